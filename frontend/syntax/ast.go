@@ -1,0 +1,274 @@
+// Package syntax turns the text of a .rules file into a tree, and gives that text one layout.
+//
+// Every node embeds the [diag.Range] that it covers, so a node can say where it is and quote
+// itself. A tree is complete, with no required field nil, when parsing reported no error.
+package syntax
+
+import "github.com/rulegen/rulegen/frontend/diag"
+
+// A Node is any part of the tree.
+type Node interface {
+	Span() diag.Range
+}
+
+// A File is one .rules file.
+type File struct {
+	Source  *diag.Source
+	Imports []*Import
+	Decls   []Decl // in source order
+}
+
+// An Import is `import [Name] "path"`.
+type Import struct {
+	diag.Range
+	Name *Name // nil for the package's own name; may be "_" or "."
+	Path *StringLit
+}
+
+// A Decl is a *Const, *Regex, *Rule, *RuleSet, *Flow or *Test.
+type Decl interface {
+	Node
+	decl()
+}
+
+// Header is what every named declaration starts with.
+type Header struct {
+	diag.Range
+	Doc  string // the // comment directly above, without the slashes and one space; lines joined by "\n"
+	Name *Name
+}
+
+// Head returns h, so that one case of a type switch can take every [NamedDecl].
+func (h *Header) Head() *Header { return h }
+
+// A NamedDecl is any declaration but a test.
+type NamedDecl interface {
+	Decl
+	Head() *Header
+}
+
+// A Const is `const Name = Value`.
+type Const struct {
+	Header
+	Value Expr
+}
+
+// A Regex is `regex Name = Pattern`.
+type Regex struct {
+	Header
+	Pattern Expr
+}
+
+// A Rule is `rule Name(Params) Result = Value`.
+type Rule struct {
+	Header
+	Params []*Field // each has at least one name
+	Result Type
+	Value  Expr
+}
+
+// Mode says how a rule set combines the rules that hold.
+type Mode uint8
+
+const (
+	First Mode = iota
+	All
+	Sum
+)
+
+func (m Mode) String() string { return [...]string{"first", "all", "sum"}[m] }
+
+// A RuleSet is `ruleset Name(Params) Mode Result { Body Otherwise }`.
+type RuleSet struct {
+	Header
+	Params    []*Field // each has at least one name
+	Mode      Mode
+	ModeRange diag.Range
+	Result    Type
+	Body      []Stmt     // *Let and *When, in source order
+	Otherwise *Otherwise // nil if absent; the parser sees that it is last, not that Mode wants it
+	Close     diag.Range // the closing brace
+}
+
+// Otherwise is `otherwise Value` in a rule set.
+type Otherwise struct {
+	diag.Range
+	Value Expr
+}
+
+// A Flow is `flow Name(Params) { Vars States }`.
+type Flow struct {
+	Header
+	Params []*Field // each has at least one name
+	Vars   []*Var
+	States []*State
+}
+
+// A Var is `var Name [Type] = Value`.
+type Var struct {
+	diag.Range
+	Name  *Name
+	Type  Type // nil if omitted
+	Value Expr
+}
+
+// A State is `state Name Body`.
+type State struct {
+	Header
+	Body *Block
+}
+
+// A Test is `test "Name" Body`. Its body holds *Let, *Expect, *Start, *Hear and *Wait.
+type Test struct {
+	diag.Range
+	Doc  string
+	Name *StringLit
+	Body *Block
+}
+
+func (*Const) decl()   {}
+func (*Regex) decl()   {}
+func (*Rule) decl()    {}
+func (*RuleSet) decl() {}
+func (*Flow) decl()    {}
+func (*Test) decl()    {}
+
+// A Stmt is one item between braces. The parser admits each kind only where it may stand.
+type Stmt interface {
+	Node
+	stmt()
+}
+
+// A Block is `{ Stmts }`.
+type Block struct {
+	diag.Range
+	Stmts []Stmt
+}
+
+type (
+	// Let is `let Name = Value`, in a rule set, a state or a test.
+	Let struct {
+		diag.Range
+		Name  *Name
+		Value Expr
+	}
+
+	// When is `["Label":] when Cond then Value`, in a rule set.
+	When struct {
+		diag.Range
+		Label *StringLit // nil if omitted
+		Cond  Expr
+		Value Expr
+	}
+
+	// Say is `say Value`.
+	Say struct {
+		diag.Range
+		Value Expr
+	}
+
+	// Assign is `Name = Value`.
+	Assign struct {
+		diag.Range
+		Name  *Name
+		Value Expr
+	}
+
+	// CallStmt is a call made for its effect.
+	CallStmt struct {
+		diag.Range
+		Call *Call
+	}
+
+	// If is `if Cond Then [else Else]`. An `else if` is an Else that holds one *If.
+	If struct {
+		diag.Range
+		Cond Expr
+		Then *Block
+		Else *Block // nil if omitted
+	}
+
+	// Match is `match Value { Cases [otherwise Otherwise] }`.
+	Match struct {
+		diag.Range
+		Value     Expr
+		Cases     []*Case
+		Otherwise *Block // nil if omitted
+	}
+
+	// Listen is `listen [within Within [after After]] { Cases [otherwise Otherwise] [silence Silence] }`.
+	Listen struct {
+		diag.Range
+		Keyword   diag.Range
+		Within    Expr // nil if omitted
+		After     Expr // nil if omitted
+		Cases     []*Case
+		Otherwise *Block // nil if omitted
+		Silence   *Block // nil if omitted
+	}
+
+	// Goto is `goto State`.
+	Goto struct {
+		diag.Range
+		State *Name
+	}
+
+	// End is `end`.
+	End struct{ diag.Range }
+
+	// Expect is `expect [fails] Value`.
+	Expect struct {
+		diag.Range
+		Fails bool
+		Value Expr
+	}
+
+	// Start is `start Flow(args)`.
+	Start struct {
+		diag.Range
+		Call *Call
+	}
+
+	// Hear is `hear Text`.
+	Hear struct {
+		diag.Range
+		Value Expr
+	}
+
+	// Wait is `wait Duration`.
+	Wait struct {
+		diag.Range
+		Value Expr
+	}
+)
+
+// A Case is `case Tests Body`. It holds when any of its tests does.
+type Case struct {
+	diag.Range
+	Tests []*CaseTest
+	Body  *Block
+}
+
+// A CaseTest is a comparison without its left side, or a bare value.
+type CaseTest struct {
+	diag.Range
+	Op      Op   // a comparison; NoOp for a bare value
+	Negated bool // `not` precedes Op
+	Value   Expr
+	As      *Name // only after OpMatches; nil if omitted
+}
+
+func (*Let) stmt()      {}
+func (*When) stmt()     {}
+func (*Say) stmt()      {}
+func (*Assign) stmt()   {}
+func (*CallStmt) stmt() {}
+func (*If) stmt()       {}
+func (*Match) stmt()    {}
+func (*Listen) stmt()   {}
+func (*Goto) stmt()     {}
+func (*End) stmt()      {}
+func (*Expect) stmt()   {}
+func (*Start) stmt()    {}
+func (*Hear) stmt()     {}
+func (*Wait) stmt()     {}
