@@ -1,0 +1,151 @@
+package rulegen
+
+import (
+	"math"
+	"math/bits"
+)
+
+// The functions of this file that return a bool report with it whether the result is right.
+// They are small enough to be inlined.
+
+// Integer is any of Go's integer types.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+}
+
+// Add returns a + b.
+func Add(a, b int64) (int64, bool) {
+	sum := a + b
+	return sum, (a^sum)&(b^sum) >= 0
+}
+
+// Sub returns a - b.
+func Sub(a, b int64) (int64, bool) {
+	difference := a - b
+	return difference, (a^b)&(a^difference) >= 0
+}
+
+// Mul returns a * b.
+func Mul(a, b int64) (int64, bool) {
+	high, low := bits.Mul64(uint64(a), uint64(b))
+	// The signed high word is the unsigned one less each operand whose partner is negative.
+	return int64(low), int64(high)-(a>>63)&b-(b>>63)&a == int64(low)>>63
+}
+
+// Div returns a / b, truncated. b must not be 0.
+func Div(a, b int64) (int64, bool) {
+	return a / b, b != -1 || a != math.MinInt64
+}
+
+// Neg returns -a.
+func Neg(a int64) (int64, bool) { return -a, a != math.MinInt64 }
+
+// Abs returns the magnitude of a.
+func Abs(a int64) (int64, bool) { return max(a, -a), a != math.MinInt64 }
+
+// ShiftLeft returns a << count. count must not be negative.
+func ShiftLeft(a, count int64) (int64, bool) {
+	shifted := a << uint64(count)
+	return shifted, shifted>>uint64(count) == a
+}
+
+// Fit converts between integer types.
+func Fit[To, From Integer](value From) (To, bool) {
+	converted := To(value)
+	return converted, From(converted) == value && (converted < 0) == (value < 0)
+}
+
+// finite reports whether x is not infinite. NaN passes, since it can only come from a fact.
+func finite(x float64) bool { return !(x > math.MaxFloat64 || x < -math.MaxFloat64) }
+
+// AddFloat returns a + b.
+func AddFloat(a, b float64) (float64, bool) { return a + b, finite(a + b) }
+
+// SubFloat returns a - b.
+func SubFloat(a, b float64) (float64, bool) { return a - b, finite(a - b) }
+
+// MulFloat returns a * b.
+func MulFloat(a, b float64) (float64, bool) {
+	product := float64(a * b) // the conversion forbids fusing with a later addition, which only some CPUs do
+	return product, finite(product)
+}
+
+// DivFloat returns a / b. b must not be 0.
+func DivFloat(a, b float64) (float64, bool) {
+	quotient := float64(a / b)
+	return quotient, finite(quotient)
+}
+
+// Pow returns base to the power of exponent, or the cause for which there is no such float.
+func Pow(base, exponent float64) (float64, error) {
+	power := math.Pow(base, exponent)
+	switch {
+	case base == 0 && exponent < 0:
+		return 0, ErrDivisionByZero
+	case !finite(power):
+		return 0, ErrOverflow
+	case math.IsNaN(power) && !math.IsNaN(base) && !math.IsNaN(exponent):
+		return 0, ErrNotReal
+	}
+	return power, nil
+}
+
+// WholeFloat converts a float that has no fractional part.
+func WholeFloat(x float64) (int64, bool) { return int64(x), x >= -1<<63 && x < 1<<63 }
+
+// NarrowFloat rounds x to a float32. It fails where that makes a finite number infinite.
+func NarrowFloat(x float64) (float32, bool) {
+	// Halfway between the largest float32 and the next power of two, where rounding goes up.
+	const tooLarge = 1<<128 - 1<<103
+	return float32(x), !(math.Abs(x) >= tooLarge) || !finite(x)
+}
+
+// CompareIntUint returns a number with the sign of a - b.
+func CompareIntUint(a int64, b uint64) int {
+	switch {
+	case a < 0 || uint64(a) < b:
+		return -1
+	case uint64(a) > b:
+		return 1
+	}
+	return 0
+}
+
+// CompareIntFloat returns a number with the sign of the exact a - b, or NaN where b is NaN.
+// So comparing it with 0 compares a with b.
+func CompareIntFloat(a int64, b float64) float64 {
+	// Rounding keeps order, so only a tie needs a closer look.
+	if rounded := float64(a); rounded != b {
+		return rounded - b
+	}
+	if b == 1<<63 {
+		return -1
+	}
+	return float64(a - int64(b))
+}
+
+// CompareUintFloat is CompareIntFloat for an unsigned a.
+func CompareUintFloat(a uint64, b float64) float64 {
+	if rounded := float64(a); rounded != b {
+		return rounded - b
+	}
+	if b == 1<<64 {
+		return -1
+	}
+	return float64(int64(a - uint64(b)))
+}
+
+// RoundDiv returns a / b, rounded half away from zero. b must be positive, and |a| + b must fit.
+func RoundDiv(a, b int64) int64 {
+	sign := a >> 63
+	return (a + (b>>1 ^ sign) - sign) / b
+}
+
+// FloorDiv returns a / b, rounded down. b must be positive.
+func FloorDiv(a, b int64) int64 { return a/b + (a%b)>>63 }
+
+// CeilDiv returns a / b, rounded up. b must be positive.
+func CeilDiv(a, b int64) int64 { return a/b - (-(a%b))>>63 }
+
+// Small reports whether -2^width <= a < 2^width. width must be under 63.
+func Small(a int64, width uint) bool { return uint64(a+1<<width) < 2<<width }

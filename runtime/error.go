@@ -1,0 +1,121 @@
+package rulegen
+
+import (
+	"strconv"
+	"unicode/utf8"
+)
+
+// Error is the error of a rule, a rule set or a step of a flow.
+type Error struct {
+	File string // the .rules file of the expression that failed
+	Line int    // that expression's line
+	Rule string // the label of the rule being tried, if it has one
+	Err  error  // the cause: one of this package, or the error of a Go call
+}
+
+func (e *Error) Error() string {
+	where := e.File + ":" + strconv.Itoa(e.Line) + ": "
+	if e.Rule == "" {
+		return where + e.Err.Error()
+	}
+	return where + labelled{e.Rule, e.Err}.Error()
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Fail returns an *Error. It stays out of line so that each check in generated code is small.
+//
+//go:noinline
+func Fail(file string, line int, rule string, cause error) error {
+	return &Error{File: file, Line: line, Rule: rule, Err: cause}
+}
+
+// InRule adds the label of the rule being tried to the error of a let or of a called rule.
+// The label that a called rule set gave stays in the text.
+func InRule(rule string, err error) error {
+	inner, ok := err.(*Error)
+	if !ok || rule == "" {
+		return err
+	}
+	outer := *inner
+	outer.Rule = rule
+	if inner.Rule != "" {
+		outer.Err = labelled{inner.Rule, inner.Err}
+	}
+	return &outer
+}
+
+type labelled struct {
+	rule  string
+	cause error
+}
+
+func (l labelled) Error() string { return `rule "` + l.rule + `": ` + l.cause.Error() }
+func (l labelled) Unwrap() error { return l.cause }
+
+// Cause is a reason for failing that needs no values to describe it.
+type Cause string
+
+func (c Cause) Error() string { return string(c) }
+
+// Causes to look for with errors.Is.
+const (
+	ErrOverflow       Cause = "overflow"
+	ErrDivisionByZero Cause = "division by zero"
+	ErrNegativeShift  Cause = "shift by a negative count"
+	ErrNotReal        Cause = "the result is not a real number"
+	// ErrMissing matches a nil pointer, an absent key and an index out of range.
+	ErrMissing Cause = "missing value"
+)
+
+// Missing is a cause that says which value is not there, such as "o.Customer is nil".
+type Missing string
+
+func (m Missing) Error() string { return string(m) }
+
+// Is reports whether target is ErrMissing.
+func (Missing) Is(target error) bool { return target == ErrMissing }
+
+// NoTextKey is the cause for a map, written as path, that lacks a string key.
+func NoTextKey(path, key string) error {
+	return Missing(path + " has no key " + quoteBriefly(key))
+}
+
+// NoKey is the cause for a map, written as path, that lacks an integer key.
+func NoKey[T Integer](path string, key T) error {
+	return Missing(path + " has no key " + FormatInt(key))
+}
+
+// NoIndex is the cause for an index outside a list that is written as path.
+func NoIndex[T Integer](path string, index T, length int) error {
+	return Missing("index " + FormatInt(index) + " is out of range: " + path + " has length " + strconv.Itoa(length))
+}
+
+// IntDoesNotFit is the cause for an integer outside the range of the named type.
+func IntDoesNotFit[T Integer](value T, typeName string) error {
+	return doesNotFit(FormatInt(value) + " does not fit in " + typeName)
+}
+
+// FloatDoesNotFit is the cause for a float outside the range of the named type.
+func FloatDoesNotFit(value float64, typeName string) error {
+	return doesNotFit(strconv.FormatFloat(value, 'g', -1, 64) + " does not fit in " + typeName)
+}
+
+type doesNotFit string
+
+func (d doesNotFit) Error() string      { return string(d) }
+func (doesNotFit) Is(target error) bool { return target == ErrOverflow }
+
+// quoteBriefly keeps a huge fact from becoming a huge message.
+func quoteBriefly(text string) string {
+	const limit = 64
+	if len(text) <= limit {
+		return strconv.Quote(text)
+	}
+	end := limit
+	for end > limit-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return strconv.Quote(text[:end]) + "..."
+}

@@ -1,0 +1,103 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// Floor returns the greatest integer that is not above x, and whether it fits.
+func (x Fraction) Floor() (int64, bool) {
+	if x.large != nil {
+		return fit(new(big.Int).Div(x.large.Num(), x.large.Denom()))
+	}
+	return rulegen.FloorDiv(x.num, x.den()), true
+}
+
+// Ceil returns the least integer that is not below x, and whether it fits.
+func (x Fraction) Ceil() (int64, bool) {
+	if x.large != nil {
+		n := new(big.Int).Neg(x.large.Num())
+		return fit(n.Neg(n.Div(n, x.large.Denom())))
+	}
+	return rulegen.CeilDiv(x.num, x.den()), true
+}
+
+// Round returns the nearest integer, with halves away from zero, and whether it fits.
+func (x Fraction) Round() (int64, bool) {
+	if x.large != nil {
+		n, rest := new(big.Int).QuoRem(x.large.Num(), x.large.Denom(), new(big.Int))
+		if rest.Lsh(rest, 1).CmpAbs(x.large.Denom()) >= 0 {
+			n.Add(n, big.NewInt(int64(x.Sign())))
+		}
+		return fit(n)
+	}
+	n, rest := x.num/x.den(), x.num%x.den()
+	if 2*magnitude(rest) >= uint64(x.den()) {
+		n += rest>>63 | 1
+	}
+	return n, true
+}
+
+// Trunc returns x without its fractional part, and whether that fits.
+func (x Fraction) Trunc() (int64, bool) {
+	if x.Sign() < 0 {
+		return x.Ceil()
+	}
+	return x.Floor()
+}
+
+func fit(n *big.Int) (int64, bool) { return n.Int64(), n.IsInt64() }
+
+// Float64 returns the nearest float64, and whether it is finite.
+func (x Fraction) Float64() (float64, bool) {
+	if x.large != nil {
+		f, _ := x.large.Float64()
+		return f, !math.IsInf(f, 0)
+	}
+	if rulegen.Small(x.num, 53) && x.den() <= 1<<53 { // both convert exactly, so there is one rounding
+		return float64(x.num) / float64(x.den()), true
+	}
+	digits, exponent := x.leadingBits()
+	return math.Ldexp(float64(digits), exponent), true
+}
+
+// Float32 returns the nearest float32, and whether it is finite.
+func (x Fraction) Float32() (float32, bool) {
+	if x.large != nil {
+		f, _ := x.large.Float32()
+		return f, !math.IsInf(float64(f), 0)
+	}
+	digits, exponent := x.leadingBits()
+	// Fold the low bits into one, so that the step through float64 is exact on every CPU.
+	const low = 1<<16 - 1
+	if digits&low != 0 {
+		digits = digits&^low | (low + 1)
+	}
+	return float32(math.Ldexp(float64(digits), exponent)), true
+}
+
+// leadingBits returns x as digits * 2^exponent, where digits has 62 or 63 bits unless x is 0.
+// The last bit is set where more would follow, so that rounding digits is rounding x.
+func (x Fraction) leadingBits() (digits int64, exponent int) {
+	num, den := magnitude(x.num), uint64(x.den())
+	numShift, denShift := bits.LeadingZeros64(num), bits.LeadingZeros64(den)
+	num, den = num<<numShift, den<<denShift
+	quotient, rest := bits.Div64(num>>2, num<<62, den)
+	if rest != 0 {
+		quotient |= 1
+	}
+	return int64(quotient) * int64(x.Sign()), denShift - numShift - 62
+}
+
+// String writes x in decimal with no exponent: in full where its digits end, and otherwise to
+// the precision of a float64.
+func (x Fraction) String() string {
+	r := x.rat()
+	if places, ends := r.FloatPrec(); ends {
+		return r.FloatString(places)
+	}
+	return new(big.Float).SetPrec(53).SetRat(r).Text('f', -1)
+}

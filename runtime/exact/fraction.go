@@ -1,0 +1,207 @@
+// Package exact does arithmetic on fractions without rounding. A fraction is two machine
+// words, and allocates only while its lowest terms do not fit in them.
+package exact
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"math/bits"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// Fraction is an immutable rational number. The zero value is 0.
+type Fraction struct {
+	// num/den need not be in lowest terms: reducing costs more than the arithmetic, so it waits
+	// until a result would not fit.
+	num        int64
+	denLessOne int64
+	large      *big.Rat // if not nil, the value
+}
+
+func small(num, den int64) Fraction { return Fraction{num: num, denLessOne: den - 1} }
+
+func (x Fraction) den() int64 { return x.denLessOne + 1 }
+
+// Int returns n as a fraction.
+func Int(n int64) Fraction { return Fraction{num: n} }
+
+// Uint returns n as a fraction.
+func Uint(n uint64) Fraction {
+	if n > math.MaxInt64 {
+		return Fraction{large: new(big.Rat).SetUint64(n)}
+	}
+	return Int(int64(n))
+}
+
+// Ratio returns num/den. den must be positive.
+func Ratio(num, den int64) Fraction { return small(num, den) }
+
+// Constant returns the fraction that text, such as "1/3", spells. It is for the constants of
+// generated code that are too long for Ratio, and gives 0 for other text.
+func Constant(text string) Fraction {
+	r, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return Fraction{}
+	}
+	return fromRat(r)
+}
+
+func fromRat(r *big.Rat) Fraction {
+	if r.Num().IsInt64() && r.Denom().IsInt64() {
+		return small(r.Num().Int64(), r.Denom().Int64())
+	}
+	return Fraction{large: r}
+}
+
+// rat returns x as a big.Rat, which the caller must not change.
+func (x Fraction) rat() *big.Rat {
+	if x.large != nil {
+		return x.large
+	}
+	return big.NewRat(x.num, x.den())
+}
+
+// Add returns x + y.
+func (x Fraction) Add(y Fraction) Fraction {
+	if x.large == nil && y.large == nil {
+		if x.denLessOne == y.denLessOne {
+			if num, ok := rulegen.Add(x.num, y.num); ok {
+				return small(num, x.den())
+			}
+		}
+		left, leftFits := rulegen.Mul(x.num, y.den())
+		right, rightFits := rulegen.Mul(y.num, x.den())
+		den, denFits := rulegen.Mul(x.den(), y.den())
+		if num, ok := rulegen.Add(left, right); ok && leftFits && rightFits && denFits {
+			return small(num, den)
+		}
+		if sum, ok := addReduced(x.reduced(), y.reduced()); ok {
+			return sum
+		}
+	}
+	return fromRat(new(big.Rat).Add(x.rat(), y.rat()))
+}
+
+// addReduced adds over the least common denominator.
+func addReduced(x, y Fraction) (Fraction, bool) {
+	common := gcd(x.den(), y.den())
+	left, leftFits := rulegen.Mul(x.num, y.den()/common)
+	right, rightFits := rulegen.Mul(y.num, x.den()/common)
+	den, denFits := rulegen.Mul(x.den(), y.den()/common)
+	num, ok := rulegen.Add(left, right)
+	return small(num, den), ok && leftFits && rightFits && denFits
+}
+
+// Sub returns x - y.
+func (x Fraction) Sub(y Fraction) Fraction { return x.Add(y.Neg()) }
+
+// Mul returns x * y.
+func (x Fraction) Mul(y Fraction) Fraction {
+	if x.large == nil && y.large == nil {
+		num, numFits := rulegen.Mul(x.num, y.num)
+		den, denFits := rulegen.Mul(x.den(), y.den())
+		if numFits && denFits {
+			return small(num, den)
+		}
+		x, y = x.reduced(), y.reduced()
+		a, b := small(x.num, y.den()).reduced(), small(y.num, x.den()).reduced()
+		num, numFits = rulegen.Mul(a.num, b.num)
+		den, denFits = rulegen.Mul(a.den(), b.den())
+		if numFits && denFits {
+			return small(num, den)
+		}
+	}
+	return fromRat(new(big.Rat).Mul(x.rat(), y.rat()))
+}
+
+// Div returns x / y. y must not be 0.
+func (x Fraction) Div(y Fraction) Fraction {
+	switch {
+	case y.large != nil || y.num == math.MinInt64:
+		return fromRat(new(big.Rat).Quo(x.rat(), y.rat()))
+	case y.num < 0:
+		return x.Mul(small(-y.den(), -y.num))
+	}
+	return x.Mul(small(y.den(), y.num))
+}
+
+// Neg returns -x.
+func (x Fraction) Neg() Fraction {
+	if x.large != nil || x.num == math.MinInt64 {
+		return fromRat(new(big.Rat).Neg(x.rat()))
+	}
+	return small(-x.num, x.den())
+}
+
+// Abs returns the magnitude of x.
+func (x Fraction) Abs() Fraction {
+	if x.Sign() < 0 {
+		return x.Neg()
+	}
+	return x
+}
+
+// Sign returns -1, 0 or 1.
+func (x Fraction) Sign() int {
+	if x.large != nil {
+		return x.large.Sign()
+	}
+	return cmp.Compare(x.num, 0)
+}
+
+// Compare returns the sign of x - y.
+func (x Fraction) Compare(y Fraction) int {
+	if x.large != nil || y.large != nil {
+		return x.rat().Cmp(y.rat())
+	}
+	leftHigh, leftLow := wideProduct(x.num, y.den())
+	rightHigh, rightLow := wideProduct(y.num, x.den())
+	if leftHigh != rightHigh {
+		return cmp.Compare(leftHigh, rightHigh)
+	}
+	return cmp.Compare(leftLow, rightLow)
+}
+
+// Min returns the lesser of x and y.
+func (x Fraction) Min(y Fraction) Fraction {
+	if y.Compare(x) < 0 {
+		return y
+	}
+	return x
+}
+
+// Max returns the greater of x and y.
+func (x Fraction) Max(y Fraction) Fraction {
+	if y.Compare(x) > 0 {
+		return y
+	}
+	return x
+}
+
+// wideProduct returns all 128 bits of a product.
+func wideProduct(a, positive int64) (high int64, low uint64) {
+	unsignedHigh, low := bits.Mul64(uint64(a), uint64(positive))
+	return int64(unsignedHigh) - (a>>63)&positive, low
+}
+
+func (x Fraction) reduced() Fraction {
+	common := gcd(x.num, x.den())
+	return small(x.num/common, x.den()/common)
+}
+
+func gcd(a, positive int64) int64 {
+	m, n := magnitude(a), uint64(positive)
+	for m != 0 {
+		m, n = n%m, m
+	}
+	return int64(n)
+}
+
+func magnitude(a int64) uint64 {
+	if a < 0 {
+		return -uint64(a)
+	}
+	return uint64(a)
+}

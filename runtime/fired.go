@@ -1,0 +1,54 @@
+package rulegen
+
+// Fired names a rule that held, as the Explain function of a rule set reports it.
+type Fired struct {
+	Rule string // its label, or "" where it has none
+	File string
+	Line int
+}
+
+// NoRule is the rule number that says that no rule held.
+const NoRule = -1
+
+// Label is the label and the line of one rule.
+type Label struct {
+	Rule string
+	Line int
+}
+
+// Labels describes the rules of one set, which are numbered from 0 in their written order.
+type Labels struct {
+	File  string
+	Rules []Label
+}
+
+// Fired describes the numbered rules, leaving out NoRule.
+func (l *Labels) Fired(rules ...int) []Fired {
+	var fired []Fired
+	for _, rule := range rules {
+		if rule != NoRule {
+			fired = append(fired, Fired{Rule: l.Rules[rule].Rule, File: l.File, Line: l.Rules[rule].Line})
+		}
+	}
+	return fired
+}
+
+// Fail returns an *Error at the numbered rule.
+func (l *Labels) Fail(rule int, cause error) error {
+	return Fail(l.File, l.Rules[rule].Line, l.Rules[rule].Rule, cause)
+}
+
+// Trace collects the numbers of the rules that held. A nil *Trace collects nothing.
+type Trace []int
+
+// Note records that a rule held.
+func (t *Trace) Note(rule int) {
+	if t != nil {
+		t.add(rule)
+	}
+}
+
+// add stays out of line because Note is inlined into every rule.
+//
+//go:noinline
+func (t *Trace) add(rule int) { *t = append(*t, rule) }

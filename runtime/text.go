@@ -1,0 +1,49 @@
+package rulegen
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// ParseInt reads a decimal integer with an optional sign, or returns the cause for which it cannot.
+func ParseInt(text string) (int64, error) {
+	n, err := strconv.ParseInt(text, 10, 64)
+	switch {
+	case err == nil:
+		return n, nil
+	case errors.Is(err, strconv.ErrRange):
+		return 0, doesNotFit(quoteBriefly(text) + " does not fit in int64")
+	}
+	return 0, Cause(quoteBriefly(text) + " is not a whole number")
+}
+
+// ParseFloat reads a finite decimal number, or returns the cause for which it cannot.
+func ParseFloat(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	switch {
+	// strconv also reads "inf", "nan" and hexadecimal.
+	case strings.Trim(text, "0123456789+-.eE") != "" || errors.Is(err, strconv.ErrSyntax):
+		return 0, Cause(quoteBriefly(text) + " is not a decimal number")
+	case err != nil:
+		return 0, doesNotFit(quoteBriefly(text) + " does not fit in float64")
+	}
+	return x, nil
+}
+
+// FormatInt writes n in decimal.
+func FormatInt[T Integer](n T) string {
+	if n < 0 {
+		return strconv.FormatInt(int64(n), 10)
+	}
+	return strconv.FormatUint(uint64(n), 10)
+}
+
+// FormatFloat writes the shortest decimal that reads back as x, a float of the given
+// number of bits. It has no exponent, and zero has no sign.
+func FormatFloat(x float64, bits int) string {
+	if x == 0 {
+		return "0"
+	}
+	return strconv.FormatFloat(x, 'f', -1, bits)
+}

@@ -1,0 +1,46 @@
+package rulegen
+
+import (
+	"math"
+	"time"
+)
+
+// TimeAdd returns t + d, and whether a time can hold that.
+func TimeAdd(t time.Time, d time.Duration) (time.Time, bool) {
+	later := t.Add(d)
+	// Add saturates. The seconds of a right result moved by d's, give or take a carry.
+	carry := later.Unix() - t.Unix() - int64(d/time.Second)
+	return later, carry*int64(time.Second)+int64(later.Nanosecond()-t.Nanosecond()) == int64(d%time.Second) && -1 <= carry && carry <= 1
+}
+
+// TimeSub returns t - d, and whether a time can hold that.
+func TimeSub(t time.Time, d time.Duration) (time.Time, bool) {
+	if d == math.MinInt64 { // which has no negation
+		almost, ok := TimeAdd(t, math.MaxInt64)
+		later, fits := TimeAdd(almost, 1)
+		return later, ok && fits
+	}
+	return TimeAdd(t, -d)
+}
+
+// TimeBetween returns t - u, and whether a duration can hold that.
+func TimeBetween(t, u time.Time) (time.Duration, bool) {
+	d := t.Sub(u)
+	return d, d != math.MaxInt64 && d != math.MinInt64 || u.Add(d).Equal(t) // Sub saturates
+}
+
+// Earlier returns the earlier of two times, or a where they are the same instant.
+func Earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// Later returns the later of two times, or a where they are the same instant.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
