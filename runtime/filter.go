@@ -1,0 +1,156 @@
+package rulegen
+
+import "strings"
+
+// filterBlock is how many positions one call of a filter's Next reports.
+const filterBlock = 64
+
+// Bytes is a filter for up to three rare bytes at fixed distances. Position p
+// is a candidate when s[p+Offset[k]]|Or[k] == Value[k] for every k < Count. An
+// Or of 0x20 accepts both cases of an ASCII letter.
+type Bytes struct {
+	Count             uint8 // 1 to 3
+	Offset, Or, Value [3]uint8
+}
+
+// Next skips to the next block of 64 positions that holds a candidate. Bit i of
+// mask is set when base+i is one, and there is none in [from, base). The search
+// goes on from base+64, which may lie past the end; a mask of 0 means that the
+// rest of s has no candidate.
+//
+// In every filter the offsets ascend, and a position is a candidate only if all
+// the bytes that it tests lie inside s.
+func (f *Bytes) Next(s string, from int) (base int, mask uint64) { return nextBytes(f, s, from) }
+
+// Sets is a filter for up to four sets at fixed distances. Position p is a
+// candidate when s[p+Offset[k]] is in Set[k] for every k < Count.
+type Sets struct {
+	Count  uint8 // 1 to 4
+	Offset [4]uint8
+	Set    [4]ByteSet
+}
+
+// Next reports candidates as [Bytes.Next] does.
+func (f *Sets) Next(s string, from int) (base int, mask uint64) { return nextSets(f, s, from) }
+
+// Teddy is a filter for several literals at once. They are shared among eight
+// buckets, one for each bit of a [ByteSet]'s entries. Position p is a candidate
+// when one and the same bucket has s[p+Offset[k]] in Set[k] for every k < Count.
+type Teddy struct {
+	Count  uint8 // 1 to 4
+	Offset [4]uint8
+	Set    [4]ByteSet
+}
+
+// Next reports candidates as [Bytes.Next] does.
+func (f *Teddy) Next(s string, from int) (base int, mask uint64) { return nextTeddy(f, s, from) }
+
+// Run is a filter for a long stretch of one set. Position p is a candidate when
+// all of s[p:p+Length] is in Set.
+type Run struct {
+	Length uint8 // 2 to 32
+	Set    ByteSet
+}
+
+// Next reports candidates as [Bytes.Next] does.
+func (f *Run) Next(s string, from int) (base int, mask uint64) { return nextRun(f, s, from) }
+
+// The portable filters start their block at the first candidate.
+
+func nextBytesPortable(f *Bytes, s string, from int) (base int, mask uint64) {
+	end := len(s) - int(f.Offset[f.Count-1])
+	for p := f.skip(s, from, end); p < end; p = f.skip(s, p+1, end) {
+		if !f.accepts(s, p) {
+			continue
+		}
+		if mask == 0 {
+			base, end = p, min(end, p+filterBlock)
+		}
+		mask |= 1 << uint(p-base)
+	}
+	return base, mask
+}
+
+// skip returns the first position in [from, end) that passes one of the tests,
+// or end. It prefers an exact byte, which the standard library finds quickly.
+func (f *Bytes) skip(s string, from, end int) int {
+	if from >= end {
+		return end
+	}
+	for k := range f.Count {
+		if f.Or[k] == 0 {
+			if i := strings.IndexByte(s[f.Offset[k]:][from:end], f.Value[k]); i >= 0 {
+				return from + i
+			}
+			return end
+		}
+	}
+	tested, or, value := s[f.Offset[0]:][:end], f.Or[0], f.Value[0]
+	for from < end && tested[from]|or != value {
+		from++
+	}
+	return from
+}
+
+func (f *Bytes) accepts(s string, p int) bool {
+	for k := range f.Count {
+		if s[p+int(f.Offset[k])]|f.Or[k] != f.Value[k] {
+			return false
+		}
+	}
+	return true
+}
+
+func nextSetsPortable(f *Sets, s string, from int) (base int, mask uint64) {
+	end := len(s) - int(f.Offset[f.Count-1])
+positions:
+	for p := from; p < end; p++ {
+		for k := range f.Count {
+			if f.Set[k].buckets(s[p+int(f.Offset[k])]) == 0 {
+				continue positions
+			}
+		}
+		if mask == 0 {
+			base, end = p, min(end, p+filterBlock)
+		}
+		mask |= 1 << uint(p-base)
+	}
+	return base, mask
+}
+
+func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
+	end := len(s) - int(f.Offset[f.Count-1])
+positions:
+	for p := from; p < end; p++ {
+		buckets := byte(0xff)
+		for k := range f.Count {
+			if buckets &= f.Set[k].buckets(s[p+int(f.Offset[k])]); buckets == 0 {
+				continue positions
+			}
+		}
+		if mask == 0 {
+			base, end = p, min(end, p+filterBlock)
+		}
+		mask |= 1 << uint(p-base)
+	}
+	return base, mask
+}
+
+func nextRunPortable(f *Run, s string, from int) (base int, mask uint64) {
+	length, members := int(f.Length), 0
+	for i, end := from, len(s); i < end; i++ {
+		members++
+		if f.Set.buckets(s[i]) == 0 {
+			members = 0
+		}
+		if members < length {
+			continue
+		}
+		p := i + 1 - length
+		if mask == 0 {
+			base, end = p, min(end, i+filterBlock)
+		}
+		mask |= 1 << uint(p-base)
+	}
+	return base, mask
+}

@@ -1,0 +1,14 @@
+package rulegen
+
+func scanForward(s string, from int, set *ByteSet, seek uint32) int {
+	return scanForwardPortable(s, from, set, seek)
+}
+
+func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int {
+	return scanBackwardPortable(s, from, to, set, seek)
+}
+
+func nextBytes(f *Bytes, s string, from int) (int, uint64) { return nextBytesPortable(f, s, from) }
+func nextSets(f *Sets, s string, from int) (int, uint64)   { return nextSetsPortable(f, s, from) }
+func nextTeddy(f *Teddy, s string, from int) (int, uint64) { return nextTeddyPortable(f, s, from) }
+func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPortable(f, s, from) }
