@@ -1,0 +1,103 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+// randomPair returns one value twice, with terms of any width.
+func randomPair(r *rand.Rand) (Fraction, *big.Rat) {
+	num, den := int64(r.Uint64())>>r.IntN(64), max(r.Int64()>>r.IntN(64), 1)
+	switch r.IntN(12) {
+	case 0:
+		num = math.MinInt64
+	case 1:
+		den = 2
+	case 2:
+		n := r.Uint64()
+		return Uint(n), new(big.Rat).SetUint64(n)
+	}
+	return Ratio(num, den), big.NewRat(num, den)
+}
+
+func TestAgreesWithBigRat(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 4000 {
+		x, want := randomPair(r)
+		for range 3 {
+			checkConversions(t, x, want)
+			y, other := randomPair(r)
+			if got := x.Compare(y); got != want.Cmp(other) {
+				t.Fatalf("%v compared with %v gives %d", want, other, got)
+			}
+			switch op := r.IntN(5); {
+			case op == 0:
+				x, _ = x.Add(y), want.Add(want, other)
+			case op == 1:
+				x, _ = x.Sub(y), want.Sub(want, other)
+			case op == 2:
+				x, _ = x.Mul(y), want.Mul(want, other)
+			case op == 3 && other.Sign() != 0:
+				x, _ = x.Div(y), want.Quo(want, other)
+			default:
+				x, _ = x.Abs(), want.Abs(want)
+			}
+			if x.rat().Cmp(want) != 0 {
+				t.Fatalf("got %v, want %v", x.rat(), want)
+			}
+		}
+	}
+}
+
+func checkConversions(t *testing.T, x Fraction, want *big.Rat) {
+	t.Helper()
+	floor := func(r *big.Rat) *big.Int { return new(big.Int).Div(r.Num(), r.Denom()) }
+	signed := func(n *big.Int) *big.Int { return n.Mul(n, big.NewInt(int64(want.Sign()))) }
+	size := new(big.Rat).Abs(want)
+	for name, c := range map[string]struct {
+		convert func() (int64, bool)
+		want    *big.Int
+	}{
+		"Floor": {x.Floor, floor(want)},
+		"Ceil":  {x.Ceil, new(big.Int).Neg(floor(new(big.Rat).Neg(want)))},
+		"Trunc": {x.Trunc, signed(floor(size))},
+		"Round": {x.Round, signed(floor(new(big.Rat).Add(size, big.NewRat(1, 2))))},
+	} {
+		if got, ok := c.convert(); ok != c.want.IsInt64() || ok && got != c.want.Int64() {
+			t.Fatalf("%s of %v = %d, %v; want %v", name, want, got, ok, c.want)
+		}
+	}
+	wantWide, _ := want.Float64()
+	wantNarrow, _ := want.Float32()
+	wide, _ := x.Float64()
+	narrow, _ := x.Float32()
+	if wide != wantWide || narrow != wantNarrow {
+		t.Fatalf("%v as floats = %g, %g; want %g, %g", want, wide, narrow, wantWide, wantNarrow)
+	}
+}
+
+func TestString(t *testing.T) {
+	for want, x := range map[string]Fraction{
+		"0": {}, "3": Ratio(6, 2), "-0.125": Ratio(-1, 8), "0.3333333333333333": Ratio(1, 3),
+		"0.000000000000000000000000000001": Constant("1/1000000000000000000000000000000"),
+	} {
+		if got := x.String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestLongSumsOfMoneyDoNotAllocate(t *testing.T) {
+	var total Fraction
+	allocations := testing.AllocsPerRun(10, func() {
+		total = Fraction{}
+		for range 1000 {
+			total = total.Add(Int(1999).Mul(Ratio(23, 20))).Add(Ratio(7, 100))
+		}
+	})
+	if got := total.String(); allocations != 0 || got != "2298920" {
+		t.Errorf("got %s with %v allocations", got, allocations)
+	}
+}
