@@ -1,0 +1,131 @@
+package flow
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var errService = errors.New("service is down")
+
+// desk is a script written as the generator would write it.
+type desk struct {
+	clocks Clocks // the parameters
+	loops  int
+	calls  *int
+
+	tries int
+	last  string
+}
+
+func (desk) Name() string { return "Desk" }
+
+func (desk) Variables(d *desk) []Variable {
+	return []Variable{
+		{Name: "tries", Value: Integer(&d.tries), Initialize: func() error { *d.calls++; d.tries = 0; return nil }},
+		{Name: "last", Value: Text(&d.last), Uses: []string{"tries"}, Initialize: func() error {
+			d.last = "none" + strings.Repeat("!", d.tries)
+			return nil
+		}},
+	}
+}
+
+func saying(line string, next Next) Action[desk] {
+	return func(_ *desk, s *Step) (Next, error) { s.Say(line); return next, nil }
+}
+
+func (desk) State(name string) State[desk] {
+	state := State[desk]{Name: name, Position: "desk.rules:1"}
+	switch name {
+	case "main":
+		state.Enter = saying("hello", Listen)
+		state.Clocks = func(d *desk) (Clocks, error) { return d.clocks, nil }
+		state.Cases = (*desk).cases
+		state.Otherwise = func(d *desk, s *Step) (Next, error) {
+			d.last = s.Heard
+			s.Say("what is " + s.Heard)
+			return Goto("main"), nil
+		}
+		state.Silence = func(d *desk, s *Step) (Next, error) {
+			if d.tries++; d.tries < 2 {
+				return Goto("main"), nil
+			}
+			return Goto("bye"), nil
+		}
+	case "menu":
+		state.Enter, state.Cases = saying("choose", Listen), (*desk).cases
+	case "loop":
+		state.Enter = func(d *desk, _ *Step) (Next, error) {
+			if d.tries++; d.tries < d.loops {
+				return Goto("loop"), nil
+			}
+			return End, nil
+		}
+	case "bye":
+		state.Enter = saying("bye", End)
+	default:
+		return State[desk]{}
+	}
+	return state
+}
+
+func (d *desk) cases(s *Step) (Next, error) {
+	switch {
+	case s.Contains("fail"):
+		d.tries, d.last = 99, s.Heard
+		s.Say("never said")
+		return End, errService
+	case s.Contains("panic"):
+		d.tries = 99
+		panic("in Go code")
+	case s.Contains("menu"):
+		return Goto("menu"), nil
+	case s.Contains("loop"):
+		return Goto("loop"), nil
+	case s.Contains("再见"):
+		return Goto("bye"), nil
+	}
+	return Listen, nil
+}
+
+func newDesk() *Machine[desk] {
+	m := New(desk{clocks: Clocks{After: 2 * time.Second, Within: 10 * time.Second}, calls: new(int)})
+	return &m
+}
+
+func startedDesk(t *testing.T) *Machine[desk] {
+	m := newDesk()
+	says(m.Start(at(0)))(t, "hello")
+	return m
+}
+
+func at(seconds int) time.Time { return time.Unix(1_700_000_000+int64(seconds), 0).UTC() }
+
+func says(said []string, err error) func(*testing.T, ...string) {
+	return func(t *testing.T, want ...string) {
+		t.Helper()
+		if err != nil || !slices.Equal(said, want) {
+			t.Fatalf("said %q, %v; want %q", said, err, want)
+		}
+	}
+}
+
+func fails(said []string, err error) func(*testing.T, error) {
+	return func(t *testing.T, want error) {
+		t.Helper()
+		if said != nil || !errors.Is(err, want) {
+			t.Fatalf("said %q, %v; want error %v", said, err, want)
+		}
+	}
+}
+
+func stored(t *testing.T, m *Machine[desk]) string {
+	t.Helper()
+	data, err := m.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}

@@ -1,0 +1,190 @@
+package flow
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+)
+
+const storedDesk = `{"version":1,"flow":"Desk","status":"waiting","state":"main","variables":{"last":"none","tries":1},` +
+	`"heard":{"base64":"5YY="},"clock":{"entered":{"time":"2023-11-14T22:13:30Z"},"after":{"duration":"2s"},"within":{"duration":"10s"},"untested":true}}`
+
+func restoredDesk(t *testing.T, edits ...string) *Machine[desk] {
+	t.Helper()
+	m := newDesk()
+	if err := m.Unmarshal([]byte(strings.NewReplacer(edits...).Replace(storedDesk))); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestStoredHalfCharacterGoesOn(t *testing.T) {
+	m := startedDesk(t)
+	says(m.Tick(at(10)))(t, "hello")
+	says(m.Hear(at(11), "再见"[:2]))(t)
+	if got := stored(t, m); got != storedDesk {
+		t.Fatalf("stored %s\nwant   %s", got, storedDesk)
+	}
+	m = restoredDesk(t)
+	wantDeadline(t, m, 12)
+	says(m.Hear(at(13), "再见"[2:]))(t, "bye")
+	if *m.script.calls != 0 {
+		t.Error("restoring computed an initial value again")
+	}
+}
+
+func TestNewAndEndedFlowsAreStored(t *testing.T) {
+	m := startedDesk(t)
+	if err := m.Unmarshal([]byte(stored(t, newDesk()))); err != nil {
+		t.Fatal(err)
+	}
+	says(m.Start(at(0)))(t, "hello")
+	says(m.Hear(at(2), "再见"))(t, "bye")
+	again := newDesk()
+	if err := again.Unmarshal([]byte(stored(t, m))); err != nil || !again.Done() || again.State() != "bye" {
+		t.Fatalf("error %v, done %v, state %s", err, again.Done(), again.State())
+	}
+}
+
+func TestStoredFlowOpensAfterEdits(t *testing.T) {
+	m := restoredDesk(t, `"last":"none"`, `"removed":true`)
+	if m.script.last != "none" || m.script.tries != 1 {
+		t.Errorf("a new variable: last = %q, tries = %d", m.script.last, m.script.tries)
+	}
+	wantDeadline(t, restoredDesk(t, `"10s"`, `"7s"`, "true", "false"), 17)
+
+	m = restoredDesk(t, `"main"`, `"menu"`) // the listen lost its time limit
+	if _, ok := m.Deadline(); ok {
+		t.Error("an untimed listen has a deadline")
+	}
+	untimed := strings.Replace(stored(t, m), `"menu"`, `"main"`, 1) // and gained one
+	if err := m.Unmarshal([]byte(untimed)); err != nil {
+		t.Fatal(err)
+	}
+	wantDeadline(t, m, 20)
+}
+
+func TestDamagedStoredFlowChangesNothing(t *testing.T) {
+	for _, test := range []struct{ old, new, want string }{
+		{storedDesk, ``, "not a JSON object"},
+		{storedDesk, `null`, "version is missing"},
+		{`true}}`, `tr`, "not a JSON object"},
+		{`none`, "\xff", "not UTF-8"},
+		{`"version":1,`, ``, "version is missing"},
+		{`1,"flow":"Desk"`, `2,"flow":{}`, "unknown version 2"},
+		{`"Desk"`, `"Other"`, `the stored flow is "Other"`},
+		{`"waiting"`, `"asleep"`, `unknown status "asleep"`},
+		{`"main"`, `"gone"`, `state "gone" no longer exists`},
+		{`"main"`, `"bye"`, `state "bye" no longer waits`},
+		{`"variables"`, `"x"`, "variables are missing"},
+		{`"tries":1`, `"tries":"1"`, `variable tries holds "1", which is not an integer`},
+		{`"tries":1`, `"tries":1.5`, `variable tries holds 1.5`},
+		{`"tries":1`, `"tries":{"duration":"1ns"}`, `variable tries holds`},
+		{`"tries":1`, `"tries":null`, `variable tries is missing`},
+		{`"none"`, `7`, `variable last holds 7, which is not text`},
+		{`"heard"`, `"x"`, "heard is missing"},
+		{`5YY=`, `!`, "heard holds"},
+		{`{"base64":"5YY="}`, `"` + strings.Repeat("x", MaxHeard+1) + `"`, "over 1 MiB"},
+		{`"clock"`, `"x"`, "clock is missing"},
+		{`2023-11`, `2023-13`, "clock.entered holds"},
+		{`"within"`, `"x"`, "clock.within is missing"},
+		{`"untested"`, `"x"`, "clock.untested is missing"},
+		{`"2s"`, `"20s"`, "longer than"},
+	} {
+		m := startedDesk(t)
+		before := stored(t, m)
+		err := m.Unmarshal([]byte(strings.Replace(storedDesk, test.old, test.new, 1)))
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("got %v, want %q", err, test.want)
+		}
+		if after := stored(t, m); after != before {
+			t.Errorf("%s: the flow became %s", test.want, after)
+		}
+	}
+}
+
+// roundTrip also passes each value through a reader that holds numbers as
+// floats, as many document stores do.
+func roundTrip[T any](t *testing.T, bind func(*T) Value, show func(T) string, values ...T) {
+	t.Helper()
+	for _, want := range values {
+		var loose any
+		if err := json.Unmarshal(bind(&want).encode(), &loose); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := json.Marshal(loose)
+		var got T
+		if !bind(&got).decode(data) || show(got) != show(want) {
+			t.Errorf("%s came back from %s as %s", show(want), data, show(got))
+		}
+	}
+}
+
+func goSyntax[T any](v T) string { return fmt.Sprintf("%#v", v) }
+
+func TestValuesRoundTripExactly(t *testing.T) {
+	roundTrip(t, Bool[bool], goSyntax, true, false)
+	roundTrip(t, Integer[int8], goSyntax, -128, 0, 127)
+	roundTrip(t, Integer[int64], goSyntax, math.MinInt64, -1<<53-1, 1<<53-1, 1<<53+1, math.MaxInt64)
+	roundTrip(t, Integer[uint64], goSyntax, 0, math.MaxUint64)
+	roundTrip(t, Float[float64], goSyntax, 0, 0.1, 1e300, 5e-324, math.MaxFloat64, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1))
+	roundTrip(t, Float[float32], goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
+	roundTrip(t, Text[string], goSyntax, "", "null", "<账单>\x00\u2028\ufffd", "\xff", "\xed\xa0\x80")
+	roundTrip(t, Duration[time.Duration], goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
+	roundTrip(t, func(r *big.Rat) Value { return Fraction(r) }, func(r big.Rat) string { return r.String() },
+		*big.NewRat(-1, 3), *big.NewRat(math.MaxInt64, 1))
+
+	paris, err := time.LoadLocation("Europe/Paris")
+	if err != nil {
+		t.Fatal(err)
+	}
+	showTime := func(t time.Time) string {
+		return fmt.Sprint(t.Unix(), t, t.Location(), t.AddDate(0, 6, 0), t.IsZero())
+	}
+	roundTrip(t, Time, showTime, time.Time{}, at(0).Add(1), at(0).Local(), at(0).In(paris),
+		time.Date(1800, 1, 1, 0, 0, 0, 0, paris), at(0).In(time.FixedZone("CET", 3600)), at(0).In(time.FixedZone("", -30*3600-1)),
+		time.Date(-5, 1, 1, 0, 0, 0, 7, time.UTC), time.Date(123456, 1, 1, 0, 0, 0, 999999999, time.UTC))
+}
+
+func TestUnknownLocationKeepsTheLocalTime(t *testing.T) {
+	var got time.Time
+	ok := Time(&got).decode([]byte(`{"time":"2026-01-01T00:00:00Z","offset":7200,"zone":"XT","location":"No/Where"}`))
+	if want := "2026-01-01 02:00:00 +0200 XT"; !ok || got.String() != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestNumbersThatDoNotFitAreRefused(t *testing.T) {
+	for data, into := range map[string]Value{
+		"128":                               Integer(new(int8)),
+		"-129":                              Integer(new(int8)),
+		"-1":                                Integer(new(uint64)),
+		`{"integer":"9223372036854775808"}`: Integer(new(int64)),
+		`{"float":"NaN"}`:                   Integer(new(int64)),
+		"1e39":                              Float(new(float32)),
+		"1":                                 Bool(new(bool)),
+		"2":                                 Duration(new(time.Duration)),
+	} {
+		if into.decode([]byte(data)) {
+			t.Errorf("%s was read as %s", data, into.kind())
+		}
+	}
+}
+
+func FuzzUnmarshal(f *testing.F) {
+	f.Add([]byte(storedDesk))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, again := newDesk(), newDesk()
+		if m.Unmarshal(data) != nil {
+			return
+		}
+		if err := again.Unmarshal([]byte(stored(t, m))); err != nil {
+			t.Fatalf("%s opened, but not once stored again: %v", data, err)
+		}
+	})
+}
