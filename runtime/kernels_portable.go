@@ -1,3 +1,5 @@
+//go:build purego || !gc || !(amd64 || arm64)
+
 package rulegen
 
 func scanForward(s string, from int, set *ByteSet, seek uint32) int {

@@ -1,0 +1,515 @@
+//go:build !purego && gc
+
+// The AVX2 kernels. Each turns 32 bytes at a time into 32 bits.
+//
+// No load leaves the string, and there is no scalar tail. A load that would
+// pass the end is moved back, and its bits are shifted to make up for it. Fewer
+// than 32 bytes are covered by two narrower loads, one from each end.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+#define SPARE  Y3
+#define NIBBLE Y13 // 0x0f in every byte
+#define ZERO   Y14
+
+DATA  lowNibble<>(SB)/4, $0x0f0f0f0f
+GLOBL lowNibble<>(SB), RODATA|NOPTR, $4
+
+// AT_MOST and AT_LEAST clamp r without a branch.
+#define AT_MOST(limit, r)  CMPQ r, limit; CMOVQGT limit, r
+#define AT_LEAST(limit, r) CMPQ r, limit; CMOVQLT limit, r
+
+#define LOAD_CONSTANTS \
+	VPBROADCASTD lowNibble<>(SB), NIBBLE; \
+	VPXOR        ZERO, ZERO, ZERO
+
+// LOAD_SET reads the ByteSet at offset at from BX.
+#define LOAD_SET(at, low, high) \
+	VBROADCASTI128 (at+ByteSet_Low)(BX), low; \
+	VBROADCASTI128 (at+ByteSet_High)(BX), high
+
+// BUCKETS replaces each byte b of v by low[b&15] & high[b>>4].
+#define BUCKETS(low, high, v) \
+	VPSRLW  $4, v, SPARE; \
+	VPAND   NIBBLE, v, v; \
+	VPAND   NIBBLE, SPARE, SPARE; \
+	VPSHUFB v, low, v; \
+	VPSHUFB SPARE, high, SPARE; \
+	VPAND   SPARE, v, v
+
+// ZERO_BITS gives r a bit for each zero byte of v.
+#define ZERO_BITS(v, r) \
+	VPCMPEQB  ZERO, v, v; \
+	VPMOVMSKB v, r
+
+// ENDS loads a piece from p into the low half of v, and one from p+CX into the
+// high half. The choice of broadcast sets the width of the pieces.
+#define ENDS(broadcast, p, v) \
+	broadcast (p), v; \
+	broadcast (p)(CX*1), SPARE; \
+	VPBLENDD  $0xf0, SPARE, v, v
+
+// ENDS_IF runs LOAD with pieces of the given width, if the DX bytes fill one.
+#define ENDS_IF(LOAD, width, broadcast, narrower) \
+	MOVQ DX, CX; \
+	SUBQ $width, CX; \
+	JLT  narrower; \
+	LOAD(broadcast); \
+	MOVL $((1<<width)-1), R13; \
+	JMP  loaded; \
+narrower:
+
+// SHORT covers DX bytes, from 1 to 31, by one LOAD(broadcast) that uses ENDS.
+// It leaves the offset of the second piece in CX and a piece's bits in R13.
+#define SHORT(LOAD) \
+	ENDS_IF(LOAD, 16, VBROADCASTI128, under16); \
+	ENDS_IF(LOAD, 8, VPBROADCASTQ, under8); \
+	ENDS_IF(LOAD, 4, VPBROADCASTD, under4); \
+	ENDS_IF(LOAD, 2, VPBROADCASTW, under2); \
+	XORL CX, CX; \
+	LOAD(VPBROADCASTB); \
+	MOVL $1, R13; \
+loaded:
+
+// JOIN_ENDS moves the bits of SHORT's two pieces, in R11, to their positions.
+#define JOIN_ENDS \
+	RORXL $16, R11, R12; \
+	ANDL  R13, R11; \
+	ANDL  R13, R12; \
+	SHLXL CX, R12, R12; \
+	ORL   R12, R11
+
+// The kernels for one set keep the string in SI and DX, the set in Y4 and Y5,
+// and seekMembers or seekOthers in DI.
+
+#define SOUGHT(v, r) \
+	BUCKETS(Y4, Y5, v); \
+	ZERO_BITS(v, r); \
+	XORL DI, r
+
+// SOUGHT_PAIR gives R11 the bits of the blocks at first and second, which may
+// overlap, counted from first. It overwrites second.
+#define SOUGHT_PAIR(first, second) \
+	VMOVDQU (SI)(first*1), Y0; \
+	VMOVDQU (SI)(second*1), Y1; \
+	SOUGHT(Y0, R11); \
+	SOUGHT(Y1, R12); \
+	SUBQ    first, second; \
+	SHLXQ   second, R12, R12; \
+	ORQ     R12, R11
+
+#define STRING_ENDS(broadcast) ENDS(broadcast, SI, Y0)
+
+// SOUGHT_SHORT gives R11 the bits of a whole string of 1 to 31 bytes.
+#define SOUGHT_SHORT \
+	SHORT(STRING_ENDS); \
+	SOUGHT(Y0, R11); \
+	JOIN_ENDS
+
+// func scanForward(s string, from int, set *ByteSet, seek uint32) int
+TEXT ·scanForward(SB), NOSPLIT, $0-48
+	CMPB ·useVector(SB), $0
+	JEQ  portable
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DX
+	MOVQ from+16(FP), AX
+	MOVQ set+24(FP), BX
+	MOVL seek+32(FP), DI
+	LOAD_CONSTANTS
+	LOAD_SET(0, Y4, Y5)
+	MOVQ DX, R10
+	SUBQ $32, R10 // the last block
+	JLT  short
+
+window:
+	// A run of under 64 bytes takes no branch that depends on its length.
+	MOVQ   AX, R8
+	LEAQ   32(AX), R9
+	AT_MOST(R10, R8)
+	AT_MOST(R10, R9)
+	SOUGHT_PAIR(R8, R9)
+	MOVQ   AX, CX
+	SUBQ   R8, CX
+	SHRXQ  CX, R11, R11
+	TZCNTQ R11, R11
+	ADDQ   AX, R11
+	AT_MOST(DX, R11)
+	ADDQ   $64, AX
+	CMPQ   R11, AX
+	JEQ    far
+
+done:
+	MOVQ R11, ret+40(FP)
+	VZEROUPPER
+	RET
+
+far:
+	LEAQ -64(DX), R8
+	CMPQ AX, R8
+	JGT  window
+	PCALIGN $32
+
+loop:
+	VMOVDQU (SI)(AX*1), Y0
+	VMOVDQU 32(SI)(AX*1), Y1
+	SOUGHT(Y0, R11)
+	SOUGHT(Y1, R12)
+	SHLQ    $32, R12
+	ORQ     R12, R11
+	JNE     found
+	ADDQ    $64, AX
+	CMPQ    AX, R8
+	JLE     loop
+	JMP     window
+
+short:
+	XORL  R11, R11
+	TESTQ DX, DX
+	JEQ   done
+	SOUGHT_SHORT
+	BTSQ  DX, R11
+	SHRXQ AX, R11, R11
+
+found:
+	TZCNTQ R11, R11
+	ADDQ   AX, R11
+	MOVQ   R11, ret+40(FP)
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·scanForwardPortable(SB)
+
+// func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int
+TEXT ·scanBackward(SB), NOSPLIT, $0-56
+	CMPB ·useVector(SB), $0
+	JEQ  portable
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DX
+	MOVQ from+16(FP), R10
+	MOVQ to+24(FP), AX
+	MOVQ set+32(FP), BX
+	MOVL seek+40(FP), DI
+	LOAD_CONSTANTS
+	LOAD_SET(0, Y4, Y5)
+	CMPQ DX, $32
+	JLT  short
+	XORL BX, BX
+
+window:
+	LEAQ  -64(AX), R8
+	LEAQ  -32(AX), R9
+	AT_LEAST(BX, R8)
+	AT_LEAST(BX, R9)
+	SOUGHT_PAIR(R8, R9)
+	SUBQ  R8, AX
+	BZHIQ AX, R11, R11
+	JNE   done
+	MOVQ  R8, AX
+	CMPQ  AX, R10
+	JGT   window
+
+done:
+	// R11 has the bits from R8 on. With none set, this gives R8-1.
+	LZCNTQ R11, R11
+	ADDQ   $63, R8
+	SUBQ   R11, R8
+	DECQ   R10
+	AT_LEAST(R10, R8)
+	MOVQ   R8, ret+48(FP)
+	VZEROUPPER
+	RET
+
+short:
+	XORL  R8, R8
+	XORL  R11, R11
+	TESTQ DX, DX
+	JEQ   done
+	SOUGHT_SHORT
+	BZHIQ AX, R11, R11
+	JMP   done
+
+portable:
+	JMP ·scanBackwardPortable(SB)
+
+// MEMBERS gives r the bits of the 32 bytes at AX+ahead, with zeros past the end.
+#define MEMBERS(ahead, r) \
+	LEAQ    ahead(AX), CX; \
+	AT_MOST(DX, CX); \
+	LEAQ    -32(DX), R13; \
+	AT_MOST(CX, R13); \
+	VMOVDQU (SI)(R13*1), Y0; \
+	SOUGHT(Y0, r); \
+	SUBQ    R13, CX; \
+	SHRXQ   CX, r, r
+
+// RUN_STARTS keeps the bits of r that begin a run of the filter's length. Each
+// step doubles the length that is known, or adds what is missing.
+#define RUN_STARTS(r) \
+	MOVQ r, CX; SHRQ $1, CX; ANDQ CX, r; \
+	SHRXQ R8, r, CX; ANDQ CX, r; \
+	SHRXQ R9, r, CX; ANDQ CX, r; \
+	SHRXQ R10, r, CX; ANDQ CX, r; \
+	SHRXQ BX, r, CX; ANDQ CX, r
+
+// RUN_STEP takes up to most from the missing length in BX, and puts it in r.
+#define RUN_STEP(most, r) \
+	MOVL $most, r; \
+	AT_MOST(BX, r); \
+	SUBQ r, BX
+
+// func nextRun(f *Run, s string, from int) (base int, mask uint64)
+TEXT ·nextRun(SB), NOSPLIT, $0-48
+	CMPB    ·useVector(SB), $0
+	JEQ     portable
+	MOVQ    f+0(FP), BX
+	MOVQ    s_base+8(FP), SI
+	MOVQ    s_len+16(FP), DX
+	MOVQ    from+24(FP), AX
+	XORL    R11, R11
+	CMPQ    AX, DX
+	JGE     done
+	MOVL    $const_seekMembers, DI
+	LOAD_CONSTANTS
+	LOAD_SET(Run_Set, Y4, Y5)
+	MOVBLZX Run_Length(BX), BX
+	SUBQ    $2, BX
+	RUN_STEP(2, R8)
+	RUN_STEP(4, R9)
+	RUN_STEP(8, R10)
+	CMPQ    DX, $32
+	JLT     short
+	MEMBERS(0, R14)
+
+loop:
+	// The runs that start in one block end in it or in the next.
+	MOVQ R14, R11
+	MEMBERS(32, R12)
+	MEMBERS(64, R14)
+	RORXQ $32, R12, CX
+	ORQ  CX, R11
+	RORXQ $32, R14, CX
+	ORQ  CX, R12
+	RUN_STARTS(R11)
+	RUN_STARTS(R12)
+	SHLQ $32, R12
+	ORQ  R12, R11
+	JNE  done
+	ADDQ $64, AX
+	CMPQ AX, DX
+	JLT  loop
+
+done:
+	MOVQ AX, base+32(FP)
+	MOVQ R11, mask+40(FP)
+	VZEROUPPER
+	RET
+
+short:
+	SOUGHT_SHORT
+	SHRXQ AX, R11, R11
+	RUN_STARTS(R11)
+	JMP   done
+
+portable:
+	JMP ·nextRunPortable(SB)
+
+// The filters that test bytes at offsets share one loop, SEARCH, and differ in
+// their TEST(LOAD, how, v). That makes the bytes of v non-zero at candidates,
+// and reads the text with LOAD(how, pointer, register).
+//
+// On entry BX is the filter, SI and DX the string, AX from, and R14 the address
+// of the results. SI, R8, R9 and R10 then point to the string plus each offset.
+
+#define BLOCK(ahead, p, v) VMOVDQU ahead(p)(AX*1), v
+#define BLOCK_AT(index, p, v) VMOVDQU (p)(index*1), v
+
+// POINT sets p to the string plus the offset that the filter has at field.
+#define POINT(field, p) \
+	MOVBLZX (field)(BX), CX; \
+	LEAQ    (SI)(CX*1), p
+
+// TEST_ENDS(broadcast) must be TEST(ENDS, broadcast, Y0).
+#define SEARCH(offsets, count, TEST, TEST_ENDS) \
+	MOVBLZX (offsets+count-1)(BX), CX; \
+	SUBQ    CX, DX; /* the number of positions */ \
+	POINT(offsets, SI); \
+	XORL    R11, R11; \
+	CMPQ    AX, DX; \
+	JGE     done; \
+	LEAQ    -64(DX), DI; \
+	CMPQ    AX, DI; \
+	JGT     tail; \
+	PCALIGN $32; \
+loop: \
+	TEST(BLOCK, 0, Y0); \
+	TEST(BLOCK, 32, Y1); \
+	VPOR    Y0, Y1, Y2; \
+	VPTEST  Y2, Y2; \
+	JNE     found; \
+	ADDQ    $64, AX; \
+	CMPQ    AX, DI; \
+	JLE     loop; \
+tail: \
+	ADDQ    $32, DI; /* the last block */ \
+	JLT     short; \
+	MOVQ    AX, DX; \
+	AT_MOST(DI, DX); \
+	TEST(BLOCK_AT, DX, Y0); \
+	TEST(BLOCK_AT, DI, Y1); \
+	ZERO_BITS(Y0, R11); \
+	ZERO_BITS(Y1, R12); \
+	NOTL    R11; \
+	NOTL    R12; \
+	SUBQ    DX, DI; \
+	SHLXQ   DI, R12, R12; \
+	ORQ     R12, R11; \
+	MOVQ    AX, CX; \
+	SUBQ    DX, CX; \
+	SHRXQ   CX, R11, R11; \
+done: \
+	RETURN_BLOCK; \
+found: \
+	ZERO_BITS(Y0, R11); \
+	ZERO_BITS(Y1, R12); \
+	SHLQ    $32, R12; \
+	ORQ     R12, R11; \
+	NOTQ    R11; \
+	RETURN_BLOCK; \
+short: \
+	SHORT(TEST_ENDS); \
+	ZERO_BITS(Y0, R11); \
+	NOTL    R11; \
+	JOIN_ENDS; \
+	SHRXQ   AX, R11, R11; \
+	RETURN_BLOCK
+
+#define RETURN_BLOCK \
+	MOVQ AX, (R14); \
+	MOVQ R11, 8(R14); \
+	VZEROUPPER; \
+	RET
+
+#define LOAD_BYTE(k, or, value) \
+	VPBROADCASTB (Bytes_Or+k)(BX), or; \
+	VPBROADCASTB (Bytes_Value+k)(BX), value
+
+#define EQUAL(LOAD, how, p, or, value, v) \
+	LOAD(how, p, v); \
+	VPOR     or, v, v; \
+	VPCMPEQB value, v, v
+
+#define BYTES1(LOAD, how, v) EQUAL(LOAD, how, SI, Y4, Y5, v)
+#define BYTES2(LOAD, how, v) BYTES1(LOAD, how, v); EQUAL(LOAD, how, R8, Y6, Y7, Y2); VPAND Y2, v, v
+#define BYTES3(LOAD, how, v) BYTES2(LOAD, how, v); EQUAL(LOAD, how, R9, Y8, Y9, Y2); VPAND Y2, v, v
+#define BYTES1_ENDS(broadcast) BYTES1(ENDS, broadcast, Y0)
+#define BYTES2_ENDS(broadcast) BYTES2(ENDS, broadcast, Y0)
+#define BYTES3_ENDS(broadcast) BYTES3(ENDS, broadcast, Y0)
+
+// func nextBytes(f *Bytes, s string, from int) (base int, mask uint64)
+TEXT ·nextBytes(SB), NOSPLIT, $0-48
+	CMPB  ·useVector(SB), $0
+	JEQ   portable
+	MOVQ  f+0(FP), BX
+	MOVQ  s_base+8(FP), SI
+	MOVQ  s_len+16(FP), DX
+	MOVQ  from+24(FP), AX
+	LEAQ  base+32(FP), R14
+	VPXOR ZERO, ZERO, ZERO
+	LOAD_BYTE(0, Y4, Y5)
+	CMPB  Bytes_Count(BX), $2
+	JLT   one
+	LOAD_BYTE(1, Y6, Y7)
+	POINT(Bytes_Offset+1, R8)
+	JGT   three
+	JMP   bytes2<>(SB)
+
+one:
+	JMP bytes1<>(SB)
+
+three:
+	LOAD_BYTE(2, Y8, Y9)
+	POINT(Bytes_Offset+2, R9)
+	JMP bytes3<>(SB)
+
+portable:
+	JMP ·nextBytesPortable(SB)
+
+TEXT bytes1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, BYTES1, BYTES1_ENDS)
+TEXT bytes2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, BYTES2, BYTES2_ENDS)
+TEXT bytes3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, BYTES3, BYTES3_ENDS)
+
+// Sets and Teddy have one layout. Teddy needs a bucket common to all offsets,
+// which is an AND; Sets needs any bucket at each, which is a minimum.
+#define NARROW(LOAD, how, p, low, high, combine, v) \
+	LOAD(how, p, Y2); \
+	BUCKETS(low, high, Y2); \
+	combine Y2, v, v
+
+#define SETS1(LOAD, how, v)  LOAD(how, SI, v); BUCKETS(Y4, Y5, v)
+#define SETS2(LOAD, how, v)  SETS1(LOAD, how, v); NARROW(LOAD, how, R8, Y6, Y7, VPMINUB, v)
+#define SETS3(LOAD, how, v)  SETS2(LOAD, how, v); NARROW(LOAD, how, R9, Y8, Y9, VPMINUB, v)
+#define SETS4(LOAD, how, v)  SETS3(LOAD, how, v); NARROW(LOAD, how, R10, Y10, Y11, VPMINUB, v)
+#define TEDDY2(LOAD, how, v) SETS1(LOAD, how, v); NARROW(LOAD, how, R8, Y6, Y7, VPAND, v)
+#define TEDDY3(LOAD, how, v) TEDDY2(LOAD, how, v); NARROW(LOAD, how, R9, Y8, Y9, VPAND, v)
+#define TEDDY4(LOAD, how, v) TEDDY3(LOAD, how, v); NARROW(LOAD, how, R10, Y10, Y11, VPAND, v)
+#define SETS1_ENDS(broadcast) SETS1(ENDS, broadcast, Y0)
+#define SETS2_ENDS(broadcast) SETS2(ENDS, broadcast, Y0)
+#define SETS3_ENDS(broadcast) SETS3(ENDS, broadcast, Y0)
+#define SETS4_ENDS(broadcast) SETS4(ENDS, broadcast, Y0)
+#define TEDDY2_ENDS(broadcast) TEDDY2(ENDS, broadcast, Y0)
+#define TEDDY3_ENDS(broadcast) TEDDY3(ENDS, broadcast, Y0)
+#define TEDDY4_ENDS(broadcast) TEDDY4(ENDS, broadcast, Y0)
+
+#define LOAD_SET_AT(k, p, low, high) \
+	LOAD_SET(Sets_Set+k*ByteSet__size, low, high); \
+	POINT(Sets_Offset+k, p)
+
+// DISPATCH loads as many sets as the filter has, and jumps to their search.
+#define DISPATCH(search2, search3, search4) \
+	LOAD_CONSTANTS; \
+	LOAD_SET(Sets_Set, Y4, Y5); \
+	CMPB Sets_Count(BX), $1; JGT 2(PC); JMP sets1<>(SB); \
+	LOAD_SET_AT(1, R8, Y6, Y7); \
+	CMPB Sets_Count(BX), $2; JGT 2(PC); JMP search2<>(SB); \
+	LOAD_SET_AT(2, R9, Y8, Y9); \
+	CMPB Sets_Count(BX), $3; JGT 2(PC); JMP search3<>(SB); \
+	LOAD_SET_AT(3, R10, Y10, Y11); \
+	JMP search4<>(SB)
+
+// func nextSets(f *Sets, s string, from int) (base int, mask uint64)
+TEXT ·nextSets(SB), NOSPLIT, $0-48
+	CMPB ·useVector(SB), $0
+	JEQ  portable
+	MOVQ f+0(FP), BX
+	MOVQ s_base+8(FP), SI
+	MOVQ s_len+16(FP), DX
+	MOVQ from+24(FP), AX
+	LEAQ base+32(FP), R14
+	DISPATCH(sets2, sets3, sets4)
+
+portable:
+	JMP ·nextSetsPortable(SB)
+
+// func nextTeddy(f *Teddy, s string, from int) (base int, mask uint64)
+TEXT ·nextTeddy(SB), NOSPLIT, $0-48
+	CMPB ·useVector(SB), $0
+	JEQ  portable
+	MOVQ f+0(FP), BX
+	MOVQ s_base+8(FP), SI
+	MOVQ s_len+16(FP), DX
+	MOVQ from+24(FP), AX
+	LEAQ base+32(FP), R14
+	DISPATCH(teddy2, teddy3, teddy4)
+
+portable:
+	JMP ·nextTeddyPortable(SB)
+
+TEXT sets1<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 1, SETS1, SETS1_ENDS)
+TEXT sets2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, SETS2, SETS2_ENDS)
+TEXT sets3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, SETS3, SETS3_ENDS)
+TEXT sets4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, SETS4, SETS4_ENDS)
+TEXT teddy2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, TEDDY2, TEDDY2_ENDS)
+TEXT teddy3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, TEDDY3, TEDDY3_ENDS)
+TEXT teddy4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, TEDDY4, TEDDY4_ENDS)

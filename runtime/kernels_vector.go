@@ -1,0 +1,25 @@
+//go:build !purego && gc && (amd64 || arm64)
+
+package rulegen
+
+// useVector is read by the assembly, which jumps to its portable twin when it
+// is false. Checking there leaves generated code with a single direct call.
+var useVector = cpuHasVector()
+
+//go:noescape
+func scanForward(s string, from int, set *ByteSet, seek uint32) int
+
+//go:noescape
+func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int
+
+//go:noescape
+func nextBytes(f *Bytes, s string, from int) (base int, mask uint64)
+
+//go:noescape
+func nextSets(f *Sets, s string, from int) (base int, mask uint64)
+
+//go:noescape
+func nextTeddy(f *Teddy, s string, from int) (base int, mask uint64)
+
+//go:noescape
+func nextRun(f *Run, s string, from int) (base int, mask uint64)
