@@ -1,0 +1,109 @@
+package regex
+
+import (
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"sort"
+	"strings"
+)
+
+// Error is a fault in a pattern.
+type Error struct {
+	Offset  int // in bytes, from the start of the pattern
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// foreign names what other engines accept and regexp does not, by how it begins.
+var foreign = []struct{ name, starts string }{
+	{"lookahead", `(?=`}, {"negative lookahead", `(?!`},
+	{"lookbehind", `(?<=`}, {"negative lookbehind", `(?<!`},
+	{"a backreference", `\1 \2 \3 \4 \5 \6 \7 \8 \9 \k \g (?P=`},
+	{"an atomic group", `(?>`}, {"a conditional group", `(?(`},
+	{"a possessive repeat", `*+ ++ ?+`}, {"recursion", `(?R (?& (?P>`},
+}
+
+func explain(source string, err error) *Error {
+	var fault *syntax.Error
+	if !errors.As(err, &fault) {
+		return &Error{Message: err.Error()}
+	}
+	switch fault.Code {
+	case syntax.ErrLarge:
+		return &Error{Message: "the pattern is too large for regexp's syntax"}
+	case syntax.ErrNestingDepth:
+		return &Error{Message: "the pattern nests over 1,000 levels deep"}
+	case syntax.ErrMissingParen:
+		return &Error{unclosedParen(source), `this ( is never closed; write \( for the character itself`}
+	case syntax.ErrUnexpectedParen:
+		return &Error{firstFailing(source, fault.Code) - 1, `this ) closes nothing; write \) for the character itself`}
+	case syntax.ErrMissingBracket:
+		return &Error{len(source) - len(fault.Expr), `this [ is never closed; write \[ for the character itself`}
+	case syntax.ErrTrailingBackslash:
+		return &Error{len(source) - 1, `the pattern ends in a backslash; write \\ for the character itself`}
+	}
+	offset := locate(source, fault)
+	for _, feature := range foreign {
+		for start := range strings.FieldsSeq(feature.starts) {
+			if strings.HasPrefix(source[offset:], start) {
+				return &Error{offset, fmt.Sprintf("%s (%s) is not supported: patterns have the syntax of Go's regexp", feature.name, start)}
+			}
+		}
+	}
+	message := fmt.Sprintf("%s in pattern: %.40q", fault.Code, fault.Expr)
+	if fault.Code == syntax.ErrInvalidRepeatSize {
+		message += "; counts go from low to high and, nested ones multiplied, up to 1000"
+	}
+	return &Error{offset, message}
+}
+
+// locate finds the occurrence of the faulty text that the parser stopped at:
+// the first at whose end the pattern already has that fault.
+func locate(source string, fault *syntax.Error) int {
+	var places []int
+	for at := 0; at <= len(source); at++ {
+		i := strings.Index(source[at:], fault.Expr)
+		if i < 0 {
+			break
+		}
+		at += i
+		places = append(places, at)
+	}
+	i := sort.Search(len(places), func(i int) bool { return fails(source[:places[i]+len(fault.Expr)], fault.Code) })
+	if i == len(places) {
+		return max(0, strings.LastIndex(source, fault.Expr))
+	}
+	return places[i]
+}
+
+// firstFailing returns the length of the shortest start of source that has the fault.
+func firstFailing(source string, code syntax.ErrorCode) int {
+	return sort.Search(len(source), func(n int) bool { return fails(source[:n], code) })
+}
+
+func fails(source string, code syntax.ErrorCode) bool {
+	_, err := syntax.Parse(source, syntax.Perl)
+	var fault *syntax.Error
+	return errors.As(err, &fault) && fault.Code == code
+}
+
+// unclosedParen returns the offset of the last ( that nothing closes.
+func unclosedParen(source string) int {
+	open := []int{0}
+	inClass := false
+	for i := 0; i < len(source); i++ {
+		switch c := source[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '(' && !inClass:
+			open = append(open, i)
+		case c == ')' && !inClass && len(open) > 1:
+			open = open[:len(open)-1]
+		}
+	}
+	return open[len(open)-1]
+}

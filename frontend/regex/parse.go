@@ -1,0 +1,84 @@
+// Package regex reads a pattern in the syntax of package regexp.
+package regex
+
+import (
+	"regexp/syntax"
+	"unicode"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Parse returns the tree of source, or says why regexp would refuse it.
+func Parse(source string) (*pattern.Pattern, *Error) {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil, explain(source, err)
+	}
+	return pattern.New(source, tree.CapNames(), convert(tree)), nil
+}
+
+var assertions = map[syntax.Op]pattern.Assertion{
+	syntax.OpBeginText: pattern.BeginText, syntax.OpEndText: pattern.EndText,
+	syntax.OpBeginLine: pattern.BeginLine, syntax.OpEndLine: pattern.EndLine,
+	syntax.OpWordBoundary: pattern.WordBoundary, syntax.OpNoWordBoundary: pattern.NoWordBoundary,
+}
+
+func convert(re *syntax.Regexp) *pattern.Node {
+	switch re.Op {
+	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
+		return convertRepeat(re)
+	}
+	subs := make([]*pattern.Node, len(re.Sub))
+	for i, sub := range re.Sub {
+		subs[i] = convert(sub)
+	}
+	switch re.Op {
+	case syntax.OpNoMatch:
+		return pattern.NewClass(nil)
+	case syntax.OpLiteral:
+		for _, c := range re.Rune {
+			subs = append(subs, pattern.NewClass(spellings(c, re.Flags&syntax.FoldCase != 0)))
+		}
+		return pattern.NewConcat(subs...)
+	case syntax.OpCharClass:
+		var ranges []pattern.Range
+		for i := 0; i < len(re.Rune); i += 2 {
+			ranges = append(ranges, pattern.Range{Lo: re.Rune[i], Hi: re.Rune[i+1]})
+		}
+		return pattern.NewClass(pattern.NewSet(ranges...))
+	case syntax.OpAnyChar:
+		return pattern.NewClass(pattern.AnyChar)
+	case syntax.OpAnyCharNotNL:
+		return pattern.NewClass(pattern.SetOf('\n').Not())
+	case syntax.OpCapture:
+		return &pattern.Node{Op: pattern.Capture, Group: re.Cap, Subs: subs}
+	case syntax.OpConcat, syntax.OpEmptyMatch:
+		return pattern.NewConcat(subs...)
+	case syntax.OpAlternate:
+		return pattern.NewAlternate(subs...)
+	}
+	return &pattern.Node{Op: pattern.Assert, Assertion: assertions[re.Op]}
+}
+
+func convertRepeat(re *syntax.Regexp) *pattern.Node {
+	body, lazy := convert(re.Sub[0]), re.Flags&syntax.NonGreedy != 0
+	least, most := re.Min, re.Max
+	switch re.Op {
+	case syntax.OpStar:
+		least, most = 0, pattern.Unbounded
+	case syntax.OpPlus:
+		least, most = 1, pattern.Unbounded
+	case syntax.OpQuest:
+		least, most = 0, 1
+	}
+	return pattern.NewRepeat(body, least, most, lazy)
+}
+
+// spellings returns c, with its other cases if fold is set.
+func spellings(c rune, fold bool) pattern.Set {
+	chars := []rune{c}
+	for other := unicode.SimpleFold(c); fold && other != c; other = unicode.SimpleFold(other) {
+		chars = append(chars, other)
+	}
+	return pattern.SetOf(chars...)
+}

@@ -1,0 +1,136 @@
+package pattern
+
+import "slices"
+
+// Length returns the least and the greatest number of bytes in a match. The
+// greatest may be Unbounded.
+func (n *Node) Length() (least, most int) {
+	switch n.Op {
+	case Literal:
+		return len(n.Text), len(n.Text)
+	case Class:
+		return n.Set.Widths()
+	case Capture:
+		return n.Subs[0].Length()
+	case Concat:
+		for _, sub := range n.Subs {
+			lo, hi := sub.Length()
+			least, most = least+lo, AddBounds(most, hi)
+		}
+	case Alternate:
+		least, most = n.Subs[0].Length()
+		for _, sub := range n.Subs[1:] {
+			lo, hi := sub.Length()
+			if least = min(least, lo); hi == Unbounded || (most != Unbounded && hi > most) {
+				most = hi
+			}
+		}
+	case Repeat:
+		lo, hi := n.Subs[0].Length()
+		if hi == Unbounded || (n.Max == Unbounded && hi > 0) {
+			return lo * n.Min, Unbounded
+		}
+		return lo * n.Min, hi * n.Max
+	}
+	return least, most
+}
+
+// AddBounds adds two upper bounds, either of which may be Unbounded.
+func AddBounds(a, b int) int {
+	if a == Unbounded || b == Unbounded {
+		return Unbounded
+	}
+	return a + b
+}
+
+// Nullable reports whether n can match the empty text.
+func (n *Node) Nullable() bool {
+	switch n.Op {
+	case Literal, Class:
+		return false
+	case Concat:
+		return !slices.ContainsFunc(n.Subs, func(sub *Node) bool { return !sub.Nullable() })
+	case Alternate, Capture:
+		return slices.ContainsFunc(n.Subs, (*Node).Nullable)
+	case Repeat:
+		return n.Min == 0 || n.Subs[0].Nullable()
+	}
+	return true
+}
+
+// HasEmptyLoop reports whether an unbounded loop has a body that can match
+// nothing. What such a loop prefers depends on the exact shape of regexp's
+// program, so it is never rewritten or turned into code.
+func (n *Node) HasEmptyLoop() bool {
+	return n.Any(func(n *Node) bool { return n.Op == Repeat && n.Max == Unbounded && n.Subs[0].Nullable() })
+}
+
+// Alphabet returns the characters that can stand anywhere in a match.
+func (n *Node) Alphabet() Set {
+	var ranges []Range
+	n.Walk(func(n *Node) {
+		ranges = append(ranges, n.Set...)
+		for _, c := range n.Text {
+			ranges = append(ranges, Range{c, c})
+		}
+	})
+	return NewSet(ranges...)
+}
+
+// BeginsWith reports whether assertion a is the first part of every match.
+func (n *Node) BeginsWith(a Assertion) bool { return n.hasAtEdge(a, func([]*Node) int { return 0 }) }
+
+// EndsWith reports whether assertion a is the last part of every match.
+func (n *Node) EndsWith(a Assertion) bool {
+	return n.hasAtEdge(a, func(subs []*Node) int { return len(subs) - 1 })
+}
+
+func (n *Node) hasAtEdge(a Assertion, edge func([]*Node) int) bool {
+	switch n.Op {
+	case Assert:
+		return n.Assertion == a
+	case Concat, Capture:
+		return n.Subs[edge(n.Subs)].hasAtEdge(a, edge)
+	case Repeat:
+		return n.Min > 0 && n.Subs[0].hasAtEdge(a, edge)
+	case Alternate:
+		return !slices.ContainsFunc(n.Subs, func(sub *Node) bool { return !sub.hasAtEdge(a, edge) })
+	}
+	return false
+}
+
+// Words returns every text that n matches, most preferred first. It fails
+// where n holds more than literals and choices, or has over limit texts.
+func (n *Node) Words(limit int) (words []string, ok bool) {
+	switch n.Op {
+	case Empty, Literal:
+		return []string{n.Text}, true
+	case Class:
+		return n.Set.Texts(limit)
+	case Alternate:
+		for _, sub := range n.Subs {
+			more, ok := sub.Words(limit - len(words))
+			if words = append(words, more...); !ok || len(words) > limit {
+				return nil, false
+			}
+		}
+		return words, true
+	case Concat:
+		words = []string{""}
+		for _, sub := range n.Subs {
+			tails, ok := sub.Words(limit)
+			if !ok || len(words)*len(tails) > limit {
+				return nil, false
+			}
+			var joined []string
+			for _, word := range words {
+				for _, tail := range tails {
+					joined = append(joined, word+tail)
+				}
+			}
+			words = joined
+		}
+		return words, true
+	}
+	return nil, false
+}

@@ -1,0 +1,245 @@
+// Package pattern holds regular expressions as trees over characters, and the
+// facts that can be read off them.
+//
+// As in package regexp, a byte that is not valid UTF-8 is the character U+FFFD.
+package pattern
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Pattern is a parsed regular expression.
+type Pattern struct {
+	Source string
+	Names  []string // of each group, "" where it has none; group 0 is the whole match
+	// Root is the tree as parsed. No pass changes it.
+	Root *Node
+	// Full and Bare are the trees that passes rewrite, with groups and without.
+	Full, Bare *Node
+}
+
+// New returns the pattern whose parsed tree is root.
+func New(source string, names []string, root *Node) *Pattern {
+	bare := Rewrite(root, func(n *Node) *Node {
+		if n.Op == Capture {
+			return n.Subs[0]
+		}
+		return n
+	})
+	return &Pattern{Source: source, Names: names, Root: root, Full: Clone(root), Bare: bare}
+}
+
+// Op is the kind of a Node.
+type Op uint8
+
+// The kinds of Node.
+const (
+	Empty     Op = iota // matches the empty text
+	Literal             // Text, exactly
+	Class               // one character of Set; case folding is spelled out as sets
+	Assert              // the empty text, where Assertion holds
+	Concat              // each of Subs in turn
+	Alternate           // one of Subs, preferring the earlier
+	Repeat              // Subs[0], Min to Max times
+	Capture             // Subs[0], recorded as Group
+)
+
+// Unbounded is the Max of a loop, or the greatest length, that has no limit.
+const Unbounded = -1
+
+// Assertion is a test of the characters on either side of a position.
+type Assertion uint8
+
+// The assertions.
+const (
+	BeginText Assertion = iota
+	EndText
+	BeginLine
+	EndLine
+	WordBoundary
+	NoWordBoundary
+)
+
+// Node is one part of a pattern. No node stands in two places of a tree.
+type Node struct {
+	Op        Op
+	Subs      []*Node
+	Text      string // valid UTF-8, without U+FFFD
+	Set       Set
+	Assertion Assertion
+	Min, Max  int
+	Lazy      bool
+	Group     int
+
+	// Possessive marks a Repeat that never gains by giving a round back.
+	Possessive bool
+	// Final marks each branch of an Alternate after whose match no later
+	// branch could help. It is nil until that is known.
+	Final []bool
+	// Starts holds what each branch of an Alternate can start with, when the
+	// branch is to be picked by the next byte.
+	Starts []Lookahead
+}
+
+// NewLiteral returns a node for text.
+func NewLiteral(text string) *Node {
+	if text == "" {
+		return &Node{Op: Empty}
+	}
+	return &Node{Op: Literal, Text: text}
+}
+
+// NewClass returns a node for one character of set.
+func NewClass(set Set) *Node {
+	if set.Len() == 1 && set[0].Lo != utf8.RuneError && utf8.ValidRune(set[0].Lo) {
+		return NewLiteral(string(set[0].Lo))
+	}
+	return &Node{Op: Class, Set: set}
+}
+
+// NewConcat returns parts in a row, flattened, with neighbouring literals joined.
+func NewConcat(parts ...*Node) *Node {
+	var subs []*Node
+	var text strings.Builder
+	flush := func() {
+		if text.Len() > 0 {
+			subs = append(subs, NewLiteral(text.String()))
+			text.Reset()
+		}
+	}
+	for _, part := range parts {
+		for _, item := range part.Items() {
+			if item.Op == Literal {
+				text.WriteString(item.Text)
+				continue
+			}
+			flush()
+			subs = append(subs, item)
+		}
+	}
+	flush()
+	switch len(subs) {
+	case 0:
+		return &Node{Op: Empty}
+	case 1:
+		return subs[0]
+	}
+	return &Node{Op: Concat, Subs: subs}
+}
+
+// NewAlternate returns a choice among branches, flattened.
+func NewAlternate(branches ...*Node) *Node {
+	var subs []*Node
+	for _, branch := range branches {
+		if branch.Op == Alternate {
+			subs = append(subs, branch.Subs...)
+		} else {
+			subs = append(subs, branch)
+		}
+	}
+	if len(subs) == 1 {
+		return subs[0]
+	}
+	return &Node{Op: Alternate, Subs: subs}
+}
+
+// NewRepeat returns body repeated. An optional body that is more than one
+// character becomes a choice, so that only real loops are a Repeat.
+func NewRepeat(body *Node, least, most int, lazy bool) *Node {
+	_, single := body.Char()
+	switch {
+	case most == 0 || body.Op == Empty:
+		return &Node{Op: Empty}
+	case least == 1 && most == 1:
+		return body
+	case most == 1 && !single && lazy:
+		return NewAlternate(&Node{Op: Empty}, body)
+	case most == 1 && !single:
+		return NewAlternate(body, &Node{Op: Empty})
+	}
+	return &Node{Op: Repeat, Subs: []*Node{body}, Min: least, Max: most, Lazy: lazy && least != most}
+}
+
+// Items returns the parts that n matches in a row.
+func (n *Node) Items() []*Node {
+	switch n.Op {
+	case Empty:
+		return nil
+	case Concat:
+		return n.Subs
+	}
+	return []*Node{n}
+}
+
+// Char returns the set of a node that matches exactly one character.
+func (n *Node) Char() (Set, bool) {
+	if n.Op == Literal {
+		if r, width := utf8.DecodeRuneInString(n.Text); width == len(n.Text) {
+			return SetOf(r), true
+		}
+	}
+	return n.Set, n.Op == Class
+}
+
+// SetLoop returns the set of a node that repeats one character.
+func (n *Node) SetLoop() (Set, bool) {
+	if n.Op != Repeat {
+		return nil, false
+	}
+	return n.Subs[0].Char()
+}
+
+// Rewrite returns a new tree, built from the leaves up by passing a copy of
+// each node through change. The marks of analyses are not carried over.
+func Rewrite(n *Node, change func(*Node) *Node) *Node {
+	subs := make([]*Node, len(n.Subs))
+	for i, sub := range n.Subs {
+		subs[i] = Rewrite(sub, change)
+	}
+	switch n.Op {
+	case Concat:
+		return change(NewConcat(subs...))
+	case Alternate:
+		return change(NewAlternate(subs...))
+	case Repeat:
+		return change(NewRepeat(subs[0], n.Min, n.Max, n.Lazy))
+	}
+	copied := *n
+	copied.Subs = subs
+	return change(&copied)
+}
+
+// Clone returns a copy of the tree.
+func Clone(n *Node) *Node { return Rewrite(n, func(n *Node) *Node { return n }) }
+
+// Any reports whether test holds for some node of the tree.
+func (n *Node) Any(test func(*Node) bool) bool {
+	return test(n) || slices.ContainsFunc(n.Subs, func(sub *Node) bool { return sub.Any(test) })
+}
+
+// Walk visits each node of the tree, parents first.
+func (n *Node) Walk(visit func(*Node)) {
+	visit(n)
+	for _, sub := range n.Subs {
+		sub.Walk(visit)
+	}
+}
+
+// Size counts the nodes of the tree.
+func (n *Node) Size() (size int) {
+	n.Walk(func(*Node) { size++ })
+	return size
+}
+
+// Groups returns the numbers of the groups in the tree, ascending.
+func (n *Node) Groups() (groups []int) {
+	n.Walk(func(n *Node) {
+		if n.Op == Capture {
+			groups = append(groups, n.Group)
+		}
+	})
+	slices.Sort(groups)
+	return slices.Compact(groups)
+}

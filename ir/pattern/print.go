@@ -1,0 +1,199 @@
+package pattern
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// String shows the trees that passes rewrite.
+func (p *Pattern) String() string {
+	if len(p.Names) <= 1 {
+		return p.Full.Tree()
+	}
+	return p.Full.Tree() + "without groups: " + p.Bare.String() + "\n"
+}
+
+// Tree shows n with one node to a line, and the marks that analyses left.
+func (n *Node) Tree() string {
+	var b strings.Builder
+	n.writeTree(&b, "", "")
+	return b.String()
+}
+
+func (n *Node) writeTree(b *strings.Builder, indent, note string) {
+	var head string
+	switch n.Op {
+	case Empty:
+		head = "empty"
+	case Literal:
+		head = fmt.Sprintf("literal %q", n.Text)
+	case Class:
+		head = "class " + n.Set.String()
+	case Assert:
+		head = "assert " + n.Assertion.String()
+	case Concat:
+		head = "concat"
+	case Alternate:
+		head = "alternate"
+	case Repeat:
+		head = "repeat " + Quantifier(n.Min, n.Max, n.Lazy)
+	case Capture:
+		head = fmt.Sprint("group ", n.Group)
+	}
+	if n.Possessive {
+		head += " possessive"
+	}
+	b.WriteString(indent + head + note + "\n")
+	for i, sub := range n.Subs {
+		note := ""
+		if n.Final != nil && n.Final[i] {
+			note += " final"
+		}
+		if n.Starts != nil {
+			note += " on " + n.Starts[i].Chars.String()
+		}
+		sub.writeTree(b, indent+"  ", note)
+	}
+}
+
+// String writes n in regexp's syntax, in printable characters on one line.
+// Large sets are abbreviated, so it is for people to read.
+func (n *Node) String() string {
+	var b strings.Builder
+	n.write(&b)
+	return b.String()
+}
+
+func (n *Node) write(b *strings.Builder) {
+	nested := func(sub *Node, enclose bool) {
+		if enclose {
+			b.WriteString("(?:")
+			defer b.WriteString(")")
+		}
+		sub.write(b)
+	}
+	switch n.Op {
+	case Literal:
+		for _, c := range n.Text {
+			b.WriteString(escape(c, `\.+*?()|[]{}^$`))
+		}
+	case Class:
+		b.WriteString(n.Set.String())
+	case Assert:
+		b.WriteString(n.Assertion.String())
+	case Concat:
+		for _, sub := range n.Subs {
+			nested(sub, sub.Op == Alternate)
+		}
+	case Alternate:
+		for i, sub := range n.Subs {
+			if i > 0 {
+				b.WriteString("|")
+			}
+			sub.write(b)
+		}
+	case Repeat:
+		_, single := n.Subs[0].Char()
+		nested(n.Subs[0], !single && n.Subs[0].Op != Capture)
+		b.WriteString(Quantifier(n.Min, n.Max, n.Lazy))
+	case Capture:
+		b.WriteString("(")
+		n.Subs[0].write(b)
+		b.WriteString(")")
+	}
+}
+
+// Quantifier writes the bounds of a loop in regexp's syntax.
+func Quantifier(least, most int, lazy bool) (text string) {
+	switch {
+	case least == 0 && most == Unbounded:
+		text = "*"
+	case least == 1 && most == Unbounded:
+		text = "+"
+	case least == 0 && most == 1:
+		text = "?"
+	case most == Unbounded:
+		text = fmt.Sprintf("{%d,}", least)
+	case least == most:
+		text = fmt.Sprintf("{%d}", least)
+	default:
+		text = fmt.Sprintf("{%d,%d}", least, most)
+	}
+	if lazy {
+		text += "?"
+	}
+	return text
+}
+
+func (a Assertion) String() string {
+	return [...]string{`^`, `$`, `(?m:^)`, `(?m:$)`, `\b`, `\B`}[a]
+}
+
+var setNames = map[string]string{
+	`[0-9]`: `\d`, `[^0-9]`: `\D`, `[0-9A-Z_a-z]`: `\w`, `[^0-9A-Z_a-z]`: `\W`,
+	`[\t\n\f\r ]`: `\s`, `[^\t\n\f\r ]`: `\S`, `[^\n]`: `.`, `[^]`: `(?s:.)`,
+}
+
+func (s Set) String() string {
+	text := "[" + writeRanges(s, func(c rune) string { return escape(c, `\[]^-`) }) + "]"
+	if s.Has(unicode.MaxRune) {
+		text = "[^" + writeRanges(s.Not(), func(c rune) string { return escape(c, `\[]^-`) }) + "]"
+	}
+	if name, ok := setNames[text]; ok {
+		return name
+	}
+	return text
+}
+
+func (s ByteSet) String() string {
+	open := "["
+	if s.Len() > 128 {
+		open, s = "[^", s.Not()
+	}
+	var members []rune
+	for b := range s.All() {
+		members = append(members, rune(b))
+	}
+	text := open + writeRanges(SetOf(members...), func(c rune) string {
+		if c > unicode.MaxASCII {
+			return fmt.Sprintf(`\x%02X`, c)
+		}
+		return escape(c, `\[]^-`)
+	}) + "]"
+	if name, ok := setNames[text]; ok {
+		return name
+	}
+	return text
+}
+
+func writeRanges(s Set, char func(rune) string) string {
+	const mostShown = 16
+	var b strings.Builder
+	for i, r := range s {
+		if i == mostShown {
+			return b.String() + "…"
+		}
+		b.WriteString(char(r.Lo))
+		if r.Hi > r.Lo+1 {
+			b.WriteString("-")
+		}
+		if r.Hi > r.Lo {
+			b.WriteString(char(r.Hi))
+		}
+	}
+	return b.String()
+}
+
+func escape(c rune, special string) string {
+	if i := strings.IndexRune("\t\n\v\f\r", c); i >= 0 {
+		return `\` + "tnvfr"[i:i+1]
+	}
+	switch {
+	case strings.ContainsRune(special, c):
+		return `\` + string(c)
+	case unicode.IsPrint(c) && c != unicode.ReplacementChar:
+		return string(c)
+	}
+	return fmt.Sprintf(`\x{%X}`, c)
+}

@@ -1,0 +1,69 @@
+// Package ir says what a checked program means: its regexes, typed
+// expressions, rule sets, flows and tests.
+package ir
+
+import (
+	"fmt"
+	"go/types"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Program is all the .rules files of one Go package.
+type Program struct {
+	Package *types.Package
+	Files   []*File
+}
+
+// File is one .rules file.
+type File struct {
+	Name  string // without its folder
+	Decls []Decl
+}
+
+// Pos is a place in a .rules file. Lines and columns count from 1.
+type Pos struct {
+	File         string // without its folder
+	Line, Column int
+}
+
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// Decl is a declaration that becomes Go.
+type Decl interface{ Head() *Header }
+
+// Header is what every declaration has.
+type Header struct {
+	Name string
+	Doc  []string // the comment above it, a line each, without the slashes
+	Pos  Pos
+}
+
+// Head returns h, so that embedding a Header makes a Decl.
+func (h *Header) Head() *Header { return h }
+
+// Regex is a declared regex, or a pattern written in a matches test.
+type Regex struct {
+	Header
+	Pattern *pattern.Pattern
+	// Inline marks a pattern written in a matches test. It gets functions but
+	// no Go value, and its Name only suggests what to call them.
+	Inline bool
+	// Captured says that some matches test names the groups with as.
+	Captured bool
+	// GroupsType names the result of Parse. It is empty without named groups.
+	GroupsType string
+}
+
+// Regexes returns the regexes of all files, in order.
+func (p *Program) Regexes() []*Regex {
+	var regexes []*Regex
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			if regex, ok := decl.(*Regex); ok {
+				regexes = append(regexes, regex)
+			}
+		}
+	}
+	return regexes
+}

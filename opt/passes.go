@@ -1,0 +1,54 @@
+// Package opt holds the optimizations, as named passes over ir and hir. Every
+// pass is optional: results are the same with any of them switched off.
+package opt
+
+import (
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Pass is one optimization. It has either IR or HIR.
+type Pass struct {
+	Name string
+	IR   func(*ir.Program)
+	HIR  func(*hir.Program)
+}
+
+// Passes lists every pass in the order in which they run.
+var Passes []Pass
+
+// Config adjusts optimization. The zero value is what users get.
+type Config struct {
+	// Off names passes to skip.
+	Off map[string]bool
+	// Trace, if set, is called after each pass.
+	Trace func(pass string)
+}
+
+// OptimizeIR runs the passes that come before lowering.
+func OptimizeIR(program *ir.Program, config Config) {
+	for _, pass := range Passes {
+		if pass.IR != nil {
+			config.run(pass.Name, func() { pass.IR(program) })
+		}
+	}
+}
+
+// OptimizeHIR runs the passes that come after lowering.
+func OptimizeHIR(program *hir.Program, config Config) {
+	for _, pass := range Passes {
+		if pass.HIR != nil {
+			config.run(pass.Name, func() { pass.HIR(program) })
+		}
+	}
+}
+
+func (c Config) run(name string, pass func()) {
+	if c.Off[name] {
+		return
+	}
+	pass()
+	if c.Trace != nil {
+		c.Trace(name)
+	}
+}
