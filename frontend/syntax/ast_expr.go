@@ -80,8 +80,8 @@ type (
 		X  Expr
 	}
 
-	// Binary is `X [not] Op Y [as As]`. An OpRange is only ever the Y of an OpIn or the value of
-	// such a case test, and there may be in parentheses.
+	// Binary is `X [not] Op Y [as As]`. An OpRange stands only directly after `in`: in a
+	// comparison, a case test or a comprehension.
 	Binary struct {
 		diag.Range
 		Op      Op

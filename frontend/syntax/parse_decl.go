@@ -1,0 +1,270 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+)
+
+var declKeywords = []string{"import", "const", "regex", "rule", "ruleset", "flow", "test"}
+
+// file = { import | const | regex | rule | ruleset | flow | test } .
+func (p *parser) file() *File {
+	file := &File{Source: p.source}
+	for p.tok.kind != endOfFile {
+		start := p.tok.start
+		p.mark(startsStatement)
+		if p.try(func() { p.decl(file) }) {
+			continue
+		}
+		for p.tok.kind != endOfFile && (p.tok.start == start || !p.atDecl()) {
+			p.advance()
+		}
+		p.open = nil
+	}
+	return file
+}
+
+// atDecl reports whether a declaration surely starts here. Its keyword alone could be a name.
+func (p *parser) atDecl() bool {
+	return p.tok.startsLine && slices.Contains(declKeywords, p.tok.text) && p.aheadIsSubject()
+}
+
+// aheadIsSubject reports whether the next token is a name or a text on the same line, and so could not follow a value.
+func (p *parser) aheadIsSubject() bool {
+	next := p.ahead
+	return !next.startsLine && (next.kind == quoted || next.kind == word && !reserved[next.text] && binaryOps[next.text] == NoOp && next.text != "as")
+}
+
+func (p *parser) decl(file *File) {
+	var decl Decl
+	switch p.tok.text {
+	case "import":
+		p.imports(file)
+		return
+	case "const":
+		c := &Const{Header: p.header("a constant")}
+		c.Value = p.definition()
+		c.Range, decl = p.since(c.Range), c
+	case "regex":
+		r := &Regex{Header: p.header("a regex")}
+		r.Pattern = p.definition()
+		r.Range, decl = p.since(r.Range), r
+	case "rule":
+		decl = p.rule()
+	case "ruleset":
+		decl = p.ruleSet()
+	case "flow":
+		decl = p.flow()
+	case "test":
+		decl = p.test()
+	default:
+		problem := p.unexpected("a declaration (rule, ruleset, regex, const, flow, test or import)")
+		switch {
+		case problem.Hint != "":
+		case p.at("package"):
+			problem.Hintf("leave this line out: a .rules file belongs to the Go package of its folder")
+		case p.at("when"):
+			problem.Hintf("\"when\" belongs between the braces of a ruleset")
+		case p.tok.kind == word:
+			problem.Suggest(p.tok.text, declKeywords)
+		}
+		panic(bailout{})
+	}
+	file.Decls = append(file.Decls, decl)
+}
+
+// import = "import" ( spec | "(" { spec } ")" ) .
+// spec   = [ name | "." ] string .
+func (p *parser) imports(file *File) {
+	spec := func() {
+		imp := &Import{Range: p.here()}
+		if p.at(".") {
+			p.mark(standsApart)
+			imp.Name = &Name{p.advance(), "."}
+		} else if p.atName() && p.ahead.kind == quoted {
+			imp.Name = p.word()
+		}
+		imp.Path = p.stringLit("the path of a package, in quotes")
+		imp.Range = p.since(imp.Range)
+		file.Imports = append(file.Imports, imp)
+	}
+	p.advance()
+	if !p.at("(") {
+		spec()
+		return
+	}
+	p.mark(opensBlock)
+	p.advance()
+	for !p.at(")") {
+		p.mark(startsStatement)
+		spec()
+	}
+	p.mark(closesBlock)
+	p.advance()
+}
+
+// header takes a keyword and the name after it.
+func (p *parser) header(what string) Header {
+	doc := p.tok.doc
+	keyword := p.advance()
+	return Header{Range: keyword, Doc: doc, Name: p.name("the name of " + what)}
+}
+
+// definition = "=" expr .
+func (p *parser) definition() Expr {
+	p.expect("=", "and a value")
+	return p.expr()
+}
+
+// rule = "rule" name params type definition .
+func (p *parser) rule() *Rule {
+	rule := &Rule{Header: p.header("a rule"), Params: p.params()}
+	rule.Result = p.typ("the type of the result, such as bool")
+	rule.Value = p.definition()
+	rule.Range = p.since(rule.Range)
+	return rule
+}
+
+// ruleset = "ruleset" name params ( "first" | "all" | "sum" ) type "{" { let | when } [ "otherwise" expr ] "}" .
+func (p *parser) ruleSet() *RuleSet {
+	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
+	modes := []string{First.String(), All.String(), Sum.String()}
+	mode := slices.Index(modes, p.tok.text)
+	if mode < 0 {
+		p.unexpected(`"first", "all" or "sum"`).
+			Hintf("first gives the first rule that holds, all gives every one, and sum their total").Suggest(p.tok.text, modes)
+		panic(bailout{})
+	}
+	set.Mode, set.ModeRange = Mode(mode), p.advance()
+	set.Result = p.typ("the type of the result")
+
+	startsItem := func() bool {
+		return p.at("let") || p.at("when") || p.at("otherwise") || p.tok.kind == quoted && p.ahead.text == ":"
+	}
+	misplaced := false
+	p.items("to start the rules", startsItem, p.atDecl, func() {
+		if set.Otherwise != nil && startsItem() && !misplaced {
+			misplaced = true
+			p.errors.Errorf(p.here(), `nothing can follow "otherwise"`).
+				Hintf(`a rule set has one "otherwise", as its last line`).Notef(set.Otherwise.Range, `"otherwise" is here`)
+		}
+		switch {
+		case p.at("let"):
+			set.Body = append(set.Body, p.let())
+		case p.at("when"), p.tok.kind == quoted:
+			set.Body = append(set.Body, p.when())
+		case p.at("otherwise"):
+			start := p.advance()
+			value := p.expr()
+			set.Otherwise = &Otherwise{p.since(start), value}
+		default:
+			p.expectedKeyword(`"when", "let" or "otherwise"`, "when", "let", "otherwise")
+		}
+	})
+	set.Close, set.Range = p.rangeOf(p.previous), p.since(set.Range)
+	return set
+}
+
+// expectedKeyword is like expected, and suggests the keyword that the current token is close to.
+func (p *parser) expectedKeyword(what string, keywords ...string) {
+	problem := p.unexpected(what)
+	switch {
+	case p.at("if") && p.tok.startsLine && slices.Contains(keywords, "when"):
+		problem.Hintf("write: when condition then value")
+	case p.at("else") && slices.Contains(keywords, "otherwise"):
+		problem.Hintf("write otherwise")
+	case p.tok.kind == word && p.ahead.text == ":" && slices.Contains(keywords, "when"):
+		problem.Hintf("put a label in quotes: %q", p.tok.text)
+	case problem.Hint == "" && p.tok.kind == word:
+		problem.Suggest(p.tok.text, keywords)
+	}
+	panic(bailout{})
+}
+
+// let = "let" name definition .
+func (p *parser) let() *Let {
+	start := p.advance()
+	name := p.name("the name of a value")
+	value := p.definition()
+	return &Let{p.since(start), name, value}
+}
+
+// when = [ string ":" ] "when" expr "then" expr .
+func (p *parser) when() *When {
+	when := &When{Range: p.here()}
+	if p.tok.kind == quoted {
+		when.Label = p.stringLit("a label")
+		p.expect(":", "after the label")
+		p.mark(followsLabel)
+	}
+	p.expect("when", "after the label")
+	when.Cond = p.expr()
+	p.expect("then", "after the condition")
+	when.Value = p.expr()
+	when.Range = p.since(when.Range)
+	return when
+}
+
+// test = "test" string "{" { let | "expect" [ "fails" ] expr | "start" call | "hear" expr | "wait" expr } "}" .
+func (p *parser) test() *Test {
+	test := &Test{Doc: p.tok.doc, Body: &Block{}}
+	start := p.advance()
+	test.Name = p.stringLit("the name of the test, in quotes")
+	keywords := []string{"let", "expect", "start", "hear", "wait"}
+	startsItem := func() bool { return slices.Contains(keywords, p.tok.text) }
+	test.Body.Range = p.items("to start the test", startsItem, p.atDecl, func() {
+		if !startsItem() {
+			p.expectedKeyword(`"expect", "let", "start", "hear" or "wait"`, keywords...)
+		}
+		test.Body.Stmts = append(test.Body.Stmts, p.testStep())
+	})
+	test.Range = p.since(start)
+	return test
+}
+
+func (p *parser) testStep() Stmt {
+	if p.at("let") {
+		return p.let()
+	}
+	keyword := p.tok.text
+	start := p.advance()
+	fails := keyword == "expect" && p.at("fails") && p.aheadStartsOperand()
+	if fails {
+		p.advance()
+	}
+	value := p.expr()
+	switch keyword {
+	case "expect":
+		return &Expect{p.since(start), fails, value}
+	case "hear":
+		return &Hear{p.since(start), value}
+	case "wait":
+		return &Wait{p.since(start), value}
+	}
+	call, ok := value.(*Call)
+	if !ok {
+		p.fail(value.Span(), `"start" needs a flow and its arguments`, "write: start Support(arguments)")
+	}
+	return &Start{p.since(start), call}
+}
+
+// aheadStartsOperand tells the keyword in `expect fails (a) / b` from the name in `expect fails(a)` or `expect fails > 0`.
+func (p *parser) aheadStartsOperand() bool {
+	switch next := p.ahead; next.text {
+	case "(", "[":
+		return next.start > p.tok.end
+	case "-", "+":
+		return next.start > p.tok.end && next.end < len(p.text) && !isSpace(rune(p.text[next.end]))
+	case "!", "{":
+		return true
+	default:
+		return next.kind != symbol && binaryOps[next.text] == NoOp
+	}
+}
+
+// fail reports an error with its hint and bails out.
+func (p *parser) fail(at diag.Range, message, hint string) {
+	p.errors.Errorf(at, "%s", message).Hint = hint
+	panic(bailout{})
+}

@@ -1,0 +1,335 @@
+package syntax
+
+// binaryOps maps each spelling of a binary operator to it.
+var binaryOps = func() map[string]Op {
+	ops := map[string]Op{"||": OpOr, "&&": OpAnd}
+	for op := OpOr; op <= OpPower; op++ {
+		if op != OpNot {
+			ops[op.String()] = op
+		}
+	}
+	return ops
+}()
+
+func (op Op) isAdditive() bool       { return OpAdd <= op && op <= OpXor }
+func (op Op) isMultiplicative() bool { return OpMul <= op && op <= OpShiftRight }
+
+// binaryOp returns the operator that the current token is, or NoOp.
+func (p *parser) binaryOp() Op {
+	if p.tok.kind == word && p.ahead.text == "=" {
+		return NoOp // the next statement assigns to a variable with a name such as `matches`
+	}
+	return binaryOps[p.tok.text]
+}
+
+// expr = or [ "?" expr ":" expr ] .
+func (p *parser) expr() Expr {
+	p.nest()
+	x := p.or()
+	if p.accept("?") {
+		then := p.expr()
+		p.mark(standsApart)
+		p.expect(":", `and the other value, as in "condition ? a : b"`)
+		otherwise := p.expr()
+		x = &Conditional{p.since(x.Span()), x, then, otherwise}
+	}
+	p.unnest()
+	return x
+}
+
+// leftChain parses `operand { operator operand }`, grouping from the left.
+func (p *parser) leftChain(belongs func(Op) bool, operand func(*parser) Expr) Expr {
+	chain := p.chain
+	x := operand(p)
+	for op := p.binaryOp(); belongs(op); op = p.binaryOp() {
+		p.link()
+		at := p.advance()
+		y := operand(p)
+		x = &Binary{Range: p.since(x.Span()), Op: op, OpRange: at, X: x, Y: y}
+	}
+	p.chain = chain
+	return x
+}
+
+// or = and { ( "or" | "||" ) and } .
+func (p *parser) or() Expr { return p.leftChain(func(op Op) bool { return op == OpOr }, (*parser).and) }
+
+// and = not { ( "and" | "&&" ) not } .
+func (p *parser) and() Expr {
+	return p.leftChain(func(op Op) bool { return op == OpAnd }, (*parser).not)
+}
+
+// not = ( "not" | "!" ) not | comparison .
+func (p *parser) not() Expr {
+	if !p.at("not") && !p.at("!") {
+		return p.comparison()
+	}
+	return p.prefix(OpNot, (*parser).not)
+}
+
+// prefix takes a unary operator and its operand.
+func (p *parser) prefix(op Op, operand func(*parser) Expr) Expr {
+	p.nest()
+	if p.tok.kind == symbol {
+		p.mark(joinsNext)
+	}
+	start := p.advance()
+	x := operand(p)
+	p.unnest()
+	return &Unary{p.since(start), op, x}
+}
+
+// comparison = coalesce [ [ "not" ] operator comparand ] .
+func (p *parser) comparison() Expr {
+	x := p.value()
+	var previous *Binary
+	for chained := false; ; {
+		at := p.here()
+		op, negated := p.comparisonOp()
+		if op == NoOp {
+			return x
+		}
+		at = p.since(at)
+		y, as := p.comparand(op)
+		if previous != nil && !chained {
+			chained = true
+			p.errors.Errorf(at, "comparisons do not chain").Hintf("write %s and %s %s %s",
+				abbreviate(previous.Text()), abbreviate(previous.Y.Span().Text()), at.Text(), abbreviate(y.Span().Text()))
+		}
+		previous = &Binary{Range: p.since(x.Span()), Op: op, OpRange: at, Negated: negated, X: x, Y: y, As: as}
+		x = previous
+	}
+}
+
+// comparisonOp takes a comparison operator, if there is one.
+func (p *parser) comparisonOp() (op Op, negated bool) {
+	if p.at("=") {
+		p.errors.Errorf(p.advance(), "= does not compare").Hintf("write == to test whether two values are equal")
+		return OpEqual, false
+	}
+	if next := binaryOps[p.ahead.text]; p.at("not") && p.ahead.kind == word && next.IsComparison() {
+		p.advance()
+		p.advance()
+		return next, true
+	}
+	if op = p.binaryOp(); !op.IsComparison() {
+		return NoOp, false
+	}
+	p.advance()
+	return op, false
+}
+
+// comparand parses the right side of a comparison: a range after `in`, and `as name` after `matches`.
+func (p *parser) comparand(op Op) (y Expr, as *Name) {
+	if op == OpIn {
+		y = p.collection()
+	} else {
+		y = p.value()
+	}
+	if p.at("as") && p.ahead.kind == word && !p.ahead.startsLine {
+		if keyword := p.advance(); op != OpMatches {
+			p.errors.Errorf(keyword, `"as" can only follow "matches" and its pattern`)
+		}
+		as = p.name("the name of a match")
+	}
+	return y, as
+}
+
+// value parses a coalesce where no range may stand.
+func (p *parser) value() Expr {
+	x := p.coalesce()
+	if p.at("..") {
+		p.fail(p.here(), `a range can only stand directly after "in"`, "write it with no brackets, as in: age in 13..19")
+	}
+	return x
+}
+
+// collection = coalesce [ ".." coalesce ] .
+func (p *parser) collection() Expr {
+	low := p.coalesce()
+	if !p.at("..") {
+		return low
+	}
+	at := p.advance()
+	high := p.coalesce()
+	return &Binary{Range: p.since(low.Span()), Op: OpRange, OpRange: at, X: low, Y: high}
+}
+
+// coalesce = sum [ "??" coalesce ] .
+func (p *parser) coalesce() Expr {
+	x := p.sum()
+	if !p.at("??") {
+		return x
+	}
+	p.nest()
+	at := p.advance()
+	y := p.coalesce()
+	p.unnest()
+	if isArithmetic(x) || isArithmetic(y) {
+		p.errors.Errorf(at, "arithmetic beside ?? needs parentheses").Hintf("write (a ?? b) + c or a ?? (b + c), whichever is meant")
+	}
+	return &Binary{Range: p.since(x.Span()), Op: OpCoalesce, OpRange: at, X: x, Y: y}
+}
+
+func isArithmetic(x Expr) bool {
+	binary, ok := x.(*Binary)
+	return ok && binary.Op >= OpAdd
+}
+
+// sum = product { ( "+" | "-" | "|" | "xor" ) product } .
+func (p *parser) sum() Expr { return p.leftChain(Op.isAdditive, (*parser).product) }
+
+// product = signed { ( "*" | "/" | "div" | "%" | "&" | "<<" | ">>" ) signed } .
+func (p *parser) product() Expr { return p.leftChain(Op.isMultiplicative, (*parser).signed) }
+
+// signed = ( "-" | "+" ) signed | postfix [ "**" signed ] .
+func (p *parser) signed() Expr {
+	if p.at("-") || p.at("+") {
+		return p.prefix(binaryOps[p.tok.text], (*parser).signed)
+	}
+	x := p.postfix()
+	if p.at("^") {
+		p.errors.Errorf(p.here(), "^ is not an operator").Hintf("write ** for a power, or xor for the exclusive or of bits")
+	} else if !p.at("**") {
+		return x
+	}
+	p.nest()
+	at := p.advance()
+	y := p.signed()
+	p.unnest()
+	return &Binary{Range: p.since(x.Span()), Op: OpPower, OpRange: at, X: x, Y: y}
+}
+
+// postfix = operand { "." word | "[" expr "]" | "(" arguments ")" } .
+func (p *parser) postfix() Expr {
+	chain := p.chain
+	for x := p.operand(); ; p.link() {
+		switch {
+		case p.at("."):
+			if p.previous.kind == number {
+				p.fail(p.here(), "a dot in a number needs digits on both sides", "write "+abbreviate(p.previous.text)+".0, or leave the dot out")
+			}
+			p.advance()
+			if p.tok.kind != word {
+				p.expected("the name of a field after the dot")
+			}
+			name := p.word()
+			x = &Selector{p.since(x.Span()), x, name}
+		case p.atOnLine("["):
+			p.mark(joinsPrevious)
+			open := p.advance()
+			index := p.expr()
+			p.closeBracket("]", open, `"]"`)
+			x = &Index{p.since(x.Span()), x, index}
+		case p.atOnLine("("):
+			args := p.arguments()
+			x = &Call{p.since(x.Span()), x, args}
+		default:
+			p.chain = chain
+			return x
+		}
+	}
+}
+
+// arguments = [ expr { "," expr } [ "," ] ] | expr "for" name "in" collection [ "if" expr ] .
+func (p *parser) arguments() (args []Expr) {
+	var loop *Comprehension
+	p.mark(joinsPrevious)
+	p.commaList(")", func() {
+		arg := p.expr()
+		if p.accept("for") {
+			loop = &Comprehension{Value: arg, Var: p.name("the name of an element")}
+			p.expect("in", "and a list")
+			loop.Over = p.collection()
+			if p.accept("if") {
+				loop.Filter = p.expr()
+			}
+			loop.Range, arg = p.since(arg.Span()), loop
+		}
+		args = append(args, arg)
+	})
+	if loop != nil && len(args) > 1 {
+		p.errors.Errorf(loop.Range, `a value with "for" must be the only argument`)
+	}
+	return args
+}
+
+// operand = name | literal | "(" expr ")" | list | record .
+func (p *parser) operand() Expr {
+	start := p.here()
+	switch {
+	case p.tok.kind == number:
+		return p.numberLit(p.advance())
+	case p.tok.kind == quoted && !(p.tok.startsLine && p.ahead.text == ":" && p.labelFollows()):
+		return p.stringLit("")
+	case p.atName() && !p.outsideState():
+		return p.word()
+	case p.accept("true"), p.accept("false"):
+		return &BoolLit{start, p.previous.text == "true"}
+	case p.accept("nil"):
+		return &NilLit{start}
+	case p.accept("("):
+		x := p.expr()
+		p.closeBracket(")", start, `")"`)
+		return &Paren{p.since(start), x}
+	case p.at("["):
+		return p.list()
+	case p.at("{"):
+		return p.record()
+	case (p.at("not") || p.at("!")) && !p.tok.startsLine:
+		p.fail(start, quote(p.tok.text)+" needs parentheses here", "write ("+p.tok.text+" value)")
+	}
+	p.missingValue()
+	return nil
+}
+
+// labelFollows reports whether `when` comes after the current token and the colon ahead.
+func (p *parser) labelFollows() bool {
+	probe := scanner{source: p.source, text: p.text, offset: p.offset}
+	return probe.next().text == "when"
+}
+
+// missingValue reports that no value follows the last token, and bails out.
+func (p *parser) missingValue() {
+	if p.previous.kind == endOfFile {
+		p.expected("a value")
+	}
+	problem := p.unexpected("a value after " + quote(abbreviate(p.previous.text)))
+	if p.tok.startsLine && p.tok.kind != endOfFile {
+		// The line that is cut short is the one to mend, not the next.
+		problem.Range = p.rangeOf(p.previous)
+	}
+	panic(bailout{})
+}
+
+// list = "[" [ expr { "," expr } [ "," ] ] "]" .
+func (p *parser) list() Expr {
+	list := &List{Range: p.here()}
+	p.commaList("]", func() {
+		list.Elems = append(list.Elems, p.expr())
+		if p.at("for") {
+			p.fail(p.here(), `"for" cannot build a list`, "use it inside any, all, count, sum, min or max")
+		}
+	})
+	list.Range = p.since(list.Range)
+	return list
+}
+
+// record = "{" [ entry { "," entry } [ "," ] ] "}" .
+// entry  = ( word | expr ) ":" expr .
+func (p *parser) record() Expr {
+	record := &Record{Range: p.here()}
+	p.commaList("}", func() {
+		var key Expr
+		if p.tok.kind == word && p.ahead.text == ":" && !p.at("true") && !p.at("false") && !p.at("nil") {
+			key = p.word() // a Go field may be called `in` or `when`
+		} else {
+			key = p.expr()
+		}
+		p.expect(":", "and a value, as in {Field: value}")
+		value := p.expr()
+		record.Entries = append(record.Entries, &Entry{p.since(key.Span()), key, value})
+	})
+	record.Range = p.since(record.Range)
+	return record
+}

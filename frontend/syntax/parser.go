@@ -1,0 +1,228 @@
+package syntax
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+)
+
+const (
+	// MaxFileSize is the largest .rules file, in bytes. 100,000 rules take about 15 MB.
+	MaxFileSize = 64 << 20
+
+	// MaxNesting is how deep brackets, blocks and types may nest. Every later stage recurses over the tree.
+	MaxNesting = 500
+
+	// MaxChain is how many operators may follow each other, as in `a or b or c`. Each deepens the tree by one.
+	MaxChain = 10_000
+
+	// maxErrors is where parsing gives up: such a file is not a rules file.
+	maxErrors = 100
+)
+
+// Parse returns the tree of a file and its syntax errors. After an error the tree lacks what could not be read.
+func Parse(source *diag.Source) (*File, diag.List) {
+	p := newParser(source)
+	file := p.file()
+	return file, p.errors
+}
+
+// ParseExpr parses a source that is one expression.
+func ParseExpr(source *diag.Source) (Expr, diag.List) {
+	p := newParser(source)
+	var x Expr
+	if !p.errors.HasErrors() {
+		p.try(func() {
+			x = p.expr()
+			if p.tok.kind != endOfFile {
+				p.expected("the end of the expression")
+			}
+		})
+	}
+	return x, p.errors
+}
+
+type parser struct {
+	scanner
+	tok, ahead token // the current token and the one after it
+	previous   token
+	depth      int    // of recursion, against MaxNesting
+	chain      int    // operators above the current token in its expression, against MaxChain
+	open       []byte // the brackets not yet closed
+	cutShort   bool   // the end of the file was reached, or forced, after an error that explains it
+
+	roles map[int]role // by token offset; nil unless formatting
+}
+
+func newParser(source *diag.Source) *parser {
+	p := &parser{scanner: scanner{source: source, text: source.Text}}
+	if !p.checkText() {
+		p.text = ""
+	}
+	p.tok = p.next()
+	p.ahead = p.next()
+	return p
+}
+
+// checkText refuses what is not UTF-8 text of a size that we take.
+func (p *parser) checkText() bool {
+	if len(p.text) > MaxFileSize {
+		p.errors = append(p.errors, TooLarge(p.source.Name))
+		return false
+	}
+	if utf8.ValidString(p.text) && !strings.Contains(p.text, "\x00") {
+		return true
+	}
+	for i, r := range p.text {
+		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(p.text[i:], "\uFFFD") {
+			p.errorf(i, i+1, "this file is not UTF-8 text").Hintf("save it again, choosing the encoding UTF-8")
+			break
+		}
+	}
+	return false
+}
+
+// TooLarge returns the error for a file of more than MaxFileSize bytes.
+func TooLarge(name string) *diag.Diagnostic {
+	var errors diag.List
+	return errors.Errorf(diag.NewSource(name, nil).Range(0, 0), "this file is larger than the limit of %d MiB", MaxFileSize>>20).
+		Hintf("split it into several .rules files")
+}
+
+// advance moves to the next token and returns the range of the one it leaves.
+func (p *parser) advance() diag.Range {
+	if p.tok.kind == symbol {
+		p.trackBracket(p.tok.text[0])
+	}
+	if len(p.errors) >= maxErrors {
+		p.offset, p.cutShort = len(p.text), true
+	}
+	p.previous, p.tok, p.ahead = p.tok, p.ahead, p.next()
+	return p.rangeOf(p.previous)
+}
+
+// trackBracket keeps p.open up to date. A closing brace also closes what was left open inside it.
+func (p *parser) trackBracket(c byte) {
+	switch last := len(p.open) - 1; c {
+	case '(', '[', '{':
+		p.open = append(p.open, c)
+	case ')', ']':
+		if last >= 0 && p.open[last] != '{' {
+			p.open = p.open[:last]
+		}
+	case '}':
+		for last > 0 && p.open[last] != '{' {
+			last--
+		}
+		p.open = p.open[:max(last, 0)]
+	}
+}
+
+func (p *parser) rangeOf(t token) diag.Range { return p.source.Range(t.start, t.end) }
+func (p *parser) here() diag.Range           { return p.rangeOf(p.tok) }
+
+// since returns the range from start to the last token taken.
+func (p *parser) since(start diag.Range) diag.Range { return start.To(p.rangeOf(p.previous)) }
+
+// at reports whether the current token is the given word or symbol. No other token has such a text.
+func (p *parser) at(text string) bool { return p.tok.text == text }
+
+// atOnLine is like at, for a token that continues something only on the same line.
+func (p *parser) atOnLine(text string) bool { return p.at(text) && !p.tok.startsLine }
+
+func (p *parser) accept(text string) bool {
+	if !p.at(text) {
+		return false
+	}
+	p.advance()
+	return true
+}
+
+func (p *parser) expect(text, where string) diag.Range {
+	if !p.at(text) {
+		if problem := p.unexpected(quote(text) + " " + where); problem.Hint == "" && p.tok.kind == word {
+			problem.Suggest(p.tok.text, []string{text})
+		}
+		panic(bailout{})
+	}
+	return p.advance()
+}
+
+// closeBracket takes the bracket that closes the one at open.
+func (p *parser) closeBracket(text string, open diag.Range, expected string) {
+	if !p.accept(text) {
+		problem := p.unexpected(expected)
+		if problem.Range.Line() != open.Line() {
+			problem.Notef(open, "this %s is still open", open.Text())
+		}
+		panic(bailout{})
+	}
+}
+
+// commaList parses `open item, item, … close`, where a comma may follow the last item.
+func (p *parser) commaList(close string, item func()) {
+	open := p.advance()
+	for !p.at(close) {
+		item()
+		if !p.accept(",") {
+			break
+		}
+	}
+	p.closeBracket(close, open, `"," or `+quote(close))
+}
+
+func (p *parser) atName() bool { return p.tok.kind == word && !reserved[p.tok.text] }
+
+// name takes a word that is not reserved.
+func (p *parser) name(what string) *Name {
+	if p.tok.kind == word && reserved[p.tok.text] && !p.tok.startsLine {
+		p.errors.Errorf(p.here(), "%q is a reserved word and cannot be %s", p.tok.text, what).Hintf("choose another name")
+	} else if !p.atName() {
+		p.expected(what)
+	}
+	return p.word()
+}
+
+// word takes the current token, a word, as a name.
+func (p *parser) word() *Name {
+	text := p.tok.text
+	if strings.ContainsFunc(text, isMark) {
+		// Some systems save é as e and an accent. Go names have only the first form.
+		if text = norm.NFC.String(text); strings.ContainsFunc(text, isMark) {
+			p.errors.Errorf(p.here(), "the name %s has a combining mark, which Go does not allow in names", abbreviate(text))
+		}
+	}
+	return &Name{p.advance(), text}
+}
+
+func (p *parser) stringLit(what string) *StringLit {
+	if p.tok.kind != quoted {
+		p.expected(what)
+	}
+	value := p.tok.value
+	return &StringLit{p.advance(), value}
+}
+
+// nest counts one level of recursion; unnest, or a bailout, gives it back.
+func (p *parser) nest() {
+	if p.depth++; p.depth > MaxNesting {
+		p.errors.Errorf(p.here(), "this is nested more than %d deep", MaxNesting)
+		p.giveUp()
+	}
+}
+
+func (p *parser) unnest() { p.depth-- }
+
+// link counts one operator of a chain. The caller restores p.chain.
+func (p *parser) link() {
+	if p.chain++; p.chain > MaxChain {
+		p.errors.Errorf(p.here(), "this expression has more than %d operators in a row", MaxChain).
+			Hintf("split it, or test against a list with \"in\"")
+		p.giveUp()
+	}
+}
+
+func quote(text string) string { return `"` + text + `"` }
