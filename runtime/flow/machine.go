@@ -46,15 +46,14 @@ type Machine[S Script[S]] struct {
 
 // listening is the progress of the listen that a machine waits in.
 type listening struct {
-	entered time.Time
-	clocks  Clocks
-	heard   string
+	entered       time.Time
+	after, within time.Duration
+	heard         string
 	// joined holds heard with room to grow. It is only ever appended to, so a
 	// failed step or a copy of the machine can at most leave it too long.
 	joined   *strings.Builder
 	rejected int32 // see Step.rejected
-	timed    bool
-	untested bool // the cases have not yet seen all of heard
+	untested bool  // the cases have not yet seen all of heard
 }
 
 // join adds text to what was heard, in amortized time proportional to text.
@@ -72,8 +71,9 @@ func (l *listening) join(text string) {
 	l.heard = l.joined.String()
 }
 
-func (l *listening) earliest() time.Time { return l.entered.Add(l.clocks.After) }
-func (l *listening) latest() time.Time   { return l.entered.Add(l.clocks.Within) }
+func (l *listening) timed() bool         { return l.within > 0 }
+func (l *listening) earliest() time.Time { return l.entered.Add(l.after) }
+func (l *listening) latest() time.Time   { return l.entered.Add(l.within) }
 
 // New returns a machine that has not started.
 func New[S Script[S]](script S) Machine[S] { return Machine[S]{script: script} }
@@ -92,7 +92,7 @@ func (m *Machine[S]) Done() bool { return m.status == ended }
 // Deadline returns when Tick next has something to do, if ever.
 func (m *Machine[S]) Deadline() (time.Time, bool) {
 	switch {
-	case !m.listen.timed:
+	case !m.listen.timed():
 		return time.Time{}, false
 	case m.listen.untested:
 		return m.listen.earliest(), true
@@ -123,12 +123,12 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 		return nil, m.errorf("cannot hear: %w", ErrNotStarted)
 	case m.status == ended:
 		return nil, m.errorf("cannot hear: %w", ErrEnded)
-	case m.listen.timed && !now.Before(m.listen.latest()):
+	case m.listen.timed() && !now.Before(m.listen.latest()):
 		return m.Tick(now)
 	case len(text) > MaxHeard-len(m.listen.heard):
 		return nil, m.errorf("%w", ErrTooMuchHeard)
 	}
-	if !m.listen.timed {
+	if !m.listen.timed() {
 		t := &trial[S]{Machine: *m, step: Step{Heard: text}}
 		return m.adopt(t, t.answer(now))
 	}
@@ -136,7 +136,7 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 	listen.join(text)
 	listen.untested = listen.heard != ""
 	// With no least time, a clock that is a little behind must not delay the answer.
-	if early := listen.clocks.After > 0 && now.Before(listen.earliest()); early || !listen.untested {
+	if early := listen.after > 0 && now.Before(listen.earliest()); early || !listen.untested {
 		m.listen = listen
 		return nil, nil
 	}
@@ -235,36 +235,12 @@ func (t *trial[S]) follow(next Next, now time.Time) (err error) {
 			return err
 		}
 		if next == Listen {
-			return t.beginListening(state, now)
+			t.listen = state.listenFrom(now)
 		}
 	}
 	return nil
 }
 
-func (m *Machine[S]) beginListening(state State[S], now time.Time) error {
-	m.listen = listening{entered: now}
-	if state.Clocks == nil {
-		return nil
-	}
-	clocks, err := state.Clocks(&m.script)
-	if err != nil {
-		return err
-	}
-	if err := clocks.check(); err != nil {
-		return m.errorf("%w", err)
-	}
-	m.listen.timed, m.listen.clocks = true, clocks
-	return nil
-}
-
-func (c Clocks) check() error {
-	switch {
-	case c.Within < 0:
-		return fmt.Errorf("within %v is negative", c.Within)
-	case c.After < 0:
-		return fmt.Errorf("after %v is negative", c.After)
-	case c.After > c.Within:
-		return fmt.Errorf("after %v is longer than within %v", c.After, c.Within)
-	}
-	return nil
+func (s *State[S]) listenFrom(now time.Time) listening {
+	return listening{entered: now, after: s.After, within: s.Within}
 }

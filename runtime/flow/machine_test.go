@@ -58,7 +58,7 @@ func TestGreatestTime(t *testing.T) {
 
 func TestNoLeastTimeIgnoresAClockBehind(t *testing.T) {
 	m := newDesk()
-	m.script.clocks.After = 0
+	m.script.after = 0
 	says(m.Start(at(5)))(t, "hello")
 	says(m.Hear(at(4), "menu"))(t, "choose")
 }
@@ -134,20 +134,6 @@ func TestSmallPiecesUpToTheLimitTakeLinearMemory(t *testing.T) {
 		t.Errorf("allocated %d bytes", total)
 	}
 	fails(m.Hear(at(3), "x"))(t, ErrTooMuchHeard)
-}
-
-func TestImpossibleClocksFail(t *testing.T) {
-	for want, clocks := range map[string]Clocks{
-		"after 2s is longer than within 1s": {2 * time.Second, time.Second},
-		"within -1s is negative":            {0, -time.Second},
-		"after -1s is negative":             {-time.Second, 0},
-	} {
-		m := newDesk()
-		m.script.clocks = clocks
-		if _, err := m.Start(at(0)); err == nil || err.Error() != "desk.rules:1: flow Desk, state main: "+want {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
 }
 
 func TestSimulationActsOnEveryDeadline(t *testing.T) {

@@ -30,15 +30,14 @@ type State[S any] struct {
 	Cases     Action[S]
 	Otherwise Action[S]
 	Silence   Action[S]
-	// Clocks gives the times of a timed listen.
-	Clocks func(*S) (Clocks, error)
+
+	// After and Within are the least and the greatest time that the listen
+	// waits. Within is 0 if it has no clock.
+	After, Within time.Duration
 }
 
 // An Action is a block of statements.
 type Action[S any] func(*S, *Step) (Next, error)
-
-// Clocks are the least and the greatest time that a listen waits.
-type Clocks struct{ After, Within time.Duration }
 
 // Next says where a flow goes after an Action.
 type Next string

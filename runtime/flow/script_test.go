@@ -12,9 +12,9 @@ var errService = errors.New("service is down")
 
 // desk is a script written as the generator would write it.
 type desk struct {
-	clocks Clocks // the parameters
-	loops  int
-	calls  *int
+	after time.Duration // the parameters
+	loops int
+	calls *int
 
 	tries int
 	last  string
@@ -36,12 +36,12 @@ func saying(line string, next Next) Action[desk] {
 	return func(_ *desk, s *Step) (Next, error) { s.Say(line); return next, nil }
 }
 
-func (desk) State(name string) State[desk] {
+func (d desk) State(name string) State[desk] {
 	state := State[desk]{Name: name, Position: "desk.rules:1"}
 	switch name {
 	case "main":
 		state.Enter = saying("hello", Listen)
-		state.Clocks = func(d *desk) (Clocks, error) { return d.clocks, nil }
+		state.After, state.Within = d.after, 10*time.Second
 		state.Cases = (*desk).cases
 		state.Otherwise = func(d *desk, s *Step) (Next, error) {
 			d.last = s.Heard
@@ -91,7 +91,7 @@ func (d *desk) cases(s *Step) (Next, error) {
 }
 
 func newDesk() *Machine[desk] {
-	m := New(desk{clocks: Clocks{After: 2 * time.Second, Within: 10 * time.Second}, calls: new(int)})
+	m := New(desk{after: 2 * time.Second, calls: new(int)})
 	return &m
 }
 

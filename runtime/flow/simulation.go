@@ -17,7 +17,7 @@ type Flow interface {
 	Done() bool
 }
 
-// maxTicks bounds one Wait, since a flow may time out again and again at one instant.
+// maxTicks bounds one Wait, so that a long wait on a short clock fails instead of hanging.
 const maxTicks = 1_000_000
 
 // A Simulation drives a flow on a clock that moves only when told to. The flow

@@ -50,9 +50,9 @@ func (m *Machine[S]) Marshal() ([]byte, error) {
 	if l := &m.listen; m.status == waiting {
 		stored.Heard = Text(&l.heard).encode()
 		stored.Clock = &storedClock{Entered: Time(&l.entered).encode()}
-		if l.timed {
-			stored.Clock.After = Duration(&l.clocks.After).encode()
-			stored.Clock.Within = Duration(&l.clocks.Within).encode()
+		if l.timed() {
+			stored.Clock.After = Duration(&l.after).encode()
+			stored.Clock.Within = Duration(&l.within).encode()
 			stored.Clock.Untested = &l.untested
 		}
 	}
@@ -169,22 +169,26 @@ func (m *Machine[S]) restoreListening(state State[S], stored *storedFlow) error 
 	if len(heard) > MaxHeard {
 		return ErrTooMuchHeard
 	}
+	m.listen = state.listenFrom(entered)
 	wasTimed := clock.Within != nil || clock.After != nil || clock.Untested != nil || heard != ""
-	if !wasTimed || state.Clocks == nil {
-		return m.beginListening(state, entered)
+	if !wasTimed || !m.listen.timed() {
+		return nil
 	}
-	var clocks Clocks
+	l := &m.listen
 	if err := errors.Join(
-		decodeField("clock.after", clock.After, Duration(&clocks.After)),
-		decodeField("clock.within", clock.Within, Duration(&clocks.Within)),
+		decodeField("clock.after", clock.After, Duration(&l.after)),
+		decodeField("clock.within", clock.Within, Duration(&l.within)),
 	); err != nil {
 		return err
 	}
-	if clock.Untested == nil {
+	switch {
+	case clock.Untested == nil:
 		return errors.New("clock.untested is missing")
+	case l.within <= 0 || l.after < 0 || l.after > l.within:
+		return fmt.Errorf("no listen waits within %v after %v", l.within, l.after)
 	}
-	m.listen = listening{entered: entered, clocks: clocks, heard: heard, timed: true, untested: *clock.Untested && heard != ""}
-	return clocks.check()
+	l.heard, l.untested = heard, *clock.Untested && heard != ""
+	return nil
 }
 
 func decodeField(name string, data json.RawMessage, into Value) error {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -94,7 +93,7 @@ func TestDamagedStoredFlowChangesNothing(t *testing.T) {
 		{`2023-11`, `2023-13`, "clock.entered holds"},
 		{`"within"`, `"x"`, "clock.within is missing"},
 		{`"untested"`, `"x"`, "clock.untested is missing"},
-		{`"2s"`, `"20s"`, "longer than"},
+		{`"2s"`, `"20s"`, "no listen waits within 10s after 20s"},
 	} {
 		m := startedDesk(t)
 		before := stored(t, m)
@@ -136,8 +135,6 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip(t, Float[float32], goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
 	roundTrip(t, Text[string], goSyntax, "", "null", "<账单>\x00\u2028\ufffd", "\xff", "\xed\xa0\x80")
 	roundTrip(t, Duration[time.Duration], goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
-	roundTrip(t, func(r *big.Rat) Value { return Fraction(r) }, func(r big.Rat) string { return r.String() },
-		*big.NewRat(-1, 3), *big.NewRat(math.MaxInt64, 1))
 
 	paris, err := time.LoadLocation("Europe/Paris")
 	if err != nil {

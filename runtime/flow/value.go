@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"encoding"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -28,12 +27,6 @@ type integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
 
-// An Exact is a pointer to a fraction whose text is that of a [big.Rat].
-type Exact interface {
-	encoding.TextMarshaler
-	encoding.TextUnmarshaler
-}
-
 // Bool stores *p.
 func Bool[T ~bool](p *T) Value { return boolValue[T]{p} }
 
@@ -42,9 +35,6 @@ func Integer[T integer](p *T) Value { return integerValue[T]{p} }
 
 // Float stores *p.
 func Float[T ~float32 | ~float64](p *T) Value { return floatValue[T]{p} }
-
-// Fraction stores *p.
-func Fraction(p Exact) Value { return fractionValue{p} }
 
 // Text stores *p.
 func Text[T ~string](p *T) Value { return textValue[T]{p} }
@@ -131,27 +121,10 @@ func (v floatValue[T]) decode(data json.RawMessage) bool {
 	return !math.IsInf(f, 0)
 }
 
-type fractionValue struct{ p Exact }
-
-func (v fractionValue) kind() string { return "a fraction" }
-
-func (v fractionValue) encode() json.RawMessage {
-	text, _ := v.p.MarshalText() // every fraction has a text
-	return tagged("fraction", string(text))
-}
-
-func (v fractionValue) decode(data json.RawMessage) bool {
-	number, ok := exactNumber(data)
-	return ok && v.p.UnmarshalText([]byte(number.RatString())) == nil
-}
-
 // exactNumber reads any finite stored number, so that a variable may change
 // from one number type to another that holds its value.
 func exactNumber(data json.RawMessage) (*big.Rat, bool) {
 	text, ok := untagged("integer", data)
-	if !ok {
-		text, ok = untagged("fraction", data)
-	}
 	if !ok {
 		text = string(data)
 	}

@@ -1,0 +1,43 @@
+package show
+
+import (
+	"errors"
+	"testing"
+	"time"
+)
+
+type decision int
+
+type node struct {
+	Verdict decision
+	at      time.Time
+	next    *node
+}
+
+func TestFull(t *testing.T) {
+	names := Names{decision(1): "Allow"}
+	loop := &node{Verdict: 1}
+	loop.next = loop
+	for want, value := range map[string]any{
+		`nil`:                    (*node)(nil),
+		`1`:                      1,
+		`[Allow, 2]`:             []decision{1, 2},
+		`"账单\n"`:                 "账单\n",
+		`0.1`:                    float32(0.1),
+		`1000000000000000000000`: 1e21,
+		`1m30s`:                  90 * time.Second,
+		`down`:                   errors.New("down"),
+		`{"a": [], "b": [true]}`: map[string]any{"b": []bool{true}, "a": []int(nil)},
+		`{Verdict: Allow, at: 0001-01-01T00:00:00Z, next: …}`: loop,
+	} {
+		if got := names.Full(value); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestBriefCutsLongLists(t *testing.T) {
+	if got, want := Names(nil).Brief(make([]int, 25)), "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, … 15 more]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
