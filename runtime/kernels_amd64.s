@@ -317,20 +317,26 @@ portable:
 
 // The filters that test bytes at offsets share one loop, SEARCH, and differ in
 // their TEST(LOAD, how, v). That makes the bytes of v non-zero at candidates,
-// and reads the text with LOAD(how, pointer, register).
+// and reads the text with LOAD(how, p, USE, with, v). USE gets the text as a
+// memory operand where it can, which saves an instruction in the loop.
 //
 // On entry BX is the filter, SI and DX the string, AX from, and R14 the address
 // of the results. SI, R8, R9 and R10 then point to the string plus each offset.
 
-#define BLOCK(ahead, p, v) VMOVDQU ahead(p)(AX*1), v
-#define BLOCK_AT(index, p, v) VMOVDQU (p)(index*1), v
+#define BLOCK(ahead, p, USE, with, v)      USE(ahead(p)(AX*1), with, v)
+#define BLOCK_AT(index, p, USE, with, v)   USE((p)(index*1), with, v)
+#define PIECES(broadcast, p, USE, with, v) ENDS(broadcast, p, v); USE(v, with, v)
+
+#define COPY(text, unused, v) VMOVDQU text, v
+#define FOLD(text, or, v)     VPOR text, or, v
+#define EQUAL(text, value, v) VPCMPEQB text, value, v
 
 // POINT sets p to the string plus the offset that the filter has at field.
 #define POINT(field, p) \
 	MOVBLZX (field)(BX), CX; \
 	LEAQ    (SI)(CX*1), p
 
-// TEST_ENDS(broadcast) must be TEST(ENDS, broadcast, Y0).
+// TEST_ENDS(broadcast) must be TEST(PIECES, broadcast, Y0).
 #define SEARCH(offsets, count, TEST, TEST_ENDS) \
 	MOVBLZX (offsets+count-1)(BX), CX; \
 	SUBQ    CX, DX; /* the number of positions */ \
@@ -395,72 +401,77 @@ short: \
 	VPBROADCASTB (Bytes_Or+k)(BX), or; \
 	VPBROADCASTB (Bytes_Value+k)(BX), value
 
-#define EQUAL(LOAD, how, p, or, value, v) \
-	LOAD(how, p, v); \
-	VPOR     or, v, v; \
-	VPCMPEQB value, v, v
+#define FOLDED(LOAD, how, p, or, value, v) LOAD(how, p, FOLD, or, v); EQUAL(v, value, v)
 
-#define BYTES1(LOAD, how, v) EQUAL(LOAD, how, SI, Y4, Y5, v)
-#define BYTES2(LOAD, how, v) BYTES1(LOAD, how, v); EQUAL(LOAD, how, R8, Y6, Y7, Y2); VPAND Y2, v, v
-#define BYTES3(LOAD, how, v) BYTES2(LOAD, how, v); EQUAL(LOAD, how, R9, Y8, Y9, Y2); VPAND Y2, v, v
-#define BYTES1_ENDS(broadcast) BYTES1(ENDS, broadcast, Y0)
-#define BYTES2_ENDS(broadcast) BYTES2(ENDS, broadcast, Y0)
-#define BYTES3_ENDS(broadcast) BYTES3(ENDS, broadcast, Y0)
+// The exact tests are for a filter whose Or is all zero.
+#define EXACT2(LOAD, how, v)  LOAD(how, SI, EQUAL, Y5, v); LOAD(how, R8, EQUAL, Y7, Y2); VPAND Y2, v, v
+#define EXACT3(LOAD, how, v)  EXACT2(LOAD, how, v); LOAD(how, R9, EQUAL, Y9, Y2); VPAND Y2, v, v
+#define FOLDED1(LOAD, how, v) FOLDED(LOAD, how, SI, Y4, Y5, v)
+#define FOLDED2(LOAD, how, v) FOLDED1(LOAD, how, v); FOLDED(LOAD, how, R8, Y6, Y7, Y2); VPAND Y2, v, v
+#define FOLDED3(LOAD, how, v) FOLDED2(LOAD, how, v); FOLDED(LOAD, how, R9, Y8, Y9, Y2); VPAND Y2, v, v
+#define EXACT2_ENDS(broadcast) EXACT2(PIECES, broadcast, Y0)
+#define EXACT3_ENDS(broadcast) EXACT3(PIECES, broadcast, Y0)
+#define FOLDED1_ENDS(broadcast) FOLDED1(PIECES, broadcast, Y0)
+#define FOLDED2_ENDS(broadcast) FOLDED2(PIECES, broadcast, Y0)
+#define FOLDED3_ENDS(broadcast) FOLDED3(PIECES, broadcast, Y0)
 
 // func nextBytes(f *Bytes, s string, from int) (base int, mask uint64)
 TEXT ·nextBytes(SB), NOSPLIT, $0-48
-	CMPB  ·useVector(SB), $0
-	JEQ   portable
-	MOVQ  f+0(FP), BX
-	MOVQ  s_base+8(FP), SI
-	MOVQ  s_len+16(FP), DX
-	MOVQ  from+24(FP), AX
-	LEAQ  base+32(FP), R14
-	VPXOR ZERO, ZERO, ZERO
+	CMPB    ·useVector(SB), $0
+	JEQ     portable
+	MOVQ    f+0(FP), BX
+	MOVQ    s_base+8(FP), SI
+	MOVQ    s_len+16(FP), DX
+	MOVQ    from+24(FP), AX
+	LEAQ    base+32(FP), R14
+	VPXOR   ZERO, ZERO, ZERO
+	MOVWLZX Bytes_Or(BX), DI
 	LOAD_BYTE(0, Y4, Y5)
-	CMPB  Bytes_Count(BX), $2
-	JLT   one
+	CMPB    Bytes_Count(BX), $1; JGT 2(PC); JMP folded1<>(SB)
 	LOAD_BYTE(1, Y6, Y7)
 	POINT(Bytes_Offset+1, R8)
-	JGT   three
-	JMP   bytes2<>(SB)
-
-one:
-	JMP bytes1<>(SB)
+	CMPB    Bytes_Count(BX), $2
+	JGT     three
+	TESTL   DI, DI; JNE 2(PC); JMP exact2<>(SB)
+	JMP     folded2<>(SB)
 
 three:
 	LOAD_BYTE(2, Y8, Y9)
 	POINT(Bytes_Offset+2, R9)
-	JMP bytes3<>(SB)
+	MOVBLZX (Bytes_Or+2)(BX), CX
+	ORL     CX, DI; JNE 2(PC); JMP exact3<>(SB)
+	JMP     folded3<>(SB)
 
 portable:
 	JMP ·nextBytesPortable(SB)
 
-TEXT bytes1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, BYTES1, BYTES1_ENDS)
-TEXT bytes2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, BYTES2, BYTES2_ENDS)
-TEXT bytes3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, BYTES3, BYTES3_ENDS)
+TEXT exact2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, EXACT2, EXACT2_ENDS)
+TEXT exact3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, EXACT3, EXACT3_ENDS)
+TEXT folded1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, FOLDED1, FOLDED1_ENDS)
+TEXT folded2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, FOLDED2, FOLDED2_ENDS)
+TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS)
 
 // Sets and Teddy have one layout. Teddy needs a bucket common to all offsets,
 // which is an AND; Sets needs any bucket at each, which is a minimum.
 #define NARROW(LOAD, how, p, low, high, combine, v) \
-	LOAD(how, p, Y2); \
+	LOAD(how, p, COPY, ZERO, Y2); \
 	BUCKETS(low, high, Y2); \
 	combine Y2, v, v
 
-#define SETS1(LOAD, how, v)  LOAD(how, SI, v); BUCKETS(Y4, Y5, v)
+#define SETS1(LOAD, how, v)  LOAD(how, SI, COPY, ZERO, v); BUCKETS(Y4, Y5, v)
 #define SETS2(LOAD, how, v)  SETS1(LOAD, how, v); NARROW(LOAD, how, R8, Y6, Y7, VPMINUB, v)
 #define SETS3(LOAD, how, v)  SETS2(LOAD, how, v); NARROW(LOAD, how, R9, Y8, Y9, VPMINUB, v)
 #define SETS4(LOAD, how, v)  SETS3(LOAD, how, v); NARROW(LOAD, how, R10, Y10, Y11, VPMINUB, v)
 #define TEDDY2(LOAD, how, v) SETS1(LOAD, how, v); NARROW(LOAD, how, R8, Y6, Y7, VPAND, v)
 #define TEDDY3(LOAD, how, v) TEDDY2(LOAD, how, v); NARROW(LOAD, how, R9, Y8, Y9, VPAND, v)
 #define TEDDY4(LOAD, how, v) TEDDY3(LOAD, how, v); NARROW(LOAD, how, R10, Y10, Y11, VPAND, v)
-#define SETS1_ENDS(broadcast) SETS1(ENDS, broadcast, Y0)
-#define SETS2_ENDS(broadcast) SETS2(ENDS, broadcast, Y0)
-#define SETS3_ENDS(broadcast) SETS3(ENDS, broadcast, Y0)
-#define SETS4_ENDS(broadcast) SETS4(ENDS, broadcast, Y0)
-#define TEDDY2_ENDS(broadcast) TEDDY2(ENDS, broadcast, Y0)
-#define TEDDY3_ENDS(broadcast) TEDDY3(ENDS, broadcast, Y0)
-#define TEDDY4_ENDS(broadcast) TEDDY4(ENDS, broadcast, Y0)
+#define SETS1_ENDS(broadcast) SETS1(PIECES, broadcast, Y0)
+#define SETS2_ENDS(broadcast) SETS2(PIECES, broadcast, Y0)
+#define SETS3_ENDS(broadcast) SETS3(PIECES, broadcast, Y0)
+#define SETS4_ENDS(broadcast) SETS4(PIECES, broadcast, Y0)
+#define TEDDY2_ENDS(broadcast) TEDDY2(PIECES, broadcast, Y0)
+#define TEDDY3_ENDS(broadcast) TEDDY3(PIECES, broadcast, Y0)
+#define TEDDY4_ENDS(broadcast) TEDDY4(PIECES, broadcast, Y0)
 
 #define LOAD_SET_AT(k, p, low, high) \
 	LOAD_SET(Sets_Set+k*ByteSet__size, low, high); \
