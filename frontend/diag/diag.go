@@ -105,3 +105,14 @@ func (l List) String() string {
 
 // Error makes a List an error; its text is what Print writes, less the last line end.
 func (l List) Error() string { return strings.TrimSuffix(l.String(), "\n") }
+
+// FromError returns an error, such as one from the file system, as a list. It is empty for nil.
+func FromError(err error) List {
+	if err == nil {
+		return nil
+	}
+	if list, ok := err.(List); ok {
+		return list
+	}
+	return List{{Message: err.Error()}}
+}

@@ -1,0 +1,220 @@
+// Package load reads a folder's .rules files and the Go package that they share a scope with.
+//
+// That package often does not compile yet, because it calls what is about to be generated. So
+// its declarations are checked from source, without old output and without function bodies, and
+// only what it imports comes compiled from the go command.
+package load
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+)
+
+// A Package is a folder with .rules files.
+type Package struct {
+	Dir        string // absolute
+	Path, Name string // the import path and the name of the Go package
+	Module     *Module
+	Files      []*syntax.File // sorted by name
+
+	Fset    *token.FileSet
+	GoFiles []*ast.File // what people wrote, the package's own test files last
+
+	// Types has the declarations of GoFiles. One that mentions a generated name has an invalid type.
+	Types *types.Package
+	// Imports has what the .rules files and GoFiles import, by path, and "time" unless there are only regexes.
+	Imports map[string]*types.Package
+}
+
+// Config says how to read.
+type Config struct {
+	Overlay Overlay
+	Header  string // the first line of a generated file
+}
+
+// HasHeader reports whether content starts with the line that marks generated files.
+func HasHeader(content []byte, header string) bool {
+	return bytes.HasPrefix(bytes.TrimPrefix(content, []byte("\uFEFF")), []byte(header))
+}
+
+// IsOutputName reports whether a file's name is of the kind that .rules files are compiled to.
+func IsOutputName(name string) bool {
+	return strings.HasSuffix(name, "_rules.go") || strings.HasSuffix(name, "_rules_test.go")
+}
+
+// InTestFile reports whether an object is declared in one of the package's _test.go files.
+func (p *Package) InTestFile(object types.Object) bool {
+	return object.Pkg() == p.Types && p.isTestFile(object.Pos())
+}
+
+func (p *Package) isTestFile(position token.Pos) bool {
+	file := p.Fset.File(position)
+	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
+}
+
+// Standalone returns a package that has no folder, no Go files and no imports.
+func Standalone(name string, files ...*syntax.File) *Package {
+	return &Package{
+		Path: name, Name: name, Files: files, Fset: token.NewFileSet(),
+		Types: types.NewPackage(name, name), Imports: map[string]*types.Package{},
+	}
+}
+
+// Read parses the files of an absolute folder. If there is no error, [Package.LoadTypes] comes next.
+func Read(dir string, config Config) (*Package, diag.List) {
+	var problems diag.List
+	names, err := config.Overlay.Files(dir)
+	if err != nil {
+		return nil, diag.FromError(err)
+	}
+	pkg := &Package{Dir: dir, Fset: token.NewFileSet()}
+	for _, name := range names {
+		if IsRulesFile(name) {
+			problems = append(problems, pkg.readRules(filepath.Join(dir, name), config.Overlay)...)
+		}
+	}
+	if pkg.Module, err = ModuleOf(dir); err != nil {
+		return nil, append(problems, diag.FromError(err)...)
+	}
+	pkg.Path = pkg.Module.ImportPath(dir)
+	return pkg, append(problems, pkg.readGo(names, config)...)
+}
+
+func (p *Package) readRules(name string, overlay Overlay) diag.List {
+	source, problems := ReadSource(name, overlay)
+	if source == nil {
+		return problems
+	}
+	file, problems := syntax.Parse(source)
+	p.Files = append(p.Files, file)
+	return problems
+}
+
+// ReadSource reads one .rules file. It refuses one that is too large without reading it.
+func ReadSource(name string, overlay Overlay) (*diag.Source, diag.List) {
+	if info, err := os.Stat(name); err == nil && info.Size() > syntax.MaxFileSize {
+		return nil, diag.List{syntax.TooLarge(Display(name))}
+	}
+	content, err := overlay.ReadFile(name)
+	if err != nil {
+		return nil, diag.FromError(err)
+	}
+	return diag.NewSource(Display(name), content), nil
+}
+
+// readGo parses the Go files that the build takes, given the names of all files, and names the package.
+func (p *Package) readGo(names []string, config Config) (problems diag.List) {
+	var written, tests []string
+	for _, name := range names {
+		if filepath.Ext(name) != ".go" || isHidden(name) {
+			continue
+		}
+		name = filepath.Join(p.Dir, name)
+		if IsOutputName(name) {
+			if content, err := config.Overlay.ReadFile(name); err == nil && HasHeader(content, config.Header) {
+				continue
+			}
+		}
+		if strings.HasSuffix(name, "_test.go") {
+			tests = append(tests, name)
+		} else {
+			written = append(written, name)
+		}
+	}
+	ignored, err := p.ignoredFiles(written, tests, config.Overlay)
+	if err != nil {
+		return diag.FromError(err)
+	}
+	for _, name := range append(written, tests...) {
+		if !ignored[filepath.Base(name)] {
+			problems = append(problems, p.parseGo(name, config.Overlay)...)
+		}
+	}
+	if p.Name == "" {
+		p.Name = nameFromPath(p.Path)
+	}
+	return problems
+}
+
+// ignoredFiles returns the names of the Go files that build constraints leave out.
+func (p *Package) ignoredFiles(written, tests []string, overlay Overlay) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	if len(written)+len(tests) == 0 {
+		return ignored, nil
+	}
+	listed, err := p.list(packages.NeedFiles, overlay, ".")
+	for _, pkg := range listed {
+		for _, name := range pkg.IgnoredFiles {
+			ignored[filepath.Base(name)] = true
+		}
+	}
+	return ignored, err
+}
+
+// list asks the go command about packages, as seen from p.
+func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...string) (listed []*packages.Package, err error) {
+	err = overlay.WithFlags(func(flags []string) error {
+		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.Dir, Fset: p.Fset, BuildFlags: flags}, patterns...)
+		return err
+	})
+	return listed, err
+}
+
+func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
+	content, err := overlay.ReadFile(name)
+	if err != nil {
+		return diag.FromError(err)
+	}
+	isTest := strings.HasSuffix(name, "_test.go")
+	file, err := parser.ParseFile(p.Fset, Display(name), content, parser.ParseComments|parser.SkipObjectResolution)
+	var syntaxErrors scanner.ErrorList
+	if errors.As(err, &syntaxErrors) && !isTest {
+		problems.Errorf(diag.GoRange(syntaxErrors[0].Pos), "%s", syntaxErrors[0].Msg)
+		return problems
+	}
+	declared := file.Name.Name
+	if p.Name == "" {
+		if p.Name = declared; isTest {
+			p.Name = strings.TrimSuffix(declared, "_test")
+		}
+	}
+	if declared == p.Name {
+		p.GoFiles = append(p.GoFiles, file)
+	} else if !isTest {
+		problems.Errorf(diag.GoRange(p.Fset.Position(file.Name.Pos())), "this file is in package %s, and others in its folder are in %s", declared, p.Name)
+	}
+	return problems
+}
+
+// nameFromPath names a package that has no Go file yet after its import path.
+func nameFromPath(importPath string) string {
+	if prefix, _, ok := module.SplitPathVersion(importPath); ok {
+		importPath = prefix
+	}
+	name := strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, path.Base(importPath))
+	if !token.IsIdentifier(name) || name == "_" || name == "main" || name == "init" {
+		return "rules" + name
+	}
+	return name
+}

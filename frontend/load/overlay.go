@@ -1,0 +1,78 @@
+package load
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// An Overlay is the disk as it would be after changes that are not written yet. It maps absolute
+// paths to contents; nil content means that the file is deleted. The nil Overlay is the disk as it is.
+type Overlay map[string][]byte
+
+// ReadFile returns the content of a file.
+func (o Overlay) ReadFile(name string) ([]byte, error) {
+	content, changed := o[name]
+	if !changed {
+		return os.ReadFile(name)
+	}
+	if content == nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	return content, nil
+}
+
+// Files returns the sorted names of the files in a folder.
+func (o Overlay) Files(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		if _, changed := o[filepath.Join(dir, entry.Name())]; !changed && !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	for name, content := range o {
+		if content != nil && filepath.Dir(name) == dir {
+			names = append(names, filepath.Base(name))
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// WithFlags calls run with the flags that make the go command see the overlay. They hold until run returns.
+//
+// go/packages has overlays of its own, but with one it checks every dependency from source, which takes seconds.
+func (o Overlay) WithFlags(run func(flags []string) error) error {
+	if len(o) == 0 {
+		return run(nil)
+	}
+	dir, err := os.MkdirTemp("", "rulegen")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	replace := map[string]string{}
+	for name, content := range o {
+		replace[name] = ""
+		if content != nil {
+			replace[name] = filepath.Join(dir, strconv.Itoa(len(replace))+"-"+filepath.Base(name))
+			if err := os.WriteFile(replace[name], content, 0o600); err != nil {
+				return err
+			}
+		}
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	indexName := filepath.Join(dir, "overlay.json")
+	if err := errors.Join(err, os.WriteFile(indexName, index, 0o600)); err != nil {
+		return err
+	}
+	return run([]string{"-overlay=" + indexName})
+}

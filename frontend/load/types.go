@@ -1,0 +1,226 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+)
+
+// LoadTypes sets Types and Imports. It reports the imports that fail, and the errors in Go
+// declarations that the missing output does not explain.
+func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
+	failures, err := p.loadImports(overlay)
+	if err != nil {
+		return diag.FromError(err)
+	}
+	for _, file := range p.Files {
+		for _, spec := range file.Imports {
+			if failure := failures[spec.Path.Value]; failure != nil {
+				problems.Errorf(spec.Path.Range, "cannot import %q: %v", spec.Path.Value, failure)
+			}
+		}
+	}
+	expected := p.generatedNameUses()
+	config := types.Config{
+		IgnoreFuncBodies: true,
+		FakeImportC:      true,
+		Sizes:            types.SizesFor("gc", runtime.GOARCH),
+		Importer: importer(func(path string) (*types.Package, error) {
+			if pkg := p.Imports[path]; pkg != nil {
+				return pkg, nil
+			}
+			return nil, cmp.Or(failures[path], errors.New("only tests import it"))
+		}),
+		Error: func(err error) {
+			problem := err.(types.Error)
+			continues := strings.HasPrefix(problem.Msg, "\t")
+			if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) {
+				problems.Errorf(diag.GoRange(p.Fset.Position(problem.Pos)), "%s", problem.Msg)
+			}
+		},
+	}
+	p.Types = types.NewPackage(p.Path, p.Name)
+	_ = types.NewChecker(&config, p.Fset, p.Types, nil).Files(p.GoFiles) // config.Error has seen every error
+	return problems
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (f importer) Import(path string) (*types.Package, error) { return f(path) }
+
+// generatedNameUses returns the positions in Go files of the names that the .rules files will declare.
+func (p *Package) generatedNameUses() map[token.Pos]bool {
+	names := map[string]bool{} // in lower case, since derived names change theirs
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			named, ok := decl.(syntax.NamedDecl)
+			if !ok {
+				continue
+			}
+			name := strings.ToLower(named.Head().Name.Value)
+			names[name] = true
+			switch decl.(type) {
+			case *syntax.Regex:
+				names[name+"groups"] = true
+			case *syntax.RuleSet:
+				names["explain"+name] = true
+			case *syntax.Flow:
+				names["new"+name] = true
+			}
+		}
+	}
+	uses := map[token.Pos]bool{}
+	for _, file := range p.GoFiles {
+		ast.Inspect(file, func(node ast.Node) bool {
+			if name, ok := node.(*ast.Ident); ok && names[strings.ToLower(name.Name)] {
+				uses[name.Pos()] = true
+			}
+			return true
+		})
+	}
+	return uses
+}
+
+// importPaths returns, sorted, what the package will import once it is generated, and with tests what those import.
+func (p *Package) importPaths(tests bool) []string {
+	paths := map[string]bool{}
+	for _, file := range p.Files {
+		for _, spec := range file.Imports {
+			paths[spec.Path.Value] = true
+		}
+	}
+	for _, file := range p.GoFiles {
+		if p.isTestFile(file.Pos()) && !tests {
+			continue
+		}
+		for _, spec := range file.Imports {
+			if path, err := strconv.Unquote(spec.Path.Value); err == nil && path != "C" {
+				paths[path] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(paths))
+}
+
+// loadImports sets p.Imports, from one load so that all share their types, and says why others failed.
+func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err error) {
+	onlyRegexes, hasTests := true, false
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			_, isRegex := decl.(*syntax.Regex)
+			_, isTest := decl.(*syntax.Test)
+			onlyRegexes, hasTests = onlyRegexes && isRegex, hasTests || isTest
+		}
+	}
+	paths := p.importPaths(hasTests)
+	if !onlyRegexes {
+		paths = append(paths, "time")
+	}
+	p.Imports, failures = map[string]*types.Package{}, map[string]error{}
+	var patterns []string
+	for _, path := range paths {
+		if failures[path] = p.checkImportPath(path); failures[path] == nil {
+			patterns, failures[path] = append(patterns, path), errors.New("no such package")
+		}
+	}
+	if patterns == nil {
+		return failures, nil
+	}
+	listed, err := p.list(packages.NeedName|packages.NeedTypes, overlay, patterns...)
+	for _, pkg := range listed {
+		// A package with errors of its own still has the declarations that could be checked.
+		if pkg.Name != "" && pkg.Types != nil {
+			p.Imports[pkg.PkgPath], failures[pkg.PkgPath] = pkg.Types, nil
+		} else if len(pkg.Errors) > 0 {
+			failures[pkg.ID] = errors.New(strings.Join(strings.Fields(pkg.Errors[0].Msg), " "))
+		}
+	}
+	for path, pkg := range p.Imports {
+		if pkg.Name() == "main" {
+			failures[path] = errors.New("it is a program, not a package")
+			delete(p.Imports, path)
+		}
+	}
+	return failures, err
+}
+
+// checkImportPath refuses what the compiler would, and what the go command would read as a flag or a pattern.
+func (p *Package) checkImportPath(path string) error {
+	if module.CheckImportPath(path) != nil || strings.Contains(path, "...") || slices.Contains([]string{"all", "cmd", "std", "tool", "work"}, path) {
+		return errors.New("this is not the path of a package")
+	}
+	if path == p.Path {
+		return errors.New("it is this package, whose names need no import")
+	}
+	if i := strings.LastIndex("/"+path+"/", "/internal/"); i >= 0 && !strings.HasPrefix(p.Path+"/", path[:i]) || i == 0 {
+		return errors.New("it is internal to another module or package")
+	}
+	return nil
+}
+
+// InDependencyOrder returns the packages with each after those that it imports, directly or not,
+// so that it can see their new output.
+func InDependencyOrder(pkgs []*Package, overlay Overlay) ([]*Package, error) {
+	if len(pkgs) < 2 {
+		return pkgs, nil
+	}
+	imports, byPath := map[string][]string{}, map[string]*Package{}
+	wanted := map[string][]string{} // by the folder of a module
+	for _, pkg := range pkgs {
+		byPath[pkg.Path] = pkg
+		for _, path := range pkg.importPaths(true) {
+			if pkg.checkImportPath(path) == nil {
+				wanted[pkg.Module.Dir] = append(wanted[pkg.Module.Dir], path)
+			}
+		}
+	}
+	for _, pkg := range pkgs {
+		paths := wanted[pkg.Module.Dir]
+		if delete(wanted, pkg.Module.Dir); paths == nil {
+			continue
+		}
+		listed, err := pkg.list(packages.NeedName|packages.NeedImports|packages.NeedDeps, overlay, paths...)
+		if err != nil {
+			return nil, err
+		}
+		for other := range packages.Postorder(listed) {
+			imports[other.PkgPath] = slices.Sorted(maps.Keys(other.Imports))
+		}
+	}
+	var ordered []*Package
+	visited := map[string]bool{}
+	var visit func(path string)
+	visit = func(path string) {
+		if visited[path] {
+			return
+		}
+		visited[path] = true
+		pkg := byPath[path]
+		if pkg != nil {
+			imports[path] = pkg.importPaths(true)
+		}
+		for _, imported := range imports[path] {
+			visit(imported)
+		}
+		if pkg != nil {
+			ordered = append(ordered, pkg)
+		}
+	}
+	for _, pkg := range pkgs {
+		visit(pkg.Path)
+	}
+	return ordered, nil
+}

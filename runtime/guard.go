@@ -1,0 +1,5 @@
+package rulegen
+
+// RunRulegenAgainV1 is mentioned by every generated file, so that the file compiles only with the
+// support package that it was made for. The end of the name changes when they would no longer fit.
+const RunRulegenAgainV1 = true
