@@ -1,0 +1,198 @@
+package ir
+
+import "go/token"
+
+// Convert gives X as type Typ:
+//
+//	integer or duration → integer or duration   fails with "256 does not fit in uint8" unless [Fits]
+//	integer → Fraction                          exact
+//	integer → float                             the nearest value
+//	Fraction → float, float64 → float32         the nearest value; overflow if X is finite and that is not
+//	anything else                               Go's conversion, which cannot fail: float32 → float64,
+//	                                            named types, []byte → string, a value → an interface
+//
+// A duration counts nanoseconds. Fractions and floats become integers only through a [Builtin].
+type Convert struct {
+	Node
+	X Expr
+	// Optional makes an integer that does not fit missing: it is no key of a map with narrower keys.
+	Optional bool
+}
+
+// ArithOp is an operator of [Arith].
+type ArithOp int
+
+// The arithmetic operators.
+const (
+	Add ArithOp = iota
+	Sub
+	Mul
+	Quo // `/`, on Fraction and float64
+	Pow // on float64, as math.Pow
+	Div // this and the rest are on int64; Div and Rem truncate as Go does
+	Rem
+	BitAnd
+	BitOr
+	BitXor
+	Shl // X times 2 to the Y
+	Shr // rounds down, as Go does
+)
+
+// Arith is arithmetic on X and Y, which both have type Typ: int64, Fraction or float64.
+// Durations take part as int64. It fails with
+//
+//   - "division by zero" if Y is zero in Quo, Div or Rem;
+//   - "overflow" if the true result is no int64, or a float64 result is infinite;
+//   - "not a number" if a float64 result is NaN and neither operand is;
+//   - "negative shift" if Y is negative in Shl or Shr.
+type Arith struct {
+	Node
+	Op   ArithOp
+	X, Y Expr
+}
+
+// Neg is -X, in int64, Fraction, float32 or float64. The least int64 fails with "overflow".
+type Neg struct {
+	Node
+	X Expr
+}
+
+// TimeAdd is the time X plus, or minus if Subtract, the duration Y. It fails with "overflow"
+// if time.Time cannot hold the result.
+type TimeAdd struct {
+	Node
+	X, Y     Expr
+	Subtract bool
+}
+
+// TimeSub is the duration from time Y to time X. It fails with "overflow" if that is no duration.
+type TimeSub struct {
+	Node
+	X, Y Expr
+}
+
+// Concat joins two or more values of type string.
+type Concat struct {
+	Node
+	Parts []Expr
+}
+
+// And is true if all of its two or more bool Terms are, and stops at the first that is not.
+type And struct {
+	Node
+	Terms []Expr
+}
+
+// Or is true if any of its two or more bool Terms is, and stops at the first that is.
+type Or struct {
+	Node
+	Terms []Expr
+}
+
+// Not negates the bool X. `x not in xs` and `x != nil` are a Not with the same text as its X.
+type Not struct {
+	Node
+	X Expr
+}
+
+// Compare compares X and Y by Op: token.EQL, NEQ, LSS, LEQ, GTR or GEQ.
+//
+// Most often they have one type, which may be named: a bool, string, integer, float or
+// duration, compared as in Go; Fraction; or time.Time, compared as instants. A constant is
+// given the other side's type if it fits, so `o.Age > 17` has no [Convert]. Otherwise they
+// are two different types among int64, uint64 and float64, in either order, compared by
+// mathematical value. NaN differs from everything and is neither less nor greater.
+type Compare struct {
+	Node
+	Op   token.Token
+	X, Y Expr
+}
+
+// ListsEqual reports whether the slices X and Y, of one type, have the same length and equal
+// elements. Elements are bools, strings, integers, floats or durations, so slices.Equal is right.
+type ListsEqual struct {
+	Node
+	X, Y Expr
+}
+
+// IsNil reports whether X, a pointer, slice, map, function or interface, is nil.
+type IsNil struct {
+	Node
+	X Expr
+}
+
+// InSet reports whether X, a bool, string, integer, float or duration, equals one of Values.
+// These have X's type and differ from each other. There may be none.
+type InSet struct {
+	Node
+	X      Expr
+	Values []*Const // may be shared with other nodes, so never changed; not visited by [Walk]
+	Name   string   // of the `const` that lists them, or ""
+}
+
+// InRange is Lo <= X <= Hi, on one integer type, which may be named. All three are evaluated.
+type InRange struct {
+	Node
+	X, Lo, Hi Expr
+}
+
+// InSlice reports whether X equals an element of Slice. X has the element type: a bool, string,
+// integer, float or duration, so slices.Contains is right. Other cases of `in` become a [Fold].
+type InSlice struct {
+	Node
+	X, Slice Expr
+}
+
+// InMap reports whether Key, which has the key type, is a key of Map.
+type InMap struct {
+	Node
+	Key, Map Expr
+}
+
+// Func is an operation of [Builtin].
+type Func int
+
+// The built-in operations. "string" here is that very type, never a named one.
+const (
+	FuncContains   Func = iota // (string, string) bool, as strings.Contains
+	FuncStartsWith             // (string, string) bool, as strings.HasPrefix
+	FuncEndsWith               // (string, string) bool, as strings.HasSuffix
+	FuncChars                  // (string) int, as utf8.RuneCountInString
+	FuncLen                    // (slice, array or map) int
+	FuncLower                  // (string) string, as strings.ToLower
+	FuncUpper                  // (string) string, as strings.ToUpper
+	FuncTrim                   // (string) string, as strings.TrimSpace
+
+	// FuncAbs keeps its type: int64, Fraction, float32 or float64. The least int64 fails with "overflow".
+	FuncAbs
+
+	// FuncMin and FuncMax take two or more values of type Typ: Fraction or time.Time, of which
+	// the first wins a tie, or a type that Go's min and max take, with their results.
+	FuncMin
+	FuncMax
+
+	// The roundings take a Fraction or float64 to an int64. They fail with "overflow" if it
+	// does not fit, and with "not a number" on NaN.
+	FuncRound // half away from zero
+	FuncFloor
+	FuncCeil
+	FuncTrunc // towards zero
+
+	// The parsers take a string, and fail, quoting it, unless all of it has the form given.
+	FuncParseInt   // int64: an optional sign and decimal digits
+	FuncParseFloat // float64: finite, in decimal, with an optional exponent; no hex, `_`, Inf or NaN
+	FuncParseTime  // time.Time: RFC 3339
+
+	// FuncFormat gives the string for a bool, int64, uint64, float32, float64, Fraction,
+	// time.Duration (its String) or time.Time (RFC3339Nano). A float has the fewest digits that
+	// identify it, and no exponent. A Fraction has all its digits if they end, and otherwise
+	// those of the nearest float64.
+	FuncFormat
+)
+
+// Builtin applies a built-in operation to Args.
+type Builtin struct {
+	Node
+	Func Func
+	Args []Expr
+}

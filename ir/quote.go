@@ -1,0 +1,41 @@
+package ir
+
+import "strings"
+
+// maxQuote is the most characters of source that a message quotes.
+const maxQuote = 120
+
+// Quote gives the source text for a message: on one line, without comments, and cut if it is long.
+func (n *Node) Quote() string {
+	var quoted []rune
+	var delimiter rune // of the string literal that is open
+	var escaped, comment, space bool
+	for i, r := range n.Text {
+		switch {
+		case len(quoted) >= maxQuote:
+			return string(quoted) + "…"
+		case comment:
+			comment = r != '\n'
+			continue
+		case delimiter == 0 && strings.HasPrefix(n.Text[i:], "//"):
+			comment, space = true, true
+			continue
+		case r == '\n' || r == '\r' || delimiter == 0 && (r == ' ' || r == '\t'):
+			space = true
+			continue
+		case escaped:
+			escaped = false
+		case delimiter == 0 && strings.ContainsRune("\"'`", r):
+			delimiter = r
+		case r == delimiter:
+			delimiter = 0
+		case r == '\\':
+			escaped = delimiter != '`'
+		}
+		if space {
+			quoted, space = append(quoted, ' '), false
+		}
+		quoted = append(quoted, r)
+	}
+	return string(quoted)
+}

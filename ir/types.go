@@ -1,0 +1,136 @@
+package ir
+
+import (
+	"go/token"
+	"go/types"
+)
+
+// The types that operators work in. Other numeric types reach an operator through a [Convert].
+var (
+	Bool    = types.Typ[types.Bool]
+	String  = types.Typ[types.String]
+	Int     = types.Typ[types.Int]
+	Int64   = types.Typ[types.Int64]
+	Uint64  = types.Typ[types.Uint64]
+	Float64 = types.Typ[types.Float64]
+
+	// Fraction is an exact rational number of any size. It belongs to no Go package and is
+	// never the type of a parameter, result, field or flow variable.
+	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "fraction", nil), types.NewStruct(nil, nil), nil)
+)
+
+// Kind is what the rules language makes of a Go type. A named type has the kind of its
+// underlying type, except time.Time and time.Duration.
+type Kind int
+
+// The kinds of type.
+const (
+	KindOther Kind = iota // channels, complex numbers, and the absent type of a call with no result
+	KindBool
+	KindString
+	KindSigned
+	KindUnsigned
+	KindFraction
+	KindFloat
+	KindDuration
+	KindTime
+	KindPointer
+	KindStruct
+	KindSlice
+	KindArray
+	KindMap
+	KindInterface
+	KindFunc
+)
+
+// IsInteger reports whether k is a signed or unsigned integer. A duration is not one.
+func (k Kind) IsInteger() bool { return k == KindSigned || k == KindUnsigned }
+
+// IsNumber reports whether k is an integer, a fraction or a float.
+func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindFraction || k == KindFloat }
+
+// KindOf classifies t, which may be nil.
+func KindOf(t types.Type) Kind {
+	switch t {
+	case nil:
+		return KindOther
+	case Fraction:
+		return KindFraction
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		if name := named.Obj(); name.Pkg() != nil && name.Pkg().Path() == "time" {
+			switch name.Name() {
+			case "Time":
+				return KindTime
+			case "Duration":
+				return KindDuration
+			}
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return basicKind(u.Info())
+	case *types.Pointer:
+		return KindPointer
+	case *types.Struct:
+		return KindStruct
+	case *types.Slice:
+		return KindSlice
+	case *types.Array:
+		return KindArray
+	case *types.Map:
+		return KindMap
+	case *types.Interface:
+		return KindInterface
+	case *types.Signature:
+		return KindFunc
+	}
+	return KindOther
+}
+
+func basicKind(info types.BasicInfo) Kind {
+	switch {
+	case info&types.IsBoolean != 0:
+		return KindBool
+	case info&types.IsString != 0:
+		return KindString
+	case info&types.IsUnsigned != 0:
+		return KindUnsigned
+	case info&types.IsInteger != 0:
+		return KindSigned
+	case info&types.IsFloat != 0:
+		return KindFloat
+	}
+	return KindOther
+}
+
+// Bits gives the least and greatest width of an integer, duration or float type over all
+// platforms. They differ for int, uint and uintptr.
+func Bits(t types.Type) (least, most int) {
+	switch t.Underlying().(*types.Basic).Kind() {
+	case types.Int8, types.Uint8:
+		return 8, 8
+	case types.Int16, types.Uint16:
+		return 16, 16
+	case types.Int32, types.Uint32, types.Float32:
+		return 32, 32
+	case types.Int, types.Uint, types.Uintptr:
+		return 32, 64
+	}
+	return 64, 64
+}
+
+// Fits reports whether, on every platform, each value of the integer or duration type from
+// is also a value of the integer or duration type to.
+func Fits(from, to types.Type) bool {
+	if types.Identical(from.Underlying(), to.Underlying()) {
+		return true
+	}
+	_, fromBits := Bits(from)
+	toBits, _ := Bits(to)
+	fromUnsigned, toUnsigned := KindOf(from) == KindUnsigned, KindOf(to) == KindUnsigned
+	if fromUnsigned == toUnsigned {
+		return fromBits <= toBits
+	}
+	return fromUnsigned && fromBits < toBits
+}
