@@ -1,0 +1,169 @@
+package aho
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// The parts of a record's header byte, as the runtime reads them.
+const (
+	kindDense = iota
+	kindLeaf
+	kindChain
+	kindSparse
+
+	endsWord   = 4
+	depthShift = 3
+	maxDepth   = 1<<(8-depthShift) - 1
+)
+
+const (
+	numberBytes = 4
+	outputBytes = 2 * numberBytes
+	noOffset    = 1<<32 - 1
+)
+
+type encoder struct {
+	*trie
+	rows    map[int32][]int32 // of the dense nodes
+	offsets []uint32          // of each node's header
+	lists   uint32            // the offset of the first output
+	table   []byte
+}
+
+func encode(t *trie, denseBytes int) *Automaton {
+	e := &encoder{trie: t, offsets: make([]uint32, len(t.nodes))}
+	e.fillRows(denseBytes)
+
+	var quiet, loud []int32
+	for _, n := range t.byDepth[:len(e.rows)] {
+		if t.nodes[n].output == none {
+			quiet = append(quiet, n)
+		} else {
+			loud = append(loud, n)
+		}
+	}
+	rest := e.depthFirst()
+
+	// Records refer to later ones, so the first round only finds their offsets.
+	a := &Automaton{Classes: string(t.classes[:])}
+	for range 2 {
+		e.table = e.table[:0]
+		a.QuietEnd = e.writeAll(quiet)
+		a.DenseEnd = e.writeAll(loud)
+		e.lists = e.writeAll(rest)
+	}
+	if t.kind == WordSet {
+		for _, o := range t.outputs {
+			e.writeNumber(uint32(o.word))
+			e.writeNumber(e.outputOffset(o.next))
+		}
+	}
+	a.Table, a.Start = string(e.table), e.offsets[root]
+	return a
+}
+
+// fillRows makes the root dense, and then the shallowest nodes that the budget
+// allows. A node's failure state is shallower, so its row is there to copy.
+func (e *encoder) fillRows(budget int) {
+	e.rows = map[int32][]int32{}
+	count := min(max(budget/(numberBytes*e.classCount), 1), len(e.byDepth))
+	for _, n := range e.byDepth[:count] {
+		if e.nodes[n].depth >= maxDepth {
+			break
+		}
+		failure := e.nodes[n].failure
+		row := slices.Clone(e.rows[failure])
+		if n == root || failure == none {
+			row = slices.Repeat([]int32{failure}, e.classCount)
+		}
+		for child := range e.children(n) {
+			row[e.nodes[child].class] = child
+		}
+		e.rows[n] = row
+	}
+}
+
+// depthFirst lists the nodes with no row, an only child right after its parent.
+func (e *encoder) depthFirst() []int32 {
+	order := make([]int32, 0, len(e.nodes)-len(e.rows))
+	for stack := []int32{root}; len(stack) > 0; {
+		n := stack[len(stack)-1]
+		stack = slices.AppendSeq(stack[:len(stack)-1], e.children(n))
+		if e.rows[n] == nil {
+			order = append(order, n)
+		}
+	}
+	return order
+}
+
+// writeAll appends the nodes' records and returns where they end.
+func (e *encoder) writeAll(nodes []int32) uint32 {
+	for _, n := range nodes {
+		e.write(n)
+	}
+	return uint32(len(e.table))
+}
+
+func (e *encoder) write(index int32) {
+	n, kind := e.nodes[index], e.kindOf(index)
+	header := kind | byte(min(n.depth, maxDepth))<<depthShift
+	if n.output != none {
+		header |= endsWord
+		if e.kind == Dictionary {
+			e.writeNumber(uint32(e.outputs[n.output].length))
+		} else {
+			e.writeNumber(e.outputOffset(n.output))
+		}
+	}
+	e.offsets[index] = uint32(len(e.table))
+	e.table = append(e.table, header)
+	if kind == kindDense {
+		e.writeStates(e.rows[index]...)
+		return
+	}
+	e.writeStates(n.failure)
+	switch kind {
+	case kindChain:
+		e.table = append(e.table, e.nodes[n.firstChild].class)
+	case kindSparse:
+		children := slices.Collect(e.children(index))
+		e.table = append(e.table, byte(len(children)-1))
+		for _, child := range children {
+			e.table = append(e.table, e.nodes[child].class)
+		}
+		e.writeStates(children...)
+	}
+}
+
+func (e *encoder) kindOf(n int32) byte {
+	child := e.nodes[n].firstChild
+	switch {
+	case e.rows[n] != nil:
+		return kindDense
+	case child == none:
+		return kindLeaf
+	case e.nodes[child].nextSibling == none && e.nodes[child].output == none:
+		return kindChain
+	}
+	return kindSparse
+}
+
+func (e *encoder) writeStates(nodes ...int32) {
+	for _, n := range nodes {
+		if n == none {
+			e.writeNumber(noOffset)
+		} else {
+			e.writeNumber(e.offsets[n])
+		}
+	}
+}
+
+func (e *encoder) outputOffset(o int32) uint32 {
+	if o == none {
+		return noOffset
+	}
+	return e.lists + uint32(o)*outputBytes
+}
+
+func (e *encoder) writeNumber(n uint32) { e.table = binary.LittleEndian.AppendUint32(e.table, n) }

@@ -1,0 +1,159 @@
+package rulegen
+
+import "strings"
+
+// wordTables is an Aho-Corasick automaton, built while generating. A state is
+// the offset of a record in Table, which starts with a header byte:
+//
+//	dense   header, next state for each class
+//	leaf    header, failure state
+//	chain   header, failure state, class; the child's record follows
+//	sparse  header, failure state, children-1, their classes, their states
+//
+// A state at which a word ends has one more number just before its header.
+// Numbers take four bytes, least significant first.
+type wordTables struct {
+	Classes  string // the class of each of the 256 bytes
+	Table    string
+	Start    uint32
+	QuietEnd uint32 // states below this are dense, and no word ends at them
+	DenseEnd uint32 // states below this are dense
+}
+
+// The parts of a header byte.
+const (
+	wordKindMask   = 3
+	wordKindChain  = 2
+	wordKindSparse = 3
+	wordEnds       = 4
+	wordDepthShift = 3 // the depth in the trie, exact for what a dense state leads to
+)
+
+// noWordState ends a search or a list.
+const noWordState = 1<<32 - 1
+
+// Dictionary finds words as an alternation of them, in their order, would. The
+// number before a state's header is the length of the word that ends there.
+type Dictionary wordTables
+
+// Find returns the leftmost word in s[from:], the first listed if several start
+// there, or -1, -1.
+func (d *Dictionary) Find(s string, from int) (start, end int) {
+	start, end = -1, -1
+	if d.Table[d.Start]&wordEnds != 0 {
+		start, end = from, from
+	}
+	// Once a word is seen, the automaton leads only to words that beat it.
+	for i, state := from, uint(d.Start); ; {
+		if i, state = (*wordTables)(d).nextWordEnd(s, i, state); state == noWordState {
+			return start, end
+		}
+		start, end = i-int(wordNumber(d.Table, state-4)), i
+	}
+}
+
+// MatchAt returns the end of the first listed word that starts at s[at], or -1.
+func (d *Dictionary) MatchAt(s string, at int) (end int) {
+	classes, table, state := d.Classes[:256], d.Table, uint(d.Start)
+	end = -1
+	for i := at; ; i++ {
+		header := table[state]
+		if header&wordEnds != 0 && wordNumber(table, state-4) == uint(i-at) {
+			end = i
+		}
+		if uint(i) >= uint(len(s)) {
+			return end
+		}
+		class := classes[s[i]]
+		switch {
+		case state < uint(d.DenseEnd):
+			// A row includes failure transitions, which lead no deeper.
+			state = wordNumber(table, state+1+4*uint(class))
+			if state == noWordState || int(table[state]>>wordDepthShift) <= i-at {
+				return end
+			}
+		case header&wordKindMask == wordKindChain && table[state+5] == class:
+			state += 6
+		default:
+			if state = sparseWordChild(table, state, class); state == noWordState {
+				return end
+			}
+		}
+	}
+}
+
+// WordSet finds which of many words occur in a text. The number before a
+// state's header is the offset of a list of the words that end there: each entry
+// is a word's index and the offset of the next entry.
+type WordSet wordTables
+
+// Mark sets bit i%64 of found[i/64] for each word i that occurs in s, whether or
+// not it overlaps another. It clears no bit.
+func (w *WordSet) Mark(s string, found []uint64) {
+	for i, state := 0, uint(w.Start); state != noWordState; {
+		if w.Table[state]&wordEnds != 0 {
+			for entry := wordNumber(w.Table, state-4); entry != noWordState; entry = wordNumber(w.Table, entry+4) {
+				word := wordNumber(w.Table, entry)
+				found[word/64] |= 1 << (word % 64)
+			}
+		}
+		i, state = (*wordTables)(w).nextWordEnd(s, i, state)
+	}
+}
+
+// nextWordEnd reads on from s[i] to the next state at which a word ends. It
+// returns noWordState if the text or the automaton runs out first.
+func (t *wordTables) nextWordEnd(s string, i int, state uint) (int, uint) {
+	classes, table := t.Classes[:256], t.Table
+	for uint(i) < uint(len(s)) {
+		class := classes[s[i]]
+		switch {
+		case state < uint(t.DenseEnd):
+			i, state = runDenseWords(classes, table, uint(t.QuietEnd), s, i, state)
+		case table[state]&wordKindMask == wordKindChain && table[state+5] == class:
+			i, state = i+1, state+6
+			continue // no word ends at a chain's child
+		default:
+			if child := sparseWordChild(table, state, class); child != noWordState {
+				i, state = i+1, child
+			} else if state = wordNumber(table, state+1); state != noWordState {
+				continue // the same byte again, from the failure state
+			}
+		}
+		if state == noWordState || table[state]&wordEnds != 0 {
+			return i, state
+		}
+	}
+	return i, noWordState
+}
+
+// runDenseWords leaves a dense state, and goes on for as long as states are quiet.
+func runDenseWords(classes, table string, quietEnd uint, s string, i int, state uint) (int, uint) {
+	for uint(i) < uint(len(s)) {
+		state = wordNumber(table, state+(1+4*uint(classes[s[i]])))
+		i++
+		if state >= quietEnd {
+			break
+		}
+	}
+	return i, state
+}
+
+// sparseWordChild returns the child of a sparse state for class. For no such
+// child, and any other kind of state, it returns noWordState.
+func sparseWordChild(table string, state uint, class byte) uint {
+	if table[state]&wordKindMask != wordKindSparse {
+		return noWordState
+	}
+	classes := state + 6
+	children := classes + uint(table[state+5]) + 1
+	if k := strings.IndexByte(table[classes:children], class); k >= 0 {
+		return wordNumber(table, children+4*uint(k))
+	}
+	return noWordState
+}
+
+func wordNumber(table string, at uint) uint {
+	b := table[at : at+4]
+	return uint(uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24)
+}
