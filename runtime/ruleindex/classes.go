@@ -1,0 +1,179 @@
+package ruleindex
+
+import (
+	"math"
+	"math/bits"
+	"time"
+)
+
+// Bool is the class of a boolean.
+func Bool(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Numbers and times are first mapped to ordinals: unsigned numbers in the same
+// order. An unsigned integer is its own ordinal.
+const zero = 1 << 63
+
+// Int is the ordinal of a signed integer.
+func Int(v int64) uint64 { return uint64(v) ^ zero }
+
+// Float is the ordinal of a float. Both zeros have the same, and every NaN has
+// the one after +Inf.
+func Float(v float64) uint64 {
+	const infinity = 0x7FF << 52
+	magnitude := math.Float64bits(v) &^ zero
+	switch {
+	case magnitude > infinity:
+		return zero + infinity + 1
+	case v < 0:
+		return zero - magnitude
+	}
+	return zero + magnitude
+}
+
+// Time is the ordinal of an instant. Those too far from 1970 to count in
+// nanoseconds share the least or the greatest, which no rule's constant has.
+func Time(t time.Time) uint64 {
+	const limit = math.MaxInt64/1_000_000_000 - 1
+	switch {
+	case t.Before(time.Unix(-limit, 0)):
+		return 0
+	case t.After(time.Unix(limit, 0)):
+		return math.MaxUint64
+	}
+	return Int(t.UnixNano())
+}
+
+// Offset is the class of an ordinal where the rules' constants lie close
+// together: its distance from base, held between 0 and last.
+func Offset(ordinal, base uint64, last uint32) uint32 {
+	return uint32(min(max(ordinal, base)-base, uint64(last)))
+}
+
+// Rank is the class of an ordinal where the constants lie far apart: how many
+// of the ascending bounds are at most that ordinal.
+func Rank(ordinal uint64, bounds []uint64) uint32 {
+	if len(bounds) == 0 {
+		return 0
+	}
+	// The facts are unpredictable, so the search has no branch on them.
+	at := 0
+	for n := len(bounds); n > 1; n -= n / 2 {
+		at += n / 2 & -int(Bool(bounds[at+n/2] <= ordinal))
+	}
+	return uint32(at) + Bool(bounds[at] <= ordinal)
+}
+
+// Strings is a list of strings that needs no relocation when a program is loaded.
+type Strings struct {
+	Text   string
+	Starts []uint32 // string i is Text[Starts[i]:Starts[i+1]]
+}
+
+func (l *Strings) at(i uint32) string { return l.Text[l.Starts[i]:l.Starts[i+1]] }
+
+// Words classifies a text that rules test only for equality.
+type Words struct {
+	Strings
+	// Slots is a hash table with linear probing, a power of two long and never
+	// full. A slot is 0, or the class of a word, which is its position plus 1.
+	Slots []uint32
+}
+
+// Class is the class of s, or 0 if it is none of the words.
+func (w *Words) Class(s string) uint32 {
+	for i := Hash(s); ; i++ {
+		class := w.Slots[i&uint32(len(w.Slots)-1)]
+		if class == 0 || w.at(class-1) == s {
+			return class
+		}
+	}
+}
+
+// Hash is the hash function of [Words]. It is the same on every machine.
+func Hash(s string) uint32 {
+	h := uint64(len(s))
+	switch n := len(s); {
+	case n >= 8:
+		for rest := s; len(rest) > 8; rest = rest[8:] {
+			h = mix(h ^ load64(rest))
+		}
+		h = mix(h) ^ load64(s[n-8:])
+	case n >= 4:
+		h += load32(s)<<32 | load32(s[n-4:])
+	case n > 0:
+		h |= uint64(s[0])<<8 | uint64(s[n/2])<<16 | uint64(s[n-1])<<24
+	}
+	return uint32(mix(mix(h)))
+}
+
+func mix(h uint64) uint64 {
+	hi, lo := bits.Mul64(h, 0x9E3779B97F4A7C15)
+	return hi ^ lo
+}
+
+func load32(s string) uint64 {
+	_ = s[3]
+	return uint64(uint32(s[0])<<24 | uint32(s[1])<<16 | uint32(s[2])<<8 | uint32(s[3]))
+}
+
+func load64(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0])<<56 | uint64(s[1])<<48 | uint64(s[2])<<40 | uint64(s[3])<<32 |
+		uint64(s[4])<<24 | uint64(s[5])<<16 | uint64(s[6])<<8 | uint64(s[7])
+}
+
+// Bounds classifies a text that rules also test for a prefix or for order.
+type Bounds struct {
+	Strings          // ascending
+	Shared  string   // what all of them start with, left out of Strings
+	Heads   []uint64 // the Head of each
+}
+
+// Head is the first eight bytes of s, as a number in the order of strings.
+func Head(s string) uint64 {
+	if len(s) >= 8 {
+		return load64(s)
+	}
+	var head uint64
+	for i := range len(s) {
+		head |= uint64(s[i]) << ((56 - 8*i) & 63)
+	}
+	return head
+}
+
+// Class is how many of the bounds are at most s.
+func (b *Bounds) Class(s string) uint32 {
+	if n := len(b.Shared); len(s) >= n && s[:n] == b.Shared {
+		s = s[n:]
+	} else if s < b.Shared {
+		return 0
+	} else {
+		return uint32(len(b.Heads))
+	}
+	head := Head(s)
+	hi := Rank(head, b.Heads)
+	if hi == 0 || b.Heads[hi-1] != head {
+		return hi
+	}
+	// Only bounds with the same head can still be above s, and they are
+	// seldom many: step back from the last in growing strides.
+	lo, stride := hi, uint32(1)
+	for lo > 0 && b.at(lo-1) > s {
+		hi = lo - 1
+		lo -= min(stride, lo)
+		stride *= 2
+	}
+	for lo < hi {
+		if mid := (lo + hi) / 2; b.at(mid) <= s {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}

@@ -1,0 +1,179 @@
+package ruleindex
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A Cursor walks the rules that the tables select, in order. Set Classes and
+// the literals' marks, call Seek, then call Next until it returns -1.
+//
+// The marks are passed to each call, not kept, so that they stay on the stack.
+type Cursor struct {
+	Classes [MaxKeys]uint32
+
+	index   *Index
+	rows    [MaxViews]uint16
+	streams [MaxGroups]stream
+	word    int    // the first word of marks that may hold a waiting clause
+	clause  uint32 // clauses before this one are behind the cursor
+	rule    int    // and so are rules before this one
+}
+
+// A stream is the part of one cell that has not been tried.
+type stream struct {
+	hits       uint64 // entries of the block before next that passed the filter
+	next, stop uint32 // blocks
+	head       uint32 // the clause of the lowest hit, or exhausted
+}
+
+const exhausted = math.MaxUint32
+
+// Seek selects the rules for the current Classes and marks. When the facts
+// change it may be called again, with fresh marks; the cursor then goes on
+// after the last rule that it returned.
+func (c *Cursor) Seek(x *Index, marks []uint64) {
+	c.index = x
+	for i, v := range x.Views {
+		c.rows[i%MaxViews] = v.Row + uint16(c.Classes[v.Key%MaxKeys]>>(v.Shift%32))&v.Mask
+	}
+	for i := range x.Groups {
+		g, s := &x.Groups[i], &c.streams[i%MaxGroups]
+		cell := g.CellOf[min(int(c.Classes[g.Key%MaxKeys]), len(g.CellOf)-1)]
+		s.hits, s.next, s.stop = 0, x.Cells[cell], x.Cells[cell+1]
+		if c.clause > 0 {
+			s.next = x.firstBlock(s.next, s.stop, c.clause)
+		}
+		c.advance(s)
+	}
+	if len(x.Waiting) > 0 {
+		c.word = x.LiteralWords()
+		x.wake(marks[:c.word], marks[c.word:])
+	} else {
+		c.word = len(marks)
+	}
+}
+
+// firstBlock skips the blocks whose entries all come before clause.
+func (x *Index) firstBlock(lo, hi, clause uint32) uint32 {
+	for lo < hi {
+		if mid := (lo + hi) / 2; x.Entries[mid*BlockSize+BlockSize-1] < clause {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}
+
+// wake marks the clauses that are filed under the literals found.
+func (x *Index) wake(found, waiting []uint64) {
+	for i, word := range found {
+		for ; word != 0; word &= word - 1 {
+			literal := i*64 + bits.TrailingZeros64(word)
+			for _, j := range x.Wakes[x.WakeStart[literal]:x.WakeStart[literal+1]] {
+				waiting[j/64] |= 1 << (j % 64)
+			}
+		}
+	}
+}
+
+// advance moves s to its next entry that passes the filter.
+func (c *Cursor) advance(s *stream) {
+	x := c.index
+	hits, next := s.hits&(s.hits-1), s.next
+	for rows := c.rows[:len(x.Views)]; hits == 0; next++ {
+		if next == s.stop {
+			s.head = exhausted
+			return
+		}
+		block := x.Filter[int(next)*x.Rows:]
+		hits = math.MaxUint64
+		for _, row := range rows {
+			hits &= block[row]
+		}
+	}
+	s.hits, s.next = hits, next
+	s.head = x.Entries[int(next-1)*BlockSize+bits.TrailingZeros64(hits)]
+}
+
+// Next returns the next rule that has a clause that holds, or -1.
+func (c *Cursor) Next(marks []uint64) int {
+	x := c.index
+	streams := c.streams[:len(x.Groups)]
+	for {
+		clause, from := c.firstWaiting(marks), -1
+		for i := range streams {
+			if head := streams[i].head; head < clause {
+				clause, from = head, i
+			}
+		}
+		if clause == exhausted {
+			return -1
+		}
+		// A clause that is returned stays at the head of its stream, as the
+		// caller often needs no other. The next call finds it to be behind.
+		header := x.Clauses[clause]
+		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Clauses[clause+1:][:uint16(header)], marks) {
+			c.clause, c.rule = clause+1, rule+1
+			return rule
+		}
+		if from < 0 {
+			marks[c.word] &= marks[c.word] - 1
+		} else {
+			c.advance(&streams[from])
+		}
+	}
+}
+
+// firstWaiting returns the first clause that a literal selected, or exhausted.
+func (c *Cursor) firstWaiting(marks []uint64) uint32 {
+	for ; c.word < len(marks); c.word++ {
+		if word := marks[c.word]; word != 0 {
+			return c.index.Waiting[(c.word-c.index.LiteralWords())*64+bits.TrailingZeros64(word)]
+		}
+	}
+	return exhausted
+}
+
+func (c *Cursor) holds(tests, marks []uint64) bool {
+	const operand = 1<<operandBits - 1
+	for _, test := range tests {
+		class := c.Classes[test>>keyShift%MaxKeys]
+		a, b := uint32(test>>operandBits)&operand, uint32(test)&operand
+		switch test >> kindShift {
+		case InRange:
+			if class-a > b-a {
+				return false
+			}
+		case InSet:
+			if !inRanges(c.index.Sets[a:b], class) {
+				return false
+			}
+		default:
+			if !anyMarked(c.index.Sets[a:b], marks) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// inRanges searches ascending pairs of inclusive bounds, of which there is at least one.
+func inRanges(pairs []uint32, class uint32) bool {
+	at := 0
+	for n := len(pairs) / 2; n > 1; n -= n / 2 {
+		at += n / 2 & -int(Bool(pairs[2*(at+n/2)] <= class))
+	}
+	lo, hi := pairs[2*at], pairs[2*at+1]
+	return class-lo <= hi-lo
+}
+
+func anyMarked(literals []uint32, marks []uint64) bool {
+	for _, i := range literals {
+		if marks[i/64]>>(i%64)&1 != 0 {
+			return true
+		}
+	}
+	return false
+}
