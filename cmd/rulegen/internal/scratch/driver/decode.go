@@ -1,0 +1,245 @@
+package driver
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// decode stores n in v, which rules know as path. It reads what encoding/json
+// does, and also unexported fields, constants by name and durations as text. It
+// refuses the unknown and repeated keys that encoding/json passes over.
+func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
+	t := v.Type()
+	if n.Kind == Null && t != reflect.TypeFor[json.RawMessage]() {
+		return nil
+	}
+	if t.Kind() == reflect.Pointer {
+		if v.IsNil() {
+			v.Set(reflect.New(t.Elem()))
+		}
+		return s.decode(n, v.Elem(), path)
+	}
+	if fromRat := s.Numbers[t]; fromRat != nil {
+		number, ok := new(big.Rat).SetString(string(n.Raw))
+		if !ok {
+			return errorAt(n.Line, "%s: the number %v is out of range", path, n)
+		}
+		v.Set(reflect.ValueOf(fromRat(number.RatString())))
+		return nil
+	}
+	if n.Kind == String && s.decodeName(n.Text, v) {
+		return nil
+	}
+	switch v.Addr().Interface().(type) {
+	case json.Unmarshaler, encoding.TextUnmarshaler:
+		return s.decodeLeaf(n, v, path)
+	}
+	switch kind := t.Kind(); {
+	case kind == reflect.Struct && n.Kind == Object:
+		return s.decodeStruct(n, v, path)
+	case kind == reflect.Map && n.Kind == Object:
+		return s.decodeMap(n, v, path)
+	case (kind == reflect.Slice || kind == reflect.Array) && n.Kind == Array:
+		return s.decodeList(n, v, path)
+	}
+	return s.decodeLeaf(n, v, path)
+}
+
+// decodeName reads text that stands for a value of another kind.
+func (s *Session) decodeName(text string, v reflect.Value) bool {
+	switch {
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		d, ok := parseDuration(text)
+		v.SetInt(int64(d))
+		return ok
+	case v.Kind() == reflect.String:
+		return false // "Gold" is that text, even if the constant Gold is "gold"
+	}
+	for _, named := range s.namesFor(v.Type()) {
+		if named.Name == text {
+			v.Set(reflect.ValueOf(named.Value))
+			return true
+		}
+	}
+	return false
+}
+
+// namesFor returns the constants and variables that can stand for a t.
+func (s *Session) namesFor(t reflect.Type) []Named {
+	var names []Named
+	for _, constant := range s.Constants {
+		if reflect.TypeOf(constant.Value) == t {
+			names = append(names, constant)
+		}
+	}
+	if t.Kind() != reflect.Func && (t.Kind() != reflect.Interface || t.NumMethod() == 0) {
+		return names
+	}
+	for _, variable := range s.Variables {
+		pointer := reflect.ValueOf(variable.Value)
+		for _, v := range []reflect.Value{pointer.Elem(), pointer} {
+			if v.Type().AssignableTo(t) && v.Interface() != nil {
+				names = append(names, Named{variable.Name, v.Interface()})
+				break
+			}
+		}
+	}
+	return names
+}
+
+// parseDuration adds the whole days of the rules language to Go's units.
+func parseDuration(text string) (time.Duration, bool) {
+	if count, rest, ok := strings.Cut(text, "d"); ok {
+		days, err := strconv.ParseInt(count, 10, 32)
+		if err != nil {
+			return 0, false
+		}
+		text = fmt.Sprint(24*days, "h", rest)
+	}
+	d, err := time.ParseDuration(text)
+	return d, err == nil
+}
+
+func (s *Session) decodeLeaf(n *Node, v reflect.Value, path string) *LineError {
+	raw := n.Raw
+	if n.Kind == Number && (v.CanInt() || v.CanUint()) && strings.ContainsAny(string(raw), ".eE") {
+		// Spreadsheets and data frames write the integer 3 as 3.0.
+		if number, ok := new(big.Rat).SetString(string(raw)); ok && number.IsInt() && number.Num().BitLen() <= 64 {
+			raw = []byte(number.RatString())
+		}
+	}
+	err := json.Unmarshal(raw, v.Addr().Interface())
+	if err == nil {
+		return nil
+	}
+	if _, mismatch := err.(*json.UnmarshalTypeError); !mismatch && v.Type() != reflect.TypeFor[time.Time]() {
+		return errorAt(n.Line, "%s: %v", path, err)
+	}
+	return errorAt(n.Line, "%s: got %v, want %s", path, n, s.wanted(v))
+}
+
+// wanted describes the JSON that v takes.
+func (s *Session) wanted(v reflect.Value) string {
+	t := v.Type()
+	var want string
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[time.Time]():
+		want = `a time such as "2026-01-31T09:00:00Z"`
+	case t == reflect.TypeFor[time.Duration]():
+		want = `a duration such as "1h30m"`
+	case kind == reflect.String:
+		return "text in double quotes"
+	case kind == reflect.Bool:
+		want = "true or false"
+	case v.CanInt(), v.CanUint():
+		want = "a whole number that fits in " + kind.String()
+	case v.CanFloat():
+		want = "a number that fits in " + kind.String()
+	case kind == reflect.Slice, kind == reflect.Array:
+		want = "a list"
+	case kind == reflect.Struct, kind == reflect.Map:
+		want = "an object"
+	default:
+		want = "null or the name of a Go variable that is a " + t.String()
+	}
+	var names []string
+	for _, named := range s.namesFor(t) {
+		names = append(names, strconv.Quote(named.Name))
+	}
+	if names != nil {
+		want += ", or one of " + listSome(names)
+	}
+	return want
+}
+
+func listSome(names []string) string {
+	const most = 20
+	if len(names) > most {
+		names = append(slices.Clip(names[:most]), "…")
+	}
+	return strings.Join(names, ", ")
+}
+
+func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError {
+	fields := s.fieldsOf(v.Type())
+	given := make([]bool, len(fields))
+	for _, member := range n.Children {
+		i := findField(fields, member.Key)
+		if i < 0 {
+			var known []string
+			for _, f := range fields {
+				if !f.embedded {
+					known = append(known, cmp.Or(f.key, f.name))
+				}
+			}
+			return errorAt(member.Line, "unknown field %q: %s has %s", member.Key, path, cmp.Or(listSome(known), "none"))
+		}
+		inner := strings.TrimPrefix(path+"."+fields[i].name, ".")
+		if given[i] {
+			return errorAt(member.Line, "%s is given twice", inner)
+		}
+		given[i] = true
+		if fields[i].quoted && member.Kind == String {
+			member = unquoted(member)
+		}
+		place, _ := fields[i].in(v, true)
+		if problem := s.decode(member, place, inner); problem != nil {
+			return problem
+		}
+	}
+	return nil
+}
+
+// unquoted returns the JSON value that the string n spells, or else n.
+func unquoted(n *Node) *Node {
+	if !json.Valid([]byte(n.Text)) {
+		return n
+	}
+	inner, _ := parseNode([]byte(strings.TrimSpace(n.Text)), n.Line) // decoded text is UTF-8
+	return inner
+}
+
+func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
+	t := v.Type()
+	v.Set(reflect.MakeMapWithSize(t, len(n.Children)))
+	for _, member := range n.Children {
+		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		keyNode := &Node{Kind: String, Line: member.Line, Text: member.Key}
+		keyNode.Raw, _ = json.Marshal(member.Key) // cannot fail for a string
+		if _, isText := key.Addr().Interface().(encoding.TextUnmarshaler); !isText && key.Kind() != reflect.String && key.Kind() != reflect.Interface {
+			keyNode = unquoted(keyNode)
+		}
+		inner := fmt.Sprintf("%s[%q]", path, member.Key)
+		if problem := cmp.Or(s.decode(keyNode, key, "a key of "+path), s.decode(member, value, inner)); problem != nil {
+			return problem
+		}
+		if v.MapIndex(key).IsValid() {
+			return errorAt(member.Line, "%s is given twice", inner)
+		}
+		v.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
+	count := len(n.Children)
+	if v.Kind() == reflect.Slice {
+		v.Set(reflect.MakeSlice(v.Type(), count, count))
+	} else if count > v.Len() {
+		return errorAt(n.Line, "%s: got %d elements, want at most %d", path, count, v.Len())
+	}
+	for i, element := range n.Children {
+		if problem := s.decode(element, v.Index(i), path+"["+strconv.Itoa(i)+"]"); problem != nil {
+			return problem
+		}
+	}
+	return nil
+}

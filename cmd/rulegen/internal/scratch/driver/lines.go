@@ -1,0 +1,48 @@
+package driver
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
+
+// MaxLine bounds one line of input.
+const MaxLine = 256 << 20
+
+// scanLines splits input at LF, CRLF or CR, with no wait for what follows a CR.
+func scanLines(in io.Reader) *bufio.Scanner {
+	scanner := bufio.NewScanner(in)
+	scanner.Buffer(make([]byte, 64<<10), MaxLine)
+	afterCR, searched := false, 0
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		start := 0
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			start = 1
+		}
+		searched = max(searched, start)
+		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
+			end := searched + i
+			afterCR, searched = data[end] == '\r', 0
+			return end + 1, data[start:end], nil
+		}
+		searched = len(data)
+		if atEOF && len(data) > start {
+			searched = 0
+			return len(data), data[start:], nil
+		}
+		return 0, nil, nil
+	})
+	return scanner
+}
+
+// scanProblem describes why a scanner stopped at a line, or is nil at the end of input.
+func scanProblem(scanner *bufio.Scanner, line int) *LineError {
+	switch err := scanner.Err(); err {
+	case nil:
+		return nil
+	case bufio.ErrTooLong:
+		return errorAt(line, "the line is longer than %d MiB", MaxLine>>20)
+	default:
+		return errorAt(line, "%v", err)
+	}
+}

@@ -1,0 +1,159 @@
+package driver
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// Rule calls the generated function of a rule or rule set on each record of the input.
+func (s *Session) Rule(function any) {
+	f := reflect.ValueOf(function)
+	if len(s.Params) == 0 {
+		s.evaluate(f, nil, 0)
+		return
+	}
+	for record, problem := range Records(s.in) {
+		if problem != nil {
+			s.fail(problem)
+			continue
+		}
+		for _, n := range s.unpack(record, f.Type()) {
+			if args, problem := s.arguments(n, f.Type()); problem != nil {
+				s.fail(problem)
+			} else {
+				s.evaluate(f, args, n.Line)
+			}
+		}
+	}
+}
+
+// Eval decodes the input into facts, a pointer to a struct, and calls function once.
+func (s *Session) Eval(facts, function any) {
+	for record, problem := range Records(s.in) {
+		if problem == nil {
+			problem = s.decode(record, reflect.ValueOf(facts), "")
+		}
+		if problem != nil {
+			s.fail(problem)
+			return
+		}
+	}
+	s.evaluate(reflect.ValueOf(function), nil, 0)
+}
+
+// unpack returns the elements of an array of records, or else the record itself.
+// Where the one parameter is a list, an array is that list if it can be.
+func (s *Session) unpack(record *Node, f reflect.Type) []*Node {
+	if record.Kind != Array {
+		return []*Node{record}
+	}
+	if len(s.Params) > 1 {
+		return record.Children
+	}
+	t := f.In(0)
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
+		return record.Children
+	}
+	onlyLists := !slices.ContainsFunc(record.Children, func(n *Node) bool { return n.Kind != Array })
+	if onlyLists && s.decode(record, reflect.New(t).Elem(), "") != nil {
+		return record.Children
+	}
+	return []*Node{record}
+}
+
+// arguments reads the value itself for one parameter, and an object keyed by name for several.
+func (s *Session) arguments(n *Node, f reflect.Type) ([]reflect.Value, *LineError) {
+	if len(s.Params) == 1 {
+		arg, problem := s.argument(n, f, 0)
+		return []reflect.Value{arg}, problem
+	}
+	args, problem := s.argumentsByName(n, f)
+	if missing := slices.Index(args, reflect.Value{}); problem == nil && missing >= 0 {
+		problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.Params[missing], listSome(s.Params))
+	}
+	return args, problem
+}
+
+// argumentsByName leaves the arguments that n lacks invalid.
+func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *LineError) {
+	if n.Kind != Object {
+		return nil, errorAt(n.Line, "got %v, want an object with the keys %s", n, listSome(s.Params))
+	}
+	params := make([]field, len(s.Params))
+	for i, name := range s.Params {
+		params[i].name = name
+	}
+	args := make([]reflect.Value, len(params))
+	for _, member := range n.Children {
+		i := findField(params, member.Key)
+		if i < 0 {
+			return nil, errorAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.Params))
+		}
+		if args[i].IsValid() {
+			return nil, errorAt(member.Line, "%s is given twice", s.Params[i])
+		}
+		var problem *LineError
+		if args[i], problem = s.argument(member, f, i); problem != nil {
+			return nil, problem
+		}
+	}
+	return args, nil
+}
+
+func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *LineError) {
+	arg := reflect.New(f.In(i)).Elem()
+	nilable := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan}
+	if n.Kind == Null && !slices.Contains(nilable, arg.Kind()) {
+		return arg, errorAt(n.Line, "%s: got null, want %s", s.Params[i], s.wanted(arg))
+	}
+	return arg, s.decode(n, arg, s.Params[i])
+}
+
+func (s *Session) evaluate(f reflect.Value, args []reflect.Value, line int) {
+	explanation.begin(s.names)
+	result, err := call(f, args)
+	attempts := explanation.end(err != nil)
+	out := answer{Line: line, Explain: attempts}
+	if err == nil {
+		out.Text = s.names.Full(result.Interface())
+	}
+	if err == nil && s.JSON {
+		out.Result, err = s.encode(result, 0)
+	}
+	switch {
+	case err != nil:
+		s.fail(errorAt(line, "%v", err), attempts...)
+	case s.JSON:
+		s.printJSON(out)
+	default:
+		fmt.Fprintln(s.out, out.Text)
+	}
+	if !s.JSON {
+		for _, a := range attempts {
+			fmt.Fprintf(s.out, "  %v\n", a)
+		}
+	}
+}
+
+// call turns a panic in the user's Go into an error, so that the other records still run.
+func call(f reflect.Value, args []reflect.Value) (result reflect.Value, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in Go code: %v", cause)
+		}
+	}()
+	results := invoke(f, args)
+	err, _ = results[1].Interface().(error)
+	return results[0], err
+}
+
+func invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
+	if f.Type().IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return f.Call(args)
+}
