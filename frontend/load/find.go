@@ -13,9 +13,6 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// ErrNoFolder is wrapped by the error for a pattern that names nothing.
-var ErrNoFolder = errors.New("no such folder or file")
-
 // Find returns the absolute, sorted folders that patterns name, as seen from dir. A pattern is a
 // folder, a file (which stands for its folder) or an import path in dir's module, and "/..." adds
 // what is below it. The go command cannot do this for us: it skips folders without Go files.
@@ -30,7 +27,7 @@ func Find(dir string, patterns []string) ([]string, error) {
 		info, err := os.Stat(place)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("%s: %w", pattern, ErrNoFolder)
+			return nil, fmt.Errorf("there is no folder or file %s", root)
 		case err != nil:
 			return nil, err
 		case !info.IsDir() && !IsRulesFile(info.Name()) && filepath.Ext(place) != ".go":

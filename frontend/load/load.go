@@ -97,25 +97,21 @@ func Read(dir string, config Config) (*Package, diag.List) {
 }
 
 func (p *Package) readRules(name string, overlay Overlay) diag.List {
-	source, problems := ReadSource(name, overlay)
-	if source == nil {
-		return problems
+	content, err := ReadRules(name, overlay)
+	if err != nil {
+		return diag.FromError(err)
 	}
-	file, problems := syntax.Parse(source)
+	file, problems := syntax.Parse(diag.NewSource(Display(name), content))
 	p.Files = append(p.Files, file)
 	return problems
 }
 
-// ReadSource reads one .rules file. It refuses one that is too large without reading it.
-func ReadSource(name string, overlay Overlay) (*diag.Source, diag.List) {
+// ReadRules returns the content of a .rules file. It refuses one that is too large without reading it.
+func ReadRules(name string, overlay Overlay) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && info.Size() > syntax.MaxFileSize {
 		return nil, diag.List{syntax.TooLarge(Display(name))}
 	}
-	content, err := overlay.ReadFile(name)
-	if err != nil {
-		return nil, diag.FromError(err)
-	}
-	return diag.NewSource(Display(name), content), nil
+	return overlay.ReadFile(name)
 }
 
 // readGo parses the Go files that the build takes, given the names of all files, and names the package.

@@ -94,7 +94,9 @@ func (p *Package) generatedNameUses() map[token.Pos]bool {
 	return uses
 }
 
-// importPaths returns, sorted, what the package will import once it is generated, and with tests what those import.
+// ImportPaths returns, sorted, what the package and its tests will import once it is generated.
+func (p *Package) ImportPaths() []string { return p.importPaths(true) }
+
 func (p *Package) importPaths(tests bool) []string {
 	paths := map[string]bool{}
 	for _, file := range p.Files {
@@ -181,7 +183,7 @@ func InDependencyOrder(pkgs []*Package, overlay Overlay) ([]*Package, error) {
 	wanted := map[string][]string{} // by the folder of a module
 	for _, pkg := range pkgs {
 		byPath[pkg.Path] = pkg
-		for _, path := range pkg.importPaths(true) {
+		for _, path := range pkg.ImportPaths() {
 			if pkg.checkImportPath(path) == nil {
 				wanted[pkg.Module.Dir] = append(wanted[pkg.Module.Dir], path)
 			}
@@ -210,7 +212,7 @@ func InDependencyOrder(pkgs []*Package, overlay Overlay) ([]*Package, error) {
 		visited[path] = true
 		pkg := byPath[path]
 		if pkg != nil {
-			imports[path] = pkg.importPaths(true)
+			imports[path] = pkg.ImportPaths()
 		}
 		for _, imported := range imports[path] {
 			visit(imported)

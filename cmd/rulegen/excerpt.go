@@ -1,0 +1,95 @@
+package main
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A goDecl is one top-level declaration of generated code.
+type goDecl struct {
+	node   ast.Decl
+	text   string // with its comment
+	wanted bool
+}
+
+// goFor returns the part of the generated files that a declaration became: what has its name or
+// one derived from it, and all that those use.
+func goFor(name string, files map[string][]byte) (string, error) {
+	var decls []*goDecl
+	byName := map[string][]*goDecl{} // a method is under the name of its type
+	for _, fileName := range slices.Sorted(maps.Keys(files)) {
+		fset := token.NewFileSet()
+		file, err := parser.ParseFile(fset, fileName, files[fileName], parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return "", err
+		}
+		for _, node := range file.Decls {
+			names, doc := declaredBy(node)
+			start := node.Pos()
+			if doc != nil {
+				start = doc.Pos()
+			}
+			decl := &goDecl{node: node, text: string(files[fileName][start-file.FileStart : node.End()-file.FileStart])}
+			decls = append(decls, decl)
+			for _, name := range names {
+				byName[name] = append(byName[name], decl)
+			}
+		}
+	}
+	var want func(name string)
+	want = func(name string) {
+		found := byName[name]
+		delete(byName, name)
+		for _, decl := range found {
+			decl.wanted = true
+			for node := range ast.Preorder(decl.node) {
+				if used, ok := node.(*ast.Ident); ok {
+					want(used.Name)
+				}
+			}
+		}
+	}
+	for _, declared := range slices.Collect(maps.Keys(byName)) {
+		if declared == name || strings.EqualFold(declared, "Explain"+name) || strings.EqualFold(declared, "New"+name) {
+			want(declared)
+		}
+	}
+	var texts []string
+	for _, decl := range decls {
+		if decl.wanted {
+			texts = append(texts, decl.text)
+		}
+	}
+	return strings.Join(texts, "\n\n"), nil
+}
+
+func declaredBy(node ast.Decl) (names []string, doc *ast.CommentGroup) {
+	if function, ok := node.(*ast.FuncDecl); ok {
+		if function.Recv == nil {
+			return []string{function.Name.Name}, function.Doc
+		}
+		for node := range ast.Preorder(function.Recv.List[0].Type) {
+			if name, ok := node.(*ast.Ident); ok {
+				return []string{name.Name}, function.Doc
+			}
+		}
+	}
+	group := node.(*ast.GenDecl)
+	for _, spec := range group.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			names = append(names, spec.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range spec.Names {
+				if name.Name != "_" {
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	return names, group.Doc
+}

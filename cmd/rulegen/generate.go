@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+)
+
+var generateCommand = &command{
+	name:      "generate",
+	arguments: "[-runtime IMPORTPATH] [packages]",
+	summary:   "compile .rules files to Go",
+	help: `
+Generate compiles each x.rules to x_rules.go, and its tests to x_rules_test.go.
+It copies the support package that they import to internal/rulegen in the module,
+and deletes the output of .rules files that are gone. A run that fails changes nothing.
+
+A package is a folder, "." by default. "./..." is every folder from here down, and
+the path of a .rules file stands for its folder.
+
+Examples:
+
+  rulegen
+  rulegen ./...
+  rulegen shop/checkout.rules
+  //go:generate rulegen         in a Go file, for "go generate"`,
+	setup: func(flags *flag.FlagSet) func([]string) error {
+		options := generationFlags(flags)
+		return func(patterns []string) error {
+			plan, _, err := planOutput(patterns, *options)
+			if err != nil {
+				return err
+			}
+			return plan.Apply()
+		}
+	},
+}
+
+// generationFlags declares the flags that change what is generated.
+func generationFlags(flags *flag.FlagSet) *pipeline.Options {
+	options := &pipeline.Options{}
+	flags.Func("runtime", "import the support package from `IMPORTPATH` and do not copy it\n(default: as the package's go:generate line says)", func(path string) error {
+		options.Runtime = path
+		return module.CheckImportPath(path)
+	})
+	return options
+}
+
+// findFolders returns the folders that a command's package arguments name.
+func findFolders(patterns []string) ([]string, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	return load.Find(".", patterns)
+}
+
+// planOutput compiles packages in memory and prints the warnings, which it also returns.
+func planOutput(patterns []string, options pipeline.Options) (*pipeline.Plan, diag.List, error) {
+	folders, err := findFolders(patterns)
+	if err != nil {
+		return nil, nil, err
+	}
+	progress := startProgress()
+	options.Progress = progress.set
+	plan, problems := pipeline.Generate(folders, options)
+	progress.stop()
+	if problems.HasErrors() {
+		return nil, nil, problems
+	}
+	problems.Print(os.Stderr)
+	if plan.Packages == 0 && len(plan.Changes) == 0 {
+		// This is not an error, so that a go:generate line outlives the last .rules file.
+		fmt.Fprintf(os.Stderr, "rulegen: no rules file in %s: %s\n", cmp.Or(strings.Join(patterns, " "), "this folder"), load.RulesFileNames)
+	}
+	return plan, problems, nil
+}

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+var inspectCommand = &command{
+	name:      "inspect",
+	arguments: "PATTERN | NAME",
+	summary:   "show how a pattern or a declaration is compiled",
+	help: `
+Inspect shows each stage of compiling: the tree, the form after each pass that
+changed it, the strategy and why it was chosen, and the Go.
+
+NAME is a declaration in this folder's .rules files. Anything else is taken as
+a regex, and needs no folder. Put "--" before a pattern that starts with "-".
+
+Examples:
+
+  rulegen inspect '^\d{4}-\d\d-\d\d$'
+  rulegen inspect Screen`,
+	setup: func(flags *flag.FlagSet) func([]string) error {
+		return func(args []string) error {
+			if len(args) != 1 {
+				return usagef("inspect takes one pattern or name")
+			}
+			subject, err := findSubject(args[0])
+			if err != nil {
+				return err
+			}
+			return subject.printStages()
+		}
+	},
+}
+
+// A subject is a checked declaration in its package.
+type subject struct {
+	pkg     *load.Package
+	runtime pipeline.Runtime
+	program *ir.Program
+	decl    ir.Decl
+}
+
+// findSubject returns this folder's declaration of that name or, if there is none, the pattern.
+func findSubject(text string) (*subject, error) {
+	dir, err := filepath.Abs(".")
+	if err != nil {
+		return nil, err
+	}
+	files, _ := load.Overlay(nil).Files(dir)
+	if !token.IsIdentifier(text) || !slices.ContainsFunc(files, load.IsRulesFile) {
+		return patternSubject(text)
+	}
+	pkg, runtime, _, problems := pipeline.Load(dir, pipeline.Options{})
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	var names []string
+	for _, file := range pkg.Files {
+		for _, decl := range file.Decls {
+			if named, ok := decl.(syntax.NamedDecl); ok {
+				names = append(names, named.Head().Name.Value)
+			}
+		}
+	}
+	if slices.Contains(names, text) {
+		return checkSubject(pkg, runtime, text)
+	}
+	if near := diag.Nearest(text, names); near != "" {
+		return nil, fmt.Errorf("nothing here is named %s; did you mean %s? For the pattern, write '(?:%[1]s)'", text, near)
+	}
+	fmt.Fprintf(os.Stderr, "rulegen: nothing here is named %s, so it is taken as a pattern\n", text)
+	return patternSubject(text)
+}
+
+func patternSubject(pattern string) (*subject, error) {
+	literal := strconv.Quote(pattern)
+	if strconv.CanBackquote(pattern) {
+		literal = "`" + pattern + "`"
+	}
+	file, problems := syntax.Parse(diag.NewSource("pattern.rules", []byte("regex Pattern = "+literal)))
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return checkSubject(load.Standalone("example", file), pipeline.Imported("example/internal/rulegen"), "Pattern")
+}
+
+func checkSubject(pkg *load.Package, runtime pipeline.Runtime, name string) (*subject, error) {
+	program, problems := pipeline.Check(pkg, pipeline.Options{})
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			if decl.Head().Name == name {
+				return &subject{pkg, runtime, program, decl}, nil
+			}
+		}
+	}
+	return nil, fmt.Errorf("%s is a constant: its value is put where it is used, so it has no stages of its own", name)
+}
+
+func (s *subject) printStages() error {
+	var last, strategy string
+	show := func(title, text string) {
+		if text != last {
+			last = text
+			fmt.Printf("== %s ==\n%s\n\n", title, strings.TrimRight(text, "\n"))
+		}
+	}
+	title := func(form, stage, first string) string {
+		if stage == first {
+			return form
+		}
+		return form + " after " + stage
+	}
+	files, problems := pipeline.Emit(s.pkg, s.program, s.runtime, pipeline.Options{
+		TraceIR: func(stage string, _ *ir.Program) { show(title("tree", stage, "check"), describeIR(s.decl)) },
+		TraceHIR: func(stage string, program *hir.Program) {
+			var code string
+			code, strategy = describeHIR(program, s.decl)
+			show(title("HIR", stage, "lower"), code)
+		},
+	})
+	if problems.HasErrors() {
+		return problems
+	}
+	if strategy != "" {
+		show("strategy", strategy)
+	}
+	code, err := goFor(s.decl.Head().Name, files)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("== Go ==\n%s\n", code)
+	return nil
+}
+
+func describeIR(decl ir.Decl) string {
+	if regex, ok := decl.(*ir.Regex); ok {
+		return regex.Pattern.String()
+	}
+	return fmt.Sprint(decl)
+}
+
+// describeHIR returns the lowered form of a declaration, and the strategy in it with its reason.
+func describeHIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
+	for _, file := range program.Files {
+		for _, matcher := range file.Matchers {
+			if matcher.Regex == decl {
+				return matcher.String(), matcher.Strategy + ": " + matcher.Reason
+			}
+		}
+	}
+	return "", ""
+}

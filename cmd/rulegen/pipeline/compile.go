@@ -1,0 +1,104 @@
+// Package pipeline is the one way from .rules files to Go files. It works in memory and ends in a
+// [Plan], so that writing, the check for CI and the golden tests cannot disagree.
+package pipeline
+
+import (
+	"go/build"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower"
+	"github.com/rulegen/rulegen/opt"
+)
+
+// MaxOutputSize is the largest generated file, in bytes. The Go compiler needs many times that in memory.
+const MaxOutputSize = 256 << 20
+
+// Options adjust a run. The zero value is what users get.
+type Options struct {
+	// Runtime is the import path of the support package. If it is empty, a package's go:generate
+	// line may give it; failing that, the support package is copied into the module.
+	Runtime string
+	// Off names passes, and choices of lowering, to leave out.
+	Off map[string]bool
+	// Overlay holds changes that are to be taken as made.
+	Overlay load.Overlay
+	// Progress, if set, is told what is being done.
+	Progress func(activity string)
+	// TraceIR, if set, is called after "check" and after each pass over the ir.
+	TraceIR func(stage string, program *ir.Program)
+	// TraceHIR, if set, is called after "lower" and after each pass over the hir.
+	TraceHIR func(stage string, program *hir.Program)
+}
+
+func (o Options) report(activity string, pkg *load.Package) {
+	if o.Progress != nil {
+		o.Progress(activity + " " + pkg.Path)
+	}
+}
+
+// Check returns the meaning of a package whose types are loaded, and its errors and warnings.
+func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
+	options.report("checking", pkg)
+	program, problems := checkRegexes(pkg)
+	for _, file := range pkg.Files {
+		checkFileName(file.Source, &problems)
+	}
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return program, problems
+}
+
+// checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
+func checkFileName(source *diag.Source, problems *diag.List) {
+	output := strings.TrimSuffix(filepath.Base(source.Name), ".rules") + "_rules.go"
+	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	everywhere, _ := nowhere.MatchFile("", output)
+	switch {
+	case module.CheckFilePath(output) != nil || strings.ContainsAny(output[:1], " !#$%&()+,-=@[]^{}~"):
+		problems.Errorf(source.Range(0, 0), "Go does not accept a file named %q", output).
+			Hintf("rename this file, using letters, digits and underscores")
+	case !everywhere:
+		problems.Errorf(source.Range(0, 0), "Go would build a file named %q for only one kind of system", output).
+			Hintf(`rename this file so that its only dot is that of ".rules"`)
+	}
+}
+
+// Emit optimizes a checked program and returns its Go files by name.
+func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Options) (map[string][]byte, diag.List) {
+	options.report("optimizing", pkg)
+	opt.OptimizeIR(program, opt.Config{Off: options.Off, Trace: trace(options.TraceIR, "check", program)})
+	lowered := lower.Program(program, lower.Config{Off: options.Off})
+	opt.OptimizeHIR(lowered, opt.Config{Off: options.Off, Trace: trace(options.TraceHIR, "lower", lowered)})
+
+	options.report("writing Go for", pkg)
+	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path})
+	problems := diag.FromError(err)
+	for name, content := range files {
+		if len(content) > MaxOutputSize {
+			problems.Errorf(diag.Range{}, "%s would be larger than the limit of %d MiB", load.Display(filepath.Join(pkg.Dir, name)), MaxOutputSize>>20).
+				Hintf("split its .rules file, or simplify its largest patterns")
+		}
+	}
+	return files, problems
+}
+
+// trace shows a program to an observer now, and returns a function that shows it again after a pass.
+func trace[Program any](observe func(string, Program), stage string, program Program) func(pass string) {
+	if observe == nil {
+		return nil
+	}
+	observe(stage, program)
+	return func(pass string) { observe(pass, program) }
+}
