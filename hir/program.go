@@ -17,4 +17,14 @@ type Program struct {
 type File struct {
 	Source   *ir.File
 	Matchers []*match.Matcher
+	Code     []*Code // its rules, rule sets, flows and tests, in order
+}
+
+// Code returns the code of all files, in order.
+func (p *Program) Code() []*Code {
+	var all []*Code
+	for _, file := range p.Files {
+		all = append(all, file.Code...)
+	}
+	return all
 }

@@ -13,14 +13,32 @@ type Config struct {
 	Off map[string]bool
 }
 
+// lowerer holds what is known of the whole program.
+type lowerer struct {
+	config      Config
+	addressed   map[*ir.Var]bool    // the variables that Go code gets a pointer to
+	callers     map[*ir.Header]bool // whether a rule or rule set calls Go, once asked
+	callingLets map[*ir.Let]bool    // likewise for a let
+}
+
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
+	l := &lowerer{config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{}}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
 		for _, decl := range file.Decls {
-			if regex, ok := decl.(*ir.Regex); ok {
-				lowered.Matchers = append(lowered.Matchers, matcher.Lower(regex, config.Off))
+			switch decl := decl.(type) {
+			case *ir.Regex:
+				lowered.Matchers = append(lowered.Matchers, matcher.Lower(decl, config.Off))
+			case *ir.Rule:
+				lowered.Code = append(lowered.Code, l.rule(decl))
+			case *ir.RuleSet:
+				lowered.Code = append(lowered.Code, l.ruleSet(decl))
+			case *ir.Flow:
+				lowered.Code = append(lowered.Code, l.flow(decl))
+			case *ir.Test:
+				lowered.Code = append(lowered.Code, l.test(decl))
 			}
 		}
 		program.Files = append(program.Files, lowered)

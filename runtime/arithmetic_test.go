@@ -128,7 +128,7 @@ func TestFloatsNeverBecomeInfinite(t *testing.T) {
 	for _, c := range []struct {
 		base, exponent float64
 		want           error
-	}{{2, 10, nil}, {0, -1, ErrDivisionByZero}, {10, 400, ErrOverflow}, {-8, 0.5, ErrNotReal}, {math.NaN(), 2, nil}} {
+	}{{2, 10, nil}, {0, -1, ErrDivisionByZero}, {10, 400, ErrOverflow}, {-8, 0.5, ErrNotANumber}, {math.NaN(), 2, nil}} {
 		if _, err := Pow(c.base, c.exponent); err != c.want {
 			t.Errorf("Pow(%g, %g) fails with %v, want %v", c.base, c.exponent, err, c.want)
 		}

@@ -1,6 +1,7 @@
 package rulegen
 
 import (
+	"math"
 	"strconv"
 	"unicode/utf8"
 )
@@ -63,8 +64,8 @@ func (c Cause) Error() string { return string(c) }
 const (
 	ErrOverflow       Cause = "overflow"
 	ErrDivisionByZero Cause = "division by zero"
-	ErrNegativeShift  Cause = "shift by a negative count"
-	ErrNotReal        Cause = "the result is not a real number"
+	ErrNegativeShift  Cause = "negative shift"
+	ErrNotANumber     Cause = "not a number"
 	// ErrMissing matches a nil pointer, an absent key and an index out of range.
 	ErrMissing Cause = "missing value"
 )
@@ -97,9 +98,12 @@ func IntDoesNotFit[T Integer](value T, typeName string) error {
 	return doesNotFit(FormatInt(value) + " does not fit in " + typeName)
 }
 
-// FloatDoesNotFit is the cause for a float outside the range of the named type.
-func FloatDoesNotFit(value float64, typeName string) error {
-	return doesNotFit(strconv.FormatFloat(value, 'g', -1, 64) + " does not fit in " + typeName)
+// BadFloat is the cause for a float that is NaN, or else too large.
+func BadFloat(x float64) error {
+	if math.IsNaN(x) {
+		return ErrNotANumber
+	}
+	return ErrOverflow
 }
 
 type doesNotFit string

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // ParseInt reads a decimal integer with an optional sign, or returns the cause for which it cannot.
@@ -29,6 +30,23 @@ func ParseFloat(text string) (float64, error) {
 		return 0, doesNotFit(quoteBriefly(text) + " does not fit in float64")
 	}
 	return x, nil
+}
+
+// ParseTime reads a time in the form of RFC 3339, or returns the cause for which it cannot.
+func ParseTime(text string) (time.Time, error) {
+	t, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
+	if err != nil {
+		return time.Time{}, Cause(quoteBriefly(text) + " is not a time such as 2026-01-31T09:00:00Z")
+	}
+	return t, nil
+}
+
+// Group returns text[start:end], or "" for a group that took no part in the match.
+func Group(text string, start, end int) string {
+	if start < 0 {
+		return ""
+	}
+	return text[start:end]
 }
 
 // FormatInt writes n in decimal.

@@ -1,0 +1,134 @@
+package hir
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+)
+
+// Types that generated code often names.
+var (
+	ErrorType = types.Universe.Lookup("error").Type()
+	Nil       = &Zero{}
+)
+
+// Int returns an untyped integer constant.
+func Int[T int | int64](n T) *Const { return &Const{Value: constant.MakeInt64(int64(n))} }
+
+// String returns an untyped string constant.
+func String(s string) *Const { return &Const{Value: constant.MakeString(s)} }
+
+// Bool returns an untyped bool constant.
+func Bool(b bool) *Const { return &Const{Value: constant.MakeBool(b)} }
+
+// IsBool reports whether e is the constant b.
+func IsBool(e Expr, b bool) bool {
+	c, ok := e.(*Const)
+	return ok && c.Value.Kind() == constant.Bool && constant.BoolVal(c.Value) == b
+}
+
+// IntValue gives the value of e if that is a constant int64.
+func IntValue(e Expr) (int64, bool) {
+	if c, ok := e.(*Const); ok && c.Value.Kind() == constant.Int {
+		return constant.Int64Val(c.Value)
+	}
+	return 0, false
+}
+
+// CallTo calls a function of the package at path, which has no effects.
+func CallTo(path, name string, args ...Expr) *Call {
+	return &Call{Func: &Name{Path: path, Name: name}, Args: args}
+}
+
+// CallMethod calls a method of x that has no effects.
+func CallMethod(x Expr, name string, args ...Expr) *Call {
+	return &Call{Func: Field(x, name), Args: args}
+}
+
+// Len returns len(x).
+func Len(x Expr) *Call { return CallTo(Universe, "len", x) }
+
+// Op returns x op y.
+func Op(x Expr, op token.Token, y Expr) *Binary { return &Binary{Op: op, X: x, Y: y} }
+
+// Field returns x.name, leaving it to Go to follow a pointer or take an address.
+func Field(x Expr, name string) *Select {
+	if u, ok := x.(*Unary); ok && u.Op == token.AND {
+		if _, literal := u.X.(*Composite); !literal {
+			x = u.X
+		}
+	}
+	return &Select{X: x, Name: name}
+}
+
+// Deref returns *x.
+func Deref(x Expr) Expr {
+	if u, ok := x.(*Unary); ok && u.Op == token.AND {
+		return u.X
+	}
+	return &Unary{Op: token.MUL, X: x}
+}
+
+// Address returns &x.
+func Address(x Expr) Expr {
+	if u, ok := x.(*Unary); ok && u.Op == token.MUL {
+		return u.X
+	}
+	return &Unary{Op: token.AND, X: x}
+}
+
+// Not negates x. An ordering keeps its `!`, since NaN is neither less nor greater.
+func Not(x Expr) Expr {
+	switch x := x.(type) {
+	case *Const:
+		return Bool(IsBool(x, false))
+	case *Unary:
+		if x.Op == token.NOT {
+			return x.X
+		}
+	case *Binary:
+		switch x.Op {
+		case token.EQL:
+			return Op(x.X, token.NEQ, x.Y)
+		case token.NEQ:
+			return Op(x.X, token.EQL, x.Y)
+		}
+	}
+	return &Unary{Op: token.NOT, X: x}
+}
+
+// And joins any number of terms with &&.
+func And(terms ...Expr) Expr { return Join(token.LAND, terms...) }
+
+// Or joins any number of terms with ||.
+func Or(terms ...Expr) Expr { return Join(token.LOR, terms...) }
+
+// Join joins any number of terms with op, token.LAND or token.LOR.
+func Join(op token.Token, terms ...Expr) Expr {
+	neutral := op == token.LAND
+	var flat []Expr
+	for _, term := range terms {
+		if inner, ok := term.(*Logical); ok && inner.Op == op {
+			flat = append(flat, inner.Terms...)
+		} else if IsBool(term, !neutral) {
+			return Bool(!neutral)
+		} else if !IsBool(term, neutral) {
+			flat = append(flat, term)
+		}
+	}
+	switch len(flat) {
+	case 0:
+		return Bool(neutral)
+	case 1:
+		return flat[0]
+	}
+	return &Logical{Op: op, Terms: flat}
+}
+
+// Set returns the statement target = value.
+func Set(target, value Expr) *Assign { return &Assign{Targets: []Expr{target}, Value: value} }
+
+func isString(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
+}

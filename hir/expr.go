@@ -1,0 +1,206 @@
+package hir
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Expr is an expression with Go's meaning. It cannot fail or panic, because statements before it
+// have made the checks, and it has no effect unless it is a [Call] that says so. Expressions may
+// be shared, so a pass builds new ones with [Replace] and never changes one in place.
+type Expr interface{ isExpr() }
+
+// Var is a parameter or local variable, known by its address. Name is a wish: codegen changes it
+// where it would hide or repeat another.
+type Var struct {
+	Name string
+	Type types.Type // needed for a parameter, a field, and a [Define] with no value
+	Role Role
+}
+
+// Role says what later stages may assume of a variable.
+type Role int
+
+// The roles.
+const (
+	Fixed     Role = iota // no Go call changes it
+	Mutable               // a Go call may change it
+	Status                // an ok or err that only the next statement reads, so that all can share a name
+	Condition             // holds the progress of one `and` or `or`, and may be replaced by its value
+)
+
+// Const is a bool, string or number. With no Type it is untyped, as in Go.
+type Const struct {
+	Value  constant.Value
+	Type   types.Type
+	Object *types.Const // the Go constant to write in place of the value, if any
+}
+
+// Zero is the zero value of Type, or an untyped nil if there is no Type.
+type Zero struct{ Type types.Type }
+
+// Name is something that a Go package declares. It also serves as a types.Type.
+type Name struct {
+	Path     string // an import path, which may be the user's own, or Universe, or one that starts with Runtime
+	Name     string
+	TypeArgs []types.Type
+	Variable bool // a Go call may change it
+}
+
+// Paths of a [Name] that are no import paths.
+const (
+	Universe = ""         // Go's predeclared names
+	Runtime  = "$runtime" // the support package; a subpackage is Runtime + "/exact"
+)
+
+// Symbol is a package-level name of generated code, known by its address. It also serves as a types.Type.
+type Symbol struct {
+	Name string
+	// Exact says that users know it by this name. Otherwise codegen makes Name unexported and unique.
+	Exact bool
+}
+
+// Unary is Op X, where Op is !, -, * (token.MUL) or & (token.AND).
+type Unary struct {
+	Op token.Token
+	X  Expr
+}
+
+// Binary is X Op Y, for any operator but && and ||.
+type Binary struct {
+	Op   token.Token
+	X, Y Expr
+}
+
+// Logical joins two or more Terms with Op, token.LAND or token.LOR. [And] and [Or] build it.
+type Logical struct {
+	Op    token.Token
+	Terms []Expr
+}
+
+// Select is X.Name, a field or a method.
+type Select struct {
+	X    Expr
+	Name string
+}
+
+// Index is X[Index], on a slice, array, string or map.
+type Index struct{ X, Index Expr }
+
+// Call is Func(Args).
+type Call struct {
+	Func   Expr
+	Args   []Expr
+	Spread bool
+	// Effects says that the call may run the user's Go code or change a variable. Such a call is
+	// the whole value of its statement.
+	Effects bool
+}
+
+// Convert is Type(X).
+type Convert struct {
+	Type types.Type
+	X    Expr
+}
+
+// Composite is a literal of a struct, slice, array or map type.
+type Composite struct {
+	Type  types.Type
+	Elems []Elem
+	// Static names a list of constants that is only read, and so could be a [Table].
+	Static string
+}
+
+// Elem is one element of a [Composite], with a Field for a struct and a Key for a map.
+type Elem struct {
+	Field      string
+	Key, Value Expr
+}
+
+// In reports whether X, which is cheap to repeat, is one of Values.
+type In struct {
+	X      Expr
+	Type   types.Type
+	Values []*Const // distinct
+	Name   string   // of the list in the source, or ""
+}
+
+// Matches reports whether Regex matches in the string X.
+type Matches struct {
+	Regex *ir.Regex
+	X     Expr
+	// Groups, if not nil, is an array of int. A match fills it as FindStringSubmatchIndex would.
+	Groups Expr
+}
+
+// Exact is an operation on exact fractions.
+type Exact struct {
+	Op   ExactOp
+	Args []Expr
+	Bits int // with ExactInt: the argument lies in [-2^Bits, 2^Bits)
+}
+
+// ExactOp is the name of a function or method of the runtime's package exact.
+type ExactOp string
+
+// The operations that give a fraction.
+const (
+	ExactInt      ExactOp = "Int"      // of an int64 that is cheap to repeat
+	ExactUint     ExactOp = "Uint"     // of a uint64
+	ExactRatio    ExactOp = "Ratio"    // of two int64 values
+	ExactConstant ExactOp = "Constant" // of a string
+	ExactAdd      ExactOp = "Add"
+	ExactSub      ExactOp = "Sub"
+	ExactMul      ExactOp = "Mul"
+	ExactDiv      ExactOp = "Div"
+	ExactNeg      ExactOp = "Neg"
+	ExactAbs      ExactOp = "Abs"
+	ExactMin      ExactOp = "Min"
+	ExactMax      ExactOp = "Max"
+)
+
+// The operations that use a fraction up. Each is the whole value of a [Define]. All but the
+// first have a second result, which the next statement checks.
+const (
+	ExactCompare ExactOp = "Compare"
+	ExactRound   ExactOp = "Round"
+	ExactFloor   ExactOp = "Floor"
+	ExactCeil    ExactOp = "Ceil"
+	ExactTrunc   ExactOp = "Trunc"
+	ExactFloat32 ExactOp = "Float32"
+	ExactFloat64 ExactOp = "Float64"
+)
+
+// IsMethod reports whether the first argument is the receiver.
+func (op ExactOp) IsMethod() bool {
+	return op != ExactInt && op != ExactUint && op != ExactRatio && op != ExactConstant
+}
+
+func (*Var) isExpr()       {}
+func (*Const) isExpr()     {}
+func (*Zero) isExpr()      {}
+func (*Name) isExpr()      {}
+func (*Symbol) isExpr()    {}
+func (*Unary) isExpr()     {}
+func (*Binary) isExpr()    {}
+func (*Logical) isExpr()   {}
+func (*Select) isExpr()    {}
+func (*Index) isExpr()     {}
+func (*Call) isExpr()      {}
+func (*Convert) isExpr()   {}
+func (*Composite) isExpr() {}
+func (*In) isExpr()        {}
+func (*Matches) isExpr()   {}
+func (*Exact) isExpr()     {}
+
+// Underlying returns n: the type is opaque while generating.
+func (n *Name) Underlying() types.Type { return n }
+
+// Underlying returns s: the type is opaque while generating.
+func (s *Symbol) Underlying() types.Type { return s }
+
+func (n *Name) String() string   { return ExprString(n) }
+func (s *Symbol) String() string { return s.Name }

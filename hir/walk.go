@@ -1,0 +1,238 @@
+package hir
+
+import "slices"
+
+// operands calls visit with the place of each operand of e.
+func operands(e Expr, visit func(*Expr)) {
+	each := func(list []Expr) {
+		for i := range list {
+			visit(&list[i])
+		}
+	}
+	switch e := e.(type) {
+	case *Unary:
+		visit(&e.X)
+	case *Binary:
+		visit(&e.X)
+		visit(&e.Y)
+	case *Logical:
+		each(e.Terms)
+	case *Select:
+		visit(&e.X)
+	case *Index:
+		visit(&e.X)
+		visit(&e.Index)
+	case *Call:
+		visit(&e.Func)
+		each(e.Args)
+	case *Convert:
+		visit(&e.X)
+	case *Composite:
+		for i := range e.Elems {
+			if e.Elems[i].Key != nil {
+				visit(&e.Elems[i].Key)
+			}
+			visit(&e.Elems[i].Value)
+		}
+	case *In:
+		visit(&e.X)
+	case *Matches:
+		visit(&e.X)
+		if e.Groups != nil {
+			visit(&e.Groups)
+		}
+	case *Exact:
+		each(e.Args)
+	}
+}
+
+// Walk calls visit on e and on everything in it.
+func Walk(e Expr, visit func(Expr)) {
+	visit(e)
+	operands(e, func(operand *Expr) { Walk(*operand, visit) })
+}
+
+// Contains reports whether e or anything in it satisfies test.
+func Contains(e Expr, test func(Expr) bool) bool {
+	found := false
+	Walk(e, func(e Expr) { found = found || test(e) })
+	return found
+}
+
+// Replace returns e with each node, operands first, replaced by what replace returns for it.
+// It copies the nodes above a change, and leaves e as it was.
+func Replace(e Expr, replace func(Expr) Expr) Expr {
+	var changed map[int]Expr
+	position := 0
+	operands(e, func(operand *Expr) {
+		if replaced := Replace(*operand, replace); replaced != *operand {
+			if changed == nil {
+				changed = map[int]Expr{}
+			}
+			changed[position] = replaced
+		}
+		position++
+	})
+	if changed != nil {
+		e, position = clone(e), 0
+		operands(e, func(operand *Expr) {
+			if replaced, ok := changed[position]; ok {
+				*operand = replaced
+			}
+			position++
+		})
+	}
+	return replace(e)
+}
+
+// clone copies a node that has operands, so that they can be changed.
+func clone(e Expr) Expr {
+	switch e := e.(type) {
+	case *Unary:
+		return new(*e)
+	case *Binary:
+		return new(*e)
+	case *Logical:
+		return &Logical{Op: e.Op, Terms: slices.Clone(e.Terms)}
+	case *Select:
+		return new(*e)
+	case *Index:
+		return new(*e)
+	case *Call:
+		c := *e
+		c.Args = slices.Clone(e.Args)
+		return &c
+	case *Convert:
+		return new(*e)
+	case *Composite:
+		return &Composite{Type: e.Type, Elems: slices.Clone(e.Elems), Static: e.Static}
+	case *In:
+		return new(*e)
+	case *Matches:
+		return new(*e)
+	case *Exact:
+		return &Exact{Op: e.Op, Args: slices.Clone(e.Args), Bits: e.Bits}
+	}
+	return e
+}
+
+// Reads calls visit with the place of each expression that s itself evaluates. That leaves out
+// its blocks, and a variable that it only assigns to.
+func Reads(s Stmt, visit func(*Expr)) {
+	switch s := s.(type) {
+	case *Define:
+		if s.Value != nil {
+			visit(&s.Value)
+		}
+	case *Assign:
+		for i, target := range s.Targets {
+			if _, plain := target.(*Var); !plain {
+				visit(&s.Targets[i])
+			}
+		}
+		visit(&s.Value)
+	case *Do:
+		visit(&s.Call)
+	case *If:
+		visit(&s.Cond)
+	case *Switch:
+		visit(&s.Tag)
+		for _, c := range s.Cases {
+			for i := range c.Values {
+				visit(&c.Values[i])
+			}
+		}
+	case *Range:
+		visit(&s.Over)
+	case *Loop:
+		if s.Init != nil {
+			Reads(s.Init, visit)
+		}
+		if s.Cond != nil {
+			visit(&s.Cond)
+		}
+		if s.Post != nil {
+			Reads(s.Post, visit)
+		}
+	case *Return:
+		for i := range s.Values {
+			visit(&s.Values[i])
+		}
+	}
+}
+
+// Blocks calls visit with the place of each list of statements directly in s.
+func Blocks(s Stmt, visit func(*[]Stmt)) {
+	switch s := s.(type) {
+	case *If:
+		visit(&s.Then)
+		visit(&s.Else)
+	case *Switch:
+		for _, c := range s.Cases {
+			visit(&c.Body)
+		}
+		visit(&s.Default)
+	case *Range:
+		visit(&s.Body)
+	case *Loop:
+		visit(&s.Body)
+	case *Block:
+		visit(&s.Body)
+	}
+}
+
+// WalkStmts calls visit on each statement of body, and then on those nested in it.
+func WalkStmts(body []Stmt, visit func(Stmt)) {
+	for _, s := range body {
+		visit(s)
+		Blocks(s, func(block *[]Stmt) { WalkStmts(*block, visit) })
+	}
+}
+
+// RewriteBlocks replaces body and each block nested in it, innermost first, by what rewrite returns.
+func RewriteBlocks(body *[]Stmt, rewrite func([]Stmt) []Stmt) {
+	for _, s := range *body {
+		Blocks(s, func(block *[]Stmt) { RewriteBlocks(block, rewrite) })
+	}
+	*body = rewrite(*body)
+}
+
+// CountReads gives the number of times that body names each variable, other than to assign to it.
+func CountReads(body []Stmt) map[*Var]int {
+	reads := map[*Var]int{}
+	count := func(e Expr) {
+		if v, ok := e.(*Var); ok {
+			reads[v]++
+		}
+	}
+	WalkStmts(body, func(s Stmt) { Reads(s, func(e *Expr) { Walk(*e, count) }) })
+	return reads
+}
+
+// HasEffects reports whether e holds a call that may change what other expressions read.
+func HasEffects(e Expr) bool {
+	return Contains(e, func(e Expr) bool {
+		call, ok := e.(*Call)
+		return ok && call.Effects
+	})
+}
+
+// Stable reports whether no Go call can change the value of e.
+func Stable(e Expr) bool {
+	switch e := e.(type) {
+	case *Const, *Zero, *Symbol:
+		return true
+	case *Var:
+		return e.Role != Mutable
+	case *Name:
+		return !e.Variable
+	case *Convert:
+		// string(bytes) reads what the slice points to.
+		return !isString(e.Type) && Stable(e.X)
+	case *Binary, *Logical, *Exact, *Composite:
+		stable := true
+		operands(e, func(operand *Expr) { stable = stable && Stable(*operand) })
+		return stable
+	}
+	return false
+}

@@ -1,0 +1,140 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (f *function) call(e *ir.Call) hir.Expr {
+	method, isMethod := e.Func.(*ir.Method)
+	callee, signature := e.Func, e.Func.Type()
+	if isMethod {
+		callee, signature = method.Recv, method.Func.Type()
+	}
+	operands := f.values(append([]ir.Expr{callee}, e.Args...)...)
+	call := &hir.Call{Func: operands[0], Args: operands[1:], Spread: e.Spread, Effects: true}
+	if isMethod {
+		call.Func = hir.Field(receiver(operands[0], callee), method.Func.Name())
+	}
+	for i, arg := range call.Args {
+		call.Args[i] = stored(arg, paramType(signature.Underlying().(*types.Signature), i, e.Spread))
+	}
+
+	var results []*hir.Var
+	if e.Typ != nil {
+		results = []*hir.Var{{Name: nameFor(e), Type: e.Typ}}
+	}
+	switch {
+	case e.Fallible:
+		f.fallible(call, func(err hir.Expr) hir.Expr { return f.failure(e.Pos, err) }, results...)
+	case e.Typ != nil:
+		f.emit(&hir.Define{Vars: results, Value: call})
+	default:
+		f.emit(&hir.Do{Call: call})
+	}
+	if e.Typ == nil {
+		return nil
+	}
+	return results[0]
+}
+
+// receiver gives x, the value of e, without the * of a struct that is kept by its address.
+func receiver(x hir.Expr, e ir.Expr) hir.Expr {
+	_, variable := e.(*ir.Ref)
+	if deref, ok := x.(*hir.Unary); ok && deref.Op == token.MUL && variable && ir.KindOf(e.Type()) == ir.KindStruct {
+		return deref.X
+	}
+	return x
+}
+
+func paramType(signature *types.Signature, arg int, spread bool) types.Type {
+	last := signature.Params().Len() - 1
+	if !signature.Variadic() || spread || arg < last {
+		return signature.Params().At(arg).Type()
+	}
+	return signature.Params().At(last).Type().Underlying().(*types.Slice).Elem()
+}
+
+func (f *function) callRule(e *ir.CallRule) hir.Expr {
+	args := f.values(e.Args...)
+	for i, param := range e.Callee.Sig().Params {
+		args[i] = stored(args[i], param.Type)
+	}
+	result := &hir.Var{Name: nameFor(e), Type: e.Typ}
+	f.fallible(&hir.Call{Func: declared(e.Callee.Head().Name), Args: args, Effects: f.declCallsGo(e.Callee)}, f.inRule, result)
+	return result
+}
+
+// declared is the symbol for a name that users know.
+func declared(name string) *hir.Symbol { return &hir.Symbol{Name: name, Exact: true} }
+
+func (f *function) list(e *ir.List) hir.Expr {
+	list := &hir.Composite{Type: e.Typ}
+	elem := e.Typ.Underlying().(interface{ Elem() types.Type }).Elem()
+	for _, value := range f.values(e.Elems...) {
+		list.Elems = append(list.Elems, hir.Elem{Value: stored(value, elem)})
+	}
+	return list
+}
+
+// readOnly notes that x, the value of e, is only read, so that a list of constants need not be built each time.
+func readOnly(x hir.Expr, e ir.Expr) hir.Expr {
+	literal, isLiteral := x.(*hir.Composite)
+	list, isList := e.(*ir.List)
+	if !isLiteral || !isList || ir.KindOf(list.Typ) != ir.KindSlice {
+		return x
+	}
+	for _, elem := range literal.Elems {
+		// A method could change an element of a named type through its address.
+		if c, ok := elem.Value.(*hir.Const); !ok || hasPointerMethods(c.Type) {
+			return x
+		}
+	}
+	return &hir.Composite{Type: literal.Type, Elems: literal.Elems, Static: uncapitalized(list.Name + "List")}
+}
+
+func hasPointerMethods(t types.Type) bool {
+	_, named := types.Unalias(t).(*types.Named)
+	return named && types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len()
+}
+
+func (f *function) record(e *ir.Record) hir.Expr {
+	operands := make([]ir.Expr, len(e.Fields))
+	for i, field := range e.Fields {
+		operands[i] = field.Value
+	}
+	record := &hir.Composite{Type: e.Typ}
+	for i, value := range f.values(operands...) {
+		field := e.Fields[i].Field
+		record.Elems = append(record.Elems, hir.Elem{Field: field.Name(), Value: stored(value, field.Type())})
+	}
+	return record
+}
+
+func (f *function) mapLiteral(e *ir.Map) hir.Expr {
+	var operands []ir.Expr
+	for _, entry := range e.Entries {
+		operands = append(operands, entry.Key, entry.Value)
+	}
+	values, mapType := f.values(operands...), e.Typ.Underlying().(*types.Map)
+	literal := &hir.Composite{Type: e.Typ}
+	var keys hir.Keys
+	// Go leaves the order of a literal's entries open, so those whose key may repeat are assigned.
+	constants := map[string]bool{}
+	for len(values) > 0 && isConst(values[0]) && !constants[keys.Of(values[0])] {
+		constants[keys.Of(values[0])] = true
+		literal.Elems = append(literal.Elems, hir.Elem{Key: stored(values[0], mapType.Key()), Value: stored(values[1], mapType.Elem())})
+		values = values[2:]
+	}
+	if len(values) == 0 {
+		return literal
+	}
+	result := f.define("entries", e.Typ, literal)
+	for ; len(values) > 0; values = values[2:] {
+		f.emit(hir.Set(&hir.Index{X: result, Index: stored(values[0], mapType.Key())}, stored(values[1], mapType.Elem())))
+	}
+	return result
+}

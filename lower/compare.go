@@ -1,0 +1,151 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"time"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// mirrored gives the operator for the operands in the other order.
+var mirrored = map[token.Token]token.Token{
+	token.EQL: token.EQL, token.NEQ: token.NEQ,
+	token.LSS: token.GTR, token.GTR: token.LSS,
+	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
+}
+
+func (f *function) compare(e *ir.Compare) hir.Expr {
+	switch kind := ir.KindOf(e.X.Type()); {
+	case kind == ir.KindTime:
+		times := f.instants(e.X, e.Y)
+		return compareTimes(times[0], e.Op, times[1])
+	case kind == ir.KindFraction:
+		order := f.define("order", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
+		return hir.Op(order, e.Op, hir.Int(0))
+	case kind != ir.KindOf(e.Y.Type()):
+		return f.compareMixed(e)
+	}
+	sides := portable(e.X, e.Y)
+	operands := f.notAllConstant(f.values(sides...), sides[0])
+	if same(operands[0], operands[1]) { // x == x is fine, but linters take it for a slip
+		operands[0] = f.save(operands[0], sides[0])
+	}
+	return hir.Op(operands[0], e.Op, operands[1])
+}
+
+// portable gives integers of one type in 64 bits, if a constant among them needs that.
+func portable(operands ...ir.Expr) []ir.Expr {
+	if slices.ContainsFunc(operands, needs64Bits) {
+		for i, operand := range operands {
+			operands[i] = as64Bits(operand)
+		}
+	}
+	return operands
+}
+
+// compareMixed compares two of int64, uint64 and float64.
+func (f *function) compareMixed(e *ir.Compare) hir.Expr {
+	operands := f.values(e.X, e.Y)
+	x, y, left, right, op := operands[0], operands[1], e.X, e.Y, e.Op
+	if ir.KindOf(left.Type()) > ir.KindOf(right.Type()) {
+		x, y, left, right, op = y, x, right, left, mirrored[op]
+	}
+	const exactInFloat64 = 53
+	name := "CompareIntFloat"
+	switch {
+	case ir.KindOf(right.Type()) == ir.KindUnsigned:
+		name = "CompareIntUint"
+	case width(left) <= exactInFloat64:
+		return hir.Op(&hir.Convert{Type: ir.Float64, X: f.variable(x, left)}, op, y)
+	case ir.KindOf(left.Type()) == ir.KindUnsigned:
+		name = "CompareUintFloat"
+	}
+	return hir.Op(support(name, x, y), op, hir.Int(0))
+}
+
+func compareTimes(x hir.Expr, op token.Token, y hir.Expr) hir.Expr {
+	switch op {
+	case token.LSS:
+		return hir.CallMethod(x, "Before", y)
+	case token.GTR:
+		return hir.CallMethod(x, "After", y)
+	case token.LEQ:
+		return hir.Not(hir.CallMethod(x, "After", y))
+	case token.GEQ:
+		return hir.Not(hir.CallMethod(x, "Before", y))
+	case token.NEQ:
+		return hir.Not(hir.CallMethod(x, "Equal", y))
+	}
+	return hir.CallMethod(x, "Equal", y)
+}
+
+// instants lowers times whose zones do not matter, and so need not be made.
+func (f *function) instants(times ...ir.Expr) []hir.Expr {
+	for i, t := range times {
+		if constant, ok := t.(*ir.Time); ok {
+			times[i] = &ir.Time{Node: constant.Node, Value: constant.Value.UTC()}
+		}
+	}
+	return f.values(times...)
+}
+
+func timeConstant(t time.Time) hir.Expr {
+	instant := hir.CallTo("time", "Unix", hir.Int(t.Unix()), hir.Int(t.Nanosecond()))
+	if _, offset := t.Zone(); offset != 0 {
+		return hir.CallMethod(instant, "In", hir.CallTo("time", "FixedZone", hir.String(""), hir.Int(offset)))
+	}
+	return hir.CallMethod(instant, "UTC")
+}
+
+func (f *function) timeAdd(e *ir.TimeAdd) hir.Expr {
+	if e.Subtract {
+		return f.checked(e, "earlier", support("TimeSub", f.values(e.X, e.Y)...))
+	}
+	return f.checked(e, "later", support("TimeAdd", f.values(e.X, e.Y)...))
+}
+
+func (f *function) inRange(e *ir.InRange) hir.Expr {
+	operands := portable(e.X, e.Lo, e.Hi)
+	values := f.values(operands...)
+	x := f.variable(f.repeatable(values[0], operands[0]), operands[0])
+	if same(x, values[1]) || same(x, values[2]) {
+		x = f.save(x, operands[0])
+	}
+	atMost := hir.Op(x, token.LEQ, values[2])
+	if lo, ok := hir.IntValue(values[1]); ok && lo == 0 && ir.KindOf(e.X.Type()) == ir.KindUnsigned {
+		return atMost
+	}
+	return hir.And(hir.Op(x, token.GEQ, values[1]), atMost)
+}
+
+// maxChain is the most constants that `in` tests one by one.
+const maxChain = 3
+
+func (f *function) inSet(e *ir.InSet) hir.Expr {
+	subject := e.X
+	if slices.ContainsFunc(e.Values, func(c *ir.Const) bool { return needs64Bits(c) }) {
+		subject = as64Bits(subject)
+	}
+	x := f.variable(f.value(subject), subject)
+	values := make([]*hir.Const, len(e.Values))
+	for i, c := range e.Values {
+		values[i] = &hir.Const{Value: c.Value, Type: subject.Type()}
+		if types.Identical(c.Typ, subject.Type()) {
+			values[i].Object = c.Object
+		}
+	}
+	if len(values) > maxChain {
+		return &hir.In{X: x, Type: subject.Type(), Values: values, Name: e.Name}
+	}
+	if len(values) > 1 {
+		x = f.repeatable(x, subject)
+	}
+	var tests []hir.Expr
+	for _, value := range values {
+		tests = append(tests, hir.Op(x, token.EQL, value))
+	}
+	return hir.Or(tests...)
+}

@@ -1,0 +1,255 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// value emits what e needs and returns its value, which is nil for a call that has none. The
+// value may read facts, so it must be used before the next Go call: see [function.values].
+func (f *function) value(e ir.Expr) hir.Expr {
+	switch e := e.(type) {
+	case *ir.Const:
+		return f.constant(e)
+	case *ir.Time:
+		return timeConstant(e.Value)
+	case *ir.Nil:
+		return &hir.Zero{Type: e.Typ}
+	case *ir.Ref:
+		return f.vars[e.Var]
+	case *ir.LetRef:
+		return f.frame.set.useLet(f, e.Let)
+	case *ir.Global:
+		return goName(e)
+	case *ir.Observe:
+		return f.observe(e)
+	case *ir.Bind:
+		f.let(e.Var, e.Value)
+		return f.value(e.Body)
+	case *ir.NonNil:
+		return f.nonNil(e)
+	case *ir.Deref:
+		return hir.Deref(f.value(e.X))
+	case *ir.Address:
+		return f.address(e.X)
+	case *ir.Field:
+		return f.field(e)
+	case *ir.Index:
+		return f.index(e)
+	case *ir.Lookup:
+		return f.lookup(e)
+	case *ir.Coalesce:
+		return f.coalesce(e)
+	case *ir.Cond:
+		return f.choice(e)
+	case *ir.Call:
+		return f.call(e)
+	case *ir.CallRule:
+		return f.callRule(e)
+	case *ir.List:
+		return f.list(e)
+	case *ir.Record:
+		return f.record(e)
+	case *ir.Map:
+		return f.mapLiteral(e)
+	case *ir.Matches:
+		return f.matches(e)
+	case *ir.Group:
+		return f.captures[e.Capture].group(e.Index)
+	case *ir.Fold:
+		return f.fold(e)
+	case *ir.Convert:
+		return f.convert(e)
+	case *ir.Arith:
+		return f.arith(e)
+	case *ir.Neg:
+		return f.negate(e)
+	case *ir.TimeAdd:
+		return f.timeAdd(e)
+	case *ir.TimeSub:
+		return f.checked(e, "elapsed", support("TimeBetween", f.instants(e.X, e.Y)...))
+	case *ir.Concat:
+		return f.concat(e)
+	case *ir.And:
+		return f.shortCircuit(token.LAND, e.Terms)
+	case *ir.Or:
+		return f.shortCircuit(token.LOR, e.Terms)
+	case *ir.Not:
+		return hir.Not(f.value(e.X))
+	case *ir.Compare:
+		return f.compare(e)
+	case *ir.ListsEqual:
+		return hir.CallTo("slices", "Equal", f.typedValues(e.X, e.Y)...)
+	case *ir.IsNil:
+		return f.isNil(f.value(e.X), e.X)
+	case *ir.InSet:
+		return f.inSet(e)
+	case *ir.InRange:
+		return f.inRange(e)
+	case *ir.InSlice:
+		operands := f.typedValues(e.X, e.Slice)
+		return hir.CallTo("slices", "Contains", readOnly(operands[1], e.Slice), operands[0])
+	case *ir.InMap:
+		return f.inMap(e)
+	case *ir.Builtin:
+		return f.builtin(e)
+	}
+	panic(fmt.Sprintf("lower: unknown expression %T", e))
+}
+
+// values lowers operands from left to right. It saves each that a later one could change.
+func (f *function) values(operands ...ir.Expr) []hir.Expr {
+	lastCall := 0
+	for i := len(operands) - 1; i > 0 && lastCall == 0; i-- {
+		if f.callsGo(operands[i]) {
+			lastCall = i
+		}
+	}
+	values := make([]hir.Expr, len(operands))
+	for i, operand := range operands {
+		if values[i] = f.value(operand); i < lastCall {
+			values[i] = f.stable(values[i], operand)
+		}
+	}
+	return values
+}
+
+// typedValues is values for a place where Go infers types, which a bare nil does not give.
+func (f *function) typedValues(operands ...ir.Expr) []hir.Expr {
+	values := f.values(operands...)
+	for i, value := range values {
+		if zero, ok := value.(*hir.Zero); ok {
+			values[i] = f.save(zero, operands[i])
+		}
+	}
+	return values
+}
+
+// save puts x, the value of e, in a new variable.
+func (f *function) save(x hir.Expr, e ir.Expr) *hir.Var { return f.define(nameFor(e), e.Type(), x) }
+
+// stable gives x, the value of e, in a form that no Go call can change.
+func (f *function) stable(x hir.Expr, e ir.Expr) hir.Expr {
+	if hir.Stable(x) {
+		return x
+	}
+	return f.save(x, e)
+}
+
+// repeatable gives x, the value of e, in a form that costs nothing to write twice.
+func (f *function) repeatable(x hir.Expr, e ir.Expr) hir.Expr {
+	if isCheap(x) {
+		return x
+	}
+	return f.save(x, e)
+}
+
+// variable gives x, the value of e, as no constant. Go computes with constants by other rules,
+// and refuses to compile what should be an error when it runs.
+func (f *function) variable(x hir.Expr, e ir.Expr) hir.Expr {
+	if isConst(x) {
+		return f.save(x, e)
+	}
+	return x
+}
+
+// notAllConstant makes a variable of the first of values if all are constants.
+func (f *function) notAllConstant(values []hir.Expr, first ir.Expr) []hir.Expr {
+	if !slices.ContainsFunc(values, func(x hir.Expr) bool { return !isConst(x) }) {
+		values[0] = f.save(values[0], first)
+	}
+	return values
+}
+
+func isConst(x hir.Expr) bool {
+	_, ok := x.(*hir.Const)
+	return ok
+}
+
+func isCheap(x hir.Expr) bool {
+	switch x := x.(type) {
+	case *hir.Var, *hir.Const, *hir.Name:
+		return true
+	case *hir.Select:
+		return isCheap(x.X)
+	case *hir.Unary:
+		return isCheap(x.X)
+	case *hir.Index:
+		return isCheap(x.X) && isCheap(x.Index)
+	case *hir.Convert:
+		kind := ir.KindOf(x.Type)
+		return (kind.IsNumber() || kind == ir.KindDuration) && isCheap(x.X)
+	}
+	return false
+}
+
+// stored gives x for a place of the given type. An interface would give a bare constant the wrong type.
+func stored(x hir.Expr, place types.Type) hir.Expr {
+	if ir.KindOf(place) != ir.KindInterface {
+		return x
+	}
+	switch x := x.(type) {
+	case *hir.Const:
+		return &hir.Convert{Type: x.Type, X: x}
+	case *hir.Zero:
+		if ir.KindOf(x.Type) != ir.KindInterface {
+			return &hir.Convert{Type: x.Type, X: x}
+		}
+	}
+	return x
+}
+
+// nameFor suggests a name for a variable that holds the value of e.
+func nameFor(e ir.Expr) string {
+	switch e := e.(type) {
+	case *ir.Ref:
+		return e.Var.Name
+	case *ir.LetRef:
+		return e.Let.Name
+	case *ir.Global:
+		return uncapitalized(e.Object.Name())
+	case *ir.Field:
+		return uncapitalized(e.Field.Name())
+	case *ir.Method:
+		return uncapitalized(e.Func.Name())
+	case *ir.CallRule:
+		return uncapitalized(e.Callee.Head().Name)
+	case *ir.Call:
+		return nameFor(e.Func)
+	case *ir.NonNil:
+		return nameFor(e.X)
+	case *ir.Deref:
+		return nameFor(e.X)
+	case *ir.Address:
+		return nameFor(e.X)
+	case *ir.Convert:
+		return nameFor(e.X)
+	case *ir.Coalesce:
+		return nameFor(e.X)
+	case *ir.Lookup, *ir.Index:
+		return "entry"
+	}
+	return "value"
+}
+
+// uncapitalized gives "sku" for "SKU" and "isNew" for "IsNew".
+func uncapitalized(name string) string {
+	if name == strings.ToUpper(name) {
+		return strings.ToLower(name)
+	}
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToLower(first)) + name[size:]
+}
+
+func capitalized(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}

@@ -1,0 +1,118 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (f *function) fold(e *ir.Fold) hir.Expr {
+	switch e.Op {
+	case ir.FoldAny, ir.FoldAll:
+		name, decisive := "some", e.Value
+		if e.Op == ir.FoldAll {
+			name, decisive = "every", &ir.Not{Node: *e.Value.Base(), X: e.Value}
+		}
+		result := f.define(name, ir.Bool, hir.Bool(e.Op == ir.FoldAll))
+		f.each(e, func(loop hir.Stmt) {
+			f.when(decisive, func() {
+				f.emit(hir.Set(result, hir.Bool(e.Op == ir.FoldAny)))
+				f.emit(&hir.Break{Target: loop})
+			})
+		})
+		return result
+	case ir.FoldCount:
+		count := f.define("count", e.Typ, nil)
+		f.each(e, func(hir.Stmt) {
+			f.when(e.Value, func() { f.emit(increment(count)) })
+		})
+		return count
+	case ir.FoldSum:
+		total := f.define("total", e.Typ, nil)
+		f.each(e, func(hir.Stmt) {
+			f.addTo(total, f.value(e.Value), func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) })
+		})
+		return total
+	}
+	return f.foldExtreme(e)
+}
+
+func increment(v *hir.Var) *hir.Assign { return hir.Set(v, hir.Op(v, token.ADD, hir.Int(1))) }
+
+func (f *function) foldExtreme(e *ir.Fold) hir.Expr {
+	name, cause := "greatest", "max of no values"
+	if e.Op == ir.FoldMin {
+		name, cause = "least", "min of no values"
+	}
+	result, seen := f.define(name, e.Typ, nil), f.define("seen", ir.Bool, hir.Bool(false))
+	f.each(e, func(hir.Stmt) {
+		value := f.repeatable(f.value(e.Value), e.Value)
+		f.emit(&hir.If{
+			Cond: seen,
+			Then: []hir.Stmt{hir.Set(result, extreme(e.Op == ir.FoldMin, e.Typ, []hir.Expr{result, value}))},
+			Else: []hir.Stmt{hir.Set(result, value), hir.Set(seen, hir.Bool(true))},
+		})
+	})
+	f.require(e, hir.Not(seen), support("Cause", hir.String(cause)))
+	return result
+}
+
+// each emits the loop of e, which runs body on each element that passes the filter.
+func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
+	filtered := func(loop hir.Stmt) {
+		if e.Filter == nil {
+			body(loop)
+		} else {
+			f.when(e.Filter, func() { body(loop) })
+		}
+	}
+	if numbers, ok := e.Over.(*ir.Range); ok {
+		f.eachNumber(e.Var, numbers, filtered)
+		return
+	}
+
+	loop := &hir.Range{Over: readOnly(f.typedValues(e.Over)[0], e.Over)}
+	if ir.KindOf(e.Var.Type) != ir.KindStruct || f.addressed[e.Var] {
+		loop.Value = f.newVar(e.Var)
+		loop.Body = f.nested(func() { filtered(loop) })
+		f.emit(loop)
+		return
+	}
+	// A struct that nothing can change is read in place: a copy is slower, and may copy a lock.
+	if f.callsGo(e) && !hir.Stable(loop.Over) || !isCheap(loop.Over) {
+		loop.Over = f.save(loop.Over, e.Over)
+	}
+	loop.Key = &hir.Var{Name: "i", Type: ir.Int}
+	loop.Body = f.nested(func() {
+		element := hir.Address(&hir.Index{X: loop.Over, Index: loop.Key})
+		f.vars[e.Var] = hir.Deref(f.define(e.Var.Name, types.NewPointer(e.Var.Type), element))
+		filtered(loop)
+	})
+	f.emit(loop)
+}
+
+func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.Stmt)) {
+	ends := f.values(numbers.Lo, numbers.Hi)
+	last := ends[1]
+	if !isConst(last) {
+		last = f.define("last", ir.Int64, last)
+	}
+	counter := &hir.Var{Name: v.Name, Type: ir.Int64}
+	loop := &hir.Loop{
+		Init: &hir.Define{Vars: []*hir.Var{counter}, Value: ends[0]},
+		Cond: hir.Op(counter, token.LEQ, last),
+		Post: increment(counter),
+	}
+	loop.Body = f.nested(func() {
+		if f.vars[v] = counter; f.addressed[v] {
+			f.emit(&hir.Define{Vars: []*hir.Var{f.newVar(v)}, Value: counter})
+		}
+		body(loop)
+		if width(numbers.Hi) == fullWidth { // a step past the greatest int64 would wrap
+			f.emitIf(hir.Op(counter, token.EQL, last), func() { f.emit(&hir.Break{Target: loop}) })
+		}
+	})
+	f.emit(loop)
+}

@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// maxNesting bounds how deep one chain of `and` or `or` indents the output.
+const maxNesting = 12
+
+// when emits code that runs then if cond holds. Terms that need no statements share one `if`.
+func (f *function) when(cond ir.Expr, then func()) {
+	and, ok := cond.(*ir.And)
+	if !ok || len(and.Terms) > maxNesting {
+		f.emitIf(f.value(cond), then)
+		return
+	}
+	f.whenSteps(f.steps(token.LAND, and.Terms), then)
+}
+
+func (f *function) whenSteps(steps []step, then func()) {
+	if len(steps) == 0 {
+		then()
+		return
+	}
+	f.emitAll(steps[0].needs)
+	f.emitIf(steps[0].value, func() { f.whenSteps(steps[1:], then) })
+}
+
+// branch emits code that runs then if cond holds, and otherwise otherwise.
+func (f *function) branch(cond ir.Expr, then, otherwise func()) {
+	switch holds := f.value(cond); {
+	case hir.IsBool(holds, true):
+		then()
+	case hir.IsBool(holds, false):
+		otherwise()
+	default:
+		f.emit(&hir.If{Cond: holds, Then: f.nested(then), Else: f.nested(otherwise)})
+	}
+}
+
+func (f *function) choice(e *ir.Cond) hir.Expr {
+	result := f.define("choice", e.Typ, nil)
+	f.branch(e.If,
+		func() { f.emit(hir.Set(result, f.value(e.Then))) },
+		func() { f.emit(hir.Set(result, f.value(e.Else))) })
+	return result
+}
+
+// returnValue ends the function with what finish makes of the value of e. Each side of a
+// `c ? a : b` finishes by itself.
+func (f *function) returnValue(e ir.Expr, finish func(hir.Expr)) {
+	for cond, ok := e.(*ir.Cond); ok; cond, ok = e.(*ir.Cond) {
+		f.when(cond.If, func() { f.returnValue(cond.Then, finish) })
+		e = cond.Else
+	}
+	finish(f.value(e))
+}
+
+// step is a run of terms, of which only the first needs statements.
+type step struct {
+	needs []hir.Stmt
+	value hir.Expr
+}
+
+func (f *function) steps(op token.Token, terms []ir.Expr) []step {
+	var steps []step
+	var run []hir.Expr
+	for i, term := range terms {
+		var value hir.Expr
+		if needs := f.nested(func() { value = f.value(term) }); i == 0 || len(needs) > 0 {
+			if i > 0 {
+				steps[len(steps)-1].value = hir.Join(op, run...)
+			}
+			steps, run = append(steps, step{needs: needs}), nil
+		}
+		run = append(run, value)
+	}
+	steps[len(steps)-1].value = hir.Join(op, run...)
+	return steps
+}
+
+func (f *function) emitAll(body []hir.Stmt) {
+	for _, s := range body {
+		f.emit(s)
+	}
+}
+
+// shortCircuit gives the value of an `and` or `or`.
+func (f *function) shortCircuit(op token.Token, terms []ir.Expr) hir.Expr {
+	f.declareCaptures(terms)
+	steps := f.steps(op, terms)
+	f.emitAll(steps[0].needs)
+	if len(steps) == 1 {
+		return steps[0].value
+	}
+	holds := f.define("holds", ir.Bool, steps[0].value)
+	holds.Role = hir.Condition
+	var undecided hir.Expr = holds
+	if op == token.LOR {
+		undecided = hir.Not(holds)
+	}
+	// Nesting shows which checks come before a step, so that a pass can drop their repeats.
+	var nest func(steps []step)
+	nest = func(steps []step) {
+		if len(steps) > 0 {
+			f.emitIf(undecided, func() {
+				f.emitAll(steps[0].needs)
+				f.emit(hir.Set(holds, steps[0].value))
+				nest(steps[1:])
+			})
+		}
+	}
+	for chunk := range slices.Chunk(steps[1:], maxNesting) {
+		nest(chunk)
+	}
+	return holds
+}
+
+// capture is where the groups of one `matches … as` are kept.
+type capture struct {
+	text    hir.Expr
+	offsets *hir.Var
+	unset   bool // text is a variable that the match must assign
+}
+
+func (c *capture) group(index int) hir.Expr {
+	return support("Group", c.text,
+		&hir.Index{X: c.offsets, Index: hir.Int(2 * index)}, &hir.Index{X: c.offsets, Index: hir.Int(2*index + 1)})
+}
+
+// declareCaptures declares the captures of an `and` ahead of it, since they are read after it.
+func (f *function) declareCaptures(terms []ir.Expr) {
+	for _, term := range terms {
+		switch term := term.(type) {
+		case *ir.And:
+			f.declareCaptures(term.Terms)
+		case *ir.Matches:
+			if term.Capture == nil || f.captures[term.Capture] != nil {
+				continue
+			}
+			c := f.newCapture(term)
+			if ref, ok := term.X.(*ir.Ref); ok && hir.Stable(f.vars[ref.Var]) {
+				c.text = f.vars[ref.Var]
+			} else {
+				c.text, c.unset = f.define(nameFor(term.X), ir.String, nil), true
+			}
+		}
+	}
+}
+
+func (f *function) newCapture(e *ir.Matches) *capture {
+	offsets := f.define(e.Capture.Name, types.NewArray(ir.Int, int64(2*len(e.Regex.Pattern.Names))), nil)
+	f.captures[e.Capture] = &capture{offsets: offsets}
+	return f.captures[e.Capture]
+}
+
+func (f *function) matches(e *ir.Matches) hir.Expr {
+	text := f.value(e.X)
+	if e.Capture == nil {
+		return &hir.Matches{Regex: e.Regex, X: text}
+	}
+	c := f.captures[e.Capture]
+	if c == nil {
+		text = f.repeatable(f.stable(text, e.X), e.X)
+		c = f.newCapture(e)
+		c.text = text
+	} else if c.unset {
+		f.emit(hir.Set(c.text, text))
+	}
+	return &hir.Matches{Regex: e.Regex, X: c.text, Groups: c.offsets}
+}

@@ -1,0 +1,163 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// The Go compiler's time grows faster than the size of a function, so large sets are split.
+const (
+	maxPartNodes = 1200 // expression nodes in one function: some fifty ordinary rules
+	maxPartCalls = 100  // calls of other parts in one function
+)
+
+// residual is a rule, with the part of its condition that is left to test: nil if none.
+type residual struct {
+	number int
+	when   ir.Expr
+}
+
+// tryInOrder emits every rule, from top to bottom.
+func (s *ruleSet) tryInOrder(f *function) {
+	rules := make([]residual, len(s.source.Clauses))
+	for i, clause := range s.source.Clauses {
+		rules[i] = residual{i, clause.When}
+	}
+	s.tryRuns(f, s.runs(rules))
+}
+
+// runs splits rules into runs that each fit in one function.
+func (s *ruleSet) runs(rules []residual) [][]residual {
+	var runs [][]residual
+	start, nodes := 0, 0
+	for i, rule := range rules {
+		size := countNodes(rule.when) + countNodes(s.source.Clauses[rule.number].Then)
+		if nodes += size; nodes > maxPartNodes && i > start {
+			runs = append(runs, rules[start:i])
+			start, nodes = i, size
+		}
+	}
+	return append(runs, rules[start:])
+}
+
+func countNodes(e ir.Expr) int {
+	nodes := 0
+	if e != nil {
+		ir.Walk(e, func(ir.Expr) bool { nodes++; return true })
+	}
+	return nodes
+}
+
+// groups splits runs into at most maxPartCalls groups.
+func groups(runs [][]residual) [][][]residual {
+	size := 1
+	for size*maxPartCalls < len(runs) {
+		size *= maxPartCalls
+	}
+	return slices.Collect(slices.Chunk(runs, size))
+}
+
+func (s *ruleSet) tryRuns(f *function, runs [][]residual) {
+	if len(runs) == 1 {
+		for _, rule := range runs[0] {
+			s.try(f, rule.number, rule.when)
+		}
+		return
+	}
+	for _, group := range groups(runs) {
+		part := s.part("Rules", "tries the rules", group)
+		s.tryRuns(part, group)
+		s.endPart(part)
+		s.delegate(f, part.fn.Name)
+	}
+}
+
+// dispatcher writes a function that tries one of rules, which are in order, given its number.
+// Any other number does nothing. [ruleSet.delegate] calls it.
+func (s *ruleSet) dispatcher(rules []residual) *hir.Symbol { return s.dispatchRuns(s.runs(rules)) }
+
+func (s *ruleSet) dispatchRuns(runs [][]residual) *hir.Symbol {
+	f := s.part("Rule", "tries one, by its number, of the rules", runs)
+	number := f.addParam("rule", ir.Int)
+	if len(runs) > 1 {
+		s.bisect(f, number, groups(runs))
+		return f.fn.Name
+	}
+	choice := &hir.Switch{Tag: number}
+	for _, rule := range runs[0] {
+		body := f.nested(func() { s.try(f, rule.number, rule.when) })
+		choice.Cases = append(choice.Cases, &hir.Case{Values: []hir.Expr{hir.Int(rule.number)}, Body: body})
+	}
+	f.emit(choice)
+	s.endPart(f)
+	return f.fn.Name
+}
+
+// bisect passes number on to the dispatcher of the group that has it.
+func (s *ruleSet) bisect(f *function, number *hir.Var, groups [][][]residual) {
+	if len(groups) == 1 {
+		f.returns(s.partCall(f, s.dispatchRuns(groups[0]), number))
+		return
+	}
+	half := len(groups) / 2
+	f.emitIf(hir.Op(number, token.LSS, hir.Int(groups[half][0][0].number)), func() { s.bisect(f, number, groups[:half]) })
+	s.bisect(f, number, groups[half:])
+}
+
+// part starts a function that tries some of the rules in runs for its caller. In a `first` set it
+// has the evaluator's results, with NoRule if the caller is to go on; otherwise it takes and
+// returns the tally.
+func (s *ruleSet) part(kind, does string, runs [][]residual) *function {
+	fn := &hir.Func{Name: s.symbol(kind), Results: []types.Type{s.tallyType(), hir.ErrorType}}
+	if lastRun := runs[len(runs)-1]; len(lastRun) > 0 {
+		first, last := runs[0][0].number, lastRun[len(lastRun)-1].number
+		fn.Name.Name += fmt.Sprintf("%dTo%d", first, last)
+		fn.Doc = []string{fmt.Sprintf("$name %s from %s to line %d.", does, place(s.source.Clauses[first].Pos), s.source.Clauses[last].Pos.Line)}
+	}
+	f := s.helperWithLets(fn)
+	if s.first() {
+		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
+	} else {
+		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
+		f.frame.tally = f.addParam(s.tallyName(), s.tallyType())
+	}
+	return f
+}
+
+func (s *ruleSet) endPart(f *function) {
+	if s.first() {
+		f.returns(&hir.Zero{Type: s.resultType()}, noRule, hir.Nil)
+	} else {
+		f.returns(f.frame.tally, hir.Nil)
+	}
+}
+
+func (s *ruleSet) partCall(f *function, part *hir.Symbol, more ...hir.Expr) *hir.Call {
+	args := s.arguments(f)
+	if !s.first() {
+		args = append(args, f.frame.trace, f.frame.tally)
+	}
+	return &hir.Call{Func: part, Args: append(args, more...), Effects: true}
+}
+
+// delegate emits a call of a part, or of a dispatcher with a rule's number. f returns if that
+// fails or, in a `first` set, if a rule holds.
+func (s *ruleSet) delegate(f *function, part *hir.Symbol, number ...hir.Expr) {
+	call, err := s.partCall(f, part, number...), newErr()
+	if s.first() {
+		result, rule := &hir.Var{Name: "result", Role: hir.Status}, &hir.Var{Name: "fired", Role: hir.Status}
+		f.emit(&hir.Define{Vars: []*hir.Var{result, rule, err}, Value: call})
+		// A failure comes with rule number 0, so one test serves for both.
+		f.emitIf(hir.Op(rule, token.NEQ, noRule), func() { f.returns(result, rule, err) })
+		return
+	}
+	tally := &hir.Var{Name: "updated", Role: hir.Status}
+	f.emit(&hir.Define{Vars: []*hir.Var{tally, err}, Value: call})
+	f.guard(hir.Op(err, token.NEQ, hir.Nil), err)
+	f.emit(hir.Set(f.frame.tally, tally))
+}

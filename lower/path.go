@@ -1,0 +1,153 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"math"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func goName(e *ir.Global) *hir.Name {
+	_, variable := e.Object.(*types.Var)
+	return &hir.Name{Path: e.Object.Pkg().Path(), Name: e.Object.Name(), TypeArgs: e.TypeArgs, Variable: variable}
+}
+
+// isNil tests x, the value of e. Go or its vet refuse the test where the answer is plain.
+func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
+	switch x := x.(type) {
+	case *hir.Zero:
+		return hir.Bool(true)
+	case *hir.Composite:
+		return hir.Bool(false)
+	case *hir.Name:
+		if !x.Variable {
+			return hir.Bool(false)
+		}
+	case *hir.Unary:
+		if x.Op == token.AND {
+			return hir.Bool(false)
+		}
+	case *hir.Convert:
+		return hir.Op(f.save(x, e), token.EQL, hir.Nil)
+	}
+	return hir.Op(x, token.EQL, hir.Nil)
+}
+
+func (f *function) nonNil(e *ir.NonNil) hir.Expr {
+	x := f.repeatable(f.value(e.X), e.X)
+	if absent := f.isNil(x, e.X); !hir.IsBool(absent, false) {
+		f.requirePresent(e, e.Optional, absent, missing(e.X.Base().Quote()+" is nil"))
+	}
+	return x
+}
+
+func missing(text string) hir.Expr { return support("Missing", hir.String(text)) }
+
+// address gives a pointer to e, or to a copy if e is no place.
+func (f *function) address(e ir.Expr) hir.Expr {
+	x := f.value(e)
+	if _, literal := x.(*hir.Composite); !literal && !isPlace(e) {
+		copied := f.save(x, e)
+		copied.Role = hir.Mutable
+		x = copied
+	}
+	return hir.Address(x)
+}
+
+func (f *function) field(e *ir.Field) hir.Expr {
+	x := f.value(e.X)
+	if deref, ok := x.(*hir.Unary); ok && deref.Op == token.MUL && ir.KindOf(e.X.Type()) != ir.KindPointer {
+		x = deref.X
+	}
+	return hir.Field(x, e.Field.Name())
+}
+
+func (f *function) index(e *ir.Index) hir.Expr {
+	var list, index hir.Expr
+	array, isArray := e.X.Type().Underlying().(*types.Array)
+	if isArray && isPlace(e.X) && f.callsGo(e.Index) {
+		// Saving the array itself would copy it.
+		list = hir.Deref(f.define(nameFor(e.X), types.NewPointer(e.X.Type()), f.address(e.X)))
+		index = f.wide(e.Index)
+	} else {
+		operands := f.values(e.X, widened(e.Index))
+		list, index = f.repeatable(readOnly(operands[0], e.X), e.X), operands[1]
+	}
+
+	var outside hir.Expr
+	n, constant := hir.IntValue(index)
+	switch {
+	case constant && isArray && 0 <= n && n < array.Len():
+		return &hir.Index{X: list, Index: index}
+	case constant && !isArray && 0 <= n && n <= math.MaxInt32:
+		outside = hir.Op(hir.Len(list), token.LEQ, index)
+	default:
+		index = f.variable(f.repeatable(index, widened(e.Index)), widened(e.Index))
+		outside = hir.Op(&hir.Convert{Type: ir.Uint64, X: index}, token.GEQ, &hir.Convert{Type: ir.Uint64, X: hir.Len(list)})
+	}
+	f.requirePresent(e, e.Optional, outside, support("NoIndex", hir.String(e.X.Base().Quote()), index, hir.Len(list)))
+	return &hir.Index{X: list, Index: index}
+}
+
+func (f *function) wide(e ir.Expr) hir.Expr { return f.value(widened(e)) }
+
+func (f *function) lookup(e *ir.Lookup) hir.Expr {
+	operands := f.typedValues(e.Map, e.Key)
+	path, key := e.Map.Base().Quote(), stored(f.repeatable(operands[1], e.Key), keyType(e.Map))
+	var cause hir.Expr
+	switch kind := ir.KindOf(e.Key.Type()); {
+	case isConst(key) || kind != ir.KindString && !kind.IsInteger():
+		cause = missing(path + " has no key " + e.Key.Base().Quote())
+	case kind == ir.KindString:
+		cause = support("NoTextKey", hir.String(path), converted(key, e.Key.Type(), ir.String))
+	default:
+		cause = support("NoKey", hir.String(path), key)
+	}
+	entry, absent := f.defineOK("entry", e.Typ, &hir.Index{X: operands[0], Index: key})
+	f.requirePresent(e, e.Optional, absent, cause)
+	return entry
+}
+
+func keyType(m ir.Expr) types.Type { return m.Type().Underlying().(*types.Map).Key() }
+
+func (f *function) inMap(e *ir.InMap) hir.Expr {
+	operands := f.typedValues(e.Key, e.Map)
+	found := &hir.Var{Name: "found", Type: ir.Bool}
+	f.emit(&hir.Define{
+		Vars:  []*hir.Var{{Name: "entry"}, found},
+		Value: &hir.Index{X: operands[1], Index: stored(operands[0], keyType(e.Map))},
+	})
+	return found
+}
+
+func (f *function) coalesce(e *ir.Coalesce) hir.Expr {
+	var fallback hir.Expr
+	needs := f.nested(func() { fallback = f.value(e.Fallback) })
+	attempt := func(then func(x hir.Expr)) {
+		f.leavable("path", func(block *hir.Block) {
+			outer := f.missing
+			f.missing = block
+			then(f.value(e.X))
+			f.missing = outer
+		})
+	}
+
+	_, zero := fallback.(*hir.Zero)
+	if len(needs) == 0 && (zero || isCheap(fallback) && (hir.Stable(fallback) || !f.callsGo(e.X))) {
+		result := f.save(fallback, e)
+		attempt(func(x hir.Expr) { f.emit(hir.Set(result, x)) })
+		return result
+	}
+	result, found := f.save(nil, e), f.define("found", ir.Bool, hir.Bool(false))
+	attempt(func(x hir.Expr) {
+		f.emit(hir.Set(result, x))
+		f.emit(hir.Set(found, hir.Bool(true)))
+	})
+	f.emitIf(hir.Not(found), func() {
+		*f.block = needs
+		f.emit(hir.Set(result, fallback))
+	})
+	return result
+}

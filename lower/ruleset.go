@@ -1,0 +1,370 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"strconv"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// ruleSet lowers one rule set. Its rules become code once, in an evaluator that both the set's
+// function and its Explain variant call. They are numbered from 0, and the evaluator tells which
+// held by those numbers: a `first` set as a result, the others in a trace that may be nil.
+type ruleSet struct {
+	*lowerer
+	source *ir.RuleSet
+	code   *hir.Code
+	labels *hir.Symbol // the table that describes the rules by number
+
+	lets      *hir.Struct // nil if the set has none
+	letPlaces map[*ir.Let]letPlace
+}
+
+// frame is what each function of a rule set has of the evaluation, besides the parameters.
+type frame struct {
+	set   *ruleSet
+	lets  hir.Expr // the address of the struct of lets, or nil
+	trace *hir.Var // except with ModeFirst
+	tally *hir.Var // the list or the total so far, except with ModeFirst
+}
+
+var noRule = supportName("NoRule")
+
+func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
+	s := &ruleSet{lowerer: l, source: source, code: &hir.Code{Source: source}, letPlaces: map[*ir.Let]letPlace{}}
+	s.labels = s.symbol("Labels")
+	if len(source.Lets) > 0 {
+		s.lets = &hir.Struct{Name: s.symbol("Lets"), Doc: []string{"$name holds the lets of one evaluation of " + source.Name + "."}}
+		s.code.Structs = append(s.code.Structs, s.lets)
+	}
+	evaluator := &hir.Symbol{Name: "evaluate" + capitalized(source.Name)}
+	s.entryPoint(evaluator)
+	s.explainer(evaluator)
+	s.evaluator(evaluator)
+	s.labelTable()
+	return s.code
+}
+
+// symbol names a helper after the set.
+func (s *ruleSet) symbol(suffix string) *hir.Symbol {
+	return &hir.Symbol{Name: uncapitalized(s.source.Name) + suffix}
+}
+
+func (s *ruleSet) first() bool { return s.source.Mode == ir.ModeFirst }
+
+func (s *ruleSet) resultType() types.Type {
+	if s.source.Mode == ir.ModeAll {
+		return types.NewSlice(s.source.Result)
+	}
+	return s.source.Result
+}
+
+func (s *ruleSet) tallyType() types.Type {
+	if s.source.Mode == ir.ModeSum {
+		return s.source.Total.Type
+	}
+	return s.resultType()
+}
+
+// exported starts a function that users call, and gives its call of the evaluator.
+func (s *ruleSet) exported(fn *hir.Func, evaluator *hir.Symbol) (*function, *hir.Call) {
+	f := s.newFunction(s.code, fn)
+	for _, param := range s.source.Params {
+		f.param(param)
+	}
+	return f, &hir.Call{Func: evaluator, Args: s.arguments(f), Effects: true}
+}
+
+func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
+	f, call := s.exported(&hir.Func{
+		Name:    declared(s.source.Name),
+		Doc:     docOr(s.source.Doc, fmt.Sprintf("$name is the rule set at %s.", place(s.source.Pos))),
+		Results: []types.Type{s.resultType(), hir.ErrorType},
+	}, evaluator)
+	if !s.first() {
+		call.Args = append(call.Args, hir.Nil)
+		f.returns(call)
+		return
+	}
+	result, err := &hir.Var{Name: "result"}, newErr()
+	f.emit(&hir.Define{Vars: []*hir.Var{result, {Name: "rule"}, err}, Value: call})
+	f.returns(result, err)
+}
+
+func (s *ruleSet) explainer(evaluator *hir.Symbol) {
+	f, call := s.exported(&hir.Func{
+		Name:    declared(s.source.ExplainName),
+		Doc:     []string{"$name is " + s.source.Name + ", and also returns the rules that fired."},
+		Results: []types.Type{s.resultType(), types.NewSlice(supportName("Fired")), hir.ErrorType},
+	}, evaluator)
+	result := &hir.Var{Name: "result"}
+	if s.first() {
+		rule := &hir.Var{Name: "rule"}
+		f.fallible(call, f.inRule, result, rule)
+		f.returns(result, hir.CallMethod(s.labels, "Fired", rule), hir.Nil)
+		return
+	}
+	trace := f.define("trace", supportName("Trace"), nil)
+	call.Args = append(call.Args, hir.Address(trace))
+	f.fallible(call, f.inRule, result)
+	f.returns(result, &hir.Call{Func: hir.Field(s.labels, "Fired"), Args: []hir.Expr{trace}, Spread: true}, hir.Nil)
+}
+
+func (s *ruleSet) evaluator(name *hir.Symbol) {
+	fn := &hir.Func{
+		Name:    name,
+		Doc:     []string{"$name tries the rules of " + s.source.Name + ", and notes in trace those that hold."},
+		Results: []types.Type{s.resultType(), hir.ErrorType},
+	}
+	if s.first() {
+		fn.Doc = []string{"$name tries the rules of " + s.source.Name + ", and also returns the number of the one that holds."}
+		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
+	}
+	f := s.helper(fn)
+	if s.lets != nil {
+		lets := f.define("lets", s.lets.Name, nil)
+		lets.Role = hir.Mutable
+		f.frame.lets = hir.Address(lets)
+	}
+	if !s.first() {
+		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
+		f.frame.tally = f.define(s.tallyName(), s.tallyType(), nil)
+	}
+
+	if !s.tryIndexed(f) {
+		s.tryInOrder(f)
+	}
+
+	switch s.source.Mode {
+	case ir.ModeFirst:
+		f.emit(&hir.Comment{Text: place(s.source.Otherwise.Base().Pos) + ": otherwise"})
+		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
+	case ir.ModeAll:
+		f.returns(f.frame.tally, hir.Nil)
+	case ir.ModeSum:
+		f.vars[s.source.Total] = f.frame.tally
+		f.returns(stored(f.value(s.source.Finish), s.source.Result), hir.Nil)
+	}
+}
+
+func (s *ruleSet) tallyName() string {
+	if s.source.Mode == ir.ModeSum {
+		return "score"
+	}
+	return "results"
+}
+
+// byAddress reports whether the set's functions share param through a pointer: because it may
+// be large, or because Go code may change it.
+func (s *ruleSet) byAddress(param *ir.Var) bool {
+	kind := ir.KindOf(param.Type)
+	return s.addressed[param] || kind == ir.KindStruct || kind == ir.KindArray
+}
+
+// helper starts a function whose first parameters are those of the set.
+func (s *ruleSet) helper(fn *hir.Func) *function {
+	f := s.newFunction(s.code, fn)
+	f.frame = &frame{set: s}
+	for _, param := range s.source.Params {
+		if s.byAddress(param) {
+			f.vars[param] = hir.Deref(f.addParam(param.Name, types.NewPointer(param.Type)))
+		} else {
+			f.param(param)
+		}
+	}
+	return f
+}
+
+// helperWithLets is helper for a function that shares the lets of its caller.
+func (s *ruleSet) helperWithLets(fn *hir.Func) *function {
+	f := s.helper(fn)
+	if s.lets != nil {
+		f.frame.lets = f.addParam("lets", types.NewPointer(s.lets.Name))
+	}
+	return f
+}
+
+func (f *function) addParam(name string, t types.Type) *hir.Var {
+	param := &hir.Var{Name: name, Type: t}
+	f.fn.Params = append(f.fn.Params, param)
+	return param
+}
+
+// arguments gives what f passes to a helper: the set's parameters and, if f has them, the lets.
+func (s *ruleSet) arguments(f *function) []hir.Expr {
+	var args []hir.Expr
+	for _, param := range s.source.Params {
+		if s.byAddress(param) {
+			args = append(args, hir.Address(f.vars[param]))
+		} else {
+			args = append(args, f.vars[param])
+		}
+	}
+	if f.frame != nil && f.frame.lets != nil {
+		args = append(args, f.frame.lets)
+	}
+	return args
+}
+
+// try emits the rule of the given number. when is its condition, or what an index leaves of
+// that: nil if nothing.
+func (s *ruleSet) try(f *function, number int, when ir.Expr) {
+	clause := s.source.Clauses[number]
+	heading := place(clause.Pos) + ": "
+	if clause.Label != "" {
+		heading += strconv.Quote(clause.Label) + ": "
+	}
+	f.emit(&hir.Comment{Text: heading + "when " + clause.When.Base().Quote()})
+
+	f.label = clause.Label
+	fire := func(value hir.Expr) {
+		s.fire(f, hir.Int(number), stored(value, s.source.Result), func(cause hir.Expr) hir.Expr {
+			return f.failure(clause.Then.Base().Pos, cause)
+		})
+	}
+	then := func() { fire(f.value(clause.Then)) }
+	if s.first() {
+		then = func() { f.returnValue(clause.Then, fire) }
+	}
+	if when == nil {
+		then()
+	} else {
+		f.when(when, then)
+	}
+	f.label = ""
+}
+
+// fire emits what follows when the rule of the given number holds with value. If a sum overflows,
+// it fails with what wrap makes of the cause.
+func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.Expr) hir.Expr) {
+	switch s.source.Mode {
+	case ir.ModeFirst:
+		f.returns(value, number, hir.Nil)
+		return
+	case ir.ModeAll:
+		f.emit(hir.Set(f.frame.tally, hir.CallTo(hir.Universe, "append", f.frame.tally, value)))
+	case ir.ModeSum:
+		f.addTo(f.frame.tally, value, wrap)
+	}
+	f.emit(&hir.Do{Call: hir.CallMethod(f.frame.trace, "Note", number)})
+}
+
+// fireRow is fire for a rule whose number and value are read from a table.
+func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
+	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })
+}
+
+// rowType is the type of the values that [ruleSet.row] gives.
+func (s *ruleSet) rowType() types.Type {
+	if s.source.Mode == ir.ModeSum {
+		return s.source.Total.Type
+	}
+	return s.source.Result
+}
+
+// row gives the result of clause in a form that a static table can hold, if it has one.
+func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
+	// A table keeps one line for each rule, and an overflow is reported at the result's.
+	if !isStatic(clause.Then) || s.source.Mode == ir.ModeSum && clause.Then.Base().Pos.Line != clause.Pos.Line {
+		return nil, false
+	}
+	return stored((&function{lowerer: s.lowerer}).value(clause.Then), s.rowType()), true
+}
+
+// isStatic reports whether e is a constant or a struct of them, so that a copy shares nothing.
+func isStatic(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Const:
+		return e.Typ != ir.Fraction && !needs64Bits(e)
+	case *ir.Nil:
+		return true
+	case *ir.Record:
+		for _, field := range e.Fields {
+			if !isStatic(field.Value) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (s *ruleSet) labelTable() {
+	label := supportName("Label")
+	rules := &hir.Composite{Type: types.NewSlice(label), Elems: make([]hir.Elem, len(s.source.Clauses))}
+	for i, clause := range s.source.Clauses {
+		row := &hir.Composite{Type: label, Elems: []hir.Elem{{Field: "Rule", Value: hir.String(clause.Label)}, {Field: "Line", Value: hir.Int(clause.Pos.Line)}}}
+		if clause.Label == "" {
+			row.Elems = row.Elems[1:]
+		}
+		rules.Elems[i].Value = row
+	}
+	s.code.Tables = append(s.code.Tables, &hir.Table{
+		Name: s.labels,
+		Doc:  []string{"$name describes the rules of " + s.source.Name + " by number."},
+		Value: &hir.Composite{Type: supportName("Labels"), Elems: []hir.Elem{
+			{Field: "File", Value: hir.String(s.source.Pos.File)},
+			{Field: "Rules", Value: rules},
+		}},
+	})
+}
+
+// letPlace is where a let is kept, and what computes it.
+type letPlace struct {
+	value, known string // fields of the struct of lets
+	compute      *hir.Symbol
+}
+
+// useLet gives the value of let, after computing it if this evaluation has not yet.
+func (s *ruleSet) useLet(f *function, let *ir.Let) hir.Expr {
+	place := s.letPlace(let)
+	compute := &hir.Call{Func: place.compute, Args: s.arguments(f), Effects: s.letCallsGo(let)}
+	f.emit(&hir.If{
+		Cond:  hir.Not(hir.Field(f.frame.lets, place.known)),
+		Guard: true,
+		Then:  f.nested(func() { f.fallible(compute, f.inRule) }),
+	})
+	return hir.Field(f.frame.lets, place.value)
+}
+
+// letPlace gives the place of let, and writes the function that computes it when first asked.
+func (s *ruleSet) letPlace(let *ir.Let) letPlace {
+	if known, ok := s.letPlaces[let]; ok {
+		return known
+	}
+	kept := letPlace{
+		value:   s.letField(let.Name, let.Value.Type()),
+		known:   s.letField("has"+capitalized(let.Name), ir.Bool),
+		compute: s.symbol("Let" + capitalized(let.Name)),
+	}
+	s.letPlaces[let] = kept
+	f := s.helperWithLets(&hir.Func{
+		Name:    kept.compute,
+		Doc:     []string{fmt.Sprintf("$name computes the let at %s: %s", place(let.Pos), let.Value.Base().Quote())},
+		Results: []types.Type{hir.ErrorType},
+	})
+	value := f.value(let.Value)
+	if let.Value.Type() == ir.Fraction {
+		value = f.define(let.Name, ir.Fraction, value) // where a pass can compute it in integers
+	}
+	f.emit(hir.Set(hir.Field(f.frame.lets, kept.value), value))
+	f.emit(hir.Set(hir.Field(f.frame.lets, kept.known), hir.Bool(true)))
+	f.returns(hir.Nil)
+	return kept
+}
+
+// letField adds a field to the struct of lets, and returns the name that it got.
+func (s *ruleSet) letField(name string, t types.Type) string {
+	clashes := name == "_" || token.IsKeyword(name)
+	for _, field := range s.lets.Fields {
+		clashes = clashes || field.Name == name
+	}
+	if clashes {
+		return s.letField(name+"_", t)
+	}
+	s.lets.Fields = append(s.lets.Fields, &hir.Var{Name: name, Type: t})
+	return name
+}
