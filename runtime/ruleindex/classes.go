@@ -177,3 +177,15 @@ func (b *Bounds) Class(s string) uint32 {
 	}
 	return lo
 }
+
+// MarkTags sets, in marks, the bit of each of the words that is among tags.
+func MarkTags[Tags ~[]Tag, Tag ~string](w *Words, tags Tags, marks []uint64) {
+	for _, tag := range tags {
+		if class := w.Class(string(tag)); class != 0 {
+			marks[(class-1)/64] |= 1 << ((class - 1) % 64)
+		}
+	}
+}
+
+// From is the marks from a word on.
+func From(marks []uint64, word int) []uint64 { return marks[word:] }

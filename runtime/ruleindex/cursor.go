@@ -8,9 +8,12 @@ import (
 // A Cursor walks the rules that the tables select, in order. Set Classes and
 // the literals' marks, call Seek, then call Next until it returns -1.
 //
-// The marks are passed to each call, not kept, so that they stay on the stack.
+// The marks are a bit for each literal, which the caller sets, and then one for
+// each waiting clause. They are passed to each call so that they stay on the stack.
 type Cursor struct {
 	Classes [MaxKeys]uint32
+	// Stale says that trying the rule that Next returned may change the facts.
+	Stale bool
 
 	index   *Index
 	rows    [MaxViews]uint16
@@ -47,7 +50,7 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 		c.advance(s)
 	}
 	if len(x.Waiting) > 0 {
-		c.word = x.LiteralWords()
+		c.word = x.literalWords()
 		x.wake(marks[:c.word], marks[c.word:])
 	} else {
 		c.word = len(marks)
@@ -114,8 +117,8 @@ func (c *Cursor) Next(marks []uint64) int {
 		// A clause that is returned stays at the head of its stream, as the
 		// caller often needs no other. The next call finds it to be behind.
 		header := x.Clauses[clause]
-		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Clauses[clause+1:][:uint16(header)], marks) {
-			c.clause, c.rule = clause+1, rule+1
+		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Clauses[clause+1:][:header%changesBit], marks) {
+			c.clause, c.rule, c.Stale = clause+1, rule+1, header&changesBit != 0
 			return rule
 		}
 		if from < 0 {
@@ -130,7 +133,7 @@ func (c *Cursor) Next(marks []uint64) int {
 func (c *Cursor) firstWaiting(marks []uint64) uint32 {
 	for ; c.word < len(marks); c.word++ {
 		if word := marks[c.word]; word != 0 {
-			return c.index.Waiting[(c.word-c.index.LiteralWords())*64+bits.TrailingZeros64(word)]
+			return c.index.Waiting[(c.word-c.index.literalWords())*64+bits.TrailingZeros64(word)]
 		}
 	}
 	return exhausted

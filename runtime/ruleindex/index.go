@@ -70,28 +70,19 @@ const (
 	operandBits = 28
 	keyShift    = 2 * operandBits
 	kindShift   = keyShift + 6
-	ruleShift   = 16
+	changesBit  = 1 << 31
+	ruleShift   = 32
 )
 
-// Header encodes the word that starts a clause.
-func Header(rule, tests int) uint64 { return uint64(rule)<<ruleShift | uint64(tests) }
+// Header encodes the word that starts a clause. changes is as [Cursor.Stale].
+func Header(rule, tests int, changes bool) uint64 {
+	return uint64(rule)<<ruleShift | uint64(Bool(changes))*changesBit | uint64(tests)
+}
 
 // Test encodes one test of a clause.
 func Test(kind, key int, a, b uint32) uint64 {
 	return uint64(kind)<<kindShift | uint64(key)<<keyShift | uint64(a)<<operandBits | uint64(b)
 }
 
-// LiteralWords is the number of words of marks that hold a bit for each literal.
-func (x *Index) LiteralWords() int { return len(x.WakeStart) / 64 }
-
-// MarkWords is the length of the marks that a [Cursor] needs: a bit for each
-// literal, which the caller sets, then one for each waiting clause.
-func (x *Index) MarkWords() int { return x.LiteralWords() + (len(x.Waiting)+63)/64 }
-
-// A Rule says where a rule was written and, if it has no code, what it gives.
-type Rule[T any] struct {
-	Label string
-	Line  int32
-	Code  bool // the tables do not decide this rule: run it
-	Value T
-}
+// literalWords is the number of words of marks that hold a bit for each literal.
+func (x *Index) literalWords() int { return len(x.WakeStart) / 64 }

@@ -1,0 +1,180 @@
+// Package indextable lays a rule index out as the runtime's tables, and writes them as Go.
+package indextable
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/runtime/ruleindex"
+)
+
+// The plan keeps to the runtime's limits: these do not compile if the two differ.
+var (
+	_ [ruleindex.MaxKeys]int   = [index.MaxKeys]int{}
+	_ [ruleindex.MaxViews]int  = [index.MaxViews]int{}
+	_ [ruleindex.MaxGroups]int = [index.MaxGroups]int{}
+	_ [ruleindex.BlockSize]int = [index.BlockSize]int{}
+)
+
+type packer struct {
+	ruleindex.Index
+	plan    *index.Index
+	offsets []uint32 // of each clause
+
+	// Where lists that clauses share are in Sets.
+	ranges   map[*cond.Span]uint32
+	literals map[*uint32]uint32
+}
+
+// Pack returns the tables that the runtime's cursor reads.
+func Pack(plan *index.Index) *ruleindex.Index {
+	p := &packer{plan: plan, ranges: map[*cond.Span]uint32{}, literals: map[*uint32]uint32{}}
+	for _, clause := range plan.Clauses {
+		p.clause(clause)
+	}
+	for _, view := range plan.Views {
+		p.Views = append(p.Views, ruleindex.View{Key: uint8(view.Key), Shift: uint8(view.Shift), Mask: 1<<view.Bits - 1, Row: uint16(p.Rows)})
+		p.Rows += view.Rows
+	}
+	for _, group := range plan.Groups {
+		cellOf := slices.Clone(group.CellOf)
+		for i := range cellOf {
+			cellOf[i] += uint32(len(p.Cells))
+		}
+		p.Groups = append(p.Groups, ruleindex.Group{Key: uint8(max(group.Key, 0)), CellOf: cellOf})
+		for _, cell := range group.Cells {
+			p.Cells = append(p.Cells, p.blocks())
+			for block := range slices.Chunk(cell, index.BlockSize) {
+				p.block(block)
+			}
+		}
+	}
+	if len(p.Cells) > 0 {
+		p.Cells = append(p.Cells, p.blocks())
+	}
+	p.waiting()
+	return &p.Index
+}
+
+func (p *packer) blocks() uint32 { return uint32(len(p.Entries) / index.BlockSize) }
+
+func (p *packer) clause(clause index.Clause) {
+	needs := clause.Needs
+	if clause.Waits {
+		needs = needs[1:] // it would not have been woken otherwise
+	}
+	p.offsets = append(p.offsets, uint32(len(p.Clauses)))
+	p.Clauses = append(p.Clauses, ruleindex.Header(clause.Rule, len(clause.Tests)+len(needs), p.plan.Rules[clause.Rule].Changes))
+	for _, test := range clause.Tests {
+		set := test.Classes
+		if len(set) == 1 {
+			p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InRange, test.Key, uint32(set[0].Lo), uint32(set[0].Hi)))
+			continue
+		}
+		at, ok := p.ranges[&set[0]]
+		if !ok {
+			at = uint32(len(p.Sets))
+			p.ranges[&set[0]] = at
+			for _, span := range set {
+				p.Sets = append(p.Sets, uint32(span.Lo), uint32(span.Hi))
+			}
+		}
+		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InSet, test.Key, at, at+uint32(2*len(set))))
+	}
+	for _, need := range needs {
+		at, ok := p.literals[&need[0]]
+		if !ok {
+			at = uint32(len(p.Sets))
+			p.literals[&need[0]] = at
+			p.Sets = append(p.Sets, need...)
+		}
+		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.AnyLiteral, 0, at, at+uint32(len(need))))
+	}
+}
+
+func (p *packer) block(clauses []int) {
+	for i := range index.BlockSize {
+		p.Entries = append(p.Entries, p.offsets[clauses[min(i, len(clauses)-1)]])
+	}
+	for _, view := range p.plan.Views {
+		rows := make([]uint64, view.Rows)
+		for entry, clause := range clauses {
+			allowed := uint32(1<<view.Rows - 1)
+			for _, test := range p.plan.Clauses[clause].Tests {
+				if test.Key == view.Key {
+					allowed = view.Allows(test.Classes)
+				}
+			}
+			for ; allowed != 0; allowed &= allowed - 1 {
+				rows[bits.TrailingZeros32(allowed)] |= 1 << entry
+			}
+		}
+		p.Filter = append(p.Filter, rows...)
+	}
+}
+
+func (p *packer) waiting() {
+	wakes := make([][]uint32, 64*p.plan.LiteralWords())
+	for i, clause := range p.plan.Clauses {
+		if clause.Waits {
+			for _, literal := range clause.Needs[0] {
+				wakes[literal] = append(wakes[literal], uint32(len(p.Waiting)))
+			}
+			p.Waiting = append(p.Waiting, p.offsets[i])
+		}
+	}
+	if len(p.Waiting) == 0 {
+		return
+	}
+	p.WakeStart = []uint32{0}
+	for _, list := range wakes {
+		p.Wakes = append(p.Wakes, list...)
+		p.WakeStart = append(p.WakeStart, uint32(len(p.Wakes)))
+	}
+}
+
+func packStrings(list []string, skip int) ruleindex.Strings {
+	var text strings.Builder
+	starts := []uint32{0}
+	for _, s := range list {
+		text.WriteString(s[skip:])
+		starts = append(starts, uint32(text.Len()))
+	}
+	return ruleindex.Strings{Text: text.String(), Starts: starts}
+}
+
+// PackWords returns the hash table for distinct words.
+func PackWords(words []string) *ruleindex.Words {
+	// A collision costs a mispredicted branch, so a table that is small anyway stays emptier.
+	slotsPerWord := 2
+	if len(words) <= 512 {
+		slotsPerWord = 4
+	}
+	table := &ruleindex.Words{Strings: packStrings(words, 0), Slots: make([]uint32, 1<<bits.Len(uint(slotsPerWord*len(words))))}
+	mask := uint32(len(table.Slots) - 1)
+	for i, word := range words {
+		slot := ruleindex.Hash(word) & mask
+		for table.Slots[slot] != 0 {
+			slot = (slot + 1) & mask
+		}
+		table.Slots[slot] = uint32(i + 1)
+	}
+	return table
+}
+
+// PackBounds returns the search table for one or more ascending strings.
+func PackBounds(bounds []string) *ruleindex.Bounds {
+	first, last := bounds[0], bounds[len(bounds)-1]
+	shared := 0
+	for shared < min(len(first), len(last)) && first[shared] == last[shared] {
+		shared++
+	}
+	table := &ruleindex.Bounds{Strings: packStrings(bounds, shared), Shared: first[:shared]}
+	for _, bound := range bounds {
+		table.Heads = append(table.Heads, ruleindex.Head(bound[shared:]))
+	}
+	return table
+}

@@ -1,0 +1,132 @@
+// Package deadrule warns of rules that can never fire.
+//
+// It reports only what it has proved, for all facts and whatever Go calls do.
+// It does not find every dead rule: it does not reason about arithmetic, and
+// the work for each rule is capped so that time stays linear.
+package deadrule
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
+)
+
+// A Finding is a rule that can never fire.
+type Finding struct {
+	Rule int
+	// TakenBy lists the earlier rules that between them hold whenever this one does,
+	// in order. It is empty if the condition can never hold.
+	TakenBy []int
+}
+
+// Find returns the dead rules of set, in order.
+func Find(set *ir.RuleSet, summaries *cond.Summaries) []Finding {
+	description := cond.Timeline(set, summaries)
+	substrings := newSubstrings(description.Keys)
+	var earlier tree
+	var findings []Finding
+	for rule := range set.Clauses {
+		finding, alive := Finding{Rule: rule}, false
+		var fresh []cond.Box
+		for _, box := range description.Holds(rule) {
+			implied, possible := substrings.complete(box)
+			if !possible {
+				continue
+			}
+			if taker, ok := earlier.covering(implied); ok {
+				finding.TakenBy = append(finding.TakenBy, taker)
+				continue
+			}
+			alive = true
+			if set.Mode == ir.ModeFirst && !box.Loose {
+				fresh = append(fresh, box)
+			}
+		}
+		for _, box := range fresh {
+			earlier.add(&entry{box, rule})
+		}
+		if !alive {
+			slices.Sort(finding.TakenBy)
+			finding.TakenBy = slices.Compact(finding.TakenBy)
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+const (
+	maxWarnings = 20 // for one package
+	maxNotes    = 3  // for one warning
+)
+
+// Check returns a warning for each of the first dead rules of a program, and one that counts the rest.
+func Check(program *ir.Program, sources []*diag.Source) diag.List {
+	var warnings diag.List
+	var summaries cond.Summaries
+	var firstOmitted diag.Range
+	omitted := 0
+	for _, file := range program.Files {
+		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
+		for _, decl := range file.Decls {
+			set, ok := decl.(*ir.RuleSet)
+			if !ok {
+				continue
+			}
+			for _, finding := range Find(set, &summaries) {
+				if len(warnings) < maxWarnings {
+					warn(&warnings, source, set, finding)
+				} else if omitted++; omitted == 1 {
+					firstOmitted = place(source, set.Clauses[finding.Rule])
+				}
+			}
+		}
+	}
+	switch {
+	case omitted == 1:
+		warnings.Warnf(firstOmitted, "this rule can never fire either")
+	case omitted > 1:
+		warnings.Warnf(firstOmitted, "%d more rules can never fire, starting with this one", omitted)
+	}
+	return warnings
+}
+
+func warn(warnings *diag.List, source *diag.Source, set *ir.RuleSet, finding Finding) {
+	clause := set.Clauses[finding.Rule]
+	at, subject := place(source, clause), "this rule"
+	if clause.Label != "" {
+		subject = fmt.Sprintf("rule %q", clause.Label)
+	}
+	var warning *diag.Diagnostic
+	switch len(finding.TakenBy) {
+	case 0:
+		warnings.Warnf(at, "%s can never fire: its condition is never true", subject)
+		return
+	case 1:
+		warning = warnings.Warnf(at, "%s can never fire: %s comes first and holds whenever it does", subject, name(set.Clauses[finding.TakenBy[0]])).
+			Hintf("move it above that rule, or remove it")
+	default:
+		warning = warnings.Warnf(at, "%s can never fire: whenever it holds, one of %d earlier rules does", subject, len(finding.TakenBy)).
+			Hintf("move it above those rules, or remove it")
+	}
+	for _, taker := range finding.TakenBy[:min(len(finding.TakenBy), maxNotes)] {
+		warning.Notef(place(source, set.Clauses[taker]), "%s is here", name(set.Clauses[taker]))
+	}
+}
+
+func name(clause *ir.Clause) string {
+	if clause.Label == "" {
+		return fmt.Sprintf("the rule on line %d", clause.Pos.Line)
+	}
+	return fmt.Sprintf("rule %q", clause.Label)
+}
+
+// place returns the range from the start of a rule to the end of its line.
+func place(source *diag.Source, clause *ir.Clause) diag.Range {
+	line := source.Line(clause.Pos.Line)
+	before := string([]rune(line.Text())[:clause.Pos.Column-1])
+	return source.Range(int(line.Start)+len(before), int(line.End))
+}

@@ -1,0 +1,95 @@
+package index
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir/cond"
+)
+
+// Summary says what is indexed and how, a line at a time.
+func (x *Index) Summary() []string {
+	var lines []string
+	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+
+	tests, filed := make([]int, len(x.Keys)), make([]int, len(x.Keys))
+	var always []int
+	for _, clause := range x.Clauses {
+		for _, test := range clause.Tests {
+			tests[test.Key]++
+		}
+		if len(clause.Tests)+len(clause.Needs) == 0 {
+			always = append(always, clause.Rule)
+		}
+	}
+	for _, group := range x.Groups {
+		if group.Key != NoKey {
+			filed[group.Key] = len(group.Cells)
+		}
+	}
+	for i, key := range x.Keys {
+		line := fmt.Sprintf("%s: %s, %s", Describe(key.Source), count(tests[i], "test"), key.method())
+		if filed[i] > 0 {
+			line += "; picks one of " + count(filed[i], "list") + " of rules"
+		}
+		say("- %s", line)
+	}
+	for _, scan := range x.Scans {
+		line := "one pass for " + count(len(scan.Literals), "literal")
+		if scan.Fold {
+			line += ", in either case"
+		}
+		say("- %s: %s", Describe(scan.Source), line)
+	}
+
+	decided, changes := 0, 0
+	for _, rule := range x.Rules {
+		if rule.Decided {
+			decided++
+		}
+		if rule.Changes {
+			changes++
+		}
+	}
+	say("The tables decide %d of %s. The others are run when the tables select them.", decided, count(len(x.Rules), "condition"))
+	if len(always) > 0 {
+		say("Selected for all facts, as no indexed test comes first: %s.", count(len(always), "rule"))
+	}
+	if changes > 0 {
+		say("The facts are read again after %s that may call Go or compute a let.", count(changes, "rule"))
+	}
+	return lines
+}
+
+func (x *Index) String() string { return strings.Join(x.Summary(), "\n") }
+
+func (k *Key) method() string {
+	switch k.Method {
+	case Offset:
+		return fmt.Sprintf("%d classes by subtraction", k.Classes)
+	case Rank, Bounds:
+		return fmt.Sprintf("%d classes by binary search", k.Classes)
+	case Words:
+		return count(len(k.Strings), "word") + " in a hash table"
+	}
+	return "true or false"
+}
+
+// Describe names a key in the words of the source.
+func Describe(key *cond.Key) string {
+	text := key.Expr().Base().Quote()
+	switch key.Role {
+	case cond.Succeeds:
+		return "whether " + text + " has a value"
+	case cond.Computed:
+		return "whether " + text + " is computed yet"
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

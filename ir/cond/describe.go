@@ -1,0 +1,249 @@
+package cond
+
+import (
+	"go/constant"
+	"go/token"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A Description holds the conditions of one rule set.
+type Description struct {
+	Keys []*Key
+
+	set     *ir.RuleSet
+	when    []*formula
+	then    []hazards
+	changes func(guard) bool
+}
+
+// A formula is a condition: the and, or the or, of its parts, or else one test.
+type formula struct {
+	parts   []*formula
+	any     bool // the parts are joined by or
+	negated bool
+
+	hazards         // of a test
+	values  *values // what the test asks; nil if it is always true
+}
+
+type describer struct {
+	*Description
+	summaries *Summaries
+	callsGo   bool // anywhere in the set
+	exposed   bool // Go code may assign to a parameter or let
+
+	// epoch counts the Go calls read so far, if epochStep is 1. It is part of
+	// the name of each term that a call may change.
+	epoch, epochStep int
+
+	terms map[termName]*term
+	keys  map[keyName]*Key
+	lets  map[*ir.Let]*letValue
+	lists map[listName]*values
+	texts []*values // those that wait for their key's bounds
+}
+
+// Timeline describes set so that a key has one value throughout an evaluation:
+// a fact that is read before and after a Go call is two keys. Use it with [Description.Holds].
+func Timeline(set *ir.RuleSet, summaries *Summaries) *Description { return describe(set, summaries, 1) }
+
+// Snapshot describes set so that a key is a fact at whatever time it is read.
+// Use it with [Description.Outcomes].
+func Snapshot(set *ir.RuleSet, summaries *Summaries) *Description { return describe(set, summaries, 0) }
+
+func describe(set *ir.RuleSet, summaries *Summaries, epochStep int) *Description {
+	d := &describer{
+		Description: &Description{set: set, when: make([]*formula, len(set.Clauses)), then: make([]hazards, len(set.Clauses))},
+		summaries:   summaries,
+		epochStep:   epochStep,
+		terms:       map[termName]*term{},
+		keys:        map[keyName]*Key{},
+		lets:        map[*ir.Let]*letValue{},
+		lists:       map[listName]*values{},
+	}
+	d.changes = d.changesFacts
+	for _, clause := range set.Clauses {
+		// Nothing is tested after the result of a first rule.
+		d.callsGo = d.callsGo || summaries.of(clause.When).callsGo || set.Mode != ir.ModeFirst && summaries.of(clause.Then).callsGo
+	}
+	d.exposed = d.callsGo && exposesVariables(set)
+	for i, clause := range set.Clauses {
+		d.when[i] = d.condition(clause.When, nil)
+		d.when[i].countUses(i)
+		if set.Mode != ir.ModeFirst && d.callsGo {
+			d.operand(clause.Then, nil, &d.then[i])
+		}
+	}
+	d.rankTexts()
+	d.terms, d.keys, d.lists = nil, nil, nil
+	return d.Description
+}
+
+func (f *formula) countUses(rule int) {
+	use := func(k *Key) {
+		if k.lastRule != rule+1 {
+			k.lastRule = rule + 1
+			k.Uses++
+		}
+	}
+	for _, part := range f.parts {
+		part.countUses(rule)
+	}
+	for _, g := range f.guards {
+		use(g.key)
+	}
+	if f.values != nil {
+		use(f.values.key)
+		for _, need := range f.values.key.Needs {
+			use(need.Subject)
+		}
+	}
+}
+
+func not(f *formula) *formula {
+	f.negated = !f.negated
+	return f
+}
+
+func (d *describer) condition(e ir.Expr, in *scope) *formula {
+	join := func(any bool, terms []ir.Expr) *formula {
+		f := &formula{any: any, parts: make([]*formula, len(terms))}
+		for i, term := range terms {
+			f.parts[i] = d.condition(term, in)
+		}
+		return f
+	}
+	f := new(formula)
+	after := func(body ir.Expr, in *scope) *formula { return &formula{parts: []*formula{f, d.condition(body, in)}} }
+	switch e := e.(type) {
+	case *ir.And:
+		return join(false, e.Terms)
+	case *ir.Or:
+		return join(true, e.Terms)
+	case *ir.Not:
+		return not(d.condition(e.X, in))
+	case *ir.Bind:
+		return after(e.Body, in.with(e.Var, d.operand(e.Value, in, &f.hazards)))
+	case *ir.LetRef:
+		if d.timeless(e.Let) != nil {
+			return d.condition(e.Let.Value, nil)
+		}
+	case *ir.CallRule:
+		if body, inner := d.enter(e, in, &f.hazards); body != nil {
+			return after(body, inner)
+		}
+	case *ir.Compare:
+		x := d.operand(e.X, in, &f.hazards)
+		return d.compare(f, e, x, d.operand(e.Y, in, &f.hazards))
+	case *ir.InSet:
+		x := d.operand(e.X, in, &f.hazards)
+		if f.values = d.oneOf(x, e.Values); f.values != nil {
+			return f
+		}
+		return d.whole(f, d.intern(e, x))
+	case *ir.InRange:
+		x, lo, hi := d.operand(e.X, in, &f.hazards), d.operand(e.Lo, in, &f.hazards), d.operand(e.Hi, in, &f.hazards)
+		above, below := d.against(x, token.GEQ, lo), d.against(x, token.LEQ, hi)
+		if above == nil || below == nil {
+			return d.whole(f, d.intern(e, x, lo, hi))
+		}
+		f.values = &values{key: above.key, set: above.set.Intersect(below.set)}
+		return f
+	case *ir.Builtin:
+		if e.Func == ir.FuncStartsWith {
+			x := d.operand(e.Args[0], in, &f.hazards)
+			prefix := d.operand(e.Args[1], in, &f.hazards)
+			if text, ok := prefix.text(); ok {
+				f.values = d.prefixed(d.key(x.unconverted(), Value), text)
+				return f
+			}
+			return d.whole(f, d.intern(e, x, prefix))
+		}
+	}
+	return d.whole(f, d.operand(e, in, &f.hazards))
+}
+
+// whole makes f test that t, taken as a whole, is true.
+func (d *describer) whole(f *formula, t *term) *formula {
+	t = t.unconverted()
+	if c, ok := t.node.(*ir.Const); ok {
+		f.negated = !constant.BoolVal(c.Value)
+		return f
+	}
+	isNew := d.keys[keyName{t, Value}] == nil
+	key := d.key(t, Value)
+	if isNew {
+		d.findNeeds(key)
+	}
+	f.values = &values{key: key, set: isTrue, rest: isFalse}
+	return f
+}
+
+var mirrored = map[token.Token]token.Token{
+	token.EQL: token.EQL, token.NEQ: token.NEQ,
+	token.LSS: token.GTR, token.GTR: token.LSS,
+	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
+}
+
+func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
+	op := e.Op
+	if op == token.NEQ {
+		op, f.negated = token.EQL, true
+	}
+	if f.values = d.against(x, op, y); f.values == nil {
+		f.values = d.against(y, mirrored[op], x)
+	}
+	if f.values != nil {
+		return f
+	}
+	// Spell it one way, so that a >= b is known to be the opposite of a < b. With NaN it is not.
+	if ir.KindOf(e.X.Type()) != ir.KindFloat && ir.KindOf(e.Y.Type()) != ir.KindFloat {
+		switch op {
+		case token.GEQ:
+			op, f.negated = token.LSS, true
+		case token.LEQ:
+			op, f.negated = token.GTR, true
+		}
+	}
+	if op == token.GTR || op == token.GEQ {
+		op, x, y = mirrored[op], y, x
+	}
+	spelled := &ir.Compare{Node: e.Node, Op: op, X: x.node, Y: y.node}
+	spelled.Text = x.node.Base().Text + " " + op.String() + " " + y.node.Base().Text
+	return d.whole(f, d.intern(spelled, x, y))
+}
+
+// findNeeds records the literals without which a new boolean key cannot be true.
+func (d *describer) findNeeds(key *Key) {
+	t := key.term
+	need := func(subject *term, equivalent bool, lists ...[]Literal) {
+		for _, anyOf := range lists {
+			key.Needs = append(key.Needs, Need{d.key(subject.unconverted(), Value), anyOf})
+		}
+		key.Equivalent = equivalent
+	}
+	switch e := t.node.(type) {
+	case *ir.Matches:
+		lists, equivalent := requiredLiterals(e.Regex.Pattern)
+		need(t.operands[0], equivalent, lists...)
+	case *ir.Builtin:
+		if e.Func == ir.FuncContains || e.Func == ir.FuncEndsWith {
+			if text, _ := t.operands[1].text(); text != "" {
+				need(t.operands[0], e.Func == ir.FuncContains, []Literal{{Text: text}})
+			}
+		}
+	case *ir.InSlice:
+		if text, _ := t.operands[0].text(); text != "" {
+			need(t.operands[1], true, []Literal{{Text: text}})
+		}
+	}
+}
+
+// text returns the value of a constant string.
+func (t *term) text() (string, bool) {
+	if c, ok := t.unconverted().node.(*ir.Const); ok && c.Value.Kind() == constant.String {
+		return constant.StringVal(c.Value), true
+	}
+	return "", false
+}

@@ -1,0 +1,226 @@
+package cond
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A guard is a boolean key and the value that it must have for an evaluation to
+// pass unnoticed: the pointer is not nil, the let is already computed.
+type guard struct {
+	key  *Key
+	want bool
+	// reached says that the guard holds after any evaluation that does not fail.
+	// That is not so for a let that only one branch reads.
+	reached bool
+}
+
+// hazards are the ways in which evaluating something can be noticed.
+type hazards struct {
+	guards  []guard
+	callsGo bool // whatever the guards say
+}
+
+// maxGuards bounds the work for one operand. One with more is treated like a Go call.
+const maxGuards = 64
+
+func (h *hazards) add(other hazards) {
+	h.callsGo = h.callsGo || other.callsGo
+	if len(h.guards) == 0 {
+		h.guards = other.guards
+		return
+	}
+	for _, g := range other.guards {
+		h.require(g)
+	}
+}
+
+func (h *hazards) require(g guard) {
+	switch {
+	case slices.Contains(h.guards, g):
+	case len(h.guards) == maxGuards:
+		h.callsGo = true
+	default:
+		h.guards = append(slices.Clip(h.guards), g)
+	}
+}
+
+// A scope gives the terms for the variables that are not the rule set's parameters.
+type scope struct {
+	variable *ir.Var
+	value    *term
+	outer    *scope
+	loops    int // folds around this point
+}
+
+func (s *scope) with(v *ir.Var, value *term) *scope {
+	inner := &scope{variable: v, value: value, outer: s}
+	if s != nil {
+		inner.loops = s.loops
+	}
+	return inner
+}
+
+// operand returns the term for e, and adds to h what evaluating it risks.
+func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
+	switch e := e.(type) {
+	case *ir.Ref:
+		for s := in; s != nil; s = s.outer {
+			if s.variable == e.Var {
+				return s.value
+			}
+		}
+	case *ir.Bind:
+		return d.operand(e.Body, in.with(e.Var, d.operand(e.Value, in, h)), h)
+	case *ir.LetRef:
+		return d.let(e, h)
+	case *ir.CallRule:
+		if body, inner := d.enter(e, in, h); body != nil {
+			return d.operand(body, inner, h)
+		}
+	case *ir.Cond, *ir.Coalesce, *ir.And, *ir.Or, *ir.Fold:
+		return d.branching(e, in, h)
+	}
+
+	var operands []*term
+	ir.Children(e, func(child *ir.Expr) { operands = append(operands, d.operand(*child, in, h)) })
+	t := d.intern(e, operands...)
+	canFail := ir.CanFail(e)
+	switch e := e.(type) {
+	case *ir.Call:
+		if !isPlainFunction(e) {
+			d.goCall(h)
+			return t
+		}
+	case *ir.CallRule:
+		s := d.summaries.ofCallee(e.Callee)
+		if s.callsGo {
+			d.goCall(h)
+			return t
+		}
+		canFail = s.canFail
+	}
+	if canFail {
+		h.require(d.guardOf(t))
+	}
+	return t
+}
+
+func (d *describer) goCall(h *hazards) {
+	h.callsGo = true
+	d.epoch += d.epochStep
+}
+
+// guardOf returns the guard under which t's own operator does not fail. Where a
+// rule could write that test itself, it has the key that the rule's test would have.
+func (d *describer) guardOf(t *term) guard {
+	test := func(text string) ir.Node { return ir.Node{Pos: t.node.Base().Pos, Text: text, Typ: ir.Bool} }
+	switch e := t.node.(type) {
+	case *ir.NonNil:
+		isNil := &ir.IsNil{Node: test(e.Text + " == nil"), X: e.X}
+		return guard{d.key(d.intern(isNil, t.operands[0]), Value), false, true}
+	case *ir.Lookup:
+		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map}
+		return guard{d.key(d.intern(inMap, t.operands[1], t.operands[0]), Value), true, true}
+	}
+	return guard{d.key(t, Succeeds), true, true}
+}
+
+// branching describes a node that may skip some operands. Their guards need not
+// hold, so one guard on the whole takes their place.
+func (d *describer) branching(e ir.Expr, in *scope, h *hazards) *term {
+	fold, _ := e.(*ir.Fold)
+	var inner hazards
+	var operands []*term
+	ir.Children(e, func(child *ir.Expr) {
+		operands = append(operands, d.operand(*child, in, &inner))
+		if fold != nil && child == &fold.Over {
+			in = in.with(fold.Var, nil)
+			in.loops++
+			in.value = d.placeholder(termName{detail: detail{number: in.loops, typ: fold.Var.Type}})
+			in.value.node = &ir.Ref{Node: ir.Node{Typ: fold.Var.Type}, Var: fold.Var}
+		}
+	})
+	t := d.intern(e, operands...)
+	h.callsGo = h.callsGo || inner.callsGo
+	canFail := ir.CanFail(e)
+	for _, g := range inner.guards {
+		if g.key.Role == Computed {
+			g.reached = false
+			h.require(g)
+		} else {
+			canFail = true
+		}
+	}
+	if canFail {
+		h.require(guard{d.key(t, Succeeds), true, true})
+	}
+	return t
+}
+
+// enter returns the body of a called rule and the scope to read it in, if it can be
+// written out. It then adds the hazards of the arguments to h.
+func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *scope) {
+	rule, ok := call.Callee.(*ir.Rule)
+	if !ok || !types.Identical(rule.Body.Type(), call.Typ) {
+		return nil, nil
+	}
+	if s := d.summaries.ofCallee(rule); s.callsGo || s.size > maxWrittenOut {
+		return nil, nil
+	}
+	for i, arg := range call.Args {
+		// The body would read an earlier argument's fields after the call, yet share its term.
+		if !types.Identical(arg.Type(), rule.Params[i].Type) || d.summaries.of(arg).callsGo {
+			return nil, nil
+		}
+	}
+	inner := in
+	for i, arg := range call.Args {
+		inner = inner.with(rule.Params[i], d.operand(arg, in, h))
+	}
+	return rule.Body, inner
+}
+
+// A letValue is what a let's expression is and risks.
+type letValue struct {
+	term *term
+	hazards
+}
+
+// timeless returns the description of a small let whose value does not depend on
+// when it is computed, and otherwise nil.
+func (d *describer) timeless(let *ir.Let) *letValue {
+	value, ok := d.lets[let]
+	if ok {
+		return value
+	}
+	if s := d.summaries.ofLet(let); !s.callsGo && s.size <= maxWrittenOut {
+		value = new(letValue)
+		value.term = d.operand(let.Value, nil, &value.hazards)
+		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.key.term.mutable })) {
+			value = nil
+		}
+	}
+	d.lets[let] = value
+	return value
+}
+
+func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
+	if value := d.timeless(ref.Let); value != nil && !value.term.costly {
+		h.add(value.hazards)
+		return value.term
+	}
+	if d.summaries.ofLet(ref.Let).callsGo {
+		d.epoch += d.epochStep
+	}
+	t := d.intern(ref)
+	h.require(guard{d.key(t, Computed), true, true})
+	return t
+}
+
+// changesFacts reports whether breaking g may call Go.
+func (d *describer) changesFacts(g guard) bool {
+	return g.key.Role == Computed && d.summaries.ofLet(g.key.term.node.(*ir.LetRef).Let).callsGo
+}

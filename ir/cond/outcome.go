@@ -1,0 +1,202 @@
+package cond
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// An Outcome says what trying a rule does, by the keys as they are when its turn
+// comes. For facts in none of its boxes the rule does nothing that can be noticed.
+// Boxes may be wrong about facts for which an earlier rule ends the evaluation.
+type Outcome struct {
+	// Holds covers the facts for which the condition is true. It is true for all
+	// facts that are in a box that is not loose and are not in Acts.
+	Holds []Box
+	// Acts covers the facts for which the condition fails, calls Go or computes a
+	// let that has to be computed in its turn.
+	Acts []Box
+	// Changes says that keys may have other values after the rule was tried.
+	Changes bool
+}
+
+// Outcomes describes each rule, with only the tests that usable accepts.
+func (d *Description) Outcomes(usable func(*Key, Set) bool) []Outcome {
+	w := walker{Description: d, usable: usable, lasting: map[*Key]Set{}, fleeting: map[*Key]Set{}}
+	outcomes := make([]Outcome, len(d.when))
+	for i := range outcomes {
+		outcomes[i] = w.rule(i)
+	}
+	return outcomes
+}
+
+// A walker goes through the rules in order and learns what must be so for the next
+// to be reached. That is why only the first rule to read o.Customer has to look
+// out for nil, and why a ladder of thresholds becomes bands that do not overlap.
+type walker struct {
+	*Description
+	usable            view
+	lasting, fleeting map[*Key]Set // what is known of keys; a Go call voids the second
+
+	// Of the current rule:
+	acts     []Box
+	passed   []guard // hold once it has been tried
+	callsGo  bool
+	computes bool
+}
+
+// maxKnownSpans keeps what is known of a key quick to update.
+const maxKnownSpans = 8
+
+func (w *walker) store(key *Key) map[*Key]Set {
+	if key.term.mutable && key.Role != Computed {
+		return w.fleeting
+	}
+	return w.lasting
+}
+
+func (w *walker) known(key *Key) Set {
+	if set, ok := w.store(key)[key]; ok {
+		return set
+	}
+	return key.Domain
+}
+
+func (w *walker) learn(key *Key, set Set) {
+	if set = w.known(key).Intersect(set); len(set) <= maxKnownSpans {
+		w.store(key)[key] = set
+	}
+}
+
+func (g guard) sets() (kept, broken Set) {
+	if g.want {
+		return isTrue, isFalse
+	}
+	return isFalse, isTrue
+}
+
+func (w *walker) isKept(g guard) bool {
+	kept, _ := g.sets()
+	return kept.Covers(w.known(g.key)) || slices.Contains(w.passed, g)
+}
+
+func (w *walker) rule(i int) Outcome {
+	f := w.when[i]
+	w.acts, w.passed, w.callsGo, w.computes = nil, w.passed[:0], false, false
+	w.visit(f, []Box{{}}, true)
+	if len(w.acts) > maxBoxes {
+		w.acts = []Box{cover(w.acts)}
+	}
+	outcome := Outcome{Holds: w.narrow(f.where(true, w.usable)), Acts: w.narrow(w.acts)}
+
+	w.callsGo = w.callsGo || w.then[i].callsGo
+	for _, g := range w.then[i].guards {
+		w.callsGo = w.callsGo || !w.isKept(g) && w.changes(g)
+	}
+	for _, g := range w.passed {
+		kept, _ := g.sets()
+		w.learn(g.key, kept)
+	}
+	if key := f.onlyKey(); key != nil && w.set.Mode == ir.ModeFirst && !w.callsGo {
+		if boxes := f.where(false, w.usable); len(boxes) == 1 {
+			w.learn(key, boxes[0].Set(key))
+		}
+	}
+	if w.callsGo && len(w.fleeting) > 0 {
+		w.fleeting = map[*Key]Set{}
+	}
+	outcome.Changes = w.callsGo || w.computes
+	return outcome
+}
+
+// onlyKey returns the key that every test of f is on, if there is one.
+func (f *formula) onlyKey() *Key {
+	if f.parts == nil {
+		if f.values == nil {
+			return nil
+		}
+		return f.values.key
+	}
+	key := f.parts[0].onlyKey()
+	for _, part := range f.parts[1:] {
+		if key == nil || part.onlyKey() != key {
+			return nil
+		}
+	}
+	return key
+}
+
+// isQuiet reports whether evaluating f cannot be noticed.
+func (w *walker) isQuiet(f *formula) bool {
+	return !f.callsGo &&
+		!slices.ContainsFunc(f.guards, func(g guard) bool { return !w.isKept(g) }) &&
+		!slices.ContainsFunc(f.parts, func(part *formula) bool { return !w.isQuiet(part) })
+}
+
+// visit adds to w.acts the facts for which evaluating f can be noticed. reach covers
+// those for which f is evaluated at all; always says that it is for all.
+func (w *walker) visit(f *formula, reach []Box, always bool) {
+	if f.parts == nil {
+		w.visitTest(f, reach, always)
+		return
+	}
+	// Only the first terms narrow the reach, which bounds the work on a long chain.
+	const maxNarrowing = 16
+	narrowed := 0
+	for i, part := range f.parts {
+		if !w.isQuiet(part) {
+			for ; narrowed < min(i, maxNarrowing); narrowed++ {
+				reach = intersect(reach, f.parts[narrowed].where(!f.any, w.usable))
+			}
+			w.visit(part, reach, always)
+		}
+		// A part that tests nothing evaluates the arguments for the next.
+		always = always && part.parts == nil && part.values == nil && part.negated == f.any
+	}
+}
+
+func (w *walker) visitTest(f *formula, reach []Box, always bool) {
+	unforeseen := f.callsGo
+	w.callsGo = w.callsGo || f.callsGo
+	for _, g := range f.guards {
+		if w.isKept(g) {
+			continue
+		}
+		w.computes = w.computes || g.key.Role == Computed
+		w.callsGo = w.callsGo || w.changes(g)
+		if _, broken := g.sets(); !w.usable(g.key, broken) {
+			unforeseen = true
+		} else if !f.callsGo {
+			w.acts = append(w.acts, intersect(reach, single(g.key, broken))...)
+		}
+		if always && g.reached {
+			w.passed = append(w.passed, g)
+		}
+	}
+	if unforeseen {
+		w.acts = append(w.acts, reach...)
+	}
+}
+
+// narrow drops the boxes and tests that what is known settles.
+func (w *walker) narrow(boxes []Box) []Box {
+	kept := boxes[:0:0]
+next:
+	for _, box := range boxes {
+		tests := make([]Test, 0, len(box.Tests))
+		for _, test := range box.Tests {
+			if known, ok := w.store(test.Key)[test.Key]; ok && !known.Covers(test.Set) {
+				if set := test.Set.Intersect(known); len(set) == 0 {
+					continue next
+				} else if len(set) <= len(test.Set) && len(set) <= maxKnownSpans {
+					test.Set = set
+				}
+			}
+			if !test.Set.Covers(w.known(test.Key)) {
+				tests = append(tests, test)
+			}
+		}
+		kept = append(kept, Box{tests, box.Loose})
+	}
+	return kept
+}

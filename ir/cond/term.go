@@ -1,0 +1,210 @@
+package cond
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A term is an expression with small rules and lets written out. Terms that
+// are sure to have the same value are one and the same.
+type term struct {
+	node     ir.Expr // gives the operator and type; its own operands do not count
+	operands []*term
+	size     int
+	costly   bool // see [Key.Cheap]
+	mutable  bool // a Go call may change its value
+}
+
+// A termName identifies a term. Operands after the second are linked through rest.
+type termName struct {
+	operator   reflect.Type
+	detail     detail
+	x, y, rest *term
+	epoch      int
+}
+
+// A detail is what tells apart nodes of one type that have the same operands.
+type detail struct {
+	number   int
+	text     string
+	typ      types.Type
+	object   types.Object
+	variable *ir.Var
+	let      *ir.Let
+	callee   ir.Callable
+	regex    *ir.Regex
+	values   **ir.Const
+}
+
+// detailOf returns false for a node that is never taken to equal another.
+func detailOf(node ir.Expr) (detail, bool) {
+	flag := func(b bool) (detail, bool) {
+		if b {
+			return detail{number: 1}, true
+		}
+		return detail{}, true
+	}
+	switch e := node.(type) {
+	case *ir.Const:
+		return detail{text: e.Value.ExactString(), typ: e.Typ}, true
+	case *ir.Time:
+		return detail{text: e.Value.String()}, true
+	case *ir.Ref:
+		return detail{variable: e.Var}, true
+	case *ir.LetRef:
+		return detail{let: e.Let}, true
+	case *ir.Global:
+		return detail{object: e.Object}, len(e.TypeArgs) == 0
+	case *ir.Field:
+		return detail{object: e.Field}, true
+	case *ir.Method:
+		return detail{object: e.Func}, true
+	case *ir.Call:
+		return detail{}, isPlainFunction(e)
+	case *ir.CallRule:
+		return detail{callee: e.Callee}, true
+	case *ir.Matches:
+		return detail{regex: e.Regex}, true
+	case *ir.NonNil:
+		return flag(e.Optional)
+	case *ir.Index:
+		return flag(e.Optional)
+	case *ir.Lookup:
+		return flag(e.Optional)
+	case *ir.TimeAdd:
+		return flag(e.Subtract)
+	case *ir.Convert:
+		d, _ := flag(e.Optional)
+		d.typ = e.Typ
+		return d, true
+	case *ir.Arith:
+		return detail{number: int(e.Op)}, true
+	case *ir.Compare:
+		return detail{number: int(e.Op)}, true
+	case *ir.Builtin:
+		return detail{number: int(e.Func)}, true
+	case *ir.Fold:
+		return detail{number: int(e.Op), typ: e.Typ}, true
+	case *ir.InSet:
+		if len(e.Values) == 0 {
+			return detail{}, true
+		}
+		return detail{values: &e.Values[0], number: len(e.Values)}, true
+	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat, *ir.And, *ir.Or,
+		*ir.Not, *ir.ListsEqual, *ir.IsNil, *ir.InRange, *ir.InSlice, *ir.InMap:
+		return detail{typ: node.Type()}, true
+	}
+	return detail{}, false
+}
+
+// intern returns the term that applies node's operator to operands.
+func (d *describer) intern(node ir.Expr, operands ...*term) *term {
+	detail, comparable := detailOf(node)
+	t := term{node: node, size: 1, costly: !comparable}
+	switch e := node.(type) {
+	case *ir.Ref, *ir.LetRef:
+		t.mutable = d.exposed || !isScalar(e.Type()) && ir.KindOf(e.Type()) != ir.KindPointer
+	case *ir.Field, *ir.Deref, *ir.Index, *ir.Global, *ir.Method:
+		t.mutable = true
+	case *ir.CallRule:
+		t.costly, t.mutable = true, true
+		comparable = !d.summaries.ofCallee(e.Callee).callsGo
+	case *ir.Fold, *ir.Matches:
+		t.costly = true
+	case *ir.Lookup:
+		t.costly = !isScalar(e.Key.Type()) // Go panics on a key that cannot be hashed
+	case *ir.InMap:
+		t.costly = !isScalar(e.Key.Type())
+	}
+	for _, operand := range operands {
+		t.size = min(t.size+operand.size, maxWrittenOut+1)
+		t.costly = t.costly || operand.costly || t.size > maxWrittenOut
+		t.mutable = t.mutable || operand.mutable
+	}
+	name := d.nameOf(reflect.TypeOf(node), detail, operands)
+	if t.mutable {
+		name.epoch = d.epoch
+	}
+	if known := d.terms[name]; known != nil && comparable {
+		return known
+	}
+	fresh := t
+	fresh.operands = slices.Clone(operands)
+	if comparable {
+		d.terms[name] = &fresh
+	}
+	return &fresh
+}
+
+func (d *describer) nameOf(operator reflect.Type, detail detail, operands []*term) termName {
+	name := termName{operator: operator, detail: detail}
+	for i, operand := range operands {
+		switch i {
+		case 0:
+			name.x = operand
+		case 1:
+			name.y = operand
+		default:
+			name.rest = d.placeholder(termName{x: operand, rest: name.rest})
+		}
+	}
+	return name
+}
+
+// placeholder returns a term that stands for name and cannot be evaluated.
+func (d *describer) placeholder(name termName) *term {
+	if d.terms[name] == nil {
+		d.terms[name] = &term{costly: true}
+	}
+	return d.terms[name]
+}
+
+// unconverted looks through the conversions that keep a value as it is.
+func (t *term) unconverted() *term {
+	for {
+		convert, ok := t.node.(*ir.Convert)
+		if !ok || convert.Narrows() {
+			return t
+		}
+		from, to := ir.KindOf(convert.X.Type()), ir.KindOf(convert.Typ)
+		whole := from.IsInteger() || from == ir.KindDuration
+		if !(from == to && isScalar(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
+			return t
+		}
+		t = t.operands[0]
+	}
+}
+
+func (t *term) build() ir.Expr {
+	clone := reflect.New(reflect.TypeOf(t.node).Elem())
+	clone.Elem().Set(reflect.ValueOf(t.node).Elem())
+	e := clone.Interface().(ir.Expr)
+	switch e := e.(type) {
+	case *ir.Call:
+		e.Args = slices.Clone(e.Args)
+	case *ir.Builtin:
+		e.Args = slices.Clone(e.Args)
+	case *ir.Concat:
+		e.Parts = slices.Clone(e.Parts)
+	case *ir.And:
+		e.Terms = slices.Clone(e.Terms)
+	case *ir.Or:
+		e.Terms = slices.Clone(e.Terms)
+	}
+	operands := t.operands
+	ir.Children(e, func(place *ir.Expr) { *place, operands = operands[0].build(), operands[1:] })
+	return e
+}
+
+func (t *term) lets(list []*ir.Let) []*ir.Let {
+	if ref, ok := t.node.(*ir.LetRef); ok && !slices.Contains(list, ref.Let) {
+		return append(list, ref.Let)
+	}
+	for _, operand := range t.operands {
+		list = operand.lets(list)
+	}
+	return list
+}

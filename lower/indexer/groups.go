@@ -1,0 +1,180 @@
+package indexer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/index"
+)
+
+// waits stands for a key in a choice to file a clause under its literals.
+const waits = index.NoKey - 1
+
+// A choice is a key to file a clause under, and the share of all facts for which the
+// clause is then looked at, in units of 1/always. Nothing is known of the facts, so all
+// classes count alike. Shares are integers so that every machine makes the same choices.
+type choice struct {
+	key   int
+	share int64
+}
+
+const always = 1 << 20
+
+// file puts each clause in the group that leaves the least to look at.
+func (p *planner) file() {
+	choices := p.choices()
+	isPivot := p.choosePivots(choices)
+	members := map[int][]int{}
+	for i := range p.Clauses {
+		best, _ := bestTwo(choices[i], isPivot)
+		if best.key == waits {
+			p.Clauses[i].Waits = true
+		} else {
+			members[best.key] = append(members[best.key], i)
+		}
+	}
+	if unfiled := members[index.NoKey]; len(unfiled) > 0 {
+		p.Groups = append(p.Groups, index.Group{Key: index.NoKey, CellOf: []uint32{0}, Cells: [][]int{unfiled}})
+	}
+	for key := range p.Keys {
+		if len(members[key]) > 0 {
+			p.Groups = append(p.Groups, p.group(key, members[key]))
+		}
+	}
+}
+
+// choices lists the ways to file each clause, best first, and puts its tests in that order too.
+func (p *planner) choices() [][]choice {
+	type usage struct {
+		clauses int
+		share   int64
+	}
+	long := map[setName]usage{}
+	shareOf := func(test index.Test) int64 {
+		if u, ok := long[nameOf(test.Classes)]; ok {
+			return u.share
+		}
+		var classes int64
+		for _, span := range test.Classes {
+			classes += int64(span.Hi-span.Lo) + 1
+		}
+		return classes * always / int64(p.Keys[test.Key].Classes)
+	}
+	for _, clause := range p.Clauses {
+		for _, test := range clause.Tests {
+			if name := nameOf(test.Classes); len(test.Classes) >= 2*longSet {
+				long[name] = usage{long[name].clauses + 1, shareOf(test)}
+			}
+		}
+	}
+
+	literalShares := p.literalShares()
+	choices := make([][]choice, len(p.Clauses))
+	for i, clause := range p.Clauses {
+		slices.SortStableFunc(clause.Tests, func(a, b index.Test) int { return cmp.Compare(shareOf(a), shareOf(b)) })
+		list := make([]choice, 0, len(clause.Tests)+1)
+		if len(clause.Needs) > 0 {
+			list = append(list, choice{waits, literalShares[i]})
+		}
+		for _, test := range clause.Tests {
+			// Filing many rules under each value of a list that they share would
+			// make the tables grow faster than the source.
+			if long[nameOf(test.Classes)].clauses <= minUses {
+				list = append(list, choice{test.Key, shareOf(test)})
+			}
+		}
+		slices.SortStableFunc(list, func(a, b choice) int { return cmp.Compare(a.share, b.share) })
+		choices[i] = list
+	}
+	return choices
+}
+
+func bestTwo(choices []choice, isPivot []bool) (best, second choice) {
+	best = choice{index.NoKey, always}
+	second = best
+	for _, c := range choices {
+		switch {
+		case c.key != waits && !isPivot[c.key]:
+		case best.key == index.NoKey:
+			best = c
+		default:
+			return best, c
+		}
+	}
+	return best, second
+}
+
+// choosePivots starts with a group for every key. It gives up the one that is missed
+// least, for as long as that adds less than the block that visiting a group costs.
+func (p *planner) choosePivots(choices [][]choice) []bool {
+	isPivot := slices.Repeat([]bool{true}, len(p.Keys))
+	for groups := len(p.Keys); groups > 0; groups-- {
+		loss := make([]int64, len(p.Keys))
+		for _, list := range choices {
+			if best, second := bestTwo(list, isPivot); best.key >= 0 {
+				loss[best.key] += second.share - best.share
+			}
+		}
+		least := slices.Index(isPivot, true)
+		for key := range p.Keys {
+			if isPivot[key] && loss[key] < loss[least] {
+				least = key
+			}
+		}
+		if loss[least] >= index.BlockSize*always && groups < index.MaxGroups {
+			break
+		}
+		isPivot[least] = false
+	}
+	return isPivot
+}
+
+// group cuts the classes of a key into cells, and lists the members that each may select.
+func (p *planner) group(key int, members []int) index.Group {
+	testOf := func(clause int) index.Test {
+		tests := p.Clauses[clause].Tests
+		return tests[slices.IndexFunc(tests, func(t index.Test) bool { return t.Key == key })]
+	}
+	starts, ends := make([]int, p.Keys[key].Classes), make([]int, p.Keys[key].Classes)
+	for _, clause := range members {
+		for _, span := range testOf(clause).Classes {
+			starts[span.Lo]++
+			ends[span.Hi]++
+		}
+	}
+	cellOf := cutCells(starts, ends)
+	cells := make([][]int, cellOf[len(cellOf)-1]+1)
+	for _, clause := range members {
+		for _, span := range testOf(clause).Classes {
+			for cell := cellOf[span.Lo]; cell <= cellOf[span.Hi]; cell++ {
+				if n := len(cells[cell]); n == 0 || cells[cell][n-1] != clause {
+					cells[cell] = append(cells[cell], clause)
+				}
+			}
+		}
+	}
+	return index.Group{Key: key, CellOf: cellOf[:slices.Index(cellOf, uint32(len(cells)-1))+1], Cells: cells}
+}
+
+// cutCells gives each class its cell, from how many spans start and end at each. A cell
+// ends where that saves a block. The spans that go on are copied to the next, which is
+// allowed only in proportion to those that started or ended in this one. So the cells
+// together hold at most 1 + 2*maxCopies entries for each span, however the spans overlap.
+func cutCells(starts, ends []int) []uint32 {
+	const maxCopies = 2
+	blocks := func(entries int) int { return max(1, (entries+index.BlockSize-1)/index.BlockSize) }
+	cellOf := make([]uint32, len(starts))
+	var cell uint32
+	var open, size, changes int
+	for class := range starts {
+		saves := blocks(size+starts[class]) > min(blocks(size), blocks(open+starts[class]))
+		if saves && size > 0 && open <= maxCopies*changes {
+			cell, size, changes = cell+1, open, 0
+		}
+		cellOf[class] = cell
+		size += starts[class]
+		open += starts[class] - ends[class]
+		changes += starts[class] + ends[class]
+	}
+	return cellOf
+}

@@ -1,0 +1,149 @@
+// Package indexer decides whether a rule set gets an index, and plans it.
+package indexer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
+)
+
+// The names under which the choices of this package are switched off.
+const (
+	Index       = "rule-index"
+	LiteralScan = "literal-scan"
+)
+
+const (
+	// minSkipped is how many plain rules cost about as much as a lookup.
+	minSkipped = 32
+	// searchCost is how many plain rules cost about as much as one that searches a text.
+	searchCost = 4
+	// minUses is how many rules must test a fact for it to be read ahead of need.
+	minUses = 4
+	// minSearches is how many searches of one text cost about as much as a pass for all literals.
+	minSearches = minSkipped / searchCost
+	maxScans    = 16
+)
+
+// Plan returns the index for set, or nil and the reason for trying each rule in turn.
+func Plan(set *ir.RuleSet, off map[string]bool) (x *index.Index, reason string) {
+	if off[Index] {
+		return nil, "indexing is switched off"
+	}
+	if len(set.Clauses) < minSearches {
+		return nil, "there are too few for an index to pay"
+	}
+	description := cond.Snapshot(set, new(cond.Summaries))
+	p := planner{scanned: map[*cond.Key]bool{}, classed: map[*cond.Key]bool{}}
+	if !off[LiteralScan] {
+		p.chooseScans(description.Keys)
+	}
+	p.chooseKeys(description.Keys)
+	outcomes := description.Outcomes(p.usable)
+
+	skipped, tried := p.weigh(outcomes)
+	switch {
+	case skipped < minSkipped && tried == 0:
+		return nil, "there are too few for an index to pay"
+	case skipped < max(minSkipped, tried):
+		return nil, fmt.Sprintf("an index would not pay, as %d of %d make no test of a shared fact before they may fail or call Go", tried, len(outcomes))
+	}
+
+	p.Rules = make([]index.Rule, len(outcomes))
+	for i, outcome := range outcomes {
+		p.Rules[i] = index.Rule{Decided: len(outcome.Acts) == 0 && !namesGroups(set.Clauses[i].When), Changes: outcome.Changes}
+		boxes := append(outcome.Acts, outcome.Holds...)
+		if slices.ContainsFunc(outcome.Acts, isEverything) {
+			boxes = []cond.Box{{}}
+		}
+		for _, box := range boxes {
+			p.boxes = append(p.boxes, box)
+			p.Clauses = append(p.Clauses, index.Clause{Rule: i})
+			p.Rules[i].Decided = p.Rules[i].Decided && !box.Loose
+		}
+	}
+	p.classify()
+	p.numberLiterals()
+	p.file()
+	p.chooseViews()
+	result := p.Index
+	return &result, ""
+}
+
+type planner struct {
+	index.Index
+	scanned, classed map[*cond.Key]bool // the keys that may be used
+	boxes            []cond.Box         // one for each clause
+}
+
+func isEverything(box cond.Box) bool { return len(box.Tests) == 0 }
+
+// namesGroups reports whether a rule's result needs its condition to have run.
+func namesGroups(when ir.Expr) (found bool) {
+	ir.Walk(when, func(e ir.Expr) bool {
+		if matches, ok := e.(*ir.Matches); ok && matches.Capture != nil {
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
+func (p *planner) chooseScans(keys []*cond.Key) {
+	searches := make([]int, len(keys))
+	for _, key := range keys {
+		if len(key.Needs) > 0 {
+			searches[key.Needs[0].Subject.ID] += key.Uses
+		}
+	}
+	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Key) bool { return searches[k.ID] < minSearches || !k.Cheap() })
+	slices.SortStableFunc(subjects, func(a, b *cond.Key) int { return searches[b.ID] - searches[a.ID] })
+	for _, subject := range subjects[:min(len(subjects), maxScans)] {
+		p.scanned[subject] = true
+	}
+}
+
+func (p *planner) chooseKeys(keys []*cond.Key) {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Key) bool { return k.Uses < minUses || !k.Cheap() || k.Kind == cond.Tags })
+	// A search that a scan stands in for needs a class only where a rule wants it to fail.
+	worth := func(k *cond.Key) int {
+		if p.isScanned(k, k.Domain[0].Hi) {
+			return 0
+		}
+		return k.Uses
+	}
+	slices.SortStableFunc(keys, func(a, b *cond.Key) int { return worth(b) - worth(a) })
+	for _, key := range keys[:min(len(keys), index.MaxKeys)] {
+		p.classed[key] = true
+	}
+}
+
+// isScanned reports whether literals stand in for the test that key is at least an ordinal.
+func (p *planner) isScanned(key *cond.Key, least uint64) bool {
+	return least == 1 && len(key.Needs) > 0 && p.scanned[key.Needs[0].Subject]
+}
+
+func (p *planner) usable(key *cond.Key, set cond.Set) bool {
+	return p.classed[key] || p.isScanned(key, set[0].Lo)
+}
+
+// weigh estimates the work that an index can skip, in plain rules, and counts the rules that it cannot.
+func (p *planner) weigh(outcomes []cond.Outcome) (skipped, tried int) {
+	searches := func(box cond.Box) bool {
+		return slices.ContainsFunc(box.Tests, func(t cond.Test) bool { return p.isScanned(t.Key, t.Set[0].Lo) })
+	}
+	for _, outcome := range outcomes {
+		switch {
+		case slices.ContainsFunc(outcome.Holds, isEverything) || slices.ContainsFunc(outcome.Acts, isEverything):
+			tried++
+		case slices.ContainsFunc(outcome.Holds, searches):
+			skipped += searchCost
+		default:
+			skipped++
+		}
+	}
+	return skipped, tried
+}

@@ -1,0 +1,74 @@
+package indexer
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/ir/cond"
+)
+
+const (
+	maxViewBits = 5
+	// maxRows bounds the filter, which takes a bit of each row for each entry of a cell.
+	maxRows = 256
+)
+
+// chooseViews picks the bits of the classes that filter out the most clauses.
+func (p *planner) chooseViews() {
+	if len(p.Groups) == 0 {
+		return
+	}
+	sets := make([][]cond.Set, len(p.Keys))
+	grouped := 0
+	for _, clause := range p.Clauses {
+		if !clause.Waits {
+			grouped++
+			for _, test := range clause.Tests {
+				sets[test.Key] = append(sets[test.Key], test.Classes)
+			}
+		}
+	}
+	for width := maxViewBits; ; width-- {
+		gain := make([]int64, len(p.Keys))
+		p.Views = nil
+		for key := range p.Keys {
+			var view index.View
+			// A row costs as much for the clauses that do not test its key.
+			const leastShare = 256
+			if view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key]); gain[key] > int64(grouped)*always/leastShare {
+				p.Views = append(p.Views, view)
+			}
+		}
+		slices.SortStableFunc(p.Views, func(a, b index.View) int { return cmp.Compare(gain[b.Key], gain[a.Key]) })
+		p.Views = p.Views[:min(len(p.Views), index.MaxViews)]
+		rows := 0
+		for _, view := range p.Views {
+			rows += view.Rows
+		}
+		if rows <= maxRows {
+			break
+		}
+	}
+	if len(p.Views) == 0 {
+		p.Views = []index.View{{Rows: 1}} // tells a block's entries from its padding
+	}
+}
+
+// bestView returns the view of a key that is expected to rule out the most of sets, and
+// how many. Low bits suit single values and high bits wide ranges. Low bits win a tie,
+// as they also tell apart the neighbouring classes that share a cell.
+func bestView(key, classes, width int, sets []cond.Set) (best index.View, most int64) {
+	for shift := 0; shift <= max(0, bits.Len(uint(classes-1))-width); shift++ {
+		view := index.View{Key: key, Shift: shift, Bits: width, Rows: min(1<<width, (classes-1)>>shift+1)}
+		var refused int64
+		for _, set := range sets {
+			refused += int64(view.Rows - bits.OnesCount32(view.Allows(set)))
+		}
+		if gain := refused * always / int64(view.Rows); gain > most {
+			best, most = view, gain
+		}
+	}
+	return best, most
+}
