@@ -11,10 +11,20 @@ require (
 )
 
 require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/dave/jennifer v1.7.1 // indirect
+	golang.org/x/mod v0.44.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/term v0.49.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
+)
+
+require (
 	cel.dev/expr v0.25.1 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
 	github.com/coregx/ahocorasick v0.3.0 // indirect
-	github.com/rulegen/rulegen v0.0.0
+	github.com/rulegen/rulegen v0.0.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.4 // indirect
 	golang.org/x/exp v0.0.0-20240823005443-9b4947da3948 // indirect
 	golang.org/x/sys v0.51.0 // indirect
@@ -25,3 +35,5 @@ require (
 )
 
 replace github.com/rulegen/rulegen => ../..
+
+tool github.com/rulegen/rulegen/cmd/rulegen
