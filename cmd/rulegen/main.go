@@ -30,6 +30,7 @@ var commands = []*command{
 	generateCommand,
 	checkCommand,
 	inspectCommand,
+	adoptCommand,
 	fmtCommand,
 	versionCommand,
 }

@@ -3,6 +3,8 @@ package load
 import (
 	"errors"
 	"fmt"
+	"go/build"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -97,6 +99,15 @@ const RulesFileNames = `the name of one ends in ".rules" and, as in Go, does not
 
 // IsRulesFile reports whether a file of this name is compiled.
 func IsRulesFile(name string) bool { return strings.HasSuffix(name, ".rules") && !isHidden(name) }
+
+// NamesASystem reports whether the go command builds a file of this name for only one system, as it does x_linux.go.
+func NamesASystem(name string) bool {
+	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	everywhere, _ := nowhere.MatchFile("", name)
+	return !everywhere
+}
 
 // A Module is the Go module that holds a package.
 type Module struct {

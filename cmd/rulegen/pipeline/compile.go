@@ -3,8 +3,6 @@
 package pipeline
 
 import (
-	"go/build"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -61,15 +59,11 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 // checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
 func checkFileName(source *diag.Source, problems *diag.List) {
 	output := strings.TrimSuffix(filepath.Base(source.Name), ".rules") + "_rules.go"
-	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	everywhere, _ := nowhere.MatchFile("", output)
 	switch {
 	case module.CheckFilePath(output) != nil || strings.ContainsAny(output[:1], " !#$%&()+,-=@[]^{}~"):
 		problems.Errorf(source.Range(0, 0), "Go does not accept a file named %q", output).
 			Hintf("rename this file, using letters, digits and underscores")
-	case !everywhere:
+	case load.NamesASystem(output):
 		problems.Errorf(source.Range(0, 0), "Go would build a file named %q for only one kind of system", output).
 			Hintf(`rename this file so that its only dot is that of ".rules"`)
 	}

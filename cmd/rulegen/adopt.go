@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"slices"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/adopt"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/load"
+)
+
+var adoptCommand = &command{
+	name:      "adopt",
+	arguments: "[-n] [-runtime IMPORTPATH] [packages]",
+	summary:   "move regexp.MustCompile calls to .rules files",
+	help: `
+Adopt finds regexp.MustCompile of a constant and moves it, with its name and
+comment, from x.go to x.rules. It adds the go:generate line, fixes the imports
+and generates.
+
+It moves a regex only if the type checker shows that nothing else changes, and
+says why it leaves each of the others. If the result would not compile, no file changes.
+
+Examples:
+
+  rulegen adopt -n ./...        show what would change
+  rulegen adopt ./...`,
+	setup: func(flags *flag.FlagSet) func([]string) error {
+		options := generationFlags(flags)
+		dryRun := flags.Bool("n", false, "show the diff and write nothing")
+		return func(patterns []string) error {
+			folders, err := findFolders(patterns)
+			if err != nil {
+				return err
+			}
+			progress := startProgress()
+			options.Progress = progress.set
+			result, err := adopt.Folders(folders, *options)
+			progress.stop()
+			if err != nil {
+				return err
+			}
+			if *dryRun {
+				for _, change := range result.Edits.Changes {
+					fmt.Print(change.Diff())
+				}
+				printFindings(result.Findings, "would move", "would leave")
+				return nil
+			}
+			all := pipeline.Plan{Changes: slices.Concat(result.Edits.Changes, result.Generated.Changes)}
+			if err := all.Apply(); err != nil {
+				return err
+			}
+			printFindings(result.Findings, "moved", "left")
+			return nil
+		}
+	},
+}
+
+func printFindings(findings []adopt.Finding, moved, left string) {
+	count := 0
+	for _, found := range findings {
+		fmt.Printf("%s:%d:%d: ", load.Display(found.Position.Filename), found.Position.Line, found.Position.Column)
+		if found.Reason == "" {
+			count++
+			fmt.Printf("%s %s to %s\n", moved, found.Name, load.Display(found.File))
+		} else {
+			fmt.Printf("%s %s: %s\n", left, cmp.Or(found.Name, "this regex"), found.Reason)
+		}
+	}
+	if len(findings) == 0 {
+		fmt.Println("found no call of regexp.MustCompile")
+	} else {
+		fmt.Printf("%s %d of %d\n", moved, count, len(findings))
+	}
+}
