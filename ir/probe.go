@@ -2,8 +2,10 @@ package ir
 
 import (
 	"cmp"
+	"go/constant"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -52,6 +54,11 @@ func ProbeCall(at Node, path, name string, typeArgs []types.Type, args ...Expr) 
 	pkg := types.NewPackage(path, path[strings.LastIndex(path, "/")+1:])
 	function := &Global{Node: Node{at.Pos, name, signature}, Object: types.NewFunc(0, pkg, name, signature), TypeArgs: typeArgs}
 	return &Call{Node: at, Func: function, Args: args}
+}
+
+// TextAt returns a string constant that was not written, such as an argument of a [ProbeCall].
+func TextAt(pos Pos, text string) *Const {
+	return &Const{Node: Node{pos, strconv.Quote(text), String}, Value: constant.MakeString(text)}
 }
 
 // NamedConstants returns the Go constants of the named types that roots hold, as far as code in

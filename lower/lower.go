@@ -2,6 +2,8 @@
 package lower
 
 import (
+	"go/types"
+
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/matcher"
@@ -15,6 +17,7 @@ type Config struct {
 
 // lowerer holds what is known of the whole program.
 type lowerer struct {
+	pkg         *types.Package
 	config      Config
 	addressed   map[*ir.Var]bool    // the variables that Go code gets a pointer to
 	callers     map[*ir.Header]bool // whether a rule or rule set calls Go, once asked
@@ -23,7 +26,7 @@ type lowerer struct {
 
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
-	l := &lowerer{config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{}}
+	l := &lowerer{pkg: source.Package, config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{}}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}

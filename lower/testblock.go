@@ -1,0 +1,123 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+	"strconv"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+const testPackage = hir.Runtime + "/ruletest"
+
+// testBody builds the function that holds the statements of a test block. It returns an error,
+// as rules do, and the Go test function only has the runtime run it.
+type testBody struct {
+	*function
+	test       *hir.Var
+	simulation *hir.Var // declared by the first start
+	shown      []types.Type
+}
+
+func (l *lowerer) test(source *ir.Test) *hir.Code {
+	code := &hir.Code{Source: source, Test: true}
+	steps := &hir.Symbol{Name: "run" + source.FuncName}
+	t := &hir.Var{Name: "t", Type: types.NewPointer(&hir.Name{Path: "testing", Name: "T"})}
+	l.newFunction(code, &hir.Func{
+		Name:   declared(source.FuncName),
+		Doc:    docOr(source.Doc, fmt.Sprintf("$name is the test %s at %s.", strconv.Quote(source.Name), place(source.Pos))),
+		Params: []*hir.Var{t},
+	}).emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: testPackage, Name: "Run"}, Args: []hir.Expr{t, steps}, Effects: true}})
+
+	b := &testBody{test: &hir.Var{Name: "test", Type: types.NewPointer(&hir.Name{Path: testPackage, Name: "Test"})}}
+	b.function = l.newFunction(code, &hir.Func{Name: steps, Params: []*hir.Var{b.test}, Results: []types.Type{hir.ErrorType}})
+	b.observe = func(e *ir.Observe) hir.Expr {
+		return hir.CallMethod(b.simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])
+	}
+	statements := b.nested(func() {
+		for _, s := range source.Body {
+			b.statement(s)
+		}
+	})
+	for _, constant := range ir.NamedConstants(l.pkg, b.shown...) {
+		b.report("Name", hir.String(constant.Name()), &hir.Name{Path: constant.Pkg().Path(), Name: constant.Name()})
+	}
+	b.emitAll(statements)
+	b.returns(hir.Nil)
+	return code
+}
+
+func (b *testBody) report(method string, args ...hir.Expr) {
+	b.emit(&hir.Do{Call: effect(b.test, method, args...)})
+}
+
+func (b *testBody) statement(s ir.Stmt) {
+	at := func(text string) { b.report("At", hir.String(place(s.Position())), hir.String(text)) }
+	switch s := s.(type) {
+	case *ir.Define:
+		at("let " + s.Var.Name + " = " + s.Value.Base().Quote())
+		b.let(s.Var, s.Value)
+	case *ir.Expect:
+		at("expect " + s.Cond.Base().Quote())
+		b.report("Expect", b.value(b.probed(s.Cond)))
+	case *ir.ExpectFailure:
+		at("expect fails " + s.X.Base().Quote())
+		failure, attempt := b.define("failure", hir.ErrorType, nil), s.X
+		failure.Role = hir.Mutable
+		if attempt.Type() != nil {
+			attempt = b.see("got:", attempt)
+		}
+		b.catching(func(err hir.Expr) { b.assign(failure, err) }, func() { b.value(attempt) })
+		b.report("ExpectError", failure)
+	case *ir.Start:
+		at("start " + s.Flow.Name)
+		if b.simulation == nil {
+			b.simulation = b.define("conversation", flowName("Simulation"), nil)
+			b.simulation.Role = hir.Mutable
+		}
+		args := b.values(s.Args...)
+		for i, param := range s.Flow.Params {
+			args[i] = stored(args[i], param.Type)
+		}
+		b.simulate("Begin", &hir.Call{Func: declared(s.Flow.NewName), Args: args})
+	case *ir.Hear:
+		at("hear " + s.Value.Base().Quote())
+		b.simulate("Deliver", b.value(s.Value))
+	case *ir.Wait:
+		at("wait " + s.Value.Base().Quote())
+		b.simulate("Wait", b.value(s.Value))
+	default:
+		panic(fmt.Sprintf("lower: unknown statement %T in a test", s))
+	}
+}
+
+func (b *testBody) simulate(method string, arg hir.Expr) {
+	b.fallible(effect(b.simulation, method, arg), func(err hir.Expr) hir.Expr { return err })
+}
+
+// probed makes cond note what it tests: the two sides of a single comparison, or else each value by its text.
+func (b *testBody) probed(cond ir.Expr) ir.Expr {
+	var sides []string
+	if len(ir.Operands(cond)) == 2 {
+		sides = []string{"left: ", "right:"}
+	}
+	return ir.Probe(cond, func(value ir.Expr) ir.Expr {
+		if len(sides) > 0 {
+			side := sides[0]
+			sides = sides[1:]
+			return b.see(side, value)
+		}
+		if _, written := value.(*ir.Const); written {
+			return value
+		}
+		return b.see(value.Base().Quote()+" =", value)
+	})
+}
+
+func (b *testBody) see(name string, value ir.Expr) ir.Expr {
+	at := *value.Base()
+	b.shown = append(b.shown, at.Typ)
+	test := b.standIn(ir.Node{Pos: at.Pos, Typ: b.test.Type}, b.test)
+	return ir.ProbeCall(at, testPackage, "See", []types.Type{at.Typ}, test, ir.TextAt(at.Pos, name), value)
+}
