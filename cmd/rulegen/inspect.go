@@ -20,7 +20,7 @@ import (
 
 var inspectCommand = &command{
 	name:      "inspect",
-	arguments: "PATTERN | NAME",
+	arguments: "PATTERN | NAME | -dot FLOW",
 	summary:   "show how a pattern or a declaration is compiled",
 	help: `
 Inspect shows each stage of compiling: the tree, the form after each pass that
@@ -32,11 +32,16 @@ a regex, and needs no folder. Put "--" before a pattern that starts with "-".
 Examples:
 
   rulegen inspect '^\d{4}-\d\d-\d\d$'
-  rulegen inspect Screen`,
+  rulegen inspect Screen
+  rulegen inspect -dot Support | dot -Tsvg >support.svg`,
 	setup: func(flags *flag.FlagSet) func([]string) error {
+		draw := flags.Bool("dot", false, "draw a flow's states and transitions for Graphviz")
 		return func(args []string) error {
 			if len(args) != 1 {
 				return usagef("inspect takes one pattern or name")
+			}
+			if *draw {
+				return drawFlow(args[0])
 			}
 			subject, err := findSubject(args[0])
 			if err != nil {

@@ -29,6 +29,8 @@ type command struct {
 var commands = []*command{
 	generateCommand,
 	checkCommand,
+	runCommand,
+	evalCommand,
 	inspectCommand,
 	adoptCommand,
 	fmtCommand,

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
@@ -21,21 +22,21 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 	if n.Kind == Null && t != reflect.TypeFor[json.RawMessage]() {
 		return nil
 	}
+	if n.Kind == String && s.decodeName(n.Text, v) {
+		return nil
+	}
 	if t.Kind() == reflect.Pointer {
 		if v.IsNil() {
 			v.Set(reflect.New(t.Elem()))
 		}
 		return s.decode(n, v.Elem(), path)
 	}
-	if fromRat := s.Numbers[t]; fromRat != nil {
+	if s.isFraction(t) {
 		number, ok := new(big.Rat).SetString(string(n.Raw))
 		if !ok {
 			return errorAt(n.Line, "%s: the number %v is out of range", path, n)
 		}
-		v.Set(reflect.ValueOf(fromRat(number.RatString())))
-		return nil
-	}
-	if n.Kind == String && s.decodeName(n.Text, v) {
+		v.Set(s.fraction.Call([]reflect.Value{reflect.ValueOf(number.RatString())})[0])
 		return nil
 	}
 	switch v.Addr().Interface().(type) {
@@ -63,9 +64,9 @@ func (s *Session) decodeName(text string, v reflect.Value) bool {
 	case v.Kind() == reflect.String:
 		return false // "Gold" is that text, even if the constant Gold is "gold"
 	}
-	for _, named := range s.namesFor(v.Type()) {
-		if named.Name == text {
-			v.Set(reflect.ValueOf(named.Value))
+	for _, candidate := range s.namesFor(v.Type()) {
+		if candidate.name == text {
+			v.Set(reflect.ValueOf(candidate.value))
 			return true
 		}
 	}
@@ -73,21 +74,22 @@ func (s *Session) decodeName(text string, v reflect.Value) bool {
 }
 
 // namesFor returns the constants and variables that can stand for a t.
-func (s *Session) namesFor(t reflect.Type) []Named {
-	var names []Named
-	for _, constant := range s.Constants {
-		if reflect.TypeOf(constant.Value) == t {
+func (s *Session) namesFor(t reflect.Type) []named {
+	var names []named
+	for _, constant := range s.constants {
+		if reflect.TypeOf(constant.value) == t {
 			names = append(names, constant)
 		}
 	}
-	if t.Kind() != reflect.Func && (t.Kind() != reflect.Interface || t.NumMethod() == 0) {
+	isObject := t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
+	if !isObject && t.Kind() != reflect.Func && (t.Kind() != reflect.Interface || t.NumMethod() == 0) {
 		return names
 	}
-	for _, variable := range s.Variables {
-		pointer := reflect.ValueOf(variable.Value)
+	for _, variable := range s.variables {
+		pointer := reflect.ValueOf(variable.value)
 		for _, v := range []reflect.Value{pointer.Elem(), pointer} {
 			if v.Type().AssignableTo(t) && v.Interface() != nil {
-				names = append(names, Named{variable.Name, v.Interface()})
+				names = append(names, named{variable.name, v.Interface()})
 				break
 			}
 		}
@@ -116,7 +118,12 @@ func (s *Session) decodeLeaf(n *Node, v reflect.Value, path string) *LineError {
 			raw = []byte(number.RatString())
 		}
 	}
-	err := json.Unmarshal(raw, v.Addr().Interface())
+	// Eval keeps numbers exact even in a list of mixed kinds.
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if s.fraction.IsValid() {
+		decoder.UseNumber()
+	}
+	err := decoder.Decode(v.Addr().Interface())
 	if err == nil {
 		return nil
 	}
@@ -151,8 +158,8 @@ func (s *Session) wanted(v reflect.Value) string {
 		want = "null or the name of a Go variable that is a " + t.String()
 	}
 	var names []string
-	for _, named := range s.namesFor(t) {
-		names = append(names, strconv.Quote(named.Name))
+	for _, candidate := range s.namesFor(t) {
+		names = append(names, strconv.Quote(candidate.name))
 	}
 	if names != nil {
 		want += ", or one of " + listSome(names)

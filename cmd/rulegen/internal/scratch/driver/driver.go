@@ -16,18 +16,14 @@ import (
 
 // A Session holds what the command line and the compiler know about one run.
 type Session struct {
-	Input    string // the name of the input file, or "" for standard input
-	JSON     bool   // print for programs
-	Terminal bool   // a person is typing the input
-	Params   []string
+	JSON     bool // print for programs
+	Terminal bool // a person is typing the input
 
-	// Constants are the Go constants of the types involved, in written order.
-	Constants []Named
-	// Variables point to the package-level variables that input may name where
-	// JSON has no value to give, as for an interface.
-	Variables []Named
-	// Numbers makes values of exact number types from the text of a [big.Rat].
-	Numbers map[reflect.Type]func(string) any
+	input     string // the name of the input file, or "" for standard input
+	params    []string
+	constants []named
+	variables []named       // pointers to them
+	fraction  reflect.Value // makes an exact fraction from the text of a [big.Rat], for Eval
 
 	names  show.Names
 	fields map[reflect.Type][]field
@@ -37,10 +33,31 @@ type Session struct {
 	failed bool
 }
 
-// Named is a Go declaration and its value.
-type Named struct {
-	Name  string
-	Value any
+type named struct {
+	name  string
+	value any
+}
+
+// New returns a session for a declaration with the given parameters.
+func New(input string, params ...string) *Session {
+	return &Session{input: input, params: params, names: show.Names{}, fields: map[reflect.Type][]field{}}
+}
+
+// Constant lets input and output use a Go constant's name. Of those with one value, output uses the first.
+func (s *Session) Constant(name string, value any) {
+	s.constants = append(s.constants, named{name, value})
+	if _, taken := s.names[value]; !taken {
+		s.names[value] = name
+	}
+}
+
+// Variable lets input name a package-level variable for what JSON cannot spell, such as a service.
+func (s *Session) Variable(name string, pointer any) {
+	s.variables = append(s.variables, named{name, pointer})
+}
+
+func (s *Session) isFraction(t reflect.Type) bool {
+	return s.fraction.IsValid() && t == s.fraction.Type().Out(0)
 }
 
 // Main calls run on the standard streams, and exits with 1 if anything failed.
@@ -56,12 +73,6 @@ func (s *Session) Main(run func()) {
 func (s *Session) open(in io.Reader, out, errs io.Writer) {
 	s.out, s.errs = bufio.NewWriter(out), errs
 	s.in = flushingReader{in, s.out}
-	s.names, s.fields = show.Names{}, map[reflect.Type][]field{}
-	for _, constant := range s.Constants {
-		if _, taken := s.names[constant.Value]; !taken {
-			s.names[constant.Value] = constant.Name
-		}
-	}
 }
 
 // flushingReader shows the answers so far before it waits for more input.
@@ -117,7 +128,7 @@ func (s *Session) fail(problem *LineError, attempts ...attempt) {
 	if problem.Line == 0 {
 		fmt.Fprintln(s.errs, problem.Message)
 	} else {
-		fmt.Fprintln(s.errs, problem.In(s.Input))
+		fmt.Fprintln(s.errs, problem.In(s.input))
 	}
 }
 

@@ -64,7 +64,11 @@ type ticket struct {
 
 func runRule(function any, asJSON bool, input string, params ...string) string {
 	var out strings.Builder
-	s := &Session{JSON: asJSON, Params: params, Constants: []Named{{"Low", level(1)}, {"High", level(2)}, {"Top", level(2)}}}
+	s := New("", params...)
+	s.JSON = asJSON
+	s.Constant("Low", level(1))
+	s.Constant("High", level(2))
+	s.Constant("Top", level(2))
 	s.open(strings.NewReader(input), &out, &out)
 	s.Rule(function)
 	s.out.Flush()

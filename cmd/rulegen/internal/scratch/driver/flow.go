@@ -55,7 +55,7 @@ func (s *Session) Flow(constructor any, args string) {
 }
 
 func (s *Session) flowArguments(text string, f reflect.Type) ([]reflect.Value, *LineError) {
-	args := make([]reflect.Value, len(s.Params))
+	args := make([]reflect.Value, len(s.params))
 	seen := false
 	for record, problem := range Records(strings.NewReader(text)) {
 		if problem == nil && seen {
@@ -72,7 +72,7 @@ func (s *Session) flowArguments(text string, f reflect.Type) ([]reflect.Value, *
 	for i := range args {
 		if !args[i].IsValid() {
 			args[i] = reflect.Zero(f.In(i))
-			unset = append(unset, s.Params[i])
+			unset = append(unset, s.params[i])
 		}
 	}
 	if unset != nil {

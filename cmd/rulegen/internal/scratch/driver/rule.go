@@ -9,7 +9,7 @@ import (
 // Rule calls the generated function of a rule or rule set on each record of the input.
 func (s *Session) Rule(function any) {
 	f := reflect.ValueOf(function)
-	if len(s.Params) == 0 {
+	if len(s.params) == 0 {
 		s.evaluate(f, nil, 0)
 		return
 	}
@@ -29,7 +29,9 @@ func (s *Session) Rule(function any) {
 }
 
 // Eval decodes the input into facts, a pointer to a struct, and calls function once.
-func (s *Session) Eval(facts, function any) {
+// fraction is the runtime's exact.Constant.
+func (s *Session) Eval(facts, function, fraction any) {
+	s.fraction = reflect.ValueOf(fraction)
 	for record, problem := range Records(s.in) {
 		if problem == nil {
 			problem = s.decode(record, reflect.ValueOf(facts), "")
@@ -48,7 +50,7 @@ func (s *Session) unpack(record *Node, f reflect.Type) []*Node {
 	if record.Kind != Array {
 		return []*Node{record}
 	}
-	if len(s.Params) > 1 {
+	if len(s.params) > 1 {
 		return record.Children
 	}
 	t := f.In(0)
@@ -67,13 +69,13 @@ func (s *Session) unpack(record *Node, f reflect.Type) []*Node {
 
 // arguments reads the value itself for one parameter, and an object keyed by name for several.
 func (s *Session) arguments(n *Node, f reflect.Type) ([]reflect.Value, *LineError) {
-	if len(s.Params) == 1 {
+	if len(s.params) == 1 {
 		arg, problem := s.argument(n, f, 0)
 		return []reflect.Value{arg}, problem
 	}
 	args, problem := s.argumentsByName(n, f)
 	if missing := slices.Index(args, reflect.Value{}); problem == nil && missing >= 0 {
-		problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.Params[missing], listSome(s.Params))
+		problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.params[missing], listSome(s.params))
 	}
 	return args, problem
 }
@@ -81,20 +83,20 @@ func (s *Session) arguments(n *Node, f reflect.Type) ([]reflect.Value, *LineErro
 // argumentsByName leaves the arguments that n lacks invalid.
 func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *LineError) {
 	if n.Kind != Object {
-		return nil, errorAt(n.Line, "got %v, want an object with the keys %s", n, listSome(s.Params))
+		return nil, errorAt(n.Line, "got %v, want an object with the keys %s", n, listSome(s.params))
 	}
-	params := make([]field, len(s.Params))
-	for i, name := range s.Params {
+	params := make([]field, len(s.params))
+	for i, name := range s.params {
 		params[i].name = name
 	}
 	args := make([]reflect.Value, len(params))
 	for _, member := range n.Children {
 		i := findField(params, member.Key)
 		if i < 0 {
-			return nil, errorAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.Params))
+			return nil, errorAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.params))
 		}
 		if args[i].IsValid() {
-			return nil, errorAt(member.Line, "%s is given twice", s.Params[i])
+			return nil, errorAt(member.Line, "%s is given twice", s.params[i])
 		}
 		var problem *LineError
 		if args[i], problem = s.argument(member, f, i); problem != nil {
@@ -108,9 +110,9 @@ func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *Line
 	arg := reflect.New(f.In(i)).Elem()
 	nilable := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan}
 	if n.Kind == Null && !slices.Contains(nilable, arg.Kind()) {
-		return arg, errorAt(n.Line, "%s: got null, want %s", s.Params[i], s.wanted(arg))
+		return arg, errorAt(n.Line, "%s: got null, want %s", s.params[i], s.wanted(arg))
 	}
-	return arg, s.decode(n, arg, s.Params[i])
+	return arg, s.decode(n, arg, s.params[i])
 }
 
 func (s *Session) evaluate(f reflect.Value, args []reflect.Value, line int) {

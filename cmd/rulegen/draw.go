@@ -1,0 +1,23 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/dot"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// drawFlow is "inspect -dot".
+func drawFlow(name string) error {
+	found, _, err := findDeclaration(name, pipeline.Options{})
+	if err != nil {
+		return err
+	}
+	flow, ok := found.decl.(*ir.Flow)
+	if !ok {
+		return fmt.Errorf("-dot draws flows, and %s is not one", name)
+	}
+	_, err = fmt.Print(dot.Flow(flow))
+	return err
+}

@@ -1,0 +1,65 @@
+package scratch
+
+import (
+	"go/constant"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Explain rewrites the conditions of a rule set, or of a rule that gives a bool, to tell the
+// driver what they try and see. It reports whether decl is one of those.
+func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
+	e := explainer{main: m, driver: DriverPath(pkg)}
+	switch decl := decl.(type) {
+	case *ir.RuleSet:
+		for _, clause := range decl.Clauses {
+			clause.When = e.condition(clause.Label, clause.Pos, clause.When)
+		}
+		return true
+	case *ir.Rule:
+		body := &decl.Body
+		if convert, ok := decl.Body.(*ir.Convert); ok {
+			body = &convert.X
+		}
+		if types.Identical((*body).Type(), ir.Bool) {
+			*body = e.condition(decl.Name, decl.Pos, *body)
+			return true
+		}
+	}
+	return false
+}
+
+type explainer struct {
+	main   *Main
+	driver string
+}
+
+// condition turns `a and b` into `Try() and Clause() and a and Clause() and b and Fire()`.
+// The clauses stay terms of one chain, where later ones can read the groups of earlier ones.
+func (e explainer) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
+	at := ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}
+	note := func(function string, args ...ir.Expr) ir.Expr {
+		return ir.ProbeCall(at, e.driver, function, nil, args...)
+	}
+	clauses := []ir.Expr{cond}
+	if and, ok := cond.(*ir.And); ok {
+		clauses = and.Terms
+	}
+	line := &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Int}, Value: constant.MakeInt64(int64(pos.Line))}
+	terms := []ir.Expr{note("Try", ir.TextAt(pos, label), ir.TextAt(pos, pos.File), line)}
+	for _, clause := range clauses {
+		terms = append(terms, note("Clause", ir.TextAt(pos, clause.Base().Quote())), ir.Probe(clause, e.see))
+	}
+	return &ir.And{Node: at, Terms: append(terms, note("Fire"))}
+}
+
+func (e explainer) see(value ir.Expr) ir.Expr {
+	if _, written := value.(*ir.Const); written {
+		return value
+	}
+	at := *value.Base()
+	e.main.shown = append(e.main.shown, at.Typ)
+	return ir.ProbeCall(at, e.driver, "See", []types.Type{at.Typ}, ir.TextAt(at.Pos, at.Quote()), value)
+}

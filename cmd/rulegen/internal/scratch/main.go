@@ -1,0 +1,99 @@
+package scratch
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Main is what a Program does.
+type Main struct {
+	Scope    *types.Package // as the checker left it
+	Input    string         // this and the next two are as in a driver.Session
+	JSON     bool
+	Terminal bool
+	Note     string // for the user, before it starts
+
+	params    []*ir.Var
+	shown     []types.Type      // the types of the values that are read or printed
+	statement string            // calls the session s
+	imports   map[string]string // names by path; they have a prefix, since the package's own names are in scope
+}
+
+// Run makes the program run a regex, rule, rule set or flow. args are a flow's, as JSON.
+func (m *Main) Run(decl ir.Decl, args string) {
+	switch decl := decl.(type) {
+	case *ir.Regex:
+		m.statement = fmt.Sprintf("rulegen_s.Regex(%s)", decl.Name)
+	case ir.Callable:
+		m.params, m.shown = decl.Sig().Params, append(m.shown, decl.Sig().Result)
+		m.statement = fmt.Sprintf("rulegen_s.Rule(%s)", decl.Head().Name)
+	case *ir.Flow:
+		m.params = decl.Params
+		m.statement = fmt.Sprintf("rulegen_s.Flow(%s, %q)", decl.NewName, args)
+	}
+}
+
+// Eval makes the program read the input into the variable facts and print what rule gives.
+func (m *Main) Eval(rule *ir.Rule, facts, runtime string) {
+	m.shown = append(m.shown, rule.Result)
+	m.statement = fmt.Sprintf("rulegen_s.Eval(&%s, %s, %s.Constant)", facts, rule.Name, m.use(runtime+"/exact"))
+}
+
+// use imports a package and returns its name.
+func (m *Main) use(path string) string {
+	if m.imports == nil {
+		m.imports = map[string]string{}
+	}
+	if m.imports[path] == "" {
+		m.imports[path] = fmt.Sprint("rulegen_", len(m.imports))
+	}
+	return m.imports[path]
+}
+
+func (m *Main) source(pkg *load.Package) []byte {
+	var params []string
+	shown := slices.Clone(m.shown)
+	for _, param := range m.params {
+		params, shown = append(params, fmt.Sprintf("%q", param.Name)), append(shown, param.Type)
+	}
+	var body strings.Builder
+	fmt.Fprintf(&body, "func TestMain(*%s.M) {\n", m.use("testing"))
+	fmt.Fprintf(&body, "rulegen_s := %s.New(%q, %s)\n", m.use(DriverPath(pkg)), m.Input, strings.Join(params, ", "))
+	fmt.Fprintf(&body, "rulegen_s.JSON, rulegen_s.Terminal = %t, %t\n", m.JSON, m.Terminal)
+	home := m.Scope
+	for _, constant := range ir.NamedConstants(home, shown...) {
+		if pkg.InTestFile(constant) {
+			continue
+		}
+		name := constant.Name()
+		if constant.Pkg() != home {
+			name = m.use(constant.Pkg().Path()) + "." + name
+		}
+		fmt.Fprintf(&body, "rulegen_s.Constant(%q, %s)\n", constant.Name(), name)
+	}
+	for _, name := range home.Scope().Names() {
+		if variable, ok := home.Scope().Lookup(name).(*types.Var); ok && !pkg.InTestFile(variable) && m.couldPass(variable.Type()) {
+			fmt.Fprintf(&body, "rulegen_s.Variable(%q, &%[1]s)\n", name)
+		}
+	}
+	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", m.statement)
+
+	source := fmt.Appendf(nil, "package %s\n\n", pkg.Name)
+	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
+		source = fmt.Appendf(source, "import %s %q\n", m.imports[path], path)
+	}
+	return append(source, body.String()...)
+}
+
+// couldPass reports whether a variable of type t, or its address, suits some parameter.
+func (m *Main) couldPass(t types.Type) bool {
+	return slices.ContainsFunc(m.params, func(param *ir.Var) bool {
+		return types.AssignableTo(t, param.Type) || types.AssignableTo(types.NewPointer(t), param.Type)
+	})
+}

@@ -1,0 +1,187 @@
+// Package scratch builds a throwaway program around generated code and runs it.
+//
+// The program is the test binary of the user's package with all of its tests
+// hidden, which reaches unexported names and package main without running main.
+// Every file exists only in a build overlay.
+package scratch
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"go/build"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/load"
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+//go:embed driver/*.go
+var driverSource embed.FS
+
+// supportFolder is where the driver is put, from the root of the module.
+const supportFolder = "internal/rulegenrun"
+
+// DriverPath returns the import path of the driver in a program built for pkg.
+func DriverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, supportFolder, "driver") }
+
+// A Program is a package as it would be if it were generated now, and what to run in it.
+type Program struct {
+	Package   *load.Package
+	Runtime   pipeline.Runtime
+	Overlay   load.Overlay      // what brings Runtime up to date
+	Generated map[string][]byte // by name
+	Main      *Main
+}
+
+// ErrFailed is returned when the program has itself said what went wrong.
+var ErrFailed = errors.New("the program failed")
+
+// Run builds the program, calls built, and runs it on input and this process's output streams.
+func (p *Program) Run(ctx context.Context, input io.Reader, built func()) error {
+	dir, err := os.MkdirTemp("", "rulegen-run")
+	if err != nil {
+		built()
+		return err
+	}
+	defer os.RemoveAll(dir)
+	binary := filepath.Join(dir, "run.exe")
+	err = p.build(ctx, binary)
+	if built(); err != nil {
+		return err
+	}
+
+	cmd := exec.CommandContext(ctx, binary)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	// With input as cmd.Stdin, Wait would go on waiting for a line after a flow has ended.
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	unreadable := make(chan error, 1)
+	go func() {
+		defer stdin.Close()
+		_, _ = io.Copy(stdin, noteError{input, unreadable}) // the program need not read all of it
+	}()
+	err = cmd.Wait()
+	select {
+	case err := <-unreadable:
+		return err
+	default:
+	}
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		return ErrFailed
+	}
+	return err
+}
+
+// noteError tells a failed read, which must be reported, from a failed write.
+type noteError struct {
+	reader io.Reader
+	failed chan<- error
+}
+
+func (n noteError) Read(p []byte) (int, error) {
+	count, err := n.reader.Read(p)
+	if err != nil && err != io.EOF {
+		n.failed <- err
+	}
+	return count, err
+}
+
+func (p *Program) build(ctx context.Context, binary string) error {
+	overlay, err := p.overlay()
+	if err != nil {
+		return err
+	}
+	return overlay.WithFlags(func(flags []string) error {
+		args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary}, flags...)
+		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd.Dir = p.Package.Dir
+		// An interrupted build leaves its work folder, so that goes where we clean up.
+		cmd.Env = append(cmd.Environ(), "GOOS=", "GOARCH=", "GOTMPDIR="+filepath.Dir(binary))
+		output, err := cmd.CombinedOutput()
+		switch {
+		case ctx.Err() != nil:
+			return ErrFailed
+		case err != nil && len(output) > 0:
+			return fmt.Errorf("the package does not build:\n%s", bytes.TrimSpace(output))
+		}
+		return err
+	})
+}
+
+func (p *Program) overlay() (load.Overlay, error) {
+	overlay, dir := load.Overlay{}, p.Package.Dir
+	maps.Copy(overlay, p.Overlay)
+	if _, err := os.Stat(p.Runtime.Dir); p.Runtime.Dir != "" && err != nil {
+		keepPortable(overlay, p.Runtime.Dir)
+	}
+	names, err := overlay.Files(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		file := filepath.Join(dir, name)
+		if strings.HasSuffix(name, "_test.go") {
+			overlay[file] = nil
+		} else if load.IsOutputName(name) {
+			if content, err := overlay.ReadFile(file); err == nil && load.HasHeader(content, codegen.Header) {
+				overlay[file] = nil
+			}
+		}
+	}
+	for name, content := range p.Generated {
+		overlay[filepath.Join(dir, name)] = content
+	}
+	overlay[filepath.Join(dir, "rulegen_run_test.go")] = p.Main.source(p.Package)
+
+	// The driver brings its own package show, since a vendored runtime may lack it.
+	support := path.Join(p.Package.Module.Path, supportFolder)
+	for folder, source := range map[string]fs.FS{"driver": driverSource, "show": rulegen.Files} {
+		names, _ := fs.Glob(source, folder+"/*.go") // the pattern is valid
+		for _, name := range names {
+			content, err := fs.ReadFile(source, name)
+			if err != nil {
+				return nil, err
+			}
+			overlay[filepath.Join(p.Package.Module.Dir, supportFolder, name)] = bytes.ReplaceAll(content, []byte(pipeline.OwnRuntime), []byte(support))
+		}
+	}
+	return overlay, nil
+}
+
+var buildLine = regexp.MustCompile(`(?m)^//go:build .*$`)
+
+// keepPortable leaves only the Go that stands in for the runtime's assembly, because the
+// assembler must run in a folder that exists. The purego tag would rebuild much of the standard library.
+func keepPortable(overlay load.Overlay, dir string) {
+	portable := build.Default
+	portable.BuildTags = []string{"purego"}
+	portable.OpenFile = func(name string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(overlay[name])), nil }
+	for name, content := range overlay {
+		if !strings.HasPrefix(name, dir+string(filepath.Separator)) {
+			continue
+		}
+		if kept, _ := portable.MatchFile(filepath.Split(name)); kept {
+			overlay[name] = buildLine.ReplaceAll(content, nil)
+		} else {
+			delete(overlay, name)
+		}
+	}
+}
