@@ -127,7 +127,8 @@ func TestSizeIsLinear(t *testing.T) {
 
 func TestBuildIsDeterministic(t *testing.T) {
 	words := randomWords(rand.New(rand.NewPCG(3, 3)), letters, 500, 1, 9)
-	if *aho.Build(aho.WordSet, words, aho.Options{}) != *aho.Build(aho.WordSet, words, aho.Options{}) {
+	first := aho.Build(aho.WordSet, words, aho.Options{})
+	if second := aho.Build(aho.WordSet, words, aho.Options{}); *first != *second {
 		t.Error("two builds differ")
 	}
 }
