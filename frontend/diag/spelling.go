@@ -19,7 +19,7 @@ func Nearest(name string, candidates []string) string {
 	}
 	fold := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "_", "")) }
 	folded := fold(name)
-	best, bestDistance := "", (utf8.RuneCountInString(folded)+1)/3
+	best, bestDistance := "", utf8.RuneCountInString(folded)/3
 	for _, candidate := range candidates {
 		if candidate == name || len(candidate) > longestCompared {
 			continue

@@ -52,7 +52,6 @@ type parser struct {
 	depth      int    // of recursion, against MaxNesting
 	chain      int    // operators above the current token in its expression, against MaxChain
 	open       []byte // the brackets not yet closed
-	cutShort   bool   // the end of the file was reached, or forced, after an error that explains it
 
 	roles map[int]role // by token offset; nil unless formatting
 }
@@ -96,9 +95,6 @@ func TooLarge(name string) *diag.Diagnostic {
 func (p *parser) advance() diag.Range {
 	if p.tok.kind == symbol {
 		p.trackBracket(p.tok.text[0])
-	}
-	if len(p.errors) >= maxErrors {
-		p.offset, p.cutShort = len(p.text), true
 	}
 	p.previous, p.tok, p.ahead = p.tok, p.ahead, p.next()
 	return p.rangeOf(p.previous)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"unicode"
@@ -14,10 +15,11 @@ import (
 // A scanner cuts a source into tokens. Where it can tell what a mistake was meant to be, it
 // reports it and returns the token that was meant, so that one mistake gives one message.
 type scanner struct {
-	source *diag.Source
-	text   string
-	offset int
-	errors diag.List
+	source   *diag.Source
+	text     string
+	offset   int
+	errors   diag.List
+	cutShort bool // the end of the file was reached, or forced, after an error that explains it
 }
 
 func (s *scanner) errorf(start, end int, format string, args ...any) *diag.Diagnostic {
@@ -28,7 +30,7 @@ func (s *scanner) errorf(start, end int, format string, args ...any) *diag.Diagn
 func Words(source *diag.Source) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		s := scanner{source: source, text: source.Text}
-		for t := s.next(); t.kind != endOfFile && len(s.errors) < maxErrors; t = s.next() {
+		for t := s.next(); t.kind != endOfFile; t = s.next() {
 			if t.kind == word && !yield(t.text) {
 				return
 			}
@@ -60,6 +62,9 @@ func (s *scanner) next() token {
 
 // scan returns the next token or comment, and the number of line breaks before it.
 func (s *scanner) scan() (t token, lineBreaks int) {
+	if len(s.errors) >= maxErrors {
+		s.offset, s.cutShort = len(s.text), true
+	}
 	first := s.offset == 0
 	lineBreaks = s.skipSpace()
 	t = token{start: s.offset, startsLine: first || lineBreaks > 0}
@@ -151,7 +156,7 @@ func (s *scanner) skipComment() {
 	length := strings.Index(rest[2:], "*/")
 	if length < 0 {
 		s.errorf(start, start+2, "this comment is never closed").Hintf("end it with */")
-		s.offset = len(s.text)
+		s.offset, s.cutShort = len(s.text), true
 		return
 	}
 	s.offset += length + len("/**/")
@@ -160,6 +165,7 @@ func (s *scanner) skipComment() {
 func (s *scanner) scanString() (kind, string) {
 	start, quote := s.offset, s.text[s.offset]
 	s.offset++
+	reported := len(s.errors)
 	var decoded []byte
 	plain := s.offset // where the text not yet in decoded starts
 	for s.offset < len(s.text) && s.text[s.offset] != '\n' {
@@ -174,7 +180,9 @@ func (s *scanner) scanString() (kind, string) {
 		case '\\':
 			value, length := unescape(s.text[s.offset:])
 			if length == 0 {
-				s.reportEscape(decoded == nil)
+				if len(s.errors) == reported {
+					s.reportEscape()
+				}
 				value, length = `\`, 1
 			}
 			decoded = append(append(decoded, s.text[plain:s.offset]...), value...)
@@ -194,11 +202,8 @@ func (s *scanner) scanString() (kind, string) {
 	return invalid, ""
 }
 
-// reportEscape reports the invalid escape at the offset, unless one in the same string was just reported.
-func (s *scanner) reportEscape(firstEscape bool) {
-	if n := len(s.errors); !firstEscape && n > 0 && s.errors[n-1].Range.Line() == s.source.Range(s.offset, s.offset).Line() {
-		return
-	}
+// reportEscape reports the invalid escape at the offset.
+func (s *scanner) reportEscape() {
 	end := s.offset + 1
 	if r, size := utf8.DecodeRuneInString(s.text[end:]); r != '\n' {
 		end += size
@@ -248,10 +253,10 @@ func (s *scanner) scanSymbol() (kind, string) {
 	r, size := utf8.DecodeRuneInString(rest)
 	second, secondSize := utf8.DecodeRuneInString(rest[size:])
 	if r >= utf8.RuneSelf || second >= utf8.RuneSelf {
-		for _, guess := range [][2]string{{rest[:size+secondSize], plainForm(r) + plainForm(second)}, {rest[:size], plainForm(r)}} {
-			if written, meant := guess[0], guess[1]; written != meant && symbolAt(meant) == meant {
+		for _, written := range []string{rest[:size+secondSize], rest[:size]} {
+			if meant := plainForm(written); written != meant && symbolAt(meant) == meant {
 				s.offset += len(written)
-				s.errorf(start, s.offset, "%s only looks like %s", written, meant).Hintf("write the plain %s, as an English keyboard types it", meant)
+				s.errorf(start, s.offset, "%s only looks like %s", written, meant).Hintf("write %q, as an English keyboard types it", meant)
 				return symbol, meant
 			}
 		}
@@ -268,7 +273,7 @@ func (s *scanner) scanStray(r rune, size int) kind {
 	start := s.offset
 	s.offset += size
 	switch {
-	case isDigit(rune(plainForm(r)[0])):
+	case isDigit(rune(plainForm(string(r))[0])):
 		s.skipWhile(unicode.IsDigit)
 		written := abbreviate(s.text[start:s.offset])
 		s.errorf(start, s.offset, "%s is written in full-width digits", written).Hintf("write %s", width.Fold.String(written))
@@ -292,12 +297,12 @@ func symbolAt(text string) string {
 	return ""
 }
 
-// plainForm returns the ASCII that a character looks like, or else the character.
-func plainForm(r rune) string {
-	if plain, ok := lookalikes[r]; ok {
-		return plain
+// plainForm replaces the characters that look like ASCII with it.
+func plainForm(text string) (plain string) {
+	for _, r := range text {
+		plain += cmp.Or(lookalikes[r], width.Fold.String(string(r)))
 	}
-	return width.Fold.String(string(r))
+	return plain
 }
 
 // abbreviate cuts a user's text to the length that a message can carry.
