@@ -19,6 +19,8 @@ type Program struct {
 type File struct {
 	Name  string // without its folder
 	Decls []Decl
+	// BlankImports are the paths of `import _`, which the generated file imports too.
+	BlankImports []string
 }
 
 // Pos is a place in a .rules file. Lines and columns count from 1.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/check"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/hir"
@@ -46,7 +47,7 @@ func (o Options) report(activity string, pkg *load.Package) {
 // Check returns the meaning of a package whose types are loaded, and its errors and warnings.
 func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	options.report("checking", pkg)
-	program, problems := checkRegexes(pkg)
+	program, problems := check.Package(pkg)
 	for _, file := range pkg.Files {
 		checkFileName(file.Source, &problems)
 	}

@@ -1,0 +1,176 @@
+package check
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"math/big"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+var arithOps = map[syntax.Op]ir.ArithOp{
+	syntax.OpAdd: ir.Add, syntax.OpSub: ir.Sub, syntax.OpMul: ir.Mul, syntax.OpQuo: ir.Quo, syntax.OpPower: ir.Pow,
+	syntax.OpDiv: ir.Div, syntax.OpRem: ir.Rem, syntax.OpBitAnd: ir.BitAnd, syntax.OpBitOr: ir.BitOr, syntax.OpXor: ir.BitXor,
+	syntax.OpShiftLeft: ir.Shl, syntax.OpShiftRight: ir.Shr,
+}
+
+func isTemporal(k ir.Kind) bool { return k == ir.KindTime || k == ir.KindDuration }
+
+func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) operand {
+	if !x.ok() || !y.ok() {
+		return invalid
+	}
+	op, user := arithOps[written], "`"+written.String()+"`"
+	switch {
+	case op == ir.Add && (x.kind() == ir.KindString || y.kind() == ir.KindString):
+		return c.concatenate(at, x, y)
+	case isTemporal(x.kind()) || isTemporal(y.kind()):
+		return c.timeArithmetic(at, written, x, y)
+	}
+	wholeOnly := op >= ir.Div
+	for _, side := range []operand{x, y} {
+		switch {
+		case side.kind() == ir.KindBool && (op == ir.BitAnd || op == ir.BitOr):
+			c.wrongKind(side, user, "whole numbers").Hintf("to combine conditions, write `and` or `or`")
+		case !side.kind().IsNumber():
+			c.hintAtConversion(c.wrongKind(side, user, "numbers"), side, ir.KindSigned)
+		case wholeOnly && !side.kind().IsInteger():
+			c.wrongKind(side, user, "whole numbers").Hintf("say how to round it: round(%s), floor(…) or ceil(…)", side)
+		default:
+			continue
+		}
+		return invalid
+	}
+	if op == ir.Add && !c.sameUnit(at, "add", x, y) || op == ir.Sub && !c.sameUnit(at, "subtract", x, y) {
+		return invalid
+	}
+	return c.calculate(at, op, x, y).in(resultUnit(op, x.named(), y.named()))
+}
+
+// resultUnit returns the named type that the result of op counts as, given those of its operands.
+func resultUnit(op ir.ArithOp, x, y types.Type) types.Type {
+	switch op {
+	case ir.Pow:
+		return nil
+	case ir.Shl, ir.Shr:
+		return x
+	case ir.Quo, ir.Div:
+		if y != nil {
+			return nil // a ratio
+		}
+	}
+	switch {
+	case x == nil:
+		return y
+	case y == nil || types.Identical(x, y):
+		return x
+	}
+	return nil
+}
+
+// calculate applies op to two numbers that it takes.
+func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand {
+	if !x.ok() || !y.ok() {
+		return invalid
+	}
+	t := workingType(x, y)
+	switch {
+	case op == ir.Pow:
+		t = ir.Float64
+	case op == ir.Quo && t == ir.Int64:
+		t = ir.Fraction
+	}
+	if t == ir.Float64 {
+		if x, y = c.to(x, t), c.to(y, t); !x.ok() || !y.ok() {
+			return invalid
+		}
+	}
+	switch {
+	case (op == ir.Quo || op == ir.Div || op == ir.Rem) && y.isZero():
+		c.errorf(y.at, "division by zero").Hintf("divide by something other than %s, which is always zero", y)
+		return invalid
+	case (op == ir.Shl || op == ir.Shr) && y.constant() != nil && constant.Sign(y.constant()) < 0:
+		c.errorf(y.at, "negative shift").Hintf("shift the other way")
+		return invalid
+	case x.constant() != nil && y.constant() != nil:
+		return c.foldArith(at, op, t, x.rat(), y.rat())
+	}
+	if x, y = c.to(x, t), c.to(y, t); !x.ok() || !y.ok() {
+		return invalid
+	}
+	return value(at, &ir.Arith{Node: c.node(at, t), Op: op, X: x.Expr, Y: y.Expr})
+}
+
+// sign checks unary + and -.
+func (c *checker) sign(e *syntax.Unary) operand {
+	x := c.value(e.X)
+	switch {
+	case !x.ok():
+		return invalid
+	case !x.kind().IsNumber() && x.kind() != ir.KindDuration:
+		c.wrongKind(x, "`"+e.Op.String()+"`", "a number or a duration")
+		return invalid
+	case e.Op == syntax.OpAdd:
+		return x
+	}
+	return c.withSign(e.Range, x, (*big.Rat).Neg, func(node ir.Node, x ir.Expr) ir.Expr { return &ir.Neg{Node: node, X: x} })
+}
+
+// withSign changes the sign of a number or duration, by fold if it is constant and else by build.
+func (c *checker) withSign(at diag.Range, x operand, fold func(z, x *big.Rat) *big.Rat, build func(ir.Node, ir.Expr) ir.Expr) operand {
+	t := workingType(x)
+	if x.kind() == ir.KindFloat {
+		t = x.Type().Underlying()
+	}
+	var result operand
+	if x.constant() != nil {
+		result = c.number(at, t, fold(new(big.Rat), x.rat()))
+	} else {
+		result = value(at, build(c.node(at, t), c.to(x, t).Expr))
+	}
+	if x.kind() == ir.KindDuration {
+		return c.to(result, x.Type())
+	}
+	return result.in(x.named())
+}
+
+func (c *checker) concatenate(at diag.Range, x, y operand) operand {
+	for _, side := range []operand{x, y} {
+		if side.kind() != ir.KindString {
+			d := c.errorf(side.at, "`+` joins text only to text, but %s is %s", side, c.describe(side))
+			c.hintAtUse(d, side)
+			c.hintAtConversion(d, side, ir.KindString)
+			return invalid
+		}
+	}
+	if !c.sameUnit(at, "join", x, y) {
+		return invalid
+	}
+	// Joined text keeps no named type, so that a message can hold values of several.
+	if a, b := x.constant(), y.constant(); a != nil && b != nil {
+		joined := c.constant(at, ir.String, constant.BinaryOp(a, token.ADD, b))
+		if joined.joinedBytes = x.bytes() + y.bytes(); joined.joinedBytes > maxJoinedBytes {
+			c.errorf(at, "this text is longer than %d bytes", maxJoinedBytes)
+			return invalid
+		}
+		return joined
+	}
+	return value(at, &ir.Concat{Node: c.node(at, ir.String), Parts: append(c.parts(x), c.parts(y)...)})
+}
+
+func (x operand) bytes() int {
+	if x.joinedBytes > 0 {
+		return x.joinedBytes
+	}
+	return len(constant.StringVal(x.constant()))
+}
+
+func (c *checker) parts(x operand) []ir.Expr {
+	if joined, ok := x.Expr.(*ir.Concat); ok {
+		return joined.Parts
+	}
+	return []ir.Expr{c.to(x, ir.String).Expr}
+}

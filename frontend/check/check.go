@@ -1,0 +1,128 @@
+// Package check resolves the names and types of a package's .rules files, and turns them into
+// an [ir.Program] in which every conversion and every test for nil is explicit.
+//
+// It goes on after an error. An expression in error gives an invalid operand, and nothing that
+// uses one reports again, so each message has a cause of its own.
+package check
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Package checks the .rules files of pkg, which have no syntax errors. The program is nil if
+// there is an error. Its Package may differ from pkg.Types: it also declares what is generated.
+func Package(pkg *load.Package) (*ir.Program, diag.List) {
+	// Go declarations may depend on generated ones, and those on Go's constants. So a first
+	// reading learns only what will be generated.
+	patterns := map[string]*pattern.Pattern{}
+	outline := newChecker(pkg, pkg.Types, patterns)
+	outline.declarePackage()
+
+	c := newChecker(pkg, outline.typesWithOutput(), patterns)
+	c.declarePackage()
+	c.checkBodies()
+	if c.diagnostics.HasErrors() {
+		return nil, c.diagnostics.Sorted()
+	}
+	program := &ir.Program{Package: c.pkg}
+	for _, f := range c.files {
+		program.Files = append(program.Files, f.checked)
+	}
+	return program, c.diagnostics.Sorted()
+}
+
+type checker struct {
+	loaded      *load.Package
+	pkg         *types.Package
+	timePackage *types.Package
+	diagnostics diag.List
+
+	files        []*file
+	declarations []*declaration // in source order, with any whose name is taken
+	declared     map[string]*declaration
+	claims       map[string]claim // the package-level names that the .rules files take
+
+	patterns  map[string]*pattern.Pattern // parsed, by source
+	regexes   map[string]*ir.Regex        // by source
+	freshUses map[string]int              // how often [checker.freshName] was asked for each name
+	positions map[*diag.Source]*positions
+
+	suggestions int // how many near spellings have been looked for
+
+	context
+}
+
+// A context is where in the source the checker is.
+type context struct {
+	file        *file
+	declaration *declaration // nil in a test
+	owner       string       // the name of the declaration or test, for naming what it needs
+	scope       *scope       // nil outside all blocks
+
+	inTest           bool
+	expectingFailure bool // in `expect fails`, where what is sure to fail is not an error
+}
+
+func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*pattern.Pattern) *checker {
+	return &checker{
+		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
+		declared: map[string]*declaration{}, claims: map[string]claim{}, regexes: map[string]*ir.Regex{},
+		freshUses: map[string]int{}, positions: map[*diag.Source]*positions{},
+	}
+}
+
+func (c *checker) errorf(at diag.Range, format string, args ...any) *diag.Diagnostic {
+	return c.diagnostics.Errorf(at, format, args...)
+}
+
+// enter makes d the declaration being checked, until the returned function is called.
+func (c *checker) enter(d *declaration) (leave func()) {
+	outer := c.context
+	c.context = context{file: d.file, declaration: d, owner: d.name()}
+	return func() { c.context = outer }
+}
+
+// checkBodies checks all that is left when every name has its meaning.
+func (c *checker) checkBodies() {
+	for _, f := range c.files {
+		for _, decl := range f.syntax.Decls {
+			if test, ok := decl.(*syntax.Test); ok {
+				c.context = context{file: f, inTest: true}
+				f.add(c.test(test))
+				continue
+			}
+			d := f.declarations[decl]
+			leave := c.enter(d)
+			switch decl := decl.(type) {
+			case *syntax.Regex:
+				f.add(d.regex)
+			case *syntax.Rule:
+				f.add(c.rule(decl, d.callable.(*ir.Rule)))
+			case *syntax.RuleSet:
+				f.add(c.ruleSet(decl, d.callable.(*ir.RuleSet)))
+			case *syntax.Flow:
+				f.add(c.flow(decl, d.flow))
+			}
+			leave()
+		}
+	}
+	c.refuseRecursion()
+	if !c.diagnostics.HasErrors() {
+		c.warnOfUnusedImports()
+	}
+}
+
+func (c *checker) header(name string, doc string, at diag.Range) ir.Header {
+	header := ir.Header{Name: name, Pos: c.pos(at)}
+	if doc != "" {
+		header.Doc = strings.Split(doc, "\n")
+	}
+	return header
+}

@@ -1,0 +1,286 @@
+package check
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A test is a comparison without its left side.
+type test struct {
+	at      diag.Range // the whole comparison
+	op      syntax.Op
+	negated bool
+	right   syntax.Expr
+	as      *syntax.Name
+}
+
+var comparisons = map[syntax.Op]token.Token{
+	syntax.OpEqual: token.EQL, syntax.OpNotEqual: token.NEQ,
+	syntax.OpLess: token.LSS, syntax.OpLessEqual: token.LEQ,
+	syntax.OpGreater: token.GTR, syntax.OpGreaterEqual: token.GEQ,
+}
+
+var textTests = map[syntax.Op]ir.Func{
+	syntax.OpContains: ir.FuncContains, syntax.OpStartsWith: ir.FuncStartsWith, syntax.OpEndsWith: ir.FuncEndsWith,
+}
+
+// comparison applies t to x. under is as for [checker.condition].
+func (c *checker) comparison(x operand, t test, under string) operand {
+	var result operand
+	switch t.op {
+	case syntax.OpIn:
+		result = c.membership(t.at, c.follow(x), t.right)
+	case syntax.OpMatches:
+		if t.negated {
+			under = "not"
+		}
+		result = c.matches(x, t, under)
+	case syntax.OpContains, syntax.OpStartsWith, syntax.OpEndsWith:
+		result = c.textTest(t, c.follow(x), c.value(t.right))
+	default:
+		result = c.compare(t.at, comparisons[t.op], x, c.expr(t.right))
+	}
+	if t.negated {
+		return c.not(t.at, result)
+	}
+	return result
+}
+
+func (c *checker) textTest(t test, x, y operand) operand {
+	if !x.ok() || !y.ok() {
+		return invalid
+	}
+	user := "`" + t.op.String() + "`"
+	if _, literal := x.Expr.(*listLiteral); t.op == syntax.OpContains && (literal || isList(x.kind()) || x.kind() == ir.KindMap) {
+		c.wrongKind(x, user, "text").Hintf("to look in it, write %s in %s", y, x)
+		return invalid
+	}
+	return c.builtinCall(t.at, ir.Bool, textTests[t.op], c.text(x, user), c.text(y, user))
+}
+
+// text gives x, which user needs to be text, as a string.
+func (c *checker) text(x operand, user string) operand {
+	if x = c.follow(x); x.ok() && x.kind() != ir.KindString {
+		c.hintAtConversion(c.wrongKind(x, user, "text"), x, ir.KindString)
+		return invalid
+	}
+	return c.to(x, ir.String)
+}
+
+func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
+	if !x.ok() || !y.ok() {
+		return invalid
+	}
+	if _, ok := x.Expr.(*nilLiteral); ok {
+		return c.compareWithNil(at, op, y)
+	}
+	if _, ok := y.Expr.(*nilLiteral); ok {
+		return c.compareWithNil(at, op, x)
+	}
+	if x, y = c.follow(x), c.follow(y); !x.ok() || !y.ok() {
+		return invalid
+	}
+	if isEquality(op) && isAnyList(x) && isAnyList(y) {
+		return c.negateFor(op, at, c.compareLists(at, x, y))
+	}
+	if !c.comparable(at, op, x, y) {
+		return invalid
+	}
+	if result, ok := foldComparison(op, x, y); ok {
+		return c.boolConstant(at, result)
+	}
+	if x, y = c.align(x, y); !x.ok() || !y.ok() {
+		return invalid
+	}
+	return value(at, &ir.Compare{Node: c.node(at, ir.Bool), Op: op, X: x.Expr, Y: y.Expr})
+}
+
+func isEquality(op token.Token) bool { return op == token.EQL || op == token.NEQ }
+
+func isAnyList(x operand) bool {
+	_, literal := x.Expr.(*listLiteral)
+	return literal || x.kind() == ir.KindSlice
+}
+
+// negateFor turns a test for equality into one for op.
+func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operand {
+	if op == token.NEQ {
+		return c.not(at, equal)
+	}
+	return equal
+}
+
+func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) operand {
+	switch {
+	case !isEquality(op):
+		c.errorf(at, "nil is neither less nor greater than anything").Hintf("use == nil or != nil")
+	case !canBeNil(x.kind()):
+		d := c.errorf(x.at, "%s is %s, which is never nil", x, c.describe(x))
+		if lookup, ok := x.Expr.(*ir.Lookup); ok {
+			d.Hintf("to test for the key, write %s in %s", lookup.Key.Base().Quote(), lookup.Map.Base().Quote())
+		} else if x.kind() == ir.KindString {
+			d.Hintf(`to test for empty text, compare it with ""`)
+		} else if x.kind() == ir.KindTime {
+			d.Hintf("to test for a time that was never set, write %s.IsZero()", x)
+		}
+	default:
+		return c.negateFor(op, at, value(at, &ir.IsNil{Node: c.node(at, ir.Bool), X: x.Expr}))
+	}
+	return invalid
+}
+
+func (c *checker) compareLists(at diag.Range, x, y operand) operand {
+	lists, ok := c.unify([]operand{x, y}, "lists that are compared")
+	if !ok {
+		return invalid
+	}
+	if held := elem(lists[0].Type()); !isScalar(ir.KindOf(held)) {
+		c.errorf(at, "lists can be compared only if they hold text, numbers, durations or true and false, but each value here is %s", c.describeType(held)).
+			Hintf("compare their lengths, and the values that matter one by one")
+		return invalid
+	}
+	return value(at, &ir.ListsEqual{Node: c.node(at, ir.Bool), X: lists[0].Expr, Y: lists[1].Expr})
+}
+
+// comparable reports whether op applies to x and y, and otherwise says why not.
+func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
+	for _, side := range []operand{x, y} {
+		_, record := side.Expr.(*recordLiteral)
+		switch kind := side.kind(); {
+		case kind == ir.KindBool && !isEquality(op):
+			c.errorf(side.at, "%s is true or false, which is neither less nor greater than anything", side)
+		case isScalar(kind) || kind == ir.KindFraction || kind == ir.KindTime:
+			continue
+		case kind == ir.KindStruct || record:
+			c.errorf(at, "%s is %s, which cannot be compared as a whole", side, c.describe(side)).
+				Hintf("compare the fields that matter, one by one")
+		default:
+			d := c.errorf(side.at, "%s is %s, which cannot be compared", side, c.describe(side))
+			c.hintAtUse(d, side)
+			if isAnyList(side) && isEquality(op) {
+				d.Hintf("to test whether a value is in a list, write `in`")
+			} else if isAnyList(side) {
+				d.Hintf("for the number of its values, write len(%s)", side)
+			}
+		}
+		return false
+	}
+	switch {
+	case x.kind() == y.kind(), x.kind().IsNumber() && y.kind().IsNumber():
+		return c.sameUnit(at, "compare", x, y)
+	case x.kind() == ir.KindDuration && y.isZero(), y.kind() == ir.KindDuration && x.isZero():
+		return true
+	}
+	d := c.errorf(at, "cannot compare %s, which is %s, with %s, which is %s", x, c.describe(x), y, c.describe(y))
+	c.hintAtEither(d, x, y)
+	return false
+}
+
+// hintAtEither tells how to make x and y of one kind, by changing a constant if there is one.
+func (c *checker) hintAtEither(d *diag.Diagnostic, x, y operand) {
+	if x.constant() != nil && y.constant() == nil {
+		x, y = y, x
+	}
+	switch {
+	case x.kind().IsNumber() && y.kind() == ir.KindDuration && y.constant() != nil:
+		d.Hintf("%s is a length of time (m is minutes, d is days); write a plain number in full", y)
+	case x.kind() == ir.KindString && y.kind().IsNumber() && isLiteral(y):
+		d.Hintf(`write "%s" for the text, or int(%s) for the number in it`, y, x)
+	case x.kind() == ir.KindTime && y.kind() == ir.KindDuration:
+		d.Hintf("subtract two times to get a duration")
+	default:
+		c.hintAtConversion(d, y, x.kind())
+	}
+}
+
+// sameUnit reports whether x and y belong to no two different named types.
+func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
+	a, b := x.named(), y.named()
+	if a == nil || b == nil || types.Identical(a, b) {
+		return true
+	}
+	c.errorf(at, "cannot %s %s and %s: one is %s and the other %s", verb, x, y, article(c.typeName(a)), article(c.typeName(b))).
+		Hintf("if that is meant, write %s(%s)", c.typeName(a), y)
+	return false
+}
+
+func foldComparison(op token.Token, x, y operand) (result, known bool) {
+	if a, ok := x.Expr.(*ir.Time); ok {
+		if b, ok := y.Expr.(*ir.Time); ok {
+			return constant.Compare(constant.MakeInt64(int64(a.Value.Compare(b.Value))), op, constant.MakeInt64(0)), true
+		}
+	}
+	a, b := x.constant(), y.constant()
+	if a == nil || b == nil {
+		return false, false
+	}
+	if rounded := represent(b, x.Type()); x.kind() == ir.KindFloat && y.kind() != ir.KindFloat && rounded != nil {
+		b = rounded
+	}
+	if rounded := represent(a, y.Type()); y.kind() == ir.KindFloat && x.kind() != ir.KindFloat && rounded != nil {
+		a = rounded
+	}
+	return constant.Compare(a, op, b), true
+}
+
+// align converts two comparable operands, not both constant, to the types that [ir.Compare] takes.
+func (c *checker) align(x, y operand) (operand, operand) {
+	if x.constant() != nil {
+		y, x = c.align(y, x)
+		return x, y
+	}
+	both := func(t types.Type) (operand, operand) { return c.to(x, t), c.to(y, t) }
+	if v := y.constant(); v != nil {
+		if holds(x.Type(), v) && (x.kind() != ir.KindFraction || y.kind() != ir.KindFloat) {
+			return both(x.Type())
+		}
+		if x.kind().IsInteger() && y.kind() != ir.KindFloat {
+			for _, t := range []types.Type{widest(x.Type()), ir.Int64, ir.Uint64} {
+				if fitsEverywhere(v, t) {
+					return c.to(x, widest(x.Type())), c.to(y, t)
+				}
+			}
+			return both(ir.Fraction)
+		}
+	}
+	switch a, b := x.kind(), y.kind(); {
+	case types.Identical(x.Type(), y.Type()) && y.constant() == nil, a == ir.KindTime:
+		return x, y
+	case types.Identical(x.Type().Underlying(), y.Type().Underlying()):
+		return both(x.Type().Underlying())
+	case a == ir.KindUnsigned && b == ir.KindUnsigned:
+		return both(ir.Uint64)
+	case a == ir.KindFraction && b == ir.KindFloat:
+		return both(y.Type())
+	case a == ir.KindFloat && b == ir.KindFraction && y.constant() == nil:
+		return both(x.Type())
+	case a == ir.KindFloat || b == ir.KindFloat:
+		return c.besideFloat(x), c.besideFloat(y)
+	case a == ir.KindFraction || b == ir.KindFraction:
+		return both(ir.Fraction)
+	}
+	return c.to(x, widest(x.Type())), c.to(y, widest(y.Type()))
+}
+
+// holds reports whether a constant can take the type t in a comparison.
+func holds(t types.Type, v constant.Value) bool {
+	if ir.KindOf(t).IsInteger() {
+		return fitsEverywhere(v, t)
+	}
+	return represent(v, t) != nil
+}
+
+// besideFloat converts x to float64, unless it is an integer that this could round.
+func (c *checker) besideFloat(x operand) operand {
+	if x.kind().IsInteger() && x.constant() == nil {
+		if _, most := ir.Bits(x.Type()); most > 32 {
+			return c.to(x, widest(x.Type()))
+		}
+	}
+	return c.to(x, ir.Float64)
+}

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"go/constant"
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// condition checks e, which user needs to be true or false. The groups that e names with `as`
+// stay in scope, for the caller to drop. under is the `or` or `not` that forbids naming any, or "".
+func (c *checker) condition(e syntax.Expr, user, under string) operand {
+	switch e := syntax.Unparen(e).(type) {
+	case *syntax.Unary:
+		if e.Op == syntax.OpNot {
+			return c.not(e.Range, c.condition(e.X, "`not`", "not"))
+		}
+	case *syntax.Binary:
+		switch {
+		case e.Op == syntax.OpAnd:
+			return c.chain(e, under)
+		case e.Op == syntax.OpOr:
+			return c.chain(e, "or")
+		case e.Op.IsComparison():
+			return c.comparison(c.expr(e.X), test{e.Range, e.Op, e.Negated, e.Y, e.As}, under)
+		}
+	}
+	x := c.value(e)
+	if x.ok() && x.kind() != ir.KindBool {
+		d := c.wrongKind(x, user, "true or false")
+		switch kind := x.kind(); {
+		case x.constant() != nil && user == "`or`":
+			d.Hintf("each side needs its own comparison; to test for several values, write x in [a, %s]", x)
+		case kind.IsNumber():
+			d.Hintf("compare it with something, such as %s > 0", x)
+		case kind == ir.KindString:
+			d.Hintf(`compare it with something, such as %s != ""`, x)
+		case isList(kind) || kind == ir.KindMap:
+			d.Hintf("to test that it is not empty, write len(%s) > 0", x)
+		case kind == ir.KindStruct && isFollowed(x):
+			d.Hintf("to test that it is there, write %s != nil", x)
+		}
+		return invalid
+	}
+	return c.to(x, ir.Bool)
+}
+
+// enclosedCondition checks a condition whose groups nothing after it can see.
+func (c *checker) enclosedCondition(e syntax.Expr) operand {
+	defer c.restoreScope(c.scope)
+	return c.condition(e, "", "")
+}
+
+// chain checks `a and b and …` or `a or b or …` without recursing along it.
+func (c *checker) chain(e *syntax.Binary, under string) operand {
+	var written []syntax.Expr
+	var rest syntax.Expr = e
+	for {
+		link, ok := rest.(*syntax.Binary)
+		if !ok || link.Op != e.Op {
+			break
+		}
+		written, rest = append(written, link.Y), link.X
+	}
+	written = append(written, rest)
+	slices.Reverse(written)
+
+	user := "`" + e.Op.String() + "`"
+	terms := make([]operand, len(written))
+	for i, term := range written {
+		terms[i] = c.condition(term, user, under)
+	}
+	return c.join(e.Range, e.Op, terms...)
+}
+
+// join makes the `and` or the `or` of bool terms.
+func (c *checker) join(at diag.Range, op syntax.Op, terms ...operand) operand {
+	isOr := op == syntax.OpOr
+	var exprs []ir.Expr
+	known, decided := true, false
+	for _, term := range terms {
+		if !term.ok() {
+			return invalid
+		}
+		known = known && term.constant() != nil
+		decided = decided || known && constant.BoolVal(term.constant()) == isOr
+		and, _ := term.Expr.(*ir.And)
+		or, _ := term.Expr.(*ir.Or)
+		switch {
+		case and != nil && !isOr:
+			exprs = append(exprs, and.Terms...)
+		case or != nil && isOr:
+			exprs = append(exprs, or.Terms...)
+		default:
+			exprs = append(exprs, term.Expr)
+		}
+	}
+	switch {
+	case known:
+		return c.boolConstant(at, decided == isOr)
+	case len(terms) == 1:
+		return terms[0]
+	case isOr:
+		return value(at, &ir.Or{Node: c.node(at, ir.Bool), Terms: exprs})
+	}
+	return value(at, &ir.And{Node: c.node(at, ir.Bool), Terms: exprs})
+}
+
+func (c *checker) not(at diag.Range, x operand) operand {
+	switch {
+	case !x.ok():
+		return invalid
+	case x.constant() != nil:
+		return c.boolConstant(at, !constant.BoolVal(x.constant()))
+	}
+	return value(at, &ir.Not{Node: c.node(at, ir.Bool), X: x.Expr})
+}
+
+// conditional checks `c ? a : b`, for the place p if that is known.
+func (c *checker) conditional(e *syntax.Conditional, p *place) operand {
+	branch := c.expr
+	if p != nil {
+		branch = func(e syntax.Expr) operand { return c.exprFor(e, *p) }
+	}
+	outer := c.scope
+	cond := c.condition(e.Cond, "`?`", "")
+	yes := branch(e.Then)
+	c.restoreScope(outer)
+	branches, ok := []operand{yes, branch(e.Else)}, true
+	if p == nil {
+		branches, ok = c.unify(branches, "the two choices of `?`")
+	}
+	if !ok || !cond.ok() || !branches[0].ok() || !branches[1].ok() {
+		return invalid
+	}
+	yes, no := branches[0], branches[1]
+	if cond.constant() != nil && isConstant(yes) && isConstant(no) {
+		if constant.BoolVal(cond.constant()) {
+			return c.reuse(e.Range, yes)
+		}
+		return c.reuse(e.Range, no)
+	}
+	return value(e.Range, &ir.Cond{Node: c.node(e.Range, yes.Type()), If: cond.Expr, Then: yes.Expr, Else: no.Expr}).in(yes.unit)
+}

@@ -1,0 +1,371 @@
+package check
+
+import (
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A place is where a value goes.
+type place struct {
+	typ  types.Type // nil if that was in error
+	name string     // to precede "must be": "the result of Screen"
+	// declared marks a result, which takes a value of another named type.
+	declared bool
+}
+
+func (p place) holding(t types.Type) place {
+	p.typ = t
+	return p
+}
+
+// exprFor checks e and converts it for a place.
+func (c *checker) exprFor(e syntax.Expr, p place) operand {
+	// Each branch converts by itself, since they need have nothing in common but the place.
+	if choice, ok := syntax.Unparen(e).(*syntax.Conditional); ok && p.typ != nil {
+		return c.conditional(choice, &p)
+	}
+	if d := c.regexNamed(e); d != nil && ir.KindOf(p.typ) == ir.KindInterface {
+		return c.regexAs(e.Span(), d, p)
+	}
+	return c.assign(c.expr(e), p)
+}
+
+// assign converts x for a place, as far as the language does that unasked.
+func (c *checker) assign(x operand, p place) operand {
+	if !x.ok() || p.typ == nil {
+		return invalid
+	}
+	if !isKnown(p.typ) {
+		c.errorf(x.at, "the type of %s is not known, because of an error in the Go code", p.name)
+		return invalid
+	}
+	want := ir.KindOf(p.typ)
+	switch literal := x.Expr.(type) {
+	case *nilLiteral:
+		if !canBeNil(want) {
+			return c.mismatch(x, p)
+		}
+		return value(x.at, &ir.Nil{Node: c.node(x.at, p.typ)})
+	case *listLiteral:
+		if isList(want) {
+			return c.buildList(x.at, literal, p)
+		}
+	case *recordLiteral:
+		if want == ir.KindStruct || want == ir.KindTime || want == ir.KindMap {
+			return c.buildRecord(literal, p)
+		}
+	default:
+		if !isScalar(want) && want != ir.KindFraction && x.Type() != ir.Fraction && want != ir.KindInterface && types.AssignableTo(x.Type(), p.typ) {
+			return c.to(x, p.typ)
+		}
+	}
+	switch {
+	case want == ir.KindInterface:
+		return c.box(x, p)
+	case x.kind() == ir.KindPointer:
+		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind())) {
+			return c.assign(followed, p)
+		}
+	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
+		return c.to(c.address(c.assign(x, p.holding(elem(p.typ)))), p.typ)
+	case x.kind() == want && isScalar(want), x.kind().IsNumber() && want.IsNumber():
+		return c.assignScalar(x, p)
+	case want == ir.KindDuration && x.isZero():
+		return c.to(x, p.typ)
+	}
+	return c.mismatch(x, p)
+}
+
+func (c *checker) assignScalar(x operand, p place) operand {
+	if ir.KindOf(p.typ).IsInteger() && !x.kind().IsInteger() {
+		c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x)).
+			Hintf("say how to round it: round(%s), floor(…) or ceil(…)", x)
+		return invalid
+	}
+	if !c.mixes(x, p) {
+		return invalid
+	}
+	return c.to(x, p.typ)
+}
+
+// mixes reports whether the named type of x, if it has one, lets it go to p.
+func (c *checker) mixes(x operand, p place) bool {
+	from, to := x.named(), namedScalar(p.typ)
+	// Another type's constant is a slip even as a result: its number means something else here.
+	literal, _ := x.Expr.(*ir.Const)
+	converts := p.declared && (literal == nil || literal.Object == nil)
+	if from != nil && to != nil && !types.Identical(from, to) && !converts {
+		c.errorf(x.at, "%s must be %s, but %s is %s", p.name, article(c.typeName(to)), x, article(c.typeName(from))).
+			Hintf("if that is meant, write %s(%s)", c.typeName(to), x)
+		return false
+	}
+	return true
+}
+
+func (c *checker) mismatch(x operand, p place) operand {
+	d := c.errorf(x.at, "%s must be %s, but %s is %s", p.name, c.describeType(p.typ), x, c.describe(x))
+	c.hintAtUse(d, x)
+	c.hintAtConversion(d, x, ir.KindOf(p.typ))
+	return invalid
+}
+
+// hintAtConversion tells how to turn x into another kind of value, if there is a way.
+func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) {
+	switch have := x.kind(); {
+	case want == ir.KindDuration && have.IsNumber() && x.constant() != nil && isLiteral(x):
+		d.Hintf("give it a unit, such as %[1]ss, %[1]sm, %[1]sh or %[1]sd", x)
+	case want == ir.KindDuration && have.IsNumber():
+		d.Hintf("multiply it by a unit, such as %s * 1s", grouped(x))
+	case want.IsNumber() && have == ir.KindDuration:
+		d.Hintf("divide it by a unit, such as %s / 1s", grouped(x))
+	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
+		d.Hintf("to make text of it, write string(%s)", x)
+	case want.IsNumber() && have == ir.KindString && isLiteral(x):
+		d.Hintf("write a number without quotes")
+	case want.IsNumber() && have == ir.KindString:
+		d.Hintf("to read a number from text, write int(%[1]s) or float(%[1]s)", x)
+	case want == ir.KindTime && have == ir.KindString:
+		d.Hintf(`write a time as time("2026-01-31T00:00:00Z")`)
+	}
+}
+
+// isLiteral reports whether x is written as a single number or string.
+func isLiteral(x operand) bool {
+	text := x.String()
+	return x.constant() != nil && grouped(x) == text && text[0] <= '9'
+}
+
+// grouped quotes x so that an operator can stand beside it.
+func grouped(x operand) string {
+	for _, r := range x.String() {
+		if r == ' ' {
+			return "(" + x.String() + ")"
+		}
+	}
+	return x.String()
+}
+
+// box converts x to an interface type, holding the Go type that Go code would expect.
+func (c *checker) box(x operand, p place) operand {
+	wanted := p.typ.Underlying().(*types.Interface)
+	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(elem(x.Type()))) {
+		x = c.follow(x)
+	}
+	if x = c.goValue(x); !x.ok() {
+		return invalid
+	}
+	switch {
+	case types.AssignableTo(x.Type(), p.typ):
+		return c.to(x, p.typ)
+	case types.AssignableTo(types.NewPointer(x.Type()), p.typ):
+		return c.to(c.address(x), p.typ)
+	}
+	d := c.errorf(x.at, "%s must be %s, but %s is %s", p.name, c.describeType(p.typ), x, c.describe(x))
+	if missing, _ := types.MissingMethod(x.Type(), wanted, true); missing != nil {
+		d.Hintf("it needs the method %s", missing.Name())
+	}
+	return invalid
+}
+
+// goValue gives x the type that it has when Go code takes a value of any type.
+func (c *checker) goValue(x operand) operand {
+	switch {
+	case !x.ok():
+		return invalid
+	case x.kind() == ir.KindFraction:
+		return c.to(x, ir.Float64)
+	case x.unit != nil && (x.kind() == ir.KindOf(x.unit) || x.kind().IsInteger() && ir.KindOf(x.unit).IsInteger()):
+		return c.to(x, x.unit)
+	}
+	if literal, ok := x.Expr.(*ir.Const); ok && literal.Typ == ir.Int64 && fitsEverywhere(literal.Value, ir.Int) &&
+		(literal.Object == nil || literal.Object.Type() != ir.Int64) {
+		return c.to(x, ir.Int)
+	}
+	if list, ok := x.Expr.(*listLiteral); ok {
+		return c.settleList(x.at, list, c.goValue)
+	}
+	return c.settle(x)
+}
+
+// to converts x to the type t, which the caller knows to be a fit target.
+func (c *checker) to(x operand, t types.Type) operand {
+	switch {
+	case !x.ok():
+		return invalid
+	case x.constant() != nil && (isScalar(ir.KindOf(t)) || t == ir.Fraction):
+		return c.constantAs(x, t)
+	case types.Identical(x.Type(), t):
+		return value(x.at, x.Expr)
+	}
+	return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: x.Expr})
+}
+
+func (c *checker) address(x operand) operand {
+	if !x.ok() {
+		return invalid
+	}
+	return value(x.at, &ir.Address{Node: c.node(x.at, types.NewPointer(x.Type())), X: x.Expr})
+}
+
+// settle gives x a type where nothing around it asks for one.
+func (c *checker) settle(x operand) operand {
+	switch e := x.Expr.(type) {
+	case *ir.Const:
+		if e.Typ == ir.Int64 && !fitsEverywhere(e.Value, ir.Int64) && fitsEverywhere(e.Value, ir.Uint64) {
+			return c.to(x, ir.Uint64).in(x.unit)
+		}
+		return c.to(x, e.Typ).in(x.unit)
+	case *listLiteral:
+		return c.settleList(x.at, e, func(x operand) operand { return x })
+	case *recordLiteral:
+		c.errorf(x.at, "nothing here says what type this record has").
+			Hintf("write it where it is used: as a result, an argument, or a field of another record")
+		return invalid
+	case *nilLiteral:
+		c.errorf(x.at, "nothing here says what is nil").Hintf("to test for a missing value, write x == nil")
+		return invalid
+	}
+	return x
+}
+
+// isOpen reports whether x takes its type from where it is used.
+func isOpen(x operand) bool {
+	switch x.Expr.(type) {
+	case *listLiteral, *recordLiteral, *nilLiteral:
+		return true
+	}
+	return false
+}
+
+// unify converts alternatives, of which there is at least one, to one type. what names them in
+// a message, to precede "must be": "the values of a list".
+func (c *checker) unify(alternatives []operand, what string) (unified []operand, ok bool) {
+	var typed []operand
+	for _, x := range alternatives {
+		if !x.ok() {
+			return nil, false
+		}
+		if !isOpen(x) {
+			typed = append(typed, x)
+		}
+	}
+	var t, unit types.Type
+	if len(typed) == 0 {
+		t = c.commonListType(alternatives, what)
+	} else {
+		t, unit = c.commonType(typed, what)
+	}
+	if t == nil {
+		return nil, false
+	}
+	unified = make([]operand, len(alternatives))
+	for i, x := range alternatives {
+		if unified[i] = c.assign(x, place{typ: t, name: what, declared: true}).in(unit); !unified[i].ok() {
+			return nil, false
+		}
+	}
+	return unified, true
+}
+
+// commonType returns the type to which all of xs can go, or nil, and the named type it counts as.
+func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
+	first := xs[0]
+	same := true
+	for _, x := range xs {
+		same = same && types.Identical(x.Type(), first.Type())
+	}
+	if same && !isScalar(first.kind()) && first.kind() != ir.KindFraction {
+		return first.Type(), nil
+	}
+	for _, x := range xs {
+		if x.kind() == ir.KindInterface {
+			return x.Type(), nil
+		}
+	}
+	values := make([]operand, len(xs))
+	owner := invalid
+	for i, x := range xs {
+		if x = c.follow(x); !x.ok() {
+			return nil, nil
+		}
+		if values[i] = x; x.named() == nil {
+			continue
+		}
+		if owner.ok() && !types.Identical(owner.named(), x.named()) {
+			c.errorf(x.at, "%s must be of one type, but %s is %s and %s is %s", what, owner, c.describe(owner), x, c.describe(x))
+			return nil, nil
+		}
+		owner, unit = x, x.named()
+	}
+	first = values[0]
+	for _, x := range values {
+		switch {
+		case x.kind() == ir.KindDuration && first.isZero():
+			first = x
+		case x.kind() == first.kind(), x.kind().IsNumber() && first.kind().IsNumber(), first.kind() == ir.KindDuration && x.isZero():
+		default:
+			d := c.errorf(x.at, "%s must be of one kind, but %s is %s and %s is %s", what, first, c.describe(first), x, c.describe(x))
+			c.hintAtConversion(d, x, first.kind())
+			return nil, nil
+		}
+	}
+	switch {
+	case first.kind().IsNumber():
+		return commonNumberType(values), unit
+	case unit != nil:
+		return unit, unit
+	}
+	return first.Type(), nil
+}
+
+// commonNumberType keeps the type of the values that are not constant, if that holds the rest.
+func commonNumberType(xs []operand) types.Type {
+	lead := xs[0]
+	for _, x := range xs {
+		if lead.constant() != nil && (x.constant() == nil || namedScalar(x.Type()) != nil) {
+			lead = x
+		}
+	}
+	kept, unsigned := true, true
+	for _, x := range xs {
+		switch v := x.constant(); {
+		case v == nil:
+			kept = kept && types.Identical(x.Type(), lead.Type())
+			unsigned = unsigned && x.kind() == ir.KindUnsigned
+		case lead.kind().IsInteger():
+			kept = kept && x.kind().IsInteger() && fitsEverywhere(v, lead.Type())
+			unsigned = unsigned && fitsEverywhere(v, ir.Uint64)
+		default:
+			kept = kept && (x.kind() != ir.KindFloat || lead.kind() == ir.KindFloat) && represent(v, lead.Type()) != nil
+		}
+	}
+	if kept {
+		return lead.Type()
+	}
+	if t := workingType(xs...); t != ir.Int64 || !unsigned {
+		return t
+	}
+	for _, x := range xs {
+		if v := x.constant(); v == nil && !ir.Fits(x.Type(), ir.Int64) || v != nil && !fitsEverywhere(v, ir.Int64) {
+			return ir.Uint64
+		}
+	}
+	return ir.Int64
+}
+
+// workingType returns the type in which arithmetic on the numbers xs is done.
+func workingType(xs ...operand) types.Type {
+	var t types.Type = ir.Int64
+	for _, x := range xs {
+		switch x.kind() {
+		case ir.KindFloat:
+			return ir.Float64
+		case ir.KindFraction:
+			t = ir.Fraction
+		}
+	}
+	return t
+}

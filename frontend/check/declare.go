@@ -1,0 +1,242 @@
+package check
+
+import (
+	"go/token"
+	"path/filepath"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A file is one .rules file.
+type file struct {
+	syntax       *syntax.File
+	checked      *ir.File
+	imports      map[string]*importedPackage // by name
+	dotImports   []*importedPackage
+	declarations map[syntax.Decl]*declaration
+}
+
+func (f *file) add(decl ir.Decl) { f.checked.Decls = append(f.checked.Decls, decl) }
+
+// A declaration is a package-level name of the rules. Its kind decides which fields are set.
+type declaration struct {
+	syntax syntax.NamedDecl
+	file   *file
+
+	value    operand // of a const
+	progress progress
+	regex    *ir.Regex // whose Pattern is nil if it is in error
+	callable ir.Callable
+	flow     *ir.Flow
+	calls    []ruleCall
+}
+
+// progress is how far a walk that looks for cycles has come with a declaration.
+type progress int
+
+const (
+	untouched progress = iota
+	underway
+	finished
+)
+
+func (d *declaration) name() string   { return d.syntax.Head().Name.Value }
+func (d *declaration) at() diag.Range { return d.syntax.Head().Name.Range }
+
+func (d *declaration) kind() string {
+	switch d.syntax.(type) {
+	case *syntax.Const:
+		return "a constant"
+	case *syntax.Regex:
+		return "a regex"
+	case *syntax.Rule:
+		return "a rule"
+	case *syntax.RuleSet:
+		return "a rule set"
+	}
+	return "a flow"
+}
+
+// declarePackage gives every package-level name its meaning, looking into no rule or flow.
+func (c *checker) declarePackage() {
+	for _, source := range c.loaded.Files {
+		f := &file{syntax: source, checked: &ir.File{Name: filepath.Base(source.Source.Name)}, declarations: map[syntax.Decl]*declaration{}}
+		c.files = append(c.files, f)
+		for _, decl := range source.Decls {
+			if named, ok := decl.(syntax.NamedDecl); ok {
+				d := &declaration{syntax: named, file: f}
+				f.declarations[decl] = d
+				c.declarations = append(c.declarations, d)
+				if c.claim(d.name(), d); c.declared[d.name()] == nil {
+					c.declared[d.name()] = d
+				}
+			}
+		}
+	}
+	for _, f := range c.files {
+		c.declareImports(f)
+	}
+	for _, d := range c.declarations {
+		leave := c.enter(d)
+		c.declare(d)
+		leave()
+	}
+	c.refuseImportCollisions()
+}
+
+func (c *checker) declare(d *declaration) {
+	head := d.syntax.Head()
+	header := c.header(d.name(), head.Doc, head.Range)
+	switch decl := d.syntax.(type) {
+	case *syntax.Const:
+		c.constantOf(d, d.at())
+	case *syntax.Regex:
+		c.declareRegex(d, header, decl.Pattern)
+	case *syntax.Rule:
+		d.callable = &ir.Rule{Header: header, Signature: c.signature(decl.Params, decl.Result)}
+	case *syntax.RuleSet:
+		set := &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode]}
+		set.ExplainName = c.claim(prefixed("explain", d.name()), d)
+		d.callable = set
+	case *syntax.Flow:
+		d.flow = &ir.Flow{Header: header, Params: c.parameters(decl.Params), NewName: c.claim(prefixed("new", d.name()), d)}
+	}
+}
+
+// constantOf returns the value of a const, working it out at its first use.
+func (c *checker) constantOf(d *declaration, use diag.Range) operand {
+	switch d.progress {
+	case finished:
+		return d.value
+	case underway:
+		c.errorf(use, "%s is defined by itself", d.name()).Notef(d.at(), "its definition starts here")
+		return invalid
+	}
+	defer c.enter(d)()
+	d.progress = underway
+	x := c.expr(d.syntax.(*syntax.Const).Value)
+	d.progress = finished
+	if x.ok() && !isConstant(x) {
+		c.notConstant(x, "a const").Hintf("a const is a number, text, true or false, a duration, a time, or a list of those; for anything else, write a rule")
+		return invalid
+	}
+	if list, ok := x.Expr.(*listLiteral); ok && list.name == "" {
+		if list.name = d.name(); len(list.elems) > 0 && !isOpen(list.elems[0]) {
+			if t, _ := c.commonType(list.elems, "the values of a list"); t == nil {
+				return invalid
+			}
+		}
+	}
+	d.value = x
+	return x
+}
+
+// notConstant reports the part of x that keeps it from being the constant that user needs.
+func (c *checker) notConstant(x operand, user string) *diag.Diagnostic {
+	if list, ok := x.Expr.(*listLiteral); ok {
+		for _, element := range list.elems {
+			if !isConstant(element) {
+				return c.notConstant(element, user)
+			}
+		}
+	}
+	if isOpen(x) {
+		return c.errorf(x.at, "%s cannot be %s", user, c.describe(x))
+	}
+	return c.errorf(x.at, "%s must be known while generating, but %s is not known until the program runs", user, x)
+}
+
+// prefixed derives a Go name that is exported if name is: screen gives explainScreen.
+func prefixed(prefix, name string) string {
+	if token.IsExported(name) {
+		prefix = capitalized(prefix)
+	}
+	return prefix + capitalized(name)
+}
+
+func capitalized(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+// A claim is a package-level name that a declaration has, or derives from its own.
+type claim struct {
+	name string
+	by   *declaration
+}
+
+func (cl claim) String() string {
+	if cl.name == cl.by.name() {
+		return cl.name
+	}
+	return cl.name + ", which is generated for " + cl.by.name() + ","
+}
+
+// claim takes a package-level name for d, and returns it.
+func (c *checker) claim(name string, d *declaration) string {
+	mine := claim{name, d}
+	_, isConst := d.syntax.(*syntax.Const)
+	if other, taken := c.claims[name]; taken {
+		if other.by.name() != d.name() || name == d.name() {
+			c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
+		}
+		return name
+	}
+	c.claims[name] = mine
+	switch object := c.loaded.Types.Scope().Lookup(name); {
+	case object != nil:
+		c.errorf(d.at(), "%s is declared twice", mine).Notef(c.goRange(object.Pos()), "the Go code also declares %s here", name)
+	case name == "_", !isConst && (token.IsKeyword(name) || name == "init" || name == "main" && c.pkg.Name() == "main"):
+		c.errorf(d.at(), "%s cannot be named %s: Go keeps that name for itself", d.kind(), name)
+	}
+	return name
+}
+
+func (c *checker) goRange(pos token.Pos) diag.Range { return diag.GoRange(c.loaded.Fset.Position(pos)) }
+
+// freshName returns name, with a number added if something in the package has it.
+func (c *checker) freshName(name string) string {
+	for {
+		c.freshUses[name]++
+		candidate := name
+		if n := c.freshUses[name]; n > 1 {
+			if candidate += "_" + strconv.Itoa(n); c.freshUses[candidate] > 0 {
+				continue
+			}
+			c.freshUses[candidate]++
+		}
+		if _, taken := c.claims[candidate]; !taken && c.loaded.Types.Scope().Lookup(candidate) == nil {
+			return candidate
+		}
+	}
+}
+
+func (c *checker) signature(params []*syntax.Field, result syntax.Type) ir.Signature {
+	return ir.Signature{Params: c.parameters(params), Result: c.typ(result)}
+}
+
+func (c *checker) parameters(fields []*syntax.Field) (params []*ir.Var) {
+	for _, field := range fields {
+		t := c.typ(field.Type)
+		for _, name := range field.Names {
+			params = append(params, &ir.Var{Pos: c.pos(name.Range), Name: name.Value, Type: t})
+		}
+	}
+	return params
+}
+
+// defineParameters opens the scope of a body.
+func (c *checker) defineParameters(fields []*syntax.Field, params []*ir.Var) {
+	c.openScope()
+	for _, field := range fields {
+		for _, name := range field.Names {
+			c.defineVar(name, params[0], nil).kind = "a parameter"
+			params = params[1:]
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package check
+
+import (
+	"fmt"
+	"go/constant"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// expr checks e, leaving a pointer a pointer and a literal without its type.
+func (c *checker) expr(e syntax.Expr) operand {
+	switch e := e.(type) {
+	case *syntax.Name:
+		return c.name(e)
+	case *syntax.IntLit:
+		return c.integer(e.Range, e.Value)
+	case *syntax.FractionLit:
+		return c.number(e.Range, ir.Fraction, e.Value)
+	case *syntax.DurationLit:
+		return c.constant(e.Range, c.durationType(), constant.MakeInt64(int64(e.Value)))
+	case *syntax.StringLit:
+		return c.stringConstant(e.Range, e.Value)
+	case *syntax.BoolLit:
+		return c.boolConstant(e.Range, e.Value)
+	case *syntax.NilLit:
+		return value(e.Range, &nilLiteral{})
+	case *syntax.List:
+		return c.list(e)
+	case *syntax.Record:
+		return value(e.Range, &recordLiteral{syntax: e, scope: c.scope})
+	case *syntax.Paren:
+		return c.expr(e.X)
+	case *syntax.Unary:
+		if e.Op == syntax.OpNot {
+			return c.enclosedCondition(e)
+		}
+		return c.sign(e)
+	case *syntax.Binary:
+		return c.binary(e)
+	case *syntax.Conditional:
+		return c.conditional(e, nil)
+	case *syntax.Selector:
+		return c.selector(e)
+	case *syntax.Index:
+		return c.index(e)
+	case *syntax.Call:
+		return c.callForValue(e)
+	case *syntax.Comprehension:
+		c.errorf(e.Range, "`for` stands only in any, all, count, sum, min and max")
+		return invalid
+	}
+	panic(fmt.Sprintf("check: unknown expression %T", e))
+}
+
+// value checks e and follows it if it is a pointer.
+func (c *checker) value(e syntax.Expr) operand { return c.follow(c.expr(e)) }
+
+func (c *checker) binary(e *syntax.Binary) operand {
+	switch {
+	case e.Op == syntax.OpAnd, e.Op == syntax.OpOr, e.Op.IsComparison():
+		return c.enclosedCondition(e)
+	case e.Op == syntax.OpCoalesce:
+		return c.coalesce(e)
+	case e.Op == syntax.OpRange:
+		c.errorf(e.OpRange, "a range stands only after `in`")
+		return invalid
+	}
+	return c.arithmetic(e.Range, e.Op, c.value(e.X), c.value(e.Y))
+}
+
+func (c *checker) name(e *syntax.Name) operand {
+	switch meaning := c.lookup(e.Value).(type) {
+	case *local:
+		return meaning.read(e.Range)
+	case *declaration:
+		return c.declaredValue(e.Range, meaning)
+	case *types.PkgName:
+		c.errorf(e.Range, "%s is a package, not a value", e.Value).Hintf("name something in it: %s.Name", e.Value)
+		return invalid
+	case types.Object:
+		return c.goObject(e.Range, meaning)
+	}
+	if _, ok := builtins[e.Value]; ok {
+		c.errorf(e.Range, "%s is a built-in function, not a value", e.Value).Hintf("to call it, write %s(…)", e.Value)
+		return invalid
+	}
+	c.unknownName(e)
+	return invalid
+}
+
+func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
+	switch d.syntax.(type) {
+	case *syntax.Const:
+		return c.reuse(at, c.constantOf(d, at))
+	case *syntax.Regex:
+		c.errorf(at, "%s is a regex, not a value", d.name()).Hintf("test text with it, as in: name matches %s", d.name())
+	case *syntax.Flow:
+		c.errorf(at, "%s is a flow, not a value", d.name()).Hintf("a test runs it with: start %s(…)", d.name())
+	default:
+		c.errorf(at, "%s is %s, not a value", d.name(), d.kind()).Hintf("to call it, write %s(…)", d.name())
+	}
+	return invalid
+}
+
+// goObject gives the value of a package-level Go declaration.
+func (c *checker) goObject(at diag.Range, object types.Object) operand {
+	switch object := object.(type) {
+	case *types.Const:
+		return c.goConstant(at, object)
+	case *types.TypeName:
+		c.errorf(at, "%s is a type, not a value", quote(at))
+		return invalid
+	case *types.Builtin:
+		c.errorf(at, "rules cannot use %s", quote(at))
+		return invalid
+	case *types.Func:
+		if object.Signature().TypeParams().Len() > 0 {
+			c.errorf(at, "%s is generic, so it can only be called", quote(at))
+			return invalid
+		}
+	}
+	if !isKnown(object.Type()) {
+		return c.unknownType(at)
+	}
+	return value(at, &ir.Global{Node: c.node(at, object.Type()), Object: object})
+}
+
+func (c *checker) unknownType(at diag.Range) operand {
+	c.errorf(at, "the type of %s is not known, because of an error in the Go code", quote(at))
+	return invalid
+}

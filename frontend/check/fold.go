@@ -1,0 +1,124 @@
+package check
+
+import (
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// folding makes a built-in that takes `value for x in xs if cond`, or a list for its values.
+func folding(op ir.FoldOp) builtin {
+	return func(c *checker, call invocation) operand {
+		if len(call.Args) != 1 {
+			c.errorf(call.Range, "%s goes through one list", call.name).Hintf("write %s(… for x in list)", call.name)
+			return invalid
+		}
+		defer c.restoreScope(c.scope)
+		fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
+		var x operand
+		if e, ok := call.Args[0].(*syntax.Comprehension); ok {
+			x = c.comprehension(fold, e)
+		} else if x = c.loopOver(fold, call.Args[0], call.name, "element"); x.ok() {
+			x = c.follow(c.ref(x.at, fold.Var))
+		}
+		if !x.ok() {
+			return invalid
+		}
+		return c.combine(call, fold, x)
+	}
+}
+
+// loopOver sets what fold goes through, and its variable. It returns the former.
+func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) operand {
+	at := over.Span()
+	if span := asRange(over); span != nil {
+		lo, hi := c.bounds(span)
+		if lo, hi = c.to(lo, ir.Int64), c.to(hi, ir.Int64); !lo.ok() || !hi.ok() {
+			return invalid
+		}
+		fold.Over = &ir.Range{Node: c.node(at, ir.Int64), Lo: lo.Expr, Hi: hi.Expr}
+		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Int64}
+		return value(at, fold.Over)
+	}
+	list := c.follow(c.settle(c.expr(over)))
+	switch {
+	case !list.ok():
+	case list.kind() == ir.KindMap:
+		c.errorf(at, "%s cannot go through the map %s: its order changes from run to run", user, list).
+			Hintf("go through a list of the keys, or test one with `in`")
+	case !isList(list.kind()):
+		c.wrongKind(list, user, "a list")
+	default:
+		fold.Over = list.Expr
+		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: elem(list.Type())}
+		return list
+	}
+	return invalid
+}
+
+// comprehension fills in the loop of fold, and returns the value for each element.
+func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand {
+	if !c.loopOver(fold, e.Over, "`for`", e.Var.Value).ok() {
+		return invalid
+	}
+	fold.Var.Pos = c.pos(e.Var.Range)
+	c.openScope()
+	c.defineVar(e.Var, fold.Var, nil)
+	ok := true
+	if e.Filter != nil {
+		filter := c.condition(e.Filter, "`if`", "")
+		fold.Filter, ok = filter.Expr, filter.ok()
+	}
+	x := c.value(e.Value)
+	if !ok {
+		return invalid
+	}
+	return x
+}
+
+// combine finishes fold, whose value for each element is x.
+func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
+	finish := func(x operand, result types.Type) operand {
+		if !x.ok() {
+			return invalid
+		}
+		fold.Value, fold.Typ = x.Expr, result
+		return value(call.Range, fold)
+	}
+	_, written := call.Args[0].(*syntax.Comprehension)
+	refuse := func(needs string) operand {
+		if !written {
+			c.errorf(x.at, "%s needs %s, but each value in %s is %s", call.name, needs, x, c.describe(x)).
+				Hintf("say what to take from each: %s(… for x in %s)", call.name, x)
+		} else if d := c.wrongKind(x, call.name, needs); fold.Op == ir.FoldCount {
+			d.Hintf("count(condition for x in list) counts where the condition holds, and len(list) counts all")
+		}
+		return invalid
+	}
+	switch fold.Op {
+	case ir.FoldSum:
+		switch {
+		case x.kind() == ir.KindDuration:
+			return c.to(finish(c.to(x, ir.Int64), ir.Int64), x.Type())
+		case !x.kind().IsNumber():
+			return refuse("numbers or durations")
+		}
+		return finish(c.to(x, workingType(x)), workingType(x)).in(x.named())
+	case ir.FoldMin, ir.FoldMax:
+		if !x.kind().IsNumber() && !isTemporal(x.kind()) && x.kind() != ir.KindString {
+			return refuse("numbers, times, durations or text")
+		}
+		if x = c.settle(x); !x.ok() {
+			return invalid
+		}
+		return finish(x, x.Type()).in(x.unit)
+	}
+	if x.kind() != ir.KindBool {
+		return refuse("true or false")
+	}
+	if fold.Op == ir.FoldCount {
+		return finish(c.to(x, ir.Bool), ir.Int)
+	}
+	return finish(c.to(x, ir.Bool), ir.Bool)
+}

@@ -1,0 +1,149 @@
+package check
+
+import (
+	"go/token"
+	"go/types"
+	"path"
+	"strconv"
+
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/syntax"
+)
+
+type importedPackage struct {
+	syntax *syntax.Import
+	name   *types.PkgName
+	used   bool
+}
+
+func (c *checker) declareImports(f *file) {
+	f.imports = map[string]*importedPackage{}
+	for _, spec := range f.syntax.Imports {
+		pkg := c.loaded.Imports[spec.Path.Value]
+		if pkg == nil {
+			c.errorf(spec.Path.Range, "cannot import %q: no such package", spec.Path.Value)
+			continue
+		}
+		name := pkg.Name()
+		if spec.Name != nil {
+			name = spec.Name.Value
+		}
+		imported := &importedPackage{syntax: spec, name: types.NewPkgName(token.NoPos, c.pkg, name, pkg)}
+		switch other := f.imports[name]; {
+		case name == "_":
+			f.checked.BlankImports = append(f.checked.BlankImports, pkg.Path())
+		case name == ".":
+			f.dotImports = append(f.dotImports, imported)
+		case other != nil:
+			c.errorf(spec.Range, "%s is imported twice", name).Notef(other.syntax.Range, "it is also imported here")
+		default:
+			f.imports[name] = imported
+		}
+	}
+}
+
+// refuseImportCollisions reports each import that has the name of a declaration, as Go does.
+func (c *checker) refuseImportCollisions() {
+	for _, f := range c.files {
+		for name, imported := range f.imports {
+			const message = "%s is both imported and declared"
+			const hint = "give the import another name: import other %q"
+			if other, taken := c.claims[name]; taken {
+				c.errorf(imported.syntax.Range, message, name).Hintf(hint, imported.syntax.Path.Value).Notef(other.by.at(), "%s is declared here", other)
+			} else if object := c.loaded.Types.Scope().Lookup(name); object != nil {
+				c.errorf(imported.syntax.Range, message, name).Hintf(hint, imported.syntax.Path.Value).Notef(c.goRange(object.Pos()), "the Go code declares %s here", name)
+			}
+		}
+	}
+	for _, goFile := range c.loaded.GoFiles {
+		for _, spec := range goFile.Imports {
+			importPath, _ := strconv.Unquote(spec.Path.Value)
+			name := importName(importPath, c.loaded.Imports[importPath])
+			if spec.Name != nil {
+				name = spec.Name.Name
+			}
+			if mine, taken := c.claims[name]; taken && name != "_" {
+				if _, isConst := mine.by.syntax.(*syntax.Const); !isConst {
+					c.errorf(mine.by.at(), "%s is also the name of a package that the Go code imports", mine).Notef(c.goRange(spec.Pos()), "it is imported here")
+				}
+			}
+		}
+	}
+}
+
+// importName returns the name of an imported package, or the likely one if it was not loaded.
+func importName(importPath string, pkg *types.Package) string {
+	if pkg != nil {
+		return pkg.Name()
+	}
+	return path.Base(importPath)
+}
+
+func (c *checker) warnOfUnusedImports() {
+	warn := func(imported *importedPackage) {
+		if !imported.used {
+			c.diagnostics.Warnf(imported.syntax.Range, "%q is imported and not used", imported.syntax.Path.Value)
+		}
+	}
+	for _, f := range c.files {
+		for _, imported := range f.imports {
+			warn(imported)
+		}
+		for _, imported := range f.dotImports {
+			warn(imported)
+		}
+	}
+}
+
+// packageNamed returns the package that e is the name of, or nil. Package time needs no import.
+func (c *checker) packageNamed(e syntax.Expr) *types.Package {
+	name, ok := e.(*syntax.Name)
+	if !ok {
+		return nil
+	}
+	return c.packageOf(name, c.lookup(name.Value))
+}
+
+func (c *checker) packageOf(name *syntax.Name, m meaning) *types.Package {
+	if imported, ok := m.(*types.PkgName); ok {
+		c.file.imports[name.Value].used = true
+		return imported.Imported()
+	}
+	if m == nil && name.Value == "time" {
+		return c.timePackage
+	}
+	return nil
+}
+
+// packageMember returns what pkg exports under a name, or nil.
+func (c *checker) packageMember(pkg *types.Package, name *syntax.Name) types.Object {
+	object := pkg.Scope().Lookup(name.Value)
+	if object != nil && object.Exported() {
+		return object
+	}
+	var exported []string
+	for _, candidate := range pkg.Scope().Names() {
+		if token.IsExported(candidate) {
+			exported = append(exported, candidate)
+		}
+	}
+	d := c.errorf(name.Range, "package %s has no %s", pkg.Name(), name.Value)
+	if object != nil {
+		d.Message = name.Value + " is private to package " + pkg.Name()
+	}
+	c.suggest(d, name.Value, func() []string { return exported })
+	return nil
+}
+
+// timePackageOf returns package time. Where that was not loaded, because there are only
+// regexes, a constant can still hold a duration or a time, so it makes up those two types.
+func timePackageOf(loaded *load.Package) *types.Package {
+	if pkg := loaded.Imports["time"]; pkg != nil {
+		return pkg
+	}
+	pkg := types.NewPackage("time", "time")
+	for name, underlying := range map[string]types.Type{"Duration": types.Typ[types.Int64], "Time": types.NewStruct(nil, nil)} {
+		pkg.Scope().Insert(types.NewNamed(types.NewTypeName(token.NoPos, pkg, name, nil), underlying, nil).Obj())
+	}
+	return pkg
+}

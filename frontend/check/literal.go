@@ -1,0 +1,288 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Lists, records and nil take their type from where they are used. Until then they are these
+// nodes, which have no type and never reach the checked program.
+type (
+	nilLiteral struct{ ir.Node }
+
+	recordLiteral struct {
+		ir.Node
+		syntax *syntax.Record
+		scope  *scope
+	}
+
+	// A constant listLiteral is shared by all the uses of its name.
+	listLiteral struct {
+		ir.Node
+		name     string // of the const
+		elems    []operand
+		constant bool
+		size     int // its values, counting those of the lists in it
+		sets     map[setKey]*constantSet
+	}
+)
+
+func (c *checker) list(e *syntax.List) operand {
+	list := &listLiteral{elems: make([]operand, len(e.Elems)), constant: true, size: len(e.Elems)}
+	ok := true
+	for i, element := range e.Elems {
+		x := c.expr(element)
+		list.elems[i] = x
+		ok = ok && x.ok()
+		list.constant = list.constant && isConstant(x)
+		if inner, isList := x.Expr.(*listLiteral); isList {
+			list.size += inner.size
+		}
+	}
+	if ok && list.size > maxListValues {
+		c.errorf(e.Range, "this list has over %d values", maxListValues).Hintf("pass so many in as a parameter")
+		return invalid
+	}
+	if !ok {
+		return invalid
+	}
+	return value(e.Range, list)
+}
+
+// elements returns the values of list for one use of it.
+func (c *checker) elements(list *listLiteral) []operand {
+	if !list.constant {
+		return list.elems
+	}
+	copies := make([]operand, len(list.elems))
+	for i, x := range list.elems {
+		copies[i] = c.reuse(x.at, x)
+	}
+	return copies
+}
+
+func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
+	if array, ok := p.typ.Underlying().(*types.Array); ok && int64(len(list.elems)) > array.Len() {
+		c.errorf(at, "%s has room for %d values, but this list has %d", p.name, array.Len(), len(list.elems))
+		return invalid
+	}
+	inner := place{typ: elem(p.typ), name: "each value in " + p.name, declared: p.declared}
+	built := &ir.List{Node: c.node(at, p.typ), Name: list.name}
+	for _, x := range c.elements(list) {
+		if x = c.assign(x, inner); !x.ok() {
+			return invalid
+		}
+		if x.constant() == nil {
+			built.Name = ""
+		}
+		built.Elems = append(built.Elems, x.Expr)
+	}
+	return value(at, built)
+}
+
+// settleList makes a slice of the type that the elements have in common, after adjust.
+func (c *checker) settleList(at diag.Range, list *listLiteral, adjust func(operand) operand) operand {
+	if len(list.elems) == 0 {
+		c.errorf(at, "nothing here says what this empty list would hold")
+		return invalid
+	}
+	elems := c.elements(list)
+	for i := range elems {
+		elems[i] = adjust(elems[i])
+	}
+	elems, ok := c.unify(elems, "the values of a list")
+	if !ok {
+		return invalid
+	}
+	built := &ir.List{Node: c.node(at, types.NewSlice(elems[0].Type()))}
+	built.Elems, _ = exprsOf(elems)
+	if elems[0].constant() != nil {
+		built.Name = list.name
+	}
+	return value(at, built)
+}
+
+// commonListType returns the type for literals of which none has a type yet, or nil.
+func (c *checker) commonListType(literals []operand, what string) types.Type {
+	var elems []operand
+	for _, x := range literals {
+		if list, ok := x.Expr.(*listLiteral); ok {
+			elems = append(elems, c.elements(list)...)
+		}
+	}
+	if len(elems) == 0 {
+		c.settle(literals[0])
+		return nil
+	}
+	elems, ok := c.unify(elems, "the values in "+what)
+	if !ok {
+		return nil
+	}
+	return types.NewSlice(elems[0].Type())
+}
+
+func (c *checker) buildRecord(record *recordLiteral, p place) operand {
+	defer c.restoreScope(c.scope)
+	c.scope = record.scope
+	if mapType, ok := p.typ.Underlying().(*types.Map); ok {
+		return c.buildMap(record.syntax, p.typ, mapType)
+	}
+	built := &ir.Record{Node: c.node(record.syntax.Range, p.typ)}
+	given := map[ir.Expr]diag.Range{}
+	ok := true
+	for _, entry := range record.syntax.Entries {
+		ok = c.setField(built, entry, given) && ok
+	}
+	if !ok {
+		return invalid
+	}
+	return value(record.syntax.Range, built)
+}
+
+// setField adds an entry to a struct. given holds the keys of the values that entries have set.
+func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.Expr]diag.Range) bool {
+	name, ok := entry.Key.(*syntax.Name)
+	if !ok {
+		c.errorf(entry.Key.Span(), "the keys of %s are the names of its fields", c.describeType(record.Typ)).
+			Hintf("write the name alone, without quotes")
+		return false
+	}
+	object, path, _ := types.LookupFieldOrMethod(record.Typ, true, c.pkg, name.Value)
+	if _, isField := object.(*types.Var); !isField {
+		c.noSuchMember(c.typeName(record.Typ), record.Typ, name, "field")
+		return false
+	}
+	// A field of an embedded struct goes into a record for that struct.
+	for depth, index := range path {
+		field := record.Typ.Underlying().(*types.Struct).Field(index)
+		if !c.canName(field) {
+			c.errorf(name.Range, "%s cannot be set: it belongs to %s, which is private to package %s", name.Value, field.Name(), field.Pkg().Name())
+			return false
+		}
+		var earlier ir.Expr
+		for _, set := range record.Fields {
+			if set.Field == field {
+				earlier = set.Value
+			}
+		}
+		last := depth == len(path)-1
+		if at, whole := given[earlier]; whole || earlier != nil && last {
+			d := c.errorf(name.Range, "%s is given twice", name.Value)
+			if whole {
+				d.Notef(at, "it is also given here")
+			}
+			return false
+		}
+		if last {
+			x := c.exprFor(entry.Value, place{typ: field.Type(), name: name.Value})
+			if x.ok() {
+				given[x.Expr] = name.Range
+				record.Fields = append(record.Fields, ir.FieldValue{Field: field, Value: x.Expr})
+			}
+			return x.ok()
+		}
+		if earlier == nil {
+			earlier = c.embeddedRecord(entry.Range, field.Type())
+			record.Fields = append(record.Fields, ir.FieldValue{Field: field, Value: earlier})
+		}
+		if pointer, ok := earlier.(*ir.Address); ok {
+			earlier = pointer.X
+		}
+		record = earlier.(*ir.Record)
+	}
+	return false
+}
+
+func (c *checker) embeddedRecord(at diag.Range, t types.Type) ir.Expr {
+	if ir.KindOf(t) == ir.KindPointer {
+		return &ir.Address{Node: c.node(at, t), X: c.embeddedRecord(at, elem(t))}
+	}
+	return &ir.Record{Node: c.node(at, t)}
+}
+
+func (c *checker) buildMap(record *syntax.Record, t types.Type, mapType *types.Map) operand {
+	built := &ir.Map{Node: c.node(record.Range, t)}
+	seen := map[string]diag.Range{}
+	ok := true
+	for _, entry := range record.Entries {
+		if name, bare := entry.Key.(*syntax.Name); bare && !c.isDefined(name.Value) && ir.KindOf(mapType.Key()) == ir.KindString {
+			c.errorf(name.Range, "unknown name %s", name.Value).Hintf("the keys of a map are values, so text needs quotes: %q", name.Value)
+			ok = false
+			continue
+		}
+		key := c.hashable(c.exprFor(entry.Key, place{typ: mapType.Key(), name: "the key"}))
+		element := c.exprFor(entry.Value, place{typ: mapType.Elem(), name: "the value for " + quote(entry.Key.Span())})
+		if !key.ok() || !element.ok() {
+			ok = false
+			continue
+		}
+		if id, known := constantKey(key.Expr); known {
+			if first, twice := seen[id]; twice {
+				c.errorf(key.at, "the key %s is given twice", key).Notef(first, "it is also given here")
+				ok = false
+			}
+			seen[id] = key.at
+		}
+		built.Entries = append(built.Entries, ir.Entry{Key: key.Expr, Value: element.Expr})
+	}
+	if !ok {
+		return invalid
+	}
+	return value(record.Range, built)
+}
+
+// constantKey returns a string that two constant keys of a map share only if they are equal.
+func constantKey(e ir.Expr) (id string, known bool) {
+	if boxed, ok := e.(*ir.Convert); ok {
+		e = boxed.X
+	}
+	key, ok := e.(*ir.Const)
+	if !ok {
+		return "", false
+	}
+	return key.Typ.String() + " " + valueKey(key.Value), true
+}
+
+// valueKey tells apart the constants of one type.
+func valueKey(v constant.Value) string {
+	if v.Kind() == constant.String {
+		return constant.StringVal(v)
+	}
+	return v.ExactString()
+}
+
+// hashable refuses a key with which Go's map would panic.
+func (c *checker) hashable(key operand) operand {
+	if !key.ok() {
+		return invalid
+	}
+	t := key.Type()
+	if boxed, ok := key.Expr.(*ir.Convert); ok {
+		t = boxed.X.Type()
+	}
+	if !alwaysHashable(t) {
+		c.errorf(key.at, "%s cannot be the key of a map: it may hold a value that cannot be compared", key)
+		return invalid
+	}
+	return key
+}
+
+func alwaysHashable(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		return false
+	case *types.Array:
+		return alwaysHashable(u.Elem())
+	case *types.Struct:
+		for field := range u.Fields() {
+			if !alwaysHashable(field.Type()) {
+				return false
+			}
+		}
+	}
+	return types.Comparable(t)
+}

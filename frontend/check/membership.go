@@ -1,0 +1,224 @@
+package check
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// membership checks `x in collection`.
+func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) operand {
+	if span := asRange(collection); span != nil {
+		return c.inRange(at, x, span)
+	}
+	y := c.value(collection)
+	if !x.ok() || !y.ok() {
+		return invalid
+	}
+	if list, ok := y.Expr.(*listLiteral); ok {
+		return c.inList(at, x, list)
+	}
+	switch y.kind() {
+	case ir.KindSlice, ir.KindArray:
+		return c.inSlice(at, x, y)
+	case ir.KindMap:
+		return c.inMap(at, x, y)
+	}
+	d := c.wrongKind(y, "`in`", "a list, a map or a range")
+	if y.kind() == ir.KindString {
+		d.Hintf("to search in text, write %s contains %s", y, x)
+	}
+	return invalid
+}
+
+func asRange(e syntax.Expr) *syntax.Binary {
+	if span, ok := syntax.Unparen(e).(*syntax.Binary); ok && span.Op == syntax.OpRange {
+		return span
+	}
+	return nil
+}
+
+// bounds checks the ends of `lo..hi`.
+func (c *checker) bounds(span *syntax.Binary) (lo, hi operand) {
+	lo, hi = c.rangeInteger(c.value(span.X)), c.rangeInteger(c.value(span.Y))
+	if a, b := lo.constant(), hi.constant(); a != nil && b != nil && constant.Compare(a, token.GTR, b) {
+		c.diagnostics.Warnf(span.Range, "the range %s is empty", quote(span.Range)).Hintf("write the smaller end first")
+	}
+	return lo, hi
+}
+
+func (c *checker) rangeInteger(x operand) operand {
+	if x.ok() && !x.kind().IsInteger() {
+		c.wrongKind(x, "a range", "whole numbers").Hintf("write two comparisons: x >= low and x <= high")
+		return invalid
+	}
+	return x
+}
+
+func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand {
+	if x = c.rangeInteger(x); !x.ok() {
+		return invalid
+	}
+	lo, hi := c.bounds(span)
+	if !lo.ok() || !hi.ok() || !c.sameUnit(at, "compare", x, lo) || !c.sameUnit(at, "compare", x, hi) {
+		return invalid
+	}
+	if x.constant() == nil || lo.constant() == nil || hi.constant() == nil {
+		for _, t := range []types.Type{x.Type(), ir.Int64, ir.Uint64} {
+			if alwaysFits(x, t) && alwaysFits(lo, t) && alwaysFits(hi, t) {
+				return value(at, &ir.InRange{Node: c.node(at, ir.Bool), X: c.to(x, t).Expr, Lo: c.to(lo, t).Expr, Hi: c.to(hi, t).Expr})
+			}
+		}
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		return c.share(at, lo, func(lo func() operand) operand {
+			return c.share(at, hi, func(hi func() operand) operand {
+				return c.join(at, syntax.OpAnd, c.compare(at, token.GEQ, x(), lo()), c.compare(at, token.LEQ, x(), hi()))
+			})
+		})
+	})
+}
+
+// alwaysFits reports whether the integer x converts to the integer type t without failing.
+func alwaysFits(x operand, t types.Type) bool {
+	if v := x.constant(); v != nil {
+		return fitsEverywhere(v, t)
+	}
+	return ir.Fits(x.Type(), t)
+}
+
+// A constantSet is a constant list as [ir.InSet] needs it for one type of value.
+type constantSet struct {
+	typ    types.Type
+	values []*ir.Const
+}
+
+type setKey struct{ typ, unit types.Type }
+
+func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
+	if list.constant && x.constant() == nil && isScalar(x.kind()) {
+		set := c.setOf(at, x, list)
+		if set == nil {
+			return invalid
+		}
+		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Values: set.values, Name: list.name})
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		terms := make([]operand, len(list.elems))
+		for i, element := range c.elements(list) {
+			if terms[i] = c.compare(at, token.EQL, x(), element); !terms[i].ok() {
+				return invalid
+			}
+		}
+		return c.join(at, syntax.OpOr, terms...)
+	})
+}
+
+// setOf returns the values of list that x can equal, or nil. It works once for each type, so
+// that a long list costs nothing more for being used in many rules.
+func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSet {
+	key := setKey{x.Type(), x.unit}
+	if set, ok := list.sets[key]; ok {
+		return set
+	}
+	set := &constantSet{typ: x.Type()}
+	for _, element := range list.elems {
+		blamed := element.at
+		if list.name != "" {
+			blamed = at
+		}
+		if !c.comparable(blamed, token.EQL, x, element) {
+			return nil
+		}
+		if v := element.constant(); !holds(set.typ, v) && represent(v, set.typ) != nil {
+			set.typ = widest(x.Type())
+		}
+	}
+	seen := make(map[string]bool, len(list.elems))
+	for _, element := range list.elems {
+		if !holds(set.typ, element.constant()) {
+			continue
+		}
+		member := c.to(element, set.typ).Expr.(*ir.Const)
+		if id := valueKey(member.Value); !seen[id] {
+			seen[id] = true
+			set.values = append(set.values, member)
+		}
+	}
+	if list.sets == nil {
+		list.sets = map[setKey]*constantSet{}
+	}
+	list.sets[key] = set
+	return set
+}
+
+func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
+	held := elem(slice.Type())
+	item := &ir.Var{Pos: c.pos(slice.at), Name: "element", Type: held}
+	element := c.follow(c.ref(slice.at, item))
+	if !element.ok() {
+		return invalid
+	}
+	if x.kind() != element.kind() && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
+		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
+		if c.hintAtConversion(d, x, element.kind()); element.kind() == ir.KindStruct {
+			d.Hintf("to look at a field of each, write any(x.Field == %s for x in %s)", x, slice)
+		}
+		return invalid
+	}
+	if !c.comparable(at, token.EQL, x, element) {
+		return invalid
+	}
+	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && keepsValue(x, held) {
+		return value(at, &ir.InSlice{Node: c.node(at, ir.Bool), X: c.to(x, held).Expr, Slice: slice.Expr})
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		equal := c.compare(at, token.EQL, x(), element)
+		if !equal.ok() {
+			return invalid
+		}
+		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Var: item, Over: slice.Expr, Value: equal.Expr})
+	})
+}
+
+// keepsValue reports whether x, converted to t, compares with values of t as it did before.
+func keepsValue(x operand, t types.Type) bool {
+	if v := x.constant(); v != nil {
+		return holds(t, v)
+	}
+	if x.kind().IsInteger() && ir.KindOf(t).IsInteger() {
+		return ir.Fits(x.Type(), t)
+	}
+	return types.Identical(x.Type().Underlying(), t.Underlying())
+}
+
+func (c *checker) inMap(at diag.Range, x, m operand) operand {
+	key := c.mapKey(x, m)
+	if !key.ok() {
+		return invalid
+	}
+	found := &ir.InMap{Node: c.node(at, ir.Bool), Key: key.Expr, Map: m.Expr}
+	if !missIfTooLarge(key.Expr) {
+		return value(at, found)
+	}
+	return value(at, &ir.Coalesce{Node: c.node(at, ir.Bool), X: found, Fallback: c.boolConstant(at, false).Expr})
+}
+
+func (c *checker) mapKey(x, m operand) operand {
+	return c.hashable(c.assign(x, place{typ: m.Type().Underlying().(*types.Map).Key(), name: "a key of " + m.String()}))
+}
+
+// missIfTooLarge makes an integer that is too large for a map's keys an absent key, not an
+// error. It reports whether key is such an integer.
+func missIfTooLarge(key ir.Expr) bool {
+	narrowed, ok := key.(*ir.Convert)
+	if ok && ir.KindOf(narrowed.Typ).IsInteger() && narrowed.Narrows() {
+		narrowed.Optional = true
+		return true
+	}
+	return false
+}

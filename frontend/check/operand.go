@@ -1,0 +1,215 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// An operand is a checked expression. The zero operand is invalid: its error has been
+// reported, and whatever uses it is invalid too, silently.
+type operand struct {
+	ir.Expr
+	at diag.Range
+	// unit is the named type that a computed value still counts as. Twice a Cents is worked out
+	// as an int64, but cannot be added to a Points.
+	unit types.Type
+	// joinedBytes is the length of a constant made with +, known without building the string.
+	joinedBytes int
+	// label is what messages call an operand that is not written out, as `heard` in a case.
+	label string
+}
+
+var invalid operand
+
+func (x operand) ok() bool { return x.Expr != nil }
+
+func (x operand) kind() ir.Kind {
+	if !x.ok() {
+		return ir.KindOther
+	}
+	return ir.KindOf(x.Type())
+}
+
+// String quotes x in a message.
+func (x operand) String() string {
+	if x.label != "" {
+		return x.label
+	}
+	return quote(x.at)
+}
+
+func quote(at diag.Range) string { return (&ir.Node{Text: at.Text()}).Quote() }
+
+// constant returns the value of x, or nil if that is not known while generating. An integer
+// constant of type int64 may be out of its range until it is converted.
+func (x operand) constant() constant.Value {
+	if value, ok := x.Expr.(*ir.Const); ok {
+		return value.Value
+	}
+	return nil
+}
+
+// named returns the named bool, string or number type that x belongs to, or nil.
+func (x operand) named() types.Type {
+	if x.unit != nil {
+		return x.unit
+	}
+	return namedScalar(x.Type())
+}
+
+func namedScalar(t types.Type) types.Type {
+	if _, ok := types.Unalias(t).(*types.Named); ok && isScalar(ir.KindOf(t)) && ir.KindOf(t) != ir.KindDuration {
+		return t
+	}
+	return nil
+}
+
+// in returns x as a value that counts as the named type unit, which may be nil.
+func (x operand) in(unit types.Type) operand {
+	x.unit = unit
+	return x
+}
+
+// isScalar reports whether Go's == and constants work on the kind.
+func isScalar(k ir.Kind) bool {
+	return k == ir.KindBool || k == ir.KindString || k == ir.KindFloat || k == ir.KindDuration || k.IsInteger()
+}
+
+func isList(k ir.Kind) bool { return k == ir.KindSlice || k == ir.KindArray }
+
+func canBeNil(k ir.Kind) bool {
+	return k == ir.KindPointer || k == ir.KindSlice || k == ir.KindMap || k == ir.KindInterface || k == ir.KindFunc
+}
+
+// elem returns what a pointer, slice, array or map holds.
+func elem(t types.Type) types.Type {
+	return t.Underlying().(interface{ Elem() types.Type }).Elem()
+}
+
+func (c *checker) node(at diag.Range, t types.Type) ir.Node {
+	return ir.Node{Pos: c.pos(at), Text: at.Text(), Typ: t}
+}
+
+func value(at diag.Range, e ir.Expr) operand { return operand{Expr: e, at: at} }
+
+func (c *checker) ref(at diag.Range, v *ir.Var) operand {
+	return value(at, &ir.Ref{Node: c.node(at, v.Type), Var: v})
+}
+
+func (c *checker) builtinCall(at diag.Range, result types.Type, f ir.Func, args ...operand) operand {
+	exprs, ok := exprsOf(args)
+	if !ok {
+		return invalid
+	}
+	return value(at, &ir.Builtin{Node: c.node(at, result), Func: f, Args: exprs})
+}
+
+func exprsOf(operands []operand) (exprs []ir.Expr, ok bool) {
+	exprs = make([]ir.Expr, len(operands))
+	for i, x := range operands {
+		if !x.ok() {
+			return nil, false
+		}
+		exprs[i] = x.Expr
+	}
+	return exprs, true
+}
+
+// share evaluates x once and builds an expression that reads it as often as it likes.
+func (c *checker) share(at diag.Range, x operand, build func(read func() operand) operand) operand {
+	if isConstant(x) {
+		return build(func() operand { return c.reuse(x.at, x) })
+	}
+	if x = c.settle(x); !x.ok() {
+		return invalid
+	}
+	v := &ir.Var{Pos: c.pos(x.at), Name: "value", Type: x.Type()}
+	body := build(func() operand { return c.ref(x.at, v).in(x.unit) })
+	if !body.ok() {
+		return invalid
+	}
+	return value(at, &ir.Bind{Node: c.node(at, body.Type()), Var: v, Value: x.Expr, Body: body.Expr})
+}
+
+// typeName spells t as the rules would.
+func (c *checker) typeName(t types.Type) string {
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == c.pkg {
+			return ""
+		}
+		return pkg.Name()
+	})
+}
+
+// describe says what x is, to follow "x is".
+func (c *checker) describe(x operand) string {
+	switch x.Expr.(type) {
+	case *listLiteral:
+		return "a list"
+	case *recordLiteral:
+		return "a record"
+	case *nilLiteral:
+		return "nil"
+	}
+	if x.unit != nil && x.kind() == ir.KindOf(x.unit) {
+		return c.describeType(x.unit)
+	}
+	return c.describeType(x.Type())
+}
+
+func (c *checker) describeType(t types.Type) string {
+	kind := ir.KindOf(t)
+	words, ok := kindWords[kind]
+	switch {
+	case !ok:
+		return article(c.typeName(t))
+	case namedScalar(t) != nil:
+		return article(c.typeName(t)) + " (" + words + ")"
+	case isList(kind) || kind == ir.KindMap:
+		return words + " (" + c.typeName(t) + ")"
+	}
+	return words
+}
+
+var kindWords = map[ir.Kind]string{
+	ir.KindBool:     "true or false",
+	ir.KindString:   "text",
+	ir.KindSigned:   "a whole number",
+	ir.KindUnsigned: "a whole number",
+	ir.KindFraction: "a fraction",
+	ir.KindFloat:    "a floating-point number",
+	ir.KindDuration: "a duration",
+	ir.KindTime:     "a time",
+	ir.KindSlice:    "a list",
+	ir.KindArray:    "a list",
+	ir.KindMap:      "a map",
+	ir.KindFunc:     "a function",
+}
+
+func article(noun string) string {
+	if strings.ContainsAny(noun[:1], "AEIOaeio") {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// wrongKind reports that user needs something that x is not.
+func (c *checker) wrongKind(x operand, user, needs string) *diag.Diagnostic {
+	d := c.errorf(x.at, "%s needs %s, but %s is %s", user, needs, x, c.describe(x))
+	c.hintAtUse(d, x)
+	return d
+}
+
+// hintAtUse tells how to get a usable value from x, where there is a usual way.
+func (c *checker) hintAtUse(d *diag.Diagnostic, x operand) {
+	switch x.kind() {
+	case ir.KindFunc:
+		d.Hintf("to call it, write %s(…)", x)
+	case ir.KindInterface:
+		d.Hintf("what it holds is not known until the program runs; give it a definite type in Go, or pass it to a Go function")
+	}
+}

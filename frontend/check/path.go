@@ -1,0 +1,319 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// maxIndirections ends the following of a pointer type that points to itself.
+const maxIndirections = 16
+
+// follow gives what x points to, through any number of pointers.
+func (c *checker) follow(x operand) operand {
+	for range maxIndirections {
+		if !x.ok() || x.kind() != ir.KindPointer {
+			return x
+		}
+		x = c.deref(x)
+	}
+	c.errorf(x.at, "%s is a pointer that leads to no value", x)
+	return invalid
+}
+
+func isFollowed(x operand) bool {
+	_, ok := x.Expr.(*ir.Deref)
+	return ok
+}
+
+func (c *checker) deref(x operand) operand {
+	return value(x.at, &ir.Deref{Node: c.node(x.at, elem(x.Type())), X: c.nonNil(x).Expr})
+}
+
+func (c *checker) nonNil(x operand) operand {
+	switch x.Expr.(type) {
+	case *ir.NonNil, *ir.Address:
+		return x
+	}
+	return value(x.at, &ir.NonNil{Node: *x.Base(), X: x.Expr})
+}
+
+func (c *checker) selector(e *syntax.Selector) operand {
+	if pkg := c.packageNamed(e.X); pkg != nil {
+		if object := c.packageMember(pkg, e.Name); object != nil {
+			return c.goObject(e.Range, object)
+		}
+		return invalid
+	}
+	if groups := c.captureNamed(e.X); groups != nil {
+		return c.namedGroup(e.Range, groups, e.Name)
+	}
+	x := c.member(e)
+	if _, isMethod := x.Expr.(*ir.Method); isMethod {
+		c.errorf(e.Name.Range, "%s is a method, not a field", e.Name.Value).Hintf("to call it, write %s(…)", x)
+		return invalid
+	}
+	return x
+}
+
+// member checks the selection of a field or method.
+func (c *checker) member(e *syntax.Selector) operand {
+	var x operand
+	if d := c.regexNamed(e.X); d != nil {
+		x = c.regexValue(e.X.Span(), d)
+	} else {
+		x = c.settle(c.expr(e.X))
+	}
+	if !x.ok() {
+		return invalid
+	}
+	if x.unit != nil && !c.hasMember(x.Type(), e.Name.Value) {
+		if x = c.goValue(x); !x.ok() {
+			return invalid
+		}
+	}
+	// Go selects through one pointer, and not through one to an interface.
+	if x.kind() == ir.KindPointer && !c.hasMember(x.Type(), e.Name.Value) {
+		if x = c.follow(x); !x.ok() {
+			return invalid
+		}
+		if pointer := x.Expr.(*ir.Deref).X.(*ir.NonNil).X; c.hasMember(pointer.Type(), e.Name.Value) {
+			x.Expr = pointer
+		}
+	}
+	object, path, _ := types.LookupFieldOrMethod(x.Type(), true, c.pkg, e.Name.Value)
+	if object == nil || !c.visible(object) {
+		c.noSuchMember(x.String(), x.Type(), e.Name, "field or method")
+		return invalid
+	}
+	if !isKnown(object.Type()) {
+		return c.unknownType(e.Range)
+	}
+	if x = c.embeddedOwner(x, path[:len(path)-1], e.Name); !x.ok() {
+		return invalid
+	}
+	if method, ok := object.(*types.Func); ok {
+		return c.method(e.Range, x, method)
+	}
+	return c.field(e.Range, x, object.(*types.Var))
+}
+
+func (c *checker) hasMember(t types.Type, name string) bool {
+	object, _, _ := types.LookupFieldOrMethod(t, true, c.pkg, name)
+	return object != nil
+}
+
+func (c *checker) field(at diag.Range, x operand, field *types.Var) operand {
+	if x.kind() == ir.KindPointer {
+		x = c.nonNil(x)
+	}
+	return value(at, &ir.Field{Node: c.node(at, field.Type()), X: x.Expr, Field: field})
+}
+
+// embeddedOwner goes down the embedded fields of x as far as the last that can be nil, so
+// that each of those is checked.
+func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) operand {
+	fields := make([]*types.Var, len(path))
+	last, t := -1, x.Type()
+	for i, index := range path {
+		if ir.KindOf(t) == ir.KindPointer {
+			t = elem(t)
+		}
+		fields[i] = t.Underlying().(*types.Struct).Field(index)
+		if t = fields[i].Type(); ir.KindOf(t) == ir.KindPointer || ir.KindOf(t) == ir.KindInterface {
+			last = i
+		}
+	}
+	text := x.Base().Text
+	for i, field := range fields[:last+1] {
+		if !c.canName(field) && ir.KindOf(field.Type()) == ir.KindStruct {
+			continue // Go reaches the next field through this one, if no other has its name
+		}
+		if found, _, _ := types.LookupFieldOrMethod(x.Type(), true, c.pkg, field.Name()); found != fields[i] {
+			c.errorf(member.Range, "%s is reached through %s, which is private to package %s, so rules cannot check that it is not nil", member.Value, field.Name(), field.Pkg().Name()).
+				Hintf("read it in a Go function, and call that")
+			return invalid
+		}
+		x = c.field(x.at, x, field)
+		text += "." + field.Name()
+		x.Base().Text = text
+	}
+	return x
+}
+
+// noSuchMember reports that subject, of type t, has no member of this name, which is a kind.
+func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, kind string) {
+	object, path, _ := types.LookupFieldOrMethod(t, true, c.pkg, name.Value)
+	members := membersOf(t, map[types.Type]bool{})
+	private := slices.IndexFunc(members, func(member types.Object) bool { return member.Name() == name.Value && !c.canName(member) })
+	switch {
+	case object == nil && path != nil:
+		c.errorf(name.Range, "%s has more than one %s, in the structs that it embeds", subject, name.Value).
+			Hintf("name the embedded struct first")
+		return
+	case object != nil && !c.visible(object):
+		c.onlyInTests(name)
+		return
+	}
+	d := c.errorf(name.Range, "%s has no %s %s", subject, kind, name.Value)
+	if private >= 0 {
+		d.Message = name.Value + " is private to package " + members[private].Pkg().Name()
+	}
+	var names []string
+	for _, member := range members {
+		if _, isField := member.(*types.Var); c.canName(member) && (isField || kind != "field") {
+			names = append(names, member.Name())
+		}
+	}
+	switch k := ir.KindOf(t); {
+	case k == ir.KindMap:
+		d.Hintf("for an entry of a map, write %s[%q]", subject, name.Value)
+	case isList(k) && ir.KindOf(elem(t)) != ir.KindOther && c.hasMember(elem(t), name.Value):
+		d.Hintf("it is a list; go through it, as in any(x.%s … for x in %s)", name.Value, subject)
+	case (isList(k) || k == ir.KindString) && diag.Nearest(name.Value+"_", []string{"len", "length", "size", "count"}) != "":
+		d.Hintf("write len(%s)", subject)
+	case k == ir.KindInterface && len(members) == 0:
+		d.Hintf("what it holds is not known until the program runs; give it a definite type in Go")
+	}
+	c.suggest(d, name.Value, func() []string { return names })
+}
+
+// membersOf lists the fields and methods of t, and those of what it embeds.
+func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) {
+	if ir.KindOf(t) == ir.KindPointer {
+		t = elem(t)
+	}
+	if seen[t] {
+		return nil
+	}
+	seen[t] = true
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		for method := range named.Methods() {
+			members = append(members, method)
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		for method := range u.Methods() {
+			members = append(members, method)
+		}
+	case *types.Struct:
+		for field := range u.Fields() {
+			if members = append(members, field); field.Embedded() {
+				members = append(members, membersOf(field.Type(), seen)...)
+			}
+		}
+	}
+	return members
+}
+
+func (c *checker) index(e *syntax.Index) operand {
+	if groups := c.captureNamed(e.X); groups != nil {
+		return c.indexedGroup(e, groups)
+	}
+	x, i := c.follow(c.settle(c.expr(e.X))), c.expr(e.Index)
+	if !x.ok() || !i.ok() {
+		return invalid
+	}
+	switch x.kind() {
+	case ir.KindSlice, ir.KindArray:
+		return c.element(e.Range, x, c.follow(i))
+	case ir.KindMap:
+		if i = c.mapKey(i, x); i.ok() {
+			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: i.Expr})
+		}
+	case ir.KindString:
+		c.errorf(e.Range, "text cannot be indexed, because a character may take several bytes").
+			Hintf("use startsWith, endsWith or matches")
+	default:
+		c.wrongKind(x, "`[…]`", "a list or a map")
+	}
+	return invalid
+}
+
+func (c *checker) element(at diag.Range, list, i operand) operand {
+	if i.ok() && !i.kind().IsInteger() {
+		d := c.wrongKind(i, "a position in a list", "a whole number")
+		if i.kind().IsNumber() {
+			d.Hintf("say how to round it: round(%s), floor(…) or ceil(…)", i)
+		}
+		return invalid
+	}
+	if v := i.constant(); v != nil {
+		array, _ := list.Type().Underlying().(*types.Array)
+		switch position, exact := constant.Int64Val(v); {
+		case constant.Sign(v) < 0:
+			c.errorf(i.at, "positions in a list count from 0, so %s is out of range", i).Hintf("the last value is %[1]s[len(%[1]s) - 1]", list)
+			return invalid
+		case array != nil && (!exact || position >= array.Len()):
+			c.errorf(i.at, "%s is out of range: %s has %d values, counted from 0", i, list, array.Len())
+			return invalid
+		}
+		i = c.to(i, ir.Int)
+	}
+	if !i.ok() {
+		return invalid
+	}
+	return value(at, &ir.Index{Node: c.node(at, elem(list.Type())), X: list.Expr, Index: i.Expr})
+}
+
+func (c *checker) coalesce(e *syntax.Binary) operand {
+	x, fallback := c.settle(c.expr(e.X)), c.expr(e.Y)
+	if !x.ok() || !fallback.ok() {
+		return invalid
+	}
+	if x.kind() == ir.KindPointer || x.kind() == ir.KindInterface || x.kind() == ir.KindFunc {
+		x = c.nonNil(x)
+	}
+	sides, ok := c.unify([]operand{x, fallback}, "the two sides of `??`")
+	if !ok {
+		return invalid
+	}
+	if !allowMissing(sides[0].Expr) {
+		d := c.errorf(e.OpRange, "%s is never missing, so `??` has nothing to do", x).
+			Hintf("`??` stands in for a nil pointer, an absent map key or a position out of range; remove it")
+		if _, isLet := x.Expr.(*ir.LetRef); isLet {
+			d.Hintf("put `??` in the let that defines %s", x)
+		}
+		return invalid
+	}
+	return value(e.Range, &ir.Coalesce{Node: c.node(e.Range, sides[0].Type()), X: sides[0].Expr, Fallback: sides[1].Expr}).in(sides[0].unit)
+}
+
+// allowMissing makes each step of the path e missing where it would fail, and reports whether
+// there is such a step. Arguments and indexes are not on the path.
+func allowMissing(e ir.Expr) (found bool) {
+	for {
+		switch step := e.(type) {
+		case *ir.NonNil:
+			step.Optional, found, e = true, true, step.X
+		case *ir.Index:
+			step.Optional, found, e = true, true, step.X
+		case *ir.Lookup:
+			missIfTooLarge(step.Key)
+			step.Optional, found, e = true, true, step.Map
+		case *ir.Deref:
+			e = step.X
+		case *ir.Address:
+			e = step.X
+		case *ir.Convert:
+			e = step.X
+		case *ir.Field:
+			e = step.X
+		case *ir.Call:
+			e = step.Func
+		case *ir.Method:
+			e = step.Recv
+		case *ir.Coalesce:
+			e = step.Fallback
+		case *ir.Cond:
+			found, e = allowMissing(step.Then) || found, step.Else
+		default:
+			return found
+		}
+	}
+}

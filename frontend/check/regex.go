@@ -1,0 +1,271 @@
+package check
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/regex"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+func (c *checker) declareRegex(d *declaration, header ir.Header, written syntax.Expr) {
+	d.regex = &ir.Regex{Header: header}
+	parsed := c.pattern(written)
+	if parsed == nil {
+		return
+	}
+	// Passes rewrite a pattern in place, so two declarations cannot share one.
+	if c.regexes[parsed.Source] == nil {
+		c.regexes[parsed.Source] = d.regex
+	} else {
+		parsed, _ = regex.Parse(parsed.Source)
+	}
+	d.regex.Pattern = parsed
+	if slices.ContainsFunc(parsed.Names, func(name string) bool { return name != "" }) {
+		d.regex.GroupsType = c.claim(d.name()+"Groups", d)
+	}
+}
+
+// pattern parses the constant string e. It returns nil after an error.
+func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
+	if name, ok := syntax.Unparen(e).(*syntax.Name); ok && c.regexNamed(name) != nil {
+		c.errorf(name.Range, "%s is a regex, and a pattern is made of text", name.Value).Hintf("put the text in a const, and use that in both")
+		return nil
+	}
+	x := c.value(e)
+	switch {
+	case !x.ok():
+		return nil
+	case x.kind() != ir.KindString:
+		c.wrongKind(x, "a pattern", "text")
+		return nil
+	case x.constant() == nil:
+		c.notConstant(x, "a pattern").Hintf("for text that changes, use contains, startsWith or endsWith")
+		return nil
+	}
+	source := constant.StringVal(x.constant())
+	if parsed := c.patterns[source]; parsed != nil {
+		return parsed
+	}
+	parsed, fault := regex.Parse(source)
+	if fault != nil {
+		c.reportInPattern(e, fault)
+		return nil
+	}
+	c.patterns[source] = parsed
+	return parsed
+}
+
+// reportInPattern reports a fault at the character of e, or of a const in it, that it is about.
+func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
+	outer, reported := c.context, len(c.diagnostics)
+	offset := fault.Offset
+	var use *syntax.Name // by which the pattern names the const that has the fault
+	for searching := true; searching; {
+		switch part := syntax.Unparen(e).(type) {
+		case *syntax.Binary:
+			if searching = part.Op == syntax.OpAdd; searching {
+				e, offset = c.partAt(part, offset)
+			}
+		case *syntax.Name:
+			d, _ := c.lookup(part.Value).(*declaration)
+			if searching = d != nil; searching {
+				c.enter(d)
+				if e = d.syntax.(*syntax.Const).Value; use == nil {
+					use = part
+				}
+			}
+		default:
+			searching = false
+		}
+	}
+	c.context, c.diagnostics = outer, c.diagnostics[:reported]
+
+	at := e.Span()
+	if literal, ok := syntax.Unparen(e).(*syntax.StringLit); ok {
+		at = literal.RangeOf(offset)
+	}
+	if d := c.errorf(at, "%s", fault.Message); use != nil {
+		d.Notef(use.Range, "%s is used as a pattern here", use.Value)
+	}
+}
+
+// partAt returns the term of a constant `a + b + …` that holds the byte at offset, and the offset in that.
+func (c *checker) partAt(joined *syntax.Binary, offset int) (syntax.Expr, int) {
+	start := c.expr(joined).bytes()
+	for {
+		if start -= c.expr(joined.Y).bytes(); offset >= start {
+			return joined.Y, offset - start
+		}
+		left, ok := joined.X.(*syntax.Binary)
+		if !ok || left.Op != syntax.OpAdd {
+			return joined.X, offset
+		}
+		joined = left
+	}
+}
+
+func (c *checker) regexNamed(e syntax.Expr) *declaration {
+	if name, ok := syntax.Unparen(e).(*syntax.Name); ok {
+		if d, ok := c.lookup(name.Value).(*declaration); ok {
+			if _, isRegex := d.syntax.(*syntax.Regex); isRegex {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// regexFor returns the regex on the right of `matches`, or nil after an error.
+func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
+	if d := c.regexNamed(e); d != nil {
+		if d.regex == nil {
+			c.errorf(e.Span(), "a constant cannot use the regex %s", d.name())
+		}
+		if d.regex == nil || d.regex.Pattern == nil {
+			return nil
+		}
+		return d.regex
+	}
+	parsed := c.pattern(e)
+	if parsed == nil {
+		return nil
+	}
+	if c.regexes[parsed.Source] == nil {
+		pos := c.pos(e.Span())
+		name := c.freshName(c.owner + "Line" + strconv.Itoa(pos.Line))
+		inline := &ir.Regex{Header: ir.Header{Name: name, Pos: pos}, Pattern: parsed, Inline: true}
+		c.regexes[parsed.Source] = inline
+		c.file.add(inline)
+	}
+	return c.regexes[parsed.Source]
+}
+
+// A capture is the name after `as`.
+type capture struct {
+	name  *syntax.Name
+	match *ir.Matches // nil if it is in error
+}
+
+func (c *checker) matches(x operand, t test, under string) operand {
+	x = c.text(x, "`matches`")
+	var match *ir.Matches
+	if compiled := c.regexFor(t.right); compiled != nil && x.ok() {
+		match = &ir.Matches{Node: c.node(t.at, ir.Bool), X: x.Expr, Regex: compiled}
+	}
+	if t.as != nil {
+		if under != "" {
+			c.errorf(t.as.Range, "`as` cannot stand under `%s`: the text may not have matched, and then %s would have no groups", under, t.as.Value).
+				Hintf("give this test a rule or case of its own")
+			match = nil
+		}
+		c.openScope()
+		c.define(t.as, "the groups of a match", func(at diag.Range) operand {
+			c.errorf(at, "%s stands for all the groups of a match", t.as.Value).Hintf("take one: %[1]s[0] is the whole match, %[1]s[1] the first group, %[1]s.name a named one", t.as.Value)
+			return invalid
+		}).capture = &capture{t.as, match}
+	}
+	if match == nil {
+		return invalid
+	}
+	return value(t.at, match)
+}
+
+func (c *checker) captureNamed(e syntax.Expr) *capture {
+	if name, ok := syntax.Unparen(e).(*syntax.Name); ok {
+		if found := c.localNamed(name.Value); found != nil {
+			return found.capture
+		}
+	}
+	return nil
+}
+
+func (c *checker) namedGroup(at diag.Range, groups *capture, name *syntax.Name) operand {
+	if groups.match == nil {
+		return invalid
+	}
+	names := groups.match.Regex.Pattern.Names
+	// Of several groups with one name, the first that has text gives it.
+	result := invalid
+	for i, candidate := range slices.Backward(names) {
+		switch {
+		case candidate != name.Value:
+		case !result.ok():
+			result = c.group(at, groups, i)
+		default:
+			hasText := c.compare(at, token.NEQ, c.group(at, groups, i), c.stringConstant(at, ""))
+			result = value(at, &ir.Cond{Node: c.node(at, ir.String), If: hasText.Expr, Then: c.group(at, groups, i).Expr, Else: result.Expr})
+		}
+	}
+	if !result.ok() {
+		d := c.errorf(name.Range, "the pattern has no group named %s", name.Value).Hintf("name a group by writing (?P<%s>…) in the pattern", name.Value)
+		if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(named) > 0 {
+			d.Hintf("its groups are %s", strings.Join(named, ", ")).Suggest(name.Value, named)
+		}
+	}
+	return result
+}
+
+func (c *checker) indexedGroup(e *syntax.Index, groups *capture) operand {
+	i := c.expr(e.Index)
+	if !i.ok() || groups.match == nil {
+		return invalid
+	}
+	v := i.constant()
+	if v != nil && i.kind() == ir.KindString && constant.StringVal(v) != "" {
+		return c.namedGroup(e.Range, groups, &syntax.Name{Range: i.at, Value: constant.StringVal(v)})
+	}
+	if v == nil || !i.kind().IsInteger() {
+		c.errorf(i.at, "a group is chosen by a constant number, as in %s[1]", groups.name.Value)
+		return invalid
+	}
+	count := len(groups.match.Regex.Pattern.Names) - 1
+	n, exact := constant.Int64Val(v)
+	if !exact || n < 0 || n > int64(count) {
+		c.errorf(i.at, "there is no group %s: the pattern has %s", i, plural(count, "group"))
+		return invalid
+	}
+	return c.group(e.Range, groups, int(n))
+}
+
+// group reads a group, and so makes the match keep it.
+func (c *checker) group(at diag.Range, groups *capture, index int) operand {
+	match := groups.match
+	if match.Capture == nil {
+		match.Capture = &ir.Capture{Pos: c.pos(groups.name.Range), Name: groups.name.Value}
+		match.Regex.Captured = true
+	}
+	if i, kept := slices.BinarySearch(match.Capture.Groups, index); !kept {
+		match.Capture.Groups = slices.Insert(match.Capture.Groups, i, index)
+	}
+	return value(at, &ir.Group{Node: c.node(at, ir.String), Capture: match.Capture, Index: index})
+}
+
+// regexValue gives a regex as a Go value. Its type is that of a stub, which generated code cannot
+// name, so this is only for calling its methods and for [checker.regexAs].
+func (c *checker) regexValue(at diag.Range, d *declaration) operand {
+	if object, ok := c.pkg.Scope().Lookup(d.name()).(*types.Var); ok {
+		return value(at, &ir.Global{Node: c.node(at, object.Type()), Object: object})
+	}
+	return c.declaredValue(at, d)
+}
+
+// regexAs passes a regex to Go code that takes an interface.
+func (c *checker) regexAs(at diag.Range, d *declaration, p place) operand {
+	x := c.regexValue(at, d)
+	if !x.ok() {
+		return invalid
+	}
+	// Only the runtime's own Regex has Spans, which the stub lacks.
+	if !c.hasMember(p.typ, "Spans") && !types.AssignableTo(x.Type(), p.typ) {
+		return c.declaredValue(at, d)
+	}
+	return c.to(x, p.typ)
+}

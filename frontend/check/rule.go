@@ -1,0 +1,165 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+var modes = map[syntax.Mode]ir.Mode{syntax.First: ir.ModeFirst, syntax.All: ir.ModeAll, syntax.Sum: ir.ModeSum}
+
+func resultOf(d ir.Callable) place {
+	return place{typ: d.Sig().Result, name: "the result of " + d.Head().Name, declared: true}
+}
+
+func (c *checker) rule(decl *syntax.Rule, rule *ir.Rule) *ir.Rule {
+	c.defineParameters(decl.Params, rule.Params)
+	rule.Body = c.exprFor(decl.Value, resultOf(rule)).Expr
+	return rule
+}
+
+func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
+	c.defineParameters(decl.Params, set.Params)
+	c.openScope()
+	for _, stmt := range decl.Body {
+		if let, ok := stmt.(*syntax.Let); ok {
+			c.explainUnknown(let.Name.Value, "a let is known only below the line that defines it")
+		}
+	}
+	result := resultOf(set)
+	if kind := ir.KindOf(set.Result); set.Mode == ir.ModeSum && set.Result != nil && !kind.IsNumber() && kind != ir.KindDuration {
+		c.errorf(decl.Result.Span(), "`sum` adds up numbers or durations, and %s is neither", c.typeName(set.Result)).
+			Hintf("to list the results of all the rules that hold, write `all`")
+		result.typ = nil
+	}
+
+	var terms []operand
+	body := c.scope
+	for _, stmt := range decl.Body {
+		switch stmt := stmt.(type) {
+		case *syntax.Let:
+			c.lazyLet(set, stmt)
+		case *syntax.When:
+			clause := &ir.Clause{Pos: c.pos(stmt.Range), When: c.condition(stmt.Cond, "`when`", "").Expr}
+			if stmt.Label != nil {
+				clause.Label = stmt.Label.Value
+			}
+			if set.Mode == ir.ModeSum {
+				terms = append(terms, c.term(stmt.Value, result))
+			} else {
+				clause.Then = c.exprFor(stmt.Value, result).Expr
+			}
+			set.Clauses = append(set.Clauses, clause)
+			c.restoreScope(body)
+		}
+	}
+
+	switch {
+	case set.Mode == ir.ModeFirst && decl.Otherwise == nil:
+		c.errorf(decl.Close, "%s needs an `otherwise`, for when no rule holds", set.Name).Hintf("end it with: otherwise VALUE")
+	case set.Mode == ir.ModeFirst:
+		set.Otherwise = c.exprFor(decl.Otherwise.Value, result).Expr
+	case decl.Otherwise != nil:
+		c.errorf(decl.Otherwise.Range, "only a `first` rule set has `otherwise`").
+			Hintf("when no rule holds, `all` gives an empty list and `sum` gives 0; for a value that always counts, write: when true then …")
+	}
+	if set.Mode == ir.ModeSum && result.typ != nil {
+		c.total(set, terms, decl.Result.Span())
+	}
+	return set
+}
+
+func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
+	x := c.expr(stmt.Value)
+	if isConstant(x) {
+		c.define(stmt.Name, "a let", func(at diag.Range) operand { return c.reuse(at, x) })
+		return
+	}
+	x = c.settle(x)
+	let := &ir.Let{Pos: c.pos(stmt.Range), Name: stmt.Name.Value, Value: x.Expr}
+	set.Lets = append(set.Lets, let)
+	c.define(stmt.Name, "a let", func(at diag.Range) operand {
+		if !x.ok() {
+			return invalid
+		}
+		return value(at, &ir.LetRef{Node: c.node(at, x.Type()), Let: let}).in(x.unit)
+	})
+}
+
+// term checks what a rule adds to a sum. Only the total has to fit the result's type.
+func (c *checker) term(e syntax.Expr, result place) operand {
+	x := c.value(e)
+	if !x.ok() || result.typ == nil {
+		return invalid
+	}
+	want := ir.KindOf(result.typ)
+	if want == ir.KindDuration || !x.kind().IsNumber() || want.IsInteger() && !x.kind().IsInteger() {
+		return c.nanoseconds(c.assign(x, result))
+	}
+	if !c.mixes(x, result) {
+		return invalid
+	}
+	return x
+}
+
+// total converts the terms of a sum to one type, in which they add up exactly if they can.
+func (c *checker) total(set *ir.RuleSet, terms []operand, at diag.Range) {
+	if slices.ContainsFunc(terms, func(x operand) bool { return !x.ok() }) {
+		return
+	}
+	t := workingType(terms...)
+	for i, x := range terms {
+		set.Clauses[i].Then = c.to(x, t).Expr
+	}
+	set.Total = &ir.Var{Pos: c.pos(at), Name: "total", Type: t}
+	total := c.ref(at, set.Total)
+	total.Base().Text = "the total"
+	set.Finish = c.to(total, set.Result).Expr
+	set.Finish.Base().Text = total.Base().Text
+}
+
+// A ruleCall is where a declaration calls a rule or rule set.
+type ruleCall struct {
+	callee *declaration
+	at     diag.Range
+}
+
+// refuseRecursion reports the call that closes each cycle.
+func (c *checker) refuseRecursion() {
+	var path []string
+	depth := map[*declaration]int{}
+	var visit func(d *declaration)
+	visit = func(d *declaration) {
+		d.progress, depth[d] = underway, len(path)
+		path = append(path, d.name())
+		for _, call := range d.calls {
+			switch call.callee.progress {
+			case untouched:
+				visit(call.callee)
+			case underway:
+				c.errorf(call.at, "recursion is not allowed, so that every rule ends: %s", describeCycle(path[depth[call.callee]:])).
+					Hintf("to repeat something, go through a list with `for`, or call a Go function")
+			}
+		}
+		d.progress, path = finished, path[:len(path)-1]
+	}
+	for _, d := range c.declarations {
+		if d.callable != nil && d.progress == untouched {
+			visit(d)
+		}
+	}
+}
+
+func describeCycle(names []string) string {
+	const shown = 8
+	switch {
+	case len(names) == 1:
+		return names[0] + " calls itself"
+	case len(names) > shown:
+		return strings.Join(names[:shown], " calls ") + ", and so on back to " + names[0]
+	}
+	return strings.Join(names, " calls ") + " calls " + names[0]
+}

@@ -1,0 +1,203 @@
+package check
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A scope holds the names of one block.
+type scope struct {
+	outer *scope
+	names map[string]*local
+	// unseen has, for names that a user might expect here, what to say if one is unknown.
+	unseen map[string]string
+}
+
+// A local is a name that a declaration's body gives.
+type local struct {
+	name string
+	at   diag.Range
+	kind string // "a parameter"
+	read func(at diag.Range) operand
+
+	capture *capture // for the name after `as`
+	flowVar *ir.Var  // for what can be assigned
+}
+
+func (l *local) Name() string       { return l.name }
+func (d *declaration) Name() string { return d.name() }
+
+// A meaning is what a name stands for: a *local, a *declaration or a [types.Object].
+type meaning interface{ Name() string }
+
+func (c *checker) openScope()            { c.scope = &scope{outer: c.scope} }
+func (c *checker) restoreScope(s *scope) { c.scope = s }
+
+// define adds a name to the innermost scope.
+func (c *checker) define(name *syntax.Name, kind string, read func(diag.Range) operand) *local {
+	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read}
+	if name.Value == "_" {
+		return defined
+	}
+	if other := c.scope.names[name.Value]; other != nil {
+		c.errorf(name.Range, "%s is declared twice", name.Value).Notef(other.at, "it is also declared here")
+	}
+	if c.scope.names == nil {
+		c.scope.names = map[string]*local{}
+	}
+	c.scope.names[name.Value] = defined
+	return defined
+}
+
+// defineVar names v, whose type is nil if it is in error, as counting in unit.
+func (c *checker) defineVar(name *syntax.Name, v *ir.Var, unit types.Type) *local {
+	return c.define(name, "a let", func(at diag.Range) operand {
+		if v.Type == nil {
+			return invalid
+		}
+		return c.ref(at, v).in(unit)
+	})
+}
+
+// explainUnknown says what to tell a user who writes name in the innermost scope, if it means nothing.
+func (c *checker) explainUnknown(name, hint string) {
+	if c.scope.unseen == nil {
+		c.scope.unseen = map[string]string{}
+	}
+	c.scope.unseen[name] = hint
+}
+
+func (c *checker) localNamed(name string) *local {
+	for s := c.scope; s != nil; s = s.outer {
+		if found := s.names[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// lookup returns what name means here, or nil if it is a built-in or unknown.
+func (c *checker) lookup(name string) meaning {
+	if found := c.localNamed(name); found != nil {
+		return found
+	}
+	return c.lookupGlobal(name)
+}
+
+func (c *checker) lookupGlobal(name string) meaning {
+	if imported := c.file.imports[name]; imported != nil {
+		return imported.name
+	}
+	if d := c.declared[name]; d != nil {
+		return d
+	}
+	if object := c.pkg.Scope().Lookup(name); object != nil && c.visible(object) && !isStubName(name) {
+		return object
+	}
+	for _, imported := range c.file.dotImports {
+		if object := imported.name.Imported().Scope().Lookup(name); object != nil && object.Exported() {
+			imported.used = true
+			return object
+		}
+	}
+	return nil
+}
+
+func (c *checker) isDefined(name string) bool { return c.lookup(name) != nil }
+
+// visible reports whether the code generated for this place is built together with object.
+func (c *checker) visible(object types.Object) bool {
+	if c.inTest || object.Pkg() != c.pkg {
+		return true
+	}
+	file := c.loaded.Fset.File(object.Pos())
+	return file == nil || !strings.HasSuffix(file.Name(), "_test.go")
+}
+
+// canName reports whether Go code in this package can spell the name of object.
+func (c *checker) canName(object types.Object) bool {
+	return object.Exported() || object.Pkg() == c.pkg || object.Pkg() == nil
+}
+
+func (c *checker) onlyInTests(name *syntax.Name) {
+	c.errorf(name.Range, "%s is declared in a _test.go file, so only tests can use it", name.Value)
+}
+
+// foreignWords has what to write for words that other languages have.
+var foreignWords = map[string]string{
+	"null": "write nil", "none": "write nil", "undefined": "write nil",
+	"true": "write true", "false": "write false", "nil": "write nil",
+	"now": "rules read no clock; pass the time in as a parameter", "today": "rules read no clock; pass the time in as a parameter",
+	"length": "write len(…)", "size": "write len(…)", "str": "write string(…)",
+	"contains": `write text contains "x"`, "startswith": `write text startsWith "x"`, "endswith": `write text endsWith "x"`,
+	"matches": "write text matches `pattern`",
+}
+
+// commonPackages are those whose import a user most often forgets.
+var commonPackages = []string{"bytes", "cmp", "errors", "fmt", "maps", "math", "path", "slices", "strconv", "strings", "unicode"}
+
+func (c *checker) unknownName(name *syntax.Name) {
+	if object := c.pkg.Scope().Lookup(name.Value); object != nil && !c.visible(object) {
+		c.onlyInTests(name)
+		return
+	}
+	d := c.errorf(name.Range, "unknown name %s", name.Value)
+	for s := c.scope; s != nil; s = s.outer {
+		if hint, ok := s.unseen[name.Value]; ok {
+			d.Hintf("%s", hint)
+			return
+		}
+	}
+	if hint, ok := foreignWords[strings.ToLower(name.Value)]; ok {
+		d.Hintf("%s", hint)
+	} else if slices.Contains(commonPackages, name.Value) {
+		d.Hintf("to use the Go package, put import %q at the top of the file", name.Value)
+	} else if owner := c.parameterWithMember(name.Value); owner != "" {
+		d.Hintf("did you mean %s.%s?", owner, name.Value)
+	} else {
+		c.suggest(d, name.Value, c.namesInScope)
+	}
+}
+
+// parameterWithMember returns the name of a parameter that has a field or method of this name, or "".
+func (c *checker) parameterWithMember(name string) string {
+	if c.declaration == nil || c.declaration.callable == nil {
+		return ""
+	}
+	for _, param := range c.declaration.callable.Sig().Params {
+		if param.Type != nil && c.hasMember(param.Type, name) {
+			return param.Name
+		}
+	}
+	return ""
+}
+
+// maxSuggestions keeps a file full of mistakes from costing their number times that of the names.
+const maxSuggestions = 100
+
+func (c *checker) suggest(d *diag.Diagnostic, name string, candidates func() []string) {
+	if c.suggestions++; c.suggestions <= maxSuggestions {
+		d.Suggest(name, candidates())
+	}
+}
+
+func (c *checker) namesInScope() []string {
+	names := slices.Collect(maps.Keys(builtins))
+	for s := c.scope; s != nil; s = s.outer {
+		names = slices.AppendSeq(names, maps.Keys(s.names))
+	}
+	names = slices.AppendSeq(names, maps.Keys(c.file.imports))
+	names = slices.AppendSeq(names, maps.Keys(c.declared))
+	for _, name := range c.loaded.Types.Scope().Names() {
+		if c.lookupGlobal(name) != nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,131 @@
+package check
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+	"unicode"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// aspects are what a test can read of the flow that it has started.
+var aspects = []struct {
+	name   string
+	aspect ir.Aspect
+	typ    types.Type
+}{
+	{"said", ir.AspectSaid, ir.String},
+	{"state", ir.AspectState, ir.String},
+	{"done", ir.AspectDone, ir.Bool},
+}
+
+func (c *checker) test(decl *syntax.Test) *ir.Test {
+	test := &ir.Test{Header: c.header(decl.Name.Value, decl.Doc, decl.Range), FuncName: c.freshName(testFuncName(decl.Name.Value))}
+	c.owner = test.FuncName
+	c.openScope()
+	ofFlow := c.scope // outside the test's own, so that a let hides what it holds
+	for _, a := range aspects {
+		c.explainUnknown(a.name, a.name+" is known only after `start`")
+	}
+	c.openScope()
+
+	started := false
+	needStart := func(at diag.Range, keyword string) {
+		if !started {
+			c.errorf(at, "`%s` needs a flow that has started", keyword).Hintf("put `start Name(…)` above it")
+		}
+	}
+	for _, stmt := range decl.Body.Stmts {
+		var checked ir.Stmt
+		at := c.at(stmt.Span())
+		switch stmt := stmt.(type) {
+		case *syntax.Let:
+			checked = c.let(stmt)
+		case *syntax.Expect:
+			checked = c.expect(stmt)
+		case *syntax.Start:
+			if checked = c.start(stmt); !started {
+				c.defineAspects(ofFlow, stmt.Range)
+			}
+			started = true
+		case *syntax.Hear:
+			needStart(stmt.Range, "hear")
+			checked = &ir.Hear{At: at, Value: c.text(c.expr(stmt.Value), "`hear`").Expr}
+		case *syntax.Wait:
+			needStart(stmt.Range, "wait")
+			x := c.exprFor(stmt.Value, place{typ: c.durationType(), name: "the time to wait"})
+			if x.constant() != nil && durationOf(x) < 0 {
+				c.errorf(x.at, "the time to wait cannot be negative")
+			}
+			checked = &ir.Wait{At: at, Value: x.Expr}
+		default:
+			panic(fmt.Sprintf("check: %T in a test", stmt))
+		}
+		if checked != nil {
+			test.Body = append(test.Body, checked)
+		}
+	}
+	return test
+}
+
+// testFuncName makes TestLargeFirstOrder of "large first order".
+func testFuncName(label string) string {
+	name := "Test"
+	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if word = capitalized(word); unicode.IsLower([]rune(word)[0]) {
+			name += "_" // go test would skip it
+		}
+		name += word
+	}
+	if name == "Test" || name == "TestMain" {
+		return name + "Rules"
+	}
+	return name
+}
+
+func (c *checker) defineAspects(in *scope, at diag.Range) {
+	defer c.restoreScope(c.scope)
+	c.scope = in
+	for _, a := range aspects {
+		c.define(&syntax.Name{Range: at, Value: a.name}, "part of the flow", func(at diag.Range) operand {
+			return value(at, &ir.Observe{Node: c.node(at, a.typ), Aspect: a.aspect})
+		})
+	}
+}
+
+func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
+	defer c.restoreScope(c.scope)
+	if !stmt.Fails {
+		return &ir.Expect{At: c.at(stmt.Range), Cond: c.condition(stmt.Value, "`expect`", "").Expr}
+	}
+	c.expectingFailure = true
+	defer func() { c.expectingFailure = false }()
+	var x operand
+	if call, ok := syntax.Unparen(stmt.Value).(*syntax.Call); ok {
+		x = c.call(call)
+	} else {
+		x = c.expr(stmt.Value)
+	}
+	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.settle(x).Expr}
+}
+
+func (c *checker) start(stmt *syntax.Start) ir.Stmt {
+	at := stmt.Call.Func.Span()
+	d, _ := c.lookup(at.Text()).(*declaration)
+	if d == nil || d.flow == nil {
+		c.suggest(c.errorf(at, "%s is not a flow of this package", quote(at)), at.Text(), func() (names []string) {
+			for _, other := range c.declarations {
+				if other.flow != nil {
+					names = append(names, other.name())
+				}
+			}
+			return names
+		})
+		return nil
+	}
+	args, _ := c.arguments(stmt.Call, d.flow.Params)
+	return &ir.Start{At: c.at(stmt.Range), Flow: d.flow, Args: args}
+}

@@ -1,0 +1,124 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+	"math/big"
+	"time"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (c *checker) durationType() types.Type { return c.timePackage.Scope().Lookup("Duration").Type() }
+func (c *checker) timeType() types.Type     { return c.timePackage.Scope().Lookup("Time").Type() }
+
+// timeArithmetic checks an operator of which at least one side is a time or a duration.
+func (c *checker) timeArithmetic(at diag.Range, written syntax.Op, x, y operand) operand {
+	op := arithOps[written]
+	a, b := x.kind(), y.kind()
+	additive := op == ir.Add || op == ir.Sub
+	durations := a == ir.KindDuration && b == ir.KindDuration
+	switch {
+	case a == ir.KindTime && b == ir.KindTime && op == ir.Sub:
+		return c.timeDifference(at, x, y)
+	case a == ir.KindTime && b == ir.KindDuration && additive:
+		return c.laterTime(at, x, y, op == ir.Sub)
+	case a == ir.KindDuration && b == ir.KindTime && op == ir.Add:
+		return c.share(at, x, func(x func() operand) operand { return c.laterTime(at, y, x(), false) })
+	case durations && (op == ir.Quo || op == ir.Div):
+		return c.calculate(at, op, c.nanoseconds(x), c.nanoseconds(y))
+	case durations && (additive || op == ir.Rem),
+		a == ir.KindDuration && b.IsNumber() && op == ir.Mul,
+		a.IsNumber() && b == ir.KindDuration && op == ir.Mul,
+		a == ir.KindDuration && b.IsInteger() && op == ir.Div:
+		return c.duration(c.calculate(at, op, c.nanoseconds(x), c.nanoseconds(y)))
+	case a == ir.KindDuration && b.IsInteger() && op == ir.Quo:
+		return c.duration(c.calculate(at, ir.Div, c.nanoseconds(x), y))
+	case a == ir.KindDuration && b.IsNumber() && op == ir.Quo:
+		return c.duration(c.calculate(at, op, c.nanoseconds(x), y))
+	}
+	d := c.errorf(at, "`%s` does not apply to %s, which is %s, and %s, which is %s", written, x, c.describe(x), y, c.describe(y))
+	switch {
+	case additive && b.IsNumber():
+		c.hintAtConversion(d, y, ir.KindDuration)
+	case additive && a.IsNumber():
+		c.hintAtEither(d, x, y)
+	case durations && op == ir.Mul:
+		d.Hintf("multiply a duration by a plain number")
+	}
+	return invalid
+}
+
+// nanoseconds turns a duration into an int64, and leaves a number as it is.
+func (c *checker) nanoseconds(x operand) operand {
+	if x.kind() == ir.KindDuration {
+		return c.to(x, ir.Int64)
+	}
+	return x
+}
+
+// duration turns nanoseconds into a duration. Exact arithmetic drops a part of a nanosecond, as
+// Go's division does. A float is rounded, since 0.3 of a second must not come out one short.
+func (c *checker) duration(nanoseconds operand) operand {
+	switch {
+	case !nanoseconds.ok():
+		return invalid
+	case nanoseconds.kind() == ir.KindFloat:
+		nanoseconds = c.round(nanoseconds.at, ir.FuncRound, nanoseconds)
+	case nanoseconds.kind() == ir.KindFraction:
+		nanoseconds = c.round(nanoseconds.at, ir.FuncTrunc, nanoseconds)
+	}
+	return c.to(nanoseconds, c.durationType())
+}
+
+func (c *checker) timeDifference(at diag.Range, x, y operand) operand {
+	to, known := x.Expr.(*ir.Time)
+	if from, ok := y.Expr.(*ir.Time); ok && known {
+		exact := big.NewInt(to.Value.Unix() - from.Value.Unix())
+		exact.Mul(exact, big.NewInt(int64(time.Second)))
+		exact.Add(exact, big.NewInt(int64(to.Value.Nanosecond()-from.Value.Nanosecond())))
+		return c.duration(c.integer(at, exact))
+	}
+	return value(at, &ir.TimeSub{Node: c.node(at, c.durationType()), X: x.Expr, Y: y.Expr})
+}
+
+func (c *checker) laterTime(at diag.Range, x, y operand, subtract bool) operand {
+	if start, ok := x.Expr.(*ir.Time); ok && y.constant() != nil {
+		nanoseconds, _ := constant.Int64Val(y.constant())
+		// In halves, because the least duration has no negative.
+		half, rest := time.Duration(nanoseconds/2), time.Duration(nanoseconds-nanoseconds/2)
+		if subtract {
+			half, rest = -half, -rest
+		}
+		return value(at, &ir.Time{Node: c.node(at, x.Type()), Value: start.Value.Add(half).Add(rest)})
+	}
+	return value(at, &ir.TimeAdd{Node: c.node(at, x.Type()), X: x.Expr, Y: y.Expr, Subtract: subtract})
+}
+
+// parseTime checks the built-in time.
+func (c *checker) parseTime(at diag.Range, x operand) operand {
+	if x.kind() == ir.KindTime {
+		return x
+	}
+	if x = c.text(x, "time"); x.constant() == nil {
+		return c.builtinCall(at, c.timeType(), ir.FuncParseTime, x)
+	}
+	text := constant.StringVal(x.constant())
+	// Parse would use the zone of this machine where the offset happens to match.
+	instant, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
+	if err == nil {
+		return value(at, &ir.Time{Node: c.node(at, c.timeType()), Value: instant})
+	}
+	if c.expectingFailure {
+		return c.builtinCall(at, c.timeType(), ir.FuncParseTime, x)
+	}
+	d := c.errorf(x.at, "%s is not a time", x).Hintf(`write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`)
+	if _, dateErr := time.Parse(time.DateOnly, text); dateErr == nil {
+		d.Hintf(`add the time of day and the zone: "%sT00:00:00Z"`, text)
+	} else if problem, ok := err.(*time.ParseError); ok && problem.Message != "" {
+		d.Message += problem.Message
+	}
+	return invalid
+}

@@ -1,0 +1,207 @@
+package ir
+
+import (
+	"fmt"
+	"go/constant"
+	"go/types"
+	"strings"
+	"time"
+)
+
+// TypeString spells t with the names of packages, not their paths.
+func TypeString(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+
+var (
+	arithNames = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
+	foldNames  = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max"}
+	funcNames  = [...]string{
+		FuncContains: "contains", FuncStartsWith: "startsWith", FuncEndsWith: "endsWith", FuncChars: "chars", FuncLen: "len",
+		FuncLower: "lower", FuncUpper: "upper", FuncTrim: "trim", FuncAbs: "abs", FuncMin: "min", FuncMax: "max",
+		FuncRound: "round", FuncFloor: "floor", FuncCeil: "ceil", FuncTrunc: "trunc",
+		FuncParseInt: "parseInt", FuncParseFloat: "parseFloat", FuncParseTime: "parseTime", FuncFormat: "format",
+	}
+	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum"}
+	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done"}
+)
+
+func (op ArithOp) String() string { return arithNames[op] }
+func (op FoldOp) String() string  { return foldNames[op] }
+func (f Func) String() string     { return funcNames[f] }
+func (m Mode) String() string     { return modeNames[m] }
+func (a Aspect) String() string   { return aspectNames[a] }
+
+// Format shows e much as it was written, but with every step that the checker added: `o!` is
+// a test for nil, a `?` marks a step that may be missing, and `int64(x)` is a conversion.
+func Format(e Expr) string {
+	var p printer
+	p.expr(e)
+	return p.String()
+}
+
+type printer struct {
+	strings.Builder
+	depth int
+}
+
+// print writes each part: an expression, a type, or anything that fmt can show.
+func (p *printer) print(parts ...any) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case Expr:
+			p.expr(part)
+		case types.Type:
+			p.WriteString(TypeString(part))
+		default:
+			fmt.Fprint(p, part)
+		}
+	}
+}
+
+func printEach[T any](p *printer, open string, items []T, separator, close string, print func(T)) {
+	p.print(open)
+	for i, item := range items {
+		if i > 0 {
+			p.print(separator)
+		}
+		print(item)
+	}
+	p.print(close)
+}
+
+func (p *printer) list(open string, exprs []Expr, separator, close string) {
+	printEach(p, open, exprs, separator, close, p.expr)
+}
+
+func mark(set bool, sign, otherwise string) string {
+	if set {
+		return sign
+	}
+	return otherwise
+}
+
+func (p *printer) expr(e Expr) {
+	switch e := e.(type) {
+	case *Const:
+		p.constant(e)
+	case *Time:
+		p.print(`time("`, e.Value.Format(time.RFC3339Nano), `")`)
+	case *Nil:
+		p.print("nil")
+	case *Ref:
+		p.print(e.Var.Name)
+	case *LetRef:
+		p.print(e.Let.Name)
+	case *Observe:
+		p.print(e.Aspect)
+	case *Global:
+		if p.print(e.Object.Pkg().Name(), ".", e.Object.Name()); e.TypeArgs != nil {
+			printEach(p, "[", e.TypeArgs, ", ", "]", func(t types.Type) { p.print(t) })
+		}
+	case *Bind:
+		p.print("(let ", e.Var.Name, " = ", e.Value, "; ", e.Body, ")")
+	case *NonNil:
+		p.print(e.X, mark(e.Optional, "?", "!"))
+	case *Deref:
+		p.print("(*", e.X, ")")
+	case *Address:
+		p.print("(&", e.X, ")")
+	case *Field:
+		p.print(e.X, ".", e.Field.Name())
+	case *Index:
+		p.print(e.X, "[", e.Index, "]", mark(e.Optional, "?", ""))
+	case *Lookup:
+		p.print(e.Map, "[", e.Key, "]", mark(e.Optional, "?", ""))
+	case *Coalesce:
+		p.print("(", e.X, " ?? ", e.Fallback, ")")
+	case *Cond:
+		p.print("(", e.If, " ? ", e.Then, " : ", e.Else, ")")
+	case *Call:
+		p.print(e.Func)
+		p.list("(", e.Args, ", ", mark(e.Spread, "...)", ")")+mark(e.Fallible, "!", ""))
+	case *Method:
+		p.print(e.Recv, ".", e.Func.Name())
+	case *CallRule:
+		p.list(e.Callee.Head().Name+"(", e.Args, ", ", ")")
+	case *List:
+		p.list(TypeString(e.Typ)+"{", e.Elems, ", ", "}")
+	case *Record:
+		printEach(p, TypeString(e.Typ)+"{", e.Fields, ", ", "}", func(f FieldValue) { p.print(f.Field.Name(), ": ", f.Value) })
+	case *Map:
+		printEach(p, TypeString(e.Typ)+"{", e.Entries, ", ", "}", func(entry Entry) { p.print(entry.Key, ": ", entry.Value) })
+	case *Matches:
+		if p.print("(", e.X, " matches ", e.Regex.Name); e.Capture != nil {
+			p.print(" as ", e.Capture.Name, e.Capture.Groups)
+		}
+		p.print(")")
+	case *Group:
+		p.print(e.Capture.Name, "[", e.Index, "]")
+	case *Fold:
+		if p.print(e.Op, "(", e.Value, " for ", e.Var.Name, " in ", e.Over); e.Filter != nil {
+			p.print(" if ", e.Filter)
+		}
+		p.print(")")
+	case *Range:
+		p.print(e.Lo, "..", e.Hi)
+	default:
+		p.operator(e)
+	}
+}
+
+func (p *printer) operator(e Expr) {
+	switch e := e.(type) {
+	case *Convert:
+		p.print(e.Typ, "(", e.X, ")", mark(e.Optional, "?", ""))
+	case *Arith:
+		p.print("(", e.X, " ", e.Op, " ", e.Y, ")")
+	case *Neg:
+		p.print("(-", e.X, ")")
+	case *TimeAdd:
+		p.print("(", e.X, mark(e.Subtract, " - ", " + "), e.Y, ")")
+	case *TimeSub:
+		p.print("(", e.X, " - ", e.Y, ")")
+	case *Concat:
+		p.list("(", e.Parts, " + ", ")")
+	case *And:
+		p.list("(", e.Terms, " and ", ")")
+	case *Or:
+		p.list("(", e.Terms, " or ", ")")
+	case *Not:
+		p.print("(not ", e.X, ")")
+	case *Compare:
+		p.print("(", e.X, " ", e.Op, " ", e.Y, ")")
+	case *ListsEqual:
+		p.print("equal(", e.X, ", ", e.Y, ")")
+	case *IsNil:
+		p.print("(", e.X, " == nil)")
+	case *InSet:
+		p.print("(", e.X, " in ", e.Name)
+		printEach(p, "{", e.Values, ", ", "})", p.constant)
+	case *InRange:
+		p.print("(", e.X, " in ", e.Lo, "..", e.Hi, ")")
+	case *InSlice:
+		p.print("(", e.X, " in ", e.Slice, ")")
+	case *InMap:
+		p.print("(", e.Key, " in keys(", e.Map, "))")
+	case *Builtin:
+		p.list(e.Func.String()+"(", e.Args, ", ", ")")
+	default:
+		panic(fmt.Sprintf("ir: unknown expression %T", e))
+	}
+}
+
+func (p *printer) constant(c *Const) {
+	switch kind := KindOf(c.Typ); {
+	case c.Object != nil:
+		p.print(c.Object.Name())
+	case kind == KindDuration:
+		nanoseconds, _ := constant.Int64Val(c.Value)
+		p.print(time.Duration(nanoseconds))
+	case kind == KindFloat:
+		f, _ := constant.Float64Val(c.Value)
+		p.print(c.Typ, "(", f, ")")
+	case kind == KindFraction:
+		p.print(c.Rat())
+	default:
+		p.print(c.Value.ExactString())
+	}
+}
