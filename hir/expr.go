@@ -47,7 +47,13 @@ type Name struct {
 	Path     string // an import path, which may be the user's own, or Universe, or one that starts with Runtime
 	Name     string
 	TypeArgs []types.Type
-	Variable bool // a Go call may change it
+	Object   types.Object // the declaration, if the user's code named it
+}
+
+// IsVariable reports whether a Go call may change what n stands for.
+func (n *Name) IsVariable() bool {
+	_, variable := n.Object.(*types.Var)
+	return variable
 }
 
 // Paths of a [Name] that are no import paths.

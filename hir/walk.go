@@ -225,7 +225,7 @@ func Stable(e Expr) bool {
 	case *Var:
 		return e.Role != Mutable
 	case *Name:
-		return !e.Variable
+		return !e.IsVariable()
 	case *Convert:
 		// string(bytes) reads what the slice points to.
 		return !isString(e.Type) && Stable(e.X)

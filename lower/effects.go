@@ -77,7 +77,7 @@ func isPlace(e ir.Expr) bool {
 	case *ir.Ref, *ir.Deref, *ir.Field, *ir.Index:
 		return true
 	case *ir.Global:
-		return goName(e).Variable
+		return goName(e).IsVariable()
 	}
 	return false
 }

@@ -156,7 +156,7 @@ func (s *ruleSet) delegate(f *function, part *hir.Symbol, number ...hir.Expr) {
 		f.emitIf(hir.Op(rule, token.NEQ, noRule), func() { f.returns(result, rule, err) })
 		return
 	}
-	tally := &hir.Var{Name: "updated", Role: hir.Status}
+	tally := &hir.Var{Name: "updated"}
 	f.emit(&hir.Define{Vars: []*hir.Var{tally, err}, Value: call})
 	f.guard(hir.Op(err, token.NEQ, hir.Nil), err)
 	f.emit(hir.Set(f.frame.tally, tally))

@@ -10,8 +10,7 @@ import (
 )
 
 func goName(e *ir.Global) *hir.Name {
-	_, variable := e.Object.(*types.Var)
-	return &hir.Name{Path: e.Object.Pkg().Path(), Name: e.Object.Name(), TypeArgs: e.TypeArgs, Variable: variable}
+	return &hir.Name{Path: e.Object.Pkg().Path(), Name: e.Object.Name(), TypeArgs: e.TypeArgs, Object: e.Object}
 }
 
 // isNil tests x, the value of e. Go or its vet refuse the test where the answer is plain.
@@ -22,7 +21,7 @@ func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
 	case *hir.Composite:
 		return hir.Bool(false)
 	case *hir.Name:
-		if !x.Variable {
+		if !x.IsVariable() {
 			return hir.Bool(false)
 		}
 	case *hir.Unary:
@@ -70,7 +69,7 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	if isArray && isPlace(e.X) && f.callsGo(e.Index) {
 		// Saving the array itself would copy it.
 		list = hir.Deref(f.define(nameFor(e.X), types.NewPointer(e.X.Type()), f.address(e.X)))
-		index = f.wide(e.Index)
+		index = f.value(widened(e.Index))
 	} else {
 		operands := f.values(e.X, widened(e.Index))
 		list, index = f.repeatable(readOnly(operands[0], e.X), e.X), operands[1]
@@ -90,8 +89,6 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	f.requirePresent(e, e.Optional, outside, support("NoIndex", hir.String(e.X.Base().Quote()), index, hir.Len(list)))
 	return &hir.Index{X: list, Index: index}
 }
-
-func (f *function) wide(e ir.Expr) hir.Expr { return f.value(widened(e)) }
 
 func (f *function) lookup(e *ir.Lookup) hir.Expr {
 	operands := f.typedValues(e.Map, e.Key)

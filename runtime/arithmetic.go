@@ -143,7 +143,7 @@ func RoundDiv(a, b int64) int64 {
 func FloorDiv(a, b int64) int64 { return a/b + (a%b)>>63 }
 
 // CeilDiv returns a / b, rounded up. b must be positive.
-func CeilDiv(a, b int64) int64 { return a/b - (-(a%b))>>63 }
+func CeilDiv(a, b int64) int64 { return a/b - (-(a % b))>>63 }
 
 // Small reports whether -2^width <= a < 2^width. width must be under 63.
 func Small(a int64, width uint) bool { return uint64(a+1<<width) < 2<<width }

@@ -3,6 +3,10 @@
 package gen
 
 import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"path"
 	"strconv"
 	"strings"
 
@@ -11,11 +15,17 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Package hands out the package-level names of generated code.
+// Package hands out the names of generated code.
 type Package struct {
+	source      *types.Package
 	runtimePath string
-	taken       map[string]bool
+	declared    map[string]bool // by the user, in Go or in rules
+	taken       map[string]bool // declared, or given to a helper
+	locals      map[string]bool // given to some variable, which would hide a helper or an import
 	helpers     map[helper]string
+	imports     map[string]string // names by path
+	imported    map[string]bool   // those names
+	ownNames    map[string]string // what packages call themselves, by path, where known
 }
 
 type helper struct {
@@ -25,31 +35,95 @@ type helper struct {
 
 // NewPackage starts the output for program.
 func NewPackage(program *ir.Program, runtimePath string) *Package {
-	p := &Package{runtimePath: runtimePath, taken: map[string]bool{}, helpers: map[helper]string{}}
-	for _, name := range program.Package.Scope().Names() {
-		p.taken[name] = true
+	p := &Package{
+		source: program.Package, runtimePath: runtimePath,
+		declared: map[string]bool{}, taken: map[string]bool{}, locals: map[string]bool{},
+		helpers: map[helper]string{}, imports: map[string]string{}, imported: map[string]bool{},
+		ownNames: map[string]string{runtimePath: "rulegen"},
 	}
+	names := program.Package.Scope().Names()
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
-			p.taken[decl.Head().Name] = true
+			names = append(names, goNames(decl)...)
 		}
 	}
+	for _, name := range names {
+		p.declared[name], p.taken[name] = true, true
+	}
+	p.importName(runtimePath, "rulegen")
 	return p
+}
+
+// goNames lists the package-level names that users know decl by.
+func goNames(decl ir.Decl) []string {
+	switch decl := decl.(type) {
+	case *ir.Regex:
+		if decl.Inline {
+			return nil
+		}
+		return []string{decl.Name, decl.GroupsType}
+	case *ir.RuleSet:
+		return []string{decl.Name, decl.ExplainName}
+	case *ir.Flow:
+		return []string{decl.Name, decl.NewName}
+	case *ir.Test:
+		return []string{decl.FuncName}
+	}
+	return []string{decl.Head().Name}
+}
+
+// Declares reports whether the user's package has a declaration of this name.
+func (p *Package) Declares(name string) bool { return p.declared[name] }
+
+// inUse reports whether name means something in every function.
+func (p *Package) inUse(name string) bool {
+	return p.taken[name] || p.imported[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil
 }
 
 // Helper returns a free package-level name like name. The same owner and name
 // always get the same answer.
 func (p *Package) Helper(owner ir.Decl, name string) string {
 	key := helper{owner, name}
-	if chosen, ok := p.helpers[key]; ok {
-		return chosen
+	if _, ok := p.helpers[key]; !ok {
+		p.helpers[key] = p.Fresh(name)
 	}
+	return p.helpers[key]
+}
+
+// Fresh returns a free package-level name like name, and another each time.
+func (p *Package) Fresh(name string) string {
 	chosen := name
-	for n := 2; p.taken[chosen]; n++ {
+	for n := 2; p.inUse(chosen) || p.locals[chosen]; n++ {
 		chosen = name + "_" + strconv.Itoa(n)
 	}
-	p.taken[chosen], p.helpers[key] = true, chosen
+	p.taken[chosen] = true
 	return chosen
+}
+
+// Local returns a name like name for a variable. It hides nothing that code may need, and is
+// none for which visible holds.
+func (p *Package) Local(name string, visible func(string) bool) string {
+	if name == "_" {
+		name = "unnamed"
+	}
+	chosen := name
+	for n := 2; p.inUse(chosen) || visible(chosen); n++ {
+		chosen = name + strconv.Itoa(n)
+	}
+	p.locals[chosen] = true
+	return chosen
+}
+
+// importName settles what all files call the package at importPath, which calls itself name.
+func (p *Package) importName(importPath, name string) string {
+	if _, ok := p.imports[importPath]; !ok {
+		chosen := name
+		for n := 2; p.inUse(chosen) || p.locals[chosen] || jen.IsReservedWord(chosen); n++ {
+			chosen = name + strconv.Itoa(n)
+		}
+		p.imports[importPath], p.imported[chosen] = chosen, true
+	}
+	return p.imports[importPath]
 }
 
 // File is one Go file being written.
@@ -59,23 +133,72 @@ type File struct {
 }
 
 // Runtime refers to a name of the runtime's root package.
-func (f *File) Runtime(name string) *jen.Statement { return jen.Qual(f.runtimePath, name) }
+func (f *File) Runtime(name string) *jen.Statement { return f.Qual(f.runtimePath, name) }
 
-// Qual refers to a name of another package.
-func (f *File) Qual(path, name string) *jen.Statement { return jen.Qual(path, name) }
+// RuntimeSub refers to a name of one of the runtime's subpackages.
+func (f *File) RuntimeSub(subpackage, name string) *jen.Statement {
+	return f.Qual(f.runtimePath+"/"+subpackage, name)
+}
 
-// Universe refers to one of Go's predeclared names, such as len or string.
-func (f *File) Universe(name string) *jen.Statement { return jen.Id(name) }
+// Qual refers to a name of the user's package, or of one that is named as its folder is.
+func (f *File) Qual(importPath, name string) *jen.Statement {
+	if importPath == f.source.Path() {
+		return jen.Id(name)
+	}
+	folder := path.Base(importPath)
+	if chosen := f.importName(importPath, folder); chosen == folder && cmp.Or(f.ownNames[importPath], folder) == folder {
+		f.Out.ImportName(importPath, chosen)
+	} else {
+		f.Out.ImportAlias(importPath, chosen)
+	}
+	return jen.Qual(importPath, name)
+}
+
+// CanName reports whether the user's package may refer to a package-level or predeclared object.
+func (p *Package) CanName(object types.Object) bool {
+	if object.Pkg() == nil || object.Pkg().Path() == p.source.Path() {
+		return true
+	}
+	owner := "/" + object.Pkg().Path() + "/"
+	internal := strings.LastIndex(owner, "/internal/")
+	return object.Exported() && (internal < 0 || internal > 0 && strings.HasPrefix("/"+p.source.Path()+"/", owner[:internal+1]))
+}
+
+// Object refers to a package-level Go declaration, or to a predeclared one.
+func (f *File) Object(object types.Object) *jen.Statement {
+	pkg := object.Pkg()
+	if pkg == nil {
+		return f.Universe(object.Name())
+	}
+	if pkg.Path() != f.source.Path() {
+		f.ownNames[pkg.Path()] = pkg.Name()
+		f.importName(pkg.Path(), pkg.Name())
+	}
+	return f.Qual(pkg.Path(), object.Name())
+}
+
+// Universe refers to one of Go's predeclared names, such as len or string. Where the user's
+// package hides it, that is its stand-in in the runtime.
+func (f *File) Universe(name string) *jen.Statement {
+	if f.declared[name] {
+		return f.RuntimeSub("predeclared", strings.ToUpper(name[:1])+name[1:])
+	}
+	return jen.Id(name)
+}
 
 // Comment returns text as one line comment, whatever it holds.
 func Comment(text string) *jen.Statement {
 	var b strings.Builder
 	for _, c := range text {
-		if strconv.IsPrint(c) || c == '\t' {
+		if strconv.IsGraphic(c) || c == '\t' {
 			b.WriteRune(c)
 		} else {
 			b.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
 		}
 	}
-	return jen.Comment(strings.TrimRight("// "+b.String(), " \t"))
+	line := strings.TrimRight("// "+b.String(), " \t")
+	if strings.HasPrefix(strings.TrimSpace(text), "+build") { // which gofmt would move to the top, as a constraint
+		line = strings.Replace(line, "+build", `\+build`, 1)
+	}
+	return jen.Comment(line)
 }

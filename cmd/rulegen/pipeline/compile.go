@@ -78,7 +78,7 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 	opt.OptimizeHIR(lowered, opt.Config{Off: options.Off, Trace: trace(options.TraceHIR, "lower", lowered)})
 
 	options.report("writing Go for", pkg)
-	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path})
+	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard})
 	problems := diag.FromError(err)
 	for name, content := range files {
 		if len(content) > MaxOutputSize {

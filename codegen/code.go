@@ -1,0 +1,104 @@
+package codegen
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/hir"
+)
+
+// emitter writes the code of rules, flows and tests into one file.
+type emitter struct {
+	*gen.File
+	symbols map[*hir.Symbol]string // shared by the files of a package
+	*locals                        // of the function being written
+}
+
+func (e *emitter) code(code *hir.Code) {
+	for _, s := range code.Structs {
+		if s.Name.Exact {
+			e.structType(s)
+		}
+	}
+	for _, fn := range code.Funcs {
+		e.function(fn)
+	}
+	for _, s := range code.Structs {
+		if !s.Name.Exact {
+			e.structType(s)
+		}
+	}
+	for _, table := range code.Tables {
+		name := e.symbol(table.Name)
+		e.declare(name, table.Doc, jen.Var().Id(name).Op("=").Add(e.typed(table.Value)))
+	}
+	if code.Index != nil {
+		e.ruleIndex(code.Index)
+	}
+}
+
+// symbol settles the name of s.
+func (e *emitter) symbol(s *hir.Symbol) string {
+	if s.Exact {
+		return s.Name
+	}
+	if _, named := e.symbols[s]; !named {
+		e.symbols[s] = e.Fresh(s.Name)
+	}
+	return e.symbols[s]
+}
+
+// declare adds a package-level declaration under its comment.
+func (e *emitter) declare(name string, doc []string, declaration jen.Code) {
+	for i, line := range doc {
+		if rest, ok := strings.CutPrefix(line, "$name"); ok && i == 0 {
+			line = name + rest
+		}
+		e.Out.Add(gen.Comment(line))
+	}
+	e.Out.Add(declaration)
+	e.Out.Line()
+}
+
+func (e *emitter) structType(s *hir.Struct) {
+	fields := make([]jen.Code, len(s.Fields))
+	for i, field := range s.Fields {
+		fields[i] = jen.Id(field.Name).Add(e.typeName(field.Type))
+	}
+	name := e.symbol(s.Name)
+	e.declare(name, s.Doc, jen.Type().Id(name).Struct(fields...))
+}
+
+func (e *emitter) function(fn *hir.Func) {
+	// Types come first, so that their packages keep their names and a parameter gives way.
+	params := fn.Params
+	if fn.Receiver != nil {
+		params = append([]*hir.Var{fn.Receiver}, params...)
+	}
+	declared := make([]jen.Code, len(params))
+	for i, param := range params {
+		declared[i] = e.typeName(param.Type)
+	}
+	results := e.typeNames(fn.Results)
+	e.locals = newLocals(e.Package, fn.Body)
+	for i, param := range params {
+		name, _ := e.define(param)
+		declared[i] = jen.Id(name).Add(declared[i])
+	}
+
+	name, head := fn.Name.Name, jen.Func()
+	if fn.Receiver != nil {
+		head.Params(declared[0])
+		declared = declared[1:]
+	} else {
+		name = e.symbol(fn.Name)
+	}
+	head.Id(name).Params(declared...)
+	if len(results) > 0 {
+		head.Params(results...)
+	}
+	e.declare(name, fn.Doc, head.Block(e.stmts(fn.Body)...))
+	e.locals = nil
+}
