@@ -41,6 +41,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		main, tests := newEmitter(), newEmitter()
 		stem := strings.TrimSuffix(file.Source.Name, ".rules")
 		outputs := map[string]*emitter{stem + "_rules.go": main}
+		main.Out.Anon(file.Source.BlankImports...)
 		main.guard(config.Guard)
 		for _, code := range file.Code {
 			if code.Test {

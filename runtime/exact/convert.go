@@ -13,7 +13,7 @@ func (x Fraction) Floor() (int64, bool) {
 	if x.large != nil {
 		return fit(new(big.Int).Div(x.large.Num(), x.large.Denom()))
 	}
-	return rulegen.FloorDiv(x.num, x.den()), true
+	return rulegen.FloorDiv(x.num, x.Den()), true
 }
 
 // Ceil returns the least integer that is not below x, and whether it fits.
@@ -22,7 +22,7 @@ func (x Fraction) Ceil() (int64, bool) {
 		n := new(big.Int).Neg(x.large.Num())
 		return fit(n.Neg(n.Div(n, x.large.Denom())))
 	}
-	return rulegen.CeilDiv(x.num, x.den()), true
+	return rulegen.CeilDiv(x.num, x.Den()), true
 }
 
 // Round returns the nearest integer, with halves away from zero, and whether it fits.
@@ -34,8 +34,8 @@ func (x Fraction) Round() (int64, bool) {
 		}
 		return fit(n)
 	}
-	n, rest := x.num/x.den(), x.num%x.den()
-	if 2*magnitude(rest) >= uint64(x.den()) {
+	n, rest := x.num/x.Den(), x.num%x.Den()
+	if 2*magnitude(rest) >= uint64(x.Den()) {
 		n += rest>>63 | 1
 	}
 	return n, true
@@ -57,8 +57,8 @@ func (x Fraction) Float64() (float64, bool) {
 		f, _ := x.large.Float64()
 		return f, !math.IsInf(f, 0)
 	}
-	if rulegen.Small(x.num, 53) && x.den() <= 1<<53 { // both convert exactly, so there is one rounding
-		return float64(x.num) / float64(x.den()), true
+	if x.Small(53) { // both convert exactly, so there is one rounding
+		return float64(x.num) / float64(x.Den()), true
 	}
 	digits, exponent := x.leadingBits()
 	return math.Ldexp(float64(digits), exponent), true
@@ -82,7 +82,7 @@ func (x Fraction) Float32() (float32, bool) {
 // leadingBits returns x as digits * 2^exponent, where digits has 62 or 63 bits unless x is 0.
 // The last bit is set where more would follow, so that rounding digits is rounding x.
 func (x Fraction) leadingBits() (digits int64, exponent int) {
-	num, den := magnitude(x.num), uint64(x.den())
+	num, den := magnitude(x.num), uint64(x.Den())
 	numShift, denShift := bits.LeadingZeros64(num), bits.LeadingZeros64(den)
 	num, den = num<<numShift, den<<denShift
 	quotient, rest := bits.Div64(num>>2, num<<62, den)

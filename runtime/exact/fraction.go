@@ -22,7 +22,16 @@ type Fraction struct {
 
 func small(num, den int64) Fraction { return Fraction{num: num, denLessOne: den - 1} }
 
-func (x Fraction) den() int64 { return x.denLessOne + 1 }
+// Small reports whether x is Num/Den, where both lie in [-2^width, 2^width). width must be under 63.
+func (x Fraction) Small(width uint) bool {
+	return x.large == nil && rulegen.Small(x.num, width) && x.Den() < 1<<width
+}
+
+// Num returns the numerator of a [Fraction.Small] fraction, not always in lowest terms.
+func (x Fraction) Num() int64 { return x.num }
+
+// Den returns the denominator that goes with [Fraction.Num]. It is positive.
+func (x Fraction) Den() int64 { return x.denLessOne + 1 }
 
 // Int returns n as a fraction.
 func Int(n int64) Fraction { return Fraction{num: n} }
@@ -60,7 +69,7 @@ func (x Fraction) rat() *big.Rat {
 	if x.large != nil {
 		return x.large
 	}
-	return big.NewRat(x.num, x.den())
+	return big.NewRat(x.num, x.Den())
 }
 
 // Add returns x + y.
@@ -68,12 +77,12 @@ func (x Fraction) Add(y Fraction) Fraction {
 	if x.large == nil && y.large == nil {
 		if x.denLessOne == y.denLessOne {
 			if num, ok := rulegen.Add(x.num, y.num); ok {
-				return small(num, x.den())
+				return small(num, x.Den())
 			}
 		}
-		left, leftFits := rulegen.Mul(x.num, y.den())
-		right, rightFits := rulegen.Mul(y.num, x.den())
-		den, denFits := rulegen.Mul(x.den(), y.den())
+		left, leftFits := rulegen.Mul(x.num, y.Den())
+		right, rightFits := rulegen.Mul(y.num, x.Den())
+		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if num, ok := rulegen.Add(left, right); ok && leftFits && rightFits && denFits {
 			return small(num, den)
 		}
@@ -86,10 +95,10 @@ func (x Fraction) Add(y Fraction) Fraction {
 
 // addReduced adds over the least common denominator.
 func addReduced(x, y Fraction) (Fraction, bool) {
-	common := gcd(x.den(), y.den())
-	left, leftFits := rulegen.Mul(x.num, y.den()/common)
-	right, rightFits := rulegen.Mul(y.num, x.den()/common)
-	den, denFits := rulegen.Mul(x.den(), y.den()/common)
+	common := gcd(x.Den(), y.Den())
+	left, leftFits := rulegen.Mul(x.num, y.Den()/common)
+	right, rightFits := rulegen.Mul(y.num, x.Den()/common)
+	den, denFits := rulegen.Mul(x.Den(), y.Den()/common)
 	num, ok := rulegen.Add(left, right)
 	return small(num, den), ok && leftFits && rightFits && denFits
 }
@@ -101,14 +110,14 @@ func (x Fraction) Sub(y Fraction) Fraction { return x.Add(y.Neg()) }
 func (x Fraction) Mul(y Fraction) Fraction {
 	if x.large == nil && y.large == nil {
 		num, numFits := rulegen.Mul(x.num, y.num)
-		den, denFits := rulegen.Mul(x.den(), y.den())
+		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if numFits && denFits {
 			return small(num, den)
 		}
 		x, y = x.reduced(), y.reduced()
-		a, b := small(x.num, y.den()).reduced(), small(y.num, x.den()).reduced()
+		a, b := small(x.num, y.Den()).reduced(), small(y.num, x.Den()).reduced()
 		num, numFits = rulegen.Mul(a.num, b.num)
-		den, denFits = rulegen.Mul(a.den(), b.den())
+		den, denFits = rulegen.Mul(a.Den(), b.Den())
 		if numFits && denFits {
 			return small(num, den)
 		}
@@ -122,9 +131,9 @@ func (x Fraction) Div(y Fraction) Fraction {
 	case y.large != nil || y.num == math.MinInt64:
 		return fromRat(new(big.Rat).Quo(x.rat(), y.rat()))
 	case y.num < 0:
-		return x.Mul(small(-y.den(), -y.num))
+		return x.Mul(small(-y.Den(), -y.num))
 	}
-	return x.Mul(small(y.den(), y.num))
+	return x.Mul(small(y.Den(), y.num))
 }
 
 // Neg returns -x.
@@ -132,7 +141,7 @@ func (x Fraction) Neg() Fraction {
 	if x.large != nil || x.num == math.MinInt64 {
 		return fromRat(new(big.Rat).Neg(x.rat()))
 	}
-	return small(-x.num, x.den())
+	return small(-x.num, x.Den())
 }
 
 // Abs returns the magnitude of x.
@@ -156,8 +165,8 @@ func (x Fraction) Compare(y Fraction) int {
 	if x.large != nil || y.large != nil {
 		return x.rat().Cmp(y.rat())
 	}
-	leftHigh, leftLow := wideProduct(x.num, y.den())
-	rightHigh, rightLow := wideProduct(y.num, x.den())
+	leftHigh, leftLow := wideProduct(x.num, y.Den())
+	rightHigh, rightLow := wideProduct(y.num, x.Den())
 	if leftHigh != rightHigh {
 		return cmp.Compare(leftHigh, rightHigh)
 	}
@@ -187,8 +196,8 @@ func wideProduct(a, positive int64) (high int64, low uint64) {
 }
 
 func (x Fraction) reduced() Fraction {
-	common := gcd(x.num, x.den())
-	return small(x.num/common, x.den()/common)
+	common := gcd(x.num, x.Den())
+	return small(x.num/common, x.Den()/common)
 }
 
 func gcd(a, positive int64) int64 {

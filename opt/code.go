@@ -1,0 +1,40 @@
+package opt
+
+import "github.com/rulegen/rulegen/hir"
+
+// eachFunc makes a pass of what improves one function.
+func eachFunc(improve func(*hir.Func)) func(*hir.Program) {
+	return func(program *hir.Program) {
+		for _, code := range program.Code() {
+			for _, fn := range code.Funcs {
+				improve(fn)
+			}
+		}
+	}
+}
+
+// replaceExprs replaces each expression of code's functions by what replace returns for it.
+func replaceExprs(code *hir.Code, replace func(hir.Expr) hir.Expr) {
+	for _, fn := range code.Funcs {
+		hir.WalkStmts(fn.Body, func(s hir.Stmt) {
+			hir.Reads(s, func(e *hir.Expr) { *e = hir.Replace(*e, replace) })
+		})
+	}
+}
+
+// shared holds the helpers that a pass has made, so that equal ones are made once.
+type shared[T any] map[sharedKey]T
+
+type sharedKey struct {
+	text string
+	test bool // only tests can see a helper in a test file
+}
+
+// get returns the helper that code can use for e, which build makes if there is none.
+func (s shared[T]) get(code *hir.Code, e hir.Expr, build func() T) T {
+	key := sharedKey{new(hir.Keys).Of(e), code.Test}
+	if _, made := s[key]; !made {
+		s[key] = build()
+	}
+	return s[key]
+}

@@ -1,0 +1,108 @@
+package opt
+
+import (
+	"cmp"
+	"fmt"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"hash/fnv"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// maxSwitch is the most constants in a switch. Go makes a jump table or a binary search of one,
+// which beats a hash while it is shallow, but a large one is slow to compile.
+const maxSwitch = 64
+
+// constantSets replaces the scan of `in` over constants by a function that holds a switch or,
+// for many, looks in a static table: hashed for text, sorted for numbers. Equal sets share one.
+func constantSets(program *hir.Program) {
+	functions := shared[*hir.Symbol]{}
+	for _, code := range program.Code() {
+		replaceExprs(code, func(e hir.Expr) hir.Expr {
+			in, ok := e.(*hir.In)
+			if !ok {
+				return e
+			}
+			set := &hir.In{X: &hir.Zero{Type: in.Type}, Values: in.Values}
+			return &hir.Call{Func: functions.get(code, set, func() *hir.Symbol { return setFunction(code, in) }), Args: []hir.Expr{in.X}}
+		})
+	}
+}
+
+func setFunction(code *hir.Code, in *hir.In) *hir.Symbol {
+	name, what := []rune(cmp.Or(in.Name, "list")), cmp.Or(in.Name, "a list")
+	name[0] = unicode.ToUpper(name[0])
+	x := &hir.Var{Name: "x", Type: in.Type}
+	fn := &hir.Func{
+		Name:    &hir.Symbol{Name: "in" + string(name)},
+		Doc:     []string{fmt.Sprintf("$name reports whether x is in %s, of %d values.", what, len(in.Values))},
+		Params:  []*hir.Var{x},
+		Results: []types.Type{ir.Bool},
+	}
+	code.Funcs = append(code.Funcs, fn)
+	returns := func(value hir.Expr) hir.Stmt { return &hir.Return{Values: []hir.Expr{value}} }
+	table := func(suffix string, value hir.Expr) *hir.Symbol {
+		symbol := &hir.Symbol{Name: strings.ToLower(string(name[:1])) + string(name[1:]) + suffix}
+		code.Tables = append(code.Tables, &hir.Table{Name: symbol, Value: value})
+		return symbol
+	}
+
+	switch {
+	case len(in.Values) <= maxSwitch:
+		listed := &hir.Case{Body: []hir.Stmt{returns(hir.Bool(true))}}
+		for _, value := range in.Values {
+			listed.Values = append(listed.Values, value)
+		}
+		fn.Body = []hir.Stmt{&hir.Switch{Tag: x, Cases: []*hir.Case{listed}}, returns(hir.Bool(false))}
+	case ir.KindOf(in.Type) == ir.KindString:
+		var text hir.Expr = x
+		if in.Type != ir.String {
+			text = &hir.Convert{Type: ir.String, X: x}
+		}
+		texts := make([]*hir.Const, len(in.Values))
+		for i, value := range in.Values {
+			texts[i] = &hir.Const{Value: value.Value}
+		}
+		slots := table("Slots", listOf(types.Typ[types.Uint32], hashSlots(texts)))
+		fn.Body = []hir.Stmt{returns(hir.CallTo(hir.Runtime, "HasText", table("Texts", listOf(ir.String, texts)), slots, text))}
+	default:
+		sorted := slices.SortedFunc(slices.Values(in.Values), func(a, b *hir.Const) int {
+			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))
+		})
+		found := &hir.Var{Name: "found"}
+		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(in.Type, sorted)), x)
+		fn.Body = []hir.Stmt{&hir.Define{Vars: []*hir.Var{{Name: "index"}, found}, Value: search}, returns(found)}
+	}
+	return fn.Name
+}
+
+func listOf(elem types.Type, values []*hir.Const) *hir.Composite {
+	list := &hir.Composite{Type: types.NewSlice(elem)}
+	for _, value := range values {
+		list.Elems = append(list.Elems, hir.Elem{Value: value})
+	}
+	return list
+}
+
+// hashSlots builds the table that the runtime's HasText reads, at most half full.
+func hashSlots(texts []*hir.Const) []*hir.Const {
+	empty := hir.Int(0)
+	slots := slices.Repeat([]*hir.Const{empty}, 2<<bits.Len(uint(len(texts))))
+	for i, text := range texts {
+		hash := fnv.New32a()
+		hash.Write([]byte(constant.StringVal(text.Value)))
+		slot := uint32(uint64(hash.Sum32()*0x9E3779B1) * uint64(len(slots)) >> 32)
+		for slots[slot] != empty {
+			slot = (slot + 1) % uint32(len(slots))
+		}
+		slots[slot] = hir.Int(i + 1)
+	}
+	return slots
+}

@@ -1,0 +1,221 @@
+package opt
+
+import (
+	"go/constant"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// foldConstants computes what does not depend on the facts. The checker has done so for operators
+// on constants as written; this adds what inlined lets expose, conditions that one side decides,
+// and operands that change nothing. It leaves whatever would fail, to fail when it runs.
+func foldConstants(program *ir.Program) {
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			ir.Roots(decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, fold) })
+		}
+	}
+}
+
+func fold(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Not:
+		if x, ok := e.X.(*ir.Const); ok {
+			return constantAt(e, constant.UnaryOp(token.NOT, x.Value, 0))
+		}
+	case *ir.And:
+		return foldTerms(e, &e.Terms, true)
+	case *ir.Or:
+		return foldTerms(e, &e.Terms, false)
+	case *ir.Cond:
+		if isBool(e.If, true) {
+			return e.Then
+		} else if isBool(e.If, false) {
+			return e.Else
+		}
+	case *ir.Convert:
+		return foldConvert(e)
+	case *ir.Arith:
+		return foldArith(e)
+	case *ir.Compare:
+		return foldCompare(e)
+	case *ir.Concat:
+		return foldConcat(e)
+	case *ir.InSet:
+		if x, ok := e.X.(*ir.Const); ok {
+			equal := func(c *ir.Const) bool { return constant.Compare(x.Value, token.EQL, c.Value) }
+			return constantAt(e, constant.MakeBool(slices.ContainsFunc(e.Values, equal)))
+		}
+	}
+	return e
+}
+
+// constantAt gives value in the place and type of e.
+func constantAt(e ir.Expr, value constant.Value) *ir.Const {
+	return &ir.Const{Node: *e.Base(), Value: value}
+}
+
+func isBool(e ir.Expr, b bool) bool {
+	c, ok := e.(*ir.Const)
+	return ok && c.Value.Kind() == constant.Bool && constant.BoolVal(c.Value) == b
+}
+
+// foldTerms drops the terms of an `and` or `or` that are neutral, or that come after one that decides.
+func foldTerms(e ir.Expr, terms *[]ir.Expr, neutral bool) ir.Expr {
+	*terms = slices.DeleteFunc(*terms, func(term ir.Expr) bool { return isBool(term, neutral) })
+	decisive := slices.IndexFunc(*terms, func(term ir.Expr) bool { return isBool(term, !neutral) })
+	if decisive >= 0 && !slices.ContainsFunc((*terms)[decisive:], captures) { // code outside may name the groups
+		*terms = (*terms)[:decisive+1]
+	}
+	switch len(*terms) {
+	case 0:
+		return constantAt(e, constant.MakeBool(neutral))
+	case 1:
+		return (*terms)[0]
+	}
+	return e
+}
+
+func captures(e ir.Expr) bool {
+	found := false
+	ir.Walk(e, func(e ir.Expr) bool {
+		match, ok := e.(*ir.Matches)
+		found = found || ok && match.Capture != nil
+		return !found
+	})
+	return found
+}
+
+func foldConvert(e *ir.Convert) ir.Expr {
+	x, ok := e.X.(*ir.Const)
+	if !ok {
+		return e
+	}
+	from, to := ir.KindOf(x.Typ), ir.KindOf(e.Typ)
+	switch {
+	case from == to && (to == ir.KindString || to == ir.KindBool), from.IsInteger() && to == ir.KindFraction:
+		return constantAt(e, x.Value)
+	case from.IsInteger() && to.IsInteger():
+		least, _ := ir.Bits(e.Typ)
+		if lo, hi := limits(to, least); inLimits(x.Value, lo, hi) {
+			return constantAt(e, x.Value)
+		}
+	}
+	return e
+}
+
+// limits gives the least and greatest integer of a kind and a size in bits.
+func limits(kind ir.Kind, size int) (lo, hi constant.Value) {
+	one := constant.MakeInt64(1)
+	if kind == ir.KindUnsigned {
+		return constant.MakeInt64(0), constant.BinaryOp(constant.Shift(one, token.SHL, uint(size)), token.SUB, one)
+	}
+	half := constant.Shift(one, token.SHL, uint(size-1))
+	return constant.UnaryOp(token.SUB, half, 0), constant.BinaryOp(half, token.SUB, one)
+}
+
+func inLimits(value, lo, hi constant.Value) bool {
+	return constant.Compare(lo, token.LEQ, value) && constant.Compare(value, token.LEQ, hi)
+}
+
+var foldedOperators = map[ir.ArithOp]token.Token{
+	ir.Add: token.ADD, ir.Sub: token.SUB, ir.Mul: token.MUL, ir.Quo: token.QUO,
+	ir.Div: token.QUO_ASSIGN, // go/constant's spelling of integer division
+	ir.Rem: token.REM, ir.BitAnd: token.AND, ir.BitOr: token.OR, ir.BitXor: token.XOR,
+}
+
+// maxFoldedBits keeps fractions far below the size at which go/constant starts to round.
+const maxFoldedBits = 512
+
+func foldArith(e *ir.Arith) ir.Expr {
+	op, foldable := foldedOperators[e.Op]
+	y, constantY := e.Y.(*ir.Const)
+	x, constantX := e.X.(*ir.Const)
+	is := func(c *ir.Const, n int64) bool {
+		return c != nil && constant.Compare(c.Value, token.EQL, constant.MakeInt64(n))
+	}
+	short := func(c *ir.Const) bool { r := c.Rat(); return r.Num().BitLen()+r.Denom().BitLen() <= maxFoldedBits }
+	switch {
+	case !foldable || ir.KindOf(e.Typ) == ir.KindFloat:
+		return e
+	case is(y, 0) && (e.Op == ir.Add || e.Op == ir.Sub), is(y, 1) && (e.Op == ir.Mul || e.Op == ir.Quo || e.Op == ir.Div):
+		return e.X
+	case is(x, 0) && e.Op == ir.Add, is(x, 1) && e.Op == ir.Mul:
+		return e.Y
+	case !constantX || !constantY || !short(x) || !short(y) || is(y, 0) && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem):
+		return e
+	case e.Typ == ir.Fraction:
+		return constantAt(e, constant.BinaryOp(x.Value, op, y.Value))
+	case e.Op == ir.Div && is(y, -1): // go/constant wraps the least int64 here
+		return e
+	}
+	result := constant.BinaryOp(x.Value, op, y.Value)
+	if _, fits := constant.Int64Val(result); fits {
+		return constantAt(e, result)
+	}
+	return e
+}
+
+func foldCompare(e *ir.Compare) ir.Expr {
+	x, constantX := e.X.(*ir.Const)
+	y, constantY := e.Y.(*ir.Const)
+	switch {
+	case constantX && constantY:
+		return constantAt(e, constant.MakeBool(constant.Compare(x.Value, e.Op, y.Value)))
+	case constantY:
+		return foldByRange(e, e.X, func(end constant.Value) bool { return constant.Compare(end, e.Op, y.Value) })
+	case constantX:
+		return foldByRange(e, e.Y, func(end constant.Value) bool { return constant.Compare(x.Value, e.Op, end) })
+	}
+	return e
+}
+
+// foldByRange decides an ordering that gives the same answer at both ends of the range of the
+// integer operand, such as `len(xs) >= 0`. The operand is still evaluated, since it may fail.
+func foldByRange(e *ir.Compare, operand ir.Expr, holds func(end constant.Value) bool) ir.Expr {
+	kind := ir.KindOf(operand.Type())
+	if !kind.IsInteger() || e.Op == token.EQL || e.Op == token.NEQ {
+		return e
+	}
+	_, most := ir.Bits(operand.Type())
+	if length, ok := operand.(*ir.Builtin); ok && (length.Func == ir.FuncLen || length.Func == ir.FuncChars) {
+		kind = ir.KindUnsigned
+	}
+	lo, hi := limits(kind, most)
+	if holds(lo) != holds(hi) {
+		return e
+	}
+	unread := &ir.Var{Pos: e.Pos, Name: "value", Type: operand.Type()}
+	return &ir.Bind{Node: e.Node, Var: unread, Value: operand, Body: constantAt(e, constant.MakeBool(holds(lo)))}
+}
+
+// foldConcat joins neighbouring constants.
+func foldConcat(e *ir.Concat) ir.Expr {
+	var parts []ir.Expr
+	var text strings.Builder
+	flush := func() {
+		if text.Len() > 0 {
+			parts = append(parts, constantAt(e, constant.MakeString(text.String())))
+			text.Reset()
+		}
+	}
+	for _, part := range e.Parts {
+		if c, ok := part.(*ir.Const); ok && c.Object == nil {
+			text.WriteString(constant.StringVal(c.Value))
+		} else {
+			flush()
+			parts = append(parts, part)
+		}
+	}
+	switch flush(); len(parts) {
+	case 0:
+		return constantAt(e, constant.MakeString(""))
+	case 1:
+		return parts[0]
+	}
+	e.Parts = parts
+	return e
+}

@@ -1,0 +1,283 @@
+package opt
+
+import (
+	"go/token"
+	"math/big"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// fractionsAsIntegers works out the numerator and denominator of arithmetic on fractions while
+// generating. It finds how wide the inputs may be for neither to overflow, and uses plain
+// integers while they are: `round(cents * 1.15)` is then RoundDiv(cents*23, 20), and
+// `a / b > 0.3` the sign of a*10 - b*3. Wider inputs and negative divisors take the general code.
+func fractionsAsIntegers(fn *hir.Func) {
+	hir.RewriteBlocks(&fn.Body, func(body []hir.Stmt) []hir.Stmt {
+		var rewritten []hir.Stmt
+		for i := 0; i < len(body); i++ {
+			define, ok := body[i].(*hir.Define)
+			if !ok {
+				rewritten = append(rewritten, body[i])
+				continue
+			}
+			fast, applies := integerForm(define.Value)
+			if fast == nil {
+				rewritten = append(rewritten, define)
+				continue
+			}
+
+			result := define.Vars[0]
+			general := []hir.Stmt{hir.Set(result, define.Value)}
+			if len(define.Vars) == 2 { // the next statement checks the second
+				i++
+				checked := &hir.Var{Name: "general", Type: result.Type}
+				general = []hir.Stmt{&hir.Define{Vars: []*hir.Var{checked, define.Vars[1]}, Value: define.Value}, body[i], hir.Set(result, checked)}
+			}
+			if hir.IsBool(applies, true) {
+				rewritten = append(rewritten, &hir.Define{Vars: []*hir.Var{result}, Value: fast})
+			} else {
+				rewritten = append(rewritten,
+					&hir.Define{Vars: []*hir.Var{result}},
+					&hir.If{Cond: applies, Then: []hir.Stmt{hir.Set(result, fast)}, Else: general})
+			}
+		}
+		return rewritten
+	})
+}
+
+const (
+	minWidth    = 10 // with less room than this, the general code would run too often anyway
+	maxExactOps = 16 // a denominator is written again in each sum, so the integer form grows fast
+)
+
+// integerForm gives e in integers and the condition under which that is right, or nil.
+func integerForm(e hir.Expr) (value, applies hir.Expr) {
+	root, ok := e.(*hir.Exact)
+	if !ok || !root.Op.IsMethod() || countOperations(root) > maxExactOps {
+		return nil, nil
+	}
+	for width := 62; width >= minWidth; width-- {
+		plan := &integerPlan{width: width}
+		value := plan.root(root)
+		if plan.unsupported {
+			break
+		}
+		if !plan.overflows {
+			return value, hir.And(append(plan.small, plan.positive...)...)
+		}
+	}
+	return nil, nil
+}
+
+func countOperations(e hir.Expr) int {
+	count := 0
+	hir.Walk(e, func(e hir.Expr) {
+		if exact, ok := e.(*hir.Exact); ok && exact.Op.IsMethod() {
+			count++
+		}
+	})
+	return count
+}
+
+// integerPlan is an attempt at the integer form, for inputs in [-2^width, 2^width).
+type integerPlan struct {
+	width           int
+	small, positive []hir.Expr // conditions; the second kind is computed only under the first
+	overflows       bool
+	unsupported     bool
+}
+
+// term is the integer factor * rest, where rest is nil for 1 and otherwise at most bound in size.
+type term struct {
+	factor *big.Int
+	rest   hir.Expr
+	bound  *big.Int
+}
+
+// ratio is num/den, where den is positive.
+type ratio struct{ num, den term }
+
+func constantTerm(n *big.Int) term { return term{factor: n, bound: big.NewInt(1)} }
+
+var unitTerm = constantTerm(big.NewInt(1))
+
+// size is the greatest magnitude of t.
+func (t term) size() *big.Int { return new(big.Int).Mul(new(big.Int).Abs(t.factor), t.bound) }
+
+func (t term) scaled(factor *big.Int) term { return term{factor, t.rest, t.bound} }
+
+func (t term) negated() term { return t.scaled(new(big.Int).Neg(t.factor)) }
+
+// within notes an overflow unless size is below 2^bits.
+func (p *integerPlan) within(size *big.Int, bits int) {
+	p.overflows = p.overflows || size.BitLen() > bits
+}
+
+func (p *integerPlan) expr(t term) hir.Expr {
+	p.within(t.size(), 63)
+	p.within(t.bound, 63)
+	switch factor := t.factor.Int64(); {
+	case t.rest == nil || factor == 0:
+		return hir.Int(factor)
+	case factor == 1:
+		return t.rest
+	default:
+		return hir.Op(t.rest, token.MUL, hir.Int(factor))
+	}
+}
+
+func (p *integerPlan) product(a, b term) term {
+	t := term{new(big.Int).Mul(a.factor, b.factor), a.rest, new(big.Int).Mul(a.bound, b.bound)}
+	if a.rest == nil {
+		t.rest = b.rest
+	} else if b.rest != nil {
+		t.rest = hir.Op(a.rest, token.MUL, b.rest)
+	}
+	return t
+}
+
+func (p *integerPlan) sum(a, b term) term {
+	op := token.ADD
+	switch {
+	case a.factor.Sign() == 0:
+		return b
+	case b.factor.Sign() == 0:
+		return a
+	case a.rest == nil && b.rest == nil:
+		return constantTerm(new(big.Int).Add(a.factor, b.factor))
+	case b.factor.Sign() < 0:
+		op, b = token.SUB, b.negated()
+	}
+	return term{big.NewInt(1), hir.Op(p.expr(a), op, p.expr(b)), new(big.Int).Add(a.size(), b.size())}
+}
+
+// cancelled takes the common divisor out of the factors of a and b, and returns it too.
+func cancelled(a, b term) (term, term, term) {
+	common := new(big.Int).GCD(nil, nil, a.factor, b.factor)
+	return a.scaled(new(big.Int).Quo(a.factor, common)), b.scaled(new(big.Int).Quo(b.factor, common)), constantTerm(common)
+}
+
+func (p *integerPlan) times(x, y ratio) ratio {
+	num, den, _ := cancelled(p.product(x.num, y.num), p.product(x.den, y.den))
+	return ratio{num, den}
+}
+
+func (p *integerPlan) plus(x, y ratio) ratio {
+	left, right, common := cancelled(x.den, y.den)
+	return ratio{p.sum(p.product(x.num, right), p.product(y.num, left)), p.product(p.product(left, right), common)}
+}
+
+func (p *integerPlan) inverse(x ratio) ratio {
+	if x.num.factor.Sign() == 0 {
+		p.unsupported = true
+		return x
+	}
+	if x.num.rest != nil {
+		p.within(x.num.bound, 63)
+		p.positive = append(p.positive, hir.Op(x.num.rest, token.GTR, hir.Int(0)))
+	}
+	if x.num.factor.Sign() < 0 {
+		return ratio{x.den.negated(), x.num.negated()}
+	}
+	return ratio{x.den, x.num}
+}
+
+func input(x hir.Expr, width int) term {
+	return term{big.NewInt(1), x, new(big.Int).Lsh(big.NewInt(1), uint(width))}
+}
+
+func (p *integerPlan) ratio(e hir.Expr) ratio {
+	switch e := e.(type) {
+	case *hir.Var, *hir.Select: // a fraction that is already computed
+		p.small = append(p.small, hir.CallMethod(e, "Small", hir.Int(p.width)))
+		return ratio{input(hir.CallMethod(e, "Num"), p.width), input(hir.CallMethod(e, "Den"), p.width)}
+	case *hir.Exact:
+		return p.operation(e)
+	}
+	p.unsupported = true
+	return ratio{unitTerm, unitTerm}
+}
+
+func (p *integerPlan) operation(e *hir.Exact) ratio {
+	operand := func(i int) ratio { return p.ratio(e.Args[i]) }
+	var constants []term
+	for _, arg := range e.Args {
+		if n, ok := hir.IntValue(arg); ok {
+			constants = append(constants, constantTerm(big.NewInt(n)))
+		}
+	}
+	switch {
+	case e.Op == hir.ExactRatio && len(constants) == 2:
+		return ratio{constants[0], constants[1]}
+	case e.Op == hir.ExactInt && len(constants) == 1:
+		return ratio{constants[0], unitTerm}
+	case e.Op == hir.ExactInt:
+		if e.Bits > p.width {
+			p.small = append(p.small, hir.CallTo(hir.Runtime, "Small", e.Args[0], hir.Int(p.width)))
+		}
+		return ratio{input(e.Args[0], min(e.Bits, p.width)), unitTerm}
+	case e.Op == hir.ExactNeg:
+		x := operand(0)
+		return ratio{x.num.negated(), x.den}
+	case e.Op == hir.ExactAdd:
+		return p.plus(operand(0), operand(1))
+	case e.Op == hir.ExactSub || e.Op == hir.ExactCompare:
+		x, y := operand(0), operand(1)
+		return p.plus(x, ratio{y.num.negated(), y.den})
+	case e.Op == hir.ExactMul:
+		return p.times(operand(0), operand(1))
+	case e.Op == hir.ExactDiv:
+		return p.times(operand(0), p.inverse(operand(1)))
+	case e.Op == hir.ExactMin || e.Op == hir.ExactMax:
+		return p.extreme(e.Op, operand(0), operand(1))
+	}
+	p.unsupported = true
+	return ratio{unitTerm, unitTerm}
+}
+
+// extreme takes the lesser or greater numerator over a common denominator.
+func (p *integerPlan) extreme(op hir.ExactOp, x, y ratio) ratio {
+	left, right, common := cancelled(x.den, y.den)
+	a, b := p.product(x.num, right), p.product(y.num, left)
+	name := "max"
+	if op == hir.ExactMin {
+		name = "min"
+	}
+	choice := hir.CallTo(hir.Universe, name, p.expr(a), p.expr(b))
+	p.unsupported = p.unsupported || !hir.Contains(choice, isVariable) // Go would make an int of it
+	bound := slices.MaxFunc([]*big.Int{a.size(), b.size()}, (*big.Int).Cmp)
+	return ratio{term{big.NewInt(1), choice, bound}, p.product(p.product(left, right), common)}
+}
+
+func isVariable(e hir.Expr) bool {
+	name, named := e.(*hir.Name)
+	_, local := e.(*hir.Var)
+	return local || named && name.IsVariable()
+}
+
+// root gives the first result of e.
+func (p *integerPlan) root(e *hir.Exact) hir.Expr {
+	switch e.Op {
+	case hir.ExactCompare:
+		return p.expr(p.operation(e).num)
+	case hir.ExactRound, hir.ExactFloor, hir.ExactCeil:
+		x := p.ratio(e.Args[0])
+		p.within(new(big.Int).Add(x.num.size(), x.den.size()), 63)
+		return hir.CallTo(hir.Runtime, string(e.Op)+"Div", p.expr(x.num), p.expr(x.den))
+	case hir.ExactTrunc:
+		x := p.ratio(e.Args[0])
+		quotient := hir.Op(p.expr(x.num), token.QUO, p.expr(x.den))
+		p.unsupported = p.unsupported || !hir.Contains(quotient, isVariable)
+		return quotient
+	case hir.ExactFloat64:
+		// Both convert exactly, so the division is the only rounding.
+		x := p.ratio(e.Args[0])
+		p.within(x.num.size(), 53)
+		p.within(x.den.size(), 53)
+		return hir.Op(&hir.Convert{Type: ir.Float64, X: p.expr(x.num)}, token.QUO, &hir.Convert{Type: ir.Float64, X: p.expr(x.den)})
+	}
+	x := p.operation(e)
+	return &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{p.expr(x.num), p.expr(x.den)}}
+}

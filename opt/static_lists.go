@@ -1,0 +1,22 @@
+package opt
+
+import "github.com/rulegen/rulegen/hir"
+
+// staticLists moves each list of constants that is only read into a table, so that no evaluation
+// builds it. Equal lists share one.
+func staticLists(program *hir.Program) {
+	tables := shared[*hir.Symbol]{}
+	for _, code := range program.Code() {
+		replaceExprs(code, func(e hir.Expr) hir.Expr {
+			list, ok := e.(*hir.Composite)
+			if !ok || list.Static == "" {
+				return e
+			}
+			return tables.get(code, list, func() *hir.Symbol {
+				table := &hir.Table{Name: &hir.Symbol{Name: list.Static}, Value: list}
+				code.Tables = append(code.Tables, table)
+				return table.Name
+			})
+		})
+	}
+}
