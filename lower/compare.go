@@ -23,8 +23,8 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 		times := f.instants(e.X, e.Y)
 		return compareTimes(times[0], e.Op, times[1])
 	case kind == ir.KindFraction:
-		order := f.define("order", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
-		return hir.Op(order, e.Op, hir.Int(0))
+		sign := f.define("sign", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
+		return hir.Op(sign, e.Op, hir.Int(0))
 	case kind != ir.KindOf(e.Y.Type()):
 		return f.compareMixed(e)
 	}
