@@ -106,7 +106,7 @@ func (fl *flowLowerer) variables() {
 // storedKinds names the runtime's function that stores each kind of variable.
 var storedKinds = map[ir.Kind]string{
 	ir.KindBool: "Bool", ir.KindString: "Text", ir.KindSigned: "Integer", ir.KindUnsigned: "Integer",
-	ir.KindFloat: "Float", ir.KindDuration: "Duration", ir.KindTime: "Time",
+	ir.KindFloat: "Float", ir.KindFraction: "Fraction", ir.KindDuration: "Duration", ir.KindTime: "Time",
 }
 
 // variablesIn lists the names of the flow's variables that e reads.

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 	_ "time/tzdata"
+
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 const storedDesk = `{"version":1,"flow":"Desk","status":"waiting","state":"main","variables":{"last":"none","tries":1},` +
@@ -135,6 +137,7 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip(t, Float[float32], goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
 	roundTrip(t, Text[string], goSyntax, "", "null", "<账单>\x00\u2028\ufffd", "\xff", "\xed\xa0\x80")
 	roundTrip(t, Duration[time.Duration], goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
+	roundTrip(t, Fraction, exact.Fraction.RatString, exact.Int(0), exact.Ratio(-2, 6), exact.Constant("1e40").Div(exact.Int(7)))
 
 	paris, err := time.LoadLocation("Europe/Paris")
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // A Value reads and writes the stored form of one variable.
@@ -35,6 +37,9 @@ func Integer[T integer](p *T) Value { return integerValue[T]{p} }
 
 // Float stores *p.
 func Float[T ~float32 | ~float64](p *T) Value { return floatValue[T]{p} }
+
+// Fraction stores *p.
+func Fraction(p *exact.Fraction) Value { return fractionValue{p} }
 
 // Text stores *p.
 func Text[T ~string](p *T) Value { return textValue[T]{p} }
@@ -121,10 +126,25 @@ func (v floatValue[T]) decode(data json.RawMessage) bool {
 	return !math.IsInf(f, 0)
 }
 
+type fractionValue struct{ p *exact.Fraction }
+
+func (v fractionValue) kind() string            { return "a finite number" }
+func (v fractionValue) encode() json.RawMessage { return tagged("fraction", v.p.RatString()) }
+func (v fractionValue) decode(data json.RawMessage) bool {
+	number, ok := exactNumber(data)
+	if ok {
+		*v.p = exact.Constant(number.RatString())
+	}
+	return ok
+}
+
 // exactNumber reads any finite stored number, so that a variable may change
 // from one number type to another that holds its value.
 func exactNumber(data json.RawMessage) (*big.Rat, bool) {
 	text, ok := untagged("integer", data)
+	if !ok {
+		text, ok = untagged("fraction", data)
+	}
 	if !ok {
 		text = string(data)
 	}
