@@ -191,7 +191,7 @@ func comparedWithConstant(term hir.Expr, op token.Token) hir.Expr {
 func (e *emitter) name(n *hir.Name) *jen.Statement {
 	var code *jen.Statement
 	switch subpackage, inRuntime := strings.CutPrefix(n.Path, hir.Runtime+"/"); {
-	case n.Object != nil:
+	case n.Object != nil && !inRuntime:
 		code = e.Object(n.Object)
 	case n.Path == hir.Universe:
 		code = e.Universe(n.Name)
@@ -267,7 +267,7 @@ func (e *emitter) elements(literal *hir.Composite) jen.Code {
 		} else {
 			items[i] = item.Add(e.expr(elem.Value))
 		}
-		rows = rows || nested
+		rows = rows || nested || elem.Field != "" && len(literal.Elems) > 4
 	}
 	switch {
 	case rows:

@@ -81,7 +81,8 @@ func (fl *flowLowerer) method(wish, doc string, results ...types.Type) *function
 // variables adds the method that lists the variables for the runtime, and one that initializes each.
 func (fl *flowLowerer) variables() {
 	held := &hir.Var{Name: "s", Type: types.NewPointer(fl.script)}
-	list := &hir.Composite{Type: types.NewSlice(flowName("Variable"))}
+	variableType := flowName("Variable")
+	list := &hir.Composite{Type: types.NewSlice(variableType)}
 	fl.newFunction(fl.code, &hir.Func{
 		Name: declared("Variables"), Receiver: &hir.Var{Name: "_", Type: fl.script}, Params: []*hir.Var{held}, Results: []types.Type{list.Type},
 	}).returns(list)
@@ -91,7 +92,7 @@ func (fl *flowLowerer) variables() {
 		f.assign(f.vars[v.Var], f.value(v.Value))
 		f.returns(hir.Nil)
 
-		entry := &hir.Composite{Type: flowName("Variable"), Elems: []hir.Elem{
+		entry := &hir.Composite{Type: variableType, Elems: []hir.Elem{
 			{Field: "Name", Value: hir.String(v.Var.Name)},
 			{Field: "Value", Value: hir.CallTo(flowPackage, storedKinds[ir.KindOf(v.Var.Type)], hir.Address(hir.Field(held, fl.fields[v.Var])))},
 			{Field: "Initialize", Value: hir.Field(held, f.fn.Name.Name)},

@@ -32,11 +32,15 @@ func (fl *flowLowerer) state(state *ir.State) []hir.Elem {
 	// part adds a method that gives next if it runs to its end.
 	part := func(field, what string, pos ir.Pos, next string, build func(a *action)) {
 		a := fl.action(uncapitalized(field)+capitalized(state.Name), fmt.Sprintf("$name is %sstate %s, at %s.", what, state.Name, place(pos)))
-		if field != "Enter" {
-			a.vars[state.Listen.Heard] = a.define("heard", ir.String, hir.Field(a.step, "Heard"))
+		heard := &hir.Var{Name: "heard", Type: ir.String}
+		if state.Listen != nil {
+			a.vars[state.Listen.Heard] = heard
 		}
 		build(a)
 		a.leave(flowName(next))
+		if hir.CountReads(a.fn.Body)[heard] > 0 {
+			a.fn.Body = slices.Insert[[]hir.Stmt, hir.Stmt](a.fn.Body, 0, &hir.Define{Vars: []*hir.Var{heard}, Value: hir.Field(a.step, "Heard")})
+		}
 		fields = append(fields, hir.Elem{Field: field, Value: &hir.Select{X: hir.Deref(fl.script), Name: a.fn.Name.Name}})
 	}
 	listen := state.Listen

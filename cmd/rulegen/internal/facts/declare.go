@@ -34,11 +34,9 @@ func (f *Facts) Declare(pkg *types.Package) string {
 	d.root = types.NewVar(token.NoPos, pkg, Variable, root)
 	fmt.Fprintf(&d.source, "var %s %s\n", Variable, root.Obj().Name())
 	for field := range root.Underlying().(*types.Struct).Fields() {
-		if name := field.Name(); f.read[name] || !f.called[name] {
-			fact := types.NewVar(token.NoPos, pkg, name, field.Type())
-			pkg.Scope().Insert(fact)
-			d.goField[fact] = d.goField[field]
-		}
+		fact := types.NewVar(token.NoPos, pkg, f.nameOf(field.Name()), field.Type())
+		pkg.Scope().Insert(fact)
+		d.goField[fact] = d.goField[field]
 	}
 	return d.source.String()
 }

@@ -34,9 +34,10 @@ type shape struct {
 	elem     *shape // of a list or dictionary
 	keys     []string
 	fields   map[string]*shape
+	only     *driver.Node // the one value of a record that is in no list
 }
 
-func shapeOf(n *driver.Node) *shape {
+func shapeOf(n *driver.Node, inList bool) *shape {
 	s := new(shape)
 	switch n.Kind {
 	case driver.Null:
@@ -53,12 +54,15 @@ func shapeOf(n *driver.Node) *shape {
 	case driver.Array:
 		s.kind, s.elem = list, new(shape)
 		for _, child := range n.Children {
-			s.elem.merge(shapeOf(child))
+			s.elem.merge(shapeOf(child, true))
 		}
 	case driver.Object:
 		s.kind = record
 		for _, child := range n.Children {
-			s.field(child.Key).merge(shapeOf(child))
+			s.field(child.Key).merge(shapeOf(child, inList))
+		}
+		if !inList {
+			s.only = n
 		}
 	}
 	return s

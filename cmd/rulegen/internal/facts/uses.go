@@ -3,6 +3,7 @@ package facts
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -19,7 +20,6 @@ type Facts struct {
 	root     *shape
 	imports  map[string]bool
 	called   map[string]bool // names used as functions or packages, which a fact must not hide
-	read     map[string]bool // names used as values
 	declared declarations
 }
 
@@ -28,15 +28,26 @@ type Facts struct {
 // or a map, what may be missing, and the type of a null or of an empty list's
 // elements. New returns the expression respelled to fit, as a.b for a["b"].
 func New(object *driver.Node, expr syntax.Expr) (*Facts, syntax.Expr) {
-	f := &Facts{root: &shape{kind: record}, imports: map[string]bool{}, called: map[string]bool{}, read: map[string]bool{}}
+	f := &Facts{root: &shape{kind: record}, imports: map[string]bool{}, called: map[string]bool{}}
 	if object != nil {
-		f.root = shapeOf(object)
+		f.root = shapeOf(object, false)
 	}
 	// A later use can make a map of an object, so the second visit does the respelling.
 	for range 2 {
 		f.visit(&expr, nil, false)
 	}
 	return f, expr
+}
+
+// factPrefix sets a fact apart from a function or package of its name, as in count(x > count for x in xs).
+const factPrefix = "."
+
+// nameOf returns the name by which the checker knows a fact.
+func (f *Facts) nameOf(key string) string {
+	if f.called[key] {
+		return factPrefix + key
+	}
+	return key
 }
 
 // Imports returns the paths of the packages that the expression names.
@@ -75,8 +86,11 @@ func (f *Facts) visit(at *syntax.Expr, in *scope, guarded bool) *shape {
 			variable.shape.optional = variable.shape.optional || guarded
 			return variable.shape
 		}
-		f.read[e.Value] = true
-		return f.root.member(e.Value, guarded)
+		name := strings.TrimPrefix(e.Value, factPrefix)
+		if f.root.fields[name] != nil {
+			e.Value = f.nameOf(name)
+		}
+		return f.root.member(name, guarded)
 	case *syntax.Selector:
 		return f.selector(at, e, in, guarded)
 	case *syntax.Index:
@@ -196,6 +210,14 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 		x.assume(text)
 		y.assume(text)
 	case syntax.OpIn:
+		if y.only != nil && len(y.only.Children) > 0 {
+			// As a map, an object with fields of several kinds would lose their types.
+			keys := &syntax.List{Range: e.Y.Span()}
+			for _, member := range y.only.Children {
+				keys.Elems = append(keys.Elems, &syntax.StringLit{Range: keys.Range, Value: member.Key})
+			}
+			e.Y, y = keys, &shape{kind: list, elem: &shape{kind: text}}
+		}
 		if elem := y.elements(); y.kind == list {
 			agree(x, elem)
 		} else if y.kind == dictionary {
