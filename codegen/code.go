@@ -84,6 +84,9 @@ func (e *emitter) function(fn *hir.Func) {
 	results := e.typeNames(fn.Results)
 	e.locals = newLocals(e.Package, fn.Body)
 	for i, param := range params {
+		if param == fn.Receiver && param.Name == "_" {
+			continue
+		}
 		name, _ := e.define(param)
 		declared[i] = jen.Id(name).Add(declared[i])
 	}
