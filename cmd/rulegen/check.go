@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -30,9 +31,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			for _, change := range plan.Changes {
-				printOutdated(change)
-			}
+			printOutdated(plan.Changes)
 			switch {
 			case len(plan.Changes) > 0:
 				return fmt.Errorf("generated code is out of date: run %q", strings.Join(append([]string{"rulegen"}, patterns...), " "))
@@ -44,21 +43,35 @@ Examples:
 	},
 }
 
-// maxDiffLines is how much of one file's diff is shown. Nobody mends generated code by reading more.
-const maxDiffLines = 60
+// Nobody mends generated code by reading its whole diff, so only this much is shown.
+const (
+	maxDiffs     = 5
+	maxDiffLines = 60
+)
 
-func printOutdated(change pipeline.Change) {
-	state := "stale"
-	if change.Old == nil {
-		state = "missing"
-	} else if change.New == nil {
-		state = "left over"
+// printOutdated names every file, the output of .rules files before the support package.
+func printOutdated(changes []pipeline.Change) {
+	isOutput := func(change pipeline.Change) bool { return load.IsOutputName(change.Path) }
+	isSupport := func(change pipeline.Change) bool { return !isOutput(change) }
+	ordered := append(slices.DeleteFunc(slices.Clone(changes), isSupport), slices.DeleteFunc(slices.Clone(changes), isOutput)...)
+	for i, change := range ordered {
+		state := "stale"
+		if change.Old == nil {
+			state = "missing"
+		} else if change.New == nil {
+			state = "left over"
+		}
+		fmt.Printf("%s is %s\n", load.Display(change.Path), state)
+		if i < maxDiffs {
+			fmt.Print(firstLines(change.Diff(), maxDiffLines))
+		}
 	}
-	fmt.Printf("%s is %s\n", load.Display(change.Path), state)
-	diff := change.Diff()
-	lines := strings.SplitAfterN(diff, "\n", maxDiffLines+1)
-	if len(lines) > maxDiffLines && lines[maxDiffLines] != "" {
-		lines[maxDiffLines] = fmt.Sprintf("... and %d more lines\n", strings.Count(lines[maxDiffLines], "\n"))
+}
+
+func firstLines(text string, count int) string {
+	lines := strings.SplitAfterN(text, "\n", count+1)
+	if len(lines) > count && lines[count] != "" {
+		lines[count] = fmt.Sprintf("... and %d more lines\n", strings.Count(lines[count], "\n"))
 	}
-	fmt.Print(strings.Join(lines, ""))
+	return strings.Join(lines, "")
 }

@@ -171,5 +171,10 @@ func describeHIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
 			}
 		}
 	}
+	for _, code := range program.Code() {
+		if code.Source == decl {
+			return code.String(), ""
+		}
+	}
 	return "", ""
 }

@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,20 +128,12 @@ func directive(moduleDir string, options pipeline.Options) string {
 // compile builds packages and their tests as they would be with the overlay. It links and runs nothing.
 func compile(moduleDir string, folders []string, overlay load.Overlay) error {
 	return overlay.WithFlags(func(flags []string) error {
-		config := &packages.Config{Mode: packages.NeedName | packages.NeedExportFile, Dir: moduleDir, Tests: true, BuildFlags: flags}
-		pkgs, err := packages.Load(config, folders...)
-		if err != nil {
-			return err
+		cmd := exec.Command("go", slices.Concat([]string{"list", "-export", "-test", "-f={{/**/}}"}, flags, folders)...)
+		cmd.Dir = moduleDir
+		if output, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s (go: %w)", bytes.TrimSpace(output), err)
 		}
-		for _, pkg := range pkgs {
-			if pkg.ExportFile == "" && len(pkg.Errors) == 0 {
-				err = fmt.Errorf("%s imports a package that does not compile; try \"rulegen ./...\" at the root of the module first", pkg.PkgPath)
-			}
-		}
-		if failure := firstError(pkgs); failure != nil {
-			return failure
-		}
-		return err
+		return nil
 	})
 }
 
