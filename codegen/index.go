@@ -1,6 +1,60 @@
 package codegen
 
-import "github.com/rulegen/rulegen/hir"
+import (
+	"github.com/dave/jennifer/jen"
 
-// ruleIndex declares the tables of index.
-func (e *emitter) ruleIndex(index *hir.RuleIndex) {}
+	"github.com/rulegen/rulegen/codegen/ahotable"
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/indextable"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/index"
+)
+
+// ruleIndex declares the tables of x, if it has any.
+func (e *emitter) ruleIndex(x *hir.RuleIndex) {
+	if x.Plan == nil {
+		return
+	}
+	w := indextable.Writer{
+		Runtime:  func(name string) *jen.Statement { return e.RuntimeSub("ruleindex", name) },
+		Universe: e.Universe,
+	}
+	table := func(symbol *hir.Symbol, value jen.Code, doc ...string) {
+		name := e.symbol(symbol)
+		e.declare(name, doc, jen.Var().Id(name).Op("=").Add(value))
+	}
+
+	if x.Results != nil {
+		rows := make([]jen.Code, len(x.Rows))
+		for i, row := range x.Rows {
+			if row.Value == nil {
+				rows[i] = jen.Id("{Code: ").Add(e.Universe("true")).Id("}")
+			} else {
+				rows[i] = gen.Comment(row.Source).Line().Values(jen.Id("Value:").Add(e.expr(row.Value)))
+			}
+		}
+		table(x.Results, jen.Index().Add(w.Runtime("Result")).Types(e.typeName(x.ResultType)).Add(indextable.Lines(rows)),
+			"$name has a row for each rule. A rule that the index decides, and whose",
+			"result is a constant, has no code but its row.")
+	}
+	table(x.Table, w.Index(x.Plan), append([]string{"$name selects the rules to try, by these facts:"}, x.Plan.Summary()...)...)
+	for i, key := range x.Plan.Keys {
+		doc := "$name gives the class of " + index.Describe(key.Source) + "."
+		switch key.Method {
+		case index.Rank:
+			table(x.Keys[i], w.Wide(key.Ordinals), doc)
+		case index.Words:
+			table(x.Keys[i], w.Words(key.Strings), doc)
+		case index.Bounds:
+			table(x.Keys[i], w.Bounds(key.Strings), doc)
+		}
+	}
+	for i, scan := range x.Plan.Scans {
+		doc := "$name finds the literals that rules need in " + index.Describe(scan.Source) + "."
+		if scan.Automaton == nil {
+			table(x.Scans[i], w.Words(scan.Literals), doc)
+		} else {
+			table(x.Scans[i], ahotable.Literal(e.RuntimePath(), scan.Automaton), doc)
+		}
+	}
+}

@@ -1,5 +1,293 @@
 package lower
 
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/lower/indexer"
+)
+
+const indexPath = hir.Runtime + "/ruleindex"
+
+var (
+	cursorType = &hir.Name{Path: indexPath, Name: "Cursor"}
+	marksType  = types.NewSlice(ir.Uint64)
+)
+
+// indexed lowers a rule set that has an index.
+type indexed struct {
+	*ruleSet
+	*hir.RuleIndex
+	facts  *hir.Struct
+	fields map[*cond.Key]string // of facts
+	order  []*cond.Key          // of those fields
+}
+
 // tryIndexed writes into f the code that tries the rules that an index selects, and reports
 // whether it did. If not, every rule is tried in order.
-func (s *ruleSet) tryIndexed(f *function) bool { return false }
+func (s *ruleSet) tryIndexed(f *function) bool {
+	plan, reason := indexer.Plan(s.source, s.config.Off)
+	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
+	if plan == nil {
+		return false
+	}
+	x := &indexed{ruleSet: s, RuleIndex: s.code.Index, fields: map[*cond.Key]string{}}
+	x.Table = s.symbol("Index")
+	x.facts = &hir.Struct{Name: s.symbol("Facts"), Doc: []string{"$name holds what the index of " + s.source.Name + " looks at."}}
+	s.code.Structs = append(s.code.Structs, x.facts)
+	x.loop(f, x.seeker(), x.reader())
+	return true
+}
+
+// loop emits the walk over the selected rules.
+func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
+	var marks hir.Expr = hir.Nil
+	if words := x.Plan.MarkWords(); words > 0 {
+		marks = f.define("marks", marksType, &hir.Composite{Type: marksType, Elems: []hir.Elem{{Key: hir.Int(words - 1), Value: hir.Int(0)}}})
+	}
+	readFacts := &hir.Call{Func: read, Args: x.arguments(f), Effects: true}
+	cursor, facts := f.define("cursor", cursorType, nil), f.define("facts", x.facts.Name, readFacts)
+	cursor.Role, facts.Role = hir.Mutable, hir.Mutable
+	seekFacts := func() {
+		f.emit(&hir.Do{Call: &hir.Call{Func: seek, Args: []hir.Expr{hir.Address(cursor), hir.Address(facts), marks}, Effects: true}})
+	}
+	seekFacts()
+
+	refresh := func() {
+		now := f.define("now", x.facts.Name, readFacts)
+		var changed hir.Expr = hir.Op(now, token.NEQ, facts)
+		if slices.ContainsFunc(x.order, func(k *cond.Key) bool { return k.Kind == cond.Tags }) {
+			changed = hir.Bool(true) // the same slice may now hold other tags
+		}
+		f.emitIf(changed, func() {
+			f.emit(hir.Set(facts, now))
+			if marks != hir.Nil {
+				f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: "Clear"}, Args: []hir.Expr{marks}, Effects: true}})
+			}
+			seekFacts()
+		})
+	}
+
+	rule := &hir.Var{Name: "rule", Type: ir.Int, Role: hir.Mutable}
+	next := &hir.Call{Func: hir.Field(cursor, "Next"), Args: []hir.Expr{marks}, Effects: true}
+	withCode := x.splitRules()
+	run := func() {
+		x.delegate(f, x.dispatcher(withCode), rule)
+		if slices.ContainsFunc(x.Plan.Rules, func(r index.Rule) bool { return r.Changes }) {
+			f.emitIf(hir.Field(cursor, "Stale"), refresh)
+		}
+	}
+	var row hir.Expr = &hir.Index{X: x.Results, Index: rule}
+	look := func() { x.fireRow(f, rule, hir.Field(row, "Value")) }
+	body := f.nested(func() {
+		switch len(withCode) {
+		case 0:
+			look()
+		case len(x.Plan.Rules):
+			run()
+		default:
+			f.emit(&hir.If{Cond: hir.Field(row, "Code"), Then: f.nested(run), Else: f.nested(look)})
+		}
+	})
+	start, found := &hir.Define{Vars: []*hir.Var{rule}, Value: next}, hir.Op(rule, token.NEQ, noRule)
+	if hir.Leaves(body) {
+		f.emit(start)
+		f.emit(&hir.If{Cond: found, Then: body})
+	} else {
+		f.emit(&hir.Loop{Init: start, Cond: found, Post: hir.Set(rule, next), Body: body})
+	}
+}
+
+// splitRules gives a row to each rule that needs no code, and returns the others.
+func (x *indexed) splitRules() (withCode []residual) {
+	rows := make([]hir.Row, len(x.source.Clauses))
+	for i, clause := range x.source.Clauses {
+		if !x.Plan.Rules[i].Decided {
+			withCode = append(withCode, residual{i, clause.When})
+		} else if value, ok := x.row(clause); ok {
+			rows[i] = hir.Row{Source: heading(clause), Value: value}
+		} else {
+			withCode = append(withCode, residual{number: i})
+		}
+	}
+	if len(withCode) < len(rows) {
+		x.Results, x.ResultType, x.Rows = x.symbol("Results"), x.rowType(), rows
+	}
+	return withCode
+}
+
+// seeker writes the function that turns facts into classes and marks, and starts the cursor.
+func (x *indexed) seeker() *hir.Symbol {
+	f := x.newFunction(x.code, &hir.Func{
+		Name: x.symbol("Seek"),
+		Doc:  []string{"$name makes cursor select the rules that these facts make worth trying."},
+	})
+	cursor, facts := f.addParam("cursor", types.NewPointer(cursorType)), f.addParam("facts", types.NewPointer(x.facts.Name))
+	marks := f.addParam("marks", marksType)
+	do := func(function hir.Expr, args ...hir.Expr) {
+		f.emit(&hir.Do{Call: &hir.Call{Func: function, Args: args, Effects: true}})
+	}
+
+	for i, key := range x.Plan.Keys {
+		name := x.field(key.Source)
+		fact := hir.Field(facts, name)
+		var table *hir.Symbol
+		var class hir.Expr
+		switch key.Method {
+		case index.Flag:
+			class = hir.CallTo(indexPath, "Bool", fact)
+		case index.Offset:
+			class = hir.CallTo(indexPath, "Offset", fact, ordinalConst(key.Source.Kind, key.Base), hir.Int(key.Classes-1))
+		case index.Rank:
+			table = x.symbol(capitalized(name) + "Classes")
+			class = hir.CallTo(indexPath, "Rank", fact, table)
+		default:
+			table = x.symbol(capitalized(name) + "Classes")
+			class = hir.CallMethod(table, "Class", fact)
+		}
+		x.Keys = append(x.Keys, table)
+		f.emit(hir.Set(&hir.Index{X: hir.Field(cursor, "Classes"), Index: hir.Int(i)}, class))
+	}
+	for _, scan := range x.Plan.Scans {
+		name := x.field(scan.Source)
+		table := x.symbol(capitalized(name) + "Literals")
+		x.Scans = append(x.Scans, table)
+		var own hir.Expr = marks
+		if scan.First > 0 {
+			own = hir.CallTo(indexPath, "From", marks, hir.Int(scan.First/64))
+		}
+		if scan.Source.Kind == cond.Tags {
+			do(&hir.Name{Path: indexPath, Name: "MarkTags"}, hir.Address(table), hir.Field(facts, name), own)
+		} else {
+			do(hir.Field(table, "Mark"), hir.Field(facts, name), own)
+		}
+	}
+	do(hir.Field(cursor, "Seek"), hir.Address(x.Table), marks)
+	return f.fn.Name
+}
+
+// ordinalConst writes an ordinal so that a reader sees the integer that it stands for.
+func ordinalConst(kind cond.Kind, ordinal uint64) hir.Expr {
+	if kind == cond.Int {
+		return hir.CallTo(indexPath, "Int", hir.Int(int64(ordinal-1<<63)))
+	}
+	return &hir.Const{Value: constant.MakeUint64(ordinal)}
+}
+
+// field returns the field of the facts that holds key, and adds it when first asked.
+func (x *indexed) field(key *cond.Key) string {
+	if name, ok := x.fields[key]; ok {
+		return name
+	}
+	var t types.Type = ir.Uint64
+	switch key.Kind {
+	case cond.Bool:
+		t = ir.Bool
+	case cond.Text:
+		t = ir.String
+	case cond.Tags:
+		t = key.Expr().Type().Underlying()
+	}
+	wish := factName(key)
+	name := wish
+	for n := 2; token.IsKeyword(name) || slices.ContainsFunc(x.facts.Fields, func(v *hir.Var) bool { return v.Name == name }); n++ {
+		name = wish + strconv.Itoa(n)
+	}
+	x.facts.Fields = append(x.facts.Fields, &hir.Var{Name: name, Type: t})
+	x.fields[key], x.order = name, append(x.order, key)
+	return name
+}
+
+// factName makes an identifier of the last words of a key's source: o.Customer.Age gives customerAge.
+func factName(key *cond.Key) string {
+	e := key.Expr()
+	words := strings.FieldsFunc(e.Base().Quote(), func(c rune) bool { return !unicode.IsLetter(c) })
+	if _, isField := e.(*ir.Field); isField && len(words) > 1 {
+		words = words[1:]
+	}
+	const maxWords = 3
+	name := ""
+	for _, word := range words[max(0, len(words)-maxWords):] {
+		name += capitalized(word)
+	}
+	switch {
+	case key.Role == cond.Succeeds:
+		name += "Succeeds"
+	case key.Role == cond.Computed:
+		name += "Computed"
+	case name == "":
+		name = "fact"
+	}
+	return uncapitalized(name)
+}
+
+// reader writes the function that evaluates the keys ahead of need.
+func (x *indexed) reader() *hir.Symbol {
+	f := x.helperWithLets(&hir.Func{
+		Name: x.symbol("Read"),
+		Doc: []string{
+			"$name reads the facts for the index. One that cannot be read stays zero:",
+			"the first rule that needs it is then selected, and reports the error.",
+		},
+		Results: []types.Type{x.facts.Name},
+	})
+	facts := f.define("facts", x.facts.Name, nil)
+	facts.Role = hir.Mutable
+	for _, key := range x.order {
+		target := hir.Field(facts, x.fields[key])
+		var computed []hir.Expr
+		lets := map[*ir.Let]*ir.Var{}
+		for _, let := range key.Lets() {
+			place := x.letPlace(let)
+			computed = append(computed, hir.Field(f.frame.lets, place.known))
+			lets[let] = &ir.Var{Name: let.Name, Type: let.Value.Type()}
+			f.vars[lets[let]] = hir.Field(f.frame.lets, place.value)
+		}
+		if key.Role == cond.Computed {
+			f.emit(hir.Set(target, computed[0]))
+			continue
+		}
+		e := ir.Rewrite(key.Expr(), func(e ir.Expr) ir.Expr {
+			if ref, ok := e.(*ir.LetRef); ok {
+				return &ir.Ref{Node: ref.Node, Var: lets[ref.Let]}
+			}
+			return e
+		})
+		f.emitIf(hir.And(computed...), func() {
+			f.catching(func(hir.Expr) {}, func() { f.emit(hir.Set(target, factValue(key, f.value(e), e.Type()))) })
+		})
+	}
+	f.returns(facts)
+	return f.fn.Name
+}
+
+// factValue converts the value of a key's expression to the type of its field.
+func factValue(key *cond.Key, value hir.Expr, t types.Type) hir.Expr {
+	if key.Role == cond.Succeeds {
+		return hir.Bool(true)
+	}
+	switch key.Kind {
+	case cond.Bool:
+		return converted(value, t, ir.Bool)
+	case cond.Text:
+		return converted(value, t, ir.String)
+	case cond.Uint:
+		return converted(value, t, ir.Uint64)
+	case cond.Int:
+		return hir.CallTo(indexPath, "Int", converted(value, t, ir.Int64))
+	case cond.Float:
+		return hir.CallTo(indexPath, "Float", converted(value, t, ir.Float64))
+	case cond.Time:
+		return hir.CallTo(indexPath, "Time", value)
+	}
+	return value
+}

@@ -209,15 +209,20 @@ func (s *ruleSet) arguments(f *function) []hir.Expr {
 	return args
 }
 
+// heading is the comment above a rule.
+func heading(clause *ir.Clause) string {
+	text := place(clause.Pos) + ": "
+	if clause.Label != "" {
+		text += strconv.Quote(clause.Label) + ": "
+	}
+	return text + "when " + clause.When.Base().Quote()
+}
+
 // try emits the rule of the given number. when is its condition, or what an index leaves of
 // that: nil if nothing.
 func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 	clause := s.source.Clauses[number]
-	heading := place(clause.Pos) + ": "
-	if clause.Label != "" {
-		heading += strconv.Quote(clause.Label) + ": "
-	}
-	f.emit(&hir.Comment{Text: heading + "when " + clause.When.Base().Quote()})
+	f.emit(&hir.Comment{Text: heading(clause)})
 
 	f.label = clause.Label
 	fire := func(value hir.Expr) {

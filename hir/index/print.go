@@ -32,14 +32,14 @@ func (x *Index) Summary() []string {
 		if filed[i] > 0 {
 			line += "; picks one of " + count(filed[i], "list") + " of rules"
 		}
-		say("- %s", line)
+		say("  - %s", line)
 	}
 	for _, scan := range x.Scans {
 		line := "one pass for " + count(len(scan.Literals), "literal")
 		if scan.Fold {
 			line += ", in either case"
 		}
-		say("- %s: %s", Describe(scan.Source), line)
+		say("  - %s: %s", Describe(scan.Source), line)
 	}
 
 	decided, changes := 0, 0
@@ -51,7 +51,11 @@ func (x *Index) Summary() []string {
 			changes++
 		}
 	}
-	say("The tables decide %d of %s. The others are run when the tables select them.", decided, count(len(x.Rules), "condition"))
+	say("")
+	say("The tables decide %d of %s.", decided, count(len(x.Rules), "condition"))
+	if decided < len(x.Rules) {
+		say("The others are evaluated when the tables select them.")
+	}
 	if len(always) > 0 {
 		say("Selected for all facts, as no indexed test comes first: %s.", count(len(always), "rule"))
 	}

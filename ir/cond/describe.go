@@ -234,7 +234,7 @@ func (d *describer) findNeeds(key *Key) {
 			}
 		}
 	case *ir.InSlice:
-		if text, _ := t.operands[0].text(); text != "" {
+		if text, _ := t.operands[0].text(); text != "" && d.key(t.operands[1], Value) != nil {
 			need(t.operands[1], true, []Literal{{Text: text}})
 		}
 	}

@@ -14,6 +14,7 @@ package cond
 import (
 	"go/types"
 	"math"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -129,9 +130,17 @@ func domainOf(t types.Type) (Kind, Set, bool) {
 	case ir.KindString:
 		return Text, nil, true
 	case ir.KindSlice:
-		return Tags, nil, ir.KindOf(t.Underlying().(*types.Slice).Elem()) == ir.KindString
+		return Tags, nil, isTag(t.Underlying().(*types.Slice).Elem())
 	}
 	return 0, nil, false
+}
+
+// isTag reports whether t is a string type that any package can name.
+func isTag(t types.Type) bool {
+	if named, ok := t.(*types.Named); ok && ir.KindOf(t) == ir.KindString && named.TypeArgs().Len() == 0 {
+		return named.Obj().Exported() && !strings.Contains("/"+named.Obj().Pkg().Path()+"/", "/internal/")
+	}
+	return t == ir.String
 }
 
 // A keyName identifies a key.

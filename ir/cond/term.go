@@ -195,7 +195,15 @@ func (t *term) build() ir.Expr {
 		e.Terms = slices.Clone(e.Terms)
 	}
 	operands := t.operands
-	ir.Children(e, func(place *ir.Expr) { *place, operands = operands[0].build(), operands[1:] })
+	ir.Children(e, func(place *ir.Expr) {
+		_, wasConst := (*place).(*ir.Const)
+		*place, operands = operands[0].build(), operands[1:]
+		if c, isConst := (*place).(*ir.Const); isConst && !wasConst {
+			// An argument stays a variable: the checker never saw it here, and it may be a zero divisor.
+			v := &ir.Var{Pos: c.Pos, Name: "argument", Type: c.Typ}
+			*place = &ir.Bind{Node: c.Node, Var: v, Value: c, Body: &ir.Ref{Node: c.Node, Var: v}}
+		}
+	})
 	return e
 }
 

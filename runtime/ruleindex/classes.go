@@ -179,7 +179,7 @@ func (b *Bounds) Class(s string) uint32 {
 }
 
 // MarkTags sets, in marks, the bit of each of the words that is among tags.
-func MarkTags[Tags ~[]Tag, Tag ~string](w *Words, tags Tags, marks []uint64) {
+func MarkTags[Tag ~string](w *Words, tags []Tag, marks []uint64) {
 	for _, tag := range tags {
 		if class := w.Class(string(tag)); class != 0 {
 			marks[(class-1)/64] |= 1 << ((class - 1) % 64)
@@ -189,3 +189,6 @@ func MarkTags[Tags ~[]Tag, Tag ~string](w *Words, tags Tags, marks []uint64) {
 
 // From is the marks from a word on.
 func From(marks []uint64, word int) []uint64 { return marks[word:] }
+
+// Clear unsets all marks. Generated code cannot count on clear, which a package may hide.
+func Clear(marks []uint64) { clear(marks) }

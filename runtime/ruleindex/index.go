@@ -86,3 +86,9 @@ func Test(kind, key int, a, b uint32) uint64 {
 
 // literalWords is the number of words of marks that hold a bit for each literal.
 func (x *Index) literalWords() int { return len(x.WakeStart) / 64 }
+
+// A Result is what a rule gives when the tables select it.
+type Result[T any] struct {
+	Value T
+	Code  bool // it takes the rule's code to tell
+}

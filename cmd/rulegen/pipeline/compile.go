@@ -10,6 +10,7 @@ import (
 
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/check"
+	"github.com/rulegen/rulegen/frontend/deadrule"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/hir"
@@ -54,7 +55,11 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	return program, problems
+	var sources []*diag.Source
+	for _, file := range pkg.Files {
+		sources = append(sources, file.Source)
+	}
+	return program, append(problems, deadrule.Check(program, sources)...)
 }
 
 // checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
