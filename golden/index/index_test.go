@@ -1,0 +1,128 @@
+// Package index tests the rule index and the search for dead rules through the whole pipeline.
+package index
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/deadrule"
+	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/lower/indexer"
+)
+
+var seed = flag.Uint64("seed", 1, "of the random rule sets")
+
+// TestCompiled builds all cases in one module, and runs the tests under testdata on them.
+func TestCompiled(t *testing.T) {
+	m := harness.New(t, nil)
+	for _, dir := range []string{"facts", "compare", "large", "shop"} {
+		m.Copy(dir, "testdata/"+dir)
+	}
+	m.Generate("shop")
+	harness.Golden(t, "testdata/shop_rules.go.golden", m.Read("shop/shop_rules.go"))
+	a := &author{Rand: rand.New(rand.NewPCG(*seed, 0))}
+	writeTwins(t, m, a)
+	writeSmallSets(t, m, a)
+	writeLargeSets(m, a.Rand)
+
+	t.Log(m.Go("test", "-v", "./compare", "./large", "./shop", "./indexed"))
+}
+
+// writeTwins generates the same random sets with an index and without.
+func writeTwins(t *testing.T, m *harness.Module, a *author) {
+	texts := slices.Concat(searches, searches, patterns, quiet[:5])
+	var styles []style
+	for _, mode := range []string{"first", "all", "sum"} {
+		terms := 2
+		if mode == "first" {
+			terms = 4
+		}
+		styles = append(styles,
+			style{mode: mode, usual: quiet, rare: failing, rarity: 40, rules: 60, terms: terms, ladder: true},
+			style{mode: mode, usual: slices.Concat(quiet, searches, searches), rare: slices.Concat(calling, calling, failing), rarity: 12, rules: 60, terms: terms, ladder: true},
+		)
+	}
+	styles = append(styles,
+		style{mode: "all", usual: texts, rare: calling, rarity: 30, rules: 40, terms: 1},
+		style{mode: "all", usual: texts, rare: foldedPatterns, rarity: 4, rules: 40, terms: 1},
+		style{mode: "first", usual: slices.Concat(quiet, failing, failing, calling[2:]), rules: 70, terms: 4},
+	)
+	rules, list := a.file(styles)
+	for _, name := range []string{"indexed", "inturn"} {
+		m.Write(name+"/sets.rules", rules)
+		m.Write(name+"/sets.go", "package "+name+"\n"+list)
+	}
+	m.Generate("indexed")
+	m.Generate("inturn", indexer.Index)
+	for name, want := range map[string]int{"indexed": len(styles), "inturn": 0} {
+		if got := strings.Count(m.Read(name+"/sets_rules.go"), "= ruleindex.Index{"); got != want {
+			t.Errorf("%s has %d indexes, want %d", name, got, want)
+		}
+	}
+}
+
+// writeSmallSets generates sets in which many rules are dead, and lists those that are reported.
+func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
+	var styles []style
+	for i := range 30 {
+		// Rules that draw on few forms overlap often.
+		forms := grammar{few[i%len(few)], few[a.IntN(len(few))], few[a.IntN(len(few))]}
+		s := style{mode: "first", usual: forms, rules: 12, terms: 1 + i%2}
+		if i%3 == 0 {
+			s.rare, s.rarity = nudging, 8
+		}
+		if i%7 == 6 {
+			s.mode, s.terms = "all", 3
+		}
+		styles = append(styles, s)
+	}
+	rules, list := a.file(styles)
+	m.Write("small/sets.rules", rules)
+	m.Write("small/sets.go", "package small\n"+list)
+
+	var lines []string
+	never := 0
+	for _, set := range ruleSets(t, m, "small") {
+		for _, finding := range deadrule.Find(set, new(cond.Summaries)) {
+			lines = append(lines, fmt.Sprint(set.Clauses[finding.Rule].Pos.Line))
+			if len(finding.TakenBy) == 0 {
+				never++
+			}
+		}
+	}
+	t.Logf("%d rules are reported dead, %d of them as never true", len(lines), never)
+	if never < 10 || len(lines)-never < 10 {
+		t.Error("too few rules of one kind are reported for the test to show much")
+	}
+	m.Write("small/dead.go", "package small\n\nvar DeadLines = []int{"+strings.Join(lines, ", ")+"}\n")
+	m.Generate("small", indexer.Index)
+}
+
+// ruleSets returns the checked rule sets of a package.
+func ruleSets(t *testing.T, m *harness.Module, dir string) (sets []*ir.RuleSet) {
+	t.Helper()
+	pkg, _, _, problems := pipeline.Load(filepath.Join(m.Dir, dir), pipeline.Options{})
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	program, problems := pipeline.Check(pkg, pipeline.Options{})
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			if set, ok := decl.(*ir.RuleSet); ok {
+				sets = append(sets, set)
+			}
+		}
+	}
+	return sets
+}

@@ -1,0 +1,125 @@
+package index
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/codegen/indextable"
+	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/lower/indexer"
+)
+
+// A plainRule is a conjunction that testdata/large evaluates by itself. Zero fields test nothing.
+type plainRule struct {
+	Shops        []string
+	Prefix, Word string
+	Above, Below int // bounds on Amount
+	Region       int
+}
+
+func (r plainRule) String() string {
+	var tests []string
+	add := func(used bool, format string, args ...any) {
+		if used {
+			tests = append(tests, fmt.Sprintf(format, args...))
+		}
+	}
+	add(r.Shops != nil, `e.Shop in ["%s"]`, strings.Join(r.Shops, `", "`))
+	add(r.Prefix != "", "e.Path startsWith %q", r.Prefix)
+	add(r.Word != "", "e.Text contains %q", r.Word)
+	add(r.Above != 0, "e.Amount > %d", r.Above)
+	add(r.Below != 0, "e.Amount < %d", r.Below)
+	add(r.Region != 0, "e.Region == %d", r.Region)
+	return strings.Join(tests, " and ")
+}
+
+// shapes make rule i of n, in the ways that would make a naive table grow with n squared.
+var shapes = []func(r *rand.Rand, i, n int) plainRule{
+	func(r *rand.Rand, i, n int) plainRule {
+		return plainRule{Shops: []string{fmt.Sprint("shop", i), fmt.Sprint("shop", r.IntN(n))}, Above: 1 + r.IntN(100*n)}
+	},
+	func(r *rand.Rand, i, n int) plainRule { return plainRule{Above: 100 * (n - i)} },
+	func(r *rand.Rand, i, n int) plainRule {
+		return plainRule{Below: 100 + r.IntN(100*n), Region: 1 + r.IntN(40)}
+	},
+	func(r *rand.Rand, i, n int) plainRule {
+		low := 1 + r.IntN(100*n)
+		return plainRule{Above: low, Below: low + 2 + r.IntN(1<<r.IntN(18))}
+	},
+	func(r *rand.Rand, i, n int) plainRule {
+		return plainRule{Prefix: fmt.Sprint([]string{"/", "/catalog/item/"}[i%2], r.IntN(n)), Region: r.IntN(3)}
+	},
+	func(r *rand.Rand, i, n int) plainRule {
+		return plainRule{Word: fmt.Sprint("w", r.IntN(n)), Region: r.IntN(3)}
+	},
+}
+
+// plainSet returns a set of n rules of one shape, or of all shapes if that is len(shapes).
+func plainSet(r *rand.Rand, name, mode string, shape, n int) (source string, rules []plainRule) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "ruleset %s(e *Event) %s int {\n", name, mode)
+	for i := range n {
+		pick := shape
+		if shape == len(shapes) {
+			pick = r.IntN(len(shapes))
+		}
+		rules = append(rules, shapes[pick](r, i, n))
+		fmt.Fprintf(&text, "when %s then %d\n", rules[i], i)
+	}
+	switch mode {
+	case "first":
+		text.WriteString("otherwise -1\n")
+	case "sum":
+		// Going on after a change of the facts has to skip blocks.
+		lines := strings.SplitAfter(text.String(), "\n")
+		return strings.Join(lines[:1+n/2], "") + "when e.Move() then 0\n" + strings.Join(lines[1+n/2:], "") + "}\n", rules
+	}
+	return text.String() + "}\n", rules
+}
+
+// writeLargeSets generates sets that fill many cells and blocks, and saves their rules as data.
+func writeLargeSets(m *harness.Module, r *rand.Rand) {
+	var source string
+	data := map[string][]plainRule{}
+	for _, set := range []struct {
+		name, mode string
+		shape      int
+	}{{"Ladder", "first", 1}, {"First", "first", len(shapes)}, {"All", "all", len(shapes)}, {"Sum", "sum", len(shapes)}} {
+		text, rules := plainSet(r, set.name, set.mode, set.shape, 2000)
+		source, data[set.name] = source+text, rules
+	}
+	encoded, _ := json.Marshal(data)
+	m.Write("large/rules.json", string(encoded))
+	m.Write("large/large.rules", source)
+	m.Generate("large")
+}
+
+func TestTablesGrowLinearly(t *testing.T) {
+	m := harness.New(t, nil)
+	m.Copy("large", "testdata/large")
+	r := rand.New(rand.NewPCG(*seed, 0))
+	var source string
+	for shape := range len(shapes) + 1 {
+		text, _ := plainSet(r, fmt.Sprint("Shape", shape), "all", shape, 5000)
+		source += text
+	}
+	m.Write("large/large.rules", source)
+	for _, set := range ruleSets(t, m, "large") {
+		plan, reason := indexer.Plan(set, nil)
+		if plan == nil {
+			t.Fatalf("%s has no index: %s", set.Name, reason)
+		}
+		x := indextable.Pack(plan)
+		size := 8*(len(x.Filter)+len(x.Clauses)) + 4*(len(x.Cells)+len(x.Entries)+len(x.Sets)+len(x.WakeStart)+len(x.Wakes)+len(x.Waiting))
+		for _, group := range x.Groups {
+			size += 4 * len(group.CellOf)
+		}
+		// A bit for each rule and value would be 625 bytes a rule.
+		if perRule := size / len(set.Clauses); perRule > 160 {
+			t.Errorf("%s takes %d bytes a rule", set.Name, perRule)
+		}
+	}
+}
