@@ -199,6 +199,8 @@ func (e *emitter) name(n *hir.Name) *jen.Statement {
 		code = e.Runtime(n.Name)
 	case inRuntime:
 		code = e.RuntimeSub(subpackage, n.Name)
+	case n.Object != nil:
+		code = e.Object(n.Object)
 	default:
 		code = e.Qual(n.Path, n.Name)
 	}

@@ -120,7 +120,9 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 	case to == ir.KindFraction && width(operand) > fullWidth:
 		return exact(hir.ExactUint, converted(x, operand.Type(), ir.Uint64))
 	case to == ir.KindFraction:
-		if !isConst(x) {
+		if c, ok := x.(*hir.Const); ok {
+			x = &hir.Const{Value: c.Value}
+		} else {
 			x = converted(f.repeatable(x, operand), operand.Type(), ir.Int64)
 		}
 		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(operand)}

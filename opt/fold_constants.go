@@ -10,8 +10,8 @@ import (
 )
 
 // foldConstants computes what does not depend on the facts. The checker has done so for operators
-// on constants as written; this adds what inlined lets expose, conditions that one side decides,
-// and operands that change nothing. It leaves whatever would fail, to fail when it runs.
+// on constants as written; this adds conditions that one side or a type decides, what follows
+// from those, and operands that change nothing. It leaves whatever would fail, to fail when it runs.
 func foldConstants(program *ir.Program) {
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {

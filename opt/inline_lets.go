@@ -7,7 +7,7 @@ import (
 )
 
 // inlineLets puts the value of a let in place of its name where that computes it no more often:
-// if it is a constant, or is named once and not in a loop. It drops the lets that nothing names.
+// if it is named once and not in a loop. It drops the lets that nothing names.
 func inlineLets(program *ir.Program) {
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
@@ -29,14 +29,7 @@ func inlineLetsOf(set *ir.RuleSet) {
 	}
 
 	substitute := func(e ir.Expr) ir.Expr {
-		ref, ok := e.(*ir.LetRef)
-		if !ok {
-			return e
-		}
-		if constant, ok := ref.Let.Value.(*ir.Const); ok {
-			return &ir.Const{Node: ref.Node, Value: constant.Value, Object: constant.Object}
-		}
-		if uses[ref.Let] == 1 {
+		if ref, ok := e.(*ir.LetRef); ok && uses[ref.Let] == 1 {
 			return ref.Let.Value
 		}
 		return e
@@ -44,7 +37,7 @@ func inlineLetsOf(set *ir.RuleSet) {
 	var kept []*ir.Let
 	for _, let := range lets {
 		let.Value = ir.Rewrite(let.Value, substitute)
-		if _, constant := let.Value.(*ir.Const); !constant && uses[let] > 1 {
+		if uses[let] > 1 {
 			kept = append(kept, let)
 		}
 	}
