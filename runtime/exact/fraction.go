@@ -161,16 +161,16 @@ func (x Fraction) Sign() int {
 }
 
 // Compare returns the sign of x - y.
-func (x Fraction) Compare(y Fraction) int {
+func (x Fraction) Compare(y Fraction) int64 {
 	if x.large != nil || y.large != nil {
-		return x.rat().Cmp(y.rat())
+		return int64(x.rat().Cmp(y.rat()))
 	}
 	leftHigh, leftLow := wideProduct(x.num, y.Den())
 	rightHigh, rightLow := wideProduct(y.num, x.Den())
 	if leftHigh != rightHigh {
-		return cmp.Compare(leftHigh, rightHigh)
+		return int64(cmp.Compare(leftHigh, rightHigh))
 	}
-	return cmp.Compare(leftLow, rightLow)
+	return int64(cmp.Compare(leftLow, rightLow))
 }
 
 // Min returns the lesser of x and y.

@@ -29,7 +29,7 @@ func TestAgreesWithBigRat(t *testing.T) {
 		for range 3 {
 			checkConversions(t, x, want)
 			y, other := randomPair(r)
-			if got := x.Compare(y); got != want.Cmp(other) {
+			if got := x.Compare(y); int(got) != want.Cmp(other) {
 				t.Fatalf("%v compared with %v gives %d", want, other, got)
 			}
 			switch op := r.IntN(5); {
