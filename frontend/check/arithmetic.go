@@ -38,7 +38,7 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 		case !side.kind().IsNumber():
 			c.hintAtConversion(c.wrongKind(side, user, "numbers"), side, ir.KindSigned)
 		case wholeOnly && !side.kind().IsInteger():
-			c.wrongKind(side, user, "whole numbers").Hintf("say how to round it: round(%s), floor(…) or ceil(…)", side)
+			hintAtRounding(c.wrongKind(side, user, "whole numbers"), side)
 		default:
 			continue
 		}
@@ -90,7 +90,7 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	}
 	switch {
 	case (op == ir.Quo || op == ir.Div || op == ir.Rem) && y.isZero():
-		c.errorf(y.at, "division by zero").Hintf("divide by something other than %s, which is always zero", y)
+		c.errorf(y.at, "division by zero").Hintf("this divisor is zero whatever the facts are; write the number that was meant")
 		return invalid
 	case (op == ir.Shl || op == ir.Shr) && y.constant() != nil && constant.Sign(y.constant()) < 0:
 		c.errorf(y.at, "negative shift").Hintf("shift the other way")

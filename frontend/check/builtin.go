@@ -142,7 +142,7 @@ func (c *checker) toInteger(call invocation, x operand) operand {
 		}
 		return c.builtinCall(call.Range, ir.Int64, ir.FuncParseInt, c.to(x, ir.String))
 	case kind.IsNumber():
-		c.wrongKind(x, "int", "a whole number or its text").Hintf("say how to round it: round(%s), floor(…) or ceil(…)", x)
+		hintAtRounding(c.wrongKind(x, "int", "a whole number or its text"), x)
 	default:
 		c.hintAtConversion(c.wrongKind(x, "int", "a whole number or its text"), x, ir.KindSigned)
 	}
@@ -195,7 +195,9 @@ func extreme(op ir.FoldOp, f ir.Func, wins token.Token) builtin {
 		}
 		args := make([]operand, len(call.Args))
 		for i, arg := range call.Args {
-			args[i] = c.ordered(c.value(arg), call.name)
+			if args[i] = c.ordered(c.value(arg), call.name); !args[i].ok() {
+				return invalid
+			}
 		}
 		args, ok := c.unify(args, "the values in "+call.name)
 		if !ok {

@@ -36,7 +36,8 @@ func (c *checker) call(e *syntax.Call) operand {
 				return c.conversion(e, t.Type())
 			}
 		case *declaration:
-			if meaning.callable != nil {
+			switch meaning.syntax.(type) {
+			case *syntax.Rule, *syntax.RuleSet:
 				return c.callRule(e, meaning)
 			}
 		case types.Object:
@@ -220,6 +221,10 @@ func (c *checker) arguments(e *syntax.Call, params []*ir.Var) (args []ir.Expr, o
 }
 
 func (c *checker) callRule(e *syntax.Call, callee *declaration) operand {
+	if !c.inBodies {
+		c.errorf(e.Range, "a constant is worked out while generating, so it cannot call %s", callee.name()).Hintf("make it a rule")
+		return invalid
+	}
 	if c.declaration != nil {
 		c.declaration.calls = append(c.declaration.calls, ruleCall{callee, e.Func.Span()})
 	}

@@ -54,7 +54,8 @@ type checker struct {
 	freshUses map[string]int              // how often [checker.freshName] was asked for each name
 	positions map[*diag.Source]*positions
 
-	suggestions int // how many near spellings have been looked for
+	inBodies    bool // all constants and signatures are known
+	suggestions int  // how many near spellings have been looked for
 
 	context
 }
@@ -91,6 +92,7 @@ func (c *checker) enter(d *declaration) (leave func()) {
 
 // checkBodies checks all that is left when every name has its meaning.
 func (c *checker) checkBodies() {
+	c.inBodies = true
 	for _, f := range c.files {
 		for _, decl := range f.syntax.Decls {
 			if test, ok := decl.(*syntax.Test); ok {

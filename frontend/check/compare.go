@@ -204,7 +204,7 @@ func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
 	if a == nil || b == nil || types.Identical(a, b) {
 		return true
 	}
-	c.errorf(at, "cannot %s %s and %s: one is %s and the other %s", verb, x, y, article(c.typeName(a)), article(c.typeName(b))).
+	c.errorf(at, "cannot %s %s and %s: they have different types, %s and %s", verb, x, y, c.typeName(a), c.typeName(b)).
 		Hintf("if that is meant, write %s(%s)", c.typeName(a), y)
 	return false
 }

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"go/constant"
 	"go/types"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -46,7 +48,8 @@ func (c *checker) assign(x operand, p place) operand {
 	switch literal := x.Expr.(type) {
 	case *nilLiteral:
 		if !canBeNil(want) {
-			return c.mismatch(x, p)
+			c.errorf(x.at, "%s must be %s, and cannot be nil", p.name, c.describeType(p.typ))
+			return invalid
 		}
 		return value(x.at, &ir.Nil{Node: c.node(x.at, p.typ)})
 	case *listLiteral:
@@ -81,8 +84,7 @@ func (c *checker) assign(x operand, p place) operand {
 
 func (c *checker) assignScalar(x operand, p place) operand {
 	if ir.KindOf(p.typ).IsInteger() && !x.kind().IsInteger() {
-		c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x)).
-			Hintf("say how to round it: round(%s), floor(…) or ceil(…)", x)
+		hintAtRounding(c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x)), x)
 		return invalid
 	}
 	if !c.mixes(x, p) {
@@ -98,7 +100,7 @@ func (c *checker) mixes(x operand, p place) bool {
 	literal, _ := x.Expr.(*ir.Const)
 	converts := p.declared && (literal == nil || literal.Object == nil)
 	if from != nil && to != nil && !types.Identical(from, to) && !converts {
-		c.errorf(x.at, "%s must be %s, but %s is %s", p.name, article(c.typeName(to)), x, article(c.typeName(from))).
+		c.errorf(x.at, "%s must have the type %s, but %s has the type %s", p.name, c.typeName(to), x, c.typeName(from)).
 			Hintf("if that is meant, write %s(%s)", c.typeName(to), x)
 		return false
 	}
@@ -121,14 +123,25 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 		d.Hintf("multiply it by a unit, such as %s * 1s", grouped(x))
 	case want.IsNumber() && have == ir.KindDuration:
 		d.Hintf("divide it by a unit, such as %s / 1s", grouped(x))
+	case want == ir.KindString && have.IsNumber() && isLiteral(x):
+		d.Hintf(`put it in quotes: "%s"`, x)
 	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
 		d.Hintf("to make text of it, write string(%s)", x)
-	case want.IsNumber() && have == ir.KindString && isLiteral(x):
-		d.Hintf("write a number without quotes")
+	case want.IsNumber() && have == ir.KindString && x.constant() != nil:
+		if isLiteral(x) && decimalText.MatchString(constant.StringVal(x.constant())) {
+			d.Hintf("write the number without quotes")
+		}
 	case want.IsNumber() && have == ir.KindString:
 		d.Hintf("to read a number from text, write int(%[1]s) or float(%[1]s)", x)
 	case want == ir.KindTime && have == ir.KindString:
 		d.Hintf(`write a time as time("2026-01-31T00:00:00Z")`)
+	}
+}
+
+func hintAtRounding(d *diag.Diagnostic, x operand) {
+	d.Hintf("say how to round it: round(%s), floor(…) or ceil(…)", x)
+	if quotient, ok := x.Expr.(*ir.Arith); ok && quotient.Op == ir.Quo && x.kind() == ir.KindFraction {
+		d.Hint += "; or divide with `div`, which drops the remainder"
 	}
 }
 
@@ -140,10 +153,8 @@ func isLiteral(x operand) bool {
 
 // grouped quotes x so that an operator can stand beside it.
 func grouped(x operand) string {
-	for _, r := range x.String() {
-		if r == ' ' {
-			return "(" + x.String() + ")"
-		}
+	if strings.Contains(x.String(), " ") {
+		return "(" + x.String() + ")"
 	}
 	return x.String()
 }
@@ -199,6 +210,9 @@ func (c *checker) to(x operand, t types.Type) operand {
 		return c.constantAs(x, t)
 	case types.Identical(x.Type(), t):
 		return value(x.at, x.Expr)
+	}
+	if renamed, ok := x.Expr.(*ir.Convert); ok && types.Identical(renamed.X.Type(), t) && types.Identical(renamed.Typ.Underlying(), t.Underlying()) {
+		return value(x.at, renamed.X)
 	}
 	return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: x.Expr})
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
@@ -64,10 +65,15 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 	}
 	instance, err := types.Instantiate(nil, signature, typeArgs, true)
 	if err != nil {
-		c.errorf(e.Range, "%s does not take these arguments: %v", quote(at), err)
+		c.errorf(e.Range, "%s does not take these arguments: %v", quote(at), c.withoutPath(err))
 		return invalid
 	}
 	return c.callGo(e, value(at, &ir.Global{Node: c.node(at, instance), Object: function, TypeArgs: typeArgs}), args)
+}
+
+// withoutPath words an error of go/types with this package's names as the rules spell them.
+func (c *checker) withoutPath(err error) string {
+	return strings.ReplaceAll(err.Error(), c.pkg.Path()+".", "")
 }
 
 // coreType returns the one type in a constraint such as ~[]E, or nil.

@@ -44,7 +44,10 @@ func asRange(e syntax.Expr) *syntax.Binary {
 
 // bounds checks the ends of `lo..hi`.
 func (c *checker) bounds(span *syntax.Binary) (lo, hi operand) {
-	lo, hi = c.rangeInteger(c.value(span.X)), c.rangeInteger(c.value(span.Y))
+	if lo = c.rangeInteger(c.value(span.X)); !lo.ok() {
+		return invalid, invalid
+	}
+	hi = c.rangeInteger(c.value(span.Y))
 	if a, b := lo.constant(), hi.constant(); a != nil && b != nil && constant.Compare(a, token.GTR, b) {
 		c.diagnostics.Warnf(span.Range, "the range %s is empty", quote(span.Range)).Hintf("write the smaller end first")
 	}

@@ -165,11 +165,11 @@ func (c *checker) describeType(t types.Type) string {
 	kind := ir.KindOf(t)
 	words, ok := kindWords[kind]
 	switch {
+	case kind == ir.KindInterface && t.Underlying().(*types.Interface).Empty():
+		return "a value of type " + c.typeName(t)
 	case !ok:
 		return article(c.typeName(t))
-	case namedScalar(t) != nil:
-		return article(c.typeName(t)) + " (" + words + ")"
-	case isList(kind) || kind == ir.KindMap:
+	case namedScalar(t) != nil || isList(kind) || kind == ir.KindMap:
 		return words + " (" + c.typeName(t) + ")"
 	}
 	return words

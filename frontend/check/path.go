@@ -239,7 +239,7 @@ func (c *checker) element(at diag.Range, list, i operand) operand {
 	if i.ok() && !i.kind().IsInteger() {
 		d := c.wrongKind(i, "a position in a list", "a whole number")
 		if i.kind().IsNumber() {
-			d.Hintf("say how to round it: round(%s), floor(…) or ceil(…)", i)
+			hintAtRounding(d, i)
 		}
 		return invalid
 	}
@@ -276,8 +276,13 @@ func (c *checker) coalesce(e *syntax.Binary) operand {
 	if !allowMissing(sides[0].Expr) {
 		d := c.errorf(e.OpRange, "%s is never missing, so `??` has nothing to do", x).
 			Hintf("`??` stands in for a nil pointer, an absent map key or a position out of range; remove it")
-		if _, isLet := x.Expr.(*ir.LetRef); isLet {
+		switch x.Expr.(type) {
+		case *ir.LetRef:
 			d.Hintf("put `??` in the let that defines %s", x)
+		case *ir.Builtin, *ir.Call, *ir.CallRule:
+			d.Hintf("if an argument can be missing, put `??` right after that")
+		case *ir.Group:
+			d.Hintf(`a group that took no part in the match is ""; compare it with that`)
 		}
 		return invalid
 	}

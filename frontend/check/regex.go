@@ -125,11 +125,12 @@ func (c *checker) regexNamed(e syntax.Expr) *declaration {
 
 // regexFor returns the regex on the right of `matches`, or nil after an error.
 func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
+	if !c.inBodies {
+		c.errorf(e.Span(), "a constant is worked out while generating, so it cannot use `matches`").Hintf("make it a rule")
+		return nil
+	}
 	if d := c.regexNamed(e); d != nil {
-		if d.regex == nil {
-			c.errorf(e.Span(), "a constant cannot use the regex %s", d.name())
-		}
-		if d.regex == nil || d.regex.Pattern == nil {
+		if d.regex.Pattern == nil {
 			return nil
 		}
 		return d.regex
@@ -167,6 +168,7 @@ func (c *checker) matches(x operand, t test, under string) operand {
 			match = nil
 		}
 		c.openScope()
+		c.explainGroups(t.as.Value)
 		c.define(t.as, "the groups of a match", func(at diag.Range) operand {
 			c.errorf(at, "%s stands for all the groups of a match", t.as.Value).Hintf("take one: %[1]s[0] is the whole match, %[1]s[1] the first group, %[1]s.name a named one", t.as.Value)
 			return invalid
@@ -176,6 +178,15 @@ func (c *checker) matches(x operand, t test, under string) operand {
 		return invalid
 	}
 	return value(t.at, match)
+}
+
+// explainGroups prepares for a use of the name after `as` further on in the declaration.
+func (c *checker) explainGroups(name string) {
+	defer c.restoreScope(c.scope)
+	for c.scope.outer != nil {
+		c.scope = c.scope.outer
+	}
+	c.explainUnknown(name, "groups are known only where the match has held: after its `and`, and in the result or block that it leads to")
 }
 
 func (c *checker) captureNamed(e syntax.Expr) *capture {

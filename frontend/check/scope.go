@@ -195,7 +195,8 @@ func (c *checker) namesInScope() []string {
 	names = slices.AppendSeq(names, maps.Keys(c.file.imports))
 	names = slices.AppendSeq(names, maps.Keys(c.declared))
 	for _, name := range c.loaded.Types.Scope().Names() {
-		if c.lookupGlobal(name) != nil {
+		switch c.lookupGlobal(name).(type) {
+		case *types.Const, *types.Var, *types.Func:
 			names = append(names, name)
 		}
 	}

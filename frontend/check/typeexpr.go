@@ -77,7 +77,7 @@ func (c *checker) namedType(t *syntax.NamedType) types.Type {
 	}
 	instance, err := types.Instantiate(nil, name.Type(), args, true)
 	if err != nil {
-		c.errorf(t.Range, "%v", err)
+		c.errorf(t.Range, "%s", c.withoutPath(err))
 		return nil
 	}
 	return instance
