@@ -172,7 +172,9 @@ func describeHIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
 		}
 	}
 	for _, code := range program.Code() {
-		if code.Source == decl {
+		if code.Source == decl && code.Index != nil {
+			return code.String(), code.Index.String()
+		} else if code.Source == decl {
 			return code.String(), ""
 		}
 	}

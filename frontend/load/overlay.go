@@ -1,11 +1,16 @@
 package load
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"go/build"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -60,7 +65,7 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 	}
 	defer os.RemoveAll(dir)
 	replace := map[string]string{}
-	for name, content := range o {
+	for name, content := range o.buildable() {
 		replace[name] = ""
 		if content != nil {
 			replace[name] = filepath.Join(dir, strconv.Itoa(len(replace))+"-"+filepath.Base(name))
@@ -75,4 +80,34 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 		return err
 	}
 	return run([]string{"-overlay=" + indexName})
+}
+
+var buildLine = regexp.MustCompile(`(?m)^//go:build .*$`)
+
+// buildable returns the overlay with each package that has assembly, and no folder yet, reduced
+// to its portable files: the go command runs the assembler in the package's folder. Passing it
+// the purego tag instead would rebuild much of the standard library.
+func (o Overlay) buildable() Overlay {
+	reduce := map[string]bool{}
+	for name := range o {
+		if filepath.Ext(name) == ".s" {
+			_, missing := os.Stat(filepath.Dir(name))
+			reduce[filepath.Dir(name)] = missing != nil
+		}
+	}
+	portable := build.Default
+	portable.BuildTags = []string{"purego"}
+	portable.OpenFile = func(name string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(o[name])), nil }
+	reduced := maps.Clone(o)
+	for name, content := range o {
+		if !reduce[filepath.Dir(name)] {
+			continue
+		}
+		if wanted, _ := portable.MatchFile(filepath.Split(name)); wanted {
+			reduced[name] = buildLine.ReplaceAll(content, nil)
+		} else {
+			delete(reduced, name)
+		}
+	}
+	return reduced
 }

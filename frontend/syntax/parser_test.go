@@ -166,7 +166,7 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 		"CRLF":                strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                  strings.ReplaceAll(clean, "\n", "\r"),
 		"tabs":                strings.ReplaceAll(clean, "    ", "\t"),
-		"non-breaking spaces": strings.ReplaceAll(clean, " = ", "\u00A0=\u202F"),
+		"non-breaking spaces": strings.NewReplacer(" = ", "\u00A0=\u202F", "// Ticket is", "//\u00A0Ticket\u00A0is").Replace(clean),
 		"ideographic spaces":  strings.ReplaceAll(clean, " then ", "\u3000then\u200B "),
 		"no last line end":    strings.TrimSpace(clean),
 	} {

@@ -53,7 +53,7 @@ func (s *scanner) next() token {
 			t.startsLine, t.doc = startsLine, strings.Join(doc, "\n")
 			return t
 		case t.startsLine && strings.HasPrefix(t.text, "//"):
-			doc = append(doc, strings.TrimPrefix(t.text[2:], " "))
+			doc = append(doc, strings.TrimPrefix(strings.Map(plainSpace, t.text[2:]), " "))
 		default:
 			doc = nil
 		}
@@ -112,6 +112,14 @@ func isMark(r rune) bool     { return r >= utf8.RuneSelf && unicode.IsMark(r) }
 // isSpace admits every kind of blank that copying from a web page or a document brings along.
 func isSpace(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200B' || r == '\u2060' || r == '\uFEFF'
+}
+
+// plainSpace maps a non-breaking space, or any other kind, to the ordinary one.
+func plainSpace(r rune) rune {
+	if unicode.Is(unicode.Zs, r) {
+		return ' '
+	}
+	return r
 }
 
 func (s *scanner) skipWhile(keep func(rune) bool) {
