@@ -117,7 +117,10 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 	file := program.Files[0]
 	for i, decl := range file.Decls {
 		if test, ok := decl.(*ir.Test); ok {
-			rule.Pos, rule.Body = test.Pos, known.InGo(test.Body[0].(*ir.Define).Value)
+			rule.Pos, rule.Body = test.Pos, known.InGo(test.Body[0].(*ir.ExpectFailure).X)
+			if rule.Body.Type() == nil {
+				return nil, fmt.Errorf("%s gives no value", rule.Body.Base().Quote())
+			}
 			rule.Result, file.Decls[i] = rule.Body.Type(), rule
 		}
 	}
@@ -130,8 +133,8 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 	return &scratch.Program{Package: pkg, Runtime: runtime, Overlay: overlay, Generated: generated, Main: main}, nil
 }
 
-// expressionPackage returns a package whose one declaration is a test with `let answer = expr`,
-// since a let is where the checker works out a type by itself.
+// expressionPackage returns a package whose one declaration is a test with `expect fails expr`,
+// the one place where the checker takes an expression of any type.
 func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.Overlay, error) {
 	// The build cache knows packages by their folders, so the module is laid over one that
 	// always exists and holds no Go: the cache's own.
@@ -144,8 +147,8 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 		os.Setenv(name, value)
 	}
 	at := expr.Span()
-	let := &syntax.Let{Range: at, Name: &syntax.Name{Range: at, Value: "(answer)"}, Value: expr}
-	test := &syntax.Test{Range: at, Name: &syntax.StringLit{Range: at, Value: "eval"}, Body: &syntax.Block{Range: at, Stmts: []syntax.Stmt{let}}}
+	expect := &syntax.Expect{Range: at, Fails: true, Value: expr}
+	test := &syntax.Test{Range: at, Name: &syntax.StringLit{Range: at, Value: "eval"}, Body: &syntax.Block{Range: at, Stmts: []syntax.Stmt{expect}}}
 	file := &syntax.File{Source: at.Source, Decls: []syntax.Decl{test}}
 	for _, path := range imports {
 		file.Imports = append(file.Imports, &syntax.Import{Range: at, Path: &syntax.StringLit{Range: at, Value: path}})
