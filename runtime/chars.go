@@ -1,0 +1,132 @@
+package rulegen
+
+import "unicode/utf8"
+
+// NextChar returns the position after the character at i.
+func NextChar(s string, i int) int {
+	if s[i] < utf8.RuneSelf {
+		return i + 1
+	}
+	return nextWideChar(s, i)
+}
+
+//go:noinline
+func nextWideChar(s string, i int) int {
+	_, width := utf8.DecodeRuneInString(s[i:])
+	return i + width
+}
+
+// PreviousChar returns where the character before i begins, or -1 if i is 0.
+func PreviousChar(s string, i int) int {
+	_, width := utf8.DecodeLastRuneInString(s[:i])
+	return i - max(width, 1)
+}
+
+// InsideChar reports whether i lies between two bytes of one valid character.
+func InsideChar(s string, i int) bool {
+	return uint(i) < uint(len(s)) && s[i]&0xC0 == 0x80 && continuesChar(s, i)
+}
+
+func continuesChar(s string, i int) bool {
+	for lead := i - 1; lead >= 0 && lead > i-utf8.UTFMax; lead-- {
+		if utf8.RuneStart(s[lead]) {
+			return nextWideChar(s, lead) > i
+		}
+	}
+	return false
+}
+
+// wordBytes has '1' for the bytes of \w.
+const wordBytes = "" +
+	"0000000000000000000000000000000000000000000000001111111111000000" +
+	"0111111111111111111111111110000101111111111111111111111111100000" +
+	"0000000000000000000000000000000000000000000000000000000000000000" +
+	"0000000000000000000000000000000000000000000000000000000000000000"
+
+// IsWord reports whether s has a byte of \w at i, which may lie outside s.
+func IsWord(s string, i int) bool { return uint(i) < uint(len(s)) && wordBytes[s[i]] == '1' }
+
+// Clip returns s without what lies beyond end.
+func Clip(s string, end int) string { return s[:min(end, len(s))] }
+
+// Floor returns i, or floor if that is greater. Generated code cannot call
+// max, which the user's package may have declared for itself.
+func Floor(floor, i int) int { return max(floor, i) }
+
+// Class is a set of characters that cannot be told from single bytes.
+type Class struct {
+	// Low has a bit for each character below 8*len(Low), which is 128 or more.
+	Low string
+	// High holds the least and the greatest character of each range above those.
+	High []rune
+}
+
+func (c *Class) has(char rune) bool {
+	if at := uint(char) >> 3; at < uint(len(c.Low)) {
+		return c.Low[at]>>(char&7)&1 != 0
+	}
+	return inRanges(c.High, char)
+}
+
+// inRanges reports whether char is in one of the ascending ranges, given by both ends.
+func inRanges(ranges []rune, char rune) bool {
+	lo, hi := 0, len(ranges)/2
+	for lo < hi {
+		switch middle := int(uint(lo+hi) / 2); {
+		case char < ranges[2*middle]:
+			hi = middle
+		case char > ranges[2*middle+1]:
+			lo = middle + 1
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// Skip passes up to limit members from i on, or all if limit is negative. It
+// returns where it stopped and how many it passed.
+func (c *Class) Skip(s string, i, limit int) (end, count int) {
+	for ; count != limit && uint(i) < uint(len(s)); count++ {
+		char, width := rune(s[i]), 1
+		switch {
+		case char < utf8.RuneSelf:
+		case char >= 0xC2 && char < 0xE0 && i+1 < len(s) && s[i+1]&0xC0 == 0x80:
+			char, width = char&0x1F<<6|rune(s[i+1]&0x3F), 2
+		default:
+			char, width = utf8.DecodeRuneInString(s[i:])
+		}
+		if !c.has(char) {
+			break
+		}
+		i += width
+	}
+	return i, count
+}
+
+// SkipChars is Class.Skip for a class that holds the ASCII characters in
+// ascii and everything beyond ASCII. The limit must not be negative.
+func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
+	for {
+		stop := IndexNotIn(Clip(s, i+limit-count), i, ascii)
+		i, count = stop, count+stop-i
+		for count < limit && i < len(s) && s[i] >= utf8.RuneSelf {
+			i, count = nextWideChar(s, i), count+1
+		}
+		if i == stop {
+			return i, count
+		}
+	}
+}
+
+// Unset marks groups as having taken no part in the match.
+func Unset(groups []int) {
+	for len(groups) > 0 {
+		groups = groups[copy(groups, unsetGroups[:]):]
+	}
+}
+
+var unsetGroups = [...]int{
+	-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+	-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+}

@@ -1,0 +1,104 @@
+package rulegen
+
+import "unicode/utf8"
+
+// DFA is an automaton over characters, built while generating. It learns of a
+// match one character late, when the assertions at its end can be settled.
+type DFA struct {
+	// Columns gives the column of each ASCII character. Column 0 is the edge of the text.
+	Columns string
+	// WideFrom holds the ascending characters, from 128, at which the column
+	// changes, and WideColumns the column from each on.
+	WideFrom    []rune
+	WideColumns string
+	// Next has a row for each state. A state is the offset of its row over 4,
+	// which lets 16 bits reach four times as far. State 0 can never match.
+	Next []uint16
+	// Matched is the last of the states, from 1, that mean that a match ended
+	// before the character just read.
+	Matched uint16
+	// Starts gives the first state by the column of the character behind.
+	Starts []uint16
+}
+
+// columnAt returns the column and the width of the character at i.
+func (d *DFA) columnAt(s string, i int) (column, width int) {
+	if s[i] < utf8.RuneSelf {
+		return int(d.Columns[s[i]]), 1
+	}
+	char, width := utf8.DecodeRuneInString(s[i:])
+	lo, hi := 0, len(d.WideFrom)
+	for hi-lo > 1 {
+		if middle := int(uint(lo+hi) / 2); d.WideFrom[middle] <= char {
+			lo = middle
+		} else {
+			hi = middle
+		}
+	}
+	return int(d.WideColumns[lo]), width
+}
+
+// columnBefore returns the column and the width of the character that ends at i.
+func (d *DFA) columnBefore(s string, i int) (column, width int) {
+	switch {
+	case i == 0:
+		return 0, 0
+	case s[i-1] < utf8.RuneSelf:
+		return int(d.Columns[s[i-1]]), 1
+	}
+	return d.columnAt(s, PreviousChar(s, i))
+}
+
+// Run reads forwards from i. It returns the end of the preferred match, or -1,
+// and how far it read.
+func (d *DFA) Run(s string, i int) (end, reached int) {
+	next, columns, matched := d.Next, d.Columns, d.Matched
+	state := d.Starts[0]
+	if len(d.Starts) > 1 {
+		behind, _ := d.columnBefore(s, i)
+		state = d.Starts[behind]
+	}
+	end = -1
+	for uint(i) < uint(len(s)) {
+		column, width := 0, 1
+		if b := s[i]; int(b) < len(columns) {
+			column = int(columns[b])
+		} else {
+			column, width = d.columnAt(s, i)
+		}
+		if state = next[int(state)*4+column]; state == 0 {
+			return end, i
+		}
+		if state <= matched {
+			end = i
+		}
+		i += width
+	}
+	if state = next[int(state)*4]; state != 0 && state <= matched {
+		end = i
+	}
+	return end, i
+}
+
+// runBack reads a reversed pattern backwards from i, and returns the earliest
+// start of a match that is not before floor.
+func (d *DFA) runBack(s string, floor, i int) (start int) {
+	state := d.Starts[0]
+	if len(d.Starts) > 1 && i < len(s) {
+		ahead, _ := d.columnAt(s, i)
+		state = d.Starts[ahead]
+	}
+	for {
+		column, width := d.columnBefore(s, i)
+		if state = d.Next[int(state)*4+column]; state == 0 {
+			return start
+		}
+		if state <= d.Matched {
+			start = i
+		}
+		if i <= floor {
+			return start
+		}
+		i -= width
+	}
+}

@@ -1,0 +1,209 @@
+package rulegen
+
+import "iter"
+
+// successive steps through the matches of one text.
+type successive struct {
+	from   int // where the next search begins
+	barred int // one more than the end of the last match: no empty match counts there
+	cursor Cursor
+}
+
+// next returns the following match, or -1.
+func (m *successive) next(re *Compiled, s string, groups []int) (start, end int) {
+	for m.from <= len(s) {
+		if start, end, m.cursor = re.Search(s, m.from, m.cursor, groups); start < 0 {
+			break
+		}
+		counts := end+1 != m.barred
+		m.from, m.barred = end, end+1
+		if start == end {
+			m.from = stepOver(s, end)
+		}
+		if counts {
+			return start, end
+		}
+	}
+	return -1, -1
+}
+
+// stepOver returns where the search goes on after an empty match at i.
+func stepOver(s string, i int) int {
+	if i == len(s) {
+		return i + 1
+	}
+	return NextChar(s, i)
+}
+
+// Spans yields the start and end of each match that FindAllStringIndex finds.
+func (re *Compiled) Spans(s string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) { re.spans(s, yield) }
+}
+
+// spans is successive.next in one loop, which keeps its state in registers.
+func (re *Compiled) spans(s string, yield func(int, int) bool) {
+	var cursor Cursor
+	for start, end, from, last := 0, 0, 0, -1; from <= len(s); last = end {
+		if start, end, cursor = re.Search(s, from, cursor, nil); start < 0 {
+			return
+		}
+		if from = end; start == end {
+			from = stepOver(s, end)
+		}
+		if end != last && !yield(start, end) {
+			return
+		}
+	}
+}
+
+// rows hands out slices of one width, cut from blocks that double in size, so
+// that n of them take about log n allocations and no copying.
+type rows[T int | string | []byte] struct {
+	width, perBlock int
+	free            []T
+}
+
+func (r *rows[T]) take() []T {
+	if len(r.free) == 0 {
+		r.perBlock = max(2*r.perBlock, 4)
+		r.free = make([]T, r.perBlock*r.width)
+	}
+	row := r.free[:r.width:r.width]
+	r.free = r.free[r.width:]
+	return row
+}
+
+// pushed appends item, doubling a full slice where append would add a quarter.
+func pushed[T string | []byte | []int | []string | [][]byte](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, max(2*len(list), 4)), list...)
+	}
+	return append(list, item)
+}
+
+// FindAllIndex returns the start and end of up to n matches; of all if n < 0.
+func (re *Compiled) FindAllIndex(b []byte, n int) [][]int {
+	return re.FindAllStringIndex(viewString(b), n)
+}
+
+// FindAllStringIndex returns the start and end of up to n matches; of all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAllStringIndex(s string, n int) (all [][]int) {
+	if n == 0 {
+		return nil
+	}
+	pairs := rows[int]{width: 2}
+	re.spans(s, func(start, end int) bool {
+		pair := pairs.take()
+		pair[0], pair[1] = start, end
+		all = pushed(all, pair)
+		return len(all) != n
+	})
+	return all
+}
+
+// FindAll returns up to n matches; all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAll(b []byte, n int) [][]byte {
+	return allTexts(re, viewString(b), n, cutBytes(b))
+}
+
+// FindAllString returns up to n matches; all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAllString(s string, n int) []string { return allTexts(re, s, n, cutString(s)) }
+
+func allTexts[T string | []byte](re *Compiled, s string, n int, cut func(start, end int) T) (all []T) {
+	if n == 0 {
+		return nil
+	}
+	re.spans(s, func(start, end int) bool {
+		all = pushed(all, cut(start, end))
+		return len(all) != n
+	})
+	return all
+}
+
+// FindAllSubmatchIndex returns the groups' starts and ends for up to n matches; for all if n < 0.
+func (re *Compiled) FindAllSubmatchIndex(b []byte, n int) [][]int {
+	return re.FindAllStringSubmatchIndex(viewString(b), n)
+}
+
+// FindAllStringSubmatchIndex returns the groups' starts and ends for up to n matches; for all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAllStringSubmatchIndex(s string, n int) (all [][]int) {
+	var matches successive
+	store := rows[int]{width: 2 * len(re.Names)}
+	for len(all) != n {
+		groups := store.take()
+		if start, _ := matches.next(re, s, groups); start < 0 {
+			break
+		}
+		all = pushed(all, groups)
+	}
+	return all
+}
+
+// FindAllSubmatch returns the groups' text for up to n matches; for all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAllSubmatch(b []byte, n int) (all [][][]byte) {
+	eachGroupText(re, viewString(b), n, cutBytes(b), func(texts [][]byte) { all = pushed(all, texts) })
+	return all
+}
+
+// FindAllStringSubmatch returns the groups' text for up to n matches; for all if n < 0.
+//
+//go:noinline
+func (re *Compiled) FindAllStringSubmatch(s string, n int) (all [][]string) {
+	eachGroupText(re, s, n, cutString(s), func(texts []string) { all = pushed(all, texts) })
+	return all
+}
+
+func eachGroupText[T string | []byte](re *Compiled, s string, n int, cut func(start, end int) T, deliver func([]T)) {
+	var matches successive
+	groups := make([]int, 2*len(re.Names))
+	store := rows[T]{width: len(re.Names)}
+	for found := 0; found != n; found++ {
+		if start, _ := matches.next(re, s, groups); start < 0 {
+			return
+		}
+		texts := store.take()
+		for i := range texts {
+			texts[i] = cut(groups[2*i], groups[2*i+1])
+		}
+		deliver(texts)
+	}
+}
+
+// Split returns the text between matches, in at most n pieces; in all if n < 0.
+//
+//go:noinline
+func (re *Compiled) Split(s string, n int) []string {
+	switch {
+	case n == 0:
+		return nil
+	case s == "" && re.Source != "":
+		return []string{""}
+	}
+	pieces := []string{}
+	rest, lastStart := 0, 0
+	re.spans(s, func(start, end int) bool {
+		if len(pieces) == n-1 {
+			return false
+		}
+		// An empty match at either end of the text makes no piece.
+		if end > 0 {
+			pieces = pushed(pieces, s[rest:start])
+		}
+		rest, lastStart = end, start
+		return true
+	})
+	if lastStart < len(s) {
+		pieces = append(pieces, s[rest:])
+	}
+	return pieces
+}

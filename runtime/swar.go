@@ -1,0 +1,82 @@
+package rulegen
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// The scans here test eight bytes at once in an ordinary register. They finish
+// a short run before a vector kernel would have started, and hand a long one over.
+const (
+	eachByte = 0x0101010101010101
+	highBits = 0x8080808080808080
+	shortRun = 32
+)
+
+// load8 returns the eight bytes at i, the first of them lowest.
+func load8(s string, i int) uint64 {
+	s = s[i : i+8]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// bytesBelow sets the high bit of the first byte of word that is below limit,
+// which is at most 128. Later bits mean nothing.
+func bytesBelow(word uint64, limit byte) uint64 {
+	return (word - eachByte*uint64(limit)) &^ word & highBits
+}
+
+// SkipTo returns the first position from i on that holds stop, or len(s).
+func SkipTo(s string, i int, stop byte) int {
+	stops := eachByte * uint64(stop)
+	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+		if found := bytesBelow(load8(s, i)^stops, 1); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	if len(s)-i < 8 {
+		for i < len(s) && s[i] != stop {
+			i++
+		}
+		return i
+	}
+	if n := strings.IndexByte(s[i:], stop); n >= 0 {
+		return i + n
+	}
+	return len(s)
+}
+
+// SkipToEither returns the first position from i on that holds a or b, or
+// len(s). The set stops holds just those two.
+func SkipToEither(s string, i int, a, b byte, stops *ByteSet) int {
+	as, bs := eachByte*uint64(a), eachByte*uint64(b)
+	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+		word := load8(s, i)
+		if found := bytesBelow(word^as, 1) | bytesBelow(word^bs, 1); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	return IndexIn(s, i, stops)
+}
+
+// SkipToControl returns the first position from i on whose byte is in stops,
+// or len(s). No byte of stops may be above the space.
+func SkipToControl(s string, i int, stops *ByteSet) int {
+	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+		if found := bytesBelow(load8(s, i), ' '+1); found != 0 {
+			if i += bits.TrailingZeros64(found) >> 3; stops.buckets(s[i]) != 0 {
+				return i
+			}
+			break
+		}
+	}
+	return IndexIn(s, i, stops)
+}
+
+// Index returns the first position from i on at which text stands, or len(s).
+func Index(s string, i int, text string) int {
+	if n := strings.Index(s[i:], text); n >= 0 {
+		return i + n
+	}
+	return len(s)
+}
