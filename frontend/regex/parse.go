@@ -14,7 +14,13 @@ func Parse(source string) (*pattern.Pattern, *Error) {
 	if err != nil {
 		return nil, explain(source, err)
 	}
-	return pattern.New(source, tree.CapNames(), convert(tree)), nil
+	parsed := pattern.New(source, tree.CapNames(), convert(tree))
+	prog, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return nil, explain(source, err)
+	}
+	parsed.Program = convertProgram(prog)
+	return parsed, nil
 }
 
 var assertions = map[syntax.Op]pattern.Assertion{
@@ -41,11 +47,7 @@ func convert(re *syntax.Regexp) *pattern.Node {
 		}
 		return pattern.NewConcat(subs...)
 	case syntax.OpCharClass:
-		var ranges []pattern.Range
-		for i := 0; i < len(re.Rune); i += 2 {
-			ranges = append(ranges, pattern.Range{Lo: re.Rune[i], Hi: re.Rune[i+1]})
-		}
-		return pattern.NewClass(pattern.NewSet(ranges...))
+		return pattern.NewClass(setOfPairs(re.Rune))
 	case syntax.OpAnyChar:
 		return pattern.NewClass(pattern.AnyChar)
 	case syntax.OpAnyCharNotNL:

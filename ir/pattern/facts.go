@@ -58,6 +58,20 @@ func (n *Node) Nullable() bool {
 	return true
 }
 
+// HasChoice reports whether, by the marks on the tree, a match of n may have
+// to be taken back in favour of another.
+func (n *Node) HasChoice() bool {
+	switch {
+	case n.Op == Repeat && n.Possessive:
+		return false
+	case n.Op == Repeat && n.Min != n.Max:
+		return true
+	case n.Op == Alternate && (n.Final == nil || slices.Contains(n.Final, false)):
+		return true
+	}
+	return slices.ContainsFunc(n.Subs, (*Node).HasChoice)
+}
+
 // HasEmptyLoop reports whether an unbounded loop has a body that can match
 // nothing. What such a loop prefers depends on the exact shape of regexp's
 // program, so it is never rewritten or turned into code.

@@ -18,6 +18,7 @@ type Pattern struct {
 	Root *Node
 	// Full and Bare are the trees that passes rewrite, with groups and without.
 	Full, Bare *Node
+	Program    Program
 }
 
 // New returns the pattern whose parsed tree is root.
@@ -73,7 +74,7 @@ type Node struct {
 	Lazy      bool
 	Group     int
 
-	// Possessive marks a Repeat that never gains by giving a round back.
+	// Possessive marks a Repeat that never gains by taking back a finished round.
 	Possessive bool
 	// Final marks each branch of an Alternate after whose match no later
 	// branch could help. It is nil until that is known.
