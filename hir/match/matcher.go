@@ -1,14 +1,85 @@
 // Package match holds the operators that regexes are lowered to, and the
 // automata and filters that those refer to.
+//
+// A matcher has a cursor in the text, symbols made by DEFINE, and a stack of
+// checkpoints. An operator that fails resumes the latest one that still has a
+// choice to offer; when none has, the attempt at this start has failed.
 package match
 
-import "github.com/rulegen/rulegen/ir"
+import (
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
 
 // Matcher is how one regex runs.
 type Matcher struct {
 	Regex *ir.Regex
 	// Strategy names how matches are found, and Reason says why.
 	Strategy, Reason string
+	// Find gives the first match and its groups.
+	Find *Routine
+	// Test, if set, only says whether there is a match, and does so faster.
+	Test *Routine
+	// Engine serves the routines that need tables. It is nil if none does.
+	Engine *Engine
 }
 
-func (m *Matcher) String() string { return m.Strategy + ": " + m.Reason }
+// Routines returns the routines that the matcher has.
+func (m *Matcher) Routines() []*Routine {
+	if m.Test == nil {
+		return []*Routine{m.Find}
+	}
+	return []*Routine{m.Find, m.Test}
+}
+
+// Routine tries Body at each start that it cannot rule out, from the left.
+type Routine struct {
+	Tree *pattern.Node // what Body was lowered from
+	// Anchored says that the only start is that of the text.
+	Anchored bool
+	// MinLength is how many bytes must remain at a start. MaxLength, unless it
+	// is zero, is the length of the longest text that can match.
+	MinLength, MaxLength int
+	// FromEnd leads from the end of the text back to the earliest start, for a
+	// pattern that ends there.
+	FromEnd []Step
+	// Skip, if set, finds the starts worth trying.
+	Skip *Skip
+	// WholeChars says that Body could match from inside a character, so such
+	// starts must be passed over.
+	WholeChars bool
+	Body       Block
+	// Groups is how many groups Body records, the whole match included.
+	Groups int
+	// Resolves says that the Engine works out the groups after a match.
+	Resolves bool
+	// Metered says that work that is redone is counted, and that the Engine
+	// takes over when it outruns the text.
+	Metered bool
+}
+
+// Skip is SEARCH in find mode: a filter finds bytes that every match holds,
+// and the starts that could lead there are tried.
+type Skip struct {
+	Filter *Filter
+	// Distance is the least number of bytes from a start to the filter's hit.
+	// It is -1 where the filter begins with the byte before the match.
+	Distance int
+	// Back leads from a hit to the earliest start. It is empty where Distance is exact.
+	Back []Step
+}
+
+// Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
+type Step struct {
+	Bytes pattern.ByteSet
+	Max   int
+}
+
+// Engine holds the tables of a search that is linear for any pattern.
+type Engine struct {
+	Forward, Reverse *DFA // nil where too large
+	Anchored         bool
+	Program          pattern.Program // nil where the automata say all that is needed
+	// Simulate forbids the remembering backtracker, leaving the NFA simulation.
+	Simulate bool
+}

@@ -1,0 +1,76 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Check reports the ways in which the matcher breaks the rules of its operators.
+func (m *Matcher) Check() error {
+	var faults []error
+	for _, routine := range m.Routines() {
+		if routine.NeedsEngine() && m.Engine == nil {
+			faults = append(faults, errors.New("a routine needs an engine, and there is none"))
+		}
+		faults = append(faults, routine.Body.check(false)...)
+	}
+	return errors.Join(faults...)
+}
+
+// NeedsEngine reports whether the routine may call on the matcher's Engine.
+func (r *Routine) NeedsEngine() bool {
+	needs := r.Metered || r.Resolves
+	r.Body.Walk(func(op Op) {
+		switch op := op.(type) {
+		case *Handover:
+			needs = true
+		case *Count:
+			needs = needs || !op.Possessive // its stack has a limit
+		}
+	})
+	return needs
+}
+
+func (b Block) check(inLevel bool) (faults []error) {
+	for i, op := range b {
+		require := func(ok bool, rule string) {
+			if !ok {
+				faults = append(faults, fmt.Errorf("%s: %s", op, rule))
+			}
+		}
+		opensLevel := false
+		switch op := op.(type) {
+		case *Try, *Dispatch:
+			opensLevel = true
+		case *Condition:
+			_, afterTry := b[max(i-1, 0)].(*Try)
+			require(afterTry, "must follow a TRY")
+			require(slices.ContainsFunc(op.OK, func(op Op) bool { _, pops := op.(*Pop); return pops }), "must leave its level on success")
+		case *Pop:
+			require(inLevel || !op.OK, "must be inside a level")
+			require(i == len(b)-1 || !op.OK, "must end its block")
+		case *Search:
+			require(len(op.Seq) > 0, "must not be empty")
+		case *CountSeq:
+			require(op.valid() && !op.Lazy && len(op.Seq) > 0, "must be greedy and consume")
+		case *Count:
+			require(op.valid(), "has impossible bounds")
+		case *CountSet:
+			require(op.valid(), "has impossible bounds")
+			require(!op.Lazy || op.Min == 0, "must start from 0 when lazy")
+			require(op.Possessive || op.Set.IsASCII() || op.Min <= 1, "cannot give back to a count of wide characters")
+			require(op.Scan == ScanEach || op.Set.Bytewise(), "cannot be scanned by bytes")
+		}
+		for _, inner := range op.blocks() {
+			faults = append(faults, inner.check(inLevel || opensLevel)...)
+		}
+	}
+	return faults
+}
+
+func (b Bounds) valid() bool {
+	return b.Min >= 0 && (b.Max == pattern.Unbounded || b.Max >= max(b.Min, 1)) && !(b.Lazy && b.Possessive)
+}

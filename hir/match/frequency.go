@@ -1,0 +1,49 @@
+package match
+
+import "github.com/rulegen/rulegen/ir/pattern"
+
+// Frequency guesses what share of a text's bytes are in set. It only steers
+// speed, never results.
+func Frequency(set pattern.ByteSet) float64 {
+	sum := 0.0
+	for b := range set.All() {
+		sum += perMille[b]
+	}
+	return min(sum/1000, 1)
+}
+
+// perMille is a rough blend of prose, logs and source code. Beyond ASCII it
+// assumes that a pattern in some script is run on text in that script, so the
+// figures add up to more than a thousand.
+var perMille = func() (table [256]float64) {
+	fill := func(lo, hi byte, share float64) {
+		for b := range pattern.ByteRange(lo, hi).All() {
+			table[b] = share
+		}
+	}
+	fill(0x00, 0x7F, 0.05)
+	fill('!', '~', 0.6)
+	fill('0', '9', 5)
+	for i, share := range []float64{
+		57, 10, 20, 28, 85, 14, 15, 38, 48, 1.3, 7, 29, 18, 48, 56, 14, 0.8, 43, 45, 62, 22, 7, 15, 2, 15, 0.9,
+	} {
+		table['a'+i], table['A'+i] = share, 0.5+share/25
+	}
+	for b, share := range map[byte]float64{
+		' ': 150, '\n': 22, '\r': 3, '\t': 3, '.': 14, ',': 10, '\'': 5, '"': 5, '-': 5, '/': 4, ':': 3,
+		'_': 2, '=': 2, '?': 2, '!': 1.5, '(': 1.5, ')': 1.5, ';': 1.2, '0': 8, '1': 8, 'I': 6,
+	} {
+		table[b] = share
+	}
+	fill(0x80, 0x8F, 16) // Cyrillic and Greek small letters end in 80 to 8F and B0 to BF
+	fill(0x90, 0xAF, 7)
+	fill(0xB0, 0xBF, 22)
+	fill(0xC0, 0xFF, 0.05)
+	fill(0xC2, 0xCD, 15)  // accented Latin
+	fill(0xCE, 0xDB, 200) // Greek, Cyrillic, Hebrew, Arabic: every other byte
+	fill(0xE0, 0xE1, 200) // Indic scripts and Thai
+	fill(0xE2, 0xE2, 5)   // punctuation and symbols
+	fill(0xE3, 0xED, 55)  // Chinese, Japanese, Korean
+	fill(0xEF, 0xF0, 10)
+	return table
+}()

@@ -1,0 +1,213 @@
+package match
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// String lists the matcher's operators.
+func (m *Matcher) String() string {
+	var b strings.Builder
+	b.WriteString("find:\n")
+	m.Find.write(&b)
+	if m.Test != nil {
+		b.WriteString("test:\n")
+		m.Test.write(&b)
+	}
+	if m.Engine != nil {
+		fmt.Fprintf(&b, "engine: %s\n", m.Engine)
+	}
+	return b.String()
+}
+
+func (r *Routine) write(b *strings.Builder) {
+	line := func(show bool, text string) {
+		if show {
+			b.WriteString("  " + text + "\n")
+		}
+	}
+	line(r.Anchored, "ANCHORED")
+	line(r.Metered, "METERED")
+	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))
+	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
+	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))
+	if r.Skip != nil {
+		line(true, "SEARCH find "+r.Skip.String())
+	}
+	line(r.WholeChars, "ASSERT between characters")
+	r.Body.write(b, "  ")
+	line(r.Resolves, "RESOLVE groups")
+}
+
+func (block Block) write(b *strings.Builder, indent string) {
+	section := func(title string, inner Block) {
+		if len(inner) > 0 {
+			b.WriteString(indent + "  " + title + ":\n")
+			inner.write(b, indent+"    ")
+		}
+	}
+	for _, op := range block {
+		b.WriteString(indent + op.String() + "\n")
+		switch op := op.(type) {
+		case *Try:
+			op.Body.write(b, indent+"  ")
+		case *Count:
+			section("round", op.Body)
+			section("undo", op.Undo)
+		case *Condition:
+			section("ok", op.OK)
+			section("fail", op.Fail)
+		case *Dispatch:
+			for i, arm := range op.Arms {
+				fmt.Fprintf(b, "%s  arm %d %s:\n", indent, i, arm)
+				arm.Body.write(b, indent+"    ")
+				section("undo", arm.Undo)
+			}
+		}
+	}
+}
+
+func note(show bool, text string) string {
+	if show {
+		return text
+	}
+	return ""
+}
+
+// Seq shows a sequence: literal stretches in quotes, and sets with their counts.
+func Seq(seq []pattern.ByteSet) string {
+	var parts []string
+	for len(seq) > 0 {
+		n := 1
+		if seq[0].Len() == 1 {
+			for n < len(seq) && seq[n].Len() == 1 {
+				n++
+			}
+			text, _ := Text(seq[:n])
+			parts = append(parts, strconv.Quote(text))
+		} else {
+			for n < len(seq) && seq[n] == seq[0] {
+				n++
+			}
+			parts = append(parts, seq[0].String()+note(n > 1, pattern.Quantifier(n, n, false)))
+		}
+		seq = seq[n:]
+	}
+	return strings.Join(parts, " ")
+}
+
+// Steps shows what is passed over backwards.
+func Steps(steps []Step) string {
+	parts := make([]string, len(steps))
+	for i, step := range steps {
+		parts[i] = step.Bytes.String() + pattern.Quantifier(0, step.Max, false)
+		if step.Bytes.Len() == 256 && step.Max != pattern.Unbounded {
+			parts[i] = count(step.Max, "byte")
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func count(n int, thing string) string { return fmt.Sprint(n, " ", thing, note(n != 1, "s")) }
+
+func (s *Skip) String() string {
+	switch {
+	case len(s.Back) > 0:
+		return s.Filter.String() + ", then back over " + Steps(s.Back)
+	case s.Distance < 0:
+		return s.Filter.String() + ", from the byte before the match"
+	}
+	return s.Filter.String() + note(s.Distance > 0, ", from "+count(s.Distance, "byte")+" into the match")
+}
+
+func (f *Filter) String() string {
+	if f.Kind == RunFilter {
+		return fmt.Sprintf("%d of %s in a row", f.Length, f.Probes[0].Bytes)
+	}
+	parts := make([]string, len(f.Probes))
+	for i, probe := range f.Probes {
+		parts[i] = fmt.Sprintf("%s at +%d", Seq([]pattern.ByteSet{probe.Bytes}), probe.Offset)
+	}
+	return strings.Join(parts, " and ") + note(f.Kind == TeddyFilter, ", in buckets (Teddy)")
+}
+
+func (e *Engine) String() string {
+	var parts []string
+	if e.Forward != nil {
+		parts = append(parts, "a forward "+e.Forward.String())
+	}
+	if e.Reverse != nil {
+		parts = append(parts, "a reverse "+e.Reverse.String())
+	}
+	if e.Program != nil {
+		parts = append(parts, "an NFA of "+count(len(e.Program), "instruction")+note(e.Simulate, ", simulated"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func (d *DFA) String() string { return "DFA of " + count(len(d.Next), "state") }
+
+func (b Bounds) String() string {
+	return pattern.Quantifier(b.Min, b.Max, b.Lazy) + note(b.Possessive && b.Min != b.Max, " possessive")
+}
+
+func (s Scan) String() string {
+	return [...]string{"each", "to the end", "to one byte", "to either byte", "to a space", "by vector"}[s]
+}
+
+func (s *Seek) String() string {
+	switch {
+	case s.Text != "":
+		return "on to " + strconv.Quote(s.Text)
+	case s.Over != nil:
+		return "on over " + s.Over.Set.String() + note(s.Over.Scan != ScanEach, " "+s.Over.Scan.String()) +
+			note(s.Offset > 0, " less "+count(s.Offset, "byte"))
+	}
+	return "back to " + s.Bytes.String()
+}
+
+func (s Symbol) String() string {
+	groups := fmt.Sprint(s.First) + note(s.Last > s.First, fmt.Sprint("..", s.Last))
+	return [...]string{"cursor", "anchor " + groups, "none", "group " + groups, "saved " + groups}[s.Kind]
+}
+
+func (a *Arm) String() string {
+	return "on " + a.Bytes.String() + note(a.End, " or the end") +
+		note(a.Next > 0, fmt.Sprint(", else arm ", a.Next)+note(a.Final, ", final"))
+}
+
+func (s *Search) String() string {
+	return "SEARCH " + Seq(s.Seq) + note(s.Fused, " fused") + note(s.Present, " present")
+}
+
+func (c *CountSet) String() string {
+	text := "COUNT_SET " + c.Set.String() + c.Bounds.String() + note(c.Leading, " leading") +
+		note(c.Scan != ScanEach, ", scan "+c.Scan.String())
+	if c.Seek != nil {
+		text += ", find " + c.Seek.String()
+	}
+	return text
+}
+
+func (r *Recognize) String() string {
+	return "RECOGNIZE by a DFA of " + count(len(r.Recognizer.Next), "state") + note(r.Recognizer.Packed(), ", packed")
+}
+
+func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
+func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
+func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
+func (*Try) String() string         { return "TRY" }
+func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
+func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }
+func (*Dispatch) String() string    { return "DISPATCH" }
+func (d *Define) String() string    { return "DEFINE " + d.To.String() + " = " + d.From.String() }
+func (p *Pack) String() string      { return fmt.Sprint("PACK ", p.Group, note(p.Name != "", " "+p.Name)) }
+func (a *Automaton) String() string { return "AUTOMATON " + a.DFA.String() }
+func (w *Words) String() string     { return "WORDS " + note(w.Find, "find ") + w.Dictionary.String() }
+func (*Handover) String() string    { return "HANDOVER" }
+func (a *Assert) String() string {
+	return "ASSERT " + a.Assertion.String() + note(a.BeforeWord, " before a word")
+}
