@@ -2,11 +2,227 @@
 package matcher
 
 import (
+	"fmt"
+
+	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/dfa"
 )
+
+// The techniques that can be switched off by name. Switching off those that
+// are preferred forces the next.
+const (
+	UseDictionary  = "dictionary"
+	UseCode        = "code"
+	UseAutomaton   = "automaton"  // a DFA run from each candidate
+	UseDFA         = "dfa"        // DFAs in the engine
+	UseMemo        = "memo"       // the remembering backtracker, before the NFA simulation
+	UseRecognizer  = "recognizer" // a DFA for MatchString
+	UseLeadingSkip = "leading-skip"
+	UseFromEnd     = "from-end"
+	UseInnerFilter = "inner-filter"
+	UseBytesFilter = "bytes-filter"
+	UseSetsFilter  = "sets-filter"
+	UseTeddyFilter = "teddy-filter"
+	UseRunFilter   = "run-filter"
+)
+
+// Techniques lists the names above.
+var Techniques = []string{
+	UseDictionary, UseCode, UseAutomaton, UseDFA, UseMemo, UseRecognizer, UseLeadingSkip,
+	UseFromEnd, UseInnerFilter, UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
+}
+
+const (
+	// Build time grows faster than the size of a function. Past largeTree
+	// nodes a table is preferred to code, and past hugeTree there is no code.
+	largeTree = 1000
+	hugeTree  = 4000
+	// Fewer words than this are faster as code than as a dictionary.
+	manyWords = 100
+	maxWords  = 1 << 20
+	// smallTable is the budget, in entries, of an automaton that a matcher could do without.
+	smallTable = 2048
+)
+
+// planner lowers one regex.
+type planner struct {
+	pattern *pattern.Pattern
+	off     map[string]bool
+	// groups is how many groups the callers ask for, the whole match included.
+	groups   int
+	anchored bool
+}
 
 // Lower chooses a strategy for regex, leaving out the techniques named in off.
 func Lower(regex *ir.Regex, off map[string]bool) *match.Matcher {
-	return &match.Matcher{Regex: regex}
+	p := &planner{pattern: regex.Pattern, off: off, groups: len(regex.Pattern.Names)}
+	p.anchored = p.pattern.Bare.BeginsWith(pattern.BeginText)
+	if regex.Inline && !regex.Captured {
+		p.groups = 1
+	}
+	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test()}
+	m.Strategy, m.Reason = p.choose(m.Find)
+	if m.Find.NeedsEngine() {
+		m.Engine = p.engine(m.Find)
+	}
+	return m
+}
+
+// choose gives r the body of the first strategy that suits the pattern, and says which and why.
+func (p *planner) choose(r *match.Routine) (strategy, reason string) {
+	tree := p.pattern.Bare
+	if p.groups > 1 {
+		tree = p.pattern.Full
+	}
+	size, words := tree.Size(), p.words()
+	codable := !p.off[UseCode] && !tree.HasEmptyLoop() && size <= hugeTree
+	large := !codable || size > largeTree
+
+	if len(words) > 0 && !p.off[UseDictionary] && (large || len(words) >= manyWords && p.groups == 1) {
+		p.dictionary(r, words)
+		return "dictionary", fmt.Sprintf("the pattern is a choice among %d literals, which Aho-Corasick tables hold", len(words))
+	}
+	why := "the pattern is too large to be good as code"
+	if tree.HasEmptyLoop() {
+		why = "a loop's body can match nothing, which code cannot follow exactly"
+	}
+	if large && !p.off[UseAutomaton] && p.automaton(r) {
+		return "DFA", why
+	}
+	if !codable {
+		r.Body = match.Block{&match.Handover{}}
+		return "tables", why
+	}
+	p.code(r, tree)
+	switch {
+	case len(words) > 0:
+		return "literal", "the pattern is only literal text"
+	case !tree.HasChoice():
+		return "straight-line code", "no choice ever needs undoing"
+	case r.NeedsEngine():
+		return "backtracking code", "a choice may need undoing, so tables take over if work outruns the text"
+	}
+	return "backtracking code", "a choice may need undoing, but only at a bounded cost for each byte"
+}
+
+// starts returns a routine that knows where to try, but not yet what.
+func (p *planner) starts() *match.Routine {
+	bare := p.pattern.Bare
+	r := &match.Routine{Tree: bare, Anchored: p.anchored, Groups: 1}
+	if p.anchored {
+		return r
+	}
+	r.WholeChars = bare.Start(pattern.Accept).Chars.HasInvalid()
+	if bare.EndsWith(pattern.EndText) && !p.off[UseFromEnd] {
+		r.FromEnd = stepsBack(bare.Items())
+		const worthFiltering = 16
+		if _, most := bare.Length(); most != pattern.Unbounded && most < worthFiltering {
+			return r
+		}
+	}
+	r.Skip = p.skip()
+	return r
+}
+
+func (p *planner) words() []string {
+	words, _ := p.pattern.Bare.Words(min(maxWords, 4*len(p.pattern.Source)))
+	return words
+}
+
+func (p *planner) dictionary(r *match.Routine, words []string) {
+	op := &match.Words{Dictionary: aho.Build(aho.Dictionary, words, aho.Options{})}
+	// Trying each candidate only beats one pass of the automaton when candidates are few.
+	const fewCandidates = 0.03
+	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > fewCandidates || longest > 256 {
+		op.Find, r.Skip = !r.WholeChars, nil
+	}
+	r.Body, r.Resolves = match.Block{op}, p.groups > 1
+}
+
+func (p *planner) automaton(r *match.Routine) bool {
+	d := dfa.Build(p.pattern.Program, dfa.EndHere, dfa.MaxEntries)
+	if d == nil {
+		return false
+	}
+	_, longest := r.Tree.Length()
+	r.Body, r.Resolves = match.Block{&match.Automaton{DFA: d}}, p.groups > 1
+	r.Metered = !r.Anchored && (longest == pattern.Unbounded || longest > 256)
+	return true
+}
+
+func (p *planner) code(r *match.Routine, tree *pattern.Node) {
+	r.Tree, r.Groups = tree, p.groups
+	r.Body = lowerTree(tree, p.pattern.Names[:p.groups], r.Anchored)
+	leading := !r.Anchored && !p.off[UseLeadingSkip] && markLeading(r.Body)
+	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program))
+}
+
+// test returns a routine for MatchString where one of its own would gain:
+// on an anchored pattern, whose texts are often short.
+func (p *planner) test() *match.Routine {
+	bare := p.pattern.Bare
+	if !p.anchored {
+		return nil
+	}
+	// What is sure to match at the end need not be read.
+	items := bare.Items()
+	for len(items) > 1 && items[len(items)-1].Start(pattern.Accept).Certain {
+		items = items[:len(items)-1]
+	}
+	tree := &pattern.Node{Op: pattern.Concat, Subs: items}
+	const smallTree = 200
+	var code *match.Routine
+	if !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= smallTree {
+		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: lowerTree(tree, []string{""}, true)}
+		if code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program)); code.NeedsEngine() {
+			code = nil
+		}
+	}
+	if !p.off[UseRecognizer] && !skipsFar(tree) && (code == nil || forks(tree) > 1) {
+		if r := dfa.Recognizer(p.pattern.Program, smallTable); r != nil {
+			return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: match.Block{&match.Recognize{Recognizer: r}}}
+		}
+	}
+	return code
+}
+
+// forks counts the places where code would branch on the text. A DFA has
+// none, and so none for the processor to guess wrong.
+func forks(tree *pattern.Node) (count int) {
+	tree.Walk(func(n *pattern.Node) {
+		if n.Op == pattern.Alternate || n.Op == pattern.Repeat && n.Min != n.Max {
+			count++
+		}
+	})
+	return count
+}
+
+// skipsFar reports whether the tree has a loop such as .* that code scans many bytes at a time.
+func skipsFar(tree *pattern.Node) bool {
+	return tree.Any(func(n *pattern.Node) bool {
+		set, ok := n.SetLoop()
+		return ok && set.IsOpen() && n.Max == pattern.Unbounded
+	})
+}
+
+func (p *planner) engine(r *match.Routine) *match.Engine {
+	e := &match.Engine{Anchored: p.anchored, Program: p.pattern.Program, Simulate: p.off[UseMemo]}
+	onlyResolves := r.Resolves && !r.Metered
+	if p.off[UseDFA] || onlyResolves {
+		return e
+	}
+	if p.anchored {
+		e.Forward = dfa.Build(e.Program, dfa.EndHere, smallTable)
+	} else if e.Forward = dfa.Build(e.Program, dfa.EndFirst, smallTable); e.Forward != nil {
+		if e.Reverse = dfa.Build(e.Program, dfa.Start, smallTable); e.Reverse == nil {
+			e.Forward = nil
+		}
+	}
+	if e.Forward != nil && p.groups == 1 {
+		e.Program = nil
+	}
+	return e
 }

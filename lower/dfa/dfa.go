@@ -1,0 +1,175 @@
+// Package dfa builds deterministic automata from patterns, within a budget.
+package dfa
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Goal is the question that an automaton answers.
+type Goal uint8
+
+// The goals.
+const (
+	EndHere  Goal = iota // the end of the preferred match that starts where the automaton does
+	EndFirst             // the end of the first match from there on
+	Start                // run backwards from the end of a match: its earliest start
+	anyMatch             // whether some match starts where the automaton does
+)
+
+// MaxEntries is the largest table that the runtime can address.
+const MaxEntries = 1 << 18
+
+// Build returns the automaton for goal, or nil if its table would have over budget entries.
+func Build(program pattern.Program, goal Goal, budget int) *match.DFA {
+	// Minimizing often removes half of the states, and finding a transition
+	// seldom visits more than a few dozen nodes.
+	const slack, workPerEntry = 2, 40
+	if len(program) > budget {
+		return nil
+	}
+	g := newGraph(program)
+	if g == nil {
+		return nil
+	}
+	if goal == Start {
+		g = g.reversed()
+	}
+	b := &builder{graph: g, goal: goal, numbers: map[string]int{}, visited: make([]int, len(g.nodes))}
+	b.number(state{})
+	starts := make([]int, len(g.sides))
+	for column, behind := range g.sides {
+		first := state{nodes: []int{g.start}, behind: behind}
+		if goal == EndFirst {
+			first = state{seeking: true, behind: behind}
+		}
+		starts[column] = b.number(first)
+	}
+	var next [][]int
+	var matched []bool
+	for len(next) < len(b.states) {
+		if len(b.states)*len(g.sides) > slack*budget || b.work > workPerEntry*budget {
+			return nil
+		}
+		from := b.states[len(next)]
+		next, matched = append(next, b.row(from)), append(matched, from.matched)
+	}
+	d := minimized(next, matched, starts)
+	if len(d.Next)*((len(g.sides)+3)&^3) > budget {
+		return nil
+	}
+	g.columns.describe(d)
+	return d
+}
+
+// state is a state of the automaton. The zero value can never match.
+type state struct {
+	nodes   []int // reached by the last character, most preferred first
+	behind  side
+	seeking bool // a match may still start here
+	matched bool // a match ended before the last character
+}
+
+type builder struct {
+	*graph
+	goal    Goal
+	states  []state
+	numbers map[string]int
+	key     []byte
+	visited []int // the round in which each node was last seen
+	round   int
+	work    int
+}
+
+// number returns the number of s, which it adds if it is new.
+func (b *builder) number(s state) int {
+	if b.goal == Start || b.goal == anyMatch {
+		slices.Sort(s.nodes) // preference plays no part
+		s.nodes = slices.Compact(s.nodes)
+	}
+	if len(s.nodes) == 0 && !s.seeking {
+		s.behind = plain
+	}
+	b.key = append(b.key[:0], byte(s.behind), flag(s.seeking), flag(s.matched))
+	for _, n := range s.nodes {
+		b.key = binary.AppendUvarint(b.key, uint64(n))
+	}
+	b.work += len(s.nodes)
+	number, known := b.numbers[string(b.key)]
+	if !known {
+		number = len(b.states)
+		b.numbers[string(b.key)], b.states = number, append(b.states, s)
+	}
+	return number
+}
+
+func flag(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// row returns the state that each column leads to.
+func (b *builder) row(from state) []int {
+	row := make([]int, len(b.sides))
+	for ahead := range sideCount {
+		if !slices.Contains(b.sides, ahead) {
+			continue
+		}
+		consumers, matched := b.closure(from, ahead)
+		if b.goal == anyMatch && (matched || from.matched) {
+			consumers, matched = nil, true
+		}
+		reached := make([][]int, len(row))
+		for _, n := range consumers {
+			for _, column := range n.consumes {
+				if b.sides[column] == ahead {
+					reached[column] = append(reached[column], n.next[0])
+				}
+			}
+		}
+		for column, side := range b.sides {
+			if side == ahead {
+				seeking := from.seeking && !matched && ahead != edge
+				row[column] = b.number(state{nodes: reached[column], behind: ahead, seeking: seeking, matched: matched})
+			}
+		}
+	}
+	return row
+}
+
+// closure follows everything that consumes nothing, and returns the nodes
+// that wait for a character, most preferred first.
+func (b *builder) closure(from state, ahead side) (consumers []*node, matched bool) {
+	b.round++
+	pending := slices.Clone(from.nodes)
+	if from.seeking {
+		pending = append(pending, b.start)
+	}
+	slices.Reverse(pending)
+	for len(pending) > 0 {
+		i := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; b.visited[i] == b.round {
+			continue
+		}
+		b.visited[i] = b.round
+		b.work++
+		switch n := &b.nodes[i]; {
+		case n.op == pattern.Consume:
+			consumers = append(consumers, n)
+		case n.op == pattern.Match && b.goal != Start:
+			return consumers, true // what is pending is less preferred
+		case n.op == pattern.Match:
+			matched = true
+		case n.op == pattern.Split || n.op == pattern.Require && holds(n.assertion, from.behind, ahead):
+			for _, next := range slices.Backward(n.next) {
+				pending = append(pending, next)
+			}
+		}
+	}
+	return consumers, matched
+}

@@ -1,0 +1,75 @@
+package dfa
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+)
+
+// minimized merges the states that no text tells apart, and numbers the rest
+// as match.DFA asks. State 0 of next can never match.
+func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
+	class := equivalents(next, matched)
+	d := new(match.DFA)
+	numbers := map[int]int{class[0]: 0}
+	members := []int{0}
+	for _, wanted := range []bool{true, false} {
+		for state := range next {
+			if _, numbered := numbers[class[state]]; !numbered && matched[state] == wanted {
+				numbers[class[state]], members = len(members), append(members, state)
+			}
+		}
+		if wanted {
+			d.Matched = len(members) - 1
+		}
+	}
+	renumbered := func(states []int) []int {
+		row := make([]int, len(states))
+		for i, state := range states {
+			row[i] = numbers[class[state]]
+		}
+		return row
+	}
+	for _, state := range members {
+		d.Next = append(d.Next, renumbered(next[state]))
+	}
+	if d.Starts = renumbered(starts); slices.Min(d.Starts) == slices.Max(d.Starts) {
+		d.Starts = d.Starts[:1]
+	}
+	return d
+}
+
+// equivalents numbers the classes of equivalent states, by splitting classes
+// until all their members lead to the same classes.
+func equivalents(next [][]int, matched []bool) []int {
+	// A long chain of states splits off one class a round. Past this much
+	// work, merging is given up.
+	const patience = 1 << 25
+	class := make([]int, len(next))
+	var key []byte
+	for count, work := 0, 0; work < patience; work += len(next) * len(next[0]) {
+		numbers := make(map[string]int, count)
+		finer := make([]int, len(next))
+		for state, row := range next {
+			key = binary.AppendUvarint(append(key[:0], flag(matched[state])), uint64(class[state]))
+			for _, to := range row {
+				key = binary.AppendUvarint(key, uint64(class[to]))
+			}
+			number, known := numbers[string(key)]
+			if !known {
+				number = len(numbers)
+				numbers[string(key)] = number
+			}
+			finer[state] = number
+		}
+		if len(numbers) == count {
+			return class
+		}
+		class, count = finer, len(numbers)
+	}
+	for state := range class {
+		class[state] = state
+	}
+	return class
+}

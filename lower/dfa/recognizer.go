@@ -1,0 +1,60 @@
+package dfa
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Recognizer returns an automaton over bytes that says whether program matches
+// at the start of a text. It returns nil if that needs over budget entries,
+// more states than a byte can number, or the decoding of characters.
+func Recognizer(program pattern.Program, budget int) *match.Recognizer {
+	d := Build(program, anyMatch, budget)
+	if d == nil || len(d.Next) > 256 || len(d.WideColumns) > 1 {
+		return nil
+	}
+	// Reading a wide character byte by byte must come to the same as reading it whole.
+	wide := d.WideColumns[0]
+	if slices.ContainsFunc(d.Next, func(row []int) bool { return d.Next[row[wide]][wide] != row[wide] }) {
+		return nil
+	}
+	reachable := make([]bool, len(d.Next))
+	reachable[0] = true
+	var reach func(state int)
+	reach = func(state int) {
+		if !reachable[state] {
+			reachable[state] = true
+			for _, to := range d.Next[state][1:] {
+				reach(to)
+			}
+		}
+	}
+	reach(d.Starts[0])
+
+	r := new(match.Recognizer)
+	numbers := make([]int, len(d.Next))
+	for state, row := range d.Next {
+		if !reachable[state] {
+			continue
+		}
+		if numbers[state] = len(r.Next); state <= d.Matched {
+			r.Settled = len(r.Next)
+		}
+		r.Next = append(r.Next, slices.Clone(row[1:]))
+		r.Accepts = append(r.Accepts, row[0] != 0 && row[0] <= d.Matched)
+	}
+	for _, row := range r.Next {
+		for column, to := range row {
+			row[column] = numbers[to]
+		}
+	}
+	r.Start = numbers[d.Starts[0]]
+	for b := range r.Columns {
+		if r.Columns[b] = wide - 1; b < len(d.Columns) {
+			r.Columns[b] = d.Columns[b] - 1
+		}
+	}
+	return r
+}

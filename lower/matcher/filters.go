@@ -1,0 +1,208 @@
+package matcher
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+const teddyBuckets = 8
+
+// filters returns filters of each kind and size that pass wherever one of the
+// prefixes stands. Items, if given, is what the prefixes were taken from.
+func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*match.Filter) {
+	if len(prefixes) == 0 {
+		return nil
+	}
+	depth := len(slices.MinFunc(prefixes, func(a, b prefix) int { return cmp.Compare(len(a.sets), len(b.sets)) }).sets)
+	var bytes, sets, teddy []match.Probe
+	buckets := intoBuckets(prefixes, depth)
+	for offset := range depth {
+		probe := match.Probe{Offset: offset}
+		for i, bucket := range buckets {
+			for b := range bucket[offset].All() {
+				probe.Buckets.Low[b&15] |= 1 << i
+				probe.Buckets.High[b>>4] |= 1 << i
+			}
+			probe.Bytes = probe.Bytes.Union(bucket[offset])
+		}
+		teddy, sets = append(teddy, probe), append(sets, match.Probe{Offset: offset, Bytes: probe.Bytes})
+		if widened := maskable(probe.Bytes); widened.Len() <= 32 {
+			bytes = append(bytes, match.Probe{Offset: offset, Bytes: widened})
+		}
+	}
+	if !p.off[UseBytesFilter] {
+		filters = append(filters, rarest(match.BytesFilter, bytes, 3)...)
+	}
+	if !p.off[UseSetsFilter] {
+		filters = append(filters, rarest(match.SetsFilter, sets, 4)...)
+	}
+	if !p.off[UseTeddyFilter] && (len(buckets) > 1 || p.off[UseSetsFilter]) {
+		filters = append(filters, rarest(match.TeddyFilter, teddy, 4)...)
+	}
+	if !p.off[UseRunFilter] {
+		filters = append(filters, runFilters(items)...)
+	}
+	return filters
+}
+
+// maskable returns the least superset that one OR and one comparison can test.
+func maskable(set pattern.ByteSet) (widened pattern.ByteSet) {
+	or, value, exact := set.Masked()
+	if exact {
+		return set
+	}
+	for b := range 256 {
+		if byte(b)|or == value {
+			widened[b>>6] |= 1 << (b & 63)
+		}
+	}
+	return widened
+}
+
+// intoBuckets unites the prefixes, cut to depth, into at most teddyBuckets.
+// Each joins the bucket that it widens least.
+func intoBuckets(prefixes []prefix, depth int) (buckets [][]pattern.ByteSet) {
+	for _, p := range prefixes {
+		sets := p.sets[:depth]
+		best, leastGrowth := 0, math.MaxInt
+		for i, bucket := range buckets {
+			growth := 0
+			for offset := range min(depth, 4) {
+				growth += bucket[offset].Union(sets[offset]).Len() - bucket[offset].Len()
+			}
+			if growth < leastGrowth {
+				best, leastGrowth = i, growth
+			}
+		}
+		if leastGrowth > 0 && len(buckets) < teddyBuckets {
+			buckets = append(buckets, slices.Clone(sets))
+			continue
+		}
+		for offset, set := range sets {
+			buckets[best][offset] = buckets[best][offset].Union(set)
+		}
+	}
+	return buckets
+}
+
+// rarest returns filters of one to most probes, each with the probe added that leaves fewest hits.
+func rarest(kind match.FilterKind, probes []match.Probe, most int) (filters []*match.Filter) {
+	unused := make([]weighed, len(probes))
+	for i, probe := range probes {
+		unused[i] = weigh(kind, probe)
+	}
+	var chosen []weighed
+	for len(chosen) < most && len(unused) > 0 {
+		best, least := 0, math.Inf(1)
+		for i, probe := range unused {
+			if hits := jointRate(append(chosen, probe)); hits < least {
+				best, least = i, hits
+			}
+		}
+		chosen = append(chosen, unused[best])
+		unused = slices.Delete(unused, best, best+1)
+		filter := &match.Filter{Kind: kind}
+		for _, probe := range chosen {
+			filter.Probes = append(filter.Probes, probe.Probe)
+		}
+		slices.SortFunc(filter.Probes, func(a, b match.Probe) int { return cmp.Compare(a.Offset, b.Offset) })
+		filters = append(filters, filter)
+	}
+	return filters
+}
+
+// runFilters returns filters for a run of the bytes that the first items consume.
+func runFilters(items []*pattern.Node) (filters []*match.Filter) {
+	const shortest, longest = 5, 32 // below that, probes at offsets say the same
+	var bytes pattern.ByteSet
+	length := 0
+	for _, item := range items {
+		least, _ := item.Length()
+		bytes, length = bytes.Union(item.Alphabet().Bytes()), min(length+least, longest)
+		if length >= shortest && least > 0 {
+			filters = append(filters, &match.Filter{Kind: match.RunFilter, Length: length, Probes: []match.Probe{{Bytes: bytes}}})
+		}
+		if length == longest || bytes.Has(' ') && bytes.Has('e') {
+			break // nearly all text is such a run
+		}
+	}
+	return filters
+}
+
+// weighed is a probe with the share of bytes that pass it, for each bucket.
+type weighed struct {
+	match.Probe
+	shares [teddyBuckets]float64
+}
+
+func weigh(kind match.FilterKind, probe match.Probe) weighed {
+	w := weighed{Probe: probe}
+	if kind != match.TeddyFilter {
+		w.shares[0] = match.Frequency(probe.Bytes)
+		return w
+	}
+	used := byte(0)
+	for _, buckets := range probe.Buckets.High {
+		used |= buckets
+	}
+	for i := range bits.Len8(used) {
+		w.shares[i] = match.Frequency(probe.Buckets.Members(1 << i))
+	}
+	return w
+}
+
+// jointRate guesses at what share of positions all the probes pass. Bytes that
+// stand together in a pattern do so in text more often than chance, the more
+// so the closer they are.
+func jointRate(probes []weighed) (total float64) {
+	for bucket := range teddyBuckets {
+		share := probes[0].shares[bucket]
+		for i := 1; i < len(probes) && share > 0; i++ {
+			gap := math.MaxInt
+			for _, other := range probes[:i] {
+				gap = min(gap, max(probes[i].Offset-other.Offset, other.Offset-probes[i].Offset))
+			}
+			share *= math.Pow(probes[i].shares[bucket], 0.9-0.25/float64(gap))
+		}
+		total += share
+	}
+	return min(total, 1)
+}
+
+// rate guesses at what share of positions the filter passes.
+func rate(filter *match.Filter) float64 {
+	if filter.Kind == match.RunFilter {
+		// A run goes on less often than it begins: words end.
+		set := filter.Probes[0].Bytes
+		share := match.Frequency(set)
+		if !set.Has(' ') {
+			share = min(share, 0.8)
+		}
+		return share * math.Pow(max(share*0.9, min(0.5, share*8)), float64(filter.Length-1))
+	}
+	probes := make([]weighed, len(filter.Probes))
+	for i, probe := range filter.Probes {
+		probes[i] = weigh(filter.Kind, probe)
+	}
+	slices.SortStableFunc(probes, func(a, b weighed) int { return cmp.Compare(a.shares[0], b.shares[0]) })
+	return jointRate(probes)
+}
+
+// scanCost is what the filter's kernel takes for each byte that it passes over.
+func scanCost(filter *match.Filter) float64 {
+	probes := float64(len(filter.Probes))
+	switch filter.Kind {
+	case match.RunFilter:
+		return 0.18
+	case match.BytesFilter:
+		return []float64{0.032, 0.037, 0.06}[len(filter.Probes)-1]
+	case match.TeddyFilter:
+		return 0.011 + 0.05*probes
+	}
+	return 0.01 + 0.05*probes
+}

@@ -1,0 +1,138 @@
+package matcher
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+const (
+	// prefixDepth is how many bytes of a match a filter chooses from.
+	prefixDepth = 16
+	// maxPrefixes is how many prefixes are kept apart before like ones are merged.
+	maxPrefixes = 32
+)
+
+// prefix is one way for a match to begin: a set for each of its first bytes.
+type prefix struct {
+	sets []pattern.ByteSet
+	// closed says that nothing is known of what comes after.
+	closed bool
+}
+
+func (p prefix) done() bool { return p.closed || len(p.sets) >= prefixDepth }
+
+func (p prefix) with(sets ...pattern.ByteSet) prefix {
+	return prefix{sets: slices.Concat(p.sets, sets[:min(len(sets), prefixDepth-len(p.sets))])}
+}
+
+// prefixesOf returns prefixes such that every match of items begins with one of them.
+func prefixesOf(items []*pattern.Node) []prefix {
+	return extendAll([]prefix{{}}, items)
+}
+
+func extendAll(prefixes []prefix, items []*pattern.Node) []prefix {
+	for _, item := range items {
+		if !slices.ContainsFunc(prefixes, func(p prefix) bool { return !p.done() }) {
+			break
+		}
+		prefixes = extend(prefixes, item)
+	}
+	return prefixes
+}
+
+// extend returns what the prefixes become when n follows them.
+func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
+	var open []prefix
+	for _, p := range prefixes {
+		if p.done() {
+			longer = append(longer, p)
+		} else {
+			open = append(open, p)
+		}
+	}
+	switch n.Op {
+	case pattern.Literal:
+		seq, _ := fixedSeq(pattern.NewLiteral(n.Text[:min(len(n.Text), prefixDepth)]))
+		for _, p := range open {
+			longer = append(longer, p.with(seq...))
+		}
+	case pattern.Class:
+		encodings := n.Set.Encodings()
+		if n.Set.HasInvalid() {
+			encodings = [][]pattern.ByteSet{{n.Set.FirstBytes()}}
+		}
+		for _, p := range open {
+			for _, encoding := range encodings {
+				next := p.with(encoding...)
+				next.closed = n.Set.HasInvalid()
+				longer = append(longer, next)
+			}
+		}
+	case pattern.Alternate:
+		for _, sub := range n.Subs {
+			longer = append(longer, extend(open, sub)...)
+		}
+	case pattern.Repeat:
+		longer = append(longer, extendByLoop(open, n)...)
+	default:
+		longer = append(longer, extendAll(open, n.Subs)...)
+	}
+	return merged(longer)
+}
+
+func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
+	// Only rounds of one character are followed far: nested loops would multiply.
+	followed := 1
+	if _, single := n.Subs[0].Char(); single {
+		followed = min(n.Min+2, prefixDepth)
+	}
+	for round := 0; ; round++ {
+		if round >= n.Min {
+			longer = append(longer, open...)
+		}
+		if round == n.Max {
+			return longer
+		}
+		if round == followed {
+			for _, p := range open {
+				longer = append(longer, prefix{sets: p.sets, closed: true})
+			}
+			return longer
+		}
+		open = extendAll(open, n.Subs)
+	}
+}
+
+// merged keeps the number of prefixes down by uniting those of one length:
+// first those that also begin alike, then all.
+func merged(prefixes []prefix) []prefix {
+	type likeness struct {
+		length int
+		closed bool
+		first  pattern.ByteSet
+	}
+	for _, byFirst := range []bool{true, false} {
+		if len(prefixes) <= maxPrefixes {
+			break
+		}
+		var united []prefix
+		places := map[likeness]int{}
+		for _, p := range prefixes {
+			like := likeness{length: len(p.sets), closed: p.done()}
+			if byFirst && len(p.sets) > 0 {
+				like.first = p.sets[0]
+			}
+			at, seen := places[like]
+			if !seen {
+				places[like], united = len(united), append(united, prefix{slices.Clone(p.sets), p.closed})
+				continue
+			}
+			for i, set := range p.sets {
+				united[at].sets[i] = united[at].sets[i].Union(set)
+			}
+		}
+		prefixes = united
+	}
+	return prefixes
+}

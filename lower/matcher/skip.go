@@ -1,0 +1,124 @@
+package matcher
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Costs are rough nanoseconds. Only their proportions matter.
+const (
+	attemptCost  = 8.0  // one start whose first byte fits, with its mispredicted branch
+	positionCost = 1.5  // one start that fails at once
+	refillCost   = 25.0 // leaving a kernel and entering it again
+	stepCost     = 10.0 // one step back from a hit
+)
+
+// maxSplits is at how many places in a pattern a filter is sought.
+const maxSplits = 24
+
+// skip returns the cheapest way to find the starts worth trying, or nil if
+// that is to try them all.
+//
+// Cutting the pattern in two anywhere gives a filter for the second part. A
+// match that starts at x has a hit of that filter after it, so the first hit
+// bounds x from below, and trying the starts from that bound upwards finds
+// the leftmost match first.
+func (p *planner) skip() (best *match.Skip) {
+	items := sequence(p.pattern.Bare)
+	start := p.pattern.Bare.Start(pattern.Accept)
+	firstShare := match.Frequency(start.Chars.FirstBytes())
+	least := positionCost + firstShare*attemptCost
+	consider := func(filters []*match.Filter, distance int, back []match.Step) {
+		perHit := attemptCost
+		if len(back) > 0 {
+			perHit += stepCost*float64(len(back)) + windowSize(back)*(positionCost+firstShare*attemptCost)/2
+		}
+		for _, filter := range filters {
+			hits := rate(filter)
+			// One call of a kernel reports the hits in 64 bytes.
+			if cost := scanCost(filter) + min(hits, 1.0/64)*refillCost + hits*perHit; cost < least {
+				least, best = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}
+			}
+		}
+	}
+
+	prefixes := prefixesOf(items)
+	consider(p.filters(prefixes, items), 0, nil)
+	if before, ok := byteBefore(p.pattern.Bare, start); ok {
+		for i, prefix := range prefixes {
+			prefixes[i].sets = slices.Insert(slices.Clone(prefix.sets), 0, before)
+		}
+		consider(p.filters(prefixes, nil), -1, nil)
+	}
+	for split := 1; split < min(len(items), maxSplits) && !p.off[UseInnerFilter]; split++ {
+		head, tail := &pattern.Node{Op: pattern.Concat, Subs: items[:split]}, items[split:]
+		distance, most := head.Length()
+		var back []match.Step
+		if distance != most {
+			back = stepsBack(head.Subs)
+		}
+		consider(p.filters(prefixesOf(tail), tail), distance, back)
+	}
+	return best
+}
+
+// sequence returns parts that every match is made of in a row. The first round
+// of a loop is laid open, so that a filter can be sought inside it.
+func sequence(n *pattern.Node) (items []*pattern.Node) {
+	for _, item := range n.Items() {
+		if _, isSet := item.SetLoop(); isSet || item.Op != pattern.Repeat || item.Min == 0 {
+			items = append(items, item)
+			continue
+		}
+		rest := &pattern.Node{Op: pattern.Repeat, Subs: item.Subs, Min: item.Min - 1, Max: item.Max}
+		if item.Max != pattern.Unbounded {
+			rest.Max--
+		}
+		items = append(append(items, sequence(item.Subs[0])...), rest)
+	}
+	return items
+}
+
+// byteBefore returns what must stand before a match that is not at the start of the text.
+func byteBefore(tree *pattern.Node, start pattern.Lookahead) (pattern.ByteSet, bool) {
+	if tree.BeginsWith(pattern.BeginLine) {
+		return pattern.OneByte('\n'), true
+	}
+	return pattern.WordChars.Bytes().Not(), start.Boundary && !start.End && start.Chars.Within(pattern.WordChars)
+}
+
+// stepsBack returns steps that lead from the end of any match of items to no
+// later than its start. No step leads further back from a later position, so
+// a bound found from one hit holds for all later hits.
+func stepsBack(items []*pattern.Node) (steps []match.Step) {
+	const worthScanning = 4 // up to here, going back blindly costs less than looking
+	anyByte := pattern.ByteSet{}.Not()
+	for _, item := range slices.Backward(items) {
+		least, most := item.Length()
+		step := match.Step{Bytes: anyByte, Max: most}
+		if most == pattern.Unbounded || most-least > worthScanning {
+			step.Bytes = item.Alphabet().Bytes()
+		}
+		if last := len(steps) - 1; last >= 0 && steps[last].Bytes == step.Bytes {
+			steps[last].Max = pattern.AddBounds(steps[last].Max, most)
+		} else if most != 0 {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// windowSize guesses how far the steps lead back.
+func windowSize(steps []match.Step) (size float64) {
+	const typicalLine = 60
+	for _, step := range steps {
+		run := 1 / max(1-match.Frequency(step.Bytes), 1.0/typicalLine)
+		if step.Max != pattern.Unbounded && (step.Bytes.Len() == 256 || float64(step.Max) < run) {
+			run = float64(step.Max)
+		}
+		size += run
+	}
+	return size
+}

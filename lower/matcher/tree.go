@@ -1,0 +1,230 @@
+package matcher
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// lowering turns a tree into operators.
+//
+// Groups need no undo log. A choice or a loop resets the groups inside it when
+// it is entered and when it abandons a branch or a round: to none or, within a
+// loop, to what they were when the round began.
+type lowering struct {
+	names []string
+	loops int
+}
+
+// place is what lowering a node needs to know of its surroundings.
+type place struct {
+	next     pattern.Lookahead
+	nextText string
+	loop     int // the innermost Count, or 0
+	// reset says that the node's groups are known to be reset already.
+	reset bool
+}
+
+func lowerTree(tree *pattern.Node, names []string, anchored bool) (block match.Block) {
+	l := &lowering{names: names}
+	present := tree.Groups()
+	for group := 1; group < len(names); group++ {
+		if _, found := slices.BinarySearch(present, group); !found { // it stood under {0}
+			block = append(block, &match.Define{To: match.Symbol{Kind: match.Groups, First: group, Last: group}, From: match.Symbol{Kind: match.None}})
+		}
+	}
+	body := l.lower(tree, place{next: pattern.Accept})
+	if anchored {
+		if first, ok := body[0].(*match.Assert); ok && first.Assertion == pattern.BeginText {
+			body = body[1:]
+		}
+	}
+	return append(block, body...)
+}
+
+func (l *lowering) lower(n *pattern.Node, at place) match.Block {
+	switch n.Op {
+	case pattern.Literal, pattern.Class:
+		if seq, ok := fixedSeq(n); ok {
+			return match.Block{&match.Search{Seq: seq}}
+		}
+		if len(n.Set) == 0 {
+			return match.Block{&match.Pop{}}
+		}
+		return match.Block{&match.SearchSet{Set: n.Set}}
+	case pattern.Assert:
+		atWords := n.Assertion == pattern.WordBoundary || n.Assertion == pattern.NoWordBoundary
+		return match.Block{&match.Assert{Assertion: n.Assertion, BeforeWord: atWords && !at.next.End && at.next.Chars.Within(pattern.WordChars)}}
+	case pattern.Concat:
+		return l.concat(n, at)
+	case pattern.Capture:
+		open := &match.Define{To: match.Symbol{Kind: match.Anchor, First: n.Group, Last: n.Group}}
+		return slices.Concat(match.Block{open}, l.lower(n.Subs[0], at), match.Block{&match.Pack{Group: n.Group, Name: l.names[n.Group]}})
+	case pattern.Alternate:
+		return append(resetOnEntry(n, at), l.alternate(n, at))
+	case pattern.Repeat:
+		return append(resetOnEntry(n, at), l.repeat(n, at)...)
+	}
+	return nil
+}
+
+func (l *lowering) concat(n *pattern.Node, at place) (block match.Block) {
+	places := make([]place, len(n.Subs))
+	for i, sub := range slices.Backward(n.Subs) {
+		places[i] = at
+		at.next, at.nextText = sub.Start(at.next), leadingText(sub)
+	}
+	for i, sub := range n.Subs {
+		places[i].reset = at.reset
+		block = append(block, l.lower(sub, places[i])...)
+		at.reset = at.reset && !sub.HasChoice() // what follows a choice may run again
+	}
+	return block
+}
+
+func leadingText(n *pattern.Node) string {
+	if n.Op == pattern.Concat || n.Op == pattern.Capture {
+		return leadingText(n.Subs[0])
+	}
+	return n.Text
+}
+
+// fixedSeq returns the bytes of a node that is only literals and ASCII sets.
+func fixedSeq(n *pattern.Node) (seq []pattern.ByteSet, ok bool) {
+	for _, item := range n.Items() {
+		switch {
+		case item.Op == pattern.Literal:
+			for _, b := range []byte(item.Text) {
+				seq = append(seq, pattern.OneByte(b))
+			}
+		case item.Op == pattern.Class && item.Set.IsASCII() && len(item.Set) > 0:
+			seq = append(seq, item.Set.Bytes())
+		default:
+			return nil, false
+		}
+	}
+	return seq, true
+}
+
+// groupsOf returns a symbol of the given kind for the groups inside n, if it has any.
+func groupsOf(n *pattern.Node, kind match.SymbolKind, loop int) (match.Symbol, bool) {
+	groups := n.Groups()
+	if len(groups) == 0 {
+		return match.Symbol{}, false
+	}
+	return match.Symbol{Kind: kind, First: groups[0], Last: groups[len(groups)-1], Loop: loop}, true
+}
+
+func resetGroups(n *pattern.Node, loop int) match.Block {
+	groups, found := groupsOf(n, match.Groups, 0)
+	if !found {
+		return nil
+	}
+	from := match.Symbol{Kind: match.None}
+	if loop > 0 {
+		from = match.Symbol{Kind: match.Saved, First: groups.First, Last: groups.Last, Loop: loop}
+	}
+	return match.Block{&match.Define{To: groups, From: from}}
+}
+
+func resetOnEntry(n *pattern.Node, at place) match.Block {
+	if at.reset {
+		return nil
+	}
+	return resetGroups(n, at.loop)
+}
+
+func (l *lowering) alternate(n *pattern.Node, at place) match.Op {
+	at.reset = true
+	arms := make([]*match.Arm, len(n.Subs))
+	for i, sub := range n.Subs {
+		arm := &match.Arm{Body: l.lower(sub, at), Final: n.Final != nil && n.Final[i]}
+		// A branch that packs one group as its last act, for good, leaves nothing to undo.
+		if packsLast := sub.Op == pattern.Capture && len(sub.Groups()) == 1; !packsLast || !arm.Final || sub.HasChoice() {
+			arm.Undo = resetGroups(sub, at.loop)
+		}
+		arms[i] = arm
+	}
+	if n.Starts != nil {
+		return dispatch(arms, n.Starts)
+	}
+	var level match.Block
+	for _, arm := range arms[:len(arms)-1] {
+		level = append(level, &match.Try{Body: arm.Body},
+			&match.Condition{OK: match.Block{&match.Pop{OK: true}}, Fail: arm.Undo, Final: arm.Final})
+	}
+	return &match.Try{Body: append(level, arms[len(arms)-1].Body...)}
+}
+
+// dispatch links each arm to the next that fits some byte with which it can be reached.
+func dispatch(arms []*match.Arm, starts []pattern.Lookahead) *match.Dispatch {
+	for i, arm := range arms {
+		arm.Bytes, arm.End = starts[i].Chars.FirstBytes(), starts[i].End
+	}
+	reachedWith := make([]match.Arm, len(arms)) // beyond the arm's own bytes, from arms that failed
+	for i, arm := range arms {
+		bytes, end := arm.Bytes.Union(reachedWith[i].Bytes), arm.End || reachedWith[i].End
+		later := slices.IndexFunc(arms[i+1:], func(next *match.Arm) bool { return next.Bytes.Overlaps(bytes) || next.End && end })
+		if later < 0 {
+			arm.Undo = nil
+			continue
+		}
+		arm.Next = i + 1 + later
+		next := &reachedWith[arm.Next]
+		next.Bytes, next.End = next.Bytes.Union(bytes), next.End || end
+	}
+	return &match.Dispatch{Arms: arms}
+}
+
+func (l *lowering) repeat(n *pattern.Node, at place) match.Block {
+	if n.Max == 0 {
+		return nil
+	}
+	bounds := match.Bounds{Min: n.Min, Max: n.Max, Lazy: n.Lazy, Possessive: n.Possessive}
+	body := n.Subs[0]
+	if set, ok := body.Char(); ok {
+		return countSet(set, bounds, at)
+	}
+	if seq, ok := fixedSeq(body); ok && !n.Lazy {
+		return match.Block{&match.CountSeq{Bounds: bounds, Seq: seq}}
+	}
+	l.loops++
+	inside := place{next: n.AfterRound(at.next), loop: l.loops, reset: true}
+	count := &match.Count{Bounds: bounds, Undo: resetGroups(body, inside.loop)}
+	if saved, found := groupsOf(body, match.Saved, inside.loop); found {
+		groups, _ := groupsOf(body, match.Groups, 0)
+		count.Body = match.Block{&match.Define{To: saved, From: groups}}
+	}
+	count.Body = append(count.Body, l.lower(body, inside)...)
+	return match.Block{count}
+}
+
+// countSet splits off the required rounds where the loop could not count its way back to them.
+func countSet(set pattern.Set, bounds match.Bounds, at place) (block match.Block) {
+	bounds.Possessive = bounds.Possessive || bounds.Min == bounds.Max
+	if !bounds.Possessive && (bounds.Lazy && bounds.Min > 0 || !set.IsASCII() && bounds.Min > 1) {
+		block = match.Block{&match.CountSet{Set: set, Bounds: match.Bounds{Min: bounds.Min, Max: bounds.Min, Possessive: true}}}
+		if bounds.Max != pattern.Unbounded {
+			bounds.Max -= bounds.Min
+		}
+		bounds.Min = 0
+	}
+	return append(block, &match.CountSet{Set: set, Bounds: bounds, Next: at.next, NextText: at.nextText})
+}
+
+// markLeading marks a greedy set loop that is the first thing to consume, and
+// reports whether there is one without an upper bound.
+func markLeading(body match.Block) bool {
+	for _, op := range body {
+		switch op := op.(type) {
+		case *match.Define, *match.Assert:
+		case *match.CountSet:
+			op.Leading = !op.Lazy && op.Max != 1
+			return op.Leading && op.Max == pattern.Unbounded
+		default:
+			return false
+		}
+	}
+	return false
+}
