@@ -15,7 +15,20 @@ type Pass struct {
 }
 
 // Passes lists every pass in the order in which they run.
-var Passes []Pass
+var Passes = []Pass{
+	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
+	{Name: "merge-loops", IR: onNodes(mergeLoops)},
+	{Name: "expand-charsets", IR: onTrees(expandCharsets)},
+	{Name: "unroll-counters", IR: onNodes(unrollCounters)},
+	{Name: "drop-choices", IR: onFollowed(dropChoices)},
+	{Name: "run-branches", IR: onFollowed(runBranches)},
+	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},
+
+	{Name: "prefix-compare", HIR: onRoutines(comparePrefixes)},
+	{Name: "dot-star-find", HIR: onSetLoops(findAfterDotStar)},
+	{Name: "set-loops", HIR: onSetLoops(scanSetLoops)},
+	{Name: "predict-length", HIR: onRoutines(predictLength)},
+}
 
 // Config adjusts optimization. The zero value is what users get.
 type Config struct {

@@ -1,0 +1,51 @@
+package opt
+
+import (
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// findAfterDotStar has a loop such as .* search for what follows it, instead
+// of trying that after every round: forwards when lazy, backwards when greedy.
+// The search stays within the loop's run, and goes on when a candidate fails.
+func findAfterDotStar(loop *match.CountSet) {
+	const fewRounds, common = 3, 0.5
+	if loop.Possessive || loop.Max != pattern.Unbounded && loop.Max-loop.Min <= fewRounds {
+		return
+	}
+	candidates := loop.Next.Chars.Intersect(loop.Set)
+	if candidates.HasInvalid() || match.Frequency(candidates.FirstBytes().Intersect(pattern.HighBytes.Not())) > common {
+		return
+	}
+	if !loop.Lazy {
+		loop.Seek = &match.Seek{Bytes: candidates.FirstBytes()}
+		return
+	}
+	offset := rarestOffset(loop)
+	if offset == 0 && len(loop.NextText) > 1 && len(loop.Set.Not()) == 0 && loop.Max == pattern.Unbounded {
+		loop.Seek = &match.Seek{Text: loop.NextText}
+		return
+	}
+	if offset > 0 {
+		candidates = pattern.SetOf(rune(loop.NextText[offset]))
+	}
+	over := &match.CountSet{Set: loop.Set.Minus(candidates), Bounds: match.Bounds{Max: pattern.Unbounded, Possessive: true}}
+	loop.Seek = &match.Seek{Over: over, Offset: offset}
+}
+
+// rarestOffset returns the offset of the rarest byte of the literal after the
+// loop, among those that a run of the loop's set would reach.
+func rarestOffset(loop *match.CountSet) (offset int) {
+	text := loop.NextText
+	for i := 1; i < len(text) && loop.Set.Bytewise(); i++ {
+		if max(text[i-1], text[i]) >= utf8.RuneSelf || !loop.Set.Has(rune(text[i-1])) {
+			break
+		}
+		if match.Frequency(pattern.OneByte(text[i])) < match.Frequency(pattern.OneByte(text[offset])) {
+			offset = i
+		}
+	}
+	return offset
+}

@@ -1,0 +1,49 @@
+package opt
+
+import "github.com/rulegen/rulegen/ir/pattern"
+
+// expandCharsets turns a literal and a small set into whole literals: abc[de]
+// becomes abcd|abce. It does so where the whole pattern is then literals, and
+// where the set would otherwise need its character decoded.
+func expandCharsets(tree *pattern.Node) *pattern.Node {
+	tree = pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
+		if n.Op != pattern.Concat {
+			return n
+		}
+		var items []*pattern.Node
+		for _, item := range n.Subs {
+			if last := len(items) - 1; last >= 0 && !item.Set.IsASCII() {
+				if literals := spelledOut(items[last], item); literals != nil {
+					items[last] = literals
+					continue
+				}
+			}
+			items = append(items, item)
+		}
+		return pattern.NewConcat(items...)
+	})
+	if items := tree.Items(); len(items) == 2 {
+		if literals := spelledOut(items[0], items[1]); literals != nil {
+			return literals
+		}
+	}
+	return tree
+}
+
+// spelledOut returns the choice among literals that the two nodes in a row match, or nil.
+func spelledOut(literal, class *pattern.Node) *pattern.Node {
+	const smallSet, shortLiteral = 4, 32
+	if literal.Op != pattern.Literal || class.Op != pattern.Class || len(literal.Text) > shortLiteral {
+		return nil
+	}
+	// Texts come from characters, so the k that folds to the Kelvin sign keeps its three bytes.
+	endings, ok := class.Set.Texts(smallSet)
+	if !ok || len(endings) == 0 {
+		return nil
+	}
+	branches := make([]*pattern.Node, len(endings))
+	for i, ending := range endings {
+		branches[i] = pattern.NewLiteral(literal.Text + ending)
+	}
+	return pattern.NewAlternate(branches...)
+}

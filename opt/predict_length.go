@@ -1,0 +1,26 @@
+package opt
+
+import (
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// predictLength works out the least and the greatest length of a match, in
+// bytes. A search then stops where too little text remains, refuses a text
+// that is too long, and reads its first bytes without checking for the end.
+func predictLength(r *match.Routine) {
+	least, most := r.Tree.Length()
+	r.MinLength = least
+	if r.Anchored && r.Tree.EndsWith(pattern.EndText) && most != pattern.Unbounded {
+		r.MaxLength = most
+	}
+	for _, op := range r.Body {
+		switch op := op.(type) {
+		case *match.Search:
+			op.Present = true
+		case *match.Define, *match.Pack, *match.Assert:
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,28 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+)
+
+// comparePrefixes makes each stretch of fixed bytes one test at the cursor:
+// one check of the length, one comparison for each literal, and no branch for
+// each set.
+func comparePrefixes(r *match.Routine) {
+	r.Body.Rewrite(func(block match.Block) (fused match.Block) {
+		var open *match.Search
+		for _, op := range block {
+			search, ok := op.(*match.Search)
+			if ok && open != nil {
+				open.Seq, open.Fused = append(open.Seq, search.Seq...), true
+				continue
+			}
+			if open = search; ok {
+				search.Seq, search.Fused = slices.Clip(search.Seq), len(search.Seq) > 1
+			}
+			fused = append(fused, op)
+		}
+		return fused
+	})
+}

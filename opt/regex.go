@@ -1,0 +1,57 @@
+package opt
+
+import (
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// onTrees makes a pass that replaces each pattern's trees by what change returns.
+func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
+	return func(program *ir.Program) {
+		for _, regex := range program.Regexes() {
+			if p := regex.Pattern; !p.Root.HasEmptyLoop() {
+				p.Full, p.Bare = change(p.Full), change(p.Bare)
+			}
+		}
+	}
+}
+
+// onNodes makes a pass that rebuilds each tree from the leaves up through change.
+func onNodes(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
+	return onTrees(func(tree *pattern.Node) *pattern.Node { return pattern.Rewrite(tree, change) })
+}
+
+// onFollowed makes a pass that marks each node, knowing what follows it.
+// Rebuilding a tree drops its marks, so these passes come after those that do.
+func onFollowed(mark func(n *pattern.Node, next pattern.Lookahead)) func(*ir.Program) {
+	return onTrees(func(tree *pattern.Node) *pattern.Node {
+		pattern.WalkFollowed(tree, pattern.Accept, mark)
+		return tree
+	})
+}
+
+// onRoutines makes a pass that changes each routine of each matcher.
+func onRoutines(change func(*match.Routine)) func(*hir.Program) {
+	return func(program *hir.Program) {
+		for _, file := range program.Files {
+			for _, matcher := range file.Matchers {
+				for _, routine := range matcher.Routines() {
+					change(routine)
+				}
+			}
+		}
+	}
+}
+
+// onSetLoops makes a pass that changes each COUNT_SET.
+func onSetLoops(change func(*match.CountSet)) func(*hir.Program) {
+	return onRoutines(func(r *match.Routine) {
+		r.Body.Walk(func(op match.Op) {
+			if loop, ok := op.(*match.CountSet); ok {
+				change(loop)
+			}
+		})
+	})
+}

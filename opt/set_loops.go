@@ -1,0 +1,37 @@
+package opt
+
+import (
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// scanSetLoops picks how each loop finds the end of its run. A call costs more
+// than a short run does, so sets whose runs are mostly words or numbers keep
+// their plain loop.
+func scanSetLoops(loop *match.CountSet) {
+	if loop.Seek != nil && loop.Seek.Over != nil {
+		scanSetLoops(loop.Seek.Over)
+	}
+	const shortRun, rareStops = 24, 0.12
+	if !loop.Set.Bytewise() || loop.Max != pattern.Unbounded && loop.Max <= shortRun {
+		return
+	}
+	stops := loop.Set.Bytes().Not()
+	switch bytewise := loop.Set.IsASCII() || loop.Max == pattern.Unbounded && loop.Min <= 1; {
+	case !bytewise:
+		// Characters must be counted, which a kernel can do while they are ASCII.
+		if loop.Max != pattern.Unbounded {
+			loop.Scan = match.ScanVector
+		}
+	case stops.Len() == 0:
+		loop.Scan = match.ScanToEnd
+	case stops.Len() == 1:
+		loop.Scan = match.ScanToByte
+	case stops.Len() == 2:
+		loop.Scan = match.ScanToEither
+	case !stops.Overlaps(pattern.ByteRange(' '+1, 0xFF)):
+		loop.Scan = match.ScanToControl
+	case match.Frequency(stops.Intersect(pattern.HighBytes.Not())) < rareStops || loop.Min > shortRun:
+		loop.Scan = match.ScanVector
+	}
+}

@@ -1,0 +1,85 @@
+package opt
+
+import (
+	"strings"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Unrolling stops at this many nodes, or bytes of a literal, for each loop.
+const maxUnrolled = 48
+
+// unrollCounters writes out the rounds that a loop must run, so that they fuse
+// with their neighbours: a{2,4} becomes aaa{0,2}. Before a literal it peels
+// the last rounds too: a{2,4}b becomes aa(?:aab|ab|b).
+func unrollCounters(n *pattern.Node) *pattern.Node {
+	switch n.Op {
+	case pattern.Repeat:
+		return unrolled(n)
+	case pattern.Concat:
+		var items []*pattern.Node
+		for _, item := range n.Subs {
+			if last := len(items) - 1; last >= 0 && peelable(items[last], item) {
+				items[last] = peeled(items[last], item)
+			} else {
+				items = append(items, item)
+			}
+		}
+		return pattern.NewConcat(items...)
+	}
+	return n
+}
+
+func unrolled(n *pattern.Node) *pattern.Node {
+	body := n.Subs[0]
+	set, single := body.Char()
+	size := max(body.Size(), len(body.Text))
+	// kept is how many of the required rounds stay in the loop.
+	var kept int
+	switch {
+	case len(body.Groups()) > 0 || size > maxUnrolled/2:
+		return n // a copy of a group would forget what the earlier rounds recorded
+	case n.Min == n.Max && (body.Op != pattern.Class || set.IsASCII()):
+	case body.Op == pattern.Literal && n.Max != pattern.Unbounded:
+	case single:
+		return n // one tight loop is better than two
+	default:
+		// After the one round that is kept, the loop may end, which spares
+		// the rounds before it from expecting what follows the loop.
+		kept = 1
+	}
+	count := n.Min - kept
+	if count <= 0 {
+		return n
+	}
+	rest := &pattern.Node{Op: pattern.Repeat, Subs: n.Subs, Min: kept, Max: n.Max, Lazy: n.Lazy}
+	if n.Max != pattern.Unbounded {
+		rest.Max -= count
+	}
+	if count*size > maxUnrolled {
+		if kept == 0 {
+			return n
+		}
+		return pattern.NewConcat(pattern.NewRepeat(body, count, count, false), pattern.Clone(rest))
+	}
+	var items []*pattern.Node
+	for range count {
+		items = append(items, pattern.Clone(body))
+	}
+	return pattern.NewConcat(append(items, pattern.Clone(rest))...)
+}
+
+func peelable(loop, next *pattern.Node) bool {
+	const fewRounds, shortLiteral = 2, 8
+	return loop.Op == pattern.Repeat && loop.Subs[0].Op == pattern.Literal && !loop.Lazy &&
+		loop.Min == 0 && loop.Max != pattern.Unbounded && loop.Max <= fewRounds &&
+		next.Op == pattern.Literal && len(next.Text) <= shortLiteral
+}
+
+func peeled(loop, next *pattern.Node) *pattern.Node {
+	var branches []*pattern.Node
+	for rounds := loop.Max; rounds >= 0; rounds-- {
+		branches = append(branches, pattern.NewLiteral(strings.Repeat(loop.Subs[0].Text, rounds)+next.Text))
+	}
+	return pattern.NewAlternate(branches...)
+}
