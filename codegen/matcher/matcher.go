@@ -2,7 +2,11 @@
 package matcher
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -12,7 +16,14 @@ import (
 )
 
 // Declare writes all the matchers of one file, which share their tables.
-func Declare(file *gen.File, matchers []*match.Matcher) {}
+func Declare(file *gen.File, matchers []*match.Matcher) {
+	d := &declarer{tables: &tables{file: file, known: map[tableKey]string{}}}
+	for _, matcher := range matchers {
+		d.begin(matcher)
+		d.regex = matcher.Regex
+		d.declare()
+	}
+}
 
 // Matches returns a bool expression: whether regex matches in the string text.
 func Matches(file *gen.File, regex *ir.Regex, text jen.Code) *jen.Statement {
@@ -27,6 +38,160 @@ func Captures(file *gen.File, regex *ir.Regex, text, groups jen.Code) *jen.State
 }
 
 func helperName(file *gen.File, regex *ir.Regex, role string) string {
-	name := []rune(regex.Name)
-	return file.Helper(regex, "regex"+strings.ToUpper(string(name[:1]))+string(name[1:])+role)
+	_, width := utf8.DecodeRuneInString(regex.Name)
+	return file.Helper(regex, "regex"+strings.ToUpper(regex.Name[:width])+regex.Name[width:]+role)
+}
+
+// declarer writes the declarations of one regex after another.
+type declarer struct {
+	*tables
+	regex *ir.Regex
+}
+
+func (d *declarer) name(role string) string { return helperName(d.file, d.regex, role) }
+func (d *declarer) textParam() jen.Code     { return text().Add(d.file.Universe("string")) }
+func (d *declarer) ints() *jen.Statement    { return jen.Index().Add(d.file.Universe("int")) }
+func (d *declarer) hasGroups() bool         { return len(d.regex.Pattern.Names) > 1 }
+
+func (d *declarer) write(code jen.Code, doc ...string) {
+	for _, line := range doc {
+		d.file.Out.Add(gen.Comment(line))
+	}
+	d.file.Out.Add(code).Line()
+}
+
+func (d *declarer) declare() {
+	if !d.regex.Inline {
+		d.value()
+	}
+	d.matchFunction()
+	if d.regex.Captured {
+		d.write(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
+			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
+	}
+	if !d.regex.Inline || d.regex.Captured || d.matcher.Test == nil {
+		d.searchFunction()
+	}
+	for _, declaration := range d.declarations {
+		d.file.Out.Add(declaration)
+	}
+}
+
+// search is the statement that looks for the first match and declares its start.
+func (d *declarer) search(groups jen.Code) *jen.Statement {
+	return jen.List(jen.Id("start"), jen.Id("_"), jen.Id("_")).Op(":=").
+		Id(d.name("Search")).Call(text(), jen.Lit(0), d.file.Runtime("Cursor").Values(), groups)
+}
+
+// shownPattern is the pattern as a line of a comment.
+func (d *declarer) shownPattern() string {
+	const longest = 400
+	if source := d.regex.Pattern.Source; utf8.RuneCountInString(source) > longest {
+		return fmt.Sprintf("\t%.*s…", longest, source)
+	} else if strings.TrimSpace(source) == "" {
+		return "\t" + strconv.Quote(source)
+	}
+	return "\t" + d.regex.Pattern.Source
+}
+
+func (d *declarer) searchFunction() {
+	intType, cursor := func() jen.Code { return d.file.Universe("int") }, func() jen.Code { return d.file.Runtime("Cursor") }
+	d.write(
+		jen.Func().Id(d.name("Search")).
+			Params(d.textParam(), jen.Id("start").Add(intType()), jen.Id("cursor").Add(cursor()), jen.Id("groups").Add(d.ints())).
+			Params(intType(), intType(), cursor()).
+			Block(newWriter(d.tables, d.matcher.Find, false).body()...),
+		fmt.Sprintf("%s finds the pattern at %s:%d:", d.name("Search"), d.regex.Pos.File, d.regex.Pos.Line),
+		"", d.shownPattern(), "",
+		fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason),
+	)
+}
+
+func (d *declarer) matchFunction() {
+	signature := jen.Func().Id(d.name("Match")).Params(d.textParam()).Add(d.file.Universe("bool"))
+	if d.matcher.Test == nil {
+		d.write(signature.Block(d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
+		return
+	}
+	d.write(signature.Block(newWriter(d.tables, d.matcher.Test, true).body()...),
+		d.name("Match")+" only says whether there is a match of:", "", d.shownPattern())
+}
+
+// value writes the package-level value of a declared regex, its type and its methods.
+func (d *declarer) value() {
+	var names []jen.Code
+	for _, name := range d.regex.Pattern.Names {
+		names = append(names, jen.Lit(name))
+	}
+	source := jen.Lit(d.regex.Pattern.Source)
+	if strconv.CanBackquote(d.regex.Pattern.Source) {
+		source = jen.Id("`" + d.regex.Pattern.Source + "`")
+	}
+	fields := []jen.Code{
+		field("Source", source), field("Names", jen.Index().Add(d.file.Universe("string")).Values(names...)),
+		field("Search", jen.Id(d.name("Search"))), field("Test", jen.Id(d.name("Match"))),
+	}
+	if d.hasGroups() {
+		fields = append(fields, field("Append", jen.Id(d.name("Append"))))
+	}
+	doc := slices.Clone(d.regex.Doc)
+	if len(doc) == 0 {
+		doc = []string{d.regex.Name + " is a compiled regex."}
+	}
+	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Runtime("Compiled").Add(lines(fields...))), doc...)
+	d.write(jen.Type().Id(d.name("")).Struct(d.file.Runtime("Compiled")))
+	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Block(jen.Return(jen.Id(d.name("Match")).Call(text()))),
+		"MatchString reports whether s holds a match.")
+	if d.hasGroups() {
+		d.appendGroups()
+	}
+	if d.regex.GroupsType != "" {
+		d.parse()
+	}
+}
+
+func (d *declarer) method(name string) *jen.Statement {
+	return jen.Func().Params(jen.Op("*").Id(d.name(""))).Id(name)
+}
+
+// withGroups returns statements that search into a local array, and return orElse if nothing matches.
+func (d *declarer) withGroups(orElse ...jen.Code) []jen.Code {
+	return []jen.Code{
+		jen.Var().Id("groups").Index(jen.Lit(2 * len(d.regex.Pattern.Names))).Add(d.file.Universe("int")),
+		jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(orElse...)),
+	}
+}
+
+func allGroups() *jen.Statement { return jen.Id("groups").Index(jen.Empty(), jen.Empty()) }
+
+func (d *declarer) appendGroups() {
+	signature := func(start *jen.Statement) *jen.Statement {
+		return start.Params(jen.Id("dst").Add(d.ints()), d.textParam()).Add(d.ints())
+	}
+	d.write(signature(d.method("AppendGroups")).Block(jen.Return(jen.Id(d.name("Append")).Call(jen.Id("dst"), text()))),
+		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
+	d.write(signature(jen.Func().Id(d.name("Append"))).Block(
+		append(d.withGroups(jen.Id("dst")), jen.Return(d.file.Universe("append").Call(jen.Id("dst"), allGroups().Op("..."))))...))
+}
+
+func (d *declarer) parse() {
+	var fields, values []jen.Code
+	for _, f := range d.regex.GroupFields() {
+		fields = append(fields, jen.Id(f.Name).Add(d.file.Universe("string")))
+		value := d.file.Runtime("Group").Call(text(), slot(2*f.Groups[0]), slot(2*f.Groups[0]+1))
+		if len(f.Groups) > 1 {
+			args := []jen.Code{text(), allGroups()}
+			for _, group := range f.Groups {
+				args = append(args, jen.Lit(group))
+			}
+			value = d.file.Runtime("FirstGroup").Call(args...)
+		}
+		values = append(values, field(f.Name, value))
+	}
+	result := func() *jen.Statement { return jen.Id(d.regex.GroupsType) }
+	d.write(jen.Type().Add(result()).Struct(fields...),
+		fmt.Sprintf(`%s holds the named groups of %s. One that took no part in the match is "".`, d.regex.GroupsType, d.regex.Name))
+	d.write(d.method("Parse").Params(d.textParam()).Params(result(), d.file.Universe("bool")).Block(
+		append(d.withGroups(result().Values(), d.file.Universe("false")), jen.Return(result().Add(lines(values...)), d.file.Universe("true")))...),
+		"Parse returns the named groups of the first match in s, and whether there is one.")
 }

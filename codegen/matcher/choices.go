@@ -1,0 +1,206 @@
+package matcher
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// level is a TRY or a DISPATCH, which can be left in several ways.
+type level struct {
+	outer *level
+	exit  *label
+	// backs holds, for each way out, where a later failure resumes, and taken which it was.
+	backs []*label
+	taken *variable
+	// noteTaken sets taken at each way out, once it is known that they differ.
+	noteTaken []func()
+}
+
+func (w *writer) openLevel() {
+	w.level = &level{outer: w.level, exit: &label{purpose: "chosen"}}
+}
+
+// exitLevel leaves the level as a success whose last choice is back.
+func (w *writer) exitLevel(back *label) {
+	l := w.level
+	if !slices.Contains(l.backs, back) {
+		l.backs = append(l.backs, back)
+	}
+	way, write := slices.Index(l.backs, back), w.later()
+	l.noteTaken = append(l.noteTaken, func() {
+		write(func() {
+			if l.taken != nil {
+				w.set(l.taken, jen.Lit(way))
+			}
+		})
+	})
+	w.goTo(l.exit)
+}
+
+// closeLevel returns where a failure after the level resumes.
+func (w *writer) closeLevel() *label {
+	l := w.level
+	w.level = l.outer
+	w.place(l.exit)
+	back := l.backs[0]
+	if len(l.backs) > 1 {
+		back, l.taken = &label{purpose: "chooseAgain"}, w.int("branch")
+		w.state = append(w.state, l.taken)
+		w.aside(func() {
+			w.place(back)
+			var cases []jen.Code
+			for way, to := range l.backs[1:] {
+				cases = append(cases, jen.Case(jen.Lit(way+1)).Block(w.jump(to)))
+			}
+			w.add(jen.Switch(w.read(l.taken)).Block(cases...))
+			w.goTo(l.backs[0])
+		})
+	}
+	for _, note := range slices.Backward(l.noteTaken) {
+		note()
+	}
+	return back
+}
+
+func (w *writer) try(op *match.Try, fail *label) *label {
+	w.openLevel()
+	w.exitLevel(w.block(op.Body, fail))
+	return w.closeLevel()
+}
+
+func (w *writer) pop(op *match.Pop, fail *label) {
+	if op.OK {
+		w.exitLevel(fail)
+	} else {
+		w.goTo(fail)
+	}
+}
+
+func (w *writer) condition(try *match.Try, op *match.Condition, fail *label) *label {
+	checkpoint, otherwise := w.int("checkpoint"), &label{purpose: "otherwise"}
+	w.set(checkpoint, w.at())
+	back := w.try(try, otherwise)
+	resumable := back != otherwise || !op.Final
+	if !resumable {
+		back = fail
+	}
+	w.block(op.OK, back) // which leaves the level
+	w.place(otherwise)
+	w.restore(checkpoint, try.Body, resumable)
+	return w.block(op.Fail, fail)
+}
+
+// restore goes back to the checkpoint of an abandoned branch.
+func (w *writer) restore(checkpoint *variable, branch match.Block, resumable bool) {
+	if resumable && !slices.Contains(w.state, checkpoint) {
+		w.state = append(w.state, checkpoint)
+	}
+	if resumable || movesBeforeFailing(branch) {
+		w.charge(checkpoint)
+		w.set(w.i, w.read(checkpoint))
+	}
+}
+
+// movesBeforeFailing reports whether block may fail with the cursor moved.
+func movesBeforeFailing(block match.Block) bool {
+	moved := false
+	for _, op := range block {
+		switch op := op.(type) {
+		case *match.Define, *match.Pack:
+			continue
+		case *match.Assert:
+			if !moved {
+				continue
+			}
+		case *match.Search:
+			if !moved && (op.Fused || len(op.Seq) == 1) {
+				moved = true
+				continue
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
+	checkpoint := w.int("checkpoint")
+	w.set(checkpoint, w.at())
+	entries := make([]*label, len(op.Arms))
+	for i := range entries {
+		entries[i] = &label{purpose: "arm"}
+	}
+	w.switchOnByte(op.Arms, entries, fail)
+	w.openLevel()
+	for i, arm := range op.Arms {
+		w.place(entries[i])
+		if arm.Next == 0 {
+			w.exitLevel(w.block(arm.Body, fail))
+			continue
+		}
+		otherwise := &label{purpose: "otherwise"}
+		back := w.block(arm.Body, otherwise)
+		resumable := back != otherwise || !arm.Final
+		if !resumable {
+			back = fail
+		}
+		w.exitLevel(back)
+		w.place(otherwise)
+		w.restore(checkpoint, arm.Body, resumable)
+		w.block(arm.Undo, fail)
+		w.goTo(entries[arm.Next])
+	}
+	return w.closeLevel()
+}
+
+// switchOnByte goes to the first arm that fits the next byte.
+func (w *writer) switchOnByte(arms []*match.Arm, entries []*label, fail *label) {
+	atEnd := fail
+	if i := slices.IndexFunc(arms, func(arm *match.Arm) bool { return arm.End }); i >= 0 {
+		atEnd = entries[i]
+	}
+	w.goToIf(w.inText(w.i, ">="), atEnd)
+
+	type way struct {
+		bytes pattern.ByteSet
+		to    *label
+	}
+	var ways []way
+	left := pattern.ByteSet{}.Not()
+	for i, arm := range arms {
+		if bytes := arm.Bytes.Intersect(left); bytes.Len() > 0 {
+			ways, left = append(ways, way{bytes, entries[i]}), left.Intersect(bytes.Not())
+		}
+	}
+	ways = append(ways, way{left, fail})
+	widest := slices.MaxFunc(ways, func(a, b way) int { return a.bytes.Len() - b.bytes.Len() })
+	ways = slices.DeleteFunc(ways, func(candidate way) bool { return candidate == widest || candidate.bytes.Len() == 0 })
+
+	// Long lists of bytes read and run better as a table.
+	const longList = 16
+	byTable := 256-widest.bytes.Len() > max(longList, 2*len(ways))
+	var cases []jen.Code
+	var numbers [256]byte
+	for n, way := range ways {
+		var values []jen.Code
+		for b := range way.bytes.All() {
+			values, numbers[b] = append(values, byteLiteral(b)), byte(n+1)
+		}
+		if byTable {
+			values = []jen.Code{jen.Lit(n + 1)}
+		}
+		cases = append(cases, jen.Case(values...).Block(w.jump(way.to)))
+	}
+	if len(cases) > 0 {
+		subject := text().Index(w.at())
+		if byTable {
+			subject = jen.Id(w.constant("Arms", "the case of a switch for each byte", string(numbers[:]))).Index(subject)
+		}
+		w.add(jen.Switch(subject).Block(cases...))
+	}
+	w.goTo(widest.to)
+}

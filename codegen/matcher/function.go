@@ -1,0 +1,191 @@
+package matcher
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
+)
+
+// function collects the statements of one Go function that is made of labels
+// and gotos. Operators write every path that they could need; finish then
+// drops what cannot run and what nothing reads, which Go and vet would reject.
+type function struct {
+	// main is the path of a match. The code that resumes choices goes after it, in cold.
+	main, cold []*statement
+	to         *[]*statement
+	variables  []*variable
+	names      map[string]int
+	// pending gathers the variables and labels that expressions mention, for
+	// the statement that they will be part of.
+	pending statement
+}
+
+type statement struct {
+	code    jen.Code
+	label   *label      // the label that this statement only defines
+	jumps   []*label    // where it may go
+	final   bool        // it never goes on to the next statement
+	reads   []*variable // what it needs, or changes in passing
+	assigns []*variable // set where changing these is all that it does
+
+	isGoto, isComment, isReserved bool
+	standsFor                     []*statement // what was written in a reserved place
+}
+
+type label struct {
+	purpose, name string
+	at            int
+}
+
+type variable struct {
+	name   string
+	typ    *jen.Statement // nil for a parameter
+	number int
+}
+
+func newFunction() *function {
+	f := &function{names: map[string]int{}}
+	f.to = &f.main
+	return f
+}
+
+func (f *function) fresh(name string) string {
+	if f.names[name]++; f.names[name] == 1 {
+		return name
+	}
+	return name + strconv.Itoa(f.names[name])
+}
+
+func (f *function) variable(name string, typ *jen.Statement) *variable {
+	v := &variable{name: f.fresh(name), typ: typ, number: len(f.variables)}
+	f.variables = append(f.variables, v)
+	return v
+}
+
+func (f *function) read(v *variable) *jen.Statement {
+	f.pending.reads = append(f.pending.reads, v)
+	return jen.Id(v.name)
+}
+
+// jump returns a goto for use inside a larger statement.
+func (f *function) jump(to *label) *jen.Statement {
+	if to.name == "" {
+		to.name = f.fresh(to.purpose)
+	}
+	f.pending.jumps = append(f.pending.jumps, to)
+	return jen.Goto().Id(to.name)
+}
+
+func (f *function) add(code jen.Code) *statement {
+	s := f.pending
+	s.code, f.pending = code, statement{}
+	*f.to = append(*f.to, &s)
+	return &s
+}
+
+// later reserves a place for statements that cannot be written yet.
+func (f *function) later() (write func(func())) {
+	mark := f.add(nil)
+	mark.isReserved = true
+	return func(statements func()) {
+		var written []*statement
+		f.within(&written, statements)
+		mark.standsFor = written
+	}
+}
+
+// aside writes statements out of the main path. They must end in a jump.
+func (f *function) aside(statements func()) { f.within(&f.cold, statements) }
+
+func (f *function) within(list *[]*statement, statements func()) {
+	before := f.to
+	f.to = list
+	statements()
+	f.to = before
+}
+
+func (f *function) comment(text string) { f.add(gen.Comment(text)).isComment = true }
+func (f *function) place(l *label)      { f.add(nil).label = l }
+func (f *function) leave(code jen.Code) { f.add(code).final = true }
+
+func (f *function) goTo(to *label) {
+	s := f.add(f.jump(to))
+	s.final, s.isGoto = true, true
+}
+
+func (f *function) goToIf(condition jen.Code, to *label) { f.add(jen.If(condition).Block(f.jump(to))) }
+
+func (f *function) set(v *variable, value jen.Code) { f.setAll([]*variable{v}, value) }
+
+func (f *function) setAll(variables []*variable, values ...jen.Code) {
+	names := make([]jen.Code, len(variables))
+	for i, v := range variables {
+		names[i] = jen.Id(v.name)
+	}
+	f.add(jen.List(names...).Op("=").List(values...)).assigns = variables
+}
+
+// advance adds a constant to v.
+func (f *function) advance(v *variable, by int) {
+	code := f.read(v)
+	switch {
+	case by == 0:
+		f.pending = statement{}
+		return
+	case by == 1:
+		code.Op("++")
+	case by == -1:
+		code.Op("--")
+	case by < 0:
+		code.Op("-=").Lit(-by)
+	default:
+		code.Op("+=").Lit(by)
+	}
+	f.add(code).assigns = []*variable{v}
+}
+
+// finish returns the body of the function.
+func (f *function) finish() (body []jen.Code) {
+	var statements []*statement
+	for _, s := range slices.Concat(f.main, f.cold) {
+		if s.isReserved {
+			statements = append(statements, s.standsFor...)
+		} else {
+			statements = append(statements, s)
+		}
+	}
+	statements = withoutNeedlessJumps(needed(reachable(statements)))
+	mentioned := make([]bool, len(f.variables))
+	for _, s := range statements {
+		for _, v := range slices.Concat(s.reads, s.assigns) {
+			mentioned[v.number] = true
+		}
+		if s.label != nil {
+			s.code = jen.Id(s.label.name).Op(":")
+		}
+		body = append(body, s.code)
+	}
+	// All variables stand at the top, because goto may not jump over a declaration.
+	const perLine = 8
+	var declarations, names []jen.Code
+	var typ *jen.Statement
+	flush := func() {
+		if len(names) > 0 {
+			declarations, names = append(declarations, jen.Var().List(names...).Add(typ)), nil
+		}
+	}
+	for _, v := range f.variables {
+		if v.typ == nil || !mentioned[v.number] {
+			continue
+		}
+		if v.typ != typ || len(names) == perLine {
+			flush()
+		}
+		names, typ = append(names, jen.Id(v.name)), v.typ
+	}
+	flush()
+	return append(declarations, body...)
+}

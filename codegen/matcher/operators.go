@@ -1,0 +1,244 @@
+package matcher
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// block writes operators that go to fail when they do not match. It returns
+// the label at which a later failure resumes: their last choice, or fail.
+func (w *writer) block(block match.Block, fail *label) *label {
+	for i := 0; i < len(block); i++ {
+		if try, ok := block[i].(*match.Try); ok && i+1 < len(block) {
+			if condition, ok := block[i+1].(*match.Condition); ok {
+				fail = w.condition(try, condition, fail)
+				i++
+				continue
+			}
+		}
+		fail = w.operator(block[i], fail)
+	}
+	return fail
+}
+
+func (w *writer) operator(op match.Op, fail *label) *label {
+	switch op := op.(type) {
+	case *match.Search:
+		w.search(op, fail)
+	case *match.SearchSet:
+		w.comment(op.Set.String())
+		w.oneChar(op.Set, fail)
+	case *match.Assert:
+		w.assert(op, fail)
+	case *match.CountSet:
+		return w.countSet(op, fail)
+	case *match.CountSeq:
+		return w.countSeq(op, fail)
+	case *match.Count:
+		return w.countLoop(op, fail)
+	case *match.Try:
+		return w.try(op, fail)
+	case *match.Pop:
+		w.pop(op, fail)
+	case *match.Dispatch:
+		return w.dispatch(op, fail)
+	case *match.Define:
+		w.define(op, fail)
+	case *match.Pack:
+		w.pack(op, fail)
+	case *match.Automaton:
+		w.automaton(op, fail)
+	case *match.Recognize:
+		w.recognize(op.Recognizer)
+	case *match.Words:
+		w.words(op, fail)
+	case *match.Handover:
+		w.goTo(w.useEngine)
+	default:
+		panic(fmt.Sprintf("codegen: %s is out of place", op))
+	}
+	return fail
+}
+
+func (w *writer) search(op *match.Search, fail *label) {
+	if _, literal := match.Text(op.Seq); !literal {
+		w.comment(match.Seq(op.Seq))
+	}
+	if !op.Fused {
+		for _, set := range op.Seq {
+			w.oneByte(set, op.Present, fail)
+		}
+		return
+	}
+	var tests []jen.Code
+	if !op.Present {
+		tests = append(tests, w.length().Op("-").Add(w.at()).Op("<").Lit(len(op.Seq)))
+	}
+	if literal, ok := match.Text(op.Seq); ok {
+		tests = append(tests, text().Index(w.at(), plus(w.at(), len(op.Seq))).Op("!=").Lit(literal))
+		w.goToIf(joined("||", tests), fail)
+	} else {
+		if tests != nil {
+			w.goToIf(tests[0], fail)
+		}
+		w.searchWindow(op.Seq, fail)
+	}
+	w.advance(w.i, len(op.Seq))
+}
+
+func (w *writer) oneByte(set pattern.ByteSet, present bool, fail *label) {
+	misfit := w.isNotIn(set, text().Index(w.at()))
+	if !present {
+		misfit = w.inText(w.i, ">=").Op("||").Add(misfit)
+	}
+	w.goToIf(misfit, fail)
+	w.advance(w.i, 1)
+}
+
+// searchWindow tests bytes that are known to be there: literals first, then
+// the sets, several to a branch.
+func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
+	const perLine, fewSets = 4, 2
+	if w.window == nil {
+		w.window = w.variable("next", w.file.Universe("string"))
+	}
+	w.set(w.window, text().Index(w.at(), plus(w.at(), len(seq))))
+	at := func(offset int) *jen.Statement { return jen.Id(w.window.name).Index(jen.Lit(offset)) }
+	var tests []jen.Code
+	var sets []int
+	for offset := 0; offset < len(seq); offset++ {
+		end := offset
+		for end < len(seq) && seq[end].Len() == 1 {
+			end++
+		}
+		or, _, masked := seq[offset].Masked()
+		switch {
+		case end-offset > 1:
+			literal, _ := match.Text(seq[offset:end])
+			tests = append(tests, jen.Id(w.window.name).Index(jen.Lit(offset), jen.Lit(end)).Op("!=").Lit(literal))
+			offset = end - 1
+		case masked && (or == 0 || or == 'a'-'A'):
+			tests = append(tests, w.isNotIn(seq[offset], at(offset)))
+		default:
+			sets = append(sets, offset)
+		}
+	}
+	if len(sets) <= fewSets {
+		for _, offset := range sets {
+			tests = append(tests, w.isNotIn(seq[offset], at(offset)))
+		}
+		sets = nil
+	}
+	for line := range slices.Chunk(tests, perLine) {
+		w.read(w.window)
+		w.goToIf(joined("||", line), fail)
+	}
+	for line := range slices.Chunk(sets, perLine) {
+		var lookups []jen.Code
+		for _, offset := range line {
+			lookups = append(lookups, w.byteTable(seq[offset]).Index(at(offset)))
+		}
+		w.read(w.window)
+		w.goToIf(joined("&", lookups).Op("!=").Add(byteLiteral('1')), fail)
+	}
+}
+
+// oneChar passes one character of set.
+func (w *writer) oneChar(set pattern.Set, fail *label) {
+	switch {
+	case set.IsASCII():
+		w.oneByte(set.Bytes(), false, fail)
+	case set.IsOpen():
+		misfit := w.inText(w.i, ">=")
+		if bytes := set.Bytes(); bytes.Len() < 256 {
+			misfit.Op("||").Add(w.isNotIn(bytes, text().Index(w.at())))
+		}
+		w.goToIf(misfit, fail)
+		w.set(w.i, w.call("NextChar", text(), w.at()))
+	default:
+		skip := jen.List(w.at(), w.read(w.count)).Op("=").Add(w.class(set)).Dot("Skip").Call(text(), w.at(), jen.Lit(1))
+		w.add(jen.If(skip, w.read(w.count).Op("==").Lit(0)).Block(w.jump(fail)))
+	}
+}
+
+func (w *writer) assert(op *match.Assert, fail *label) {
+	before := func() *jen.Statement { return plus(w.at(), -1) }
+	var broken *jen.Statement
+	switch op.Assertion {
+	case pattern.BeginText:
+		broken = w.at().Op("!=").Lit(0)
+	case pattern.EndText:
+		broken = w.at().Op("!=").Add(w.length())
+	case pattern.BeginLine:
+		broken = w.at().Op(">").Lit(0).Op("&&").Add(text().Index(before())).Op("!=").Add(byteLiteral('\n'))
+	case pattern.EndLine:
+		broken = w.inText(w.i, "<").Op("&&").Add(text().Index(w.at())).Op("!=").Add(byteLiteral('\n'))
+	default:
+		broken = w.call("IsWord", text(), before())
+		switch boundary := op.Assertion == pattern.WordBoundary; {
+		case op.BeforeWord && !boundary:
+			broken = jen.Op("!").Add(broken)
+		case !op.BeforeWord && boundary:
+			broken.Op("==").Add(w.call("IsWord", text(), w.at()))
+		case !op.BeforeWord:
+			broken.Op("!=").Add(w.call("IsWord", text(), w.at()))
+		}
+	}
+	w.goToIf(broken, fail)
+}
+
+func (w *writer) automaton(op *match.Automaton, fail *label) {
+	end := w.int("end")
+	run := jen.List(w.read(end), w.at()).Op("=").Add(w.dfa(op.DFA)).Dot("Run").Call(text(), w.at())
+	w.add(jen.If(run, w.read(end).Op("<").Lit(0)).Block(w.jump(fail)))
+	w.set(w.i, w.read(end))
+}
+
+func (w *writer) words(op *match.Words, fail *label) {
+	if op.Find {
+		find := jen.List(w.read(w.start), w.at()).Op("=").Add(w.dictionary(op.Dictionary)).Dot("Find").Call(text(), w.at())
+		w.add(jen.If(find, w.at().Op("<").Lit(0)).Block(w.jump(w.none)))
+		return
+	}
+	matchAt := w.at().Op("=").Add(w.dictionary(op.Dictionary)).Dot("MatchAt").Call(text(), w.at())
+	w.add(jen.If(matchAt, w.at().Op("<").Lit(0)).Block(w.jump(fail)))
+}
+
+// recognize writes a loop with no branch but the one that ends it.
+func (w *writer) recognize(r *match.Recognizer) {
+	columns, next := w.recognizer(r)
+	column := func() *jen.Statement { return jen.Id(columns).Index(text().Index(jen.Id("i"))) }
+	loop := func(state *jen.Statement, settled int, step jen.Code) {
+		going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(state).Op(">").Lit(settled)
+		w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(jen.Id("state").Op("=").Add(step)))
+	}
+	if r.Packed() {
+		w.comment("A row holds every state's successor in 6 bits each, and a state is the place of its bits.")
+		state := w.variable("state", w.file.Universe("uint64"))
+		shift := func() *jen.Statement { return w.read(state).Op("&").Lit(63) }
+		w.set(state, jen.Lit(r.Start*match.PackedBits))
+		loop(shift(), r.Settled*match.PackedBits, jen.Id(next).Index(column()).Op(">>").Parens(shift()))
+		var accepting uint64
+		for number, accepts := range r.Accepts {
+			if accepts {
+				accepting |= 1 << (number * match.PackedBits)
+			}
+		}
+		w.leave(jen.Return(w.file.Universe("uint64").Call(hex(accepting)).Op(">>").Parens(shift()).Op("&").Lit(1).Op("!=").Lit(0)))
+		return
+	}
+	state := w.variable("state", w.file.Universe("uint"))
+	asUint := func(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
+	w.set(state, jen.Lit(r.Start))
+	loop(w.read(state), r.Settled, asUint(jen.Id(next).Index(asUint(column()).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))))
+	accepts := make([]byte, len(r.Accepts))
+	for number := range accepts {
+		accepts[number] = digit(r.Accepts[number])
+	}
+	w.leave(jen.Return(jen.Lit(string(accepts)).Index(w.read(state)).Op("==").Add(byteLiteral('1'))))
+}

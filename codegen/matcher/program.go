@@ -1,0 +1,80 @@
+package matcher
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// encodeProgram writes the text that the runtime's decodeProgram reads.
+func encodeProgram(program pattern.Program) string {
+	var classes, words []string
+	numbers := map[string]int{}
+	byStorage := map[*pattern.Range]string{} // spares spelling out a large set for each round of a loop
+	class := func(set pattern.Set) string {
+		if word, ok := byStorage[&set[0]]; ok {
+			return word
+		}
+		var ends []string
+		for _, r := range set {
+			ends = append(ends, strconv.Itoa(int(r.Lo)), strconv.Itoa(int(r.Hi)))
+		}
+		definition := "[" + strings.Join(ends, ",")
+		if _, ok := numbers[definition]; !ok {
+			numbers[definition], classes = len(classes), append(classes, definition)
+		}
+		byStorage[&set[0]] = fmt.Sprint("k", numbers[definition])
+		return byStorage[&set[0]]
+	}
+	for pc, in := range program {
+		var word string
+		next := in.Next
+		switch {
+		case in.Op == pattern.Match:
+			word, next = "m", pc+1
+		case in.Op == pattern.Fail || in.Op == pattern.Consume && len(in.Set) == 0:
+			word, next = "f", pc+1
+		case in.Op == pattern.Split && in.Other == pc+1:
+			word, next = fmt.Sprint("z", in.Next), in.Other
+		case in.Op == pattern.Split:
+			word = fmt.Sprint("s", in.Other)
+		case in.Op == pattern.Save:
+			word = fmt.Sprint("g", in.Slot)
+		case in.Op == pattern.Require:
+			word = fmt.Sprint("a", int(in.Assertion))
+		case in.Set.Len() == 1:
+			word = fmt.Sprint("c", in.Set[0].Lo)
+		default:
+			word = class(in.Set)
+		}
+		if next != pc+1 {
+			word += fmt.Sprint(">", next)
+		}
+		words = append(words, word)
+	}
+	return strings.Join(append(classes, withRepeats(words)...), " ")
+}
+
+// withRepeats shortens the stretches in which one or two words come again and
+// again, as they do for a counted loop.
+func withRepeats(words []string) (short []string) {
+	const worthwhile = 3
+	for i := 0; i < len(words); {
+		period, copies := 0, 0
+		for period < min(2, i) && copies < worthwhile {
+			period++
+			for copies = 0; i+(copies+1)*period <= len(words) && slices.Equal(words[i+copies*period:][:period], words[i-period:i]); {
+				copies++
+			}
+		}
+		if copies >= worthwhile {
+			short, i = append(short, fmt.Sprintf("*%d,%d", period, copies)), i+period*copies
+		} else {
+			short, i = append(short, words[i]), i+1
+		}
+	}
+	return short
+}

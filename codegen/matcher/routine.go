@@ -1,0 +1,252 @@
+package matcher
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// writer writes the function for one routine.
+type writer struct {
+	*function
+	*tables
+	routine *match.Routine
+	// testOnly says that the function takes only the text and returns a bool.
+	testOnly bool
+
+	intType         *jen.Statement
+	i, start        *variable // the cursor, and where this attempt began
+	passed          *variable // the last start that this attempt rules out
+	count           *variable // of characters, between a scan and its test
+	cursor, window  *variable
+	stack, spill    *variable
+	symbols         map[symbolKey]*variable
+	anchorBack      map[int]*label // by group: what failure resumed when it was opened
+	level           *level
+	state           []*variable // what resuming the choices so far depends on
+	largestFrame    int
+	none, useEngine *label
+}
+
+func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
+	w := &writer{
+		function: newFunction(), tables: t, routine: routine, testOnly: testOnly, intType: t.file.Universe("int"),
+		symbols: map[symbolKey]*variable{}, anchorBack: map[int]*label{},
+		none: &label{purpose: "noMatch"}, useEngine: &label{purpose: "useTables"},
+	}
+	w.start, w.cursor = w.variable("start", nil), w.variable("cursor", nil)
+	w.i, w.passed, w.count = w.int("i"), w.int("passed"), w.int("n")
+	return w
+}
+
+func (w *writer) int(name string) *variable { return w.variable(name, w.intType) }
+
+// body returns the statements of the routine's function.
+func (w *writer) body() []jen.Code {
+	r := w.routine
+	prologue := w.later()
+	if r.Anchored {
+		w.anchoredAttempt()
+	} else {
+		w.searchLoop()
+	}
+	w.succeed()
+	w.aside(func() {
+		w.place(w.none)
+		if w.testOnly {
+			w.leave(jen.Return(w.file.Universe("false")))
+			return
+		}
+		w.release()
+		w.leave(jen.Return(jen.Lit(-1), jen.Lit(-1), w.finalCursor()))
+		if r.NeedsEngine() {
+			w.place(w.useEngine)
+			w.release()
+			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), w.read(w.cursor), jen.Id("groups"))))
+		}
+	})
+	prologue(w.prepare)
+	return w.finish()
+}
+
+func (w *writer) anchoredAttempt() {
+	r := w.routine
+	var misfits []jen.Code
+	if !w.testOnly {
+		misfits = append(misfits, w.read(w.start).Op(">").Lit(0))
+	}
+	switch {
+	case r.MinLength > 0 && r.MinLength == r.MaxLength:
+		misfits = append(misfits, w.length().Op("!=").Lit(r.MinLength))
+	case r.MinLength > 0:
+		misfits = append(misfits, w.length().Op("<").Lit(r.MinLength))
+	}
+	if r.MaxLength > r.MinLength {
+		misfits = append(misfits, w.length().Op(">").Lit(r.MaxLength))
+	}
+	if misfits != nil {
+		w.goToIf(joined("||", misfits), w.none)
+	}
+	w.block(r.Body, w.none)
+}
+
+func (w *writer) searchLoop() {
+	r := w.routine
+	search, retry := &label{purpose: "search"}, &label{purpose: "nextStart"}
+	if r.FromEnd != nil {
+		w.comment("A match ends with the text, so look back from there over " + match.Steps(r.FromEnd) + ".")
+		w.set(w.i, w.length())
+		w.stepBack(r.FromEnd)
+	}
+	w.skipToCandidate(search)
+	w.goToIf(w.read(w.start).Op(">").Add(plus(w.length(), -r.MinLength)), w.none)
+	w.set(w.i, w.read(w.start))
+	leading := false
+	r.Body.Walk(func(op match.Op) {
+		loop, ok := op.(*match.CountSet)
+		leading = leading || ok && loop.Leading
+	})
+	if leading {
+		w.set(w.passed, w.read(w.start))
+	}
+	if r.WholeChars {
+		w.goToIf(w.call("InsideChar", text(), w.at()), retry)
+	}
+	w.block(r.Body, retry)
+	w.aside(func() {
+		w.place(retry)
+		w.charge(w.start)
+		if leading {
+			w.set(w.start, plus(w.read(w.passed), 1))
+		} else {
+			w.advance(w.start, 1)
+		}
+		w.goTo(search)
+	})
+}
+
+// skipToCandidate places the search label and moves start to the next position worth trying.
+func (w *writer) skipToCandidate(search *label) {
+	skip := w.routine.Skip
+	if skip == nil {
+		w.place(search)
+		return
+	}
+	attempt := &label{purpose: "attempt"}
+	var untested *variable
+	if len(skip.Back) > 0 {
+		untested = w.int("untested")
+	}
+	w.place(search)
+	switch {
+	case untested != nil:
+		w.goToIf(w.read(w.start).Op("<").Add(w.read(untested)), attempt)
+	case skip.Distance < 0:
+		w.goToIf(w.read(w.start).Op("==").Lit(0), attempt)
+	}
+	w.comment("Find " + skip.String() + ".")
+	hit := w.start
+	if skip.Distance != 0 || untested != nil {
+		hit = w.i
+		w.set(hit, plus(w.read(w.start), skip.Distance))
+	}
+	cursor := func(field string) *jen.Statement { return w.read(w.cursor).Dot(field) }
+	w.add(jen.If(cursor("Passed").Call(w.read(hit))).Block(
+		jen.If(
+			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(hit)),
+			cursor("Mask").Op("==").Lit(0),
+		).Block(w.jump(w.none)),
+	))
+	if untested == nil {
+		w.set(w.start, plus(cursor("Candidate").Call(w.read(hit)), -skip.Distance))
+	} else {
+		w.set(hit, cursor("Candidate").Call(w.read(hit)))
+		w.set(untested, plus(w.at(), 1-skip.Distance))
+		w.add(jen.If(cursor("Crowded").Call()).Block(w.read(untested).Op("+=").Add(w.file.Runtime("UnfilteredSpan"))))
+		w.stepBack(skip.Back)
+	}
+	w.place(attempt)
+}
+
+// stepBack leads the cursor back by steps, and makes that the start unless it is earlier.
+func (w *writer) stepBack(steps []match.Step) {
+	const shortRun = 0.9 // below this share of the text, a loop ends sooner than a kernel starts
+	for _, step := range steps {
+		bounded := step.Max != pattern.Unbounded
+		if step.Bytes.Len() == 256 && !bounded {
+			return
+		}
+		if step.Bytes.Len() == 256 {
+			w.advance(w.i, -step.Max)
+			continue
+		}
+		floor := w.start
+		if bounded {
+			floor = w.count
+			w.set(floor, w.call("Floor", w.read(w.start), plus(w.at(), -step.Max)))
+		}
+		if _, exact := match.NibblesOf(step.Bytes.Not()); exact && match.Frequency(step.Bytes.Not()) < 1-shortRun {
+			w.add(jen.If(w.at().Op(">").Add(w.read(floor))).Block(
+				w.at().Op("=").Add(plus(w.call("LastIndexIn", text(), w.read(floor), w.at(), w.byteSet(step.Bytes.Not())), 1)),
+			))
+			continue
+		}
+		before := text().Index(plus(w.at(), -1))
+		w.add(jen.For(w.at().Op(">").Add(w.read(floor)).Op("&&").Add(w.isIn(step.Bytes, before))).Block(w.at().Op("--")))
+	}
+	w.set(w.start, w.call("Floor", w.read(w.start), w.at()))
+}
+
+// charge counts the work of going back to position v, in a metered routine.
+func (w *writer) charge(v *variable) {
+	if w.routine.Metered {
+		w.add(jen.If(
+			w.read(w.cursor).Op("=").Add(w.read(w.cursor)).Dot("Redo").Call(w.at().Op("-").Add(w.read(v))),
+			w.read(w.cursor).Dot("Overrun").Call(text()),
+		).Block(w.jump(w.useEngine)))
+	}
+}
+
+func (w *writer) startOfMatch() *jen.Statement {
+	if w.routine.Anchored {
+		return jen.Lit(0)
+	}
+	return w.read(w.start)
+}
+
+// finalCursor is what a search returns. After an anchored one, there is no other to serve.
+func (w *writer) finalCursor() *jen.Statement {
+	if w.routine.Anchored {
+		return w.file.Runtime("Cursor").Values()
+	}
+	return w.read(w.cursor)
+}
+
+func (w *writer) succeed() {
+	if w.testOnly {
+		w.leave(jen.Return(w.file.Universe("true")))
+		return
+	}
+	w.storeGroups()
+	w.release()
+	w.leave(jen.Return(w.startOfMatch(), w.at(), w.finalCursor()))
+}
+
+// prepare writes what the rest of the function has turned out to need first.
+func (w *writer) prepare() {
+	if w.groupsInMemory() {
+		w.ensureGroups()
+	}
+	if w.stack != nil {
+		const frames, most = 6, 96
+		room := w.variable("room", jen.Index(jen.Lit(min(frames*w.largestFrame, most))).Add(w.intType))
+		w.set(w.stack, w.read(room).Index(jen.Empty(), jen.Lit(0)))
+	}
+}
+
+func (w *writer) release() {
+	if w.spill != nil {
+		w.add(w.read(w.spill).Dot("Release").Call())
+	}
+}

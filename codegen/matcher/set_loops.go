@@ -1,0 +1,214 @@
+package matcher
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+func (w *writer) countSet(op *match.CountSet, fail *label) *label {
+	w.comment(op.Set.String() + pattern.Quantifier(op.Min, op.Max, op.Lazy))
+	if op.Lazy {
+		return w.lazySet(op, fail)
+	}
+	floor := w.int("floor")
+	counted := countsChars(op)
+	// Where characters are counted, Min is at most 1 if the loop can give back.
+	w.set(floor, plus(w.at(), op.Min))
+	w.scan(op, w.i, nil)
+	if op.Leading {
+		w.notePassed(op, counted)
+	}
+	switch {
+	case op.Min > 0 && counted:
+		w.goToIf(w.read(w.count).Op("<").Lit(op.Min), fail)
+	case op.Min > 0:
+		w.goToIf(w.at().Op("<").Add(w.read(floor)), fail)
+	}
+	if op.Possessive {
+		return fail
+	}
+	return w.giveBack(floor, fail, func(end *variable) {
+		switch {
+		case op.Seek != nil && op.Scan != match.ScanEach:
+			w.set(end, w.call("LastIndexIn", text(), w.read(floor), w.read(end), w.byteSet(op.Seek.Bytes)))
+		case op.Seek != nil:
+			w.advance(end, -1)
+			misfit := w.isNotIn(op.Seek.Bytes, text().Index(w.read(end)))
+			w.add(jen.For(w.read(end).Op(">=").Add(w.read(floor)).Op("&&").Add(misfit)).Block(w.read(end).Op("--")))
+		case op.Set.IsASCII():
+			w.advance(end, -1)
+		default:
+			w.set(end, w.call("PreviousChar", text(), w.read(end)))
+		}
+	})
+}
+
+// countsChars reports whether the loop's bounds cannot be checked by counting bytes.
+func countsChars(op *match.CountSet) bool {
+	return !op.Set.IsASCII() && (op.Min > 1 || op.Max != pattern.Unbounded)
+}
+
+// notePassed rules out the starts in the run, if the loop has seen all of it.
+func (w *writer) notePassed(op *match.CountSet, counted bool) {
+	if op.Max == pattern.Unbounded {
+		w.set(w.passed, w.at())
+		return
+	}
+	rounds := w.at().Op("-").Add(w.read(w.start))
+	if counted {
+		rounds = w.read(w.count)
+	}
+	w.add(jen.If(rounds.Op("<").Lit(op.Max)).Block(w.read(w.passed).Op("=").Add(w.at())))
+}
+
+// giveBack ends a greedy loop that may return to any position from floor on.
+// The function shorten moves end to the next position to try.
+func (w *writer) giveBack(floor *variable, fail *label, shorten func(end *variable)) *label {
+	end, rest, back := w.int("end"), &label{purpose: "afterLoop"}, &label{purpose: "giveBack"}
+	w.state = append(w.state, floor, end)
+	w.set(end, w.at())
+	w.place(rest)
+	w.aside(func() {
+		w.place(back)
+		shorten(end)
+		w.goToIf(w.read(end).Op("<").Add(w.read(floor)), fail)
+		w.charge(end)
+		w.set(w.i, w.read(end))
+		w.goTo(rest)
+	})
+	return back
+}
+
+func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
+	end, rest, back := w.int("end"), &label{purpose: "afterLoop"}, &label{purpose: "takeMore"}
+	w.state = append(w.state, end)
+	var limit *variable
+	if op.Max != pattern.Unbounded {
+		limit = w.int("limit")
+		w.state = append(w.state, limit)
+		w.set(limit, w.at())
+		w.scan(op, limit, nil)
+	}
+	w.place(rest)
+	switch seek := op.Seek; {
+	case seek == nil:
+	case seek.Text != "":
+		w.set(w.i, w.call("Index", text(), w.at(), jen.Lit(seek.Text)))
+	case seek.Offset == 0:
+		w.scan(seek.Over, w.i, limit)
+	default:
+		w.set(end, w.at())
+		w.scan(seek.Over, w.i, limit)
+		w.set(w.i, w.call("Floor", w.read(end), plus(w.at(), -seek.Offset)))
+	}
+	w.set(end, w.at())
+	w.aside(func() {
+		w.place(back)
+		w.charge(end)
+		w.set(w.i, w.read(end))
+		if limit != nil {
+			w.goToIf(w.at().Op(">=").Add(w.read(limit)), fail)
+			w.set(w.i, w.call("NextChar", text(), w.at()))
+		} else {
+			w.oneChar(op.Set, fail)
+		}
+		w.goTo(rest)
+	})
+	return back
+}
+
+// scan moves v over up to op.Max members of the set, and not past limit if
+// that is given. Where countsChars holds, it leaves their number in w.count.
+func (w *writer) scan(op *match.CountSet, v, limit *variable) {
+	// A limit is only given for a loop without a Max of its own.
+	within := func() *jen.Statement {
+		switch {
+		case limit != nil:
+			return text().Index(jen.Empty(), w.read(limit))
+		case op.Max != pattern.Unbounded && op.Set.IsASCII():
+			return w.call("Clip", text(), plus(w.read(v), op.Max))
+		}
+		return text()
+	}
+	if countsChars(op) || !op.Set.Bytewise() {
+		w.scanChars(op, v, within())
+		return
+	}
+	members := op.Set.Bytes()
+	stops := members.Not()
+	switch op.Scan {
+	case match.ScanEach:
+		w.scanEach(op, v, limit)
+	case match.ScanToEnd:
+		w.set(v, w.file.Universe("len").Call(within()))
+	case match.ScanToByte:
+		w.set(v, w.call("SkipTo", within(), w.read(v), byteLiteral(stops.First())))
+	case match.ScanToEither:
+		second := stops.Intersect(pattern.OneByte(stops.First()).Not()).First()
+		w.set(v, w.call("SkipToEither", within(), w.read(v), byteLiteral(stops.First()), byteLiteral(second), w.byteSet(stops)))
+	case match.ScanToControl:
+		w.set(v, w.call("SkipToControl", within(), w.read(v), w.byteSet(stops)))
+	default:
+		// Whichever of the two sets holds only ASCII has exact tables.
+		if op.Set.IsASCII() {
+			w.set(v, w.call("IndexNotIn", within(), w.read(v), w.byteSet(members)))
+		} else {
+			w.set(v, w.call("IndexIn", within(), w.read(v), w.byteSet(stops)))
+		}
+	}
+}
+
+func (w *writer) scanEach(op *match.CountSet, v, limit *variable) {
+	if op.Max > 1 {
+		limit = w.count
+		w.set(limit, plus(w.read(v), op.Max))
+	}
+	fits := w.inText(v, "<").Op("&&").Add(w.isIn(op.Set.Bytes(), text().Index(w.read(v))))
+	if limit != nil {
+		fits = w.read(v).Op("<").Add(w.read(limit)).Op("&&").Add(fits)
+	}
+	if op.Max == 1 {
+		w.add(jen.If(fits).Block(w.read(v).Op("++")))
+	} else {
+		w.add(jen.For(fits).Block(w.read(v).Op("++")))
+	}
+}
+
+func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statement) {
+	var skip *jen.Statement
+	if op.Scan == match.ScanVector {
+		skip = w.call("SkipChars", within, w.read(v), jen.Lit(op.Max), w.byteSet(op.Set.Intersect(pattern.ASCII).Bytes()))
+	} else {
+		skip = w.class(op.Set).Dot("Skip").Call(within, w.read(v), jen.Lit(op.Max))
+	}
+	if countsChars(op) && !op.Lazy && (op.Min > 0 || op.Leading) {
+		w.setAll([]*variable{v, w.count}, skip)
+	} else {
+		w.add(jen.List(jen.Id(v.name), jen.Id("_")).Op("=").Add(skip)).assigns = []*variable{v}
+	}
+}
+
+func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {
+	w.comment("(" + match.Seq(op.Seq) + ")" + pattern.Quantifier(op.Min, op.Max, false))
+	width := len(op.Seq)
+	floor, limit := w.int("floor"), w.int("limit")
+	round, done := &label{purpose: "round"}, &label{purpose: "roundsDone"}
+	w.set(floor, plus(w.at(), op.Min*width))
+	w.set(limit, plus(w.at(), op.Max*width))
+	w.place(round)
+	if op.Max != pattern.Unbounded {
+		w.goToIf(w.at().Op("==").Add(w.read(limit)), done)
+	}
+	w.search(&match.Search{Seq: op.Seq, Fused: true}, done)
+	w.goTo(round)
+	w.place(done)
+	if op.Min > 0 {
+		w.goToIf(w.at().Op("<").Add(w.read(floor)), fail)
+	}
+	if op.Possessive {
+		return fail
+	}
+	return w.giveBack(floor, fail, func(end *variable) { w.advance(end, -width) })
+}

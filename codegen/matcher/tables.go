@@ -1,0 +1,251 @@
+package matcher
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/ahotable"
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/hir/aho"
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// tables declares the data that the matchers of one file refer to. A table is
+// named after the first regex that needs it, and the later ones share it.
+type tables struct {
+	file    *gen.File
+	matcher *match.Matcher
+	known   map[tableKey]string
+	counts  map[string]int // of each role, for the current matcher
+	// declarations wait until the current matcher's functions are written.
+	declarations []jen.Code
+}
+
+type tableKey struct{ role, content string }
+
+func (t *tables) begin(matcher *match.Matcher) {
+	t.matcher, t.counts, t.declarations = matcher, map[string]int{}, nil
+}
+
+// shared returns the name of a table, which it declares if it is new. An empty
+// content means that the table belongs to the current matcher alone.
+func (t *tables) shared(role, content string, declare func(name string) (about string, code *jen.Statement)) string {
+	key := tableKey{role, content}
+	if name, ok := t.known[key]; ok {
+		return name
+	}
+	if t.counts[role]++; t.counts[role] > 1 {
+		role += strconv.Itoa(t.counts[role])
+	}
+	name := helperName(t.file, t.matcher.Regex, role)
+	if content != "" {
+		t.known[key] = name
+	}
+	about, code := declare(name)
+	t.declarations = append(t.declarations, gen.Comment(name+" "+about+".").Line().Add(code).Line())
+	return name
+}
+
+func (t *tables) constant(role, about, value string) string {
+	return t.shared(role, value, func(name string) (string, *jen.Statement) {
+		return "holds " + about, jen.Const().Id(name).Op("=").Add(bytesLiteral(value))
+	})
+}
+
+func (t *tables) static(role, content, about string, value func() *jen.Statement) *jen.Statement {
+	return jen.Id(t.shared(role, content, func(name string) (string, *jen.Statement) {
+		return about, jen.Var().Id(name).Op("=").Add(value())
+	}))
+}
+
+// bytesLiteral writes data that is not text in ASCII, whatever its bytes spell.
+func bytesLiteral(data string) *jen.Statement {
+	var b strings.Builder
+	for _, c := range []byte(data) {
+		if c >= ' ' && c <= '~' && c != '"' && c != '\\' {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, `\x%02x`, c)
+		}
+	}
+	return jen.Id(`"` + b.String() + `"`)
+}
+
+func hex(n uint64) *jen.Statement { return jen.Id(fmt.Sprintf("%#x", n)) }
+
+func digit(set bool) byte {
+	if set {
+		return '1'
+	}
+	return '0'
+}
+
+// numbers writes the braces of a composite literal, with perLine values to a line.
+// They are one token, as a table may hold very many.
+func numbers[T int | rune | byte](values []T, perLine int) *jen.Statement {
+	text := []byte{'{'}
+	for i, value := range values {
+		if i%perLine == 0 && len(values) > perLine {
+			text = append(text, '\n')
+		}
+		text = append(strconv.AppendInt(text, int64(value), 10), ',', ' ')
+	}
+	if len(values) > perLine {
+		text = append(text, '\n')
+	}
+	return jen.Op(string(append(text, '}')))
+}
+
+func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// lines writes the braces of a composite literal with one element to a line.
+func lines(elements ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
+	var table [256]byte
+	for b := range table {
+		table[b] = digit(set.Has(byte(b)))
+	}
+	return jen.Id(t.constant("Bytes", "'1' for each byte of "+set.String(), string(table[:])))
+}
+
+func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
+	array := func(values [16]byte) *jen.Statement {
+		return jen.Index(jen.Lit(16)).Add(t.file.Universe("byte"), numbers(values[:], 16))
+	}
+	return jen.Values(field("Low", array(tables.Low)), field("High", array(tables.High)))
+}
+
+// byteSet returns a pointer to the kernels' form of set, which may hold more unless set is ASCII.
+func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
+	return jen.Op("&").Add(t.static("Set", fmt.Sprint([4]uint64(set)), "is "+set.String(), func() *jen.Statement {
+		tables, _ := match.NibblesOf(set)
+		return t.file.Runtime("ByteSet").Add(t.nibbles(tables))
+	}))
+}
+
+func (t *tables) class(set pattern.Set) *jen.Statement {
+	return t.static("Class", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
+		// A set of many ranges gets a bit for each character of up to two bytes.
+		const manyRanges = 2
+		direct := pattern.ASCII
+		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); len(set.Intersect(twoBytes)) >= manyRanges && set.Len() > 8 {
+			direct = direct.Union(twoBytes)
+		}
+		low := make([]byte, direct.Len()/8)
+		for c := range set.Intersect(direct).Chars() {
+			low[c>>3] |= 1 << (c & 7)
+		}
+		var high []rune
+		for _, r := range set.Minus(direct) {
+			high = append(high, r.Lo, r.Hi)
+		}
+		return t.file.Runtime("Class").Add(lines(
+			field("Low", bytesLiteral(string(low))), field("High", jen.Index().Add(t.file.Universe("rune"), numbers(high, 16)))))
+	})
+}
+
+func (t *tables) filter(filter *match.Filter) *jen.Statement {
+	return t.static("Filter", "", "finds "+filter.String(), func() *jen.Statement {
+		var offsets, ors, values []byte
+		var sets []jen.Code
+		for _, probe := range filter.Probes {
+			or, value, _ := probe.Bytes.Masked()
+			offsets, ors, values = append(offsets, byte(probe.Offset)), append(ors, or), append(values, value)
+			tables := probe.Buckets
+			if filter.Kind != match.TeddyFilter {
+				tables, _ = match.NibblesOf(probe.Bytes)
+			}
+			sets = append(sets, t.nibbles(tables))
+		}
+		array := func(size int, values []byte) *jen.Statement {
+			return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), numbers(values, size))
+		}
+		literal, count := t.file.Runtime(string(filter.Kind)), field("Count", jen.Lit(len(offsets)))
+		switch filter.Kind {
+		case match.RunFilter:
+			return literal.Values(field("Length", jen.Lit(filter.Length)), field("Set", t.file.Runtime("ByteSet").Add(sets[0])))
+		case match.BytesFilter:
+			return literal.Values(count, field("Offset", array(3, offsets)), field("Or", array(3, ors)), field("Value", array(3, values)))
+		}
+		return literal.Values(count, field("Offset", array(4, offsets)), field("Set", jen.Index(jen.Lit(4)).Add(t.file.Runtime("ByteSet"), lines(sets...))))
+	})
+}
+
+func (t *tables) dictionary(words *aho.Automaton) *jen.Statement {
+	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return ahotable.Literal(t.file.RuntimePath(), words) })
+}
+
+func (t *tables) dfa(d *match.DFA) *jen.Statement {
+	return t.static("DFA", "", "is a "+d.String(), func() *jen.Statement { return t.dfaLiteral(d) })
+}
+
+func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
+	quarter := (len(d.Next[0]) + 3) / 4 // of a row, as the runtime numbers states
+	var next, starts []int
+	for _, row := range d.Next {
+		for _, to := range row {
+			next = append(next, to*quarter)
+		}
+		next = append(next, make([]int, 4*quarter-len(row))...)
+	}
+	for _, state := range d.Starts {
+		starts = append(starts, state*quarter)
+	}
+	const shortLine = 24
+	uint16s := func() *jen.Statement { return jen.Index().Add(t.file.Universe("uint16")) }
+	return t.file.Runtime("DFA").Add(lines(
+		field("Columns", bytesLiteral(string(d.Columns[:]))),
+		field("WideFrom", jen.Index().Add(t.file.Universe("rune"), numbers(d.WideFrom, 16))),
+		field("WideColumns", bytesLiteral(string(d.WideColumns))),
+		field("Matched", jen.Lit(d.Matched*quarter)),
+		field("Starts", uint16s().Add(numbers(starts, 256))),
+		field("Next", uint16s().Add(numbers(next, 4*quarter*max(1, shortLine/(4*quarter))))),
+	))
+}
+
+// recognizer returns the names of the table of columns and of that of transitions.
+func (t *tables) recognizer(r *match.Recognizer) (columns, next string) {
+	columns = t.constant("Columns", "the column of each byte", string(r.Columns[:]))
+	var rows []jen.Code
+	var table []byte
+	for column := range r.Next[0] {
+		var row uint64
+		for state := range r.Next {
+			table = append(table, byte(r.Next[state][column]))
+			row |= uint64(r.Next[state][column]*match.PackedBits) << (state * match.PackedBits)
+		}
+		rows = append(rows, hex(row))
+	}
+	if !r.Packed() {
+		return columns, t.constant("Next", "the next state, by column and state", string(table))
+	}
+	return columns, t.shared("Rows", "", func(name string) (string, *jen.Statement) {
+		return "holds the row of each column", jen.Var().Id(name).Op("=").Index(jen.Op("...")).Add(t.file.Universe("uint64")).Values(rows...)
+	})
+}
+
+func (t *tables) engine() *jen.Statement {
+	e := t.matcher.Engine
+	return t.static("Engine", fmt.Sprintf("%p", e), "searches in linear time with "+e.String(), func() *jen.Statement {
+		var fields []jen.Code
+		add := func(wanted bool, name string, value func() *jen.Statement) {
+			if wanted {
+				fields = append(fields, field(name, value()))
+			}
+		}
+		yes := func() *jen.Statement { return t.file.Universe("true") }
+		add(e.Anchored, "Anchored", yes)
+		add(e.Simulate, "Simulate", yes)
+		add(e.Program != nil, "Program", func() *jen.Statement { return jen.Lit(encodeProgram(e.Program)) })
+		add(e.Forward != nil, "Forward", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Forward)) })
+		add(e.Reverse != nil, "Reverse", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Reverse)) })
+		return t.file.Runtime("Engine").Add(lines(fields...))
+	})
+}
