@@ -191,8 +191,6 @@ func comparedWithConstant(term hir.Expr, op token.Token) hir.Expr {
 func (e *emitter) name(n *hir.Name) *jen.Statement {
 	var code *jen.Statement
 	switch subpackage, inRuntime := strings.CutPrefix(n.Path, hir.Runtime+"/"); {
-	case n.Object != nil && !inRuntime:
-		code = e.Object(n.Object)
 	case n.Path == hir.Universe:
 		code = e.Universe(n.Name)
 	case n.Path == hir.Runtime:

@@ -4,6 +4,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+
+	"github.com/rulegen/rulegen/ir"
 )
 
 // Types that generated code often names.
@@ -48,6 +50,19 @@ func CallMethod(x Expr, name string, args ...Expr) *Call {
 // Len returns len(x).
 func Len(x Expr) *Call { return CallTo(Universe, "len", x) }
 
+// LengthOf gives x if e is len(x) or uint64(len(x)), and otherwise nil.
+func LengthOf(e Expr) Expr {
+	if unsigned, ok := e.(*Convert); ok && unsigned.Type == ir.Uint64 {
+		e = unsigned.X
+	}
+	if call, ok := e.(*Call); ok {
+		if name, ok := call.Func.(*Name); ok && name.Path == Universe && name.Name == "len" {
+			return call.Args[0]
+		}
+	}
+	return nil
+}
+
 // Op returns x op y.
 func Op(x Expr, op token.Token, y Expr) *Binary { return &Binary{Op: op, X: x, Y: y} }
 
@@ -77,7 +92,13 @@ func Address(x Expr) Expr {
 	return &Unary{Op: token.AND, X: x}
 }
 
-// Not negates x. An ordering keeps its `!`, since NaN is neither less nor greater.
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL,
+	token.LSS: token.GEQ, token.GEQ: token.LSS,
+	token.GTR: token.LEQ, token.LEQ: token.GTR,
+}
+
+// Not negates x. An ordering keeps its `!` unless it is of a length, since NaN is neither less nor greater.
 func Not(x Expr) Expr {
 	switch x := x.(type) {
 	case *Const:
@@ -87,11 +108,8 @@ func Not(x Expr) Expr {
 			return x.X
 		}
 	case *Binary:
-		switch x.Op {
-		case token.EQL:
-			return Op(x.X, token.NEQ, x.Y)
-		case token.NEQ:
-			return Op(x.X, token.EQL, x.Y)
+		if x.Op == token.EQL || x.Op == token.NEQ || LengthOf(x.X) != nil || LengthOf(x.Y) != nil {
+			return Op(x.X, opposites[x.Op], x.Y)
 		}
 	}
 	return &Unary{Op: token.NOT, X: x}

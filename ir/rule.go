@@ -47,7 +47,7 @@ type RuleSet struct {
 	Otherwise Expr // with ModeFirst only
 
 	// With ModeSum, Total starts at zero and has the type of every Then: int64, Fraction or
-	// float64. Adding to it fails as an [Arith] does, at that Then. In the end Finish, which is a
+	// float64. Adding to it fails as an [Arith] does, at that Clause. In the end Finish, which is a
 	// [Ref] to Total or a [Convert] of one, gives the result.
 	Total  *Var
 	Finish Expr

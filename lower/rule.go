@@ -19,7 +19,7 @@ func (l *lowerer) rule(source *ir.Rule) *hir.Code {
 	for _, param := range source.Params {
 		f.param(param)
 	}
-	f.emit(&hir.Comment{Text: place(source.Body.Base().Pos) + ": " + source.Body.Base().Quote()})
+	f.emit(&hir.Comment{Text: place(source.Pos) + ": " + source.Body.Base().Quote()})
 	f.returnValue(source.Body, func(result hir.Expr) { f.returns(stored(result, source.Result), hir.Nil) })
 	return code
 }

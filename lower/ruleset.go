@@ -140,7 +140,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 
 	switch s.source.Mode {
 	case ir.ModeFirst:
-		f.emit(&hir.Comment{Text: place(s.source.Otherwise.Base().Pos) + ": otherwise"})
+		f.emit(&hir.Comment{Text: "otherwise"})
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
 	case ir.ModeAll:
 		f.returns(f.frame.tally, hir.Nil)
@@ -227,7 +227,7 @@ func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 	f.label = clause.Label
 	fire := func(value hir.Expr) {
 		s.fire(f, hir.Int(number), stored(value, s.source.Result), func(cause hir.Expr) hir.Expr {
-			return f.failure(clause.Then.Base().Pos, cause)
+			return f.failure(clause.Pos, cause)
 		})
 	}
 	then := func() { fire(f.value(clause.Then)) }
@@ -272,8 +272,7 @@ func (s *ruleSet) rowType() types.Type {
 
 // row gives the result of clause in a form that a static table can hold, if it has one.
 func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
-	// A table keeps one line for each rule, and an overflow is reported at the result's.
-	if !isStatic(clause.Then) || s.source.Mode == ir.ModeSum && clause.Then.Base().Pos.Line != clause.Pos.Line {
+	if !isStatic(clause.Then) {
 		return nil, false
 	}
 	return stored((&function{lowerer: s.lowerer}).value(clause.Then), s.rowType()), true

@@ -1,6 +1,18 @@
 package opt
 
-import "github.com/rulegen/rulegen/hir"
+import (
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// rewriteKeepingText is ir.Rewrite, but comments and errors still quote what the user wrote.
+func rewriteKeepingText(root ir.Expr, replace func(ir.Expr) ir.Expr) ir.Expr {
+	return ir.Rewrite(root, func(e ir.Expr) ir.Expr {
+		replacement := replace(e)
+		replacement.Base().Text = e.Base().Text
+		return replacement
+	})
+}
 
 // eachFunc makes a pass of what improves one function.
 func eachFunc(improve func(*hir.Func)) func(*hir.Program) {

@@ -183,7 +183,6 @@ func isPlainCheck(cond hir.Expr) bool {
 func checkable(cond *hir.Binary, holds bool) (hir.Expr, bool) {
 	_, withNil := cond.Y.(*hir.Zero)
 	n, withInt := hir.IntValue(cond.Y)
-	_, withLength := cond.Y.(*hir.Convert)
 	x := cond.X
 	// An integer that is converted with no check keeps its value, and so is zero only if it was.
 	if widened, ok := x.(*hir.Convert); ok && withInt && widened.Type == ir.Int64 {
@@ -194,29 +193,25 @@ func checkable(cond *hir.Binary, holds bool) (hir.Expr, bool) {
 		return hir.Op(x, token.EQL, cond.Y), holds == (cond.Op == token.EQL)
 	case withInt && n >= 0 && holds && cond.Op == token.GTR:
 		return hir.Op(x, token.EQL, hir.Int(0)), false
-	case withLength && cond.Op == token.GEQ:
-		return cond, holds
+	case hir.LengthOf(cond.Y) != nil && (cond.Op == token.GEQ || cond.Op == token.LSS):
+		return hir.Op(cond.X, token.GEQ, cond.Y), holds == (cond.Op == token.GEQ)
 	}
 	return nil, false
 }
 
 // minLength gives the least length of a list that follows from cond having the given outcome.
 func minLength(cond *hir.Binary, holds bool) (list hir.Expr, least int64) {
-	call, isCall := cond.X.(*hir.Call)
 	n, isInt := hir.IntValue(cond.Y)
-	if !isCall || !isInt {
-		return nil, 0
-	}
-	if name, ok := call.Func.(*hir.Name); !ok || name.Path != hir.Universe || name.Name != "len" {
+	if list = hir.LengthOf(cond.X); list == nil || !isInt {
 		return nil, 0
 	}
 	switch op := cond.Op; {
 	case holds && op == token.GTR, !holds && op == token.LEQ:
-		return call.Args[0], n + 1
+		return list, n + 1
 	case holds && op == token.GEQ, !holds && op == token.LSS:
-		return call.Args[0], n
+		return list, n
 	case n == 0 && (holds && op == token.NEQ || !holds && op == token.EQL):
-		return call.Args[0], 1
+		return list, 1
 	}
 	return nil, 0
 }

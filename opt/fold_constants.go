@@ -15,7 +15,7 @@ import (
 func foldConstants(program *ir.Program) {
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
-			ir.Roots(decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, fold) })
+			ir.Roots(decl, func(root *ir.Expr) { *root = rewriteKeepingText(*root, fold) })
 		}
 	}
 }

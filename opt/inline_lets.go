@@ -36,12 +36,12 @@ func inlineLetsOf(set *ir.RuleSet) {
 	}
 	var kept []*ir.Let
 	for _, let := range lets {
-		let.Value = ir.Rewrite(let.Value, substitute)
+		let.Value = rewriteKeepingText(let.Value, substitute)
 		if uses[let] > 1 {
 			kept = append(kept, let)
 		}
 	}
-	ir.Roots(set, func(root *ir.Expr) { *root = ir.Rewrite(*root, substitute) })
+	ir.Roots(set, func(root *ir.Expr) { *root = rewriteKeepingText(*root, substitute) })
 	set.Lets = kept
 }
 
