@@ -54,16 +54,21 @@ func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 	if words := x.Plan.MarkWords(); words > 0 {
 		marks = f.define("marks", marksType, &hir.Composite{Type: marksType, Elems: []hir.Elem{{Key: hir.Int(words - 1), Value: hir.Int(0)}}})
 	}
-	readFacts := &hir.Call{Func: read, Args: x.arguments(f), Effects: true}
-	cursor, facts := f.define("cursor", cursorType, nil), f.define("facts", x.facts.Name, readFacts)
-	cursor.Role, facts.Role = hir.Mutable, hir.Mutable
+	readFacts := func(name string) *hir.Var {
+		facts := f.define(name, x.facts.Name, nil)
+		facts.Role = hir.Mutable
+		f.emit(&hir.Do{Call: &hir.Call{Func: read, Args: append(x.arguments(f), hir.Address(facts)), Effects: true}})
+		return facts
+	}
+	cursor, facts := f.define("cursor", cursorType, nil), readFacts("facts")
+	cursor.Role = hir.Mutable
 	seekFacts := func() {
 		f.emit(&hir.Do{Call: &hir.Call{Func: seek, Args: []hir.Expr{hir.Address(cursor), hir.Address(facts), marks}, Effects: true}})
 	}
 	seekFacts()
 
 	refresh := func() {
-		now := f.define("now", x.facts.Name, readFacts)
+		now := readFacts("now")
 		var changed hir.Expr = hir.Op(now, token.NEQ, facts)
 		if slices.ContainsFunc(x.order, func(k *cond.Key) bool { return k.Kind == cond.Tags }) {
 			changed = hir.Bool(true) // the same slice may now hold other tags
@@ -238,10 +243,8 @@ func (x *indexed) reader() *hir.Symbol {
 			"$name reads the facts for the index. One that cannot be read stays zero:",
 			"the first rule that needs it is then selected, and reports the error.",
 		},
-		Results: []types.Type{x.facts.Name},
 	})
-	facts := f.define("facts", x.facts.Name, nil)
-	facts.Role = hir.Mutable
+	facts := f.addParam("facts", types.NewPointer(x.facts.Name))
 	for _, key := range x.order {
 		target := hir.Field(facts, x.fields[key])
 		var computed []hir.Expr
@@ -266,7 +269,6 @@ func (x *indexed) reader() *hir.Symbol {
 			f.catching(func(hir.Expr) {}, func() { f.emit(hir.Set(target, factValue(key, f.value(e), e.Type()))) })
 		})
 	}
-	f.returns(facts)
 	return f.fn.Name
 }
 

@@ -47,9 +47,7 @@ func Pack(plan *index.Index) *ruleindex.Index {
 		p.Groups = append(p.Groups, ruleindex.Group{Key: uint8(max(group.Key, 0)), CellOf: cellOf})
 		for _, cell := range group.Cells {
 			p.Cells = append(p.Cells, p.blocks())
-			for block := range slices.Chunk(cell, index.BlockSize) {
-				p.block(block)
-			}
+			p.cell(cell)
 		}
 	}
 	if len(p.Cells) > 0 {
@@ -62,13 +60,15 @@ func Pack(plan *index.Index) *ruleindex.Index {
 func (p *packer) blocks() uint32 { return uint32(len(p.Entries) / index.BlockSize) }
 
 func (p *packer) clause(clause index.Clause) {
-	needs := clause.Needs
+	tests, needs := clause.Tests, clause.Needs
 	if clause.Waits {
 		needs = needs[1:] // it would not have been woken otherwise
+	} else {
+		tests = slices.DeleteFunc(slices.Clone(tests), func(test index.Test) bool { return p.plan.Filters(test.Key) })
 	}
 	p.offsets = append(p.offsets, uint32(len(p.Clauses)))
-	p.Clauses = append(p.Clauses, ruleindex.Header(clause.Rule, len(clause.Tests)+len(needs), p.plan.Rules[clause.Rule].Changes))
-	for _, test := range clause.Tests {
+	p.Clauses = append(p.Clauses, ruleindex.Header(clause.Rule, len(tests)+len(needs), p.plan.Rules[clause.Rule].Changes))
+	for _, test := range tests {
 		set := test.Classes
 		if len(set) == 1 {
 			p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InRange, test.Key, uint32(set[0].Lo), uint32(set[0].Hi)))
@@ -95,12 +95,17 @@ func (p *packer) clause(clause index.Clause) {
 	}
 }
 
-func (p *packer) block(clauses []int) {
-	for i := range index.BlockSize {
-		p.Entries = append(p.Entries, p.offsets[clauses[min(i, len(clauses)-1)]])
+func (p *packer) cell(clauses []int) {
+	blocks := max(1, (len(clauses)+index.BlockSize-1)/index.BlockSize)
+	var offset uint32
+	for i := range blocks * index.BlockSize {
+		if i < len(clauses) {
+			offset = p.offsets[clauses[i]]
+		}
+		p.Entries = append(p.Entries, offset)
 	}
 	for _, view := range p.plan.Views {
-		rows := make([]uint64, view.Rows)
+		words := make([]uint64, view.Rows*blocks)
 		for entry, clause := range clauses {
 			allowed := uint32(1<<view.Rows - 1)
 			for _, test := range p.plan.Clauses[clause].Tests {
@@ -109,10 +114,10 @@ func (p *packer) block(clauses []int) {
 				}
 			}
 			for ; allowed != 0; allowed &= allowed - 1 {
-				rows[bits.TrailingZeros32(allowed)] |= 1 << entry
+				words[bits.TrailingZeros32(allowed)*blocks+entry/index.BlockSize] |= 1 << (entry % index.BlockSize)
 			}
 		}
-		p.Filter = append(p.Filter, rows...)
+		p.Filter = append(p.Filter, words...)
 	}
 }
 

@@ -46,14 +46,14 @@ func writeTwins(t *testing.T, m *harness.Module, a *author) {
 			terms = 4
 		}
 		styles = append(styles,
-			style{mode: mode, usual: quiet, rare: failing, rarity: 40, rules: 60, terms: terms, ladder: true},
-			style{mode: mode, usual: slices.Concat(quiet, searches, searches), rare: slices.Concat(calling, calling, failing), rarity: 12, rules: 60, terms: terms, ladder: true},
+			style{mode: mode, usual: quiet, rare: failing, rarity: 40, rules: 80, terms: terms, ladder: true},
+			style{mode: mode, usual: slices.Concat(quiet, searches, searches), rare: slices.Concat(calling, calling, failing), rarity: 12, rules: 80, terms: terms, ladder: true},
 		)
 	}
 	styles = append(styles,
 		style{mode: "all", usual: texts, rare: calling, rarity: 30, rules: 40, terms: 1},
 		style{mode: "all", usual: texts, rare: foldedPatterns, rarity: 4, rules: 40, terms: 1},
-		style{mode: "first", usual: slices.Concat(quiet, failing, failing, calling[2:]), rules: 70, terms: 4},
+		style{mode: "first", usual: slices.Concat(quiet, failing, failing, calling[2:]), rules: 100, terms: 4},
 	)
 	rules, list := a.file(styles)
 	for _, name := range []string{"indexed", "inturn"} {

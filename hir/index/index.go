@@ -3,6 +3,8 @@
 package index
 
 import (
+	"slices"
+
 	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/ir/cond"
 )
@@ -96,6 +98,11 @@ func (v View) Allows(classes cond.Set) uint32 {
 		}
 	}
 	return rows
+}
+
+// Filters reports whether a view tells all classes of Keys[key] apart, and so settles its tests.
+func (x *Index) Filters(key int) bool {
+	return slices.ContainsFunc(x.Views, func(v View) bool { return v.Key == key && v.Rows == x.Keys[key].Classes })
 }
 
 // NoKey is the Key of the group whose clauses are looked at for all facts.

@@ -108,7 +108,7 @@ func chooseClasses(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
 		for _, ordinal := range bounds {
 			key.Strings = append(key.Strings, source.Bounds[ordinal-1])
 		}
-	case last-first < 4*uint64(len(bounds))+64:
+	case last-first < 4*uint64(len(bounds))+1024:
 		key.Method, key.Base, key.Classes = index.Offset, first-1, int(last-first)+2
 		return mapSpans(func(ordinal uint64) uint64 { return min(max(ordinal, key.Base), last) - key.Base })
 	default:

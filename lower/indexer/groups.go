@@ -20,6 +20,10 @@ type choice struct {
 
 const always = 1 << 20
 
+// groupCost is how many more entries of a cell cost as much as visiting another group.
+// The blocks of one cell share their cache lines.
+const groupCost = 3 * index.BlockSize
+
 // file puts each clause in the group that leaves the least to look at.
 func (p *planner) file() {
 	choices := p.choices()
@@ -105,7 +109,7 @@ func bestTwo(choices []choice, isPivot []bool) (best, second choice) {
 }
 
 // choosePivots starts with a group for every key. It gives up the one that is missed
-// least, for as long as that adds less than the block that visiting a group costs.
+// least, for as long as that adds less than visiting a group costs.
 func (p *planner) choosePivots(choices [][]choice) []bool {
 	isPivot := slices.Repeat([]bool{true}, len(p.Keys))
 	for groups := len(p.Keys); groups > 0; groups-- {
@@ -121,7 +125,7 @@ func (p *planner) choosePivots(choices [][]choice) []bool {
 				least = key
 			}
 		}
-		if loss[least] >= index.BlockSize*always && groups < index.MaxGroups {
+		if loss[least] >= groupCost*always && groups < index.MaxGroups {
 			break
 		}
 		isPivot[least] = false

@@ -18,7 +18,7 @@ const (
 
 const (
 	// minSkipped is how many plain rules cost about as much as a lookup.
-	minSkipped = 32
+	minSkipped = 64
 	// searchCost is how many plain rules cost about as much as one that searches a text.
 	searchCost = 4
 	// minUses is how many rules must test a fact for it to be read ahead of need.

@@ -37,7 +37,7 @@ func (p *planner) chooseViews() {
 			var view index.View
 			// A row costs as much for the clauses that do not test its key.
 			const leastShare = 256
-			if view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key]); gain[key] > int64(grouped)*always/leastShare {
+			if view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key]); gain[key] > max(always, int64(grouped)*always/leastShare) {
 				p.Views = append(p.Views, view)
 			}
 		}
@@ -57,8 +57,8 @@ func (p *planner) chooseViews() {
 }
 
 // bestView returns the view of a key that is expected to rule out the most of sets, and
-// how many. Low bits suit single values and high bits wide ranges. Low bits win a tie,
-// as they also tell apart the neighbouring classes that share a cell.
+// how many. Low bits suit single values and high bits wide ranges. Low bits win a near
+// tie, as they also tell apart the neighbouring classes that share a cell.
 func bestView(key, classes, width int, sets []cond.Set) (best index.View, most int64) {
 	for shift := 0; shift <= max(0, bits.Len(uint(classes-1))-width); shift++ {
 		view := index.View{Key: key, Shift: shift, Bits: width, Rows: min(1<<width, (classes-1)>>shift+1)}
@@ -66,7 +66,7 @@ func bestView(key, classes, width int, sets []cond.Set) (best index.View, most i
 		for _, set := range sets {
 			refused += int64(view.Rows - bits.OnesCount32(view.Allows(set)))
 		}
-		if gain := refused * always / int64(view.Rows); gain > most {
+		if gain := refused * always / int64(view.Rows); gain > most+most/32 {
 			best, most = view, gain
 		}
 	}

@@ -25,9 +25,9 @@ type Cursor struct {
 
 // A stream is the part of one cell that has not been tried.
 type stream struct {
-	hits       uint64 // entries of the block before next that passed the filter
-	next, stop uint32 // blocks
-	head       uint32 // the clause of the lowest hit, or exhausted
+	hits               uint64 // entries of block that passed the filter
+	first, block, stop uint32 // the cell's first block, the current one, and the one after its last
+	head               uint32 // the clause of the lowest hit, or exhausted
 }
 
 const exhausted = math.MaxUint32
@@ -40,14 +40,19 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	for i, v := range x.Views {
 		c.rows[i%MaxViews] = v.Row + uint16(c.Classes[v.Key%MaxKeys]>>(v.Shift%32))&v.Mask
 	}
-	for i := range x.Groups {
-		g, s := &x.Groups[i], &c.streams[i%MaxGroups]
+	// Nothing in this loop branches on what it loads, so the cells' cache misses overlap.
+	streams := c.streams[:len(x.Groups)]
+	for i := range streams {
+		g, s := &x.Groups[i], &streams[i]
 		cell := g.CellOf[min(int(c.Classes[g.Key%MaxKeys]), len(g.CellOf)-1)]
-		s.hits, s.next, s.stop = 0, x.Cells[cell], x.Cells[cell+1]
+		s.first, s.block, s.stop = x.Cells[cell], x.Cells[cell], x.Cells[cell+1]
 		if c.clause > 0 {
-			s.next = x.firstBlock(s.next, s.stop, c.clause)
+			s.block = x.firstBlock(s.first, s.stop-1, c.clause)
 		}
-		c.advance(s)
+		s.hits = c.filter(s)
+	}
+	for i := range streams {
+		c.settle(&streams[i])
 	}
 	if len(x.Waiting) > 0 {
 		c.word = x.literalWords()
@@ -81,23 +86,26 @@ func (x *Index) wake(found, waiting []uint64) {
 	}
 }
 
-// advance moves s to its next entry that passes the filter.
-func (c *Cursor) advance(s *stream) {
+// filter returns the entries of the current block that the facts' rows allow.
+func (c *Cursor) filter(s *stream) uint64 {
 	x := c.index
-	hits, next := s.hits&(s.hits-1), s.next
-	for rows := c.rows[:len(x.Views)]; hits == 0; next++ {
-		if next == s.stop {
+	words, stride := x.Filter[int(s.first)*x.Rows+int(s.block-s.first):], int(s.stop-s.first)
+	hits := uint64(math.MaxUint64)
+	for _, row := range c.rows[:len(x.Views)] {
+		hits &= words[int(row)*stride]
+	}
+	return hits
+}
+
+// settle moves s on until it has a hit, and sets its head.
+func (c *Cursor) settle(s *stream) {
+	for ; s.hits == 0; s.hits = c.filter(s) {
+		if s.block++; s.block == s.stop {
 			s.head = exhausted
 			return
 		}
-		block := x.Filter[int(next)*x.Rows:]
-		hits = math.MaxUint64
-		for _, row := range rows {
-			hits &= block[row]
-		}
 	}
-	s.hits, s.next = hits, next
-	s.head = x.Entries[int(next-1)*BlockSize+bits.TrailingZeros64(hits)]
+	s.head = c.index.Entries[int(s.block)*BlockSize+bits.TrailingZeros64(s.hits)]
 }
 
 // Next returns the next rule that has a clause that holds, or -1.
@@ -105,12 +113,12 @@ func (c *Cursor) Next(marks []uint64) int {
 	x := c.index
 	streams := c.streams[:len(x.Groups)]
 	for {
-		clause, from := c.firstWaiting(marks), -1
+		// The earliest head and its stream are found as one number, with no branch.
+		earliest := uint64(c.firstWaiting(marks))<<32 | MaxGroups
 		for i := range streams {
-			if head := streams[i].head; head < clause {
-				clause, from = head, i
-			}
+			earliest = min(earliest, uint64(streams[i].head)<<32|uint64(i))
 		}
+		clause, from := uint32(earliest>>32), uint32(earliest)
 		if clause == exhausted {
 			return -1
 		}
@@ -121,10 +129,11 @@ func (c *Cursor) Next(marks []uint64) int {
 			c.clause, c.rule, c.Stale = clause+1, rule+1, header&changesBit != 0
 			return rule
 		}
-		if from < 0 {
+		if from == MaxGroups {
 			marks[c.word] &= marks[c.word] - 1
 		} else {
-			c.advance(&streams[from])
+			streams[from].hits &= streams[from].hits - 1
+			c.settle(&streams[from])
 		}
 	}
 }

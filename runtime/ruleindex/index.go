@@ -11,7 +11,8 @@
 //  2. A cell is stored in blocks of 64 clauses. A block has one word for each
 //     value of each [View], and the AND of the words that the facts pick
 //     leaves the clauses that may hold.
-//  3. Those are tested exactly, in the order of their rules.
+//  3. Those are tested exactly, in the order of their rules. Tests that a view
+//     has settled are left out.
 //
 // The tables are static data whose size is linear in the size of the rules.
 package ruleindex
@@ -33,8 +34,8 @@ type Index struct {
 	Groups []Group
 	Rows   int // words of Filter for each block
 
-	Cells   []uint32 // cell i is the blocks from Cells[i] to Cells[i+1]
-	Filter  []uint64 // for each block and row, the entries that allow it
+	Cells   []uint32 // cell i is the blocks from Cells[i] to Cells[i+1]: at least one
+	Filter  []uint64 // for each cell, row and block, the entries that allow the row
 	Entries []uint32 // for each block, BlockSize clauses; the last is repeated as padding
 
 	Clauses []uint64 // for each clause a Header, then its tests
