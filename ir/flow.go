@@ -7,8 +7,8 @@ type Flow struct {
 	Header
 	NewName string // the Go name of its constructor
 	Params  []*Var
-	// Vars last for the flow. Each is a bool, string, integer, float, duration or time, perhaps
-	// of a named type. An initial value may use the parameters and the variables before it.
+	// Vars last for the flow. Each is a bool, string, integer, fraction, float, duration or time,
+	// perhaps of a named type. An initial value may use the parameters and the variables before it.
 	Vars   []*Define
 	States []*State // as written
 	Main   *State

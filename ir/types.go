@@ -15,7 +15,7 @@ var (
 	Float64 = types.Typ[types.Float64]
 
 	// Fraction is an exact rational number of any size. It belongs to no Go package and is
-	// never the type of a parameter, result, field or flow variable.
+	// never the type of a parameter, result or field.
 	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "fraction", nil), types.NewStruct(nil, nil), nil)
 )
 

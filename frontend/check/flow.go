@@ -16,49 +16,61 @@ import (
 type flowChecker struct {
 	*checker
 	states map[string]*ir.State
+	// floats names the vars that start as fractions but are assigned a float somewhere.
+	floats map[string]bool
 }
 
+// flow checks a flow. A var that starts as a fraction stays exact unless a float is assigned to
+// it, which changes the type of what reads it, so the flow is read again until none changes.
 func (c *checker) flow(decl *syntax.Flow, flow *ir.Flow) *ir.Flow {
-	f := &flowChecker{checker: c, states: map[string]*ir.State{}}
-	c.defineParameters(decl.Params, flow.Params)
-	c.explainUnknown("heard", "heard is known only inside a listen; to keep it, assign it to a var there")
+	floats, reported := map[string]bool{}, len(c.diagnostics)
+	for known := -1; known < len(floats); {
+		known = len(floats)
+		c.diagnostics, c.scope, flow.Vars, flow.States = c.diagnostics[:reported], nil, nil, nil
+		(&flowChecker{checker: c, states: map[string]*ir.State{}, floats: floats}).check(decl, flow)
+	}
+	return flow
+}
+
+func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
+	f.defineParameters(decl.Params, flow.Params)
+	f.explainUnknown("heard", "heard is known only inside a listen; to keep it, assign it to a var there")
 	for _, v := range decl.Vars {
-		c.explainUnknown(v.Name.Value, "a var starts from only the parameters and the vars above it")
+		f.explainUnknown(v.Name.Value, "a var starts from only the parameters and the vars above it")
 	}
 	for _, v := range decl.Vars {
-		flow.Vars = append(flow.Vars, c.variable(v))
+		flow.Vars = append(flow.Vars, f.variable(v))
 	}
 
 	places := map[string]diag.Range{}
 	for _, written := range decl.States {
 		name := written.Name
-		state := &ir.State{Pos: c.pos(written.Range), Name: name.Value}
+		state := &ir.State{Pos: f.pos(written.Range), Name: name.Value}
 		flow.States = append(flow.States, state)
 		if first, twice := places[name.Value]; twice {
-			c.errorf(name.Range, "state %s is declared twice", name.Value).Notef(first, "it is also declared here")
+			f.errorf(name.Range, "state %s is declared twice", name.Value).Notef(first, "it is also declared here")
 			continue
 		}
 		places[name.Value], f.states[name.Value] = name.Range, state
 	}
 	if flow.Main = f.states["main"]; flow.Main == nil {
-		d := c.errorf(decl.Name.Range, "flow %s has no state main, which is where it starts", flow.Name).Hintf("name its first state main")
+		d := f.errorf(decl.Name.Range, "flow %s has no state main, which is where it starts", flow.Name).Hintf("name its first state main")
 		if near := diag.Nearest("main", f.stateNames()); near != "" {
 			d.Hintf("rename %s to main", near)
 		}
 	}
-	reported := len(c.diagnostics)
+	reported := len(f.diagnostics)
 	for i, written := range decl.States {
 		f.state(written, flow.States[i])
 	}
-	if flow.Main != nil && !c.diagnostics[reported:].HasErrors() {
+	if flow.Main != nil && !f.diagnostics[reported:].HasErrors() {
 		reached := reachable(flow.Main)
 		for name, state := range f.states {
 			if !reached[state] {
-				c.diagnostics.Warnf(places[name], "nothing leads to state %s", name).Hintf("add a `goto %s`, or remove it", name)
+				f.diagnostics.Warnf(places[name], "nothing leads to state %s", name).Hintf("add a `goto %s`, or remove it", name)
 			}
 		}
 	}
-	return flow
 }
 
 func (f *flowChecker) stateNames() []string { return slices.Collect(maps.Keys(f.states)) }
@@ -76,23 +88,25 @@ func reachable(start *ir.State) map[*ir.State]bool {
 	return reached
 }
 
-func (c *checker) variable(decl *syntax.Var) *ir.Define {
-	v := &ir.Var{Pos: c.pos(decl.Name.Range), Name: decl.Name.Value}
+func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
+	v := &ir.Var{Pos: f.pos(decl.Name.Range), Name: decl.Name.Value}
 	p := place{name: v.Name, declared: true}
 	var x operand
 	if decl.Type != nil {
-		p.typ = c.storable(c.typ(decl.Type), decl.Type.Span())
-		x = c.exprFor(decl.Value, p)
-	} else if x = c.follow(c.settle(c.expr(decl.Value))); x.ok() {
-		p.typ = c.storable(variableType(x), x.at)
-		x = c.assign(x, p)
+		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
+		x = f.exprFor(decl.Value, p)
+	} else if x = f.follow(f.settle(f.expr(decl.Value))); x.ok() {
+		if p.typ = f.storable(variableType(x), x.at); f.floats[v.Name] {
+			p.typ = ir.Float64
+		}
+		x = f.assign(x, p)
 	}
 	v.Type = p.typ
 	if v.Name == "_" {
-		c.errorf(decl.Name.Range, "a var needs a name to be stored under")
+		f.errorf(decl.Name.Range, "a var needs a name to be stored under")
 	}
-	c.defineVar(decl.Name, v, nil).flowVar = v
-	return &ir.Define{At: c.at(decl.Range), Var: v, Value: x.Expr}
+	f.defineVar(decl.Name, v, nil).flowVar = v
+	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
 }
 
 // variableType returns the type of a var that starts as x: a named one if it has one, and else the widest.
@@ -103,7 +117,7 @@ func variableType(x operand) types.Type {
 		return named
 	case x.kind().IsInteger():
 		return widest(x.Type())
-	case x.kind().IsNumber():
+	case x.kind() == ir.KindFloat:
 		return ir.Float64
 	}
 	return x.Type()
@@ -111,7 +125,7 @@ func variableType(x operand) types.Type {
 
 // storable returns t if a flow can store it, and otherwise nil.
 func (c *checker) storable(t types.Type, at diag.Range) types.Type {
-	if kind := ir.KindOf(t); t != nil && !isScalar(kind) && kind != ir.KindTime {
+	if kind := ir.KindOf(t); t != nil && !isScalar(kind) && kind != ir.KindTime && kind != ir.KindFraction {
 		c.errorf(at, "a var cannot hold %s", c.describeType(t)).
 			Hintf("it is stored with the flow, so it is true or false, a number, text, a time or a duration; pass anything else as a parameter")
 		return nil

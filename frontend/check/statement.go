@@ -99,7 +99,15 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	target := f.localNamed(name.Value)
 	switch {
 	case target != nil && target.flowVar != nil:
-		x := f.exprFor(stmt.Value, place{typ: target.flowVar.Type, name: name.Value})
+		p := place{typ: target.flowVar.Type, name: name.Value}
+		var x operand
+		if p.typ != ir.Fraction {
+			x = f.exprFor(stmt.Value, p)
+		} else if x = f.value(stmt.Value); x.kind() == ir.KindFloat {
+			f.floats[name.Value] = true
+		} else {
+			x = f.assign(x, p)
+		}
 		return &ir.Assign{At: f.at(stmt.Range), Var: target.flowVar, Value: x.Expr}
 	case target != nil:
 		f.errorf(name.Range, "%s is %s, and only a var can be assigned", name.Value, target.kind)
