@@ -11,7 +11,7 @@ type Cursor struct {
 	work int
 }
 
-// Passed reports whether every known candidate lies before position i.
+// Passed reports whether the cursor knows of no candidate from i on.
 func (c Cursor) Passed(i int) bool { return c.Mask>>uint(i-c.Base) == 0 }
 
 // Candidate returns the first known candidate from i on. Passed(i) must be false.

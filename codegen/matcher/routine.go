@@ -136,7 +136,9 @@ func (w *writer) skipToCandidate(search *label) {
 	attempt := &label{purpose: "attempt"}
 	var untested *variable
 	if len(skip.Back) > 0 {
+		// Short texts often match at once, so the first start is tried unfiltered.
 		untested = w.int("untested")
+		w.set(untested, jen.Lit(1))
 	}
 	w.place(search)
 	switch {
@@ -157,6 +159,7 @@ func (w *writer) skipToCandidate(search *label) {
 			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(hit)),
 			cursor("Mask").Op("==").Lit(0),
 		).Block(w.jump(w.none)),
+		w.read(hit).Op("=").Add(cursor("Base")),
 	))
 	if untested == nil {
 		w.set(w.start, plus(cursor("Candidate").Call(w.read(hit)), -skip.Distance))
