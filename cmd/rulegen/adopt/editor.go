@@ -123,14 +123,20 @@ func (e *editor) result() ([]byte, error) {
 	slices.SortStableFunc(e.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
 	var text bytes.Buffer
 	done := e.file.FileStart
-	for _, edit := range e.edits {
-		if edit.start > done {
-			text.Write(e.between(done, edit.start))
+	keepUpTo := func(end token.Pos) {
+		kept := e.between(done, max(done, end))
+		// gofmt would keep the blank line that a removal leaves at the top of a group or a block.
+		if before := bytes.TrimRight(text.Bytes(), "\r\n"); len(before) < text.Len() && (bytes.HasSuffix(before, []byte("(")) || bytes.HasSuffix(before, []byte("{"))) {
+			kept = bytes.TrimLeft(kept, "\r\n")
 		}
+		text.Write(kept)
+	}
+	for _, edit := range e.edits {
+		keepUpTo(edit.start)
 		text.WriteString(edit.text)
 		done = max(done, edit.end)
 	}
-	text.Write(e.between(done, e.file.FileEnd))
+	keepUpTo(e.file.FileEnd)
 	formatted, err := format.Source(text.Bytes())
 	return pipeline.SavedLike(e.source, diag.NewSource("", formatted).Text), err
 }
