@@ -130,7 +130,7 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 	}
 	main.Scope = program.Package
 	main.Eval(rule, facts.Variable, runtime.Path)
-	return &scratch.Program{Package: pkg, Runtime: runtime, Overlay: overlay, Generated: generated, Main: main}, nil
+	return &scratch.Program{Package: pkg, Overlay: overlay, Generated: generated, Main: main}, nil
 }
 
 // expressionPackage returns a package whose one declaration is a test with `expect fails expr`,

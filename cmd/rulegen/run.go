@@ -82,7 +82,7 @@ func (o runOptions) run(name, file string) error {
 		if problems.HasErrors() {
 			return nil, problems
 		}
-		return &scratch.Program{Package: found.pkg, Runtime: found.runtime, Overlay: overlay, Generated: generated, Main: main}, nil
+		return &scratch.Program{Package: found.pkg, Overlay: overlay, Generated: generated, Main: main}, nil
 	})
 }
 

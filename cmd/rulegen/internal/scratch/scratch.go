@@ -11,7 +11,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"go/build"
 	"io"
 	"io/fs"
 	"maps"
@@ -19,7 +18,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -40,8 +38,7 @@ func DriverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, su
 // A Program is a package as it would be if it were generated now, and what to run in it.
 type Program struct {
 	Package   *load.Package
-	Runtime   pipeline.Runtime
-	Overlay   load.Overlay      // what brings Runtime up to date
+	Overlay   load.Overlay      // what brings its support package up to date
 	Generated map[string][]byte // by name
 	Main      *Main
 }
@@ -129,9 +126,6 @@ func (p *Program) build(ctx context.Context, binary string) error {
 func (p *Program) overlay() (load.Overlay, error) {
 	overlay, dir := load.Overlay{}, p.Package.Dir
 	maps.Copy(overlay, p.Overlay)
-	if _, err := os.Stat(p.Runtime.Dir); p.Runtime.Dir != "" && err != nil {
-		keepPortable(overlay, p.Runtime.Dir)
-	}
 	names, err := overlay.Files(dir)
 	if err != nil {
 		return nil, err
@@ -164,24 +158,4 @@ func (p *Program) overlay() (load.Overlay, error) {
 		}
 	}
 	return overlay, nil
-}
-
-var buildLine = regexp.MustCompile(`(?m)^//go:build .*$`)
-
-// keepPortable leaves only the Go that stands in for the runtime's assembly, because the
-// assembler must run in a folder that exists. The purego tag would rebuild much of the standard library.
-func keepPortable(overlay load.Overlay, dir string) {
-	portable := build.Default
-	portable.BuildTags = []string{"purego"}
-	portable.OpenFile = func(name string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(overlay[name])), nil }
-	for name, content := range overlay {
-		if !strings.HasPrefix(name, dir+string(filepath.Separator)) {
-			continue
-		}
-		if kept, _ := portable.MatchFile(filepath.Split(name)); kept {
-			overlay[name] = buildLine.ReplaceAll(content, nil)
-		} else {
-			delete(overlay, name)
-		}
-	}
 }
