@@ -61,6 +61,10 @@ func (s *Session) decodeName(text string, v reflect.Value) bool {
 		d, ok := parseDuration(text)
 		v.SetInt(int64(d))
 		return ok
+	case v.Type() == reflect.TypeFor[time.Time]():
+		t, ok := parseTime(text)
+		v.Set(reflect.ValueOf(t))
+		return ok
 	case v.Kind() == reflect.String:
 		return false // "Gold" is that text, even if the constant Gold is "gold"
 	}
@@ -95,6 +99,18 @@ func (s *Session) namesFor(t reflect.Type) []named {
 		}
 	}
 	return names
+}
+
+// parseTime takes RFC 3339 as databases and scripts write it too: with a space
+// for the T, or a shorter offset. A time with no offset would be a guess.
+func parseTime(text string) (time.Time, bool) {
+	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	for _, offset := range []string{"Z07:00", "Z0700", "Z07"} {
+		if t, err := time.Parse("2006-01-02T15:04:05"+offset, text); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
 }
 
 // parseDuration adds the whole days of the rules language to Go's units.
@@ -139,7 +155,7 @@ func (s *Session) wanted(v reflect.Value) string {
 	var want string
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
-		want = `a time such as "2026-01-31T09:00:00Z"`
+		want = `a time with its zone, such as "2026-01-31T09:00:00Z"`
 	case t == reflect.TypeFor[time.Duration]():
 		want = `a duration such as "1h30m"`
 	case kind == reflect.String:

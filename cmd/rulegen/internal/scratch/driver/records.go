@@ -150,6 +150,10 @@ func syntaxCause(err *json.SyntaxError, rest string) string {
 		return notUTF8
 	case strings.ContainsRune("'‘’“”„", c):
 		return "write straight double quotes (\") in place of " + string(c)
+	case strings.HasPrefix(rest, "NaN"), strings.HasPrefix(rest, "Infinity"):
+		return "JSON has no NaN or Infinity"
+	case c == '`':
+		return "remove the Markdown fence"
 	case c == '/' || c == '#':
 		return "comments are not allowed"
 	case (c == '}' || c == ']') && strings.Contains(err.Error(), "looking for beginning"):
