@@ -205,7 +205,7 @@ func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
 		return true
 	}
 	c.errorf(at, "cannot %s %s and %s: they have different types, %s and %s", verb, x, y, c.typeName(a), c.typeName(b)).
-		Hintf("if that is meant, write %s(%s)", c.typeName(a), y)
+		Hintf("if that is meant, write %s(%s)", c.converterTo(a), y)
 	return false
 }
 

@@ -169,6 +169,9 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 	}
 	kind := ir.KindOf(t)
 	if kind.IsInteger() && !fitsEverywhere(v, t) {
+		if !c.spellable(x.at, t) {
+			return invalid
+		}
 		// Go would refuse to compile this constant for 32-bit machines.
 		return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.constant(x.at, widest(t), v).Expr})
 	}

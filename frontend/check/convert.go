@@ -26,7 +26,7 @@ func (p place) holding(t types.Type) place {
 // exprFor checks e and converts it for a place.
 func (c *checker) exprFor(e syntax.Expr, p place) operand {
 	// Each branch converts by itself, since they need have nothing in common but the place.
-	if choice, ok := syntax.Unparen(e).(*syntax.Conditional); ok && p.typ != nil {
+	if choice, ok := syntax.Unparen(e).(*syntax.Conditional); ok && p.typ != nil && c.canSpell(p.typ) {
 		return c.conditional(choice, &p)
 	}
 	if d := c.regexNamed(e); d != nil && ir.KindOf(p.typ) == ir.KindInterface {
@@ -54,10 +54,16 @@ func (c *checker) assign(x operand, p place) operand {
 		return value(x.at, &ir.Nil{Node: c.node(x.at, p.typ)})
 	case *listLiteral:
 		if isList(want) {
+			if !c.spellable(x.at, p.typ) {
+				return invalid
+			}
 			return c.buildList(x.at, literal, p)
 		}
 	case *recordLiteral:
 		if want == ir.KindStruct || want == ir.KindTime || want == ir.KindMap {
+			if !c.spellable(x.at, p.typ) {
+				return invalid
+			}
 			return c.buildRecord(literal, p)
 		}
 	default:
@@ -101,10 +107,19 @@ func (c *checker) mixes(x operand, p place) bool {
 	converts := p.declared && (literal == nil || literal.Object == nil)
 	if from != nil && to != nil && !types.Identical(from, to) && !converts {
 		c.errorf(x.at, "%s must have the type %s, but %s has the type %s", p.name, c.typeName(to), x, c.typeName(from)).
-			Hintf("if that is meant, write %s(%s)", c.typeName(to), x)
+			Hintf("if that is meant, write %s(%s)", c.converterTo(to), x)
 		return false
 	}
 	return true
+}
+
+// converterTo returns what to call on a value so that it mixes with the named type t.
+func (c *checker) converterTo(t types.Type) string {
+	if types.Unalias(t).(*types.Named).Obj().Pkg() == c.pkg {
+		return c.typeName(t)
+	}
+	// Another package's type may be private, or not imported here.
+	return t.Underlying().String()
 }
 
 func (c *checker) mismatch(x operand, p place) operand {
@@ -214,11 +229,17 @@ func (c *checker) to(x operand, t types.Type) operand {
 	if renamed, ok := x.Expr.(*ir.Convert); ok && types.Identical(renamed.X.Type(), t) && types.Identical(renamed.Typ.Underlying(), t.Underlying()) {
 		return value(x.at, renamed.X)
 	}
+	if !c.canSpell(t) && types.AssignableTo(x.Type(), t) {
+		return x // only a place has such a type, and Go converts for that unasked
+	}
+	if !c.spellable(x.at, t) {
+		return invalid
+	}
 	return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: x.Expr})
 }
 
 func (c *checker) address(x operand) operand {
-	if !x.ok() {
+	if !x.ok() || x.constant() != nil && !c.spellable(x.at, x.Type()) {
 		return invalid
 	}
 	return value(x.at, &ir.Address{Node: c.node(x.at, types.NewPointer(x.Type())), X: x.Expr})
@@ -273,6 +294,9 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 		t, unit = c.commonType(typed, what)
 	}
 	if t == nil {
+		return nil, false
+	}
+	if t = c.variableFor(alternatives[0].at, t); t == nil {
 		return nil, false
 	}
 	unified = make([]operand, len(alternatives))

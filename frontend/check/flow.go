@@ -95,8 +95,8 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	if decl.Type != nil {
 		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
 		x = f.exprFor(decl.Value, p)
-	} else if x = f.follow(f.settle(f.expr(decl.Value))); x.ok() {
-		if p.typ = f.storable(variableType(x), x.at); f.floats[v.Name] {
+	} else if x = f.keep(f.value(decl.Value)); x.ok() {
+		if p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at); f.floats[v.Name] {
 			p.typ = ir.Float64
 		}
 		x = f.assign(x, p)

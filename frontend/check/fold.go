@@ -109,7 +109,7 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		if !x.kind().IsNumber() && !isTemporal(x.kind()) && x.kind() != ir.KindString {
 			return refuse("numbers, times, durations or text")
 		}
-		if x = c.settle(x); !x.ok() {
+		if x = c.keep(x); !x.ok() {
 			return invalid
 		}
 		return finish(x, x.Type()).in(x.unit)

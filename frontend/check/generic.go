@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -25,22 +26,17 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 		return invalid
 	}
 
-	// As in Go, typed arguments decide, and literals only where those leave a choice.
 	found := inference{}
-	for _, literals := range []bool{false, true} {
+	for rank := range ranks {
 		for i, x := range args {
+			if rankOf(x) != rank {
+				continue
+			}
 			want := params.At(min(i, params.Len()-1)).Type()
 			if signature.Variadic() && i >= params.Len()-1 && (len(args) > params.Len() || !isAnyList(x)) {
 				want = elem(want)
 			}
-			if list, ok := x.Expr.(*listLiteral); literals && ok && list.constant && len(list.elems) > 0 || literals && x.constant() != nil {
-				x = c.goValue(c.reuse(x.at, x))
-			} else if isOpen(x) || x.constant() != nil && x.named() == nil {
-				continue
-			} else {
-				x = c.goValue(x)
-			}
-			if !x.ok() {
+			if x = c.goValue(c.reuse(x.at, x)); !x.ok() {
 				return invalid
 			}
 			found.match(want, x.Type())
@@ -61,6 +57,9 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 				Hintf("wrap the call in a Go function that says it")
 			return invalid
 		}
+		if !c.spellable(e.Range, found[param]) {
+			return invalid
+		}
 		typeArgs = append(typeArgs, found[param])
 	}
 	instance, err := types.Instantiate(nil, signature, typeArgs, true)
@@ -69,6 +68,26 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 		return invalid
 	}
 	return c.callGo(e, value(at, &ir.Global{Node: c.node(at, instance), Object: function, TypeArgs: typeArgs}), args)
+}
+
+// ranks is the number of ranks in which arguments have their say.
+const ranks = 3
+
+// rankOf says when x has its say in inference: as in Go, typed arguments first, then fractions,
+// then other literals. A literal that has no type by itself has none.
+func rankOf(x operand) int {
+	list, _ := x.Expr.(*listLiteral)
+	switch {
+	case list != nil && len(list.elems) > 0 && !slices.ContainsFunc(list.elems, isOpen):
+		return 2
+	case isOpen(x):
+		return ranks
+	case x.constant() == nil || x.named() != nil:
+		return 0
+	case x.kind() == ir.KindFraction:
+		return 1
+	}
+	return 2
 }
 
 // withoutPath words an error of go/types with this package's names as the rules spell them.

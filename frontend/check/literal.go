@@ -3,6 +3,7 @@ package check
 import (
 	"go/constant"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -90,7 +91,7 @@ func (c *checker) settleList(at diag.Range, list *listLiteral, adjust func(opera
 		c.errorf(at, "nothing here says what this empty list would hold")
 		return invalid
 	}
-	elems := c.elements(list)
+	elems := slices.Clone(c.elements(list))
 	for i := range elems {
 		elems[i] = adjust(elems[i])
 	}
@@ -186,6 +187,9 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 			return x.ok()
 		}
 		if earlier == nil {
+			if !c.spellable(name.Range, field.Type()) {
+				return false
+			}
 			earlier = c.embeddedRecord(entry.Range, field.Type())
 			record.Fields = append(record.Fields, ir.FieldValue{Field: field, Value: earlier})
 		}

@@ -72,7 +72,7 @@ func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand
 	}
 	if x.constant() == nil || lo.constant() == nil || hi.constant() == nil {
 		for _, t := range []types.Type{x.Type(), ir.Int64, ir.Uint64} {
-			if alwaysFits(x, t) && alwaysFits(lo, t) && alwaysFits(hi, t) {
+			if c.canSpell(t) && alwaysFits(x, t) && alwaysFits(lo, t) && alwaysFits(hi, t) {
 				return value(at, &ir.InRange{Node: c.node(at, ir.Bool), X: c.to(x, t).Expr, Lo: c.to(lo, t).Expr, Hi: c.to(hi, t).Expr})
 			}
 		}
@@ -176,7 +176,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	if !c.comparable(at, token.EQL, x, element) {
 		return invalid
 	}
-	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && keepsValue(x, held) {
+	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && keepsValue(x, held) {
 		return value(at, &ir.InSlice{Node: c.node(at, ir.Bool), X: c.to(x, held).Expr, Slice: slice.Expr})
 	}
 	return c.share(at, x, func(x func() operand) operand {

@@ -78,7 +78,7 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 		c.define(stmt.Name, "a let", func(at diag.Range) operand { return c.reuse(at, x) })
 		return
 	}
-	x = c.settle(x)
+	x = c.keep(x)
 	let := &ir.Let{Pos: c.pos(stmt.Range), Name: stmt.Name.Value, Value: x.Expr}
 	set.Lets = append(set.Lets, let)
 	c.define(stmt.Name, "a let", func(at diag.Range) operand {

@@ -1,0 +1,95 @@
+package check
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Another package can hand out values whose type is private to it, or internal. Generated code
+// can read and pass those, but cannot declare a variable of that type or convert to it.
+
+// canSpell reports whether Go code in this package can write the type t.
+func (c *checker) canSpell(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Alias:
+		return c.canSpellName(t.Obj(), t.TypeArgs())
+	case *types.Named:
+		return c.canSpellName(t.Obj(), t.TypeArgs())
+	case *types.Map:
+		return c.canSpell(t.Key()) && c.canSpell(t.Elem())
+	case interface{ Elem() types.Type }:
+		return c.canSpell(t.Elem())
+	case *types.Signature:
+		return c.canSpell(t.Params()) && c.canSpell(t.Results())
+	case *types.Tuple:
+		for v := range t.Variables() {
+			if !c.canSpell(v.Type()) {
+				return false
+			}
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			if !c.canName(field) || !c.canSpell(field.Type()) {
+				return false
+			}
+		}
+	case *types.Interface:
+		for method := range t.Methods() {
+			if !c.canName(method) || !c.canSpell(method.Type()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *checker) canSpellName(name *types.TypeName, args *types.TypeList) bool {
+	for arg := range args.Types() {
+		if !c.canSpell(arg) {
+			return false
+		}
+	}
+	return c.canName(name) && !isStubName(name.Name()) && (name.Pkg() == nil || c.canImport(name.Pkg().Path()))
+}
+
+func (c *checker) canImport(path string) bool {
+	i := strings.LastIndex("/"+path+"/", "/internal/")
+	return i < 0 || i > 0 && strings.HasPrefix(c.pkg.Path()+"/", path[:i])
+}
+
+// spellable reports whether generated code can write t, and otherwise that the value at this
+// place would need it to.
+func (c *checker) spellable(at diag.Range, t types.Type) bool {
+	if c.canSpell(t) {
+		return true
+	}
+	c.errorf(at, "rules cannot make or keep a value of type %s, which is private to its package", c.typeName(t)).
+		Hintf("use such a value right where it is read, or do this in a Go function")
+	return false
+}
+
+// variableFor returns the type of a variable that keeps values of type t, or nil. A bool, string
+// or number of a private type is kept as the type under it.
+func (c *checker) variableFor(at diag.Range, t types.Type) types.Type {
+	switch {
+	case isScalar(ir.KindOf(t)) && !c.canSpell(t):
+		return t.Underlying()
+	case !c.spellable(at, t):
+		return nil
+	}
+	return t
+}
+
+// keep converts x so that a variable can hold it.
+func (c *checker) keep(x operand) operand {
+	if x = c.settle(x); !x.ok() {
+		return invalid
+	}
+	if t := c.variableFor(x.at, x.Type()); t != nil {
+		return c.to(x, t).in(x.named())
+	}
+	return invalid
+}
