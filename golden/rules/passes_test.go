@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/rulegen/rulegen/golden/harness"
+)
+
+// passes are those over expressions and rule sets.
+var passes = []string{
+	"inline-lets", "fold-constants", "drop-repeated-checks", "join-conditions",
+	"fractions-as-integers", "constant-sets", "static-lists",
+}
+
+// indexing is switched off to test the code that tries every rule in order.
+const indexing = "rule-index"
+
+// TestEachPassHasItsEffect shows, for the .rules file named after each pass, how the pass changes
+// the output. TestCases runs the same files.
+func TestEachPassHasItsEffect(t *testing.T) {
+	t.Parallel()
+	m := harness.New(t, nil)
+	m.Copy("passes", "testdata/passes")
+	output := func(pass string) string { return m.Read("passes/" + strings.ReplaceAll(pass, "-", "_") + "_rules.go") }
+	generate(t, m, "passes")
+	with := map[string]string{}
+	for _, pass := range passes {
+		with[pass] = output(pass)
+	}
+	diffs := map[string]string{}
+	for _, pass := range passes {
+		generate(t, m, "passes", pass)
+		diffs[pass+".diff"] = udiff.Unified("without "+pass, "with "+pass, output(pass), with[pass])
+		if diffs[pass+".diff"] == "" {
+			t.Errorf("%s changes nothing", pass)
+		}
+	}
+	harness.GoldenFolder(t, "testdata/golden/passes", diffs)
+}

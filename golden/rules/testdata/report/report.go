@@ -1,0 +1,58 @@
+// Package report prints a line for each evaluation of the property test.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"example.com/scratch/facts"
+	"example.com/scratch/internal/rulegen"
+)
+
+func Rule[T any](count int, rule func(*facts.Facts) (T, error)) {
+	for seed := range count {
+		f := facts.New(seed)
+		result, err := rule(f)
+		fmt.Println(describe(f, result, nil, err))
+	}
+}
+
+func Set[T any](count int, plain func(*facts.Facts) (T, error), explain func(*facts.Facts) (T, []rulegen.Fired, error)) {
+	for seed := range count {
+		f, again := facts.New(seed), facts.New(seed)
+		result, fired, err := explain(f)
+		plainResult, plainErr := plain(again)
+		line := describe(f, result, fired, err)
+		if other := describe(again, plainResult, fired, plainErr); other != line {
+			line += " but without Explain " + other
+		}
+		fmt.Println(line)
+	}
+}
+
+var causes = map[error]string{
+	rulegen.ErrOverflow: "overflow", rulegen.ErrDivisionByZero: "division by zero", rulegen.ErrNotANumber: "not a number",
+	rulegen.ErrNegativeShift: "negative shift", rulegen.ErrMissing: "missing", facts.ErrOdd: "odd",
+}
+
+func describe(f *facts.Facts, result any, fired []rulegen.Fired, err error) string {
+	var lines []int
+	for _, rule := range fired {
+		lines = append(lines, rule.Line)
+	}
+	outcome := fmt.Sprintf("%v fired %v", result, lines)
+	if failure := new(rulegen.Error); errors.As(err, &failure) {
+		cause := "other"
+		for known, name := range causes {
+			if errors.Is(err, known) {
+				cause = name
+			}
+		}
+		outcome = fmt.Sprintf("%s at %d in %q", cause, failure.Line, failure.Rule)
+		if !reflect.ValueOf(result).IsZero() || fired != nil {
+			outcome += " with a result"
+		}
+	}
+	return fmt.Sprintf("%q calls %v", outcome, f.Calls)
+}
