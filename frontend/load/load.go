@@ -169,6 +169,12 @@ func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...stri
 		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.Dir, Fset: p.Fset, BuildFlags: flags}, patterns...)
 		return err
 	})
+	if err != nil {
+		// What the go command said is all that a user needs.
+		if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok {
+			err = errors.New(strings.TrimSpace(said))
+		}
+	}
 	return listed, err
 }
 

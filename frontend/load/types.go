@@ -26,6 +26,9 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	if err != nil {
 		return diag.FromError(err)
 	}
+	if err := p.findCycles(overlay, failures); err != nil {
+		return diag.FromError(err)
+	}
 	for _, file := range p.Files {
 		for _, spec := range file.Imports {
 			if failure := failures[spec.Path.Value]; failure != nil {
@@ -157,6 +160,30 @@ func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err e
 		}
 	}
 	return failures, err
+}
+
+// findCycles adds a failure for each package of the module that a .rules file imports and that imports p in turn.
+func (p *Package) findCycles(overlay Overlay, failures map[string]error) error {
+	var paths []string
+	for _, file := range p.Files {
+		for _, spec := range file.Imports {
+			if path := spec.Path.Value; failures[path] == nil && strings.HasPrefix(path+"/", p.Module.Path+"/") {
+				paths = append(paths, path)
+			}
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	listed, err := p.list(packages.NeedName|packages.NeedImports|packages.NeedDeps, overlay, paths...)
+	for _, imported := range listed {
+		for reached := range packages.Postorder([]*packages.Package{imported}) {
+			if reached.PkgPath == p.Path {
+				failures[imported.PkgPath] = errors.New("it imports this package, and Go allows no cycle of imports")
+			}
+		}
+	}
+	return err
 }
 
 // checkImportPath refuses what the compiler would, and what the go command would read as a flag or a pattern.
