@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/ir"
@@ -58,17 +59,13 @@ func Find(set *ir.RuleSet, summaries *cond.Summaries) []Finding {
 	return findings
 }
 
-const (
-	maxWarnings = 20 // for one package
-	maxNotes    = 3  // for one warning
-)
+// maxNotes is how many earlier rules one warning points at.
+const maxNotes = 3
 
-// Check returns a warning for each of the first dead rules of a program, and one that counts the rest.
+// Check returns a warning for each dead rule of a program. Printing a [diag.List] caps their number.
 func Check(program *ir.Program, sources []*diag.Source) diag.List {
 	var warnings diag.List
 	var summaries cond.Summaries
-	var firstOmitted diag.Range
-	omitted := 0
 	for _, file := range program.Files {
 		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
 		for _, decl := range file.Decls {
@@ -76,27 +73,18 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 			if !ok {
 				continue
 			}
+			at := places(source, set)
 			for _, finding := range Find(set, &summaries) {
-				if len(warnings) < maxWarnings {
-					warn(&warnings, source, set, finding)
-				} else if omitted++; omitted == 1 {
-					firstOmitted = place(source, set.Clauses[finding.Rule])
-				}
+				warn(&warnings, set, at, finding)
 			}
 		}
-	}
-	switch {
-	case omitted == 1:
-		warnings.Warnf(firstOmitted, "this rule can never fire either")
-	case omitted > 1:
-		warnings.Warnf(firstOmitted, "%d more rules can never fire, starting with this one", omitted)
 	}
 	return warnings
 }
 
-func warn(warnings *diag.List, source *diag.Source, set *ir.RuleSet, finding Finding) {
+func warn(warnings *diag.List, set *ir.RuleSet, places []diag.Range, finding Finding) {
 	clause := set.Clauses[finding.Rule]
-	at, subject := place(source, clause), "this rule"
+	at, subject := places[finding.Rule], "this rule"
 	if clause.Label != "" {
 		subject = fmt.Sprintf("rule %q", clause.Label)
 	}
@@ -113,7 +101,7 @@ func warn(warnings *diag.List, source *diag.Source, set *ir.RuleSet, finding Fin
 			Hintf("move it above those rules, or remove it")
 	}
 	for _, taker := range finding.TakenBy[:min(len(finding.TakenBy), maxNotes)] {
-		warning.Notef(place(source, set.Clauses[taker]), "%s is here", name(set.Clauses[taker]))
+		warning.Notef(places[taker], "%s is here", name(set.Clauses[taker]))
 	}
 }
 
@@ -124,9 +112,22 @@ func name(clause *ir.Clause) string {
 	return fmt.Sprintf("rule %q", clause.Label)
 }
 
-// place returns the range from the start of a rule to the end of its line.
-func place(source *diag.Source, clause *ir.Clause) diag.Range {
-	line := source.Line(clause.Pos.Line)
-	before := string([]rune(line.Text())[:clause.Pos.Column-1])
-	return source.Range(int(line.Start)+len(before), int(line.End))
+// places returns where each rule is: from its start to the end of that line, or to the next rule on it.
+func places(source *diag.Source, set *ir.RuleSet) []diag.Range {
+	list := make([]diag.Range, len(set.Clauses))
+	for i, clause := range set.Clauses {
+		at, column := source.Line(clause.Pos.Line), 1
+		shared := i > 0 && set.Clauses[i-1].Pos.Line == clause.Pos.Line
+		if shared {
+			at, column = list[i-1], set.Clauses[i-1].Pos.Column
+		}
+		for ; column < clause.Pos.Column; column++ {
+			_, width := utf8.DecodeRuneInString(at.Text())
+			at.Start += int32(width)
+		}
+		if list[i] = at; shared {
+			list[i-1].End = at.Start
+		}
+	}
+	return list
 }

@@ -57,9 +57,9 @@ var (
 	foldedPatterns = grammar{"e.Text matches `«(?i)kiss|(?i)мир|(?i:f)ox|(?i)fox ¦dog»`"}
 	failing        = grammar{
 		`e.Customer.«Age > 2|Tier == "gold"|Home.Zip == 1»`,
-		`«Young(e.Customer)|Share(e.Count, 0) > 1|Share(6, e.Count) > 1»`,
+		`«Young(e.Customer)|Share(6, e.Count) > 1|(e.Small == 2 and Share(e.Count, 0) > 1)»`,
 		`e.Attrs["os"] == "ios"`,
-		`e.Items[«0|1»] == 1`,
+		`(e.Small > 0 and e.Items[«0|1»] == 1)`,
 		`«12 / e.Count|e.Amount div e.Count|e.Amount * 2» > 3`,
 		`«age > 2|ratio > 2|buyer.Age == 1|(e.Flag ? age : 1) == 1»`,
 	}
