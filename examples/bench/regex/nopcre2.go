@@ -1,0 +1,5 @@
+//go:build !pcre2
+
+package main
+
+var cgoEngines []engine
