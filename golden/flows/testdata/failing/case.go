@@ -1,0 +1,18 @@
+package failing
+
+type Verdict int
+
+const (
+	Cleared Verdict = iota
+	Guilty
+)
+
+type Case struct{ Score int }
+
+var calls int
+
+// Calls shows that explaining a failure evaluates nothing twice.
+func Calls() int {
+	calls++
+	return calls
+}
