@@ -43,6 +43,7 @@ search:
 		if cursor.Base, cursor.Mask = regexPhraseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-14 {
@@ -103,6 +104,7 @@ search:
 		if cursor.Base, cursor.Mask = regexPhraseAnyCaseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-14 {
@@ -191,6 +193,7 @@ search:
 		if cursor.Base, cursor.Mask = regexCountriesFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-4 {
@@ -2240,6 +2243,7 @@ search:
 		if cursor.Base, cursor.Mask = regexWordsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-1 {
@@ -2320,6 +2324,7 @@ func regexAdverbsMatch(s string) bool {
 // Strategy: backtracking code, because a choice may need undoing, but only at a bounded cost for each byte.
 func regexAdverbsSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i, passed, untested, floor, end int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -2330,6 +2335,7 @@ search:
 		if cursor.Base, cursor.Mask = regexAdverbsFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i
@@ -2425,6 +2431,7 @@ func regexNearbySearch(s string, start int, cursor rulegen.Cursor, groups []int)
 	var i, n, untested int
 	var next string
 	var floor, end int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -2435,6 +2442,7 @@ search:
 		if cursor.Base, cursor.Mask = regexNearbyFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i - 5
@@ -2563,6 +2571,7 @@ func regexQuestionEndingMatch(s string) bool {
 func regexQuestionEndingSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i, passed, untested, floor, floor2, floor3, floor4, floor5 int
 	var floor6, floor7, floor8, floor9 int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -2573,6 +2582,7 @@ search:
 		if cursor.Base, cursor.Mask = regexQuestionEndingFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i - 8
@@ -2780,6 +2790,7 @@ search:
 		if cursor.Base, cursor.Mask = regexVowelAtDistanceFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	start = cursor.Candidate(i) - 6
 	if start > len(s)-22 {
@@ -2869,6 +2880,7 @@ search:
 		if cursor.Base, cursor.Mask = regexRussianPhraseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-29 {
@@ -2928,6 +2940,7 @@ search:
 		if cursor.Base, cursor.Mask = regexRussianAnyCaseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-8 {
@@ -3167,6 +3180,7 @@ search:
 		if cursor.Base, cursor.Mask = regexHanRunsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-12 {
@@ -3234,6 +3248,7 @@ search:
 		if cursor.Base, cursor.Mask = regexMessageFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-18 {
@@ -3293,6 +3308,7 @@ search:
 		if cursor.Base, cursor.Mask = regexSeverityFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-5 {
@@ -3378,6 +3394,7 @@ func regexEmailsMatch(s string) bool {
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexEmailsSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i, passed, untested, floor, floor2, end, floor3 int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -3388,6 +3405,7 @@ search:
 		if cursor.Base, cursor.Mask = regexEmailsFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i
@@ -3536,6 +3554,7 @@ func regexAddressesMatch(s string) bool {
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexAddressesSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i, passed, n, untested, floor, floor2, floor3, floor4 int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -3546,6 +3565,7 @@ search:
 		if cursor.Base, cursor.Mask = regexAddressesFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i
@@ -3667,6 +3687,7 @@ search:
 		if cursor.Base, cursor.Mask = regexTraceIDsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-32 {
@@ -3758,6 +3779,7 @@ search:
 		if cursor.Base, cursor.Mask = regexQuotedFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-2 {
@@ -3882,6 +3904,7 @@ func regexSlowLinesMatch(s string) bool {
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexSlowLinesSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i, passed, untested, floor, end, floor2 int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -3892,6 +3915,7 @@ search:
 		if cursor.Base, cursor.Mask = regexSlowLinesFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i + 1
@@ -4259,6 +4283,7 @@ search:
 		if cursor.Base, cursor.Mask = regexCrawlerFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
+		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
 	if start > len(s)-3 {
@@ -4396,6 +4421,7 @@ func regexInjectionSearch(s string, start int, cursor rulegen.Cursor, groups []i
 	var i, n, untested int
 	var next string
 	var floor, end int
+	untested = 1
 search:
 	if start < untested {
 		goto attempt
@@ -4406,6 +4432,7 @@ search:
 		if cursor.Base, cursor.Mask = regexInjectionFilter.Next(s, i); cursor.Mask == 0 {
 			goto noMatch
 		}
+		i = cursor.Base
 	}
 	i = cursor.Candidate(i)
 	untested = i - 3
