@@ -174,8 +174,8 @@ type Call struct {
 	Args []Expr
 	// Spread says that the last argument is the whole slice of a variadic parameter: f(xs...).
 	Spread bool
-	// Fallible says that Func's last result is an error. If that is not nil the call fails,
-	// wrapping it. Typ is the other result, or nil if there is none.
+	// Fallible says that Func's last result is an error that, if not nil, fails the call, which
+	// wraps it. Typ is then the other result, or nil if there is none.
 	Fallible bool
 }
 

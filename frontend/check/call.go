@@ -14,7 +14,11 @@ var errorType = types.Universe.Lookup("error").Type()
 
 func (c *checker) callForValue(e *syntax.Call) operand {
 	x := c.call(e)
-	if call, ok := x.Expr.(*ir.Call); ok && call.Typ == nil {
+	switch call, _ := x.Expr.(*ir.Call); {
+	case call == nil || call.Typ != nil:
+	case call.Fallible:
+		call.Typ, call.Fallible = errorType, false // the error is all there is to use: o.Validate() == nil
+	default:
 		c.errorf(e.Range, "%s gives no value", x)
 		return invalid
 	}

@@ -54,6 +54,7 @@ type checker struct {
 	freshUses map[string]int              // how often [checker.freshName] was asked for each name
 	positions map[*diag.Source]*positions
 
+	untypedLets []*untypedLet
 	inBodies    bool // all constants and signatures are known
 	suggestions int  // how many near spellings have been looked for
 
@@ -66,6 +67,8 @@ type context struct {
 	declaration *declaration // nil in a test
 	owner       string       // the name of the declaration or test, for naming what it needs
 	scope       *scope       // nil outside all blocks
+
+	definedAt *syntax.Let // the let whose value is being checked at its first use
 
 	inTest           bool
 	expectingFailure bool // in `expect fails`, where what is sure to fail is not an error
@@ -115,6 +118,7 @@ func (c *checker) checkBodies() {
 			leave()
 		}
 	}
+	c.refuseUntypedLets()
 	c.refuseRecursion()
 	if !c.diagnostics.HasErrors() {
 		c.warnOfUnusedImports()

@@ -46,6 +46,8 @@ func (c *checker) assign(x operand, p place) operand {
 	}
 	want := ir.KindOf(p.typ)
 	switch literal := x.Expr.(type) {
+	case *untypedLet:
+		return c.readFor(literal, x.at, p)
 	case *nilLiteral:
 		if !canBeNil(want) {
 			c.errorf(x.at, "%s must be %s, and cannot be nil", p.name, c.describeType(p.typ))
@@ -257,7 +259,13 @@ func (c *checker) settle(x operand) operand {
 		return c.settleList(x.at, e, func(x operand) operand { return x })
 	case *recordLiteral:
 		c.errorf(x.at, "nothing here says what type this record has").
-			Hintf("write it where it is used: as a result, an argument, or a field of another record")
+			Hintf("use it as a result, an argument, or a field of another record")
+		return invalid
+	case *untypedLet:
+		if e.read != nil {
+			return e.read(x.at)
+		}
+		c.errorf(x.at, "nothing has said yet what type %s has", x).Hintf("a record takes its type from its first use as a result, an argument or a field")
 		return invalid
 	case *nilLiteral:
 		c.errorf(x.at, "nothing here says what is nil").Hintf("to test for a missing value, write x == nil")
@@ -269,141 +277,8 @@ func (c *checker) settle(x operand) operand {
 // isOpen reports whether x takes its type from where it is used.
 func isOpen(x operand) bool {
 	switch x.Expr.(type) {
-	case *listLiteral, *recordLiteral, *nilLiteral:
+	case *listLiteral, *recordLiteral, *nilLiteral, *untypedLet:
 		return true
 	}
 	return false
-}
-
-// unify converts alternatives, of which there is at least one, to one type. what names them in
-// a message, to precede "must be": "the values of a list".
-func (c *checker) unify(alternatives []operand, what string) (unified []operand, ok bool) {
-	var typed []operand
-	for _, x := range alternatives {
-		if !x.ok() {
-			return nil, false
-		}
-		if !isOpen(x) {
-			typed = append(typed, x)
-		}
-	}
-	var t, unit types.Type
-	if len(typed) == 0 {
-		t = c.commonListType(alternatives, what)
-	} else {
-		t, unit = c.commonType(typed, what)
-	}
-	if t == nil {
-		return nil, false
-	}
-	if t = c.variableFor(alternatives[0].at, t); t == nil {
-		return nil, false
-	}
-	unified = make([]operand, len(alternatives))
-	for i, x := range alternatives {
-		if unified[i] = c.assign(x, place{typ: t, name: what, declared: true}).in(unit); !unified[i].ok() {
-			return nil, false
-		}
-	}
-	return unified, true
-}
-
-// commonType returns the type to which all of xs can go, or nil, and the named type it counts as.
-func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
-	first := xs[0]
-	same := true
-	for _, x := range xs {
-		same = same && types.Identical(x.Type(), first.Type())
-	}
-	if same && !isScalar(first.kind()) && first.kind() != ir.KindFraction {
-		return first.Type(), nil
-	}
-	for _, x := range xs {
-		if x.kind() == ir.KindInterface {
-			return x.Type(), nil
-		}
-	}
-	values := make([]operand, len(xs))
-	owner := invalid
-	for i, x := range xs {
-		if x = c.follow(x); !x.ok() {
-			return nil, nil
-		}
-		if values[i] = x; x.named() == nil {
-			continue
-		}
-		if owner.ok() && !types.Identical(owner.named(), x.named()) {
-			c.errorf(x.at, "%s must be of one type, but %s is %s and %s is %s", what, owner, c.describe(owner), x, c.describe(x))
-			return nil, nil
-		}
-		owner, unit = x, x.named()
-	}
-	first = values[0]
-	for _, x := range values {
-		switch {
-		case x.kind() == ir.KindDuration && first.isZero():
-			first = x
-		case x.kind() == first.kind(), x.kind().IsNumber() && first.kind().IsNumber(), first.kind() == ir.KindDuration && x.isZero():
-		default:
-			d := c.errorf(x.at, "%s must be of one kind, but %s is %s and %s is %s", what, first, c.describe(first), x, c.describe(x))
-			c.hintAtConversion(d, x, first.kind())
-			return nil, nil
-		}
-	}
-	switch {
-	case first.kind().IsNumber():
-		return commonNumberType(values), unit
-	case unit != nil:
-		return unit, unit
-	}
-	return first.Type(), nil
-}
-
-// commonNumberType keeps the type of the values that are not constant, if that holds the rest.
-func commonNumberType(xs []operand) types.Type {
-	lead := xs[0]
-	for _, x := range xs {
-		if lead.constant() != nil && (x.constant() == nil || namedScalar(x.Type()) != nil) {
-			lead = x
-		}
-	}
-	kept, unsigned := true, true
-	for _, x := range xs {
-		switch v := x.constant(); {
-		case v == nil:
-			kept = kept && types.Identical(x.Type(), lead.Type())
-			unsigned = unsigned && x.kind() == ir.KindUnsigned
-		case lead.kind().IsInteger():
-			kept = kept && x.kind().IsInteger() && fitsEverywhere(v, lead.Type())
-			unsigned = unsigned && fitsEverywhere(v, ir.Uint64)
-		default:
-			kept = kept && (x.kind() != ir.KindFloat || lead.kind() == ir.KindFloat) && represent(v, lead.Type()) != nil
-		}
-	}
-	if kept {
-		return lead.Type()
-	}
-	if t := workingType(xs...); t != ir.Int64 || !unsigned {
-		return t
-	}
-	for _, x := range xs {
-		if v := x.constant(); v == nil && !ir.Fits(x.Type(), ir.Int64) || v != nil && !fitsEverywhere(v, ir.Int64) {
-			return ir.Uint64
-		}
-	}
-	return ir.Int64
-}
-
-// workingType returns the type in which arithmetic on the numbers xs is done.
-func workingType(xs ...operand) types.Type {
-	var t types.Type = ir.Int64
-	for _, x := range xs {
-		switch x.kind() {
-		case ir.KindFloat:
-			return ir.Float64
-		case ir.KindFraction:
-			t = ir.Fraction
-		}
-	}
-	return t
 }

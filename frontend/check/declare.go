@@ -235,7 +235,7 @@ func (c *checker) defineParameters(fields []*syntax.Field, params []*ir.Var) {
 	c.openScope()
 	for _, field := range fields {
 		for _, name := range field.Names {
-			c.defineVar(name, params[0], nil).kind = "a parameter"
+			c.defineVar(name, "a parameter", params[0])
 			params = params[1:]
 		}
 	}

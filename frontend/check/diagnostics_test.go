@@ -13,7 +13,7 @@ import (
 	"github.com/rulegen/rulegen/golden/harness"
 )
 
-func loadFolder(t *testing.T, name string) *load.Package {
+func loadFolder(t testing.TB, name string) *load.Package {
 	t.Helper()
 	dir, err := filepath.Abs(filepath.Join("testdata", name))
 	if err != nil {

@@ -105,7 +105,7 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	if v.Name == "_" {
 		f.errorf(decl.Name.Range, "a var needs a name to be stored under")
 	}
-	f.defineVar(decl.Name, v, nil).flowVar = v
+	f.defineVar(decl.Name, "a var", v).flowVar = v
 	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
 }
 
@@ -183,7 +183,7 @@ func (f *flowChecker) listen(e *syntax.Listen) *ir.Listen {
 	defer f.restoreScope(f.scope)
 	f.openScope()
 	if f.localNamed("heard") == nil {
-		f.defineVar(&syntax.Name{Range: e.Keyword, Value: "heard"}, listen.Heard, nil).kind = "what was heard"
+		f.defineVar(&syntax.Name{Range: e.Keyword, Value: "heard"}, "what was heard", listen.Heard)
 	}
 	for _, written := range e.Cases {
 		for _, t := range written.Tests {

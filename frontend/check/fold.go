@@ -64,7 +64,7 @@ func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand 
 	}
 	fold.Var.Pos = c.pos(e.Var.Range)
 	c.openScope()
-	c.defineVar(e.Var, fold.Var, nil)
+	c.defineVar(e.Var, "an element", fold.Var)
 	ok := true
 	if e.Filter != nil {
 		filter := c.condition(e.Filter, "`if`", "")

@@ -147,7 +147,9 @@ func (c *checker) typeName(t types.Type) string {
 
 // describe says what x is, to follow "x is".
 func (c *checker) describe(x operand) string {
-	switch x.Expr.(type) {
+	switch e := x.Expr.(type) {
+	case *untypedLet:
+		return c.describe(e.value)
 	case *listLiteral:
 		return "a list"
 	case *recordLiteral:

@@ -72,23 +72,6 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	return set
 }
 
-func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
-	x := c.expr(stmt.Value)
-	if isConstant(x) {
-		c.define(stmt.Name, "a let", func(at diag.Range) operand { return c.reuse(at, x) })
-		return
-	}
-	x = c.keep(x)
-	let := &ir.Let{Pos: c.pos(stmt.Range), Name: stmt.Name.Value, Value: x.Expr}
-	set.Lets = append(set.Lets, let)
-	c.define(stmt.Name, "a let", func(at diag.Range) operand {
-		if !x.ok() {
-			return invalid
-		}
-		return value(at, &ir.LetRef{Node: c.node(at, x.Type()), Let: let}).in(x.unit)
-	})
-}
-
 // term checks what a rule adds to a sum. Only the total has to fit the result's type.
 func (c *checker) term(e syntax.Expr, result place) operand {
 	x := c.value(e)

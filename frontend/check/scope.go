@@ -19,12 +19,15 @@ type scope struct {
 	unseen map[string]string
 }
 
+// A reader gives the value of a name where it is written.
+type reader func(at diag.Range) operand
+
 // A local is a name that a declaration's body gives.
 type local struct {
 	name string
 	at   diag.Range
 	kind string // "a parameter"
-	read func(at diag.Range) operand
+	read reader
 
 	capture *capture // for the name after `as`
 	flowVar *ir.Var  // for what can be assigned
@@ -40,7 +43,7 @@ func (c *checker) openScope()            { c.scope = &scope{outer: c.scope} }
 func (c *checker) restoreScope(s *scope) { c.scope = s }
 
 // define adds a name to the innermost scope.
-func (c *checker) define(name *syntax.Name, kind string, read func(diag.Range) operand) *local {
+func (c *checker) define(name *syntax.Name, kind string, read reader) *local {
 	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read}
 	if name.Value == "_" {
 		return defined
@@ -55,14 +58,18 @@ func (c *checker) define(name *syntax.Name, kind string, read func(diag.Range) o
 	return defined
 }
 
-// defineVar names v, whose type is nil if it is in error, as counting in unit.
-func (c *checker) defineVar(name *syntax.Name, v *ir.Var, unit types.Type) *local {
-	return c.define(name, "a let", func(at diag.Range) operand {
+func (c *checker) defineVar(name *syntax.Name, kind string, v *ir.Var) *local {
+	return c.define(name, kind, c.varReader(v, nil))
+}
+
+// varReader reads v, whose type is nil if it is in error, as counting in unit.
+func (c *checker) varReader(v *ir.Var, unit types.Type) reader {
+	return func(at diag.Range) operand {
 		if v.Type == nil {
 			return invalid
 		}
 		return c.ref(at, v).in(unit)
-	})
+	}
 }
 
 // explainUnknown says what to tell a user who writes name in the innermost scope, if it means nothing.
@@ -75,7 +82,7 @@ func (c *checker) explainUnknown(name, hint string) {
 
 func (c *checker) localNamed(name string) *local {
 	for s := c.scope; s != nil; s = s.outer {
-		if found := s.names[name]; found != nil {
+		if found := s.names[name]; found != nil && !c.comesLater(found) {
 			return found
 		}
 	}

@@ -79,21 +79,6 @@ func (f *flowChecker) statement(stmt syntax.Stmt) ir.Stmt {
 	panic(fmt.Sprintf("check: %T in a flow", stmt))
 }
 
-// let checks a let of a flow or test. It returns nil for a list of constants, which needs no variable.
-func (c *checker) let(stmt *syntax.Let) ir.Stmt {
-	x := c.expr(stmt.Value)
-	if isOpen(x) && isConstant(x) {
-		c.define(stmt.Name, "a let", func(at diag.Range) operand { return c.reuse(at, x) })
-		return nil
-	}
-	v := &ir.Var{Pos: c.pos(stmt.Name.Range), Name: stmt.Name.Value}
-	if x = c.settle(x); x.ok() {
-		v.Type = x.Type()
-	}
-	c.defineVar(stmt.Name, v, x.unit)
-	return &ir.Define{At: c.at(stmt.Range), Var: v, Value: x.Expr}
-}
-
 func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	name := stmt.Name
 	target := f.localNamed(name.Value)
@@ -171,7 +156,7 @@ func (f *flowChecker) match(stmt *syntax.Match) ir.Stmt {
 }
 
 // matchCase checks a case of a match or listen. subject gives the left side for the test at a place.
-func (f *flowChecker) matchCase(written *syntax.Case, subject func(diag.Range) operand) *ir.Case {
+func (f *flowChecker) matchCase(written *syntax.Case, subject reader) *ir.Case {
 	defer f.restoreScope(f.scope)
 	terms := make([]operand, len(written.Tests))
 	for i, t := range written.Tests {
