@@ -44,7 +44,7 @@ func probeOperand(e Expr, wrap func(Expr) Expr) Expr {
 
 // ProbeCall returns a call of the named function of the package at path, which stands where at
 // does and has its type. The function has no error result.
-func ProbeCall(at Node, path, name string, typeArgs []types.Type, args ...Expr) *Call {
+func ProbeCall(at Node, path, name string, args ...Expr) *Call {
 	params := make([]*types.Var, len(args))
 	for i, arg := range args {
 		params[i] = types.NewParam(0, nil, "", arg.Type())
@@ -52,8 +52,28 @@ func ProbeCall(at Node, path, name string, typeArgs []types.Type, args ...Expr) 
 	result := types.NewTuple(types.NewParam(0, nil, "", at.Typ))
 	signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), result, false)
 	pkg := types.NewPackage(path, path[strings.LastIndex(path, "/")+1:])
-	function := &Global{Node: Node{at.Pos, name, signature}, Object: types.NewFunc(0, pkg, name, signature), TypeArgs: typeArgs}
+	function := &Global{Node: Node{at.Pos, name, signature}, Object: types.NewFunc(0, pkg, name, signature)}
 	return &Call{Node: at, Func: function, Args: args}
+}
+
+// ProbeValue returns value passed, after args, through a generic function that returns it.
+// Go infers the type, which may be private to another package. Only where it would take a
+// literal for another type is that written, or, if it cannot be, the literal left alone.
+func ProbeValue(in *types.Package, value Expr, path, name string, args ...Expr) Expr {
+	at := *value.Base()
+	call := ProbeCall(at, path, name, append(args, value)...)
+	_, isNil := value.(*Nil)
+	_, isBasic := types.Unalias(at.Typ).(*types.Basic)
+	c, isConst := value.(*Const)
+	named, isNamed := types.Unalias(at.Typ).(*types.Named)
+	switch {
+	case isConst && c.Object != nil && types.Identical(c.Object.Type(), at.Typ), at.Typ == Fraction:
+	case isNil, isConst && isNamed && named.Obj().Pkg() != in && !(named.Obj().Exported() && canImport(in, named.Obj().Pkg())):
+		return value
+	case isConst, isBasic:
+		call.Func.(*Global).TypeArgs = []types.Type{at.Typ}
+	}
+	return call
 }
 
 // TextAt returns a string constant that was not written, such as an argument of a [ProbeCall].

@@ -119,5 +119,5 @@ func (b *testBody) see(name string, value ir.Expr) ir.Expr {
 	at := *value.Base()
 	b.shown = append(b.shown, at.Typ)
 	test := b.standIn(ir.Node{Pos: at.Pos, Typ: b.test.Type}, b.test)
-	return ir.ProbeCall(at, testPackage, "See", []types.Type{at.Typ}, test, ir.TextAt(at.Pos, name), value)
+	return ir.ProbeValue(b.pkg, value, testPackage, "See", test, ir.TextAt(at.Pos, name))
 }

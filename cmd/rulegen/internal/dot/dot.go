@@ -18,7 +18,7 @@ const (
 
 // Flow returns the states of a flow and its transitions, each labelled with what leads to it.
 func Flow(flow *ir.Flow) string {
-	var g graph
+	g := graph{ways: map[edge][]string{}}
 	g.printf("%s [shape=point, width=0.15]", quote(startNode))
 	for _, state := range flow.States {
 		g.node(state)
@@ -27,7 +27,10 @@ func Flow(flow *ir.Flow) string {
 	for _, state := range flow.States {
 		g.transitions(state)
 	}
-	if g.ends {
+	for _, e := range g.edges {
+		g.printf("%s -> %s [label=%s]", quote(e.from), quote(e.to), quote(g.ways[e]...))
+	}
+	if slices.ContainsFunc(g.edges, func(e edge) bool { return e.to == endNode }) {
 		g.printf(`%s [shape=doublecircle, label="end"]`, quote(endNode))
 	}
 	return fmt.Sprintf("digraph %s {\n\tnode [shape=box, style=rounded]\n%s}\n", quote(flow.Name), g.lines.String())
@@ -35,8 +38,12 @@ func Flow(flow *ir.Flow) string {
 
 type graph struct {
 	lines strings.Builder
-	ends  bool
+	edges []edge
+	// Graphviz draws parallel edges over each other's labels, so each way is a line of one label.
+	ways map[edge][]string
 }
+
+type edge struct{ from, to string }
 
 func (g *graph) printf(format string, args ...any) { fmt.Fprintf(&g.lines, "\t"+format+"\n", args...) }
 
@@ -56,12 +63,11 @@ func (g *graph) node(state *ir.State) {
 }
 
 func (g *graph) edge(from, to string, label []string) {
-	g.ends = g.ends || to == endNode
-	if len(label) == 0 {
-		g.printf("%s -> %s", quote(from), quote(to))
-		return
+	e := edge{from, to}
+	if g.ways[e] == nil {
+		g.edges = append(g.edges, e)
 	}
-	g.printf("%s -> %s [label=%s]", quote(from), quote(to), quote(label...))
+	g.ways[e] = append(g.ways[e], strings.Join(label, " / "))
 }
 
 func (g *graph) transitions(state *ir.State) {

@@ -41,7 +41,7 @@ type explainer struct {
 func (e explainer) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	at := ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}
 	note := func(function string, args ...ir.Expr) ir.Expr {
-		return ir.ProbeCall(at, e.driver, function, nil, args...)
+		return ir.ProbeCall(at, e.driver, function, args...)
 	}
 	clauses := []ir.Expr{cond}
 	if and, ok := cond.(*ir.And); ok {
@@ -61,5 +61,5 @@ func (e explainer) see(value ir.Expr) ir.Expr {
 	}
 	at := *value.Base()
 	e.main.shown = append(e.main.shown, at.Typ)
-	return ir.ProbeCall(at, e.driver, "See", []types.Type{at.Typ}, ir.TextAt(at.Pos, at.Quote()), value)
+	return ir.ProbeValue(e.main.Scope, value, e.driver, "See", ir.TextAt(at.Pos, at.Quote()))
 }
