@@ -14,6 +14,8 @@ type Test struct {
 type Expect struct {
 	At
 	Cond Expr
+	// Sides are the two constants of a comparison that Cond is the folded outcome of, or nil.
+	Sides []Expr
 }
 
 // ExpectFailure wants the evaluation of X, which may be a [Call] with no result, to fail.

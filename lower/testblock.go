@@ -60,6 +60,9 @@ func (b *testBody) statement(s ir.Stmt) {
 		b.let(s.Var, s.Value)
 	case *ir.Expect:
 		at("expect " + s.Cond.Base().Quote())
+		for i, side := range s.Sides {
+			b.value(b.see(sideNames[i], side))
+		}
 		b.report("Expect", b.value(b.probed(s.Cond)))
 	case *ir.ExpectFailure:
 		at("expect fails " + s.X.Base().Quote())
@@ -96,11 +99,13 @@ func (b *testBody) simulate(method string, arg hir.Expr) {
 	b.fallible(effect(b.simulation, method, arg), func(err hir.Expr) hir.Expr { return err })
 }
 
+var sideNames = []string{"left: ", "right:"}
+
 // probed makes cond note what it tests: the two sides of a single comparison, or else each value by its text.
 func (b *testBody) probed(cond ir.Expr) ir.Expr {
 	var sides []string
 	if len(ir.Operands(cond)) == 2 {
-		sides = []string{"left: ", "right:"}
+		sides = sideNames
 	}
 	return ir.Probe(cond, func(value ir.Expr) ir.Expr {
 		if len(sides) > 0 {

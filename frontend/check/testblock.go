@@ -99,7 +99,12 @@ func (c *checker) defineAspects(in *scope, at diag.Range) {
 func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
 	defer c.restoreScope(c.scope)
 	if !stmt.Fails {
-		return &ir.Expect{At: c.at(stmt.Range), Cond: c.condition(stmt.Value, "`expect`", "").Expr}
+		cond := c.condition(stmt.Value, "`expect`", "")
+		expect := &ir.Expect{At: c.at(stmt.Range), Cond: cond.Expr}
+		if cond.constant() != nil {
+			expect.Sides = c.constantSides(stmt.Value)
+		}
+		return expect
 	}
 	c.expectingFailure = true
 	defer func() { c.expectingFailure = false }()
@@ -110,6 +115,21 @@ func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
 		x = c.expr(stmt.Value)
 	}
 	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.settle(x).Expr}
+}
+
+// constantSides returns the sides of a comparison of constants, if Go can hold them both.
+func (c *checker) constantSides(cond syntax.Expr) []ir.Expr {
+	comparison, ok := syntax.Unparen(cond).(*syntax.Binary)
+	if !ok || !comparison.Op.IsComparison() || comparison.Op == syntax.OpIn || comparison.Op == syntax.OpMatches {
+		return nil
+	}
+	reported := c.diagnostics
+	defer func() { c.diagnostics = reported }()
+	x, y := c.settle(c.expr(comparison.X)), c.settle(c.expr(comparison.Y))
+	if !x.ok() || !y.ok() || !isConstant(x) || !isConstant(y) {
+		return nil
+	}
+	return []ir.Expr{x.Expr, y.Expr}
 }
 
 func (c *checker) start(stmt *syntax.Start) ir.Stmt {
