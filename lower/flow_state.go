@@ -154,7 +154,7 @@ func leavesState(s ir.Stmt) bool {
 func (a *action) listenCases(listen *ir.Listen) {
 	for _, c := range listen.Cases {
 		cond := c.Cond
-		if listen.Within > 0 && !a.config.Off["heard-so-far"] {
+		if listen.Within > 0 {
 			cond = a.skipRejected(cond, listen.Heard)
 		}
 		a.emit(&hir.Comment{Text: place(c.Pos) + ": case " + (&ir.Node{Text: c.Text}).Quote()})
@@ -163,28 +163,6 @@ func (a *action) listenCases(listen *ir.Listen) {
 			a.leave(flowName("End"))
 		})
 	}
-}
-
-// skipRejected turns each `contains "constant"` that alone makes cond true into a search of only
-// what is new. A listen that still waits has seen all such tests fail on the text before that.
-func (a *action) skipRejected(cond ir.Expr, heard *ir.Var) ir.Expr {
-	switch e := cond.(type) {
-	case *ir.Or:
-		or := &ir.Or{Node: e.Node}
-		for _, term := range e.Terms {
-			or.Terms = append(or.Terms, a.skipRejected(term, heard))
-		}
-		return or
-	case *ir.Builtin:
-		if e.Func != ir.FuncContains {
-			break
-		}
-		text, isRef := e.Args[0].(*ir.Ref)
-		if part, isConst := e.Args[1].(*ir.Const); isConst && isRef && text.Var == heard {
-			return a.standIn(e.Node, hir.CallMethod(a.step, "Contains", a.constant(part)))
-		}
-	}
-	return cond
 }
 
 // standIn returns an expression that lowers to x.

@@ -143,30 +143,32 @@ func (s *supportScript) casesAsk(step *flow.Step) (flow.Next, error) {
 	}
 
 	// support.rules:19: case matches OrderNumber as m
-	var m [4]int
-	if regexOrderNumberCapture(heard, m[:]) {
-		value := rulegen.Group(heard, m[2], m[3])
-		if s.shop == nil {
-			return flow.End, rulegen.Fail("support.rules", 20, "", rulegen.Missing("shop is nil"))
+	if regexOrderNumberMatch(step.Recent(50)) {
+		var m [4]int
+		if regexOrderNumberCapture(heard, m[:]) {
+			value := rulegen.Group(heard, m[2], m[3])
+			if s.shop == nil {
+				return flow.End, rulegen.Fail("support.rules", 20, "", rulegen.Missing("shop is nil"))
+			}
+			parsed, err := rulegen.ParseInt(rulegen.Group(heard, m[2], m[3]))
+			if err != nil {
+				return flow.End, rulegen.Fail("support.rules", 20, "", err)
+			}
+			fitted, ok := rulegen.Fit[int](parsed)
+			if !ok {
+				return flow.End, rulegen.Fail("support.rules", 20, "", rulegen.IntDoesNotFit(parsed, "int"))
+			}
+			status, err := s.shop.Status(fitted)
+			if err != nil {
+				return flow.End, rulegen.Fail("support.rules", 20, "", err)
+			}
+			step.Say("Order " + value + " " + status + ".")
+			return flow.Goto("ask"), nil
 		}
-		parsed, err := rulegen.ParseInt(rulegen.Group(heard, m[2], m[3]))
-		if err != nil {
-			return flow.End, rulegen.Fail("support.rules", 20, "", err)
-		}
-		fitted, ok := rulegen.Fit[int](parsed)
-		if !ok {
-			return flow.End, rulegen.Fail("support.rules", 20, "", rulegen.IntDoesNotFit(parsed, "int"))
-		}
-		status, err := s.shop.Status(fitted)
-		if err != nil {
-			return flow.End, rulegen.Fail("support.rules", 20, "", err)
-		}
-		step.Say("Order " + value + " " + status + ".")
-		return flow.Goto("ask"), nil
 	}
 
 	// support.rules:23: case matches `(?i)bill|invoice`
-	if regexSupportLine23Match(heard) {
+	if regexSupportLine23Match(step.Recent(7)) && regexSupportLine23Match(heard) {
 		if s.shop == nil {
 			return flow.End, rulegen.Fail("support.rules", 24, "", rulegen.Missing("shop is nil"))
 		}

@@ -6,6 +6,7 @@ package flow
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // A Script is the generated half of a flow. S is a struct of the flow's
@@ -80,4 +81,12 @@ func (s *Step) Say(line string) { s.said = append(s.said, line) }
 // out, so that hearing many small pieces takes linear time.
 func (s *Step) Contains(text string) bool {
 	return strings.Contains(s.Heard[max(0, s.rejected-len(text)):], text)
+}
+
+// Recent returns the end of Heard in which a match of at most length bytes must
+// lie if an earlier test has not ruled it out. The margin covers, on each side,
+// a character that was split and the one that an assertion looks at.
+func (s *Step) Recent(length int) string {
+	const margin = 4 * utf8.UTFMax
+	return s.Heard[max(0, s.rejected-length-margin):]
 }

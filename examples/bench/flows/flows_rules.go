@@ -124,13 +124,13 @@ func (s *helpdeskScript) casesMain(step *flow.Step) (flow.Next, error) {
 	}
 
 	// flows.rules:10: case matches `order \d+`
-	if regexHelpdeskLine10Match(heard) {
+	if regexHelpdeskLine10Match(step.Recent(7)) && regexHelpdeskLine10Match(heard) {
 		s.topic = "orders"
 		return flow.Goto("main"), nil
 	}
 
 	// flows.rules:11: case matches `(?i)\b(?:agent|human)\b`
-	if regexHelpdeskLine11Match(heard) {
+	if regexHelpdeskLine11Match(step.Recent(5)) && regexHelpdeskLine11Match(heard) {
 		s.tries = 0
 		return flow.Goto("main"), nil
 	}
