@@ -19,7 +19,7 @@ var Passes = []Pass{
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
 	{Name: "expand-charsets", IR: onTrees(expandCharsets)},
-	{Name: "unroll-counters", IR: onNodes(unrollCounters)},
+	{Name: "unroll-counters", IR: onTrees(unrollCounters)},
 	{Name: "drop-choices", IR: onFollowed(dropChoices)},
 	{Name: "run-branches", IR: onFollowed(runBranches)},
 	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},

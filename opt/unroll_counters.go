@@ -6,28 +6,41 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Unrolling stops at this many nodes, or bytes of a literal, for each loop.
-const maxUnrolled = 48
+const (
+	// Unrolling stops at this many nodes, or bytes of a literal, for each loop.
+	maxUnrolled = 48
+	// A tree that has grown to this many nodes is not made larger by more than single characters.
+	maxUnrolledTree = 150
+)
 
 // unrollCounters writes out the rounds that a loop must run, so that they fuse
 // with their neighbours: a{2,4} becomes aaa{0,2}. Before a literal it peels
 // the last rounds too: a{2,4}b becomes aa(?:aab|ab|b).
-func unrollCounters(n *pattern.Node) *pattern.Node {
-	switch n.Op {
-	case pattern.Repeat:
-		return unrolled(n)
-	case pattern.Concat:
-		var items []*pattern.Node
-		for _, item := range n.Subs {
-			if last := len(items) - 1; last >= 0 && peelable(items[last], item) {
-				items[last] = peeled(items[last], item)
-			} else {
-				items = append(items, item)
-			}
+func unrollCounters(tree *pattern.Node) *pattern.Node {
+	size := tree.Size()
+	return pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
+		if n.Op == pattern.Concat {
+			return withPeeledLoops(n)
 		}
-		return pattern.NewConcat(items...)
+		if _, single := n.SetLoop(); single || n.Op == pattern.Repeat && size < maxUnrolledTree {
+			longer := unrolled(n)
+			size += longer.Size() - n.Size()
+			return longer
+		}
+		return n
+	})
+}
+
+func withPeeledLoops(n *pattern.Node) *pattern.Node {
+	var items []*pattern.Node
+	for _, item := range n.Subs {
+		if last := len(items) - 1; last >= 0 && peelable(items[last], item) {
+			items[last] = peeled(items[last], item)
+		} else {
+			items = append(items, item)
+		}
 	}
-	return n
+	return pattern.NewConcat(items...)
 }
 
 func unrolled(n *pattern.Node) *pattern.Node {

@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -44,7 +45,10 @@ type variable struct {
 	name   string
 	typ    *jen.Statement // nil for a parameter
 	number int
+	field  string // set for a field of the struct called structName
 }
+
+const structName = "at"
 
 func newFunction() *function {
 	f := &function{names: map[string]int{}}
@@ -168,24 +172,35 @@ func (f *function) finish() (body []jen.Code) {
 		}
 		body = append(body, s.code)
 	}
-	// All variables stand at the top, because goto may not jump over a declaration.
+	return append(f.declarations(mentioned), body...)
+}
+
+// declarations go at the top of the function, because goto may not jump over one.
+func (f *function) declarations(mentioned []bool) (declarations []jen.Code) {
 	const perLine = 8
-	var declarations, names []jen.Code
-	var typ *jen.Statement
+	var fields, names []jen.Code
+	var last *variable
 	flush := func() {
-		if len(names) > 0 {
-			declarations, names = append(declarations, jen.Var().List(names...).Add(typ)), nil
+		switch {
+		case len(names) == 0:
+		case last.field != "":
+			fields = append(fields, jen.List(names...).Add(last.typ))
+		default:
+			declarations = append(declarations, jen.Var().List(names...).Add(last.typ))
 		}
+		names = nil
 	}
 	for _, v := range f.variables {
 		if v.typ == nil || !mentioned[v.number] {
 			continue
 		}
-		if v.typ != typ || len(names) == perLine {
+		if last != nil && (v.typ != last.typ || (v.field == "") != (last.field == "") || len(names) == perLine) {
 			flush()
 		}
-		names, typ = append(names, jen.Id(v.name)), v.typ
+		names, last = append(names, jen.Id(cmp.Or(v.field, v.name))), v
 	}
-	flush()
-	return append(declarations, body...)
+	if flush(); fields != nil {
+		declarations = append(declarations, jen.Var().Id(structName).Struct(fields...))
+	}
+	return declarations
 }

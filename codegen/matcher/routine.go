@@ -14,6 +14,8 @@ type writer struct {
 	routine *match.Routine
 	// testOnly says that the function takes only the text and returns a bool.
 	testOnly bool
+	// inStruct says that the state of choices is kept in the fields of one struct.
+	inStruct bool
 
 	intType         *jen.Statement
 	i, start        *variable // the cursor, and where this attempt began
@@ -36,11 +38,22 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 		none: &label{purpose: "noMatch"}, useEngine: &label{purpose: "useTables"},
 	}
 	w.start, w.cursor = w.variable("start", nil), w.variable("cursor", nil)
-	w.i, w.passed, w.count = w.int("i"), w.int("passed"), w.int("n")
+	w.i, w.passed, w.count = w.variable("i", w.intType), w.variable("passed", w.intType), w.variable("n", w.intType)
+	// The Go compiler's work grows with a function's variables times its
+	// branches, but it does not follow the fields of a struct.
+	const manyNodes = 200
+	w.inStruct = routine.Tree.Size() > manyNodes
 	return w
 }
 
-func (w *writer) int(name string) *variable { return w.variable(name, w.intType) }
+// int returns a new variable for a position or a count.
+func (w *writer) int(name string) *variable {
+	v := w.variable(name, w.intType)
+	if w.inStruct {
+		v.field, v.name = v.name, structName+"."+v.name
+	}
+	return v
+}
 
 // body returns the statements of the routine's function.
 func (w *writer) body() []jen.Code {

@@ -79,7 +79,9 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 	}
 	size, words := tree.Size(), p.words()
 	codable := !p.off[UseCode] && !tree.HasEmptyLoop() && size <= hugeTree
-	large := !codable || size > largeTree
+	// Tables leave the groups to a slow second pass, so they replace code that
+	// could be written only where it would be a long list of words.
+	large := !codable || size > largeTree && (p.groups == 1 || loops(tree) < size/32)
 
 	if len(words) > 0 && !p.off[UseDictionary] && (large || len(words) >= manyWords && p.groups == 1) {
 		p.dictionary(r, words)
@@ -187,6 +189,15 @@ func (p *planner) test() *match.Routine {
 		}
 	}
 	return code
+}
+
+func loops(tree *pattern.Node) (count int) {
+	tree.Walk(func(n *pattern.Node) {
+		if n.Op == pattern.Repeat {
+			count++
+		}
+	})
+	return count
 }
 
 // forks counts the places where code would branch on the text. A DFA has
