@@ -9,6 +9,16 @@ type successive struct {
 	cursor Cursor
 }
 
+// fromFirst starts at the first match, so that a text without one costs no
+// room for groups.
+func (re *Compiled) fromFirst(s string) successive {
+	start, _ := re.first(s)
+	if start < 0 {
+		return successive{from: len(s) + 1}
+	}
+	return successive{from: start}
+}
+
 // next returns the following match, or -1.
 func (m *successive) next(re *Compiled, s string, groups []int) (start, end int) {
 	for m.from <= len(s) {
@@ -135,9 +145,9 @@ func (re *Compiled) FindAllSubmatchIndex(b []byte, n int) [][]int {
 //
 //go:noinline
 func (re *Compiled) FindAllStringSubmatchIndex(s string, n int) (all [][]int) {
-	var matches successive
+	matches := re.fromFirst(s)
 	store := rows[int]{width: 2 * len(re.Names)}
-	for len(all) != n {
+	for len(all) != n && matches.from <= len(s) {
 		groups := store.take()
 		if start, _ := matches.next(re, s, groups); start < 0 {
 			break
@@ -164,7 +174,10 @@ func (re *Compiled) FindAllStringSubmatch(s string, n int) (all [][]string) {
 }
 
 func eachGroupText[T string | []byte](re *Compiled, s string, n int, cut func(start, end int) T, deliver func([]T)) {
-	var matches successive
+	matches := re.fromFirst(s)
+	if matches.from > len(s) {
+		return
+	}
 	groups := make([]int, 2*len(re.Names))
 	store := rows[T]{width: len(re.Names)}
 	for found := 0; found != n; found++ {

@@ -71,7 +71,11 @@ func locate(source string, fault *syntax.Error) int {
 		at += i
 		places = append(places, at)
 	}
-	i := sort.Search(len(places), func(i int) bool { return fails(source[:places[i]+len(fault.Expr)], fault.Code) })
+	reach := len(fault.Expr)
+	if fault.Code == syntax.ErrInvalidPerlOp {
+		reach += len("<x") // cut any shorter, a good (?P<name> has this fault too
+	}
+	i := sort.Search(len(places), func(i int) bool { return fails(source[:min(places[i]+reach, len(source))], fault.Code) })
 	if i == len(places) {
 		return max(0, strings.LastIndex(source, fault.Expr))
 	}

@@ -1,0 +1,111 @@
+package regex
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/lower/matcher"
+)
+
+var (
+	seed  = flag.Uint64("seed", 1, "seed of the random patterns")
+	scale = flag.Int("scale", 1, "multiplies the number of random patterns")
+)
+
+var (
+	pieces = strings.Fields(`x x x y y z xy yx xyz xxy k S ß 语 1 , \n [xy] [x-z] [yz1] [^x] [^,\n] [^xy] . . (?s:.)
+		\d \w \S \s \pL [ßж] [x语] \x{FFFD} (?:)`)
+	anchors = strings.Fields(`^ $ \b \b \B (?m:^) (?m:$)`)
+	repeats = strings.Fields(`* * * + + + ? ? *? *? +? ?? {2} {3} {0} {0,2} {1,2} {2,5} {2,} {0,3}? {2,}? {1,30} {0,30}? {6,}`)
+	openers = strings.Fields(`( ( ( (?: (?: (?i:`)
+)
+
+type patternMaker struct{ *rand.Rand }
+
+func (m patternMaker) oneOf(choices []string) string { return choices[m.IntN(len(choices))] }
+
+func (m patternMaker) choice(depth int) string {
+	branches := []string{m.row(depth)}
+	for m.IntN(3) == 0 {
+		branches = append(branches, m.row(depth))
+	}
+	if m.IntN(12) == 0 {
+		branches[m.IntN(len(branches))] = ""
+	}
+	return strings.Join(branches, "|")
+}
+
+func (m patternMaker) row(depth int) (row string) {
+	for range 1 + m.IntN(3) {
+		if m.IntN(12) == 0 {
+			row += m.oneOf(anchors)
+		}
+		if depth > 0 && m.IntN(3) == 0 {
+			row += m.oneOf(openers) + m.choice(depth-1) + ")"
+		} else {
+			row += m.oneOf(pieces)
+		}
+		if m.IntN(2) == 0 {
+			row += m.oneOf(repeats)
+		}
+	}
+	return row
+}
+
+// patterns returns n patterns; some are anchored, as those get routines of their own.
+func (m patternMaker) patterns(n int) (examples []example) {
+	frames := []string{"%s", "%s", "%s", "(?:%s)z", "^(?:%s)", "(?:%s)$", "^(?:%s)$"}
+	for len(examples) < n**scale {
+		pattern := fmt.Sprintf(m.oneOf(frames), m.choice(m.IntN(4)))
+		if _, err := regexp.Compile(pattern); err == nil && len(pattern) < 70 {
+			examples = append(examples, example{pattern: pattern})
+		}
+	}
+	return examples
+}
+
+func TestRandomPatterns(t *testing.T) {
+	s := newSuite(t)
+	s.add(patternMaker{rand.New(rand.NewPCG(*seed, 1))}.patterns(150))
+	s.run()
+	s.Vet()
+}
+
+// TestEachOptimizationIsOptional leaves out each pass and technique in turn,
+// and then enough of them to force each strategy and each kernel.
+func TestEachOptimizationIsOptional(t *testing.T) {
+	settings := [][]string{
+		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton},
+		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer},
+		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer, matcher.UseMemo},
+		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseRunFilter},
+		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter},
+		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter, matcher.UseRunFilter},
+	}
+	for _, name := range matcher.Techniques {
+		settings = append(settings, []string{name})
+	}
+	for pass := range passExamples {
+		settings = append(settings, []string{pass})
+	}
+	s := newSuite(t)
+	for _, off := range settings {
+		name := strings.Join(off, " ")
+		var key [32]byte
+		copy(key[:], fmt.Sprint(*seed, len(name), name))
+		s.add(append(patternMaker{rand.New(rand.NewChaCha8(key))}.patterns(8), examplesOf(showcase(off)...)...), off...)
+	}
+	s.run()
+}
+
+// showcase returns patterns on which leaving out the named things makes a difference.
+func showcase(off []string) (patterns []string) {
+	for _, name := range off {
+		patterns = append(append(patterns, passExamples[name]...), techniqueExamples[name]...)
+	}
+	return patterns
+}

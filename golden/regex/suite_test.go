@@ -1,0 +1,80 @@
+package regex
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/hir"
+)
+
+// example is a pattern, and texts that must be tried on it.
+type example struct {
+	pattern string
+	texts   []string
+}
+
+func examplesOf(patterns ...string) (examples []example) {
+	for _, pattern := range patterns {
+		examples = append(examples, example{pattern: pattern})
+	}
+	return examples
+}
+
+// suite is a program that compares packages of generated regexes with regexp.
+type suite struct {
+	*harness.Module
+	t        *testing.T
+	packages []string
+}
+
+func newSuite(t *testing.T) *suite {
+	s := &suite{Module: harness.New(t, nil), t: t}
+	s.Copy("compare", "testdata/compare")
+	return s
+}
+
+// add generates a package with the given passes and techniques off, checking
+// the HIR at every stage. It returns the lowered program.
+func (s *suite) add(examples []example, off ...string) (lowered *hir.Program) {
+	s.t.Helper()
+	dir := fmt.Sprint("p", len(s.packages))
+	s.packages = append(s.packages, dir)
+	var rules, cases strings.Builder
+	for i, e := range examples {
+		fmt.Fprintf(&rules, "regex r%d = %q\n", i, e.pattern)
+		fmt.Fprintf(&cases, "{Regex: r%d, Texts: %#v},\n", i, e.texts)
+	}
+	s.Write(dir+"/all.rules", rules.String())
+	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.Run(%q, []compare.Case{\n%s}) }\n",
+		dir, harness.ModulePath+"/compare", fmt.Sprint("without ", off), &cases))
+	options := pipeline.Options{Off: map[string]bool{}, TraceHIR: func(stage string, program *hir.Program) {
+		lowered = program
+		for _, matcher := range program.Files[0].Matchers {
+			if err := matcher.Check(); err != nil {
+				s.t.Errorf("%q after %s: %v", matcher.Regex.Pattern.Source, stage, err)
+			}
+		}
+	}}
+	for _, name := range off {
+		options.Off[name] = true
+	}
+	if problems := s.TryGenerate(dir, options); len(problems) > 0 {
+		s.t.Fatal(s.Messages(problems))
+	}
+	return lowered
+}
+
+// run fails the test on any difference from regexp.
+func (s *suite) run(buildFlags ...string) {
+	s.t.Helper()
+	var imports, calls strings.Builder
+	for _, dir := range s.packages {
+		fmt.Fprintf(&imports, "import %q\n", harness.ModulePath+"/"+dir)
+		fmt.Fprintf(&calls, "ok = %s.Run() && ok\n", dir)
+	}
+	s.Write("main.go", fmt.Sprintf("package main\nimport \"os\"\n%sfunc main() {\nok := true\n%sif !ok { os.Exit(1) }\n}\n", &imports, &calls))
+	s.Go(append(append([]string{"run", "-gcflags=" + harness.ModulePath + "/...=-dwarf=false"}, buildFlags...), ".")...)
+}

@@ -1,0 +1,120 @@
+// Package compare holds generated regexes against package regexp.
+package compare
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"unicode"
+
+	"example.com/scratch/internal/rulegen"
+)
+
+// Case is a generated regex, and texts to try besides those made from its pattern.
+type Case struct {
+	Regex rulegen.Regex
+	Texts []string
+}
+
+// Run prints the first difference for each case, and reports whether there was none.
+func Run(name string, cases []Case) bool {
+	ok := true
+	for i, c := range cases {
+		want := regexp.MustCompile(c.Regex.String())
+		for _, text := range append(c.Texts, texts(rand.New(rand.NewPCG(uint64(i), 7)), want.String())...) {
+			if difference := differ(c.Regex, want, text); difference != "" {
+				fmt.Printf("%s: %.200q on %.200q: %.300s\n", name, want, text, difference)
+				ok = false
+				break
+			}
+		}
+	}
+	return ok
+}
+
+func differ(got rulegen.Regex, want *regexp.Regexp, text string) (difference string) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			difference = fmt.Sprint("panic: ", fault)
+		}
+	}()
+	first, all := want.FindStringSubmatchIndex(text), want.FindAllStringSubmatchIndex(text, -1)
+	if got.MatchString(text) != (first != nil) {
+		return fmt.Sprint("MatchString, want ", first != nil)
+	}
+	if groups := got.AppendGroups(nil, text); !reflect.DeepEqual(groups, first) {
+		return fmt.Sprint("AppendGroups = ", groups, ", want ", first)
+	}
+	if groups := got.FindAllStringSubmatchIndex(text, -1); !reflect.DeepEqual(groups, all) {
+		return fmt.Sprint("FindAllStringSubmatchIndex = ", groups, ", want ", all)
+	}
+	for start, end := range got.Spans(text) {
+		if len(all) == 0 || start != all[0][0] || end != all[0][1] {
+			return fmt.Sprint("Spans gives ", start, end, " where these remain: ", all)
+		}
+		all = all[1:]
+	}
+	if len(all) > 0 {
+		return fmt.Sprint("Spans leaves out ", all)
+	}
+	return ""
+}
+
+var fillers = []string{"x", "y", "z", "K", "1", " ", ",", "\n", "ß", "ж", "语", "𝛑", "\u212a", "ſ", "\ufffd", "\xfe", "\xa9", "\xe8\xaf"}
+
+// texts joins matches, pieces of matches and fillers, some long enough for a vector loop.
+func texts(r *rand.Rand, pattern string) []string {
+	tree, _ := syntax.Parse(pattern, syntax.Perl)
+	prog, _ := syntax.Compile(tree.Simplify())
+	all := []string{""}
+	for range 80 {
+		var text strings.Builder
+		for range 1 + r.IntN(1+r.IntN(6)) {
+			match := wander(r, prog)
+			switch r.IntN(8) {
+			case 0:
+				text.WriteString(match[:r.IntN(len(match)+1)])
+			case 1:
+				text.WriteString(match[r.IntN(len(match)+1):])
+			case 2:
+				text.WriteString(fillers[r.IntN(len(fillers))])
+			case 3:
+				text.WriteString(strings.Repeat(fillers[r.IntN(len(fillers))], r.IntN(90)))
+			default:
+				text.WriteString(match)
+			}
+		}
+		all = append(all, text.String())
+	}
+	return all
+}
+
+// wander returns the text along a random path through prog.
+func wander(r *rand.Rand, prog *syntax.Prog) string {
+	var text []rune
+	eagerness := 2 + r.IntN(2)*r.IntN(20)
+	for pc, steps := uint32(prog.Start), 0; steps < 2000; steps++ {
+		in := prog.Inst[pc]
+		pc = in.Out
+		switch {
+		case in.Op == syntax.InstMatch || in.Op == syntax.InstFail:
+			return string(text)
+		case in.Op == syntax.InstAlt && r.IntN(eagerness) == 0:
+			pc = in.Arg
+		case len(in.Rune) == 1 && syntax.Flags(in.Arg)&syntax.FoldCase != 0 && r.IntN(2) == 0:
+			text = append(text, unicode.SimpleFold(in.Rune[0]))
+		case len(in.Rune) == 1:
+			text = append(text, in.Rune[0])
+		case len(in.Rune) > 1:
+			char := []rune(fillers[r.IntN(len(fillers))])[0]
+			if !in.MatchRune(char) {
+				char = in.Rune[r.IntN(len(in.Rune))]
+			}
+			text = append(text, char)
+		}
+	}
+	return string(text)
+}

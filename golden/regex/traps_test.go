@@ -1,0 +1,64 @@
+package regex
+
+import (
+	"strings"
+	"testing"
+)
+
+// traps are patterns on which a plausible optimization gives a wrong answer.
+var traps = []example{
+	{`x+y`, []string{"y", "xxy"}},
+	{`(x){2,3}(x?)y`, []string{"xxxy", "xxxxxy"}},
+	{`\w*\b1`, []string{"x 1", "x1"}},
+	{`x\w*\B1`, []string{"x111"}},
+	{`^(?:\d{2,3}){2}$`, []string{"1234", "12345"}},
+	{`(?:|x)y`, []string{"xy"}},
+	{`(?:x??|z|k)y`, []string{"xy", "zy"}},
+	{`(?:(x)|(y)|z)+`, []string{"xyz", "zyx"}},
+	{`(?:(x)1|(x)2|x)*3`, []string{"x1x2x3", "x2x13"}},
+	{`(?:(?:(x)|y)+?(z)?){2}k`, []string{"xyzyk", "yxyk"}},
+	{`(x*?)(y)?x{2}$`, []string{"xxxyx", "xxxx"}},
+	{`(|x)+`, []string{"xx"}},
+	{`(?:x*|y)*?z`, []string{"xyxz"}},
+	{`(x){0}(y)`, []string{"xy"}},
+	{`(?:\w+ )?\w{1,2} !`, []string{"xyz xy !", "xyz !"}},
+	{`.*kk`, []string{"kk\nkkk"}},
+	{`(?i)mask`, []string{"MAſ\u212a"}},
+	{`[^ß]{2,}ß`, []string{"语ß", "\xc3\xc3ß"}},
+	{`\x{FFFD}`, []string{"语\xaf", "\xe8\xaf"}},
+	{`\B`, []string{"语语", "x\x80"}},
+	{`(?m)^x|y$`, []string{"x\nxy\ny"}},
+	{`\bx`, []string{"xx x"}},
+	{`[^\x00-\x{10FFFF}]|x`, []string{"x"}},
+	{`,[^,]{1,40}? !`, []string{", ! !", "," + strings.Repeat("语", 40) + " !", "," + strings.Repeat("语", 41) + " !"}},
+	{"`*/\n// %d\"\\x00\u2028\ufeff", nil},
+	{strings.Repeat(`(x)?(y|z)`, 12), nil},
+	{`^` + strings.Repeat(`(?:(\d+)\.|x+?,)*-`, 24) + `$`, nil},
+	{wordList(150, 16), nil},
+	{`(` + wordList(900, 3) + `)\b`, nil},
+}
+
+// hostile patterns come with long texts that would take for ever without the
+// handover to tables, or that outgrow the stack of choices and the memo.
+var hostile = []example{
+	{`^(x+y?)+$`, []string{strings.Repeat("x", 50_000) + "!"}},
+	{`(.*)x(.*)y(.*)z`, []string{"z" + strings.Repeat("xy", 20_000) + "\nxyz\nxyz"}},
+	{`\d[a-z]*xy|q`, []string{strings.Repeat("xy", 30_000)}},
+	{`(?:x?){30}x{30}y`, []string{strings.Repeat("x", 5000) + "y"}},
+	{`^(?:(x)|(y)|xy)*z$`, []string{strings.Repeat("xy", 300) + "z", strings.Repeat("xy", 30_000) + "z"}},
+	{`(?:\pL+ ?)+,[xy]{12}1`, []string{strings.Repeat("жж ", 10_000) + "\nж,xxxxxxyyyyyy1"}},
+}
+
+func TestTraps(t *testing.T) {
+	examples := append(traps[:len(traps):len(traps)], hostile...)
+	for _, examplesByName := range []map[string][]string{passExamples, techniqueExamples} {
+		for _, patterns := range examplesByName {
+			examples = append(examples, examplesOf(patterns...)...)
+		}
+	}
+	s := newSuite(t)
+	s.add(examples)
+	s.run()
+	s.run("-tags=purego")
+	s.Vet()
+}
