@@ -16,7 +16,7 @@ type node struct {
 
 func TestFull(t *testing.T) {
 	names := Names{decision(1): "Allow"}
-	loop := &node{Verdict: 1}
+	loop := &node{Verdict: 1, at: time.Unix(0, 0).UTC()}
 	loop.next = loop
 	for want, value := range map[string]any{
 		`nil`:                    (*node)(nil),
@@ -28,7 +28,7 @@ func TestFull(t *testing.T) {
 		`1m30s`:                  90 * time.Second,
 		`down`:                   errors.New("down"),
 		`{"a": [], "b": [true]}`: map[string]any{"b": []bool{true}, "a": []int(nil)},
-		`{Verdict: Allow, at: 0001-01-01T00:00:00Z, next: …}`: loop,
+		`{Verdict: Allow, at: 1970-01-01T00:00:00Z, next: …}`: loop,
 	} {
 		if got := names.Full(value); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -99,6 +99,7 @@ func TestRule(t *testing.T) {
 		{runRule(echo[[][]int], false, "[[3],[4]]", "xs"), "[[3], [4]]"},
 		{runRule(echo[time.Time], false, `"2026-01-31 09:00:00.5+0530"`+"\n"+`"2026-01-31"`, "t"),
 			"2026-01-31T09:00:00.5+05:30\n" + `line 2: t: got "2026-01-31", want a time with its zone, such as "2026-01-31T09:00:00Z"`},
+		{runRule(func(t ticket) (time.Duration, error) { return t.wait, nil }, false, `{"wait":1500}`, "t"), "1.5µs"},
 		{runRule(echo[[1]int], false, "[1,2]", "xs"), "line 1: xs: got 2 elements, want at most 1"},
 		{runRule(func() (float64, error) { return math.NaN(), nil }, true, "unread"), `{"result":"NaN","text":"NaN"}`},
 		{runRule(divide, false, `{"a":6}`+"\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
