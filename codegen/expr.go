@@ -35,8 +35,12 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 		}
 		return jen.Op(x.Op.String()).Add(e.operand(x.X))
 	case *hir.Binary:
+		left := e.side(x.X, x.Op.Precedence())
+		if _, constant := x.X.(*hir.Const); constant && (x.Op == token.SHL || x.Op == token.SHR) {
+			left = e.typed(x.X) // the count does not give it a type
+		}
 		// All of Go's binary operators group from the left.
-		return e.side(x.X, x.Op.Precedence()).Op(x.Op.String()).Add(e.side(x.Y, x.Op.Precedence()+1))
+		return left.Op(x.Op.String()).Add(e.side(x.Y, x.Op.Precedence()+1))
 	case *hir.Logical:
 		return e.logical(x)
 	case *hir.Select:

@@ -126,11 +126,11 @@ type Elem struct {
 	Key, Value Expr
 }
 
-// In reports whether X, which is cheap to repeat, is one of Values.
+// In reports whether X is one of Values.
 type In struct {
 	X      Expr
 	Type   types.Type
-	Values []*Const // distinct
+	Values []*Const // distinct, and not empty; other nodes may share them
 	Name   string   // of the list in the source, or ""
 }
 

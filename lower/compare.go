@@ -2,8 +2,6 @@ package lower
 
 import (
 	"go/token"
-	"go/types"
-	"slices"
 	"time"
 
 	"github.com/rulegen/rulegen/hir"
@@ -28,22 +26,17 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	case kind != ir.KindOf(e.Y.Type()):
 		return f.compareMixed(e)
 	}
-	sides := portable(e.X, e.Y)
-	operands := f.notAllConstant(f.values(sides...), sides[0])
-	if same(operands[0], operands[1]) { // x == x is fine, but linters take it for a slip
-		operands[0] = f.save(operands[0], sides[0])
+	operands := f.notAllConstant(f.values(e.X, e.Y), e.X)
+	// Linters take x == x for a slip, and lower(a) == lower(b) for strings.EqualFold, which it is not.
+	if same(operands[0], operands[1]) || changesCase(e.X) && changesCase(e.Y) {
+		operands[0] = f.save(operands[0], e.X)
 	}
 	return hir.Op(operands[0], e.Op, operands[1])
 }
 
-// portable gives integers of one type in 64 bits, if a constant among them needs that.
-func portable(operands ...ir.Expr) []ir.Expr {
-	if slices.ContainsFunc(operands, needs64Bits) {
-		for i, operand := range operands {
-			operands[i] = as64Bits(operand)
-		}
-	}
-	return operands
+func changesCase(e ir.Expr) bool {
+	call, ok := e.(*ir.Builtin)
+	return ok && (call.Func == ir.FuncLower || call.Func == ir.FuncUpper)
 }
 
 // compareMixed compares two of int64, uint64 and float64.
@@ -108,11 +101,10 @@ func (f *function) timeAdd(e *ir.TimeAdd) hir.Expr {
 }
 
 func (f *function) inRange(e *ir.InRange) hir.Expr {
-	operands := portable(e.X, e.Lo, e.Hi)
-	values := f.values(operands...)
-	x := f.variable(f.repeatable(values[0], operands[0]), operands[0])
+	values := f.values(e.X, e.Lo, e.Hi)
+	x := f.variable(f.repeatable(values[0], e.X), e.X)
 	if same(x, values[1]) || same(x, values[2]) {
-		x = f.save(x, operands[0])
+		x = f.save(x, e.X)
 	}
 	atMost := hir.Op(x, token.LEQ, values[2])
 	if lo, ok := hir.IntValue(values[1]); ok && lo == 0 && ir.KindOf(e.X.Type()) == ir.KindUnsigned {
@@ -124,24 +116,29 @@ func (f *function) inRange(e *ir.InRange) hir.Expr {
 // maxChain is the most constants that `in` tests one by one.
 const maxChain = 3
 
-func (f *function) inSet(e *ir.InSet) hir.Expr {
-	subject := e.X
-	if slices.ContainsFunc(e.Values, func(c *ir.Const) bool { return needs64Bits(c) }) {
-		subject = as64Bits(subject)
+// setValues lowers the constants of e. A long list may be named by many rules, so equal uses share the result.
+func (l *lowerer) setValues(e *ir.InSet) []*hir.Const {
+	if len(e.Values) == 0 {
+		return nil
 	}
-	x := f.variable(f.value(subject), subject)
+	if known := l.sets[&e.Values[0]]; len(known) == len(e.Values) {
+		return known
+	}
 	values := make([]*hir.Const, len(e.Values))
 	for i, c := range e.Values {
-		values[i] = &hir.Const{Value: c.Value, Type: subject.Type()}
-		if types.Identical(c.Typ, subject.Type()) {
-			values[i].Object = c.Object
-		}
+		values[i] = &hir.Const{Value: c.Value, Type: c.Typ, Object: c.Object}
 	}
+	l.sets[&e.Values[0]] = values
+	return values
+}
+
+func (f *function) inSet(e *ir.InSet) hir.Expr {
+	x, values := f.variable(f.value(e.X), e.X), f.setValues(e)
 	if len(values) > maxChain {
-		return &hir.In{X: x, Type: subject.Type(), Values: values, Name: e.Name}
+		return &hir.In{X: x, Type: e.X.Type(), Values: values, Name: e.Name}
 	}
 	if len(values) > 1 {
-		x = f.repeatable(x, subject)
+		x = f.repeatable(x, e.X)
 	}
 	var tests []hir.Expr
 	for _, value := range values {

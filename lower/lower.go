@@ -19,14 +19,18 @@ type Config struct {
 type lowerer struct {
 	pkg         *types.Package
 	config      Config
-	addressed   map[*ir.Var]bool    // the variables that Go code gets a pointer to
-	callers     map[*ir.Header]bool // whether a rule or rule set calls Go, once asked
-	callingLets map[*ir.Let]bool    // likewise for a let
+	addressed   map[*ir.Var]bool            // the variables that Go code gets a pointer to
+	callers     map[*ir.Header]bool         // whether a rule or rule set calls Go, once asked
+	callingLets map[*ir.Let]bool            // likewise for a let
+	sets        map[**ir.Const][]*hir.Const // lowered lists of constants, by their start
 }
 
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
-	l := &lowerer{pkg: source.Package, config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{}}
+	l := &lowerer{
+		pkg: source.Package, config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{},
+		sets: map[**ir.Const][]*hir.Const{},
+	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}

@@ -40,22 +40,14 @@ func needs64Bits(e ir.Expr) bool {
 
 // widened gives a constant that needs 64 bits in a type that always has them, and any other e as it is.
 func widened(e ir.Expr) ir.Expr {
-	if needs64Bits(e) {
-		return as64Bits(e)
+	if !needs64Bits(e) {
+		return e
 	}
-	return e
-}
-
-// as64Bits gives the integer e as an int64 or uint64.
-func as64Bits(e ir.Expr) ir.Expr {
-	node := *e.Base()
-	if node.Typ = ir.Int64; ir.KindOf(e.Type()) == ir.KindUnsigned {
-		node.Typ = ir.Uint64
+	wide := &ir.Const{Node: *e.Base(), Value: e.(*ir.Const).Value}
+	if wide.Typ = ir.Int64; ir.KindOf(e.Type()) == ir.KindUnsigned {
+		wide.Typ = ir.Uint64
 	}
-	if c, ok := e.(*ir.Const); ok {
-		return &ir.Const{Node: node, Value: c.Value}
-	}
-	return &ir.Convert{Node: node, X: e}
+	return wide
 }
 
 // fullWidth is the width of an int64 of which nothing is known.

@@ -25,13 +25,18 @@ const maxSwitch = 64
 func constantSets(program *hir.Program) {
 	functions := shared[*hir.Symbol]{}
 	for _, code := range program.Code() {
+		byList := map[**hir.Const]*hir.Symbol{} // spares reading a long list at each use
 		replaceExprs(code, func(e hir.Expr) hir.Expr {
 			in, ok := e.(*hir.In)
 			if !ok {
 				return e
 			}
-			set := &hir.In{X: &hir.Zero{Type: in.Type}, Values: in.Values}
-			return &hir.Call{Func: functions.get(code, set, func() *hir.Symbol { return setFunction(code, in) }), Args: []hir.Expr{in.X}}
+			list := &in.Values[0]
+			if byList[list] == nil {
+				set := &hir.In{X: &hir.Zero{Type: in.Type}, Values: in.Values}
+				byList[list] = functions.get(code, set, func() *hir.Symbol { return setFunction(code, in) })
+			}
+			return &hir.Call{Func: byList[list], Args: []hir.Expr{in.X}}
 		})
 	}
 }
