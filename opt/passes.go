@@ -16,6 +16,7 @@ type Pass struct {
 
 // Passes lists every pass in the order in which they run.
 var Passes = []Pass{
+	{Name: "star-of-star", IR: dropStarOfStar},
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
 	{Name: "expand-charsets", IR: onTrees(expandCharsets)},

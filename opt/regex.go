@@ -11,8 +11,10 @@ import (
 func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
 		for _, regex := range program.Regexes() {
-			if p := regex.Pattern; !p.Root.HasEmptyLoop() {
-				p.Full, p.Bare = change(p.Full), change(p.Bare)
+			for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
+				if !(*tree).HasEmptyLoop() {
+					*tree = change(*tree)
+				}
 			}
 		}
 	}

@@ -48,9 +48,9 @@ func (b *backtracker) search(p *program, s string, start int, anchored bool, gro
 
 // attempt returns the end of the preferred match at start, -1 or outOfMemory.
 func (b *backtracker) attempt(p *program, s string, start int, groups []int) int {
-	// Jobs and remembered words may each number this many: up to 12 bytes for
-	// each byte of text, and twice that while their slices grow.
-	room := len(s)/2 + 1<<14
+	// The jobs and the remembered words may each take 4 bytes for a byte of text.
+	mostJobs := max(len(s)/4, 1<<14)
+	mostWords := 2 * uint64(mostJobs)
 	b.jobs = append(b.jobs[:0], job{0, start})
 	for len(b.jobs) > 0 {
 		pc, i := b.jobs[len(b.jobs)-1].pc, b.jobs[len(b.jobs)-1].at
@@ -63,7 +63,7 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 			switch pc = int(in.next); in.op {
 			case opSplit:
 				bit := uint64(i-b.origin)*uint64(p.splits) + uint64(in.arg)
-				if bit/64 >= uint64(room) || len(b.jobs) >= room {
+				if bit/64 >= mostWords || len(b.jobs) >= mostJobs {
 					return outOfMemory
 				}
 				if alive = b.firstTry(int(bit/64), 1<<(bit%64)); alive {

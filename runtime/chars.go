@@ -65,11 +65,12 @@ func (c *Class) has(char rune) bool {
 	if at := uint(char) >> 3; at < uint(len(c.Low)) {
 		return c.Low[at]>>(char&7)&1 != 0
 	}
-	return inRanges(c.High, char)
+	_, _, ok := rangeOf(c.High, char)
+	return ok
 }
 
-// inRanges reports whether char is in one of the ascending ranges, given by both ends.
-func inRanges(ranges []rune, char rune) bool {
+// rangeOf returns the range that holds char, among ascending ranges given by both ends.
+func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 	lo, hi := 0, len(ranges)/2
 	for lo < hi {
 		switch middle := int(uint(lo+hi) / 2); {
@@ -78,25 +79,35 @@ func inRanges(ranges []rune, char rune) bool {
 		case char > ranges[2*middle+1]:
 			lo = middle + 1
 		default:
-			return true
+			return ranges[2*middle], ranges[2*middle+1], true
 		}
 	}
-	return false
+	return 0, 0, false
 }
 
 // Skip passes up to limit members from i on, or all if limit is negative. It
 // returns where it stopped and how many it passed.
 func (c *Class) Skip(s string, i, limit int) (end, count int) {
+	// Neighbouring characters are mostly in one range, so the last is tried first.
+	least, most := rune(1), rune(0)
 	for ; count != limit && uint(i) < uint(len(s)); count++ {
 		char, width := rune(s[i]), 1
 		switch {
 		case char < utf8.RuneSelf:
 		case char >= 0xC2 && char < 0xE0 && i+1 < len(s) && s[i+1]&0xC0 == 0x80:
 			char, width = char&0x1F<<6|rune(s[i+1]&0x3F), 2
+		case char > 0xE0 && char < 0xED && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80:
+			char, width = char&0x0F<<12|rune(s[i+1]&0x3F)<<6|rune(s[i+2]&0x3F), 3
 		default:
 			char, width = utf8.DecodeRuneInString(s[i:])
 		}
-		if !c.has(char) {
+		member := true
+		if at := uint(char) >> 3; at < uint(len(c.Low)) {
+			member = c.Low[at]>>(char&7)&1 != 0
+		} else if char < least || char > most {
+			least, most, member = rangeOf(c.High, char)
+		}
+		if !member {
 			break
 		}
 		i += width

@@ -107,7 +107,7 @@ func decodeNumbers(text string) (numbers []int32) {
 func newClass(ranges []rune) *Class {
 	var low [utf8.RuneSelf / 8]byte
 	for char := range rune(utf8.RuneSelf) {
-		if inRanges(ranges, char) {
+		if _, _, ok := rangeOf(ranges, char); ok {
 			low[char>>3] |= 1 << (char & 7)
 		}
 	}

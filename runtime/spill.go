@@ -15,8 +15,8 @@ func Full(stack []int, need int) bool { return cap(stack)-len(stack) < need }
 // would be out of proportion to s, and then an Engine must take over.
 func (sp *Spill) Grow(stack []int, need int, s string) []int {
 	const leastSize = 1 << 12
-	size := max(4*len(stack), len(stack)+need, leastSize)
-	if size > 2*len(s)+4*leastSize {
+	size := min(max(4*len(stack), len(stack)+need, leastSize), max(len(s), 4*leastSize))
+	if size < len(stack)+need {
 		return nil
 	}
 	if sp.loan == nil {
@@ -25,7 +25,8 @@ func (sp *Spill) Grow(stack []int, need int, s string) []int {
 	if cap(*sp.loan) < size {
 		*sp.loan = make([]int, size)
 	}
-	return append((*sp.loan)[:0], stack...)
+	// Room that an earlier, longer text left is not used, so that speed does not depend on history.
+	return append((*sp.loan)[:0:size], stack...)
 }
 
 // Release ends the use of the stack.

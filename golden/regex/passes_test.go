@@ -14,6 +14,7 @@ import (
 
 // passExamples holds patterns that each pass changes.
 var passExamples = map[string][]string{
+	"star-of-star":        {`^/([\w/]*)*x?$`},
 	"merge-charsets":      {`^(?:([x-z])|([1-3]))!`},
 	"merge-loops":         {`.*.*=`, `(?:x+)+y`},
 	"expand-charsets":     {`cat[ds]`, `(?i)1k`},
@@ -31,7 +32,7 @@ var passExamples = map[string][]string{
 var techniqueExamples = map[string][]string{
 	matcher.UseDictionary:  {wordList(120, 3)},
 	matcher.UseCode:        {`(x|xy)(z|yzz)?`},
-	matcher.UseAutomaton:   {`k(x*)*y`},
+	matcher.UseAutomaton:   {`k(x*y?)*z`},
 	matcher.UseDFA:         {`(?:x|xy|y)+\b,`},
 	matcher.UseMemo:        {`(x|xy|y)+,`},
 	matcher.UseRecognizer:  {`^\d{1,3}(?:,\d{3})*$`},

@@ -18,6 +18,7 @@ var traps = []example{
 	{`(?:(x)1|(x)2|x)*3`, []string{"x1x2x3", "x2x13"}},
 	{`(?:(?:(x)|y)+?(z)?){2}k`, []string{"xyzyk", "yxyk"}},
 	{`(x*?)(y)?x{2}$`, []string{"xxxyx", "xxxx"}},
+	{`(?:(x*)*(x?)y)+(x*)+x`, []string{"xxyxyxx", "yx"}},
 	{`(|x)+`, []string{"xx"}},
 	{`(?:x*|y)*?z`, []string{"xyxz"}},
 	{`(x){0}(y)`, []string{"xy"}},

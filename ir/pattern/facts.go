@@ -74,7 +74,7 @@ func (n *Node) HasChoice() bool {
 
 // HasEmptyLoop reports whether an unbounded loop has a body that can match
 // nothing. What such a loop prefers depends on the exact shape of regexp's
-// program, so it is never rewritten or turned into code.
+// program, so a tree that has one is not optimized or turned into code.
 func (n *Node) HasEmptyLoop() bool {
 	return n.Any(func(n *Node) bool { return n.Op == Repeat && n.Max == Unbounded && n.Subs[0].Nullable() })
 }

@@ -102,6 +102,8 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 	switch {
 	case len(words) > 0:
 		return "literal", "the pattern is only literal text"
+	case !tree.HasChoice() && r.NeedsEngine():
+		return "straight-line code", "no choice ever needs undoing; tables take over if failed attempts outrun the text"
 	case !tree.HasChoice():
 		return "straight-line code", "no choice ever needs undoing"
 	case r.NeedsEngine():
