@@ -52,6 +52,7 @@ func (s *ruleSet) tryIndexed(f *function) bool {
 func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 	var marks hir.Expr = hir.Nil
 	if words := x.Plan.MarkWords(); words > 0 {
+		f.emit(&hir.Comment{Text: "A bit for each literal, and for each rule that one may select."})
 		marks = f.define("marks", marksType, &hir.Composite{Type: marksType, Elems: []hir.Elem{{Key: hir.Int(words - 1), Value: hir.Int(0)}}})
 	}
 	readFacts := func(name string) *hir.Var {
@@ -269,7 +270,25 @@ func (x *indexed) reader() *hir.Symbol {
 			f.catching(func(hir.Expr) {}, func() { f.emit(hir.Set(target, factValue(key, f.value(e), e.Type()))) })
 		})
 	}
+	f.fn.Body = joinIfs(f.fn.Body)
 	return f.fn.Name
+}
+
+// joinIfs joins neighbours that have the same condition, which their bodies must not change.
+func joinIfs(body []hir.Stmt) (joined []hir.Stmt) {
+	var last *hir.If
+	for _, s := range body {
+		next, ok := s.(*hir.If)
+		switch {
+		case !ok || next.Guard || len(next.Else) > 0:
+			joined, last = append(joined, s), nil
+		case last != nil && same(last.Cond, next.Cond):
+			last.Then = joinIfs(append(last.Then, next.Then...))
+		default:
+			joined, last = append(joined, s), next
+		}
+	}
+	return joined
 }
 
 // factValue converts the value of a key's expression to the type of its field.

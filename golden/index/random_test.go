@@ -82,7 +82,8 @@ var (
 		`«Young(e.Customer)|Older(e.Customer, 1)|Older(e.Customer, 0)|big|not big|amount == 1|limit == 1»`,
 		`4 div e.Count «>|<=» 2`,
 	}
-	nudging = grammar{`e.Nudge(#)`, `nudged`}
+	nudging        = grammar{`e.Nudge(#)`, `nudged`}
+	changedByNudge = grammar{`e.Amount == «0|1|2»`, `«|not »e.Flag`, `«big|not big»`, `«|not »e.Flag`}
 )
 
 const preamble = `import "strings"

@@ -58,7 +58,8 @@ type Key struct {
 	Equivalent bool
 
 	term     *term
-	lastRule int // the last rule counted in Uses, plus 1
+	implies  []guard // of a Computed key: hold for good once the let has been computed
+	lastRule int     // the last rule counted in Uses, plus 1
 }
 
 // A Need says that a Text key contains, or a Tags key has as an element, one of some literals.

@@ -3,6 +3,7 @@ package cond
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -171,12 +172,25 @@ func strongest(lists [][]Literal) [][]Literal {
 		return cmp.Or(min(shortest(b), rare)-min(shortest(a), rare), len(a)-len(b), shortest(b)-shortest(a))
 	})
 	lists = slices.CompactFunc(lists, slices.Equal)
-	lists = lists[:min(len(lists), maxNeeds)]
+	kept := lists[:0]
+	for _, list := range lists {
+		if len(kept) < maxNeeds && !slices.ContainsFunc(kept, func(stronger []Literal) bool { return implies(stronger, list) }) {
+			kept = append(kept, list)
+		}
+	}
+	lists = kept
 	// A single byte is in most texts, so it is looked for only if there is nothing better.
 	for len(lists) > 1 && shortest(lists[len(lists)-1]) == 1 {
 		lists = lists[:len(lists)-1]
 	}
 	return lists
+}
+
+// implies reports whether each of a few literals has one of others in it.
+func implies(literals, others []Literal) bool {
+	return len(literals) <= maxSpellings && !slices.ContainsFunc(literals, func(l Literal) bool {
+		return !slices.ContainsFunc(others, func(other Literal) bool { return strings.Contains(l.Text, other.Text) })
+	})
 }
 
 func shortest(list []Literal) int {

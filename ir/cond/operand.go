@@ -171,7 +171,6 @@ func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *s
 		return nil, nil
 	}
 	for i, arg := range call.Args {
-		// The body would read an earlier argument's fields after the call, yet share its term.
 		if !types.Identical(arg.Type(), rule.Params[i].Type) || d.summaries.of(arg).callsGo {
 			return nil, nil
 		}
@@ -216,7 +215,14 @@ func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
 		d.epoch += d.epochStep
 	}
 	t := d.intern(ref)
-	h.require(guard{d.key(t, Computed), true, true})
+	isNew := d.keys[keyName{t, Computed}] == nil
+	key := d.key(t, Computed)
+	if isNew && d.epochStep == 0 { // only outcomes need this
+		var own hazards
+		d.operand(ref.Let.Value, nil, &own)
+		key.implies = slices.DeleteFunc(slices.Clone(own.guards), func(g guard) bool { return !g.reached || d.callsGo && g.key.term.mutable })
+	}
+	h.require(guard{key, true, true})
 	return t
 }
 

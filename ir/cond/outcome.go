@@ -170,7 +170,7 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 			w.acts = append(w.acts, intersect(reach, single(g.key, broken))...)
 		}
 		if always && g.reached {
-			w.passed = append(w.passed, g)
+			w.passed = append(append(w.passed, g), g.key.implies...)
 		}
 	}
 	if unforeseen {

@@ -18,9 +18,11 @@ type Cursor struct {
 	index   *Index
 	rows    [MaxViews]uint16
 	streams [MaxGroups]stream
-	word    int    // the first word of marks that may hold a waiting clause
+	word    uint32 // the waiting clauses that are marked lie in the words of marks from here
+	endWord uint32 // up to here
 	clause  uint32 // clauses before this one are behind the cursor
 	rule    int    // and so are rules before this one
+	taken   uint32 // 1 plus the stream whose head Next has looked at, or 0
 }
 
 // A stream is the part of one cell that has not been tried.
@@ -54,11 +56,8 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	for i := range streams {
 		c.settle(&streams[i])
 	}
-	if len(x.Waiting) > 0 {
-		c.word = x.literalWords()
-		x.wake(marks[:c.word], marks[c.word:])
-	} else {
-		c.word = len(marks)
+	if c.taken = 0; len(x.Waiting) > 0 {
+		c.wake(marks)
 	}
 }
 
@@ -75,12 +74,17 @@ func (x *Index) firstBlock(lo, hi, clause uint32) uint32 {
 }
 
 // wake marks the clauses that are filed under the literals found.
-func (x *Index) wake(found, waiting []uint64) {
+func (c *Cursor) wake(marks []uint64) {
+	x := c.index
+	found := marks[:x.literalWords()]
+	c.word, c.endWord = math.MaxUint32, 0
 	for i, word := range found {
 		for ; word != 0; word &= word - 1 {
 			literal := i*64 + bits.TrailingZeros64(word)
 			for _, j := range x.Wakes[x.WakeStart[literal]:x.WakeStart[literal+1]] {
-				waiting[j/64] |= 1 << (j % 64)
+				at := uint32(len(found)) + j/64
+				marks[at] |= 1 << (j % 64)
+				c.word, c.endWord = min(c.word, at), max(c.endWord, at+1)
 			}
 		}
 	}
@@ -113,38 +117,43 @@ func (c *Cursor) Next(marks []uint64) int {
 	x := c.index
 	streams := c.streams[:len(x.Groups)]
 	for {
+		// The last head is dropped only now, as the caller often needs no other.
+		if from := int(c.taken) - 1; from == MaxGroups {
+			marks[c.word] &= marks[c.word] - 1
+		} else if from >= 0 {
+			streams[from].hits &= streams[from].hits - 1
+			c.settle(&streams[from])
+		}
+
 		// The earliest head and its stream are found as one number, with no branch.
 		earliest := uint64(c.firstWaiting(marks))<<32 | MaxGroups
 		for i := range streams {
 			earliest = min(earliest, uint64(streams[i].head)<<32|uint64(i))
 		}
-		clause, from := uint32(earliest>>32), uint32(earliest)
+		clause := uint32(earliest >> 32)
 		if clause == exhausted {
+			c.taken = 0
 			return -1
 		}
-		// A clause that is returned stays at the head of its stream, as the
-		// caller often needs no other. The next call finds it to be behind.
+		c.taken = uint32(earliest) + 1
 		header := x.Clauses[clause]
 		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Clauses[clause+1:][:header%changesBit], marks) {
 			c.clause, c.rule, c.Stale = clause+1, rule+1, header&changesBit != 0
 			return rule
 		}
-		if from == MaxGroups {
-			marks[c.word] &= marks[c.word] - 1
-		} else {
-			streams[from].hits &= streams[from].hits - 1
-			c.settle(&streams[from])
-		}
 	}
 }
 
 // firstWaiting returns the first clause that a literal selected, or exhausted.
+// These clauses count as stream number MaxGroups.
 func (c *Cursor) firstWaiting(marks []uint64) uint32 {
-	for ; c.word < len(marks); c.word++ {
-		if word := marks[c.word]; word != 0 {
-			return c.index.Waiting[(c.word-c.index.literalWords())*64+bits.TrailingZeros64(word)]
+	for at := c.word; at < c.endWord; at++ {
+		if word := marks[at]; word != 0 {
+			c.word = at
+			return c.index.Waiting[(int(at)-c.index.literalWords())*64+bits.TrailingZeros64(word)]
 		}
 	}
+	c.endWord = 0
 	return exhausted
 }
 
