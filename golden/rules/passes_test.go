@@ -6,7 +6,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/hir"
 )
 
 // passes are those over expressions and rule sets.
@@ -39,4 +41,19 @@ func TestEachPassHasItsEffect(t *testing.T) {
 		}
 	}
 	harness.GoldenFolder(t, "testdata/golden/passes", diffs)
+}
+
+func TestHIRIsPrintable(t *testing.T) {
+	t.Parallel()
+	m := harness.New(t, nil)
+	m.Copy("shop", "testdata/cases/shop")
+	var listing strings.Builder
+	m.TryGenerate("shop", pipeline.Options{TraceHIR: func(stage string, program *hir.Program) {
+		if stage == "lower" {
+			for _, code := range program.Code() {
+				listing.WriteString(code.String() + "\n")
+			}
+		}
+	}})
+	harness.Golden(t, "testdata/golden/shop.hir", listing.String())
 }

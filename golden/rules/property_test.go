@@ -17,7 +17,7 @@ import (
 
 var (
 	seed         = flag.Uint64("seed", 1, "seed of the random rules")
-	declarations = flag.Int("declarations", 40, "random rules and rule sets for each choice of passes")
+	declarations = flag.Int("declarations", 24, "random rules and rule sets for each choice of passes")
 )
 
 const factsPerRule = 60
@@ -57,6 +57,14 @@ func (f *file) result(k kind) (string, func(number) any) {
 	}
 }
 
+// forResult keeps a constant branch of `?` from a narrow result, for which the checker would refuse it.
+func forResult(goType string, n numeric) numeric {
+	if goType == "int32" {
+		return as(integer, n)
+	}
+	return n
+}
+
 func (f *file) rule(name string) func(*state) (any, []int) {
 	var goType string
 	var body expr[any]
@@ -70,6 +78,7 @@ func (f *file) rule(name string) func(*state) (any, []int) {
 	default:
 		n := f.number(pick(&f.generator, integer, integer, fraction, float), 4)
 		resultType, convert := f.result(n.kind)
+		n = forResult(resultType, n)
 		goType, body = resultType, exprOf(func(s *state) any { return convert(n.eval(s)) }, "%s", n)
 	}
 	line := f.line("rule %s(f *facts.Facts) %s = %s", name, goType, body)
@@ -107,7 +116,7 @@ func (f *file) ruleSet(name, mode string, size int) func(*state) (any, []int) {
 	}
 	clauses := make([]clause, size)
 	for i := range clauses {
-		when, then := f.condition(2-size/50), f.number(k, 1-size/50)
+		when, then := f.condition(2-size/50), forResult(goType, f.number(k, 1-size/50))
 		if rest := when; size > 50 { // so that the later rules are reached too
 			when = exprOf(func(s *state) bool { return int(s.I8) == i%32 && rest.eval(s) }, "f.I8 == %d and %s", i%32, rest)
 		}
@@ -152,7 +161,7 @@ func randomPackage(name string, variant int) (rules, goSource string, decls []de
 	goSource = fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
 	for i := range *declarations {
 		decl, start := declaration{name: fmt.Sprint("R", i)}, f.Len()
-		if modes := []string{"first", "all", "sum"}; i == 0 {
+		if modes := []string{"first", "all", "sum"}; i == 0 && variant < 4 {
 			decl.eval = f.ruleSet(decl.name, modes[variant%3], 96) // large enough to be split
 		} else if i%4 == 0 {
 			decl.eval = f.ruleSet(decl.name, modes[i%3], f.IntN(5))

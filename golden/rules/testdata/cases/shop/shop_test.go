@@ -3,6 +3,7 @@ package shop
 import (
 	"errors"
 	"reflect"
+	"strconv"
 	"testing"
 	"time"
 
@@ -42,6 +43,7 @@ func TestResults(t *testing.T) {
 		{of(Types(1)), "uint8 float64 time.Duration shop.Tier uint8"},
 		{of(Build("n")), &Verdict{"n", []string{"a", "n"}, map[string]any{"n": 2.5}, &Audit{"me"}}},
 		{of(Ticks(Meter{})), []int{5, 2}},
+		{of(Root(6.25)), 3},
 		{of(Outer("?")), Cents(120)},
 		{of(Rate(1, true)), 0.1},
 		{of(Rate(3, true)), 0.5},
@@ -91,5 +93,12 @@ func TestNoAllocation(t *testing.T) {
 		Rate(3, false)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestAnIntConstantOfOver32Bits(t *testing.T) {
+	n, err := Large()
+	if fits := strconv.IntSize == 64; fits && int64(n) != 5e9 || fits == errors.Is(err, rulegen.ErrOverflow) {
+		t.Errorf("got %d, %v", n, err)
 	}
 }
