@@ -1,0 +1,7 @@
+// Package rulegen supports the code that rulegen generates, and uses only the
+// standard library.
+//
+// Programs use [Regex], which every generated regex satisfies; [Fired], which
+// Explain functions return; and [Error] with its causes, for errors.As and
+// errors.Is. Everything else is for generated code, and changes with the generator.
+package rulegen
