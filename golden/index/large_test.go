@@ -9,6 +9,7 @@ import (
 
 	"github.com/rulegen/rulegen/codegen/indextable"
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
@@ -121,5 +122,33 @@ func TestTablesGrowLinearly(t *testing.T) {
 		if perRule := size / len(set.Clauses); perRule > 160 {
 			t.Errorf("%s takes %d bytes a rule", set.Name, perRule)
 		}
+	}
+}
+
+func TestLongListsAreNotCopiedForEachRule(t *testing.T) {
+	const values, rules = 5000, 500
+	var source strings.Builder
+	source.WriteString("const Shops = [")
+	for i := range values {
+		fmt.Fprintf(&source, `"shop%d", `, i)
+	}
+	source.WriteString("]\nruleset Listed(e *Event) all int {\n")
+	for i := range rules {
+		fmt.Fprintf(&source, "when e.Shop in Shops and e.Shop != \"shop%d\" and e.Region == %[1]d then 1\n", i)
+		fmt.Fprintf(&source, "when e.Shop + \"%d\" in Shops then 2\n", i)
+	}
+	m := harness.New(t, map[string]string{"large/large.rules": source.String() + "}\n"})
+	m.Copy("large", "testdata/large")
+	description, size := cond.Timeline(ruleSets(t, m, "large")[0], new(cond.Summaries)), 0
+	for _, key := range description.Keys {
+		size += len(key.Bounds)
+	}
+	for rule := range 2 * rules {
+		for _, test := range description.Holds(rule)[0].Tests {
+			size += len(test.Set)
+		}
+	}
+	if size > values*rules/2 {
+		t.Errorf("the description holds %d bounds and spans", size)
 	}
 }

@@ -42,6 +42,9 @@ type describer struct {
 	lets  map[*ir.Let]*letValue
 	lists map[listName]*values
 	texts []*values // those that wait for their key's bounds
+
+	seenLists      map[**ir.Const]bool // the long ones, by their first element
+	repeatedValues int
 }
 
 // Timeline describes set so that a key has one value throughout an evaluation:
@@ -61,6 +64,7 @@ func describe(set *ir.RuleSet, summaries *Summaries, epochStep int) *Description
 		keys:        map[keyName]*Key{},
 		lets:        map[*ir.Let]*letValue{},
 		lists:       map[listName]*values{},
+		seenLists:   map[**ir.Const]bool{},
 	}
 	d.changes = d.changesFacts
 	for _, clause := range set.Clauses {

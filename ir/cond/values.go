@@ -42,11 +42,27 @@ type listName struct {
 	count int
 }
 
+// Each use of a named list may cost as much as the list is long, though it adds one word to
+// the source. Once such uses have added up to maxRepeatedValues, the rest are boolean keys.
+const (
+	longList          = 64
+	maxRepeatedValues = 1 << 18
+)
+
 // oneOf describes `x in list`, or returns nil.
 func (d *describer) oneOf(x *term, list []*ir.Const) *values {
 	key := d.key(x.unconverted(), Value)
 	if key == nil || len(list) == 0 {
 		return nil
+	}
+	if len(list) >= longList {
+		if d.seenLists[&list[0]] {
+			if d.repeatedValues > maxRepeatedValues {
+				return nil
+			}
+			d.repeatedValues += len(list)
+		}
+		d.seenLists[&list[0]] = true
 	}
 	name := listName{key, &list[0], len(list)}
 	if v := d.lists[name]; v != nil {
