@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +43,9 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 		// All of Go's binary operators group from the left.
 		return left.Op(x.Op.String()).Add(e.side(x.Y, x.Op.Precedence()+1))
 	case *hir.Logical:
+		if shorter := hir.Replace(x, withoutRepeats); shorter != hir.Expr(x) {
+			return e.expr(shorter)
+		}
 		return e.logical(x)
 	case *hir.Select:
 		return e.operand(x.X).Dot(x.Name)
@@ -139,22 +143,42 @@ func (e *emitter) side(x hir.Expr, least int) *jen.Statement {
 	return e.expr(x)
 }
 
-// logical writes a chain of && or || so that go vet has nothing to say, whatever the rule does.
-// It reports a repeated term, `x == 1 && x == 2` and `x != 1 || x != 2`.
+// withoutRepeats drops the terms of a chain that repeat an earlier one, which go vet would report.
+func withoutRepeats(x hir.Expr) hir.Expr {
+	chain, ok := x.(*hir.Logical)
+	if !ok {
+		return x
+	}
+	// A term that lost its own repeats may now be part of this chain.
+	flat, ok := hir.Join(chain.Op, chain.Terms...).(*hir.Logical)
+	if !ok {
+		return x
+	}
+	var keys hir.Keys
+	seen := map[string]bool{}
+	terms := slices.DeleteFunc(flat.Terms, func(term hir.Expr) bool {
+		key := keys.Of(term)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+	if slices.Equal(terms, chain.Terms) {
+		return x
+	}
+	return hir.Join(chain.Op, terms...)
+}
+
+// logical writes a chain of && or ||. A conversion keeps go vet from reporting
+// `x == 1 && x == 2` or `x != 1 || x != 2`, which would fail the user's tests.
 func (e *emitter) logical(x *hir.Logical) *jen.Statement {
 	suspect := token.EQL
 	if x.Op == token.LOR {
 		suspect = token.NEQ
 	}
 	var keys hir.Keys
-	written, compared := map[string]bool{}, map[string]bool{}
+	compared := map[string]bool{}
 	chain := &jen.Statement{}
 	for i, term := range x.Terms {
-		key := keys.Of(term)
-		if written[key] {
-			continue
-		}
-		written[key] = true
 		code := e.side(term, token.LAND.Precedence()+1)
 		if subject := comparedWithConstant(term, suspect); subject != nil {
 			if key := keys.Of(subject); compared[key] {
