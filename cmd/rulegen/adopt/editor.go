@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -78,8 +79,8 @@ func (e *editor) remove(node ast.Node) []*ast.Comment {
 		}
 		if rest, _, _ := bytes.Cut(e.between(end, e.file.FileEnd), []byte("\n")); len(bytes.TrimSpace(rest)) == 0 {
 			for _, comment := range slices.Backward(commentsBetween(e.file, e.file.FileStart, start)) {
-				// A directive, such as go:generate, is about more than the next line.
-				if _, isDirective := ast.ParseDirective(comment.Pos(), comment.Text); isDirective || !e.startsLine(comment.Pos()) || e.line(comment.End())+1 != e.line(start) {
+				// A directive of Go's own, such as go:generate, is about more than the next line.
+				if strings.HasPrefix(comment.Text, "//go:") || !e.startsLine(comment.Pos()) || e.line(comment.End())+1 != e.line(start) {
 					break
 				}
 				start = comment.Pos()

@@ -49,7 +49,7 @@ func (t *target) write(p *pattern, expr ast.Expr) bool {
 	case *ast.SelectorExpr:
 		pkg := t.TypesInfo.Uses[expr.X.(*ast.Ident)].(*types.PkgName)
 		p.imports = append(p.imports, pkg)
-		p.text.WriteString(pkg.Name() + "." + expr.Sel.Name)
+		p.writeConstant(pkg.Name()+"."+expr.Sel.Name, t.TypesInfo.Uses[expr.Sel])
 		return !syntax.IsReserved(pkg.Name())
 	case *ast.Ident:
 		named := t.TypesInfo.Uses[expr].(*types.Const)
@@ -58,11 +58,11 @@ func (t *target) write(p *pattern, expr ast.Expr) bool {
 			definition, _ := definitionOf(t.Package, named)
 			return t.write(p, definition)
 		}
-		p.text.WriteString(expr.Name)
+		p.writeConstant(expr.Name, named)
 		return named.Pkg() == t.Types && !syntax.IsReserved(expr.Name)
 	case *ast.CallExpr:
 		if t.TypesInfo.Types[expr.Fun].IsType() && t.TypesInfo.Types[expr.Args[0]].Value.Kind() == constant.String {
-			return t.write(p, expr.Args[0]) // the conversion changes only the type
+			return t.write(p, expr.Args[0]) // the conversion changes only the type, which writeConstant sees to
 		}
 		if _, isLiteral := ast.Unparen(expr.Args[0]).(*ast.BasicLit); isLiteral && len(expr.Args) == 1 {
 			p.text.WriteString(strconv.Quote(constant.StringVal(t.TypesInfo.Types[expr].Value)))
@@ -70,6 +70,14 @@ func (t *target) write(p *pattern, expr ast.Expr) bool {
 		}
 	}
 	return false
+}
+
+// writeConstant converts a constant of a named type, since two such types cannot be joined.
+func (p *pattern) writeConstant(name string, constant types.Object) {
+	if _, named := types.Unalias(constant.Type()).(*types.Named); named {
+		name = "string(" + name + ")"
+	}
+	p.text.WriteString(name)
 }
 
 // writeGap keeps the comments and the line break between two operands.

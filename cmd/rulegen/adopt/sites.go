@@ -49,6 +49,7 @@ func (t *target) sites() (sites []*site) {
 		}
 		sites = append(sites, s)
 	}
+	t.leaveOrderedSites(sites)
 	leaveMixedDeclarations(sites)
 	for _, file := range t.unchecked {
 		for node := range ast.Preorder(file) {
@@ -114,7 +115,7 @@ func (t *target) whyVariableStays(variable *types.Var) string {
 	switch name := variable.Name(); {
 	case name == "_":
 		return "it has no name and no use"
-	case types.Unalias(variable.Type()).String() != "*regexp.Regexp":
+	case !isRegexp(variable.Type()):
 		return "its variable has the type " + types.TypeString(variable.Type(), (*types.Package).Name)
 	case t.isGlobal(variable) && variable.Exported():
 		return "it is exported, so other packages may need a *regexp.Regexp"
