@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"flag"
@@ -74,7 +73,7 @@ func (o runOptions) run(name, file string) error {
 		if err != nil {
 			return nil, err
 		}
-		main := &scratch.Main{Scope: found.program.Package, Input: in.name, JSON: o.json, Terminal: term.IsTerminal(int(in.file.Fd()))}
+		main := &scratch.Main{Scope: found.program.Package, Input: in.name, JSON: o.json, Terminal: in.isTerminal()}
 		if err := o.prepare(main, found.pkg, found.decl); err != nil {
 			return nil, err
 		}
@@ -186,23 +185,12 @@ func openInput(name string) (input, error) {
 	return input{file, name}, err
 }
 
-// text returns the input as UTF-8 with no byte order mark. It reads nothing yet.
-func (in input) text() io.Reader { return &decodedText{source: bufio.NewReader(in.file)} }
+func (in input) isTerminal() bool { return term.IsTerminal(int(in.file.Fd())) }
 
-type decodedText struct {
-	source  *bufio.Reader
-	decoded io.Reader
-}
-
-func (d *decodedText) Read(p []byte) (int, error) {
-	if d.decoded == nil {
-		d.decoded = d.source
-		// The decoder waits for three bytes, which would hold up a first answer such as "5".
-		if first, err := d.source.Peek(1); err != nil {
-			return 0, err
-		} else if first[0] >= 0xEF {
-			d.decoded = transform.NewReader(d.source, unicode.BOMOverride(transform.Nop))
-		}
+// text returns the input as UTF-8 with no byte order mark.
+func (in input) text() io.Reader {
+	if in.isTerminal() {
+		return in.file // the decoder waits for three bytes, which would hold up a first answer such as "5"
 	}
-	return d.decoded.Read(p)
+	return transform.NewReader(in.file, unicode.BOMOverride(transform.Nop))
 }

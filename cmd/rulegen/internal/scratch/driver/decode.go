@@ -116,11 +116,12 @@ func parseTime(text string) (time.Time, bool) {
 // parseDuration adds the whole days of the rules language to Go's units.
 func parseDuration(text string) (time.Duration, bool) {
 	if count, rest, ok := strings.Cut(text, "d"); ok {
-		days, err := strconv.ParseInt(count, 10, 32)
+		digits := strings.TrimPrefix(count, "-")
+		days, err := strconv.ParseUint(digits, 10, 32)
 		if err != nil {
 			return 0, false
 		}
-		text = fmt.Sprint(24*days, "h", rest)
+		text = fmt.Sprintf("%s%dh%s", strings.TrimSuffix(count, digits), 24*days, rest)
 	}
 	d, err := time.ParseDuration(text)
 	return d, err == nil

@@ -164,6 +164,8 @@ func syntaxCause(err *json.SyntaxError, rest string) string {
 		return `a backslash in text must be written twice: \\`
 	case c == '\u00a0':
 		return "there is a non-breaking space; write a plain one"
+	case unicode.IsLetter(c) && (strings.Contains(err.Error(), "looking for beginning") || strings.Contains(err.Error(), "in literal")):
+		return `keys and text go in double quotes, as in {"Name": "Li"}, and true, false and null in small letters`
 	case c >= utf8.RuneSelf:
 		return "unexpected character " + string(c)
 	}

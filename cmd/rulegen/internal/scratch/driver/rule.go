@@ -13,8 +13,9 @@ func (s *Session) Rule(function any) {
 		s.evaluate(f, nil, 0)
 		return
 	}
+	empty := true
 	for record, problem := range Records(s.in) {
-		if problem != nil {
+		if empty = false; problem != nil {
 			s.fail(problem)
 			continue
 		}
@@ -25,6 +26,9 @@ func (s *Session) Rule(function any) {
 				s.evaluate(f, args, n.Line)
 			}
 		}
+	}
+	if empty {
+		fmt.Fprintln(s.errs, "note: the input is empty, so nothing ran")
 	}
 }
 
