@@ -65,7 +65,7 @@ func formatStandardInput() error {
 	if problems.HasErrors() {
 		return problems
 	}
-	_, err = os.Stdout.WriteString(formatted)
+	_, err = os.Stdout.Write(pipeline.SavedLike(content, formatted))
 	return err
 }
 

@@ -39,9 +39,26 @@ Examples:
 			if err != nil {
 				return err
 			}
-			return plan.Apply()
+			if err := plan.Apply(); err != nil {
+				return err
+			}
+			explainDeletions(plan)
+			return nil
 		}
 	},
+}
+
+// explainDeletions speaks up under "go generate", which lists a package's files before it runs us
+// and stops at one that has gone.
+func explainDeletions(plan *pipeline.Plan) {
+	if os.Getenv("GOFILE") == "" {
+		return
+	}
+	for _, change := range plan.Changes {
+		if change.New == nil && load.IsOutputName(change.Path) {
+			fmt.Fprintf(os.Stderr, "rulegen: deleted %s, whose source is gone; if go generate now misses it, run that again\n", load.Display(change.Path))
+		}
+	}
 }
 
 // generationFlags declares the flags that change what is generated.

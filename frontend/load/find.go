@@ -64,8 +64,8 @@ func resolve(dir, name string) (string, error) {
 		return place, nil
 	}
 	if module, err := ModuleOf(dir); err == nil {
-		if rest, ok := strings.CutPrefix(name+"/", module.Path+"/"); ok {
-			return filepath.Join(module.Dir, rest), nil
+		if folder, inside := module.folderOf(name); inside {
+			return folder, nil
 		}
 	}
 	return place, nil
@@ -73,22 +73,42 @@ func resolve(dir, name string) (string, error) {
 
 // foldersBelow returns root and the folders under it that "./..." means to the go command.
 func foldersBelow(root string) (folders []string, err error) {
-	_, outside := ModuleOf(root) // at the root of a workspace, every module below is meant
+	module, _ := ModuleOf(root)
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
 		folder := filepath.Join(root, name)
-		if name != "." {
-			_, noModule := os.Stat(filepath.Join(folder, "go.mod"))
-			if base := entry.Name(); isHidden(base) || base == "testdata" || base == "vendor" || noModule == nil && outside == nil {
-				return fs.SkipDir
+		if name == "." {
+			folders = append(folders, folder)
+			return nil
+		}
+		if base := entry.Name(); isHidden(base) || base == "testdata" || base == "vendor" || module != nil && module.ignores(folder) {
+			return fs.SkipDir
+		}
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err != nil {
+			folders = append(folders, folder)
+			return nil
+		}
+		if module == nil { // at the root of a workspace, every module below is meant
+			below, err := foldersBelow(folder)
+			if folders = append(folders, below...); err != nil {
+				return err
 			}
 		}
-		folders = append(folders, folder)
-		return nil
+		return fs.SkipDir
 	})
 	return folders, err
+}
+
+// ignores reports whether an ignore line of go.mod names a folder: "./x" from the root, "x" at any depth.
+func (m *Module) ignores(dir string) bool {
+	within := filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)) + "/"
+	return slices.ContainsFunc(m.ignored, func(line *modfile.Ignore) bool {
+		name, fromRoot := strings.CutPrefix(line.Path, "./")
+		at := strings.Index(within, "/"+strings.Trim(name, "/")+"/")
+		return at == 0 || at > 0 && !fromRoot
+	})
 }
 
 // isHidden reports whether the go command ignores a file or folder for its name.
@@ -113,6 +133,8 @@ func NamesASystem(name string) bool {
 type Module struct {
 	Dir, Path string
 	GoVersion string // as in "1.24"; empty if go.mod does not say
+
+	ignored []*modfile.Ignore
 }
 
 // ModuleOf returns the module that an absolute folder is in.
@@ -135,7 +157,7 @@ func ModuleOf(dir string) (*Module, error) {
 		if file.Module == nil {
 			return nil, fmt.Errorf("%s has no module line", Display(name))
 		}
-		module := &Module{Dir: root, Path: file.Module.Mod.Path}
+		module := &Module{Dir: root, Path: file.Module.Mod.Path, ignored: file.Ignore}
 		if file.Go != nil {
 			module.GoVersion = file.Go.Version
 		}

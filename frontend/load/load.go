@@ -7,6 +7,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -143,9 +144,20 @@ func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 		}
 	}
 	if p.Name == "" {
-		p.Name = nameFromPath(p.Path)
+		p.Name = cmp.Or(nameInOtherBuilds(written), nameFromPath(p.Path))
 	}
 	return problems
+}
+
+// nameInOtherBuilds returns the package of Go files that this build leaves out, or "".
+// Package main does not count: it is usually a script behind "//go:build ignore".
+func nameInOtherBuilds(files []string) string {
+	for _, name := range files {
+		if file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly); err == nil && file.Name.Name != "main" {
+			return file.Name.Name
+		}
+	}
+	return ""
 }
 
 // ignoredFiles returns the names of the Go files that build constraints leave out.

@@ -85,14 +85,32 @@ func (p *Package) generatedNameUses() map[token.Pos]bool {
 			}
 		}
 	}
-	uses := map[token.Pos]bool{}
+	uses, embedded := map[token.Pos]bool{}, false
+	isGenerated := func(node ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		return ok && names[strings.ToLower(name.Name)]
+	}
+	var selected []token.Pos
 	for _, file := range p.GoFiles {
-		ast.Inspect(file, func(node ast.Node) bool {
-			if name, ok := node.(*ast.Ident); ok && names[strings.ToLower(name.Name)] {
-				uses[name.Pos()] = true
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.Ident:
+				if isGenerated(node) {
+					uses[node.Pos()] = true
+				}
+			case *ast.SelectorExpr:
+				selected = append(selected, node.Sel.Pos())
+			case *ast.StructType:
+				for _, field := range node.Fields.List {
+					embedded = embedded || field.Names == nil && slices.ContainsFunc(slices.Collect(ast.Preorder(field.Type)), isGenerated)
+				}
 			}
-			return true
-		})
+		}
+	}
+	if embedded { // any field or method may be promoted from a generated type
+		for _, position := range selected {
+			uses[position] = true
+		}
 	}
 	return uses
 }

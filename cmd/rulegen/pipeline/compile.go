@@ -84,14 +84,17 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 
 	options.report("writing Go for", pkg)
 	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard})
-	problems := diag.FromError(err)
+	return files, append(diag.FromError(err), checkSizes(pkg.Dir, files)...)
+}
+
+func checkSizes(dir string, files map[string][]byte) (problems diag.List) {
 	for name, content := range files {
 		if len(content) > MaxOutputSize {
-			problems.Errorf(diag.Range{}, "%s would be larger than the limit of %d MiB", load.Display(filepath.Join(pkg.Dir, name)), MaxOutputSize>>20).
+			problems.Errorf(diag.Range{}, "%s would be larger than the limit of %d MiB", load.Display(filepath.Join(dir, name)), MaxOutputSize>>20).
 				Hintf("split its .rules file, or simplify its largest patterns")
 		}
 	}
-	return files, problems
+	return problems
 }
 
 // trace shows a program to an observer now, and returns a function that shows it again after a pass.

@@ -17,30 +17,33 @@ import (
 // It writes nothing. With any error the plan is nil.
 func Generate(folders []string, options Options) (*Plan, diag.List) {
 	g := newGenerator(options)
-
-	var pkgs []*load.Package
-	for _, dir := range folders {
-		if pkg := g.read(dir); pkg != nil {
-			pkgs = append(pkgs, pkg)
-		}
+	pkgs := g.compileFolders(folders)
+	if !g.problems.HasErrors() {
+		return g.plan, g.problems
 	}
-	pkgs, err := load.InDependencyOrder(pkgs, g.options.Overlay)
-	g.failed(diag.FromError(err))
-	for _, pkg := range pkgs {
-		g.compile(pkg)
-	}
-	if g.problems.HasErrors() {
+	// "go generate ./..." may come to a package before one whose new names it uses.
+	imported := load.ImportedFolders(pkgs, newGenerator(options).loadConfig())
+	imported = slices.DeleteFunc(imported, func(dir string) bool { return slices.Contains(folders, dir) })
+	if len(imported) == 0 {
 		return nil, g.problems
 	}
+	g = newGenerator(options)
+	if g.compileFolders(slices.Concat(folders, imported)); g.problems.HasErrors() {
+		return nil, g.problems
+	}
+	g.plan.Changes = slices.DeleteFunc(g.plan.Changes, func(c Change) bool { return slices.Contains(imported, filepath.Dir(c.Path)) })
 	return g.plan, g.problems
 }
 
-// Load returns the package in an absolute folder, ready for [Check], with its support package.
-// The overlay is what the go command must see for that support package to be up to date.
+// Load returns the package in an absolute folder, ready for [Check], with its support package. The
+// overlay brings that, and the output of the packages that it imports from its module, up to date.
 func Load(dir string, options Options) (*load.Package, Runtime, load.Overlay, diag.List) {
 	g := newGenerator(options)
-	pkg, problems := load.Read(dir, load.Config{Overlay: g.options.Overlay, Header: codegen.Header})
+	pkg, problems := load.Read(dir, g.loadConfig())
 	if g.failed(problems) {
+		return nil, Runtime{}, nil, g.problems
+	}
+	if g.compileFolders(load.ImportedFolders([]*load.Package{pkg}, g.loadConfig())); g.problems.HasErrors() {
 		return nil, Runtime{}, nil, g.problems
 	}
 	runtime, ok := g.loadTypes(pkg)
@@ -65,6 +68,25 @@ func newGenerator(options Options) *generator {
 	return g
 }
 
+func (g *generator) loadConfig() load.Config {
+	return load.Config{Overlay: g.options.Overlay, Header: codegen.Header}
+}
+
+// compileFolders plans the output of folders, and returns the packages that could be read.
+func (g *generator) compileFolders(folders []string) (pkgs []*load.Package) {
+	for _, dir := range folders {
+		if pkg := g.read(dir); pkg != nil {
+			pkgs = append(pkgs, pkg)
+		}
+	}
+	pkgs, err := load.InDependencyOrder(pkgs, g.options.Overlay)
+	g.failed(diag.FromError(err))
+	for _, pkg := range pkgs {
+		g.compile(pkg)
+	}
+	return pkgs
+}
+
 // failed keeps the problems and reports whether they hold an error.
 func (g *generator) failed(problems diag.List) bool {
 	g.problems = append(g.problems, problems...)
@@ -84,7 +106,7 @@ func (g *generator) read(dir string) *load.Package {
 	if g.options.Progress != nil {
 		g.options.Progress("reading " + load.Display(dir))
 	}
-	pkg, problems := load.Read(dir, load.Config{Overlay: g.options.Overlay, Header: codegen.Header})
+	pkg, problems := load.Read(dir, g.loadConfig())
 	if g.failed(problems) {
 		if pkg != nil {
 			g.broken = append(g.broken, pkg.Path)
