@@ -136,15 +136,13 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 // expressionPackage returns a package whose one declaration is a test with `expect fails expr`,
 // the one place where the checker takes an expression of any type.
 func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.Overlay, error) {
-	// The build cache knows packages by their folders, so the module is laid over one that
-	// always exists and holds no Go: the cache's own.
-	cache, err := exec.Command("go", "env", "GOCACHE").Output()
-	if err != nil {
-		return nil, nil, fmt.Errorf("eval needs the go command: %w", err)
-	}
 	for _, setting := range evalEnv {
 		name, value, _ := strings.Cut(setting, "=")
 		os.Setenv(name, value)
+	}
+	dir, err := buildCache()
+	if err != nil {
+		return nil, nil, err
 	}
 	at := expr.Span()
 	expect := &syntax.Expect{Range: at, Fails: true, Value: expr}
@@ -154,11 +152,28 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 		file.Imports = append(file.Imports, &syntax.Import{Range: at, Path: &syntax.StringLit{Range: at, Value: path}})
 	}
 	pkg := load.Standalone("eval", file)
-	pkg.Dir = strings.TrimSpace(string(cache))
+	// The build cache knows packages by their folders, so the module is laid over one that
+	// stays the same and holds no Go: the cache's own.
+	pkg.Dir = dir
 	pkg.Module = &load.Module{Dir: pkg.Dir, Path: pkg.Path, GoVersion: "1.24"}
 	overlay := load.Overlay{filepath.Join(pkg.Dir, "go.mod"): fmt.Appendf(nil, "module %s\n\ngo %s\n", pkg.Path, pkg.Module.GoVersion)}
 	if problems := pkg.LoadTypes(overlay); problems.HasErrors() {
 		return nil, nil, problems
 	}
 	return pkg, overlay, nil
+}
+
+// buildCache returns the folder of the go command's cache, which a new machine may not have yet.
+func buildCache() (string, error) {
+	cmd := exec.Command("go", "env", "GOCACHE")
+	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local") // whatever a go.mod here asks for
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("eval needs the go command: %w", err)
+	}
+	dir := strings.TrimSpace(string(output))
+	if !filepath.IsAbs(dir) {
+		return "", errors.New("eval needs Go's build cache: set GOCACHE to the absolute path of a folder")
+	}
+	return dir, os.MkdirAll(dir, 0o777)
 }

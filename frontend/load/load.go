@@ -9,12 +9,14 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -181,13 +183,17 @@ func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...stri
 		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.Dir, Fset: p.Fset, BuildFlags: flags}, patterns...)
 		return err
 	})
-	if err != nil {
-		// What the go command said is all that a user needs.
-		if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok {
-			err = errors.New(strings.TrimSpace(said))
-		}
+	if err == nil {
+		return listed, nil
 	}
-	return listed, err
+	if _, missing := exec.LookPath("go"); missing != nil {
+		return nil, fmt.Errorf("rulegen needs the go command: %w", missing)
+	}
+	// What the go command said is all that a user needs.
+	if _, said, _ := strings.Cut(err.Error(), "stderr: "); strings.TrimSpace(said) != "" {
+		err = errors.New(strings.TrimSpace(said))
+	}
+	return nil, err
 }
 
 func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {

@@ -68,6 +68,12 @@ func (c Change) Diff() string {
 // Apply makes all the changes or, if one fails, none. Every new content is first written beside
 // its place, so a full disk or a read-only folder is met before anything is replaced.
 func (p *Plan) Apply() (err error) {
+	for _, change := range p.Changes {
+		// Planning takes a while, and someone may have saved the file since it was read.
+		if now, _ := os.ReadFile(change.Path); !bytes.Equal(now, change.Old) && !bytes.Equal(now, change.New) {
+			return fmt.Errorf("%s changed while rulegen ran, so nothing was written: run it again", load.Display(change.Path))
+		}
+	}
 	var undo []func() error
 	defer func() {
 		if err != nil {
@@ -84,7 +90,7 @@ func (p *Plan) Apply() (err error) {
 			continue
 		}
 		for _, dir := range missingFolders(filepath.Dir(change.Path)) {
-			if err := os.Mkdir(dir, 0o777); err != nil {
+			if err := os.MkdirAll(dir, 0o777); err != nil { // a run beside this one may have made it
 				return err
 			}
 			undo = append(undo, func() error { return os.Remove(dir) })

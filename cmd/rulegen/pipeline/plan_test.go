@@ -21,6 +21,8 @@ func TestFailedApplyLeavesTheDiskAsItWas(t *testing.T) {
 	}
 	for stage, failing := range map[string]Change{
 		"staging":   {filepath.Join(replaced, "below a file"), nil, []byte("new")},
+		"saving":    {replaced, []byte("as it was read"), []byte("new")},
+		"creating":  {deleted, nil, []byte("new")},
 		"replacing": {filepath.Join(dir, "already gone"), []byte("old"), nil},
 	} {
 		plan := &Plan{Changes: append(changes, failing)}

@@ -19,6 +19,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
@@ -81,10 +82,15 @@ func (p *Program) Run(ctx context.Context, input io.Reader, built func()) error 
 		return err
 	default:
 	}
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		return ErrFailed
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if !exited {
+		return err
 	}
-	return err
+	// A program that is killed, as for lack of memory, cannot say so itself.
+	if signal := exit.Sys().(syscall.WaitStatus).Signal(); !exit.Exited() && ctx.Err() == nil && signal != syscall.SIGINT && signal != syscall.SIGPIPE {
+		return fmt.Errorf("the run was cut short: %w", err)
+	}
+	return ErrFailed
 }
 
 // noteError tells a failed read, which must be reported, from a failed write.
