@@ -23,8 +23,8 @@ func runTestABlockedCountryIsDeniedWhateverElseHolds(test *ruletest.Test) error 
 	if err != nil {
 		return err
 	}
-	see := ruletest.See[Decision](test, "left: ", screen)
-	see2 := ruletest.See[Decision](test, "right:", Deny)
+	see := ruletest.See(test, "left: ", screen)
+	see2 := ruletest.See(test, "right:", Deny)
 	test.Expect(see == see2)
 	return nil
 }
