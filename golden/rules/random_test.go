@@ -314,8 +314,10 @@ func (g *generator) integerForm(depth int) numeric {
 			}
 			return whole(n)
 		}, "f.Even(%s)", x)
-	case 3:
-		return numericOf(integer, func(s *state) number { return whole(s.Spoil()) }, "f.Spoil()")
+	case 3, 6: // a value read before the call must be kept, and a check made before it repeated
+		spoil := numericOf(integer, func(s *state) number { return whole(s.Spoil()) }, "f.Spoil()")
+		x := pick(g, g.path(), numericOf(integer, func(s *state) number { return whole(s.I) }, "f.I"))
+		return g.arithmetic(integer, "xor", g.arithmetic(integer, "-", x, spoil), x)
 	case 4:
 		text := g.text(depth)
 		return pick(g,
