@@ -16,6 +16,7 @@ type Pass struct {
 
 // Passes lists every pass in the order in which they run.
 var Passes = []Pass{
+	// Patterns.
 	{Name: "star-of-star", IR: dropStarOfStar},
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
@@ -25,10 +26,22 @@ var Passes = []Pass{
 	{Name: "run-branches", IR: onFollowed(runBranches)},
 	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},
 
+	// Rules, before lowering.
+	{Name: "inline-lets", IR: inlineLets},
+	{Name: "fold-constants", IR: foldConstants},
+
+	// Matchers.
 	{Name: "prefix-compare", HIR: onRoutines(comparePrefixes)},
 	{Name: "dot-star-find", HIR: onSetLoops(findAfterDotStar)},
 	{Name: "set-loops", HIR: onSetLoops(scanSetLoops)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
+
+	// Rule code.
+	{Name: "drop-repeated-checks", HIR: eachFunc(dropRepeatedChecks)},
+	{Name: "join-conditions", HIR: eachFunc(joinConditions)},
+	{Name: "fractions-as-integers", HIR: eachFunc(fractionsAsIntegers)},
+	{Name: "constant-sets", HIR: constantSets},
+	{Name: "static-lists", HIR: staticLists},
 }
 
 // Config adjusts optimization. The zero value is what users get.
