@@ -17,6 +17,12 @@ func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
 		for _, clause := range decl.Clauses {
 			clause.When = e.condition(clause.Label, clause.Pos, clause.When)
 		}
+		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
+			if *result != nil {
+				finish := ir.ProbeCall(ir.Node{Pos: decl.Pos, Typ: ir.Bool}, e.driver, "Finish")
+				*result = ir.ProbeValue(m.Scope, *result, e.driver, "After", finish)
+			}
+		}
 		return true
 	case *ir.Rule:
 		body := &decl.Body

@@ -8,7 +8,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// Code compiled for -explain calls Try, Clause, See and Fire as it goes, so one
+// Code compiled for -explain calls Try, Clause, See, Fire and Finish as it goes, so one
 // evaluation gives both the result and its reasons, and no Go call is repeated.
 // They return true or their argument, to stand inside conditions.
 
@@ -30,6 +30,8 @@ type attempt struct {
 	Outcome string    `json:"outcome"`          // "fired", "no" or "error"
 	Clause  string    `json:"clause,omitempty"` // that did not hold, or failed
 	Values  []operand `json:"values,omitempty"`
+
+	finished bool
 }
 
 type operand struct {
@@ -72,6 +74,12 @@ func Fire() bool {
 	return explanation.update(func(a *attempt) { a.Outcome, a.Clause, a.Values = "fired", "", nil })
 }
 
+// Finish notes that the last rule is done with, so that no rule is blamed for a later error.
+func Finish() bool { return explanation.update(func(a *attempt) { a.finished = true }) }
+
+// After returns value, which is computed after its first argument.
+func After[T any](_ bool, value T) T { return value }
+
 func (r *recorder) update(change func(*attempt)) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -87,10 +95,14 @@ func (r *recorder) begin(names show.Names) {
 	r.active, r.names = true, names
 }
 
-// end returns the attempts since begin; the last is blamed if the evaluation failed.
+// end returns the attempts since begin; the last is blamed if the evaluation failed in it.
 func (r *recorder) end(failed bool) []attempt {
 	if failed {
-		r.update(func(a *attempt) { a.Outcome = "error" })
+		r.update(func(a *attempt) {
+			if !a.finished {
+				a.Outcome = "error"
+			}
+		})
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
