@@ -18,6 +18,7 @@ type Pass struct {
 var Passes = []Pass{
 	// Patterns.
 	{Name: "star-of-star", IR: dropStarOfStar},
+	{Name: "factor-branches", IR: factorBranches},
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
 	{Name: "expand-charsets", IR: onTrees(expandCharsets)},

@@ -2,7 +2,7 @@ package rulegen
 
 import "slices"
 
-// backtracker runs a program depth first. It remembers each (split, position)
+// backtracker runs a program depth first. It remembers each (join, position)
 // pair that it has tried, and so never tries one twice.
 type backtracker struct {
 	jobs []job
@@ -29,7 +29,7 @@ func (b *backtracker) search(p *program, s string, start int, anchored bool, gro
 		if !anchored {
 			start = p.nextStart(s, start)
 		}
-		if uint64(start-b.origin)*uint64(p.splits) >= uint64(len(b.tried))*64 {
+		if uint64(start-b.origin)*uint64(p.joins) >= uint64(len(b.tried))*64 {
 			b.tried, b.origin = b.tried[:0], start // all that is remembered lies behind
 		}
 		end := b.attempt(p, s, start, groups)
@@ -62,11 +62,21 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 			in := &p.instructions[pc]
 			switch pc = int(in.next); in.op {
 			case opSplit:
-				bit := uint64(i-b.origin)*uint64(p.splits) + uint64(in.arg)
-				if bit/64 >= mostWords || len(b.jobs) >= mostJobs {
-					return outOfMemory
+				if in.arg != noJoin {
+					bit := uint64(i-b.origin)*uint64(p.joins) + uint64(in.arg)
+					if bit/64 >= mostWords {
+						return outOfMemory
+					}
+					if alive = b.firstTry(int(bit/64), 1<<(bit%64)); !alive {
+						break
+					}
 				}
-				if alive = b.firstTry(int(bit/64), 1<<(bit%64)); alive {
+				switch {
+				case p.instructions[pc].refuses(s, i):
+					pc = int(in.other)
+				case len(b.jobs) >= mostJobs:
+					return outOfMemory
+				default:
 					b.push(job{int(in.other), i})
 				}
 			case opSave:

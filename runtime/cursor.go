@@ -29,6 +29,13 @@ func (c Cursor) Crowded() bool {
 	return bits.OnesCount64(c.Mask) > crowd
 }
 
+// Leaky reports whether a filter for rare bytes has let so many through that a
+// plain search for the pattern's literal prefix is the better bet.
+func (c Cursor) Leaky() bool {
+	const few = 6
+	return bits.OnesCount64(c.Mask) > few
+}
+
 // Generated code may redo 1<<workShift steps for each byte of its text, and
 // for workGrace bytes more, before an Engine takes over.
 const (

@@ -9,7 +9,7 @@ import (
 // program is a pattern as the instructions of an NFA. It begins at the first.
 type program struct {
 	instructions []instruction
-	splits       int
+	joins        int // how many splits a search can come to twice at one position
 	// starts marks the bytes that a match can begin with.
 	starts [256]bool
 }
@@ -19,10 +19,12 @@ type instruction struct {
 	next  int32
 	other int32 // the second choice of a split
 	// arg is the character, the slot or the assertion, or for a split its
-	// number among the splits.
+	// number among the joins, or noJoin.
 	arg   int32
 	class *Class
 }
+
+const noJoin = -1
 
 // The operations, by the letters that stand for them in Engine.Program.
 const (
@@ -80,14 +82,14 @@ func decodeProgram(text string) *program {
 		case opClass:
 			in.class = classes[in.arg]
 		case opSplit, opLazySplit:
-			if in.other, in.arg = in.arg, int32(p.splits); in.op == opLazySplit {
+			if in.other, in.arg = in.arg, noJoin; in.op == opLazySplit {
 				in.op, in.next, in.other = opSplit, in.other, in.next
 			}
-			p.splits++
 		}
 		p.instructions[pc] = in
 	}
 	p.markStarts()
+	p.numberJoins()
 	return p
 }
 
@@ -135,6 +137,34 @@ func (p *program) markStarts() {
 	}
 }
 
+// numberJoins numbers the first split after each place where paths meet. Any
+// other is reached only as often as the split before it.
+func (p *program) numberJoins() {
+	ways := make([]int, len(p.instructions))
+	ways[0] = 1
+	for _, in := range p.instructions {
+		if in.op == opSplit {
+			ways[in.other]++
+		}
+		if in.op != opMatch && in.op != opFail {
+			ways[in.next]++
+		}
+	}
+	for pc := range p.instructions {
+		if ways[pc] < 2 {
+			continue
+		}
+		in := &p.instructions[pc]
+		for in.op != opSplit && in.op != opMatch && in.op != opFail && ways[in.next] < 2 {
+			in = &p.instructions[in.next]
+		}
+		if in.op == opSplit {
+			in.arg = int32(p.joins)
+			p.joins++
+		}
+	}
+}
+
 // nextStart returns the first position from i on at which a match may begin.
 func (p *program) nextStart(s string, i int) int {
 	for i < len(s) && !p.starts[s[i]] {
@@ -146,6 +176,14 @@ func (p *program) nextStart(s string, i int) int {
 // accepts reports whether the instruction consumes char.
 func (in *instruction) accepts(char rune) bool {
 	return in.op == opChar && char == in.arg || in.op == opClass && in.class.has(char)
+}
+
+// refuses reports whether one look at s[i] shows that the instruction fails there.
+func (in *instruction) refuses(s string, i int) bool {
+	if in.op != opChar && in.op != opClass {
+		return false
+	}
+	return i >= len(s) || s[i] < utf8.RuneSelf && !in.accepts(rune(s[i]))
 }
 
 // holds reports whether the instruction's assertion is true at i.

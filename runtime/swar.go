@@ -74,7 +74,11 @@ func SkipToControl(s string, i int, stops *ByteSet) int {
 }
 
 // Index returns the first position from i on at which text stands, or len(s).
+// An i past the end is returned as it is.
 func Index(s string, i int, text string) int {
+	if i > len(s) {
+		return i
+	}
 	if n := strings.Index(s[i:], text); n >= 0 {
 		return i + n
 	}

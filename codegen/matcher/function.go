@@ -26,11 +26,12 @@ type function struct {
 
 type statement struct {
 	code    jen.Code
-	label   *label      // the label that this statement only defines
-	jumps   []*label    // where it may go
-	final   bool        // it never goes on to the next statement
-	reads   []*variable // what it needs, or changes in passing
-	assigns []*variable // set where changing these is all that it does
+	label   *label           // the label that this statement only defines
+	jumps   []*label         // where it may go
+	final   bool             // it never goes on to the next statement
+	reads   []*variable      // what it needs, or changes in passing
+	assigns []*variable      // set where changing these is all that it does
+	targets []*jen.Statement // where an assignment names each of assigns
 
 	isGoto, isComment, isReserved bool
 	standsFor                     []*statement // what was written in a reserved place
@@ -125,11 +126,13 @@ func (f *function) goToIf(condition jen.Code, to *label) { f.add(jen.If(conditio
 func (f *function) set(v *variable, value jen.Code) { f.setAll([]*variable{v}, value) }
 
 func (f *function) setAll(variables []*variable, values ...jen.Code) {
-	names := make([]jen.Code, len(variables))
+	names, targets := make([]jen.Code, len(variables)), make([]*jen.Statement, len(variables))
 	for i, v := range variables {
-		names[i] = jen.Id(v.name)
+		targets[i] = jen.Id(v.name)
+		names[i] = targets[i]
 	}
-	f.add(jen.List(names...).Op("=").List(values...)).assigns = variables
+	s := f.add(jen.List(names...).Op("=").List(values...))
+	s.assigns, s.targets = variables, targets
 }
 
 // advance adds a constant to v.

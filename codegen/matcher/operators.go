@@ -161,8 +161,8 @@ func (w *writer) oneChar(set pattern.Set, fail *label) {
 		w.goToIf(misfit, fail)
 		w.set(w.i, w.call("NextChar", text(), w.at()))
 	default:
-		skip := jen.List(w.at(), w.read(w.count)).Op("=").Add(w.class(set)).Dot("Skip").Call(text(), w.at(), jen.Lit(1))
-		w.add(jen.If(skip, w.read(w.count).Op("==").Lit(0)).Block(w.jump(fail)))
+		w.setAll([]*variable{w.i, w.count}, w.class(set).Dot("Skip").Call(text(), w.at(), jen.Lit(1)))
+		w.goToIf(w.read(w.count).Op("==").Lit(0), fail)
 	}
 }
 
@@ -194,8 +194,8 @@ func (w *writer) assert(op *match.Assert, fail *label) {
 
 func (w *writer) automaton(op *match.Automaton, fail *label) {
 	end := w.int("end")
-	run := jen.List(w.read(end), w.at()).Op("=").Add(w.dfa(op.DFA)).Dot("Run").Call(text(), w.at())
-	w.add(jen.If(run, w.read(end).Op("<").Lit(0)).Block(w.jump(fail)))
+	w.setAll([]*variable{end, w.i}, w.dfa(op.DFA).Dot("Run").Call(text(), w.at()))
+	w.goToIf(w.read(end).Op("<").Lit(0), fail)
 	w.set(w.i, w.read(end))
 }
 

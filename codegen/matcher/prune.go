@@ -3,6 +3,8 @@ package matcher
 import (
 	"math/big"
 	"slices"
+
+	"github.com/dave/jennifer/jen"
 )
 
 // reachable drops the statements that control cannot get to.
@@ -34,6 +36,7 @@ func reachable(statements []*statement) (kept []*statement) {
 }
 
 // needed drops the assignments whose values no statement that is kept can read.
+// Where only some of the values are needed, the others go to _.
 func needed(statements []*statement) (kept []*statement) {
 	liveAt := map[*label]*big.Int{}
 	for _, s := range statements {
@@ -42,6 +45,7 @@ func needed(statements []*statement) (kept []*statement) {
 		}
 	}
 	useful := make([]bool, len(statements))
+	wanted := make([][]*variable, len(statements)) // of what each assigns
 	for changed := true; changed; {
 		changed = false
 		live := new(big.Int)
@@ -56,12 +60,15 @@ func needed(statements []*statement) (kept []*statement) {
 				liveAt[s.label].Set(live)
 				changed = true
 			}
-			useful[i] = s.assigns == nil || slices.ContainsFunc(s.assigns, func(v *variable) bool { return live.Bit(v.number) != 0 })
-			if !useful[i] {
-				continue
-			}
+			wanted[i] = wanted[i][:0]
 			for _, v := range s.assigns {
-				live.SetBit(live, v.number, 0)
+				if live.Bit(v.number) != 0 {
+					wanted[i] = append(wanted[i], v)
+					live.SetBit(live, v.number, 0)
+				}
+			}
+			if useful[i] = s.assigns == nil || len(wanted[i]) > 0; !useful[i] {
+				continue
 			}
 			for _, v := range s.reads {
 				live.SetBit(live, v.number, 1)
@@ -69,9 +76,15 @@ func needed(statements []*statement) (kept []*statement) {
 		}
 	}
 	for i, s := range statements {
-		if useful[i] {
-			kept = append(kept, s)
+		if !useful[i] {
+			continue
 		}
+		for k, target := range s.targets {
+			if !slices.Contains(wanted[i], s.assigns[k]) {
+				*target = *jen.Id("_")
+			}
+		}
+		s.assigns, kept = wanted[i], append(kept, s)
 	}
 	return kept
 }

@@ -167,7 +167,17 @@ func (w *writer) skipToCandidate(search *label) {
 		w.set(hit, plus(w.read(w.start), skip.Distance))
 	}
 	cursor := func(field string) *jen.Statement { return w.read(w.cursor).Dot(field) }
+	fallback := jen.Null()
+	nextPrefix := func() jen.Code { return w.call("Index", text(), w.read(w.start), jen.Lit(skip.Prefix)) }
+	if skip.Prefix != "" && untested == nil {
+		jump := []jen.Code{w.read(w.start).Op("=").Add(nextPrefix())}
+		if hit != w.start {
+			jump = append(jump, w.read(hit).Op("=").Add(plus(w.read(w.start), skip.Distance)))
+		}
+		fallback = jen.If(cursor("Leaky").Call()).Block(jump...)
+	}
 	w.add(jen.If(cursor("Passed").Call(w.read(hit))).Block(
+		fallback,
 		jen.If(
 			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(hit)),
 			cursor("Mask").Op("==").Lit(0),
@@ -183,6 +193,9 @@ func (w *writer) skipToCandidate(search *label) {
 		w.stepBack(skip.Back)
 	}
 	w.place(attempt)
+	if skip.Prefix != "" && untested != nil {
+		w.set(w.start, nextPrefix())
+	}
 }
 
 // stepBack leads the cursor back by steps, and makes that the start unless it is earlier.

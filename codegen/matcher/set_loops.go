@@ -183,11 +183,7 @@ func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statemen
 	} else {
 		skip = w.class(op.Set).Dot("Skip").Call(within, w.read(v), jen.Lit(op.Max))
 	}
-	if countsChars(op) && !op.Lazy && (op.Min > 0 || op.Leading) {
-		w.setAll([]*variable{v, w.count}, skip)
-	} else {
-		w.add(jen.List(jen.Id(v.name), jen.Id("_")).Op("=").Add(skip)).assigns = []*variable{v}
-	}
+	w.setAll([]*variable{v, w.count}, skip)
 }
 
 func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {

@@ -15,6 +15,7 @@ import (
 // passExamples holds patterns that each pass changes.
 var passExamples = map[string][]string{
 	"star-of-star":        {`^/([\w/]*)*x?$`},
+	"factor-branches":     {`(?:` + wordList(48, 2) + `)\b`},
 	"merge-charsets":      {`^(?:([x-z])|([1-3]))!`},
 	"merge-loops":         {`.*.*=`, `(?:x+)+y`},
 	"expand-charsets":     {`cat[ds]`, `(?i)1k`},
@@ -38,7 +39,7 @@ var techniqueExamples = map[string][]string{
 	matcher.UseRecognizer:  {`^\d{1,3}(?:,\d{3})*$`},
 	matcher.UseLeadingSkip: {`[x-z]+\d?\b`},
 	matcher.UseFromEnd:     {`\.(?:gz|zip)$`},
-	matcher.UseInnerFilter: {`\w+ said`},
+	matcher.UseInnerFilter: {`\w+ said`, `\w+@x|\d+:y`},
 	matcher.UseBytesFilter: {`(?i)quartz`},
 	matcher.UseSetsFilter:  {`[!?;]["')]`},
 	matcher.UseTeddyFilter: {`north|south|east|west`},

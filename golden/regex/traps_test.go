@@ -37,6 +37,10 @@ var traps = []example{
 	{`^` + strings.Repeat(`(?:(\d+)\.|x+?,)*-`, 24) + `$`, nil},
 	{wordList(150, 16), nil},
 	{`(` + wordList(900, 3) + `)\b`, nil},
+	{`(?i)(x*?)\b(?:ks|s|` + wordList(60, 3) + `){1,2}(y)+`, nil},
+	{`(?:xy|[xz]|x1|zz|y|(?i:x)k|xk,||x2|` + wordList(40, 2) + `),?`, []string{"x1,", "zz,", "xk,", "x2,"}},
+	{`(1{2,})1,y+(1*)y{2,}`, []string{"111,y 111"}},
+	{`k` + strings.Repeat("z", 20) + `k`, []string{strings.Repeat("z", 300) + "k" + strings.Repeat("z", 20) + "k"}},
 }
 
 // hostile patterns come with long texts that would take for ever without the

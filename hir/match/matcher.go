@@ -67,6 +67,9 @@ type Skip struct {
 	Distance int
 	// Back leads from a hit to the earliest start. It is empty where Distance is exact.
 	Back []Step
+	// Prefix, if set, is text that every match begins with. It is searched for
+	// among the starts that Back leaves, or else where the filter lets too much through.
+	Prefix string
 }
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.

@@ -116,7 +116,7 @@ func count(n int, thing string) string { return fmt.Sprint(n, " ", thing, note(n
 func (s *Skip) String() string {
 	switch {
 	case len(s.Back) > 0:
-		return s.Filter.String() + ", then back over " + Steps(s.Back)
+		return s.Filter.String() + ", then back over " + Steps(s.Back) + note(s.Prefix != "", fmt.Sprintf(" and on to %.40q", s.Prefix))
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}

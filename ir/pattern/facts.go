@@ -113,38 +113,57 @@ func (n *Node) hasAtEdge(a Assertion, edge func([]*Node) int) bool {
 	return false
 }
 
-// Words returns every text that n matches, most preferred first. It fails
-// where n holds more than literals and choices, or has over limit texts.
-func (n *Node) Words(limit int) (words []string, ok bool) {
+// Words returns every text that n matches, most preferred first. It fails where
+// n holds more than literals and choices, or where the texts, one to a line,
+// would take over budget bytes.
+func (n *Node) Words(budget int) (words []string, ok bool) {
 	switch n.Op {
 	case Empty, Literal:
-		return []string{n.Text}, true
+		words = []string{n.Text}
 	case Class:
-		return n.Set.Texts(limit)
+		if words, ok = n.Set.Texts(budget); !ok {
+			return nil, false
+		}
 	case Alternate:
 		for _, sub := range n.Subs {
-			more, ok := sub.Words(limit - len(words))
-			if words = append(words, more...); !ok || len(words) > limit {
+			more, ok := sub.Words(budget)
+			if !ok {
 				return nil, false
 			}
+			words, budget = append(words, more...), budget-listSize(more)
 		}
 		return words, true
 	case Concat:
 		words = []string{""}
 		for _, sub := range n.Subs {
-			tails, ok := sub.Words(limit)
-			if !ok || len(words)*len(tails) > limit {
+			tails, ok := sub.Words(budget)
+			if !ok {
 				return nil, false
 			}
 			var joined []string
+			size := 0
 			for _, word := range words {
 				for _, tail := range tails {
+					if size += len(word) + len(tail) + 1; size > budget {
+						return nil, false
+					}
 					joined = append(joined, word+tail)
 				}
 			}
 			words = joined
 		}
-		return words, true
+	default:
+		return nil, false
 	}
-	return nil, false
+	if listSize(words) > budget {
+		return nil, false
+	}
+	return words, true
+}
+
+func listSize(words []string) (size int) {
+	for _, word := range words {
+		size += len(word) + 1
+	}
+	return size
 }

@@ -1,8 +1,8 @@
 package pattern
 
 // Program is a pattern as the instructions of an NFA, beginning at the first.
-// It has the shape that regexp gives it, on which the results of loops with
-// empty bodies depend.
+// Where a loop's body can be empty it has the shape that regexp gives it, on
+// which the results then depend.
 type Program []Instruction
 
 // InstructionOp is the kind of an Instruction.
@@ -25,4 +25,18 @@ type Instruction struct {
 	Next, Other int
 	Slot        int
 	Set         Set
+}
+
+// Prefix returns the literal text that every match begins with.
+func (p Program) Prefix() string {
+	var text []rune
+	for in := p[0]; ; in = p[in.Next] {
+		switch {
+		case in.Op == Save:
+		case in.Op == Consume && NewClass(in.Set).Op == Literal:
+			text = append(text, in.Set[0].Lo)
+		default:
+			return string(text)
+		}
+	}
 }

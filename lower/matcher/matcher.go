@@ -42,7 +42,8 @@ const (
 	hugeTree  = 4000
 	// Fewer words than this are faster as code than as a dictionary.
 	manyWords = 100
-	maxWords  = 1 << 20
+	// wordGrowth is how many times longer than the pattern its list of words may be.
+	wordGrowth = 12
 	// smallTable is the budget, in entries, of an automaton that a matcher could do without.
 	smallTable = 2048
 )
@@ -78,7 +79,7 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 		tree = p.pattern.Full
 	}
 	size, words := tree.Size(), p.words()
-	codable := !p.off[UseCode] && !tree.HasEmptyLoop() && size <= hugeTree
+	codable := p.codable(tree, hugeTree)
 	// Tables leave the groups to a slow second pass, so they replace code that
 	// could be written only where it would be a long list of words.
 	large := !codable || size > largeTree && (p.groups == 1 || loops(tree) < size/32)
@@ -112,6 +113,11 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 	return "backtracking code", "a choice may need undoing, but only at a bounded cost for each byte"
 }
 
+// codable reports whether tree can be written as code of about the given number of nodes.
+func (p *planner) codable(tree *pattern.Node, most int) bool {
+	return !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= most && bookkeepingOf(tree, false).copies <= most
+}
+
 // starts returns a routine that knows where to try, but not yet what.
 func (p *planner) starts() *match.Routine {
 	bare := p.pattern.Bare
@@ -132,7 +138,7 @@ func (p *planner) starts() *match.Routine {
 }
 
 func (p *planner) words() []string {
-	words, _ := p.pattern.Bare.Words(min(maxWords, 4*len(p.pattern.Source)))
+	words, _ := p.pattern.Bare.Words(wordGrowth * len(p.pattern.Source))
 	return words
 }
 
@@ -179,7 +185,7 @@ func (p *planner) test() *match.Routine {
 	tree := &pattern.Node{Op: pattern.Concat, Subs: items}
 	const smallTree = 200
 	var code *match.Routine
-	if !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= smallTree {
+	if p.codable(tree, smallTree) {
 		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: lowerTree(tree, []string{""}, true)}
 		if code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program)); code.NeedsEngine() {
 			code = nil

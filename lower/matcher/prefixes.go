@@ -11,6 +11,8 @@ const (
 	prefixDepth = 16
 	// maxPrefixes is how many prefixes are kept apart before like ones are merged.
 	maxPrefixes = 32
+	// maxItems is how far a row of parts that may all be empty is followed.
+	maxItems = 2 * prefixDepth
 )
 
 // prefix is one way for a match to begin: a set for each of its first bytes.
@@ -32,13 +34,23 @@ func prefixesOf(items []*pattern.Node) []prefix {
 }
 
 func extendAll(prefixes []prefix, items []*pattern.Node) []prefix {
-	for _, item := range items {
+	for i, item := range items {
 		if !slices.ContainsFunc(prefixes, func(p prefix) bool { return !p.done() }) {
 			break
+		}
+		if i == maxItems {
+			return closedAll(prefixes)
 		}
 		prefixes = extend(prefixes, item)
 	}
 	return prefixes
+}
+
+func closedAll(prefixes []prefix) (closed []prefix) {
+	for _, p := range prefixes {
+		closed = append(closed, prefix{sets: p.sets, closed: true})
+	}
+	return closed
 }
 
 // extend returns what the prefixes become when n follows them.
@@ -95,10 +107,7 @@ func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
 			return longer
 		}
 		if round == followed {
-			for _, p := range open {
-				longer = append(longer, prefix{sets: p.sets, closed: true})
-			}
-			return longer
+			return append(longer, closedAll(open)...)
 		}
 		open = extendAll(open, n.Subs)
 	}

@@ -15,8 +15,8 @@ const (
 	stepCost     = 10.0 // one step back from a hit
 )
 
-// maxSplits is at how many places in a pattern a filter is sought.
-const maxSplits = 24
+// maxCuts is at how many places in a pattern a filter is sought.
+const maxCuts = 24
 
 // skip returns the cheapest way to find the starts worth trying, or nil if
 // that is to try them all.
@@ -25,43 +25,101 @@ const maxSplits = 24
 // match that starts at x has a hit of that filter after it, so the first hit
 // bounds x from below, and trying the starts from that bound upwards finds
 // the leftmost match first.
-func (p *planner) skip() (best *match.Skip) {
+func (p *planner) skip() *match.Skip {
 	items := sequence(p.pattern.Bare)
 	start := p.pattern.Bare.Start(pattern.Accept)
-	firstShare := match.Frequency(start.Chars.FirstBytes())
-	least := positionCost + firstShare*attemptCost
-	consider := func(filters []*match.Filter, distance int, back []match.Step) {
-		perHit := attemptCost
-		if len(back) > 0 {
-			perHit += stepCost*float64(len(back)) + windowSize(back)*(positionCost+firstShare*attemptCost)/2
-		}
-		for _, filter := range filters {
-			hits := rate(filter)
-			// One call of a kernel reports the hits in 64 bytes.
-			if cost := scanCost(filter) + min(hits, 1.0/64)*refillCost + hits*perHit; cost < least {
-				least, best = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}
-			}
-		}
-	}
-
+	c := newContest(start)
 	prefixes := prefixesOf(items)
-	consider(p.filters(prefixes, items), 0, nil)
+	c.enter(p.filters(prefixes, items), 0, nil)
 	if before, ok := byteBefore(p.pattern.Bare, start); ok {
 		for i, prefix := range prefixes {
 			prefixes[i].sets = slices.Insert(slices.Clone(prefix.sets), 0, before)
 		}
-		consider(p.filters(prefixes, nil), -1, nil)
+		c.enter(p.filters(prefixes, nil), -1, nil)
 	}
-	for split := 1; split < min(len(items), maxSplits) && !p.off[UseInnerFilter]; split++ {
-		head, tail := &pattern.Node{Op: pattern.Concat, Subs: items[:split]}, items[split:]
-		distance, most := head.Length()
-		var back []match.Step
-		if distance != most {
-			back = stepsBack(head.Subs)
+	if !p.off[UseInnerFilter] {
+		p.enterCuts(c, items, 1)
+		p.enterBranchCuts(c, items)
+	}
+	if prefix := p.pattern.Program.Prefix(); c.best != nil && !probesAll(c.best, len(prefix)) {
+		c.best.Prefix = prefix
+	}
+	return c.best
+}
+
+// contest keeps the cheapest of the skips entered for one pattern.
+type contest struct {
+	best *match.Skip
+	// The cost for each byte of text: with best, and when every start is tried.
+	least, unfiltered float64
+}
+
+func newContest(start pattern.Lookahead) *contest {
+	cost := positionCost + match.Frequency(start.Chars.FirstBytes())*attemptCost
+	return &contest{least: cost, unfiltered: cost}
+}
+
+// enter reports whether one of the filters has taken the lead.
+func (c *contest) enter(filters []*match.Filter, distance int, back []match.Step) (leads bool) {
+	perHit := attemptCost
+	if len(back) > 0 {
+		perHit += stepCost*float64(len(back)) + windowSize(back)*c.unfiltered/2
+	}
+	for _, filter := range filters {
+		hits := rate(filter)
+		// One call of a kernel reports the hits in 64 bytes.
+		if cost := scanCost(filter) + min(hits, 1.0/64)*refillCost + hits*perHit; cost < c.least {
+			c.least, c.best, leads = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
 		}
-		consider(p.filters(prefixesOf(tail), tail), distance, back)
+	}
+	return leads
+}
+
+// enterCuts enters the filters for each cut of items from first on, and
+// returns the last cut that took the lead, or 0.
+func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best int) {
+	for cut := first; cut < min(len(items), maxCuts); cut++ {
+		distance, back := wayBack(items[:cut])
+		if c.enter(p.filters(prefixesOf(items[cut:]), items[cut:]), distance, back) {
+			best = cut
+		}
 	}
 	return best
+}
+
+// enterBranchCuts cuts each branch of a leading choice where it suits that
+// branch: \w+@\w+|\d+:\d+ is found by its @ or its colon.
+func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
+	const goodEnough = 0.3 // a cost that stepping back is unlikely to beat
+	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return n.Op != pattern.Assert })
+	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < goodEnough {
+		return
+	}
+	heads := &pattern.Node{Op: pattern.Alternate}
+	var prefixes []prefix
+	for _, branch := range items[at].Subs {
+		row := &pattern.Node{Op: pattern.Concat, Subs: slices.Concat(sequence(branch), items[at+1:])}
+		cut := p.enterCuts(newContest(row.Start(pattern.Accept)), row.Subs, 0)
+		heads.Subs = append(heads.Subs, &pattern.Node{Op: pattern.Concat, Subs: row.Subs[:cut]})
+		prefixes = append(prefixes, prefixesOf(row.Subs[cut:])...)
+	}
+	distance, back := wayBack([]*pattern.Node{heads})
+	c.enter(p.filters(merged(prefixes), nil), distance, back)
+}
+
+// wayBack returns the Distance and the Back of a filter that follows head.
+func wayBack(head []*pattern.Node) (distance int, back []match.Step) {
+	distance, most := (&pattern.Node{Op: pattern.Concat, Subs: head}).Length()
+	if distance != most {
+		back = stepsBack(head)
+	}
+	return distance, back
+}
+
+// probesAll reports whether the filter tests each of the first n bytes of a match.
+func probesAll(skip *match.Skip, n int) bool {
+	probes := skip.Filter.Probes
+	return n == 0 || skip.Distance == 0 && skip.Back == nil && n <= len(probes) && probes[n-1].Offset == n-1
 }
 
 // sequence returns parts that every match is made of in a row. The first round

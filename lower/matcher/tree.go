@@ -228,3 +228,33 @@ func markLeading(body match.Block) bool {
 	}
 	return false
 }
+
+// bookkeeping estimates what code does so that rounds can be taken back. Each
+// loop saves the state of all those inside it, so this grows with the cube of
+// their nesting.
+type bookkeeping struct {
+	groups, variables int
+	copies            int // statements that save or restore variables
+}
+
+func bookkeepingOf(n *pattern.Node, inLoop bool) (b bookkeeping) {
+	for _, sub := range n.Subs {
+		inner := bookkeepingOf(sub, inLoop || n.Op == pattern.Repeat)
+		b = bookkeeping{b.groups + inner.groups, b.variables + inner.variables, b.copies + inner.copies}
+	}
+	_, isSet := n.SetLoop()
+	switch {
+	case n.Op == pattern.Capture:
+		b.groups++
+	case n.Op == pattern.Alternate && inLoop:
+		b.variables, b.copies = b.variables+len(n.Subs), b.copies+b.groups
+	case isSet:
+		b.variables += 2
+	case n.Op == pattern.Repeat:
+		b.variables, b.copies = b.variables+2*b.groups+2, b.copies+2*b.groups
+		if !n.Possessive {
+			b.copies += b.variables
+		}
+	}
+	return b
+}

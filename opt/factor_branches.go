@@ -1,0 +1,97 @@
+package opt
+
+import (
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+const (
+	// Up to here, trying the branches in turn costs no more than choosing twice.
+	fewUnfactored = 32
+	// maxFactorDepth is how many characters deep branches are shared.
+	maxFactorDepth = 12
+)
+
+// factorBranches turns a long list of words into a trie: ab|cd|ae becomes
+// a(?:b|e)|cd. The work at a position then depends on the length of the words
+// and not on their number, in code and in the NFA alike.
+func factorBranches(program *ir.Program) {
+	isLong := func(n *pattern.Node) bool { return n.Op == pattern.Alternate && len(n.Subs) > fewUnfactored }
+	factor := func(n *pattern.Node) *pattern.Node {
+		if isLong(n) {
+			return trieOf(n.Subs, maxFactorDepth)
+		}
+		return n
+	}
+	for _, regex := range program.Regexes() {
+		if p := regex.Pattern; p.Bare.Any(isLong) && !p.Full.HasEmptyLoop() && !p.Bare.HasEmptyLoop() {
+			p.Full, p.Bare = pattern.Rewrite(p.Full, factor), pattern.Rewrite(p.Bare, factor)
+			p.Program = pattern.Compile(p.Full)
+		}
+	}
+}
+
+// fork holds the branches that begin with head, each without it.
+type fork struct {
+	head  pattern.Set
+	tails []*pattern.Node
+	whole *pattern.Node // the first branch, as it was
+}
+
+// trieOf lets each branch join an earlier one that begins alike. It may only
+// overtake branches that cannot match where it does.
+func trieOf(branches []*pattern.Node, depth int) *pattern.Node {
+	var forks []*fork
+	open := map[rune]*fork{} // the heads of these forks are disjoint, and no other fork stands after them
+	for _, branch := range branches {
+		head, tail := splitFirstChar(branch)
+		var met *fork
+		for c := range head.Chars() {
+			if open[c] != nil {
+				met = open[c]
+			}
+		}
+		if met != nil && head.Within(met.head) && met.head.Within(head) {
+			met.tails = append(met.tails, tail)
+			continue
+		}
+		if met != nil || head == nil {
+			open = map[rune]*fork{}
+		}
+		f := &fork{head: head, tails: []*pattern.Node{tail}, whole: branch}
+		forks = append(forks, f)
+		for c := range head.Chars() {
+			open[c] = f
+		}
+	}
+	factored := make([]*pattern.Node, len(forks))
+	for i, f := range forks {
+		if factored[i] = f.whole; len(f.tails) == 1 {
+			continue
+		}
+		rest := pattern.NewAlternate(f.tails...)
+		if depth > 1 {
+			rest = trieOf(rest.Subs, depth-1)
+		}
+		factored[i] = pattern.NewConcat(pattern.NewClass(f.head), rest)
+	}
+	return pattern.NewAlternate(factored...)
+}
+
+// splitFirstChar returns the character, or its cases, that n begins with, and
+// the rest of n. The head is nil if n begins with anything else.
+func splitFirstChar(n *pattern.Node) (head pattern.Set, tail *pattern.Node) {
+	const mostCases = 4
+	items := n.Items()
+	switch {
+	case len(items) == 0:
+	case items[0].Op == pattern.Literal:
+		first, width := utf8.DecodeRuneInString(items[0].Text)
+		return pattern.SetOf(first), pattern.NewConcat(pattern.NewLiteral(items[0].Text[width:]), pattern.NewConcat(items[1:]...))
+	case items[0].Op == pattern.Class && len(items[0].Set) > 0 && items[0].Set.Len() <= mostCases:
+		return items[0].Set, pattern.NewConcat(items[1:]...)
+	}
+	return nil, nil
+}
