@@ -14,6 +14,7 @@ import (
 func TestQuote(t *testing.T) {
 	for text, want := range map[string]string{
 		"a +\n\t  b":                 "a + b",
+		"o.A.\n  B\n  .C > 1":        "o.A.B.C > 1",
 		"a // why\n and b":           "a and b",
 		`u == "http://x  y" or v`:    `u == "http://x  y" or v`,
 		`'it\'s // so' + b`:          `'it\'s // so' + b`,

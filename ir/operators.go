@@ -108,8 +108,8 @@ type Compare struct {
 	X, Y Expr
 }
 
-// ListsEqual reports whether the slices X and Y, of one type, have the same length and equal
-// elements. Elements are bools, strings, integers, floats or durations, so slices.Equal is right.
+// ListsEqual reports whether the slices or arrays X and Y, of one type, have the same length and equal
+// elements. Elements are bools, strings, integers, floats or durations, so Go's == on them is right.
 type ListsEqual struct {
 	Node
 	X, Y Expr

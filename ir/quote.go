@@ -32,10 +32,11 @@ func (n *Node) Quote() string {
 		case r == '\\':
 			escaped = delimiter != '`'
 		}
-		if space {
-			quoted, space = append(quoted, ' '), false
+		// A path may be broken over lines at any dot.
+		if space && (delimiter != 0 || r != '.' && len(quoted) > 0 && quoted[len(quoted)-1] != '.') {
+			quoted = append(quoted, ' ')
 		}
-		quoted = append(quoted, r)
+		quoted, space = append(quoted, r), false
 	}
 	return string(quoted)
 }

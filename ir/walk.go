@@ -220,3 +220,11 @@ func (s *State) Walk(visit func(Stmt)) {
 		}
 	}
 }
+
+// Size counts the nodes of e, which may be nil.
+func Size(e Expr) (nodes int) {
+	if e != nil {
+		Walk(e, func(Expr) bool { nodes++; return true })
+	}
+	return nodes
+}

@@ -87,9 +87,13 @@ func readOnly(x hir.Expr, e ir.Expr) hir.Expr {
 	if !isLiteral || !isList || ir.KindOf(list.Typ) != ir.KindSlice {
 		return x
 	}
-	for _, elem := range literal.Elems {
-		// A method could change an element of a named type through its address.
-		if c, ok := elem.Value.(*hir.Const); !ok || hasPointerMethods(c.Type) {
+	// A method could change an element of a named type through its address.
+	if hasPointerMethods(list.Typ.Underlying().(*types.Slice).Elem()) {
+		return x
+	}
+	for i, elem := range literal.Elems {
+		ratio, _ := elem.Value.(*hir.Exact)
+		if _, written := list.Elems[i].(*ir.Const); !isConst(elem.Value) && (!written || ratio == nil || ratio.Op != hir.ExactRatio) {
 			return x
 		}
 	}

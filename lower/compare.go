@@ -34,6 +34,20 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	return hir.Op(operands[0], e.Op, operands[1])
 }
 
+func (f *function) listsEqual(e *ir.ListsEqual) hir.Expr {
+	lists := f.typedValues(e.X, e.Y)
+	if ir.KindOf(e.X.Type()) == ir.KindSlice {
+		return hir.CallTo("slices", "Equal", readOnly(lists[0], e.X), readOnly(lists[1], e.Y))
+	}
+	for i, list := range lists {
+		// In the head of an `if`, the brace of a literal would open the block.
+		if _, literal := list.(*hir.Composite); literal || i == 0 && same(list, lists[1]) {
+			lists[i] = f.save(list, e.X)
+		}
+	}
+	return hir.Op(lists[0], token.EQL, lists[1])
+}
+
 func changesCase(e ir.Expr) bool {
 	call, ok := e.(*ir.Builtin)
 	return ok && (call.Func == ir.FuncLower || call.Func == ir.FuncUpper)
@@ -88,7 +102,7 @@ func (f *function) instants(times ...ir.Expr) []hir.Expr {
 func timeConstant(t time.Time) hir.Expr {
 	instant := hir.CallTo("time", "Unix", hir.Int(t.Unix()), hir.Int(t.Nanosecond()))
 	if _, offset := t.Zone(); offset != 0 {
-		return hir.CallMethod(instant, "In", hir.CallTo("time", "FixedZone", hir.String(""), hir.Int(offset)))
+		return hir.CallMethod(instant, "In", support("Zone", hir.Int(offset/60)))
 	}
 	return hir.CallMethod(instant, "UTC")
 }

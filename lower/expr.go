@@ -87,7 +87,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.Compare:
 		return f.compare(e)
 	case *ir.ListsEqual:
-		return hir.CallTo("slices", "Equal", f.typedValues(e.X, e.Y)...)
+		return f.listsEqual(e)
 	case *ir.IsNil:
 		return f.isNil(f.value(e.X), e.X)
 	case *ir.InSet:

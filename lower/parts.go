@@ -36,21 +36,13 @@ func (s *ruleSet) runs(rules []residual) [][]residual {
 	var runs [][]residual
 	start, nodes := 0, 0
 	for i, rule := range rules {
-		size := countNodes(rule.when) + countNodes(s.source.Clauses[rule.number].Then)
+		size := ir.Size(rule.when) + ir.Size(s.source.Clauses[rule.number].Then)
 		if nodes += size; nodes > maxPartNodes && i > start {
 			runs = append(runs, rules[start:i])
 			start, nodes = i, size
 		}
 	}
 	return append(runs, rules[start:])
-}
-
-func countNodes(e ir.Expr) int {
-	nodes := 0
-	if e != nil {
-		ir.Walk(e, func(ir.Expr) bool { nodes++; return true })
-	}
-	return nodes
 }
 
 // groups splits runs into at most maxPartCalls groups.

@@ -21,6 +21,7 @@ type ruleSet struct {
 
 	lets      *hir.Struct // nil if the set has none
 	letPlaces map[*ir.Let]letPlace
+	letFields map[string]bool // the names in lets
 }
 
 // frame is what each function of a rule set has of the evaluation, besides the parameters.
@@ -34,7 +35,7 @@ type frame struct {
 var noRule = supportName("NoRule")
 
 func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
-	s := &ruleSet{lowerer: l, source: source, code: &hir.Code{Source: source}, letPlaces: map[*ir.Let]letPlace{}}
+	s := &ruleSet{lowerer: l, source: source, code: &hir.Code{Source: source}, letPlaces: map[*ir.Let]letPlace{}, letFields: map[string]bool{}}
 	s.labels = s.symbol("Labels")
 	if len(source.Lets) > 0 {
 		s.lets = &hir.Struct{Name: s.symbol("Lets"), Doc: []string{"$name holds the lets of one evaluation of " + source.Name + "."}}
@@ -362,13 +363,10 @@ func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 
 // letField adds a field to the struct of lets, and returns the name that it got.
 func (s *ruleSet) letField(name string, t types.Type) string {
-	clashes := name == "_" || token.IsKeyword(name)
-	for _, field := range s.lets.Fields {
-		clashes = clashes || field.Name == name
+	for name == "_" || token.IsKeyword(name) || s.letFields[name] {
+		name += "_"
 	}
-	if clashes {
-		return s.letField(name+"_", t)
-	}
+	s.letFields[name] = true
 	s.lets.Fields = append(s.lets.Fields, &hir.Var{Name: name, Type: t})
 	return name
 }

@@ -6,8 +6,12 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
+// maxInlined is the most nodes that a let may bring to its use. A long chain of lets would
+// otherwise become one deeply nested expression, whose cost grows with the square of its depth.
+const maxInlined = 100
+
 // inlineLets puts the value of a let in place of its name where that computes it no more often:
-// if it is named once and not in a loop. It drops the lets that nothing names.
+// if it is small, named once and not in a loop. It drops the lets that nothing names.
 func inlineLets(program *ir.Program) {
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
@@ -37,6 +41,9 @@ func inlineLetsOf(set *ir.RuleSet) {
 	var kept []*ir.Let
 	for _, let := range lets {
 		let.Value = rewriteKeepingText(let.Value, substitute)
+		if uses[let] == 1 && ir.Size(let.Value) > maxInlined {
+			uses[let]++
+		}
 		if uses[let] > 1 {
 			kept = append(kept, let)
 		}

@@ -95,7 +95,11 @@ func NoIndex[T Integer](path string, index T, length int) error {
 
 // IntDoesNotFit is the cause for an integer outside the range of the named type.
 func IntDoesNotFit[T Integer](value T, typeName string) error {
-	return doesNotFit(FormatInt(value) + " does not fit in " + typeName)
+	text := FormatInt(value) + " does not fit in " + typeName
+	if typeName == "int64" { // all arithmetic is done in it, though the rule may name no such type
+		text = "overflow: " + text
+	}
+	return doesNotFit(text)
 }
 
 // BadFloat is the cause for a float that is NaN, or else too large.

@@ -2,8 +2,24 @@ package rulegen
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
+
+// maxOffset is the furthest from UTC, in minutes, that package time reads in RFC 3339 text.
+const maxOffset = 25 * 60
+
+var zones [2*maxOffset + 1]atomic.Pointer[time.Location]
+
+// Zone returns the zone of a constant time, which is so many minutes east of UTC. It makes each
+// zone once, where time.FixedZone allocates at every call for one such as +05:30.
+func Zone(minutes int) *time.Location {
+	made := &zones[maxOffset+minutes]
+	if made.Load() == nil {
+		made.CompareAndSwap(nil, time.FixedZone("", minutes*60))
+	}
+	return made.Load()
+}
 
 // TimeAdd returns t + d, and whether a time can hold that.
 func TimeAdd(t time.Time, d time.Duration) (time.Time, bool) {

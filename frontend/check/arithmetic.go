@@ -35,6 +35,8 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 		switch {
 		case side.kind() == ir.KindBool && (op == ir.BitAnd || op == ir.BitOr):
 			c.wrongKind(side, user, "whole numbers").Hintf("to combine conditions, write `and` or `or`")
+		case side.kind() == ir.KindBool && op == ir.BitXor:
+			c.wrongKind(side, user, "whole numbers").Hintf("for one condition or the other but not both, write (a) != (b)")
 		case !side.kind().IsNumber():
 			c.hintAtConversion(c.wrongKind(side, user, "numbers"), side, ir.KindSigned)
 		case wholeOnly && !side.kind().IsInteger():

@@ -102,6 +102,9 @@ func (c *checker) absolute(call invocation, x operand) operand {
 		c.wrongKind(x, "abs", "a number or a duration")
 		return invalid
 	}
+	if x.kind() == ir.KindUnsigned {
+		return x
+	}
 	return c.withSign(call.Range, x, (*big.Rat).Abs, func(node ir.Node, x ir.Expr) ir.Expr {
 		return &ir.Builtin{Node: node, Func: ir.FuncAbs, Args: []ir.Expr{x}}
 	})

@@ -58,6 +58,8 @@ type checker struct {
 	inBodies    bool // all constants and signatures are known
 	suggestions int  // how many near spellings have been looked for
 
+	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
+
 	context
 }
 
@@ -77,7 +79,8 @@ type context struct {
 func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*pattern.Pattern) *checker {
 	return &checker{
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
-		declared: map[string]*declaration{}, claims: map[string]claim{}, regexes: map[string]*ir.Regex{},
+		declared: map[string]*declaration{}, expected: map[*syntax.Name]types.Type{},
+		claims: map[string]claim{}, regexes: map[string]*ir.Regex{},
 		freshUses: map[string]int{}, positions: map[*diag.Source]*positions{},
 	}
 }

@@ -31,6 +31,9 @@ var textTests = map[syntax.Op]ir.Func{
 
 // comparison applies t to x. under is as for [checker.condition].
 func (c *checker) comparison(x operand, t test, under string) operand {
+	if x.ok() {
+		c.expectAt(t.right, x.Type())
+	}
 	var result operand
 	switch t.op {
 	case syntax.OpIn:
@@ -60,6 +63,10 @@ func (c *checker) textTest(t test, x, y operand) operand {
 		c.wrongKind(x, user, "text").Hintf("to look in it, write %s in %s", y, x)
 		return invalid
 	}
+	if isListOrArray(y) && x.kind() == ir.KindString {
+		c.wrongKind(y, user, "text").Hintf("to try each of its values, write any(%s %s x for x in %s)", x, t.op, y)
+		return invalid
+	}
 	return c.builtinCall(t.at, ir.Bool, textTests[t.op], c.text(x, user), c.text(y, user))
 }
 
@@ -85,7 +92,7 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if x, y = c.follow(x), c.follow(y); !x.ok() || !y.ok() {
 		return invalid
 	}
-	if isEquality(op) && isAnyList(x) && isAnyList(y) {
+	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
 		return c.negateFor(op, at, c.compareLists(at, x, y))
 	}
 	if !c.comparable(at, op, x, y) {
@@ -106,6 +113,8 @@ func isAnyList(x operand) bool {
 	_, literal := x.Expr.(*listLiteral)
 	return literal || x.kind() == ir.KindSlice
 }
+
+func isListOrArray(x operand) bool { return isAnyList(x) || x.kind() == ir.KindArray }
 
 // negateFor turns a test for equality into one for op.
 func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operand {
@@ -135,6 +144,15 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 }
 
 func (c *checker) compareLists(at diag.Range, x, y operand) operand {
+	for _, pair := range [][2]operand{{x, y}, {y, x}} {
+		// As a value of the array's type, a shorter list would be filled up with zeros.
+		if list, written := pair[1].Expr.(*listLiteral); written && pair[0].kind() == ir.KindArray {
+			if length := pair[0].Type().Underlying().(*types.Array).Len(); length != int64(len(list.elems)) {
+				c.errorf(at, "%s always has %s, but %s has %d", pair[0], plural(int(length), "value"), pair[1], len(list.elems))
+				return invalid
+			}
+		}
+	}
 	lists, ok := c.unify([]operand{x, y}, "lists that are compared")
 	if !ok {
 		return invalid
@@ -162,10 +180,12 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 		default:
 			d := c.errorf(side.at, "%s is %s, which cannot be compared", side, c.describe(side))
 			c.hintAtUse(d, side)
-			if isAnyList(side) && isEquality(op) {
+			if isListOrArray(side) && isEquality(op) {
 				d.Hintf("to test whether a value is in a list, write `in`")
-			} else if isAnyList(side) {
+			} else if isListOrArray(side) {
 				d.Hintf("for the number of its values, write len(%s)", side)
+			} else if side.Type() == errorType {
+				d.Hintf(`import "errors" and write errors.Is(%s, %s)`, x, y)
 			}
 		}
 		return false
@@ -187,6 +207,9 @@ func (c *checker) hintAtEither(d *diag.Diagnostic, x, y operand) {
 		x, y = y, x
 	}
 	switch {
+	case y.kind() == ir.KindString && y.constant() != nil && x.kind().IsInteger() && c.hintAtConstants(d, x.named()):
+	case y.kind() == ir.KindDuration && isLikeDuration(x.Type()):
+		c.hintAtConversion(d, x, y.kind())
 	case x.kind().IsNumber() && y.kind() == ir.KindDuration && y.constant() != nil:
 		d.Hintf("%s is a length of time (m is minutes, d is days); write a plain number in full", y)
 	case x.kind() == ir.KindString && y.kind().IsNumber() && isLiteral(y):

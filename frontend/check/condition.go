@@ -30,21 +30,26 @@ func (c *checker) condition(e syntax.Expr, user, under string) operand {
 	x := c.value(e)
 	if x.ok() && x.kind() != ir.KindBool {
 		d := c.wrongKind(x, user, "true or false")
-		switch kind := x.kind(); {
-		case x.constant() != nil && user == "`or`":
+		if hintAtCondition(d, x); x.constant() != nil && user == "`or`" {
 			d.Hintf("each side needs its own comparison; to test for several values, write x in [a, %s]", x)
-		case kind.IsNumber():
-			d.Hintf("compare it with something, such as %s > 0", x)
-		case kind == ir.KindString:
-			d.Hintf(`compare it with something, such as %s != ""`, x)
-		case isList(kind) || kind == ir.KindMap:
-			d.Hintf("to test that it is not empty, write len(%s) > 0", x)
-		case kind == ir.KindStruct && isFollowed(x):
-			d.Hintf("to test that it is there, write %s != nil", x)
 		}
 		return invalid
 	}
 	return c.to(x, ir.Bool)
+}
+
+// hintAtCondition tells how to make a condition of x.
+func hintAtCondition(d *diag.Diagnostic, x operand) {
+	switch kind := x.kind(); {
+	case kind.IsNumber():
+		d.Hintf("compare it with something, such as %s > 0", x)
+	case kind == ir.KindString:
+		d.Hintf(`compare it with something, such as %s != ""`, x)
+	case isList(kind) || kind == ir.KindMap:
+		d.Hintf("to test that it is not empty, write len(%s) > 0", x)
+	case kind == ir.KindStruct && isFollowed(x):
+		d.Hintf("to test that it is there, write %s != nil", x)
+	}
 }
 
 // enclosedCondition checks a condition whose groups nothing after it can see.

@@ -3,6 +3,7 @@ package check
 import (
 	"go/constant"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -29,6 +30,7 @@ func (c *checker) exprFor(e syntax.Expr, p place) operand {
 	if choice, ok := syntax.Unparen(e).(*syntax.Conditional); ok && p.typ != nil && c.canSpell(p.typ) {
 		return c.conditional(choice, &p)
 	}
+	c.expectAt(e, p.typ)
 	if d := c.regexNamed(e); d != nil && ir.KindOf(p.typ) == ir.KindInterface {
 		return c.regexAs(e.Span(), d, p)
 	}
@@ -128,12 +130,21 @@ func (c *checker) mismatch(x operand, p place) operand {
 	d := c.errorf(x.at, "%s must be %s, but %s is %s", p.name, c.describeType(p.typ), x, c.describe(x))
 	c.hintAtUse(d, x)
 	c.hintAtConversion(d, x, ir.KindOf(p.typ))
+	if want := ir.KindOf(p.typ); want == ir.KindBool {
+		hintAtCondition(d, x)
+	} else if want.IsInteger() && x.kind() == ir.KindString && x.constant() != nil {
+		c.hintAtConstants(d, p.typ)
+	}
 	return invalid
 }
 
 // hintAtConversion tells how to turn x into another kind of value, if there is a way.
 func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) {
 	switch have := x.kind(); {
+	case want == ir.KindDuration && isLikeDuration(x.Type()):
+		d.Hintf("if it counts nanoseconds as a duration does, write time.Duration(%[1]s); if not, multiply it by its unit, such as %[1]s * 1s", grouped(x))
+	case want == ir.KindString && have == ir.KindSlice && types.Identical(elem(x.Type()), types.Typ[types.Byte]):
+		d.Hintf("to make text of it, write string(%s)", x)
 	case want == ir.KindDuration && have.IsNumber() && x.constant() != nil && isLiteral(x):
 		d.Hintf("give it a unit, such as %[1]ss, %[1]sm, %[1]sh or %[1]sd", x)
 	case want == ir.KindDuration && have.IsNumber():
@@ -153,6 +164,16 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 	case want == ir.KindTime && have == ir.KindString:
 		d.Hintf(`write a time as time("2026-01-31T00:00:00Z")`)
 	}
+}
+
+// isLikeDuration reports whether t may be declared as `type Timeout time.Duration`. Go keeps no
+// trace of that but the underlying int64, so the name has to tell.
+func isLikeDuration(t types.Type) bool {
+	if t == nil || namedScalar(t) == nil || t.Underlying() != ir.Int64 {
+		return false
+	}
+	name := strings.ToLower(types.Unalias(t).(*types.Named).Obj().Name())
+	return slices.ContainsFunc([]string{"duration", "timeout", "interval", "delay", "period", "ttl"}, func(word string) bool { return strings.Contains(name, word) })
 }
 
 func hintAtRounding(d *diag.Diagnostic, x operand) {

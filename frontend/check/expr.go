@@ -122,6 +122,10 @@ func (c *checker) goObject(at diag.Range, object types.Object) operand {
 			return invalid
 		}
 	}
+	if d := c.claims[object.Name()].by; d != nil && object.Pkg() == c.pkg && d.callable != nil {
+		c.errorf(at, "%s is for Go code, since it has several results", object.Name()).Hintf("rules and tests call %s", d.name())
+		return invalid
+	}
 	if !isKnown(object.Type()) {
 		return c.unknownType(at)
 	}

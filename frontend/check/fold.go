@@ -20,13 +20,20 @@ func folding(op ir.FoldOp) builtin {
 		if e, ok := call.Args[0].(*syntax.Comprehension); ok {
 			x = c.comprehension(fold, e)
 		} else if x = c.loopOver(fold, call.Args[0], call.name, "element"); x.ok() {
-			x = c.follow(c.ref(x.at, fold.Var))
+			x = c.eachOf(x, fold.Var)
 		}
 		if !x.ok() {
 			return invalid
 		}
 		return c.combine(call, fold, x)
 	}
+}
+
+// eachOf reads v, which goes through list and has no name in the source.
+func (c *checker) eachOf(list operand, v *ir.Var) operand {
+	element := c.ref(list.at, v)
+	element.Base().Text = "a value in " + element.Base().Text
+	return c.follow(element)
 }
 
 // loopOver sets what fold goes through, and its variable. It returns the former.
@@ -89,8 +96,11 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {
 		if !written {
-			c.errorf(x.at, "%s needs %s, but each value in %s is %s", call.name, needs, x, c.describe(x)).
+			d := c.errorf(x.at, "%s needs %s, but each value in %s is %s", call.name, needs, x, c.describe(x)).
 				Hintf("say what to take from each: %s(… for x in %s)", call.name, x)
+			if fold.Op == ir.FoldCount {
+				d.Hintf("len(%[1]s) counts all, and count(condition for x in %[1]s) those for which the condition holds", x)
+			}
 		} else if d := c.wrongKind(x, call.name, needs); fold.Op == ir.FoldCount {
 			d.Hintf("count(condition for x in list) counts where the condition holds, and len(list) counts all")
 		}

@@ -179,7 +179,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.Compare:
 		return have(e.X.Type(), e.Y) || among(e.X.Type(), ir.Int64, ir.Uint64, ir.Float64) && among(e.Y.Type(), ir.Int64, ir.Uint64, ir.Float64)
 	case *ir.ListsEqual:
-		return have(e.X.Type(), e.Y) && ir.KindOf(e.X.Type()) == ir.KindSlice
+		return have(e.X.Type(), e.Y) && (ir.KindOf(e.X.Type()) == ir.KindSlice || ir.KindOf(e.X.Type()) == ir.KindArray)
 	case *ir.InSet:
 		for _, v := range e.Values {
 			if !have(e.X.Type(), v) || !wellFormed(v, false) {

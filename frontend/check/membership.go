@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -102,6 +103,10 @@ type constantSet struct {
 
 type setKey struct{ typ, unit types.Type }
 
+// maxFractionTests is the longest list that a fraction is compared with by a test for each value.
+// Each is some lines of Go, so a longer list is a table and a loop.
+const maxFractionTests = 4
+
 func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 	if list.constant && x.constant() == nil && isScalar(x.kind()) {
 		set := c.setOf(at, x, list)
@@ -109,6 +114,10 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 			return invalid
 		}
 		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Values: set.values, Name: list.name})
+	}
+	if list.constant && len(list.elems) > maxFractionTests && x.kind() == ir.KindFraction && x.constant() == nil &&
+		!slices.ContainsFunc(list.elems, func(y operand) bool { return !y.kind().IsNumber() || y.kind() == ir.KindFloat || y.named() != nil }) {
+		return c.inSlice(at, x, c.buildList(at, list, place{typ: types.NewSlice(ir.Fraction)}))
 	}
 	return c.share(at, x, func(x func() operand) operand {
 		terms := make([]operand, len(list.elems))
@@ -162,7 +171,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	held := elem(slice.Type())
 	item := &ir.Var{Pos: c.pos(slice.at), Name: "element", Type: held}
-	element := c.follow(c.ref(slice.at, item))
+	element := c.eachOf(slice, item)
 	if !element.ok() {
 		return invalid
 	}
@@ -173,7 +182,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 		}
 		return invalid
 	}
-	if !c.comparable(at, token.EQL, x, element) {
+	if !isList(x.kind()) && !c.comparable(at, token.EQL, x, element) {
 		return invalid
 	}
 	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && keepsValue(x, held) {

@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -176,6 +177,8 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 		d.Hintf("it is a list; go through it, as in any(x.%s … for x in %s)", name.Value, subject)
 	case (isList(k) || k == ir.KindString) && diag.Nearest(name.Value+"_", []string{"len", "length", "size", "count"}) != "":
 		d.Hintf("write len(%s)", subject)
+	case k == ir.KindString && foreignWords[strings.ToLower(name.Value)] != "":
+		d.Hintf("%s", foreignWords[strings.ToLower(name.Value)])
 	case k == ir.KindInterface && len(members) == 0:
 		d.Hintf("what it holds is not known until the program runs; give it a definite type in Go")
 	}
@@ -276,9 +279,15 @@ func (c *checker) coalesce(e *syntax.Binary) operand {
 	if !allowMissing(sides[0].Expr) {
 		d := c.errorf(e.OpRange, "%s is never missing, so `??` has nothing to do", x).
 			Hintf("`??` stands in for a nil pointer, an absent map key or a position out of range; remove it")
-		switch x.Expr.(type) {
+		root := x.Expr
+		for field, ok := root.(*ir.Field); ok; field, ok = root.(*ir.Field) {
+			root = field.X
+		}
+		switch root := root.(type) {
 		case *ir.LetRef:
-			d.Hintf("put `??` in the let that defines %s", x)
+			d.Hintf("put `??` in the let that defines %s", root.Let.Name)
+		case *ir.Fold:
+			d.Hintf("for an empty list, write len(list) > 0 ? %s : %s", x, fallback)
 		case *ir.Builtin, *ir.Call, *ir.CallRule:
 			d.Hintf("if an argument can be missing, put `??` right after that")
 		case *ir.Group:

@@ -136,6 +136,8 @@ func (c *checker) onlyInTests(name *syntax.Name) {
 	c.errorf(name.Range, "%s is declared in a _test.go file, so only tests can use it", name.Value)
 }
 
+const averageHint = "write sum(list) / len(list)"
+
 // foreignWords has what to write for words that other languages have.
 var foreignWords = map[string]string{
 	"null": "write nil", "none": "write nil", "undefined": "write nil",
@@ -144,6 +146,9 @@ var foreignWords = map[string]string{
 	"length": "write len(…)", "size": "write len(…)", "str": "write string(…)",
 	"contains": `write text contains "x"`, "startswith": `write text startsWith "x"`, "endswith": `write text endsWith "x"`,
 	"matches": "write text matches `pattern`",
+	"avg":     averageHint, "average": averageHint, "mean": averageHint,
+	"sqrt": "write x ** 0.5", "pow": "write x ** y", "mod": "write x % y",
+	"tolower": "write lower(…)", "toupper": "write upper(…)",
 }
 
 // commonPackages are those whose import a user most often forgets.
@@ -168,8 +173,58 @@ func (c *checker) unknownName(name *syntax.Name) {
 	} else if owner := c.parameterWithMember(name.Value); owner != "" {
 		d.Hintf("did you mean %s.%s?", owner, name.Value)
 	} else {
+		if t := c.expected[name]; ir.KindOf(t) == ir.KindString {
+			d.Hintf("if it is text, put it in quotes: %q", name.Value)
+		} else {
+			c.hintAtConstants(d, t)
+		}
 		c.suggest(d, name.Value, c.namesInScope)
 	}
+}
+
+// expectAt notes that e, or each value in it, should have type t. That helps if it is an unknown name.
+func (c *checker) expectAt(e syntax.Expr, t types.Type) {
+	switch e := e.(type) {
+	case *syntax.Name:
+		if ir.KindOf(t) == ir.KindPointer {
+			t = elem(t)
+		}
+		if !c.isDefined(e.Value) {
+			c.expected[e] = t
+		}
+	case *syntax.List:
+		if isList(ir.KindOf(t)) {
+			t = elem(t)
+		}
+		for _, element := range e.Elems {
+			c.expectAt(element, t)
+		}
+	}
+}
+
+// hintAtConstants lists the Go constants of t, and reports whether it is a named type that has some.
+func (c *checker) hintAtConstants(d *diag.Diagnostic, t types.Type) bool {
+	if c.suggestions++; c.suggestions > maxSuggestions || t == nil || namedScalar(t) == nil {
+		return false
+	}
+	pkg := types.Unalias(t).(*types.Named).Obj().Pkg()
+	var names []string
+	for _, name := range pkg.Scope().Names() {
+		if object, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(object.Type(), t) && c.canName(object) && c.visible(object) {
+			if pkg != c.pkg {
+				name = pkg.Name() + "." + name
+			}
+			names = append(names, name)
+		}
+	}
+	const shown = 12
+	if len(names) > shown {
+		names = append(names[:shown], "…")
+	}
+	if names != nil {
+		d.Hintf("the named values of %s are: %s", c.typeName(t), strings.Join(names, ", "))
+	}
+	return names != nil
 }
 
 // parameterWithMember returns the name of a parameter that has a field or method of this name, or "".

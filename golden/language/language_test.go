@@ -18,7 +18,7 @@ func TestAwkwardTypes(t *testing.T) {
 	module.Vet()
 	output := module.Go("test", "-vet=off", "-v", "./awkward")
 	var source strings.Builder
-	for _, name := range []string{"types", "values", "imported"} {
+	for _, name := range []string{"types", "values", "imported", "lists"} {
 		source.WriteString(module.Read("awkward/" + name + ".rules"))
 	}
 	if passed, want := strings.Count(output, "--- PASS"), strings.Count(source.String(), "\ntest "); passed != want {

@@ -20,8 +20,6 @@ type Fraction struct {
 	large      *big.Rat // if not nil, the value
 }
 
-func small(num, den int64) Fraction { return Fraction{num: num, denLessOne: den - 1} }
-
 // Small reports whether x is Num/Den, where both lie in [-2^width, 2^width). width must be under 63.
 func (x Fraction) Small(width uint) bool {
 	return x.large == nil && rulegen.Small(x.num, width) && x.Den() < 1<<width
@@ -44,8 +42,9 @@ func Uint(n uint64) Fraction {
 	return Int(int64(n))
 }
 
-// Ratio returns num/den. den must be positive.
-func Ratio(num, den int64) Fraction { return small(num, den) }
+// Ratio returns num/den. den must be positive. It calls nothing, so that Go lays out a table of
+// its results while compiling.
+func Ratio(num, den int64) Fraction { return Fraction{num: num, denLessOne: den - 1} }
 
 // Constant returns the fraction that text, such as "1/3", spells. It is for the constants of
 // generated code that are too long for Ratio, and gives 0 for other text.
@@ -59,7 +58,7 @@ func Constant(text string) Fraction {
 
 func fromRat(r *big.Rat) Fraction {
 	if r.Num().IsInt64() && r.Denom().IsInt64() {
-		return small(r.Num().Int64(), r.Denom().Int64())
+		return Ratio(r.Num().Int64(), r.Denom().Int64())
 	}
 	return Fraction{large: r}
 }
@@ -77,14 +76,14 @@ func (x Fraction) Add(y Fraction) Fraction {
 	if x.large == nil && y.large == nil {
 		if x.denLessOne == y.denLessOne {
 			if num, ok := rulegen.Add(x.num, y.num); ok {
-				return small(num, x.Den())
+				return Ratio(num, x.Den())
 			}
 		}
 		left, leftFits := rulegen.Mul(x.num, y.Den())
 		right, rightFits := rulegen.Mul(y.num, x.Den())
 		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if num, ok := rulegen.Add(left, right); ok && leftFits && rightFits && denFits {
-			return small(num, den)
+			return Ratio(num, den)
 		}
 		if sum, ok := addReduced(x.reduced(), y.reduced()); ok {
 			return sum
@@ -100,7 +99,7 @@ func addReduced(x, y Fraction) (Fraction, bool) {
 	right, rightFits := rulegen.Mul(y.num, x.Den()/common)
 	den, denFits := rulegen.Mul(x.Den(), y.Den()/common)
 	num, ok := rulegen.Add(left, right)
-	return small(num, den), ok && leftFits && rightFits && denFits
+	return Ratio(num, den), ok && leftFits && rightFits && denFits
 }
 
 // Sub returns x - y.
@@ -112,14 +111,14 @@ func (x Fraction) Mul(y Fraction) Fraction {
 		num, numFits := rulegen.Mul(x.num, y.num)
 		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if numFits && denFits {
-			return small(num, den)
+			return Ratio(num, den)
 		}
 		x, y = x.reduced(), y.reduced()
-		a, b := small(x.num, y.Den()).reduced(), small(y.num, x.Den()).reduced()
+		a, b := Ratio(x.num, y.Den()).reduced(), Ratio(y.num, x.Den()).reduced()
 		num, numFits = rulegen.Mul(a.num, b.num)
 		den, denFits = rulegen.Mul(a.Den(), b.Den())
 		if numFits && denFits {
-			return small(num, den)
+			return Ratio(num, den)
 		}
 	}
 	return fromRat(new(big.Rat).Mul(x.rat(), y.rat()))
@@ -131,9 +130,9 @@ func (x Fraction) Div(y Fraction) Fraction {
 	case y.large != nil || y.num == math.MinInt64:
 		return fromRat(new(big.Rat).Quo(x.rat(), y.rat()))
 	case y.num < 0:
-		return x.Mul(small(-y.Den(), -y.num))
+		return x.Mul(Ratio(-y.Den(), -y.num))
 	}
-	return x.Mul(small(y.Den(), y.num))
+	return x.Mul(Ratio(y.Den(), y.num))
 }
 
 // Neg returns -x.
@@ -141,7 +140,7 @@ func (x Fraction) Neg() Fraction {
 	if x.large != nil || x.num == math.MinInt64 {
 		return fromRat(new(big.Rat).Neg(x.rat()))
 	}
-	return small(-x.num, x.Den())
+	return Ratio(-x.num, x.Den())
 }
 
 // Abs returns the magnitude of x.
@@ -197,7 +196,7 @@ func wideProduct(a, positive int64) (high int64, low uint64) {
 
 func (x Fraction) reduced() Fraction {
 	common := gcd(x.num, x.Den())
-	return small(x.num/common, x.Den()/common)
+	return Ratio(x.num/common, x.Den()/common)
 }
 
 func gcd(a, positive int64) int64 {

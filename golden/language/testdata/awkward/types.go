@@ -18,6 +18,7 @@ type (
 	Instant = time.Time
 	Check   func(int) bool
 	Handle  *Base
+	UUID    [4]byte
 )
 
 const (

@@ -1,0 +1,2 @@
+// Package tables has rules that read constant lists.
+package tables
