@@ -43,7 +43,9 @@ func Children(e Expr, visit func(*Expr)) {
 	case *CallRule:
 		each(e.Args)
 	case *List:
-		each(e.Elems)
+		if !e.Shared {
+			each(e.Elems)
+		}
 	case *Record:
 		for i := range e.Fields {
 			visit(&e.Fields[i].Value)

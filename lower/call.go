@@ -71,40 +71,6 @@ func (f *function) callRule(e *ir.CallRule) hir.Expr {
 // declared is the symbol for a name that users know.
 func declared(name string) *hir.Symbol { return &hir.Symbol{Name: name, Exact: true} }
 
-func (f *function) list(e *ir.List) hir.Expr {
-	list := &hir.Composite{Type: e.Typ}
-	elem := e.Typ.Underlying().(interface{ Elem() types.Type }).Elem()
-	for _, value := range f.values(e.Elems...) {
-		list.Elems = append(list.Elems, hir.Elem{Value: stored(value, elem)})
-	}
-	return list
-}
-
-// readOnly notes that x, the value of e, is only read, so that a list of constants need not be built each time.
-func readOnly(x hir.Expr, e ir.Expr) hir.Expr {
-	literal, isLiteral := x.(*hir.Composite)
-	list, isList := e.(*ir.List)
-	if !isLiteral || !isList || ir.KindOf(list.Typ) != ir.KindSlice {
-		return x
-	}
-	// A method could change an element of a named type through its address.
-	if hasPointerMethods(list.Typ.Underlying().(*types.Slice).Elem()) {
-		return x
-	}
-	for i, elem := range literal.Elems {
-		ratio, _ := elem.Value.(*hir.Exact)
-		if _, written := list.Elems[i].(*ir.Const); !isConst(elem.Value) && (!written || ratio == nil || ratio.Op != hir.ExactRatio) {
-			return x
-		}
-	}
-	return &hir.Composite{Type: literal.Type, Elems: literal.Elems, Static: uncapitalized(list.Name + "List")}
-}
-
-func hasPointerMethods(t types.Type) bool {
-	_, named := types.Unalias(t).(*types.Named)
-	return named && types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len()
-}
-
 func (f *function) record(e *ir.Record) hir.Expr {
 	operands := make([]ir.Expr, len(e.Fields))
 	for i, field := range e.Fields {

@@ -74,8 +74,11 @@ func container(e ir.Expr) ir.Expr {
 // isPlace reports whether Go can take the address of e.
 func isPlace(e ir.Expr) bool {
 	switch e := container(e).(type) {
-	case *ir.Ref, *ir.Deref, *ir.Field, *ir.Index:
+	case *ir.Ref, *ir.Deref, *ir.Field:
 		return true
+	case *ir.Index:
+		_, written := e.X.(*ir.List) // which may be a table that all evaluations share
+		return !written
 	case *ir.Global:
 		return goName(e).IsVariable()
 	}

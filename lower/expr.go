@@ -115,7 +115,7 @@ func (f *function) values(operands ...ir.Expr) []hir.Expr {
 	}
 	values := make([]hir.Expr, len(operands))
 	for i, operand := range operands {
-		if values[i] = f.value(operand); i < lastCall {
+		if values[i] = f.value(operand); i < lastCall && !isShared(operand) {
 			values[i] = f.stable(values[i], operand)
 		}
 	}
@@ -176,7 +176,7 @@ func isConst(x hir.Expr) bool {
 
 func isCheap(x hir.Expr) bool {
 	switch x := x.(type) {
-	case *hir.Var, *hir.Const, *hir.Name:
+	case *hir.Var, *hir.Const, *hir.Name, *hir.Symbol:
 		return true
 	case *hir.Select:
 		return isCheap(x.X)

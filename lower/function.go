@@ -13,6 +13,7 @@ import (
 // the checks and calls that it needs, and returns what is left: a value that cannot fail.
 type function struct {
 	*lowerer
+	owner *hir.Code
 	fn    *hir.Func
 	block *[]hir.Stmt
 
@@ -33,7 +34,7 @@ type function struct {
 // result of fn must be an error.
 func (l *lowerer) newFunction(code *hir.Code, fn *hir.Func) *function {
 	code.Funcs = append(code.Funcs, fn)
-	f := &function{lowerer: l, fn: fn, block: &fn.Body, vars: map[*ir.Var]hir.Expr{}, captures: map[*ir.Capture]*capture{}}
+	f := &function{lowerer: l, owner: code, fn: fn, block: &fn.Body, vars: map[*ir.Var]hir.Expr{}, captures: map[*ir.Capture]*capture{}}
 	f.onFailure = func(err hir.Expr) {
 		var values []hir.Expr
 		for _, result := range fn.Results[:len(fn.Results)-1] {

@@ -23,13 +23,14 @@ type lowerer struct {
 	callers     map[*ir.Header]bool         // whether a rule or rule set calls Go, once asked
 	callingLets map[*ir.Let]bool            // likewise for a let
 	sets        map[**ir.Const][]*hir.Const // lowered lists of constants, by their start
+	tables      map[tableName]*hir.Symbol
 }
 
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{},
-		sets: map[**ir.Const][]*hir.Const{},
+		sets: map[**ir.Const][]*hir.Const{}, tables: map[tableName]*hir.Symbol{},
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {

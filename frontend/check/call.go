@@ -146,7 +146,7 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 	args := make([]operand, len(e.Args))
 	for i, written := range e.Args {
 		param := params.At(min(i, params.Len()-1))
-		p := place{typ: param.Type(), name: argumentName(f.String(), param.Name(), i)}
+		p := place{typ: param.Type(), name: argumentName(f.String(), param.Name(), i), argument: true}
 		variadic := signature.Variadic() && i >= params.Len()-1
 		if checked == nil && !variadic {
 			args[i] = c.exprFor(written, p)
@@ -219,7 +219,7 @@ func (c *checker) arguments(e *syntax.Call, params []*ir.Var) (args []ir.Expr, o
 	}
 	checked := make([]operand, len(params))
 	for i, param := range params {
-		checked[i] = c.exprFor(e.Args[i], place{typ: param.Type, name: argumentName(quote(e.Func.Span()), param.Name, i)})
+		checked[i] = c.exprFor(e.Args[i], place{typ: param.Type, name: argumentName(quote(e.Func.Span()), param.Name, i), argument: true})
 	}
 	return exprsOf(checked)
 }

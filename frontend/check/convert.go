@@ -17,6 +17,8 @@ type place struct {
 	name string     // to precede "must be": "the result of Screen"
 	// declared marks a result, which takes a value of another named type.
 	declared bool
+	// argument marks a parameter, whose pointer may be to a fact itself and not to a copy.
+	argument bool
 }
 
 func (p place) holding(t types.Type) place {
@@ -83,7 +85,12 @@ func (c *checker) assign(x operand, p place) operand {
 			return c.assign(followed, p)
 		}
 	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
-		return c.to(c.address(c.assign(x, p.holding(elem(p.typ)))), p.typ)
+		x = c.assign(x, p.holding(elem(p.typ)))
+		if !p.argument && (isScalar(x.kind()) || x.kind() == ir.KindTime) {
+			// A result must not change when the caller reuses its facts.
+			return c.to(c.share(x.at, x, func(copied func() operand) operand { return c.address(copied()) }), p.typ)
+		}
+		return c.to(c.address(x), p.typ)
 	case x.kind() == want && isScalar(want), x.kind().IsNumber() && want.IsNumber():
 		return c.assignScalar(x, p)
 	case want == ir.KindDuration && x.isZero():
@@ -234,7 +241,7 @@ func (c *checker) goValue(x operand) operand {
 		return c.to(x, ir.Int)
 	}
 	if list, ok := x.Expr.(*listLiteral); ok {
-		return c.settleList(x.at, list, c.goValue)
+		return c.settleList(x.at, list, forGo)
 	}
 	return c.settle(x)
 }
@@ -277,7 +284,7 @@ func (c *checker) settle(x operand) operand {
 		}
 		return c.to(x, e.Typ).in(x.unit)
 	case *listLiteral:
-		return c.settleList(x.at, e, func(x operand) operand { return x })
+		return c.settleList(x.at, e, byItself)
 	case *recordLiteral:
 		c.errorf(x.at, "nothing here says what type this record has").
 			Hintf("use it as a result, an argument, or a field of another record")

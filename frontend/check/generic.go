@@ -78,7 +78,7 @@ const ranks = 3
 func rankOf(x operand) int {
 	list, _ := x.Expr.(*listLiteral)
 	switch {
-	case list != nil && len(list.elems) > 0 && !slices.ContainsFunc(list.elems, isOpen):
+	case list != nil && len(list.elems) > 0 && (list.shared != nil || !slices.ContainsFunc(list.elems, isOpen)):
 		return 2
 	case isOpen(x):
 		return ranks

@@ -29,7 +29,24 @@ type (
 		constant bool
 		size     int // its values, counting those of the lists in it
 		sets     map[setKey]*constantSet
+		shared   []sharedList
 	}
+
+	// A sharedList is what a long constant list became in one kind of use.
+	sharedList struct {
+		*ir.List
+		use listUse
+	}
+)
+
+// A listUse says where a list got its type from.
+type listUse int
+
+const (
+	forPlace listUse = iota
+	forResult
+	byItself
+	forGo
 )
 
 func (c *checker) list(e *syntax.List) operand {
@@ -66,7 +83,38 @@ func (c *checker) elements(list *listLiteral) []operand {
 	return copies
 }
 
+// minShared is the length from which a constant list is worked out once for all its uses.
+const minShared = 16
+
+// recall gives what list became in an earlier use of this kind. t is nil if the use asks for no type.
+func (c *checker) recall(at diag.Range, list *listLiteral, use listUse, t types.Type) operand {
+	for _, earlier := range list.shared {
+		if earlier.use == use && (t == nil || types.Identical(t, earlier.Typ)) {
+			again := *earlier.List
+			again.Node = c.node(at, earlier.Typ)
+			return value(at, &again)
+		}
+	}
+	return invalid
+}
+
+// remember notes for [checker.recall] what list became, if that is worth sharing.
+func (list *listLiteral) remember(use listUse, built *ir.List) {
+	built.Shared = list.constant && len(built.Elems) >= minShared && ir.KindOf(built.Typ) == ir.KindSlice &&
+		!slices.ContainsFunc(built.Elems, func(e ir.Expr) bool { return !isConstant(operand{Expr: e}) })
+	if built.Shared {
+		list.shared = append(list.shared, sharedList{built, use})
+	}
+}
+
 func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
+	use := forPlace
+	if p.declared {
+		use = forResult
+	}
+	if known := c.recall(at, list, use, p.typ); known.ok() {
+		return known
+	}
 	if array, ok := p.typ.Underlying().(*types.Array); ok && int64(len(list.elems)) > array.Len() {
 		c.errorf(at, "%s has room for %d values, but this list has %d", p.name, array.Len(), len(list.elems))
 		return invalid
@@ -82,18 +130,24 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 		}
 		built.Elems = append(built.Elems, x.Expr)
 	}
+	list.remember(use, built)
 	return value(at, built)
 }
 
-// settleList makes a slice of the type that the elements have in common, after adjust.
-func (c *checker) settleList(at diag.Range, list *listLiteral, adjust func(operand) operand) operand {
+// settleList makes a slice of the type that the elements have in common. use is byItself or forGo.
+func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) operand {
+	if known := c.recall(at, list, use, nil); known.ok() {
+		return known
+	}
 	if len(list.elems) == 0 {
 		c.errorf(at, "nothing here says what this empty list would hold")
 		return invalid
 	}
 	elems := slices.Clone(c.elements(list))
-	for i := range elems {
-		elems[i] = adjust(elems[i])
+	if use == forGo {
+		for i := range elems {
+			elems[i] = c.goValue(elems[i])
+		}
 	}
 	elems, ok := c.unify(elems, "the values of a list")
 	if !ok {
@@ -104,6 +158,7 @@ func (c *checker) settleList(at diag.Range, list *listLiteral, adjust func(opera
 	if elems[0].constant() != nil {
 		built.Name = list.name
 	}
+	list.remember(use, built)
 	return value(at, built)
 }
 

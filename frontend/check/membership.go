@@ -103,9 +103,18 @@ type constantSet struct {
 
 type setKey struct{ typ, unit types.Type }
 
-// maxFractionTests is the longest list that a fraction is compared with by a test for each value.
-// Each is some lines of Go, so a longer list is a table and a loop.
-const maxFractionTests = 4
+// isTable reports whether x, a fraction or a time, is looked for in list by a loop. A test for each
+// value would be some lines of Go in each use.
+func isTable(list *listLiteral, x operand) bool {
+	const maxTests = 4
+	kind := x.kind()
+	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindFraction && kind != ir.KindTime {
+		return false
+	}
+	return !slices.ContainsFunc(list.elems, func(y operand) bool {
+		return y.named() != nil || y.kind() != kind && !(kind == ir.KindFraction && y.kind().IsInteger())
+	})
+}
 
 func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 	if list.constant && x.constant() == nil && isScalar(x.kind()) {
@@ -115,9 +124,8 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 		}
 		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Values: set.values, Name: list.name})
 	}
-	if list.constant && len(list.elems) > maxFractionTests && x.kind() == ir.KindFraction && x.constant() == nil &&
-		!slices.ContainsFunc(list.elems, func(y operand) bool { return !y.kind().IsNumber() || y.kind() == ir.KindFloat || y.named() != nil }) {
-		return c.inSlice(at, x, c.buildList(at, list, place{typ: types.NewSlice(ir.Fraction)}))
+	if isTable(list, x) {
+		return c.inSlice(at, x, c.buildList(at, list, place{typ: types.NewSlice(x.Type())}))
 	}
 	return c.share(at, x, func(x func() operand) operand {
 		terms := make([]operand, len(list.elems))

@@ -32,6 +32,10 @@ func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 		{"a list of fractions", func(n int) string {
 			return "rule F(a int) bool = a / 2 in [" + repeated(n, "%d.%d, ") + "]"
 		}, 40},
+		{"a list that many rules pass on", func(n int) string {
+			return "const L = [" + repeated(n, `"%d %d", `) + "]\nrule Has(list []string) bool = true\n" +
+				"ruleset F(a int) all int {\n" + repeated(n, "when Has(L) then a + %d + %d\n") + "}"
+		}, 1000},
 	} {
 		const items = 500
 		m.Write("p/p.rules", c.source(items))

@@ -42,8 +42,7 @@ func Uint(n uint64) Fraction {
 	return Int(int64(n))
 }
 
-// Ratio returns num/den. den must be positive. It calls nothing, so that Go lays out a table of
-// its results while compiling.
+// Ratio returns num/den. den must be positive.
 func Ratio(num, den int64) Fraction { return Fraction{num: num, denLessOne: den - 1} }
 
 // Constant returns the fraction that text, such as "1/3", spells. It is for the constants of

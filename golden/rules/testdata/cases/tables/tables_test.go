@@ -38,3 +38,22 @@ func TestErrorsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestGoCannotChangeAConstantOrAResult(t *testing.T) {
+	for range 2 {
+		if found, err := IsLetter("a"); !found || err != nil {
+			t.Errorf("got %v, %v", found, err)
+		}
+		letters, _ := AllLetters()
+		sample := &Sample{Name: "s"}
+		pointers, _ := Pointers(sample)
+		sample.Name = "reused"
+		if got := letters[0] + *pointers[0] + *pointers[1] + *pointers[2]; got != "aaas" {
+			t.Errorf("got %q", got)
+		}
+		letters[0], *pointers[0], *pointers[1] = "x", "x", "x"
+	}
+	if allocations := testing.AllocsPerRun(10, func() { IsLetter("q") }); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}

@@ -1,2 +1,0 @@
-// Package tables has rules that read constant lists.
-package tables
