@@ -1,6 +1,9 @@
 package rulegen
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Cursor is what one search leaves for the next on the same text: the
 // candidates that a filter has found, and the work done so far.
@@ -43,19 +46,23 @@ const (
 	workGrace = 256
 )
 
-// Redo counts one step, and the given number of bytes that will be read again.
-func (c Cursor) Redo(bytes int) Cursor {
-	c.work += bytes + 1
-	return c
+func workLimit(s string) int {
+	return (min(len(s), math.MaxInt>>workShift-workGrace) + workGrace) << workShift
 }
 
-// Overrun reports whether the work redone is out of proportion to s. A count
-// that has wrapped round on a 32-bit machine is.
-func (c Cursor) Overrun(s string) bool { return uint(c.work) > uint(len(s)+workGrace)<<workShift }
+// Budget returns how much work a search of s may still redo. Going back costs
+// one, and one more for each byte that will be read again.
+func (c Cursor) Budget(s string) int { return workLimit(s) - c.work }
+
+// WithBudget notes what a search has left of its Budget.
+func (c Cursor) WithBudget(s string, left int) Cursor {
+	c.work = workLimit(s) - max(left, 0)
+	return c
+}
 
 // credit gives generated code another chance, after an Engine has passed the
 // given number of bytes: one hard spot does not slow the rest of a long text.
 func (c Cursor) credit(bytes int) Cursor {
-	c.work = max(0, c.work-bytes<<workShift)
+	c.work -= min(max(bytes, 0), c.work>>workShift) << workShift
 	return c
 }

@@ -21,6 +21,7 @@ type writer struct {
 	i, start        *variable // the cursor, and where this attempt began
 	passed          *variable // the last start that this attempt rules out
 	count           *variable // of characters, between a scan and its test
+	budget          *variable // of work that a metered routine may still redo
 	cursor, window  *variable
 	stack, spill    *variable
 	symbols         map[symbolKey]*variable
@@ -43,6 +44,7 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 	// branches, but it does not follow the fields of a struct.
 	const manyNodes = 200
 	w.inStruct = routine.Tree.Size() > manyNodes
+	w.budget = w.int("budget")
 	return w
 }
 
@@ -76,7 +78,7 @@ func (w *writer) body() []jen.Code {
 		if r.NeedsEngine() {
 			w.place(w.useEngine)
 			w.release()
-			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), w.read(w.cursor), jen.Id("groups"))))
+			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), w.finalCursor(), jen.Id("groups"))))
 		}
 	})
 	prologue(w.prepare)
@@ -231,8 +233,8 @@ func (w *writer) stepBack(steps []match.Step) {
 func (w *writer) charge(v *variable) {
 	if w.routine.Metered {
 		w.add(jen.If(
-			w.read(w.cursor).Op("=").Add(w.read(w.cursor)).Dot("Redo").Call(w.at().Op("-").Add(w.read(v))),
-			w.read(w.cursor).Dot("Overrun").Call(text()),
+			w.read(w.budget).Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
+			w.read(w.budget).Op("<").Lit(0),
 		).Block(w.jump(w.useEngine)))
 	}
 }
@@ -249,6 +251,9 @@ func (w *writer) finalCursor() *jen.Statement {
 	if w.routine.Anchored {
 		return w.file.Runtime("Cursor").Values()
 	}
+	if w.routine.Metered {
+		return w.read(w.cursor).Dot("WithBudget").Call(text(), w.read(w.budget))
+	}
 	return w.read(w.cursor)
 }
 
@@ -264,6 +269,9 @@ func (w *writer) succeed() {
 
 // prepare writes what the rest of the function has turned out to need first.
 func (w *writer) prepare() {
+	if w.routine.Metered {
+		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text()))
+	}
 	if w.groupsInMemory() {
 		w.ensureGroups()
 	}

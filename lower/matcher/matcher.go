@@ -115,7 +115,7 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 
 // codable reports whether tree can be written as code of about the given number of nodes.
 func (p *planner) codable(tree *pattern.Node, most int) bool {
-	return !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= most && bookkeepingOf(tree, false).copies <= most
+	return !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= most && 2*bookkeepingOf(tree, false).copies <= most
 }
 
 // starts returns a routine that knows where to try, but not yet what.
