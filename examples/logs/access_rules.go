@@ -79,16 +79,17 @@ func regexAccessLineMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, group1Open, floor, group1Start, group1End, floor2, group2Open int
-	var floor3, group2Start, group2End, group3Open, floor4, group3Start, group3End, group4Start int
-	var group4End, group5Start, group5End, checkpoint, group4Open, floor5, group5Open, floor6 int
-	var end, rounds, roundStart, floor7, end2 int
+	var i, n, budget, group1Open, floor, group1Start, group1End, floor2 int
+	var group2Open, floor3, group2Start, group2End, group3Open, floor4, group3Start, group3End int
+	var group4Start, group4End, group5Start, group5End, checkpoint, group4Open, floor5, group5Open int
+	var floor6, end, rounds, roundStart, floor7, end2 int
 	var stack []int
 	var spill rulegen.Spill
 	var branch, roundStart2, checkpoint2, floor8, group6Open int
 	var next string
 	var group6Start, group6End, group7Open, checkpoint3, floor9, group7Start, group7End int
 	var room [18]int
+	budget = cursor.Budget(s)
 	stack = room[:0]
 	if start > 0 || len(s) < 18 {
 		goto noMatch
@@ -191,7 +192,7 @@ afterLoop2:
 	rounds++
 	goto loop
 abandonRound:
-	if cursor = cursor.Redo(i - roundStart); cursor.Overrun(s) {
+	if budget -= i - roundStart + 1; budget < 0 {
 		goto useTables
 	}
 	i = roundStart
@@ -203,7 +204,7 @@ abandonRound:
 	branch = 0
 	goto chosen2
 otherwise:
-	if cursor = cursor.Redo(i - checkpoint); cursor.Overrun(s) {
+	if budget -= i - checkpoint + 1; budget < 0 {
 		goto useTables
 	}
 	i = checkpoint
@@ -223,7 +224,7 @@ loop2:
 	}
 	goto chosen4
 otherwise2:
-	if cursor = cursor.Redo(i - checkpoint2); cursor.Overrun(s) {
+	if budget -= i - checkpoint2 + 1; budget < 0 {
 		goto useTables
 	}
 	i = checkpoint2
@@ -239,7 +240,7 @@ otherwise2:
 chosen4:
 	goto loop2
 abandonRound2:
-	if cursor = cursor.Redo(i - roundStart2); cursor.Overrun(s) {
+	if budget -= i - roundStart2 + 1; budget < 0 {
 		goto useTables
 	}
 	i = roundStart2
@@ -275,7 +276,7 @@ abandonRound2:
 	}
 	goto chosen6
 otherwise3:
-	if cursor = cursor.Redo(i - checkpoint3); cursor.Overrun(s) {
+	if budget -= i - checkpoint3 + 1; budget < 0 {
 		goto useTables
 	}
 	i = checkpoint3
@@ -313,7 +314,7 @@ giveBack:
 	if end < floor6 {
 		goto otherwise
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
@@ -323,7 +324,7 @@ giveBack2:
 	if end2 < floor7 {
 		goto abandonRound
 	}
-	if cursor = cursor.Redo(i - end2); cursor.Overrun(s) {
+	if budget -= i - end2 + 1; budget < 0 {
 		goto useTables
 	}
 	i = end2
@@ -345,7 +346,7 @@ noMatch:
 	return -1, -1, rulegen.Cursor{}
 useTables:
 	spill.Release()
-	return regexAccessLineEngine.Search(s, 0, cursor, groups)
+	return regexAccessLineEngine.Search(s, 0, rulegen.Cursor{}, groups)
 }
 
 // regexAccessLineSet is \s.

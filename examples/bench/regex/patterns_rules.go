@@ -40,6 +40,9 @@ func regexPhraseSearch(s string, start int, cursor rulegen.Cursor, groups []int)
 search:
 	// Find "h" at +4 and "s" at +7 and "n" at +13.
 	if cursor.Passed(start) {
+		if cursor.Leaky() {
+			start = rulegen.Index(s, start, "at the station")
+		}
 		if cursor.Base, cursor.Mask = regexPhraseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
@@ -124,7 +127,8 @@ search:
 	}
 	i += 10
 	// [Ssſ]
-	if i, n = regexPhraseAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Tt] [Ee] [Rr]
@@ -184,9 +188,12 @@ func regexCountriesMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, but only at a bounded cost for each byte.
 func regexCountriesSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, checkpoint10, checkpoint17, checkpoint25 int
+	var i int
 	var next string
-	var checkpoint36, checkpoint55, branch, branch2, branch3, branch4 int
+	var at struct {
+		checkpoint10, checkpoint17, checkpoint25                      int
+		checkpoint36, checkpoint55, branch, branch2, branch3, branch4 int
+	}
 search:
 	// Find [@-_] at +0 and [`-\x{7F}] at +1.
 	if cursor.Passed(start) {
@@ -360,7 +367,7 @@ arm30:
 	}
 	i += 9
 chosen:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm2:
 	if uint(i) >= uint(len(s)) || s[i] != 'B' {
@@ -437,7 +444,7 @@ arm32:
 		goto nextStart
 	}
 	i++
-	checkpoint10 = i
+	at.checkpoint10 = i
 	if uint(i) >= uint(len(s)) || s[i] != 'l' {
 		goto otherwise6
 	}
@@ -474,7 +481,7 @@ arm42:
 chosen15:
 	goto chosen17
 otherwise6:
-	i = checkpoint10
+	i = at.checkpoint10
 	if len(s)-i < 3 || s[i:i+3] != "nin" {
 		goto nextStart
 	}
@@ -549,7 +556,7 @@ otherwise10:
 chosen25:
 chosen23:
 chosen14:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm3:
 	if uint(i) >= uint(len(s)) || s[i] != 'C' {
@@ -581,7 +588,7 @@ arm43:
 		goto nextStart
 	}
 	i++
-	checkpoint17 = i
+	at.checkpoint17 = i
 	if uint(i) >= uint(len(s)) || s[i] != 'm' {
 		goto otherwise11
 	}
@@ -599,7 +606,7 @@ otherwise12:
 chosen27:
 	goto chosen29
 otherwise11:
-	i = checkpoint17
+	i = at.checkpoint17
 	if len(s)-i < 4 || s[i:i+4] != "nada" {
 		goto nextStart
 	}
@@ -694,7 +701,7 @@ arm49:
 	}
 	i += 6
 chosen30:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm4:
 	if uint(i) >= uint(len(s)) || s[i] != 'D' {
@@ -731,7 +738,7 @@ arm55:
 	}
 	i += 7
 chosen36:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm5:
 	if uint(i) >= uint(len(s)) || s[i] != 'E' {
@@ -803,14 +810,14 @@ arm61:
 	}
 	i += 7
 chosen37:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm6:
 	if uint(i) >= uint(len(s)) || s[i] != 'F' {
 		goto nextStart
 	}
 	i++
-	checkpoint25 = i
+	at.checkpoint25 = i
 	if uint(i) >= uint(len(s)) || s[i] != 'i' {
 		goto otherwise16
 	}
@@ -828,13 +835,13 @@ otherwise17:
 chosen41:
 	goto chosen43
 otherwise16:
-	i = checkpoint25
+	i = at.checkpoint25
 	if len(s)-i < 5 || s[i:i+5] != "rance" {
 		goto nextStart
 	}
 	i += 5
 chosen43:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm7:
 	if uint(i) >= uint(len(s)) || s[i] != 'G' {
@@ -950,7 +957,7 @@ arm69:
 	i += 4
 chosen51:
 chosen46:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm8:
 	if uint(i) >= uint(len(s)) || s[i] != 'H' {
@@ -987,7 +994,7 @@ arm72:
 	}
 	i += 6
 chosen52:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm9:
 	if uint(i) >= uint(len(s)) || s[i] != 'I' {
@@ -1067,14 +1074,14 @@ arm77:
 	}
 	i += 4
 chosen53:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm10:
 	if uint(i) >= uint(len(s)) || s[i] != 'J' {
 		goto nextStart
 	}
 	i++
-	checkpoint36 = i
+	at.checkpoint36 = i
 	if uint(i) >= uint(len(s)) || s[i] != 'a' {
 		goto otherwise23
 	}
@@ -1092,13 +1099,13 @@ otherwise24:
 chosen59:
 	goto chosen61
 otherwise23:
-	i = checkpoint36
+	i = at.checkpoint36
 	if len(s)-i < 5 || s[i:i+5] != "ordan" {
 		goto nextStart
 	}
 	i += 5
 chosen61:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm11:
 	if uint(i) >= uint(len(s)) || s[i] != 'K' {
@@ -1151,7 +1158,7 @@ arm82:
 	}
 	i += 9
 chosen62:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm12:
 	if uint(i) >= uint(len(s)) || s[i] != 'L' {
@@ -1259,7 +1266,7 @@ arm86:
 	}
 	i += 9
 chosen65:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm13:
 	if uint(i) >= uint(len(s)) || s[i] != 'M' {
@@ -1462,7 +1469,7 @@ arm93:
 	}
 	i += 6
 chosen77:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm14:
 	if uint(i) >= uint(len(s)) || s[i] != 'N' {
@@ -1499,7 +1506,7 @@ otherwise30:
 	}
 	i += 3
 chosen81:
-	branch3 = 0
+	at.branch3 = 0
 	goto chosen82
 arm109:
 	if uint(i) >= uint(len(s)) || s[i] != 'e' {
@@ -1536,7 +1543,7 @@ arm114:
 	}
 	i += 9
 chosen83:
-	branch3 = 0
+	at.branch3 = 0
 	goto chosen82
 arm110:
 	if uint(i) >= uint(len(s)) || s[i] != 'i' {
@@ -1547,43 +1554,43 @@ arm110:
 		goto otherwise31
 	}
 	i += 7
-	branch2 = 0
+	at.branch2 = 0
 	goto chosen85
 otherwise31:
 	if len(s)-i < 3 || s[i:i+3] != "ger" {
 		goto nextStart
 	}
 	i += 3
-	checkpoint55 = i
-	branch = 0
+	at.checkpoint55 = i
+	at.branch = 0
 	goto chosen87
 otherwise32:
-	i = checkpoint55
+	i = at.checkpoint55
 	if len(s)-i < 2 || s[i:i+2] != "ia" {
 		goto nextStart
 	}
 	i += 2
-	branch = 1
+	at.branch = 1
 chosen87:
-	branch2 = 1
+	at.branch2 = 1
 chosen85:
-	branch3 = 1
+	at.branch3 = 1
 	goto chosen82
 arm111:
 	if len(s)-i < 5 || s[i:i+5] != "orway" {
 		goto nextStart
 	}
 	i += 5
-	branch3 = 0
+	at.branch3 = 0
 chosen82:
-	branch4 = 1
+	at.branch4 = 1
 	goto chosen10
 arm15:
 	if len(s)-i < 4 || s[i:i+4] != "Oman" {
 		goto nextStart
 	}
 	i += 4
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm16:
 	if uint(i) >= uint(len(s)) || s[i] != 'P' {
@@ -1677,14 +1684,14 @@ otherwise33:
 	i += 6
 chosen91:
 chosen89:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm17:
 	if len(s)-i < 5 || s[i:i+5] != "Qatar" {
 		goto nextStart
 	}
 	i += 5
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm18:
 	if uint(i) >= uint(len(s)) || s[i] != 'R' {
@@ -1721,7 +1728,7 @@ arm125:
 	}
 	i += 5
 chosen92:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm19:
 	if uint(i) >= uint(len(s)) || s[i] != 'S' {
@@ -1940,7 +1947,7 @@ arm135:
 	}
 	i += 4
 chosen94:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm20:
 	if uint(i) >= uint(len(s)) || s[i] != 'T' {
@@ -2037,7 +2044,7 @@ arm148:
 	i += 4
 chosen113:
 chosen110:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm21:
 	if uint(i) >= uint(len(s)) || s[i] != 'U' {
@@ -2101,7 +2108,7 @@ arm153:
 	}
 	i += 9
 chosen114:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm22:
 	if uint(i) >= uint(len(s)) || s[i] != 'V' {
@@ -2138,14 +2145,14 @@ arm156:
 	}
 	i += 6
 chosen117:
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm23:
 	if len(s)-i < 5 || s[i:i+5] != "Yemen" {
 		goto nextStart
 	}
 	i += 5
-	branch4 = 0
+	at.branch4 = 0
 	goto chosen10
 arm24:
 	if uint(i) >= uint(len(s)) || s[i] != 'Z' {
@@ -2163,7 +2170,7 @@ otherwise43:
 	}
 	i += 7
 chosen119:
-	branch4 = 0
+	at.branch4 = 0
 chosen10:
 	if rulegen.IsWord(s, i-1) == rulegen.IsWord(s, i) {
 		goto chooseAgain4
@@ -2173,25 +2180,25 @@ chosen10:
 	}
 	return start, i, cursor
 chooseAgain:
-	switch branch {
+	switch at.branch {
 	case 1:
 		goto nextStart
 	}
 	goto otherwise32
 chooseAgain2:
-	switch branch2 {
+	switch at.branch2 {
 	case 1:
 		goto chooseAgain
 	}
 	goto nextStart
 chooseAgain3:
-	switch branch3 {
+	switch at.branch3 {
 	case 1:
 		goto chooseAgain2
 	}
 	goto nextStart
 chooseAgain4:
-	switch branch4 {
+	switch at.branch4 {
 	case 1:
 		goto chooseAgain3
 	}
@@ -2428,9 +2435,10 @@ func regexNearbyMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexNearbySearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, untested int
+	var i, n, budget, untested int
 	var next string
 	var floor, end int
+	budget = cursor.Budget(s)
 	untested = 1
 search:
 	if start < untested {
@@ -2501,27 +2509,27 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexNearbySet3)
 	if end < floor {
 		goto nextStart
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexNearbyEngine.Search(s, start, cursor, groups)
+	return regexNearbyEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexNearbyFilter finds [Mm] at +0 and [Nn] at +3 and [Gg] at +6.
@@ -2567,10 +2575,11 @@ func regexQuestionEndingMatch(s string) bool {
 //
 //	(?:\w+\s+){4}\w+\?
 //
-// Strategy: straight-line code, because no choice ever needs undoing.
+// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexQuestionEndingSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, untested, floor, floor2, floor3, floor4, floor5 int
-	var floor6, floor7, floor8, floor9 int
+	var i, passed, budget, untested, floor, floor2, floor3, floor4 int
+	var floor5, floor6, floor7, floor8, floor9 int
+	budget = cursor.Budget(s)
 	untested = 1
 search:
 	if start < untested {
@@ -2702,17 +2711,17 @@ attempt:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexQuestionEndingEngine.Search(s, start, cursor, groups)
+	return regexQuestionEndingEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexQuestionEndingFilter finds "?" at +0.
@@ -2877,6 +2886,9 @@ func regexRussianPhraseSearch(s string, start int, cursor rulegen.Cursor, groups
 search:
 	// Find "\xb6" at +1 and "\x8f" at +15.
 	if cursor.Passed(start) {
+		if cursor.Leaky() {
+			start = rulegen.Index(s, start, "железная дорога")
+		}
 		if cursor.Base, cursor.Mask = regexRussianPhraseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
@@ -2958,81 +2970,99 @@ search:
 	goto nextStart
 arm:
 	// [Ввᲀ]
-	if i, n = regexRussianAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	// [Ооᲂ]
-	if i, n = regexRussianAnyCaseClass2.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass2.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	// [Кк]
-	if i, n = regexRussianAnyCaseClass3.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass3.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	// [Зз]
-	if i, n = regexRussianAnyCaseClass4.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass4.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	// [Аа]
-	if i, n = regexRussianAnyCaseClass5.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	// [Лл]
-	if i, n = regexRussianAnyCaseClass6.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass6.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise
 	}
 	goto chosen
 otherwise:
 	i = checkpoint
 	// [Пп]
-	if i, n = regexRussianAnyCaseClass7.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass7.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Рр]
-	if i, n = regexRussianAnyCaseClass8.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass8.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Ии]
-	if i, n = regexRussianAnyCaseClass9.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass9.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Ссᲃ]
-	if i, n = regexRussianAnyCaseClass10.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass10.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Ттᲄᲅ]
-	if i, n = regexRussianAnyCaseClass11.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass11.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Аа]
-	if i, n = regexRussianAnyCaseClass5.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Нн]
-	if i, n = regexRussianAnyCaseClass12.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass12.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	// [Ьь]
-	if i, n = regexRussianAnyCaseClass13.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass13.Skip(s, i, 1)
+	if n == 0 {
 		goto otherwise2
 	}
 	goto chosen
 otherwise2:
 	i = checkpoint
 	// [Мм]
-	if i, n = regexRussianAnyCaseClass14.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass14.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Аа]
-	if i, n = regexRussianAnyCaseClass5.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Яя]
-	if i, n = regexRussianAnyCaseClass15.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass15.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Кк]
-	if i, n = regexRussianAnyCaseClass3.Skip(s, i, 1); n == 0 {
+	i, n = regexRussianAnyCaseClass3.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 chosen:
@@ -3245,6 +3275,9 @@ func regexMessageSearch(s string, start int, cursor rulegen.Cursor, groups []int
 search:
 	// Find "c" at +0 and "f" at +13.
 	if cursor.Passed(start) {
+		if cursor.Leaky() {
+			start = rulegen.Index(s, start, "connection refused")
+		}
 		if cursor.Base, cursor.Mask = regexMessageFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}
@@ -3393,7 +3426,8 @@ func regexEmailsMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexEmailsSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, untested, floor, floor2, end, floor3 int
+	var i, passed, budget, untested, floor, floor2, end, floor3 int
+	budget = cursor.Budget(s)
 	untested = 1
 search:
 	if start < untested {
@@ -3459,7 +3493,7 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 giveBack:
 	end--
 	for end >= floor2 && s[end] != '.' {
@@ -3468,21 +3502,21 @@ giveBack:
 	if end < floor2 {
 		goto nextStart
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexEmailsEngine.Search(s, start, cursor, groups)
+	return regexEmailsEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexEmailsFilter finds "@" at +0.
@@ -3770,9 +3804,10 @@ func regexQuotedMatch(s string) bool {
 //
 //	"(?:[^"\\]|\\.)*"
 //
-// Strategy: straight-line code, because no choice ever needs undoing.
+// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexQuotedSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, roundStart, checkpoint, floor int
+	var i, budget, roundStart, checkpoint, floor int
+	budget = cursor.Budget(s)
 search:
 	// Find "\"" at +0.
 	if cursor.Passed(start) {
@@ -3802,7 +3837,7 @@ loop:
 	}
 	goto chosen2
 otherwise:
-	if cursor = cursor.Redo(i - checkpoint); cursor.Overrun(s) {
+	if budget -= i - checkpoint + 1; budget < 0 {
 		goto useTables
 	}
 	i = checkpoint
@@ -3818,7 +3853,7 @@ otherwise:
 chosen2:
 	goto loop
 abandonRound:
-	if cursor = cursor.Redo(i - roundStart); cursor.Overrun(s) {
+	if budget -= i - roundStart + 1; budget < 0 {
 		goto useTables
 	}
 	i = roundStart
@@ -3829,17 +3864,17 @@ abandonRound:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexQuotedEngine.Search(s, start, cursor, groups)
+	return regexQuotedEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexQuotedFilter finds "\"" at +0.
@@ -3903,7 +3938,8 @@ func regexSlowLinesMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexSlowLinesSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, untested, floor, end, floor2 int
+	var i, passed, budget, untested, floor, end, floor2 int
+	budget = cursor.Budget(s)
 	untested = 1
 search:
 	if start < untested {
@@ -3968,27 +4004,27 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexSlowLinesSet)
 	if end < floor {
 		goto nextStart
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexSlowLinesEngine.Search(s, start, cursor, groups)
+	return regexSlowLinesEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexSlowLinesFilter finds "k" at +3 and "=" at +4 and [0-?] at +8.
@@ -4334,7 +4370,8 @@ arm2:
 	goto chosen
 arm3:
 	// [Ssſ]
-	if i, n = regexPhraseAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Pp] [Ii] [Dd] [Ee] [Rr]
@@ -4364,11 +4401,13 @@ arm4:
 	}
 	i += 6
 	// [Ssſ]
-	if i, n = regexPhraseAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Ssſ]
-	if i, n = regexPhraseAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 chosen:
@@ -4418,9 +4457,10 @@ func regexInjectionMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexInjectionSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, untested int
+	var i, n, budget, untested int
 	var next string
 	var floor, end int
+	budget = cursor.Budget(s)
 	untested = 1
 search:
 	if start < untested {
@@ -4466,7 +4506,8 @@ attempt:
 	goto nextStart
 arm:
 	// [Ssſ]
-	if i, n = regexPhraseAnyCaseClass.Skip(s, i, 1); n == 0 {
+	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	if n == 0 {
 		goto nextStart
 	}
 	// [Ee] [Ll] [Ee] [Cc] [Tt]
@@ -4548,27 +4589,27 @@ chosen3:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor
+	return start, i, cursor.WithBudget(s, budget)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexInjectionSet)
 	if end < floor {
 		goto nextStart
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if cursor = cursor.Redo(i - start); cursor.Overrun(s) {
+	if budget -= i - start + 1; budget < 0 {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.WithBudget(s, budget)
 useTables:
-	return regexInjectionEngine.Search(s, start, cursor, groups)
+	return regexInjectionEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
 }
 
 // regexInjectionFilter finds [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy).
@@ -5129,8 +5170,9 @@ func regexFilePathMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexFilePathSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, group1Open, floor, end, group1Start, group1End, group2Open, floor2 int
-	var end2, group2Start, group2End, group3Open, floor3, group3Start, group3End int
+	var i, budget, group1Open, floor, end, group1Start, group1End, group2Open int
+	var floor2, end2, group2Start, group2End, group3Open, floor3, group3Start, group3End int
+	budget = cursor.Budget(s)
 	if start > 0 || len(s) < 4 {
 		goto noMatch
 	}
@@ -5185,7 +5227,7 @@ giveBack:
 	if end < floor {
 		goto noMatch
 	}
-	if cursor = cursor.Redo(i - end); cursor.Overrun(s) {
+	if budget -= i - end + 1; budget < 0 {
 		goto useTables
 	}
 	i = end
@@ -5195,7 +5237,7 @@ giveBack2:
 	if end2 < floor2 {
 		goto giveBack
 	}
-	if cursor = cursor.Redo(i - end2); cursor.Overrun(s) {
+	if budget -= i - end2 + 1; budget < 0 {
 		goto useTables
 	}
 	i = end2
@@ -5203,7 +5245,7 @@ giveBack2:
 noMatch:
 	return -1, -1, rulegen.Cursor{}
 useTables:
-	return regexFilePathEngine.Search(s, 0, cursor, groups)
+	return regexFilePathEngine.Search(s, 0, rulegen.Cursor{}, groups)
 }
 
 // regexFilePathSet is [/].
