@@ -320,7 +320,7 @@ func (c *checker) hashable(key operand) operand {
 		return invalid
 	}
 	t := key.Type()
-	if boxed, ok := key.Expr.(*ir.Convert); ok {
+	if boxed, ok := key.Expr.(*ir.Convert); ok && key.kind() == ir.KindInterface {
 		t = boxed.X.Type()
 	}
 	if !alwaysHashable(t) {
