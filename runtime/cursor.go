@@ -1,9 +1,6 @@
 package rulegen
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // Cursor is what one search leaves for the next on the same text: the
 // candidates that a filter has found, and the work done so far.
@@ -39,30 +36,3 @@ func (c Cursor) Leaky() bool {
 	return bits.OnesCount64(c.Mask) > few
 }
 
-// Generated code may redo 1<<workShift steps for each byte of its text, and
-// for workGrace bytes more, before an Engine takes over.
-const (
-	workShift = 3
-	workGrace = 256
-)
-
-func workLimit(s string) int {
-	return (min(len(s), math.MaxInt>>workShift-workGrace) + workGrace) << workShift
-}
-
-// Budget returns how much work a search of s may still redo. Going back costs
-// one, and one more for each byte that will be read again.
-func (c Cursor) Budget(s string) int { return workLimit(s) - c.work }
-
-// WithBudget notes what a search has left of its Budget.
-func (c Cursor) WithBudget(s string, left int) Cursor {
-	c.work = workLimit(s) - max(left, 0)
-	return c
-}
-
-// credit gives generated code another chance, after an Engine has passed the
-// given number of bytes: one hard spot does not slow the rest of a long text.
-func (c Cursor) credit(bytes int) Cursor {
-	c.work -= min(max(bytes, 0), c.work>>workShift) << workShift
-	return c
-}

@@ -27,7 +27,7 @@ func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start,
 	}
 	if e.Forward == nil {
 		start, end = e.run(s, from, e.Anchored, groups)
-		return start, end, cursor.credit(end - from)
+		return start, end, cursor
 	}
 	if end, _ = e.Forward.Run(s, from); end < 0 {
 		return -1, -1, cursor
@@ -36,7 +36,7 @@ func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start,
 		start = e.Reverse.runBack(s, from, end)
 	}
 	e.Resolve(s, start, end, groups)
-	return start, end, cursor.credit(end - from)
+	return start, end, cursor
 }
 
 // Resolve fills groups, unless it is nil, for a match that is already known.

@@ -21,7 +21,7 @@ type writer struct {
 	i, start        *variable // the cursor, and where this attempt began
 	passed          *variable // the last start that this attempt rules out
 	count           *variable // of characters, between a scan and its test
-	budget          *variable // of work that a metered routine may still redo
+	meter           *variable
 	cursor, window  *variable
 	stack, spill    *variable
 	symbols         map[symbolKey]*variable
@@ -44,7 +44,7 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 	// branches, but it does not follow the fields of a struct.
 	const manyNodes = 200
 	w.inStruct = routine.Tree.Size() > manyNodes
-	w.budget = w.int("budget")
+	w.meter = w.variable("meter", t.file.Runtime("Meter"))
 	return w
 }
 
@@ -233,8 +233,8 @@ func (w *writer) stepBack(steps []match.Step) {
 func (w *writer) charge(v *variable) {
 	if w.routine.Metered {
 		w.add(jen.If(
-			w.read(w.budget).Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
-			w.read(w.budget).Op("<").Lit(0),
+			w.read(w.meter).Dot("Left").Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
+			w.read(w.meter).Dot("Left").Op("<").Lit(0).Op("&&").Add(w.read(w.meter)).Dot("Exhausted").Call(text(), w.at()),
 		).Block(w.jump(w.useEngine)))
 	}
 }
@@ -252,7 +252,7 @@ func (w *writer) finalCursor() *jen.Statement {
 		return w.file.Runtime("Cursor").Values()
 	}
 	if w.routine.Metered {
-		return w.read(w.cursor).Dot("WithBudget").Call(text(), w.read(w.budget))
+		return w.read(w.cursor).Dot("After").Call(text(), w.read(w.meter))
 	}
 	return w.read(w.cursor)
 }
@@ -270,7 +270,7 @@ func (w *writer) succeed() {
 // prepare writes what the rest of the function has turned out to need first.
 func (w *writer) prepare() {
 	if w.routine.Metered {
-		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text()))
+		w.set(w.meter, w.read(w.cursor).Dot("Meter").Call(text(), w.startOfMatch()))
 	}
 	if w.groupsInMemory() {
 		w.ensureGroups()

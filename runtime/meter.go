@@ -1,0 +1,41 @@
+package rulegen
+
+import "math"
+
+// Meter limits the work that generated code redoes before an Engine takes
+// over. Work is earned by progress through the text, so a hard spot costs
+// little however long the text is, and does not slow the searches after it.
+type Meter struct {
+	// Left is what may still be redone. Going back costs one, and one more for
+	// each byte that will be read again.
+	Left    int
+	reached int
+}
+
+// allowance returns how much work the searches of s may redo up to a position.
+func allowance(s string, reached int) int {
+	const perByte, grace = 8, 2048
+	// Handing over loses the filter for the rest of a search, so a long text starts with more.
+	return grace + len(s)/perByte + perByte*min(reached, math.MaxInt/(2*perByte))
+}
+
+// Meter returns the meter of a search of s from start.
+func (c Cursor) Meter(s string, start int) Meter {
+	return Meter{Left: allowance(s, start) - c.work, reached: start}
+}
+
+// Exhausted adds what reaching i has earned, and reports whether that is too little.
+//
+//go:noinline
+func (m *Meter) Exhausted(s string, i int) bool {
+	if i > m.reached {
+		m.Left, m.reached = m.Left+allowance(s, i)-allowance(s, m.reached), i
+	}
+	return m.Left < 0
+}
+
+// After returns the cursor with the work that a search of s has redone.
+func (c Cursor) After(s string, m Meter) Cursor {
+	c.work = allowance(s, m.reached) - max(m.Left, 0)
+	return c
+}
