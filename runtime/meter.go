@@ -14,9 +14,9 @@ type Meter struct {
 
 // allowance returns how much work the searches of s may redo up to a position.
 func allowance(s string, reached int) int {
-	const perByte, grace = 8, 2048
+	const perByte, grace, headStart = 8, 2048, 64
 	// Handing over loses the filter for the rest of a search, so a long text starts with more.
-	return grace + len(s)/perByte + perByte*min(reached, math.MaxInt/(2*perByte))
+	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }
 
 // Meter returns the meter of a search of s from start.

@@ -16,7 +16,7 @@ func spend(m *Meter, s string, i int) (steps int) {
 func TestMeterFollowsProgress(t *testing.T) {
 	s := strings.Repeat("x", 1<<16)
 	meter := Cursor{}.Meter(s, 0)
-	if steps := spend(&meter, s, 30); steps > len(s)/4 {
+	if steps := spend(&meter, s, 30); steps > len(s)/16 {
 		t.Errorf("a hard spot at the start took %d steps", steps)
 	}
 	cursor := Cursor{}.After(s, meter)

@@ -79,17 +79,19 @@ func regexAccessLineMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, budget, group1Open, floor, group1Start, group1End, floor2 int
-	var group2Open, floor3, group2Start, group2End, group3Open, floor4, group3Start, group3End int
-	var group4Start, group4End, group5Start, group5End, checkpoint, group4Open, floor5, group5Open int
-	var floor6, end, rounds, roundStart, floor7, end2 int
+	var i, n int
+	var meter rulegen.Meter
+	var group1Open, floor, group1Start, group1End, floor2, group2Open, floor3, group2Start int
+	var group2End, group3Open, floor4, group3Start, group3End, group4Start, group4End, group5Start int
+	var group5End, checkpoint, group4Open, floor5, group5Open, floor6, end, rounds int
+	var roundStart, floor7, end2 int
 	var stack []int
 	var spill rulegen.Spill
 	var branch, roundStart2, checkpoint2, floor8, group6Open int
 	var next string
 	var group6Start, group6End, group7Open, checkpoint3, floor9, group7Start, group7End int
 	var room [18]int
-	budget = cursor.Budget(s)
+	meter = cursor.Meter(s, 0)
 	stack = room[:0]
 	if start > 0 || len(s) < 18 {
 		goto noMatch
@@ -192,7 +194,7 @@ afterLoop2:
 	rounds++
 	goto loop
 abandonRound:
-	if budget -= i - roundStart + 1; budget < 0 {
+	if meter.Left -= i - roundStart + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = roundStart
@@ -204,7 +206,7 @@ abandonRound:
 	branch = 0
 	goto chosen2
 otherwise:
-	if budget -= i - checkpoint + 1; budget < 0 {
+	if meter.Left -= i - checkpoint + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = checkpoint
@@ -224,7 +226,7 @@ loop2:
 	}
 	goto chosen4
 otherwise2:
-	if budget -= i - checkpoint2 + 1; budget < 0 {
+	if meter.Left -= i - checkpoint2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = checkpoint2
@@ -240,7 +242,7 @@ otherwise2:
 chosen4:
 	goto loop2
 abandonRound2:
-	if budget -= i - roundStart2 + 1; budget < 0 {
+	if meter.Left -= i - roundStart2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = roundStart2
@@ -276,7 +278,7 @@ abandonRound2:
 	}
 	goto chosen6
 otherwise3:
-	if budget -= i - checkpoint3 + 1; budget < 0 {
+	if meter.Left -= i - checkpoint3 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = checkpoint3
@@ -314,7 +316,7 @@ giveBack:
 	if end < floor6 {
 		goto otherwise
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
@@ -324,7 +326,7 @@ giveBack2:
 	if end2 < floor7 {
 		goto abandonRound
 	}
-	if budget -= i - end2 + 1; budget < 0 {
+	if meter.Left -= i - end2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end2

@@ -183,6 +183,9 @@ func regexHelpdeskLine10Search(s string, start int, cursor rulegen.Cursor, group
 search:
 	// Find "o" at +0 and "d" at +2 and "r" at +4.
 	if cursor.Passed(start) {
+		if cursor.Leaky() {
+			start = rulegen.Index(s, start, "order ")
+		}
 		if cursor.Base, cursor.Mask = regexHelpdeskLine10Filter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
 		}

@@ -2435,10 +2435,12 @@ func regexNearbyMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexNearbySearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, budget, untested int
+	var i, n int
+	var meter rulegen.Meter
+	var untested int
 	var next string
 	var floor, end int
-	budget = cursor.Budget(s)
+	meter = cursor.Meter(s, start)
 	untested = 1
 search:
 	if start < untested {
@@ -2509,27 +2511,27 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexNearbySet3)
 	if end < floor {
 		goto nextStart
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexNearbyEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexNearbyEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexNearbyFilter finds [Mm] at +0 and [Nn] at +3 and [Gg] at +6.
@@ -2577,9 +2579,11 @@ func regexQuestionEndingMatch(s string) bool {
 //
 // Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexQuestionEndingSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, budget, untested, floor, floor2, floor3, floor4 int
-	var floor5, floor6, floor7, floor8, floor9 int
-	budget = cursor.Budget(s)
+	var i, passed int
+	var meter rulegen.Meter
+	var untested, floor, floor2, floor3, floor4, floor5, floor6, floor7 int
+	var floor8, floor9 int
+	meter = cursor.Meter(s, start)
 	untested = 1
 search:
 	if start < untested {
@@ -2711,17 +2715,17 @@ attempt:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexQuestionEndingEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexQuestionEndingFilter finds "?" at +0.
@@ -3426,8 +3430,10 @@ func regexEmailsMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexEmailsSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, budget, untested, floor, floor2, end, floor3 int
-	budget = cursor.Budget(s)
+	var i, passed int
+	var meter rulegen.Meter
+	var untested, floor, floor2, end, floor3 int
+	meter = cursor.Meter(s, start)
 	untested = 1
 search:
 	if start < untested {
@@ -3493,7 +3499,7 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 giveBack:
 	end--
 	for end >= floor2 && s[end] != '.' {
@@ -3502,21 +3508,21 @@ giveBack:
 	if end < floor2 {
 		goto nextStart
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexEmailsEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexEmailsEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexEmailsFilter finds "@" at +0.
@@ -3806,8 +3812,10 @@ func regexQuotedMatch(s string) bool {
 //
 // Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexQuotedSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, budget, roundStart, checkpoint, floor int
-	budget = cursor.Budget(s)
+	var i int
+	var meter rulegen.Meter
+	var roundStart, checkpoint, floor int
+	meter = cursor.Meter(s, start)
 search:
 	// Find "\"" at +0.
 	if cursor.Passed(start) {
@@ -3837,7 +3845,7 @@ loop:
 	}
 	goto chosen2
 otherwise:
-	if budget -= i - checkpoint + 1; budget < 0 {
+	if meter.Left -= i - checkpoint + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = checkpoint
@@ -3853,7 +3861,7 @@ otherwise:
 chosen2:
 	goto loop
 abandonRound:
-	if budget -= i - roundStart + 1; budget < 0 {
+	if meter.Left -= i - roundStart + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = roundStart
@@ -3864,17 +3872,17 @@ abandonRound:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexQuotedEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexQuotedEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexQuotedFilter finds "\"" at +0.
@@ -3938,8 +3946,10 @@ func regexSlowLinesMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexSlowLinesSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, passed, budget, untested, floor, end, floor2 int
-	budget = cursor.Budget(s)
+	var i, passed int
+	var meter rulegen.Meter
+	var untested, floor, end, floor2 int
+	meter = cursor.Meter(s, start)
 	untested = 1
 search:
 	if start < untested {
@@ -4004,27 +4014,27 @@ afterLoop:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexSlowLinesSet)
 	if end < floor {
 		goto nextStart
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexSlowLinesEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexSlowLinesEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexSlowLinesFilter finds "k" at +3 and "=" at +4 and [0-?] at +8.
@@ -4457,10 +4467,12 @@ func regexInjectionMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexInjectionSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, n, budget, untested int
+	var i, n int
+	var meter rulegen.Meter
+	var untested int
 	var next string
 	var floor, end int
-	budget = cursor.Budget(s)
+	meter = cursor.Meter(s, start)
 	untested = 1
 search:
 	if start < untested {
@@ -4589,27 +4601,27 @@ chosen3:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.WithBudget(s, budget)
+	return start, i, cursor.After(s, meter)
 giveBack:
 	end = rulegen.LastIndexIn(s, floor, end, &regexInjectionSet)
 	if end < floor {
 		goto nextStart
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
 	goto afterLoop
 nextStart:
-	if budget -= i - start + 1; budget < 0 {
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.WithBudget(s, budget)
+	return -1, -1, cursor.After(s, meter)
 useTables:
-	return regexInjectionEngine.Search(s, start, cursor.WithBudget(s, budget), groups)
+	return regexInjectionEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexInjectionFilter finds [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy).
@@ -5170,9 +5182,11 @@ func regexFilePathMatch(s string) bool {
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexFilePathSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
-	var i, budget, group1Open, floor, end, group1Start, group1End, group2Open int
-	var floor2, end2, group2Start, group2End, group3Open, floor3, group3Start, group3End int
-	budget = cursor.Budget(s)
+	var i int
+	var meter rulegen.Meter
+	var group1Open, floor, end, group1Start, group1End, group2Open, floor2, end2 int
+	var group2Start, group2End, group3Open, floor3, group3Start, group3End int
+	meter = cursor.Meter(s, 0)
 	if start > 0 || len(s) < 4 {
 		goto noMatch
 	}
@@ -5227,7 +5241,7 @@ giveBack:
 	if end < floor {
 		goto noMatch
 	}
-	if budget -= i - end + 1; budget < 0 {
+	if meter.Left -= i - end + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end
@@ -5237,7 +5251,7 @@ giveBack2:
 	if end2 < floor2 {
 		goto giveBack
 	}
-	if budget -= i - end2 + 1; budget < 0 {
+	if meter.Left -= i - end2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
 		goto useTables
 	}
 	i = end2
