@@ -35,7 +35,7 @@ type indexed struct {
 // tryIndexed writes into f the code that tries the rules that an index selects, and reports
 // whether it did. If not, every rule is tried in order.
 func (s *ruleSet) tryIndexed(f *function) bool {
-	plan, reason := indexer.Plan(s.source, s.config.Off)
+	plan, reason := indexer.Plan(s.source, &s.summaries, s.config.Off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan == nil {
 		return false
@@ -172,13 +172,42 @@ func (x *indexed) seeker() *hir.Symbol {
 			own = hir.CallTo(indexPath, "From", marks, hir.Int(scan.First/64))
 		}
 		if scan.Source.Kind == cond.Tags {
-			do(&hir.Name{Path: indexPath, Name: "MarkTags"}, hir.Address(table), hir.Field(facts, name), own)
+			markTags(f, scan.Source, table, hir.Field(facts, name), own)
 		} else {
 			do(hir.Field(table, "Mark"), hir.Field(facts, name), own)
 		}
 	}
 	do(hir.Field(cursor, "Seek"), hir.Address(x.Table), marks)
 	return f.fn.Name
+}
+
+// markTags emits what sets the marks of the tags in list, which is the value of key.
+func markTags(f *function, key *cond.Key, table *hir.Symbol, list, marks hir.Expr) {
+	mark := func(function string, tags hir.Expr) {
+		f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: function}, Args: []hir.Expr{hir.Address(table), tags, marks}, Effects: true}})
+	}
+	slice, ok := key.Expr().Type().Underlying().(*types.Slice)
+	if !ok {
+		mark("MarkKeys", list)
+		return
+	}
+	loop := &hir.Range{Over: list, Key: &hir.Var{Name: "i", Type: ir.Int}}
+	var tag hir.Expr = &hir.Index{X: list, Index: loop.Key}
+	t := slice.Elem()
+	if key.Field != nil {
+		tag, t = hir.Field(tag, key.Field.Name()), key.Field.Type()
+	}
+	loop.Body = f.nested(func() {
+		switch ir.KindOf(t) {
+		case ir.KindString:
+			mark("MarkText", converted(tag, t, ir.String))
+		case ir.KindSigned:
+			mark("MarkInt", converted(tag, t, ir.Int64))
+		default:
+			mark("MarkUint", converted(tag, t, ir.Uint64))
+		}
+	})
+	f.emit(loop)
 }
 
 // ordinalConst writes an ordinal so that a reader sees the integer that it stands for.

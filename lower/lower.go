@@ -6,6 +6,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/matcher"
 )
 
@@ -19,6 +20,7 @@ type Config struct {
 type lowerer struct {
 	pkg         *types.Package
 	config      Config
+	summaries   cond.Summaries
 	addressed   map[*ir.Var]bool            // the variables that Go code gets a pointer to
 	callers     map[*ir.Header]bool         // whether a rule or rule set calls Go, once asked
 	callingLets map[*ir.Let]bool            // likewise for a let
@@ -29,7 +31,8 @@ type lowerer struct {
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
-		pkg: source.Package, config: config, addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{},
+		pkg: source.Package, config: config, summaries: cond.Summaries{Package: source.Package},
+		addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{},
 		sets: map[**ir.Const][]*hir.Const{}, tables: map[tableName]*hir.Symbol{},
 	}
 	program := &hir.Program{Source: source}

@@ -57,6 +57,9 @@ func writeTwins(t *testing.T, m *harness.Module, a *author) {
 	styles = append(styles,
 		style{mode: "all", usual: texts, rare: calling, rarity: 30, rules: 40, terms: 1},
 		style{mode: "all", usual: texts, rare: foldedPatterns, rarity: 4, rules: 40, terms: 1},
+		style{mode: "all", usual: members, rare: calling, rarity: 40, rules: 80, terms: 1},
+		style{mode: "sum", usual: slices.Concat(quiet[:8], inside), rules: 100, terms: 2},
+		style{mode: "all", usual: quiet[:2], rare: unused, rarity: 8, rules: 80, terms: 1},
 		style{mode: "first", usual: slices.Concat(quiet, failing, failing, calling[2:]), rules: 100, terms: 4},
 	)
 	rules, list := a.file(styles)

@@ -63,6 +63,26 @@ var (
 		`«12 / e.Count|e.Amount div e.Count|e.Amount * 2» > 3`,
 		`«age > 2|ratio > 2|buyer.Age == 1|(e.Flag ? age : 1) == 1»`,
 	}
+	members = grammar{
+		`«0|1|2|-1» «in|in|in|not in» e.Items`,
+		`"«a|b|os|»" «in|in|in|not in» e.Attrs`,
+		`any(line.SKU «== "a"|== "b"|== ""|in ["a", "c"]|== "c" and line.Count > 0» for line in e.Lines«|| if line.Count != 1»)`,
+		`any(line.Count «== 1|== 2|in [0, 300]» for line in e.Lines)`,
+		`any(tag == "«vip|new»" for tag in e.Tags)`,
+	}
+	// inside tests can fail in an operand that may be skipped.
+	inside = grammar{
+		`sum(«item|item * e.Amount» for item in e.Items) > «0|1|2»`,
+		`«Units(e)|max(e.Items)» == «0|1|2|3»`,
+		`any(line.Count > «0|1|#» for line in e.Refs)`,
+		`any(item > e.Customer.Age + «0|#» for item in e.Items)`,
+		`any(«e.Customer.Home.Zip >= 0|Either(e.Flag, e.Customer.Age > 1)» for item in e.Items)`,
+		`(e.Small > 0 ? «e.Customer.Home.Zip >= 0|Either(e.Flag, e.Customer.Age > 1)|e.Customer.Age > #» : false)`,
+		`(e.Items[e.Customer.Age] ?? «0|#») == 1`,
+		`e.Amount «*|+|-|div|%» «3|#» > e.Count`,
+	}
+	// unused tests fail in a value that the result does not depend on.
+	unused  = grammar{`(e.Small > 0 ? Either(true, e.Customer.Age > 1) : false)`}
 	calling = grammar{
 		`e.«Note|Note|Shake|Nudge|Retag»(#)`,
 		`e.Try(#) > 1`,
@@ -93,6 +113,8 @@ const Many = ["AT", "BE", "CH", "DE", "DK", "ES", "FI", "GB", "IT", "NL", "NO", 
 
 rule Young(c *facts.Customer) bool = c.Age < 2
 rule Older(c *facts.Customer, than int) bool = c.Age > than
+rule Either(a, b bool) bool = a or b
+rule Units(e *facts.Event) int = sum(line.Count for line in e.Lines)
 rule Share(a int, b int) int = a div b
 rule Noted(e *facts.Event) bool = e.Note(0) and strings.HasPrefix(e.Path, "/")
 `
@@ -126,7 +148,7 @@ func (a *author) say(g grammar) string {
 			return fmt.Sprint(a.numbers)
 		}
 		options := strings.Split(strings.Trim(form, "«»"), "|")
-		return options[a.IntN(len(options))]
+		return a.say(grammar{options[a.IntN(len(options))]})
 	})
 	return strings.NewReplacer("¦", "|", " .", ".").Replace(text)
 }

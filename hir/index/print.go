@@ -82,6 +82,9 @@ func (k *Key) method() string {
 // Describe names a key in the words of the source.
 func Describe(key *cond.Key) string {
 	text := key.Expr().Base().Quote()
+	if key.Field != nil {
+		return "each " + key.Field.Name() + " of " + text
+	}
 	switch key.Role {
 	case cond.Succeeds:
 		return "whether " + text + " has a value"

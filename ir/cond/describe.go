@@ -74,7 +74,7 @@ func describe(set *ir.RuleSet, summaries *Summaries, epochStep int) *Description
 	d.exposed = d.callsGo && exposesVariables(set)
 	for i, clause := range set.Clauses {
 		d.when[i] = d.condition(clause.When, nil)
-		d.when[i].countUses(i)
+		d.when[i].countUses(i, true)
 		if set.Mode != ir.ModeFirst && d.callsGo {
 			d.operand(clause.Then, nil, &d.then[i])
 		}
@@ -84,18 +84,27 @@ func describe(set *ir.RuleSet, summaries *Summaries, epochStep int) *Description
 	return d.Description
 }
 
-func (f *formula) countUses(rule int) {
+// countUses counts f for a rule. leads says that no test comes before it.
+func (f *formula) countUses(rule int, leads bool) {
 	use := func(k *Key) {
 		if k.lastRule != rule+1 {
 			k.lastRule = rule + 1
-			k.Uses++
+			if k.Uses++; leads {
+				k.leads++
+			}
 		}
 	}
-	for _, part := range f.parts {
-		part.countUses(rule)
+	var useAll func([]guard)
+	useAll = func(guards []guard) {
+		for _, g := range guards {
+			use(g.key)
+			useAll(g.key.suffice)
+		}
 	}
-	for _, g := range f.guards {
-		use(g.key)
+	useAll(f.guards)
+	for _, part := range f.parts {
+		part.countUses(rule, leads)
+		leads = leads && part.parts == nil && part.values == nil
 	}
 	if f.values != nil {
 		use(f.values.key)
@@ -175,7 +184,7 @@ func (d *describer) whole(f *formula, t *term) *formula {
 		f.negated = !constant.BoolVal(c.Value)
 		return f
 	}
-	isNew := d.keys[keyName{t, Value}] == nil
+	isNew := d.keys[keyName{term: t}] == nil
 	key := d.key(t, Value)
 	if isNew {
 		d.findNeeds(key)
@@ -216,32 +225,6 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	spelled := &ir.Compare{Node: e.Node, Op: op, X: x.node, Y: y.node}
 	spelled.Text = x.node.Base().Text + " " + op.String() + " " + y.node.Base().Text
 	return d.whole(f, d.intern(spelled, x, y))
-}
-
-// findNeeds records the literals without which a new boolean key cannot be true.
-func (d *describer) findNeeds(key *Key) {
-	t := key.term
-	need := func(subject *term, equivalent bool, lists ...[]Literal) {
-		for _, anyOf := range lists {
-			key.Needs = append(key.Needs, Need{d.key(subject.unconverted(), Value), anyOf})
-		}
-		key.Equivalent = equivalent
-	}
-	switch e := t.node.(type) {
-	case *ir.Matches:
-		lists, equivalent := requiredLiterals(e.Regex.Pattern)
-		need(t.operands[0], equivalent, lists...)
-	case *ir.Builtin:
-		if e.Func == ir.FuncContains || e.Func == ir.FuncEndsWith {
-			if text, _ := t.operands[1].text(); text != "" {
-				need(t.operands[0], e.Func == ir.FuncContains, []Literal{{Text: text}})
-			}
-		}
-	case *ir.InSlice:
-		if text, _ := t.operands[0].text(); text != "" && d.key(t.operands[1], Value) != nil {
-			need(t.operands[1], true, []Literal{{Text: text}})
-		}
-	}
 }
 
 // text returns the value of a constant string.

@@ -26,6 +26,9 @@ func (s *summary) add(other summary) {
 // Summaries remembers what the rules and lets of one program may do, so that
 // each is looked at once. The zero value is ready.
 type Summaries struct {
+	// Package is the one that is generated into. Without it, its private types are taken for another's.
+	Package *types.Package
+
 	callees map[ir.Callable]summary
 	lets    map[*ir.Let]summary
 }

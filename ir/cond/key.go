@@ -14,7 +14,6 @@ package cond
 import (
 	"go/types"
 	"math"
-	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -30,7 +29,7 @@ const (
 	Float             // 1<<63 plus or minus the bits of its magnitude; NaN comes after +Inf
 	Time              // nanoseconds since 1970 as an Int; the far past and future are one ordinal each
 	Text              // how many of the key's Bounds are at most the string
-	Tags              // a slice of strings, which has no ordinal and is only the subject of a [Need]
+	Tags              // a slice, or the keys of a map, which has no ordinal and is only the subject of a [Need]
 )
 
 // Role says what a key is about.
@@ -51,6 +50,8 @@ type Key struct {
 	Domain Set      // the ordinals that it can have
 	Bounds []string // of a Text key: ascending, and not ""
 	Uses   int      // rules whose condition depends on it
+	// Field, of a Tags key, is the field of each element that is its tag. If nil, the element is.
+	Field *types.Var
 
 	// Needs are what follows when a boolean key is true: all of them hold. If
 	// Equivalent, there is just one, and the key is true whenever that holds.
@@ -58,7 +59,9 @@ type Key struct {
 	Equivalent bool
 
 	term     *term
-	implies  []guard // of a Computed key: hold for good once the let has been computed
+	implies  []guard // of a guard's key: hold once that guard is known to
+	suffice  []guard // of a Succeeds key, or nil: it is true if they all hold
+	leads    int     // rules that start with it
 	lastRule int     // the last rule counted in Uses, plus 1
 }
 
@@ -68,19 +71,26 @@ type Need struct {
 	AnyOf   []Literal
 }
 
-// A Literal is a string that is not empty.
+// A Literal is a string that is not empty, or the digits of an integer tag.
 type Literal struct {
 	Text string
 	Fold bool // Text is in lower case, and its ASCII letters may occur in either case
 }
 
-// Cheap reports whether the key may be evaluated ahead of need: it is small,
-// runs no loop of the rules, and nobody can tell that it was evaluated.
-func (k *Key) Cheap() bool { return !k.term.costly }
+// minLeads is how many rules must start with a loop for it to be run ahead of need. One that
+// stands behind other tests may be spared by them.
+const minLeads = 4
+
+// Cheap reports whether the key may be evaluated ahead of need: it is small, runs no loop that
+// the rules are not about to run themselves, and nobody can tell that it was evaluated.
+func (k *Key) Cheap() bool {
+	t := k.term
+	return !t.costly && !t.inLoop && !t.optional && (!t.loops || k.leads >= minLeads)
+}
 
 // Expr builds a new expression for the key, with small rules and lets written out.
 // The key must be cheap.
-func (k *Key) Expr() ir.Expr { return k.term.build() }
+func (k *Key) Expr() ir.Expr { return k.term.build(nil) }
 
 // Lets lists the lets that the key's expression reads.
 func (k *Key) Lets() []*ir.Let { return k.term.lets(nil) }
@@ -130,29 +140,20 @@ func domainOf(t types.Type) (Kind, Set, bool) {
 		return Time, Set{{0, math.MaxUint64}}, true
 	case ir.KindString:
 		return Text, nil, true
-	case ir.KindSlice:
-		return Tags, nil, isTag(t.Underlying().(*types.Slice).Elem())
 	}
 	return 0, nil, false
 }
 
-// isTag reports whether t is a string type that any package can name.
-func isTag(t types.Type) bool {
-	if named, ok := t.(*types.Named); ok && ir.KindOf(t) == ir.KindString && named.TypeArgs().Len() == 0 {
-		return named.Obj().Exported() && !strings.Contains("/"+named.Obj().Pkg().Path()+"/", "/internal/")
-	}
-	return t == ir.String
-}
-
 // A keyName identifies a key.
 type keyName struct {
-	term *term
-	role Role
+	term  *term
+	role  Role
+	field *types.Var
 }
 
 // key returns the key for t in a role, or nil if t's type has no ordinals.
 func (d *describer) key(t *term, role Role) *Key {
-	name := keyName{t, role}
+	name := keyName{term: t, role: role}
 	if k := d.keys[name]; k != nil {
 		return k
 	}

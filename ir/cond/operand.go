@@ -1,6 +1,7 @@
 package cond
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -21,13 +22,16 @@ type guard struct {
 type hazards struct {
 	guards  []guard
 	callsGo bool // whatever the guards say
+	// detached says that some guards are those of an argument. A term has the argument only
+	// where, and if, it is used, so the term may have a value when the source has none.
+	detached bool
 }
 
 // maxGuards bounds the work for one operand. One with more is treated like a Go call.
 const maxGuards = 64
 
 func (h *hazards) add(other hazards) {
-	h.callsGo = h.callsGo || other.callsGo
+	h.callsGo, h.detached = h.callsGo || other.callsGo, h.detached || other.detached
 	if len(h.guards) == 0 {
 		h.guards = other.guards
 		return
@@ -73,7 +77,7 @@ func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
 			}
 		}
 	case *ir.Bind:
-		return d.operand(e.Body, in.with(e.Var, d.operand(e.Value, in, h)), h)
+		return d.operand(e.Body, in.with(e.Var, d.argument(e.Value, in, h)), h)
 	case *ir.LetRef:
 		return d.let(e, h)
 	case *ir.CallRule:
@@ -101,11 +105,28 @@ func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
 			return t
 		}
 		canFail = s.canFail
+	case *ir.Arith:
+		canFail = canFail && !dividesSafely(e, operands[1])
 	}
 	if canFail {
 		h.require(d.guardOf(t))
 	}
 	return t
+}
+
+// argument is operand for a value that is given a name.
+func (d *describer) argument(e ir.Expr, in *scope, h *hazards) *term {
+	var own hazards
+	t := d.operand(e, in, &own)
+	own.detached = len(own.guards) > 0
+	h.add(own)
+	return t
+}
+
+// dividesSafely reports whether e is an exact division by a positive constant.
+func dividesSafely(e *ir.Arith, divisor *term) bool {
+	c, ok := divisor.unconverted().node.(*ir.Const)
+	return ok && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem) && ir.KindOf(e.Typ) != ir.KindFloat && constant.Sign(c.Value) > 0
 }
 
 func (d *describer) goCall(h *hazards) {
@@ -125,38 +146,80 @@ func (d *describer) guardOf(t *term) guard {
 		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map}
 		return guard{d.key(d.intern(inMap, t.operands[1], t.operands[0]), Value), true, true}
 	}
-	return guard{d.key(t, Succeeds), true, true}
+	key := d.key(t, Succeeds)
+	if x := withSmallConstant(t); x != nil && key.suffice == nil {
+		// Rules that scale one fact by different constants share this test.
+		end := func(n int64) *ir.Const {
+			return &ir.Const{Node: ir.Node{Typ: ir.Int64}, Value: constant.MakeInt64(n)}
+		}
+		moderate := &ir.InRange{Node: test(x.node.Base().Text + " is moderate"), X: x.node, Lo: end(-1 << moderateBits), Hi: end(1 << moderateBits)}
+		key.suffice = []guard{{key: d.key(d.intern(moderate, x, d.intern(moderate.Lo), d.intern(moderate.Hi)), Value), want: true}}
+	}
+	return guard{key, true, true}
+}
+
+// The sum, difference and product of a moderate integer and a small one fit in an int64.
+const moderateBits, smallBits = 40, 22
+
+// withSmallConstant returns x if t adds, subtracts or multiplies the integer x and a small constant.
+func withSmallConstant(t *term) *term {
+	e, ok := t.node.(*ir.Arith)
+	if !ok || e.Typ != ir.Int64 || e.Op != ir.Add && e.Op != ir.Sub && e.Op != ir.Mul {
+		return nil
+	}
+	for i, operand := range t.operands {
+		if c, ok := operand.node.(*ir.Const); ok && constant.BitLen(c.Value) <= smallBits {
+			return t.operands[1-i]
+		}
+	}
+	return nil
 }
 
 // branching describes a node that may skip some operands. Their guards need not
 // hold, so one guard on the whole takes their place.
 func (d *describer) branching(e ir.Expr, in *scope, h *hazards) *term {
 	fold, _ := e.(*ir.Fold)
+	_, mayStop := e.(*ir.Coalesce) // even in its first operand
 	var inner hazards
 	var operands []*term
+	certain := 0 // how many of the guards are those of an operand that is never skipped
 	ir.Children(e, func(child *ir.Expr) {
-		operands = append(operands, d.operand(*child, in, &inner))
+		if operands = append(operands, d.operand(*child, in, &inner)); len(operands) == 1 && !mayStop {
+			certain = len(inner.guards)
+		}
 		if fold != nil && child == &fold.Over {
 			in = in.with(fold.Var, nil)
 			in.loops++
-			in.value = d.placeholder(termName{detail: detail{number: in.loops, typ: fold.Var.Type}})
-			in.value.node = &ir.Ref{Node: ir.Node{Typ: fold.Var.Type}, Var: fold.Var}
+			in.value = d.element(fold.Var.Type, in.loops)
 		}
 	})
 	t := d.intern(e, operands...)
-	h.callsGo = h.callsGo || inner.callsGo
-	canFail := ir.CanFail(e)
-	for _, g := range inner.guards {
-		if g.key.Role == Computed {
-			g.reached = false
+	t.costly = t.costly || fold != nil && in.loops > 1
+	h.add(hazards{callsGo: inner.callsGo, detached: inner.detached})
+
+	var suffice, implies []guard
+	for i, g := range inner.guards {
+		if g.key.Role != Computed && g.reached && i < certain {
+			implies = append(implies, g)
+		}
+		if g.reached = false; g.key.Role == Computed {
 			h.require(g)
 		} else {
-			canFail = true
+			suffice = append(suffice, g)
 		}
 	}
-	if canFail {
-		h.require(guard{d.key(t, Succeeds), true, true})
+	if suffice == nil && !ir.CanFail(e) {
+		return t
 	}
+	whole := t
+	if inner.detached {
+		whole = &term{node: e, costly: true, mutable: true}
+	}
+	key := d.key(whole, Succeeds)
+	if key.implies = implies; !ir.CanFail(e) {
+		key.suffice = suffice
+	}
+	h.require(guard{key, true, true})
 	return t
 }
 
@@ -177,7 +240,7 @@ func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *s
 	}
 	inner := in
 	for i, arg := range call.Args {
-		inner = inner.with(rule.Params[i], d.operand(arg, in, h))
+		inner = inner.with(rule.Params[i], d.argument(arg, in, h))
 	}
 	return rule.Body, inner
 }
@@ -207,7 +270,7 @@ func (d *describer) timeless(let *ir.Let) *letValue {
 }
 
 func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
-	if value := d.timeless(ref.Let); value != nil && !value.term.costly {
+	if value := d.timeless(ref.Let); value != nil && !value.term.costly && !value.term.loops {
 		h.add(value.hazards)
 		return value.term
 	}
@@ -215,7 +278,7 @@ func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
 		d.epoch += d.epochStep
 	}
 	t := d.intern(ref)
-	isNew := d.keys[keyName{t, Computed}] == nil
+	isNew := d.keys[keyName{term: t, role: Computed}] == nil
 	key := d.key(t, Computed)
 	if isNew && d.epochStep == 0 { // only outcomes need this
 		var own hazards

@@ -77,7 +77,8 @@ func (g guard) sets() (kept, broken Set) {
 
 func (w *walker) isKept(g guard) bool {
 	kept, _ := g.sets()
-	return kept.Covers(w.known(g.key)) || slices.Contains(w.passed, g)
+	return kept.Covers(w.known(g.key)) || slices.Contains(w.passed, guard{g.key, g.want, true}) ||
+		g.key.suffice != nil && !slices.ContainsFunc(g.key.suffice, func(part guard) bool { return !w.isKept(part) })
 }
 
 func (w *walker) rule(i int) Outcome {
@@ -164,11 +165,7 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 		}
 		w.computes = w.computes || g.key.Role == Computed
 		w.callsGo = w.callsGo || w.changes(g)
-		if _, broken := g.sets(); !w.usable(g.key, broken) {
-			unforeseen = true
-		} else if !f.callsGo {
-			w.acts = append(w.acts, intersect(reach, single(g.key, broken))...)
-		}
+		unforeseen = unforeseen || !w.foresee(g, reach)
 		if always && g.reached {
 			w.passed = append(append(w.passed, g), g.key.implies...)
 		}
@@ -176,6 +173,15 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 	if unforeseen {
 		w.acts = append(w.acts, reach...)
 	}
+}
+
+// foresee adds to w.acts the facts within reach that may break g, if the keys can tell them.
+func (w *walker) foresee(g guard, reach []Box) bool {
+	if _, broken := g.sets(); w.usable(g.key, broken) {
+		w.acts = append(w.acts, intersect(reach, single(g.key, broken))...)
+		return true
+	}
+	return g.key.suffice != nil && !slices.ContainsFunc(g.key.suffice, func(part guard) bool { return !w.isKept(part) && !w.foresee(part, reach) })
 }
 
 // narrow drops the boxes and tests that what is known settles.

@@ -16,6 +16,11 @@ type term struct {
 	size     int
 	costly   bool // see [Key.Cheap]
 	mutable  bool // a Go call may change its value
+	loops    bool // it goes through a list
+
+	// These two have a value only as part of a larger term.
+	inLoop   bool // it reads the element of a loop
+	optional bool // it may be missing, on the left of `??`
 }
 
 // A termName identifies a term. Operands after the second are linked through rest.
@@ -112,14 +117,23 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	case *ir.CallRule:
 		t.costly, t.mutable = true, true
 		comparable = !d.summaries.ofCallee(e.Callee).callsGo
-	case *ir.Fold, *ir.Matches:
+	case *ir.Matches, *ir.Range:
 		t.costly = true
+	case *ir.Fold:
+		t.loops = true
+		t.costly = slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
 	case *ir.Lookup:
 		t.costly = !isScalar(e.Key.Type()) // Go panics on a key that cannot be hashed
 	case *ir.InMap:
 		t.costly = !isScalar(e.Key.Type())
 	}
-	for _, operand := range operands {
+	_, isFold := node.(*ir.Fold)
+	_, isCoalesce := node.(*ir.Coalesce)
+	t.optional = isOptional(node)
+	for i, operand := range operands {
+		t.loops = t.loops || operand.loops
+		t.inLoop = t.inLoop || operand.inLoop && !isFold
+		t.optional = t.optional || operand.optional && (!isCoalesce || i > 0)
 		t.size = min(t.size+operand.size, maxWrittenOut+1)
 		t.costly = t.costly || operand.costly || t.size > maxWrittenOut
 		t.mutable = t.mutable || operand.mutable
@@ -137,6 +151,20 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		d.terms[name] = &fresh
 	}
 	return &fresh
+}
+
+func isOptional(node ir.Expr) bool {
+	switch e := node.(type) {
+	case *ir.NonNil:
+		return e.Optional
+	case *ir.Index:
+		return e.Optional
+	case *ir.Lookup:
+		return e.Optional
+	case *ir.Convert:
+		return e.Optional
+	}
+	return false
 }
 
 func (d *describer) nameOf(operator reflect.Type, detail detail, operands []*term) termName {
@@ -162,6 +190,17 @@ func (d *describer) placeholder(name termName) *term {
 	return d.terms[name]
 }
 
+// element returns the term for the element of a loop that is inside depth-1 others.
+func (d *describer) element(t types.Type, depth int) *term {
+	name := termName{detail: detail{number: depth, typ: t}}
+	if d.terms[name] == nil {
+		d.terms[name] = &term{node: &ir.Ref{Node: ir.Node{Typ: t}}, size: 1, inLoop: true}
+	}
+	return d.terms[name]
+}
+
+func (t *term) isElement() bool { return t.inLoop && len(t.operands) == 0 }
+
 // unconverted looks through the conversions that keep a value as it is.
 func (t *term) unconverted() *term {
 	for {
@@ -178,11 +217,17 @@ func (t *term) unconverted() *term {
 	}
 }
 
-func (t *term) build() ir.Expr {
+// build makes an expression of a term that has no loop in a loop. element is that of the loop around it.
+func (t *term) build(element *ir.Var) ir.Expr {
+	if t.isElement() {
+		return &ir.Ref{Node: *t.node.Base(), Var: element}
+	}
 	clone := reflect.New(reflect.TypeOf(t.node).Elem())
 	clone.Elem().Set(reflect.ValueOf(t.node).Elem())
 	e := clone.Interface().(ir.Expr)
 	switch e := e.(type) {
+	case *ir.Fold:
+		element = e.Var
 	case *ir.Call:
 		e.Args = slices.Clone(e.Args)
 	case *ir.Builtin:
@@ -197,7 +242,7 @@ func (t *term) build() ir.Expr {
 	operands := t.operands
 	ir.Children(e, func(place *ir.Expr) {
 		_, wasConst := (*place).(*ir.Const)
-		*place, operands = operands[0].build(), operands[1:]
+		*place, operands = operands[0].build(element), operands[1:]
 		if c, isConst := (*place).(*ir.Const); isConst && !wasConst {
 			// An argument stays a variable: the checker never saw it here, and it may be a zero divisor.
 			v := &ir.Var{Pos: c.Pos, Name: "argument", Type: c.Typ}

@@ -3,6 +3,7 @@ package ruleindex
 import (
 	"math"
 	"math/bits"
+	"strconv"
 	"time"
 )
 
@@ -178,11 +179,37 @@ func (b *Bounds) Class(s string) uint32 {
 	return lo
 }
 
-// MarkTags sets, in marks, the bit of each of the words that is among tags.
-func MarkTags[Tag ~string](w *Words, tags []Tag, marks []uint64) {
-	for _, tag := range tags {
-		if class := w.Class(string(tag)); class != 0 {
-			marks[(class-1)/64] |= 1 << ((class - 1) % 64)
+// MarkText sets, in marks, the bit of the word that tag is, if any.
+func MarkText(w *Words, tag string, marks []uint64) {
+	if class := w.Class(tag); class != 0 {
+		marks[(class-1)/64] |= 1 << ((class - 1) % 64)
+	}
+}
+
+// MarkInt is MarkText for the digits of tag.
+func MarkInt(w *Words, tag int64, marks []uint64) {
+	var digits [20]byte
+	MarkText(w, string(strconv.AppendInt(digits[:0], tag, 10)), marks)
+}
+
+// MarkUint is MarkText for the digits of tag.
+func MarkUint(w *Words, tag uint64, marks []uint64) {
+	var digits [20]byte
+	MarkText(w, string(strconv.AppendUint(digits[:0], tag, 10)), marks)
+}
+
+// MarkKeys is MarkText for each key of m. It goes through the keys or the words, whichever are fewer.
+func MarkKeys[Key ~string, Value any](w *Words, m map[Key]Value, marks []uint64) {
+	words := len(w.Starts) - 1
+	if len(m) <= words {
+		for key := range m {
+			MarkText(w, string(key), marks)
+		}
+		return
+	}
+	for i := range words {
+		if _, found := m[Key(w.at(uint32(i)))]; found {
+			marks[i/64] |= 1 << (i % 64)
 		}
 	}
 }

@@ -18,6 +18,11 @@ type Customer struct {
 	Home *Place
 }
 
+type Line struct {
+	SKU   Tier
+	Count uint8
+}
+
 type Event struct {
 	Country, Path, Text string
 	Amount, Count       int
@@ -32,6 +37,8 @@ type Event struct {
 	Attrs               map[string]string
 	Tags                []string
 	Items               []int
+	Lines               []Line
+	Refs                []*Line
 
 	Calls []int // every Go call, by its argument
 }
@@ -103,6 +110,10 @@ func Random(seed uint64) *Event {
 	for range r.IntN(3) {
 		e.Tags = append(e.Tags, pick(r, "vip", "new", "gift", "vi", ""))
 	}
+	for i := range r.IntN(3) {
+		e.Lines = append(e.Lines, Line{pick[Tier](r, "a", "b", "c", ""), uint8(r.IntN(3))})
+		e.Refs = append(e.Refs, pick(r, &e.Lines[i], &e.Lines[0], &e.Lines[0], nil))
+	}
 	if r.IntN(8) > 0 {
 		e.Customer = &Customer{Age: r.IntN(6), Tier: pick[Tier](r, "gold", "silver", "")}
 		if r.IntN(4) > 0 {
@@ -111,6 +122,9 @@ func Random(seed uint64) *Event {
 	}
 	if r.IntN(8) > 0 {
 		e.Attrs = map[string]string{"os": pick(r, "ios", "linux", "")}
+		for range r.IntN(6) { // fewer keys than the rules name, or more
+			e.Attrs[pick(r, "a", "b", "c", "d", "e")] = ""
+		}
 	}
 	return e
 }

@@ -1,0 +1,149 @@
+package cond
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// findNeeds records the literals without which a new boolean key cannot be true.
+func (d *describer) findNeeds(key *Key) {
+	t := key.term
+	need := func(subject *Key, equivalent bool, lists ...[]Literal) {
+		for _, anyOf := range lists {
+			if subject == nil || anyOf == nil {
+				return
+			}
+			key.Needs, key.Equivalent = append(key.Needs, Need{subject, anyOf}), equivalent
+		}
+	}
+	switch e := t.node.(type) {
+	case *ir.Matches:
+		lists, equivalent := requiredLiterals(e.Regex.Pattern)
+		need(d.key(t.operands[0].unconverted(), Value), equivalent, lists...)
+	case *ir.Builtin:
+		if e.Func == ir.FuncContains || e.Func == ir.FuncEndsWith {
+			need(d.key(t.operands[0].unconverted(), Value), e.Func == ir.FuncContains, t.operands[1].literal())
+		}
+	case *ir.InSlice, *ir.InMap:
+		need(d.tags(t.operands[1], nil), true, t.operands[0].literal())
+	case *ir.Fold:
+		if e.Op != ir.FoldAny {
+			return
+		}
+		tests := t.operands[1:]
+		if last := tests[len(tests)-1]; isAnd(last) {
+			tests = last.operands
+		}
+		for _, test := range tests {
+			if tag, anyOf := test.equality(); anyOf != nil && key.Needs == nil {
+				need(d.elementTags(t.operands[0], tag), len(tests) == 1, anyOf)
+			}
+		}
+	}
+}
+
+func isAnd(t *term) bool {
+	_, ok := t.node.(*ir.And)
+	return ok
+}
+
+// literal returns t alone in a list, if it is a constant that can be a literal.
+func (t *term) literal() []Literal {
+	if c, ok := t.unconverted().node.(*ir.Const); ok {
+		return asLiterals(c)
+	}
+	return nil
+}
+
+func asLiterals(constants ...*ir.Const) (literals []Literal) {
+	for _, c := range constants {
+		switch kind := ir.KindOf(c.Typ); {
+		case kind.IsInteger():
+			literals = append(literals, Literal{Text: c.Value.ExactString()})
+		case kind == ir.KindString && constant.StringVal(c.Value) != "":
+			literals = append(literals, Literal{Text: constant.StringVal(c.Value)})
+		default:
+			return nil
+		}
+	}
+	return literals
+}
+
+// equality returns x and the constants, if t is `x == constant` or `x in` a short list of them.
+func (t *term) equality() (x *term, anyOf []Literal) {
+	switch e := t.node.(type) {
+	case *ir.Compare:
+		if e.Op == token.EQL {
+			return t.operands[0].unconverted(), t.operands[1].literal()
+		}
+	case *ir.InSet:
+		if len(e.Values) < longList {
+			return t.operands[0].unconverted(), asLiterals(e.Values...)
+		}
+	}
+	return nil, nil
+}
+
+// elementTags returns the Tags key for the values that tag takes in a loop over list, or nil.
+func (d *describer) elementTags(list, tag *term) *Key {
+	field, _ := tag.node.(*ir.Field)
+	switch {
+	case ir.KindOf(list.node.Type()) != ir.KindSlice:
+		return nil
+	case tag.isElement():
+		return d.tags(list, nil)
+	case field != nil && tag.operands[0].isElement():
+		return d.tags(list, field.Field)
+	}
+	return nil
+}
+
+// tags returns the Tags key for a slice or map, or nil if it can have none.
+func (d *describer) tags(t *term, field *types.Var) *Key {
+	var tag types.Type
+	switch container := t.node.Type().Underlying().(type) {
+	case *types.Slice:
+		tag = container.Elem()
+	case *types.Map:
+		if tag = container.Key(); ir.KindOf(tag) != ir.KindString {
+			return nil
+		}
+	}
+	if field != nil {
+		tag = field.Type()
+	}
+	if kind := ir.KindOf(tag); kind != ir.KindString && !kind.IsInteger() || !d.canSpell(t.node.Type().Underlying()) {
+		return nil
+	}
+	name := keyName{term: t, field: field}
+	if d.keys[name] == nil {
+		d.keys[name] = &Key{ID: len(d.Keys), Kind: Tags, Field: field, term: t}
+		d.Keys = append(d.Keys, d.keys[name])
+	}
+	return d.keys[name]
+}
+
+// canSpell reports whether t is a simple type that the generated code is sure to be able to name.
+func (d *describer) canSpell(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Basic:
+		return t.Kind() != types.UnsafePointer
+	case *types.Named:
+		name := t.Obj()
+		return t.TypeArgs().Len() == 0 && (name.Pkg() == nil || name.Pkg() == d.summaries.Package ||
+			name.Exported() && !strings.Contains("/"+name.Pkg().Path()+"/", "/internal/"))
+	case *types.Map:
+		return d.canSpell(t.Key()) && d.canSpell(t.Elem())
+	case *types.Struct:
+		return t.NumFields() == 0
+	case *types.Interface:
+		return t.Empty()
+	case interface{ Elem() types.Type }:
+		return d.canSpell(t.Elem())
+	}
+	return false
+}
