@@ -27,8 +27,12 @@ var syntaxErrors = []struct{ text, want string }{
 	{inRuleSet("when a AND b then 1"), `2:8: expected "then" after the condition, found "AND" [write and, in lower case]`},
 	{inRuleSet("when a is b then 1"), `2:8: expected "then" after the condition, found "is" [write == to compare, or != for "is not"]`},
 	{inRuleSet("when a startswith b then 1"), `2:8: expected "then" after the condition, found "startswith" [did you mean startsWith?]`},
+	{"const A = x in (1, 2)", `1:18: expected ")", found "," [a list goes in square brackets, as in [1, 2]]`},
+	{"const A = x?.y", `1:13: expected a value after "?", found "." [write a plain dot, and after the path ?? and the value to use where it is missing]`},
+	{"const A = x > 1 and < 5", `1:21: expected a value after "and", found "<" [each comparison needs its own left side, as in x > 1 and x < 5]`},
 
 	// Numbers.
+	{"const A = t > 2026-01-31", `1:15: a date cannot be written bare [write time("2026-01-31T00:00:00Z")]`},
 	{"const A = 010", `1:11: a number cannot start with 0 [write 10, or "010" if it is a code]`},
 	{"const A = .5", `1:11: expected a value after "=", found "." [a dot in a number needs digits on both sides, as in 0.5]`},
 	{"const A = 5.", `1:12: a dot in a number needs digits on both sides [write 5.0, or leave the dot out]`},

@@ -14,6 +14,7 @@ const maxNumberLength = 1000
 
 var (
 	decimalPrefix = regexp.MustCompile(`^[0-9]+(?:_[0-9]+)*(?:\.[0-9]+(?:_[0-9]+)*)?`)
+	datePrefix    = regexp.MustCompile(`^[0-9]{4}-(?:0[0-9]-[0-9]{2}|[0-9]{2}-0[0-9])`)
 	exponent      = regexp.MustCompile(`^[eE][0-9]*$`)
 )
 
@@ -80,4 +81,12 @@ func (p *parser) durationLit(at diag.Range) Expr {
 		p.errors.Errorf(at, "this duration is too long").Hintf("the longest is about 292 years, 106_751d")
 	}
 	return &DurationLit{at, time.Duration(total.Num().Int64())}
+}
+
+// dateAhead returns the date, such as 2026-01-31, that the current number starts, or "".
+func (p *parser) dateAhead() string {
+	if p.ahead.text != "-" {
+		return ""
+	}
+	return datePrefix.FindString(p.text[p.tok.start:])
 }

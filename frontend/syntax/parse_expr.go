@@ -259,6 +259,10 @@ func (p *parser) operand() Expr {
 	start := p.here()
 	switch {
 	case p.tok.kind == number:
+		// Read as two subtractions, this date would be refused only for a 0 that starts a number.
+		if date := p.dateAhead(); date != "" {
+			p.fail(p.source.Range(p.tok.start, p.tok.start+len(date)), "a date cannot be written bare", `write time("`+date+`T00:00:00Z")`)
+		}
 		return p.numberLit(p.advance())
 	case p.tok.kind == quoted && !(p.tok.startsLine && p.ahead.text == ":" && p.labelFollows()):
 		return p.stringLit("")
@@ -270,6 +274,10 @@ func (p *parser) operand() Expr {
 		return &NilLit{start}
 	case p.accept("("):
 		x := p.expr()
+		if p.at(",") && p.likelyFix() == "" {
+			p.unexpected(`")"`).Hintf("a list goes in square brackets, as in [1, 2]")
+			panic(bailout{})
+		}
 		p.closeBracket(")", start, `")"`)
 		return &Paren{p.since(start), x}
 	case p.at("["):
