@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/rulegen/rulegen/hir"
@@ -36,8 +37,18 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 		return hir.CallMethod(b.simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])
 	}
 	statements := b.nested(func() {
-		for _, s := range source.Body {
-			b.statement(s)
+		for rest := source.Body; len(rest) > 0; {
+			run := rest[:min(len(rest), maxTestStatements)]
+			if end := slices.IndexFunc(run, needsLocals); end >= 0 {
+				run = run[:max(end, 1)]
+			}
+			if rest = rest[len(run):]; len(source.Body) > maxTestStatements && !needsLocals(run[0]) {
+				b.delegate(steps.Name, run)
+				continue
+			}
+			for _, s := range run {
+				b.statement(s)
+			}
 		}
 	})
 	for _, constant := range ir.NamedConstants(l.pkg, b.shown...) {
@@ -46,6 +57,51 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b.emitAll(statements)
 	b.returns(hir.Nil)
 	return code
+}
+
+// maxTestStatements bounds the functions of a long test, as maxPartNodes does those of a rule set.
+const maxTestStatements = 50
+
+// needsLocals reports whether s declares a variable of the test, or may read one.
+func needsLocals(s ir.Stmt) (needs bool) {
+	switch s.(type) {
+	case *ir.Define, *ir.Start:
+		return true
+	}
+	own := map[*ir.Var]bool{}
+	ir.Roots(&ir.Test{Body: []ir.Stmt{s}}, func(root *ir.Expr) {
+		ir.Walk(*root, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.Bind:
+				own[e.Var] = true
+			case *ir.Fold:
+				own[e.Var] = true
+			case *ir.Ref:
+				needs = needs || !own[e.Var]
+			}
+			return !needs
+		})
+	})
+	return needs
+}
+
+// delegate puts run in a function of its own, and emits a call of that.
+func (b *testBody) delegate(name string, run []ir.Stmt) {
+	caller, test, simulation := b.function, b.test, b.simulation
+	fn := &hir.Func{Name: &hir.Symbol{Name: fmt.Sprintf("%sFromLine%d", name, run[0].Position().Line)}, Results: []types.Type{hir.ErrorType}}
+	call := &hir.Call{Func: fn.Name, Args: []hir.Expr{test}, Effects: true}
+	b.function = b.newFunction(b.owner, fn)
+	b.observe, b.test = caller.observe, b.addParam(test.Name, test.Type)
+	if simulation != nil {
+		b.simulation = b.addParam(simulation.Name, types.NewPointer(simulation.Type))
+		call.Args = append(call.Args, hir.Address(simulation))
+	}
+	for _, s := range run {
+		b.statement(s)
+	}
+	b.returns(hir.Nil)
+	b.function, b.test, b.simulation = caller, test, simulation
+	b.fallible(call, func(err hir.Expr) hir.Expr { return err })
 }
 
 func (b *testBody) report(method string, args ...hir.Expr) {

@@ -16,6 +16,23 @@ func repeated(n int, format string) string {
 	return text.String()
 }
 
+func TestALongTestIsSplit(t *testing.T) {
+	t.Parallel()
+	m := harness.New(t, map[string]string{"p/p.go": "package p\n", "p/p.rules": `rule Next(n int) int = n + 1
+flow Echo() { state main { listen { otherwise { say heard  goto main } } } }
+test "long" {
+` + repeated(60, "expect Next(%[2]d) == %[1]d\n") + "let n = Next(0)\nstart Echo()\nexpect n == 1\n" +
+		repeated(30, "hear \"%[1]d\"\nexpect said == \"%[1]d\"\n") + "expect Next(1) == 3\n}"})
+	generate(t, m, "p")
+	if parts := strings.Count(m.Read("p/p_rules_test.go"), "\nfunc runTestLongFromLine"); parts != 4 {
+		t.Errorf("the test has %d parts, want 4", parts)
+	}
+	output, _ := m.TryGo("test", "./p")
+	if strings.Count(output, "p.rules:") != 1 || !strings.Contains(output, "p.rules:127: expect Next(1) == 3") {
+		t.Errorf("want the last line alone to fail:\n%s", output)
+	}
+}
+
 // The size of the output stands for the time that it takes to write and to build.
 func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 	t.Parallel()
