@@ -19,7 +19,7 @@ func TestErrorText(t *testing.T) {
 		{InRule("big", Fail("a.rules", 3, "", Missing("o is nil"))), `a.rules:3: rule "big": o is nil`, ErrMissing},
 		{InRule("outer", Fail("a.rules", 3, "inner", io.EOF)), `a.rules:3: rule "outer": rule "inner": EOF`, io.EOF},
 		{IntDoesNotFit(256, "uint8"), "256 does not fit in uint8", ErrOverflow},
-		{IntDoesNotFit(uint64(math.MaxUint64), "int64"), "18446744073709551615 does not fit in int64", ErrOverflow},
+		{IntDoesNotFit(uint64(math.MaxUint64), "int64"), "overflow: 18446744073709551615 does not fit in int64", ErrOverflow},
 		{NoIndex("o.Items", -1, 2), "index -1 is out of range: o.Items has length 2", ErrMissing},
 		{NoTextKey("m", strings.Repeat("字", 30)), `m has no key "` + strings.Repeat("字", 21) + `"...`, ErrMissing},
 		{cause(ParseInt("9223372036854775808")), `"9223372036854775808" does not fit in int64`, ErrOverflow},
