@@ -13,7 +13,7 @@ func scanSetLoops(loop *match.CountSet) {
 		scanSetLoops(loop.Seek.Over)
 	}
 	const shortRun, rareStops = 24, 0.12
-	if !loop.Set.Bytewise() || loop.Max != pattern.Unbounded && loop.Max <= shortRun {
+	if loop.Lazy || !loop.Set.Bytewise() || loop.Max != pattern.Unbounded && loop.Max <= shortRun {
 		return
 	}
 	stops := loop.Set.Bytes().Not()

@@ -84,39 +84,64 @@ func (w *writer) giveBack(floor *variable, fail *label, shorten func(end *variab
 func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
 	end, rest, back := w.int("end"), &label{purpose: "afterLoop"}, &label{purpose: "takeMore"}
 	w.state = append(w.state, end)
-	var limit *variable
+	checkBound := func() {}
 	if op.Max != pattern.Unbounded {
-		limit = w.int("limit")
-		w.state = append(w.state, limit)
-		w.set(limit, w.at())
-		w.scan(op, limit, nil)
+		checkBound = w.lazyBound(op, fail)
 	}
 	w.place(rest)
-	switch seek := op.Seek; {
-	case seek == nil:
-	case seek.Text != "":
-		w.set(w.i, w.call("Index", text(), w.at(), jen.Lit(seek.Text)))
-	case seek.Offset == 0:
-		w.scan(seek.Over, w.i, limit)
-	default:
-		w.set(end, w.at())
-		w.scan(seek.Over, w.i, limit)
-		w.set(w.i, w.call("Floor", w.read(end), plus(w.at(), -seek.Offset)))
-	}
+	w.seek(op, end)
+	checkBound()
 	w.set(end, w.at())
 	w.aside(func() {
 		w.place(back)
 		w.charge(end)
 		w.set(w.i, w.read(end))
-		if limit != nil {
-			w.goToIf(w.at().Op(">=").Add(w.read(limit)), fail)
-			w.set(w.i, w.call("NextChar", text(), w.at()))
-		} else {
-			w.oneChar(op.Set, fail)
-		}
+		w.oneChar(op.Set, fail)
 		w.goTo(rest)
 	})
 	return back
+}
+
+// lazyBound notes where a lazy loop begins, and returns a function that writes
+// the test of its Max. Characters are counted only once that many bytes are passed.
+func (w *writer) lazyBound(op *match.CountSet, fail *label) (check func()) {
+	limit := w.int("limit")
+	w.state = append(w.state, limit)
+	w.set(limit, plus(w.at(), op.Max))
+	beyond := func() *jen.Statement { return w.at().Op(">").Add(w.read(limit)) }
+	if op.Set.IsASCII() {
+		return func() { w.goToIf(beyond(), fail) }
+	}
+	origin := w.int("origin")
+	w.state = append(w.state, origin)
+	w.set(origin, w.at())
+	return func() {
+		counted := w.call("SkipChars", text(), w.read(origin), jen.Lit(op.Max), w.byteSet(pattern.ASCII.Bytes()))
+		w.add(jen.If(beyond()).Block(jen.If(jen.List(w.read(limit), jen.Id("_")).Op("=").Add(counted), beyond()).Block(w.jump(fail))))
+	}
+}
+
+// seek moves the cursor of a lazy loop to the next place worth trying, or past its bound.
+func (w *writer) seek(op *match.CountSet, end *variable) {
+	seek := op.Seek
+	switch {
+	case seek == nil:
+		return
+	case seek.Text != "":
+		w.set(w.i, w.call("Index", text(), w.at(), jen.Lit(seek.Text)))
+		return
+	}
+	var horizon *variable
+	if op.Max != pattern.Unbounded {
+		_, widest := op.Set.Widths()
+		horizon = w.count
+		w.set(horizon, plus(w.at(), op.Max*widest+seek.Offset+1))
+	}
+	w.set(end, w.at())
+	w.scan(seek.Over, w.i, horizon)
+	if seek.Offset > 0 {
+		w.set(w.i, w.call("Floor", w.read(end), plus(w.at(), -seek.Offset)))
+	}
 }
 
 // scan moves v over up to op.Max members of the set, and not past limit if
@@ -126,7 +151,7 @@ func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 	within := func() *jen.Statement {
 		switch {
 		case limit != nil:
-			return text().Index(jen.Empty(), w.read(limit))
+			return w.call("Clip", text(), w.read(limit))
 		case op.Max != pattern.Unbounded && op.Set.IsASCII():
 			return w.call("Clip", text(), plus(w.read(v), op.Max))
 		}
@@ -169,11 +194,11 @@ func (w *writer) scanEach(op *match.CountSet, v, limit *variable) {
 	if limit != nil {
 		fits = w.read(v).Op("<").Add(w.read(limit)).Op("&&").Add(fits)
 	}
+	head := jen.For(fits)
 	if op.Max == 1 {
-		w.add(jen.If(fits).Block(w.read(v).Op("++")))
-	} else {
-		w.add(jen.For(fits).Block(w.read(v).Op("++")))
+		head = jen.If(fits)
 	}
+	w.add(head.Block(w.read(v).Op("++"))).assigns = []*variable{v}
 }
 
 func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statement) {

@@ -39,6 +39,7 @@ var traps = []example{
 	{`(` + wordList(900, 3) + `)\b`, nil},
 	{`(?i)(x*?)\b(?:ks|s|` + wordList(60, 3) + `){1,2}(y)+`, nil},
 	{`(?:xy|[xz]|x1|zz|y|(?i:x)k|xk,||x2|` + wordList(40, 2) + `),?`, []string{"x1,", "zz,", "xk,", "x2,"}},
+	{`<(.{1,409}?)>`, []string{"<" + strings.Repeat("ж", 52) + "><" + strings.Repeat("ж", 53) + "><" + strings.Repeat("ж", 409) + "><" + strings.Repeat("ж", 410) + ">"}},
 	{`(1{2,})1,y+(1*)y{2,}`, []string{"111,y 111"}},
 	{`k` + strings.Repeat("z", 20) + `k`, []string{strings.Repeat("z", 300) + "k" + strings.Repeat("z", 20) + "k"}},
 }
