@@ -35,4 +35,3 @@ func (c Cursor) Leaky() bool {
 	const few = 6
 	return bits.OnesCount64(c.Mask) > few
 }
-
