@@ -10,8 +10,10 @@ import (
 const (
 	eachByte = 0x0101010101010101
 	highBits = 0x8080808080808080
-	shortRun = 32
 )
+
+// ShortText is the length below which starting a vector kernel does not pay.
+const ShortText = 40
 
 // load8 returns the eight bytes at i, the first of them lowest.
 func load8(s string, i int) uint64 {
@@ -27,30 +29,36 @@ func bytesBelow(word uint64, limit byte) uint64 {
 }
 
 // SkipTo returns the first position from i on that holds stop, or len(s).
+// An i past the end is returned as it is.
 func SkipTo(s string, i int, stop byte) int {
 	stops := eachByte * uint64(stop)
-	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+	for end := min(i+ShortText, len(s)-7); i < end; i += 8 {
 		if found := bytesBelow(load8(s, i)^stops, 1); found != 0 {
 			return i + bits.TrailingZeros64(found)>>3
 		}
 	}
-	if len(s)-i < 8 {
-		for i < len(s) && s[i] != stop {
-			i++
+	switch {
+	case len(s)-i >= 8:
+		if n := strings.IndexByte(s[i:], stop); n >= 0 {
+			return i + n
 		}
-		return i
+		return len(s)
+	case len(s) >= 8:
+		// The last word is shifted down to i. The zeros that come in read as a stop at the end.
+		tail := (load8(s, len(s)-8) ^ stops) >> uint(8*(i+8-len(s)))
+		return i + bits.TrailingZeros64(bytesBelow(tail, 1))>>3
 	}
-	if n := strings.IndexByte(s[i:], stop); n >= 0 {
-		return i + n
+	for i < len(s) && s[i] != stop {
+		i++
 	}
-	return len(s)
+	return i
 }
 
 // SkipToEither returns the first position from i on that holds a or b, or
 // len(s). The set stops holds just those two.
 func SkipToEither(s string, i int, a, b byte, stops *ByteSet) int {
 	as, bs := eachByte*uint64(a), eachByte*uint64(b)
-	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+	for end := min(i+ShortText, len(s)-7); i < end; i += 8 {
 		word := load8(s, i)
 		if found := bytesBelow(word^as, 1) | bytesBelow(word^bs, 1); found != 0 {
 			return i + bits.TrailingZeros64(found)>>3
@@ -62,7 +70,7 @@ func SkipToEither(s string, i int, a, b byte, stops *ByteSet) int {
 // SkipToControl returns the first position from i on whose byte is in stops,
 // or len(s). No byte of stops may be above the space.
 func SkipToControl(s string, i int, stops *ByteSet) int {
-	for end := min(i+shortRun, len(s)-7); i < end; i += 8 {
+	for end := min(i+ShortText, len(s)-7); i < end; i += 8 {
 		if found := bytesBelow(load8(s, i), ' '+1); found != 0 {
 			if i += bits.TrailingZeros64(found) >> 3; stops.buckets(s[i]) != 0 {
 				return i

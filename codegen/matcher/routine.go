@@ -110,6 +110,9 @@ func (w *writer) searchLoop() {
 	r := w.routine
 	search, retry := &label{purpose: "search"}, &label{purpose: "nextStart"}
 	if r.FromEnd != nil {
+		if r.Skip != nil {
+			w.goToIf(w.isShort(), search)
+		}
 		w.comment("A match ends with the text, so look back from there over " + match.Steps(r.FromEnd) + ".")
 		w.set(w.i, w.length())
 		w.stepBack(r.FromEnd)
@@ -156,6 +159,10 @@ func (w *writer) skipToCandidate(search *label) {
 		w.set(untested, jen.Lit(1))
 	}
 	w.place(search)
+	if skip.Lead.Len() > 0 {
+		lead := w.call("SkipTo", text(), w.read(w.start), byteLiteral(skip.Lead.First()))
+		w.add(jen.If(w.isShort()).Block(w.read(w.start).Op("=").Add(lead), w.jump(attempt)))
+	}
 	switch {
 	case untested != nil:
 		w.goToIf(w.read(w.start).Op("<").Add(w.read(untested)), attempt)
@@ -199,6 +206,8 @@ func (w *writer) skipToCandidate(search *label) {
 		w.set(w.start, nextPrefix())
 	}
 }
+
+func (w *writer) isShort() *jen.Statement { return w.length().Op("<").Add(w.file.Runtime("ShortText")) }
 
 // stepBack leads the cursor back by steps, and makes that the start unless it is earlier.
 func (w *writer) stepBack(steps []match.Step) {

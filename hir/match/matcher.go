@@ -70,6 +70,9 @@ type Skip struct {
 	// Prefix, if set, is text that every match begins with. It is searched for
 	// among the starts that Back leaves, or else where the filter lets too much through.
 	Prefix string
+	// Lead, if not empty, holds the one rare byte that every match begins with.
+	// A short text is scanned for it, in place of the filter.
+	Lead pattern.ByteSet
 }
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.

@@ -35,7 +35,7 @@ func (r *Routine) write(b *strings.Builder) {
 	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
 	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))
 	if r.Skip != nil {
-		line(true, "SEARCH find "+r.Skip.String())
+		line(true, "SEARCH find "+r.Skip.String()+note(r.Skip.Lead.Len() > 0, "; in a short text, "+Seq([]pattern.ByteSet{r.Skip.Lead})))
 	}
 	line(r.WholeChars, "ASSERT between characters")
 	r.Body.write(b, "  ")

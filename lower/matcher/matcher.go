@@ -134,6 +134,11 @@ func (p *planner) starts() *match.Routine {
 		}
 	}
 	r.Skip = p.skip()
+	const rare = 0.03
+	start := bare.Start(pattern.Accept)
+	if first := start.Chars.FirstBytes(); r.Skip != nil && !start.End && first.Len() == 1 && match.Frequency(first) < rare {
+		r.Skip.Lead = first
+	}
 	return r
 }
 

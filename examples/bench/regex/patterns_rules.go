@@ -3277,6 +3277,10 @@ func regexMessageMatch(s string) bool {
 func regexMessageSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
 	var i int
 search:
+	if len(s) < rulegen.ShortText {
+		start = rulegen.SkipTo(s, start, 'c')
+		goto attempt
+	}
 	// Find "c" at +0 and "f" at +13.
 	if cursor.Passed(start) {
 		if cursor.Leaky() {
@@ -3288,6 +3292,7 @@ search:
 		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
+attempt:
 	if start > len(s)-18 {
 		goto noMatch
 	}
@@ -3817,6 +3822,10 @@ func regexQuotedSearch(s string, start int, cursor rulegen.Cursor, groups []int)
 	var roundStart, checkpoint, floor int
 	meter = cursor.Meter(s, start)
 search:
+	if len(s) < rulegen.ShortText {
+		start = rulegen.SkipTo(s, start, '"')
+		goto attempt
+	}
 	// Find "\"" at +0.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexQuotedFilter.Next(s, start); cursor.Mask == 0 {
@@ -3825,6 +3834,7 @@ search:
 		start = cursor.Base
 	}
 	start = cursor.Candidate(start)
+attempt:
 	if start > len(s)-2 {
 		goto noMatch
 	}
