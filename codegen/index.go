@@ -54,7 +54,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 		if scan.Automaton == nil {
 			table(x.Scans[i], w.Words(scan.Literals), doc)
 		} else {
-			table(x.Scans[i], ahotable.Literal(e.RuntimePath(), scan.Automaton), doc)
+			table(x.Scans[i], ahotable.Literal(e.Matching, scan.Automaton), doc)
 		}
 	}
 }

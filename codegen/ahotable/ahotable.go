@@ -12,8 +12,8 @@ import (
 // Literal returns a as a composite literal of the runtime's Dictionary or
 // WordSet. It holds only constants, so a package-level variable that is set to
 // it costs nothing at start-up.
-func Literal(runtimePath string, a *aho.Automaton) *jen.Statement {
-	return jen.Qual(runtimePath, a.Kind.String()).Values(jen.Dict{
+func Literal(matching func(name string) *jen.Statement, a *aho.Automaton) *jen.Statement {
+	return matching(a.Kind.String()).Values(jen.Dict{
 		jen.Id("Classes"):  binary(a.Classes),
 		jen.Id("Table"):    binary(a.Table),
 		jen.Id("Start"):    jen.Lit(int(a.Start)),

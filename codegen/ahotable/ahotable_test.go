@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dave/jennifer/jen"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rulegen/rulegen/codegen/ahotable"
@@ -16,9 +17,9 @@ import (
 )
 
 func TestLiteralReadsBack(t *testing.T) {
-	for kind, wantType := range map[aho.Kind]string{aho.Dictionary: "rulegen.Dictionary", aho.WordSet: "rulegen.WordSet"} {
+	for kind, wantType := range map[aho.Kind]string{aho.Dictionary: "Dictionary", aho.WordSet: "WordSet"} {
 		a := aho.Build(kind, []string{"naïve", "\"quoted\"\n", "\xff\x00"}, aho.Options{})
-		source := ahotable.Literal("example.com/rulegen", a).GoString()
+		source := ahotable.Literal(jen.Id, a).GoString()
 		if i := strings.IndexFunc(source, func(r rune) bool { return r > '~' }); i >= 0 {
 			t.Errorf("%v: not ASCII at byte %d", kind, i)
 		}

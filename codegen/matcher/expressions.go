@@ -17,7 +17,7 @@ func (w *writer) at() *jen.Statement     { return w.read(w.i) }
 func (w *writer) length() *jen.Statement { return w.file.Universe("len").Call(text()) }
 
 func (w *writer) call(name string, args ...jen.Code) *jen.Statement {
-	return w.file.Runtime(name).Call(args...)
+	return w.file.Matching(name).Call(args...)
 }
 
 // inText compares a position with the length as unsigned numbers, which lets

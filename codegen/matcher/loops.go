@@ -93,7 +93,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 
 func (w *writer) push(frame []*variable) {
 	if w.stack == nil {
-		w.stack, w.spill = w.variable("stack", jen.Index().Add(w.intType)), w.variable("spill", w.file.Runtime("Spill"))
+		w.stack, w.spill = w.variable("stack", jen.Index().Add(w.intType)), w.variable("spill", w.file.Matching("Spill"))
 	}
 	w.largestFrame = max(w.largestFrame, len(frame))
 	size := jen.Lit(len(frame))

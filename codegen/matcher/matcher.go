@@ -80,7 +80,7 @@ func (d *declarer) declare() {
 // search is the statement that looks for the first match and declares its start.
 func (d *declarer) search(groups jen.Code) *jen.Statement {
 	return jen.List(jen.Id("start"), jen.Id("_"), jen.Id("_")).Op(":=").
-		Id(d.name("Search")).Call(text(), jen.Lit(0), d.file.Runtime("Cursor").Values(), groups)
+		Id(d.name("Search")).Call(text(), jen.Lit(0), d.file.Matching("Cursor").Values(), groups)
 }
 
 // shownPattern is the pattern as a line of a comment.
@@ -95,7 +95,7 @@ func (d *declarer) shownPattern() string {
 }
 
 func (d *declarer) searchFunction() {
-	intType, cursor := func() jen.Code { return d.file.Universe("int") }, func() jen.Code { return d.file.Runtime("Cursor") }
+	intType, cursor := func() jen.Code { return d.file.Universe("int") }, func() jen.Code { return d.file.Matching("Cursor") }
 	d.write(
 		jen.Func().Id(d.name("Search")).
 			Params(d.textParam(), jen.Id("start").Add(intType()), jen.Id("cursor").Add(cursor()), jen.Id("groups").Add(d.ints())).
@@ -138,8 +138,8 @@ func (d *declarer) value() {
 	if len(doc) == 0 {
 		doc = []string{d.regex.Name + " is a compiled regex."}
 	}
-	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Runtime("Compiled").Add(lines(fields...))), doc...)
-	d.write(jen.Type().Id(d.name("")).Struct(d.file.Runtime("Compiled")))
+	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(lines(fields...))), doc...)
+	d.write(jen.Type().Id(d.name("")).Struct(d.file.Matching("Compiled")))
 	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Block(jen.Return(jen.Id(d.name("Match")).Call(text()))),
 		"MatchString reports whether s holds a match.")
 	if d.hasGroups() {
@@ -184,7 +184,7 @@ func (d *declarer) parse() {
 			for _, group := range f.Groups {
 				args = append(args, jen.Lit(group))
 			}
-			value = d.file.Runtime("FirstGroup").Call(args...)
+			value = d.file.Matching("FirstGroup").Call(args...)
 		}
 		values = append(values, field(f.Name, value))
 	}

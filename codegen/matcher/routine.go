@@ -44,7 +44,7 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 	// branches, but it does not follow the fields of a struct.
 	const manyNodes = 200
 	w.inStruct = routine.Tree.Size() > manyNodes
-	w.meter = w.variable("meter", t.file.Runtime("Meter"))
+	w.meter = w.variable("meter", t.file.Matching("Meter"))
 	return w
 }
 
@@ -198,7 +198,7 @@ func (w *writer) skipToCandidate(search *label) {
 	} else {
 		w.set(hit, cursor("Candidate").Call(w.read(hit)))
 		w.set(untested, plus(w.at(), 1-skip.Distance))
-		w.add(jen.If(cursor("Crowded").Call()).Block(w.read(untested).Op("+=").Add(w.file.Runtime("UnfilteredSpan"))))
+		w.add(jen.If(cursor("Crowded").Call()).Block(w.read(untested).Op("+=").Add(w.file.Matching("UnfilteredSpan"))))
 		w.stepBack(skip.Back)
 	}
 	w.place(attempt)
@@ -207,7 +207,9 @@ func (w *writer) skipToCandidate(search *label) {
 	}
 }
 
-func (w *writer) isShort() *jen.Statement { return w.length().Op("<").Add(w.file.Runtime("ShortText")) }
+func (w *writer) isShort() *jen.Statement {
+	return w.length().Op("<").Add(w.file.Matching("ShortText"))
+}
 
 // stepBack leads the cursor back by steps, and makes that the start unless it is earlier.
 func (w *writer) stepBack(steps []match.Step) {
@@ -258,7 +260,7 @@ func (w *writer) startOfMatch() *jen.Statement {
 // finalCursor is what a search returns. After an anchored one, there is no other to serve.
 func (w *writer) finalCursor() *jen.Statement {
 	if w.routine.Anchored {
-		return w.file.Runtime("Cursor").Values()
+		return w.file.Matching("Cursor").Values()
 	}
 	if w.routine.Metered {
 		return w.read(w.cursor).Dot("After").Call(text(), w.read(w.meter))

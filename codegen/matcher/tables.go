@@ -126,7 +126,7 @@ func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
 func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 	return jen.Op("&").Add(t.static("Set", fmt.Sprint([4]uint64(set)), "is "+set.String(), func() *jen.Statement {
 		tables, _ := match.NibblesOf(set)
-		return t.file.Runtime("ByteSet").Add(t.nibbles(tables))
+		return t.file.Matching("ByteSet").Add(t.nibbles(tables))
 	}))
 }
 
@@ -146,7 +146,7 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 		for _, r := range set.Minus(direct) {
 			high = append(high, r.Lo, r.Hi)
 		}
-		return t.file.Runtime("Class").Add(lines(
+		return t.file.Matching("Class").Add(lines(
 			field("Low", bytesLiteral(string(low))), field("High", jen.Index().Add(t.file.Universe("rune"), numbers(high, 16)))))
 	})
 }
@@ -167,19 +167,19 @@ func (t *tables) filter(filter *match.Filter) *jen.Statement {
 		array := func(size int, values []byte) *jen.Statement {
 			return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), numbers(values, size))
 		}
-		literal, count := t.file.Runtime(string(filter.Kind)), field("Count", jen.Lit(len(offsets)))
+		literal, count := t.file.Matching(string(filter.Kind)), field("Count", jen.Lit(len(offsets)))
 		switch filter.Kind {
 		case match.RunFilter:
-			return literal.Values(field("Length", jen.Lit(filter.Length)), field("Set", t.file.Runtime("ByteSet").Add(sets[0])))
+			return literal.Values(field("Length", jen.Lit(filter.Length)), field("Set", t.file.Matching("ByteSet").Add(sets[0])))
 		case match.BytesFilter:
 			return literal.Values(count, field("Offset", array(3, offsets)), field("Or", array(3, ors)), field("Value", array(3, values)))
 		}
-		return literal.Values(count, field("Offset", array(4, offsets)), field("Set", jen.Index(jen.Lit(4)).Add(t.file.Runtime("ByteSet"), lines(sets...))))
+		return literal.Values(count, field("Offset", array(4, offsets)), field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), lines(sets...))))
 	})
 }
 
 func (t *tables) dictionary(words *aho.Automaton) *jen.Statement {
-	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return ahotable.Literal(t.file.RuntimePath(), words) })
+	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return ahotable.Literal(t.file.Matching, words) })
 }
 
 func (t *tables) dfa(d *match.DFA) *jen.Statement {
@@ -200,7 +200,7 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	}
 	const shortLine = 24
 	uint16s := func() *jen.Statement { return jen.Index().Add(t.file.Universe("uint16")) }
-	return t.file.Runtime("DFA").Add(lines(
+	return t.file.Matching("DFA").Add(lines(
 		field("Columns", bytesLiteral(string(d.Columns[:]))),
 		field("WideFrom", jen.Index().Add(t.file.Universe("rune"), numbers(d.WideFrom, 16))),
 		field("WideColumns", bytesLiteral(string(d.WideColumns))),
@@ -246,6 +246,6 @@ func (t *tables) engine() *jen.Statement {
 		add(e.Program != nil, "Program", func() *jen.Statement { return jen.Lit(encodeProgram(e.Program)) })
 		add(e.Forward != nil, "Forward", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Forward)) })
 		add(e.Reverse != nil, "Reverse", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Reverse)) })
-		return t.file.Runtime("Engine").Add(lines(fields...))
+		return t.file.Matching("Engine").Add(lines(fields...))
 	})
 }

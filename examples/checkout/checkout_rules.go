@@ -5,6 +5,7 @@ package main
 import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
+	"github.com/rulegen/rulegen/runtime/matching"
 	"slices"
 	"strings"
 	"time"
@@ -374,7 +375,7 @@ var priceLabels = rulegen.Labels{
 }
 
 // address is a compiled regex.
-var address = &regexAddress{rulegen.Compiled{
+var address = &regexAddress{matching.Compiled{
 	Source: `^[\w.+-]+@(?P<host>[\w-]+(?:\.[\w-]+)+)$`,
 	Names:  []string{"", "host"},
 	Search: regexAddressSearch,
@@ -383,7 +384,7 @@ var address = &regexAddress{rulegen.Compiled{
 }}
 
 type regexAddress struct {
-	rulegen.Compiled
+	matching.Compiled
 }
 
 // MatchString reports whether s holds a match.
@@ -398,7 +399,7 @@ func (*regexAddress) AppendGroups(dst []int, s string) []int {
 
 func regexAddressAppend(dst []int, s string) []int {
 	var groups [4]int
-	if start, _, _ := regexAddressSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return dst
 	}
 	return append(dst, groups[:]...)
@@ -412,7 +413,7 @@ type addressGroups struct {
 // Parse returns the named groups of the first match in s, and whether there is one.
 func (*regexAddress) Parse(s string) (addressGroups, bool) {
 	var groups [4]int
-	if start, _, _ := regexAddressSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return addressGroups{}, false
 	}
 	return addressGroups{
@@ -439,7 +440,7 @@ noMatch:
 }
 
 func regexAddressCapture(s string, groups []int) bool {
-	start, _, _ := regexAddressSearch(s, 0, rulegen.Cursor{}, groups)
+	start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups)
 	return start >= 0
 }
 
@@ -448,7 +449,7 @@ func regexAddressCapture(s string, groups []int) bool {
 //	^[\w.+-]+@(?P<host>[\w-]+(?:\.[\w-]+)+)$
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
-func regexAddressSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
+func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, floor, group1Open, floor2, rounds, roundStart, floor3, group1Start int
 	var group1End int
 	if start > 0 || len(s) < 5 {
@@ -507,9 +508,9 @@ abandonRound:
 		groups[0], groups[1] = 0, i
 		groups[2], groups[3] = group1Start, group1End
 	}
-	return 0, i, rulegen.Cursor{}
+	return 0, i, matching.Cursor{}
 noMatch:
-	return -1, -1, rulegen.Cursor{}
+	return -1, -1, matching.Cursor{}
 }
 
 // regexAddressColumns holds the column of each byte.

@@ -2,7 +2,10 @@
 
 package main
 
-import rulegen "github.com/rulegen/rulegen/runtime"
+import (
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/matching"
+)
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
@@ -10,7 +13,7 @@ const _ = rulegen.RunRulegenAgainV1
 
 // AccessLine matches a line in the Common Log Format of Apache and nginx, and
 // in formats that add fields to it, such as the Combined Log Format.
-var AccessLine = &regexAccessLine{rulegen.Compiled{
+var AccessLine = &regexAccessLine{matching.Compiled{
 	Source: `^(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?:(?P<method>[A-Z]+) (?P<path>[^ ?"\\]*(?:\\.[^ ?"\\]*)*))?(?:[^"\\]|\\.)*" (?P<status>[1-5]\d\d) (?P<size>\d{1,15}|-)(?: |$)`,
 	Names:  []string{"", "client", "user", "time", "method", "path", "status", "size"},
 	Search: regexAccessLineSearch,
@@ -19,7 +22,7 @@ var AccessLine = &regexAccessLine{rulegen.Compiled{
 }}
 
 type regexAccessLine struct {
-	rulegen.Compiled
+	matching.Compiled
 }
 
 // MatchString reports whether s holds a match.
@@ -34,7 +37,7 @@ func (*regexAccessLine) AppendGroups(dst []int, s string) []int {
 
 func regexAccessLineAppend(dst []int, s string) []int {
 	var groups [16]int
-	if start, _, _ := regexAccessLineSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return dst
 	}
 	return append(dst, groups[:]...)
@@ -54,7 +57,7 @@ type AccessLineGroups struct {
 // Parse returns the named groups of the first match in s, and whether there is one.
 func (*regexAccessLine) Parse(s string) (AccessLineGroups, bool) {
 	var groups [16]int
-	if start, _, _ := regexAccessLineSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return AccessLineGroups{}, false
 	}
 	return AccessLineGroups{
@@ -69,7 +72,7 @@ func (*regexAccessLine) Parse(s string) (AccessLineGroups, bool) {
 }
 
 func regexAccessLineMatch(s string) bool {
-	start, _, _ := regexAccessLineSearch(s, 0, rulegen.Cursor{}, nil)
+	start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, nil)
 	return start >= 0
 }
 
@@ -78,15 +81,15 @@ func regexAccessLineMatch(s string) bool {
 //	^(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?:(?P<method>[A-Z]+) (?P<path>[^ ?"\\]*(?:\\.[^ ?"\\]*)*))?(?:[^"\\]|\\.)*" (?P<status>[1-5]\d\d) (?P<size>\d{1,15}|-)(?: |$)
 //
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
-func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
+func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n int
-	var meter rulegen.Meter
+	var meter matching.Meter
 	var group1Open, floor, group1Start, group1End, floor2, group2Open, floor3, group2Start int
 	var group2End, group3Open, floor4, group3Start, group3End, group4Start, group4End, group5Start int
 	var group5End, checkpoint, group4Open, floor5, group5Open, floor6, end, rounds int
 	var roundStart, floor7, end2 int
 	var stack []int
-	var spill rulegen.Spill
+	var spill matching.Spill
 	var branch, roundStart2, checkpoint2, floor8, group6Open int
 	var next string
 	var group6Start, group6End, group7Open, checkpoint3, floor9, group7Start, group7End int
@@ -99,7 +102,7 @@ func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []
 	group1Open = i
 	// \S+
 	floor = i + 1
-	i = rulegen.SkipToControl(s, i, &regexAccessLineSet)
+	i = matching.SkipToControl(s, i, &regexAccessLineSet)
 	if i < floor {
 		goto noMatch
 	}
@@ -110,7 +113,7 @@ func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []
 	i++
 	// \S+
 	floor2 = i + 1
-	i = rulegen.SkipToControl(s, i, &regexAccessLineSet)
+	i = matching.SkipToControl(s, i, &regexAccessLineSet)
 	if i < floor2 {
 		goto noMatch
 	}
@@ -121,7 +124,7 @@ func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []
 	group2Open = i
 	// \S+
 	floor3 = i + 1
-	i = rulegen.SkipToControl(s, i, &regexAccessLineSet)
+	i = matching.SkipToControl(s, i, &regexAccessLineSet)
 	if i < floor3 {
 		goto noMatch
 	}
@@ -133,7 +136,7 @@ func regexAccessLineSearch(s string, start int, cursor rulegen.Cursor, groups []
 	group3Open = i
 	// [^\]]+
 	floor4 = i + 1
-	i = rulegen.SkipTo(s, i, ']')
+	i = matching.SkipTo(s, i, ']')
 	if i < floor4 {
 		goto noMatch
 	}
@@ -168,7 +171,7 @@ afterLoop:
 	// Repeat *
 	rounds = 0
 loop:
-	if rulegen.Full(stack, 3) {
+	if matching.Full(stack, 3) {
 		if stack = spill.Grow(stack, 3, s); stack == nil {
 			goto useTables
 		}
@@ -183,7 +186,7 @@ loop:
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
 		goto abandonRound
 	}
-	i = rulegen.NextChar(s, i)
+	i = matching.NextChar(s, i)
 	// [^ "?\\]*
 	floor7 = i
 	for uint(i) < uint(len(s)) && regexAccessLineBytes[s[i]] == '1' {
@@ -220,7 +223,7 @@ loop2:
 	checkpoint2 = i
 	// [^"\\]+
 	floor8 = i + 1
-	i = rulegen.SkipToEither(s, i, '"', '\\', &regexAccessLineSet2)
+	i = matching.SkipToEither(s, i, '"', '\\', &regexAccessLineSet2)
 	if i < floor8 {
 		goto otherwise2
 	}
@@ -238,7 +241,7 @@ otherwise2:
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
 		goto abandonRound2
 	}
-	i = rulegen.NextChar(s, i)
+	i = matching.NextChar(s, i)
 chosen4:
 	goto loop2
 abandonRound2:
@@ -310,9 +313,9 @@ chosen8:
 		groups[14], groups[15] = group7Start, group7End
 	}
 	spill.Release()
-	return 0, i, rulegen.Cursor{}
+	return 0, i, matching.Cursor{}
 giveBack:
-	end = rulegen.PreviousChar(s, end)
+	end = matching.PreviousChar(s, end)
 	if end < floor6 {
 		goto otherwise
 	}
@@ -322,7 +325,7 @@ giveBack:
 	i = end
 	goto afterLoop
 giveBack2:
-	end2 = rulegen.PreviousChar(s, end2)
+	end2 = matching.PreviousChar(s, end2)
 	if end2 < floor7 {
 		goto abandonRound
 	}
@@ -345,20 +348,20 @@ chooseAgain:
 	goto resumeRound
 noMatch:
 	spill.Release()
-	return -1, -1, rulegen.Cursor{}
+	return -1, -1, matching.Cursor{}
 useTables:
 	spill.Release()
-	return regexAccessLineEngine.Search(s, 0, rulegen.Cursor{}, groups)
+	return regexAccessLineEngine.Search(s, 0, matching.Cursor{}, groups)
 }
 
 // regexAccessLineSet is \s.
-var regexAccessLineSet = rulegen.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+var regexAccessLineSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexAccessLineBytes holds '1' for each byte of [^ "?\\].
 const regexAccessLineBytes = "1111111111111111111111111111111101011111111111111111111111111110111111111111111111111111111101111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111"
 
 // regexAccessLineSet2 is ["\\].
-var regexAccessLineSet2 = rulegen.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+var regexAccessLineSet2 = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexAccessLineBytes2 holds '1' for each byte of [1-5].
 const regexAccessLineBytes2 = "0000000000000000000000000000000000000000000000000111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
@@ -367,10 +370,10 @@ const regexAccessLineBytes2 = "0000000000000000000000000000000000000000000000000
 const regexAccessLineBytes3 = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexAccessLineEngine searches in linear time with a forward DFA of 37 states and an NFA of 87 instructions.
-var regexAccessLineEngine = rulegen.Engine{
+var regexAccessLineEngine = matching.Engine{
 	Anchored: true,
 	Program:  "[0,8,11,11,14,31,33,1114111 [0,92,94,1114111 [65,90 [0,31,33,33,35,62,64,91,93,1114111 [0,9,11,1114111 [0,33,35,91,93,1114111 [49,53 [48,57 a0 g2 k0 z2 g3 c32 k0 z6 c32 g4 k0 z10 g5 c32 c91 g6 k1 z16 g7 c93 c32 c34 s37 g8 k2 z24 g9 c32 g10 s31 k3>29 s36 c92 k4 s31 k3>34 g11 s42 s40 k5>37 c92 k4>37 c34 c32 g12 k6 k7 k7 g13 c32 g14 s86 k7 s81 *2,13 k7 g15 s85 c32 m a1>84 c45>81",
-	Forward: &rulegen.DFA{
+	Forward: &matching.DFA{
 		Columns:     "\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x03\x01\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x04\x01\x05\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x06\x01\x01\x07\x08\x08\x08\x08\x08\x07\x07\x07\x07\x01\x01\x01\x01\x01\x09\x01\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0a\x0b\x0c\x0d\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01",
 		WideFrom:    []rune{128},
 		WideColumns: "\x01",

@@ -7,6 +7,7 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/flow"
+	"github.com/rulegen/rulegen/runtime/matching"
 	"time"
 )
 
@@ -261,7 +262,7 @@ type supportScript struct {
 }
 
 // OrderNumber finds an order's number in English or Chinese.
-var OrderNumber = &regexOrderNumber{rulegen.Compiled{
+var OrderNumber = &regexOrderNumber{matching.Compiled{
 	Source: `(?i)(?:order|订单)\D{0,10}(?P<id>\d{4,9})`,
 	Names:  []string{"", "id"},
 	Search: regexOrderNumberSearch,
@@ -270,7 +271,7 @@ var OrderNumber = &regexOrderNumber{rulegen.Compiled{
 }}
 
 type regexOrderNumber struct {
-	rulegen.Compiled
+	matching.Compiled
 }
 
 // MatchString reports whether s holds a match.
@@ -285,7 +286,7 @@ func (*regexOrderNumber) AppendGroups(dst []int, s string) []int {
 
 func regexOrderNumberAppend(dst []int, s string) []int {
 	var groups [4]int
-	if start, _, _ := regexOrderNumberSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return dst
 	}
 	return append(dst, groups[:]...)
@@ -299,7 +300,7 @@ type OrderNumberGroups struct {
 // Parse returns the named groups of the first match in s, and whether there is one.
 func (*regexOrderNumber) Parse(s string) (OrderNumberGroups, bool) {
 	var groups [4]int
-	if start, _, _ := regexOrderNumberSearch(s, 0, rulegen.Cursor{}, groups[:]); start < 0 {
+	if start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
 		return OrderNumberGroups{}, false
 	}
 	return OrderNumberGroups{
@@ -308,12 +309,12 @@ func (*regexOrderNumber) Parse(s string) (OrderNumberGroups, bool) {
 }
 
 func regexOrderNumberMatch(s string) bool {
-	start, _, _ := regexOrderNumberSearch(s, 0, rulegen.Cursor{}, nil)
+	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, nil)
 	return start >= 0
 }
 
 func regexOrderNumberCapture(s string, groups []int) bool {
-	start, _, _ := regexOrderNumberSearch(s, 0, rulegen.Cursor{}, groups)
+	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups)
 	return start >= 0
 }
 
@@ -322,7 +323,7 @@ func regexOrderNumberCapture(s string, groups []int) bool {
 //	(?i)(?:order|订单)\D{0,10}(?P<id>\d{4,9})
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
-func regexOrderNumberSearch(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
+func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n int
 	var next string
 	var group1Open, floor2, group1Start, group1End int
@@ -385,20 +386,20 @@ noMatch:
 }
 
 // regexOrderNumberFilter finds [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
-var regexOrderNumberFilter = rulegen.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, Set: [4]rulegen.ByteSet{
+var regexOrderNumberFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, Set: [4]matching.ByteSet{
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2, 0}},
 	{Low: [16]byte{0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 2, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0}, High: [16]byte{0, 0, 0, 0, 0, 1, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
 // regexOrderNumberClass is \D.
-var regexOrderNumberClass = rulegen.Class{
+var regexOrderNumberClass = matching.Class{
 	Low:  "\xff\xff\xff\xff\xff\xff\x00\xfc\xff\xff\xff\xff\xff\xff\xff\xff",
 	High: []rune{128, 1114111},
 }
 
 func regexSupportLine23Match(s string) bool {
-	start, _, _ := regexSupportLine23Search(s, 0, rulegen.Cursor{}, nil)
+	start, _, _ := regexSupportLine23Search(s, 0, matching.Cursor{}, nil)
 	return start >= 0
 }
 
@@ -407,7 +408,7 @@ func regexSupportLine23Match(s string) bool {
 //	(?i)bill|invoice
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
-func regexSupportLine23Search(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
+func regexSupportLine23Search(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i int
 	var next string
 search:
@@ -459,7 +460,7 @@ noMatch:
 }
 
 // regexSupportLine23Filter finds [BIbi] at +0 and [LVlv] at +2 and [LOlo] at +3, in buckets (Teddy).
-var regexSupportLine23Filter = rulegen.Teddy{Count: 3, Offset: [4]byte{0, 2, 3}, Set: [4]rulegen.ByteSet{
+var regexSupportLine23Filter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 3}, Set: [4]matching.ByteSet{
 	{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 1, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 2}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
@@ -484,7 +485,7 @@ noMatch:
 }
 
 func regexSupportLine49Capture(s string, groups []int) bool {
-	start, _, _ := regexSupportLine49Search(s, 0, rulegen.Cursor{}, groups)
+	start, _, _ := regexSupportLine49Search(s, 0, matching.Cursor{}, groups)
 	return start >= 0
 }
 
@@ -493,7 +494,7 @@ func regexSupportLine49Capture(s string, groups []int) bool {
 //	^\s*([1-5])\s*$
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
-func regexSupportLine49Search(s string, start int, cursor rulegen.Cursor, groups []int) (int, int, rulegen.Cursor) {
+func regexSupportLine49Search(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, group1Open, group1Start, group1End int
 	if start > 0 || len(s) < 1 {
 		goto noMatch
@@ -521,9 +522,9 @@ func regexSupportLine49Search(s string, start int, cursor rulegen.Cursor, groups
 		groups[0], groups[1] = 0, i
 		groups[2], groups[3] = group1Start, group1End
 	}
-	return 0, i, rulegen.Cursor{}
+	return 0, i, matching.Cursor{}
 noMatch:
-	return -1, -1, rulegen.Cursor{}
+	return -1, -1, matching.Cursor{}
 }
 
 // regexSupportLine49Columns holds the column of each byte.

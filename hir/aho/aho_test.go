@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/hir/aho"
-	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-func load(a *aho.Automaton) rulegen.Dictionary {
-	return rulegen.Dictionary{Classes: a.Classes, Table: a.Table, Start: a.Start, QuietEnd: a.QuietEnd, DenseEnd: a.DenseEnd}
+func load(a *aho.Automaton) matching.Dictionary {
+	return matching.Dictionary{Classes: a.Classes, Table: a.Table, Start: a.Start, QuietEnd: a.QuietEnd, DenseEnd: a.DenseEnd}
 }
 
 func lowerASCII(s string) string {
@@ -28,7 +28,7 @@ func lowerASCII(s string) string {
 func check(t *testing.T, words []string, options aho.Options, texts ...string) {
 	t.Helper()
 	dictionary := load(aho.Build(aho.Dictionary, words, options))
-	set := rulegen.WordSet(load(aho.Build(aho.WordSet, words, options)))
+	set := matching.WordSet(load(aho.Build(aho.WordSet, words, options)))
 	canonical := func(s string) string { return s }
 	if options.FoldASCII {
 		canonical = lowerASCII
@@ -136,7 +136,7 @@ func TestBuildIsDeterministic(t *testing.T) {
 func TestSearchesDoNotAllocate(t *testing.T) {
 	words := []string{"he", "she", "hers"}
 	dictionary := load(aho.Build(aho.Dictionary, words, aho.Options{}))
-	set := rulegen.WordSet(load(aho.Build(aho.WordSet, words, aho.Options{})))
+	set := matching.WordSet(load(aho.Build(aho.WordSet, words, aho.Options{})))
 	allocations := testing.AllocsPerRun(10, func() {
 		var found [1]uint64
 		set.Mark("ushers", found[:])

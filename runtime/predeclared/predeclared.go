@@ -1,5 +1,5 @@
 // Package predeclared has stand-ins for Go's predeclared names. Generated code uses one only in a
-// package that declares the name for itself, as many do with min and max.
+// package that declares the name for itself, as many do with min and max. It has those that output mentions.
 package predeclared
 
 import (
@@ -49,17 +49,8 @@ func Len[T any](x T) int {
 	return reflect.ValueOf(x).Len()
 }
 
-// Cap is cap, on a slice.
-func Cap[S ~[]E, E any](s S) int { return cap(s) }
-
 // Append is append.
 func Append[S ~[]E, E any](s S, more ...E) S { return append(s, more...) }
-
-// Copy is copy, between slices.
-func Copy[S ~[]E, E any](to, from S) int { return copy(to, from) }
-
-// Clear is clear, on a slice.
-func Clear[S ~[]E, E any](s S) { clear(s) }
 
 // Min is min.
 func Min[T cmp.Ordered](x T, more ...T) T {

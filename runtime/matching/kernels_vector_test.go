@@ -1,6 +1,6 @@
 //go:build !purego && gc && (amd64 || arm64)
 
-package rulegen
+package matching
 
 import (
 	"flag"

@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package rulegen
+package matching
 
 import (
 	"math/rand/v2"

@@ -1,6 +1,6 @@
 //go:build !purego && gc && (amd64 || arm64)
 
-package rulegen
+package matching
 
 // useVector is read by the assembly, which jumps to its portable twin when it
 // is false. Checking there leaves generated code with a single direct call.

@@ -1,6 +1,6 @@
 //go:build !purego && gc
 
-package rulegen
+package matching
 
 // cpuHasVector is always true: Go's own runtime needs NEON on arm64.
 func cpuHasVector() bool { return true }

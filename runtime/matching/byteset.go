@@ -1,4 +1,4 @@
-package rulegen
+package matching
 
 // ByteSet is a set of bytes, laid out so that two vector shuffles test a whole
 // block: b is a member when Low[b&15]&High[b>>4] != 0.

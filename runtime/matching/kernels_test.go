@@ -1,4 +1,4 @@
-package rulegen
+package matching
 
 import (
 	"fmt"

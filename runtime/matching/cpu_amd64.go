@@ -1,6 +1,6 @@
 //go:build !purego && gc
 
-package rulegen
+package matching
 
 // cpuHasVector reports whether the CPU has every instruction that the kernels
 // use, and the operating system saves the 256-bit registers.

@@ -1,6 +1,6 @@
 //go:build purego || !gc || !(amd64 || arm64)
 
-package rulegen
+package matching
 
 func scanForward(s string, from int, set *ByteSet, seek uint32) int {
 	return scanForwardPortable(s, from, set, seek)
