@@ -65,8 +65,8 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	case *hir.Composite:
 		return e.typeName(x.Type).Add(e.elements(x))
 	case *hir.In:
-		list := &hir.Composite{Type: types.NewSlice(x.Type)}
-		for _, value := range x.Values {
+		list := &hir.Composite{Type: types.NewSlice(x.Set.Type)}
+		for _, value := range x.Set.Values {
 			list.Elems = append(list.Elems, hir.Elem{Value: value})
 		}
 		return e.Qual("slices", "Contains").Call(e.expr(list), e.expr(x.X))

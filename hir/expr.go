@@ -126,12 +126,17 @@ type Elem struct {
 	Key, Value Expr
 }
 
-// In reports whether X is one of Values.
+// In reports whether X is in Set.
 type In struct {
-	X      Expr
+	X   Expr
+	Set *ConstSet
+}
+
+// ConstSet is an [ir.ConstSet] that is not empty.
+type ConstSet struct {
+	Name   string
 	Type   types.Type
-	Values []*Const // distinct, and not empty; other nodes may share them
-	Name   string   // of the list in the source, or ""
+	Values []*Const
 }
 
 // Matches reports whether Regex matches in the string X.

@@ -211,7 +211,7 @@ func (p *printer) expr(e Expr) string {
 	case *Composite:
 		return p.typeName(e.Type) + "{" + join(e.Elems, p.elem) + "}"
 	case *In:
-		return p.operand(e.X) + " in [" + join(e.Values, func(c *Const) string { return p.expr(c) }) + "]"
+		return p.operand(e.X) + " in [" + join(e.Set.Values, func(c *Const) string { return p.expr(c) }) + "]"
 	case *Matches:
 		text := p.operand(e.X) + " matches " + e.Regex.Name
 		if p.exact {

@@ -1,5 +1,7 @@
 package ir
 
+import "go/types"
+
 // CanFail reports whether e itself can end the evaluation with an error, whatever its operands
 // do. It judges by operator and type alone. Being missing is not failing.
 func CanFail(e Expr) bool {
@@ -50,20 +52,132 @@ func (c *Convert) Narrows() bool {
 	return to == KindFloat && from == KindFraction
 }
 
-// Operands gives the values that explain the outcome of the condition e: the two sides of a
-// comparison, or what is tested by `in`, `matches` and the like. It looks through [Not].
-func Operands(e Expr) []Expr {
-	switch e := e.(type) {
-	case *Not:
-		return Operands(e.X)
-	case *Bind:
-		return []Expr{e.Value}
-	case *InMap:
-		return []Expr{e.Key}
-	case *Compare, *ListsEqual, *IsNil, *InSet, *InRange, *InSlice, *Matches, *Builtin:
-		var operands []Expr
-		Children(e, func(child *Expr) { operands = append(operands, *child) })
-		return operands
+// MaxCounted is where [Effect.Size] stops counting.
+const MaxCounted = 1 << 10
+
+// An Effect is what evaluating something may do, through every let and rule that it uses.
+type Effect struct {
+	CallsGo bool // and so may change any fact
+	CanFail bool
+	Size    int // nodes, up to MaxCounted
+}
+
+func (e *Effect) add(other Effect) {
+	*e = Effect{e.CallsGo || other.CallsGo, e.CanFail || other.CanFail, min(e.Size+other.Size, MaxCounted)}
+}
+
+// Effects works out effects in one program, and looks at each rule and let once.
+type Effects struct {
+	Package *types.Package
+	callees map[Callable]Effect
+	lets    map[*Let]Effect
+}
+
+// NewEffects returns the Effects for the program of pkg, which must not change from then on.
+func NewEffects(pkg *types.Package) *Effects {
+	return &Effects{pkg, map[Callable]Effect{}, map[*Let]Effect{}}
+}
+
+// Of returns the effect of evaluating root.
+func (m *Effects) Of(root Expr) (effect Effect) {
+	Walk(root, func(e Expr) bool {
+		switch e := e.(type) {
+		case *LetRef:
+			effect.add(m.OfLet(e.Let))
+		case *CallRule:
+			effect.add(m.OfCallee(e.Callee))
+		case *Call:
+			effect.add(Effect{CallsGo: !e.IsPlain(), CanFail: e.Fallible})
+		default:
+			effect.add(Effect{CanFail: CanFail(e)})
+		}
+		effect.add(Effect{Size: 1})
+		return true
+	})
+	return effect
+}
+
+// OfCallee returns the effect of calling a rule or rule set, without that of its arguments.
+func (m *Effects) OfCallee(callee Callable) Effect {
+	effect, known := m.callees[callee]
+	if !known {
+		set, isSet := callee.(*RuleSet)
+		effect.CanFail = isSet && set.Mode == ModeSum
+		Roots(callee, func(root *Expr) { effect.add(m.Of(*root)) })
+		m.callees[callee] = effect
 	}
-	return nil
+	return effect
+}
+
+// OfLet returns the effect of computing let.
+func (m *Effects) OfLet(let *Let) Effect {
+	if _, known := m.lets[let]; !known {
+		m.lets[let] = m.Of(let.Value)
+	}
+	return m.lets[let]
+}
+
+// IsPlain reports whether call is to one of the standard functions that
+// only compute a result from their arguments and never panic. Nobody can tell
+// whether such a call was made, so it is treated as an operator.
+func (call *Call) IsPlain() bool {
+	if call.Fallible || call.Spread || !IsScalar(call.Typ) {
+		return false
+	}
+	for _, arg := range call.Args {
+		if !IsScalar(arg.Type()) {
+			return false
+		}
+	}
+	switch f := call.Func.(type) {
+	case *Global:
+		if _, ok := f.Object.(*types.Func); !ok || f.Object.Pkg() == nil {
+			return false
+		}
+		switch f.Object.Pkg().Path() {
+		case "math":
+			return f.Object.Name() != "Jn" && f.Object.Name() != "Yn" // these loop as often as an argument says
+		case "strings":
+			return f.Object.Name() != "Repeat"
+		case "unicode", "unicode/utf8":
+			return true
+		}
+	case *Method:
+		kind := KindOf(f.Recv.Type())
+		return kind == KindTime || kind == KindDuration
+	}
+	return false
+}
+
+// IsScalar reports whether a value of type t leads to nothing that Go code could change.
+func IsScalar(t types.Type) bool {
+	kind := KindOf(t)
+	return kind.IsNumber() || kind == KindBool || kind == KindString || kind == KindDuration || kind == KindTime
+}
+
+// Addressed calls visit with each value of decl that Go code gets a pointer to, or into.
+func Addressed(decl Decl, visit func(Expr)) {
+	Roots(decl, func(root *Expr) {
+		Walk(*root, func(e Expr) bool {
+			if address, ok := e.(*Address); ok {
+				visit(Container(address.X))
+			}
+			return true
+		})
+	})
+}
+
+// Container gives the outermost struct or array value that e is a part of, or else e.
+func Container(e Expr) Expr {
+	switch e := e.(type) {
+	case *Field:
+		if KindOf(e.X.Type()) != KindPointer {
+			return Container(e.X)
+		}
+	case *Index:
+		if KindOf(e.X.Type()) == KindArray {
+			return Container(e.X)
+		}
+	}
+	return e
 }

@@ -201,9 +201,9 @@ type List struct {
 	// Name is that of the `const` that this is a use of, or "". Its Elems are then constants.
 	// Uses of one name may differ in type.
 	Name string
-	// Shared marks a long slice of [Const] or [Time] values. All its uses in one type have the
-	// same Elems, which [Children] leaves out, so that a use costs no more than a name.
-	Shared bool
+	// Shared identifies a long slice of [Const] or [Time] values by its first use in this type. All
+	// such uses have the same Elems, which [Children] leaves out, so that one costs no more than a name.
+	Shared *List
 }
 
 // Record builds a struct. Fields are the struct's own, in the order written; the rest are zero.

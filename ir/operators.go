@@ -121,13 +121,18 @@ type IsNil struct {
 	X Expr
 }
 
-// InSet reports whether X, a bool, string, integer, float or duration, equals one of Values.
-// These have X's type and differ from each other. There may be none.
+// InSet reports whether X, a bool, string, integer, float or duration, is in Set.
 type InSet struct {
 	Node
-	X      Expr
-	Values []*Const // may be shared with other nodes, so never changed; not visited by [Walk]
-	Name   string   // of the `const` that lists them, or ""
+	X   Expr
+	Set *ConstSet // of X's type; not visited by [Walk]
+}
+
+// ConstSet is constants that differ from each other. There may be none. All uses of one
+// list in one type share a ConstSet, which is never changed.
+type ConstSet struct {
+	Name   string // of the `const` that lists them, or ""
+	Values []*Const
 }
 
 // InRange is Lo <= X <= Hi, on one integer type, which may be named. All three are evaluated.

@@ -174,8 +174,8 @@ func (p *printer) operator(e Expr) {
 	case *IsNil:
 		p.print("(", e.X, " == nil)")
 	case *InSet:
-		p.print("(", e.X, " in ", e.Name)
-		printEach(p, "{", e.Values, ", ", "})", p.constant)
+		p.print("(", e.X, " in ", e.Set.Name)
+		printEach(p, "{", e.Set.Values, ", ", "})", p.constant)
 	case *InRange:
 		p.print("(", e.X, " in ", e.Lo, "..", e.Hi, ")")
 	case *InSlice:

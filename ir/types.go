@@ -3,6 +3,7 @@ package ir
 import (
 	"go/token"
 	"go/types"
+	"strings"
 )
 
 // The types that operators work in. Other numeric types reach an operator through a [Convert].
@@ -133,4 +134,14 @@ func Fits(from, to types.Type) bool {
 		return fromBits <= toBits
 	}
 	return fromUnsigned && fromBits < toBits
+}
+
+// CanName reports whether code in pkg may refer to a package-level or predeclared object.
+func CanName(pkg *types.Package, object types.Object) bool {
+	if object.Pkg() == nil || object.Pkg().Path() == pkg.Path() {
+		return true
+	}
+	owner := "/" + object.Pkg().Path() + "/"
+	internal := strings.LastIndex(owner, "/internal/")
+	return object.Exported() && (internal < 0 || internal > 0 && strings.HasPrefix("/"+pkg.Path()+"/", owner[:internal+1]))
 }

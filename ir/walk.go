@@ -43,7 +43,7 @@ func Children(e Expr, visit func(*Expr)) {
 	case *CallRule:
 		each(e.Args)
 	case *List:
-		if !e.Shared {
+		if e.Shared == nil {
 			each(e.Elems)
 		}
 	case *Record:

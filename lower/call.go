@@ -64,7 +64,7 @@ func (f *function) callRule(e *ir.CallRule) hir.Expr {
 		args[i] = stored(args[i], param.Type)
 	}
 	result := &hir.Var{Name: nameFor(e), Type: e.Typ}
-	f.fallible(&hir.Call{Func: declared(e.Callee.Head().Name), Args: args, Effects: f.declCallsGo(e.Callee)}, f.inRule, result)
+	f.fallible(&hir.Call{Func: declared(e.Callee.Head().Name), Args: args, Effects: f.effects.OfCallee(e.Callee).CallsGo}, f.inRule, result)
 	return result
 }
 

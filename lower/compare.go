@@ -130,32 +130,28 @@ func (f *function) inRange(e *ir.InRange) hir.Expr {
 // maxChain is the most constants that `in` tests one by one.
 const maxChain = 3
 
-// setValues lowers the constants of e. A long list may be named by many rules, so equal uses share the result.
-func (l *lowerer) setValues(e *ir.InSet) []*hir.Const {
-	if len(e.Values) == 0 {
-		return nil
+// constSet lowers the set of e, once for all the rules that name it.
+func (l *lowerer) constSet(e *ir.InSet) *hir.ConstSet {
+	if l.sets[e.Set] == nil {
+		set := &hir.ConstSet{Name: e.Set.Name, Type: e.X.Type()}
+		for _, c := range e.Set.Values {
+			set.Values = append(set.Values, &hir.Const{Value: c.Value, Type: c.Typ, Object: c.Object})
+		}
+		l.sets[e.Set] = set
 	}
-	if known := l.sets[&e.Values[0]]; len(known) == len(e.Values) {
-		return known
-	}
-	values := make([]*hir.Const, len(e.Values))
-	for i, c := range e.Values {
-		values[i] = &hir.Const{Value: c.Value, Type: c.Typ, Object: c.Object}
-	}
-	l.sets[&e.Values[0]] = values
-	return values
+	return l.sets[e.Set]
 }
 
 func (f *function) inSet(e *ir.InSet) hir.Expr {
-	x, values := f.variable(f.value(e.X), e.X), f.setValues(e)
-	if len(values) > maxChain {
-		return &hir.In{X: x, Type: e.X.Type(), Values: values, Name: e.Name}
+	x, set := f.variable(f.value(e.X), e.X), f.constSet(e)
+	if len(set.Values) > maxChain {
+		return &hir.In{X: x, Set: set}
 	}
-	if len(values) > 1 {
+	if len(set.Values) > 1 {
 		x = f.repeatable(x, e.X)
 	}
 	var tests []hir.Expr
-	for _, value := range values {
+	for _, value := range set.Values {
 		tests = append(tests, hir.Op(x, token.EQL, value))
 	}
 	return hir.Or(tests...)

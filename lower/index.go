@@ -35,7 +35,7 @@ type indexed struct {
 // tryIndexed writes into f the code that tries the rules that an index selects, and reports
 // whether it did. If not, every rule is tried in order.
 func (s *ruleSet) tryIndexed(f *function) bool {
-	plan, reason := indexer.Plan(s.source, &s.summaries, s.config.Off)
+	plan, reason := indexer.Plan(s.source, s.effects, s.config.Off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan == nil {
 		return false

@@ -9,7 +9,7 @@ import (
 )
 
 func (f *function) list(e *ir.List) hir.Expr {
-	if !e.Shared {
+	if e.Shared == nil {
 		return f.listLiteral(e)
 	}
 	// Go code may change a list that it is given. A literal for the copy can stay on the stack.
@@ -28,13 +28,13 @@ func (f *function) listLiteral(e *ir.List) *hir.Composite {
 
 // tableName identifies the table of a shared list. Only tests can see one in a test file.
 type tableName struct {
-	first *ir.Expr
-	test  bool
+	list *ir.List
+	test bool
 }
 
 // table gives the table of a shared list, and writes it when first asked.
 func (f *function) table(e *ir.List) *hir.Symbol {
-	name := tableName{&e.Elems[0], f.owner.Test}
+	name := tableName{e.Shared, f.owner.Test}
 	if f.tables[name] == nil {
 		f.tables[name] = &hir.Symbol{Name: tableNameFor(e)}
 		f.owner.Tables = append(f.owner.Tables, &hir.Table{Name: f.tables[name], Value: f.listLiteral(e)})
@@ -68,5 +68,5 @@ func isConstantRatio(x hir.Expr) bool {
 
 func isShared(e ir.Expr) bool {
 	list, ok := e.(*ir.List)
-	return ok && list.Shared
+	return ok && list.Shared != nil
 }

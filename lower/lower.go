@@ -6,7 +6,6 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/matcher"
 )
 
@@ -18,27 +17,32 @@ type Config struct {
 
 // lowerer holds what is known of the whole program.
 type lowerer struct {
-	pkg         *types.Package
-	config      Config
-	summaries   cond.Summaries
-	addressed   map[*ir.Var]bool            // the variables that Go code gets a pointer to
-	callers     map[*ir.Header]bool         // whether a rule or rule set calls Go, once asked
-	callingLets map[*ir.Let]bool            // likewise for a let
-	sets        map[**ir.Const][]*hir.Const // lowered lists of constants, by their start
-	tables      map[tableName]*hir.Symbol
+	pkg       *types.Package
+	config    Config
+	effects   *ir.Effects
+	addressed map[*ir.Var]bool // the variables that Go code gets a pointer to
+	sets      map[*ir.ConstSet]*hir.ConstSet
+	tables    map[tableName]*hir.Symbol
 }
+
+// callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
+func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
-		pkg: source.Package, config: config, summaries: cond.Summaries{Package: source.Package},
-		addressed: addressedVars(source), callers: map[*ir.Header]bool{}, callingLets: map[*ir.Let]bool{},
-		sets: map[**ir.Const][]*hir.Const{}, tables: map[tableName]*hir.Symbol{},
+		pkg: source.Package, config: config, effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
 		for _, decl := range file.Decls {
+			ir.Addressed(decl, func(e ir.Expr) {
+				if ref, ok := e.(*ir.Ref); ok {
+					l.addressed[ref.Var] = true
+				}
+			})
 			switch decl := decl.(type) {
 			case *ir.Regex:
 				lowered.Matchers = append(lowered.Matchers, matcher.Lower(decl, config.Off))

@@ -55,6 +55,20 @@ func (f *function) address(e ir.Expr) hir.Expr {
 	return hir.Address(x)
 }
 
+// isPlace reports whether Go can take the address of e.
+func isPlace(e ir.Expr) bool {
+	switch e := ir.Container(e).(type) {
+	case *ir.Ref, *ir.Deref, *ir.Field:
+		return true
+	case *ir.Index:
+		_, written := e.X.(*ir.List) // which may be a table that all evaluations share
+		return !written
+	case *ir.Global:
+		return goName(e).IsVariable()
+	}
+	return false
+}
+
 func (f *function) field(e *ir.Field) hir.Expr {
 	x := f.value(e.X)
 	if deref, ok := x.(*hir.Unary); ok && deref.Op == token.MUL && ir.KindOf(e.X.Type()) != ir.KindPointer {

@@ -326,7 +326,7 @@ type letPlace struct {
 // useLet gives the value of let, after computing it if this evaluation has not yet.
 func (s *ruleSet) useLet(f *function, let *ir.Let) hir.Expr {
 	place := s.letPlace(let)
-	compute := &hir.Call{Func: place.compute, Args: s.arguments(f), Effects: s.letCallsGo(let)}
+	compute := &hir.Call{Func: place.compute, Args: s.arguments(f), Effects: s.effects.OfLet(let).CallsGo}
 	f.emit(&hir.If{
 		Cond:  hir.Not(hir.Field(f.frame.lets, place.known)),
 		Guard: true,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 const testPackage = hir.Runtime + "/ruletest"
@@ -51,7 +52,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 			}
 		}
 	})
-	for _, constant := range ir.NamedConstants(l.pkg, b.shown...) {
+	for _, constant := range probe.NamedConstants(l.pkg, b.shown...) {
 		b.report("Name", hir.String(constant.Name()), &hir.Name{Path: constant.Pkg().Path(), Name: constant.Name()})
 	}
 	b.emitAll(statements)
@@ -160,10 +161,10 @@ var sideNames = []string{"left: ", "right:"}
 // probed makes cond note what it tests: the two sides of a single comparison, or else each value by its text.
 func (b *testBody) probed(cond ir.Expr) ir.Expr {
 	var sides []string
-	if len(ir.Operands(cond)) == 2 {
+	if len(probe.Operands(cond)) == 2 {
 		sides = sideNames
 	}
-	return ir.Probe(cond, func(value ir.Expr) ir.Expr {
+	return probe.Condition(cond, func(value ir.Expr) ir.Expr {
 		if len(sides) > 0 {
 			side := sides[0]
 			sides = sides[1:]
@@ -180,5 +181,5 @@ func (b *testBody) see(name string, value ir.Expr) ir.Expr {
 	at := *value.Base()
 	b.shown = append(b.shown, at.Typ)
 	test := b.standIn(ir.Node{Pos: at.Pos, Typ: b.test.Type}, b.test)
-	return ir.ProbeValue(b.pkg, value, testPackage, "See", test, ir.TextAt(at.Pos, name))
+	return probe.Value(b.pkg, value, testPackage, "See", test, probe.Text(at.Pos, name))
 }

@@ -25,29 +25,28 @@ const maxSwitch = 64
 func constantSets(program *hir.Program) {
 	functions := shared[*hir.Symbol]{}
 	for _, code := range program.Code() {
-		byList := map[**hir.Const]*hir.Symbol{} // spares reading a long list at each use
+		bySet := map[*hir.ConstSet]*hir.Symbol{} // spares reading a long list at each use
 		replaceExprs(code, func(e hir.Expr) hir.Expr {
 			in, ok := e.(*hir.In)
 			if !ok {
 				return e
 			}
-			list := &in.Values[0]
-			if byList[list] == nil {
-				set := &hir.In{X: &hir.Zero{Type: in.Type}, Values: in.Values}
-				byList[list] = functions.get(code, set, func() *hir.Symbol { return setFunction(code, in) })
+			if bySet[in.Set] == nil {
+				test := &hir.In{X: &hir.Zero{Type: in.Set.Type}, Set: in.Set}
+				bySet[in.Set] = functions.get(code, test, func() *hir.Symbol { return setFunction(code, in.Set) })
 			}
-			return &hir.Call{Func: byList[list], Args: []hir.Expr{in.X}}
+			return &hir.Call{Func: bySet[in.Set], Args: []hir.Expr{in.X}}
 		})
 	}
 }
 
-func setFunction(code *hir.Code, in *hir.In) *hir.Symbol {
-	name, what := []rune(cmp.Or(in.Name, "list")), cmp.Or(in.Name, "a list")
+func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
+	name, what := []rune(cmp.Or(set.Name, "list")), cmp.Or(set.Name, "a list")
 	name[0] = unicode.ToUpper(name[0])
-	x := &hir.Var{Name: "x", Type: in.Type}
+	x := &hir.Var{Name: "x", Type: set.Type}
 	fn := &hir.Func{
 		Name:    &hir.Symbol{Name: "in" + string(name)},
-		Doc:     []string{fmt.Sprintf("$name reports whether x is in %s, of %d values.", what, len(in.Values))},
+		Doc:     []string{fmt.Sprintf("$name reports whether x is in %s, of %d values.", what, len(set.Values))},
 		Params:  []*hir.Var{x},
 		Results: []types.Type{ir.Bool},
 	}
@@ -60,29 +59,29 @@ func setFunction(code *hir.Code, in *hir.In) *hir.Symbol {
 	}
 
 	switch {
-	case len(in.Values) <= maxSwitch:
+	case len(set.Values) <= maxSwitch:
 		listed := &hir.Case{Body: []hir.Stmt{returns(hir.Bool(true))}}
-		for _, value := range in.Values {
+		for _, value := range set.Values {
 			listed.Values = append(listed.Values, value)
 		}
 		fn.Body = []hir.Stmt{&hir.Switch{Tag: x, Cases: []*hir.Case{listed}}, returns(hir.Bool(false))}
-	case ir.KindOf(in.Type) == ir.KindString:
+	case ir.KindOf(set.Type) == ir.KindString:
 		var text hir.Expr = x
-		if in.Type != ir.String {
+		if set.Type != ir.String {
 			text = &hir.Convert{Type: ir.String, X: x}
 		}
-		texts := make([]*hir.Const, len(in.Values))
-		for i, value := range in.Values {
+		texts := make([]*hir.Const, len(set.Values))
+		for i, value := range set.Values {
 			texts[i] = &hir.Const{Value: value.Value}
 		}
 		slots := table("Slots", listOf(types.Typ[types.Uint32], hashSlots(texts)))
 		fn.Body = []hir.Stmt{returns(hir.CallTo(hir.Runtime, "HasText", table("Texts", listOf(ir.String, texts)), slots, text))}
 	default:
-		sorted := slices.SortedFunc(slices.Values(in.Values), func(a, b *hir.Const) int {
+		sorted := slices.SortedFunc(slices.Values(set.Values), func(a, b *hir.Const) int {
 			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))
 		})
 		found := &hir.Var{Name: "found"}
-		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(in.Type, sorted)), x)
+		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(set.Type, sorted)), x)
 		fn.Body = []hir.Stmt{&hir.Define{Vars: []*hir.Var{{Name: "index"}, found}, Value: search}, returns(found)}
 	}
 	return fn.Name

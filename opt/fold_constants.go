@@ -47,7 +47,7 @@ func fold(e ir.Expr) ir.Expr {
 	case *ir.InSet:
 		if x, ok := e.X.(*ir.Const); ok {
 			equal := func(c *ir.Const) bool { return constant.Compare(x.Value, token.EQL, c.Value) }
-			return constantAt(e, constant.MakeBool(slices.ContainsFunc(e.Values, equal)))
+			return constantAt(e, constant.MakeBool(slices.ContainsFunc(e.Set.Values, equal)))
 		}
 	}
 	return e

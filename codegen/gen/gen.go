@@ -158,14 +158,7 @@ func (f *File) Qual(importPath, name string) *jen.Statement {
 }
 
 // CanName reports whether the user's package may refer to a package-level or predeclared object.
-func (p *Package) CanName(object types.Object) bool {
-	if object.Pkg() == nil || object.Pkg().Path() == p.source.Path() {
-		return true
-	}
-	owner := "/" + object.Pkg().Path() + "/"
-	internal := strings.LastIndex(owner, "/internal/")
-	return object.Exported() && (internal < 0 || internal > 0 && strings.HasPrefix("/"+p.source.Path()+"/", owner[:internal+1]))
-}
+func (p *Package) CanName(object types.Object) bool { return ir.CanName(p.source, object) }
 
 // Object refers to a package-level Go declaration, or to a predeclared one.
 func (f *File) Object(object types.Object) *jen.Statement {

@@ -181,7 +181,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.ListsEqual:
 		return have(e.X.Type(), e.Y) && (ir.KindOf(e.X.Type()) == ir.KindSlice || ir.KindOf(e.X.Type()) == ir.KindArray)
 	case *ir.InSet:
-		for _, v := range e.Values {
+		for _, v := range e.Set.Values {
 			if !have(e.X.Type(), v) || !wellFormed(v, false) {
 				return false
 			}

@@ -100,9 +100,10 @@ func (c *checker) recall(at diag.Range, list *listLiteral, use listUse, t types.
 
 // remember notes for [checker.recall] what list became, if that is worth sharing.
 func (list *listLiteral) remember(use listUse, built *ir.List) {
-	built.Shared = list.constant && len(built.Elems) >= minShared && ir.KindOf(built.Typ) == ir.KindSlice &&
+	shared := list.constant && len(built.Elems) >= minShared && ir.KindOf(built.Typ) == ir.KindSlice &&
 		!slices.ContainsFunc(built.Elems, func(e ir.Expr) bool { return !isConstant(operand{Expr: e}) })
-	if built.Shared {
+	if shared {
+		built.Shared = built
 		list.shared = append(list.shared, sharedList{built, use})
 	}
 }

@@ -97,8 +97,8 @@ func alwaysFits(x operand, t types.Type) bool {
 
 // A constantSet is a constant list as [ir.InSet] needs it for one type of value.
 type constantSet struct {
-	typ    types.Type
-	values []*ir.Const
+	typ types.Type
+	ir.ConstSet
 }
 
 type setKey struct{ typ, unit types.Type }
@@ -122,7 +122,7 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 		if set == nil {
 			return invalid
 		}
-		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Values: set.values, Name: list.name})
+		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Set: &set.ConstSet})
 	}
 	if isTable(list, x) {
 		return c.inSlice(at, x, c.buildList(at, list, place{typ: types.NewSlice(x.Type())}))
@@ -145,7 +145,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 	if set, ok := list.sets[key]; ok {
 		return set
 	}
-	set := &constantSet{typ: x.Type()}
+	set := &constantSet{x.Type(), ir.ConstSet{Name: list.name}}
 	for _, element := range list.elems {
 		blamed := element.at
 		if list.name != "" {
@@ -166,7 +166,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 		member := c.to(element, set.typ).Expr.(*ir.Const)
 		if id := valueKey(member.Value); !seen[id] {
 			seen[id] = true
-			set.values = append(set.values, member)
+			set.Values = append(set.Values, member)
 		}
 	}
 	if list.sets == nil {

@@ -25,8 +25,8 @@ type Finding struct {
 }
 
 // Find returns the dead rules of set, in order.
-func Find(set *ir.RuleSet, summaries *cond.Summaries) []Finding {
-	description := cond.Timeline(set, summaries)
+func Find(set *ir.RuleSet, effects *ir.Effects) []Finding {
+	description := cond.Timeline(set, effects)
 	substrings := newSubstrings(description.Keys)
 	var earlier tree
 	var findings []Finding
@@ -65,7 +65,7 @@ const maxNotes = 3
 // Check returns a warning for each dead rule of a program. Printing a [diag.List] caps their number.
 func Check(program *ir.Program, sources []*diag.Source) diag.List {
 	var warnings diag.List
-	var summaries cond.Summaries
+	effects := ir.NewEffects(program.Package)
 	for _, file := range program.Files {
 		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
 		for _, decl := range file.Decls {
@@ -74,7 +74,7 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 				continue
 			}
 			at := places(source, set)
-			for _, finding := range Find(set, &summaries) {
+			for _, finding := range Find(set, effects) {
 				warn(&warnings, set, at, finding)
 			}
 		}

@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +16,7 @@ func TestDeadRulesAreFound(t *testing.T) {
 	m.Copy("dead", "testdata/dead")
 	for _, set := range ruleSets(t, m, "dead") {
 		got := make([]string, len(set.Clauses))
-		for _, finding := range deadrule.Find(set, new(cond.Summaries)) {
+		for _, finding := range deadrule.Find(set, effects()) {
 			var takers []string
 			for _, taker := range finding.TakenBy {
 				takers = append(takers, set.Clauses[taker].Label)
@@ -64,7 +63,7 @@ func TestTakenRulesAmongThousands(t *testing.T) {
 	}
 	m.Write("large/large.rules", source)
 	for _, set := range ruleSets(t, m, "large") {
-		description := cond.Timeline(set, new(cond.Summaries))
+		description := cond.Timeline(set, effects())
 		var earlier []cond.Box
 		var got, want []int
 		for rule := range set.Clauses {
@@ -74,7 +73,7 @@ func TestTakenRulesAmongThousands(t *testing.T) {
 			}
 			earlier = append(earlier, box)
 		}
-		for _, finding := range deadrule.Find(set, new(cond.Summaries)) {
+		for _, finding := range deadrule.Find(set, effects()) {
 			got = append(got, finding.Rule)
 		}
 		if !slices.Equal(got, want) {

@@ -4,7 +4,7 @@ package index
 import (
 	"flag"
 	"fmt"
-	"math/rand/v2"
+	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +14,13 @@ import (
 	"github.com/rulegen/rulegen/frontend/deadrule"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
 var seed = flag.Uint64("seed", 1, "of the random rule sets")
+
+// effects serves sets of any package, as their private types matter to no test.
+func effects() *ir.Effects { return ir.NewEffects(types.NewPackage("", "")) }
 
 // TestCompiled builds all cases in one module, and runs the tests under testdata on them.
 func TestCompiled(t *testing.T) {
@@ -99,7 +101,7 @@ func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
 	var lines []string
 	never := 0
 	for _, set := range ruleSets(t, m, "small") {
-		for _, finding := range deadrule.Find(set, new(cond.Summaries)) {
+		for _, finding := range deadrule.Find(set, effects()) {
 			lines = append(lines, fmt.Sprint(set.Clauses[finding.Rule].Pos.Line))
 			if len(finding.TakenBy) == 0 {
 				never++

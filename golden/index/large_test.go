@@ -3,7 +3,6 @@ package index
 import (
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -109,7 +108,7 @@ func TestTablesGrowLinearly(t *testing.T) {
 	}
 	m.Write("large/large.rules", source)
 	for _, set := range ruleSets(t, m, "large") {
-		plan, reason := indexer.Plan(set, new(cond.Summaries), nil)
+		plan, reason := indexer.Plan(set, effects(), nil)
 		if plan == nil {
 			t.Fatalf("%s has no index: %s", set.Name, reason)
 		}
@@ -139,7 +138,7 @@ func TestLongListsAreNotCopiedForEachRule(t *testing.T) {
 	}
 	m := harness.New(t, map[string]string{"large/large.rules": source.String() + "}\n"})
 	m.Copy("large", "testdata/large")
-	description, size := cond.Timeline(ruleSets(t, m, "large")[0], new(cond.Summaries)), 0
+	description, size := cond.Timeline(ruleSets(t, m, "large")[0], effects()), 0
 	for _, key := range description.Keys {
 		size += len(key.Bounds)
 	}

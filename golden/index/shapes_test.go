@@ -8,7 +8,6 @@ import (
 
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/hir/index"
-	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
@@ -35,7 +34,7 @@ func TestUsualShapesAreIndexed(t *testing.T) {
 	m := harness.New(t, map[string]string{"shapes/shapes.rules": source})
 	m.Copy("facts", "testdata/facts")
 	for i, set := range ruleSets(t, m, "shapes") {
-		plan, reason := indexer.Plan(set, new(cond.Summaries), nil)
+		plan, reason := indexer.Plan(set, effects(), nil)
 		if plan == nil {
 			t.Errorf("%s: %s", conditions[i], reason)
 		} else if slices.ContainsFunc(plan.Clauses, func(c index.Clause) bool { return len(c.Tests)+len(c.Needs) == 0 }) {

@@ -29,9 +29,9 @@ type formula struct {
 
 type describer struct {
 	*Description
-	summaries *Summaries
-	callsGo   bool // anywhere in the set
-	exposed   bool // Go code may assign to a parameter or let
+	effects *ir.Effects
+	callsGo bool // anywhere in the set
+	exposed bool // Go code may assign to a parameter or let
 
 	// epoch counts the Go calls read so far, if epochStep is 1. It is part of
 	// the name of each term that a call may change.
@@ -43,35 +43,40 @@ type describer struct {
 	lists map[listName]*values
 	texts []*values // those that wait for their key's bounds
 
-	seenLists      map[**ir.Const]bool // the long ones, by their first element
+	seenLists      map[*ir.ConstSet]bool
 	repeatedValues int
 }
 
 // Timeline describes set so that a key has one value throughout an evaluation:
 // a fact that is read before and after a Go call is two keys. Use it with [Description.Holds].
-func Timeline(set *ir.RuleSet, summaries *Summaries) *Description { return describe(set, summaries, 1) }
+func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 1) }
 
 // Snapshot describes set so that a key is a fact at whatever time it is read.
 // Use it with [Description.Outcomes].
-func Snapshot(set *ir.RuleSet, summaries *Summaries) *Description { return describe(set, summaries, 0) }
+func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 0) }
 
-func describe(set *ir.RuleSet, summaries *Summaries, epochStep int) *Description {
+func describe(set *ir.RuleSet, effects *ir.Effects, epochStep int) *Description {
 	d := &describer{
 		Description: &Description{set: set, when: make([]*formula, len(set.Clauses)), then: make([]hazards, len(set.Clauses))},
-		summaries:   summaries,
+		effects:     effects,
 		epochStep:   epochStep,
 		terms:       map[termName]*term{},
 		keys:        map[keyName]*Key{},
 		lets:        map[*ir.Let]*letValue{},
 		lists:       map[listName]*values{},
-		seenLists:   map[**ir.Const]bool{},
+		seenLists:   map[*ir.ConstSet]bool{},
 	}
 	d.changes = d.changesFacts
 	for _, clause := range set.Clauses {
 		// Nothing is tested after the result of a first rule.
-		d.callsGo = d.callsGo || summaries.of(clause.When).callsGo || set.Mode != ir.ModeFirst && summaries.of(clause.Then).callsGo
+		d.callsGo = d.callsGo || effects.Of(clause.When).CallsGo || set.Mode != ir.ModeFirst && effects.Of(clause.Then).CallsGo
 	}
-	d.exposed = d.callsGo && exposesVariables(set)
+	ir.Addressed(set, func(e ir.Expr) {
+		switch e.(type) {
+		case *ir.Ref, *ir.LetRef:
+			d.exposed = d.callsGo
+		}
+	})
 	for i, clause := range set.Clauses {
 		d.when[i] = d.condition(clause.When, nil)
 		d.when[i].countUses(i, true)
@@ -151,7 +156,7 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 		return d.compare(f, e, x, d.operand(e.Y, in, &f.hazards))
 	case *ir.InSet:
 		x := d.operand(e.X, in, &f.hazards)
-		if f.values = d.oneOf(x, e.Values); f.values != nil {
+		if f.values = d.oneOf(x, e.Set); f.values != nil {
 			return f
 		}
 		return d.whole(f, d.intern(e, x))

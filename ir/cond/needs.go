@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -81,8 +80,8 @@ func (t *term) equality() (x *term, anyOf []Literal) {
 			return t.operands[0].unconverted(), t.operands[1].literal()
 		}
 	case *ir.InSet:
-		if len(e.Values) < longList {
-			return t.operands[0].unconverted(), asLiterals(e.Values...)
+		if len(e.Set.Values) < longList {
+			return t.operands[0].unconverted(), asLiterals(e.Set.Values...)
 		}
 	}
 	return nil, nil
@@ -133,9 +132,7 @@ func (d *describer) canSpell(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() != types.UnsafePointer
 	case *types.Named:
-		name := t.Obj()
-		return t.TypeArgs().Len() == 0 && (name.Pkg() == nil || name.Pkg() == d.summaries.Package ||
-			name.Exported() && !strings.Contains("/"+name.Pkg().Path()+"/", "/internal/"))
+		return t.TypeArgs().Len() == 0 && ir.CanName(d.effects.Package, t.Obj())
 	case *types.Map:
 		return d.canSpell(t.Key()) && d.canSpell(t.Elem())
 	case *types.Struct:

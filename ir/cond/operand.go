@@ -94,17 +94,17 @@ func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
 	canFail := ir.CanFail(e)
 	switch e := e.(type) {
 	case *ir.Call:
-		if !isPlainFunction(e) {
+		if !e.IsPlain() {
 			d.goCall(h)
 			return t
 		}
 	case *ir.CallRule:
-		s := d.summaries.ofCallee(e.Callee)
-		if s.callsGo {
+		s := d.effects.OfCallee(e.Callee)
+		if s.CallsGo {
 			d.goCall(h)
 			return t
 		}
-		canFail = s.canFail
+		canFail = s.CanFail
 	case *ir.Arith:
 		canFail = canFail && !dividesSafely(e, operands[1])
 	}
@@ -230,11 +230,11 @@ func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *s
 	if !ok || !types.Identical(rule.Body.Type(), call.Typ) {
 		return nil, nil
 	}
-	if s := d.summaries.ofCallee(rule); s.callsGo || s.size > maxWrittenOut {
+	if s := d.effects.OfCallee(rule); s.CallsGo || s.Size > maxWrittenOut {
 		return nil, nil
 	}
 	for i, arg := range call.Args {
-		if !types.Identical(arg.Type(), rule.Params[i].Type) || d.summaries.of(arg).callsGo {
+		if !types.Identical(arg.Type(), rule.Params[i].Type) || d.effects.Of(arg).CallsGo {
 			return nil, nil
 		}
 	}
@@ -258,7 +258,7 @@ func (d *describer) timeless(let *ir.Let) *letValue {
 	if ok {
 		return value
 	}
-	if s := d.summaries.ofLet(let); !s.callsGo && s.size <= maxWrittenOut {
+	if s := d.effects.OfLet(let); !s.CallsGo && s.Size <= maxWrittenOut {
 		value = new(letValue)
 		value.term = d.operand(let.Value, nil, &value.hazards)
 		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.key.term.mutable })) {
@@ -274,7 +274,7 @@ func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
 		h.add(value.hazards)
 		return value.term
 	}
-	if d.summaries.ofLet(ref.Let).callsGo {
+	if d.effects.OfLet(ref.Let).CallsGo {
 		d.epoch += d.epochStep
 	}
 	t := d.intern(ref)
@@ -291,5 +291,5 @@ func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
 
 // changesFacts reports whether breaking g may call Go.
 func (d *describer) changesFacts(g guard) bool {
-	return g.key.Role == Computed && d.summaries.ofLet(g.key.term.node.(*ir.LetRef).Let).callsGo
+	return g.key.Role == Computed && d.effects.OfLet(g.key.term.node.(*ir.LetRef).Let).CallsGo
 }

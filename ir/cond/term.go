@@ -8,6 +8,10 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
+// maxWrittenOut is the most nodes that a let or a called rule may have, with
+// those that it uses in turn, to be described in place of its name.
+const maxWrittenOut = 200
+
 // A term is an expression with small rules and lets written out. Terms that
 // are sure to have the same value are one and the same.
 type term struct {
@@ -41,7 +45,7 @@ type detail struct {
 	let      *ir.Let
 	callee   ir.Callable
 	regex    *ir.Regex
-	values   **ir.Const
+	set      *ir.ConstSet
 }
 
 // detailOf returns false for a node that is never taken to equal another.
@@ -68,7 +72,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Method:
 		return detail{object: e.Func}, true
 	case *ir.Call:
-		return detail{}, isPlainFunction(e)
+		return detail{}, e.IsPlain()
 	case *ir.CallRule:
 		return detail{callee: e.Callee}, true
 	case *ir.Matches:
@@ -94,10 +98,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Fold:
 		return detail{number: int(e.Op), typ: e.Typ}, true
 	case *ir.InSet:
-		if len(e.Values) == 0 {
-			return detail{}, true
-		}
-		return detail{values: &e.Values[0], number: len(e.Values)}, true
+		return detail{set: e.Set}, true
 	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat, *ir.And, *ir.Or,
 		*ir.Not, *ir.ListsEqual, *ir.IsNil, *ir.InRange, *ir.InSlice, *ir.InMap:
 		return detail{typ: node.Type()}, true
@@ -111,21 +112,21 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	t := term{node: node, size: 1, costly: !comparable}
 	switch e := node.(type) {
 	case *ir.Ref, *ir.LetRef:
-		t.mutable = d.exposed || !isScalar(e.Type()) && ir.KindOf(e.Type()) != ir.KindPointer
+		t.mutable = d.exposed || !ir.IsScalar(e.Type()) && ir.KindOf(e.Type()) != ir.KindPointer
 	case *ir.Field, *ir.Deref, *ir.Index, *ir.Global, *ir.Method:
 		t.mutable = true
 	case *ir.CallRule:
 		t.costly, t.mutable = true, true
-		comparable = !d.summaries.ofCallee(e.Callee).callsGo
+		comparable = !d.effects.OfCallee(e.Callee).CallsGo
 	case *ir.Matches, *ir.Range:
 		t.costly = true
 	case *ir.Fold:
 		t.loops = true
 		t.costly = slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
 	case *ir.Lookup:
-		t.costly = !isScalar(e.Key.Type()) // Go panics on a key that cannot be hashed
+		t.costly = !ir.IsScalar(e.Key.Type()) // Go panics on a key that cannot be hashed
 	case *ir.InMap:
-		t.costly = !isScalar(e.Key.Type())
+		t.costly = !ir.IsScalar(e.Key.Type())
 	}
 	_, isFold := node.(*ir.Fold)
 	_, isCoalesce := node.(*ir.Coalesce)
@@ -210,7 +211,7 @@ func (t *term) unconverted() *term {
 		}
 		from, to := ir.KindOf(convert.X.Type()), ir.KindOf(convert.Typ)
 		whole := from.IsInteger() || from == ir.KindDuration
-		if !(from == to && isScalar(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
+		if !(from == to && ir.IsScalar(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
 			return t
 		}
 		t = t.operands[0]

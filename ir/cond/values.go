@@ -37,9 +37,8 @@ func (v *values) where(want bool) Set {
 
 // A listName identifies `x in list`, so that a long list that many rules name is read once.
 type listName struct {
-	key   *Key
-	first **ir.Const
-	count int
+	key  *Key
+	list *ir.ConstSet
 }
 
 // Each use of a named list may cost as much as the list is long, though it adds one word to
@@ -50,27 +49,25 @@ const (
 )
 
 // oneOf describes `x in list`, or returns nil.
-func (d *describer) oneOf(x *term, list []*ir.Const) *values {
+func (d *describer) oneOf(x *term, list *ir.ConstSet) *values {
 	key := d.key(x.unconverted(), Value)
-	if key == nil || len(list) == 0 {
+	if key == nil || len(list.Values) == 0 {
 		return nil
 	}
-	if len(list) >= longList {
-		if d.seenLists[&list[0]] {
-			if d.repeatedValues > maxRepeatedValues {
-				return nil
-			}
-			d.repeatedValues += len(list)
+	if len(list.Values) >= longList && d.seenLists[list] {
+		if d.repeatedValues > maxRepeatedValues {
+			return nil
 		}
-		d.seenLists[&list[0]] = true
+		d.repeatedValues += len(list.Values)
 	}
-	name := listName{key, &list[0], len(list)}
+	d.seenLists[list] = true
+	name := listName{key, list}
 	if v := d.lists[name]; v != nil {
 		return v
 	}
 	v := &values{key: key}
 	var spans []Span
-	for _, c := range list {
+	for _, c := range list.Values {
 		if key.Kind == Text {
 			text := constant.StringVal(c.Value)
 			v.texts = append(v.texts, textSpan{lo: text, end: text + "\x00"})
@@ -83,10 +80,7 @@ func (d *describer) oneOf(x *term, list []*ir.Const) *values {
 	if v.set = NewSet(spans); key.Kind == Text {
 		d.texts = append(d.texts, v)
 	}
-	const worthSharing = 8
-	if len(list) >= worthSharing {
-		d.lists[name] = v
-	}
+	d.lists[name] = v
 	return v
 }
 

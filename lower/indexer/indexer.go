@@ -29,14 +29,14 @@ const (
 )
 
 // Plan returns the index for set, or nil and the reason for trying each rule in turn.
-func Plan(set *ir.RuleSet, summaries *cond.Summaries, off map[string]bool) (x *index.Index, reason string) {
+func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.Index, reason string) {
 	if off[Index] {
 		return nil, "indexing is switched off"
 	}
 	if len(set.Clauses) < minSearches {
 		return nil, "there are too few for an index to pay"
 	}
-	description := cond.Snapshot(set, summaries)
+	description := cond.Snapshot(set, effects)
 	p := planner{scanned: map[*cond.Key]bool{}, classed: map[*cond.Key]bool{}}
 	if !off[LiteralScan] {
 		p.chooseScans(description.Keys)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // Explain rewrites the conditions of a rule set, or of a rule that gives a bool, to tell the
@@ -19,8 +20,8 @@ func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
 		}
 		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
 			if *result != nil {
-				finish := ir.ProbeCall(ir.Node{Pos: decl.Pos, Typ: ir.Bool}, e.driver, "Finish")
-				*result = ir.ProbeValue(m.Scope, *result, e.driver, "After", finish)
+				finish := probe.Call(ir.Node{Pos: decl.Pos, Typ: ir.Bool}, e.driver, "Finish")
+				*result = probe.Value(m.Scope, *result, e.driver, "After", finish)
 			}
 		}
 		return true
@@ -47,16 +48,16 @@ type explainer struct {
 func (e explainer) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	at := ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}
 	note := func(function string, args ...ir.Expr) ir.Expr {
-		return ir.ProbeCall(at, e.driver, function, args...)
+		return probe.Call(at, e.driver, function, args...)
 	}
 	clauses := []ir.Expr{cond}
 	if and, ok := cond.(*ir.And); ok {
 		clauses = and.Terms
 	}
 	line := &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Int}, Value: constant.MakeInt64(int64(pos.Line))}
-	terms := []ir.Expr{note("Try", ir.TextAt(pos, label), ir.TextAt(pos, pos.File), line)}
+	terms := []ir.Expr{note("Try", probe.Text(pos, label), probe.Text(pos, pos.File), line)}
 	for _, clause := range clauses {
-		terms = append(terms, note("Clause", ir.TextAt(pos, clause.Base().Quote())), ir.Probe(clause, e.see))
+		terms = append(terms, note("Clause", probe.Text(pos, clause.Base().Quote())), probe.Condition(clause, e.see))
 	}
 	return &ir.And{Node: at, Terms: append(terms, note("Fire"))}
 }
@@ -67,5 +68,5 @@ func (e explainer) see(value ir.Expr) ir.Expr {
 	}
 	at := *value.Base()
 	e.main.shown = append(e.main.shown, at.Typ)
-	return ir.ProbeValue(e.main.Scope, value, e.driver, "See", ir.TextAt(at.Pos, at.Quote()))
+	return probe.Value(e.main.Scope, value, e.driver, "See", probe.Text(at.Pos, at.Quote()))
 }

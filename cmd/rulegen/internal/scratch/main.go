@@ -9,6 +9,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // Main is what a Program does.
@@ -67,7 +68,7 @@ func (m *Main) source(pkg *load.Package) []byte {
 	fmt.Fprintf(&body, "rulegen_s := %s.New(%q, %s)\n", m.use(DriverPath(pkg)), m.Input, strings.Join(params, ", "))
 	fmt.Fprintf(&body, "rulegen_s.JSON, rulegen_s.Terminal = %t, %t\n", m.JSON, m.Terminal)
 	home := m.Scope
-	for _, constant := range ir.NamedConstants(home, shown...) {
+	for _, constant := range probe.NamedConstants(home, shown...) {
 		if pkg.InTestFile(constant) {
 			continue
 		}

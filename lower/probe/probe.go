@@ -1,0 +1,153 @@
+// Package probe rewrites conditions to report the values that they test, for failed tests and `run -explain`.
+package probe
+
+import (
+	"cmp"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Condition replaces, in place, each value that the condition cond tests by what wrap returns for
+// it, which must have the same type and value. Nothing is evaluated twice.
+// A term that is no comparison is itself the value.
+func Condition(cond ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
+	switch e := cond.(type) {
+	case *ir.Const:
+	case *ir.And, *ir.Or, *ir.Not:
+		ir.Children(e, func(term *ir.Expr) { *term = Condition(*term, wrap) })
+	default:
+		operands := Operands(e)
+		if len(operands) == 0 || ir.KindOf(e.Type()) != ir.KindBool {
+			return wrap(e)
+		}
+		ir.Children(e, func(child *ir.Expr) {
+			if slices.Contains(operands, *child) {
+				*child = operand(*child, wrap)
+			}
+		})
+	}
+	return cond
+}
+
+// operand looks under a conversion that would lose a type's names, or a value's exactness.
+func operand(e ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
+	if convert, ok := e.(*ir.Convert); ok {
+		if _, basic := types.Unalias(convert.Typ).(*types.Basic); basic && convert.X.Base().Text == convert.Text && ir.KindOf(convert.X.Type()) != ir.KindSlice {
+			convert.X = operand(convert.X, wrap)
+			return convert
+		}
+	}
+	return wrap(e)
+}
+
+// Call returns a call of the named function of the package at path, which stands where at
+// does and has its type. The function has no error result.
+func Call(at ir.Node, path, name string, args ...ir.Expr) *ir.Call {
+	params := make([]*types.Var, len(args))
+	for i, arg := range args {
+		params[i] = types.NewParam(0, nil, "", arg.Type())
+	}
+	result := types.NewTuple(types.NewParam(0, nil, "", at.Typ))
+	signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), result, false)
+	pkg := types.NewPackage(path, path[strings.LastIndex(path, "/")+1:])
+	function := &ir.Global{Node: ir.Node{at.Pos, name, signature}, Object: types.NewFunc(0, pkg, name, signature)}
+	return &ir.Call{Node: at, Func: function, Args: args}
+}
+
+// Value returns value passed, after args, through a generic function that returns it.
+// Go infers the type, which may be private to another package. Only where it would take a
+// literal for another type is that written, or, if it cannot be, the literal left alone.
+func Value(in *types.Package, value ir.Expr, path, name string, args ...ir.Expr) ir.Expr {
+	at := *value.Base()
+	call := Call(at, path, name, append(args, value)...)
+	_, isNil := value.(*ir.Nil)
+	_, isBasic := types.Unalias(at.Typ).(*types.Basic)
+	c, isConst := value.(*ir.Const)
+	named, isNamed := types.Unalias(at.Typ).(*types.Named)
+	switch {
+	case isConst && c.Object != nil && types.Identical(c.Object.Type(), at.Typ), at.Typ == ir.Fraction:
+	case isNil, isConst && isNamed && !ir.CanName(in, named.Obj()):
+		return value
+	case isConst, isBasic:
+		call.Func.(*ir.Global).TypeArgs = []types.Type{at.Typ}
+	}
+	return call
+}
+
+// Text returns a string constant that was not written, such as an argument of a [Call].
+func Text(pos ir.Pos, text string) *ir.Const {
+	return &ir.Const{Node: ir.Node{pos, strconv.Quote(text), ir.String}, Value: constant.MakeString(text)}
+}
+
+// NamedConstants returns the Go constants of the named types that roots hold, as far as code in
+// pkg can name them: by package, and then in written order.
+func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
+	var constants []*types.Const
+	seen := map[types.Type]bool{}
+	var visit func(types.Type)
+	visit = func(t types.Type) {
+		t = types.Unalias(t)
+		if kind := ir.KindOf(t); seen[t] || kind == ir.KindTime || kind == ir.KindDuration || kind == ir.KindOther {
+			return
+		}
+		seen[t] = true
+		switch u := t.Underlying().(type) {
+		case *types.Basic:
+			if named, ok := t.(*types.Named); ok {
+				constants = append(constants, constantsOf(named, pkg)...)
+				if home := named.Obj().Pkg(); home != pkg {
+					constants = append(constants, slices.DeleteFunc(constantsOf(named, home), func(c *types.Const) bool { return !ir.CanName(pkg, c) })...)
+				}
+			}
+		case *types.Struct:
+			for field := range u.Fields() {
+				if field.Exported() || field.Pkg() == pkg {
+					visit(field.Type())
+				}
+			}
+		case *types.Map:
+			visit(u.Key())
+			visit(u.Elem())
+		case interface{ Elem() types.Type }:
+			visit(u.Elem())
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return constants
+}
+
+func constantsOf(t *types.Named, pkg *types.Package) []*types.Const {
+	var constants []*types.Const
+	for _, name := range pkg.Scope().Names() {
+		if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
+			constants = append(constants, c)
+		}
+	}
+	slices.SortStableFunc(constants, func(a, b *types.Const) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	return constants
+}
+
+// Operands gives the values that explain the outcome of the condition e: the two sides of a
+// comparison, or what is tested by `in`, `matches` and the like. It looks through [ir.Not].
+func Operands(e ir.Expr) []ir.Expr {
+	switch e := e.(type) {
+	case *ir.Not:
+		return Operands(e.X)
+	case *ir.Bind:
+		return []ir.Expr{e.Value}
+	case *ir.InMap:
+		return []ir.Expr{e.Key}
+	case *ir.Compare, *ir.ListsEqual, *ir.IsNil, *ir.InSet, *ir.InRange, *ir.InSlice, *ir.Matches, *ir.Builtin:
+		var operands []ir.Expr
+		ir.Children(e, func(child *ir.Expr) { operands = append(operands, *child) })
+		return operands
+	}
+	return nil
+}
