@@ -3,7 +3,6 @@ package codegen
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/ahotable"
 	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/codegen/indextable"
 	"github.com/rulegen/rulegen/hir"
@@ -33,7 +32,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 				rows[i] = gen.Comment(row.Source).Line().Values(jen.Id("Value:").Add(e.expr(row.Value)))
 			}
 		}
-		table(x.Results, jen.Index().Add(w.Runtime("Result")).Types(e.typeName(x.ResultType)).Add(indextable.Lines(rows)),
+		table(x.Results, jen.Index().Add(w.Runtime("Result")).Types(e.typeName(x.ResultType)).Add(gen.Lines(rows...)),
 			"$name has a row for each rule. A rule that the index decides, and whose",
 			"result is a constant, has no code but its row.")
 	}
@@ -54,7 +53,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 		if scan.Automaton == nil {
 			table(x.Scans[i], w.Words(scan.Literals), doc)
 		} else {
-			table(x.Scans[i], ahotable.Literal(e.Matching, scan.Automaton), doc)
+			table(x.Scans[i], e.Trie(scan.Automaton), doc)
 		}
 	}
 }

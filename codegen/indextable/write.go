@@ -2,11 +2,10 @@ package indextable
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/runtime/ruleindex"
 )
@@ -20,12 +19,7 @@ type Writer struct {
 // fields are those of a struct literal, in order.
 type fields []jen.Code
 
-func (f *fields) add(name string, value jen.Code) { *f = append(*f, jen.Id(name).Op(":").Add(value)) }
-
-// Lines writes the braces of a literal, with an element to a line.
-func Lines(items []jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
-}
+func (f *fields) add(name string, value jen.Code) { *f = append(*f, gen.Field(name, value)) }
 
 // Index writes the tables of plan.
 func (w Writer) Index(plan *index.Index) *jen.Statement {
@@ -39,8 +33,8 @@ func (w Writer) Index(plan *index.Index) *jen.Statement {
 		for _, g := range x.Groups {
 			groups = append(groups, jen.Values(jen.Id("Key:").Lit(int(g.Key)), jen.Id("CellOf:").Add(w.small(g.CellOf))))
 		}
-		f.add("Views", jen.Index().Add(w.Runtime("View"), Lines(views)))
-		f.add("Groups", jen.Index().Add(w.Runtime("Group"), Lines(groups)))
+		f.add("Views", jen.Index().Add(w.Runtime("View"), gen.Lines(views...)))
+		f.add("Groups", jen.Index().Add(w.Runtime("Group"), gen.Lines(groups...)))
 		f.add("Rows", jen.Lit(x.Rows))
 		f.add("Cells", w.small(x.Cells))
 		f.add("Filter", w.Wide(x.Filter))
@@ -55,7 +49,7 @@ func (w Writer) Index(plan *index.Index) *jen.Statement {
 		f.add("Wakes", w.small(x.Wakes))
 		f.add("Waiting", w.small(x.Waiting))
 	}
-	return w.Runtime("Index").Add(Lines(f))
+	return w.Runtime("Index").Add(gen.Lines(f...))
 }
 
 // Words writes the hash table for distinct words.
@@ -64,7 +58,7 @@ func (w Writer) Words(words []string) *jen.Statement {
 	var f fields
 	f.add("Strings", w.strings(table.Strings))
 	f.add("Slots", w.small(table.Slots))
-	return w.Runtime("Words").Add(Lines(f))
+	return w.Runtime("Words").Add(gen.Lines(f...))
 }
 
 // Bounds writes the search table for ascending strings.
@@ -72,50 +66,23 @@ func (w Writer) Bounds(bounds []string) *jen.Statement {
 	table := PackBounds(bounds)
 	var f fields
 	f.add("Strings", w.strings(table.Strings))
-	f.add("Shared", quoted(table.Shared))
+	f.add("Shared", gen.Bytes(table.Shared))
 	f.add("Heads", w.Wide(table.Heads))
-	return w.Runtime("Bounds").Add(Lines(f))
+	return w.Runtime("Bounds").Add(gen.Lines(f...))
 }
 
 func (w Writer) strings(list ruleindex.Strings) *jen.Statement {
 	var f fields
-	f.add("Text", quoted(list.Text))
+	f.add("Text", gen.Bytes(list.Text))
 	f.add("Starts", w.small(list.Starts))
-	return w.Runtime("Strings").Add(Lines(f))
+	return w.Runtime("Strings").Add(gen.Lines(f...))
 }
-
-// quoted keeps to ASCII, so that the output does not depend on the generator's Unicode tables.
-func quoted(text string) *jen.Statement { return jen.Id(strconv.QuoteToASCII(text)) }
 
 // Wide writes a []uint64.
 func (w Writer) Wide(list []uint64) *jen.Statement {
-	return jen.Index().Add(w.Universe("uint64"), numbers(list, 16))
+	return jen.Index().Add(w.Universe("uint64"), gen.Numbers(list))
 }
 
 func (w Writer) small(list []uint32) *jen.Statement {
-	return jen.Index().Add(w.Universe("uint32"), numbers(list, 10))
-}
-
-// numbers writes the braces and elements of a list as one token, since it may have millions.
-func numbers[T uint32 | uint64](list []T, base int) *jen.Statement {
-	const lineLength = 100
-	var text strings.Builder
-	var line, digits []byte
-	for i, n := range list {
-		if base == 16 && n > 9 {
-			line = append(line, "0x"...)
-		}
-		digits = strconv.AppendUint(digits[:0], uint64(n), base)
-		line = append(append(line, digits...), ", "...)
-		last := i == len(list)-1
-		if last && text.Len() == 0 && len(line) < lineLength {
-			return jen.Id("{" + string(line[:len(line)-2]) + "}")
-		}
-		if last || len(line) >= lineLength {
-			text.Write(line[:len(line)-1])
-			text.WriteByte('\n')
-			line = line[:0]
-		}
-	}
-	return jen.Id("{\n" + text.String() + "}")
+	return jen.Index().Add(w.Universe("uint32"), gen.Numbers(list))
 }

@@ -128,17 +128,17 @@ func (d *declarer) value() {
 		source = jen.Id("`" + d.regex.Pattern.Source + "`")
 	}
 	fields := []jen.Code{
-		field("Source", source), field("Names", jen.Index().Add(d.file.Universe("string")).Values(names...)),
-		field("Search", jen.Id(d.name("Search"))), field("Test", jen.Id(d.name("Match"))),
+		gen.Field("Source", source), gen.Field("Names", jen.Index().Add(d.file.Universe("string")).Values(names...)),
+		gen.Field("Search", jen.Id(d.name("Search"))), gen.Field("Test", jen.Id(d.name("Match"))),
 	}
 	if d.hasGroups() {
-		fields = append(fields, field("Append", jen.Id(d.name("Append"))))
+		fields = append(fields, gen.Field("Append", jen.Id(d.name("Append"))))
 	}
 	doc := slices.Clone(d.regex.Doc)
 	if len(doc) == 0 {
 		doc = []string{d.regex.Name + " is a compiled regex."}
 	}
-	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(lines(fields...))), doc...)
+	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), doc...)
 	d.write(jen.Type().Id(d.name("")).Struct(d.file.Matching("Compiled")))
 	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Block(jen.Return(jen.Id(d.name("Match")).Call(text()))),
 		"MatchString reports whether s holds a match.")
@@ -186,12 +186,12 @@ func (d *declarer) parse() {
 			}
 			value = d.file.Matching("FirstGroup").Call(args...)
 		}
-		values = append(values, field(f.Name, value))
+		values = append(values, gen.Field(f.Name, value))
 	}
 	result := func() *jen.Statement { return jen.Id(d.regex.GroupsType) }
 	d.write(jen.Type().Add(result()).Struct(fields...),
 		fmt.Sprintf(`%s holds the named groups of %s. One that took no part in the match is "".`, d.regex.GroupsType, d.regex.Name))
 	d.write(d.method("Parse").Params(d.textParam()).Params(result(), d.file.Universe("bool")).Block(
-		append(d.withGroups(result().Values(), d.file.Universe("false")), jen.Return(result().Add(lines(values...)), d.file.Universe("true")))...),
+		append(d.withGroups(result().Values(), d.file.Universe("false")), jen.Return(result().Add(gen.Lines(values...)), d.file.Universe("true")))...),
 		"Parse returns the named groups of the first match in s, and whether there is one.")
 }

@@ -3,13 +3,10 @@ package matcher
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/ahotable"
 	"github.com/rulegen/rulegen/codegen/gen"
-	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -52,7 +49,7 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 
 func (t *tables) constant(role, about, value string) string {
 	return t.shared(role, value, func(name string) (string, *jen.Statement) {
-		return "holds " + about, jen.Const().Id(name).Op("=").Add(bytesLiteral(value))
+		return "holds " + about, jen.Const().Id(name).Op("=").Add(gen.Bytes(value))
 	})
 }
 
@@ -62,19 +59,6 @@ func (t *tables) static(role, content, about string, value func() *jen.Statement
 	}))
 }
 
-// bytesLiteral writes data that is not text in ASCII, whatever its bytes spell.
-func bytesLiteral(data string) *jen.Statement {
-	var b strings.Builder
-	for _, c := range []byte(data) {
-		if c >= ' ' && c <= '~' && c != '"' && c != '\\' {
-			b.WriteByte(c)
-		} else {
-			fmt.Fprintf(&b, `\x%02x`, c)
-		}
-	}
-	return jen.Id(`"` + b.String() + `"`)
-}
-
 func hex(n uint64) *jen.Statement { return jen.Id(fmt.Sprintf("%#x", n)) }
 
 func digit(set bool) byte {
@@ -82,29 +66,6 @@ func digit(set bool) byte {
 		return '1'
 	}
 	return '0'
-}
-
-// numbers writes the braces of a composite literal, with perLine values to a line.
-// They are one token, as a table may hold very many.
-func numbers[T int | rune | byte](values []T, perLine int) *jen.Statement {
-	text := []byte{'{'}
-	for i, value := range values {
-		if i%perLine == 0 && len(values) > perLine {
-			text = append(text, '\n')
-		}
-		text = append(strconv.AppendInt(text, int64(value), 10), ',', ' ')
-	}
-	if len(values) > perLine {
-		text = append(text, '\n')
-	}
-	return jen.Op(string(append(text, '}')))
-}
-
-func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
-
-// lines writes the braces of a composite literal with one element to a line.
-func lines(elements ...jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
 
 func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
@@ -117,9 +78,9 @@ func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
 
 func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
 	array := func(values [16]byte) *jen.Statement {
-		return jen.Index(jen.Lit(16)).Add(t.file.Universe("byte"), numbers(values[:], 16))
+		return jen.Index(jen.Lit(16)).Add(t.file.Universe("byte"), gen.Numbers(values[:]))
 	}
-	return jen.Values(field("Low", array(tables.Low)), field("High", array(tables.High)))
+	return jen.Values(gen.Field("Low", array(tables.Low)), gen.Field("High", array(tables.High)))
 }
 
 // byteSet returns a pointer to the kernels' form of set, which may hold more unless set is ASCII.
@@ -146,8 +107,8 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 		for _, r := range set.Minus(direct) {
 			high = append(high, r.Lo, r.Hi)
 		}
-		return t.file.Matching("Class").Add(lines(
-			field("Low", bytesLiteral(string(low))), field("High", jen.Index().Add(t.file.Universe("rune"), numbers(high, 16)))))
+		return t.file.Matching("Class").Add(gen.Lines(
+			gen.Field("Low", gen.Bytes(string(low))), gen.Field("High", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(high)))))
 	})
 }
 
@@ -165,21 +126,21 @@ func (t *tables) filter(filter *match.Filter) *jen.Statement {
 			sets = append(sets, t.nibbles(tables))
 		}
 		array := func(size int, values []byte) *jen.Statement {
-			return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), numbers(values, size))
+			return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), gen.Numbers(values))
 		}
-		literal, count := t.file.Matching(string(filter.Kind)), field("Count", jen.Lit(len(offsets)))
+		literal, count := t.file.Matching(string(filter.Kind)), gen.Field("Count", jen.Lit(len(offsets)))
 		switch filter.Kind {
 		case match.RunFilter:
-			return literal.Values(field("Length", jen.Lit(filter.Length)), field("Set", t.file.Matching("ByteSet").Add(sets[0])))
+			return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
 		case match.BytesFilter:
-			return literal.Values(count, field("Offset", array(3, offsets)), field("Or", array(3, ors)), field("Value", array(3, values)))
+			return literal.Values(count, gen.Field("Offset", array(3, offsets)), gen.Field("Or", array(3, ors)), gen.Field("Value", array(3, values)))
 		}
-		return literal.Values(count, field("Offset", array(4, offsets)), field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), lines(sets...))))
+		return literal.Values(count, gen.Field("Offset", array(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
 	})
 }
 
-func (t *tables) dictionary(words *aho.Automaton) *jen.Statement {
-	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return ahotable.Literal(t.file.Matching, words) })
+func (t *tables) dictionary(words *match.Trie) *jen.Statement {
+	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return t.file.Trie(words) })
 }
 
 func (t *tables) dfa(d *match.DFA) *jen.Statement {
@@ -198,15 +159,14 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	for _, state := range d.Starts {
 		starts = append(starts, state*quarter)
 	}
-	const shortLine = 24
 	uint16s := func() *jen.Statement { return jen.Index().Add(t.file.Universe("uint16")) }
-	return t.file.Matching("DFA").Add(lines(
-		field("Columns", bytesLiteral(string(d.Columns[:]))),
-		field("WideFrom", jen.Index().Add(t.file.Universe("rune"), numbers(d.WideFrom, 16))),
-		field("WideColumns", bytesLiteral(string(d.WideColumns))),
-		field("Matched", jen.Lit(d.Matched*quarter)),
-		field("Starts", uint16s().Add(numbers(starts, 256))),
-		field("Next", uint16s().Add(numbers(next, 4*quarter*max(1, shortLine/(4*quarter))))),
+	return t.file.Matching("DFA").Add(gen.Lines(
+		gen.Field("Columns", gen.Bytes(string(d.Columns[:]))),
+		gen.Field("WideFrom", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(d.WideFrom))),
+		gen.Field("WideColumns", gen.Bytes(string(d.WideColumns))),
+		gen.Field("Matched", jen.Lit(d.Matched*quarter)),
+		gen.Field("Starts", uint16s().Add(gen.Numbers(starts))),
+		gen.Field("Next", uint16s().Add(gen.Numbers(next))),
 	))
 }
 
@@ -237,7 +197,7 @@ func (t *tables) engine() *jen.Statement {
 		var fields []jen.Code
 		add := func(wanted bool, name string, value func() *jen.Statement) {
 			if wanted {
-				fields = append(fields, field(name, value()))
+				fields = append(fields, gen.Field(name, value()))
 			}
 		}
 		yes := func() *jen.Statement { return t.file.Universe("true") }
@@ -246,6 +206,6 @@ func (t *tables) engine() *jen.Statement {
 		add(e.Program != nil, "Program", func() *jen.Statement { return jen.Lit(encodeProgram(e.Program)) })
 		add(e.Forward != nil, "Forward", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Forward)) })
 		add(e.Reverse != nil, "Reverse", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Reverse)) })
-		return t.file.Matching("Engine").Add(lines(fields...))
+		return t.file.Matching("Engine").Add(gen.Lines(fields...))
 	})
 }

@@ -5,7 +5,7 @@ package index
 import (
 	"slices"
 
-	"github.com/rulegen/rulegen/hir/aho"
+	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
@@ -62,9 +62,9 @@ type Key struct {
 type Scan struct {
 	Source    *cond.Key
 	Literals  []string
-	First     int            // the number of Literals[0] among all literals, a multiple of 64
-	Fold      bool           // ASCII letters match in either case
-	Automaton *aho.Automaton // nil for tags
+	First     int         // the number of Literals[0] among all literals, a multiple of 64
+	Fold      bool        // ASCII letters match in either case
+	Automaton *match.Trie // nil for tags
 }
 
 // A Clause selects its rule if all of its tests pass.

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
@@ -185,7 +184,7 @@ type Recognize struct {
 // Find, the first from there on.
 type Words struct {
 	leaf
-	Dictionary *aho.Automaton
+	Dictionary *Trie
 	Find       bool
 }
 

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/lower/aho"
 )
 
 // numberLiterals makes a scan for each text that a box needs literals of, and gives the clauses their needs.
@@ -61,7 +62,7 @@ func (p *planner) numberLiterals() {
 			}
 		}
 		if scan.Source.Kind == cond.Text {
-			scan.Automaton = aho.Build(aho.WordSet, scan.Literals, aho.Options{FoldASCII: scan.Fold})
+			scan.Automaton = aho.Build(match.WordSet, scan.Literals, aho.Options{FoldASCII: scan.Fold})
 		}
 		first += (len(scan.Literals) + 63) &^ 63
 	}

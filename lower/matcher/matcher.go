@@ -4,10 +4,10 @@ package matcher
 import (
 	"fmt"
 
-	"github.com/rulegen/rulegen/hir/aho"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/aho"
 	"github.com/rulegen/rulegen/lower/dfa"
 )
 
@@ -148,7 +148,7 @@ func (p *planner) words() []string {
 }
 
 func (p *planner) dictionary(r *match.Routine, words []string) {
-	op := &match.Words{Dictionary: aho.Build(aho.Dictionary, words, aho.Options{})}
+	op := &match.Words{Dictionary: aho.Build(match.Dictionary, words, aho.Options{})}
 	// Trying each candidate only beats one pass of the automaton when candidates are few.
 	const fewCandidates = 0.03
 	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > fewCandidates || longest > 256 {

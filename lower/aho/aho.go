@@ -7,25 +7,7 @@
 // are thus linear in the total length of the words.
 package aho
 
-import "fmt"
-
-// Kind says which question an automaton answers.
-type Kind uint8
-
-const (
-	// Dictionary finds the leftmost word, and among those the first listed.
-	Dictionary Kind = iota
-	// WordSet finds every word that occurs.
-	WordSet
-)
-
-// String returns the name of the runtime's type.
-func (k Kind) String() string {
-	if k == WordSet {
-		return "WordSet"
-	}
-	return "Dictionary"
-}
+import "github.com/rulegen/rulegen/hir/match"
 
 // Options adjusts Build.
 type Options struct {
@@ -36,25 +18,9 @@ type Options struct {
 	DenseBytes int
 }
 
-// Automaton is plain data. The runtime describes the layout of the tables.
-type Automaton struct {
-	Kind          Kind
-	Words, States int
-
-	Classes, Table            string
-	Start, QuietEnd, DenseEnd uint32
-}
-
-func (a *Automaton) String() string {
-	return fmt.Sprintf("Aho-Corasick automaton of %d words, %d states, %d bytes", a.Words, a.States, a.Size())
-}
-
-// Size returns how many bytes the tables add to a program.
-func (a *Automaton) Size() int { return len(a.Classes) + len(a.Table) }
-
 // Build returns the automaton for words, which may be empty, repeated, or not
 // UTF-8. The same arguments always give the same tables.
-func Build(kind Kind, words []string, options Options) *Automaton {
+func Build(kind match.TrieKind, words []string, options Options) *match.Trie {
 	t := newTrie(kind, words, options.FoldASCII)
 	budget := options.DenseBytes
 	if budget == 0 {

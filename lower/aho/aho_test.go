@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/hir/aho"
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/lower/aho"
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-func load(a *aho.Automaton) matching.Dictionary {
+func load(a *match.Trie) matching.Dictionary {
 	return matching.Dictionary{Classes: a.Classes, Table: a.Table, Start: a.Start, QuietEnd: a.QuietEnd, DenseEnd: a.DenseEnd}
 }
 
@@ -27,8 +28,8 @@ func lowerASCII(s string) string {
 // check compares all three searches, from every position, with plain loops.
 func check(t *testing.T, words []string, options aho.Options, texts ...string) {
 	t.Helper()
-	dictionary := load(aho.Build(aho.Dictionary, words, options))
-	set := matching.WordSet(load(aho.Build(aho.WordSet, words, options)))
+	dictionary := load(aho.Build(match.Dictionary, words, options))
+	set := matching.WordSet(load(aho.Build(match.WordSet, words, options)))
 	canonical := func(s string) string { return s }
 	if options.FoldASCII {
 		canonical = lowerASCII
@@ -117,7 +118,7 @@ func TestSizeIsLinear(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for _, c := range []struct{ words, shortest, longest, bytesForEachLetter int }{{3000, 12, 18, 11}, {100_000, 6, 12, 9}} {
 		words := randomWords(r, letters, c.words, c.shortest, c.longest)
-		a := aho.Build(aho.Dictionary, words, aho.Options{})
+		a := aho.Build(match.Dictionary, words, aho.Options{})
 		if limit := c.bytesForEachLetter * len(strings.Join(words, "")); a.Size() > limit {
 			t.Errorf("%v, want at most %d bytes", a, limit)
 		}
@@ -127,16 +128,16 @@ func TestSizeIsLinear(t *testing.T) {
 
 func TestBuildIsDeterministic(t *testing.T) {
 	words := randomWords(rand.New(rand.NewPCG(3, 3)), letters, 500, 1, 9)
-	first := aho.Build(aho.WordSet, words, aho.Options{})
-	if second := aho.Build(aho.WordSet, words, aho.Options{}); *first != *second {
+	first := aho.Build(match.WordSet, words, aho.Options{})
+	if second := aho.Build(match.WordSet, words, aho.Options{}); *first != *second {
 		t.Error("two builds differ")
 	}
 }
 
 func TestSearchesDoNotAllocate(t *testing.T) {
 	words := []string{"he", "she", "hers"}
-	dictionary := load(aho.Build(aho.Dictionary, words, aho.Options{}))
-	set := matching.WordSet(load(aho.Build(aho.WordSet, words, aho.Options{})))
+	dictionary := load(aho.Build(match.Dictionary, words, aho.Options{}))
+	set := matching.WordSet(load(aho.Build(match.WordSet, words, aho.Options{})))
 	allocations := testing.AllocsPerRun(10, func() {
 		var found [1]uint64
 		set.Mark("ushers", found[:])
@@ -150,7 +151,7 @@ func TestSearchesDoNotAllocate(t *testing.T) {
 
 func BenchmarkFind(b *testing.B) {
 	r := rand.New(rand.NewPCG(4, 4))
-	dictionary := load(aho.Build(aho.Dictionary, randomWords(r, letters, 3000, 12, 18), aho.Options{}))
+	dictionary := load(aho.Build(match.Dictionary, randomWords(r, letters, 3000, 12, 18), aho.Options{}))
 	text := strings.Join(randomWords(r, letters, 100_000, 1, 9), " ")
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
@@ -161,6 +162,6 @@ func BenchmarkFind(b *testing.B) {
 func BenchmarkBuild(b *testing.B) {
 	words := randomWords(rand.New(rand.NewPCG(5, 5)), letters, 100_000, 6, 12)
 	for b.Loop() {
-		aho.Build(aho.WordSet, words, aho.Options{})
+		aho.Build(match.WordSet, words, aho.Options{})
 	}
 }

@@ -3,6 +3,8 @@ package aho
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
 )
 
 // The parts of a record's header byte, as the runtime reads them.
@@ -31,7 +33,7 @@ type encoder struct {
 	table   []byte
 }
 
-func encode(t *trie, denseBytes int) *Automaton {
+func encode(t *trie, denseBytes int) *match.Trie {
 	e := &encoder{trie: t, offsets: make([]uint32, len(t.nodes))}
 	e.fillRows(denseBytes)
 
@@ -46,14 +48,14 @@ func encode(t *trie, denseBytes int) *Automaton {
 	rest := e.depthFirst()
 
 	// Records refer to later ones, so the first round only finds their offsets.
-	a := &Automaton{Classes: string(t.classes[:])}
+	a := &match.Trie{Classes: string(t.classes[:])}
 	for range 2 {
 		e.table = e.table[:0]
 		a.QuietEnd = e.writeAll(quiet)
 		a.DenseEnd = e.writeAll(loud)
 		e.lists = e.writeAll(rest)
 	}
-	if t.kind == WordSet {
+	if t.kind == match.WordSet {
 		for _, o := range t.outputs {
 			e.writeNumber(uint32(o.word))
 			e.writeNumber(e.outputOffset(o.next))
@@ -110,7 +112,7 @@ func (e *encoder) write(index int32) {
 	header := kind | byte(min(n.depth, maxDepth))<<depthShift
 	if n.output != none {
 		header |= endsWord
-		if e.kind == Dictionary {
+		if e.kind == match.Dictionary {
 			e.writeNumber(uint32(e.outputs[n.output].length))
 		} else {
 			e.writeNumber(e.outputOffset(n.output))

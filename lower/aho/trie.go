@@ -1,6 +1,10 @@
 package aho
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/rulegen/rulegen/hir/match"
+)
 
 // none stands for no node and no output. As a failure link it ends the search.
 const none = -1
@@ -20,7 +24,7 @@ type node struct {
 type output struct{ word, length, next int32 }
 
 type trie struct {
-	kind       Kind
+	kind       match.TrieKind
 	classes    [256]byte
 	classCount int
 	nodes      []node
@@ -28,7 +32,7 @@ type trie struct {
 	byDepth    []int32 // every node, shallowest first
 }
 
-func newTrie(kind Kind, words []string, fold bool) *trie {
+func newTrie(kind match.TrieKind, words []string, fold bool) *trie {
 	t := &trie{kind: kind, nodes: []node{{firstChild: none, nextSibling: none, output: none}}}
 	t.classify(words, fold)
 	for i, word := range words {
@@ -93,7 +97,7 @@ func (t *trie) insert(index int32, word string) {
 
 // settles reports whether reaching n fixes where a Dictionary's match starts.
 // It is asked before n inherits the words of its failure state.
-func (t *trie) settles(n int32) bool { return t.kind == Dictionary && t.nodes[n].output != none }
+func (t *trie) settles(n int32) bool { return t.kind == match.Dictionary && t.nodes[n].output != none }
 
 func (t *trie) children(n int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {

@@ -1,0 +1,69 @@
+package gen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+)
+
+// Tables are written with constants only, so that they cost nothing at start-up.
+
+// Field writes one element of a struct literal.
+func Field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// Lines writes the braces of a composite literal, with an element to a line.
+func Lines(elements ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+// Bytes writes data that is not text as a string. It keeps to ASCII, since what jen.Lit leaves
+// unescaped depends on the Unicode tables of the Go release that built the generator.
+func Bytes(data string) *jen.Statement {
+	const digits = "0123456789abcdef"
+	text := []byte{'"'}
+	for _, c := range []byte(data) {
+		if c >= ' ' && c <= '~' && c != '"' && c != '\\' {
+			text = append(text, c)
+		} else {
+			text = append(text, '\\', 'x', digits[c>>4], digits[c&15])
+		}
+	}
+	return jen.Id(string(append(text, '"')))
+}
+
+// Numbers writes the braces and elements of a list as one token, since it may have millions.
+// Words of 64 bits are written in hexadecimal.
+func Numbers[T int | rune | byte | uint32 | uint64](list []T) *jen.Statement {
+	const lineLength = 100
+	_, wide := any(list).([]uint64)
+	var text strings.Builder
+	var line []byte
+	for i, n := range list {
+		if wide && n > 9 {
+			line = fmt.Appendf(line, "%#x, ", n)
+		} else {
+			line = append(strconv.AppendInt(line, int64(n), 10), ", "...)
+		}
+		if last := i == len(list)-1; len(line) >= lineLength || last && text.Len() > 0 {
+			text.Write(line[:len(line)-1])
+			text.WriteByte('\n')
+			line = line[:0]
+		}
+	}
+	if text.Len() == 0 {
+		return jen.Id("{" + strings.TrimSuffix(string(line), ", ") + "}")
+	}
+	return jen.Id("{\n" + text.String() + "}")
+}
+
+// Trie writes t as the runtime's Dictionary or WordSet.
+func (f *File) Trie(t *match.Trie) *jen.Statement {
+	return f.Matching(t.Kind.String()).Add(Lines(
+		Field("Classes", Bytes(t.Classes)), Field("DenseEnd", jen.Lit(int(t.DenseEnd))), Field("QuietEnd", jen.Lit(int(t.QuietEnd))),
+		Field("Start", jen.Lit(int(t.Start))), Field("Table", Bytes(t.Table)),
+	))
+}
