@@ -47,6 +47,14 @@ func CallMethod(x Expr, name string, args ...Expr) *Call {
 	return &Call{Func: Field(x, name), Args: args}
 }
 
+// Effect calls a method that changes x.
+func Effect(x Expr, method string, args ...Expr) *Call {
+	return &Call{Func: Field(x, method), Args: args, Effects: true}
+}
+
+// Declared returns the symbol for a name that users know.
+func Declared(name string) *Symbol { return &Symbol{Name: name, Exact: true} }
+
 // Len returns len(x).
 func Len(x Expr) *Call { return CallTo(Universe, "len", x) }
 

@@ -5,6 +5,7 @@ package ir
 import (
 	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -31,6 +32,9 @@ type Pos struct {
 
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
+// Place gives the file and the line, as comments and errors in generated code do.
+func (p Pos) Place() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
 // Decl is a declaration that becomes Go.
 type Decl interface{ Head() *Header }
 
@@ -43,6 +47,14 @@ type Header struct {
 
 // Head returns h, so that embedding a Header makes a Decl.
 func (h *Header) Head() *Header { return h }
+
+// DocOr gives the user's comment or, if there is none, fallback.
+func (h *Header) DocOr(fallback string) []string {
+	if len(h.Doc) == 0 {
+		return []string{fallback}
+	}
+	return slices.Clone(h.Doc)
+}
 
 // Regex is a declared regex, or a pattern written in a matches test.
 type Regex struct {

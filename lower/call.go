@@ -64,12 +64,9 @@ func (f *function) callRule(e *ir.CallRule) hir.Expr {
 		args[i] = stored(args[i], param.Type)
 	}
 	result := &hir.Var{Name: nameFor(e), Type: e.Typ}
-	f.fallible(&hir.Call{Func: declared(e.Callee.Head().Name), Args: args, Effects: f.effects.OfCallee(e.Callee).CallsGo}, f.inRule, result)
+	f.fallible(&hir.Call{Func: hir.Declared(e.Callee.Head().Name), Args: args, Effects: f.effects.OfCallee(e.Callee).CallsGo}, f.inRule, result)
 	return result
 }
-
-// declared is the symbol for a name that users know.
-func declared(name string) *hir.Symbol { return &hir.Symbol{Name: name, Exact: true} }
 
 func (f *function) record(e *ir.Record) hir.Expr {
 	operands := make([]ir.Expr, len(e.Fields))

@@ -5,9 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -16,6 +13,9 @@ import (
 // value emits what e needs and returns its value, which is nil for a call that has none. The
 // value may read facts, so it must be used before the next Go call: see [function.values].
 func (f *function) value(e ir.Expr) hir.Expr {
+	if x, ok := f.substitutes[e]; ok {
+		return x
+	}
 	switch e := e.(type) {
 	case *ir.Const:
 		return f.constant(e)
@@ -215,13 +215,13 @@ func nameFor(e ir.Expr) string {
 	case *ir.LetRef:
 		return e.Let.Name
 	case *ir.Global:
-		return uncapitalized(e.Object.Name())
+		return ir.Uncapitalized(e.Object.Name())
 	case *ir.Field:
-		return uncapitalized(e.Field.Name())
+		return ir.Uncapitalized(e.Field.Name())
 	case *ir.Method:
-		return uncapitalized(e.Func.Name())
+		return ir.Uncapitalized(e.Func.Name())
 	case *ir.CallRule:
-		return uncapitalized(e.Callee.Head().Name)
+		return ir.Uncapitalized(e.Callee.Head().Name)
 	case *ir.Call:
 		return nameFor(e.Func)
 	case *ir.NonNil:
@@ -238,18 +238,4 @@ func nameFor(e ir.Expr) string {
 		return "entry"
 	}
 	return "value"
-}
-
-// uncapitalized gives "sku" for "SKU" and "isNew" for "IsNew".
-func uncapitalized(name string) string {
-	if name == strings.ToUpper(name) {
-		return strings.ToLower(name)
-	}
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToLower(first)) + name[size:]
-}
-
-func capitalized(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
 }

@@ -154,10 +154,10 @@ func (x *indexed) seeker() *hir.Symbol {
 		case index.Offset:
 			class = hir.CallTo(indexPath, "Offset", fact, ordinalConst(key.Source.Kind, key.Base), hir.Int(key.Classes-1))
 		case index.Rank:
-			table = x.symbol(capitalized(name) + "Classes")
+			table = x.symbol(ir.Capitalized(name) + "Classes")
 			class = hir.CallTo(indexPath, "Rank", fact, table)
 		default:
-			table = x.symbol(capitalized(name) + "Classes")
+			table = x.symbol(ir.Capitalized(name) + "Classes")
 			class = hir.CallMethod(table, "Class", fact)
 		}
 		x.Keys = append(x.Keys, table)
@@ -165,7 +165,7 @@ func (x *indexed) seeker() *hir.Symbol {
 	}
 	for _, scan := range x.Plan.Scans {
 		name := x.field(scan.Source)
-		table := x.symbol(capitalized(name) + "Literals")
+		table := x.symbol(ir.Capitalized(name) + "Literals")
 		x.Scans = append(x.Scans, table)
 		var own hir.Expr = marks
 		if scan.First > 0 {
@@ -252,7 +252,7 @@ func factName(key *cond.Key) string {
 	const maxWords = 3
 	name := ""
 	for _, word := range words[max(0, len(words)-maxWords):] {
-		name += capitalized(word)
+		name += ir.Capitalized(word)
 	}
 	switch {
 	case key.Role == cond.Succeeds:
@@ -262,7 +262,7 @@ func factName(key *cond.Key) string {
 	case name == "":
 		name = "fact"
 	}
-	return uncapitalized(name)
+	return ir.Uncapitalized(name)
 }
 
 // reader writes the function that evaluates the keys ahead of need.

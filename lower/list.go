@@ -42,7 +42,7 @@ func (f *function) table(e *ir.List) *hir.Symbol {
 	return f.tables[name]
 }
 
-func tableNameFor(e *ir.List) string { return uncapitalized(e.Name + "List") }
+func tableNameFor(e *ir.List) string { return ir.Uncapitalized(e.Name + "List") }
 
 // readOnly notes that x, the value of e, is only read, so that a list of constants need not be built each time.
 func readOnly(x hir.Expr, e ir.Expr) hir.Expr {

@@ -17,12 +17,13 @@ type Config struct {
 
 // lowerer holds what is known of the whole program.
 type lowerer struct {
-	pkg       *types.Package
-	config    Config
-	effects   *ir.Effects
-	addressed map[*ir.Var]bool // the variables that Go code gets a pointer to
-	sets      map[*ir.ConstSet]*hir.ConstSet
-	tables    map[tableName]*hir.Symbol
+	pkg         *types.Package
+	config      Config
+	effects     *ir.Effects
+	addressed   map[*ir.Var]bool // the variables that Go code gets a pointer to
+	sets        map[*ir.ConstSet]*hir.ConstSet
+	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
+	tables      map[tableName]*hir.Symbol
 }
 
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
@@ -33,6 +34,7 @@ func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, config: config, effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
+		substitutes: map[ir.Expr]hir.Expr{},
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {

@@ -41,7 +41,7 @@ func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 		s.lets = &hir.Struct{Name: s.symbol("Lets"), Doc: []string{"$name holds the lets of one evaluation of " + source.Name + "."}}
 		s.code.Structs = append(s.code.Structs, s.lets)
 	}
-	evaluator := &hir.Symbol{Name: "evaluate" + capitalized(source.Name)}
+	evaluator := &hir.Symbol{Name: "evaluate" + ir.Capitalized(source.Name)}
 	s.entryPoint(evaluator)
 	s.explainer(evaluator)
 	s.evaluator(evaluator)
@@ -51,7 +51,7 @@ func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 
 // symbol names a helper after the set.
 func (s *ruleSet) symbol(suffix string) *hir.Symbol {
-	return &hir.Symbol{Name: uncapitalized(s.source.Name) + suffix}
+	return &hir.Symbol{Name: ir.Uncapitalized(s.source.Name) + suffix}
 }
 
 func (s *ruleSet) first() bool { return s.source.Mode == ir.ModeFirst }
@@ -81,8 +81,8 @@ func (s *ruleSet) exported(fn *hir.Func, evaluator *hir.Symbol) (*function, *hir
 
 func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 	f, call := s.exported(&hir.Func{
-		Name:    declared(s.source.Name),
-		Doc:     docOr(s.source.Doc, fmt.Sprintf("$name is the rule set at %s.", place(s.source.Pos))),
+		Name:    hir.Declared(s.source.Name),
+		Doc:     s.source.DocOr(fmt.Sprintf("$name is the rule set at %s.", s.source.Pos.Place())),
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}, evaluator)
 	if !s.first() {
@@ -97,7 +97,7 @@ func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 
 func (s *ruleSet) explainer(evaluator *hir.Symbol) {
 	f, call := s.exported(&hir.Func{
-		Name:    declared(s.source.ExplainName),
+		Name:    hir.Declared(s.source.ExplainName),
 		Doc:     []string{"$name is " + s.source.Name + ", and also returns the rules that fired."},
 		Results: []types.Type{s.resultType(), types.NewSlice(supportName("Fired")), hir.ErrorType},
 	}, evaluator)
@@ -212,7 +212,7 @@ func (s *ruleSet) arguments(f *function) []hir.Expr {
 
 // heading is the comment above a rule.
 func heading(clause *ir.Clause) string {
-	text := place(clause.Pos) + ": "
+	text := clause.Pos.Place() + ": "
 	if clause.Label != "" {
 		text += strconv.Quote(clause.Label) + ": "
 	}
@@ -342,13 +342,13 @@ func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 	}
 	kept := letPlace{
 		value:   s.letField(let.Name, let.Value.Type()),
-		known:   s.letField("has"+capitalized(let.Name), ir.Bool),
-		compute: s.symbol("Let" + capitalized(let.Name)),
+		known:   s.letField("has"+ir.Capitalized(let.Name), ir.Bool),
+		compute: s.symbol("Let" + ir.Capitalized(let.Name)),
 	}
 	s.letPlaces[let] = kept
 	f := s.helperWithLets(&hir.Func{
 		Name:    kept.compute,
-		Doc:     []string{fmt.Sprintf("$name computes the let at %s: %s", place(let.Pos), let.Value.Base().Quote())},
+		Doc:     []string{fmt.Sprintf("$name computes the let at %s: %s", let.Pos.Place(), let.Value.Base().Quote())},
 		Results: []types.Type{hir.ErrorType},
 	})
 	value := f.value(let.Value)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/flow"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
@@ -17,7 +18,7 @@ const testPackage = hir.Runtime + "/ruletest"
 // as rules do, and the Go test function only has the runtime run it.
 type testBody struct {
 	*function
-	test       *hir.Var
+	test       *ir.Var  // the parameter that takes the reports
 	simulation *hir.Var // declared by the first start
 	shown      []types.Type
 }
@@ -27,13 +28,14 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	steps := &hir.Symbol{Name: "run" + source.FuncName}
 	t := &hir.Var{Name: "t", Type: types.NewPointer(&hir.Name{Path: "testing", Name: "T"})}
 	l.newFunction(code, &hir.Func{
-		Name:   declared(source.FuncName),
-		Doc:    docOr(source.Doc, fmt.Sprintf("$name is the test %s at %s.", strconv.Quote(source.Name), place(source.Pos))),
+		Name:   hir.Declared(source.FuncName),
+		Doc:    source.DocOr(fmt.Sprintf("$name is the test %s at %s.", strconv.Quote(source.Name), source.Pos.Place())),
 		Params: []*hir.Var{t},
 	}).emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: testPackage, Name: "Run"}, Args: []hir.Expr{t, steps}, Effects: true}})
 
-	b := &testBody{test: &hir.Var{Name: "test", Type: types.NewPointer(&hir.Name{Path: testPackage, Name: "Test"})}}
-	b.function = l.newFunction(code, &hir.Func{Name: steps, Params: []*hir.Var{b.test}, Results: []types.Type{hir.ErrorType}})
+	b := &testBody{test: &ir.Var{Name: "test", Type: types.NewPointer(&hir.Name{Path: testPackage, Name: "Test"})}}
+	b.function = l.newFunction(code, &hir.Func{Name: steps, Results: []types.Type{hir.ErrorType}})
+	b.param(b.test)
 	b.observe = func(e *ir.Observe) hir.Expr {
 		return hir.CallMethod(b.simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])
 	}
@@ -88,11 +90,12 @@ func needsLocals(s ir.Stmt) (needs bool) {
 
 // delegate puts run in a function of its own, and emits a call of that.
 func (b *testBody) delegate(name string, run []ir.Stmt) {
-	caller, test, simulation := b.function, b.test, b.simulation
+	caller, simulation := b.function, b.simulation
 	fn := &hir.Func{Name: &hir.Symbol{Name: fmt.Sprintf("%sFromLine%d", name, run[0].Position().Line)}, Results: []types.Type{hir.ErrorType}}
-	call := &hir.Call{Func: fn.Name, Args: []hir.Expr{test}, Effects: true}
+	call := &hir.Call{Func: fn.Name, Args: []hir.Expr{b.vars[b.test]}, Effects: true}
 	b.function = b.newFunction(b.owner, fn)
-	b.observe, b.test = caller.observe, b.addParam(test.Name, test.Type)
+	b.observe = caller.observe
+	b.param(b.test)
 	if simulation != nil {
 		b.simulation = b.addParam(simulation.Name, types.NewPointer(simulation.Type))
 		call.Args = append(call.Args, hir.Address(simulation))
@@ -101,16 +104,16 @@ func (b *testBody) delegate(name string, run []ir.Stmt) {
 		b.statement(s)
 	}
 	b.returns(hir.Nil)
-	b.function, b.test, b.simulation = caller, test, simulation
+	b.function, b.simulation = caller, simulation
 	b.fallible(call, func(err hir.Expr) hir.Expr { return err })
 }
 
 func (b *testBody) report(method string, args ...hir.Expr) {
-	b.emit(&hir.Do{Call: effect(b.test, method, args...)})
+	b.emit(&hir.Do{Call: hir.Effect(b.vars[b.test], method, args...)})
 }
 
 func (b *testBody) statement(s ir.Stmt) {
-	at := func(text string) { b.report("At", hir.String(place(s.Position())), hir.String(text)) }
+	at := func(text string) { b.report("At", hir.String(s.Position().Place()), hir.String(text)) }
 	switch s := s.(type) {
 	case *ir.Define:
 		at("let " + s.Var.Name + " = " + s.Value.Base().Quote())
@@ -133,14 +136,14 @@ func (b *testBody) statement(s ir.Stmt) {
 	case *ir.Start:
 		at("start " + s.Flow.Name)
 		if b.simulation == nil {
-			b.simulation = b.define("conversation", flowName("Simulation"), nil)
+			b.simulation = b.define("conversation", flow.Name("Simulation"), nil)
 			b.simulation.Role = hir.Mutable
 		}
 		args := b.values(s.Args...)
 		for i, param := range s.Flow.Params {
 			args[i] = stored(args[i], param.Type)
 		}
-		b.simulate("Begin", &hir.Call{Func: declared(s.Flow.NewName), Args: args})
+		b.simulate("Begin", &hir.Call{Func: hir.Declared(s.Flow.NewName), Args: args})
 	case *ir.Hear:
 		at("hear " + s.Value.Base().Quote())
 		b.simulate("Deliver", b.value(s.Value))
@@ -153,7 +156,7 @@ func (b *testBody) statement(s ir.Stmt) {
 }
 
 func (b *testBody) simulate(method string, arg hir.Expr) {
-	b.fallible(effect(b.simulation, method, arg), func(err hir.Expr) hir.Expr { return err })
+	b.fallible(hir.Effect(b.simulation, method, arg), func(err hir.Expr) hir.Expr { return err })
 }
 
 var sideNames = []string{"left: ", "right:"}
@@ -180,6 +183,6 @@ func (b *testBody) probed(cond ir.Expr) ir.Expr {
 func (b *testBody) see(name string, value ir.Expr) ir.Expr {
 	at := *value.Base()
 	b.shown = append(b.shown, at.Typ)
-	test := b.standIn(ir.Node{Pos: at.Pos, Typ: b.test.Type}, b.test)
+	test := &ir.Ref{Node: ir.Node{Pos: at.Pos, Typ: b.test.Type}, Var: b.test}
 	return probe.Value(b.pkg, value, testPackage, "See", test, probe.Text(at.Pos, name))
 }

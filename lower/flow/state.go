@@ -1,4 +1,4 @@
-package lower
+package flow
 
 import (
 	"fmt"
@@ -12,36 +12,36 @@ import (
 )
 
 // states adds the method by which the runtime finds a state, and the methods of each state.
-func (fl *flowLowerer) states() {
-	name, stateType := &hir.Var{Name: "name", Type: ir.String}, flowName("State", fl.script)
-	f := fl.newFunction(fl.code, &hir.Func{
-		Name: declared("State"), Receiver: &hir.Var{Name: "_", Type: fl.script}, Params: []*hir.Var{name}, Results: []types.Type{stateType},
+func (l *lowerer) states() {
+	name, stateType := &hir.Var{Name: "name", Type: ir.String}, Name("State", l.script)
+	f := l.begin(&hir.Func{
+		Name: hir.Declared("State"), Receiver: &hir.Var{Name: "_", Type: l.script}, Params: []*hir.Var{name}, Results: []types.Type{stateType},
 	})
 	find := &hir.Switch{Tag: name}
-	for _, state := range fl.source.States {
-		found := &hir.Return{Values: []hir.Expr{&hir.Composite{Type: stateType, Elems: fl.state(state)}}}
+	for _, state := range l.source.States {
+		found := &hir.Return{Values: []hir.Expr{&hir.Composite{Type: stateType, Elems: l.state(state)}}}
 		find.Cases = append(find.Cases, &hir.Case{Values: []hir.Expr{hir.String(state.Name)}, Body: []hir.Stmt{found}})
 	}
-	f.emit(find)
-	f.returns(&hir.Composite{Type: stateType})
+	f.Emit(find)
+	f.Returns(&hir.Composite{Type: stateType})
 }
 
 // state adds the methods of one state, and returns the fields of its flow.State.
-func (fl *flowLowerer) state(state *ir.State) []hir.Elem {
-	fields := []hir.Elem{{Field: "Name", Value: hir.String(state.Name)}, {Field: "Position", Value: hir.String(place(state.Pos))}}
+func (l *lowerer) state(state *ir.State) []hir.Elem {
+	fields := []hir.Elem{{Field: "Name", Value: hir.String(state.Name)}, {Field: "Position", Value: hir.String(state.Pos.Place())}}
 	// part adds a method that gives next if it runs to its end.
 	part := func(field, what string, pos ir.Pos, next string, build func(a *action)) {
-		a := fl.action(uncapitalized(field)+capitalized(state.Name), fmt.Sprintf("$name is %sstate %s, at %s.", what, state.Name, place(pos)))
+		a := l.action(ir.Uncapitalized(field)+ir.Capitalized(state.Name), fmt.Sprintf("$name is %sstate %s, at %s.", what, state.Name, pos.Place()))
 		heard := &hir.Var{Name: "heard", Type: ir.String}
 		if state.Listen != nil {
-			a.vars[state.Listen.Heard] = heard
+			a.Keep(state.Listen.Heard, heard)
 		}
 		build(a)
-		a.leave(flowName(next))
+		a.leave(Name(next))
 		if hir.CountReads(a.fn.Body)[heard] > 0 {
 			a.fn.Body = slices.Insert[[]hir.Stmt, hir.Stmt](a.fn.Body, 0, &hir.Define{Vars: []*hir.Var{heard}, Value: hir.Field(a.step, "Heard")})
 		}
-		fields = append(fields, hir.Elem{Field: field, Value: &hir.Select{X: hir.Deref(fl.script), Name: a.fn.Name.Name}})
+		fields = append(fields, hir.Elem{Field: field, Value: &hir.Select{X: hir.Deref(l.script), Name: a.fn.Name.Name}})
 	}
 	listen := state.Listen
 	if listen == nil {
@@ -78,52 +78,56 @@ func clockTime(d time.Duration) hir.Expr {
 
 // action builds a flow.Action: a method that runs statements and returns where to go next.
 type action struct {
-	*function
+	method
+	flow *lowerer
 	step *hir.Var
 }
 
-func (fl *flowLowerer) action(name, doc string) *action {
-	a := &action{fl.method(name, doc, flowName("Next")), &hir.Var{Name: "step", Type: types.NewPointer(flowName("Step"))}}
+func (l *lowerer) action(name, doc string) *action {
+	a := &action{l.method(name, doc, Name("Next")), l, &hir.Var{Name: "step", Type: types.NewPointer(Name("Step"))}}
 	a.fn.Params = []*hir.Var{a.step}
-	a.onFailure = func(err hir.Expr) { a.returns(flowName("End"), err) }
+	a.OnFailure(func(err hir.Expr) { a.Returns(Name("End"), err) })
 	return a
 }
 
-func (a *action) leave(next hir.Expr) { a.returns(next, hir.Nil) }
+func (a *action) leave(next hir.Expr) { a.Returns(next, hir.Nil) }
 
 func (a *action) statements(body []ir.Stmt) {
 	for _, s := range body {
 		switch s := s.(type) {
 		case *ir.Define:
-			a.let(s.Var, s.Value)
+			a.Let(s.Var, s.Value)
 		case *ir.Assign:
-			a.assign(a.vars[s.Var], a.value(s.Value))
+			a.Assign(a.flow.field(a.method, s.Var), a.Value(s.Value))
 		case *ir.Say:
-			a.emit(&hir.Do{Call: effect(a.step, "Say", a.value(s.Value))})
+			a.Emit(&hir.Do{Call: hir.Effect(a.step, "Say", a.Value(s.Value))})
 		case *ir.Do:
-			a.value(s.Call)
+			a.Value(s.Call)
 		case *ir.If:
 			a.firstThatHolds(s.Cases, s.Else)
 		case *ir.Match:
-			a.let(s.Subject, s.Value)
+			a.Let(s.Subject, s.Value)
 			a.firstThatHolds(s.Cases, s.Otherwise)
 		case *ir.Goto:
-			a.leave(hir.CallTo(flowPackage, "Goto", hir.String(s.Target.Name)))
+			a.leave(hir.CallTo(Package, "Goto", hir.String(s.Target.Name)))
 		case *ir.End:
-			a.leave(flowName("End"))
+			a.leave(Name("End"))
 		default:
 			panic(fmt.Sprintf("lower: unknown statement %T in a flow", s))
 		}
 	}
 }
 
+// maxNesting bounds how deep one chain of cases indents the output.
+const maxNesting = 12
+
 func (a *action) firstThatHolds(cases []*ir.Case, otherwise []ir.Stmt) {
 	if len(cases) > maxNesting {
-		a.leavable("cases", func(block *hir.Block) {
+		a.Leavable("cases", func(block *hir.Block) {
 			for _, c := range cases {
-				a.when(c.Cond, func() {
+				a.When(c.Cond, func() {
 					a.statements(c.Body)
-					a.emit(&hir.Break{Target: block})
+					a.Emit(&hir.Break{Target: block})
 				})
 			}
 			a.statements(otherwise)
@@ -136,10 +140,10 @@ func (a *action) firstThatHolds(cases []*ir.Case, otherwise []ir.Stmt) {
 	}
 	then, rest := func() { a.statements(cases[0].Body) }, func() { a.firstThatHolds(cases[1:], otherwise) }
 	if slices.ContainsFunc(cases[0].Body, leavesState) {
-		a.when(cases[0].Cond, then)
+		a.When(cases[0].Cond, then)
 		rest()
 	} else {
-		a.branch(cases[0].Cond, then, rest)
+		a.Branch(cases[0].Cond, then, rest)
 	}
 }
 
@@ -153,21 +157,16 @@ func leavesState(s ir.Stmt) bool {
 
 func (a *action) listenCases(listen *ir.Listen) {
 	for _, c := range listen.Cases {
-		cond := c.Cond
+		var possible hir.Expr = hir.Bool(true)
 		if listen.Within > 0 {
-			cond = a.skipRejected(cond, listen.Heard)
+			possible = a.skipRejected(c.Cond, listen.Heard)
 		}
-		a.emit(&hir.Comment{Text: place(c.Pos) + ": case " + (&ir.Node{Text: c.Text}).Quote()})
-		a.when(cond, func() {
-			a.statements(c.Body)
-			a.leave(flowName("End"))
+		a.Emit(&hir.Comment{Text: c.Pos.Place() + ": case " + (&ir.Node{Text: c.Text}).Quote()})
+		a.If(possible, func() {
+			a.When(c.Cond, func() {
+				a.statements(c.Body)
+				a.leave(Name("End"))
+			})
 		})
 	}
-}
-
-// standIn returns an expression that lowers to x.
-func (f *function) standIn(at ir.Node, x hir.Expr) ir.Expr {
-	v := &ir.Var{Pos: at.Pos, Name: "value", Type: at.Typ}
-	f.vars[v] = x
-	return &ir.Ref{Node: at, Var: v}
 }

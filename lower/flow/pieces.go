@@ -1,4 +1,4 @@
-package lower
+package flow
 
 import (
 	"github.com/rulegen/rulegen/hir"
@@ -8,21 +8,23 @@ import (
 
 // skipRejected turns each `contains "constant"` or `matches` that alone makes cond true into a search of
 // only what is new. A listen that still waits has seen all such tests fail on the text before that.
-func (a *action) skipRejected(cond ir.Expr, heard *ir.Var) ir.Expr {
+// It returns what must hold for a match that fills groups to be tried.
+func (a *action) skipRejected(cond ir.Expr, heard *ir.Var) hir.Expr {
 	switch e := cond.(type) {
 	case *ir.Or:
-		or := &ir.Or{Node: e.Node}
 		for _, term := range e.Terms {
-			or.Terms = append(or.Terms, a.skipRejected(term, heard))
+			a.skipRejected(term, heard)
 		}
-		return or
 	case *ir.Matches:
 		root := e.Regex.Pattern.Root
 		text, isRef := e.X.(*ir.Ref)
 		if reach := witnessLength(root, true, true); isRef && text.Var == heard && reach != pattern.Unbounded && !root.BeginsWith(pattern.BeginText) {
 			// Only the whole text can say for sure, and has the leftmost groups.
 			recent := &hir.Matches{Regex: e.Regex, X: hir.CallMethod(a.step, "Recent", hir.Int(reach))}
-			return &ir.And{Node: e.Node, Terms: []ir.Expr{a.standIn(e.Node, recent), e}}
+			if e.Capture != nil {
+				return recent
+			}
+			a.Substitute(e, hir.And(recent, a.Value(e)))
 		}
 	case *ir.Builtin:
 		if e.Func != ir.FuncContains {
@@ -30,10 +32,10 @@ func (a *action) skipRejected(cond ir.Expr, heard *ir.Var) ir.Expr {
 		}
 		text, isRef := e.Args[0].(*ir.Ref)
 		if part, isConst := e.Args[1].(*ir.Const); isConst && isRef && text.Var == heard {
-			return a.standIn(e.Node, hir.CallMethod(a.step, "Contains", a.constant(part)))
+			a.Substitute(e, hir.CallMethod(a.step, "Contains", a.Value(part)))
 		}
 	}
-	return cond
+	return hir.Bool(true)
 }
 
 // witnessLength bounds the bytes of the shortest match inside any match of n. A loop that is

@@ -1,4 +1,4 @@
-package lower
+package flow
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ var (
 	stepResults = []types.Type{types.NewSlice(ir.String), hir.ErrorType}
 )
 
-// flowMethods are those of a flow's Go type. Each calls the machine's method named by target, or else its namesake.
-var flowMethods = []struct {
+// methods are those of a flow's Go type. Each calls the machine's method named by target, or else its namesake.
+var methods = []struct {
 	name, target, doc string
 	params            []hir.Var
 	results           []types.Type
@@ -59,41 +59,36 @@ var flowMethods = []struct {
 }
 
 // userType returns the type that users know, and adds its constructor and methods.
-func (fl *flowLowerer) userType() *hir.Struct {
-	name := declared(fl.source.Name)
-	f := fl.newFunction(fl.code, &hir.Func{
-		Name:    declared(fl.source.NewName),
+func (l *lowerer) userType() *hir.Struct {
+	name := hir.Declared(l.source.Name)
+	f := l.begin(&hir.Func{
+		Name:    hir.Declared(l.source.NewName),
 		Doc:     []string{"$name returns a " + name.Name + " that is ready for Start, Run or UnmarshalJSON."},
 		Results: []types.Type{types.NewPointer(name)},
 	})
-	script := &hir.Composite{Type: fl.script}
-	for _, param := range fl.source.Params {
-		script.Elems = append(script.Elems, hir.Elem{Field: fl.fields[param], Value: f.param(param)})
+	script := &hir.Composite{Type: l.script}
+	for _, param := range l.source.Params {
+		script.Elems = append(script.Elems, hir.Elem{Field: l.fields[param], Value: f.Param(param)})
 	}
-	f.returns(hir.Address(&hir.Composite{Type: name, Elems: []hir.Elem{{Field: "machine", Value: hir.CallTo(flowPackage, "New", script)}}}))
+	f.Returns(hir.Address(&hir.Composite{Type: name, Elems: []hir.Elem{{Field: "machine", Value: hir.CallTo(Package, "New", script)}}}))
 
-	for _, method := range flowMethods {
+	for _, method := range methods {
 		fn := &hir.Func{
-			Name: declared(method.name), Doc: []string{"$name " + method.doc},
+			Name: hir.Declared(method.name), Doc: []string{"$name " + method.doc},
 			Receiver: &hir.Var{Name: "f", Type: types.NewPointer(name)}, Results: method.results,
 		}
 		if method.byValue {
 			fn.Receiver.Type = name
 		}
-		call := effect(hir.Field(fn.Receiver, "machine"), cmp.Or(method.target, method.name))
+		call := hir.Effect(hir.Field(fn.Receiver, "machine"), cmp.Or(method.target, method.name))
 		for _, param := range method.params {
 			fn.Params, call.Args = append(fn.Params, &param), append(call.Args, &param)
 		}
-		fl.newFunction(fl.code, fn).returns(call)
+		l.begin(fn).Returns(call)
 	}
 	return &hir.Struct{
 		Name:   name,
-		Doc:    docOr(fl.source.Doc, fmt.Sprintf("$name is the flow at %s.", place(fl.source.Pos))),
-		Fields: []*hir.Var{{Name: "machine", Type: flowName("Machine", fl.script)}},
+		Doc:    l.source.DocOr(fmt.Sprintf("$name is the flow at %s.", l.source.Pos.Place())),
+		Fields: []*hir.Var{{Name: "machine", Type: Name("Machine", l.script)}},
 	}
-}
-
-// effect calls a method that changes x.
-func effect(x hir.Expr, method string, args ...hir.Expr) *hir.Call {
-	return &hir.Call{Func: hir.Field(x, method), Args: args, Effects: true}
 }

@@ -1,0 +1,28 @@
+package lower
+
+import (
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/flow"
+)
+
+func (l *lowerer) flow(source *ir.Flow) *hir.Code {
+	return flow.Lower(source, func(code *hir.Code, fn *hir.Func) flow.Function { return lent{l.newFunction(code, fn)} })
+}
+
+// lent is what package flow may use of a function.
+type lent struct{ *function }
+
+func (f lent) Param(v *ir.Var) *hir.Var                    { return f.param(v) }
+func (f lent) Keep(v *ir.Var, place hir.Expr)              { f.vars[v] = place }
+func (f lent) Substitute(e ir.Expr, x hir.Expr)            { f.substitutes[e] = x }
+func (f lent) Value(e ir.Expr) hir.Expr                    { return f.value(e) }
+func (f lent) OnFailure(leave func(hir.Expr))              { f.onFailure = leave }
+func (f lent) Let(v *ir.Var, value ir.Expr)                { f.let(v, value) }
+func (f lent) Assign(target, value hir.Expr)               { f.assign(target, value) }
+func (f lent) Emit(s hir.Stmt)                             { f.emit(s) }
+func (f lent) Returns(values ...hir.Expr)                  { f.returns(values...) }
+func (f lent) If(cond hir.Expr, then func())               { f.emitIf(cond, then) }
+func (f lent) When(cond ir.Expr, then func())              { f.when(cond, then) }
+func (f lent) Branch(cond ir.Expr, then, otherwise func()) { f.branch(cond, then, otherwise) }
+func (f lent) Leavable(name string, body func(*hir.Block)) { f.leavable(name, body) }
