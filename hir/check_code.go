@@ -43,6 +43,9 @@ func (k *funcChecker) block(body []Stmt, declared ...*Var) {
 		if Leaves(body[:i]) {
 			k.fault("a %T is unreachable", s)
 		}
+		if guard, ok := s.(*If); AwaitsGuard(body[:i]) && !(ok && guard.Guard && Leaves(guard.Then)) {
+			k.fault("a %T stands where a guard is due", s)
+		}
 		k.stmt(s)
 		if define, ok := s.(*Define); ok {
 			for _, v := range define.Vars {

@@ -236,3 +236,17 @@ func Stable(e Expr) bool {
 	}
 	return false
 }
+
+// AwaitsGuard reports whether body ends in an [Exact] operation that may fail. The next statement
+// must then be a guard that leaves, because a pass may move the two into a branch together.
+func AwaitsGuard(body []Stmt) bool {
+	if len(body) == 0 {
+		return false
+	}
+	define, ok := body[len(body)-1].(*Define)
+	if !ok || len(define.Vars) < 2 {
+		return false
+	}
+	_, exact := define.Value.(*Exact)
+	return exact
+}

@@ -195,8 +195,8 @@ func (f *function) leavable(name string, body func(*hir.Block)) {
 	block := &hir.Block{Name: name}
 	block.Body = f.nested(func() { body(block) })
 	var rest []hir.Stmt // backwards
-	for _, s := range slices.Backward(block.Body) {
-		if guard, ok := s.(*hir.If); ok && len(guard.Else) == 0 && len(guard.Then) == 1 && isBreakOf(guard.Then[0], block) {
+	for i, s := range slices.Backward(block.Body) {
+		if guard, ok := s.(*hir.If); ok && !hir.AwaitsGuard(block.Body[:i]) && len(guard.Else) == 0 && len(guard.Then) == 1 && isBreakOf(guard.Then[0], block) {
 			slices.Reverse(rest)
 			if len(rest) > 0 {
 				rest = []hir.Stmt{&hir.If{Cond: hir.Not(guard.Cond), Then: rest}}
