@@ -14,6 +14,7 @@ import (
 type Program struct {
 	Package *types.Package
 	Files   []*File
+	GoNames []string // the package-level names that users know the output by
 }
 
 // File is one .rules file.

@@ -41,35 +41,11 @@ func NewPackage(program *ir.Program, runtimePath string) *Package {
 		helpers: map[helper]string{}, imports: map[string]string{}, imported: map[string]bool{},
 		ownNames: map[string]string{runtimePath: "rulegen"},
 	}
-	names := program.Package.Scope().Names()
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			names = append(names, goNames(decl)...)
-		}
-	}
-	for _, name := range names {
+	for _, name := range append(program.Package.Scope().Names(), program.GoNames...) {
 		p.declared[name], p.taken[name] = true, true
 	}
 	p.importName(runtimePath, "rulegen")
 	return p
-}
-
-// goNames lists the package-level names that users know decl by.
-func goNames(decl ir.Decl) []string {
-	switch decl := decl.(type) {
-	case *ir.Regex:
-		if decl.Inline {
-			return nil
-		}
-		return []string{decl.Name, decl.GroupsType}
-	case *ir.RuleSet:
-		return []string{decl.Name, decl.ExplainName}
-	case *ir.Flow:
-		return []string{decl.Name, decl.NewName}
-	case *ir.Test:
-		return []string{decl.FuncName}
-	}
-	return []string{decl.Head().Name}
 }
 
 // Declares reports whether the user's package has a declaration of this name.

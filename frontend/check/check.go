@@ -31,7 +31,7 @@ func Package(pkg *load.Package) (*ir.Program, diag.List) {
 	if c.diagnostics.HasErrors() {
 		return nil, c.diagnostics.Sorted()
 	}
-	program := &ir.Program{Package: c.pkg}
+	program := &ir.Program{Package: c.pkg, GoNames: c.goNames}
 	for _, f := range c.files {
 		program.Files = append(program.Files, f.checked)
 	}
@@ -48,6 +48,7 @@ type checker struct {
 	declarations []*declaration // in source order, with any whose name is taken
 	declared     map[string]*declaration
 	claims       map[string]claim // the package-level names that the .rules files take
+	goNames      []string         // for [ir.Program.GoNames]
 
 	patterns  map[string]*pattern.Pattern // parsed, by source
 	regexes   map[string]*ir.Regex        // by source

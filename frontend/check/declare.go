@@ -4,12 +4,12 @@ import (
 	"go/token"
 	"path/filepath"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
 // A file is one .rules file.
@@ -25,8 +25,9 @@ func (f *file) add(decl ir.Decl) { f.checked.Decls = append(f.checked.Decls, dec
 
 // A declaration is a package-level name of the rules. Its kind decides which fields are set.
 type declaration struct {
-	syntax syntax.NamedDecl
-	file   *file
+	syntax  syntax.NamedDecl
+	file    *file
+	outline api.Outline
 
 	value    operand // of a const
 	progress progress
@@ -92,6 +93,8 @@ func (c *checker) declarePackage() {
 func (c *checker) declare(d *declaration) {
 	head := d.syntax.Head()
 	header := c.header(d.name(), head.Doc, head.Range)
+	d.outline = load.Outline(d.syntax)
+	d.outline.Unchecked = false
 	switch decl := d.syntax.(type) {
 	case *syntax.Const:
 		c.constantOf(d, d.at())
@@ -100,11 +103,15 @@ func (c *checker) declare(d *declaration) {
 	case *syntax.Rule:
 		d.callable = &ir.Rule{Header: header, Signature: c.signature(decl.Params, decl.Result)}
 	case *syntax.RuleSet:
-		set := &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode]}
-		set.ExplainName = c.claim(prefixed("explain", d.name()), d)
-		d.callable = set
+		d.callable = &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode], ExplainName: api.ExplainName(d.name())}
 	case *syntax.Flow:
-		d.flow = &ir.Flow{Header: header, Params: c.parameters(decl.Params), NewName: c.claim(prefixed("new", d.name()), d)}
+		d.flow = &ir.Flow{Header: header, Params: c.parameters(decl.Params), NewName: api.NewName(d.name())}
+	}
+	for _, name := range d.outline.Names() {
+		if name != d.name() {
+			c.claim(name, d)
+		}
+		c.goNames = append(c.goNames, name)
 	}
 }
 
@@ -151,19 +158,6 @@ func (c *checker) notConstant(x operand, user string) *diag.Diagnostic {
 	return c.errorf(x.at, "%s must be known while generating, but %s is not known until the program runs", user, x)
 }
 
-// prefixed derives a Go name that is exported if name is: screen gives explainScreen.
-func prefixed(prefix, name string) string {
-	if token.IsExported(name) {
-		prefix = capitalized(prefix)
-	}
-	return prefix + capitalized(name)
-}
-
-func capitalized(word string) string {
-	first, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(first)) + word[size:]
-}
-
 // A claim is a package-level name that a declaration has, or derives from its own.
 type claim struct {
 	name string
@@ -177,15 +171,15 @@ func (cl claim) String() string {
 	return cl.name + ", which is generated for " + cl.by.name() + ","
 }
 
-// claim takes a package-level name for d, and returns it.
-func (c *checker) claim(name string, d *declaration) string {
+// claim takes a package-level name for d.
+func (c *checker) claim(name string, d *declaration) {
 	mine := claim{name, d}
 	_, isConst := d.syntax.(*syntax.Const)
 	if other, taken := c.claims[name]; taken {
 		if other.by.name() != d.name() || name == d.name() {
 			c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
 		}
-		return name
+		return
 	}
 	c.claims[name] = mine
 	switch object := c.loaded.Types.Scope().Lookup(name); {
@@ -194,7 +188,6 @@ func (c *checker) claim(name string, d *declaration) string {
 	case name == "_", !isConst && (token.IsKeyword(name) || name == "init" || name == "main" && c.pkg.Name() == "main"):
 		c.errorf(d.at(), "%s cannot be named %s: Go keeps that name for itself", d.kind(), name)
 	}
-	return name
 }
 
 func (c *checker) goRange(pos token.Pos) diag.Range { return diag.GoRange(c.loaded.Fset.Position(pos)) }

@@ -12,6 +12,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/regex"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
@@ -28,8 +29,9 @@ func (c *checker) declareRegex(d *declaration, header ir.Header, written syntax.
 		parsed, _ = regex.Parse(parsed.Source)
 	}
 	d.regex.Pattern = parsed
-	if slices.ContainsFunc(parsed.Names, func(name string) bool { return name != "" }) {
-		d.regex.GroupsType = c.claim(d.name()+"Groups", d)
+	for _, field := range d.regex.GroupFields() {
+		d.regex.GroupsType = api.GroupsName(d.name())
+		d.outline.Fields = append(d.outline.Fields, api.Field{Name: field.Name, Type: "string"})
 	}
 }
 
@@ -274,8 +276,7 @@ func (c *checker) regexAs(at diag.Range, d *declaration, p place) operand {
 	if !x.ok() {
 		return invalid
 	}
-	// Only the runtime's own Regex has Spans, which the stub lacks.
-	if !c.hasMember(p.typ, "Spans") && !types.AssignableTo(x.Type(), p.typ) {
+	if !types.AssignableTo(x.Type(), p.typ) {
 		return c.declaredValue(at, d)
 	}
 	return c.to(x, p.typ)

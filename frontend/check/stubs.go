@@ -10,28 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulegen/rulegen/frontend/syntax"
-	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
-// stubPrefix starts the names that only stubs have.
-const stubPrefix = "_rulegenStub"
-
-func isStubName(name string) bool { return strings.HasPrefix(name, stubPrefix) }
-
-// regexMethods are those of a generated regex that need no other package.
-const regexMethods = `String() string; NumSubexp() int; SubexpNames() []string; SubexpIndex(name string) int
-Match(b []byte) bool; MatchString(s string) bool
-Find(b []byte) []byte; FindIndex(b []byte) []int; FindSubmatch(b []byte) [][]byte; FindSubmatchIndex(b []byte) []int
-FindString(s string) string; FindStringIndex(s string) []int; FindStringSubmatch(s string) []string; FindStringSubmatchIndex(s string) []int
-FindAll(b []byte, n int) [][]byte; FindAllIndex(b []byte, n int) [][]int
-FindAllSubmatch(b []byte, n int) [][][]byte; FindAllSubmatchIndex(b []byte, n int) [][]int
-FindAllString(s string, n int) []string; FindAllStringIndex(s string, n int) [][]int
-FindAllStringSubmatch(s string, n int) [][]string; FindAllStringSubmatchIndex(s string, n int) [][]int
-ReplaceAll(src, repl []byte) []byte; ReplaceAllLiteral(src, repl []byte) []byte; ReplaceAllFunc(src []byte, repl func([]byte) []byte) []byte
-ReplaceAllString(src, repl string) string; ReplaceAllLiteralString(src, repl string) string
-ReplaceAllStringFunc(src string, repl func(string) string) string
-Split(s string, n int) []string; AppendGroups(dst []int, s string) []int`
+func isStubName(name string) bool { return strings.HasPrefix(name, api.StubPrefix) }
 
 // typesWithOutput checks the Go files again beside stubs of what will be generated, so that
 // `var banned = Words.FindString(text)` or a field of type *Support has its type. Errors are
@@ -81,61 +63,16 @@ func (c *checker) stubs(f *file) string {
 	if f.imports["time"] == nil && c.claims["time"].by == nil && c.pkg.Scope().Lookup("time") == nil {
 		write(`import "time"`)
 	}
+	for _, path := range api.Imports {
+		write("import %s%s %q", api.StubPrefix, path, path)
+	}
 	if f == c.files[0] {
-		write("type %sRegex struct{}", stubPrefix)
-		for _, method := range strings.FieldsFunc(regexMethods, func(r rune) bool { return r == ';' || r == '\n' }) {
-			write("func (%sRegex) %s", stubPrefix, method)
-		}
+		write("%s", api.SharedStubs())
 	}
 	for _, decl := range f.syntax.Decls {
-		d := f.declarations[decl]
-		if d == nil || !token.IsIdentifier(d.name()) {
-			continue
-		}
-		name := d.name()
-		switch decl := decl.(type) {
-		case *syntax.Regex:
-			write("var %[1]s %[2]s_%[1]s\ntype %[2]s_%[1]s struct{ %[2]sRegex }", name, stubPrefix)
-			if groups := d.regex.GroupsType; groups != "" {
-				write("func (%s_%s) Parse(s string) (%s, bool)", stubPrefix, name, groups)
-				write("type %s struct {", groups)
-				for _, field := range d.regex.GroupFields() {
-					write("%s string", field.Name)
-				}
-				write("}")
-			}
-		case *syntax.Rule:
-			write("func %s(%s) (%s, error)", name, stubParams(decl.Params), stubType(decl.Result))
-		case *syntax.RuleSet:
-			result := stubType(decl.Result)
-			if decl.Mode == syntax.All {
-				result = "[]" + result
-			}
-			write("func %s(%s) (%s, error)", name, stubParams(decl.Params), result)
-			write("func %s(%s) (%s, []%sUnknown, error)", d.callable.(*ir.RuleSet).ExplainName, stubParams(decl.Params), result, stubPrefix)
-		case *syntax.Flow:
-			write("type %[1]s struct{ _ int }\nfunc (*%[1]s) State() string\nfunc (*%[1]s) Done() bool", name)
-			write("func %s(%s) *%s", d.flow.NewName, stubParams(decl.Params), name)
+		if d := f.declarations[decl]; d != nil && token.IsIdentifier(d.name()) {
+			write("%s", d.outline.Stubs())
 		}
 	}
 	return source.String()
-}
-
-func stubParams(fields []*syntax.Field) string {
-	var params []string
-	for _, field := range fields {
-		for range field.Names {
-			params = append(params, stubType(field.Type))
-		}
-	}
-	return strings.Join(params, ", ")
-}
-
-// stubType returns t as written, if Go can read that.
-func stubType(t syntax.Type) string {
-	written := t.Span().Text()
-	if _, err := parser.ParseExpr("[]" + written); err != nil {
-		return stubPrefix + "Unknown"
-	}
-	return written
 }

@@ -24,7 +24,7 @@ var aspects = []struct {
 
 func (c *checker) test(decl *syntax.Test) *ir.Test {
 	test := &ir.Test{Header: c.header(decl.Name.Value, decl.Doc, decl.Range), FuncName: c.freshName(testFuncName(decl.Name.Value))}
-	c.owner = test.FuncName
+	c.owner, c.goNames = test.FuncName, append(c.goNames, test.FuncName)
 	c.openScope()
 	ofFlow := c.scope // outside the test's own, so that a let hides what it holds
 	for _, a := range aspects {
@@ -75,7 +75,7 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 func testFuncName(label string) string {
 	name := "Test"
 	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word = capitalized(word); unicode.IsLower([]rune(word)[0]) {
+		if word = ir.Capitalized(word); unicode.IsLower([]rune(word)[0]) {
 			name += "_" // go test would skip it
 		}
 		name += word

@@ -41,7 +41,7 @@ type Package struct {
 
 	// Types has the declarations of GoFiles. One that mentions a generated name has an invalid type.
 	Types *types.Package
-	// Imports has what the .rules files and GoFiles import, by path, and "time" unless there are only regexes.
+	// Imports has what the .rules files and GoFiles import, by path, and what stubs do unless there are only regexes.
 	Imports map[string]*types.Package
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
 // LoadTypes sets Types and Imports. It reports the imports that fail, and the errors in Go
@@ -66,29 +67,20 @@ func (f importer) Import(path string) (*types.Package, error) { return f(path) }
 
 // generatedNameUses returns the positions in Go files of the names that the .rules files will declare.
 func (p *Package) generatedNameUses() map[token.Pos]bool {
-	names := map[string]bool{} // in lower case, since derived names change theirs
+	names := map[string]bool{}
 	for _, file := range p.Files {
 		for _, decl := range file.Decls {
-			named, ok := decl.(syntax.NamedDecl)
-			if !ok {
-				continue
-			}
-			name := strings.ToLower(named.Head().Name.Value)
-			names[name] = true
-			switch decl.(type) {
-			case *syntax.Regex:
-				names[name+"groups"] = true
-			case *syntax.RuleSet:
-				names["explain"+name] = true
-			case *syntax.Flow:
-				names["new"+name] = true
+			if named, ok := decl.(syntax.NamedDecl); ok {
+				for _, name := range Outline(named).Names() {
+					names[name] = true
+				}
 			}
 		}
 	}
 	uses, embedded := map[token.Pos]bool{}, false
 	isGenerated := func(node ast.Node) bool {
 		name, ok := node.(*ast.Ident)
-		return ok && names[strings.ToLower(name.Name)]
+		return ok && names[name.Name]
 	}
 	var selected []token.Pos
 	for _, file := range p.GoFiles {
@@ -150,7 +142,7 @@ func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err e
 	}
 	paths := p.importPaths(hasTests)
 	if !onlyRegexes {
-		paths = append(paths, "time")
+		paths = append(paths, api.Imports...)
 	}
 	p.Imports, failures = map[string]*types.Package{}, map[string]error{}
 	var patterns []string

@@ -34,8 +34,9 @@ type Decl interface {
 // Header is what every named declaration starts with.
 type Header struct {
 	diag.Range
-	Doc  string // the // comment directly above, without the slashes and one space; lines joined by "\n"
-	Name *Name
+	Keyword string
+	Doc     string // the // comment directly above, without the slashes and one space; lines joined by "\n"
+	Name    *Name
 }
 
 // Head returns h, so that one case of a type switch can take every [NamedDecl].

@@ -108,7 +108,7 @@ func (p *parser) imports(file *File) {
 func (p *parser) header(what string) Header {
 	doc := p.tok.doc
 	keyword := p.advance()
-	return Header{Range: keyword, Doc: doc, Name: p.name("the name of " + what)}
+	return Header{Range: keyword, Keyword: keyword.Text(), Doc: doc, Name: p.name("the name of " + what)}
 }
 
 // definition = "=" expr .

@@ -12,12 +12,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
 // rulesWords returns the words of the folder's .rules files, each with a file that has it.
@@ -55,14 +56,20 @@ func (t *target) nameSites(sites []*site) {
 	addIdentifiers(global, t.unchecked)
 	anywhere := maps.Clone(global)
 	addIdentifiers(anywhere, t.Syntax)
+	namesOf := func(s *site) []string { return api.Outline{Keyword: "regex", Name: s.name, Unchecked: true}.Names() }
+	take := func(s *site) {
+		for _, name := range namesOf(s) {
+			global[name], anywhere[name] = true, true
+		}
+	}
 
 	for _, s := range sites {
 		if s.variable != nil && t.isGlobal(s.variable) {
 			s.name = s.variable.Name()
-			if s.hasNamedGroups && global[s.name+"Groups"] {
-				s.reason = "its named groups need a type called " + s.name + "Groups, and that name is taken"
+			if groups := api.GroupsName(s.name); s.hasNamedGroups && global[groups] {
+				s.reason = "its named groups need a type called " + groups + ", and that name is taken"
 			}
-			global[s.name+"Groups"], anywhere[s.name+"Groups"] = true, true
+			take(s)
 		}
 	}
 	for _, s := range sites {
@@ -70,21 +77,19 @@ func (t *target) nameSites(sites []*site) {
 			continue
 		}
 		free := func(taken map[string]bool) bool {
-			return !taken[s.name] && !taken[s.name+"Groups"] && !syntax.IsReserved(s.name) && !token.IsExported(s.name)
+			return !slices.ContainsFunc(namesOf(s), func(name string) bool { return taken[name] }) && !syntax.IsReserved(s.name) && !token.IsExported(s.name)
 		}
 		if s.variable != nil {
 			s.name = s.variable.Name()
 		}
 		if s.variable == nil || !free(global) || hidesAnother(s.variable) {
-			base := unexported(ownerOf(s)) + exported(cmp.Or(s.name, "regex"))
+			base := unexported(ownerOf(s)) + ir.Capitalized(cmp.Or(s.name, "regex"))
 			s.name = base
 			for n := 2; !free(anywhere); n++ {
 				s.name = base + strconv.Itoa(n)
 			}
 		}
-		for _, name := range []string{s.name, s.name + "Groups"} {
-			global[name], anywhere[name] = true, true
-		}
+		take(s)
 	}
 }
 
@@ -115,11 +120,6 @@ func ownerOf(s *site) (name string) {
 		}
 	}
 	return name
-}
-
-func exported(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
 }
 
 // unexported lowers the first word of a name: URLPath gives urlPath.

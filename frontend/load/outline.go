@@ -1,0 +1,42 @@
+package load
+
+import (
+	"go/parser"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/api"
+)
+
+// Outline returns what the text of a declaration says of its Go API.
+func Outline(decl syntax.NamedDecl) api.Outline {
+	outline := api.Outline{Keyword: decl.Head().Keyword, Name: decl.Head().Name.Value, Unchecked: true}
+	switch decl := decl.(type) {
+	case *syntax.Rule:
+		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
+	case *syntax.RuleSet:
+		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
+		if decl.Mode == syntax.All {
+			outline.Result = "[]" + outline.Result
+		}
+	case *syntax.Flow:
+		outline.Params = goParams(decl.Params)
+	}
+	return outline
+}
+
+func goParams(fields []*syntax.Field) (params string) {
+	for _, field := range fields {
+		params += strings.Repeat(goType(field.Type)+",", len(field.Names))
+	}
+	return params
+}
+
+// goType returns t as written, if Go can read that.
+func goType(t syntax.Type) string {
+	written := t.Span().Text()
+	if _, err := parser.ParseExpr("[]" + written); err != nil {
+		return api.StubPrefix + "Unknown"
+	}
+	return written
+}
