@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,9 +42,6 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 		// All of Go's binary operators group from the left.
 		return left.Op(x.Op.String()).Add(e.side(x.Y, x.Op.Precedence()+1))
 	case *hir.Logical:
-		if shorter := hir.Replace(x, withoutRepeats); shorter != hir.Expr(x) {
-			return e.expr(shorter)
-		}
 		return e.logical(x)
 	case *hir.Select:
 		return e.operand(x.X).Dot(x.Name)
@@ -141,31 +137,6 @@ func (e *emitter) side(x hir.Expr, least int) *jen.Statement {
 		return jen.Parens(e.expr(x))
 	}
 	return e.expr(x)
-}
-
-// withoutRepeats drops the terms of a chain that repeat an earlier one, which go vet would report.
-func withoutRepeats(x hir.Expr) hir.Expr {
-	chain, ok := x.(*hir.Logical)
-	if !ok {
-		return x
-	}
-	// A term that lost its own repeats may now be part of this chain.
-	flat, ok := hir.Join(chain.Op, chain.Terms...).(*hir.Logical)
-	if !ok {
-		return x
-	}
-	var keys hir.Keys
-	seen := map[string]bool{}
-	terms := slices.DeleteFunc(flat.Terms, func(term hir.Expr) bool {
-		key := keys.Of(term)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
-	if slices.Equal(terms, chain.Terms) {
-		return x
-	}
-	return hir.Join(chain.Op, terms...)
 }
 
 // logical writes a chain of && or ||. A conversion keeps go vet from reporting

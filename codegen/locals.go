@@ -89,7 +89,8 @@ func (l *locals) labelFor(target hir.Stmt) string {
 		if block, ok := target.(*hir.Block); ok {
 			name = block.Name
 		}
-		if l.labelUses[name]++; l.labelUses[name] > 1 {
+		l.labelUses[name]++
+		if l.labelUses[name] > 1 {
 			name += strconv.Itoa(l.labelUses[name])
 		}
 		l.labels[target] = name

@@ -102,7 +102,8 @@ func (e *emitter) defineStmt(s *hir.Define) jen.Code {
 	names, op := make([]jen.Code, len(s.Vars)), "="
 	for i, v := range s.Vars {
 		name, fresh := e.defineIfRead(v)
-		if names[i] = jen.Id(name); fresh {
+		names[i] = jen.Id(name)
+		if fresh {
 			op = ":="
 		}
 	}

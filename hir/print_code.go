@@ -147,7 +147,8 @@ func (p *printer) name(v *Var) string {
 	}
 	if _, named := p.names[v]; !named {
 		p.names[v] = v.Name
-		if p.taken[v.Name]++; p.taken[v.Name] > 1 || p.exact {
+		p.taken[v.Name]++
+		if p.taken[v.Name] > 1 || p.exact {
 			p.names[v] += fmt.Sprintf("#%d", p.taken[v.Name])
 		}
 	}
@@ -192,7 +193,8 @@ func (p *printer) expr(e Expr) string {
 	case *Logical:
 		terms := make([]string, len(e.Terms))
 		for i, term := range e.Terms {
-			if terms[i] = p.expr(term); Precedence(term) <= token.LAND.Precedence() {
+			terms[i] = p.expr(term)
+			if Precedence(term) <= token.LAND.Precedence() {
 				terms[i] = "(" + terms[i] + ")"
 			}
 		}

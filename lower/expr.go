@@ -115,7 +115,8 @@ func (f *function) values(operands ...ir.Expr) []hir.Expr {
 	}
 	values := make([]hir.Expr, len(operands))
 	for i, operand := range operands {
-		if values[i] = f.value(operand); i < lastCall && !isShared(operand) {
+		values[i] = f.value(operand)
+		if i < lastCall && !isShared(operand) {
 			values[i] = f.stable(values[i], operand)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 func (l *lowerer) flow(source *ir.Flow) *hir.Code {
-	return flow.Lower(source, func(code *hir.Code, fn *hir.Func) flow.Function { return lent{l.newFunction(code, fn)} })
+	begin := func(code *hir.Code, fn *hir.Func) flow.Function { return lent{l.newFunction(code, fn)} }
+	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting})
 }
 
 // lent is what package flow may use of a function.

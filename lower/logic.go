@@ -9,13 +9,10 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// maxNesting bounds how deep one chain of `and` or `or` indents the output.
-const maxNesting = 12
-
 // when emits code that runs then if cond holds. Terms that need no statements share one `if`.
 func (f *function) when(cond ir.Expr, then func()) {
 	and, ok := cond.(*ir.And)
-	if !ok || len(and.Terms) > maxNesting {
+	if !ok || len(and.Terms) > f.limits.nesting {
 		f.emitIf(f.value(cond), then)
 		return
 	}
@@ -72,7 +69,8 @@ func (f *function) steps(op token.Token, terms []ir.Expr) []step {
 	var run []hir.Expr
 	for i, term := range terms {
 		var value hir.Expr
-		if needs := f.nested(func() { value = f.value(term) }); i == 0 || len(needs) > 0 {
+		needs := f.nested(func() { value = f.value(term) })
+		if i == 0 || len(needs) > 0 {
 			if i > 0 {
 				steps[len(steps)-1].value = hir.Join(op, run...)
 			}
@@ -115,7 +113,7 @@ func (f *function) shortCircuit(op token.Token, terms []ir.Expr) hir.Expr {
 			})
 		}
 	}
-	for chunk := range slices.Chunk(steps[1:], maxNesting) {
+	for chunk := range slices.Chunk(steps[1:], f.limits.nesting) {
 		nest(chunk)
 	}
 	return holds

@@ -15,10 +15,40 @@ type Config struct {
 	Off map[string]bool
 }
 
+// The choices that Config.Off can name for rule code. With one off, what is otherwise kept for
+// large inputs is done for the smallest.
+const (
+	UseNesting        = "deep-nesting"
+	UseLargeFunctions = "large-functions"
+)
+
+// Choices lists the names above.
+var Choices = []string{UseNesting, UseLargeFunctions}
+
+// limits bound the output. The Go compiler's time grows faster than the size of a function.
+type limits struct {
+	nesting        int // how deep one chain of `and`, `or` or cases indents
+	partNodes      int // expression nodes in one function; the default is some fifty ordinary rules
+	partCalls      int // calls of other parts in one function
+	testStatements int // in one function
+}
+
+func (c Config) limits() limits {
+	l := limits{nesting: 12, partNodes: 1200, partCalls: 100, testStatements: 50}
+	if c.Off[UseNesting] {
+		l.nesting = 1
+	}
+	if c.Off[UseLargeFunctions] {
+		l.partNodes, l.partCalls, l.testStatements = 1, 2, 1
+	}
+	return l
+}
+
 // lowerer holds what is known of the whole program.
 type lowerer struct {
 	pkg         *types.Package
 	config      Config
+	limits      limits
 	effects     *ir.Effects
 	addressed   map[*ir.Var]bool // the variables that Go code gets a pointer to
 	sets        map[*ir.ConstSet]*hir.ConstSet
@@ -32,7 +62,7 @@ func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 // Program lowers every declaration of source.
 func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
-		pkg: source.Package, config: config, effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		pkg: source.Package, config: config, limits: config.limits(), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{},
 	}

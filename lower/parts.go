@@ -10,12 +10,6 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// The Go compiler's time grows faster than the size of a function, so large sets are split.
-const (
-	maxPartNodes = 1200 // expression nodes in one function: some fifty ordinary rules
-	maxPartCalls = 100  // calls of other parts in one function
-)
-
 // residual is a rule, with the part of its condition that is left to test: nil if none.
 type residual struct {
 	number int
@@ -37,7 +31,8 @@ func (s *ruleSet) runs(rules []residual) [][]residual {
 	start, nodes := 0, 0
 	for i, rule := range rules {
 		size := ir.Size(rule.when) + ir.Size(s.source.Clauses[rule.number].Then)
-		if nodes += size; nodes > maxPartNodes && i > start {
+		nodes += size
+		if nodes > s.limits.partNodes && i > start {
 			runs = append(runs, rules[start:i])
 			start, nodes = i, size
 		}
@@ -45,11 +40,11 @@ func (s *ruleSet) runs(rules []residual) [][]residual {
 	return append(runs, rules[start:])
 }
 
-// groups splits runs into at most maxPartCalls groups.
-func groups(runs [][]residual) [][][]residual {
+// groups splits runs into at most as many groups as one function may call.
+func (s *ruleSet) groups(runs [][]residual) [][][]residual {
 	size := 1
-	for size*maxPartCalls < len(runs) {
-		size *= maxPartCalls
+	for size*s.limits.partCalls < len(runs) {
+		size *= s.limits.partCalls
 	}
 	return slices.Collect(slices.Chunk(runs, size))
 }
@@ -61,7 +56,7 @@ func (s *ruleSet) tryRuns(f *function, runs [][]residual) {
 		}
 		return
 	}
-	for _, group := range groups(runs) {
+	for _, group := range s.groups(runs) {
 		part := s.part("Rules", "tries the rules", group)
 		s.tryRuns(part, group)
 		s.endPart(part)
@@ -77,7 +72,7 @@ func (s *ruleSet) dispatchRuns(runs [][]residual) *hir.Symbol {
 	f := s.part("Rule", "tries one, by its number, of the rules", runs)
 	number := f.addParam("rule", ir.Int)
 	if len(runs) > 1 {
-		s.bisect(f, number, groups(runs))
+		s.bisect(f, number, s.groups(runs))
 		return f.fn.Name
 	}
 	choice := &hir.Switch{Tag: number}

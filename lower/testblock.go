@@ -41,11 +41,12 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	}
 	statements := b.nested(func() {
 		for rest := source.Body; len(rest) > 0; {
-			run := rest[:min(len(rest), maxTestStatements)]
+			run := rest[:min(len(rest), l.limits.testStatements)]
 			if end := slices.IndexFunc(run, needsLocals); end >= 0 {
 				run = run[:max(end, 1)]
 			}
-			if rest = rest[len(run):]; len(source.Body) > maxTestStatements && !needsLocals(run[0]) {
+			rest = rest[len(run):]
+			if len(source.Body) > l.limits.testStatements && !needsLocals(run[0]) {
 				b.delegate(steps.Name, run)
 				continue
 			}
@@ -61,9 +62,6 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b.returns(hir.Nil)
 	return code
 }
-
-// maxTestStatements bounds the functions of a long test, as maxPartNodes does those of a rule set.
-const maxTestStatements = 50
 
 // needsLocals reports whether s declares a variable of the test, or may read one.
 func needsLocals(s ir.Stmt) (needs bool) {

@@ -202,7 +202,8 @@ func checkable(cond *hir.Binary, holds bool) (hir.Expr, bool) {
 // minLength gives the least length of a list that follows from cond having the given outcome.
 func minLength(cond *hir.Binary, holds bool) (list hir.Expr, least int64) {
 	n, isInt := hir.IntValue(cond.Y)
-	if list = hir.LengthOf(cond.X); list == nil || !isInt {
+	list = hir.LengthOf(cond.X)
+	if list == nil || !isInt {
 		return nil, 0
 	}
 	switch op := cond.Op; {

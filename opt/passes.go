@@ -1,8 +1,10 @@
-// Package opt holds the optimizations, as named passes over ir and hir. Every
-// pass is optional: results are the same with any of them switched off.
+// Package opt holds the optimizations, as named passes over ir and hir. Results
+// are the same with any of them switched off.
 package opt
 
 import (
+	"slices"
+
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -12,11 +14,15 @@ type Pass struct {
 	Name string
 	IR   func(*ir.Program)
 	HIR  func(*hir.Program)
+	// Required marks a pass that cannot be switched off, because go vet would fail users' tests.
+	Required bool
 }
 
-// Passes lists every pass in the order in which they run.
-var Passes = []Pass{
-	// Patterns.
+// Passes lists every pass. Those over ir run in this order, and after lowering those over hir.
+var Passes = slices.Concat(PatternPasses, RulePasses)
+
+// PatternPasses improve regexes.
+var PatternPasses = []Pass{
 	{Name: "star-of-star", IR: dropStarOfStar},
 	{Name: "factor-branches", IR: factorBranches},
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
@@ -27,22 +33,33 @@ var Passes = []Pass{
 	{Name: "run-branches", IR: onFollowed(runBranches)},
 	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},
 
-	// Rules, before lowering.
-	{Name: "inline-lets", IR: inlineLets},
-	{Name: "fold-constants", IR: foldConstants},
-
-	// Matchers.
 	{Name: "prefix-compare", HIR: onRoutines(comparePrefixes)},
 	{Name: "dot-star-find", HIR: onSetLoops(findAfterDotStar)},
 	{Name: "set-loops", HIR: onSetLoops(scanSetLoops)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
+}
 
-	// Rule code.
+// RulePasses improve the code of rules, flows and tests.
+var RulePasses = []Pass{
+	{Name: "inline-lets", IR: inlineLets},
+	{Name: "fold-constants", IR: foldConstants},
+
 	{Name: "drop-repeated-checks", HIR: eachFunc(dropRepeatedChecks)},
 	{Name: "join-conditions", HIR: eachFunc(joinConditions)},
 	{Name: "fractions-as-integers", HIR: eachFunc(fractionsAsIntegers)},
 	{Name: "constant-sets", HIR: constantSets},
 	{Name: "static-lists", HIR: staticLists},
+	{Name: "drop-repeated-terms", HIR: dropRepeatedTerms, Required: true},
+}
+
+// Optional returns the names of the passes that can be switched off.
+func Optional(passes []Pass) (names []string) {
+	for _, pass := range passes {
+		if !pass.Required {
+			names = append(names, pass.Name)
+		}
+	}
+	return names
 }
 
 // Config adjusts optimization. The zero value is what users get.
@@ -57,7 +74,7 @@ type Config struct {
 func OptimizeIR(program *ir.Program, config Config) {
 	for _, pass := range Passes {
 		if pass.IR != nil {
-			config.run(pass.Name, func() { pass.IR(program) })
+			config.run(pass, func() { pass.IR(program) })
 		}
 	}
 }
@@ -66,17 +83,17 @@ func OptimizeIR(program *ir.Program, config Config) {
 func OptimizeHIR(program *hir.Program, config Config) {
 	for _, pass := range Passes {
 		if pass.HIR != nil {
-			config.run(pass.Name, func() { pass.HIR(program) })
+			config.run(pass, func() { pass.HIR(program) })
 		}
 	}
 }
 
-func (c Config) run(name string, pass func()) {
-	if c.Off[name] {
+func (c Config) run(pass Pass, apply func()) {
+	if c.Off[pass.Name] && !pass.Required {
 		return
 	}
-	pass()
+	apply()
 	if c.Trace != nil {
-		c.Trace(name)
+		c.Trace(pass.Name)
 	}
 }

@@ -36,8 +36,15 @@ type Function interface {
 	Leavable(name string, body func(*hir.Block))
 }
 
+// Config is what package lower supplies.
+type Config struct {
+	// Begin starts the body of a function, and adds that to the code.
+	Begin   func(*hir.Code, *hir.Func) Function
+	Nesting int // how deep one chain of cases may indent
+}
+
 type lowerer struct {
-	begin  func(*hir.Func) Function
+	Config
 	source *ir.Flow
 	code   *hir.Code
 	script *hir.Symbol
@@ -54,11 +61,10 @@ func Name(name string, typeArgs ...types.Type) *hir.Name {
 	return &hir.Name{Path: Package, Name: name, TypeArgs: typeArgs}
 }
 
-// Lower returns the code of source. begin starts the body of a function, and adds that to the code.
-func Lower(source *ir.Flow, begin func(*hir.Code, *hir.Func) Function) *hir.Code {
-	code := &hir.Code{Source: source}
+// Lower returns the code of source.
+func Lower(source *ir.Flow, config Config) *hir.Code {
 	l := &lowerer{
-		begin: func(fn *hir.Func) Function { return begin(code, fn) }, source: source, code: code,
+		Config: config, source: source, code: &hir.Code{Source: source},
 		script:  &hir.Symbol{Name: ir.Uncapitalized(source.Name) + "Script"},
 		fields:  map[*ir.Var]string{},
 		members: map[string]bool{"Name": true, "State": true, "Variables": true, "_": true},
@@ -81,6 +87,8 @@ func Lower(source *ir.Flow, begin func(*hir.Code, *hir.Func) Function) *hir.Code
 	l.states()
 	return l.code
 }
+
+func (l *lowerer) begin(fn *hir.Func) Function { return l.Begin(l.code, fn) }
 
 // member returns a free name like wish for a field or method of the script.
 func (l *lowerer) member(wish string) string {

@@ -118,11 +118,8 @@ func (a *action) statements(body []ir.Stmt) {
 	}
 }
 
-// maxNesting bounds how deep one chain of cases indents the output.
-const maxNesting = 12
-
 func (a *action) firstThatHolds(cases []*ir.Case, otherwise []ir.Stmt) {
-	if len(cases) > maxNesting {
+	if len(cases) > a.flow.Nesting {
 		a.Leavable("cases", func(block *hir.Block) {
 			for _, c := range cases {
 				a.When(c.Cond, func() {
