@@ -2,8 +2,6 @@ package check_test
 
 import (
 	"fmt"
-	"go/token"
-	"go/types"
 	"strings"
 	"testing"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/irtest"
 )
 
 // checkSource checks source as the only .rules file of pkg.
@@ -86,125 +85,7 @@ func TestEveryCombinationIsRefusedOrWellFormed(t *testing.T) {
 
 func verify(t *testing.T, program *ir.Program) {
 	t.Helper()
-	seen := map[ir.Expr]bool{}
-	var visit func(root, e ir.Expr, optional bool)
-	visit = func(root, e ir.Expr, optional bool) {
-		if seen[e] || e.Base().Pos.Line == 0 || !wellFormed(e, optional) {
-			t.Errorf("%s: in %s, %T %s is shared or ill-formed", e.Base().Pos, root.Base().Text, e, ir.Format(e))
-		}
-		seen[e] = true
-		coalesce, _ := e.(*ir.Coalesce)
-		ir.Children(e, func(child *ir.Expr) { visit(root, *child, optional || coalesce != nil && child == &coalesce.X) })
+	if err := irtest.Verify(program); err != nil {
+		t.Error(err)
 	}
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			ir.Roots(decl, func(root *ir.Expr) { visit(*root, *root, false) })
-		}
-	}
-}
-
-func have(t types.Type, exprs ...ir.Expr) bool {
-	for _, e := range exprs {
-		if !types.Identical(e.Type(), t) {
-			return false
-		}
-	}
-	return true
-}
-
-func among(t types.Type, choices ...types.Type) bool {
-	for _, choice := range choices {
-		if types.Identical(t, choice) {
-			return true
-		}
-	}
-	return false
-}
-
-func elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
-
-func notNil(e ir.Expr) bool {
-	switch e.(type) {
-	case *ir.NonNil, *ir.Address:
-		return true
-	}
-	return ir.KindOf(e.Type()) != ir.KindPointer
-}
-
-// wellFormed restates what package ir says of each node. optional is whether it is left of a `??`.
-func wellFormed(e ir.Expr, optional bool) bool {
-	switch e := e.(type) {
-	case *ir.Const:
-		if kind := ir.KindOf(e.Typ); kind.IsInteger() {
-			least, _ := ir.Bits(e.Typ)
-			_, err := types.Eval(token.NewFileSet(), nil, token.NoPos, fmt.Sprintf("%sint%d(%s)", map[bool]string{true: "u"}[kind == ir.KindUnsigned], least, e.Value.ExactString()))
-			return err == nil
-		}
-	case *ir.NonNil:
-		return have(e.Typ, e.X) && (optional || !e.Optional)
-	case *ir.Deref:
-		return notNil(e.X)
-	case *ir.Field:
-		return notNil(e.X)
-	case *ir.Index:
-		return ir.KindOf(e.Index.Type()).IsInteger() && (optional || !e.Optional)
-	case *ir.Lookup:
-		return have(e.Map.Type().Underlying().(*types.Map).Key(), e.Key) && (optional || !e.Optional)
-	case *ir.Coalesce:
-		return have(e.Typ, e.X, e.Fallback)
-	case *ir.Cond:
-		return have(ir.Bool, e.If) && have(e.Typ, e.Then, e.Else)
-	case *ir.List:
-		return have(elem(e.Typ), e.Elems...)
-	case *ir.Convert:
-		from, to := ir.KindOf(e.X.Type()), ir.KindOf(e.Typ)
-		switch {
-		case to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction:
-			return (from.IsInteger() || from == ir.KindDuration) && (optional || !e.Optional)
-		case from == ir.KindFraction:
-			return to == ir.KindFloat
-		}
-		return types.ConvertibleTo(e.X.Type(), e.Typ)
-	case *ir.Arith:
-		return have(e.Typ, e.X, e.Y) && (among(e.Typ, ir.Int64) && e.Op != ir.Quo && e.Op != ir.Pow ||
-			among(e.Typ, ir.Fraction) && e.Op <= ir.Quo || among(e.Typ, ir.Float64) && e.Op <= ir.Pow)
-	case *ir.Neg:
-		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Fraction, ir.Float64, types.Typ[types.Float32])
-	case *ir.Concat:
-		return have(ir.String, e.Parts...)
-	case *ir.And:
-		return len(e.Terms) > 1 && have(ir.Bool, e.Terms...)
-	case *ir.Or:
-		return len(e.Terms) > 1 && have(ir.Bool, e.Terms...)
-	case *ir.Compare:
-		return have(e.X.Type(), e.Y) || among(e.X.Type(), ir.Int64, ir.Uint64, ir.Float64) && among(e.Y.Type(), ir.Int64, ir.Uint64, ir.Float64)
-	case *ir.ListsEqual:
-		return have(e.X.Type(), e.Y) && (ir.KindOf(e.X.Type()) == ir.KindSlice || ir.KindOf(e.X.Type()) == ir.KindArray)
-	case *ir.InSet:
-		for _, v := range e.Set.Values {
-			if !have(e.X.Type(), v) || !wellFormed(v, false) {
-				return false
-			}
-		}
-	case *ir.InRange:
-		return have(e.X.Type(), e.Lo, e.Hi)
-	case *ir.InSlice:
-		return have(elem(e.Slice.Type()), e.X)
-	case *ir.Fold:
-		if e.Op <= ir.FoldCount {
-			return have(ir.Bool, e.Value)
-		}
-		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Float64))
-	case *ir.Builtin:
-		switch e.Func {
-		case ir.FuncAbs, ir.FuncMin, ir.FuncMax:
-			return have(e.Typ, e.Args...)
-		case ir.FuncRound, ir.FuncFloor, ir.FuncCeil, ir.FuncTrunc:
-			return among(e.Args[0].Type(), ir.Fraction, ir.Float64)
-		case ir.FuncLen, ir.FuncFormat:
-		default:
-			return have(ir.String, e.Args...)
-		}
-	}
-	return true
 }

@@ -19,6 +19,9 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/irtest"
 )
 
 var update = flag.Bool("update", false, "rewrite golden files")
@@ -93,16 +96,40 @@ func (m *Module) Generate(pattern string, off ...string) diag.List {
 	return problems
 }
 
-// TryGenerate is like Generate, but takes all options and returns errors too.
+// TryGenerate is like Generate, but takes all options and returns errors too. Both check the ir
+// and the hir after every pass.
 func (m *Module) TryGenerate(pattern string, options pipeline.Options) diag.List {
 	m.t.Helper()
 	folders, err := load.Find(m.Dir, []string{pattern})
 	m.must(err)
-	plan, problems := pipeline.Generate(folders, options)
+	plan, problems := pipeline.Generate(folders, m.verifying(options))
 	if plan != nil {
 		m.must(plan.Apply())
 	}
 	return problems
+}
+
+func (m *Module) verifying(options pipeline.Options) pipeline.Options {
+	traceIR, traceHIR := options.TraceIR, options.TraceHIR
+	options.TraceIR = func(stage string, program *ir.Program) {
+		if err := irtest.Verify(program); err != nil {
+			m.t.Errorf("after %s: %v", stage, err)
+		}
+		if traceIR != nil {
+			traceIR(stage, program)
+		}
+	}
+	options.TraceHIR = func(stage string, program *hir.Program) {
+		for _, code := range program.Code() {
+			if err := code.Check(); err != nil {
+				m.t.Errorf("after %s: %v\n%s", stage, err, code)
+			}
+		}
+		if traceHIR != nil {
+			traceHIR(stage, program)
+		}
+	}
+	return options
 }
 
 // Messages returns diagnostics as they are printed for a user at the root of the module.

@@ -23,7 +23,7 @@ flow Echo() { state main { listen { otherwise { say heard  goto main } } } }
 test "long" {
 ` + repeated(60, "expect Next(%[2]d) == %[1]d\n") + "let n = Next(0)\nstart Echo()\nexpect n == 1\n" +
 		repeated(30, "hear \"%[1]d\"\nexpect said == \"%[1]d\"\n") + "expect Next(1) == 3\n}"})
-	generate(t, m, "p")
+	m.Generate("p")
 	if parts := strings.Count(m.Read("p/p_rules_test.go"), "\nfunc runTestLongFromLine"); parts != 4 {
 		t.Errorf("the test has %d parts, want 4", parts)
 	}
@@ -56,7 +56,7 @@ func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 	} {
 		const items = 500
 		m.Write("p/p.rules", c.source(items))
-		generate(t, m, "p")
+		m.Generate("p")
 		if size := len(m.Read("p/p_rules.go")); size > items*c.bytesPerItem {
 			t.Errorf("%s takes %d bytes for each of %d items", c.name, size/items, items)
 		}

@@ -9,13 +9,11 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/opt"
 )
 
 // passes are those over expressions and rule sets.
-var passes = []string{
-	"inline-lets", "fold-constants", "drop-repeated-checks", "join-conditions",
-	"fractions-as-integers", "constant-sets", "static-lists",
-}
+var passes = opt.Optional(opt.RulePasses)
 
 // indexing is switched off to test the code that tries every rule in order.
 const indexing = "rule-index"
@@ -27,14 +25,14 @@ func TestEachPassHasItsEffect(t *testing.T) {
 	m := harness.New(t, nil)
 	m.Copy("passes", "testdata/passes")
 	output := func(pass string) string { return m.Read("passes/" + strings.ReplaceAll(pass, "-", "_") + "_rules.go") }
-	generate(t, m, "passes")
+	m.Generate("passes")
 	with := map[string]string{}
 	for _, pass := range passes {
 		with[pass] = output(pass)
 	}
 	diffs := map[string]string{}
 	for _, pass := range passes {
-		generate(t, m, "passes", pass)
+		m.Generate("passes", pass)
 		diffs[pass+".diff"] = udiff.Unified("without "+pass, "with "+pass, output(pass), with[pass])
 		if diffs[pass+".diff"] == "" {
 			t.Errorf("%s changes nothing", pass)

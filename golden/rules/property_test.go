@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/golden/rules/facts"
-	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/lower"
 )
 
 var (
@@ -196,7 +195,7 @@ func (d declaration) want(factSeed int) string {
 // that fired and the order of Go calls: with every pass on, with each off, and with all off.
 func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	variants := [][]string{nil, append([]string{indexing}, passes...)}
+	variants := [][]string{nil, append([]string{indexing}, passes...), lower.Choices}
 	for _, pass := range passes {
 		variants = append(variants, []string{pass, indexing})
 	}
@@ -215,7 +214,7 @@ func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 		rules, goSource, decls[i] = randomPackage(name, i)
 		m.Write(name+"/random.rules", rules)
 		m.Write(name+"/run.go", goSource)
-		generate(t, m, name, off...)
+		m.Generate(name, off...)
 		imports += fmt.Sprintf("import %q\n", harness.ModulePath+"/"+name)
 		calls += name + ".Run()\n"
 	}
@@ -241,21 +240,3 @@ func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 
 // unsignedZero hides the sign of a float's zero, which the language does not specify.
 var unsignedZero = strings.NewReplacer("-0 ", "0 ", "-0]", "0]")
-
-// generate runs rulegen on one folder, checking the hir after every stage.
-func generate(t *testing.T, m *harness.Module, folder string, off ...string) {
-	t.Helper()
-	options := pipeline.Options{Off: map[string]bool{}, TraceHIR: func(stage string, program *hir.Program) {
-		for _, code := range program.Code() {
-			if err := code.Check(); err != nil {
-				t.Errorf("after %s: %v\n%s", stage, err, code)
-			}
-		}
-	}}
-	for _, name := range off {
-		options.Off[name] = true
-	}
-	if problems := m.TryGenerate(folder, options); problems.HasErrors() {
-		t.Fatalf("rulegen %s:\n%s", folder, m.Messages(problems))
-	}
-}

@@ -1,0 +1,141 @@
+// Package irtest checks, for tests, that a program keeps the promises of package ir.
+package irtest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Verify reports the nodes of program that are shared, ill-formed, or name what is not in scope.
+func Verify(program *ir.Program) error {
+	v := &verifier{seen: map[ir.Expr]bool{}}
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			v.declaration(decl)
+		}
+	}
+	return errors.Join(v.faults...)
+}
+
+type verifier struct {
+	seen   map[ir.Expr]bool
+	faults []error
+
+	root     ir.Expr
+	vars     map[*ir.Var]bool // those of flows and tests count for the whole declaration
+	lets     []*ir.Let
+	captures map[*ir.Capture]bool
+}
+
+func (v *verifier) declaration(decl ir.Decl) {
+	v.vars, v.lets, v.captures = map[*ir.Var]bool{}, nil, map[*ir.Capture]bool{}
+	v.declareAll(decl)
+	ir.Roots(decl, func(root *ir.Expr) {
+		if set, ok := decl.(*ir.RuleSet); ok {
+			v.lets = set.Lets
+			if own := slices.IndexFunc(set.Lets, func(let *ir.Let) bool { return root == &let.Value }); own >= 0 {
+				v.lets = set.Lets[:own]
+			}
+		}
+		v.root = *root
+		v.expr(*root, false)
+	})
+}
+
+func (v *verifier) declare(vars ...*ir.Var) {
+	for _, declared := range vars {
+		v.vars[declared] = true
+	}
+}
+
+func (v *verifier) declareAll(decl ir.Decl) {
+	inStmt := func(s ir.Stmt) {
+		switch s := s.(type) {
+		case *ir.Define:
+			v.declare(s.Var)
+		case *ir.Match:
+			v.declare(s.Subject)
+		}
+	}
+	switch decl := decl.(type) {
+	case *ir.Rule:
+		v.declare(decl.Params...)
+	case *ir.RuleSet:
+		v.declare(decl.Params...)
+		v.declare(decl.Total)
+	case *ir.Flow:
+		v.declare(decl.Params...)
+		for _, define := range decl.Vars {
+			v.declare(define.Var)
+		}
+		for _, state := range decl.States {
+			state.Walk(inStmt)
+			if state.Listen != nil {
+				v.declare(state.Listen.Heard)
+			}
+		}
+	case *ir.Test:
+		ir.WalkStmts(decl.Body, inStmt)
+	}
+	ir.Roots(decl, func(root *ir.Expr) {
+		ir.Walk(*root, func(e ir.Expr) bool {
+			if match, ok := e.(*ir.Matches); ok {
+				v.captures[match.Capture] = true
+			}
+			return true
+		})
+	})
+}
+
+// expr checks e. optional is whether it is left of a `??`.
+func (v *verifier) expr(e ir.Expr, optional bool) {
+	switch {
+	case v.seen[e]:
+		v.fault(e, "has two parents")
+	case e.Base().Pos.Line == 0:
+		v.fault(e, "has no position")
+	case !v.inScope(e):
+		v.fault(e, "is not in scope")
+	case !wellFormed(e, optional):
+		v.fault(e, "is ill-formed")
+	}
+	v.seen[e] = true
+	ir.Children(e, func(child *ir.Expr) {
+		if own := boundFor(e, child); own != nil {
+			v.vars[own] = true
+			defer delete(v.vars, own)
+		}
+		coalesce, _ := e.(*ir.Coalesce)
+		v.expr(*child, optional || coalesce != nil && child == &coalesce.X)
+	})
+}
+
+// boundFor returns the variable that e declares for the operand at child, if any.
+func boundFor(e ir.Expr, child *ir.Expr) *ir.Var {
+	if bind, ok := e.(*ir.Bind); ok && child == &bind.Body {
+		return bind.Var
+	}
+	if fold, ok := e.(*ir.Fold); ok && child != &fold.Over {
+		return fold.Var
+	}
+	return nil
+}
+
+func (v *verifier) inScope(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Ref:
+		return v.vars[e.Var]
+	case *ir.LetRef:
+		return slices.Contains(v.lets, e.Let)
+	case *ir.Group:
+		return v.captures[e.Capture]
+	}
+	return true
+}
+
+func (v *verifier) fault(e ir.Expr, what string) {
+	v.faults = append(v.faults, fmt.Errorf("%s: in %s, %T %s %s", e.Base().Pos, v.root.Base().Text, e, ir.Format(e), what))
+}

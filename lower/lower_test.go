@@ -1,0 +1,56 @@
+package lower
+
+import (
+	"go/constant"
+	"go/types"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func lowered(t *testing.T, decl ir.Decl, off string) *hir.Code {
+	t.Helper()
+	source := &ir.Program{Package: types.NewPackage("p", "p"), Files: []*ir.File{{Decls: []ir.Decl{decl}}}}
+	code := Program(source, Config{Off: map[string]bool{off: true}}).Code()[0]
+	if err := code.Check(); err != nil {
+		t.Fatal(err)
+	}
+	return code
+}
+
+func ref(v *ir.Var) ir.Expr { return &ir.Ref{Node: ir.Node{Text: v.Name, Typ: v.Type}, Var: v} }
+
+func TestACheckStaysBehindTheTermThatGuardsIt(t *testing.T) {
+	on, p := &ir.Var{Name: "on", Type: ir.Bool}, &ir.Var{Name: "p", Type: types.NewPointer(ir.Bool)}
+	read := &ir.Deref{Node: ir.Node{Typ: ir.Bool}, X: &ir.NonNil{Node: ir.Node{Typ: p.Type}, X: ref(p)}}
+	code := lowered(t, &ir.Rule{
+		Header:    ir.Header{Name: "F"},
+		Signature: ir.Signature{Params: []*ir.Var{on, p}, Result: ir.Bool},
+		Body:      &ir.And{Node: ir.Node{Typ: ir.Bool}, Terms: []ir.Expr{ref(on), read}},
+	}, "")
+	listing := strings.Join(strings.Fields(code.String()), " ")
+	guard, check, use := strings.Index(listing, "if holds"), strings.Index(listing, "p == nil"), strings.Index(listing, "= *p")
+	if guard < 0 || check < guard || use < check {
+		t.Errorf("want the guard, the check and the read in this order:\n%s", code)
+	}
+}
+
+func TestRulesAreSplitIntoFunctionsOfBoundedSize(t *testing.T) {
+	on := &ir.Var{Name: "on", Type: ir.Bool}
+	for _, c := range []struct {
+		rules int
+		off   string
+		parts int
+	}{{600, "", 0}, {601, "", 2}, {2, UseLargeFunctions, 2}, {4, UseLargeFunctions, 4 + 2}} {
+		set := &ir.RuleSet{Header: ir.Header{Name: "F"}, Signature: ir.Signature{Params: []*ir.Var{on}, Result: ir.Bool}, Mode: ir.ModeAll, ExplainName: "ExplainF"}
+		for range c.rules {
+			set.Clauses = append(set.Clauses, &ir.Clause{When: &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(true)}, Then: ref(on)})
+		}
+		const entryPointsAndEvaluator = 3
+		if parts := len(lowered(t, set, c.off).Funcs) - entryPointsAndEvaluator; parts != c.parts {
+			t.Errorf("%d rules with %q off have %d parts, want %d", c.rules, c.off, parts, c.parts)
+		}
+	}
+}
