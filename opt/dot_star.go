@@ -33,6 +33,11 @@ func findAfterDotStar(loop *match.CountSet) {
 	}
 	over := &match.CountSet{Set: loop.Set.Minus(candidates), Bounds: match.Bounds{Max: pattern.Unbounded, Possessive: true}}
 	loop.Seek = &match.Seek{Over: over, Offset: offset}
+	if loop.Max != pattern.Unbounded {
+		// The horizon may cut a character, which must be one that begins beyond the loop's reach.
+		_, widest := loop.Set.Widths()
+		loop.Seek.Horizon = loop.Max*widest + offset + utf8.UTFMax
+	}
 }
 
 // rarestOffset returns the offset of the rarest byte of the literal after the

@@ -132,10 +132,9 @@ func (w *writer) seek(op *match.CountSet, end *variable) {
 		return
 	}
 	var horizon *variable
-	if op.Max != pattern.Unbounded {
-		_, widest := op.Set.Widths()
+	if seek.Horizon > 0 {
 		horizon = w.count
-		w.set(horizon, plus(w.at(), op.Max*widest+seek.Offset+1))
+		w.set(horizon, plus(w.at(), seek.Horizon))
 	}
 	w.set(end, w.at())
 	w.scan(seek.Over, w.i, horizon)

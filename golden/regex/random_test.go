@@ -68,9 +68,25 @@ func (m patternMaker) patterns(n int) (examples []example) {
 	return examples
 }
 
+// widePatterns returns n patterns that count characters of one to four bytes.
+func (m patternMaker) widePatterns(n int) (examples []example) {
+	chars := strings.Fields(`. . . (?s:.) [^x] [^\x00-\x7f] \S \pL [é日😀] [xß语𝛑] [ж\x{FFFD}] (?:é|日x)`)
+	counts := strings.Fields(`{0,4}? {0,5}? {0,9}? {1,6}? {2,12}? {0,30}? {3,}? *? {0,5} {3,9} {4} {2,30} {3,} +`)
+	followers := strings.Fields(`x xy ,z ß é 日 日x 😀 [ß😀] \b \pL $`)
+	for range n * *scale {
+		pattern := m.oneOf([]string{"", "^", "^", "(?i)^", "ß"})
+		for range 1 + m.IntN(2) {
+			pattern += fmt.Sprintf(m.oneOf([]string{"%s", "%s", "(%s)"}), m.oneOf(chars)+m.oneOf(counts)) + m.oneOf(followers)
+		}
+		examples = append(examples, example{pattern: pattern + m.oneOf([]string{"", "", "$"})})
+	}
+	return examples
+}
+
 func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
-	s.add(patternMaker{rand.New(rand.NewPCG(*seed, 1))}.patterns(150))
+	maker := patternMaker{rand.New(rand.NewPCG(*seed, 1))}
+	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
 	s.run()
 	s.Vet()
 }

@@ -40,6 +40,8 @@ var traps = []example{
 	{`(?i)(x*?)\b(?:ks|s|` + wordList(60, 3) + `){1,2}(y)+`, nil},
 	{`(?:xy|[xz]|x1|zz|y|(?i:x)k|xk,||x2|` + wordList(40, 2) + `),?`, []string{"x1,", "zz,", "xk,", "x2,"}},
 	{`<(.{1,409}?)>`, []string{"<" + strings.Repeat("ж", 52) + "><" + strings.Repeat("ж", 53) + "><" + strings.Repeat("ж", 409) + "><" + strings.Repeat("ж", 410) + ">"}},
+	{`^.{0,5}?日`, []string{"😀😀😀😀語日", "😀😀😀😀😀日", "😀😀😀😀😀x日"}},
+	{`[^\x00-\x7f]{0,9}?ß`, []string{strings.Repeat("😀", 9) + "ß", strings.Repeat("😀", 10) + "ß"}},
 	{`(1{2,})1,y+(1*)y{2,}`, []string{"111,y 111"}},
 	{`k` + strings.Repeat("z", 20) + `k`, []string{strings.Repeat("z", 300) + "k" + strings.Repeat("z", 20) + "k"}},
 }

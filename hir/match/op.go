@@ -89,6 +89,8 @@ type Seek struct {
 	Text   string
 	Over   *CountSet
 	Offset int
+	// Horizon, unless it is 0, is for how many bytes the run of Over is followed.
+	Horizon int
 }
 
 // CountSeq greedily repeats a fixed sequence in a tight loop.

@@ -89,7 +89,7 @@ func texts(r *rand.Rand, pattern string) []string {
 		}
 		all = append(all, text.String())
 	}
-	return all
+	return append(all, edgeTexts(r, tree)...)
 }
 
 // wander returns the text along a random path through prog.
