@@ -2,8 +2,13 @@
 
 package matching
 
+import (
+	"os"
+	"strings"
+)
+
 // cpuHasVector reports whether the CPU has every instruction that the kernels
-// use, and the operating system saves the 256-bit registers.
+// use, the operating system saves the 256-bit registers, and GODEBUG allows them.
 func cpuHasVector() bool {
 	const (
 		osxsaveAndAVX = 1<<27 | 1<<28      // leaf 1, ECX
@@ -18,7 +23,26 @@ func cpuHasVector() bool {
 	_, structured, _ := cpuid(7)
 	_, _, extended := cpuid(0x80000001)
 	return basic&osxsaveAndAVX == osxsaveAndAVX && savedRegisters()&xmmAndYMM == xmmAndYMM &&
-		structured&avx2AndBMI == avx2AndBMI && extended&lzcnt != 0
+		structured&avx2AndBMI == avx2AndBMI && extended&lzcnt != 0 &&
+		cpuAllows(os.Getenv("GODEBUG"), "avx", "avx2", "bmi1", "bmi2")
+}
+
+// cpuAllows reads godebug as Go's runtime does: a feature is off if the last
+// setting for it, or for cpu.all, says so.
+func cpuAllows(godebug string, features ...string) bool {
+	for _, feature := range features {
+		allowed := true
+		for _, setting := range strings.Split(godebug, ",") {
+			name, value, _ := strings.Cut(setting, "=")
+			if (name == "cpu.all" || name == "cpu."+feature) && (value == "on" || value == "off") {
+				allowed = value == "on"
+			}
+		}
+		if !allowed {
+			return false
+		}
+	}
+	return true
 }
 
 func cpuid(leaf uint32) (eax, ebx, ecx uint32)

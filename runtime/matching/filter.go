@@ -124,7 +124,8 @@ positions:
 	for p := from; p < end; p++ {
 		buckets := byte(0xff)
 		for k := range f.Count {
-			if buckets &= f.Set[k].buckets(s[p+int(f.Offset[k])]); buckets == 0 {
+			buckets &= f.Set[k].buckets(s[p+int(f.Offset[k])])
+			if buckets == 0 {
 				continue positions
 			}
 		}

@@ -22,7 +22,8 @@ func (re *Compiled) fromFirst(s string) successive {
 // next returns the following match, or -1.
 func (m *successive) next(re *Compiled, s string, groups []int) (start, end int) {
 	for m.from <= len(s) {
-		if start, end, m.cursor = re.Search(s, m.from, m.cursor, groups); start < 0 {
+		start, end, m.cursor = re.Search(s, m.from, m.cursor, groups)
+		if start < 0 {
 			break
 		}
 		counts := end+1 != m.barred
@@ -54,10 +55,12 @@ func (re *Compiled) Spans(s string) iter.Seq2[int, int] {
 func (re *Compiled) spans(s string, yield func(int, int) bool) {
 	var cursor Cursor
 	for start, end, from, last := 0, 0, 0, -1; from <= len(s); last = end {
-		if start, end, cursor = re.Search(s, from, cursor, nil); start < 0 {
+		start, end, cursor = re.Search(s, from, cursor, nil)
+		if start < 0 {
 			return
 		}
-		if from = end; start == end {
+		from = end
+		if start == end {
 			from = stepOver(s, end)
 		}
 		if end != last && !yield(start, end) {
@@ -66,8 +69,8 @@ func (re *Compiled) spans(s string, yield func(int, int) bool) {
 	}
 }
 
-// rows hands out slices of one width, cut from blocks that double in size, so
-// that n of them take about log n allocations and no copying.
+// rows hands out slices of one width, cut from blocks so that they take few
+// allocations. Blocks stop doubling, since a row that is kept keeps its block.
 type rows[T int | string | []byte] struct {
 	width, perBlock int
 	free            []T
@@ -75,7 +78,8 @@ type rows[T int | string | []byte] struct {
 
 func (r *rows[T]) take() []T {
 	if len(r.free) == 0 {
-		r.perBlock = max(2*r.perBlock, 4)
+		const largestBlock = 2048
+		r.perBlock = max(min(2*r.perBlock, largestBlock/r.width), 4)
 		r.free = make([]T, r.perBlock*r.width)
 	}
 	row := r.free[:r.width:r.width]
@@ -149,7 +153,8 @@ func (re *Compiled) FindAllStringSubmatchIndex(s string, n int) (all [][]int) {
 	store := rows[int]{width: 2 * len(re.Names)}
 	for len(all) != n && matches.from <= len(s) {
 		groups := store.take()
-		if start, _ := matches.next(re, s, groups); start < 0 {
+		start, _ := matches.next(re, s, groups)
+		if start < 0 {
 			break
 		}
 		all = pushed(all, groups)
@@ -181,7 +186,8 @@ func eachGroupText[T string | []byte](re *Compiled, s string, n int, cut func(st
 	groups := make([]int, 2*len(re.Names))
 	store := rows[T]{width: len(re.Names)}
 	for found := 0; found != n; found++ {
-		if start, _ := matches.next(re, s, groups); start < 0 {
+		start, _ := matches.next(re, s, groups)
+		if start < 0 {
 			return
 		}
 		texts := store.take()

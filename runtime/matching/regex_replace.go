@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 )
@@ -8,6 +9,7 @@ import (
 // replace returns src with each match replaced by what write appends, or nil
 // and false where nothing matches. Each search fills groups unless it is nil.
 func (re *Compiled) replace(src string, groups []int, write func(dst []byte, start, end int) []byte) (out []byte, matched bool) {
+	const spare = 32
 	var matches successive
 	copied := 0
 	for {
@@ -16,7 +18,7 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 			break
 		}
 		if !matched {
-			out, matched = make([]byte, 0, len(src)+len(src)/8+16), true
+			out, matched = make([]byte, 0, len(src)+len(src)/8+spare/2), true
 		}
 		out = write(append(out, src[copied:start]...), start, end)
 		copied = end
@@ -24,11 +26,16 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 	if !matched {
 		return nil, false
 	}
-	return append(out, src[copied:]...), true
+	out = append(out, src[copied:]...)
+	if cap(out) > 2*len(out)+spare {
+		out = bytes.Clone(out) // or a small result would hold as much memory as its input
+	}
+	return out, true
 }
 
 func (re *Compiled) replaceInString(src string, groups []int, write func([]byte, int, int) []byte) string {
-	if out, matched := re.replace(src, groups, write); matched {
+	out, matched := re.replace(src, groups, write)
+	if matched {
 		return viewString(out) // nothing else holds out
 	}
 	return src
@@ -122,7 +129,8 @@ func (re *Compiled) ExpandString(dst []byte, template, src string, match []int) 
 			return dst
 		}
 		var name string
-		if name, template = cutReference(rest); name == "" {
+		name, template = cutReference(rest)
+		if name == "" {
 			dst, template = append(dst, '$'), strings.TrimPrefix(rest, "$")
 		} else if group := re.referent(name, match); group >= 0 {
 			dst = append(dst, src[match[2*group]:match[2*group+1]]...)
@@ -136,7 +144,8 @@ func cutReference(text string) (name, rest string) {
 	rest = strings.TrimLeftFunc(text, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
 	name = text[:len(text)-len(rest)]
 	if braced {
-		if rest, braced = strings.CutPrefix(rest, "}"); !braced {
+		rest, braced = strings.CutPrefix(rest, "}")
+		if !braced {
 			return "", ""
 		}
 	}
