@@ -13,6 +13,7 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
@@ -28,8 +29,8 @@ type indexed struct {
 	*ruleSet
 	*hir.RuleIndex
 	facts  *hir.Struct
-	fields map[*cond.Key]string // of facts
-	order  []*cond.Key          // of those fields
+	fields map[*cond.Fact]string // of facts
+	order  []*cond.Fact          // of those fields
 }
 
 // tryIndexed writes into f the code that tries the rules that an index selects, and reports
@@ -40,7 +41,7 @@ func (s *ruleSet) tryIndexed(f *function) bool {
 	if plan == nil {
 		return false
 	}
-	x := &indexed{ruleSet: s, RuleIndex: s.code.Index, fields: map[*cond.Key]string{}}
+	x := &indexed{ruleSet: s, RuleIndex: s.code.Index, fields: map[*cond.Fact]string{}}
 	x.Table = s.symbol("Index")
 	x.facts = &hir.Struct{Name: s.symbol("Facts"), Doc: []string{"$name holds what the index of " + s.source.Name + " looks at."}}
 	s.code.Structs = append(s.code.Structs, x.facts)
@@ -71,7 +72,7 @@ func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 	refresh := func() {
 		now := readFacts("now")
 		var changed hir.Expr = hir.Op(now, token.NEQ, facts)
-		if slices.ContainsFunc(x.order, func(k *cond.Key) bool { return k.Kind == cond.Tags }) {
+		if slices.ContainsFunc(x.order, func(k *cond.Fact) bool { return k.Kind == valueset.Tags }) {
 			changed = hir.Bool(true) // the same slice may now hold other tags
 		}
 		f.emitIf(changed, func() {
@@ -171,7 +172,7 @@ func (x *indexed) seeker() *hir.Symbol {
 		if scan.First > 0 {
 			own = hir.CallTo(indexPath, "From", marks, hir.Int(scan.First/64))
 		}
-		if scan.Source.Kind == cond.Tags {
+		if scan.Source.Kind == valueset.Tags {
 			markTags(f, scan.Source, table, hir.Field(facts, name), own)
 		} else {
 			do(hir.Field(table, "Mark"), hir.Field(facts, name), own)
@@ -182,7 +183,7 @@ func (x *indexed) seeker() *hir.Symbol {
 }
 
 // markTags emits what sets the marks of the tags in list, which is the value of key.
-func markTags(f *function, key *cond.Key, table *hir.Symbol, list, marks hir.Expr) {
+func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Expr) {
 	mark := func(function string, tags hir.Expr) {
 		f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: function}, Args: []hir.Expr{hir.Address(table), tags, marks}, Effects: true}})
 	}
@@ -211,25 +212,25 @@ func markTags(f *function, key *cond.Key, table *hir.Symbol, list, marks hir.Exp
 }
 
 // ordinalConst writes an ordinal so that a reader sees the integer that it stands for.
-func ordinalConst(kind cond.Kind, ordinal uint64) hir.Expr {
-	if kind == cond.Int {
+func ordinalConst(kind valueset.Kind, ordinal uint64) hir.Expr {
+	if kind == valueset.Int {
 		return hir.CallTo(indexPath, "Int", hir.Int(int64(ordinal-1<<63)))
 	}
 	return &hir.Const{Value: constant.MakeUint64(ordinal)}
 }
 
 // field returns the field of the facts that holds key, and adds it when first asked.
-func (x *indexed) field(key *cond.Key) string {
+func (x *indexed) field(key *cond.Fact) string {
 	if name, ok := x.fields[key]; ok {
 		return name
 	}
 	var t types.Type = ir.Uint64
 	switch key.Kind {
-	case cond.Bool:
+	case valueset.Bool:
 		t = ir.Bool
-	case cond.Text:
+	case valueset.Text:
 		t = ir.String
-	case cond.Tags:
+	case valueset.Tags:
 		t = key.Expr().Type().Underlying()
 	}
 	wish := factName(key)
@@ -243,7 +244,7 @@ func (x *indexed) field(key *cond.Key) string {
 }
 
 // factName makes an identifier of the last words of a key's source: o.Customer.Age gives customerAge.
-func factName(key *cond.Key) string {
+func factName(key *cond.Fact) string {
 	e := key.Expr()
 	words := strings.FieldsFunc(e.Base().Quote(), func(c rune) bool { return !unicode.IsLetter(c) })
 	if _, isField := e.(*ir.Field); isField && len(words) > 1 {
@@ -321,22 +322,22 @@ func joinIfs(body []hir.Stmt) (joined []hir.Stmt) {
 }
 
 // factValue converts the value of a key's expression to the type of its field.
-func factValue(key *cond.Key, value hir.Expr, t types.Type) hir.Expr {
+func factValue(key *cond.Fact, value hir.Expr, t types.Type) hir.Expr {
 	if key.Role == cond.Succeeds {
 		return hir.Bool(true)
 	}
 	switch key.Kind {
-	case cond.Bool:
+	case valueset.Bool:
 		return converted(value, t, ir.Bool)
-	case cond.Text:
+	case valueset.Text:
 		return converted(value, t, ir.String)
-	case cond.Uint:
+	case valueset.Uint:
 		return converted(value, t, ir.Uint64)
-	case cond.Int:
+	case valueset.Int:
 		return hir.CallTo(indexPath, "Int", converted(value, t, ir.Int64))
-	case cond.Float:
+	case valueset.Float:
 		return hir.CallTo(indexPath, "Float", converted(value, t, ir.Float64))
-	case cond.Time:
+	case valueset.Time:
 		return hir.CallTo(indexPath, "Time", value)
 	}
 	return value

@@ -125,7 +125,8 @@ func (f *File) Qual(importPath, name string) *jen.Statement {
 		return jen.Id(name)
 	}
 	folder := path.Base(importPath)
-	if chosen := f.importName(importPath, folder); chosen == folder && cmp.Or(f.ownNames[importPath], folder) == folder {
+	chosen := f.importName(importPath, folder)
+	if chosen == folder && cmp.Or(f.ownNames[importPath], folder) == folder {
 		f.Out.ImportName(importPath, chosen)
 	} else {
 		f.Out.ImportAlias(importPath, chosen)

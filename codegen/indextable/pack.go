@@ -2,12 +2,12 @@
 package indextable
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/hir/index"
-	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/runtime/ruleindex"
 )
 
@@ -22,16 +22,13 @@ var (
 type packer struct {
 	ruleindex.Index
 	plan    *index.Index
-	offsets []uint32 // of each clause
-
-	// Where lists that clauses share are in Sets.
-	ranges   map[*cond.Span]uint32
-	literals map[*uint32]uint32
+	offsets []uint32          // of each clause
+	stored  map[string]uint32 // where each list is in Sets
 }
 
 // Pack returns the tables that the runtime's cursor reads.
 func Pack(plan *index.Index) *ruleindex.Index {
-	p := &packer{plan: plan, ranges: map[*cond.Span]uint32{}, literals: map[*uint32]uint32{}}
+	p := &packer{plan: plan, stored: map[string]uint32{}}
 	for _, clause := range plan.Clauses {
 		p.clause(clause)
 	}
@@ -74,25 +71,28 @@ func (p *packer) clause(clause index.Clause) {
 			p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InRange, test.Key, uint32(set[0].Lo), uint32(set[0].Hi)))
 			continue
 		}
-		at, ok := p.ranges[&set[0]]
-		if !ok {
-			at = uint32(len(p.Sets))
-			p.ranges[&set[0]] = at
-			for _, span := range set {
-				p.Sets = append(p.Sets, uint32(span.Lo), uint32(span.Hi))
-			}
+		var ends []uint32
+		for _, span := range set {
+			ends = append(ends, uint32(span.Lo), uint32(span.Hi))
 		}
-		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InSet, test.Key, at, at+uint32(2*len(set))))
+		from, to := p.store(ends)
+		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InSet, test.Key, from, to))
 	}
 	for _, need := range needs {
-		at, ok := p.literals[&need[0]]
-		if !ok {
-			at = uint32(len(p.Sets))
-			p.literals[&need[0]] = at
-			p.Sets = append(p.Sets, need...)
-		}
-		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.AnyLiteral, 0, at, at+uint32(len(need))))
+		from, to := p.store(need)
+		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.AnyLiteral, 0, from, to))
 	}
+}
+
+// store returns where list is in Sets, which holds equal lists once.
+func (p *packer) store(list []uint32) (from, to uint32) {
+	content, _ := binary.Append(nil, binary.LittleEndian, list)
+	from, ok := p.stored[string(content)]
+	if !ok {
+		from = uint32(len(p.Sets))
+		p.stored[string(content)], p.Sets = from, append(p.Sets, list...)
+	}
+	return from, from + uint32(len(list))
 }
 
 func (p *packer) cell(clauses []int) {

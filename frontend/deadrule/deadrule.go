@@ -1,6 +1,6 @@
 // Package deadrule warns of rules that can never fire.
 //
-// It reports only what it has proved, for all facts and whatever Go calls do.
+// It reports only what it has proved, for all inputs and whatever Go calls do.
 // It does not find every dead rule: it does not reason about arithmetic, and
 // the work for each rule is capped so that time stays linear.
 package deadrule
@@ -27,7 +27,7 @@ type Finding struct {
 // Find returns the dead rules of set, in order.
 func Find(set *ir.RuleSet, effects *ir.Effects) []Finding {
 	description := cond.Timeline(set, effects)
-	substrings := newSubstrings(description.Keys)
+	substrings := newSubstrings(description.Facts)
 	var earlier tree
 	var findings []Finding
 	for rule := range set.Clauses {
@@ -125,7 +125,8 @@ func places(source *diag.Source, set *ir.RuleSet) []diag.Range {
 			_, width := utf8.DecodeRuneInString(at.Text())
 			at.Start += int32(width)
 		}
-		if list[i] = at; shared {
+		list[i] = at
+		if shared {
 			list[i-1].End = at.Start
 		}
 	}

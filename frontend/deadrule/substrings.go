@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/pattern/required"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 // These cap the work for one test.
@@ -16,28 +18,28 @@ const (
 )
 
 // substrings knows that a text which contains "Chrome Mobile" contains "Chrome".
-// It holds, for each text, the keys that are true just when it contains a literal.
-type substrings map[*cond.Key]*searches
+// It holds, for each text, the facts that are true just when it contains a literal.
+type substrings map[*cond.Fact]*searches
 
 type searches struct {
-	byLiteral map[string][]*cond.Key
+	byLiteral map[string][]*cond.Fact
 	lengths   []int // of the literals, ascending
 }
 
-func newSubstrings(keys []*cond.Key) substrings {
+func newSubstrings(facts []*cond.Fact) substrings {
 	all := substrings{}
-	for _, key := range keys {
-		if !key.Equivalent || key.Needs[0].Subject.Kind != cond.Text {
+	for _, fact := range facts {
+		if !fact.Equivalent || fact.Needs[0].Subject.Kind != valueset.Text {
 			continue
 		}
-		need := key.Needs[0]
+		need := fact.Needs[0]
 		if all[need.Subject] == nil {
-			all[need.Subject] = &searches{byLiteral: map[string][]*cond.Key{}}
+			all[need.Subject] = &searches{byLiteral: map[string][]*cond.Fact{}}
 		}
 		s := all[need.Subject]
 		for _, literal := range need.AnyOf {
 			if len(s.byLiteral[literal.Text]) < maxImplied {
-				s.byLiteral[literal.Text] = append(s.byLiteral[literal.Text], key)
+				s.byLiteral[literal.Text] = append(s.byLiteral[literal.Text], fact)
 			}
 		}
 	}
@@ -53,35 +55,35 @@ func newSubstrings(keys []*cond.Key) substrings {
 
 // complete adds to box the searches that its tests imply. It returns false if box rules one of them out.
 func (all substrings) complete(box cond.Box) (cond.Box, bool) {
-	var implied []*cond.Key
+	var implied []*cond.Fact
 	for _, test := range box.Tests {
-		if s := all[test.Key]; s != nil && len(test.Set) <= maxAlternatives {
-			var prefixes []cond.Literal
+		if s := all[test.Fact]; s != nil && len(test.Set) <= maxAlternatives {
+			var prefixes []required.Literal
 			for _, span := range test.Set {
-				prefixes = append(prefixes, cond.Literal{Text: test.Key.Prefix(span)})
+				prefixes = append(prefixes, required.Literal{Text: test.Fact.Prefix(span)})
 			}
 			implied = append(implied, s.within(prefixes)...)
 		}
-		for _, need := range test.Key.Needs {
+		for _, need := range test.Fact.Needs {
 			if s := all[need.Subject]; s != nil && test.Set[0].Lo == 1 && len(need.AnyOf) <= maxAlternatives {
 				implied = append(implied, s.within(need.AnyOf)...)
 			}
 		}
 	}
-	slices.SortFunc(implied, func(a, b *cond.Key) int { return a.ID - b.ID })
+	slices.SortFunc(implied, func(a, b *cond.Fact) int { return a.ID - b.ID })
 	var more cond.Box
-	for _, key := range slices.Compact(implied) {
-		more.Tests = append(more.Tests, cond.Test{Key: key, Set: cond.Set{{Lo: 1, Hi: 1}}})
+	for _, fact := range slices.Compact(implied) {
+		more.Tests = append(more.Tests, cond.Test{Fact: fact, Set: valueset.Set{{Lo: 1, Hi: 1}}})
 	}
 	return box.Intersect(more)
 }
 
 // within returns searches that succeed in every text that contains one of the alternatives.
-func (s *searches) within(alternatives []cond.Literal) []*cond.Key {
-	if slices.ContainsFunc(alternatives, func(l cond.Literal) bool { return l.Fold }) {
+func (s *searches) within(alternatives []required.Literal) []*cond.Fact {
+	if slices.ContainsFunc(alternatives, func(l required.Literal) bool { return l.Fold }) {
 		return nil
 	}
-	var found []*cond.Key
+	var found []*cond.Fact
 	text := alternatives[0].Text
 	text = text[:min(len(text), maxTextLength)]
 	for _, length := range s.lengths {
@@ -90,8 +92,8 @@ func (s *searches) within(alternatives []cond.Literal) []*cond.Key {
 		}
 		for end := length; end <= len(text) && len(found) < maxImplied; end++ {
 			part := text[end-length : end]
-			if keys := s.byLiteral[part]; keys != nil && !slices.ContainsFunc(alternatives[1:], func(l cond.Literal) bool { return !strings.Contains(l.Text, part) }) {
-				found = append(found, keys...)
+			if facts := s.byLiteral[part]; facts != nil && !slices.ContainsFunc(alternatives[1:], func(l required.Literal) bool { return !strings.Contains(l.Text, part) }) {
+				found = append(found, facts...)
 			}
 		}
 	}

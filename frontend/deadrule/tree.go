@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 const (
@@ -25,13 +26,13 @@ type entry struct {
 
 // A tree finds an entry that covers a box without looking at most entries.
 //
-// An entry's path has a step for each of its tests, in the order of their keys. The step
+// An entry's path has a step for each of its tests, in the order of their facts. The step
 // is the least aligned block of ordinals around a span of the test. So an entry that covers
-// a box is on a path whose every step is a block around the box's first span for that key.
+// a box is on a path whose every step is a block around the box's first span for that fact.
 type tree struct {
 	entries []placed
 	split   bool // entries holds only those that have no test left
-	byKey   map[*cond.Key]*branch
+	byFact  map[*cond.Fact]*branch
 }
 
 type placed struct {
@@ -39,7 +40,7 @@ type placed struct {
 	copies int // at most how many nodes hold it
 }
 
-// A branch holds the children whose next test is on one key.
+// A branch holds the children whose next test is on one fact.
 type branch struct {
 	levels   [2]uint64 // a bit for each size of block that a child has
 	children map[block]*child
@@ -52,7 +53,7 @@ type block struct {
 }
 
 type child struct {
-	hull cond.Span // of the spans that lead here
+	hull valueset.Span // of the spans that lead here
 	tree
 }
 
@@ -60,9 +61,10 @@ func (t *tree) add(e *entry) { t.place(placed{e, 1}, 0) }
 
 func (t *tree) place(p placed, depth int) {
 	if !t.split || depth == len(p.Tests) {
-		if t.entries = append(t.entries, p); !t.split && len(t.entries) > leafSize {
+		t.entries = append(t.entries, p)
+		if !t.split && len(t.entries) > leafSize {
 			entries := t.entries
-			t.entries, t.split, t.byKey = nil, true, map[*cond.Key]*branch{}
+			t.entries, t.split, t.byFact = nil, true, map[*cond.Fact]*branch{}
 			for _, p := range entries {
 				t.place(p, depth)
 			}
@@ -70,14 +72,14 @@ func (t *tree) place(p placed, depth int) {
 		return
 	}
 	test := p.Tests[depth]
-	b := t.byKey[test.Key]
+	b := t.byFact[test.Fact]
 	if b == nil {
 		b = &branch{children: map[block]*child{}}
-		t.byKey[test.Key] = b
+		t.byFact[test.Fact] = b
 	}
 	spans := test.Set
 	if len(spans) > maxLongList || len(spans) > 1 && p.copies > 1 && p.copies*len(spans) > maxCopies {
-		spans = cond.Set{spans.Hull()}
+		spans = valueset.Set{spans.Hull()}
 	}
 	p.copies *= len(spans)
 	for _, span := range spans {
@@ -89,7 +91,7 @@ func (t *tree) place(p placed, depth int) {
 			c = &child{hull: span}
 			b.children[at] = c
 		}
-		c.hull = cond.Span{Lo: min(c.hull.Lo, span.Lo), Hi: max(c.hull.Hi, span.Hi)}
+		c.hull = valueset.Span{Lo: min(c.hull.Lo, span.Lo), Hi: max(c.hull.Hi, span.Hi)}
 		c.place(p, depth+1)
 	}
 }
@@ -121,7 +123,7 @@ func (s *search) visit(t *tree, tests []cond.Test) {
 		}
 	}
 	for i, test := range tests {
-		b := t.byKey[test.Key]
+		b := t.byFact[test.Fact]
 		if b == nil {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"go/types"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -139,7 +140,7 @@ func TestLongListsAreNotCopiedForEachRule(t *testing.T) {
 	m := harness.New(t, map[string]string{"large/large.rules": source.String() + "}\n"})
 	m.Copy("large", "testdata/large")
 	description, size := cond.Timeline(ruleSets(t, m, "large")[0], effects()), 0
-	for _, key := range description.Keys {
+	for _, key := range description.Facts {
 		size += len(key.Bounds)
 	}
 	for rule := range 2 * rules {

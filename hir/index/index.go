@@ -7,6 +7,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 // The limits and the block size of the runtime.
@@ -50,7 +51,7 @@ const (
 
 // A Key is a fact that is reduced to a class.
 type Key struct {
-	Source   *cond.Key
+	Source   *cond.Fact
 	Method   Method
 	Classes  int
 	Base     uint64
@@ -60,7 +61,7 @@ type Key struct {
 
 // A Scan is one pass over a text, or a list of tags, for the literals that rules need in it.
 type Scan struct {
-	Source    *cond.Key
+	Source    *cond.Fact
 	Literals  []string
 	First     int         // the number of Literals[0] among all literals, a multiple of 64
 	Fold      bool        // ASCII letters match in either case
@@ -79,21 +80,22 @@ type Clause struct {
 // A Test passes if the class of Keys[Key] is in Classes.
 type Test struct {
 	Key     int
-	Classes cond.Set
+	Classes valueset.Set
 }
 
 // A View is Bits bits of the class of Keys[Key], from bit Shift on. It has Rows values.
 type View struct{ Key, Shift, Bits, Rows int }
 
 // Allows returns a bit for each value that v has for some of the classes.
-func (v View) Allows(classes cond.Set) uint32 {
+func (v View) Allows(classes valueset.Set) uint32 {
 	all, width := uint32(1<<v.Rows-1), uint64(1)<<v.Bits
 	var rows uint32
 	for _, span := range classes {
 		lo, hi := span.Lo>>v.Shift, span.Hi>>v.Shift
 		run := uint64(1)<<min(hi-lo+1, width) - 1
 		run <<= lo % width
-		if rows |= uint32(run|run>>width) & all; rows == all {
+		rows |= uint32(run|run>>width) & all
+		if rows == all {
 			break
 		}
 	}

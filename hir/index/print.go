@@ -80,7 +80,7 @@ func (k *Key) method() string {
 }
 
 // Describe names a key in the words of the source.
-func Describe(key *cond.Key) string {
+func Describe(key *cond.Fact) string {
 	text := key.Expr().Base().Quote()
 	if key.Field != nil {
 		return "each " + key.Field.Name() + " of " + text

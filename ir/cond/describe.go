@@ -5,15 +5,16 @@ import (
 	"go/token"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 // A Description holds the conditions of one rule set.
 type Description struct {
-	Keys []*Key
+	Facts []*Fact
 
 	set     *ir.RuleSet
 	when    []*formula
-	then    []hazards
+	then    []risks
 	changes func(guard) bool
 }
 
@@ -23,8 +24,8 @@ type formula struct {
 	any     bool // the parts are joined by or
 	negated bool
 
-	hazards         // of a test
-	values  *values // what the test asks; nil if it is always true
+	risks           // of a test
+	values *allowed // what the test asks; nil if it is always true
 }
 
 type describer struct {
@@ -33,37 +34,37 @@ type describer struct {
 	callsGo bool // anywhere in the set
 	exposed bool // Go code may assign to a parameter or let
 
-	// epoch counts the Go calls read so far, if epochStep is 1. It is part of
+	// goCalls counts the Go calls read so far, if callStep is 1. It is part of
 	// the name of each term that a call may change.
-	epoch, epochStep int
+	goCalls, callStep int
 
 	terms map[termName]*term
-	keys  map[keyName]*Key
+	facts map[factName]*Fact
 	lets  map[*ir.Let]*letValue
-	lists map[listName]*values
-	texts []*values // those that wait for their key's bounds
+	lists map[listName]*allowed
+	texts []*allowed // those that wait for their fact's bounds
 
 	seenLists      map[*ir.ConstSet]bool
 	repeatedValues int
 }
 
-// Timeline describes set so that a key has one value throughout an evaluation:
-// a fact that is read before and after a Go call is two keys. Use it with [Description.Holds].
+// Timeline describes set so that a fact has one value throughout an evaluation:
+// a fact that is read before and after a Go call is two facts. Use it with [Description.Holds].
 func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 1) }
 
-// Snapshot describes set so that a key is a fact at whatever time it is read.
+// Snapshot describes set so that a fact is a fact at whatever time it is read.
 // Use it with [Description.Outcomes].
 func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 0) }
 
-func describe(set *ir.RuleSet, effects *ir.Effects, epochStep int) *Description {
+func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
 	d := &describer{
-		Description: &Description{set: set, when: make([]*formula, len(set.Clauses)), then: make([]hazards, len(set.Clauses))},
+		Description: &Description{set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses))},
 		effects:     effects,
-		epochStep:   epochStep,
+		callStep:    callStep,
 		terms:       map[termName]*term{},
-		keys:        map[keyName]*Key{},
+		facts:       map[factName]*Fact{},
 		lets:        map[*ir.Let]*letValue{},
-		lists:       map[listName]*values{},
+		lists:       map[listName]*allowed{},
 		seenLists:   map[*ir.ConstSet]bool{},
 	}
 	d.changes = d.changesFacts
@@ -85,25 +86,26 @@ func describe(set *ir.RuleSet, effects *ir.Effects, epochStep int) *Description 
 		}
 	}
 	d.rankTexts()
-	d.terms, d.keys, d.lists = nil, nil, nil
+	d.terms, d.facts, d.lists = nil, nil, nil
 	return d.Description
 }
 
 // countUses counts f for a rule. leads says that no test comes before it.
 func (f *formula) countUses(rule int, leads bool) {
-	use := func(k *Key) {
-		if k.lastRule != rule+1 {
-			k.lastRule = rule + 1
-			if k.Uses++; leads {
-				k.leads++
+	use := func(fact *Fact) {
+		if fact.lastRule != rule+1 {
+			fact.lastRule = rule + 1
+			fact.Uses++
+			if leads {
+				fact.leads++
 			}
 		}
 	}
 	var useAll func([]guard)
 	useAll = func(guards []guard) {
 		for _, g := range guards {
-			use(g.key)
-			useAll(g.key.suffice)
+			use(g.fact)
+			useAll(g.fact.sufficient)
 		}
 	}
 	useAll(f.guards)
@@ -112,8 +114,8 @@ func (f *formula) countUses(rule int, leads bool) {
 		leads = leads && part.parts == nil && part.values == nil
 	}
 	if f.values != nil {
-		use(f.values.key)
-		for _, need := range f.values.key.Needs {
+		use(f.values.fact)
+		for _, need := range f.values.fact.Needs {
 			use(need.Subject)
 		}
 	}
@@ -142,44 +144,45 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 	case *ir.Not:
 		return not(d.condition(e.X, in))
 	case *ir.Bind:
-		return after(e.Body, in.with(e.Var, d.operand(e.Value, in, &f.hazards)))
+		return after(e.Body, in.with(e.Var, d.operand(e.Value, in, &f.risks)))
 	case *ir.LetRef:
-		if d.timeless(e.Let) != nil {
+		if d.writtenOut(e.Let) != nil {
 			return d.condition(e.Let.Value, nil)
 		}
 	case *ir.CallRule:
-		if body, inner := d.enter(e, in, &f.hazards); body != nil {
+		if body, inner := d.enter(e, in, &f.risks); body != nil {
 			return after(body, inner)
 		}
 	case *ir.Compare:
-		x := d.operand(e.X, in, &f.hazards)
-		return d.compare(f, e, x, d.operand(e.Y, in, &f.hazards))
+		x := d.operand(e.X, in, &f.risks)
+		return d.compare(f, e, x, d.operand(e.Y, in, &f.risks))
 	case *ir.InSet:
-		x := d.operand(e.X, in, &f.hazards)
-		if f.values = d.oneOf(x, e.Set); f.values != nil {
+		x := d.operand(e.X, in, &f.risks)
+		f.values = d.oneOf(x, e.Set)
+		if f.values != nil {
 			return f
 		}
 		return d.whole(f, d.intern(e, x))
 	case *ir.InRange:
-		x, lo, hi := d.operand(e.X, in, &f.hazards), d.operand(e.Lo, in, &f.hazards), d.operand(e.Hi, in, &f.hazards)
+		x, lo, hi := d.operand(e.X, in, &f.risks), d.operand(e.Lo, in, &f.risks), d.operand(e.Hi, in, &f.risks)
 		above, below := d.against(x, token.GEQ, lo), d.against(x, token.LEQ, hi)
 		if above == nil || below == nil {
 			return d.whole(f, d.intern(e, x, lo, hi))
 		}
-		f.values = &values{key: above.key, set: above.set.Intersect(below.set)}
+		f.values = &allowed{fact: above.fact, set: above.set.Intersect(below.set)}
 		return f
 	case *ir.Builtin:
 		if e.Func == ir.FuncStartsWith {
-			x := d.operand(e.Args[0], in, &f.hazards)
-			prefix := d.operand(e.Args[1], in, &f.hazards)
+			x := d.operand(e.Args[0], in, &f.risks)
+			prefix := d.operand(e.Args[1], in, &f.risks)
 			if text, ok := prefix.text(); ok {
-				f.values = d.prefixed(d.key(x.unconverted(), Value), text)
+				f.values = d.textValues(d.fact(x.unconverted(), Value), valueset.Prefixed(text))
 				return f
 			}
 			return d.whole(f, d.intern(e, x, prefix))
 		}
 	}
-	return d.whole(f, d.operand(e, in, &f.hazards))
+	return d.whole(f, d.operand(e, in, &f.risks))
 }
 
 // whole makes f test that t, taken as a whole, is true.
@@ -189,12 +192,12 @@ func (d *describer) whole(f *formula, t *term) *formula {
 		f.negated = !constant.BoolVal(c.Value)
 		return f
 	}
-	isNew := d.keys[keyName{term: t}] == nil
-	key := d.key(t, Value)
+	isNew := d.facts[factName{term: t}] == nil
+	fact := d.fact(t, Value)
 	if isNew {
-		d.findNeeds(key)
+		d.findNeeds(fact)
 	}
-	f.values = &values{key: key, set: isTrue, rest: isFalse}
+	f.values = &allowed{fact: fact, set: valueset.True, rest: valueset.False}
 	return f
 }
 
@@ -209,7 +212,8 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	if op == token.NEQ {
 		op, f.negated = token.EQL, true
 	}
-	if f.values = d.against(x, op, y); f.values == nil {
+	f.values = d.against(x, op, y)
+	if f.values == nil {
 		f.values = d.against(y, mirrored[op], x)
 	}
 	if f.values != nil {

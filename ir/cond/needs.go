@@ -6,26 +6,28 @@ import (
 	"go/types"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern/required"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// findNeeds records the literals without which a new boolean key cannot be true.
-func (d *describer) findNeeds(key *Key) {
-	t := key.term
-	need := func(subject *Key, equivalent bool, lists ...[]Literal) {
+// findNeeds records the literals without which a new boolean fact cannot be true.
+func (d *describer) findNeeds(fact *Fact) {
+	t := fact.term
+	need := func(subject *Fact, equivalent bool, lists ...[]required.Literal) {
 		for _, anyOf := range lists {
 			if subject == nil || anyOf == nil {
 				return
 			}
-			key.Needs, key.Equivalent = append(key.Needs, Need{subject, anyOf}), equivalent
+			fact.Needs, fact.Equivalent = append(fact.Needs, Need{subject, anyOf}), equivalent
 		}
 	}
 	switch e := t.node.(type) {
 	case *ir.Matches:
-		lists, equivalent := requiredLiterals(e.Regex.Pattern)
-		need(d.key(t.operands[0].unconverted(), Value), equivalent, lists...)
+		lists, equivalent := required.Literals(e.Regex.Pattern)
+		need(d.fact(t.operands[0].unconverted(), Value), equivalent, lists...)
 	case *ir.Builtin:
 		if e.Func == ir.FuncContains || e.Func == ir.FuncEndsWith {
-			need(d.key(t.operands[0].unconverted(), Value), e.Func == ir.FuncContains, t.operands[1].literal())
+			need(d.fact(t.operands[0].unconverted(), Value), e.Func == ir.FuncContains, t.operands[1].literal())
 		}
 	case *ir.InSlice, *ir.InMap:
 		need(d.tags(t.operands[1], nil), true, t.operands[0].literal())
@@ -38,7 +40,7 @@ func (d *describer) findNeeds(key *Key) {
 			tests = last.operands
 		}
 		for _, test := range tests {
-			if tag, anyOf := test.equality(); anyOf != nil && key.Needs == nil {
+			if tag, anyOf := test.equality(); anyOf != nil && fact.Needs == nil {
 				need(d.elementTags(t.operands[0], tag), len(tests) == 1, anyOf)
 			}
 		}
@@ -51,20 +53,20 @@ func isAnd(t *term) bool {
 }
 
 // literal returns t alone in a list, if it is a constant that can be a literal.
-func (t *term) literal() []Literal {
+func (t *term) literal() []required.Literal {
 	if c, ok := t.unconverted().node.(*ir.Const); ok {
 		return asLiterals(c)
 	}
 	return nil
 }
 
-func asLiterals(constants ...*ir.Const) (literals []Literal) {
+func asLiterals(constants ...*ir.Const) (literals []required.Literal) {
 	for _, c := range constants {
 		switch kind := ir.KindOf(c.Typ); {
 		case kind.IsInteger():
-			literals = append(literals, Literal{Text: c.Value.ExactString()})
+			literals = append(literals, required.Literal{Text: c.Value.ExactString()})
 		case kind == ir.KindString && constant.StringVal(c.Value) != "":
-			literals = append(literals, Literal{Text: constant.StringVal(c.Value)})
+			literals = append(literals, required.Literal{Text: constant.StringVal(c.Value)})
 		default:
 			return nil
 		}
@@ -73,7 +75,7 @@ func asLiterals(constants ...*ir.Const) (literals []Literal) {
 }
 
 // equality returns x and the constants, if t is `x == constant` or `x in` a short list of them.
-func (t *term) equality() (x *term, anyOf []Literal) {
+func (t *term) equality() (x *term, anyOf []required.Literal) {
 	switch e := t.node.(type) {
 	case *ir.Compare:
 		if e.Op == token.EQL {
@@ -87,8 +89,8 @@ func (t *term) equality() (x *term, anyOf []Literal) {
 	return nil, nil
 }
 
-// elementTags returns the Tags key for the values that tag takes in a loop over list, or nil.
-func (d *describer) elementTags(list, tag *term) *Key {
+// elementTags returns the Tags fact for the values that tag takes in a loop over list, or nil.
+func (d *describer) elementTags(list, tag *term) *Fact {
 	field, _ := tag.node.(*ir.Field)
 	switch {
 	case ir.KindOf(list.node.Type()) != ir.KindSlice:
@@ -101,14 +103,15 @@ func (d *describer) elementTags(list, tag *term) *Key {
 	return nil
 }
 
-// tags returns the Tags key for a slice or map, or nil if it can have none.
-func (d *describer) tags(t *term, field *types.Var) *Key {
+// tags returns the Tags fact for a slice or map, or nil if it can have none.
+func (d *describer) tags(t *term, field *types.Var) *Fact {
 	var tag types.Type
 	switch container := t.node.Type().Underlying().(type) {
 	case *types.Slice:
 		tag = container.Elem()
 	case *types.Map:
-		if tag = container.Key(); ir.KindOf(tag) != ir.KindString {
+		tag = container.Key()
+		if ir.KindOf(tag) != ir.KindString {
 			return nil
 		}
 	}
@@ -118,12 +121,12 @@ func (d *describer) tags(t *term, field *types.Var) *Key {
 	if kind := ir.KindOf(tag); kind != ir.KindString && !kind.IsInteger() || !d.canSpell(t.node.Type().Underlying()) {
 		return nil
 	}
-	name := keyName{term: t, field: field}
-	if d.keys[name] == nil {
-		d.keys[name] = &Key{ID: len(d.Keys), Kind: Tags, Field: field, term: t}
-		d.Keys = append(d.Keys, d.keys[name])
+	name := factName{term: t, field: field}
+	if d.facts[name] == nil {
+		d.facts[name] = &Fact{ID: len(d.Facts), Scale: valueset.Scale{Kind: valueset.Tags}, Field: field, term: t}
+		d.Facts = append(d.Facts, d.facts[name])
 	}
-	return d.keys[name]
+	return d.facts[name]
 }
 
 // canSpell reports whether t is a simple type that the generated code is sure to be able to name.

@@ -8,18 +8,18 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A guard is a boolean key and the value that it must have for an evaluation to
+// A guard is a boolean fact and the value that it must have for an evaluation to
 // pass unnoticed: the pointer is not nil, the let is already computed.
 type guard struct {
-	key  *Key
+	fact *Fact
 	want bool
 	// reached says that the guard holds after any evaluation that does not fail.
 	// That is not so for a let that only one branch reads.
 	reached bool
 }
 
-// hazards are the ways in which evaluating something can be noticed.
-type hazards struct {
+// risks are the ways in which evaluating something can be noticed.
+type risks struct {
 	guards  []guard
 	callsGo bool // whatever the guards say
 	// detached says that some guards are those of an argument. A term has the argument only
@@ -30,7 +30,7 @@ type hazards struct {
 // maxGuards bounds the work for one operand. One with more is treated like a Go call.
 const maxGuards = 64
 
-func (h *hazards) add(other hazards) {
+func (h *risks) add(other risks) {
 	h.callsGo, h.detached = h.callsGo || other.callsGo, h.detached || other.detached
 	if len(h.guards) == 0 {
 		h.guards = other.guards
@@ -41,7 +41,7 @@ func (h *hazards) add(other hazards) {
 	}
 }
 
-func (h *hazards) require(g guard) {
+func (h *risks) require(g guard) {
 	switch {
 	case slices.Contains(h.guards, g):
 	case len(h.guards) == maxGuards:
@@ -68,7 +68,7 @@ func (s *scope) with(v *ir.Var, value *term) *scope {
 }
 
 // operand returns the term for e, and adds to h what evaluating it risks.
-func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
+func (d *describer) operand(e ir.Expr, in *scope, h *risks) *term {
 	switch e := e.(type) {
 	case *ir.Ref:
 		for s := in; s != nil; s = s.outer {
@@ -115,8 +115,8 @@ func (d *describer) operand(e ir.Expr, in *scope, h *hazards) *term {
 }
 
 // argument is operand for a value that is given a name.
-func (d *describer) argument(e ir.Expr, in *scope, h *hazards) *term {
-	var own hazards
+func (d *describer) argument(e ir.Expr, in *scope, h *risks) *term {
+	var own risks
 	t := d.operand(e, in, &own)
 	own.detached = len(own.guards) > 0
 	h.add(own)
@@ -129,33 +129,33 @@ func dividesSafely(e *ir.Arith, divisor *term) bool {
 	return ok && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem) && ir.KindOf(e.Typ) != ir.KindFloat && constant.Sign(c.Value) > 0
 }
 
-func (d *describer) goCall(h *hazards) {
+func (d *describer) goCall(h *risks) {
 	h.callsGo = true
-	d.epoch += d.epochStep
+	d.goCalls += d.callStep
 }
 
 // guardOf returns the guard under which t's own operator does not fail. Where a
-// rule could write that test itself, it has the key that the rule's test would have.
+// rule could write that test itself, it has the fact that the rule's test would have.
 func (d *describer) guardOf(t *term) guard {
 	test := func(text string) ir.Node { return ir.Node{Pos: t.node.Base().Pos, Text: text, Typ: ir.Bool} }
 	switch e := t.node.(type) {
 	case *ir.NonNil:
 		isNil := &ir.IsNil{Node: test(e.Text + " == nil"), X: e.X}
-		return guard{d.key(d.intern(isNil, t.operands[0]), Value), false, true}
+		return guard{d.fact(d.intern(isNil, t.operands[0]), Value), false, true}
 	case *ir.Lookup:
 		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map}
-		return guard{d.key(d.intern(inMap, t.operands[1], t.operands[0]), Value), true, true}
+		return guard{d.fact(d.intern(inMap, t.operands[1], t.operands[0]), Value), true, true}
 	}
-	key := d.key(t, Succeeds)
-	if x := withSmallConstant(t); x != nil && key.suffice == nil {
+	fact := d.fact(t, Succeeds)
+	if x := withSmallConstant(t); x != nil && fact.sufficient == nil {
 		// Rules that scale one fact by different constants share this test.
 		end := func(n int64) *ir.Const {
 			return &ir.Const{Node: ir.Node{Typ: ir.Int64}, Value: constant.MakeInt64(n)}
 		}
 		moderate := &ir.InRange{Node: test(x.node.Base().Text + " is moderate"), X: x.node, Lo: end(-1 << moderateBits), Hi: end(1 << moderateBits)}
-		key.suffice = []guard{{key: d.key(d.intern(moderate, x, d.intern(moderate.Lo), d.intern(moderate.Hi)), Value), want: true}}
+		fact.sufficient = []guard{{fact: d.fact(d.intern(moderate, x, d.intern(moderate.Lo), d.intern(moderate.Hi)), Value), want: true}}
 	}
-	return guard{key, true, true}
+	return guard{fact, true, true}
 }
 
 // The sum, difference and product of a moderate integer and a small one fit in an int64.
@@ -177,14 +177,15 @@ func withSmallConstant(t *term) *term {
 
 // branching describes a node that may skip some operands. Their guards need not
 // hold, so one guard on the whole takes their place.
-func (d *describer) branching(e ir.Expr, in *scope, h *hazards) *term {
+func (d *describer) branching(e ir.Expr, in *scope, h *risks) *term {
 	fold, _ := e.(*ir.Fold)
 	_, mayStop := e.(*ir.Coalesce) // even in its first operand
-	var inner hazards
+	var inner risks
 	var operands []*term
 	certain := 0 // how many of the guards are those of an operand that is never skipped
 	ir.Children(e, func(child *ir.Expr) {
-		if operands = append(operands, d.operand(*child, in, &inner)); len(operands) == 1 && !mayStop {
+		operands = append(operands, d.operand(*child, in, &inner))
+		if len(operands) == 1 && !mayStop {
 			certain = len(inner.guards)
 		}
 		if fold != nil && child == &fold.Over {
@@ -195,37 +196,39 @@ func (d *describer) branching(e ir.Expr, in *scope, h *hazards) *term {
 	})
 	t := d.intern(e, operands...)
 	t.costly = t.costly || fold != nil && in.loops > 1
-	h.add(hazards{callsGo: inner.callsGo, detached: inner.detached})
+	h.add(risks{callsGo: inner.callsGo, detached: inner.detached})
 
-	var suffice, implies []guard
+	var sufficient, implies []guard
 	for i, g := range inner.guards {
-		if g.key.Role != Computed && g.reached && i < certain {
+		if g.fact.Role != Computed && g.reached && i < certain {
 			implies = append(implies, g)
 		}
-		if g.reached = false; g.key.Role == Computed {
+		g.reached = false
+		if g.fact.Role == Computed {
 			h.require(g)
 		} else {
-			suffice = append(suffice, g)
+			sufficient = append(sufficient, g)
 		}
 	}
-	if suffice == nil && !ir.CanFail(e) {
+	if sufficient == nil && !ir.CanFail(e) {
 		return t
 	}
 	whole := t
 	if inner.detached {
 		whole = &term{node: e, costly: true, mutable: true}
 	}
-	key := d.key(whole, Succeeds)
-	if key.implies = implies; !ir.CanFail(e) {
-		key.suffice = suffice
+	fact := d.fact(whole, Succeeds)
+	fact.implies = implies
+	if !ir.CanFail(e) {
+		fact.sufficient = sufficient
 	}
-	h.require(guard{key, true, true})
+	h.require(guard{fact, true, true})
 	return t
 }
 
 // enter returns the body of a called rule and the scope to read it in, if it can be
-// written out. It then adds the hazards of the arguments to h.
-func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *scope) {
+// written out. It then adds the risks of the arguments to h.
+func (d *describer) enter(call *ir.CallRule, in *scope, h *risks) (ir.Expr, *scope) {
 	rule, ok := call.Callee.(*ir.Rule)
 	if !ok || !types.Identical(rule.Body.Type(), call.Typ) {
 		return nil, nil
@@ -248,20 +251,20 @@ func (d *describer) enter(call *ir.CallRule, in *scope, h *hazards) (ir.Expr, *s
 // A letValue is what a let's expression is and risks.
 type letValue struct {
 	term *term
-	hazards
+	risks
 }
 
-// timeless returns the description of a small let whose value does not depend on
+// writtenOut returns the description of a small let whose value does not depend on
 // when it is computed, and otherwise nil.
-func (d *describer) timeless(let *ir.Let) *letValue {
+func (d *describer) writtenOut(let *ir.Let) *letValue {
 	value, ok := d.lets[let]
 	if ok {
 		return value
 	}
 	if s := d.effects.OfLet(let); !s.CallsGo && s.Size <= maxWrittenOut {
 		value = new(letValue)
-		value.term = d.operand(let.Value, nil, &value.hazards)
-		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.key.term.mutable })) {
+		value.term = d.operand(let.Value, nil, &value.risks)
+		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.fact.term.mutable })) {
 			value = nil
 		}
 	}
@@ -269,27 +272,27 @@ func (d *describer) timeless(let *ir.Let) *letValue {
 	return value
 }
 
-func (d *describer) let(ref *ir.LetRef, h *hazards) *term {
-	if value := d.timeless(ref.Let); value != nil && !value.term.costly && !value.term.loops {
-		h.add(value.hazards)
+func (d *describer) let(ref *ir.LetRef, h *risks) *term {
+	if value := d.writtenOut(ref.Let); value != nil && !value.term.costly && !value.term.loops {
+		h.add(value.risks)
 		return value.term
 	}
 	if d.effects.OfLet(ref.Let).CallsGo {
-		d.epoch += d.epochStep
+		d.goCalls += d.callStep
 	}
 	t := d.intern(ref)
-	isNew := d.keys[keyName{term: t, role: Computed}] == nil
-	key := d.key(t, Computed)
-	if isNew && d.epochStep == 0 { // only outcomes need this
-		var own hazards
+	isNew := d.facts[factName{term: t, role: Computed}] == nil
+	fact := d.fact(t, Computed)
+	if isNew && d.callStep == 0 { // only outcomes need this
+		var own risks
 		d.operand(ref.Let.Value, nil, &own)
-		key.implies = slices.DeleteFunc(slices.Clone(own.guards), func(g guard) bool { return !g.reached || d.callsGo && g.key.term.mutable })
+		fact.implies = slices.DeleteFunc(slices.Clone(own.guards), func(g guard) bool { return !g.reached || d.callsGo && g.fact.term.mutable })
 	}
-	h.require(guard{key, true, true})
+	h.require(guard{fact, true, true})
 	return t
 }
 
 // changesFacts reports whether breaking g may call Go.
 func (d *describer) changesFacts(g guard) bool {
-	return g.key.Role == Computed && d.effects.OfLet(g.key.term.node.(*ir.LetRef).Let).CallsGo
+	return g.fact.Role == Computed && d.effects.OfLet(g.fact.term.node.(*ir.LetRef).Let).CallsGo
 }

@@ -4,25 +4,26 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// An Outcome says what trying a rule does, by the keys as they are when its turn
-// comes. For facts in none of its boxes the rule does nothing that can be noticed.
-// Boxes may be wrong about facts for which an earlier rule ends the evaluation.
+// An Outcome says what trying a rule does, by the facts as they are when its turn
+// comes. For inputs in none of its boxes the rule does nothing that can be noticed.
+// Boxes may be wrong about inputs for which an earlier rule ends the evaluation.
 type Outcome struct {
-	// Holds covers the facts for which the condition is true. It is true for all
-	// facts that are in a box that is not loose and are not in Acts.
+	// Holds covers the inputs for which the condition is true. It is true for all
+	// inputs that are in a box that is not loose and are not in Effects.
 	Holds []Box
-	// Acts covers the facts for which the condition fails, calls Go or computes a
+	// Effects covers the inputs for which the condition fails, calls Go or computes a
 	// let that has to be computed in its turn.
-	Acts []Box
-	// Changes says that keys may have other values after the rule was tried.
+	Effects []Box
+	// Changes says that facts may have other values after the rule was tried.
 	Changes bool
 }
 
 // Outcomes describes each rule, with only the tests that usable accepts.
-func (d *Description) Outcomes(usable func(*Key, Set) bool) []Outcome {
-	w := walker{Description: d, usable: usable, lasting: map[*Key]Set{}, fleeting: map[*Key]Set{}}
+func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) []Outcome {
+	w := walker{Description: d, usable: usable, lasting: map[*Fact]valueset.Set{}, fleeting: map[*Fact]valueset.Set{}}
 	outcomes := make([]Outcome, len(d.when))
 	for i := range outcomes {
 		outcomes[i] = w.rule(i)
@@ -35,60 +36,61 @@ func (d *Description) Outcomes(usable func(*Key, Set) bool) []Outcome {
 // out for nil, and why a ladder of thresholds becomes bands that do not overlap.
 type walker struct {
 	*Description
-	usable            view
-	lasting, fleeting map[*Key]Set // what is known of keys; a Go call voids the second
+	usable            usableTests
+	lasting, fleeting map[*Fact]valueset.Set // what is known of facts; a Go call voids the second
 
 	// Of the current rule:
-	acts     []Box
+	effects  []Box
 	passed   []guard // hold once it has been tried
 	callsGo  bool
 	computes bool
 }
 
-// maxKnownSpans keeps what is known of a key quick to update.
+// maxKnownSpans keeps what is known of a fact quick to update.
 const maxKnownSpans = 8
 
-func (w *walker) store(key *Key) map[*Key]Set {
-	if key.term.mutable && key.Role != Computed {
+func (w *walker) store(fact *Fact) map[*Fact]valueset.Set {
+	if fact.term.mutable && fact.Role != Computed {
 		return w.fleeting
 	}
 	return w.lasting
 }
 
-func (w *walker) known(key *Key) Set {
-	if set, ok := w.store(key)[key]; ok {
+func (w *walker) known(fact *Fact) valueset.Set {
+	if set, ok := w.store(fact)[fact]; ok {
 		return set
 	}
-	return key.Domain
+	return fact.Domain
 }
 
-func (w *walker) learn(key *Key, set Set) {
-	if set = w.known(key).Intersect(set); len(set) <= maxKnownSpans {
-		w.store(key)[key] = set
+func (w *walker) learn(fact *Fact, set valueset.Set) {
+	set = w.known(fact).Intersect(set)
+	if len(set) <= maxKnownSpans {
+		w.store(fact)[fact] = set
 	}
 }
 
-func (g guard) sets() (kept, broken Set) {
+func (g guard) sets() (kept, broken valueset.Set) {
 	if g.want {
-		return isTrue, isFalse
+		return valueset.True, valueset.False
 	}
-	return isFalse, isTrue
+	return valueset.False, valueset.True
 }
 
 func (w *walker) isKept(g guard) bool {
 	kept, _ := g.sets()
-	return kept.Covers(w.known(g.key)) || slices.Contains(w.passed, guard{g.key, g.want, true}) ||
-		g.key.suffice != nil && !slices.ContainsFunc(g.key.suffice, func(part guard) bool { return !w.isKept(part) })
+	return kept.Covers(w.known(g.fact)) || slices.Contains(w.passed, guard{g.fact, g.want, true}) ||
+		g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) })
 }
 
 func (w *walker) rule(i int) Outcome {
 	f := w.when[i]
-	w.acts, w.passed, w.callsGo, w.computes = nil, w.passed[:0], false, false
+	w.effects, w.passed, w.callsGo, w.computes = nil, w.passed[:0], false, false
 	w.visit(f, []Box{{}}, true)
-	if len(w.acts) > maxBoxes {
-		w.acts = []Box{cover(w.acts)}
+	if len(w.effects) > maxBoxes {
+		w.effects = []Box{cover(w.effects)}
 	}
-	outcome := Outcome{Holds: w.narrow(f.where(true, w.usable)), Acts: w.narrow(w.acts)}
+	outcome := Outcome{Holds: w.narrow(f.where(true, w.usable)), Effects: w.narrow(w.effects)}
 
 	w.callsGo = w.callsGo || w.then[i].callsGo
 	for _, g := range w.then[i].guards {
@@ -96,35 +98,35 @@ func (w *walker) rule(i int) Outcome {
 	}
 	for _, g := range w.passed {
 		kept, _ := g.sets()
-		w.learn(g.key, kept)
+		w.learn(g.fact, kept)
 	}
-	if key := f.onlyKey(); key != nil && w.set.Mode == ir.ModeFirst && !w.callsGo {
+	if fact := f.onlyFact(); fact != nil && w.set.Mode == ir.ModeFirst && !w.callsGo {
 		if boxes := f.where(false, w.usable); len(boxes) == 1 {
-			w.learn(key, boxes[0].Set(key))
+			w.learn(fact, boxes[0].Set(fact))
 		}
 	}
 	if w.callsGo && len(w.fleeting) > 0 {
-		w.fleeting = map[*Key]Set{}
+		w.fleeting = map[*Fact]valueset.Set{}
 	}
 	outcome.Changes = w.callsGo || w.computes
 	return outcome
 }
 
-// onlyKey returns the key that every test of f is on, if there is one.
-func (f *formula) onlyKey() *Key {
+// onlyFact returns the fact that every test of f is on, if there is one.
+func (f *formula) onlyFact() *Fact {
 	if f.parts == nil {
 		if f.values == nil {
 			return nil
 		}
-		return f.values.key
+		return f.values.fact
 	}
-	key := f.parts[0].onlyKey()
+	fact := f.parts[0].onlyFact()
 	for _, part := range f.parts[1:] {
-		if key == nil || part.onlyKey() != key {
+		if fact == nil || part.onlyFact() != fact {
 			return nil
 		}
 	}
-	return key
+	return fact
 }
 
 // isQuiet reports whether evaluating f cannot be noticed.
@@ -134,7 +136,7 @@ func (w *walker) isQuiet(f *formula) bool {
 		!slices.ContainsFunc(f.parts, func(part *formula) bool { return !w.isQuiet(part) })
 }
 
-// visit adds to w.acts the facts for which evaluating f can be noticed. reach covers
+// visit adds to w.effects the inputs for which evaluating f can be noticed. reach covers
 // those for which f is evaluated at all; always says that it is for all.
 func (w *walker) visit(f *formula, reach []Box, always bool) {
 	if f.parts == nil {
@@ -163,25 +165,25 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 		if w.isKept(g) {
 			continue
 		}
-		w.computes = w.computes || g.key.Role == Computed
+		w.computes = w.computes || g.fact.Role == Computed
 		w.callsGo = w.callsGo || w.changes(g)
 		unforeseen = unforeseen || !w.foresee(g, reach)
 		if always && g.reached {
-			w.passed = append(append(w.passed, g), g.key.implies...)
+			w.passed = append(append(w.passed, g), g.fact.implies...)
 		}
 	}
 	if unforeseen {
-		w.acts = append(w.acts, reach...)
+		w.effects = append(w.effects, reach...)
 	}
 }
 
-// foresee adds to w.acts the facts within reach that may break g, if the keys can tell them.
+// foresee adds to w.effects the inputs within reach that may break g, if the facts can tell them.
 func (w *walker) foresee(g guard, reach []Box) bool {
-	if _, broken := g.sets(); w.usable(g.key, broken) {
-		w.acts = append(w.acts, intersect(reach, single(g.key, broken))...)
+	if _, broken := g.sets(); w.usable(g.fact, broken) {
+		w.effects = append(w.effects, intersect(reach, single(g.fact, broken))...)
 		return true
 	}
-	return g.key.suffice != nil && !slices.ContainsFunc(g.key.suffice, func(part guard) bool { return !w.isKept(part) && !w.foresee(part, reach) })
+	return g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) && !w.foresee(part, reach) })
 }
 
 // narrow drops the boxes and tests that what is known settles.
@@ -191,14 +193,14 @@ next:
 	for _, box := range boxes {
 		tests := make([]Test, 0, len(box.Tests))
 		for _, test := range box.Tests {
-			if known, ok := w.store(test.Key)[test.Key]; ok && !known.Covers(test.Set) {
+			if known, ok := w.store(test.Fact)[test.Fact]; ok && !known.Covers(test.Set) {
 				if set := test.Set.Intersect(known); len(set) == 0 {
 					continue next
 				} else if len(set) <= len(test.Set) && len(set) <= maxKnownSpans {
 					test.Set = set
 				}
 			}
-			if !test.Set.Covers(w.known(test.Key)) {
+			if !test.Set.Covers(w.known(test.Fact)) {
 				tests = append(tests, test)
 			}
 		}

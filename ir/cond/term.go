@@ -18,7 +18,7 @@ type term struct {
 	node     ir.Expr // gives the operator and type; its own operands do not count
 	operands []*term
 	size     int
-	costly   bool // see [Key.Cheap]
+	costly   bool // see [Fact.CanReadEarly]
 	mutable  bool // a Go call may change its value
 	loops    bool // it goes through a list
 
@@ -32,7 +32,7 @@ type termName struct {
 	operator   reflect.Type
 	detail     detail
 	x, y, rest *term
-	epoch      int
+	goCalls    int
 }
 
 // A detail is what tells apart nodes of one type that have the same operands.
@@ -124,7 +124,7 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		t.loops = true
 		t.costly = slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
 	case *ir.Lookup:
-		t.costly = !ir.IsScalar(e.Key.Type()) // Go panics on a key that cannot be hashed
+		t.costly = !ir.IsScalar(e.Key.Type()) // Go panics on a map key that cannot be hashed
 	case *ir.InMap:
 		t.costly = !ir.IsScalar(e.Key.Type())
 	}
@@ -141,7 +141,7 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	}
 	name := d.nameOf(reflect.TypeOf(node), detail, operands)
 	if t.mutable {
-		name.epoch = d.epoch
+		name.goCalls = d.goCalls
 	}
 	if known := d.terms[name]; known != nil && comparable {
 		return known

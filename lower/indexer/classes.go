@@ -7,79 +7,56 @@ import (
 
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
-
-// A setName identifies a set, so that a long list which many rules share is handled once.
-type setName struct {
-	first *cond.Span
-	spans int
-}
-
-func nameOf(set cond.Set) setName { return setName{&set[0], len(set)} }
-
-// longSet is the number of spans from which a set is looked for among those already seen.
-const longSet = 8
 
 // A classifier turns the sets of one key from ordinals into classes.
 type classifier struct {
 	number  int
-	sets    []cond.Set
-	long    map[setName]cond.Set
-	convert func(cond.Set) cond.Set
+	sets    []valueset.Set
+	convert func(valueset.Set) valueset.Set
 }
 
 // classify chooses the classes of each key that a box tests, and gives the clauses their tests.
 func (p *planner) classify() {
-	classifiers := map[*cond.Key]*classifier{}
+	classifiers := map[*cond.Fact]*classifier{}
 	each := func(visit func(clause int, test cond.Test)) {
 		for i, box := range p.boxes {
 			for _, test := range box.Tests {
-				if !p.isScanned(test.Key, test.Set[0].Lo) {
+				if !p.isScanned(test.Fact, test.Set[0].Lo) {
 					visit(i, test)
 				}
 			}
 		}
 	}
 	each(func(_ int, test cond.Test) {
-		c := classifiers[test.Key]
+		c := classifiers[test.Fact]
 		if c == nil {
-			c = &classifier{long: map[setName]cond.Set{}}
-			classifiers[test.Key] = c
-		}
-		if len(test.Set) >= longSet {
-			if _, seen := c.long[nameOf(test.Set)]; seen {
-				return
-			}
-			c.long[nameOf(test.Set)] = nil
+			c = new(classifier)
+			classifiers[test.Fact] = c
 		}
 		c.sets = append(c.sets, test.Set)
 	})
-	for _, source := range slices.SortedFunc(maps.Keys(classifiers), func(a, b *cond.Key) int { return a.ID - b.ID }) {
+	for _, source := range slices.SortedFunc(maps.Keys(classifiers), func(a, b *cond.Fact) int { return a.ID - b.ID }) {
 		c, key := classifiers[source], &index.Key{Source: source}
 		c.number, c.convert = len(p.Keys), chooseClasses(key, c.sets)
 		p.Keys = append(p.Keys, key)
 	}
 	each(func(clause int, test cond.Test) {
-		c := classifiers[test.Key]
-		classes := c.long[nameOf(test.Set)]
-		if classes == nil {
-			if classes = c.convert(test.Set); len(test.Set) >= longSet {
-				c.long[nameOf(test.Set)] = classes
-			}
-		}
-		p.Clauses[clause].Tests = append(p.Clauses[clause].Tests, index.Test{Key: c.number, Classes: classes})
+		c := classifiers[test.Fact]
+		p.Clauses[clause].Tests = append(p.Clauses[clause].Tests, index.Test{Key: c.number, Classes: c.convert(test.Set)})
 	})
 }
 
 // chooseClasses sets the method of key so that it tells the sets apart, and
 // returns the function that gives the classes of one.
-func chooseClasses(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
+func chooseClasses(key *index.Key, sets []valueset.Set) func(valueset.Set) valueset.Set {
 	source := key.Source
-	if source.Kind == cond.Bool {
+	if source.Kind == valueset.Bool {
 		key.Method, key.Classes = index.Flag, 2
-		return func(set cond.Set) cond.Set { return set }
+		return func(set valueset.Set) valueset.Set { return set }
 	}
-	if source.Kind == cond.Text {
+	if source.Kind == valueset.Text {
 		if convert := chooseWords(key, sets); convert != nil {
 			return convert
 		}
@@ -103,7 +80,7 @@ func chooseClasses(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
 	key.Classes = len(bounds) + 1
 	first, last := bounds[0], bounds[len(bounds)-1]
 	switch {
-	case source.Kind == cond.Text:
+	case source.Kind == valueset.Text:
 		key.Method = index.Bounds
 		for _, ordinal := range bounds {
 			key.Strings = append(key.Strings, source.Bounds[ordinal-1])
@@ -118,9 +95,9 @@ func chooseClasses(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
 }
 
 // chooseWords returns nil unless each set is some strings, or all but some.
-func chooseWords(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
+func chooseWords(key *index.Key, sets []valueset.Set) func(valueset.Set) valueset.Set {
 	source := key.Source
-	isWords := func(set cond.Set) bool {
+	isWords := func(set valueset.Set) bool {
 		for _, span := range set {
 			for ordinal := span.Lo; ordinal <= span.Hi; ordinal++ {
 				if _, ok := source.Word(ordinal); !ok {
@@ -133,7 +110,8 @@ func chooseWords(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
 	var words []uint64
 	for _, set := range sets {
 		if !isWords(set) {
-			if set = source.Domain.Minus(set); !isWords(set) {
+			set = source.Domain.Minus(set)
+			if !isWords(set) {
 				return nil
 			}
 		}
@@ -152,11 +130,11 @@ func chooseWords(key *index.Key, sets []cond.Set) func(cond.Set) cond.Set {
 		key.Strings = append(key.Strings, word)
 	}
 	convert := mapSpans(func(ordinal uint64) uint64 { return rank(ordinal, words) })
-	return func(set cond.Set) cond.Set {
+	return func(set valueset.Set) valueset.Set {
 		if isWords(set) {
 			return convert(set)
 		}
-		return cond.Set{{Hi: uint64(len(words))}}.Minus(convert(source.Domain.Minus(set)))
+		return valueset.Set{{Hi: uint64(len(words))}}.Minus(convert(source.Domain.Minus(set)))
 	}
 }
 
@@ -165,12 +143,12 @@ func rank(ordinal uint64, bounds []uint64) uint64 {
 }
 
 // mapSpans lifts a function that keeps order from ordinals to sets.
-func mapSpans(class func(uint64) uint64) func(cond.Set) cond.Set {
-	return func(set cond.Set) cond.Set {
-		spans := make([]cond.Span, len(set))
+func mapSpans(class func(uint64) uint64) func(valueset.Set) valueset.Set {
+	return func(set valueset.Set) valueset.Set {
+		spans := make([]valueset.Span, len(set))
 		for i, span := range set {
-			spans[i] = cond.Span{Lo: class(span.Lo), Hi: class(span.Hi)}
+			spans[i] = valueset.Span{Lo: class(span.Lo), Hi: class(span.Hi)}
 		}
-		return cond.NewSet(spans)
+		return valueset.New(spans)
 	}
 }

@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/index"
@@ -49,25 +50,18 @@ func (p *planner) file() {
 
 // choices lists the ways to file each clause, best first, and puts its tests in that order too.
 func (p *planner) choices() [][]choice {
-	type usage struct {
-		clauses int
-		share   int64
-	}
-	long := map[setName]usage{}
 	shareOf := func(test index.Test) int64 {
-		if u, ok := long[nameOf(test.Classes)]; ok {
-			return u.share
-		}
 		var classes int64
 		for _, span := range test.Classes {
 			classes += int64(span.Hi-span.Lo) + 1
 		}
 		return classes * always / int64(p.Keys[test.Key].Classes)
 	}
+	uses := map[string]int{} // of each long list
 	for _, clause := range p.Clauses {
 		for _, test := range clause.Tests {
-			if name := nameOf(test.Classes); len(test.Classes) >= 2*longSet {
-				long[name] = usage{long[name].clauses + 1, shareOf(test)}
+			if len(test.Classes) >= longSet {
+				uses[listName(test)]++
 			}
 		}
 	}
@@ -83,7 +77,7 @@ func (p *planner) choices() [][]choice {
 		for _, test := range clause.Tests {
 			// Filing many rules under each value of a list that they share would
 			// make the tables grow faster than the source.
-			if long[nameOf(test.Classes)].clauses <= minUses {
+			if len(test.Classes) < longSet || uses[listName(test)] <= minUses {
 				list = append(list, choice{test.Key, shareOf(test)})
 			}
 		}
@@ -91,6 +85,18 @@ func (p *planner) choices() [][]choice {
 		choices[i] = list
 	}
 	return choices
+}
+
+// longSet is the number of spans from which a set counts as a long list.
+const longSet = 16
+
+// listName is the same for equal tests.
+func listName(test index.Test) string {
+	name := binary.AppendUvarint(nil, uint64(test.Key))
+	for _, span := range test.Classes {
+		name = binary.AppendUvarint(binary.AppendUvarint(name, span.Lo), span.Hi)
+	}
+	return string(name)
 }
 
 func bestTwo(choices []choice, isPivot []bool) (best, second choice) {

@@ -8,6 +8,7 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 // The names under which the choices of this package are switched off.
@@ -37,11 +38,11 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 		return nil, "there are too few for an index to pay"
 	}
 	description := cond.Snapshot(set, effects)
-	p := planner{scanned: map[*cond.Key]bool{}, classed: map[*cond.Key]bool{}}
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}}
 	if !off[LiteralScan] {
-		p.chooseScans(description.Keys)
+		p.chooseScans(description.Facts)
 	}
-	p.chooseKeys(description.Keys)
+	p.chooseKeys(description.Facts)
 	outcomes := description.Outcomes(p.usable)
 
 	skipped, tried := p.weigh(outcomes)
@@ -54,9 +55,9 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 
 	p.Rules = make([]index.Rule, len(outcomes))
 	for i, outcome := range outcomes {
-		p.Rules[i] = index.Rule{Decided: len(outcome.Acts) == 0 && !namesGroups(set.Clauses[i].When), Changes: outcome.Changes}
-		boxes := append(outcome.Acts, outcome.Holds...)
-		if slices.ContainsFunc(outcome.Acts, isEverything) {
+		p.Rules[i] = index.Rule{Decided: len(outcome.Effects) == 0 && !namesGroups(set.Clauses[i].When), Changes: outcome.Changes}
+		boxes := append(outcome.Effects, outcome.Holds...)
+		if slices.ContainsFunc(outcome.Effects, isEverything) {
 			boxes = []cond.Box{{}}
 		}
 		for _, box := range boxes {
@@ -75,8 +76,8 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 
 type planner struct {
 	index.Index
-	scanned, classed map[*cond.Key]bool // the keys that may be used
-	boxes            []cond.Box         // one for each clause
+	scanned, classed map[*cond.Fact]bool // the keys that may be used
+	boxes            []cond.Box          // one for each clause
 }
 
 func isEverything(box cond.Box) bool { return len(box.Tests) == 0 }
@@ -92,52 +93,52 @@ func namesGroups(when ir.Expr) (found bool) {
 	return found
 }
 
-func (p *planner) chooseScans(keys []*cond.Key) {
+func (p *planner) chooseScans(keys []*cond.Fact) {
 	searches := make([]int, len(keys))
 	for _, key := range keys {
 		if len(key.Needs) > 0 {
 			searches[key.Needs[0].Subject.ID] += key.Uses
 		}
 	}
-	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Key) bool { return searches[k.ID] < minSearches || !k.Cheap() })
-	slices.SortStableFunc(subjects, func(a, b *cond.Key) int { return searches[b.ID] - searches[a.ID] })
+	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return searches[k.ID] < minSearches || !k.CanReadEarly() })
+	slices.SortStableFunc(subjects, func(a, b *cond.Fact) int { return searches[b.ID] - searches[a.ID] })
 	for _, subject := range subjects[:min(len(subjects), maxScans)] {
 		p.scanned[subject] = true
 	}
 }
 
-func (p *planner) chooseKeys(keys []*cond.Key) {
-	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Key) bool { return k.Uses < minUses || !k.Cheap() || k.Kind == cond.Tags })
+func (p *planner) chooseKeys(keys []*cond.Fact) {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return k.Uses < minUses || !k.CanReadEarly() || k.Kind == valueset.Tags })
 	// A search that a scan stands in for needs a class only where a rule wants it to fail.
-	worth := func(k *cond.Key) int {
+	worth := func(k *cond.Fact) int {
 		if p.isScanned(k, k.Domain[0].Hi) {
 			return 0
 		}
 		return k.Uses
 	}
-	slices.SortStableFunc(keys, func(a, b *cond.Key) int { return worth(b) - worth(a) })
+	slices.SortStableFunc(keys, func(a, b *cond.Fact) int { return worth(b) - worth(a) })
 	for _, key := range keys[:min(len(keys), index.MaxKeys)] {
 		p.classed[key] = true
 	}
 }
 
 // isScanned reports whether literals stand in for the test that key is at least an ordinal.
-func (p *planner) isScanned(key *cond.Key, least uint64) bool {
+func (p *planner) isScanned(key *cond.Fact, least uint64) bool {
 	return least == 1 && len(key.Needs) > 0 && p.scanned[key.Needs[0].Subject]
 }
 
-func (p *planner) usable(key *cond.Key, set cond.Set) bool {
+func (p *planner) usable(key *cond.Fact, set valueset.Set) bool {
 	return p.classed[key] || p.isScanned(key, set[0].Lo)
 }
 
 // weigh estimates the work that an index can skip, in plain rules, and counts the rules that it cannot.
 func (p *planner) weigh(outcomes []cond.Outcome) (skipped, tried int) {
 	searches := func(box cond.Box) bool {
-		return slices.ContainsFunc(box.Tests, func(t cond.Test) bool { return p.isScanned(t.Key, t.Set[0].Lo) })
+		return slices.ContainsFunc(box.Tests, func(t cond.Test) bool { return p.isScanned(t.Fact, t.Set[0].Lo) })
 	}
 	for _, outcome := range outcomes {
 		switch {
-		case slices.ContainsFunc(outcome.Holds, isEverything) || slices.ContainsFunc(outcome.Acts, isEverything):
+		case slices.ContainsFunc(outcome.Holds, isEverything) || slices.ContainsFunc(outcome.Effects, isEverything):
 			tried++
 		case slices.ContainsFunc(outcome.Holds, searches):
 			skipped += searchCost

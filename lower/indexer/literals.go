@@ -7,33 +7,35 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/pattern/required"
+	"github.com/rulegen/rulegen/ir/valueset"
 	"github.com/rulegen/rulegen/lower/aho"
 )
 
 // numberLiterals makes a scan for each text that a box needs literals of, and gives the clauses their needs.
 func (p *planner) numberLiterals() {
-	var searches []*cond.Key
-	needs := map[*cond.Key][][]uint32{}
-	scans := map[*cond.Key]*index.Scan{}
+	var searches []*cond.Fact
+	needs := map[*cond.Fact][][]uint32{}
+	scans := map[*cond.Fact]*index.Scan{}
 	for _, box := range p.boxes {
 		for _, test := range box.Tests {
-			if _, seen := needs[test.Key]; seen || !p.isScanned(test.Key, test.Set[0].Lo) {
+			if _, seen := needs[test.Fact]; seen || !p.isScanned(test.Fact, test.Set[0].Lo) {
 				continue
 			}
-			needs[test.Key], searches = nil, append(searches, test.Key)
-			for _, need := range test.Key.Needs {
+			needs[test.Fact], searches = nil, append(searches, test.Fact)
+			for _, need := range test.Fact.Needs {
 				if scans[need.Subject] == nil {
 					scans[need.Subject] = &index.Scan{Source: need.Subject}
 					p.Scans = append(p.Scans, scans[need.Subject])
 				}
-				if slices.ContainsFunc(need.AnyOf, func(l cond.Literal) bool { return l.Fold }) {
+				if slices.ContainsFunc(need.AnyOf, func(l required.Literal) bool { return l.Fold }) {
 					scans[need.Subject].Fold = true
 				}
 			}
 		}
 	}
 
-	inexact := map[*cond.Key]bool{}
+	inexact := map[*cond.Fact]bool{}
 	first := 0
 	for _, scan := range p.Scans {
 		scan.First = first
@@ -48,7 +50,7 @@ func (p *planner) numberLiterals() {
 				for _, literal := range need.AnyOf {
 					text := literal.Text
 					if scan.Fold {
-						text = cond.LowerASCII(text)
+						text = required.LowerASCII(text)
 						inexact[search] = inexact[search] || strings.ContainsFunc(text, func(c rune) bool { return 'a' <= c && c <= 'z' })
 					}
 					if _, ok := numbers[text]; !ok {
@@ -61,7 +63,7 @@ func (p *planner) numberLiterals() {
 				needs[search] = append(needs[search], slices.Compact(list))
 			}
 		}
-		if scan.Source.Kind == cond.Text {
+		if scan.Source.Kind == valueset.Text {
 			scan.Automaton = aho.Build(match.WordSet, scan.Literals, aho.Options{FoldASCII: scan.Fold})
 		}
 		first += (len(scan.Literals) + 63) &^ 63
@@ -70,9 +72,9 @@ func (p *planner) numberLiterals() {
 	for i, box := range p.boxes {
 		clause := &p.Clauses[i]
 		for _, test := range box.Tests {
-			if p.isScanned(test.Key, test.Set[0].Lo) {
-				clause.Needs = append(clause.Needs, needs[test.Key]...)
-				if inexact[test.Key] {
+			if p.isScanned(test.Fact, test.Set[0].Lo) {
+				clause.Needs = append(clause.Needs, needs[test.Fact]...)
+				if inexact[test.Fact] {
 					p.Rules[clause.Rule].Decided = false
 				}
 			}

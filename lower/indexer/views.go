@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/index"
-	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
 )
 
 const (
@@ -20,7 +20,7 @@ func (p *planner) chooseViews() {
 	if len(p.Groups) == 0 {
 		return
 	}
-	sets := make([][]cond.Set, len(p.Keys))
+	sets := make([][]valueset.Set, len(p.Keys))
 	grouped := 0
 	for _, clause := range p.Clauses {
 		if !clause.Waits {
@@ -37,7 +37,8 @@ func (p *planner) chooseViews() {
 			var view index.View
 			// A row costs as much for the clauses that do not test its key.
 			const leastShare = 256
-			if view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key]); gain[key] > max(always, int64(grouped)*always/leastShare) {
+			view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key])
+			if gain[key] > max(always, int64(grouped)*always/leastShare) {
 				p.Views = append(p.Views, view)
 			}
 		}
@@ -59,7 +60,7 @@ func (p *planner) chooseViews() {
 // bestView returns the view of a key that is expected to rule out the most of sets, and
 // how many. Low bits suit single values and high bits wide ranges. Low bits win a near
 // tie, as they also tell apart the neighbouring classes that share a cell.
-func bestView(key, classes, width int, sets []cond.Set) (best index.View, most int64) {
+func bestView(key, classes, width int, sets []valueset.Set) (best index.View, most int64) {
 	for shift := 0; shift <= max(0, bits.Len(uint(classes-1))-width); shift++ {
 		view := index.View{Key: key, Shift: shift, Bits: width, Rows: min(1<<width, (classes-1)>>shift+1)}
 		var refused int64

@@ -55,7 +55,7 @@ func Call(at ir.Node, path, name string, args ...ir.Expr) *ir.Call {
 	result := types.NewTuple(types.NewParam(0, nil, "", at.Typ))
 	signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), result, false)
 	pkg := types.NewPackage(path, path[strings.LastIndex(path, "/")+1:])
-	function := &ir.Global{Node: ir.Node{at.Pos, name, signature}, Object: types.NewFunc(0, pkg, name, signature)}
+	function := &ir.Global{Node: ir.Node{Pos: at.Pos, Text: name, Typ: signature}, Object: types.NewFunc(0, pkg, name, signature)}
 	return &ir.Call{Node: at, Func: function, Args: args}
 }
 
@@ -81,7 +81,7 @@ func Value(in *types.Package, value ir.Expr, path, name string, args ...ir.Expr)
 
 // Text returns a string constant that was not written, such as an argument of a [Call].
 func Text(pos ir.Pos, text string) *ir.Const {
-	return &ir.Const{Node: ir.Node{pos, strconv.Quote(text), ir.String}, Value: constant.MakeString(text)}
+	return &ir.Const{Node: ir.Node{Pos: pos, Text: strconv.Quote(text), Typ: ir.String}, Value: constant.MakeString(text)}
 }
 
 // NamedConstants returns the Go constants of the named types that roots hold, as far as code in

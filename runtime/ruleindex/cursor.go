@@ -56,7 +56,8 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	for i := range streams {
 		c.settle(&streams[i])
 	}
-	if c.taken = 0; len(x.Waiting) > 0 {
+	c.taken = 0
+	if len(x.Waiting) > 0 {
 		c.wake(marks)
 	}
 }

@@ -1,4 +1,5 @@
-package cond
+// Package required finds literals without which a pattern cannot match.
+package required
 
 import (
 	"cmp"
@@ -15,9 +16,15 @@ const (
 	maxRounds     = 4  // of a loop, spelled out
 )
 
-// requiredLiterals returns lists of literals such that a text in which p matches
+// A Literal is a string that is not empty.
+type Literal struct {
+	Text string
+	Fold bool // Text is in lower case, and its ASCII letters may occur in either case
+}
+
+// Literals returns lists of literals such that a text in which p matches
 // contains one of each list. If equivalent, there is one list and that is enough.
-func requiredLiterals(p *pattern.Pattern) (lists [][]Literal, equivalent bool) {
+func Literals(p *pattern.Pattern) (lists [][]Literal, equivalent bool) {
 	s := spell(p.Root)
 	lists = s.best()
 	asserts := p.Root.Any(func(n *pattern.Node) bool { return n.Op == pattern.Assert })
@@ -156,7 +163,8 @@ func anyOf(branches []spelling) spelling {
 			required = append(required, Literal{})
 		}
 	}
-	if s.starts = distinct(s.starts); !s.whole {
+	s.starts = distinct(s.starts)
+	if !s.whole {
 		s.inner = [][]Literal{distinct(required)}
 	}
 	return s

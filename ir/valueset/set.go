@@ -1,4 +1,6 @@
-package cond
+// Package valueset holds sets of the values of a type. A [Scale] numbers the values in order, by
+// ordinals, so that every comparison with constants is a [Set] of those.
+package valueset
 
 import (
 	"cmp"
@@ -10,18 +12,19 @@ import (
 // A Span is the ordinals from Lo to Hi, both included.
 type Span struct{ Lo, Hi uint64 }
 
-// A Set is ascending spans that neither overlap nor touch. Sets are shared and
+// A Set is ascending spans that nEither overlap nor touch. Sets are shared and
 // never changed.
 type Set []Span
 
+// The sets of a bool.
 var (
-	isFalse = Set{{0, 0}}
-	isTrue  = Set{{1, 1}}
-	either  = Set{{0, 1}}
+	False  = Set{{0, 0}}
+	True   = Set{{1, 1}}
+	Either = Set{{0, 1}}
 )
 
-// NewSet returns the union of spans, which it reorders and reuses.
-func NewSet(spans []Span) Set {
+// New returns the union of spans, which it reorders and reuses.
+func New(spans []Span) Set {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Lo, b.Lo) })
 	set := spans[:0]
 	for _, s := range spans {
@@ -42,18 +45,17 @@ func (s Set) from(ordinal uint64) Set {
 	return s[sort.Search(len(s), func(i int) bool { return s[i].Hi >= ordinal }):]
 }
 
-func (s Set) same(t Set) bool { return len(s) == len(t) && (len(s) == 0 || &s[0] == &t[0]) }
-
 // Covers reports whether all of t is in s.
 func (s Set) Covers(t Set) bool {
-	if s.same(t) {
+	if slices.Equal(s, t) {
 		return true
 	}
 	if len(s) == 1 && len(t) > 0 {
 		return s[0].Lo <= t[0].Lo && t[len(t)-1].Hi <= s[0].Hi
 	}
 	for _, span := range t {
-		if s = s.from(span.Lo); len(s) == 0 || s[0].Lo > span.Lo || s[0].Hi < span.Hi {
+		s = s.from(span.Lo)
+		if len(s) == 0 || s[0].Lo > span.Lo || s[0].Hi < span.Hi {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package cond
+package required
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ func literalsOf(t *testing.T, source string) ([][]Literal, bool) {
 	if err != nil {
 		t.Fatalf("%s: %v", source, err)
 	}
-	return requiredLiterals(p)
+	return Literals(p)
 }
 
 func TestRequiredLiterals(t *testing.T) {
