@@ -21,8 +21,11 @@ func (e *emitter) typeNames(list []types.Type) []jen.Code {
 }
 
 func (e *emitter) typeName(t types.Type) *jen.Statement {
-	if t == ir.Fraction {
+	switch t {
+	case ir.Fraction:
 		return e.RuntimeSub("exact", "Fraction")
+	case ir.Real:
+		return e.RuntimeSub("exact", "Real")
 	}
 	switch t := t.(type) {
 	case *hir.Name:

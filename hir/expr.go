@@ -154,6 +154,9 @@ type Exact struct {
 	Bits int // with ExactInt: the argument lies in [-2^Bits, 2^Bits)
 }
 
+// ExactPackage is the path of the runtime's arithmetic on fractions and floats.
+const ExactPackage = Runtime + "/exact"
+
 // ExactOp is the name of a function or method of the runtime's package exact.
 type ExactOp string
 

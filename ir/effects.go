@@ -49,7 +49,7 @@ func (c *Convert) Narrows() bool {
 		toBits, _ := Bits(c.Typ)
 		return toBits < fromBits
 	}
-	return to == KindFloat && from == KindFraction
+	return to == KindFloat && (from == KindFraction || from == KindReal)
 }
 
 // MaxCounted is where [Effect.Size] stops counting.

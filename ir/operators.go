@@ -6,12 +6,13 @@ import "go/token"
 //
 //	integer or duration → integer or duration   fails with "256 does not fit in uint8" unless [Fits]
 //	integer → Fraction                          exact
+//	Fraction or float → Real                    exact, or a float that does not stand for a short decimal
 //	integer → float                             the nearest value
-//	Fraction → float, float64 → float32         the nearest value; overflow if X is finite and that is not
+//	Fraction or Real → float, float64 → float32 the nearest value; overflow if X is finite and that is not
 //	anything else                               Go's conversion, which cannot fail: float32 → float64,
 //	                                            named types, []byte → string, a value → an interface
 //
-// A duration counts nanoseconds. Fractions and floats become integers only through a [Builtin].
+// A duration counts nanoseconds. Other numbers become integers only through a [Builtin].
 type Convert struct {
 	Node
 	X Expr
@@ -27,8 +28,8 @@ const (
 	Add ArithOp = iota
 	Sub
 	Mul
-	Quo // `/`, on Fraction and float64
-	Pow // on float64, as math.Pow
+	Quo // `/`, on Fraction and Real
+	Pow // on Real: exact for a whole Y, and otherwise as math.Pow
 	Div // this and the rest are on int64; Div and Rem truncate as Go does
 	Rem
 	BitAnd
@@ -38,7 +39,7 @@ const (
 	Shr // rounds down, as Go does
 )
 
-// Arith is arithmetic on X and Y, which both have type Typ: int64, Fraction or float64.
+// Arith is arithmetic on X and Y, which both have type Typ: int64, Fraction or Real.
 // Durations take part as int64. It fails with
 //
 //   - "division by zero" if Y is zero in Quo, Div or Rem;
@@ -51,7 +52,7 @@ type Arith struct {
 	X, Y Expr
 }
 
-// Neg is -X, in int64, Fraction, float32 or float64. The least int64 fails with "overflow".
+// Neg is -X, in int64, Fraction, Real, float32 or float64. The least int64 fails with "overflow".
 type Neg struct {
 	Node
 	X Expr
@@ -98,7 +99,7 @@ type Not struct {
 // Compare compares X and Y by Op: token.EQL, NEQ, LSS, LEQ, GTR or GEQ.
 //
 // Most often they have one type, which may be named: a bool, string, integer, float or
-// duration, compared as in Go; Fraction; or time.Time, compared as instants. A constant is
+// duration, compared as in Go; Fraction; Real; or time.Time, compared as instants. A constant is
 // given the other side's type if it fits, so `o.Age > 17` has no [Convert]. Otherwise they
 // are two different types among int64, uint64 and float64, in either order, compared by
 // mathematical value. NaN differs from everything and is neither less nor greater.
@@ -168,27 +169,27 @@ const (
 	FuncUpper                  // (string) string, as strings.ToUpper
 	FuncTrim                   // (string) string, as strings.TrimSpace
 
-	// FuncAbs keeps its type: int64, Fraction, float32 or float64. The least int64 fails with "overflow".
+	// FuncAbs keeps its type: int64, Fraction, Real, float32 or float64. The least int64 fails with "overflow".
 	FuncAbs
 
-	// FuncMin and FuncMax take two or more values of type Typ: Fraction or time.Time, of which
+	// FuncMin and FuncMax take two or more values of type Typ: Fraction, Real or time.Time, of which
 	// the first wins a tie, or a type that Go's min and max take, with their results.
 	FuncMin
 	FuncMax
 
-	// The roundings take a Fraction or float64 to an int64. They fail with "overflow" if it
+	// The roundings take a Fraction or Real to an int64. They fail with "overflow" if it
 	// does not fit, and with "not a number" on NaN.
 	FuncRound // half away from zero
 	FuncFloor
 	FuncCeil
-	FuncTrunc // towards zero
+	FuncTrunc // of a Fraction, towards zero
 
 	// The parsers take a string, and fail, quoting it, unless all of it has the form given.
 	FuncParseInt   // int64: an optional sign and decimal digits
 	FuncParseFloat // float64: finite, in decimal, with an optional exponent; no hex, `_`, Inf or NaN
 	FuncParseTime  // time.Time: RFC 3339
 
-	// FuncFormat gives the string for a bool, int64, uint64, float32, float64, Fraction,
+	// FuncFormat gives the string for a bool, int64, uint64, float32, float64, Fraction, Real,
 	// time.Duration (its String) or time.Time (RFC3339Nano). A float has the fewest digits that
 	// identify it, and no exponent. A Fraction has all its digits if they end, and otherwise
 	// those of the nearest float64.

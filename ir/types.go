@@ -15,9 +15,13 @@ var (
 	Uint64  = types.Typ[types.Uint64]
 	Float64 = types.Typ[types.Float64]
 
-	// Fraction is an exact rational number of any size. It belongs to no Go package and is
+	// Fraction is an exact rational number, up to [MaxFractionBits]. It belongs to no Go package and is
 	// never the type of a parameter, result or field.
 	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "fraction", nil), types.NewStruct(nil, nil), nil)
+
+	// Real is a number computed from floats, and like Fraction no type of Go's. It is an exact
+	// fraction while they all stand for short decimals, and otherwise a float64, which may be NaN.
+	Real types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "real", nil), types.NewStruct(nil, nil), nil)
 )
 
 // Kind is what the rules language makes of a Go type. A named type has the kind of its
@@ -33,6 +37,7 @@ const (
 	KindUnsigned
 	KindFraction
 	KindFloat
+	KindReal
 	KindDuration
 	KindTime
 	KindPointer
@@ -47,8 +52,11 @@ const (
 // IsInteger reports whether k is a signed or unsigned integer. A duration is not one.
 func (k Kind) IsInteger() bool { return k == KindSigned || k == KindUnsigned }
 
-// IsNumber reports whether k is an integer, a fraction or a float.
-func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindFraction || k == KindFloat }
+// IsNumber reports whether k is an integer, a fraction, a float or computed from one.
+func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindFraction || k.IsFloating() }
+
+// IsFloating reports whether k is a float or a [Real], which the language does not tell apart.
+func (k Kind) IsFloating() bool { return k == KindFloat || k == KindReal }
 
 // KindOf classifies t, which may be nil.
 func KindOf(t types.Type) Kind {
@@ -57,6 +65,8 @@ func KindOf(t types.Type) Kind {
 		return KindOther
 	case Fraction:
 		return KindFraction
+	case Real:
+		return KindReal
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		if name := named.Obj(); name.Pkg() != nil && name.Pkg().Path() == "time" {

@@ -19,7 +19,6 @@ var standard = map[ir.Func]*hir.Name{
 	ir.FuncChars:      {Path: "unicode/utf8", Name: "RuneCountInString"},
 }
 
-// roundings are named alike in the packages exact and math.
 var roundings = map[ir.Func]hir.ExactOp{
 	ir.FuncRound: hir.ExactRound, ir.FuncFloor: hir.ExactFloor, ir.FuncCeil: hir.ExactCeil, ir.FuncTrunc: hir.ExactTrunc,
 }
@@ -43,10 +42,7 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 		if operand == ir.Fraction {
 			return f.checked(e, "rounded", exact(roundings[e.Func], x))
 		}
-		x = f.repeatable(x, e.Args[0])
-		rounded, failed := f.defineOK("rounded", e.Typ, support("WholeFloat", hir.CallTo("math", string(roundings[e.Func]), x)))
-		f.require(e, failed, support("BadFloat", x))
-		return rounded
+		return f.parsed(e, "rounded", method(operand, roundings[e.Func], x))
 	case ir.FuncParseInt, ir.FuncParseFloat, ir.FuncParseTime:
 		return f.parsed(e, "parsed", support(parsers[e.Func], x))
 	case ir.FuncFormat:
@@ -57,8 +53,8 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 
 func (f *function) abs(e *ir.Builtin, x hir.Expr) hir.Expr {
 	switch ir.KindOf(e.Typ) {
-	case ir.KindFraction:
-		return exact(hir.ExactAbs, x)
+	case ir.KindFraction, ir.KindReal:
+		return method(e.Typ, hir.ExactAbs, x)
 	case ir.KindFloat:
 		return converted(hir.CallTo("math", "Abs", converted(x, e.Typ, ir.Float64)), ir.Float64, e.Typ)
 	}
@@ -74,8 +70,8 @@ func extreme(least bool, t types.Type, values []hir.Expr) hir.Expr {
 	result := values[0]
 	for _, value := range values[1:] {
 		switch ir.KindOf(t) {
-		case ir.KindFraction:
-			result = exact(fractions, result, value)
+		case ir.KindFraction, ir.KindReal:
+			result = method(t, fractions, result, value)
 		case ir.KindTime:
 			result = support(times, result, value)
 		default:

@@ -23,6 +23,9 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	case kind == ir.KindFraction:
 		sign := f.define("sign", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
 		return hir.Op(sign, e.Op, hir.Int(0))
+	case kind == ir.KindReal:
+		sign := f.define("sign", ir.Float64, method(ir.Real, hir.ExactCompare, f.values(e.X, e.Y)...))
+		return hir.Op(sign, e.Op, hir.Int(0))
 	case kind != ir.KindOf(e.Y.Type()):
 		return f.compareMixed(e)
 	}

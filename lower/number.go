@@ -12,6 +12,8 @@ import (
 
 func (f *function) constant(e *ir.Const) hir.Expr {
 	switch {
+	case e.Typ == ir.Real:
+		return hir.CallMethod(f.constant(&ir.Const{Node: ir.Node{Typ: ir.Fraction}, Value: e.Value}), "Real")
 	case e.Typ == ir.Fraction:
 		value := e.Rat()
 		if value.Num().IsInt64() && value.Denom().IsInt64() {
@@ -95,6 +97,14 @@ func resultWidth(e *ir.Arith) int {
 
 func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: op, Args: args} }
 
+// method calls a method of the first of args, which has the type t: Fraction or Real.
+func method(t types.Type, op hir.ExactOp, args ...hir.Expr) hir.Expr {
+	if t == ir.Fraction {
+		return exact(op, args...)
+	}
+	return hir.CallMethod(args[0], string(op), args[1:]...)
+}
+
 // converted gives x, of type from, as type to.
 func converted(x hir.Expr, from, to types.Type) hir.Expr {
 	if types.Identical(from, to) {
@@ -118,12 +128,20 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 			x = converted(f.repeatable(x, operand), operand.Type(), ir.Int64)
 		}
 		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(operand)}
-	case from == ir.KindFraction:
+	case to == ir.KindReal && from == ir.KindFraction:
+		return hir.CallMethod(x, "Real")
+	case to == ir.KindReal:
+		name, float := "Float", operand.Type().Underlying()
+		if float != ir.Float64 {
+			name = "Float32"
+		}
+		return hir.CallTo(hir.ExactPackage, name, converted(x, operand.Type(), float))
+	case from == ir.KindFraction || from == ir.KindReal:
 		op, float := hir.ExactFloat64, ir.Float64
 		if size, _ := ir.Bits(e.Typ); size == 32 {
 			op, float = hir.ExactFloat32, types.Typ[types.Float32]
 		}
-		nearest, failed := f.defineOK("nearest", float, exact(op, x))
+		nearest, failed := f.defineOK("nearest", float, method(operand.Type(), op, x))
 		f.require(e, failed, supportName("ErrOverflow"))
 		return converted(nearest, float, e.Typ)
 	}
@@ -154,7 +172,7 @@ func alwaysFits(e ir.Expr, t types.Type) bool {
 // operator describes an ir.ArithOp.
 type operator struct {
 	token   token.Token // in Go
-	checked string      // the runtime's function on int64; on float64 it ends in "Float"
+	checked string      // the runtime's function on int64
 	exact   hir.ExactOp
 	result  string // a name for the result
 }
@@ -164,6 +182,7 @@ var operators = map[ir.ArithOp]operator{
 	ir.Sub:    {token.SUB, "Sub", hir.ExactSub, "difference"},
 	ir.Mul:    {token.MUL, "Mul", hir.ExactMul, "product"},
 	ir.Quo:    {token.QUO, "Div", hir.ExactDiv, "quotient"},
+	ir.Pow:    {exact: "Pow", result: "power"},
 	ir.Div:    {token: token.QUO, checked: "Div", result: "quotient"},
 	ir.Shl:    {token: token.SHL, checked: "ShiftLeft", result: "shifted"},
 	ir.Rem:    {token: token.REM},
@@ -176,12 +195,11 @@ var operators = map[ir.ArithOp]operator{
 func (f *function) arith(e *ir.Arith) hir.Expr {
 	operands := f.values(e.X, e.Y)
 	x, y, op := operands[0], operands[1], operators[e.Op]
-	switch e.Op {
-	case ir.Pow:
-		return f.parsed(e, "power", support("Pow", x, y))
-	case ir.Quo, ir.Div, ir.Rem:
+	switch {
+	case e.Typ == ir.Real: // its methods do the checking
+	case e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem:
 		y = f.divisor(e, y)
-	case ir.Shl, ir.Shr:
+	case e.Op == ir.Shl || e.Op == ir.Shr:
 		y = f.shiftCount(e, y)
 	}
 	if divisor, ok := hir.IntValue(y); ir.KindOf(e.Typ) == ir.KindSigned &&
@@ -202,9 +220,9 @@ func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(c
 	switch ir.KindOf(t) {
 	case ir.KindFraction:
 		return exact(op.exact, x, y)
-	case ir.KindFloat:
-		result, failed := f.defineOK(op.result, t, support(op.checked+"Float", x, y))
-		f.guard(failed, wrap(support("BadFloat", result)))
+	case ir.KindReal:
+		result := &hir.Var{Name: op.result, Type: t}
+		f.fallible(method(t, op.exact, x, y), wrap, result)
 		return result
 	}
 	result, failed := f.defineOK(op.result, t, support(op.checked, x, y))
@@ -257,8 +275,8 @@ func (f *function) parsed(e ir.Expr, name string, call hir.Expr) hir.Expr {
 func (f *function) negate(e *ir.Neg) hir.Expr {
 	x := f.value(e.X)
 	switch {
-	case e.Typ == ir.Fraction:
-		return exact(hir.ExactNeg, x)
+	case e.Typ == ir.Fraction || e.Typ == ir.Real:
+		return method(e.Typ, hir.ExactNeg, x)
 	case ir.KindOf(e.Typ) == ir.KindFloat || width(e.X) < fullWidth:
 		return &hir.Unary{Op: token.SUB, X: f.variable(x, e.X)}
 	}

@@ -127,8 +127,8 @@ var foldedOperators = map[ir.ArithOp]token.Token{
 	ir.Rem: token.REM, ir.BitAnd: token.AND, ir.BitOr: token.OR, ir.BitXor: token.XOR,
 }
 
-// maxFoldedBits keeps fractions far below the size at which go/constant starts to round.
-const maxFoldedBits = 512
+// maxFoldedBits keeps a result below the size at which the runtime rounds it.
+const maxFoldedBits = ir.MaxFractionBits/2 - 1
 
 func foldArith(e *ir.Arith) ir.Expr {
 	op, foldable := foldedOperators[e.Op]
@@ -139,7 +139,7 @@ func foldArith(e *ir.Arith) ir.Expr {
 	}
 	short := func(c *ir.Const) bool { r := c.Rat(); return r.Num().BitLen()+r.Denom().BitLen() <= maxFoldedBits }
 	switch {
-	case !foldable || ir.KindOf(e.Typ) == ir.KindFloat:
+	case !foldable || e.Typ == ir.Real:
 		return e
 	case is(y, 0) && (e.Op == ir.Add || e.Op == ir.Sub), is(y, 1) && (e.Op == ir.Mul || e.Op == ir.Quo || e.Op == ir.Div):
 		return e.X

@@ -45,6 +45,7 @@ var RulePasses = []Pass{
 	{Name: "fold-constants", IR: foldConstants},
 
 	{Name: "drop-repeated-checks", HIR: eachFunc(dropRepeatedChecks)},
+	{Name: "estimate-floats", HIR: eachFunc(estimateFloats)},
 	{Name: "join-conditions", HIR: eachFunc(joinConditions)},
 	{Name: "fractions-as-integers", HIR: eachFunc(fractionsAsIntegers)},
 	{Name: "constant-sets", HIR: constantSets},

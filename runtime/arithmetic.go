@@ -55,42 +55,6 @@ func Fit[To, From Integer](value From) (To, bool) {
 	return converted, From(converted) == value && (converted < 0) == (value < 0)
 }
 
-// sound reports whether the result of an operation on a and b is finite, or only passes on a NaN.
-func sound(result, a, b float64) bool { return result*0 == 0 || a != a || b != b }
-
-// AddFloat returns a + b.
-func AddFloat(a, b float64) (float64, bool) { return a + b, sound(a+b, a, b) }
-
-// SubFloat returns a - b.
-func SubFloat(a, b float64) (float64, bool) { return a - b, sound(a-b, a, b) }
-
-// MulFloat returns a * b.
-func MulFloat(a, b float64) (float64, bool) {
-	product := float64(a * b) // the conversion forbids fusing with a later addition, which only some CPUs do
-	return product, sound(product, a, b)
-}
-
-// DivFloat returns a / b. b must not be 0.
-func DivFloat(a, b float64) (float64, bool) {
-	quotient := float64(a / b)
-	return quotient, sound(quotient, a, b)
-}
-
-// Pow returns base to the power of exponent, or the cause for which there is no such float.
-func Pow(base, exponent float64) (float64, error) {
-	power := math.Pow(base, exponent)
-	switch {
-	case sound(power, base, exponent):
-		return power, nil
-	case base == 0:
-		return 0, ErrDivisionByZero
-	}
-	return 0, BadFloat(power)
-}
-
-// WholeFloat converts a float that has no fractional part.
-func WholeFloat(x float64) (int64, bool) { return int64(x), x >= -1<<63 && x < 1<<63 }
-
 // NarrowFloat rounds x to a float32. It fails where that makes a finite number infinite.
 func NarrowFloat(x float64) (float32, bool) {
 	// Halfway between the largest float32 and the next power of two, where rounding goes up.

@@ -106,31 +106,10 @@ func TestComparisonIsByMathematicalValue(t *testing.T) {
 	}
 }
 
-func TestFloatsNeverBecomeInfinite(t *testing.T) {
-	ok := func(_ float64, ok bool) bool { return ok }
-	const huge = math.MaxFloat64
-	if ok(AddFloat(huge, huge)) || ok(SubFloat(-huge, huge)) || ok(MulFloat(huge, -2)) || ok(DivFloat(huge, 0.5)) {
-		t.Error("an overflow passed")
-	}
-	if !ok(AddFloat(huge, 1)) || !ok(MulFloat(math.NaN(), 2)) {
-		t.Error("a finite or NaN result failed")
-	}
+func TestNarrowedFloatsNeverBecomeInfinite(t *testing.T) {
 	for x, want := range map[float64]bool{math.MaxFloat32: true, math.MaxFloat32 * (1 + 1e-9): true, 1e39: false, -1e39: false} {
 		if _, got := NarrowFloat(x); got != want {
 			t.Errorf("NarrowFloat(%g) reports %v", x, got)
-		}
-	}
-	for x, want := range map[float64]bool{-1 << 63: true, 1 << 63: false, math.NaN(): false} {
-		if _, got := WholeFloat(x); got != want {
-			t.Errorf("WholeFloat(%g) reports %v", x, got)
-		}
-	}
-	for _, c := range []struct {
-		base, exponent float64
-		want           error
-	}{{2, 10, nil}, {0, -1, ErrDivisionByZero}, {10, 400, ErrOverflow}, {-8, 0.5, ErrNotANumber}, {math.NaN(), 2, nil}} {
-		if _, err := Pow(c.base, c.exponent); err != c.want {
-			t.Errorf("Pow(%g, %g) fails with %v, want %v", c.base, c.exponent, err, c.want)
 		}
 	}
 }

@@ -81,14 +81,9 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	t := workingType(x, y)
 	switch {
 	case op == ir.Pow:
-		t = ir.Float64
+		t = ir.Real
 	case op == ir.Quo && t == ir.Int64:
 		t = ir.Fraction
-	}
-	if t == ir.Float64 {
-		if x, y = c.to(x, t), c.to(y, t); !x.ok() || !y.ok() {
-			return invalid
-		}
 	}
 	switch {
 	case (op == ir.Quo || op == ir.Div || op == ir.Rem) && y.isZero():
@@ -97,6 +92,8 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	case (op == ir.Shl || op == ir.Shr) && y.constant() != nil && constant.Sign(y.constant()) < 0:
 		c.errorf(y.at, "negative shift").Hintf("shift the other way")
 		return invalid
+	case x.constant() != nil && y.constant() != nil && t == ir.Real:
+		return c.foldReal(at, op, x, y)
 	case x.constant() != nil && y.constant() != nil:
 		return c.foldArith(at, op, t, x.rat(), y.rat())
 	}

@@ -125,7 +125,8 @@ func (c *checker) round(at diag.Range, f ir.Func, x operand) operand {
 	case x.kind().IsInteger():
 		return x
 	case x.constant() != nil:
-		return c.integer(at, foldRounding(f, x.rat()))
+		decimal, _ := x.Expr.(*ir.Const).Paper()
+		return c.integer(at, foldRounding(f, decimal))
 	}
 	return c.builtinCall(at, ir.Int64, f, c.to(x, workingType(x)))
 }
@@ -183,7 +184,7 @@ func (c *checker) toText(call invocation, x operand) operand {
 		x = c.to(x, widest(x.Type()))
 	case kind == ir.KindBool || kind == ir.KindFloat:
 		x = c.to(x, x.Type().Underlying())
-	case kind != ir.KindFraction && !isTemporal(kind):
+	case !kind.IsNumber() && !isTemporal(kind):
 		c.wrongKind(x, "string", "a number, a time, a duration, or true or false")
 		return invalid
 	}

@@ -172,7 +172,7 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 		switch kind := side.kind(); {
 		case kind == ir.KindBool && !isEquality(op):
 			c.errorf(side.at, "%s is true or false, which is neither less nor greater than anything", side)
-		case isScalar(kind) || kind == ir.KindFraction || kind == ir.KindTime:
+		case isScalar(kind) || kind.IsNumber() || kind == ir.KindTime:
 			continue
 		case kind == ir.KindStruct || record:
 			c.errorf(at, "%s is %s, which cannot be compared as a whole", side, c.describe(side)).
@@ -242,6 +242,11 @@ func foldComparison(op token.Token, x, y operand) (result, known bool) {
 	if a == nil || b == nil {
 		return false, false
 	}
+	if x.kind() == ir.KindFloat && y.kind() == ir.KindFloat {
+		p, _ := x.Expr.(*ir.Const).Paper()
+		q, _ := y.Expr.(*ir.Const).Paper()
+		a, b = constant.Make(p), constant.Make(q)
+	}
 	if rounded := represent(b, x.Type()); x.kind() == ir.KindFloat && y.kind() != ir.KindFloat && rounded != nil {
 		b = rounded
 	}
@@ -274,16 +279,14 @@ func (c *checker) align(x, y operand) (operand, operand) {
 	switch a, b := x.kind(), y.kind(); {
 	case types.Identical(x.Type(), y.Type()) && y.constant() == nil, a == ir.KindTime:
 		return x, y
-	case types.Identical(x.Type().Underlying(), y.Type().Underlying()):
+	case a == b && types.Identical(x.Type().Underlying(), y.Type().Underlying()):
 		return both(x.Type().Underlying())
 	case a == ir.KindUnsigned && b == ir.KindUnsigned:
 		return both(ir.Uint64)
-	case a == ir.KindFraction && b == ir.KindFloat:
-		return both(y.Type())
-	case a == ir.KindFloat && b == ir.KindFraction && y.constant() == nil:
-		return both(x.Type())
-	case a == ir.KindFloat || b == ir.KindFloat:
+	case a == ir.KindFloat && b.IsInteger() || a.IsInteger() && b == ir.KindFloat:
 		return c.besideFloat(x), c.besideFloat(y)
+	case a.IsFloating() || b.IsFloating():
+		return both(ir.Real)
 	case a == ir.KindFraction || b == ir.KindFraction:
 		return both(ir.Fraction)
 	}
@@ -304,6 +307,9 @@ func (c *checker) besideFloat(x operand) operand {
 		if _, most := ir.Bits(x.Type()); most > 32 {
 			return c.to(x, widest(x.Type()))
 		}
+	}
+	if x.kind() == ir.KindFloat && x.constant() == nil && !types.Identical(x.Type(), ir.Float64) {
+		return value(x.at, &ir.Convert{Node: c.node(x.at, ir.Float64), X: x.Expr}) // so it stays one machine comparison
 	}
 	return c.to(x, ir.Float64)
 }

@@ -30,7 +30,7 @@ func (c *checker) stringConstant(at diag.Range, s string) operand {
 	return c.constant(at, ir.String, constant.MakeString(s))
 }
 
-// number makes the constant r of type int64, Fraction or float64.
+// number makes the constant r of type int64, Fraction, Real or float64.
 func (c *checker) number(at diag.Range, t types.Type, r *big.Rat) operand {
 	if r.Num().BitLen() > maxConstantBits || r.Denom().BitLen() > maxConstantBits {
 		c.errorf(at, "overflow: this number needs over %d binary digits", maxConstantBits)
@@ -162,8 +162,14 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 		return invalid
 	}
 	old := x.Expr.(*ir.Const)
-	v := represent(old.Value, t)
-	if v == nil {
+	v := old.Value
+	if x.kind() == ir.KindFloat && !types.Identical(old.Typ.Underlying(), t.Underlying()) {
+		decimal, exact := old.Paper()
+		if v = constant.Make(decimal); !exact && t == ir.Real {
+			return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.to(x, ir.Float64).Expr})
+		}
+	}
+	if v = represent(v, t); v == nil {
 		c.doesNotFit(x, t)
 		return invalid
 	}
@@ -179,7 +185,7 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 	if object := old.Object; object != nil {
 		basic, _ := object.Type().(*types.Basic)
 		untyped := basic != nil && basic.Info()&types.IsUntyped != 0
-		if types.Identical(object.Type(), t) || untyped && kind != ir.KindFloat && kind != ir.KindFraction {
+		if types.Identical(object.Type(), t) || untyped && !kind.IsFloating() && kind != ir.KindFraction {
 			converted.Object = object
 		}
 	}
@@ -220,8 +226,6 @@ func (c *checker) foldArith(at diag.Range, op ir.ArithOp, t types.Type, x, y *bi
 		return c.number(at, t, result.Mul(x, y))
 	case ir.Quo:
 		return c.number(at, t, result.Quo(x, y))
-	case ir.Pow:
-		return c.foldPower(at, x, y)
 	case ir.Div:
 		whole.Quo(a, b)
 	case ir.Rem:
@@ -248,17 +252,34 @@ func shiftCount(n *big.Int) uint {
 	return uint(min(n.Int64(), maxConstantBits+1))
 }
 
-func (c *checker) foldPower(at diag.Range, x, y *big.Rat) operand {
-	base, _ := x.Float64()
-	exponent, _ := y.Float64()
-	power := math.Pow(base, exponent)
+// foldReal is foldArith where a side is a float, or for a power.
+func (c *checker) foldReal(at diag.Range, op ir.ArithOp, x, y operand) operand {
+	a, exactA := x.Expr.(*ir.Const).Paper()
+	b, exactB := y.Expr.(*ir.Const).Paper()
+	t := ir.Real
+	if !exactA || !exactB || op == ir.Pow && !b.IsInt() {
+		if x, y = c.to(x, ir.Float64), c.to(y, ir.Float64); !x.ok() || !y.ok() {
+			return invalid
+		}
+		t, a, b = ir.Float64, x.rat(), y.rat()
+	}
 	switch {
-	case math.IsInf(power, 0):
-		c.errorf(at, "overflow: %s is too large for a floating-point number", quote(at))
-	case math.IsNaN(power):
+	case b.Sign() == 0 && op == ir.Quo, a.Sign() == 0 && b.Sign() < 0 && op == ir.Pow:
+		c.errorf(at, "division by zero")
+	case op != ir.Pow:
+		return c.foldArith(at, op, t, a, b)
+	case a.Sign() < 0 && !b.IsInt():
 		c.errorf(at, "%s is not a number: a negative number has no such power", quote(at))
 	default:
-		return c.number(at, ir.Float64, new(big.Rat).SetFloat64(power))
+		power := ir.Power(a, b)
+		if power == nil {
+			c.errorf(at, "overflow: %s is too large for a floating-point number", quote(at))
+			break
+		}
+		if t == ir.Real {
+			return c.constant(at, t, constant.Make(power))
+		}
+		return c.constantAs(c.constant(at, ir.Fraction, constant.Make(power)), t)
 	}
 	return invalid
 }

@@ -73,7 +73,7 @@ func (c *checker) assign(x operand, p place) operand {
 			return c.buildRecord(literal, p)
 		}
 	default:
-		if !isScalar(want) && want != ir.KindFraction && x.Type() != ir.Fraction && want != ir.KindInterface && types.AssignableTo(x.Type(), p.typ) {
+		if !isScalar(want) && want != ir.KindFraction && !x.kind().IsNumber() && want != ir.KindInterface && types.AssignableTo(x.Type(), p.typ) {
 			return c.to(x, p.typ)
 		}
 	}
@@ -231,7 +231,9 @@ func (c *checker) goValue(x operand) operand {
 	switch {
 	case !x.ok():
 		return invalid
-	case x.kind() == ir.KindFraction:
+	case x.kind() == ir.KindReal && ir.KindOf(x.unit) == ir.KindFloat:
+		return c.to(x, x.unit)
+	case x.kind() == ir.KindFraction || x.kind() == ir.KindReal:
 		return c.to(x, ir.Float64)
 	case x.unit != nil && (x.kind() == ir.KindOf(x.unit) || x.kind().IsInteger() && ir.KindOf(x.unit).IsInteger()):
 		return c.to(x, x.unit)
@@ -251,10 +253,14 @@ func (c *checker) to(x operand, t types.Type) operand {
 	switch {
 	case !x.ok():
 		return invalid
-	case x.constant() != nil && (isScalar(ir.KindOf(t)) || t == ir.Fraction):
+	case x.constant() != nil && (isScalar(ir.KindOf(t)) || ir.KindOf(t).IsNumber()):
 		return c.constantAs(x, t)
 	case types.Identical(x.Type(), t):
 		return value(x.at, x.Expr)
+	case t == ir.Real && x.kind().IsInteger():
+		x = c.to(x, ir.Fraction)
+	case x.Type().Underlying() == types.Typ[types.Float32] && t.Underlying() == ir.Float64:
+		x = c.to(x, ir.Real) // Go would make 0.10000000149 of 0.1
 	}
 	if renamed, ok := x.Expr.(*ir.Convert); ok && types.Identical(renamed.X.Type(), t) && types.Identical(renamed.Typ.Underlying(), t.Underlying()) {
 		return value(x.at, renamed.X)

@@ -113,11 +113,11 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 func variableType(x operand) types.Type {
 	named := x.named()
 	switch {
-	case named != nil && (x.kind() == ir.KindOf(named) || x.kind().IsInteger() && ir.KindOf(named).IsNumber()):
+	case named != nil && (x.isKindOf(named) || x.kind().IsInteger() && ir.KindOf(named).IsNumber()):
 		return named
 	case x.kind().IsInteger():
 		return widest(x.Type())
-	case x.kind() == ir.KindFloat:
+	case x.kind().IsFloating():
 		return ir.Float64
 	}
 	return x.Type()

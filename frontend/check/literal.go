@@ -150,7 +150,7 @@ func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) oper
 			elems[i] = c.goValue(elems[i])
 		}
 	}
-	elems, ok := c.unify(elems, "the values of a list")
+	elems, ok := c.unifyElements(elems, "the values of a list")
 	if !ok {
 		return invalid
 	}
@@ -175,7 +175,7 @@ func (c *checker) commonListType(literals []operand, what string) types.Type {
 		c.settle(literals[0])
 		return nil
 	}
-	elems, ok := c.unify(elems, "the values in "+what)
+	elems, ok := c.unifyElements(elems, "the values in "+what)
 	if !ok {
 		return nil
 	}

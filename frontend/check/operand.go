@@ -68,6 +68,11 @@ func namedScalar(t types.Type) types.Type {
 	return nil
 }
 
+// isKindOf reports whether x is of the same kind as the type t, to the author of a rule.
+func (x operand) isKindOf(t types.Type) bool {
+	return x.kind() == ir.KindOf(t) || x.kind() == ir.KindReal && ir.KindOf(t) == ir.KindFloat
+}
+
 // in returns x as a value that counts as the named type unit, which may be nil.
 func (x operand) in(unit types.Type) operand {
 	x.unit = unit
@@ -157,7 +162,7 @@ func (c *checker) describe(x operand) string {
 	case *nilLiteral:
 		return "nil"
 	}
-	if x.unit != nil && x.kind() == ir.KindOf(x.unit) {
+	if x.unit != nil && x.isKindOf(x.unit) {
 		return c.describeType(x.unit)
 	}
 	return c.describeType(x.Type())
@@ -184,6 +189,7 @@ var kindWords = map[ir.Kind]string{
 	ir.KindUnsigned: "a whole number",
 	ir.KindFraction: "a fraction",
 	ir.KindFloat:    "a floating-point number",
+	ir.KindReal:     "a floating-point number",
 	ir.KindDuration: "a duration",
 	ir.KindTime:     "a time",
 	ir.KindSlice:    "a list",

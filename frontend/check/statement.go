@@ -88,7 +88,7 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 		var x operand
 		if p.typ != ir.Fraction {
 			x = f.exprFor(stmt.Value, p)
-		} else if x = f.value(stmt.Value); x.kind() == ir.KindFloat {
+		} else if x = f.value(stmt.Value); x.kind().IsFloating() {
 			f.floats[name.Value] = true
 		} else {
 			x = f.assign(x, p)

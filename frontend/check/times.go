@@ -65,7 +65,7 @@ func (c *checker) duration(nanoseconds operand) operand {
 	switch {
 	case !nanoseconds.ok():
 		return invalid
-	case nanoseconds.kind() == ir.KindFloat:
+	case nanoseconds.kind().IsFloating():
 		nanoseconds = c.round(nanoseconds.at, ir.FuncRound, nanoseconds)
 	case nanoseconds.kind() == ir.KindFraction:
 		nanoseconds = c.round(nanoseconds.at, ir.FuncTrunc, nanoseconds)

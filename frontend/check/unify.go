@@ -1,6 +1,7 @@
 package check
 
 import (
+	"go/constant"
 	"go/types"
 
 	"github.com/rulegen/rulegen/ir"
@@ -51,7 +52,7 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	for _, x := range xs {
 		same = same && types.Identical(x.Type(), first.Type())
 	}
-	if same && !isScalar(first.kind()) && first.kind() != ir.KindFraction {
+	if same && !isScalar(first.kind()) && !first.kind().IsNumber() {
 		return first.Type(), nil
 	}
 	for _, x := range xs {
@@ -113,7 +114,7 @@ func commonNumberType(xs []operand) types.Type {
 			kept = kept && x.kind().IsInteger() && fitsEverywhere(v, lead.Type())
 			unsigned = unsigned && fitsEverywhere(v, ir.Uint64)
 		default:
-			kept = kept && (x.kind() != ir.KindFloat || lead.kind() == ir.KindFloat) && represent(v, lead.Type()) != nil
+			kept = kept && (!x.kind().IsFloating() || lead.kind().IsFloating()) && standsFor(x, lead.Type())
 		}
 	}
 	if kept {
@@ -130,13 +131,36 @@ func commonNumberType(xs []operand) types.Type {
 	return ir.Int64
 }
 
+// standsFor reports whether the constant x is the same number on paper once it has the type t.
+func standsFor(x operand, t types.Type) bool {
+	before, _ := x.Expr.(*ir.Const).Paper()
+	converted := represent(constant.Make(before), t)
+	if converted == nil {
+		return false
+	}
+	after, _ := (&ir.Const{Node: ir.Node{Typ: t}, Value: converted}).Paper()
+	return before.Cmp(after) == 0
+}
+
+// unifyElements is unify for the values of a list, which keeps floats as Go does.
+func (c *checker) unifyElements(elems []operand, what string) ([]operand, bool) {
+	elems, ok := c.unify(elems, what)
+	for i, x := range elems {
+		if x.kind() == ir.KindReal {
+			elems[i] = c.to(x, ir.Float64).in(x.unit)
+			ok = ok && elems[i].ok()
+		}
+	}
+	return elems, ok
+}
+
 // workingType returns the type in which arithmetic on the numbers xs is done.
 func workingType(xs ...operand) types.Type {
 	var t types.Type = ir.Int64
 	for _, x := range xs {
 		switch x.kind() {
-		case ir.KindFloat:
-			return ir.Float64
+		case ir.KindFloat, ir.KindReal:
+			return ir.Real
 		case ir.KindFraction:
 			t = ir.Fraction
 		}

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"fmt"
 	"math"
 	"math/big"
+	"strconv"
 
 	"github.com/rulegen/rulegen/golden/rules/facts"
 )
@@ -35,6 +37,40 @@ type state struct {
 type number struct {
 	exact *big.Rat
 	float float64
+	long  bool // the float was computed from one that stands for no decimal, so neither does it
+}
+
+// onPaper gives the decimal that a float prints as, if that has at most 15 digits.
+func (n number) onPaper() number {
+	if n.exact != nil || n.long {
+		return n
+	}
+	text := fmt.Sprintf("%.14e", n.float)
+	if back, _ := strconv.ParseFloat(text, 64); back == n.float && !math.IsInf(back, 0) {
+		return decimal(fmt.Sprint(n.float))
+	}
+	return number{float: n.float, long: true}
+}
+
+func decimal(text string) number {
+	r, _ := new(big.Rat).SetString(text)
+	return number{exact: r}
+}
+
+// widened gives a float32 as the float64 that prints alike.
+func widened(x float32) number {
+	wide, _ := strconv.ParseFloat(fmt.Sprint(x), 64)
+	return number{float: wide}
+}
+
+// capped rounds a result that has outgrown 512 bits to 100 digits.
+func capped(r *big.Rat) number {
+	if r.Num().BitLen() <= 512 && r.Denom().BitLen() <= 512 {
+		return number{exact: r}
+	} else if r.Denom().BitLen()-r.Num().BitLen() > 4096 {
+		return whole(0)
+	}
+	return decimal(new(big.Float).SetPrec(20_000).SetMode(big.AwayFromZero).SetRat(r).Text('e', 99))
 }
 
 func whole[T ~int8 | ~uint8 | ~int16 | ~int32 | ~int | ~int64](n T) number {
@@ -60,6 +96,14 @@ func (n number) float64() float64 {
 	return nearest
 }
 
+// stored gives n for a place of type float64.
+func (n number) stored() float64 {
+	if n.exact != nil && math.IsInf(n.float64(), 0) {
+		panic(overflow)
+	}
+	return n.float64()
+}
+
 func integerOp(op string, x, y int64) number {
 	a, b, z := big.NewInt(x), big.NewInt(y), new(big.Int)
 	switch {
@@ -82,24 +126,59 @@ func exactOp(op string, x, y number) number {
 		panic(zeroDivisor)
 	}
 	z := new(big.Rat)
-	return number{exact: map[string]func(a, b *big.Rat) *big.Rat{"+": z.Add, "-": z.Sub, "*": z.Mul, "/": z.Quo}[op](x.exact, y.exact)}
+	return capped(map[string]func(a, b *big.Rat) *big.Rat{"+": z.Add, "-": z.Sub, "*": z.Mul, "/": z.Quo}[op](x.exact, y.exact))
 }
 
-func floatOp(op string, x, y float64) number {
+func power(base *big.Rat, n int64) number {
+	if n < 0 && base.Sign() == 0 {
+		panic(zeroDivisor)
+	} else if n < 0 {
+		base = new(big.Rat).Inv(base)
+	}
+	count := new(big.Int).Abs(big.NewInt(n))
+	approximate, factor := big.NewFloat(1).SetPrec(2000), new(big.Float).SetPrec(2000).SetRat(base)
+	for i := count.BitLen() - 1; i >= 0; i-- {
+		if approximate.Mul(approximate, approximate); count.Bit(i) != 0 {
+			approximate.Mul(approximate, factor)
+		}
+	}
+	switch exponent := approximate.MantExp(nil); {
+	case approximate.IsInf() || exponent > 4096:
+		panic(overflow)
+	case exponent < -4096:
+		return whole(0)
+	case count.BitLen() <= 10:
+		return capped(new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), count, nil), new(big.Int).Exp(base.Denom(), count, nil)))
+	}
+	r, _ := approximate.Rat(nil)
+	return capped(r)
+}
+
+// floatOp is arithmetic of which a side is a float, or a power.
+func floatOp(op string, left, right number) number {
+	if left, right = left.onPaper(), right.onPaper(); left.exact != nil && right.exact != nil {
+		if op != "**" {
+			return exactOp(op, left, right)
+		} else if right.exact.IsInt() && right.exact.Num().IsInt64() {
+			return power(left.exact, right.exact.Num().Int64())
+		}
+	}
+	x, y := left.float64(), right.float64()
+	isZero := func(n number) bool { return n.float64() == 0 && (n.exact == nil || n.exact.Sign() == 0) }
 	z := map[string]float64{"+": x + y, "-": x - y, "*": x * y, "/": x / y, "**": math.Pow(x, y)}[op]
 	switch {
-	case op == "/" && y == 0, op == "**" && x == 0 && y < 0:
+	case op == "/" && isZero(right), op == "**" && isZero(left) && y < 0:
 		panic(zeroDivisor)
-	case math.IsInf(z, 0):
+	case math.IsInf(z, 0) && !math.IsNaN(x) && !math.IsNaN(y):
 		panic(overflow)
 	case math.IsNaN(z) && !math.IsNaN(x) && !math.IsNaN(y):
 		panic(notANumber)
 	}
-	return number{float: z}
+	return number{float: z, long: true}
 }
 
 func rounded(how string, n number) number {
-	r := n.exact
+	r := n.onPaper().exact
 	if r == nil {
 		if math.IsNaN(n.float) {
 			panic(notANumber)
@@ -129,6 +208,18 @@ func compare(op string, x, y number) bool {
 		order = x.bigFloat().Cmp(y.bigFloat())
 	}
 	return ordered(op, order)
+}
+
+// compareComputed is compare where a side is a fraction or computed from a float, and the other is a float or either of those.
+func compareComputed(op string, x, y number) bool {
+	x, y = x.onPaper(), y.onPaper()
+	beside := func(n, other number) number {
+		if n.exact != nil && other.exact == nil && !(n.exact.IsInt() && n.exact.Num().IsInt64()) {
+			return number{float: n.float64()}
+		}
+		return n
+	}
+	return compare(op, beside(x, y), beside(y, x))
 }
 
 func ordered(op string, order int) bool {

@@ -43,7 +43,7 @@ func (f *file) line(format string, args ...any) int {
 // result gives a Go type for numbers of kind k, and the conversion to it.
 func (f *file) result(k kind) (string, func(number) any) {
 	if k != integer {
-		return "float64", func(n number) any { return n.float64() }
+		return "float64", func(n number) any { return n.stored() }
 	}
 	if f.IntN(3) > 0 {
 		return "int64", func(n number) any { return n.int64() }
@@ -129,7 +129,7 @@ func (f *file) ruleSet(name, mode string, size int) func(*state) (any, []int) {
 
 	return func(s *state) (any, []int) {
 		var fired []int
-		list, total := []any{}, zero(k)
+		list, total := []any{}, whole(0)
 		for i, c := range clauses {
 			if s.line, s.label = c.line, fmt.Sprint("r", i); !c.when.eval(s) {
 				continue

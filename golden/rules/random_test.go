@@ -105,7 +105,7 @@ func (g *generator) leaf(k kind) numeric {
 	case k == float:
 		return pick(g,
 			numericOf(float, func(s *state) number { return number{float: s.F64} }, "f.F64"),
-			numericOf(float, func(s *state) number { return number{float: float64(s.F32)} }, "float(f.F32)"))
+			numericOf(float, func(s *state) number { return widened(s.F32) }, "float(f.F32)"))
 	case g.inLoop && g.IntN(2) == 0:
 		return numericOf(integer, func(s *state) number { return whole(s.element) }, "x")
 	case g.IntN(5) == 0:
@@ -138,7 +138,7 @@ func (g *generator) arithmetic(k kind, op string, x, y numeric) numeric {
 		case fraction:
 			return exactOp(op, x.eval(s), y.eval(s))
 		}
-		return floatOp(op, x.eval(s).float64(), y.eval(s).float64())
+		return floatOp(op, x.eval(s), y.eval(s))
 	}, "(%s %s %s)", x, op, y)
 }
 
@@ -157,7 +157,7 @@ func as(k kind, x numeric) numeric {
 	case integer:
 		return numericOf(k, func(s *state) number { return x.eval(s).narrowed() }, "int(%s)", x)
 	case float:
-		return numericOf(k, func(s *state) number { return number{float: x.eval(s).float64()} }, "float(%s)", x)
+		return numericOf(k, func(s *state) number { return number{float: x.eval(s).stored()} }, "float(%s)", x)
 	}
 	return x
 }
@@ -257,7 +257,7 @@ func (g *generator) total(k kind, depth int) numeric {
 	name, loop := pick(g, "sum", "sum", "min", "max"), g.loop(depth)
 	x := as(k, g.number(k, depth))
 	return numericOf(k, func(s *state) number {
-		result, seen := zero(k), name == "sum"
+		result, seen := whole(0), name == "sum"
 		loop.eval(s)(func() bool {
 			switch n := x.eval(s); {
 			case name == "sum":
@@ -276,13 +276,6 @@ func (g *generator) total(k kind, depth int) numeric {
 	}, "%s(%s %s)", name, x, loop)
 }
 
-func zero(k kind) number {
-	if k == float {
-		return number{}
-	}
-	return whole(0)
-}
-
 func add(k kind, x, y number) number {
 	switch k {
 	case integer:
@@ -290,7 +283,7 @@ func add(k kind, x, y number) number {
 	case fraction:
 		return exactOp("+", x, y)
 	}
-	return floatOp("+", x.float, y.float)
+	return floatOp("+", x, y)
 }
 
 // integerForm gives one of the expressions that only integers have.
@@ -395,13 +388,21 @@ var comparisons = []string{"==", "!=", "<", "<=", ">", ">="}
 func (g *generator) comparison(depth int) expr[bool] {
 	op, k := pick(g, comparisons...), pick(g, integer, integer, fraction, float)
 	x, y := g.pair(k, depth)
-	side := func(n numeric, s *state) number {
-		if k == float && (n.constant || n.kind == fraction) {
-			return number{float: n.eval(s).float64()}
+	return exprOf(func(s *state) bool {
+		a, b := x.eval(s), y.eval(s)
+		computed := func(n numeric, value number) bool {
+			return n.kind == fraction && !n.constant || n.kind == float && (value.exact != nil || value.long)
 		}
-		return n.eval(s)
-	}
-	return exprOf(func(s *state) bool { return compare(op, side(x, s), side(y, s)) }, "(%s %s %s)", x, op, y)
+		switch {
+		case k == float && (computed(x, a) || computed(y, b)):
+			return compareComputed(op, a, b)
+		case k == float && x.constant:
+			a = number{float: a.float64()}
+		case k == float && y.constant:
+			b = number{float: b.float64()}
+		}
+		return compare(op, a, b)
+	}, "(%s %s %s)", x, op, y)
 }
 
 func (g *generator) membership(depth int) expr[bool] {

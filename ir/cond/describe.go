@@ -220,7 +220,7 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 		return f
 	}
 	// Spell it one way, so that a >= b is known to be the opposite of a < b. With NaN it is not.
-	if ir.KindOf(e.X.Type()) != ir.KindFloat && ir.KindOf(e.Y.Type()) != ir.KindFloat {
+	if !ir.KindOf(e.X.Type()).IsFloating() && !ir.KindOf(e.Y.Type()).IsFloating() {
 		switch op {
 		case token.GEQ:
 			op, f.negated = token.LSS, true

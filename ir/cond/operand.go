@@ -126,7 +126,7 @@ func (d *describer) argument(e ir.Expr, in *scope, h *risks) *term {
 // dividesSafely reports whether e is an exact division by a positive constant.
 func dividesSafely(e *ir.Arith, divisor *term) bool {
 	c, ok := divisor.unconverted().node.(*ir.Const)
-	return ok && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem) && ir.KindOf(e.Typ) != ir.KindFloat && constant.Sign(c.Value) > 0
+	return ok && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem) && ir.KindOf(e.Typ) != ir.KindReal && constant.Sign(c.Value) > 0
 }
 
 func (d *describer) goCall(h *risks) {

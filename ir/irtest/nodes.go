@@ -66,15 +66,17 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		switch {
 		case to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction:
 			return (from.IsInteger() || from == ir.KindDuration) && (optional || !e.Optional)
-		case from == ir.KindFraction:
+		case to == ir.KindReal:
+			return from == ir.KindFraction || from == ir.KindFloat
+		case from == ir.KindFraction || from == ir.KindReal:
 			return to == ir.KindFloat
 		}
 		return types.ConvertibleTo(e.X.Type(), e.Typ)
 	case *ir.Arith:
 		return have(e.Typ, e.X, e.Y) && (among(e.Typ, ir.Int64) && e.Op != ir.Quo && e.Op != ir.Pow ||
-			among(e.Typ, ir.Fraction) && e.Op <= ir.Quo || among(e.Typ, ir.Float64) && e.Op <= ir.Pow)
+			among(e.Typ, ir.Fraction) && e.Op <= ir.Quo || among(e.Typ, ir.Real) && e.Op <= ir.Pow)
 	case *ir.Neg:
-		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Fraction, ir.Float64, types.Typ[types.Float32])
+		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Fraction, ir.Real, ir.Float64, types.Typ[types.Float32])
 	case *ir.Concat:
 		return have(ir.String, e.Parts...)
 	case *ir.And:
@@ -99,13 +101,13 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		if e.Op <= ir.FoldCount {
 			return have(ir.Bool, e.Value)
 		}
-		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Float64))
+		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Real))
 	case *ir.Builtin:
 		switch e.Func {
 		case ir.FuncAbs, ir.FuncMin, ir.FuncMax:
 			return have(e.Typ, e.Args...)
 		case ir.FuncRound, ir.FuncFloor, ir.FuncCeil, ir.FuncTrunc:
-			return among(e.Args[0].Type(), ir.Fraction, ir.Float64)
+			return among(e.Args[0].Type(), ir.Fraction, ir.Real)
 		case ir.FuncLen, ir.FuncFormat:
 		default:
 			return have(ir.String, e.Args...)

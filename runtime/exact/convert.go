@@ -28,11 +28,7 @@ func (x Fraction) Ceil() (int64, bool) {
 // Round returns the nearest integer, with halves away from zero, and whether it fits.
 func (x Fraction) Round() (int64, bool) {
 	if x.large != nil {
-		n, rest := new(big.Int).QuoRem(x.large.Num(), x.large.Denom(), new(big.Int))
-		if rest.Lsh(rest, 1).CmpAbs(x.large.Denom()) >= 0 {
-			n.Add(n, big.NewInt(int64(x.Sign())))
-		}
-		return fit(n)
+		return fit(nearestInteger(x.large.Num(), x.large.Denom()))
 	}
 	n, rest := x.num/x.Den(), x.num%x.Den()
 	if 2*magnitude(rest) >= uint64(x.Den()) {

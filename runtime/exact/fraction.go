@@ -1,5 +1,5 @@
-// Package exact does arithmetic on fractions without rounding. A fraction is two machine
-// words, and allocates only while its lowest terms do not fit in them.
+// Package exact does arithmetic as on paper: on fractions, and on the decimals that floats stand
+// for. A fraction is two machine words, and allocates only while its lowest terms do not fit in them.
 package exact
 
 import (
@@ -88,7 +88,7 @@ func (x Fraction) Add(y Fraction) Fraction {
 			return sum
 		}
 	}
-	return fromRat(new(big.Rat).Add(x.rat(), y.rat()))
+	return capped(new(big.Rat).Add(x.rat(), y.rat()))
 }
 
 // addReduced adds over the least common denominator.
@@ -120,14 +120,14 @@ func (x Fraction) Mul(y Fraction) Fraction {
 			return Ratio(num, den)
 		}
 	}
-	return fromRat(new(big.Rat).Mul(x.rat(), y.rat()))
+	return capped(new(big.Rat).Mul(x.rat(), y.rat()))
 }
 
 // Div returns x / y. y must not be 0.
 func (x Fraction) Div(y Fraction) Fraction {
 	switch {
 	case y.large != nil || y.num == math.MinInt64:
-		return fromRat(new(big.Rat).Quo(x.rat(), y.rat()))
+		return capped(new(big.Rat).Quo(x.rat(), y.rat()))
 	case y.num < 0:
 		return x.Mul(Ratio(-y.Den(), -y.num))
 	}

@@ -65,7 +65,7 @@ var Integers = []int64{
 	1<<31 - 1, -1 << 31, 1 << 32, 3037000500, 1<<53 + 1, 1<<58 - 1, 1 << 62, math.MaxInt64, math.MinInt64, math.MinInt64 + 1,
 }
 
-var floats = []float64{0, 0.1, 0.5, -2.5, 1, 3, 100, 1 << 53, 1 << 63, 1 << 64, 1e-300, 1e300, math.Inf(1), math.NaN()}
+var floats = []float64{0, 0.1, 0.5, -2.5, 1, 3, 100, 1.005, 19.99, 1.15, 0.07, 0.30000000000000004, 1.0 / 3, 1.23456789012345e18, 1 << 53, 1 << 63, 1 << 64, 1e-300, 1e300, math.Inf(1), math.NaN()}
 
 // Texts are the strings that facts hold.
 var Texts = []string{"", "a", "ab", "Ab", " b ", "12", "-7", "字数", "\xff"}

@@ -1,0 +1,91 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+)
+
+// No two decimals of up to 15 digits have the same normal float64, so one that reads back as x is
+// the one that x prints as. For a float32 the same holds of 6 digits.
+const shortDigits, shortLimit, shortLimit32 = 15, 1e15, 1e6
+
+// Float returns the decimal that x prints as if that has at most 15 digits, and otherwise x as a float.
+func Float(x float64) Real {
+	// Most facts have few places, and sums are quick while denominators are equal.
+	if n := math.RoundToEven(x * 1e2); n/1e2 == x && math.Abs(n) < shortLimit {
+		return Ratio(int64(n), 1e2).Real()
+	}
+	if n := math.RoundToEven(x * 1e4); n/1e4 == x && math.Abs(n) < shortLimit {
+		return Ratio(int64(n), 1e4).Real()
+	}
+	size := math.Abs(x)
+	if !(size < shortLimit) {
+		return printed(x, 64)
+	}
+	den := int64(1)
+	for den < 1e18 && size*float64(den*10) < shortLimit {
+		den *= 10
+	}
+	n := math.RoundToEven(x * float64(den))
+	switch {
+	case n/float64(den) == x:
+		return trimmed(int64(n), den).Real()
+	case math.Abs(n) < shortLimit/10: // it may have more places than a denominator has room for
+		return printed(x, 64)
+	}
+	return inexact(x)
+}
+
+// Float32 returns the decimal that x prints as, unless it is NaN or infinite.
+func Float32(x float32) Real {
+	for _, scale := range [...]float64{1e2, 1e4} {
+		if n := math.RoundToEven(float64(x) * scale); float32(n/scale) == x && math.Abs(n) < shortLimit32 {
+			return Ratio(int64(n), int64(scale)).Real()
+		}
+	}
+	return printed(float64(x), 32)
+}
+
+func trimmed(num, den int64) Fraction {
+	for den > 1 && num%10 == 0 {
+		num, den = num/10, den/10
+	}
+	return Ratio(num, den)
+}
+
+// printed is Float the slow way, for a float of so many bits.
+func printed(x float64, bits int) Real {
+	if x*0 != 0 {
+		return inexact(x)
+	}
+	var buffer [32]byte
+	text := strconv.AppendFloat(buffer[:0], math.Abs(x), 'e', -1, bits)
+	num, digits, i := int64(0), 0, 0
+	for ; text[i] != 'e'; i++ {
+		if text[i] != '.' {
+			num, digits = num*10+int64(text[i]-'0'), digits+1
+		}
+	}
+	if digits > shortDigits {
+		return inexact(x)
+	}
+	if x < 0 {
+		num = -num
+	}
+	exponent, _ := strconv.Atoi(string(text[i+1:]))
+	return Int(num).Mul(powerOfTen(exponent + 1 - digits)).Real()
+}
+
+func powerOfTen(n int) Fraction {
+	if power, fits := powInt(10, magnitude(int64(n))); fits && n < 0 {
+		return Ratio(1, power)
+	} else if fits {
+		return Int(power)
+	}
+	power := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(n, -n))), nil))
+	if n < 0 {
+		power.Inv(power)
+	}
+	return Fraction{large: power}
+}

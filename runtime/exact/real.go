@@ -1,0 +1,224 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// Real is a number computed from floats. It is exact while each of them stands for a short
+// decimal. A longer float, NaN or an infinity makes it, and all that is computed from it, a float64.
+type Real struct {
+	fraction Fraction
+	float    float64
+	isFloat  bool
+}
+
+// Real returns x as an exact Real.
+func (x Fraction) Real() Real { return Real{fraction: x} }
+
+func inexact(x float64) Real { return Real{float: x, isFloat: true} }
+
+func (x Real) nearest() float64 {
+	if x.isFloat {
+		return x.float
+	}
+	nearest, _ := x.fraction.Float64()
+	return nearest
+}
+
+// checked returns the result of an operation on floats, or the cause for which there is none.
+func checked(result, x, y float64) (Real, error) {
+	if result*0 == 0 || x != x || y != y { // finite, or a NaN that is only passed on
+		return inexact(result), nil
+	}
+	return Real{}, rulegen.BadFloat(result)
+}
+
+// Add returns x + y.
+func (x Real) Add(y Real) (Real, error) {
+	if !x.isFloat && !y.isFloat {
+		return x.fraction.Add(y.fraction).Real(), nil
+	}
+	a, b := x.nearest(), y.nearest()
+	return checked(a+b, a, b)
+}
+
+// Sub returns x - y.
+func (x Real) Sub(y Real) (Real, error) { return x.Add(y.Neg()) }
+
+// Mul returns x * y.
+func (x Real) Mul(y Real) (Real, error) {
+	if !x.isFloat && !y.isFloat {
+		return x.fraction.Mul(y.fraction).Real(), nil
+	}
+	a, b := x.nearest(), y.nearest()
+	return checked(float64(a*b), a, b) // the conversion forbids fusing with a later addition, which only some CPUs do
+}
+
+// Div returns x / y.
+func (x Real) Div(y Real) (Real, error) {
+	switch {
+	case y.float == 0 && y.fraction.Sign() == 0:
+		return Real{}, rulegen.ErrDivisionByZero
+	case !x.isFloat && !y.isFloat:
+		return x.fraction.Div(y.fraction).Real(), nil
+	}
+	a, b := x.nearest(), y.nearest()
+	return checked(a/b, a, b)
+}
+
+// Pow returns x to the power of y, which is exact if both are and y is whole.
+func (x Real) Pow(y Real) (Real, error) {
+	if x.float == 0 && x.fraction.Sign() == 0 && (y.float < 0 || y.fraction.Sign() < 0) {
+		return Real{}, rulegen.ErrDivisionByZero
+	}
+	if n, whole := y.fraction.whole(); whole && !x.isFloat && !y.isFloat {
+		power, ok := x.fraction.pow(n)
+		if !ok {
+			return Real{}, rulegen.ErrOverflow
+		}
+		return power.Real(), nil
+	}
+	a, b := x.nearest(), y.nearest()
+	return checked(math.Pow(a, b), a, b)
+}
+
+// Neg returns -x.
+func (x Real) Neg() Real { return Real{x.fraction.Neg(), -x.float, x.isFloat} }
+
+// Abs returns the magnitude of x.
+func (x Real) Abs() Real { return Real{x.fraction.Abs(), math.Abs(x.float), x.isFloat} }
+
+// Compare returns a number with the sign of x - y, or NaN where either is NaN. Beside a float, a
+// fraction is rounded to one, unless it is an int64.
+func (x Real) Compare(y Real) float64 {
+	switch {
+	case !x.isFloat && !y.isFloat:
+		return float64(x.fraction.Compare(y.fraction))
+	case !y.isFloat:
+		return -y.Compare(x)
+	}
+	if n, whole := x.fraction.whole(); whole && !x.isFloat {
+		return rulegen.CompareIntFloat(n, y.float)
+	}
+	if a := x.nearest(); a != y.float {
+		return a - y.float
+	}
+	return 0
+}
+
+// Min returns the lesser of x and y, or a NaN if there is one.
+func (x Real) Min(y Real) Real {
+	if y.Compare(x) < 0 || y.float != y.float {
+		return y
+	}
+	return x
+}
+
+// Max returns the greater of x and y, or a NaN if there is one.
+func (x Real) Max(y Real) Real {
+	if y.Compare(x) > 0 || y.float != y.float {
+		return y
+	}
+	return x
+}
+
+// Round returns the nearest integer, with halves away from zero.
+func (x Real) Round() (int64, error) { return x.integer(Fraction.Round, math.Round) }
+
+// Floor returns the greatest integer that is not above x.
+func (x Real) Floor() (int64, error) { return x.integer(Fraction.Floor, math.Floor) }
+
+// Ceil returns the least integer that is not below x.
+func (x Real) Ceil() (int64, error) { return x.integer(Fraction.Ceil, math.Ceil) }
+
+func (x Real) integer(ofFraction func(Fraction) (int64, bool), ofFloat func(float64) float64) (int64, error) {
+	if x.isFloat {
+		if n := ofFloat(x.float); n >= -1<<63 && n < 1<<63 {
+			return int64(n), nil
+		}
+	} else if n, fits := ofFraction(x.fraction); fits {
+		return n, nil
+	}
+	return 0, rulegen.BadFloat(x.float)
+}
+
+// Float64 returns the nearest float64. It fails where that makes a finite number infinite.
+func (x Real) Float64() (float64, bool) {
+	if x.isFloat {
+		return x.float, true
+	}
+	return x.fraction.Float64()
+}
+
+// Float32 returns the nearest float32. It fails where that makes a finite number infinite.
+func (x Real) Float32() (float32, bool) {
+	if x.isFloat {
+		return rulegen.NarrowFloat(x.float)
+	}
+	return x.fraction.Float32()
+}
+
+// String writes x in decimal with no exponent.
+func (x Real) String() string {
+	if x.isFloat {
+		return rulegen.FormatFloat(x.float, 64)
+	}
+	return x.fraction.String()
+}
+
+// whole returns x if it is an int64.
+func (x Fraction) whole() (int64, bool) {
+	if x.denLessOne == 0 {
+		return x.num, x.large == nil
+	}
+	return x.num / x.Den(), x.num%x.Den() == 0
+}
+
+// pow returns x to the power of n, unless that is beyond 2^maxExponent. x is not 0 if n is negative.
+func (x Fraction) pow(n int64) (Fraction, bool) {
+	if n < 0 {
+		x = Int(1).Div(x)
+	}
+	count := magnitude(n)
+	if x.large == nil {
+		x = x.reduced()
+		num, numFits := powInt(x.num, count)
+		den, denFits := powInt(x.Den(), count)
+		if numFits && denFits {
+			return Ratio(num, den), true
+		}
+	}
+	base := x.rat()
+	if count <= maxExponent/uint64(max(base.Num().BitLen(), base.Denom().BitLen())) {
+		exponent := new(big.Int).SetUint64(count)
+		return capped(new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), exponent, nil), new(big.Int).Exp(base.Denom(), exponent, nil))), true
+	}
+	// The power would be rounded anyway, so its last digits need not be computed.
+	power, square := big.NewFloat(1).SetPrec(maxBits), new(big.Float).SetPrec(maxBits).SetRat(base)
+	for ; count > 0; count >>= 1 {
+		if count&1 != 0 {
+			power.Mul(power, square)
+		}
+		square.Mul(square, square)
+	}
+	if exponent := power.MantExp(nil); power.IsInf() || exponent > maxExponent || exponent < -maxExponent {
+		return Fraction{}, exponent < 0
+	}
+	result, _ := power.Rat(nil)
+	return rounded(result), true
+}
+
+func powInt(base int64, count uint64) (power int64, fits bool) {
+	for power, fits = 1, true; fits && count > 0; count >>= 1 {
+		if count&1 != 0 {
+			power, fits = rulegen.Mul(power, base)
+		}
+		if fits && count > 1 {
+			base, fits = rulegen.Mul(base, base)
+		}
+	}
+	return power, fits
+}
