@@ -25,13 +25,14 @@ type File struct {
 	BlankImports []string
 }
 
-// Pos is a place in a .rules file. Lines and columns count from 1.
+// Pos is a piece of a .rules file.
 type Pos struct {
-	File         string // without its folder
-	Line, Column int
+	File       string // without its folder
+	Line       int    // of its start, from 1
+	Start, End int32  // byte offsets, in the text as the front end keeps it
 }
 
-func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+func (p Pos) String() string { return p.Place() }
 
 // Place gives the file and the line, as comments and errors in generated code do.
 func (p Pos) Place() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }

@@ -31,7 +31,7 @@ func (c *checker) call(e *syntax.Call) operand {
 	var callee operand
 	switch f := syntax.Unparen(e.Func).(type) {
 	case *syntax.Name:
-		switch meaning := c.lookup(f.Value).(type) {
+		switch meaning := c.resolve(f).(type) {
 		case nil, *types.PkgName:
 			if builtin, ok := builtins[f.Value]; ok {
 				return builtin(c, invocation{e, f.Value})

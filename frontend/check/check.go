@@ -7,6 +7,7 @@ package check
 
 import (
 	"go/types"
+	"path/filepath"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -18,7 +19,10 @@ import (
 
 // Package checks the .rules files of pkg, which have no syntax errors. The program is nil if
 // there is an error. Its Package may differ from pkg.Types: it also declares what is generated.
-func Package(pkg *load.Package) (*ir.Program, diag.List) {
+// It loads and reads nothing, and leaves pkg as it was.
+func Package(pkg *load.Package) (*ir.Program, diag.List) { return checkPackage(pkg, nil) }
+
+func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 	// Go declarations may depend on generated ones, and those on Go's constants. So a first
 	// reading learns only what will be generated.
 	patterns := map[string]*pattern.Pattern{}
@@ -26,6 +30,9 @@ func Package(pkg *load.Package) (*ir.Program, diag.List) {
 	outline.declarePackage()
 
 	c := newChecker(pkg, outline.typesWithOutput(), patterns)
+	if info != nil {
+		c.info, info.checker = info, c
+	}
 	c.declarePackage()
 	c.checkBodies()
 	if c.diagnostics.HasErrors() {
@@ -43,6 +50,7 @@ type checker struct {
 	pkg         *types.Package
 	timePackage *types.Package
 	diagnostics diag.List
+	info        *Info // nil unless an editor asks
 
 	files        []*file
 	declarations []*declaration // in source order, with any whose name is taken
@@ -53,10 +61,10 @@ type checker struct {
 	patterns  map[string]*pattern.Pattern // parsed, by source
 	regexes   map[string]*ir.Regex        // by source
 	freshUses map[string]int              // how often [checker.freshName] was asked for each name
-	positions map[*diag.Source]*positions
 
 	untypedLets []*untypedLet
 	inBodies    bool // all constants and signatures are known
+	locals      int  // how many have been defined
 	suggestions int  // how many near spellings have been looked for
 
 	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
@@ -82,7 +90,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, expected: map[*syntax.Name]types.Type{},
 		claims: map[string]claim{}, regexes: map[string]*ir.Regex{},
-		freshUses: map[string]int{}, positions: map[*diag.Source]*positions{},
+		freshUses: map[string]int{},
 	}
 }
 
@@ -101,6 +109,8 @@ func (c *checker) enter(d *declaration) (leave func()) {
 func (c *checker) checkBodies() {
 	c.inBodies = true
 	for _, f := range c.files {
+		c.context = context{file: f}
+		c.noteScope(f.syntax.Source.Range(0, len(f.syntax.Source.Text)), true)
 		for _, decl := range f.syntax.Decls {
 			if test, ok := decl.(*syntax.Test); ok {
 				c.context = context{file: f, inTest: true}
@@ -135,4 +145,8 @@ func (c *checker) header(name string, doc string, at diag.Range) ir.Header {
 		header.Doc = strings.Split(doc, "\n")
 	}
 	return header
+}
+
+func (c *checker) pos(at diag.Range) ir.Pos {
+	return ir.Pos{File: filepath.Base(at.Source.Name), Line: at.Line(), Start: at.Start, End: at.End}
 }

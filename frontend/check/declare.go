@@ -73,7 +73,9 @@ func (c *checker) declarePackage() {
 				d := &declaration{syntax: named, file: f}
 				f.declarations[decl] = d
 				c.declarations = append(c.declarations, d)
-				if c.claim(d.name(), d); c.declared[d.name()] == nil {
+				c.claim(d.name(), d)
+				c.noteName(d.at(), d)
+				if c.declared[d.name()] == nil {
 					c.declared[d.name()] = d
 				}
 			}
@@ -184,13 +186,11 @@ func (c *checker) claim(name string, d *declaration) {
 	c.claims[name] = mine
 	switch object := c.loaded.Types.Scope().Lookup(name); {
 	case object != nil:
-		c.errorf(d.at(), "%s is declared twice", mine).Notef(c.goRange(object.Pos()), "the Go code also declares %s here", name)
+		c.errorf(d.at(), "%s is declared twice", mine).Notef(c.loaded.GoRange(object.Pos()), "the Go code also declares %s here", name)
 	case name == "_", !isConst && (token.IsKeyword(name) || name == "init" || name == "main" && c.pkg.Name() == "main"):
 		c.errorf(d.at(), "%s cannot be named %s: Go keeps that name for itself", d.kind(), name)
 	}
 }
-
-func (c *checker) goRange(pos token.Pos) diag.Range { return diag.GoRange(c.loaded.Fset.Position(pos)) }
 
 // freshName returns name, with a number added if something in the package has it.
 func (c *checker) freshName(name string) string {

@@ -12,6 +12,15 @@ import (
 
 // expr checks e, leaving a pointer a pointer and a literal without its type.
 func (c *checker) expr(e syntax.Expr) operand {
+	c.noteScope(e.Span(), false)
+	x := c.exprOfKind(e)
+	if c.info != nil && x.ok() && !isOpen(x) {
+		c.info.Types[e.Span()] = x.Type()
+	}
+	return x
+}
+
+func (c *checker) exprOfKind(e syntax.Expr) operand {
 	switch e := e.(type) {
 	case *syntax.Name:
 		return c.name(e)
@@ -72,7 +81,7 @@ func (c *checker) binary(e *syntax.Binary) operand {
 }
 
 func (c *checker) name(e *syntax.Name) operand {
-	switch meaning := c.lookup(e.Value).(type) {
+	switch meaning := c.resolve(e).(type) {
 	case *local:
 		return meaning.read(e.Range)
 	case *declaration:

@@ -15,7 +15,8 @@ import (
 // A flowChecker checks the states of one flow.
 type flowChecker struct {
 	*checker
-	states map[string]*ir.State
+	states    map[string]*ir.State
+	stateName map[*ir.State]*local
 	// floats names the vars that start as fractions but are assigned a float somewhere.
 	floats map[string]bool
 }
@@ -27,13 +28,14 @@ func (c *checker) flow(decl *syntax.Flow, flow *ir.Flow) *ir.Flow {
 	for known := -1; known < len(floats); {
 		known = len(floats)
 		c.diagnostics, c.scope, flow.Vars, flow.States = c.diagnostics[:reported], nil, nil, nil
-		(&flowChecker{checker: c, states: map[string]*ir.State{}, floats: floats}).check(decl, flow)
+		(&flowChecker{checker: c, states: map[string]*ir.State{}, stateName: map[*ir.State]*local{}, floats: floats}).check(decl, flow)
 	}
 	return flow
 }
 
 func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 	f.defineParameters(decl.Params, flow.Params)
+	f.noteScope(decl.Range, true)
 	f.explainUnknown("heard", "heard is known only inside a listen; to keep it, assign it to a var there")
 	for _, v := range decl.Vars {
 		f.explainUnknown(v.Name.Value, "a var starts from only the parameters and the vars above it")
@@ -52,6 +54,8 @@ func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 			continue
 		}
 		places[name.Value], f.states[name.Value] = name.Range, state
+		f.stateName[state] = &local{name: name.Value, at: name.Range, kind: "a state"}
+		f.noteName(name.Range, f.stateName[state])
 	}
 	if flow.Main = f.states["main"]; flow.Main == nil {
 		d := f.errorf(decl.Name.Range, "flow %s has no state main, which is where it starts", flow.Name).Hintf("name its first state main")

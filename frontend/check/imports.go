@@ -51,7 +51,7 @@ func (c *checker) refuseImportCollisions() {
 			if other, taken := c.claims[name]; taken {
 				c.errorf(imported.syntax.Range, message, name).Hintf(hint, imported.syntax.Path.Value).Notef(other.by.at(), "%s is declared here", other)
 			} else if object := c.loaded.Types.Scope().Lookup(name); object != nil {
-				c.errorf(imported.syntax.Range, message, name).Hintf(hint, imported.syntax.Path.Value).Notef(c.goRange(object.Pos()), "the Go code declares %s here", name)
+				c.errorf(imported.syntax.Range, message, name).Hintf(hint, imported.syntax.Path.Value).Notef(c.loaded.GoRange(object.Pos()), "the Go code declares %s here", name)
 			}
 		}
 	}
@@ -64,7 +64,7 @@ func (c *checker) refuseImportCollisions() {
 			}
 			if mine, taken := c.claims[name]; taken && name != "_" {
 				if _, isConst := mine.by.syntax.(*syntax.Const); !isConst {
-					c.errorf(mine.by.at(), "%s is also the name of a package that the Go code imports", mine).Notef(c.goRange(spec.Pos()), "it is imported here")
+					c.errorf(mine.by.at(), "%s is also the name of a package that the Go code imports", mine).Notef(c.loaded.GoRange(spec.Pos()), "it is imported here")
 				}
 			}
 		}
@@ -101,11 +101,12 @@ func (c *checker) packageNamed(e syntax.Expr) *types.Package {
 	if !ok {
 		return nil
 	}
-	return c.packageOf(name, c.lookup(name.Value))
+	return c.packageOf(name, c.resolve(name))
 }
 
 func (c *checker) packageOf(name *syntax.Name, m meaning) *types.Package {
 	if imported, ok := m.(*types.PkgName); ok {
+		c.noteName(name.Range, imported)
 		c.file.imports[name.Value].used = true
 		return imported.Imported()
 	}
@@ -119,6 +120,7 @@ func (c *checker) packageOf(name *syntax.Name, m meaning) *types.Package {
 func (c *checker) packageMember(pkg *types.Package, name *syntax.Name) types.Object {
 	object := pkg.Scope().Lookup(name.Value)
 	if object != nil && object.Exported() {
+		c.noteName(name.Range, object)
 		return object
 	}
 	var exported []string

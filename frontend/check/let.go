@@ -47,7 +47,7 @@ func (c *checker) let(stmt *syntax.Let) ir.Stmt {
 }
 
 func (c *checker) defineConstant(name *syntax.Name, x operand) {
-	c.define(name, "a let", func(at diag.Range) operand { return c.reuse(at, x) })
+	c.define(name, "a let", func(at diag.Range) operand { return c.reuse(at, x) }).typ = x.Type()
 }
 
 // An untypedLet is a let of a record, or of a list of them, that no use has given a type yet.
@@ -63,13 +63,17 @@ type untypedLet struct {
 // defineLet names x. store keeps the value, once it has a type, and says how to read it.
 func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) reader) {
 	if !needsPlace(x) {
-		c.define(stmt.Name, "a let", store(x))
+		defined := c.define(stmt.Name, "a let", store(x))
+		if x.ok() {
+			defined.typ = x.Type()
+		}
 		return
 	}
 	let := &untypedLet{syntax: stmt, value: x, store: store}
 	c.untypedLets = append(c.untypedLets, let)
 	c.define(stmt.Name, "a let", func(at diag.Range) operand {
-		if let.named = true; let.read != nil {
+		let.named = true
+		if let.read != nil {
 			return let.read(at)
 		}
 		return value(at, let)

@@ -213,6 +213,7 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 		c.noSuchMember(c.typeName(record.Typ), record.Typ, name, "field")
 		return false
 	}
+	c.noteName(name.Range, object)
 	// A field of an embedded struct goes into a record for that struct.
 	for depth, index := range path {
 		field := record.Typ.Underlying().(*types.Struct).Field(index)

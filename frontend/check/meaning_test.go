@@ -29,14 +29,14 @@ func TestMeaning(t *testing.T) {
 	harness.Golden(t, "testdata/meaning.golden", printed.String())
 }
 
-func TestColumnsCountCharacters(t *testing.T) {
+func TestPositionsHaveEnds(t *testing.T) {
 	head := "rule 甲(乙 string) bool = " + strings.Repeat(`乙 == "丙丁戊" or `, 20)
 	program, problems := checkSource(t, load.Standalone("p"), "\n"+head+`乙 == ""`)
 	if program == nil {
 		t.Fatal(problems)
 	}
 	terms := program.Files[0].Decls[0].(*ir.Rule).Body.(*ir.Or).Terms
-	want := ir.Pos{File: "made.rules", Line: 2, Column: len([]rune(head)) + 1}
+	want := ir.Pos{File: "made.rules", Line: 2, Start: int32(1 + len(head)), End: int32(1 + len(head+`乙 == ""`))}
 	if got := terms[len(terms)-1].Base().Pos; got != want {
 		t.Errorf("the last term is at %v, want %v", got, want)
 	}

@@ -96,6 +96,7 @@ func elem(t types.Type) types.Type {
 }
 
 func (c *checker) node(at diag.Range, t types.Type) ir.Node {
+	c.noteType(at, t)
 	return ir.Node{Pos: c.pos(at), Text: at.Text(), Typ: t}
 }
 

@@ -91,6 +91,7 @@ func (c *checker) member(e *syntax.Selector) operand {
 		c.noSuchMember(x.String(), x.Type(), e.Name, "field or method")
 		return invalid
 	}
+	c.noteName(e.Name.Range, object)
 	if !isKnown(object.Type()) {
 		return c.unknownType(e.Range)
 	}

@@ -116,7 +116,7 @@ func (c *checker) partAt(joined *syntax.Binary, offset int) (syntax.Expr, int) {
 
 func (c *checker) regexNamed(e syntax.Expr) *declaration {
 	if name, ok := syntax.Unparen(e).(*syntax.Name); ok {
-		if d, ok := c.lookup(name.Value).(*declaration); ok {
+		if d, ok := c.resolve(name).(*declaration); ok {
 			if _, isRegex := d.syntax.(*syntax.Regex); isRegex {
 				return d
 			}
@@ -193,7 +193,7 @@ func (c *checker) explainGroups(name string) {
 
 func (c *checker) captureNamed(e syntax.Expr) *capture {
 	if name, ok := syntax.Unparen(e).(*syntax.Name); ok {
-		if found := c.localNamed(name.Value); found != nil {
+		if found, ok := c.resolve(name).(*local); ok {
 			return found.capture
 		}
 	}

@@ -17,6 +17,7 @@ func resultOf(d ir.Callable) place {
 
 func (c *checker) rule(decl *syntax.Rule, rule *ir.Rule) *ir.Rule {
 	c.defineParameters(decl.Params, rule.Params)
+	c.noteScope(decl.Range, true)
 	rule.Body = c.exprFor(decl.Value, resultOf(rule)).Expr
 	return rule
 }
@@ -24,6 +25,7 @@ func (c *checker) rule(decl *syntax.Rule, rule *ir.Rule) *ir.Rule {
 func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	c.defineParameters(decl.Params, set.Params)
 	c.openScope()
+	c.noteScope(decl.Range, true)
 	for _, stmt := range decl.Body {
 		if let, ok := stmt.(*syntax.Let); ok {
 			c.explainUnknown(let.Name.Value, "a let is known only below the line that defines it")

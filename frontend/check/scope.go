@@ -24,10 +24,12 @@ type reader func(at diag.Range) operand
 
 // A local is a name that a declaration's body gives.
 type local struct {
-	name string
-	at   diag.Range
-	kind string // "a parameter"
-	read reader
+	name   string
+	at     diag.Range
+	kind   string // "a parameter"
+	read   reader
+	typ    types.Type // nil if it has none, or none yet
+	number int        // from 1, in the order of definition
 
 	capture *capture // for the name after `as`
 	flowVar *ir.Var  // for what can be assigned
@@ -44,7 +46,11 @@ func (c *checker) restoreScope(s *scope) { c.scope = s }
 
 // define adds a name to the innermost scope.
 func (c *checker) define(name *syntax.Name, kind string, read reader) *local {
-	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read}
+	c.locals++
+	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read, number: c.locals}
+	if name.Text() == name.Value { // heard and said are declared nowhere
+		c.noteName(name.Range, defined)
+	}
 	if name.Value == "_" {
 		return defined
 	}
@@ -59,7 +65,9 @@ func (c *checker) define(name *syntax.Name, kind string, read reader) *local {
 }
 
 func (c *checker) defineVar(name *syntax.Name, kind string, v *ir.Var) *local {
-	return c.define(name, kind, c.varReader(v, nil))
+	defined := c.define(name, kind, c.varReader(v, nil))
+	defined.typ = v.Type
+	return defined
 }
 
 // varReader reads v, whose type is nil if it is in error, as counting in unit.

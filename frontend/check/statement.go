@@ -12,6 +12,9 @@ import (
 func (f *flowChecker) block(stmts []syntax.Stmt) (body []ir.Stmt) {
 	defer f.restoreScope(f.scope)
 	f.openScope()
+	if len(stmts) > 0 {
+		f.noteScope(stmts[0].Span().To(stmts[len(stmts)-1].Span()), true)
+	}
 	warned := false
 	for _, stmt := range stmts {
 		switch checked := f.statement(stmt); {
@@ -61,7 +64,9 @@ func (f *flowChecker) statement(stmt syntax.Stmt) ir.Stmt {
 		return f.match(stmt)
 	case *syntax.Goto:
 		target := f.states[stmt.State.Value]
-		if target == nil {
+		if target != nil {
+			f.noteName(stmt.State.Range, f.stateName[target])
+		} else {
 			d := f.errorf(stmt.State.Range, "unknown state %s", stmt.State.Value)
 			if f.suggest(d, stmt.State.Value, f.stateNames); stmt.State.Value == "end" {
 				d.Hintf("to end the flow, write `end` alone")
@@ -81,7 +86,7 @@ func (f *flowChecker) statement(stmt syntax.Stmt) ir.Stmt {
 
 func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	name := stmt.Name
-	target := f.localNamed(name.Value)
+	target, _ := f.resolve(name).(*local)
 	switch {
 	case target != nil && target.flowVar != nil:
 		p := place{typ: target.flowVar.Type, name: name.Value}

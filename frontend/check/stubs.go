@@ -1,12 +1,10 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -26,26 +24,9 @@ func (c *checker) typesWithOutput() *types.Package {
 	for _, f := range c.files {
 		stubs, _ := parser.ParseFile(c.loaded.Fset, "", c.stubs(f), parser.SkipObjectResolution)
 		files = append(files, stubs)
+		defer c.loaded.Fset.RemoveFile(c.loaded.Fset.File(stubs.FileStart)) // an editor checks again and again
 	}
-	config := types.Config{
-		IgnoreFuncBodies: true,
-		FakeImportC:      true,
-		Sizes:            types.SizesFor("gc", runtime.GOARCH),
-		Importer:         loadedImports(c.loaded.Imports),
-		Error:            func(error) {},
-	}
-	pkg := types.NewPackage(c.pkg.Path(), c.pkg.Name())
-	_ = types.NewChecker(&config, c.loaded.Fset, pkg, nil).Files(files)
-	return pkg
-}
-
-type loadedImports map[string]*types.Package
-
-func (imports loadedImports) Import(path string) (*types.Package, error) {
-	if pkg := imports[path]; pkg != nil {
-		return pkg, nil
-	}
-	return nil, errors.New("not loaded")
+	return c.loaded.CheckGo(files, func(error) {})
 }
 
 // stubs returns Go source that declares, without bodies, what f becomes.

@@ -31,6 +31,7 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 		c.explainUnknown(a.name, a.name+" is known only after `start`")
 	}
 	c.openScope()
+	c.noteScope(decl.Body.Range, true)
 
 	started := false
 	needStart := func(at diag.Range, keyword string) {
@@ -92,7 +93,7 @@ func (c *checker) defineAspects(in *scope, at diag.Range) {
 	for _, a := range aspects {
 		c.define(&syntax.Name{Range: at, Value: a.name}, "part of the flow", func(at diag.Range) operand {
 			return value(at, &ir.Observe{Node: c.node(at, a.typ), Aspect: a.aspect})
-		})
+		}).typ = a.typ
 	}
 }
 
@@ -134,7 +135,7 @@ func (c *checker) constantSides(cond syntax.Expr) []ir.Expr {
 
 func (c *checker) start(stmt *syntax.Start) ir.Stmt {
 	at := stmt.Call.Func.Span()
-	d, _ := c.lookup(at.Text()).(*declaration)
+	d, _ := c.resolve(&syntax.Name{Range: at, Value: at.Text()}).(*declaration)
 	if d == nil || d.flow == nil {
 		c.suggest(c.errorf(at, "%s is not a flow of this package", quote(at)), at.Text(), func() (names []string) {
 			for _, other := range c.declarations {

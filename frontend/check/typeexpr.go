@@ -102,6 +102,7 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 			found = object
 		}
 	}
+	c.noteName(t.Name.Range, found)
 	if d, ok := found.(*declaration); ok {
 		if flow, ok := c.pkg.Scope().Lookup(d.name()).(*types.TypeName); ok {
 			return flow

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/ir"
@@ -73,18 +72,18 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 			if !ok {
 				continue
 			}
-			at := places(source, set)
 			for _, finding := range Find(set, effects) {
-				warn(&warnings, set, at, finding)
+				warn(&warnings, set, source, finding)
 			}
 		}
 	}
 	return warnings
 }
 
-func warn(warnings *diag.List, set *ir.RuleSet, places []diag.Range, finding Finding) {
+func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Finding) {
+	place := func(clause *ir.Clause) diag.Range { return source.Range(int(clause.Pos.Start), int(clause.Pos.End)) }
 	clause := set.Clauses[finding.Rule]
-	at, subject := places[finding.Rule], "this rule"
+	at, subject := place(clause), "this rule"
 	if clause.Label != "" {
 		subject = fmt.Sprintf("rule %q", clause.Label)
 	}
@@ -101,7 +100,7 @@ func warn(warnings *diag.List, set *ir.RuleSet, places []diag.Range, finding Fin
 			Hintf("move it above those rules, or remove it")
 	}
 	for _, taker := range finding.TakenBy[:min(len(finding.TakenBy), maxNotes)] {
-		warning.Notef(places[taker], "%s is here", name(set.Clauses[taker]))
+		warning.Notef(place(set.Clauses[taker]), "%s is here", name(set.Clauses[taker]))
 	}
 }
 
@@ -110,25 +109,4 @@ func name(clause *ir.Clause) string {
 		return fmt.Sprintf("the rule on line %d", clause.Pos.Line)
 	}
 	return fmt.Sprintf("rule %q", clause.Label)
-}
-
-// places returns where each rule is: from its start to the end of that line, or to the next rule on it.
-func places(source *diag.Source, set *ir.RuleSet) []diag.Range {
-	list := make([]diag.Range, len(set.Clauses))
-	for i, clause := range set.Clauses {
-		at, column := source.Line(clause.Pos.Line), 1
-		shared := i > 0 && set.Clauses[i-1].Pos.Line == clause.Pos.Line
-		if shared {
-			at, column = list[i-1], set.Clauses[i-1].Pos.Column
-		}
-		for ; column < clause.Pos.Column; column++ {
-			_, width := utf8.DecodeRuneInString(at.Text())
-			at.Start += int32(width)
-		}
-		list[i] = at
-		if shared {
-			list[i-1].End = at.Start
-		}
-	}
-	return list
 }

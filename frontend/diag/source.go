@@ -2,8 +2,6 @@ package diag
 
 import (
 	"fmt"
-	"go/token"
-	"os"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -54,25 +52,6 @@ func (s *Source) Line(number int) Range {
 type Range struct {
 	Source     *Source
 	Start, End int32 // byte offsets in Source.Text
-}
-
-// GoRange returns the range of the word at a position in a Go file, which it reads.
-func GoRange(position token.Position) Range {
-	if !position.IsValid() {
-		return Range{}
-	}
-	content, err := os.ReadFile(position.Filename)
-	if err != nil {
-		return Range{}
-	}
-	source := NewSource(position.Filename, content)
-	line := source.Line(position.Line)
-	start := min(int(line.Start)+max(position.Column-1, 0), int(line.End))
-	end := start
-	for end < int(line.End) && !strings.ContainsRune(" \t()[]{},.*=", rune(source.Text[end])) {
-		end++
-	}
-	return source.Range(start, end)
 }
 
 // Span returns r. A node that embeds a Range has its position through this method.

@@ -43,6 +43,9 @@ type Package struct {
 	Types *types.Package
 	// Imports has what the .rules files and GoFiles import, by path, and what stubs do unless there are only regexes.
 	Imports map[string]*types.Package
+
+	failures map[string]error // for each path that was to be loaded; nil if it was
+	goText   map[*token.File][]byte
 }
 
 // Config says how to read.
@@ -71,6 +74,21 @@ func (p *Package) isTestFile(position token.Pos) bool {
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
 
+// GoRange returns the range of the word at a position in one of the package's Go files.
+func (p *Package) GoRange(pos token.Pos) diag.Range {
+	content := p.goText[p.Fset.File(pos)]
+	if content == nil {
+		return diag.Range{}
+	}
+	position := p.Fset.PositionFor(pos, false)
+	line := diag.NewSource(position.Filename, content).Line(position.Line)
+	line.Start = min(line.Start+int32(position.Column-1), line.End)
+	if length := strings.IndexAny(line.Text(), " \t()[]{},.*="); length >= 0 {
+		line.End = line.Start + int32(length)
+	}
+	return line
+}
+
 // Standalone returns a package that has no folder, no Go files and no imports.
 func Standalone(name string, files ...*syntax.File) *Package {
 	return &Package{
@@ -86,7 +104,7 @@ func Read(dir string, config Config) (*Package, diag.List) {
 	if err != nil {
 		return nil, diag.FromError(err)
 	}
-	pkg := &Package{Dir: dir, Fset: token.NewFileSet()}
+	pkg := &Package{Dir: dir, Fset: token.NewFileSet(), goText: map[*token.File][]byte{}}
 	for _, name := range names {
 		if IsRulesFile(name) {
 			problems = append(problems, pkg.readRules(filepath.Join(dir, name), config.Overlay)...)
@@ -203,9 +221,11 @@ func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
 	}
 	isTest := strings.HasSuffix(name, "_test.go")
 	file, err := parser.ParseFile(p.Fset, Display(name), content, parser.ParseComments|parser.SkipObjectResolution)
+	parsed := p.Fset.File(file.FileStart)
+	p.goText[parsed] = content
 	var syntaxErrors scanner.ErrorList
 	if errors.As(err, &syntaxErrors) && !isTest {
-		problems.Errorf(diag.GoRange(syntaxErrors[0].Pos), "%s", syntaxErrors[0].Msg)
+		problems.Errorf(p.GoRange(parsed.Pos(syntaxErrors[0].Pos.Offset)), "%s", syntaxErrors[0].Msg)
 		return problems
 	}
 	declared := file.Name.Name
@@ -217,7 +237,7 @@ func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
 	if declared == p.Name {
 		p.GoFiles = append(p.GoFiles, file)
 	} else if !isTest {
-		problems.Errorf(diag.GoRange(p.Fset.Position(file.Name.Pos())), "this file is in package %s, and others in its folder are in %s", declared, p.Name)
+		problems.Errorf(p.GoRange(file.Name.Pos()), "this file is in package %s, and others in its folder are in %s", declared, p.Name)
 	}
 	return problems
 }

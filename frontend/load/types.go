@@ -38,6 +38,19 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 		}
 	}
 	expected := p.generatedNameUses()
+	p.failures = failures
+	p.Types = p.CheckGo(p.GoFiles, func(err error) {
+		problem := err.(types.Error)
+		continues := strings.HasPrefix(problem.Msg, "\t")
+		if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) {
+			problems.Errorf(p.GoRange(problem.Pos), "%s", problem.Msg)
+		}
+	})
+	return problems
+}
+
+// CheckGo checks the declarations of Go files as the package, with the imports that are loaded.
+func (p *Package) CheckGo(files []*ast.File, report func(error)) *types.Package {
 	config := types.Config{
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
@@ -46,19 +59,26 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 			if pkg := p.Imports[path]; pkg != nil {
 				return pkg, nil
 			}
-			return nil, cmp.Or(failures[path], errors.New("only tests import it"))
+			return nil, cmp.Or(p.failures[path], errors.New("only tests import it"))
 		}),
-		Error: func(err error) {
-			problem := err.(types.Error)
-			continues := strings.HasPrefix(problem.Msg, "\t")
-			if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) {
-				problems.Errorf(diag.GoRange(p.Fset.Position(problem.Pos)), "%s", problem.Msg)
-			}
-		},
+		Error: report,
 	}
-	p.Types = types.NewPackage(p.Path, p.Name)
-	_ = types.NewChecker(&config, p.Fset, p.Types, nil).Files(p.GoFiles) // config.Error has seen every error
-	return problems
+	pkg := types.NewPackage(p.Path, p.Name)
+	_ = types.NewChecker(&config, p.Fset, pkg, nil).Files(files) // report has seen every error
+	return pkg
+}
+
+// Edited returns the package with file in place of the .rules file of its name, or beside the
+// others. It loads nothing. If the edit needs another import, complete is false: call LoadTypes.
+func (p *Package) Edited(file *syntax.File) (edited *Package, complete bool) {
+	edited = new(*p)
+	edited.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f *syntax.File) bool { return f.Source.Name == file.Source.Name })
+	edited.Files = append(edited.Files, file)
+	slices.SortFunc(edited.Files, func(a, b *syntax.File) int { return cmp.Compare(a.Source.Name, b.Source.Name) })
+	return edited, !slices.ContainsFunc(edited.neededPaths(), func(path string) bool {
+		_, tried := p.failures[path]
+		return !tried
+	})
 }
 
 type importer func(path string) (*types.Package, error)
@@ -130,8 +150,8 @@ func (p *Package) importPaths(tests bool) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// loadImports sets p.Imports, from one load so that all share their types, and says why others failed.
-func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err error) {
+// neededPaths returns the packages that checking needs.
+func (p *Package) neededPaths() []string {
 	onlyRegexes, hasTests := true, false
 	for _, file := range p.Files {
 		for _, decl := range file.Decls {
@@ -144,9 +164,14 @@ func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err e
 	if !onlyRegexes {
 		paths = append(paths, api.Imports...)
 	}
+	return paths
+}
+
+// loadImports sets p.Imports, from one load so that all share their types, and says why others failed.
+func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err error) {
 	p.Imports, failures = map[string]*types.Package{}, map[string]error{}
 	var patterns []string
-	for _, path := range paths {
+	for _, path := range p.neededPaths() {
 		if failures[path] = p.checkImportPath(path); failures[path] == nil {
 			patterns, failures[path] = append(patterns, path), errors.New("no such package")
 		}
