@@ -6,8 +6,27 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
+
+func (t *tables) engine() *jen.Statement {
+	e := t.matcher.Engine
+	return t.static("Engine", fmt.Sprintf("%p", e), "searches in linear time with "+e.String(), func() *jen.Statement {
+		var fields []jen.Code
+		flag := func(name string, set bool) {
+			if set {
+				fields = append(fields, gen.Field(name, t.file.Universe("true")))
+			}
+		}
+		flag("Anchored", e.Anchored)
+		flag("Backtrack", e.Backtrack)
+		flag("Forgetful", e.Forgetful)
+		return t.file.Matching("Engine").Values(append(fields, gen.Field("Program", jen.Lit(encodeProgram(e.Program))))...)
+	})
+}
 
 // encodeProgram writes the text that the runtime's decodeProgram reads.
 func encodeProgram(program pattern.Program) string {

@@ -190,22 +190,3 @@ func (t *tables) recognizer(r *match.Recognizer) (columns, next string) {
 		return "holds the row of each column", jen.Var().Id(name).Op("=").Index(jen.Op("...")).Add(t.file.Universe("uint64")).Values(rows...)
 	})
 }
-
-func (t *tables) engine() *jen.Statement {
-	e := t.matcher.Engine
-	return t.static("Engine", fmt.Sprintf("%p", e), "searches in linear time with "+e.String(), func() *jen.Statement {
-		var fields []jen.Code
-		add := func(wanted bool, name string, value func() *jen.Statement) {
-			if wanted {
-				fields = append(fields, gen.Field(name, value()))
-			}
-		}
-		yes := func() *jen.Statement { return t.file.Universe("true") }
-		add(e.Anchored, "Anchored", yes)
-		add(e.Simulate, "Simulate", yes)
-		add(e.Program != nil, "Program", func() *jen.Statement { return jen.Lit(encodeProgram(e.Program)) })
-		add(e.Forward != nil, "Forward", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Forward)) })
-		add(e.Reverse != nil, "Reverse", func() *jen.Statement { return jen.Op("&").Add(t.dfaLiteral(e.Reverse)) })
-		return t.file.Matching("Engine").Add(gen.Lines(fields...))
-	})
-}

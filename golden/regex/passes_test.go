@@ -35,7 +35,7 @@ var techniqueExamples = map[string][]string{
 	matcher.UseCode:        {`(x|xy)(z|yzz)?`},
 	matcher.UseAutomaton:   {`k(x*y?)*z`},
 	matcher.UseDFA:         {`(?:x|xy|y)+\b,`},
-	matcher.UseMemo:        {`(x|xy|y)+,`},
+	matcher.UseBacktracker: {`(x*y?)*(z),`},
 	matcher.UseRecognizer:  {`^\d{1,3}(?:,\d{3})*$`},
 	matcher.UseLeadingSkip: {`[x-z]+\d?\b`},
 	matcher.UseFromEnd:     {`\.(?:gz|zip)$`},

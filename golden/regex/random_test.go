@@ -97,7 +97,7 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 	settings := [][]string{
 		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton},
 		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer},
-		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer, matcher.UseMemo},
+		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer, matcher.UseBacktracker},
 		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseRunFilter},
 		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter},
 		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter, matcher.UseRunFilter},

@@ -83,9 +83,10 @@ type Step struct {
 
 // Engine holds the tables of a search that is linear for any pattern.
 type Engine struct {
-	Forward, Reverse *DFA // nil where too large
-	Anchored         bool
-	Program          pattern.Program // nil where the automata say all that is needed
-	// Simulate forbids the remembering backtracker, leaving the NFA simulation.
-	Simulate bool
+	Program  pattern.Program
+	Anchored bool
+	// Backtrack tries backtracking before the automata.
+	Backtrack bool
+	// Forgetful leaves the automata as little memory as they can work with.
+	Forgetful bool
 }

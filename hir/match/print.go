@@ -135,17 +135,7 @@ func (f *Filter) String() string {
 }
 
 func (e *Engine) String() string {
-	var parts []string
-	if e.Forward != nil {
-		parts = append(parts, "a forward "+e.Forward.String())
-	}
-	if e.Reverse != nil {
-		parts = append(parts, "a reverse "+e.Reverse.String())
-	}
-	if e.Program != nil {
-		parts = append(parts, "an NFA of "+count(len(e.Program), "instruction")+note(e.Simulate, ", simulated"))
-	}
-	return strings.Join(parts, " and ")
+	return "an NFA of " + count(len(e.Program), "instruction") + note(e.Backtrack, ", which may backtrack") + note(e.Forgetful, ", keeping no states")
 }
 
 func (d *DFA) String() string { return "DFA of " + count(len(d.Next), "state") }

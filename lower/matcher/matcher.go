@@ -16,10 +16,10 @@ import (
 const (
 	UseDictionary  = "dictionary"
 	UseCode        = "code"
-	UseAutomaton   = "automaton"  // a DFA run from each candidate
-	UseDFA         = "dfa"        // DFAs in the engine
-	UseMemo        = "memo"       // the remembering backtracker, before the NFA simulation
-	UseRecognizer  = "recognizer" // a DFA for MatchString
+	UseAutomaton   = "automaton"   // a DFA run from each candidate
+	UseDFA         = "dfa"         // the engine keeps the states that it has worked out
+	UseBacktracker = "backtracker" // the engine backtracks before it turns to its automata
+	UseRecognizer  = "recognizer"  // a DFA for MatchString
 	UseLeadingSkip = "leading-skip"
 	UseFromEnd     = "from-end"
 	UseInnerFilter = "inner-filter"
@@ -31,7 +31,7 @@ const (
 
 // Techniques lists the names above.
 var Techniques = []string{
-	UseDictionary, UseCode, UseAutomaton, UseDFA, UseMemo, UseRecognizer, UseLeadingSkip,
+	UseDictionary, UseCode, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseLeadingSkip,
 	UseFromEnd, UseInnerFilter, UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
 }
 
@@ -232,21 +232,11 @@ func skipsFar(tree *pattern.Node) bool {
 	})
 }
 
+// engine backtracks only in place of code: where code hands over, that has failed already.
 func (p *planner) engine(r *match.Routine) *match.Engine {
-	e := &match.Engine{Anchored: p.anchored, Program: p.pattern.Program, Simulate: p.off[UseMemo]}
-	onlyResolves := r.Resolves && !r.Metered
-	if p.off[UseDFA] || onlyResolves {
-		return e
+	_, handsOver := r.Body[0].(*match.Handover)
+	return &match.Engine{
+		Program: p.pattern.Program, Anchored: p.anchored,
+		Backtrack: (handsOver || r.Resolves) && !p.off[UseBacktracker], Forgetful: p.off[UseDFA],
 	}
-	if p.anchored {
-		e.Forward = dfa.Build(e.Program, dfa.EndHere, smallTable)
-	} else if e.Forward = dfa.Build(e.Program, dfa.EndFirst, smallTable); e.Forward != nil {
-		if e.Reverse = dfa.Build(e.Program, dfa.Start, smallTable); e.Reverse == nil {
-			e.Forward = nil
-		}
-	}
-	if e.Forward != nil && p.groups == 1 {
-		e.Program = nil
-	}
-	return e
 }

@@ -1,42 +1,39 @@
 package matching
 
-import "slices"
-
-// backtracker runs a program depth first. It remembers each (join, position)
-// pair that it has tried, and so never tries one twice.
+// backtracker runs a program depth first, as generated code would. That is the
+// fastest way through ordinary text, and it gives up on any other.
 type backtracker struct {
 	jobs []job
-	// tried has a row of bits for each position from origin on. It is extended
-	// and cleared as the search advances, so a near match in a long text is cheap.
-	tried  []uint64
-	origin int
+	// credit is the work that may still be redone. It is earned by reaching further into the text.
+	credit, reached int
 }
 
-// job is something to come back to: instruction pc at position at or, where pc
-// is negative, the value at to put back into slot ^pc of the groups.
-type job struct{ pc, at int }
+// job is something to come back to: instruction pc at each position from at
+// down to least or, where pc is negative, the value at to put back into slot ^pc of the groups.
+type job struct{ pc, at, least int }
 
-// outOfMemory is the end that a search reports when it would need more memory
-// than suits the length of its text.
-const outOfMemory = -2
+// undecided is the end that a search reports when it has given up.
+const undecided = -2
 
-// search returns the first match from start on, or -1. With outOfMemory it
+// undo puts back the groups that were changed after the last choice.
+func undo(jobs []job, groups []int) []job {
+	for len(jobs) > 0 && jobs[len(jobs)-1].pc < 0 {
+		last := jobs[len(jobs)-1]
+		groups[^last.pc], jobs = last.at, jobs[:len(jobs)-1]
+	}
+	return jobs
+}
+
+// search returns the first match from start on, or -1. With undecided it
 // returns the first start that it has not ruled out.
 func (b *backtracker) search(p *program, s string, start int, anchored bool, groups []int) (int, int) {
-	b.tried, b.origin = b.tried[:0], start
+	b.credit, b.reached = 128+len(p.instructions), start
 	Unset(groups)
 	for {
-		if !anchored {
-			start = p.nextStart(s, start)
+		for !anchored && start < len(s) && p.instructions[0].refuses(s, start) {
+			start++
 		}
-		if uint64(start-b.origin)*uint64(p.joins) >= uint64(len(b.tried))*64 {
-			b.tried, b.origin = b.tried[:0], start // all that is remembered lies behind
-		}
-		end := b.attempt(p, s, start, groups)
-		if end >= 0 && groups != nil {
-			groups[0], groups[1] = start, end
-		}
-		switch {
+		switch end := b.attempt(p, s, start, groups); {
 		case end != -1:
 			return start, end
 		case anchored || start == len(s):
@@ -46,74 +43,78 @@ func (b *backtracker) search(p *program, s string, start int, anchored bool, gro
 	}
 }
 
-// attempt returns the end of the preferred match at start, -1 or outOfMemory.
+// attempt returns the end of the preferred match at start, -1 or undecided.
 func (b *backtracker) attempt(p *program, s string, start int, groups []int) int {
-	// The jobs and the remembered words may each take 4 bytes for a byte of text.
-	mostJobs := max(len(s)/4, 1<<14)
-	mostWords := 2 * uint64(mostJobs)
-	b.jobs = append(b.jobs[:0], job{0, start})
-	for len(b.jobs) > 0 {
-		pc, i := b.jobs[len(b.jobs)-1].pc, b.jobs[len(b.jobs)-1].at
-		if b.jobs = b.jobs[:len(b.jobs)-1]; pc < 0 {
-			groups[^pc] = i
+	instructions, mostJobs := p.instructions, max(len(s)/8, 1<<12)
+	b.jobs = b.jobs[:0]
+	for pc, i := 0, start; len(b.jobs) < mostJobs; {
+		in, alive := &instructions[pc], true
+		switch pc = int(in.next); in.op {
+		case opSplit:
+			switch next := &instructions[pc]; {
+			case next.refuses(s, i):
+				pc = int(in.other)
+			case in.loops:
+				least := i
+				pc, i = int(in.other), next.skip(s, i)
+				if i > least && !in.possessive {
+					b.jobs = append(b.jobs, job{pc, i - 1, least})
+				}
+			case !instructions[in.other].refuses(s, i):
+				b.jobs = append(b.jobs, job{int(in.other), i, i})
+			}
+		case opSave:
+			if slot := int(in.arg); slot < len(groups) {
+				b.jobs = append(b.jobs, job{pc: ^slot, at: groups[slot]})
+				groups[slot] = i
+			}
+		case opAssert:
+			alive = in.holds(s, i)
+		case opMatch:
+			return i
+		default:
+			i, alive = in.consume(s, i)
+		}
+		if alive {
 			continue
 		}
-		for alive := true; alive; {
-			in := &p.instructions[pc]
-			switch pc = int(in.next); in.op {
-			case opSplit:
-				if in.arg != noJoin {
-					bit := uint64(i-b.origin)*uint64(p.joins) + uint64(in.arg)
-					if bit/64 >= mostWords {
-						return outOfMemory
-					}
-					if alive = b.firstTry(int(bit/64), 1<<(bit%64)); !alive {
-						break
-					}
-				}
-				switch {
-				case p.instructions[pc].refuses(s, i):
-					pc = int(in.other)
-				case len(b.jobs) >= mostJobs:
-					return outOfMemory
-				default:
-					b.push(job{int(in.other), i})
-				}
-			case opSave:
-				if slot := int(in.arg); slot < len(groups) {
-					b.push(job{^slot, groups[slot]})
-					groups[slot] = i
-				}
-			case opAssert:
-				alive = in.holds(s, i)
-			case opMatch:
-				return i
-			default:
-				char, width := charAt(s, i)
-				alive, i = width > 0 && in.accepts(char), i+width
-			}
+		failedAt := i
+		pc, i = b.resume(p, s, start, groups)
+		if !b.afford(p, failedAt, i) {
+			return undecided
+		}
+		if pc < 0 {
+			return -1
 		}
 	}
-	return -1
+	return undecided
 }
 
-func (b *backtracker) push(j job) {
-	if len(b.jobs) == cap(b.jobs) {
-		b.jobs = slices.Grow(b.jobs, len(b.jobs))
+// resume takes the latest choice that is left. If none is, it returns -1 and start.
+func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc, i int) {
+	b.jobs = undo(b.jobs, groups)
+	if len(b.jobs) == 0 {
+		return -1, start
 	}
-	b.jobs = append(b.jobs, j)
+	last := &b.jobs[len(b.jobs)-1]
+	pc, i = last.pc, last.at
+	for in := &p.instructions[pc]; i > last.least && (in.refuses(s, i) || InsideChar(s, i)); {
+		i--
+	}
+	last.at = i - 1
+	if i == last.least {
+		b.jobs = b.jobs[:len(b.jobs)-1]
+	}
+	return pc, i
 }
 
-// firstTry sets a bit of tried and reports whether it was clear.
-func (b *backtracker) firstTry(word int, bit uint64) bool {
-	if known := len(b.tried); word >= known {
-		if word >= cap(b.tried) {
-			b.tried = slices.Grow(b.tried, 2*(word+1)-known)
-		}
-		b.tried = b.tried[:word+1]
-		clear(b.tried[known:])
+// afford charges for going back, and reports whether the search may go on.
+func (b *backtracker) afford(p *program, from, to int) bool {
+	if from > b.reached {
+		// The automata that would take over cost more for a larger program.
+		b.credit += min(from-b.reached, 1<<16) * (3 + min(len(p.instructions)/128, 1<<10))
+		b.credit, b.reached = min(b.credit, 1<<30), from
 	}
-	before := b.tried[word]
-	b.tried[word] |= bit
-	return before&bit == 0
+	b.credit -= 1 + max(from-to, 0)
+	return b.credit >= 0
 }

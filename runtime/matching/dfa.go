@@ -27,15 +27,20 @@ func (d *DFA) columnAt(s string, i int) (column, width int) {
 		return int(d.Columns[s[i]]), 1
 	}
 	char, width := utf8.DecodeRuneInString(s[i:])
-	lo, hi := 0, len(d.WideFrom)
+	return int(d.WideColumns[lastNotAbove(d.WideFrom, char)]), width
+}
+
+// lastNotAbove returns the index of the last of the ascending characters that is not above char.
+func lastNotAbove(ascending []rune, char rune) int {
+	lo, hi := 0, len(ascending)
 	for hi-lo > 1 {
-		if middle := int(uint(lo+hi) / 2); d.WideFrom[middle] <= char {
+		if middle := int(uint(lo+hi) / 2); ascending[middle] <= char {
 			lo = middle
 		} else {
 			hi = middle
 		}
 	}
-	return int(d.WideColumns[lo]), width
+	return lo
 }
 
 // columnBefore returns the column and the width of the character that ends at i.
@@ -66,7 +71,8 @@ func (d *DFA) Run(s string, i int) (end, reached int) {
 		} else {
 			column, width = d.columnAt(s, i)
 		}
-		if state = next[int(state)*4+column]; state == 0 {
+		state = next[int(state)*4+column]
+		if state == 0 {
 			return end, i
 		}
 		if state <= matched {
@@ -74,31 +80,8 @@ func (d *DFA) Run(s string, i int) (end, reached int) {
 		}
 		i += width
 	}
-	if state = next[int(state)*4]; state != 0 && state <= matched {
+	if last := next[int(state)*4]; last != 0 && last <= matched {
 		end = i
 	}
 	return end, i
-}
-
-// runBack reads a reversed pattern backwards from i, and returns the earliest
-// start of a match that is not before floor.
-func (d *DFA) runBack(s string, floor, i int) (start int) {
-	state := d.Starts[0]
-	if len(d.Starts) > 1 && i < len(s) {
-		ahead, _ := d.columnAt(s, i)
-		state = d.Starts[ahead]
-	}
-	for {
-		column, width := d.columnBefore(s, i)
-		if state = d.Next[int(state)*4+column]; state == 0 {
-			return start
-		}
-		if state <= d.Matched {
-			start = i
-		}
-		if i <= floor {
-			return start
-		}
-		i -= width
-	}
 }

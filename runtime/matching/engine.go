@@ -5,19 +5,62 @@ import "sync"
 // Engine searches from tables, in time linear in the text whatever the pattern.
 // Generated code hands over to it when undoing choices stops paying.
 type Engine struct {
-	// Forward finds where the first match ends, and Reverse where it starts.
-	// Both are nil where they would be too large, and Reverse also where Anchored.
-	Forward, Reverse *DFA
+	// Program is the pattern as instructions, in the form that decodeProgram reads.
+	Program string
 	// Anchored says that a match can only start where the text does.
 	Anchored bool
-	// Simulate forbids backtracking, leaving the NFA simulation to do all the work.
-	Simulate bool
-	// Program is the pattern as instructions, in the form that decodeProgram
-	// reads. It is empty where the automata say all that is needed.
-	Program string
+	// Backtrack says that backtracking is worth a try, as no generated code has tried it already.
+	Backtrack bool
+	// Forgetful keeps no state of a DFA, and looks no further ahead, than it must. It is for tests.
+	Forgetful bool
 
-	decode  sync.Once
-	program *program
+	prepare  sync.Once
+	prepared *prepared
+}
+
+// prepared is what an Engine works out from its program. Each part waits until it is needed.
+type prepared struct {
+	*program
+	forward, backward func() *automaton
+	scratches         sync.Pool
+}
+
+// scratch is the memory of one search, with the DFA states that earlier ones have left.
+type scratch struct {
+	backtracker backtracker
+	states      stateCache // forwards
+	walker      walker
+}
+
+// borrow returns a scratch, which must go back to e.prepared.scratches.
+func (e *Engine) borrow() *scratch {
+	e.prepare.Do(func() {
+		p := decodeProgram(e.Program)
+		letters := sync.OnceValue(func() *alphabet { return newAlphabet(p.instructions) })
+		e.prepared = &prepared{
+			program:   p,
+			forward:   sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, letters(), false) }),
+			backward:  sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, letters(), true) }),
+			scratches: sync.Pool{New: func() any { return new(scratch) }},
+		}
+	})
+	return e.prepared.scratches.Get().(*scratch)
+}
+
+func (e *Engine) backtracks() bool { return e.Backtrack && !e.prepared.circles }
+
+func (e *Engine) forward(m *scratch) *stateCache {
+	if m.states.automaton == nil {
+		m.states.use(e.prepared.forward(), e.Forgetful)
+	}
+	return &m.states
+}
+
+func (e *Engine) walker(m *scratch) *walker {
+	if m.walker.states.automaton == nil {
+		m.walker.states.use(e.prepared.backward(), e.Forgetful)
+	}
+	return &m.walker
 }
 
 // Search does what Compiled.Search describes.
@@ -25,47 +68,96 @@ func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start,
 	for InsideChar(s, from) {
 		from++
 	}
-	if e.Forward == nil {
-		start, end = e.run(s, from, e.Anchored, groups)
-		return start, end, cursor
-	}
-	if end, _ = e.Forward.Run(s, from); end < 0 {
-		return -1, -1, cursor
-	}
-	if !e.Anchored {
-		start = e.Reverse.runBack(s, from, end)
-	}
-	e.Resolve(s, start, end, groups)
+	start, end = e.Find(s, from, e.Anchored, groups)
 	return start, end, cursor
+}
+
+// Find returns the first match from a position on or, if anchored, at that
+// position; or -1. It fills groups as Compiled.Search does.
+func (e *Engine) Find(s string, from int, anchored bool, groups []int) (start, end int) {
+	m := e.borrow()
+	start, end = e.find(m, s, from, anchored, groups)
+	e.prepared.scratches.Put(m)
+	if groups != nil {
+		groups[0], groups[1] = start, end
+	}
+	return start, end
+}
+
+// Matches reports whether Find would find a match.
+func (e *Engine) Matches(s string, from int, anchored bool) bool {
+	m := e.borrow()
+	_, _, found := e.forward(m).seek(s, from, anchored)
+	e.prepared.scratches.Put(m)
+	return found
 }
 
 // Resolve fills groups, unless it is nil, for a match that is already known.
 func (e *Engine) Resolve(s string, start, end int, groups []int) {
-	switch {
-	case len(groups) == 2:
-		groups[0], groups[1] = start, end
-	case groups != nil:
-		e.run(s, start, true, groups)
-	}
-}
-
-// scratch is the memory of one search.
-type scratch struct {
-	backtracker backtracker
-	simulation  simulation
-}
-
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
-
-func (e *Engine) run(s string, from int, anchored bool, groups []int) (start, end int) {
-	e.decode.Do(func() { e.program = decodeProgram(e.Program) })
-	memory := scratches.Get().(*scratch)
-	defer scratches.Put(memory)
-	if !e.Simulate {
-		if start, end = memory.backtracker.search(e.program, s, from, anchored, groups); end != outOfMemory {
-			return start, end
+	if len(groups) > 2 {
+		m, found := e.borrow(), undecided
+		if e.backtracks() {
+			_, found = m.backtracker.search(e.prepared.program, s, start, true, groups)
 		}
-		from = start
+		if found == undecided {
+			w := e.walker(m)
+			w.survey(s, stretch{floor: start, horizon: end})
+			w.walk(e.prepared.program, s, start, groups)
+		}
+		e.prepared.scratches.Put(m)
 	}
-	return memory.simulation.search(e.program, s, from, anchored, groups)
+	if groups != nil {
+		groups[0], groups[1] = start, end
+	}
+}
+
+// find lets a DFA say whether there is a match, and about where. The preferred
+// one is then found by backtracking if that is cheap, and by a walk if not.
+func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
+	// Each new state of a program past this size costs more than many attempts do.
+	const largeProgram = 4096
+	p, backtrack := e.prepared.program, e.backtracks()
+	if backtrack && (anchored || len(p.instructions) > largeProgram) {
+		from, end = m.backtracker.search(p, s, from, anchored, groups)
+		if end != undecided {
+			return from, end
+		}
+		backtrack = false
+	}
+	for ahead := 0; ; backtrack = false {
+		r, floor, found := e.forward(m).seek(s, from, anchored)
+		if !found {
+			return -1, -1
+		}
+		if backtrack {
+			floor, end = m.backtracker.search(p, s, floor, anchored, groups)
+			if end != undecided {
+				return floor, end
+			}
+		}
+		ahead = e.lookAhead(ahead, r.at-floor, len(s)-r.at)
+		in, onlyEnd := m.states.settle(r, s, floor, ahead)
+		w := e.walker(m)
+		from = w.survey(s, in)
+		if onlyEnd && len(groups) <= 2 {
+			return from, in.horizon
+		}
+		end = w.walk(p, s, from, groups)
+		if end != undecided {
+			return from, end
+		}
+	}
+}
+
+// lookAhead returns how far past the first end to look, when before was too
+// little. Reading the whole rest each time would make many matches quadratic.
+func (e *Engine) lookAhead(before, read, rest int) int {
+	const growth, least = 8, 32
+	if e.Forgetful {
+		return 2*before + 1
+	}
+	if ahead := max(growth*before, read+least); ahead < rest/(2*growth) {
+		return ahead
+	}
+	return rest + 1
 }

@@ -9,22 +9,22 @@ import (
 // program is a pattern as the instructions of an NFA. It begins at the first.
 type program struct {
 	instructions []instruction
-	joins        int // how many splits a search can come to twice at one position
-	// starts marks the bytes that a match can begin with.
-	starts [256]bool
+	// circles says that some loop can go round without consuming.
+	circles bool
 }
 
 type instruction struct {
-	op    byte
-	next  int32
-	other int32 // the second choice of a split
-	// arg is the character, the slot or the assertion, or for a split its
-	// number among the joins, or noJoin.
-	arg   int32
-	class *Class
+	op byte
+	// loops marks the split of a greedy loop over one instruction, and
+	// possessive one whose exit cannot begin with a character of the loop.
+	loops, possessive bool
+	next              int32
+	other             int32 // the second choice of a split
+	arg               int32 // the character, the slot or the assertion
+	class             *Class
+	// openers has a bit for each byte at which the instruction can succeed. Those from 128 on are all alike.
+	openers [4]uint64
 }
-
-const noJoin = -1
 
 // The operations, by the letters that stand for them in Engine.Program.
 const (
@@ -81,15 +81,17 @@ func decodeProgram(text string) *program {
 		switch in.op {
 		case opClass:
 			in.class = classes[in.arg]
-		case opSplit, opLazySplit:
-			if in.other, in.arg = in.arg, noJoin; in.op == opLazySplit {
-				in.op, in.next, in.other = opSplit, in.other, in.next
-			}
+		case opSplit:
+			in.other = in.arg
+		case opLazySplit:
+			in.op, in.next, in.other = opSplit, in.arg, in.next
 		}
 		p.instructions[pc] = in
 	}
-	p.markStarts()
-	p.numberJoins()
+	progress := make([]visit, len(words))
+	for pc := len(words) - 1; pc >= 0; pc-- {
+		p.markOpeners(int32(pc), progress)
+	}
 	return p
 }
 
@@ -116,61 +118,63 @@ func newClass(ranges []rune) *Class {
 	return &Class{Low: string(low[:]), High: ranges}
 }
 
-func (p *program) markStarts() {
-	seen := make([]bool, len(p.instructions))
-	for pending := []int32{0}; len(pending) > 0; {
-		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; seen[pc] {
-			continue
+type visit uint8
+
+const (
+	unvisited visit = iota
+	visiting
+	visited
+)
+
+// markOpeners works out and returns the openers of an instruction, and marks its loop.
+func (p *program) markOpeners(pc int32, progress []visit) [4]uint64 {
+	const all = 1<<64 - 1
+	in := &p.instructions[pc]
+	if progress[pc] != unvisited {
+		p.circles = p.circles || progress[pc] == visiting
+		return in.openers
+	}
+	progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
+	var openers [4]uint64
+	switch in.op {
+	case opChar, opClass:
+		ends := in.ranges()
+		if ends[len(ends)-1] >= utf8.RuneSelf {
+			openers[2], openers[3] = all, all
 		}
-		seen[pc] = true
-		switch in := &p.instructions[pc]; in.op {
-		case opSplit:
-			pending = append(pending, in.next, in.other)
-		case opSave, opAssert:
-			pending = append(pending, in.next)
-		default:
-			for b := range p.starts {
-				p.starts[b] = p.starts[b] || b >= utf8.RuneSelf || in.op == opMatch || in.accepts(rune(b))
+		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
+			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
+				openers[char>>6] |= 1 << (char & 63)
 			}
 		}
+	case opSplit:
+		first, second := p.markOpeners(in.next, progress), p.markOpeners(in.other, progress)
+		body := &p.instructions[in.next]
+		in.loops, in.possessive = body.consumes() && body.next == pc, true
+		for w := range openers {
+			openers[w] = first[w] | second[w]
+			in.possessive = in.possessive && first[w]&second[w] == 0
+		}
+	case opSave, opAssert:
+		openers = p.markOpeners(in.next, progress)
+		if in.op == opAssert && in.arg == atTextEnd {
+			openers = [4]uint64{}
+		}
+	case opMatch:
+		openers = in.openers
 	}
+	progress[pc], in.openers = visited, openers
+	return openers
 }
 
-// numberJoins numbers the first split after each place where paths meet. Any
-// other is reached only as often as the split before it.
-func (p *program) numberJoins() {
-	ways := make([]int, len(p.instructions))
-	ways[0] = 1
-	for _, in := range p.instructions {
-		if in.op == opSplit {
-			ways[in.other]++
-		}
-		if in.op != opMatch && in.op != opFail {
-			ways[in.next]++
-		}
-	}
-	for pc := range p.instructions {
-		if ways[pc] < 2 {
-			continue
-		}
-		in := &p.instructions[pc]
-		for in.op != opSplit && in.op != opMatch && in.op != opFail && ways[in.next] < 2 {
-			in = &p.instructions[in.next]
-		}
-		if in.op == opSplit {
-			in.arg = int32(p.joins)
-			p.joins++
-		}
-	}
-}
+func (in *instruction) consumes() bool { return in.op == opChar || in.op == opClass }
 
-// nextStart returns the first position from i on at which a match may begin.
-func (p *program) nextStart(s string, i int) int {
-	for i < len(s) && !p.starts[s[i]] {
-		i++
+// ranges returns the ends of the ranges of characters that the instruction consumes.
+func (in *instruction) ranges() []rune {
+	if in.op == opChar {
+		return []rune{in.arg, in.arg}
 	}
-	return i
+	return in.class.High
 }
 
 // accepts reports whether the instruction consumes char.
@@ -178,12 +182,32 @@ func (in *instruction) accepts(char rune) bool {
 	return in.op == opChar && char == in.arg || in.op == opClass && in.class.has(char)
 }
 
-// refuses reports whether one look at s[i] shows that the instruction fails there.
+// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
 func (in *instruction) refuses(s string, i int) bool {
-	if in.op != opChar && in.op != opClass {
-		return false
+	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
+}
+
+// consume returns the position after the character at i, if the instruction consumes that.
+func (in *instruction) consume(s string, i int) (after int, ok bool) {
+	if i < len(s) && s[i] < utf8.RuneSelf {
+		return i + 1, !in.refuses(s, i)
 	}
-	return i >= len(s) || s[i] < utf8.RuneSelf && !in.accepts(rune(s[i]))
+	char, width := charAt(s, i)
+	return i + width, width > 0 && in.accepts(char)
+}
+
+// skip passes all the characters from i on that the instruction consumes.
+func (in *instruction) skip(s string, i int) int {
+	for {
+		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {
+			i++
+		}
+		after, ok := in.consume(s, i)
+		if !ok {
+			return i
+		}
+		i = after
+	}
 }
 
 // holds reports whether the instruction's assertion is true at i.
@@ -205,11 +229,8 @@ func (in *instruction) holds(s string, i int) bool {
 
 // charAt returns the character at i and its width, or -1 and 0 at the end of s.
 func charAt(s string, i int) (char rune, width int) {
-	switch {
-	case i >= len(s):
+	if i >= len(s) {
 		return -1, 0
-	case s[i] < utf8.RuneSelf:
-		return rune(s[i]), 1
 	}
 	return utf8.DecodeRuneInString(s[i:])
 }
