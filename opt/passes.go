@@ -34,9 +34,14 @@ var PatternPasses = []Pass{
 	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},
 
 	{Name: "prefix-compare", HIR: onRoutines(comparePrefixes)},
-	{Name: "dot-star-find", HIR: onSetLoops(findAfterDotStar)},
-	{Name: "set-loops", HIR: onSetLoops(scanSetLoops)},
+	{Name: "dot-star-find", HIR: onOperators(findAfterDotStar)},
+	{Name: "set-loops", HIR: onOperators(scanSetLoops)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
+	{Name: "vector-steps", HIR: onRoutines(stepBackByVector)},
+	{Name: "list-bytes", HIR: onOperators(listBytes)},
+	{Name: "pack-states", HIR: onOperators(packStates)},
+	{Name: "groups-in-variables", HIR: onRoutines(keepGroupsInVariables)},
+	{Name: "room-for-rounds", HIR: onRoutines(makeRoomForRounds)},
 }
 
 // RulePasses improve the code of rules, flows and tests.

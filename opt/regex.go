@@ -47,12 +47,12 @@ func onRoutines(change func(*match.Routine)) func(*hir.Program) {
 	}
 }
 
-// onSetLoops makes a pass that changes each COUNT_SET.
-func onSetLoops(change func(*match.CountSet)) func(*hir.Program) {
+// onOperators makes a pass that changes each operator of one kind.
+func onOperators[Kind match.Op](change func(Kind)) func(*hir.Program) {
 	return onRoutines(func(r *match.Routine) {
 		r.Body.Walk(func(op match.Op) {
-			if loop, ok := op.(*match.CountSet); ok {
-				change(loop)
+			if op, ok := op.(Kind); ok {
+				change(op)
 			}
 		})
 	})

@@ -6,7 +6,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/rulegen/rulegen/hir/match"
-	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // level is a TRY or a DISPATCH, which can be left in several ways.
@@ -134,7 +133,7 @@ func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
 	for i := range entries {
 		entries[i] = &label{purpose: "arm"}
 	}
-	w.switchOnByte(op.Arms, entries, fail)
+	w.switchOnByte(op, entries, fail)
 	w.openLevel()
 	for i, arm := range op.Arms {
 		w.place(entries[i])
@@ -158,49 +157,33 @@ func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
 }
 
 // switchOnByte goes to the first arm that fits the next byte.
-func (w *writer) switchOnByte(arms []*match.Arm, entries []*label, fail *label) {
-	atEnd := fail
-	if i := slices.IndexFunc(arms, func(arm *match.Arm) bool { return arm.End }); i >= 0 {
-		atEnd = entries[i]
-	}
-	w.goToIf(w.inText(w.i, ">="), atEnd)
-
-	type way struct {
-		bytes pattern.ByteSet
-		to    *label
-	}
-	var ways []way
-	left := pattern.ByteSet{}.Not()
-	for i, arm := range arms {
-		if bytes := arm.Bytes.Intersect(left); bytes.Len() > 0 {
-			ways, left = append(ways, way{bytes, entries[i]}), left.Intersect(bytes.Not())
+func (w *writer) switchOnByte(op *match.Dispatch, entries []*label, fail *label) {
+	entry := func(arm int) *label {
+		if arm < 0 {
+			return fail
 		}
+		return entries[arm]
 	}
-	ways = append(ways, way{left, fail})
-	widest := slices.MaxFunc(ways, func(a, b way) int { return a.bytes.Len() - b.bytes.Len() })
-	ways = slices.DeleteFunc(ways, func(candidate way) bool { return candidate == widest || candidate.bytes.Len() == 0 })
-
-	// Long lists of bytes read and run better as a table.
-	const longList = 16
-	byTable := 256-widest.bytes.Len() > max(longList, 2*len(ways))
+	w.goToIf(w.inText(w.i, ">="), entry(slices.IndexFunc(op.Arms, func(arm *match.Arm) bool { return arm.End })))
+	ways, widest := op.Ways()
 	var cases []jen.Code
 	var numbers [256]byte
 	for n, way := range ways {
 		var values []jen.Code
-		for b := range way.bytes.All() {
+		for b := range way.Bytes.All() {
 			values, numbers[b] = append(values, byteLiteral(b)), byte(n+1)
 		}
-		if byTable {
+		if !op.Listed {
 			values = []jen.Code{jen.Lit(n + 1)}
 		}
-		cases = append(cases, jen.Case(values...).Block(w.jump(way.to)))
+		cases = append(cases, jen.Case(values...).Block(w.jump(entry(way.Arm))))
 	}
 	if len(cases) > 0 {
 		subject := text().Index(w.at())
-		if byTable {
+		if !op.Listed {
 			subject = jen.Id(w.constant("Arms", "the case of a switch for each byte", string(numbers[:]))).Index(subject)
 		}
 		w.add(jen.Switch(subject).Block(cases...))
 	}
-	w.goTo(widest.to)
+	w.goTo(entry(widest.Arm))
 }

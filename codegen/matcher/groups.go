@@ -15,13 +15,6 @@ type symbolKey struct {
 	slot, loop int
 }
 
-// groupsInMemory reports whether groups go straight to the caller's slice.
-// A few are faster in variables; many would only be copied twice.
-func (w *writer) groupsInMemory() bool {
-	const fewGroups = 20
-	return w.routine.Groups > fewGroups
-}
-
 func (w *writer) ensureGroups() {
 	size := 2 * w.routine.Groups
 	w.add(jen.If(jen.Id("groups").Op("==").Add(w.file.Universe("nil"))).Block(
@@ -35,7 +28,7 @@ func slot(n int) *jen.Statement { return jen.Id("groups").Index(jen.Lit(n)) }
 
 // variableOf returns the variable for a slot of a symbol, or nil if that is in memory.
 func (w *writer) variableOf(symbol match.Symbol, slot int) *variable {
-	if symbol.Kind == match.Groups && w.groupsInMemory() {
+	if symbol.Kind == match.Groups && !w.routine.GroupsInVariables {
 		return nil
 	}
 	key := symbolKey{symbol.Kind, slot, symbol.Loop}
@@ -83,7 +76,7 @@ func (w *writer) define(op *match.Define, fail *label) {
 		w.anchorBack[to.First] = fail
 		w.set(w.variableOf(to, 2*to.First), w.value(op.From, 0))
 		return
-	case op.From.Kind == match.None && w.groupsInMemory() && to.Last > to.First:
+	case op.From.Kind == match.None && !w.routine.GroupsInVariables && to.Last > to.First:
 		w.add(w.call("Unset", jen.Id("groups").Index(jen.Lit(2*to.First), jen.Lit(2*to.Last+2))))
 		return
 	}
@@ -110,7 +103,7 @@ func (w *writer) storeGroups() {
 	case w.routine.Resolves:
 		w.add(w.engine().Dot("Resolve").Call(text(), w.startOfMatch(), w.at(), jen.Id("groups")))
 		return
-	case w.groupsInMemory():
+	case !w.routine.GroupsInVariables:
 		w.add(whole())
 		return
 	}

@@ -54,7 +54,7 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 	case *match.Automaton:
 		w.automaton(op, fail)
 	case *match.Recognize:
-		w.recognize(op.Recognizer)
+		w.recognize(op)
 	case *match.Words:
 		w.words(op, fail)
 	case *match.Handover:
@@ -103,7 +103,7 @@ func (w *writer) oneByte(set pattern.ByteSet, present bool, fail *label) {
 // searchWindow tests bytes that are known to be there: literals first, then
 // the sets, several to a branch.
 func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
-	const perLine, fewSets = 4, 2
+	const perLine = 4
 	if w.window == nil {
 		w.window = w.variable("next", w.file.Universe("string"))
 	}
@@ -127,12 +127,6 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		default:
 			sets = append(sets, offset)
 		}
-	}
-	if len(sets) <= fewSets {
-		for _, offset := range sets {
-			tests = append(tests, w.isNotIn(seq[offset], at(offset)))
-		}
-		sets = nil
 	}
 	for line := range slices.Chunk(tests, perLine) {
 		w.read(w.window)
@@ -210,14 +204,15 @@ func (w *writer) words(op *match.Words, fail *label) {
 }
 
 // recognize writes a loop with no branch but the one that ends it.
-func (w *writer) recognize(r *match.Recognizer) {
-	columns, next := w.recognizer(r)
+func (w *writer) recognize(op *match.Recognize) {
+	r := op.Recognizer
+	columns, next := w.recognizer(r, op.Packed)
 	column := func() *jen.Statement { return jen.Id(columns).Index(text().Index(jen.Id("i"))) }
 	loop := func(state *jen.Statement, settled int, step jen.Code) {
 		going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(state).Op(">").Lit(settled)
 		w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(jen.Id("state").Op("=").Add(step)))
 	}
-	if r.Packed() {
+	if op.Packed {
 		w.comment("A row holds every state's successor in 6 bits each, and a state is the place of its bits.")
 		state := w.variable("state", w.file.Universe("uint64"))
 		shift := func() *jen.Statement { return w.read(state).Op("&").Lit(63) }

@@ -120,11 +120,7 @@ func (w *writer) searchLoop() {
 	w.skipToCandidate(search)
 	w.goToIf(w.read(w.start).Op(">").Add(plus(w.length(), -r.MinLength)), w.none)
 	w.set(w.i, w.read(w.start))
-	leading := false
-	r.Body.Walk(func(op match.Op) {
-		loop, ok := op.(*match.CountSet)
-		leading = leading || ok && loop.Leading
-	})
+	leading := r.Body.Any(func(op match.Op) bool { loop, ok := op.(*match.CountSet); return ok && loop.Leading })
 	if leading {
 		w.set(w.passed, w.read(w.start))
 	}
@@ -212,8 +208,7 @@ func (w *writer) isShort() *jen.Statement {
 }
 
 // stepBack leads the cursor back by steps, and makes that the start unless it is earlier.
-func (w *writer) stepBack(steps []match.Step) {
-	const shortRun = 0.9 // below this share of the text, a loop ends sooner than a kernel starts
+func (w *writer) stepBack(steps []*match.Step) {
 	for _, step := range steps {
 		bounded := step.Max != pattern.Unbounded
 		if step.Bytes.Len() == 256 && !bounded {
@@ -228,7 +223,7 @@ func (w *writer) stepBack(steps []match.Step) {
 			floor = w.count
 			w.set(floor, w.call("Floor", w.read(w.start), plus(w.at(), -step.Max)))
 		}
-		if _, exact := match.NibblesOf(step.Bytes.Not()); exact && match.Frequency(step.Bytes.Not()) < 1-shortRun {
+		if step.Vector {
 			w.add(jen.If(w.at().Op(">").Add(w.read(floor))).Block(
 				w.at().Op("=").Add(plus(w.call("LastIndexIn", text(), w.read(floor), w.at(), w.byteSet(step.Bytes.Not())), 1)),
 			))
@@ -283,12 +278,11 @@ func (w *writer) prepare() {
 	if w.routine.Metered {
 		w.set(w.meter, w.read(w.cursor).Dot("Meter").Call(text(), w.startOfMatch()))
 	}
-	if w.groupsInMemory() {
+	if !w.routine.GroupsInVariables && !w.routine.Resolves && !w.testOnly {
 		w.ensureGroups()
 	}
 	if w.stack != nil {
-		const frames, most = 6, 96
-		room := w.variable("room", jen.Index(jen.Lit(min(frames*w.largestFrame, most))).Add(w.intType))
+		room := w.variable("room", jen.Index(jen.Lit(w.routine.Room*w.largestFrame)).Add(w.intType))
 		w.set(w.stack, w.read(room).Index(jen.Empty(), jen.Lit(0)))
 	}
 }

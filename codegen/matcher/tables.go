@@ -93,10 +93,9 @@ func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 
 func (t *tables) class(set pattern.Set) *jen.Statement {
 	return t.static("Class", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
-		// A set of many ranges gets a bit for each character of up to two bytes.
-		const manyRanges = 2
+		// A set that has only some of the characters of two bytes gets a bit for each.
 		direct := pattern.ASCII
-		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); len(set.Intersect(twoBytes)) >= manyRanges && set.Len() > 8 {
+		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); set.Overlaps(twoBytes) && !twoBytes.Within(set) {
 			direct = direct.Union(twoBytes)
 		}
 		low := make([]byte, direct.Len()/8)
@@ -171,7 +170,7 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 }
 
 // recognizer returns the names of the table of columns and of that of transitions.
-func (t *tables) recognizer(r *match.Recognizer) (columns, next string) {
+func (t *tables) recognizer(r *match.Recognizer, packed bool) (columns, next string) {
 	columns = t.constant("Columns", "the column of each byte", string(r.Columns[:]))
 	var rows []jen.Code
 	var table []byte
@@ -183,7 +182,7 @@ func (t *tables) recognizer(r *match.Recognizer) (columns, next string) {
 		}
 		rows = append(rows, hex(row))
 	}
-	if !r.Packed() {
+	if !packed {
 		return columns, t.constant("Next", "the next state, by column and state", string(table))
 	}
 	return columns, t.shared("Rows", "", func(name string) (string, *jen.Statement) {

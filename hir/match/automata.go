@@ -30,7 +30,3 @@ type Recognizer struct {
 
 // PackedBits is the room for one state in a packed row.
 const PackedBits = 6
-
-// Packed reports whether a column's transitions fit one machine word, so that a
-// step is a shift.
-func (r *Recognizer) Packed() bool { return len(r.Next)*PackedBits <= 64 }

@@ -22,16 +22,12 @@ func (m *Matcher) Check() error {
 
 // NeedsEngine reports whether the routine may call on the matcher's Engine.
 func (r *Routine) NeedsEngine() bool {
-	needs := r.Metered || r.Resolves
-	r.Body.Walk(func(op Op) {
-		switch op := op.(type) {
-		case *Handover:
-			needs = true
-		case *Count:
-			needs = needs || !op.Possessive // its stack has a limit
-		}
-	})
-	return needs
+	return r.Metered || r.Resolves || r.Body.Pushes() || r.Body.Any(func(op Op) bool { _, ok := op.(*Handover); return ok })
+}
+
+// Pushes reports whether a loop keeps its rounds on a stack, which has a limit.
+func (b Block) Pushes() bool {
+	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
 }
 
 func (b Block) check(inLevel bool) (faults []error) {

@@ -7,6 +7,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -42,7 +44,7 @@ type Routine struct {
 	MinLength, MaxLength int
 	// FromEnd leads from the end of the text back to the earliest start, for a
 	// pattern that ends there.
-	FromEnd []Step
+	FromEnd []*Step
 	// Skip, if set, finds the starts worth trying.
 	Skip *Skip
 	// WholeChars says that Body could match from inside a character, so such
@@ -51,6 +53,10 @@ type Routine struct {
 	Body       Block
 	// Groups is how many groups Body records, the whole match included.
 	Groups int
+	// GroupsInVariables says that they reach the caller's slice only after a match.
+	GroupsInVariables bool
+	// Room is how many rounds of loops can be remembered before memory is borrowed.
+	Room int
 	// Resolves says that the Engine works out the groups after a match.
 	Resolves bool
 	// Metered says that work that is redone is counted, and that the Engine
@@ -66,7 +72,7 @@ type Skip struct {
 	// It is -1 where the filter begins with the byte before the match.
 	Distance int
 	// Back leads from a hit to the earliest start. It is empty where Distance is exact.
-	Back []Step
+	Back []*Step
 	// Prefix, if set, is text that every match begins with. It is searched for
 	// among the starts that Back leaves, or else where the filter lets too much through.
 	Prefix string
@@ -77,8 +83,17 @@ type Skip struct {
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
 type Step struct {
-	Bytes pattern.ByteSet
-	Max   int
+	Bytes  pattern.ByteSet
+	Max    int
+	Vector bool // a kernel takes the step
+}
+
+// Steps returns the steps of FromEnd and of Skip.
+func (r *Routine) Steps() []*Step {
+	if r.Skip == nil {
+		return r.FromEnd
+	}
+	return slices.Concat(r.FromEnd, r.Skip.Back)
 }
 
 // Engine holds the tables of a search that is linear for any pattern.

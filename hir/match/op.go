@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
@@ -126,7 +128,28 @@ type Pop struct {
 }
 
 // Dispatch is a level that picks among its arms by the next byte.
-type Dispatch struct{ Arms []*Arm }
+type Dispatch struct {
+	Arms []*Arm
+	// Listed says to compare the byte with those of the arms, and not to look it up in a table.
+	Listed bool
+}
+
+// Way is the bytes that lead a Dispatch to one arm, or to failure if Arm is -1.
+type Way struct {
+	Bytes pattern.ByteSet
+	Arm   int
+}
+
+// Ways returns the way that most bytes take, and the others.
+func (d *Dispatch) Ways() (others []Way, widest Way) {
+	left := pattern.ByteSet{}.Not()
+	for i, arm := range d.Arms {
+		others, left = append(others, Way{arm.Bytes.Intersect(left), i}), left.Intersect(arm.Bytes.Not())
+	}
+	others = append(others, Way{left, -1})
+	widest = slices.MaxFunc(others, func(a, b Way) int { return a.Bytes.Len() - b.Bytes.Len() })
+	return slices.DeleteFunc(others, func(way Way) bool { return way == widest || way.Bytes.Len() == 0 }), widest
+}
 
 // Arm is one branch of a Dispatch, which goes to the first arm that fits.
 type Arm struct {
@@ -180,6 +203,8 @@ type Automaton struct {
 type Recognize struct {
 	leaf
 	Recognizer *Recognizer
+	// Packed says that a column's transitions share a machine word, so that a step is a shift.
+	Packed bool
 }
 
 // Words matches the preferred word of a dictionary at the cursor or, with
@@ -222,6 +247,12 @@ func (b Block) Walk(visit func(Op)) {
 			inner.Walk(visit)
 		}
 	}
+}
+
+// Any reports whether test holds for some operator.
+func (b Block) Any(test func(Op) bool) (found bool) {
+	b.Walk(func(op Op) { found = found || test(op) })
+	return found
 }
 
 // Text returns the sequence as a string if each of its sets is one byte.

@@ -31,6 +31,8 @@ func (r *Routine) write(b *strings.Builder) {
 	}
 	line(r.Anchored, "ANCHORED")
 	line(r.Metered, "METERED")
+	line(r.GroupsInVariables && r.Groups > 1, "GROUPS in variables")
+	line(r.Room > 0 && r.Body.Pushes(), "ROOM for "+count(r.Room, "round"))
 	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))
 	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
 	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))
@@ -100,10 +102,10 @@ func Seq(seq []pattern.ByteSet) string {
 }
 
 // Steps shows what is passed over backwards.
-func Steps(steps []Step) string {
+func Steps(steps []*Step) string {
 	parts := make([]string, len(steps))
 	for i, step := range steps {
-		parts[i] = step.Bytes.String() + pattern.Quantifier(0, step.Max, false)
+		parts[i] = step.Bytes.String() + pattern.Quantifier(0, step.Max, false) + note(step.Vector, " by vector")
 		if step.Bytes.Len() == 256 && step.Max != pattern.Unbounded {
 			parts[i] = count(step.Max, "byte")
 		}
@@ -183,7 +185,7 @@ func (c *CountSet) String() string {
 }
 
 func (r *Recognize) String() string {
-	return "RECOGNIZE by a DFA of " + count(len(r.Recognizer.Next), "state") + note(r.Recognizer.Packed(), ", packed")
+	return "RECOGNIZE by a DFA of " + count(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed")
 }
 
 func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
@@ -192,7 +194,7 @@ func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }
-func (*Dispatch) String() string    { return "DISPATCH" }
+func (d *Dispatch) String() string  { return "DISPATCH" + note(!d.Listed, " by table") }
 func (d *Define) String() string    { return "DEFINE " + d.To.String() + " = " + d.From.String() }
 func (p *Pack) String() string      { return fmt.Sprint("PACK ", p.Group, note(p.Name != "", " "+p.Name)) }
 func (a *Automaton) String() string { return "AUTOMATON " + a.DFA.String() }

@@ -60,7 +60,7 @@ func newContest(start pattern.Lookahead) *contest {
 }
 
 // enter reports whether one of the filters has taken the lead.
-func (c *contest) enter(filters []*match.Filter, distance int, back []match.Step) (leads bool) {
+func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Step) (leads bool) {
 	perHit := attemptCost
 	if len(back) > 0 {
 		perHit += stepCost*float64(len(back)) + windowSize(back)*c.unfiltered/2
@@ -108,7 +108,7 @@ func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 }
 
 // wayBack returns the Distance and the Back of a filter that follows head.
-func wayBack(head []*pattern.Node) (distance int, back []match.Step) {
+func wayBack(head []*pattern.Node) (distance int, back []*match.Step) {
 	distance, most := (&pattern.Node{Op: pattern.Concat, Subs: head}).Length()
 	if distance != most {
 		back = stepsBack(head)
@@ -150,12 +150,12 @@ func byteBefore(tree *pattern.Node, start pattern.Lookahead) (pattern.ByteSet, b
 // stepsBack returns steps that lead from the end of any match of items to no
 // later than its start. No step leads further back from a later position, so
 // a bound found from one hit holds for all later hits.
-func stepsBack(items []*pattern.Node) (steps []match.Step) {
+func stepsBack(items []*pattern.Node) (steps []*match.Step) {
 	const worthScanning = 4 // up to here, going back blindly costs less than looking
 	anyByte := pattern.ByteSet{}.Not()
 	for _, item := range slices.Backward(items) {
 		least, most := item.Length()
-		step := match.Step{Bytes: anyByte, Max: most}
+		step := &match.Step{Bytes: anyByte, Max: most}
 		if most == pattern.Unbounded || most-least > worthScanning {
 			step.Bytes = item.Alphabet().Bytes()
 		}
@@ -169,7 +169,7 @@ func stepsBack(items []*pattern.Node) (steps []match.Step) {
 }
 
 // windowSize guesses how far the steps lead back.
-func windowSize(steps []match.Step) (size float64) {
+func windowSize(steps []*match.Step) (size float64) {
 	const typicalLine = 60
 	for _, step := range steps {
 		run := 1 / max(1-match.Frequency(step.Bytes), 1.0/typicalLine)

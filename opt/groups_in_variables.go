@@ -1,0 +1,10 @@
+package opt
+
+import "github.com/rulegen/rulegen/hir/match"
+
+// keepGroupsInVariables has a few groups wait in variables until the match is
+// certain. Many would only be copied twice.
+func keepGroupsInVariables(r *match.Routine) {
+	const fewGroups = 20
+	r.GroupsInVariables = r.Groups <= fewGroups
+}
