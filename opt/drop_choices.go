@@ -91,7 +91,8 @@ func fixedChars(sets []pattern.Set, n *pattern.Node) (_ []pattern.Set, whole boo
 		return sets, false
 	}
 	for _, sub := range n.Subs {
-		if sets, whole = fixedChars(sets, sub); !whole {
+		sets, whole = fixedChars(sets, sub)
+		if !whole {
 			return sets, false
 		}
 	}

@@ -68,7 +68,8 @@ func trieOf(branches []*pattern.Node, depth int) *pattern.Node {
 	}
 	factored := make([]*pattern.Node, len(forks))
 	for i, f := range forks {
-		if factored[i] = f.whole; len(f.tails) == 1 {
+		factored[i] = f.whole
+		if len(f.tails) == 1 {
 			continue
 		}
 		rest := pattern.NewAlternate(f.tails...)

@@ -18,7 +18,8 @@ func comparePrefixes(r *match.Routine) {
 				open.Seq, open.Fused = append(open.Seq, search.Seq...), true
 				continue
 			}
-			if open = search; ok {
+			open = search
+			if ok {
 				search.Seq, search.Fused = slices.Clip(search.Seq), len(search.Seq) > 1
 			}
 			fused = append(fused, op)

@@ -58,7 +58,8 @@ func newFunction() *function {
 }
 
 func (f *function) fresh(name string) string {
-	if f.names[name]++; f.names[name] == 1 {
+	f.names[name]++
+	if f.names[name] == 1 {
 		return name
 	}
 	return name + strconv.Itoa(f.names[name])

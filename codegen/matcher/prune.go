@@ -67,7 +67,8 @@ func needed(statements []*statement) (kept []*statement) {
 					live.SetBit(live, v.number, 0)
 				}
 			}
-			if useful[i] = s.assigns == nil || len(wanted[i]) > 0; !useful[i] {
+			useful[i] = s.assigns == nil || len(wanted[i]) > 0
+			if !useful[i] {
 				continue
 			}
 			for _, v := range s.reads {

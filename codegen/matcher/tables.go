@@ -35,7 +35,8 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 	if name, ok := t.known[key]; ok {
 		return name
 	}
-	if t.counts[role]++; t.counts[role] > 1 {
+	t.counts[role]++
+	if t.counts[role] > 1 {
 		role += strconv.Itoa(t.counts[role])
 	}
 	name := helperName(t.file, t.matcher.Regex, role)

@@ -25,7 +25,8 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 	var order []*syntax.Inst
 	for pending := []uint32{uint32(prog.Start)}; len(pending) > 0; {
 		pc := skipNops(pending[len(pending)-1])
-		if pending = pending[:len(pending)-1]; numbers[pc] != 0 {
+		pending = pending[:len(pending)-1]
+		if numbers[pc] != 0 {
 			continue
 		}
 		in := &prog.Inst[pc]

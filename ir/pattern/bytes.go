@@ -156,7 +156,8 @@ func (s Set) Bytes() (all ByteSet) {
 func (s Set) Widths() (least, most int) {
 	for i, chars := range byWidth {
 		if s.Overlaps(chars) {
-			if most = i + 1; least == 0 {
+			most = i + 1
+			if least == 0 {
 				least = most
 			}
 		}

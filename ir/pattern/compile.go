@@ -63,7 +63,8 @@ func (p *Program) prependLoop(n *Node, next int) (entry int) {
 		again := p.add(Instruction{})
 		entry = p.prepend(body, again)
 		(*p)[again] = roundOrLeave(entry)
-		if required--; n.Min == 0 {
+		required--
+		if n.Min == 0 {
 			return p.add(roundOrLeave(entry))
 		}
 	} else {

@@ -21,7 +21,8 @@ func (n *Node) Length() (least, most int) {
 		least, most = n.Subs[0].Length()
 		for _, sub := range n.Subs[1:] {
 			lo, hi := sub.Length()
-			if least = min(least, lo); hi == Unbounded || (most != Unbounded && hi > most) {
+			least = min(least, lo)
+			if hi == Unbounded || (most != Unbounded && hi > most) {
 				most = hi
 			}
 		}
@@ -144,7 +145,8 @@ func (n *Node) Words(budget int) (words []string, ok bool) {
 			size := 0
 			for _, word := range words {
 				for _, tail := range tails {
-					if size += len(word) + len(tail) + 1; size > budget {
+					size += len(word) + len(tail) + 1
+					if size > budget {
 						return nil, false
 					}
 					joined = append(joined, word+tail)

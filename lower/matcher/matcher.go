@@ -192,7 +192,8 @@ func (p *planner) test() *match.Routine {
 	var code *match.Routine
 	if p.codable(tree, smallTree) {
 		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: lowerTree(tree, []string{""}, true)}
-		if code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program)); code.NeedsEngine() {
+		code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program))
+		if code.NeedsEngine() {
 			code = nil
 		}
 	}

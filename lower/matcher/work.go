@@ -60,7 +60,8 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 		for _, sub := range n.Subs {
 			subSteps, subWays := work(sub, length)
 			// A final branch that has choices of its own still falls through to the rest.
-			if steps += subSteps; exclusive && subWays == 1 {
+			steps += subSteps
+			if exclusive && subWays == 1 {
 				ways = max(ways, 1)
 			} else {
 				ways += subWays
