@@ -5,14 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/regex"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/opt"
 )
 
-// passExamples holds patterns that each pass changes.
+// passExamples holds patterns that show what a pass does. Random ones are tried as well.
 var passExamples = map[string][]string{
 	"star-of-star":        {`^/([\w/]*)*x?$`},
 	"factor-branches":     {`(?:` + wordList(48, 2) + `)\b`},
@@ -26,6 +28,11 @@ var passExamples = map[string][]string{
 	"prefix-compare":      {`v[0-9]\.x`},
 	"dot-star-find":       {`<.*/>`, `(?s)/\*.*?\*/`, `\[.*? !`},
 	"set-loops":           {`^[^,]*,\S+ [^;:]*;[ -~]*`},
+	"vector-steps":        {`[^,]+=`},
+	"list-bytes":          {`^(?:GET|PUT|HEAD)(/)`},
+	"pack-states":         {`^x+(?:,x+)*$`},
+	"groups-in-variables": {`(\w+)=(\d+)`},
+	"room-for-rounds":     {`(?:x+,?)+;`},
 	"predict-length":      {`^id.{1,3}$`},
 }
 
@@ -55,37 +62,36 @@ func wordList(n, length int) string {
 	return strings.Join(words, "|")
 }
 
-// lowered returns how each pattern runs with the named things off.
-func lowered(t *testing.T, m *harness.Module, patterns []string, off ...string) (matchers []*match.Matcher) {
+// lowered returns how a pattern runs with the named things off.
+func lowered(t *testing.T, source string, off ...string) *match.Matcher {
 	t.Helper()
-	var rules strings.Builder
-	for i, pattern := range patterns {
-		fmt.Fprintf(&rules, "regex r%d = %q\n", i, pattern)
+	parsed, err := regex.Parse(source)
+	if err != nil {
+		t.Fatalf("%q: %v", source, err)
 	}
-	m.Write("all.rules", rules.String())
-	options := pipeline.Options{Off: map[string]bool{}, TraceHIR: func(_ string, program *hir.Program) { matchers = program.Files[0].Matchers }}
+	file := &ir.File{Decls: []ir.Decl{&ir.Regex{Pattern: parsed}}}
+	config := opt.Config{Off: map[string]bool{}}
 	for _, name := range off {
-		options.Off[name] = true
+		config.Off[name] = true
 	}
-	if problems := m.TryGenerate(".", options); len(problems) > 0 {
-		t.Fatal(m.Messages(problems))
-	}
-	return matchers
+	opt.OptimizeIR(&ir.Program{Files: []*ir.File{file}}, config)
+	m := matcher.Lower(file.Decls[0].(*ir.Regex), config.Off)
+	opt.OptimizeHIR(&hir.Program{Files: []*hir.File{{Source: file, Matchers: []*match.Matcher{m}}}}, config)
+	return m
 }
 
 // TestEffects keeps a golden file for each pass and technique, with the HIR without it and with it.
 func TestEffects(t *testing.T) {
-	m := harness.New(t, nil)
 	for dir, examples := range map[string]map[string][]string{"testdata/passes": passExamples, "testdata/techniques": techniqueExamples} {
 		files := map[string]string{}
 		for name, patterns := range examples {
-			without, with := lowered(t, m, patterns, name), lowered(t, m, patterns)
-			for i, pattern := range patterns {
-				if without[i].String() == with[i].String() {
+			for _, pattern := range patterns {
+				without, with := lowered(t, pattern, name), lowered(t, pattern)
+				if without.String() == with.String() {
 					t.Errorf("%s does nothing to %q", name, pattern)
 				}
 				files[name+".txt"] += fmt.Sprintf("== %.60s\n-- without: %s\n%s-- with: %s\n%s\n",
-					pattern, without[i].Strategy, without[i], with[i].Strategy, with[i])
+					pattern, without.Strategy, without, with.Strategy, with)
 			}
 		}
 		harness.GoldenFolder(t, dir, files)

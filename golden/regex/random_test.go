@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/opt"
 )
 
 var (
@@ -92,7 +93,8 @@ func TestRandomPatterns(t *testing.T) {
 }
 
 // TestEachOptimizationIsOptional leaves out each pass and technique in turn,
-// and then enough of them to force each strategy and each kernel.
+// and then enough of them to force each strategy and each kernel. Each setting
+// is tried on patterns that it changes.
 func TestEachOptimizationIsOptional(t *testing.T) {
 	settings := [][]string{
 		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton},
@@ -102,18 +104,28 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter},
 		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter, matcher.UseRunFilter},
 	}
-	for _, name := range matcher.Techniques {
+	for _, name := range append(opt.Optional(opt.PatternPasses), matcher.Techniques...) {
 		settings = append(settings, []string{name})
 	}
-	for pass := range passExamples {
-		settings = append(settings, []string{pass})
+	maker := patternMaker{rand.New(rand.NewPCG(*seed, 2))}
+	pool := append(maker.patterns(250), maker.widePatterns(50)...)
+	usual := map[string]string{}
+	for _, e := range pool {
+		usual[e.pattern] = lowered(t, e.pattern).String()
 	}
 	s := newSuite(t)
 	for _, off := range settings {
-		name := strings.Join(off, " ")
-		var key [32]byte
-		copy(key[:], fmt.Sprint(*seed, len(name), name))
-		s.add(append(patternMaker{rand.New(rand.NewChaCha8(key))}.patterns(8), examplesOf(showcase(off)...)...), off...)
+		examples := examplesOf(showcase(off)...)
+		wanted := len(examples) + 6**scale
+		for _, i := range maker.Perm(len(pool)) {
+			if e := pool[i]; len(examples) < wanted && lowered(t, e.pattern, off...).String() != usual[e.pattern] {
+				examples = append(examples, e)
+			}
+		}
+		if len(examples) == 0 {
+			t.Fatalf("%v changes no random pattern: give it an example", off)
+		}
+		s.add(examples, off...)
 	}
 	s.run()
 }

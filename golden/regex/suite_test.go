@@ -5,9 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/golden/harness"
-	"github.com/rulegen/rulegen/hir"
 )
 
 // example is a pattern, and texts that must be tried on it.
@@ -36,9 +34,8 @@ func newSuite(t *testing.T) *suite {
 	return s
 }
 
-// add generates a package with the given passes and techniques off, checking
-// the HIR at every stage. It returns the lowered program.
-func (s *suite) add(examples []example, off ...string) (lowered *hir.Program) {
+// add generates a package with the given passes and techniques off.
+func (s *suite) add(examples []example, off ...string) {
 	s.t.Helper()
 	dir := fmt.Sprint("p", len(s.packages))
 	s.packages = append(s.packages, dir)
@@ -50,21 +47,7 @@ func (s *suite) add(examples []example, off ...string) (lowered *hir.Program) {
 	s.Write(dir+"/all.rules", rules.String())
 	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.Run(%q, []compare.Case{\n%s}) }\n",
 		dir, harness.ModulePath+"/compare", fmt.Sprint("without ", off), &cases))
-	options := pipeline.Options{Off: map[string]bool{}, TraceHIR: func(stage string, program *hir.Program) {
-		lowered = program
-		for _, matcher := range program.Files[0].Matchers {
-			if err := matcher.Check(); err != nil {
-				s.t.Errorf("%q after %s: %v", matcher.Regex.Pattern.Source, stage, err)
-			}
-		}
-	}}
-	for _, name := range off {
-		options.Off[name] = true
-	}
-	if problems := s.TryGenerate(dir, options); len(problems) > 0 {
-		s.t.Fatal(s.Messages(problems))
-	}
-	return lowered
+	s.Generate(dir, off...)
 }
 
 // run fails the test on any difference from regexp.
