@@ -125,6 +125,13 @@ func (m *Module) verifying(options pipeline.Options) pipeline.Options {
 				m.t.Errorf("after %s: %v\n%s", stage, err, code)
 			}
 		}
+		for _, file := range program.Files {
+			for _, matcher := range file.Matchers {
+				if err := matcher.Check(); err != nil {
+					m.t.Errorf("%.200q after %s: %v", matcher.Regex.Pattern.Source, stage, err)
+				}
+			}
+		}
 		if traceHIR != nil {
 			traceHIR(stage, program)
 		}
