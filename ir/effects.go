@@ -28,12 +28,7 @@ func CanFail(e Expr) bool {
 	case *Fold:
 		return e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindFraction
 	case *Builtin:
-		switch e.Func {
-		case FuncAbs:
-			return KindOf(e.Typ) == KindSigned
-		case FuncRound, FuncFloor, FuncCeil, FuncTrunc, FuncParseInt, FuncParseFloat, FuncParseTime:
-			return true
-		}
+		return e.Form != nil && e.Form.Fails != Never
 	}
 	return false
 }

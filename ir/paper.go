@@ -30,10 +30,10 @@ func (c *Const) Paper() (value *big.Rat, exact bool) {
 	return value.SetString(text)
 }
 
-// Power gives x to the power of y, or nil if that overflows. It is exact for a whole y, up to the
+// power gives x to the power of y, or nil if that overflows. It is exact for a whole y, up to the
 // rounding of long fractions. Unlike math.Pow it gives the same on every machine. x is not
 // negative unless y is whole, and not 0 if y is negative.
-func Power(x, y *big.Rat) *big.Rat {
+func power(x, y *big.Rat) *big.Rat {
 	if y.Sign() < 0 {
 		x, y = new(big.Rat).Inv(x), new(big.Rat).Neg(y)
 	}

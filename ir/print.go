@@ -12,21 +12,14 @@ import (
 func TypeString(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
 var (
-	arithNames = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
-	foldNames  = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max"}
-	funcNames  = [...]string{
-		FuncContains: "contains", FuncStartsWith: "startsWith", FuncEndsWith: "endsWith", FuncChars: "chars", FuncLen: "len",
-		FuncLower: "lower", FuncUpper: "upper", FuncTrim: "trim", FuncAbs: "abs", FuncMin: "min", FuncMax: "max",
-		FuncRound: "round", FuncFloor: "floor", FuncCeil: "ceil", FuncTrunc: "trunc",
-		FuncParseInt: "parseInt", FuncParseFloat: "parseFloat", FuncParseTime: "parseTime", FuncFormat: "format",
-	}
+	arithNames  = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
+	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max"}
 	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum"}
 	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done"}
 )
 
 func (op ArithOp) String() string { return arithNames[op] }
 func (op FoldOp) String() string  { return foldNames[op] }
-func (f Func) String() string     { return funcNames[f] }
 func (m Mode) String() string     { return modeNames[m] }
 func (a Aspect) String() string   { return aspectNames[a] }
 
@@ -183,7 +176,7 @@ func (p *printer) operator(e Expr) {
 	case *InMap:
 		p.print("(", e.Key, " in keys(", e.Map, "))")
 	case *Builtin:
-		p.list(e.Func.String()+"(", e.Args, ", ", ")")
+		p.list(string(e.Func)+"(", e.Args, ", ", ")")
 	default:
 		panic(fmt.Sprintf("ir: unknown expression %T", e))
 	}

@@ -97,7 +97,7 @@ func resultWidth(e *ir.Arith) int {
 
 func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: op, Args: args} }
 
-// method calls a method of the first of args, which has the type t: Fraction or Real.
+// method calls a method of the first of args, which has the type t.
 func method(t types.Type, op hir.ExactOp, args ...hir.Expr) hir.Expr {
 	if t == ir.Fraction {
 		return exact(op, args...)
@@ -263,13 +263,6 @@ func (f *function) shiftCount(e *ir.Arith, y hir.Expr) hir.Expr {
 	y = f.variable(f.repeatable(y, e.Y), e.Y)
 	f.require(e, hir.Op(y, token.LSS, hir.Int(0)), supportName("ErrNegativeShift"))
 	return y
-}
-
-// parsed gives the first result of call, and fails at e if the second is a cause.
-func (f *function) parsed(e ir.Expr, name string, call hir.Expr) hir.Expr {
-	result := &hir.Var{Name: name, Type: e.Type()}
-	f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Base().Pos, cause) }, result)
-	return result
 }
 
 func (f *function) negate(e *ir.Neg) hir.Expr {

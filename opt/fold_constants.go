@@ -21,11 +21,14 @@ func foldConstants(program *ir.Program) {
 }
 
 func fold(e ir.Expr) ir.Expr {
+	known, _ := ir.Evaluate(e)
+	if convert, ok := e.(*ir.Convert); ok {
+		known = converted(convert)
+	}
+	if known != nil && known.Type() == e.Type() && isAsWhenRun(known) {
+		return known
+	}
 	switch e := e.(type) {
-	case *ir.Not:
-		if x, ok := e.X.(*ir.Const); ok {
-			return constantAt(e, constant.UnaryOp(token.NOT, x.Value, 0))
-		}
 	case *ir.And:
 		return foldTerms(e, &e.Terms, true)
 	case *ir.Or:
@@ -36,19 +39,12 @@ func fold(e ir.Expr) ir.Expr {
 		} else if isBool(e.If, false) {
 			return e.Else
 		}
-	case *ir.Convert:
-		return foldConvert(e)
 	case *ir.Arith:
-		return foldArith(e)
+		return dropNeutral(e)
 	case *ir.Compare:
 		return foldCompare(e)
 	case *ir.Concat:
 		return foldConcat(e)
-	case *ir.InSet:
-		if x, ok := e.X.(*ir.Const); ok {
-			equal := func(c *ir.Const) bool { return constant.Compare(x.Value, token.EQL, c.Value) }
-			return constantAt(e, constant.MakeBool(slices.ContainsFunc(e.Set.Values, equal)))
-		}
 	}
 	return e
 }
@@ -89,22 +85,24 @@ func captures(e ir.Expr) bool {
 	return found
 }
 
-func foldConvert(e *ir.Convert) ir.Expr {
+// converted gives the constant that e makes without rounding, or nil.
+func converted(e *ir.Convert) ir.Expr {
 	x, ok := e.X.(*ir.Const)
-	if !ok {
-		return e
+	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindFraction && !ir.IsScalar(e.Typ) {
+		return nil
 	}
-	from, to := ir.KindOf(x.Typ), ir.KindOf(e.Typ)
-	switch {
-	case from == to && (to == ir.KindString || to == ir.KindBool), from.IsInteger() && to == ir.KindFraction:
-		return constantAt(e, x.Value)
-	case from.IsInteger() && to.IsInteger():
-		least, _ := ir.Bits(e.Typ)
-		if lo, hi := limits(to, least); inLimits(x.Value, lo, hi) {
-			return constantAt(e, x.Value)
-		}
+	return constantAt(e, x.Value)
+}
+
+// isAsWhenRun reports whether the exact result e would neither overflow nor be rounded at run time.
+func isAsWhenRun(e ir.Expr) bool {
+	switch c, _ := e.(*ir.Const); ir.KindOf(e.Type()) {
+	case ir.KindSigned, ir.KindUnsigned, ir.KindDuration:
+		return ir.FitsEverywhere(c.Value, c.Typ)
+	case ir.KindFraction, ir.KindReal:
+		return max(c.Rat().Num().BitLen(), c.Rat().Denom().BitLen()) <= ir.MaxFractionBits
 	}
-	return e
+	return true
 }
 
 // limits gives the least and greatest integer of a kind and a size in bits.
@@ -117,44 +115,18 @@ func limits(kind ir.Kind, size int) (lo, hi constant.Value) {
 	return constant.UnaryOp(token.SUB, half, 0), constant.BinaryOp(half, token.SUB, one)
 }
 
-func inLimits(value, lo, hi constant.Value) bool {
-	return constant.Compare(lo, token.LEQ, value) && constant.Compare(value, token.LEQ, hi)
-}
-
-var foldedOperators = map[ir.ArithOp]token.Token{
-	ir.Add: token.ADD, ir.Sub: token.SUB, ir.Mul: token.MUL, ir.Quo: token.QUO,
-	ir.Div: token.QUO_ASSIGN, // go/constant's spelling of integer division
-	ir.Rem: token.REM, ir.BitAnd: token.AND, ir.BitOr: token.OR, ir.BitXor: token.XOR,
-}
-
-// maxFoldedBits keeps a result below the size at which the runtime rounds it.
-const maxFoldedBits = ir.MaxFractionBits/2 - 1
-
-func foldArith(e *ir.Arith) ir.Expr {
-	op, foldable := foldedOperators[e.Op]
-	y, constantY := e.Y.(*ir.Const)
-	x, constantX := e.X.(*ir.Const)
-	is := func(c *ir.Const, n int64) bool {
-		return c != nil && constant.Compare(c.Value, token.EQL, constant.MakeInt64(n))
+// dropNeutral gives the other operand where one changes nothing.
+func dropNeutral(e *ir.Arith) ir.Expr {
+	is := func(operand ir.Expr, n int64) bool {
+		c, ok := operand.(*ir.Const)
+		return ok && constant.Compare(c.Value, token.EQL, constant.MakeInt64(n))
 	}
-	short := func(c *ir.Const) bool { r := c.Rat(); return r.Num().BitLen()+r.Denom().BitLen() <= maxFoldedBits }
 	switch {
-	case !foldable || e.Typ == ir.Real:
-		return e
-	case is(y, 0) && (e.Op == ir.Add || e.Op == ir.Sub), is(y, 1) && (e.Op == ir.Mul || e.Op == ir.Quo || e.Op == ir.Div):
+	case e.Typ == ir.Real: // an infinity fails in any operation
+	case is(e.Y, 0) && (e.Op == ir.Add || e.Op == ir.Sub), is(e.Y, 1) && (e.Op == ir.Mul || e.Op == ir.Quo || e.Op == ir.Div):
 		return e.X
-	case is(x, 0) && e.Op == ir.Add, is(x, 1) && e.Op == ir.Mul:
+	case is(e.X, 0) && e.Op == ir.Add, is(e.X, 1) && e.Op == ir.Mul:
 		return e.Y
-	case !constantX || !constantY || !short(x) || !short(y) || is(y, 0) && (e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem):
-		return e
-	case e.Typ == ir.Fraction:
-		return constantAt(e, constant.BinaryOp(x.Value, op, y.Value))
-	case e.Op == ir.Div && is(y, -1): // go/constant wraps the least int64 here
-		return e
-	}
-	result := constant.BinaryOp(x.Value, op, y.Value)
-	if _, fits := constant.Int64Val(result); fits {
-		return constantAt(e, result)
 	}
 	return e
 }
@@ -163,8 +135,6 @@ func foldCompare(e *ir.Compare) ir.Expr {
 	x, constantX := e.X.(*ir.Const)
 	y, constantY := e.Y.(*ir.Const)
 	switch {
-	case constantX && constantY:
-		return constantAt(e, constant.MakeBool(constant.Compare(x.Value, e.Op, y.Value)))
 	case constantY:
 		return foldByRange(e, e.X, func(end constant.Value) bool { return constant.Compare(end, e.Op, y.Value) })
 	case constantX:
@@ -181,7 +151,7 @@ func foldByRange(e *ir.Compare, operand ir.Expr, holds func(end constant.Value) 
 		return e
 	}
 	_, most := ir.Bits(operand.Type())
-	if length, ok := operand.(*ir.Builtin); ok && (length.Func == ir.FuncLen || length.Func == ir.FuncChars) {
+	if length, ok := operand.(*ir.Builtin); ok && length.Func == ir.FuncLen {
 		kind = ir.KindUnsigned
 	}
 	lo, hi := limits(kind, most)

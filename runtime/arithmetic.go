@@ -41,7 +41,10 @@ func Div(a, b int64) (int64, bool) {
 func Neg(a int64) (int64, bool) { return -a, a != math.MinInt64 }
 
 // Abs returns the magnitude of a.
-func Abs(a int64) (int64, bool) { return max(a, -a), a != math.MinInt64 }
+func Abs[T ~int64](a T) (T, bool) { return max(a, -a), a != math.MinInt64 }
+
+// AbsFloat returns the magnitude of x.
+func AbsFloat[T float32 | float64](x T) T { return T(math.Abs(float64(x))) }
 
 // ShiftLeft returns a << count. count must not be negative.
 func ShiftLeft(a, count int64) (int64, bool) {

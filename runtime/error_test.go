@@ -39,7 +39,7 @@ func TestOnlyDecimalTextIsANumber(t *testing.T) {
 			t.Errorf("ParseInt(%q) = %d", text, n)
 		}
 	}
-	if x, err := ParseFloat("-1.5e21"); err != nil || FormatFloat(x, 64) != "-1500000000000000000000" {
-		t.Errorf("got %s, %v", FormatFloat(x, 64), err)
+	if x, err := ParseFloat("-1.5e21"); err != nil || FormatFloat(x) != "-1500000000000000000000" {
+		t.Errorf("got %s, %v", FormatFloat(x), err)
 	}
 }

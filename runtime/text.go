@@ -57,14 +57,17 @@ func FormatInt[T Integer](n T) string {
 	return strconv.FormatUint(uint64(n), 10)
 }
 
-// FormatFloat writes the shortest decimal that reads back as x, a float of the given
-// number of bits. It has no exponent, and zero has no sign.
-func FormatFloat(x float64, bits int) string {
-	if x == 0 {
-		return "0"
+// FormatFloat writes the shortest decimal that reads back as x. It has no exponent, and zero has no sign.
+func FormatFloat[T float32 | float64](x T) string {
+	bits := 64
+	if _, narrow := any(x).(float32); narrow {
+		bits = 32
 	}
-	return strconv.FormatFloat(x, 'f', -1, bits)
+	return strconv.FormatFloat(float64(x)+0, 'f', -1, bits)
 }
+
+// FormatTime writes t in the form of RFC 3339.
+func FormatTime(t time.Time) string { return t.Format(time.RFC3339Nano) }
 
 // HasText reports whether text is among texts. slots is a hash table with linear probing, whose
 // length is a power of two: each entry is one more than an index of texts, or 0 if it is empty.

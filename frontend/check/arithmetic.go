@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"math/big"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -92,10 +91,8 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	case (op == ir.Shl || op == ir.Shr) && y.constant() != nil && constant.Sign(y.constant()) < 0:
 		c.errorf(y.at, "negative shift").Hintf("shift the other way")
 		return invalid
-	case x.constant() != nil && y.constant() != nil && t == ir.Real:
-		return c.foldReal(at, op, x, y)
 	case x.constant() != nil && y.constant() != nil:
-		return c.foldArith(at, op, t, x.rat(), y.rat())
+		return c.fold(at, &ir.Arith{Node: c.node(at, t), Op: op, X: x.Expr, Y: y.Expr})
 	}
 	if x, y = c.to(x, t), c.to(y, t); !x.ok() || !y.ok() {
 		return invalid
@@ -115,21 +112,15 @@ func (c *checker) sign(e *syntax.Unary) operand {
 	case e.Op == syntax.OpAdd:
 		return x
 	}
-	return c.withSign(e.Range, x, (*big.Rat).Neg, func(node ir.Node, x ir.Expr) ir.Expr { return &ir.Neg{Node: node, X: x} })
-}
-
-// withSign changes the sign of a number or duration, by fold if it is constant and else by build.
-func (c *checker) withSign(at diag.Range, x operand, fold func(z, x *big.Rat) *big.Rat, build func(ir.Node, ir.Expr) ir.Expr) operand {
 	t := workingType(x)
 	if x.kind() == ir.KindFloat {
 		t = x.Type().Underlying()
 	}
-	var result operand
-	if x.constant() != nil {
-		result = c.number(at, t, fold(new(big.Rat), x.rat()))
-	} else {
-		result = value(at, build(c.node(at, t), c.to(x, t).Expr))
+	negated := x.Expr
+	if x.constant() == nil {
+		negated = c.to(x, t).Expr
 	}
+	result := c.fold(e.Range, &ir.Neg{Node: c.node(e.Range, t), X: negated})
 	if x.kind() == ir.KindDuration {
 		return c.to(result, x.Type())
 	}

@@ -1,14 +1,13 @@
 package check
 
 import (
-	"go/constant"
+	"cmp"
 	"go/token"
 	"go/types"
 	"math/big"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -28,180 +27,139 @@ var builtins map[string]builtin
 
 func init() {
 	builtins = map[string]builtin{
-		"len":    unary((*checker).length),
-		"lower":  changeText(ir.FuncLower, strings.ToLower),
-		"upper":  changeText(ir.FuncUpper, strings.ToUpper),
-		"trim":   changeText(ir.FuncTrim, strings.TrimSpace),
-		"abs":    unary((*checker).absolute),
-		"round":  rounding(ir.FuncRound),
-		"floor":  rounding(ir.FuncFloor),
-		"ceil":   rounding(ir.FuncCeil),
-		"int":    unary((*checker).toInteger),
-		"float":  unary((*checker).toFloat),
-		"string": unary((*checker).toText),
-		"time":   unary(func(c *checker, call invocation, x operand) operand { return c.parseTime(call.Range, x) }),
-		"any":    folding(ir.FoldAny),
-		"all":    folding(ir.FoldAll),
-		"count":  folding(ir.FoldCount),
-		"sum":    folding(ir.FoldSum),
-		"min":    extreme(ir.FoldMin, ir.FuncMin, token.LSS),
-		"max":    extreme(ir.FoldMax, ir.FuncMax, token.GTR),
+		"any":   folding(ir.FoldAny),
+		"all":   folding(ir.FoldAll),
+		"count": folding(ir.FoldCount),
+		"sum":   folding(ir.FoldSum),
+		"min":   extreme(ir.FoldMin, token.LSS),
+		"max":   extreme(ir.FoldMax, token.GTR),
 	}
-}
-
-// unary makes a built-in of one argument, which apply gets valid and followed.
-func unary(apply func(*checker, invocation, operand) operand) builtin {
-	return func(c *checker, call invocation) operand {
-		if len(call.Args) != 1 {
-			d := c.errorf(call.Range, "%s takes 1 argument, not %d", call.name, len(call.Args))
-			if call.name == "round" && len(call.Args) == 2 {
-				d.Hintf("it gives a whole number; for two decimal places, write round(x * 100) / 100")
-			}
-			return invalid
+	for _, entry := range ir.Builtins {
+		if entry.Forms != nil && !entry.Unnamed {
+			builtins[string(entry.Name)] = (*checker).callByForm
 		}
-		x := c.value(call.Args[0])
-		if !x.ok() {
-			return invalid
+	}
+}
+
+// callByForm checks a call of a built-in that its entry describes.
+func (c *checker) callByForm(call invocation) operand {
+	entry := ir.Func(call.name).Entry()
+	if !slices.ContainsFunc(entry.Forms, func(form ir.Form) bool { return len(form.Params) == len(call.Args) }) {
+		var counts []string
+		for _, form := range entry.Forms {
+			counts = append(counts, strconv.Itoa(len(form.Params)))
 		}
-		result := apply(c, call, x)
-		result.at = call.Range
-		return result
-	}
-}
-
-func (c *checker) length(call invocation, x operand) operand {
-	known := func(n int) operand { return c.integer(call.Range, big.NewInt(int64(n))) }
-	if list, ok := x.Expr.(*listLiteral); ok && list.constant {
-		return known(len(list.elems))
-	}
-	switch x = c.settle(x); {
-	case !x.ok():
-	case x.kind() == ir.KindString && x.constant() != nil:
-		return known(utf8.RuneCountInString(constant.StringVal(x.constant())))
-	case x.kind() == ir.KindString:
-		return c.builtinCall(call.Range, ir.Int, ir.FuncChars, c.to(x, ir.String))
-	case isList(x.kind()) || x.kind() == ir.KindMap:
-		return c.builtinCall(call.Range, ir.Int, ir.FuncLen, x)
-	default:
-		c.wrongKind(x, "len", "text, a list or a map")
-	}
-	return invalid
-}
-
-func changeText(f ir.Func, fold func(string) string) builtin {
-	return unary(func(c *checker, call invocation, x operand) operand {
-		if x = c.text(x, call.name); x.constant() != nil {
-			return c.stringConstant(call.Range, fold(constant.StringVal(x.constant())))
-		}
-		return c.builtinCall(call.Range, ir.String, f, x)
-	})
-}
-
-func (c *checker) absolute(call invocation, x operand) operand {
-	if !x.kind().IsNumber() && x.kind() != ir.KindDuration {
-		c.wrongKind(x, "abs", "a number or a duration")
+		slices.Sort(counts)
+		takes := strings.Join(slices.Compact(counts), " or ") + " arguments"
+		c.errorf(call.Range, "%s takes %s, not %d", call.name, strings.Replace(takes, "1 arguments", "1 argument", 1), len(call.Args)).
+			Hintf("%s gives %s", entry.Usage, entry.Help)
 		return invalid
 	}
-	if x.kind() == ir.KindUnsigned {
-		return x
-	}
-	return c.withSign(call.Range, x, (*big.Rat).Abs, func(node ir.Node, x ir.Expr) ir.Expr {
-		return &ir.Builtin{Node: node, Func: ir.FuncAbs, Args: []ir.Expr{x}}
-	})
-}
-
-func rounding(f ir.Func) builtin {
-	return unary(func(c *checker, call invocation, x operand) operand {
-		if !x.kind().IsNumber() {
-			c.hintAtConversion(c.wrongKind(x, call.name, "a number"), x, ir.KindFloat)
-			return invalid
+	args := make([]operand, len(call.Args))
+	for i, arg := range call.Args {
+		args[i] = c.value(arg)
+		if list, ok := args[i].Expr.(*listLiteral); ok && list.constant && entry.Name == ir.FuncLen {
+			return c.integer(call.Range, big.NewInt(int64(len(list.elems))))
+		} else if isOpen(args[i]) {
+			args[i] = c.follow(c.settle(args[i]))
 		}
-		return c.round(call.Range, f, x).in(x.named())
-	})
+	}
+	result := c.builtin(call.Range, entry.Name, args...)
+	result.at = call.Range
+	return result
 }
 
-func (c *checker) round(at diag.Range, f ir.Func, x operand) operand {
+// builtin applies f to as many arguments as one of its forms takes.
+func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
+	entry := f.Entry()
+	exprs, ok := exprsOf(args)
+	if !ok {
+		return invalid
+	}
+	first := args[0]
+	if f == "string" && first.kind() == ir.KindSlice && types.Identical(elem(first.Type()), types.Typ[types.Byte]) {
+		return c.to(first, ir.String)
+	}
+	form := c.formFor(entry, args)
 	switch {
-	case x.kind().IsInteger():
-		return x
-	case x.constant() != nil:
-		decimal, _ := x.Expr.(*ir.Const).Paper()
-		return c.integer(at, foldRounding(f, decimal))
+	case form == nil:
+		return invalid
+	case form.Go == "" && entry.KeepsName:
+		return first
+	case form.Go == "":
+		return c.to(first, c.plainType(form.Result, ir.Float64))
 	}
-	return c.builtinCall(at, ir.Int64, f, c.to(x, workingType(x)))
-}
-
-func (c *checker) toInteger(call invocation, x operand) operand {
-	switch kind := x.kind(); {
-	case kind.IsInteger():
-		return c.to(x, ir.Int64)
-	case kind == ir.KindString:
-		if x.constant() != nil && !c.expectingFailure {
-			n, err := strconv.ParseInt(constant.StringVal(x.constant()), 10, 64)
-			if err != nil {
-				c.errorf(x.at, "%s is not a whole number that fits in 64 bits", x)
-				return invalid
-			}
-			return c.integer(call.Range, big.NewInt(n))
+	e := &ir.Builtin{Node: c.node(at, c.plainType(form.Result, ir.Float64)), Func: f, Form: form, Args: exprs}
+	if form.Params[0] == form.Result {
+		e.Typ = c.plainType(form.Result, first.Type())
+	}
+	var unit types.Type
+	if entry.KeepsName {
+		unit = first.named()
+	}
+	if known, refusal := ir.Evaluate(e); known != nil {
+		return c.computed(at, known, nil).in(unit)
+	} else if refusal != nil && !c.expectingFailure {
+		return c.computed(args[refusal.Arg].at, nil, refusal)
+	}
+	for i, x := range args {
+		if x = c.to(x, c.plainType(form.Params[i], x.Type())); !x.ok() {
+			return invalid
 		}
-		return c.builtinCall(call.Range, ir.Int64, ir.FuncParseInt, c.to(x, ir.String))
-	case kind.IsNumber():
-		hintAtRounding(c.wrongKind(x, "int", "a whole number or its text"), x)
-	default:
-		c.hintAtConversion(c.wrongKind(x, "int", "a whole number or its text"), x, ir.KindSigned)
+		e.Args[i] = x.Expr
 	}
-	return invalid
+	if f == ir.FuncLen {
+		e.Typ = ir.Int // as in Go
+	}
+	return value(at, e).in(unit)
 }
 
-var decimalText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-func (c *checker) toFloat(call invocation, x operand) operand {
-	switch {
-	case x.kind().IsNumber():
-		return c.to(x, ir.Float64)
-	case x.kind() != ir.KindString:
-		c.hintAtConversion(c.wrongKind(x, "float", "a number or its text"), x, ir.KindFloat)
-		return invalid
-	case x.constant() == nil || c.expectingFailure:
-		return c.builtinCall(call.Range, ir.Float64, ir.FuncParseFloat, c.to(x, ir.String))
+// formFor returns the first form that takes args, or reports the first argument that none does.
+func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
+	forms := slices.DeleteFunc(slices.Clone(entry.Forms), func(form ir.Form) bool { return len(form.Params) != len(args) })
+	for i, x := range args {
+		want := forms[0].Params[i]
+		forms = slices.DeleteFunc(forms, func(form ir.Form) bool { return !form.Params[i].Takes(x.kind()) })
+		if len(forms) > 0 {
+			continue
+		}
+		needs := kindWords[want]
+		if i == 0 {
+			needs = cmp.Or(entry.Needs, needs)
+		}
+		if d := c.wrongKind(x, string(entry.Name), needs); want.IsInteger() && x.kind().IsNumber() {
+			hintAtRounding(d, x)
+		} else if entry.Name != ir.FuncLen {
+			c.hintAtConversion(d, x, want)
+		}
+		return nil
 	}
-	text := constant.StringVal(x.constant())
-	f, err := strconv.ParseFloat(text, 64)
-	if err != nil || !decimalText.MatchString(text) {
-		c.errorf(x.at, "%s is not a finite decimal number", x)
-		return invalid
-	}
-	return c.number(call.Range, ir.Float64, new(big.Rat).SetFloat64(f))
+	return &forms[0]
 }
 
-func (c *checker) toText(call invocation, x operand) operand {
-	switch kind := x.kind(); {
-	case kind == ir.KindString, kind == ir.KindSlice && types.Identical(elem(x.Type()), types.Typ[types.Byte]):
-		return c.to(x, ir.String)
-	case x.constant() != nil && (kind.IsInteger() || kind == ir.KindBool):
-		return c.stringConstant(call.Range, x.constant().ExactString())
-	case kind.IsInteger():
-		x = c.to(x, widest(x.Type()))
-	case kind == ir.KindBool || kind == ir.KindFloat:
-		x = c.to(x, x.Type().Underlying())
-	case !kind.IsNumber() && !isTemporal(kind):
-		c.wrongKind(x, "string", "a number, a time, a duration, or true or false")
-		return invalid
+// plainType returns the type that a kind has in an [ir.Form], for a value whose own type is given.
+func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
+	plain := map[ir.Kind]types.Type{
+		ir.KindBool: ir.Bool, ir.KindString: ir.String, ir.KindSigned: ir.Int64, ir.KindUnsigned: ir.Uint64, ir.KindFraction: ir.Fraction,
+		ir.KindFloat: own.Underlying(), ir.KindReal: ir.Real, ir.KindDuration: c.durationType(), ir.KindTime: c.timeType(),
 	}
-	return c.builtinCall(call.Range, ir.String, ir.FuncFormat, x)
+	return cmp.Or(plain[kind], own)
 }
 
 // extreme makes min or max, where a value wins if it compares by wins with the best so far.
-func extreme(op ir.FoldOp, f ir.Func, wins token.Token) builtin {
+func extreme(op ir.FoldOp, wins token.Token) builtin {
 	return func(c *checker, call invocation) operand {
 		if len(call.Args) < 2 {
 			return folding(op)(c, call)
 		}
 		args := make([]operand, len(call.Args))
 		for i, arg := range call.Args {
-			if args[i] = c.ordered(c.value(arg), call.name); !args[i].ok() {
+			x := c.value(arg)
+			if x.ok() && !isOrdered(x.kind()) {
+				c.wrongKind(x, call.name, "numbers, times, durations or text")
 				return invalid
 			}
+			args[i] = x
 		}
 		args, ok := c.unify(args, "the values in "+call.name)
 		if !ok {
@@ -209,9 +167,10 @@ func extreme(op ir.FoldOp, f ir.Func, wins token.Token) builtin {
 		}
 		best := args[0]
 		for _, x := range args {
-			better, known := foldComparison(wins, x, best)
+			better, known := c.foldComparison(wins, x, best)
 			if !known {
-				return c.builtinCall(call.Range, best.Type(), f, args...).in(best.unit)
+				exprs, _ := exprsOf(args)
+				return value(call.Range, &ir.Builtin{Node: c.node(call.Range, best.Type()), Func: ir.Func(call.name), Args: exprs}).in(best.unit)
 			}
 			if better {
 				best = x
@@ -221,11 +180,5 @@ func extreme(op ir.FoldOp, f ir.Func, wins token.Token) builtin {
 	}
 }
 
-// ordered makes sure that x is of a kind that has a least and a greatest.
-func (c *checker) ordered(x operand, user string) operand {
-	if x.ok() && !x.kind().IsNumber() && !isTemporal(x.kind()) && x.kind() != ir.KindString {
-		c.wrongKind(x, user, "numbers, times, durations or text")
-		return invalid
-	}
-	return x
-}
+// isOrdered reports whether values of a kind have a least and a greatest.
+func isOrdered(k ir.Kind) bool { return k.IsNumber() || isTemporal(k) || k == ir.KindString }

@@ -67,7 +67,7 @@ func (c *checker) textTest(t test, x, y operand) operand {
 		c.wrongKind(y, user, "text").Hintf("to try each of its values, write any(%s %s x for x in %s)", x, t.op, y)
 		return invalid
 	}
-	return c.builtinCall(t.at, ir.Bool, textTests[t.op], c.text(x, user), c.text(y, user))
+	return c.builtin(t.at, textTests[t.op], c.text(x, user), c.text(y, user))
 }
 
 // text gives x, which user needs to be text, as a string.
@@ -98,7 +98,7 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if !c.comparable(at, op, x, y) {
 		return invalid
 	}
-	if result, ok := foldComparison(op, x, y); ok {
+	if result, ok := c.foldComparison(op, x, y); ok {
 		return c.boolConstant(at, result)
 	}
 	if x, y = c.align(x, y); !x.ok() || !y.ok() {
@@ -232,28 +232,21 @@ func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
 	return false
 }
 
-func foldComparison(op token.Token, x, y operand) (result, known bool) {
-	if a, ok := x.Expr.(*ir.Time); ok {
-		if b, ok := y.Expr.(*ir.Time); ok {
-			return constant.Compare(constant.MakeInt64(int64(a.Value.Compare(b.Value))), op, constant.MakeInt64(0)), true
-		}
-	}
-	a, b := x.constant(), y.constant()
-	if a == nil || b == nil {
+// foldComparison compares constants, of which one that meets a float is rounded to its type.
+func (c *checker) foldComparison(op token.Token, x, y operand) (result, known bool) {
+	if !ir.IsConstant(x.Expr) || !ir.IsConstant(y.Expr) {
 		return false, false
 	}
-	if x.kind() == ir.KindFloat && y.kind() == ir.KindFloat {
-		p, _ := x.Expr.(*ir.Const).Paper()
-		q, _ := y.Expr.(*ir.Const).Paper()
-		a, b = constant.Make(p), constant.Make(q)
+	switch {
+	case x.kind() == ir.KindFloat && y.kind() == ir.KindFloat:
+		x, y = c.to(x, ir.Float64), c.to(y, ir.Float64)
+	case x.kind() == ir.KindFloat && holds(x.Type(), y.constant()):
+		y = c.to(y, x.Type())
+	case y.kind() == ir.KindFloat && holds(y.Type(), x.constant()):
+		x = c.to(x, y.Type())
 	}
-	if rounded := represent(b, x.Type()); x.kind() == ir.KindFloat && y.kind() != ir.KindFloat && rounded != nil {
-		b = rounded
-	}
-	if rounded := represent(a, y.Type()); y.kind() == ir.KindFloat && x.kind() != ir.KindFloat && rounded != nil {
-		a = rounded
-	}
-	return constant.Compare(a, op, b), true
+	answer, _ := ir.Evaluate(&ir.Compare{Node: ir.Node{Typ: ir.Bool}, Op: op, X: x.Expr, Y: y.Expr})
+	return constant.BoolVal(answer.(*ir.Const).Value), true
 }
 
 // align converts two comparable operands, not both constant, to the types that [ir.Compare] takes.
@@ -269,7 +262,7 @@ func (c *checker) align(x, y operand) (operand, operand) {
 		}
 		if x.kind().IsInteger() && y.kind() != ir.KindFloat {
 			for _, t := range []types.Type{widest(x.Type()), ir.Int64, ir.Uint64} {
-				if fitsEverywhere(v, t) {
+				if ir.FitsEverywhere(v, t) {
 					return c.to(x, widest(x.Type())), c.to(y, t)
 				}
 			}
@@ -296,9 +289,9 @@ func (c *checker) align(x, y operand) (operand, operand) {
 // holds reports whether a constant can take the type t in a comparison.
 func holds(t types.Type, v constant.Value) bool {
 	if ir.KindOf(t).IsInteger() {
-		return fitsEverywhere(v, t)
+		return ir.FitsEverywhere(v, t)
 	}
-	return represent(v, t) != nil
+	return ir.Represent(v, t) != nil
 }
 
 // besideFloat converts x to float64, unless it is an integer that this could round.

@@ -2,9 +2,7 @@ package check
 
 import (
 	"go/constant"
-	"go/token"
 	"go/types"
-	"math"
 	"math/big"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -49,7 +47,30 @@ func (c *checker) integer(at diag.Range, n *big.Int) operand {
 	return c.number(at, ir.Int64, new(big.Rat).SetInt(n))
 }
 
-func (x operand) rat() *big.Rat { return x.Expr.(*ir.Const).Rat() }
+// fold gives e, computed if its operands are constants.
+func (c *checker) fold(at diag.Range, e ir.Expr) operand {
+	known, refusal := ir.Evaluate(e)
+	if known == nil && refusal == nil {
+		return value(at, e)
+	}
+	return c.computed(at, known, refusal)
+}
+
+// computed takes the results of [ir.Evaluate].
+func (c *checker) computed(at diag.Range, known ir.Expr, refusal *ir.Refusal) operand {
+	if refusal != nil {
+		c.errorf(at, "%s", refusal.Message).Hintf("%s", refusal.Hint)
+		return invalid
+	}
+	switch x := value(at, known); {
+	case x.kind() == ir.KindDuration:
+		return c.to(x, x.Type()) // which refuses one that is too long
+	case x.kind().IsNumber() && x.kind() != ir.KindFloat:
+		return c.number(at, x.Type(), known.(*ir.Const).Rat())
+	default:
+		return x
+	}
+}
 
 func (x operand) isZero() bool {
 	v := x.constant()
@@ -114,48 +135,6 @@ func (c *checker) untypedNumber(at diag.Range, object *types.Const) operand {
 	return c.number(at, ir.Float64, r)
 }
 
-// represent returns the numeric constant v as the type t holds it, which for a float means
-// rounded. It returns nil if t has no such value on any platform.
-func represent(v constant.Value, t types.Type) constant.Value {
-	switch kind := ir.KindOf(t); {
-	case kind == ir.KindFloat:
-		f, _ := constant.Float64Val(v)
-		if bits, _ := ir.Bits(t); bits == 32 {
-			narrow, _ := constant.Float32Val(v)
-			f = float64(narrow)
-		}
-		if math.IsInf(f, 0) {
-			return nil
-		}
-		return constant.Make(new(big.Rat).SetFloat64(f))
-	case kind.IsInteger() || kind == ir.KindDuration:
-		if _, most := ir.Bits(t); !fitsBits(v, kind, most) {
-			return nil
-		}
-		return constant.ToInt(v)
-	}
-	return v
-}
-
-// fitsEverywhere reports whether the integer type t holds v on every platform.
-func fitsEverywhere(v constant.Value, t types.Type) bool {
-	least, _ := ir.Bits(t)
-	return fitsBits(v, ir.KindOf(t), least)
-}
-
-func fitsBits(v constant.Value, kind ir.Kind, bits int) bool {
-	if v = constant.ToInt(v); v.Kind() != constant.Int {
-		return false
-	}
-	if kind == ir.KindUnsigned {
-		return constant.Sign(v) >= 0 && constant.BitLen(v) <= bits
-	}
-	if constant.Sign(v) < 0 {
-		v = constant.UnaryOp(token.XOR, v, 0)
-	}
-	return constant.BitLen(v) < bits
-}
-
 // constantAs gives the constant x the type t, which is of a kind that x can become.
 func (c *checker) constantAs(x operand, t types.Type) operand {
 	if !x.ok() {
@@ -169,12 +148,12 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 			return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.to(x, ir.Float64).Expr})
 		}
 	}
-	if v = represent(v, t); v == nil {
+	if v = ir.Represent(v, t); v == nil {
 		c.doesNotFit(x, t)
 		return invalid
 	}
 	kind := ir.KindOf(t)
-	if kind.IsInteger() && !fitsEverywhere(v, t) {
+	if kind.IsInteger() && !ir.FitsEverywhere(v, t) {
 		if !c.spellable(x.at, t) {
 			return invalid
 		}
@@ -210,95 +189,4 @@ func widest(t types.Type) types.Type {
 		return ir.Int64
 	}
 	return ir.Uint64
-}
-
-// foldArith works out an operator on constants, exactly, giving type t. A divisor is not zero,
-// and a shift count is not negative.
-func (c *checker) foldArith(at diag.Range, op ir.ArithOp, t types.Type, x, y *big.Rat) operand {
-	result := new(big.Rat)
-	whole, a, b := new(big.Int), x.Num(), y.Num()
-	switch op {
-	case ir.Add:
-		return c.number(at, t, result.Add(x, y))
-	case ir.Sub:
-		return c.number(at, t, result.Sub(x, y))
-	case ir.Mul:
-		return c.number(at, t, result.Mul(x, y))
-	case ir.Quo:
-		return c.number(at, t, result.Quo(x, y))
-	case ir.Div:
-		whole.Quo(a, b)
-	case ir.Rem:
-		whole.Rem(a, b)
-	case ir.BitAnd:
-		whole.And(a, b)
-	case ir.BitOr:
-		whole.Or(a, b)
-	case ir.BitXor:
-		whole.Xor(a, b)
-	case ir.Shl:
-		whole.Lsh(a, shiftCount(b))
-	case ir.Shr:
-		whole.Rsh(a, shiftCount(b))
-	}
-	return c.integer(at, whole)
-}
-
-// shiftCount caps n where a longer shift of a constant would change nothing but the cost.
-func shiftCount(n *big.Int) uint {
-	if !n.IsInt64() {
-		return maxConstantBits + 1
-	}
-	return uint(min(n.Int64(), maxConstantBits+1))
-}
-
-// foldReal is foldArith where a side is a float, or for a power.
-func (c *checker) foldReal(at diag.Range, op ir.ArithOp, x, y operand) operand {
-	a, exactA := x.Expr.(*ir.Const).Paper()
-	b, exactB := y.Expr.(*ir.Const).Paper()
-	t := ir.Real
-	if !exactA || !exactB || op == ir.Pow && !b.IsInt() {
-		if x, y = c.to(x, ir.Float64), c.to(y, ir.Float64); !x.ok() || !y.ok() {
-			return invalid
-		}
-		t, a, b = ir.Float64, x.rat(), y.rat()
-	}
-	switch {
-	case b.Sign() == 0 && op == ir.Quo, a.Sign() == 0 && b.Sign() < 0 && op == ir.Pow:
-		c.errorf(at, "division by zero")
-	case op != ir.Pow:
-		return c.foldArith(at, op, t, a, b)
-	case a.Sign() < 0 && !b.IsInt():
-		c.errorf(at, "%s is not a number: a negative number has no such power", quote(at))
-	default:
-		power := ir.Power(a, b)
-		if power == nil {
-			c.errorf(at, "overflow: %s is too large for a floating-point number", quote(at))
-			break
-		}
-		if t == ir.Real {
-			return c.constant(at, t, constant.Make(power))
-		}
-		return c.constantAs(c.constant(at, ir.Fraction, constant.Make(power)), t)
-	}
-	return invalid
-}
-
-// foldRounding applies one of the four roundings to r.
-func foldRounding(f ir.Func, r *big.Rat) *big.Int {
-	whole, rest := new(big.Int).QuoRem(r.Num(), r.Denom(), new(big.Int))
-	sign := rest.Sign()
-	var away bool
-	switch f {
-	case ir.FuncRound:
-		away = rest.Lsh(rest, 1).CmpAbs(r.Denom()) >= 0
-	case ir.FuncFloor:
-		away = sign < 0
-	case ir.FuncCeil:
-		away = sign > 0
-	}
-	if away {
-		whole.Add(whole, big.NewInt(int64(sign)))
-	}
-	return whole
 }

@@ -163,7 +163,7 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
 		d.Hintf("to make text of it, write string(%s)", x)
 	case want.IsNumber() && have == ir.KindString && x.constant() != nil:
-		if isLiteral(x) && decimalText.MatchString(constant.StringVal(x.constant())) {
+		if isLiteral(x) && ir.DecimalText.MatchString(constant.StringVal(x.constant())) {
 			d.Hintf("write the number without quotes")
 		}
 	case want.IsNumber() && have == ir.KindString:
@@ -238,7 +238,7 @@ func (c *checker) goValue(x operand) operand {
 	case x.unit != nil && (x.kind() == ir.KindOf(x.unit) || x.kind().IsInteger() && ir.KindOf(x.unit).IsInteger()):
 		return c.to(x, x.unit)
 	}
-	if literal, ok := x.Expr.(*ir.Const); ok && literal.Typ == ir.Int64 && fitsEverywhere(literal.Value, ir.Int) &&
+	if literal, ok := x.Expr.(*ir.Const); ok && literal.Typ == ir.Int64 && ir.FitsEverywhere(literal.Value, ir.Int) &&
 		(literal.Object == nil || literal.Object.Type() != ir.Int64) {
 		return c.to(x, ir.Int)
 	}
@@ -285,7 +285,7 @@ func (c *checker) address(x operand) operand {
 func (c *checker) settle(x operand) operand {
 	switch e := x.Expr.(type) {
 	case *ir.Const:
-		if e.Typ == ir.Int64 && !fitsEverywhere(e.Value, ir.Int64) && fitsEverywhere(e.Value, ir.Uint64) {
+		if e.Typ == ir.Int64 && !ir.FitsEverywhere(e.Value, ir.Int64) && ir.FitsEverywhere(e.Value, ir.Uint64) {
 			return c.to(x, ir.Uint64).in(x.unit)
 		}
 		return c.to(x, e.Typ).in(x.unit)

@@ -116,7 +116,7 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		}
 		return finish(c.to(x, workingType(x)), workingType(x)).in(x.named())
 	case ir.FoldMin, ir.FoldMax:
-		if !x.kind().IsNumber() && !isTemporal(x.kind()) && x.kind() != ir.KindString {
+		if !isOrdered(x.kind()) {
 			return refuse("numbers, times, durations or text")
 		}
 		if x = c.keep(x); !x.ok() {

@@ -90,7 +90,7 @@ func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand
 // alwaysFits reports whether the integer x converts to the integer type t without failing.
 func alwaysFits(x operand, t types.Type) bool {
 	if v := x.constant(); v != nil {
-		return fitsEverywhere(v, t)
+		return ir.FitsEverywhere(v, t)
 	}
 	return ir.Fits(x.Type(), t)
 }
@@ -154,7 +154,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 		if !c.comparable(blamed, token.EQL, x, element) {
 			return nil
 		}
-		if v := element.constant(); !holds(set.typ, v) && represent(v, set.typ) != nil {
+		if v := element.constant(); !holds(set.typ, v) && ir.Represent(v, set.typ) != nil {
 			set.typ = widest(x.Type())
 		}
 	}

@@ -106,14 +106,6 @@ func (c *checker) ref(at diag.Range, v *ir.Var) operand {
 	return value(at, &ir.Ref{Node: c.node(at, v.Type), Var: v})
 }
 
-func (c *checker) builtinCall(at diag.Range, result types.Type, f ir.Func, args ...operand) operand {
-	exprs, ok := exprsOf(args)
-	if !ok {
-		return invalid
-	}
-	return value(at, &ir.Builtin{Node: c.node(at, result), Func: f, Args: exprs})
-}
-
 func exprsOf(operands []operand) (exprs []ir.Expr, ok bool) {
 	exprs = make([]ir.Expr, len(operands))
 	for i, x := range operands {

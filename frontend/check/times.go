@@ -1,10 +1,7 @@
 package check
 
 import (
-	"go/constant"
 	"go/types"
-	"math/big"
-	"time"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -22,7 +19,7 @@ func (c *checker) timeArithmetic(at diag.Range, written syntax.Op, x, y operand)
 	durations := a == ir.KindDuration && b == ir.KindDuration
 	switch {
 	case a == ir.KindTime && b == ir.KindTime && op == ir.Sub:
-		return c.timeDifference(at, x, y)
+		return c.fold(at, &ir.TimeSub{Node: c.node(at, c.durationType()), X: x.Expr, Y: y.Expr})
 	case a == ir.KindTime && b == ir.KindDuration && additive:
 		return c.laterTime(at, x, y, op == ir.Sub)
 	case a == ir.KindDuration && b == ir.KindTime && op == ir.Add:
@@ -66,59 +63,13 @@ func (c *checker) duration(nanoseconds operand) operand {
 	case !nanoseconds.ok():
 		return invalid
 	case nanoseconds.kind().IsFloating():
-		nanoseconds = c.round(nanoseconds.at, ir.FuncRound, nanoseconds)
+		nanoseconds = c.builtin(nanoseconds.at, ir.FuncRound, nanoseconds)
 	case nanoseconds.kind() == ir.KindFraction:
-		nanoseconds = c.round(nanoseconds.at, ir.FuncTrunc, nanoseconds)
+		nanoseconds = c.builtin(nanoseconds.at, ir.FuncTrunc, nanoseconds)
 	}
 	return c.to(nanoseconds, c.durationType())
 }
 
-func (c *checker) timeDifference(at diag.Range, x, y operand) operand {
-	to, known := x.Expr.(*ir.Time)
-	if from, ok := y.Expr.(*ir.Time); ok && known {
-		exact := big.NewInt(to.Value.Unix() - from.Value.Unix())
-		exact.Mul(exact, big.NewInt(int64(time.Second)))
-		exact.Add(exact, big.NewInt(int64(to.Value.Nanosecond()-from.Value.Nanosecond())))
-		return c.duration(c.integer(at, exact))
-	}
-	return value(at, &ir.TimeSub{Node: c.node(at, c.durationType()), X: x.Expr, Y: y.Expr})
-}
-
 func (c *checker) laterTime(at diag.Range, x, y operand, subtract bool) operand {
-	if start, ok := x.Expr.(*ir.Time); ok && y.constant() != nil {
-		nanoseconds, _ := constant.Int64Val(y.constant())
-		// In halves, because the least duration has no negative.
-		half, rest := time.Duration(nanoseconds/2), time.Duration(nanoseconds-nanoseconds/2)
-		if subtract {
-			half, rest = -half, -rest
-		}
-		return value(at, &ir.Time{Node: c.node(at, x.Type()), Value: start.Value.Add(half).Add(rest)})
-	}
-	return value(at, &ir.TimeAdd{Node: c.node(at, x.Type()), X: x.Expr, Y: y.Expr, Subtract: subtract})
-}
-
-// parseTime checks the built-in time.
-func (c *checker) parseTime(at diag.Range, x operand) operand {
-	if x.kind() == ir.KindTime {
-		return x
-	}
-	if x = c.text(x, "time"); x.constant() == nil {
-		return c.builtinCall(at, c.timeType(), ir.FuncParseTime, x)
-	}
-	text := constant.StringVal(x.constant())
-	// Parse would use the zone of this machine where the offset happens to match.
-	instant, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
-	if err == nil {
-		return value(at, &ir.Time{Node: c.node(at, c.timeType()), Value: instant})
-	}
-	if c.expectingFailure {
-		return c.builtinCall(at, c.timeType(), ir.FuncParseTime, x)
-	}
-	d := c.errorf(x.at, "%s is not a time", x).Hintf(`write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`)
-	if _, dateErr := time.Parse(time.DateOnly, text); dateErr == nil {
-		d.Hintf(`add the time of day and the zone: "%sT00:00:00Z"`, text)
-	} else if problem, ok := err.(*time.ParseError); ok && problem.Message != "" {
-		d.Message += problem.Message
-	}
-	return invalid
+	return c.fold(at, &ir.TimeAdd{Node: c.node(at, x.Type()), X: x.Expr, Y: y.Expr, Subtract: subtract})
 }

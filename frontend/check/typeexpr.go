@@ -152,7 +152,7 @@ func (c *checker) arrayType(length syntax.Expr, element types.Type) types.Type {
 	if !x.ok() {
 		return nil
 	}
-	if v := x.constant(); v != nil && x.kind().IsInteger() && constant.Sign(v) >= 0 && fitsEverywhere(v, ir.Int) {
+	if v := x.constant(); v != nil && x.kind().IsInteger() && constant.Sign(v) >= 0 && ir.FitsEverywhere(v, ir.Int) {
 		n, _ := constant.Int64Val(v)
 		return types.NewArray(element, n)
 	}

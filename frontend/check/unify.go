@@ -111,8 +111,8 @@ func commonNumberType(xs []operand) types.Type {
 			kept = kept && types.Identical(x.Type(), lead.Type())
 			unsigned = unsigned && x.kind() == ir.KindUnsigned
 		case lead.kind().IsInteger():
-			kept = kept && x.kind().IsInteger() && fitsEverywhere(v, lead.Type())
-			unsigned = unsigned && fitsEverywhere(v, ir.Uint64)
+			kept = kept && x.kind().IsInteger() && ir.FitsEverywhere(v, lead.Type())
+			unsigned = unsigned && ir.FitsEverywhere(v, ir.Uint64)
 		default:
 			kept = kept && (!x.kind().IsFloating() || lead.kind().IsFloating()) && standsFor(x, lead.Type())
 		}
@@ -124,7 +124,7 @@ func commonNumberType(xs []operand) types.Type {
 		return t
 	}
 	for _, x := range xs {
-		if v := x.constant(); v == nil && !ir.Fits(x.Type(), ir.Int64) || v != nil && !fitsEverywhere(v, ir.Int64) {
+		if v := x.constant(); v == nil && !ir.Fits(x.Type(), ir.Int64) || v != nil && !ir.FitsEverywhere(v, ir.Int64) {
 			return ir.Uint64
 		}
 	}
@@ -134,7 +134,7 @@ func commonNumberType(xs []operand) types.Type {
 // standsFor reports whether the constant x is the same number on paper once it has the type t.
 func standsFor(x operand, t types.Type) bool {
 	before, _ := x.Expr.(*ir.Const).Paper()
-	converted := represent(constant.Make(before), t)
+	converted := ir.Represent(constant.Make(before), t)
 	if converted == nil {
 		return false
 	}

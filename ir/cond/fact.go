@@ -105,7 +105,7 @@ func (d *describer) fact(t *term, role Role) *Fact {
 		if !ok {
 			return nil
 		}
-		if b, ok := t.node.(*ir.Builtin); ok && (b.Func == ir.FuncLen || b.Func == ir.FuncChars) {
+		if b, ok := t.node.(*ir.Builtin); ok && b.Func == ir.FuncLen {
 			fact.Domain = valueset.NotNegative
 		}
 	}

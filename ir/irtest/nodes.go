@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -103,15 +104,10 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		}
 		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Real))
 	case *ir.Builtin:
-		switch e.Func {
-		case ir.FuncAbs, ir.FuncMin, ir.FuncMax:
+		if e.Form == nil {
 			return have(e.Typ, e.Args...)
-		case ir.FuncRound, ir.FuncFloor, ir.FuncCeil, ir.FuncTrunc:
-			return among(e.Args[0].Type(), ir.Fraction, ir.Real)
-		case ir.FuncLen, ir.FuncFormat:
-		default:
-			return have(ir.String, e.Args...)
 		}
+		return slices.EqualFunc(e.Form.Params, e.Args, func(kind ir.Kind, arg ir.Expr) bool { return ir.KindOf(arg.Type()) == kind })
 	}
 	return true
 }

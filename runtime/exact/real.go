@@ -164,7 +164,7 @@ func (x Real) Float32() (float32, bool) {
 // String writes x in decimal with no exponent.
 func (x Real) String() string {
 	if x.isFloat {
-		return rulegen.FormatFloat(x.float, 64)
+		return rulegen.FormatFloat(x.float)
 	}
 	return x.fraction.String()
 }

@@ -1,0 +1,169 @@
+package ir
+
+import (
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Func is the name of an entry of [Builtins].
+type Func string
+
+// The built-ins that some stage knows by name. Most need no constant here.
+const (
+	FuncContains   Func = "contains"
+	FuncStartsWith Func = "startsWith"
+	FuncEndsWith   Func = "endsWith"
+	FuncLen        Func = "len"
+	FuncLower      Func = "lower"
+	FuncUpper      Func = "upper"
+	FuncMin        Func = "min"
+	FuncMax        Func = "max"
+	FuncRound      Func = "round"
+	FuncTrunc      Func = "trunc"
+)
+
+// Builtins is all that the compiler knows of each built-in function. Those without forms take
+// a loop or any number of values, and the checker has code for them.
+var Builtins = []BuiltinFunc{
+	{Name: FuncContains, Unnamed: true, Forms: textTest("strings.Contains", strings.Contains)},
+	{Name: FuncStartsWith, Unnamed: true, Forms: textTest("strings.HasPrefix", strings.HasPrefix)},
+	{Name: FuncEndsWith, Unnamed: true, Forms: textTest("strings.HasSuffix", strings.HasSuffix)},
+	{Name: FuncLower, Usage: "lower(s)", Help: "the text in lower case", Forms: textChange("strings.ToLower", strings.ToLower)},
+	{Name: FuncUpper, Usage: "upper(s)", Help: "the text in upper case", Forms: textChange("strings.ToUpper", strings.ToUpper)},
+	{Name: "trim", Usage: "trim(s)", Help: "the text without white space at its ends", Forms: textChange("strings.TrimSpace", strings.TrimSpace)},
+	{Name: FuncLen, Usage: "len(x)", Help: "the characters of text; the elements of a list or map", Needs: "text, a list or a map", Forms: []Form{
+		{Params: []Kind{KindString}, Result: KindSigned, Go: "unicode/utf8.RuneCountInString", Const: countCharacters},
+		{Params: []Kind{KindSlice}, Result: KindSigned, Go: "len"},
+		{Params: []Kind{KindArray}, Result: KindSigned, Go: "len"},
+		{Params: []Kind{KindMap}, Result: KindSigned, Go: "len"},
+	}},
+
+	{Name: "abs", Usage: "abs(x)", Help: "a number or duration without its sign", Needs: "a number or a duration", Noun: "magnitude", KeepsName: true, Forms: []Form{
+		{Params: []Kind{KindUnsigned}, Result: KindUnsigned},
+		{Params: []Kind{KindSigned}, Result: KindSigned, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
+		{Params: []Kind{KindDuration}, Result: KindDuration, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
+		{Params: []Kind{KindFraction}, Result: KindFraction, Go: ".Abs", Const: magnitude},
+		{Params: []Kind{KindFloat}, Result: KindFloat, Go: "runtime.AbsFloat", Const: magnitude},
+		{Params: []Kind{KindReal}, Result: KindReal, Go: ".Abs", Const: magnitude},
+	}},
+	rounding(FuncRound, "the nearest integer; a half goes away from zero", ".Round", func(sign, half int) bool { return half >= 0 }),
+	rounding("floor", "the greatest integer that is not above x", ".Floor", func(sign, half int) bool { return sign < 0 }),
+	rounding("ceil", "the least integer that is not below x", ".Ceil", func(sign, half int) bool { return sign > 0 }),
+	{Name: FuncTrunc, Unnamed: true, Noun: "rounded", Forms: []Form{
+		{Params: []Kind{KindFraction}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(sign, half int) bool { return false })},
+	}},
+
+	{Name: "int", Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
+		{Params: []Kind{KindSigned}, Result: KindSigned},
+		{Params: []Kind{KindString}, Result: KindSigned, Go: "runtime.ParseInt", Fails: WithCause, Const: parseInt},
+	}},
+	{Name: "float", Usage: "float(x)", Help: "the nearest float to a number or its text", Needs: "a number or its text", Noun: "parsed", Forms: []Form{
+		{Params: []Kind{KindReal}, Result: KindFloat},
+		{Params: []Kind{KindString}, Result: KindFloat, Go: "runtime.ParseFloat", Fails: WithCause, Const: parseFloat},
+	}},
+	{Name: "time", Usage: "time(s)", Help: "the time that RFC 3339 text spells", Needs: "text", Noun: "parsed", Forms: []Form{
+		{Params: []Kind{KindString}, Result: KindTime, Go: "runtime.ParseTime", Fails: WithCause, Const: parseTime},
+		{Params: []Kind{KindTime}, Result: KindTime},
+	}},
+	{Name: "string", Usage: "string(x)", Help: "the text of a value", Needs: "a number, a time, a duration, or true or false", Noun: "text", Forms: []Form{
+		{Params: []Kind{KindString}, Result: KindString},
+		{Params: []Kind{KindBool}, Result: KindString, Go: "strconv.FormatBool", Const: formatBool},
+		{Params: []Kind{KindUnsigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
+		{Params: []Kind{KindSigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
+		{Params: []Kind{KindFraction}, Result: KindString, Go: ".String"},
+		{Params: []Kind{KindFloat}, Result: KindString, Go: "runtime.FormatFloat"},
+		{Params: []Kind{KindReal}, Result: KindString, Go: ".String"},
+		{Params: []Kind{KindDuration}, Result: KindString, Go: ".String"},
+		{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.FormatTime"},
+	}},
+
+	{Name: FuncMin, Usage: "min(a, b, …)", Help: "the least of some values, or of a list"},
+	{Name: FuncMax, Usage: "max(a, b, …)", Help: "the greatest of some values, or of a list"},
+	{Name: "any", Usage: "any(condition for x in xs)", Help: "whether it holds for some element"},
+	{Name: "all", Usage: "all(condition for x in xs)", Help: "whether it holds for every element"},
+	{Name: "count", Usage: "count(condition for x in xs)", Help: "for how many elements it holds"},
+	{Name: "sum", Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
+}
+
+func textTest(goFunc string, test func(s, part string) bool) []Form {
+	known := func(args []Value) (Value, *Refusal) { return Value{Bool: test(args[0].Text, args[1].Text)}, nil }
+	return []Form{{Params: []Kind{KindString, KindString}, Result: KindBool, Go: goFunc, Const: known}}
+}
+
+func textChange(goFunc string, change func(string) string) []Form {
+	known := func(args []Value) (Value, *Refusal) { return Value{Text: change(args[0].Text)}, nil }
+	return []Form{{Params: []Kind{KindString}, Result: KindString, Go: goFunc, Const: known}}
+}
+
+func countCharacters(args []Value) (Value, *Refusal) {
+	return Value{Number: big.NewRat(int64(utf8.RuneCountInString(args[0].Text)), 1)}, nil
+}
+
+func magnitude(args []Value) (Value, *Refusal) {
+	return Value{Number: new(big.Rat).Abs(args[0].Number)}, nil
+}
+
+func rounding(name Func, help, method string, away func(sign, half int) bool) BuiltinFunc {
+	return BuiltinFunc{Name: name, Usage: string(name) + "(x)", Help: help, Needs: "a number", Noun: "rounded", KeepsName: true, Forms: []Form{
+		{Params: []Kind{KindSigned}, Result: KindSigned},
+		{Params: []Kind{KindFraction}, Result: KindSigned, Go: method, Fails: ByOverflow, Const: roundBy(away)},
+		{Params: []Kind{KindReal}, Result: KindSigned, Go: method, Fails: WithCause, Const: roundBy(away)},
+	}}
+}
+
+// roundBy rounds away from zero if away says so, given the sign of the part after the dot and how
+// its size compares with a half.
+func roundBy(away func(sign, half int) bool) Meaning {
+	return func(args []Value) (Value, *Refusal) {
+		x := args[0].Number
+		whole, rest := new(big.Int).QuoRem(x.Num(), x.Denom(), new(big.Int))
+		if away(rest.Sign(), new(big.Int).Lsh(rest, 1).CmpAbs(x.Denom())) {
+			whole.Add(whole, big.NewInt(int64(rest.Sign())))
+		}
+		return Value{Number: new(big.Rat).SetInt(whole)}, nil
+	}
+}
+
+func formatBool(args []Value) (Value, *Refusal) {
+	return Value{Text: strconv.FormatBool(args[0].Bool)}, nil
+}
+func formatInt(args []Value) (Value, *Refusal) { return Value{Text: args[0].Number.RatString()}, nil }
+
+func parseInt(args []Value) (Value, *Refusal) {
+	n, err := strconv.ParseInt(args[0].Text, 10, 64)
+	if err != nil {
+		return Value{}, &Refusal{Message: "is not a whole number that fits in 64 bits"}
+	}
+	return Value{Number: big.NewRat(n, 1)}, nil
+}
+
+// DecimalText matches the text of a number, as the built-in float reads it.
+var DecimalText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
+func parseFloat(args []Value) (Value, *Refusal) {
+	f, err := strconv.ParseFloat(args[0].Text, 64)
+	if err != nil || !DecimalText.MatchString(args[0].Text) {
+		return Value{}, &Refusal{Message: "is not a finite decimal number"}
+	}
+	return Value{Number: new(big.Rat).SetFloat64(f)}, nil
+}
+
+func parseTime(args []Value) (Value, *Refusal) {
+	text := args[0].Text
+	// Parse would use the zone of this machine where the offset happens to match.
+	instant, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
+	if err == nil {
+		return Value{Time: instant}, nil
+	}
+	refusal := &Refusal{Message: "is not a time", Hint: `write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`}
+	if _, dateErr := time.Parse(time.DateOnly, text); dateErr == nil {
+		refusal.Hint = `add the time of day and the zone: "` + text + `T00:00:00Z"`
+	} else if problem, ok := err.(*time.ParseError); ok {
+		refusal.Message += problem.Message
+	}
+	return Value{}, refusal
+}
