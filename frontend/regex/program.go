@@ -2,6 +2,7 @@ package regex
 
 import (
 	"regexp/syntax"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -12,8 +13,8 @@ var emptyOps = map[syntax.EmptyOp]pattern.Assertion{
 	syntax.EmptyWordBoundary: pattern.WordBoundary, syntax.EmptyNoWordBoundary: pattern.NoWordBoundary,
 }
 
-// convertProgram drops the instructions that do nothing, and numbers the rest
-// depth first so that most are followed by their successor.
+// convertProgram drops the instructions that do nothing, and numbers the rest so
+// that only loops lead back. The rounds of a counted loop then all look alike.
 func convertProgram(prog *syntax.Prog) pattern.Program {
 	skipNops := func(pc uint32) uint32 {
 		for prog.Inst[pc].Op == syntax.InstNop {
@@ -21,33 +22,39 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 		}
 		return pc
 	}
-	numbers := make([]int, len(prog.Inst)) // one more than the new number
-	var order []*syntax.Inst
-	for pending := []uint32{uint32(prog.Start)}; len(pending) > 0; {
-		pc := skipNops(pending[len(pending)-1])
-		pending = pending[:len(pending)-1]
-		if numbers[pc] != 0 {
-			continue
+	seen := make([]bool, len(prog.Inst))
+	var order []uint32
+	var visit func(pc uint32)
+	visit = func(pc uint32) {
+		pc = skipNops(pc)
+		if seen[pc] {
+			return
 		}
+		seen[pc] = true
 		in := &prog.Inst[pc]
-		order = append(order, in)
-		numbers[pc] = len(order)
 		if in.Op == syntax.InstAlt {
-			pending = append(pending, in.Arg)
+			visit(in.Arg)
 		}
 		if in.Op != syntax.InstMatch && in.Op != syntax.InstFail {
-			pending = append(pending, in.Out)
+			visit(in.Out)
 		}
+		order = append(order, pc)
+	}
+	visit(uint32(prog.Start))
+	slices.Reverse(order)
+	numbers := make([]int, len(prog.Inst))
+	for number, pc := range order {
+		numbers[pc] = number
 	}
 
 	sets := map[*rune]pattern.Set{} // the rounds of a counted loop share their class
 	program := make(pattern.Program, len(order))
-	for i, in := range order {
-		out := &program[i]
-		out.Next = numbers[skipNops(in.Out)] - 1
+	for i, pc := range order {
+		in, out := &prog.Inst[pc], &program[i]
+		out.Next = numbers[skipNops(in.Out)]
 		switch in.Op {
 		case syntax.InstAlt:
-			out.Op, out.Other = pattern.Split, numbers[skipNops(in.Arg)]-1
+			out.Op, out.Other = pattern.Split, numbers[skipNops(in.Arg)]
 		case syntax.InstCapture:
 			out.Op, out.Slot = pattern.Save, int(in.Arg)
 		case syntax.InstEmptyWidth:

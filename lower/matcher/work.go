@@ -19,7 +19,15 @@ func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programS
 	if steps, _ := work(tree, long); steps > limit*long {
 		return false
 	}
-	return anchored || !rereads(tree, skipsLeadingRun)
+	return anchored || !rereads(tree, skipsLeadingRun) && !tree.Any(isWideGap)
+}
+
+// isWideGap reports whether n is a loop such as .{0,99}?. Over wide characters
+// code decodes it round by round from each start, which is no faster than an NFA.
+func isWideGap(n *pattern.Node) bool {
+	const manyRounds = 16
+	set, isSet := n.SetLoop()
+	return isSet && !n.Possessive && n.Max-n.Min >= manyRounds && !set.Within(pattern.ASCII)
 }
 
 // rereads reports whether ever more attempts, each from its own start, could

@@ -11,11 +11,11 @@ type alphabet struct {
 	count int
 	ascii [utf8.RuneSelf]int32
 	// from holds the ascending characters at which the column may change, and columns the column from each on.
-	from      []rune
-	columns   []int32
-	firstWide int    // the index of 128 in from
-	sample    []rune // a member of each column
-	sides     []side // of each column
+	from    []rune
+	columns []int32
+	pages   []int32 // the index in from of every 64th character, up to the last change
+	sample  []rune  // a member of each column
+	sides   []side  // of each column
 }
 
 // side is what assertions need to know about a neighbouring character.
@@ -69,11 +69,11 @@ func newAlphabet(instructions []instruction) *alphabet {
 		a.sample, a.sides = append(a.sample, char), append(a.sides, kind)
 	}
 	a.count = len(a.sample)
-	a.firstWide, _ = slices.BinarySearch(a.from, utf8.RuneSelf)
-	for i := range a.firstWide {
-		for char := a.from[i]; char < a.from[i+1]; char++ {
-			a.ascii[char] = a.columns[i]
-		}
+	for char := range a.ascii {
+		a.ascii[char] = a.columns[lastNotAbove(a.from, rune(char))]
+	}
+	for char := rune(0); char < a.from[len(a.from)-1]+64; char += 64 {
+		a.pages = append(a.pages, int32(lastNotAbove(a.from, char)))
 	}
 	return a
 }
@@ -83,7 +83,7 @@ func (a *alphabet) divide(sets [][]rune) {
 	a.from = []rune{0, utf8.RuneSelf}
 	for _, ends := range sets {
 		for i := 0; i < len(ends); i += 2 {
-			a.from = append(a.from, ends[i], min(ends[i+1]+1, utf8.MaxRune))
+			a.from = append(a.from, ends[i], (ends[i+1]+1)%(utf8.MaxRune+1))
 		}
 	}
 	slices.Sort(a.from)
@@ -129,14 +129,23 @@ func (a *alphabet) columnAt(s string, i int) (column, width int) {
 	case s[i] < utf8.RuneSelf:
 		return int(a.ascii[s[i]]), 1
 	}
-	char, width := utf8.DecodeRuneInString(s[i:])
-	return int(a.columns[a.firstWide+lastNotAbove(a.from[a.firstWide:], char)]), width
+	char, width := wideChar(s, i)
+	at := int(a.pages[min(int(char>>6), len(a.pages)-1)])
+	for at+1 < len(a.from) && a.from[at+1] <= char {
+		at++
+	}
+	return int(a.columns[at]), width
 }
 
 // columnBefore is columnAt for the character that ends at i.
 func (a *alphabet) columnBefore(s string, i int) (column, width int) {
-	if i > 0 && s[i-1] >= utf8.RuneSelf {
-		return a.columnAt(s, PreviousChar(s, i))
+	lead := i - 1
+	for lead > max(i-utf8.UTFMax, 0) && !utf8.RuneStart(s[lead]) {
+		lead--
 	}
-	return a.columnAt(s, i-1)
+	column, width = a.columnAt(s, lead)
+	if lead+width != i {
+		return a.columnAt(s, i-1) // a stray byte
+	}
+	return column, width
 }

@@ -1,9 +1,6 @@
 package matching
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // bitset has a bit for each instruction of a program.
 type bitset []uint64
@@ -48,6 +45,9 @@ func newAutomaton(instructions []instruction, letters *alphabet, backward bool) 
 			a.eachInterval(in.ranges(), func(i int) { a.accepting[a.columns[i]].add(pc) })
 		}
 	}
+	if !backward {
+		free = append(free, skippedRounds(instructions)...)
+	}
 	a.free, a.consuming = newLinks(free, a.words, backward), newLinks(consuming, a.words, backward)
 	for last := range sideCount {
 		for next := range sideCount {
@@ -69,59 +69,64 @@ func newAutomaton(instructions []instruction, letters *alphabet, backward bool) 
 	return a
 }
 
-// stepper is the memory in which an automaton works out a step.
-type stepper struct {
-	reached, pending bitset
-	busy             []int32 // the words of pending that are not zero
+// skippedRounds links each optional round of a loop such as .{0,99} to the next.
+// That lets nothing more match. But a set then shows only how late the loop
+// was last entered, and not each time that it was, so there are far fewer sets.
+func skippedRounds(instructions []instruction) (skips []link) {
+	round := func(pc int32) (body *instruction, exit int32) {
+		in := &instructions[pc]
+		switch {
+		case in.op != opSplit:
+			return nil, -1
+		case instructions[in.next].consumes() && in.next == pc+1:
+			return &instructions[in.next], in.other
+		case instructions[in.other].consumes():
+			return &instructions[in.other], in.next
+		}
+		return nil, -1
+	}
+	// A round is sound if whatever can match after it can also match from it.
+	sound := make([]bool, len(instructions))
+	for pc := len(instructions) - 1; pc >= 0; pc-- {
+		body, exit := round(int32(pc))
+		if body == nil {
+			continue
+		}
+		nextBody, nextExit := round(body.next)
+		if sound[body.next] && nextExit == exit && nextBody.arg == body.arg && nextBody.class == body.class {
+			sound[pc], skips = true, append(skips, link{pc, int(body.next)})
+		}
+		sound[pc] = sound[pc] || body.next == exit
+	}
+	return skips
 }
+
+// stepper is the memory in which an automaton works out a step.
+type stepper struct{ reached, pending bitset }
 
 // step sets to where from leads over a character of the column. It reports
 // whether the goal is reached before that character.
 func (a *automaton) step(m *stepper, from, to bitset, last side, seeking bool, column int) (matched bool) {
-	passable, accepting := a.passable[last][a.sides[column]], a.accepting[column]
-	reached, pending, busy := m.reached, m.pending, m.busy[:0]
+	passable, accepting := a.passable[last][a.sides[column]][:len(from)], a.accepting[column][:len(from)]
+	reached, pending := m.reached[:len(from)], m.pending[:len(from)]
 	for w, set := range from {
 		if seeking {
 			set |= a.begin[w]
 		}
-		reached[w], to[w] = set&passable[w], 0
-		pending[w] = reached[w] & a.free.sources[w]
-		if pending[w] != 0 {
-			busy = append(busy, int32(w))
-		}
+		reached[w], pending[w], to[w] = set&passable[w], set&passable[w], 0
 	}
-	for len(busy) > 0 {
-		w := int(busy[len(busy)-1])
-		g := a.free.firstGroup(w, pending[w])
-		moving := pending[w] & g.members
-		pending[w] &^= moving
-		if pending[w] == 0 {
-			busy = busy[:len(busy)-1]
-		}
-		for _, move := range g.moves {
-			fresh := move.of(moving) & passable[move.word] &^ reached[move.word]
-			reached[move.word] |= fresh
-			fresh &= a.free.sources[move.word]
-			if fresh != 0 && pending[move.word] == 0 {
-				busy = append(busy, move.word)
-			}
-			pending[move.word] |= fresh
-		}
-	}
-	m.busy = busy
+	a.free.spread(reached, pending, passable, a.backward)
 	var goals uint64
 	for w, set := range reached {
 		goals |= set & a.goal[w]
-		set &= a.consuming.sources[w]
 		if !a.backward {
 			set &= accepting[w]
 		}
-		for set != 0 {
-			g := a.consuming.firstGroup(w, set)
-			for _, move := range g.moves {
-				to[move.word] |= move.of(set & g.members)
+		if word := &a.consuming[w]; set&word.sources != 0 {
+			to[w] |= moved(word.inner, set)
+			for i := range word.outer {
+				to[word.outer[i].word] |= word.outer[i].of(set)
 			}
-			set &^= g.members
 		}
 	}
 	if a.backward {
@@ -135,81 +140,106 @@ func (a *automaton) step(m *stepper, from, to bitset, last side, seeking bool, c
 // link leads from an instruction to one that can follow it.
 type link struct{ from, to int }
 
-// links holds links so that those which are alike are followed at once. The
-// rounds of a counted loop are: each goes on to the next, or to the same exit.
-type links struct {
-	sources bitset // the instructions that have any
-	groups  []linkGroup
-	groupOf []int32 // by instruction
+// links holds the links from each word of a bitset, so that those which are alike are
+// followed at once. The rounds of a counted loop are: each goes on to the next, or to the same exit.
+type links []struct {
+	sources      uint64
+	inner, outer []move // within the word, and to others
 }
 
-// linkGroup is instructions in one word of a bitset that have the same moves.
-type linkGroup struct {
-	members uint64
-	moves   []move
-}
-
-// move leads to one word of a bitset: to the bits of onto or, if there are none, each bit by the same turn.
+// move leads from some bits of one word to another word: each bit by the same turn, or any to all of onto.
 type move struct {
-	word, turn int32
-	onto       uint64
+	turning, gathering, onto uint64
+	word, turn               int32
 }
 
-func (m move) of(set uint64) uint64 {
-	if m.onto != 0 {
-		return m.onto
+func (m *move) of(set uint64) uint64 {
+	turned, onto := bits.RotateLeft64(set&m.turning, int(m.turn)), m.onto
+	if set&m.gathering == 0 {
+		onto = 0
 	}
-	return bits.RotateLeft64(set, int(m.turn))
+	return turned | onto
 }
 
-func (l *links) firstGroup(word int, set uint64) *linkGroup {
-	return &l.groups[l.groupOf[word<<6+bits.TrailingZeros64(set)]]
+func moved(moves []move, set uint64) (to uint64) {
+	for i := range moves {
+		to |= moves[i].of(set)
+	}
+	return to
 }
 
-// newLinks takes the forward links in the order of their sources.
+// closure returns what a word's inner moves lead to from set, through the open bits.
+//
+//go:noinline
+func closure(inner []move, set, open, sources uint64) uint64 {
+	for fresh := set; fresh&sources != 0; set |= fresh {
+		fresh = moved(inner, fresh) & open &^ set
+	}
+	return set
+}
+
+// spread adds to reached all that is passable from pending. Most links lead to
+// later instructions, so it takes the words in that order, and seldom goes back.
+func (l links) spread(reached, pending, passable bitset, backward bool) {
+	w, stride := 0, 1
+	if backward {
+		w, stride = len(l)-1, -1
+	}
+	for uint(w) < uint(len(l)) {
+		word, next := &l[w], w+stride
+		if pending[w]&word.sources == 0 {
+			w = next
+			continue
+		}
+		set := closure(word.inner, pending[w], passable[w]&^reached[w], word.sources)
+		reached[w], pending[w] = reached[w]|set, 0
+		for i := range word.outer {
+			to := int(word.outer[i].word)
+			fresh := word.outer[i].of(set) & passable[to] &^ reached[to]
+			reached[to] |= fresh
+			pending[to] |= fresh
+			if (to-next)*stride < 0 && fresh != 0 {
+				next = to
+			}
+		}
+		w = next
+	}
+}
+
 func newLinks(all []link, words int, backward bool) links {
 	const exit = 4 // so many links to one instruction have more in common in their target than in their length
 	arrivals := make([]int32, 64*words)
-	for _, l := range all {
-		arrivals[l.to]++
+	for _, one := range all {
+		arrivals[one.to]++
 	}
-	moves := make([][]move, 64*words)
-	for _, l := range all {
-		shared := arrivals[l.to] >= exit
+	type likeness struct{ fromWord, toWord, turn, exit int }
+	l, places := make(links, words), map[likeness]int{}
+	for _, one := range all {
+		from, to := one.from, one.to
 		if backward {
-			l.from, l.to = l.to, l.from
+			from, to = to, from
 		}
-		m, known := move{word: int32(l.to >> 6)}, moves[l.from]
-		if shared {
-			m.onto = 1 << (l.to & 63)
+		like := likeness{from >> 6, to >> 6, to - from, -1}
+		if arrivals[one.to] >= exit {
+			like.turn, like.exit = 0, one.to
+		}
+		word := &l[from>>6]
+		moves := &word.outer
+		if like.toWord == like.fromWord {
+			moves = &word.inner
+		}
+		place, known := places[like]
+		if !known {
+			place, places[like] = len(*moves), len(*moves)
+			*moves = append(*moves, move{word: int32(like.toWord), turn: int32(like.turn)})
+		}
+		m, bit := &(*moves)[place], uint64(1)<<(from&63)
+		word.sources |= bit
+		if like.exit < 0 {
+			m.turning |= bit
 		} else {
-			m.turn = int32(l.to - l.from)
+			m.gathering, m.onto = m.gathering|bit, m.onto|1<<(to&63)
 		}
-		if last := len(known) - 1; backward && shared && last >= 0 && known[last].word == m.word {
-			known[last].onto |= m.onto
-		} else {
-			moves[l.from] = append(known, m)
-		}
-	}
-	l := links{sources: make(bitset, words), groupOf: make([]int32, 64*words)}
-	first := 0 // of this word's groups
-	for pc, own := range moves {
-		if pc&63 == 0 {
-			first = len(l.groups)
-		}
-		if own == nil {
-			continue
-		}
-		number := first
-		for number < len(l.groups) && !slices.Equal(l.groups[number].moves, own) {
-			number++
-		}
-		if number == len(l.groups) {
-			l.groups = append(l.groups, linkGroup{moves: own})
-		}
-		l.groups[number].members |= 1 << (pc & 63)
-		l.groupOf[pc] = int32(number)
-		l.sources.add(pc)
 	}
 	return l
 }

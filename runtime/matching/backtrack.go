@@ -15,15 +15,6 @@ type job struct{ pc, at, least int }
 // undecided is the end that a search reports when it has given up.
 const undecided = -2
 
-// undo puts back the groups that were changed after the last choice.
-func undo(jobs []job, groups []int) []job {
-	for len(jobs) > 0 && jobs[len(jobs)-1].pc < 0 {
-		last := jobs[len(jobs)-1]
-		groups[^last.pc], jobs = last.at, jobs[:len(jobs)-1]
-	}
-	return jobs
-}
-
 // search returns the first match from start on, or -1. With undecided it
 // returns the first start that it has not ruled out.
 func (b *backtracker) search(p *program, s string, start int, anchored bool, groups []int) (int, int) {
@@ -92,7 +83,10 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 
 // resume takes the latest choice that is left. If none is, it returns -1 and start.
 func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc, i int) {
-	b.jobs = undo(b.jobs, groups)
+	for len(b.jobs) > 0 && b.jobs[len(b.jobs)-1].pc < 0 {
+		saved := b.jobs[len(b.jobs)-1]
+		groups[^saved.pc], b.jobs = saved.at, b.jobs[:len(b.jobs)-1]
+	}
 	if len(b.jobs) == 0 {
 		return -1, start
 	}

@@ -12,8 +12,20 @@ func NextChar(s string, i int) int {
 
 //go:noinline
 func nextWideChar(s string, i int) int {
-	_, width := utf8.DecodeRuneInString(s[i:])
+	_, width := wideChar(s, i)
 	return i + width
+}
+
+// wideChar decodes the character at i, which is not ASCII. The common widths
+// come from branches, which a processor foresees, and not from a table.
+func wideChar(s string, i int) (char rune, width int) {
+	switch lead := rune(s[i]); {
+	case lead >= 0xC2 && lead < 0xE0 && i+1 < len(s) && s[i+1]&0xC0 == 0x80:
+		return lead&0x1F<<6 | rune(s[i+1]&0x3F), 2
+	case lead > 0xE0 && lead < 0xED && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80:
+		return lead&0x0F<<12 | rune(s[i+1]&0x3F)<<6 | rune(s[i+2]&0x3F), 3
+	}
+	return utf8.DecodeRuneInString(s[i:])
 }
 
 // PreviousChar returns where the character before i begins, or -1 if i is 0.

@@ -26,7 +26,7 @@ func (d *DFA) columnAt(s string, i int) (column, width int) {
 	if s[i] < utf8.RuneSelf {
 		return int(d.Columns[s[i]]), 1
 	}
-	char, width := utf8.DecodeRuneInString(s[i:])
+	char, width := wideChar(s, i)
 	return int(d.WideColumns[lastNotAbove(d.WideFrom, char)]), width
 }
 

@@ -136,7 +136,7 @@ func TestEngineKeepsItsMemoryBounded(t *testing.T) {
 	if _, end := e.find(m, s, 0, false, make([]int, 6)); end != len(s) {
 		t.Errorf("the match ends at %d, want %d", end, len(s))
 	}
-	if words := len(m.states.table) + len(m.walker.states.table) + len(m.walker.keys) + len(m.walker.trace); words > 4*m.states.limit {
+	if words := len(m.states.table) + len(m.walker.states.table) + len(m.walker.keys) + 2*len(m.walker.trace); words > 4*m.states.limit {
 		t.Errorf("the search holds %d words", words)
 	}
 }

@@ -13,9 +13,10 @@ type stateCache struct {
 	// the state's key. A state is the offset of its row.
 	table []uint64
 	// limit is the length of table past which all is forgotten.
-	limit  int
-	hashed []uint32 // one more than each state, by the hash of its key
-	starts [2 * sideCount]uint64
+	limit   int
+	flushes int
+	hashed  []uint32 // one more than each state, by the hash of its key
+	starts  [2 * sideCount]uint64
 	// key is that of the state being made: the side of the last character, with
 	// the flag seeking, and then a bitset.
 	key []uint64
@@ -85,6 +86,7 @@ func (c *stateCache) restore(key []uint64) uint32 {
 		c.table = c.table[:0]
 		clear(c.hashed)
 		clear(c.starts[:])
+		c.flushes++
 	}
 	return c.state()
 }

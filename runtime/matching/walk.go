@@ -1,7 +1,7 @@
 package matching
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -16,11 +16,36 @@ type walker struct {
 	states stateCache // backwards
 	edges  []int      // of the blocks, descending
 	keys   []uint64   // of the state at each edge
-	trace  []uint32   // the state at each position of one block
-	jobs   []job
-	// visited holds, for each split, the round in which it was last passed. Each position is a round.
+	trace  []place    // of one block, descending
+	// choices remembers some of the choices made since states had so many flushes.
+	choices *[1 << choiceBits]choice
+	flushes int
+	forks   []fork
+	// visited holds, for each instruction, the last round of choose that passed it.
 	visited []uint64
 	round   uint64
+}
+
+// place is a position between characters, with all that a choice there depends on.
+type place struct {
+	at      int
+	context uint64 // the state, and above that the side of the character behind
+}
+
+// fork is a second choice, and how many slots had been passed before it.
+type fork struct {
+	pc    int32
+	slots int
+}
+
+const choiceBits = 7
+
+// choice is the preferred way from an instruction over one character.
+type choice struct {
+	context uint64
+	from    int32   // one more than the instruction
+	to      int32   // -1 if the match ends before the character
+	slots   []int32 // that record the position on the way
 }
 
 // stretch is the part of a text that a walk looks at.
@@ -41,7 +66,7 @@ func (w *walker) survey(s string, in stretch) (start int) {
 	w.keys = append(w.keys, c.accepting[column]...)
 	// A block's states cannot be forgotten, so it is as long as the cache has
 	// room for, or as makes them no more than the edges.
-	size := max(c.limit/c.rowSize(), int(math.Sqrt(float64(in.horizon-in.floor))), 1)
+	size := max(c.limit/c.rowSize(), 1<<(bits.Len(uint(in.horizon-in.floor))/2))
 	for block := 0; block == 0 || w.edges[block] > in.floor; block++ {
 		low := max(w.edges[block]-size, in.floor)
 		for InsideChar(s, low) {
@@ -52,7 +77,7 @@ func (w *walker) survey(s string, in stretch) (start int) {
 		if first >= 0 {
 			start = first
 		}
-		w.keys = append(w.keys, c.keyOf(w.trace[0])...)
+		w.keys = append(w.keys, c.keyOf(uint32(w.trace[len(w.trace)-1].context))...)
 	}
 	return start
 }
@@ -60,17 +85,14 @@ func (w *walker) survey(s string, in stretch) (start int) {
 // traceBlock fills trace, and returns the block's first position at which a match starts, or -1.
 func (w *walker) traceBlock(s string, block int) (start int) {
 	c, low, i := &w.states, w.edges[block+1], w.edges[block]
-	trace := slices.Grow(w.trace[:0], i-low+1)[:i-low+1]
-	w.trace = trace
+	w.trace = slices.Grow(w.trace[:0], i-low+1)
 	state := c.restore(w.keys[block*len(c.key):])
 	for start = -1; i >= low; {
-		trace[i-low] = state
-		column, width := 0, 1
 		if i > 0 && s[i-1] < utf8.RuneSelf {
-			column = int(c.ascii[s[i-1]])
-		} else {
-			column, width = c.columnBefore(s, i)
+			state, i, start = w.traceKnown(s, low, state, i, start)
 		}
+		column, width := c.columnBefore(s, i)
+		w.trace = append(w.trace, place{i, uint64(state) | uint64(c.sides[column])<<32})
 		transition := c.table[int(state)+column]
 		if transition == 0 {
 			transition = c.learn(state, column)
@@ -83,14 +105,38 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 	return start
 }
 
+// traceKnown does the work of traceBlock for ASCII characters and known transitions, which needs no call.
+func (w *walker) traceKnown(s string, low int, state uint32, i, start int) (uint32, int, int) {
+	table, ascii, sides := w.states.table, &w.states.ascii, w.states.sides
+	s = s[:i]
+	room := w.trace[len(w.trace):][:i-low]
+	for n := range room {
+		if s[i-1] >= utf8.RuneSelf {
+			break
+		}
+		column := ascii[s[i-1]]
+		transition := table[state+uint32(column)]
+		if transition == 0 {
+			break
+		}
+		room[n] = place{i, uint64(state) | uint64(sides[column])<<32}
+		if transition&stepMatched != 0 {
+			start = i
+		}
+		state, i = uint32(transition), i-1
+	}
+	w.trace = w.trace[:len(w.trace)+len(s)-i]
+	return state, i, start
+}
+
 // walk follows the preferred way from a start that survey has approved. It
 // returns the end of the match, or undecided if the way leads past the horizon.
 func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
-	if w.visited == nil {
-		w.visited = make([]uint64, len(p.instructions))
+	if w.choices == nil {
+		w.choices, w.visited = new([1 << choiceBits]choice), make([]uint64, len(p.instructions))
 	}
 	Unset(groups)
-	traced, pc := len(w.edges)-2, 0
+	traced, pc := len(w.edges)-2, int32(0)
 	for block := traced; block >= 0; block-- {
 		if i > w.edges[block] {
 			continue
@@ -98,57 +144,68 @@ func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 		if block != traced {
 			w.traceBlock(s, block)
 		}
-		pc, i = w.walkBlock(p, s, block, pc, i, groups)
-		if pc < 0 {
-			return i
+		if w.flushes != w.states.flushes {
+			w.flushes = w.states.flushes
+			for n := range w.choices {
+				w.choices[n].from = 0
+			}
 		}
+		trace := w.trace
+		for trace[len(trace)-1].at < i {
+			trace = trace[:len(trace)-1]
+		}
+		pc, end = w.walkBlock(p, s, trace, pc, groups)
+		if pc < 0 {
+			return end
+		}
+		i = w.edges[block] + 1
 	}
 	return undecided
 }
 
-// walkBlock returns the instruction and position that follow the block, or -1 and the end of the match.
-func (w *walker) walkBlock(p *program, s string, block, pc, i int, groups []int) (int, int) {
-	low, high := w.edges[block+1], w.edges[block]
-	instructions, sets := p.instructions, w.states.table[w.states.count+1:]
-	for ; i <= high; i = NextChar(s, i) {
-		promising, jobs := bitset(sets[w.trace[i-low]:]), w.jobs[:0]
-		w.round++
-		for !promising.has(pc) {
-			in := &instructions[pc]
-			switch {
-			case in.op == opSplit && w.visited[pc] != w.round:
-				w.visited[pc] = w.round
-				pc = int(in.next)
-				if promising.has(pc) {
-					continue
-				}
-				if next := &instructions[pc]; next.consumes() || next.refuses(s, i) {
-					pc = int(in.other)
-				} else {
-					jobs = append(jobs, job{pc: int(in.other)})
-				}
-				continue
-			case in.op == opSave:
-				if slot := int(in.arg); slot < len(groups) {
-					jobs = append(jobs, job{pc: ^slot, at: groups[slot]})
-					groups[slot] = i
-				}
-				pc = int(in.next)
-				continue
-			case in.op == opAssert && in.holds(s, i):
-				pc = int(in.next)
-				continue
-			case in.op == opMatch:
-				w.jobs = jobs
-				return -1, i
+// walkBlock returns the instruction that follows the trace, or -1 and the end of the match.
+func (w *walker) walkBlock(p *program, s string, trace []place, pc int32, groups []int) (next int32, end int) {
+	for n := len(trace) - 1; n >= 0; n-- {
+		here := trace[n]
+		hash := here.context * 0x9E3779B97F4A7C15 >> (64 - choiceBits)
+		c := &w.choices[(hash+uint64(pc))%(1<<choiceBits)]
+		if c.context != here.context || c.from != pc+1 {
+			c.context, c.from = here.context, pc+1
+			c.to, c.slots = w.choose(p, s, here, pc, c.slots[:0])
+		}
+		for _, slot := range c.slots {
+			if int(slot) < len(groups) {
+				groups[slot] = here.at
 			}
-			jobs = undo(jobs, groups)
-			pc, jobs = jobs[len(jobs)-1].pc, jobs[:len(jobs)-1]
 		}
-		if cap(jobs) > cap(w.jobs) {
-			w.jobs = jobs
+		pc = c.to
+		if pc < 0 {
+			return pc, here.at
 		}
-		pc = int(instructions[pc].next)
 	}
-	return pc, i
+	return pc, 0
+}
+
+// choose works out a choice. Like regexp, it passes no instruction twice at one position.
+func (w *walker) choose(p *program, s string, here place, pc int32, slots []int32) (int32, []int32) {
+	promising := bitset(w.states.keyOf(uint32(here.context))[1:])
+	w.forks = w.forks[:0]
+	w.round++
+	for !promising.has(int(pc)) {
+		in, fresh := &p.instructions[pc], w.visited[pc] != w.round
+		w.visited[pc], pc = w.round, in.next
+		switch {
+		case in.op == opMatch:
+			return -1, slots
+		case fresh && in.op == opSplit:
+			w.forks = append(w.forks, fork{in.other, len(slots)})
+		case fresh && in.op == opSave:
+			slots = append(slots, in.arg)
+		case fresh && in.op == opAssert && in.holds(s, here.at):
+		default:
+			last := w.forks[len(w.forks)-1]
+			pc, slots, w.forks = last.pc, slots[:last.slots], w.forks[:len(w.forks)-1]
+		}
+	}
+	return p.instructions[pc].next, slots
 }
