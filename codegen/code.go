@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -13,10 +14,12 @@ import (
 type emitter struct {
 	*gen.File
 	symbols map[*hir.Symbol]string // shared by the files of a package
+	userDoc []string               // of the declaration being written, which stays as it is
 	*locals                        // of the function being written
 }
 
 func (e *emitter) code(code *hir.Code) {
+	e.userDoc = code.Source.Head().Doc
 	for _, s := range code.Structs {
 		if s.Name.Exact {
 			e.structType(s)
@@ -53,7 +56,7 @@ func (e *emitter) symbol(s *hir.Symbol) string {
 // declare adds a package-level declaration under its comment.
 func (e *emitter) declare(name string, doc []string, declaration jen.Code) {
 	for i, line := range doc {
-		if rest, ok := strings.CutPrefix(line, "$name"); ok && i == 0 {
+		if rest, ok := strings.CutPrefix(line, "$name"); ok && i == 0 && !slices.Equal(doc, e.userDoc) {
 			line = name + rest
 		}
 		e.Out.Add(gen.Comment(line))

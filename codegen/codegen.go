@@ -12,6 +12,7 @@ import (
 	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/codegen/matcher"
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // Header is the first line of every generated file.
@@ -30,19 +31,25 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		return nil, errors.New("the package declares its own nil, and generated code needs Go's: rename it")
 	}
 	symbols := map[*hir.Symbol]string{}
-	newEmitter := func() *emitter {
+	newEmitter := func(file *ir.File) *emitter {
 		out := jen.NewFilePathName(program.Source.Package.Path(), program.Source.Package.Name())
 		out.HeaderComment(Header)
+		if file.Constraint != "" {
+			out.HeaderComment("//go:build " + file.Constraint)
+		}
 		return &emitter{File: &gen.File{Package: pkg, Out: out}, symbols: symbols}
 	}
 
 	files := map[string][]byte{}
 	for _, file := range program.Files {
-		main, tests := newEmitter(), newEmitter()
+		main, tests := newEmitter(file.Source), newEmitter(file.Source)
 		stem := strings.TrimSuffix(file.Source.Name, ".rules")
 		outputs := map[string]*emitter{stem + "_rules.go": main}
 		main.Out.Anon(file.Source.BlankImports...)
-		main.guard(config.Guard)
+		main.guardRuntime(config.Guard)
+		if version := file.Source.Unicode; version != "" {
+			main.Out.HeaderComment(unicodeNote + version + ".")
+		}
 		for _, code := range file.Code {
 			if code.Test {
 				outputs[stem+"_rules_test.go"] = tests
@@ -52,6 +59,8 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			}
 		}
 		matcher.Declare(main.File, file.Matchers)
+		main.guardConstants(file.Source.Constants, false)
+		tests.guardConstants(file.Source.Constants, true)
 
 		for name, output := range outputs {
 			var source bytes.Buffer
@@ -62,13 +71,4 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		}
 	}
 	return files, nil
-}
-
-func (e *emitter) guard(name string) {
-	if name != "" {
-		e.Out.Add(gen.Comment("If this line does not compile, this file and its support package come from"))
-		e.Out.Add(gen.Comment("different versions: run rulegen again."))
-		e.Out.Const().Id("_").Op("=").Add(e.Runtime(name))
-		e.Out.Line()
-	}
 }

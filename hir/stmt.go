@@ -95,12 +95,13 @@ func (*Return) isStmt()   {}
 
 // Code is a declaration of the source as Go functions, and the types and tables that they need.
 type Code struct {
-	Source  ir.Decl
-	Test    bool // it belongs in the generated test file
-	Funcs   []*Func
-	Structs []*Struct
-	Tables  []*Table
-	Index   *RuleIndex // the tables that select the rules of a large set, or nil
+	Source     ir.Decl
+	Test       bool   // it belongs in the generated test file
+	Constraint string // of its file. Code shares helpers only with code that is built with it.
+	Funcs      []*Func
+	Structs    []*Struct
+	Tables     []*Table
+	Index      *RuleIndex // the tables that select the rules of a large set, or nil
 }
 
 // Func is a Go function or method. In Doc, as in that of a [Struct] or [Table], "$name" at the

@@ -92,6 +92,7 @@ type LetRef struct {
 }
 
 // Global is a package-level Go variable, read each time, or function, of this or another package.
+// It is a constant only if that differs between builds.
 type Global struct {
 	Node
 	Object   types.Object
@@ -118,6 +119,8 @@ type NonNil struct {
 type Deref struct {
 	Node
 	X Expr
+	// Kept says that X needs none: it is an [Address] that a let or a choice has passed on.
+	Kept bool
 }
 
 // Address is a pointer to X. If X is a place that Go can take the address of (a variable, a

@@ -15,6 +15,7 @@ type Program struct {
 	Package *types.Package
 	Files   []*File
 	GoNames []string // the package-level names that users know the output by
+	Inputs  []Input
 }
 
 // File is one .rules file.
@@ -23,6 +24,21 @@ type File struct {
 	Decls []Decl
 	// BlankImports are the paths of `import _`, which the generated file imports too.
 	BlankImports []string
+	Constraint   string // of its //go:build line, or ""
+	Constants    []UsedConstant
+	Unicode      string // the version of the tables that its patterns took characters from, or ""
+}
+
+// UsedConstant is a Go constant whose present value the output relies on.
+type UsedConstant struct {
+	Object *types.Const
+	InTest bool
+}
+
+// Input is a file that a program was made from.
+type Input struct {
+	Path    string // from the package's folder, with forward slashes
+	Content string // without a byte order mark, and with "\n" for every kind of line end
 }
 
 // Pos is a piece of a .rules file.

@@ -28,6 +28,9 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.LetRef:
 		return f.frame.set.useLet(f, e.Let)
 	case *ir.Global:
+		if _, varies := e.Object.(*types.Const); varies { // in a variable, so that Go checks nothing about its value
+			return f.save(converted(goName(e), e.Object.Type(), e.Typ), e)
+		}
 		return goName(e)
 	case *ir.Observe:
 		return f.observe(e)

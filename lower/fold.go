@@ -73,14 +73,23 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 		return
 	}
 
-	loop := &hir.Range{Over: readOnly(f.typedValues(e.Over)[0], e.Over)}
-	if ir.KindOf(e.Var.Type) != ir.KindStruct || f.addressed[e.Var] {
+	// An element is used in place if Go code gets a pointer to it. So is a struct or an array: a
+	// copy is slower, and may copy a lock. A written list may be a table that all evaluations share.
+	kind, addressed := ir.KindOf(e.Var.Type), f.addressed[e.Var]
+	_, written := e.Over.(*ir.List)
+	inPlace := (kind == ir.KindStruct || kind == ir.KindArray || addressed) && !(addressed && written)
+	loop := &hir.Range{}
+	if inPlace && ir.KindOf(e.Over.Type()) == ir.KindArray {
+		loop.Over = f.define(nameFor(e.Over), types.NewPointer(e.Over.Type()), f.address(e.Over))
+	} else {
+		loop.Over = readOnly(f.typedValues(e.Over)[0], e.Over)
+	}
+	if !inPlace {
 		loop.Value = f.newVar(e.Var)
 		loop.Body = f.nested(func() { filtered(loop) })
 		f.emit(loop)
 		return
 	}
-	// A struct that nothing can change is read in place: a copy is slower, and may copy a lock.
 	if f.callsGo(e) && !hir.Stable(loop.Over) || !isCheap(loop.Over) {
 		loop.Over = f.save(loop.Over, e.Over)
 	}

@@ -28,13 +28,14 @@ func (f *function) listLiteral(e *ir.List) *hir.Composite {
 
 // tableName identifies the table of a shared list. Only tests can see one in a test file.
 type tableName struct {
-	list *ir.List
-	test bool
+	list       *ir.List
+	test       bool
+	constraint string
 }
 
 // table gives the table of a shared list, and writes it when first asked.
 func (f *function) table(e *ir.List) *hir.Symbol {
-	name := tableName{e.Shared, f.owner.Test}
+	name := tableName{e.Shared, f.owner.Test, f.file.Constraint}
 	if f.tables[name] == nil {
 		f.tables[name] = &hir.Symbol{Name: tableNameFor(e)}
 		f.owner.Tables = append(f.owner.Tables, &hir.Table{Name: f.tables[name], Value: f.listLiteral(e)})

@@ -54,6 +54,10 @@ type lowerer struct {
 	sets        map[*ir.ConstSet]*hir.ConstSet
 	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
 	tables      map[tableName]*hir.Symbol
+
+	inputs  []ir.Input
+	file    *ir.File    // being lowered
+	sources *hir.Symbol // its tests' table of the inputs, once written
 }
 
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
@@ -64,11 +68,12 @@ func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, config: config, limits: config.limits(), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
-		substitutes: map[ir.Expr]hir.Expr{},
+		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
+		l.file, l.sources = file, nil
 		for _, decl := range file.Decls {
 			ir.Addressed(decl, func(e ir.Expr) {
 				if ref, ok := e.(*ir.Ref); ok {
@@ -87,6 +92,9 @@ func Program(source *ir.Program, config Config) *hir.Program {
 			case *ir.Test:
 				lowered.Code = append(lowered.Code, l.test(decl))
 			}
+		}
+		for _, code := range lowered.Code {
+			code.Constraint = file.Constraint
 		}
 		program.Files = append(program.Files, lowered)
 	}

@@ -1,10 +1,12 @@
 package lower
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -27,11 +29,13 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	code := &hir.Code{Source: source, Test: true}
 	steps := &hir.Symbol{Name: "run" + source.FuncName}
 	t := &hir.Var{Name: "t", Type: types.NewPointer(&hir.Name{Path: "testing", Name: "T"})}
-	l.newFunction(code, &hir.Func{
+	entry := l.newFunction(code, &hir.Func{
 		Name:   hir.Declared(source.FuncName),
 		Doc:    source.DocOr(fmt.Sprintf("$name is the test %s at %s.", strconv.Quote(source.Name), source.Pos.Place())),
 		Params: []*hir.Var{t},
-	}).emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: testPackage, Name: "Run"}, Args: []hir.Expr{t, steps}, Effects: true}})
+	})
+	entry.emit(&hir.Do{Call: hir.Effect(l.sourceTable(code), "Check", t)})
+	entry.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: testPackage, Name: "Run"}, Args: []hir.Expr{t, steps}, Effects: true}})
 
 	b := &testBody{test: &ir.Var{Name: "test", Type: types.NewPointer(&hir.Name{Path: testPackage, Name: "Test"})}}
 	b.function = l.newFunction(code, &hir.Func{Name: steps, Results: []types.Type{hir.ErrorType}})
@@ -61,6 +65,24 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b.emitAll(statements)
 	b.returns(hir.Nil)
 	return code
+}
+
+// sourceTable gives the digests by which the tests of a file see that they are stale, and writes them when first asked.
+func (l *lowerer) sourceTable(code *hir.Code) *hir.Symbol {
+	if l.sources == nil {
+		digests := &hir.Composite{Type: types.NewMap(ir.String, ir.String)}
+		for _, input := range l.inputs {
+			sum := sha256.Sum256([]byte(input.Content))
+			digests.Elems = append(digests.Elems, hir.Elem{Key: hir.String(input.Path), Value: hir.String(fmt.Sprintf("%x", sum[:8]))})
+		}
+		output := strings.TrimSuffix(l.file.Name, ".rules") + "_rules_test.go"
+		l.sources = &hir.Symbol{Name: "rulesSources"}
+		code.Tables = append(code.Tables, &hir.Table{Name: l.sources, Value: &hir.Composite{
+			Type:  &hir.Name{Path: testPackage, Name: "Sources"},
+			Elems: []hir.Elem{{Field: "Output", Value: hir.String(output)}, {Field: "Digests", Value: digests}},
+		}})
+	}
+	return l.sources
 }
 
 // needsLocals reports whether s declares a variable of the test, or may read one.

@@ -38,13 +38,14 @@ func replaceExprs(code *hir.Code, replace func(hir.Expr) hir.Expr) {
 type shared[T any] map[sharedKey]T
 
 type sharedKey struct {
-	text string
-	test bool // only tests can see a helper in a test file
+	text       string
+	test       bool // only tests can see a helper in a test file
+	constraint string
 }
 
 // get returns the helper that code can use for e, which build makes if there is none.
 func (s shared[T]) get(code *hir.Code, e hir.Expr, build func() T) T {
-	key := sharedKey{new(hir.Keys).Of(e), code.Test}
+	key := sharedKey{new(hir.Keys).Of(e), code.Test, code.Constraint}
 	if _, made := s[key]; !made {
 		s[key] = build()
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -62,6 +63,9 @@ func printOutdated(changes []pipeline.Change) {
 			state = "left over"
 		}
 		fmt.Printf("%s is %s\n", load.Display(change.Path), state)
+		if was, is := codegen.UnicodeVersion(change.Old), codegen.UnicodeVersion(change.New); was != "" && is != "" && was != is {
+			fmt.Printf("its patterns were compiled for Unicode %s, and the Go that built this rulegen has Unicode %s: build rulegen with one version of Go everywhere\n", was, is)
+		}
 		if i < maxDiffs {
 			fmt.Print(firstLines(change.Diff(), maxDiffLines))
 		}

@@ -165,7 +165,8 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 		args[i] = c.assign(args[i], p)
 	}
 	var ok bool
-	if call.Args, ok = exprsOf(args); !ok {
+	call.Args, ok = exprsOf(args)
+	if !ok || signature.Variadic() && !c.checkFormat(call, args) {
 		return invalid
 	}
 	return value(e.Range, call)

@@ -41,6 +41,10 @@ func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 	program := &ir.Program{Package: c.pkg, GoNames: c.goNames}
 	for _, f := range c.files {
 		program.Files = append(program.Files, f.checked)
+		program.Inputs = append(program.Inputs, ir.Input{Path: f.checked.Name, Content: f.syntax.Source.Text})
+		for _, decl := range f.checked.Decls {
+			c.keepInPlace(decl)
+		}
 	}
 	return program, c.diagnostics.Sorted()
 }
@@ -59,13 +63,15 @@ type checker struct {
 	goNames      []string         // for [ir.Program.GoNames]
 
 	patterns  map[string]*pattern.Pattern // parsed, by source
-	regexes   map[string]*ir.Regex        // by source
-	freshUses map[string]int              // how often [checker.freshName] was asked for each name
+	regexes   map[regexKey]*ir.Regex
+	adopted   map[*pattern.Pattern]bool // by some regex
+	freshUses map[string]int            // how often [checker.freshName] was asked for each name
 
 	untypedLets []*untypedLet
-	inBodies    bool // all constants and signatures are known
-	locals      int  // how many have been defined
-	suggestions int  // how many near spellings have been looked for
+	defines     map[*ir.Var]*ir.Define // the lets of flows and tests
+	inBodies    bool                   // all constants and signatures are known
+	locals      int                    // how many have been defined
+	suggestions int                    // how many near spellings have been looked for
 
 	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
 
@@ -89,8 +95,8 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 	return &checker{
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, expected: map[*syntax.Name]types.Type{},
-		claims: map[string]claim{}, regexes: map[string]*ir.Regex{},
-		freshUses: map[string]int{},
+		claims: map[string]claim{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
+		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{},
 	}
 }
 

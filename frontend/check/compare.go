@@ -128,7 +128,7 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 	switch {
 	case !isEquality(op):
 		c.errorf(at, "nil is neither less nor greater than anything").Hintf("use == nil or != nil")
-	case !canBeNil(x.kind()):
+	case !canBeNil(x.Type()):
 		d := c.errorf(x.at, "%s is %s, which is never nil", x, c.describe(x))
 		if lookup, ok := x.Expr.(*ir.Lookup); ok {
 			d.Hintf("to test for the key, write %s in %s", lookup.Key.Base().Quote(), lookup.Map.Base().Quote())

@@ -53,7 +53,7 @@ func (c *checker) assign(x operand, p place) operand {
 	case *untypedLet:
 		return c.readFor(literal, x.at, p)
 	case *nilLiteral:
-		if !canBeNil(want) {
+		if !canBeNil(p.typ) {
 			c.errorf(x.at, "%s must be %s, and cannot be nil", p.name, c.describeType(p.typ))
 			return invalid
 		}

@@ -19,6 +19,7 @@ type file struct {
 	imports      map[string]*importedPackage // by name
 	dotImports   []*importedPackage
 	declarations map[syntax.Decl]*declaration
+	guarded      map[ir.UsedConstant]bool
 }
 
 func (f *file) add(decl ir.Decl) { f.checked.Decls = append(f.checked.Decls, decl) }
@@ -66,7 +67,8 @@ func (d *declaration) kind() string {
 // declarePackage gives every package-level name its meaning, looking into no rule or flow.
 func (c *checker) declarePackage() {
 	for _, source := range c.loaded.Files {
-		f := &file{syntax: source, checked: &ir.File{Name: filepath.Base(source.Source.Name)}, declarations: map[syntax.Decl]*declaration{}}
+		f := &file{syntax: source, declarations: map[syntax.Decl]*declaration{}, guarded: map[ir.UsedConstant]bool{}}
+		f.checked = &ir.File{Name: filepath.Base(source.Source.Name), Constraint: source.Constraint}
 		c.files = append(c.files, f)
 		for _, decl := range source.Decls {
 			if named, ok := decl.(syntax.NamedDecl); ok {
@@ -130,12 +132,13 @@ func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	d.progress = underway
 	x := c.expr(d.syntax.(*syntax.Const).Value)
 	d.progress = finished
-	if x.ok() && !isConstant(x) {
-		c.notConstant(x, "a const").Hintf("a const is a number, text, true or false, a duration, a time, or a list of those; for anything else, write a rule")
+	if x.ok() && !isConstant(x) && !canExpand(x) {
+		c.notConstant(x, "a const", "a const is a number, text, true or false, a duration, a time, or a list of those; for anything else, write a rule")
 		return invalid
 	}
-	if list, ok := x.Expr.(*listLiteral); ok && list.name == "" {
-		if list.name = d.name(); len(list.elems) > 0 && !isOpen(list.elems[0]) {
+	if list, ok := x.Expr.(*listLiteral); ok && list.constant && list.name == "" {
+		list.name = d.name()
+		if len(list.elems) > 0 && !isOpen(list.elems[0]) {
 			if t, _ := c.commonType(list.elems, "the values of a list"); t == nil {
 				return invalid
 			}
@@ -143,21 +146,6 @@ func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	}
 	d.value = x
 	return x
-}
-
-// notConstant reports the part of x that keeps it from being the constant that user needs.
-func (c *checker) notConstant(x operand, user string) *diag.Diagnostic {
-	if list, ok := x.Expr.(*listLiteral); ok {
-		for _, element := range list.elems {
-			if !isConstant(element) {
-				return c.notConstant(element, user)
-			}
-		}
-	}
-	if isOpen(x) {
-		return c.errorf(x.at, "%s cannot be %s", user, c.describe(x))
-	}
-	return c.errorf(x.at, "%s must be known while generating, but %s is not known until the program runs", user, x)
 }
 
 // A claim is a package-level name that a declaration has, or derives from its own.
@@ -179,7 +167,10 @@ func (c *checker) claim(name string, d *declaration) {
 	_, isConst := d.syntax.(*syntax.Const)
 	if other, taken := c.claims[name]; taken {
 		if other.by.name() != d.name() || name == d.name() {
-			c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
+			problem := c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
+			if d.file.checked.Constraint != other.by.file.checked.Constraint {
+				problem.Hintf("the .rules files of all builds are checked together: give each its own name, and choose between them in Go")
+			}
 		}
 		return
 	}

@@ -103,7 +103,11 @@ func (c *checker) name(e *syntax.Name) operand {
 func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 	switch d.syntax.(type) {
 	case *syntax.Const:
-		return c.reuse(at, c.constantOf(d, at))
+		x := c.constantOf(d, at)
+		if x.ok() && !isConstant(x) {
+			return c.expand(d, at)
+		}
+		return c.reuse(at, x)
 	case *syntax.Regex:
 		c.errorf(at, "%s is a regex, not a value", d.name()).Hintf("test text with it, as in: name matches %s", d.name())
 	case *syntax.Flow:
@@ -118,7 +122,7 @@ func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 func (c *checker) goObject(at diag.Range, object types.Object) operand {
 	switch object := object.(type) {
 	case *types.Const:
-		return c.goConstant(at, object)
+		return c.namedConstant(at, object)
 	case *types.TypeName:
 		c.errorf(at, "%s is a type, not a value", quote(at))
 		return invalid

@@ -214,7 +214,7 @@ func (f *flowChecker) clock(e syntax.Expr, keyword string) operand {
 	user := "the time after `" + keyword + "`"
 	x := f.exprFor(e, place{typ: f.durationType(), name: user})
 	if x.ok() && x.constant() == nil {
-		f.notConstant(x, user).Hintf("write a duration such as 10s, or the name of a const")
+		f.notConstant(x, user, "write a duration such as 10s, or the name of a const")
 		return invalid
 	}
 	return x

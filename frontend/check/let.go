@@ -37,8 +37,10 @@ func (c *checker) let(stmt *syntax.Let) ir.Stmt {
 		return nil
 	}
 	define := &ir.Define{At: c.at(stmt.Range), Var: &ir.Var{Pos: c.pos(stmt.Name.Range), Name: stmt.Name.Value}}
+	c.defines[define.Var] = define
 	c.defineLet(stmt, x, func(x operand) reader {
-		if x = c.settle(x); x.ok() {
+		x = c.settle(x)
+		if x.ok() {
 			define.Value, define.Var.Type = x.Expr, x.Type()
 		}
 		return c.varReader(define.Var, x.unit)

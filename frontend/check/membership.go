@@ -158,6 +158,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 			set.typ = widest(x.Type())
 		}
 	}
+	set.typ = c.variableFor(at, set.typ)
 	seen := make(map[string]bool, len(list.elems))
 	for _, element := range list.elems {
 		if !holds(set.typ, element.constant()) {

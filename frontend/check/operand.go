@@ -86,8 +86,8 @@ func isScalar(k ir.Kind) bool {
 
 func isList(k ir.Kind) bool { return k == ir.KindSlice || k == ir.KindArray }
 
-func canBeNil(k ir.Kind) bool {
-	return k == ir.KindPointer || k == ir.KindSlice || k == ir.KindMap || k == ir.KindInterface || k == ir.KindFunc
+func canBeNil(t types.Type) bool {
+	return t != nil && types.AssignableTo(types.Typ[types.UntypedNil], t)
 }
 
 // elem returns what a pointer, slice, array or map holds.
@@ -117,6 +117,8 @@ func exprsOf(operands []operand) (exprs []ir.Expr, ok bool) {
 	return exprs, true
 }
 
+const sharedName = "value"
+
 // share evaluates x once and builds an expression that reads it as often as it likes.
 func (c *checker) share(at diag.Range, x operand, build func(read func() operand) operand) operand {
 	if isConstant(x) {
@@ -125,7 +127,7 @@ func (c *checker) share(at diag.Range, x operand, build func(read func() operand
 	if x = c.settle(x); !x.ok() {
 		return invalid
 	}
-	v := &ir.Var{Pos: c.pos(x.at), Name: "value", Type: x.Type()}
+	v := &ir.Var{Pos: c.pos(x.at), Name: sharedName, Type: x.Type()}
 	body := build(func() operand { return c.ref(x.at, v).in(x.unit) })
 	if !body.ok() {
 		return invalid

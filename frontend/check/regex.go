@@ -4,9 +4,11 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/regex"
@@ -22,18 +24,29 @@ func (c *checker) declareRegex(d *declaration, header ir.Header, written syntax.
 	if parsed == nil {
 		return
 	}
-	// Passes rewrite a pattern in place, so two declarations cannot share one.
-	if c.regexes[parsed.Source] == nil {
-		c.regexes[parsed.Source] = d.regex
-	} else {
-		parsed, _ = regex.Parse(parsed.Source)
-	}
-	d.regex.Pattern = parsed
+	c.adopt(d.regex, parsed)
 	for _, field := range d.regex.GroupFields() {
 		d.regex.GroupsType = api.GroupsName(d.name())
 		d.outline.Fields = append(d.outline.Fields, api.Field{Name: field.Name, Type: "string"})
 	}
 }
+
+// A regexKey says which `matches` tests can share a regex: those that are built together.
+type regexKey struct{ source, constraint string }
+
+// adopt gives a regex its pattern. Passes rewrite one in place, so two regexes cannot share it.
+func (c *checker) adopt(owner *ir.Regex, parsed *pattern.Pattern) {
+	if c.adopted[parsed] {
+		parsed, _ = regex.Parse(parsed.Source)
+	}
+	owner.Pattern, c.adopted[parsed] = parsed, true
+	if key := (regexKey{parsed.Source, c.file.checked.Constraint}); c.regexes[key] == nil {
+		c.regexes[key] = owner
+	}
+}
+
+// needsUnicode finds a named class, or a pattern that ignores case and has more than ASCII in it.
+var needsUnicode = regexp.MustCompile(`\\[pP]|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|\\x)`)
 
 // pattern parses the constant string e. It returns nil after an error.
 func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
@@ -49,10 +62,13 @@ func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 		c.wrongKind(x, "a pattern", "text")
 		return nil
 	case x.constant() == nil:
-		c.notConstant(x, "a pattern").Hintf("for text that changes, use contains, startsWith or endsWith")
+		c.notConstant(x, "a pattern", "for text that changes, use contains, startsWith or endsWith")
 		return nil
 	}
 	source := constant.StringVal(x.constant())
+	if needsUnicode.MatchString(source) {
+		c.file.checked.Unicode = unicode.Version
+	}
 	if parsed := c.patterns[source]; parsed != nil {
 		return parsed
 	}
@@ -141,14 +157,15 @@ func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
 	if parsed == nil {
 		return nil
 	}
-	if c.regexes[parsed.Source] == nil {
+	key := regexKey{parsed.Source, c.file.checked.Constraint}
+	if c.regexes[key] == nil {
 		pos := c.pos(e.Span())
 		name := c.freshName(c.owner + "Line" + strconv.Itoa(pos.Line))
-		inline := &ir.Regex{Header: ir.Header{Name: name, Pos: pos}, Pattern: parsed, Inline: true}
-		c.regexes[parsed.Source] = inline
+		inline := &ir.Regex{Header: ir.Header{Name: name, Pos: pos}, Inline: true}
+		c.adopt(inline, parsed)
 		c.file.add(inline)
 	}
-	return c.regexes[parsed.Source]
+	return c.regexes[key]
 }
 
 // A capture is the name after `as`.

@@ -156,6 +156,10 @@ func (c *checker) arrayType(length syntax.Expr, element types.Type) types.Type {
 		n, _ := constant.Int64Val(v)
 		return types.NewArray(element, n)
 	}
+	if varyingIn(x) != nil {
+		c.notConstant(x, "the length of an array", "")
+		return nil
+	}
 	c.errorf(x.at, "the length of an array must be a constant whole number that is not negative")
 	return nil
 }

@@ -44,7 +44,8 @@ type Package struct {
 	// Imports has what the .rules files and GoFiles import, by path, and what stubs do unless there are only regexes.
 	Imports map[string]*types.Package
 
-	failures map[string]error // for each path that was to be loaded; nil if it was
+	failures map[string]error             // for each path that was to be loaded; nil if it was
+	varying  map[string]map[string]string // for [Package.WhyVaries], by import path and name
 	goText   map[*token.File][]byte
 }
 

@@ -39,6 +39,7 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	}
 	expected := p.generatedNameUses()
 	p.failures = failures
+	p.resolveC(overlay)
 	p.Types = p.CheckGo(p.GoFiles, func(err error) {
 		problem := err.(types.Error)
 		continues := strings.HasPrefix(problem.Msg, "\t")
@@ -46,6 +47,7 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 			problems.Errorf(p.GoRange(problem.Pos), "%s", problem.Msg)
 		}
 	})
+	p.findVarying(overlay)
 	return problems
 }
 
@@ -75,7 +77,10 @@ func (p *Package) Edited(file *syntax.File) (edited *Package, complete bool) {
 	edited.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f *syntax.File) bool { return f.Source.Name == file.Source.Name })
 	edited.Files = append(edited.Files, file)
 	slices.SortFunc(edited.Files, func(a, b *syntax.File) int { return cmp.Compare(a.Source.Name, b.Source.Name) })
-	return edited, !slices.ContainsFunc(edited.neededPaths(), func(path string) bool {
+	unsearched := func(spec *syntax.Import) bool {
+		return p.Imports[spec.Path.Value] != nil && p.varying[spec.Path.Value] == nil
+	}
+	return edited, !slices.ContainsFunc(file.Imports, unsearched) && !slices.ContainsFunc(edited.neededPaths(), func(path string) bool {
 		_, tried := p.failures[path]
 		return !tried
 	})

@@ -13,9 +13,10 @@ type Node interface {
 
 // A File is one .rules file.
 type File struct {
-	Source  *diag.Source
-	Imports []*Import
-	Decls   []Decl // in source order
+	Source     *diag.Source
+	Constraint string // of its //go:build line, or ""
+	Imports    []*Import
+	Decls      []Decl // in source order
 }
 
 // An Import is `import [Name] "path"`.

@@ -10,7 +10,7 @@ var declKeywords = []string{"import", "const", "regex", "rule", "ruleset", "flow
 
 // file = { import | const | regex | rule | ruleset | flow | test } .
 func (p *parser) file() *File {
-	file := &File{Source: p.source}
+	file := &File{Source: p.source, Constraint: p.constraint}
 	for p.tok.kind != endOfFile {
 		start := p.tok.start
 		p.mark(startsStatement)

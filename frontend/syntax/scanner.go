@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"go/build/constraint"
 	"iter"
 	"strings"
 	"unicode"
@@ -20,6 +21,9 @@ type scanner struct {
 	offset   int
 	errors   diag.List
 	cutShort bool // the end of the file was reached, or forced, after an error that explains it
+
+	begun      bool // a token that is no comment has been read
+	constraint string
 }
 
 func (s *scanner) errorf(start, end int, format string, args ...any) *diag.Diagnostic {
@@ -50,8 +54,10 @@ func (s *scanner) next() token {
 		}
 		switch {
 		case t.kind != comment:
-			t.startsLine, t.doc = startsLine, strings.Join(doc, "\n")
+			t.startsLine, t.doc, s.begun = startsLine, strings.Join(doc, "\n"), true
 			return t
+		case t.startsLine && constraint.IsGoBuild(t.text):
+			s.takeConstraint(t)
 		case t.startsLine && strings.HasPrefix(t.text, "//"):
 			doc = append(doc, strings.TrimPrefix(strings.Map(plainSpace, t.text[2:]), " "))
 		default:

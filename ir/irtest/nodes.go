@@ -49,7 +49,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.NonNil:
 		return have(e.Typ, e.X) && (optional || !e.Optional)
 	case *ir.Deref:
-		return notNil(e.X)
+		return e.Kept || notNil(e.X)
 	case *ir.Field:
 		return notNil(e.X)
 	case *ir.Index:

@@ -1,0 +1,62 @@
+package codegen
+
+import (
+	"go/constant"
+	"regexp"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (e *emitter) guardRuntime(name string) {
+	if name != "" {
+		e.Out.Add(gen.Comment("If this line does not compile, this file and its support package come from"))
+		e.Out.Add(gen.Comment("different versions: run rulegen again."))
+		e.Out.Const().Id("_").Op("=").Add(e.Runtime(name))
+		e.Out.Line()
+	}
+}
+
+// guardConstants writes a line for each constant that compiles only while it has its value: Go
+// refuses a map with one constant key twice.
+func (e *emitter) guardConstants(constants []ir.UsedConstant, test bool) {
+	var lines []jen.Code
+	for _, used := range constants {
+		if used.InTest == test {
+			unchanged := e.Object(used.Object).Op("==").Add(e.exactly(used.Object.Val()))
+			keys := []jen.Code{e.Universe("false").Op(":").Lit(0), unchanged.Op(":").Lit(1)}
+			lines = append(lines, jen.Id("_").Op("=").Map(e.Universe("bool")).Add(e.Universe("int")).Values(keys...).Comment("// run rulegen again"))
+		}
+	}
+	if lines != nil {
+		e.Out.Add(gen.Comment("This file was generated for these values. A duplicate key means that one has changed."))
+		e.Out.Func().Id("_").Params().Block(lines...).Line()
+	}
+}
+
+// exactly writes an untyped constant with no rounding.
+func (e *emitter) exactly(v constant.Value) jen.Code {
+	text := v.ExactString()
+	switch {
+	case v.Kind() == constant.Bool:
+		return e.Universe(text)
+	case v.Kind() != constant.Float || strings.Contains(text, "p"):
+		return jen.Id(text)
+	}
+	return jen.Id(strings.Replace(text, "/", ".0/", 1) + ".0")
+}
+
+const unicodeNote = "// Its patterns follow the tables of Unicode "
+
+var unicodeLine = regexp.MustCompile(`(?m)^` + unicodeNote + `([\d.]+)\.\r?$`)
+
+// UnicodeVersion returns the version of Unicode that generated code depends on, or "".
+func UnicodeVersion(output []byte) string {
+	if match := unicodeLine.FindSubmatch(output); match != nil {
+		return string(match[1])
+	}
+	return ""
+}

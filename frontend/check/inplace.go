@@ -1,0 +1,152 @@
+package check
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A placer sees that Go code which is handed a pointer gets one to the fact itself, and that no
+// lock is copied. A let, `?` or `??` that stands in between then keeps a pointer and not a value.
+// Only the whole declaration shows which those are.
+type placer struct {
+	loops    map[*ir.Var]*ir.Fold
+	defines  map[*ir.Var]*ir.Define // the lets of a flow or test
+	assigned []*ir.Define           // the vars of a flow, of which a let keeps the value of the moment
+	lets     map[*ir.Let]bool       // now pointers
+	vars     map[*ir.Var]bool       // likewise
+}
+
+func (c *checker) keepInPlace(decl ir.Decl) {
+	p := &placer{loops: map[*ir.Var]*ir.Fold{}, defines: c.defines, lets: map[*ir.Let]bool{}, vars: map[*ir.Var]bool{}}
+	if flow, ok := decl.(*ir.Flow); ok {
+		p.assigned = flow.Vars
+	}
+	ir.Roots(decl, func(root *ir.Expr) { ir.Walk(*root, p.visit) })
+	if len(p.lets)+len(p.vars) > 0 {
+		ir.Roots(decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, p.follow) })
+	}
+}
+
+func (p *placer) visit(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Fold:
+		p.loops[e.Var] = e
+		p.needIfLocked(&e.Over)
+	case *ir.Field:
+		p.needIfLocked(&e.X)
+	case *ir.Index:
+		p.needIfLocked(&e.X)
+	case *ir.Method:
+		p.handOver(e.Recv)
+	case *ir.Call:
+		p.handOver(e.Args...)
+	case *ir.CallRule:
+		p.handOver(e.Args...)
+	}
+	return true
+}
+
+func (p *placer) handOver(values ...ir.Expr) {
+	for _, e := range values {
+		switch e := e.(type) {
+		case *ir.Address:
+			p.need(&e.X)
+		case *ir.Convert:
+			p.handOver(e.X)
+		case *ir.Cond:
+			p.handOver(e.Then, e.Else)
+		}
+	}
+}
+
+func (p *placer) needIfLocked(at *ir.Expr) {
+	if holdsLock((*at).Type()) {
+		p.need(at)
+	}
+}
+
+// need makes the value at a place in the tree one that is not copied on its way there.
+func (p *placer) need(at *ir.Expr) {
+	switch e := (*at).(type) {
+	case *ir.Field:
+		if ir.KindOf(e.X.Type()) != ir.KindPointer {
+			p.need(&e.X)
+		}
+	case *ir.Index:
+		if ir.KindOf(e.X.Type()) == ir.KindArray {
+			p.need(&e.X)
+		}
+	case *ir.Cond:
+		*at = p.chooseAddress(e, &e.Then, &e.Else)
+	case *ir.Coalesce:
+		*at = p.chooseAddress(e, &e.X, &e.Fallback)
+	case *ir.LetRef:
+		if !p.lets[e.Let] {
+			p.lets[e.Let] = true
+			p.takeAddress(&e.Let.Value)
+		}
+	case *ir.Ref:
+		if loop := p.loops[e.Var]; loop != nil && ir.KindOf(loop.Over.Type()) == ir.KindArray {
+			p.need(&loop.Over)
+		} else if let := p.defines[e.Var]; let != nil && !p.vars[e.Var] && !p.isAssigned(let.Value) {
+			p.vars[e.Var] = true
+			p.takeAddress(&let.Value)
+			e.Var.Type = let.Value.Type()
+		}
+	}
+}
+
+func (p *placer) isAssigned(e ir.Expr) (found bool) {
+	ir.Walk(e, func(part ir.Expr) bool {
+		ref, ok := part.(*ir.Ref)
+		found = found || ok && types.Identical(ref.Typ, e.Type()) && slices.ContainsFunc(p.assigned, func(v *ir.Define) bool { return v.Var == ref.Var })
+		return !found
+	})
+	return found
+}
+
+func (p *placer) chooseAddress(choice ir.Expr, first, second *ir.Expr) ir.Expr {
+	chosen := &ir.Deref{Node: *choice.Base(), X: choice, Kept: true}
+	p.takeAddress(first)
+	p.takeAddress(second)
+	choice.Base().Typ = types.NewPointer(chosen.Typ)
+	return chosen
+}
+
+func (p *placer) takeAddress(at *ir.Expr) {
+	p.need(at)
+	address := &ir.Address{Node: *(*at).Base(), X: *at}
+	address.Typ = types.NewPointer(address.Typ)
+	*at = address
+}
+
+// follow makes a use of a let that now keeps a pointer read through that.
+func (p *placer) follow(e ir.Expr) ir.Expr {
+	ref, _ := e.(*ir.Ref)
+	let, _ := e.(*ir.LetRef)
+	if (ref == nil || !p.vars[ref.Var]) && (let == nil || !p.lets[let.Let]) {
+		return e
+	}
+	followed := &ir.Deref{Node: *e.Base(), X: e, Kept: true}
+	e.Base().Typ = types.NewPointer(followed.Typ)
+	return followed
+}
+
+// holdsLock reports whether go vet forbids copying a value of type t.
+func holdsLock(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return holdsLock(u.Elem())
+	case *types.Struct:
+		for field := range u.Fields() {
+			if holdsLock(field.Type()) {
+				return true
+			}
+		}
+		named, ok := types.Unalias(t).(*types.Named)
+		return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool { return method.Name() == "Unlock" })
+	}
+	return false
+}

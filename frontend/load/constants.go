@@ -1,0 +1,255 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/packages"
+)
+
+// WhyVaries says why a constant of the package, or of one that its rules import, may have another
+// value in another build, as in "it comes from C". It returns "" if there is no reason.
+func (p *Package) WhyVaries(constant *types.Const) string {
+	return p.varying[constant.Pkg().Path()][constant.Name()]
+}
+
+// findVarying sets p.varying. Types tell only of this build, so it reads the source of all builds.
+func (p *Package) findVarying(overlay Overlay) {
+	s := &constantSearch{loaded: p, overlay: overlay, read: map[string]map[string]*definitions{"time": nil}}
+	s.listed = sync.OnceValue(func() map[string]*packages.Package {
+		// What cannot be listed is reported where it is imported.
+		paths := slices.DeleteFunc(p.neededPaths(), func(path string) bool { return p.Imports[path] == nil })
+		roots, _ := p.list(packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps, overlay, paths...)
+		byPath := map[string]*packages.Package{}
+		for pkg := range packages.Postorder(roots) {
+			byPath[pkg.PkgPath] = pkg
+		}
+		return byPath
+	})
+	p.varying = map[string]map[string]string{"time": {}}
+	search := func(pkg *types.Package) {
+		reasons := map[string]string{}
+		for _, name := range pkg.Scope().Names() {
+			if constant, ok := pkg.Scope().Lookup(name).(*types.Const); ok && (pkg == p.Types || constant.Exported()) {
+				reasons[name] = s.whyVaries(pkg.Path(), name)
+			}
+		}
+		p.varying[pkg.Path()] = reasons
+	}
+	search(p.Types)
+	for _, file := range p.Files {
+		for _, spec := range file.Imports {
+			if pkg := p.Imports[spec.Path.Value]; pkg != nil {
+				search(pkg)
+			}
+		}
+	}
+}
+
+type constantSearch struct {
+	loaded  *Package
+	overlay Overlay
+	listed  func() map[string]*packages.Package // all that is imported, directly or not
+	read    map[string]map[string]*definitions  // by import path and name
+}
+
+// definitions are those of one name in all the files of a package, whatever their constraints.
+type definitions struct {
+	all     []definition
+	visited bool
+	reason  string
+}
+
+type definition struct {
+	file     *ast.File
+	fileName string
+	value    ast.Expr // nil for a variable
+	iota     int
+}
+
+func (d definition) sameAs(other definition) bool {
+	if d.value == nil || other.value == nil {
+		return false
+	}
+	text := types.ExprString(d.value)
+	return text == types.ExprString(other.value) && (d.iota == other.iota || !strings.Contains(text, "iota"))
+}
+
+func (s *constantSearch) whyVaries(path, name string) string {
+	found := s.definitionsIn(path)[name]
+	if found == nil {
+		return ""
+	}
+	if !found.visited {
+		found.visited = true
+		found.reason = s.compare(path, found.all)
+	}
+	return found.reason
+}
+
+func (s *constantSearch) compare(path string, all []definition) string {
+	for _, d := range all[1:] {
+		if !d.sameAs(all[0]) {
+			return all[0].fileName + " and " + d.fileName + " give it different values"
+		}
+	}
+	for _, d := range all {
+		if reason := s.inValue(path, d); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// inValue looks for what varies in the expression of a definition.
+func (s *constantSearch) inValue(path string, d definition) (reason string) {
+	const wordSize = "it depends on the size of a machine word"
+	follow := func(path, name, written string) {
+		if s.whyVaries(path, name) != "" {
+			reason = "it depends on " + written + ", which does"
+		}
+	}
+	if d.value == nil {
+		return ""
+	}
+	ast.Inspect(d.value, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Ident:
+			follow(path, node.Name, node.Name)
+		case *ast.UnaryExpr:
+			if text := types.ExprString(node); strings.HasPrefix(text, "^uint(") || strings.HasPrefix(text, "^uintptr(") {
+				reason = wordSize
+			}
+		case *ast.SelectorExpr:
+			switch imported := s.importNamed(d.file, types.ExprString(node.X)); imported {
+			case "":
+			case "C":
+				reason = "it comes from C"
+			case "unsafe":
+				reason = wordSize
+			default:
+				follow(imported, node.Sel.Name, types.ExprString(node))
+			}
+			return false
+		}
+		return reason == ""
+	})
+	return reason
+}
+
+// importNamed returns the path of the package that a file knows by a name, or "".
+func (s *constantSearch) importNamed(file *ast.File, name string) string {
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		known := path
+		switch {
+		case spec.Name != nil:
+			known = spec.Name.Name
+		case s.loaded.Imports[path] != nil:
+			known = s.loaded.Imports[path].Name()
+		case path != "C" && s.listed()[path] != nil:
+			known = s.listed()[path].Name
+		}
+		if known == name {
+			return path
+		}
+	}
+	return ""
+}
+
+func (s *constantSearch) definitionsIn(path string) map[string]*definitions {
+	byName, done := s.read[path]
+	if done {
+		return byName
+	}
+	byName = map[string]*definitions{}
+	s.read[path] = byName
+	dir, pkgName, own := s.loaded.Dir, s.loaded.Name, path == s.loaded.Path
+	if !own {
+		listed := s.listed()[path]
+		if listed == nil {
+			return byName
+		}
+		dir, pkgName = listed.Dir, listed.Name
+	}
+	names, _ := s.overlay.Files(dir)
+	for _, name := range names {
+		if filepath.Ext(name) != ".go" || isHidden(name) || !own && strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		content, _ := s.overlay.ReadFile(filepath.Join(dir, name))
+		file, _ := parser.ParseFile(token.NewFileSet(), name, string(content), parser.SkipObjectResolution)
+		if file.Name.Name == pkgName {
+			addDefinitions(byName, file, name)
+		}
+	}
+	return byName
+}
+
+func addDefinitions(byName map[string]*definitions, file *ast.File, fileName string) {
+	for _, decl := range file.Decls {
+		group, ok := decl.(*ast.GenDecl)
+		if !ok || group.Tok != token.CONST && group.Tok != token.VAR {
+			continue
+		}
+		var values []ast.Expr // a line without any repeats those above
+		for line, spec := range group.Specs {
+			spec := spec.(*ast.ValueSpec)
+			if group.Tok == token.CONST && spec.Values != nil {
+				values = spec.Values
+			}
+			for i, name := range spec.Names {
+				d := definition{file: file, fileName: fileName, iota: line}
+				if i < len(values) {
+					d.value = values[i]
+				}
+				if byName[name.Name] == nil {
+					byName[name.Name] = &definitions{}
+				}
+				byName[name.Name].all = append(byName[name.Name].all, d)
+			}
+		}
+	}
+}
+
+// resolveC puts their values in place of C's constants, of which go/types knows not even the kind.
+func (p *Package) resolveC(overlay Overlay) {
+	values := sync.OnceValue(func() map[string]*definitions {
+		byName := map[string]*definitions{}
+		listed, _ := p.list(packages.NeedCompiledGoFiles, overlay, ".") // without them, a rule that names one is refused
+		for _, pkg := range listed {
+			for _, name := range pkg.CompiledGoFiles {
+				if file, err := parser.ParseFile(p.Fset, name, nil, parser.SkipObjectResolution); err == nil {
+					addDefinitions(byName, file, name)
+				}
+			}
+		}
+		return byName
+	})
+	isC := func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` }
+	replace := func(cursor *astutil.Cursor) bool {
+		if selector, ok := cursor.Node().(*ast.SelectorExpr); ok && types.ExprString(selector.X) == "C" {
+			for _, prefix := range []string{"_Ciconst_", "_Cfconst_", "_Csconst_"} { // as cgo names them
+				if found := values()[prefix+selector.Sel.Name]; found != nil && found.all[0].value != nil {
+					cursor.Replace(found.all[0].value)
+				}
+			}
+		}
+		return true
+	}
+	for _, file := range p.GoFiles {
+		for _, decl := range file.Decls {
+			if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.CONST && slices.ContainsFunc(file.Imports, isC) {
+				astutil.Apply(group, nil, replace)
+			}
+		}
+	}
+}
