@@ -25,9 +25,9 @@ func (c *checker) namedConstant(at diag.Range, object *types.Const) operand {
 	if basic, ok := t.(*types.Basic); ok && basic.Info()&types.IsUntyped != 0 {
 		switch t = types.Default(t); {
 		case !ir.KindOf(t).IsInteger():
-		case fitsEverywhere(object.Val(), ir.Int64):
+		case ir.FitsEverywhere(object.Val(), ir.Int64):
 			t = ir.Int64
-		case fitsEverywhere(object.Val(), ir.Uint64):
+		case ir.FitsEverywhere(object.Val(), ir.Uint64):
 			t = ir.Uint64
 		default:
 			t = ir.Float64

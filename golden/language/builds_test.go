@@ -55,7 +55,7 @@ func TestOutputIsRightInEveryBuildOrFails(t *testing.T) {
 	module := harness.New(t, manyBuilds)
 	module.Generate("p")
 	output := module.Read("p/p_rules.go")
-	for _, name := range []string{"runtime.GOOS", "string(Slash)", "int64(Largest)"} {
+	for _, name := range []string{"runtime.GOOS", ":= Slash", "int64(Largest)"} {
 		if !strings.Contains(output, name) {
 			t.Errorf("the output does not read %s", name)
 		}
