@@ -47,7 +47,7 @@ func report(out io.Writer, duration time.Duration) error {
 		if err != nil {
 			return err
 		}
-		ns, err := race(duration, w.slack, w.generated, w.byHand, withExpr, withCEL)
+		ns, err := race(duration, 2, w.slack, w.generated, w.byHand, withExpr, withCEL)
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
@@ -57,13 +57,13 @@ func report(out io.Writer, duration time.Duration) error {
 		speedUps *= speedUp
 		fmt.Fprintf(out, "| %s | %.1f | %.1f | %.0f | %.0f | %.2f× | %.0f× | %g |\n", w.name, ns[0], ns[1], ns[2], ns[3], ns[0]/ns[1], speedUp, allocations)
 	}
-	_, err = fmt.Fprintf(out, "| Geomean | | | | | | %.0f× | |\n", math.Pow(speedUps, 1/float64(len(all))))
-	return err
+	fmt.Fprintf(out, "| Geomean | | | | | | %.0f× | |\n", math.Pow(speedUps, 1/float64(len(all))))
+	return reportFloats(out, duration)
 }
 
-// race gives the nanoseconds that each engine takes for an order. The first two must agree
+// race gives the nanoseconds that each engine takes for an order. So many as exact must agree
 // exactly, and the rest to within slack.
-func race(duration time.Duration, slack int64, engines ...engine) ([]float64, error) {
+func race(duration time.Duration, exact int, slack int64, engines ...engine) ([]float64, error) {
 	want := make([]int64, inputs)
 	if err := engines[0](0, want); err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func race(duration time.Duration, slack int64, engines ...engine) ([]float64, er
 				return nil, err
 			}
 			for order, got := range answers {
-				if off := max(got-want[order], want[order]-got); off > slack || off > 0 && i < 2 {
+				if off := max(got-want[order], want[order]-got); off > slack || off > 0 && i < exact {
 					return nil, fmt.Errorf("engine %d answers %d for order %d, not %d", i, got, order, want[order])
 				}
 			}

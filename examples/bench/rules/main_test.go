@@ -10,7 +10,9 @@ func TestEnginesAgreeAndGeneratedCodeDoesNotAllocate(t *testing.T) {
 	if err := report(&table, 0); err != nil {
 		t.Fatal(err)
 	}
-	if strings.Count(table.String(), "× | 0 |\n") != len(workloads(nil)) {
-		t.Errorf("want a row with no allocations for each workload:\n%s", &table)
+	for row := range strings.Lines(table.String()) {
+		if strings.Contains(row, "×") && !strings.Contains(row, "Geomean") && !strings.HasSuffix(row, "× | 0 |\n") {
+			t.Errorf("want no allocations: %s", row)
+		}
 	}
 }
