@@ -78,7 +78,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindFloat}, Result: KindString, Go: "runtime.FormatFloat"},
 		{Params: []Kind{KindReal}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindDuration}, Result: KindString, Go: ".String"},
-		{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.FormatTime"},
+		{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.FormatTime", Fails: WithCause},
 	}},
 
 	{Name: FuncMin, Usage: "min(a, b, …)", Help: "the least of some values, or of a list"},
@@ -152,11 +152,19 @@ func parseFloat(args []Value) (Value, *Refusal) {
 	return Value{Number: new(big.Rat).SetFloat64(f)}, nil
 }
 
+// timeText is the grammar of RFC 3339, to which package time does not keep.
+var timeText = regexp.MustCompile(`^(\d{4}-\d\d-\d\dT\d\d:\d\d:)(\d\d)((?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d))$`)
+
 func parseTime(args []Value) (Value, *Refusal) {
-	text := args[0].Text
+	text := strings.ToUpper(args[0].Text)
+	parts := timeText.FindStringSubmatch(text)
+	leap := parts != nil && parts[2] == "60"
+	if leap {
+		text = parts[1] + "59" + parts[3]
+	}
 	// Parse would use the zone of this machine where the offset happens to match.
 	instant, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
-	if err == nil {
+	if err == nil && parts != nil && (!leap || instant.UTC().Format(time.TimeOnly) == "23:59:59") {
 		return Value{Time: instant}, nil
 	}
 	refusal := &Refusal{Message: "is not a time", Hint: `write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`}

@@ -19,7 +19,7 @@ func TestEachBuiltinHasHelpAndIsInTheReference(t *testing.T) {
 		case entry.Unnamed:
 		case entry.Help == "" || !strings.HasPrefix(entry.Usage, call):
 			t.Errorf("%s needs its Usage and Help", entry.Name)
-		case !strings.Contains(string(reference), call):
+		case !strings.Contains(string(reference), "`"+string(entry.Name)):
 			t.Errorf("docs/language.md does not show %s", entry.Usage)
 		}
 	}

@@ -33,12 +33,23 @@ func ParseFloat(text string) (float64, error) {
 }
 
 // ParseTime reads a time in the form of RFC 3339, or returns the cause for which it cannot.
+// A leap second, which a time.Time cannot hold, is the second before it.
 func ParseTime(text string) (time.Time, error) {
-	t, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
-	if err != nil {
-		return time.Time{}, Cause(quoteBriefly(text) + " is not a time such as 2026-01-31T09:00:00Z")
+	plain := strings.Replace(strings.Replace(text, "t", "T", 1), "z", "Z", 1)
+	leap := len(plain) > 19 && plain[17:19] == "60"
+	if leap {
+		plain = plain[:17] + "59" + plain[19:]
 	}
-	return t, nil
+	t, err := time.ParseInLocation(time.RFC3339, plain, time.UTC)
+	if err == nil {
+		// Package time also takes an hour of one digit, a comma for the dot, and offsets such as +24:60.
+		zone := plain[len(plain)-len("00:00"):]
+		strict := plain[13] == ':' && plain[19] != ',' && (zone[4] == 'Z' || zone[:2] < "24" && zone[3:] < "60")
+		if strict && (!leap || (t.Unix()+1)%(24*60*60) == 0) {
+			return t, nil
+		}
+	}
+	return time.Time{}, Cause(quoteBriefly(text) + " is not a time such as 2026-01-31T09:00:00Z")
 }
 
 // Group returns text[start:end], or "" for a group that took no part in the match.
@@ -66,8 +77,16 @@ func FormatFloat[T float32 | float64](x T) string {
 	return strconv.FormatFloat(float64(x)+0, 'f', -1, bits)
 }
 
-// FormatTime writes t in the form of RFC 3339.
-func FormatTime(t time.Time) string { return t.Format(time.RFC3339Nano) }
+// FormatTime writes t in the form of RFC 3339, in UTC if that has no way to write its offset.
+func FormatTime(t time.Time) (string, error) {
+	if _, offset := t.Zone(); offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
+		t = t.UTC()
+	}
+	if t.Year() < 0 || t.Year() > 9999 {
+		return "", doesNotFit("the year " + strconv.Itoa(t.Year()) + " does not fit in the text of a time")
+	}
+	return t.Format(time.RFC3339Nano), nil
+}
 
 // HasText reports whether text is among texts. slots is a hash table with linear probing, whose
 // length is a power of two: each entry is one more than an index of texts, or 0 if it is empty.

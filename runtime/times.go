@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// maxOffset is the furthest from UTC, in minutes, that package time reads in RFC 3339 text.
-const maxOffset = 25 * 60
+// maxOffset is the furthest from UTC, in minutes, that RFC 3339 can write.
+const maxOffset = 23*60 + 59
 
 var zones [2*maxOffset + 1]atomic.Pointer[time.Location]
 

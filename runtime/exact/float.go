@@ -31,7 +31,7 @@ func Float(x float64) Real {
 	switch {
 	case n/float64(den) == x:
 		return trimmed(int64(n), den).Real()
-	case math.Abs(n) < shortLimit/10: // it may have more places than a denominator has room for
+	case den == 1e18: // it may have more places than a denominator has room for
 		return printed(x, 64)
 	}
 	return inexact(x)
