@@ -103,7 +103,8 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		return c.computed(args[refusal.Arg].at, nil, refusal)
 	}
 	for i, x := range args {
-		if x = c.to(x, c.plainType(form.Params[i], x.Type())); !x.ok() {
+		x = c.to(x, c.plainType(form.Params[i], x.Type()))
+		if !x.ok() {
 			return invalid
 		}
 		e.Args[i] = x.Expr

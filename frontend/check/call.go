@@ -49,11 +49,13 @@ func (c *checker) call(e *syntax.Call) operand {
 		}
 	case *syntax.Selector:
 		if pkg := c.packageNamed(f.X); pkg != nil {
-			if object = c.packageMember(pkg, f.Name); object == nil {
+			object = c.packageMember(pkg, f.Name)
+			if object == nil {
 				return invalid
 			}
 		} else if c.captureNamed(f.X) == nil {
-			if callee = c.member(f); !callee.ok() {
+			callee = c.member(f)
+			if !callee.ok() {
 				return invalid
 			}
 		}
@@ -69,7 +71,8 @@ func (c *checker) call(e *syntax.Call) operand {
 	if !callee.ok() {
 		callee = c.expr(e.Func)
 	}
-	if callee = c.callable(callee); !callee.ok() {
+	callee = c.callable(callee)
+	if !callee.ok() {
 		return invalid
 	}
 	return c.callGo(e, callee, nil)
@@ -85,7 +88,8 @@ func (c *checker) callable(f operand) operand {
 			return f
 		}
 	}
-	if f = c.follow(f); f.ok() && f.kind() != ir.KindFunc {
+	f = c.follow(f)
+	if f.ok() && f.kind() != ir.KindFunc {
 		d := c.errorf(f.at, "%s is %s, so it cannot be called", f, c.describe(f)).Hintf("leave out the parentheses")
 		if _, hidden := builtins[f.String()]; hidden {
 			d.Hintf("it hides the built-in function %s; give it another name", f)
@@ -158,7 +162,8 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 			args[i] = c.expr(written)
 		}
 		if variadic {
-			if call.Spread = len(e.Args) == params.Len() && spreads(args[i], p.typ); !call.Spread {
+			call.Spread = len(e.Args) == params.Len() && spreads(args[i], p.typ)
+			if !call.Spread {
 				p.typ = elem(p.typ)
 			}
 		}
@@ -212,7 +217,8 @@ func (c *checker) arguments(e *syntax.Call, params []*ir.Var) (args []ir.Expr, o
 	if len(e.Args) != len(params) {
 		shown := make([]string, len(params))
 		for i, param := range params {
-			if shown[i] = param.Name; param.Type != nil {
+			shown[i] = param.Name
+			if param.Type != nil {
 				shown[i] += " " + c.typeName(param.Type)
 			}
 		}

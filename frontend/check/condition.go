@@ -30,7 +30,8 @@ func (c *checker) condition(e syntax.Expr, user, under string) operand {
 	x := c.value(e)
 	if x.ok() && x.kind() != ir.KindBool {
 		d := c.wrongKind(x, user, "true or false")
-		if hintAtCondition(d, x); x.constant() != nil && user == "`or`" {
+		hintAtCondition(d, x)
+		if x.constant() != nil && user == "`or`" {
 			d.Hintf("each side needs its own comparison; to test for several values, write x in [a, %s]", x)
 		}
 		return invalid

@@ -144,11 +144,13 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 	v := old.Value
 	if x.kind() == ir.KindFloat && !types.Identical(old.Typ.Underlying(), t.Underlying()) {
 		decimal, exact := old.Paper()
-		if v = constant.Make(decimal); !exact && t == ir.Real {
+		v = constant.Make(decimal)
+		if !exact && t == ir.Real {
 			return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.to(x, ir.Float64).Expr})
 		}
 	}
-	if v = ir.Represent(v, t); v == nil {
+	v = ir.Represent(v, t)
+	if v == nil {
 		c.doesNotFit(x, t)
 		return invalid
 	}

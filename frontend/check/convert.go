@@ -210,7 +210,8 @@ func (c *checker) box(x operand, p place) operand {
 	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(elem(x.Type()))) {
 		x = c.follow(x)
 	}
-	if x = c.goValue(x); !x.ok() {
+	x = c.goValue(x)
+	if !x.ok() {
 		return invalid
 	}
 	switch {

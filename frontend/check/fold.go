@@ -19,8 +19,8 @@ func folding(op ir.FoldOp) builtin {
 		var x operand
 		if e, ok := call.Args[0].(*syntax.Comprehension); ok {
 			x = c.comprehension(fold, e)
-		} else if x = c.loopOver(fold, call.Args[0], call.name, "element"); x.ok() {
-			x = c.eachOf(x, fold.Var)
+		} else if list := c.loopOver(fold, call.Args[0], call.name, "element"); list.ok() {
+			x = c.eachOf(list, fold.Var)
 		}
 		if !x.ok() {
 			return invalid
@@ -41,7 +41,8 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	at := over.Span()
 	if span := asRange(over); span != nil {
 		lo, hi := c.bounds(span)
-		if lo, hi = c.to(lo, ir.Int64), c.to(hi, ir.Int64); !lo.ok() || !hi.ok() {
+		lo, hi = c.to(lo, ir.Int64), c.to(hi, ir.Int64)
+		if !lo.ok() || !hi.ok() {
 			return invalid
 		}
 		fold.Over = &ir.Range{Node: c.node(at, ir.Int64), Lo: lo.Expr, Hi: hi.Expr}
@@ -119,7 +120,8 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		if !isOrdered(x.kind()) {
 			return refuse("numbers, times, durations or text")
 		}
-		if x = c.keep(x); !x.ok() {
+		x = c.keep(x)
+		if !x.ok() {
 			return invalid
 		}
 		return finish(x, x.Type()).in(x.unit)

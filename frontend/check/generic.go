@@ -18,7 +18,8 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 	params := signature.Params()
 	args := make([]operand, len(e.Args))
 	for i, arg := range e.Args {
-		if args[i] = c.expr(arg); !args[i].ok() {
+		args[i] = c.expr(arg)
+		if !args[i].ok() {
 			return invalid
 		}
 	}
@@ -36,7 +37,8 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 			if signature.Variadic() && i >= params.Len()-1 && (len(args) > params.Len() || !isAnyList(x)) {
 				want = elem(want)
 			}
-			if x = c.goValue(c.reuse(x.at, x)); !x.ok() {
+			x = c.goValue(c.reuse(x.at, x))
+			if !x.ok() {
 				return invalid
 			}
 			found.match(want, x.Type())

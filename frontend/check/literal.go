@@ -123,7 +123,8 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	inner := place{typ: elem(p.typ), name: "each value in " + p.name, declared: p.declared}
 	built := &ir.List{Node: c.node(at, p.typ), Name: list.name}
 	for _, x := range c.elements(list) {
-		if x = c.assign(x, inner); !x.ok() {
+		x = c.assign(x, inner)
+		if !x.ok() {
 			return invalid
 		}
 		if x.constant() == nil {

@@ -45,7 +45,8 @@ func asRange(e syntax.Expr) *syntax.Binary {
 
 // bounds checks the ends of `lo..hi`.
 func (c *checker) bounds(span *syntax.Binary) (lo, hi operand) {
-	if lo = c.rangeInteger(c.value(span.X)); !lo.ok() {
+	lo = c.rangeInteger(c.value(span.X))
+	if !lo.ok() {
 		return invalid, invalid
 	}
 	hi = c.rangeInteger(c.value(span.Y))
@@ -64,7 +65,8 @@ func (c *checker) rangeInteger(x operand) operand {
 }
 
 func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand {
-	if x = c.rangeInteger(x); !x.ok() {
+	x = c.rangeInteger(x)
+	if !x.ok() {
 		return invalid
 	}
 	lo, hi := c.bounds(span)
@@ -130,7 +132,8 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 	return c.share(at, x, func(x func() operand) operand {
 		terms := make([]operand, len(list.elems))
 		for i, element := range c.elements(list) {
-			if terms[i] = c.compare(at, token.EQL, x(), element); !terms[i].ok() {
+			terms[i] = c.compare(at, token.EQL, x(), element)
+			if !terms[i].ok() {
 				return invalid
 			}
 		}
@@ -186,7 +189,8 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	}
 	if x.kind() != element.kind() && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
-		if c.hintAtConversion(d, x, element.kind()); element.kind() == ir.KindStruct {
+		c.hintAtConversion(d, x, element.kind())
+		if element.kind() == ir.KindStruct {
 			d.Hintf("to look at a field of each, write any(x.Field == %s for x in %s)", x, slice)
 		}
 		return invalid

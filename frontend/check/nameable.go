@@ -85,7 +85,8 @@ func (c *checker) variableFor(at diag.Range, t types.Type) types.Type {
 
 // keep converts x so that a variable can hold it.
 func (c *checker) keep(x operand) operand {
-	if x = c.settle(x); !x.ok() {
+	x = c.settle(x)
+	if !x.ok() {
 		return invalid
 	}
 	if t := c.variableFor(x.at, x.Type()); t != nil {

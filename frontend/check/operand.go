@@ -124,7 +124,8 @@ func (c *checker) share(at diag.Range, x operand, build func(read func() operand
 	if isConstant(x) {
 		return build(func() operand { return c.reuse(x.at, x) })
 	}
-	if x = c.settle(x); !x.ok() {
+	x = c.settle(x)
+	if !x.ok() {
 		return invalid
 	}
 	v := &ir.Var{Pos: c.pos(x.at), Name: sharedName, Type: x.Type()}

@@ -89,14 +89,17 @@ func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 	for searching := true; searching; {
 		switch part := syntax.Unparen(e).(type) {
 		case *syntax.Binary:
-			if searching = part.Op == syntax.OpAdd; searching {
+			searching = part.Op == syntax.OpAdd
+			if searching {
 				e, offset = c.partAt(part, offset)
 			}
 		case *syntax.Name:
 			d, _ := c.lookup(part.Value).(*declaration)
-			if searching = d != nil; searching {
+			searching = d != nil
+			if searching {
 				c.enter(d)
-				if e = d.syntax.(*syntax.Const).Value; use == nil {
+				e = d.syntax.(*syntax.Const).Value
+				if use == nil {
 					use = part
 				}
 			}
@@ -119,7 +122,8 @@ func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 func (c *checker) partAt(joined *syntax.Binary, offset int) (syntax.Expr, int) {
 	start := c.expr(joined).bytes()
 	for {
-		if start -= c.expr(joined.Y).bytes(); offset >= start {
+		start -= c.expr(joined.Y).bytes()
+		if offset >= start {
 			return joined.Y, offset - start
 		}
 		left, ok := joined.X.(*syntax.Binary)

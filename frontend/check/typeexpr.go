@@ -71,7 +71,8 @@ func (c *checker) namedType(t *syntax.NamedType) types.Type {
 	}
 	args := make([]types.Type, want)
 	for i, arg := range t.Args {
-		if args[i] = c.typ(arg); args[i] == nil {
+		args[i] = c.typ(arg)
+		if args[i] == nil {
 			return nil
 		}
 	}
@@ -97,8 +98,9 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 			return nil
 		}
 		found = object
-	} else if found = c.lookupGlobal(t.Name.Value); found == nil {
-		if object := types.Universe.Lookup(t.Name.Value); object != nil {
+	} else {
+		found = c.lookupGlobal(t.Name.Value)
+		if object := types.Universe.Lookup(t.Name.Value); found == nil && object != nil {
 			found = object
 		}
 	}

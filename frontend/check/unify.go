@@ -16,7 +16,8 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 			return nil, false
 		}
 		if let, ok := x.Expr.(*untypedLet); ok && let.read != nil {
-			if x = let.read(x.at); !x.ok() {
+			x = let.read(x.at)
+			if !x.ok() {
 				return nil, false
 			}
 		}
@@ -33,12 +34,14 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 	if t == nil {
 		return nil, false
 	}
-	if t = c.variableFor(alternatives[0].at, t); t == nil {
+	t = c.variableFor(alternatives[0].at, t)
+	if t == nil {
 		return nil, false
 	}
 	unified = make([]operand, len(alternatives))
 	for i, x := range alternatives {
-		if unified[i] = c.assign(x, place{typ: t, name: what, declared: true}).in(unit); !unified[i].ok() {
+		unified[i] = c.assign(x, place{typ: t, name: what, declared: true}).in(unit)
+		if !unified[i].ok() {
 			return nil, false
 		}
 	}
@@ -63,10 +66,12 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	values := make([]operand, len(xs))
 	owner := invalid
 	for i, x := range xs {
-		if x = c.follow(x); !x.ok() {
+		x = c.follow(x)
+		if !x.ok() {
 			return nil, nil
 		}
-		if values[i] = x; x.named() == nil {
+		values[i] = x
+		if x.named() == nil {
 			continue
 		}
 		if owner.ok() && !types.Identical(owner.named(), x.named()) {

@@ -38,7 +38,8 @@ const indentation = "    "
 func Format(source *diag.Source) (string, diag.List) {
 	p := newParser(source)
 	p.roles = map[int]role{}
-	if p.file(); p.errors.HasErrors() {
+	p.file()
+	if p.errors.HasErrors() {
 		return "", p.errors
 	}
 	pieces := readPieces(source, p.roles)

@@ -183,7 +183,8 @@ func (p *parser) fields() (fields []*Field) {
 			field.Range, fields = field.Names[0].Range, fields[:named]
 			named++
 		}
-		if field.Variadic = p.at("..."); field.Variadic {
+		field.Variadic = p.at("...")
+		if field.Variadic {
 			p.mark(joinsNext)
 			p.advance()
 		}

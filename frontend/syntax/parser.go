@@ -187,7 +187,8 @@ func (p *parser) word() *Name {
 	text := p.tok.text
 	if strings.ContainsFunc(text, isMark) {
 		// Some systems save é as e and an accent. Go names have only the first form.
-		if text = norm.NFC.String(text); strings.ContainsFunc(text, isMark) {
+		text = norm.NFC.String(text)
+		if strings.ContainsFunc(text, isMark) {
 			p.errors.Errorf(p.here(), "the name %s has a combining mark, which Go does not allow in names", abbreviate(text))
 		}
 	}
@@ -204,7 +205,8 @@ func (p *parser) stringLit(what string) *StringLit {
 
 // nest counts one level of recursion; unnest, or a bailout, gives it back.
 func (p *parser) nest() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.errors.Errorf(p.here(), "this is nested more than %d deep", MaxNesting)
 		p.giveUp()
 	}
@@ -214,7 +216,8 @@ func (p *parser) unnest() { p.depth-- }
 
 // link counts one operator of a chain. The caller restores p.chain.
 func (p *parser) link() {
-	if p.chain++; p.chain > MaxChain {
+	p.chain++
+	if p.chain > MaxChain {
 		p.errors.Errorf(p.here(), "this expression has more than %d operators in a row", MaxChain).
 			Hintf("split it, or test against a list with \"in\"")
 		p.giveUp()

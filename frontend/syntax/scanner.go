@@ -324,7 +324,8 @@ func abbreviate(text string) string {
 	const longest = 40
 	count := 0
 	for i, r := range text {
-		if count++; count > longest || r == '\n' {
+		count++
+		if count > longest || r == '\n' {
 			return text[:i] + "..."
 		}
 	}
