@@ -1,6 +1,9 @@
 package matching
 
-import "unicode/utf8"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 // NextChar returns the position after the character at i.
 func NextChar(s string, i int) int {
@@ -65,6 +68,20 @@ func Clip(s string, end int) string { return s[:min(end, len(s))] }
 // max, which the user's package may have declared for itself.
 func Floor(floor, i int) int { return max(floor, i) }
 
+// BackChars returns a position, not before floor, that is at least count characters before i.
+func BackChars(s string, floor, i, count int) int {
+	for ; count >= 8 && i-8 >= floor; i -= 8 {
+		word := load8(s, i-8)
+		count -= 8 - bits.OnesCount64(word&^(word<<1)&highBits) // all but continuation bytes
+	}
+	for ; count > 0 && i > floor; i-- {
+		if utf8.RuneStart(s[i-1]) {
+			count--
+		}
+	}
+	return max(i, floor)
+}
+
 // Class is a set of characters that cannot be told from single bytes.
 type Class struct {
 	// Low has a bit for each character below 8*len(Low), which is 128 or more.
@@ -102,16 +119,32 @@ func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 func (c *Class) Skip(s string, i, limit int) (end, count int) {
 	// Neighbouring characters are mostly in one range, so the last is tried first.
 	least, most := rune(1), rune(0)
+	if len(c.High) > 0 {
+		least, most = c.High[0], c.High[1]
+	}
 	for ; count != limit && uint(i) < uint(len(s)); count++ {
+		// A call to decode would cost every round its registers.
 		char, width := rune(s[i]), 1
 		switch {
 		case char < utf8.RuneSelf:
-		case char >= 0xC2 && char < 0xE0 && i+1 < len(s) && s[i+1]&0xC0 == 0x80:
+		case char < 0xC2 || i+1 >= len(s) || s[i+1]&0xC0 != 0x80:
+			char = utf8.RuneError
+		case char < 0xE0:
 			char, width = char&0x1F<<6|rune(s[i+1]&0x3F), 2
-		case char > 0xE0 && char < 0xED && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80:
+		case i+2 >= len(s) || s[i+2]&0xC0 != 0x80:
+			char = utf8.RuneError
+		case char < 0xF0:
 			char, width = char&0x0F<<12|rune(s[i+1]&0x3F)<<6|rune(s[i+2]&0x3F), 3
+			if char < 0x800 || char>>11 == 0xD800>>11 {
+				char, width = utf8.RuneError, 1
+			}
+		case i+3 >= len(s) || s[i+3]&0xC0 != 0x80:
+			char = utf8.RuneError
 		default:
-			char, width = utf8.DecodeRuneInString(s[i:])
+			char, width = char&0x0F<<18|rune(s[i+1]&0x3F)<<12|rune(s[i+2]&0x3F)<<6|rune(s[i+3]&0x3F), 4
+			if char < 0x10000 || char > utf8.MaxRune {
+				char, width = utf8.RuneError, 1
+			}
 		}
 		member := true
 		if at := uint(char) >> 3; at < uint(len(c.Low)) {

@@ -27,6 +27,25 @@ func cpuHasVector() bool {
 		cpuAllows(os.Getenv("GODEBUG"), "avx", "avx2", "bmi1", "bmi2")
 }
 
+// useWide is read by the assembly.
+var useWide = cpuHasWideVector()
+
+// cpuHasWideVector is cpuHasVector for AVX-512. Asking for VBMI also leaves
+// out the first processors with AVX-512, which slow down to run it.
+func cpuHasWideVector() bool {
+	const (
+		foundationAndBW = 1<<16 | 1<<30      // leaf 7, EBX
+		vbmi            = 1 << 1             // leaf 7, ECX
+		masksAndZMM     = 1<<5 | 1<<6 | 1<<7 // XCR0
+	)
+	if !cpuHasVector() {
+		return false
+	}
+	_, structured, more := cpuid(7)
+	return structured&foundationAndBW == foundationAndBW && more&vbmi != 0 && savedRegisters()&masksAndZMM == masksAndZMM &&
+		cpuAllows(os.Getenv("GODEBUG"), "avx512f", "avx512cd", "avx512bw", "avx512dq", "avx512vl")
+}
+
 // cpuAllows reads godebug as Go's runtime does: a feature is off if the last
 // setting for it, or for cpu.all, says so.
 func cpuAllows(godebug string, features ...string) bool {

@@ -2,7 +2,10 @@
 
 package matching
 
-import "testing"
+import (
+	"math/rand/v2"
+	"testing"
+)
 
 func TestKernelsObeyGODEBUG(t *testing.T) {
 	t.Setenv("GODEBUG", "")
@@ -23,6 +26,26 @@ func TestKernelsObeyGODEBUG(t *testing.T) {
 		t.Setenv("GODEBUG", godebug)
 		if got := cpuHasVector(); got != want {
 			t.Errorf("GODEBUG=%s: vector kernels = %t, want %t", godebug, got, want)
+		}
+	}
+}
+
+func TestKernelsWithoutAVX512(t *testing.T) {
+	if !useWide {
+		t.Skip("the other tests have run without it")
+	}
+	for _, feature := range []string{"all", "avx2", "avx512f", "avx512bw", "avx512vl"} {
+		t.Setenv("GODEBUG", "cpu."+feature+"=off")
+		if cpuHasWideVector() {
+			t.Errorf("cpu.%s=off leaves AVX-512 on", feature)
+		}
+	}
+	useWide = false
+	defer func() { useWide = true }()
+	r := rand.New(rand.NewPCG(4, 4))
+	for length := range longestKernelText {
+		for range 4 {
+			checkKernels(t, r, make([]byte, length), []int{0, r.IntN(length + 1)})
 		}
 	}
 }

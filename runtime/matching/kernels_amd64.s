@@ -5,6 +5,8 @@
 // No load leaves the string, and there is no scalar tail. A load that would
 // pass the end is moved back, and its bits are shifted to make up for it. Fewer
 // than 32 bytes are covered by two narrower loads, one from each end.
+//
+// Where useWide is set, the filters' main loop is in AVX-512.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -336,8 +338,12 @@ portable:
 	MOVBLZX (field)(BX), CX; \
 	LEAQ    (SI)(CX*1), p
 
-// TEST_ENDS(broadcast) must be TEST(PIECES, broadcast, Y0).
-#define SEARCH(offsets, count, TEST, TEST_ENDS) \
+// WIDEN copies the lowest 16 bytes of a pair of the filter's registers all over them.
+#define WIDEN(a, b) VSHUFI64X2 $0, a, a, a; VSHUFI64X2 $0, b, b, b
+
+// TEST_ENDS(broadcast) must be TEST(PIECES, broadcast, Y0). WIDE_TEST gives K1
+// the candidates among 64 positions; a short text does not repay setting it up.
+#define SEARCH(offsets, count, TEST, TEST_ENDS, WIDE_TEST) \
 	MOVBLZX (offsets+count-1)(BX), CX; \
 	SUBQ    CX, DX; /* the number of positions */ \
 	POINT(offsets, SI); \
@@ -347,6 +353,21 @@ portable:
 	LEAQ    -64(DX), DI; \
 	CMPQ    AX, DI; \
 	JGT     tail; \
+	CMPQ    DX, $256; \
+	JLT     loop; \
+	CMPB    ·useWide(SB), $0; \
+	JEQ     loop; \
+	WIDEN(Z4, Z5); WIDEN(Z6, Z7); WIDEN(Z8, Z9); WIDEN(Z10, Z11); \
+	PCALIGN $32; \
+wideLoop: \
+	WIDE_TEST; \
+	KMOVQ   K1, R11; \
+	TESTQ   R11, R11; \
+	JNE     done; \
+	ADDQ    $64, AX; \
+	CMPQ    AX, DI; \
+	JLE     wideLoop; \
+	JMP     tail; \
 	PCALIGN $32; \
 loop: \
 	TEST(BLOCK, 0, Y0); \
@@ -415,6 +436,18 @@ short: \
 #define FOLDED2_ENDS(broadcast) FOLDED2(PIECES, broadcast, Y0)
 #define FOLDED3_ENDS(broadcast) FOLDED3(PIECES, broadcast, Y0)
 
+// The wide tests gather in Z0 the bits by which the text differs. The truth
+// tables are for (v|or)^value and for Z0|(value^text).
+#define DIFFER(p, or, value, v) VMOVDQU64 (p)(AX*1), v; VPTERNLOGD $0x56, value, or, v
+#define OR_FOLDED(p, or, value) DIFFER(p, or, value, Z1); VPORQ Z1, Z0, Z0
+#define OR_EXACT(p, value)      VPTERNLOGD $0xf6, (p)(AX*1), value, Z0
+#define SAME         VPTESTNMB Z0, Z0, K1
+#define WIDE_EXACT2  VPXORQ (SI)(AX*1), Z5, Z0; OR_EXACT(R8, Z7); SAME
+#define WIDE_EXACT3  VPXORQ (SI)(AX*1), Z5, Z0; OR_EXACT(R8, Z7); OR_EXACT(R9, Z9); SAME
+#define WIDE_FOLDED1 DIFFER(SI, Z4, Z5, Z0); SAME
+#define WIDE_FOLDED2 DIFFER(SI, Z4, Z5, Z0); OR_FOLDED(R8, Z6, Z7); SAME
+#define WIDE_FOLDED3 DIFFER(SI, Z4, Z5, Z0); OR_FOLDED(R8, Z6, Z7); OR_FOLDED(R9, Z8, Z9); SAME
+
 // func nextBytes(f *Bytes, s string, from int) (base int, mask uint64)
 TEXT ·nextBytes(SB), NOSPLIT, $0-48
 	CMPB    ·useVector(SB), $0
@@ -445,11 +478,11 @@ three:
 portable:
 	JMP ·nextBytesPortable(SB)
 
-TEXT exact2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, EXACT2, EXACT2_ENDS)
-TEXT exact3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, EXACT3, EXACT3_ENDS)
-TEXT folded1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, FOLDED1, FOLDED1_ENDS)
-TEXT folded2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, FOLDED2, FOLDED2_ENDS)
-TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS)
+TEXT exact2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, EXACT2, EXACT2_ENDS, WIDE_EXACT2)
+TEXT exact3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, EXACT3, EXACT3_ENDS, WIDE_EXACT3)
+TEXT folded1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, FOLDED1, FOLDED1_ENDS, WIDE_FOLDED1)
+TEXT folded2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, FOLDED2, FOLDED2_ENDS, WIDE_FOLDED2)
+TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS, WIDE_FOLDED3)
 
 // Sets and Teddy have one layout. Teddy needs a bucket common to all offsets,
 // which is an AND; Sets needs any bucket at each, which is a minimum.
@@ -472,6 +505,27 @@ TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS)
 #define TEDDY2_ENDS(broadcast) TEDDY2(PIECES, broadcast, Y0)
 #define TEDDY3_ENDS(broadcast) TEDDY3(PIECES, broadcast, Y0)
 #define TEDDY4_ENDS(broadcast) TEDDY4(PIECES, broadcast, Y0)
+
+// WIDE_HALVES looks up both halves of each byte at p. VPERMB ignores the top two
+// bits of an index, and the tables repeat, so the halves need no masking.
+#define WIDE_HALVES(p, low, high, byLow, byHigh) \
+	VMOVDQU64 (p)(AX*1), byLow; \
+	VPSRLW    $4, byLow, byHigh; \
+	VPERMB    low, byLow, byLow; \
+	VPERMB    high, byHigh, byHigh
+
+// WIDE_FIRST, and then any number of either next step, leave Z0 non-zero at candidates.
+#define WIDE_FIRST                WIDE_HALVES(SI, Z4, Z5, Z0, Z1); VPANDQ Z1, Z0, Z0
+#define NEXT_SET(p, low, high)    WIDE_HALVES(p, low, high, Z2, Z3); VPANDQ Z3, Z2, Z2; VPMINUB Z2, Z0, Z0
+#define NEXT_BUCKET(p, low, high) WIDE_HALVES(p, low, high, Z2, Z3); VPTERNLOGD $0x80, Z2, Z3, Z0
+#define ANY         VPTESTMB Z0, Z0, K1
+#define WIDE_SETS1  WIDE_FIRST; ANY
+#define WIDE_SETS2  WIDE_FIRST; NEXT_SET(R8, Z6, Z7); ANY
+#define WIDE_SETS3  WIDE_FIRST; NEXT_SET(R8, Z6, Z7); NEXT_SET(R9, Z8, Z9); ANY
+#define WIDE_SETS4  WIDE_FIRST; NEXT_SET(R8, Z6, Z7); NEXT_SET(R9, Z8, Z9); NEXT_SET(R10, Z10, Z11); ANY
+#define WIDE_TEDDY2 WIDE_FIRST; NEXT_BUCKET(R8, Z6, Z7); ANY
+#define WIDE_TEDDY3 WIDE_FIRST; NEXT_BUCKET(R8, Z6, Z7); NEXT_BUCKET(R9, Z8, Z9); ANY
+#define WIDE_TEDDY4 WIDE_FIRST; NEXT_BUCKET(R8, Z6, Z7); NEXT_BUCKET(R9, Z8, Z9); NEXT_BUCKET(R10, Z10, Z11); ANY
 
 #define LOAD_SET_AT(k, p, low, high) \
 	LOAD_SET(Sets_Set+k*ByteSet__size, low, high); \
@@ -517,10 +571,10 @@ TEXT ·nextTeddy(SB), NOSPLIT, $0-48
 portable:
 	JMP ·nextTeddyPortable(SB)
 
-TEXT sets1<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 1, SETS1, SETS1_ENDS)
-TEXT sets2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, SETS2, SETS2_ENDS)
-TEXT sets3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, SETS3, SETS3_ENDS)
-TEXT sets4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, SETS4, SETS4_ENDS)
-TEXT teddy2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, TEDDY2, TEDDY2_ENDS)
-TEXT teddy3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, TEDDY3, TEDDY3_ENDS)
-TEXT teddy4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, TEDDY4, TEDDY4_ENDS)
+TEXT sets1<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 1, SETS1, SETS1_ENDS, WIDE_SETS1)
+TEXT sets2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, SETS2, SETS2_ENDS, WIDE_SETS2)
+TEXT sets3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, SETS3, SETS3_ENDS, WIDE_SETS3)
+TEXT sets4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, SETS4, SETS4_ENDS, WIDE_SETS4)
+TEXT teddy2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, TEDDY2, TEDDY2_ENDS, WIDE_TEDDY2)
+TEXT teddy3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, TEDDY3, TEDDY3_ENDS, WIDE_TEDDY3)
+TEXT teddy4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, TEDDY4, TEDDY4_ENDS, WIDE_TEDDY4)

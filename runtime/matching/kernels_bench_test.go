@@ -34,12 +34,15 @@ func BenchmarkKernels(b *testing.B) {
 			search{fmt.Sprint("Sets", count), func(s string) { sets.Next(s, 0) }},
 			search{fmt.Sprint("Teddy", count), func(s string) { teddy.Next(s, 0) }})
 		if count <= 3 {
+			folded := bytes
+			folded.Or = [3]uint8{0x20, 0x20, 0x20}
+			searches = append(searches, search{fmt.Sprint("Folded", count), func(s string) { folded.Next(s, 0) }})
 			searches = append(searches, search{fmt.Sprint("Bytes", count), func(s string) { bytes.Next(s, 0) }})
 		}
 	}
 	for _, search := range searches {
-		for _, size := range []int{12, 50, 150, 1 << 20} {
-			s := strings.Repeat("x", size)
+		for _, size := range []int{12, 50, 150, 1 << 19} {
+			s := strings.Repeat("x", size+3)[3:]
 			b.Run(fmt.Sprint(search.name, "/", size), func(b *testing.B) {
 				b.SetBytes(int64(size))
 				for range b.N {

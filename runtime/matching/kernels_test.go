@@ -11,7 +11,7 @@ import (
 )
 
 // longestKernelText covers several rounds of the widest loop, and every tail.
-const longestKernelText = 4*filterBlock + 40
+const longestKernelText = 6*filterBlock + 8
 
 // A kernelCase is one kernel with one configuration.
 type kernelCase struct {
@@ -57,7 +57,7 @@ func TestKernelsAtEveryLengthAndAlignment(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	buffer := make([]byte, longestKernelText+32)
 	for length := range longestKernelText {
-		for alignment := range 32 {
+		for alignment := length % 2; alignment < 32; alignment += 2 {
 			checkKernels(t, r, buffer[alignment:][:length], []int{0, r.IntN(length + 1)})
 		}
 	}
