@@ -9,6 +9,7 @@ import (
 )
 
 func (f *function) call(e *ir.Call) hir.Expr {
+	defer f.closeGates(e)
 	method, isMethod := e.Func.(*ir.Method)
 	callee, signature := e.Func, e.Func.Type()
 	if isMethod {
@@ -59,6 +60,7 @@ func paramType(signature *types.Signature, arg int, spread bool) types.Type {
 }
 
 func (f *function) callRule(e *ir.CallRule) hir.Expr {
+	defer f.closeGates(e)
 	args := f.values(e.Args...)
 	for i, param := range e.Callee.Sig().Params {
 		args[i] = stored(args[i], param.Type)

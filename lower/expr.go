@@ -16,6 +16,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	if x, ok := f.substitutes[e]; ok {
 		return x
 	}
+	f.openGates(e)
 	switch e := e.(type) {
 	case *ir.Const:
 		return f.constant(e)

@@ -33,20 +33,53 @@ type indexed struct {
 	order  []*cond.Fact          // of those fields
 }
 
-// tryIndexed writes into f the code that tries the rules that an index selects, and reports
-// whether it did. If not, every rule is tried in order.
-func (s *ruleSet) tryIndexed(f *function) bool {
+// planIndex decides whether the set gets an index.
+func (s *ruleSet) planIndex() {
 	plan, reason := indexer.Plan(s.source, s.effects, s.config.Off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
-	if plan == nil {
-		return false
+	if plan != nil {
+		s.gates = plan.Gates
 	}
+}
+
+// gatesField is the field of the lets that says which gates of the index are open.
+const gatesField = "reached"
+
+func (s *ruleSet) gatesType() types.Type { return types.NewArray(ir.Bool, int64(len(s.gates))) }
+
+// gate gives the variable that says whether a gate is open.
+func (f *function) gate(gate *cond.Fact) hir.Expr {
+	return &hir.Index{X: hir.Field(f.frame.lets, gatesField), Index: hir.Int(slices.Index(f.frame.set.gates, gate))}
+}
+
+func (f *function) hasGates() bool { return f.frame != nil && len(f.frame.set.gates) > 0 }
+
+// openGates lets the index read, from now on, what the rule is about to read in e.
+func (f *function) openGates(e ir.Expr) {
+	if !f.hasGates() {
+		return
+	}
+	for _, gate := range f.frame.set.code.Index.Plan.Conditions.Opens[e] {
+		if slices.Contains(f.frame.set.gates, gate) {
+			f.emit(hir.Set(f.gate(gate), hir.Bool(true)))
+		}
+	}
+}
+
+// closeGates follows a call. Go code may have changed the facts that made a read safe.
+func (f *function) closeGates(call ir.Expr) {
+	if f.hasGates() && f.callsGo(call) {
+		f.emit(hir.Set(hir.Field(f.frame.lets, gatesField), &hir.Zero{Type: f.frame.set.gatesType()}))
+	}
+}
+
+// tryIndexed writes into f the code that tries the rules that the index selects.
+func (s *ruleSet) tryIndexed(f *function) {
 	x := &indexed{ruleSet: s, RuleIndex: s.code.Index, fields: map[*cond.Fact]string{}}
 	x.Table = s.symbol("Index")
 	x.facts = &hir.Struct{Name: s.symbol("Facts"), Doc: []string{"$name holds what the index of " + s.source.Name + " looks at."}}
 	s.code.Structs = append(s.code.Structs, x.facts)
 	x.loop(f, x.seeker(), x.reader())
-	return true
 }
 
 // loop emits the walk over the selected rules.
@@ -187,7 +220,7 @@ func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Ex
 	mark := func(function string, tags hir.Expr) {
 		f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: function}, Args: []hir.Expr{hir.Address(table), tags, marks}, Effects: true}})
 	}
-	slice, ok := key.Expr().Type().Underlying().(*types.Slice)
+	slice, ok := key.Source().Type().Underlying().(*types.Slice)
 	if !ok {
 		mark("MarkKeys", list)
 		return
@@ -231,7 +264,7 @@ func (x *indexed) field(key *cond.Fact) string {
 	case valueset.Text:
 		t = ir.String
 	case valueset.Tags:
-		t = key.Expr().Type().Underlying()
+		t = key.Source().Type().Underlying()
 	}
 	wish := factName(key)
 	name := wish
@@ -245,7 +278,7 @@ func (x *indexed) field(key *cond.Fact) string {
 
 // factName makes an identifier of the last words of a key's source: o.Customer.Age gives customerAge.
 func factName(key *cond.Fact) string {
-	e := key.Expr()
+	e := key.Source()
 	words := strings.FieldsFunc(e.Base().Quote(), func(c rune) bool { return !unicode.IsLetter(c) })
 	if _, isField := e.(*ir.Field); isField && len(words) > 1 {
 		words = words[1:]
@@ -258,6 +291,8 @@ func factName(key *cond.Fact) string {
 	switch {
 	case key.Role == cond.Succeeds:
 		name += "Succeeds"
+	case key.Role == cond.Opened:
+		name += "Reached"
 	case key.Role == cond.Computed:
 		name += "Computed"
 	case name == "":
@@ -272,22 +307,26 @@ func (x *indexed) reader() *hir.Symbol {
 		Name: x.symbol("Read"),
 		Doc: []string{
 			"$name reads the facts for the index. One that cannot be read stays zero:",
-			"the first rule that needs it is then selected, and reports the error.",
+			"the first rule that needs it is then selected, and reports the error or lets it be read.",
 		},
 	})
 	facts := f.addParam("facts", types.NewPointer(x.facts.Name))
 	for _, key := range x.order {
 		target := hir.Field(facts, x.fields[key])
-		var computed []hir.Expr
+		if key.Role == cond.Opened {
+			f.emit(hir.Set(target, f.gate(key)))
+			continue
+		}
+		var ready []hir.Expr
 		lets := map[*ir.Let]*ir.Var{}
 		for _, let := range key.Lets() {
 			place := x.letPlace(let)
-			computed = append(computed, hir.Field(f.frame.lets, place.known))
+			ready = append(ready, hir.Field(f.frame.lets, place.known))
 			lets[let] = &ir.Var{Name: let.Name, Type: let.Value.Type()}
 			f.vars[lets[let]] = hir.Field(f.frame.lets, place.value)
 		}
 		if key.Role == cond.Computed {
-			f.emit(hir.Set(target, computed[0]))
+			f.emit(hir.Set(target, ready[0]))
 			continue
 		}
 		e := ir.Rewrite(key.Expr(), func(e ir.Expr) ir.Expr {
@@ -296,7 +335,10 @@ func (x *indexed) reader() *hir.Symbol {
 			}
 			return e
 		})
-		f.emitIf(hir.And(computed...), func() {
+		for _, gate := range x.Plan.Conditions.Gates(key) {
+			ready = append(ready, f.gate(gate))
+		}
+		f.emitIf(hir.And(ready...), func() {
 			f.catching(func(hir.Expr) {}, func() { f.emit(hir.Set(target, factValue(key, f.value(e), e.Type()))) })
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
 )
 
 // ruleSet lowers one rule set. Its rules become code once, in an evaluator that both the set's
@@ -22,6 +23,7 @@ type ruleSet struct {
 	lets      *hir.Struct // nil if the set has none
 	letPlaces map[*ir.Let]letPlace
 	letFields map[string]bool // the names in lets
+	gates     []*cond.Fact    // of the index, which are kept with the lets
 }
 
 // frame is what each function of a rule set has of the evaluation, besides the parameters.
@@ -37,9 +39,13 @@ var noRule = supportName("NoRule")
 func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 	s := &ruleSet{lowerer: l, source: source, code: &hir.Code{Source: source}, letPlaces: map[*ir.Let]letPlace{}, letFields: map[string]bool{}}
 	s.labels = s.symbol("Labels")
-	if len(source.Lets) > 0 {
+	s.planIndex()
+	if len(source.Lets)+len(s.gates) > 0 {
 		s.lets = &hir.Struct{Name: s.symbol("Lets"), Doc: []string{"$name holds the lets of one evaluation of " + source.Name + "."}}
 		s.code.Structs = append(s.code.Structs, s.lets)
+	}
+	if len(s.gates) > 0 {
+		s.letField(gatesField, s.gatesType())
 	}
 	evaluator := &hir.Symbol{Name: "evaluate" + ir.Capitalized(source.Name)}
 	s.entryPoint(evaluator)
@@ -135,7 +141,9 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		f.frame.tally = f.define(s.tallyName(), s.tallyType(), nil)
 	}
 
-	if !s.tryIndexed(f) {
+	if s.code.Index.Plan != nil {
+		s.tryIndexed(f)
+	} else {
 		s.tryInOrder(f)
 	}
 

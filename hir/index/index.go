@@ -20,6 +20,9 @@ const (
 
 // An Index selects, in order, every rule that may hold, fail or call Go.
 type Index struct {
+	Conditions *cond.Description
+	Gates      []*cond.Fact // those behind which something is read
+
 	Rules   []Rule
 	Keys    []*Key
 	Scans   []*Scan

@@ -60,7 +60,7 @@ func (x *Index) Summary() []string {
 		say("Selected for all facts, as no indexed test comes first: %s.", count(len(always), "rule"))
 	}
 	if changes > 0 {
-		say("The facts are read again after %s that may call Go or compute a let.", count(changes, "rule"))
+		say("The facts are read again after %s that may call Go, compute a let or get to a fact that had to wait.", count(changes, "rule"))
 	}
 	return lines
 }
@@ -81,13 +81,15 @@ func (k *Key) method() string {
 
 // Describe names a key in the words of the source.
 func Describe(key *cond.Fact) string {
-	text := key.Expr().Base().Quote()
+	text := key.Source().Base().Quote()
 	if key.Field != nil {
 		return "each " + key.Field.Name() + " of " + text
 	}
 	switch key.Role {
 	case cond.Succeeds:
 		return "whether " + text + " has a value"
+	case cond.Opened:
+		return "whether a rule has got to " + text
 	case cond.Computed:
 		return "whether " + text + " is computed yet"
 	}

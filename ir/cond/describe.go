@@ -11,7 +11,10 @@ import (
 // A Description holds the conditions of one rule set.
 type Description struct {
 	Facts []*Fact
+	// Opens gives the gates that the code for an expression must open before it evaluates that.
+	Opens map[ir.Expr][]*Fact
 
+	facts   map[factName]*Fact
 	set     *ir.RuleSet
 	when    []*formula
 	then    []risks
@@ -39,7 +42,6 @@ type describer struct {
 	goCalls, callStep int
 
 	terms map[termName]*term
-	facts map[factName]*Fact
 	lets  map[*ir.Let]*letValue
 	lists map[listName]*allowed
 	texts []*allowed // those that wait for their fact's bounds
@@ -58,14 +60,16 @@ func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return descri
 
 func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
 	d := &describer{
-		Description: &Description{set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses))},
-		effects:     effects,
-		callStep:    callStep,
-		terms:       map[termName]*term{},
-		facts:       map[factName]*Fact{},
-		lets:        map[*ir.Let]*letValue{},
-		lists:       map[listName]*allowed{},
-		seenLists:   map[*ir.ConstSet]bool{},
+		Description: &Description{
+			Opens: map[ir.Expr][]*Fact{}, facts: map[factName]*Fact{},
+			set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses)),
+		},
+		effects:   effects,
+		callStep:  callStep,
+		terms:     map[termName]*term{},
+		lets:      map[*ir.Let]*letValue{},
+		lists:     map[listName]*allowed{},
+		seenLists: map[*ir.ConstSet]bool{},
 	}
 	d.changes = d.changesFacts
 	for _, clause := range set.Clauses {
@@ -80,25 +84,21 @@ func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
 	})
 	for i, clause := range set.Clauses {
 		d.when[i] = d.condition(clause.When, nil)
-		d.when[i].countUses(i, true)
+		d.when[i].countUses(i)
 		if set.Mode != ir.ModeFirst && d.callsGo {
 			d.operand(clause.Then, nil, &d.then[i])
 		}
 	}
 	d.rankTexts()
-	d.terms, d.facts, d.lists = nil, nil, nil
 	return d.Description
 }
 
-// countUses counts f for a rule. leads says that no test comes before it.
-func (f *formula) countUses(rule int, leads bool) {
+// countUses counts f for a rule.
+func (f *formula) countUses(rule int) {
 	use := func(fact *Fact) {
 		if fact.lastRule != rule+1 {
 			fact.lastRule = rule + 1
 			fact.Uses++
-			if leads {
-				fact.leads++
-			}
 		}
 	}
 	var useAll func([]guard)
@@ -110,8 +110,7 @@ func (f *formula) countUses(rule int, leads bool) {
 	}
 	useAll(f.guards)
 	for _, part := range f.parts {
-		part.countUses(rule, leads)
-		leads = leads && part.parts == nil && part.values == nil
+		part.countUses(rule)
 	}
 	if f.values != nil {
 		use(f.values.fact)
@@ -131,6 +130,7 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 		f := &formula{any: any, parts: make([]*formula, len(terms))}
 		for i, term := range terms {
 			f.parts[i] = d.condition(term, in)
+			in = in.skippable()
 		}
 		return f
 	}

@@ -26,6 +26,7 @@ const (
 	Value    Role = iota // the value of its expression
 	Succeeds             // whether its expression gives a value, not an error
 	Computed             // whether its let has been computed
+	Opened               // whether a rule has got to its expression since the last Go call; see [Description.Gates]
 )
 
 // A Fact is something that conditions test.
@@ -45,7 +46,6 @@ type Fact struct {
 	term       *term
 	implies    []guard // of a guard's fact: hold once that guard is known to
 	sufficient []guard // of a Succeeds fact, or nil: it is true if they all hold
-	leads      int     // rules that start with it
 	lastRule   int     // the last rule counted in Uses, plus 1
 }
 
@@ -55,20 +55,19 @@ type Need struct {
 	AnyOf   []required.Literal
 }
 
-// minLeads is how many rules must start with a loop for it to be run ahead of need. One that
-// stands behind other tests may be spared by them.
-const minLeads = 4
-
-// CanReadEarly reports whether the fact may be evaluated ahead of need: it is small, runs no loop that
-// the rules are not about to run themselves, and nobody can tell that it was evaluated.
+// CanReadEarly reports whether the fact may be evaluated ahead of need, once its gates are open:
+// it is small, and nobody can tell that it was evaluated.
 func (fact *Fact) CanReadEarly() bool {
 	t := fact.term
-	return !t.costly && !t.inLoop && !t.optional && (!t.loops || fact.leads >= minLeads)
+	return !t.costly && !t.inLoop && !t.optional
 }
 
 // Expr builds a new expression for the fact, with small rules and lets written out.
-// The fact must be cheap.
+// The fact must be one that can be read early.
 func (fact *Fact) Expr() ir.Expr { return fact.term.build(nil) }
+
+// Source is an expression that was written for the fact. Only its text and type are of use.
+func (fact *Fact) Source() ir.Expr { return fact.term.node }
 
 // Lets lists the lets that the fact's expression reads.
 func (fact *Fact) Lets() []*ir.Let { return fact.term.lets(nil) }

@@ -16,6 +16,8 @@ type guard struct {
 	// reached says that the guard holds after any evaluation that does not fail.
 	// That is not so for a let that only one branch reads.
 	reached bool
+	// stays says that the evaluation leaves the guard broken: it goes through a gate without opening it.
+	stays bool
 }
 
 // risks are the ways in which evaluating something can be noticed.
@@ -56,13 +58,14 @@ type scope struct {
 	variable *ir.Var
 	value    *term
 	outer    *scope
-	loops    int // folds around this point
+	loops    int     // folds around this point
+	opener   ir.Expr // opens the gates here, if each expression does not open its own
 }
 
 func (s *scope) with(v *ir.Var, value *term) *scope {
 	inner := &scope{variable: v, value: value, outer: s}
 	if s != nil {
-		inner.loops = s.loops
+		inner.loops, inner.opener = s.loops, s.opener
 	}
 	return inner
 }
@@ -91,6 +94,7 @@ func (d *describer) operand(e ir.Expr, in *scope, h *risks) *term {
 	var operands []*term
 	ir.Children(e, func(child *ir.Expr) { operands = append(operands, d.operand(*child, in, h)) })
 	t := d.intern(e, operands...)
+	d.passGate(e, t, in, h)
 	canFail := ir.CanFail(e)
 	switch e := e.(type) {
 	case *ir.Call:
@@ -141,10 +145,10 @@ func (d *describer) guardOf(t *term) guard {
 	switch e := t.node.(type) {
 	case *ir.NonNil:
 		isNil := &ir.IsNil{Node: test(e.Text + " == nil"), X: e.X}
-		return guard{d.fact(d.intern(isNil, t.operands[0]), Value), false, true}
+		return guard{fact: d.fact(d.intern(isNil, t.operands[0]), Value), reached: true}
 	case *ir.Lookup:
 		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map}
-		return guard{d.fact(d.intern(inMap, t.operands[1], t.operands[0]), Value), true, true}
+		return guard{fact: d.fact(d.intern(inMap, t.operands[1], t.operands[0]), Value), want: true, reached: true}
 	}
 	fact := d.fact(t, Succeeds)
 	if x := withSmallConstant(t); x != nil && fact.sufficient == nil {
@@ -155,7 +159,7 @@ func (d *describer) guardOf(t *term) guard {
 		moderate := &ir.InRange{Node: test(x.node.Base().Text + " is moderate"), X: x.node, Lo: end(-1 << moderateBits), Hi: end(1 << moderateBits)}
 		fact.sufficient = []guard{{fact: d.fact(d.intern(moderate, x, d.intern(moderate.Lo), d.intern(moderate.Hi)), Value), want: true}}
 	}
-	return guard{fact, true, true}
+	return guard{fact: fact, want: true, reached: true}
 }
 
 // The sum, difference and product of a moderate integer and a small one fit in an int64.
@@ -182,11 +186,15 @@ func (d *describer) branching(e ir.Expr, in *scope, h *risks) *term {
 	_, mayStop := e.(*ir.Coalesce) // even in its first operand
 	var inner risks
 	var operands []*term
-	certain := 0 // how many of the guards are those of an operand that is never skipped
+	first := 0 // how many of the guards are those of the first operand, which is never skipped
+	outer := in
+	if mayStop {
+		in = in.openedBy(e)
+	}
 	ir.Children(e, func(child *ir.Expr) {
 		operands = append(operands, d.operand(*child, in, &inner))
-		if len(operands) == 1 && !mayStop {
-			certain = len(inner.guards)
+		if len(operands) == 1 {
+			first, in = len(inner.guards), outer.skippable()
 		}
 		if fold != nil && child == &fold.Over {
 			in = in.with(fold.Var, nil)
@@ -196,19 +204,21 @@ func (d *describer) branching(e ir.Expr, in *scope, h *risks) *term {
 	})
 	t := d.intern(e, operands...)
 	t.costly = t.costly || fold != nil && in.loops > 1
+	d.passGate(e, t, outer, h)
 	h.add(risks{callsGo: inner.callsGo, detached: inner.detached})
 
 	var sufficient, implies []guard
 	for i, g := range inner.guards {
-		if g.fact.Role != Computed && g.reached && i < certain {
-			implies = append(implies, g)
-		}
-		g.reached = false
-		if g.fact.Role == Computed {
+		certain := g.reached && i < first
+		g.reached = certain && g.fact.Role == Opened
+		if g.fact.Role == Computed || g.fact.Role == Opened {
 			h.require(g)
-		} else {
-			sufficient = append(sufficient, g)
+			continue
 		}
+		if certain && !mayStop {
+			implies = append(implies, guard{fact: g.fact, want: g.want, reached: true})
+		}
+		sufficient = append(sufficient, g)
 	}
 	if sufficient == nil && !ir.CanFail(e) {
 		return t
@@ -222,7 +232,7 @@ func (d *describer) branching(e ir.Expr, in *scope, h *risks) *term {
 	if !ir.CanFail(e) {
 		fact.sufficient = sufficient
 	}
-	h.require(guard{fact, true, true})
+	h.require(guard{fact: fact, want: true, reached: true})
 	return t
 }
 
@@ -245,7 +255,7 @@ func (d *describer) enter(call *ir.CallRule, in *scope, h *risks) (ir.Expr, *sco
 	for i, arg := range call.Args {
 		inner = inner.with(rule.Params[i], d.argument(arg, in, h))
 	}
-	return rule.Body, inner
+	return rule.Body, inner.openedBy(call)
 }
 
 // A letValue is what a let's expression is and risks.
@@ -264,7 +274,7 @@ func (d *describer) writtenOut(let *ir.Let) *letValue {
 	if s := d.effects.OfLet(let); !s.CallsGo && s.Size <= maxWrittenOut {
 		value = new(letValue)
 		value.term = d.operand(let.Value, nil, &value.risks)
-		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.fact.term.mutable })) {
+		if d.callsGo && (value.term.mutable || slices.ContainsFunc(value.guards, func(g guard) bool { return g.fact.term.mutable || g.fact.Role == Opened })) {
 			value = nil
 		}
 	}
@@ -273,7 +283,7 @@ func (d *describer) writtenOut(let *ir.Let) *letValue {
 }
 
 func (d *describer) let(ref *ir.LetRef, h *risks) *term {
-	if value := d.writtenOut(ref.Let); value != nil && !value.term.costly && !value.term.loops {
+	if value := d.writtenOut(ref.Let); value != nil && !value.term.costly && value.term.gates(nil) == nil {
 		h.add(value.risks)
 		return value.term
 	}
@@ -286,9 +296,11 @@ func (d *describer) let(ref *ir.LetRef, h *risks) *term {
 	if isNew && d.callStep == 0 { // only outcomes need this
 		var own risks
 		d.operand(ref.Let.Value, nil, &own)
-		fact.implies = slices.DeleteFunc(slices.Clone(own.guards), func(g guard) bool { return !g.reached || d.callsGo && g.fact.term.mutable })
+		fact.implies = slices.DeleteFunc(slices.Clone(own.guards), func(g guard) bool {
+			return !g.reached || g.fact.Role == Opened || d.callsGo && g.fact.term.mutable
+		})
 	}
-	h.require(guard{fact, true, true})
+	h.require(guard{fact: fact, want: true, reached: true})
 	return t
 }
 

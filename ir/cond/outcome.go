@@ -14,8 +14,8 @@ type Outcome struct {
 	// Holds covers the inputs for which the condition is true. It is true for all
 	// inputs that are in a box that is not loose and are not in Effects.
 	Holds []Box
-	// Effects covers the inputs for which the condition fails, calls Go or computes a
-	// let that has to be computed in its turn.
+	// Effects covers the inputs for which the condition fails, calls Go, computes a
+	// let that has to be computed in its turn, or gets to a gate that is closed.
 	Effects []Box
 	// Changes says that facts may have other values after the rule was tried.
 	Changes bool
@@ -50,7 +50,7 @@ type walker struct {
 const maxKnownSpans = 8
 
 func (w *walker) store(fact *Fact) map[*Fact]valueset.Set {
-	if fact.term.mutable && fact.Role != Computed {
+	if fact.Role == Opened || fact.Role != Computed && fact.term.mutable {
 		return w.fleeting
 	}
 	return w.lasting
@@ -78,8 +78,11 @@ func (g guard) sets() (kept, broken valueset.Set) {
 }
 
 func (w *walker) isKept(g guard) bool {
-	kept, _ := g.sets()
-	return kept.Covers(w.known(g.fact)) || slices.Contains(w.passed, guard{g.fact, g.want, true}) ||
+	kept, broken := g.sets()
+	if g.fact.Role == Opened && !w.usable(g.fact, broken) {
+		return true // nothing is read behind it
+	}
+	return kept.Covers(w.known(g.fact)) || slices.Contains(w.passed, guard{fact: g.fact, want: g.want, reached: true}) ||
 		g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) })
 }
 
@@ -165,7 +168,7 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 		if w.isKept(g) {
 			continue
 		}
-		w.computes = w.computes || g.fact.Role == Computed
+		w.computes = w.computes || g.fact.Role == Computed || g.fact.Role == Opened && !g.stays
 		w.callsGo = w.callsGo || w.changes(g)
 		unforeseen = unforeseen || !w.foresee(g, reach)
 		if always && g.reached {

@@ -18,9 +18,10 @@ type term struct {
 	node     ir.Expr // gives the operator and type; its own operands do not count
 	operands []*term
 	size     int
-	costly   bool // see [Fact.CanReadEarly]
-	mutable  bool // a Go call may change its value
-	loops    bool // it goes through a list
+	costly   bool  // see [Fact.CanReadEarly]
+	mutable  bool  // a Go call may change its value
+	loops    bool  // it goes through a list
+	gate     *Fact // must be open for its own operator to be applied, or nil
 
 	// These two have a value only as part of a larger term.
 	inLoop   bool // it reads the element of a loop
@@ -148,6 +149,9 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	}
 	fresh := t
 	fresh.operands = slices.Clone(operands)
+	if gated := fresh.gated(); gated != nil && d.callStep == 0 { // only outcomes need this
+		fresh.gate = d.fact(gated, Opened)
+	}
 	if comparable {
 		d.terms[name] = &fresh
 	}

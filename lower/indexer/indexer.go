@@ -15,6 +15,8 @@ import (
 const (
 	Index       = "rule-index"
 	LiteralScan = "literal-scan"
+	// Thresholds keeps an index from sets and facts for which it would not pay. With it off, all get one.
+	Thresholds = "index-thresholds"
 )
 
 const (
@@ -34,19 +36,20 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 	if off[Index] {
 		return nil, "indexing is switched off"
 	}
-	if len(set.Clauses) < minSearches {
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, forced: off[Thresholds]}
+	if len(set.Clauses) < p.least(minSearches) {
 		return nil, "there are too few for an index to pay"
 	}
-	description := cond.Snapshot(set, effects)
-	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}}
+	p.Conditions = cond.Snapshot(set, effects)
 	if !off[LiteralScan] {
-		p.chooseScans(description.Facts)
+		p.chooseScans(p.Conditions.Facts)
 	}
-	p.chooseKeys(description.Facts)
-	outcomes := description.Outcomes(p.usable)
+	p.chooseKeys(p.Conditions.Facts)
+	outcomes := p.Conditions.Outcomes(p.usable)
 
 	skipped, tried := p.weigh(outcomes)
 	switch {
+	case p.forced:
 	case skipped < minSkipped && tried == 0:
 		return nil, "there are too few for an index to pay"
 	case skipped < max(minSkipped, tried):
@@ -78,6 +81,33 @@ type planner struct {
 	index.Index
 	scanned, classed map[*cond.Fact]bool // the keys that may be used
 	boxes            []cond.Box          // one for each clause
+	forced           bool
+}
+
+// least returns a threshold, unless those are off.
+func (p *planner) least(threshold int) int {
+	if p.forced {
+		return 1
+	}
+	return threshold
+}
+
+// newGates returns the gates of fact that are no keys yet.
+func (p *planner) newGates(fact *cond.Fact) []*cond.Fact {
+	return slices.DeleteFunc(p.Conditions.Gates(fact), func(gate *cond.Fact) bool { return p.classed[gate] })
+}
+
+// admit reports whether there is room for the gates of fact and for more keys, and if so makes keys of the gates.
+func (p *planner) admit(fact *cond.Fact, more int) bool {
+	gates := p.newGates(fact)
+	if len(p.classed)+len(gates)+more > index.MaxKeys {
+		return false
+	}
+	for _, gate := range gates {
+		p.classed[gate] = true
+	}
+	p.Gates = append(p.Gates, gates...)
+	return true
 }
 
 func isEverything(box cond.Box) bool { return len(box.Tests) == 0 }
@@ -100,15 +130,17 @@ func (p *planner) chooseScans(keys []*cond.Fact) {
 			searches[key.Needs[0].Subject.ID] += key.Uses
 		}
 	}
-	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return searches[k.ID] < minSearches || !k.CanReadEarly() })
+	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return searches[k.ID] < p.least(minSearches) || !k.CanReadEarly() })
 	slices.SortStableFunc(subjects, func(a, b *cond.Fact) int { return searches[b.ID] - searches[a.ID] })
 	for _, subject := range subjects[:min(len(subjects), maxScans)] {
-		p.scanned[subject] = true
+		p.scanned[subject] = p.admit(subject, 0)
 	}
 }
 
 func (p *planner) chooseKeys(keys []*cond.Fact) {
-	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return k.Uses < minUses || !k.CanReadEarly() || k.Kind == valueset.Tags })
+	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool {
+		return k.Uses < p.least(minUses) || !k.CanReadEarly() || k.Kind == valueset.Tags || k.Role == cond.Opened
+	})
 	// A search that a scan stands in for needs a class only where a rule wants it to fail.
 	worth := func(k *cond.Fact) int {
 		if p.isScanned(k, k.Domain[0].Hi) {
@@ -117,8 +149,11 @@ func (p *planner) chooseKeys(keys []*cond.Fact) {
 		return k.Uses
 	}
 	slices.SortStableFunc(keys, func(a, b *cond.Fact) int { return worth(b) - worth(a) })
-	for _, key := range keys[:min(len(keys), index.MaxKeys)] {
-		p.classed[key] = true
+	for _, key := range keys {
+		// A search that is scanned for is not worth a gate of its own.
+		if (worth(key) > 0 || len(p.newGates(key)) == 0) && p.admit(key, 1) {
+			p.classed[key] = true
+		}
 	}
 }
 
