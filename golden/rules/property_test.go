@@ -1,11 +1,12 @@
 package rules
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,8 +24,10 @@ const factsPerRule = 60
 
 // declaration is a rule or rule set. Its eval gives the result and the lines of the rules that fired.
 type declaration struct {
-	name, source string
-	eval         func(*state) (result any, fired []int)
+	source string
+	isSet  bool
+	eval   func(*state) (result any, fired []int)
+	inputs []facts.Input
 }
 
 // file writes declarations, knowing the line that it is on.
@@ -32,6 +35,7 @@ type file struct {
 	generator
 	strings.Builder
 	lines int
+	calm  bool // most results are constants, which cannot fail
 }
 
 func (f *file) line(format string, args ...any) int {
@@ -64,6 +68,14 @@ func forResult(goType string, n numeric) numeric {
 	return n
 }
 
+// plainResult is a constant that differs from rule to rule.
+func (f *file) plainResult(k kind, rule int) numeric {
+	if k == integer {
+		return written(integer, fmt.Sprint(rule+1))
+	}
+	return written(fraction, fmt.Sprint(rule, ".25"))
+}
+
 func (f *file) rule(name string) func(*state) (any, []int) {
 	var goType string
 	var body expr[any]
@@ -87,10 +99,14 @@ func (f *file) rule(name string) func(*state) (any, []int) {
 	}
 }
 
-func (f *file) let() numeric {
-	value, name := f.number(kind(f.IntN(3)), 2), fmt.Sprint("v", len(f.lets))
+// let writes a let, which later expressions may use, and returns its name.
+func (f *file) let(value numeric) numeric {
+	if strings.HasSuffix(value.text, ".Opt") { // the let would hold the pointer
+		value = as(integer, value)
+	}
+	name := fmt.Sprint("v", f.lines)
 	line := f.line("let %s = %s", name, value)
-	return numericOf(value.kind, func(s *state) number {
+	use := numericOf(value.kind, func(s *state) number {
 		if _, computed := s.lets[line]; !computed {
 			user, element := s.line, s.element
 			s.line = line
@@ -99,27 +115,45 @@ func (f *file) let() numeric {
 		}
 		return s.lets[line]
 	}, "%s", name)
+	f.lets = append(f.lets, use)
+	return use
 }
 
-func (f *file) ruleSet(name, mode string, size int) func(*state) (any, []int) {
+var modes = []string{"first", "all", "sum"}
+
+// conditions gives any conditions for the rules of a set.
+func (f *file) conditions(size int) (whens []expr[bool]) {
+	for i := range size {
+		when := f.condition(2 - size/50)
+		if rest := when; size > 50 { // so that the later rules are reached too
+			when = exprOf(func(s *state) bool { return int(s.I8) == i%32 && rest.eval(s) }, "f.I8 == %d and %s", i%32, rest)
+		}
+		whens = append(whens, when)
+	}
+	return whens
+}
+
+// ruleSet writes a set with a rule for each of the conditions, which may write lets of their own.
+func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*state) (any, []int) {
 	k := pick(&f.generator, integer, integer, fraction, float)
 	goType, convert := f.result(k)
 	head := f.line("ruleset %s(f *facts.Facts) %s %s {", name, mode, goType)
 	for range f.IntN(4) {
-		f.lets = append(f.lets, f.let())
+		f.let(f.number(kind(f.IntN(3)), 2))
 	}
 	type clause struct {
 		line int
 		when expr[bool]
 		then numeric
 	}
-	clauses := make([]clause, size)
-	for i := range clauses {
-		when, then := f.condition(2-size/50), forResult(goType, f.number(k, 1-size/50))
-		if rest := when; size > 50 { // so that the later rules are reached too
-			when = exprOf(func(s *state) bool { return int(s.I8) == i%32 && rest.eval(s) }, "f.I8 == %d and %s", i%32, rest)
+	var clauses []clause
+	whens := conditions()
+	for i, when := range whens {
+		then := forResult(goType, f.number(k, 1-len(whens)/50))
+		if f.calm && f.IntN(8) > 0 {
+			then = f.plainResult(k, i)
 		}
-		clauses[i] = clause{f.line(`"r%d": when %s then %s`, i, when, then), when, then}
+		clauses = append(clauses, clause{f.line(`"r%d": when %s then %s`, i, when, then), when, then})
 	}
 	if mode == "first" {
 		f.line("otherwise -1")
@@ -153,89 +187,118 @@ func (f *file) ruleSet(name, mode string, size int) func(*state) (any, []int) {
 	}
 }
 
-// randomPackage gives a .rules file, the Go that lists its declarations, and those.
-func randomPackage(name string, variant int) (rules, goSource string, decls []declaration) {
-	f := &file{generator: generator{Rand: rand.New(rand.NewPCG(*seed, uint64(variant)))}}
+func newState(in facts.Input) *state { return &state{Facts: in.Facts(), lets: map[int]number{}} }
+
+// want gives the line that testdata/report should print, and the lines of the rules that fired.
+func (d declaration) want(in facts.Input) (report string, fired []int) {
+	s := newState(in)
+	var result any
+	failed := attempt(func() { result, fired = d.eval(s) })
+	outcome := fmt.Sprintf("%v fired %v", result, fired)
+	if failed != "" {
+		outcome = fmt.Sprintf("%s at %d in %q", failed, s.line, s.label)
+	}
+	return fmt.Sprintf("%q calls %v", outcome, s.Calls), fired
+}
+
+// A variant is a package of random declarations, generated with some passes and choices off.
+type variant struct {
+	off     []string
+	count   int
+	declare func(f *file, name string, i int) declaration
+}
+
+// write writes and generates the package. It also returns the lines of the rules that are said never to fire.
+func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []declaration, dead []int) {
+	f := &file{generator: generator{Rand: r}}
 	f.line("import %q", harness.ModulePath+"/facts")
-	goSource = fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
-	for i := range *declarations {
-		decl, start := declaration{name: fmt.Sprint("R", i)}, f.Len()
-		if modes := []string{"first", "all", "sum"}; i == 0 && variant < 4 {
-			decl.eval = f.ruleSet(decl.name, modes[variant%3], 96) // large enough to be split
-		} else if i%4 == 0 {
-			decl.eval = f.ruleSet(decl.name, modes[i%3], f.IntN(5))
-		} else {
-			decl.eval = f.rule(decl.name)
+	goSource := fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
+	for i := range v.count {
+		name, start := fmt.Sprint("R", i), f.Len()
+		decl := v.declare(f, name, i)
+		for seed := range factsPerRule {
+			decl.inputs = append(decl.inputs, facts.Input{Seed: seed})
 		}
-		if i%4 == 0 {
-			goSource += fmt.Sprintf("\treport.Set(%d, %s, Explain%[2]s)\n", factsPerRule, decl.name)
+		inputs, _ := json.Marshal(decl.inputs)
+		if decl.isSet {
+			goSource += fmt.Sprintf("\treport.Set(%q, %s, Explain%[2]s)\n", inputs, name)
 		} else {
-			goSource += fmt.Sprintf("\treport.Rule(%d, %s)\n", factsPerRule, decl.name)
+			goSource += fmt.Sprintf("\treport.Rule(%q, %s)\n", inputs, name)
 		}
 		decl.source = f.String()[start:]
 		decls = append(decls, decl)
 	}
-	return f.String(), goSource + "}\n", decls
+	m.Write(name+"/random.rules", f.String())
+	m.Write(name+"/run.go", goSource+"}\n")
+	for _, warning := range m.Generate(name, v.off...) {
+		if strings.Contains(warning.Message, "can never fire") {
+			dead = append(dead, warning.Range.Line())
+		}
+	}
+	return decls, dead
 }
 
-// want gives the line that testdata/report should print.
-func (d declaration) want(factSeed int) string {
-	s := &state{Facts: facts.New(factSeed), lets: map[int]number{}}
-	var outcome string
-	if failed := attempt(func() {
-		result, fired := d.eval(s)
-		outcome = fmt.Sprintf("%v fired %v", result, fired)
-	}); failed != "" {
-		outcome = fmt.Sprintf("%s at %d in %q", failed, s.line, s.label)
-	}
-	return fmt.Sprintf("%q calls %v", outcome, s.Calls)
-}
-
-// TestRandomRulesAgreeWithTheModel compares results, errors with their lines and labels, the rules
-// that fired and the order of Go calls: with every pass on, with each off, and with all off.
-func TestRandomRulesAgreeWithTheModel(t *testing.T) {
-	t.Parallel()
-	variants := [][]string{nil, append([]string{indexing}, passes...), lower.Choices}
-	for _, pass := range passes {
-		variants = append(variants, []string{pass, indexing})
-	}
-	factsSource, err := os.ReadFile("facts/facts.go")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m := harness.New(t, map[string]string{"facts/facts.go": string(factsSource)})
+// agreeWithTheModel compares results, errors with their lines and labels, the rules that fired and
+// the order of Go calls. No rule that was reported dead may fire. Variant i is in the folder "variant" + i.
+func agreeWithTheModel(t *testing.T, variants []variant) *harness.Module {
+	m := harness.New(t, nil)
+	m.Copy("facts", "facts")
 	m.Copy("report", "testdata/report")
 
 	var imports, calls string
-	decls := make([][]declaration, len(variants))
-	for i, off := range variants {
+	decls, dead := make([][]declaration, len(variants)), make([][]int, len(variants))
+	for i, v := range variants {
 		name := fmt.Sprint("variant", i)
-		var rules, goSource string
-		rules, goSource, decls[i] = randomPackage(name, i)
-		m.Write(name+"/random.rules", rules)
-		m.Write(name+"/run.go", goSource)
-		m.Generate(name, off...)
+		decls[i], dead[i] = v.write(m, name, rand.New(rand.NewPCG(*seed, uint64(i))))
 		imports += fmt.Sprintf("import %q\n", harness.ModulePath+"/"+name)
 		calls += name + ".Run()\n"
 	}
 	m.Write("main.go", "package main\n"+imports+"func main() {\n"+calls+"}\n")
-	m.Vet()
 
 	got := strings.Split(strings.TrimSpace(m.Go("run", ".")), "\n")
-	if len(got) != len(variants)**declarations*factsPerRule {
-		t.Fatalf("got %d lines", len(got))
-	}
-	for i, off := range variants {
+	evaluations, firing := len(got), 0
+	for i, v := range variants {
 		for _, decl := range decls[i] {
-			for factSeed, line := range got[:factsPerRule] {
-				if want := decl.want(factSeed); unsignedZero.Replace(line) != unsignedZero.Replace(want) {
-					t.Errorf("with %v off:\n%son %+v\n got %s\nwant %s", off, decl.source, *facts.New(factSeed), line, want)
+			for j, in := range decl.inputs {
+				want, fired := decl.want(in)
+				firing += min(len(fired), 1)
+				if unsignedZero.Replace(got[j]) != unsignedZero.Replace(want) {
+					t.Errorf("with %v off:\n%son %+v\n got %s\nwant %s", v.off, decl.source, *in.Facts(), got[j], want)
+					break
+				}
+				if slices.ContainsFunc(fired, func(line int) bool { return slices.Contains(dead[i], line) }) {
+					t.Errorf("%son %+v\nfires lines %v, but %v are reported dead", decl.source, *in.Facts(), fired, dead[i])
 					break
 				}
 			}
-			got = got[factsPerRule:]
+			got = got[len(decl.inputs):]
 		}
 	}
+	t.Logf("a rule of a set fired in %d of %d evaluations", firing, evaluations)
+	return m
+}
+
+// TestRandomRulesAgreeWithTheModel tries deep expressions: with every pass on, with each off, and with all off.
+func TestRandomRulesAgreeWithTheModel(t *testing.T) {
+	t.Parallel()
+	offs := [][]string{nil, append([]string{indexing}, passes...), lower.Choices}
+	for _, pass := range passes {
+		offs = append(offs, []string{pass, indexing})
+	}
+	var variants []variant
+	for v, off := range offs {
+		variants = append(variants, variant{off, *declarations, func(f *file, name string, i int) declaration {
+			if i%4 != 0 {
+				return declaration{eval: f.rule(name)}
+			}
+			size := f.IntN(5)
+			if i == 0 && v < 4 {
+				size = 96 // large enough to be split
+			}
+			return declaration{isSet: true, eval: f.ruleSet(name, modes[(i+v)%3], func() []expr[bool] { return f.conditions(size) })}
+		}})
+	}
+	agreeWithTheModel(t, variants).Vet()
 }
 
 // unsignedZero hides the sign of a float's zero, which the language does not specify.

@@ -354,11 +354,12 @@ func attempt(evaluate func()) (failed failure) {
 	return ""
 }
 
+func nanoseconds(t time.Time) number {
+	return exactOp("+", exactOp("*", whole(t.Unix()), whole(time.Second)), whole(t.Nanosecond()))
+}
+
 // duration gives nanoseconds.
 func (g *generator) duration(depth int) expr[number] {
-	nanoseconds := func(t time.Time) number {
-		return exactOp("+", exactOp("*", whole(t.Unix()), whole(time.Second)), whole(t.Nanosecond()))
-	}
 	factor := g.operand(fraction, depth)
 	return pick(g,
 		exprOf(func(s *state) number { return integerOp("+", int64(s.D), int64(90*time.Minute)) }, "(f.D + 1h30m)"),
@@ -388,6 +389,11 @@ var comparisons = []string{"==", "!=", "<", "<=", ">", ">="}
 func (g *generator) comparison(depth int) expr[bool] {
 	op, k := pick(g, comparisons...), pick(g, integer, integer, fraction, float)
 	x, y := g.pair(k, depth)
+	return compared(k, x, op, y)
+}
+
+// compared is `x op y`, where k is the greater of their kinds.
+func compared(k kind, x numeric, op string, y numeric) expr[bool] {
 	return exprOf(func(s *state) bool {
 		a, b := x.eval(s), y.eval(s)
 		computed := func(n numeric, value number) bool {

@@ -179,7 +179,9 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 				f.values = d.textValues(d.fact(x.unconverted(), Value), valueset.Prefixed(text))
 				return f
 			}
-			return d.whole(f, d.intern(e, x, prefix))
+			t := d.intern(e, x, prefix)
+			d.passGate(e, t, in, &f.risks)
+			return d.whole(f, t)
 		}
 	}
 	return d.whole(f, d.operand(e, in, &f.risks))

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,17 +11,17 @@ import (
 	"example.com/scratch/internal/rulegen"
 )
 
-func Rule[T any](count int, rule func(*facts.Facts) (T, error)) {
-	for seed := range count {
-		f := facts.New(seed)
+func Rule[T any](inputs string, rule func(*facts.Facts) (T, error)) {
+	for _, in := range decode(inputs) {
+		f := in.Facts()
 		result, err := rule(f)
 		fmt.Println(describe(f, result, nil, err))
 	}
 }
 
-func Set[T any](count int, plain func(*facts.Facts) (T, error), explain func(*facts.Facts) (T, []rulegen.Fired, error)) {
-	for seed := range count {
-		f, again := facts.New(seed), facts.New(seed)
+func Set[T any](inputs string, plain func(*facts.Facts) (T, error), explain func(*facts.Facts) (T, []rulegen.Fired, error)) {
+	for _, in := range decode(inputs) {
+		f, again := in.Facts(), in.Facts()
 		result, fired, err := explain(f)
 		plainResult, plainErr := plain(again)
 		line := describe(f, result, fired, err)
@@ -29,6 +30,13 @@ func Set[T any](count int, plain func(*facts.Facts) (T, error), explain func(*fa
 		}
 		fmt.Println(line)
 	}
+}
+
+func decode(text string) (inputs []facts.Input) {
+	if err := json.Unmarshal([]byte(text), &inputs); err != nil {
+		panic(err)
+	}
+	return inputs
 }
 
 var causes = map[error]string{
