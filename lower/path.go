@@ -34,8 +34,26 @@ func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
 	return hir.Op(x, token.EQL, hir.Nil)
 }
 
+// maxPathSteps is how long a path may be that is written out again for each check on its way.
+const maxPathSteps = 12
+
+// link is repeatable for a value that a path goes on from. It starts a long path afresh from a variable.
+func (f *function) link(x hir.Expr, e ir.Expr) hir.Expr {
+	steps := 0
+	hir.Walk(x, func(part hir.Expr) {
+		switch part.(type) {
+		case *hir.Select, *hir.Index:
+			steps++
+		}
+	})
+	if steps > maxPathSteps && ir.KindOf(e.Type()) != ir.KindArray { // which saving would copy
+		return f.save(x, e)
+	}
+	return f.repeatable(x, e)
+}
+
 func (f *function) nonNil(e *ir.NonNil) hir.Expr {
-	x := f.repeatable(f.value(e.X), e.X)
+	x := f.link(f.value(e.X), e.X)
 	if absent := f.isNil(x, e.X); !hir.IsBool(absent, false) {
 		f.requirePresent(e, e.Optional, absent, missing(e.X.Base().Quote()+" is nil"))
 	}
@@ -86,7 +104,7 @@ func (f *function) index(e *ir.Index) hir.Expr {
 		index = f.value(widened(e.Index))
 	} else {
 		operands := f.values(e.X, widened(e.Index))
-		list, index = f.repeatable(readOnly(operands[0], e.X), e.X), operands[1]
+		list, index = f.link(readOnly(operands[0], e.X), e.X), operands[1]
 	}
 
 	var outside hir.Expr

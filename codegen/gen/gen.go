@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -66,12 +67,23 @@ func (p *Package) Helper(owner ir.Decl, name string) string {
 	return p.helpers[key]
 }
 
+// numbered returns name or, if that is taken, name with a number that makes it free. Numbers are
+// mostly taken in a row, so the end of the row is found by halves: thousands may share a name.
+func numbered(name, separator string, taken func(string) bool) string {
+	if !taken(name) {
+		return name
+	}
+	with := func(n int) string { return name + separator + strconv.Itoa(n) }
+	used, free := 1, 2
+	for taken(with(free)) {
+		used, free = free, 2*free
+	}
+	return with(used + 1 + sort.Search(free-used-1, func(i int) bool { return !taken(with(used + 1 + i)) }))
+}
+
 // Fresh returns a free package-level name like name, and another each time.
 func (p *Package) Fresh(name string) string {
-	chosen := name
-	for n := 2; p.inUse(chosen) || p.locals[chosen]; n++ {
-		chosen = name + "_" + strconv.Itoa(n)
-	}
+	chosen := numbered(name, "_", func(s string) bool { return p.inUse(s) || p.locals[s] })
 	p.taken[chosen] = true
 	return chosen
 }
@@ -82,10 +94,7 @@ func (p *Package) Local(name string, visible func(string) bool) string {
 	if name == "_" {
 		name = "unnamed"
 	}
-	chosen := name
-	for n := 2; p.inUse(chosen) || visible(chosen); n++ {
-		chosen = name + strconv.Itoa(n)
-	}
+	chosen := numbered(name, "", func(s string) bool { return p.inUse(s) || visible(s) })
 	p.locals[chosen] = true
 	return chosen
 }
@@ -93,10 +102,7 @@ func (p *Package) Local(name string, visible func(string) bool) string {
 // importName settles what all files call the package at importPath, which calls itself name.
 func (p *Package) importName(importPath, name string) string {
 	if _, ok := p.imports[importPath]; !ok {
-		chosen := name
-		for n := 2; p.inUse(chosen) || p.locals[chosen] || jen.IsReservedWord(chosen); n++ {
-			chosen = name + strconv.Itoa(n)
-		}
+		chosen := numbered(name, "", func(s string) bool { return p.inUse(s) || p.locals[s] || jen.IsReservedWord(s) })
 		p.imports[importPath], p.imported[chosen] = chosen, true
 	}
 	return p.imports[importPath]

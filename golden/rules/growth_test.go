@@ -36,7 +36,7 @@ test "long" {
 // The size of the output stands for the time that it takes to write and to build.
 func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 	t.Parallel()
-	m := harness.New(t, map[string]string{"p/p.go": "package p\n"})
+	m := harness.New(t, map[string]string{"p/p.go": "package p\ntype Node struct{ Next *Node; Parts []Node; N int }\n"})
 	for _, c := range []struct {
 		name         string
 		source       func(n int) string
@@ -46,6 +46,8 @@ func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 			return "ruleset F(a int) first int {\nlet x0 = a > 0\n" + repeated(n, "let x%[1]d = a + %[1]d > 0 and x%[2]d\n") +
 				fmt.Sprintf("when x%d then 1 otherwise 0 }", n)
 		}, 500},
+		{"a path of pointers", func(n int) string { return "rule F(a *Node) int = a" + strings.Repeat(".Next", n) + ".N" }, 350},
+		{"a path of lists", func(n int) string { return "rule F(a Node) int = a" + strings.Repeat(".Parts[0]", n/2) + ".N" }, 350},
 		{"a list of fractions", func(n int) string {
 			return "rule F(a int) bool = a / 2 in [" + repeated(n, "%d.%d, ") + "]"
 		}, 40},
