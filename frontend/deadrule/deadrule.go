@@ -85,7 +85,7 @@ func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Fin
 	clause := set.Clauses[finding.Rule]
 	at, subject := place(clause), "this rule"
 	if clause.Label != "" {
-		subject = fmt.Sprintf("rule %q", clause.Label)
+		subject = fmt.Sprintf("rule %.80q", clause.Label)
 	}
 	var warning *diag.Diagnostic
 	switch len(finding.TakenBy) {
@@ -108,5 +108,5 @@ func name(clause *ir.Clause) string {
 	if clause.Label == "" {
 		return fmt.Sprintf("the rule on line %d", clause.Pos.Line)
 	}
-	return fmt.Sprintf("rule %q", clause.Label)
+	return fmt.Sprintf("rule %.80q", clause.Label)
 }

@@ -23,7 +23,7 @@ func TestCaretLinesUp(t *testing.T) {
 		{"wide characters", "字数 bad", "x:1:4: no\n    字数 bad\n         ^~~\n"},
 		{"combining mark", "e\u0301 bad", "x:1:4: no\n    e\u0301 bad\n      ^~~\n"},
 		{"terminal escape", "\x1b[2J bad", "x:1:6: no\n    \uFFFD[2J bad\n         ^~~\n"},
-		{"long line", long + "bad" + long, "x:1:201: no\n    ..." + long[:160] + "bad" + long[:156] + "...\n" + strings.Repeat(" ", 87) + "^~~\n"},
+		{"long line", long + "bad" + long, "x:1:201: no\n    ..." + long[:40] + "bad" + long[:76] + "...\n" + strings.Repeat(" ", 27) + "^~~\n"},
 	} {
 		var list List
 		list.Errorf(rangeOf(NewSource("x", []byte(test.content)), "bad"), "no")

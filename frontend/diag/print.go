@@ -14,8 +14,8 @@ import (
 // explains the rest, off the screen.
 const MaxPrinted = 20
 
-// excerptReach is how many bytes of a line are shown on each side of the caret.
-const excerptReach = 160
+// Of a long line, excerptWidth bytes are shown, from at most excerptLead before the caret.
+const excerptWidth, excerptLead = 120, 40
 
 // Print writes the diagnostics in the order of Sorted, each with its source line and a caret.
 // After MaxPrinted of them it says how many remain.
@@ -59,7 +59,8 @@ func excerpt(at Range) string {
 	if strings.TrimSpace(line.Text()) == "" {
 		return ""
 	}
-	from, to := max(line.Start, at.Start-excerptReach), min(line.End, at.Start+excerptReach)
+	from := max(line.Start, min(at.Start-excerptLead, line.End-excerptWidth))
+	to := min(line.End, from+excerptWidth)
 	for from < at.Start && !utf8.RuneStart(text[from]) {
 		from++
 	}
