@@ -39,8 +39,9 @@ func TestCompiled(t *testing.T) {
 	writeTwins(t, m, a)
 	writeSmallSets(t, m, a)
 	writeLargeSets(m, a.Rand)
+	writeGuardedSets(t, m)
 
-	t.Log(m.Go("test", "-v", "./compare", "./large", "./shop", "./unscanned", "./indexed"))
+	t.Log(m.Go("test", "-v", "./compare", "./large", "./shop", "./unscanned", "./guarded", "./indexed"))
 }
 
 // writeTwins generates the same random sets with an index and without.

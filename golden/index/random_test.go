@@ -42,6 +42,8 @@ var (
 		`len(e.Items) «==|>» «0|1|2»`,
 		`lower(e.Country) == "«de|us»"`,
 		`strings.HasSuffix(e.Path, "«s|/»")`,
+		`e.Path «startsWith|contains» e.Country`,
+		`len(e.Attrs) «==|>» «0|1»`,
 		`any(item > 1 for item in e.Items)`,
 		`limit «==|>» «1|2|3»`,
 		`«european|not european|items > 1|items == 0|country == "DE"»`,
