@@ -24,7 +24,7 @@ func (r *Regex) GroupFields() []GroupField {
 			fields[i].Groups = append(fields[i].Groups, index)
 			continue
 		}
-		name := fieldName(group)
+		name := FieldName(group)
 		if taken[name]++; taken[name] > 1 {
 			name += "_" + strconv.Itoa(taken[name]) // no other has an underscore
 		}
@@ -39,8 +39,8 @@ func (r *Regex) GroupFields() []GroupField {
 const initialisms = " ACL API ASCII CPU CSS DNS EOF GID GUID HTML HTTP HTTPS ID IP JSON LHS PID QPS RAM RHS RPC " +
 	"SLA SMTP SQL SSH TCP TLS TTL UDP UI UID URI URL UTF8 UUID VM XML XMPP XSRF XSS "
 
-// fieldName turns user_id into UserID. The name of a group is ASCII.
-func fieldName(group string) string {
+// FieldName turns user_id into UserID. The name of a group is ASCII.
+func FieldName(group string) string {
 	var name string
 	for word := range strings.FieldsFuncSeq(group, func(r rune) bool { return r == '_' }) {
 		if upper := strings.ToUpper(word); strings.Contains(initialisms, " "+upper+" ") {

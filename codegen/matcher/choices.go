@@ -11,7 +11,12 @@ import (
 // level is a TRY or a DISPATCH, which can be left in several ways.
 type level struct {
 	outer *level
+	topic string
 	exit  *label
+	// checkpoint holds where the level began, once a branch has needed that.
+	checkpoint *variable
+	// Its branches use the same stretch of kept, from keptFrom, and the longest reaches keptTo.
+	keptFrom, keptTo int
 	// backs holds, for each way out, where a later failure resumes, and taken which it was.
 	backs []*label
 	taken *variable
@@ -19,13 +24,23 @@ type level struct {
 	noteTaken []func()
 }
 
-func (w *writer) openLevel() {
-	w.level = &level{outer: w.level, exit: &label{purpose: "chosen"}}
+func (w *writer) openLevel(topic string) {
+	w.level = &level{outer: w.level, topic: topic, exit: &label{purpose: "after" + topic}, keptFrom: w.keptUsed, keptTo: w.keptUsed}
+}
+
+// checkpoint returns the variable for where the level began. The cursor must be there.
+func (w *writer) checkpoint() *variable {
+	if l := w.level; l.checkpoint == nil {
+		l.checkpoint = w.int("before" + l.topic)
+		w.set(l.checkpoint, w.at())
+	}
+	return w.level.checkpoint
 }
 
 // exitLevel leaves the level as a success whose last choice is back.
 func (w *writer) exitLevel(back *label) {
 	l := w.level
+	l.keptTo, w.keptUsed = max(l.keptTo, w.keptUsed), l.keptFrom
 	if !slices.Contains(l.backs, back) {
 		l.backs = append(l.backs, back)
 	}
@@ -43,11 +58,11 @@ func (w *writer) exitLevel(back *label) {
 // closeLevel returns where a failure after the level resumes.
 func (w *writer) closeLevel() *label {
 	l := w.level
-	w.level = l.outer
+	w.level, w.keptUsed = l.outer, l.keptTo
 	w.place(l.exit)
 	back := l.backs[0]
 	if len(l.backs) > 1 {
-		back, l.taken = &label{purpose: "chooseAgain"}, w.int("branch")
+		back, l.taken = &label{purpose: "resume" + l.topic}, w.int(local(l.topic, "Branch"))
 		w.state = append(w.state, l.taken)
 		w.aside(func() {
 			w.place(back)
@@ -66,7 +81,7 @@ func (w *writer) closeLevel() *label {
 }
 
 func (w *writer) try(op *match.Try, fail *label) *label {
-	w.openLevel()
+	w.openLevel(w.topic(op.Body))
 	w.exitLevel(w.block(op.Body, fail))
 	return w.closeLevel()
 }
@@ -80,8 +95,7 @@ func (w *writer) pop(op *match.Pop, fail *label) {
 }
 
 func (w *writer) condition(try *match.Try, op *match.Condition, fail *label) *label {
-	checkpoint, otherwise := w.int("checkpoint"), &label{purpose: "otherwise"}
-	w.set(checkpoint, w.at())
+	checkpoint, otherwise := w.checkpoint(), &label{purpose: "not" + w.beginning(try.Body)}
 	back := w.try(try, otherwise)
 	resumable := back != otherwise || !op.Final
 	if !resumable {
@@ -99,9 +113,20 @@ func (w *writer) restore(checkpoint *variable, branch match.Block, resumable boo
 		w.state = append(w.state, checkpoint)
 	}
 	if resumable || movesBeforeFailing(branch) {
-		w.charge(checkpoint)
+		// A branch without loops has done no more than its length, which cannot multiply.
+		if resumable || branch.Any(repeats) {
+			w.charge(checkpoint)
+		}
 		w.set(w.i, w.read(checkpoint))
 	}
+}
+
+func repeats(op match.Op) bool {
+	switch op.(type) {
+	case *match.Count, *match.CountSet, *match.CountSeq, *match.Part:
+		return true
+	}
+	return false
 }
 
 // movesBeforeFailing reports whether block may fail with the cursor moved.
@@ -127,21 +152,20 @@ func movesBeforeFailing(block match.Block) bool {
 }
 
 func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
-	checkpoint := w.int("checkpoint")
-	w.set(checkpoint, w.at())
+	w.openLevel(w.topic(match.Block{op}))
+	checkpoint := w.checkpoint()
 	entries := make([]*label, len(op.Arms))
 	for i := range entries {
-		entries[i] = &label{purpose: "arm"}
+		entries[i] = &label{purpose: "try" + w.beginning(op.Arms[i].Body)}
 	}
 	w.switchOnByte(op, entries, fail)
-	w.openLevel()
 	for i, arm := range op.Arms {
 		w.place(entries[i])
 		if arm.Next == 0 {
 			w.exitLevel(w.block(arm.Body, fail))
 			continue
 		}
-		otherwise := &label{purpose: "otherwise"}
+		otherwise := &label{purpose: "not" + w.beginning(arm.Body)}
 		back := w.block(arm.Body, otherwise)
 		resumable := back != otherwise || !arm.Final
 		if !resumable {

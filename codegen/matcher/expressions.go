@@ -79,3 +79,5 @@ func (t *tables) compare(set pattern.ByteSet, b *jen.Statement, member bool) *je
 	}
 	return t.byteTable(set).Index(b).Op(equal).Add(byteLiteral('1'))
 }
+
+func (t *tables) ints() *jen.Statement { return jen.Index().Add(t.file.Universe("int")) }

@@ -1,7 +1,6 @@
 package matcher
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -18,7 +17,7 @@ type function struct {
 	main, cold []*statement
 	to         *[]*statement
 	variables  []*variable
-	names      map[string]int
+	names      *gen.Package
 	// pending gathers the variables and labels that expressions mention, for
 	// the statement that they will be part of.
 	pending statement
@@ -37,52 +36,42 @@ type statement struct {
 	standsFor                     []*statement // what was written in a reserved place
 }
 
+// Labels and variables get their names last, so that only those that are kept are numbered.
 type label struct {
-	purpose, name string
-	at            int
+	purpose string
+	id      jen.Statement
+	at      int
 }
 
 type variable struct {
-	name   string
-	typ    *jen.Statement // nil for a parameter
-	number int
-	field  string // set for a field of the struct called structName
+	purpose   string
+	id        *jen.Statement
+	typ       *jen.Statement // nil for a parameter, which is called by its purpose
+	number    int
+	mentioned bool // by a statement that is kept
 }
 
-const structName = "at"
-
-func newFunction() *function {
-	f := &function{names: map[string]int{}}
+func newFunction(names *gen.Package) *function {
+	f := &function{names: names}
 	f.to = &f.main
 	return f
 }
 
-func (f *function) fresh(name string) string {
-	f.names[name]++
-	if f.names[name] == 1 {
-		return name
-	}
-	return name + strconv.Itoa(f.names[name])
-}
-
-func (f *function) variable(name string, typ *jen.Statement) *variable {
-	v := &variable{name: f.fresh(name), typ: typ, number: len(f.variables)}
+func (f *function) variable(purpose string, typ *jen.Statement) *variable {
+	v := &variable{purpose: purpose, id: jen.Id(purpose), typ: typ, number: len(f.variables)}
 	f.variables = append(f.variables, v)
 	return v
 }
 
 func (f *function) read(v *variable) *jen.Statement {
 	f.pending.reads = append(f.pending.reads, v)
-	return jen.Id(v.name)
+	return jen.Add(v.id)
 }
 
 // jump returns a goto for use inside a larger statement.
 func (f *function) jump(to *label) *jen.Statement {
-	if to.name == "" {
-		to.name = f.fresh(to.purpose)
-	}
 	f.pending.jumps = append(f.pending.jumps, to)
-	return jen.Goto().Id(to.name)
+	return jen.Goto().Add(&to.id)
 }
 
 func (f *function) add(code jen.Code) *statement {
@@ -129,7 +118,7 @@ func (f *function) set(v *variable, value jen.Code) { f.setAll([]*variable{v}, v
 func (f *function) setAll(variables []*variable, values ...jen.Code) {
 	names, targets := make([]jen.Code, len(variables)), make([]*jen.Statement, len(variables))
 	for i, v := range variables {
-		targets[i] = jen.Id(v.name)
+		targets[i] = jen.Add(v.id)
 		names[i] = targets[i]
 	}
 	s := f.add(jen.List(names...).Op("=").List(values...))
@@ -166,45 +155,58 @@ func (f *function) finish() (body []jen.Code) {
 		}
 	}
 	statements = withoutNeedlessJumps(needed(reachable(statements)))
-	mentioned := make([]bool, len(f.variables))
+	labels := map[string]bool{}
 	for _, s := range statements {
 		for _, v := range slices.Concat(s.reads, s.assigns) {
-			mentioned[v.number] = true
+			v.mentioned = true
 		}
 		if s.label != nil {
-			s.code = jen.Id(s.label.name).Op(":")
+			s.label.id = *jen.Id(numbered(s.label.purpose, labels))
+			s.code = jen.Add(&s.label.id).Op(":")
 		}
 		body = append(body, s.code)
 	}
-	return append(f.declarations(mentioned), body...)
+	return append(f.declarations(), body...)
+}
+
+// numbered takes the first of name, name2 and so on that is free.
+func numbered(name string, taken map[string]bool) string {
+	stem := name
+	if last := name[len(name)-1]; last >= '0' && last <= '9' {
+		stem += "_"
+	}
+	for n := 2; taken[name]; n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	taken[name] = true
+	return name
 }
 
 // declarations go at the top of the function, because goto may not jump over one.
-func (f *function) declarations(mentioned []bool) (declarations []jen.Code) {
-	const perLine = 8
-	var fields, names []jen.Code
-	var last *variable
-	flush := func() {
-		switch {
-		case len(names) == 0:
-		case last.field != "":
-			fields = append(fields, jen.List(names...).Add(last.typ))
-		default:
-			declarations = append(declarations, jen.Var().List(names...).Add(last.typ))
-		}
-		names = nil
-	}
+func (f *function) declarations() (declarations []jen.Code) {
+	const lineWidth = 100
+	taken := map[string]bool{}
 	for _, v := range f.variables {
-		if v.typ == nil || !mentioned[v.number] {
+		taken[v.purpose] = taken[v.purpose] || v.typ == nil
+	}
+	type line struct {
+		names *jen.Statement
+		width int
+	}
+	open := map[*jen.Statement]*line{} // by type
+	for _, v := range f.variables {
+		if v.typ == nil || !v.mentioned {
 			continue
 		}
-		if last != nil && (v.typ != last.typ || (v.field == "") != (last.field == "") || len(names) == perLine) {
-			flush()
+		name := f.names.Local(v.purpose, func(name string) bool { return taken[name] })
+		*v.id, taken[name] = *jen.Id(name), true
+		if l := open[v.typ]; l != nil && l.width+len(name) < lineWidth {
+			l.names.Op(",").Id(name)
+		} else {
+			open[v.typ] = &line{names: jen.Id(name)}
+			declarations = append(declarations, jen.Var().Add(open[v.typ].names, v.typ))
 		}
-		names, last = append(names, jen.Id(cmp.Or(v.field, v.name))), v
-	}
-	if flush(); fields != nil {
-		declarations = append(declarations, jen.Var().Id(structName).Struct(fields...))
+		open[v.typ].width += len(name) + 2
 	}
 	return declarations
 }

@@ -2,7 +2,6 @@ package matcher
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -28,18 +27,16 @@ func slot(n int) *jen.Statement { return jen.Id("groups").Index(jen.Lit(n)) }
 
 // variableOf returns the variable for a slot of a symbol, or nil if that is in memory.
 func (w *writer) variableOf(symbol match.Symbol, slot int) *variable {
-	if symbol.Kind == match.Groups && !w.routine.GroupsInVariables {
+	if symbol.Kind != match.Anchor && !w.routine.GroupsInVariables {
 		return nil
 	}
 	key := symbolKey{symbol.Kind, slot, symbol.Loop}
 	if w.symbols[key] == nil {
-		name := "group" + strconv.Itoa(slot/2)
-		if symbol.Kind == match.Anchor {
-			name += "Open"
-		} else {
-			name += []string{"Start", "End"}[slot%2]
-		}
-		if symbol.Kind == match.Saved {
+		name := local(w.groupTopic(slot/2), [...]string{"Start", "End"}[slot%2])
+		switch symbol.Kind {
+		case match.Anchor:
+			name = local(w.groupTopic(slot/2), "From")
+		case match.Saved:
 			name += "Before"
 		}
 		w.symbols[key] = w.int(name)
@@ -57,7 +54,22 @@ func (w *writer) value(symbol match.Symbol, n int) *jen.Statement {
 	if v := w.variableOf(symbol, n); v != nil {
 		return w.read(v)
 	}
-	return slot(n)
+	array, at := w.inMemory(symbol, n)
+	return array.Index(jen.Lit(at))
+}
+
+// inMemory returns the array that holds a slot of a symbol, and its index there.
+func (w *writer) inMemory(symbol match.Symbol, slot int) (*jen.Statement, int) {
+	if symbol.Kind == match.Saved {
+		return w.read(w.kept), w.savedAt[symbol.Loop] + slot
+	}
+	return w.read(w.groups), slot - 2*w.groupBase
+}
+
+// slots returns the slice that holds all of a symbol.
+func (w *writer) slots(symbol match.Symbol) *jen.Statement {
+	array, at := w.inMemory(symbol, 2*symbol.First)
+	return array.Index(jen.Lit(at), jen.Lit(at+2*(symbol.Last-symbol.First+1)))
 }
 
 // setSpan gives the two slots of a group of the symbol their values.
@@ -65,30 +77,35 @@ func (w *writer) setSpan(symbol match.Symbol, group int, start, end *jen.Stateme
 	if first := w.variableOf(symbol, 2*group); first != nil {
 		w.setAll([]*variable{first, w.variableOf(symbol, 2*group+1)}, start, end)
 	} else {
-		w.add(jen.List(slot(2*group), slot(2*group+1)).Op("=").List(start, end))
+		w.add(jen.List(w.value(symbol, 2*group), w.value(symbol, 2*group+1)).Op("=").List(start, end))
 	}
 }
 
 func (w *writer) define(op *match.Define, fail *label) {
-	to := op.To
+	to, inMemory := op.To, !w.routine.GroupsInVariables
+	if to.Kind == match.Saved && inMemory {
+		w.savedAt[to.Loop] = w.keep(2*(to.Last-to.First+1)) - 2*to.First
+	}
 	switch {
 	case to.Kind == match.Anchor:
-		w.anchorBack[to.First] = fail
+		w.anchorBack[to.First], w.open = fail, append(w.open, to.First)
 		w.set(w.variableOf(to, 2*to.First), w.value(op.From, 0))
-		return
-	case op.From.Kind == match.None && !w.routine.GroupsInVariables && to.Last > to.First:
-		w.add(w.call("Unset", jen.Id("groups").Index(jen.Lit(2*to.First), jen.Lit(2*to.Last+2))))
-		return
-	}
-	for group := to.First; group <= to.Last; group++ {
-		w.setSpan(to, group, w.value(op.From, 2*group), w.value(op.From, 2*group+1))
-		if to.Kind == match.Saved {
-			w.state = append(w.state, w.variableOf(to, 2*group), w.variableOf(to, 2*group+1))
+	case inMemory && to.Last > to.First && op.From.Kind == match.None:
+		w.add(w.call("Unset", w.slots(to)))
+	case inMemory && to.Last > to.First:
+		w.add(w.file.Universe("copy").Call(w.slots(to), w.slots(op.From)))
+	default:
+		for group := to.First; group <= to.Last; group++ {
+			w.setSpan(to, group, w.value(op.From, 2*group), w.value(op.From, 2*group+1))
+			if to.Kind == match.Saved && !inMemory {
+				w.state = append(w.state, w.variableOf(to, 2*group), w.variableOf(to, 2*group+1))
+			}
 		}
 	}
 }
 
 func (w *writer) pack(op *match.Pack, fail *label) {
+	w.open = w.open[:len(w.open)-1]
 	anchor := w.variableOf(match.Symbol{Kind: match.Anchor}, 2*op.Group)
 	if fail != w.anchorBack[op.Group] { // a choice inside the group will pack it again
 		w.state = append(w.state, anchor)

@@ -13,10 +13,11 @@ import (
 // that can take rounds back pushes those of its body before each round and
 // pops them after abandoning it, so the body is written as if it stood alone.
 func (w *writer) countLoop(op *match.Count, fail *label) *label {
-	rounds, began := w.int("rounds"), w.int("roundStart")
-	loop, round := &label{purpose: "loop"}, &label{purpose: "round"}
-	abandon, done := &label{purpose: "abandonRound"}, &label{purpose: "afterLoop"}
-	back := &label{purpose: "resumeRound"}
+	topic := w.topic(op.Body)
+	rounds, began := w.int(local(topic, "Rounds")), w.int(local(topic, "RoundFrom"))
+	loop, round := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Round")}
+	abandon, done := &label{purpose: local(topic, "RoundFailed")}, &label{purpose: "after" + topic + "Loop"}
+	back := &label{purpose: "resume" + topic + "Round"}
 	isAt := func(op string, n int) *jen.Statement { return w.read(rounds).Op(op).Lit(n) }
 
 	w.comment("Repeat " + pattern.Quantifier(op.Min, op.Max, op.Lazy))
@@ -25,7 +26,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	var left *variable // where a lazy loop was left
 	switch {
 	case op.Lazy:
-		left = w.int("end")
+		left = w.int(local(topic, "Tried"))
 		w.set(left, w.at())
 		if op.Min == 0 {
 			w.goTo(done)
@@ -36,7 +37,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 		w.goToIf(isAt("==", op.Max), done)
 	}
 	w.place(round)
-	push, outerState := w.later(), len(w.state)
+	push, outerState, keptFrom := w.later(), len(w.state), w.keptUsed
 	w.set(began, w.at())
 	bodyBack := w.block(op.Body, abandon)
 	w.advance(rounds, 1)
@@ -58,17 +59,18 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	}
 
 	w.state = append(w.state, began)
-	frame := slices.Clone(w.state[outerState:])
+	saved := frame{slices.Clone(w.state[outerState:]), keptFrom, w.keptUsed}
 	w.state = append(w.state, rounds)
-	push(func() { w.push(frame) })
-	w.popFrame(frame)
+	w.needStack()
+	push(func() { w.push(saved) })
+	w.popFrame(saved)
 	if op.Lazy {
 		w.goTo(back)
 	} else if op.Min > 0 {
 		w.goToIf(isAt("<", op.Min), back)
 	}
 	w.place(done)
-	more := &label{purpose: "takeMore"}
+	more := &label{purpose: "lengthen" + topic}
 	w.aside(func() {
 		if op.Lazy {
 			w.state = append(w.state, left)
@@ -91,27 +93,47 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	return back
 }
 
-func (w *writer) push(frame []*variable) {
+// frame is what a round leaves on the stack: variables, and then a stretch of kept.
+type frame struct {
+	variables        []*variable
+	keptFrom, keptTo int
+}
+
+func (f frame) size() int { return len(f.variables) + f.keptTo - f.keptFrom }
+
+func (w *writer) keptOf(f frame) *jen.Statement {
+	return w.read(w.kept).Index(jen.Lit(f.keptFrom), jen.Lit(f.keptTo))
+}
+
+func (w *writer) needStack() {
 	if w.stack == nil {
-		w.stack, w.spill = w.variable("stack", jen.Index().Add(w.intType)), w.variable("spill", w.file.Matching("Spill"))
+		w.stack, w.spill = w.variable("stack", w.ints()), w.variable("spill", w.file.Matching("Spill"))
 	}
-	w.largestFrame = max(w.largestFrame, len(frame))
-	size := jen.Lit(len(frame))
+}
+
+func (w *writer) push(f frame) {
+	w.largestFrame = max(w.largestFrame, f.size())
+	size := jen.Lit(f.size())
 	grow := w.read(w.stack).Op("=").Add(w.read(w.spill)).Dot("Grow").Call(w.read(w.stack), size, text())
 	w.add(jen.If(w.call("Full", w.read(w.stack), size)).Block(
 		jen.If(grow, w.read(w.stack).Op("==").Add(w.file.Universe("nil"))).Block(w.jump(w.useEngine)),
 	))
 	values := []jen.Code{w.read(w.stack)}
-	for _, v := range frame {
+	for _, v := range f.variables {
 		values = append(values, w.read(v))
 	}
-	w.set(w.stack, w.file.Universe("append").Call(values...))
+	pushed := w.file.Universe("append").Call(values...)
+	if f.keptTo > f.keptFrom {
+		pushed = w.file.Universe("append").Call(pushed, w.keptOf(f).Op("..."))
+	}
+	w.set(w.stack, pushed)
 }
 
-func (w *writer) popFrame(frame []*variable) {
+func (w *writer) popFrame(f frame) {
 	top := func(depth int) *jen.Statement { return plus(w.file.Universe("len").Call(w.read(w.stack)), -depth) }
-	for i, v := range frame {
-		w.set(v, w.read(w.stack).Index(top(len(frame)-i)))
+	w.restoreState(f.variables, func(n int) jen.Code { return w.read(w.stack).Index(top(f.size() - n)) })
+	if f.keptTo > f.keptFrom {
+		w.add(w.file.Universe("copy").Call(w.keptOf(f), w.read(w.stack).Index(top(f.keptTo-f.keptFrom), jen.Empty())))
 	}
-	w.set(w.stack, w.read(w.stack).Index(jen.Empty(), top(len(frame))))
+	w.set(w.stack, w.read(w.stack).Index(jen.Empty(), top(f.size())))
 }

@@ -50,7 +50,6 @@ type declarer struct {
 
 func (d *declarer) name(role string) string { return helperName(d.file, d.regex, role) }
 func (d *declarer) textParam() jen.Code     { return text().Add(d.file.Universe("string")) }
-func (d *declarer) ints() *jen.Statement    { return jen.Index().Add(d.file.Universe("int")) }
 func (d *declarer) hasGroups() bool         { return len(d.regex.Pattern.Names) > 1 }
 
 func (d *declarer) write(code jen.Code, doc ...string) {

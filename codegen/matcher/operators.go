@@ -47,6 +47,8 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.pop(op, fail)
 	case *match.Dispatch:
 		return w.dispatch(op, fail)
+	case *match.Part:
+		return w.callPart(op, fail)
 	case *match.Define:
 		w.define(op, fail)
 	case *match.Pack:
@@ -108,7 +110,7 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		w.window = w.variable("next", w.file.Universe("string"))
 	}
 	w.set(w.window, text().Index(w.at(), plus(w.at(), len(seq))))
-	at := func(offset int) *jen.Statement { return jen.Id(w.window.name).Index(jen.Lit(offset)) }
+	at := func(offset int) *jen.Statement { return jen.Add(w.window.id).Index(jen.Lit(offset)) }
 	var tests []jen.Code
 	var sets []int
 	for offset := 0; offset < len(seq); offset++ {
@@ -120,7 +122,7 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		switch {
 		case end-offset > 1:
 			literal, _ := match.Text(seq[offset:end])
-			tests = append(tests, jen.Id(w.window.name).Index(jen.Lit(offset), jen.Lit(end)).Op("!=").Lit(literal))
+			tests = append(tests, jen.Add(w.window.id).Index(jen.Lit(offset), jen.Lit(end)).Op("!=").Lit(literal))
 			offset = end - 1
 		case masked && (or == 0 || or == 'a'-'A'):
 			tests = append(tests, w.isNotIn(seq[offset], at(offset)))
@@ -208,16 +210,16 @@ func (w *writer) recognize(op *match.Recognize) {
 	r := op.Recognizer
 	columns, next := w.recognizer(r, op.Packed)
 	column := func() *jen.Statement { return jen.Id(columns).Index(text().Index(jen.Id("i"))) }
-	loop := func(state *jen.Statement, settled int, step jen.Code) {
-		going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(state).Op(">").Lit(settled)
-		w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(jen.Id("state").Op("=").Add(step)))
+	loop := func(state *variable, number *jen.Statement, settled int, step jen.Code) {
+		going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(number).Op(">").Lit(settled)
+		w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(w.read(state).Op("=").Add(step)))
 	}
 	if op.Packed {
 		w.comment("A row holds every state's successor in 6 bits each, and a state is the place of its bits.")
 		state := w.variable("state", w.file.Universe("uint64"))
 		shift := func() *jen.Statement { return w.read(state).Op("&").Lit(63) }
 		w.set(state, jen.Lit(r.Start*match.PackedBits))
-		loop(shift(), r.Settled*match.PackedBits, jen.Id(next).Index(column()).Op(">>").Parens(shift()))
+		loop(state, shift(), r.Settled*match.PackedBits, jen.Id(next).Index(column()).Op(">>").Parens(shift()))
 		var accepting uint64
 		for number, accepts := range r.Accepts {
 			if accepts {
@@ -230,7 +232,7 @@ func (w *writer) recognize(op *match.Recognize) {
 	state := w.variable("state", w.file.Universe("uint"))
 	asUint := func(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
 	w.set(state, jen.Lit(r.Start))
-	loop(w.read(state), r.Settled, asUint(jen.Id(next).Index(asUint(column()).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))))
+	loop(state, w.read(state), r.Settled, asUint(jen.Id(next).Index(asUint(column()).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))))
 	accepts := make([]byte, len(r.Accepts))
 	for number := range accepts {
 		accepts[number] = digit(r.Accepts[number])

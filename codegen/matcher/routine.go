@@ -14,48 +14,50 @@ type writer struct {
 	routine *match.Routine
 	// testOnly says that the function takes only the text and returns a bool.
 	testOnly bool
-	// inStruct says that the state of choices is kept in the fields of one struct.
-	inStruct bool
+	// part is set where the function is that of a part. It has the groups after groupBase, numbered from 1.
+	part      *match.Part
+	groupBase int
 
-	intType         *jen.Statement
-	i, start        *variable // the cursor, and where this attempt began
-	passed          *variable // the last start that this attempt rules out
-	count           *variable // of characters, between a scan and its test
-	meter           *variable
-	cursor, window  *variable
-	stack, spill    *variable
+	intType, boolType *jen.Statement
+	i, start          *variable // the cursor, and where this attempt began
+	passed            *variable // the last start that this attempt rules out
+	count             *variable // of characters, between a scan and its test
+	least             *variable // where a run must reach, between a scan and its test
+	meter, groups     *variable
+	cursor, window    *variable
+	stack, spill      *variable
+	again, ok         *variable // of the call of a part
+	// kept is an array for the state of parts, and for groups saved from memory.
+	kept               *variable
+	keptUsed, keptSize int
+
 	symbols         map[symbolKey]*variable
+	savedAt         map[int]int    // by loop: where kept would hold slot 0
+	open            []int          // the groups around the operator being written
 	anchorBack      map[int]*label // by group: what failure resumed when it was opened
 	level           *level
-	state           []*variable // what resuming the choices so far depends on
+	state           []*variable // what resuming the choices so far depends on, beside kept
 	largestFrame    int
 	none, useEngine *label
 }
 
 func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 	w := &writer{
-		function: newFunction(), tables: t, routine: routine, testOnly: testOnly, intType: t.file.Universe("int"),
-		symbols: map[symbolKey]*variable{}, anchorBack: map[int]*label{},
+		function: newFunction(t.file.Package), tables: t, routine: routine, testOnly: testOnly,
+		intType: t.file.Universe("int"), boolType: t.file.Universe("bool"),
+		symbols: map[symbolKey]*variable{}, savedAt: map[int]int{}, anchorBack: map[int]*label{},
 		none: &label{purpose: "noMatch"}, useEngine: &label{purpose: "useTables"},
 	}
 	w.start, w.cursor = w.variable("start", nil), w.variable("cursor", nil)
-	w.i, w.passed, w.count = w.variable("i", w.intType), w.variable("passed", w.intType), w.variable("n", w.intType)
-	// The Go compiler's work grows with a function's variables times its
-	// branches, but it does not follow the fields of a struct.
-	const manyNodes = 200
-	w.inStruct = routine.Tree.Size() > manyNodes
+	w.groups, w.kept = w.variable("groups", nil), w.variable("kept", nil)
+	w.i, w.passed, w.count, w.least = w.int("i"), w.int("passed"), w.int("n"), w.int("least")
+	w.again, w.ok = w.variable("again", w.boolType), w.variable("ok", w.boolType)
 	w.meter = w.variable("meter", t.file.Matching("Meter"))
 	return w
 }
 
 // int returns a new variable for a position or a count.
-func (w *writer) int(name string) *variable {
-	v := w.variable(name, w.intType)
-	if w.inStruct {
-		v.field, v.name = v.name, structName+"."+v.name
-	}
-	return v
-}
+func (w *writer) int(purpose string) *variable { return w.variable(purpose, w.intType) }
 
 // body returns the statements of the routine's function.
 func (w *writer) body() []jen.Code {
@@ -73,6 +75,9 @@ func (w *writer) body() []jen.Code {
 			w.leave(jen.Return(w.file.Universe("false")))
 			return
 		}
+		if r.Anchored && r.Metered && r.Body.HasParts() {
+			w.goToIf(w.read(w.meter).Dot("GivenUp").Call(), w.useEngine)
+		}
 		w.release()
 		w.leave(jen.Return(jen.Lit(-1), jen.Lit(-1), w.finalCursor()))
 		if r.NeedsEngine() {
@@ -82,6 +87,7 @@ func (w *writer) body() []jen.Code {
 		}
 	})
 	prologue(w.prepare)
+	w.declareKept()
 	return w.finish()
 }
 

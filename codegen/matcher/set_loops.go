@@ -7,12 +7,20 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
+// floor returns a variable for the least position at which a greedy loop may end.
+func (w *writer) floor(op match.Op, possessive bool) *variable {
+	if possessive {
+		return w.least
+	}
+	return w.int(local(w.topic(match.Block{op}), "Least"))
+}
+
 func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	w.comment(op.Set.String() + pattern.Quantifier(op.Min, op.Max, op.Lazy))
 	if op.Lazy {
 		return w.lazySet(op, fail)
 	}
-	floor := w.int("floor")
+	floor := w.floor(op, op.Possessive)
 	counted := countsChars(op)
 	// Where characters are counted, Min is at most 1 if the loop can give back.
 	w.set(floor, plus(w.at(), op.Min))
@@ -29,7 +37,7 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	if op.Possessive {
 		return fail
 	}
-	return w.giveBack(floor, fail, func(end *variable) {
+	return w.giveBack(op, floor, fail, func(end *variable) {
 		switch {
 		case op.Seek != nil && op.Scan != match.ScanEach:
 			w.set(end, w.call("LastIndexIn", text(), w.read(floor), w.read(end), w.byteSet(op.Seek.Bytes)))
@@ -65,8 +73,9 @@ func (w *writer) notePassed(op *match.CountSet, counted bool) {
 
 // giveBack ends a greedy loop that may return to any position from floor on.
 // The function shorten moves end to the next position to try.
-func (w *writer) giveBack(floor *variable, fail *label, shorten func(end *variable)) *label {
-	end, rest, back := w.int("end"), &label{purpose: "afterLoop"}, &label{purpose: "giveBack"}
+func (w *writer) giveBack(op match.Op, floor *variable, fail *label, shorten func(end *variable)) *label {
+	topic := w.topic(match.Block{op})
+	end, rest, back := w.int(local(topic, "Tried")), &label{purpose: "after" + topic}, &label{purpose: "shorten" + topic}
 	w.state = append(w.state, floor, end)
 	w.set(end, w.at())
 	w.place(rest)
@@ -82,11 +91,12 @@ func (w *writer) giveBack(floor *variable, fail *label, shorten func(end *variab
 }
 
 func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
-	end, rest, back := w.int("end"), &label{purpose: "afterLoop"}, &label{purpose: "takeMore"}
+	topic := w.topic(match.Block{op})
+	end, rest, back := w.int(local(topic, "Tried")), &label{purpose: "after" + topic}, &label{purpose: "lengthen" + topic}
 	w.state = append(w.state, end)
 	checkBound := func() {}
 	if op.Max != pattern.Unbounded {
-		checkBound = w.lazyBound(op, fail)
+		checkBound = w.lazyBound(op, topic, fail)
 	}
 	w.place(rest)
 	w.seek(op, end)
@@ -104,15 +114,15 @@ func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
 
 // lazyBound notes where a lazy loop begins, and returns a function that writes
 // the test of its Max. Characters are counted only once that many bytes are passed.
-func (w *writer) lazyBound(op *match.CountSet, fail *label) (check func()) {
-	limit := w.int("limit")
+func (w *writer) lazyBound(op *match.CountSet, topic string, fail *label) (check func()) {
+	limit := w.int(local(topic, "Limit"))
 	w.state = append(w.state, limit)
 	w.set(limit, plus(w.at(), op.Max))
 	beyond := func() *jen.Statement { return w.at().Op(">").Add(w.read(limit)) }
 	if op.Set.IsASCII() {
 		return func() { w.goToIf(beyond(), fail) }
 	}
-	origin := w.int("origin")
+	origin := w.int(local(topic, "Origin"))
 	w.state = append(w.state, origin)
 	w.set(origin, w.at())
 	return func() {
@@ -213,8 +223,9 @@ func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statemen
 func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {
 	w.comment("(" + match.Seq(op.Seq) + ")" + pattern.Quantifier(op.Min, op.Max, false))
 	width := len(op.Seq)
-	floor, limit := w.int("floor"), w.int("limit")
-	round, done := &label{purpose: "round"}, &label{purpose: "roundsDone"}
+	topic := w.topic(match.Block{op})
+	floor, limit := w.floor(op, op.Possessive), w.count
+	round, done := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Repeated")}
 	w.set(floor, plus(w.at(), op.Min*width))
 	w.set(limit, plus(w.at(), op.Max*width))
 	w.place(round)
@@ -230,5 +241,5 @@ func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {
 	if op.Possessive {
 		return fail
 	}
-	return w.giveBack(floor, fail, func(end *variable) { w.advance(end, -width) })
+	return w.giveBack(op, floor, fail, func(end *variable) { w.advance(end, -width) })
 }

@@ -40,6 +40,8 @@ var passExamples = map[string][]string{
 var techniqueExamples = map[string][]string{
 	matcher.UseDictionary:  {wordList(120, 3)},
 	matcher.UseCode:        {`(x|xy)(z|yzz)?`},
+	matcher.UseWholeCode:   {`(?:(x|xy)+?(z|yz)?,)*(?P<last>x+|y)$`},
+	matcher.UseParts:       {`^` + strings.Repeat(`(?:(25[0-5]|1?\d\d?)\.)+`, 3) + `\d`},
 	matcher.UseAutomaton:   {`k(x*y?)*z`},
 	matcher.UseDFA:         {`(?:x|xy|y)+\b,`},
 	matcher.UseBacktracker: {`(x*y?)*(z),`},

@@ -88,6 +88,7 @@ func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 1))}
 	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
+	s.add(maker.patterns(40), matcher.UseWholeCode)
 	s.run()
 	s.Vet()
 }

@@ -3,6 +3,8 @@ package regex
 import (
 	"strings"
 	"testing"
+
+	"github.com/rulegen/rulegen/lower/matcher"
 )
 
 // traps are patterns on which a plausible optimization gives a wrong answer.
@@ -66,6 +68,7 @@ func TestTraps(t *testing.T) {
 	}
 	s := newSuite(t)
 	s.add(examples)
+	s.add(hostile, matcher.UseWholeCode) // parts give up through their callers
 	s.run()
 	s.run("-tags=purego")
 	s.Vet()

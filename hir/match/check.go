@@ -30,6 +30,11 @@ func (b Block) Pushes() bool {
 	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
 }
 
+// HasParts reports whether some operator is a Part.
+func (b Block) HasParts() bool {
+	return b.Any(func(op Op) bool { _, ok := op.(*Part); return ok })
+}
+
 func (b Block) check(inLevel bool) (faults []error) {
 	for i, op := range b {
 		require := func(ok bool, rule string) {
@@ -37,10 +42,12 @@ func (b Block) check(inLevel bool) (faults []error) {
 				faults = append(faults, fmt.Errorf("%s: %s", op, rule))
 			}
 		}
-		opensLevel := false
+		inside := inLevel
 		switch op := op.(type) {
 		case *Try, *Dispatch:
-			opensLevel = true
+			inside = true
+		case *Part:
+			inside = false
 		case *Condition:
 			_, afterTry := b[max(i-1, 0)].(*Try)
 			require(afterTry, "must follow a TRY")
@@ -61,7 +68,7 @@ func (b Block) check(inLevel bool) (faults []error) {
 			require(op.Scan == ScanEach || op.Set.Bytewise(), "cannot be scanned by bytes")
 		}
 		for _, inner := range op.blocks() {
-			faults = append(faults, inner.check(inLevel || opensLevel)...)
+			faults = append(faults, inner.check(inside)...)
 		}
 	}
 	return faults

@@ -161,6 +161,15 @@ type Arm struct {
 	Final      bool // as in Condition
 }
 
+// Part is operators that are written as a function of their own, once for all
+// the places in a file that have the same. Its choices can be resumed like any other.
+type Part struct {
+	Body Block
+	Tree *pattern.Node // what Body was lowered from
+	// FirstGroup is the least of the groups that Body records, or 0.
+	FirstGroup int
+}
+
 // Define gives a symbol the value of another.
 type Define struct {
 	leaf
@@ -220,6 +229,7 @@ type Handover struct{ leaf }
 
 func (c *Count) blocks() []*Block     { return []*Block{&c.Body, &c.Undo} }
 func (t *Try) blocks() []*Block       { return []*Block{&t.Body} }
+func (p *Part) blocks() []*Block      { return []*Block{&p.Body} }
 func (c *Condition) blocks() []*Block { return []*Block{&c.OK, &c.Fail} }
 
 func (d *Dispatch) blocks() (blocks []*Block) {

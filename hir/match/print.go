@@ -56,6 +56,8 @@ func (block Block) write(b *strings.Builder, indent string) {
 		switch op := op.(type) {
 		case *Try:
 			op.Body.write(b, indent+"  ")
+		case *Part:
+			op.Body.write(b, indent+"  ")
 		case *Count:
 			section("round", op.Body)
 			section("undo", op.Undo)
@@ -191,6 +193,7 @@ func (r *Recognize) String() string {
 func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
+func (*Part) String() string        { return "PART" }
 func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }

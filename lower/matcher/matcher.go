@@ -16,6 +16,8 @@ import (
 const (
 	UseDictionary  = "dictionary"
 	UseCode        = "code"
+	UseWholeCode   = "whole-code"  // code of ordinary size is one function
+	UseParts       = "parts"       // larger code is cut into functions
 	UseAutomaton   = "automaton"   // a DFA run from each candidate
 	UseDFA         = "dfa"         // the engine keeps the states that it has worked out
 	UseBacktracker = "backtracker" // the engine backtracks before it turns to its automata
@@ -31,12 +33,12 @@ const (
 
 // Techniques lists the names above.
 var Techniques = []string{
-	UseDictionary, UseCode, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseLeadingSkip,
+	UseDictionary, UseCode, UseWholeCode, UseParts, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseLeadingSkip,
 	UseFromEnd, UseInnerFilter, UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
 }
 
 const (
-	// Build time grows faster than the size of a function. Past largeTree
+	// Tables cost the Go compiler almost nothing. Past largeTree
 	// nodes a table is preferred to code, and past hugeTree there is no code.
 	largeTree = 1000
 	hugeTree  = 4000
@@ -170,9 +172,10 @@ func (p *planner) automaton(r *match.Routine) bool {
 
 func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
-	r.Body = lowerTree(tree, p.pattern.Names[:p.groups], r.Anchored)
+	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.off[UseLeadingSkip] && markLeading(r.Body)
-	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program))
+	// A part whose stack is full says so through the meter.
+	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && r.Body.HasParts()
 }
 
 // test returns a routine for MatchString where one of its own would gain:
@@ -191,7 +194,7 @@ func (p *planner) test() *match.Routine {
 	const smallTree = 200
 	var code *match.Routine
 	if p.codable(tree, smallTree) {
-		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: lowerTree(tree, []string{""}, true)}
+		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: p.lowerTree(tree, []string{""})}
 		code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program))
 		if code.NeedsEngine() {
 			code = nil

@@ -14,6 +14,7 @@ import (
 // loop, to what they were when the round began.
 type lowering struct {
 	names []string
+	parts map[*pattern.Node]bool
 	loops int
 }
 
@@ -26,8 +27,9 @@ type place struct {
 	reset bool
 }
 
-func lowerTree(tree *pattern.Node, names []string, anchored bool) (block match.Block) {
+func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Block) {
 	l := &lowering{names: names}
+	tree, l.parts = p.cut(tree)
 	present := tree.Groups()
 	for group := 1; group < len(names); group++ {
 		if _, found := slices.BinarySearch(present, group); !found { // it stood under {0}
@@ -35,7 +37,7 @@ func lowerTree(tree *pattern.Node, names []string, anchored bool) (block match.B
 		}
 	}
 	body := l.lower(tree, place{next: pattern.Accept})
-	if anchored {
+	if p.anchored {
 		if first, ok := body[0].(*match.Assert); ok && first.Assertion == pattern.BeginText {
 			body = body[1:]
 		}
@@ -44,6 +46,24 @@ func lowerTree(tree *pattern.Node, names []string, anchored bool) (block match.B
 }
 
 func (l *lowering) lower(n *pattern.Node, at place) match.Block {
+	if !l.parts[n] {
+		return l.inPlace(n, at)
+	}
+	part, reset := &match.Part{Tree: n}, resetOnEntry(n, at)
+	groups, found := groupsOf(n, match.Groups, 0)
+	at.reset, part.FirstGroup = true, groups.First
+	if found && at.loop > 0 {
+		// A part cannot see what the loop around it has saved, so it saves its groups anew.
+		l.loops++
+		at.loop = l.loops
+		saved, _ := groupsOf(n, match.Saved, at.loop)
+		part.Body = match.Block{&match.Define{To: saved, From: groups}}
+	}
+	part.Body = append(part.Body, l.inPlace(n, at)...)
+	return append(reset, part)
+}
+
+func (l *lowering) inPlace(n *pattern.Node, at place) match.Block {
 	switch n.Op {
 	case pattern.Literal, pattern.Class:
 		if seq, ok := fixedSeq(n); ok {

@@ -10,6 +10,7 @@ type Meter struct {
 	// each byte that will be read again.
 	Left    int
 	reached int
+	givenUp bool
 }
 
 // allowance returns how much work the searches of s may redo up to a position.
@@ -28,11 +29,18 @@ func (c Cursor) Meter(s string, start int) Meter {
 //
 //go:noinline
 func (m *Meter) Exhausted(s string, i int) bool {
-	if i > m.reached {
+	if i > m.reached && !m.givenUp {
 		m.Left, m.reached = m.Left+allowance(s, i)-allowance(s, m.reached), i
 	}
 	return m.Left < 0
 }
+
+// GiveUp ends the work for good. A part of a pattern does so before it fails,
+// so that its callers hand over when they next go back.
+func (m *Meter) GiveUp() { m.Left, m.givenUp = math.MinInt/2, true }
+
+// GivenUp reports whether GiveUp was called.
+func (m *Meter) GivenUp() bool { return m.givenUp }
 
 // After returns the cursor with the work that a search of s has redone.
 func (c Cursor) After(s string, m Meter) Cursor {

@@ -52,6 +52,9 @@ func Len[T any](x T) int {
 // Append is append.
 func Append[S ~[]E, E any](s S, more ...E) S { return append(s, more...) }
 
+// Copy is copy.
+func Copy[S ~[]E, E any](dst, src S) int { return copy(dst, src) }
+
 // Min is min.
 func Min[T cmp.Ordered](x T, more ...T) T {
 	for _, y := range more {

@@ -1,0 +1,115 @@
+package matcher
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Variables and labels are named for a topic: the group that they serve, or
+// else what is matched. A topic begins with a capital, as in UserID or Digits.
+
+// groupTopic is the field that Parse has for a group, or its number within this function.
+func (w *writer) groupTopic(group int) string {
+	if name := w.matcher.Regex.Pattern.Names[group]; name != "" {
+		return ir.FieldName(name)
+	}
+	return "Group" + strconv.Itoa(group-w.groupBase)
+}
+
+// topic is that of a loop or a choice: the innermost open group that has a name, or else what block begins with.
+func (w *writer) topic(block match.Block) string {
+	for _, group := range slices.Backward(w.open) {
+		if w.matcher.Regex.Pattern.Names[group] != "" {
+			return w.groupTopic(group)
+		}
+	}
+	return w.beginning(block)
+}
+
+// beginning names the first thing that block matches.
+func (w *writer) beginning(block match.Block) string {
+	for _, op := range block {
+		switch op := op.(type) {
+		case *match.Define:
+			if op.To.Kind == match.Anchor && w.matcher.Regex.Pattern.Names[op.To.First] != "" {
+				return w.groupTopic(op.To.First)
+			}
+		case *match.Search:
+			return seqTopic(op.Seq)
+		case *match.CountSeq:
+			return seqTopic(op.Seq)
+		case *match.SearchSet:
+			return setTopic(op.Set, "Char")
+		case *match.CountSet:
+			return setTopic(op.Set, "Char") + "s"
+		case *match.Count:
+			return w.beginning(op.Body)
+		case *match.Try:
+			return w.beginning(op.Body)
+		case *match.Part:
+			return w.beginning(op.Body)
+		case *match.Dispatch:
+			return w.beginning(op.Arms[0].Body)
+		}
+	}
+	return "Nothing"
+}
+
+func seqTopic(seq []pattern.ByteSet) string {
+	const longest = 12
+	var word []byte
+	for _, set := range seq[:min(len(seq), longest)] {
+		b := set.First()
+		if set.Len() > 2 || b >= utf8.RuneSelf || !unicode.IsLetter(rune(b)) || set.Len() == 2 && !set.Has(b|0x20) {
+			break
+		}
+		if set.Len() == 2 {
+			b |= 0x20
+		}
+		word = append(word, b)
+	}
+	if word != nil {
+		return ir.Capitalized(string(word))
+	}
+	var chars []rune
+	for b := range seq[0].All() {
+		chars = append(chars, rune(b))
+	}
+	if pattern.SetOf(chars...).Within(pattern.Set{{Lo: '0', Hi: '9'}}) {
+		return "Digit"
+	}
+	return setTopic(pattern.SetOf(chars...), "Text")
+}
+
+func setTopic(set pattern.Set, otherwise string) string {
+	if noun := set.Noun(); noun != "" {
+		return ir.FieldName(strings.NewReplacer(" ", "_", "-", "", "character", "char").Replace(noun))
+	}
+	return otherwise
+}
+
+// local begins a name with a topic: UserID and Start give userIDStart, and URL gives urlStart.
+func local(topic, role string) string {
+	capitals := len(topic) - len(strings.TrimLeftFunc(topic, unicode.IsUpper))
+	if capitals > 1 && capitals < len(topic) && unicode.IsLower(rune(topic[capitals])) {
+		capitals--
+	}
+	return strings.ToLower(topic[:capitals]) + topic[capitals:] + role
+}
+
+// shortened cuts a pattern to what one line of a comment holds.
+func shortened(source string) string {
+	const longest = 80
+	if utf8.RuneCountInString(source) > longest {
+		return fmt.Sprintf("%.*s…", longest, source)
+	}
+	return source
+}

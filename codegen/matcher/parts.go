@@ -1,0 +1,169 @@
+package matcher
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/hir/match"
+)
+
+// A part is a function that returns where it ended or failed, and which. One
+// that leaves choices open puts their state in its caller's array, called kept,
+// and is called again to resume the last of them.
+
+// callPart writes the part's function, unless the file has its like, and the call.
+func (w *writer) callPart(op *match.Part, fail *label) *label {
+	p := newWriter(w.tables, w.routine, false)
+	p.part, p.i.typ, p.meter.typ = op, nil, nil // which become parameters
+	if op.FirstGroup > 0 {
+		p.groupBase = op.FirstGroup - 1
+	}
+	pushes := op.Body.Pushes()
+	if pushes {
+		w.needStack()
+		p.stack, p.spill = p.variable("stack", nil), p.variable("spill", nil)
+	}
+	body, resumable := p.partBody()
+	w.largestFrame = max(w.largestFrame, p.largestFrame)
+
+	w.comment(shortened(op.Tree.String()))
+	call, back := &label{purpose: "match" + w.topic(op.Body)}, fail
+	if resumable {
+		back = &label{purpose: "rematch" + w.topic(op.Body)}
+		w.set(w.again, w.file.Universe("false"))
+		w.place(call)
+		w.aside(func() {
+			w.place(back)
+			w.set(w.again, w.file.Universe("true"))
+			w.goTo(call)
+		})
+	}
+
+	params, args := []jen.Code{text().Add(w.file.Universe("string"))}, []jen.Code{text()}
+	pass := func(param *variable, typ, arg jen.Code) {
+		params, args = append(params, jen.Add(param.id, typ)), append(args, arg)
+	}
+	passPointer := func(param *variable, typ string, v *variable) {
+		arg := w.read(v)
+		if w.part == nil {
+			arg = jen.Op("&").Add(arg)
+		}
+		pass(param, jen.Op("*").Add(w.file.Matching(typ)), arg)
+	}
+	results, targets := []jen.Code{w.intType, w.boolType}, []jen.Code{w.at(), w.read(w.ok)}
+	pass(p.i, w.intType, w.at())
+	if resumable {
+		pass(p.again, w.boolType, w.read(w.again))
+	}
+	if op.FirstGroup > 0 {
+		pass(p.groups, w.ints(), window(w.read(w.groups), 2*(p.groupBase-w.groupBase)))
+	}
+	if resumable && p.keptSize > 0 {
+		pass(p.kept, w.ints(), w.read(w.kept).Index(jen.Lit(w.keep(p.keptSize)), jen.Empty()))
+	}
+	if pushes {
+		pass(p.stack, w.ints(), w.read(w.stack))
+		passPointer(p.spill, "Spill", w.spill)
+		results, targets = append(results, w.ints()), append(targets, w.read(w.stack))
+	}
+	if p.meter.mentioned {
+		passPointer(p.meter, "Meter", w.meter)
+	}
+	function := jen.Params(params...).Params(results...).Block(body...)
+	name := w.shared("Part", rendered(function), func(name string) (string, *jen.Statement) {
+		about := "matches " + shortened(op.Tree.String()) + " at i"
+		if resumable {
+			about += ", or again in the next way"
+		}
+		return about, jen.Func().Id(name).Add(function)
+	})
+	w.add(jen.If(jen.List(targets...).Op("=").Id(name).Call(args...), jen.Op("!").Add(w.read(w.ok))).Block(w.jump(fail)))
+	return back
+}
+
+// partBody returns the statements of a part's function, and whether it leaves choices open.
+func (w *writer) partBody() (body []jen.Code, resumable bool) {
+	result := func(matched string) jen.Code {
+		if w.stack != nil {
+			return jen.Return(w.at(), w.file.Universe(matched), w.read(w.stack))
+		}
+		return jen.Return(w.at(), w.file.Universe(matched))
+	}
+	entry := w.later()
+	back := w.block(w.part.Body, w.none)
+	resumable = back != w.none
+	if resumable {
+		w.again.typ = nil
+		first := w.keep(len(w.state))
+		entry(func() {
+			anew := &label{purpose: "begin"}
+			w.goToIf(jen.Op("!").Add(w.read(w.again)), anew)
+			w.restoreState(w.state, func(n int) jen.Code { return w.read(w.kept).Index(jen.Lit(first + n)) })
+			w.goTo(back)
+			w.place(anew)
+		})
+		w.keepState(first)
+	}
+	w.leave(result("true"))
+	w.aside(func() {
+		w.place(w.useEngine)
+		w.add(w.read(w.meter).Dot("GiveUp").Call())
+		w.place(w.none)
+		w.leave(result("false"))
+	})
+	if !resumable {
+		w.declareKept()
+	}
+	return w.finish(), resumable
+}
+
+// keep returns the offset of room for n more values in kept.
+func (w *writer) keep(n int) int {
+	w.keptUsed += n
+	w.keptSize = max(w.keptSize, w.keptUsed)
+	return w.keptUsed - n
+}
+
+func (w *writer) declareKept() { w.kept.typ = jen.Index(jen.Lit(w.keptSize)).Add(w.intType) }
+
+func (w *writer) keepState(first int) {
+	for from := 0; from < len(w.state); from += valuesPerLine {
+		var places, values []jen.Code
+		for n := from; n < min(from+valuesPerLine, len(w.state)); n++ {
+			places, values = append(places, w.read(w.kept).Index(jen.Lit(first+n))), append(values, w.read(w.state[n]))
+		}
+		w.add(jen.List(places...).Op("=").List(values...))
+	}
+}
+
+const valuesPerLine = 4
+
+// restoreState gives each variable the value for its place in the list.
+func (w *writer) restoreState(state []*variable, value func(n int) jen.Code) {
+	for from := 0; from < len(state); from += valuesPerLine {
+		line := state[from:min(from+valuesPerLine, len(state))]
+		values := make([]jen.Code, len(line))
+		for n := range line {
+			values[n] = value(from + n)
+		}
+		w.setAll(line, values...)
+	}
+}
+
+func window(slice *jen.Statement, from int) *jen.Statement {
+	if from == 0 {
+		return slice
+	}
+	return slice.Index(jen.Lit(from), jen.Empty())
+}
+
+// rendered returns code as text, by which two parts are known to be the same.
+func rendered(code jen.Code) string {
+	file := jen.NewFile("part")
+	file.NoFormat = true
+	file.Add(code)
+	var b strings.Builder
+	file.Render(&b) // fails only in formatting or writing
+	return b.String()
+}
