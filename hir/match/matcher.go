@@ -79,6 +79,9 @@ type Skip struct {
 	// Lead, if not empty, holds the one rare byte that every match begins with.
 	// A short text is scanned for it, in place of the filter.
 	Lead pattern.ByteSet
+	// Opening, if not empty, holds the rare bytes that a match can begin with.
+	// The starts that Back leaves are scanned for them.
+	Opening pattern.ByteSet
 }
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
