@@ -207,6 +207,9 @@ func (w *writer) skipToCandidate(search *label) {
 	if skip.Prefix != "" && untested != nil {
 		w.set(w.start, nextPrefix())
 	}
+	if skip.Opening.Len() > 0 {
+		w.set(w.start, w.call("SkipToSet", text(), w.read(w.start), w.byteSet(skip.Opening)))
+	}
 }
 
 func (w *writer) isShort() *jen.Statement {
@@ -220,14 +223,22 @@ func (w *writer) stepBack(steps []*match.Step) {
 		if step.Bytes.Len() == 256 && !bounded {
 			return
 		}
-		if step.Bytes.Len() == 256 {
+		if step.Bytes.Len() == 256 && step.Chars == 0 {
 			w.advance(w.i, -step.Max)
 			continue
 		}
-		floor := w.start
-		if bounded {
-			floor = w.count
+		floor := w.count
+		switch {
+		case step.Chars > 0:
+			w.set(floor, w.call("BackChars", text(), w.read(w.start), w.at(), jen.Lit(step.Chars)))
+		case bounded:
 			w.set(floor, w.call("Floor", w.read(w.start), plus(w.at(), -step.Max)))
+		default:
+			floor = w.start
+		}
+		if step.Bytes.Len() == 256 {
+			w.set(w.i, w.read(floor))
+			continue
 		}
 		if step.Vector {
 			w.add(jen.If(w.at().Op(">").Add(w.read(floor))).Block(

@@ -49,6 +49,8 @@ var techniqueExamples = map[string][]string{
 	matcher.UseLeadingSkip: {`[x-z]+\d?\b`},
 	matcher.UseFromEnd:     {`\.(?:gz|zip)$`},
 	matcher.UseInnerFilter: {`\w+ said`, `\w+@x|\d+:y`},
+	matcher.UseCharSteps:   {`[a-f][^x]{5}@`, `y(?s:.){2,9}=@`, `\d.{0,6}$`},
+	matcher.UseOpeningScan: {`[(<][^()<>]{0,9}@[)>]`, `[XY]+\w*=@`},
 	matcher.UseBytesFilter: {`(?i)quartz`},
 	matcher.UseSetsFilter:  {`[!?;]["')]`},
 	matcher.UseTeddyFilter: {`north|south|east|west`},

@@ -86,8 +86,10 @@ type Skip struct {
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
 type Step struct {
-	Bytes  pattern.ByteSet
-	Max    int
+	Bytes pattern.ByteSet
+	Max   int
+	// Chars, unless it is zero, is a closer bound than Max, in characters.
+	Chars  int
 	Vector bool // a kernel takes the step
 }
 

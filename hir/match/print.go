@@ -111,6 +111,7 @@ func Steps(steps []*Step) string {
 		if step.Bytes.Len() == 256 && step.Max != pattern.Unbounded {
 			parts[i] = count(step.Max, "byte")
 		}
+		parts[i] += note(step.Chars > 0, " within "+count(step.Chars, "character"))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -120,7 +121,8 @@ func count(n int, thing string) string { return fmt.Sprint(n, " ", thing, note(n
 func (s *Skip) String() string {
 	switch {
 	case len(s.Back) > 0:
-		return s.Filter.String() + ", then back over " + Steps(s.Back) + note(s.Prefix != "", fmt.Sprintf(" and on to %.40q", s.Prefix))
+		return s.Filter.String() + ", then back over " + Steps(s.Back) + note(s.Prefix != "", fmt.Sprintf(" and on to %.40q", s.Prefix)) +
+			note(s.Opening.Len() > 0, " and on to "+s.Opening.String())
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}

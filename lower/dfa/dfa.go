@@ -15,8 +15,6 @@ type Goal uint8
 // The goals.
 const (
 	EndHere  Goal = iota // the end of the preferred match that starts where the automaton does
-	EndFirst             // the end of the first match from there on
-	Start                // run backwards from the end of a match: its earliest start
 	anyMatch             // whether some match starts where the automaton does
 )
 
@@ -35,18 +33,11 @@ func Build(program pattern.Program, goal Goal, budget int) *match.DFA {
 	if g == nil {
 		return nil
 	}
-	if goal == Start {
-		g = g.reversed()
-	}
 	b := &builder{graph: g, goal: goal, numbers: map[string]int{}, visited: make([]int, len(g.nodes))}
 	b.number(state{})
 	starts := make([]int, len(g.sides))
 	for column, behind := range g.sides {
-		first := state{nodes: []int{g.start}, behind: behind}
-		if goal == EndFirst {
-			first = state{seeking: true, behind: behind}
-		}
-		starts[column] = b.number(first)
+		starts[column] = b.number(state{nodes: []int{0}, behind: behind})
 	}
 	var next [][]int
 	var matched []bool
@@ -69,7 +60,6 @@ func Build(program pattern.Program, goal Goal, budget int) *match.DFA {
 type state struct {
 	nodes   []int // reached by the last character, most preferred first
 	behind  side
-	seeking bool // a match may still start here
 	matched bool // a match ended before the last character
 }
 
@@ -86,14 +76,14 @@ type builder struct {
 
 // number returns the number of s, which it adds if it is new.
 func (b *builder) number(s state) int {
-	if b.goal == Start || b.goal == anyMatch {
+	if b.goal == anyMatch {
 		slices.Sort(s.nodes) // preference plays no part
 		s.nodes = slices.Compact(s.nodes)
 	}
-	if len(s.nodes) == 0 && !s.seeking {
+	if len(s.nodes) == 0 {
 		s.behind = plain
 	}
-	b.key = append(b.key[:0], byte(s.behind), flag(s.seeking), flag(s.matched))
+	b.key = append(b.key[:0], byte(s.behind), flag(s.matched))
 	for _, n := range s.nodes {
 		b.key = binary.AppendUvarint(b.key, uint64(n))
 	}
@@ -134,8 +124,7 @@ func (b *builder) row(from state) []int {
 		}
 		for column, side := range b.sides {
 			if side == ahead {
-				seeking := from.seeking && !matched && ahead != edge
-				row[column] = b.number(state{nodes: reached[column], behind: ahead, seeking: seeking, matched: matched})
+				row[column] = b.number(state{nodes: reached[column], behind: ahead, matched: matched})
 			}
 		}
 	}
@@ -147,9 +136,6 @@ func (b *builder) row(from state) []int {
 func (b *builder) closure(from state, ahead side) (consumers []*node, matched bool) {
 	b.round++
 	pending := slices.Clone(from.nodes)
-	if from.seeking {
-		pending = append(pending, b.start)
-	}
 	slices.Reverse(pending)
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]
@@ -161,15 +147,13 @@ func (b *builder) closure(from state, ahead side) (consumers []*node, matched bo
 		switch n := &b.nodes[i]; {
 		case n.op == pattern.Consume:
 			consumers = append(consumers, n)
-		case n.op == pattern.Match && b.goal != Start:
-			return consumers, true // what is pending is less preferred
 		case n.op == pattern.Match:
-			matched = true
+			return consumers, true // what is pending is less preferred
 		case n.op == pattern.Split || n.op == pattern.Require && holds(n.assertion, from.behind, ahead):
 			for _, next := range slices.Backward(n.next) {
 				pending = append(pending, next)
 			}
 		}
 	}
-	return consumers, matched
+	return consumers, false
 }

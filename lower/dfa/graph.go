@@ -2,10 +2,9 @@ package dfa
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// graph is an NFA that may run in either direction.
+// graph is an NFA over columns. It begins at its first node.
 type graph struct {
 	nodes   []node
-	start   int
 	columns *columns
 	sides   []side // of each column
 }
@@ -92,34 +91,6 @@ func newGraph(program pattern.Program) *graph {
 		g.nodes = append(g.nodes, n)
 	}
 	return g
-}
-
-var mirrored = map[pattern.Assertion]pattern.Assertion{
-	pattern.BeginText: pattern.EndText, pattern.EndText: pattern.BeginText,
-	pattern.BeginLine: pattern.EndLine, pattern.EndLine: pattern.BeginLine,
-	pattern.WordBoundary: pattern.WordBoundary, pattern.NoWordBoundary: pattern.NoWordBoundary,
-}
-
-// reversed returns the graph that matches the same texts from their end.
-// Node i of it stands just before node i of g, and node n+i undoes that node.
-func (g *graph) reversed() *graph {
-	n := len(g.nodes)
-	r := &graph{nodes: make([]node, 2*n+2), start: 2 * n, columns: g.columns, sides: g.sides}
-	link := func(from, to int) { r.nodes[from].next = append(r.nodes[from].next, to) }
-	for i, forward := range g.nodes {
-		r.nodes[i].op = pattern.Split
-		r.nodes[n+i] = node{op: forward.op, assertion: mirrored[forward.assertion], next: []int{i}, consumes: forward.consumes}
-		for _, next := range forward.next {
-			link(next, n+i)
-		}
-		if forward.op == pattern.Match {
-			link(r.start, i)
-		}
-	}
-	r.nodes[r.start].op = pattern.Split
-	r.nodes[2*n+1].op = pattern.Match
-	link(g.start, 2*n+1)
-	return r
 }
 
 func holds(assertion pattern.Assertion, behind, ahead side) bool {

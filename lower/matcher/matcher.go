@@ -25,6 +25,8 @@ const (
 	UseLeadingSkip = "leading-skip"
 	UseFromEnd     = "from-end"
 	UseInnerFilter = "inner-filter"
+	UseCharSteps   = "char-steps"   // stepping back from a hit counts characters
+	UseOpeningScan = "opening-scan" // and is followed by a scan for a rare first byte
 	UseBytesFilter = "bytes-filter"
 	UseSetsFilter  = "sets-filter"
 	UseTeddyFilter = "teddy-filter"
@@ -34,7 +36,8 @@ const (
 // Techniques lists the names above.
 var Techniques = []string{
 	UseDictionary, UseCode, UseWholeCode, UseParts, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseLeadingSkip,
-	UseFromEnd, UseInnerFilter, UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
+	UseFromEnd, UseInnerFilter, UseCharSteps, UseOpeningScan,
+	UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
 }
 
 const (
@@ -129,7 +132,7 @@ func (p *planner) starts() *match.Routine {
 	}
 	r.WholeChars = bare.Start(pattern.Accept).Chars.HasInvalid()
 	if bare.EndsWith(pattern.EndText) && !p.off[UseFromEnd] {
-		r.FromEnd = stepsBack(bare.Items())
+		r.FromEnd = p.stepsBack(bare.Items())
 		const worthFiltering = 16
 		if _, most := bare.Length(); most != pattern.Unbounded && most < worthFiltering {
 			return r

@@ -44,6 +44,12 @@ func (p *planner) skip() *match.Skip {
 	if prefix := p.pattern.Program.Prefix(); c.best != nil && !probesAll(c.best, len(prefix)) {
 		c.best.Prefix = prefix
 	}
+	if c.best != nil && c.best.Back != nil && c.best.Prefix == "" && !start.End && !p.off[UseOpeningScan] {
+		const rare = 0.05
+		if first := start.Chars.FirstBytes(); match.Frequency(first) < rare {
+			c.best.Opening = first
+		}
+	}
 	return c.best
 }
 
@@ -67,6 +73,9 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 	}
 	for _, filter := range filters {
 		hits := rate(filter)
+		if hits == 1 {
+			continue
+		}
 		// One call of a kernel reports the hits in 64 bytes.
 		if cost := scanCost(filter) + min(hits, 1.0/64)*refillCost + hits*perHit; cost < c.least {
 			c.least, c.best, leads = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
@@ -79,7 +88,7 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 // returns the last cut that took the lead, or 0.
 func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best int) {
 	for cut := first; cut < min(len(items), maxCuts); cut++ {
-		distance, back := wayBack(items[:cut])
+		distance, back := p.wayBack(items[:cut])
 		if c.enter(p.filters(prefixesOf(items[cut:]), items[cut:]), distance, back) {
 			best = cut
 		}
@@ -103,15 +112,15 @@ func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 		heads.Subs = append(heads.Subs, &pattern.Node{Op: pattern.Concat, Subs: row.Subs[:cut]})
 		prefixes = append(prefixes, prefixesOf(row.Subs[cut:])...)
 	}
-	distance, back := wayBack([]*pattern.Node{heads})
+	distance, back := p.wayBack([]*pattern.Node{heads})
 	c.enter(p.filters(merged(prefixes), nil), distance, back)
 }
 
 // wayBack returns the Distance and the Back of a filter that follows head.
-func wayBack(head []*pattern.Node) (distance int, back []*match.Step) {
+func (p *planner) wayBack(head []*pattern.Node) (distance int, back []*match.Step) {
 	distance, most := (&pattern.Node{Op: pattern.Concat, Subs: head}).Length()
 	if distance != most {
-		back = stepsBack(head)
+		back = p.stepsBack(head)
 	}
 	return distance, back
 }
@@ -150,8 +159,9 @@ func byteBefore(tree *pattern.Node, start pattern.Lookahead) (pattern.ByteSet, b
 // stepsBack returns steps that lead from the end of any match of items to no
 // later than its start. No step leads further back from a later position, so
 // a bound found from one hit holds for all later hits.
-func stepsBack(items []*pattern.Node) (steps []*match.Step) {
+func (p *planner) stepsBack(items []*pattern.Node) (steps []*match.Step) {
 	const worthScanning = 4 // up to here, going back blindly costs less than looking
+	const worthCounting = 8 // bytes that counting characters may save
 	anyByte := pattern.ByteSet{}.Not()
 	for _, item := range slices.Backward(items) {
 		least, most := item.Length()
@@ -159,7 +169,10 @@ func stepsBack(items []*pattern.Node) (steps []*match.Step) {
 		if most == pattern.Unbounded || most-least > worthScanning {
 			step.Bytes = item.Alphabet().Bytes()
 		}
-		if last := len(steps) - 1; last >= 0 && steps[last].Bytes == step.Bytes {
+		if _, isSet := item.SetLoop(); isSet && most-item.Max > worthCounting && !p.off[UseCharSteps] {
+			step.Chars = item.Max
+		}
+		if last := len(steps) - 1; last >= 0 && steps[last].Bytes == step.Bytes && steps[last].Chars+step.Chars == 0 {
 			steps[last].Max = pattern.AddBounds(steps[last].Max, most)
 		} else if most != 0 {
 			steps = append(steps, step)

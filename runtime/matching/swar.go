@@ -81,6 +81,14 @@ func SkipToControl(s string, i int, stops *ByteSet) int {
 	return IndexIn(s, i, stops)
 }
 
+// SkipToSet is IndexIn for a member that is often right at i. An i past the end is returned as it is.
+func SkipToSet(s string, i int, set *ByteSet) int {
+	if i >= len(s) || set.buckets(s[i]) != 0 {
+		return i
+	}
+	return IndexIn(s, i, set)
+}
+
 // Index returns the first position from i on at which text stands, or len(s).
 // An i past the end is returned as it is.
 func Index(s string, i int, text string) int {
