@@ -128,7 +128,8 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 		if i == 0 {
 			needs = cmp.Or(entry.Needs, needs)
 		}
-		if d := c.wrongKind(x, string(entry.Name), needs); want.IsInteger() && x.kind().IsNumber() {
+		d := c.wrongKind(x, string(entry.Name), needs)
+		if want.IsInteger() && x.kind().IsNumber() {
 			hintAtRounding(d, x)
 		} else if entry.Name != ir.FuncLen {
 			c.hintAtConversion(d, x, want)

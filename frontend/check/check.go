@@ -58,6 +58,7 @@ type checker struct {
 
 	files        []*file
 	declarations []*declaration // in source order, with any whose name is taken
+	variants     map[variantKey]*declaration
 	declared     map[string]*declaration
 	claims       map[string]claim // the package-level names that the .rules files take
 	goNames      []string         // for [ir.Program.GoNames]
@@ -95,7 +96,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 	return &checker{
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, expected: map[*syntax.Name]types.Type{},
-		claims: map[string]claim{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
+		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
 		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{},
 	}
 }

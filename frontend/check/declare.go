@@ -166,16 +166,19 @@ func (c *checker) claim(name string, d *declaration) {
 	mine := claim{name, d}
 	_, isConst := d.syntax.(*syntax.Const)
 	if other, taken := c.claims[name]; taken {
-		if other.by.name() != d.name() || name == d.name() {
-			problem := c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
-			if d.file.checked.Constraint != other.by.file.checked.Constraint {
-				problem.Hintf("the .rules files of all builds are checked together: give each its own name, and choose between them in Go")
-			}
+		switch {
+		case other.by.name() == d.name() && name != d.name():
+		case name == d.name() && c.canVary(d, other.by.file.checked.Constraint):
+			c.addVariants(other.by, d)
+		default:
+			c.errorf(d.at(), "%s is declared twice", mine).Notef(other.by.at(), "%s is also declared here", other)
 		}
 		return
 	}
 	c.claims[name] = mine
 	switch object := c.loaded.Types.Scope().Lookup(name); {
+	case object != nil && c.canVary(d, c.loaded.ConstraintAt(object.Pos())):
+		c.addVariants(d)
 	case object != nil:
 		c.errorf(d.at(), "%s is declared twice", mine).Notef(c.loaded.GoRange(object.Pos()), "the Go code also declares %s here", name)
 	case name == "_", !isConst && (token.IsKeyword(name) || name == "init" || name == "main" && c.pkg.Name() == "main"):

@@ -102,7 +102,10 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 			if fold.Op == ir.FoldCount {
 				d.Hintf("len(%[1]s) counts all, and count(condition for x in %[1]s) those for which the condition holds", x)
 			}
-		} else if d := c.wrongKind(x, call.name, needs); fold.Op == ir.FoldCount {
+			return invalid
+		}
+		d := c.wrongKind(x, call.name, needs)
+		if fold.Op == ir.FoldCount {
 			d.Hintf("count(condition for x in list) counts where the condition holds, and len(list) counts all")
 		}
 		return invalid

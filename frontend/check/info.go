@@ -126,7 +126,11 @@ func (c *checker) resolve(name *syntax.Name) meaning {
 	if c.info != nil {
 		c.noteName(name.Range, c.meaningOf(name.Value))
 	}
-	return c.lookup(name.Value)
+	m := c.lookup(name.Value)
+	if d, ok := m.(*declaration); ok {
+		c.refuseOtherBuild(name, d)
+	}
+	return m
 }
 
 func (c *checker) noteName(at diag.Range, m meaning) {

@@ -113,7 +113,8 @@ func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 	if literal, ok := syntax.Unparen(e).(*syntax.StringLit); ok {
 		at = literal.RangeOf(offset)
 	}
-	if d := c.errorf(at, "%s", fault.Message); use != nil {
+	d := c.errorf(at, "%s", fault.Message)
+	if use != nil {
 		d.Notef(use.Range, "%s is used as a pattern here", use.Value)
 	}
 }

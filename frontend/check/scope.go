@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"go/types"
 	"maps"
 	"slices"
@@ -109,7 +110,7 @@ func (c *checker) lookupGlobal(name string) meaning {
 	if imported := c.file.imports[name]; imported != nil {
 		return imported.name
 	}
-	if d := c.declared[name]; d != nil {
+	if d := cmp.Or(c.variants[variantKey{name, c.file.checked.Constraint}], c.declared[name]); d != nil {
 		return d
 	}
 	if object := c.pkg.Scope().Lookup(name); object != nil && c.visible(object) && !isStubName(name) {

@@ -37,7 +37,7 @@ type Package struct {
 	Files      []*syntax.File // sorted by name
 
 	Fset    *token.FileSet
-	GoFiles []*ast.File // what people wrote, the package's own test files last
+	GoFiles []*ast.File // what people wrote for this build, then the package's own tests, then what is borrowed
 
 	// Types has the declarations of GoFiles. One that mentions a generated name has an invalid type.
 	Types *types.Package
@@ -46,6 +46,7 @@ type Package struct {
 
 	failures map[string]error             // for each path that was to be loaded; nil if it was
 	varying  map[string]map[string]string // for [Package.WhyVaries], by import path and name
+	borrowed []*token.File                // see [Package.borrow]
 	goText   map[*token.File][]byte
 }
 
@@ -166,6 +167,11 @@ func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 	}
 	if p.Name == "" {
 		p.Name = cmp.Or(nameInOtherBuilds(written), nameFromPath(p.Path))
+	}
+	for _, name := range written {
+		if ignored[filepath.Base(name)] {
+			p.borrow(name, config.Overlay)
+		}
 	}
 	return problems
 }

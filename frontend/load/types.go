@@ -43,7 +43,7 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	p.Types = p.CheckGo(p.GoFiles, func(err error) {
 		problem := err.(types.Error)
 		continues := strings.HasPrefix(problem.Msg, "\t")
-		if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) {
+		if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) && !slices.Contains(p.borrowed, p.Fset.File(problem.Pos)) {
 			problems.Errorf(p.GoRange(problem.Pos), "%s", problem.Msg)
 		}
 	})

@@ -139,7 +139,8 @@ func (p *parser) accept(text string) bool {
 
 func (p *parser) expect(text, where string) diag.Range {
 	if !p.at(text) {
-		if problem := p.unexpected(quote(text) + " " + where); problem.Hint == "" && p.tok.kind == word {
+		problem := p.unexpected(quote(text) + " " + where)
+		if problem.Hint == "" && p.tok.kind == word {
 			problem.Suggest(p.tok.text, []string{text})
 		}
 		panic(bailout{})

@@ -28,14 +28,18 @@ const (
 `
 
 var manyBuilds = map[string]string{
-	"p/dev.go":   "//go:build !prod\n\npackage p\n\nconst Limit, Rate, Same = 10, 0.5, `x`\n",
-	"p/prod.go":  "//go:build prod\n\npackage p\n\nconst Limit, Rate, Same = 1000, 2.0, `x`\n",
-	"p/fixed.go": fixedConstants,
+	"p/dev.go":     "//go:build !prod\n\npackage p\n\nconst Limit, Rate, Same = 10, 0.5, `x`\n",
+	"p/prod.go":    "//go:build prod\n\npackage p\n\nconst Limit, Rate, Same = 1000, 2.0, `x`\n",
+	"p/plan.go":    "//go:build prod\n\npackage p\n\ntype Plan struct{ Fee int }\n",
+	"p/free.go":    "//go:build !prod\n\npackage p\n\nfunc Extra(string) (bool, error) { return false, nil }\n",
+	"p/free.rules": "//go:build !prod\nrule Fee() int = 0\ntest \"free\" { expect Fee() == 0 }",
+	"p/fixed.go":   fixedConstants,
 	// This file comes first, so that it would own the helpers that the two have in common.
 	"p/extra.rules": `// Only for production.
 //go:build prod
 rule Extra(s string) bool = s matches "[0-9]" or s in ["a", "b", "c", "d", "e"]
-test "extra" { expect Extra("e") and Limit == 1000 }`,
+rule Fee(p Plan) int = p.Fee
+test "extra" { expect Fee({Fee: 3}) == 3 and Extra("e") and Limit == 1000 }`,
 	"p/p.rules": `import "runtime"
 const Most = Twice + 1
 const Sizes = [1, Limit]
@@ -78,9 +82,9 @@ func TestOutputIsRightInEveryBuildOrFails(t *testing.T) {
 		t.Errorf("four edited constants must stop the build:\n%s", said)
 	}
 
-	module.Write("p/p.rules", "regex A = Slash\nregex B = `x{` + string(Limit) + `}`\nrule C(a [Twice]int) int = 1")
+	module.Write("p/p.rules", "regex A = Slash\nregex B = `x{` + string(Limit) + `}`\nrule C(a [Twice]int) int = Fee()")
 	said := module.TryGenerate("p", pipeline.Options{}).String()
-	for _, reason := range []string{"Slash differs between builds: it depends on os.PathSeparator", "dev.go and prod.go give it", "Twice differs"} {
+	for _, reason := range []string{"Slash differs between builds: it depends on os.PathSeparator", "dev.go and prod.go give it", "Twice differs", "Fee differs"} {
 		if !strings.Contains(said, reason) {
 			t.Errorf("no refusal says %q:\n%s", reason, said)
 		}
