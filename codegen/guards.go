@@ -49,7 +49,7 @@ func (e *emitter) exactly(v constant.Value) jen.Code {
 	return jen.Id(strings.Replace(text, "/", ".0/", 1) + ".0")
 }
 
-const unicodeNote = "// Its patterns follow the tables of Unicode "
+const unicodeNote = "// It follows the tables of Unicode "
 
 var unicodeLine = regexp.MustCompile(`(?m)^` + unicodeNote + `([\d.]+)\.\r?$`)
 

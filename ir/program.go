@@ -26,7 +26,7 @@ type File struct {
 	BlankImports []string
 	Constraint   string // of its //go:build line, or ""
 	Constants    []UsedConstant
-	Unicode      string // the version of the tables that its patterns took characters from, or ""
+	Unicode      string // the version of the tables that its patterns or texts took characters from, or ""
 }
 
 // UsedConstant is a Go constant whose present value the output relies on.

@@ -64,7 +64,7 @@ func printOutdated(changes []pipeline.Change) {
 		}
 		fmt.Printf("%s is %s\n", load.Display(change.Path), state)
 		if was, is := codegen.UnicodeVersion(change.Old), codegen.UnicodeVersion(change.New); was != "" && is != "" && was != is {
-			fmt.Printf("its patterns were compiled for Unicode %s, and the Go that built this rulegen has Unicode %s: build rulegen with one version of Go everywhere\n", was, is)
+			fmt.Printf("it was generated for Unicode %s, and the Go that built this rulegen has Unicode %s: build rulegen with one version of Go everywhere\n", was, is)
 		}
 		if i < maxDiffs {
 			fmt.Print(firstLines(change.Diff(), maxDiffLines))

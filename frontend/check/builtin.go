@@ -2,12 +2,14 @@ package check
 
 import (
 	"cmp"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -98,6 +100,9 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		unit = first.named()
 	}
 	if known, refusal := ir.Evaluate(e); known != nil {
+		if (f == ir.FuncLower || f == ir.FuncUpper) && strings.ContainsFunc(constant.StringVal(first.constant()), func(r rune) bool { return r > unicode.MaxASCII }) {
+			c.file.checked.Unicode = unicode.Version
+		}
 		return c.computed(at, known, nil).in(unit)
 	} else if refusal != nil && !c.expectingFailure {
 		return c.computed(args[refusal.Arg].at, nil, refusal)
