@@ -13,7 +13,7 @@ import (
 
 var adoptCommand = &command{
 	name:      "adopt",
-	arguments: "[-n] [-runtime IMPORTPATH] [packages]",
+	arguments: "[-n] [-portable] [-runtime IMPORTPATH] [packages]",
 	summary:   "move regexp.MustCompile calls to .rules files",
 	help: `
 Adopt finds regexp.MustCompile of a constant and moves it, with its name and

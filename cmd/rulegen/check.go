@@ -14,11 +14,11 @@ import (
 
 var checkCommand = &command{
 	name:      "check",
-	arguments: "[-strict] [-runtime IMPORTPATH] [packages]",
+	arguments: "[-strict] [-portable] [-runtime IMPORTPATH] [packages]",
 	summary:   "fail if generated code is out of date; for CI",
 	help: `
 Check compiles as generate does and writes nothing. It fails, with a diff, if
-any output is stale, missing or left over.
+any output is stale, missing or left over, and also if it finds nothing to check.
 
 Examples:
 
@@ -39,7 +39,7 @@ Examples:
 			case *strict && len(warnings) > 0:
 				return errors.New("there are warnings, and -strict was given")
 			}
-			return nil
+			return foundNothing(plan, patterns)
 		}
 	},
 }

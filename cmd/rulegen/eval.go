@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -88,7 +87,7 @@ func onlyObject(text []byte) (object *driver.Node, _ *driver.LineError) {
 }
 
 // evalEnv keeps the settings of the user's own module away from that of the expression.
-var evalEnv = []string{"GOWORK=off", "GOFLAGS=-mod=readonly", "GO111MODULE=on"}
+var evalEnv = []string{"GOWORK=off", "GOFLAGS=-mod=readonly"}
 
 // compileExpression makes expr the body of a rule, in a module that exists only in an overlay.
 func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main, options pipeline.Options) (*scratch.Program, error) {
@@ -97,17 +96,9 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 	if err != nil {
 		return nil, err
 	}
-	runtime, err := pipeline.RuntimeFor(pkg, options)
-	if err != nil {
-		return nil, err
-	}
+	runtime := pipeline.Copied(pkg.Module)
 	source := fmt.Sprintf("package %s\n\nimport %q\n\ntype %s = exact.Fraction\n\n%s", pkg.Name, runtime.Path+"/exact", facts.FractionType, known.Declare(pkg.Types))
 	overlay[filepath.Join(pkg.Dir, "facts.go")] = []byte(source)
-	runtimeFiles, err := runtime.Files()
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(overlay, runtimeFiles)
 
 	program, problems := pipeline.Check(pkg, options)
 	if problems.HasErrors() {
@@ -155,8 +146,8 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 	// The build cache knows packages by their folders, so the module is laid over one that
 	// stays the same and holds no Go: the cache's own.
 	pkg.Dir = dir
-	pkg.Module = &load.Module{Dir: pkg.Dir, Path: pkg.Path, GoVersion: "1.24"}
-	overlay := load.Overlay{filepath.Join(pkg.Dir, "go.mod"): fmt.Appendf(nil, "module %s\n\ngo %s\n", pkg.Path, pkg.Module.GoVersion)}
+	pkg.Module = &load.Module{Dir: pkg.Dir, Path: pkg.Path}
+	overlay := load.Overlay{filepath.Join(pkg.Dir, "go.mod"): fmt.Appendf(nil, "module %s\n\ngo 1.24\n", pkg.Path)}
 	if problems := pkg.LoadTypes(overlay); problems.HasErrors() {
 		return nil, nil, problems
 	}

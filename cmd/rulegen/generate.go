@@ -7,8 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -16,11 +14,11 @@ import (
 
 var generateCommand = &command{
 	name:      "generate",
-	arguments: "[-runtime IMPORTPATH] [packages]",
+	arguments: "[-portable] [-runtime IMPORTPATH] [packages]",
 	summary:   "compile .rules files to Go",
 	help: `
 Generate compiles each x.rules to x_rules.go, and its tests to x_rules_test.go.
-It copies the support package that they import to internal/rulegen in the module,
+It copies what the module uses of the support package to internal/rulegen,
 and deletes the output of .rules files that are gone. A run that fails changes nothing.
 
 A package is a folder, "." by default. "./..." is every folder from here down, and
@@ -43,6 +41,10 @@ Examples:
 				return err
 			}
 			explainDeletions(plan)
+			if err := foundNothing(plan, patterns); err != nil {
+				// This is not a failure, so that a go:generate line outlives the last .rules file.
+				fmt.Fprintln(os.Stderr, "rulegen:", err)
+			}
 			return nil
 		}
 	},
@@ -64,10 +66,7 @@ func explainDeletions(plan *pipeline.Plan) {
 // generationFlags declares the flags that change what is generated.
 func generationFlags(flags *flag.FlagSet) *pipeline.Options {
 	options := &pipeline.Options{}
-	flags.Func("runtime", "import the support package from `IMPORTPATH` and do not copy it\n(default: as the package's go:generate line says)", func(path string) error {
-		options.Runtime = path
-		return module.CheckImportPath(path)
-	})
+	options.Flags(flags)
 	return options
 }
 
@@ -93,9 +92,13 @@ func planOutput(patterns []string, options pipeline.Options) (*pipeline.Plan, di
 		return nil, nil, problems
 	}
 	problems.Print(os.Stderr)
-	if plan.Packages == 0 && len(plan.Changes) == 0 {
-		// This is not an error, so that a go:generate line outlives the last .rules file.
-		fmt.Fprintf(os.Stderr, "rulegen: no rules file in %s: %s\n", cmp.Or(strings.Join(patterns, " "), "this folder"), load.RulesFileNames)
-	}
 	return plan, problems, nil
+}
+
+// foundNothing returns an error if patterns held no .rules file, and no output of one.
+func foundNothing(plan *pipeline.Plan, patterns []string) error {
+	if plan.Packages > 0 || len(plan.Changes) > 0 {
+		return nil
+	}
+	return fmt.Errorf("no rules file in %s: %s", cmp.Or(strings.Join(patterns, " "), "this folder"), load.RulesFileNames)
 }

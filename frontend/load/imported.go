@@ -2,44 +2,44 @@ package load
 
 import (
 	"go/build"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // ImportedFolders returns the other folders with .rules files that packages import, directly or
-// not, within their own modules. The go command cannot say: it sees only what is generated already.
+// not, within their modules or their workspace. The go command cannot say: it sees only what is generated already.
 func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
-	visited := map[string]bool{}
+	visited, modules := map[string]bool{}, map[string][]*Module{}
 	for _, pkg := range pkgs {
 		visited[pkg.Dir] = true
 	}
-	var visit func(module *Module, paths []string)
-	visit = func(module *Module, paths []string) {
+	var visit func(among []*Module, paths []string)
+	visit = func(among []*Module, paths []string) {
 		for _, path := range paths {
-			dir, inside := module.folderOf(path)
-			if !inside || visited[dir] {
-				continue
-			}
-			visited[dir] = true
-			// A folder that cannot be read is reported where it is imported.
-			if names, _ := config.Overlay.Files(dir); !slices.ContainsFunc(names, IsRulesFile) {
-				plain, _ := build.ImportDir(dir, 0)
-				visit(module, plain.Imports)
-			} else if pkg, _ := Read(dir, config); pkg != nil && pkg.Module.Dir == module.Dir {
-				folders = append(folders, dir)
-				visit(module, pkg.importPaths(false))
+			for _, module := range among {
+				dir, inside := module.folderOf(path)
+				if !inside || visited[dir] {
+					continue
+				}
+				visited[dir] = true
+				// A folder that cannot be read is reported where it is imported.
+				if names, _ := config.Overlay.Files(dir); !slices.ContainsFunc(names, IsRulesFile) {
+					plain, _ := build.ImportDir(dir, 0)
+					visit(among, plain.Imports)
+					continue
+				}
+				pkg, _ := Read(dir, config)
+				if pkg != nil && slices.ContainsFunc(among, func(m *Module) bool { return m.Dir == pkg.Module.Dir }) {
+					folders = append(folders, dir)
+					visit(among, pkg.importPaths(false))
+				}
 			}
 		}
 	}
 	for _, pkg := range pkgs {
-		visit(pkg.Module, pkg.importPaths(false))
+		if modules[pkg.Module.Dir] == nil {
+			modules[pkg.Module.Dir], _ = mainModules(pkg.Module.Dir) // the go command reports a bad workspace
+		}
+		visit(modules[pkg.Module.Dir], pkg.importPaths(false))
 	}
 	return folders
-}
-
-// folderOf returns the folder of an import path, if that starts with the module's.
-func (m *Module) folderOf(importPath string) (dir string, inside bool) {
-	rest, inside := strings.CutPrefix(importPath+"/", m.Path+"/")
-	return filepath.Join(m.Dir, rest), inside
 }

@@ -6,7 +6,6 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -43,6 +42,9 @@ type Package struct {
 	Types *types.Package
 	// Imports has what the .rules files and GoFiles import, by path, and what stubs do unless there are only regexes.
 	Imports map[string]*types.Package
+	// BrokenImports has the errors in the declarations of what only GoFiles import. They do no harm
+	// unless something else fails, and are then its likely cause.
+	BrokenImports diag.List
 
 	failures map[string]error             // for each path that was to be loaded; nil if it was
 	varying  map[string]map[string]string // for [Package.WhyVaries], by import path and name
@@ -54,11 +56,6 @@ type Package struct {
 type Config struct {
 	Overlay Overlay
 	Header  string // the first line of a generated file
-}
-
-// HasHeader reports whether content starts with the line that marks generated files.
-func HasHeader(content []byte, header string) bool {
-	return bytes.HasPrefix(bytes.TrimPrefix(content, []byte("\uFEFF")), []byte(header))
 }
 
 // IsOutputName reports whether a file's name is of the kind that .rules files are compiled to.
@@ -141,7 +138,7 @@ func ReadRules(name string, overlay Overlay) ([]byte, error) {
 func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 	var written, tests []string
 	for _, name := range names {
-		if filepath.Ext(name) != ".go" || isHidden(name) {
+		if !IsGoFile(name) {
 			continue
 		}
 		name = filepath.Join(p.Dir, name)

@@ -63,6 +63,7 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 	if err != nil {
 		return err
 	}
+	defer OnInterrupt(func() { os.RemoveAll(dir) })()
 	defer os.RemoveAll(dir)
 	replace := map[string]string{}
 	for name, content := range o.buildable() {
@@ -82,7 +83,8 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 	return run([]string{"-overlay=" + indexName})
 }
 
-var buildLine = regexp.MustCompile(`(?m)^//go:build .*$`)
+// buildLine matches a constraint, and keeps the version of Go that it starts with.
+var buildLine = regexp.MustCompile(`(?m)^(//go:build go[\d.]+).*$`)
 
 // buildable returns the overlay with each package that has assembly, and no folder yet, reduced
 // to its portable files: the go command runs the assembler in the package's folder. Passing it
@@ -104,7 +106,7 @@ func (o Overlay) buildable() Overlay {
 			continue
 		}
 		if wanted, _ := portable.MatchFile(filepath.Split(name)); wanted {
-			reduced[name] = buildLine.ReplaceAll(content, nil)
+			reduced[name] = buildLine.ReplaceAll(content, []byte("$1"))
 		} else {
 			delete(reduced, name)
 		}

@@ -23,7 +23,7 @@ import (
 // LoadTypes sets Types and Imports. It reports the imports that fail, and the errors in Go
 // declarations that the missing output does not explain.
 func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
-	failures, err := p.loadImports(overlay)
+	failures, broken, err := p.loadImports(overlay)
 	if err != nil {
 		return diag.FromError(err)
 	}
@@ -34,8 +34,15 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 		for _, spec := range file.Imports {
 			if failure := failures[spec.Path.Value]; failure != nil {
 				problems.Errorf(spec.Path.Range, "cannot import %q: %v", spec.Path.Value, failure)
+			} else {
+				problems = append(problems, broken[spec.Path.Value]...)
 			}
+			delete(broken, spec.Path.Value)
 		}
+	}
+	p.BrokenImports = nil
+	for _, path := range slices.Sorted(maps.Keys(broken)) {
+		p.BrokenImports = append(p.BrokenImports, broken[path]...)
 	}
 	expected := p.generatedNameUses()
 	p.failures = failures
@@ -48,6 +55,9 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 		}
 	})
 	p.findVarying(overlay)
+	if problems.HasErrors() {
+		problems = append(problems, p.BrokenImports...)
+	}
 	return problems
 }
 
@@ -172,23 +182,24 @@ func (p *Package) neededPaths() []string {
 	return paths
 }
 
-// loadImports sets p.Imports, from one load so that all share their types, and says why others failed.
-func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err error) {
-	p.Imports, failures = map[string]*types.Package{}, map[string]error{}
+// loadImports sets p.Imports, from one load so that all share their types, and says why others
+// failed. One that is broken still has the declarations that could be checked.
+func (p *Package) loadImports(overlay Overlay) (failures map[string]error, broken map[string]diag.List, err error) {
+	p.Imports, failures, broken = map[string]*types.Package{}, map[string]error{}, map[string]diag.List{}
 	var patterns []string
 	for _, path := range p.neededPaths() {
-		if failures[path] = p.checkImportPath(path); failures[path] == nil {
+		failures[path] = p.checkImportPath(path)
+		if failures[path] == nil {
 			patterns, failures[path] = append(patterns, path), errors.New("no such package")
 		}
 	}
 	if patterns == nil {
-		return failures, nil
+		return failures, broken, nil
 	}
-	listed, err := p.list(packages.NeedName|packages.NeedTypes, overlay, patterns...)
+	listed, err := p.listTypes(overlay, patterns)
 	for _, pkg := range listed {
-		// A package with errors of its own still has the declarations that could be checked.
 		if pkg.Name != "" && pkg.Types != nil {
-			p.Imports[pkg.PkgPath], failures[pkg.PkgPath] = pkg.Types, nil
+			p.Imports[pkg.PkgPath], failures[pkg.PkgPath], broken[pkg.PkgPath] = pkg.Types, nil, firstFault(pkg)
 		} else if len(pkg.Errors) > 0 {
 			failures[pkg.ID] = errors.New(strings.Join(strings.Fields(pkg.Errors[0].Msg), " "))
 		}
@@ -199,7 +210,7 @@ func (p *Package) loadImports(overlay Overlay) (failures map[string]error, err e
 			delete(p.Imports, path)
 		}
 	}
-	return failures, err
+	return failures, broken, err
 }
 
 // findCycles adds a failure for each package of the module that a .rules file imports and that imports p in turn.
@@ -258,7 +269,8 @@ func InDependencyOrder(pkgs []*Package, overlay Overlay) ([]*Package, error) {
 	}
 	for _, pkg := range pkgs {
 		paths := wanted[pkg.Module.Dir]
-		if delete(wanted, pkg.Module.Dir); paths == nil {
+		delete(wanted, pkg.Module.Dir)
+		if paths == nil {
 			continue
 		}
 		listed, err := pkg.list(packages.NeedName|packages.NeedImports|packages.NeedDeps, overlay, paths...)

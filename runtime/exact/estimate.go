@@ -4,6 +4,8 @@ import "math"
 
 // Estimate is arithmetic in float64 that knows how wrong it may be, so that exact arithmetic is
 // needed only near an edge. Each result comes with whether it is sure. All of it is inlined.
+//
+//rulegen:partial
 type Estimate struct {
 	value float64
 	// size is what the value would be if no terms cancelled. Each input and each operation adds

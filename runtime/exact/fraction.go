@@ -12,6 +12,8 @@ import (
 )
 
 // Fraction is an immutable rational number. The zero value is 0.
+//
+//rulegen:partial
 type Fraction struct {
 	// num/den need not be in lowest terms: reducing costs more than the arithmetic, so it waits
 	// until a result would not fit.

@@ -9,6 +9,8 @@ import (
 
 // Real is a number computed from floats. It is exact while each of them stands for a short
 // decimal. A longer float, NaN or an infinity makes it, and all that is computed from it, a float64.
+//
+//rulegen:partial
 type Real struct {
 	fraction Fraction
 	float    float64

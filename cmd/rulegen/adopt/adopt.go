@@ -122,6 +122,9 @@ func directive(moduleDir string, options pipeline.Options) string {
 	if options.Runtime != "" {
 		line += " -runtime " + options.Runtime
 	}
+	if options.Portable {
+		line += " -portable"
+	}
 	return line
 }
 

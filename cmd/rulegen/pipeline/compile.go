@@ -4,6 +4,7 @@ package pipeline
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -27,6 +28,8 @@ type Options struct {
 	// Runtime is the import path of the support package. If it is empty, a package's go:generate
 	// line may give it; failing that, the support package is copied into the module.
 	Runtime string
+	// Portable leaves assembly out of the copy. A go:generate line may ask for that too.
+	Portable bool
 	// Off names passes, and choices of lowering, to leave out.
 	Off map[string]bool
 	// Overlay holds changes that are to be taken as made.
@@ -49,11 +52,13 @@ func (o Options) report(activity string, pkg *load.Package) {
 func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	options.report("checking", pkg)
 	program, problems := check.Package(pkg)
+	var earlier []string
 	for _, file := range pkg.Files {
-		checkFileName(file.Source, &problems)
+		checkFileName(file.Source, earlier, &problems)
+		earlier = append(earlier, file.Source.Name)
 	}
 	if problems.HasErrors() {
-		return nil, problems
+		return nil, append(problems, pkg.BrokenImports...)
 	}
 	var sources []*diag.Source
 	for _, file := range pkg.Files {
@@ -63,12 +68,15 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 }
 
 // checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
-func checkFileName(source *diag.Source, problems *diag.List) {
+func checkFileName(source *diag.Source, earlier []string, problems *diag.List) {
 	output := strings.TrimSuffix(filepath.Base(source.Name), ".rules") + "_rules.go"
 	switch {
 	case module.CheckFilePath(output) != nil || strings.ContainsAny(output[:1], " !#$%&()+,-=@[]^{}~"):
 		problems.Errorf(source.Range(0, 0), "Go does not accept a file named %q", output).
 			Hintf("rename this file, using letters, digits and underscores")
+	case slices.ContainsFunc(earlier, func(name string) bool { return strings.EqualFold(name, source.Name) }):
+		problems.Errorf(source.Range(0, 0), "Go does not accept two files whose names differ only in letter case").
+			Hintf("rename this file")
 	case load.NamesASystem(output):
 		problems.Errorf(source.Range(0, 0), "Go would build a file named %q for only one kind of system", output).
 			Hintf(`rename this file so that its only dot is that of ".rules"`)
@@ -83,7 +91,7 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 	opt.OptimizeHIR(lowered, opt.Config{Off: options.Off, Trace: trace(options.TraceHIR, "lower", lowered)})
 
 	options.report("writing Go for", pkg)
-	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard})
+	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard, Portable: runtime.Portable})
 	return files, append(diag.FromError(err), checkSizes(pkg.Dir, files)...)
 }
 

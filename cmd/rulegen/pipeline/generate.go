@@ -1,10 +1,7 @@
 package pipeline
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -19,7 +16,7 @@ func Generate(folders []string, options Options) (*Plan, diag.List) {
 	g := newGenerator(options)
 	pkgs := g.compileFolders(folders)
 	if !g.problems.HasErrors() {
-		return g.plan, g.problems
+		return g.finish(folders, options.Overlay)
 	}
 	// "go generate ./..." may come to a package before one whose new names it uses.
 	imported := load.ImportedFolders(pkgs, newGenerator(options).loadConfig())
@@ -28,10 +25,33 @@ func Generate(folders []string, options Options) (*Plan, diag.List) {
 		return nil, g.problems
 	}
 	g = newGenerator(options)
-	if g.compileFolders(slices.Concat(folders, imported)); g.problems.HasErrors() {
+	g.compileFolders(slices.Concat(folders, imported))
+	if g.problems.HasErrors() {
 		return nil, g.problems
 	}
 	g.plan.Changes = slices.DeleteFunc(g.plan.Changes, func(c Change) bool { return slices.Contains(imported, filepath.Dir(c.Path)) })
+	for dir, c := range g.copies { // which has seen that output
+		g.copies[dir] = scanModule(c.module)
+	}
+	return g.finish(folders, options.Overlay)
+}
+
+// finish adds to the plan the support that the modules of folders will need after it, given the changes that were taken as made.
+func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.List) {
+	for _, module := range modulesWithCopies(folders) {
+		g.copyFor(module)
+	}
+	overlay := load.Overlay{}
+	maps.Copy(overlay, made)
+	maps.Copy(overlay, g.plan.Overlay())
+	for _, dir := range slices.Sorted(maps.Keys(g.copies)) {
+		changes, problems := g.copies[dir].changes(overlay)
+		if g.failed(problems) {
+			return nil, g.problems
+		}
+		g.plan.Changes, g.plan.copies = append(g.plan.Changes, changes...), append(g.plan.copies, g.copies[dir])
+	}
+	g.plan.folders = folders
 	return g.plan, g.problems
 }
 
@@ -43,7 +63,8 @@ func Load(dir string, options Options) (*load.Package, Runtime, load.Overlay, di
 	if g.failed(problems) {
 		return nil, Runtime{}, nil, g.problems
 	}
-	if g.compileFolders(load.ImportedFolders([]*load.Package{pkg}, g.loadConfig())); g.problems.HasErrors() {
+	g.compileFolders(load.ImportedFolders([]*load.Package{pkg}, g.loadConfig()))
+	if g.problems.HasErrors() {
 		return nil, Runtime{}, nil, g.problems
 	}
 	runtime, ok := g.loadTypes(pkg)
@@ -57,12 +78,12 @@ type generator struct {
 	options  Options // its overlay grows with the plan, so that a package sees the new output of those it imports
 	plan     *Plan
 	problems diag.List
-	copied   map[string]bool // the folders of the support packages already planned
-	broken   []string        // the import paths of the packages that have errors
+	copies   map[string]*moduleCopy // by the folder of their module
+	broken   []string               // the import paths of the packages that have errors
 }
 
 func newGenerator(options Options) *generator {
-	g := &generator{plan: &Plan{}, options: options, copied: map[string]bool{}}
+	g := &generator{plan: &Plan{}, options: options, copies: map[string]*moduleCopy{}}
 	g.options.Overlay = load.Overlay{}
 	maps.Copy(g.options.Overlay, options.Overlay)
 	return g
@@ -142,15 +163,19 @@ func (g *generator) tryCompile(pkg *load.Package) bool {
 	return true
 }
 
-// loadTypes plans a package's support package first, because its Go files may import that.
+// loadTypes first brings the support package up to date, because a package's Go files and its imports may import that.
 func (g *generator) loadTypes(pkg *load.Package) (runtime Runtime, ok bool) {
-	runtime, err := RuntimeFor(pkg, g.options)
-	if err == nil && runtime.Dir != "" && !g.copied[runtime.Dir] {
-		g.copied[runtime.Dir] = true
-		err = g.planRuntime(runtime)
-	}
+	runtime, err := runtimeFor(pkg, g.options)
 	if g.failed(diag.FromError(err)) {
 		return runtime, false
+	}
+	if runtime.Path == Copied(pkg.Module).Path {
+		g.copyFor(pkg.Module)
+	}
+	for _, c := range g.copies { // in a workspace, a package may import from other modules
+		if g.failed(c.addTo(g.options.Overlay)) {
+			return runtime, false
+		}
 	}
 	g.options.report("loading", pkg)
 	return runtime, !g.failed(pkg.LoadTypes(g.options.Overlay))
@@ -169,49 +194,16 @@ func (g *generator) planFolder(dir string, files map[string][]byte) {
 	for name, content := range files {
 		wanted[filepath.Join(dir, name)] = content
 	}
-	g.planFiles(wanted)
+	changes, problems := changesTo(wanted)
+	g.failed(problems)
+	g.plan.Changes = append(g.plan.Changes, changes...)
+	maps.Copy(g.options.Overlay, (&Plan{Changes: changes}).Overlay())
 }
 
-// planRuntime makes the copy of the support package the only generated files in and below its folder.
-func (g *generator) planRuntime(runtime Runtime) error {
-	wanted, err := runtime.Files()
-	if err != nil {
-		return err
+// copyFor returns the copy of the support package in a module.
+func (g *generator) copyFor(module *load.Module) *moduleCopy {
+	if g.copies[module.Dir] == nil {
+		g.copies[module.Dir] = scanModule(module)
 	}
-	err = fs.WalkDir(os.DirFS(runtime.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if path := filepath.Join(runtime.Dir, name); err == nil && !entry.IsDir() && isSource(name) && wanted[path] == nil {
-			wanted[path] = nil
-		}
-		return err
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	g.planFiles(wanted)
-	return nil
-}
-
-// planFiles plans for files, by path, to have the given content, or to be gone where it is nil.
-// Only a file with our header is ever replaced or deleted.
-func (g *generator) planFiles(wanted map[string][]byte) {
-	for _, path := range slices.Sorted(maps.Keys(wanted)) {
-		content := wanted[path]
-		old, err := os.ReadFile(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			old = nil
-		case err != nil:
-			g.failed(diag.FromError(err))
-			continue
-		case !load.HasHeader(old, codegen.Header):
-			if content != nil {
-				g.problems.Errorf(diag.NewSource(load.Display(path), old).Line(1), "rulegen has to write this file, but did not make it and will not overwrite it").
-					Hintf("rename or delete it; generated files start with %q", codegen.Header)
-			}
-			continue
-		}
-		if g.plan.Add(path, old, content) {
-			g.options.Overlay[path] = content
-		}
-	}
+	return g.copies[module.Dir]
 }

@@ -2,17 +2,19 @@ package pipeline
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -20,6 +22,9 @@ import (
 type Plan struct {
 	Changes  []Change
 	Packages int // how many were compiled
+
+	folders []string      // that were looked at
+	copies  []*moduleCopy // of the support package, in their modules
 }
 
 // A Change is one file to create, replace or delete.
@@ -65,91 +70,43 @@ func (c Change) Diff() string {
 	return udiff.Unified(from, to, string(withUnixLines(c.Old)), string(withUnixLines(c.New)))
 }
 
-// Apply makes all the changes or, if one fails, none. Every new content is first written beside
-// its place, so a full disk or a read-only folder is met before anything is replaced.
-func (p *Plan) Apply() (err error) {
-	for _, change := range p.Changes {
-		// Planning takes a while, and someone may have saved the file since it was read.
-		if now, _ := os.ReadFile(change.Path); !bytes.Equal(now, change.Old) && !bytes.Equal(now, change.New) {
-			return fmt.Errorf("%s changed while rulegen ran, so nothing was written: run it again", load.Display(change.Path))
-		}
-	}
-	var undo []func() error
-	defer func() {
-		if err != nil {
-			for _, step := range slices.Backward(undo) {
-				if failure := step(); !errors.Is(failure, fs.ErrNotExist) {
-					err = errors.Join(err, failure)
-				}
-			}
-		}
-	}()
-	staged := make([]string, len(p.Changes))
-	for i, change := range p.Changes {
-		if change.New == nil {
+// changesTo returns what gives files, by path, the wanted content, or removes them where that is nil.
+// Only a file with our header is ever replaced or deleted, and what stands above the header is kept.
+func changesTo(wanted map[string][]byte) (changes []Change, problems diag.List) {
+	var plan, unchanged Plan
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		content := wanted[path]
+		old, err := os.ReadFile(path)
+		above, ours := load.AboveHeader(old, codegen.Header)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			problems = append(problems, diag.FromError(err)...)
 			continue
+		case !ours && content != nil:
+			problems.Errorf(diag.NewSource(load.Display(path), old).Line(1), "rulegen has to write this file, but did not make it and will not overwrite it").
+				Hintf("rename or delete it; generated files start with %q", codegen.Header)
+			continue
+		case !ours:
+			continue
+		case content != nil && len(above) > 0:
+			content = slices.Concat(buildLine.ReplaceAll(withUnixLines(above), nil), content)
 		}
-		for _, dir := range missingFolders(filepath.Dir(change.Path)) {
-			if err := os.MkdirAll(dir, 0o777); err != nil { // a run beside this one may have made it
-				return err
-			}
-			undo = append(undo, func() error { return os.Remove(dir) })
+		if !plan.Add(path, old, content) && content != nil {
+			unchanged.Changes = append(unchanged.Changes, Change{path, old, content})
 		}
-		if staged[i], err = stage(change); err != nil {
-			return fmt.Errorf("writing %s: %w", load.Display(change.Path), err)
-		}
-		undo = append(undo, func() error { return os.Remove(staged[i]) })
 	}
-	for i, change := range p.Changes {
-		if change.New == nil {
-			err = os.Remove(change.Path)
-		} else {
-			err = os.Rename(staged[i], change.target())
+	// Where letter case is ignored, a file that seems to be there may be about to go under another name.
+	for _, kept := range unchanged.Changes {
+		if slices.ContainsFunc(plan.Changes, func(c Change) bool { return c.New == nil && strings.EqualFold(c.Path, kept.Path) }) {
+			plan.Changes = append(plan.Changes, kept)
 		}
-		if err != nil {
-			return err
-		}
-		undo = append(undo, change.revert)
 	}
-	return nil
+	return plan.Changes, problems
 }
 
-// target returns the file to replace: where Path is a link, the file behind it.
-func (c Change) target() string {
-	if real, err := filepath.EvalSymlinks(c.Path); err == nil {
-		return real
-	}
-	return c.Path
-}
-
-func (c Change) revert() error {
-	if c.Old == nil {
-		return os.Remove(c.Path)
-	}
-	return os.WriteFile(c.Path, c.Old, 0o666)
-}
-
-// missingFolders returns dir and the folders above it that do not exist, outermost first.
-func missingFolders(dir string) []string {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return append(missingFolders(filepath.Dir(dir)), dir)
-}
-
-// stage writes a change's new content to a hidden file beside its target, with the target's permissions.
-func stage(change Change) (string, error) {
-	name := filepath.Join(filepath.Dir(change.target()), ".rulegen-"+strings.ToLower(rand.Text()))
-	err := os.WriteFile(name, change.New, 0o666)
-	if info, missing := os.Stat(change.Path); err == nil && missing == nil {
-		err = os.Chmod(name, info.Mode().Perm())
-	}
-	if err != nil {
-		os.Remove(name)
-		return "", errors.Unwrap(err) // without the hidden file's name
-	}
-	return name, nil
-}
+// A file has room for only one build constraint, and generated ones have their own.
+var buildLine = regexp.MustCompile(`(?m)^//(go:build| \+build) .*\n+`)
 
 // SavedLike returns new text for a person's file, with the byte order mark and the line ends
 // that their editor gave the old.

@@ -3,125 +3,162 @@ package pipeline
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"go/format"
-	"go/version"
+	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/support"
 	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
-	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-const (
-	// OwnRuntime is the import path of the support package in this module.
-	OwnRuntime = "github.com/rulegen/rulegen/runtime"
-	// runtimeFolder is where the support package is copied to, from the root of a module.
-	runtimeFolder = "internal/rulegen"
-	// guard is the constant that ties generated code to its support package.
-	guard = "RunRulegenAgainV1"
-	// oldestGo is the language version that generated code needs.
-	oldestGo = "1.24"
-)
+// RuntimeFolder is where the support package is copied to, from the root of a module.
+const RuntimeFolder = "internal/rulegen"
 
 // A Runtime is the support package that some generated code imports.
 type Runtime struct {
-	Path  string
-	Guard string // the constant that only this version of it has
-	Dir   string // where it is copied to; empty if it is not
+	Path     string
+	Guard    string // the constant that only this version of it has
+	Portable bool   // its copy is to have no assembly
 }
 
 // Imported returns the support package at an import path.
-func Imported(path string) Runtime { return Runtime{Path: path, Guard: guard} }
+func Imported(path string) Runtime { return Runtime{Path: path, Guard: support.Guard} }
 
-// RuntimeFor returns the support package that a package's output will import.
-func RuntimeFor(pkg *load.Package, options Options) (Runtime, error) {
-	if declared := cmp.Or(pkg.Module.GoVersion, "1.16"); version.Compare("go"+declared, "go"+oldestGo) < 0 {
-		return Runtime{}, fmt.Errorf(`%s is for Go %s, and generated code needs %s: run "go mod edit -go=%[3]s"`,
-			load.Display(filepath.Join(pkg.Module.Dir, "go.mod")), declared, oldestGo)
-	}
-	if path := cmp.Or(options.Runtime, runtimeInDirective(pkg)); path != "" {
+// Copied returns the support package that is copied into a module.
+func Copied(module *load.Module) Runtime {
+	return Runtime{Path: path.Join(module.Path, RuntimeFolder), Guard: support.StampedGuard()}
+}
+
+// runtimeFor returns the support package that a package's output will import.
+func runtimeFor(pkg *load.Package, options Options) (Runtime, error) {
+	written := directiveFor(pkg, options.Overlay)
+	runtime := Copied(pkg.Module)
+	runtime.Portable = options.Portable || written.Portable && options.Runtime == ""
+	switch path := cmp.Or(options.Runtime, written.Runtime); {
+	case path == "":
+		return runtime, nil
+	case runtime.Portable:
+		return runtime, errors.New("-portable shapes the copy of the support package, and -runtime makes no copy: give only one")
+	default:
 		return Imported(path), nil
 	}
-	return Runtime{
-		Path:  path.Join(pkg.Module.Path, runtimeFolder),
-		Guard: runtimeStamp(),
-		Dir:   filepath.Join(pkg.Module.Dir, runtimeFolder),
-	}, nil
 }
 
-var runtimeFlag = regexp.MustCompile(`^//go:generate\s.*\brulegen\S*\s(?:.*\s)?--?runtime[=\s]+"?([^\s"]+)`)
+// AddSupport adds to an overlay what gives its module the support package that the overlay's Go files need.
+func AddSupport(overlay load.Overlay, module *load.Module) diag.List {
+	return scanModule(module).addTo(overlay)
+}
 
-// runtimeInDirective returns the -runtime of the package's go:generate line, so that every
-// command agrees with "go generate" without being told.
-func runtimeInDirective(pkg *load.Package) string {
-	for _, file := range pkg.GoFiles {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if found := runtimeFlag.FindStringSubmatch(comment.Text); found != nil {
-					return found[1]
-				}
+// A moduleCopy works out a module's copy of the support package. That depends on all the module's
+// Go files, and not on which packages a run was given, or in what order runs were made.
+type moduleCopy struct {
+	module *load.Module
+	dir    string
+	users  map[string]user // by path
+}
+
+// A user is a Go file that imports the support package, or did.
+type user struct {
+	uses     support.Uses
+	portable bool
+	pending  []byte // its content, if that is not yet on disk
+}
+
+// scanModule reads every Go file of a module, also in the folders that "./..." skips, since a run may name those.
+func scanModule(module *load.Module) *moduleCopy {
+	c := &moduleCopy{module, filepath.Join(module.Dir, RuntimeFolder), map[string]user{}}
+	// What cannot be read is not built either.
+	_ = fs.WalkDir(os.DirFS(module.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(module.Dir, name)
+		switch {
+		case err != nil || name == ".":
+		case entry.IsDir():
+			_, notAModule := os.Stat(filepath.Join(path, "go.mod"))
+			if notAModule == nil || path == c.dir || name == "vendor" || entry.Name() == ".git" || entry.Name() == "node_modules" {
+				return fs.SkipDir
 			}
+		case filepath.Ext(name) == ".go":
+			content, _ := os.ReadFile(path)
+			c.users[path] = c.read(content)
+		}
+		return nil
+	})
+	return c
+}
+
+func (c *moduleCopy) read(content []byte) user {
+	return user{
+		uses:     support.UsesOf(content, Copied(c.module).Path),
+		portable: bytes.Contains(content, []byte("\n"+codegen.PortableNote)),
+	}
+}
+
+func (c *moduleCopy) holds(path string) bool {
+	return strings.HasPrefix(path, c.dir+string(filepath.Separator))
+}
+
+// files returns the copy, by absolute path, for the module with an overlay laid over it.
+func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
+	for path, content := range overlay {
+		if content == nil {
+			delete(c.users, path)
+		} else if filepath.Ext(path) == ".go" && !c.holds(path) && !bytes.Equal(content, c.users[path].pending) && c.module.Holds(path) {
+			changed := c.read(content)
+			changed.pending = content
+			c.users[path] = changed
 		}
 	}
-	return ""
+	wanted := support.Copy{Path: Copied(c.module).Path}
+	for _, user := range c.users {
+		wanted.Add(user.uses)
+		wanted.Portable = wanted.Portable || user.portable
+	}
+	return wanted.FilesIn(c.dir)
 }
 
-// runtimeSource returns the files to copy, by their path in the support package.
-var runtimeSource = sync.OnceValue(func() map[string][]byte {
-	files := map[string][]byte{}
-	err := fs.WalkDir(rulegen.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
-			return fs.SkipDir
-		case isSource(name) && name != "embed.go" && !strings.HasSuffix(name, "_test.go"):
-			files[name], err = rulegen.Files.ReadFile(name)
+// changes returns what makes the copy the only generated files in and below its folder.
+func (c *moduleCopy) changes(overlay load.Overlay) ([]Change, diag.List) {
+	wanted, err := c.files(overlay)
+	if err != nil {
+		return nil, diag.FromError(err)
+	}
+	err = fs.WalkDir(os.DirFS(c.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if path := filepath.Join(c.dir, name); err == nil && !entry.IsDir() && support.IsSource(name) && !load.IsOutputName(name) && wanted[path] == nil {
+			wanted[path] = nil
 		}
 		return err
 	})
-	if err != nil {
-		panic(err) // the files are part of this program
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.FromError(err)
 	}
-	return files
-})
+	return changesTo(wanted)
+}
 
-func isSource(name string) bool { return slices.Contains([]string{".go", ".s", ".h"}, path.Ext(name)) }
+// addTo brings the copy up to date within an overlay.
+func (c *moduleCopy) addTo(overlay load.Overlay) diag.List {
+	maps.DeleteFunc(overlay, func(path string, _ []byte) bool { return c.holds(path) })
+	changes, problems := c.changes(overlay)
+	maps.Copy(overlay, (&Plan{Changes: changes}).Overlay())
+	return problems
+}
 
-// runtimeStamp returns the guard's name in a copy. It changes with any change to the support
-// package, so a package that was left out of a run cannot go on with code made for an older one.
-var runtimeStamp = sync.OnceValue(func() string {
-	files, hash := runtimeSource(), sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(hash, "%s %d\n%s", name, len(files[name]), files[name])
-	}
-	return fmt.Sprintf("%sx%X", guard, hash.Sum(nil)[:4])
-})
-
-// Files returns the copy of the support package, by absolute path. It is empty if r is not copied.
-func (r Runtime) Files() (map[string][]byte, error) {
-	files := map[string][]byte{}
-	if r.Dir == "" {
-		return files, nil
-	}
-	adapt := strings.NewReplacer(`"`+OwnRuntime, `"`+r.Path, guard, r.Guard)
-	for name, original := range runtimeSource() {
-		content := []byte(codegen.Header + "\n\n" + adapt.Replace(string(original)))
-		if path.Ext(name) == ".go" && bytes.Contains(original, []byte(OwnRuntime)) {
-			var err error
-			if content, err = format.Source(content); err != nil { // the new path may sort differently
-				return nil, err
-			}
+// modulesWithCopies returns the modules of folders that have a copy on disk.
+func modulesWithCopies(folders []string) (modules []*load.Module) {
+	for _, dir := range folders {
+		module, err := load.ModuleOf(dir)
+		if err != nil || slices.ContainsFunc(modules, func(m *load.Module) bool { return m.Dir == module.Dir }) {
+			continue
 		}
-		files[filepath.Join(r.Dir, name)] = content
+		if _, err := os.Stat(filepath.Join(module.Dir, RuntimeFolder)); err == nil {
+			modules = append(modules, module)
+		}
 	}
-	return files, nil
+	return modules
 }

@@ -85,7 +85,7 @@ func (m *Main) source(pkg *load.Package) []byte {
 	}
 	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", m.statement)
 
-	source := fmt.Appendf(nil, "package %s\n\n", pkg.Name)
+	source := fmt.Appendf(nil, "%spackage %s\n\n", buildLine, pkg.Name)
 	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
 		source = fmt.Appendf(source, "import %s %q\n", m.imports[path], path)
 	}

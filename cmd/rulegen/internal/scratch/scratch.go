@@ -18,13 +18,14 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/support"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/load"
-	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
 //go:embed driver/*.go
@@ -42,6 +43,7 @@ type Program struct {
 	Overlay   load.Overlay      // what brings its support package up to date
 	Generated map[string][]byte // by name
 	Main      *Main
+	InModule  bool // its module is on disk, and not only in the overlay
 }
 
 // ErrFailed is returned when the program has itself said what went wrong.
@@ -57,7 +59,8 @@ func (p *Program) Run(ctx context.Context, input io.Reader, built func()) error 
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "run.exe")
 	err = p.build(ctx, binary)
-	if built(); err != nil {
+	built()
+	if err != nil {
 		return err
 	}
 
@@ -117,7 +120,7 @@ func (p *Program) build(ctx context.Context, binary string) error {
 		cmd := exec.CommandContext(ctx, "go", args...)
 		cmd.Dir = p.Package.Dir
 		// An interrupted build leaves its work folder, so that goes where we clean up.
-		cmd.Env = append(cmd.Environ(), "GOOS=", "GOARCH=", "GOTMPDIR="+filepath.Dir(binary))
+		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+filepath.Dir(binary))
 		output, err := cmd.CombinedOutput()
 		switch {
 		case ctx.Err() != nil:
@@ -150,18 +153,38 @@ func (p *Program) overlay() (load.Overlay, error) {
 		overlay[filepath.Join(dir, name)] = content
 	}
 	overlay[filepath.Join(dir, "rulegen_run_test.go")] = p.Main.source(p.Package)
-
-	// The driver brings its own package show, since a vendored runtime may lack it.
-	support := path.Join(p.Package.Module.Path, supportFolder)
-	for folder, source := range map[string]fs.FS{"driver": driverSource, "show": rulegen.Files} {
-		names, _ := fs.Glob(source, folder+"/*.go") // the pattern is valid
-		for _, name := range names {
-			content, err := fs.ReadFile(source, name)
-			if err != nil {
-				return nil, err
-			}
-			overlay[filepath.Join(p.Package.Module.Dir, supportFolder, name)] = bytes.ReplaceAll(content, []byte(pipeline.OwnRuntime), []byte(support))
+	if p.InModule {
+		problems := pipeline.AddSupport(overlay, p.Package.Module)
+		if problems.HasErrors() {
+			return nil, problems
 		}
+	} else if err := addSupport(overlay, p.Package.Module, pipeline.RuntimeFolder); err != nil {
+		return nil, err
 	}
-	return overlay, nil
+
+	// The driver has support of its own, since an imported one may be of another version.
+	own := []byte(path.Join(p.Package.Module.Path, supportFolder))
+	names, _ = fs.Glob(driverSource, "driver/*.go") // the pattern is valid
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		content, err := driverSource.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		overlay[filepath.Join(p.Package.Module.Dir, supportFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), own))
+	}
+	return overlay, addSupport(overlay, p.Package.Module, supportFolder)
+}
+
+// buildLine lets a file build whatever the go line of its module is.
+const buildLine = "//go:build " + codegen.Language + "\n\n"
+
+// addSupport lays over a folder of a module the support package that the overlay's own files import from there.
+func addSupport(overlay load.Overlay, module *load.Module, folder string) error {
+	wanted := support.Copy{Path: path.Join(module.Path, folder), Portable: true}
+	for _, content := range overlay {
+		wanted.Add(support.UsesOf(content, wanted.Path))
+	}
+	files, err := wanted.FilesIn(filepath.Join(module.Dir, folder))
+	maps.Copy(overlay, files)
+	return err
 }

@@ -1,0 +1,206 @@
+package support
+
+import (
+	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// partialDirective marks a type that only generated code holds. Programs may call any exported
+// method of another type, even after generating, so such a type brings them all.
+const partialDirective = "//rulegen:partial"
+
+var (
+	// calledUnseen matches the methods that the standard library calls through an interface.
+	calledUnseen = regexp.MustCompile(`^(String|Format|Error|Unwrap|Is|(M|Unm)arshal.*)$`)
+	docLink      = regexp.MustCompile(`\[(\w+)\]`)
+)
+
+// cutGo sets the parts of Go files.
+func cutGo(files []*file) error {
+	cutters, partial := make([]goCutter, len(files)), map[symbol]bool{}
+	for i, f := range files {
+		fset := token.NewFileSet()
+		syntax, err := parser.ParseFile(fset, f.name, f.text, parser.ParseComments)
+		if err != nil {
+			return err
+		}
+		cutters[i] = goCutter{f, syntax, fset.File(syntax.Pos()), partial}
+		for _, decl := range syntax.Decls {
+			if decl, ok := decl.(*ast.GenDecl); ok && decl.Doc != nil && strings.Contains(cutters[i].slice(decl.Doc, decl.Doc), partialDirective) {
+				partial[symbol{f.folder(), declaredNames(decl)[0]}] = true
+			}
+		}
+	}
+	for _, c := range cutters {
+		c.cut()
+	}
+	return nil
+}
+
+type goCutter struct {
+	*file
+	syntax    *ast.File
+	positions *token.File
+	partial   map[symbol]bool
+}
+
+// slice returns the text from the start of one node to the end of the line on which another ends.
+func (c goCutter) slice(from, to ast.Node) string {
+	end := c.positions.Offset(to.End())
+	rest, _, _ := strings.Cut(c.text[end:], "\n")
+	return c.text[c.positions.Offset(from.Pos()):end] + rest
+}
+
+func (c goCutter) cut() {
+	itself := symbol{c.folder(), ""}
+	if doc := c.syntax.Doc; doc != nil {
+		p := &part{file: c.file, text: c.slice(doc, doc), names: []symbol{itself}, isPackageDoc: true}
+		if c.folder() == "." { // its links are the names that programs may use
+			for _, link := range docLink.FindAllStringSubmatch(p.text, -1) {
+				p.needs = append(p.needs, symbol{".", link[1]})
+			}
+		}
+		c.parts = append(c.parts, p)
+	}
+	for _, decl := range c.syntax.Decls {
+		p := &part{file: c.file, needs: []symbol{itself}}
+		var doc *ast.CommentGroup
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			doc = decl.Doc
+			c.nameFunc(p, decl)
+		case *ast.GenDecl:
+			doc = decl.Doc
+			for _, name := range declaredNames(decl) {
+				p.names = append(p.names, symbol{c.folder(), name})
+				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
+					p.names = append(p.names, itself)
+				}
+			}
+		}
+		if p.names == nil {
+			continue
+		}
+		p.text = c.slice(decl, decl)
+		if doc != nil {
+			p.text = strings.Replace(c.slice(doc, decl), partialDirective+"\n", "", 1)
+		}
+		c.addNeeds(p, decl)
+		c.parts = append(c.parts, p)
+	}
+}
+
+func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
+	name := decl.Name.Name
+	if decl.Recv == nil {
+		p.names = []symbol{{c.folder(), name}}
+		return
+	}
+	for node := range ast.Preorder(decl.Recv.List[0].Type) {
+		if typeName, ok := node.(*ast.Ident); ok {
+			p.onlyFor = &symbol{c.folder(), typeName.Name}
+			break
+		}
+	}
+	p.names = []symbol{selected(name)}
+	if ast.IsExported(name) && !c.partial[*p.onlyFor] || calledUnseen.MatchString(name) {
+		p.names = append(p.names, *p.onlyFor)
+	}
+}
+
+func declaredNames(decl *ast.GenDecl) (names []string) {
+	for _, spec := range decl.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			names = append(names, spec.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range spec.Names {
+				names = append(names, name.Name)
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
+}
+
+// addNeeds adds to p all that decl mentions.
+func (c goCutter) addNeeds(p *part, decl ast.Decl) {
+	var visit func(ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl: // whose name mentions nothing
+			if node.Recv != nil {
+				ast.Inspect(node.Recv, visit)
+			}
+			ast.Inspect(node.Type, visit)
+			if node.Body != nil {
+				ast.Inspect(node.Body, visit)
+			}
+			return false
+		case *ast.SelectorExpr:
+			if !c.addImport(p, node) {
+				p.needs = append(p.needs, selected(node.Sel.Name))
+				ast.Inspect(node.X, visit)
+			}
+			return false
+		case *ast.InterfaceType:
+			for _, method := range node.Methods.List {
+				for _, name := range method.Names {
+					p.needs = append(p.needs, selected(name.Name))
+				}
+			}
+		case *ast.Ident:
+			if !c.isLocal(node) {
+				p.needs = append(p.needs, symbol{c.folder(), node.Name})
+			}
+		}
+		return true
+	}
+	ast.Inspect(decl, visit)
+}
+
+// isLocal reports whether a name is declared within a declaration. The parser is wrong about that
+// only for the keys of composite literals, and the runtime has no map whose key hides another name.
+func (c goCutter) isLocal(name *ast.Ident) bool {
+	//lint:ignore SA1019 go/types would have to load the standard library
+	return name.Obj != nil && c.syntax.Scope.Lookup(name.Name) != name.Obj
+}
+
+// addImport adds what a selector needs if it names something in an imported package, and reports whether it does.
+func (c goCutter) addImport(p *part, selector *ast.SelectorExpr) bool {
+	qualifier, ok := selector.X.(*ast.Ident)
+	if !ok || c.isLocal(qualifier) {
+		return false
+	}
+	for _, spec := range c.syntax.Imports {
+		if name, importPath := importOf(spec); name == qualifier.Name {
+			p.imports = append(p.imports, c.slice(spec, spec))
+			if folder, own := folderIn(OwnPath, importPath); own {
+				p.needs = append(p.needs, symbol{folder, selector.Sel.Name})
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// importOf returns the path of an import, and the name that it has if its package is named as its folder is.
+func importOf(spec *ast.ImportSpec) (name, importPath string) {
+	importPath, _ = strconv.Unquote(spec.Path.Value)
+	if spec.Name != nil {
+		return spec.Name.Name, importPath
+	}
+	return path.Base(importPath), importPath
+}
+
+// folderIn returns the folder of an import path, if that is root or lies below it.
+func folderIn(root, importPath string) (folder string, inside bool) {
+	rest, inside := strings.CutPrefix(importPath+"/", root+"/")
+	return cmp.Or(strings.TrimSuffix(rest, "/"), "."), inside
+}

@@ -1,0 +1,149 @@
+package support
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/build/constraint"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+const (
+	// OwnPath is the import path of the support package in this module.
+	OwnPath = "github.com/rulegen/rulegen/runtime"
+	// Guard is the constant that ties generated code to its support package.
+	Guard = "RunRulegenAgainV1"
+)
+
+// StampedGuard returns the guard's name in a copy. It changes with any change to the support
+// package, so a package that was left out of a run cannot go on with code made for an older one.
+var StampedGuard = sync.OnceValue(func() string {
+	hash := sha256.New()
+	for _, file := range source() {
+		fmt.Fprintf(hash, "%s %d\n%s", file.name, len(file.text), file.text)
+	}
+	return fmt.Sprintf("%sx%X", Guard, hash.Sum(nil)[:4])
+})
+
+// A symbol is something that code can ask for by name.
+type symbol struct {
+	scope string // the folder of a package, where "." is the root; for assembly's own names, a file or an architecture
+	name  string // "" for the package itself
+}
+
+// selected is the symbol for every method of a name.
+func selected(name string) symbol { return symbol{"", name} }
+
+// A part is what is copied whole or not at all: a Go declaration, or a function, macro or table of assembly.
+type part struct {
+	file    *file
+	text    string
+	names   []symbol // asking for any of them brings it
+	onlyFor *symbol  // if set, this must be asked for as well
+	needs   []symbol
+	imports []string // as they are written
+
+	isPackageDoc bool
+	macro        string // the name that it defines
+	include      string // the header that it reads
+}
+
+func (p *part) isWanted(wanted map[symbol]bool) bool {
+	return (p.onlyFor == nil || wanted[*p.onlyFor]) && slices.ContainsFunc(p.names, func(s symbol) bool { return wanted[s] })
+}
+
+// A file is one of the runtime's, cut into parts.
+type file struct {
+	name, text string
+	pkg        string          // the name of its package
+	arch       string          // the one that its name limits it to, or ""
+	constraint constraint.Expr // or nil
+	portable   bool            // a build without assembly takes it
+	parts      []*part
+}
+
+func (f *file) folder() string { return path.Dir(f.name) }
+
+// mergedName returns the file of the copy that f's parts go to.
+func (f *file) mergedName(portable bool) string {
+	suffix := ""
+	switch {
+	case portable:
+	case f.arch != "":
+		suffix = "_" + f.arch
+	case f.constraint != nil && f.portable:
+		suffix = "_portable"
+	case f.constraint != nil:
+		suffix = "_vector"
+	}
+	return path.Join(f.folder(), f.pkg+suffix+path.Ext(f.name))
+}
+
+var (
+	buildLine = regexp.MustCompile(`(?m)^//go:build .*`)
+	archName  = regexp.MustCompile(`_(amd64|arm64)\.`)
+)
+
+// source returns the files of the runtime, sorted by name.
+var source = sync.OnceValue(func() (files []*file) {
+	err := fs.WalkDir(rulegen.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
+			return fs.SkipDir
+		case !IsSource(name) || name == "embed.go" || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		f, err := readFile(name)
+		files = append(files, f)
+		return err
+	})
+	if err == nil {
+		err = cut(files)
+	}
+	if err != nil {
+		panic(err) // the files are part of this program
+	}
+	return files
+})
+
+// IsSource reports whether a file's name is of a kind that the support package has.
+func IsSource(name string) bool { return path.Ext(name) == ".go" || path.Ext(name) == ".s" }
+
+func readFile(name string) (*file, error) {
+	content, err := rulegen.Files.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{name: name, text: strings.ReplaceAll(string(content), "\r\n", "\n"), pkg: path.Base(path.Dir("rulegen/" + name))}
+	if found := archName.FindStringSubmatch(name); found != nil {
+		f.arch = found[1]
+	}
+	if line := buildLine.FindString(f.text); line != "" {
+		if f.constraint, err = constraint.Parse(line); err != nil {
+			return nil, err
+		}
+	}
+	f.portable = f.arch == "" && (f.constraint == nil || f.constraint.Eval(func(tag string) bool { return tag == "purego" }))
+	return f, nil
+}
+
+// cut sets the parts of files.
+func cut(files []*file) error {
+	var goFiles []*file
+	for _, f := range files {
+		if path.Ext(f.name) == ".s" {
+			cutAssembly(f)
+		} else {
+			goFiles = append(goFiles, f)
+		}
+	}
+	return cutGo(goFiles)
+}

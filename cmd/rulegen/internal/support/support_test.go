@@ -1,0 +1,165 @@
+package support
+
+import (
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+var arch = flag.String("arch", runtime.GOARCH, "the architecture to assemble for")
+
+func copyFor(t *testing.T, dir, importPath string, portable bool, body string) map[string][]byte {
+	t.Helper()
+	c := Copy{Path: importPath, Portable: portable}
+	c.Add(UsesOf([]byte("package p\n"+strings.ReplaceAll(body, "PATH", importPath)), importPath))
+	files, err := c.FilesIn(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func TestOnlyWhatIsUsedIsCopied(t *testing.T) {
+	for _, test := range []struct {
+		body       string
+		portable   bool
+		has, lacks string // among the names and the words of the files
+	}{
+		{`import "PATH"; var _ = rulegen.Mul`, false, "Mul( Fired Regex ErrOverflow Unwrap()", "Add( unsafe matching"},
+		{`import r "PATH"; var x, _ = r.Add(1, 2); var _ = other.Mul`, false, "Add(", "Mul("},
+		{`import . "PATH"; var _, _ = Mul(1, 2)`, false, "Mul(", "Add("},
+		{`import _ "PATH/flow"`, false, "ErrNotStarted", "Machine["},
+		{`import "PATH/exact"; var _ = exact.Int(1).Neg()`, false, "Neg() String()", "Ceil() rulegen:partial"},
+		{`import "PATH/matching"; type r struct{ matching.Compiled }`, false, "ReplaceAllFunc( unsafe", "TEXT Teddy"},
+		{`import "PATH/matching"; var _ = matching.IndexIn`, false, "·scanForward( matching_arm64.s matching_portable.go", "·scanBackward( ·nextTeddy("},
+		{`import "PATH/matching"; var _ = matching.IndexIn`, true, "scanForward(", "TEXT purego _amd64"},
+		{`import "PATHS"; var _ = rulegen.Mul`, false, "", "package"},
+	} {
+		var all strings.Builder
+		for name, content := range copyFor(t, "", "example.com/rulegen", test.portable, test.body) {
+			all.WriteString(name + "\n")
+			for line := range strings.Lines(string(content)) {
+				if !strings.HasPrefix(strings.TrimSpace(line), "// ") {
+					all.WriteString(line)
+				}
+			}
+		}
+		for _, word := range strings.Fields(test.has + " " + test.lacks) {
+			if got, want := strings.Contains(all.String(), word), slices.Contains(strings.Fields(test.has), word); got != want {
+				t.Errorf("%s: %s is in the copy: %t", test.body, word, got)
+			}
+		}
+	}
+}
+
+// The type checker judges what was worked out from names, so any choice of parts compiles.
+func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax}, OwnPath+"/...")
+	if err != nil {
+		t.Fatal(err)
+	}
+	needs := map[string][]symbol{} // by file and declared name
+	for _, f := range source() {
+		for _, p := range f.parts {
+			for _, name := range p.names {
+				needs[f.name+" "+name.name] = append(needs[f.name+" "+name.name], p.needs...)
+			}
+		}
+	}
+	for _, pkg := range pkgs {
+		for _, file := range pkg.Syntax {
+			folder, _ := folderIn(OwnPath, pkg.PkgPath)
+			name := filepath.ToSlash(filepath.Join(folder, filepath.Base(pkg.Fset.File(file.Pos()).Name())))
+			for _, decl := range file.Decls {
+				var declared []string
+				switch decl := decl.(type) {
+				case *ast.FuncDecl:
+					declared = []string{decl.Name.Name}
+				case *ast.GenDecl:
+					declared = declaredNames(decl)
+				}
+				if slices.Contains(declared, "init") {
+					t.Errorf("%s has an init function, which nothing would reach", name)
+				}
+				for node := range ast.Preorder(decl) {
+					use, _ := node.(*ast.Ident)
+					if want, ok := symbolOf(pkg.TypesInfo.Uses[use]); ok && len(declared) > 0 && !slices.Contains(needs[name+" "+declared[0]], want) {
+						t.Errorf("%s: %s does not bring %v", name, declared[0], want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func symbolOf(object types.Object) (_ symbol, inRuntime bool) {
+	if object == nil || object.Pkg() == nil {
+		return symbol{}, false
+	}
+	folder, inRuntime := folderIn(OwnPath, object.Pkg().Path())
+	if function, ok := object.(*types.Func); ok && function.Signature().Recv() != nil {
+		return selected(object.Name()), inRuntime
+	}
+	return symbol{folder, object.Name()}, inRuntime && object.Parent() == object.Pkg().Scope()
+}
+
+func TestMergedFilesShareAConstraint(t *testing.T) {
+	first := map[string]*file{}
+	for _, f := range source() {
+		name := f.mergedName(false)
+		if other := first[name]; other == nil {
+			first[name] = f
+		} else if fmt.Sprint(other.constraint) != fmt.Sprint(f.constraint) {
+			t.Errorf("%s and %s both go to %s, and differ in their build constraints", other.name, f.name, name)
+		}
+	}
+}
+
+func TestEachKernelAssemblesAloneAndWithAll(t *testing.T) {
+	kernels := map[symbol]bool{}
+	for _, f := range source() {
+		for _, p := range f.parts {
+			if filepath.Ext(f.name) == ".s" && p.names[0].scope == f.folder() {
+				kernels[p.names[0]] = true
+			}
+		}
+	}
+	choices := []map[symbol]bool{kernels}
+	for kernel := range kernels {
+		choices = append(choices, map[symbol]bool{kernel: true})
+	}
+	dir := t.TempDir()
+	files := map[string][]byte{filepath.Join(dir, "go.mod"): []byte("module m\n\ngo 1.11\n")}
+	for i, wanted := range choices {
+		made, err := (&Copy{Path: fmt.Sprint("m/", i), wanted: wanted}).FilesIn(filepath.Join(dir, fmt.Sprint(i)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		maps.Copy(files, made)
+	}
+	for name, content := range files {
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	build := exec.Command("go", "build", "./...")
+	build.Dir, build.Env = dir, append(build.Environ(), "GOWORK=off", "GOARCH="+*arch)
+	output, err := build.CombinedOutput()
+	if err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}

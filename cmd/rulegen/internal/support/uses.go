@@ -1,0 +1,67 @@
+package support
+
+import (
+	"bytes"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"strings"
+)
+
+// Uses is what a Go file asks of the support package.
+type Uses struct{ symbols map[symbol]bool }
+
+// UsesOf reads a Go file, which need not compile, for its uses of the support package at an import path.
+func UsesOf(source []byte, importPath string) Uses {
+	if !bytes.Contains(source, []byte(importPath)) {
+		return Uses{}
+	}
+	symbols, folders := map[symbol]bool{}, map[string][]string{} // by the name of the import
+	fset := token.NewFileSet()
+	file, _ := parser.ParseFile(fset, "", source, parser.ImportsOnly|parser.SkipObjectResolution)
+	for _, spec := range file.Imports {
+		name, path := importOf(spec)
+		if folder, inside := folderIn(importPath, path); inside {
+			folders[name], symbols[symbol{folder, ""}] = append(folders[name], folder), true
+		}
+	}
+	if len(folders) == 0 {
+		return Uses{}
+	}
+
+	// Output can be large, and its tokens say enough.
+	var tokens scanner.Scanner
+	tokens.Init(fset.AddFile("", -1, len(source)), source, nil, 0)
+	previous, qualifier := token.ILLEGAL, ""
+	for {
+		_, kind, text := tokens.Scan()
+		switch kind {
+		case token.EOF:
+			return Uses{symbols}
+		case token.IDENT:
+			if previous == token.PERIOD {
+				symbols[selected(text)] = true
+			} else {
+				qualifier = "."
+			}
+			if strings.HasPrefix(text, Guard) {
+				text = Guard
+			}
+			for _, folder := range folders[qualifier] {
+				symbols[symbol{folder, text}] = true
+			}
+			qualifier = text
+		}
+		previous = kind
+	}
+}
+
+// Add makes the copy hold what a file uses.
+func (c *Copy) Add(uses Uses) {
+	if c.wanted == nil {
+		c.wanted = map[symbol]bool{}
+	}
+	for s := range uses.symbols {
+		c.wanted[s] = true
+	}
+}

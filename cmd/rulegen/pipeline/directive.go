@@ -1,0 +1,70 @@
+package pipeline
+
+import (
+	"flag"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/rulegen/rulegen/frontend/load"
+)
+
+// Flags declares the flags that change what is generated.
+func (o *Options) Flags(flags *flag.FlagSet) {
+	const fallback = "\n(default: as the package's go:generate line says)"
+	flags.BoolVar(&o.Portable, "portable", false, "copy no assembly into the module"+fallback)
+	flags.Func("runtime", "import the support package from `IMPORTPATH` and do not copy it"+fallback, func(path string) error {
+		o.Runtime = path
+		return module.CheckImportPath(path)
+	})
+}
+
+// Like go generate, this looks at lines and not at syntax.
+var directive = regexp.MustCompile(`(?m)^//go:generate[ \t](?:.*?[ \t/"'])?rulegen(?:@\S+|\.exe)?"?[ \t]+(?:generate[ \t])?([^&|;\n]*)`)
+
+// directiveFor returns the flags of the nearest go:generate line that covers a package, so that
+// every command agrees with "go generate" without being told. Build constraints do not count: such
+// a line often stands in a file that only "go generate" reads.
+func directiveFor(pkg *load.Package, overlay load.Overlay) Options {
+	for dir := pkg.Dir; ; dir = filepath.Dir(dir) {
+		names, _ := overlay.Files(dir) // go generate finds no line in what cannot be read
+		for _, name := range names {
+			if !load.IsGoFile(name) || load.IsOutputName(name) && slices.Contains(names, strings.TrimSuffix(name, "_rules.go")+".rules") {
+				continue
+			}
+			content, _ := overlay.ReadFile(filepath.Join(dir, name))
+			for _, found := range directive.FindAllSubmatch(content, -1) {
+				if options, patterns := parseDirective(string(found[1])); (options.Runtime != "" || options.Portable) && covers(dir, patterns, pkg.Dir) {
+					return options
+				}
+			}
+		}
+		if dir == pkg.Module.Dir || dir == filepath.Dir(dir) {
+			return Options{}
+		}
+	}
+}
+
+func parseDirective(arguments string) (options Options, patterns []string) {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	options.Flags(flags)
+	args := strings.Fields(strings.NewReplacer(`"`, "", `'`, "").Replace(arguments))
+	for flags.Parse(args) == nil && flags.NArg() > 0 {
+		patterns, args = append(patterns, flags.Arg(0)), flags.Args()[1:]
+	}
+	return options, patterns
+}
+
+// covers reports whether the packages that patterns name, as seen from dir, include a folder.
+func covers(dir string, patterns []string, folder string) bool {
+	folders, err := load.Find(dir, patterns)
+	if err != nil || patterns == nil { // a pattern such as $GOFILE
+		return folder == dir
+	}
+	return slices.Contains(folders, folder)
+}

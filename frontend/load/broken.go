@@ -1,0 +1,70 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+)
+
+// listTypes loads the declarations of packages. They come compiled from the go command unless one
+// does not compile; then all are checked from source, which takes longer and leaves function bodies out.
+func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Package, error) {
+	const mode = packages.NeedName | packages.NeedTypes
+	listed, err := p.list(mode|packages.NeedExportFile, overlay, paths...)
+	isBroken := func(pkg *packages.Package) bool {
+		return pkg.Name != "" && pkg.ExportFile == "" && pkg.PkgPath != "unsafe"
+	}
+	if err != nil || !slices.ContainsFunc(listed, isBroken) {
+		return listed, err
+	}
+	sources := map[string][]byte{}
+	for name, content := range overlay {
+		sources[name] = content
+		if content == nil { // go/packages cannot delete
+			sources[name] = []byte("//go:build ignore\n\npackage deleted\n")
+		}
+	}
+	config := &packages.Config{Mode: mode | packages.NeedImports | packages.NeedDeps, Dir: p.Dir, Fset: p.Fset, Overlay: sources, ParseFile: parseDeclarations}
+	return packages.Load(config, paths...)
+}
+
+// parseDeclarations parses a file as if each function's body were `for {}`, which suits any signature.
+func parseDeclarations(fset *token.FileSet, name string, content []byte) (*ast.File, error) {
+	file, err := parser.ParseFile(fset, name, content, parser.SkipObjectResolution)
+	for node := range ast.Preorder(file) {
+		if body, ok := node.(*ast.BlockStmt); ok && len(body.List) > 0 {
+			body.List = []ast.Stmt{&ast.ForStmt{For: body.Lbrace, Body: &ast.BlockStmt{Lbrace: body.Lbrace, Rbrace: body.Lbrace}}}
+		}
+	}
+	return file, err
+}
+
+// firstFault returns the first error in the declarations of an imported package, or in what that imports in turn.
+func firstFault(imported *packages.Package) (problems diag.List) {
+	for pkg := range packages.Postorder([]*packages.Package{imported}) {
+		var place, message string
+		if i := slices.IndexFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind != packages.TypeError }); i >= 0 {
+			place, message = pkg.Errors[i].Pos, strings.Join(strings.Fields(pkg.Errors[i].Msg), " ")
+		}
+		for _, fault := range pkg.TypeErrors {
+			if message == "" && !fault.Soft { // such as an import that only function bodies use
+				place, message = fault.Fset.Position(fault.Pos).String(), fault.Msg
+			}
+		}
+		if message == "" {
+			continue
+		}
+		if place != "" && place != "-" {
+			message = Display(place) + ": " + message
+		}
+		problems.Errorf(diag.Range{}, "the imported package %s does not compile: %s", imported.PkgPath, message)
+		break
+	}
+	return problems
+}

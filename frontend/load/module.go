@@ -1,0 +1,107 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+// A Module is the Go module that holds a package.
+type Module struct {
+	Dir, Path string
+
+	ignored []*modfile.Ignore
+}
+
+// ModuleOf returns the module that an absolute folder is in.
+func ModuleOf(dir string) (*Module, error) {
+	for root := dir; ; root = filepath.Dir(root) {
+		name := filepath.Join(root, "go.mod")
+		content, err := os.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			if filepath.Dir(root) == root {
+				return nil, fmt.Errorf(`%s is not in a Go module: run "go mod init NAME" first`, dir)
+			}
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		file, err := modfile.ParseLax(Display(name), content, nil)
+		if err != nil {
+			return nil, err
+		}
+		if file.Module == nil {
+			return nil, fmt.Errorf("%s has no module line", Display(name))
+		}
+		return &Module{Dir: root, Path: file.Module.Mod.Path, ignored: file.Ignore}, nil
+	}
+}
+
+// mainModules returns the modules of the workspace that an absolute folder is in, or else its own module, if any.
+func mainModules(dir string) (modules []*Module, err error) {
+	cmd := exec.Command("go", "env", "GOWORK")
+	cmd.Dir, cmd.Env = dir, append(cmd.Environ(), "GOTOOLCHAIN=local", "PWD="+dir)
+	output, _ := cmd.Output() // a go command that does not work is reported where it is needed
+	name := strings.TrimSpace(string(output))
+	if !filepath.IsAbs(name) {
+		if module, err := ModuleOf(dir); err == nil {
+			modules = append(modules, module)
+		}
+		return modules, nil
+	}
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	work, err := modfile.ParseWork(Display(name), content, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, use := range work.Use {
+		root := filepath.Clean(use.Path)
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(filepath.Dir(name), root)
+		}
+		module, err := ModuleOf(root)
+		if err != nil {
+			return nil, err
+		}
+		modules = append(modules, module)
+	}
+	return modules, nil
+}
+
+// ImportPath returns the import path of a folder in the module.
+func (m *Module) ImportPath(dir string) string {
+	return path.Join(m.Path, filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)))
+}
+
+// Holds reports whether a file belongs to the module, and not to one within it.
+func (m *Module) Holds(name string) bool {
+	owner, err := ModuleOf(filepath.Dir(name))
+	return err == nil && owner.Dir == m.Dir
+}
+
+// folderOf returns the folder of an import path, if that starts with the module's.
+func (m *Module) folderOf(importPath string) (dir string, inside bool) {
+	rest, inside := strings.CutPrefix(importPath+"/", m.Path+"/")
+	return filepath.Join(m.Dir, rest), inside
+}
+
+// ignores reports whether an ignore line of go.mod names a folder: "./x" from the root, "x" at any depth.
+func (m *Module) ignores(dir string) bool {
+	within := filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)) + "/"
+	return slices.ContainsFunc(m.ignored, func(line *modfile.Ignore) bool {
+		name, fromRoot := strings.CutPrefix(line.Path, "./")
+		at := strings.Index(within, "/"+strings.Trim(name, "/")+"/")
+		return at == 0 || at > 0 && !fromRoot
+	})
+}
