@@ -72,7 +72,7 @@ func dispatch(args []string) int {
 			cmd, args = named, args[1:]
 		} else if args[0] == "-version" || args[0] == "--version" {
 			cmd, args = versionCommand, args[1:]
-		} else if _, err := os.Stat(args[0]); err != nil && !strings.ContainsAny(args[0], `-./\`) {
+		} else if _, err := os.Stat(args[0]); err != nil && args[0] != "work" && !strings.ContainsAny(args[0], `-./\`) {
 			return exitStatus(cmd, unknownCommand(args[0]))
 		}
 	}
@@ -86,6 +86,9 @@ func dispatch(args []string) int {
 		return 0
 	case err != nil:
 		return exitStatus(cmd, usageError(err.Error()))
+	}
+	if cmd != fmtCommand && cmd != versionCommand {
+		settleGoEnv(cmd == runCommand || cmd == evalCommand)
 	}
 	return exitStatus(cmd, run(args))
 }
@@ -176,7 +179,8 @@ func printHelp(cmd *command, flags *flag.FlagSet) {
 	fmt.Printf("Usage: %s\n\n%s\n", strings.TrimSpace("rulegen "+cmd.name+" "+cmd.arguments), strings.TrimSpace(cmd.help))
 	var defaults strings.Builder
 	flags.SetOutput(&defaults)
-	if flags.PrintDefaults(); defaults.Len() > 0 {
+	flags.PrintDefaults()
+	if defaults.Len() > 0 {
 		fmt.Printf("\nFlags:\n\n%s", &defaults)
 	}
 }

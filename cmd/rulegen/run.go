@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
@@ -81,7 +80,7 @@ func (o runOptions) run(name, file string) error {
 		if problems.HasErrors() {
 			return nil, problems
 		}
-		return &scratch.Program{Package: found.pkg, Overlay: overlay, Generated: generated, Main: main}, nil
+		return &scratch.Program{Package: found.pkg, Overlay: overlay, Generated: generated, Main: main, InModule: true}, nil
 	})
 }
 
@@ -94,11 +93,17 @@ func (o runOptions) prepare(main *scratch.Main, pkg *load.Package, decl ir.Decl)
 		return usagef("-args is for flows; %s reads a file or standard input", name)
 	case o.explain && !isCallable:
 		return usagef("-explain is for rules and rule sets")
-	case o.explain && !main.Explain(pkg, decl):
-		main.Note = name + " has no conditions to explain"
+	case o.explain:
+		explained := main.Explain(pkg, decl)
+		if !explained {
+			main.Note = name + " has no conditions to explain"
+		}
 	}
 	if main.Terminal && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
 		main.Note = "type the input for " + name + ", a line at a time"
+	}
+	if isCallable {
+		scratch.CheckFacts(pkg, callable)
 	}
 	main.Run(decl, o.args)
 	return nil
@@ -156,7 +161,7 @@ func runScratch(input io.Reader, compile func(pipeline.Options) (*scratch.Progra
 		progress.stop()
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), load.Interrupts...)
 	defer stop()
 	progress.set("building")
 	err = program.Run(ctx, input, func() {

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
 // decode stores n in v, which rules know as path. It reads what encoding/json
@@ -19,7 +21,11 @@ import (
 // refuses the unknown and repeated keys that encoding/json passes over.
 func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 	t := v.Type()
-	if n.Kind == Null && t != reflect.TypeFor[json.RawMessage]() {
+	if n.Kind == Null {
+		if _, readsItself := v.Addr().Interface().(json.Unmarshaler); readsItself && !isSingle(t) {
+			return s.decodeLeaf(n, v, path)
+		}
+		s.gaps.noteMissing(v, path)
 		return nil
 	}
 	if n.Kind == String && s.decodeName(n.Text, v) {
@@ -38,6 +44,9 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 		}
 		v.Set(s.fraction.Call([]reflect.Value{reflect.ValueOf(number.RatString())})[0])
 		return nil
+	}
+	if t == reflect.TypeFor[time.Time]() { // whose own method takes more than RFC 3339
+		return errorAt(n.Line, "%s: got %v, want %s", path, n, s.wanted(v))
 	}
 	switch v.Addr().Interface().(type) {
 	case json.Unmarshaler, encoding.TextUnmarshaler:
@@ -104,13 +113,17 @@ func (s *Session) namesFor(t reflect.Type) []named {
 // parseTime takes RFC 3339 as databases and scripts write it too: with a space
 // for the T, or a shorter offset. A time with no offset would be a guess.
 func parseTime(text string) (time.Time, bool) {
-	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
-	for _, offset := range []string{"Z07:00", "Z0700", "Z07"} {
-		if t, err := time.Parse("2006-01-02T15:04:05"+offset, text); err == nil {
-			return t, true
+	text = strings.Replace(text, " ", "T", 1)
+	if sign := strings.LastIndexAny(text, "+-"); sign > len("2006-01-02") {
+		switch offset := text[sign+1:]; len(offset) {
+		case len("07"):
+			text += ":00"
+		case len("0700"):
+			text = text[:sign+1] + offset[:2] + ":" + offset[2:]
 		}
 	}
-	return time.Time{}, false
+	t, err := rulegen.ParseTime(text)
+	return t, err == nil
 }
 
 // parseDuration adds the whole days of the rules language to Go's units.
@@ -140,11 +153,15 @@ func (s *Session) decodeLeaf(n *Node, v reflect.Value, path string) *LineError {
 	if s.fraction.IsValid() {
 		decoder.UseNumber()
 	}
+	// A type that reads a time itself would put it in the host's zone if their offsets agreed.
+	host := time.Local
+	time.Local = time.UTC
 	err := decoder.Decode(v.Addr().Interface())
+	time.Local = host
 	if err == nil {
 		return nil
 	}
-	if _, mismatch := err.(*json.UnmarshalTypeError); !mismatch && v.Type() != reflect.TypeFor[time.Time]() {
+	if _, mismatch := err.(*json.UnmarshalTypeError); !mismatch {
 		return errorAt(n.Line, "%s: %v", path, err)
 	}
 	return errorAt(n.Line, "%s: got %v, want %s", path, n, s.wanted(v))
@@ -194,7 +211,7 @@ func listSome(names []string) string {
 
 func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError {
 	fields := s.fieldsOf(v.Type())
-	given := make([]bool, len(fields))
+	given, before := map[any]bool{}, len(s.gaps.missing)
 	for _, member := range n.Children {
 		i := findField(fields, member.Key)
 		if i < 0 {
@@ -206,19 +223,21 @@ func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError
 			}
 			return errorAt(member.Line, "unknown field %q: %s has %s", member.Key, path, cmp.Or(listSome(known), "none"))
 		}
-		inner := strings.TrimPrefix(path+"."+fields[i].name, ".")
-		if given[i] {
+		inner := strings.TrimPrefix(path+"."+cmp.Or(fields[i].name, fields[i].key), ".")
+		place, _ := fields[i].in(v, true)
+		if given[place.Addr().Interface()] && place.Type().Size() > 0 {
 			return errorAt(member.Line, "%s is given twice", inner)
 		}
-		given[i] = true
+		given[place.Addr().Interface()] = true
 		if fields[i].quoted && member.Kind == String {
 			member = unquoted(member)
 		}
-		place, _ := fields[i].in(v, true)
-		if problem := s.decode(member, place, inner); problem != nil {
+		problem := s.decode(member, place, inner)
+		if problem != nil {
 			return problem
 		}
 	}
+	s.gaps.noteStruct(v, path, given, before)
 	return nil
 }
 
@@ -242,13 +261,16 @@ func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
 			keyNode = unquoted(keyNode)
 		}
 		inner := fmt.Sprintf("%s[%q]", path, member.Key)
-		if problem := cmp.Or(s.decode(keyNode, key, "a key of "+path), s.decode(member, value, inner)); problem != nil {
+		problem := cmp.Or(s.decode(keyNode, key, "a key of "+path), s.decode(member, value, inner))
+		if problem != nil {
 			return problem
 		}
 		if v.MapIndex(key).IsValid() {
 			return errorAt(member.Line, "%s is given twice", inner)
 		}
-		v.SetMapIndex(key, value)
+		if s.gaps.missing[value.Addr().Interface()] == "" { // as a missing value in a map is
+			v.SetMapIndex(key, value)
+		}
 	}
 	return nil
 }
@@ -260,9 +282,21 @@ func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
 	} else if count > v.Len() {
 		return errorAt(n.Line, "%s: got %d elements, want at most %d", path, count, v.Len())
 	}
-	for i, element := range n.Children {
-		if problem := s.decode(element, v.Index(i), path+"["+strconv.Itoa(i)+"]"); problem != nil {
+	for i := range v.Len() {
+		inner := path + "[" + strconv.Itoa(i) + "]"
+		if i >= count {
+			s.gaps.noteMissing(v.Index(i), inner)
+			continue
+		}
+		problem := s.decode(n.Children[i], v.Index(i), inner)
+		if problem != nil {
 			return problem
+		}
+	}
+	for i := 0; i < v.Len() && isSingle(v.Type()); i++ { // an array, which Go copies, is missing as a whole
+		if inner := s.gaps.missing[v.Index(i).Addr().Interface()]; inner != "" {
+			s.gaps.missing[v.Addr().Interface()] = inner
+			break
 		}
 	}
 	return nil

@@ -25,6 +25,7 @@ type Session struct {
 	variables []named       // pointers to them
 	fraction  reflect.Value // makes an exact fraction from the text of a [big.Rat], for Eval
 
+	gaps   gaps // of the value being read
 	names  show.Names
 	fields map[reflect.Type][]field
 	in     io.Reader
@@ -40,7 +41,7 @@ type named struct {
 
 // New returns a session for a declaration with the given parameters.
 func New(input string, params ...string) *Session {
-	return &Session{input: input, params: params, names: show.Names{}, fields: map[reflect.Type][]field{}}
+	return &Session{input: input, params: params, gaps: newGaps(), names: show.Names{}, fields: map[reflect.Type][]field{}}
 }
 
 // Constant lets input and output use a Go constant's name. Of those with one value, output uses the first.

@@ -1,9 +1,13 @@
 package driver
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -95,7 +99,7 @@ func TestRule(t *testing.T) {
 		{runRule(echo[ticket], false, `{"priority":1,"level":2}`, "t"), `line 1: t.Level is given twice`},
 		{runRule(echo[ticket], false, `{"Counts":{"1":256}}`, "t"), `line 1: t.Counts["1"]: got 256, want a whole number that fits in uint8`},
 		{runRule(echo[level], false, `"Hgh"`, "l"), `line 1: l: got "Hgh", want a whole number that fits in int, or one of "Low", "High", "Top"`},
-		{runRule(echo[int], false, "null\n1.5\n1e3", "n"), "line 1: n: got null, want a whole number that fits in int\nline 2: n: got 1.5, want a whole number that fits in int\n1000"},
+		{runRule(echo[int], false, "\n1.5\n1e3", "n"), "line 2: n: got 1.5, want a whole number that fits in int\n1000"},
 		{runRule(echo[[]int], false, "[1,2]\n[]\n[[3],[4]]", "xs"), "[1, 2]\n[]\n[3]\n[4]"},
 		{runRule(echo[[][]int], false, "[[3],[4]]", "xs"), "[[3], [4]]"},
 		{runRule(echo[time.Time], false, `"2026-01-31 09:00:00.5+0530"`+"\n"+`"2026-01-31"`, "t"),
@@ -105,12 +109,95 @@ func TestRule(t *testing.T) {
 		{runRule(echo[int], false, "\n", "n"), "note: the input is empty, so nothing ran"},
 		{runRule(echo[[1]int], false, "[1,2]", "xs"), "line 1: xs: got 2 elements, want at most 1"},
 		{runRule(func() (float64, error) { return math.NaN(), nil }, true, "unread"), `{"result":"NaN","text":"NaN"}`},
-		{runRule(divide, false, `{"a":6}`+"\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
-			"line 1: b is missing: the parameters are a, b\nline 2: negative\nline 3: panic in Go code: runtime error: integer divide by zero\n3"},
+		{runRule(divide, false, "\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
+			"line 2: negative\nline 3: panic in Go code: runtime error: integer divide by zero\n3"},
+		{runRule(func(a, b []int) (int, error) { return 0, nil }, false, `{"a":[]}`, "a", "b"), "line 1: b is missing: the parameters are a, b"},
+		{runRule(echo[string], false, "[\"a,]\\\"\",\r\n{x},\r\"b\",,\n\"c\"\n\"d\", \"e\"]\n[]\n\"f\"\n", "s"), strings.Join([]string{`"a,]\""`,
+			`line 2: not JSON: keys and text go in double quotes, as in {"Name": "Li"}, and true, false and null in small letters`, `"b"`,
+			"line 3: not JSON: a value is missing, or there is a comma too many", "line 4: not JSON: a comma is missing after the value that starts here", `"e"`, `"f"`}, "\n")},
+		{runRule(echo[int], false, "[1,\n12", "n"), "1\nline 2: not JSON: the input ends before the array does; look for a missing bracket from here on"},
+		{runRule(echo[[]int], false, " [ [1],\n[2]]", "xs"), "[1]\n[2]"},
 	} {
 		if diff := cmp.Diff(test[1], test[0]); diff != "" {
 			t.Error(diff)
 		}
+	}
+}
+
+// Each element is answered before the next is read, though all share a line.
+func TestArraysAreStreamed(t *testing.T) {
+	var out strings.Builder
+	var seen string
+	s := New("", "n")
+	s.open(io.MultiReader(strings.NewReader("[1, 2, "), readerFunc(func() { seen = out.String() }), strings.NewReader("3]")), &out, &out)
+	s.Rule(echo[int])
+	if seen != "1\n2\n" {
+		t.Errorf("before the last element, the output is %q", seen)
+	}
+}
+
+type readerFunc func()
+
+func (f readerFunc) Read([]byte) (int, error) {
+	f()
+	return 0, io.EOF
+}
+
+type (
+	Left struct {
+		ID, Same, Hidden int
+		Deep             int `json:"deep"`
+	}
+	Right struct {
+		Same   int
+		Tagged int `json:"ID"`
+	}
+	keys struct {
+		Left
+		*Right
+		Hidden  string `json:"other"`
+		Shallow int    `json:"deep"`
+		Dash    int    `json:"-,"`
+		Odd     int    `json:"a\\b"`
+		Cents   int    `json:"cents,string"`
+		Name    int
+		name    int
+	}
+)
+
+func TestKeysGoWhereEncodingJSONPutsThem(t *testing.T) {
+	for _, input := range []string{`{"ID":1}`, `{"id":1}`, `{"Hidden":1}`, `{"other":"a"}`, `{"deep":1}`, `{"Deep":1}`, `{"-":1}`, `{"odd":1}`, `{"cents":"1"}`, `{"name":1}`} {
+		var got, want keys
+		if err := json.Unmarshal([]byte(input), &want); err != nil {
+			t.Fatal(err)
+		}
+		out := runRule(func(k keys) (int, error) { got = k; return k.name, nil }, false, input, "k")
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v: %s", input, got, want, out)
+		}
+	}
+}
+
+type stamp struct{ time.Time }
+
+func TestTimes(t *testing.T) {
+	host, err := time.LoadLocation("America/New_York")
+	if err != nil {
+		t.Skip(err)
+	}
+	defer func(was *time.Location) { time.Local = was }(time.Local)
+	time.Local = host
+	later := func(at time.Time) (int, error) { return at.Add(48 * time.Hour).Hour(), nil }
+	for input, want := range map[string]string{
+		"2026-03-07T12:00:00-05:00": "12", "2026-03-07 12:00:00-05": "12", "2026-03-07t12:00:00.5z": "12",
+		"2026-03-07T9:00:00Z": "want a time", "2026-03-07T09:00:00+02:60": "want a time", "2026-03-07T09:00:00,5Z": "want a time",
+	} {
+		if got := runRule(later, false, strconv.Quote(input), "t"); got != want && !strings.Contains(got, ", "+want) {
+			t.Errorf("%s: got %s, want %s", input, got, want)
+		}
+	}
+	if got := runRule(func(s stamp) (int, error) { return later(s.Time) }, false, `"2026-03-07T12:00:00-05:00"`, "s"); got != "12" {
+		t.Errorf("a type that reads itself: got %s", got)
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 )
@@ -61,11 +63,17 @@ func (s *Session) flowArguments(text string, f reflect.Type) ([]reflect.Value, *
 		if problem == nil && seen {
 			problem = errorAt(0, "want one JSON object")
 		}
-		if seen = true; problem == nil {
+		seen = true
+		if problem == nil {
 			args, problem = s.argumentsByName(record, f)
 		}
 		if problem != nil {
 			return nil, problem
+		}
+	}
+	for _, path := range slices.Sorted(maps.Values(s.gaps.missing)) {
+		if slices.Contains(s.params, path) {
+			return nil, errorAt(0, "%s: got null, want a value", path)
 		}
 	}
 	var unset []string

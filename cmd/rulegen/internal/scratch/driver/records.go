@@ -13,9 +13,12 @@ import (
 
 // Records yields each top-level JSON value of in, whether it has a line to
 // itself or spans many. After a bad one it goes on with the next.
-func Records(in io.Reader) iter.Seq2[*Node, *LineError] {
+func Records(in io.Reader) iter.Seq2[*Node, *LineError] { return recordsFrom(in, 1) }
+
+// recordsFrom is Records for input that starts at a line.
+func recordsFrom(in io.Reader, line int) iter.Seq2[*Node, *LineError] {
 	return func(yield func(*Node, *LineError) bool) {
-		r := &recordReader{scanner: scanLines(in), first: 1}
+		r := &recordReader{scanner: scanLines(in), first: line}
 		for r.skipSpace() {
 			if !yield(r.record()) {
 				return
@@ -71,7 +74,8 @@ func (r *recordReader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n := copy(p, r.lines[r.fedLine][r.fedColumn:])
-	if r.fedColumn += n; r.fedColumn == len(r.lines[r.fedLine]) {
+	r.fedColumn += n
+	if r.fedColumn == len(r.lines[r.fedLine]) {
 		r.fedLine, r.fedColumn = r.fedLine+1, 0
 	}
 	return n, nil
@@ -88,7 +92,8 @@ func (r *recordReader) locate(offset int) (line, column int) {
 func (r *recordReader) record() (*Node, *LineError) {
 	r.fedLine, r.fedColumn = 0, r.column
 	var raw json.RawMessage
-	if err := json.NewDecoder(r).Decode(&raw); err != nil {
+	err := json.NewDecoder(r).Decode(&raw)
+	if err != nil {
 		return nil, r.skipBad(err)
 	}
 	start := r.first
@@ -134,7 +139,7 @@ func (r *recordReader) skipBad(err error) *LineError {
 			break
 		}
 	}
-	problem := errorAt(r.first, "not JSON: the value that starts here is not closed")
+	problem := errorAt(r.first, notClosed)
 	if line < next && syntax != nil {
 		problem = errorAt(r.first+line, "not JSON: %s", syntaxCause(syntax, r.lines[line][column:]))
 	}
@@ -172,4 +177,7 @@ func syntaxCause(err *json.SyntaxError, rest string) string {
 	return err.Error()
 }
 
-const notUTF8 = "the text is not UTF-8; save the file as UTF-8"
+const (
+	notUTF8   = "the text is not UTF-8; save the file as UTF-8"
+	notClosed = "not JSON: the value that starts here is not closed"
+)

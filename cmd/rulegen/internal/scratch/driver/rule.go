@@ -1,7 +1,10 @@
 package driver
 
 import (
+	"bufio"
+	"encoding/json"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 )
@@ -14,22 +17,72 @@ func (s *Session) Rule(function any) {
 		return
 	}
 	empty := true
-	for record, problem := range Records(s.in) {
-		if empty = false; problem != nil {
+	for n, problem := range s.values(f.Type()) {
+		empty = false
+		var args []reflect.Value
+		if problem == nil {
+			s.gaps = newGaps()
+			args, problem = s.arguments(n, f.Type())
+		}
+		if problem != nil {
 			s.fail(problem)
 			continue
 		}
-		for _, n := range s.unpack(record, f.Type()) {
-			if args, problem := s.arguments(n, f.Type()); problem != nil {
-				s.fail(problem)
-			} else {
-				s.evaluate(f, args, n.Line)
-			}
-		}
+		facts.Lock()
+		facts.gaps = s.gaps
+		facts.Unlock()
+		s.evaluate(f, args, n.Line)
 	}
 	if empty {
 		fmt.Fprintln(s.errs, "note: the input is empty, so nothing ran")
 	}
+}
+
+// values yields the input values for a function, one for each call.
+func (s *Session) values(f reflect.Type) iter.Seq2[*Node, *LineError] {
+	return func(yield func(*Node, *LineError) bool) {
+		arrays := arrayReader{bufio.NewReader(s.in), 1}
+		depth, known := s.listDepth(f)
+		for known && !s.Terminal && opensArrays(arrays.in, depth+1) {
+			for n, problem := range arrays.elements() {
+				if !yield(n, problem) {
+					return
+				}
+			}
+			if after, _ := arrays.in.Peek(1); string(after) == "," { // lines cut out of an array keep their commas
+				arrays.next()
+			}
+		}
+		for record, problem := range recordsFrom(arrays.in, arrays.line) {
+			values := []*Node{nil}
+			if problem == nil {
+				values = s.unpack(record, f)
+			}
+			for _, n := range values {
+				if !yield(n, problem) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// listDepth returns how many arrays one input value for a function may start with, if there is a limit.
+func (s *Session) listDepth(f reflect.Type) (depth int, known bool) {
+	if len(s.params) > 1 {
+		return 0, true
+	}
+	for t := f.In(0); depth < maxDepth; t = t.Elem() {
+		switch t.Kind() {
+		case reflect.Slice, reflect.Array:
+			depth++
+		case reflect.Pointer:
+		default:
+			_, readsItself := reflect.New(t).Interface().(json.Unmarshaler)
+			return depth, depth == 0 || t.Kind() != reflect.Interface && !readsItself
+		}
+	}
+	return depth, false
 }
 
 // Eval decodes the input into facts, a pointer to a struct, and calls function once.
@@ -78,8 +131,14 @@ func (s *Session) arguments(n *Node, f reflect.Type) ([]reflect.Value, *LineErro
 		return []reflect.Value{arg}, problem
 	}
 	args, problem := s.argumentsByName(n, f)
-	if missing := slices.Index(args, reflect.Value{}); problem == nil && missing >= 0 {
-		problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.params[missing], listSome(s.params))
+	for i := 0; i < len(args) && problem == nil; i++ {
+		switch {
+		case args[i].IsValid():
+		case isSingle(f.In(i)):
+			args[i], problem = s.argument(&Node{Kind: Null}, f, i)
+		default:
+			problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.params[i], listSome(s.params))
+		}
 	}
 	return args, problem
 }
@@ -103,7 +162,8 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 			return nil, errorAt(member.Line, "%s is given twice", s.params[i])
 		}
 		var problem *LineError
-		if args[i], problem = s.argument(member, f, i); problem != nil {
+		args[i], problem = s.argument(member, f, i)
+		if problem != nil {
 			return nil, problem
 		}
 	}
@@ -113,7 +173,8 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *LineError) {
 	arg := reflect.New(f.In(i)).Elem()
 	nilable := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan}
-	if n.Kind == Null && !slices.Contains(nilable, arg.Kind()) {
+	s.gaps.params[s.params[i]] = arg
+	if n.Kind == Null && !isSingle(arg.Type()) && !slices.Contains(nilable, arg.Kind()) {
 		return arg, errorAt(n.Line, "%s: got null, want %s", s.params[i], s.wanted(arg))
 	}
 	return arg, s.decode(n, arg, s.params[i])
