@@ -167,11 +167,25 @@ func jointRate(probes []weighed) (total float64) {
 			for _, other := range probes[:i] {
 				gap = min(gap, max(probes[i].Offset-other.Offset, other.Offset-probes[i].Offset))
 			}
-			share *= math.Pow(probes[i].shares[bucket], 0.9-0.25/float64(gap))
+			share = float64(share * root(probes[i].shares[bucket], 0.9-0.25/float64(gap)))
 		}
 		total += share
 	}
 	return min(total, 1)
+}
+
+// root is math.Pow for an exponent under 1. The choice of filter must not depend on the machine,
+// as math.Pow does. For the same reason a product that is added stands in float64(), which keeps
+// a CPU from fusing the two.
+func root(x, exponent float64) float64 {
+	power := 1.0
+	for range 16 { // each binary place of the exponent is one more square root
+		x, exponent = math.Sqrt(x), exponent*2
+		if exponent >= 1 {
+			power, exponent = power*x, exponent-1
+		}
+	}
+	return power
 }
 
 // rate guesses at what share of positions the filter passes.
@@ -202,7 +216,7 @@ func scanCost(filter *match.Filter) float64 {
 	case match.BytesFilter:
 		return []float64{0.032, 0.037, 0.06}[len(filter.Probes)-1]
 	case match.TeddyFilter:
-		return 0.011 + 0.05*probes
+		return 0.011 + float64(0.05*probes)
 	}
-	return 0.01 + 0.05*probes
+	return 0.01 + float64(0.05*probes)
 }

@@ -77,7 +77,7 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 			continue
 		}
 		// One call of a kernel reports the hits in 64 bytes.
-		if cost := scanCost(filter) + min(hits, 1.0/64)*refillCost + hits*perHit; cost < c.least {
+		if cost := scanCost(filter) + float64(min(hits, 1.0/64)*refillCost) + float64(hits*perHit); cost < c.least {
 			c.least, c.best, leads = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
 		}
 	}
