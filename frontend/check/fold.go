@@ -49,7 +49,11 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Int64}
 		return value(at, fold.Over)
 	}
-	list := c.follow(c.settle(c.expr(over)))
+	list := c.expr(over)
+	if literal, ok := list.Expr.(*listLiteral); ok && !literal.constant {
+		list = c.settleList(list.at, literal, forLoop)
+	}
+	list = c.follow(c.settle(list))
 	switch {
 	case !list.ok():
 	case list.kind() == ir.KindMap:

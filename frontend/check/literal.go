@@ -47,6 +47,7 @@ const (
 	forResult
 	byItself
 	forGo
+	forLoop
 )
 
 func (c *checker) list(e *syntax.List) operand {
@@ -136,7 +137,7 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	return value(at, built)
 }
 
-// settleList makes a slice of the type that the elements have in common. use is byItself or forGo.
+// settleList makes a slice of the type that the elements have in common. use is byItself, forGo or forLoop.
 func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) operand {
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
@@ -151,7 +152,11 @@ func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) oper
 			elems[i] = c.goValue(elems[i])
 		}
 	}
-	elems, ok := c.unifyElements(elems, "the values of a list")
+	unify := c.unifyElements
+	if use == forLoop { // the list never reaches Go, so its values stay exact
+		unify = c.unify
+	}
+	elems, ok := unify(elems, "the values of a list")
 	if !ok {
 		return invalid
 	}

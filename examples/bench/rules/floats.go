@@ -46,6 +46,15 @@ func reportFloats(out io.Writer, duration time.Duration) error {
 		name:      "Price as a float with two places",
 		generated: onLines(lines, Payable, cents),
 		byHand:    onLines(lines, func(l *Line) (float64, error) { return math.Round(l.net()*1.19*100) / 100, nil }, cents),
+	}, {
+		name:      "Sum of four prices",
+		generated: onLines(lines, Instalments, cents),
+		byHand: onLines(lines, func(l *Line) (total float64, _ error) {
+			for n := range 4 {
+				total += l.Price*(1-l.Discount) + float64(n+1)*0.25
+			}
+			return total, nil
+		}, cents),
 	}} {
 		ns, err := race(duration, 1, 2, w.generated, w.byHand)
 		if err != nil {

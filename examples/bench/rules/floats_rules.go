@@ -161,3 +161,36 @@ func Payable(l *Line) (float64, error) {
 	}
 	return nearest, nil
 }
+
+// Instalments is the rule at floats.rules:11.
+func Instalments(l *Line) (float64, error) {
+	// floats.rules:11: sum(l.Price * (1 - l.Discount) + n * 0.25 for n in 1..4)
+	var total exact.Real
+	for n := int64(1); n <= 4; n++ {
+		if l == nil {
+			return 0, rulegen.Fail("floats.rules", 11, "", rulegen.Missing("l is nil"))
+		}
+		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		if err != nil {
+			return 0, rulegen.Fail("floats.rules", 11, "", err)
+		}
+		product, err := exact.Float(l.Price).Mul(difference)
+		if err != nil {
+			return 0, rulegen.Fail("floats.rules", 11, "", err)
+		}
+		sum, err := product.Add(exact.Int(n).Mul(exact.Ratio(1, 4)).Real())
+		if err != nil {
+			return 0, rulegen.Fail("floats.rules", 11, "", err)
+		}
+		sum2, err := total.Add(sum)
+		if err != nil {
+			return 0, rulegen.Fail("floats.rules", 11, "", err)
+		}
+		total = sum2
+	}
+	nearest, ok := total.Float64()
+	if !ok {
+		return 0, rulegen.Fail("floats.rules", 11, "", rulegen.ErrOverflow)
+	}
+	return nearest, nil
+}
