@@ -11,7 +11,7 @@ import (
 
 // estimateFloats puts arithmetic in float64 before the exact arithmetic on floats, which then
 // runs only where that is not sure: `round(price * rate)` is near a half, the sides of a comparison
-// are nearly equal, or a float result comes from more than four places.
+// are nearly equal, or a float result or a term of a sum comes from more than four places.
 func estimateFloats(fn *hir.Func) {
 	var reads map[*hir.Var]int
 	hir.WalkStmts(fn.Body, func(s hir.Stmt) {
@@ -31,7 +31,7 @@ func estimateFloats(fn *hir.Func) {
 				continue
 			}
 			f := formulaBefore(rewritten, reads)
-			estimate := f.result(method, operands)
+			estimate := f.result(method, operands, isAssignedAt(body, i+2, operands[0], define.Vars[0]))
 			if estimate == nil {
 				rewritten = append(rewritten, define)
 				continue
@@ -62,6 +62,15 @@ func isGuardAt(body []hir.Stmt, at int) bool {
 	}
 	guard, ok := body[at].(*hir.If)
 	return ok && guard.Guard && hir.Leaves(guard.Then)
+}
+
+// isAssignedAt reports whether body has `target = value` at that place.
+func isAssignedAt(body []hir.Stmt, at int, target, value hir.Expr) bool {
+	if at >= len(body) {
+		return false
+	}
+	assign, ok := body[at].(*hir.Assign)
+	return ok && assign.Targets[0] == target && assign.Value == value
 }
 
 // realMethod takes apart a statement that defines the results of a method of exact.Real.
@@ -161,12 +170,16 @@ func (f *formula) takeFrom(body []hir.Stmt) (rest, steps []hir.Stmt) {
 	return rest, steps
 }
 
-// result gives the estimate of a method that uses a Real up, or nil.
-func (f *formula) result(method string, operands []hir.Expr) hir.Expr {
+// result gives the estimate of a method that uses a Real up or adds to a total, or nil.
+func (f *formula) result(method string, operands []hir.Expr, toTotal bool) hir.Expr {
 	var estimate hir.Expr
 	switch method {
 	case "Round", "Floor", "Ceil", "Compare":
 		estimate = f.apply(method, operands)
+	case "Add":
+		if x, den := f.scaled(operands[1]); toTotal && x != nil && den.IsInt64() && hir.Contains(x, isScaledFloat) {
+			estimate = hir.CallMethod(operands[0], "AddOver", x, hir.Int(den.Int64()))
+		}
 	case "Float64":
 		if x, den := f.scaled(operands[0]); x != nil && den.BitLen() <= exactInFloat64 {
 			estimate = hir.CallMethod(x, "Over", floatConstant(new(big.Rat).SetInt(den)))
@@ -281,6 +294,11 @@ func (f *formula) scaled(e hir.Expr) (x hir.Expr, den *big.Int) {
 	}
 	ratio := new(big.Rat).SetFrac(yDen, den)
 	return hir.CallMethod(times(x, ratio.Num()), name, times(y, ratio.Denom())), new(big.Int).Mul(den, ratio.Num())
+}
+
+func isScaledFloat(e hir.Expr) bool {
+	name, _ := callParts(e)
+	return name == "exact.Scaled"
 }
 
 func times(x hir.Expr, factor *big.Int) hir.Expr {

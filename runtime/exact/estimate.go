@@ -93,3 +93,11 @@ func Scaled(x float64) Estimate {
 func (x Estimate) Over(den float64) (float64, bool) {
 	return x.value/den + 0, x.size < 1<<53 // adding 0 drops the sign of a zero
 }
+
+// AddOver returns x + y/den, for a y as in [Estimate.Over]. It is sure only while the terms of a
+// sum have the same den.
+func (x Real) AddOver(y Estimate, den int64) (Real, bool) {
+	f := x.fraction
+	return Real{Fraction{num: f.num + int64(y.value), denLessOne: den - 1}},
+		y.size < 1<<53 && uint64(f.num+1<<62) < 1<<63 && (f.denLessOne == den-1 || f == Fraction{})
+}

@@ -75,8 +75,13 @@ func (x Fraction) rat() *big.Rat {
 // Add returns x + y.
 func (x Fraction) Add(y Fraction) Fraction {
 	if x.large == nil && y.large == nil {
-		if x.denLessOne == y.denLessOne {
-			if num, ok := rulegen.Add(x.num, y.num); ok {
+		if x.denLessOne < y.denLessOne {
+			x, y = y, x
+		}
+		// Of two decimals, one has a denominator that serves both.
+		if factor := x.Den() / y.Den(); factor*y.Den() == x.Den() {
+			scaled, fits := rulegen.Mul(y.num, factor)
+			if num, ok := rulegen.Add(x.num, scaled); ok && fits {
 				return Ratio(num, x.Den())
 			}
 		}

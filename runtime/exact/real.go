@@ -12,19 +12,32 @@ import (
 //
 //rulegen:partial
 type Real struct {
+	// With a denominator of 0, the numerator is the bits of a float. A larger Real would not stay in registers.
 	fraction Fraction
-	float    float64
-	isFloat  bool
 }
 
 // Real returns x as an exact Real.
 func (x Fraction) Real() Real { return Real{fraction: x} }
 
-func inexact(x float64) Real { return Real{float: x, isFloat: true} }
+func inexact(x float64) Real { return Ratio(int64(math.Float64bits(x)), 0).Real() }
+
+func (x Real) isFloat() bool { return x.fraction.denLessOne < 0 }
+
+// float returns x if it is a float, and otherwise 0.
+func (x Real) float() float64 {
+	return math.Float64frombits(uint64(x.fraction.num & (x.fraction.denLessOne >> 63)))
+}
+
+func (x Real) sign() float64 {
+	if x.isFloat() {
+		return x.float()
+	}
+	return float64(x.fraction.Sign())
+}
 
 func (x Real) nearest() float64 {
-	if x.isFloat {
-		return x.float
+	if x.isFloat() {
+		return x.float()
 	}
 	nearest, _ := x.fraction.Float64()
 	return nearest
@@ -40,7 +53,7 @@ func checked(result, x, y float64) (Real, error) {
 
 // Add returns x + y.
 func (x Real) Add(y Real) (Real, error) {
-	if !x.isFloat && !y.isFloat {
+	if !x.isFloat() && !y.isFloat() {
 		return x.fraction.Add(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
@@ -52,7 +65,7 @@ func (x Real) Sub(y Real) (Real, error) { return x.Add(y.Neg()) }
 
 // Mul returns x * y.
 func (x Real) Mul(y Real) (Real, error) {
-	if !x.isFloat && !y.isFloat {
+	if !x.isFloat() && !y.isFloat() {
 		return x.fraction.Mul(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
@@ -62,9 +75,9 @@ func (x Real) Mul(y Real) (Real, error) {
 // Div returns x / y.
 func (x Real) Div(y Real) (Real, error) {
 	switch {
-	case y.float == 0 && y.fraction.Sign() == 0:
+	case y.sign() == 0:
 		return Real{}, rulegen.ErrDivisionByZero
-	case !x.isFloat && !y.isFloat:
+	case !x.isFloat() && !y.isFloat():
 		return x.fraction.Div(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
@@ -73,10 +86,10 @@ func (x Real) Div(y Real) (Real, error) {
 
 // Pow returns x to the power of y, which is exact if both are and y is whole.
 func (x Real) Pow(y Real) (Real, error) {
-	if x.float == 0 && x.fraction.Sign() == 0 && (y.float < 0 || y.fraction.Sign() < 0) {
+	if x.sign() == 0 && y.sign() < 0 {
 		return Real{}, rulegen.ErrDivisionByZero
 	}
-	if n, whole := y.fraction.whole(); whole && !x.isFloat && !y.isFloat {
+	if n, whole := y.whole(); whole && !x.isFloat() {
 		power, ok := x.fraction.pow(n)
 		if !ok {
 			return Real{}, rulegen.ErrOverflow
@@ -88,32 +101,42 @@ func (x Real) Pow(y Real) (Real, error) {
 }
 
 // Neg returns -x.
-func (x Real) Neg() Real { return Real{x.fraction.Neg(), -x.float, x.isFloat} }
+func (x Real) Neg() Real {
+	if x.isFloat() {
+		return inexact(-x.float())
+	}
+	return x.fraction.Neg().Real()
+}
 
 // Abs returns the magnitude of x.
-func (x Real) Abs() Real { return Real{x.fraction.Abs(), math.Abs(x.float), x.isFloat} }
+func (x Real) Abs() Real {
+	if x.sign() < 0 {
+		return x.Neg()
+	}
+	return x
+}
 
 // Compare returns a number with the sign of x - y, or NaN where either is NaN. Beside a float, a
 // fraction is rounded to one, unless it is an int64.
 func (x Real) Compare(y Real) float64 {
 	switch {
-	case !x.isFloat && !y.isFloat:
+	case !x.isFloat() && !y.isFloat():
 		return float64(x.fraction.Compare(y.fraction))
-	case !y.isFloat:
+	case !y.isFloat():
 		return -y.Compare(x)
 	}
-	if n, whole := x.fraction.whole(); whole && !x.isFloat {
-		return rulegen.CompareIntFloat(n, y.float)
+	if n, whole := x.whole(); whole {
+		return rulegen.CompareIntFloat(n, y.float())
 	}
-	if a := x.nearest(); a != y.float {
-		return a - y.float
+	if a := x.nearest(); a != y.float() {
+		return a - y.float()
 	}
 	return 0
 }
 
 // Min returns the lesser of x and y, or a NaN if there is one.
 func (x Real) Min(y Real) Real {
-	if y.Compare(x) < 0 || y.float != y.float {
+	if y.Compare(x) < 0 || math.IsNaN(y.float()) {
 		return y
 	}
 	return x
@@ -121,7 +144,7 @@ func (x Real) Min(y Real) Real {
 
 // Max returns the greater of x and y, or a NaN if there is one.
 func (x Real) Max(y Real) Real {
-	if y.Compare(x) > 0 || y.float != y.float {
+	if y.Compare(x) > 0 || math.IsNaN(y.float()) {
 		return y
 	}
 	return x
@@ -137,46 +160,47 @@ func (x Real) Floor() (int64, error) { return x.integer(Fraction.Floor, math.Flo
 func (x Real) Ceil() (int64, error) { return x.integer(Fraction.Ceil, math.Ceil) }
 
 func (x Real) integer(ofFraction func(Fraction) (int64, bool), ofFloat func(float64) float64) (int64, error) {
-	if x.isFloat {
-		if n := ofFloat(x.float); n >= -1<<63 && n < 1<<63 {
+	if x.isFloat() {
+		if n := ofFloat(x.float()); n >= -1<<63 && n < 1<<63 {
 			return int64(n), nil
 		}
 	} else if n, fits := ofFraction(x.fraction); fits {
 		return n, nil
 	}
-	return 0, rulegen.BadFloat(x.float)
+	return 0, rulegen.BadFloat(x.float())
 }
 
 // Float64 returns the nearest float64. It fails where that makes a finite number infinite.
 func (x Real) Float64() (float64, bool) {
-	if x.isFloat {
-		return x.float, true
+	if x.isFloat() {
+		return x.float(), true
 	}
 	return x.fraction.Float64()
 }
 
 // Float32 returns the nearest float32. It fails where that makes a finite number infinite.
 func (x Real) Float32() (float32, bool) {
-	if x.isFloat {
-		return rulegen.NarrowFloat(x.float)
+	if x.isFloat() {
+		return rulegen.NarrowFloat(x.float())
 	}
 	return x.fraction.Float32()
 }
 
 // String writes x in decimal with no exponent.
 func (x Real) String() string {
-	if x.isFloat {
-		return rulegen.FormatFloat(x.float)
+	if x.isFloat() {
+		return rulegen.FormatFloat(x.float())
 	}
 	return x.fraction.String()
 }
 
-// whole returns x if it is an int64.
-func (x Fraction) whole() (int64, bool) {
-	if x.denLessOne == 0 {
-		return x.num, x.large == nil
+// whole returns x if it is exact and an int64.
+func (x Real) whole() (int64, bool) {
+	if x.isFloat() || x.fraction.large != nil {
+		return 0, false
 	}
-	return x.num / x.Den(), x.num%x.Den() == 0
+	num, den := x.fraction.num, x.fraction.Den()
+	return num / den, num%den == 0
 }
 
 // pow returns x to the power of n, unless that is beyond 2^maxExponent. x is not 0 if n is negative.

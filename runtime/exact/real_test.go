@@ -24,7 +24,7 @@ func randomFloat(r *rand.Rand) float64 {
 func TestFloatsStandForWhatTheyPrintAs(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	check := func(got Real, text string, short bool) {
-		if want, _ := new(big.Rat).SetString(text); got.isFloat == short || short && got.fraction.rat().Cmp(want) != 0 {
+		if want, _ := new(big.Rat).SetString(text); got.isFloat() == short || short && got.fraction.rat().Cmp(want) != 0 {
 			t.Fatalf("%s gives %+v", text, got)
 		}
 	}

@@ -170,23 +170,27 @@ func Instalments(l *Line) (float64, error) {
 		if l == nil {
 			return 0, rulegen.Fail("floats.rules", 11, "", rulegen.Missing("l is nil"))
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
-		if err != nil {
-			return 0, rulegen.Fail("floats.rules", 11, "", err)
+		sum, sure := total.AddOver(exact.Scaled(l.Price).Mul(exact.Near(1).Mul(exact.Near(10000)).Sub(exact.Scaled(l.Discount))).Add(exact.Near(float64(n)).Mul(exact.Near(1)).Mul(exact.Near(2.5e+07))), 100000000)
+		if !sure {
+			difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+			if err != nil {
+				return 0, rulegen.Fail("floats.rules", 11, "", err)
+			}
+			product, err := exact.Float(l.Price).Mul(difference)
+			if err != nil {
+				return 0, rulegen.Fail("floats.rules", 11, "", err)
+			}
+			sum2, err := product.Add(exact.Int(n).Mul(exact.Ratio(1, 4)).Real())
+			if err != nil {
+				return 0, rulegen.Fail("floats.rules", 11, "", err)
+			}
+			general, err := total.Add(sum2)
+			if err != nil {
+				return 0, rulegen.Fail("floats.rules", 11, "", err)
+			}
+			sum = general
 		}
-		product, err := exact.Float(l.Price).Mul(difference)
-		if err != nil {
-			return 0, rulegen.Fail("floats.rules", 11, "", err)
-		}
-		sum, err := product.Add(exact.Int(n).Mul(exact.Ratio(1, 4)).Real())
-		if err != nil {
-			return 0, rulegen.Fail("floats.rules", 11, "", err)
-		}
-		sum2, err := total.Add(sum)
-		if err != nil {
-			return 0, rulegen.Fail("floats.rules", 11, "", err)
-		}
-		total = sum2
+		total = sum
 	}
 	nearest, ok := total.Float64()
 	if !ok {
