@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,19 +22,33 @@ func (p *Package) WhyVaries(constant *types.Const) string {
 	return p.varying[constant.Pkg().Path()][constant.Name()]
 }
 
-// findVarying sets p.varying. Types tell only of this build, so it reads the source of all builds.
-func (p *Package) findVarying(overlay Overlay) {
-	s := &constantSearch{loaded: p, overlay: overlay, read: map[string]map[string]*definitions{"time": nil}}
-	s.listed = sync.OnceValue(func() map[string]*packages.Package {
+// Varying is [Package.WhyVaries] for a package in dir that was loaded in another way, and all that it imports.
+func Varying(dir string, pkg *types.Package) func(*types.Const) string {
+	p := &Package{Dir: dir, Path: pkg.Path(), Name: pkg.Name(), Imports: map[string]*types.Package{}}
+	for _, imported := range pkg.Imports() {
+		p.Imports[imported.Path()] = imported
+	}
+	s := p.newConstantSearch(nil)
+	return func(constant *types.Const) string { return s.whyVaries(constant.Pkg().Path(), constant.Name()) }
+}
+
+func (p *Package) newConstantSearch(overlay Overlay) *constantSearch {
+	listed := sync.OnceValue(func() map[string]*packages.Package {
 		// What cannot be listed is reported where it is imported.
-		paths := slices.DeleteFunc(p.neededPaths(), func(path string) bool { return p.Imports[path] == nil })
-		roots, _ := p.list(packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps, overlay, paths...)
+		roots, _ := p.list(packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps, overlay, slices.Sorted(maps.Keys(p.Imports))...)
 		byPath := map[string]*packages.Package{}
 		for pkg := range packages.Postorder(roots) {
 			byPath[pkg.PkgPath] = pkg
 		}
 		return byPath
 	})
+	// Most rules need package time, of whose constants none varies.
+	return &constantSearch{loaded: p, overlay: overlay, listed: listed, read: map[string]map[string]*definitions{"time": nil}}
+}
+
+// findVarying sets p.varying.
+func (p *Package) findVarying(overlay Overlay) {
+	s := p.newConstantSearch(overlay)
 	p.varying = map[string]map[string]string{"time": {}}
 	search := func(pkg *types.Package) {
 		reasons := map[string]string{}
@@ -54,6 +69,7 @@ func (p *Package) findVarying(overlay Overlay) {
 	}
 }
 
+// A constantSearch reads the source of all builds, since types tell only of this one.
 type constantSearch struct {
 	loaded  *Package
 	overlay Overlay

@@ -5,11 +5,8 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/packages"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
@@ -23,7 +20,7 @@ type pattern struct {
 
 // translate returns the pattern for a constant expression, or why there is none.
 func (t *target) translate(expr ast.Expr) (*pattern, string) {
-	if name := t.constants.systemDependent(t.Package, expr); name != "" {
+	if name := t.systemDependent(expr); name != "" {
 		return nil, "its pattern uses " + name + ", whose value may depend on the system or on build tags"
 	}
 	p := &pattern{}
@@ -55,8 +52,7 @@ func (t *target) write(p *pattern, expr ast.Expr) bool {
 		named := t.TypesInfo.Uses[expr].(*types.Const)
 		if named.Pkg() == t.Types && !t.isGlobal(named) {
 			p.inlined = append(p.inlined, named)
-			definition, _ := definitionOf(t.Package, named)
-			return t.write(p, definition)
+			return t.write(p, t.definitionOf(named))
 		}
 		p.writeConstant(expr.Name, named)
 		return named.Pkg() == t.Types && !syntax.IsReserved(expr.Name)
@@ -103,83 +99,32 @@ func commentsBetween(file *ast.File, start, end token.Pos) (comments []*ast.Comm
 	return comments
 }
 
-// definitionOf returns the expression that gives a package's constant its value, and its file.
-func definitionOf(pkg *packages.Package, named types.Object) (definition ast.Expr, file *ast.File) {
-	for _, file := range pkg.Syntax {
-		if !within(named.Pos(), file) {
-			continue
-		}
-		for node := range ast.Preorder(file) {
-			decl, ok := node.(*ast.GenDecl)
-			if !ok || decl.Tok != token.CONST || !within(named.Pos(), decl) {
-				continue
-			}
-			var values []ast.Expr // a line without any repeats those above
-			for _, spec := range decl.Specs {
-				spec := spec.(*ast.ValueSpec)
-				if spec.Values != nil {
-					values = spec.Values
-				}
-				if i := slices.IndexFunc(spec.Names, func(name *ast.Ident) bool { return name.Pos() == named.Pos() }); i >= 0 {
-					return values[i], file
-				}
-			}
-		}
+// definitionOf returns the expression that gives a function's own constant its value.
+func (t *target) definitionOf(named *types.Const) ast.Expr {
+	name, _ := t.root.FindByPos(named.Pos(), named.Pos()+token.Pos(len(named.Name())))
+	spec := name.Parent()
+	for spec.Node().(*ast.ValueSpec).Values == nil { // a line without any repeats those above
+		spec, _ = spec.PrevSibling()
 	}
-	return nil, nil
-}
-
-// constants finds out which constants are the same in every build. Generated code holds one value
-// for all, so a pattern with filepath.Separator in it must stay in Go.
-type constants struct {
-	dir      string
-	packages map[string]*packages.Package // loaded from source when first needed; nil if that failed
-	known    map[types.Object]bool
+	_, column := name.ParentEdge()
+	return spec.Node().(*ast.ValueSpec).Values[column]
 }
 
 // systemDependent returns the name of a constant in an expression that may differ between builds, or "".
-func (c *constants) systemDependent(pkg *packages.Package, expr ast.Expr) string {
+// Generated code holds one value for all, so a pattern with filepath.Separator in it must stay in Go.
+func (t *target) systemDependent(expr ast.Expr) string {
 	for node := range ast.Preorder(expr) {
 		name, _ := node.(*ast.Ident)
-		switch object := pkg.TypesInfo.Uses[name].(type) {
-		case *types.Const:
-			if object.Pkg() != nil && !c.isPortable(pkg, object) {
-				return object.Name()
+		named, _ := t.TypesInfo.Uses[name].(*types.Const)
+		switch {
+		case named == nil || named.Pkg() == nil:
+		case named.Pkg() == t.Types && !t.isGlobal(named):
+			if t.systemDependent(t.definitionOf(named)) != "" {
+				return named.Name()
 			}
-		case *types.PkgName:
-			if object.Imported() == types.Unsafe {
-				return "unsafe"
-			}
+		case t.whyVaries(named) != "":
+			return named.Name()
 		}
 	}
 	return ""
-}
-
-func (c *constants) isPortable(user *packages.Package, named *types.Const) bool {
-	if portable, ok := c.known[named]; ok {
-		return portable
-	}
-	pkg, object := user, types.Object(named)
-	if named.Pkg() != user.Types {
-		if pkg = c.load(named.Pkg().Path()); pkg == nil {
-			return false
-		}
-		object = pkg.Types.Scope().Lookup(named.Name())
-	}
-	definition, file := definitionOf(pkg, object)
-	if definition != nil {
-		path := pkg.Fset.PositionFor(file.FileStart, false).Filename
-		c.known[named] = slices.Contains(pkg.GoFiles, path) && !hasConstraints(path, file) && c.systemDependent(pkg, definition) == ""
-	}
-	return c.known[named]
-}
-
-func (c *constants) load(path string) *packages.Package {
-	if _, tried := c.packages[path]; !tried {
-		c.packages[path] = nil
-		if pkgs, err := packages.Load(&packages.Config{Mode: typedSyntax, Dir: c.dir}, path); err == nil && len(pkgs) == 1 && firstError(pkgs) == nil {
-			c.packages[path] = pkgs[0]
-		}
-	}
-	return c.packages[path]
 }

@@ -27,7 +27,7 @@ type target struct {
 	// unchecked are the files of the folder whose text the type checker did not see: those for
 	// other systems, those that cgo rewrites, and external tests.
 	unchecked  []*ast.File
-	constants  *constants
+	whyVaries  func(*types.Const) string
 	rulesWords map[string]string // of the .rules files that the folder already has
 }
 
@@ -44,7 +44,6 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 		return nil, fmt.Errorf("adopt needs packages that compile, with their tests, so no file was changed:\n%w", err)
 	}
 	var targets []*target
-	shared := &constants{dir: moduleDir, packages: map[string]*packages.Package{}, known: map[types.Object]bool{}}
 	for _, pkg := range pkgs {
 		hasFuller := slices.ContainsFunc(pkgs, func(other *packages.Package) bool {
 			return other != pkg && other.PkgPath == pkg.PkgPath && other.ForTest == pkg.PkgPath
@@ -53,7 +52,7 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 		if hasFuller || isTestOnly {
 			continue
 		}
-		t, err := newTarget(pkg, shared)
+		t, err := newTarget(pkg)
 		if err != nil {
 			return nil, err
 		}
@@ -63,8 +62,8 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 	return targets, nil
 }
 
-func newTarget(pkg *packages.Package, shared *constants) (*target, error) {
-	t := &target{Package: pkg, root: inspector.New(pkg.Syntax).Root(), uses: map[types.Object][]inspector.Cursor{}, constants: shared}
+func newTarget(pkg *packages.Package) (*target, error) {
+	t := &target{Package: pkg, root: inspector.New(pkg.Syntax).Root(), uses: map[types.Object][]inspector.Cursor{}, whyVaries: load.Varying(pkg.Dir, pkg.Types)}
 	for name := range t.root.Preorder((*ast.Ident)(nil)) {
 		if object := pkg.TypesInfo.Uses[name.Node().(*ast.Ident)]; object != nil {
 			t.uses[object] = append(t.uses[object], name)
