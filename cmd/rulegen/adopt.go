@@ -50,7 +50,8 @@ Examples:
 				return nil
 			}
 			all := pipeline.Plan{Changes: slices.Concat(result.Edits.Changes, result.Generated.Changes)}
-			if err := all.Apply(); err != nil {
+			err = all.Apply()
+			if err != nil {
 				return err
 			}
 			printFindings(result.Findings, "moved", "left")

@@ -52,11 +52,13 @@ Examples:
 					return err
 				}
 				defer in.file.Close()
-				if text, err = io.ReadAll(in.text()); err != nil {
+				text, err = io.ReadAll(in.text())
+				if err != nil {
 					return err
 				}
 				var problem *driver.LineError
-				if object, problem = onlyObject(text); problem != nil {
+				object, problem = onlyObject(text)
+				if problem != nil {
 					return errors.New(problem.In(in.name))
 				}
 				main.Input = in.name
@@ -148,7 +150,8 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 	pkg.Dir = dir
 	pkg.Module = &load.Module{Dir: pkg.Dir, Path: pkg.Path}
 	overlay := load.Overlay{filepath.Join(pkg.Dir, "go.mod"): fmt.Appendf(nil, "module %s\n\ngo 1.24\n", pkg.Path)}
-	if problems := pkg.LoadTypes(overlay); problems.HasErrors() {
+	problems := pkg.LoadTypes(overlay)
+	if problems.HasErrors() {
 		return nil, nil, problems
 	}
 	return pkg, overlay, nil

@@ -102,7 +102,8 @@ func findRulesFiles(paths []string) (files []string, err error) {
 			if filepath.Ext(path) != ".rules" {
 				return nil, fmt.Errorf("%s is not a .rules file", path)
 			}
-			if path, err = filepath.Abs(path); err != nil {
+			path, err = filepath.Abs(path)
+			if err != nil {
 				return nil, err
 			}
 			files = append(files, path)

@@ -37,7 +37,8 @@ Examples:
 			if err != nil {
 				return err
 			}
-			if err := plan.Apply(); err != nil {
+			err = plan.Apply()
+			if err != nil {
 				return err
 			}
 			explainDeletions(plan)

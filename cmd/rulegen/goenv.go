@@ -23,7 +23,8 @@ func settleGoEnv(host bool) {
 	cmd.Dir = os.TempDir() // away from a go.mod that asks for another toolchain
 	output, _ := cmd.Output()
 	var env struct{ GOFLAGS, GOHOSTOS, GOHOSTARCH string }
-	if err := json.Unmarshal(output, &env); err != nil {
+	err := json.Unmarshal(output, &env)
+	if err != nil {
 		return // a go command that does not work is reported where it is needed
 	}
 	flags := []string{"-cover=false"} // an empty variable would leave the choice to Go's env file

@@ -118,7 +118,8 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 		args, literal = args[:i], args[i+1:]
 	}
 	for {
-		if err := flags.Parse(args); err != nil {
+		err := flags.Parse(args)
+		if err != nil {
 			return nil, err
 		}
 		if flags.NArg() == 0 {

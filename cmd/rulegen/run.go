@@ -73,7 +73,8 @@ func (o runOptions) run(name, file string) error {
 			return nil, err
 		}
 		main := &scratch.Main{Scope: found.program.Package, Input: in.name, JSON: o.json, Terminal: in.isTerminal()}
-		if err := o.prepare(main, found.pkg, found.decl); err != nil {
+		err = o.prepare(main, found.pkg, found.decl)
+		if err != nil {
 			return nil, err
 		}
 		generated, problems := pipeline.Emit(found.pkg, found.program, found.runtime, options)

@@ -28,7 +28,8 @@ func TestInputIsReadAsWindowsSavesIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := io.ReadAll(in.text())
-		if in.file.Close(); err != nil || string(got) != want {
+		in.file.Close()
+		if err != nil || string(got) != want {
 			t.Errorf("%s: read %q, %v", name, got, err)
 		}
 	}

@@ -27,7 +27,8 @@ func OnInterrupt(cleanUp func()) (stop func()) {
 		cleanUp()
 		signal.Stop(caught)
 		self, _ := os.FindProcess(os.Getpid())
-		if err := self.Signal(interrupt); err != nil { // as on Windows
+		err := self.Signal(interrupt)
+		if err != nil { // as on Windows
 			os.Exit(1)
 		}
 		time.Sleep(time.Second) // it ends the program by then, unless another part listens for it

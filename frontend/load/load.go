@@ -109,7 +109,8 @@ func Read(dir string, config Config) (*Package, diag.List) {
 			problems = append(problems, pkg.readRules(filepath.Join(dir, name), config.Overlay)...)
 		}
 	}
-	if pkg.Module, err = ModuleOf(dir); err != nil {
+	pkg.Module, err = ModuleOf(dir)
+	if err != nil {
 		return nil, append(problems, diag.FromError(err)...)
 	}
 	pkg.Path = pkg.Module.ImportPath(dir)
@@ -234,7 +235,8 @@ func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
 	}
 	declared := file.Name.Name
 	if p.Name == "" {
-		if p.Name = declared; isTest {
+		p.Name = declared
+		if isTest {
 			p.Name = strings.TrimSuffix(declared, "_test")
 		}
 	}

@@ -70,14 +70,16 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 		replace[name] = ""
 		if content != nil {
 			replace[name] = filepath.Join(dir, strconv.Itoa(len(replace))+"-"+filepath.Base(name))
-			if err := os.WriteFile(replace[name], content, 0o600); err != nil {
+			err := os.WriteFile(replace[name], content, 0o600)
+			if err != nil {
 				return err
 			}
 		}
 	}
 	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	indexName := filepath.Join(dir, "overlay.json")
-	if err := errors.Join(err, os.WriteFile(indexName, index, 0o600)); err != nil {
+	err = errors.Join(err, os.WriteFile(indexName, index, 0o600))
+	if err != nil {
 		return err
 	}
 	return run([]string{"-overlay=" + indexName})

@@ -27,7 +27,8 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	if err != nil {
 		return diag.FromError(err)
 	}
-	if err := p.findCycles(overlay, failures); err != nil {
+	err = p.findCycles(overlay, failures)
+	if err != nil {
 		return diag.FromError(err)
 	}
 	for _, file := range p.Files {

@@ -37,7 +37,8 @@ func (p *Plan) Apply() error {
 		if tries == maxTries {
 			return errors.New("another program keeps changing the support package: run rulegen again")
 		}
-		if err := p.apply(changes); err != nil {
+		err := p.apply(changes)
+		if err != nil {
 			return err
 		}
 		changes = nil
@@ -80,7 +81,8 @@ func (p *Plan) apply(changes []Change) (err error) {
 			continue
 		}
 		for _, dir := range missingFolders(filepath.Dir(change.Path)) {
-			if err := os.MkdirAll(dir, 0o777); err != nil { // a run beside this one may have made it
+			err := os.MkdirAll(dir, 0o777) // a run beside this one may have made it
+			if err != nil {
 				return err
 			}
 			undo = append(undo, func() error { return os.Remove(dir) })
@@ -107,7 +109,8 @@ func (p *Plan) apply(changes []Change) (err error) {
 		if change.New == nil {
 			continue
 		}
-		if err := replace(change, staged[change.Path]); err != nil {
+		err := replace(change, staged[change.Path])
+		if err != nil {
 			return err
 		}
 		undo = append(undo, change.revert)
@@ -126,7 +129,8 @@ func removeIfEmpty(dir, root string) {
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a link would go whatever it holds
 			return
 		}
-		if err := os.Remove(dir); err != nil {
+		err := os.Remove(dir)
+		if err != nil {
 			return
 		}
 	}

@@ -96,7 +96,8 @@ func (g *generator) loadConfig() load.Config {
 // compileFolders plans the output of folders, and returns the packages that could be read.
 func (g *generator) compileFolders(folders []string) (pkgs []*load.Package) {
 	for _, dir := range folders {
-		if pkg := g.read(dir); pkg != nil {
+		pkg := g.read(dir)
+		if pkg != nil {
 			pkgs = append(pkgs, pkg)
 		}
 	}

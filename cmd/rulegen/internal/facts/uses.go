@@ -127,7 +127,8 @@ func (s *shape) assume(k kind) {
 	if s.kind != unknown {
 		return
 	}
-	if s.kind = k; k == list || k == dictionary {
+	s.kind = k
+	if k == list || k == dictionary {
 		s.elem = new(shape)
 	}
 }
@@ -218,13 +219,15 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 			}
 			e.Y, y = keys, &shape{kind: list, elem: &shape{kind: text}}
 		}
-		if elem := y.elements(); y.kind == list {
+		elem := y.elements()
+		if y.kind == list {
 			agree(x, elem)
 		} else if y.kind == dictionary {
 			x.assume(text)
 		}
 	default:
-		if both := agree(x, y); !e.Op.IsComparison() {
+		both := agree(x, y)
+		if !e.Op.IsComparison() {
 			return both
 		}
 	}
@@ -241,7 +244,8 @@ func (f *Facts) call(e *syntax.Call, in *scope) {
 	for i, arg := range e.Args {
 		if loop, ok := arg.(*syntax.Comprehension); ok {
 			inner := &scope{in, loop.Var.Value, f.visit(&loop.Over, in, false).elements()}
-			if value := f.visit(&loop.Value, inner, false); function == "any" || function == "all" || function == "count" {
+			value := f.visit(&loop.Value, inner, false)
+			if function == "any" || function == "all" || function == "count" {
 				value.assume(boolean)
 			}
 			if loop.Filter != nil {
@@ -249,7 +253,8 @@ func (f *Facts) call(e *syntax.Call, in *scope) {
 			}
 			continue
 		}
-		switch arg := f.visit(&e.Args[i], in, false); function {
+		arg := f.visit(&e.Args[i], in, false)
+		switch function {
 		case "len":
 			arg.elements()
 		case "lower", "upper", "trim", "time":

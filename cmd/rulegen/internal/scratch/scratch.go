@@ -71,7 +71,8 @@ func (p *Program) Run(ctx context.Context, input io.Reader, built func()) error 
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	err = cmd.Start()
+	if err != nil {
 		return err
 	}
 	unreadable := make(chan error, 1)
@@ -156,9 +157,12 @@ func (p *Program) overlay() (load.Overlay, error) {
 	if p.InModule {
 		problems := pipeline.AddSupport(overlay, p.Package.Module)
 		if problems.HasErrors() {
-			return nil, problems
+			err = problems
 		}
-	} else if err := addSupport(overlay, p.Package.Module, pipeline.RuntimeFolder); err != nil {
+	} else {
+		err = addSupport(overlay, p.Package.Module, pipeline.RuntimeFolder)
+	}
+	if err != nil {
 		return nil, err
 	}
 

@@ -127,7 +127,8 @@ func readFile(name string) (*file, error) {
 		f.arch = found[1]
 	}
 	if line := buildLine.FindString(f.text); line != "" {
-		if f.constraint, err = constraint.Parse(line); err != nil {
+		f.constraint, err = constraint.Parse(line)
+		if err != nil {
 			return nil, err
 		}
 	}

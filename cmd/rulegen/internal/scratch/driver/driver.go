@@ -83,7 +83,8 @@ type flushingReader struct {
 }
 
 func (r flushingReader) Read(p []byte) (int, error) {
-	if err := r.out.Flush(); err != nil {
+	err := r.out.Flush()
+	if err != nil {
 		return 0, err
 	}
 	return r.in.Read(p)
@@ -136,7 +137,8 @@ func (s *Session) fail(problem *LineError, attempts ...attempt) {
 func (s *Session) printJSON(value any) {
 	encoder := json.NewEncoder(s.out)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	err := encoder.Encode(value)
+	if err != nil {
 		s.failed = true
 		fmt.Fprintln(s.errs, err)
 	}

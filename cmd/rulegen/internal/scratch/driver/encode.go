@@ -41,7 +41,8 @@ func (s *Session) encode(v reflect.Value, depth int) (json.RawMessage, error) {
 		elements := make([]json.RawMessage, v.Len())
 		for i := range elements {
 			var err error
-			if elements[i], err = s.encode(v.Index(i), depth+1); err != nil {
+			elements[i], err = s.encode(v.Index(i), depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
