@@ -31,7 +31,8 @@ func Evaluate(e Expr) (Expr, *Refusal) {
 	var args []Value
 	known := true
 	Children(e, func(operand *Expr) {
-		if known = known && IsConstant(*operand); known {
+		known = known && IsConstant(*operand)
+		if known {
 			args = append(args, valueOf(*operand))
 		}
 	})
@@ -68,7 +69,8 @@ func Evaluate(e Expr) (Expr, *Refusal) {
 			return nil, nil
 		}
 		var refusal *Refusal
-		if result, refusal = e.Form.Const(args); refusal != nil {
+		result, refusal = e.Form.Const(args)
+		if refusal != nil {
 			refusal.Message = e.Args[refusal.Arg].Base().Quote() + " " + refusal.Message
 			return nil, refusal
 		}
@@ -110,11 +112,13 @@ func (v Value) at(node Node) (Expr, *Refusal) {
 	case KindString:
 		value = constant.MakeString(v.Text)
 	case KindFloat:
-		if value = Represent(constant.Make(v.Number), node.Typ); value == nil {
+		value = Represent(constant.Make(v.Number), node.Typ)
+		if value == nil {
 			return nil, tooLarge(node)
 		}
 	default:
-		if value = constant.Make(v.Number); v.Number.IsInt() {
+		value = constant.Make(v.Number)
+		if v.Number.IsInt() {
 			value = constant.Make(new(big.Int).Set(v.Number.Num()))
 		}
 	}
@@ -140,7 +144,8 @@ func evaluateArith(e *Arith) (Expr, *Refusal) {
 		node.Typ = Float64
 		a, _ := x.Float64()
 		b, _ := y.Float64()
-		if x, y = x.SetFloat64(a), y.SetFloat64(b); x == nil || y == nil {
+		x, y = x.SetFloat64(a), y.SetFloat64(b)
+		if x == nil || y == nil {
 			return nil, tooLarge(node)
 		}
 	}
@@ -157,7 +162,8 @@ func evaluateArith(e *Arith) (Expr, *Refusal) {
 	case Add, Sub, Mul, Quo:
 		[...]func(x, y *big.Rat) *big.Rat{Add: result.Add, Sub: result.Sub, Mul: result.Mul, Quo: result.Quo}[e.Op](x, y)
 	case Pow:
-		if result = power(x, y); result == nil {
+		result = power(x, y)
+		if result == nil {
 			return nil, tooLarge(node)
 		}
 	case Shl, Shr:
@@ -199,7 +205,8 @@ func FitsEverywhere(v constant.Value, t types.Type) bool {
 }
 
 func fitsBits(v constant.Value, kind Kind, bits int) bool {
-	if v = constant.ToInt(v); v.Kind() != constant.Int {
+	v = constant.ToInt(v)
+	if v.Kind() != constant.Int {
 		return false
 	}
 	if kind == KindUnsigned {

@@ -17,7 +17,8 @@ const (
 // Paper gives the number that a numeric constant stands for. For a float that is the decimal that
 // it prints as, unless that is long: it is then the float's own value, and not exact.
 func (c *Const) Paper() (value *big.Rat, exact bool) {
-	if value = c.Rat(); KindOf(c.Typ) != KindFloat {
+	value = c.Rat()
+	if KindOf(c.Typ) != KindFloat {
 		return value, true
 	}
 	f, _ := value.Float64()

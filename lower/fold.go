@@ -115,7 +115,8 @@ func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.S
 		Post: increment(counter),
 	}
 	loop.Body = f.nested(func() {
-		if f.vars[v] = counter; f.addressed[v] {
+		f.vars[v] = counter
+		if f.addressed[v] {
 			f.emit(&hir.Define{Vars: []*hir.Var{f.newVar(v)}, Value: counter})
 		}
 		body(loop)

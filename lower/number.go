@@ -46,7 +46,8 @@ func widened(e ir.Expr) ir.Expr {
 		return e
 	}
 	wide := &ir.Const{Node: *e.Base(), Value: e.(*ir.Const).Value}
-	if wide.Typ = ir.Int64; ir.KindOf(e.Type()) == ir.KindUnsigned {
+	wide.Typ = ir.Int64
+	if ir.KindOf(e.Type()) == ir.KindUnsigned {
 		wide.Typ = ir.Uint64
 	}
 	return wide
@@ -246,10 +247,12 @@ func (f *function) divisor(e *ir.Arith, y hir.Expr) hir.Expr {
 	var sign hir.Expr
 	if fraction, ok := y.(*hir.Exact); ok && fraction.Op == hir.ExactInt && !isConst(fraction.Args[0]) {
 		sign = fraction.Args[0]
-	} else if y = f.variable(f.repeatable(y, e.Y), e.Y); e.Typ == ir.Fraction {
-		sign = hir.CallMethod(y, "Sign")
 	} else {
+		y = f.variable(f.repeatable(y, e.Y), e.Y)
 		sign = y
+		if e.Typ == ir.Fraction {
+			sign = hir.CallMethod(y, "Sign")
+		}
 	}
 	f.require(e, hir.Op(sign, token.EQL, hir.Int(0)), supportName("ErrDivisionByZero"))
 	return y

@@ -75,7 +75,8 @@ func isAssignedAt(body []hir.Stmt, at int, target, value hir.Expr) bool {
 
 // realMethod takes apart a statement that defines the results of a method of exact.Real.
 func realMethod(s hir.Stmt) (define *hir.Define, method string, operands []hir.Expr, ok bool) {
-	if define, ok = s.(*hir.Define); ok {
+	define, ok = s.(*hir.Define)
+	if ok {
 		method, operands = callParts(define.Value)
 	}
 	return define, method, operands, len(operands) > 0 && isReal(operands[0])
@@ -203,11 +204,13 @@ func (f *formula) parts(e hir.Expr) (name string, operands []hir.Expr) {
 	if isStep {
 		e = s.value
 	}
-	switch name, operands = callParts(e); name {
+	name, operands = callParts(e)
+	switch name {
 	case "Real", "exact.Float", string(hir.ExactInt), string(hir.ExactRatio):
 		return name, operands
 	case "Add", "Sub", "Mul", "Div", "Neg", "Abs", "Min", "Max":
-		if f.operations++; f.operations > maxExactOps {
+		f.operations++
+		if f.operations > maxExactOps {
 			break
 		}
 		if isStep {
@@ -269,7 +272,8 @@ func (f *formula) scaled(e hir.Expr) (x hir.Expr, den *big.Int) {
 	case name == "" || name == string(hir.ExactRatio):
 		return nil, nil
 	}
-	if x, den = f.scaled(operands[0]); x == nil || name == "Real" {
+	x, den = f.scaled(operands[0])
+	if x == nil || name == "Real" {
 		return x, den
 	}
 	switch name {

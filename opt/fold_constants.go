@@ -180,7 +180,8 @@ func foldConcat(e *ir.Concat) ir.Expr {
 			parts = append(parts, part)
 		}
 	}
-	switch flush(); len(parts) {
+	flush()
+	switch len(parts) {
 	case 0:
 		return constantAt(e, constant.MakeString(""))
 	case 1:
