@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	assemblyWord = regexp.MustCompile(`·?\w+(<>)?`)
-	definition   = regexp.MustCompile(`^(#define|#include|TEXT|DATA|GLOBL)\s+"?(·?\w+(?:<>)?)`)
+	assemblyWord = regexp.MustCompile(`·?\w+`) // without the <> of a private name, which a macro may add to its argument
+	blankLines   = regexp.MustCompile(`\n{3,}`)
+	definition   = regexp.MustCompile(`^(#define|#include|TEXT|DATA|GLOBL)\s+"?(·?\w+)`)
 )
 
 // cutAssembly sets the parts of an assembly file. A comment at the margin goes with what follows it.
@@ -77,5 +78,5 @@ func mergeAssembly(parts []*part) string {
 		defined[p.macro], included[p.include] = true, true
 		body.WriteString(p.text)
 	}
-	return codegen.Header + "\n\n//go:build " + parts[0].file.constraint.String() + "\n\n" + strings.TrimLeft(body.String(), "\n")
+	return blankLines.ReplaceAllString(codegen.Header+"\n\n//go:build "+parts[0].file.constraint.String()+"\n\n"+body.String(), "\n\n")
 }

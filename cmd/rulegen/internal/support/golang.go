@@ -109,7 +109,10 @@ func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
 			break
 		}
 	}
-	p.names = []symbol{selected(name)}
+	p.names = []symbol{selected(name), called(name, decl.Type.Params.NumFields())}
+	if params := decl.Type.Params.List; len(params) > 0 && is[*ast.Ellipsis](params[len(params)-1].Type) {
+		p.names = append(p.names, *p.onlyFor)
+	}
 	if ast.IsExported(name) && !c.partial[*p.onlyFor] || calledUnseen.MatchString(name) {
 		p.names = append(p.names, *p.onlyFor)
 	}
@@ -131,6 +134,7 @@ func declaredNames(decl *ast.GenDecl) (names []string) {
 
 // addNeeds adds to p all that decl mentions.
 func (c goCutter) addNeeds(p *part, decl ast.Decl) {
+	methods := map[*ast.SelectorExpr]symbol{} // of those that are called
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
 		switch node := node.(type) {
@@ -143,9 +147,14 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 				ast.Inspect(node.Body, visit)
 			}
 			return false
+		case *ast.CallExpr:
+			// One argument that is a call may stand for several.
+			if selector, ok := node.Fun.(*ast.SelectorExpr); ok && (len(node.Args) != 1 || !is[*ast.CallExpr](node.Args[0])) {
+				methods[selector] = called(selector.Sel.Name, len(node.Args))
+			}
 		case *ast.SelectorExpr:
 			if !c.addImport(p, node) {
-				p.needs = append(p.needs, selected(node.Sel.Name))
+				p.needs = append(p.needs, cmp.Or(methods[node], selected(node.Sel.Name)))
 				ast.Inspect(node.X, visit)
 			}
 			return false
@@ -163,6 +172,11 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 		return true
 	}
 	ast.Inspect(decl, visit)
+}
+
+func is[T ast.Node](node ast.Node) bool {
+	_, ok := node.(T)
+	return ok
 }
 
 // isLocal reports whether a name is declared within a declaration. The parser is wrong about that

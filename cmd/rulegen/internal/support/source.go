@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -39,6 +40,10 @@ type symbol struct {
 
 // selected is the symbol for every method of a name.
 func selected(name string) symbol { return symbol{"", name} }
+
+// called is the symbol for the methods of a name that take so many arguments. It keeps the Add of
+// math/big, say, from bringing ours.
+func called(name string, arguments int) symbol { return symbol{"(" + strconv.Itoa(arguments), name} }
 
 // A part is what is copied whole or not at all: a Go declaration, or a function, macro or table of assembly.
 type part struct {

@@ -1,6 +1,7 @@
 package support
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"go/ast"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -94,7 +96,8 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 				}
 				for node := range ast.Preorder(decl) {
 					use, _ := node.(*ast.Ident)
-					if want, ok := symbolOf(pkg.TypesInfo.Uses[use]); ok && len(declared) > 0 && !slices.Contains(needs[name+" "+declared[0]], want) {
+					want := symbolsOf(pkg.TypesInfo.Uses[use])
+					if want != nil && len(declared) > 0 && !slices.ContainsFunc(needs[name+" "+declared[0]], func(s symbol) bool { return slices.Contains(want, s) }) {
 						t.Errorf("%s: %s does not bring %v", name, declared[0], want)
 					}
 				}
@@ -103,15 +106,21 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 	}
 }
 
-func symbolOf(object types.Object) (_ symbol, inRuntime bool) {
+// symbolsOf returns the symbols that would each bring an object, or nil if none is needed.
+func symbolsOf(object types.Object) []symbol {
 	if object == nil || object.Pkg() == nil {
-		return symbol{}, false
+		return nil
 	}
 	folder, inRuntime := folderIn(OwnPath, object.Pkg().Path())
-	if function, ok := object.(*types.Func); ok && function.Signature().Recv() != nil {
-		return selected(object.Name()), inRuntime
+	function, isFunc := object.(*types.Func)
+	switch {
+	case !inRuntime:
+	case isFunc && function.Signature().Recv() != nil && !function.Signature().Variadic():
+		return []symbol{selected(object.Name()), called(object.Name(), function.Signature().Params().Len())}
+	case object.Parent() == object.Pkg().Scope():
+		return []symbol{{folder, object.Name()}}
 	}
-	return symbol{folder, object.Name()}, inRuntime && object.Parent() == object.Pkg().Scope()
+	return nil
 }
 
 func TestMergedFilesShareAConstraint(t *testing.T) {
@@ -126,7 +135,7 @@ func TestMergedFilesShareAConstraint(t *testing.T) {
 	}
 }
 
-func TestEachKernelAssemblesAloneAndWithAll(t *testing.T) {
+func TestEachKernelLinksAloneAndWithAll(t *testing.T) {
 	kernels := map[symbol]bool{}
 	for _, f := range source() {
 		for _, p := range f.parts {
@@ -139,7 +148,7 @@ func TestEachKernelAssemblesAloneAndWithAll(t *testing.T) {
 	for kernel := range kernels {
 		choices = append(choices, map[symbol]bool{kernel: true})
 	}
-	dir := t.TempDir()
+	dir, program := t.TempDir(), "package main\n"
 	files := map[string][]byte{filepath.Join(dir, "go.mod"): []byte("module m\n\ngo 1.11\n")}
 	for i, wanted := range choices {
 		made, err := (&Copy{Path: fmt.Sprint("m/", i), wanted: wanted}).FilesIn(filepath.Join(dir, fmt.Sprint(i)))
@@ -147,7 +156,16 @@ func TestEachKernelAssemblesAloneAndWithAll(t *testing.T) {
 			t.Fatal(err)
 		}
 		maps.Copy(files, made)
+		// The linker looks only at what a program reaches.
+		for kernel := range wanted {
+			folder := path.Join(fmt.Sprint(i), kernel.scope)
+			if bytes.Contains(made[filepath.Join(dir, folder, path.Base(folder)+"_"+*arch+".s")], []byte("TEXT ·"+kernel.name+"(")) {
+				files[filepath.Join(dir, folder, "use"+kernel.name+".go")] = fmt.Appendf(nil, "package %s\n\nfunc init() { println(%s) }\n", path.Base(folder), kernel.name)
+				program += fmt.Sprintf("import _ %q\n", "m/"+folder)
+			}
+		}
 	}
+	files[filepath.Join(dir, "main.go")] = []byte(program + "func main() {}\n")
 	for name, content := range files {
 		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 			t.Fatal(err)
@@ -156,7 +174,7 @@ func TestEachKernelAssemblesAloneAndWithAll(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	build := exec.Command("go", "build", "./...")
+	build := exec.Command("go", "build", ".")
 	build.Dir, build.Env = dir, append(build.Environ(), "GOWORK=off", "GOARCH="+*arch)
 	output, err := build.CombinedOutput()
 	if err != nil {
