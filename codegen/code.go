@@ -8,14 +8,17 @@ import (
 
 	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // emitter writes the code of rules, flows and tests into one file.
 type emitter struct {
 	*gen.File
-	symbols map[*hir.Symbol]string // shared by the files of a package
-	userDoc []string               // of the declaration being written, which stays as it is
-	*locals                        // of the function being written
+	symbols   map[*hir.Symbol]string // shared by the files of a package
+	userDoc   []string               // of the declaration being written, which stays as it is
+	landmarks map[string][]landmark  // by .rules file
+	lineNames map[ir.Pos]string      // of the landmarks that this file refers to
+	*locals                          // of the function being written
 }
 
 func (e *emitter) code(code *hir.Code) {

@@ -38,7 +38,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 	if pkg.Declares("nil") {
 		return nil, errors.New("the package declares its own nil, and generated code needs Go's: rename it")
 	}
-	symbols := map[*hir.Symbol]string{}
+	symbols, landmarks := map[*hir.Symbol]string{}, landmarksOf(program.Source)
 	newEmitter := func(file *ir.File) *emitter {
 		out := jen.NewFilePathName(program.Source.Package.Path(), program.Source.Package.Name())
 		header, constraint := Header, Language
@@ -49,7 +49,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			constraint += " && (" + file.Constraint + ")"
 		}
 		out.HeaderComment(header + "\n\n//go:build " + constraint)
-		return &emitter{File: &gen.File{Package: pkg, Out: out}, symbols: symbols}
+		return &emitter{File: &gen.File{Package: pkg, Out: out}, symbols: symbols, landmarks: landmarks, lineNames: map[ir.Pos]string{}}
 	}
 
 	files := map[string][]byte{}
@@ -75,6 +75,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		tests.guardConstants(file.Source.Constants, true)
 
 		for name, output := range outputs {
+			output.declareLines()
 			var source bytes.Buffer
 			if err := output.Out.Render(&source); err != nil {
 				return nil, fmt.Errorf("writing Go for %s: %w", file.Source.Name, err)

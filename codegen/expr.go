@@ -211,6 +211,9 @@ func (e *emitter) constant(c *hir.Const) *jen.Statement {
 	if c.Object != nil {
 		return e.Object(c.Object)
 	}
+	if c.LineOf != nil {
+		return e.line(*c.LineOf)
+	}
 	if count, unit := durationUnit(c); unit != "" {
 		return jen.Id(strconv.FormatInt(count, 10)).Op("*").Add(e.Qual("time", unit))
 	}

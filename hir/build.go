@@ -17,6 +17,10 @@ var (
 // Int returns an untyped integer constant.
 func Int[T int | int64](n T) *Const { return &Const{Value: constant.MakeInt64(int64(n))} }
 
+// Line returns the number of the line at pos. No other part of the output may
+// hold one, so that a small edit to a .rules file makes a small diff.
+func Line(pos ir.Pos) *Const { return &Const{Value: constant.MakeInt64(int64(pos.Line)), LineOf: &pos} }
+
 // String returns an untyped string constant.
 func String(s string) *Const { return &Const{Value: constant.MakeString(s)} }
 

@@ -37,6 +37,7 @@ type Const struct {
 	Value  constant.Value
 	Type   types.Type
 	Object *types.Const // the Go constant to write in place of the value, if any
+	LineOf *ir.Pos      // set where the value is the number of a line
 }
 
 // Zero is the zero value of Type, or an untyped nil if there is no Type.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,4 +20,16 @@ func Uncapitalized(name string) string {
 func Capitalized(name string) string {
 	first, size := utf8.DecodeRuneInString(name)
 	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// Words joins the first words of text into part of a name: "large first order" gives LargeFirstOrder.
+func Words(text string) (name string) {
+	const longest = 32
+	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+		name += Capitalized(word)
+		if len(name) >= longest {
+			return fmt.Sprintf("%.*s", longest, name)
+		}
+	}
+	return name
 }

@@ -123,7 +123,7 @@ func same(x, y hir.Expr) bool {
 
 // failure is the error for cause at pos.
 func (f *function) failure(pos ir.Pos, cause hir.Expr) hir.Expr {
-	return support("Fail", hir.String(pos.File), hir.Int(pos.Line), hir.String(f.label), cause)
+	return support("Fail", hir.String(pos.File), hir.Line(pos), hir.String(f.label), cause)
 }
 
 // guard fails with err if bad holds.

@@ -104,7 +104,7 @@ func (s *ruleSet) part(kind, does string, runs [][]residual) *function {
 	if lastRun := runs[len(runs)-1]; len(lastRun) > 0 {
 		first, last := runs[0][0].number, lastRun[len(lastRun)-1].number
 		fn.Name.Name += fmt.Sprintf("%dTo%d", first, last)
-		fn.Doc = []string{fmt.Sprintf("$name %s from %s to line %d.", does, s.source.Clauses[first].Pos.Place(), s.source.Clauses[last].Pos.Line)}
+		fn.Doc = []string{fmt.Sprintf("$name %s from number %d to %d.", does, first, last)}
 	}
 	f := s.helperWithLets(fn)
 	if s.first() {

@@ -12,13 +12,13 @@ func (l *lowerer) rule(source *ir.Rule) *hir.Code {
 	code := &hir.Code{Source: source}
 	f := l.newFunction(code, &hir.Func{
 		Name:    hir.Declared(source.Name),
-		Doc:     source.DocOr(fmt.Sprintf("$name is the rule at %s.", source.Pos.Place())),
+		Doc:     source.DocOr(fmt.Sprintf("$name is a rule of %s.", source.Pos.File)),
 		Results: []types.Type{source.Result, hir.ErrorType},
 	})
 	for _, param := range source.Params {
 		f.param(param)
 	}
-	f.emit(&hir.Comment{Text: source.Pos.Place() + ": " + source.Body.Base().Quote()})
+	f.emit(&hir.Comment{Text: source.Body.Base().Quote()})
 	f.returnValue(source.Body, func(result hir.Expr) { f.returns(stored(result, source.Result), hir.Nil) })
 	return code
 }

@@ -88,7 +88,7 @@ func (s *ruleSet) exported(fn *hir.Func, evaluator *hir.Symbol) (*function, *hir
 func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 	f, call := s.exported(&hir.Func{
 		Name:    hir.Declared(s.source.Name),
-		Doc:     s.source.DocOr(fmt.Sprintf("$name is the rule set at %s.", s.source.Pos.Place())),
+		Doc:     s.source.DocOr(fmt.Sprintf("$name is a rule set of %s.", s.source.Pos.File)),
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}, evaluator)
 	if !s.first() {
@@ -220,7 +220,7 @@ func (s *ruleSet) arguments(f *function) []hir.Expr {
 
 // heading is the comment above a rule.
 func heading(clause *ir.Clause) string {
-	text := clause.Pos.Place() + ": "
+	text := ""
 	if clause.Label != "" {
 		text += strconv.Quote(clause.Label) + ": "
 	}
@@ -309,7 +309,7 @@ func (s *ruleSet) labelTable() {
 	label := supportName("Label")
 	rules := &hir.Composite{Type: types.NewSlice(label), Elems: make([]hir.Elem, len(s.source.Clauses))}
 	for i, clause := range s.source.Clauses {
-		row := &hir.Composite{Type: label, Elems: []hir.Elem{{Field: "Rule", Value: hir.String(clause.Label)}, {Field: "Line", Value: hir.Int(clause.Pos.Line)}}}
+		row := &hir.Composite{Type: label, Elems: []hir.Elem{{Field: "Rule", Value: hir.String(clause.Label)}, {Field: "Line", Value: hir.Line(clause.Pos)}}}
 		if clause.Label == "" {
 			row.Elems = row.Elems[1:]
 		}
@@ -356,7 +356,7 @@ func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 	s.letPlaces[let] = kept
 	f := s.helperWithLets(&hir.Func{
 		Name:    kept.compute,
-		Doc:     []string{fmt.Sprintf("$name computes the let at %s: %s", let.Pos.Place(), let.Value.Base().Quote())},
+		Doc:     []string{fmt.Sprintf("$name computes let %s = %s", let.Name, let.Value.Base().Quote())},
 		Results: []types.Type{hir.ErrorType},
 	})
 	value := f.value(let.Value)

@@ -31,7 +31,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	t := &hir.Var{Name: "t", Type: types.NewPointer(&hir.Name{Path: "testing", Name: "T"})}
 	entry := l.newFunction(code, &hir.Func{
 		Name:   hir.Declared(source.FuncName),
-		Doc:    source.DocOr(fmt.Sprintf("$name is the test %s at %s.", strconv.Quote(source.Name), source.Pos.Place())),
+		Doc:    source.DocOr(fmt.Sprintf("$name is the test %s of %s.", strconv.Quote(source.Name), source.Pos.File)),
 		Params: []*hir.Var{t},
 	})
 	entry.emit(&hir.Do{Call: hir.Effect(l.sourceTable(code), "Check", t)})
@@ -111,7 +111,7 @@ func needsLocals(s ir.Stmt) (needs bool) {
 // delegate puts run in a function of its own, and emits a call of that.
 func (b *testBody) delegate(name string, run []ir.Stmt) {
 	caller, simulation := b.function, b.simulation
-	fn := &hir.Func{Name: &hir.Symbol{Name: fmt.Sprintf("%sFromLine%d", name, run[0].Position().Line)}, Results: []types.Type{hir.ErrorType}}
+	fn := &hir.Func{Name: &hir.Symbol{Name: name + "Part"}, Results: []types.Type{hir.ErrorType}}
 	call := &hir.Call{Func: fn.Name, Args: []hir.Expr{b.vars[b.test]}, Effects: true}
 	b.function = b.newFunction(b.owner, fn)
 	b.observe = caller.observe
@@ -133,7 +133,9 @@ func (b *testBody) report(method string, args ...hir.Expr) {
 }
 
 func (b *testBody) statement(s ir.Stmt) {
-	at := func(text string) { b.report("At", hir.String(s.Position().Place()), hir.String(text)) }
+	at := func(text string) {
+		b.report("At", hir.String(s.Position().File), hir.Line(s.Position()), hir.String(text))
+	}
 	switch s := s.(type) {
 	case *ir.Define:
 		at("let " + s.Var.Name + " = " + s.Value.Base().Quote())

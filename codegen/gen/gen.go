@@ -117,6 +117,9 @@ type File struct {
 // Runtime refers to a name of the runtime's root package.
 func (f *File) Runtime(name string) *jen.Statement { return f.Qual(f.runtimePath, name) }
 
+// RuntimePath is the import path of the runtime's root package.
+func (f *File) RuntimePath() string { return f.runtimePath }
+
 // Matching refers to a name of the runtime's support for regexes.
 func (f *File) Matching(name string) *jen.Statement { return f.RuntimeSub("matching", name) }
 

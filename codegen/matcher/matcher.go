@@ -68,7 +68,7 @@ func (d *declarer) declare() {
 		d.write(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
 			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
 	}
-	if !d.regex.Inline || d.regex.Captured || d.matcher.Test == nil {
+	if d.searches() {
 		d.searchFunction()
 	}
 	for _, declaration := range d.declarations {
@@ -85,12 +85,27 @@ func (d *declarer) search(groups jen.Code) *jen.Statement {
 // shownPattern is the pattern as a line of a comment.
 func (d *declarer) shownPattern() string {
 	const longest = 400
-	if source := d.regex.Pattern.Source; utf8.RuneCountInString(source) > longest {
+	switch source := d.regex.Pattern.Source; {
+	case utf8.RuneCountInString(source) > longest:
 		return fmt.Sprintf("\t%.*s…", longest, source)
-	} else if strings.TrimSpace(source) == "" {
+	case strings.TrimSpace(source) == "":
 		return "\t" + strconv.Quote(source)
+	default:
+		return "\t" + source
 	}
-	return "\t" + d.regex.Pattern.Source
+}
+
+// explained is the comment on the first function that holds the pattern's code.
+func (d *declarer) explained(heading string) []string {
+	const mostLines = 20
+	doc := []string{heading, ""}
+	if d.regex.Inline {
+		doc = append(doc, d.shownPattern(), "", "That is:", "")
+	}
+	for _, line := range d.regex.Pattern.Explain(mostLines) {
+		doc = append(doc, "\t"+line)
+	}
+	return doc
 }
 
 func (d *declarer) searchFunction() {
@@ -100,10 +115,12 @@ func (d *declarer) searchFunction() {
 			Params(d.textParam(), jen.Id("start").Add(intType()), jen.Id("cursor").Add(cursor()), jen.Id("groups").Add(d.ints())).
 			Params(intType(), intType(), cursor()).
 			Block(newWriter(d.tables, d.matcher.Find, false).body()...),
-		fmt.Sprintf("%s finds the pattern at %s:%d:", d.name("Search"), d.regex.Pos.File, d.regex.Pos.Line),
-		"", d.shownPattern(), "",
-		fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason),
-	)
+		append(d.explained(d.name("Search")+" finds:"), "", fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason))...)
+}
+
+// searches reports whether the regex needs its Search function.
+func (d *declarer) searches() bool {
+	return !d.regex.Inline || d.regex.Captured || d.matcher.Test == nil
 }
 
 func (d *declarer) matchFunction() {
@@ -112,8 +129,11 @@ func (d *declarer) matchFunction() {
 		d.write(signature.Block(d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
 		return
 	}
-	d.write(signature.Block(newWriter(d.tables, d.matcher.Test, true).body()...),
-		d.name("Match")+" only says whether there is a match of:", "", d.shownPattern())
+	doc := []string{d.name("Match") + " only says whether there is a match."}
+	if !d.searches() {
+		doc = d.explained(d.name("Match") + " reports whether s has:")
+	}
+	d.write(signature.Block(newWriter(d.tables, d.matcher.Test, true).body()...), doc...)
 }
 
 // value writes the package-level value of a declared regex, its type and its methods.
@@ -133,13 +153,9 @@ func (d *declarer) value() {
 	if d.hasGroups() {
 		fields = append(fields, gen.Field("Append", jen.Id(d.name("Append"))))
 	}
-	doc := slices.Clone(d.regex.Doc)
-	if len(doc) == 0 {
-		doc = []string{d.regex.Name + " is a compiled regex."}
-	}
-	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), doc...)
-	d.write(jen.Type().Id(d.name("")).Struct(d.file.Matching("Compiled")))
-	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Block(jen.Return(jen.Id(d.name("Match")).Call(text()))),
+	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), d.valueDoc()...)
+	d.write(jen.Type().Id(d.name("")).Id("struct{").Add(d.file.Matching("Compiled")).Op("}"))
+	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Add(oneLine(jen.Id(d.name("Match")).Call(text()))),
 		"MatchString reports whether s holds a match.")
 	if d.hasGroups() {
 		d.appendGroups()
@@ -148,6 +164,22 @@ func (d *declarer) value() {
 		d.parse()
 	}
 }
+
+// valueDoc is what go doc shows, which cannot list the methods of a private type.
+func (d *declarer) valueDoc() []string {
+	doc := []string{d.regex.Name + " is the regex:"}
+	if len(d.regex.Doc) > 0 {
+		doc = append(slices.Clone(d.regex.Doc), "", "Its pattern is:")
+	}
+	methods := fmt.Sprintf("It has the methods of [%s.Regex]", d.file.RuntimePath())
+	if d.regex.GroupsType != "" {
+		methods += fmt.Sprintf(",\nand Parse, which returns a [%s]", d.regex.GroupsType)
+	}
+	return append(append(doc, "", d.shownPattern(), ""), strings.Split(methods+".", "\n")...)
+}
+
+// oneLine is the body of a function that only returns a value.
+func oneLine(value jen.Code) *jen.Statement { return jen.Op("{").Return(value).Op("}") }
 
 func (d *declarer) method(name string) *jen.Statement {
 	return jen.Func().Params(jen.Op("*").Id(d.name(""))).Id(name)
@@ -167,7 +199,7 @@ func (d *declarer) appendGroups() {
 	signature := func(start *jen.Statement) *jen.Statement {
 		return start.Params(jen.Id("dst").Add(d.ints()), d.textParam()).Add(d.ints())
 	}
-	d.write(signature(d.method("AppendGroups")).Block(jen.Return(jen.Id(d.name("Append")).Call(jen.Id("dst"), text()))),
+	d.write(signature(d.method("AppendGroups")).Add(oneLine(jen.Id(d.name("Append")).Call(jen.Id("dst"), text()))),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
 	d.write(signature(jen.Func().Id(d.name("Append"))).Block(
 		append(d.withGroups(jen.Id("dst")), jen.Return(d.file.Universe("append").Call(jen.Id("dst"), allGroups().Op("..."))))...))

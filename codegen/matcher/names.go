@@ -63,6 +63,12 @@ func (w *writer) beginning(block match.Block) string {
 	return "Nothing"
 }
 
+var punctuation = map[byte]string{
+	'/': "Slash", '\\': "Backslash", '?': "Question", '!': "Bang", '=': "Equals", '+': "Plus", '*': "Star",
+	'%': "Percent", '&': "Ampersand", '#': "Hash", '@': "At", '$': "Dollar", '|': "Bar", '\'': "Apostrophe",
+	'(': "Paren", '[': "Bracket", '{': "Brace", '<': "Less", '>': "Greater", '\r': "Return",
+}
+
 func seqTopic(seq []pattern.ByteSet) string {
 	const longest = 12
 	var word []byte
@@ -78,6 +84,9 @@ func seqTopic(seq []pattern.ByteSet) string {
 	}
 	if word != nil {
 		return ir.Capitalized(string(word))
+	}
+	if name := punctuation[seq[0].First()]; name != "" && seq[0].Len() == 1 {
+		return name
 	}
 	var chars []rune
 	for b := range seq[0].All() {

@@ -1,12 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -165,12 +165,19 @@ func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
 	key := regexKey{parsed.Source, c.file.checked.Constraint}
 	if c.regexes[key] == nil {
 		pos := c.pos(e.Span())
-		name := c.freshName(c.owner + "Line" + strconv.Itoa(pos.Line))
+		name := c.freshName(c.owner + cmp.Or(ir.Words(literalsOf(parsed)), "Pattern"))
 		inline := &ir.Regex{Header: ir.Header{Name: name, Pos: pos}, Inline: true}
 		c.adopt(inline, parsed)
 		c.file.add(inline)
 	}
 	return c.regexes[key]
+}
+
+// literalsOf returns the fixed texts of a pattern, which name it whatever moves around it.
+func literalsOf(parsed *pattern.Pattern) string {
+	var texts []string
+	parsed.Root.Walk(func(n *pattern.Node) { texts = append(texts, n.Text) })
+	return strings.Join(texts, " ")
 }
 
 // A capture is the name after `as`.

@@ -11,18 +11,18 @@ import (
 
 // Explain says in plain English what the pattern matches: a line for each of
 // its parts in a row, with two more spaces before the lines inside a part. To
-// keep within most lines, it quotes the deepest parts, and then leaves out the last.
+// keep within most lines it quotes the deepest parts, and past twice that it leaves out the last.
 func (p *Pattern) Explain(most int) []string {
 	lines := explainer{p.Names, 0}.row(p.Root, 0)
-	for depth := 1; ; depth++ {
+	for depth := 1; depth < most; depth++ {
 		fuller := explainer{p.Names, depth}.row(p.Root, 0)
-		if len(fuller) > most || slices.Equal(fuller, lines) {
+		if len(fuller) > most {
 			break
 		}
 		lines = fuller
 	}
-	if len(lines) > most {
-		lines = append(lines[:most-1], fmt.Sprintf("and %d more parts", len(lines)-most+1))
+	if len(lines) > 2*most {
+		lines = append(lines[:most], fmt.Sprintf("and %d more parts", len(lines)-most))
 	}
 	return lines
 }
@@ -111,7 +111,7 @@ func (e explainer) choice(n *Node, level int) []string {
 			simple = append(simple, text)
 		}
 	}
-	if line := strings.Join(simple, " or "); len(simple) == len(branches) && utf8.RuneCountInString(line) <= shortLine {
+	if line := "either " + strings.Join(simple, " or "); len(simple) == len(branches) && utf8.RuneCountInString(line) <= shortLine {
 		return []string{line}
 	}
 	if level >= e.depth {
@@ -139,9 +139,9 @@ func indented(lines []string) []string {
 
 func excerpt(n *Node) string {
 	if source := n.String(); utf8.RuneCountInString(source) > shortLine {
-		return fmt.Sprintf("%.*s…", shortLine, source)
+		return fmt.Sprintf("`%.*s…`", shortLine, source)
 	}
-	return n.String()
+	return "`" + n.String() + "`"
 }
 
 func quoted(text string) string {
@@ -173,6 +173,8 @@ func counted(set Set, least, most int) string {
 		switch outside := set.Not(); {
 		case len(outside) == 0:
 			detail = " of any kind"
+		case set.Len() == 1 && least == 0 && most == 1:
+			return "an optional " + quoted(string(set[0].Lo))
 		case set.Len() == 1:
 			noun, detail = "copy", " of "+quoted(string(set[0].Lo))
 		case slices.Equal(outside, SetOf('\n')):

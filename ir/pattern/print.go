@@ -84,9 +84,14 @@ func (n *Node) write(b *strings.Builder) {
 		b.WriteString(n.Assertion.String())
 	case Concat:
 		for _, sub := range n.Subs {
-			nested(sub, sub.Op == Alternate)
+			nested(sub, sub.Op == Alternate && !sub.isOptional())
 		}
 	case Alternate:
+		if n.isOptional() {
+			nested(n.Subs[0], n.Subs[0].Op != Capture)
+			b.WriteString("?")
+			return
+		}
 		for i, sub := range n.Subs {
 			if i > 0 {
 				b.WriteString("|")
@@ -103,6 +108,8 @@ func (n *Node) write(b *strings.Builder) {
 		b.WriteString(")")
 	}
 }
+
+func (n *Node) isOptional() bool { return len(n.Subs) == 2 && n.Subs[1].Op == Empty }
 
 // Quantifier writes the bounds of a loop in regexp's syntax.
 func Quantifier(least, most int, lazy bool) (text string) {

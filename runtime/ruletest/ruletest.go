@@ -18,7 +18,8 @@ type T interface {
 type Test struct {
 	t     T
 	names show.Names
-	place string // the file and line of the present statement
+	file  string // of the present statement
+	line  int
 	text  string
 	seen  []string
 }
@@ -40,7 +41,9 @@ func (t *Test) Name(name string, value any) {
 }
 
 // At notes the statement that runs next.
-func (t *Test) At(place, text string) { t.place, t.text, t.seen = place, text, nil }
+func (t *Test) At(file string, line int, text string) {
+	t.file, t.line, t.text, t.seen = file, line, text, nil
+}
 
 // See notes a value that the present statement tests, and returns it.
 func See[V any](t *Test, name string, value V) V {
@@ -66,6 +69,6 @@ func (t *Test) ExpectError(err error) {
 
 func (t *Test) fail(reasons ...string) {
 	t.t.Helper()
-	lines := append([]string{fmt.Sprintf("\n%s: %s", t.place, t.text)}, t.seen...)
+	lines := append([]string{fmt.Sprintf("\n%s:%d: %s", t.file, t.line, t.text)}, t.seen...)
 	t.t.Error(strings.Join(append(lines, reasons...), "\n    "))
 }
