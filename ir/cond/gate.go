@@ -40,7 +40,7 @@ func (t *term) gated() *term {
 				texts++
 			}
 		}
-		if t.isText() || texts > 1 {
+		if t.isText() || ir.KindOf(e.Type()) == ir.KindSlice || texts > 1 {
 			return t
 		}
 	}
