@@ -78,7 +78,7 @@ type rows[T int | string | []byte] struct {
 
 func (r *rows[T]) take() []T {
 	if len(r.free) == 0 {
-		const largestBlock = 2048
+		const largestBlock = 1 << 15
 		r.perBlock = max(min(2*r.perBlock, largestBlock/r.width), 4)
 		r.free = make([]T, r.perBlock*r.width)
 	}

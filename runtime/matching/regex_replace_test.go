@@ -19,7 +19,7 @@ func TestSmallResultsHoldLittle(t *testing.T) {
 	pairs := rows[int]{width: 2}
 	for range 1 << 16 {
 		pairs.take()
-		if len(pairs.free) > 1<<12 {
+		if len(pairs.free) > 1<<15 {
 			t.Fatalf("one pair holds %d numbers", len(pairs.free))
 		}
 	}
