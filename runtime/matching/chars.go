@@ -156,6 +156,14 @@ func (c *Class) Skip(s string, i, limit int) (end, count int) {
 			break
 		}
 		i += width
+		// Chinese, Japanese and the like come in runs of one range, whose characters take one load each.
+		for lo, hi := max(least, 0x800), min(most, 0xD7FF); width == 3 && count+1 != limit && i+4 <= len(s); i, count = i+3, count+1 {
+			word := load4(s, i)
+			next := rune(word&0x0F<<12 | word>>2&0xFC0 | word>>16&0x3F)
+			if word&0xC0C0F0 != 0x8080E0 || next < lo || next > hi {
+				break
+			}
+		}
 	}
 	return i, count
 }
@@ -185,4 +193,10 @@ func Unset(groups []int) {
 var unsetGroups = [...]int{
 	-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
 	-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+}
+
+// load4 returns the four bytes at i, the first of them lowest.
+func load4(s string, i int) uint32 {
+	s = s[i : i+4]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }

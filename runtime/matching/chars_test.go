@@ -19,6 +19,10 @@ func TestDecodingAgreesWithUTF8(t *testing.T) {
 			if end, count := only.Skip(s, 0, 1); end != width || count != 1 {
 				t.Fatalf("Skip passes %d bytes of %q as %U, want %d", end, s, char, width)
 			}
+			wide, text := Class{High: []rune{0x700, 0xFFFC}}, "语"+s+"x"
+			if end, _ := wide.Skip(text, 0, 2); (end == 3+width) != (char >= 0x700 && char <= 0xFFFC) || end != 3 && end != 3+width {
+				t.Fatalf("Skip passes %d bytes of %q", end, text)
+			}
 			if got, gotWidth := wideChar(s, 0); got != char || gotWidth != width {
 				t.Fatalf("wideChar(%q) = %U, %d", s, got, gotWidth)
 			}
