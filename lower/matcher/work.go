@@ -19,15 +19,18 @@ func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programS
 	if steps, _ := work(tree, long); steps > limit*long {
 		return false
 	}
-	return anchored || !rereads(tree, skipsLeadingRun) && !tree.Any(isWideGap)
+	return anchored || !rereads(tree, skipsLeadingRun) && !hasWideGap(tree)
 }
 
-// isWideGap reports whether n is a loop such as .{0,99}?. Over wide characters
-// code decodes it round by round from each start, which is no faster than an NFA.
-func isWideGap(n *pattern.Node) bool {
-	const manyRounds = 16
-	set, isSet := n.SetLoop()
-	return isSet && !n.Possessive && n.Max-n.Min >= manyRounds && !set.Within(pattern.ASCII)
+// hasWideGap reports whether the tree can fail after a loop such as .{0,99}. Over wide
+// characters code decodes that round by round from each start, which is no faster than an NFA.
+func hasWideGap(tree *pattern.Node) (found bool) {
+	const manyRounds = 6
+	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.Lookahead) {
+		set, isSet := n.SetLoop()
+		found = found || isSet && n.Max >= manyRounds && !set.Within(pattern.ASCII) && !next.Certain
+	})
+	return found
 }
 
 // rereads reports whether ever more attempts, each from its own start, could

@@ -171,16 +171,20 @@ func (c *Class) Skip(s string, i, limit int) (end, count int) {
 // SkipChars is Class.Skip for a class that holds the ASCII characters in
 // ascii and everything beyond ASCII. The limit must not be negative.
 func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
-	for {
-		stop := IndexNotIn(Clip(s, i+limit-count), i, ascii)
-		i, count = stop, count+stop-i
-		for count < limit && i < len(s) && s[i] >= utf8.RuneSelf {
-			i, count = nextWideChar(s, i), count+1
-		}
-		if i == stop {
+	for count < limit && uint(i) < uint(len(s)) {
+		width, chars := 1, 1
+		switch {
+		case s[i] >= utf8.RuneSelf:
+			_, width = wideChar(s, i)
+		case ascii.buckets(s[i]) == 0:
 			return i, count
+		case i+1 < len(s) && s[i+1] < utf8.RuneSelf:
+			width = IndexNotIn(Clip(s, i+limit-count), i, ascii) - i
+			chars = width
 		}
+		i, count = i+width, count+chars
 	}
+	return i, count
 }
 
 // Unset marks groups as having taken no part in the match.
