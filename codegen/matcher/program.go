@@ -22,8 +22,10 @@ func (t *tables) engine() *jen.Statement {
 			}
 		}
 		flag("Anchored", e.Anchored)
-		flag("Backtrack", e.Backtrack)
 		flag("Forgetful", e.Forgetful)
+		if e.Backtrack {
+			fields = append(fields, gen.Field("Shortcut", t.file.Matching("Backtrack")))
+		}
 		return t.file.Matching("Engine").Values(append(fields, gen.Field("Program", jen.Lit(encodeProgram(e.Program))))...)
 	})
 }

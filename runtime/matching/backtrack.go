@@ -1,9 +1,15 @@
 package matching
 
+import (
+	"slices"
+	"unicode/utf8"
+)
+
 // backtracker runs a program depth first, as generated code would. That is the
 // fastest way through ordinary text, and it gives up on any other.
 type backtracker struct {
-	jobs []job
+	jobs   []job
+	groups []int
 	// credit is the work that may still be redone. It is earned by reaching further into the text.
 	credit, reached int
 }
@@ -12,13 +18,20 @@ type backtracker struct {
 // down to least or, where pc is negative, the value at to put back into slot ^pc of the groups.
 type job struct{ pc, at, least int }
 
-// undecided is the end that a search reports when it has given up.
-const undecided = -2
-
-// search returns the first match from start on, or -1. With undecided it
-// returns the first start that it has not ruled out.
-func (b *backtracker) search(p *program, s string, start int, anchored bool, groups []int) (int, int) {
-	b.credit, b.reached = 128+len(p.instructions), start
+// Backtrack is for Engine.Shortcut. It returns the first match from start on, or -1, and
+// leaves so many slots in b.groups. With undecided it returns the first start that it has not ruled out.
+func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int) {
+	p.marked.Do(func() {
+		progress := make([]visit, len(p.instructions))
+		for pc := range slices.Backward(p.instructions) {
+			p.markOpeners(int32(pc), progress)
+		}
+	})
+	if p.circles {
+		return start, undecided
+	}
+	groups := slices.Grow(b.groups[:0], slots)[:slots]
+	b.groups, b.credit, b.reached = groups, 128+len(p.instructions), start
 	Unset(groups)
 	for {
 		for !anchored && start < len(s) && p.instructions[0].refuses(s, start) {
@@ -111,4 +124,81 @@ func (b *backtracker) afford(p *program, from, to int) bool {
 	}
 	b.credit -= 1 + max(from-to, 0)
 	return b.credit >= 0
+}
+
+type visit uint8
+
+const (
+	unvisited visit = iota
+	visiting
+	visited
+)
+
+// markOpeners works out and returns the openers of an instruction, and marks its loop.
+func (p *program) markOpeners(pc int32, progress []visit) [4]uint64 {
+	const all = 1<<64 - 1
+	in := &p.instructions[pc]
+	if progress[pc] != unvisited {
+		p.circles = p.circles || progress[pc] == visiting
+		return in.openers
+	}
+	progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
+	var openers [4]uint64
+	switch in.op {
+	case opChar, opClass:
+		ends := in.ranges()
+		if ends[len(ends)-1] >= utf8.RuneSelf {
+			openers[2], openers[3] = all, all
+		}
+		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
+			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
+				openers[char>>6] |= 1 << (char & 63)
+			}
+		}
+	case opSplit:
+		first, second := p.markOpeners(in.next, progress), p.markOpeners(in.other, progress)
+		body := &p.instructions[in.next]
+		in.loops, in.possessive = body.consumes() && body.next == pc, true
+		for w := range openers {
+			openers[w] = first[w] | second[w]
+			in.possessive = in.possessive && first[w]&second[w] == 0
+		}
+	case opSave, opAssert:
+		openers = p.markOpeners(in.next, progress)
+		if in.op == opAssert && in.arg == atTextEnd {
+			openers = [4]uint64{}
+		}
+	case opMatch:
+		openers = in.openers
+	}
+	progress[pc], in.openers = visited, openers
+	return openers
+}
+
+// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
+func (in *instruction) refuses(s string, i int) bool {
+	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
+}
+
+// consume returns the position after the character at i, if the instruction consumes that.
+func (in *instruction) consume(s string, i int) (after int, ok bool) {
+	if i < len(s) && s[i] < utf8.RuneSelf {
+		return i + 1, !in.refuses(s, i)
+	}
+	char, width := charAt(s, i)
+	return i + width, width > 0 && in.accepts(char)
+}
+
+// skip passes all the characters from i on that the instruction consumes.
+func (in *instruction) skip(s string, i int) int {
+	for {
+		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {
+			i++
+		}
+		after, ok := in.consume(s, i)
+		if !ok {
+			return i
+		}
+		i = after
+	}
 }

@@ -83,6 +83,8 @@ func BackChars(s string, floor, i, count int) int {
 }
 
 // Class is a set of characters that cannot be told from single bytes.
+//
+//rulegen:partial
 type Class struct {
 	// Low has a bit for each character below 8*len(Low), which is 128 or more.
 	Low string

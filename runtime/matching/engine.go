@@ -4,13 +4,16 @@ import "sync"
 
 // Engine searches from tables, in time linear in the text whatever the pattern.
 // Generated code hands over to it when undoing choices stops paying.
+//
+//rulegen:partial
 type Engine struct {
 	// Program is the pattern as instructions, in the form that decodeProgram reads.
 	Program string
 	// Anchored says that a match can only start where the text does.
 	Anchored bool
-	// Backtrack says that backtracking is worth a try, as no generated code has tried it already.
-	Backtrack bool
+	// Shortcut is Backtrack, or nil where generated code has backtracked already.
+	// Being a function, it is copied only to the modules that name it.
+	Shortcut func(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int)
 	// Forgetful keeps no state of a DFA, and looks no further ahead, than it must. It is for tests.
 	Forgetful bool
 
@@ -47,7 +50,20 @@ func (e *Engine) borrow() *scratch {
 	return e.prepared.scratches.Get().(*scratch)
 }
 
-func (e *Engine) backtracks() bool { return e.Backtrack && !e.prepared.circles }
+// undecided is the end that a part of the engine reports when it has given up.
+const undecided = -2
+
+func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
+	if e.Shortcut == nil {
+		return from, undecided
+	}
+	// Handing groups to a function value would move them to the heap.
+	start, end = e.Shortcut(&m.backtracker, e.prepared.program, s, from, anchored, len(groups))
+	if end >= 0 {
+		copy(groups, m.backtracker.groups)
+	}
+	return start, end
+}
 
 func (e *Engine) forward(m *scratch) *stateCache {
 	if m.states.automaton == nil {
@@ -95,10 +111,8 @@ func (e *Engine) Matches(s string, from int, anchored bool) bool {
 // Resolve fills groups, unless it is nil, for a match that is already known.
 func (e *Engine) Resolve(s string, start, end int, groups []int) {
 	if len(groups) > 2 {
-		m, found := e.borrow(), undecided
-		if e.backtracks() {
-			_, found = m.backtracker.search(e.prepared.program, s, start, true, groups)
-		}
+		m := e.borrow()
+		_, found := e.backtrack(m, s, start, true, groups)
 		if found == undecided {
 			w := e.walker(m)
 			w.survey(s, stretch{floor: start, horizon: end})
@@ -116,9 +130,9 @@ func (e *Engine) Resolve(s string, start, end int, groups []int) {
 func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
 	// Each new state of a program past this size costs more than many attempts do.
 	const largeProgram = 4096
-	p, backtrack := e.prepared.program, e.backtracks()
+	p, backtrack := e.prepared.program, e.Shortcut != nil
 	if backtrack && (anchored || len(p.instructions) > largeProgram) {
-		from, end = m.backtracker.search(p, s, from, anchored, groups)
+		from, end = e.backtrack(m, s, from, anchored, groups)
 		if end != undecided {
 			return from, end
 		}
@@ -130,7 +144,7 @@ func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []in
 			return -1, -1
 		}
 		if backtrack {
-			floor, end = m.backtracker.search(p, s, floor, anchored, groups)
+			floor, end = e.backtrack(m, s, floor, anchored, groups)
 			if end != undecided {
 				return floor, end
 			}

@@ -55,14 +55,14 @@ func checkEngines(t *testing.T, pattern string, texts ...string) {
 	t.Helper()
 	want, program := regexp.MustCompile(pattern), programOf(pattern)
 	atStart := regexp.MustCompile(`^(?:` + pattern + `)`)
-	engines := []*Engine{{Program: program}, {Program: program, Backtrack: true}, {Program: program, Forgetful: true}}
+	engines := []*Engine{{Program: program}, {Program: program, Shortcut: Backtrack}, {Program: program, Forgetful: true}}
 	for _, s := range texts {
 		all, anchored := want.FindAllStringSubmatchIndex(s, -1), atStart.FindStringSubmatchIndex(s)
 		for _, e := range engines {
 			check := func(what string, got, want any) {
 				t.Helper()
 				if fmt.Sprint(got) != fmt.Sprint(want) {
-					t.Fatalf("%q on %.200q, backtrack=%t forgetful=%t: %s = %.200v, want %.200v", pattern, s, e.Backtrack, e.Forgetful, what, got, want)
+					t.Fatalf("%q on %.200q, backtrack=%t forgetful=%t: %s = %.200v, want %.200v", pattern, s, e.Shortcut != nil, e.Forgetful, what, got, want)
 				}
 			}
 			re := &Compiled{Names: want.SubexpNames(), Search: e.Search}

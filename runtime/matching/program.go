@@ -3,13 +3,16 @@ package matching
 import (
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
 // program is a pattern as the instructions of an NFA. It begins at the first.
 type program struct {
 	instructions []instruction
-	// circles says that some loop can go round without consuming.
+	// marked guards what only the backtracker needs: each instruction's loops,
+	// possessive and openers, and whether some loop circles without consuming.
+	marked  sync.Once
 	circles bool
 }
 
@@ -88,10 +91,6 @@ func decodeProgram(text string) *program {
 		}
 		p.instructions[pc] = in
 	}
-	progress := make([]visit, len(words))
-	for pc := len(words) - 1; pc >= 0; pc-- {
-		p.markOpeners(int32(pc), progress)
-	}
 	return p
 }
 
@@ -118,55 +117,6 @@ func newClass(ranges []rune) *Class {
 	return &Class{Low: string(low[:]), High: ranges}
 }
 
-type visit uint8
-
-const (
-	unvisited visit = iota
-	visiting
-	visited
-)
-
-// markOpeners works out and returns the openers of an instruction, and marks its loop.
-func (p *program) markOpeners(pc int32, progress []visit) [4]uint64 {
-	const all = 1<<64 - 1
-	in := &p.instructions[pc]
-	if progress[pc] != unvisited {
-		p.circles = p.circles || progress[pc] == visiting
-		return in.openers
-	}
-	progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
-	var openers [4]uint64
-	switch in.op {
-	case opChar, opClass:
-		ends := in.ranges()
-		if ends[len(ends)-1] >= utf8.RuneSelf {
-			openers[2], openers[3] = all, all
-		}
-		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
-			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
-				openers[char>>6] |= 1 << (char & 63)
-			}
-		}
-	case opSplit:
-		first, second := p.markOpeners(in.next, progress), p.markOpeners(in.other, progress)
-		body := &p.instructions[in.next]
-		in.loops, in.possessive = body.consumes() && body.next == pc, true
-		for w := range openers {
-			openers[w] = first[w] | second[w]
-			in.possessive = in.possessive && first[w]&second[w] == 0
-		}
-	case opSave, opAssert:
-		openers = p.markOpeners(in.next, progress)
-		if in.op == opAssert && in.arg == atTextEnd {
-			openers = [4]uint64{}
-		}
-	case opMatch:
-		openers = in.openers
-	}
-	progress[pc], in.openers = visited, openers
-	return openers
-}
-
 func (in *instruction) consumes() bool { return in.op == opChar || in.op == opClass }
 
 // ranges returns the ends of the ranges of characters that the instruction consumes.
@@ -180,34 +130,6 @@ func (in *instruction) ranges() []rune {
 // accepts reports whether the instruction consumes char.
 func (in *instruction) accepts(char rune) bool {
 	return in.op == opChar && char == in.arg || in.op == opClass && in.class.has(char)
-}
-
-// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
-func (in *instruction) refuses(s string, i int) bool {
-	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
-}
-
-// consume returns the position after the character at i, if the instruction consumes that.
-func (in *instruction) consume(s string, i int) (after int, ok bool) {
-	if i < len(s) && s[i] < utf8.RuneSelf {
-		return i + 1, !in.refuses(s, i)
-	}
-	char, width := charAt(s, i)
-	return i + width, width > 0 && in.accepts(char)
-}
-
-// skip passes all the characters from i on that the instruction consumes.
-func (in *instruction) skip(s string, i int) int {
-	for {
-		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {
-			i++
-		}
-		after, ok := in.consume(s, i)
-		if !ok {
-			return i
-		}
-		i = after
-	}
 }
 
 // holds reports whether the instruction's assertion is true at i.

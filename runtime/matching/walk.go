@@ -85,14 +85,16 @@ func (w *walker) survey(s string, in stretch) (start int) {
 // traceBlock fills trace, and returns the block's first position at which a match starts, or -1.
 func (w *walker) traceBlock(s string, block int) (start int) {
 	c, low, i := &w.states, w.edges[block+1], w.edges[block]
-	w.trace = slices.Grow(w.trace[:0], i-low+1)
+	trace := slices.Grow(w.trace[:0], i-low+1)
 	state := c.restore(w.keys[block*len(c.key):])
 	for start = -1; i >= low; {
+		column, width := 0, 1
 		if i > 0 && s[i-1] < utf8.RuneSelf {
-			state, i, start = w.traceKnown(s, low, state, i, start)
+			column = int(c.ascii[s[i-1]])
+		} else {
+			column, width = c.columnBefore(s, i)
 		}
-		column, width := c.columnBefore(s, i)
-		w.trace = append(w.trace, place{i, uint64(state) | uint64(c.sides[column])<<32})
+		trace = append(trace, place{i, uint64(state) | uint64(c.sides[column])<<32})
 		transition := c.table[int(state)+column]
 		if transition == 0 {
 			transition = c.learn(state, column)
@@ -102,31 +104,8 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 		}
 		state, i = uint32(transition), i-width
 	}
+	w.trace = trace
 	return start
-}
-
-// traceKnown does the work of traceBlock for ASCII characters and known transitions, which needs no call.
-func (w *walker) traceKnown(s string, low int, state uint32, i, start int) (uint32, int, int) {
-	table, ascii, sides := w.states.table, &w.states.ascii, w.states.sides
-	s = s[:i]
-	room := w.trace[len(w.trace):][:i-low]
-	for n := range room {
-		if s[i-1] >= utf8.RuneSelf {
-			break
-		}
-		column := ascii[s[i-1]]
-		transition := table[state+uint32(column)]
-		if transition == 0 {
-			break
-		}
-		room[n] = place{i, uint64(state) | uint64(sides[column])<<32}
-		if transition&stepMatched != 0 {
-			start = i
-		}
-		state, i = uint32(transition), i-1
-	}
-	w.trace = w.trace[:len(w.trace)+len(s)-i]
-	return state, i, start
 }
 
 // walk follows the preferred way from a start that survey has approved. It
