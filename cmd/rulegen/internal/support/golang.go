@@ -179,10 +179,9 @@ func is[T ast.Node](node ast.Node) bool {
 	return ok
 }
 
-// isLocal reports whether a name is declared within a declaration. The parser is wrong about that
-// only for the keys of composite literals, and the runtime has no map whose key hides another name.
+// isLocal reports whether a name is declared within a declaration. It trusts the parser, since
+// go/types would have to load the standard library; a test holds the result against go/types.
 func (c goCutter) isLocal(name *ast.Ident) bool {
-	//lint:ignore SA1019 go/types would have to load the standard library
 	return name.Obj != nil && c.syntax.Scope.Lookup(name.Name) != name.Obj
 }
 

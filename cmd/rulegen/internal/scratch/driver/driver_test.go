@@ -157,11 +157,13 @@ type (
 		*Right
 		Hidden  string `json:"other"`
 		Shallow int    `json:"deep"`
-		Dash    int    `json:"-,"`
-		Odd     int    `json:"a\\b"`
-		Cents   int    `json:"cents,string"`
-		Name    int
-		name    int
+		//lint:ignore SA5008 people write such tags
+		Dash int `json:"-,"`
+		//lint:ignore SA5008 people write such tags
+		Odd   int `json:"a\\b"`
+		Cents int `json:"cents,string"`
+		Name  int
+		name  int
 	}
 )
 
