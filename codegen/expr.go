@@ -66,9 +66,14 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 			list.Elems = append(list.Elems, hir.Elem{Value: value})
 		}
 		return e.Qual("slices", "Contains").Call(e.expr(list), e.expr(x.X))
+	case *hir.RegexPart:
+		if x.Program {
+			return matcher.Program(x.Regex)
+		}
+		return matcher.MatchFunc(e.File, x.Regex)
 	case *hir.Matches:
 		if x.Groups == nil {
-			return matcher.Matches(e.File, x.Regex, e.expr(x.X))
+			return matcher.MatchFunc(e.File, x.Regex).Call(e.expr(x.X))
 		}
 		return matcher.Captures(e.File, x.Regex, e.expr(x.X), e.operand(x.Groups).Index(jen.Op(":")))
 	case *hir.Exact:

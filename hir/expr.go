@@ -148,6 +148,13 @@ type Matches struct {
 	Groups Expr
 }
 
+// RegexPart is the func(string) bool that [Matches] calls or, if Program is set, the pattern's
+// instructions as the text that the runtime reads.
+type RegexPart struct {
+	Regex   *ir.Regex
+	Program bool
+}
+
 // Exact is an operation on exact fractions.
 type Exact struct {
 	Op   ExactOp
@@ -208,6 +215,7 @@ func (*Call) isExpr()      {}
 func (*Convert) isExpr()   {}
 func (*Composite) isExpr() {}
 func (*In) isExpr()        {}
+func (*RegexPart) isExpr() {}
 func (*Matches) isExpr()   {}
 func (*Exact) isExpr()     {}
 

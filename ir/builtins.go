@@ -17,6 +17,8 @@ const (
 	FuncContains   Func = "contains"
 	FuncStartsWith Func = "startsWith"
 	FuncEndsWith   Func = "endsWith"
+	FuncSays       Func = "says"
+	FuncJoin       Func = "join"
 	FuncLen        Func = "len"
 	FuncLower      Func = "lower"
 	FuncUpper      Func = "upper"
@@ -32,6 +34,8 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncContains, Unnamed: true, Forms: textTest("strings.Contains", strings.Contains)},
 	{Name: FuncStartsWith, Unnamed: true, Forms: textTest("strings.HasPrefix", strings.HasPrefix)},
 	{Name: FuncEndsWith, Unnamed: true, Forms: textTest("strings.HasSuffix", strings.HasSuffix)},
+	{Name: FuncSays, Unnamed: true, Forms: []Form{{Params: []Kind{KindString, KindString}, Result: KindBool, Go: "runtime/words.Says"}}},
+	{Name: FuncJoin, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
 	{Name: FuncLower, Usage: "lower(s)", Help: "the text in lower case", Forms: textChange("strings.ToLower", strings.ToLower)},
 	{Name: FuncUpper, Usage: "upper(s)", Help: "the text in upper case", Forms: textChange("strings.ToUpper", strings.ToUpper)},
 	{Name: "trim", Usage: "trim(s)", Help: "the text without white space at its ends", Forms: textChange("strings.TrimSpace", strings.TrimSpace)},

@@ -1,24 +1,55 @@
 package ir
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Flow is a dialogue as a state machine.
 type Flow struct {
 	Header
-	NewName string // the Go name of its constructor
-	Params  []*Var
-	// Vars last for the flow. Each is a bool, string, integer, fraction, float, duration or time,
-	// perhaps of a named type. An initial value may use the parameters and the variables before it.
-	Vars   []*Define
-	States []*State // as written
-	Main   *State
+	NewName       string // the Go name of its constructor
+	VariablesName string // that of the struct of its variables
+	Params        []*Var
+	Now           *Var // the time that the step was given
+	Vars          []*Variable
+	States        []*State // as written
+	Main          *State
+
+	// Anytime, which has only Heard and Cases, is tried after the cases of every [Listen]. It and
+	// OnError may be nil. Reaching the end of a block of either ends the flow, and a [Goto] in one
+	// drops the pending calls.
+	Anytime *Listen
+	OnError *Handler
+}
+
+// Variable lasts for the flow. Its initial value may use the parameters and the variables before it.
+type Variable struct {
+	*Define
+	Was   []string // its earlier names
+	Field string   // its name in Go
+}
+
+// Handler runs in place of a step in which an expression failed.
+type Handler struct {
+	Block
+	Error *Var // a string
+}
+
+// Listens returns those of the states, and Anytime.
+func (f *Flow) Listens() (listens []*Listen) {
+	for _, state := range f.States {
+		listens = append(listens, state.Listen)
+	}
+	return slices.DeleteFunc(append(listens, f.Anytime), func(l *Listen) bool { return l == nil })
 }
 
 // State is a state of a flow. Reaching the end of Body with no Listen, or the end of a block of
-// the Listen, ends the flow.
+// the Listen, is a [Return].
 type State struct {
 	Pos    Pos
 	Name   string
+	Was    []string // its earlier names
 	Body   []Stmt
 	Listen *Listen // the last statement, or nil; it sees none of Body's lets
 }
@@ -46,6 +77,9 @@ type Case struct {
 	Cond Expr
 	Body []Stmt
 }
+
+// Quote gives the condition on one line, cut short if it is long.
+func (c *Case) Quote() string { return (&Node{Text: c.Text}).Quote() }
 
 // Stmt is a statement of a flow or a test.
 type Stmt interface{ Position() Pos }
@@ -100,7 +134,7 @@ type Match struct {
 	Otherwise []Stmt
 }
 
-// Goto leaves the state at once for Target. Like [End], it is the last statement of its block.
+// Goto leaves the state at once for Target. Like [End], [Return] and [Again], it is the last statement of its block.
 type Goto struct {
 	At
 	Target *State
@@ -108,3 +142,42 @@ type Goto struct {
 
 // End ends the flow.
 type End struct{ At }
+
+// CallState enters Target, and goes on when that returns. Nothing after it reads a [Define] or a
+// [Capture] from before it.
+type CallState struct {
+	At
+	Target *State
+}
+
+// Return goes on after the latest pending [CallState], or ends the flow if there is none.
+type Return struct{ At }
+
+// Again enters anew the state that the flow was waiting in.
+type Again struct{ At }
+
+// Leaves reports whether the last statement of body is one after which nothing of it could run.
+func Leaves(body []Stmt) bool {
+	if len(body) == 0 {
+		return false
+	}
+	switch body[len(body)-1].(type) {
+	case *Goto, *End, *Return, *Again:
+		return true
+	}
+	return false
+}
+
+// Resumes reports whether what follows s may run after a call: s is one, or has one in a block that goes on.
+func Resumes(s Stmt) bool {
+	inBlock := func(body []Stmt) bool { return !Leaves(body) && slices.ContainsFunc(body, Resumes) }
+	inCase := func(c *Case) bool { return inBlock(c.Body) }
+	switch s := s.(type) {
+	case *If:
+		return slices.ContainsFunc(s.Cases, inCase) || inBlock(s.Else)
+	case *Match:
+		return slices.ContainsFunc(s.Cases, inCase) || inBlock(s.Otherwise)
+	}
+	_, isCall := s.(*CallState)
+	return isCall
+}

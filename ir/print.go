@@ -15,7 +15,7 @@ var (
 	arithNames  = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
 	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max"}
 	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum"}
-	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done"}
+	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done", AspectVariable: "vars"}
 )
 
 func (op ArithOp) String() string { return arithNames[op] }
@@ -86,6 +86,9 @@ func (p *printer) expr(e Expr) {
 		p.print(e.Let.Name)
 	case *Observe:
 		p.print(e.Aspect)
+		if e.Variable != nil {
+			p.print(".", e.Variable.Var.Name)
+		}
 	case *Global:
 		if p.print(e.Object.Pkg().Name(), ".", e.Object.Name()); e.TypeArgs != nil {
 			printEach(p, "[", e.TypeArgs, ", ", "]", func(t types.Type) { p.print(t) })

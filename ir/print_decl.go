@@ -40,17 +40,28 @@ func (f *Flow) String() string {
 	p.signature("flow", f.Name, f.Params)
 	p.nest(func() {
 		for _, v := range f.Vars {
-			p.line("var ", v.Var.Name, " ", v.Var.Type, " = ", v.Value)
+			p.line("var ", v.Var.Name, " ", v.Var.Type, " = ", v.Value, formatWas(v.Was))
+		}
+		if f.Anytime != nil {
+			p.nest(func() { p.cases(f.Anytime.Cases, nil) }, "anytime ")
+		}
+		if f.OnError != nil {
+			p.block(f.OnError.Body, "on error as ", f.OnError.Error.Name, " ")
 		}
 		for _, state := range f.States {
 			p.nest(func() {
-				if p.stmts(state.Body); state.Listen != nil {
+				p.stmts(state.Body)
+				if state.Listen != nil {
 					p.listen(state.Listen)
 				}
-			}, "state ", state.Name, " ")
+			}, "state ", state.Name, formatWas(state.Was), " ")
 		}
 	})
 	return p.String()
+}
+
+func formatWas(names []string) string {
+	return mark(names != nil, " was "+strings.Join(names, ", "), "")
 }
 
 func (t *Test) String() string {
@@ -118,6 +129,12 @@ func (p *printer) stmts(body []Stmt) {
 			p.nest(func() { p.cases(s.Cases, s.Otherwise) }, "match ", s.Subject.Name, " = ", s.Value, " ")
 		case *Goto:
 			p.line("goto ", s.Target.Name)
+		case *CallState:
+			p.line("call ", s.Target.Name)
+		case *Return:
+			p.line("return")
+		case *Again:
+			p.line("again")
 		case *End:
 			p.line("end")
 		case *Expect:

@@ -48,13 +48,17 @@ type Aspect int
 
 // The aspects of a flow.
 const (
-	AspectSaid  Aspect = iota // a string: the last step's lines, joined by newlines
-	AspectState               // a string
-	AspectDone                // a bool
+	AspectSaid     Aspect = iota // a string: the last step's lines, joined by newlines
+	AspectState                  // a string
+	AspectDone                   // a bool
+	AspectVariable               // one of the flow's Vars
 )
 
-// Observe is the expression `said`, `state` or `done`. It stands only after a [Start].
+// Observe is the expression `said`, `state`, `done` or `vars.name`. It stands only after a [Start].
 type Observe struct {
 	Node
 	Aspect Aspect
+	// With AspectVariable, the flow that was started last, and which of its variables.
+	Flow     *Flow
+	Variable *Variable
 }

@@ -99,6 +99,12 @@ func KindOf(t types.Type) Kind {
 	return KindOther
 }
 
+// IsPlain reports whether t is a bool, string, number, duration or time: a value whose copies share nothing that can change.
+func IsPlain(t types.Type) bool {
+	kind := KindOf(t)
+	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime
+}
+
 func basicKind(info types.BasicInfo) Kind {
 	switch {
 	case info&types.IsBoolean != 0:

@@ -141,11 +141,9 @@ func Roots(d Decl, visit func(*Expr)) {
 		for _, v := range d.Vars {
 			visit(&v.Value)
 		}
-		for _, state := range d.States {
-			state.Walk(inStmt)
-			if state.Listen != nil {
-				caseRoots(state.Listen.Cases, visit)
-			}
+		d.Walk(inStmt)
+		for _, listen := range d.Listens() {
+			caseRoots(listen.Cases, visit)
 		}
 	case *Test:
 		WalkStmts(d.Body, inStmt)
@@ -182,6 +180,12 @@ func stmtRoots(s Stmt, visit func(*Expr)) {
 	}
 }
 
+// Roots calls visit with the place of the condition of c, and of each outermost expression in its block.
+func (c *Case) Roots(visit func(*Expr)) {
+	visit(&c.Cond)
+	WalkStmts(c.Body, func(s Stmt) { stmtRoots(s, visit) })
+}
+
 func caseRoots(cases []*Case, visit func(*Expr)) {
 	for _, c := range cases {
 		visit(&c.Cond)
@@ -206,6 +210,19 @@ func WalkStmts(body []Stmt, visit func(Stmt)) {
 func walkCases(cases []*Case, visit func(Stmt)) {
 	for _, c := range cases {
 		WalkStmts(c.Body, visit)
+	}
+}
+
+// Walk calls visit on every statement of f.
+func (f *Flow) Walk(visit func(Stmt)) {
+	for _, state := range f.States {
+		state.Walk(visit)
+	}
+	if f.Anytime != nil {
+		walkCases(f.Anytime.Cases, visit)
+	}
+	if f.OnError != nil {
+		WalkStmts(f.OnError.Body, visit)
 	}
 }
 

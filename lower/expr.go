@@ -25,7 +25,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.Nil:
 		return &hir.Zero{Type: e.Typ}
 	case *ir.Ref:
-		return f.vars[e.Var]
+		return f.place(e.Var)
 	case *ir.LetRef:
 		return f.frame.set.useLet(f, e.Let)
 	case *ir.Global:

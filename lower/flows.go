@@ -1,14 +1,20 @@
 package lower
 
 import (
+	"go/types"
+
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/flow"
 )
 
 func (l *lowerer) flow(source *ir.Flow) *hir.Code {
-	begin := func(code *hir.Code, fn *hir.Func) flow.Function { return lent{l.newFunction(code, fn)} }
-	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting})
+	begin := func(code *hir.Code, fn *hir.Func, shared map[*ir.Var]hir.Expr) flow.Function {
+		f := l.newFunction(code, fn)
+		f.shared = shared
+		return lent{f}
+	}
+	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting, PartNodes: l.limits.partNodes})
 }
 
 // lent is what package flow may use of a function.
@@ -27,3 +33,15 @@ func (f lent) If(cond hir.Expr, then func())               { f.emitIf(cond, then
 func (f lent) When(cond ir.Expr, then func())              { f.when(cond, then) }
 func (f lent) Branch(cond ir.Expr, then, otherwise func()) { f.branch(cond, then, otherwise) }
 func (f lent) Leavable(name string, body func(*hir.Block)) { f.leavable(name, body) }
+
+func (f lent) Local(e ir.Expr) (local, canPass bool) {
+	switch e := e.(type) {
+	case *ir.Group:
+		return f.captures[e.Capture] != nil, false
+	case *ir.Ref:
+		named, isNamed := types.Unalias(e.Typ).(*types.Named)
+		spellable := !isNamed || ir.CanName(f.pkg, named.Obj()) && named.TypeArgs().Len() == 0
+		return f.vars[e.Var] != nil, ir.IsPlain(e.Typ) && spellable && !f.addressed[e.Var]
+	}
+	return false, false
+}

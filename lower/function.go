@@ -18,6 +18,7 @@ type function struct {
 	block *[]hir.Stmt
 
 	vars     map[*ir.Var]hir.Expr // where each variable of the source is kept
+	shared   map[*ir.Var]hir.Expr // likewise for those that all the methods of a flow have
 	captures map[*ir.Capture]*capture
 	label    string // of the rule being tried
 
@@ -43,6 +44,14 @@ func (l *lowerer) newFunction(code *hir.Code, fn *hir.Func) *function {
 		f.returns(append(values, err)...)
 	}
 	return f
+}
+
+// place returns where v is kept.
+func (f *function) place(v *ir.Var) hir.Expr {
+	if place, own := f.vars[v]; own {
+		return place
+	}
+	return f.shared[v]
 }
 
 // param adds a parameter that stands for v.

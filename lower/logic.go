@@ -142,8 +142,8 @@ func (f *function) declareCaptures(terms []ir.Expr) {
 				continue
 			}
 			c := f.newCapture(term)
-			if ref, ok := term.X.(*ir.Ref); ok && hir.Stable(f.vars[ref.Var]) {
-				c.text = f.vars[ref.Var]
+			if ref, ok := term.X.(*ir.Ref); ok && hir.Stable(f.place(ref.Var)) {
+				c.text = f.place(ref.Var)
 			} else {
 				c.text, c.unset = f.define(nameFor(term.X), ir.String, nil), true
 			}

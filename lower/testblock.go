@@ -40,9 +40,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b := &testBody{test: &ir.Var{Name: "test", Type: types.NewPointer(&hir.Name{Path: testPackage, Name: "Test"})}}
 	b.function = l.newFunction(code, &hir.Func{Name: steps, Results: []types.Type{hir.ErrorType}})
 	b.param(b.test)
-	b.observe = func(e *ir.Observe) hir.Expr {
-		return hir.CallMethod(b.simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])
-	}
+	b.observe = func(e *ir.Observe) hir.Expr { return flow.Observe(b.simulation, e) }
 	statements := b.nested(func() {
 		for rest := source.Body; len(rest) > 0; {
 			run := rest[:min(len(rest), l.limits.testStatements)]

@@ -45,7 +45,7 @@ Examples:
 	setup: func(flags *flag.FlagSet) func([]string) error {
 		var options runOptions
 		flags.BoolVar(&options.json, "json", false, "print a JSON object for each result")
-		flags.BoolVar(&options.explain, "explain", false, "list each rule tried, with the clause that failed and its values")
+		flags.BoolVar(&options.explain, "explain", false, "list each rule tried, with the clause that failed and its values; for a flow, its variables")
 		flags.StringVar(&options.args, "args", "", "a flow's parameters, as a JSON `object` keyed by name")
 		return func(args []string) error {
 			if len(args) != 1 && len(args) != 2 {
@@ -87,13 +87,15 @@ func (o runOptions) run(name, file string) error {
 
 func (o runOptions) prepare(main *scratch.Main, pkg *load.Package, decl ir.Decl) error {
 	name := decl.Head().Name
-	_, isFlow := decl.(*ir.Flow)
+	flow, isFlow := decl.(*ir.Flow)
 	callable, isCallable := decl.(ir.Callable)
 	switch {
 	case o.args != "" && !isFlow:
 		return usagef("-args is for flows; %s reads a file or standard input", name)
+	case o.explain && isFlow:
+		main.ExplainFlow(flow)
 	case o.explain && !isCallable:
-		return usagef("-explain is for rules and rule sets")
+		return usagef("-explain is for rules, rule sets and flows")
 	case o.explain:
 		explained := main.Explain(pkg, decl)
 		if !explained {

@@ -25,12 +25,15 @@ func Declare(file *gen.File, matchers []*match.Matcher) {
 	}
 }
 
-// Matches returns a bool expression: whether regex matches in the string text.
-func Matches(file *gen.File, regex *ir.Regex, text jen.Code) *jen.Statement {
-	return jen.Id(helperName(file, regex, "Match")).Call(text)
+// MatchFunc names the func(string) bool that reports whether regex matches.
+func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
+	return jen.Id(helperName(file, regex, "Match"))
 }
 
-// Captures is Matches for a Captured regex. On a match it fills groups, an
+// Program returns the instructions of regex, as the text that the runtime reads.
+func Program(regex *ir.Regex) *jen.Statement { return jen.Lit(encodeProgram(regex.Pattern.Program)) }
+
+// Captures calls the matcher of a Captured regex. On a match it fills groups, an
 // []int of length 2*len(regex.Pattern.Names), as FindStringSubmatchIndex would.
 // The slice does not escape.
 func Captures(file *gen.File, regex *ir.Regex, text, groups jen.Code) *jen.Statement {

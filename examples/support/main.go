@@ -2,8 +2,14 @@
 //
 //	go run ./examples/support -save /tmp/chat.json
 //
-// Try "where is order 1001", "我的账单", "bye", or say nothing. With -save, leave
+// Try "where is order 1001", "pay", "help", "我的账单", "bye", or say nothing. With -save, leave
 // with Ctrl-C and run it again to go on.
+//
+// With -serve it is an HTTP server, whose conversations and timeouts outlast a restart:
+//
+//	go run ./examples/support -serve /tmp/chats
+//	curl -d 'I want to pay' 127.0.0.1:8080/conversations/li   # answers with the new lines
+//	curl 127.0.0.1:8080/conversations/li                      # the transcript
 package main
 
 import (
@@ -15,23 +21,61 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 //go:generate go run github.com/rulegen/rulegen/cmd/rulegen -runtime github.com/rulegen/rulegen/runtime
 
+// defaultAddress is on loopback, because the server asks nobody to sign in.
+const defaultAddress = "127.0.0.1:8080"
+
 func main() {
 	name := flag.String("name", "Li", "the customer's `name`")
 	file := flag.String("save", "", "resume the conversation from this `file`, and save it there on leaving")
+	dir := flag.String("serve", "", "serve HTTP, keeping conversations in this `folder`")
+	address := flag.String("addr", defaultAddress, "the `address` to serve on")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	if err := talk(ctx, *name, *file, readLines(os.Stdin), os.Stdout); err != nil {
+	var err error
+	if *dir != "" {
+		err = serve(ctx, *address, *dir, *name)
+	} else {
+		err = talk(ctx, *name, *file, readLines(os.Stdin), os.Stdout)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "support:", err)
 		os.Exit(1)
+	}
+}
+
+// serve answers requests until ctx is done.
+func serve(ctx context.Context, address, dir, name string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	s, err := openServer(dir, name, DemoShop())
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	fmt.Printf("listening on http://%s\n", listener.Addr())
+	web := &http.Server{Handler: s.handler(), ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return web.Shutdown(context.Background())
 	}
 }
 
@@ -67,15 +111,21 @@ func talk(ctx context.Context, name, file string, in <-chan string, out io.Write
 }
 
 // save renames a finished file into place, so that a crash cannot leave half of one.
-func save(bot *Support, file string) error {
-	stored, err := json.MarshalIndent(bot, "", "  ")
+func save[T *Support | *conversation](value T, file string) error {
+	stored, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(file+".new", append(stored, '\n'), 0o600); err != nil {
+	f, err := os.OpenFile(file+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
 		return err
 	}
-	return os.Rename(file+".new", file)
+	_, err = f.Write(append(stored, '\n'))
+	err = errors.Join(err, f.Sync(), f.Close())
+	if err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), file)
 }
 
 func readLines(r io.Reader) <-chan string {

@@ -24,6 +24,8 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	}
 	op, user := arithOps[written], "`"+written.String()+"`"
 	switch {
+	case op == ir.Add && (isSlice(x) || isSlice(y)):
+		return c.joinLists(at, x, y)
 	case op == ir.Add && (x.kind() == ir.KindString || y.kind() == ir.KindString):
 		return c.concatenate(at, x, y)
 	case isTemporal(x.kind()) || isTemporal(y.kind()):

@@ -134,7 +134,7 @@ func (c *checker) checkBodies() {
 			case *syntax.RuleSet:
 				f.add(c.ruleSet(decl, d.callable.(*ir.RuleSet)))
 			case *syntax.Flow:
-				f.add(c.flow(decl, d.flow))
+				f.add(c.flow(d))
 			}
 			leave()
 		}

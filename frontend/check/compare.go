@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -26,7 +27,7 @@ var comparisons = map[syntax.Op]token.Token{
 }
 
 var textTests = map[syntax.Op]ir.Func{
-	syntax.OpContains: ir.FuncContains, syntax.OpStartsWith: ir.FuncStartsWith, syntax.OpEndsWith: ir.FuncEndsWith,
+	syntax.OpContains: ir.FuncContains, syntax.OpStartsWith: ir.FuncStartsWith, syntax.OpEndsWith: ir.FuncEndsWith, syntax.OpSays: ir.FuncSays,
 }
 
 // comparison applies t to x. under is as for [checker.condition].
@@ -43,7 +44,7 @@ func (c *checker) comparison(x operand, t test, under string) operand {
 			under = "not"
 		}
 		result = c.matches(x, t, under)
-	case syntax.OpContains, syntax.OpStartsWith, syntax.OpEndsWith:
+	case syntax.OpContains, syntax.OpStartsWith, syntax.OpEndsWith, syntax.OpSays:
 		result = c.textTest(t, c.follow(x), c.value(t.right))
 	default:
 		result = c.compare(t.at, comparisons[t.op], x, c.expr(t.right))
@@ -65,6 +66,10 @@ func (c *checker) textTest(t test, x, y operand) operand {
 	}
 	if isListOrArray(y) && x.kind() == ir.KindString {
 		c.wrongKind(y, user, "text").Hintf("to try each of its values, write any(%s %s x for x in %s)", x, t.op, y)
+		return invalid
+	}
+	if t.op == syntax.OpSays && y.kind() == ir.KindString && y.constant() != nil && strings.TrimSpace(constant.StringVal(y.constant())) == "" {
+		c.errorf(y.at, "`says` needs at least one word")
 		return invalid
 	}
 	return c.builtin(t.at, textTests[t.op], c.text(x, user), c.text(y, user))

@@ -110,6 +110,11 @@ func (c *checker) declare(d *declaration) {
 		d.callable = &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode], ExplainName: api.ExplainName(d.name())}
 	case *syntax.Flow:
 		d.flow = &ir.Flow{Header: header, Params: c.parameters(decl.Params), NewName: api.NewName(d.name())}
+		d.flow.VariablesName = api.VariablesName(d.name())
+		if name := d.flow.VariablesName; c.claims[name].by != nil || c.loaded.Types.Scope().Lookup(name) != nil {
+			d.outline.NameTaken, d.flow.VariablesName = true, c.freshName(name)
+			c.goNames = append(c.goNames, d.flow.VariablesName)
+		}
 	}
 	for _, name := range d.outline.Names() {
 		if name != d.name() {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"go/constant"
-	"go/types"
 	"maps"
 	"slices"
 	"time"
@@ -19,11 +18,20 @@ type flowChecker struct {
 	stateName map[*ir.State]*local
 	// floats names the vars that start as fractions but are assigned a float somewhere.
 	floats map[string]bool
+	// waited says that the flow has waited in some state, which `again` can then enter.
+	waited bool
 }
 
 // flow checks a flow. A var that starts as a fraction stays exact unless a float is assigned to
 // it, which changes the type of what reads it, so the flow is read again until none changes.
-func (c *checker) flow(decl *syntax.Flow, flow *ir.Flow) *ir.Flow {
+// A test may ask for a flow before its turn.
+func (c *checker) flow(d *declaration) *ir.Flow {
+	decl, flow := d.syntax.(*syntax.Flow), d.flow
+	if d.progress == finished {
+		return flow
+	}
+	d.progress = finished
+	defer c.enter(d)()
 	floats, reported := map[string]bool{}, len(c.diagnostics)
 	for known := -1; known < len(floats); {
 		known = len(floats)
@@ -34,15 +42,15 @@ func (c *checker) flow(decl *syntax.Flow, flow *ir.Flow) *ir.Flow {
 }
 
 func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
+	f.openScope()
+	flow.Now = &ir.Var{Pos: flow.Pos, Name: "now", Type: f.timeType()}
+	if !f.isDefined("now") {
+		f.defineVar(&syntax.Name{Range: decl.Range, Value: "now"}, "the time of the step", flow.Now)
+	}
 	f.defineParameters(decl.Params, flow.Params)
 	f.noteScope(decl.Range, true)
 	f.explainUnknown("heard", "heard is known only inside a listen; to keep it, assign it to a var there")
-	for _, v := range decl.Vars {
-		f.explainUnknown(v.Name.Value, "a var starts from only the parameters and the vars above it")
-	}
-	for _, v := range decl.Vars {
-		flow.Vars = append(flow.Vars, f.variable(v))
-	}
+	flow.Vars = f.variables(decl.Vars)
 
 	places := map[string]diag.Range{}
 	for _, written := range decl.States {
@@ -65,77 +73,75 @@ func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 	}
 	reported := len(f.diagnostics)
 	for i, written := range decl.States {
+		flow.States[i].Was = f.earlierNames(written.Was, places, "state")
 		f.state(written, flow.States[i])
 	}
+	f.waited = true
+	flow.Anytime, flow.OnError = f.anytime(decl.Anytime), f.onError(decl.OnError)
 	if flow.Main != nil && !f.diagnostics[reported:].HasErrors() {
-		reached := reachable(flow.Main)
-		for name, state := range f.states {
-			if !reached[state] {
-				f.diagnostics.Warnf(places[name], "nothing leads to state %s", name).Hintf("add a `goto %s`, or remove it", name)
+		f.warnOfUnreached(decl, flow)
+	}
+}
+
+// warnOfUnreached warns of the states that nothing leads to, and of an anytime that no listen tries.
+func (f *flowChecker) warnOfUnreached(decl *syntax.Flow, flow *ir.Flow) {
+	reached, queue, listens := map[*ir.State]bool{flow.Main: true}, []*ir.State{flow.Main}, false
+	follow := func(s ir.Stmt) {
+		var target *ir.State
+		switch s := s.(type) {
+		case *ir.Goto:
+			target = s.Target
+		case *ir.CallState:
+			target = s.Target
+		}
+		if target != nil && !reached[target] {
+			reached[target], queue = true, append(queue, target)
+		}
+	}
+	if flow.OnError != nil {
+		ir.WalkStmts(flow.OnError.Body, follow)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		queue[0].Walk(follow)
+		if queue[0].Listen != nil && !listens && flow.Anytime != nil {
+			listens = true
+			for _, c := range flow.Anytime.Cases {
+				ir.WalkStmts(c.Body, follow)
 			}
 		}
 	}
+	for i, state := range flow.States {
+		if !reached[state] && f.states[state.Name] == state {
+			f.diagnostics.Warnf(decl.States[i].Name.Range, "nothing leads to state %s", state.Name).Hintf("add a `goto %s`, or remove it", state.Name)
+		}
+	}
+	if flow.Anytime != nil && !listens {
+		f.diagnostics.Warnf(decl.Anytime.Keyword, "these cases can never be chosen, because the flow never listens")
+	}
+}
+
+func (f *flowChecker) anytime(written *syntax.Anytime) *ir.Listen {
+	if written == nil {
+		return nil
+	}
+	return f.listen(&syntax.Listen{Range: written.Range, Keyword: written.Keyword, Cases: written.Cases})
+}
+
+func (f *flowChecker) onError(written *syntax.OnError) *ir.Handler {
+	if written == nil {
+		return nil
+	}
+	defer f.restoreScope(f.scope)
+	f.openScope()
+	text := &ir.Var{Pos: f.pos(written.Range), Name: "failure", Type: ir.String}
+	if written.Name != nil {
+		text.Name = written.Name.Value
+		f.defineVar(written.Name, "the text of the error", text)
+	}
+	return &ir.Handler{Block: *f.optionalBlock(written.Body), Error: text}
 }
 
 func (f *flowChecker) stateNames() []string { return slices.Collect(maps.Keys(f.states)) }
-
-func reachable(start *ir.State) map[*ir.State]bool {
-	reached := map[*ir.State]bool{start: true}
-	for queue := []*ir.State{start}; len(queue) > 0; queue = queue[1:] {
-		queue[0].Walk(func(s ir.Stmt) {
-			if jump, ok := s.(*ir.Goto); ok && !reached[jump.Target] {
-				reached[jump.Target] = true
-				queue = append(queue, jump.Target)
-			}
-		})
-	}
-	return reached
-}
-
-func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
-	v := &ir.Var{Pos: f.pos(decl.Name.Range), Name: decl.Name.Value}
-	p := place{name: v.Name, declared: true}
-	var x operand
-	if decl.Type != nil {
-		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
-		x = f.exprFor(decl.Value, p)
-	} else if x = f.keep(f.value(decl.Value)); x.ok() {
-		if p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at); f.floats[v.Name] {
-			p.typ = ir.Float64
-		}
-		x = f.assign(x, p)
-	}
-	v.Type = p.typ
-	if v.Name == "_" {
-		f.errorf(decl.Name.Range, "a var needs a name to be stored under")
-	}
-	f.defineVar(decl.Name, "a var", v).flowVar = v
-	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
-}
-
-// variableType returns the type of a var that starts as x: a named one if it has one, and else the widest.
-func variableType(x operand) types.Type {
-	named := x.named()
-	switch {
-	case named != nil && (x.isKindOf(named) || x.kind().IsInteger() && ir.KindOf(named).IsNumber()):
-		return named
-	case x.kind().IsInteger():
-		return widest(x.Type())
-	case x.kind().IsFloating():
-		return ir.Float64
-	}
-	return x.Type()
-}
-
-// storable returns t if a flow can store it, and otherwise nil.
-func (c *checker) storable(t types.Type, at diag.Range) types.Type {
-	if kind := ir.KindOf(t); t != nil && !isScalar(kind) && kind != ir.KindTime && kind != ir.KindFraction {
-		c.errorf(at, "a var cannot hold %s", c.describeType(t)).
-			Hintf("it is stored with the flow, so it is true or false, a number, text, a time or a duration; pass anything else as a parameter")
-		return nil
-	}
-	return t
-}
 
 func (c *checker) at(r diag.Range) ir.At { return ir.At{Pos: c.pos(r)} }
 
@@ -147,7 +153,9 @@ func (f *flowChecker) state(written *syntax.State, state *ir.State) {
 			stmts = stmts[:len(stmts)-1]
 		}
 	}
+	f.waited = false
 	state.Body = f.block(stmts)
+	f.waited = true
 	if listen == nil {
 		return
 	}
@@ -158,8 +166,9 @@ func (f *flowChecker) state(written *syntax.State, state *ir.State) {
 			f.explainUnknown(let.Name.Value, "a let above a listen is gone when the flow waits; make it a var, or define it again here")
 		}
 	}
-	if checked := f.listen(listen); leaves(state.Body) {
-		f.warnUnreachable(listen.Keyword)
+	checked := f.listen(listen)
+	if ir.Leaves(state.Body) {
+		f.warnUnreachable(listen.Keyword, state.Body)
 	} else {
 		state.Listen = checked
 	}
@@ -193,7 +202,7 @@ func (f *flowChecker) listen(e *syntax.Listen) *ir.Listen {
 		for _, t := range written.Tests {
 			if t.Op == syntax.NoOp {
 				f.errorf(t.Range, "a case of a listen must say how to compare").
-					Hintf("write `contains %[1]s` to find it anywhere in what was heard, or `== %[1]s` for exactly that", quote(t.Range))
+					Hintf("write `says %[1]s` to hear those words, `contains %[1]s` to find it anywhere in what was heard, or `== %[1]s` for exactly that", quote(t.Range))
 			}
 		}
 		listen.Cases = append(listen.Cases, f.matchCase(written, func(at diag.Range) operand {

@@ -13,7 +13,7 @@ import (
 type placer struct {
 	loops    map[*ir.Var]*ir.Fold
 	defines  map[*ir.Var]*ir.Define // the lets of a flow or test
-	assigned []*ir.Define           // the vars of a flow, of which a let keeps the value of the moment
+	assigned []*ir.Variable         // the vars of a flow, of which a let keeps the value of the moment
 	lets     map[*ir.Let]bool       // now pointers
 	vars     map[*ir.Var]bool       // likewise
 }
@@ -101,7 +101,8 @@ func (p *placer) need(at *ir.Expr) {
 func (p *placer) isAssigned(e ir.Expr) (found bool) {
 	ir.Walk(e, func(part ir.Expr) bool {
 		ref, ok := part.(*ir.Ref)
-		found = found || ok && types.Identical(ref.Typ, e.Type()) && slices.ContainsFunc(p.assigned, func(v *ir.Define) bool { return v.Var == ref.Var })
+		holds := ok && (types.Identical(ref.Typ, e.Type()) || !ir.IsPlain(ref.Typ))
+		found = found || holds && slices.ContainsFunc(p.assigned, func(v *ir.Variable) bool { return v.Var == ref.Var })
 		return !found
 	})
 	return found

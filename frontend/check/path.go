@@ -53,6 +53,11 @@ func (c *checker) selector(e *syntax.Selector) operand {
 	if groups := c.captureNamed(e.X); groups != nil {
 		return c.namedGroup(e.Range, groups, e.Name)
 	}
+	if name, ok := e.X.(*syntax.Name); ok {
+		if vars := c.localNamed(name.Value); vars != nil && vars.started != nil {
+			return c.observeVariable(e, vars.started)
+		}
+	}
 	x := c.member(e)
 	if _, isMethod := x.Expr.(*ir.Method); isMethod {
 		c.errorf(e.Name.Range, "%s is a method, not a field", e.Name.Value).Hintf("to call it, write %s(…)", x)

@@ -34,6 +34,7 @@ type local struct {
 
 	capture *capture // for the name after `as`
 	flowVar *ir.Var  // for what can be assigned
+	started *ir.Flow // for `vars` in a test
 }
 
 func (l *local) Name() string       { return l.name }

@@ -8,7 +8,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// block checks statements in a scope of their own, and drops those after a goto or end.
+// block checks statements in a scope of their own, and drops those after one that leaves.
 func (f *flowChecker) block(stmts []syntax.Stmt) (body []ir.Stmt) {
 	defer f.restoreScope(f.scope)
 	f.openScope()
@@ -18,32 +18,64 @@ func (f *flowChecker) block(stmts []syntax.Stmt) (body []ir.Stmt) {
 	warned := false
 	for _, stmt := range stmts {
 		switch checked := f.statement(stmt); {
-		case !leaves(body):
+		case !ir.Leaves(body):
 			if checked != nil {
 				body = append(body, checked)
 			}
+			if ir.Resumes(checked) {
+				f.forgetLets()
+			}
 		case !warned:
-			f.warnUnreachable(stmt.Span())
+			f.warnUnreachable(stmt.Span(), body)
 			warned = true
 		}
 	}
 	return body
 }
 
-// leaves reports whether the last statement of body is a goto or end.
-func leaves(body []ir.Stmt) bool {
-	if len(body) == 0 {
-		return false
-	}
+// warnUnreachable warns of what follows a body that leaves.
+func (f *flowChecker) warnUnreachable(at diag.Range, body []ir.Stmt) {
+	keywords := "`goto` or `end`"
 	switch body[len(body)-1].(type) {
-	case *ir.Goto, *ir.End:
-		return true
+	case *ir.Return:
+		keywords = "`return`"
+	case *ir.Again:
+		keywords = "`again`"
 	}
-	return false
+	f.diagnostics.Warnf(at, "this never runs, because the %s before it leaves the state", keywords)
 }
 
-func (f *flowChecker) warnUnreachable(at diag.Range) {
-	f.diagnostics.Warnf(at, "this never runs, because the `goto` or `end` before it leaves the state")
+// forgetLets hides the lets and groups in scope, for the rest of the block.
+func (f *flowChecker) forgetLets() {
+	gone := map[string]*local{}
+	for s := f.scope; s != nil; s = s.outer {
+		for name, l := range s.names {
+			if (l.kind == "a let" || l.capture != nil) && f.localNamed(name) == l {
+				gone[name] = &local{name: name, at: l.at, kind: "gone after a call", read: func(at diag.Range) operand {
+					f.errorf(at, "%s is gone after a call, during which the flow may wait and be stored", name).
+						Hintf("keep its value in a var before the call")
+					return invalid
+				}}
+			}
+		}
+	}
+	f.scope = &scope{outer: f.scope, names: gone}
+	f.openScope()
+}
+
+// stateNamed returns the state that a goto or call leads to, or nil.
+func (f *flowChecker) stateNamed(name *syntax.Name) *ir.State {
+	target := f.states[name.Value]
+	if target != nil {
+		f.noteName(name.Range, f.stateName[target])
+		return target
+	}
+	d := f.errorf(name.Range, "unknown state %s", name.Value)
+	f.suggest(d, name.Value, f.stateNames)
+	if name.Value == "end" {
+		d.Hintf("to end the flow, write `end` alone")
+	}
+	return nil
 }
 
 // statement returns nil if there is nothing to run.
@@ -63,16 +95,16 @@ func (f *flowChecker) statement(stmt syntax.Stmt) ir.Stmt {
 	case *syntax.Match:
 		return f.match(stmt)
 	case *syntax.Goto:
-		target := f.states[stmt.State.Value]
-		if target != nil {
-			f.noteName(stmt.State.Range, f.stateName[target])
-		} else {
-			d := f.errorf(stmt.State.Range, "unknown state %s", stmt.State.Value)
-			if f.suggest(d, stmt.State.Value, f.stateNames); stmt.State.Value == "end" {
-				d.Hintf("to end the flow, write `end` alone")
-			}
+		return &ir.Goto{At: at, Target: f.stateNamed(stmt.State)}
+	case *syntax.CallState:
+		return &ir.CallState{At: at, Target: f.stateNamed(stmt.State)}
+	case *syntax.Return:
+		return &ir.Return{At: at}
+	case *syntax.Again:
+		if !f.waited {
+			f.errorf(stmt.Range, "`again` stands only in a listen, in `anytime` and in `on error`").Hintf("to start this state anew, `goto` it")
 		}
-		return &ir.Goto{At: at, Target: target}
+		return &ir.Again{At: at}
 	case *syntax.End:
 		return &ir.End{At: at}
 	case *syntax.Listen:
@@ -179,5 +211,10 @@ func (f *flowChecker) matchCase(written *syntax.Case, subject reader) *ir.Case {
 		terms[i] = f.comparison(subject(t.Range), test{t.Range, op, t.Negated, t.Value, t.As}, "")
 	}
 	all := written.Tests[0].To(written.Tests[len(terms)-1].Range)
-	return &ir.Case{Pos: f.pos(written.Range), Text: all.Text(), Cond: f.join(all, syntax.OpOr, terms...).Expr, Body: f.block(written.Body.Stmts)}
+	cond := f.join(all, syntax.OpOr, terms...)
+	if written.Guard != nil {
+		all = all.To(written.Guard.Span())
+		cond = f.join(all, syntax.OpAnd, cond, f.condition(written.Guard, "`if`", ""))
+	}
+	return &ir.Case{Pos: f.pos(written.Range.To(all)), Text: all.Text(), Cond: cond.Expr, Body: f.block(written.Body.Stmts)}
 }

@@ -30,6 +30,7 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 	for _, a := range aspects {
 		c.explainUnknown(a.name, a.name+" is known only after `start`")
 	}
+	c.explainUnknown("vars", "vars is known only after `start`")
 	c.openScope()
 	c.noteScope(decl.Body.Range, true)
 
@@ -48,8 +49,12 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 		case *syntax.Expect:
 			checked = c.expect(stmt)
 		case *syntax.Start:
-			if checked = c.start(stmt); !started {
+			checked = c.start(stmt)
+			if !started {
 				c.defineAspects(ofFlow, stmt.Range)
+			}
+			if start, ok := checked.(*ir.Start); ok && ofFlow.names["vars"] != nil {
+				ofFlow.names["vars"].started = start.Flow
 			}
 			started = true
 		case *syntax.Hear:
@@ -95,6 +100,29 @@ func (c *checker) defineAspects(in *scope, at diag.Range) {
 			return value(at, &ir.Observe{Node: c.node(at, a.typ), Aspect: a.aspect})
 		}).typ = a.typ
 	}
+	if !c.isDefined("vars") {
+		c.define(&syntax.Name{Range: at, Value: "vars"}, "part of the flow", func(at diag.Range) operand {
+			c.errorf(at, "vars is not a value").Hintf("name one of the flow's variables, as in vars.amount")
+			return invalid
+		})
+	}
+}
+
+// observeVariable checks `vars.name`.
+func (c *checker) observeVariable(e *syntax.Selector, flow *ir.Flow) operand {
+	var names []string
+	for _, v := range flow.Vars {
+		names = append(names, v.Var.Name)
+		if v.Var.Name != e.Name.Value {
+			continue
+		}
+		if v.Var.Type == nil {
+			return invalid
+		}
+		return value(e.Range, &ir.Observe{Node: c.node(e.Range, v.Var.Type), Aspect: ir.AspectVariable, Flow: flow, Variable: v})
+	}
+	c.suggest(c.errorf(e.Name.Range, "flow %s has no var %s", flow.Name, e.Name.Value), e.Name.Value, func() []string { return names })
+	return invalid
 }
 
 func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
@@ -148,5 +176,5 @@ func (c *checker) start(stmt *syntax.Start) ir.Stmt {
 		return nil
 	}
 	args, _ := c.arguments(stmt.Call, d.flow.Params)
-	return &ir.Start{At: c.at(stmt.Range), Flow: d.flow, Args: args}
+	return &ir.Start{At: c.at(stmt.Range), Flow: c.flow(d), Args: args}
 }

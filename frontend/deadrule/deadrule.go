@@ -1,4 +1,4 @@
-// Package deadrule warns of rules that can never fire.
+// Package deadrule warns of rules that can never fire, and of cases of flows that can never be chosen.
 //
 // It reports only what it has proved, for all inputs and whatever Go calls do.
 // It does not find every dead rule: it does not reason about arithmetic, and
@@ -68,6 +68,9 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 	for _, file := range program.Files {
 		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
 		for _, decl := range file.Decls {
+			if flow, ok := decl.(*ir.Flow); ok {
+				checkFlow(&warnings, flow, source, effects)
+			}
 			set, ok := decl.(*ir.RuleSet)
 			if !ok {
 				continue

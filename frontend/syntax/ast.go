@@ -101,22 +101,40 @@ type Otherwise struct {
 // A Flow is `flow Name(Params) { Vars States }`.
 type Flow struct {
 	Header
-	Params []*Field // each has at least one name
-	Vars   []*Var
-	States []*State
+	Params  []*Field // each has at least one name
+	Vars    []*Var
+	States  []*State
+	Anytime *Anytime // nil if omitted
+	OnError *OnError // nil if omitted
 }
 
-// A Var is `var Name [Type] = Value`.
+// An Anytime is `anytime { Cases }`.
+type Anytime struct {
+	diag.Range
+	Keyword diag.Range
+	Cases   []*Case
+}
+
+// An OnError is `on error [as Name] Body`.
+type OnError struct {
+	diag.Range
+	Name *Name // nil if omitted
+	Body *Block
+}
+
+// A Var is `var Name [Type] = Value [was Was]`.
 type Var struct {
 	diag.Range
 	Name  *Name
 	Type  Type // nil if omitted
 	Value Expr
+	Was   []*Name
 }
 
-// A State is `state Name Body`.
+// A State is `state Name [was Was] Body`.
 type State struct {
 	Header
+	Was  []*Name
 	Body *Block
 }
 
@@ -215,6 +233,18 @@ type (
 		State *Name
 	}
 
+	// CallState is `call State`.
+	CallState struct {
+		diag.Range
+		State *Name
+	}
+
+	// Return is `return`.
+	Return struct{ diag.Range }
+
+	// Again is `again`.
+	Again struct{ diag.Range }
+
 	// End is `end`.
 	End struct{ diag.Range }
 
@@ -244,10 +274,11 @@ type (
 	}
 )
 
-// A Case is `case Tests Body`. It holds when any of its tests does.
+// A Case is `case Tests [if Guard] Body`. It holds when any of its tests does, and then its guard.
 type Case struct {
 	diag.Range
 	Tests []*CaseTest
+	Guard Expr // nil if omitted
 	Body  *Block
 }
 
@@ -260,17 +291,20 @@ type CaseTest struct {
 	As      *Name // only after OpMatches; nil if omitted
 }
 
-func (*Let) stmt()      {}
-func (*When) stmt()     {}
-func (*Say) stmt()      {}
-func (*Assign) stmt()   {}
-func (*CallStmt) stmt() {}
-func (*If) stmt()       {}
-func (*Match) stmt()    {}
-func (*Listen) stmt()   {}
-func (*Goto) stmt()     {}
-func (*End) stmt()      {}
-func (*Expect) stmt()   {}
-func (*Start) stmt()    {}
-func (*Hear) stmt()     {}
-func (*Wait) stmt()     {}
+func (*Let) stmt()       {}
+func (*When) stmt()      {}
+func (*Say) stmt()       {}
+func (*Assign) stmt()    {}
+func (*CallStmt) stmt()  {}
+func (*If) stmt()        {}
+func (*Match) stmt()     {}
+func (*Listen) stmt()    {}
+func (*Goto) stmt()      {}
+func (*CallState) stmt() {}
+func (*Return) stmt()    {}
+func (*Again) stmt()     {}
+func (*End) stmt()       {}
+func (*Expect) stmt()    {}
+func (*Start) stmt()     {}
+func (*Hear) stmt()      {}
+func (*Wait) stmt()      {}

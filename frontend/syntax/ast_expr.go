@@ -86,7 +86,7 @@ type (
 		diag.Range
 		Op      Op
 		OpRange diag.Range // the operator as written, with its `not`
-		Negated bool       // only for OpIn, OpContains, OpStartsWith, OpEndsWith and OpMatches
+		Negated bool       // only for OpIn, OpContains, OpStartsWith, OpEndsWith, OpSays and OpMatches
 		X, Y    Expr
 		As      *Name // only for OpMatches; nil if omitted
 	}
@@ -219,6 +219,7 @@ const (
 	OpContains
 	OpStartsWith
 	OpEndsWith
+	OpSays
 	OpMatches
 	OpRange    // ..
 	OpCoalesce // ??
@@ -239,7 +240,7 @@ const (
 var opSpellings = [...]string{
 	OpOr: "or", OpAnd: "and", OpNot: "not",
 	OpEqual: "==", OpNotEqual: "!=", OpLess: "<", OpLessEqual: "<=", OpGreater: ">", OpGreaterEqual: ">=",
-	OpIn: "in", OpContains: "contains", OpStartsWith: "startsWith", OpEndsWith: "endsWith", OpMatches: "matches",
+	OpIn: "in", OpContains: "contains", OpStartsWith: "startsWith", OpEndsWith: "endsWith", OpSays: "says", OpMatches: "matches",
 	OpRange: "..", OpCoalesce: "??", OpAdd: "+", OpSub: "-", OpBitOr: "|", OpXor: "xor",
 	OpMul: "*", OpQuo: "/", OpDiv: "div", OpRem: "%", OpBitAnd: "&", OpShiftLeft: "<<", OpShiftRight: ">>",
 	OpPower: "**",
@@ -247,7 +248,7 @@ var opSpellings = [...]string{
 
 func (op Op) String() string { return opSpellings[op] }
 
-// IsComparison reports whether op is one of == != < <= > >= in contains startsWith endsWith matches.
+// IsComparison reports whether op is one of == != < <= > >= in contains startsWith endsWith says matches.
 func (op Op) IsComparison() bool { return OpEqual <= op && op <= OpMatches }
 
 // IsOrdering reports whether op is one of < <= > >=.

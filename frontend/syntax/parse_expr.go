@@ -19,7 +19,22 @@ func (p *parser) binaryOp() Op {
 	if p.tok.kind == word && p.ahead.text == "=" {
 		return NoOp // the next statement assigns to a variable with a name such as `matches`
 	}
+	if p.at("says") && !p.aheadIsWords() {
+		return NoOp
+	}
 	return binaryOps[p.tok.text]
+}
+
+// aheadIsWords reports whether the token after `says` can start its right side. If not, `says` is a
+// user's name, as in `case says + 1` or in the statement `says(x)`.
+func (p *parser) aheadIsWords() bool {
+	switch next := p.ahead; next.kind {
+	case symbol:
+		return next.start > p.tok.end && (next.text == "(" || next.text == "[")
+	case word:
+		return binaryOps[next.text] == NoOp && next.text != "if"
+	}
+	return true
 }
 
 // expr = or [ "?" expr ":" expr ] .

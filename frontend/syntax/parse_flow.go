@@ -6,14 +6,16 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-var statementKeywords = []string{"say", "let", "if", "match", "listen", "goto", "end"}
+var statementKeywords = []string{"say", "let", "if", "match", "listen", "goto", "call", "return", "again", "end"}
 
-// flow  = "flow" name params "{" { var | state } "}" .
-// var   = "var" name [ type ] definition .
-// state = "state" name block .
+var flowKeywords = []string{"state", "var", "anytime", "on"}
+
+// flow  = "flow" name params "{" { var | state | anytime | onError } "}" .
+// var   = "var" name [ type ] definition [ was ] .
+// state = "state" name [ was ] block .
 func (p *parser) flow() *Flow {
 	flow := &Flow{Header: p.header("a flow"), Params: p.params()}
-	p.items("to start the flow", func() bool { return p.at("var") || p.at("state") }, p.atDecl, func() {
+	p.items("to start the flow", func() bool { return slices.Contains(flowKeywords, p.tok.text) }, p.atDecl, func() {
 		switch {
 		case p.at("var"):
 			v := &Var{Range: p.advance(), Name: p.name("the name of a variable")}
@@ -21,18 +23,63 @@ func (p *parser) flow() *Flow {
 				v.Type = p.typ(`"=" and the first value`)
 			}
 			v.Value = p.definition()
+			v.Was = p.was()
 			v.Range = p.since(v.Range)
 			flow.Vars = append(flow.Vars, v)
 		case p.at("state"):
-			state := &State{Header: p.header("a state"), Body: p.block("to start the state")}
+			state := &State{Header: p.header("a state"), Was: p.was(), Body: p.block("to start the state")}
 			state.Range = p.since(state.Range)
 			flow.States = append(flow.States, state)
+		case p.at("anytime"):
+			anytime := p.anytime()
+			if flow.Anytime != nil {
+				p.writtenTwice("anytime", anytime.Keyword, flow.Anytime.Keyword)
+			}
+			flow.Anytime = anytime
+		case p.at("on"):
+			handler := p.onError()
+			if flow.OnError != nil {
+				p.writtenTwice("on error", handler.Range, flow.OnError.Range)
+			}
+			flow.OnError = handler
 		default:
-			p.expectedKeyword(`"state" or "var"`, "state", "var")
+			p.expectedKeyword(`"state", "var", "anytime" or "on error"`, flowKeywords...)
 		}
 	})
 	flow.Range = p.since(flow.Range)
 	return flow
+}
+
+func (p *parser) writtenTwice(keyword string, at, first diag.Range) {
+	p.errors.Errorf(at, "%q is written twice", keyword).Notef(first, "the first is here")
+}
+
+// was = "was" name { "," name } .
+func (p *parser) was() (names []*Name) {
+	for more := p.accept("was"); more; more = p.accept(",") {
+		names = append(names, p.name("an earlier name"))
+	}
+	return names
+}
+
+// anytime = "anytime" "{" { case } "}" .
+func (p *parser) anytime() *Anytime {
+	anytime := &Anytime{Keyword: p.advance()}
+	anytime.Cases, _, _ = p.cases(`"case"`, "case")
+	anytime.Range = p.since(anytime.Keyword)
+	return anytime
+}
+
+// onError = "on" "error" [ "as" name ] block .
+func (p *parser) onError() *OnError {
+	handler := &OnError{Range: p.advance()}
+	p.expect("error", `after "on"`)
+	if p.accept("as") {
+		handler.Name = p.name("a name for the text of the error")
+	}
+	handler.Body = p.block(`after "on error"`)
+	handler.Range = p.since(handler.Range)
+	return handler
 }
 
 // outsideState reports whether what starts here cannot be inside a state.
@@ -50,11 +97,13 @@ func (p *parser) block(where string) *Block {
 	return block
 }
 
-// statement = name definition | "say" expr | let | if | match | listen | "goto" name | "end" | call .
+// statement = name definition | "say" expr | let | if | match | listen | jump | call .
+// jump      = ( "goto" | "call" ) name | "return" | "again" | "end" .
 func (p *parser) statement() Stmt {
 	start := p.here()
-	// A keyword that a dot follows, or an `end` that is called, is a user's name.
-	isName := p.ahead.text == "." || p.ahead.text == "(" && !p.ahead.startsLine && (p.at("end") || p.at("listen"))
+	// A keyword that a dot follows, or one that takes no value and is called or indexed, is a user's name.
+	takesNoValue := slices.Contains([]string{"end", "listen", "return", "again"}, p.tok.text)
+	isName := p.ahead.text == "." || (p.ahead.text == "(" || p.ahead.text == "[") && !p.ahead.startsLine && takesNoValue
 	switch {
 	case p.atName() && p.ahead.text == "=":
 		name := p.word()
@@ -75,6 +124,17 @@ func (p *parser) statement() Stmt {
 	case p.accept("goto"):
 		state := p.name("the name of a state")
 		return &Goto{p.since(start), state}
+	case p.at("call") && p.ahead.kind != symbol:
+		p.advance()
+		state := p.name("the name of a state")
+		if p.atOnLine("(") {
+			p.fail(p.here(), "a state takes no arguments", `pass values in vars; to call Go or a rule, leave out the word "call"`)
+		}
+		return &CallState{p.since(start), state}
+	case p.accept("return"):
+		return &Return{start}
+	case p.accept("again"):
+		return &Again{start}
 	case p.accept("end"):
 		return &End{start}
 	case p.at("var") && p.aheadIsSubject():
@@ -165,7 +225,7 @@ func (p *parser) cases(expected string, keywords ...string) (cases []*Case, othe
 			return
 		}
 		if first, twice := seen[keyword]; twice {
-			p.errors.Errorf(p.here(), "%q is written twice", keyword).Notef(first, "the first is here")
+			p.writtenTwice(keyword, p.here(), first)
 		}
 		seen[keyword] = p.advance()
 		if body := p.block("after " + quote(keyword)); keyword == "silence" {
@@ -177,14 +237,14 @@ func (p *parser) cases(expected string, keywords ...string) (cases []*Case, othe
 	return cases, otherwise, silence
 }
 
-// case = "case" test { "," test } block .
+// case = "case" test { "," test } [ "if" expr ] block .
 // test = [ [ "not" ] comparison ] operand [ "as" name ] .
 func (p *parser) oneCase() *Case {
 	c := &Case{Range: p.advance()}
 	for more := true; more; more = p.accept(",") {
 		test := &CaseTest{Range: p.here()}
 		// In `case contains { … }` and `case matches, 2` the word is a user's name.
-		if !p.atName() || p.ahead.text != "{" && p.ahead.text != "," && p.ahead.text != "." {
+		if !p.atName() || p.ahead.text != "{" && p.ahead.text != "," && p.ahead.text != "." && p.ahead.text != "if" {
 			test.Op, test.Negated = p.comparisonOp()
 		}
 		test.Value, test.As = p.comparand(test.Op)
@@ -194,6 +254,9 @@ func (p *parser) oneCase() *Case {
 	if op := binaryOps[p.tok.text]; op == OpOr || op == OpAnd || op.IsComparison() {
 		p.fail(p.here(), quote(p.tok.text)+" cannot stand here in a case",
 			`a case lists tests without their left side, and holds if any does: case contains "a", contains "b"`)
+	}
+	if p.accept("if") {
+		c.Guard = p.expr()
 	}
 	c.Body = p.block("after the case")
 	c.Range = p.since(c.Range)

@@ -2,7 +2,9 @@
 package flows
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
@@ -12,6 +14,7 @@ import (
 var goTestNoise = regexp.MustCompile(`(?m) \(\d+\.\d+s\)$|^ +\w+_rules_test\.go:\d+: \n|^FAIL.*\n`)
 
 func TestFlows(t *testing.T) {
+	t.Parallel()
 	m := harness.New(t, nil)
 	m.Copy("bot", "testdata/bot")
 	m.Copy("failing", "testdata/failing")
@@ -19,7 +22,7 @@ func TestFlows(t *testing.T) {
 		t.Error(warnings)
 	}
 	m.Vet()
-	m.Go("test", "./bot")
+	m.Go("test", "-timeout", "1m", "./bot")
 
 	failures, err := m.TryGo("test", "./failing")
 	if err == nil {
@@ -30,4 +33,22 @@ func TestFlows(t *testing.T) {
 		"failing_rules_test.go.txt": m.Read("failing/failing_rules_test.go"),
 		"failures.txt":              goTestNoise.ReplaceAllString(failures, ""),
 	})
+}
+
+// The Go compiler's time and memory grow faster than a function does.
+func TestManyCasesAreSplit(t *testing.T) {
+	t.Parallel()
+	var cases strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&cases, "case == \"%d\" { say word + \"%[1]d\" }\n", i)
+	}
+	m := harness.New(t, map[string]string{"p.go": "package p\n", "p.rules": `
+flow Listens(word string) { state main { listen {` + cases.String() + `} } }
+flow Matches(text string) { state main { let word = text + "!"  match text {` + cases.String() + `} } }`})
+	m.Generate(".")
+	for function := range strings.SplitSeq(m.Read("p_rules.go"), "\nfunc ") {
+		if lines := strings.Count(function, "\n"); lines > 500 {
+			t.Errorf("%.60s has %d lines", function, lines)
+		}
+	}
 }

@@ -17,6 +17,8 @@ type Outline struct {
 	Fields         []Field // a regex's named groups
 	// Unchecked says that the Fields are not known yet, so that all which may be generated counts.
 	Unchecked bool
+	// NameTaken says that the user has declared the [VariablesName] of a flow, as the first release allowed.
+	NameTaken bool
 }
 
 // A Field is one of a generated struct.
@@ -39,6 +41,7 @@ var entries = []entry{
 	{"ruleset", derived(ExplainName), "func $self($params) ($result, []$stubUnknown, error)"},
 	{"flow", own, "type $self struct{ _ int }\n" + flowMethodStubs()},
 	{"flow", derived(NewName), "func $self($params) *$name"},
+	{"flow", unlessTaken(derived(VariablesName)), "type $self struct{ _ int }; func (*$name) Variables() $self"},
 }
 
 // GroupsName names the struct that a regex's Parse returns.
@@ -49,6 +52,9 @@ func ExplainName(set string) string { return prefixed("explain", set) }
 
 // NewName names the constructor of a flow.
 func NewName(flow string) string { return prefixed("new", flow) }
+
+// VariablesName names the struct that a flow's Variables returns.
+func VariablesName(flow string) string { return flow + "Variables" }
 
 // prefixed derives a name that is exported if name is: screen gives explainScreen.
 func prefixed(prefix, name string) string {
@@ -67,6 +73,15 @@ func derived(name func(string) string) func(Outline) []string {
 func ifFields(names func(Outline) []string) func(Outline) []string {
 	return func(o Outline) []string {
 		if len(o.Fields) == 0 && !o.Unchecked {
+			return nil
+		}
+		return names(o)
+	}
+}
+
+func unlessTaken(names func(Outline) []string) func(Outline) []string {
+	return func(o Outline) []string {
+		if o.NameTaken {
 			return nil
 		}
 		return names(o)

@@ -71,11 +71,13 @@ func (v *verifier) declareAll(decl ir.Decl) {
 		for _, define := range decl.Vars {
 			v.declare(define.Var)
 		}
-		for _, state := range decl.States {
-			state.Walk(inStmt)
-			if state.Listen != nil {
-				v.declare(state.Listen.Heard)
-			}
+		v.declare(decl.Now)
+		decl.Walk(inStmt)
+		for _, listen := range decl.Listens() {
+			v.declare(listen.Heard)
+		}
+		if decl.OnError != nil {
+			v.declare(decl.OnError.Error)
 		}
 	case *ir.Test:
 		ir.WalkStmts(decl.Body, inStmt)

@@ -6,11 +6,12 @@ import (
 	"go/types"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
 )
 
 // userType returns the type that users know, and adds its constructor and methods.
-func (l *lowerer) userType() *hir.Struct {
+func (l *lowerer) userType(held *hir.Struct) *hir.Struct {
 	name := hir.Declared(l.source.Name)
 	f := l.begin(&hir.Func{
 		Name:    hir.Declared(l.source.NewName),
@@ -18,8 +19,8 @@ func (l *lowerer) userType() *hir.Struct {
 		Results: []types.Type{types.NewPointer(name)},
 	})
 	script := &hir.Composite{Type: l.script}
-	for _, param := range l.source.Params {
-		script.Elems = append(script.Elems, hir.Elem{Field: l.fields[param], Value: f.Param(param)})
+	for i, param := range l.source.Params {
+		script.Elems = append(script.Elems, hir.Elem{Field: held.Fields[i].Name, Value: f.Param(param)})
 	}
 	f.Returns(hir.Address(&hir.Composite{Type: name, Elems: []hir.Elem{{Field: "machine", Value: hir.CallTo(Package, "New", script)}}}))
 
@@ -38,9 +39,23 @@ func (l *lowerer) userType() *hir.Struct {
 		}
 		l.begin(fn).Returns(call)
 	}
+	receiver := &hir.Var{Name: "f", Type: types.NewPointer(name)}
+	l.begin(&hir.Func{
+		Name: hir.Declared("Variables"), Doc: []string{"$name returns a copy of the variables. Before Start they are zero."},
+		Receiver: receiver, Results: []types.Type{hir.Declared(l.source.VariablesName)},
+	}).Returns(hir.Field(hir.CallMethod(hir.Field(receiver, "machine"), "Script"), varsField))
 	return &hir.Struct{
 		Name:   name,
-		Doc:    l.source.DocOr(fmt.Sprintf("$name is the flow at %s.", l.source.Pos.Place())),
+		Doc:    l.source.DocOr(fmt.Sprintf("$name is a flow of %s.", l.source.Pos.File)),
 		Fields: []*hir.Var{{Name: "machine", Type: Name("Machine", l.script)}},
 	}
+}
+
+// Observe returns what a test reads of the flow that a flow.Simulation drives.
+func Observe(simulation hir.Expr, e *ir.Observe) hir.Expr {
+	if e.Aspect != ir.AspectVariable {
+		return hir.CallMethod(simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])
+	}
+	started := &hir.Call{Func: Name("Started", types.NewPointer(hir.Declared(e.Flow.Name))), Args: []hir.Expr{hir.Field(simulation, "Flow")}}
+	return hir.Field(hir.CallMethod(started, "Variables"), e.Variable.Field)
 }

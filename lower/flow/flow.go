@@ -4,10 +4,8 @@
 package flow
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 
 	"github.com/rulegen/rulegen/hir"
@@ -20,6 +18,9 @@ type Function interface {
 	Param(v *ir.Var) *hir.Var
 	// Keep says where v is kept.
 	Keep(v *ir.Var, place hir.Expr)
+	// Local reports whether e reads a variable or capture that the function has so far, and whether
+	// e is an [ir.Ref] whose value could be passed to another.
+	Local(e ir.Expr) (local, canPass bool)
 	// Substitute has x stand for the value of e.
 	Substitute(e ir.Expr, x hir.Expr)
 	// Value emits what e needs and returns its value.
@@ -38,19 +39,10 @@ type Function interface {
 
 // Config is what package lower supplies.
 type Config struct {
-	// Begin starts the body of a function, and adds that to the code.
-	Begin   func(*hir.Code, *hir.Func) Function
-	Nesting int // how deep one chain of cases may indent
-}
-
-type lowerer struct {
-	Config
-	source *ir.Flow
-	code   *hir.Code
-	script *hir.Symbol
-
-	fields  map[*ir.Var]string
-	members map[string]bool // the names of the script's fields and methods
+	// Begin starts the body of a function, and adds that to the code. It finds the variables in shared there.
+	Begin     func(code *hir.Code, fn *hir.Func, shared map[*ir.Var]hir.Expr) Function
+	Nesting   int // how deep one chain of cases may indent
+	PartNodes int // how large one function may grow
 }
 
 // Package is the path of the runtime's support for flows.
@@ -61,34 +53,55 @@ func Name(name string, typeArgs ...types.Type) *hir.Name {
 	return &hir.Name{Path: Package, Name: name, TypeArgs: typeArgs}
 }
 
+type lowerer struct {
+	Config
+	source   *ir.Flow
+	code     *hir.Code
+	script   *hir.Symbol
+	receiver *hir.Var // of the script's methods
+
+	members    map[string]bool      // the names of the script's fields and methods
+	places     map[*ir.Var]hir.Expr // of the parameters and variables
+	isVariable map[*ir.Var]bool
+	hasCalls   bool
+	calls      []callSite
+	patterns   map[*ir.Regex]*hir.Symbol
+}
+
+// varsField is the field of the script that holds the variables.
+const varsField = "vars"
+
 // Lower returns the code of source.
 func Lower(source *ir.Flow, config Config) *hir.Code {
 	l := &lowerer{
 		Config: config, source: source, code: &hir.Code{Source: source},
 		script:  &hir.Symbol{Name: ir.Uncapitalized(source.Name) + "Script"},
-		fields:  map[*ir.Var]string{},
-		members: map[string]bool{"Name": true, "State": true, "Variables": true, "_": true},
+		members: map[string]bool{"Plan": true, "State": true, "Variables": true, varsField: true, "_": true},
+		places:  map[*ir.Var]hir.Expr{}, isVariable: map[*ir.Var]bool{}, patterns: map[*ir.Regex]*hir.Symbol{},
+	}
+	l.receiver = &hir.Var{Name: "s", Type: types.NewPointer(l.script)}
+	source.Walk(func(s ir.Stmt) {
+		_, isCall := s.(*ir.CallState)
+		l.hasCalls = l.hasCalls || isCall
+	})
+
+	variables := &hir.Struct{Name: hir.Declared(source.VariablesName), Doc: []string{"$name holds the variables of " + source.Name + "."}}
+	for _, v := range source.Vars {
+		variables.Fields = append(variables.Fields, &hir.Var{Name: v.Field, Type: v.Var.Type})
+		l.places[v.Var], l.isVariable[v.Var] = hir.Field(hir.Field(l.receiver, varsField), v.Field), true
 	}
 	script := &hir.Struct{Name: l.script, Doc: []string{"$name holds the parameters and variables of " + source.Name + "; its methods are the states."}}
-	held := slices.Clone(source.Params)
-	for _, v := range source.Vars {
-		held = append(held, v.Var)
+	for _, param := range source.Params {
+		field := &hir.Var{Name: l.member(param.Name), Type: param.Type}
+		script.Fields, l.places[param] = append(script.Fields, field), hir.Field(l.receiver, field.Name)
 	}
-	for _, v := range held {
-		l.fields[v] = l.member(v.Name)
-		script.Fields = append(script.Fields, &hir.Var{Name: l.fields[v], Type: v.Type})
-	}
-	l.code.Structs = []*hir.Struct{l.userType(), script}
-
-	l.begin(&hir.Func{
-		Name: hir.Declared("Name"), Receiver: &hir.Var{Name: "_", Type: l.script}, Results: []types.Type{ir.String},
-	}).Returns(hir.String(source.Name))
-	l.variables()
-	l.states()
+	script.Fields = append(script.Fields, &hir.Var{Name: varsField, Type: variables.Name})
+	l.code.Structs = []*hir.Struct{l.userType(script), variables, script}
+	l.plan()
 	return l.code
 }
 
-func (l *lowerer) begin(fn *hir.Func) Function { return l.Begin(l.code, fn) }
+func (l *lowerer) begin(fn *hir.Func) Function { return l.Begin(l.code, fn, l.places) }
 
 // member returns a free name like wish for a field or method of the script.
 func (l *lowerer) member(wish string) string {
@@ -98,71 +111,4 @@ func (l *lowerer) member(wish string) string {
 	}
 	l.members[name] = true
 	return name
-}
-
-// method is a method of the script.
-type method struct {
-	Function
-	fn *hir.Func
-}
-
-// field gives the place of one of the flow's parameters and variables.
-func (l *lowerer) field(m method, v *ir.Var) hir.Expr { return hir.Field(m.fn.Receiver, l.fields[v]) }
-
-// method starts a method of the script in which the flow's parameters and variables can be used.
-func (l *lowerer) method(wish, doc string, results ...types.Type) method {
-	receiver := &hir.Var{Name: "s", Type: types.NewPointer(l.script)}
-	fn := &hir.Func{
-		Name: hir.Declared(l.member(wish)), Doc: []string{doc}, Receiver: receiver, Results: append(results, hir.ErrorType),
-	}
-	m := method{l.begin(fn), fn}
-	for v := range l.fields {
-		m.Keep(v, l.field(m, v))
-	}
-	return m
-}
-
-// variables adds the method that lists the variables for the runtime, and one that initializes each.
-func (l *lowerer) variables() {
-	held := &hir.Var{Name: "s", Type: types.NewPointer(l.script)}
-	variableType := Name("Variable")
-	list := &hir.Composite{Type: types.NewSlice(variableType)}
-	l.begin(&hir.Func{
-		Name: hir.Declared("Variables"), Receiver: &hir.Var{Name: "_", Type: l.script}, Params: []*hir.Var{held}, Results: []types.Type{list.Type},
-	}).Returns(list)
-
-	for _, v := range l.source.Vars {
-		f := l.method("init"+ir.Capitalized(v.Var.Name), fmt.Sprintf("$name is the var at %s.", v.Pos.Place()))
-		f.Assign(l.field(f, v.Var), f.Value(v.Value))
-		f.Returns(hir.Nil)
-
-		entry := &hir.Composite{Type: variableType, Elems: []hir.Elem{
-			{Field: "Name", Value: hir.String(v.Var.Name)},
-			{Field: "Value", Value: hir.CallTo(Package, storedKinds[ir.KindOf(v.Var.Type)], hir.Address(hir.Field(held, l.fields[v.Var])))},
-			{Field: "Initialize", Value: hir.Field(held, f.fn.Name.Name)},
-		}}
-		if uses := l.variablesIn(v.Value); uses != nil {
-			entry.Elems = append(entry.Elems, hir.Elem{Field: "Uses", Value: &hir.Composite{Type: types.NewSlice(ir.String), Elems: uses}})
-		}
-		list.Elems = append(list.Elems, hir.Elem{Value: entry})
-	}
-}
-
-// storedKinds names the runtime's function that stores each kind of variable.
-var storedKinds = map[ir.Kind]string{
-	ir.KindBool: "Bool", ir.KindString: "Text", ir.KindSigned: "Integer", ir.KindUnsigned: "Integer",
-	ir.KindFloat: "Float", ir.KindFraction: "Fraction", ir.KindDuration: "Duration", ir.KindTime: "Time",
-}
-
-// variablesIn lists the names of the flow's variables that e reads.
-func (l *lowerer) variablesIn(e ir.Expr) (names []hir.Elem) {
-	listed := map[*ir.Var]bool{}
-	ir.Walk(e, func(e ir.Expr) bool {
-		if ref, ok := e.(*ir.Ref); ok && l.fields[ref.Var] != "" && !listed[ref.Var] && !slices.Contains(l.source.Params, ref.Var) {
-			listed[ref.Var] = true
-			names = append(names, hir.Elem{Value: hir.String(ref.Var.Name)})
-		}
-		return true
-	})
-	return names
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -11,6 +10,8 @@ const (
 	// MaxGotos bounds one step, so that states that loop without listening fail
 	// instead of hanging.
 	MaxGotos = 10_000
+	// MaxCalls bounds the calls that are pending.
+	MaxCalls = 100
 	// MaxHeard bounds the bytes that one listen holds.
 	MaxHeard = 1 << 20
 
@@ -23,6 +24,7 @@ var (
 	ErrStarted      = errors.New("it has already started")
 	ErrEnded        = errors.New("it has ended")
 	ErrTooManyGotos = errors.New("over 10,000 gotos in one step")
+	ErrTooManyCalls = errors.New("over 100 calls are pending")
 	ErrTooMuchHeard = errors.New("heard over 1 MiB in one listen")
 	ErrInputClosed  = errors.New("the input is closed, and this listen has no time limit")
 )
@@ -39,7 +41,8 @@ const (
 // is not safe for concurrent use.
 type Machine[S Script[S]] struct {
 	script S
-	state  string
+	state  *State[S] // nil until it starts
+	calls  *frame[S] // the latest pending one
 	listen listening
 	status status
 }
@@ -49,11 +52,8 @@ type listening struct {
 	entered       time.Time
 	after, within time.Duration
 	heard         string
-	// joined holds heard with room to grow. It is only ever appended to, so a
-	// failed step or a copy of the machine can at most leave it too long.
-	joined   *strings.Builder
-	rejected int32 // see Step.rejected
-	untested bool  // the cases have not yet seen all of heard
+	pieces        *pieces // holds heard with room to grow, or is nil
+	untested      bool    // the cases have not yet seen all of heard
 }
 
 // join adds text to what was heard, in amortized time proportional to text.
@@ -62,13 +62,21 @@ func (l *listening) join(text string) {
 		l.heard = text
 		return
 	}
-	if l.joined == nil || l.joined.Len() != len(l.heard) {
-		l.joined = new(strings.Builder)
-		l.joined.Grow(len(l.heard) + len(text))
-		l.joined.WriteString(l.heard)
+	if l.ownPieces() == nil {
+		l.pieces = new(pieces)
+		l.pieces.joined.Grow(len(l.heard) + len(text))
+		l.pieces.joined.WriteString(l.heard)
 	}
-	l.joined.WriteString(text)
-	l.heard = l.joined.String()
+	l.pieces.joined.WriteString(text)
+	l.heard = l.pieces.joined.String()
+}
+
+// ownPieces returns the pieces, unless they have gone on without this listen.
+func (l *listening) ownPieces() *pieces {
+	if l.pieces == nil || l.pieces.joined.Len() != len(l.heard) {
+		return nil
+	}
+	return l.pieces
 }
 
 func (l *listening) timed() bool         { return l.within > 0 }
@@ -83,8 +91,11 @@ func (m *Machine[S]) State() string {
 	if m.status == unstarted {
 		return firstState
 	}
-	return m.state
+	return m.state.Name
 }
+
+// Script returns a copy of the script whose variables share nothing with the flow's.
+func (m *Machine[S]) Script() S { return m.try(time.Time{}).script }
 
 // Done reports whether the flow has ended.
 func (m *Machine[S]) Done() bool { return m.status == ended }
@@ -106,13 +117,22 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 	if m.status != unstarted {
 		return nil, m.errorf("cannot start: %w", ErrStarted)
 	}
-	t := &trial[S]{Machine: *m}
-	for _, v := range t.script.Variables(&t.script) {
-		if err := v.Initialize(); err != nil {
+	// The initial values are what `on error` goes back to.
+	begun := m.try(now)
+	begun.status, begun.state = waiting, m.script.State(firstState)
+	for _, v := range m.script.Plan().Variables {
+		_, err := v.Initialize(&begun.script, &begun.step)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return m.adopt(t, t.follow(Goto(firstState), now))
+	t := begun.try(now)
+	next, failure := t.state.Enter(&t.script, &t.step)
+	said, err := begun.finish(t, next, failure)
+	if err == nil {
+		*m = begun.Machine
+	}
+	return said, err
 }
 
 // Hear delivers text. Once a timed listen has run out it acts as Tick, so that
@@ -129,8 +149,9 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 		return nil, m.errorf("%w", ErrTooMuchHeard)
 	}
 	if !m.listen.timed() {
-		t := &trial[S]{Machine: *m, step: Step{Heard: text}}
-		return m.adopt(t, t.answer(now))
+		t := m.try(now)
+		next, failure := t.answer(text)
+		return m.finish(t, next, failure)
 	}
 	listen := m.listen
 	listen.join(text)
@@ -140,9 +161,10 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 		m.listen = listen
 		return nil, nil
 	}
-	t := &trial[S]{Machine: *m}
+	t := m.try(now)
 	t.listen = listen
-	return m.adopt(t, t.review(now))
+	next, failure := t.review()
+	return m.finish(t, next, failure)
 }
 
 // Tick acts on the deadline if it has come, and otherwise does nothing.
@@ -153,94 +175,13 @@ func (m *Machine[S]) Tick(now time.Time) ([]string, error) {
 	if deadline, ok := m.Deadline(); !ok || now.Before(deadline) {
 		return nil, nil
 	}
-	t := &trial[S]{Machine: *m}
-	return m.adopt(t, t.review(now))
-}
-
-// adopt makes the outcome of a trial the machine's own, unless it failed.
-func (m *Machine[S]) adopt(t *trial[S], err error) ([]string, error) {
-	if err != nil {
-		return nil, err
-	}
-	*m = t.Machine
-	return t.step.said, nil
+	t := m.try(now)
+	next, failure := t.review()
+	return m.finish(t, next, failure)
 }
 
 // errorf returns an error that names the flow and its current state.
 func (m *Machine[S]) errorf(format string, args ...any) error {
-	state := m.script.State(m.State())
-	return fmt.Errorf("%s: flow %s, state %s: %w", state.Position, m.script.Name(), state.Name, fmt.Errorf(format, args...))
-}
-
-// A trial is a step in progress. It works on a copy of the machine, so that an
-// error or a panic leaves the original as it was.
-type trial[S Script[S]] struct {
-	Machine[S]
-	step Step
-}
-
-// answer tests one input of an untimed listen.
-func (t *trial[S]) answer(now time.Time) error {
-	state := t.script.State(t.state)
-	next, err := state.Cases(&t.script, &t.step)
-	if err == nil && next == Listen && state.Otherwise != nil {
-		next, err = state.Otherwise(&t.script, &t.step)
-	}
-	if err != nil {
-		return err
-	}
-	return t.follow(next, now)
-}
-
-// review does what is due in a timed listen. A tick that comes late still
-// tests the cases before it gives up.
-func (t *trial[S]) review(now time.Time) error {
-	state, listen := t.script.State(t.state), &t.listen
-	t.step.Heard, t.step.rejected = listen.heard, int(listen.rejected)
-	next, err := Listen, error(nil)
-	if listen.untested {
-		next, err = state.Cases(&t.script, &t.step)
-		listen.untested, listen.rejected = false, int32(len(listen.heard))
-	}
-	if err == nil && next == Listen && !now.Before(listen.latest()) {
-		giveUp := state.Silence
-		if listen.heard != "" && state.Otherwise != nil {
-			giveUp = state.Otherwise
-		}
-		next, err = giveUp(&t.script, &t.step)
-	}
-	if err != nil {
-		return err
-	}
-	return t.follow(next, now)
-}
-
-// follow enters states until one listens or the flow ends.
-func (t *trial[S]) follow(next Next, now time.Time) (err error) {
-	gotos := 0
-	if t.status == unstarted {
-		gotos-- // entering the first state is not a goto
-	}
-	for next != Listen {
-		if next == End {
-			t.status, t.listen = ended, listening{}
-			return nil
-		}
-		if gotos++; gotos > MaxGotos {
-			return t.errorf("%w", ErrTooManyGotos)
-		}
-		state := t.script.State(string(next))
-		t.status, t.state = waiting, state.Name
-		if next, err = state.Enter(&t.script, &t.step); err != nil {
-			return err
-		}
-		if next == Listen {
-			t.listen = state.listenFrom(now)
-		}
-	}
-	return nil
-}
-
-func (s *State[S]) listenFrom(now time.Time) listening {
-	return listening{entered: now, after: s.After, within: s.Within}
+	plan, state := m.script.Plan(), m.script.State(m.State())
+	return fmt.Errorf("%s:%d: flow %s, state %s: %w", plan.File, state.Line, plan.Name, state.Name, fmt.Errorf(format, args...))
 }

@@ -1,33 +1,39 @@
 // Package flow drives generated dialogue flows. Generated code supplies a
 // [Script], which says what each state does; a [Machine] supplies what all
-// flows share: the clocks, the limits, undoing a failed step, and storage.
+// flows share: the clocks, the limits, calls, undoing a failed step, and storage.
 package flow
 
-import (
-	"strings"
-	"time"
-	"unicode/utf8"
-)
+import "time"
 
 // A Script is the generated half of a flow. S is a struct of the flow's
 // parameters and variables, which a Machine copies to try a step on.
 type Script[S any] interface {
-	// Name returns the flow's name.
-	Name() string
-	// State returns the named state, or one with no Name if there is none.
-	State(name string) State[S]
-	// Variables describes the variables held in s, in their written order.
-	Variables(s *S) []Variable
+	Plan() *Plan[S]
+	// State returns the state that has or had this name, or nil.
+	State(name string) *State[S]
+	// Variables returns the address of the struct of variables in s.
+	Variables(s *S) any
+}
+
+// A Plan holds the parts of a flow that belong to no state.
+type Plan[S any] struct {
+	Name, File string
+	Variables  []Variable[S] // one for each field of their struct, in order
+	// HoldsReferences says that copying that struct would leave something shared.
+	HoldsReferences bool
+	Calls           []Call[S]
+	// Anytime is tried after the Cases of each state. It and OnError may be nil.
+	Anytime, OnError Action[S]
 }
 
 // A State holds the code of one state. The parts that it lacks are nil.
 type State[S any] struct {
-	Name     string
-	Position string // file and line, for errors
+	Name string
+	Line int // for errors
 
 	// Enter runs the statements above the listen.
 	Enter Action[S]
-	// Cases runs the first case of the listen that holds, or returns Listen.
+	// Cases runs the first case of the listen that holds, or returns NoCase.
 	Cases     Action[S]
 	Otherwise Action[S]
 	Silence   Action[S]
@@ -37,56 +43,78 @@ type State[S any] struct {
 	After, Within time.Duration
 }
 
+// A Variable describes one variable of a flow.
+type Variable[S any] struct {
+	Name string
+	Was  []string // its earlier names
+	// Initialize sets the variable to its initial value.
+	Initialize Action[S]
+	// Uses names the earlier variables that Initialize reads.
+	Uses []string
+}
+
+// A Call is one `call` statement. Its first three fields tell it from all others.
+type Call[S any] struct {
+	In     string // the state that it is written in, or "anytime" or "on error" in brackets
+	Callee string
+	Under  string // the cases and conditions around it, and a number if they do not suffice
+	// Only says that no other call has the same In and Callee.
+	Only bool
+	// Resume runs what follows the call, and ReadsText says whether that needs [Step.Text].
+	Resume    Action[S]
+	ReadsText bool
+}
+
 // An Action is a block of statements.
 type Action[S any] func(*S, *Step) (Next, error)
 
-// Next says where a flow goes after an Action.
+// Next says where a flow goes after an Action: to the state of that name, or as the constants say.
 type Next string
 
 const (
 	// End ends the flow.
 	End Next = ""
-	// Listen waits in the current state. No state can have this name.
+	// Listen waits in the current state.
 	Listen Next = "(listen)"
+	// Again enters the current state anew.
+	Again Next = "(again)"
+	// Return resumes the latest pending call, or ends the flow if there is none.
+	Return Next = "(return)"
+	// NoCase says that none of some cases held.
+	NoCase Next = "(no case)"
+	// Proceed says that one of them held and ran to its end. Only generated code sees it.
+	Proceed Next = "(proceed)"
+
+	calling Next = "(call)"
 )
 
 // Goto enters the named state.
 func Goto(state string) Next { return Next(state) }
 
-// A Variable connects one variable of a flow with its stored form.
-type Variable struct {
-	Name  string
-	Value Value
-	// Initialize sets the variable to its initial value.
-	Initialize func() error
-	// Uses names the earlier variables that Initialize reads.
-	Uses []string
-}
-
 // A Step is what the statements of a flow hear and say during one call of
 // Start, Hear or Tick.
 type Step struct {
-	// Heard is the text that the cases of a listen test.
-	Heard string
+	// Text is what was heard or, in `on error`, the text of the error.
+	Text string
+	Now  time.Time
 
-	rejected int // no case held for this many bytes at the start of Heard
-	said     []string
+	said       []string
+	pieces     *pieces // what earlier tests have found in Text, or nil
+	call       int32
+	dropsCalls bool
 }
 
 // Say adds a line to the step's result.
 func (s *Step) Say(line string) { s.said = append(s.said, line) }
 
-// Contains reports whether Heard contains text, which must be the constant of
-// a case that holds whenever it does. It skips what an earlier test has ruled
-// out, so that hearing many small pieces takes linear time.
-func (s *Step) Contains(text string) bool {
-	return strings.Contains(s.Heard[max(0, s.rejected-len(text)):], text)
+// Call makes the call that has this index in [Plan.Calls].
+func (s *Step) Call(index int32) Next {
+	s.call = index
+	return calling
 }
 
-// Recent returns the end of Heard in which a match of at most length bytes must
-// lie if an earlier test has not ruled it out. The margin covers, on each side,
-// a character that was split and the one that an assertion looks at.
-func (s *Step) Recent(length int) string {
-	const margin = 4 * utf8.UTFMax
-	return s.Heard[max(0, s.rejected-length-margin):]
+// Abandon drops the pending calls, and enters the named state.
+func (s *Step) Abandon(state string) Next {
+	s.dropsCalls = true
+	return Next(state)
 }

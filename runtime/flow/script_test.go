@@ -16,40 +16,46 @@ type desk struct {
 	loops int
 	calls *int
 
-	tries int
-	last  string
-}
-
-func (desk) Name() string { return "Desk" }
-
-func (desk) Variables(d *desk) []Variable {
-	return []Variable{
-		{Name: "tries", Value: Integer(&d.tries), Initialize: func() error { *d.calls++; d.tries = 0; return nil }},
-		{Name: "last", Value: Text(&d.last), Uses: []string{"tries"}, Initialize: func() error {
-			d.last = "none" + strings.Repeat("!", d.tries)
-			return nil
-		}},
+	vars struct {
+		Tries int
+		Last  string
 	}
 }
+
+var deskPlan = Plan[desk]{Name: "Desk", Variables: []Variable[desk]{
+	{Name: "tries", Initialize: func(d *desk, _ *Step) (Next, error) {
+		*d.calls++
+		d.vars.Tries = 0
+		return End, nil
+	}},
+	{Name: "last", Uses: []string{"tries"}, Initialize: func(d *desk, _ *Step) (Next, error) {
+		d.vars.Last = "none" + strings.Repeat("!", d.vars.Tries)
+		return End, nil
+	}},
+}}
+
+func (desk) Plan() *Plan[desk]     { return &deskPlan }
+func (desk) Variables(d *desk) any { return &d.vars }
 
 func saying(line string, next Next) Action[desk] {
 	return func(_ *desk, s *Step) (Next, error) { s.Say(line); return next, nil }
 }
 
-func (d desk) State(name string) State[desk] {
-	state := State[desk]{Name: name, Position: "desk.rules:1"}
+func (d desk) State(name string) *State[desk] {
+	state := &State[desk]{Name: name}
 	switch name {
 	case "main":
 		state.Enter = saying("hello", Listen)
 		state.After, state.Within = d.after, 10*time.Second
 		state.Cases = (*desk).cases
 		state.Otherwise = func(d *desk, s *Step) (Next, error) {
-			d.last = s.Heard
-			s.Say("what is " + s.Heard)
+			d.vars.Last = s.Text
+			s.Say("what is " + s.Text)
 			return Goto("main"), nil
 		}
 		state.Silence = func(d *desk, s *Step) (Next, error) {
-			if d.tries++; d.tries < 2 {
+			d.vars.Tries++
+			if d.vars.Tries < 2 {
 				return Goto("main"), nil
 			}
 			return Goto("bye"), nil
@@ -58,7 +64,8 @@ func (d desk) State(name string) State[desk] {
 		state.Enter, state.Cases = saying("choose", Listen), (*desk).cases
 	case "loop":
 		state.Enter = func(d *desk, _ *Step) (Next, error) {
-			if d.tries++; d.tries < d.loops {
+			d.vars.Tries++
+			if d.vars.Tries < d.loops {
 				return Goto("loop"), nil
 			}
 			return End, nil
@@ -66,7 +73,7 @@ func (d desk) State(name string) State[desk] {
 	case "bye":
 		state.Enter = saying("bye", End)
 	default:
-		return State[desk]{}
+		return nil
 	}
 	return state
 }
@@ -74,11 +81,11 @@ func (d desk) State(name string) State[desk] {
 func (d *desk) cases(s *Step) (Next, error) {
 	switch {
 	case s.Contains("fail"):
-		d.tries, d.last = 99, s.Heard
+		d.vars.Tries, d.vars.Last = 99, s.Text
 		s.Say("never said")
 		return End, errService
 	case s.Contains("panic"):
-		d.tries = 99
+		d.vars.Tries = 99
 		panic("in Go code")
 	case s.Contains("menu"):
 		return Goto("menu"), nil
@@ -87,7 +94,7 @@ func (d *desk) cases(s *Step) (Next, error) {
 	case s.Contains("再见"):
 		return Goto("bye"), nil
 	}
-	return Listen, nil
+	return NoCase, nil
 }
 
 func newDesk() *Machine[desk] {

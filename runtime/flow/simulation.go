@@ -61,5 +61,8 @@ func (s *Simulation) Wait(d time.Duration) error {
 	return errors.New("the flow timed out a million times in one wait")
 }
 
+// Started returns the Flow of a Simulation as its own type.
+func Started[F Flow](f Flow) F { return f.(F) }
+
 // Said returns the lines of the last Begin, Deliver or Wait, joined by newlines.
 func (s *Simulation) Said() string { return strings.Join(s.said, "\n") }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/big"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -12,7 +14,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-const storedDesk = `{"version":1,"flow":"Desk","status":"waiting","state":"main","variables":{"last":"none","tries":1},` +
+const storedDesk = `{"version":1,"flow":"Desk","status":"waiting","state":"main","variables":{"tries":1,"last":"none"},` +
 	`"heard":{"base64":"5YY="},"clock":{"entered":{"time":"2023-11-14T22:13:30Z"},"after":{"duration":"2s"},"within":{"duration":"10s"},"untested":true}}`
 
 func restoredDesk(t *testing.T, edits ...string) *Machine[desk] {
@@ -54,8 +56,8 @@ func TestNewAndEndedFlowsAreStored(t *testing.T) {
 
 func TestStoredFlowOpensAfterEdits(t *testing.T) {
 	m := restoredDesk(t, `"last":"none"`, `"removed":true`)
-	if m.script.last != "none" || m.script.tries != 1 {
-		t.Errorf("a new variable: last = %q, tries = %d", m.script.last, m.script.tries)
+	if m.script.vars.Last != "none" || m.script.vars.Tries != 1 {
+		t.Errorf("a new variable: last = %q, tries = %d", m.script.vars.Last, m.script.vars.Tries)
 	}
 	wantDeadline(t, restoredDesk(t, `"10s"`, `"7s"`, "true", "false"), 17)
 
@@ -70,14 +72,26 @@ func TestStoredFlowOpensAfterEdits(t *testing.T) {
 	wantDeadline(t, m, 20)
 }
 
+func TestWholeNumbersMayHaveADotOrAnExponent(t *testing.T) {
+	zoned := func(offset string) string { return `30Z","offset":` + offset + `,"zone":"CET"` }
+	want := stored(t, restoredDesk(t, `30Z"`, zoned("3600")))
+	for _, one := range []string{"1.0", "1e0", "0.1E+1"} {
+		m := restoredDesk(t, `"version":1`, `"version":`+one, `"tries":1`, `"tries":`+one, `30Z"`, zoned("3.6e3"))
+		if got := stored(t, m); got != want {
+			t.Errorf("with %s, got %s\nwant %s", one, got, want)
+		}
+	}
+}
+
 func TestDamagedStoredFlowChangesNothing(t *testing.T) {
 	for _, test := range []struct{ old, new, want string }{
 		{storedDesk, ``, "not a JSON object"},
-		{storedDesk, `null`, "version is missing"},
+		{storedDesk, `null`, "not a JSON object"},
 		{`true}}`, `tr`, "not a JSON object"},
 		{`none`, "\xff", "not UTF-8"},
 		{`"version":1,`, ``, "version is missing"},
-		{`1,"flow":"Desk"`, `2,"flow":{}`, "unknown version 2"},
+		{`1,"flow":"Desk"`, `3,"flow":{}`, "unknown version 3"},
+		{`1,"flow"`, `1.5,"flow"`, "unknown version 1.5"},
 		{`"Desk"`, `"Other"`, `the stored flow is "Other"`},
 		{`"waiting"`, `"asleep"`, `unknown status "asleep"`},
 		{`"main"`, `"gone"`, `state "gone" no longer exists`},
@@ -111,33 +125,46 @@ func TestDamagedStoredFlowChangesNothing(t *testing.T) {
 
 // roundTrip also passes each value through a reader that holds numbers as
 // floats, as many document stores do.
-func roundTrip[T any](t *testing.T, bind func(*T) Value, show func(T) string, values ...T) {
+func roundTrip[T any](t *testing.T, show func(T) string, values ...T) {
 	t.Helper()
 	for _, want := range values {
 		var loose any
-		if err := json.Unmarshal(bind(&want).encode(), &loose); err != nil {
+		data, err := encode(nil, reflect.ValueOf(&want).Elem())
+		if err == nil {
+			err = json.Unmarshal(data, &loose)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
-		data, _ := json.Marshal(loose)
+		data, _ = json.MarshalIndent(loose, "", " ")
 		var got T
-		if !bind(&got).decode(data) || show(got) != show(want) {
+		if decodeField("it", value(data), &got) != nil || show(got) != show(want) {
 			t.Errorf("%s came back from %s as %s", show(want), data, show(got))
 		}
 	}
 }
 
+type onlyJSON struct{ n int64 }
+
+func (o onlyJSON) MarshalJSON() ([]byte, error)     { return json.Marshal(o.n) }
+func (o *onlyJSON) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &o.n) }
+
 func goSyntax[T any](v T) string { return fmt.Sprintf("%#v", v) }
 
 func TestValuesRoundTripExactly(t *testing.T) {
-	roundTrip(t, Bool[bool], goSyntax, true, false)
-	roundTrip(t, Integer[int8], goSyntax, -128, 0, 127)
-	roundTrip(t, Integer[int64], goSyntax, math.MinInt64, -1<<53-1, 1<<53-1, 1<<53+1, math.MaxInt64)
-	roundTrip(t, Integer[uint64], goSyntax, 0, math.MaxUint64)
-	roundTrip(t, Float[float64], goSyntax, 0, 0.1, 1e300, 5e-324, math.MaxFloat64, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1))
-	roundTrip(t, Float[float32], goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
-	roundTrip(t, Text[string], goSyntax, "", "null", "<账单>\x00\u2028\ufffd", "\xff", "\xed\xa0\x80")
-	roundTrip(t, Duration[time.Duration], goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
-	roundTrip(t, Fraction, exact.Fraction.RatString, exact.Int(0), exact.Ratio(-2, 6), exact.Constant("1e40").Div(exact.Int(7)))
+	roundTrip[bool](t, goSyntax, true, false)
+	roundTrip[int8](t, goSyntax, -128, 0, 127)
+	roundTrip[int64](t, goSyntax, math.MinInt64, -1<<53-1, 1<<53-1, 1<<53+1, math.MaxInt64)
+	roundTrip[uint64](t, goSyntax, 0, math.MaxUint64)
+	roundTrip[float64](t, goSyntax, 0, 0.1, 1e300, 5e-324, math.MaxFloat64, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1))
+	roundTrip[float32](t, goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
+	roundTrip[string](t, goSyntax, "", "null", "<账单>\x00\u2028\ufffd", `"\}`, "\xff", "\xed\xa0\x80")
+	roundTrip[time.Duration](t, goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
+	roundTrip(t, exact.Fraction.RatString, exact.Int(0), exact.Ratio(-2, 6), exact.Constant("1e40").Div(exact.Int(7)))
+	roundTrip(t, goSyntax, nil, [][2]int64{}, [][2]int64{{1, math.MaxInt64}, {}})
+	roundTrip(t, goSyntax, struct{ A, B []string }{B: []string{"]", "\xff"}})
+	roundTrip(t, func(n *big.Int) string { return n.String() }, nil, new(big.Int).Lsh(big.NewInt(3), 99))
+	roundTrip(t, goSyntax, onlyJSON{1<<53 + 1})
 
 	paris, err := time.LoadLocation("Europe/Paris")
 	if err != nil {
@@ -146,32 +173,32 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	showTime := func(t time.Time) string {
 		return fmt.Sprint(t.Unix(), t, t.Location(), t.AddDate(0, 6, 0), t.IsZero())
 	}
-	roundTrip(t, Time, showTime, time.Time{}, at(0).Add(1), at(0).Local(), at(0).In(paris),
+	roundTrip(t, showTime, time.Time{}, at(0).Add(1), at(0).Local(), at(0).In(paris),
 		time.Date(1800, 1, 1, 0, 0, 0, 0, paris), at(0).In(time.FixedZone("CET", 3600)), at(0).In(time.FixedZone("", -30*3600-1)),
 		time.Date(-5, 1, 1, 0, 0, 0, 7, time.UTC), time.Date(123456, 1, 1, 0, 0, 0, 999999999, time.UTC))
 }
 
 func TestUnknownLocationKeepsTheLocalTime(t *testing.T) {
 	var got time.Time
-	ok := Time(&got).decode([]byte(`{"time":"2026-01-01T00:00:00Z","offset":7200,"zone":"XT","location":"No/Where"}`))
-	if want := "2026-01-01 02:00:00 +0200 XT"; !ok || got.String() != want {
+	err := decodeField("it", value(`{"time":"2026-01-01T00:00:00Z","offset":7200,"zone":"XT","location":"No/Where"}`), &got)
+	if want := "2026-01-01 02:00:00 +0200 XT"; err != nil || got.String() != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
 
 func TestNumbersThatDoNotFitAreRefused(t *testing.T) {
-	for data, into := range map[string]Value{
-		"128":                               Integer(new(int8)),
-		"-129":                              Integer(new(int8)),
-		"-1":                                Integer(new(uint64)),
-		`{"integer":"9223372036854775808"}`: Integer(new(int64)),
-		`{"float":"NaN"}`:                   Integer(new(int64)),
-		"1e39":                              Float(new(float32)),
-		"1":                                 Bool(new(bool)),
-		"2":                                 Duration(new(time.Duration)),
+	for data, into := range map[string]reflect.Value{
+		"128":                               reflect.ValueOf(new(int8)),
+		"-129":                              reflect.ValueOf(new(int8)),
+		"-1":                                reflect.ValueOf(new(uint64)),
+		`{"integer":"9223372036854775808"}`: reflect.ValueOf(new(int64)),
+		`{"float":"NaN"}`:                   reflect.ValueOf(new(int64)),
+		"1e39":                              reflect.ValueOf(new(float32)),
+		"1":                                 reflect.ValueOf(new(bool)),
+		"2":                                 reflect.ValueOf(new(time.Duration)),
 	} {
-		if into.decode([]byte(data)) {
-			t.Errorf("%s was read as %s", data, into.kind())
+		if decode(value(data), into.Elem()) == nil {
+			t.Errorf("%s was read as %s", data, into.Type())
 		}
 	}
 }

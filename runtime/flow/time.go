@@ -1,69 +1,83 @@
 package flow
 
 import (
-	"encoding/json"
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
-// Time stores the instant and the time zone of *p.
-func Time(p *time.Time) Value { return timeValue{p} }
+// timeCodec keeps the zone apart from the instant, since RFC 3339 has no room
+// for its names or for an offset in seconds. A time in UTC has only the instant.
+type timeCodec struct{}
 
-type timeValue struct{ p *time.Time }
-
-// storedTime keeps the zone apart from the instant, since RFC 3339 has no room
-// for its names or for an offset in seconds. A time in UTC has only Time.
-type storedTime struct {
-	Time     string `json:"time"`
-	Offset   *int   `json:"offset,omitempty"`
-	Zone     string `json:"zone,omitempty"`
-	Location string `json:"location,omitempty"`
+func (timeCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return appendTime(out, *pointerTo[time.Time](v)), nil
 }
 
-func (v timeValue) kind() string { return "a time" }
+func appendTime(out []byte, t time.Time) []byte {
+	out = appendText(append(out, '{'), "time", formatInstant(t))
+	if t.Location() == time.UTC {
+		return append(out, '}')
+	}
+	zone, offset := t.Zone()
+	out = strconv.AppendInt(appendKey(out, "offset"), int64(offset), 10)
+	if zone != "" {
+		out = appendText(out, "zone", strings.ToValidUTF8(zone, "?"))
+	}
+	// A fixed zone called CET must not come back as the place with summer time.
+	start, end := t.ZoneBounds()
+	if name := t.Location().String(); name != zone || !start.IsZero() || !end.IsZero() {
+		out = appendText(out, "location", strings.ToValidUTF8(name, "?"))
+	}
+	return append(out, '}')
+}
 
-func (v timeValue) encode() json.RawMessage {
-	t := *v.p
-	stored := storedTime{Time: formatInstant(t)}
-	if t.Location() != time.UTC {
-		zone, offset := t.Zone()
-		stored.Zone, stored.Offset = zone, &offset
-		// A fixed zone called CET must not come back as the place with summer time.
-		start, end := t.ZoneBounds()
-		if name := t.Location().String(); name != zone || !start.IsZero() || !end.IsZero() {
-			stored.Location = name
+func (timeCodec) decode(data value, v reflect.Value) error {
+	var stored struct{ time, offset, zone, location value }
+	data.pick([]string{"time", "offset", "zone", "location"}, &stored.time, &stored.offset, &stored.zone, &stored.location)
+	instant, _ := stored.time.text()
+	t, ok := parseInstant(instant)
+	t = t.UTC()
+	if !stored.offset.isMissing() {
+		offset, err := strconv.Atoi(wholeDigits(stored.offset))
+		zone, _ := stored.zone.text()
+		location, _ := stored.location.text()
+		t, ok = inZone(t, location, zone, offset), ok && err == nil
+	}
+	*pointerTo[time.Time](v) = t
+	return refuseUnless(ok, data, "a time")
+}
+
+// inZone gives t the stored location if that has the same local time on this
+// machine, and otherwise a fixed zone that does.
+func inZone(t time.Time, location, zone string, offset int) time.Time {
+	if place := loadLocation(location); place != nil {
+		if z, o := t.In(place).Zone(); z == zone && o == offset {
+			return t.In(place)
 		}
 	}
-	data, _ := json.Marshal(stored) // cannot fail for strings and an integer
-	return data
+	return t.In(time.FixedZone(strings.Clone(zone), offset))
 }
 
-func (v timeValue) decode(data json.RawMessage) bool {
-	var stored storedTime
-	if json.Unmarshal(data, &stored) != nil {
-		return false
-	}
-	t, ok := parseInstant(stored.Time)
-	*v.p = t.In(stored.location(t))
-	return ok
-}
+// locations holds those that were loaded, by name, since loading one reads a file.
+var locations sync.Map
 
-// location returns the stored location if it gives t the same local time on
-// this machine, and otherwise a fixed zone that does.
-func (s storedTime) location(t time.Time) *time.Location {
-	if s.Offset == nil {
-		return time.UTC
+func loadLocation(name string) *time.Location {
+	if name == "" {
+		return nil
 	}
-	if s.Location != "" {
-		if location, err := time.LoadLocation(s.Location); err == nil {
-			if zone, offset := t.In(location).Zone(); zone == s.Zone && offset == *s.Offset {
-				return location
-			}
-		}
+	if place, ok := locations.Load(name); ok {
+		return place.(*time.Location)
 	}
-	return time.FixedZone(s.Zone, *s.Offset)
+	name = strings.Clone(name)
+	place, err := time.LoadLocation(name)
+	if err == nil && place != time.Local {
+		locations.Store(name, place)
+	}
+	return place
 }
 
 // formatInstant uses RFC 3339 for the years that it covers, and otherwise Unix

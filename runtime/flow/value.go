@@ -2,208 +2,251 @@ package flow
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-// A Value reads and writes the stored form of one variable.
+// A codec stores the values of one kind of type.
 //
 // What every JSON reader keeps exactly is stored as plain JSON. The rest is an
 // object whose key names the kind, such as {"duration":"1m30s"}, so a variable
 // whose type was edited is refused rather than misread.
-type Value interface {
-	encode() json.RawMessage
-	decode(json.RawMessage) bool
-	kind() string
+type codec interface {
+	// encode appends v, which is addressable.
+	encode(out []byte, v reflect.Value) ([]byte, error)
+	// decode sets v, which is zero. Its error reads well after the name of v.
+	decode(data value, v reflect.Value) error
 }
 
-type integer interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+// codecOf returns the codec of a type that the generator accepts for a variable, and the first
+// version of the stored form that has it. A named type's own methods count only where its
+// structure does not suffice.
+func codecOf(t reflect.Type) (_ codec, version int) {
+	switch t {
+	case reflect.TypeFor[time.Time]():
+		return timeCodec{}, 1
+	case reflect.TypeFor[time.Duration]():
+		return durationCodec{}, 1
+	case reflect.TypeFor[exact.Fraction]():
+		return fractionCodec{}, 1
+	}
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		return boolCodec{}, 1
+	case reflect.Int <= kind && kind <= reflect.Uintptr:
+		return integerCodec{}, 1
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return floatCodec{}, 1
+	case kind == reflect.String:
+		return textCodec{}, 1
+	case kind == reflect.Slice || kind == reflect.Array:
+		return listCodec{}, 2
+	case kind == reflect.Pointer:
+		return pointerCodec{}, 2
+	case kind == reflect.Struct && isRecord(t):
+		return recordCodec{}, 2
+	}
+	return marshalerCodec{}, 2
 }
 
-// Bool stores *p.
-func Bool[T ~bool](p *T) Value { return boolValue[T]{p} }
+func encode(out []byte, v reflect.Value) ([]byte, error) {
+	c, _ := codecOf(v.Type())
+	return c.encode(out, v)
+}
 
-// Integer stores *p.
-func Integer[T integer](p *T) Value { return integerValue[T]{p} }
+func decode(data value, v reflect.Value) error {
+	v.SetZero()
+	if !data.isMissing() {
+		c, _ := codecOf(v.Type())
+		return c.decode(data, v)
+	}
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Slice {
+		return nil
+	}
+	return errMissing
+}
 
-// Float stores *p.
-func Float[T ~float32 | ~float64](p *T) Value { return floatValue[T]{p} }
+// pointerTo returns the address of v, whose type is T.
+func pointerTo[T any](v reflect.Value) *T { return v.Addr().Interface().(*T) }
 
-// Fraction stores *p.
-func Fraction(p *exact.Fraction) Value { return fractionValue{p} }
+// refuseUnless returns nil if data was read, and otherwise says what it should have been.
+func refuseUnless(read bool, data value, want string) error {
+	if read {
+		return nil
+	}
+	return fmt.Errorf("holds %.100s, which is not %s", data, want)
+}
 
-// Text stores *p.
-func Text[T ~string](p *T) Value { return textValue[T]{p} }
+type boolCodec struct{}
 
-// Duration stores *p.
-func Duration[T ~int64](p *T) Value { return durationValue[T]{p} }
+func (boolCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return strconv.AppendBool(out, v.Bool()), nil
+}
 
-type boolValue[T ~bool] struct{ p *T }
-
-func (v boolValue[T]) kind() string            { return "true or false" }
-func (v boolValue[T]) encode() json.RawMessage { return strconv.AppendBool(nil, bool(*v.p)) }
-func (v boolValue[T]) decode(data json.RawMessage) bool {
-	*v.p = string(data) == "true"
-	return bool(*v.p) || string(data) == "false"
+func (boolCodec) decode(data value, v reflect.Value) error {
+	v.SetBool(data == "true")
+	return refuseUnless(data == "true" || data == "false", data, "true or false")
 }
 
 // maxPlainInteger is the largest integer that survives readers that hold all
 // numbers in a float64.
 const maxPlainInteger = 1<<53 - 1
 
-type integerValue[T integer] struct{ p *T }
+type integerCodec struct{}
 
-func (v integerValue[T]) kind() string {
-	return "an integer that fits in " + reflect.TypeFor[T]().Kind().String()
+func (integerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	switch {
+	case v.CanUint() && v.Uint() <= maxPlainInteger:
+		return strconv.AppendUint(out, v.Uint(), 10), nil
+	case v.CanUint():
+		return appendTagged(out, "integer", strconv.FormatUint(v.Uint(), 10)), nil
+	case -maxPlainInteger <= v.Int() && v.Int() <= maxPlainInteger:
+		return strconv.AppendInt(out, v.Int(), 10), nil
+	}
+	return appendTagged(out, "integer", strconv.FormatInt(v.Int(), 10)), nil
 }
 
-func (v integerValue[T]) encode() json.RawMessage {
-	digits := strconv.FormatUint(uint64(*v.p), 10)
-	if *v.p < 0 {
-		digits = strconv.FormatInt(int64(*v.p), 10)
+func (integerCodec) decode(data value, v reflect.Value) error {
+	var err error
+	if digits := wholeDigits(data); v.CanUint() {
+		var n uint64
+		n, err = strconv.ParseUint(digits, 10, v.Type().Bits())
+		v.SetUint(n)
+	} else {
+		var n int64
+		n, err = strconv.ParseInt(digits, 10, v.Type().Bits())
+		v.SetInt(n)
 	}
-	if math.Abs(float64(*v.p)) > maxPlainInteger {
-		return tagged("integer", digits)
+	if err == nil {
+		return nil
 	}
-	return json.RawMessage(digits)
+	return refuseUnless(false, data, "an integer that fits in "+v.Kind().String())
 }
 
-func (v integerValue[T]) decode(data json.RawMessage) bool {
-	number, ok := exactNumber(data)
-	if !ok || !number.IsInt() {
-		return false
+// wholeDigits returns a whole number as digits, however a store has spelled it: 2, 2.0 or 0.2e1.
+// For anything else it returns what is not digits.
+func wholeDigits(data value) string {
+	if !strings.ContainsAny(string(data), ".eE{") {
+		return string(data)
 	}
-	n := number.Num()
-	if n.Sign() < 0 {
-		*v.p = T(n.Int64())
-		return n.IsInt64() && *v.p < 0 && int64(*v.p) == n.Int64()
+	if number, ok := exactNumber(data); ok {
+		return number.RatString()
 	}
-	*v.p = T(n.Uint64())
-	return n.IsUint64() && *v.p >= 0 && uint64(*v.p) == n.Uint64()
-}
-
-type floatValue[T ~float32 | ~float64] struct{ p *T }
-
-func (v floatValue[T]) kind() string {
-	return "a number that fits in " + reflect.TypeFor[T]().Kind().String()
-}
-
-func (v floatValue[T]) encode() json.RawMessage {
-	f := float64(*v.p)
-	text := strconv.FormatFloat(f, 'g', -1, reflect.TypeFor[T]().Bits())
-	if math.IsNaN(f) || math.IsInf(f, 0) || text == "-0" {
-		return tagged("float", text)
-	}
-	return json.RawMessage(text)
-}
-
-func (v floatValue[T]) decode(data json.RawMessage) bool {
-	bits := reflect.TypeFor[T]().Bits()
-	if text, ok := untagged("float", data); ok {
-		f, err := strconv.ParseFloat(text, bits)
-		*v.p = T(f)
-		return err == nil
-	}
-	number, ok := exactNumber(data)
-	if !ok {
-		return false
-	}
-	f, _ := number.Float64()
-	if bits == 32 {
-		narrow, _ := number.Float32()
-		f = float64(narrow)
-	}
-	*v.p = T(f)
-	return !math.IsInf(f, 0)
-}
-
-type fractionValue struct{ p *exact.Fraction }
-
-func (v fractionValue) kind() string            { return "a finite number" }
-func (v fractionValue) encode() json.RawMessage { return tagged("fraction", v.p.RatString()) }
-func (v fractionValue) decode(data json.RawMessage) bool {
-	number, ok := exactNumber(data)
-	if ok {
-		*v.p = exact.Constant(number.RatString())
-	}
-	return ok
+	return ""
 }
 
 // exactNumber reads any finite stored number, so that a variable may change
 // from one number type to another that holds its value.
-func exactNumber(data json.RawMessage) (*big.Rat, bool) {
-	text, ok := untagged("integer", data)
-	if !ok {
-		text, ok = untagged("fraction", data)
+func exactNumber(data value) (*big.Rat, bool) {
+	for _, tag := range []string{"integer", "fraction"} {
+		if text, ok := data.tagged(tag); ok {
+			return new(big.Rat).SetString(text)
+		}
 	}
-	if !ok {
+	return new(big.Rat).SetString(string(data))
+}
+
+type floatCodec struct{}
+
+func (floatCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	f := v.Float()
+	text := strconv.FormatFloat(f, 'g', -1, v.Type().Bits())
+	if math.IsNaN(f) || math.IsInf(f, 0) || text == "-0" {
+		return appendTagged(out, "float", text), nil
+	}
+	return append(out, text...), nil
+}
+
+func (floatCodec) decode(data value, v reflect.Value) error {
+	text, special := data.tagged("float")
+	if !special {
 		text = string(data)
 	}
-	return new(big.Rat).SetString(text)
+	f, err := strconv.ParseFloat(text, v.Type().Bits())
+	read := err == nil
+	if !read {
+		if number, ok := exactNumber(data); ok {
+			f = nearest(number, v.Type().Bits())
+			read = !math.IsInf(f, 0)
+		}
+	}
+	v.SetFloat(f)
+	return refuseUnless(read, data, "a number that fits in "+v.Kind().String())
 }
 
-type textValue[T ~string] struct{ p *T }
+func nearest(number *big.Rat, bits int) float64 {
+	if bits == 32 {
+		narrow, _ := number.Float32()
+		return float64(narrow)
+	}
+	f, _ := number.Float64()
+	return f
+}
 
-func (v textValue[T]) kind() string { return "text" }
+type fractionCodec struct{}
 
-func (v textValue[T]) encode() json.RawMessage {
-	text := string(*v.p)
+func (fractionCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return appendTagged(out, "fraction", pointerTo[exact.Fraction](v).RatString()), nil
+}
+
+func (fractionCodec) decode(data value, v reflect.Value) error {
+	number, ok := exactNumber(data)
+	if ok {
+		*pointerTo[exact.Fraction](v) = exact.Constant(number.RatString())
+	}
+	return refuseUnless(ok, data, "a finite number")
+}
+
+type textCodec struct{}
+
+func (textCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return appendBytes(out, v.String()), nil
+}
+
+func appendBytes(out []byte, text string) []byte {
 	if !utf8.ValidString(text) {
-		return tagged("base64", base64.StdEncoding.EncodeToString([]byte(text)))
+		return appendTagged(out, "base64", base64.StdEncoding.EncodeToString([]byte(text)))
 	}
-	return quoted(text)
+	return appendQuoted(out, text)
 }
 
-func (v textValue[T]) decode(data json.RawMessage) bool {
-	if encoded, ok := untagged("base64", data); ok {
+func (textCodec) decode(data value, v reflect.Value) error {
+	text, ok := data.bytes()
+	v.SetString(text)
+	return refuseUnless(ok, data, "text")
+}
+
+// bytes reads what appendBytes wrote, into memory of its own.
+func (v value) bytes() (string, bool) {
+	if encoded, ok := v.tagged("base64"); ok {
 		text, err := base64.StdEncoding.DecodeString(encoded)
-		*v.p = T(text)
-		return err == nil
+		return string(text), err == nil
 	}
-	// Not into a T, which may have JSON methods of its own.
-	var text string
-	err := json.Unmarshal(data, &text)
-	*v.p = T(text)
-	return err == nil
+	text, ok := v.text()
+	return strings.Clone(text), ok
 }
 
-type durationValue[T ~int64] struct{ p *T }
+type durationCodec struct{}
 
-func (v durationValue[T]) kind() string { return "a duration" }
-
-func (v durationValue[T]) encode() json.RawMessage {
-	return tagged("duration", time.Duration(*v.p).String())
+func (durationCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return appendDuration(out, time.Duration(v.Int())), nil
 }
 
-func (v durationValue[T]) decode(data json.RawMessage) bool {
-	text, _ := untagged("duration", data)
+func appendDuration(out []byte, d time.Duration) []byte {
+	return appendTagged(out, "duration", d.String())
+}
+
+func (durationCodec) decode(data value, v reflect.Value) error {
+	text, _ := data.tagged("duration")
 	d, err := time.ParseDuration(text)
-	*v.p = T(d)
-	return err == nil
-}
-
-func quoted(text string) json.RawMessage {
-	data, _ := json.Marshal(text) // cannot fail for a string
-	return data
-}
-
-func tagged(tag, text string) json.RawMessage {
-	return fmt.Appendf(nil, `{"%s":%s}`, tag, quoted(text))
-}
-
-func untagged(tag string, data json.RawMessage) (string, bool) {
-	var object map[string]*string
-	if data[0] != '{' || json.Unmarshal(data, &object) != nil || len(object) != 1 || object[tag] == nil {
-		return "", false
-	}
-	return *object[tag], true
+	v.SetInt(int64(d))
+	return refuseUnless(err == nil, data, "a duration")
 }

@@ -12,8 +12,12 @@ import (
 
 // The nodes that are no states have names that no state can have.
 const (
-	startNode = "(start)"
-	endNode   = "(end)"
+	startNode   = "(start)"
+	endNode     = "(end)"
+	returnNode  = "(return)"
+	againNode   = "(again)"
+	anytimeNode = "(anytime)"
+	errorNode   = "(on error)"
 )
 
 // Flow returns the states of a flow and its transitions, each labelled with what leads to it.
@@ -24,16 +28,56 @@ func Flow(flow *ir.Flow) string {
 		g.node(state)
 	}
 	g.edge(startNode, flow.Main.Name, nil)
+	called := calledStates(flow)
 	for _, state := range flow.States {
-		g.transitions(state)
+		g.transitions(state, called[state])
+	}
+	if flow.Anytime != nil {
+		g.printf(`%s [shape=hexagon, style=solid, label="anytime"]`, quote(anytimeNode))
+		for _, c := range flow.Anytime.Cases {
+			g.finish(anytimeNode, c.Body, endNode, c.Quote())
+		}
+	}
+	if flow.OnError != nil {
+		g.printf(`%s [shape=hexagon, style=solid, label="on error"]`, quote(errorNode))
+		g.finish(errorNode, flow.OnError.Body, endNode)
 	}
 	for _, e := range g.edges {
-		g.printf("%s -> %s [label=%s]", quote(e.from), quote(e.to), quote(g.ways[e]...))
+		style := ""
+		if e.calls {
+			style = ", style=dashed"
+		}
+		g.printf("%s -> %s [label=%s%s]", quote(e.from), quote(e.to), quote(g.ways[e]...), style)
 	}
-	if slices.ContainsFunc(g.edges, func(e edge) bool { return e.to == endNode }) {
-		g.printf(`%s [shape=doublecircle, label="end"]`, quote(endNode))
+	for _, exit := range []struct{ node, shape string }{{endNode, "doublecircle"}, {returnNode, "circle"}, {againNode, "circle"}} {
+		if slices.ContainsFunc(g.edges, func(e edge) bool { return e.to == exit.node }) {
+			g.printf("%s [shape=%s, label=%s]", quote(exit.node), exit.shape, quote(strings.Trim(exit.node, "()")))
+		}
 	}
 	return fmt.Sprintf("digraph %s {\n\tnode [shape=box, style=rounded]\n%s}\n", quote(flow.Name), g.lines.String())
+}
+
+// calledStates returns the states that may run while a call is pending.
+func calledStates(flow *ir.Flow) map[*ir.State]bool {
+	called := map[*ir.State]bool{}
+	var add func(*ir.State)
+	add = func(state *ir.State) {
+		if called[state] {
+			return
+		}
+		called[state] = true
+		state.Walk(func(s ir.Stmt) {
+			if jump, ok := s.(*ir.Goto); ok {
+				add(jump.Target)
+			}
+		})
+	}
+	flow.Walk(func(s ir.Stmt) {
+		if call, ok := s.(*ir.CallState); ok {
+			add(call.Target)
+		}
+	})
+	return called
 }
 
 type graph struct {
@@ -43,7 +87,10 @@ type graph struct {
 	ways map[edge][]string
 }
 
-type edge struct{ from, to string }
+type edge struct {
+	from, to string
+	calls    bool
+}
 
 func (g *graph) printf(format string, args ...any) { fmt.Fprintf(&g.lines, "\t"+format+"\n", args...) }
 
@@ -62,20 +109,28 @@ func (g *graph) node(state *ir.State) {
 	g.printf("%s [label=%s]", quote(state.Name), quote(label...))
 }
 
-func (g *graph) edge(from, to string, label []string) {
-	e := edge{from, to}
+func (g *graph) edge(from, to string, label []string) { g.add(edge{from: from, to: to}, label) }
+
+func (g *graph) add(e edge, label []string) {
 	if g.ways[e] == nil {
 		g.edges = append(g.edges, e)
 	}
 	g.ways[e] = append(g.ways[e], strings.Join(label, " / "))
 }
 
-func (g *graph) transitions(state *ir.State) {
-	finish := func(body []ir.Stmt, label ...string) {
-		if g.block(state.Name, body, label) {
-			g.edge(state.Name, endNode, label)
-		}
+// finish draws the ways out of body, whose end leads to the node exit.
+func (g *graph) finish(from string, body []ir.Stmt, exit string, label ...string) {
+	if g.block(from, body, label) {
+		g.edge(from, exit, label)
 	}
+}
+
+func (g *graph) transitions(state *ir.State, called bool) {
+	exit := endNode
+	if called {
+		exit = returnNode
+	}
+	finish := func(body []ir.Stmt, label ...string) { g.finish(state.Name, body, exit, label...) }
 	listen := state.Listen
 	if listen == nil {
 		finish(state.Body)
@@ -85,7 +140,7 @@ func (g *graph) transitions(state *ir.State) {
 		return
 	}
 	for _, c := range listen.Cases {
-		finish(c.Body, condition(c))
+		finish(c.Body, c.Quote())
 	}
 	if listen.Otherwise != nil {
 		finish(listen.Otherwise.Body, "otherwise")
@@ -100,7 +155,7 @@ func (g *graph) block(from string, body []ir.Stmt, label []string) bool {
 	branches := func(prefix string, cases []*ir.Case, last string, rest []ir.Stmt) bool {
 		goesOn := false
 		for _, c := range cases {
-			goesOn = g.block(from, c.Body, append(slices.Clip(label), prefix+condition(c))) || goesOn
+			goesOn = g.block(from, c.Body, append(slices.Clip(label), prefix+c.Quote())) || goesOn
 		}
 		return g.block(from, rest, append(slices.Clip(label), last)) || goesOn
 	}
@@ -108,6 +163,18 @@ func (g *graph) block(from string, body []ir.Stmt, label []string) bool {
 		switch s := s.(type) {
 		case *ir.Goto:
 			g.edge(from, s.Target.Name, label)
+			return false
+		case *ir.CallState:
+			g.add(edge{from, s.Target.Name, true}, append(slices.Clip(label), "call"))
+		case *ir.Return:
+			g.edge(from, returnNode, label)
+			return false
+		case *ir.Again:
+			if strings.HasPrefix(from, "(") {
+				g.edge(from, againNode, label)
+			} else {
+				g.edge(from, from, label)
+			}
 			return false
 		case *ir.End:
 			g.edge(from, endNode, label)
@@ -124,8 +191,6 @@ func (g *graph) block(from string, body []ir.Stmt, label []string) bool {
 	}
 	return true
 }
-
-func condition(c *ir.Case) string { return (&ir.Node{Text: c.Text}).Quote() }
 
 // Graphviz reads backslash escapes and HTML entities in a quoted label.
 var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)

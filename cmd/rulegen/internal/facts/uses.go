@@ -207,7 +207,7 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 	case syntax.OpAnd, syntax.OpOr:
 		x.assume(boolean)
 		y.assume(boolean)
-	case syntax.OpContains, syntax.OpStartsWith, syntax.OpEndsWith, syntax.OpMatches:
+	case syntax.OpContains, syntax.OpStartsWith, syntax.OpEndsWith, syntax.OpSays, syntax.OpMatches:
 		x.assume(text)
 		y.assume(text)
 	case syntax.OpIn:

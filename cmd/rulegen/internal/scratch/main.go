@@ -36,8 +36,17 @@ func (m *Main) Run(decl ir.Decl, args string) {
 		m.statement = fmt.Sprintf("rulegen_s.Rule(%s)", decl.Head().Name)
 	case *ir.Flow:
 		m.params = decl.Params
-		m.statement = fmt.Sprintf("rulegen_s.Flow(%s, %q)", decl.NewName, args)
+		m.statement += fmt.Sprintf("rulegen_s.Flow(%s, %q)", decl.NewName, args)
 	}
+}
+
+// ExplainFlow makes the program show the variables of flow after each step. It comes before [Main.Run].
+func (m *Main) ExplainFlow(flow *ir.Flow) {
+	var names []string
+	for _, v := range flow.Vars {
+		names, m.shown = append(names, fmt.Sprintf("%q", v.Var.Name)), append(m.shown, v.Var.Type)
+	}
+	m.statement = fmt.Sprintf("rulegen_s.ExplainFlow(%s)\n", strings.Join(names, ", "))
 }
 
 // Eval makes the program read the input into the variable facts and print what rule gives.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"strings"
 
 	"github.com/rulegen/rulegen/runtime/show"
 )
@@ -25,7 +26,9 @@ type Session struct {
 	variables []named       // pointers to them
 	fraction  reflect.Value // makes an exact fraction from the text of a [big.Rat], for Eval
 
-	gaps   gaps // of the value being read
+	gaps          gaps     // of the value being read
+	flowVariables []string // not nil if a flow is explained
+
 	names  show.Names
 	fields map[reflect.Type][]field
 	in     io.Reader
@@ -58,7 +61,7 @@ func (s *Session) Variable(name string, pointer any) {
 }
 
 func (s *Session) isFraction(t reflect.Type) bool {
-	return s.fraction.IsValid() && t == s.fraction.Type().Out(0)
+	return t.Name() == "Fraction" && strings.HasSuffix(t.PkgPath(), "/exact")
 }
 
 // Main calls run on the standard streams, and exits with 1 if anything failed.

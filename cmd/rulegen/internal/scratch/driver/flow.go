@@ -1,7 +1,7 @@
 package driver
 
 import (
-	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,7 +19,6 @@ type conversation interface {
 	Deadline() (time.Time, bool)
 	State() string
 	Done() bool
-	Run(ctx context.Context, in <-chan string, say func(string)) error
 }
 
 // maxSilences ends a flow that would ask for ever after its input has ended.
@@ -45,12 +44,7 @@ func (s *Session) Flow(constructor any, args string) {
 			lines <- scanner.Text()
 		}
 	}()
-	var err error
-	if s.Terminal {
-		err = c.Run(context.Background(), lines, s.say)
-	} else {
-		err = s.replay(c, lines)
-	}
+	err := s.converse(c, lines)
 	if err != nil {
 		s.fail(errorAt(0, "%v", err))
 	}
@@ -98,10 +92,38 @@ func (s *Session) say(line string) {
 	s.out.Flush()
 }
 
-// replay drives a flow from a file or pipe, whose lines come all at once and
-// would be heard as one answer. It skips the clock past the least time of a
-// listen after each line, and past the silences after the last.
-func (s *Session) replay(c conversation, lines <-chan string) error {
+// ExplainFlow has each step of a flow followed by its state and its variables, whose written names these are.
+func (s *Session) ExplainFlow(variables ...string) {
+	s.flowVariables = append([]string{}, variables...)
+}
+
+func (s *Session) explainStep(c conversation) {
+	fields := reflect.ValueOf(c).MethodByName("Variables").Call(nil)[0]
+	line, variables := "  state "+c.State(), map[string]json.RawMessage{}
+	if c.Done() {
+		line += ", done"
+	}
+	for i, name := range s.flowVariables {
+		text := s.names.Brief(fields.Field(i).Interface())
+		line += fmt.Sprintf("; %s = %s", name, text)
+		encoded, err := s.encode(fields.Field(i), 0)
+		if err != nil {
+			encoded, _ = json.Marshal(text) // cannot fail for a string
+		}
+		variables[name] = encoded
+	}
+	if s.JSON {
+		s.printJSON(map[string]any{"state": c.State(), "done": c.Done(), "variables": variables})
+	} else {
+		fmt.Fprintln(s.out, line)
+	}
+	s.out.Flush()
+}
+
+// converse drives a flow. The lines of a file or pipe come all at once and would be
+// heard as one answer, so for those it skips the clock past the least time of a listen
+// after each line. After the last line it skips the silences.
+func (s *Session) converse(c conversation, lines <-chan string) error {
 	var skipped time.Duration
 	now := func() time.Time { return time.Now().Add(skipped) }
 	skipTo := func(t time.Time) ([]string, error) {
@@ -112,6 +134,9 @@ func (s *Session) replay(c conversation, lines <-chan string) error {
 	for silences := 0; ; {
 		for _, line := range said {
 			s.say(line)
+		}
+		if err == nil && s.flowVariables != nil {
+			s.explainStep(c)
 		}
 		if err != nil || c.Done() {
 			return err
@@ -130,7 +155,7 @@ func (s *Session) replay(c conversation, lines <-chan string) error {
 				state := c.State()
 				said, err = c.Hear(now(), line)
 				// Only a line that waits for the least time brings the deadline forward.
-				if next, ok := c.Deadline(); ok && said == nil && c.State() == state && next.Before(deadline) {
+				if next, ok := c.Deadline(); ok && !s.Terminal && err == nil && said == nil && c.State() == state && next.Before(deadline) {
 					said, err = skipTo(next)
 				}
 			case !timed || silences == maxSilences:

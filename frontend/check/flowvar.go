@@ -1,0 +1,143 @@
+package check
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (f *flowChecker) variables(decls []*syntax.Var) (variables []*ir.Variable) {
+	names, fields := map[string]diag.Range{}, map[string]bool{}
+	for _, decl := range decls {
+		f.explainUnknown(decl.Name.Value, "a var starts from only the parameters and the vars above it")
+		names[decl.Name.Value] = decl.Name.Range
+	}
+	for _, decl := range decls {
+		v := &ir.Variable{Define: f.variable(decl), Was: f.earlierNames(decl.Was, names, "var")}
+		wish := ir.Capitalized(decl.Name.Value)
+		if !token.IsExported(wish) {
+			wish = "X" + wish
+		}
+		v.Field = wish
+		for n := 2; fields[v.Field]; n++ {
+			v.Field = wish + strconv.Itoa(n)
+		}
+		fields[v.Field] = true
+		variables = append(variables, v)
+	}
+	return variables
+}
+
+// earlierNames checks the names after `was`, and adds them to those that are taken.
+func (f *flowChecker) earlierNames(was []*syntax.Name, taken map[string]diag.Range, kind string) (names []string) {
+	for _, name := range was {
+		if other, ok := taken[name.Value]; ok {
+			f.errorf(name.Range, "a stored flow could not tell which %s %s is", kind, name.Value).
+				Notef(other, "the name also stands here").Hintf("do not use an earlier name again")
+			continue
+		}
+		taken[name.Value], names = name.Range, append(names, name.Value)
+	}
+	return names
+}
+
+func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
+	v := &ir.Var{Pos: f.pos(decl.Name.Range), Name: decl.Name.Value}
+	p := place{name: v.Name, declared: true}
+	var x operand
+	if decl.Type != nil {
+		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
+		x = f.exprFor(decl.Value, p)
+	} else if x = f.keep(f.value(decl.Value)); x.ok() {
+		if p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at); f.floats[v.Name] {
+			p.typ = ir.Float64
+		}
+		x = f.assign(x, p)
+	}
+	v.Type = p.typ
+	if v.Name == "_" {
+		f.errorf(decl.Name.Range, "a var needs a name to be stored under")
+	}
+	f.defineVar(decl.Name, "a var", v).flowVar = v
+	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
+}
+
+// variableType returns the type of a var that starts as x: a named one if it has one, and else the widest.
+func variableType(x operand) types.Type {
+	named := x.named()
+	switch {
+	case named != nil && (x.isKindOf(named) || x.kind().IsInteger() && ir.KindOf(named).IsNumber()):
+		return named
+	case x.kind().IsInteger():
+		return widest(x.Type())
+	case x.kind().IsFloating():
+		return ir.Float64
+	}
+	return x.Type()
+}
+
+// storable returns t if a flow can store it, and otherwise nil.
+func (c *checker) storable(t types.Type, at diag.Range) types.Type {
+	if t == nil {
+		return nil
+	}
+	part := unstorable(t, nil)
+	if part == nil {
+		return t
+	}
+	d := c.errorf(at, "a var cannot hold %s", c.describeType(t))
+	if part != t {
+		d.Message += ", because of the " + c.typeName(part) + " in it"
+	}
+	d.Hintf("it is stored with the flow, so it is true or false, a number, text, a time, a duration, a list or record of these, " +
+		"or of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
+	return nil
+}
+
+// unstorable returns the part of t that the runtime has no codec for, or nil. outer are the types around t.
+func unstorable(t types.Type, outer []types.Type) types.Type {
+	switch kind := ir.KindOf(t); {
+	case ir.IsPlain(t):
+		return nil
+	case slices.ContainsFunc(outer, func(other types.Type) bool { return types.Identical(t, other) }):
+		return t // its values could form a circle
+	case isList(kind) || kind == ir.KindPointer && !canBeNil(elem(t)):
+		return unstorable(elem(t), append(outer, t))
+	case kind == ir.KindStruct && isRecord(t.Underlying().(*types.Struct)):
+		for field := range t.Underlying().(*types.Struct).Fields() {
+			if part := unstorable(field.Type(), append(outer, t)); part != nil {
+				return part
+			}
+		}
+		return nil
+	case marshals(t, "Text") || marshals(t, "JSON"):
+		return nil
+	}
+	return t
+}
+
+// isRecord reports whether the fields of s are all there is to it. The runtime has the same test.
+func isRecord(s *types.Struct) bool {
+	for field := range s.Fields() {
+		if kind := ir.KindOf(field.Type()); !field.Exported() || kind == ir.KindMap || kind == ir.KindInterface {
+			return false
+		}
+	}
+	return true
+}
+
+// marshals reports whether *t has the methods that write and read a format.
+func marshals(t types.Type, format string) bool {
+	bytes := types.NewParam(token.NoPos, nil, "", types.NewSlice(types.Typ[types.Byte]))
+	err := types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("error").Type())
+	method := func(name string, params, results *types.Tuple) *types.Func {
+		return types.NewFunc(token.NoPos, nil, name+format, types.NewSignatureType(nil, nil, nil, params, results, false))
+	}
+	both := []*types.Func{method("Marshal", nil, types.NewTuple(bytes, err)), method("Unmarshal", types.NewTuple(bytes), types.NewTuple(err))}
+	return types.Implements(types.NewPointer(t), types.NewInterfaceType(both, nil).Complete())
+}

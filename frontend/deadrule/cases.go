@@ -1,0 +1,112 @@
+package deadrule
+
+import (
+	"go/constant"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// checkFlow warns of the cases of a flow that can never be chosen.
+func checkFlow(warnings *diag.List, flow *ir.Flow, source *diag.Source, effects *ir.Effects) {
+	place := func(c *ir.Case) diag.Range { return source.Range(int(c.Pos.Start), int(c.Pos.End)) }
+	check := func(cases []*ir.Case) {
+		for _, finding := range findCases(cases, effects) {
+			at := place(cases[finding.Rule])
+			if len(finding.TakenBy) == 0 {
+				warnings.Warnf(at, "this case can never be chosen: it never holds")
+				continue
+			}
+			warning := warnings.Warnf(at, "this case can never be chosen: whenever it holds, an earlier one does").Hintf("move it up, or remove it")
+			for _, taker := range finding.TakenBy[:min(len(finding.TakenBy), maxNotes)] {
+				warning.Notef(place(cases[taker]), "this one comes first")
+			}
+		}
+	}
+	for _, listen := range flow.Listens() {
+		check(listen.Cases)
+	}
+	flow.Walk(func(s ir.Stmt) {
+		if match, ok := s.(*ir.Match); ok {
+			check(match.Cases)
+		}
+	})
+}
+
+// findCases treats cases as the rules of a `first` set.
+func findCases(cases []*ir.Case, effects *ir.Effects) []Finding {
+	set := &ir.RuleSet{Mode: ir.ModeFirst}
+	for _, c := range cases {
+		set.Clauses = append(set.Clauses, &ir.Clause{Pos: c.Pos, When: c.Cond, Then: &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(true)}})
+	}
+	findings := append(Find(set, effects), findSaid(cases)...)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Rule - b.Rule })
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Rule == b.Rule })
+}
+
+// A phrase is the right side of a `says`, in lower case and with single spaces, and its left side.
+type phrase struct {
+	words   string
+	subject *ir.Var
+}
+
+// findSaid finds the cases of which each phrase holds that of an earlier case, as "pay a bill" does "pay".
+func findSaid(cases []*ir.Case) (findings []Finding) {
+	taken := map[phrase]int{}
+	for i, c := range cases {
+		tests, guarded := c.Cond, false
+		if and, ok := tests.(*ir.And); ok {
+			tests, guarded = and.Terms[0], true
+		}
+		terms := []ir.Expr{tests}
+		if or, ok := tests.(*ir.Or); ok {
+			terms = or.Terms
+		}
+		var takers []int
+		for _, term := range terms {
+			said, ok := phraseOf(term)
+			if taker, found := said.takenBy(taken); ok && found && taker < i {
+				takers = append(takers, taker)
+			} else if ok && !found && !guarded {
+				taken[said] = i
+			}
+		}
+		if len(takers) == len(terms) {
+			slices.Sort(takers)
+			findings = append(findings, Finding{Rule: i, TakenBy: slices.Compact(takers)})
+		}
+	}
+	return findings
+}
+
+func phraseOf(e ir.Expr) (phrase, bool) {
+	says, ok := e.(*ir.Builtin)
+	if !ok || says.Func != ir.FuncSays {
+		return phrase{}, false
+	}
+	subject, isRef := says.Args[0].(*ir.Ref)
+	text, isConst := says.Args[1].(*ir.Const)
+	if !isRef || !isConst {
+		return phrase{}, false
+	}
+	return phrase{strings.Join(strings.Fields(strings.ToLower(constant.StringVal(text.Value))), " "), subject.Var}, true
+}
+
+// maxWords keeps the work for one phrase small.
+const maxWords = 12
+
+// takenBy looks for each run of the words of p.
+func (p phrase) takenBy(taken map[phrase]int) (int, bool) {
+	words := strings.Fields(p.words)
+	words = words[:min(len(words), maxWords)]
+	for start := range words {
+		for end := start + 1; end <= len(words); end++ {
+			if taker, ok := taken[phrase{strings.Join(words[start:end], " "), p.subject}]; ok {
+				return taker, true
+			}
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,147 @@
+package flow
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// listen adds the method that runs the first case that holds. inPieces says whether the same text
+// may be tested again after it has grown.
+func (l *lowerer) listen(name, doc string, at context, listen *ir.Listen, inPieces bool) hir.Expr {
+	try := func(a *action, cases []*ir.Case) {
+		for _, c := range cases {
+			a.Emit(&hir.Comment{Text: "case " + c.Quote()})
+			a.If(a.shareReading(c.Cond, listen.Heard, inPieces), func() {
+				a.When(c.Cond, func() {
+					a.statements(c.Body, at.inside("case "+c.Text))
+					a.leave(at.exit)
+				})
+			})
+		}
+	}
+	a := l.action(name, doc, at.text)
+	if runs := l.runs(listen.Cases); len(runs) > 1 {
+		for _, run := range runs {
+			part := l.part(run, at)
+			try(part, run)
+			part.finish(Name("NoCase"))
+			a.delegate(part, nil, nil)
+		}
+	} else {
+		try(a, listen.Cases)
+	}
+	a.finish(Name("NoCase"))
+	return a.reference()
+}
+
+// firstThatHolds emits a chain of `if` and `else`, or a `match`. keyword starts the heading of a case.
+func (a *action) firstThatHolds(cases []*ir.Case, otherwise []ir.Stmt, at context, keyword string) {
+	rest := func() { a.statements(otherwise, at.inside("else")) }
+	if len(cases) <= a.flow.Nesting {
+		a.nest(cases, func(c *ir.Case) { a.statements(c.Body, at.inside(keyword+c.Text)) }, rest)
+		return
+	}
+	try := func(a *action, cases []*ir.Case, done hir.Stmt) {
+		for _, c := range cases {
+			a.When(c.Cond, func() {
+				a.statements(c.Body, at.inside(keyword+c.Text))
+				a.Emit(done)
+			})
+		}
+	}
+	runs := a.flow.runs(cases)
+	a.Leavable("cases", func(block *hir.Block) {
+		for _, run := range runs {
+			locals, movable := a.locals(run, at)
+			if len(runs) == 1 || !movable {
+				try(a, run, &hir.Break{Target: block})
+				continue
+			}
+			part := a.flow.part(run, at)
+			var args []hir.Expr
+			for _, local := range locals {
+				part.Param(local.Var)
+				args = append(args, a.Value(local))
+			}
+			try(part, run, &hir.Return{Values: []hir.Expr{Name("Proceed"), hir.Nil}})
+			part.finish(Name("NoCase"))
+			a.delegate(part, args, block)
+		}
+		rest()
+	})
+}
+
+func (a *action) nest(cases []*ir.Case, body func(*ir.Case), otherwise func()) {
+	if len(cases) == 0 {
+		otherwise()
+		return
+	}
+	then, rest := func() { body(cases[0]) }, func() { a.nest(cases[1:], body, otherwise) }
+	if ir.Leaves(cases[0].Body) {
+		a.When(cases[0].Cond, then)
+		rest()
+	} else {
+		a.Branch(cases[0].Cond, then, rest)
+	}
+}
+
+// statementNodes is what a statement counts as, beside its expressions, towards the size of a function.
+const statementNodes = 8
+
+// runs splits cases into runs that each fit in one function.
+func (l *lowerer) runs(cases []*ir.Case) (runs [][]*ir.Case) {
+	start, nodes := 0, 0
+	for i, c := range cases {
+		size := statementNodes
+		ir.WalkStmts(c.Body, func(ir.Stmt) { size += statementNodes })
+		c.Roots(func(root *ir.Expr) { size += ir.Size(*root) })
+		nodes += size
+		if nodes > l.PartNodes && i > start {
+			runs = append(runs, cases[start:i])
+			start, nodes = i, size
+		}
+	}
+	return append(runs, cases[start:])
+}
+
+// part starts a method that tries a run of cases for its caller.
+func (l *lowerer) part(run []*ir.Case, at context) *action {
+	return l.action("casesFrom"+ir.Words(run[0].Text), "$name tries some cases of "+at.String()+".", at.text)
+}
+
+// locals returns a use of each of the method's own variables that cases read, and whether another
+// method could be given them all.
+func (a *action) locals(cases []*ir.Case, at context) (locals []*ir.Ref, movable bool) {
+	movable = true
+	note := func(e ir.Expr) bool {
+		ref, _ := e.(*ir.Ref)
+		if ref != nil && (ref.Var == at.text || ref.Var == a.flow.source.Now) {
+			return true
+		}
+		local, canPass := a.Local(e)
+		movable = movable && (!local || canPass)
+		if local && canPass && !slices.ContainsFunc(locals, func(other *ir.Ref) bool { return other.Var == ref.Var }) {
+			locals = append(locals, ref)
+		}
+		return true
+	}
+	for _, c := range cases {
+		c.Roots(func(root *ir.Expr) { ir.Walk(*root, note) })
+	}
+	return locals, movable
+}
+
+// delegate emits a call of part. If one of its cases holds, that leaves the method, or only block.
+func (a *action) delegate(part *action, args []hir.Expr, block *hir.Block) {
+	next, err := &hir.Var{Name: "next", Role: hir.Status}, &hir.Var{Name: "err", Role: hir.Status}
+	a.Emit(&hir.Define{Vars: []*hir.Var{next, err}, Value: a.invoke(part, args...)})
+	a.If(hir.Op(next, token.NEQ, Name("NoCase")), func() {
+		if block != nil {
+			a.If(hir.Op(next, token.EQL, Name("Proceed")), func() { a.Emit(&hir.Break{Target: block}) })
+		}
+		a.Returns(next, err)
+	})
+}

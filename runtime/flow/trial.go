@@ -1,0 +1,160 @@
+package flow
+
+import "time"
+
+// A trial is a step in progress. It works on a copy of the machine, so that an
+// error or a panic leaves the original as it was.
+type trial[S Script[S]] struct {
+	Machine[S]
+	step Step
+}
+
+func (m *Machine[S]) try(now time.Time) *trial[S] {
+	t := new(trial[S])
+	t.Machine, t.step.Now = *m, now
+	t.unshare()
+	return t
+}
+
+// unshare keeps Go code from changing a variable through a list that it gave or was given.
+func (t *trial[S]) unshare() {
+	if t.script.Plan().HoldsReferences {
+		unshareFields(t.variables())
+	}
+}
+
+// A frame is a pending call. Frames never change, so copies of a machine share them.
+type frame[S any] struct {
+	call   *Call[S]
+	state  *State[S] // the one that the flow was in
+	text   string    // the Step.Text that the call had, if what follows it reads that
+	caller *frame[S]
+	depth  int
+}
+
+func (m *Machine[S]) push(call *Call[S], state *State[S], text string) error {
+	pushed := &frame[S]{call: call, state: state, caller: m.calls, depth: 1}
+	if m.calls != nil {
+		pushed.depth += m.calls.depth
+	}
+	if pushed.depth > MaxCalls {
+		return ErrTooManyCalls
+	}
+	if call.ReadsText {
+		pushed.text = text
+	}
+	m.calls = pushed
+	return nil
+}
+
+// finish follows the outcome of a trial's first action, and makes the trial the machine's own
+// unless it fails. If an expression does, `on error` gets a trial of its own.
+func (m *Machine[S]) finish(t *trial[S], next Next, failure error) ([]string, error) {
+	failure, err := t.follow(next, failure)
+	if failure != nil {
+		handle := m.script.Plan().OnError
+		if handle == nil {
+			return nil, failure
+		}
+		t = m.try(t.step.Now)
+		t.step.Text = failure.Error()
+		failure, err = t.follow(handle(&t.script, &t.step))
+		if failure != nil {
+			return nil, failure
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.unshare()
+	*m = t.Machine
+	return t.step.said, nil
+}
+
+// cases tests the cases of the listen, and then those of `anytime`.
+func (t *trial[S]) cases() (Next, error) {
+	next, err := t.state.Cases(&t.script, &t.step)
+	if next != NoCase {
+		return next, err
+	}
+	if anytime := t.script.Plan().Anytime; anytime != nil {
+		return anytime(&t.script, &t.step)
+	}
+	return NoCase, nil
+}
+
+// answer tests one input of an untimed listen.
+func (t *trial[S]) answer(text string) (Next, error) {
+	t.step.Text = text
+	next, err := t.cases()
+	if next == NoCase && t.state.Otherwise != nil {
+		return t.state.Otherwise(&t.script, &t.step)
+	}
+	return next, err
+}
+
+// review does what is due in a timed listen. A tick that comes late still
+// tests the cases before it gives up.
+func (t *trial[S]) review() (Next, error) {
+	listen := &t.listen
+	t.step.Text, t.step.pieces = listen.heard, listen.ownPieces()
+	if listen.untested {
+		listen.untested = false
+		next, err := t.cases()
+		if next != NoCase {
+			return next, err
+		}
+	}
+	switch {
+	case t.step.Now.Before(listen.latest()):
+		return NoCase, nil
+	case listen.heard != "" && t.state.Otherwise != nil:
+		return t.state.Otherwise(&t.script, &t.step)
+	}
+	return t.state.Silence(&t.script, &t.step)
+}
+
+// follow runs actions until one listens or the flow ends. It returns the failure
+// of an expression, or else an error of the machine.
+func (t *trial[S]) follow(next Next, failure error) (_, err error) {
+	for gotos := 0; failure == nil; {
+		if t.step.dropsCalls {
+			t.calls, t.step.dropsCalls = nil, false
+		}
+		switch {
+		case next == NoCase:
+			return nil, nil
+		case next == Listen:
+			t.listen = t.state.listenFrom(t.step.Now)
+			return nil, nil
+		case next == End, next == Return && t.calls == nil:
+			t.status, t.listen, t.calls = ended, listening{}, nil
+			return nil, nil
+		case next == Return:
+			pending := t.calls
+			t.state, t.calls, t.step.Text = pending.state, pending.caller, pending.text
+			next, failure = pending.call.Resume(&t.script, &t.step)
+			continue
+		case next == calling:
+			call := &t.script.Plan().Calls[t.step.call]
+			err := t.push(call, t.state, t.step.Text)
+			if err != nil {
+				return nil, t.errorf("%w", err)
+			}
+			next = Goto(call.Callee)
+		}
+		gotos++
+		if gotos > MaxGotos {
+			return nil, t.errorf("%w", ErrTooManyGotos)
+		}
+		if next != Again {
+			t.state = t.script.State(string(next))
+		}
+		next, failure = t.state.Enter(&t.script, &t.step)
+	}
+	return failure, nil
+}
+
+func (s *State[S]) listenFrom(now time.Time) listening {
+	return listening{entered: now, after: s.After, within: s.Within}
+}
