@@ -23,7 +23,8 @@ func divide(sets []pattern.Set) *columns {
 	from := []rune{0, utf8.RuneSelf}
 	for _, set := range sets {
 		for _, r := range set {
-			if from = append(from, r.Lo); r.Hi < utf8.MaxRune {
+			from = append(from, r.Lo)
+			if r.Hi < utf8.MaxRune {
 				from = append(from, r.Hi+1)
 			}
 		}

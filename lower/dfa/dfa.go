@@ -139,7 +139,8 @@ func (b *builder) closure(from state, ahead side) (consumers []*node, matched bo
 	slices.Reverse(pending)
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; b.visited[i] == b.round {
+		pending = pending[:len(pending)-1]
+		if b.visited[i] == b.round {
 			continue
 		}
 		b.visited[i] = b.round

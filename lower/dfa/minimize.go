@@ -34,7 +34,8 @@ func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
 	for _, state := range members {
 		d.Next = append(d.Next, renumbered(next[state]))
 	}
-	if d.Starts = renumbered(starts); slices.Min(d.Starts) == slices.Max(d.Starts) {
+	d.Starts = renumbered(starts)
+	if slices.Min(d.Starts) == slices.Max(d.Starts) {
 		d.Starts = d.Starts[:1]
 	}
 	return d

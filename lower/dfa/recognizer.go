@@ -39,7 +39,8 @@ func Recognizer(program pattern.Program, budget int) *match.Recognizer {
 		if !reachable[state] {
 			continue
 		}
-		if numbers[state] = len(r.Next); state <= d.Matched {
+		numbers[state] = len(r.Next)
+		if state <= d.Matched {
 			r.Settled = len(r.Next)
 		}
 		r.Next = append(r.Next, slices.Clone(row[1:]))
@@ -52,7 +53,8 @@ func Recognizer(program pattern.Program, budget int) *match.Recognizer {
 	}
 	r.Start = numbers[d.Starts[0]]
 	for b := range r.Columns {
-		if r.Columns[b] = wide - 1; b < len(d.Columns) {
+		r.Columns[b] = wide - 1
+		if b < len(d.Columns) {
 			r.Columns[b] = d.Columns[b] - 1
 		}
 	}

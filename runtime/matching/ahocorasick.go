@@ -45,7 +45,8 @@ func (d *Dictionary) Find(s string, from int) (start, end int) {
 	}
 	// Once a word is seen, the automaton leads only to words that beat it.
 	for i, state := from, uint(d.Start); ; {
-		if i, state = (*wordTables)(d).nextWordEnd(s, i, state); state == noWordState {
+		i, state = (*wordTables)(d).nextWordEnd(s, i, state)
+		if state == noWordState {
 			return start, end
 		}
 		start, end = i-int(wordNumber(d.Table, state-4)), i
@@ -75,7 +76,8 @@ func (d *Dictionary) MatchAt(s string, at int) (end int) {
 		case header&wordKindMask == wordKindChain && table[state+5] == class:
 			state += 6
 		default:
-			if state = sparseWordChild(table, state, class); state == noWordState {
+			state = sparseWordChild(table, state, class)
+			if state == noWordState {
 				return end
 			}
 		}
@@ -116,7 +118,10 @@ func (t *wordTables) nextWordEnd(s string, i int, state uint) (int, uint) {
 		default:
 			if child := sparseWordChild(table, state, class); child != noWordState {
 				i, state = i+1, child
-			} else if state = wordNumber(table, state+1); state != noWordState {
+				break
+			}
+			state = wordNumber(table, state+1)
+			if state != noWordState {
 				continue // the same byte again, from the failure state
 			}
 		}

@@ -53,7 +53,8 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 	b.jobs = b.jobs[:0]
 	for pc, i := 0, start; len(b.jobs) < mostJobs; {
 		in, alive := &instructions[pc], true
-		switch pc = int(in.next); in.op {
+		pc = int(in.next)
+		switch in.op {
 		case opSplit:
 			switch next := &instructions[pc]; {
 			case next.refuses(s, i):

@@ -72,7 +72,8 @@ func SkipToEither(s string, i int, a, b byte, stops *ByteSet) int {
 func SkipToControl(s string, i int, stops *ByteSet) int {
 	for end := min(i+ShortText, len(s)-7); i < end; i += 8 {
 		if found := bytesBelow(load8(s, i), ' '+1); found != 0 {
-			if i += bits.TrailingZeros64(found) >> 3; stops.buckets(s[i]) != 0 {
+			i += bits.TrailingZeros64(found) >> 3
+			if stops.buckets(s[i]) != 0 {
 				return i
 			}
 			break
