@@ -95,6 +95,9 @@ func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 		f.emit(&hir.Do{Call: &hir.Call{Func: read, Args: append(x.arguments(f), hir.Address(facts)), Effects: true}})
 		return facts
 	}
+	for _, gate := range x.Plan.Open {
+		f.emit(hir.Set(f.gate(gate), hir.Bool(true)))
+	}
 	cursor, facts := f.define("cursor", cursorType, nil), readFacts("facts")
 	cursor.Role = hir.Mutable
 	seekFacts := func() {

@@ -24,7 +24,7 @@ rule Is(o *Order, s string) bool = o.Ready and Swollen(o.Text) == s
 		{"Inside", ``, `Is(o, "k#")`},
 		{"Choice", ``, `(o.Ready ? lower(o.Text) : "") == "k#"`},
 		{"Joined", ``, `not (not o.Ready or o.Text + o.Text != "k#k#")`},
-		{"AfterGo", `when lower(o.Text) == "y" or o.Advance() then -1`, `len(o.Text) < 10 and lower(o.Text) == "k#"`},
+		{"AfterGo", `when lower(o.Text) == "y" then -1 when o.Advance() then -1`, `len(o.Text) < 10 and lower(o.Text) == "k#"`},
 		{"Keys", ``, `o.Ready and "k#" in o.Flags`},
 		{"Entry", `when not o.Ready then -1`, `(o.Flags["n"] ?? 0) == #`},
 		{"Size", ``, `o.Ready and len(o.Flags) == #`},

@@ -22,6 +22,7 @@ const (
 type Index struct {
 	Conditions *cond.Description
 	Gates      []*cond.Fact // those behind which something is read
+	Open       []*cond.Fact // those of Gates that are open at the start
 
 	Rules   []Rule
 	Keys    []*Key

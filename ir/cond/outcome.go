@@ -21,14 +21,24 @@ type Outcome struct {
 	Changes bool
 }
 
-// Outcomes describes each rule, with only the tests that usable accepts.
-func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) []Outcome {
-	w := walker{Description: d, usable: usable, lasting: map[*Fact]valueset.Set{}, fleeting: map[*Fact]valueset.Set{}}
-	outcomes := make([]Outcome, len(d.when))
-	for i := range outcomes {
-		outcomes[i] = w.rule(i)
+// Outcomes describes each rule, with only the tests that usable accepts. It also returns the gates
+// that must be open from the start, because the first rule is sure to get to them.
+func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) (outcomes []Outcome, open []*Fact) {
+	newWalker := func() *walker {
+		return &walker{Description: d, usable: usable, lasting: map[*Fact]valueset.Set{}, fleeting: map[*Fact]valueset.Set{}}
 	}
-	return outcomes
+	trial, w := newWalker(), newWalker()
+	trial.rule(0)
+	for _, g := range trial.passed {
+		if g.fact.Role == Opened && !trial.callsGo {
+			open = append(open, g.fact)
+			w.learn(g.fact, valueset.True)
+		}
+	}
+	for i := range d.when {
+		outcomes = append(outcomes, w.rule(i))
+	}
+	return outcomes, open
 }
 
 // A walker goes through the rules in order and learns what must be so for the next

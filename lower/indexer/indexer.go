@@ -45,7 +45,8 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 		p.chooseScans(p.Conditions.Facts)
 	}
 	p.chooseKeys(p.Conditions.Facts)
-	outcomes := p.Conditions.Outcomes(p.usable)
+	outcomes, open := p.Conditions.Outcomes(p.usable)
+	p.Open = open
 
 	skipped, tried := p.weigh(outcomes)
 	switch {
