@@ -65,7 +65,8 @@ func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 		f.stateName[state] = &local{name: name.Value, at: name.Range, kind: "a state"}
 		f.noteName(name.Range, f.stateName[state])
 	}
-	if flow.Main = f.states["main"]; flow.Main == nil {
+	flow.Main = f.states["main"]
+	if flow.Main == nil {
 		d := f.errorf(decl.Name.Range, "flow %s has no state main, which is where it starts", flow.Name).Hintf("name its first state main")
 		if near := diag.Nearest("main", f.stateNames()); near != "" {
 			d.Hintf("rename %s to main", near)
@@ -149,7 +150,8 @@ func (f *flowChecker) state(written *syntax.State, state *ir.State) {
 	stmts := written.Body.Stmts
 	var listen *syntax.Listen
 	if len(stmts) > 0 {
-		if listen, _ = stmts[len(stmts)-1].(*syntax.Listen); listen != nil {
+		listen, _ = stmts[len(stmts)-1].(*syntax.Listen)
+		if listen != nil {
 			stmts = stmts[:len(stmts)-1]
 		}
 	}

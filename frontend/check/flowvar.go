@@ -53,8 +53,12 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	if decl.Type != nil {
 		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
 		x = f.exprFor(decl.Value, p)
-	} else if x = f.keep(f.value(decl.Value)); x.ok() {
-		if p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at); f.floats[v.Name] {
+	} else {
+		x = f.keep(f.value(decl.Value))
+	}
+	if decl.Type == nil && x.ok() {
+		p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at)
+		if f.floats[v.Name] {
 			p.typ = ir.Float64
 		}
 		x = f.assign(x, p)

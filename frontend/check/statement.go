@@ -122,10 +122,11 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	switch {
 	case target != nil && target.flowVar != nil:
 		p := place{typ: target.flowVar.Type, name: name.Value}
-		var x operand
 		if p.typ != ir.Fraction {
-			x = f.exprFor(stmt.Value, p)
-		} else if x = f.value(stmt.Value); x.kind().IsFloating() {
+			return &ir.Assign{At: f.at(stmt.Range), Var: target.flowVar, Value: f.exprFor(stmt.Value, p).Expr}
+		}
+		x := f.value(stmt.Value)
+		if x.kind().IsFloating() {
 			f.floats[name.Value] = true
 		} else {
 			x = f.assign(x, p)
