@@ -1,9 +1,6 @@
 package matching
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "slices"
 
 // backtracker runs a program depth first, as generated code would. That is the
 // fastest way through ordinary text, and it gives up on any other.
@@ -21,20 +18,15 @@ type job struct{ pc, at, least int }
 // Backtrack is for Engine.Shortcut. It returns the first match from start on, or -1, and
 // leaves so many slots in b.groups. With undecided it returns the first start that it has not ruled out.
 func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int) {
-	p.marked.Do(func() {
-		progress := make([]visit, len(p.instructions))
-		for pc := range slices.Backward(p.instructions) {
-			p.markOpeners(int32(pc), progress)
-		}
-	})
-	if p.circles {
+	p.hinting.Do(func() { p.hints = newHints(p.instructions) })
+	if p.hints == nil {
 		return start, undecided
 	}
 	groups := slices.Grow(b.groups[:0], slots)[:slots]
 	b.groups, b.credit, b.reached = groups, 128+len(p.instructions), start
 	Unset(groups)
 	for {
-		for !anchored && start < len(s) && p.instructions[0].refuses(s, start) {
+		for !anchored && start < len(s) && p.hints[0].refuses(s, start) {
 			start++
 		}
 		switch end := b.attempt(p, s, start, groups); {
@@ -49,7 +41,7 @@ func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, s
 
 // attempt returns the end of the preferred match at start, -1 or undecided.
 func (b *backtracker) attempt(p *program, s string, start int, groups []int) int {
-	instructions, mostJobs := p.instructions, max(len(s)/8, 1<<12)
+	instructions, mostJobs := p.hints, max(len(s)/8, 1<<12)
 	b.jobs = b.jobs[:0]
 	for pc, i := 0, start; len(b.jobs) < mostJobs; {
 		in, alive := &instructions[pc], true
@@ -106,7 +98,7 @@ func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc,
 	}
 	last := &b.jobs[len(b.jobs)-1]
 	pc, i = last.pc, last.at
-	for in := &p.instructions[pc]; i > last.least && (in.refuses(s, i) || InsideChar(s, i)); {
+	for in := &p.hints[pc]; i > last.least && (in.refuses(s, i) || InsideChar(s, i)); {
 		i--
 	}
 	last.at = i - 1
@@ -125,81 +117,4 @@ func (b *backtracker) afford(p *program, from, to int) bool {
 	}
 	b.credit -= 1 + max(from-to, 0)
 	return b.credit >= 0
-}
-
-type visit uint8
-
-const (
-	unvisited visit = iota
-	visiting
-	visited
-)
-
-// markOpeners works out and returns the openers of an instruction, and marks its loop.
-func (p *program) markOpeners(pc int32, progress []visit) [4]uint64 {
-	const all = 1<<64 - 1
-	in := &p.instructions[pc]
-	if progress[pc] != unvisited {
-		p.circles = p.circles || progress[pc] == visiting
-		return in.openers
-	}
-	progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
-	var openers [4]uint64
-	switch in.op {
-	case opChar, opClass:
-		ends := in.ranges()
-		if ends[len(ends)-1] >= utf8.RuneSelf {
-			openers[2], openers[3] = all, all
-		}
-		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
-			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
-				openers[char>>6] |= 1 << (char & 63)
-			}
-		}
-	case opSplit:
-		first, second := p.markOpeners(in.next, progress), p.markOpeners(in.other, progress)
-		body := &p.instructions[in.next]
-		in.loops, in.possessive = body.consumes() && body.next == pc, true
-		for w := range openers {
-			openers[w] = first[w] | second[w]
-			in.possessive = in.possessive && first[w]&second[w] == 0
-		}
-	case opSave, opAssert:
-		openers = p.markOpeners(in.next, progress)
-		if in.op == opAssert && in.arg == atTextEnd {
-			openers = [4]uint64{}
-		}
-	case opMatch:
-		openers = in.openers
-	}
-	progress[pc], in.openers = visited, openers
-	return openers
-}
-
-// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
-func (in *instruction) refuses(s string, i int) bool {
-	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
-}
-
-// consume returns the position after the character at i, if the instruction consumes that.
-func (in *instruction) consume(s string, i int) (after int, ok bool) {
-	if i < len(s) && s[i] < utf8.RuneSelf {
-		return i + 1, !in.refuses(s, i)
-	}
-	char, width := charAt(s, i)
-	return i + width, width > 0 && in.accepts(char)
-}
-
-// skip passes all the characters from i on that the instruction consumes.
-func (in *instruction) skip(s string, i int) int {
-	for {
-		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {
-			i++
-		}
-		after, ok := in.consume(s, i)
-		if !ok {
-			return i
-		}
-		i = after
-	}
 }

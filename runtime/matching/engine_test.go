@@ -8,6 +8,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"unicode"
 )
@@ -138,5 +139,34 @@ func TestEngineKeepsItsMemoryBounded(t *testing.T) {
 	}
 	if words := len(m.states.table) + len(m.walker.states.table) + len(m.walker.keys) + 2*len(m.walker.trace); words > 4*m.states.limit {
 		t.Errorf("the search holds %d words", words)
+	}
+}
+
+func TestEngineIsSharedByGoroutines(t *testing.T) {
+	e := &Engine{Program: programOf(`(x|xy)+(z)`), Shortcut: Backtrack}
+	var all sync.WaitGroup
+	for n := range 8 {
+		all.Add(1)
+		go func() {
+			defer all.Done()
+			s, anchored := strings.Repeat("xy", n+1)+"z", n%2 == 0
+			if _, end := e.Find(s, 0, anchored, make([]int, 6)); end != len(s) || !e.Matches(s, 0, anchored) {
+				t.Errorf("the match in %q ends at %d", s, end)
+			}
+		}()
+	}
+	all.Wait()
+}
+
+func TestEngineDoesNotAllocateOnceWarm(t *testing.T) {
+	for _, e := range []*Engine{{Program: programOf(`(x|xy)+(z)`), Shortcut: Backtrack}, {Program: programOf(`(x|xy)+(z)`)}} {
+		m := e.borrow() // the race detector empties pools at random
+		allocations := testing.AllocsPerRun(10, func() {
+			var groups [6]int
+			e.find(m, "a xyxz", 0, false, groups[:])
+		})
+		if allocations != 0 {
+			t.Errorf("%v allocations, want none", allocations)
+		}
 	}
 }

@@ -10,23 +10,17 @@ import (
 // program is a pattern as the instructions of an NFA. It begins at the first.
 type program struct {
 	instructions []instruction
-	// marked guards what only the backtracker needs: each instruction's loops,
-	// possessive and openers, and whether some loop circles without consuming.
-	marked  sync.Once
-	circles bool
+	// hints serve only the backtracker, which makes them. They are nil if some loop can circle without consuming.
+	hints   []hinted
+	hinting sync.Once
 }
 
 type instruction struct {
-	op byte
-	// loops marks the split of a greedy loop over one instruction, and
-	// possessive one whose exit cannot begin with a character of the loop.
-	loops, possessive bool
-	next              int32
-	other             int32 // the second choice of a split
-	arg               int32 // the character, the slot or the assertion
-	class             *Class
-	// openers has a bit for each byte at which the instruction can succeed. Those from 128 on are all alike.
-	openers [4]uint64
+	op    byte
+	next  int32
+	other int32 // the second choice of a split
+	arg   int32 // the character, the slot or the assertion
+	class *Class
 }
 
 // The operations, by the letters that stand for them in Engine.Program.

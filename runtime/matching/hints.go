@@ -1,0 +1,114 @@
+package matching
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// hinted is an instruction with what spares the backtracker choices.
+type hinted struct {
+	instruction
+	// loops marks the split of a greedy loop over one instruction, and
+	// possessive one whose exit cannot begin with a character of the loop.
+	loops, possessive bool
+	// openers has a bit for each byte at which a match can go on from here. Those from 128 on are all alike.
+	openers [4]uint64
+}
+
+// newHints returns nil if some loop can circle without consuming.
+func newHints(instructions []instruction) []hinted {
+	h := hinter{hints: make([]hinted, len(instructions)), progress: make([]visit, len(instructions))}
+	for pc, in := range instructions {
+		h.hints[pc].instruction = in
+	}
+	for pc := range slices.Backward(instructions) {
+		h.mark(int32(pc))
+	}
+	if h.circles {
+		return nil
+	}
+	return h.hints
+}
+
+type hinter struct {
+	hints    []hinted
+	progress []visit
+	circles  bool
+}
+
+type visit uint8
+
+const (
+	unvisited visit = iota
+	visiting
+	visited
+)
+
+// mark works out and returns the openers of an instruction, and marks its loop.
+func (h *hinter) mark(pc int32) [4]uint64 {
+	const all = 1<<64 - 1
+	in := &h.hints[pc]
+	if h.progress[pc] != unvisited {
+		h.circles = h.circles || h.progress[pc] == visiting
+		return in.openers
+	}
+	h.progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
+	var openers [4]uint64
+	switch in.op {
+	case opChar, opClass:
+		ends := in.ranges()
+		if ends[len(ends)-1] >= utf8.RuneSelf {
+			openers[2], openers[3] = all, all
+		}
+		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
+			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
+				openers[char>>6] |= 1 << (char & 63)
+			}
+		}
+	case opSplit:
+		first, second := h.mark(in.next), h.mark(in.other)
+		body := &h.hints[in.next]
+		in.loops, in.possessive = body.consumes() && body.next == pc, true
+		for w := range openers {
+			openers[w] = first[w] | second[w]
+			in.possessive = in.possessive && first[w]&second[w] == 0
+		}
+	case opSave, opAssert:
+		openers = h.mark(in.next)
+		if in.op == opAssert && in.arg == atTextEnd {
+			openers = [4]uint64{}
+		}
+	case opMatch:
+		openers = in.openers
+	}
+	h.progress[pc], in.openers = visited, openers
+	return openers
+}
+
+// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
+func (in *hinted) refuses(s string, i int) bool {
+	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
+}
+
+// consume returns the position after the character at i, if the instruction consumes that.
+func (in *hinted) consume(s string, i int) (after int, ok bool) {
+	if i < len(s) && s[i] < utf8.RuneSelf {
+		return i + 1, !in.refuses(s, i)
+	}
+	char, width := charAt(s, i)
+	return i + width, width > 0 && in.accepts(char)
+}
+
+// skip passes all the characters from i on that the instruction consumes.
+func (in *hinted) skip(s string, i int) int {
+	for {
+		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {
+			i++
+		}
+		after, ok := in.consume(s, i)
+		if !ok {
+			return i
+		}
+		i = after
+	}
+}
