@@ -71,6 +71,9 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			}
 		}
 		matcher.Declare(main.File, file.Matchers)
+		for _, set := range file.Sets {
+			matcher.DeclareSet(main.File, set)
+		}
 		main.guardConstants(file.Source.Constants, false)
 		tests.guardConstants(file.Source.Constants, true)
 

@@ -17,6 +17,7 @@ type Program struct {
 type File struct {
 	Source   *ir.File
 	Matchers []*match.Matcher
+	Sets     []*match.Set
 	Code     []*Code // its rules, rule sets, flows and tests, in order
 }
 

@@ -237,7 +237,8 @@ type Matches struct {
 	Node
 	X       Expr
 	Regex   *Regex
-	Capture *Capture // nil without `as`, and when no group is read
+	Set     *RegexSet // in place of Regex: whether any of its patterns matches
+	Capture *Capture  // nil without `as`, and when no group is read
 }
 
 // Capture is the `m` of `matches … as m`. It is read only after its [Matches] gave true, but

@@ -125,7 +125,7 @@ func (p *printer) expr(e Expr) {
 	case *Map:
 		printEach(p, TypeString(e.Typ)+"{", e.Entries, ", ", "}", func(entry Entry) { p.print(entry.Key, ": ", entry.Value) })
 	case *Matches:
-		if p.print("(", e.X, " matches ", e.Regex.Name); e.Capture != nil {
+		if p.print("(", e.X, " matches ", e.Against()); e.Capture != nil {
 			p.print(" as ", e.Capture.Name, e.Capture.Groups)
 		}
 		p.print(")")

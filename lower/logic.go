@@ -159,6 +159,9 @@ func (f *function) newCapture(e *ir.Matches) *capture {
 
 func (f *function) matches(e *ir.Matches) hir.Expr {
 	text := f.value(e.X)
+	if e.Set != nil {
+		return hir.CallMethod(&hir.Name{Path: f.pkg.Path(), Name: e.Set.Name}, "MatchString", text)
+	}
 	if e.Capture == nil {
 		return &hir.Matches{Regex: e.Regex, X: text}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower/regexset"
 )
 
 // Config adjusts lowering. The zero value is what users get.
@@ -83,6 +84,8 @@ func Program(source *ir.Program, config Config) *hir.Program {
 			switch decl := decl.(type) {
 			case *ir.Regex:
 				lowered.Matchers = append(lowered.Matchers, matcher.Lower(decl, config.Off))
+			case *ir.RegexSet:
+				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, config.Off))
 			case *ir.Rule:
 				lowered.Code = append(lowered.Code, l.rule(decl))
 			case *ir.RuleSet:

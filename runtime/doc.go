@@ -1,7 +1,7 @@
 // Package rulegen supports the code that rulegen generates, and uses only the
 // standard library.
 //
-// Programs use [Regex], which every generated regex satisfies; [Fired], which
-// Explain functions return; and [Error] with its causes, for errors.As and
+// Programs use [Regex] and [RegexSet], which every generated regex and set satisfies, with
+// [Match]; [Fired], which Explain functions return; and [Error] with its causes, for errors.As and
 // errors.Is. Everything else is for generated code, and changes with the generator.
 package rulegen

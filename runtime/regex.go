@@ -9,6 +9,9 @@ type Regex interface {
 	Spans(s string) iter.Seq2[int, int]
 	// AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 	AppendGroups(dst []int, s string) []int
+	// SpansBytes and AppendGroupsBytes do the same for bytes, which they do not copy.
+	SpansBytes(b []byte) iter.Seq2[int, int]
+	AppendGroupsBytes(dst []int, b []byte) []int
 
 	Match(b []byte) bool
 	MatchString(s string) bool

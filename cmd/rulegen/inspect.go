@@ -165,6 +165,11 @@ func describeIR(decl ir.Decl) string {
 // describeHIR returns the lowered form of a declaration, and the strategy in it with its reason.
 func describeHIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
 	for _, file := range program.Files {
+		for _, set := range file.Sets {
+			if set.Source == decl {
+				return "", set.String()
+			}
+		}
 		for _, matcher := range file.Matchers {
 			if matcher.Regex == decl {
 				return matcher.String(), matcher.Strategy + ": " + matcher.Reason

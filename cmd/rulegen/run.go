@@ -34,7 +34,7 @@ on a file or standard input. It writes nothing to the folder.
 A rule or rule set reads JSON: the value itself for one parameter, an object
 keyed by name for several. Values may be a line each, span lines, or be in an
 array. A bad one is reported and the rest still run. A regex prints the matches
-and groups of each line. A flow is a conversation.
+and groups of each line, and a regex set their labels and spans. A flow is a conversation.
 
 Examples:
 

@@ -204,6 +204,9 @@ func (d *declarer) appendGroups() {
 	}
 	d.write(signature(d.method("AppendGroups")).Add(oneLine(jen.Id(d.name("Append")).Call(jen.Id("dst"), text()))),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
+	d.write(d.method("AppendGroupsBytes").Params(jen.Id("dst").Add(d.ints()), jen.Id("b").Index().Add(d.file.Universe("byte"))).Add(d.ints()).
+		Block(jen.Return(jen.Id(d.name("Append")).Call(jen.Id("dst"), d.file.Matching("View").Call(jen.Id("b"))))),
+		"AppendGroupsBytes is AppendGroups for bytes, which it does not copy.")
 	d.write(signature(jen.Func().Id(d.name("Append"))).Block(
 		append(d.withGroups(jen.Id("dst")), jen.Return(d.file.Universe("append").Call(jen.Id("dst"), allGroups().Op("..."))))...))
 }

@@ -113,30 +113,32 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 }
 
 func (t *tables) filter(filter *match.Filter) *jen.Statement {
-	return t.static("Filter", "", "finds "+filter.String(), func() *jen.Statement {
-		var offsets, ors, values []byte
-		var sets []jen.Code
-		for _, probe := range filter.Probes {
-			or, value, _ := probe.Bytes.Masked()
-			offsets, ors, values = append(offsets, byte(probe.Offset)), append(ors, or), append(values, value)
-			tables := probe.Buckets
-			if filter.Kind != match.TeddyFilter {
-				tables, _ = match.NibblesOf(probe.Bytes)
-			}
-			sets = append(sets, t.nibbles(tables))
+	return t.static("Filter", "", "finds "+filter.String(), func() *jen.Statement { return t.filterLiteral(filter) })
+}
+
+func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
+	var offsets, ors, values []byte
+	var sets []jen.Code
+	for _, probe := range filter.Probes {
+		or, value, _ := probe.Bytes.Masked()
+		offsets, ors, values = append(offsets, byte(probe.Offset)), append(ors, or), append(values, value)
+		tables := probe.Buckets
+		if filter.Kind != match.TeddyFilter {
+			tables, _ = match.NibblesOf(probe.Bytes)
 		}
-		array := func(size int, values []byte) *jen.Statement {
-			return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), gen.Numbers(values))
-		}
-		literal, count := t.file.Matching(string(filter.Kind)), gen.Field("Count", jen.Lit(len(offsets)))
-		switch filter.Kind {
-		case match.RunFilter:
-			return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
-		case match.BytesFilter:
-			return literal.Values(count, gen.Field("Offset", array(3, offsets)), gen.Field("Or", array(3, ors)), gen.Field("Value", array(3, values)))
-		}
-		return literal.Values(count, gen.Field("Offset", array(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
-	})
+		sets = append(sets, t.nibbles(tables))
+	}
+	array := func(size int, values []byte) *jen.Statement {
+		return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), gen.Numbers(values))
+	}
+	literal, count := t.file.Matching(string(filter.Kind)), gen.Field("Count", jen.Lit(len(offsets)))
+	switch filter.Kind {
+	case match.RunFilter:
+		return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
+	case match.BytesFilter:
+		return literal.Values(count, gen.Field("Offset", array(3, offsets)), gen.Field("Or", array(3, ors)), gen.Field("Value", array(3, values)))
+	}
+	return literal.Values(count, gen.Field("Offset", array(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
 }
 
 func (t *tables) dictionary(words *match.Trie) *jen.Statement {

@@ -38,7 +38,7 @@ func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 	if c.diagnostics.HasErrors() {
 		return nil, c.diagnostics.Sorted()
 	}
-	program := &ir.Program{Package: c.pkg, GoNames: c.goNames}
+	program := &ir.Program{Package: c.pkg, GoNames: c.goNames, Inputs: c.inputs}
 	for _, f := range c.files {
 		program.Files = append(program.Files, f.checked)
 		program.Inputs = append(program.Inputs, ir.Input{Path: f.checked.Name, Content: f.syntax.Source.Text})
@@ -62,6 +62,7 @@ type checker struct {
 	declared     map[string]*declaration
 	claims       map[string]claim // the package-level names that the .rules files take
 	goNames      []string         // for [ir.Program.GoNames]
+	inputs       []ir.Input       // that are not .rules files
 
 	patterns  map[string]*pattern.Pattern // parsed, by source
 	regexes   map[regexKey]*ir.Regex
@@ -129,6 +130,8 @@ func (c *checker) checkBodies() {
 			switch decl := decl.(type) {
 			case *syntax.Regex:
 				f.add(d.regex)
+			case *syntax.RegexSet:
+				f.add(c.regexSet(decl, d.set))
 			case *syntax.Rule:
 				f.add(c.rule(decl, d.callable.(*ir.Rule)))
 			case *syntax.RuleSet:

@@ -33,6 +33,7 @@ type declaration struct {
 	value    operand // of a const
 	progress progress
 	regex    *ir.Regex // whose Pattern is nil if it is in error
+	set      *ir.RegexSet
 	callable ir.Callable
 	flow     *ir.Flow
 	calls    []ruleCall
@@ -56,6 +57,8 @@ func (d *declaration) kind() string {
 		return "a constant"
 	case *syntax.Regex:
 		return "a regex"
+	case *syntax.RegexSet:
+		return "a regex set"
 	case *syntax.Rule:
 		return "a rule"
 	case *syntax.RuleSet:
@@ -104,6 +107,8 @@ func (c *checker) declare(d *declaration) {
 		c.constantOf(d, d.at())
 	case *syntax.Regex:
 		c.declareRegex(d, header, decl.Pattern)
+	case *syntax.RegexSet:
+		d.set = &ir.RegexSet{Header: header}
 	case *syntax.Rule:
 		d.callable = &ir.Rule{Header: header, Signature: c.signature(decl.Params, decl.Result)}
 	case *syntax.RuleSet:

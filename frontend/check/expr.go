@@ -108,8 +108,8 @@ func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 			return c.expand(d, at)
 		}
 		return c.reuse(at, x)
-	case *syntax.Regex:
-		c.errorf(at, "%s is a regex, not a value", d.name()).Hintf("test text with it, as in: name matches %s", d.name())
+	case *syntax.Regex, *syntax.RegexSet:
+		c.errorf(at, "%s is %s, not a value", d.name(), d.kind()).Hintf("test text with it, as in: name matches %s", d.name())
 	case *syntax.Flow:
 		c.errorf(at, "%s is a flow, not a value", d.name()).Hintf("a test runs it with: start %s(…)", d.name())
 	default:

@@ -51,7 +51,7 @@ var needsUnicode = regexp.MustCompile(`\\[pP]|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|
 // pattern parses the constant string e. It returns nil after an error.
 func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 	if name, ok := syntax.Unparen(e).(*syntax.Name); ok && c.regexNamed(name) != nil {
-		c.errorf(name.Range, "%s is a regex, and a pattern is made of text", name.Value).Hintf("put the text in a const, and use that in both")
+		c.errorf(name.Range, "%s is %s, and a pattern is made of text", name.Value, c.regexNamed(name).kind()).Hintf("put the text in a const, and use that in both")
 		return nil
 	}
 	x := c.value(e)
@@ -65,20 +65,21 @@ func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 		c.notConstant(x, "a pattern", "for text that changes, use contains, startsWith or endsWith")
 		return nil
 	}
-	source := constant.StringVal(x.constant())
+	parsed, fault := c.parsePattern(constant.StringVal(x.constant()))
+	if fault != nil {
+		c.reportInPattern(e, fault)
+	}
+	return parsed
+}
+
+func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *regex.Error) {
 	if needsUnicode.MatchString(source) {
 		c.file.checked.Unicode = unicode.Version
 	}
-	if parsed := c.patterns[source]; parsed != nil {
-		return parsed
+	if c.patterns[source] == nil {
+		c.patterns[source], fault = regex.Parse(source)
 	}
-	parsed, fault := regex.Parse(source)
-	if fault != nil {
-		c.reportInPattern(e, fault)
-		return nil
-	}
-	c.patterns[source] = parsed
-	return parsed
+	return c.patterns[source], fault
 }
 
 // reportInPattern reports a fault at the character of e, or of a const in it, that it is about.
@@ -135,10 +136,12 @@ func (c *checker) partAt(joined *syntax.Binary, offset int) (syntax.Expr, int) {
 	}
 }
 
+// regexNamed returns the regex or regex set that e names, or nil.
 func (c *checker) regexNamed(e syntax.Expr) *declaration {
 	if name, ok := syntax.Unparen(e).(*syntax.Name); ok {
 		if d, ok := c.resolve(name).(*declaration); ok {
-			if _, isRegex := d.syntax.(*syntax.Regex); isRegex {
+			switch d.syntax.(type) {
+			case *syntax.Regex, *syntax.RegexSet:
 				return d
 			}
 		}
@@ -189,7 +192,9 @@ type capture struct {
 func (c *checker) matches(x operand, t test, under string) operand {
 	x = c.text(x, "`matches`")
 	var match *ir.Matches
-	if compiled := c.regexFor(t.right); compiled != nil && x.ok() {
+	if d := c.regexNamed(t.right); c.inBodies && d != nil && d.set != nil {
+		match = c.matchesSet(x, t, d.set)
+	} else if compiled := c.regexFor(t.right); compiled != nil && x.ok() {
 		match = &ir.Matches{Node: c.node(t.at, ir.Bool), X: x.Expr, Regex: compiled}
 	}
 	if t.as != nil {

@@ -33,7 +33,8 @@ type Package struct {
 	Dir        string // absolute
 	Path, Name string // the import path and the name of the Go package
 	Module     *Module
-	Files      []*syntax.File // sorted by name
+	Files      []*syntax.File    // sorted by name
+	Inputs     map[string]*Input // the other files that those name, by the path as it is written
 
 	Fset    *token.FileSet
 	GoFiles []*ast.File // what people wrote for this build, then the package's own tests, then what is borrowed

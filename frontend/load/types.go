@@ -20,9 +20,10 @@ import (
 	"github.com/rulegen/rulegen/ir/api"
 )
 
-// LoadTypes sets Types and Imports. It reports the imports that fail, and the errors in Go
+// LoadTypes sets Types, Imports and Inputs. It reports the imports that fail, and the errors in Go
 // declarations that the missing output does not explain.
 func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
+	p.readInputs(overlay)
 	failures, broken, err := p.loadImports(overlay)
 	if err != nil {
 		return diag.FromError(err)
@@ -82,7 +83,7 @@ func (p *Package) CheckGo(files []*ast.File, report func(error)) *types.Package 
 }
 
 // Edited returns the package with file in place of the .rules file of its name, or beside the
-// others. It loads nothing. If the edit needs another import, complete is false: call LoadTypes.
+// others. It loads nothing. If the edit needs another import or input, complete is false: call LoadTypes.
 func (p *Package) Edited(file *syntax.File) (edited *Package, complete bool) {
 	edited = new(*p)
 	edited.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f *syntax.File) bool { return f.Source.Name == file.Source.Name })
@@ -91,7 +92,7 @@ func (p *Package) Edited(file *syntax.File) (edited *Package, complete bool) {
 	unsearched := func(spec *syntax.Import) bool {
 		return p.Imports[spec.Path.Value] != nil && p.varying[spec.Path.Value] == nil
 	}
-	return edited, !slices.ContainsFunc(file.Imports, unsearched) && !slices.ContainsFunc(edited.neededPaths(), func(path string) bool {
+	return edited, edited.hasInputs() && !slices.ContainsFunc(file.Imports, unsearched) && !slices.ContainsFunc(edited.neededPaths(), func(path string) bool {
 		_, tried := p.failures[path]
 		return !tried
 	})

@@ -16,7 +16,8 @@ type File struct {
 	Source     *diag.Source
 	Constraint string // of its //go:build line, or ""
 	Imports    []*Import
-	Decls      []Decl // in source order
+	Decls      []Decl       // in source order
+	Inputs     []*StringLit // the paths of the other files that it names
 }
 
 // An Import is `import [Name] "path"`.
@@ -26,7 +27,7 @@ type Import struct {
 	Path *StringLit
 }
 
-// A Decl is a *Const, *Regex, *Rule, *RuleSet, *Flow or *Test.
+// A Decl is a *Const, *Regex, *RegexSet, *Rule, *RuleSet, *Flow or *Test.
 type Decl interface {
 	Node
 	decl()

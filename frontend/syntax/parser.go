@@ -52,6 +52,7 @@ type parser struct {
 	depth      int    // of recursion, against MaxNesting
 	chain      int    // operators above the current token in its expression, against MaxChain
 	open       []byte // the brackets not yet closed
+	inputs     []*StringLit
 
 	roles map[int]role // by token offset; nil unless formatting
 }

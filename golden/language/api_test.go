@@ -19,6 +19,7 @@ import (
 // One of each kind of declaration.
 const everyKind = "regex Pair = `(?P<key>\\w+)=(?P<user_id>\\d+)`" + `
 regex Plain = "a+"
+regexset Both { Pair  "b": "b+" }
 rule Late(a, b time.Time) bool = a > b
 ruleset Tags(n int) all string { when n > 1 then "many" }
 flow Chat(name string) { state main { say name } }

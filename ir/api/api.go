@@ -36,6 +36,7 @@ type entry struct {
 var entries = []entry{
 	{"regex", own, "var $self $stub_$name; type $stub_$name struct{ $stubRegex }"},
 	{"regex", ifFields(derived(GroupsName)), "type $self struct{ $fields }; func ($stub_$name) Parse(s string) ($self, bool)"},
+	{"regexset", own, "var $self $stubSet"},
 	{"rule", own, "func $self($params) ($result, error)"},
 	{"ruleset", own, "func $self($params) ($result, error)"},
 	{"ruleset", derived(ExplainName), "func $self($params) ($result, []$stubUnknown, error)"},
@@ -122,7 +123,8 @@ func (o Outline) Stubs() (source string) {
 
 // SharedStubs returns the Go source that the stubs of a package need once.
 func SharedStubs() string {
-	return expand("type $stubRegex struct{}\n" + methodStubs("$stubRegex", regexMethods))
+	return expand("type $stubRegex struct{}\n" + methodStubs("$stubRegex", regexMethods) +
+		"type $stubSet struct{}; type $stubMatch struct{ Pattern, Start, End int }\n" + methodStubs("$stubSet", setMethods))
 }
 
 func expand(template string, pairs ...string) string {

@@ -12,6 +12,7 @@ import (
 // regexMethods repeats the runtime's Regex, which the front end may not import. A test holds the two together.
 const regexMethods = `
 	Spans(s string) $iter.Seq2[int, int]; AppendGroups(dst []int, s string) []int; Match(b []byte) bool; MatchString(s string) bool
+	SpansBytes(b []byte) $iter.Seq2[int, int]; AppendGroupsBytes(dst []int, b []byte) []int
 	Find(b []byte) []byte; FindIndex(b []byte) []int; FindSubmatch(b []byte) [][]byte; FindSubmatchIndex(b []byte) []int
 	FindString(s string) string; FindStringIndex(s string) []int; FindStringSubmatch(s string) []string; FindStringSubmatchIndex(s string) []int
 	FindAll(b []byte, n int) [][]byte; FindAllIndex(b []byte, n int) [][]int
@@ -24,6 +25,13 @@ const regexMethods = `
 	ReplaceAllStringFunc(src string, repl func(string) string) string; Split(s string, n int) []string
 	String() string; NumSubexp() int; SubexpNames() []string; SubexpIndex(name string) int
 	AppendText(b []byte) ([]byte, error); MarshalText() ([]byte, error)`
+
+// setMethods repeats the runtime's RegexSet in the same way.
+const setMethods = `
+	Len() int; Name(i int) string; Regex(i int) $stubRegex; MatchString(s string) bool; Match(b []byte) bool
+	First(s string) (pattern int, ok bool); Which(s string) $iter.Seq[int]; Matches(s string) $iter.Seq[$stubMatch]
+	FirstBytes(b []byte) (pattern int, ok bool); WhichBytes(b []byte) $iter.Seq[int]; MatchesBytes(b []byte) $iter.Seq[$stubMatch]
+	At(s string, offset int) (pattern, end int, ok bool); AtBytes(b []byte, offset int) (pattern, end int, ok bool)`
 
 // methodStubs declares methods that are listed as in an interface.
 func methodStubs(receiver, list string) (source string) {

@@ -23,6 +23,9 @@ func (d *describer) findNeeds(fact *Fact) {
 	}
 	switch e := t.node.(type) {
 	case *ir.Matches:
+		if e.Set != nil {
+			return
+		}
 		lists, equivalent := required.Literals(e.Regex.Pattern)
 		need(d.fact(t.operands[0].unconverted(), Value), equivalent, lists...)
 	case *ir.Builtin:

@@ -46,6 +46,7 @@ type detail struct {
 	let      *ir.Let
 	callee   ir.Callable
 	regex    *ir.Regex
+	regexSet *ir.RegexSet
 	set      *ir.ConstSet
 }
 
@@ -77,7 +78,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.CallRule:
 		return detail{callee: e.Callee}, true
 	case *ir.Matches:
-		return detail{regex: e.Regex}, true
+		return detail{regex: e.Regex, regexSet: e.Set}, true
 	case *ir.NonNil:
 		return flag(e.Optional)
 	case *ir.Index:

@@ -23,13 +23,17 @@ type Pattern struct {
 
 // New returns the pattern whose parsed tree is root.
 func New(source string, names []string, root *Node) *Pattern {
-	bare := Rewrite(root, func(n *Node) *Node {
+	return &Pattern{Source: source, Names: names, Root: root, Full: Clone(root), Bare: WithoutGroups(root)}
+}
+
+// WithoutGroups returns a copy of the tree that records nothing.
+func WithoutGroups(root *Node) *Node {
+	return Rewrite(root, func(n *Node) *Node {
 		if n.Op == Capture {
 			return n.Subs[0]
 		}
 		return n
 	})
-	return &Pattern{Source: source, Names: names, Root: root, Full: Clone(root), Bare: bare}
 }
 
 // Op is the kind of a Node.

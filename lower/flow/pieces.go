@@ -21,6 +21,9 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 	ir.Walk(cond, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Matches:
+			if e.Set != nil {
+				break // a set keeps nothing between pieces, and reads the whole text
+			}
 			if inPieces && isHeard(e.X) && e.Capture == nil {
 				a.Substitute(e, a.matches(e.Regex))
 			} else if inPieces && isHeard(e.X) && e == first {

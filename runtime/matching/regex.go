@@ -28,15 +28,15 @@ type Compiled struct {
 
 var _ rulegen.Regex = (*Compiled)(nil)
 
-// viewString returns b's bytes as a string without copying. Searches keep no
+// View returns b's bytes as a string without copying. Searches keep no
 // part of their text, so the view does not outlive the call.
-func viewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // MatchString reports whether s holds a match.
 func (re *Compiled) MatchString(s string) bool { return re.Test(s) }
 
 // Match reports whether b holds a match.
-func (re *Compiled) Match(b []byte) bool { return re.Test(viewString(b)) }
+func (re *Compiled) Match(b []byte) bool { return re.Test(View(b)) }
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 //
@@ -49,6 +49,11 @@ func (re *Compiled) AppendGroups(dst []int, s string) []int {
 	return dst
 }
 
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+func (re *Compiled) AppendGroupsBytes(dst []int, b []byte) []int {
+	return re.AppendGroups(dst, View(b))
+}
+
 func (re *Compiled) first(s string) (start, end int) {
 	start, end, _ = re.Search(s, 0, Cursor{}, nil)
 	return start, end
@@ -57,7 +62,7 @@ func (re *Compiled) first(s string) (start, end int) {
 // Find returns the first match, or nil.
 //
 //go:noinline
-func (re *Compiled) Find(b []byte) []byte { return cutBytes(b)(re.first(viewString(b))) }
+func (re *Compiled) Find(b []byte) []byte { return cutBytes(b)(re.first(View(b))) }
 
 // FindString returns the first match, or "".
 //
@@ -65,7 +70,7 @@ func (re *Compiled) Find(b []byte) []byte { return cutBytes(b)(re.first(viewStri
 func (re *Compiled) FindString(s string) string { return cutString(s)(re.first(s)) }
 
 // FindIndex returns the start and end of the first match, or nil.
-func (re *Compiled) FindIndex(b []byte) []int { return re.FindStringIndex(viewString(b)) }
+func (re *Compiled) FindIndex(b []byte) []int { return re.FindStringIndex(View(b)) }
 
 // FindStringIndex returns the start and end of the first match, or nil.
 //
@@ -79,7 +84,7 @@ func (re *Compiled) FindStringIndex(s string) []int {
 
 // FindSubmatchIndex returns the start and end of each group of the first match, or nil.
 func (re *Compiled) FindSubmatchIndex(b []byte) []int {
-	return re.FindStringSubmatchIndex(viewString(b))
+	return re.FindStringSubmatchIndex(View(b))
 }
 
 // FindStringSubmatchIndex returns the start and end of each group of the first match, or nil.

@@ -51,6 +51,9 @@ func (re *Compiled) Spans(s string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) { re.spans(s, yield) }
 }
 
+// SpansBytes is Spans for bytes, which it does not copy.
+func (re *Compiled) SpansBytes(b []byte) iter.Seq2[int, int] { return re.Spans(View(b)) }
+
 // spans is successive.next in one loop, which keeps its state in registers.
 func (re *Compiled) spans(s string, yield func(int, int) bool) {
 	var cursor Cursor
@@ -97,7 +100,7 @@ func pushed[T string | []byte | []int | []string | [][]byte](list []T, item T) [
 
 // FindAllIndex returns the start and end of up to n matches; of all if n < 0.
 func (re *Compiled) FindAllIndex(b []byte, n int) [][]int {
-	return re.FindAllStringIndex(viewString(b), n)
+	return re.FindAllStringIndex(View(b), n)
 }
 
 // FindAllStringIndex returns the start and end of up to n matches; of all if n < 0.
@@ -121,7 +124,7 @@ func (re *Compiled) FindAllStringIndex(s string, n int) (all [][]int) {
 //
 //go:noinline
 func (re *Compiled) FindAll(b []byte, n int) [][]byte {
-	return allTexts(re, viewString(b), n, cutBytes(b))
+	return allTexts(re, View(b), n, cutBytes(b))
 }
 
 // FindAllString returns up to n matches; all if n < 0.
@@ -142,7 +145,7 @@ func allTexts[T string | []byte](re *Compiled, s string, n int, cut func(start, 
 
 // FindAllSubmatchIndex returns the groups' starts and ends for up to n matches; for all if n < 0.
 func (re *Compiled) FindAllSubmatchIndex(b []byte, n int) [][]int {
-	return re.FindAllStringSubmatchIndex(viewString(b), n)
+	return re.FindAllStringSubmatchIndex(View(b), n)
 }
 
 // FindAllStringSubmatchIndex returns the groups' starts and ends for up to n matches; for all if n < 0.
@@ -166,7 +169,7 @@ func (re *Compiled) FindAllStringSubmatchIndex(s string, n int) (all [][]int) {
 //
 //go:noinline
 func (re *Compiled) FindAllSubmatch(b []byte, n int) (all [][][]byte) {
-	eachGroupText(re, viewString(b), n, cutBytes(b), func(texts [][]byte) { all = pushed(all, texts) })
+	eachGroupText(re, View(b), n, cutBytes(b), func(texts [][]byte) { all = pushed(all, texts) })
 	return all
 }
 

@@ -36,14 +36,14 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 func (re *Compiled) replaceInString(src string, groups []int, write func([]byte, int, int) []byte) string {
 	out, matched := re.replace(src, groups, write)
 	if matched {
-		return viewString(out) // nothing else holds out
+		return View(out) // nothing else holds out
 	}
 	return src
 }
 
 // replaceInBytes always returns a copy, which is nil when empty, as regexp's is.
 func (re *Compiled) replaceInBytes(src []byte, groups []int, write func([]byte, int, int) []byte) []byte {
-	out, matched := re.replace(viewString(src), groups, write)
+	out, matched := re.replace(View(src), groups, write)
 	if !matched {
 		out = append(out, src...)
 	}
@@ -78,7 +78,7 @@ func (re *Compiled) ReplaceAll(src, repl []byte) []byte {
 	template := string(repl)
 	groups := re.groupsFor(template)
 	return re.replaceInBytes(src, groups, func(dst []byte, _, _ int) []byte {
-		return re.ExpandString(dst, template, viewString(src), groups)
+		return re.ExpandString(dst, template, View(src), groups)
 	})
 }
 
@@ -115,7 +115,7 @@ func (re *Compiled) ReplaceAllFunc(src []byte, repl func([]byte) []byte) []byte 
 //go:noinline
 func (re *Compiled) Expand(dst, template, src []byte, match []int) []byte {
 	// The template is copied because dst may share its memory.
-	return re.ExpandString(dst, string(template), viewString(src), match)
+	return re.ExpandString(dst, string(template), View(src), match)
 }
 
 // ExpandString appends template to dst, with $1 and ${name} replaced by those groups of a match in src.

@@ -22,7 +22,7 @@ type Main struct {
 
 	params    []*ir.Var
 	shown     []types.Type      // the types of the values that are read or printed
-	statement string            // calls the session s
+	statement string            // calls the session s, or starts with $driver for its package
 	imports   map[string]string // names by path; they have a prefix, since the package's own names are in scope
 }
 
@@ -31,6 +31,8 @@ func (m *Main) Run(decl ir.Decl, args string) {
 	switch decl := decl.(type) {
 	case *ir.Regex:
 		m.statement = fmt.Sprintf("rulegen_s.Regex(%s)", decl.Name)
+	case *ir.RegexSet:
+		m.statement = fmt.Sprintf("$driver.RegexSet(rulegen_s, %s.Name, %[1]s.Matches)", decl.Name)
 	case ir.Callable:
 		m.params, m.shown = decl.Sig().Params, append(m.shown, decl.Sig().Result)
 		m.statement = fmt.Sprintf("rulegen_s.Rule(%s)", decl.Head().Name)
@@ -92,7 +94,11 @@ func (m *Main) source(pkg *load.Package) []byte {
 			fmt.Fprintf(&body, "rulegen_s.Variable(%q, &%[1]s)\n", name)
 		}
 	}
-	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", m.statement)
+	statement := m.statement
+	if call, ok := strings.CutPrefix(statement, "$driver"); ok {
+		statement = m.use(DriverPath(pkg)) + call
+	}
+	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", statement)
 
 	source := fmt.Appendf(nil, "%spackage %s\n\n", buildLine, pkg.Name)
 	for _, path := range slices.Sorted(maps.Keys(m.imports)) {

@@ -1,0 +1,73 @@
+package matcher
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/hir/match"
+)
+
+// DeclareSet writes the package-level value of a regex set.
+func DeclareSet(file *gen.File, set *match.Set) {
+	for _, line := range set.Source.DocOr(set.Source.Name + " is a compiled regex set.") {
+		file.Out.Add(gen.Comment(line))
+	}
+	file.Out.Var().Id(set.Source.Name).Op("=").Op("&").Add(SetLiteral(file, set))
+	file.Out.Line()
+}
+
+// SetLiteral writes a set as the runtime's Set.
+func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
+	packed := PackSet(set)
+	patterns := make([]jen.Code, len(packed.Patterns))
+	for i, p := range packed.Patterns {
+		source := strconv.Quote(p.Source)
+		if strconv.CanBackquote(p.Source) {
+			source = "`" + p.Source + "`"
+		}
+		// Few tokens to a pattern keep the writing of thousands quick.
+		text := "{"
+		if p.Name != "" {
+			text += "Name: " + strconv.Quote(p.Name) + ", "
+		}
+		text += "Source: " + source + ",\n"
+		if p.Groups != "" {
+			text += "Groups: " + strconv.Quote(p.Groups) + ", "
+		}
+		about := fmt.Sprintf("%d: %s", i, set.Members[i].Method())
+		entry := gen.Comment(about).Line().Id(text)
+		if p.Anchored {
+			entry.Add(gen.Field("Anchored", file.Universe("true"))).Op(",")
+		}
+		patterns[i] = entry.Id("Program: " + strconv.Quote(p.Program) + "}")
+	}
+	head := jen.Null()
+	for _, line := range set.Division() {
+		head.Add(gen.Comment(line + ".")).Line()
+	}
+	fields := []jen.Code{head.Add(gen.Field("Patterns", jen.Index().Add(file.Matching("Pattern"), gen.Lines(patterns...))))}
+	list := func(fields []jen.Code, name string, numbers []uint32) []jen.Code {
+		if len(numbers) == 0 {
+			return fields
+		}
+		return append(fields, gen.Field(name, jen.Index().Add(file.Universe("uint32"), gen.Numbers(numbers))))
+	}
+	fields = list(list(fields, "Starting", packed.Starting), "Ending", packed.Ending)
+	fields = list(list(fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
+	fields = append(fields, gen.Field("Room", jen.Lit(packed.Room)))
+	if w := &packed.Windows; len(w.List) > 0 {
+		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("Factor", hex(uint64(w.Factor)))}
+		if set.Filter != nil {
+			scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
+		}
+		scan = append(list(list(scan, "Grams", w.Grams), "Slots", w.Slots),
+			gen.Field("Masks", jen.Index(jen.Lit(len(w.Masks))).Add(file.Universe("uint64"), gen.Numbers(w.Masks[:]))),
+			gen.Field("Sieve", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.Sieve))),
+			gen.Field("List", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.List))))
+		fields = append(fields, gen.Field("Windows", file.Matching("Windows").Add(gen.Lines(scan...))))
+	}
+	return file.Matching("Set").Add(gen.Lines(fields...))
+}

@@ -1,0 +1,99 @@
+package check
+
+import (
+	"path"
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/patternfile"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// regexSet gives a set its members.
+func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet {
+	if decl.From != nil {
+		c.readMembers(decl, set)
+	}
+	if len(decl.Members) > patternfile.MaxPatterns {
+		c.errorf(decl.Name.Range, "%s holds more than the limit of %d patterns", set.Name, patternfile.MaxPatterns).Hintf("split it into several sets")
+		return set
+	}
+	for _, written := range decl.Members {
+		member := ir.SetMember{Pos: c.pos(written.Range)}
+		if written.Label != nil {
+			member.Label = written.Label.Value
+		}
+		switch d := c.regexNamed(written.Pattern); {
+		case d == nil:
+			member.Pattern = c.pattern(written.Pattern)
+		case d.set != nil:
+			c.errorf(written.Pattern.Span(), "%s is a regex set, and a set cannot hold another", d.name())
+		case d.regex.Pattern != nil:
+			member.Pattern, _ = c.parsePattern(d.regex.Pattern.Source)
+		}
+		set.Members = append(set.Members, member)
+	}
+	return set
+}
+
+func (c *checker) readMembers(decl *syntax.RegexSet, set *ir.RegexSet) {
+	in := c.input(decl.From)
+	if in == nil {
+		return
+	}
+	source, err := in.Text()
+	if err != nil {
+		c.errorf(decl.From.Range, "%s %v", decl.From.Value, err)
+		return
+	}
+	var keys [2]string
+	for i, key := range []*syntax.StringLit{decl.At, decl.Named} {
+		if key != nil && patternfile.IsPlain(source.Name) {
+			c.errorf(key.Range, "%s has a pattern to a line, and no keys", decl.From.Value).Hintf("keys are for files that end in .json, .yaml, .yml or .toml")
+			return
+		} else if key != nil {
+			keys[i] = key.Value
+		}
+	}
+	entries, problems := patternfile.Read(source, keys[0], keys[1], decl.Range)
+	c.diagnostics = append(c.diagnostics, problems...)
+	for _, entry := range entries {
+		parsed, fault := c.parsePattern(entry.Pattern)
+		if fault != nil && entry.Label != "" {
+			c.errorf(entry.Place(fault.Offset), "in the pattern %q: %s", entry.Label, fault.Message)
+		} else if fault != nil {
+			c.errorf(entry.Place(fault.Offset), "%s", fault.Message)
+		}
+		set.Members = append(set.Members, ir.SetMember{Label: entry.Label, Pos: c.pos(entry.At), Pattern: parsed})
+	}
+}
+
+// input returns a file that the rules name, or nil after an error. The program then counts as made from it.
+func (c *checker) input(name *syntax.StringLit) *load.Input {
+	in := c.loaded.Inputs[name.Value]
+	switch {
+	case in == nil:
+		c.errorf(name.Range, "%s has not been read", name.Value)
+		return nil
+	case in.Err != nil:
+		c.errorf(name.Range, "%s %v", name.Value, in.Err)
+		return nil
+	}
+	if clean := path.Clean(name.Value); !slices.ContainsFunc(c.inputs, func(known ir.Input) bool { return known.Path == clean }) {
+		c.inputs = append(c.inputs, ir.Input{Path: clean, Content: diag.NewSource(clean, in.Content).Text})
+	}
+	return in
+}
+
+// matchesSet checks `x matches Set`.
+func (c *checker) matchesSet(x operand, t test, set *ir.RegexSet) *ir.Matches {
+	switch {
+	case t.as != nil:
+		c.errorf(t.as.Range, "%s is a regex set, which has no groups for `as` to name", set.Name).Hintf("match one regex for its groups")
+	case x.ok():
+		return &ir.Matches{Node: c.node(t.at, ir.Bool), X: x.Expr, Set: set}
+	}
+	return nil
+}

@@ -1,0 +1,253 @@
+package patternfile
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+)
+
+// A value is part of a file of any format. Unlike what the libraries unmarshal, it keeps its place and its keys' order.
+type value struct {
+	kind   kind
+	at     diag.Range
+	text   string // of a scalar; empty for null
+	keys   []string
+	items  []*value // of a list, or for each key of a table
+	inList bool     // it is an item of a list that the file spells out
+}
+
+type kind uint8
+
+const (
+	scalar kind = iota
+	list
+	table
+)
+
+func (v *value) get(key string) *value {
+	for i, candidate := range slices.Backward(v.keys) {
+		if candidate == key {
+			return v.items[i]
+		}
+	}
+	return nil
+}
+
+func (v *value) set(key string, item *value) *value {
+	v.keys, v.items = append(v.keys, key), append(v.items, item)
+	return item
+}
+
+func (v *value) add(item *value) *value {
+	v.items, item.inList = append(v.items, item), true
+	return item
+}
+
+func refuse(at diag.Range, format, cause string) (_ *value, problems diag.List) {
+	problems.Errorf(at, "this is not valid %s: %s", format, cause)
+	return nil, problems
+}
+
+// parseJSON takes values that follow each other, as in JSON Lines, for a list.
+func parseJSON(source *diag.Source) (*value, diag.List) {
+	root := &value{kind: list}
+	for checker := json.NewDecoder(strings.NewReader(source.Text)); ; {
+		var raw json.RawMessage
+		err := checker.Decode(&raw)
+		if err == io.EOF {
+			return root, nil
+		}
+		if err != nil {
+			end := len(source.Text)
+			if fault := new(json.SyntaxError); errors.As(err, &fault) {
+				end = min(int(fault.Offset), end)
+			}
+			return refuse(source.Range(max(end-1, 0), end), "JSON", err.Error())
+		}
+		decoder := json.NewDecoder(strings.NewReader(string(raw)))
+		decoder.UseNumber()
+		root.items = append(root.items, jsonValue(source, decoder, int(checker.InputOffset())-len(raw)))
+	}
+}
+
+// jsonValue reads one value of valid JSON, which starts at offset base of the source.
+func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
+	start := len(source.Text) - len(strings.TrimLeft(source.Text[base+int(decoder.InputOffset()):], " \t\n,:"))
+	token, _ := decoder.Token()
+	v := &value{at: source.Range(start, base+int(decoder.InputOffset()))}
+	switch token {
+	case json.Delim('['):
+		for v.kind = list; decoder.More(); {
+			v.add(jsonValue(source, decoder, base))
+		}
+	case json.Delim('{'):
+		for v.kind = table; decoder.More(); {
+			key := jsonValue(source, decoder, base)
+			v.set(key.text, jsonValue(source, decoder, base))
+		}
+	case nil:
+		return v
+	default:
+		if v.text = v.at.Text(); v.text[0] == '"' {
+			v.text = token.(string)
+		}
+		return v
+	}
+	_, _ = decoder.Token() // the closing bracket
+	return v
+}
+
+var yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+func parseYAML(source *diag.Source) (*value, diag.List) {
+	root, known := &value{kind: list}, map[*yaml.Node]*value{}
+	var convert func(n *yaml.Node) *value
+	convert = func(n *yaml.Node) *value {
+		if n.Kind == yaml.AliasNode {
+			return convert(n.Alias)
+		}
+		if known[n] != nil {
+			return known[n]
+		}
+		v := &value{at: source.Line(n.Line)}
+		known[n] = v
+		switch {
+		case n.Kind == yaml.SequenceNode:
+			v.kind = list
+			for _, item := range n.Content {
+				v.add(convert(item))
+			}
+		case n.Kind == yaml.MappingNode:
+			v.kind = table
+			for pair := range slices.Chunk(n.Content, 2) {
+				v.setYAML(pair[0], convert(pair[1]))
+			}
+		case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+			// The line end that closes a block is how YAML is laid out, and no part of a pattern.
+			v.text = strings.TrimSuffix(n.Value, "\n")
+		case n.Tag != "!!null":
+			v.text = n.Value
+		}
+		return v
+	}
+	for decoder := yaml.NewDecoder(strings.NewReader(source.Text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err == io.EOF {
+			return root, nil
+		} else if err != nil {
+			parts := yamlFault.FindStringSubmatch(err.Error())
+			line, _ := strconv.Atoi(parts[1])
+			return refuse(source.Line(line), "YAML", parts[2])
+		}
+		if content := convert(document.Content[0]); content.kind != scalar || content.text != "" {
+			root.items = append(root.items, content)
+		}
+	}
+}
+
+// setYAML sets a key or, for <<, those of other tables that v lacks so far. Later keys win.
+func (v *value) setYAML(key *yaml.Node, item *value) {
+	if key.Tag != "!!merge" {
+		v.set(key.Value, item)
+		return
+	}
+	merged := []*value{item}
+	if item.kind == list {
+		merged = item.items
+	}
+	for _, other := range merged {
+		for _, key := range other.keys {
+			if v.get(key) == nil {
+				v.set(key, other.get(key))
+			}
+		}
+	}
+}
+
+func parseTOML(source *diag.Source) (*value, diag.List) {
+	// The parser below leaves it to Unmarshal to refuse keys that clash.
+	if err := toml.Unmarshal([]byte(source.Text), &struct{}{}); err != nil {
+		line := 1
+		if fault := new(toml.DecodeError); errors.As(err, &fault) {
+			line, _ = fault.Position()
+		}
+		return refuse(source.Line(line), "TOML", strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	t := tomlReader{source: source, children: map[tomlKey]*value{}}
+	root := &value{kind: table, at: source.Line(1)}
+	var parser unstable.Parser
+	parser.Reset([]byte(source.Text))
+	for current := root; parser.NextExpression(); {
+		switch n := parser.Expression(); n.Kind {
+		case unstable.KeyValue:
+			t.fill(t.descend(current, n), n.Value())
+		case unstable.Table:
+			current = t.descend(root, n)
+		case unstable.ArrayTable:
+			tables := t.descend(root, n)
+			tables.kind = list
+			current = tables.add(&value{kind: table, at: t.lastKey})
+		}
+	}
+	return root, nil
+}
+
+type tomlReader struct {
+	source   *diag.Source
+	children map[tomlKey]*value
+	lastKey  diag.Range
+}
+
+type tomlKey struct {
+	parent *value
+	name   string
+}
+
+// descend follows the dotted key of n, making tables as it goes. Of a list of tables it takes the last.
+func (t *tomlReader) descend(v *value, n *unstable.Node) *value {
+	for keys := n.Key(); keys.Next(); {
+		if v.kind == list {
+			v = v.items[len(v.items)-1]
+		}
+		key := tomlKey{v, string(keys.Node().Data)}
+		t.lastKey = t.rangeOf(keys.Node())
+		if t.children[key] == nil {
+			t.children[key] = v.set(key.name, &value{kind: table, at: t.lastKey})
+		}
+		v = t.children[key]
+	}
+	return v
+}
+
+func (t *tomlReader) fill(v *value, n *unstable.Node) {
+	switch n.Kind {
+	case unstable.Array:
+		v.kind = list
+		for items := n.Children(); items.Next(); {
+			t.fill(v.add(&value{kind: table, at: v.at}), items.Node())
+		}
+	case unstable.InlineTable:
+		for pairs := n.Children(); pairs.Next(); {
+			t.fill(t.descend(v, pairs.Node()), pairs.Node().Value())
+		}
+	case unstable.String:
+		v.at = t.rangeOf(n)
+		fallthrough
+	default:
+		v.kind, v.text = scalar, string(n.Data)
+	}
+}
+
+func (t *tomlReader) rangeOf(n *unstable.Node) diag.Range {
+	return t.source.Range(int(n.Raw.Offset), int(n.Raw.Offset+n.Raw.Length))
+}

@@ -1,0 +1,64 @@
+package syntax
+
+import "github.com/rulegen/rulegen/frontend/diag"
+
+// A RegexSet is `regexset Name { Members }` or `regexset Name from From [at At] [named Named]`.
+type RegexSet struct {
+	Header
+	Members         []*SetMember
+	From, At, Named *StringLit // nil if omitted
+}
+
+// A SetMember is `["Label":] Pattern`.
+type SetMember struct {
+	diag.Range
+	Label   *StringLit // nil if omitted
+	Pattern Expr
+}
+
+func (*RegexSet) decl() {}
+
+// regexset = "regexset" name ( "{" { member } "}" | "from" string [ "at" string ] [ "named" string ] ) .
+// member   = [ string ":" ] expr [ "," ] .
+func (p *parser) regexSet() *RegexSet {
+	set := &RegexSet{Header: p.header("a regex set")}
+	if p.accept("from") {
+		set.From = p.input()
+		if p.accept("at") {
+			set.At = p.stringLit(`the keys that lead to the patterns, as in "rules.regex"`)
+		}
+		if p.accept("named") {
+			set.Named = p.stringLit("the key of each pattern's label, in quotes")
+		}
+	} else {
+		startsMember := func() bool { return p.tok.kind == quoted || p.atName() }
+		p.items(`or "from" after the name of a regex set`, startsMember, p.atDecl, func() {
+			set.Members = append(set.Members, p.setMember())
+		})
+	}
+	set.Range = p.since(set.Range)
+	return set
+}
+
+func (p *parser) setMember() *SetMember {
+	member := &SetMember{Range: p.here()}
+	if p.tok.kind == word && p.ahead.text == ":" {
+		p.fail(p.here(), "a label is text", "put it in quotes: "+quote(p.tok.text))
+	}
+	if p.tok.kind == quoted && p.ahead.text == ":" {
+		member.Label = p.stringLit("a label")
+		p.advance()
+		p.mark(followsLabel)
+	}
+	member.Pattern = p.expr()
+	member.Range = p.since(member.Range)
+	p.accept(",")
+	return member
+}
+
+// input takes the path of a file that is to be read with the rules.
+func (p *parser) input() *StringLit {
+	path := p.stringLit("the name of a file, in quotes")
+	p.inputs = append(p.inputs, path)
+	return path
+}

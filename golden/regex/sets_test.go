@@ -1,0 +1,79 @@
+package regex
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/lower/regexset"
+)
+
+// setExamples are sets that take each route, and meet the edges of the scan.
+var setExamples = [][]string{
+	{},
+	{`token`, `(?i)[\w.-]{0,50}?secret\s{0,3}=\w{4}\b`, `\bSK[0-9a-f]{4}`, `(?i)жизнь`, `(?:alpha|beta|gamma)-\d+`, `\d{3}-\d{2}`, `语言.{0,9}文字`, "nul\x00\x00"},
+	{`^if\b`, `^[a-z]+`, `^.*inside`, `^$`, `(?m)^line$`, `\.example\.com$`, `[a-c]+\d$`, `suffix.*$`, `a.{12}b`, `[^\x00-\x{10FFFF}]`},
+	{`.*needle.*thread`, `(?s)begin.*?end`, `x*needle`, `needle(?:needle)*!`, `(?:ab|a)(?:bcdefgh)?`, `long[a-z]{70}`},
+	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
+}
+
+// nearLiterals returns patterns enough for the table of trigrams, with words of at least a length.
+func (m patternMaker) nearLiterals(n, length int) (patterns []string) {
+	for range n {
+		var word string
+		for range length + m.IntN(4) {
+			word += m.oneOf(strings.Fields("x y z k s 1 ß"))
+		}
+		patterns = append(patterns, fmt.Sprintf(m.oneOf([]string{"%s", "(?i)%s", `\b%s\d`, `\w+%s`, `%s(?:,|$)`}), word))
+	}
+	return patterns
+}
+
+// TestSets compares sets with a loop over regexp, with each technique off and each forced on.
+func TestSets(t *testing.T) {
+	settings := [][]string{
+		nil,
+		{regexset.UseUnions, regexset.UseFilter},
+		{regexset.UseUnions, regexset.UseFilter, regexset.UseStride},
+		{regexset.UseUnions, regexset.UseScan},
+		{regexset.UseRoom, regexset.UseScan},
+	}
+	for _, name := range regexset.Techniques {
+		settings = append(settings, []string{name})
+	}
+	s := newSuite(t)
+	maker := patternMaker{rand.New(rand.NewPCG(*seed, 3))}
+	for _, off := range settings {
+		sets := append([][]string{maker.nearLiterals(70, 3+maker.IntN(4))}, setExamples...)
+		for range 4 * *scale {
+			var patterns []string
+			for _, e := range append(maker.patterns(8), maker.widePatterns(2)...)[:1+maker.IntN(10)] {
+				patterns = append(patterns, e.pattern)
+			}
+			sets = append(sets, patterns)
+		}
+		s.addSets(sets, off...)
+	}
+	s.run()
+	s.Vet()
+}
+
+func (s *suite) addSets(sets [][]string, off ...string) {
+	dir := fmt.Sprint("p", len(s.packages))
+	s.packages = append(s.packages, dir)
+	var rules, names strings.Builder
+	for i, patterns := range sets {
+		fmt.Fprintf(&rules, "regexset s%d {\n", i)
+		for _, pattern := range patterns {
+			fmt.Fprintf(&rules, "%q\n", pattern)
+		}
+		rules.WriteString("}\n")
+		fmt.Fprintf(&names, ", s%d", i)
+	}
+	s.Write(dir+"/all.rules", rules.String())
+	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.RunSets(%q%s) }\n",
+		dir, harness.ModulePath+"/compare", fmt.Sprint("without ", off), &names))
+	s.Generate(dir, off...)
+}

@@ -1,0 +1,110 @@
+package compare
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"example.com/scratch/internal/rulegen"
+)
+
+// RunSets prints the first difference of each set from a loop over regexp, and reports whether there was none.
+func RunSets(name string, sets ...rulegen.RegexSet) bool {
+	ok := true
+	for n, set := range sets {
+		r := rand.New(rand.NewPCG(uint64(n), 8))
+		var want loop
+		var pool []string
+		for i := range set.Len() {
+			source := set.Regex(i).String()
+			want.anywhere = append(want.anywhere, regexp.MustCompile(source))
+			want.atStart = append(want.atStart, regexp.MustCompile(`\A(?:`+source+`)`))
+			want.afterOne = append(want.afterOne, regexp.MustCompile(`\A(?s:.)(?:`+source+`)`))
+			pool = append(pool, texts(r, source)[:12]...)
+		}
+		tried := []string{""}
+		for range min(100, 2*len(pool)) {
+			text := pool[r.IntN(len(pool))] + pool[r.IntN(len(pool))]
+			if r.IntN(20) == 0 {
+				text = strings.Repeat(text, 700/(1+len(text))) // past a batch of the scan, and a pattern's allowance
+			}
+			tried = append(tried, text)
+		}
+		// Two goroutines work out the same states at once.
+		var group sync.WaitGroup
+		var differences [2]string
+		for half := range differences {
+			group.Add(1)
+			go func() {
+				defer group.Done()
+				for i := half; i < len(tried) && differences[half] == ""; i += 2 {
+					if difference := want.differ(set, tried[i]); difference != "" {
+						differences[half] = fmt.Sprintf("%s: set %d on %.300q: %.400s\n", name, n, tried[i], difference)
+					}
+				}
+			}()
+		}
+		group.Wait()
+		fmt.Print(differences[0], differences[1])
+		ok = ok && differences == [2]string{}
+	}
+	return ok
+}
+
+type loop struct{ anywhere, atStart, afterOne []*regexp.Regexp }
+
+func (l loop) differ(set rulegen.RegexSet, text string) string {
+	var which []int
+	var all []rulegen.Match
+	for i, re := range l.anywhere {
+		spans := re.FindAllStringIndex(text, -1)
+		if spans != nil {
+			which = append(which, i)
+		}
+		for _, span := range spans {
+			all = append(all, rulegen.Match{Pattern: i, Start: span[0], End: span[1]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b rulegen.Match) int { return a.Start - b.Start })
+	if got := slices.Collect(set.Which(text)); !slices.Equal(got, which) {
+		return fmt.Sprint("Which = ", got, ", want ", which, " of ", l.anywhere)
+	}
+	if first, ok := set.First(text); ok != (which != nil) || ok && first != which[0] || set.MatchString(text) != ok {
+		return fmt.Sprint("First or MatchString, want the first of ", which)
+	}
+	if got := slices.Collect(set.Matches(text)); !slices.Equal(got, all) {
+		return fmt.Sprint("Matches = ", got, ", want ", all)
+	}
+	if i := len(text) % max(set.Len(), 1); i < set.Len() {
+		if got, want := set.Regex(i).FindStringSubmatchIndex(text), l.anywhere[i].FindStringSubmatchIndex(text); !reflect.DeepEqual(got, want) {
+			return fmt.Sprint("the groups of ", l.anywhere[i], " = ", got, ", want ", want)
+		}
+	}
+	for before, offset := 0, 0; offset <= min(len(text), 8); {
+		if got, want := fmt.Sprint(set.At(text, offset)), fmt.Sprint(l.at(text, before, offset)); got != want {
+			return fmt.Sprint("At ", offset, " = ", got, ", want ", want)
+		}
+		_, width := utf8.DecodeRuneInString(text[offset:])
+		before, offset = offset, offset+max(width, 1)
+	}
+	return ""
+}
+
+// at starts at the character before offset, so that ^ and \b see that.
+func (l loop) at(text string, before, offset int) (pattern, end int, ok bool) {
+	patterns := l.afterOne
+	if offset == 0 {
+		patterns = l.atStart
+	}
+	for i, re := range patterns {
+		if span := re.FindStringIndex(text[before:]); span != nil {
+			return i, before + span[1], true
+		}
+	}
+	return 0, 0, false
+}

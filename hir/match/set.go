@@ -1,0 +1,168 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// Set is how a regex set runs. The runtime's Set explains the method.
+type Set struct {
+	Source  *ir.RegexSet
+	Members []Member
+	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	Room int
+
+	// Filter, if set, finds where a window may stand. Otherwise a table of 1<<GramBits
+	// trigrams does, which is consulted at every Stride-th byte.
+	Filter           *Filter
+	GramBits, Stride int
+}
+
+// Route is a way to learn whether a member matches.
+type Route uint8
+
+// The routes.
+const (
+	Scanned  Route = iota // confirmed outwards from where one of its windows stands
+	Starting              // in an automaton that starts only where the text does
+	Ending                // in an automaton that reads backwards from the end of the text
+	Seeking               // in an automaton that reads the whole text
+	Alone                 // by a search of its own
+)
+
+var routeHelp = [...]string{
+	Scanned:  "confirmed only where one scan of the text finds some of their bytes",
+	Starting: "in one automaton that stops when none can match, as they start where the text does",
+	Ending:   "in one automaton that reads backwards until none can match, as they end where the text does",
+	Seeking:  "in automata that read the whole text, as they hold nothing rare to scan for",
+	Alone:    "searched for one by one, as a counted gap would multiply the states of a shared automaton",
+}
+
+// Member is how one pattern of a set runs.
+type Member struct {
+	ir.SetMember
+	Route   Route
+	Windows []Window // of a Scanned member: every match passes through one
+	Cost    float64  // a guess at the nanoseconds that it adds for each byte of text
+}
+
+// WindowSize is the most bytes in a window.
+const WindowSize = 8
+
+// Window is what a text may hold next when a match has come to one instruction.
+type Window struct {
+	Instruction int
+	Bytes       []pattern.ByteSet
+	Bucket      int // from 0 to 7
+}
+
+// Masked returns what the window's bytes have in common, the first in the lowest bits.
+func (w Window) Masked() (mask, value uint64) {
+	for i, set := range w.Bytes {
+		free, ones, _ := set.Masked()
+		mask, value = mask|uint64(^free)<<(8*i), value|uint64(ones&^free)<<(8*i)
+	}
+	return mask, value
+}
+
+// Tight counts the first bytes that are fixed, but for their case.
+func (w Window) Tight() (count int) {
+	for count < len(w.Bytes) && w.Folded(count).Len() == 1 {
+		count++
+	}
+	return count
+}
+
+// Folded returns the bytes at an offset, which may lie past the window, as the table of
+// trigrams sees them: without the bit that tells a letter's cases apart.
+func (w Window) Folded(offset int) pattern.ByteSet {
+	set := pattern.ByteSet{}.Not()
+	if offset < len(w.Bytes) {
+		set = w.Bytes[offset]
+	}
+	for i, word := range set {
+		set[i] = uint64(uint32(word | word>>32))
+	}
+	return set
+}
+
+func (w Window) String() string {
+	var text strings.Builder
+	for _, set := range w.Bytes {
+		if b := set.First(); set.Len() == 1 && ' ' <= b && b <= '~' {
+			text.WriteByte(b)
+		} else {
+			text.WriteString(set.String())
+		}
+	}
+	return "`" + text.String() + "`"
+}
+
+// On returns the numbers of the members that take a route.
+func (s *Set) On(route Route) (numbers []int) {
+	for i, member := range s.Members {
+		if member.Route == route {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
+}
+
+// Division says, in a line for each route, how the set was divided and why.
+func (s *Set) Division() (lines []string) {
+	for route, help := range routeHelp {
+		if count := len(s.On(Route(route))); count > 0 {
+			lines = append(lines, fmt.Sprintf("%d of %d patterns: %s", count, len(s.Members), help))
+		}
+	}
+	return lines
+}
+
+func (s *Set) String() string {
+	lines := s.Division()
+	switch {
+	case s.Filter != nil:
+		lines = append(lines, "the scan looks for "+s.Filter.String())
+	case s.GramBits > 0:
+		lines = append(lines, fmt.Sprintf("the scan looks up three bytes in a table of %d, and moves on by %d", 1<<s.GramBits, s.Stride))
+	}
+	order := make([]int, len(s.Members))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Members[b].Cost, s.Members[a].Cost) })
+	const shown = 10
+	if len(order) > 0 {
+		lines = append(lines, "the patterns that cost most, in estimated nanoseconds for 1,000 bytes:")
+	}
+	for _, i := range order[:min(len(order), shown)] {
+		member := s.Members[i]
+		name := strings.TrimSuffix(fmt.Sprintf("pattern %d %q", i, member.Label), ` ""`)
+		lines = append(lines, fmt.Sprintf("%8.1f  %s (%s): %s", 1000*member.Cost, name, member.Pos.Place(), member.Method()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Method says in a few words how the member is searched for.
+func (m Member) Method() string {
+	if m.Route != Scanned {
+		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", Alone: "a search of its own"}[m.Route]
+	}
+	const shown = 3
+	text := "confirmed at"
+	for _, window := range m.Windows[:min(len(m.Windows), shown)] {
+		text += " " + window.String()
+	}
+	switch {
+	case len(m.Windows) == 0:
+		return "never matches"
+	case len(m.Windows) > shown:
+		text += fmt.Sprintf(" and %d more", len(m.Windows)-shown)
+	}
+	return text
+}

@@ -1,0 +1,89 @@
+package regexset
+
+import "github.com/rulegen/rulegen/ir/pattern"
+
+// cheapestCut returns the instructions of least total rate that every match passes through one
+// of. Those with a rate of 0 cannot be chosen. It fails if the total would be 1 or more.
+//
+// A cheapest cut is what a greatest flow saturates, and Dinic's algorithm finds that. Instruction
+// pc is an edge from vertex 2*pc to 2*pc+1, with its rate as capacity.
+func cheapestCut(program pattern.Program, rates []float64) (cut []int, ok bool) {
+	const whole = 1 << 50 // a rate of 1
+	sink := 2 * len(program)
+	n := &network{first: make([]int, sink+1), edges: make([]edge, 2), sink: sink}
+	for pc, in := range program {
+		capacity := int64(whole)
+		if rates[pc] > 0 {
+			capacity = 1 + int64(min(rates[pc], 1)*whole)
+		}
+		n.connect(2*pc, 2*pc+1, capacity)
+		for _, next := range successors(in) {
+			n.connect(2*pc+1, 2*next, whole)
+		}
+		if in.Op == pattern.Match {
+			n.connect(2*pc+1, sink, whole)
+		}
+	}
+	for left := int64(whole); n.measure(); {
+		n.untried = append(n.untried[:0], n.first...)
+		if left -= n.push(0, left); left == 0 {
+			return nil, false
+		}
+	}
+	for pc := range program {
+		if n.depth[2*pc] > 0 && n.depth[2*pc+1] == 0 {
+			cut = append(cut, pc)
+		}
+	}
+	return cut, true
+}
+
+// network is a graph with capacities. Edge i^1 is the reverse of edge i, and 0 is no edge.
+type network struct {
+	edges          []edge
+	first, untried []int // edges, by vertex
+	depth          []int // from vertex 0, which has 1; 0 where there is no way
+	sink           int
+}
+
+type edge struct {
+	to, sibling int
+	spare       int64
+}
+
+func (n *network) connect(from, to int, capacity int64) {
+	n.edges = append(n.edges, edge{to, n.first[from], capacity}, edge{from, n.first[to], 0})
+	n.first[from], n.first[to] = len(n.edges)-2, len(n.edges)-1
+}
+
+// measure finds the depths along edges with capacity to spare, and reports whether the sink has one.
+func (n *network) measure() bool {
+	n.depth = make([]int, len(n.first))
+	n.depth[0] = 1
+	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
+		for i := n.first[queue[0]]; i != 0; i = n.edges[i].sibling {
+			if e := n.edges[i]; e.spare > 0 && n.depth[e.to] == 0 {
+				n.depth[e.to], queue = n.depth[queue[0]]+1, append(queue, e.to)
+			}
+		}
+	}
+	return n.depth[n.sink] > 0
+}
+
+// push sends as much as it can of limit from a vertex to the sink by shortest ways, and returns how much.
+func (n *network) push(from int, limit int64) (sent int64) {
+	if from == n.sink {
+		return limit
+	}
+	for i := &n.untried[from]; *i != 0; *i = n.edges[*i].sibling {
+		if e := &n.edges[*i]; e.spare > 0 && n.depth[e.to] == n.depth[from]+1 {
+			flow := n.push(e.to, min(limit-sent, e.spare))
+			e.spare -= flow
+			n.edges[*i^1].spare += flow
+			if sent += flow; sent == limit {
+				break
+			}
+		}
+	}
+	return sent
+}

@@ -1,0 +1,157 @@
+// Package regexset divides the patterns of a set among the ways to search for many at once.
+package regexset
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// The techniques that can be switched off by name.
+const (
+	UseScan   = "set-scan"
+	UseUnions = "set-unions" // off, every pattern that has windows is scanned for, and the rest are alone
+	UseRoom   = "set-room"   // off, automata are full after a few states
+	UseStride = "set-stride"
+	UseFilter = "set-filter" // a vector kernel in place of the table of trigrams
+)
+
+// Techniques lists the names above.
+var Techniques = []string{UseScan, UseUnions, UseRoom, UseStride, UseFilter}
+
+// Costs are in nanoseconds, and rates are for one byte of text.
+const (
+	confirmCost = 60  // of one hit
+	passCost    = 2.0 // of one byte in an automaton
+	// rareRate is the rate of hits up to which a pattern is always scanned for.
+	rareRate = 4e-4
+	// maxLoose is how many windows may begin with a class: each is tried at the hits of all.
+	maxLoose = 12
+	// room is about what a second-level cache holds of the rows that are in use.
+	room = 8 << 20
+)
+
+// Lower plans source, leaving out the techniques named in off.
+func Lower(source *ir.RegexSet, off map[string]bool) *match.Set {
+	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), Room: room}
+	if off[UseRoom] {
+		set.Room = 0
+	}
+	var scannable []*match.Member
+	for i, written := range source.Members {
+		member := &set.Members[i]
+		tree := pattern.WithoutGroups(written.Pattern.Root)
+		member.SetMember, member.Route = written, unscanned(tree, off)
+		if !off[UseScan] && !staysNearEdge(member.Route, tree) {
+			scannable = append(scannable, member)
+		}
+	}
+	chooseWindows(scannable)
+	chooseScanned(scannable, off[UseUnions])
+	for route, cost := range map[match.Route]float64{match.Seeking: passCost, match.Starting: passCost / 100, match.Ending: passCost / 100} {
+		sharing := set.On(route)
+		for _, i := range sharing {
+			set.Members[i].Cost = cost / float64(len(sharing))
+		}
+	}
+	for _, i := range set.On(match.Alone) {
+		set.Members[i].Cost = passCost
+	}
+	chooseScan(set, off)
+	return set
+}
+
+// unscanned returns the route of a pattern that is not scanned for.
+func unscanned(tree *pattern.Node, off map[string]bool) match.Route {
+	switch {
+	case off[UseUnions]:
+		return match.Alone
+	case tree.BeginsWith(pattern.BeginText):
+		return match.Starting
+	case tree.EndsWith(pattern.EndText):
+		return match.Ending
+	case hasCountedGap(tree):
+		return match.Alone
+	}
+	return match.Seeking
+}
+
+// staysNearEdge reports whether a pattern is anchored in more than name, unlike ^.*word.
+func staysNearEdge(route match.Route, tree *pattern.Node) bool {
+	var items []*pattern.Node
+	for _, item := range tree.Items() {
+		if item.Op != pattern.Assert {
+			items = append(items, item)
+		}
+	}
+	switch {
+	case route != match.Starting && route != match.Ending:
+		return false
+	case len(items) == 0:
+		return true
+	}
+	outer := items[0]
+	if route == match.Ending {
+		outer = items[len(items)-1]
+	}
+	return !isGap(outer)
+}
+
+// isGap reports whether a node passes over much text of nearly any kind, as .* does.
+func isGap(n *pattern.Node) bool {
+	const far = 64
+	set, loops := n.SetLoop()
+	return loops && set.Has(' ') && set.IsOpen() && (n.Max == pattern.Unbounded || n.Max >= far)
+}
+
+// hasCountedGap reports whether, as in a.{20}b, an automaton would have to remember at
+// which of many recent bytes a match may have begun.
+func hasCountedGap(tree *pattern.Node) bool {
+	const long, mostText = 10, 0.7
+	return tree.Any(func(n *pattern.Node) bool {
+		items := n.Items()
+		for i := 1; i < len(items); i++ {
+			gap, loops := items[i].SetLoop()
+			if !loops || items[i].Min < long || match.Frequency(gap.Intersect(pattern.ASCII).Bytes()) < mostText {
+				continue
+			}
+			if before := items[i-1].Alphabet(); before.Overlaps(gap) && !gap.Within(before) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// chooseScanned settles which of the members that have windows are scanned for. Those
+// with common windows are, if that spares the text a pass of an automaton.
+func chooseScanned(members []*match.Member, always bool) {
+	isLoose := func(w match.Window) bool { return w.Tight() < 2 }
+	isRare := func(m *match.Member) bool {
+		if m.Pattern.Root.Any(isGap) {
+			return m.Cost < passCost/4 // in an automaton, it would multiply the states of the others
+		}
+		return m.Cost <= rareRate*confirmCost && !slices.ContainsFunc(m.Windows, isLoose)
+	}
+	commonCost, loose := 0.0, 0
+	for _, m := range members {
+		if m.Route == match.Seeking && !isRare(m) {
+			commonCost += m.Cost
+			for _, w := range m.Windows {
+				if isLoose(w) {
+					loose++
+				}
+			}
+		}
+	}
+	sparesPass := commonCost < passCost && loose <= maxLoose
+	for _, m := range members {
+		if m.Cost < passCost && (isRare(m) || m.Route == match.Alone || m.Route == match.Seeking && sparesPass) || always && m.Cost < noWindows {
+			m.Route = match.Scanned
+		} else {
+			m.Windows = nil
+		}
+	}
+}

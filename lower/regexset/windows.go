@@ -1,0 +1,240 @@
+package regexset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+const (
+	// noWindows is the cost of a pattern that can match without passing any.
+	noWindows = confirmCost
+	// maxWindows is how many windows one instruction may have.
+	maxWindows = 12
+	// commonStart is the share of bytes above which an instruction is not worth a window.
+	commonStart = 0.35
+)
+
+// chooseWindows gives each member the rarest windows that all its matches pass through, and their cost.
+func chooseWindows(members []*match.Member) {
+	type key struct{ mask, value uint64 }
+	type candidate struct {
+		instruction int
+		key         key
+		rate        float64
+	}
+	candidates := make([][]candidate, len(members))
+	sharers := map[key]int{}
+	for i, member := range members {
+		speller, own := newSpeller(member.Pattern.Program), map[key]bool{}
+		for pc := range member.Pattern.Program {
+			for _, d := range speller.windows(pc) {
+				mask, value := d.Masked()
+				candidates[i] = append(candidates[i], candidate{pc, key{mask, value}, d.rate + d.scanRate()})
+				own[key{mask, value}] = true
+			}
+		}
+		for key := range own {
+			sharers[key]++
+		}
+	}
+	// What many patterns hold, as " Build" in those for user agents, is taken to be in many texts.
+	const sharedByAll, manyPatterns = 1e-3, 500
+	perSharer := sharedByAll / float64(max(len(members), manyPatterns))
+	for i, member := range members {
+		rates := make([]float64, len(member.Pattern.Program))
+		for _, c := range candidates[i] {
+			rates[c.instruction] += c.rate + perSharer*float64(sharers[c.key]-1)
+		}
+		cut, ok := cheapestCut(member.Pattern.Program, rates)
+		if !ok {
+			member.Cost = noWindows
+		}
+		speller := newSpeller(member.Pattern.Program)
+		for _, pc := range cut {
+			member.Cost += confirmCost * rates[pc]
+			for _, d := range speller.windows(pc) {
+				member.Windows = append(member.Windows, d.Window)
+			}
+		}
+	}
+}
+
+// A draft is a window that may yet grow.
+type draft struct {
+	match.Window
+	rate float64 // at which it is expected in text
+	next []int   // the instructions that may read the character after it; nil if it cannot grow
+}
+
+// scanRate is what the scan's false alarms for the window add to its rate.
+func (d draft) scanRate() float64 {
+	const tableSize, alarmPerHit, lookups = 8192, 0.05, 4
+	least, all := 1.0, 1.0
+	for at := range lookups {
+		share := 1.0 / tableSize
+		for i := at; i < at+3; i++ {
+			share *= float64(d.Folded(i).Len())
+		}
+		least, all = min(least, share), all*min(share, 1)
+	}
+	if d.Tight() < 2 {
+		const loose = 2e-5 // it is tried at the hits of every other loose one
+		return loose + alarmPerHit*all
+	}
+	return alarmPerHit * (least - 1.0/tableSize)
+}
+
+// A speller finds the windows of one program.
+type speller struct {
+	program   pattern.Program
+	spellings map[*pattern.Range][]spelling // by the storage of a set, which the rounds of a loop share
+	followers map[int][]int
+}
+
+// A spelling is the bytes of those members of a set that have one width.
+type spelling struct {
+	bytes  []pattern.ByteSet
+	shares []float64
+}
+
+func newSpeller(program pattern.Program) *speller {
+	return &speller{program, map[*pattern.Range][]spelling{}, map[int][]int{}}
+}
+
+// windows returns windows of which one stands wherever a match is at pc, or nil if none is worth having.
+func (s *speller) windows(pc int) []draft {
+	in := s.program[pc]
+	if in.Op != pattern.Consume || len(in.Set) == 0 || in.Set.HasInvalid() {
+		return nil
+	}
+	if spellings := s.spell(in.Set); len(spellings) == 0 || spellings[0].shares[0] > commonStart {
+		return nil
+	}
+	drafts := s.grow(draft{Window: match.Window{Instruction: pc}, rate: 1, next: []int{pc}})
+	for {
+		commonest := -1
+		for i, d := range drafts {
+			if d.next != nil && (commonest < 0 || d.rate > drafts[commonest].rate) {
+				commonest = i
+			}
+		}
+		if commonest < 0 {
+			return drafts
+		}
+		const rareEnough = 1e-6
+		longer := s.grow(drafts[commonest])
+		if len(longer) == 1 || len(longer) > 1 && drafts[commonest].rate > rareEnough && len(drafts)+len(longer) <= maxWindows {
+			drafts = slices.Replace(drafts, commonest, commonest+1, longer...)
+		} else {
+			drafts[commonest].next = nil
+		}
+	}
+}
+
+// grow returns what d becomes with each character that may follow it.
+func (s *speller) grow(d draft) (longer []draft) {
+	for _, pc := range d.next {
+		for _, spelling := range s.spell(s.program[pc].Set) {
+			fits := min(len(spelling.bytes), match.WindowSize-len(d.Bytes))
+			child := draft{match.Window{Instruction: d.Instruction, Bytes: slices.Concat(d.Bytes, spelling.bytes[:fits])}, d.rate, nil}
+			for i, share := range spelling.shares[:fits] {
+				if len(d.Bytes)+i > 0 {
+					// Bytes that stand together in a pattern do so in text more often than by chance.
+					share = math.Pow(share, 0.6)
+				}
+				child.rate *= share
+			}
+			if len(child.Bytes) < match.WindowSize {
+				child.next = s.following(pc)
+			}
+			switch twin := slices.IndexFunc(longer, func(other draft) bool { return slices.Equal(other.Bytes, child.Bytes) }); {
+			case twin < 0:
+				longer = append(longer, child)
+			case longer[twin].next == nil || child.next == nil:
+				longer[twin].next = nil
+			default:
+				longer[twin].next = slices.Compact(slices.Sorted(slices.Values(slices.Concat(longer[twin].next, child.next))))
+			}
+		}
+	}
+	return longer
+}
+
+func (s *speller) spell(set pattern.Set) []spelling {
+	if len(set) == 0 {
+		return nil
+	}
+	spellings, known := s.spellings[&set[0]]
+	if !known {
+		for _, bytes := range encodings(set) {
+			shares := make([]float64, len(bytes))
+			for i, set := range bytes {
+				shares[i] = match.Frequency(set)
+			}
+			spellings = append(spellings, spelling{bytes, shares})
+		}
+		s.spellings[&set[0]] = spellings
+	}
+	return spellings
+}
+
+// encodings keeps apart the members of a small set, but for their case, so that windows stay tight.
+func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
+	const mostRows, caseBit = 4, 0x20
+	texts, small := set.Texts(2 * mostRows)
+	places := map[string]int{}
+	for _, text := range texts {
+		folded := []byte(text)
+		folded[len(text)-1] &^= caseBit
+		if _, known := places[string(folded)]; !known {
+			places[string(folded)], rows = len(rows), append(rows, make([]pattern.ByteSet, len(text)))
+		}
+		row := rows[places[string(folded)]]
+		for i := range row {
+			row[i] = row[i].Union(pattern.OneByte(text[i]))
+		}
+	}
+	if !small || len(rows) > mostRows {
+		return set.Encodings()
+	}
+	return rows
+}
+
+// following returns the instructions that may read the character after that of pc. It returns nil
+// if the match may end there, or if they are too many or may read an invalid byte.
+func (s *speller) following(pc int) (readers []int) {
+	if readers, known := s.followers[pc]; known {
+		return readers
+	}
+	s.followers[pc] = nil
+	reached := []int{s.program[pc].Next}
+	for i := 0; i < len(reached); i++ {
+		switch in := s.program[reached[i]]; {
+		case in.Op == pattern.Match || in.Set.HasInvalid() || len(reached) > 8*maxWindows:
+			return nil
+		case in.Op == pattern.Consume:
+			readers = append(readers, reached[i])
+		default:
+			for _, next := range successors(in) {
+				if !slices.Contains(reached, next) {
+					reached = append(reached, next)
+				}
+			}
+		}
+	}
+	s.followers[pc] = readers
+	return readers
+}
+
+func successors(in pattern.Instruction) []int {
+	switch in.Op {
+	case pattern.Match, pattern.Fail:
+		return nil
+	case pattern.Split:
+		return []int{in.Next, in.Other}
+	}
+	return []int{in.Next}
+}

@@ -1,0 +1,200 @@
+package matching
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// Set is a regex set. Its fields are for generated code to set.
+//
+// Most patterns hold a few rare bytes. One scan of the text finds those [Windows], and a pattern
+// is run only outwards from its own. The other patterns share automata, or are searched for alone.
+// Automata are worked out as texts need them, and kept. Whatever outgrows its memory, or reads
+// more than the text is long, is left to the pattern's [Engine], so time stays linear in the text.
+type Set struct {
+	Patterns []Pattern
+	// The patterns that have no windows: those that start where the text does, those that end
+	// where it does, the rest that share automata, and those that cannot.
+	Starting, Ending, Seeking, Alone []uint32
+	Windows                          Windows
+	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	Room int
+
+	prepare  sync.Once
+	members  []atomic.Pointer[member]
+	probes   []atomic.Pointer[probe] // of each window
+	unions   []*union
+	lexer    union // of all patterns, for At
+	searches sync.Pool
+}
+
+// Pattern is one pattern of a [Set].
+type Pattern struct {
+	Name, Source string
+	// Groups has, for each group after 0, a comma and its name.
+	Groups string
+	// Program and Anchored are as in an [Engine].
+	Program  string
+	Anchored bool
+}
+
+var _ rulegen.RegexSet = (*Set)(nil)
+
+// member is a pattern that has been needed by itself. It is its Regex.
+type member struct {
+	Compiled
+	engine Engine
+	// forward and backward confirm its windows.
+	forward, backward func() *lazyDFA
+}
+
+func (set *Set) ready() {
+	set.prepare.Do(func() {
+		set.members = make([]atomic.Pointer[member], len(set.Patterns))
+		set.probes = make([]atomic.Pointer[probe], len(set.Windows.List)/windowWords)
+		share := func(members []uint32, goal goal, most int) {
+			for some := range slices.Chunk(members, most) {
+				set.unions = append(set.unions, &union{set: set, members: some, goal: goal, room: set.Room})
+			}
+		}
+		share(set.Starting, eachHere, math.MaxInt)
+		share(set.Ending, eachBack, math.MaxInt)
+		// The states of patterns that seek multiply, and each new one costs a visit to them all.
+		const mostSeeking = 256
+		share(set.Seeking, eachAnywhere, mostSeeking)
+		set.lexer.set, set.lexer.goal, set.lexer.room = set, preferred, set.Room
+		for i := range set.Patterns {
+			set.lexer.members = append(set.lexer.members, uint32(i))
+		}
+	})
+}
+
+func (set *Set) member(i int) *member {
+	if m := set.members[i].Load(); m != nil {
+		return m
+	}
+	p := &set.Patterns[i]
+	m := &member{engine: Engine{Program: p.Program, Anchored: p.Anchored, Shortcut: Backtrack}}
+	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Test: m.test, Append: m.AppendGroups}
+	// Together, the automata of all patterns may take several times the room of a shared one.
+	room := set.Room / min(max(len(set.Patterns)/4, 8), 512)
+	m.forward = sync.OnceValue(func() *lazyDFA { return newLazyDFA(joined(eachHere, p.Program), eachHere, room) })
+	m.backward = sync.OnceValue(func() *lazyDFA { return newLazyDFA(joined(allStarts, p.Program), allStarts, room) })
+	set.members[i].CompareAndSwap(nil, m)
+	return set.members[i].Load()
+}
+
+func (m *member) test(s string) bool { return m.engine.Matches(s, 0, m.engine.Anchored) }
+
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+func (m *member) AppendGroupsBytes(dst []int, b []byte) []int { return m.AppendGroups(dst, View(b)) }
+
+// AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
+func (m *member) AppendGroups(dst []int, s string) []int {
+	size := 2 * len(m.Names)
+	if cap(dst)-len(dst) < size && !m.test(s) {
+		return dst
+	}
+	longer := slices.Grow(dst, size)[:len(dst)+size]
+	if start, _ := m.engine.Find(s, 0, m.engine.Anchored, longer[len(dst):]); start < 0 {
+		return dst
+	}
+	return longer
+}
+
+// Len returns the number of patterns.
+func (set *Set) Len() int { return len(set.Patterns) }
+
+// Name returns the label of pattern i, or "" if it has none.
+func (set *Set) Name(i int) string { return set.Patterns[i].Name }
+
+// Regex returns pattern i by itself, for its groups.
+func (set *Set) Regex(i int) rulegen.Regex {
+	set.ready()
+	return set.member(i)
+}
+
+// MatchString reports whether any pattern matches in s.
+func (set *Set) MatchString(s string) bool {
+	search := set.search(s, askAny)
+	matched := search.least < len(set.Patterns)
+	search.release()
+	return matched
+}
+
+// Mark sets bit i%64 of found[i/64] for each pattern i that matches in s.
+func Mark(set *Set, s string, found []uint64) {
+	search := set.search(s, askWhich)
+	for w, word := range search.found {
+		found[w] |= word
+	}
+	search.release()
+}
+
+// First returns the lowest-numbered pattern that matches anywhere in s.
+func (set *Set) First(s string) (pattern int, ok bool) {
+	search := set.search(s, askFirst)
+	if search.least < len(set.Patterns) {
+		pattern, ok = search.least, true
+	}
+	search.release()
+	return pattern, ok
+}
+
+// Which yields every pattern that matches in s, ascending.
+func (set *Set) Which(s string) iter.Seq[int] {
+	return func(yield func(int) bool) { set.which(s, yield) }
+}
+
+func (set *Set) which(s string, yield func(int) bool) {
+	search := set.search(s, askWhich)
+	defer search.release()
+	for w, word := range search.found {
+		for ; word != 0; word &= word - 1 {
+			if !yield(64*w + bits.TrailingZeros64(word)) {
+				return
+			}
+		}
+	}
+}
+
+// Matches yields what FindAllStringIndex finds for each pattern, ordered by start and then by pattern.
+func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
+	return func(yield func(rulegen.Match) bool) { set.matches(s, yield) }
+}
+
+// At returns the first pattern that has a match starting exactly at offset, and where that ends.
+// ^ and \b see the text before offset. Nothing starts inside a character, or outside s.
+func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
+	if uint(offset) > uint(len(s)) || InsideChar(s, offset) {
+		return 0, 0, false
+	}
+	if set.lexer.dfa.Load() == nil {
+		set.ready()
+	}
+	return set.lexer.at(s, offset)
+}
+
+// Match is MatchString for bytes, which it does not copy.
+func (set *Set) Match(b []byte) bool { return set.MatchString(View(b)) }
+
+// FirstBytes is First for bytes, which it does not copy.
+func (set *Set) FirstBytes(b []byte) (pattern int, ok bool) { return set.First(View(b)) }
+
+// WhichBytes is Which for bytes, which it does not copy.
+func (set *Set) WhichBytes(b []byte) iter.Seq[int] { return set.Which(View(b)) }
+
+// MatchesBytes is Matches for bytes, which it does not copy. They must not change during the loop.
+func (set *Set) MatchesBytes(b []byte) iter.Seq[rulegen.Match] { return set.Matches(View(b)) }
+
+// AtBytes is At for bytes, which it does not copy.
+func (set *Set) AtBytes(b []byte, offset int) (pattern, end int, ok bool) {
+	return set.At(View(b), offset)
+}

@@ -1,0 +1,299 @@
+package matching
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+// goal is what a [lazyDFA] looks for.
+type goal uint8
+
+const (
+	preferred    goal = iota // the match that regexp would prefer among those that start here, the first pattern's first
+	eachHere                 // the earliest end of each pattern's matches that start here
+	eachAnywhere             // the same, wherever they start
+	eachBack                 // reading backwards, the latest start of each pattern's matches that end here
+	allStarts                // reading backwards, all starts
+)
+
+func (g goal) backwards() bool { return g >= eachBack }
+
+// A lazyDFA is a deterministic automaton that works out each transition when a text first needs it.
+// All goroutines share it, and only working out takes a lock. It learns of a match one character late.
+//
+// A state is the offset of its row in the cells. A row has a cell that is always unknown, one for each
+// column of the alphabet, and then the state's number, how many patterns matched, and those patterns.
+type lazyDFA struct {
+	cells   atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
+	columns [256]uint8               // the cell for each ASCII byte, and 0 for the others
+	sides   [256]side
+	width   uint32 // of a row, up to the state's number
+	start   entrance
+	letters *alphabet
+	goal    goal
+	*nfa
+
+	build sync.Mutex
+	full  atomic.Bool
+	room  int // bytes that new states may still take
+	used  int // cells
+	keys  []string
+	known map[string]uint32 // states by key
+	// Memory for working out a transition:
+	seen             []uint32 // the last round in which each instruction, or run, was come to
+	round            uint32
+	pending, threads []int32
+	matches          []int32
+	key              []byte
+}
+
+// A row is placed so that the low bits of its offset say what kind of state it is.
+const (
+	goesOn  uint32 = 1 // something may yet match
+	isMatch uint32 = 2 // a match ended before the character just read
+	kinds   uint32 = 4
+	unknown uint32 = 0 // not worked out; or, where one is asked for, there is no room for it
+)
+
+const countCell, matchedCell = 1, 2 // after a row's columns
+
+// An entrance is some threads with which a run of an automaton may begin.
+type entrance struct {
+	dfa     *lazyDFA
+	threads []int32
+	states  [sideCount]atomic.Uint32
+}
+
+func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
+	d := &lazyDFA{nfa: n, goal: goal, letters: newAlphabet(n.instructions), used: 1, known: map[string]uint32{}}
+	d.seen = make([]uint32, len(n.instructions)+1)
+	d.width = uint32(1 + d.letters.count)
+	for b, column := range d.letters.ascii {
+		d.columns[b], d.sides[b] = uint8(1+column), d.letters.sides[column]
+	}
+	// Patterns that never overlap still need a state for each instruction, as a trie does.
+	const cellsBeside, mostTimesRoom, fewStates = 32, 8, 4
+	state := 4 * (int(d.width) + cellsBeside)
+	d.room = room + min(2*len(n.instructions)*state, mostTimesRoom*room) + fewStates*state
+	d.start = entrance{dfa: d, threads: n.entries}
+	d.cells.Store(new([]uint32))
+	return d
+}
+
+// state returns the first state, given the side of the character that has not been read.
+func (e *entrance) state(behind side) uint32 {
+	if state := e.states[behind%sideCount].Load(); state != unknown {
+		return state
+	}
+	return e.workOut(behind)
+}
+
+func (e *entrance) workOut(behind side) uint32 {
+	d := e.dfa
+	d.build.Lock()
+	defer d.build.Unlock()
+	state := d.intern(behind, nil, e.threads, true)
+	e.states[behind].Store(state)
+	return state
+}
+
+func (d *lazyDFA) sideBefore(s string, i int) side {
+	if i == 0 {
+		return edgeSide
+	}
+	return d.sides[s[i-1]]
+}
+
+func (d *lazyDFA) sideAt(s string, i int) side { return d.sides[s[i]] }
+
+// matched returns the patterns that a state has found.
+func (d *lazyDFA) matched(state uint32) []uint32 {
+	after := (*d.cells.Load())[state+d.width:]
+	return after[matchedCell:][:after[countCell]]
+}
+
+// forward reads from i to the next state that is a match or goes no further. It
+// returns that, and the position after what it read. The end of s counts as a character.
+func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
+	for state != unknown {
+		cells, next := *d.cells.Load(), unknown
+		for ; uint(i) < uint(len(s)); i++ {
+			next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+			if next%kinds != goesOn {
+				break
+			}
+			state = next
+		}
+		width := 1
+		if next == unknown || i >= len(s) {
+			next, width = d.stepAt(state, s, i)
+		}
+		if state, i = next, i+width; state%kinds != goesOn {
+			break
+		}
+	}
+	return state, i
+}
+
+// backward is forward for the text before i. It also returns where the last character that it read ends.
+func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, after int) {
+	for cells := *d.cells.Load(); ; {
+		next, width := unknown, 1
+		if uint(i-1) < uint(len(s)) {
+			next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i-1]])])
+		}
+		if next == unknown {
+			var column int
+			column, width = d.letters.columnBefore(s, i)
+			next = d.step(state, column)
+			cells = *d.cells.Load()
+		}
+		if next%kinds != goesOn {
+			return next, i - width, i
+		}
+		state, i = next, i-width
+	}
+}
+
+func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int) {
+	column, width := 0, 1
+	if i < len(s) && s[i] < utf8.RuneSelf {
+		column = int(d.letters.ascii[s[i]])
+	} else if i < len(s) {
+		column, width = d.letters.columnAt(s, i)
+	}
+	return d.step(state, column), width
+}
+
+// step returns the state that a column leads to.
+func (d *lazyDFA) step(state uint32, column int) uint32 {
+	cell := state + 1 + uint32(column)
+	if next := atomic.LoadUint32(&(*d.cells.Load())[cell]); next != unknown || d.full.Load() {
+		return next
+	}
+	d.build.Lock()
+	defer d.build.Unlock()
+	d.follow(d.keys[(*d.cells.Load())[state+d.width]], column)
+	if d.goal != preferred {
+		d.prune()
+	}
+	next := d.intern(d.letters.sides[column], d.matches, d.threads, column != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
+	atomic.StoreUint32(&(*d.cells.Load())[cell], next)
+	return next
+}
+
+// follow sets d.matches and d.threads to what the state with a key leads to by a column.
+func (d *lazyDFA) follow(key string, column int) {
+	behind, ahead, char := side(key[0]), d.letters.sides[column], d.letters.sample[column]
+	if d.goal.backwards() {
+		behind, ahead = ahead, behind
+	}
+	pending := d.pending[:0]
+	if d.goal == eachAnywhere {
+		pending = append(pending, d.start.threads...)
+	}
+	for at := len(key) - 4; key[at+3] < matchMark; at -= 4 {
+		pending = append(pending, int32(eightBytes(key[at:at+4])))
+	}
+	d.matches, d.threads = d.matches[:0], d.threads[:0]
+	d.round += 2
+	for len(pending) > 0 {
+		pc := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; d.seen[pc] == d.round {
+			continue
+		}
+		d.seen[pc] = d.round
+		switch in := &d.instructions[pc]; {
+		case in.op == opSplit:
+			pending = append(pending, in.other, in.next)
+		case in.op == opSave, in.op == opAssert && in.holdsBetween(behind, ahead):
+			pending = append(pending, in.next)
+		case in.op == opMatch:
+			d.matches = append(d.matches, in.arg)
+			if d.goal == preferred {
+				pending = pending[:0]
+			}
+		case column != 0 && in.accepts(char):
+			d.threads = append(d.threads, in.next)
+		}
+	}
+	d.pending = pending
+}
+
+// prune puts the threads in order, and drops those that could tell nothing new.
+func (d *lazyDFA) prune() {
+	slices.Sort(d.matches)
+	slices.Sort(d.threads)
+	d.threads = slices.Compact(d.threads)
+	if d.goal == allStarts {
+		return
+	}
+	runRound, matches := d.round+1, d.matches
+	if d.goal == eachAnywhere {
+		for _, pc := range d.start.threads {
+			d.seen[d.runs[pc]] = runRound
+		}
+	}
+	d.threads = slices.DeleteFunc(d.threads, func(pc int32) bool {
+		for len(matches) > 0 && d.firsts[matches[0]+1] <= pc {
+			matches = matches[1:]
+		}
+		run := d.runs[pc]
+		outrun := run != 0 && d.seen[run] == runRound
+		d.seen[run] = runRound
+		return outrun || len(matches) > 0 && d.firsts[matches[0]] <= pc
+	})
+}
+
+// A key is words of four bytes: a side and whether the state goes on, the matches, and the threads.
+// All but the threads have this in their last byte.
+const matchMark = 0x80
+
+// intern returns the state for its parts, or unknown if it is new and there is no room.
+func (d *lazyDFA) intern(behind side, matches, threads []int32, alive bool) uint32 {
+	kind := uint32(0)
+	if alive {
+		kind = goesOn
+	} else {
+		behind = plainSide
+	}
+	key := append(d.key[:0], byte(behind), byte(kind), 0, matchMark)
+	for _, k := range matches {
+		key, kind = binary.LittleEndian.AppendUint32(key, uint32(k)|matchMark<<24), kind|isMatch
+	}
+	for _, pc := range threads {
+		key = binary.LittleEndian.AppendUint32(key, uint32(pc))
+	}
+	d.key = key
+	if state, ok := d.known[string(key)]; ok {
+		return state
+	}
+	const keyOverhead = 64
+	size := int(d.width) + matchedCell + len(matches)
+	if d.room -= 4*size + len(key) + keyOverhead; d.room < 0 {
+		d.full.Store(true)
+		return unknown
+	}
+	state := uint32(d.used) + (kind-uint32(d.used))%kinds
+	d.used = int(state) + size
+	cells := *d.cells.Load()
+	if d.used > len(cells) {
+		grown := make([]uint32, max(2*len(cells), 4*d.used/3, 8*int(d.width)))
+		copy(grown, cells)
+		cells = grown
+		d.cells.Store(&grown)
+	}
+	after := cells[state+d.width:]
+	after[0], after[countCell] = uint32(len(d.keys)), uint32(len(matches))
+	for i, k := range matches {
+		if d.patterns != nil {
+			after[matchedCell+i] = d.patterns[k]
+		}
+	}
+	d.keys = append(d.keys, string(key))
+	d.known[d.keys[len(d.keys)-1]] = state
+	return state
+}

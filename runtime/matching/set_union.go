@@ -1,0 +1,135 @@
+package matching
+
+import (
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+// A union is patterns of a set that share an automaton. If that fills up, they go on as two
+// halves, which need far fewer states between them. A lone pattern goes on with its Engine.
+type union struct {
+	set     *Set
+	members []uint32
+	goal    goal
+	room    int
+
+	change sync.Mutex
+	dfa    atomic.Pointer[lazyDFA] // nil until it is needed, and once there are halves
+	halves atomic.Pointer[[2]union]
+}
+
+// automaton returns nil if the union has halves.
+func (u *union) automaton() *lazyDFA {
+	if d := u.dfa.Load(); d != nil || u.halves.Load() != nil {
+		return d
+	}
+	u.change.Lock()
+	defer u.change.Unlock()
+	if u.dfa.Load() == nil && u.halves.Load() == nil {
+		programs := make([]string, len(u.members))
+		for k, i := range u.members {
+			programs[k] = u.set.Patterns[i].Program
+		}
+		n := joined(u.goal, programs...)
+		n.patterns = u.members
+		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
+	}
+	return u.dfa.Load()
+}
+
+func (u *union) halve() *[2]union {
+	if halves := u.halves.Load(); halves != nil {
+		return halves
+	}
+	u.change.Lock()
+	defer u.change.Unlock()
+	const leastShare = 16
+	middle, room := len(u.members)/2, max(u.room/2, u.set.Room/leastShare)
+	u.halves.CompareAndSwap(nil, &[2]union{
+		{set: u.set, members: u.members[:middle], goal: u.goal, room: room},
+		{set: u.set, members: u.members[middle:], goal: u.goal, room: room},
+	})
+	u.dfa.Store(nil)
+	return u.halves.Load()
+}
+
+// find adds the members that match to a search.
+func (u *union) find(search *setSearch) {
+	if int(u.members[0]) >= search.wanted {
+		return
+	}
+	if d := u.automaton(); d != nil {
+		state, reported := d.start.state(edgeSide), unknown
+		for i, end := 0, len(search.text); state&goesOn != 0 && int(u.members[0]) < search.wanted; {
+			if u.goal == eachBack {
+				state, end, _ = d.backward(state, search.text, end)
+			} else {
+				state, i = d.forward(state, search.text, i)
+			}
+			if state&isMatch != 0 && state != reported {
+				for _, pattern := range d.matched(state) {
+					search.add(int(pattern))
+				}
+				reported = state
+			}
+		}
+		if state != unknown {
+			return
+		}
+	}
+	if len(u.members) == 1 {
+		search.settle(int(u.members[0]))
+		return
+	}
+	halves := u.halve()
+	halves[0].find(search)
+	halves[1].find(search)
+}
+
+// at does what [Set.At] describes.
+func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
+	d := u.dfa.Load()
+	if d == nil {
+		d = u.automaton()
+	}
+	if d != nil {
+		behind := edgeSide
+		if offset > 0 {
+			behind = d.sides[s[offset-1]]
+		}
+		state, last := d.start.state(behind), unknown
+		cells := *d.cells.Load()
+		for i := offset; state&goesOn != 0; {
+			next, width := unknown, 1
+			if uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf {
+				next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+			}
+			if next == unknown {
+				next, width = d.stepAt(state, s, i)
+				cells = *d.cells.Load()
+			}
+			if next&isMatch != 0 {
+				last, end = next, i
+			}
+			state, i = next, i+width
+		}
+		if state != unknown && last == unknown {
+			return 0, 0, false
+		} else if state != unknown {
+			return int(cells[last+d.width+matchedCell]), end, true
+		}
+	}
+	if len(u.members) == 1 {
+		pattern = int(u.members[0])
+		if start, end := u.set.member(pattern).engine.Find(s, offset, true, nil); start >= 0 {
+			return pattern, end, true
+		}
+		return 0, 0, false
+	}
+	halves := u.halve()
+	if pattern, end, ok = halves[0].at(s, offset); ok {
+		return pattern, end, ok
+	}
+	return halves[1].at(s, offset)
+}

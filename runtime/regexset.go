@@ -1,0 +1,36 @@
+package rulegen
+
+import "iter"
+
+// RegexSet is satisfied by every generated regex set. Patterns are numbered from 0 in written
+// order, and every answer is the one that a loop over package regexp would give. The methods for
+// []byte do not copy their text.
+type RegexSet interface {
+	// Len returns the number of patterns.
+	Len() int
+	// Name returns the label of pattern i, or "" if it has none.
+	Name(i int) string
+	// Regex returns pattern i by itself, for its groups.
+	Regex(i int) Regex
+
+	// MatchString reports whether any pattern matches in s.
+	MatchString(s string) bool
+	// First returns the lowest-numbered pattern that matches anywhere in s.
+	First(s string) (pattern int, ok bool)
+	// Which yields every pattern that matches in s, ascending.
+	Which(s string) iter.Seq[int]
+	// Matches yields what FindAllStringIndex finds for each pattern, ordered by start and then by pattern.
+	Matches(s string) iter.Seq[Match]
+	// At returns the first pattern that has a match starting exactly at offset, and where that ends.
+	// ^ and \b see the text before offset.
+	At(s string, offset int) (pattern, end int, ok bool)
+
+	Match(b []byte) bool
+	FirstBytes(b []byte) (pattern int, ok bool)
+	WhichBytes(b []byte) iter.Seq[int]
+	MatchesBytes(b []byte) iter.Seq[Match]
+	AtBytes(b []byte, offset int) (pattern, end int, ok bool)
+}
+
+// Match says that a pattern of a set matches from byte Start of a text up to byte End.
+type Match struct{ Pattern, Start, End int }
