@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/adopt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -55,6 +57,9 @@ Examples:
 				return err
 			}
 			printFindings(result.Findings, "moved", "left")
+			if len(result.Edits.Changes) > 0 {
+				fmt.Fprintf(os.Stderr, "note: building now needs a toolchain of %s or later; the go line of go.mod can stay as it is\n", codegen.Language)
+			}
 			return nil
 		}
 	},
