@@ -96,7 +96,8 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	case x.constant() != nil && y.constant() != nil:
 		return c.fold(at, &ir.Arith{Node: c.node(at, t), Op: op, X: x.Expr, Y: y.Expr})
 	}
-	if x, y = c.to(x, t), c.to(y, t); !x.ok() || !y.ok() {
+	x, y = c.to(x, t), c.to(y, t)
+	if !x.ok() || !y.ok() {
 		return invalid
 	}
 	return value(at, &ir.Arith{Node: c.node(at, t), Op: op, X: x.Expr, Y: y.Expr})
@@ -144,7 +145,8 @@ func (c *checker) concatenate(at diag.Range, x, y operand) operand {
 	// Joined text keeps no named type, so that a message can hold values of several.
 	if a, b := x.constant(), y.constant(); a != nil && b != nil {
 		joined := c.constant(at, ir.String, constant.BinaryOp(a, token.ADD, b))
-		if joined.joinedBytes = x.bytes() + y.bytes(); joined.joinedBytes > maxJoinedBytes {
+		joined.joinedBytes = x.bytes() + y.bytes()
+		if joined.joinedBytes > maxJoinedBytes {
 			c.errorf(at, "this text is longer than %d bytes", maxJoinedBytes)
 			return invalid
 		}

@@ -77,7 +77,8 @@ func (c *checker) textTest(t test, x, y operand) operand {
 
 // text gives x, which user needs to be text, as a string.
 func (c *checker) text(x operand, user string) operand {
-	if x = c.follow(x); x.ok() && x.kind() != ir.KindString {
+	x = c.follow(x)
+	if x.ok() && x.kind() != ir.KindString {
 		c.hintAtConversion(c.wrongKind(x, user, "text"), x, ir.KindString)
 		return invalid
 	}
@@ -94,7 +95,8 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if _, ok := y.Expr.(*nilLiteral); ok {
 		return c.compareWithNil(at, op, x)
 	}
-	if x, y = c.follow(x), c.follow(y); !x.ok() || !y.ok() {
+	x, y = c.follow(x), c.follow(y)
+	if !x.ok() || !y.ok() {
 		return invalid
 	}
 	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
@@ -106,7 +108,8 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if result, ok := c.foldComparison(op, x, y); ok {
 		return c.boolConstant(at, result)
 	}
-	if x, y = c.align(x, y); !x.ok() || !y.ok() {
+	x, y = c.align(x, y)
+	if !x.ok() || !y.ok() {
 		return invalid
 	}
 	return value(at, &ir.Compare{Node: c.node(at, ir.Bool), Op: op, X: x.Expr, Y: y.Expr})

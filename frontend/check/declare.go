@@ -202,7 +202,8 @@ func (c *checker) freshName(name string) string {
 		c.freshUses[name]++
 		candidate := name
 		if n := c.freshUses[name]; n > 1 {
-			if candidate += "_" + strconv.Itoa(n); c.freshUses[candidate] > 0 {
+			candidate += "_" + strconv.Itoa(n)
+			if c.freshUses[candidate] > 0 {
 				continue
 			}
 			c.freshUses[candidate]++

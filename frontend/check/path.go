@@ -78,13 +78,15 @@ func (c *checker) member(e *syntax.Selector) operand {
 		return invalid
 	}
 	if x.unit != nil && !c.hasMember(x.Type(), e.Name.Value) {
-		if x = c.goValue(x); !x.ok() {
+		x = c.goValue(x)
+		if !x.ok() {
 			return invalid
 		}
 	}
 	// Go selects through one pointer, and not through one to an interface.
 	if x.kind() == ir.KindPointer && !c.hasMember(x.Type(), e.Name.Value) {
-		if x = c.follow(x); !x.ok() {
+		x = c.follow(x)
+		if !x.ok() {
 			return invalid
 		}
 		if pointer := x.Expr.(*ir.Deref).X.(*ir.NonNil).X; c.hasMember(pointer.Type(), e.Name.Value) {
@@ -100,7 +102,8 @@ func (c *checker) member(e *syntax.Selector) operand {
 	if !isKnown(object.Type()) {
 		return c.unknownType(e.Range)
 	}
-	if x = c.embeddedOwner(x, path[:len(path)-1], e.Name); !x.ok() {
+	x = c.embeddedOwner(x, path[:len(path)-1], e.Name)
+	if !x.ok() {
 		return invalid
 	}
 	if method, ok := object.(*types.Func); ok {
@@ -131,7 +134,8 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 			t = elem(t)
 		}
 		fields[i] = t.Underlying().(*types.Struct).Field(index)
-		if t = fields[i].Type(); ir.KindOf(t) == ir.KindPointer || ir.KindOf(t) == ir.KindInterface {
+		t = fields[i].Type()
+		if ir.KindOf(t) == ir.KindPointer || ir.KindOf(t) == ir.KindInterface {
 			last = i
 		}
 	}
@@ -212,7 +216,8 @@ func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) 
 		}
 	case *types.Struct:
 		for field := range u.Fields() {
-			if members = append(members, field); field.Embedded() {
+			members = append(members, field)
+			if field.Embedded() {
 				members = append(members, membersOf(field.Type(), seen)...)
 			}
 		}
@@ -232,7 +237,8 @@ func (c *checker) index(e *syntax.Index) operand {
 	case ir.KindSlice, ir.KindArray:
 		return c.element(e.Range, x, c.follow(i))
 	case ir.KindMap:
-		if i = c.mapKey(i, x); i.ok() {
+		i = c.mapKey(i, x)
+		if i.ok() {
 			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: i.Expr})
 		}
 	case ir.KindString:

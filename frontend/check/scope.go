@@ -214,7 +214,8 @@ func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 
 // hintAtConstants lists the Go constants of t, and reports whether it is a named type that has some.
 func (c *checker) hintAtConstants(d *diag.Diagnostic, t types.Type) bool {
-	if c.suggestions++; c.suggestions > maxSuggestions || t == nil || namedScalar(t) == nil {
+	c.suggestions++
+	if c.suggestions > maxSuggestions || t == nil || namedScalar(t) == nil {
 		return false
 	}
 	pkg := types.Unalias(t).(*types.Named).Obj().Pkg()
@@ -254,7 +255,8 @@ func (c *checker) parameterWithMember(name string) string {
 const maxSuggestions = 100
 
 func (c *checker) suggest(d *diag.Diagnostic, name string, candidates func() []string) {
-	if c.suggestions++; c.suggestions <= maxSuggestions {
+	c.suggestions++
+	if c.suggestions <= maxSuggestions {
 		d.Suggest(name, candidates())
 	}
 }

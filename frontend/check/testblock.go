@@ -81,7 +81,8 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 func testFuncName(label string) string {
 	name := "Test"
 	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word = ir.Capitalized(word); unicode.IsLower([]rune(word)[0]) {
+		word = ir.Capitalized(word)
+		if unicode.IsLower([]rune(word)[0]) {
 			name += "_" // go test would skip it
 		}
 		name += word
