@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"go/constant"
+	"go/token"
+
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -28,6 +31,14 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 				a.Substitute(e, a.matches(e.Regex))
 			} else if inPieces && isHeard(e.X) && e == first {
 				possible = a.matches(e.Regex)
+			}
+		case *ir.InSet:
+			if inPieces && isHeard(e.X) { // a large set would hash all of it
+				longest := 0
+				for _, value := range e.Set.Values {
+					longest = max(longest, len(constant.StringVal(value.Value)))
+				}
+				a.Substitute(e, hir.And(hir.Op(hir.Len(a.text), token.LEQ, hir.Int(longest)), a.Value(e)))
 			}
 		case *ir.Builtin:
 			if e.Func != ir.FuncSays && !(e.Func == ir.FuncContains && inPieces) || !isHeard(e.Args[0]) {
