@@ -66,11 +66,10 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 			list.Elems = append(list.Elems, hir.Elem{Value: value})
 		}
 		return e.Qual("slices", "Contains").Call(e.expr(list), e.expr(x.X))
-	case *hir.RegexPart:
-		if x.Program {
-			return matcher.Program(x.Regex)
-		}
+	case *hir.MatchFunc:
 		return matcher.MatchFunc(e.File, x.Regex)
+	case *hir.Instructions:
+		return matcher.Program(x.Program)
 	case *hir.Matches:
 		if x.Groups == nil {
 			return matcher.MatchFunc(e.File, x.Regex).Call(e.expr(x.X))

@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // Expr is an expression with Go's meaning. It cannot fail or panic, because statements before it
@@ -148,12 +149,11 @@ type Matches struct {
 	Groups Expr
 }
 
-// RegexPart is the func(string) bool that [Matches] calls or, if Program is set, the pattern's
-// instructions as the text that the runtime reads.
-type RegexPart struct {
-	Regex   *ir.Regex
-	Program bool
-}
+// MatchFunc is the func(string) bool that [Matches] calls.
+type MatchFunc struct{ Regex *ir.Regex }
+
+// Instructions is a program as the text that the runtime reads.
+type Instructions struct{ Program pattern.Program }
 
 // Exact is an operation on exact fractions.
 type Exact struct {
@@ -201,23 +201,24 @@ func (op ExactOp) IsMethod() bool {
 	return op != ExactInt && op != ExactUint && op != ExactRatio && op != ExactConstant
 }
 
-func (*Var) isExpr()       {}
-func (*Const) isExpr()     {}
-func (*Zero) isExpr()      {}
-func (*Name) isExpr()      {}
-func (*Symbol) isExpr()    {}
-func (*Unary) isExpr()     {}
-func (*Binary) isExpr()    {}
-func (*Logical) isExpr()   {}
-func (*Select) isExpr()    {}
-func (*Index) isExpr()     {}
-func (*Call) isExpr()      {}
-func (*Convert) isExpr()   {}
-func (*Composite) isExpr() {}
-func (*In) isExpr()        {}
-func (*RegexPart) isExpr() {}
-func (*Matches) isExpr()   {}
-func (*Exact) isExpr()     {}
+func (*Var) isExpr()          {}
+func (*Const) isExpr()        {}
+func (*Zero) isExpr()         {}
+func (*Name) isExpr()         {}
+func (*Symbol) isExpr()       {}
+func (*Unary) isExpr()        {}
+func (*Binary) isExpr()       {}
+func (*Logical) isExpr()      {}
+func (*Select) isExpr()       {}
+func (*Index) isExpr()        {}
+func (*Call) isExpr()         {}
+func (*Convert) isExpr()      {}
+func (*Composite) isExpr()    {}
+func (*In) isExpr()           {}
+func (*MatchFunc) isExpr()    {}
+func (*Instructions) isExpr() {}
+func (*Matches) isExpr()      {}
+func (*Exact) isExpr()        {}
 
 // Underlying returns n: the type is opaque while generating.
 func (n *Name) Underlying() types.Type { return n }

@@ -214,8 +214,10 @@ func (p *printer) expr(e Expr) string {
 		return p.typeName(e.Type) + "{" + join(e.Elems, p.elem) + "}"
 	case *In:
 		return p.operand(e.X) + " in [" + join(e.Set.Values, func(c *Const) string { return p.expr(c) }) + "]"
-	case *RegexPart:
-		return fmt.Sprintf("regex(%s, program=%t)", e.Regex.Name, e.Program)
+	case *MatchFunc:
+		return "match(" + e.Regex.Name + ")"
+	case *Instructions:
+		return fmt.Sprintf("(%d instructions)", len(e.Program))
 	case *Matches:
 		text := p.operand(e.X) + " matches " + e.Regex.Name
 		if p.exact {

@@ -13,6 +13,7 @@ import (
 	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // Declare writes all the matchers of one file, which share their tables.
@@ -30,8 +31,8 @@ func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
 	return jen.Id(helperName(file, regex, "Match"))
 }
 
-// Program returns the instructions of regex, as the text that the runtime reads.
-func Program(regex *ir.Regex) *jen.Statement { return jen.Lit(encodeProgram(regex.Pattern.Program)) }
+// Program returns instructions as the text that the runtime reads.
+func Program(program pattern.Program) *jen.Statement { return jen.Lit(encodeProgram(program)) }
 
 // Captures calls the matcher of a Captured regex. On a match it fills groups, an
 // []int of length 2*len(regex.Pattern.Names), as FindStringSubmatchIndex would.

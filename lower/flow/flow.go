@@ -65,7 +65,7 @@ type lowerer struct {
 	isVariable map[*ir.Var]bool
 	hasCalls   bool
 	calls      []callSite
-	patterns   map[*ir.Regex]*hir.Symbol
+	patterns   map[ir.Decl]*hir.Symbol
 }
 
 // varsField is the field of the script that holds the variables.
@@ -77,7 +77,7 @@ func Lower(source *ir.Flow, config Config) *hir.Code {
 		Config: config, source: source, code: &hir.Code{Source: source},
 		script:  &hir.Symbol{Name: ir.Uncapitalized(source.Name) + "Script"},
 		members: map[string]bool{"Plan": true, "State": true, "Variables": true, varsField: true, "_": true},
-		places:  map[*ir.Var]hir.Expr{}, isVariable: map[*ir.Var]bool{}, patterns: map[*ir.Regex]*hir.Symbol{},
+		places:  map[*ir.Var]hir.Expr{}, isVariable: map[*ir.Var]bool{}, patterns: map[ir.Decl]*hir.Symbol{},
 	}
 	l.receiver = &hir.Var{Name: "s", Type: types.NewPointer(l.script)}
 	source.Walk(func(s ir.Stmt) {

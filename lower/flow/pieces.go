@@ -3,9 +3,11 @@ package flow
 import (
 	"go/constant"
 	"go/token"
+	"go/types"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // shareReading leaves the searches of heard in cond to the step, which remembers what it has read:
@@ -24,13 +26,10 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 	ir.Walk(cond, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Matches:
-			if e.Set != nil {
-				break // a set keeps nothing between pieces, and reads the whole text
-			}
 			if inPieces && isHeard(e.X) && e.Capture == nil {
-				a.Substitute(e, a.matches(e.Regex))
+				a.Substitute(e, a.matches(e))
 			} else if inPieces && isHeard(e.X) && e == first {
-				possible = a.matches(e.Regex)
+				possible = a.matches(e)
 			}
 		case *ir.InSet:
 			if inPieces && isHeard(e.X) { // a large set would hash all of it
@@ -53,13 +52,43 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 	return possible
 }
 
-func (a *action) matches(regex *ir.Regex) hir.Expr {
-	l := a.flow
-	if l.patterns[regex] == nil {
-		pattern := record{&hir.Composite{Type: Name("Pattern")}}
-		pattern.set("Match", &hir.RegexPart{Regex: regex})
-		pattern.set("Program", &hir.RegexPart{Regex: regex, Program: true})
-		l.patterns[regex] = l.table("Pattern"+ir.Capitalized(regex.Name), "$name is the regex of a case, for text that comes in pieces.", pattern.Composite)
+func (a *action) matches(e *ir.Matches) hir.Expr {
+	l, name := a.flow, ir.Capitalized(e.Against())
+	var against ir.Decl = e.Regex
+	if e.Set != nil {
+		against = e.Set
 	}
-	return hir.CallMethod(a.step, "Matches", hir.Address(l.patterns[regex]))
+	if l.patterns[against] == nil {
+		entry := record{&hir.Composite{Type: Name("Pattern")}}
+		if e.Set == nil {
+			entry.set("Match", &hir.MatchFunc{Regex: e.Regex})
+			entry.set("Program", &hir.Instructions{Program: e.Regex.Pattern.Program})
+		} else {
+			entry.set("Match", l.setMatcher(e.Set))
+			entry.set("Program", &hir.Instructions{Program: union(e.Set)})
+		}
+		l.patterns[against] = l.table("Pattern"+name, "$name is the regex of a case, for text that comes in pieces.", entry.Composite)
+	}
+	return hir.CallMethod(a.step, "Matches", hir.Address(l.patterns[against]))
+}
+
+// setMatcher adds a function that calls the MatchString of set. A method value would be work at start-up.
+func (l *lowerer) setMatcher(set *ir.RegexSet) *hir.Symbol {
+	text := &hir.Var{Name: "text", Type: ir.String}
+	fn := &hir.Func{Name: &hir.Symbol{Name: "matches" + ir.Capitalized(set.Name)}, Params: []*hir.Var{text}, Results: []types.Type{ir.Bool}}
+	l.begin(fn).Returns(hir.CallMethod(hir.Declared(set.Name), "MatchString", text))
+	return fn.Name
+}
+
+// union returns a program that matches where any member of set does.
+func union(set *ir.RegexSet) (program pattern.Program) {
+	for _, member := range set.Members {
+		start := len(program) + 1
+		program = append(program, pattern.Instruction{Op: pattern.Split, Next: start, Other: start + len(member.Pattern.Program)})
+		for _, in := range member.Pattern.Program {
+			in.Next, in.Other = start+in.Next, start+in.Other
+			program = append(program, in)
+		}
+	}
+	return append(program, pattern.Instruction{Op: pattern.Fail})
 }

@@ -12,7 +12,7 @@ func TestReadingOnlyNewPiecesMissesNothing(t *testing.T) {
 	var cases []*regexp.Regexp
 	for _, pattern := range []string{
 		`ab账ab`, `\bab{2,}(账+)`, `(b+) a 账$`, `(?m)^账账$|\Aaa`, `账 [^账]{12,}账 `, `(?:账a){2}|b\x{FFFD}$`, `账.*bbb\b`,
-		`[^\p{Han}]\B$`, `^[^\n]*(?:a|b*)*$`, `账账b`, `\bab\b`, `\bbab\b`, `\bb\s+a\b`,
+		`[^\p{Han}]\B$`, `^[^\n]*(?:a|b*)*$`, `账账b`, `\bab\b`, `\bbab\b`, `\bb\s+a\b`, `a{3}.*账$|^x|\bbbb\b`,
 	} {
 		cases = append(cases, regexp.MustCompile(pattern))
 	}
