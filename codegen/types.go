@@ -23,7 +23,7 @@ func (e *emitter) typeNames(list []types.Type) []jen.Code {
 func (e *emitter) typeName(t types.Type) *jen.Statement {
 	switch t {
 	case ir.Fraction:
-		return e.RuntimeSub("exact", "Fraction")
+		return e.RuntimeSub("exact", "Decimal")
 	case ir.Real:
 		return e.RuntimeSub("exact", "Real")
 	}

@@ -19,6 +19,7 @@ const (
 	FuncEndsWith   Func = "endsWith"
 	FuncSays       Func = "says"
 	FuncJoin       Func = "join"
+	FuncDecimal    Func = "decimal"
 	FuncLen        Func = "len"
 	FuncLower      Func = "lower"
 	FuncUpper      Func = "upper"
@@ -54,13 +55,23 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindFloat}, Result: KindFloat, Go: "runtime.AbsFloat", Const: magnitude},
 		{Params: []Kind{KindReal}, Result: KindReal, Go: ".Abs", Const: magnitude},
 	}},
-	rounding(FuncRound, "the nearest integer; a half goes away from zero", ".Round", func(sign, half int) bool { return half >= 0 }),
-	rounding("floor", "the greatest integer that is not above x", ".Floor", func(sign, half int) bool { return sign < 0 }),
-	rounding("ceil", "the least integer that is not below x", ".Ceil", func(sign, half int) bool { return sign > 0 }),
+	rounding(FuncRound, "the nearest integer, or number with so many places; a half goes away from zero", ".Round", halfAway),
+	rounding("roundEven", "as round, but a half goes to the even neighbour", ".RoundEven", halfEven),
+	rounding("floor", "the greatest integer, or number with so many places, that is not above x", ".Floor", func(sign, _ int, _ bool) bool { return sign < 0 }),
+	rounding("ceil", "the least integer, or number with so many places, that is not below x", ".Ceil", func(sign, _ int, _ bool) bool { return sign > 0 }),
 	{Name: FuncTrunc, Unnamed: true, Noun: "rounded", Forms: []Form{
-		{Params: []Kind{KindFraction}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(sign, half int) bool { return false })},
+		{Params: []Kind{KindFraction}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(int, int, bool) bool { return false })},
+	}},
+	{Name: "fixed", Usage: "fixed(x, places)", Help: "the text of a number, rounded to so many places and with all of them", Needs: "a number", Noun: "text", Forms: []Form{
+		{Params: []Kind{KindFraction, KindSigned}, Result: KindString, Go: "runtime/exact.Fixed", Fails: ByOverflow, Const: formatFixed},
+		{Params: []Kind{KindReal, KindSigned}, Result: KindString, Go: ".Fixed", Fails: WithCause, Const: formatFixed},
 	}},
 
+	{Name: FuncDecimal, Usage: "decimal(x)", Help: "the exact number that a number or its text stands for", Needs: "a number or its text", Noun: "number", Forms: []Form{
+		{Params: []Kind{KindFraction}, Result: KindFraction},
+		{Params: []Kind{KindReal}, Result: KindFraction, Go: ".Decimal", Fails: WithCause, Const: printedDecimal},
+		{Params: []Kind{KindString}, Result: KindFraction, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
+	}},
 	{Name: "int", Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
 		{Params: []Kind{KindSigned}, Result: KindSigned},
 		{Params: []Kind{KindString}, Result: KindSigned, Go: "runtime.ParseInt", Fails: WithCause, Const: parseInt},
@@ -109,27 +120,6 @@ func countCharacters(args []Value) (Value, *Refusal) {
 
 func magnitude(args []Value) (Value, *Refusal) {
 	return Value{Number: new(big.Rat).Abs(args[0].Number)}, nil
-}
-
-func rounding(name Func, help, method string, away func(sign, half int) bool) BuiltinFunc {
-	return BuiltinFunc{Name: name, Usage: string(name) + "(x)", Help: help, Needs: "a number", Noun: "rounded", KeepsName: true, Forms: []Form{
-		{Params: []Kind{KindSigned}, Result: KindSigned},
-		{Params: []Kind{KindFraction}, Result: KindSigned, Go: method, Fails: ByOverflow, Const: roundBy(away)},
-		{Params: []Kind{KindReal}, Result: KindSigned, Go: method, Fails: WithCause, Const: roundBy(away)},
-	}}
-}
-
-// roundBy rounds away from zero if away says so, given the sign of the part after the dot and how
-// its size compares with a half.
-func roundBy(away func(sign, half int) bool) Meaning {
-	return func(args []Value) (Value, *Refusal) {
-		x := args[0].Number
-		whole, rest := new(big.Int).QuoRem(x.Num(), x.Denom(), new(big.Int))
-		if away(rest.Sign(), new(big.Int).Lsh(rest, 1).CmpAbs(x.Denom())) {
-			whole.Add(whole, big.NewInt(int64(rest.Sign())))
-		}
-		return Value{Number: new(big.Rat).SetInt(whole)}, nil
-	}
 }
 
 func formatBool(args []Value) (Value, *Refusal) {

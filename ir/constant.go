@@ -16,6 +16,7 @@ type Value struct {
 	Text   string
 	Number *big.Rat // as on paper
 	Time   time.Time
+	long   bool // Number is that of a float which stands for no short decimal
 }
 
 // Refusal says why an operation on constants is sure to fail.
@@ -97,8 +98,8 @@ func valueOf(e Expr) Value {
 	case c.Value.Kind() == constant.String:
 		return Value{Text: constant.StringVal(c.Value)}
 	}
-	number, _ := c.Paper()
-	return Value{Number: number}
+	number, exact := c.Paper()
+	return Value{Number: number, long: !exact}
 }
 
 // at gives v in the place and type of node.

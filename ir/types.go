@@ -15,14 +15,17 @@ var (
 	Uint64  = types.Typ[types.Uint64]
 	Float64 = types.Typ[types.Float64]
 
-	// Fraction is an exact rational number, up to [MaxFractionBits]. It belongs to no Go package and is
-	// never the type of a parameter, result or field.
-	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "fraction", nil), types.NewStruct(nil, nil), nil)
+	// Fraction is an exact rational number, up to [MaxFractionBits], which rules call decimal. It
+	// belongs to no Go package here, and is the runtime's exact.Fraction in the output.
+	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "decimal", nil), types.NewStruct(nil, nil), nil)
 
 	// Real is a number computed from floats, and like Fraction no type of Go's. It is an exact
 	// fraction while they all stand for short decimals, and otherwise a float64, which may be NaN.
 	Real types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "real", nil), types.NewStruct(nil, nil), nil)
 )
+
+// Predeclared are the types that rules have and Go has not. A user's declaration hides them.
+var Predeclared = map[string]types.Type{"decimal": Fraction}
 
 // Kind is what the rules language makes of a Go type. A named type has the kind of its
 // underlying type, except time.Time and time.Duration.

@@ -25,11 +25,19 @@ func ParseFloat(text string) (float64, error) {
 	switch {
 	// strconv also reads "inf", "nan" and hexadecimal.
 	case strings.Trim(text, "0123456789+-.eE") != "" || errors.Is(err, strconv.ErrSyntax):
-		return 0, Cause(quoteBriefly(text) + " is not a decimal number")
+		return 0, NotDecimal(text)
 	case err != nil:
 		return 0, doesNotFit(quoteBriefly(text) + " does not fit in float64")
 	}
 	return x, nil
+}
+
+// NotDecimal is the cause for a text that spells no number.
+func NotDecimal(text string) error { return Cause(quoteBriefly(text) + " is not a decimal number") }
+
+// NumberTooLong is the cause for a number that would take too long to compute with.
+func NumberTooLong(text string) error {
+	return doesNotFit(quoteBriefly(text) + " does not fit in a decimal, which has at most 1000 digits and an exponent of at most 1000")
 }
 
 // ParseTime reads a time in the form of RFC 3339, or returns the cause for which it cannot.

@@ -167,7 +167,7 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 			d.Hintf("write the number without quotes")
 		}
 	case want.IsNumber() && have == ir.KindString:
-		d.Hintf("to read a number from text, write int(%[1]s) or float(%[1]s)", x)
+		d.Hintf("to read a number from text, write int(%[1]s) or decimal(%[1]s)", x)
 	case want == ir.KindTime && have == ir.KindString:
 		d.Hintf(`write a time as time("2026-01-31T00:00:00Z")`)
 	}
@@ -254,6 +254,8 @@ func (c *checker) to(x operand, t types.Type) operand {
 	switch {
 	case !x.ok():
 		return invalid
+	case t == ir.Fraction && x.kind().IsFloating():
+		return c.builtin(x.at, ir.FuncDecimal, x)
 	case x.constant() != nil && (isScalar(ir.KindOf(t)) || ir.KindOf(t).IsNumber()):
 		return c.constantAs(x, t)
 	case types.Identical(x.Type(), t):

@@ -183,7 +183,7 @@ var kindWords = map[ir.Kind]string{
 	ir.KindString:   "text",
 	ir.KindSigned:   "a whole number",
 	ir.KindUnsigned: "a whole number",
-	ir.KindFraction: "a fraction",
+	ir.KindFraction: "a decimal",
 	ir.KindFloat:    "a floating-point number",
 	ir.KindReal:     "a floating-point number",
 	ir.KindDuration: "a duration",

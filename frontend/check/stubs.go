@@ -2,12 +2,16 @@ package check
 
 import (
 	"fmt"
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
 )
 
@@ -23,10 +27,24 @@ func (c *checker) typesWithOutput() *types.Package {
 	files := slices.Clone(c.loaded.GoFiles)
 	for _, f := range c.files {
 		stubs, _ := parser.ParseFile(c.loaded.Fset, "", c.stubs(f), parser.SkipObjectResolution)
+		c.renamePredeclared(stubs)
 		files = append(files, stubs)
 		defer c.loaded.Fset.RemoveFile(c.loaded.Fset.File(stubs.FileStart)) // an editor checks again and again
 	}
 	return c.loaded.CheckGo(files, func(error) {})
+}
+
+// renamePredeclared gives the types that only rules have the names by which the loader knows them.
+func (c *checker) renamePredeclared(stubs *ast.File) {
+	astutil.Apply(stubs, func(at *astutil.Cursor) bool {
+		name, ok := at.Node().(*ast.Ident)
+		isType := slices.Contains([]string{"Type", "Elt", "Key", "Value", "X", "Index", "Indices"}, at.Name())
+		if ok && isType && ir.Predeclared[name.Name] != nil && c.claims[name.Name].by == nil && c.pkg.Scope().Lookup(name.Name) == nil {
+			name.Name = api.StubPrefix + name.Name
+		}
+		_, qualified := at.Node().(*ast.SelectorExpr)
+		return !qualified
+	}, nil)
 }
 
 // stubs returns Go source that declares, without bodies, what f becomes.

@@ -103,6 +103,9 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 		if object := types.Universe.Lookup(t.Name.Value); found == nil && object != nil {
 			found = object
 		}
+		if _, isPackage := found.(*types.PkgName); (found == nil || isPackage) && ir.Predeclared[t.Name.Value] != nil {
+			found = ir.Predeclared[t.Name.Value].(*types.Named).Obj()
+		}
 	}
 	c.noteName(t.Name.Range, found)
 	if d, ok := found.(*declaration); ok {
@@ -122,7 +125,7 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 
 // foreignTypes has the Go for type names that a user may try.
 var foreignTypes = map[string]string{
-	"float": "float64", "double": "float64", "number": "int or float64", "integer": "int", "long": "int64",
+	"float": "float64", "double": "float64", "number": "int or decimal", "Decimal": "decimal", "money": "decimal", "integer": "int", "long": "int64",
 	"boolean": "bool", "text": "string", "str": "string",
 	"time": "time.Time", "Time": "time.Time", "date": "time.Time", "duration": "time.Duration", "Duration": "time.Duration",
 }
@@ -169,6 +172,10 @@ func (c *checker) arrayType(length syntax.Expr, element types.Type) types.Type {
 func (c *checker) mapType(key syntax.Type, element types.Type) types.Type {
 	keyType := c.typ(key)
 	if keyType == nil {
+		return nil
+	}
+	if keyType == ir.Fraction {
+		c.errorf(key.Span(), "a decimal cannot be the key of a map").Hintf("use a whole number, such as cents, or text")
 		return nil
 	}
 	if !types.Comparable(keyType) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
 )
 
@@ -78,6 +79,9 @@ func (p *Package) CheckGo(files []*ast.File, report func(error)) *types.Package 
 		Error: report,
 	}
 	pkg := types.NewPackage(p.Path, p.Name)
+	for name, t := range ir.Predeclared { // for stubs of the output
+		pkg.Scope().Insert(types.NewTypeName(token.NoPos, pkg, api.StubPrefix+name, t))
+	}
 	_ = types.NewChecker(&config, p.Fset, pkg, nil).Files(files) // report has seen every error
 	return pkg
 }

@@ -19,7 +19,7 @@ const partialDirective = "//rulegen:partial"
 var (
 	// calledUnseen matches the methods that the standard library calls through an interface.
 	calledUnseen = regexp.MustCompile(`^(String|Format|Error|Unwrap|Is|(M|Unm)arshal.*)$`)
-	docLink      = regexp.MustCompile(`\[(\w+)\]`)
+	docLink      = regexp.MustCompile(`\[(\w+)\.?(\w*)\]`)
 )
 
 // cutGo sets the parts of Go files.
@@ -62,10 +62,8 @@ func (c goCutter) cut() {
 	itself := symbol{c.folder(), ""}
 	if doc := c.syntax.Doc; doc != nil {
 		p := &part{file: c.file, text: c.slice(doc, doc), names: []symbol{itself}, isPackageDoc: true}
-		if c.folder() == "." { // its links are the names that programs may use
-			for _, link := range docLink.FindAllStringSubmatch(p.text, -1) {
-				p.needs = append(p.needs, symbol{".", link[1]})
-			}
+		if c.folder() == "." {
+			p.needs = c.linked(doc)
 		}
 		c.parts = append(c.parts, p)
 	}
@@ -78,6 +76,9 @@ func (c goCutter) cut() {
 			c.nameFunc(p, decl)
 		case *ast.GenDecl:
 			doc = decl.Doc
+			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && spec.Assign.IsValid() && doc != nil { // programs know a partial type by it
+				p.needs = append(p.needs, c.linked(doc)...)
+			}
 			for _, name := range declaredNames(decl) {
 				p.names = append(p.names, symbol{c.folder(), name})
 				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
@@ -95,6 +96,17 @@ func (c goCutter) cut() {
 		c.addNeeds(p, decl)
 		c.parts = append(c.parts, p)
 	}
+}
+
+// linked returns the names and methods that a comment links to, as those that programs may use.
+func (c goCutter) linked(doc *ast.CommentGroup) (symbols []symbol) {
+	for _, link := range docLink.FindAllStringSubmatch(doc.Text(), -1) {
+		symbols = append(symbols, symbol{c.folder(), link[1]})
+		if link[2] != "" {
+			symbols = append(symbols, selected(link[2]))
+		}
+	}
+	return symbols
 }
 
 func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {

@@ -1,0 +1,123 @@
+package exact
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// Decimal is the type decimal of rules: an exact number, which is 0 when zero. Go's == does not
+// compare two of them; use Compare.
+//
+// Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Fraction.Add],
+// [Fraction.Sub], [Fraction.Mul], [Fraction.Neg], [Fraction.Compare], [Fraction.Sign],
+// [Fraction.Fixed] and [Fraction.Float64], and is a number in JSON.
+type Decimal = Fraction
+
+// maxDigits limits the length of a number's text, its exponent, and the places that it is rounded to.
+const maxDigits = 1000
+
+// Parse reads a decimal number such as "-19.99" or "1e-3".
+func Parse(text string) (Fraction, error) {
+	if len(text) > maxDigits {
+		return Fraction{}, rulegen.NumberTooLong(text)
+	}
+	mantissa, exponent := text, 0
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		var err error
+		mantissa = text[:at]
+		exponent, err = strconv.Atoi(text[at+1:]) // which gives its limit for too many digits
+		if exponent > maxDigits || exponent < -maxDigits {
+			return Fraction{}, rulegen.NumberTooLong(text)
+		} else if err != nil {
+			return Fraction{}, rulegen.NotDecimal(text)
+		}
+	}
+	num, digits, dot := int64(0), 0, -1
+	for i, c := range []byte(mantissa) {
+		switch {
+		case '0' <= c && c <= '9':
+			num, digits = num*10+int64(c-'0'), digits+1
+		case c == '.' && dot < 0:
+			dot = digits
+		case i > 0 || c != '-' && c != '+':
+			return Fraction{}, rulegen.NotDecimal(text)
+		}
+	}
+	if dot >= 0 {
+		exponent -= digits - dot
+	}
+	switch {
+	case digits == 0:
+		return Fraction{}, rulegen.NotDecimal(text)
+	case digits >= len(tens):
+		long, _ := new(big.Int).SetString(strings.Replace(mantissa, ".", "", 1), 10)
+		return shifted(long, exponent), nil
+	case text[0] == '-':
+		num = -num
+	}
+	if exponent <= 0 && -exponent < len(tens) {
+		return Ratio(num, tens[-exponent]), nil
+	}
+	return shifted(big.NewInt(num), exponent), nil
+}
+
+// MustParse is Parse for a text that is known to be a number. It panics on any other.
+func MustParse(text string) Fraction {
+	x, err := Parse(text)
+	if err != nil {
+		panic(err)
+	}
+	return x
+}
+
+// tens are the powers of ten that fit in an int64.
+var tens = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// shifted returns digits * 10^exponent, however long that is.
+func shifted(digits *big.Int, exponent int) Fraction {
+	if digits.IsInt64() && exponent <= 0 && -exponent < len(tens) {
+		return Ratio(digits.Int64(), tens[-exponent])
+	}
+	r := new(big.Rat).SetInt(digits)
+	return fromRat(r.Mul(r, powerOfTen(exponent).rat()))
+}
+
+// MarshalJSON writes x as a number, with the digits of String.
+func (x Decimal) MarshalJSON() ([]byte, error) { return x.MarshalText() }
+
+// UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
+func (x *Decimal) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	if text, err := strconv.Unquote(string(data)); err == nil {
+		data = []byte(text)
+	}
+	return x.UnmarshalText(data)
+}
+
+// MarshalText writes x as String does.
+func (x Decimal) MarshalText() ([]byte, error) { return []byte(x.String()), nil }
+
+// UnmarshalText reads what Parse does.
+func (x *Decimal) UnmarshalText(text []byte) error {
+	parsed, err := Parse(string(text))
+	if err == nil {
+		*x = parsed
+	}
+	return err
+}
+
+// Decimal returns x as an exact number. A long float gives the decimal that it prints as.
+func (x Real) Decimal() (Fraction, error) {
+	if !x.isFloat() {
+		return x.fraction, nil
+	}
+	if x.float()*0 != 0 {
+		return Fraction{}, rulegen.BadFloat(x.float())
+	}
+	return Parse(strconv.FormatFloat(x.float(), 'e', -1, 64))
+}

@@ -1,0 +1,128 @@
+package exact
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// A direction says which of two neighbours a number is rounded to.
+type direction int
+
+const (
+	halfAway direction = iota
+	halfEven
+	down
+	up
+)
+
+// away reports whether rounding leads away from zero. It takes the sign of the part that is cut
+// off, how the size of that compares with a half, and the last bit of what is kept.
+func (d direction) away(sign, half int, lastBit uint) bool {
+	switch d {
+	case down:
+		return sign < 0
+	case up:
+		return sign > 0
+	}
+	return half > 0 || half == 0 && (d == halfAway || lastBit == 1)
+}
+
+// toPlaces rounds x to so many places after the dot, or before it if negative. It fails for more than maxDigits.
+func (x Fraction) toPlaces(places int64, d direction) (Fraction, bool) {
+	if x.large == nil && uint64(places) < uint64(len(tens)) {
+		den := uint64(x.Den())
+		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[places])); low < 1<<63 && high == 0 || high < den>>2 { // the quotient fits
+			kept, rest := bits.Div64(high, low, den)
+			if rest != 0 && d.away(x.Sign(), int(min(max(int64(2*rest-den), -1), 1)), uint(kept&1)) {
+				kept++
+			}
+			return Ratio(int64(kept)*(x.num>>63|1), tens[places]), true
+		}
+	}
+	if magnitude(places) > maxDigits {
+		return Fraction{}, false
+	}
+	scaled := new(big.Rat).Mul(x.rat(), powerOfTen(int(places)).rat())
+	kept, rest := new(big.Int).QuoRem(scaled.Num(), scaled.Denom(), new(big.Int))
+	if d.away(rest.Sign(), rest.Lsh(rest, 1).CmpAbs(scaled.Denom()), kept.Bit(0)) {
+		kept.Add(kept, big.NewInt(int64(rest.Sign())))
+	}
+	return shifted(kept, -int(places)), true
+}
+
+// RoundTo rounds x to some places, with halves away from zero, unless they are too many.
+func (x Fraction) RoundTo(places int64) (Fraction, bool) { return x.toPlaces(places, halfAway) }
+
+// RoundEvenTo is RoundTo with halves going to the even neighbour.
+func (x Fraction) RoundEvenTo(places int64) (Fraction, bool) { return x.toPlaces(places, halfEven) }
+
+// FloorTo is RoundTo, downwards.
+func (x Fraction) FloorTo(places int64) (Fraction, bool) { return x.toPlaces(places, down) }
+
+// CeilTo is RoundTo, upwards.
+func (x Fraction) CeilTo(places int64) (Fraction, bool) { return x.toPlaces(places, up) }
+
+// RoundEven returns the nearest integer, the even one of two, and whether it fits.
+func (x Fraction) RoundEven() (int64, bool) {
+	whole, _ := x.RoundEvenTo(0)
+	return whole.Floor()
+}
+
+func (x Real) toPlaces(places int64, d direction) (Fraction, error) {
+	decimal, err := x.Decimal()
+	rounded, ok := decimal.toPlaces(places, d)
+	if !ok {
+		return rounded, rulegen.ErrOverflow
+	}
+	return rounded, err
+}
+
+// RoundTo is [Fraction.RoundTo].
+func (x Real) RoundTo(places int64) (Fraction, error) { return x.toPlaces(places, halfAway) }
+
+// RoundEvenTo is [Fraction.RoundEvenTo].
+func (x Real) RoundEvenTo(places int64) (Fraction, error) { return x.toPlaces(places, halfEven) }
+
+// FloorTo is [Fraction.FloorTo].
+func (x Real) FloorTo(places int64) (Fraction, error) { return x.toPlaces(places, down) }
+
+// CeilTo is [Fraction.CeilTo].
+func (x Real) CeilTo(places int64) (Fraction, error) { return x.toPlaces(places, up) }
+
+// Fixed writes x with so many places, rounded with halves away from zero: 42.5 with 2 is "42.50".
+// It writes at most 1000.
+func (x Fraction) Fixed(places int) string {
+	places = min(max(places, -maxDigits), maxDigits)
+	rounded, _ := x.RoundTo(int64(places))
+	if rounded.large != nil || uint(places) >= uint(len(tens)) || rounded.Den() != tens[places] {
+		return rounded.rat().FloatString(places)
+	}
+	text := strconv.FormatUint(magnitude(rounded.num), 10)
+	if places > 0 {
+		text = strings.Repeat("0", max(places+1-len(text), 0)) + text
+		text = text[:len(text)-places] + "." + text[len(text)-places:]
+	}
+	if rounded.num < 0 {
+		return "-" + text
+	}
+	return text
+}
+
+// Fixed is [Fraction.Fixed], which fails for too many places.
+func Fixed(x Fraction, places int64) (string, bool) {
+	return x.Fixed(int(places)), magnitude(places) <= maxDigits
+}
+
+// Fixed is the function [Fixed].
+func (x Real) Fixed(places int64) (string, error) {
+	rounded, err := x.RoundTo(places)
+	return rounded.Fixed(int(places)), err
+}
+
+// RoundEven returns the nearest integer, the even one of two.
+func (x Real) RoundEven() (int64, error) { return x.integer(Fraction.RoundEven, math.RoundToEven) }
