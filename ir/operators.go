@@ -10,7 +10,7 @@ import "go/token"
 //	integer → float                             the nearest value
 //	Fraction or Real → float, float64 → float32 the nearest value; overflow if X is finite and that is not
 //	anything else                               Go's conversion, which cannot fail: float32 → float64,
-//	                                            named types, []byte → string, a value → an interface
+//	                                            named types, [SameInGo], []byte → string, a value → an interface
 //
 // A duration counts nanoseconds. Other numbers become integers only through a [Builtin].
 type Convert struct {

@@ -79,6 +79,8 @@ func KindOf(t types.Type) Kind {
 			case "Duration":
 				return KindDuration
 			}
+		} else if isRuntimeFraction(named) {
+			return KindFraction
 		}
 	}
 	switch u := t.Underlying().(type) {
@@ -106,6 +108,34 @@ func KindOf(t types.Type) Kind {
 func IsPlain(t types.Type) bool {
 	kind := KindOf(t)
 	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime
+}
+
+// isRuntimeFraction reports whether t is [Fraction] as Go code has it, from any copy of the runtime.
+func isRuntimeFraction(t *types.Named) bool {
+	if name := t.Obj(); name.Name() != "Fraction" || name.Pkg().Name() != "exact" {
+		return false
+	}
+	field, _, _ := types.LookupFieldOrMethod(t, false, t.Obj().Pkg(), "denLessOne")
+	return field != nil
+}
+
+// SameInGo reports whether two types are identical in the output, where there is only one decimal.
+func SameInGo(a, b types.Type) bool {
+	type container interface{ Elem() types.Type }
+	x, y := types.Unalias(a), types.Unalias(b)
+	xMap, _ := x.(*types.Map)
+	yMap, _ := y.(*types.Map)
+	switch kind := KindOf(a); {
+	case types.Identical(a, b):
+		return true
+	case kind != KindOf(b):
+		return false
+	case x != x.Underlying() || y != y.Underlying():
+		return kind == KindFraction
+	case kind == KindSlice, kind == KindPointer, kind == KindMap && types.Identical(xMap.Key(), yMap.Key()):
+		return SameInGo(x.(container).Elem(), y.(container).Elem())
+	}
+	return false
 }
 
 func basicKind(info types.BasicInfo) Kind {

@@ -382,6 +382,8 @@ func factValue(key *cond.Fact, value hir.Expr, t types.Type) hir.Expr {
 		return hir.CallTo(indexPath, "Int", converted(value, t, ir.Int64))
 	case valueset.Float:
 		return hir.CallTo(indexPath, "Float", converted(value, t, ir.Float64))
+	case valueset.Decimal:
+		return hir.CallMethod(value, "Ordinal")
 	case valueset.Time:
 		return hir.CallTo(indexPath, "Time", value)
 	}

@@ -14,7 +14,7 @@ func (f *function) constant(e *ir.Const) hir.Expr {
 	switch {
 	case e.Typ == ir.Real:
 		return hir.CallMethod(f.constant(&ir.Const{Node: ir.Node{Typ: ir.Fraction}, Value: e.Value}), "Real")
-	case e.Typ == ir.Fraction:
+	case ir.KindOf(e.Typ) == ir.KindFraction:
 		value := e.Rat()
 		if value.Num().IsInt64() && value.Denom().IsInt64() {
 			return exact(hir.ExactRatio, hir.Int(value.Num().Int64()), hir.Int(value.Denom().Int64()))
@@ -100,7 +100,7 @@ func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: 
 
 // method calls a method of the first of args, which has the type t.
 func method(t types.Type, op hir.ExactOp, args ...hir.Expr) hir.Expr {
-	if t == ir.Fraction {
+	if ir.KindOf(t) == ir.KindFraction {
 		return exact(op, args...)
 	}
 	return hir.CallMethod(args[0], string(op), args[1:]...)
@@ -118,7 +118,7 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 	operand := widened(e.X)
 	x, from, to := f.value(operand), ir.KindOf(operand.Type()), ir.KindOf(e.Typ)
 	switch {
-	case types.Identical(operand.Type(), e.Typ):
+	case ir.SameInGo(operand.Type(), e.Typ):
 		return x
 	case to == ir.KindFraction && width(operand) > fullWidth:
 		return exact(hir.ExactUint, converted(x, operand.Type(), ir.Uint64))

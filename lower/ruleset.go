@@ -291,7 +291,7 @@ func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 func isStatic(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Const:
-		return e.Typ != ir.Fraction && e.Typ != ir.Real && !needs64Bits(e)
+		return ir.KindOf(e.Typ) != ir.KindFraction && e.Typ != ir.Real && !needs64Bits(e)
 	case *ir.Nil:
 		return true
 	case *ir.Record:

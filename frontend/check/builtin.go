@@ -67,6 +67,9 @@ func (c *checker) callByForm(call invocation) operand {
 		}
 	}
 	result := c.builtin(call.Range, entry.Name, args...)
+	if entry.KeepsName && args[0].kind().IsInteger() && result.kind() == ir.KindFraction { // round(1250, -2) is whole
+		result = c.builtin(call.Range, ir.FuncTrunc, result).in(result.unit)
+	}
 	result.at = call.Range
 	return result
 }

@@ -73,7 +73,7 @@ func (c *checker) assign(x operand, p place) operand {
 			return c.buildRecord(literal, p)
 		}
 	default:
-		if !isScalar(want) && want != ir.KindFraction && !x.kind().IsNumber() && want != ir.KindInterface && types.AssignableTo(x.Type(), p.typ) {
+		if !isScalar(want) && want != ir.KindFraction && !x.kind().IsNumber() && want != ir.KindInterface && (types.AssignableTo(x.Type(), p.typ) || ir.SameInGo(x.Type(), p.typ)) {
 			return c.to(x, p.typ)
 		}
 	}
@@ -81,12 +81,12 @@ func (c *checker) assign(x operand, p place) operand {
 	case want == ir.KindInterface:
 		return c.box(x, p)
 	case x.kind() == ir.KindPointer:
-		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind())) {
+		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || followed.kind().IsNumber()) {
 			return c.assign(followed, p)
 		}
 	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
 		x = c.assign(x, p.holding(elem(p.typ)))
-		if !p.argument && (isScalar(x.kind()) || x.kind() == ir.KindTime) {
+		if !p.argument && ir.IsScalar(elem(p.typ)) && x.ok() {
 			// A result must not change when the caller reuses its facts.
 			return c.to(c.share(x.at, x, func(copied func() operand) operand { return c.address(copied()) }), p.typ)
 		}
@@ -254,8 +254,8 @@ func (c *checker) to(x operand, t types.Type) operand {
 	switch {
 	case !x.ok():
 		return invalid
-	case t == ir.Fraction && x.kind().IsFloating():
-		return c.builtin(x.at, ir.FuncDecimal, x)
+	case ir.KindOf(t) == ir.KindFraction && x.kind().IsFloating():
+		return c.to(c.builtin(x.at, ir.FuncDecimal, x), t)
 	case x.constant() != nil && (isScalar(ir.KindOf(t)) || ir.KindOf(t).IsNumber()):
 		return c.constantAs(x, t)
 	case types.Identical(x.Type(), t):

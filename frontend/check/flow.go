@@ -18,6 +18,8 @@ type flowChecker struct {
 	stateName map[*ir.State]*local
 	// floats names the vars that start as fractions but are assigned a float somewhere.
 	floats map[string]bool
+	// guessed names the vars that have no written type.
+	guessed []string
 	// waited says that the flow has waited in some state, which `again` can then enter.
 	waited bool
 }

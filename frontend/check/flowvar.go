@@ -58,6 +58,7 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	}
 	if decl.Type == nil && x.ok() {
 		p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at)
+		f.guessed = append(f.guessed, v.Name)
 		if f.floats[v.Name] {
 			p.typ = ir.Float64
 		}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -34,67 +33,6 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 		d.Hintf("to search in text, write %s contains %s", y, x)
 	}
 	return invalid
-}
-
-func asRange(e syntax.Expr) *syntax.Binary {
-	if span, ok := syntax.Unparen(e).(*syntax.Binary); ok && span.Op == syntax.OpRange {
-		return span
-	}
-	return nil
-}
-
-// bounds checks the ends of `lo..hi`.
-func (c *checker) bounds(span *syntax.Binary) (lo, hi operand) {
-	lo = c.rangeInteger(c.value(span.X))
-	if !lo.ok() {
-		return invalid, invalid
-	}
-	hi = c.rangeInteger(c.value(span.Y))
-	if a, b := lo.constant(), hi.constant(); a != nil && b != nil && constant.Compare(a, token.GTR, b) {
-		c.diagnostics.Warnf(span.Range, "the range %s is empty", quote(span.Range)).Hintf("write the smaller end first")
-	}
-	return lo, hi
-}
-
-func (c *checker) rangeInteger(x operand) operand {
-	if x.ok() && !x.kind().IsInteger() {
-		c.wrongKind(x, "a range", "whole numbers").Hintf("write two comparisons: x >= low and x <= high")
-		return invalid
-	}
-	return x
-}
-
-func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand {
-	x = c.rangeInteger(x)
-	if !x.ok() {
-		return invalid
-	}
-	lo, hi := c.bounds(span)
-	if !lo.ok() || !hi.ok() || !c.sameUnit(at, "compare", x, lo) || !c.sameUnit(at, "compare", x, hi) {
-		return invalid
-	}
-	if x.constant() == nil || lo.constant() == nil || hi.constant() == nil {
-		for _, t := range []types.Type{x.Type(), ir.Int64, ir.Uint64} {
-			if c.canSpell(t) && alwaysFits(x, t) && alwaysFits(lo, t) && alwaysFits(hi, t) {
-				return value(at, &ir.InRange{Node: c.node(at, ir.Bool), X: c.to(x, t).Expr, Lo: c.to(lo, t).Expr, Hi: c.to(hi, t).Expr})
-			}
-		}
-	}
-	return c.share(at, x, func(x func() operand) operand {
-		return c.share(at, lo, func(lo func() operand) operand {
-			return c.share(at, hi, func(hi func() operand) operand {
-				return c.join(at, syntax.OpAnd, c.compare(at, token.GEQ, x(), lo()), c.compare(at, token.LEQ, x(), hi()))
-			})
-		})
-	})
-}
-
-// alwaysFits reports whether the integer x converts to the integer type t without failing.
-func alwaysFits(x operand, t types.Type) bool {
-	if v := x.constant(); v != nil {
-		return ir.FitsEverywhere(v, t)
-	}
-	return ir.Fits(x.Type(), t)
 }
 
 // A constantSet is a constant list as [ir.InSet] needs it for one type of value.

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"fmt"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -122,7 +124,7 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	switch {
 	case target != nil && target.flowVar != nil:
 		p := place{typ: target.flowVar.Type, name: name.Value}
-		if p.typ != ir.Fraction {
+		if p.typ != ir.Fraction || !slices.Contains(f.guessed, name.Value) {
 			return &ir.Assign{At: f.at(stmt.Range), Var: target.flowVar, Value: f.exprFor(stmt.Value, p).Expr}
 		}
 		x := f.value(stmt.Value)

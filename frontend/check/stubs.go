@@ -31,7 +31,7 @@ func (c *checker) typesWithOutput() *types.Package {
 		files = append(files, stubs)
 		defer c.loaded.Fset.RemoveFile(c.loaded.Fset.File(stubs.FileStart)) // an editor checks again and again
 	}
-	return c.loaded.CheckGo(files, func(error) {})
+	return c.loaded.CheckGo(files, ir.Predeclared, func(error) {})
 }
 
 // renamePredeclared gives the types that only rules have the names by which the loader knows them.

@@ -174,7 +174,7 @@ func (c *checker) mapType(key syntax.Type, element types.Type) types.Type {
 	if keyType == nil {
 		return nil
 	}
-	if keyType == ir.Fraction {
+	if ir.KindOf(keyType) == ir.KindFraction {
 		c.errorf(key.Span(), "a decimal cannot be the key of a map").Hintf("use a whole number, such as cents, or text")
 		return nil
 	}

@@ -17,7 +17,6 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
-	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
 )
 
@@ -50,7 +49,7 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	expected := p.generatedNameUses()
 	p.failures = failures
 	p.resolveC(overlay)
-	p.Types = p.CheckGo(p.GoFiles, func(err error) {
+	p.Types = p.CheckGo(p.GoFiles, nil, func(err error) {
 		problem := err.(types.Error)
 		continues := strings.HasPrefix(problem.Msg, "\t")
 		if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) && !slices.Contains(p.borrowed, p.Fset.File(problem.Pos)) {
@@ -65,7 +64,8 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 }
 
 // CheckGo checks the declarations of Go files as the package, with the imports that are loaded.
-func (p *Package) CheckGo(files []*ast.File, report func(error)) *types.Package {
+// The files can name the types in forStubs, after [api.StubPrefix].
+func (p *Package) CheckGo(files []*ast.File, forStubs map[string]types.Type, report func(error)) *types.Package {
 	config := types.Config{
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
@@ -79,7 +79,7 @@ func (p *Package) CheckGo(files []*ast.File, report func(error)) *types.Package 
 		Error: report,
 	}
 	pkg := types.NewPackage(p.Path, p.Name)
-	for name, t := range ir.Predeclared { // for stubs of the output
+	for name, t := range forStubs {
 		pkg.Scope().Insert(types.NewTypeName(token.NoPos, pkg, api.StubPrefix+name, t))
 	}
 	_ = types.NewChecker(&config, p.Fset, pkg, nil).Files(files) // report has seen every error

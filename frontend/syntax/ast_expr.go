@@ -87,6 +87,7 @@ type (
 		Op      Op
 		OpRange diag.Range // the operator as written, with its `not`
 		Negated bool       // only for OpIn, OpContains, OpStartsWith, OpEndsWith, OpSays and OpMatches
+		Open    bool       // only for OpRange: it is ..<, and leaves out Y
 		X, Y    Expr
 		As      *Name // only for OpMatches; nil if omitted
 	}

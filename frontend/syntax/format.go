@@ -235,11 +235,13 @@ func spaceBetween(left, right piece) string {
 		return ""
 	case right.text == "," || right.text == ":" || right.text == ";":
 		return ""
-	case left.text == "." || right.text == "." || left.text == ".." || right.text == "..":
+	case left.text == "." || right.text == "." || isRange(left.text) || isRange(right.text):
 		return ""
 	}
 	return " "
 }
+
+func isRange(text string) bool { return text == ".." || text == "..<" }
 
 // maxAligned is the widest column that its neighbours are padded to.
 const maxAligned = 100

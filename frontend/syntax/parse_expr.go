@@ -153,21 +153,22 @@ func (p *parser) comparand(op Op) (y Expr, as *Name) {
 // value parses a coalesce where no range may stand.
 func (p *parser) value() Expr {
 	x := p.coalesce()
-	if p.at("..") {
+	if p.at("..") || p.at("..<") {
 		p.fail(p.here(), `a range can only stand directly after "in"`, "write it with no brackets, as in: age in 13..19")
 	}
 	return x
 }
 
-// collection = coalesce [ ".." coalesce ] .
+// collection = coalesce [ ( ".." | "..<" ) coalesce ] .
 func (p *parser) collection() Expr {
 	low := p.coalesce()
-	if !p.at("..") {
+	open := p.at("..<")
+	if !open && !p.at("..") {
 		return low
 	}
 	at := p.advance()
 	high := p.coalesce()
-	return &Binary{Range: p.since(low.Span()), Op: OpRange, OpRange: at, X: low, Y: high}
+	return &Binary{Range: p.since(low.Span()), Op: OpRange, OpRange: at, Open: open, X: low, Y: high}
 }
 
 // coalesce = sum [ "??" coalesce ] .

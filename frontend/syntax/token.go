@@ -34,7 +34,7 @@ func IsReserved(word string) bool { return reserved[word] }
 
 // symbols lists the operators and punctuation, longest first.
 var symbols = []string{
-	"...", "==", "!=", "<=", ">=", "&&", "||", "..", "??", "<<", ">>", "**",
+	"...", "..<", "==", "!=", "<=", ">=", "&&", "||", "..", "??", "<<", ">>", "**",
 	"(", ")", "[", "]", "{", "}", ",", ".", ":", "?", "=", "<", ">", "!", "+", "-", "*", "/", "%", "&", "|", "^", ";",
 }
 

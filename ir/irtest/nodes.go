@@ -65,6 +65,8 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.Convert:
 		from, to := ir.KindOf(e.X.Type()), ir.KindOf(e.Typ)
 		switch {
+		case ir.SameInGo(e.X.Type(), e.Typ):
+			return true
 		case to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction:
 			return (from.IsInteger() || from == ir.KindDuration) && (optional || !e.Optional)
 		case to == ir.KindReal:

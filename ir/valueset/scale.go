@@ -16,13 +16,14 @@ type Kind uint8
 
 // The kinds of scale.
 const (
-	Bool  Kind = iota // false is 0 and true is 1
-	Int               // a signed integer or duration, plus 1<<63
-	Uint              // itself
-	Float             // 1<<63 plus or minus the bits of its magnitude; NaN comes after +Inf
-	Time              // nanoseconds since 1970 as an Int; the far past and future are one ordinal each
-	Text              // how many of the scale's Bounds are at most the string
-	Tags              // the elements of a slice or the keys of a map, which have no ordinal
+	Bool    Kind = iota // false is 0 and true is 1
+	Int                 // a signed integer or duration, plus 1<<63
+	Uint                // itself
+	Float               // 1<<63 plus or minus the bits of its magnitude; NaN comes after +Inf
+	Time                // nanoseconds since 1970 as an Int; the far past and future are one ordinal each
+	Decimal             // as an Int: twice the millionths, rounded down, plus 1 if that rounds; the far ends are one ordinal each
+	Text                // how many of the scale's Bounds are at most the string
+	Tags                // the elements of a slice or the keys of a map, which have no ordinal
 )
 
 // A Scale numbers the values of one type.
@@ -47,6 +48,8 @@ func ScaleOf(t types.Type) (Scale, bool) {
 		return between(Uint, 0, math.MaxUint64>>(64-bits))
 	case ir.KindFloat:
 		return between(Float, floatOrdinal(math.Inf(-1)), ordinalNaN)
+	case ir.KindFraction:
+		return between(Decimal, 0, math.MaxUint64)
 	case ir.KindTime:
 		return between(Time, 0, math.MaxUint64)
 	case ir.KindString:
@@ -54,6 +57,9 @@ func ScaleOf(t types.Type) (Scale, bool) {
 	}
 	return Scale{}, false
 }
+
+// DecimalSteps is how many values between two integers a Decimal can place. The runtime has the same.
+const DecimalSteps = 1_000_000
 
 // NotNegative is the ordinals of an Int from zero on.
 var NotNegative = Set{{ordinalZero, math.MaxUint64}}
@@ -118,6 +124,10 @@ func ordinalOf(kind Kind, limit ir.Expr) (ordinal uint64, exact, ok bool) {
 	case Float:
 		v, exact := constant.Float64Val(c.Value)
 		return floatOrdinal(v), true, exact
+	case Decimal:
+		// An odd ordinal stands for many values, so no constant can have one.
+		steps := new(big.Rat).Mul(c.Rat(), big.NewRat(DecimalSteps, 1))
+		return uint64(2*steps.Num().Int64()) + ordinalZero, true, steps.IsInt() && steps.Num().BitLen() < 62
 	case Int, Uint:
 		if kind == Int && c.Value.Kind() == constant.Int {
 			v, fits := constant.Int64Val(c.Value)

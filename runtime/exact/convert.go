@@ -97,3 +97,26 @@ func (x Fraction) String() string {
 	}
 	return new(big.Float).SetPrec(53).SetRat(r).Text('f', -1)
 }
+
+// Ordinal numbers x for the index of a rule set. Whole millionths have the even ordinals, and all
+// that lies between two of them the odd one. What is too far from 0 has the least or the greatest.
+func (x Fraction) Ordinal() uint64 {
+	const steps, zero, limit = 1_000_000, 1 << 63, 1 << 61
+	var below int64
+	var fits, between bool
+	if scaled, small := rulegen.Mul(x.num, steps); small && x.large == nil {
+		below = rulegen.FloorDiv(scaled, x.Den())
+		fits, between = true, below*x.Den() != scaled
+	} else {
+		quotient, rest := new(big.Int).DivMod(new(big.Int).Mul(x.rat().Num(), big.NewInt(steps)), x.rat().Denom(), new(big.Int))
+		below, fits = fit(quotient)
+		between = rest.Sign() != 0
+	}
+	switch {
+	case !fits || below >= limit || below < -limit:
+		return uint64(max(x.Sign(), 0)) * math.MaxUint64
+	case between:
+		return uint64(2*below) + zero + 1
+	}
+	return uint64(2*below) + zero
+}

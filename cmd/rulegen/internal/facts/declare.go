@@ -74,7 +74,9 @@ func (d *declarations) record(s *shape) *types.Named {
 		t := d.typeOf(s.fields[key])
 		fields[i] = types.NewField(token.NoPos, d.pkg, key, t, false)
 		d.goField[fields[i]] = types.NewField(token.NoPos, d.pkg, "F"+strconv.Itoa(i), t, false)
-		fmt.Fprintf(&body, "\tF%d %s %q\n", i, types.TypeString(t, types.RelativeTo(d.pkg)), "rulegen:"+strconv.Quote(key))
+		// A Go type named decimal would hide the built-in.
+		inGo := strings.ReplaceAll(types.TypeString(t, types.RelativeTo(d.pkg)), ir.Fraction.String(), FractionType)
+		fmt.Fprintf(&body, "\tF%d %s %q\n", i, inGo, "rulegen:"+strconv.Quote(key))
 	}
 	d.records++
 	name := "object" + strconv.Itoa(d.records)

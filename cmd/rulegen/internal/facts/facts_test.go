@@ -43,7 +43,7 @@ func typeOfExpression(t *testing.T, object, expression string) string {
 func TestTypesFollowTheJSONAndItsUse(t *testing.T) {
 	for _, test := range []struct{ object, expression, want string }{
 		{`{"a": 9223372036854775807}`, `a`, "int64"},
-		{`{"a": 9223372036854775808}`, `a`, "fraction"},
+		{`{"a": 9223372036854775808}`, `a`, "decimal"},
 		{`{"a": [1, 2.5]}`, `a`, "[]fraction"},
 		{`{"a": [1, null]}`, `a`, "[]*int64"},
 		{`{"a": [1, "x"]}`, `a`, "[]any"},
@@ -51,10 +51,10 @@ func TestTypesFollowTheJSONAndItsUse(t *testing.T) {
 		{`{"a": 1}`, `a ?? 2`, "int64"},
 		{`{"a": 1}`, `a == nil`, "bool"},
 		{`{}`, `a.b.c ?? "none"`, "string"},
-		{`{}`, `a ?? b ?? 0.5`, "fraction"},
+		{`{}`, `a ?? b ?? 0.5`, "decimal"},
 		{`{"a": null}`, `(a ?? "") contains "x"`, "bool"},
 		{`{"a": [], "b": "x"}`, `b in a`, "bool"},
-		{`{"a": []}`, `sum(x.price * 1.5 for x in a if x.taxed)`, "fraction"},
+		{`{"a": []}`, `sum(x.price * 1.5 for x in a if x.taxed)`, "decimal"},
 		{`{"a": {"x y": true, "z": 1}}`, `a["x y"]`, "bool"},
 		{`{"a": {"x": 1, "y": 2}, "key": "x"}`, `a.y + a[key] + len(a)`, "int64"},
 		{`{"a": {"x": 1, "y": "z"}}`, `"x" in a`, "bool"},

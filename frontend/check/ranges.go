@@ -1,0 +1,109 @@
+package check
+
+import (
+	"go/token"
+	"go/types"
+	"math/big"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func asRange(e syntax.Expr) *syntax.Binary {
+	if span, ok := syntax.Unparen(e).(*syntax.Binary); ok && span.Op == syntax.OpRange {
+		return span
+	}
+	return nil
+}
+
+// below returns how a value in span compares with its upper end.
+func below(span *syntax.Binary) token.Token {
+	if span.Open {
+		return token.LSS
+	}
+	return token.LEQ
+}
+
+// ends checks those of `lo..hi` or `lo..<hi`.
+func (c *checker) ends(span *syntax.Binary) (lo, hi operand) {
+	lo = c.inOrder(c.value(span.X))
+	if !lo.ok() {
+		return invalid, invalid
+	}
+	hi = c.inOrder(c.value(span.Y))
+	if !hi.ok() || !c.comparable(span.Range, token.LEQ, lo, hi) {
+		return invalid, invalid
+	}
+	if ordered, known := c.foldComparison(below(span), lo, hi); known && !ordered {
+		c.diagnostics.Warnf(span.Range, "the range %s is empty", quote(span.Range)).Hintf("write the smaller end first")
+	}
+	return lo, hi
+}
+
+func (c *checker) inOrder(x operand) operand {
+	if x.ok() && (!isOrdered(x.kind()) || x.kind() == ir.KindString) {
+		c.wrongKind(x, "a range", "numbers, durations, times or dates").Hintf("write two comparisons: x >= low and x <= high")
+		return invalid
+	}
+	return x
+}
+
+// bounds returns the first and the last number of a range that a loop goes through.
+func (c *checker) bounds(span *syntax.Binary) (first, last operand) {
+	first, last = c.ends(span)
+	for _, end := range []operand{first, last} {
+		if end.ok() && !end.kind().IsInteger() {
+			c.wrongKind(end, "a loop through a range", "whole numbers")
+			return invalid, invalid
+		}
+	}
+	if span.Open {
+		last = c.previous(last)
+	}
+	return first, last
+}
+
+func (c *checker) previous(x operand) operand {
+	if !x.ok() {
+		return invalid
+	}
+	return c.calculate(x.at, ir.Sub, x, c.integer(x.at, big.NewInt(1)))
+}
+
+func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand {
+	x = c.inOrder(x)
+	if !x.ok() {
+		return invalid
+	}
+	lo, hi := c.ends(span)
+	if !lo.ok() || !c.comparable(at, token.GEQ, x, lo) || !c.comparable(at, token.LEQ, x, hi) {
+		return invalid
+	}
+	op, whole := below(span), x.kind().IsInteger() && lo.kind().IsInteger() && hi.kind().IsInteger()
+	if whole && span.Open && hi.constant() != nil {
+		op, hi = token.LEQ, c.previous(hi)
+	}
+	if whole && op == token.LEQ && (x.constant() == nil || lo.constant() == nil || hi.constant() == nil) {
+		for _, t := range []types.Type{x.Type(), ir.Int64, ir.Uint64} {
+			if c.canSpell(t) && alwaysFits(x, t) && alwaysFits(lo, t) && alwaysFits(hi, t) {
+				return value(at, &ir.InRange{Node: c.node(at, ir.Bool), X: c.to(x, t).Expr, Lo: c.to(lo, t).Expr, Hi: c.to(hi, t).Expr})
+			}
+		}
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		return c.share(at, lo, func(lo func() operand) operand {
+			return c.share(at, hi, func(hi func() operand) operand {
+				return c.join(at, syntax.OpAnd, c.compare(at, token.GEQ, x(), lo()), c.compare(at, op, x(), hi()))
+			})
+		})
+	})
+}
+
+// alwaysFits reports whether the integer x converts to the integer type t without failing.
+func alwaysFits(x operand, t types.Type) bool {
+	if v := x.constant(); v != nil {
+		return ir.FitsEverywhere(v, t)
+	}
+	return ir.Fits(x.Type(), t)
+}
