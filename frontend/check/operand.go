@@ -157,6 +157,10 @@ func (c *checker) describe(x operand) string {
 		return "a record"
 	case *nilLiteral:
 		return "nil"
+	case *ir.Arith, *ir.Const:
+		if x.kind() == ir.KindFraction {
+			return "a fraction"
+		}
 	}
 	if x.unit != nil && x.isKindOf(x.unit) {
 		return c.describeType(x.unit)
