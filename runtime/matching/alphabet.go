@@ -130,22 +130,22 @@ func (a *alphabet) columnAt(s string, i int) (column, width int) {
 		return int(a.ascii[s[i]]), 1
 	}
 	char, width := wideChar(s, i)
+	return a.columnOf(char), width
+}
+
+func (a *alphabet) columnOf(char rune) int {
 	at := int(a.pages[min(int(char>>6), len(a.pages)-1)])
 	for at+1 < len(a.from) && a.from[at+1] <= char {
 		at++
 	}
-	return int(a.columns[at]), width
+	return int(a.columns[at])
 }
 
 // columnBefore is columnAt for the character that ends at i.
 func (a *alphabet) columnBefore(s string, i int) (column, width int) {
-	lead := i - 1
-	for lead > max(i-utf8.UTFMax, 0) && !utf8.RuneStart(s[lead]) {
-		lead--
+	if i == 0 || s[i-1] < utf8.RuneSelf {
+		return a.columnAt(s, i-1)
 	}
-	column, width = a.columnAt(s, lead)
-	if lead+width != i {
-		return a.columnAt(s, i-1) // a stray byte
-	}
-	return column, width
+	char, width := wideCharBefore(s, i)
+	return a.columnOf(char), width
 }

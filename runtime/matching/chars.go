@@ -33,8 +33,23 @@ func wideChar(s string, i int) (char rune, width int) {
 
 // PreviousChar returns where the character before i begins, or -1 if i is 0.
 func PreviousChar(s string, i int) int {
-	_, width := utf8.DecodeLastRuneInString(s[:i])
-	return i - max(width, 1)
+	if i == 0 || s[i-1] < utf8.RuneSelf {
+		return i - 1
+	}
+	_, width := wideCharBefore(s, i)
+	return i - width
+}
+
+// wideCharBefore is wideChar for the character that ends at i.
+func wideCharBefore(s string, i int) (char rune, width int) {
+	switch last := rune(s[i-1]); {
+	case last >= 0xC0:
+	case i >= 2 && s[i-2] >= 0xC2 && s[i-2] < 0xE0:
+		return rune(s[i-2]&0x1F)<<6 | last&0x3F, 2
+	case i >= 3 && s[i-3] > 0xE0 && s[i-3] < 0xED && s[i-2]&0xC0 == 0x80:
+		return rune(s[i-3]&0x0F)<<12 | rune(s[i-2]&0x3F)<<6 | last&0x3F, 3
+	}
+	return utf8.DecodeLastRuneInString(s[:i])
 }
 
 // InsideChar reports whether i lies between two bytes of one valid character.

@@ -26,6 +26,11 @@ func TestDecodingAgreesWithUTF8(t *testing.T) {
 			if got, gotWidth := wideChar(s, 0); got != char || gotWidth != width {
 				t.Fatalf("wideChar(%q) = %U, %d", s, got, gotWidth)
 			}
+			if last, lastWidth := utf8.DecodeLastRuneInString(s); last >= utf8.RuneSelf {
+				if got, gotWidth := wideCharBefore(s, len(s)); got != last || gotWidth != lastWidth {
+					t.Fatalf("wideCharBefore(%q) = %U, %d", s, got, gotWidth)
+				}
+			}
 			if len(s) < utf8.UTFMax {
 				try(s)
 			}

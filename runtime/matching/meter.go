@@ -15,7 +15,7 @@ type Meter struct {
 
 // allowance returns how much work the searches of s may redo up to a position.
 func allowance(s string, reached int) int {
-	const perByte, grace, headStart = 3, 2048, 64
+	const perByte, grace, headStart = 2, 2048, 64
 	// Handing over loses the filter for the rest of a search, so a long text starts with more.
 	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }

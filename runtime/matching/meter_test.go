@@ -25,7 +25,7 @@ func TestMeterFollowsProgress(t *testing.T) {
 		t.Errorf("the next search took %d more steps at the same spot", steps)
 	}
 	meter = cursor.Meter(s, 40)
-	if steps := spend(&meter, s, len(s)); steps < 2*len(s) || steps > 3*len(s) {
-		t.Errorf("the rest of the text earned %d steps, want about 3 a byte", steps)
+	if steps := spend(&meter, s, len(s)); steps < 3*len(s)/2 || steps > 2*len(s) {
+		t.Errorf("the rest of the text earned %d steps, want about 2 a byte", steps)
 	}
 }
