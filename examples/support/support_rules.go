@@ -515,6 +515,11 @@ func (*regexOrderNumber) AppendGroups(dst []int, s string) []int {
 	return regexOrderNumberAppend(dst, s)
 }
 
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+func (*regexOrderNumber) AppendGroupsBytes(dst []int, b []byte) []int {
+	return regexOrderNumberAppend(dst, matching.View(b))
+}
+
 func regexOrderNumberAppend(dst []int, s string) []int {
 	var groups [4]int
 	if start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
@@ -555,10 +560,12 @@ func regexOrderNumberCapture(s string, groups []int) bool {
 //	up to 10 non-digits
 //	group id: 4 to 9 digits
 //
-// Strategy: straight-line code, because no choice ever needs undoing.
+// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n, least, idFrom, idStart, idEnd int
+	var meter matching.Meter
 	var next string
+	meter = cursor.Meter(s, start)
 search:
 	// Find [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
@@ -609,12 +616,17 @@ afterOrder:
 		groups[0], groups[1] = start, i
 		groups[2], groups[3] = idStart, idEnd
 	}
-	return start, i, cursor
+	return start, i, cursor.After(s, meter)
 nextStart:
+	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+		goto useTables
+	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor
+	return -1, -1, cursor.After(s, meter)
+useTables:
+	return regexOrderNumberEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
 // regexOrderNumberFilter finds [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
@@ -629,6 +641,9 @@ var regexOrderNumberClass = matching.Class{
 	Low:  "\xff\xff\xff\xff\xff\xff\x00\xfc\xff\xff\xff\xff\xff\xff\xff\xff",
 	High: []rune{128, 1114111},
 }
+
+// regexOrderNumberEngine searches in linear time with an NFA of 45 instructions.
+var regexOrderNumberEngine = matching.Engine{Program: "[79,79,111,111 [82,82,114,114 [68,68,100,100 [69,69,101,101 [0,47,58,1114111 [48,57 s6 k0 k1 k2 k3 k1>8 c35746 c21333 s28 k4 *2,9 g2 k5 *1,3 s43 *2,4 k5 g3 m"}
 
 // conversationID is what may name a conversation, and so its file.
 //
