@@ -45,6 +45,8 @@ type Machine[S Script[S]] struct {
 	calls  *frame[S] // the latest pending one
 	listen listening
 	status status
+	// holdsReferences repeats that of the plan, since asking for it would slow every step.
+	holdsReferences bool
 }
 
 // listening is the progress of the listen that a machine waits in.
@@ -119,7 +121,7 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 	}
 	// The initial values are what `on error` goes back to.
 	begun := m.try(now)
-	begun.status, begun.state = waiting, m.script.State(firstState)
+	begun.status, begun.state, begun.holdsReferences = waiting, m.script.State(firstState), m.script.Plan().HoldsReferences
 	for _, v := range m.script.Plan().Variables {
 		_, err := v.Initialize(&begun.script, &begun.step)
 		if err != nil {

@@ -86,7 +86,7 @@ func (t *trial[S]) restore(data []byte) error {
 	statusName, errStatus := stored.status.name("the status")
 	state, errState := t.stateNamed(stored.state, "the state")
 	index := slices.Index(statusNames[:], statusName)
-	t.status, t.state = status(index), state
+	t.status, t.state, t.holdsReferences = status(index), state, t.script.Plan().HoldsReferences
 	switch {
 	case errFlow != nil || errStatus != nil:
 		return errors.Join(errFlow, errStatus)

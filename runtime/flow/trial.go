@@ -18,7 +18,7 @@ func (m *Machine[S]) try(now time.Time) *trial[S] {
 
 // unshare keeps Go code from changing a variable through a list that it gave or was given.
 func (t *trial[S]) unshare() {
-	if t.script.Plan().HoldsReferences {
+	if t.holdsReferences {
 		unshareFields(t.variables())
 	}
 }
