@@ -129,15 +129,19 @@ func (d *declarer) searches() bool {
 
 func (d *declarer) matchFunction() {
 	signature := jen.Func().Id(d.name("Match")).Params(d.textParam()).Add(d.file.Universe("bool"))
+	var short []jen.Code
+	if d.matcher.Short != nil {
+		short = d.sweep(d.matcher.Short)
+	}
 	if d.matcher.Test == nil {
-		d.write(signature.Block(d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
+		d.write(signature.Block(append(short, d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0)))...))
 		return
 	}
 	doc := []string{d.name("Match") + " only says whether there is a match."}
 	if !d.searches() {
 		doc = d.explained(d.name("Match") + " reports whether s has:")
 	}
-	d.write(signature.Block(newWriter(d.tables, d.matcher.Test, true).body()...), doc...)
+	d.write(signature.Block(append(short, newWriter(d.tables, d.matcher.Test, true).body()...)...), doc...)
 }
 
 // value writes the package-level value of a declared regex, its type and its methods.
@@ -203,7 +207,11 @@ func (d *declarer) appendGroups() {
 	signature := func(start *jen.Statement) *jen.Statement {
 		return start.Params(jen.Id("dst").Add(d.ints()), d.textParam()).Add(d.ints())
 	}
-	d.write(signature(d.method("AppendGroups")).Add(oneLine(jen.Id(d.name("Append")).Call(jen.Id("dst"), text()))),
+	dst, size := func() *jen.Statement { return jen.Id("dst") }, jen.Lit(2*len(d.regex.Pattern.Names))
+	d.write(signature(d.method("AppendGroups")).Block(
+		jen.If(d.file.Matching("Full").Call(dst(), size)).Block(jen.Return(jen.Id(d.name("Append")).Call(dst(), text()))),
+		d.search(d.file.Matching("Room").Call(dst(), size)),
+		jen.Return(d.file.Matching("Filled").Call(dst(), size, jen.Id("start")))),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
 	d.write(d.method("AppendGroupsBytes").Params(jen.Id("dst").Add(d.ints()), jen.Id("b").Index().Add(d.file.Universe("byte"))).Add(d.ints()).
 		Block(jen.Return(jen.Id(d.name("Append")).Call(jen.Id("dst"), d.file.Matching("View").Call(jen.Id("b"))))),

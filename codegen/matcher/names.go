@@ -44,6 +44,8 @@ func (w *writer) beginning(block match.Block) string {
 			}
 		case *match.Search:
 			return seqTopic(op.Seq)
+		case *match.SearchRows:
+			return seqTopic(op.Rows[0])
 		case *match.CountSeq:
 			return seqTopic(op.Seq)
 		case *match.SearchSet:
@@ -63,7 +65,7 @@ func (w *writer) beginning(block match.Block) string {
 	return "Nothing"
 }
 
-var punctuation = map[byte]string{
+var punctuation = map[rune]string{
 	'/': "Slash", '\\': "Backslash", '?': "Question", '!': "Bang", '=': "Equals", '+': "Plus", '*': "Star",
 	'%': "Percent", '&': "Ampersand", '#': "Hash", '@': "At", '$': "Dollar", '|': "Bar", '\'': "Apostrophe",
 	'(': "Paren", '[': "Bracket", '{': "Brace", '<': "Less", '>': "Greater", '\r': "Return",
@@ -85,18 +87,32 @@ func seqTopic(seq []pattern.ByteSet) string {
 	if word != nil {
 		return ir.Capitalized(string(word))
 	}
-	if name := punctuation[seq[0].First()]; name != "" && seq[0].Len() == 1 {
-		return name
+	if b := seq[0].First(); b >= '0' && b <= '9' && seq[0].Len() < 10 {
+		return "Digit" // a name cannot begin with one
 	}
+	return classTopic(seq[0])
+}
+
+func classTopic(class pattern.ByteSet) string {
 	var chars []rune
-	for b := range seq[0].All() {
+	for b := range class.All() {
 		chars = append(chars, rune(b))
 	}
-	if pattern.SetOf(chars...).Within(pattern.Set{{Lo: '0', Hi: '9'}}) {
-		return "Digit"
+	switch set := pattern.SetOf(chars...); {
+	case len(chars) == 0:
+		return "Nothing"
+	case len(chars) == 1 && punctuation[chars[0]] != "":
+		return punctuation[chars[0]]
+	case len(chars) == 1 && set.Within(pattern.WordChars) && chars[0] != '_':
+		return string(unicode.ToUpper(chars[0]))
+	case len(set) == 1 && set.Within(digits) && !digits.Within(set):
+		return fmt.Sprintf("%cTo%c", set[0].Lo, set[0].Hi)
+	default:
+		return setTopic(set, "Char")
 	}
-	return setTopic(pattern.SetOf(chars...), "Text")
 }
+
+var digits = pattern.Set{{Lo: '0', Hi: '9'}}
 
 func setTopic(set pattern.Set, otherwise string) string {
 	if noun := set.Noun(); noun != "" {

@@ -30,6 +30,8 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 	switch op := op.(type) {
 	case *match.Search:
 		w.search(op, fail)
+	case *match.SearchRows:
+		w.searchRows(op.Rows, fail)
 	case *match.SearchSet:
 		w.comment(op.Set.String())
 		w.oneChar(op.Set, fail)
@@ -142,6 +144,25 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		w.read(w.window)
 		w.goToIf(joined("&", lookups).Op("!=").Add(byteLiteral('1')), fail)
 	}
+}
+
+// searchRows looks up, for each byte, the rows that have it there.
+func (w *writer) searchRows(rows [][]pattern.ByteSet, fail *label) {
+	w.comment(match.Rows(rows))
+	var lookups []jen.Code
+	for offset := range rows[0] {
+		var table [256]byte
+		for n, row := range rows {
+			for b := range row[offset].All() {
+				table[b] |= 1 << n
+			}
+		}
+		name := w.constant("Fits", "for each byte a bit for each branch that has it", string(table[:]))
+		lookups = append(lookups, jen.Id(name).Index(text().Index(plus(w.at(), offset))))
+	}
+	tooShort := w.length().Op("-").Add(w.at()).Op("<").Lit(len(lookups))
+	w.goToIf(tooShort.Op("||").Add(joined("&", lookups)).Op("==").Lit(0), fail)
+	w.advance(w.i, len(lookups))
 }
 
 // oneChar passes one character of set.

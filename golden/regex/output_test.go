@@ -1,6 +1,8 @@
 package regex
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +17,52 @@ func TestUnreadResultsAreBlank(t *testing.T) {
 		if !strings.Contains(m.Read("all_rules.go"), want) {
 			t.Errorf("the output lacks %q", want)
 		}
+	}
+}
+
+// TestLargePatternsShareSmallFunctions holds two patterns that would each be thousands of lines in one function.
+func TestLargePatternsShareSmallFunctions(t *testing.T) {
+	const number = `(25[0-5]|2[0-4]\d|[01]?\d\d?)`
+	address := func(name string) string { return "(?P<" + name + ">" + number + strings.Repeat(`\.`+number, 3) + ")" }
+	var long, tokens []string
+	for i := range 20 {
+		long = append(long, address(fmt.Sprint("hop", i)))
+	}
+	for word := range strings.SplitSeq(wordList(90, 3), "|") {
+		tokens = append(tokens, `(\b`+word+`\b)`)
+	}
+	m := harness.New(t, map[string]string{"all.rules": fmt.Sprintf("regex Route = %q\nregex Token = %q\n",
+		strings.Join(long, ` > `), strings.Join(tokens, "|")+`|(\w+)`)})
+	m.Generate(".")
+	output := m.Read("all_rules.go")
+	for function := range strings.SplitSeq(output, "\nfunc ") {
+		body, _, _ := strings.Cut(function, "\n}\n")
+		if lines := strings.Count(body, "\n"); lines > 420 {
+			t.Errorf("%.30s has %d lines", body, lines)
+		}
+	}
+	if n := strings.Count(output, "func regexRoutePart"); n > 8 {
+		t.Errorf("80 equal numbers take %d functions", n)
+	}
+}
+
+// TestSmallEditMakesSmallDiff adds a rule above all the others, and a line inside a set.
+func TestSmallEditMakesSmallDiff(t *testing.T) {
+	var source string
+	for i := range 8 {
+		source += fmt.Sprintf("regex R%d = `a%[1]d(b+|c)`\nrule F%[1]d(x int, s string) int = s matches `k%[1]d+` ? x * x : 0\n", i)
+	}
+	source += "ruleset S(x int) all int {\n\"a\": when x * 3 > 1 then 1\n// here\n\"b\": when x * 5 > 2 then 2\n}\n"
+	m := harness.New(t, nil)
+	lines := func(source string) []string {
+		m.Write("all.rules", source)
+		m.Generate(".")
+		return strings.Split(m.Read("all_rules.go"), "\n")
+	}
+	before := lines(source)
+	after := lines("rule First() int = 1\n" + strings.Replace(source, "// here", "// here\n// and here", 1))
+	if changed := slices.DeleteFunc(before, func(line string) bool { return slices.Contains(after, line) }); len(changed) > 2 {
+		t.Errorf("these lines changed:\n%s", strings.Join(changed, "\n"))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,7 +89,7 @@ func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 1))}
 	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
-	s.add(maker.patterns(40), matcher.UseWholeCode)
+	s.add(maker.patterns(40), matcher.UseWholeCode, matcher.UseBranching)
 	s.run()
 	s.Vet()
 }
@@ -125,6 +126,9 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 		}
 		if len(examples) == 0 {
 			t.Fatalf("%v changes no random pattern: give it an example", off)
+		}
+		if !slices.Contains(off, matcher.UseBranching) {
+			off = append(off, matcher.UseSweep) // which would answer for most texts
 		}
 		s.add(examples, off...)
 	}

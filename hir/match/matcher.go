@@ -22,6 +22,8 @@ type Matcher struct {
 	Find *Routine
 	// Test, if set, only says whether there is a match, and does so faster.
 	Test *Routine
+	// Short, if set, says so for a short text, and is tried first.
+	Short *Sweep
 	// Engine serves the routines that need tables. It is nil if none does.
 	Engine *Engine
 }

@@ -30,6 +30,12 @@ type Search struct {
 	Present bool
 }
 
+// SearchRows matches any of up to eight sequences of one length, without a branch for each.
+type SearchRows struct {
+	leaf
+	Rows [][]pattern.ByteSet
+}
+
 // SearchSet matches one character of a set that reaches beyond ASCII.
 type SearchSet struct {
 	leaf

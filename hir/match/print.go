@@ -17,6 +17,9 @@ func (m *Matcher) String() string {
 		b.WriteString("test:\n")
 		m.Test.write(&b)
 	}
+	if m.Short != nil {
+		fmt.Fprintf(&b, "short: %s\n", m.Short)
+	}
 	if m.Engine != nil {
 		fmt.Fprintf(&b, "engine: %s\n", m.Engine)
 	}
@@ -177,6 +180,17 @@ func (a *Arm) String() string {
 
 func (s *Search) String() string {
 	return "SEARCH " + Seq(s.Seq) + note(s.Fused, " fused") + note(s.Present, " present")
+}
+
+func (s *SearchRows) String() string { return "SEARCH " + Rows(s.Rows) }
+
+// Rows shows a choice among sequences.
+func Rows(rows [][]pattern.ByteSet) string {
+	parts := make([]string, len(rows))
+	for i, row := range rows {
+		parts[i] = Seq(row)
+	}
+	return strings.Join(parts, " | ")
 }
 
 func (c *CountSet) String() string {

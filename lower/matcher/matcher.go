@@ -22,6 +22,9 @@ const (
 	UseDFA         = "dfa"         // the engine keeps the states that it has worked out
 	UseBacktracker = "backtracker" // the engine backtracks before it turns to its automata
 	UseRecognizer  = "recognizer"  // a DFA for MatchString
+	UseEvenRows    = "even-rows"   // one test for a choice whose branches have one length
+	UseSweep       = "sweep"       // words of positions for MatchString on a short text
+	UseBranching   = "branching"   // other code for that where it forks little
 	UseLeadingSkip = "leading-skip"
 	UseFromEnd     = "from-end"
 	UseInnerFilter = "inner-filter"
@@ -35,7 +38,8 @@ const (
 
 // Techniques lists the names above.
 var Techniques = []string{
-	UseDictionary, UseCode, UseWholeCode, UseParts, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseLeadingSkip,
+	UseDictionary, UseCode, UseWholeCode, UseParts, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseEvenRows, UseSweep, UseBranching,
+	UseLeadingSkip,
 	UseFromEnd, UseInnerFilter, UseCharSteps, UseOpeningScan,
 	UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
 }
@@ -69,7 +73,7 @@ func Lower(regex *ir.Regex, off map[string]bool) *match.Matcher {
 	if regex.Inline && !regex.Captured {
 		p.groups = 1
 	}
-	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test()}
+	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.sweep()}
 	m.Strategy, m.Reason = p.choose(m.Find)
 	if m.Find.NeedsEngine() {
 		m.Engine = p.engine(m.Find)
@@ -203,7 +207,7 @@ func (p *planner) test() *match.Routine {
 			code = nil
 		}
 	}
-	if !p.off[UseRecognizer] && !skipsFar(tree) && (code == nil || forks(tree) > 1) {
+	if !p.off[UseRecognizer] && !skipsFar(tree) && (code == nil || p.forks(tree) > 1) {
 		if r := dfa.Recognizer(p.pattern.Program, smallTable); r != nil {
 			return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: match.Block{&match.Recognize{Recognizer: r}}}
 		}
@@ -222,12 +226,16 @@ func loops(tree *pattern.Node) (count int) {
 
 // forks counts the places where code would branch on the text. A DFA has
 // none, and so none for the processor to guess wrong.
-func forks(tree *pattern.Node) (count int) {
-	tree.Walk(func(n *pattern.Node) {
-		if n.Op == pattern.Alternate || n.Op == pattern.Repeat && n.Min != n.Max {
-			count++
-		}
-	})
+func (p *planner) forks(n *pattern.Node) (count int) {
+	if p.evenRows(n) != nil {
+		return 0
+	}
+	if n.Op == pattern.Alternate || n.Op == pattern.Repeat && n.Min != n.Max {
+		count++
+	}
+	for _, sub := range n.Subs {
+		count += p.forks(sub)
+	}
 	return count
 }
 

@@ -8,9 +8,10 @@ import (
 
 // Sizes in lines of Go, as ownLines guesses them.
 const (
-	// functionLines is the most for one function, less its search for a start.
-	// The Go compiler's time grows much faster than a function does.
-	functionLines = 300
+	// functionLines is the most for one function. The
+	// Go compiler's time grows much faster than a function does.
+	functionLines = 370
+	searchLines   = 45 // of those, for finding a start
 	// In a pattern that must be cut, anything of partLines is a part. Where a
 	// cut falls then depends only on what is inside it, so what repeats is cut
 	// alike everywhere, and written once.
@@ -20,6 +21,7 @@ const (
 
 // cutter chooses the parts of a large tree that become functions of their own.
 type cutter struct {
+	*planner
 	functionLines, partLines int
 	parts                    map[*pattern.Node]bool
 }
@@ -32,26 +34,35 @@ type piece struct {
 
 // cut returns a tree that matches as tree does, and those of its nodes that are parts.
 func (p *planner) cut(tree *pattern.Node) (*pattern.Node, map[*pattern.Node]bool) {
-	c := &cutter{functionLines, partLines, map[*pattern.Node]bool{}}
+	c := &cutter{p, functionLines, partLines, map[*pattern.Node]bool{}}
+	if !p.anchored {
+		c.functionLines -= searchLines
+	}
 	switch {
 	case p.off[UseWholeCode]:
 		c.functionLines, c.partLines = 3*callLines, callLines
-	case p.off[UseParts] || linesOf(tree) <= functionLines:
+	case p.off[UseParts] || p.linesOf(tree) <= c.functionLines:
 		return tree, nil
 	}
 	root := c.inside(tree).node
 	return root, c.parts
 }
 
-func linesOf(tree *pattern.Node) (lines int) {
-	tree.Walk(func(n *pattern.Node) { lines += ownLines(n) })
+func (p *planner) linesOf(n *pattern.Node) int {
+	if p.evenRows(n) != nil {
+		return 5
+	}
+	lines := ownLines(n)
+	for _, sub := range n.Subs {
+		lines += p.linesOf(sub)
+	}
 	return lines
 }
 
 // inside returns a copy of n whose insides are cut until it fits one function.
 func (c *cutter) inside(n *pattern.Node) piece {
-	if !divisible(n) {
-		return piece{n, linesOf(n)}
+	if !divisible(n) || c.evenRows(n) != nil {
+		return piece{n, c.linesOf(n)}
 	}
 	copied := *n
 	pieces := make([]piece, len(n.Subs))
@@ -101,46 +112,60 @@ func joined(n *pattern.Node, pieces []piece) piece {
 
 // bundled makes parts of neighbouring pieces of a row or a choice, and gives n the marks that go with them.
 func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
+	from, end := 0, len(pieces) // of the pieces to bundle
+	var endsFamily []bool
 	if n.Starts != nil {
-		pieces = byStart(n, pieces)
+		end -= catchAlls(n.Starts)
+		var sorted []piece
+		sorted, endsFamily = byStart(n, pieces[:end])
+		pieces = append(sorted, pieces[end:]...)
 	}
-	final, starts := n.Final, n.Starts
-	n.Final, n.Starts = nil, nil
-	bundle := func(from, to int) piece {
-		b := &pattern.Node{Op: n.Op}
-		if final != nil {
-			b.Final = final[from:to]
-		}
-		if starts != nil {
-			b.Starts = starts[from:to]
-		}
-		return joined(b, pieces[from:to])
-	}
-	from := 0
 	// The beginning of a row stays with the search for a start, which learns from it.
-	for ; n.Op == pattern.Concat && from < len(pieces)-2 && (from == 0 || pieces[from-1].node.Op == pattern.Assert); from++ {
-		bundles = append(bundles, pieces[from])
+	for n.Op == pattern.Concat && from < end-2 && (from == 0 || pieces[from-1].node.Op == pattern.Assert) {
+		from++
 	}
+	bundles = slices.Clone(pieces[:from])
+	whole := *n
+	n.Final, n.Starts = nil, nil
 	for from < len(pieces) {
 		// A bundle has two pieces or more and is not all of them, so each round gains.
-		to := min(from+2, len(pieces))
-		for to < len(pieces) && to-from < len(pieces)-1 && bundle(from, to+1).lines <= c.functionLines {
+		to := max(min(from+2, end), from+1)
+		least := to
+		for to < end && to-from < len(pieces)-1 && slice(&whole, pieces, from, to+1).lines <= c.functionLines {
 			to++
+		}
+		for last := to; endsFamily != nil && last >= least && last <= end; last-- {
+			if endsFamily[last-1] {
+				to = last
+				break
+			}
 		}
 		if to-from == 1 {
 			bundles = append(bundles, pieces[from])
 		} else {
-			bundles = append(bundles, c.part(bundle(from, to).node))
+			bundles = append(bundles, c.part(slice(&whole, pieces, from, to).node))
 		}
-		if final != nil {
-			n.Final = append(n.Final, !slices.Contains(final[from:to], false))
+		if whole.Final != nil {
+			n.Final = append(n.Final, !slices.Contains(whole.Final[from:to], false))
 		}
-		if starts != nil {
-			n.Starts = append(n.Starts, anyOf(starts[from:to]))
+		if whole.Starts != nil {
+			n.Starts = append(n.Starts, anyOf(whole.Starts[from:to]))
 		}
 		from = to
 	}
 	return bundles
+}
+
+// slice returns a node like n that has only some of its pieces.
+func slice(n *pattern.Node, pieces []piece, from, to int) piece {
+	some := &pattern.Node{Op: n.Op}
+	if n.Final != nil {
+		some.Final = n.Final[from:to]
+	}
+	if n.Starts != nil {
+		some.Starts = n.Starts[from:to]
+	}
+	return joined(some, pieces[from:to])
 }
 
 func anyOf(starts []pattern.Lookahead) pattern.Lookahead {
@@ -152,14 +177,15 @@ func anyOf(starts []pattern.Lookahead) pattern.Lookahead {
 }
 
 // byStart brings together the branches of n that can start alike, so that the
-// next byte leads to few bundles. Those keep their order; that of the others does not matter.
-func byStart(n *pattern.Node, branches []piece) (sorted []piece) {
+// next byte leads to one bundle. Those keep their order; that of the others does
+// not matter. It also says which branches end such a family.
+func byStart(n *pattern.Node, branches []piece) (sorted []piece, ends []bool) {
 	type family struct {
 		start   pattern.Lookahead
 		members []int
 	}
 	var families []family
-	for i, start := range n.Starts {
+	for i, start := range n.Starts[:len(branches)] {
 		merged := family{start, []int{i}}
 		families = slices.DeleteFunc(families, func(f family) bool {
 			if !f.start.Overlaps(start) {
@@ -170,15 +196,31 @@ func byStart(n *pattern.Node, branches []piece) (sorted []piece) {
 		})
 		families = append(families, merged)
 	}
-	final, starts := n.Final, n.Starts
-	n.Final, n.Starts = nil, nil
+	final, starts := slices.Clone(n.Final), slices.Clone(n.Starts)
 	for _, f := range families {
-		for _, i := range slices.Sorted(slices.Values(f.members)) {
-			sorted, n.Starts = append(sorted, branches[i]), append(n.Starts, starts[i])
-			n.Final = append(n.Final, final != nil && final[i])
+		slices.Sort(f.members)
+		for k, i := range f.members {
+			starts[len(sorted)] = n.Starts[i]
+			if final != nil {
+				final[len(sorted)] = n.Final[i]
+			}
+			sorted, ends = append(sorted, branches[i]), append(ends, k == len(f.members)-1)
 		}
 	}
-	return sorted
+	n.Final, n.Starts = final, starts
+	return sorted, ends
+}
+
+// catchAlls counts the last branches that would join many families into one, as
+// a name does after a list of keywords. They stay out of the bundles.
+func catchAlls(starts []pattern.Lookahead) (count int) {
+	const most, manyBytes = 4, 10
+	for n := 1; n <= min(most, len(starts)-2); n++ {
+		if starts[len(starts)-n].Chars.FirstBytes().Len() >= manyBytes {
+			count = n
+		}
+	}
+	return count
 }
 
 // ownLines guesses the lines of Go for n, less those for the nodes inside it.
@@ -198,7 +240,7 @@ func ownLines(n *pattern.Node) (lines int) {
 	case pattern.Alternate:
 		lines = 5 * len(n.Subs)
 		if n.HasChoice() {
-			lines = 5 + 11*len(n.Subs)
+			lines = 5 + 9*len(n.Subs)
 		}
 	case pattern.Repeat:
 		lines = 4

@@ -13,6 +13,7 @@ import (
 // it is entered and when it abandons a branch or a round: to none or, within a
 // loop, to what they were when the round began.
 type lowering struct {
+	*planner
 	names []string
 	parts map[*pattern.Node]bool
 	loops int
@@ -28,7 +29,7 @@ type place struct {
 }
 
 func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Block) {
-	l := &lowering{names: names}
+	l := &lowering{planner: p, names: names}
 	tree, l.parts = p.cut(tree)
 	present := tree.Groups()
 	for group := 1; group < len(names); group++ {
@@ -82,6 +83,9 @@ func (l *lowering) inPlace(n *pattern.Node, at place) match.Block {
 		open := &match.Define{To: match.Symbol{Kind: match.Anchor, First: n.Group, Last: n.Group}}
 		return slices.Concat(match.Block{open}, l.lower(n.Subs[0], at), match.Block{&match.Pack{Group: n.Group, Name: l.names[n.Group]}})
 	case pattern.Alternate:
+		if rows := l.evenRows(n); rows != nil {
+			return match.Block{&match.SearchRows{Rows: rows}}
+		}
 		return append(resetOnEntry(n, at), l.alternate(n, at))
 	case pattern.Repeat:
 		return append(resetOnEntry(n, at), l.repeat(n, at)...)
@@ -160,8 +164,8 @@ func (l *lowering) alternate(n *pattern.Node, at place) match.Op {
 	arms := make([]*match.Arm, len(n.Subs))
 	for i, sub := range n.Subs {
 		arm := &match.Arm{Body: l.lower(sub, at), Final: n.Final != nil && n.Final[i]}
-		// A branch that packs one group as its last act, for good, leaves nothing to undo.
-		if packsLast := sub.Op == pattern.Capture && len(sub.Groups()) == 1; !packsLast || !arm.Final || sub.HasChoice() {
+		// A branch that packs a group only as its last act, for good, leaves nothing to undo.
+		if forGood := at.next.Certain || arm.Final && !sub.HasChoice(); !forGood || !packsLast(sub) {
 			arm.Undo = resetGroups(sub, at.loop)
 		}
 		arms[i] = arm
@@ -175,6 +179,13 @@ func (l *lowering) alternate(n *pattern.Node, at place) match.Op {
 			&match.Condition{OK: match.Block{&match.Pop{OK: true}}, Fail: arm.Undo, Final: arm.Final})
 	}
 	return &match.Try{Body: append(level, arms[len(arms)-1].Body...)}
+}
+
+func packsLast(n *pattern.Node) bool {
+	if n.Op == pattern.Alternate {
+		return !slices.ContainsFunc(n.Subs, func(sub *pattern.Node) bool { return !packsLast(sub) })
+	}
+	return n.Op == pattern.Capture && len(n.Groups()) == 1
 }
 
 // dispatch links each arm to the next that fits some byte with which it can be reached.

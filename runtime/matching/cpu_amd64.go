@@ -68,3 +68,6 @@ func cpuid(leaf uint32) (eax, ebx, ecx uint32)
 
 // savedRegisters reads XCR0. It faults on a CPU that does not report OSXSAVE.
 func savedRegisters() uint32
+
+//go:noescape
+func locate(s, classes string, members *Places) bool

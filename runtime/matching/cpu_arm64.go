@@ -4,3 +4,6 @@ package matching
 
 // cpuHasVector is always true: Go's own runtime needs NEON on arm64.
 func cpuHasVector() bool { return true }
+
+// Byte by byte, locating would cost more than it saves.
+func locate(s, classes string, members *Places) bool { return false }

@@ -578,3 +578,105 @@ TEXT sets4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, SETS4, SETS4_ENDS, WIDE_SE
 TEXT teddy2<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 2, TEDDY2, TEDDY2_ENDS, WIDE_TEDDY2)
 TEXT teddy3<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 3, TEDDY3, TEDDY3_ENDS, WIDE_TEDDY3)
 TEXT teddy4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, TEDDY4, TEDDY4_ENDS, WIDE_TEDDY4)
+
+DATA  bitOfRow<>(SB)/8, $0x8040201008040201
+GLOBL bitOfRow<>(SB), RODATA|NOPTR, $8
+
+// ROW_BITS gives bits the bit that stands for each byte of v in a class's rows.
+#define ROW_BITS(v, bits) \
+	VPSRLW  $4, v, bits; \
+	VPAND   NIBBLE, bits, bits; \
+	VPSHUFB bits, Y6, bits
+
+// IN_CLASS gives r a bit for each byte of v that is in the class in Y4.
+#define IN_CLASS(v, bits, r) \
+	VPSHUFB   v, Y4, SPARE; \
+	VPAND     bits, SPARE, SPARE; \
+	VPCMPEQB  bits, SPARE, SPARE; \
+	VPMOVMSKB SPARE, r
+
+// NEXT_CLASS goes on to loop while classes are left before R8.
+#define NEXT_CLASS(loop) \
+	ADDQ $const_classSize, BX; \
+	ADDQ $8, DI; \
+	CMPQ BX, R8; \
+	JCS  loop
+
+// func locate(s, classes string, members *Places) bool
+TEXT ·locate(SB), NOSPLIT, $0-41
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DX
+	MOVQ classes_base+16(FP), BX
+	MOVQ classes_len+24(FP), R8
+	MOVQ members+32(FP), DI
+	ADDQ BX, R8
+	CMPB ·useVector(SB), $0
+	JEQ  declined
+	CMPB ·useWide(SB), $0
+	JEQ  narrow
+
+	// A masked load touches only the string, whatever its length. Registers from Z16 need no VZEROUPPER.
+	MOVQ         $-1, AX
+	BZHIQ        DX, AX, AX
+	KMOVQ        AX, K1
+	VMOVDQU8.Z   (SI), K1, Z16
+	VPBROADCASTQ bitOfRow<>(SB), Z17
+	VPSRLW       $4, Z16, Z18
+	VPERMB       Z17, Z18, Z17
+
+wide:
+	VBROADCASTI32X4 (BX), Z18
+	VPSHUFB         Z16, Z18, Z18
+	VPTESTMB        Z17, Z18, K1, K2
+	KMOVQ           K2, (DI)
+	NEXT_CLASS(wide)
+	VPMOVB2M        Z16, K2
+	KORTESTQ        K2, K2
+	SETEQ           ret+40(FP)
+	RET
+
+narrow:
+	TESTQ DX, DX
+	JEQ   declined
+	LOAD_CONSTANTS
+	VPBROADCASTQ bitOfRow<>(SB), Y6
+	MOVQ  DX, CX
+	SUBQ  $32, CX
+	JLT   short
+	VMOVDQU (SI), Y0
+	VMOVDQU (SI)(CX*1), Y1
+	ROW_BITS(Y0, Y7)
+	ROW_BITS(Y1, Y8)
+
+pair:
+	VBROADCASTI128 (BX), Y4
+	IN_CLASS(Y0, Y7, R11)
+	IN_CLASS(Y1, Y8, R12)
+	SHLXQ CX, R12, R12
+	ORQ   R12, R11
+	MOVQ  R11, (DI)
+	NEXT_CLASS(pair)
+	VPOR  Y1, Y0, Y0
+	JMP   done
+
+short:
+	SHORT(STRING_ENDS)
+	ROW_BITS(Y0, Y7)
+
+single:
+	VBROADCASTI128 (BX), Y4
+	IN_CLASS(Y0, Y7, R11)
+	JOIN_ENDS
+	MOVQ R11, (DI)
+	NEXT_CLASS(single)
+
+done:
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	SETEQ     ret+40(FP)
+	VZEROUPPER
+	RET
+
+declined:
+	MOVB $0, ret+40(FP)
+	RET

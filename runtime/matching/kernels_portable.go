@@ -14,3 +14,6 @@ func nextBytes(f *Bytes, s string, from int) (int, uint64) { return nextBytesPor
 func nextSets(f *Sets, s string, from int) (int, uint64)   { return nextSetsPortable(f, s, from) }
 func nextTeddy(f *Teddy, s string, from int) (int, uint64) { return nextTeddyPortable(f, s, from) }
 func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPortable(f, s, from) }
+
+// Byte by byte, locating would cost more than it saves.
+func locate(s, classes string, members *Places) bool { return false }

@@ -23,7 +23,7 @@ type kernelCase struct {
 }
 
 func kernelCases(r *rand.Rand) []kernelCase {
-	cases := []kernelCase{scanCase(r, true), scanCase(r, false), runCase(r)}
+	cases := []kernelCase{scanCase(r, true), scanCase(r, false), runCase(r), locateCase(r)}
 	for count := 1; count <= 4; count++ {
 		cases = append(cases, setsCase(r, count), teddyCase(r, count))
 		if count <= 3 {

@@ -54,6 +54,17 @@ func (re *Compiled) AppendGroupsBytes(dst []int, b []byte) []int {
 	return re.AppendGroups(dst, View(b))
 }
 
+// Room returns the n places after dst, so that a search writes groups where they are wanted.
+func Room(dst []int, n int) []int { return dst[len(dst):][:n] }
+
+// Filled returns dst with its Room, unless the search gave a start of -1.
+func Filled(dst []int, n, start int) []int {
+	if start < 0 {
+		return dst
+	}
+	return dst[:len(dst)+n]
+}
+
 func (re *Compiled) first(s string) (start, end int) {
 	start, end, _ = re.Search(s, 0, Cursor{}, nil)
 	return start, end

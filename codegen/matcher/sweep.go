@@ -1,0 +1,196 @@
+package matcher
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// sweepWriter writes the moves of a sweep as methods of the runtime's Places.
+type sweepWriter struct {
+	*tables
+	classes    []string // the variable for each
+	taken      map[string]bool
+	statements []jen.Code
+}
+
+// sweep returns statements that answer for a short text, and pass any other on.
+func (t *tables) sweep(s *match.Sweep) []jen.Code {
+	w := &sweepWriter{tables: t, taken: map[string]bool{"s": true}}
+	array, at := w.name("places"), w.name("at")
+	var rows []byte
+	var names, values []jen.Code
+	var about []string
+	for i, class := range s.Classes {
+		var row [16]byte
+		for b := range class.All() {
+			row[b&15] |= 1 << (b >> 4)
+		}
+		w.classes = append(w.classes, w.name("is"+classTopic(class)))
+		names, values = append(names, jen.Id(w.classes[i])), append(values, jen.Id(array).Index(jen.Lit(i)))
+		rows, about = append(rows, row[:]...), append(about, class.String())
+	}
+	first := t.file.Matching("Everywhere").Call(text())
+	if s.Anchored {
+		first = t.file.Matching("Places").Call(jen.Lit(1))
+	}
+	w.add(jen.List(names...).Op(":=").List(values...))
+	w.add(gen.Comment("Each bit of " + at + " is a position that the pattern so far can reach."))
+	w.add(jen.Id(at).Op(":=").Add(first))
+	for _, move := range s.Moves {
+		w.assign(at, w.row([]match.Move{move}, places{variable: at}, at))
+	}
+	w.add(jen.Return(jen.Id(at).Op("!=").Lit(0)))
+	table := t.constant("Classes", "the members of "+strings.Join(about, ", "), string(rows))
+	return []jen.Code{
+		jen.Var().Id(array).Index(jen.Lit(len(s.Classes))).Add(t.file.Matching("Places")),
+		jen.If(t.file.Matching("Locate").Call(text(), jen.Id(table), jen.Id(array).Index(jen.Empty(), jen.Empty()))).Block(w.statements...),
+	}
+}
+
+func (w *sweepWriter) add(statement jen.Code) { w.statements = append(w.statements, statement) }
+
+func (w *sweepWriter) name(purpose string) string {
+	name := w.file.Local(purpose, func(name string) bool { return w.taken[name] })
+	w.taken[name] = true
+	return name
+}
+
+// places is a variable, or else an expression that has not been given to one yet.
+type places struct {
+	variable   string
+	expression *jen.Statement
+	isUnion    bool
+}
+
+func (p places) value() *jen.Statement {
+	if p.expression == nil {
+		return jen.Id(p.variable)
+	}
+	return p.expression
+}
+
+func (p places) operand() *jen.Statement {
+	if p.isUnion {
+		return jen.Parens(p.expression)
+	}
+	return p.value()
+}
+
+func (p places) then(method string, args ...jen.Code) places {
+	return places{expression: p.operand().Dot(method).Call(args...)}
+}
+
+func (w *sweepWriter) assign(variable string, p places) {
+	if p.variable != variable {
+		w.add(jen.Id(variable).Op("=").Add(p.value()))
+	}
+}
+
+// row returns where moves lead from at. It may change the variable own, and makes one if it needs to.
+func (w *sweepWriter) row(moves []match.Move, at places, own string) places {
+	for _, move := range moves {
+		if move.Op == pattern.Repeat || move.Op == pattern.Alternate && at.variable == "" {
+			if own == "" {
+				own = w.name("branch")
+				w.add(jen.Id(own).Op(":=").Add(at.value()))
+			} else {
+				w.assign(own, at)
+			}
+			at = places{variable: own}
+		}
+		switch move.Op {
+		case pattern.Class:
+			at = over(at, move, jen.Id(w.classes[move.Class]))
+		case pattern.Assert:
+			at = asserted(at, move.Assertion, jen.Id(w.classes[move.Class]))
+		case pattern.Repeat:
+			w.repeat(move, own)
+		default:
+			var branches []jen.Code
+			for _, row := range move.Rows {
+				branches = append(branches, w.row(row, at, "").value())
+			}
+			at = places{expression: joined("|", branches), isUnion: true}
+		}
+	}
+	return at
+}
+
+func over(at places, move match.Move, class jen.Code) places {
+	switch move.Min {
+	case 0:
+	case 1:
+		at = at.then("One", class)
+	case 2:
+		at = at.then("One", class).then("One", class)
+	default:
+		at = at.then("Exactly", jen.Lit(move.Min), class)
+	}
+	switch more := move.Max - move.Min; {
+	case move.Max == pattern.Unbounded || move.Max >= match.SweptBytes:
+		return at.then("Many", class)
+	case more == 0:
+		return at
+	case more == 1:
+		return at.then("Maybe", class)
+	default:
+		return at.then("UpTo", jen.Lit(more), class)
+	}
+}
+
+func asserted(at places, assertion pattern.Assertion, class jen.Code) places {
+	switch assertion {
+	case pattern.BeginText:
+		return at.then("AtStart")
+	case pattern.EndText:
+		return at.then("AtEnd", text())
+	case pattern.BeginLine:
+		return at.then("AtLineStart", class)
+	case pattern.EndLine:
+		return at.then("AtLineEnd", text(), class)
+	case pattern.WordBoundary:
+		return at.then("AtEdge", class)
+	}
+	return at.then("AtNoEdge", class)
+}
+
+// repeat runs the rounds that must be run, and then more until one reaches no new place.
+func (w *sweepWriter) repeat(move match.Move, at string) {
+	body := func(variable string, last func(places)) []jen.Code {
+		outer := w.statements
+		w.statements = nil
+		last(w.row(move.Rows[0], places{variable: variable}, variable))
+		inner := w.statements
+		w.statements = outer
+		return inner
+	}
+	fixed := move.Min
+	if move.Max != move.Min {
+		fixed = max(move.Min-1, 0) // the last of them is the first of the second loop
+	}
+	if fixed > 0 {
+		w.add(jen.For(jen.Range().Lit(fixed)).Block(body(at, func(p places) { w.assign(at, p) })...))
+	}
+	if move.Max == move.Min {
+		return
+	}
+	round := w.name("round")
+	w.add(jen.Id(round).Op(":=").Id(at))
+	if move.Min > 0 {
+		w.add(jen.Id(at).Op("=").Lit(0))
+	}
+	head := jen.For(jen.Id(round).Op("!=").Lit(0))
+	if move.Max != pattern.Unbounded {
+		n := w.name("n")
+		head = jen.For(jen.Id(n).Op(":=").Lit(fixed), jen.Id(n).Op("<").Lit(move.Max).Op("&&").Id(round).Op("!=").Lit(0), jen.Id(n).Op("++"))
+	}
+	w.add(head.Block(body(round, func(p places) {
+		w.add(jen.Id(round).Op("=").Add(p.operand()).Op("&^").Id(at))
+		w.add(jen.Id(at).Op("|=").Id(round))
+	})...))
+}

@@ -1,0 +1,122 @@
+package matcher
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// sweep returns a test for short texts, where that beats code and automata:
+// those guess wrong at each fork and at the end of the text.
+func (p *planner) sweep() *match.Sweep {
+	const mostClasses, mostMoves, mostWork = 12, 40, 120
+	if p.off[UseSweep] || p.pattern.Root.Size() > 4*mostMoves || !p.off[UseBranching] && p.quickAnyway() {
+		return nil
+	}
+	s := &sweeper{Sweep: new(match.Sweep)}
+	s.Moves = s.row(p.pattern.Root)
+	if len(s.Moves) > 0 && s.Moves[0].Op == pattern.Assert && s.Moves[0].Assertion == pattern.BeginText {
+		s.Anchored, s.Moves = true, s.Moves[1:]
+	}
+	if len(s.Classes) == 0 || len(s.Classes) > mostClasses || s.moves > mostMoves || sweepWork(s.Moves) > mostWork {
+		return nil
+	}
+	return s.Sweep
+}
+
+// quickAnyway reports whether other code is done with a short text before a sweep's kernel would be.
+func (p *planner) quickAnyway() bool {
+	const fewBytes = 20
+	bare := p.pattern.Bare
+	least, most := bare.Length()
+	prefixed := len(sequenceStart(bare).Text) > 1 // which rules most texts out at once
+	return least > match.SweptBytes || prefixed || len(p.words()) > 0 ||
+		p.anchored && (p.forks(bare) == 0 || most != pattern.Unbounded && most <= fewBytes)
+}
+
+// sequenceStart returns the first part of tree that is no assertion.
+func sequenceStart(tree *pattern.Node) *pattern.Node {
+	for _, item := range tree.Items() {
+		if item.Op != pattern.Assert {
+			return item
+		}
+	}
+	return tree
+}
+
+type sweeper struct {
+	*match.Sweep
+	moves int
+}
+
+// class returns the number of the class that holds the ASCII members of set.
+func (s *sweeper) class(set pattern.Set) int {
+	members := set.Intersect(pattern.ASCII).Bytes()
+	if !slices.Contains(s.Classes, members) {
+		s.Classes = append(s.Classes, members)
+	}
+	return slices.Index(s.Classes, members)
+}
+
+func (s *sweeper) row(n *pattern.Node) (moves []match.Move) {
+	add := func(move match.Move) {
+		if last := len(moves) - 1; last >= 0 && move.Op == pattern.Class && moves[last].Op == pattern.Class && moves[last].Class == move.Class {
+			moves[last].Min, moves[last].Max = moves[last].Min+move.Min, pattern.AddBounds(moves[last].Max, move.Max)
+			return
+		}
+		moves = append(moves, move)
+	}
+	move := match.Move{Op: n.Op, Min: n.Min, Max: n.Max, Assertion: n.Assertion}
+	set, isLoop := n.SetLoop()
+	switch {
+	case n.Op == pattern.Empty || n.Op == pattern.Concat || n.Op == pattern.Capture:
+		for _, sub := range n.Subs {
+			for _, move := range s.row(sub) {
+				add(move)
+			}
+		}
+		return moves
+	case n.Op == pattern.Literal:
+		for _, c := range n.Text {
+			s.moves++
+			add(match.Move{Op: pattern.Class, Class: s.class(pattern.SetOf(c)), Min: 1, Max: 1})
+		}
+		return moves
+	case n.Op == pattern.Class:
+		move.Class, move.Min, move.Max = s.class(n.Set), 1, 1
+	case isLoop:
+		move.Op, move.Class = pattern.Class, s.class(set)
+	case n.Op != pattern.Assert:
+		for _, sub := range n.Subs {
+			move.Rows = append(move.Rows, s.row(sub))
+		}
+	case n.Assertion == pattern.BeginLine || n.Assertion == pattern.EndLine:
+		move.Class = s.class(pattern.SetOf('\n'))
+	case n.Assertion == pattern.WordBoundary || n.Assertion == pattern.NoWordBoundary:
+		move.Class = s.class(pattern.WordChars)
+	}
+	s.moves++
+	return []match.Move{move}
+}
+
+// sweepWork guesses how many moves are made on an ordinary text.
+func sweepWork(moves []match.Move) (work int) {
+	const usualRounds, countedRun = 4, 3
+	for _, move := range moves {
+		inner := 1
+		for _, row := range move.Rows {
+			inner += sweepWork(row)
+		}
+		switch {
+		case move.Op == pattern.Repeat && move.Min == move.Max:
+			inner *= move.Min
+		case move.Op == pattern.Repeat:
+			inner *= move.Min + usualRounds
+		case move.Min > 2 || move.Max > 2:
+			inner = countedRun
+		}
+		work += inner
+	}
+	return work
+}
