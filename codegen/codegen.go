@@ -62,6 +62,11 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		if version := file.Source.Unicode; version != "" {
 			main.Out.HeaderComment(unicodeNote + version + ".")
 		}
+		for _, decl := range file.Source.Decls {
+			if own, ok := decl.(*ir.OwnType); ok {
+				main.ownType(own)
+			}
+		}
 		for _, code := range file.Code {
 			if code.Test {
 				outputs[stem+"_rules_test.go"] = tests

@@ -20,6 +20,7 @@ const (
 	FuncSays       Func = "says"
 	FuncJoin       Func = "join"
 	FuncDecimal    Func = "decimal"
+	FuncOneOf      Func = "oneOf"
 	FuncLen        Func = "len"
 	FuncLower      Func = "lower"
 	FuncUpper      Func = "upper"
@@ -37,6 +38,7 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncEndsWith, Unnamed: true, Forms: textTest("strings.HasSuffix", strings.HasSuffix)},
 	{Name: FuncSays, Unnamed: true, Forms: []Form{{Params: []Kind{KindString, KindString}, Result: KindBool, Go: "runtime/words.Says"}}},
 	{Name: FuncJoin, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
+	{Name: FuncOneOf, Unnamed: true, Noun: "text", Forms: []Form{{Params: []Kind{KindString, KindString, KindSlice}, Result: KindString, Go: "runtime.OneOf", Fails: WithCause}}},
 	{Name: FuncLower, Usage: "lower(s)", Help: "the text in lower case", Forms: textChange("strings.ToLower", strings.ToLower)},
 	{Name: FuncUpper, Usage: "upper(s)", Help: "the text in upper case", Forms: textChange("strings.ToUpper", strings.ToUpper)},
 	{Name: "trim", Usage: "trim(s)", Help: "the text without white space at its ends", Forms: textChange("strings.TrimSpace", strings.TrimSpace)},

@@ -109,9 +109,9 @@ type Compare struct {
 	X, Y Expr
 }
 
-// ListsEqual reports whether the slices or arrays X and Y, of one type, have the same length and equal
-// elements. Elements are bools, strings, integers, floats or durations, so Go's == on them is right.
-type ListsEqual struct {
+// Equal reports whether the lists or structs X and Y, of one type, are equal part by part: times as
+// instants, numbers by value, and pointers by what they point to.
+type Equal struct {
 	Node
 	X, Y Expr
 }

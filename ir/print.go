@@ -165,7 +165,7 @@ func (p *printer) operator(e Expr) {
 		p.print("(not ", e.X, ")")
 	case *Compare:
 		p.print("(", e.X, " ", e.Op, " ", e.Y, ")")
-	case *ListsEqual:
+	case *Equal:
 		p.print("equal(", e.X, ", ", e.Y, ")")
 	case *IsNil:
 		p.print("(", e.X, " == nil)")

@@ -84,7 +84,7 @@ func Children(e Expr, visit func(*Expr)) {
 		visit(&e.X)
 	case *Compare:
 		both(&e.X, &e.Y)
-	case *ListsEqual:
+	case *Equal:
 		both(&e.X, &e.Y)
 	case *IsNil:
 		visit(&e.X)

@@ -2,6 +2,8 @@ package lower
 
 import (
 	"go/token"
+	"go/types"
+	"slices"
 	"time"
 
 	"github.com/rulegen/rulegen/hir"
@@ -37,8 +39,11 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	return hir.Op(operands[0], e.Op, operands[1])
 }
 
-func (f *function) listsEqual(e *ir.ListsEqual) hir.Expr {
+func (f *function) equal(e *ir.Equal) hir.Expr {
 	lists := f.typedValues(e.X, e.Y)
+	if slice, ok := e.X.Type().Underlying().(*types.Slice); !goCompares(e.X.Type()) && !(ok && goCompares(slice.Elem())) {
+		return hir.CallTo(hir.Runtime+"/record", "Equal", f.repeatable(lists[0], e.X), f.repeatable(lists[1], e.Y))
+	}
 	if ir.KindOf(e.X.Type()) == ir.KindSlice {
 		return hir.CallTo("slices", "Equal", readOnly(lists[0], e.X), readOnly(lists[1], e.Y))
 	}
@@ -49,6 +54,18 @@ func (f *function) listsEqual(e *ir.ListsEqual) hir.Expr {
 		}
 	}
 	return hir.Op(lists[0], token.EQL, lists[1])
+}
+
+// goCompares reports whether Go's == on values of type t is that of rules.
+func goCompares(t types.Type) bool {
+	if array, ok := t.Underlying().(*types.Array); ok {
+		return goCompares(array.Elem())
+	}
+	if fields := ir.RecordFields(t); fields != nil {
+		return !slices.ContainsFunc(fields, func(field ir.RecordField) bool { return !goCompares(field.Type()) })
+	}
+	_, basic := t.Underlying().(*types.Basic)
+	return basic && t.String() != "encoding/json.Number"
 }
 
 func changesCase(e ir.Expr) bool {

@@ -90,8 +90,8 @@ func (f *function) value(e ir.Expr) hir.Expr {
 		return hir.Not(f.value(e.X))
 	case *ir.Compare:
 		return f.compare(e)
-	case *ir.ListsEqual:
-		return f.listsEqual(e)
+	case *ir.Equal:
+		return f.equal(e)
 	case *ir.IsNil:
 		return f.isNil(f.value(e.X), e.X)
 	case *ir.InSet:

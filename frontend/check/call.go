@@ -43,6 +43,8 @@ func (c *checker) call(e *syntax.Call) operand {
 			switch meaning.syntax.(type) {
 			case *syntax.Rule, *syntax.RuleSet:
 				return c.callRule(e, meaning)
+			case *syntax.TypeDecl:
+				object = c.pkg.Scope().Lookup(meaning.name())
 			}
 		case types.Object:
 			object = meaning

@@ -75,6 +75,7 @@ type checker struct {
 	locals      int                    // how many have been defined
 	suggestions int                    // how many near spellings have been looked for
 
+	texts    map[types.Type]*knownTexts
 	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
 
 	context
@@ -96,7 +97,7 @@ type context struct {
 func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*pattern.Pattern) *checker {
 	return &checker{
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
-		declared: map[string]*declaration{}, expected: map[*syntax.Name]types.Type{},
+		declared: map[string]*declaration{}, texts: map[types.Type]*knownTexts{}, expected: map[*syntax.Name]types.Type{},
 		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
 		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{},
 	}
@@ -128,6 +129,8 @@ func (c *checker) checkBodies() {
 			d := f.declarations[decl]
 			leave := c.enter(d)
 			switch decl := decl.(type) {
+			case *syntax.TypeDecl:
+				f.add(c.ownType(d, decl))
 			case *syntax.Regex:
 				f.add(d.regex)
 			case *syntax.RegexSet:

@@ -102,6 +102,13 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
 		return c.negateFor(op, at, c.compareLists(at, x, y))
 	}
+	if isEquality(op) && isRecordValue(x) && isRecordValue(y) {
+		records, ok := c.unify([]operand{x, y}, "records that are compared")
+		if !ok {
+			return invalid
+		}
+		return c.negateFor(op, at, c.compareWhole(at, records[0], records[1]))
+	}
 	if !c.comparable(at, op, x, y) {
 		return invalid
 	}
@@ -165,12 +172,7 @@ func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 	if !ok {
 		return invalid
 	}
-	if held := elem(lists[0].Type()); !isScalar(ir.KindOf(held)) {
-		c.errorf(at, "lists can be compared only if they hold text, numbers, durations or true and false, but each value here is %s", c.describeType(held)).
-			Hintf("compare their lengths, and the values that matter one by one")
-		return invalid
-	}
-	return value(at, &ir.ListsEqual{Node: c.node(at, ir.Bool), X: lists[0].Expr, Y: lists[1].Expr})
+	return c.compareWhole(at, lists[0], lists[1])
 }
 
 // comparable reports whether op applies to x and y, and otherwise says why not.
@@ -183,8 +185,8 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 		case isScalar(kind) || kind.IsNumber() || kind == ir.KindTime:
 			continue
 		case kind == ir.KindStruct || record:
-			c.errorf(at, "%s is %s, which cannot be compared as a whole", side, c.describe(side)).
-				Hintf("compare the fields that matter, one by one")
+			c.errorf(at, "%s is %s, which can only equal another of its type, or not", side, c.describe(side)).
+				Hintf("compare the field that matters")
 		default:
 			d := c.errorf(side.at, "%s is %s, which cannot be compared", side, c.describe(side))
 			c.hintAtUse(d, side)
@@ -200,7 +202,7 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 	}
 	switch {
 	case x.kind() == y.kind(), x.kind().IsNumber() && y.kind().IsNumber():
-		return c.sameUnit(at, "compare", x, y)
+		return c.sameUnit(at, "compare", x, y) && (!isEquality(op) || c.canBe(x, y.named()) && c.canBe(y, x.named()))
 	case x.kind() == ir.KindDuration && y.isZero(), y.kind() == ir.KindDuration && x.isZero():
 		return true
 	}

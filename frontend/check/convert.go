@@ -19,6 +19,8 @@ type place struct {
 	declared bool
 	// argument marks a parameter, whose pointer may be to a fact itself and not to a copy.
 	argument bool
+	// sought marks a key that is only looked for, and so may be any text.
+	sought bool
 }
 
 func (p place) holding(t types.Type) place {
@@ -106,6 +108,9 @@ func (c *checker) assignScalar(x operand, p place) operand {
 	}
 	if !c.mixes(x, p) {
 		return invalid
+	}
+	if !p.sought || x.constant() != nil {
+		x = c.admit(x, p.typ)
 	}
 	return c.to(x, p.typ)
 }

@@ -55,6 +55,8 @@ func (d *declaration) kind() string {
 	switch d.syntax.(type) {
 	case *syntax.Const:
 		return "a constant"
+	case *syntax.TypeDecl:
+		return "a type"
 	case *syntax.Regex:
 		return "a regex"
 	case *syntax.RegexSet:

@@ -200,7 +200,7 @@ func (c *checker) buildRecord(record *recordLiteral, p place) operand {
 	for _, entry := range record.syntax.Entries {
 		ok = c.setField(built, entry, given) && ok
 	}
-	if !ok {
+	if !ok || !c.complete(record.syntax.Range, built) {
 		return invalid
 	}
 	return value(record.syntax.Range, built)
@@ -214,7 +214,7 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 			Hintf("write the name alone, without quotes")
 		return false
 	}
-	object, path, _ := types.LookupFieldOrMethod(record.Typ, true, c.pkg, name.Value)
+	object, path := c.lookupMember(record.Typ, name.Value)
 	if _, isField := object.(*types.Var); !isField {
 		c.noSuchMember(c.typeName(record.Typ), record.Typ, name, "field")
 		return false

@@ -133,7 +133,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 		}
 		return invalid
 	}
-	if !isList(x.kind()) && !c.comparable(at, token.EQL, x, element) {
+	if !isList(x.kind()) && !isRecordValue(x) && !c.comparable(at, token.EQL, x, element) {
 		return invalid
 	}
 	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && keepsValue(x, held) {
@@ -172,7 +172,7 @@ func (c *checker) inMap(at diag.Range, x, m operand) operand {
 }
 
 func (c *checker) mapKey(x, m operand) operand {
-	return c.hashable(c.assign(x, place{typ: m.Type().Underlying().(*types.Map).Key(), name: "a key of " + m.String()}))
+	return c.hashable(c.assign(x, place{typ: m.Type().Underlying().(*types.Map).Key(), name: "a key of " + m.String(), sought: true}))
 }
 
 // missIfTooLarge makes an integer that is too large for a map's keys an absent key, not an

@@ -93,7 +93,7 @@ func (c *checker) member(e *syntax.Selector) operand {
 			x.Expr = pointer
 		}
 	}
-	object, path, _ := types.LookupFieldOrMethod(x.Type(), true, c.pkg, e.Name.Value)
+	object, path := c.lookupMember(x.Type(), e.Name.Value)
 	if object == nil || !c.visible(object) {
 		c.noSuchMember(x.String(), x.Type(), e.Name, "field or method")
 		return invalid
@@ -113,7 +113,7 @@ func (c *checker) member(e *syntax.Selector) operand {
 }
 
 func (c *checker) hasMember(t types.Type, name string) bool {
-	object, _, _ := types.LookupFieldOrMethod(t, true, c.pkg, name)
+	object, _ := c.lookupMember(t, name)
 	return object != nil
 }
 
@@ -158,7 +158,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 
 // noSuchMember reports that subject, of type t, has no member of this name, which is a kind.
 func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, kind string) {
-	object, path, _ := types.LookupFieldOrMethod(t, true, c.pkg, name.Value)
+	object, path := c.lookupMember(t, name.Value)
 	members := membersOf(t, map[types.Type]bool{})
 	private := slices.IndexFunc(members, func(member types.Object) bool { return member.Name() == name.Value && !c.canName(member) })
 	switch {
@@ -178,6 +178,12 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 	for _, member := range members {
 		if _, isField := member.(*types.Var); c.canName(member) && (isField || kind != "field") {
 			names = append(names, member.Name())
+		}
+	}
+	if fields := recordFields(t); fields != nil {
+		names = nil
+		for _, field := range fields {
+			names = append(names, field.Written)
 		}
 	}
 	switch k := ir.KindOf(t); {

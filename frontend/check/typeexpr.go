@@ -141,9 +141,9 @@ func (c *checker) unknownTypeName(name *syntax.Name) {
 		return
 	}
 	c.suggest(d, name.Value, func() (names []string) {
-		for _, scope := range []*types.Scope{c.loaded.Types.Scope(), types.Universe} {
+		for _, scope := range []*types.Scope{c.pkg.Scope(), types.Universe} {
 			for _, candidate := range scope.Names() {
-				if _, ok := scope.Lookup(candidate).(*types.TypeName); ok {
+				if _, ok := scope.Lookup(candidate).(*types.TypeName); ok && !isStubName(candidate) {
 					names = append(names, candidate)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
 )
 
@@ -18,6 +19,16 @@ func Outline(decl syntax.NamedDecl) api.Outline {
 		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
 		if decl.Mode == syntax.All {
 			outline.Result = "[]" + outline.Result
+		}
+	case *syntax.TypeDecl:
+		outline.Keyword = "record"
+		for _, value := range decl.Values {
+			outline.Keyword, outline.Values = "enum", append(outline.Values, value.Value)
+		}
+		for _, field := range decl.Fields {
+			for _, name := range field.Names {
+				outline.Fields = append(outline.Fields, api.Field{Name: ir.Exported(name.Value), Type: goType(field.Type), Tag: ir.RecordTag(name.Value)})
+			}
 		}
 	case *syntax.Flow:
 		outline.Params = goParams(decl.Params)

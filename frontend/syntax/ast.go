@@ -27,7 +27,7 @@ type Import struct {
 	Path *StringLit
 }
 
-// A Decl is a *Const, *Regex, *RegexSet, *Rule, *RuleSet, *Flow or *Test.
+// A Decl is a *Const, *TypeDecl, *Regex, *RegexSet, *Rule, *RuleSet, *Flow or *Test.
 type Decl interface {
 	Node
 	decl()

@@ -15,7 +15,7 @@ const (
 	opensBlock                       // a brace that holds statements, unlike a record's
 	closesBlock
 	followsBlock  // `else`
-	followsLabel  // the `when` of a labelled rule
+	followsLabel  // the `when` of a labelled rule, the type of a record's field
 	joinsNext     // a unary operator, a type's prefix
 	joinsPrevious // the bracket of a call or an index
 	standsApart   // the colon of ?:, the dot of an import
@@ -170,7 +170,7 @@ func layOut(pieces []piece) (lines []line) {
 			case i > start && i == end-1 && strings.HasPrefix(p.text, "//"):
 				l.comment = p.text
 				continue
-			case p.is(followsLabel) && i == start+2 && pieces[start].is(startsStatement):
+			case p.is(followsLabel) && i <= start+2 && i > start && pieces[start].is(startsStatement):
 				l.label = code.String()
 				code.Reset()
 			case i > start:

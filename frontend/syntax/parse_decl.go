@@ -6,9 +6,9 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-var declKeywords = []string{"import", "const", "regex", "regexset", "rule", "ruleset", "flow", "test"}
+var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rule", "ruleset", "flow", "test"}
 
-// file = { import | const | regex | regexset | rule | ruleset | flow | test } .
+// file = { import | const | type | regex | regexset | rule | ruleset | flow | test } .
 func (p *parser) file() *File {
 	file := &File{Source: p.source, Constraint: p.constraint}
 	for p.tok.kind != endOfFile {
@@ -51,6 +51,8 @@ func (p *parser) decl(file *File) {
 		r := &Regex{Header: p.header("a regex")}
 		r.Pattern = p.definition()
 		r.Range, decl = p.since(r.Range), r
+	case "type":
+		decl = p.typeDecl()
 	case "regexset":
 		decl = p.regexSet()
 	case "rule":

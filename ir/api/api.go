@@ -5,6 +5,7 @@ package api
 
 import (
 	"go/token"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/ir"
@@ -14,7 +15,8 @@ import (
 type Outline struct {
 	Keyword, Name  string
 	Params, Result string
-	Fields         []Field // a regex's named groups
+	Fields         []Field  // a regex's named groups, or those of a record
+	Values         []string // of a `type … in […]`
 	// Unchecked says that the Fields are not known yet, so that all which may be generated counts.
 	Unchecked bool
 	// NameTaken says that the user has declared the [VariablesName] of a flow, as the first release allowed.
@@ -22,14 +24,14 @@ type Outline struct {
 }
 
 // A Field is one of a generated struct.
-type Field struct{ Name, Type string }
+type Field struct{ Name, Type, Tag string }
 
 // An entry describes Go declarations that are generated for each use of a keyword.
 type entry struct {
 	keyword string
 	names   func(Outline) []string
 	// stub declares one of the names, as $self, without bodies. $name, $params, $result and $fields
-	// are those of the Outline, $stub starts a name that only stubs have, and $time names one of [Imports].
+	// are those of the Outline, $value is one of its Values, $stub starts a name that only stubs have, and $time names one of [Imports].
 	stub string
 }
 
@@ -37,6 +39,9 @@ var entries = []entry{
 	{"regex", own, "var $self $stub_$name; type $stub_$name struct{ $stubRegex }"},
 	{"regex", ifFields(derived(GroupsName)), "type $self struct{ $fields }; func ($stub_$name) Parse(s string) ($self, bool)"},
 	{"regexset", own, "var $self $stubSet"},
+	{"record", own, "type $self struct{ $fields }; func (*$self) UnmarshalJSON([]byte) error"},
+	{"enum", own, "type $self string; func ($self) " + ir.EnumMethod + "(); func (*$self) UnmarshalText([]byte) error"},
+	{"enum", func(o Outline) []string { return ir.EnumNames(o.Name, o.Values) }, "const $self $name = $value"},
 	{"rule", own, "func $self($params) ($result, error)"},
 	{"ruleset", own, "func $self($params) ($result, error)"},
 	{"ruleset", derived(ExplainName), "func $self($params) ($result, []$stubUnknown, error)"},
@@ -109,12 +114,16 @@ var Imports = []string{"context", "iter", "time"}
 func (o Outline) Stubs() (source string) {
 	var fields strings.Builder
 	for _, field := range o.Fields {
-		fields.WriteString(field.Name + " " + field.Type + ";")
+		fields.WriteString(field.Name + " " + field.Type + " " + strconv.Quote(field.Tag) + ";")
 	}
 	for _, e := range entries {
 		if e.keyword == o.Keyword {
-			for _, name := range e.names(o) {
-				source += expand(e.stub, "$self", name, "$name", o.Name, "$params", o.Params, "$result", o.Result, "$fields", fields.String())
+			for i, name := range e.names(o) {
+				value := ""
+				if o.Values != nil {
+					value = strconv.Quote(o.Values[i])
+				}
+				source += expand(e.stub, "$value", value, "$self", name, "$name", o.Name, "$params", o.Params, "$result", o.Result, "$fields", fields.String())
 			}
 		}
 	}

@@ -102,7 +102,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.InSet:
 		return detail{set: e.Set}, true
 	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat, *ir.And, *ir.Or,
-		*ir.Not, *ir.ListsEqual, *ir.IsNil, *ir.InRange, *ir.InSlice, *ir.InMap:
+		*ir.Not, *ir.Equal, *ir.IsNil, *ir.InRange, *ir.InSlice, *ir.InMap:
 		return detail{typ: node.Type()}, true
 	}
 	return detail{}, false

@@ -88,8 +88,8 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		return len(e.Terms) > 1 && have(ir.Bool, e.Terms...)
 	case *ir.Compare:
 		return have(e.X.Type(), e.Y) || among(e.X.Type(), ir.Int64, ir.Uint64, ir.Float64) && among(e.Y.Type(), ir.Int64, ir.Uint64, ir.Float64)
-	case *ir.ListsEqual:
-		return have(e.X.Type(), e.Y) && (ir.KindOf(e.X.Type()) == ir.KindSlice || ir.KindOf(e.X.Type()) == ir.KindArray)
+	case *ir.Equal:
+		return have(e.X.Type(), e.Y) && slices.Contains([]ir.Kind{ir.KindSlice, ir.KindArray, ir.KindStruct}, ir.KindOf(e.X.Type()))
 	case *ir.InSet:
 		for _, v := range e.Set.Values {
 			if !have(e.X.Type(), v) || !wellFormed(v, false) {

@@ -144,7 +144,7 @@ func Operands(e ir.Expr) []ir.Expr {
 		return []ir.Expr{e.Value}
 	case *ir.InMap:
 		return []ir.Expr{e.Key}
-	case *ir.Compare, *ir.ListsEqual, *ir.IsNil, *ir.InSet, *ir.InRange, *ir.InSlice, *ir.Matches, *ir.Builtin:
+	case *ir.Compare, *ir.Equal, *ir.IsNil, *ir.InSet, *ir.InRange, *ir.InSlice, *ir.Matches, *ir.Builtin:
 		var operands []ir.Expr
 		ir.Children(e, func(child *ir.Expr) { operands = append(operands, *child) })
 		return operands

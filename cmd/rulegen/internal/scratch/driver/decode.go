@@ -14,6 +14,8 @@ import (
 	"time"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // decode stores n in v, which rules know as path. It reads what encoding/json
@@ -21,6 +23,17 @@ import (
 // refuses the unknown and repeated keys that encoding/json passes over.
 func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 	t := v.Type()
+	switch {
+	case record.Is(t) && n.Kind != Object:
+		return errorAt(n.Line, "%s: got %v, want an object", path, n)
+	case record.Is(t):
+		return cmp.Or(s.decodeStruct(n, v, path), requireFields(n, t, path))
+	case record.IsNull(t) && n.Kind == Null:
+		return nil
+	case record.IsNull(t) && n.Kind != Object:
+		v.Field(1).SetBool(true)
+		return s.decode(n, v.Field(0), path)
+	}
 	if n.Kind == Null {
 		if _, readsItself := v.Addr().Interface().(json.Unmarshaler); readsItself && !isSingle(t) {
 			return s.decodeLeaf(n, v, path)
@@ -61,6 +74,18 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 		return s.decodeList(n, v, path)
 	}
 	return s.decodeLeaf(n, v, path)
+}
+
+// requireFields refuses an object that lacks what a record of type t requires.
+func requireFields(n *Node, t reflect.Type, path string) *LineError {
+	for i := range t.NumField() {
+		name := show.FieldName(t.Field(i))
+		gives := func(member *Node) bool { return strings.EqualFold(member.Key, name) && member.Kind != Null }
+		if !record.Optional(t.Field(i).Type) && !slices.ContainsFunc(n.Children, gives) {
+			return errorAt(n.Line, "%s needs a value, and is absent or null", strings.TrimPrefix(path+"."+name, "."))
+		}
+	}
+	return nil
 }
 
 // decodeName reads text that stands for a value of another kind.

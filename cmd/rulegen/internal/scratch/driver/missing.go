@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
@@ -147,7 +148,8 @@ func (g *gaps) noteMissing(v reflect.Value, path string) {
 	switch {
 	case isSingle(v.Type()):
 		g.missing[v.Addr().Interface()] = path
-	case v.Kind() == reflect.Struct && !readsItself:
+	case record.IsNull(v.Type()):
+	case v.Kind() == reflect.Struct && (!readsItself || record.Is(v.Type())):
 		g.noteStruct(v, path, nil, len(g.missing))
 	case v.Kind() == reflect.Array:
 		for i := range v.Len() {

@@ -1,0 +1,246 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// ownType checks a `type`. Its Go type is that of its stub.
+func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
+	own := &ir.OwnType{Header: c.header(d.name(), decl.Doc, decl.Range), FieldDocs: map[string][]string{}}
+	if stub := c.pkg.Scope().Lookup(d.name()); stub != nil {
+		own.Type, _ = stub.Type().(*types.Named)
+	}
+	if len(decl.Fields)+len(decl.Values) == 0 {
+		c.errorf(d.at(), "%s needs at least one field or value", d.name())
+	}
+	values := map[string]diag.Range{}
+	for _, value := range decl.Values {
+		if first, twice := values[value.Value]; twice {
+			c.errorf(value.Range, "%s is given twice", quote(value.Range)).Notef(first, "it is also given here")
+		}
+		values[value.Value] = value.Range
+	}
+	fields := map[string]*syntax.Name{}
+	for _, field := range decl.Fields {
+		if c.holdsInPlace(field.Type, decl, map[*syntax.TypeDecl]bool{}) {
+			c.errorf(field.Type.Span(), "%s would hold itself without end", d.name()).Hintf("write *%[1]s for one that may be missing, or []%[1]s for a list", quote(field.Type.Span()))
+		} else {
+			c.typ(field.Type)
+		}
+		for _, name := range field.Names {
+			inGo := ir.Exported(name.Value)
+			switch other := fields[inGo]; {
+			case other != nil:
+				c.errorf(name.Range, "the field %s is declared twice", inGo).Notef(other.Range, "it is also declared here")
+			case name.Value == "_" || inGo == "UnmarshalJSON":
+				c.errorf(name.Range, "a field cannot be named %s", name.Value)
+			}
+			fields[inGo], own.FieldDocs[name.Value] = name, c.header("", field.Doc, name.Range).Doc
+		}
+	}
+	return own
+}
+
+// holdsInPlace reports whether a value of type t holds the record outer, through no pointer, list or map.
+func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*syntax.TypeDecl]bool) bool {
+	if array, ok := t.(*syntax.ArrayType); ok {
+		return c.holdsInPlace(array.Elem, outer, seen)
+	}
+	named, ok := t.(*syntax.NamedType)
+	if !ok || named.Package != nil || c.declared[named.Name.Value] == nil {
+		return false
+	}
+	record, ok := c.declared[named.Name.Value].syntax.(*syntax.TypeDecl)
+	if !ok || seen[record] {
+		return false
+	}
+	seen[record] = true
+	return record == outer || slices.ContainsFunc(record.Fields, func(f *syntax.RecordField) bool { return c.holdsInPlace(f.Type, outer, seen) })
+}
+
+// recordFields is [ir.RecordFields] for a record or a pointer to one.
+func recordFields(t types.Type) []ir.RecordField {
+	if ir.KindOf(t) == ir.KindPointer {
+		t = elem(t)
+	}
+	return ir.RecordFields(t)
+}
+
+// lookupMember finds a field or method as Go does, but a record's fields by their written names.
+func (c *checker) lookupMember(t types.Type, name string) (types.Object, []int) {
+	fields := recordFields(t)
+	if i := slices.IndexFunc(fields, func(f ir.RecordField) bool { return f.Written == name }); i >= 0 {
+		return fields[i].Var, []int{i}
+	}
+	object, path, _ := types.LookupFieldOrMethod(t, true, c.pkg, name)
+	if _, isField := object.(*types.Var); isField && fields != nil {
+		return nil, nil
+	}
+	return object, path
+}
+
+// complete reports whether a record literal gives all that its type requires, and otherwise says what it lacks.
+func (c *checker) complete(at diag.Range, record *ir.Record) bool {
+	var lacking []string
+	for _, field := range ir.RecordFields(record.Typ) {
+		if field.Required() && !slices.ContainsFunc(record.Fields, func(given ir.FieldValue) bool { return given.Field == field.Var }) {
+			lacking = append(lacking, field.Written)
+		}
+	}
+	if lacking != nil {
+		c.errorf(at, "this %s needs a value for %s", c.typeName(record.Typ), strings.Join(lacking, ", ")).
+			Hintf("only a list, or a field with * before its type, may be left out")
+	}
+	return lacking == nil
+}
+
+// knownTexts are the values that have constants in a named string type.
+type knownTexts struct {
+	values []string
+	has    map[string]bool
+	closed bool // it is a `type … in […]`
+}
+
+func (c *checker) textsOf(t types.Type) *knownTexts {
+	if c.texts[t] == nil {
+		constants := ir.EnumValues(t)
+		known := &knownTexts{has: map[string]bool{}, closed: constants != nil}
+		if !known.closed {
+			constants = ir.TextConstants(t)
+		}
+		for _, object := range constants {
+			if value := constant.StringVal(object.Val()); !known.has[value] {
+				known.has[value], known.values = true, append(known.values, value)
+			}
+		}
+		c.texts[t] = known
+	}
+	return c.texts[t]
+}
+
+// canBe reports whether x, if it is constant text, may stand for a value of the named type t, which
+// may be nil. Text that has no constant is an error in a `type … in […]`, and a warning in a Go type.
+func (c *checker) canBe(x operand, t types.Type) bool {
+	literal, ok := x.Expr.(*ir.Const)
+	if !ok || x.kind() != ir.KindString || ir.KindOf(t) != ir.KindString {
+		return true
+	}
+	known, text := c.textsOf(t), constant.StringVal(literal.Value)
+	var d *diag.Diagnostic
+	switch {
+	case known.has[text]:
+		return true
+	case known.closed:
+		d = c.errorf(x.at, "%s is not a value of %s", x, c.typeName(t))
+	case known.values == nil || text == "" || literal.Object != nil:
+		return true
+	default:
+		d = c.diagnostics.Warnf(x.at, "%s is none of the constants of %s", x, c.typeName(t))
+	}
+	if c.suggestions++; c.suggestions <= maxSuggestions {
+		d.Hintf("its values are %s", listTexts(known.values))
+		if near := diag.Nearest(text, known.values); near != "" {
+			d.Hintf("did you mean %q?", near)
+		}
+	}
+	return !known.closed
+}
+
+func listTexts(values []string) string {
+	const shown = 12
+	var quoted []string
+	for _, value := range values[:min(len(values), shown)] {
+		quoted = append(quoted, strconv.Quote(value))
+	}
+	if len(values) > shown {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// admit checks that the text x is a value of t, if that is a `type … in […]`: now, or else when the rule runs.
+func (c *checker) admit(x operand, t types.Type) operand {
+	switch {
+	case x.kind() != ir.KindString || !c.textsOf(t).closed || types.Identical(x.Type(), t):
+		return x
+	case x.constant() != nil && c.canBe(x, t):
+		return x
+	case x.constant() != nil:
+		return invalid
+	}
+	values := &ir.List{Node: c.node(x.at, types.NewSlice(ir.String)), Name: types.Unalias(t).(*types.Named).Obj().Name() + "Values"}
+	for _, text := range c.textsOf(t).values {
+		values.Elems = append(values.Elems, c.stringConstant(x.at, text).Expr)
+	}
+	return c.builtin(x.at, ir.FuncOneOf, x, c.stringConstant(x.at, c.typeName(t)), value(x.at, values))
+}
+
+func isRecordValue(x operand) bool {
+	switch x.Expr.(type) {
+	case *recordLiteral, *untypedLet:
+		return true
+	}
+	return x.kind() == ir.KindStruct
+}
+
+// compareWhole checks `x == y` for records or lists, of one type.
+func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
+	if part := c.incomparable(x.Type(), map[types.Type]bool{}); part != nil {
+		d := c.errorf(at, "%s is %s, which cannot be compared as a whole", x, c.describe(x)).Hintf("compare the parts that matter, one by one")
+		if part != x.Type() {
+			d.Message += ", because of the " + c.typeName(part) + " in it"
+		} else if membersOf(part, map[types.Type]bool{}) != nil {
+			d.Hintf("its fields are private to its package; compare what its methods give")
+		}
+		return invalid
+	}
+	return value(at, &ir.Equal{Node: c.node(at, ir.Bool), X: x.Expr, Y: y.Expr})
+}
+
+// incomparable returns the part of t for which rules have no ==, or nil.
+func (c *checker) incomparable(t types.Type, seen map[types.Type]bool) types.Type {
+	if ir.IsPlain(t) || seen[t] || comparesItself(t) {
+		return nil
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
+		return c.incomparable(elem(t), seen)
+	case *types.Interface:
+		if u.Empty() {
+			return nil
+		}
+	case *types.Struct:
+		for field := range u.Fields() {
+			if !c.canName(field) {
+				return t
+			}
+			if part := c.incomparable(field.Type(), seen); part != nil {
+				return part
+			}
+		}
+		return nil
+	}
+	return t
+}
+
+// comparesItself reports whether t has a method that says if another t is equal. The runtime looks for the same.
+func comparesItself(t types.Type) bool {
+	return ir.KindOf(t) == ir.KindStruct && slices.ContainsFunc([]string{"Equal", "Cmp", "Compare"}, func(name string) bool {
+		object, path, _ := types.LookupFieldOrMethod(t, true, nil, name)
+		method, ok := object.(*types.Func)
+		if !ok || len(path) > 1 || method.Signature().Params().Len() != 1 || method.Signature().Results().Len() != 1 {
+			return false
+		}
+		other, result := method.Signature().Params().At(0).Type(), ir.KindOf(method.Signature().Results().At(0).Type())
+		return (types.Identical(other, t) || types.Identical(other, types.NewPointer(t))) && (result == ir.KindBool && name == "Equal" || result == ir.KindSigned)
+	})
+}

@@ -1,0 +1,130 @@
+package ir
+
+import (
+	"cmp"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// OwnType is a `type` of the rules: a record, or one of some texts. The Go type itself says all
+// about it, so that rules in another package see the same.
+type OwnType struct {
+	Header
+	Type      *types.Named
+	FieldDocs map[string][]string // by written name
+}
+
+func (t *OwnType) String() string {
+	var parts []string
+	for _, value := range EnumValues(t.Type) {
+		parts = append(parts, value.Val().ExactString())
+	}
+	if parts != nil {
+		return "type " + t.Name + " in [" + strings.Join(parts, ", ") + "]\n"
+	}
+	var p printer
+	p.nest(func() {
+		for _, field := range RecordFields(t.Type) {
+			p.line(field.Written, " ", field.Type())
+		}
+	}, "type ", t.Name, " ")
+	return p.String()
+}
+
+// A RecordField is a field of an own record.
+type RecordField struct {
+	*types.Var
+	Written string // its name in rules and in JSON
+}
+
+// Required reports whether a record must be given a value for f.
+func (f RecordField) Required() bool {
+	return !types.AssignableTo(types.Typ[types.UntypedNil], f.Type()) && NullValue(f.Type()) == nil
+}
+
+// RecordTag is the tag of the field that rules know as written.
+func RecordTag(written string) string { return `json:"` + written + `" rulegen:"` + written + `"` }
+
+// RecordFields returns the fields of t if it is an own record, and otherwise nil.
+func RecordFields(t types.Type) (fields []RecordField) {
+	if KindOf(t) != KindStruct {
+		return nil
+	}
+	s := t.Underlying().(*types.Struct)
+	for i := range s.NumFields() {
+		written := reflect.StructTag(s.Tag(i)).Get("rulegen")
+		if s.Tag(i) != RecordTag(written) {
+			return nil
+		}
+		fields = append(fields, RecordField{s.Field(i), written})
+	}
+	return fields
+}
+
+// Exported gives the name of a Go field: "Fee" for "fee", and "X名" for "名".
+func Exported(written string) string {
+	if name := Capitalized(written); token.IsExported(name) {
+		return name
+	}
+	return "X" + written
+}
+
+// EnumMethod lists the values of a `type … in […]`, and so marks it as one.
+const EnumMethod = "rulegenValues"
+
+// EnumNames names the constants of a `type … in […]`: TierGold for "gold".
+func EnumNames(typeName string, values []string) (names []string) {
+	taken := map[string]bool{}
+	for _, value := range values {
+		name := enumName(typeName, value)
+		for n := 2; taken[name]; n++ {
+			name = enumName(typeName, value) + "_" + strconv.Itoa(n)
+		}
+		taken[name], names = true, append(names, name)
+	}
+	return names
+}
+
+func enumName(typeName, value string) string { return typeName + cmp.Or(Words(value), "Value") }
+
+// EnumValues returns the constants of t in written order if it is a `type … in […]`, and otherwise
+// nil. Rules and JSON make no other value of it, but Go code can.
+func EnumValues(t types.Type) []*types.Const {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m.Name() == EnumMethod }) {
+		return nil
+	}
+	return slices.DeleteFunc(TextConstants(t), func(c *types.Const) bool {
+		return !strings.HasPrefix(c.Name(), enumName(named.Obj().Name(), constant.StringVal(c.Val())))
+	})
+}
+
+// TextConstants returns the constants that the package of a named string type has of it, in written order.
+func TextConstants(t types.Type) (constants []*types.Const) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || KindOf(t) != KindString {
+		return nil
+	}
+	scope := named.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Val().Kind() == constant.String && types.Identical(c.Type(), t) {
+			constants = append(constants, c)
+		}
+	}
+	slices.SortStableFunc(constants, func(a, b *types.Const) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	return constants
+}
+
+// NullValue returns the field that holds the value if t is a sql.Null…, and otherwise nil.
+func NullValue(t types.Type) *types.Var {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != "database/sql" || !strings.HasPrefix(named.Obj().Name(), "Null") {
+		return nil
+	}
+	return named.Underlying().(*types.Struct).Field(0)
+}
