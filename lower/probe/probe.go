@@ -98,7 +98,7 @@ func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
 		seen[t] = true
 		switch u := t.Underlying().(type) {
 		case *types.Basic:
-			if named, ok := t.(*types.Named); ok {
+			if named, ok := t.(*types.Named); ok && ir.EnumValues(t) == nil { // whose values rules write as text
 				constants = append(constants, constantsOf(named, pkg)...)
 				if home := named.Obj().Pkg(); home != pkg {
 					constants = append(constants, slices.DeleteFunc(constantsOf(named, home), func(c *types.Const) bool { return !ir.CanName(pkg, c) })...)
