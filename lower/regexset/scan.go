@@ -13,7 +13,7 @@ import (
 
 const (
 	// gramCost is for looking up the trigram at one byte, and alarmCost for finding an alarm false.
-	gramCost, alarmCost = 0.3, 4
+	gramCost, alarmCost = 0.4, 5
 	// fewWindows is how many a vector kernel may be able to tell from common text.
 	fewWindows = 64
 	buckets    = 8

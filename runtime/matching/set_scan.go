@@ -46,87 +46,86 @@ func SlotHash(masked uint64, bucket uint) uint {
 	return uint((high ^ low) >> 16 & (1<<31 - 1))
 }
 
-// An alarm has bit 8*k+b set if a window of bucket b may stand at position at+k.
-type alarm struct {
-	at   int
-	bits uint64
-}
-
-// Alarms are gathered in batches, so that the first step has no branch on the text.
-const alarmBatch = 64
+// The first step reads a batch of text at a time, and has no branch on it. For each 8 positions
+// it gives an alarm, with bit 8*k+b set if a window of bucket b may stand at the k-th.
+const (
+	alarmBatch = 64
+	gramBlock  = 32 // a batch is whole blocks, and then gramLag more bytes
+	gramLag    = 3  // the alarms of a batch begin this far before it
+)
 
 // scan confirms every window that stands in the text, from the left.
 func (search *setSearch) scan() {
 	w, s := &search.set.Windows, search.text
 	if w.Filter != nil {
 		for base, mask := w.Filter.Next(s, 0); mask != 0 && search.wanted > 0; base, mask = w.Filter.Next(s, base+filterBlock) {
-			count := 0
+			clear(search.alarms[:filterBlock/8])
+			raised := uint64(0)
 			for ; mask != 0; mask &= mask - 1 {
-				search.alarms[count], count = alarm{bits.TrailingZeros64(mask), uint64(w.Buckets)}, count+1
+				k := uint(bits.TrailingZeros64(mask))
+				search.alarms[k/8] |= uint64(w.Buckets) << (k % 8 * 8)
+				raised |= 1 << (k / 8)
 			}
-			search.answer(base, search.alarms[:count])
+			search.answer(base, raised)
 		}
 		return
 	}
-	// A step reads 11 bytes, and settles the 8 positions that end 3 before its last trigram starts.
-	const step, reach, lag = 8, 11, 3
-	text, refused := unsafe.Slice(unsafe.StringData(s), len(s)), uint64(1<<(8*lag)-1)
-	var tail [3*step + reach]byte
-	for at := 0; at < len(s)+lag && search.wanted > 0; {
+	text, refused := unsafe.Slice(unsafe.StringData(s), len(s)), uint64(1<<(8*gramLag)-1)
+	var tail [2*gramBlock + gramLag]byte
+	for at := 0; at < len(s)+gramLag && search.wanted > 0; {
 		batch := text[min(at, len(s)):]
-		steps := min((len(batch)-reach+step)/step, alarmBatch)
-		if steps <= 0 {
+		size := min((len(batch)-gramLag)/gramBlock*gramBlock, 8*alarmBatch)
+		if size == 0 {
 			copy(tail[:], batch)
-			batch, steps = tail[:], (len(s)+lag-at+step-1)/step
+			batch, size = tail[:], (len(s)+gramLag-at+gramBlock-1)/gramBlock*gramBlock
 		}
-		var count int
-		count, refused = w.raise(batch[:(steps-1)*step+reach], refused, &search.alarms)
-		search.answer(at-lag, search.alarms[:count])
-		at += steps * step
+		var raised uint64
+		raised, refused = raiseAlarms(w, batch[:size+gramLag], refused, &search.alarms)
+		search.answer(at-gramLag, raised)
+		at += size
 	}
 }
 
-// raise lists the alarms of a batch. refused is what the trigrams before it say of its first positions.
-func (w *Windows) raise(batch []byte, refused uint64, alarms *[alarmBatch]alarm) (count int, _ uint64) {
+// raiseAlarmsPortable fills alarms, and returns a bit for each that is not zero. before is what the
+// trigrams before the batch refuse of its first positions, and after is the same for the next batch.
+func raiseAlarmsPortable(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
 	grams, factor := w.Grams, w.Factor
 	if len(grams) == 0 {
 		return 0, 0
 	}
-	gram := func(b *[11]byte, k int) uint64 {
-		return uint64(grams[GramHash(binary.LittleEndian.Uint32(b[k:]), factor)&uint(len(grams)-1)])
-	}
-	everyByte := w.Stride == 1
-	for at := 0; at+11 <= len(batch); at += 8 {
-		b := (*[11]byte)(batch[at:])
-		low, high := gram(b, 0)|gram(b, 2)<<16, gram(b, 4)|gram(b, 6)<<16
-		if everyByte {
-			low |= gram(b, 1)<<8 | gram(b, 3)<<24
-			high |= gram(b, 5)<<8 | gram(b, 7)<<24
+	gram := func(word uint64) uint64 { return uint64(grams[GramHash(uint32(word), factor)&uint(len(grams)-1)]) }
+	for n := uint(0); len(batch) >= 8+gramLag; n, batch = n+1, batch[8:] {
+		front, back := binary.LittleEndian.Uint64(batch), binary.LittleEndian.Uint64(batch[gramLag:])
+		low, high := before|gram(front)|gram(front>>16)<<16, gram(front>>32)|gram(back>>24)<<16
+		if w.Stride == 1 {
+			low |= gram(front>>8)<<8 | gram(back)<<24
+			high |= gram(back>>16)<<8 | gram(back>>32)<<24
 		}
-		raised := ^(refused | low | high<<32)
-		refused = high >> 32
-		alarms[uint(count)%alarmBatch] = alarm{at, raised}
-		if raised != 0 {
-			count++
-		}
+		alarm := ^(low | high<<32)
+		alarms[n%alarmBatch], before = alarm, high>>32
+		raised |= (alarm | -alarm) >> 63 << (n % alarmBatch)
 	}
-	return count, refused
+	return raised, before
 }
 
-// answer confirms the windows that alarms are right about. Their positions count from base.
-func (search *setSearch) answer(base int, alarms []alarm) {
+// answer confirms the windows that the raised alarms are right about. Their positions count from base.
+func (search *setSearch) answer(base int, raised uint64) {
 	w, s := &search.set.Windows, search.text
-	for _, a := range alarms {
-		for raised := a.bits; raised != 0; raised &= raised - 1 {
-			bit := uint(bits.TrailingZeros64(raised))
-			at := base + a.at + int(bit/8)
-			if uint(at) >= uint(len(s)) {
-				return
-			}
-			word := eightBytes(s[at:])
-			if hash := SlotHash(word&w.Masks[bit%8], bit%8); w.Sieve[hash/64&uint(len(w.Sieve)-1)]>>(hash%64)&1 != 0 {
-				search.compare(at, word, hash/64&uint(len(w.Slots)-2))
-			}
+	// Whether an alarm has a second bit cannot be foreseen, so one loop takes the bits of all.
+	for raised != 0 {
+		n := uint(bits.TrailingZeros64(raised)) % alarmBatch
+		alarm := search.alarms[n]
+		bit := uint(bits.TrailingZeros64(alarm))
+		alarm &= alarm - 1
+		search.alarms[n] = alarm
+		raised &= raised - 1 + (alarm|-alarm)>>63
+		at := base + int(8*n+bit/8)
+		if uint(at) >= uint(len(s)) {
+			return
+		}
+		word := eightBytes(s[at:])
+		if hash := SlotHash(word&w.Masks[bit%8], bit%8); w.Sieve[hash/64&uint(len(w.Sieve)-1)]>>(hash%64)&1 != 0 {
+			search.compare(at, word, hash/64&uint(len(w.Slots)-2))
 		}
 	}
 }

@@ -32,7 +32,7 @@ type setSearch struct {
 	noted   []uint32 // the patterns whose note is not zero
 	zones   []zone   // the first stands for none
 	streams []stream
-	alarms  [alarmBatch]alarm
+	alarms  [alarmBatch]uint64
 }
 
 // note is what a search remembers of one pattern.

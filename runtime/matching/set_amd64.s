@@ -1,0 +1,89 @@
+//go:build !purego && gc
+
+// The table of trigrams, read by gathers. Lane j of a load at offset k holds the trigram at 4j+k,
+// whose entry belongs k bytes further on in the result, and so reaches into the next lane.
+
+#include "go_asm.h"
+#include "textflag.h"
+
+DATA  gramCaseless<>(SB)/4, $0x00dfdfdf
+GLOBL gramCaseless<>(SB), RODATA|NOPTR, $4
+
+// GRAMS gives v the entries of the trigrams at offset, and at every fourth byte after it.
+#define GRAMS(offset, v) \
+	VPAND      offset(SI), Y12, Y0; \
+	VPMULLD    Y13, Y0, Y0; \
+	VPSRLD     $17, Y0, Y0; \
+	VPAND      Y14, Y0, Y0; \
+	VPCMPEQD   Y7, Y7, Y7; \
+	VPXOR      v, v, v; \
+	VPGATHERDD Y7, (BX)(Y0*4), v
+
+// MERGE_GRAMS moves the entries in v up by some bits: Y1 gets what stays in each lane, and Y5 what leaves it.
+#define MERGE_GRAMS(bits, v) \
+	VPSLLD $bits, v, Y0; \
+	VPSRLD $(32-bits), v, v; \
+	VPOR   Y0, Y1, Y1; \
+	VPOR   v, Y5, Y5
+
+// func raiseAlarms(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
+TEXT ·raiseAlarms(SB), NOSPLIT, $0-64
+	CMPB         ·useVector(SB), $0
+	JEQ          portable
+	MOVQ         w+0(FP), AX
+	MOVQ         batch_base+8(FP), SI
+	MOVQ         batch_len+16(FP), R10
+	MOVQ         alarms+40(FP), DI
+	SHRQ         $3, R10
+	MOVQ         Windows_Grams(AX), BX
+	MOVQ         (Windows_Grams+8)(AX), DX
+	DECQ         DX
+	VMOVD        DX, X14
+	VPBROADCASTD X14, Y14
+	VPBROADCASTD Windows_Factor(AX), Y13
+	VPBROADCASTD gramCaseless<>(SB), Y12
+	MOVQ         before+32(FP), DX
+	VMOVD        DX, X6
+	VPBROADCASTD X6, Y6
+	VPCMPEQD     Y11, Y11, Y11
+	XORL         CX, CX
+	XORL         R12, R12
+
+block:
+	GRAMS(0, Y1)
+	GRAMS(2, Y2)
+	VPXOR Y5, Y5, Y5
+	MERGE_GRAMS(16, Y2)
+	CMPQ  Windows_Stride(AX), $1
+	JNE   merged
+	GRAMS(1, Y3)
+	GRAMS(3, Y4)
+	MERGE_GRAMS(8, Y3)
+	MERGE_GRAMS(24, Y4)
+
+merged:
+	VPERM2I128 $0x21, Y5, Y6, Y0
+	VPALIGNR   $12, Y0, Y5, Y0
+	VMOVDQA    Y5, Y6
+	VPOR       Y0, Y1, Y1
+	VPCMPEQQ   Y11, Y1, Y0
+	VPXOR      Y11, Y1, Y1
+	VMOVDQU    Y1, (DI)(CX*8)
+	VMOVMSKPD  Y0, DX
+	XORL       $15, DX
+	SHLXQ      CX, DX, DX
+	ORQ        DX, R12
+	ADDQ       $32, SI
+	ADDQ       $4, CX
+	CMPQ       CX, R10
+	JLT        block
+
+	VEXTRACTI128 $1, Y6, X6
+	VPEXTRD      $3, X6, DX
+	VZEROUPPER
+	MOVQ         R12, raised+48(FP)
+	MOVQ         DX, after+56(FP)
+	RET
+
+portable:
+	JMP ·raiseAlarmsPortable(SB)

@@ -1,0 +1,9 @@
+//go:build !purego && gc
+
+#include "textflag.h"
+
+// NEON has no gather, so this is the portable code.
+//
+// func raiseAlarms(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
+TEXT ·raiseAlarms(SB), NOSPLIT, $0-64
+	JMP ·raiseAlarmsPortable(SB)
