@@ -19,47 +19,88 @@ const (
 
 // chooseWindows gives each member the rarest windows that all its matches pass through, and their cost.
 func chooseWindows(members []*match.Member) {
-	type key struct{ mask, value uint64 }
 	type candidate struct {
 		instruction int
-		key         key
+		pieces      []uint64
 		rate        float64
 	}
 	candidates := make([][]candidate, len(members))
-	sharers := map[key]int{}
+	sharers := map[uint64]int{} // how many members hold each piece
 	for i, member := range members {
-		speller, own := newSpeller(member.Pattern.Program), map[key]bool{}
+		speller, own := newSpeller(member.Pattern.Program), map[uint64]bool{}
 		for pc := range member.Pattern.Program {
 			for _, d := range speller.windows(pc) {
-				mask, value := d.Masked()
-				candidates[i] = append(candidates[i], candidate{pc, key{mask, value}, d.rate + d.scanRate()})
-				own[key{mask, value}] = true
+				c := candidate{pc, d.pieces(), d.rate + d.scanRate()}
+				candidates[i] = append(candidates[i], c)
+				for _, piece := range c.pieces {
+					own[piece] = true
+				}
 			}
 		}
-		for key := range own {
-			sharers[key]++
+		for piece := range own {
+			sharers[piece]++
 		}
 	}
 	// What many patterns hold, as " Build" in those for user agents, is taken to be in many texts.
-	const sharedByAll, manyPatterns = 1e-3, 500
-	perSharer := sharedByAll / float64(max(len(members), manyPatterns))
+	const perShare, mostShared, manyPatterns = 0.05, 4e-3, 500
+	perSharer := perShare / float64(max(len(members), manyPatterns))
 	for i, member := range members {
-		rates := make([]float64, len(member.Pattern.Program))
+		program := member.Pattern.Program
+		rates, prices := make([]float64, len(program)), make([]float64, len(program))
 		for _, c := range candidates[i] {
-			rates[c.instruction] += c.rate + perSharer*float64(sharers[c.key]-1)
+			fewest := len(members)
+			for _, piece := range c.pieces {
+				fewest = min(fewest, sharers[piece])
+			}
+			rates[c.instruction] += c.rate
+			prices[c.instruction] += c.rate + min(perSharer*float64(fewest-1), mostShared)
 		}
-		cut, ok := cheapestCut(member.Pattern.Program, rates)
+		// Before a gap, every hit has the gap to cross. Instructions mostly come in the order of reading.
+		const crossing, longGap = 3, 16
+		for pc, wide := len(program)-1, 0; pc >= 0; pc-- {
+			if in := program[pc]; in.Set.HasInvalid() && in.Next < pc {
+				wide = longGap
+			} else if in.Set.HasInvalid() {
+				wide++
+			} else if wide >= longGap {
+				prices[pc] *= crossing
+			}
+		}
+		cut, ok := cheapestCut(program, prices)
 		if !ok {
 			member.Cost = noWindows
 		}
-		speller := newSpeller(member.Pattern.Program)
+		speller := newSpeller(program)
 		for _, pc := range cut {
-			member.Cost += confirmCost * rates[pc]
+			const trustInSharing = 0.05
+			member.Cost += confirmCost * (rates[pc] + trustInSharing*(prices[pc]-rates[pc]))
 			for _, d := range speller.windows(pc) {
 				member.Windows = append(member.Windows, d.Window)
 			}
 		}
 	}
+}
+
+// pieces returns what another pattern's window may have in common with d: each five fixed
+// bytes in a row or, with none, all that it fixes.
+func (d draft) pieces() (pieces []uint64) {
+	const length = 5
+	var recent uint64
+	run := 0
+	for i := range d.Bytes {
+		folded := d.Folded(i)
+		if run++; folded.Len() > 1 {
+			run = 0
+		}
+		if recent = recent<<8 | uint64(folded.First()); run >= length {
+			pieces = append(pieces, recent&(1<<(8*length)-1))
+		}
+	}
+	if pieces == nil {
+		_, value := d.Masked()
+		return []uint64{value}
+	}
+	return pieces
 }
 
 // A draft is a window that may yet grow.
