@@ -29,7 +29,7 @@ type Set struct {
 
 	prepare  sync.Once
 	members  []atomic.Pointer[member]
-	probes   []atomic.Pointer[probe] // of each window
+	probes   []probes // of each window
 	unions   []*union
 	lexer    union // of all patterns, for At
 	searches sync.Pool
@@ -51,14 +51,14 @@ var _ rulegen.RegexSet = (*Set)(nil)
 type member struct {
 	Compiled
 	engine Engine
-	// forward and backward confirm its windows.
-	forward, backward func() *lazyDFA
+	// loose and exact confirm its windows.
+	loose, exact func() *confirmer
 }
 
 func (set *Set) ready() {
 	set.prepare.Do(func() {
 		set.members = make([]atomic.Pointer[member], len(set.Patterns))
-		set.probes = make([]atomic.Pointer[probe], len(set.Windows.List)/windowWords)
+		set.probes = make([]probes, len(set.Windows.List)/windowWords)
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
 				set.unions = append(set.unions, &union{set: set, members: some, goal: goal, room: set.Room})
@@ -85,8 +85,8 @@ func (set *Set) member(i int) *member {
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Test: m.test, Append: m.AppendGroups}
 	// Together, the automata of all patterns may take several times the room of a shared one.
 	room := set.Room / min(max(len(set.Patterns)/4, 8), 512)
-	m.forward = sync.OnceValue(func() *lazyDFA { return newLazyDFA(joined(eachHere, p.Program), eachHere, room) })
-	m.backward = sync.OnceValue(func() *lazyDFA { return newLazyDFA(joined(allStarts, p.Program), allStarts, room) })
+	m.loose = sync.OnceValue(func() *confirmer { return newConfirmer(p.Program, room, true) })
+	m.exact = sync.OnceValue(func() *confirmer { return newConfirmer(p.Program, room, false) })
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()
 }

@@ -30,8 +30,8 @@ type lazyDFA struct {
 	cells   atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
 	columns [256]uint8               // the cell for each ASCII byte, and 0 for the others
 	sides   [256]side
-	width   uint32 // of a row, up to the state's number
-	start   entrance
+	width   uint32      // of a row, up to the state's number
+	starts  firstStates // of all entries
 	letters *alphabet
 	goal    goal
 	*nfa
@@ -60,12 +60,8 @@ const (
 
 const countCell, matchedCell = 1, 2 // after a row's columns
 
-// An entrance is some threads with which a run of an automaton may begin.
-type entrance struct {
-	dfa     *lazyDFA
-	threads []int32
-	states  [sideCount]atomic.Uint32
-}
+// firstStates remembers the states in which some threads begin, by the side of the character that is not read.
+type firstStates [sideCount]atomic.Uint32
 
 func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
 	d := &lazyDFA{nfa: n, goal: goal, letters: newAlphabet(n.instructions), used: 1, known: map[string]uint32{}}
@@ -78,25 +74,22 @@ func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
 	const cellsBeside, mostTimesRoom, fewStates = 32, 8, 4
 	state := 4 * (int(d.width) + cellsBeside)
 	d.room = room + min(2*len(n.instructions)*state, mostTimesRoom*room) + fewStates*state
-	d.start = entrance{dfa: d, threads: n.entries}
 	d.cells.Store(new([]uint32))
 	return d
 }
 
-// state returns the first state, given the side of the character that has not been read.
-func (e *entrance) state(behind side) uint32 {
-	if state := e.states[behind%sideCount].Load(); state != unknown {
+func (f *firstStates) get(d *lazyDFA, threads []int32, behind side) uint32 {
+	if state := f[behind%sideCount].Load(); state != unknown {
 		return state
 	}
-	return e.workOut(behind)
+	return f.workOut(d, threads, behind)
 }
 
-func (e *entrance) workOut(behind side) uint32 {
-	d := e.dfa
+func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind side) uint32 {
 	d.build.Lock()
 	defer d.build.Unlock()
-	state := d.intern(behind, nil, e.threads, true)
-	e.states[behind].Store(state)
+	state := d.intern(behind, nil, threads, true)
+	f[behind].Store(state)
 	return state
 }
 
@@ -106,8 +99,6 @@ func (d *lazyDFA) sideBefore(s string, i int) side {
 	}
 	return d.sides[s[i-1]]
 }
-
-func (d *lazyDFA) sideAt(s string, i int) side { return d.sides[s[i]] }
 
 // matched returns the patterns that a state has found.
 func (d *lazyDFA) matched(state uint32) []uint32 {
@@ -193,7 +184,7 @@ func (d *lazyDFA) follow(key string, column int) {
 	}
 	pending := d.pending[:0]
 	if d.goal == eachAnywhere {
-		pending = append(pending, d.start.threads...)
+		pending = append(pending, d.entries...)
 	}
 	for at := len(key) - 4; key[at+3] < matchMark; at -= 4 {
 		pending = append(pending, int32(eightBytes(key[at:at+4])))
@@ -228,24 +219,30 @@ func (d *lazyDFA) prune() {
 	slices.Sort(d.matches)
 	slices.Sort(d.threads)
 	d.threads = slices.Compact(d.threads)
-	if d.goal == allStarts {
-		return
-	}
-	runRound, matches := d.round+1, d.matches
-	if d.goal == eachAnywhere {
-		for _, pc := range d.start.threads {
-			d.seen[d.runs[pc]] = runRound
-		}
-	}
-	d.threads = slices.DeleteFunc(d.threads, func(pc int32) bool {
-		for len(matches) > 0 && d.firsts[matches[0]+1] <= pc {
-			matches = matches[1:]
-		}
+	// Of the threads in one run, that with the most rounds left will do for all.
+	inRun := d.round + 1
+	outrun := func(pc int32) bool {
 		run := d.runs[pc]
-		outrun := run != 0 && d.seen[run] == runRound
-		d.seen[run] = runRound
-		return outrun || len(matches) > 0 && d.firsts[matches[0]] <= pc
-	})
+		seen := d.seen[run] == inRun
+		d.seen[run] = inRun
+		return seen && run != 0
+	}
+	if d.goal == eachAnywhere {
+		for _, pc := range d.entries {
+			outrun(pc)
+		}
+	}
+	if d.goal.backwards() {
+		slices.Reverse(d.threads)
+	}
+	d.threads = slices.DeleteFunc(d.threads, outrun)
+	if d.goal != allStarts && len(d.matches) > 0 {
+		d.threads = slices.DeleteFunc(d.threads, func(pc int32) bool {
+			after, _ := slices.BinarySearch(d.firsts, pc+1)
+			_, found := slices.BinarySearch(d.matches, int32(after-1))
+			return found
+		})
+	}
 }
 
 // A key is words of four bytes: a side and whether the state goes on, the matches, and the threads.

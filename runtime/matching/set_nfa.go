@@ -1,108 +1,146 @@
 package matching
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // nfa is the programs of some patterns as one, in the form that a [lazyDFA] is made from.
 type nfa struct {
 	instructions []instruction
-	firsts       []int32  // of each program, and then the end. The arg of a match is its program's index here.
+	firsts       []int32  // of each program. The arg of a match is its program's index here.
 	entries      []int32  // where each program is entered
 	patterns     []uint32 // the number in its set of each program, if that matters
-	// runs numbers the splits of each x{0,n}, from 1. Whatever can match from one of them
-	// can match from an earlier one.
+	// runs gives the splits of each x{0,n} one number, and others 0. Whatever can match from one
+	// of them can match from one that is read earlier.
 	runs []int32
 }
 
-// joined returns programs side by side, each with its instructions in their order.
-func joined(goal goal, programs ...string) *nfa {
-	n := &nfa{firsts: []int32{0}}
-	for k, text := range programs {
-		base, own := n.firsts[k], decodeProgram(text).instructions
-		entry := 0
-		if goal.backwards() {
-			own, entry = reversed(own)
-		}
-		n.entries = append(n.entries, base+int32(entry))
-		pastSaves := func(pc int32) int32 {
-			for int(pc) < len(own) && own[pc].op == opSave {
-				pc = own[pc].next
-			}
-			return base + pc
-		}
-		for _, in := range own {
-			in.next, in.other = pastSaves(in.next), pastSaves(in.other)
-			if in.op == opMatch {
-				in.arg = int32(k)
-			}
-			n.instructions = append(n.instructions, in)
-		}
-		n.firsts = append(n.firsts, int32(len(n.instructions)))
+// add puts a program beside the others, reversed if the goal needs that.
+func (n *nfa) add(own []instruction, goal goal) {
+	base, runs, entry := int32(len(n.instructions)), runsOf(own), 0
+	if goal.backwards() {
+		own, entry = reversed(own, runs)
 	}
-	n.runs = make([]int32, len(n.instructions))
-	if !goal.backwards() {
-		n.numberRuns()
+	pastSaves := func(pc int32) int32 {
+		for int(pc) < len(own) && own[pc].op == opSave {
+			pc = own[pc].next
+		}
+		return base + pc
 	}
-	return n
+	n.instructions = slices.Grow(n.instructions, len(own))
+	for pc, in := range own {
+		in.next, in.other = pastSaves(in.next), pastSaves(in.other)
+		if in.op == opMatch {
+			in.arg = int32(len(n.entries))
+		}
+		run := int32(0)
+		if pc < len(runs) && runs[pc].rounds > 0 {
+			run = base + runs[pc].first + 1
+		}
+		n.instructions, n.runs = append(n.instructions, in), append(n.runs, run)
+	}
+	n.entries, n.firsts = append(n.entries, base+int32(entry)), append(n.firsts, base)
 }
 
-// numberRuns follows each run from its last round, which leads to the exit, back to its first.
-func (n *nfa) numberRuns() {
-	type run struct{ exit, arg, op int32 }
-	kinds := make([]run, len(n.instructions)) // by split
-	for pc := int32(len(n.instructions)) - 1; pc >= 0; pc-- {
-		split := &n.instructions[pc]
+// A round is a split of some x{0,n}, which either consumes x or leaves.
+type round struct {
+	consumer, exit int32
+	first          int32 // the split of the first round
+	rounds         int32 // that are left, with this one; 0 for any other instruction
+}
+
+func runsOf(program []instruction) []round {
+	runs := make([]round, len(program))
+	for pc, split := range slices.Backward(program) {
 		if split.op != opSplit {
 			continue
 		}
-		for _, ways := range [...][2]int32{{split.next, split.other}, {split.other, split.next}} {
-			round := &n.instructions[ways[0]]
-			kind := run{ways[1], round.arg, int32(round.op)}
-			switch {
-			case !round.consumes():
-			case round.next == kind.exit:
-				n.runs[pc], kinds[pc] = pc+1, kind
-			case kinds[round.next] == kind:
-				// A run has no branches: its earlier rounds must be a chain.
-				n.runs[pc], kinds[pc], kinds[round.next] = n.runs[round.next], kind, run{}
+		for _, r := range [...]round{{consumer: split.next, exit: split.other}, {consumer: split.other, exit: split.next}} {
+			x := &program[r.consumer]
+			if !x.consumes() {
+				continue
 			}
+			later := runs[x.next]
+			if same := program[later.consumer]; later.rounds > 0 && later.exit == r.exit && same.op == x.op && same.arg == x.arg {
+				r.rounds = later.rounds + 1
+			} else if x.next != r.exit {
+				continue
+			}
+			r.rounds, r.first = max(r.rounds, 1), int32(pc)
+			runs[pc] = r
 		}
 	}
+	for pc := range runs {
+		if r := runs[pc]; r.rounds > 1 {
+			runs[program[r.consumer].next].first = r.first
+		}
+	}
+	return runs
+}
+
+// longGap is the least n for which x{0,n} is worth taking as x*.
+const longGap = 32
+
+// loosen turns each long x{0,n} into x*, which spares an automaton a state for each count. The program
+// then matches more, but the same for as many characters as it returns; or as before, if that is 0.
+func loosen(program []instruction) (sure int) {
+	runs := runsOf(program)
+	for pc, r := range runs {
+		switch {
+		case r.rounds == 0 || runs[r.first].rounds < longGap:
+		case int(r.first) == pc:
+			program[r.consumer].next = r.first
+			sure = min(cmp.Or(sure, math.MaxInt), int(r.rounds))
+		default:
+			program[pc], program[r.consumer] = instruction{op: opFail}, instruction{op: opFail}
+		}
+	}
+	return sure
 }
 
 // reversed returns a program that reads backwards from entry, and matches where the given one
 // begins. Its instruction pc stands just before that instruction of the given one.
-func reversed(forward []instruction) (back []instruction, entry int) {
-	size := int32(len(forward))
-	back = make([]instruction, 2*size+1)
-	for pc := range size {
-		back[pc].op = opFail
+func reversed(forward []instruction, runs []round) (back []instruction, entry int) {
+	back = slices.Repeat([]instruction{{op: opFail}}, len(forward))
+	add := func(in instruction) int32 {
+		back = append(back, in)
+		return int32(len(back) - 1)
 	}
-	link := func(from, to int32) {
-		if back[from].op == opFail {
-			back[from] = instruction{op: opSave, next: to}
-			return
+	// link adds a way on from an instruction.
+	link := func(from int32, way instruction) {
+		if back[from].op != opFail {
+			first, second := way.next, add(back[from])
+			if way.op != opSave {
+				first = add(way)
+			}
+			way = instruction{op: opSplit, next: first, other: second}
 		}
-		back = append(back, back[from])
-		back[from] = instruction{op: opSplit, next: to, other: int32(len(back) - 1)}
+		back[from] = way
 	}
-	for pc := range size {
-		in, undo := forward[pc], size+pc
-		switch in.op {
-		case opMatch, opFail:
-			back[undo].op = opFail
-		case opSplit:
-			back[undo].op = opFail
-			link(in.next, pc)
-			link(in.other, pc)
-		default:
-			back[undo], back[undo].next = in, pc
-			link(in.next, undo)
+	entry = -1
+	for pc, in := range forward {
+		jump := instruction{op: opSave, next: int32(pc)}
+		switch r := runs[pc]; {
+		case in.op == opMatch:
+			entry = pc
+		case r.rounds > 0 && int(r.first) != pc:
+			// Read backwards, a run is also entered at one end and left from any round.
+			link(r.consumer, jump)
+			link(int32(pc), instruction{op: opSave, next: r.first})
+		case in.op == opSplit:
+			link(in.next, jump)
+			link(in.other, jump)
+		case in.op != opFail:
+			from := in.next
+			in.next = int32(pc)
+			link(from, in)
 		}
 	}
-	back[2*size].op = opMatch
-	link(0, 2*size)
-	if entry = slices.IndexFunc(forward, func(in instruction) bool { return in.op == opMatch }); entry < 0 {
-		back, entry = append(back, instruction{op: opFail}), len(back)
+	link(0, instruction{op: opMatch})
+	if entry < 0 {
+		entry = int(add(instruction{op: opFail}))
 	}
 	return back, entry
 }

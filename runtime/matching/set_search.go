@@ -113,48 +113,25 @@ func (search *setSearch) note(i int) *note {
 	return n
 }
 
-// A probe is where the two automata of a pattern are entered at one of its windows.
-type probe struct{ ahead, behind entrance }
-
 // confirm runs pattern i outwards from a window that stands at position at.
 func (search *setSearch) confirm(i, window, at int) {
-	p, s := search.set.probe(window), search.text
-	state, end := p.ahead.dfa.forward(p.ahead.state(p.ahead.dfa.sideBefore(s, at)), s, at)
-	first, start := -1, at
-	if state&isMatch != 0 {
-		for state = p.behind.state(p.behind.dfa.sideAt(s, at)); state&goesOn != 0; {
-			var matchStart int
-			state, start, matchStart = p.behind.dfa.backward(state, s, start)
-			if state&isMatch != 0 && search.question != askWhere {
-				search.add(i)
-				return
-			} else if state&isMatch != 0 {
-				first = matchStart
-			}
-		}
-	}
-	// Short runs cost a constant for each byte of the text. Long ones may add up to one pass.
 	const short = 64
-	if end-start > short {
-		search.note(i).read += end - start
+	s := search.text
+	r := search.set.confirm(window, s, at, search.question == askWhere)
+	if r.behind+r.ahead > short {
+		// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
+		n := search.note(i)
+		n.read += r.behind + r.ahead
+		r.full = r.full || n.read > 2*len(s) && (search.question == askWhere || !r.matched)
 	}
 	switch {
-	case state == unknown || end-start > short && search.notes[i].read > 2*len(s):
+	case r.full:
 		search.settle(i)
-	case first >= 0:
-		search.addZone(i, first, at)
+	case r.matched && search.question == askWhere:
+		search.addZone(i, at-r.earliest, at)
+	case r.matched:
+		search.add(i)
 	}
-}
-
-func (set *Set) probe(window int) *probe {
-	if p := set.probes[window].Load(); p != nil {
-		return p
-	}
-	owner := set.Windows.List[window*windowWords+2]
-	m, pc := set.member(int(owner>>32)), []int32{int32(owner)}
-	p := &probe{ahead: entrance{dfa: m.forward(), threads: pc}, behind: entrance{dfa: m.backward(), threads: pc}}
-	set.probes[window].Store(p)
-	return p
 }
 
 // addZone records that matches of pattern i start from first to last, which is past all its earlier zones.

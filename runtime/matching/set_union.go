@@ -27,12 +27,10 @@ func (u *union) automaton() *lazyDFA {
 	u.change.Lock()
 	defer u.change.Unlock()
 	if u.dfa.Load() == nil && u.halves.Load() == nil {
-		programs := make([]string, len(u.members))
-		for k, i := range u.members {
-			programs[k] = u.set.Patterns[i].Program
+		n := &nfa{patterns: u.members}
+		for _, i := range u.members {
+			n.add(decodeProgram(u.set.Patterns[i].Program).instructions, u.goal)
 		}
-		n := joined(u.goal, programs...)
-		n.patterns = u.members
 		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
 	}
 	return u.dfa.Load()
@@ -60,7 +58,7 @@ func (u *union) find(search *setSearch) {
 		return
 	}
 	if d := u.automaton(); d != nil {
-		state, reported := d.start.state(edgeSide), unknown
+		state, reported := d.starts.get(d, d.entries, edgeSide), unknown
 		for i, end := 0, len(search.text); state&goesOn != 0 && int(u.members[0]) < search.wanted; {
 			if u.goal == eachBack {
 				state, end, _ = d.backward(state, search.text, end)
@@ -94,11 +92,7 @@ func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 		d = u.automaton()
 	}
 	if d != nil {
-		behind := edgeSide
-		if offset > 0 {
-			behind = d.sides[s[offset-1]]
-		}
-		state, last := d.start.state(behind), unknown
+		state, last := d.starts.get(d, d.entries, d.sideBefore(s, offset)), unknown
 		cells := *d.cells.Load()
 		for i := offset; state&goesOn != 0; {
 			next, width := unknown, 1
