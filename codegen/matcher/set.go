@@ -34,6 +34,9 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 			text += "Name: " + strconv.Quote(p.Name) + ", "
 		}
 		text += "Source: " + source + ",\n"
+		if p.Literal != "" {
+			text += "Literal: " + strconv.Quote(p.Literal) + ", "
+		}
 		if p.Groups != "" {
 			text += "Groups: " + strconv.Quote(p.Groups) + ", "
 		}

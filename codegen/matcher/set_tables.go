@@ -30,7 +30,15 @@ func PackSet(set *match.Set) *matching.Set {
 			Name: member.Label, Source: p.Source, Groups: strings.Join(p.Names, ","),
 			Program: encodeProgram(p.Program), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
+		literal := ""
+		if p.Root.Op == pattern.Literal {
+			literal = p.Root.Text
+		}
+		packed.Patterns[i].Literal = literal
 		for _, window := range member.Windows {
+			if literal != "" {
+				window.Instruction = len(string([]rune(literal)[:window.Instruction]))
+			}
 			windows = append(windows, ownedWindow{Window: window, pattern: i})
 		}
 	}

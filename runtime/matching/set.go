@@ -27,12 +27,13 @@ type Set struct {
 	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
 	Room int
 
-	prepare  sync.Once
-	members  []atomic.Pointer[member]
-	probes   []probes // of each window
-	unions   []*union
-	lexer    union // of all patterns, for At
-	searches sync.Pool
+	prepare sync.Once
+	members []atomic.Pointer[member]
+	probes  []probes // of each window
+	// Long texts have exact unions, and short ones loose ones: see [loosen].
+	exact, loose []*union
+	lexer        union // of all patterns, for At
+	searches     sync.Pool
 }
 
 // Pattern is one pattern of a [Set].
@@ -40,6 +41,8 @@ type Pattern struct {
 	Name, Source string
 	// Groups has, for each group after 0, a comma and its name.
 	Groups string
+	// Literal is set where the pattern is that text and nothing else.
+	Literal string
 	// Program and Anchored are as in an [Engine].
 	Program  string
 	Anchored bool
@@ -52,7 +55,7 @@ type member struct {
 	Compiled
 	engine Engine
 	// loose and exact confirm its windows.
-	loose, exact func() *confirmer
+	loose, exact func() confirmer
 }
 
 func (set *Set) ready() {
@@ -61,7 +64,8 @@ func (set *Set) ready() {
 		set.probes = make([]probes, len(set.Windows.List)/windowWords)
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
-				set.unions = append(set.unions, &union{set: set, members: some, goal: goal, room: set.Room})
+				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, room: set.Room})
+				set.loose = append(set.loose, &union{set: set, members: some, goal: goal, room: set.Room, loose: true})
 			}
 		}
 		share(set.Starting, eachHere, math.MaxInt)
@@ -84,9 +88,9 @@ func (set *Set) member(i int) *member {
 	m := &member{engine: Engine{Program: p.Program, Anchored: p.Anchored, Shortcut: Backtrack}}
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Test: m.test, Append: m.AppendGroups}
 	// Together, the automata of all patterns may take several times the room of a shared one.
-	room := set.Room / min(max(len(set.Patterns)/4, 8), 512)
-	m.loose = sync.OnceValue(func() *confirmer { return newConfirmer(p.Program, room, true) })
-	m.exact = sync.OnceValue(func() *confirmer { return newConfirmer(p.Program, room, false) })
+	room := set.Room / min(max(len(set.Patterns)/16, 8), 256)
+	m.loose = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, true) })
+	m.exact = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, false) })
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()
 }

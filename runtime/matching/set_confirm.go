@@ -13,27 +13,19 @@ type confirmer struct {
 	sure     int // as [loosen] gives it
 }
 
-func newConfirmer(program string, room int, loose bool) *confirmer {
-	c := new(confirmer)
-	build := func(goal goal) (_ *lazyDFA, sure int) {
-		n, instructions := new(nfa), decodeProgram(program).instructions
-		if loose {
-			sure = loosen(instructions)
-		}
-		n.add(instructions, goal)
-		return newLazyDFA(n, goal, room), sure
+func newConfirmer(program string, room int, loose bool) confirmer {
+	build := func(goal goal) *lazyDFA {
+		n := new(nfa)
+		n.add(program, goal, loose)
+		return newLazyDFA(n, goal, room)
 	}
-	c.forward, c.sure = build(eachHere)
-	c.backward = sync.OnceValue(func() *lazyDFA {
-		d, _ := build(allStarts)
-		return d
-	})
-	return c
+	forward := build(eachHere)
+	return confirmer{forward, sync.OnceValue(func() *lazyDFA { return build(allStarts) }), forward.sure[0]}
 }
 
 // A probe is where a confirmer is entered at one window.
 type probe struct {
-	*confirmer
+	confirmer
 	threads       [1]int32
 	ahead, behind firstStates
 }
@@ -43,10 +35,9 @@ type probes struct{ loose, exact atomic.Pointer[probe] }
 
 // A verdict is what a pattern does around a window. Distances are in bytes from that.
 type verdict struct {
-	matched       bool
-	full          bool // an automaton ran out of room, so nothing is known
-	earliest      int  // back to the first start
-	behind, ahead int  // how far it read
+	state         uint32 // isMatch, goesOn if there is no match, or unknown if an automaton ran out of room
+	earliest      int    // back to the first start
+	behind, ahead int    // how far it read
 }
 
 // confirm tries a pattern's loose automata on the text near a window, and where that leaves doubt the exact ones.
@@ -62,7 +53,7 @@ func (set *Set) confirm(window int, s string, at int, allStarts bool) verdict {
 	from, to := max(at-reach*p.sure, 0), min(at+reach*p.sure, len(s))
 	v := p.run(s[from:to], at-from, allStarts)
 	cutShort := from > 0 && at-v.behind < from+utf8.UTFMax || to < len(s) && at+v.ahead > to-utf8.UTFMax
-	if !cutShort && !(v.matched && max(v.behind, v.ahead) > p.sure) {
+	if !cutShort && !(v.state == isMatch && max(v.behind, v.ahead) > p.sure) {
 		return v
 	}
 	if p = set.probes[window].exact.Load(); p == nil {
@@ -85,19 +76,22 @@ func (set *Set) newProbe(window int, loose bool) *probe {
 }
 
 // run stops at the first start that it comes to, unless allStarts.
-func (p *probe) run(s string, at int, allStarts bool) (v verdict) {
+func (p *probe) run(s string, at int, allStarts bool) verdict {
+	v := verdict{state: goesOn}
 	d := p.forward
 	state, end := d.forward(p.ahead.get(d, p.threads[:], d.sideBefore(s, at)), s, at)
 	if v.ahead = end - at; state&isMatch != 0 {
 		d = p.backward()
 		state = p.behind.get(d, p.threads[:], d.sides[s[at]])
-		for before, after := at, at; state&goesOn != 0 && (allStarts || !v.matched); {
+		for before, after := at, at; state&goesOn != 0 && (allStarts || v.state != isMatch); {
 			state, before, after = d.backward(state, s, before)
 			if v.behind = at - before; state&isMatch != 0 {
-				v.matched, v.earliest = true, at-after
+				v.state, v.earliest = isMatch, at-after
 			}
 		}
 	}
-	v.full = state == unknown
+	if state == unknown {
+		v.state = unknown
+	}
 	return v
 }

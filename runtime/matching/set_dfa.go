@@ -25,7 +25,7 @@ func (g goal) backwards() bool { return g >= eachBack }
 // All goroutines share it, and only working out takes a lock. It learns of a match one character late.
 //
 // A state is the offset of its row in the cells. A row has a cell that is always unknown, one for each
-// column of the alphabet, and then the state's number, how many patterns matched, and those patterns.
+// column of the alphabet, and then the state's number, how many programs matched, and their indexes.
 type lazyDFA struct {
 	cells   atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
 	columns [256]uint8               // the cell for each ASCII byte, and 0 for the others
@@ -100,7 +100,7 @@ func (d *lazyDFA) sideBefore(s string, i int) side {
 	return d.sides[s[i-1]]
 }
 
-// matched returns the patterns that a state has found.
+// matched returns the programs that a state has found.
 func (d *lazyDFA) matched(state uint32) []uint32 {
 	after := (*d.cells.Load())[state+d.width:]
 	return after[matchedCell:][:after[countCell]]
@@ -286,9 +286,7 @@ func (d *lazyDFA) intern(behind side, matches, threads []int32, alive bool) uint
 	after := cells[state+d.width:]
 	after[0], after[countCell] = uint32(len(d.keys)), uint32(len(matches))
 	for i, k := range matches {
-		if d.patterns != nil {
-			after[matchedCell+i] = d.patterns[k]
-		}
+		after[matchedCell+i] = uint32(k)
 	}
 	d.keys = append(d.keys, string(key))
 	d.known[d.keys[len(d.keys)-1]] = state

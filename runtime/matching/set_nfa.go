@@ -9,16 +9,21 @@ import (
 // nfa is the programs of some patterns as one, in the form that a [lazyDFA] is made from.
 type nfa struct {
 	instructions []instruction
-	firsts       []int32  // of each program. The arg of a match is its program's index here.
-	entries      []int32  // where each program is entered
-	patterns     []uint32 // the number in its set of each program, if that matters
+	firsts       []int32 // of each program. The arg of a match is its program's index here.
+	entries      []int32 // where each program is entered
+	sure         []int   // of each program, as [loosen] gives it
 	// runs gives the splits of each x{0,n} one number, and others 0. Whatever can match from one
 	// of them can match from one that is read earlier.
 	runs []int32
 }
 
 // add puts a program beside the others, reversed if the goal needs that.
-func (n *nfa) add(own []instruction, goal goal) {
+func (n *nfa) add(program string, goal goal, loose bool) {
+	own, sure := decodeProgram(program).instructions, 0
+	if loose {
+		sure = loosen(own)
+	}
+	n.sure = append(n.sure, sure)
 	base, runs, entry := int32(len(n.instructions)), runsOf(own), 0
 	if goal.backwards() {
 		own, entry = reversed(own, runs)

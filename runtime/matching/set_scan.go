@@ -31,7 +31,7 @@ type Windows struct {
 	// higher one. Its length is one more than a power of two.
 	Slots []uint32
 	// List has three words for each window: a mask of eight bytes, what those must leave of
-	// the text, and its pattern times 1<<32 plus its instruction.
+	// the text, and its pattern times 1<<32 plus its instruction, or for a Literal its offset in that.
 	List []uint64
 }
 

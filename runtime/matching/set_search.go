@@ -3,6 +3,7 @@ package matching
 import (
 	"math"
 	"math/bits"
+	"strings"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
@@ -57,7 +58,13 @@ func (set *Set) search(s string, q question) *setSearch {
 		}
 	}
 	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
-	for _, u := range set.unions {
+	// In a short text, few matches of a loose union are in doubt, and those are quickly settled.
+	const shortText = 400
+	unions := set.exact
+	if len(s) <= shortText {
+		unions = set.loose
+	}
+	for _, u := range unions {
 		u.find(search)
 	}
 	if len(set.probes) > 0 && search.wanted > 0 {
@@ -115,21 +122,30 @@ func (search *setSearch) note(i int) *note {
 
 // confirm runs pattern i outwards from a window that stands at position at.
 func (search *setSearch) confirm(i, window, at int) {
+	s, where := search.text, search.question == askWhere
+	var v verdict
+	if literal := search.set.Patterns[i].Literal; literal == "" {
+		v = search.set.confirm(window, s, at, where)
+	} else {
+		v = verdict{state: goesOn, earliest: int(uint32(search.set.Windows.List[window*windowWords+2]))}
+		if v.earliest <= at && strings.HasPrefix(s[at-v.earliest:], literal) {
+			v.state = isMatch
+		}
+	}
+	// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
 	const short = 64
-	s := search.text
-	r := search.set.confirm(window, s, at, search.question == askWhere)
-	if r.behind+r.ahead > short {
-		// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
+	if read := v.behind + v.ahead; read > short && (where || v.state != isMatch) {
 		n := search.note(i)
-		n.read += r.behind + r.ahead
-		r.full = r.full || n.read > 2*len(s) && (search.question == askWhere || !r.matched)
+		if n.read += read; n.read > 2*len(s) {
+			v.state = unknown
+		}
 	}
 	switch {
-	case r.full:
+	case v.state == unknown:
 		search.settle(i)
-	case r.matched && search.question == askWhere:
-		search.addZone(i, at-r.earliest, at)
-	case r.matched:
+	case v.state == isMatch && where:
+		search.addZone(i, at-v.earliest, at)
+	case v.state == isMatch:
 		search.add(i)
 	}
 }

@@ -13,6 +13,7 @@ type union struct {
 	members []uint32
 	goal    goal
 	room    int
+	loose   bool
 
 	change sync.Mutex
 	dfa    atomic.Pointer[lazyDFA] // nil until it is needed, and once there are halves
@@ -27,9 +28,9 @@ func (u *union) automaton() *lazyDFA {
 	u.change.Lock()
 	defer u.change.Unlock()
 	if u.dfa.Load() == nil && u.halves.Load() == nil {
-		n := &nfa{patterns: u.members}
+		n := new(nfa)
 		for _, i := range u.members {
-			n.add(decodeProgram(u.set.Patterns[i].Program).instructions, u.goal)
+			n.add(u.set.Patterns[i].Program, u.goal, u.loose)
 		}
 		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
 	}
@@ -45,8 +46,8 @@ func (u *union) halve() *[2]union {
 	const leastShare = 16
 	middle, room := len(u.members)/2, max(u.room/2, u.set.Room/leastShare)
 	u.halves.CompareAndSwap(nil, &[2]union{
-		{set: u.set, members: u.members[:middle], goal: u.goal, room: room},
-		{set: u.set, members: u.members[middle:], goal: u.goal, room: room},
+		{set: u.set, members: u.members[:middle], goal: u.goal, room: room, loose: u.loose},
+		{set: u.set, members: u.members[middle:], goal: u.goal, room: room, loose: u.loose},
 	})
 	u.dfa.Store(nil)
 	return u.halves.Load()
@@ -66,8 +67,12 @@ func (u *union) find(search *setSearch) {
 				state, i = d.forward(state, search.text, i)
 			}
 			if state&isMatch != 0 && state != reported {
-				for _, pattern := range d.matched(state) {
-					search.add(int(pattern))
+				for _, k := range d.matched(state) {
+					if sure := d.sure[k]; sure == 0 || i+len(search.text)-end <= sure {
+						search.add(int(u.members[k]))
+					} else {
+						search.settle(int(u.members[k]))
+					}
 				}
 				reported = state
 			}
@@ -111,7 +116,7 @@ func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 		if state != unknown && last == unknown {
 			return 0, 0, false
 		} else if state != unknown {
-			return int(cells[last+d.width+matchedCell]), end, true
+			return int(u.members[cells[last+d.width+matchedCell]]), end, true
 		}
 	}
 	if len(u.members) == 1 {
