@@ -27,6 +27,8 @@ const (
 	FuncMin        Func = "min"
 	FuncMax        Func = "max"
 	FuncRound      Func = "round"
+	FuncStore      Func = "store"
+	FuncWhole      Func = "whole"
 	FuncTrunc      Func = "trunc"
 )
 
@@ -73,6 +75,10 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindFraction}, Result: KindFraction},
 		{Params: []Kind{KindReal}, Result: KindFraction, Go: ".Decimal", Fails: WithCause, Const: printedDecimal},
 		{Params: []Kind{KindString}, Result: KindFraction, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
+	}},
+	{Name: FuncStore, Unnamed: true, Noun: "number"}, // its forms are those of [Foreign]
+	{Name: FuncWhole, Unnamed: true, Forms: []Form{ // div, % and the operators on bits, for decimals
+		{Params: []Kind{KindFraction, KindString, KindFraction}, Result: KindFraction, Go: "runtime/exact.Whole", Fails: WithCause},
 	}},
 	{Name: "int", Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
 		{Params: []Kind{KindSigned}, Result: KindSigned},

@@ -35,9 +35,10 @@ type Form struct {
 	Result Kind
 	// Go is what generated code calls: "strings.ToLower", "runtime.Abs", "runtime/exact.Float", or
 	// ".Round" for a method of the first argument. Unset, the form only converts that to Result.
-	Go    string
-	Fails Failure
-	Const Meaning // unset, a call on constants is left until it runs
+	Go      string
+	Generic bool // Go takes the type of the result as a type argument
+	Fails   Failure
+	Const   Meaning // unset, a call on constants is left until it runs
 }
 
 // Failure says whether the Go function of a [Form] has a second result.

@@ -26,6 +26,8 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 		return hir.Len(readOnly(args[0], e.Args[0]))
 	case path == "":
 		call = method(e.Args[0].Type(), hir.ExactOp(name), args...)
+	case e.Form.Generic:
+		call = &hir.Call{Func: &hir.Name{Path: hir.Runtime + subpackage, Name: name, TypeArgs: []types.Type{e.Typ}}, Args: args}
 	case inRuntime:
 		call = hir.CallTo(hir.Runtime+subpackage, name, args...)
 	default:

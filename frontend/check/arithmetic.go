@@ -22,6 +22,7 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	if !x.ok() || !y.ok() {
 		return invalid
 	}
+	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
 	op, user := arithOps[written], "`"+written.String()+"`"
 	switch {
 	case op == ir.Add && (isSlice(x) || isSlice(y)):
@@ -32,6 +33,9 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 		return c.timeArithmetic(at, written, x, y)
 	}
 	wholeOnly := op >= ir.Div
+	if wholeOnly && c.takesAsDecimals(op, x, y) {
+		return c.onDecimals(at, written, x, y)
+	}
 	for _, side := range []operand{x, y} {
 		switch {
 		case side.kind() == ir.KindBool && (op == ir.BitAnd || op == ir.BitOr):
@@ -105,7 +109,7 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 
 // sign checks unary + and -.
 func (c *checker) sign(e *syntax.Unary) operand {
-	x := c.value(e.X)
+	x := c.numeric(c.value(e.X))
 	switch {
 	case !x.ok():
 		return invalid

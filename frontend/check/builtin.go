@@ -62,9 +62,11 @@ func (c *checker) callByForm(call invocation) operand {
 		args[i] = c.value(arg)
 		if list, ok := args[i].Expr.(*listLiteral); ok && list.constant && entry.Name == ir.FuncLen {
 			return c.integer(call.Range, big.NewInt(int64(len(list.elems))))
-		} else if isOpen(args[i]) {
-			args[i] = c.follow(c.settle(args[i]))
 		}
+		args[i] = c.argumentFor(entry, i, args[i])
+	}
+	if len(args) == 1 && c.isLong(args[0]) && entry.Forms[0].Params[0] == ir.KindSigned && entry.Forms[0].Go == "" {
+		return args[0] // it is whole already
 	}
 	result := c.builtin(call.Range, entry.Name, args...)
 	if entry.KeepsName && args[0].kind().IsInteger() && result.kind() == ir.KindFraction { // round(1250, -2) is whole
@@ -72,6 +74,17 @@ func (c *checker) callByForm(call invocation) operand {
 	}
 	result.at = call.Range
 	return result
+}
+
+// argumentFor readies x to be argument i of a built-in.
+func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
+	if isOpen(x) {
+		return c.follow(c.settle(x))
+	}
+	if x.kind() == ir.KindString && slices.ContainsFunc(entry.Forms, func(form ir.Form) bool { return i < len(form.Params) && form.Params[i] == ir.KindString }) {
+		return x // even a json.Number
+	}
+	return c.numeric(x)
 }
 
 // builtin applies f to as many arguments as one of its forms takes.
@@ -164,7 +177,7 @@ func extreme(op ir.FoldOp, wins token.Token) builtin {
 		}
 		args := make([]operand, len(call.Args))
 		for i, arg := range call.Args {
-			x := c.value(arg)
+			x := c.numeric(c.value(arg))
 			if x.ok() && !isOrdered(x.kind()) {
 				c.wrongKind(x, call.name, "numbers, times, durations or text")
 				return invalid

@@ -99,6 +99,7 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if !x.ok() || !y.ok() {
 		return invalid
 	}
+	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
 	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
 		return c.negateFor(op, at, c.compareLists(at, x, y))
 	}

@@ -82,8 +82,10 @@ func (c *checker) assign(x operand, p place) operand {
 	switch {
 	case want == ir.KindInterface:
 		return c.box(x, p)
+	case crosses(x, p.typ):
+		return c.assignForeign(x, p)
 	case x.kind() == ir.KindPointer:
-		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || followed.kind().IsNumber()) {
+		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || isNumeric(followed.Type())) {
 			return c.assign(followed, p)
 		}
 	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
@@ -102,6 +104,9 @@ func (c *checker) assign(x operand, p place) operand {
 }
 
 func (c *checker) assignScalar(x operand, p place) operand {
+	if ir.KindOf(p.typ).IsInteger() && c.isLong(x) {
+		x = c.builtin(x.at, ir.FuncTrunc, x)
+	}
 	if ir.KindOf(p.typ).IsInteger() && !x.kind().IsInteger() {
 		hintAtRounding(c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x)), x)
 		return invalid

@@ -31,7 +31,9 @@ func (c *checker) exprOfKind(e syntax.Expr) operand {
 	case *syntax.DurationLit:
 		return c.constant(e.Range, c.durationType(), constant.MakeInt64(int64(e.Value)))
 	case *syntax.StringLit:
-		return c.stringConstant(e.Range, e.Value)
+		return c.plainText(e)
+	case *syntax.Interpolation:
+		return c.interpolation(e)
 	case *syntax.BoolLit:
 		return c.boolConstant(e.Range, e.Value)
 	case *syntax.NilLit:

@@ -98,6 +98,7 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		fold.Value, fold.Typ = x.Expr, result
 		return value(call.Range, fold)
 	}
+	x = c.numeric(x)
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {
 		if !written {

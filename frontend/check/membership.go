@@ -57,6 +57,9 @@ func isTable(list *listLiteral, x operand) bool {
 }
 
 func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
+	if len(list.elems) > 0 {
+		x = c.numericBeside(x, list.elems[0])
+	}
 	if list.constant && x.constant() == nil && isScalar(x.kind()) {
 		set := c.setOf(at, x, list)
 		if set == nil {
@@ -125,6 +128,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	if !element.ok() {
 		return invalid
 	}
+	x, element = c.numericBeside(x, element), c.numericBeside(element, x)
 	if x.kind() != element.kind() && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
 		c.hintAtConversion(d, x, element.kind())

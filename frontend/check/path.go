@@ -334,6 +334,11 @@ func allowMissing(e ir.Expr) (found bool) {
 			e = step.X
 		case *ir.Convert:
 			e = step.X
+		case *ir.Builtin:
+			if step.Func != ir.FuncDecimal || step.Text != step.Args[0].Base().Text { // only one that the checker added
+				return found
+			}
+			e = step.Args[0]
 		case *ir.Field:
 			e = step.X
 		case *ir.Call:

@@ -42,6 +42,7 @@ func (c *checker) ends(span *syntax.Binary) (lo, hi operand) {
 }
 
 func (c *checker) inOrder(x operand) operand {
+	x = c.numeric(x)
 	if x.ok() && (!isOrdered(x.kind()) || x.kind() == ir.KindString) {
 		c.wrongKind(x, "a range", "numbers, durations, times or dates").Hintf("write two comparisons: x >= low and x <= high")
 		return invalid

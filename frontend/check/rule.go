@@ -32,7 +32,7 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 		}
 	}
 	result := resultOf(set)
-	if kind := ir.KindOf(set.Result); set.Mode == ir.ModeSum && set.Result != nil && !kind.IsNumber() && kind != ir.KindDuration {
+	if kind := ir.KindOf(set.Result); set.Mode == ir.ModeSum && set.Result != nil && !isNumeric(set.Result) && kind != ir.KindDuration {
 		c.errorf(decl.Result.Span(), "`sum` adds up numbers or durations, and %s is neither", c.typeName(set.Result)).
 			Hintf("to list the results of all the rules that hold, write `all`")
 		result.typ = nil
@@ -76,7 +76,7 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 
 // term checks what a rule adds to a sum. Only the total has to fit the result's type.
 func (c *checker) term(e syntax.Expr, result place) operand {
-	x := c.value(e)
+	x := c.numeric(c.value(e))
 	if !x.ok() || result.typ == nil {
 		return invalid
 	}
@@ -102,8 +102,11 @@ func (c *checker) total(set *ir.RuleSet, terms []operand, at diag.Range) {
 	set.Total = &ir.Var{Pos: c.pos(at), Name: "total", Type: t}
 	total := c.ref(at, set.Total)
 	total.Base().Text = "the total"
+	if isNumeric(set.Result) && !ir.KindOf(set.Result).IsNumber() {
+		total = c.assign(total, resultOf(set))
+	}
 	set.Finish = c.to(total, set.Result).Expr
-	set.Finish.Base().Text = total.Base().Text
+	set.Finish.Base().Text = "the total"
 }
 
 // A ruleCall is where a declaration calls a rule or rule set.

@@ -3,6 +3,7 @@ package check
 import (
 	"go/constant"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -69,6 +70,9 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 		x = c.follow(x)
 		if !x.ok() {
 			return nil, nil
+		}
+		if x.isForeign() && slices.ContainsFunc(xs, func(y operand) bool { return isNumeric(y.Type()) && !isSameNumber(x, y) }) {
+			x = c.numeric(x)
 		}
 		values[i] = x
 		if x.named() == nil {

@@ -46,6 +46,12 @@ type (
 		Value string // with escapes decoded
 	}
 
+	// Interpolation is f"text {value} text". Its texts are *StringLit parts, whose ranges have the braces.
+	Interpolation struct {
+		diag.Range
+		Parts []Expr
+	}
+
 	// BoolLit is `true` or `false`.
 	BoolLit struct {
 		diag.Range
@@ -139,6 +145,7 @@ func (*IntLit) expr()        {}
 func (*FractionLit) expr()   {}
 func (*DurationLit) expr()   {}
 func (*StringLit) expr()     {}
+func (*Interpolation) expr() {}
 func (*BoolLit) expr()       {}
 func (*NilLit) expr()        {}
 func (*List) expr()          {}

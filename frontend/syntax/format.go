@@ -223,7 +223,12 @@ func spaceBetween(left, right piece) string {
 	switch {
 	case left.kind == comment || right.kind == comment:
 		return " "
-	case left.is(opensBlock) && right.is(closesBlock):
+	case left.kind == textHead || left.kind == textMiddle:
+		if right.text == "{" { // two would be a plain brace
+			return " "
+		}
+		return ""
+	case right.kind == textMiddle || right.kind == textTail, left.is(opensBlock) && right.is(closesBlock):
 		return ""
 	case left.is(opensBlock) && left.text == "(" || right.is(closesBlock) && right.text == ")":
 		return ""

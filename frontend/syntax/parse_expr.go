@@ -282,6 +282,8 @@ func (p *parser) operand() Expr {
 		return p.numberLit(p.advance())
 	case p.tok.kind == quoted && !(p.tok.startsLine && p.ahead.text == ":" && p.labelFollows()):
 		return p.stringLit("")
+	case p.tok.kind == wholeText, p.tok.kind == textHead:
+		return p.interpolation()
 	case p.atName() && !p.outsideState():
 		return p.word()
 	case p.accept("true"), p.accept("false"):

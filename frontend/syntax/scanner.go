@@ -24,6 +24,7 @@ type scanner struct {
 
 	begun      bool // a token that is no comment has been read
 	constraint string
+	holes      []hole
 }
 
 func (s *scanner) errorf(start, end int, format string, args ...any) *diag.Diagnostic {
@@ -76,9 +77,14 @@ func (s *scanner) scan() (t token, lineBreaks int) {
 	t = token{start: s.offset, startsLine: first || lineBreaks > 0}
 	rest := s.text[s.offset:]
 	r, _ := utf8.DecodeRuneInString(rest)
+	if len(s.holes) > 0 && (lineBreaks > 0 || rest == "") {
+		s.abandonHoles()
+	}
 	switch {
 	case rest == "":
 		t.kind = endOfFile
+	case s.endsHole(r), startsInterpolation(rest):
+		t.kind, t.value = s.scanPart()
 	case isLetter(r):
 		t.kind = word
 		s.skipWhile(isWordPart)

@@ -10,6 +10,10 @@ const (
 	word
 	number // an integer, a fraction or a duration
 	quoted
+	wholeText // an f-string with nothing to compute
+	textHead  // of an f-string, up to its first {
+	textMiddle
+	textTail
 	symbol
 	comment // only in what the formatter reads
 )

@@ -96,7 +96,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Compare:
 		return detail{number: int(e.Op)}, true
 	case *ir.Builtin:
-		return detail{text: string(e.Func)}, true
+		return detail{text: string(e.Func), typ: e.Typ}, true
 	case *ir.Fold:
 		return detail{number: int(e.Op), typ: e.Typ}, true
 	case *ir.InSet:

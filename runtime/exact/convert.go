@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"strconv"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
@@ -91,11 +92,41 @@ func (x Fraction) leadingBits() (digits int64, exponent int) {
 // String writes x in decimal with no exponent: in full where its digits end, and otherwise to
 // the precision of a float64.
 func (x Fraction) String() string {
-	r := x.rat()
-	if places, ends := r.FloatPrec(); ends {
-		return r.FloatString(places)
+	if places, ends := x.places(); ends {
+		return x.text(places)
 	}
-	return new(big.Float).SetPrec(53).SetRat(r).Text('f', -1)
+	return new(big.Float).SetPrec(53).SetRat(x.rat()).Text('f', -1)
+}
+
+// places returns how many digits x has after the dot, if they end.
+func (x Fraction) places() (n int, ends bool) {
+	for ; x.large == nil && n < len(tens); n++ {
+		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[n])); bits.Rem64(high, low, uint64(x.Den())) == 0 {
+			return n, true
+		}
+	}
+	return x.rat().FloatPrec()
+}
+
+// text writes x, which has no more than so many places, with all of them.
+func (x Fraction) text(places int) string {
+	if x.large != nil || places >= len(tens) {
+		return x.rat().FloatString(places)
+	}
+	den := uint64(x.Den())
+	text := make([]byte, 0, 40)
+	if x.num < 0 {
+		text = append(text, '-')
+	}
+	text = strconv.AppendUint(text, magnitude(x.num)/den, 10)
+	if places > 0 {
+		high, low := bits.Mul64(magnitude(x.num)%den, uint64(tens[places]))
+		part, _ := bits.Div64(high, low, den)
+		dot := len(text)
+		text = strconv.AppendUint(text, part+uint64(tens[places]), 10) // its leading 1 keeps the zeros
+		text[dot] = '.'
+	}
+	return string(text)
 }
 
 // Ordinal numbers x for the index of a rule set. Whole millionths have the even ordinals, and all

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"strconv"
-	"strings"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
@@ -99,18 +97,7 @@ func (x Real) CeilTo(places int64) (Fraction, error) { return x.toPlaces(places,
 func (x Fraction) Fixed(places int) string {
 	places = min(max(places, -maxDigits), maxDigits)
 	rounded, _ := x.RoundTo(int64(places))
-	if rounded.large != nil || uint(places) >= uint(len(tens)) || rounded.Den() != tens[places] {
-		return rounded.rat().FloatString(places)
-	}
-	text := strconv.FormatUint(magnitude(rounded.num), 10)
-	if places > 0 {
-		text = strings.Repeat("0", max(places+1-len(text), 0)) + text
-		text = text[:len(text)-places] + "." + text[len(text)-places:]
-	}
-	if rounded.num < 0 {
-		return "-" + text
-	}
-	return text
+	return rounded.text(max(places, 0))
 }
 
 // Fixed is [Fraction.Fixed], which fails for too many places.

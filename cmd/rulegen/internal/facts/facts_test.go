@@ -44,7 +44,7 @@ func TestTypesFollowTheJSONAndItsUse(t *testing.T) {
 	for _, test := range []struct{ object, expression, want string }{
 		{`{"a": 9223372036854775807}`, `a`, "int64"},
 		{`{"a": 9223372036854775808}`, `a`, "decimal"},
-		{`{"a": [1, 2.5]}`, `a`, "[]fraction"},
+		{`{"a": [1, 2.5]}`, `a`, "[]decimal"},
 		{`{"a": [1, null]}`, `a`, "[]*int64"},
 		{`{"a": [1, "x"]}`, `a`, "[]any"},
 		{`{"a": [{"b": 1}, {}]}`, `a[0].b`, "*int64"},

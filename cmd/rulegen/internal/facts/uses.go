@@ -79,6 +79,11 @@ func (f *Facts) visit(at *syntax.Expr, in *scope, guarded bool) *shape {
 		return &shape{kind: fraction}
 	case *syntax.StringLit:
 		return &shape{kind: text}
+	case *syntax.Interpolation:
+		for i := range e.Parts {
+			f.visit(&e.Parts[i], in, false)
+		}
+		return &shape{kind: text}
 	case *syntax.Paren:
 		return f.visit(&e.X, in, guarded)
 	case *syntax.Name:

@@ -61,6 +61,8 @@ func (c *factChecker) rewriteOperands(e ir.Expr, optional bool) {
 	case *ir.Builtin:
 		if e.Func == ir.FuncLen {
 			inPart = &e.Args[0]
+		} else if e.Func == ir.FuncDecimal {
+			onPath = &e.Args[0]
 		}
 	case *ir.CallRule:
 		if !slices.Contains(c.reached, e.Callee) {

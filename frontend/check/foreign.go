@@ -1,0 +1,124 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func (x operand) isForeign() bool { return x.ok() && ir.ForeignOf(x.Type()) != nil }
+
+// isNumeric reports whether t is a number, of this language or another package, or points to one of the latter.
+func isNumeric(t types.Type) bool {
+	return ir.KindOf(t).IsNumber() || ir.ForeignOf(t) != nil || ir.KindOf(t) == ir.KindPointer && ir.ForeignOf(elem(t)) != nil
+}
+
+// numeric reads x as a decimal if it is another package's number.
+func (c *checker) numeric(x operand) operand {
+	if !x.isForeign() {
+		return x
+	}
+	read := &ir.ForeignOf(x.Type()).Read
+	if read.Params[0] == ir.KindPointer {
+		x = c.address(x)
+	}
+	return value(x.at, &ir.Builtin{Node: c.node(x.at, ir.Fraction), Func: ir.FuncDecimal, Form: read, Args: []ir.Expr{x.Expr}})
+}
+
+// numericBeside is numeric, except that a json.Number stays text beside other text.
+func (c *checker) numericBeside(x, other operand) operand {
+	if x.kind() == ir.KindString && other.kind() == ir.KindString && !other.isForeign() {
+		return x
+	}
+	return c.numeric(x)
+}
+
+// crosses reports whether x, on its way to the type t, becomes or stops being another package's number.
+func crosses(x operand, t types.Type) bool {
+	if ir.ForeignOf(t) != nil {
+		return x.kind().IsNumber() || x.isForeign() && !types.Identical(x.Type(), t)
+	}
+	return x.isForeign() && ir.KindOf(t).IsNumber()
+}
+
+// assignForeign is assign where x [crosses].
+func (c *checker) assignForeign(x operand, p place) operand {
+	foreign := ir.ForeignOf(p.typ)
+	if foreign == nil {
+		return c.assign(c.numeric(x), p)
+	}
+	x = c.to(c.numeric(x), ir.Fraction)
+	if !x.ok() {
+		return invalid
+	}
+	return value(x.at, &ir.Builtin{Node: c.node(x.at, p.typ), Func: ir.FuncStore, Form: &foreign.Write, Args: []ir.Expr{x.Expr}})
+}
+
+// isLong reports whether x is a decimal only because it may not fit in an int64: it comes from a big.Int, or from `div`.
+func (c *checker) isLong(x operand) bool {
+	return x.kind() == ir.KindFraction && x.constant() == nil && c.isWhole(x.Expr, map[ir.Expr]bool{})
+}
+
+// isWhole reports whether the number e is sure to be an integer. It skips what it has seen, which was.
+func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
+	if seen[e] || ir.KindOf(e.Type()).IsInteger() {
+		return true
+	}
+	seen[e] = true
+	switch e := e.(type) {
+	case *ir.Const:
+		return e.Rat().IsInt()
+	case *ir.Convert:
+		return c.isWhole(e.X, seen)
+	case *ir.Neg:
+		return c.isWhole(e.X, seen)
+	case *ir.Arith:
+		return e.Op <= ir.Mul && c.isWhole(e.X, seen) && c.isWhole(e.Y, seen)
+	case *ir.Cond:
+		return c.isWhole(e.Then, seen) && c.isWhole(e.Else, seen)
+	case *ir.Coalesce:
+		return c.isWhole(e.X, seen) && c.isWhole(e.Fallback, seen)
+	case *ir.Fold:
+		return c.isWhole(e.Value, seen)
+	case *ir.LetRef:
+		return c.isWhole(e.Let.Value, seen)
+	case *ir.Ref:
+		return c.defines[e.Var] != nil && c.isWhole(c.defines[e.Var].Value, seen)
+	case *ir.Builtin:
+		first := e.Args[0].Type()
+		switch {
+		case e.Func == ir.FuncWhole:
+			return constant.StringVal(e.Args[1].(*ir.Const).Value) != "%" || c.isWhole(e.Args[0], seen) && c.isWhole(e.Args[2], seen)
+		case e.Func == ir.FuncDecimal:
+			return ir.KindOf(first) == ir.KindPointer && ir.ForeignOf(elem(first)).Whole
+		case e.Form == nil || e.Func == "abs":
+			for _, arg := range e.Args {
+				if !c.isWhole(arg, seen) {
+					return false
+				}
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// takesAsDecimals reports whether an operator on whole numbers works on x and y, of which one is a decimal.
+func (c *checker) takesAsDecimals(op ir.ArithOp, x, y operand) bool {
+	takes := func(x operand) bool {
+		return x.kind().IsInteger() || c.isLong(x) || x.kind() == ir.KindFraction && (op == ir.Div || op == ir.Rem)
+	}
+	return takes(x) && takes(y) && workingType(x, y) == ir.Fraction
+}
+
+func (c *checker) onDecimals(at diag.Range, written syntax.Op, x, y operand) operand {
+	return c.builtin(at, ir.FuncWhole, x, c.stringConstant(at, written.String()), y)
+}
+
+// isSameNumber reports whether y is, or points to, a value of the type of x.
+func isSameNumber(x, y operand) bool {
+	return types.Identical(x.Type(), y.Type()) || types.Identical(types.NewPointer(x.Type()), y.Type())
+}

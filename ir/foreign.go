@@ -1,0 +1,37 @@
+package ir
+
+import (
+	"go/types"
+)
+
+// A Foreign is a type of number from another package. It keeps its Go type, fields and methods,
+// and is read as a [Fraction] where an operator needs a number.
+type Foreign struct {
+	Read  Form // for [FuncDecimal]; it takes the number, or a pointer to it
+	Write Form // for [FuncStore]
+	Whole bool
+}
+
+var foreigns = map[string]*Foreign{
+	"github.com/shopspring/decimal.Decimal": {Read: reader(KindStruct, "FromScaled", WithCause), Write: writer(KindStruct, "ToScaled", WithCause)},
+	"github.com/govalues/decimal.Decimal":   {Read: reader(KindStruct, "FromShort", Never), Write: writer(KindStruct, "ToShort", WithCause)},
+	"math/big.Int":                          {Read: reader(KindPointer, "FromBigInt", Never), Write: writer(KindStruct, "ToBigInt", WithCause), Whole: true},
+	"math/big.Rat":                          {Read: reader(KindPointer, "FromBigRat", Never), Write: writer(KindStruct, "ToBigRat", Never)},
+	"encoding/json.Number":                  {Read: reader(KindString, "FromText", WithCause), Write: writer(KindString, "ToText", WithCause)},
+}
+
+func reader(from Kind, name string, fails Failure) Form {
+	return Form{Params: []Kind{from}, Result: KindFraction, Go: "runtime/exact." + name, Fails: fails}
+}
+
+func writer(to Kind, name string, fails Failure) Form {
+	return Form{Params: []Kind{KindFraction}, Result: to, Go: "runtime/exact." + name, Generic: true, Fails: fails}
+}
+
+// ForeignOf describes t, which may be nil, if it is such a number.
+func ForeignOf(t types.Type) *Foreign {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return foreigns[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
+	}
+	return nil
+}
