@@ -90,11 +90,11 @@ func judge(line []byte, policy *Policy) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cents, offers, err := ExplainPrice(&order, policy)
+	price, offers, err := ExplainPrice(&order, policy)
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s, risk %d%s, price %d.%02d%s", verdict, risk, because(signs), cents/100, cents%100, because(offers)), nil
+	return fmt.Sprintf("%s, risk %d%s, price %s%s", verdict, risk, because(signs), price.Fixed(2), because(offers)), nil
 }
 
 func because(fired []rulegen.Fired) string {

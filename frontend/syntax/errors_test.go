@@ -31,6 +31,14 @@ var syntaxErrors = []struct{ text, want string }{
 	{"const A = x?.y", `1:13: expected a value after "?", found "." [write a plain dot, and after the path ?? and the value to use where it is missing]`},
 	{"const A = x > 1 and < 5", `1:21: expected a value after "and", found "<" [each comparison needs its own left side, as in x > 1 and x < 5]`},
 
+	// Values in text.
+	{`const A = f"{x:.2f}"`, `1:15: braces take only a value, with no format [for two places, write {fixed(x, 2)}]`},
+	{`const A = f"a {} b"`, `1:15: these braces have no value in them [write {{ and }} for plain braces]`},
+	{`const A = f"a } b"`, `1:15: this } closes nothing [write }} for a plain brace]`},
+	{"const A = f\"a {x\"\nconst B = 1", `1:15: this { is not closed [end it with }, or write {{ for a plain brace]`},
+	{"const A = f\"a {x\nconst B = 1", `1:15: this { is not closed [end it with }, or write {{ for a plain brace]`},
+	{"const A = f\"a {x}\nconst B = 1", `1:17: this text is not closed on its line [end it with "]`},
+
 	// Numbers.
 	{"const A = t > 2026-01-31", `1:15: a date cannot be written bare [write time("2026-01-31T00:00:00Z")]`},
 	{"const A = 010", `1:11: a number cannot start with 0 [write 10, or "010" if it is a code]`},

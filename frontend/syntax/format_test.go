@@ -14,6 +14,7 @@ func TestFormat(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{every, every},
 		{"", ""},
+		{`const A = f"{{ {  x+1 }  {f( 'a' )}{ {"a":1}["a"] } " in 0 ..< 1`, `const A = f"{{ {x + 1}  {f('a')}{ {"a": 1}["a"]} " in 0..<1` + "\n"},
 		{"\n\nconst   A=[ 1,-2 ]   const B=a?b:c  \n\n\n\nconst C = - -1", "const A = [1, -2]\nconst B = a ? b : c\n\nconst C = --1\n"},
 		{
 			"ruleset R( o*O )first int\n{\n\n\t\"a\" : when o . A in 1 .. 2 then 1 \"long\":when f (o) [0] then 2\n\n otherwise 3 }\nconst A = 1",

@@ -1,6 +1,11 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+)
 
 // The scanner cuts f"a {x} b {y} c" into the tokens `f"a {`, x, `} b {`, y and `} c"`, so that
 // what is in braces is parsed, described and formatted as any other expression is.
@@ -31,11 +36,12 @@ func (s *scanner) endsHole(r rune) bool {
 	return open.braces < 0
 }
 
-// abandonHoles reports the hole that the end of a line leaves open.
+// abandonHoles reports the hole that the end of a line leaves open. That explains the errors in
+// it, such as a text begun by the quote that was meant to end the f-string.
 func (s *scanner) abandonHoles() {
-	if start := s.holes[0].start; len(s.errors) == 0 || int(s.errors[len(s.errors)-1].Range.Start) < start {
-		s.errorf(start, start+1, "this { is not closed on its line").Hintf("end it with }, or write {{ for a plain brace")
-	}
+	start := s.holes[0].start
+	s.errors = slices.DeleteFunc(s.errors, func(d *diag.Diagnostic) bool { return int(d.Range.Start) > start })
+	s.errorf(start, start+1, "this { is not closed").Hintf("end it with }, or write {{ for a plain brace")
 	s.holes = nil
 }
 
@@ -95,6 +101,8 @@ func (p *parser) interpolation() Expr {
 		text.Parts = append(text.Parts, p.expr())
 		if p.at(":") {
 			p.fail(p.here(), "braces take only a value, with no format", "for two places, write {fixed(x, 2)}")
+		} else if p.tok.startsLine || p.tok.kind == endOfFile { // the scanner has reported it
+			panic(bailout{})
 		} else if p.tok.kind != textMiddle && p.tok.kind != textTail {
 			p.expected(`"}"`)
 		}
