@@ -21,6 +21,7 @@ const (
 	FuncJoin       Func = "join"
 	FuncDecimal    Func = "decimal"
 	FuncOneOf      Func = "oneOf"
+	FuncFail       Func = "fail"
 	FuncLen        Func = "len"
 	FuncLower      Func = "lower"
 	FuncUpper      Func = "upper"
@@ -102,6 +103,10 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindReal}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindDuration}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.FormatTime", Fails: WithCause},
+	}},
+
+	{Name: FuncFail, Usage: "fail(text)", Help: "no value: it ends the evaluation with that error", Forms: []Form{
+		{Params: []Kind{KindString}, Result: KindBool, Go: "runtime.Cause", Fails: Always},
 	}},
 
 	{Name: FuncMin, Usage: "min(a, b, …)", Help: "the least of some values, or of a list"},

@@ -49,6 +49,7 @@ const (
 	Never      Failure = iota
 	ByOverflow         // a bool, which is false on overflow
 	WithCause          // an error
+	Always             // it has only the error, so the call may have any type
 )
 
 // Meaning computes a built-in on constants. A refusal's message follows the text of the argument that it blames.

@@ -29,10 +29,14 @@ type Mode int
 
 // The modes of a rule set.
 const (
-	ModeFirst Mode = iota // the result of the first, or Otherwise
-	ModeAll               // the results of all, in order; nil if there are none
-	ModeSum               // the total of their results
+	ModeFirst  Mode = iota // the result of the first, or Otherwise
+	ModeAll                // the results of all, in order; nil if there are none
+	ModeSum                // the total of their results
+	ModeUnique             // the result of the only one, or Otherwise; fails at a second, before its result
 )
+
+// PicksOne reports whether the result is that of one rule, or else of `otherwise`.
+func (m Mode) PicksOne() bool { return m == ModeFirst || m == ModeUnique }
 
 // RuleSet tries its Clauses from top to bottom, evaluating the result of each that holds
 // before it tries the next.
@@ -44,7 +48,7 @@ type RuleSet struct {
 	Lets        []*Let // each refers only to those before it; one that nothing uses is never computed
 	Clauses     []*Clause
 
-	Otherwise Expr // with ModeFirst only
+	Otherwise Expr // only if Mode picks one
 
 	// With ModeSum, Total starts at zero and has the type of every Then: int64, Fraction or
 	// float64. Adding to it fails as an [Arith] does, at that Clause. In the end Finish, which is a

@@ -11,7 +11,10 @@ import (
 )
 
 func (f *function) builtin(e *ir.Builtin) hir.Expr {
-	args := f.notAllConstant(f.typedValues(e.Args...), e.Args[0])
+	args := f.typedValues(e.Args...)
+	if e.Func != ir.FuncFail {
+		args = f.notAllConstant(args, e.Args[0])
+	}
 	if e.Form == nil {
 		return extreme(e.Func == ir.FuncMin, e.Typ, args)
 	}
@@ -36,6 +39,9 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	switch noun := cmp.Or(e.Func.Entry().Noun, "result"); e.Form.Fails {
 	case ir.ByOverflow:
 		return f.checked(e, noun, call)
+	case ir.Always:
+		f.onFailure(f.failure(e.Pos, call))
+		return &hir.Var{Name: noun, Type: e.Typ} // what would read it is never emitted
 	case ir.WithCause:
 		result := &hir.Var{Name: noun, Type: e.Typ}
 		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) }, result)

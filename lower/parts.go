@@ -110,7 +110,7 @@ func (s *ruleSet) part(kind, does string, runs [][]residual) *function {
 	if s.first() {
 		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
 	} else {
-		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
+		s.addTrace(f)
 		f.frame.tally = f.addParam(s.tallyName(), s.tallyType())
 	}
 	return f

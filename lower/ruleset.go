@@ -13,7 +13,7 @@ import (
 
 // ruleSet lowers one rule set. Its rules become code once, in an evaluator that both the set's
 // function and its Explain variant call. They are numbered from 0, and the evaluator tells which
-// held by those numbers: a `first` set as a result, the others in a trace that may be nil.
+// held by those numbers: a `first` or `unique` set as a result, the others in a trace that may be nil.
 type ruleSet struct {
 	*lowerer
 	source *ir.RuleSet
@@ -30,8 +30,8 @@ type ruleSet struct {
 type frame struct {
 	set   *ruleSet
 	lets  hir.Expr // the address of the struct of lets, or nil
-	trace *hir.Var // except with ModeFirst
-	tally *hir.Var // the list or the total so far, except with ModeFirst
+	trace hir.Expr // where to note a rule that holds, except with ModeFirst
+	tally *hir.Var // the result so far, except with ModeFirst
 }
 
 var noRule = supportName("NoRule")
@@ -91,7 +91,7 @@ func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 		Doc:     s.source.DocOr(fmt.Sprintf("$name is a rule set of %s.", s.source.Pos.File)),
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}, evaluator)
-	if !s.first() {
+	if !s.source.Mode.PicksOne() {
 		call.Args = append(call.Args, hir.Nil)
 		f.returns(call)
 		return
@@ -108,7 +108,7 @@ func (s *ruleSet) explainer(evaluator *hir.Symbol) {
 		Results: []types.Type{s.resultType(), types.NewSlice(supportName("Fired")), hir.ErrorType},
 	}, evaluator)
 	result := &hir.Var{Name: "result"}
-	if s.first() {
+	if s.source.Mode.PicksOne() {
 		rule := &hir.Var{Name: "rule"}
 		f.fallible(call, f.inRule, result, rule)
 		f.returns(result, hir.CallMethod(s.labels, "Fired", rule), hir.Nil)
@@ -126,7 +126,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		Doc:     []string{"$name tries the rules of " + s.source.Name + ", and notes in trace those that hold."},
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}
-	if s.first() {
+	if s.source.Mode.PicksOne() {
 		fn.Doc = []string{"$name tries the rules of " + s.source.Name + ", and also returns the number of the one that holds."}
 		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
 	}
@@ -136,8 +136,14 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		lets.Role = hir.Mutable
 		f.frame.lets = hir.Address(lets)
 	}
+	if s.source.Mode == ir.ModeUnique {
+		held := f.define("held", ir.Int, noRule)
+		held.Role = hir.Mutable
+		f.frame.trace = hir.Address(held)
+	} else if !s.first() {
+		s.addTrace(f)
+	}
 	if !s.first() {
-		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
 		f.frame.tally = f.define(s.tallyName(), s.tallyType(), nil)
 	}
 
@@ -148,6 +154,10 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 	}
 
 	switch s.source.Mode {
+	case ir.ModeUnique:
+		held := hir.Deref(f.frame.trace)
+		f.emitIf(hir.Op(held, token.NEQ, noRule), func() { f.returns(f.frame.tally, held, hir.Nil) })
+		fallthrough
 	case ir.ModeFirst:
 		f.emit(&hir.Comment{Text: "otherwise"})
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
@@ -160,10 +170,23 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 }
 
 func (s *ruleSet) tallyName() string {
-	if s.source.Mode == ir.ModeSum {
-		return "score"
+	return [...]string{ir.ModeAll: "results", ir.ModeSum: "score", ir.ModeUnique: "chosen"}[s.source.Mode]
+}
+
+// addTrace gives f the parameter through which it notes the rules that hold.
+func (s *ruleSet) addTrace(f *function) {
+	if s.source.Mode == ir.ModeUnique {
+		f.frame.trace = f.addParam("held", types.NewPointer(ir.Int))
+	} else {
+		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
 	}
-	return "results"
+}
+
+// claim emits what fails, in a `unique` set, if the rule of the given number is the second to hold.
+func (s *ruleSet) claim(f *function, number hir.Expr) {
+	if s.source.Mode == ir.ModeUnique {
+		f.fallible(hir.CallMethod(s.labels, "Claim", f.frame.trace, number), func(err hir.Expr) hir.Expr { return err })
+	}
 }
 
 // byAddress reports whether the set's functions share param through a pointer: because it may
@@ -239,7 +262,10 @@ func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 			return f.failure(clause.Pos, cause)
 		})
 	}
-	then := func() { fire(f.value(clause.Then)) }
+	then := func() {
+		s.claim(f, hir.Int(number))
+		fire(f.value(clause.Then))
+	}
 	if s.first() {
 		then = func() { f.returnValue(clause.Then, fire) }
 	}
@@ -258,6 +284,9 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 	case ir.ModeFirst:
 		f.returns(value, number, hir.Nil)
 		return
+	case ir.ModeUnique:
+		f.emit(hir.Set(f.frame.tally, value))
+		return
 	case ir.ModeAll:
 		f.emit(hir.Set(f.frame.tally, hir.CallTo(hir.Universe, "append", f.frame.tally, value)))
 	case ir.ModeSum:
@@ -268,6 +297,7 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 
 // fireRow is fire for a rule whose number and value are read from a table.
 func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
+	s.claim(f, number)
 	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })
 }
 

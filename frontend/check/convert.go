@@ -50,6 +50,9 @@ func (c *checker) assign(x operand, p place) operand {
 		c.errorf(x.at, "the type of %s is not known, because of an error in the Go code", p.name)
 		return invalid
 	}
+	if isFailure(x) {
+		return failureAs(x, p.typ)
+	}
 	want := ir.KindOf(p.typ)
 	switch literal := x.Expr.(type) {
 	case *untypedLet:

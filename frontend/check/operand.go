@@ -148,6 +148,9 @@ func (c *checker) typeName(t types.Type) string {
 
 // describe says what x is, to follow "x is".
 func (c *checker) describe(x operand) string {
+	if isFailure(x) {
+		return "a failure, with no value to work on"
+	}
 	switch e := x.Expr.(type) {
 	case *untypedLet:
 		return c.describe(e.value)

@@ -9,7 +9,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-var modes = map[syntax.Mode]ir.Mode{syntax.First: ir.ModeFirst, syntax.All: ir.ModeAll, syntax.Sum: ir.ModeSum}
+var modes = map[syntax.Mode]ir.Mode{syntax.First: ir.ModeFirst, syntax.All: ir.ModeAll, syntax.Sum: ir.ModeSum, syntax.Unique: ir.ModeUnique}
 
 func resultOf(d ir.Callable) place {
 	return place{typ: d.Sig().Result, name: "the result of " + d.Head().Name, declared: true}
@@ -60,12 +60,12 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	}
 
 	switch {
-	case set.Mode == ir.ModeFirst && decl.Otherwise == nil:
+	case set.Mode.PicksOne() && decl.Otherwise == nil:
 		c.errorf(decl.Close, "%s needs an `otherwise`, for when no rule holds", set.Name).Hintf("end it with: otherwise VALUE")
-	case set.Mode == ir.ModeFirst:
+	case set.Mode.PicksOne():
 		set.Otherwise = c.exprFor(decl.Otherwise.Value, result).Expr
 	case decl.Otherwise != nil:
-		c.errorf(decl.Otherwise.Range, "only a `first` rule set has `otherwise`").
+		c.errorf(decl.Otherwise.Range, "only a `first` or `unique` rule set has `otherwise`").
 			Hintf("when no rule holds, `all` gives an empty list and `sum` gives 0; for a value that always counts, write: when true then …")
 	}
 	if set.Mode == ir.ModeSum && result.typ != nil {

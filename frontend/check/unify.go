@@ -11,6 +11,9 @@ import (
 // unify converts alternatives, of which there is at least one, to one type. what names them in
 // a message, to precede "must be": "the values of a list".
 func (c *checker) unify(alternatives []operand, what string) (unified []operand, ok bool) {
+	if slices.ContainsFunc(alternatives, isFailure) {
+		return c.unifyAroundFailures(alternatives, what)
+	}
 	var typed []operand
 	for _, x := range alternatives {
 		if !x.ok() {

@@ -77,9 +77,10 @@ const (
 	First Mode = iota
 	All
 	Sum
+	Unique
 )
 
-func (m Mode) String() string { return [...]string{"first", "all", "sum"}[m] }
+func (m Mode) String() string { return [...]string{"first", "all", "sum", "unique"}[m] }
 
 // A RuleSet is `ruleset Name(Params) Mode Result { Body Otherwise }`.
 type RuleSet struct {

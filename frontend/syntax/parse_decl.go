@@ -131,14 +131,14 @@ func (p *parser) rule() *Rule {
 	return rule
 }
 
-// ruleset = "ruleset" name params ( "first" | "all" | "sum" ) type "{" { let | when } [ "otherwise" expr ] "}" .
+// ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when } [ "otherwise" expr ] "}" .
 func (p *parser) ruleSet() *RuleSet {
 	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
-	modes := []string{First.String(), All.String(), Sum.String()}
+	modes := []string{First.String(), All.String(), Sum.String(), Unique.String()}
 	mode := slices.Index(modes, p.tok.text)
 	if mode < 0 {
-		p.unexpected(`"first", "all" or "sum"`).
-			Hintf("first gives the first rule that holds, all gives every one, and sum their total").Suggest(p.tok.text, modes)
+		p.unexpected(`"first", "all", "sum" or "unique"`).
+			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modes)
 		panic(bailout{})
 	}
 	set.Mode, set.ModeRange = Mode(mode), p.advance()

@@ -1,0 +1,32 @@
+package rulegen
+
+import "strconv"
+
+// ErrNotUnique matches the error of a `unique` rule set in which two rules hold.
+const ErrNotUnique Cause = "two rules hold"
+
+// Claim notes in held that a rule of a `unique` set holds, and fails if another already does.
+func (l *Labels) Claim(held *int, rule int) error {
+	if *held != NoRule {
+		return l.notUnique(*held, rule)
+	}
+	*held = rule
+	return nil
+}
+
+func (l *Labels) notUnique(earlier, rule int) error {
+	return l.Fail(rule, rival(l.Fired(earlier)[0]))
+}
+
+// A rival is the earlier of two rules that hold.
+type rival Fired
+
+func (r rival) Error() string {
+	name := "the rule"
+	if r.Rule != "" {
+		name = `rule "` + r.Rule + `"`
+	}
+	return "only one rule may hold, but so does " + name + " at " + r.File + ":" + strconv.Itoa(r.Line)
+}
+
+func (rival) Is(target error) bool { return target == ErrNotUnique }
