@@ -22,6 +22,8 @@ var (
 
 const factsPerRule = 60
 
+const refused failure = "refused"
+
 // declaration is a rule or rule set. Its eval gives the result and the lines of the rules that fired.
 type declaration struct {
 	source string
@@ -119,7 +121,7 @@ func (f *file) let(value numeric) numeric {
 	return use
 }
 
-var modes = []string{"first", "all", "sum"}
+var modes = []string{"first", "all", "sum", "unique"}
 
 // conditions gives any conditions for the rules of a set.
 func (f *file) conditions(size int) (whens []expr[bool]) {
@@ -155,8 +157,11 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 		}
 		clauses = append(clauses, clause{f.line(`"r%d": when %s then %s`, i, when, then), when, then})
 	}
+	otherwise := 0
 	if mode == "first" {
 		f.line("otherwise -1")
+	} else if mode == "unique" {
+		otherwise = f.line(`otherwise fail("refused")`)
 	}
 	f.line("}")
 	f.lets = nil
@@ -171,6 +176,11 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 			switch fired = append(fired, c.line); mode {
 			case "first":
 				return convert(c.then.eval(s)), fired
+			case "unique":
+				if len(fired) > 1 {
+					panic(failure("not unique"))
+				}
+				fallthrough
 			case "all":
 				list = append(list, convert(c.then.eval(s)))
 			default:
@@ -180,6 +190,12 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 		switch s.line, s.label = head, ""; mode {
 		case "first":
 			return -1, nil
+		case "unique":
+			if len(fired) == 0 {
+				s.line = otherwise
+				panic(refused)
+			}
+			return list[0], fired
 		case "all":
 			return list, fired
 		}
@@ -295,7 +311,7 @@ func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 			if i == 0 && v < 4 {
 				size = 96 // large enough to be split
 			}
-			return declaration{isSet: true, eval: f.ruleSet(name, modes[(i+v)%3], func() []expr[bool] { return f.conditions(size) })}
+			return declaration{isSet: true, eval: f.ruleSet(name, modes[(i/4+v)%len(modes)], func() []expr[bool] { return f.conditions(size) })}
 		}})
 	}
 	agreeWithTheModel(t, variants).Vet()

@@ -12,7 +12,7 @@ import (
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
-var sets = flag.Int("sets", 3, "random sets of thresholds for each choice of passes")
+var sets = flag.Int("sets", 4, "random sets of thresholds for each choice of passes")
 
 // TestThresholdsAgreeWithTheModel tries rule sets that compare a few subjects with many thresholds,
 // on inputs at each threshold and one step to either side. Small sets have the index forced on,
@@ -21,7 +21,7 @@ func TestThresholdsAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
 	ofSize := func(least, most int) func(*file, string, int) declaration {
 		return func(f *file, name string, i int) declaration {
-			return f.thresholdSet(name, modes[i%3], least+f.IntN(most-least+1))
+			return f.thresholdSet(name, modes[i%len(modes)], least+f.IntN(most-least+1))
 		}
 	}
 	offs := [][]string{nil, passes, lower.Choices}

@@ -42,6 +42,7 @@ func decode(text string) (inputs []facts.Input) {
 var causes = map[error]string{
 	rulegen.ErrOverflow: "overflow", rulegen.ErrDivisionByZero: "division by zero", rulegen.ErrNotANumber: "not a number",
 	rulegen.ErrNegativeShift: "negative shift", rulegen.ErrMissing: "missing", facts.ErrOdd: "odd",
+	rulegen.ErrNotUnique: "not unique", rulegen.Cause("refused"): "refused",
 }
 
 func describe(f *facts.Facts, result any, fired []rulegen.Fired, err error) string {
