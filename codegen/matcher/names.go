@@ -16,9 +16,16 @@ import (
 // Variables and labels are named for a topic: the group that they serve, or
 // else what is matched. A topic begins with a capital, as in UserID or Digits.
 
+func (w *writer) groupName(group int) string {
+	if w.anonymous {
+		return ""
+	}
+	return w.matcher.Regex.Pattern.Names[group]
+}
+
 // groupTopic is the field that Parse has for a group, or its number within this function.
 func (w *writer) groupTopic(group int) string {
-	if name := w.matcher.Regex.Pattern.Names[group]; name != "" {
+	if name := w.groupName(group); name != "" {
 		return ir.FieldName(name)
 	}
 	return "Group" + strconv.Itoa(group-w.groupBase)
@@ -27,7 +34,7 @@ func (w *writer) groupTopic(group int) string {
 // topic is that of a loop or a choice: the innermost open group that has a name, or else what block begins with.
 func (w *writer) topic(block match.Block) string {
 	for _, group := range slices.Backward(w.open) {
-		if w.matcher.Regex.Pattern.Names[group] != "" {
+		if w.groupName(group) != "" {
 			return w.groupTopic(group)
 		}
 	}
@@ -39,7 +46,7 @@ func (w *writer) beginning(block match.Block) string {
 	for _, op := range block {
 		switch op := op.(type) {
 		case *match.Define:
-			if op.To.Kind == match.Anchor && w.matcher.Regex.Pattern.Names[op.To.First] != "" {
+			if op.To.Kind == match.Anchor && w.groupName(op.To.First) != "" {
 				return w.groupTopic(op.To.First)
 			}
 		case *match.Search:

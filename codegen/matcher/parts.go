@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -19,6 +20,8 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 	if op.FirstGroup > 0 {
 		p.groupBase = op.FirstGroup - 1
 	}
+	// One field of a record often differs from the next in nothing but its name.
+	p.anonymous = len(slices.DeleteFunc(op.Tree.Groups(), func(group int) bool { return p.groupName(group) == "" })) == 1
 	pushes := op.Body.Pushes()
 	if pushes {
 		w.needStack()

@@ -17,6 +17,8 @@ type writer struct {
 	// part is set where the function is that of a part. It has the groups after groupBase, numbered from 1.
 	part      *match.Part
 	groupBase int
+	// anonymous says that the function does without the names of groups.
+	anonymous bool
 
 	intType, boolType *jen.Statement
 	i, start          *variable // the cursor, and where this attempt began
