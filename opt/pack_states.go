@@ -3,4 +3,7 @@ package opt
 import "github.com/rulegen/rulegen/hir/match"
 
 // packStates makes a step of a recognizer one shift, where a column's transitions fit a machine word.
-func packStates(op *match.Recognize) { op.Packed = len(op.Recognizer.Next)*match.PackedBits <= 64 }
+func packStates(op *match.Recognize) {
+	next := op.Recognizer.Next
+	op.Packed = len(next)*match.PackedBits <= 64 && len(next[0]) <= match.PackedColumns
+}

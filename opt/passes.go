@@ -37,6 +37,7 @@ var PatternPasses = []Pass{
 	{Name: "dot-star-find", HIR: onOperators(findAfterDotStar)},
 	{Name: "set-loops", HIR: onOperators(scanSetLoops)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
+	{Name: "locate-runs", HIR: onMatchers(locateRuns)},
 	{Name: "vector-steps", HIR: onRoutines(stepBackByVector)},
 	{Name: "list-bytes", HIR: onOperators(listBytes)},
 	{Name: "pack-states", HIR: onOperators(packStates)},

@@ -34,17 +34,24 @@ func onFollowed(mark func(n *pattern.Node, next pattern.Lookahead)) func(*ir.Pro
 	})
 }
 
-// onRoutines makes a pass that changes each routine of each matcher.
-func onRoutines(change func(*match.Routine)) func(*hir.Program) {
+// onMatchers makes a pass that changes each matcher.
+func onMatchers(change func(*match.Matcher)) func(*hir.Program) {
 	return func(program *hir.Program) {
 		for _, file := range program.Files {
 			for _, matcher := range file.Matchers {
-				for _, routine := range matcher.Routines() {
-					change(routine)
-				}
+				change(matcher)
 			}
 		}
 	}
+}
+
+// onRoutines makes a pass that changes each routine of each matcher.
+func onRoutines(change func(*match.Routine)) func(*hir.Program) {
+	return onMatchers(func(m *match.Matcher) {
+		for _, routine := range m.Routines() {
+			change(routine)
+		}
+	})
 }
 
 // onOperators makes a pass that changes each operator of one kind.

@@ -134,7 +134,7 @@ func movesBeforeFailing(block match.Block) bool {
 	moved := false
 	for _, op := range block {
 		switch op := op.(type) {
-		case *match.Define, *match.Pack:
+		case *match.Define, *match.Pack, *match.Locate:
 			continue
 		case *match.Assert:
 			if !moved {

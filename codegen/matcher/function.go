@@ -102,6 +102,14 @@ func (f *function) within(list *[]*statement, statements func()) {
 	f.to = before
 }
 
+// nested returns statements that neither jump nor are jumped to, for use inside the next one.
+func (f *function) nested(statements []*statement) (code []jen.Code) {
+	for _, s := range statements {
+		f.pending.reads, code = append(f.pending.reads, s.reads...), append(code, s.code)
+	}
+	return code
+}
+
 func (f *function) comment(text string) { f.add(gen.Comment(text)).isComment = true }
 func (f *function) place(l *label)      { f.add(nil).label = l }
 func (f *function) leave(code jen.Code) { f.add(code).final = true }

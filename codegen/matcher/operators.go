@@ -49,6 +49,8 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.pop(op, fail)
 	case *match.Dispatch:
 		return w.dispatch(op, fail)
+	case *match.Locate:
+		w.locate(op)
 	case *match.Part:
 		return w.callPart(op, fail)
 	case *match.Define:
@@ -230,30 +232,24 @@ func (w *writer) words(op *match.Words, fail *label) {
 func (w *writer) recognize(op *match.Recognize) {
 	r := op.Recognizer
 	columns, next := w.recognizer(r, op.Packed)
-	column := func() *jen.Statement { return jen.Id(columns).Index(text().Index(jen.Id("i"))) }
-	loop := func(state *variable, number *jen.Statement, settled int, step jen.Code) {
-		going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(number).Op(">").Lit(settled)
-		w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(w.read(state).Op("=").Add(step)))
-	}
 	if op.Packed {
-		w.comment("A row holds every state's successor in 6 bits each, and a state is the place of its bits.")
-		state := w.variable("state", w.file.Universe("uint64"))
-		shift := func() *jen.Statement { return w.read(state).Op("&").Lit(63) }
-		w.set(state, jen.Lit(r.Start*match.PackedBits))
-		loop(state, shift(), r.Settled*match.PackedBits, jen.Id(next).Index(column()).Op(">>").Parens(shift()))
 		var accepting uint64
 		for number, accepts := range r.Accepts {
 			if accepts {
 				accepting |= 1 << (number * match.PackedBits)
 			}
 		}
-		w.leave(jen.Return(w.file.Universe("uint64").Call(hex(accepting)).Op(">>").Parens(shift()).Op("&").Lit(1).Op("!=").Lit(0)))
+		last := w.call("Recognize", text(), jen.Id(columns), jen.Op("&").Id(next), jen.Lit(r.Start*match.PackedBits), jen.Lit(r.Settled*match.PackedBits))
+		w.comment("The constant has a bit for each state in which a match may end.")
+		w.leave(jen.Return(w.file.Universe("uint64").Call(hex(accepting)).Op(">>").Add(last).Op("&").Lit(1).Op("!=").Lit(0)))
 		return
 	}
 	state := w.variable("state", w.file.Universe("uint"))
 	asUint := func(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
 	w.set(state, jen.Lit(r.Start))
-	loop(state, w.read(state), r.Settled, asUint(jen.Id(next).Index(asUint(column()).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))))
+	going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(w.read(state)).Op(">").Lit(r.Settled)
+	step := jen.Id(next).Index(asUint(jen.Id(columns).Index(text().Index(jen.Id("i")))).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))
+	w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(w.read(state).Op("=").Add(asUint(step))))
 	accepts := make([]byte, len(r.Accepts))
 	for number := range accepts {
 		accepts[number] = digit(r.Accepts[number])

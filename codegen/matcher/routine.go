@@ -28,6 +28,7 @@ type writer struct {
 	meter, groups     *variable
 	cursor, window    *variable
 	stack, spill      *variable
+	places, located   *variable // the results of a LOCATE
 	again, ok         *variable // of the call of a part
 	// kept is an array for the state of parts, and for groups saved from memory.
 	kept               *variable

@@ -21,7 +21,7 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 		return w.lazySet(op, fail)
 	}
 	floor := w.floor(op, op.Possessive)
-	counted := countsChars(op)
+	counted := op.CountsChars()
 	// Where characters are counted, Min is at most 1 if the loop can give back.
 	w.set(floor, plus(w.at(), op.Min))
 	w.scan(op, w.i, nil)
@@ -51,11 +51,6 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 			w.set(end, w.call("PreviousChar", text(), w.read(end)))
 		}
 	})
-}
-
-// countsChars reports whether the loop's bounds cannot be checked by counting bytes.
-func countsChars(op *match.CountSet) bool {
-	return !op.Set.IsASCII() && (op.Min > 1 || op.Max != pattern.Unbounded)
 }
 
 // notePassed rules out the starts in the run, if the loop has seen all of it.
@@ -154,8 +149,29 @@ func (w *writer) seek(op *match.CountSet, end *variable) {
 }
 
 // scan moves v over up to op.Max members of the set, and not past limit if
-// that is given. Where countsChars holds, it leaves their number in w.count.
+// that is given. Where CountsChars holds, it leaves their number in w.count.
 func (w *writer) scan(op *match.CountSet, v, limit *variable) {
+	if op.Located == 0 {
+		w.scanText(op, v, limit)
+		return
+	}
+	var otherwise []*statement
+	w.within(&otherwise, func() { w.scanText(op, v, limit) })
+	end := w.read(w.places).Index(jen.Lit(op.Located - 1)).Dot("EndOfRun").Call(w.read(v))
+	w.add(jen.If(w.read(w.located)).Block(w.read(v).Op("=").Add(end)).Else().Block(w.nested(otherwise)...))
+}
+
+func (w *writer) locate(op *match.Locate) {
+	w.places = w.variable("places", jen.Index(jen.Lit(len(op.Classes))).Add(w.file.Matching("Places")))
+	w.located = w.variable("located", w.boolType)
+	call := w.locateCall(op.Classes, w.read(w.places))
+	if !w.routine.Anchored { // an earlier attempt may have done it
+		call = w.read(w.located).Op("||").Add(call)
+	}
+	w.set(w.located, call)
+}
+
+func (w *writer) scanText(op *match.CountSet, v, limit *variable) {
 	// A limit is only given for a loop without a Max of its own.
 	within := func() *jen.Statement {
 		switch {
@@ -166,7 +182,7 @@ func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 		}
 		return text()
 	}
-	if countsChars(op) || !op.Set.Bytewise() {
+	if op.CountsChars() || !op.Set.Bytewise() {
 		w.scanChars(op, v, within())
 		return
 	}
@@ -217,7 +233,11 @@ func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statemen
 	} else {
 		skip = w.class(op.Set).Dot("Skip").Call(within, w.read(v), jen.Lit(op.Max))
 	}
-	w.setAll([]*variable{v, w.count}, skip)
+	if op.CountsChars() {
+		w.setAll([]*variable{v, w.count}, skip)
+	} else {
+		w.add(jen.List(w.read(v), jen.Id("_")).Op("=").Add(skip))
+	}
 }
 
 func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {

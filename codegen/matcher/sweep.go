@@ -21,18 +21,11 @@ type sweepWriter struct {
 // sweep returns statements that answer for a short text, and pass any other on.
 func (t *tables) sweep(s *match.Sweep) []jen.Code {
 	w := &sweepWriter{tables: t, taken: map[string]bool{"s": true}}
-	array, at := w.name("places"), w.name("at")
-	var rows []byte
+	array, at := w.name("members"), w.name("at")
 	var names, values []jen.Code
-	var about []string
 	for i, class := range s.Classes {
-		var row [16]byte
-		for b := range class.All() {
-			row[b&15] |= 1 << (b >> 4)
-		}
 		w.classes = append(w.classes, w.name("is"+classTopic(class)))
 		names, values = append(names, jen.Id(w.classes[i])), append(values, jen.Id(array).Index(jen.Lit(i)))
-		rows, about = append(rows, row[:]...), append(about, class.String())
 	}
 	first := t.file.Matching("Everywhere").Call(text())
 	if s.Anchored {
@@ -45,11 +38,25 @@ func (t *tables) sweep(s *match.Sweep) []jen.Code {
 		w.assign(at, w.row([]match.Move{move}, places{variable: at}, at))
 	}
 	w.add(jen.Return(jen.Id(at).Op("!=").Lit(0)))
-	table := t.constant("Classes", "the members of "+strings.Join(about, ", "), string(rows))
 	return []jen.Code{
 		jen.Var().Id(array).Index(jen.Lit(len(s.Classes))).Add(t.file.Matching("Places")),
-		jen.If(t.file.Matching("Locate").Call(text(), jen.Id(table), jen.Id(array).Index(jen.Empty(), jen.Empty()))).Block(w.statements...),
+		jen.If(t.locateCall(s.Classes, jen.Id(array))).Block(w.statements...),
 	}
+}
+
+// locateCall fills an array with the places of the members of each class, and says whether it could.
+func (t *tables) locateCall(classes []pattern.ByteSet, array *jen.Statement) *jen.Statement {
+	var rows []byte
+	var about []string
+	for _, class := range classes {
+		var row [16]byte
+		for b := range class.All() {
+			row[b&15] |= 1 << (b >> 4)
+		}
+		rows, about = append(rows, row[:]...), append(about, class.String())
+	}
+	table := t.constant("Classes", "the members of "+strings.Join(about, ", "), string(rows))
+	return t.file.Matching("Locate").Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
 }
 
 func (w *sweepWriter) add(statement jen.Code) { w.statements = append(w.statements, statement) }
@@ -159,38 +166,9 @@ func asserted(at places, assertion pattern.Assertion, class jen.Code) places {
 	return at.then("AtNoEdge", class)
 }
 
-// repeat runs the rounds that must be run, and then more until one reaches no new place.
 func (w *sweepWriter) repeat(move match.Move, at string) {
-	body := func(variable string, last func(places)) []jen.Code {
-		outer := w.statements
-		w.statements = nil
-		last(w.row(move.Rows[0], places{variable: variable}, variable))
-		inner := w.statements
-		w.statements = outer
-		return inner
-	}
-	fixed := move.Min
-	if move.Max != move.Min {
-		fixed = max(move.Min-1, 0) // the last of them is the first of the second loop
-	}
-	if fixed > 0 {
-		w.add(jen.For(jen.Range().Lit(fixed)).Block(body(at, func(p places) { w.assign(at, p) })...))
-	}
-	if move.Max == move.Min {
-		return
-	}
-	round := w.name("round")
-	w.add(jen.Id(round).Op(":=").Id(at))
-	if move.Min > 0 {
-		w.add(jen.Id(at).Op("=").Lit(0))
-	}
-	head := jen.For(jen.Id(round).Op("!=").Lit(0))
-	if move.Max != pattern.Unbounded {
-		n := w.name("n")
-		head = jen.For(jen.Id(n).Op(":=").Lit(fixed), jen.Id(n).Op("<").Lit(move.Max).Op("&&").Id(round).Op("!=").Lit(0), jen.Id(n).Op("++"))
-	}
-	w.add(head.Block(body(round, func(p places) {
-		w.add(jen.Id(round).Op("=").Add(p.operand()).Op("&^").Id(at))
-		w.add(jen.Id(at).Op("|=").Id(round))
-	})...))
+	outer := w.statements
+	w.statements = nil
+	w.assign(at, w.row(move.Rows[0], places{variable: at}, at))
+	w.statements = append(outer, jen.For(jen.Range().Lit(move.Min)).Block(w.statements...))
 }

@@ -189,6 +189,6 @@ func (t *tables) recognizer(r *match.Recognizer, packed bool) (columns, next str
 		return columns, t.constant("Next", "the next state, by column and state", string(table))
 	}
 	return columns, t.shared("Rows", "", func(name string) (string, *jen.Statement) {
-		return "holds the row of each column", jen.Var().Id(name).Op("=").Index(jen.Op("...")).Add(t.file.Universe("uint64")).Values(rows...)
+		return "holds the row of each column", jen.Var().Id(name).Op("=").Index(jen.Lit(match.PackedColumns)).Add(t.file.Universe("uint64")).Values(rows...)
 	})
 }

@@ -28,5 +28,5 @@ type Recognizer struct {
 	Accepts []bool // by the state in which the text ends
 }
 
-// PackedBits is the room for one state in a packed row.
-const PackedBits = 6
+// A packed Recognizer has PackedBits for each state in a row, and room for PackedColumns rows.
+const PackedBits, PackedColumns = 6, 32

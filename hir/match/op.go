@@ -73,6 +73,19 @@ type CountSet struct {
 	// Leading marks the first thing that an attempt consumes. If the attempt
 	// fails, so would any that starts later in the same run.
 	Leading bool
+	// Located, unless it is 0, is the number from 1 of the set among the Classes of a Locate.
+	Located int
+}
+
+// CountsChars reports whether the loop's bounds cannot be checked by counting bytes.
+func (c *CountSet) CountsChars() bool {
+	return !c.Set.IsASCII() && (c.Min > 1 || c.Max != pattern.Unbounded)
+}
+
+// Locate finds the members of each class, if the text is short and ASCII. It always succeeds.
+type Locate struct {
+	leaf
+	Classes []pattern.ByteSet
 }
 
 // Scan is a way to find the end of a run.

@@ -194,7 +194,7 @@ func Rows(rows [][]pattern.ByteSet) string {
 }
 
 func (c *CountSet) String() string {
-	text := "COUNT_SET " + c.Set.String() + c.Bounds.String() + note(c.Leading, " leading") +
+	text := "COUNT_SET " + c.Set.String() + c.Bounds.String() + note(c.Leading, " leading") + note(c.Located > 0, " located") +
 		note(c.Scan != ScanEach, ", scan "+c.Scan.String())
 	if c.Seek != nil {
 		text += ", find " + c.Seek.String()
@@ -210,6 +210,7 @@ func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }
+func (l *Locate) String() string    { return "LOCATE " + count(len(l.Classes), "set") }
 func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }

@@ -23,7 +23,7 @@ const SweptBytes = 63
 
 // Move is one step of a Sweep. Op says which fields count.
 type Move struct {
-	// Op is Class for Min to Max members of Class; Repeat for Min to Max rounds of
+	// Op is Class for Min to Max members of Class; Repeat for exactly Min rounds of
 	// Rows[0]; Alternate for any of Rows; and Assert, with the Class that it looks at.
 	Op        pattern.Op
 	Class     int

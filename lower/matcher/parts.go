@@ -10,7 +10,7 @@ import (
 const (
 	// functionLines is the most for one function. The
 	// Go compiler's time grows much faster than a function does.
-	functionLines = 370
+	functionLines = 350
 	searchLines   = 45 // of those, for finding a start
 	// In a pattern that must be cut, anything of partLines is a part. Where a
 	// cut falls then depends only on what is inside it, so what repeats is cut
@@ -228,8 +228,10 @@ func ownLines(n *pattern.Node) (lines int) {
 	switch n.Op {
 	case pattern.Literal, pattern.Class:
 		return 4
-	case pattern.Assert, pattern.Capture:
+	case pattern.Assert:
 		return 3
+	case pattern.Capture:
+		return 2
 	case pattern.Concat:
 		// Fixed bytes in a row are tested together.
 		for i := 1; i < len(n.Subs); i++ {
@@ -240,7 +242,7 @@ func ownLines(n *pattern.Node) (lines int) {
 	case pattern.Alternate:
 		lines = 5 * len(n.Subs)
 		if n.HasChoice() {
-			lines = 5 + 9*len(n.Subs)
+			lines = 5 + 7*len(n.Subs)
 		}
 	case pattern.Repeat:
 		lines = 4
@@ -251,6 +253,8 @@ func ownLines(n *pattern.Node) (lines int) {
 			lines = 14 + 2*lines
 		} else if _, isSet := n.SetLoop(); !isSet {
 			lines += 10
+		} else if n.Min == 0 {
+			lines -= 2
 		}
 	}
 	return lines

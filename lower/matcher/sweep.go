@@ -10,8 +10,13 @@ import (
 // sweep returns a test for short texts, where that beats code and automata:
 // those guess wrong at each fork and at the end of the text.
 func (p *planner) sweep() *match.Sweep {
-	const mostClasses, mostMoves, mostWork = 12, 40, 120
-	if p.off[UseSweep] || p.pattern.Root.Size() > 4*mostMoves || !p.off[UseBranching] && p.quickAnyway() {
+	const mostClasses, mostMoves, mostWork = 8, 24, 32
+	// Only a set can be repeated any number of times without a branch.
+	loops := func(n *pattern.Node) bool {
+		_, isSet := n.SetLoop()
+		return n.Op == pattern.Repeat && n.Min != n.Max && !isSet
+	}
+	if p.off[UseSweep] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !p.off[UseBranching] && p.quickAnyway() {
 		return nil
 	}
 	s := &sweeper{Sweep: new(match.Sweep)}
@@ -31,7 +36,7 @@ func (p *planner) quickAnyway() bool {
 	bare := p.pattern.Bare
 	least, most := bare.Length()
 	prefixed := len(sequenceStart(bare).Text) > 1 // which rules most texts out at once
-	return least > match.SweptBytes || prefixed || len(p.words()) > 0 ||
+	return least > match.SweptBytes || prefixed || len(p.words()) > 0 || !p.anchored && bare.EndsWith(pattern.EndText) ||
 		p.anchored && (p.forks(bare) == 0 || most != pattern.Unbounded && most <= fewBytes)
 }
 
@@ -100,19 +105,17 @@ func (s *sweeper) row(n *pattern.Node) (moves []match.Move) {
 	return []match.Move{move}
 }
 
-// sweepWork guesses how many moves are made on an ordinary text.
+// sweepWork counts the moves that are made.
 func sweepWork(moves []match.Move) (work int) {
-	const usualRounds, countedRun = 4, 3
+	const countedRun = 3
 	for _, move := range moves {
 		inner := 1
 		for _, row := range move.Rows {
 			inner += sweepWork(row)
 		}
 		switch {
-		case move.Op == pattern.Repeat && move.Min == move.Max:
-			inner *= move.Min
 		case move.Op == pattern.Repeat:
-			inner *= move.Min + usualRounds
+			inner *= move.Min
 		case move.Min > 2 || move.Max > 2:
 			inner = countedRun
 		}

@@ -1,5 +1,7 @@
 package matching
 
+import "math/bits"
+
 // Places is a set of positions in a short text, a bit for each and one for its
 // end. It says where the members of a class stand, or where a pattern has got
 // to. Its methods advance all such places at once, without a branch on the text.
@@ -45,6 +47,9 @@ func (p Places) UpTo(n uint, class Places) Places {
 	}
 	return p.Many(class) & (near | near<<(n+1-spread))
 }
+
+// EndOfRun returns the first position from i on that is not in p.
+func (p Places) EndOfRun(i int) int { return i + bits.TrailingZeros64(uint64(^p>>(i&63))|1<<63) }
 
 // AtStart keeps the start of the text.
 func (p Places) AtStart() Places { return p & 1 }

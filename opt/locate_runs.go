@@ -1,0 +1,57 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// locateRuns has one vector load find the members of the loops' sets in a short
+// text. A run then ends without a branch, where a loop would guess wrong once.
+func locateRuns(m *match.Matcher) {
+	locateRunsOf(m.Find)
+	if m.Test != nil && m.Short == nil {
+		locateRunsOf(m.Test)
+	}
+}
+
+func locateRunsOf(r *match.Routine) {
+	const fewestLoops, mostLoops, mostClasses = 3, 16, 6
+	// A search without groups is mostly one of many in a long text.
+	if !r.Anchored && r.Groups == 1 || r.MinLength > match.SweptBytes/2 || r.Body.HasParts() {
+		return
+	}
+	var runs []*match.CountSet
+	r.Body.Walk(func(op match.Op) {
+		if run := runOf(op); run != nil {
+			runs = append(runs, run)
+		}
+	})
+	if len(runs) < fewestLoops {
+		return
+	}
+	locate := new(match.Locate)
+	for _, run := range runs[:min(len(runs), mostLoops)] {
+		members := run.Set.Intersect(pattern.ASCII).Bytes()
+		if !slices.Contains(locate.Classes, members) && len(locate.Classes) < mostClasses {
+			locate.Classes = append(locate.Classes, members)
+		}
+		run.Located = slices.Index(locate.Classes, members) + 1
+	}
+	isRun := func(op match.Op) bool { return runOf(op) != nil }
+	first := slices.IndexFunc(r.Body, func(op match.Op) bool { return match.Block{op}.Any(isRun) })
+	r.Body = slices.Insert(r.Body, first, match.Op(locate))
+}
+
+// runOf returns the loop by which op passes a run of any length, or nil.
+func runOf(op match.Op) *match.CountSet {
+	loop, _ := op.(*match.CountSet)
+	if loop != nil && loop.Lazy && loop.Max == pattern.Unbounded && loop.Seek != nil {
+		loop = loop.Seek.Over
+	}
+	if loop == nil || loop.Lazy || loop.Max != pattern.Unbounded || loop.CountsChars() || loop.Scan == match.ScanToEnd {
+		return nil
+	}
+	return loop
+}
