@@ -107,7 +107,7 @@ type Bind struct {
 	Body  Expr
 }
 
-// NonNil gives X, a pointer, interface or function. If that is nil it fails with
+// NonNil gives X, a pointer, interface, function or sql.Null…. If that is nil or not valid it fails with
 // "<X's text> is nil", or is missing if Optional.
 type NonNil struct {
 	Node

@@ -24,6 +24,9 @@ type BuiltinFunc struct {
 
 // Entry returns the entry for f.
 func (f Func) Entry() *BuiltinFunc {
+	if noun, ok := checkedReads[f]; ok {
+		return &BuiltinFunc{Name: f, Unnamed: true, Noun: noun}
+	}
 	return &Builtins[slices.IndexFunc(Builtins, func(b BuiltinFunc) bool { return b.Name == f })]
 }
 

@@ -116,7 +116,7 @@ type Equal struct {
 	X, Y Expr
 }
 
-// IsNil reports whether X, a pointer, slice, map, function or interface, is nil.
+// IsNil reports whether X, a pointer, slice, map, function or interface, is nil, or a sql.Null… is not valid.
 type IsNil struct {
 	Node
 	X Expr

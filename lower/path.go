@@ -15,6 +15,9 @@ func goName(e *ir.Global) *hir.Name {
 
 // isNil tests x, the value of e. Go or its vet refuse the test where the answer is plain.
 func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
+	if ir.NullValue(e.Type()) != nil {
+		return hir.Not(hir.Field(f.repeatable(x, e), "Valid"))
+	}
 	switch x := x.(type) {
 	case *hir.Zero:
 		return hir.Bool(true)

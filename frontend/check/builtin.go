@@ -94,6 +94,9 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	if !ok {
 		return invalid
 	}
+	if i := slices.IndexFunc(args, isLoose); i >= 0 {
+		return c.looseBuiltin(at, f, args, i)
+	}
 	first := args[0]
 	if f == "string" && first.kind() == ir.KindSlice && types.Identical(elem(first.Type()), types.Typ[types.Byte]) {
 		return c.to(first, ir.String)
@@ -177,7 +180,10 @@ func extreme(op ir.FoldOp, wins token.Token) builtin {
 		}
 		args := make([]operand, len(call.Args))
 		for i, arg := range call.Args {
-			x := c.numeric(c.value(arg))
+			args[i] = c.numeric(c.value(arg))
+		}
+		for i, x := range args {
+			x = c.firmBeside(x, args...)
 			if x.ok() && !isOrdered(x.kind()) {
 				c.wrongKind(x, call.name, "numbers, times, durations or text")
 				return invalid

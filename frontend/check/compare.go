@@ -77,7 +77,7 @@ func (c *checker) textTest(t test, x, y operand) operand {
 
 // text gives x, which user needs to be text, as a string.
 func (c *checker) text(x operand, user string) operand {
-	x = c.follow(x)
+	x = c.firm(c.follow(x), ir.KindString)
 	if x.ok() && x.kind() != ir.KindString {
 		c.hintAtConversion(c.wrongKind(x, user, "text"), x, ir.KindString)
 		return invalid
@@ -100,6 +100,14 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 		return invalid
 	}
 	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
+	switch {
+	case isEquality(op) && isNetip(x, "Addr"):
+		return c.negateFor(op, at, c.sameAddress(at, x, y))
+	case isEquality(op) && isNetip(y, "Addr"):
+		return c.negateFor(op, at, c.sameAddress(at, y, x))
+	case isLoose(x) || isLoose(y):
+		return c.compareLoose(at, op, x, y)
+	}
 	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
 		return c.negateFor(op, at, c.compareLists(at, x, y))
 	}
@@ -144,7 +152,7 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 	switch {
 	case !isEquality(op):
 		c.errorf(at, "nil is neither less nor greater than anything").Hintf("use == nil or != nil")
-	case !canBeNil(x.Type()):
+	case !canBeNil(x.Type()) && !isNull(x.Type()):
 		d := c.errorf(x.at, "%s is %s, which is never nil", x, c.describe(x))
 		if lookup, ok := x.Expr.(*ir.Lookup); ok {
 			d.Hintf("to test for the key, write %s in %s", lookup.Key.Base().Quote(), lookup.Map.Base().Quote())
@@ -154,7 +162,7 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 			d.Hintf("to test for a time that was never set, write %s.IsZero()", x)
 		}
 	default:
-		return c.negateFor(op, at, value(at, &ir.IsNil{Node: c.node(at, ir.Bool), X: x.Expr}))
+		return c.negateFor(op, at, c.isNil(at, x))
 	}
 	return invalid
 }
@@ -185,6 +193,8 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 			c.errorf(side.at, "%s is true or false, which is neither less nor greater than anything", side)
 		case isScalar(kind) || kind.IsNumber() || kind == ir.KindTime:
 			continue
+		case isNetip(side, "Addr"):
+			c.errorf(at, "%s is an IP address, which is neither less nor greater than anything", side).Hintf(`test it for a network: %s in "10.0.0.0/8"`, side)
 		case kind == ir.KindStruct || record:
 			c.errorf(at, "%s is %s, which can only equal another of its type, or not", side, c.describe(side)).
 				Hintf("compare the field that matters")

@@ -53,6 +53,9 @@ func (c *checker) assign(x operand, p place) operand {
 	if isFailure(x) {
 		return failureAs(x, p.typ)
 	}
+	if converted, ok := c.assignAcross(x, p); ok {
+		return converted
+	}
 	want := ir.KindOf(p.typ)
 	switch literal := x.Expr.(type) {
 	case *untypedLet:
@@ -107,6 +110,7 @@ func (c *checker) assign(x operand, p place) operand {
 }
 
 func (c *checker) assignScalar(x operand, p place) operand {
+	x = c.firm(x, ir.KindOf(p.typ))
 	if ir.KindOf(p.typ).IsInteger() && c.isLong(x) {
 		x = c.builtin(x.at, ir.FuncTrunc, x)
 	}
@@ -222,6 +226,9 @@ func (c *checker) box(x operand, p place) operand {
 	wanted := p.typ.Underlying().(*types.Interface)
 	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(elem(x.Type()))) {
 		x = c.follow(x)
+	}
+	if wanted.Empty() {
+		x = c.asJSON(x, p)
 	}
 	x = c.goValue(x)
 	if !x.ok() {

@@ -53,7 +53,7 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	if literal, ok := list.Expr.(*listLiteral); ok && !literal.constant {
 		list = c.settleList(list.at, literal, forLoop)
 	}
-	list = c.follow(c.settle(list))
+	list = c.firm(c.follow(c.settle(list)), ir.KindSlice)
 	switch {
 	case !list.ok():
 	case list.kind() == ir.KindMap:
@@ -99,6 +99,10 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		return value(call.Range, fold)
 	}
 	x = c.numeric(x)
+	if fold.Op <= ir.FoldCount {
+		x = c.firm(x, ir.KindBool)
+	}
+	x = c.firm(x, ir.KindReal)
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {
 		if !written {

@@ -19,8 +19,14 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 	if !x.ok() || !y.ok() {
 		return invalid
 	}
+	if inside, ok := c.inNetworks(at, x, y); ok {
+		return inside
+	}
 	if list, ok := y.Expr.(*listLiteral); ok {
-		return c.inList(at, x, list)
+		return c.inList(at, c.firmForList(x, list), list)
+	}
+	if isLoose(y) {
+		return c.inLoose(at, x, y)
 	}
 	switch y.kind() {
 	case ir.KindSlice, ir.KindArray:
@@ -129,7 +135,10 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 		return invalid
 	}
 	x, element = c.numericBeside(x, element), c.numericBeside(element, x)
-	if x.kind() != element.kind() && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
+	if !isLoose(element) {
+		x = c.firmBeside(x, element)
+	}
+	if x.kind() != element.kind() && !isRecordValue(x) && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
 		c.hintAtConversion(d, x, element.kind())
 		if element.kind() == ir.KindStruct {
@@ -137,11 +146,14 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 		}
 		return invalid
 	}
-	if !isList(x.kind()) && !isRecordValue(x) && !c.comparable(at, token.EQL, x, element) {
+	if !isList(x.kind()) && !isRecordValue(x) && !isLoose(element) && !c.comparable(at, token.EQL, x, element) {
 		return invalid
 	}
 	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && keepsValue(x, held) {
 		return value(at, &ir.InSlice{Node: c.node(at, ir.Bool), X: c.to(x, held).Expr, Slice: slice.Expr})
+	}
+	if isOpen(x) && isRecordValue(x) {
+		x = c.assign(x, place{typ: element.Type(), name: "what is looked for in " + slice.String()})
 	}
 	return c.share(at, x, func(x func() operand) operand {
 		equal := c.compare(at, token.EQL, x(), element)

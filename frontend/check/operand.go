@@ -221,6 +221,6 @@ func (c *checker) hintAtUse(d *diag.Diagnostic, x operand) {
 	case ir.KindFunc:
 		d.Hintf("to call it, write %s(…)", x)
 	case ir.KindInterface:
-		d.Hintf("what it holds is not known until the program runs; give it a definite type in Go, or pass it to a Go function")
+		d.Hintf("what it holds is not known until the program runs; call one of its methods, or pass it to a Go function")
 	}
 }

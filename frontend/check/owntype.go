@@ -166,14 +166,37 @@ func listTexts(values []string) string {
 	return strings.Join(quoted, ", ")
 }
 
+// surelyIn reports whether x is known to be a value of t, or t is no `type … in […]`.
+func (c *checker) surelyIn(x operand, t types.Type) bool {
+	if x.kind() != ir.KindString || !c.textsOf(t).closed || types.Identical(x.Type(), t) {
+		return true
+	}
+	return x.constant() != nil && c.textsOf(t).has[constant.StringVal(x.constant())]
+}
+
+// outcomes returns the branches that give e its value.
+func outcomes(e ir.Expr) []ir.Expr {
+	switch e := e.(type) {
+	case *ir.Cond:
+		return append(outcomes(e.Then), outcomes(e.Else)...)
+	case *ir.Coalesce:
+		return outcomes(e.Fallback)
+	}
+	return []ir.Expr{e}
+}
+
+// rangeIn returns where e stands, which is a part of what stands at whole.
+func rangeIn(whole diag.Range, e ir.Expr) diag.Range {
+	whole.Start, whole.End = e.Base().Pos.Start, e.Base().Pos.End
+	return whole
+}
+
 // admit checks that the text x is a value of t, if that is a `type … in […]`: now, or else when the rule runs.
 func (c *checker) admit(x operand, t types.Type) operand {
 	switch {
-	case x.kind() != ir.KindString || !c.textsOf(t).closed || types.Identical(x.Type(), t):
+	case c.surelyIn(x, t):
 		return x
-	case x.constant() != nil && c.canBe(x, t):
-		return x
-	case x.constant() != nil:
+	case slices.ContainsFunc(outcomes(x.Expr), func(e ir.Expr) bool { return !c.canBe(value(rangeIn(x.at, e), e), t) }):
 		return invalid
 	}
 	values := &ir.List{Node: c.node(x.at, types.NewSlice(ir.String)), Name: types.Unalias(t).(*types.Named).Obj().Name() + "Values"}

@@ -14,13 +14,17 @@ import (
 // maxIndirections ends the following of a pointer type that points to itself.
 const maxIndirections = 16
 
-// follow gives what x points to, through any number of pointers.
+// follow gives what x points to, through any number of pointers. A sql.Null… counts as one.
 func (c *checker) follow(x operand) operand {
 	for range maxIndirections {
-		if !x.ok() || x.kind() != ir.KindPointer {
+		switch {
+		case x.kind() == ir.KindPointer:
+			x = c.deref(x)
+		case x.ok() && isNull(x.Type()):
+			x = c.valid(x)
+		default:
 			return x
 		}
-		x = c.deref(x)
 	}
 	c.errorf(x.at, "%s is a pointer that leads to no value", x)
 	return invalid
@@ -84,14 +88,17 @@ func (c *checker) member(e *syntax.Selector) operand {
 		}
 	}
 	// Go selects through one pointer, and not through one to an interface.
-	if x.kind() == ir.KindPointer && !c.hasMember(x.Type(), e.Name.Value) {
+	if canBeMissing(x.Type()) && !c.hasMember(x.Type(), e.Name.Value) {
 		x = c.follow(x)
 		if !x.ok() {
 			return invalid
 		}
-		if pointer := x.Expr.(*ir.Deref).X.(*ir.NonNil).X; c.hasMember(pointer.Type(), e.Name.Value) {
-			x.Expr = pointer
+		if deref, ok := x.Expr.(*ir.Deref); ok && c.hasMember(deref.X.Type(), e.Name.Value) {
+			x.Expr = deref.X.(*ir.NonNil).X
 		}
+	}
+	if entry, isEntry := c.entry(e, x); isEntry {
+		return entry
 	}
 	object, path := c.lookupMember(x.Type(), e.Name.Value)
 	if object == nil || !c.visible(object) {
@@ -188,15 +195,13 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 	}
 	switch k := ir.KindOf(t); {
 	case k == ir.KindMap:
-		d.Hintf("for an entry of a map, write %s[%q]", subject, name.Value)
+		d.Hintf("for an entry of a map, write %s[key]", subject)
 	case isList(k) && ir.KindOf(elem(t)) != ir.KindOther && c.hasMember(elem(t), name.Value):
 		d.Hintf("it is a list; go through it, as in any(x.%s … for x in %s)", name.Value, subject)
 	case (isList(k) || k == ir.KindString) && diag.Nearest(name.Value+"_", []string{"len", "length", "size", "count"}) != "":
 		d.Hintf("write len(%s)", subject)
 	case k == ir.KindString && foreignWords[strings.ToLower(name.Value)] != "":
 		d.Hintf("%s", foreignWords[strings.ToLower(name.Value)])
-	case k == ir.KindInterface && len(members) == 0:
-		d.Hintf("what it holds is not known until the program runs; give it a definite type in Go")
 	}
 	c.suggest(d, name.Value, func() []string { return names })
 }
@@ -239,9 +244,16 @@ func (c *checker) index(e *syntax.Index) operand {
 	if !x.ok() || !i.ok() {
 		return invalid
 	}
+	if isLoose(x) {
+		i = c.follow(i)
+		if i.kind().IsNumber() {
+			x = c.firm(x, ir.KindSlice)
+		}
+		x = c.firm(x, ir.KindMap)
+	}
 	switch x.kind() {
 	case ir.KindSlice, ir.KindArray:
-		return c.element(e.Range, x, c.follow(i))
+		return c.element(e.Range, x, c.firm(c.follow(i), ir.KindSigned))
 	case ir.KindMap:
 		i = c.mapKey(i, x)
 		if i.ok() {
@@ -287,7 +299,7 @@ func (c *checker) coalesce(e *syntax.Binary) operand {
 	if !x.ok() || !fallback.ok() {
 		return invalid
 	}
-	if x.kind() == ir.KindPointer || x.kind() == ir.KindInterface || x.kind() == ir.KindFunc {
+	if canBeMissing(x.Type()) || x.kind() == ir.KindInterface || x.kind() == ir.KindFunc {
 		x = c.nonNil(x)
 	}
 	sides, ok := c.unify([]operand{x, fallback}, "the two sides of `??`")
@@ -335,7 +347,7 @@ func allowMissing(e ir.Expr) (found bool) {
 		case *ir.Convert:
 			e = step.X
 		case *ir.Builtin:
-			if step.Func != ir.FuncDecimal || step.Text != step.Args[0].Base().Text { // only one that the checker added
+			if step.Func != ir.FuncDecimal && !step.Func.IsLoose() || step.Text != step.Args[0].Base().Text { // only one that the checker added
 				return found
 			}
 			e = step.Args[0]

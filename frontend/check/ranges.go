@@ -27,11 +27,12 @@ func below(span *syntax.Binary) token.Token {
 
 // ends checks those of `lo..hi` or `lo..<hi`.
 func (c *checker) ends(span *syntax.Binary) (lo, hi operand) {
-	lo = c.inOrder(c.value(span.X))
+	lo, hi = c.value(span.X), c.value(span.Y)
+	lo, hi = c.inOrder(c.firmBeside(lo, hi)), c.firmBeside(hi, lo)
 	if !lo.ok() {
 		return invalid, invalid
 	}
-	hi = c.inOrder(c.value(span.Y))
+	hi = c.inOrder(hi)
 	if !hi.ok() || !c.comparable(span.Range, token.LEQ, lo, hi) {
 		return invalid, invalid
 	}
@@ -53,6 +54,7 @@ func (c *checker) inOrder(x operand) operand {
 // bounds returns the first and the last number of a range that a loop goes through.
 func (c *checker) bounds(span *syntax.Binary) (first, last operand) {
 	first, last = c.ends(span)
+	first, last = c.firm(first, ir.KindSigned), c.firm(last, ir.KindSigned)
 	for _, end := range []operand{first, last} {
 		if end.ok() && !end.kind().IsInteger() {
 			c.wrongKind(end, "a loop through a range", "whole numbers")
@@ -73,11 +75,14 @@ func (c *checker) previous(x operand) operand {
 }
 
 func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand {
-	x = c.inOrder(x)
+	if !isLoose(x) {
+		x = c.inOrder(x)
+	}
 	if !x.ok() {
 		return invalid
 	}
 	lo, hi := c.ends(span)
+	x = c.firmToCompare(x, lo, hi)
 	if !lo.ok() || !c.comparable(at, token.GEQ, x, lo) || !c.comparable(at, token.LEQ, x, hi) {
 		return invalid
 	}

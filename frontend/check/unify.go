@@ -62,15 +62,17 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	if same && !isScalar(first.kind()) && !first.kind().IsNumber() {
 		return first.Type(), nil
 	}
+	// In an `any`, a computed decimal would be a float.
+	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindFraction && x.constant() == nil || x.isForeign() })
 	for _, x := range xs {
-		if x.kind() == ir.KindInterface {
+		if x.kind() == ir.KindInterface && !(exact && isLoose(x)) {
 			return x.Type(), nil
 		}
 	}
 	values := make([]operand, len(xs))
 	owner := invalid
 	for i, x := range xs {
-		x = c.follow(x)
+		x = c.firm(c.follow(x), ir.KindReal)
 		if !x.ok() {
 			return nil, nil
 		}
@@ -102,6 +104,8 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	switch {
 	case first.kind().IsNumber():
 		return commonNumberType(values), unit
+	case unit != nil && slices.ContainsFunc(values, func(x operand) bool { return !c.surelyIn(x, unit) }):
+		return ir.String, nil
 	case unit != nil:
 		return unit, unit
 	}

@@ -51,18 +51,19 @@ func Read[T any](data []byte, path string) (value T, err error) {
 	r := reader{data, json.NewDecoder(bytes.NewReader(data)), []string{path}}
 	err = r.value(reflect.ValueOf(&value).Elem())
 	if err != nil {
-		return value, &pathError{strings.Join(r.path, ""), err}
+		return value, &PathError{strings.Join(r.path, ""), err}
 	}
 	return value, nil
 }
 
-type pathError struct {
-	path  string
-	cause error
+// A PathError says which value is at fault.
+type PathError struct {
+	Path string
+	Err  error
 }
 
-func (e *pathError) Error() string { return e.path + ": " + e.cause.Error() }
-func (e *pathError) Unwrap() error { return e.cause }
+func (e *PathError) Error() string { return e.Path + ": " + e.Err.Error() }
+func (e *PathError) Unwrap() error { return e.Err }
 
 // A reader goes once through valid JSON, so that no token fails. After an error, path leads to it.
 type reader struct {

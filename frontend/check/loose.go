@@ -1,0 +1,390 @@
+package check
+
+import (
+	"go/token"
+	"go/types"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// An `any` is loose: it becomes the kind of value that its use needs, which is checked when the rule runs.
+
+var (
+	anyType = types.Universe.Lookup("any").Type()
+	anyList = types.NewSlice(anyType)
+	anyMap  = types.NewMap(ir.String, anyType)
+)
+
+func isLooseType(t types.Type) bool {
+	return ir.KindOf(t) == ir.KindInterface && t.Underlying().(*types.Interface).Empty()
+}
+
+func isLoose(x operand) bool { return x.ok() && isLooseType(x.Type()) }
+
+// checkedRead calls f, which gives a t, on each of values and its path, and then on more.
+func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []operand, more ...ir.Expr) operand {
+	var args []ir.Expr
+	for _, x := range values {
+		if !x.ok() {
+			return invalid
+		}
+		path := c.stringConstant(x.at, x.Base().Quote())
+		if isLoose(x) {
+			x = c.nonNil(x)
+		}
+		args = append(args, x.Expr, path.Expr)
+	}
+	read := value(at, ir.CheckedRead(c.node(at, t), f, append(args, more...)...))
+	if f.IsLoose() {
+		read.Base().Text = values[0].Base().Text
+	}
+	return read
+}
+
+// firm gives x as a value of the kind if it is loose, and otherwise as it is.
+func (c *checker) firm(x operand, kind ir.Kind) operand {
+	read := func(f ir.Func, t types.Type) operand { return c.checkedRead(x.at, f, t, []operand{x}) }
+	switch {
+	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFromLoose(x.Expr)):
+		x = c.firm(x, ir.KindReal)
+		return read(ir.LooseWhole, ir.Int64)
+	case !isLoose(x):
+		return x
+	case kind.IsNumber():
+		return read(ir.LooseNumber, ir.Real)
+	case kind == ir.KindString:
+		return read(ir.LooseText, ir.String)
+	case kind == ir.KindBool:
+		return read(ir.LooseBool, ir.Bool)
+	case kind == ir.KindTime:
+		return read(ir.LooseTime, c.timeType())
+	case kind == ir.KindDuration:
+		return read(ir.LooseDuration, c.durationType())
+	case isList(kind):
+		return read(ir.LooseList, anyList)
+	case kind == ir.KindMap:
+		return read(ir.LooseMap, anyMap)
+	}
+	return x
+}
+
+// comesFromLoose reports whether the number e is computed from a loose one, and so may well be whole.
+func (c *checker) comesFromLoose(e ir.Expr) (found bool) {
+	seen := map[ir.Expr]bool{}
+	var visit func(ir.Expr) bool
+	visit = func(e ir.Expr) bool {
+		if seen[e] {
+			return false
+		}
+		seen[e] = true
+		switch e := e.(type) {
+		case *ir.Builtin:
+			found = found || e.Func == ir.LooseNumber
+		case *ir.LetRef:
+			ir.Walk(e.Let.Value, visit)
+		case *ir.Ref:
+			if define := c.defines[e.Var]; define != nil {
+				ir.Walk(define.Value, visit)
+			}
+		}
+		return !found
+	}
+	ir.Walk(e, visit)
+	return found
+}
+
+// firmBeside gives x, if it is loose, the kind of the first of others that has one, or else makes it a number.
+func (c *checker) firmBeside(x operand, others ...operand) operand {
+	for _, other := range others {
+		if other.ok() && !isLoose(other) && !isNumeric(other.Type()) {
+			return c.firm(x, other.kind())
+		}
+	}
+	return c.firm(x, ir.KindReal)
+}
+
+// firmToCompare is firmBeside for a value that is only compared with others.
+func (c *checker) firmToCompare(x operand, others ...operand) operand {
+	if isLoose(x) && !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }) {
+		return c.checkedRead(x.at, ir.LooseFloat, ir.Float64, []operand{x})
+	}
+	return c.firmBeside(x, others...)
+}
+
+// isShort reports whether x is a constant that no other number of at most 15 digits shares its float with.
+func isShort(x operand) bool {
+	literal, ok := x.Expr.(*ir.Const)
+	if !ok || !x.kind().IsNumber() {
+		return false
+	}
+	nearest, _ := literal.Rat().Float64()
+	printed, _ := new(big.Rat).SetString(strconv.FormatFloat(nearest, 'e', 14, 64))
+	return math.Abs(nearest) < 1e15 && (nearest == 0 || math.Abs(nearest) > 1e-15) && printed.Cmp(literal.Rat()) == 0
+}
+
+// firmTerms gives the operands of an arithmetic operator the kinds that it needs.
+func (c *checker) firmTerms(op ir.ArithOp, x, y operand) (operand, operand) {
+	kind := func(other operand) ir.Kind {
+		switch {
+		case op >= ir.Div:
+			return ir.KindSigned
+		case op == ir.Add && isSlice(other):
+			return ir.KindSlice
+		case op == ir.Add && other.kind() == ir.KindString:
+			return ir.KindString
+		case op == ir.Add && other.kind() == ir.KindTime:
+			return ir.KindDuration
+		case (op == ir.Add || op == ir.Sub) && isTemporal(other.kind()):
+			return ir.KindTime
+		}
+		return ir.KindReal
+	}
+	return c.firm(x, kind(y)), c.firm(y, kind(x))
+}
+
+// compareLoose checks a comparison of which a side is loose.
+func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) operand {
+	whole := func(x operand) bool { return isLoose(x) || isOpen(x) || isList(x.kind()) || x.kind() == ir.KindMap }
+	switch {
+	case isLoose(x) && isLoose(y) && !isEquality(op):
+		return c.compare(at, op, c.checkedRead(at, ir.LooseCompare, ir.Float64, []operand{x, y}), c.integer(at, new(big.Int)))
+	case whole(x) && whole(y) && isEquality(op):
+		p := place{typ: anyType, name: "what is compared"}
+		return c.negateFor(op, at, c.checkedRead(at, ir.LooseEqual, ir.Bool, []operand{c.assign(x, p), c.assign(y, p)}))
+	}
+	firm := func(x, other operand) operand {
+		if isLoose(x) && other.kind() == ir.KindStruct && !other.isForeign() {
+			return c.assign(x, place{typ: other.Type(), name: "what is compared"})
+		}
+		return c.firmToCompare(x, other)
+	}
+	x, y = firm(x, y), firm(y, x)
+	if isLoose(x) || isLoose(y) {
+		c.errorf(at, "cannot compare %s, which is %s, with %s, which is %s", x, c.describe(x), y, c.describe(y))
+		return invalid
+	}
+	return c.compare(at, op, x, y)
+}
+
+// firmForList gives x, if it is loose, the kind of the values in a list.
+func (c *checker) firmForList(x operand, list *listLiteral) operand {
+	if slices.ContainsFunc(list.elems, func(y operand) bool { return !ir.IsPlain(y.Type()) }) || len(list.elems) == 0 {
+		return x
+	}
+	return c.firmToCompare(x, list.elems...)
+}
+
+// inLoose checks `x in y`, where y holds a list or, for text, a map.
+func (c *checker) inLoose(at diag.Range, x, y operand) operand {
+	kinds := []ir.Kind{ir.KindSlice}
+	if x.kind() == ir.KindString || isLoose(x) {
+		kinds = append(kinds, ir.KindMap)
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		return c.byKind(at, y, kinds, func(y operand) operand {
+			if y.kind() == ir.KindMap {
+				return c.inMap(at, x(), y)
+			}
+			return c.inSlice(at, x(), y)
+		})
+	})
+}
+
+// byKind applies use to the loose x as whichever of kinds it holds. Any other is an error, for not being the first.
+func (c *checker) byKind(at diag.Range, x operand, kinds []ir.Kind, use func(operand) operand) operand {
+	if len(kinds) == 1 {
+		return use(c.firm(x, kinds[0]))
+	}
+	return c.share(at, x, func(read func() operand) operand {
+		result := use(c.firm(read(), kinds[0]))
+		for i := 1; i < len(kinds) && result.ok(); i++ {
+			choices, ok := c.unify([]operand{use(c.firm(read(), kinds[i])), result}, "the results for each kind of "+x.String())
+			if !ok {
+				return invalid
+			}
+			held := value(x.at, ir.CheckedRead(c.node(x.at, ir.String), ir.LooseKind, read().Expr))
+			is := c.compare(at, token.EQL, held, c.stringConstant(at, heldWords[kinds[i]]))
+			result = value(at, &ir.Cond{Node: c.node(at, choices[0].Type()), If: is.Expr, Then: choices[0].Expr, Else: choices[1].Expr})
+		}
+		return result
+	})
+}
+
+// heldWords are what the runtime says that an `any` holds.
+var heldWords = map[ir.Kind]string{
+	ir.KindReal: "a number", ir.KindSigned: "a number", ir.KindString: "text", ir.KindBool: "true or false",
+	ir.KindTime: "a time", ir.KindSlice: "a list", ir.KindMap: "a map",
+}
+
+// looseBuiltin applies a built-in whose argument i is loose, for each kind that its forms take there.
+func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) operand {
+	takes := func(kind ir.Kind) bool {
+		return slices.ContainsFunc(f.Entry().Forms, func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(kind) })
+	}
+	var kinds []ir.Kind
+	for _, kind := range []ir.Kind{ir.KindReal, ir.KindFraction, ir.KindSigned, ir.KindString, ir.KindBool, ir.KindSlice, ir.KindMap, ir.KindTime} {
+		if takes(kind) && (kinds == nil || !kind.IsNumber()) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if kinds == nil {
+		c.wrongKind(args[i], string(f), "a value of a definite type")
+		return invalid
+	}
+	if len(args) > 1 { // the others can be evaluated only once
+		kinds = kinds[:1]
+	}
+	return c.byKind(at, args[i], kinds, func(x operand) operand {
+		if x.kind() == ir.KindReal && !takes(ir.KindReal) {
+			x = c.to(x, ir.Fraction)
+		}
+		return c.builtin(at, f, slices.Replace(slices.Clone(args), i, i+1, x)...)
+	})
+}
+
+// assignLoose converts the loose x for a place that is no interface.
+func (c *checker) assignLoose(x operand, p place) operand {
+	var zero ir.Expr
+	switch want := ir.KindOf(p.typ); {
+	case canBeMissing(p.typ):
+		return c.assignMissing(x, p)
+	case ir.ForeignOf(p.typ) != nil:
+		return c.assign(c.firm(x, ir.KindReal), p)
+	case ir.IsPlain(p.typ), types.AssignableTo(anyList, p.typ), types.AssignableTo(anyMap, p.typ):
+		if firm := c.firm(x, want); !isLoose(firm) {
+			return c.assign(firm, p)
+		}
+	case want == ir.KindStruct:
+		zero = &ir.Record{Node: c.node(x.at, p.typ)}
+	case want == ir.KindSlice, want == ir.KindMap:
+		zero = &ir.Nil{Node: c.node(x.at, p.typ)}
+	}
+	if zero == nil {
+		return c.mismatch(x, p)
+	}
+	if !c.spellable(x.at, p.typ) {
+		return invalid
+	}
+	return c.checkedRead(x.at, ir.LooseAs, p.typ, []operand{x}, zero)
+}
+
+// asJSON gives a record, or a list whose values have no one type, the type that encoding/json would.
+func (c *checker) asJSON(x operand, p place) operand {
+	switch e := x.Expr.(type) {
+	case *recordLiteral:
+		return c.assign(x, p.holding(anyMap))
+	case *listLiteral:
+		differs := func(y operand) bool {
+			first := e.elems[0]
+			return isOpen(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
+		}
+		if len(e.elems) == 0 || slices.ContainsFunc(e.elems, differs) && !slices.ContainsFunc(e.elems, isTypedWhole) {
+			return c.assign(x, p.holding(anyList))
+		}
+	}
+	return x
+}
+
+// isTypedWhole reports whether x can give its type to the literals beside it.
+func isTypedWhole(x operand) bool { return !isOpen(x) && !ir.IsPlain(x.Type()) }
+
+// entry checks `m.name` for a map with text for keys, or a loose value. ok is false for anything else.
+func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
+	x = c.firm(x, ir.KindMap)
+	if x.kind() != ir.KindMap || c.hasMember(x.Type(), e.Name.Value) {
+		return invalid, false
+	}
+	if ir.KindOf(x.Type().Underlying().(*types.Map).Key()) != ir.KindString {
+		return invalid, false
+	}
+	key := c.mapKey(c.stringConstant(e.Name.Range, e.Name.Value), x)
+	if !key.ok() {
+		return invalid, true
+	}
+	key.Base().Text = strconv.Quote(e.Name.Value)
+	return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: key.Expr}), true
+}
+
+// isNil checks `x == nil`. In loose facts, as in JSON, an absent key is the same as null.
+func (c *checker) isNil(at diag.Range, x operand) operand {
+	test := &ir.IsNil{Node: c.node(at, ir.Bool), X: x.Expr}
+	if lookup, ok := x.Expr.(*ir.Lookup); ok && isLoose(x) {
+		lookup.Optional = true
+		return value(at, &ir.Coalesce{Node: c.node(at, ir.Bool), X: test, Fallback: c.boolConstant(at, true).Expr})
+	}
+	return value(at, test)
+}
+
+func isNull(t types.Type) bool { return t != nil && ir.NullValue(t) != nil }
+
+func canBeMissing(t types.Type) bool { return isNull(t) || ir.KindOf(t) == ir.KindPointer }
+
+// valid gives the value of x, a sql.Null…, which is missing if that is not valid.
+func (c *checker) valid(x operand) operand {
+	field := ir.NullValue(x.Type())
+	held := value(x.at, &ir.Field{Node: c.node(x.at, field.Type()), X: c.nonNil(x).Expr, Field: field})
+	held.Base().Text = x.Base().Text
+	return held
+}
+
+// assignMissing converts x, which may be missing, for a place of another type that can be missing too.
+func (c *checker) assignMissing(x operand, p place) operand {
+	return c.share(x.at, x, func(read func() operand) operand {
+		held := c.follow(read())
+		if isLoose(held) && isNull(p.typ) {
+			held = c.assign(held, p.holding(ir.NullValue(p.typ).Type()))
+		} else if isLoose(held) {
+			held = c.assign(held, p.holding(elem(p.typ)))
+		}
+		absent, present := c.assign(value(x.at, &nilLiteral{}), p), c.assign(held, p)
+		if !absent.ok() || !present.ok() {
+			return invalid
+		}
+		return value(x.at, &ir.Cond{Node: c.node(x.at, p.typ), If: c.isNil(x.at, read()).Expr, Then: absent.Expr, Else: present.Expr})
+	})
+}
+
+// assignNull makes a sql.Null… of nil or of a value.
+func (c *checker) assignNull(x operand, p place) operand {
+	null := &ir.Record{Node: c.node(x.at, p.typ)}
+	if _, isNil := x.Expr.(*nilLiteral); !isNil {
+		fields := p.typ.Underlying().(*types.Struct)
+		x = c.assign(x, p.holding(fields.Field(0).Type()))
+		if !x.ok() {
+			return invalid
+		}
+		null.Fields = []ir.FieldValue{{Field: fields.Field(0), Value: x.Expr}, {Field: fields.Field(1), Value: c.boolConstant(x.at, true).Expr}}
+	}
+	return value(x.at, null)
+}
+
+// assignAcross converts x where it is loose, or it or the place is a sql.Null…. ok is false otherwise.
+func (c *checker) assignAcross(x operand, p place) (_ operand, ok bool) {
+	switch x.Expr.(type) {
+	case *recordLiteral, *untypedLet:
+		return invalid, false
+	}
+	switch typed := !isOpen(x); {
+	case ir.KindOf(p.typ) == ir.KindInterface, typed && types.AssignableTo(x.Type(), p.typ):
+	case isLoose(x):
+		return c.assignLoose(x, p), true
+	case x.kind() == ir.KindPointer && types.Identical(elem(x.Type()), p.typ):
+		if isNull(p.typ) {
+			return c.deref(x), true
+		}
+	case typed && ir.KindOf(p.typ) == ir.KindPointer && types.Identical(x.Type(), elem(p.typ)):
+	case typed && canBeMissing(x.Type()) && canBeMissing(p.typ) && (isNull(x.Type()) || isNull(p.typ)):
+		return c.assignMissing(x, p), true
+	case isNull(x.Type()):
+		return c.assign(c.valid(x), p), true
+	case isNull(p.typ):
+		return c.assignNull(x, p), true
+	}
+	return invalid, false
+}

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"go/constant"
+	"go/types"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+)
+
+func isNetip(x operand, name string) bool {
+	return x.kind() == ir.KindStruct && types.Unalias(x.Type()).String() == "net/netip."+name
+}
+
+// inNetworks checks `x in y` if that asks about an IP address, and ok says whether it does. Text
+// is an address only where y is a netip.Prefix, or constant with nothing but networks and addresses.
+func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
+	if !isNetip(x, "Addr") && x.kind() != ir.KindString && !isLoose(x) {
+		return invalid, false
+	}
+	written, isWritten := []operand{y}, y.constant() != nil
+	list, isLiteral := y.Expr.(*listLiteral)
+	if isLiteral {
+		written, isWritten = list.elems, list.constant
+	}
+	switch {
+	case isWritten && isNetip(x, "Addr"), isWritten && !isLiteral && y.kind() == ir.KindString && startsAsNetwork(y):
+		return c.inRanges(at, x, written), true
+	case isWritten && isLiteral && areNetworks(written):
+		// The text of a network is looked for as any text is.
+		return c.share(at, c.text(x, "`in`"), func(x func() operand) operand {
+			isNetwork := ir.CheckedRead(c.node(at, ir.Bool), ir.NetworkIsNetwork, x().Expr)
+			return value(at, &ir.Cond{Node: c.node(at, ir.Bool), If: isNetwork, Then: c.inList(at, x(), list).Expr, Else: c.inRanges(at, x(), written).Expr})
+		}), true
+	case isNetip(y, "Prefix"), isNetip(x, "Addr") && y.kind() == ir.KindString:
+		return c.inNetwork(at, x, y), true
+	case isLiteral && !isWritten && isNetip(x, "Addr"), isLiteral && len(written) > 0 && isNetip(written[0], "Prefix"):
+		y = c.settle(y)
+	case isNetip(x, "Addr"):
+		y = c.firm(y, ir.KindSlice)
+	}
+	if !isList(y.kind()) {
+		return invalid, !y.ok()
+	}
+	item := &ir.Var{Pos: c.pos(y.at), Name: "element", Type: elem(y.Type())}
+	if !isNetip(x, "Addr") && !isNetip(c.ref(y.at, item), "Prefix") {
+		return invalid, false
+	}
+	return c.share(at, x, func(x func() operand) operand {
+		inside := c.inNetwork(at, x(), c.eachOf(y, item))
+		if !inside.ok() {
+			return invalid
+		}
+		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Var: item, Over: y.Expr, Value: inside.Expr})
+	}), true
+}
+
+// inNetwork tests an address against one network, or address, that is known only when the rule runs.
+func (c *checker) inNetwork(at diag.Range, x, network operand) operand {
+	if !isNetip(network, "Prefix") && !isNetip(network, "Addr") {
+		network = c.text(network, "a network")
+	}
+	return c.checkedRead(at, ir.NetworkIn, ir.Bool, []operand{c.addressOf(x), network})
+}
+
+func (c *checker) addressOf(x operand) operand {
+	if isNetip(x, "Addr") {
+		return x
+	}
+	return c.text(x, "an IP address")
+}
+
+// sameAddress checks `x == y`, where x is a netip.Addr.
+func (c *checker) sameAddress(at diag.Range, x, y operand) operand {
+	if y.kind() == ir.KindString && y.constant() != nil {
+		if _, err := netip.ParseAddr(constant.StringVal(y.constant())); err != nil {
+			c.errorf(y.at, "%s is not an IP address", y).Hintf(`to test for a network, write %s in "10.0.0.0/8"`, x)
+			return invalid
+		}
+		return c.inRanges(at, x, []operand{y})
+	}
+	return c.inNetwork(at, x, y)
+}
+
+func startsAsNetwork(x operand) bool {
+	address, _, _ := strings.Cut(constant.StringVal(x.constant()), "/")
+	_, err := netip.ParseAddr(address)
+	return err == nil
+}
+
+// areNetworks reports whether the constants all start with an IP address, and some go on as a network does.
+func areNetworks(constants []operand) bool {
+	return !slices.ContainsFunc(constants, func(x operand) bool { return x.kind() != ir.KindString || !startsAsNetwork(x) }) &&
+		slices.ContainsFunc(constants, func(x operand) bool {
+			_, err := netip.ParsePrefix(constant.StringVal(x.constant()))
+			return err == nil
+		})
+}
+
+// networkOf reads a constant network, or a single address.
+func networkOf(x operand) (network netip.Prefix) {
+	if x.kind() != ir.KindString {
+		return network
+	}
+	text := constant.StringVal(x.constant())
+	network, err := netip.ParsePrefix(text)
+	if err != nil {
+		single, _ := netip.ParseAddr(text)
+		network = netip.PrefixFrom(single, single.BitLen())
+	}
+	if network.Addr().Is4In6() && network.Bits() >= 96 {
+		network = netip.PrefixFrom(network.Addr().Unmap(), network.Bits()-96)
+	}
+	return network.Masked()
+}
+
+// inRanges tests an address against constant networks, which become a table to search by halves.
+func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand {
+	networks := make([]netip.Prefix, len(written))
+	for i, y := range written {
+		networks[i] = networkOf(y)
+		if !networks[i].IsValid() {
+			c.errorf(y.at, "%s is not a network or an IP address", y).Hintf(`write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`)
+			return invalid
+		}
+	}
+	slices.SortFunc(networks, netip.Prefix.Compare)
+	ranges := map[bool][]byte{}
+	var outer netip.Prefix
+	for _, network := range networks {
+		if outer.Contains(network.Addr()) {
+			continue
+		}
+		outer = network
+		first, last := network.Addr().AsSlice(), network.Addr().AsSlice()
+		for bit := network.Bits(); bit < 8*len(last); bit++ {
+			last[bit/8] |= 0x80 >> (bit % 8)
+		}
+		ranges[outer.Addr().Is4()] = append(append(ranges[outer.Addr().Is4()], first...), last...)
+	}
+	v4, v6 := c.stringConstant(at, string(ranges[true])), c.stringConstant(at, string(ranges[false]))
+	return c.checkedRead(at, ir.NetworkInRanges, ir.Bool, []operand{c.addressOf(x)}, v4.Expr, v6.Expr)
+}

@@ -1,0 +1,85 @@
+// Package network tests whether an IP address is in a network. An IPv4 address in IPv6 form is
+// that IPv4 address, and a zone does not count.
+package network
+
+import (
+	"net/netip"
+	"sort"
+	"strconv"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// In reports whether address is in network, which may be a single address. Errors call them by their paths.
+func In[A string | netip.Addr, N string | netip.Addr | netip.Prefix](address A, addressPath string, network N, networkPath string) (bool, error) {
+	addr, err := read(address, addressPath)
+	if err != nil {
+		return false, err
+	}
+	var prefix netip.Prefix
+	switch n := any(network).(type) {
+	case netip.Prefix:
+		prefix = n
+	case netip.Addr:
+		prefix = netip.PrefixFrom(n, n.BitLen())
+	case string:
+		prefix, err = netip.ParsePrefix(n)
+		if err != nil {
+			single, _ := netip.ParseAddr(n)
+			prefix = netip.PrefixFrom(single, single.BitLen())
+		}
+	}
+	if !prefix.IsValid() {
+		return false, rulegen.Cause(networkPath + " is not a network or an IP address")
+	}
+	if prefix.Addr().Is4In6() && prefix.Bits() >= 96 {
+		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-96)
+	}
+	return prefix.Contains(addr), nil
+}
+
+// InRanges reports whether address is in one of some ranges. v4 and v6 have the bytes of the first
+// and the last address of each, ascending.
+func InRanges[A string | netip.Addr](address A, path, v4, v6 string) (bool, error) {
+	addr, err := read(address, path)
+	if err != nil {
+		return false, err
+	}
+	all := addr.As16()
+	bytes, ranges := all[:], v6
+	if addr.Is4() {
+		bytes, ranges = all[12:], v4
+	}
+	size := len(bytes)
+	end := func(i int) string { return ranges[i*size : (i+1)*size] }
+	count := len(ranges) / (2 * size)
+	i := sort.Search(count, func(i int) bool { return end(2*i+1) >= string(bytes) })
+	return i < count && end(2*i) <= string(bytes), nil
+}
+
+// IsNetwork reports whether text spells a network, and so no address.
+func IsNetwork(text string) bool {
+	for i := len(text) - 1; i >= max(0, len(text)-len("/128")); i-- {
+		if text[i] == '/' {
+			_, err := netip.ParsePrefix(text)
+			return err == nil
+		}
+	}
+	return false
+}
+
+func read[A string | netip.Addr](address A, path string) (netip.Addr, error) {
+	addr, _ := any(address).(netip.Addr)
+	if text, isText := any(address).(string); isText {
+		var err error
+		addr, err = netip.ParseAddr(text)
+		if err != nil {
+			const longest = 64
+			return addr, rulegen.Cause(path + " must be an IP address, but is " + strconv.Quote(text[:min(len(text), longest)]))
+		}
+	}
+	if !addr.IsValid() {
+		return addr, rulegen.Missing(path + " has no address")
+	}
+	return addr.Unmap().WithZone(""), nil
+}
