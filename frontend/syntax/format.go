@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -70,6 +71,7 @@ type piece struct {
 }
 
 func (p piece) is(r role) bool { return p.role&r != 0 }
+func (p piece) starts() bool   { return p.is(startsStatement) }
 func (p piece) opens() bool    { return p.text == "(" || p.text == "[" || p.text == "{" }
 func (p piece) closes() bool   { return p.text == ")" || p.text == "]" || p.text == "}" }
 
@@ -170,7 +172,7 @@ func layOut(pieces []piece) (lines []line) {
 			case i > start && i == end-1 && strings.HasPrefix(p.text, "//"):
 				l.comment = p.text
 				continue
-			case p.is(followsLabel) && i <= start+2 && i > start && pieces[start].is(startsStatement):
+			case p.is(followsLabel) && i > start && pieces[start].is(startsStatement) && !slices.ContainsFunc(pieces[start+1:i], piece.starts):
 				l.label = code.String()
 				code.Reset()
 			case i > start:

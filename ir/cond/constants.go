@@ -110,9 +110,18 @@ func (d *describer) rankTexts() {
 		spans[v.fact] = append(spans[v.fact], v.texts...)
 	}
 	for fact, all := range spans {
-		fact.Divide(all)
+		var closed []valueset.TextSpan
+		if d.callStep > 0 { // the index must also be right for text that Go code has made up
+			for _, value := range ir.EnumValues(fact.Source().Type()) {
+				closed = append(closed, valueset.CompareText(token.EQL, constant.StringVal(value.Val())))
+			}
+		}
+		fact.Divide(append(all, closed...))
+		if closed != nil {
+			fact.Domain = fact.Texts(closed)
+		}
 	}
 	for _, v := range d.texts {
-		v.set, v.texts = v.fact.Texts(v.texts), nil
+		v.set, v.texts = v.fact.Texts(v.texts).Intersect(v.fact.Domain), nil
 	}
 }

@@ -51,7 +51,8 @@ type describer struct {
 }
 
 // Timeline describes set so that a fact has one value throughout an evaluation:
-// a fact that is read before and after a Go call is two facts. Use it with [Description.Holds].
+// a fact that is read before and after a Go call is two facts. One of a `type … in […]` has
+// only the values of that. Use it with [Description.Holds].
 func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 1) }
 
 // Snapshot describes set so that a fact is a fact at whatever time it is read.

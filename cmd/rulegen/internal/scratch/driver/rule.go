@@ -7,6 +7,8 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // Rule calls the generated function of a rule or rule set on each record of the input.
@@ -172,9 +174,8 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 
 func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *LineError) {
 	arg := reflect.New(f.In(i)).Elem()
-	nilable := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan}
 	s.gaps.params[s.params[i]] = arg
-	if n.Kind == Null && !isSingle(arg.Type()) && !slices.Contains(nilable, arg.Kind()) {
+	if n.Kind == Null && !isSingle(arg.Type()) && !record.Optional(arg.Type()) {
 		return arg, errorAt(n.Line, "%s: got null, want %s", s.params[i], s.wanted(arg))
 	}
 	return arg, s.decode(n, arg, s.params[i])
