@@ -5,6 +5,7 @@ import (
 
 	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/codegen/indextable"
+	"github.com/rulegen/rulegen/codegen/matcher"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/index"
 )
@@ -49,11 +50,11 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 		}
 	}
 	for i, scan := range x.Plan.Scans {
-		doc := "$name finds the literals that rules need in " + index.Describe(scan.Source) + "."
-		if scan.Automaton == nil {
+		doc := "$name finds what rules look for in " + index.Describe(scan.Source) + "."
+		if scan.Set == nil {
 			table(x.Scans[i], w.Words(scan.Literals), doc)
 		} else {
-			table(x.Scans[i], e.Trie(scan.Automaton), doc)
+			table(x.Scans[i], matcher.SetLiteral(e.File, scan.Set), doc)
 		}
 	}
 }

@@ -211,7 +211,7 @@ func (x *indexed) seeker() *hir.Symbol {
 		if scan.Source.Kind == valueset.Tags {
 			markTags(f, scan.Source, table, hir.Field(facts, name), own)
 		} else {
-			do(hir.Field(table, "Mark"), hir.Field(facts, name), own)
+			do(&hir.Name{Path: hir.Runtime + "/matching", Name: "Mark"}, hir.Address(table), hir.Field(facts, name), own)
 		}
 	}
 	do(hir.Field(cursor, "Seek"), hir.Address(x.Table), marks)

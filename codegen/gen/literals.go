@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
-
-	"github.com/rulegen/rulegen/hir/match"
 )
 
 // Tables are written with constants only, so that they cost nothing at start-up.
@@ -58,12 +56,4 @@ func Numbers[T int | rune | byte | uint32 | uint64](list []T) *jen.Statement {
 		return jen.Id("{" + strings.TrimSuffix(string(line), ", ") + "}")
 	}
 	return jen.Id("{\n" + text.String() + "}")
-}
-
-// Trie writes t as the runtime's Dictionary or WordSet.
-func (f *File) Trie(t *match.Trie) *jen.Statement {
-	return f.Matching(t.Kind.String()).Add(Lines(
-		Field("Classes", Bytes(t.Classes)), Field("DenseEnd", jen.Lit(int(t.DenseEnd))), Field("QuietEnd", jen.Lit(int(t.QuietEnd))),
-		Field("Start", jen.Lit(int(t.Start))), Field("Table", Bytes(t.Table)),
-	))
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
@@ -31,7 +32,7 @@ func PackSet(set *match.Set) *matching.Set {
 			Program: encodeProgram(p.Program), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
 		literal := ""
-		if p.Root.Op == pattern.Literal {
+		if p.Root.Op == pattern.Literal && len(p.Program) == utf8.RuneCountInString(p.Root.Text)+1 {
 			literal = p.Root.Text
 		}
 		packed.Patterns[i].Literal = literal

@@ -29,15 +29,14 @@ type searches struct {
 func newSubstrings(facts []*cond.Fact) substrings {
 	all := substrings{}
 	for _, fact := range facts {
-		if !fact.Equivalent || fact.Needs[0].Subject.Kind != valueset.Text {
+		if !fact.Equivalent || fact.Subject.Kind != valueset.Text {
 			continue
 		}
-		need := fact.Needs[0]
-		if all[need.Subject] == nil {
-			all[need.Subject] = &searches{byLiteral: map[string][]*cond.Fact{}}
+		if all[fact.Subject] == nil {
+			all[fact.Subject] = &searches{byLiteral: map[string][]*cond.Fact{}}
 		}
-		s := all[need.Subject]
-		for _, literal := range need.AnyOf {
+		s := all[fact.Subject]
+		for _, literal := range fact.Needs[0] {
 			if len(s.byLiteral[literal.Text]) < maxImplied {
 				s.byLiteral[literal.Text] = append(s.byLiteral[literal.Text], fact)
 			}
@@ -65,8 +64,8 @@ func (all substrings) complete(box cond.Box) (cond.Box, bool) {
 			implied = append(implied, s.within(prefixes)...)
 		}
 		for _, need := range test.Fact.Needs {
-			if s := all[need.Subject]; s != nil && test.Set[0].Lo == 1 && len(need.AnyOf) <= maxAlternatives {
-				implied = append(implied, s.within(need.AnyOf)...)
+			if s := all[test.Fact.Subject]; s != nil && test.Set[0].Lo == 1 && len(need) <= maxAlternatives {
+				implied = append(implied, s.within(need)...)
 			}
 		}
 	}

@@ -65,11 +65,10 @@ type Key struct {
 
 // A Scan is one pass over a text, or a list of tags, for the literals that rules need in it.
 type Scan struct {
-	Source    *cond.Fact
-	Literals  []string
-	First     int         // the number of Literals[0] among all literals, a multiple of 64
-	Fold      bool        // ASCII letters match in either case
-	Automaton *match.Trie // nil for tags
+	Source   *cond.Fact
+	Literals []string
+	First    int        // the number of Literals[0] among all literals, a multiple of 64
+	Set      *match.Set // of a text, whose Literals are its patterns; nil for tags
 }
 
 // A Clause selects its rule if all of its tests pass.

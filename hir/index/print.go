@@ -36,8 +36,8 @@ func (x *Index) Summary() []string {
 	}
 	for _, scan := range x.Scans {
 		line := "one pass for " + count(len(scan.Literals), "literal")
-		if scan.Fold {
-			line += ", in either case"
+		if scan.Set != nil {
+			line = "a regex set of " + count(len(scan.Literals), "pattern")
 		}
 		say("  - %s: %s", Describe(scan.Source), line)
 	}

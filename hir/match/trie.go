@@ -2,22 +2,9 @@ package match
 
 import "fmt"
 
-// TrieKind says which question a [Trie] answers.
-type TrieKind uint8
-
-const (
-	// Dictionary finds the leftmost word, and among those the first listed.
-	Dictionary TrieKind = iota
-	// WordSet finds every word that occurs.
-	WordSet
-)
-
-// String returns the name of the runtime's type.
-func (k TrieKind) String() string { return [...]string{"Dictionary", "WordSet"}[k] }
-
-// Trie is an Aho-Corasick automaton. The runtime describes the layout of its tables.
+// Trie is an Aho-Corasick automaton that finds the leftmost word, and among those the first
+// listed. The runtime's Dictionary describes the layout of its tables.
 type Trie struct {
-	Kind          TrieKind
 	Words, States int
 
 	Classes, Table            string

@@ -115,8 +115,8 @@ func (f *formula) countUses(rule int) {
 	}
 	if f.values != nil {
 		use(f.values.fact)
-		for _, need := range f.values.fact.Needs {
-			use(need.Subject)
+		if subject := f.values.fact.Subject; subject != nil {
+			use(subject)
 		}
 	}
 }

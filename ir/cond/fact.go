@@ -38,21 +38,17 @@ type Fact struct {
 	// Field, of a Tags fact, is the field of each element that is its tag. If nil, the element is.
 	Field *types.Var
 
-	// Needs are what follows when a boolean fact is true: all of them hold. If
-	// Equivalent, there is just one, and the fact is true whenever that holds.
-	Needs      []Need
+	// Subject is the Text or Tags fact that a boolean fact searches, or nil.
+	Subject *Fact
+	// Needs are what follows when a search succeeds: the Subject contains, or has as an element,
+	// one literal of each list. If Equivalent, there is just one list, and that is also enough.
+	Needs      [][]required.Literal
 	Equivalent bool
 
 	term       *term
 	implies    []guard // of a guard's fact: hold once that guard is known to
 	sufficient []guard // of a Succeeds fact, or nil: it is true if they all hold
 	lastRule   int     // the last rule counted in Uses, plus 1
-}
-
-// A Need says that a Text fact contains, or a Tags fact has as an element, one of some literals.
-type Need struct {
-	Subject *Fact
-	AnyOf   []required.Literal
 }
 
 // CanReadEarly reports whether the fact may be evaluated ahead of need, once its gates are open:

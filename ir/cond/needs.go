@@ -4,30 +4,30 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/ir/pattern/required"
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// findNeeds records the literals without which a new boolean fact cannot be true.
+// findNeeds records what a new boolean fact searches, and the literals without which it cannot be true.
 func (d *describer) findNeeds(fact *Fact) {
 	t := fact.term
-	need := func(subject *Fact, equivalent bool, lists ...[]required.Literal) {
-		for _, anyOf := range lists {
-			if subject == nil || anyOf == nil {
-				return
-			}
-			fact.Needs, fact.Equivalent = append(fact.Needs, Need{subject, anyOf}), equivalent
+	need := func(subject *Fact, equivalent bool, anyOf []required.Literal) {
+		if subject != nil && anyOf != nil {
+			fact.Subject, fact.Needs, fact.Equivalent = subject, [][]required.Literal{anyOf}, equivalent
 		}
 	}
 	switch e := t.node.(type) {
 	case *ir.Matches:
-		if e.Set != nil {
-			return
+		if subject := d.fact(t.operands[0].unconverted(), Value); subject != nil && e.Set == nil {
+			fact.Subject = subject
+			fact.Needs, fact.Equivalent = required.Literals(e.Regex.Pattern)
 		}
-		lists, equivalent := required.Literals(e.Regex.Pattern)
-		need(d.fact(t.operands[0].unconverted(), Value), equivalent, lists...)
 	case *ir.Builtin:
 		if e.Func == ir.FuncContains || e.Func == ir.FuncEndsWith {
 			need(d.fact(t.operands[0].unconverted(), Value), e.Func == ir.FuncContains, t.operands[1].literal())
@@ -48,6 +48,25 @@ func (d *describer) findNeeds(fact *Fact) {
 			}
 		}
 	}
+}
+
+// Pattern returns one that matches in the Subject, a text, just when the fact is true. It returns nil
+// for a literal that holds bytes which are not UTF-8, or the character that a pattern takes those for.
+func (fact *Fact) Pattern() *pattern.Pattern {
+	if matches, ok := fact.term.node.(*ir.Matches); ok {
+		return matches.Regex.Pattern
+	}
+	text := fact.Needs[0][0].Text
+	if strings.ContainsRune(text, utf8.RuneError) {
+		return nil
+	}
+	source, tree := regexp.QuoteMeta(text), pattern.NewLiteral(text)
+	if !fact.Equivalent {
+		source, tree = source+"$", pattern.NewConcat(tree, &pattern.Node{Op: pattern.Assert, Assertion: pattern.EndText})
+	}
+	p := pattern.New(source, []string{""}, tree)
+	p.Program = pattern.Compile(tree)
+	return p
 }
 
 func isAnd(t *term) bool {

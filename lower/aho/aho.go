@@ -1,5 +1,5 @@
 // Package aho builds Aho-Corasick automata, as the tables that the runtime's
-// Dictionary and WordSet read.
+// Dictionary reads.
 //
 // A search spends most of its time near the root of the trie, so those states
 // get a full row of transitions, within a budget. The rest keep only their
@@ -7,27 +7,18 @@
 // are thus linear in the total length of the words.
 package aho
 
-import "github.com/rulegen/rulegen/hir/match"
+import (
+	"cmp"
 
-// Options adjusts Build.
-type Options struct {
-	// FoldASCII makes A to Z equal to a to z. It leaves other bytes alone, so it
-	// is not (?i), under which k and s also match U+212A and U+017F.
-	FoldASCII bool
-	// DenseBytes is the budget for full rows. Zero chooses by the words' size.
-	DenseBytes int
-}
+	"github.com/rulegen/rulegen/hir/match"
+)
 
-// Build returns the automaton for words, which may be empty, repeated, or not
-// UTF-8. The same arguments always give the same tables.
-func Build(kind match.TrieKind, words []string, options Options) *match.Trie {
-	t := newTrie(kind, words, options.FoldASCII)
-	budget := options.DenseBytes
-	if budget == 0 {
-		budget = denseBudget(words)
-	}
-	a := encode(t, budget)
-	a.Kind, a.Words, a.States = kind, len(words), len(t.nodes)
+// Build returns the automaton for words, which may be empty, repeated, or not UTF-8. denseBytes is
+// the budget for full rows; zero chooses by the words' size. The same arguments always give the same tables.
+func Build(words []string, denseBytes int) *match.Trie {
+	t := newTrie(words)
+	a := encode(t, cmp.Or(denseBytes, denseBudget(words)))
+	a.Words, a.States = len(words), len(t.nodes)
 	return a
 }
 

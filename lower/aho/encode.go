@@ -21,7 +21,6 @@ const (
 
 const (
 	numberBytes = 4
-	outputBytes = 2 * numberBytes
 	noOffset    = 1<<32 - 1
 )
 
@@ -29,7 +28,6 @@ type encoder struct {
 	*trie
 	rows    map[int32][]int32 // of the dense nodes
 	offsets []uint32          // of each node's header
-	lists   uint32            // the offset of the first output
 	table   []byte
 }
 
@@ -39,7 +37,7 @@ func encode(t *trie, denseBytes int) *match.Trie {
 
 	var quiet, loud []int32
 	for _, n := range t.byDepth[:len(e.rows)] {
-		if t.nodes[n].output == none {
+		if t.nodes[n].length == none {
 			quiet = append(quiet, n)
 		} else {
 			loud = append(loud, n)
@@ -53,13 +51,7 @@ func encode(t *trie, denseBytes int) *match.Trie {
 		e.table = e.table[:0]
 		a.QuietEnd = e.writeAll(quiet)
 		a.DenseEnd = e.writeAll(loud)
-		e.lists = e.writeAll(rest)
-	}
-	if t.kind == match.WordSet {
-		for _, o := range t.outputs {
-			e.writeNumber(uint32(o.word))
-			e.writeNumber(e.outputOffset(o.next))
-		}
+		e.writeAll(rest)
 	}
 	a.Table, a.Start = string(e.table), e.offsets[root]
 	return a
@@ -110,13 +102,9 @@ func (e *encoder) writeAll(nodes []int32) uint32 {
 func (e *encoder) write(index int32) {
 	n, kind := e.nodes[index], e.kindOf(index)
 	header := kind | byte(min(n.depth, maxDepth))<<depthShift
-	if n.output != none {
+	if n.length != none {
 		header |= endsWord
-		if e.kind == match.Dictionary {
-			e.writeNumber(uint32(e.outputs[n.output].length))
-		} else {
-			e.writeNumber(e.outputOffset(n.output))
-		}
+		e.writeNumber(uint32(n.length))
 	}
 	e.offsets[index] = uint32(len(e.table))
 	e.table = append(e.table, header)
@@ -145,7 +133,7 @@ func (e *encoder) kindOf(n int32) byte {
 		return kindDense
 	case child == none:
 		return kindLeaf
-	case e.nodes[child].nextSibling == none && e.nodes[child].output == none:
+	case e.nodes[child].nextSibling == none && e.nodes[child].length == none:
 		return kindChain
 	}
 	return kindSparse
@@ -159,13 +147,6 @@ func (e *encoder) writeStates(nodes ...int32) {
 			e.writeNumber(e.offsets[n])
 		}
 	}
-}
-
-func (e *encoder) outputOffset(o int32) uint32 {
-	if o == none {
-		return noOffset
-	}
-	return e.lists + uint32(o)*outputBytes
 }
 
 func (e *encoder) writeNumber(n uint32) { e.table = binary.LittleEndian.AppendUint32(e.table, n) }

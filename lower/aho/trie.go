@@ -1,12 +1,8 @@
 package aho
 
-import (
-	"iter"
+import "iter"
 
-	"github.com/rulegen/rulegen/hir/match"
-)
-
-// none stands for no node and no output. As a failure link it ends the search.
+// none stands for no node and no word. As a failure link it ends the search.
 const none = -1
 
 const root = 0
@@ -15,51 +11,39 @@ type node struct {
 	firstChild, nextSibling int32
 	failure                 int32
 	depth                   int32
-	// output is the first of the words that end here, longest first.
-	output int32
-	class  byte // of the edge from the parent
+	length                  int32 // of the longest word that ends here, or none
+	class                   byte  // of the edge from the parent
 }
 
-// An output is an entry in a list of words. Lists share their tails.
-type output struct{ word, length, next int32 }
-
 type trie struct {
-	kind       match.TrieKind
 	classes    [256]byte
 	classCount int
 	nodes      []node
-	outputs    []output
 	byDepth    []int32 // every node, shallowest first
 }
 
-func newTrie(kind match.TrieKind, words []string, fold bool) *trie {
-	t := &trie{kind: kind, nodes: []node{{firstChild: none, nextSibling: none, output: none}}}
-	t.classify(words, fold)
-	for i, word := range words {
-		t.insert(int32(i), word)
+func newTrie(words []string) *trie {
+	t := &trie{nodes: []node{{firstChild: none, nextSibling: none, length: none}}}
+	t.classify(words)
+	for _, word := range words {
+		t.insert(word)
 	}
 	t.linkFailures()
 	return t
 }
 
 // classify gives each byte of the words a class, and all other bytes one more.
-func (t *trie) classify(words []string, fold bool) {
-	canonical := func(b byte) byte {
-		if fold && 'A' <= b && b <= 'Z' {
-			return b + 'a' - 'A'
-		}
-		return b
-	}
+func (t *trie) classify(words []string) {
 	var used [256]bool
 	for _, word := range words {
 		for i := range len(word) {
-			used[canonical(word[i])] = true
+			used[word[i]] = true
 		}
 	}
 	const unused = -1
 	classOf := map[int]byte{}
 	for b := range t.classes {
-		key := int(canonical(byte(b)))
+		key := b
 		if !used[key] {
 			key = unused
 		}
@@ -71,14 +55,13 @@ func (t *trie) classify(words []string, fold bool) {
 	t.classCount = len(classOf)
 }
 
-// insert adds a word. A Dictionary leaves out one that starts with an earlier
-// word, since it could never win; of two words on one path the longer then wins.
-func (t *trie) insert(index int32, word string) {
+// insert adds a word, unless it starts with an earlier word,
+// since it could never win; of two words on one path the longer then wins.
+func (t *trie) insert(word string) {
 	at := int32(root)
 	for i := 0; !t.settles(at); i++ {
 		if i == len(word) {
-			t.outputs = append(t.outputs, output{word: index, length: int32(i), next: t.nodes[at].output})
-			t.nodes[at].output = int32(len(t.outputs) - 1)
+			t.nodes[at].length = int32(i)
 			return
 		}
 		class := t.classes[word[i]]
@@ -87,7 +70,7 @@ func (t *trie) insert(index int32, word string) {
 			child = int32(len(t.nodes))
 			t.nodes = append(t.nodes, node{
 				firstChild: none, nextSibling: t.nodes[at].firstChild,
-				depth: int32(i + 1), output: none, class: class,
+				depth: int32(i + 1), length: none, class: class,
 			})
 			t.nodes[at].firstChild = child
 		}
@@ -95,9 +78,9 @@ func (t *trie) insert(index int32, word string) {
 	}
 }
 
-// settles reports whether reaching n fixes where a Dictionary's match starts.
+// settles reports whether reaching n fixes where the match starts.
 // It is asked before n inherits the words of its failure state.
-func (t *trie) settles(n int32) bool { return t.kind == match.Dictionary && t.nodes[n].output != none }
+func (t *trie) settles(n int32) bool { return t.nodes[n].length != none }
 
 func (t *trie) children(n int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
@@ -116,8 +99,8 @@ func (t *trie) child(n int32, class byte) int32 {
 	return none
 }
 
-// linkFailures points each node to its longest proper suffix in the trie. In a
-// Dictionary that suffix may not start later than a word already seen.
+// linkFailures points each node to its longest proper suffix in the trie. That
+// suffix may not start later than a word already seen.
 func (t *trie) linkFailures() {
 	if t.settles(root) {
 		t.nodes[root].failure = none
@@ -137,7 +120,7 @@ func (t *trie) linkFailures() {
 				n.failure = t.step(t.nodes[parent].failure, n.class)
 			}
 			if n.failure != none {
-				t.inherit(n, t.nodes[n.failure].output)
+				n.length = t.nodes[n.failure].length
 			}
 		}
 	}
@@ -154,13 +137,4 @@ func (t *trie) step(n int32, class byte) int32 {
 		}
 	}
 	return none
-}
-
-// inherit appends a list of shorter words to those that end at n.
-func (t *trie) inherit(n *node, list int32) {
-	last := &n.output
-	for *last != none {
-		last = &t.outputs[*last].next
-	}
-	*last = list
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
@@ -36,7 +37,7 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 	if off[Index] {
 		return nil, "indexing is switched off"
 	}
-	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, forced: off[Thresholds]}
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds]}
 	if len(set.Clauses) < p.least(minSearches) {
 		return nil, "there are too few for an index to pay"
 	}
@@ -71,7 +72,7 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 		}
 	}
 	p.classify()
-	p.numberLiterals()
+	p.numberLiterals(off)
 	p.file()
 	p.chooseViews()
 	result := p.Index
@@ -80,8 +81,9 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 
 type planner struct {
 	index.Index
-	scanned, classed map[*cond.Fact]bool // the keys that may be used
-	boxes            []cond.Box          // one for each clause
+	scanned, classed map[*cond.Fact]bool             // the keys that may be used
+	boxes            []cond.Box                      // one for each clause
+	patterns         map[*cond.Fact]*pattern.Pattern // of the searches of texts
 	forced           bool
 }
 
@@ -127,8 +129,11 @@ func namesGroups(when ir.Expr) (found bool) {
 func (p *planner) chooseScans(keys []*cond.Fact) {
 	searches := make([]int, len(keys))
 	for _, key := range keys {
-		if len(key.Needs) > 0 {
-			searches[key.Needs[0].Subject.ID] += key.Uses
+		if key.Subject != nil && key.Subject.Kind == valueset.Text {
+			p.patterns[key] = key.Pattern()
+		}
+		if p.isSearch(key) {
+			searches[key.Subject.ID] += key.Uses
 		}
 	}
 	subjects := slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool { return searches[k.ID] < p.least(minSearches) || !k.CanReadEarly() })
@@ -158,9 +163,13 @@ func (p *planner) chooseKeys(keys []*cond.Fact) {
 	}
 }
 
-// isScanned reports whether literals stand in for the test that key is at least an ordinal.
+// isScanned reports whether a scan stands in for the test that key is at least an ordinal.
 func (p *planner) isScanned(key *cond.Fact, least uint64) bool {
-	return least == 1 && len(key.Needs) > 0 && p.scanned[key.Needs[0].Subject]
+	return least == 1 && p.isSearch(key) && p.scanned[key.Subject]
+}
+
+func (p *planner) isSearch(key *cond.Fact) bool {
+	return key.Subject != nil && (key.Subject.Kind == valueset.Tags || p.patterns[key] != nil)
 }
 
 func (p *planner) usable(key *cond.Fact, set valueset.Set) bool {

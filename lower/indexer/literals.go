@@ -2,69 +2,56 @@ package indexer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rulegen/rulegen/hir/index"
-	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
-	"github.com/rulegen/rulegen/ir/pattern/required"
 	"github.com/rulegen/rulegen/ir/valueset"
-	"github.com/rulegen/rulegen/lower/aho"
+	"github.com/rulegen/rulegen/lower/regexset"
 )
 
-// numberLiterals makes a scan for each text that a box needs literals of, and gives the clauses their needs.
-func (p *planner) numberLiterals() {
-	var searches []*cond.Fact
-	needs := map[*cond.Fact][][]uint32{}
-	scans := map[*cond.Fact]*index.Scan{}
+// numberLiterals makes a scan for each subject that a box searches, and gives the clauses their
+// needs. The literals of tags are those that rules name, and the literals of a text are patterns.
+func (p *planner) numberLiterals(off map[string]bool) {
+	searches := map[*cond.Fact][]*cond.Fact{} // by subject
+	needs := map[*cond.Fact][]uint32{}
 	for _, box := range p.boxes {
 		for _, test := range box.Tests {
 			if _, seen := needs[test.Fact]; seen || !p.isScanned(test.Fact, test.Set[0].Lo) {
 				continue
 			}
-			needs[test.Fact], searches = nil, append(searches, test.Fact)
-			for _, need := range test.Fact.Needs {
-				if scans[need.Subject] == nil {
-					scans[need.Subject] = &index.Scan{Source: need.Subject}
-					p.Scans = append(p.Scans, scans[need.Subject])
-				}
-				if slices.ContainsFunc(need.AnyOf, func(l required.Literal) bool { return l.Fold }) {
-					scans[need.Subject].Fold = true
-				}
+			subject := test.Fact.Subject
+			if searches[subject] == nil {
+				p.Scans = append(p.Scans, &index.Scan{Source: subject})
 			}
+			needs[test.Fact], searches[subject] = nil, append(searches[subject], test.Fact)
 		}
 	}
 
-	inexact := map[*cond.Fact]bool{}
 	first := 0
 	for _, scan := range p.Scans {
 		scan.First = first
-		numbers := map[string]uint32{}
-		for _, search := range searches {
-			if search.Needs[0].Subject != scan.Source {
+		numbers, set := map[string]uint32{}, new(ir.RegexSet)
+		need := func(search *cond.Fact, literal string) {
+			if _, ok := numbers[literal]; !ok {
+				numbers[literal] = uint32(first + len(scan.Literals))
+				scan.Literals, set.Members = append(scan.Literals, literal), append(set.Members, ir.SetMember{Pattern: p.patterns[search]})
+			}
+			needs[search] = append(needs[search], numbers[literal])
+		}
+		for _, search := range searches[scan.Source] {
+			if scan.Source.Kind == valueset.Text {
+				need(search, p.patterns[search].Source)
 				continue
 			}
-			inexact[search] = !search.Equivalent
-			for _, need := range search.Needs {
-				var list []uint32
-				for _, literal := range need.AnyOf {
-					text := literal.Text
-					if scan.Fold {
-						text = required.LowerASCII(text)
-						inexact[search] = inexact[search] || strings.ContainsFunc(text, func(c rune) bool { return 'a' <= c && c <= 'z' })
-					}
-					if _, ok := numbers[text]; !ok {
-						numbers[text] = uint32(first + len(scan.Literals))
-						scan.Literals = append(scan.Literals, text)
-					}
-					list = append(list, numbers[text])
-				}
-				slices.Sort(list)
-				needs[search] = append(needs[search], slices.Compact(list))
+			for _, literal := range search.Needs[0] {
+				need(search, literal.Text)
 			}
+			slices.Sort(needs[search])
+			needs[search] = slices.Compact(needs[search])
 		}
 		if scan.Source.Kind == valueset.Text {
-			scan.Automaton = aho.Build(match.WordSet, scan.Literals, aho.Options{FoldASCII: scan.Fold})
+			scan.Set = regexset.Lower(set, off)
 		}
 		first += (len(scan.Literals) + 63) &^ 63
 	}
@@ -73,8 +60,8 @@ func (p *planner) numberLiterals() {
 		clause := &p.Clauses[i]
 		for _, test := range box.Tests {
 			if p.isScanned(test.Fact, test.Set[0].Lo) {
-				clause.Needs = append(clause.Needs, needs[test.Fact]...)
-				if inexact[test.Fact] {
+				clause.Needs = append(clause.Needs, needs[test.Fact])
+				if test.Fact.Subject.Kind == valueset.Tags && !test.Fact.Equivalent {
 					p.Rules[clause.Rule].Decided = false
 				}
 			}

@@ -157,7 +157,7 @@ func (p *planner) words() []string {
 }
 
 func (p *planner) dictionary(r *match.Routine, words []string) {
-	op := &match.Words{Dictionary: aho.Build(match.Dictionary, words, aho.Options{})}
+	op := &match.Words{Dictionary: aho.Build(words, 0)}
 	// Trying each candidate only beats one pass of the automaton when candidates are few.
 	const fewCandidates = 0.03
 	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > fewCandidates || longest > 256 {

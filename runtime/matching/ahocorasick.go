@@ -2,7 +2,8 @@ package matching
 
 import "strings"
 
-// wordTables is an Aho-Corasick automaton, built while generating. A state is
+// Dictionary finds words as an alternation of them, in their order, would. It is
+// an Aho-Corasick automaton, built while generating. A state is
 // the offset of a record in Table, which starts with a header byte:
 //
 //	dense   header, next state for each class
@@ -10,9 +11,9 @@ import "strings"
 //	chain   header, failure state, class; the child's record follows
 //	sparse  header, failure state, children-1, their classes, their states
 //
-// A state at which a word ends has one more number just before its header.
+// A state at which a word ends has that word's length just before its header.
 // Numbers take four bytes, least significant first.
-type wordTables struct {
+type Dictionary struct {
 	Classes  string // the class of each of the 256 bytes
 	Table    string
 	Start    uint32
@@ -29,12 +30,8 @@ const (
 	wordDepthShift = 3 // the depth in the trie, exact for what a dense state leads to
 )
 
-// noWordState ends a search or a list.
+// noWordState ends a search.
 const noWordState = 1<<32 - 1
-
-// Dictionary finds words as an alternation of them, in their order, would. The
-// number before a state's header is the length of the word that ends there.
-type Dictionary wordTables
 
 // Find returns the leftmost word in s[from:], the first listed if several start
 // there, or -1, -1.
@@ -45,7 +42,7 @@ func (d *Dictionary) Find(s string, from int) (start, end int) {
 	}
 	// Once a word is seen, the automaton leads only to words that beat it.
 	for i, state := from, uint(d.Start); ; {
-		i, state = (*wordTables)(d).nextWordEnd(s, i, state)
+		i, state = d.nextWordEnd(s, i, state)
 		if state == noWordState {
 			return start, end
 		}
@@ -84,34 +81,15 @@ func (d *Dictionary) MatchAt(s string, at int) (end int) {
 	}
 }
 
-// WordSet finds which of many words occur in a text. The number before a
-// state's header is the offset of a list of the words that end there: each entry
-// is a word's index and the offset of the next entry.
-type WordSet wordTables
-
-// Mark sets bit i%64 of found[i/64] for each word i that occurs in s, whether or
-// not it overlaps another. It clears no bit.
-func (w *WordSet) Mark(s string, found []uint64) {
-	for i, state := 0, uint(w.Start); state != noWordState; {
-		if w.Table[state]&wordEnds != 0 {
-			for entry := wordNumber(w.Table, state-4); entry != noWordState; entry = wordNumber(w.Table, entry+4) {
-				word := wordNumber(w.Table, entry)
-				found[word/64] |= 1 << (word % 64)
-			}
-		}
-		i, state = (*wordTables)(w).nextWordEnd(s, i, state)
-	}
-}
-
 // nextWordEnd reads on from s[i] to the next state at which a word ends. It
 // returns noWordState if the text or the automaton runs out first.
-func (t *wordTables) nextWordEnd(s string, i int, state uint) (int, uint) {
-	classes, table := t.Classes[:256], t.Table
+func (d *Dictionary) nextWordEnd(s string, i int, state uint) (int, uint) {
+	classes, table := d.Classes[:256], d.Table
 	for uint(i) < uint(len(s)) {
 		class := classes[s[i]]
 		switch {
-		case state < uint(t.DenseEnd):
-			i, state = runDenseWords(classes, table, uint(t.QuietEnd), s, i, state)
+		case state < uint(d.DenseEnd):
+			i, state = runDenseWords(classes, table, uint(d.QuietEnd), s, i, state)
 		case table[state]&wordKindMask == wordKindChain && table[state+5] == class:
 			i, state = i+1, state+6
 			continue // no word ends at a chain's child

@@ -143,7 +143,7 @@ func product(heads, tails []Literal) []Literal {
 		for _, tail := range tails {
 			literal := Literal{head.Text + tail.Text, head.Fold || tail.Fold}
 			if literal.Fold {
-				literal.Text = LowerASCII(literal.Text)
+				literal.Text = lowerASCII(literal.Text)
 			}
 			joined = append(joined, literal)
 		}
@@ -214,8 +214,8 @@ func distinct(list []Literal) []Literal {
 	})
 }
 
-// LowerASCII puts A to Z in lower case, and leaves all other bytes alone.
-func LowerASCII(s string) string {
+// lowerASCII puts A to Z in lower case, and leaves all other bytes alone.
+func lowerASCII(s string) string {
 	lower := []byte(s)
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {

@@ -61,7 +61,7 @@ func TestLiteralsAgainstRegexp(t *testing.T) {
 			}
 			lacks := func(list []Literal) bool {
 				return !slices.ContainsFunc(list, func(l Literal) bool {
-					return strings.Contains(text, l.Text) || l.Fold && strings.Contains(LowerASCII(text), l.Text)
+					return strings.Contains(text, l.Text) || l.Fold && strings.Contains(lowerASCII(text), l.Text)
 				})
 			}
 			matches, passes := re.MatchString(text), !slices.ContainsFunc(lists, lacks)
