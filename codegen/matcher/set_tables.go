@@ -80,7 +80,7 @@ func packWindows(windows []ownedWindow) (packed matching.Windows) {
 	packed.Slots = make([]uint32, slots+1)
 	for _, w := range windows {
 		mask, value := w.Masked()
-		packed.List = append(packed.List, mask, value, uint64(w.pattern)<<32|uint64(w.Instruction))
+		packed.List = append(packed.List, mask, value, uint64(w.pattern)<<32|uint64(w.Role)<<30|uint64(w.Instruction))
 		packed.Slots[w.slot+1]++
 	}
 	for slot := range slots {

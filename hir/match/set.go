@@ -59,7 +59,18 @@ type Window struct {
 	Instruction int
 	Bytes       []pattern.ByteSet
 	Bucket      int // from 0 to 7
+	Role        Role
 }
+
+// Role is what a hit of a window leads to.
+type Role uint8
+
+// The roles, as the runtime numbers them.
+const (
+	Trigger Role = iota // the pattern is confirmed from here
+	Gated               // likewise, but only after a hit of one of its gates
+	Gate
+)
 
 // Masked returns what the window's bytes have in common, the first in the lowest bits.
 func (w Window) Masked() (mask, value uint64) {
@@ -100,7 +111,7 @@ func (w Window) String() string {
 			text.WriteString(set.String())
 		}
 	}
-	return "`" + text.String() + "`"
+	return [...]string{Gate: "after "}[w.Role] + "`" + text.String() + "`"
 }
 
 // On returns the numbers of the members that take a route.

@@ -2,12 +2,12 @@ package regexset
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// cheapestCut returns the instructions of least total rate that every match passes through one
+// cheapestCut returns the instructions of least total rate that every way to a goal passes through one
 // of. Those with a rate of 0 cannot be chosen. It fails if the total would be 1 or more.
 //
 // A cheapest cut is what a greatest flow saturates, and Dinic's algorithm finds that. Instruction
 // pc is an edge from vertex 2*pc to 2*pc+1, with its rate as capacity.
-func cheapestCut(program pattern.Program, rates []float64) (cut []int, ok bool) {
+func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) bool) (cut []int, ok bool) {
 	const whole = 1 << 50 // a rate of 1
 	sink := 2 * len(program)
 	n := &network{first: make([]int, sink+1), edges: make([]edge, 2), sink: sink}
@@ -20,8 +20,8 @@ func cheapestCut(program pattern.Program, rates []float64) (cut []int, ok bool) 
 		for _, next := range successors(in) {
 			n.connect(2*pc+1, 2*next, whole)
 		}
-		if in.Op == pattern.Match {
-			n.connect(2*pc+1, sink, whole)
+		if isGoal(pc) {
+			n.connect(2*pc, sink, whole)
 		}
 	}
 	for left := int64(whole); n.measure(); {

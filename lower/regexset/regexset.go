@@ -128,7 +128,6 @@ func hasCountedGap(tree *pattern.Node) bool {
 // chooseScanned settles which of the members that have windows are scanned for. Those
 // with common windows are, if that spares the text a pass of an automaton.
 func chooseScanned(members []*match.Member, always bool) {
-	isLoose := func(w match.Window) bool { return w.Tight() < 2 }
 	isRare := func(m *match.Member) bool {
 		if m.Pattern.Root.Any(isGap) {
 			return m.Cost < passCost/4 // in an automaton, it would multiply the states of the others

@@ -55,31 +55,81 @@ func chooseWindows(members []*match.Member) {
 			rates[c.instruction] += c.rate
 			prices[c.instruction] += c.rate + min(perSharer*float64(fewest-1), mostShared)
 		}
-		// Before a gap, every hit has the gap to cross. Instructions mostly come in the order of reading.
-		const crossing, longGap = 3, 16
-		for pc, wide := len(program)-1, 0; pc >= 0; pc-- {
-			if in := program[pc]; in.Set.HasInvalid() && in.Next < pc {
-				wide = longGap
-			} else if in.Set.HasInvalid() {
-				wide++
-			} else if wide >= longGap {
-				prices[pc] *= crossing
-			}
-		}
-		cut, ok := cheapestCut(program, prices)
-		if !ok {
-			member.Cost = noWindows
-		}
-		speller := newSpeller(program)
-		for _, pc := range cut {
-			const trustInSharing = 0.05
-			member.Cost += confirmCost * (rates[pc] + trustInSharing*(prices[pc]-rates[pc]))
-			for _, d := range speller.windows(pc) {
-				member.Windows = append(member.Windows, d.Window)
-			}
-		}
+		cutWindows(member, rates, prices)
 	}
 }
+
+// cutWindows gives a member the windows of the cut with the least price. The rates are by instruction,
+// and so are the prices, which add what other patterns suggest.
+func cutWindows(member *match.Member, rates, prices []float64) {
+	// Instructions mostly come in the order of reading, and only speed depends on that.
+	const longGap = 16
+	program := member.Pattern.Program
+	wideBefore := make([]int, len(program)+1) // characters of nearly any kind
+	for pc, in := range program {
+		wideBefore[pc+1] = wideBefore[pc]
+		if in.Set.HasInvalid() && (in.Next < pc || program[in.Next].Op == pattern.Split && min(program[in.Next].Next, program[in.Next].Other) == pc) {
+			wideBefore[pc+1] += longGap
+		} else if in.Set.HasInvalid() {
+			wideBefore[pc+1]++
+		}
+	}
+	const crossing = 3 // before a gap, every hit has that to cross
+	for pc := range prices {
+		if wideBefore[len(program)]-wideBefore[pc] >= longGap {
+			prices[pc] *= crossing
+		}
+	}
+	cut, ok := cheapestCut(program, prices, func(pc int) bool { return program[pc].Op == pattern.Match })
+	if !ok {
+		member.Cost = noWindows
+		return
+	}
+
+	// A hit after a gap is worth confirming only if the text has had what stands before the gap.
+	gated, nearest := map[int]bool{}, math.MaxInt
+	for _, pc := range cut {
+		const trustInSharing = 0.05
+		member.Cost += confirmCost * (rates[pc] + trustInSharing*(prices[pc]-rates[pc]))
+		if wideBefore[pc] >= longGap {
+			gated[pc], nearest = true, min(nearest, wideBefore[pc])
+		}
+	}
+	speller := newSpeller(program)
+	add := func(pc int, role match.Role) {
+		for _, d := range speller.windows(pc) {
+			d.Role = role
+			member.Windows = append(member.Windows, d.Window)
+		}
+	}
+	if len(gated) > 0 {
+		for pc := range prices {
+			if wideBefore[pc]+longGap > nearest || rates[pc] > rareRate {
+				prices[pc] = 0
+			}
+		}
+		gates, ok := cheapestCut(program, prices, func(pc int) bool { return gated[pc] })
+		for _, pc := range gates {
+			add(pc, match.Gate)
+		}
+		if !ok || slices.ContainsFunc(member.Windows, isLoose) {
+			member.Windows, gated = nil, nil
+		}
+	}
+	gates := member.Windows
+	member.Windows = nil
+	for _, pc := range cut {
+		if gated[pc] {
+			add(pc, match.Gated)
+		} else {
+			add(pc, match.Trigger)
+		}
+	}
+	member.Windows = append(member.Windows, gates...)
+}
+
+// isLoose reports whether too few of a window's first bytes are fixed for a hash to find it.
+func isLoose(w match.Window) bool { return w.Tight() < 2 }
 
 // pieces returns what another pattern's window may have in common with d: each five fixed
 // bytes in a row or, with none, all that it fixes.

@@ -63,8 +63,8 @@ func (set *Set) confirm(window int, s string, at int, allStarts bool) verdict {
 }
 
 func (set *Set) newProbe(window int, loose bool) *probe {
-	owner := set.Windows.List[window*windowWords+2]
-	m, p := set.member(int(owner>>32)), &probe{threads: [1]int32{int32(owner)}}
+	i, pc := set.Windows.owner(window)
+	m, p := set.member(i), &probe{threads: [1]int32{int32(pc)}}
 	if loose {
 		p.confirmer = m.loose()
 		set.probes[window].loose.Store(p)

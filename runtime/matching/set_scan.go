@@ -31,11 +31,24 @@ type Windows struct {
 	// higher one. Its length is one more than a power of two.
 	Slots []uint32
 	// List has three words for each window: a mask of eight bytes, what those must leave of
-	// the text, and its pattern times 1<<32 plus its instruction, or for a Literal its offset in that.
+	// the text, and its owner. That is its pattern times 1<<32, plus its role, plus its
+	// instruction or, for a Literal, its offset in that.
 	List []uint64
 }
 
 const windowWords = 3
+
+// The roles of a window. With neither, each hit is confirmed.
+const (
+	isGated = 1 << 30 // no match comes to it without having passed a gate of its pattern
+	isGate  = 1 << 31
+)
+
+// owner returns the pattern of a window, and its instruction or offset.
+func (w *Windows) owner(window int) (pattern, place int) {
+	word := w.List[window*windowWords+2]
+	return int(word >> 32), int(word % isGated)
+}
 
 // GramHash hashes the low three bytes of word, ignoring the bit that tells a letter's cases apart.
 func GramHash(word, factor uint32) uint { return uint((word & 0xDFDFDF) * factor >> 17) }
@@ -135,8 +148,14 @@ func (search *setSearch) compare(at int, word uint64, slot uint) {
 	w := &search.set.Windows
 	for window := int(w.Slots[slot]); window < int(w.Slots[slot+1]); window++ {
 		entry := w.List[window*windowWords:][:windowWords]
-		if i := int(entry[2] >> 32); word&entry[0] == entry[1] && search.wants(i) && !InsideChar(search.text, at) {
-			search.confirm(i, window, at)
+		i := uint(entry[2] >> 32)
+		switch {
+		case word&entry[0] != entry[1] || !search.wants(int(i)):
+		case entry[2]&isGate != 0:
+			search.opened[i/64] |= 1 << (i % 64)
+		case entry[2]&isGated != 0 && search.opened[i/64]>>(i%64)&1 == 0:
+		case !InsideChar(search.text, at):
+			search.confirm(window, at)
 		}
 	}
 }

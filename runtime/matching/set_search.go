@@ -26,6 +26,7 @@ type setSearch struct {
 
 	found   []uint64 // a bit for each pattern that matches
 	settled []uint64 // a bit for each pattern whose windows can tell nothing more
+	opened  []uint64 // a bit for each pattern of which a gate has been seen
 	least   int      // the lowest pattern found, or the number of patterns
 	wanted  int      // patterns from this one on cannot change the answer
 
@@ -53,7 +54,7 @@ func (set *Set) search(s string, q question) *setSearch {
 		set.ready()
 		words := (len(set.Patterns) + 63) / 64
 		search = &setSearch{
-			set: set, found: make([]uint64, words), settled: make([]uint64, words),
+			set: set, found: make([]uint64, words), settled: make([]uint64, words), opened: make([]uint64, words),
 			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1),
 		}
 	}
@@ -79,6 +80,7 @@ func (set *Set) search(s string, q question) *setSearch {
 func (search *setSearch) release() {
 	clear(search.found)
 	clear(search.settled)
+	clear(search.opened)
 	for _, i := range search.noted {
 		search.notes[i] = note{}
 	}
@@ -120,14 +122,15 @@ func (search *setSearch) note(i int) *note {
 	return n
 }
 
-// confirm runs pattern i outwards from a window that stands at position at.
-func (search *setSearch) confirm(i, window, at int) {
+// confirm runs a pattern outwards from its window, which stands at position at.
+func (search *setSearch) confirm(window, at int) {
+	i, place := search.set.Windows.owner(window)
 	s, where := search.text, search.question == askWhere
 	var v verdict
 	if literal := search.set.Patterns[i].Literal; literal == "" {
 		v = search.set.confirm(window, s, at, where)
 	} else {
-		v = verdict{state: goesOn, earliest: int(uint32(search.set.Windows.List[window*windowWords+2]))}
+		v = verdict{state: goesOn, earliest: place}
 		if v.earliest <= at && strings.HasPrefix(s[at-v.earliest:], literal) {
 			v.state = isMatch
 		}
