@@ -16,7 +16,7 @@ var setExamples = [][]string{
 	{`token`, `(?i)[\w.-]{0,50}?secret\s{0,3}=\w{4}\b`, `\bSK[0-9a-f]{4}`, `(?i)жизнь`, `(?:alpha|beta|gamma)-\d+`, `\d{3}-\d{2}`, `语言.{0,9}文字`, "nul\x00\x00"},
 	{`^if\b`, `^[a-z]+`, `^.*inside`, `^$`, `(?m)^line$`, `\.example\.com$`, `[a-c]+\d$`, `suffix.*$`, `a.{12}b`, `[^\x00-\x{10FFFF}]`},
 	{`.*needle.*thread`, `(?s)begin.*?end`, `x*needle`, `needle(?:needle)*!`, `(?:ab|a)(?:bcdefgh)?`, `long[a-z]{70}`},
-	{`open.{0,32}close`, `left[^,]{2,40}?right!`, `(?s)zz.{0,33}$`, `^.{0,64}far`, `\bkey\w{0,35}\b`, `(?:ab[a-z]{0,32})+end`},
+	{`open.{0,32}close`, `one[^,]{0,32}two.{0,130}three`, `left[^,]{2,40}?right!`, `(?s)zz.{0,33}$`, `^.{0,64}far`, `\bkey\w{0,35}\b`, `(?:ab[a-z]{0,32})+end`},
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 

@@ -53,9 +53,8 @@ var _ rulegen.RegexSet = (*Set)(nil)
 // member is a pattern that has been needed by itself. It is its Regex.
 type member struct {
 	Compiled
-	engine Engine
-	// loose and exact confirm its windows.
-	loose, exact func() confirmer
+	engine     Engine
+	confirmers [len(longGaps)]func() confirmer
 }
 
 func (set *Set) ready() {
@@ -64,8 +63,8 @@ func (set *Set) ready() {
 		set.probes = make([]probes, len(set.Windows.List)/windowWords)
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
-				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, room: set.Room})
-				set.loose = append(set.loose, &union{set: set, members: some, goal: goal, room: set.Room, loose: true})
+				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, room: set.Room, longGap: math.MaxInt})
+				set.loose = append(set.loose, &union{set: set, members: some, goal: goal, room: set.Room, longGap: longGaps[0]})
 			}
 		}
 		share(set.Starting, eachHere, math.MaxInt)
@@ -73,7 +72,7 @@ func (set *Set) ready() {
 		// The states of patterns that seek multiply, and each new one costs a visit to them all.
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
-		set.lexer.set, set.lexer.goal, set.lexer.room = set, preferred, set.Room
+		set.lexer.set, set.lexer.goal, set.lexer.room, set.lexer.longGap = set, preferred, set.Room, math.MaxInt
 		for i := range set.Patterns {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
@@ -89,8 +88,9 @@ func (set *Set) member(i int) *member {
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Test: m.test, Append: m.AppendGroups}
 	// Together, the automata of all patterns may take several times the room of a shared one.
 	room := set.Room / min(max(len(set.Patterns)/16, 8), 256)
-	m.loose = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, true) })
-	m.exact = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, false) })
+	for level, longGap := range longGaps {
+		m.confirmers[level] = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, longGap) })
+	}
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()
 }

@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
@@ -13,25 +14,34 @@ type confirmer struct {
 	sure     int // as [loosen] gives it
 }
 
-func newConfirmer(program string, room int, loose bool) confirmer {
+func newConfirmer(program string, room, longGap int) confirmer {
 	build := func(goal goal) *lazyDFA {
 		n := new(nfa)
-		n.add(program, goal, loose)
+		n.add(program, goal, longGap)
 		return newLazyDFA(n, goal, room)
 	}
 	forward := build(eachHere)
 	return confirmer{forward, sync.OnceValue(func() *lazyDFA { return build(allStarts) }), forward.sure[0]}
 }
 
+// longGaps are, for each confirmer of a pattern in the order of trying, the gaps that it loosens.
+var longGaps = [...]int{32, 128, math.MaxInt}
+
 // A probe is where a confirmer is entered at one window.
 type probe struct {
 	confirmer
+	// Most hits of a window begin alike, so the first leaves its bytes and the state that they lead to.
+	usual, usualMask uint64
+	usualSide        side
+	usualLength      int
+	afterUsual       uint32
+
 	threads       [1]int32
 	ahead, behind firstStates
 }
 
 // probes are those of one window, made when they are needed.
-type probes struct{ loose, exact atomic.Pointer[probe] }
+type probes [len(longGaps)]atomic.Pointer[probe]
 
 // A verdict is what a pattern does around a window. Distances are in bytes from that.
 type verdict struct {
@@ -40,46 +50,55 @@ type verdict struct {
 	behind, ahead int    // how far it read
 }
 
-// confirm tries a pattern's loose automata on the text near a window, and where that leaves doubt the exact ones.
+// confirm tries a pattern's loosest automata on the text near a window, and stricter ones while that leaves doubt.
 func (set *Set) confirm(window int, s string, at int, allStarts bool) verdict {
-	p := set.probes[window].loose.Load()
-	if p == nil {
-		p = set.newProbe(window, true)
+	for level := 0; ; {
+		p := set.probes[window][level].Load()
+		if p == nil {
+			p = set.newProbe(window, level, s, at)
+		}
+		if p.sure == 0 {
+			return p.run(s, at, allStarts)
+		}
+		const reach = 4
+		from, to := max(at-reach*p.sure, 0), min(at+reach*p.sure, len(s))
+		v := p.run(s[from:to], at-from, allStarts)
+		cutShort := from > 0 && at-v.behind < from+utf8.UTFMax || to < len(s) && at+v.ahead > to-utf8.UTFMax
+		if !cutShort && !(v.state == isMatch && max(v.behind, v.ahead) > p.sure) {
+			return v
+		}
+		for longGaps[level] <= p.sure {
+			level++
+		}
 	}
-	if p.sure == 0 {
-		return p.run(s, at, allStarts)
-	}
-	const reach = 4
-	from, to := max(at-reach*p.sure, 0), min(at+reach*p.sure, len(s))
-	v := p.run(s[from:to], at-from, allStarts)
-	cutShort := from > 0 && at-v.behind < from+utf8.UTFMax || to < len(s) && at+v.ahead > to-utf8.UTFMax
-	if !cutShort && !(v.state == isMatch && max(v.behind, v.ahead) > p.sure) {
-		return v
-	}
-	if p = set.probes[window].exact.Load(); p == nil {
-		p = set.newProbe(window, false)
-	}
-	return p.run(s, at, allStarts)
 }
 
-func (set *Set) newProbe(window int, loose bool) *probe {
+func (set *Set) newProbe(window, level int, s string, at int) *probe {
 	i, pc := set.Windows.owner(window)
-	m, p := set.member(i), &probe{threads: [1]int32{int32(pc)}}
-	if loose {
-		p.confirmer = m.loose()
-		set.probes[window].loose.Store(p)
-	} else {
-		p.confirmer = m.exact()
-		set.probes[window].exact.Store(p)
+	p := &probe{confirmer: set.member(i).confirmers[level](), threads: [1]int32{int32(pc)}}
+	d, fixed := p.forward, set.Windows.List[window*windowWords]
+	p.usualSide = d.sideBefore(s, at)
+	p.afterUsual = p.ahead.get(d, p.threads[:], p.usualSide)
+	for k := 0; fixed>>(8*k)&0xDF == 0xDF && at+k < len(s) && 0 < s[at+k] && s[at+k] < utf8.RuneSelf && p.afterUsual != unknown; k++ {
+		next, _ := d.stepAt(p.afterUsual, s, at+k)
+		if next%kinds != goesOn {
+			break
+		}
+		p.afterUsual, p.usualLength, p.usualMask = next, k+1, p.usualMask<<8|0xFF
 	}
+	p.usual = eightBytes(s[at:]) & p.usualMask
+	set.probes[window][level].Store(p)
 	return p
 }
 
 // run stops at the first start that it comes to, unless allStarts.
 func (p *probe) run(s string, at int, allStarts bool) verdict {
 	v := verdict{state: goesOn}
-	d := p.forward
-	state, end := d.forward(p.ahead.get(d, p.threads[:], d.sideBefore(s, at)), s, at)
+	d, state, end := p.forward, p.afterUsual, at+p.usualLength
+	if side := d.sideBefore(s, at); side != p.usualSide || eightBytes(s[at:])&p.usualMask != p.usual {
+		state, end = p.ahead.get(d, p.threads[:], side), at
+	}
+	state, end = d.forward(state, s, end)
 	if v.ahead = end - at; state&isMatch != 0 {
 		d = p.backward()
 		state = p.behind.get(d, p.threads[:], d.sides[s[at]])

@@ -18,12 +18,9 @@ type nfa struct {
 }
 
 // add puts a program beside the others, reversed if the goal needs that.
-func (n *nfa) add(program string, goal goal, loose bool) {
-	own, sure := decodeProgram(program).instructions, 0
-	if loose {
-		sure = loosen(own)
-	}
-	n.sure = append(n.sure, sure)
+func (n *nfa) add(program string, goal goal, longGap int) {
+	own := decodeProgram(program).instructions
+	n.sure = append(n.sure, loosen(own, longGap))
 	base, runs, entry := int32(len(n.instructions)), runsOf(own), 0
 	if goal.backwards() {
 		own, entry = reversed(own, runs)
@@ -85,16 +82,13 @@ func runsOf(program []instruction) []round {
 	return runs
 }
 
-// longGap is the least n for which x{0,n} is worth taking as x*.
-const longGap = 32
-
-// loosen turns each long x{0,n} into x*, which spares an automaton a state for each count. The program
-// then matches more, but the same for as many characters as it returns; or as before, if that is 0.
-func loosen(program []instruction) (sure int) {
+// loosen turns x{0,n} into x* where n is longGap or more, which spares an automaton a state for each count.
+// The program then matches more, but the same for as many characters as it returns; or as before, if that is 0.
+func loosen(program []instruction, longGap int) (sure int) {
 	runs := runsOf(program)
 	for pc, r := range runs {
 		switch {
-		case r.rounds == 0 || runs[r.first].rounds < longGap:
+		case r.rounds == 0 || int(runs[r.first].rounds) < longGap:
 		case int(r.first) == pc:
 			program[r.consumer].next = r.first
 			sure = min(cmp.Or(sure, math.MaxInt), int(r.rounds))

@@ -13,7 +13,7 @@ type union struct {
 	members []uint32
 	goal    goal
 	room    int
-	loose   bool
+	longGap int // as [loosen] takes it
 
 	change sync.Mutex
 	dfa    atomic.Pointer[lazyDFA] // nil until it is needed, and once there are halves
@@ -30,7 +30,7 @@ func (u *union) automaton() *lazyDFA {
 	if u.dfa.Load() == nil && u.halves.Load() == nil {
 		n := new(nfa)
 		for _, i := range u.members {
-			n.add(u.set.Patterns[i].Program, u.goal, u.loose)
+			n.add(u.set.Patterns[i].Program, u.goal, u.longGap)
 		}
 		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
 	}
@@ -46,8 +46,8 @@ func (u *union) halve() *[2]union {
 	const leastShare = 16
 	middle, room := len(u.members)/2, max(u.room/2, u.set.Room/leastShare)
 	u.halves.CompareAndSwap(nil, &[2]union{
-		{set: u.set, members: u.members[:middle], goal: u.goal, room: room, loose: u.loose},
-		{set: u.set, members: u.members[middle:], goal: u.goal, room: room, loose: u.loose},
+		{set: u.set, members: u.members[:middle], goal: u.goal, room: room, longGap: u.longGap},
+		{set: u.set, members: u.members[middle:], goal: u.goal, room: room, longGap: u.longGap},
 	})
 	u.dfa.Store(nil)
 	return u.halves.Load()
