@@ -129,7 +129,8 @@ func hasCountedGap(tree *pattern.Node) bool {
 // with common windows are, if that spares the text a pass of an automaton.
 func chooseScanned(members []*match.Member, always bool) {
 	isRare := func(m *match.Member) bool {
-		if m.Pattern.Root.Any(isGap) {
+		const large = 200 // instructions
+		if m.Pattern.Root.Any(isGap) || len(m.Pattern.Program) > large {
 			return m.Cost < passCost/4 // in an automaton, it would multiply the states of the others
 		}
 		return m.Cost <= rareRate*confirmCost && !slices.ContainsFunc(m.Windows, isLoose)
