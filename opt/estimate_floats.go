@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -177,13 +178,21 @@ func (f *formula) result(method string, operands []hir.Expr, toTotal bool) hir.E
 	switch method {
 	case "Round", "Floor", "Ceil", "Compare":
 		estimate = f.apply(method, operands)
+	case "RoundTo", "RoundEvenTo", "FloorTo", "CeilTo":
+		if scale := scaleFor(operands[1]); scale != nil { // a half is never sure, so which way it goes is no matter
+			estimate = hir.CallMethod(times(f.estimate(operands[0], true), scale), strings.Replace(method, "Even", "", 1), hir.Int(scale.Int64()))
+		}
 	case "Add":
-		if x, den := f.scaled(operands[1]); toTotal && x != nil && den.IsInt64() && hir.Contains(x, isScaledFloat) {
-			estimate = hir.CallMethod(operands[0], "AddOver", x, hir.Int(den.Int64()))
+		if x := f.scaled(operands[1]); toTotal && x != nil && x.divisor == nil && x.den.IsInt64() && hir.Contains(x.numerator(), isScaledFloat) {
+			estimate = hir.CallMethod(operands[0], "AddOver", x.numerator(), hir.Int(x.den.Int64()))
 		}
 	case "Float64":
-		if x, den := f.scaled(operands[0]); x != nil && den.BitLen() <= exactInFloat64 {
-			estimate = hir.CallMethod(x, "Over", floatConstant(new(big.Rat).SetInt(den)))
+		switch x := f.scaled(operands[0]); {
+		case x.isTooLong():
+		case x.divisor == nil:
+			estimate = hir.CallMethod(x.numerator(), "Over", floatConstant(new(big.Rat).SetInt(x.den)))
+		default:
+			estimate = hir.CallMethod(x.numerator(), "Quotient", times(x.divisor, x.den))
 		}
 	}
 	// A step that stays would overtake the failure of an earlier one that waits.
@@ -208,9 +217,9 @@ func (f *formula) parts(e hir.Expr) (name string, operands []hir.Expr) {
 	switch name {
 	case "Real", "exact.Float", string(hir.ExactInt), string(hir.ExactRatio):
 		return name, operands
-	case "Add", "Sub", "Mul", "Div", "Neg", "Abs", "Min", "Max":
+	case "Add", "Sub", "Mul", "Div", "Neg", "Abs", "Min", "Max", "Pow":
 		f.operations++
-		if f.operations > maxExactOps {
+		if f.operations > maxExactOps || name == "Pow" && wholeExponent(operands[1]) == nil {
 			break
 		}
 		if isStep {
@@ -250,66 +259,24 @@ func (f *formula) estimate(e hir.Expr, real bool) hir.Expr {
 	x := f.estimate(operands[0], real)
 	if len(operands) == 1 {
 		return hir.CallMethod(x, name)
+	} else if name == "Pow" {
+		return hir.CallMethod(x, name, wholeExponent(operands[1]))
 	}
 	return hir.CallMethod(x, name, f.estimate(operands[1], real))
 }
 
-const (
-	exactInFloat64 = 53     // bits of an integer
-	floatScale     = 10_000 // exact.Scale
-)
-
-// scaled gives e as an estimate of an integer, or nil, over a positive constant.
-func (f *formula) scaled(e hir.Expr) (x hir.Expr, den *big.Int) {
-	name, operands := f.parts(e)
+// wholeExponent gives the int64 that the Real e was made of, or nil.
+func wholeExponent(e hir.Expr) hir.Expr {
+	name, operands := callParts(e)
 	switch value := constantRatio(name, operands); {
-	case value != nil:
-		return near(floatConstant(new(big.Rat).SetInt(value.Num()))), value.Denom()
-	case name == "exact.Float":
-		return hir.CallTo(hir.ExactPackage, "Scaled", operands[0]), big.NewInt(floatScale)
+	case value != nil && value.IsInt():
+		return hir.Int(value.Num().Int64())
+	case name == "Real":
+		return wholeExponent(operands[0])
 	case name == string(hir.ExactInt):
-		return near(&hir.Convert{Type: ir.Float64, X: operands[0]}), big.NewInt(1)
-	case name == "" || name == string(hir.ExactRatio):
-		return nil, nil
+		return operands[0]
 	}
-	x, den = f.scaled(operands[0])
-	if x == nil || name == "Real" {
-		return x, den
-	}
-	switch name {
-	case "Neg", "Abs":
-		return hir.CallMethod(x, name), den
-	case "Div":
-		inner, parts := callParts(operands[1])
-		if inner == "Real" {
-			inner, parts = callParts(parts[0])
-		}
-		if divisor := constantRatio(inner, parts); divisor != nil && divisor.Sign() > 0 {
-			return times(x, divisor.Denom()), new(big.Int).Mul(den, divisor.Num())
-		}
-		return nil, nil
-	}
-	y, yDen := f.scaled(operands[1])
-	switch {
-	case y == nil:
-		return nil, nil
-	case name == "Mul":
-		return hir.CallMethod(x, name, y), new(big.Int).Mul(den, yDen)
-	}
-	ratio := new(big.Rat).SetFrac(yDen, den)
-	return hir.CallMethod(times(x, ratio.Num()), name, times(y, ratio.Denom())), new(big.Int).Mul(den, ratio.Num())
-}
-
-func isScaledFloat(e hir.Expr) bool {
-	name, _ := callParts(e)
-	return name == "exact.Scaled"
-}
-
-func times(x hir.Expr, factor *big.Int) hir.Expr {
-	if factor.IsInt64() && factor.Int64() == 1 {
-		return x
-	}
-	return hir.CallMethod(x, "Mul", near(floatConstant(new(big.Rat).SetInt(factor))))
+	return nil
 }
 
 // constantRatio gives the value of a fraction that is made of constants, or nil.

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -266,6 +267,15 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 		x := p.ratio(e.Args[0])
 		p.within(new(big.Int).Add(x.num.size(), x.den.size()), 63)
 		return hir.CallTo(hir.Runtime, string(e.Op)+"Div", p.expr(x.num), p.expr(x.den))
+	case hir.ExactRoundTo, hir.ExactFloorTo, hir.ExactCeilTo:
+		scale := scaleFor(e.Args[1])
+		if scale == nil {
+			break
+		}
+		x := p.times(p.ratio(e.Args[0]), ratio{constantTerm(scale), unitTerm})
+		p.within(new(big.Int).Add(x.num.size(), x.den.size()), 63)
+		steps := hir.CallTo(hir.Runtime, strings.TrimSuffix(string(e.Op), "To")+"Div", p.expr(x.num), p.expr(x.den))
+		return &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{steps, hir.Int(scale.Int64())}}
 	case hir.ExactTrunc:
 		x := p.ratio(e.Args[0])
 		quotient := hir.Op(p.expr(x.num), token.QUO, p.expr(x.den))
@@ -280,4 +290,12 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 	}
 	x := p.operation(e)
 	return &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{p.expr(x.num), p.expr(x.den)}}
+}
+
+// scaleFor gives ten to the power of a few constant places, or nil.
+func scaleFor(places hir.Expr) *big.Int {
+	if n, ok := hir.IntValue(places); ok && 0 <= n && n <= 9 {
+		return new(big.Int).Exp(big.NewInt(10), big.NewInt(n), nil)
+	}
+	return nil
 }

@@ -3,7 +3,7 @@ package exact
 import "math"
 
 // Estimate is arithmetic in float64 that knows how wrong it may be, so that exact arithmetic is
-// needed only near an edge. Each result comes with whether it is sure. All of it is inlined.
+// needed only near an edge. Each result comes with whether it is sure. Most of it is inlined.
 //
 //rulegen:partial
 type Estimate struct {
@@ -44,6 +44,25 @@ func (x Estimate) Div(y Estimate) Estimate {
 	return Estimate{quotient, (x.size+math.Abs(quotient)*y.size)/least + underflow}
 }
 
+// Pow returns x to the power of n. Nothing is sure of a large power, or of 0, which would hide a failure of x.
+func (x Estimate) Pow(n int64) Estimate {
+	power, count := Estimate{1, 1}, magnitude(n)
+	if count == 0 || count > 1<<12 {
+		return Estimate{0, math.Inf(1)}
+	}
+	for rest := count; rest > 0; rest >>= 1 {
+		if rest&1 != 0 {
+			power = power.Mul(x)
+		}
+		x = x.Mul(x)
+	}
+	power.size *= float64(count + 1) // each factor brings the error of x
+	if n < 0 {
+		return Near(1).Div(power)
+	}
+	return power
+}
+
 // Neg returns -x.
 func (x Estimate) Neg() Estimate { return Estimate{-x.value, x.size} }
 
@@ -63,7 +82,7 @@ func (x Estimate) Compare(y Estimate) (float64, bool) {
 }
 
 // Round returns the nearest integer.
-func (x Estimate) Round() (int64, bool) { return x.around(math.RoundToEven(x.value), 0) }
+func (x Estimate) Round() (int64, bool) { return x.around(x.value+rounder-rounder, 0) }
 
 // Floor returns the greatest integer that is not above x.
 func (x Estimate) Floor() (int64, bool) { return x.around(math.Floor(x.value), 0.5) }
@@ -76,13 +95,34 @@ func (x Estimate) around(n, offset float64) (int64, bool) {
 	return int64(n), math.Abs(x.value-n-offset)+x.size*margin < 0.5-margin
 }
 
+// Adding rounder and taking it away is math.RoundToEven below 2^51, without its test of the CPU.
+const rounder = 0x1.8p52
+
+// RoundTo returns the nearest multiple of 1/scale. x has been multiplied by scale.
+func (x Estimate) RoundTo(scale int64) (Fraction, bool) {
+	n := x.value + rounder - rounder
+	return Fraction{num: int64(n), denLessOne: scale - 1}, math.Abs(x.value-n)+x.size*margin < 0.5-margin
+}
+
+// FloorTo is RoundTo, downwards.
+func (x Estimate) FloorTo(scale int64) (Fraction, bool) {
+	n, sure := x.Floor()
+	return Ratio(n, scale), sure
+}
+
+// CeilTo is RoundTo, upwards.
+func (x Estimate) CeilTo(scale int64) (Fraction, bool) {
+	n, sure := x.Ceil()
+	return Ratio(n, scale), sure
+}
+
 // Scale is what [Scaled] multiplies by.
 const Scale = 1e4
 
 // Scaled returns the decimal that x stands for, times Scale. Sums and products of integers have
 // no error while they are small. Nothing is sure of it unless it is such an integer.
 func Scaled(x float64) Estimate {
-	n := math.RoundToEven(x * Scale)
+	n := x*Scale + rounder - rounder
 	if size := math.Abs(n); n/Scale == x && size < shortLimit {
 		return Estimate{n, size}
 	}
@@ -92,6 +132,11 @@ func Scaled(x float64) Estimate {
 // Over returns the float64 that is nearest to x / den. x was computed from integers without dividing.
 func (x Estimate) Over(den float64) (float64, bool) {
 	return x.value/den + 0, x.size < 1<<53 // adding 0 drops the sign of a zero
+}
+
+// Quotient is [Estimate.Over] for a den that was computed in the same way.
+func (x Estimate) Quotient(den Estimate) (float64, bool) {
+	return x.value/den.value + 0, x.size+den.size < 1<<53 && den.value != 0
 }
 
 // AddOver returns x + y/den, for a y as in [Estimate.Over]. It is sure only while the terms of a

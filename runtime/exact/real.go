@@ -172,8 +172,11 @@ func (x Real) integer(ofFraction func(Fraction) (int64, bool), ofFloat func(floa
 
 // Float64 returns the nearest float64. It fails where that makes a finite number infinite.
 func (x Real) Float64() (float64, bool) {
-	if x.isFloat() {
+	switch f := x.fraction; {
+	case x.isFloat():
 		return x.float(), true
+	case f.Small(53): // as in the method below, which spares a sum one call
+		return float64(f.num) / float64(f.Den()), true
 	}
 	return x.fraction.Float64()
 }

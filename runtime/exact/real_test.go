@@ -48,8 +48,12 @@ func TestSureEstimatesAreRight(t *testing.T) {
 		if x := draw(); depth == 0 {
 			return Float(x), Near(x), true
 		}
-		op := r.IntN(4)
+		op := r.IntN(5)
 		x, nearX, okX := tree(depth - 1)
+		if n := []int64{0, 2, 3, -1, -12, 30, 360}[r.IntN(7)]; op == 4 {
+			z, err := x.Pow(Int(n).Real())
+			return z, nearX.Pow(n), okX && err == nil
+		}
 		y, nearY, okY := tree(r.IntN(depth))
 		z, err := exactly[op](x, y)
 		return z, nearly[op](nearX, nearY), okX && okY && err == nil
@@ -63,6 +67,13 @@ func TestSureEstimatesAreRight(t *testing.T) {
 				t.Fatalf("rounding %d of %v is surely %d", i, x, got)
 			} else if sure {
 				sureOf++
+			}
+		}
+		cents := near.Mul(Near(100))
+		for i, estimate := range []func(int64) (Fraction, bool){cents.RoundTo, cents.FloorTo, cents.CeilTo} {
+			want, err := []func(int64) (Fraction, error){x.RoundTo, x.FloorTo, x.CeilTo}[i](2)
+			if got, sure := estimate(100); sure && (!ok || err != nil || got.Compare(want) != 0) {
+				t.Fatalf("rounding %d of %v to cents is surely %v", i, x, got)
 			}
 		}
 		limit := draw()

@@ -47,6 +47,16 @@ func reportFloats(out io.Writer, duration time.Duration) error {
 		generated: onLines(lines, Payable, cents),
 		byHand:    onLines(lines, func(l *Line) (float64, error) { return math.Round(l.net()*1.19*100) / 100, nil }, cents),
 	}, {
+		name:      "Price divided by a fact",
+		generated: onLines(lines, ListPrice, cents),
+		byHand:    onLines(lines, func(l *Line) (float64, error) { return l.Price * float64(l.Quantity) / (1 - l.Discount), nil }, cents),
+	}, {
+		name:      "Compound interest with two places",
+		generated: onLines(lines, Compounded, cents),
+		byHand: onLines(lines, func(l *Line) (float64, error) {
+			return math.Round(l.Price*math.Pow(1+l.Discount, float64(l.Quantity))*100) / 100, nil
+		}, cents),
+	}, {
 		name:      "Sum of four prices",
 		generated: onLines(lines, Instalments, cents),
 		byHand: onLines(lines, func(l *Line) (total float64, _ error) {
