@@ -7,7 +7,9 @@ require (
 	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/expr-lang/expr v1.18.1
 	github.com/google/cel-go v0.31.0
+	github.com/govalues/decimal v0.1.36
 	github.com/rulegen/rulegen v0.0.0
+	github.com/shopspring/decimal v1.4.0
 	github.com/wasilibs/go-re2 v1.13.0
 )
 
@@ -25,7 +27,8 @@ require (
 	cel.dev/expr v0.25.1 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
 	github.com/coregx/ahocorasick v0.3.0 // indirect
-	go.yaml.in/yaml/v3 v3.0.4 // indirect
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/exp v0.0.0-20240823005443-9b4947da3948 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect

@@ -65,8 +65,8 @@ func (c *checker) callByForm(call invocation) operand {
 		}
 		args[i] = c.argumentFor(entry, i, args[i])
 	}
-	if len(args) == 1 && c.isLong(args[0]) && entry.Forms[0].Params[0] == ir.KindSigned && entry.Forms[0].Go == "" {
-		return args[0] // it is whole already
+	if entry.Name == "int" && c.isLong(args[0]) {
+		entry = ir.FuncTrunc.Entry()
 	}
 	result := c.builtin(call.Range, entry.Name, args...)
 	if entry.KeepsName && args[0].kind().IsInteger() && result.kind() == ir.KindFraction { // round(1250, -2) is whole
@@ -153,7 +153,9 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 			needs = cmp.Or(entry.Needs, needs)
 		}
 		d := c.wrongKind(x, string(entry.Name), needs)
-		if want.IsInteger() && x.kind().IsNumber() {
+		if i > 0 && want.IsInteger() && x.constant() != nil {
+			d.Hintf("%s gives %s", entry.Usage, entry.Help)
+		} else if want.IsInteger() && x.kind().IsNumber() {
 			hintAtRounding(d, x)
 		} else if entry.Name != ir.FuncLen {
 			c.hintAtConversion(d, x, want)

@@ -59,7 +59,16 @@ func (c *checker) assignForeign(x operand, p place) operand {
 
 // isLong reports whether x is a decimal only because it may not fit in an int64: it comes from a big.Int, or from `div`.
 func (c *checker) isLong(x operand) bool {
-	return x.kind() == ir.KindFraction && x.constant() == nil && c.isWhole(x.Expr, map[ir.Expr]bool{})
+	parts := map[ir.Expr]bool{}
+	if x.kind() != ir.KindFraction || !c.isWhole(x.Expr, parts) {
+		return false
+	}
+	for part := range parts {
+		if call, ok := part.(*ir.Builtin); ok && (call.Func == ir.FuncDecimal || call.Func == ir.FuncWhole) {
+			return true
+		}
+	}
+	return false
 }
 
 // isWhole reports whether the number e is sure to be an integer. It skips what it has seen, which was.

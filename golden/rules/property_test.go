@@ -48,6 +48,9 @@ func (f *file) line(format string, args ...any) int {
 
 // result gives a Go type for numbers of kind k, and the conversion to it.
 func (f *file) result(k kind) (string, func(number) any) {
+	if k == fraction && f.IntN(2) == 0 {
+		return "decimal", func(n number) any { return digitsOf(n) }
+	}
 	if k != integer {
 		return "float64", func(n number) any { return n.stored() }
 	}

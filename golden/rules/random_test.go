@@ -100,6 +100,8 @@ func (g *generator) leaf(k kind) numeric {
 		return g.lets[let]
 	}
 	switch {
+	case k == fraction && g.IntN(2) == 0:
+		return g.decimalFact()
 	case k == fraction:
 		return g.arithmetic(fraction, pick(g, "*", "+", "/"), g.leaf(integer), g.constant(fraction))
 	case k == float:
@@ -186,6 +188,8 @@ func (g *generator) number(k kind, depth int) numeric {
 	case 4, 5, 6:
 		if k == integer {
 			return g.integerForm(depth)
+		} else if k == fraction && g.IntN(2) == 0 {
+			return g.decimalForm(depth)
 		} else if k == fraction && g.IntN(2) == 0 {
 			x, y := g.pair(integer, depth)
 			return g.arithmetic(fraction, "/", x, y)
@@ -381,6 +385,7 @@ func (g *generator) text(depth int) expr[string] {
 		exprOf(func(s *state) string { return strings.ToUpper(x.eval(s)) }, "upper(%s)", x),
 		exprOf(func(s *state) string { return strings.TrimSpace(x.eval(s)) }, "trim(%s)", x),
 		exprOf(func(s *state) string { return n.eval(s).exact.RatString() }, "string(%s)", n),
+		g.interpolated(depth-1),
 	)
 }
 

@@ -27,6 +27,8 @@ type unit struct {
 var subjects = []func(g *generator) subject{
 	func(g *generator) subject { return plain(g.leaf(integer)) },
 	func(g *generator) subject { return plain(g.leaf(pick(g, fraction, float))) },
+	func(g *generator) subject { return plain(g.decimalFact()) },
+	func(g *generator) subject { return plain(g.decimalForm(0)) },
 	func(g *generator) subject { return plain(g.path()) },
 	func(g *generator) subject { return plain(g.integerForm(0)) },
 	func(g *generator) subject { return plain(g.number(kind(g.IntN(3)), 2)) },
@@ -75,13 +77,13 @@ func constantOf(k kind, value number, text string) numeric {
 var (
 	integers = &unit{
 		func(n number) (numeric, bool) { return written(integer, n.exact.RatString()), n.exact.Num().IsInt64() },
-		[]thresholdTest{against, against, against, halfAbove, between, among},
+		[]thresholdTest{against, against, against, halfAbove, between, halfOpen, among},
 	}
 	fractions = &unit{
 		func(n number) (numeric, bool) {
 			return written(fraction, n.exact.FloatString(4)), math.Abs(n.float64()) < 1e30
 		},
-		[]thresholdTest{against},
+		[]thresholdTest{against, against, halfOpen},
 	}
 	floats = &unit{
 		func(n number) (numeric, bool) {
@@ -95,13 +97,13 @@ var (
 			}
 			return written(fraction, text), true
 		},
-		[]thresholdTest{against},
+		[]thresholdTest{against, against, halfOpen},
 	}
 	durations = &unit{
 		func(n number) (numeric, bool) {
 			return constantOf(integer, n, fmt.Sprintf("(%dns)", n.int64())), n.int64() != math.MinInt64
 		},
-		[]thresholdTest{against, against, against, among},
+		[]thresholdTest{against, against, between, halfOpen, among},
 	}
 	times = &unit{
 		func(n number) (numeric, bool) {
@@ -109,7 +111,7 @@ var (
 			t := time.Unix(seconds.Int64(), rest.Int64()).UTC()
 			return constantOf(integer, n, fmt.Sprintf("time(%q)", t.Format(time.RFC3339Nano))), 1 <= t.Year() && t.Year() <= 9999
 		},
-		[]thresholdTest{against},
+		[]thresholdTest{against, against, halfOpen},
 	}
 )
 

@@ -85,7 +85,7 @@ func shifted(digits *big.Int, exponent int) Fraction {
 	return fromRat(r.Mul(r, powerOfTen(exponent).rat()))
 }
 
-// MarshalJSON writes x as a number, with the digits of String.
+// MarshalJSON writes x as a number, with the digits of MarshalText.
 func (x Decimal) MarshalJSON() ([]byte, error) { return x.MarshalText() }
 
 // UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
@@ -99,8 +99,16 @@ func (x *Decimal) UnmarshalJSON(data []byte) error {
 	return x.UnmarshalText(data)
 }
 
-// MarshalText writes x as String does.
-func (x Decimal) MarshalText() ([]byte, error) { return []byte(x.String()), nil }
+// MarshalText writes all the digits of x or, if they do not end, over 30 and at least two places.
+func (x Decimal) MarshalText() ([]byte, error) {
+	places, ends := x.places()
+	if !ends {
+		r := x.rat()
+		places = max(34-(r.Num().BitLen()-r.Denom().BitLen())*301/1000, 2) // a bit is 0.301 digits
+		return []byte(r.FloatString(places)), nil
+	}
+	return []byte(x.text(places)), nil
+}
 
 // UnmarshalText reads what Parse does.
 func (x *Decimal) UnmarshalText(text []byte) error {

@@ -58,6 +58,10 @@ func report(out io.Writer, duration time.Duration) error {
 		fmt.Fprintf(out, "| %s | %.1f | %.1f | %.0f | %.0f | %.2f× | %.0f× | %g |\n", w.name, ns[0], ns[1], ns[2], ns[3], ns[0]/ns[1], speedUp, allocations)
 	}
 	fmt.Fprintf(out, "| Geomean | | | | | | %.0f× | |\n", math.Pow(speedUps, 1/float64(len(all))))
+	err = reportInvoice(out, duration)
+	if err != nil {
+		return err
+	}
 	return reportFloats(out, duration)
 }
 

@@ -3,8 +3,11 @@
 package facts
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"time"
 )
@@ -28,6 +31,9 @@ type Facts struct {
 	List     []int64
 	Items    []Item
 	Map      map[string]int
+	Price    json.Number
+	Big      *big.Int
+	Ratio    *big.Rat
 
 	// Calls records the calls of methods, in order.
 	Calls []int64
@@ -101,5 +107,8 @@ func random(r *rand.Rand, depth int) *Facts {
 		f.List = append(f.List, integer())
 		f.Items = append(f.Items, Item{integer(), uint8(integer())})
 	}
+	f.Price = json.Number(fmt.Sprint(integer(), []string{"", ".5", ".005", ".125", ".99", "e-2", "e-19", "E3"}[r.IntN(8)]))
+	f.Big = new(big.Int).Mul(big.NewInt(integer()), big.NewInt(integer()))
+	f.Ratio = big.NewRat(integer(), integer()|1)
 	return f
 }

@@ -1,7 +1,10 @@
 package facts
 
 import (
+	"encoding/json"
+	"fmt"
 	"math"
+	"math/big"
 	"time"
 )
 
@@ -40,6 +43,9 @@ var Dials = []Dial{
 	{-500, 5000, func(f *Facts, cents int64) { f.F32 = float32(cents) / 100 }},
 	{int64(math.Float64bits(0.01)), int64(math.Float64bits(64)), func(f *Facts, bits int64) { f.F64 = math.Float64frombits(uint64(bits)) }},
 	{int64(math.Float32bits(0.01)), int64(math.Float32bits(64)), func(f *Facts, bits int64) { f.F32 = math.Float32frombits(uint32(bits)) }},
+	{-5e7, 5e8, func(f *Facts, n int64) { f.Price = json.Number(fmt.Sprint(n, "e-7")) }},
+	{-3e12, 3e12, func(f *Facts, n int64) { f.Big = big.NewInt(n) }},
+	{-3e7, 3e7, func(f *Facts, n int64) { f.Ratio = big.NewRat(n, 3e6) }},
 	{-int64(5 * time.Hour), int64(50 * time.Hour), func(f *Facts, n int64) { f.D = time.Duration(n) }},
 	{-1e18, 2e18, func(f *Facts, n int64) { f.From = time.Unix(0, n) }},
 	{-50, 50, func(f *Facts, n int64) { opt := int16(n); f.Opt = &opt }},

@@ -1,0 +1,18 @@
+// Package libraries tests rules on the decimals of other modules, which only this module requires.
+package libraries
+
+//go:generate go run github.com/rulegen/rulegen/cmd/rulegen -runtime github.com/rulegen/rulegen/runtime
+
+import (
+	short "github.com/govalues/decimal"
+	"github.com/shopspring/decimal"
+)
+
+// Line has a number of each library.
+type Line struct {
+	Price  decimal.Decimal
+	Rebate *decimal.Decimal
+	Rate   short.Decimal
+}
+
+func double(x decimal.Decimal) decimal.Decimal { return x.Add(x) }
