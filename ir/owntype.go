@@ -120,10 +120,13 @@ func TextConstants(t types.Type) (constants []*types.Const) {
 	return constants
 }
 
-// NullValue returns the field that holds the value if t is a sql.Null…, and otherwise nil.
+// NullValue returns the field that holds the value if t is a sql.Null… or the NullDecimal of a [Foreign], and otherwise nil.
 func NullValue(t types.Type) *types.Var {
 	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != "database/sql" || !strings.HasPrefix(named.Obj().Name(), "Null") {
+	if !ok || named.Obj().Pkg() == nil || !strings.HasPrefix(named.Obj().Name(), "Null") {
+		return nil
+	}
+	if path := named.Obj().Pkg().Path(); path != "database/sql" && foreigns[path+".Decimal"] == nil {
 		return nil
 	}
 	return named.Underlying().(*types.Struct).Field(0)

@@ -149,7 +149,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	if !isList(x.kind()) && !isRecordValue(x) && !isLoose(element) && !c.comparable(at, token.EQL, x, element) {
 		return invalid
 	}
-	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && keepsValue(x, held) {
+	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && !isRecordValue(x) && keepsValue(x, held) {
 		return value(at, &ir.InSlice{Node: c.node(at, ir.Bool), X: c.to(x, held).Expr, Slice: slice.Expr})
 	}
 	if isOpen(x) && isRecordValue(x) {

@@ -12,6 +12,7 @@ import (
 type Line struct {
 	Price  decimal.Decimal
 	Rebate *decimal.Decimal
+	Fee    decimal.NullDecimal
 	Rate   short.Decimal
 }
 

@@ -134,9 +134,29 @@ func Describe(l Line) (string, error) {
 	return text + " at " + exact.FromShort(l.Rate).String(), nil
 }
 
+// Fee is a rule of libraries.rules.
+func Fee(l Line) (exact.Decimal, error) {
+	// l.Fee ?? 0
+	var value exact.Decimal
+	found := false
+	if l.Fee.Valid {
+		number, err := exact.FromScaled(l.Fee.Decimal)
+		if err != nil {
+			return exact.Decimal{}, rulegen.Fail("libraries.rules", lineFee, "", err)
+		}
+		value = number
+		found = true
+	}
+	if !found {
+		value = exact.Ratio(0, 1)
+	}
+	return value, nil
+}
+
 // Lines of libraries.rules, each counted from the one before.
 const lineGross = 6
 const lineShare = lineGross + 1
 const lineOwn = lineShare + 1
 const lineMethods = lineOwn + 1
 const lineDescribe = lineMethods + 1
+const lineFee = lineDescribe + 1

@@ -169,13 +169,47 @@ func runTestBothLibraries(test *ruletest.Test) error {
 		_ = ruletest.See(test, "got:", share2)
 	}
 	test.ExpectError(failure2)
+	test.At("libraries.rules", lineBothLibraries+7, "expect Fee({}) == 0 and Fee({Fee: 1.5}) == 1.5")
+	fee, err := Fee(Line{})
+	if err != nil {
+		return err
+	}
+	see5 := ruletest.See(test, "Fee({}) =", fee)
+	var sign3 int64
+	if see5.Small(62) {
+		sign3 = see5.Num()
+	} else {
+		sign3 = see5.Compare(exact.Ratio(0, 1))
+	}
+	holds3 := sign3 == 0
+	if holds3 {
+		number8, err := exact.ToScaled[decimal.Decimal](exact.Ratio(3, 2))
+		if err != nil {
+			return rulegen.Fail("libraries.rules", lineBothLibraries+7, "", err)
+		}
+		fee2, err := Fee(Line{
+			Fee: decimal.NullDecimal{Decimal: number8, Valid: true},
+		})
+		if err != nil {
+			return err
+		}
+		see6 := ruletest.See(test, "Fee({Fee: 1.5}) =", fee2)
+		var sign4 int64
+		if see6.Small(60) {
+			sign4 = see6.Num()*2 - see6.Den()*3
+		} else {
+			sign4 = see6.Compare(exact.Ratio(3, 2))
+		}
+		holds3 = sign4 == 0
+	}
+	test.Expect(holds3)
 	return nil
 }
 
 var rulesSources = ruletest.Sources{
 	Output:  "libraries_rules_test.go",
-	Digests: map[string]string{"libraries.rules": "4b09fe53185fda2a"},
+	Digests: map[string]string{"libraries.rules": "d0de72bad1ee2e08"},
 }
 
 // Lines of libraries.rules, each counted from the one before.
-const lineBothLibraries = 12
+const lineBothLibraries = 13
