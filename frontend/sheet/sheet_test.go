@@ -110,3 +110,27 @@ func TestUnpackedSize(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestReadNumber(t *testing.T) {
+	for _, c := range []struct{ written, commas, semicolons string }{
+		{"4.90", "4.90", "4.90"},
+		{"−0.125", "-0.125", "-0.125"},
+		{"4,90", "4,90 has a comma", "4.90"},
+		{"1,250", "1,250 could mean 1250 or 1.25;", "1.250"},
+		{"1.250", "1.250", "1.250 could mean 1250 or 1,25;"},
+		{"1,234.5", "1234.5", "1234.5"},
+		{"1.234.567,5", "1234567.5", "1234567.5"},
+		{"1\u00A0234.5", "1234.5", "1234.5"},
+		{"12.5 %", "0.125", "0.125"},
+		{"1.5E+03", "1500", "1500"},
+		{".5", "0.5", "0.5"},
+		{"1,2,3", "1,2,3 is not one number", "1,2,3 is not one number"},
+		{"5 kg", "this is not a number", "this is not a number"},
+	} {
+		for separator, want := range map[rune]string{',': c.commas, ';': c.semicolons} {
+			if got, err := sheet.ReadNumber(c.written, separator); got != want && (err == nil || !strings.HasPrefix(err.Error(), want) || !strings.Contains(want, " ")) {
+				t.Errorf("%s among %c gives %q, %v; want %s", c.written, separator, got, err, want)
+			}
+		}
+	}
+}
