@@ -41,9 +41,9 @@ type Input struct {
 	Content string // without a byte order mark, and with "\n" for every kind of line end
 }
 
-// Pos is a piece of a .rules file.
+// Pos is a piece of a .rules file, or a row of a table.
 type Pos struct {
-	File       string // without its folder
+	File       string // from the package's folder
 	Line       int    // of its start, from 1
 	Start, End int32  // byte offsets, in the text as the front end keeps it
 }

@@ -70,4 +70,11 @@ type Clause struct {
 	Label string // may be "", and may repeat
 	When  Expr
 	Then  Expr
+	Row   *Row // nil unless it is a row of a table, whose file and number Pos then has
+}
+
+// Row is how messages show a row of a table.
+type Row struct {
+	Sheet string // "" in a CSV file
+	Text  string
 }

@@ -338,10 +338,17 @@ func isStatic(e ir.Expr) bool {
 func (s *ruleSet) labelTable() {
 	label := supportName("Label")
 	rules := &hir.Composite{Type: types.NewSlice(label), Elems: make([]hir.Elem, len(s.source.Clauses))}
+	file := s.source.Pos.File
+	if clauses := s.source.Clauses; len(clauses) > 0 {
+		file = clauses[len(clauses)/2].Pos.File // most likely that of most rules
+	}
 	for i, clause := range s.source.Clauses {
 		row := &hir.Composite{Type: label, Elems: []hir.Elem{{Field: "Rule", Value: hir.String(clause.Label)}, {Field: "Line", Value: hir.Line(clause.Pos)}}}
 		if clause.Label == "" {
 			row.Elems = row.Elems[1:]
+		}
+		if clause.Pos.File != file {
+			row.Elems = append(row.Elems, hir.Elem{Field: "File", Value: hir.String(clause.Pos.File)})
 		}
 		rules.Elems[i].Value = row
 	}
@@ -349,7 +356,7 @@ func (s *ruleSet) labelTable() {
 		Name: s.labels,
 		Doc:  []string{"$name describes the rules of " + s.source.Name + " by number."},
 		Value: &hir.Composite{Type: supportName("Labels"), Elems: []hir.Elem{
-			{Field: "File", Value: hir.String(s.source.Pos.File)},
+			{Field: "File", Value: hir.String(file)},
 			{Field: "Rules", Value: rules},
 		}},
 	})

@@ -10,10 +10,11 @@ type Fired struct {
 // NoRule is the rule number that says that no rule held.
 const NoRule = -1
 
-// Label is the label and the line of one rule.
+// Label is the label and the place of one rule.
 type Label struct {
 	Rule string
 	Line int
+	File string // "" for that of the Labels
 }
 
 // Labels describes the rules of one set, which are numbered from 0 in their written order.
@@ -27,7 +28,7 @@ func (l *Labels) Fired(rules ...int) []Fired {
 	var fired []Fired
 	for _, rule := range rules {
 		if rule != NoRule {
-			fired = append(fired, Fired{Rule: l.Rules[rule].Rule, File: l.File, Line: l.Rules[rule].Line})
+			fired = append(fired, Fired{Rule: l.Rules[rule].Rule, File: l.fileOf(rule), Line: l.Rules[rule].Line})
 		}
 	}
 	return fired
@@ -35,7 +36,14 @@ func (l *Labels) Fired(rules ...int) []Fired {
 
 // Fail returns an *Error at the numbered rule.
 func (l *Labels) Fail(rule int, cause error) error {
-	return Fail(l.File, l.Rules[rule].Line, l.Rules[rule].Rule, cause)
+	return Fail(l.fileOf(rule), l.Rules[rule].Line, l.Rules[rule].Rule, cause)
+}
+
+func (l *Labels) fileOf(rule int) string {
+	if file := l.Rules[rule].File; file != "" {
+		return file
+	}
+	return l.File
 }
 
 // Trace collects the numbers of the rules that held. A nil *Trace collects nothing.

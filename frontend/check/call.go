@@ -31,6 +31,9 @@ func (c *checker) call(e *syntax.Call) operand {
 	var callee operand
 	switch f := syntax.Unparen(e.Func).(type) {
 	case *syntax.Name:
+		if isDateOfCell(f) {
+			return builtins[f.Value](c, invocation{e, f.Value})
+		}
 		switch meaning := c.resolve(f).(type) {
 		case nil, *types.PkgName:
 			if builtin, ok := builtins[f.Value]; ok {

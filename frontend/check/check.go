@@ -88,6 +88,7 @@ type context struct {
 	owner       string       // the name of the declaration or test, for naming what it needs
 	scope       *scope       // nil outside all blocks
 
+	tableFile string      // the path of the table that was met last
 	definedAt *syntax.Let // the let whose value is being checked at its first use
 
 	inTest           bool
@@ -161,5 +162,8 @@ func (c *checker) header(name string, doc string, at diag.Range) ir.Header {
 }
 
 func (c *checker) pos(at diag.Range) ir.Pos {
+	if at.Source.Cell != nil {
+		return ir.Pos{File: c.tableFile, Line: at.Line()}
+	}
 	return ir.Pos{File: filepath.Base(at.Source.Name), Line: at.Line(), Start: at.Start, End: at.End}
 }

@@ -39,6 +39,14 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	}
 
 	var terms []operand
+	add := func(clause *ir.Clause, then syntax.Expr) {
+		if set.Mode == ir.ModeSum {
+			terms = append(terms, c.term(then, result))
+		} else {
+			clause.Then = c.exprFor(then, result).Expr
+		}
+		set.Clauses = append(set.Clauses, clause)
+	}
 	body := c.scope
 	for _, stmt := range decl.Body {
 		switch stmt := stmt.(type) {
@@ -49,13 +57,10 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 			if stmt.Label != nil {
 				clause.Label = stmt.Label.Value
 			}
-			if set.Mode == ir.ModeSum {
-				terms = append(terms, c.term(stmt.Value, result))
-			} else {
-				clause.Then = c.exprFor(stmt.Value, result).Expr
-			}
-			set.Clauses = append(set.Clauses, clause)
+			add(clause, stmt.Value)
 			c.restoreScope(body)
+		case *syntax.Table:
+			c.decisionTable(stmt, result.typ, add)
 		}
 	}
 

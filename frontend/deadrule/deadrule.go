@@ -84,11 +84,13 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 }
 
 func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Finding) {
-	place := func(clause *ir.Clause) diag.Range { return source.Range(int(clause.Pos.Start), int(clause.Pos.End)) }
+	place := func(clause *ir.Clause) diag.Range { return placeOf(source, clause) }
 	clause := set.Clauses[finding.Rule]
 	at, subject := place(clause), "this rule"
 	if clause.Label != "" {
-		subject = fmt.Sprintf("rule %.80q", clause.Label)
+		subject = name(clause)
+	} else if clause.Row != nil {
+		subject = "this row"
 	}
 	var warning *diag.Diagnostic
 	switch len(finding.TakenBy) {
@@ -107,8 +109,19 @@ func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Fin
 	}
 }
 
+// placeOf returns where a rule is, whose set is declared in source.
+func placeOf(source *diag.Source, clause *ir.Clause) diag.Range {
+	if row := clause.Row; row != nil {
+		cell := &diag.Cell{Sheet: row.Sheet, Row: clause.Pos.Line, Text: row.Text}
+		return cell.Source(filepath.Join(filepath.Dir(source.Name), clause.Pos.File), "")
+	}
+	return source.Range(int(clause.Pos.Start), int(clause.Pos.End))
+}
+
 func name(clause *ir.Clause) string {
-	if clause.Label == "" {
+	if clause.Label == "" && clause.Row != nil {
+		return fmt.Sprintf("row %d", clause.Pos.Line)
+	} else if clause.Label == "" {
 		return fmt.Sprintf("the rule on line %d", clause.Pos.Line)
 	}
 	return fmt.Sprintf("rule %.80q", clause.Label)

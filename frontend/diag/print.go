@@ -54,6 +54,8 @@ func headline(at Range, message string) string {
 func excerpt(at Range) string {
 	if at.Source == nil {
 		return ""
+	} else if at.Source.Cell != nil {
+		return at.Source.Cell.excerpt()
 	}
 	line, text := at.Source.Line(at.Line()), at.Source.Text
 	if strings.TrimSpace(line.Text()) == "" {

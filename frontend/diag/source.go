@@ -11,6 +11,7 @@ import (
 type Source struct {
 	Name string // the path, as messages show it
 	Text string // without a byte order mark, and with every line ended by "\n" alone
+	Cell *Cell  // set if Text is not the file's, but the meaning of a part of a table
 
 	lineStarts []int
 }
@@ -74,22 +75,28 @@ func (r Range) Text() string {
 func (r Range) Line() int {
 	if r.Source == nil {
 		return 0
+	} else if r.Source.Cell != nil {
+		return r.Source.Cell.Row
 	}
 	return sort.SearchInts(r.Source.lineStarts, int(r.Start)+1)
 }
 
-// Column returns the column at which r starts, in characters, counted from 1.
+// Column returns the column at which r starts, in characters, counted from 1; in a table, that of its cell.
 func (r Range) Column() int {
 	if r.Source == nil {
 		return 0
+	} else if r.Source.Cell != nil {
+		return r.Source.Cell.Column
 	}
 	return utf8.RuneCountInString(r.Source.Text[r.Source.Line(r.Line()).Start:r.Start]) + 1
 }
 
-// Position returns "file:line:column".
+// Position returns "file:line:column", or in a table "file:row: column C".
 func (r Range) Position() string {
 	if r.Source == nil {
 		return ""
+	} else if r.Source.Cell != nil {
+		return r.Source.Cell.position(r.Source.Name)
 	}
 	return fmt.Sprintf("%s:%d:%d", r.Source.Name, r.Line(), r.Column())
 }

@@ -89,7 +89,7 @@ type RuleSet struct {
 	Mode      Mode
 	ModeRange diag.Range
 	Result    Type
-	Body      []Stmt     // *Let and *When, in source order
+	Body      []Stmt     // *Let, *When and *Table, in source order
 	Otherwise *Otherwise // nil if absent; the parser sees that it is last, not that Mode wants it
 	Close     diag.Range // the closing brace
 }
@@ -181,6 +181,13 @@ type (
 		Label *StringLit // nil if omitted
 		Cond  Expr
 		Value Expr
+	}
+
+	// Table is `table File [sheet Sheet]`, in a rule set.
+	Table struct {
+		diag.Range
+		File  *StringLit
+		Sheet *StringLit // nil if omitted
 	}
 
 	// Say is `say Value`.
@@ -295,6 +302,7 @@ type CaseTest struct {
 
 func (*Let) stmt()       {}
 func (*When) stmt()      {}
+func (*Table) stmt()     {}
 func (*Say) stmt()       {}
 func (*Assign) stmt()    {}
 func (*CallStmt) stmt()  {}

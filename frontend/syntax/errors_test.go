@@ -86,9 +86,9 @@ var syntaxErrors = []struct{ text, want string }{
 	{"ruleset R() frist int {}", `1:13: expected "first", "all", "sum" or "unique", found "frist" [did you mean first?]`},
 	{"const A = f\n(1)", `2:1: expected a declaration (rule, ruleset, regex, const, flow, test or import), found "("`},
 	{inRuleSet("otherwise 1\nwhen a then 2"), `3:1: nothing can follow "otherwise" [a rule set has one "otherwise", as its last line]`},
-	{inRuleSet("if a then 1"), `2:1: expected "when", "let" or "otherwise", found "if" [write: when condition then value]`},
-	{inRuleSet("big: when a then 1"), `2:1: expected "when", "let" or "otherwise", found "big" [put a label in quotes: "big"]`},
-	{inRuleSet("when a then 1;"), `2:14: expected "when", "let" or "otherwise", found ";" [leave it out: nothing is needed between statements]`},
+	{inRuleSet("if a then 1"), `2:1: expected "when", "let", "table" or "otherwise", found "if" [write: when condition then value]`},
+	{inRuleSet("big: when a then 1"), `2:1: expected "when", "let", "table" or "otherwise", found "big" [put a label in quotes: "big"]`},
+	{inRuleSet("when a then 1;"), `2:14: expected "when", "let", "table" or "otherwise", found ";" [leave it out: nothing is needed between statements]`},
 	{`test "t" { start F }`, `1:18: "start" needs a flow and its arguments [write: start Support(arguments)]`},
 	{`test "t" { say 1 }`, `1:12: expected "expect", "let", "start", "hear" or "wait", found "say"`},
 

@@ -131,7 +131,7 @@ func (p *parser) rule() *Rule {
 	return rule
 }
 
-// ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when } [ "otherwise" expr ] "}" .
+// ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when | table } [ "otherwise" expr ] "}" .
 func (p *parser) ruleSet() *RuleSet {
 	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
 	modes := []string{First.String(), All.String(), Sum.String(), Unique.String()}
@@ -145,7 +145,7 @@ func (p *parser) ruleSet() *RuleSet {
 	set.Result = p.typ("the type of the result")
 
 	startsItem := func() bool {
-		return p.at("let") || p.at("when") || p.at("otherwise") || p.tok.kind == quoted && p.ahead.text == ":"
+		return p.at("let") || p.at("when") || p.at("otherwise") || p.at("table") && p.ahead.kind == quoted || p.tok.kind == quoted && p.ahead.text == ":"
 	}
 	misplaced := false
 	p.items("to start the rules", startsItem, p.atDecl, func() {
@@ -159,12 +159,14 @@ func (p *parser) ruleSet() *RuleSet {
 			set.Body = append(set.Body, p.let())
 		case p.at("when"), p.tok.kind == quoted:
 			set.Body = append(set.Body, p.when())
+		case p.at("table"):
+			set.Body = append(set.Body, p.table())
 		case p.at("otherwise"):
 			start := p.advance()
 			value := p.expr()
 			set.Otherwise = &Otherwise{p.since(start), value}
 		default:
-			p.expectedKeyword(`"when", "let" or "otherwise"`, "when", "let", "otherwise")
+			p.expectedKeyword(`"when", "let", "table" or "otherwise"`, "when", "let", "table", "otherwise")
 		}
 	})
 	set.Close, set.Range = p.rangeOf(p.previous), p.since(set.Range)
@@ -209,6 +211,16 @@ func (p *parser) when() *When {
 	when.Value = p.expr()
 	when.Range = p.since(when.Range)
 	return when
+}
+
+// table = "table" string [ "sheet" string ] .
+func (p *parser) table() *Table {
+	table := &Table{Range: p.advance(), File: p.input()}
+	if p.accept("sheet") {
+		table.Sheet = p.stringLit("the name of a sheet, in quotes")
+	}
+	table.Range = p.since(table.Range)
+	return table
 }
 
 // test = "test" string "{" { let | "expect" [ "fails" ] expr | "start" call | "hear" expr | "wait" expr } "}" .

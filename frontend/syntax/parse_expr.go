@@ -11,6 +11,9 @@ var binaryOps = func() map[string]Op {
 	return ops
 }()
 
+// OpOf returns the binary operator that is spelled so, or NoOp.
+func OpOf(spelling string) Op { return binaryOps[spelling] }
+
 func (op Op) isAdditive() bool       { return OpAdd <= op && op <= OpXor }
 func (op Op) isMultiplicative() bool { return OpMul <= op && op <= OpShiftRight }
 

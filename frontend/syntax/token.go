@@ -53,6 +53,9 @@ var lookalikes = map[rune]string{
 	'≤': "<=", '≥': ">=", '≠': "!=", '×': "*", '÷': "/",
 }
 
+// ClosingQuotes returns the quotes that may close a typographic one, or "" for any other character.
+func ClosingQuotes(open rune) string { return curlyQuotes[open] }
+
 // curlyQuotes maps each typographic quote to the quotes that may close it.
 var curlyQuotes = map[rune]string{
 	'“': `”“"`, '”': `”“"`, '„': `“”"`, '«': "»", '»': "«", '「': "」", '『': "』", '＂': `＂"`,

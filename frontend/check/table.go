@@ -1,0 +1,219 @@
+package check
+
+import (
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/frontend/table"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// maxTableErrors is where checking a table gives up. A mistake in one row is often in all.
+const maxTableErrors = 100
+
+// A tableChecker turns the rows of one table into rules.
+type tableChecker struct {
+	*checker
+	*table.Table
+	result  types.Type
+	tests   []*column
+	results []*column
+	label   *table.Column
+}
+
+// decisionTable checks the rows of a table as rules, and hands each to add with its result.
+func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(*ir.Clause, syntax.Expr)) {
+	in := c.input(stmt.File)
+	if in == nil || result == nil {
+		return
+	}
+	sheetName := ""
+	if stmt.Sheet != nil {
+		sheetName = stmt.Sheet.Value
+	}
+	read, problems := table.Read(load.Display(in.File), in.Content, sheetName, stmt.Range)
+	c.diagnostics = append(c.diagnostics, problems...)
+	if read == nil {
+		return
+	}
+	// An editor has no use for places in a text that is in no file.
+	defer func(info *Info, outer *scope) { c.info, c.scope = info, outer }(c.info, c.scope)
+	c.info, c.tableFile = nil, path.Clean(stmt.File.Value)
+	c.openScope()
+
+	t := &tableChecker{checker: c, Table: read, result: result}
+	if !t.header() {
+		return
+	}
+	columns, errors := c.scope, 0
+	for _, row := range t.Rows {
+		before := len(c.diagnostics)
+		t.row(row, add)
+		c.restoreScope(columns)
+		if c.diagnostics[before:].HasErrors() {
+			errors++
+		}
+		if errors == maxTableErrors {
+			return
+		}
+	}
+}
+
+func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
+	described := t.Describe(row)
+	clause := &ir.Clause{Pos: ir.Pos{File: t.tableFile, Line: row.Number}, Row: &ir.Row{Sheet: described.Sheet, Text: described.Text}}
+	if t.label != nil {
+		clause.Label = row.At(t.label.Index).Text
+	}
+
+	var terms []operand
+	var sources []string
+	for _, column := range t.tests {
+		before := len(t.diagnostics)
+		if e := t.cell(column, row); e != nil {
+			terms = append(terms, t.condition(e, "this cell", ""))
+			sources = append(sources, besideAnd(e))
+		}
+		t.explain(column, t.diagnostics[before:])
+	}
+	if terms == nil {
+		sources = []string{"true"}
+	}
+	clause.When = t.join(described.Source(t.Name, strings.Join(sources, " and ")), syntax.OpAnd, terms...).Expr
+
+	before := len(t.diagnostics)
+	if then := t.then(row, described); then != nil {
+		add(clause, then)
+	}
+	for _, column := range t.results {
+		t.explain(column, t.diagnostics[before:])
+	}
+}
+
+func besideAnd(e syntax.Expr) string {
+	binary, _ := e.(*syntax.Binary)
+	if _, choice := e.(*syntax.Conditional); choice || binary != nil && binary.Op == syntax.OpOr {
+		return "(" + e.Span().Text() + ")"
+	}
+	return e.Span().Text()
+}
+
+// then puts the result of a row together. It is nil after an error.
+func (t *tableChecker) then(row sheet.Row, described *diag.Cell) syntax.Expr {
+	whole := described.Source(t.Name, "the result")
+	record, ok := &syntax.Record{Range: whole}, true
+	for _, column := range t.results {
+		before := len(t.diagnostics)
+		e := t.cell(column, row)
+		switch {
+		case t.diagnostics[before:].HasErrors():
+			ok = false
+		case e == nil && !column.Optional:
+			t.errorf(column.Place(row, ""), "this cell under %q is empty, but every row needs a result there", column.Header)
+			ok = false
+		case column.path == nil && e == nil:
+			return &syntax.NilLit{Range: whole}
+		case column.path == nil:
+			return e
+		case e != nil:
+			put(record, column.path, e)
+		}
+	}
+	if !ok {
+		return nil
+	}
+	return record
+}
+
+// put sets what a path of keys leads to in a record.
+func put(record *syntax.Record, path []key, value syntax.Expr) {
+	at := value.Span()
+	var written syntax.Expr = &syntax.Name{Range: at, Value: path[0].name}
+	if path[0].ofMap {
+		written = &syntax.StringLit{Range: at, Value: path[0].name}
+	}
+	if len(path) == 1 {
+		record.Entries = append(record.Entries, &syntax.Entry{Range: at, Key: written, Value: value})
+		return
+	}
+	i := slices.IndexFunc(record.Entries, func(entry *syntax.Entry) bool { return keyName(entry.Key) == path[0].name })
+	if i < 0 {
+		i = len(record.Entries)
+		record.Entries = append(record.Entries, &syntax.Entry{Range: at, Key: written, Value: &syntax.Record{Range: record.Range}})
+	}
+	put(record.Entries[i].Value.(*syntax.Record), path[1:], value)
+}
+
+func keyName(key syntax.Expr) string {
+	if name, ok := key.(*syntax.Name); ok {
+		return name.Value
+	}
+	return key.(*syntax.StringLit).Value
+}
+
+// cell parses a cell. It is nil if the cell is empty, and after an error.
+func (t *tableChecker) cell(column *column, row sheet.Row) syntax.Expr {
+	meaning, err := column.Translate(row)
+	if err != nil {
+		t.errorf(column.Place(row, ""), "%v", err)
+	}
+	if err != nil || meaning.Source == "" {
+		return nil
+	}
+	at := column.Place(row, meaning.Source)
+	for _, text := range meaning.Bare {
+		t.warnOfCode(column, at, text)
+	}
+	return t.parse(at)
+}
+
+func (t *tableChecker) parse(at diag.Range) syntax.Expr {
+	e, problems := syntax.ParseExpr(at.Source)
+	if len(problems) == 0 {
+		return e
+	}
+	d := problems[0]
+	d.Message = strings.NewReplacer("the end of the file", "nothing", "the end of the expression", "the end of the cell").Replace(d.Message)
+	d.Notes = nil
+	t.diagnostics = append(t.diagnostics, d)
+	return nil
+}
+
+// warnOfCode warns if text without quotes names a fact or a declaration, as `o.Country` and `in Embargoed` do.
+func (t *tableChecker) warnOfCode(column *column, at diag.Range, text string) {
+	root, field, _ := strings.Cut(text, ".")
+	word, name, _ := strings.Cut(strings.TrimPrefix(text, "not "), " ")
+	if l := t.localNamed(root); l != nil && l.typ != nil && wordOf(field) != "" && t.hasMember(l.typ, wordOf(field)) {
+		t.diagnostics.Warnf(at, "%s is read as this very text", text).Hintf("for its value write {%s}, and for the text put it in quotes", text)
+	} else if column.Role == table.Test && syntax.OpOf(word).IsComparison() && t.isDefined(wordOf(name)) {
+		t.diagnostics.Warnf(at, "%s is read as this very text", text).Hintf("for the test write $ %s, and for the text put it in quotes", text)
+	}
+}
+
+// wordOf returns the name that a path starts with.
+func wordOf(path string) string {
+	word, _, _ := strings.Cut(path, ".")
+	return word
+}
+
+// explain says what the column takes, in those errors in it that have no better hint.
+func (t *tableChecker) explain(column *column, problems diag.List) {
+	for _, d := range problems {
+		if d.Hint == "" && d.Severity == diag.Error && d.Range.Column() == column.Index+1 && column.typ != nil && d.Range.Text() != "" {
+			d.Hintf("this column takes %s", t.describeType(column.typ))
+		}
+	}
+}
+
+// isDateOfCell reports whether a called name is how a cell's date or time is written out, which
+// must work even where a column is itself called date or time.
+func isDateOfCell(name *syntax.Name) bool {
+	cell := name.Source.Cell
+	return cell != nil && (name.Value == "date" || name.Value == "time") && builtins[name.Value] != nil && !strings.Contains(cell.Text, name.Value+"(")
+}

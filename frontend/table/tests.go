@@ -1,0 +1,150 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/syntax"
+)
+
+// A condition is a test with its left side.
+type condition struct {
+	source string
+	value  string // if it is `subject == value`, and value could stand in a list
+}
+
+// tests = all { ( "," | "or" ) all } .
+func (r *reader) tests() (string, error) {
+	var sources, values []string
+	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
+		c, err := r.allOf()
+		if err != nil {
+			return "", err
+		}
+		sources, values = append(sources, c.source), append(values, c.value)
+	}
+	if len(values) > 1 && !slices.Contains(values, "") {
+		return r.Subject + " in [" + strings.Join(values, ", ") + "]", nil
+	}
+	return strings.Join(sources, " or "), nil
+}
+
+// all = test { "and" test } .
+func (r *reader) allOf() (condition, error) {
+	all, err := r.test()
+	sources := []string{all.source}
+	for err == nil && r.acceptWord("and") {
+		all, err = r.test()
+		sources, all.value = append(sources, all.source), ""
+	}
+	all.source = strings.Join(sources, " and ")
+	return all, err
+}
+
+func (r *reader) acceptWord(word string) bool {
+	r.skipSpace()
+	start := r.rest
+	if start != "" {
+		if found, _ := r.token(false, false); found == word {
+			return true
+		}
+	}
+	r.rest = start
+	return false
+}
+
+// test = "not" "(" tests ")" | text | comparison | range | condition on $ | value .
+func (r *reader) test() (condition, error) {
+	r.skipSpace()
+	if opening := startsNot.FindString(r.rest); opening != "" {
+		r.take(len(opening))
+		return r.negation()
+	}
+	if r.isBare() {
+		value, err := r.text()
+		return r.equals(value), err
+	}
+	tokens, err := r.tokens(true)
+	switch {
+	case err != nil:
+		return condition{}, err
+	case len(tokens) == 0:
+		return condition{}, errMissingValue
+	case isComparison(tokens[0]), tokens[0].text == "not" && len(tokens) > 1 && isComparison(tokens[1]):
+		return condition{source: r.Subject + " " + r.spell(tokens)}, nil
+	case slices.ContainsFunc(tokens, func(t token) bool { return t.text == "$" }), r.Holds != Bool && outermost(tokens, isComparison) >= 0:
+		return condition{source: r.group(tokens, isChoice)}, nil
+	case tokens[0].text == "not" && r.Holds != Bool:
+		return condition{}, fmt.Errorf("not needs brackets: not(%s)", r.spell(tokens[1:]))
+	case len(tokens) == 3 && isDigit(tokens[0].text) && (tokens[1].text == "-" || strings.EqualFold(tokens[1].text, "to")) && isDigit(tokens[2].text):
+		return condition{}, fmt.Errorf("%s is not a range; write %s..%s", r.spell(tokens), tokens[0].text, tokens[2].text)
+	}
+	if source := r.inRange(tokens); source != "" {
+		return condition{source: source}, nil
+	}
+	if tokens[0].text == "[" && r.Holds != List {
+		return condition{source: r.Subject + " in " + r.spell(tokens)}, nil
+	}
+	return r.equals(r.group(tokens, func(t token) bool { return isChoice(t) || isComparison(t) || t.text == "not" })), nil
+}
+
+func (r *reader) negation() (condition, error) {
+	if r.nesting++; r.nesting > syntax.MaxNesting {
+		return condition{}, fmt.Errorf("this is nested more than %d deep", syntax.MaxNesting)
+	}
+	inside, err := r.tests()
+	r.nesting--
+	if err == nil && !r.accept(")") {
+		err = errOpenBracket
+	}
+	return condition{source: "not (" + inside + ")"}, err
+}
+
+func (r *reader) equals(value string) condition {
+	switch {
+	case value == "nil":
+		return condition{source: r.Subject + " == nil"}
+	case r.Holds == Bool && value == "true":
+		return condition{source: r.Subject}
+	case r.Holds == Bool && value == "false":
+		return condition{source: "not " + r.Subject}
+	}
+	return condition{r.Subject + " == " + value, value}
+}
+
+// inRange translates a range, or returns "". A round bracket leaves out its end.
+func (r *reader) inRange(tokens []token) string {
+	isDots := func(t token) bool { return t.text == ".." || t.text == "..<" }
+	if outermost(tokens, isDots) >= 0 {
+		return r.Subject + " in " + r.spell(tokens)
+	}
+	last := len(tokens) - 1
+	if !tokens[0].opens() || outermost(tokens, token.closes) != last {
+		return ""
+	}
+	dots := 1 + outermost(tokens[1:last], isDots)
+	if dots == 0 {
+		return ""
+	}
+	low, high := r.spell(tokens[1:dots]), r.spell(tokens[dots+1:last])
+	through, below := "..", " <= "
+	if tokens[last].text == ")" || tokens[dots].text == "..<" {
+		through, below = "..<", " < "
+	}
+	if tokens[0].text == "(" {
+		return r.Subject + " > " + low + " and " + r.Subject + below + high
+	}
+	return r.Subject + " in " + low + through + high
+}
+
+// group spells tokens, in parentheses if an operator among them is loose.
+func (r *reader) group(tokens []token, loose func(token) bool) string {
+	if outermost(tokens, loose) >= 0 {
+		return "(" + r.spell(tokens) + ")"
+	}
+	return r.spell(tokens)
+}
+
+func isChoice(t token) bool     { return t.text == "?" }
+func isComparison(t token) bool { return syntax.OpOf(t.text).IsComparison() }

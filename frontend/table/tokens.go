@@ -1,0 +1,268 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/frontend/syntax"
+)
+
+// A token is a piece of a cell, spelled as the rules language spells it.
+type token struct {
+	text   string
+	spaced bool // white space precedes it
+}
+
+func (t token) opens() bool  { return t.text == "(" || t.text == "[" || t.text == "{" }
+func (t token) closes() bool { return t.text == ")" || t.text == "]" || t.text == "}" }
+
+// A reader goes through one cell.
+type reader struct {
+	*Column
+	rest      string
+	separator rune
+	nesting   int
+	bare      []string // the texts that were read without quotes
+}
+
+func (r *reader) skipSpace() (skipped bool) {
+	before := len(r.rest)
+	r.rest = strings.TrimLeftFunc(r.rest, sheet.IsBlank)
+	return len(r.rest) < before
+}
+
+func (r *reader) accept(text string) (found bool) {
+	r.skipSpace()
+	r.rest, found = strings.CutPrefix(r.rest, text)
+	return found
+}
+
+var errOpenBracket = errors.New("a bracket in this cell is not closed")
+
+// tokens reads up to the end of the cell, a bracket that it did not open, or a comma outside brackets.
+// One test also ends at `and` and `or`, unless they are within a choice.
+func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
+	for depth := 0; ; {
+		t := token{spaced: r.skipSpace()}
+		switch {
+		case r.rest == "" && depth > 0:
+			return nil, errOpenBracket
+		case r.rest == "", depth == 0 && strings.ContainsAny(r.rest[:1], ",)]}"):
+			return tokens, nil
+		}
+		start := r.rest
+		t.text, err = r.token(len(tokens) > 0 && tokens[len(tokens)-1].text == ".", depth > 0 && isArguments(tokens))
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case t.opens():
+			depth++
+		case t.closes():
+			depth--
+		case depth == 0 && isChoice(t):
+			oneTest = false
+		case depth == 0 && oneTest && isJoiner(t):
+			r.rest = start
+			return tokens, nil
+		}
+		tokens = append(tokens, t)
+	}
+}
+
+// isArguments reports whether the tokens may have started a call's arguments or a list, and not a range.
+func isArguments(tokens []token) bool { return len(tokens) > 1 && !tokens[0].opens() }
+
+// symbols maps what people type, or what a spreadsheet corrects it to, to our operators. Longer ones come first.
+var symbols = [][2]string{
+	{"..<", "..<"}, {"..", ".."}, {"…", ".."}, {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {"<=", "<="}, {">=", ">="}, {"=<", "<="}, {"=>", ">="},
+	{"<<", "<<"}, {">>", ">>"}, {"&&", "and"}, {"||", "or"}, {"??", "??"},
+	{"=", "=="}, {"≠", "!="}, {"≤", "<="}, {"≥", ">="}, {"−", "-"}, {"–", "-"}, {"×", "*"}, {"÷", "/"},
+}
+
+func isDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+func isWordPart(c rune) bool {
+	return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c)
+}
+
+func wordAt(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, isWordPart))]
+}
+
+func (r *reader) take(length int) (taken string) {
+	taken, r.rest = r.rest[:length], r.rest[length:]
+	return taken
+}
+
+func (r *reader) token(afterDot, inList bool) (string, error) {
+	first, size := utf8.DecodeRuneInString(r.rest)
+	switch {
+	case isDigit(r.rest), first == '.' && isDigit(r.rest[1:]):
+		return r.number(inList)
+	case startsWithQuote(r.rest):
+		return r.quoted()
+	case isWordPart(first) && afterDot:
+		return r.take(len(wordAt(r.rest))), nil
+	case isWordPart(first):
+		return r.word(r.take(len(wordAt(r.rest)))), nil
+	case strings.HasPrefix(r.rest, "//"), strings.HasPrefix(r.rest, "/*"), first == '#':
+		return "", errors.New(`a cell has no comments; put remarks in a column with the header "note"`)
+	case first == '$' && (r.Role != Test || isDigit(strings.TrimSpace(r.rest[1:]))):
+		return "", errors.New("$ is not a currency here; write the number alone")
+	}
+	for _, symbol := range symbols {
+		if strings.HasPrefix(r.rest, symbol[0]) {
+			r.take(len(symbol[0]))
+			return symbol[1], nil
+		}
+	}
+	return r.take(size), nil
+}
+
+func (r *reader) word(written string) string {
+	if constant := r.Constants[written]; constant != "" {
+		return constant
+	}
+	switch lower := strings.ToLower(written); lower {
+	case "true", "false", "and", "or", "not", "nil":
+		return lower
+	case "yes", "no":
+		if r.Holds == Bool {
+			return strconv.FormatBool(lower == "yes")
+		}
+	}
+	return written
+}
+
+func startsWithQuote(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune("\"'`", first) || syntax.ClosingQuotes(first) != ""
+}
+
+func (r *reader) quoted() (string, error) {
+	open, size := utf8.DecodeRuneInString(r.rest)
+	closers := syntax.ClosingQuotes(open)
+	for i, c := range r.rest[size:] {
+		inside, end := r.rest[size:size+i], size+i+utf8.RuneLen(c)
+		switch {
+		case strings.ContainsRune(closers, c), open == '"' && c == '”' && !strings.Contains(r.rest[end:], `"`):
+			r.take(end)
+			return strconv.Quote(inside), nil
+		case c == open && (open == '`' || (len(inside)-len(strings.TrimRight(inside, `\`)))%2 == 0):
+			if open == '`' {
+				return r.take(end), nil
+			}
+			return strings.ReplaceAll(r.take(end), "\n", `\n`), nil
+		}
+	}
+	return "", fmt.Errorf("the quote %c is not closed; if it belongs to the text, put the whole text between other quotes", open)
+}
+
+var (
+	number    = regexp.MustCompile(`^` + sheet.NumberPattern)
+	percent   = regexp.MustCompile(`^(?:%(?:$|[^\pL\d($])|[\s\pZ]+%[\s\pZ]*(?:$|[,)\]]|\.\.|(?i:and|or)\b))`)
+	isoDate   = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?\b`)
+	localDate = regexp.MustCompile(`^(?:\d\d?/\d\d?/(?:\d{4}|\d\d)|\d\d?-\d\d?-\d{4}|\d\d?\.\d\d?\.(?:\d{4}|\d\d)|\d\d?[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:[ -]\d+)?)\b`)
+)
+
+// number reads what starts with a digit: a number, a duration or a date.
+func (r *reader) number(inList bool) (string, error) {
+	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") {
+		return r.take(len(digits)), nil
+	}
+	if parts := isoDate.FindStringSubmatch(r.rest); parts != nil {
+		return r.date(parts)
+	}
+	if written := localDate.FindString(r.rest); written != "" {
+		return "", fmt.Errorf("%s looks like a date, whose day and month differ by country; write it year first, as in 2026-01-31", written)
+	}
+	written := number.FindString(r.rest)
+	if first, others, isList := strings.Cut(written, ","); isList && r.separator != ';' && (inList || r.Role == Test) {
+		switch {
+		case sheet.HasThousandsCommas(written):
+			return "", fmt.Errorf("%s could mean %s, or the values %s and %s; write the first without commas, or the second with a space after each",
+				written, strings.ReplaceAll(written, ",", ""), first, strings.ReplaceAll(others, ",", " and "))
+		case !inList && r.Holds != Whole && !strings.ContainsAny(first+others, ".,"):
+			return "", fmt.Errorf(`%s could mean %s.%s, or the values %[2]s and %[3]s; write %[2]s.%[3]s or "%[2]s, %[3]s"`, written, first, others)
+		}
+		written = first
+	}
+	r.take(len(written))
+	if percent.MatchString(r.rest) {
+		r.accept("%")
+		written += "%"
+	}
+	if unit := wordAt(r.rest); strings.HasPrefix(unit, "_") || strings.ContainsAny(unit, "0123456789") {
+		for strings.HasPrefix(r.rest, ".") && isDigit(r.rest[1:]) || wordAt(r.rest) != "" {
+			written += r.take(1 + len(wordAt(r.rest[1:]))) // 1_000.5 or 1h30.5m, which the parser reads
+		}
+		return written, nil
+	}
+	plain, err := sheet.ReadNumber(written, r.separator)
+	if whole, decimals, _ := strings.Cut(plain, "."); strings.Trim(decimals, "0") == "" {
+		plain = whole // 12.0 is 12, also where a whole number is needed
+	}
+	return plain + r.take(len(wordAt(r.rest))), err
+}
+
+// isPlainEnd reports whether the text after some digits cannot continue them. It spares most numbers the patterns.
+func isPlainEnd(text string) bool {
+	return text == "" || text[0] == ')' || text[0] == ']' || strings.HasPrefix(text, "..") || strings.HasPrefix(text, ", ")
+}
+
+func (r *reader) date(parts []string) (string, error) {
+	written, clock, zone := r.take(len(parts[0])), parts[4], parts[5]
+	day := fmt.Sprintf("%s-%02s-%02s", parts[1], parts[2], parts[3])
+	switch {
+	case zone != "":
+		if strings.Count(clock, ":") == 1 {
+			clock += ":00"
+		}
+		return fmt.Sprintf(`time("%sT%08s%s")`, day, clock, zone), nil
+	case strings.Trim(clock, "0:") != "":
+		return "", fmt.Errorf("%s does not say in which time zone; write it as text, with Z or an offset: %sT%s+01:00", written, day, clock)
+	}
+	return `date("` + day + `")`, nil
+}
+
+// spell writes tokens out, with the column's subject for $.
+func (r *reader) spell(tokens []token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		// Where a symbol became a word, it needs a space that it did not.
+		if i > 0 && (t.spaced || isJoiner(t) || isJoiner(tokens[i-1])) {
+			text.WriteByte(' ')
+		}
+		if t.text == "$" {
+			t.text = r.Subject
+		}
+		text.WriteString(t.text)
+	}
+	return text.String()
+}
+
+func isJoiner(t token) bool { return t.text == "and" || t.text == "or" }
+
+// outermost returns the index of the first token outside all brackets that is wanted, or -1.
+func outermost(tokens []token, wanted func(token) bool) int {
+	depth := 0
+	for i, t := range tokens {
+		if t.closes() {
+			depth--
+		}
+		if depth == 0 && wanted(t) {
+			return i
+		}
+		if t.opens() {
+			depth++
+		}
+	}
+	return -1
+}
