@@ -199,6 +199,9 @@ func (e *emitter) name(n *hir.Name) *jen.Statement {
 	case n.Path == hir.Runtime:
 		code = e.Runtime(n.Name)
 	case inRuntime:
+		if n.Path == hir.ZonePackage {
+			e.Out.Anon("time/tzdata") // for a machine that has no zones
+		}
 		code = e.RuntimeSub(subpackage, n.Name)
 	case n.Object != nil:
 		code = e.Object(n.Object)

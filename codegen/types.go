@@ -24,6 +24,8 @@ func (e *emitter) typeName(t types.Type) *jen.Statement {
 	switch t {
 	case ir.Fraction:
 		return e.RuntimeSub("exact", "Decimal")
+	case ir.Date:
+		return e.RuntimeSub("calendar", "Date")
 	case ir.Real:
 		return e.RuntimeSub("exact", "Real")
 	}

@@ -165,6 +165,12 @@ type Exact struct {
 // ExactPackage is the path of the runtime's arithmetic on fractions and floats.
 const ExactPackage = Runtime + "/exact"
 
+// The paths of the runtime's dates and time zones.
+const (
+	CalendarPackage = Runtime + "/calendar"
+	ZonePackage     = Runtime + "/zone"
+)
+
 // ExactOp is the name of a function or method of the runtime's package exact.
 type ExactOp string
 

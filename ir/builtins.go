@@ -21,6 +21,10 @@ const (
 	FuncJoin       Func = "join"
 	FuncDecimal    Func = "decimal"
 	FuncOneOf      Func = "oneOf"
+	FuncDate       Func = "date"
+	FuncMidnight   Func = "midnight"
+	FuncKeys       Func = "keys"
+	FuncValues     Func = "values"
 	FuncFail       Func = "fail"
 	FuncLen        Func = "len"
 	FuncLower      Func = "lower"
@@ -93,7 +97,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindString}, Result: KindTime, Go: "runtime.ParseTime", Fails: WithCause, Const: parseTime},
 		{Params: []Kind{KindTime}, Result: KindTime},
 	}},
-	{Name: "string", Usage: "string(x)", Help: "the text of a value", Needs: "a number, a time, a duration, or true or false", Noun: "text", Forms: []Form{
+	{Name: "string", Usage: "string(x)", Help: "the text of a value", Needs: "a number, a time, a date, a duration, or true or false", Noun: "text", Forms: []Form{
 		{Params: []Kind{KindString}, Result: KindString},
 		{Params: []Kind{KindBool}, Result: KindString, Go: "strconv.FormatBool", Const: formatBool},
 		{Params: []Kind{KindUnsigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
@@ -103,7 +107,26 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindReal}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindDuration}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.FormatTime", Fails: WithCause},
+		{Params: []Kind{KindDate}, Result: KindString, Go: ".String", Const: formatDate},
 	}},
+
+	{Name: FuncDate, Usage: "date(s), date(t, zone)", Help: "the date that text spells, or the day of a time in a zone", Needs: "text, or a time and a zone", Noun: "day", Forms: []Form{
+		{Params: []Kind{KindString}, Result: KindDate, Go: "runtime/calendar.Parse", Fails: WithCause, Const: parseDate},
+		{Params: []Kind{KindDate}, Result: KindDate},
+		{Params: []Kind{KindTime, KindString}, Result: KindDate, Go: ZoneFuncs + "Date", Fails: WithCause},
+	}},
+	{Name: "local", Usage: "local(t, zone)", Help: "the same instant, with the clock of a zone", Noun: "local", Forms: []Form{
+		{Params: []Kind{KindTime, KindString}, Result: KindTime, Go: ZoneFuncs + "Local", Fails: WithCause},
+	}},
+	{Name: FuncMidnight, Unnamed: true, Forms: []Form{{Params: []Kind{KindDate}, Result: KindTime, Go: ".Time"}}},
+	dateCount("days", "Days", "the days from one date to another", daysBetween),
+	dateCount("months", "Months", "the whole months from one date to another", monthsBetween),
+	dateCount("years", "Years", "the whole years from one date to another, such as an age", yearsBetween),
+	dateStep("addDays", "AddDays", "the date so many days later", addDays),
+	dateStep("addMonths", "AddMonths", "the same day so many months later, or the last of that month", addMonths),
+
+	{Name: FuncKeys, Usage: "keys(m)", Help: "the keys of a map, in order", Forms: mapParts("Keys")},
+	{Name: FuncValues, Usage: "values(m)", Help: "the values of a map, in the order of their keys", Forms: mapParts("Values")},
 
 	{Name: FuncFail, Usage: "fail(text)", Help: "no value: it ends the evaluation with that error", Forms: []Form{
 		{Params: []Kind{KindString}, Result: KindBool, Go: "runtime.Cause", Fails: Always},
@@ -115,6 +138,14 @@ var Builtins = []BuiltinFunc{
 	{Name: "all", Usage: "all(condition for x in xs)", Help: "whether it holds for every element"},
 	{Name: "count", Usage: "count(condition for x in xs)", Help: "for how many elements it holds"},
 	{Name: "sum", Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
+}
+
+// mapParts has a form for keys that Go can order, and one for dates. The checker chooses.
+func mapParts(goFunc string) []Form {
+	return []Form{
+		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime." + goFunc},
+		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime.Compared" + goFunc},
+	}
 }
 
 func textTest(goFunc string, test func(s, part string) bool) []Form {

@@ -106,7 +106,7 @@ func valueOf(e Expr) Value {
 func (v Value) at(node Node) (Expr, *Refusal) {
 	var value constant.Value
 	switch KindOf(node.Typ) {
-	case KindTime:
+	case KindTime, KindDate:
 		return &Time{Node: node, Value: v.Time}, nil
 	case KindBool:
 		value = constant.MakeBool(v.Bool)

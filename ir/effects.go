@@ -26,7 +26,8 @@ func CanFail(e Expr) bool {
 		}
 		return e.Op != BitAnd && e.Op != BitOr && e.Op != BitXor
 	case *Fold:
-		return e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindFraction
+		_, counts := e.Over.(*Range)
+		return e.Op == FoldList && counts || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindFraction
 	case *Builtin:
 		return e.Form != nil && e.Form.Fails != Never
 	}
@@ -146,8 +147,7 @@ func (call *Call) IsPlain() bool {
 
 // IsScalar reports whether a value of type t leads to nothing that Go code could change.
 func IsScalar(t types.Type) bool {
-	kind := KindOf(t)
-	return kind.IsNumber() || kind == KindBool || kind == KindString || kind == KindDuration || kind == KindTime
+	return IsPlain(t)
 }
 
 // Addressed calls visit with each value of decl that Go code gets a pointer to, or into.

@@ -60,7 +60,7 @@ func (c *Const) Rat() *big.Rat {
 	panic("ir: " + c.Value.String() + " is not a number")
 }
 
-// Time is a constant time.Time. Value is in UTC, or in a fixed zone with no name.
+// Time is a constant time.Time or [Date]. Value is in UTC, or in a fixed zone with no name.
 type Time struct {
 	Node
 	Value time.Time
@@ -259,7 +259,7 @@ type Group struct {
 // FoldOp says how a [Fold] combines values.
 type FoldOp int
 
-// The folds. Value is a bool for the first three, and otherwise has the type of the result.
+// The folds. Value is a bool for the first three, an element for FoldList, and otherwise has the type of the result.
 const (
 	FoldAny   FoldOp = iota // stops at the first true value
 	FoldAll                 // stops at the first false value
@@ -267,7 +267,11 @@ const (
 	FoldSum                 // from zero, in int64, Fraction or Real, adding and failing as an [Arith] does
 	FoldMin                 // as [FuncMin]; fails if there is no value
 	FoldMax                 // as [FuncMax]; fails if there is no value
+	FoldList                // a new slice, never nil; over a [Range], fails at more than [MaxListValues]
 )
+
+// MaxListValues is the most values that a list may have without being given as many.
+const MaxListValues = 1 << 20
 
 // Fold is `Op(Value for Var in Over if Filter)`. Over, a slice, an array or a [Range], is
 // evaluated once. Then for each element, Filter is evaluated, and Value if that holds.

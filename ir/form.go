@@ -31,7 +31,7 @@ func (f Func) Entry() *BuiltinFunc {
 }
 
 // Form is one signature of a built-in. In Go a kind is its plain type: bool, string, int64, uint64,
-// exact.Fraction, exact.Real, time.Duration or time.Time. A list, map or float keeps its own, and
+// exact.Fraction, exact.Real, time.Duration, time.Time or calendar.Date. A list, map or float keeps its own, and
 // a float result has that of a float first argument, or else float64.
 type Form struct {
 	Params []Kind

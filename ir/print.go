@@ -13,7 +13,7 @@ func TypeString(t types.Type) string { return types.TypeString(t, (*types.Packag
 
 var (
 	arithNames  = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
-	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max"}
+	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max", FoldList: "list"}
 	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum", ModeUnique: "unique"}
 	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done", AspectVariable: "vars"}
 )
@@ -77,7 +77,11 @@ func (p *printer) expr(e Expr) {
 	case *Const:
 		p.constant(e)
 	case *Time:
-		p.print(`time("`, e.Value.Format(time.RFC3339Nano), `")`)
+		if KindOf(e.Typ) == KindDate {
+			p.print(`date("`, e.Value.Format(time.DateOnly), `")`)
+		} else {
+			p.print(`time("`, e.Value.Format(time.RFC3339Nano), `")`)
+		}
 	case *Nil:
 		p.print("nil")
 	case *Ref:

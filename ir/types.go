@@ -25,7 +25,7 @@ var (
 )
 
 // Predeclared are the types that rules have and Go has not. A user's declaration hides them.
-var Predeclared = map[string]types.Type{"decimal": Fraction}
+var Predeclared = map[string]types.Type{"decimal": Fraction, "date": Date}
 
 // Kind is what the rules language makes of a Go type. A named type has the kind of its
 // underlying type, except time.Time and time.Duration.
@@ -43,6 +43,7 @@ const (
 	KindReal
 	KindDuration
 	KindTime
+	KindDate
 	KindPointer
 	KindStruct
 	KindSlice
@@ -70,6 +71,8 @@ func KindOf(t types.Type) Kind {
 		return KindFraction
 	case Real:
 		return KindReal
+	case Date:
+		return KindDate
 	}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		if name := named.Obj(); name.Pkg() != nil && name.Pkg().Path() == "time" {
@@ -81,6 +84,8 @@ func KindOf(t types.Type) Kind {
 			}
 		} else if isRuntimeFraction(named) {
 			return KindFraction
+		} else if isRuntimeDate(named) {
+			return KindDate
 		}
 	}
 	switch u := t.Underlying().(type) {
@@ -104,10 +109,10 @@ func KindOf(t types.Type) Kind {
 	return KindOther
 }
 
-// IsPlain reports whether t is a bool, string, number, duration or time: a value whose copies share nothing that can change.
+// IsPlain reports whether t is a bool, string, number, duration, time or date: a value whose copies share nothing that can change.
 func IsPlain(t types.Type) bool {
 	kind := KindOf(t)
-	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime
+	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime || kind == KindDate
 }
 
 // isRuntimeFraction reports whether t is [Fraction] as Go code has it, from any copy of the runtime.
@@ -119,7 +124,7 @@ func isRuntimeFraction(t *types.Named) bool {
 	return field != nil
 }
 
-// SameInGo reports whether two types are identical in the output, where there is only one decimal.
+// SameInGo reports whether two types are identical in the output, where there is only one decimal and one date.
 func SameInGo(a, b types.Type) bool {
 	type container interface{ Elem() types.Type }
 	x, y := types.Unalias(a), types.Unalias(b)
@@ -131,8 +136,8 @@ func SameInGo(a, b types.Type) bool {
 	case kind != KindOf(b):
 		return false
 	case x != x.Underlying() || y != y.Underlying():
-		return kind == KindFraction
-	case kind == KindSlice, kind == KindPointer, kind == KindMap && types.Identical(xMap.Key(), yMap.Key()):
+		return kind == KindFraction || kind == KindDate
+	case kind == KindSlice, kind == KindPointer, kind == KindMap && SameInGo(xMap.Key(), yMap.Key()):
 		return SameInGo(x.(container).Elem(), y.(container).Elem())
 	}
 	return false

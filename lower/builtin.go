@@ -63,6 +63,8 @@ func extreme(least bool, t types.Type, values []hir.Expr) hir.Expr {
 			result = method(t, fractions, result, value)
 		case ir.KindTime:
 			result = support(times, result, value)
+		case ir.KindDate:
+			result = hir.CallTo(hir.CalendarPackage, times, result, value)
 		default:
 			return hir.CallTo(hir.Universe, builtin, values...)
 		}

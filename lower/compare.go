@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"time"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -19,7 +18,7 @@ var mirrored = map[token.Token]token.Token{
 
 func (f *function) compare(e *ir.Compare) hir.Expr {
 	switch kind := ir.KindOf(e.X.Type()); {
-	case kind == ir.KindTime:
+	case kind == ir.KindTime, kind == ir.KindDate:
 		times := f.instants(e.X, e.Y)
 		return compareTimes(times[0], e.Op, times[1])
 	case kind == ir.KindFraction:
@@ -119,7 +118,11 @@ func (f *function) instants(times ...ir.Expr) []hir.Expr {
 	return f.values(times...)
 }
 
-func timeConstant(t time.Time) hir.Expr {
+func timeConstant(e *ir.Time) hir.Expr {
+	t := e.Value
+	if ir.KindOf(e.Typ) == ir.KindDate {
+		return hir.CallTo(hir.CalendarPackage, "Of", hir.Int(t.Year()), hir.Int(int(t.Month())), hir.Int(t.Day()))
+	}
 	instant := hir.CallTo("time", "Unix", hir.Int(t.Unix()), hir.Int(t.Nanosecond()))
 	if _, offset := t.Zone(); offset != 0 {
 		return hir.CallMethod(instant, "In", support("Zone", hir.Int(offset/60)))

@@ -21,7 +21,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.Const:
 		return f.constant(e)
 	case *ir.Time:
-		return timeConstant(e.Value)
+		return timeConstant(e)
 	case *ir.Nil:
 		return &hir.Zero{Type: e.Typ}
 	case *ir.Ref:

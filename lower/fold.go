@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 
@@ -35,8 +36,23 @@ func (f *function) fold(e *ir.Fold) hir.Expr {
 			f.addTo(total, f.value(e.Value), func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) })
 		})
 		return total
+	case ir.FoldList:
+		return f.foldList(e)
 	}
 	return f.foldExtreme(e)
+}
+
+func (f *function) foldList(e *ir.Fold) hir.Expr {
+	list := f.define("list", e.Typ, &hir.Composite{Type: e.Typ})
+	f.each(e, func(hir.Stmt) {
+		if ir.CanFail(e) { // one large number among the facts must not take all memory
+			full := hir.Op(hir.Len(list), token.EQL, hir.Int(ir.MaxListValues))
+			f.require(e, full, support("Cause", hir.String(fmt.Sprintf("this list has over %d values", ir.MaxListValues))))
+		}
+		value := stored(f.value(e.Value), e.Typ.Underlying().(*types.Slice).Elem())
+		f.emit(hir.Set(list, hir.CallTo(hir.Universe, "append", list, value)))
+	})
+	return list
 }
 
 func increment(v *hir.Var) *hir.Assign { return hir.Set(v, hir.Op(v, token.ADD, hir.Int(1))) }

@@ -384,6 +384,8 @@ func factValue(key *cond.Fact, value hir.Expr, t types.Type) hir.Expr {
 		return hir.CallTo(indexPath, "Float", converted(value, t, ir.Float64))
 	case valueset.Decimal:
 		return hir.CallMethod(value, "Ordinal")
+	case valueset.Date:
+		return hir.CallTo(hir.CalendarPackage, "Ordinal", value)
 	case valueset.Time:
 		return hir.CallTo(indexPath, "Time", value)
 	}

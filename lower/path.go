@@ -130,6 +130,8 @@ func (f *function) lookup(e *ir.Lookup) hir.Expr {
 	path, key := e.Map.Base().Quote(), stored(f.repeatable(operands[1], e.Key), keyType(e.Map))
 	var cause hir.Expr
 	switch kind := ir.KindOf(e.Key.Type()); {
+	case kind == ir.KindDate:
+		cause = support("NoTextKey", hir.String(path), hir.CallMethod(key, "String"))
 	case isConst(key) || kind != ir.KindString && !kind.IsInteger():
 		cause = missing(path + " has no key " + e.Key.Base().Quote())
 	case kind == ir.KindString:

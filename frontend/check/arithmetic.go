@@ -16,7 +16,7 @@ var arithOps = map[syntax.Op]ir.ArithOp{
 	syntax.OpShiftLeft: ir.Shl, syntax.OpShiftRight: ir.Shr,
 }
 
-func isTemporal(k ir.Kind) bool { return k == ir.KindTime || k == ir.KindDuration }
+func isTemporal(k ir.Kind) bool { return k == ir.KindTime || k == ir.KindDuration || k == ir.KindDate }
 
 func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) operand {
 	if !x.ok() || !y.ok() {

@@ -103,7 +103,7 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	}
 	form := c.formFor(entry, args)
 	switch {
-	case form == nil:
+	case form == nil, !c.knownZone(form, args):
 		return invalid
 	case form.Go == "" && entry.KeepsName:
 		return first
@@ -111,6 +111,9 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		return c.to(first, c.plainType(form.Result, ir.Float64))
 	}
 	e := &ir.Builtin{Node: c.node(at, c.plainType(form.Result, ir.Float64)), Func: f, Form: form, Args: exprs}
+	if f == ir.FuncKeys || f == ir.FuncValues {
+		return c.partsOfMap(at, e, first)
+	}
 	if form.Params[0] == form.Result {
 		e.Typ = c.plainType(form.Result, first.Type())
 	}
@@ -160,6 +163,9 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 		} else if entry.Name != ir.FuncLen {
 			c.hintAtConversion(d, x, want)
 		}
+		if entry.Name == ir.FuncDate && len(args) == 1 {
+			hintAtDates(d, x, ir.KindDate)
+		}
 		return nil
 	}
 	return &forms[0]
@@ -169,7 +175,7 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
 	plain := map[ir.Kind]types.Type{
 		ir.KindBool: ir.Bool, ir.KindString: ir.String, ir.KindSigned: ir.Int64, ir.KindUnsigned: ir.Uint64, ir.KindFraction: ir.Fraction,
-		ir.KindFloat: own.Underlying(), ir.KindReal: ir.Real, ir.KindDuration: c.durationType(), ir.KindTime: c.timeType(),
+		ir.KindFloat: own.Underlying(), ir.KindReal: ir.Real, ir.KindDuration: c.durationType(), ir.KindTime: c.timeType(), ir.KindDate: ir.Date,
 	}
 	return cmp.Or(plain[kind], own)
 }
@@ -187,7 +193,7 @@ func extreme(op ir.FoldOp, wins token.Token) builtin {
 		for i, x := range args {
 			x = c.firmBeside(x, args...)
 			if x.ok() && !isOrdered(x.kind()) {
-				c.wrongKind(x, call.name, "numbers, times, durations or text")
+				c.wrongKind(x, call.name, "numbers, times, dates, durations or text")
 				return invalid
 			}
 			args[i] = x

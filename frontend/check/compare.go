@@ -170,7 +170,7 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 	for _, pair := range [][2]operand{{x, y}, {y, x}} {
 		// As a value of the array's type, a shorter list would be filled up with zeros.
-		if list, written := pair[1].Expr.(*listLiteral); written && pair[0].kind() == ir.KindArray {
+		if list, written := pair[1].Expr.(*listLiteral); written && list.loops == nil && pair[0].kind() == ir.KindArray {
 			if length := pair[0].Type().Underlying().(*types.Array).Len(); length != int64(len(list.elems)) {
 				c.errorf(at, "%s always has %s, but %s has %d", pair[0], plural(int(length), "value"), pair[1], len(list.elems))
 				return invalid
@@ -191,7 +191,7 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 		switch kind := side.kind(); {
 		case kind == ir.KindBool && !isEquality(op):
 			c.errorf(side.at, "%s is true or false, which is neither less nor greater than anything", side)
-		case isScalar(kind) || kind.IsNumber() || kind == ir.KindTime:
+		case isScalar(kind) || kind.IsNumber() || isTemporal(kind):
 			continue
 		case isNetip(side, "Addr"):
 			c.errorf(at, "%s is an IP address, which is neither less nor greater than anything", side).Hintf(`test it for a network: %s in "10.0.0.0/8"`, side)
@@ -224,7 +224,7 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 
 // hintAtEither tells how to make x and y of one kind, by changing a constant if there is one.
 func (c *checker) hintAtEither(d *diag.Diagnostic, x, y operand) {
-	if x.constant() != nil && y.constant() == nil {
+	if x.constant() != nil && y.constant() == nil || y.kind() == ir.KindDate {
 		x, y = y, x
 	}
 	switch {
@@ -293,6 +293,8 @@ func (c *checker) align(x, y operand) (operand, operand) {
 	switch a, b := x.kind(), y.kind(); {
 	case types.Identical(x.Type(), y.Type()) && y.constant() == nil, a == ir.KindTime:
 		return x, y
+	case a == ir.KindDate:
+		return both(ir.Date)
 	case a == b && types.Identical(x.Type().Underlying(), y.Type().Underlying()):
 		return both(x.Type().Underlying())
 	case a == ir.KindUnsigned && b == ir.KindUnsigned:

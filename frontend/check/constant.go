@@ -11,9 +11,9 @@ import (
 
 // Constants can be defined by each other, so a few lines could double one until memory ran out.
 const (
-	maxConstantBits = 2048    // of a numerator or denominator; every float64 fits
-	maxJoinedBytes  = 1 << 20 // of a string made with +
-	maxListValues   = 1 << 20 // of a list, counting those of the lists in it
+	maxConstantBits = 2048             // of a numerator or denominator; every float64 fits
+	maxJoinedBytes  = 1 << 20          // of a string made with +
+	maxListValues   = ir.MaxListValues // counting those of the lists in it
 )
 
 func (c *checker) constant(at diag.Range, t types.Type, v constant.Value) operand {

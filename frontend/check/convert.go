@@ -165,6 +165,10 @@ func (c *checker) mismatch(x operand, p place) operand {
 // hintAtConversion tells how to turn x into another kind of value, if there is a way.
 func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) {
 	switch have := x.kind(); {
+	case want == ir.KindDate || have == ir.KindDate:
+		hintAtDates(d, x, want)
+	case want == ir.KindSlice && have == ir.KindSlice:
+		d.Hintf("if each value can be converted, write [x for x in %s]", x)
 	case want == ir.KindDuration && isLikeDuration(x.Type()):
 		d.Hintf("if it counts nanoseconds as a duration does, write time.Duration(%[1]s); if not, multiply it by its unit, such as %[1]s * 1s", grouped(x))
 	case want == ir.KindString && have == ir.KindSlice && types.Identical(elem(x.Type()), types.Typ[types.Byte]):

@@ -60,8 +60,7 @@ func (c *checker) exprOfKind(e syntax.Expr) operand {
 	case *syntax.Call:
 		return c.callForValue(e)
 	case *syntax.Comprehension:
-		c.errorf(e.Range, "`for` stands only in any, all, count, sum, min and max")
-		return invalid
+		return c.computedList(e)
 	}
 	panic(fmt.Sprintf("check: unknown expression %T", e))
 }

@@ -99,7 +99,7 @@ func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	if part != t {
 		d.Message += ", because of the " + c.typeName(part) + " in it"
 	}
-	d.Hintf("it is stored with the flow, so it is true or false, a number, text, a time, a duration, a list or record of these, " +
+	d.Hintf("it is stored with the flow, so it is true or false, a number, text, a time, a date, a duration, a list or record of these, " +
 		"or of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
 	return nil
 }

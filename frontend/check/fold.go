@@ -17,7 +17,7 @@ func folding(op ir.FoldOp) builtin {
 		defer c.restoreScope(c.scope)
 		fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
 		var x operand
-		if e, ok := call.Args[0].(*syntax.Comprehension); ok {
+		if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) { // those two stop early, and a list does not
 			x = c.comprehension(fold, e)
 		} else if list := c.loopOver(fold, call.Args[0], call.name, "element"); list.ok() {
 			x = c.eachOf(list, fold.Var)
@@ -58,7 +58,7 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	case !list.ok():
 	case list.kind() == ir.KindMap:
 		c.errorf(at, "%s cannot go through the map %s: its order changes from run to run", user, list).
-			Hintf("go through a list of the keys, or test one with `in`")
+			Hintf("go through keys(%[1]s) or values(%[1]s), which are in the order of the keys", list)
 	case !isList(list.kind()):
 		c.wrongKind(list, user, "a list")
 	default:
@@ -82,7 +82,10 @@ func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand 
 		filter := c.condition(e.Filter, "`if`", "")
 		fold.Filter, ok = filter.Expr, filter.ok()
 	}
-	x := c.value(e.Value)
+	x := c.expr(e.Value)
+	if fold.Op != ir.FoldList {
+		x = c.follow(x)
+	}
 	if !ok {
 		return invalid
 	}
@@ -130,7 +133,7 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		return finish(c.to(x, workingType(x)), workingType(x)).in(x.named())
 	case ir.FoldMin, ir.FoldMax:
 		if !isOrdered(x.kind()) {
-			return refuse("numbers, times, durations or text")
+			return refuse("numbers, times, dates, durations or text")
 		}
 		x = c.keep(x)
 		if !x.ok() {

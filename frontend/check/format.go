@@ -90,7 +90,7 @@ func sampleOf(t types.Type, depth int) any {
 	has := func(method string) bool { return types.NewMethodSet(t).Lookup(nil, method) != nil }
 	kind := ir.KindOf(t)
 	switch {
-	case kind == ir.KindTime: // whose Format is none of package fmt's
+	case kind == ir.KindTime, kind == ir.KindDate: // whose Format is none of package fmt's
 		return ""
 	case has("Format"), has("Error"), depth > 1:
 		return anything{}

@@ -31,7 +31,7 @@ func (c *checker) joinLists(at diag.Range, x, y operand) operand {
 		return invalid
 	case firstIsLiteral && secondIsLiteral:
 		elems := slices.Concat(c.elements(first), c.elements(second))
-		return value(at, &listLiteral{elems: elems, constant: first.constant && second.constant, size: first.size + second.size})
+		return value(at, &listLiteral{elems: elems, loops: joinedLoops(first, second), constant: first.constant && second.constant, size: first.size + second.size})
 	case firstIsLiteral:
 		typed = y
 	}

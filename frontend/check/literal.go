@@ -26,6 +26,7 @@ type (
 		ir.Node
 		name     string // of the const
 		elems    []operand
+		loops    []*ir.Fold // nil, or for each of elems the loop that repeats it, if any
 		constant bool
 		size     int // its values, counting those of the lists in it
 		sets     map[setKey]*constantSet
@@ -134,7 +135,7 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 		built.Elems = append(built.Elems, x.Expr)
 	}
 	list.remember(use, built)
-	return value(at, built)
+	return c.withLoops(at, list, built)
 }
 
 // settleList makes a slice of the type that the elements have in common. use is byItself, forGo or forLoop.
@@ -166,7 +167,7 @@ func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) oper
 		built.Name = list.name
 	}
 	list.remember(use, built)
-	return value(at, built)
+	return c.withLoops(at, list, built)
 }
 
 // commonListType returns the type for literals of which none has a type yet, or nil.
@@ -306,6 +307,9 @@ func (c *checker) buildMap(record *syntax.Record, t types.Type, mapType *types.M
 func constantKey(e ir.Expr) (id string, known bool) {
 	if boxed, ok := e.(*ir.Convert); ok {
 		e = boxed.X
+	}
+	if date, ok := e.(*ir.Time); ok && date.Typ == ir.Date {
+		return date.Value.String(), true
 	}
 	key, ok := e.(*ir.Const)
 	if !ok {

@@ -64,6 +64,8 @@ func (c *checker) firm(x operand, kind ir.Kind) operand {
 		return read(ir.LooseBool, ir.Bool)
 	case kind == ir.KindTime:
 		return read(ir.LooseTime, c.timeType())
+	case kind == ir.KindDate:
+		return c.builtin(x.at, ir.FuncDate, read(ir.LooseText, ir.String))
 	case kind == ir.KindDuration:
 		return read(ir.LooseDuration, c.durationType())
 	case isList(kind):
@@ -232,6 +234,9 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 		if takes(kind) && (kinds == nil || !kind.IsNumber()) {
 			kinds = append(kinds, kind)
 		}
+	}
+	if kinds == nil && takes(ir.KindDate) {
+		kinds = []ir.Kind{ir.KindDate}
 	}
 	if kinds == nil {
 		c.wrongKind(args[i], string(f), "a value of a definite type")

@@ -16,6 +16,9 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 		return c.inRange(at, x, span)
 	}
 	y := c.value(collection)
+	if list, ok := y.Expr.(*listLiteral); ok && list.loops != nil {
+		y = c.settleList(y.at, list, forLoop)
+	}
 	if !x.ok() || !y.ok() {
 		return invalid
 	}
@@ -49,12 +52,14 @@ type constantSet struct {
 
 type setKey struct{ typ, unit types.Type }
 
-// isTable reports whether x, a fraction or a time, is looked for in list by a loop. A test for each
+// isTable reports whether x, a fraction, time or date, is looked for in list by a loop. A test for each
 // value would be some lines of Go in each use.
 func isTable(list *listLiteral, x operand) bool {
-	const maxTests = 4
-	kind := x.kind()
-	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindFraction && kind != ir.KindTime {
+	kind, maxTests := x.kind(), 4
+	if kind == ir.KindDate {
+		maxTests = 64 // each is one comparison, which the index can use
+	}
+	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindFraction && kind != ir.KindTime && kind != ir.KindDate {
 		return false
 	}
 	return !slices.ContainsFunc(list.elems, func(y operand) bool {

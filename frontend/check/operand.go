@@ -195,6 +195,7 @@ var kindWords = map[ir.Kind]string{
 	ir.KindReal:     "a floating-point number",
 	ir.KindDuration: "a duration",
 	ir.KindTime:     "a time",
+	ir.KindDate:     "a date",
 	ir.KindSlice:    "a list",
 	ir.KindArray:    "a list",
 	ir.KindMap:      "a map",

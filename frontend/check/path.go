@@ -100,6 +100,10 @@ func (c *checker) member(e *syntax.Selector) operand {
 	if entry, isEntry := c.entry(e, x); isEntry {
 		return entry
 	}
+	x = c.receiver(x, e.Name)
+	if !x.ok() {
+		return invalid
+	}
 	object, path := c.lookupMember(x.Type(), e.Name.Value)
 	if object == nil || !c.visible(object) {
 		c.noSuchMember(x.String(), x.Type(), e.Name, "field or method")
@@ -198,6 +202,8 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 		d.Hintf("for an entry of a map, write %s[key]", subject)
 	case isList(k) && ir.KindOf(elem(t)) != ir.KindOther && c.hasMember(elem(t), name.Value):
 		d.Hintf("it is a list; go through it, as in any(x.%s … for x in %s)", name.Value, subject)
+	case isList(k) && listHint(name.Value, subject) != "":
+		d.Hintf("%s", listHint(name.Value, subject))
 	case (isList(k) || k == ir.KindString) && diag.Nearest(name.Value+"_", []string{"len", "length", "size", "count"}) != "":
 		d.Hintf("write len(%s)", subject)
 	case k == ir.KindString && foreignWords[strings.ToLower(name.Value)] != "":

@@ -158,6 +158,8 @@ var foreignWords = map[string]string{
 	"matches": "write text matches `pattern`",
 	"avg":     averageHint, "average": averageHint, "mean": averageHint,
 	"sqrt": "write x ** 0.5", "pow": "write x ** y", "mod": "write x % y",
+	"has": `write "key" in m, or x != nil`, "timestamp": `write time("2026-01-31T09:00:00Z")`, "duration": "write it bare, as in 1h30m",
+	"datediff": "write days(a, b), months(a, b) or years(a, b)", "addyears": "write addMonths(d, 12 * n)", "throw": `write fail("text")`,
 	"tolower": "write lower(…)", "toupper": "write upper(…)",
 }
 
@@ -177,6 +179,8 @@ func (c *checker) unknownName(name *syntax.Name) {
 		}
 	}
 	if hint, ok := foreignWords[strings.ToLower(name.Value)]; ok {
+		d.Hintf("%s", hint)
+	} else if hint := listHint(name.Value, "xs"); hint != "" && strings.HasPrefix(name.Source.Text[name.End:], "(") {
 		d.Hintf("%s", hint)
 	} else if slices.Contains(commonPackages, name.Value) {
 		d.Hintf("to use the Go package, put import %q at the top of the file", name.Value)

@@ -11,7 +11,7 @@ import (
 func (c *checker) durationType() types.Type { return c.timePackage.Scope().Lookup("Duration").Type() }
 func (c *checker) timeType() types.Type     { return c.timePackage.Scope().Lookup("Time").Type() }
 
-// timeArithmetic checks an operator of which at least one side is a time or a duration.
+// timeArithmetic checks an operator of which at least one side is a time, a duration or a date.
 func (c *checker) timeArithmetic(at diag.Range, written syntax.Op, x, y operand) operand {
 	op := arithOps[written]
 	a, b := x.kind(), y.kind()
@@ -45,6 +45,7 @@ func (c *checker) timeArithmetic(at diag.Range, written syntax.Op, x, y operand)
 	case durations && op == ir.Mul:
 		d.Hintf("multiply a duration by a plain number")
 	}
+	hintAtDateArithmetic(d, op, x, y)
 	return invalid
 }
 

@@ -127,7 +127,7 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 var foreignTypes = map[string]string{
 	"float": "float64", "double": "float64", "number": "int or decimal", "Decimal": "decimal", "money": "decimal", "integer": "int", "long": "int64",
 	"boolean": "bool", "text": "string", "str": "string",
-	"time": "time.Time", "Time": "time.Time", "date": "time.Time", "duration": "time.Duration", "Duration": "time.Duration",
+	"time": "time.Time", "Time": "time.Time", "Date": "date", "duration": "time.Duration", "Duration": "time.Duration",
 }
 
 func (c *checker) unknownTypeName(name *syntax.Name) {

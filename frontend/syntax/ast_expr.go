@@ -124,9 +124,10 @@ type (
 		Args []Expr
 	}
 
-	// Comprehension is `Value for Var in Over [if Filter]`. It is always the only argument of a *Call.
+	// Comprehension is `Value for Var in Over [if Filter]`. It is the only argument of a *Call, or in brackets.
 	Comprehension struct {
 		diag.Range
+		Listed bool // in brackets, which Range includes
 		Value  Expr
 		Var    *Name
 		Over   Expr // may be an OpRange

@@ -250,20 +250,15 @@ func (p *parser) postfix() Expr {
 	}
 }
 
-// arguments = [ expr { "," expr } [ "," ] ] | expr "for" name "in" collection [ "if" expr ] .
+// arguments = [ expr { "," expr } [ "," ] ] | loop .
 func (p *parser) arguments() (args []Expr) {
 	var loop *Comprehension
 	p.mark(joinsPrevious)
 	p.commaList(")", func() {
 		arg := p.expr()
-		if p.accept("for") {
-			loop = &Comprehension{Value: arg, Var: p.name("the name of an element")}
-			p.expect("in", "and a list")
-			loop.Over = p.collection()
-			if p.accept("if") {
-				loop.Filter = p.expr()
-			}
-			loop.Range, arg = p.since(arg.Span()), loop
+		if p.at("for") {
+			loop = p.loop(arg)
+			arg = loop
 		}
 		args = append(args, arg)
 	})
@@ -273,6 +268,22 @@ func (p *parser) arguments() (args []Expr) {
 	return args
 }
 
+// loop = expr "for" name "in" collection [ "if" expr ] .
+func (p *parser) loop(value Expr) *Comprehension {
+	p.advance()
+	loop := &Comprehension{Value: value, Var: p.name("the name of an element")}
+	if p.at(",") {
+		p.fail(p.here(), `"for" names one element`, "go through a map with for k in keys(m), and read m[k]; through positions with for i in 0..<len(xs)")
+	}
+	p.expect("in", "and a list")
+	loop.Over = p.collection()
+	if p.accept("if") {
+		loop.Filter = p.expr()
+	}
+	loop.Range = p.since(value.Span())
+	return loop
+}
+
 // operand = name | literal | "(" expr ")" | list | record .
 func (p *parser) operand() Expr {
 	start := p.here()
@@ -280,7 +291,7 @@ func (p *parser) operand() Expr {
 	case p.tok.kind == number:
 		// Read as two subtractions, this date would be refused only for a 0 that starts a number.
 		if date := p.dateAhead(); date != "" {
-			p.fail(p.source.Range(p.tok.start, p.tok.start+len(date)), "a date cannot be written bare", `write time("`+date+`T00:00:00Z")`)
+			p.fail(p.source.Range(p.tok.start, p.tok.start+len(date)), "a date cannot be written bare", `write date("`+date+`"), or time("`+date+`T00:00:00Z")`)
 		}
 		return p.numberLit(p.advance())
 	case p.tok.kind == quoted && !(p.tok.startsLine && p.ahead.text == ":" && p.labelFollows()):
@@ -331,17 +342,25 @@ func (p *parser) missingValue() {
 	panic(bailout{})
 }
 
-// list = "[" [ expr { "," expr } [ "," ] ] "]" .
+// list = "[" [ expr { "," expr } [ "," ] | loop ] "]" .
 func (p *parser) list() Expr {
+	var loop *Comprehension
 	list := &List{Range: p.here()}
 	p.commaList("]", func() {
 		list.Elems = append(list.Elems, p.expr())
 		if p.at("for") {
-			p.fail(p.here(), `"for" cannot build a list`, "use it inside any, all, count, sum, min or max")
+			loop = p.loop(list.Elems[len(list.Elems)-1])
 		}
 	})
 	list.Range = p.since(list.Range)
-	return list
+	if loop == nil {
+		return list
+	}
+	if len(list.Elems) > 1 {
+		p.errors.Errorf(loop.Range, `a value with "for" must be alone in its list`).Hintf("join lists with +, as in [0] + [x for x in xs]")
+	}
+	loop.Range, loop.Listed = list.Range, true
+	return loop
 }
 
 // record = "{" [ entry { "," entry } [ "," ] ] "}" .

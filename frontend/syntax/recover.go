@@ -86,6 +86,10 @@ func (p *parser) likelyFix() string {
 		return "% gives a remainder; for a percentage write a fraction, as in 0.15"
 	case text == "." && p.ahead.kind == number:
 		return "a dot in a number needs digits on both sides, as in 0.5"
+	case text == "." && (p.previous.text == "," || p.previous.text == "{"), p.previous.text == "lambda":
+		return loopHint
+	case text == "{" && strings.Contains(p.text[max(p.tok.start-24, 0):p.tok.start], "function"):
+		return loopHint
 	case text == "." && p.previous.text == "?":
 		return "write a plain dot, and after the path ?? and the value to use where it is missing"
 	case (p.previous.text == "and" || p.previous.text == "or") && binaryOps[text].IsComparison() && p.tok.kind != quoted:

@@ -97,6 +97,8 @@ func (s *scanner) scan() (t token, lineBreaks int) {
 		t.kind, t.value = s.scanRawString()
 	case curlyQuotes[r] != "":
 		t.kind, t.value = s.scanCurlyString()
+	case s.atFunction():
+		t.kind = invalid
 	case r == '/' && (strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*")), r == '#':
 		t.kind = comment
 		s.skipComment()

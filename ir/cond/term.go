@@ -62,7 +62,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Const:
 		return detail{text: e.Value.ExactString(), typ: e.Typ}, true
 	case *ir.Time:
-		return detail{text: e.Value.String()}, true
+		return detail{text: e.Value.String(), typ: e.Typ}, true
 	case *ir.Ref:
 		return detail{variable: e.Var}, true
 	case *ir.LetRef:
@@ -98,7 +98,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Builtin:
 		return detail{text: string(e.Func), typ: e.Typ}, true
 	case *ir.Fold:
-		return detail{number: int(e.Op), typ: e.Typ}, true
+		return detail{number: int(e.Op), typ: e.Typ}, e.Op != ir.FoldList
 	case *ir.InSet:
 		return detail{set: e.Set}, true
 	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat, *ir.And, *ir.Or,
@@ -124,7 +124,7 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		t.costly = true
 	case *ir.Fold:
 		t.loops = true
-		t.costly = slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
+		t.costly = t.costly || slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
 	case *ir.Lookup:
 		t.costly = !ir.IsScalar(e.Key.Type()) // Go panics on a map key that cannot be hashed
 	case *ir.InMap:

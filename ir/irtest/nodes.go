@@ -101,7 +101,9 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.InSlice:
 		return have(elem(e.Slice.Type()), e.X)
 	case *ir.Fold:
-		if e.Op <= ir.FoldCount {
+		if e.Op == ir.FoldList {
+			return have(elem(e.Typ), e.Value)
+		} else if e.Op <= ir.FoldCount {
 			return have(ir.Bool, e.Value)
 		}
 		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Real))

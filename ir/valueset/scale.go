@@ -21,6 +21,7 @@ const (
 	Uint                // itself
 	Float               // 1<<63 plus or minus the bits of its magnitude; NaN comes after +Inf
 	Time                // nanoseconds since 1970 as an Int; the far past and future are one ordinal each
+	Date                // its [ir.DayNumber]
 	Decimal             // as an Int: twice the millionths, rounded down, plus 1 if that rounds; the far ends are one ordinal each
 	Text                // how many of the scale's Bounds are at most the string
 	Tags                // the elements of a slice or the keys of a map, which have no ordinal
@@ -52,6 +53,8 @@ func ScaleOf(t types.Type) (Scale, bool) {
 		return between(Decimal, 0, math.MaxUint64)
 	case ir.KindTime:
 		return between(Time, 0, math.MaxUint64)
+	case ir.KindDate:
+		return between(Date, 0, ir.LastDay)
 	case ir.KindString:
 		return between(Text, 0, 0)
 	}
@@ -109,7 +112,9 @@ func (s *Scale) Compare(op token.Token, limit ir.Expr) (Set, bool) {
 // ordinalOf returns the greatest ordinal of a kind whose value is at most a constant,
 // and whether its value is that constant.
 func ordinalOf(kind Kind, limit ir.Expr) (ordinal uint64, exact, ok bool) {
-	if t, isTime := limit.(*ir.Time); isTime {
+	if t, isTime := limit.(*ir.Time); isTime && kind == Date {
+		return uint64(ir.DayNumber(t.Value)), true, true
+	} else if isTime {
 		// Well inside the years that nanoseconds can count, which are 1678 to 2262.
 		ok = t.Value.After(time.Unix(-9e9, 0)) && t.Value.Before(time.Unix(9e9, 0))
 		return uint64(t.Value.UnixNano()) + ordinalZero, true, ok && kind == Time

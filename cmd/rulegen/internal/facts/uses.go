@@ -84,6 +84,8 @@ func (f *Facts) visit(at *syntax.Expr, in *scope, guarded bool) *shape {
 			f.visit(&e.Parts[i], in, false)
 		}
 		return &shape{kind: text}
+	case *syntax.Comprehension:
+		return &shape{kind: list, elem: f.loop(e, in)}
 	case *syntax.Paren:
 		return f.visit(&e.X, in, guarded)
 	case *syntax.Name:
@@ -239,6 +241,15 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 	return &shape{kind: boolean}
 }
 
+// loop returns the shape of the value for each element.
+func (f *Facts) loop(e *syntax.Comprehension, in *scope) *shape {
+	inner := &scope{in, e.Var.Value, f.visit(&e.Over, in, false).elements()}
+	if e.Filter != nil {
+		f.visit(&e.Filter, inner, false).assume(boolean)
+	}
+	return f.visit(&e.Value, inner, false)
+}
+
 func (f *Facts) call(e *syntax.Call, in *scope) {
 	var function string
 	if name, ok := e.Func.(*syntax.Name); ok {
@@ -248,21 +259,17 @@ func (f *Facts) call(e *syntax.Call, in *scope) {
 	}
 	for i, arg := range e.Args {
 		if loop, ok := arg.(*syntax.Comprehension); ok {
-			inner := &scope{in, loop.Var.Value, f.visit(&loop.Over, in, false).elements()}
-			value := f.visit(&loop.Value, inner, false)
+			value := f.loop(loop, in)
 			if function == "any" || function == "all" || function == "count" {
 				value.assume(boolean)
-			}
-			if loop.Filter != nil {
-				f.visit(&loop.Filter, inner, false).assume(boolean)
 			}
 			continue
 		}
 		arg := f.visit(&e.Args[i], in, false)
 		switch function {
-		case "len":
+		case "len", "keys", "values":
 			arg.elements()
-		case "lower", "upper", "trim", "time":
+		case "lower", "upper", "trim", "time", "date":
 			arg.assume(text)
 		}
 	}

@@ -137,7 +137,7 @@ func isSingle(t types.Type) bool {
 	case ir.KindStruct:
 		return types.NewMethodSet(types.NewPointer(t)).Lookup(nil, "UnmarshalText") != nil
 	default:
-		return kind.IsNumber() || slices.Contains([]ir.Kind{ir.KindBool, ir.KindString, ir.KindDuration, ir.KindTime}, kind)
+		return kind.IsNumber() || slices.Contains([]ir.Kind{ir.KindBool, ir.KindString, ir.KindDuration, ir.KindTime, ir.KindDate}, kind)
 	}
 }
 

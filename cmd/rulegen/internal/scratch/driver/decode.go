@@ -199,6 +199,8 @@ func (s *Session) wanted(v reflect.Value) string {
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
 		want = `a time with its zone, such as "2026-01-31T09:00:00Z"`
+	case t.String() == "calendar.Date": // which the driver does not import, so that only its users get it
+		want = `a date such as "2026-01-31"`
 	case t == reflect.TypeFor[time.Duration]():
 		want = `a duration such as "1h30m"`
 	case kind == reflect.String:

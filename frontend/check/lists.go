@@ -1,0 +1,86 @@
+package check
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// computedList checks `[value for x in xs if cond]`. It is a list of that one value, with a loop
+// around it, and so takes its type as any list does.
+func (c *checker) computedList(e *syntax.Comprehension) operand {
+	if !e.Listed {
+		c.errorf(e.Range, "`for` stands only in a list, and in any, all, count, sum, min and max").Hintf("for a list, write [%s]", quote(e.Range))
+		return invalid
+	}
+	defer c.restoreScope(c.scope)
+	loop := &ir.Fold{Node: c.node(e.Range, nil), Op: ir.FoldList}
+	x := c.comprehension(loop, e)
+	if !x.ok() {
+		return invalid
+	}
+	return value(e.Range, &listLiteral{elems: []operand{x}, loops: []*ir.Fold{loop}, size: 1})
+}
+
+// joinedLoops returns the loops of the list that first and second make together.
+func joinedLoops(first, second *listLiteral) []*ir.Fold {
+	if first.loops == nil && second.loops == nil {
+		return nil
+	}
+	loops := make([]*ir.Fold, len(first.elems)+len(second.elems))
+	copy(loops, first.loops)
+	copy(loops[len(first.elems):], second.loops)
+	return loops
+}
+
+// withLoops gives built, which has the values of list in their final type, with the loops around them.
+func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) operand {
+	if list.loops == nil {
+		return value(at, built)
+	}
+	if ir.KindOf(built.Typ) == ir.KindArray {
+		c.errorf(at, "a list with `for` may have any length, so it cannot be %s", c.describeType(built.Typ))
+		return invalid
+	}
+	var parts []ir.Expr
+	for i, loop := range list.loops {
+		switch {
+		case loop != nil:
+			loop.Value, loop.Typ = built.Elems[i], built.Typ
+			parts = append(parts, loop)
+		case i == 0 || list.loops[i-1] != nil:
+			parts = append(parts, &ir.List{Node: built.Node, Elems: []ir.Expr{built.Elems[i]}})
+		default:
+			written := parts[len(parts)-1].(*ir.List)
+			written.Elems = append(written.Elems, built.Elems[i])
+		}
+	}
+	joined := value(at, parts[0])
+	for _, part := range parts[1:] {
+		joined = c.builtin(at, ir.FuncJoin, joined, value(at, part))
+	}
+	return joined
+}
+
+// partsOfMap finishes e, a call of keys or values, whose type and form depend on those of the map.
+func (c *checker) partsOfMap(at diag.Range, e *ir.Builtin, m operand) operand {
+	t := m.Type().Underlying().(*types.Map)
+	switch kind := ir.KindOf(t.Key()); {
+	case kind == ir.KindDate:
+		e.Form = &e.Func.Entry().Forms[1]
+	case !kind.IsInteger() && !slices.Contains([]ir.Kind{ir.KindString, ir.KindDuration}, kind):
+		c.errorf(m.at, "%s goes in the order of the keys, so each must be text, a whole number, a duration or a date, but a key of %s is %s", e.Func, m, c.describeType(t.Key()))
+		return invalid
+	}
+	e.Typ = types.NewSlice(t.Elem())
+	if e.Func == ir.FuncKeys {
+		e.Typ = types.NewSlice(t.Key())
+	}
+	if !c.spellable(at, e.Typ) {
+		return invalid
+	}
+	return value(at, e)
+}

@@ -1,0 +1,112 @@
+// Package calendar has the type that rules call date.
+package calendar
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+// Date is a day of the Gregorian calendar, in the years 1 to 9999 and in no time zone. Its zero is
+// 0001-01-01. It compares with ==, may be the key of a map, and is "2026-01-31" as text and in JSON.
+type Date struct{ sinceYearOne int32 }
+
+const (
+	lastDay       = 3_652_058 // 9999-12-31
+	firstUnixDay  = 719_162   // 1970-01-01
+	secondsPerDay = 24 * 60 * 60
+)
+
+// Of returns a date. As in time.Date, 32 January is 1 February. It stops at the first and the last date.
+func Of(year int, month time.Month, day int) Date {
+	// Years that start in March end with their leap day. Go computes all this while compiling a constant call.
+	months := year*12 + int(month) - 3
+	year = months / 12
+	return Date{int32(min(max(year*365+year/4-year/100+year/400+(months%12*153+2)/5+day-307, 0), lastDay))}
+}
+
+// Parse reads a date such as "2026-01-31".
+func Parse(text string) (Date, error) {
+	t, err := time.Parse(time.DateOnly, text)
+	if err != nil || t.Year() == 0 {
+		return Date{}, fmt.Errorf("%.64q is not a date such as 2026-01-31", text)
+	}
+	return Of(t.Date()), nil
+}
+
+// Time returns the start of d in UTC.
+func (d Date) Time() time.Time {
+	return time.Unix(int64(d.sinceYearOne-firstUnixDay)*secondsPerDay, 0).UTC()
+}
+
+func (d Date) String() string { return d.Time().Format(time.DateOnly) }
+
+// MarshalText writes d as String does.
+func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads d as Parse does.
+func (d *Date) UnmarshalText(text []byte) error {
+	read, err := Parse(string(text))
+	if err == nil {
+		*d = read
+	}
+	return err
+}
+
+// Before reports whether d is earlier than e.
+func (d Date) Before(e Date) bool { return d.sinceYearOne < e.sinceYearOne }
+
+// After reports whether d is later than e.
+func (d Date) After(e Date) bool { return d.sinceYearOne > e.sinceYearOne }
+
+// Equal reports whether d and e are the same day.
+func (d Date) Equal(e Date) bool { return d == e }
+
+// Compare returns -1, 0 or 1 as d is before, on or after e.
+func (d Date) Compare(e Date) int { return cmp.Compare(d.sinceYearOne, e.sinceYearOne) }
+
+// Ordinal numbers the dates from 0, for an index.
+func Ordinal(d Date) uint64 { return uint64(d.sinceYearOne) }
+
+// Earlier returns the earlier of two dates.
+func Earlier(a, b Date) Date { return Date{min(a.sinceYearOne, b.sinceYearOne)} }
+
+// Later returns the later of two dates.
+func Later(a, b Date) Date { return Date{max(a.sinceYearOne, b.sinceYearOne)} }
+
+// Days counts the days from a to b.
+func Days(a, b Date) int64 { return int64(b.sinceYearOne - a.sinceYearOne) }
+
+// Months counts the whole months from a to b. One is over when its day of the month has come, or gone by.
+func Months(a, b Date) int64 { return (position(b) - position(a)) / monthSteps }
+
+// Years counts the whole years from a to b.
+func Years(a, b Date) int64 { return Months(a, b) / 12 }
+
+const monthSteps = 32
+
+// position places d in a calendar whose months all have the same length.
+func position(d Date) int64 {
+	year, month, day := d.Time().Date()
+	return int64((year*12+int(month))*monthSteps + day)
+}
+
+// AddDays returns the date n days after d, and whether there is one.
+func AddDays(d Date, n int64) (Date, bool) {
+	day := int64(d.sinceYearOne) + n
+	if day < 0 || day > lastDay { // a sum that wraps is negative
+		return Date{}, false
+	}
+	return Date{int32(day)}, true
+}
+
+// AddMonths returns the same day n months after d, or the last of that month, and whether there is one.
+func AddMonths(d Date, n int64) (Date, bool) {
+	year, month, day := d.Time().Date()
+	months := int64(year*12+int(month)-1) + n
+	if months < 12 || months >= 10_000*12 {
+		return Date{}, false
+	}
+	year, month = int(months/12), time.Month(months%12+1)
+	return Earlier(Of(year, month, day), Of(year, month+1, 0)), true
+}
