@@ -29,13 +29,14 @@ var operands = strings.Fields(`
 	f.I8 f.I f.U8 f.U64 f.F32 f.F64 f.Cents f.Points f.Text f.Tier f.Flag f.Named f.Wait f.When
 	f.Age f.Next f.Ints f.Tiers f.Array f.Counts f.Any f.Func f.Inner (f.I/3) f.Times
 	0 7 -1 300 5000000000 18446744073709551615 18446744073709551616 0.5 (10**300) "a" Gold Fee true 2s
-	time("2026-01-31T00:00:00Z") nil [] [1,300] ["a"] [f.I,0.5] {}`)
+	time("2026-01-31T00:00:00Z") nil [] [1,300] ["a"] [f.I,0.5] {} date("2026-01-31") fail("x")`)
 
 var forms = []string{
 	"# + #", "# - #", "# * #", "# / #", "# div #", "# << #", "# ** #", "# == #", "# < #", "# in #", "# in [#]", "# in 1..#",
 	"# contains #", "# ?? #", "(f.Flag ? # : #)", "min(#, #)", "(#)[#]", "[#, #]", "first(#, #)",
 	"-#", "not #", "abs(#)", "round(#)", "int(#)", "float(#)", "string(#)", "len(#)", "time(#)", "Cents(#)",
 	"sum(#)", "max(#)", "any(#)", "sum(# for x in f.Ints)", "min(# for x in 1..3)", "total(#)", "boxed(#)", "aged(#)", "(#).I",
+	"[# for x in f.Ints]", "# in [x for x in f.Ints]", "[x for x in #]", "values(#)", "date(#)", "addDays(#, f.I)",
 }
 
 // Every operator meets every kind of operand. Each pair is either refused or gives a tree that

@@ -143,7 +143,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	if !isLoose(element) {
 		x = c.firmBeside(x, element)
 	}
-	if x.kind() != element.kind() && !isRecordValue(x) && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
+	if x.kind() != element.kind() && (!isRecordValue(x) || ir.IsPlain(element.Type())) && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
 		c.hintAtConversion(d, x, element.kind())
 		if element.kind() == ir.KindStruct {
