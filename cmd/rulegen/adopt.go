@@ -16,11 +16,12 @@ import (
 var adoptCommand = &command{
 	name:      "adopt",
 	arguments: "[-n] [-portable] [-runtime IMPORTPATH] [packages]",
-	summary:   "move regexp.MustCompile calls to .rules files",
+	summary:   "move regexes from Go to .rules files",
 	help: `
-Adopt finds regexp.MustCompile of a constant and moves it, with its name and
-comment, from x.go to x.rules. It adds the go:generate line, fixes the imports
-and generates.
+Adopt finds each use of package regexp whose pattern it can work out, and moves
+it, with its name and comment, from x.go to x.rules. Private types that hold the
+regex become an interface. It adds the go:generate line, fixes the imports and
+generates.
 
 It moves a regex only if the type checker shows that nothing else changes, and
 says why it leaves each of the others. If the result would not compile, no file changes.
@@ -71,13 +72,17 @@ func printFindings(findings []adopt.Finding, moved, left string) {
 		fmt.Printf("%s:%d:%d: ", load.Display(found.Position.Filename), found.Position.Line, found.Position.Column)
 		if found.Reason == "" {
 			count++
-			fmt.Printf("%s %s to %s\n", moved, found.Name, load.Display(found.File))
+			fmt.Printf("%s %s to %s", moved, found.Name, load.Display(found.File))
+			if found.Guarded {
+				fmt.Print(", with a check that it agrees with the Go that stays")
+			}
+			fmt.Println()
 		} else {
 			fmt.Printf("%s %s: %s\n", left, cmp.Or(found.Name, "this regex"), found.Reason)
 		}
 	}
 	if len(findings) == 0 {
-		fmt.Println("found no call of regexp.MustCompile")
+		fmt.Println("found no call of package regexp that takes a pattern")
 	} else {
 		fmt.Printf("%s %d of %d\n", moved, count, len(findings))
 	}

@@ -1,5 +1,8 @@
-// Package adopt moves constant regexp.MustCompile calls from Go files to .rules files, wherever
-// the type checker shows that the program stays the same.
+// Package adopt moves regexes from Go files to .rules files, wherever the type checker shows that the
+// program stays the same.
+//
+// For each package it finds the sites that compile a regex, works out their patterns, traces where
+// their values go, settles what becomes of the Go that the patterns were made from, and edits the text.
 package adopt
 
 import (
@@ -21,11 +24,12 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
-// A Finding is one call that compiles a regex, and what became of it.
+// A Finding is one use of package regexp to compile a pattern, and what became of it.
 type Finding struct {
 	Position token.Position
 	Name     string // of the regex it became, or else of its variable, if it has one
 	File     string // the .rules file it moved to
+	Guarded  bool   // its Go stays, in a check that the two agree
 	Reason   string // why it was left; empty if it moved
 }
 
@@ -53,7 +57,8 @@ func Folders(folders []string, options pipeline.Options) (*Result, error) {
 		}
 		for _, target := range targets {
 			before := len(result.Edits.Changes)
-			if err := target.adopt(result, directive(moduleDir, options)); err != nil {
+			err := target.adopt(result, directive(moduleDir, options))
+			if err != nil {
 				return nil, err
 			}
 			if len(result.Edits.Changes) > before {
@@ -73,7 +78,8 @@ func Folders(folders []string, options pipeline.Options) (*Result, error) {
 	maps.Copy(options.Overlay, plan.Overlay())
 	report(options, "compiling the result")
 	for _, moduleDir := range slices.Sorted(maps.Keys(edited)) {
-		if err := compile(moduleDir, edited[moduleDir], options.Overlay); err != nil {
+		err := compile(moduleDir, edited[moduleDir], options.Overlay)
+		if err != nil {
 			return nil, fmt.Errorf("the result would not compile, so no file was changed:\n%w", err)
 		}
 	}
@@ -99,7 +105,7 @@ func groupCandidates(folders []string) (map[string][]string, error) {
 				return false
 			}
 			content, err := os.ReadFile(filepath.Join(dir, name))
-			return err != nil || bytes.Contains(content, []byte("MustCompile"))
+			return err != nil || bytes.Contains(content, []byte(`"regexp"`))
 		}
 		if !slices.ContainsFunc(names, mentions) {
 			continue
@@ -116,7 +122,8 @@ func groupCandidates(folders []string) (map[string][]string, error) {
 // directive returns the go:generate line that suits a module.
 func directive(moduleDir string, options pipeline.Options) string {
 	line := "//go:generate rulegen"
-	if goMod, _ := os.ReadFile(filepath.Join(moduleDir, "go.mod")); bytes.Contains(goMod, []byte("rulegen/cmd/rulegen")) {
+	goMod, _ := os.ReadFile(filepath.Join(moduleDir, "go.mod"))
+	if bytes.Contains(goMod, []byte("rulegen/cmd/rulegen")) {
 		line = "//go:generate go tool rulegen"
 	}
 	if options.Runtime != "" {
@@ -133,7 +140,8 @@ func compile(moduleDir string, folders []string, overlay load.Overlay) error {
 	return overlay.WithFlags(func(flags []string) error {
 		cmd := exec.Command("go", slices.Concat([]string{"list", "-export", "-test", "-f={{/**/}}"}, flags, folders)...)
 		cmd.Dir = moduleDir
-		if output, err := cmd.CombinedOutput(); err != nil {
+		output, err := cmd.CombinedOutput()
+		if err != nil {
 			return fmt.Errorf("%s (go: %w)", bytes.TrimSpace(output), err)
 		}
 		return nil

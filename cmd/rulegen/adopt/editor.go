@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"go/ast"
 	"go/format"
+	"go/parser"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,22 +23,23 @@ type editor struct {
 	tokens *token.File
 	source []byte
 	edits  []edit
+	kept   []ast.Node // removed here, and copied to elsewhere in the file
 }
 
 type edit struct {
 	start, end token.Pos
 	text       string
-}
-
-func (e *editor) replace(node ast.Node, text string) {
-	e.edits = append(e.edits, edit{node.Pos(), node.End(), text})
+	isLines    bool // whole lines, which are added even amid what is removed
 }
 
 func (e *editor) isRemoved(position token.Pos) bool {
 	return slices.ContainsFunc(e.edits, func(edit edit) bool { return edit.start <= position && position < edit.end })
 }
 
-func (e *editor) survives(use inspector.Cursor) bool { return !e.isRemoved(use.Node().Pos()) }
+func (e *editor) survives(use inspector.Cursor) bool {
+	position := use.Node().Pos()
+	return !e.isRemoved(position) || slices.ContainsFunc(e.kept, func(node ast.Node) bool { return within(position, node) })
+}
 
 // removeDeclarations deletes specs and statements, and a group once it is empty. It returns the
 // comments that went with each.
@@ -48,14 +51,16 @@ func (e *editor) removeDeclarations(declarations []inspector.Cursor) map[ast.Nod
 	}
 	comments := map[ast.Node][]*ast.Comment{}
 	for parent, nodes := range members {
+		slices.SortFunc(nodes, func(a, b ast.Node) int { return cmp.Compare(a.Pos(), b.Pos()) })
 		group, isGroup := parent.(*ast.GenDecl)
 		if !isGroup || len(nodes) < len(group.Specs) {
 			for _, node := range nodes {
-				comments[node] = e.remove(node)
+				_, isLoop := parent.(*ast.ForStmt)
+				comments[node] = e.remove(node, !isLoop)
 			}
 			continue
 		}
-		for _, comment := range e.remove(group) {
+		for _, comment := range e.remove(group, true) {
 			// A comment belongs to the first member that does not end on an earlier line.
 			i := slices.IndexFunc(nodes, func(node ast.Node) bool { return e.line(node.End()) >= e.line(comment.Pos()) })
 			owner := nodes[(i+len(nodes))%len(nodes)]
@@ -67,10 +72,16 @@ func (e *editor) removeDeclarations(declarations []inspector.Cursor) map[ast.Nod
 
 func (e *editor) line(position token.Pos) int { return e.tokens.PositionFor(position, false).Line }
 
+var semicolon = regexp.MustCompile(`^[ \t]*;[ \t]*`)
+
 // remove deletes a node, and returns the comments that go with it: if it has its lines to itself,
 // those directly above it and after it too.
-func (e *editor) remove(node ast.Node) []*ast.Comment {
+func (e *editor) remove(node ast.Node, withSemicolon bool) []*ast.Comment {
 	start, end := node.Pos(), node.End()
+	if withSemicolon {
+		end += token.Pos(len(semicolon.Find(e.between(end, e.file.FileEnd))))
+	}
+	ownEnd := end
 	if e.startsLine(start) {
 		for _, comment := range commentsBetween(e.file, end, e.file.FileEnd) {
 			if len(bytes.Trim(e.between(end, comment.Pos()), " \t")) == 0 {
@@ -87,12 +98,12 @@ func (e *editor) remove(node ast.Node) []*ast.Comment {
 			}
 			start, end = e.tokens.LineStart(e.line(start)), min(end+token.Pos(len(rest))+1, e.file.FileEnd)
 			comments := commentsBetween(e.file, start, end)
-			e.edits = append(e.edits, edit{start, end, ""})
+			e.edits = append(e.edits, edit{start: start, end: end})
 			return comments
 		}
-		end = node.End()
+		end = ownEnd
 	}
-	e.edits = append(e.edits, edit{start, end, ""})
+	e.edits = append(e.edits, edit{start: start, end: end})
 	return commentsBetween(e.file, start, end)
 }
 
@@ -104,8 +115,22 @@ func (e *editor) startsLine(position token.Pos) bool {
 	return len(bytes.TrimSpace(e.between(e.tokens.LineStart(e.line(position)), position))) == 0
 }
 
-// insertAfterImports adds a line, set off by blank ones.
-func (e *editor) insertAfterImports(line string) {
+func (e *editor) indentOf(node ast.Node) string {
+	before := string(e.between(e.tokens.LineStart(e.line(node.Pos())), node.Pos()))
+	return before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+}
+
+// insertBefore adds the lines of a statement, of which the first is not yet indented.
+func (e *editor) insertBefore(statement ast.Node, lines string) {
+	at := statement.Pos()
+	if e.startsLine(at) {
+		at, lines = e.tokens.LineStart(e.line(at)), e.indentOf(statement)+lines
+	}
+	e.edits = append(e.edits, edit{at, at, lines, true})
+}
+
+// insertAfterImports adds lines, set off by a blank one.
+func (e *editor) insertAfterImports(lines string) {
 	end := e.file.Name.End()
 	for _, decl := range e.file.Decls {
 		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
@@ -116,28 +141,65 @@ func (e *editor) insertAfterImports(line string) {
 	if next := e.line(end) + 1; next <= e.tokens.LineCount() {
 		at = e.tokens.LineStart(next)
 	}
-	e.edits = append(e.edits, edit{at, at, "\n" + line + "\n\n"})
+	if rest, _, _ := bytes.Cut(e.between(at, e.file.FileEnd), []byte("\n")); len(bytes.TrimSpace(rest)) > 0 {
+		lines += "\n"
+	}
+	e.edits = append(e.edits, edit{at, at, "\n" + lines, true})
 }
 
-// result returns the edited file, formatted, and saved as the original was.
+func (e *editor) appendDeclaration(lines string) {
+	e.edits = append(e.edits, edit{e.file.FileEnd, e.file.FileEnd, "\n" + lines, true})
+}
+
+var (
+	endsInBlankLine     = regexp.MustCompile(`\n[ \t]*\r?\n\z`)
+	opensBlock          = regexp.MustCompile(`[({]\r?\n\z`)
+	startsWithBlankLine = regexp.MustCompile(`\A[ \t]*\r?\n`)
+	closesBlock         = regexp.MustCompile(`\A[ \t]*[)}]`)
+)
+
+// result returns the edited file. Lines without an edit keep their bytes, except that a file
+// which gofmt accepted still passes it, for which the columns beside an edit may have to move.
 func (e *editor) result() ([]byte, error) {
-	slices.SortStableFunc(e.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
-	var text bytes.Buffer
-	done := e.file.FileStart
-	keepUpTo := func(end token.Pos) {
-		kept := e.between(done, max(done, end))
-		// gofmt would keep the blank line that a removal leaves at the top of a group or a block.
-		if before := bytes.TrimRight(text.Bytes(), "\r\n"); len(before) < text.Len() && (bytes.HasSuffix(before, []byte("(")) || bytes.HasSuffix(before, []byte("{"))) {
-			kept = bytes.TrimLeft(kept, "\r\n")
+	slices.SortStableFunc(e.edits, func(a, b edit) int {
+		// At one place, what is inserted comes first, and then what takes the most away.
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(min(a.end-a.start, 1), min(b.end-b.start, 1)), cmp.Compare(b.end, a.end))
+	})
+	newline := string(bytes.TrimPrefix(pipeline.SavedLike(e.source, "\n"), []byte("\uFEFF")))
+	var text []byte
+	done, afterRemoval := e.file.FileStart, false
+	add := func(next []byte) {
+		if len(next) == 0 {
+			return
 		}
-		text.Write(kept)
+		// Removed lines leave no blank line too many.
+		if tail := text[max(len(text)-80, 0):]; afterRemoval && (endsInBlankLine.Match(tail) || opensBlock.Match(tail)) {
+			next = next[len(startsWithBlankLine.Find(next)):]
+			if closesBlock.Match(next) {
+				text = append(bytes.TrimRight(text, " \t\r\n"), newline...)
+			}
+		}
+		text, afterRemoval = append(text, next...), afterRemoval && len(next) == 0
 	}
 	for _, edit := range e.edits {
-		keepUpTo(edit.start)
-		text.WriteString(edit.text)
-		done = max(done, edit.end)
+		if edit.start < done && !edit.isLines {
+			done = max(done, edit.end)
+			continue
+		}
+		add(e.between(done, max(done, edit.start)))
+		add([]byte(strings.ReplaceAll(edit.text, "\n", newline)))
+		done, afterRemoval = max(done, edit.end), afterRemoval || edit.text == ""
 	}
-	keepUpTo(e.file.FileEnd)
-	formatted, err := format.Source(text.Bytes())
+	add(e.between(done, e.file.FileEnd))
+	if afterRemoval {
+		text = append(bytes.TrimRight(text, " \t\r\n"), newline...)
+	}
+	original := diag.NewSource("", e.source).Text
+	formatted, err := format.Source([]byte(original))
+	if err != nil || !bytes.Equal(pipeline.SavedLike(e.source, string(formatted)), e.source) {
+		_, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+		return text, err
+	}
+	formatted, err = format.Source(text)
 	return pipeline.SavedLike(e.source, diag.NewSource("", formatted).Text), err
 }

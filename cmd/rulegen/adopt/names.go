@@ -13,6 +13,9 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -41,10 +44,9 @@ func rulesWords(dir string) (map[string]string, error) {
 	return words, nil
 }
 
-// nameSites names the regexes. A variable's name is kept wherever moving it to the package's
-// scope changes the meaning of no other name.
-func (t *target) nameSites(sites []*site) {
-	global := map[string]bool{} // what a new package-level name would collide with, or hide
+// globalNames returns what a new package-level name would collide with, or hide.
+func (t *target) globalNames() map[string]bool {
+	global := map[string]bool{}
 	for _, name := range slices.Concat(t.Types.Scope().Names(), types.Universe.Names(), slices.Collect(maps.Keys(t.rulesWords)), []string{"init", "main"}) {
 		global[name] = true
 	}
@@ -54,43 +56,101 @@ func (t *target) nameSites(sites []*site) {
 		}
 	}
 	addIdentifiers(global, t.unchecked)
-	anywhere := maps.Clone(global)
-	addIdentifiers(anywhere, t.Syntax)
-	namesOf := func(s *site) []string { return api.Outline{Keyword: "regex", Name: s.name, Unchecked: true}.Names() }
-	take := func(s *site) {
-		for _, name := range namesOf(s) {
-			global[name], anywhere[name] = true, true
-		}
-	}
+	return global
+}
 
-	for _, s := range sites {
-		if s.variable != nil && t.isGlobal(s.variable) {
-			s.name = s.variable.Name()
-			if groups := api.GroupsName(s.name); s.hasNamedGroups && global[groups] {
-				s.reason = "its named groups need a type called " + groups + ", and that name is taken"
-			}
-			take(s)
+// A namer hands out package-level names.
+type namer struct {
+	global   map[string]bool
+	anywhere map[string]bool // those, and what would hide a new one in some function
+}
+
+func (t *target) newNamer() *namer {
+	n := &namer{global: t.globalNames()}
+	n.anywhere = maps.Clone(n.global)
+	addIdentifiers(n.anywhere, t.Syntax)
+	return n
+}
+
+func namesOfRegex(name string) []string {
+	return api.Outline{Keyword: "regex", Name: name, Unchecked: true}.Names()
+}
+
+func isFree(name string, taken map[string]bool) bool {
+	return !slices.ContainsFunc(namesOfRegex(name), func(name string) bool { return taken[name] }) && !syntax.IsReserved(name) && !token.IsExported(name)
+}
+
+func (n *namer) take(name string) string {
+	for _, name := range namesOfRegex(name) {
+		n.global[name], n.anywhere[name] = true, true
+	}
+	return name
+}
+
+// fresh returns a name that the package has nowhere, with a number if need be.
+func (n *namer) fresh(base string) string {
+	name := base
+	for i := 2; !isFree(name, n.anywhere); i++ {
+		name = base + strconv.Itoa(i)
+	}
+	return n.take(name)
+}
+
+// nameMoves names the regexes. A variable's name is kept wherever moving it to the package's
+// scope changes the meaning of no other name.
+func (r *rewriter) nameMoves(moves []*move) {
+	for _, m := range moves {
+		if variable := m.site.variable; variable != nil && r.isGlobal(variable) {
+			m.name = r.take(variable.Name())
 		}
 	}
-	for _, s := range sites {
-		if s.name != "" {
-			continue
+	for _, m := range moves {
+		switch variable := m.site.variable; {
+		case m.name != "":
+		case variable != nil && isFree(variable.Name(), r.global) && !hidesAnother(variable):
+			m.name = r.take(variable.Name())
+		default:
+			m.name = r.fresh(describe(m))
 		}
-		free := func(taken map[string]bool) bool {
-			return !slices.ContainsFunc(namesOf(s), func(name string) bool { return taken[name] }) && !syntax.IsReserved(s.name) && !token.IsExported(s.name)
-		}
-		if s.variable != nil {
-			s.name = s.variable.Name()
-		}
-		if s.variable == nil || !free(global) || hidesAnother(s.variable) {
-			base := unexported(ownerOf(s)) + ir.Capitalized(cmp.Or(s.name, "regex"))
-			s.name = base
-			for n := 2; !free(anywhere); n++ {
-				s.name = base + strconv.Itoa(n)
-			}
-		}
-		take(s)
 	}
+}
+
+// describe makes a name from the declaration around a regex and the nearest label: rules{"zip": …} gives rulesZip.
+func describe(m *move) string {
+	owner, label := ownerOf(m.cursor), labelOf(m.cursor)
+	if m.site.onlyMatches() && m.site.parameter == nil {
+		label = "" // that names the answer
+	}
+	if owner == "init" || owner == "_" || owner == label {
+		owner, label = cmp.Or(label, "regex"), ""
+	}
+	if label == "" {
+		label = "regex"
+		if strings.Contains(strings.ToLower(owner), label) {
+			label = "matcher"
+		}
+	}
+	return unexported(owner) + ir.Capitalized(label)
+}
+
+// labelOf returns the name of the variable, field or key that an expression is given to, or "".
+func labelOf(value inspector.Cursor) string {
+	var label ast.Expr
+	switch kind, index := value.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs, edge.ValueSpec_Values:
+		left, _ := sides(value.Parent().Node())
+		label = left[index]
+	case edge.KeyValueExpr_Value:
+		label = value.Parent().Node().(*ast.KeyValueExpr).Key
+	}
+	if key, ok := label.(*ast.BasicLit); ok && key.Kind == token.STRING {
+		name := ""
+		for word := range strings.FieldsFuncSeq(key.Value, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			name += ir.Capitalized(word)
+		}
+		return name
+	}
+	return strings.Trim(lastName(label), "_")
 }
 
 func addIdentifiers(names map[string]bool, files []*ast.File) {
@@ -109,9 +169,9 @@ func hidesAnother(variable *types.Var) bool {
 	return outer != nil
 }
 
-// ownerOf returns the name of the top-level declaration that holds a site.
-func ownerOf(s *site) (name string) {
-	for outer := range s.cursor.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)) {
+// ownerOf returns the name of the top-level declaration around a cursor.
+func ownerOf(cursor inspector.Cursor) (name string) {
+	for outer := range cursor.Enclosing((*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)) {
 		switch node := outer.Node().(type) {
 		case *ast.FuncDecl:
 			name = node.Name.Name

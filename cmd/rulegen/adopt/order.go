@@ -27,12 +27,14 @@ type initializer struct {
 
 // leaveOrderedSites leaves the sites whose move could swap two initializers that affect each other.
 func (t *target) leaveOrderedSites(sites []*site) {
-	if !slices.ContainsFunc(sites, func(s *site) bool { return s.reason == "" }) {
+	if len(movesOf(sites)) == 0 {
 		return
 	}
 	all := t.initializers()
 	for _, user := range all {
-		needs := func(s *site) bool { return s.reason == "" && user.calls[s.call] }
+		needs := func(s *site) bool {
+			return !s.stays() && (user.calls[s.call] || s.variable != nil && user.mentions[s.variable])
+		}
 		if !slices.ContainsFunc(sites, needs) {
 			continue
 		}
@@ -75,8 +77,6 @@ func isState(object types.Object) bool {
 	return ok && variable.Kind() == types.PackageVar && !isRegexp(variable.Type())
 }
 
-func isRegexp(t types.Type) bool { return types.Unalias(t).String() == "*regexp.Regexp" }
-
 // initializers returns those that act or read. The others give the same at any time.
 func (t *target) initializers() (all []*initializer) {
 	definitions := map[types.Object]ast.Node{}
@@ -91,7 +91,8 @@ func (t *target) initializers() (all []*initializer) {
 	}
 	for _, source := range t.TypesInfo.InitOrder {
 		in := &initializer{Initializer: source, mentions: map[types.Object]bool{}, calls: map[*ast.CallExpr]bool{}}
-		if t.classify(in); in.acts || in.reads {
+		t.classify(in, source.Rhs, map[ast.Node]bool{})
+		if in.acts || in.reads {
 			t.follow(in, source.Rhs, definitions)
 			all = append(all, in)
 		}
@@ -99,13 +100,34 @@ func (t *target) initializers() (all []*initializer) {
 	return all
 }
 
-func (t *target) classify(in *initializer) {
-	ast.Inspect(in.Rhs, func(node ast.Node) bool {
+// classify finds what running some code does. seen are the package's functions that it has looked into.
+func (t *target) classify(in *initializer, code ast.Node, seen map[ast.Node]bool) {
+	changes := func(expr ast.Expr) bool {
+		name, isName := expr.(*ast.Ident)
+		variable, _ := t.TypesInfo.Uses[name].(*types.Var)
+		return expr != nil && (!isName || variable != nil && variable.Kind() == types.PackageVar)
+	}
+	ast.Inspect(code, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.FuncLit:
 			return false // it runs only if something calls it
 		case *ast.CallExpr:
-			in.acts = in.acts || !t.isHarmless(node)
+			if body := t.bodyOf(node); body == nil {
+				in.acts = in.acts || !t.isHarmless(node)
+			} else if !seen[body] {
+				seen[body] = true
+				t.classify(in, body, seen)
+			}
+		case *ast.AssignStmt:
+			in.acts = in.acts || slices.ContainsFunc(node.Lhs, changes)
+		case *ast.IncDecStmt:
+			in.acts = in.acts || changes(node.X)
+		case *ast.RangeStmt:
+			_, isChannel := t.TypesInfo.TypeOf(node.X).Underlying().(*types.Chan)
+			_, isFunction := t.TypesInfo.TypeOf(node.X).Underlying().(*types.Signature)
+			in.acts = in.acts || isChannel || isFunction || changes(node.Key) || changes(node.Value)
+		case *ast.SendStmt, *ast.GoStmt:
+			in.acts = true
 		case *ast.UnaryExpr:
 			in.acts = in.acts || node.Op == token.ARROW
 		case *ast.Ident:
@@ -119,13 +141,24 @@ func (t *target) classify(in *initializer) {
 }
 
 // harmlessCalls are the functions, by the start of their full names, that are common in initializers and change nothing.
-var harmlessCalls = []string{"errors.New", "regexp.MustCompile", "regexp.QuoteMeta", "(*regexp.Regexp).Match", "(*regexp.Regexp).Find",
-	"(*regexp.Regexp).Subexp", "(*regexp.Regexp).String", "strings.NewReplacer", "sync.Once", "reflect.Type"}
+var harmlessCalls = []string{"errors.New", "fmt.Errorf", "fmt.Sprint", "regexp.", "(*regexp.Regexp).Match", "(*regexp.Regexp).Find",
+	"(*regexp.Regexp).Subexp", "(*regexp.Regexp).String", "strconv.Itoa", "strings.Join", "strings.NewReplacer", "strings.Re", "strings.Split",
+	"strings.To", "sync.Once", "reflect.Type"}
+
+// bodyOf returns the body of the package's own function that a call runs, or nil.
+func (t *target) bodyOf(call *ast.CallExpr) *ast.BlockStmt {
+	if callee := typeutil.StaticCallee(t.TypesInfo, call); callee != nil && callee.Pkg() == t.Types {
+		if declaration, ok := t.declarationOf(callee).Node().(*ast.FuncDecl); ok {
+			return declaration.Body
+		}
+	}
+	return nil
+}
 
 func (t *target) isHarmless(call *ast.CallExpr) bool {
 	switch callee := typeutil.Callee(t.TypesInfo, call).(type) {
 	case *types.Builtin:
-		return callee.Name() != "copy" && callee.Name() != "append"
+		return slices.Contains([]string{"len", "cap", "make", "new", "min", "max", "panic"}, callee.Name())
 	case *types.Func:
 		return slices.ContainsFunc(harmlessCalls, func(start string) bool { return strings.HasPrefix(callee.FullName(), start) })
 	}
@@ -147,7 +180,8 @@ func (t *target) follow(in *initializer, code ast.Node, definitions map[types.Ob
 			if object == nil || in.mentions[object] || definition == nil && !isState(object) {
 				continue
 			}
-			if in.mentions[object] = true; definition != nil {
+			in.mentions[object] = true
+			if definition != nil {
 				t.follow(in, definition, definitions)
 			}
 		}

@@ -1,50 +1,65 @@
 package adopt
 
 import (
-	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
-	"io/fs"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
-	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
 // adopt adds the target's findings and edits to a result. directive is the go:generate line to add if it has none.
 func (t *target) adopt(result *Result, directive string) error {
-	sites := t.sites()
-	stays := func(s *site) bool { return s.reason != "" }
-	t.nameSites(slices.DeleteFunc(slices.Clone(sites), stays))
-	leaveMixedDeclarations(sites)
-	if t.hasDirective() {
-		directive = ""
-	}
-	for _, file := range t.Syntax {
-		moving := slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return stays(s) || s.file != file })
-		if len(moving) == 0 {
-			continue
-		}
-		if err := t.move(moving, directive, result.Edits); err != nil {
-			return err
-		}
-		directive = ""
+	sites := t.findSites()
+	if len(movesOf(sites)) > 0 {
+		t.traceFlow(sites)
 	}
 	for _, s := range sites {
-		if stays(s) && s.variable != nil {
-			s.name = s.variable.Name()
+		if !s.stays() {
+			t.planSite(s)
 		}
-		result.Findings = append(result.Findings, Finding{Position: t.positionOf(s.call), Name: s.name, File: s.rules, Reason: s.reason})
+	}
+	t.leaveOrderedSites(sites)
+	leaving := t.settlePieces(sites)
+	// A wrapper that goes with its callers leaves nothing to report.
+	sites = slices.DeleteFunc(sites, func(s *site) bool { return s.stays() && s.call != nil && leaving[t.functionAround(s)] })
+	if len(movesOf(sites)) > 0 {
+		err := t.rewrite(sites, leaving, directive, result.Edits)
+		if err != nil {
+			return err
+		}
+	}
+	for _, s := range sites {
+		if s.stays() {
+			result.Findings = append(result.Findings, Finding{Position: t.positionOf(s.cursor.Node()), Name: s.label(), Reason: s.reason})
+			continue
+		}
+		for _, m := range s.moves {
+			result.Findings = append(result.Findings, Finding{Position: t.positionOf(m.cursor.Node()), Name: m.name, File: m.rules, Guarded: m.guarded})
+		}
 	}
 	return nil
+}
+
+// label returns the name of the variable that a site's regex is given to, or "".
+func (s *site) label() string {
+	value := s.cursor
+	if s.call == nil && value.ParentEdgeKind() == edge.CallExpr_Fun {
+		value = value.Parent()
+	}
+	if s.onlyMatches() || value.ParentEdgeKind() == edge.KeyValueExpr_Value {
+		return ""
+	}
+	return labelOf(value)
 }
 
 var generateLine = regexp.MustCompile(`^//go:generate\s.*\brulegen\b`)
@@ -55,80 +70,227 @@ func (t *target) hasDirective() bool {
 	})
 }
 
-// move plans the edit of one Go file and of the .rules file that its sites move to.
-func (t *target) move(sites []*site, directive string, plan *pipeline.Plan) error {
-	file := sites[0].file
-	source, err := os.ReadFile(t.pathOf(file))
-	if err != nil {
-		return err
-	}
-	e := &editor{file: file, tokens: t.Fset.File(file.FileStart), source: source}
-	rulesPath := rulesPathFor(t.pathOf(file))
-
-	var gone []inspector.Cursor // declarations
-	for _, s := range sites {
-		s.rules = rulesPath
-		if s.variable == nil {
-			e.replace(s.cursor.Node(), s.name)
-			continue
-		}
-		gone = append(gone, s.cursor.Parent())
-		for _, use := range t.uses[s.variable] {
-			if s.name != s.variable.Name() {
-				e.replace(use.Node(), s.name)
-			}
-		}
-	}
-	comments := e.removeDeclarations(slices.Compact(gone))
-	constantComments := t.removeInlinedConstants(e, sites)
-	t.fixImports(e)
-	if directive != "" {
-		e.insertAfterImports(directive)
-	}
-	edited, err := e.result()
-	if err != nil {
-		return fmt.Errorf("editing %s: %w", load.Display(t.pathOf(file)), err)
-	}
-	plan.Add(t.pathOf(file), source, edited)
-
-	var regexes []string
-	for _, s := range sites {
-		declaration := s.cursor.Parent().Node()
-		argument := s.call.Args[0]
-		own := comments[declaration]
-		if s.variable == nil {
-			own = commentsBetween(file, s.cursor.Node().Pos(), s.cursor.Node().End())
-		}
-		delete(comments, declaration)
-		for _, named := range s.pattern.inlined {
-			own = append(own, constantComments[named]...)
-			delete(constantComments, named)
-		}
-		var text strings.Builder
-		for _, comment := range own {
-			if !within(comment.Pos(), argument) || !strings.Contains(s.pattern.text.String(), comment.Text) {
-				text.WriteString(comment.Text + "\n")
-			}
-		}
-		regexes = append(regexes, text.String()+"regex "+s.name+" = "+s.pattern.text.String()+"\n")
-	}
-	return appendRules(plan, rulesPath, sites, regexes)
+// A rewriter edits the files of one package.
+type rewriter struct {
+	*target
+	*namer
+	editors   map[*ast.File]*editor
+	comments  map[ast.Node][]*ast.Comment // that went with each removed declaration
+	carried   map[*ast.Comment]bool       // to a .rules file
+	regexType string                      // the interface that stands in for *regexp.Regexp, once one is needed
+	methods   []string                    // which that must have
 }
 
-// removeInlinedConstants deletes the functions' constants that only moved patterns used, and returns their comments.
-func (t *target) removeInlinedConstants(e *editor, sites []*site) map[*types.Const][]*ast.Comment {
-	comments := map[*types.Const][]*ast.Comment{}
+func (r *rewriter) editorAt(position token.Pos) *editor { return r.editors[r.fileAt(position)] }
+
+func (r *rewriter) replace(node ast.Node, text string) { r.splice(node.Pos(), node.End(), text) }
+func (r *rewriter) insert(at token.Pos, text string)   { r.splice(at, at, text) }
+
+func (r *rewriter) splice(start, end token.Pos, text string) {
+	e := r.editorAt(start)
+	e.edits = append(e.edits, edit{start: start, end: end, text: text})
+}
+
+func (r *rewriter) textOf(node ast.Node) string {
+	return strings.ReplaceAll(string(r.editorAt(node.Pos()).between(node.Pos(), node.End())), "\r\n", "\n")
+}
+
+// rewrite plans the edits to the package's Go and .rules files.
+func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive string, plan *pipeline.Plan) error {
+	r := &rewriter{target: t, namer: t.newNamer(), editors: map[*ast.File]*editor{}, comments: map[ast.Node][]*ast.Comment{}, carried: map[*ast.Comment]bool{}}
+	for _, file := range t.Syntax {
+		source, err := os.ReadFile(t.pathOf(file))
+		if err != nil {
+			return err
+		}
+		r.editors[file] = &editor{file: file, tokens: t.Fset.File(file.FileStart), source: source}
+	}
+	moves := movesOf(sites)
+	sites = slices.DeleteFunc(slices.Clone(sites), (*site).stays)
+	r.nameMoves(moves)
+	for _, m := range moves {
+		m.rules = rulesPathFor(t.pathOf(m.source))
+	}
 	for _, s := range sites {
-		for _, named := range s.pattern.inlined {
-			name, _ := t.root.FindByPos(named.Pos(), named.Pos()+1)
-			spec, decl := name.Parent(), name.Parent().Parent().Node().(*ast.GenDecl)
-			alone := len(decl.Specs) == 1 && len(spec.Node().(*ast.ValueSpec).Names) == 1
-			if alone && !e.isRemoved(named.Pos()) && !slices.ContainsFunc(t.uses[named], e.survives) {
-				comments[named] = e.removeDeclarations([]inspector.Cursor{spec})[spec.Node()]
+		r.rewriteSite(s)
+	}
+	r.addGuards(moves)
+	r.removeDeclarations(sites, leaving)
+	r.retype(sites)
+	first := r.editors[sites[0].file]
+	if !t.hasDirective() {
+		first.insertAfterImports(directive + "\n")
+	}
+	if r.regexType != "" {
+		first.insertAfterImports(r.interfaceDeclaration())
+	}
+	for _, file := range t.Syntax {
+		if e := r.editors[file]; len(e.edits) > 0 {
+			t.fixImports(e)
+			edited, err := e.result()
+			if err != nil {
+				return fmt.Errorf("editing %s: %w", load.Display(t.pathOf(file)), err)
+			}
+			plan.Add(t.pathOf(file), e.source, edited)
+		}
+	}
+	return r.writeRules(moves, leaving, plan)
+}
+
+func (r *rewriter) rewriteSite(s *site) {
+	name, whole := s.moves[0].name, s.cursor.Node()
+	if s.parameter != nil {
+		name = s.parameter.Name()
+		r.rewriteWrapper(s)
+	}
+	if s.variable != nil {
+		for _, use := range r.uses[s.variable] {
+			if name != s.variable.Name() {
+				r.replace(use.Node(), name)
+			}
+		}
+		return
+	}
+	if s.onlyMatches() {
+		r.splice(whole.Pos(), s.call.Args[1].Pos(), name+"."+s.function+"(")
+		r.splice(s.call.Args[1].End(), whole.End(), ")")
+	} else {
+		r.replace(whole, name)
+	}
+	switch left, _ := sides(s.cursor.Parent().Node()); {
+	case !s.returnsError():
+	case s.dropsError:
+		r.splice(left[0].End(), left[1].End(), "")
+	case left != nil && r.objectOf(left[1]) != nil && r.objectOf(left[1]).Pos() == left[1].Pos():
+		r.insert(whole.End(), ", error(nil)") // it declares the variable
+	default:
+		r.insert(whole.End(), ", nil")
+	}
+}
+
+// removeDeclarations deletes the variables that regexes replace, the pieces that leave, and what only served to set them.
+func (r *rewriter) removeDeclarations(sites []*site, leaving map[types.Object]bool) {
+	gone := map[inspector.Cursor]bool{}
+	for piece := range leaving {
+		gone[r.declarationOf(piece)] = true
+	}
+	for _, s := range sites {
+		for _, cursor := range s.gone {
+			gone[cursor] = true
+		}
+	}
+	for _, s := range sites {
+		function, ok := enclosing(s.cursor, (*ast.FuncDecl)(nil), (*ast.FuncLit)(nil))
+		if ok && s.variable != nil && r.isEmptied(function, gone) {
+			for _, cursor := range r.setupOf(function) {
+				gone[cursor] = true
 			}
 		}
 	}
-	return comments
+	for file, e := range r.editors {
+		var own []inspector.Cursor
+		for cursor := range gone {
+			if r.fileAt(cursor.Node().Pos()) == file {
+				own = append(own, cursor)
+			}
+		}
+		for node, comments := range e.removeDeclarations(own) {
+			r.comments[node] = comments
+		}
+	}
+}
+
+// isEmptied reports whether nothing will be left in the body of a function.
+func (r *rewriter) isEmptied(function inspector.Cursor, gone map[inspector.Cursor]bool) bool {
+	body, _ := function.LastChild()
+	for statement := range body.Children() {
+		parts := []inspector.Cursor{statement}
+		if _, ok := statement.Node().(*ast.DeclStmt); ok {
+			parts = slices.Collect(statement.Preorder((*ast.ValueSpec)(nil), (*ast.TypeSpec)(nil)))
+		}
+		if slices.ContainsFunc(parts, func(part inspector.Cursor) bool { return !gone[part] }) {
+			return false
+		}
+	}
+	return true
+}
+
+// setupOf returns what is needless once a function is empty: itself if it is init, or the sync.Once that only runs it.
+func (t *target) setupOf(function inspector.Cursor) []inspector.Cursor {
+	passed, needless := function, []inspector.Cursor(nil)
+	if declaration, ok := function.Node().(*ast.FuncDecl); ok {
+		object := t.TypesInfo.Defs[declaration.Name]
+		needless = append(needless, function)
+		if declaration.Recv == nil && object.Name() == "init" {
+			return needless
+		}
+		if len(t.uses[object]) != 1 || !t.canRemove(object) || declaration.Recv != nil {
+			return nil
+		}
+		passed = t.uses[object][0]
+	}
+	call := passed.Parent()
+	if t.calleeName(call.Node()) != "(*sync.Once).Do" || !isInBlock(call.Parent()) || t.whyNotEdited(t.fileAt(call.Node().Pos())) != "" {
+		return nil
+	}
+	method, _ := call.Node().(*ast.CallExpr).Fun.(*ast.SelectorExpr)
+	if method == nil {
+		return nil
+	}
+	once := t.objectOf(method.X)
+	if once == nil || !t.isGlobal(once) || len(t.uses[once]) != 1 || !t.canRemove(once) || t.definitionOf(once) != nil {
+		return nil
+	}
+	return append(needless, call.Parent(), t.declarationOf(once))
+}
+
+// retype gives an interface to all that moved regexes pass through.
+func (r *rewriter) retype(sites []*site) {
+	done := map[*holder]bool{}
+	for _, s := range sites {
+		if s.onlyMatches() {
+			continue
+		}
+		for _, h := range r.holders[s.call].reach() {
+			if done[h] {
+				continue
+			}
+			done[h] = true
+			for _, written := range h.written {
+				if !r.editorAt(written.Pos()).isRemoved(written.Pos()) {
+					r.replace(written, r.interfaceName())
+				}
+			}
+			if h.inferredFrom != nil {
+				r.insert(h.inferredFrom.Pos(), r.interfaceName()+"(")
+				r.insert(h.inferredFrom.End(), ")")
+			}
+			// A regex that is called where it is declared needs no interface for that.
+			if h != r.holders[s.call] && (s.variable == nil || h != r.holders[s.variable]) {
+				r.methods = append(r.methods, h.methods...)
+			}
+		}
+	}
+}
+
+func (r *rewriter) interfaceName() string {
+	if r.regexType == "" {
+		r.regexType = r.fresh("regexMatcher")
+	}
+	return r.regexType
+}
+
+// interfaceDeclaration declares the interface, with only the methods that the package calls through it.
+func (r *rewriter) interfaceDeclaration() string {
+	imports := r.Types.Imports()
+	compiled := imports[slices.IndexFunc(imports, func(pkg *types.Package) bool { return pkg.Path() == "regexp" })].Scope().Lookup("Regexp")
+	text := fmt.Sprintf("// %s is a regex from a .rules file, or a *regexp.Regexp.\ntype %[1]s interface {\n", r.regexType)
+	for method := range compiled.Type().(*types.Named).Methods() {
+		if slices.Contains(r.methods, method.Name()) {
+			text += "\t" + method.Name() + strings.TrimPrefix(method.Signature().String(), "func") + "\n"
+		}
+	}
+	return text + "}\n"
 }
 
 // fixImports deletes the imports that only moved code used. One from outside the standard library
@@ -151,51 +313,10 @@ func (t *target) fixImports(e *editor) {
 		switch own, _, _ := strings.Cut(t.PkgPath, "/"); {
 		case len(uses) == 0 || slices.ContainsFunc(uses, e.survives):
 		case strings.Contains(first, ".") || first == own:
-			e.replace(spec, "_ "+spec.Path.Value)
+			e.edits = append(e.edits, edit{start: spec.Pos(), end: spec.End(), text: "_ " + spec.Path.Value})
 		default:
 			gone = append(gone, cursor)
 		}
 	}
 	e.removeDeclarations(gone)
-}
-
-// appendRules plans for a .rules file, new or not, to end with the regexes and the imports that they need.
-func appendRules(plan *pipeline.Plan, path string, sites []*site, regexes []string) error {
-	old, err := load.ReadRules(path, plan.Overlay())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	existing := diag.NewSource(load.Display(path), old)
-	file, problems := syntax.Parse(existing)
-	if problems.HasErrors() {
-		return problems
-	}
-	var imports []string
-	for _, s := range sites {
-		for _, imported := range s.pattern.imports {
-			spec := fmt.Sprintf("%q", imported.Imported().Path())
-			if imported.Name() != imported.Imported().Name() {
-				spec = imported.Name() + " " + spec
-			}
-			if !slices.ContainsFunc(file.Imports, func(present *syntax.Import) bool { return present.Text() == spec }) {
-				imports = append(imports, "import "+spec+"\n")
-			}
-		}
-	}
-	slices.Sort(imports)
-	added, problems := syntax.Format(diag.NewSource(existing.Name, []byte(strings.Join(slices.Compact(imports), "")+"\n"+strings.Join(regexes, "\n"))))
-	if problems.HasErrors() {
-		return problems
-	}
-	if kept := strings.TrimRight(existing.Text, "\n"); kept != "" {
-		added = kept + "\n\n" + added
-	}
-	content := pipeline.SavedLike(old, added)
-	// Two Go files, such as a.b.go and a_b.go, can share one .rules file.
-	if i := slices.IndexFunc(plan.Changes, func(c pipeline.Change) bool { return c.Path == path }); i >= 0 {
-		plan.Changes[i].New = content
-	} else {
-		plan.Add(path, old, content)
-	}
-	return nil
 }

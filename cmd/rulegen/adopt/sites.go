@@ -2,9 +2,7 @@ package adopt
 
 import (
 	"cmp"
-	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -12,191 +10,233 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/rulegen/rulegen/frontend/regex"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
-// A site is one call of MustCompile or MustCompilePOSIX.
+// compilers are the functions of package regexp that take a pattern.
+var compilers = []string{"MustCompile", "Compile", "MatchString", "Match", "MatchReader", "MustCompilePOSIX", "CompilePOSIX"}
+
+// A site is one use of those, or one call of a function of the package that only returns MustCompile of its arguments.
 type site struct {
-	call           *ast.CallExpr
-	file           *ast.File
-	cursor         inspector.Cursor // of the call, with any parentheses around it
-	variable       *types.Var       // the one it initializes; nil if a method is called on it directly
-	pattern        *pattern
+	cursor   inspector.Cursor // with any parentheses around it
+	call     *ast.CallExpr    // nil if the function is used as a value, or its file is not type checked
+	file     *ast.File
+	function string   // one of the compilers
+	source   ast.Expr // what gives the pattern
+	reason   string   // why it is left; empty if it moves
+	moves    []*move  // one, or one for each caller of a wrapper
+
+	variable   *types.Var         // the one that the regex takes the place of, if any
+	parameter  *types.Var         // the one by which a wrapper gets its pattern, and will get its regex
+	dropsError bool               // the error, which is always nil, is no longer assigned
+	gone       []inspector.Cursor // the declarations and statements that the move makes needless
+}
+
+// A move is one regex on its way to a .rules file.
+type move struct {
+	*pattern
+	site           *site
+	cursor         inspector.Cursor // what its name is put in place of
+	source         ast.Expr
 	hasNamedGroups bool
-	reason         string // why it is left; empty if it moves
-	name           string // of the regex
+	guarded        bool // its Go stays, to be compared with it
+	name           string
 	rules          string // the path of its .rules file
 }
 
-// missingMethods are those of *regexp.Regexp that a generated regex lacks.
-var missingMethods = []string{"Longest", "Copy", "UnmarshalText", "LiteralPrefix", "MatchReader", "FindReaderIndex", "FindReaderSubmatchIndex"}
+func (s *site) returnsError() bool { return !strings.HasPrefix(s.function, "Must") }
+func (s *site) onlyMatches() bool  { return strings.HasPrefix(s.function, "Match") }
+func (s *site) stays() bool        { return s.reason != "" }
 
-// sites returns every call, in order, each with the reason to leave it if there is one.
-func (t *target) sites() (sites []*site) {
-	for cursor := range t.root.Preorder((*ast.CallExpr)(nil)) {
-		call, file := cursor.Node().(*ast.CallExpr), fileOf(cursor)
-		callee := typeutil.StaticCallee(t.TypesInfo, call)
-		if callee == nil || !strings.HasPrefix(callee.FullName(), "regexp.MustCompile") || !slices.Contains(t.GoFiles, t.pathOf(file)) {
+func movesOf(sites []*site) (moves []*move) {
+	for _, s := range sites {
+		if !s.stays() {
+			moves = append(moves, s.moves...)
+		}
+	}
+	return moves
+}
+
+// findSites returns every site, each with its patterns or the reason why they are not known.
+func (t *target) findSites() (sites []*site) {
+	for name := range t.root.Preorder((*ast.Ident)(nil)) {
+		function, ok := t.TypesInfo.Uses[name.Node().(*ast.Ident)].(*types.Func)
+		if !ok || function.FullName() != "regexp."+function.Name() || !slices.Contains(compilers, function.Name()) || !slices.Contains(t.GoFiles, t.pathOf(name.Node())) {
 			continue
 		}
-		s := &site{call: call, file: file, cursor: withParens(cursor)}
-		s.variable = t.variableOf(s.cursor)
-		if s.reason = t.whyNotEdited(file); s.reason == "" {
-			s.reason = t.whyLeft(s, callee.Name())
+		if name.ParentEdgeKind() == edge.SelectorExpr_Sel {
+			name = name.Parent()
 		}
-		sites = append(sites, s)
+		s := t.newSite(name, function.Name())
+		if s.call != nil {
+			s.source = s.call.Args[0]
+		}
+		sites = t.addSite(sites, s)
 	}
-	t.leaveOrderedSites(sites)
-	leaveMixedDeclarations(sites)
 	for _, file := range t.unchecked {
-		for node := range ast.Preorder(file) {
-			if call, ok := node.(*ast.CallExpr); ok && strings.HasPrefix(types.ExprString(call.Fun), "regexp.MustCompile") {
-				sites = append(sites, &site{call: call, file: file, reason: t.whyNotEdited(file)})
+		for _, name := range qualifiedNames(file, "regexp", "regexp") {
+			if slices.Contains(compilers, lastName(name.Node())) {
+				sites = append(sites, &site{cursor: name, file: file, reason: t.whyNotEdited(file)})
 			}
 		}
 	}
-	slices.SortStableFunc(sites, func(a, b *site) int { return cmp.Compare(t.pathOf(a.file), t.pathOf(b.file)) })
+	slices.SortStableFunc(sites, func(a, b *site) int {
+		return cmp.Or(cmp.Compare(t.pathOf(a.file), t.pathOf(b.file)), cmp.Compare(a.cursor.Node().Pos(), b.cursor.Node().Pos()))
+	})
 	return sites
 }
 
-func withParens(cursor inspector.Cursor) inspector.Cursor {
-	for cursor.ParentEdgeKind() == edge.ParenExpr_X {
-		cursor = cursor.Parent()
+func (t *target) newSite(callee inspector.Cursor, function string) *site {
+	s := &site{cursor: withParens(callee), file: t.fileAt(callee.Node().Pos()), function: function}
+	if s.cursor.ParentEdgeKind() == edge.CallExpr_Fun {
+		s.call = s.cursor.Parent().Node().(*ast.CallExpr)
+		s.cursor, s.source = withParens(s.cursor.Parent()), s.call
 	}
-	return cursor
+	s.reason = cmp.Or(t.whyNotEdited(s.file), whyCallStays(s))
+	return s
 }
 
-// variableOf returns the variable that is declared with a value, or nil.
-func (t *target) variableOf(value inspector.Cursor) *types.Var {
-	var name *ast.Ident
-	switch kind, index := value.ParentEdge(); kind {
-	case edge.ValueSpec_Values:
-		name = value.Parent().Node().(*ast.ValueSpec).Names[index]
-	case edge.AssignStmt_Rhs:
-		name, _ = value.Parent().Node().(*ast.AssignStmt).Lhs[index].(*ast.Ident)
-	}
-	variable, _ := t.TypesInfo.Defs[name].(*types.Var)
-	return variable
-}
-
-func (t *target) whyLeft(s *site, callee string) string {
-	value := t.TypesInfo.Types[s.call.Args[0]].Value
-	if callee != "MustCompile" {
+func whyCallStays(s *site) string {
+	switch {
+	case s.call == nil:
+		return "the function is used as a value, so its patterns are not known"
+	case strings.HasSuffix(s.function, "POSIX"):
 		return "POSIX regexes match differently"
+	case s.function == "MatchReader":
+		return "generated regexes do not read from a Reader"
+	case s.onlyMatches() && len(s.call.Args) != 2:
+		return "its pattern is one of the results of a call"
 	}
-	if value == nil {
-		return "its pattern is not a constant"
+	return ""
+}
+
+// addSite works out the pattern of a site, and adds it with any sites that it leads to.
+func (t *target) addSite(sites []*site, s *site) []*site {
+	sites = append(sites, s)
+	if s.stays() {
+		return sites
 	}
-	parsed, err := regex.Parse(constant.StringVal(value))
+	m := &move{site: s, cursor: s.cursor, source: s.source, pattern: t.workOut(s.source, nil, nil, nil)}
+	if m.unknown == "" {
+		s.moves, s.reason = []*move{m}, m.parse()
+		return sites
+	}
+	s.reason = m.unknown
+	if callers := t.callersToMove(s); callers != nil {
+		for _, caller := range callers {
+			sites = t.addSite(sites, t.newSite(caller, "MustCompile"))
+		}
+	} else {
+		t.planWrapper(s)
+	}
+	return sites
+}
+
+// parse returns why a pattern cannot be moved, or "".
+func (m *move) parse() string {
+	if m.unknown != "" {
+		return m.unknown
+	}
+	parsed, err := regex.Parse(m.text())
 	if err != nil {
 		return "its pattern is refused: " + err.Message
 	}
-	s.hasNamedGroups = strings.Join(parsed.Names, "") != ""
-	var reason string
-	if s.variable != nil {
-		reason = t.whyVariableStays(s.variable)
-	} else if s.cursor.ParentEdgeKind() == edge.AssignStmt_Rhs {
-		reason = "it is assigned to something that is declared elsewhere"
-	} else {
-		reason = t.whyUseMatters(s.cursor)
-	}
-	if reason == "" {
-		s.pattern, reason = t.translate(s.call.Args[0])
-	}
-	return reason
-}
-
-func (t *target) isGlobal(object types.Object) bool { return object.Parent() == t.Types.Scope() }
-
-func (t *target) whyVariableStays(variable *types.Var) string {
-	switch name := variable.Name(); {
-	case name == "_":
-		return "it has no name and no use"
-	case !isRegexp(variable.Type()):
-		return "its variable has the type " + types.TypeString(variable.Type(), (*types.Package).Name)
-	case t.isGlobal(variable) && variable.Exported():
-		return "it is exported, so other packages may need a *regexp.Regexp"
-	case t.isGlobal(variable) && syntax.IsReserved(name):
-		return "its name is a reserved word in .rules files"
-	}
-	for _, use := range t.uses[variable] {
-		if reason := t.whyUseMatters(withParens(use)); reason != "" {
-			return reason
-		}
-	}
-	if t.isGlobal(variable) {
-		return t.whyUnseenUseMatters(variable.Name())
-	}
+	m.hasNamedGroups = strings.Join(parsed.Names, "") != ""
 	return ""
 }
 
-// whyUseMatters returns why a generated regex could not stand where an expression does, or "".
-func (t *target) whyUseMatters(use inspector.Cursor) string {
-	switch use.ParentEdgeKind() {
-	case edge.SelectorExpr_X:
-		method := use.Parent().Node().(*ast.SelectorExpr).Sel.Name
-		if slices.Contains(missingMethods, method) {
-			return fmt.Sprintf("%s is called on it at %s, and generated regexes lack that method", method, t.where(use.Node()))
-		}
-		return ""
-	case edge.AssignStmt_Lhs, edge.RangeStmt_Key, edge.RangeStmt_Value:
-		return "it is reassigned at " + t.where(use.Node())
+// planSite decides whether the code around a site can take a generated regex, and how.
+func (t *target) planSite(s *site) {
+	left, right := sides(s.cursor.Parent().Node())
+	kind, index := s.cursor.ParentEdge()
+	isAssigned := kind == edge.AssignStmt_Rhs || kind == edge.ValueSpec_Values
+	switch {
+	case isAssigned && isBlank(left[index]), kind == edge.ExprStmt_X, kind == edge.GoStmt_Call, kind == edge.DeferStmt_Call:
+		s.reason = "its result is not used"
+	case s.returnsError() && !isAssigned && kind != edge.ReturnStmt_Results:
+		s.reason = "its results go straight to another call"
+	case !s.onlyMatches():
+		s.reason = t.whyTypeMatters(t.holders[s.call])
 	}
-	return "it is used as a *regexp.Regexp at " + t.where(use.Node())
-}
-
-// whyUnseenUseMatters looks, by name alone, for uses of a package's variable that the type checker did not see.
-func (t *target) whyUnseenUseMatters(name string) string {
-	for _, file := range slices.Concat(t.Syntax, t.unchecked) {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if words := strings.Fields(comment.Text); words[0] == "//go:linkname" && slices.Contains(words, name) {
-					return "a go:linkname comment names it at " + t.where(comment)
-				}
-			}
-		}
+	if s.stays() || !isAssigned {
+		return
 	}
-	for use := range inspector.New(t.unchecked).Root().Preorder((*ast.Ident)(nil)) {
-		harmless := use.Node().(*ast.Ident).Name != name || fileOf(use).Name.Name != t.Name || use.ParentEdgeKind() == edge.SelectorExpr_Sel
-		if !harmless && t.whyUseMatters(withParens(use)) != "" {
-			return fmt.Sprintf("it may be needed as a *regexp.Regexp at %s, which is not part of this build", t.where(use.Node()))
-		}
+	if s.returnsError() {
+		t.planError(s, left)
 	}
-	if path := t.rulesWords[name]; path != "" {
-		return "its name is already used in " + path
-	}
-	return ""
-}
-
-// leaveMixedDeclarations leaves the sites whose declaration, as in `a, b := …, …`, also declares something that stays.
-func leaveMixedDeclarations(sites []*site) {
-	moving := map[ast.Node]int{}
-	for _, s := range sites {
-		if s.reason == "" && s.variable != nil {
-			moving[s.cursor.Parent().Node()]++
-		}
-	}
-	for _, s := range sites {
-		if s.reason != "" {
-			continue
-		}
-		declared := 0
-		switch parent := s.cursor.Parent().Node().(type) {
-		case *ast.ValueSpec:
-			declared = len(parent.Names)
-		case *ast.AssignStmt:
-			declared = len(parent.Lhs)
-		}
-		if moving[s.cursor.Parent().Node()] < declared {
-			s.reason = "it is declared together with a variable that stays"
-		}
+	if len(right) == 1 && s.parameter == nil && !s.onlyMatches() && (s.dropsError || !s.returnsError()) {
+		t.planVariable(s, left[0])
 	}
 }
 
-// within reports whether a position is inside a node.
-func within(position token.Pos, node ast.Node) bool {
-	return node.Pos() <= position && position < node.End()
+// planError drops an error that is ignored, or that only the `if err != nil` below uses.
+func (t *target) planError(s *site, left []ast.Expr) {
+	if isBlank(left[1]) {
+		s.dropsError = true
+		return
+	}
+	statement := s.cursor.Parent()
+	result, _ := left[0].(*ast.Ident)
+	name, _ := left[1].(*ast.Ident)
+	failure := t.TypesInfo.Defs[name]
+	next, hasNext := statement.NextSibling()
+	if failure == nil || t.TypesInfo.Defs[result] == nil || !hasNext || !isInBlock(statement) {
+		return
+	}
+	check, ok := next.Node().(*ast.IfStmt)
+	if !ok || check.Init != nil || check.Else != nil || types.ExprString(check.Cond) != failure.Name()+" != nil" {
+		return
+	}
+	for object, uses := range t.uses {
+		inside := func(use inspector.Cursor) bool { return next.Contains(use) }
+		outside := func(use inspector.Cursor) bool { return !inside(use) }
+		// Go refuses a variable or a label whose last use is gone.
+		_, isLabel := object.(*types.Label)
+		variable, isVariable := object.(*types.Var)
+		mustBeUsed := isLabel || isVariable && variable.Kind() == types.LocalVar && !within(object.Pos(), check)
+		if object == failure && slices.ContainsFunc(uses, outside) || object != failure && mustBeUsed && slices.ContainsFunc(uses, inside) {
+			return
+		}
+	}
+	s.dropsError, s.gone = true, append(s.gone, next)
+}
+
+func isInBlock(statement inspector.Cursor) bool {
+	kind := statement.ParentEdgeKind()
+	return kind == edge.BlockStmt_List || kind == edge.CaseClause_Body || kind == edge.CommClause_Body
+}
+
+// planVariable lets the regex take the place of a variable that never holds anything else.
+func (t *target) planVariable(s *site, left ast.Expr) {
+	variable, ok := t.objectOf(left).(*types.Var)
+	if _, isName := left.(*ast.Ident); !ok || !isName || variable.Pkg() != t.Types || !isRegexp(variable.Type()) {
+		return
+	}
+	if name := variable.Name(); t.isGlobal(variable) {
+		groupsCollide := s.moves[0].hasNamedGroups && t.globalNames()[api.GroupsName(name)]
+		if syntax.IsReserved(name) || t.rulesWords[name] != "" || groupsCollide {
+			return
+		}
+	}
+	statement, declaration := s.cursor.Parent(), t.declarationOf(variable)
+	switch {
+	case declaration == statement && len(t.writes(variable)) == 0:
+		s.variable, s.gone = variable, append(s.gone, statement)
+	case t.isSetOnce(variable, statement):
+		s.variable, s.gone = variable, append(s.gone, declaration, statement)
+	}
+}
+
+// isSetOnce reports whether a package-level variable is nil until a statement of some function's own
+// body sets it, and nothing asks whether it is. All that the move can change is that a use before then no longer panics.
+func (t *target) isSetOnce(variable *types.Var, statement inspector.Cursor) bool {
+	names, values := sides(t.declarationOf(variable).Node())
+	if !t.isGlobal(variable) || len(names) != 1 || values != nil || len(t.writes(variable)) != 1 || t.whyNotEdited(t.fileAt(variable.Pos())) != "" {
+		return false
+	}
+	body := statement.Parent().ParentEdgeKind()
+	return statement.Node().(*ast.AssignStmt).Tok == token.ASSIGN && (body == edge.FuncDecl_Body || body == edge.FuncLit_Body) && nilTestAfter(t.holders[variable]) == nil
 }

@@ -29,6 +29,10 @@ type target struct {
 	unchecked  []*ast.File
 	whyVaries  func(*types.Const) string
 	rulesWords map[string]string // of the .rules files that the folder already has
+	moduleDir  string
+	holders    map[place]*holder
+	// unseen and outside are mentions of names in unchecked files and in importers. Each is filled on first use.
+	unseen, outside map[string][]inspector.Cursor
 }
 
 // loadTargets type checks folders of one module.
@@ -40,7 +44,8 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 	}
 	// A folder whose every file is for another system is no fault of the user's.
 	failing := slices.DeleteFunc(slices.Clone(pkgs), func(pkg *packages.Package) bool { return len(pkg.GoFiles) == 0 && len(pkg.IgnoredFiles) > 0 })
-	if err := firstError(failing); err != nil {
+	err = firstError(failing)
+	if err != nil {
 		return nil, fmt.Errorf("adopt needs packages that compile, with their tests, so no file was changed:\n%w", err)
 	}
 	var targets []*target
@@ -52,7 +57,7 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 		if hasFuller || isTestOnly {
 			continue
 		}
-		t, err := newTarget(pkg)
+		t, err := newTarget(pkg, moduleDir)
 		if err != nil {
 			return nil, err
 		}
@@ -62,8 +67,8 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 	return targets, nil
 }
 
-func newTarget(pkg *packages.Package) (*target, error) {
-	t := &target{Package: pkg, root: inspector.New(pkg.Syntax).Root(), uses: map[types.Object][]inspector.Cursor{}, whyVaries: load.Varying(pkg.Dir, pkg.Types)}
+func newTarget(pkg *packages.Package, moduleDir string) (*target, error) {
+	t := &target{Package: pkg, moduleDir: moduleDir, root: inspector.New(pkg.Syntax).Root(), uses: map[types.Object][]inspector.Cursor{}, whyVaries: load.Varying(pkg.Dir, pkg.Types)}
 	for name := range t.root.Preorder((*ast.Ident)(nil)) {
 		if object := pkg.TypesInfo.Uses[name.Node().(*ast.Ident)]; object != nil {
 			t.uses[object] = append(t.uses[object], name)
@@ -73,7 +78,8 @@ func newTarget(pkg *packages.Package) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.rulesWords, err = rulesWords(pkg.Dir); err != nil {
+	t.rulesWords, err = rulesWords(pkg.Dir)
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
@@ -83,7 +89,8 @@ func newTarget(pkg *packages.Package) (*target, error) {
 			continue
 		}
 		// What does not parse is built nowhere, so its part that does is more than enough.
-		if file, _ := parser.ParseFile(pkg.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution); file != nil {
+		file, _ := parser.ParseFile(pkg.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if file != nil {
 			t.unchecked = append(t.unchecked, file)
 		}
 	}
@@ -121,21 +128,32 @@ func hasConstraints(path string, file *ast.File) bool {
 // whyNotEdited returns why no regex is taken from a file, or "".
 func (t *target) whyNotEdited(file *ast.File) string {
 	switch path := t.pathOf(file); {
-	case strings.HasSuffix(path, "_test.go"):
+	case t.isTest(file):
 		return "it is in a test file, and a .rules file is part of the program"
 	case hasConstraints(path, file):
 		return "its file has build constraints"
 	case ast.IsGenerated(file):
 		return "its file is generated"
-	case slices.Contains(t.unchecked, file):
+	case slices.Contains(t.unchecked, file) || !slices.Contains(t.GoFiles, path):
 		return "its file uses cgo"
 	}
 	return ""
 }
 
-func fileOf(cursor inspector.Cursor) *ast.File {
-	for file := range cursor.Enclosing((*ast.File)(nil)) {
-		return file.Node().(*ast.File)
+func (t *target) isTest(file *ast.File) bool { return strings.HasSuffix(t.pathOf(file), "_test.go") }
+
+// fileAt returns the type-checked file that holds a position.
+func (t *target) fileAt(position token.Pos) *ast.File {
+	return t.Syntax[slices.IndexFunc(t.Syntax, func(file *ast.File) bool { return file.FileStart <= position && position <= file.FileEnd })]
+}
+
+func commentsBetween(file *ast.File, start, end token.Pos) (comments []*ast.Comment) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if start <= comment.Pos() && comment.End() <= end {
+				comments = append(comments, comment)
+			}
+		}
 	}
-	return nil
+	return comments
 }
