@@ -19,11 +19,12 @@ import (
 
 // An editor changes pieces of a Go file's text. Printing a changed tree would misplace its comments.
 type editor struct {
-	file   *ast.File
-	tokens *token.File
-	source []byte
-	edits  []edit
-	kept   []ast.Node // removed here, and copied to elsewhere in the file
+	file        *ast.File
+	tokens      *token.File
+	source      []byte
+	edits       []edit
+	needsRegexp bool       // new code mentions the package
+	kept        []ast.Node // removed here, and copied to elsewhere in the file
 }
 
 type edit struct {

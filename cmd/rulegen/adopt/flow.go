@@ -110,14 +110,17 @@ func fieldTypes(lists ...*ast.FieldList) (written []ast.Expr) {
 
 // whyFieldsStay finds another struct with the same fields, since one may be assigned or converted to the other.
 func (t *target) whyFieldsStay(written *ast.StructType) string {
-	outer := t.cursorOf(written)
-	if function, ok := enclosing(outer, (*ast.FuncDecl)(nil)); ok && within(written.Pos(), function.Node().(*ast.FuncDecl).Body) {
-		outer = function // tables in two functions often look alike, and never meet
-	} else {
-		outer = t.root
+	// Tables in two functions often look alike, and never meet.
+	bodyAround := func(cursor inspector.Cursor) (body ast.Node) {
+		for block := range cursor.Enclosing((*ast.BlockStmt)(nil)) {
+			body = block.Node()
+		}
+		return body
 	}
-	for other := range outer.Preorder((*ast.StructType)(nil)) {
-		if other.Node() != written && types.IdenticalIgnoreTags(t.TypesInfo.TypeOf(written), t.TypesInfo.TypeOf(other.Node().(ast.Expr))) {
+	own := bodyAround(t.cursorOf(written))
+	for other := range t.root.Preorder((*ast.StructType)(nil)) {
+		mayMeet := other.Node() != written && (own == nil || bodyAround(other) == nil || bodyAround(other) == own)
+		if mayMeet && types.IdenticalIgnoreTags(t.TypesInfo.TypeOf(written), t.TypesInfo.TypeOf(other.Node().(ast.Expr))) {
 			return "its struct must stay like the one at " + t.where(other.Node())
 		}
 	}
@@ -169,7 +172,7 @@ func (t *target) traceUse(u use) {
 		if test := parent.(*ast.BinaryExpr); !t.TypesInfo.Types[test.X].IsNil() && !t.TypesInfo.Types[test.Y].IsNil() {
 			u.from.pin("it is compared at " + t.where(test))
 		} else if isRegexp(u.held) {
-			u.from.nilTest = test
+			u.from.nilTests = append(u.from.nilTests, test)
 		}
 	case edge.AssignStmt_Rhs, edge.ValueSpec_Values:
 		left, _ := sides(parent)
@@ -186,7 +189,7 @@ func (t *target) traceUse(u use) {
 		channel := parent.(*ast.SendStmt).Chan
 		t.store(u, t.TypesInfo.TypeOf(channel), func() *holder { return t.holderOf(channel, 0) })
 	case edge.ReturnStmt_Results:
-		u.send(t.holderOfObject(t.signatureAround(u.Cursor).Results().At(index), u.Node()))
+		u.send(t.holderOfObject(t.signatureAround(u.Parent()).Results().At(index), u.Node()))
 	case edge.CompositeLit_Elts:
 		t.traceElement(u, parent.(*ast.CompositeLit), index, nil)
 	case edge.KeyValueExpr_Value:

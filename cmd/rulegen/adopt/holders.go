@@ -19,7 +19,7 @@ type holder struct {
 	pinned         string     // why its type must stay
 	written        []ast.Expr // where its declaration says *regexp.Regexp
 	methods        []string   // that are called on it
-	nilTest        ast.Node
+	nilTests       []ast.Node
 	neverNil       bool
 	// inferredFrom is the first value of a variable that is declared without a type and later gets others.
 	inferredFrom ast.Expr
@@ -65,21 +65,19 @@ func (t *target) whyTypeMatters(start *holder) string {
 	for _, h := range reached {
 		mayBringNil := func(source *holder) bool { return !source.neverNil && !slices.Contains(reached, source) }
 		if slices.ContainsFunc(h.previous, mayBringNil) {
-			if test := nilTestAfter(h); test != nil {
-				return fmt.Sprintf("it shares a place with a *regexp.Regexp that may be nil, which is tested at %s", t.where(test))
+			if tests := nilTestsAfter(h); tests != nil {
+				return fmt.Sprintf("it shares a place with a *regexp.Regexp that may be nil, which is tested at %s", t.where(tests[0]))
 			}
 		}
 	}
 	return ""
 }
 
-func nilTestAfter(start *holder) ast.Node {
+func nilTestsAfter(start *holder) (tests []ast.Node) {
 	for _, h := range start.reach() {
-		if h.nilTest != nil {
-			return h.nilTest
-		}
+		tests = append(tests, h.nilTests...)
 	}
-	return nil
+	return tests
 }
 
 // holdsRegexp reports whether a type has *regexp.Regexp in it. A struct does not count: its fields are holders of their own.

@@ -110,23 +110,24 @@ func (r *rewriter) nameMoves(moves []*move) {
 		case variable != nil && isFree(variable.Name(), r.global) && !hidesAnother(variable):
 			m.name = r.take(variable.Name())
 		default:
-			m.name = r.fresh(describe(m))
+			m.name = r.fresh(r.describe(m))
 		}
 	}
 }
 
 // describe makes a name from the declaration around a regex and the nearest label: rules{"zip": …} gives rulesZip.
-func describe(m *move) string {
-	owner, label := ownerOf(m.cursor), labelOf(m.cursor)
-	if m.site.onlyMatches() && m.site.parameter == nil {
-		label = "" // that names the answer
+func (t *target) describe(m *move) string {
+	owner, label := ownerOf(m.cursor), ""
+	// What a test of a pattern is assigned to names the answer.
+	for outer := m.cursor; label == "" && !isInBlock(outer) && outer != t.root && (!m.site.onlyMatches() || m.site.parameter != nil); outer = outer.Parent() {
+		label = labelOf(outer)
 	}
-	if owner == "init" || owner == "_" || owner == label {
-		owner, label = cmp.Or(label, "regex"), ""
+	if _, isVariable := t.Types.Scope().Lookup(label).(*types.Var); isVariable || owner == "init" || owner == "_" {
+		owner, label = cmp.Or(label, "unnamed"), ""
 	}
 	if label == "" {
 		label = "regex"
-		if strings.Contains(strings.ToLower(owner), label) {
+		if strings.Contains(strings.ToLower(owner), label) || strings.HasSuffix(owner, "Re") {
 			label = "matcher"
 		}
 	}

@@ -114,11 +114,12 @@ func (t *target) definitionOf(object types.Object) ast.Expr {
 }
 
 // writes returns the uses of a variable that may change it.
-func (t *target) writes(variable types.Object) []inspector.Cursor {
-	return slices.DeleteFunc(slices.Clone(t.uses[variable]), func(use inspector.Cursor) bool { return !t.mayChange(withParens(use)) })
+// callers are the variables that it is being passed on from.
+func (t *target) writes(variable types.Object, callers ...types.Object) []inspector.Cursor {
+	return slices.DeleteFunc(slices.Clone(t.uses[variable]), func(use inspector.Cursor) bool { return !t.mayChange(withParens(use), append(callers, variable)) })
 }
 
-func (t *target) mayChange(use inspector.Cursor) bool {
+func (t *target) mayChange(use inspector.Cursor, callers []types.Object) bool {
 	held := t.TypesInfo.TypeOf(use.Node().(ast.Expr))
 	_, isSlice := held.Underlying().(*types.Slice)
 	switch use.ParentEdgeKind() {
@@ -129,10 +130,15 @@ func (t *target) mayChange(use inspector.Cursor) bool {
 	case edge.SelectorExpr_X:
 		return !isRegexp(held) // a method may take its address
 	case edge.IndexExpr_X:
-		return isSlice && t.mayChange(withParens(use.Parent()))
+		return isSlice && t.mayChange(withParens(use.Parent()), callers)
 	case edge.RangeStmt_X:
 		return false
 	case edge.CallExpr_Args:
+		callee := typeutil.StaticCallee(t.TypesInfo, use.Parent().Node().(*ast.CallExpr))
+		if _, index := use.ParentEdge(); isSlice && callee != nil && callee.Pkg() == t.Types && index < callee.Signature().Params().Len() {
+			parameter := callee.Origin().Signature().Params().At(index)
+			return !types.Identical(parameter.Type(), held) || slices.Contains(callers, types.Object(parameter)) || len(t.writes(parameter, callers...)) > 0
+		}
 		return isSlice && !slices.Contains([]string{"len", "strings.Join", "slices.Contains"}, t.calleeName(use.Parent().Node()))
 	}
 	return isSlice // whoever has a copy can change the elements

@@ -115,6 +115,21 @@ func (t *target) guardPlace(m *move) (statement ast.Node, ok bool) {
 	return nil, false
 }
 
+const guardAdvice = ": make them agree, and run rulegen"
+
+// isInGuard reports whether code is part of a guard that an earlier run added.
+func isInGuard(cursor inspector.Cursor) bool {
+	check, ok := enclosing(cursor, (*ast.IfStmt)(nil))
+	if ok {
+		for node := range ast.Preorder(check.Node().(*ast.IfStmt).Body) {
+			if message, ok := node.(*ast.BasicLit); ok && strings.Contains(message.Value, guardAdvice) {
+				return within(cursor.Node().Pos(), check.Node().(*ast.IfStmt).Cond)
+			}
+		}
+	}
+	return false
+}
+
 // addGuards keeps the Go of guarded patterns, in checks that stop the program once it gives other text.
 func (r *rewriter) addGuards(moves []*move) {
 	atStart := map[*editor]string{}
@@ -131,10 +146,8 @@ func (r *rewriter) addGuards(moves []*move) {
 		source := r.textOf(m.source)
 		if isRegexp(r.TypesInfo.TypeOf(m.source)) {
 			source += ".String()"
-		} else if strings.Contains(source, "{") {
-			source = "(" + source + ")"
 		}
-		message := fmt.Sprintf("the pattern of %s has changed here or in %s: make them agree, and run rulegen", m.name, filepath.Base(m.rules))
+		message := fmt.Sprintf("the pattern of %s has changed here or in %s%s", m.name, filepath.Base(m.rules), guardAdvice)
 		guard := fmt.Sprintf("if %s.String() != %s {\n%s\tpanic(%q)\n%[3]s}\n", m.name, source, indent, message)
 		e.kept = append(e.kept, m.source)
 		if statement != nil {

@@ -112,7 +112,7 @@ func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive
 		m.rules = rulesPathFor(t.pathOf(m.source))
 	}
 	for _, s := range sites {
-		r.rewriteSite(s)
+		r.rewriteSite(s, sites)
 	}
 	r.addGuards(moves)
 	r.removeDeclarations(sites, leaving)
@@ -137,11 +137,11 @@ func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive
 	return r.writeRules(moves, leaving, plan)
 }
 
-func (r *rewriter) rewriteSite(s *site) {
+func (r *rewriter) rewriteSite(s *site, all []*site) {
 	name, whole := s.moves[0].name, s.cursor.Node()
 	if s.parameter != nil {
 		name = s.parameter.Name()
-		r.rewriteWrapper(s)
+		r.rewriteWrapper(s, all)
 	}
 	if s.variable != nil {
 		for _, use := range r.uses[s.variable] {
@@ -311,6 +311,8 @@ func (t *target) fixImports(e *editor) {
 		path := imported.Imported().Path()
 		first, _, _ := strings.Cut(path, "/")
 		switch own, _, _ := strings.Cut(t.PkgPath, "/"); {
+		case e.needsRegexp && path == "regexp" && imported.Name() == path:
+			e.needsRegexp = false
 		case len(uses) == 0 || slices.ContainsFunc(uses, e.survives):
 		case strings.Contains(first, ".") || first == own:
 			e.edits = append(e.edits, edit{start: spec.Pos(), end: spec.End(), text: "_ " + spec.Path.Value})
@@ -319,4 +321,7 @@ func (t *target) fixImports(e *editor) {
 		}
 	}
 	e.removeDeclarations(gone)
+	if e.needsRegexp {
+		e.insertAfterImports("import \"regexp\"\n")
+	}
 }

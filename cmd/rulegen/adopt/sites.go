@@ -3,7 +3,6 @@ package adopt
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -31,6 +30,7 @@ type site struct {
 
 	variable   *types.Var         // the one that the regex takes the place of, if any
 	parameter  *types.Var         // the one by which a wrapper gets its pattern, and will get its regex
+	inTests    []ast.Expr         // the patterns that tests give that wrapper, and will compile themselves
 	dropsError bool               // the error, which is always nil, is no longer assigned
 	gone       []inspector.Cursor // the declarations and statements that the move makes needless
 }
@@ -96,6 +96,9 @@ func (t *target) newSite(callee inspector.Cursor, function string) *site {
 		s.cursor, s.source = withParens(s.cursor.Parent()), s.call
 	}
 	s.reason = cmp.Or(t.whyNotEdited(s.file), whyCallStays(s))
+	if isInGuard(s.cursor) {
+		s.reason = "it is in the check of a regex that has moved"
+	}
 	return s
 }
 
@@ -222,21 +225,27 @@ func (t *target) planVariable(s *site, left ast.Expr) {
 		}
 	}
 	statement, declaration := s.cursor.Parent(), t.declarationOf(variable)
-	switch {
-	case declaration == statement && len(t.writes(variable)) == 0:
+	if declaration == statement && len(t.writes(variable)) == 0 {
 		s.variable, s.gone = variable, append(s.gone, statement)
-	case t.isSetOnce(variable, statement):
-		s.variable, s.gone = variable, append(s.gone, declaration, statement)
+	} else if setter, ok := t.onlySetter(variable, statement); ok {
+		s.variable, s.gone = variable, append(s.gone, declaration, setter)
 	}
 }
 
-// isSetOnce reports whether a package-level variable is nil until a statement of some function's own
-// body sets it, and nothing asks whether it is. All that the move can change is that a use before then no longer panics.
-func (t *target) isSetOnce(variable *types.Var, statement inspector.Cursor) bool {
+// onlySetter returns the statement, with any `if x == nil` around it, before which a package-level variable is nil and after which it
+// never changes. Nothing else may ask whether it is nil, so all that the move can change is that too early a use no longer panics.
+func (t *target) onlySetter(variable *types.Var, statement inspector.Cursor) (inspector.Cursor, bool) {
 	names, values := sides(t.declarationOf(variable).Node())
 	if !t.isGlobal(variable) || len(names) != 1 || values != nil || len(t.writes(variable)) != 1 || t.whyNotEdited(t.fileAt(variable.Pos())) != "" {
-		return false
+		return statement, false
+	}
+	tests := nilTestsAfter(t.holders[variable])
+	if block := statement.Parent(); block.ParentEdgeKind() == edge.IfStmt_Body {
+		check := block.Parent().Node().(*ast.IfStmt)
+		if len(check.Body.List) == 1 && check.Init == nil && check.Else == nil && types.ExprString(check.Cond) == variable.Name()+" == nil" {
+			statement, tests = block.Parent(), slices.DeleteFunc(tests, func(test ast.Node) bool { return test == check.Cond })
+		}
 	}
 	body := statement.Parent().ParentEdgeKind()
-	return statement.Node().(*ast.AssignStmt).Tok == token.ASSIGN && (body == edge.FuncDecl_Body || body == edge.FuncLit_Body) && nilTestAfter(t.holders[variable]) == nil
+	return statement, (body == edge.FuncDecl_Body || body == edge.FuncLit_Body) && len(tests) == 0
 }

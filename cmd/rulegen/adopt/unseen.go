@@ -62,7 +62,7 @@ func (t *target) noteUnseenUses(h *holder, variable types.Object) {
 	uses := slices.DeleteFunc(slices.Clone(t.unseenUses(name)), func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.SelectorExpr_Sel })
 	if variable.Exported() {
 		if t.importersDir() == "" {
-			h.pin(name + " is exported, so other modules may need a *regexp.Regexp")
+			h.pin("the exported " + name + " must stay a *regexp.Regexp for other modules")
 			return
 		}
 		uses = append(uses, t.outsideUses(name)...)

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -70,6 +71,7 @@ func (t *target) planWrapper(s *site) {
 		return
 	}
 	var moves []*move
+	var inTests []ast.Expr
 	for _, use := range t.uses[function] {
 		if use.ParentEdgeKind() == edge.SelectorExpr_Sel {
 			use = use.Parent()
@@ -82,15 +84,20 @@ func (t *target) planWrapper(s *site) {
 		}
 		argument := call.Args[index]
 		m := &move{site: s, cursor: t.cursorOf(argument), source: argument, pattern: t.workOut(s.source, parameter, argument, nil)}
-		for _, reason := range []string{t.whyNotEdited(t.fileAt(call.Pos())), m.parse()} {
-			if reason != "" {
-				s.reason = fmt.Sprintf("its pattern is a parameter, and for the call at %s %s", t.where(call), reason)
-				return
-			}
+		file, refused := t.fileAt(call.Pos()), m.parse()
+		switch reason := cmp.Or(refused, t.whyNotEdited(file)); {
+		case reason == "":
+			moves = append(moves, m)
+		case refused == "" && t.isTest(file) && t.objectOf(s.source) == parameter:
+			inTests = append(inTests, argument)
+		default:
+			s.reason = fmt.Sprintf("for the call of %s at %s, %s", function.Name(), t.where(call), reason)
+			return
 		}
-		moves = append(moves, m)
 	}
-	s.parameter, s.moves, s.reason = parameter, moves, ""
+	if moves != nil {
+		s.parameter, s.moves, s.inTests, s.reason = parameter, moves, inTests, ""
+	}
 }
 
 func (t *target) isInOtherPattern(use inspector.Cursor) bool {
@@ -103,11 +110,14 @@ func (t *target) isInOtherPattern(use inspector.Cursor) bool {
 }
 
 // rewriteWrapper gives a wrapper's parameter the type of regexes, and each call its regex.
-func (r *rewriter) rewriteWrapper(s *site) {
+func (r *rewriter) rewriteWrapper(s *site, all []*site) {
 	name := r.nameOf(s.parameter)
 	field := name.Parent().Node().(*ast.Field)
 	_, index := name.ParentEdge()
-	if index > 0 {
+	isBefore := func(other *site) bool {
+		return other.parameter != nil && other.parameter.Pos() == field.Names[index-1].Pos()
+	}
+	if index > 0 && !slices.ContainsFunc(all, isBefore) {
 		r.insert(field.Names[index-1].End(), " "+r.textOf(field.Type))
 	}
 	if index < len(field.Names)-1 {
@@ -130,5 +140,10 @@ func (r *rewriter) rewriteWrapper(s *site) {
 	}
 	for _, m := range s.moves {
 		r.replace(m.source, m.name)
+	}
+	for _, pattern := range s.inTests {
+		r.insert(pattern.Pos(), "regexp.MustCompile(")
+		r.insert(pattern.End(), ")")
+		r.editorAt(pattern.Pos()).needsRegexp = true
 	}
 }
