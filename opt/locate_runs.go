@@ -17,18 +17,22 @@ func locateRuns(m *match.Matcher) {
 }
 
 func locateRunsOf(r *match.Routine) {
-	const fewestLoops, mostLoops, mostClasses = 3, 16, 6
+	const leastGain, mostLoops, mostClasses = 5, 16, 6
 	// A search without groups is mostly one of many in a long text.
 	if !r.Anchored && r.Groups == 1 || r.MinLength > match.SweptBytes/2 || r.Body.HasParts() {
 		return
 	}
 	var runs []*match.CountSet
+	gain := 0
 	r.Body.Walk(func(op match.Op) {
 		if run := runOf(op); run != nil {
-			runs = append(runs, run)
+			runs, gain = append(runs, run), gain+2
+			if run.Set.Len() <= 10 { // numbers and spaces are short, and often of one length
+				gain--
+			}
 		}
 	})
-	if len(runs) < fewestLoops {
+	if gain < leastGain {
 		return
 	}
 	locate := new(match.Locate)

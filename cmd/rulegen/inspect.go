@@ -133,6 +133,10 @@ func (s *subject) printStages() error {
 		}
 		return form + " after " + stage
 	}
+	if regex, ok := s.decl.(*ir.Regex); ok {
+		const mostLines = 100
+		show("meaning", strings.Join(regex.Pattern.Explain(mostLines), "\n"))
+	}
 	files, problems := pipeline.Emit(s.pkg, s.program, s.runtime, pipeline.Options{
 		TraceIR: func(stage string, _ *ir.Program) { show(title("tree", stage, "check"), describeIR(s.decl)) },
 		TraceHIR: func(stage string, program *hir.Program) {

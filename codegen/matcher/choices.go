@@ -66,11 +66,15 @@ func (w *writer) closeLevel() *label {
 		w.state = append(w.state, l.taken)
 		w.aside(func() {
 			w.place(back)
-			var cases []jen.Code
-			for way, to := range l.backs[1:] {
-				cases = append(cases, jen.Case(jen.Lit(way+1)).Block(w.jump(to)))
+			if len(l.backs) == 2 {
+				w.goToIf(w.read(l.taken).Op("==").Lit(1), l.backs[1])
+			} else {
+				var cases []jen.Code
+				for way, to := range l.backs[1:] {
+					cases = append(cases, jen.Case(jen.Lit(way+1)).Block(w.jump(to)))
+				}
+				w.add(jen.Switch(w.read(l.taken)).Block(cases...))
 			}
-			w.add(jen.Switch(w.read(l.taken)).Block(cases...))
 			w.goTo(l.backs[0])
 		})
 	}

@@ -28,6 +28,9 @@ func Declare(file *gen.File, matchers []*match.Matcher) {
 
 // MatchFunc names the func(string) bool that reports whether regex matches.
 func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
+	if !regex.Inline {
+		return jen.Id(regex.Name).Dot("MatchString")
+	}
 	return jen.Id(helperName(file, regex, "Match"))
 }
 
@@ -68,6 +71,12 @@ func (d *declarer) declare() {
 		d.value()
 	}
 	d.matchFunction()
+	if !d.regex.Inline && d.hasGroups() {
+		d.appendGroups()
+	}
+	if !d.regex.Inline && d.regex.GroupsType != "" {
+		d.parse()
+	}
 	if d.regex.Captured {
 		d.write(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
 			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
@@ -128,23 +137,26 @@ func (d *declarer) searches() bool {
 }
 
 func (d *declarer) matchFunction() {
-	signature := jen.Func().Id(d.name("Match")).Params(d.textParam()).Add(d.file.Universe("bool"))
-	var short []jen.Code
-	if d.matcher.Short != nil {
-		short = d.sweep(d.matcher.Short)
+	start, doc := d.method("MatchString"), []string{"MatchString reports whether s holds a match."}
+	if d.regex.Inline {
+		start, doc = jen.Func().Id(d.name("Match")), []string{d.name("Match") + " reports whether s holds a match."}
 	}
-	if d.matcher.Test == nil {
-		d.write(signature.Block(append(short, d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0)))...))
-		return
-	}
-	doc := []string{d.name("Match") + " only says whether there is a match."}
 	if !d.searches() {
 		doc = d.explained(d.name("Match") + " reports whether s has:")
 	}
-	d.write(signature.Block(append(short, newWriter(d.tables, d.matcher.Test, true).body()...)...), doc...)
+	var body []jen.Code
+	if d.matcher.Short != nil {
+		body = d.sweep(d.matcher.Short)
+	}
+	if d.matcher.Test != nil {
+		body = append(body, newWriter(d.tables, d.matcher.Test, true).body()...)
+	} else {
+		body = append(body, d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0)))
+	}
+	d.write(start.Params(d.textParam()).Add(d.file.Universe("bool")).Block(body...), doc...)
 }
 
-// value writes the package-level value of a declared regex, its type and its methods.
+// value writes the package-level value of a declared regex, and its type.
 func (d *declarer) value() {
 	var names []jen.Code
 	for _, name := range d.regex.Pattern.Names {
@@ -156,21 +168,10 @@ func (d *declarer) value() {
 	}
 	fields := []jen.Code{
 		gen.Field("Source", source), gen.Field("Names", jen.Index().Add(d.file.Universe("string")).Values(names...)),
-		gen.Field("Search", jen.Id(d.name("Search"))), gen.Field("Test", jen.Id(d.name("Match"))),
-	}
-	if d.hasGroups() {
-		fields = append(fields, gen.Field("Append", jen.Id(d.name("Append"))))
+		gen.Field("Search", jen.Id(d.name("Search"))), gen.Field("Own", jen.Parens(jen.Op("*").Id(d.name(""))).Call(d.file.Universe("nil"))),
 	}
 	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), d.valueDoc()...)
 	d.write(jen.Type().Id(d.name("")).Id("struct{").Add(d.file.Matching("Compiled")).Op("}"))
-	d.write(d.method("MatchString").Params(d.textParam()).Add(d.file.Universe("bool")).Add(oneLine(jen.Id(d.name("Match")).Call(text()))),
-		"MatchString reports whether s holds a match.")
-	if d.hasGroups() {
-		d.appendGroups()
-	}
-	if d.regex.GroupsType != "" {
-		d.parse()
-	}
 }
 
 // valueDoc is what go doc shows, which cannot list the methods of a private type.
@@ -186,38 +187,25 @@ func (d *declarer) valueDoc() []string {
 	return append(append(doc, "", d.shownPattern(), ""), strings.Split(methods+".", "\n")...)
 }
 
-// oneLine is the body of a function that only returns a value.
-func oneLine(value jen.Code) *jen.Statement { return jen.Op("{").Return(value).Op("}") }
-
 func (d *declarer) method(name string) *jen.Statement {
 	return jen.Func().Params(jen.Op("*").Id(d.name(""))).Id(name)
-}
-
-// withGroups returns statements that search into a local array, and return orElse if nothing matches.
-func (d *declarer) withGroups(orElse ...jen.Code) []jen.Code {
-	return []jen.Code{
-		jen.Var().Id("groups").Index(jen.Lit(2 * len(d.regex.Pattern.Names))).Add(d.file.Universe("int")),
-		jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(orElse...)),
-	}
 }
 
 func allGroups() *jen.Statement { return jen.Id("groups").Index(jen.Empty(), jen.Empty()) }
 
 func (d *declarer) appendGroups() {
-	signature := func(start *jen.Statement) *jen.Statement {
-		return start.Params(jen.Id("dst").Add(d.ints()), d.textParam()).Add(d.ints())
-	}
-	dst, size := func() *jen.Statement { return jen.Id("dst") }, jen.Lit(2*len(d.regex.Pattern.Names))
-	d.write(signature(d.method("AppendGroups")).Block(
-		jen.If(d.file.Matching("Full").Call(dst(), size)).Block(jen.Return(jen.Id(d.name("Append")).Call(dst(), text()))),
-		d.search(d.file.Matching("Room").Call(dst(), size)),
-		jen.Return(d.file.Matching("Filled").Call(dst(), size, jen.Id("start")))),
+	dst, groups, size := jen.Id("dst"), jen.Id("groups"), jen.Lit(2*len(d.regex.Pattern.Names))
+	d.write(d.method("AppendGroups").Params(jen.Add(dst, d.ints()), d.textParam()).Add(d.ints()).Block(
+		jen.Add(groups).Op(":=").Add(d.file.Matching("Room")).Call(dst, size),
+		jen.If(jen.Add(groups).Op("==").Add(d.file.Universe("nil"))).Block(
+			jen.Add(groups).Op("=").Parens(jen.Op("&").Index(size).Add(d.file.Universe("int")).Values()).Index(jen.Op(":"))),
+		d.search(groups),
+		jen.Return(d.file.Matching("Appended").Call(dst, groups, jen.Id("start")))),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
-	d.write(d.method("AppendGroupsBytes").Params(jen.Id("dst").Add(d.ints()), jen.Id("b").Index().Add(d.file.Universe("byte"))).Add(d.ints()).
-		Block(jen.Return(jen.Id(d.name("Append")).Call(jen.Id("dst"), d.file.Matching("View").Call(jen.Id("b"))))),
+	forward := jen.Id("re").Dot("AppendGroups").Call(dst, d.file.Matching("View").Call(jen.Id("b")))
+	d.write(jen.Func().Params(jen.Id("re").Op("*").Id(d.name(""))).Id("AppendGroupsBytes").
+		Params(jen.Add(dst, d.ints()), jen.Id("b").Index().Add(d.file.Universe("byte"))).Add(d.ints()).Block(jen.Return(forward)),
 		"AppendGroupsBytes is AppendGroups for bytes, which it does not copy.")
-	d.write(signature(jen.Func().Id(d.name("Append"))).Block(
-		append(d.withGroups(jen.Id("dst")), jen.Return(d.file.Universe("append").Call(jen.Id("dst"), allGroups().Op("..."))))...))
 }
 
 func (d *declarer) parse() {
@@ -238,6 +226,8 @@ func (d *declarer) parse() {
 	d.write(jen.Type().Add(result()).Struct(fields...),
 		fmt.Sprintf(`%s holds the named groups of %s. One that took no part in the match is "".`, d.regex.GroupsType, d.regex.Name))
 	d.write(d.method("Parse").Params(d.textParam()).Params(result(), d.file.Universe("bool")).Block(
-		append(d.withGroups(result().Values(), d.file.Universe("false")), jen.Return(result().Add(gen.Lines(values...)), d.file.Universe("true")))...),
+		jen.Var().Id("groups").Index(jen.Lit(2*len(d.regex.Pattern.Names))).Add(d.file.Universe("int")),
+		jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(result().Values(), d.file.Universe("false"))),
+		jen.Return(result().Add(gen.Lines(values...)), d.file.Universe("true"))),
 		"Parse returns the named groups of the first match in s, and whether there is one.")
 }

@@ -17,10 +17,9 @@ func TestExplain(t *testing.T) {
 		{`^(?P<year>\d{4})-(0[1-9]|1[0-2])$`, 9, `the start of the text
 group year: 4 digits
 "-"
-group 2:
-  one of these:
-    either: "0", then one character of [1-9]
-    or: "1", then one character of [0-2]
+group 2: one of these:
+  either: "0", then one character of [1-9]
+  or: "1", then one character of [0-2]
 the end of the text`},
 		{`(?i)task\b.*?v?`, 9, `"task" in any case
 the edge of a word

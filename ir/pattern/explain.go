@@ -84,6 +84,10 @@ func (e explainer) headed(heading string, n *Node, level int) []string {
 	if level >= e.depth {
 		return []string{heading + ": " + excerpt(n)}
 	}
+	if len(lines) > 1 && !slices.ContainsFunc(lines[1:], func(line string) bool { return line[0] != ' ' }) {
+		lines[0] = heading + ": " + lines[0] // one part, with a heading of its own
+		return lines
+	}
 	return append([]string{heading + ":"}, indented(lines)...)
 }
 

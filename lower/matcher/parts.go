@@ -15,7 +15,7 @@ const (
 	// In a pattern that must be cut, anything of partLines is a part. Where a
 	// cut falls then depends only on what is inside it, so what repeats is cut
 	// alike everywhere, and written once.
-	partLines = 40
+	partLines = 32
 	callLines = 8
 )
 

@@ -21,9 +21,12 @@ type Compiled struct {
 	// it may leave anything there. The cursor that it returns serves a later
 	// search of the same text.
 	Search func(s string, start int, cursor Cursor, groups []int) (int, int, Cursor)
-	Test   func(s string) bool
-	// Append is AppendGroups. It is nil where the pattern has no groups.
-	Append func(dst []int, s string) []int
+	// Own has the methods that the regex's type writes for itself, so that a call
+	// of one goes straight to its code. Without groups, it need not write AppendGroups.
+	Own interface {
+		MatchString(s string) bool
+		AppendGroups(dst []int, s string) []int
+	}
 }
 
 var _ rulegen.Regex = (*Compiled)(nil)
@@ -33,10 +36,10 @@ var _ rulegen.Regex = (*Compiled)(nil)
 func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // MatchString reports whether s holds a match.
-func (re *Compiled) MatchString(s string) bool { return re.Test(s) }
+func (re *Compiled) MatchString(s string) bool { return re.Own.MatchString(s) }
 
 // Match reports whether b holds a match.
-func (re *Compiled) Match(b []byte) bool { return re.Test(View(b)) }
+func (re *Compiled) Match(b []byte) bool { return re.Own.MatchString(View(b)) }
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 //
@@ -54,15 +57,24 @@ func (re *Compiled) AppendGroupsBytes(dst []int, b []byte) []int {
 	return re.AppendGroups(dst, View(b))
 }
 
-// Room returns the n places after dst, so that a search writes groups where they are wanted.
-func Room(dst []int, n int) []int { return dst[len(dst):][:n] }
-
-// Filled returns dst with its Room, unless the search gave a start of -1.
-func Filled(dst []int, n, start int) []int {
-	if start < 0 {
-		return dst
+// Room returns the n places after dst, so that a search writes groups where
+// they are wanted. It returns nil if there are fewer.
+func Room(dst []int, n int) []int {
+	if Full(dst, n) {
+		return nil
 	}
-	return dst[:len(dst)+n]
+	return dst[len(dst):][:n]
+}
+
+// Appended returns dst with groups, which may be in its Room already, unless their search gave a start of -1.
+func Appended(dst, groups []int, start int) []int {
+	switch {
+	case start < 0:
+		return dst
+	case Full(dst, len(groups)):
+		return append(dst, groups...)
+	}
+	return dst[:len(dst)+len(groups)]
 }
 
 func (re *Compiled) first(s string) (start, end int) {
@@ -102,10 +114,10 @@ func (re *Compiled) FindSubmatchIndex(b []byte) []int {
 //
 //go:noinline
 func (re *Compiled) FindStringSubmatchIndex(s string) []int {
-	if re.Append == nil {
+	if len(re.Names) == 1 {
 		return re.FindStringIndex(s)
 	}
-	return slices.Clip(re.Append(nil, s))
+	return slices.Clip(re.Own.AppendGroups(nil, s))
 }
 
 // FindSubmatch returns the text of each group of the first match, or nil.

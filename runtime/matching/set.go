@@ -85,7 +85,7 @@ func (set *Set) member(i int) *member {
 	}
 	p := &set.Patterns[i]
 	m := &member{engine: Engine{Program: p.Program, Anchored: p.Anchored, Shortcut: Backtrack}}
-	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Test: m.test, Append: m.AppendGroups}
+	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Own: m}
 	// Together, the automata of all patterns may take several times the room of a shared one.
 	room := set.Room / min(max(len(set.Patterns)/16, 8), 256)
 	for level, longGap := range longGaps {
@@ -95,7 +95,8 @@ func (set *Set) member(i int) *member {
 	return set.members[i].Load()
 }
 
-func (m *member) test(s string) bool { return m.engine.Matches(s, 0, m.engine.Anchored) }
+// MatchString reports whether s holds a match.
+func (m *member) MatchString(s string) bool { return m.engine.Matches(s, 0, m.engine.Anchored) }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
 func (m *member) AppendGroupsBytes(dst []int, b []byte) []int { return m.AppendGroups(dst, View(b)) }
@@ -103,7 +104,7 @@ func (m *member) AppendGroupsBytes(dst []int, b []byte) []int { return m.AppendG
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (m *member) AppendGroups(dst []int, s string) []int {
 	size := 2 * len(m.Names)
-	if cap(dst)-len(dst) < size && !m.test(s) {
+	if cap(dst)-len(dst) < size && !m.MatchString(s) {
 		return dst
 	}
 	longer := slices.Grow(dst, size)[:len(dst)+size]

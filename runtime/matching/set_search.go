@@ -108,7 +108,7 @@ func (search *setSearch) add(i int) {
 
 // settle searches the whole text for one pattern.
 func (search *setSearch) settle(i int) {
-	if search.wants(i) && search.set.member(i).test(search.text) {
+	if search.wants(i) && search.set.member(i).MatchString(search.text) {
 		search.add(i)
 	}
 	search.settled[uint(i)/64] |= 1 << (uint(i) % 64)
