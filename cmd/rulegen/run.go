@@ -89,7 +89,10 @@ func (o runOptions) prepare(main *scratch.Main, pkg *load.Package, decl ir.Decl)
 	name := decl.Head().Name
 	flow, isFlow := decl.(*ir.Flow)
 	callable, isCallable := decl.(ir.Callable)
+	_, isType := decl.(*ir.OwnType)
 	switch {
+	case isType:
+		return usagef("%s is a type; run a rule that takes it", name)
 	case o.args != "" && !isFlow:
 		return usagef("-args is for flows; %s reads a file or standard input", name)
 	case o.explain && isFlow:

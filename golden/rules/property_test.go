@@ -106,8 +106,10 @@ func (f *file) rule(name string) func(*state) (any, []int) {
 
 // let writes a let, which later expressions may use, and returns its name.
 func (f *file) let(value numeric) numeric {
-	if strings.HasSuffix(value.text, ".Opt") { // the let would hold the pointer
+	if strings.HasSuffix(value.text, "Opt") { // the let would hold the pointer
 		value = as(integer, value)
+	} else if value.text == looseNumber {
+		value.text = "decimal(" + looseNumber + ")"
 	}
 	name := fmt.Sprint("v", f.lines)
 	line := f.line("let %s = %s", name, value)
@@ -231,6 +233,7 @@ type variant struct {
 func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []declaration, dead []int) {
 	f := &file{generator: generator{Rand: r}}
 	f.line("import %q", harness.ModulePath+"/facts")
+	f.line(ownTypes)
 	goSource := fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
 	for i := range v.count {
 		name, start := fmt.Sprint("R", i), f.Len()

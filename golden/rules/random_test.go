@@ -86,6 +86,7 @@ func (g *generator) path() numeric {
 	entry := func(s *state, key string) number { n, ok := s.Map[key]; need(ok); return whole(n) }
 	return pick(g,
 		numericOf(integer, func(s *state) number { need(s.Opt != nil); return whole(*s.Opt) }, "f.Opt"),
+		numericOf(integer, func(s *state) number { need(s.NullOpt.Valid); return whole(s.NullOpt.Int32) }, "f.NullOpt"),
 		numericOf(integer, func(s *state) number { need(s.Next != nil); return whole(s.Next.I32) }, "f.Next.I32"),
 		numericOf(integer, func(s *state) number { need(s.Next != nil && s.Next.Opt != nil); return whole(*s.Next.Opt) }, "f.Next.Opt"),
 		numericOf(integer, func(s *state) number { return element(s, index) }, "f.List[%d]", index),
@@ -435,6 +436,9 @@ func (g *generator) membership(depth int) expr[bool] {
 }
 
 func (g *generator) condition(depth int) expr[bool] {
+	if g.IntN(10) == 0 {
+		return g.looseCondition(depth - 1)
+	}
 	if depth <= 0 && g.IntN(2) == 0 {
 		n, always := g.IntN(3), g.IntN(2) == 0
 		return pick(g,

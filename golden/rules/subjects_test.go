@@ -30,6 +30,7 @@ var subjects = []func(g *generator) subject{
 	func(g *generator) subject { return plain(g.decimalFact()) },
 	func(g *generator) subject { return plain(g.decimalForm(0)) },
 	func(g *generator) subject { return plain(g.path()) },
+	looseSubject,
 	func(g *generator) subject { return plain(g.integerForm(0)) },
 	func(g *generator) subject { return plain(g.number(kind(g.IntN(3)), 2)) },
 	func(g *generator) subject { return plain(g.total(kind(g.IntN(3)), 0)) },

@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,9 @@ type Facts struct {
 	Price    json.Number
 	Big      *big.Int
 	Ratio    *big.Rat
+	NullOpt  sql.NullInt32
+	Addr     string
+	Loose    map[string]any
 
 	// Calls records the calls of methods, in order.
 	Calls []int64
@@ -62,6 +66,7 @@ func (f *Facts) Spoil() int {
 	old := f.I
 	f.Calls = append(f.Calls, int64(old))
 	f.I, f.B, f.Opt, f.Next, f.List = old/2, !f.B, nil, nil, nil
+	f.NullOpt.Valid, f.Loose = false, map[string]any{"n": 3}
 	return old
 }
 
@@ -110,5 +115,6 @@ func random(r *rand.Rand, depth int) *Facts {
 	f.Price = json.Number(fmt.Sprint(integer(), []string{"", ".5", ".005", ".125", ".99", "e-2", "e-19", "E3"}[r.IntN(8)]))
 	f.Big = new(big.Int).Mul(big.NewInt(integer()), big.NewInt(integer()))
 	f.Ratio = big.NewRat(integer(), integer()|1)
+	f.drawLoose(r)
 	return f
 }
