@@ -38,6 +38,17 @@ var checkedReads = map[Func]string{
 	LooseCompare: "sign", LooseEqual: "equal", NetworkIn: "inside", NetworkInRanges: "inside", NetworkIsNetwork: "isNetwork",
 }
 
+// ReadValues returns the arguments that the rule has written, if e calls one of these built-ins.
+func (e *Builtin) ReadValues() []Expr {
+	switch {
+	case e.Func == LooseCompare || e.Func == LooseEqual || e.Func == NetworkIn:
+		return []Expr{e.Args[0], e.Args[2]}
+	case checkedReads[e.Func] != "":
+		return e.Args[:1]
+	}
+	return nil
+}
+
 // CheckedRead returns a call of one of these built-ins.
 func CheckedRead(at Node, f Func, args ...Expr) *Builtin {
 	form := &Form{Result: KindOf(at.Typ), Go: "runtime/" + string(f), Fails: WithCause}

@@ -137,6 +137,9 @@ func constantsOf(t *types.Named, pkg *types.Package) []*types.Const {
 // Operands gives the values that explain the outcome of the condition e: the two sides of a
 // comparison, or what is tested by `in`, `matches` and the like. It looks through [ir.Not].
 func Operands(e ir.Expr) []ir.Expr {
+	if call, ok := e.(*ir.Builtin); ok && call.ReadValues() != nil {
+		return call.ReadValues()
+	}
 	switch e := e.(type) {
 	case *ir.Not:
 		return Operands(e.X)

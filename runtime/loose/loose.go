@@ -50,11 +50,16 @@ func require(x any, path, kind string) error {
 	return nil
 }
 
-// Text returns x if it is text.
-func Text(x any, path string) (string, error) {
-	if text, ok := x.(string); ok {
-		return text, nil
+// Text returns x if it is text. Like [Float] and [Map], it is written so that Go inlines it.
+func Text(x any, path string) (text string, err error) {
+	text, ok := x.(string)
+	if !ok {
+		text, err = otherText(x, path)
 	}
+	return
+}
+
+func otherText(x any, path string) (string, error) {
 	err := require(x, path, "text")
 	if err != nil {
 		return "", err
@@ -100,11 +105,16 @@ func Number(x any, path string) (exact.Real, error) {
 
 // Float returns a float that compares as the number x does with any constant that has at most 15
 // digits and is below 1e15.
-func Float(x any, path string) (float64, error) {
-	switch n := x.(type) {
-	case float64:
-		return n, nil
-	case int:
+func Float(x any, path string) (n float64, err error) {
+	n, ok := x.(float64)
+	if !ok {
+		n, err = otherFloat(x, path)
+	}
+	return
+}
+
+func otherFloat(x any, path string) (float64, error) {
+	if n, ok := x.(int); ok {
 		return float64(n), nil
 	}
 	number, err := Number(x, path)
@@ -167,11 +177,12 @@ func List(x any, path string) ([]any, error) {
 }
 
 // Map returns x if it is a map with text for keys.
-func Map(x any, path string) (map[string]any, error) {
-	if entries, ok := x.(map[string]any); ok {
-		return entries, nil
+func Map(x any, path string) (entries map[string]any, err error) {
+	entries, ok := x.(map[string]any)
+	if !ok {
+		entries, err = otherMap(x, path)
 	}
-	return otherMap(x, path)
+	return
 }
 
 func otherMap(x any, path string) (map[string]any, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Is reports whether t is a record that rules declare.
@@ -21,7 +22,11 @@ func name(record reflect.Type, field int) string { return record.Field(field).Ta
 
 // IsNull reports whether t is a sql.Null…, which holds its value and then whether that is valid.
 func IsNull(t reflect.Type) bool {
-	return t.PkgPath() == "database/sql" && strings.HasPrefix(t.Name(), "Null")
+	switch t.PkgPath() {
+	case "database/sql", "github.com/shopspring/decimal", "github.com/govalues/decimal":
+		return strings.HasPrefix(t.Name(), "Null")
+	}
+	return false
 }
 
 // Optional reports whether a value of type t may be left out.
@@ -90,6 +95,10 @@ func (r *reader) value(v reflect.Value) error {
 	case IsNull(t) && first != '{':
 		v.Field(1).SetBool(true)
 		return r.value(v.Field(0))
+	case t == reflect.TypeFor[time.Duration]() && first == '"':
+		d, err := time.ParseDuration(r.text())
+		v.SetInt(int64(d))
+		return err
 	case readsJSON || readsText:
 	case kind == reflect.Pointer:
 		v.Set(reflect.New(t.Elem()))
@@ -100,12 +109,19 @@ func (r *reader) value(v reflect.Value) error {
 			v.Set(reflect.Append(v, reflect.Zero(t.Elem())))
 			return r.part("["+strconv.Itoa(v.Len()-1)+"]", v.Index(v.Len()-1))
 		})
-	case kind == reflect.Map && first == '{' && t.Key() == reflect.TypeFor[string]():
+	case kind == reflect.Map && first == '{' && t.Key().Kind() == reflect.String:
 		v.Set(reflect.MakeMap(t))
 		return r.each(func() error {
-			key, element := r.key(), reflect.New(t.Elem()).Elem()
-			err := r.part("["+strconv.Quote(key)+"]", element)
-			v.SetMapIndex(reflect.ValueOf(key), element)
+			text, key, element := r.text(), reflect.New(t.Key()), reflect.New(t.Elem()).Elem()
+			key.Elem().SetString(text)
+			if checked, ok := key.Interface().(encoding.TextUnmarshaler); ok {
+				err := checked.UnmarshalText([]byte(text))
+				if err != nil {
+					return err
+				}
+			}
+			err := r.part("["+strconv.Quote(text)+"]", element)
+			v.SetMapIndex(key.Elem(), element)
 			return err
 		})
 	}
@@ -133,7 +149,7 @@ func (r *reader) each(read func() error) error {
 	return err
 }
 
-func (r *reader) key() string {
+func (r *reader) text() string {
 	token, _ := r.decoder.Token()
 	return token.(string)
 }
@@ -144,7 +160,7 @@ func (r *reader) record(v reflect.Value) error {
 		names[i] = name(v.Type(), i)
 	}
 	err := r.each(func() error {
-		key := r.key()
+		key := r.text()
 		i := slices.Index(names, key)
 		if i < 0 { // as encoding/json does
 			i = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) })

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -22,21 +23,32 @@ func reportEvents(out io.Writer, duration time.Duration) error {
 			return err
 		}
 	}
+	// All the maps take some 100 MB, so each is read from main memory. An event that was just decoded
+	// is in the cache: a few stand for those, in an order too long for the CPU to learn.
+	const few = 256
+	cached, r := make([]map[string]any, inputs), rand.New(rand.NewPCG(3, 4))
+	for i := range cached {
+		cached[i] = events[r.IntN(few)]
+	}
+	const suspect, basket = `amount > 250.5 and channel in ["web", "app"] and customer.age < 30`, `any(lines, .price * .quantity > 500)`
 	fmt.Fprintln(out, "\n| ns for one evaluation on a map | rulegen | expr | Speed against it | Allocations |\n|---|--:|--:|--:|--:|")
 	for _, w := range []struct {
 		name, expr string
 		generated  func(map[string]any) (bool, error)
+		events     []map[string]any
 	}{
-		{"Three comparisons", `amount > 250.5 and channel in ["web", "app"] and customer.age < 30`, Suspect},
-		{"Prices of a list", `any(lines, .price * .quantity > 500)`, Basket},
+		{"Three comparisons, in cache", suspect, Suspect, cached},
+		{"Prices of a list, in cache", basket, Basket, cached},
+		{"Three comparisons, from memory", suspect, Suspect, events},
+		{"Prices of a list, from memory", basket, Basket, events},
 	} {
 		program, err := expr.Compile(w.expr, expr.Env(events[0]))
 		if err != nil {
 			return err
 		}
 		var machine vm.VM
-		generated := onEvents(events, w.generated)
-		ns, err := race(duration, 2, 0, generated, onEvents(events, func(event map[string]any) (bool, error) {
+		generated := onEvents(w.events, w.generated)
+		ns, err := race(duration, 2, 0, generated, onEvents(w.events, func(event map[string]any) (bool, error) {
 			result, err := machine.Run(program, event)
 			return result == true, err
 		}))
