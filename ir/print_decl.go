@@ -17,7 +17,11 @@ func (r *Rule) String() string {
 
 func (r *RuleSet) String() string {
 	var p printer
-	p.signature("ruleset", r.Name, r.Params)
+	keyword, mode := "ruleset", fmt.Sprint(r.Mode, " ")
+	if r.IsRule() {
+		keyword, mode = "rule", ""
+	}
+	p.signature(keyword, r.Name, r.Params)
 	p.nest(func() {
 		for _, let := range r.Lets {
 			p.line("let ", let.Name, " ", let.Value.Type(), " = ", let.Value)
@@ -26,12 +30,12 @@ func (r *RuleSet) String() string {
 			p.line(mark(clause.Label != "", strconv.Quote(clause.Label)+": ", ""), "when ", clause.When, " then ", clause.Then)
 		}
 		if r.Otherwise != nil {
-			p.line("otherwise ", r.Otherwise)
+			p.line(mark(r.IsRule(), "", "otherwise "), r.Otherwise)
 		}
 		if r.Finish != nil {
 			p.line("add up in ", r.Total.Type, ", giving ", r.Finish)
 		}
-	}, r.Mode, " ", r.Result, " ")
+	}, mode, r.Result, " ")
 	return p.String()
 }
 

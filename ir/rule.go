@@ -39,7 +39,7 @@ const (
 func (m Mode) PicksOne() bool { return m == ModeFirst || m == ModeUnique }
 
 // RuleSet tries its Clauses from top to bottom, evaluating the result of each that holds
-// before it tries the next.
+// before it tries the next. A rule that has lets is one too: see [RuleSet.IsRule].
 type RuleSet struct {
 	Header
 	Signature
@@ -56,6 +56,9 @@ type RuleSet struct {
 	Total  *Var
 	Finish Expr
 }
+
+// IsRule reports whether s was written as a rule with lets. It then has only those and Otherwise.
+func (s *RuleSet) IsRule() bool { return s.ExplainName == "" }
 
 // Let is a value that is computed at its first use, at most once in an evaluation of its rule set.
 type Let struct {

@@ -10,15 +10,32 @@ import (
 
 func (l *lowerer) rule(source *ir.Rule) *hir.Code {
 	code := &hir.Code{Source: source}
+	l.ruleFunction(code, source).giveResult(source.Body, source.Result)
+	return code
+}
+
+// ruleWithLets lowers a set that [ir.RuleSet.IsRule].
+func (s *ruleSet) ruleWithLets() {
+	f := s.ruleFunction(s.code, s.source)
+	f.frame = &frame{set: s}
+	s.defineLets(f)
+	f.giveResult(s.source.Otherwise, s.source.Result)
+}
+
+func (l *lowerer) ruleFunction(code *hir.Code, source ir.Callable) *function {
+	head := source.Head()
 	f := l.newFunction(code, &hir.Func{
-		Name:    hir.Declared(source.Name),
-		Doc:     source.DocOr(fmt.Sprintf("$name is a rule of %s.", source.Pos.File)),
-		Results: []types.Type{source.Result, hir.ErrorType},
+		Name:    hir.Declared(head.Name),
+		Doc:     head.DocOr(fmt.Sprintf("$name is a rule of %s.", head.Pos.File)),
+		Results: []types.Type{source.Sig().Result, hir.ErrorType},
 	})
-	for _, param := range source.Params {
+	for _, param := range source.Sig().Params {
 		f.param(param)
 	}
-	f.emit(&hir.Comment{Text: source.Body.Base().Quote()})
-	f.returnValue(source.Body, func(result hir.Expr) { f.returns(stored(result, source.Result), hir.Nil) })
-	return code
+	return f
+}
+
+func (f *function) giveResult(body ir.Expr, t types.Type) {
+	f.emit(&hir.Comment{Text: body.Base().Quote()})
+	f.returnValue(body, func(result hir.Expr) { f.returns(stored(result, t), hir.Nil) })
 }

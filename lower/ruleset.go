@@ -39,13 +39,19 @@ var noRule = supportName("NoRule")
 func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 	s := &ruleSet{lowerer: l, source: source, code: &hir.Code{Source: source}, letPlaces: map[*ir.Let]letPlace{}, letFields: map[string]bool{}}
 	s.labels = s.symbol("Labels")
-	s.planIndex()
+	if !source.IsRule() {
+		s.planIndex()
+	}
 	if len(source.Lets)+len(s.gates) > 0 {
 		s.lets = &hir.Struct{Name: s.symbol("Lets"), Doc: []string{"$name holds the lets of one evaluation of " + source.Name + "."}}
 		s.code.Structs = append(s.code.Structs, s.lets)
 	}
 	if len(s.gates) > 0 {
 		s.letField(gatesField, s.gatesType())
+	}
+	if source.IsRule() {
+		s.ruleWithLets()
+		return s.code
 	}
 	evaluator := &hir.Symbol{Name: "evaluate" + ir.Capitalized(source.Name)}
 	s.entryPoint(evaluator)
@@ -131,11 +137,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
 	}
 	f := s.helper(fn)
-	if s.lets != nil {
-		lets := f.define("lets", s.lets.Name, nil)
-		lets.Role = hir.Mutable
-		f.frame.lets = hir.Address(lets)
-	}
+	s.defineLets(f)
 	if s.source.Mode == ir.ModeUnique {
 		held := f.define("held", ir.Int, noRule)
 		held.Role = hir.Mutable
@@ -166,6 +168,14 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 	case ir.ModeSum:
 		f.vars[s.source.Total] = f.frame.tally
 		f.returns(stored(f.value(s.source.Finish), s.source.Result), hir.Nil)
+	}
+}
+
+func (s *ruleSet) defineLets(f *function) {
+	if s.lets != nil {
+		lets := f.define("lets", s.lets.Name, nil)
+		lets.Role = hir.Mutable
+		f.frame.lets = hir.Address(lets)
 	}
 }
 

@@ -137,7 +137,7 @@ func (c *checker) checkBodies() {
 			case *syntax.RegexSet:
 				f.add(c.regexSet(decl, d.set))
 			case *syntax.Rule:
-				f.add(c.rule(decl, d.callable.(*ir.Rule)))
+				f.add(c.rule(decl, d.callable))
 			case *syntax.RuleSet:
 				f.add(c.ruleSet(decl, d.callable.(*ir.RuleSet)))
 			case *syntax.Flow:

@@ -112,7 +112,11 @@ func (c *checker) declare(d *declaration) {
 	case *syntax.RegexSet:
 		d.set = &ir.RegexSet{Header: header}
 	case *syntax.Rule:
-		d.callable = &ir.Rule{Header: header, Signature: c.signature(decl.Params, decl.Result)}
+		signature := c.signature(decl.Params, decl.Result)
+		d.callable = &ir.Rule{Header: header, Signature: signature}
+		if decl.Lets != nil {
+			d.callable = &ir.RuleSet{Header: header, Signature: signature}
+		}
 	case *syntax.RuleSet:
 		d.callable = &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode], ExplainName: api.ExplainName(d.name())}
 	case *syntax.Flow:

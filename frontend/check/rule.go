@@ -15,10 +15,22 @@ func resultOf(d ir.Callable) place {
 	return place{typ: d.Sig().Result, name: "the result of " + d.Head().Name, declared: true}
 }
 
-func (c *checker) rule(decl *syntax.Rule, rule *ir.Rule) *ir.Rule {
-	c.defineParameters(decl.Params, rule.Params)
+func (c *checker) rule(decl *syntax.Rule, rule ir.Callable) ir.Callable {
+	c.defineParameters(decl.Params, rule.Sig().Params)
+	c.openScope()
 	c.noteScope(decl.Range, true)
-	rule.Body = c.exprFor(decl.Value, resultOf(rule)).Expr
+	switch rule := rule.(type) {
+	case *ir.Rule:
+		rule.Body = c.exprFor(decl.Value, resultOf(rule)).Expr
+	case *ir.RuleSet:
+		for _, let := range decl.Lets {
+			c.explainUnknown(let.Name.Value, "a let is known only below the line that defines it")
+		}
+		for _, let := range decl.Lets {
+			c.lazyLet(rule, let)
+		}
+		rule.Otherwise = c.exprFor(decl.Value, resultOf(rule)).Expr
+	}
 	return rule
 }
 

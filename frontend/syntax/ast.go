@@ -62,11 +62,12 @@ type Regex struct {
 	Pattern Expr
 }
 
-// A Rule is `rule Name(Params) Result = Value`.
+// A Rule is `rule Name(Params) Result = Value` or `rule Name(Params) Result { Lets Value }`.
 type Rule struct {
 	Header
 	Params []*Field // each has at least one name
 	Result Type
+	Lets   []*Let
 	Value  Expr
 }
 

@@ -122,13 +122,40 @@ func (p *parser) definition() Expr {
 	return p.expr()
 }
 
-// rule = "rule" name params type definition .
+// rule = "rule" name params type ( definition | "{" { let } expr "}" ) .
 func (p *parser) rule() *Rule {
 	rule := &Rule{Header: p.header("a rule"), Params: p.params()}
 	rule.Result = p.typ("the type of the result, such as bool")
-	rule.Value = p.definition()
+	if p.at("{") {
+		p.ruleBody(rule)
+	} else {
+		rule.Value = p.definition()
+	}
 	rule.Range = p.since(rule.Range)
 	return rule
+}
+
+func (p *parser) ruleBody(rule *Rule) {
+	before := len(p.errors)
+	p.items("", func() bool { return p.at("let") }, p.atDecl, func() {
+		switch {
+		case p.at("when"), p.at("if"):
+			p.fail(p.here(), "a rule has one value", "choose with condition ? a : b, or write a ruleset")
+		case p.at("return") && p.aheadStartsOperand() && !p.ahead.startsLine:
+			p.fail(p.here(), "a rule ends in its value alone", "leave out return")
+		case rule.Value != nil:
+			p.fail(p.here(), "nothing can follow the value of a rule", "name each earlier step with let")
+		case p.at("let"):
+			rule.Lets = append(rule.Lets, p.let())
+		default:
+			rule.Value = p.expr()
+		}
+	})
+	if rule.Value == nil && len(p.errors) == before {
+		p.fail(p.rangeOf(p.previous), "a rule ends in its value", "write it after the last let; if it starts with a minus, put it in parentheses")
+	} else if rule.Value == nil {
+		panic(bailout{})
+	}
 }
 
 // ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when | table } [ "otherwise" expr ] "}" .

@@ -15,6 +15,9 @@ func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
 	e := explainer{main: m, driver: DriverPath(pkg)}
 	switch decl := decl.(type) {
 	case *ir.RuleSet:
+		if decl.IsRule() {
+			return e.rule(decl.Head(), &decl.Otherwise)
+		}
 		for _, clause := range decl.Clauses {
 			clause.When = e.condition(clause.Label, clause.Pos, clause.When)
 		}
@@ -26,14 +29,7 @@ func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
 		}
 		return true
 	case *ir.Rule:
-		body := &decl.Body
-		if convert, ok := decl.Body.(*ir.Convert); ok {
-			body = &convert.X
-		}
-		if types.Identical((*body).Type(), ir.Bool) {
-			*body = e.condition(decl.Name, decl.Pos, *body)
-			return true
-		}
+		return e.rule(decl.Head(), &decl.Body)
 	}
 	return false
 }
@@ -41,6 +37,18 @@ func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
 type explainer struct {
 	main   *Main
 	driver string
+}
+
+// rule explains the body of a rule, and reports whether that is a condition.
+func (e explainer) rule(head *ir.Header, body *ir.Expr) bool {
+	if convert, ok := (*body).(*ir.Convert); ok {
+		body = &convert.X
+	}
+	if !types.Identical((*body).Type(), ir.Bool) {
+		return false
+	}
+	*body = e.condition(head.Name, head.Pos, *body)
+	return true
 }
 
 // condition turns `a and b` into `Try() and Clause() and a and Clause() and b and Fire()`.
