@@ -10,11 +10,11 @@ import (
 
 // drawFlow is "inspect -dot".
 func drawFlow(name string) error {
-	found, _, err := findDeclaration(name, pipeline.Options{})
+	found, err := findDeclaration(name, pipeline.Options{})
 	if err != nil {
 		return err
 	}
-	flow, ok := found.decl.(*ir.Flow)
+	flow, ok := found.Decl.(*ir.Flow)
 	if !ok {
 		return fmt.Errorf("-dot draws flows, and %s is not one", name)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/facts"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -47,25 +48,30 @@ Examples:
 			}
 			main, object, text := &scratch.Main{JSON: *asJSON}, (*driver.Node)(nil), []byte(nil)
 			if len(args) == 2 {
-				in, err := openInput(args[1])
+				var in trial.Facts
+				file, err := openFacts(&in, args[1])
 				if err != nil {
 					return err
 				}
-				defer in.file.Close()
-				text, err = io.ReadAll(in.text())
+				defer file.Close()
+				text, err = io.ReadAll(in.Text())
 				if err != nil {
 					return err
 				}
 				var problem *driver.LineError
 				object, problem = onlyObject(text)
 				if problem != nil {
-					return errors.New(problem.In(in.name))
+					return errors.New(problem.In(in.Name))
 				}
-				main.Input = in.name
+				main.Input = in.Name
 			}
-			return runScratch(bytes.NewReader(text), func(options pipeline.Options) (*scratch.Program, error) {
-				return compileExpression(expr, object, main, options)
-			})
+			progress := startProgress()
+			defer progress.stop()
+			program, err := compileExpression(expr, object, main, pipeline.Options{Progress: progress.set})
+			if err != nil {
+				return err
+			}
+			return runProgram(program, bytes.NewReader(text), progress)
 		}
 	},
 }

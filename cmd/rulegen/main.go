@@ -30,6 +30,7 @@ var commands = []*command{
 	generateCommand,
 	checkCommand,
 	runCommand,
+	diffCommand,
 	evalCommand,
 	inspectCommand,
 	adoptCommand,
@@ -88,7 +89,7 @@ func dispatch(args []string) int {
 		return exitStatus(cmd, usageError(err.Error()))
 	}
 	if cmd != fmtCommand && cmd != versionCommand {
-		settleGoEnv(cmd == runCommand || cmd == evalCommand)
+		settleGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand)
 	}
 	return exitStatus(cmd, run(args))
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -20,47 +22,86 @@ const (
 // A progress keeps one line of the terminal saying what a long run is doing.
 type progress struct {
 	activity atomic.Pointer[string]
-	done     chan struct{}
-	painter  sync.WaitGroup
+	inputs   atomic.Int64 // answered so far; once there are some, they are shown in its place
+	stop     func()       // clears the line, and may be called again
+
+	mu      sync.Mutex
+	shown   int  // the width of the line
+	midLine bool // other output has left a line unfinished
 }
 
 // startProgress shows progress on standard error, if that is a terminal, until stop is called.
 func startProgress() *progress {
-	p := &progress{done: make(chan struct{})}
+	var painter sync.WaitGroup
+	done := make(chan struct{})
+	p := &progress{stop: sync.OnceFunc(func() {
+		close(done)
+		painter.Wait()
+	})}
 	p.set("starting")
 	if term.IsTerminal(int(os.Stderr.Fd())) {
-		p.painter.Go(p.paint)
+		painter.Go(func() { p.paint(done) })
 	}
 	return p
 }
 
 func (p *progress) set(activity string) { p.activity.Store(&activity) }
 
-// stop clears the line.
-func (p *progress) stop() {
-	close(p.done)
-	p.painter.Wait()
+func (p *progress) count(inputs int) { p.inputs.Store(int64(inputs)) }
+
+// above returns a writer to file that keeps out of the line's way.
+func (p *progress) above(file *os.File) io.Writer {
+	if !term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return terminalWriter{p, file}
 }
 
-// paint uses only carriage returns, which every terminal understands.
-func (p *progress) paint() {
-	start, shown := time.Now(), 0
+type terminalWriter struct {
+	*progress
+	file *os.File
+}
+
+func (w terminalWriter) Write(text []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.replace("")
+	w.midLine = !bytes.HasSuffix(text, []byte("\n"))
+	return w.file.Write(text)
+}
+
+func (p *progress) paint(done <-chan struct{}) {
+	start := time.Now()
 	for wait := progressDelay; ; wait = progressInterval {
 		select {
-		case <-p.done:
-			if shown > 0 {
-				fmt.Fprintf(os.Stderr, "\r%*s\r", shown, "")
-			}
+		case <-done:
+			p.show("")
 			return
 		case <-time.After(wait):
 		}
-		line := []rune(fmt.Sprintf("rulegen: %.0fs: %s", time.Since(start).Seconds(), *p.activity.Load()))
+		activity := *p.activity.Load()
+		if inputs := p.inputs.Load(); inputs > 0 {
+			activity = counted(int(inputs), "input") + " so far"
+		}
+		line := []rune(fmt.Sprintf("rulegen: %.0fs: %s", time.Since(start).Seconds(), activity))
 		columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
 		for columns > 1 && diag.Width(string(line)) >= columns {
 			line = line[:len(line)-1]
 		}
-		width := diag.Width(string(line))
-		fmt.Fprintf(os.Stderr, "\r%s%*s", string(line), max(shown-width, 0), "")
-		shown = width
+		p.show(string(line))
+	}
+}
+
+func (p *progress) show(line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.replace(line)
+}
+
+// replace uses only carriage returns, which every terminal understands.
+func (p *progress) replace(line string) {
+	if width := diag.Width(line); !p.midLine && width+p.shown > 0 {
+		fmt.Fprintf(os.Stderr, "\r%*s\r%s", p.shown, "", line)
+		p.shown = width
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"flag"
@@ -9,17 +10,15 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
+	"syscall"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
-	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -33,175 +32,194 @@ on a file or standard input. It writes nothing to the folder.
 
 A rule or rule set reads JSON: the value itself for one parameter, an object
 keyed by name for several. Values may be a line each, span lines, or be in an
-array. A bad one is reported and the rest still run. A regex prints the matches
-and groups of each line, and a regex set their labels and spans. A flow is a conversation.
+array. It also reads the rows of a .csv or .xlsx file, under a header of fields
+such as customer.tier. A bad value is reported and the rest still run.
+
+A regex prints the matches and groups of each line, and a regex set their labels
+and spans. A flow is a conversation.
 
 Examples:
 
   echo '{"Country": "KP"}' | rulegen run Screen
   rulegen run -explain Screen orders.json
+  rulegen run -csv Shipping orders.xlsx >quotes.csv
+  rulegen run -cover Screen orders.csv
   rulegen run Email addresses.txt
   rulegen run -args '{"name": "Li"}' Support`,
 	setup: func(flags *flag.FlagSet) func([]string) error {
-		var options runOptions
-		flags.BoolVar(&options.json, "json", false, "print a JSON object for each result")
-		flags.BoolVar(&options.explain, "explain", false, "list each rule tried, with the clause that failed and its values; for a flow, its variables")
-		flags.StringVar(&options.args, "args", "", "a flow's parameters, as a JSON `object` keyed by name")
+		var o runOptions
+		flags.BoolVar(&o.json, "json", false, "print a JSON object for each result")
+		flags.BoolVar(&o.csv, "csv", false, "print each input row with its results beside it, as CSV")
+		flags.BoolVar(&o.cover, "cover", false, "count how often each rule fired, and list those that never did")
+		flags.BoolVar(&o.explain, "explain", false, "list each rule tried, with the clause that failed, and the lets and calls on the way; for a flow, its variables")
+		flags.StringVar(&o.args, "args", "", "a flow's parameters, as a JSON `object` keyed by name")
+		factsFlags(flags, &o.facts)
 		return func(args []string) error {
-			if len(args) != 1 && len(args) != 2 {
+			switch {
+			case len(args) != 1 && len(args) != 2:
 				return usagef("run takes the name of a declaration, and at most one file")
+			case o.csv && (o.json || o.cover || o.explain):
+				return usagef("-csv does not go with -json, -cover or -explain")
+			case o.cover && o.explain:
+				return usagef("-cover does not go with -explain")
 			}
-			return options.run(args[0], append(args, "-")[1])
+			return o.run(args[0], append(args, "-")[1])
 		}
 	},
 }
 
-type runOptions struct {
-	json, explain bool
-	args          string
+func factsFlags(flags *flag.FlagSet, facts *trial.Facts) {
+	flags.BoolVar(&facts.IgnoreUnknown, "ignore-unknown", false, "pass over the fields and columns that the rules do not know")
+	flags.StringVar(&facts.Sheet, "sheet", "", "the `name` of the workbook's sheet that has the facts")
 }
 
-func (o runOptions) run(name, file string) error {
-	in, err := openInput(file)
+type runOptions struct {
+	json, csv, cover, explain bool
+	args                      string
+	facts                     trial.Facts
+}
+
+func (o runOptions) run(name, path string) error {
+	file, err := openFacts(&o.facts, path)
 	if err != nil {
 		return err
 	}
-	defer in.file.Close()
-	return runScratch(in.text(), func(options pipeline.Options) (*scratch.Program, error) {
-		found, overlay, err := findDeclaration(name, options)
-		if err != nil {
-			return nil, err
-		}
-		main := &scratch.Main{Scope: found.program.Package, Input: in.name, JSON: o.json, Terminal: in.isTerminal()}
-		err = o.prepare(main, found.pkg, found.decl)
-		if err != nil {
-			return nil, err
-		}
-		generated, problems := pipeline.Emit(found.pkg, found.program, found.runtime, options)
-		if problems.HasErrors() {
-			return nil, problems
-		}
-		return &scratch.Program{Package: found.pkg, Overlay: overlay, Generated: generated, Main: main, InModule: true}, nil
-	})
-}
-
-func (o runOptions) prepare(main *scratch.Main, pkg *load.Package, decl ir.Decl) error {
-	name := decl.Head().Name
-	flow, isFlow := decl.(*ir.Flow)
-	callable, isCallable := decl.(ir.Callable)
-	_, isType := decl.(*ir.OwnType)
+	defer file.Close()
+	progress := startProgress()
+	defer progress.stop()
+	subject, err := findDeclaration(name, pipeline.Options{Progress: progress.set})
+	if err != nil {
+		return err
+	}
+	flow, isFlow := subject.Decl.(*ir.Flow)
+	callable, isCallable := subject.Decl.(ir.Callable)
+	_, isType := subject.Decl.(*ir.OwnType)
 	switch {
 	case isType:
 		return usagef("%s is a type; run a rule that takes it", name)
 	case o.args != "" && !isFlow:
 		return usagef("-args is for flows; %s reads a file or standard input", name)
-	case o.explain && isFlow:
-		main.ExplainFlow(flow)
-	case o.explain && !isCallable:
+	case o.explain && !isFlow && !isCallable:
 		return usagef("-explain is for rules, rule sets and flows")
-	case o.explain:
-		explained := main.Explain(pkg, decl)
-		if !explained {
-			main.Note = name + " has no conditions to explain"
-		}
+	case (o.csv || o.cover || o.facts.IgnoreUnknown || o.facts.Sheet != "") && !isCallable:
+		return usagef("-csv, -cover, -ignore-unknown and -sheet are for rules and rule sets")
 	}
-	if main.Terminal && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
-		main.Note = "type the input for " + name + ", a line at a time"
+	if o.facts.Typed && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
+		fmt.Fprintf(progress.above(os.Stderr), "note: type the input for %s, a line at a time\n", name)
 	}
 	if isCallable {
-		scratch.CheckFacts(pkg, callable)
+		return interruptibly(func(ctx context.Context) error { return o.runRules(ctx, subject, progress, isRegular(file)) })
 	}
-	main.Run(decl, o.args)
-	return nil
-}
-
-// findDeclaration checks this folder, less its tests, and returns the regex, rule, rule set or
-// flow of that name. The overlay brings the support package up to date.
-func findDeclaration(name string, options pipeline.Options) (*subject, load.Overlay, error) {
-	dir, err := filepath.Abs(".")
+	main := &scratch.Main{Scope: subject.Program.Package, Input: o.facts.Name, JSON: o.json, Terminal: o.facts.Typed}
+	if o.explain {
+		main.ExplainFlow(flow)
+	}
+	main.Run(subject.Decl, o.args)
+	program, err := subject.Compile(main)
 	if err != nil {
-		return nil, nil, err
-	}
-	if files, _ := load.Overlay(nil).Files(dir); !slices.ContainsFunc(files, load.IsRulesFile) {
-		return nil, nil, errors.New("there are no .rules files in this folder")
-	}
-	pkg, runtime, overlay, problems := pipeline.Load(dir, options)
-	if problems.HasErrors() {
-		return nil, nil, problems
-	}
-	for _, file := range pkg.Files {
-		file.Decls = slices.DeleteFunc(file.Decls, func(d syntax.Decl) bool { _, isTest := d.(*syntax.Test); return isTest })
-	}
-	program, problems := pipeline.Check(pkg, options)
-	if problems.HasErrors() {
-		return nil, nil, problems
-	}
-	decl, err := declarationNamed(program, name)
-	return &subject{pkg: pkg, runtime: runtime, program: program, decl: decl}, overlay, err
-}
-
-func declarationNamed(program *ir.Program, name string) (ir.Decl, error) {
-	var names []string
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			if regex, ok := decl.(*ir.Regex); ok && regex.Inline {
-				continue
-			}
-			if decl.Head().Name == name {
-				return decl, nil
-			}
-			names = append(names, decl.Head().Name)
-		}
-	}
-	if near := diag.Nearest(name, names); near != "" {
-		return nil, fmt.Errorf("no rule, regex or flow here is named %s; did you mean %s?", name, near)
-	}
-	return nil, fmt.Errorf("no rule, regex or flow here is named %s", name)
-}
-
-// runScratch runs the program that compile returns. An interrupt stops it and still cleans up.
-func runScratch(input io.Reader, compile func(pipeline.Options) (*scratch.Program, error)) error {
-	progress := startProgress()
-	program, err := compile(pipeline.Options{Progress: progress.set})
-	if err != nil {
-		progress.stop()
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), load.Interrupts...)
-	defer stop()
-	progress.set("building")
-	err = program.Run(ctx, input, func() {
+	return runProgram(program, o.facts.Text(), progress)
+}
+
+// runRules prints the answers of a rule or rule set. Unless all the input is there, each is shown at once.
+func (o runOptions) runRules(ctx context.Context, subject *trial.Subject, progress *progress, allThere bool) error {
+	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
+	defer printer.Out.Flush()
+	config := trial.Config{Explain: o.explain, Stdout: printer.Out, Stderr: os.Stderr}
+	if o.csv {
+		config.Stdout = printer.Errs
+	}
+	runner, err := trial.Build(ctx, subject, config)
+	if err != nil {
+		return err
+	}
+	defer runner.Close()
+	if !allThere {
 		progress.stop()
-		if note := program.Main.Note; note != "" {
-			fmt.Fprintln(os.Stderr, "note:", note)
+	}
+	want, table, coverage := trial.Want{Result: o.json, Explain: o.explain}, &csvPrinter{out: printer.Out}, runner.NewCoverage()
+	if o.csv {
+		want.Input, want.Columns = true, table.printHeader
+	}
+	for answer, err := range runner.Run(ctx, o.facts, want) {
+		if err != nil {
+			return err
 		}
-	})
-	if errors.Is(err, scratch.ErrFailed) {
+		coverage.Add(answer)
+		progress.count(coverage.Inputs)
+		switch {
+		case o.csv:
+			table.print(answer)
+			printer.Report(answer.Answer)
+		case o.cover:
+			printer.Report(answer.Answer)
+		default:
+			printer.Print(answer.Answer)
+		}
+		if !allThere && printer.Out.Flush() != nil {
+			break
+		}
+	}
+	if coverage.Inputs == 0 {
+		fmt.Fprintln(printer.Errs, "note: the input is empty, so nothing ran")
+	}
+	if o.cover {
+		printCoverage(printer, coverage)
+	}
+	err = printer.Out.Flush()
+	if err == nil && printer.Failed {
 		return errReported
 	}
 	return err
 }
 
-// An input is a file named on the command line, or standard input for "-".
-type input struct {
-	file *os.File
-	name string // "" for standard input
+// findDeclaration returns the declaration of that name in this folder.
+func findDeclaration(name string, options pipeline.Options) (*trial.Subject, error) {
+	dir, err := filepath.Abs(".")
+	if err != nil {
+		return nil, err
+	}
+	return trial.Find(dir, name, options)
 }
 
-func openInput(name string) (input, error) {
-	if name == "-" {
-		return input{file: os.Stdin}, nil
+// interruptibly calls run, which an interrupt or a closed output stops in a way that lets it clean up.
+func interruptibly(run func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), append([]os.Signal{syscall.SIGPIPE}, load.Interrupts...)...)
+	defer stop()
+	err := run(ctx)
+	if err != nil && (ctx.Err() != nil || errors.Is(err, scratch.ErrFailed) || errors.Is(err, syscall.EPIPE)) {
+		return errReported
 	}
-	file, err := os.Open(name)
-	return input{file, name}, err
+	return err
 }
 
-func (in input) isTerminal() bool { return term.IsTerminal(int(in.file.Fd())) }
+// runProgram builds a program that prints for itself, and runs it.
+func runProgram(program *scratch.Program, input io.Reader, progress *progress) error {
+	return interruptibly(func(ctx context.Context) error {
+		progress.set("building")
+		binary, err := program.Build(ctx)
+		progress.stop()
+		if err != nil {
+			return err
+		}
+		defer binary.Remove()
+		return binary.Run(ctx, input)
+	})
+}
 
-// text returns the input as UTF-8 with no byte order mark.
-func (in input) text() io.Reader {
-	if in.isTerminal() {
-		return in.file // the decoder waits for three bytes, which would hold up a first answer such as "5"
+// openFacts makes facts those of a file, or of standard input for "-".
+func openFacts(facts *trial.Facts, path string) (file *os.File, err error) {
+	file = os.Stdin
+	if path != "-" {
+		facts.Name = path
+		file, err = os.Open(path)
 	}
-	return transform.NewReader(in.file, unicode.BOMOverride(transform.Nop))
+	facts.Data, facts.Typed = file, term.IsTerminal(int(file.Fd()))
+	return file, err
+}
+
+func isRegular(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }

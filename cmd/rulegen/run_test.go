@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
 )
 
 func TestInputIsReadAsWindowsSavesIt(t *testing.T) {
@@ -23,12 +25,13 @@ func TestInputIsReadAsWindowsSavesIt(t *testing.T) {
 		if err := os.WriteFile(file, content, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		in, err := openInput(file)
+		var in trial.Facts
+		opened, err := openFacts(&in, file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := io.ReadAll(in.text())
-		in.file.Close()
+		got, err := io.ReadAll(in.Text())
+		opened.Close()
 		if err != nil || string(got) != want {
 			t.Errorf("%s: read %q, %v", name, got, err)
 		}

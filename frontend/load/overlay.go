@@ -34,9 +34,6 @@ func (o Overlay) ReadFile(name string) ([]byte, error) {
 // Files returns the sorted names of the files in a folder.
 func (o Overlay) Files(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
 	var names []string
 	for _, entry := range entries {
 		if _, changed := o[filepath.Join(dir, entry.Name())]; !changed && !entry.IsDir() {
@@ -47,6 +44,9 @@ func (o Overlay) Files(dir string) ([]string, error) {
 		if content != nil && filepath.Dir(name) == dir {
 			names = append(names, filepath.Base(name))
 		}
+	}
+	if err != nil && (names == nil || !errors.Is(err, fs.ErrNotExist)) { // the folder may be only in the overlay
+		return nil, err
 	}
 	slices.Sort(names)
 	return names, nil

@@ -4,77 +4,79 @@ import (
 	"go/constant"
 	"go/types"
 
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// Explain rewrites the conditions of a rule set, or of a rule that gives a bool, to tell the
-// driver what they try and see. It reports whether decl is one of those.
-func (m *Main) Explain(pkg *load.Package, decl ir.Decl) bool {
-	e := explainer{main: m, driver: DriverPath(pkg)}
+// explain rewrites the lets and conditions of a rule or rule set to tell the driver what they try and see.
+func (r *Rules) explain(decl ir.Callable) {
+	r.main.shown = append(r.main.shown, decl.Sig().Result)
+	for _, param := range decl.Sig().Params {
+		r.main.shown = append(r.main.shown, param.Type)
+	}
+	for let := range letsOf(decl) {
+		r.main.shown = append(r.main.shown, let.Value.Type())
+		let.Value = probe.Value(r.main.Scope, let.Value, r.driver, "LetIs", r.begin("Let", let.Name, let.Pos))
+	}
 	switch decl := decl.(type) {
+	case *ir.Rule:
+		r.body(decl.Head(), &decl.Body)
 	case *ir.RuleSet:
-		if decl.IsRule() {
-			return e.rule(decl.Head(), &decl.Otherwise)
+		if AsSet(decl) == nil {
+			r.body(decl.Head(), &decl.Otherwise)
+			return
 		}
 		for _, clause := range decl.Clauses {
-			clause.When = e.condition(clause.Label, clause.Pos, clause.When)
+			clause.When = r.condition(clause.Label, clause.Pos, clause.When)
 		}
 		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
 			if *result != nil {
-				finish := probe.Call(ir.Node{Pos: decl.Pos, Typ: ir.Bool}, e.driver, "Finish")
-				*result = probe.Value(m.Scope, *result, e.driver, "After", finish)
+				*result = probe.Value(r.main.Scope, *result, r.driver, "After", r.note(decl.Pos, "Finish"))
 			}
 		}
-		return true
-	case *ir.Rule:
-		return e.rule(decl.Head(), &decl.Body)
 	}
-	return false
 }
 
-type explainer struct {
-	main   *Main
-	driver string
-}
-
-// rule explains the body of a rule, and reports whether that is a condition.
-func (e explainer) rule(head *ir.Header, body *ir.Expr) bool {
+// body explains that of a rule, if it is a condition.
+func (r *Rules) body(head *ir.Header, body *ir.Expr) {
 	if convert, ok := (*body).(*ir.Convert); ok {
 		body = &convert.X
 	}
-	if !types.Identical((*body).Type(), ir.Bool) {
-		return false
+	if types.Identical((*body).Type(), ir.Bool) {
+		*body = r.condition(head.Name, head.Pos, *body)
 	}
-	*body = e.condition(head.Name, head.Pos, *body)
-	return true
+}
+
+// note calls a function of the driver that returns true.
+func (r *Rules) note(pos ir.Pos, function string, args ...ir.Expr) ir.Expr {
+	return probe.Call(ir.Node{Pos: pos, Text: function, Typ: ir.Bool}, r.driver, function, args...)
+}
+
+// begin is note for a function that starts a step.
+func (r *Rules) begin(function, name string, pos ir.Pos) ir.Expr {
+	line := &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Int}, Value: constant.MakeInt64(int64(pos.Line))}
+	return r.note(pos, function, probe.Text(pos, name), probe.Text(pos, pos.File), line)
 }
 
 // condition turns `a and b` into `Try() and Clause() and a and Clause() and b and Fire()`.
 // The clauses stay terms of one chain, where later ones can read the groups of earlier ones.
-func (e explainer) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
-	at := ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}
-	note := func(function string, args ...ir.Expr) ir.Expr {
-		return probe.Call(at, e.driver, function, args...)
-	}
+func (r *Rules) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	clauses := []ir.Expr{cond}
 	if and, ok := cond.(*ir.And); ok {
 		clauses = and.Terms
 	}
-	line := &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Int}, Value: constant.MakeInt64(int64(pos.Line))}
-	terms := []ir.Expr{note("Try", probe.Text(pos, label), probe.Text(pos, pos.File), line)}
+	terms := []ir.Expr{r.begin("Try", label, pos)}
 	for _, clause := range clauses {
-		terms = append(terms, note("Clause", probe.Text(pos, clause.Base().Quote())), probe.Condition(clause, e.see))
+		terms = append(terms, r.note(pos, "Clause", probe.Text(pos, clause.Base().Quote())), probe.Condition(clause, r.see))
 	}
-	return &ir.And{Node: at, Terms: append(terms, note("Fire"))}
+	return &ir.And{Node: ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}, Terms: append(terms, r.note(pos, "Fire"))}
 }
 
-func (e explainer) see(value ir.Expr) ir.Expr {
+func (r *Rules) see(value ir.Expr) ir.Expr {
 	if _, written := value.(*ir.Const); written {
 		return value
 	}
 	at := *value.Base()
-	e.main.shown = append(e.main.shown, at.Typ)
-	return probe.Value(e.main.Scope, value, e.driver, "See", probe.Text(at.Pos, at.Quote()))
+	r.main.shown = append(r.main.shown, at.Typ)
+	return probe.Value(r.main.Scope, value, r.driver, "See", probe.Text(at.Pos, at.Quote()))
 }

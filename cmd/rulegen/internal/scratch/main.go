@@ -18,7 +18,6 @@ type Main struct {
 	Input    string         // this and the next two are as in a driver.Session
 	JSON     bool
 	Terminal bool
-	Note     string // for the user, before it starts
 
 	params    []*ir.Var
 	shown     []types.Type      // the types of the values that are read or printed
@@ -26,16 +25,13 @@ type Main struct {
 	imports   map[string]string // names by path; they have a prefix, since the package's own names are in scope
 }
 
-// Run makes the program run a regex, rule, rule set or flow. args are a flow's, as JSON.
+// Run makes the program run a regex, regex set or flow. args are a flow's, as JSON.
 func (m *Main) Run(decl ir.Decl, args string) {
 	switch decl := decl.(type) {
 	case *ir.Regex:
 		m.statement = fmt.Sprintf("rulegen_s.Regex(%s)", decl.Name)
 	case *ir.RegexSet:
 		m.statement = fmt.Sprintf("$driver.RegexSet(rulegen_s, %s.Name, %[1]s.Matches)", decl.Name)
-	case ir.Callable:
-		m.params, m.shown = decl.Sig().Params, append(m.shown, decl.Sig().Result)
-		m.statement = fmt.Sprintf("rulegen_s.Rule(%s)", decl.Head().Name)
 	case *ir.Flow:
 		m.params = decl.Params
 		m.statement += fmt.Sprintf("rulegen_s.Flow(%s, %q)", decl.NewName, args)

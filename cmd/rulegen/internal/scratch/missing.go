@@ -5,46 +5,133 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// CheckFacts rewrites a rule or rule set, and those that it calls, to ask the driver before each
-// read whether the input gave that value. Go has no room in an int to say that it is missing.
-func CheckFacts(pkg *load.Package, entry ir.Callable) {
-	c := &factChecker{driver: DriverPath(pkg), params: entry.Sig().Params, reached: []ir.Callable{entry}}
-	for i := 0; i < len(c.reached) && len(c.params) > 0; i++ {
-		ir.Roots(c.reached[i], func(root *ir.Expr) { *root = c.rewrite(*root, false) })
+// Go has no room in an int to say that it is missing, so the driver knows missing values by their
+// addresses, and rules are rewritten to ask it before each read. For that to hold, they pass the
+// structs of the input around by address: as arguments, in lets and through choices.
+
+type factChecker struct {
+	driver   string
+	params   []*ir.Var           // of the entry
+	copies   bool                // Go code may change a struct, so that a copy must be one
+	pointers map[*ir.Var]*ir.Var // that stand for variables
+}
+
+func (r *Rules) checkFacts(program *ir.Program) {
+	entry := r.reached[0]
+	c := &factChecker{r.driver, entry.Sig().Params, ir.NewEffects(program.Package).OfCallee(entry).CallsGo, map[*ir.Var]*ir.Var{}}
+	for _, decl := range r.reached {
+		params := slices.Clone(decl.Sig().Params)
+		for i, param := range params {
+			if isCompound(param.Type) || decl == entry && isSingle(param.Type) {
+				params[i] = c.pointerFor(param)
+			}
+		}
+		decl.Sig().Params = params
+	}
+	for _, decl := range r.reached {
+		ir.Roots(decl, func(root *ir.Expr) { *root = c.rewrite(*root, false) })
+		for let := range letsOf(decl) {
+			if isCompound(let.Value.Type()) {
+				let.Value = c.keep(let.Value)
+			}
+		}
+	}
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			walk(decl, func(e ir.Expr) {
+				call, _ := e.(*ir.CallRule)
+				for i := 0; call != nil && i < len(r.written[call.Callee].params); i++ {
+					if param := r.written[call.Callee].params[i]; c.pointers[param] != nil {
+						call.Args[i] = c.keep(as(call.Args[i], param.Type))
+					}
+				}
+			})
+		}
 	}
 }
 
-type factChecker struct {
-	driver  string
-	params  []*ir.Var // of the entry
-	reached []ir.Callable
+func (c *factChecker) pointerFor(v *ir.Var) *ir.Var {
+	c.pointers[v] = &ir.Var{Pos: v.Pos, Name: v.Name, Type: types.NewPointer(v.Type)}
+	return c.pointers[v]
+}
+
+// as gives e, which Go can assign to a t, that very type.
+func as(e ir.Expr, t types.Type) ir.Expr {
+	if types.Identical(e.Type(), t) {
+		return e
+	}
+	at := *e.Base()
+	at.Typ = t
+	return &ir.Convert{Node: at, X: e}
+}
+
+// keep returns a pointer to the value that e has now.
+func (c *factChecker) keep(e ir.Expr) ir.Expr {
+	pointer := pointerTo(e)
+	if c.copies {
+		return probe.Call(*pointer.Base(), c.driver, "Copy", pointer)
+	}
+	return pointer
 }
 
 // rewrite checks the reads in e. With optional, e is on the path that a ?? covers.
 func (c *factChecker) rewrite(e ir.Expr, optional bool) ir.Expr {
-	path := c.pathOf(e)
+	bind, isBind := e.(*ir.Bind)
+	if isBind && isCompound(bind.Var.Type) {
+		bind.Var = c.pointerFor(bind.Var)
+		defer func() { bind.Value = c.keep(bind.Value) }()
+	}
 	c.rewriteOperands(e, optional)
+	read := c.inPlace(e)
 	field, isField := e.(*ir.Field)
 	_, isIndex := e.(*ir.Index)
 	switch single := isSingle(e.Type()); {
-	case single && (path != "" || isIndex):
-		place := c.ask("Value", pointerTo(e), path, optional)
-		return &ir.Deref{Node: *e.Base(), X: place}
+	case single && (read != e || isIndex):
+		return &ir.Deref{Node: *e.Base(), X: c.ask("Value", pointerTo(read), optional)}
 	case single && isField && ir.KindOf(field.X.Type()) == ir.KindPointer:
-		field.X = c.ask("Field", field.X, field.Field.Name(), optional)
+		field.X = c.ask("Field", field.X, optional, probe.Text(field.Pos, field.Field.Name()))
 	case single && isField:
-		field.X = c.ask("Field", pointerTo(field.X), field.Field.Name(), optional)
-	case isListOfSingles(e.Type()) && (path != "" || isRead(e)):
+		field.X = c.ask("Field", pointerTo(field.X), optional, probe.Text(field.Pos, field.Field.Name()))
+	case isListOfSingles(e.Type()) && (isRead(e) || c.isParam(e)):
 		call := probe.Call(*e.Base(), c.driver, "List", e)
 		call.Fallible = true
 		return call
 	}
-	return e
+	return read
+}
+
+// inPlace returns e as a read through a pointer, if it names or chooses what is kept by address.
+func (c *factChecker) inPlace(e ir.Expr) ir.Expr {
+	at, pointer := *e.Base(), *e.Base()
+	pointer.Typ = types.NewPointer(at.Typ)
+	if ref, ok := e.(*ir.Ref); ok && c.pointers[ref.Var] != nil {
+		return &ir.Deref{Node: at, X: &ir.Ref{Node: pointer, Var: c.pointers[ref.Var]}}
+	}
+	if !isCompound(at.Typ) {
+		return e
+	}
+	switch e := e.(type) {
+	case *ir.LetRef:
+	case *ir.Bind:
+		e.Body = pointerTo(e.Body)
+	case *ir.Cond:
+		e.Then, e.Else = pointerTo(e.Then), pointerTo(e.Else)
+	case *ir.Coalesce:
+		e.X, e.Fallback = pointerTo(e.X), pointerTo(e.Fallback)
+	default:
+		return e
+	}
+	*e.Base() = pointer
+	return &ir.Deref{Node: at, X: e}
+}
+
+func (c *factChecker) isParam(e ir.Expr) bool {
+	ref, ok := e.(*ir.Ref)
+	return ok && slices.Contains(c.params, ref.Var)
 }
 
 func (c *factChecker) rewriteOperands(e ir.Expr, optional bool) {
@@ -63,10 +150,6 @@ func (c *factChecker) rewriteOperands(e ir.Expr, optional bool) {
 			inPart = &e.Args[0]
 		} else if e.Func == ir.FuncDecimal {
 			onPath = &e.Args[0]
-		}
-	case *ir.CallRule:
-		if !slices.Contains(c.reached, e.Callee) {
-			c.reached = append(c.reached, e.Callee)
 		}
 	}
 	ir.Children(e, func(operand *ir.Expr) {
@@ -87,27 +170,11 @@ func firstOperand(e ir.Expr) (first *ir.Expr) {
 	return first
 }
 
-// pathOf returns the names that lead to e from a parameter of the entry without passing a pointer,
-// or "". Go has copied such a value, so its address says nothing.
-func (c *factChecker) pathOf(e ir.Expr) string {
-	switch e := e.(type) {
-	case *ir.Ref:
-		if slices.Contains(c.params, e.Var) {
-			return e.Var.Name
-		}
-	case *ir.Field:
-		if outer := c.pathOf(e.X); outer != "" && ir.KindOf(e.X.Type()) == ir.KindStruct {
-			return outer + "." + e.Field.Name()
-		}
-	}
-	return ""
-}
-
-// ask passes a pointer through a function of the driver, which stops it if what name picks there is missing.
-func (c *factChecker) ask(function string, pointer ir.Expr, name string, optional bool) ir.Expr {
+// ask passes a pointer through a function of the driver, which stops it if what it leads to is missing.
+func (c *factChecker) ask(function string, pointer ir.Expr, optional bool, args ...ir.Expr) ir.Expr {
 	at := *pointer.Base()
 	quiet := &ir.Const{Node: ir.Node{Pos: at.Pos, Typ: ir.Bool}, Value: constant.MakeBool(optional)}
-	call := probe.Call(at, c.driver, function, pointer, probe.Text(at.Pos, name), quiet)
+	call := probe.Call(at, c.driver, function, append([]ir.Expr{pointer, quiet}, args...)...)
 	call.Fallible = true
 	if optional {
 		return &ir.NonNil{Node: at, X: call, Optional: true}
@@ -116,6 +183,9 @@ func (c *factChecker) ask(function string, pointer ir.Expr, name string, optiona
 }
 
 func pointerTo(e ir.Expr) ir.Expr {
+	if deref, ok := e.(*ir.Deref); ok {
+		return deref.X
+	}
 	at := *e.Base()
 	at.Typ = types.NewPointer(at.Typ)
 	return &ir.Address{Node: at, X: e}
@@ -139,6 +209,11 @@ func isSingle(t types.Type) bool {
 	default:
 		return kind.IsNumber() || slices.Contains([]ir.Kind{ir.KindBool, ir.KindString, ir.KindDuration, ir.KindTime, ir.KindDate}, kind)
 	}
+}
+
+// isCompound reports whether a copy of a t is one of several values that may be missing.
+func isCompound(t types.Type) bool {
+	return (ir.KindOf(t) == ir.KindStruct || ir.KindOf(t) == ir.KindArray) && !isSingle(t)
 }
 
 func isListOfSingles(t types.Type) bool {

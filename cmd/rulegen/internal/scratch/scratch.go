@@ -49,22 +49,30 @@ type Program struct {
 // ErrFailed is returned when the program has itself said what went wrong.
 var ErrFailed = errors.New("the program failed")
 
-// Run builds the program, calls built, and runs it on input and this process's output streams.
-func (p *Program) Run(ctx context.Context, input io.Reader, built func()) error {
+// A Binary is a built program, in a temporary folder of its own.
+type Binary string
+
+// Build builds the program.
+func (p *Program) Build(ctx context.Context) (Binary, error) {
 	dir, err := os.MkdirTemp("", "rulegen-run")
 	if err != nil {
-		built()
-		return err
+		return "", err
 	}
-	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, "run.exe")
-	err = p.build(ctx, binary)
-	built()
+	binary := Binary(filepath.Join(dir, "run.exe"))
+	err = p.build(ctx, string(binary))
 	if err != nil {
-		return err
+		binary.Remove()
+		return "", err
 	}
+	return binary, nil
+}
 
-	cmd := exec.CommandContext(ctx, binary)
+// Remove deletes the program.
+func (b Binary) Remove() { os.RemoveAll(filepath.Dir(string(b))) }
+
+// Run runs the program on input and this process's output streams.
+func (b Binary) Run(ctx context.Context, input io.Reader) error {
+	cmd := exec.CommandContext(ctx, string(b))
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	// With input as cmd.Stdin, Wait would go on waiting for a line after a flow has ended.
 	stdin, err := cmd.StdinPipe()

@@ -236,19 +236,25 @@ func listSome(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+func listFields(fields []field) string {
+	var known []string
+	for _, f := range fields {
+		if !f.embedded {
+			known = append(known, cmp.Or(f.key, f.name))
+		}
+	}
+	return cmp.Or(listSome(known), "none")
+}
+
 func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError {
 	fields := s.fieldsOf(v.Type())
 	given, before := map[any]bool{}, len(s.gaps.missing)
 	for _, member := range n.Children {
 		i := findField(fields, member.Key)
-		if i < 0 {
-			var known []string
-			for _, f := range fields {
-				if !f.embedded {
-					known = append(known, cmp.Or(f.key, f.name))
-				}
-			}
-			return errorAt(member.Line, "unknown field %q: %s has %s", member.Key, path, cmp.Or(listSome(known), "none"))
+		if i < 0 && s.request.IgnoreUnknown {
+			continue
+		} else if i < 0 {
+			return errorAt(member.Line, "unknown field %q: %s has %s", member.Key, path, listFields(fields))
 		}
 		inner := strings.TrimPrefix(path+"."+cmp.Or(fields[i].name, fields[i].key), ".")
 		place, _ := fields[i].in(v, true)
@@ -282,8 +288,7 @@ func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
 	v.Set(reflect.MakeMapWithSize(t, len(n.Children)))
 	for _, member := range n.Children {
 		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
-		keyNode := &Node{Kind: String, Line: member.Line, Text: member.Key}
-		keyNode.Raw, _ = json.Marshal(member.Key) // cannot fail for a string
+		keyNode := textNode(member.Key, member.Line)
 		if _, isText := key.Addr().Interface().(encoding.TextUnmarshaler); !isText && key.Kind() != reflect.String && key.Kind() != reflect.Interface {
 			keyNode = unquoted(keyNode)
 		}

@@ -5,7 +5,6 @@ package driver
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -17,10 +16,9 @@ import (
 
 // A Session holds what the command line and the compiler know about one run.
 type Session struct {
-	JSON     bool // print for programs
+	Printer
 	Terminal bool // a person is typing the input
 
-	input     string // the name of the input file, or "" for standard input
 	params    []string
 	constants []named
 	variables []named       // pointers to them
@@ -32,9 +30,11 @@ type Session struct {
 	names  show.Names
 	fields map[reflect.Type][]field
 	in     io.Reader
-	out    *bufio.Writer
-	errs   io.Writer
-	failed bool
+
+	request   Request
+	body      reflect.Value // to call in place of the rule's own function, if valid
+	unchecked bool          // body would take a missing fact for zero
+	reply     func(Reply)
 }
 
 type named struct {
@@ -44,7 +44,7 @@ type named struct {
 
 // New returns a session for a declaration with the given parameters.
 func New(input string, params ...string) *Session {
-	return &Session{input: input, params: params, gaps: newGaps(), names: show.Names{}, fields: map[reflect.Type][]field{}}
+	return &Session{Printer: Printer{Input: input}, params: params, gaps: newGaps(nil), names: show.Names{}, fields: map[reflect.Type][]field{}}
 }
 
 // Constant lets input and output use a Go constant's name. Of those with one value, output uses the first.
@@ -68,15 +68,16 @@ func (s *Session) isFraction(t reflect.Type) bool {
 func (s *Session) Main(run func()) {
 	s.open(os.Stdin, os.Stdout, os.Stderr)
 	run()
-	if s.out.Flush() != nil || s.failed {
+	if s.Out.Flush() != nil || s.Failed {
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
 func (s *Session) open(in io.Reader, out, errs io.Writer) {
-	s.out, s.errs = bufio.NewWriter(out), errs
-	s.in = flushingReader{in, s.out}
+	s.Out, s.Errs = bufio.NewWriter(out), errs
+	s.in = flushingReader{in, s.Out}
+	s.request.Result, s.reply = s.JSON, func(r Reply) { s.Print(r.Answer) }
 }
 
 // flushingReader shows the answers so far before it waits for more input.
@@ -113,36 +114,7 @@ func errorAt(line int, format string, args ...any) *LineError {
 	return &LineError{line, fmt.Sprintf(format, args...)}
 }
 
-// answer is one line of output for programs.
-type answer struct {
-	Line    int             `json:"line,omitempty"`
-	Result  json.RawMessage `json:"result,omitempty"`
-	Text    string          `json:"text,omitempty"`
-	Error   string          `json:"error,omitempty"`
-	Explain []attempt       `json:"explain,omitempty"`
-}
-
-// fail reports a problem and lets the run go on. Programs get it in the place
-// of the result too, so that their lines stay in step with the input.
-func (s *Session) fail(problem *LineError, attempts ...attempt) {
-	if s.JSON {
-		s.printJSON(answer{Line: problem.Line, Error: problem.Message, Explain: attempts})
-	}
-	s.failed = true
-	s.out.Flush()
-	if problem.Line == 0 {
-		fmt.Fprintln(s.errs, problem.Message)
-	} else {
-		fmt.Fprintln(s.errs, problem.In(s.input))
-	}
-}
-
-func (s *Session) printJSON(value any) {
-	encoder := json.NewEncoder(s.out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	if err != nil {
-		s.failed = true
-		fmt.Fprintln(s.errs, err)
-	}
+// fail reports a problem and lets the run go on.
+func (s *Session) fail(problem *LineError) {
+	s.Print(Answer{Line: problem.Line, Error: problem.Message})
 }

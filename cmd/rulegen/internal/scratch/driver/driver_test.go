@@ -75,8 +75,8 @@ func runRule(function any, asJSON bool, input string, params ...string) string {
 	s.Constant("High", level(2))
 	s.Constant("Top", level(2))
 	s.open(strings.NewReader(input), &out, &out)
-	s.Rule(function)
-	s.out.Flush()
+	s.rule(function)
+	s.Out.Flush()
 	return strings.TrimSpace(out.String())
 }
 
@@ -106,7 +106,6 @@ func TestRule(t *testing.T) {
 			"2026-01-31T09:00:00.5+05:30\n" + `line 2: t: got "2026-01-31", want a time with its zone, such as "2026-01-31T09:00:00Z"`},
 		{runRule(func(t ticket) (time.Duration, error) { return t.wait, nil }, false, `{"wait":1500}`, "t"), "1.5µs"},
 		{runRule(echo[time.Duration], false, `["-0d5h","-1d2h"]`, "d"), "-5h0m0s\n-26h0m0s"},
-		{runRule(echo[int], false, "\n", "n"), "note: the input is empty, so nothing ran"},
 		{runRule(echo[[1]int], false, "[1,2]", "xs"), "line 1: xs: got 2 elements, want at most 1"},
 		{runRule(func() (float64, error) { return math.NaN(), nil }, true, "unread"), `{"result":"NaN","text":"NaN"}`},
 		{runRule(divide, false, "\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
@@ -130,7 +129,7 @@ func TestArraysAreStreamed(t *testing.T) {
 	var seen string
 	s := New("", "n")
 	s.open(io.MultiReader(strings.NewReader("[1, 2, "), readerFunc(func() { seen = out.String() }), strings.NewReader("3]")), &out, &out)
-	s.Rule(echo[int])
+	s.rule(echo[int])
 	if seen != "1\n2\n" {
 		t.Errorf("before the last element, the output is %q", seen)
 	}

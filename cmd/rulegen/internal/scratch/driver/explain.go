@@ -1,134 +1,179 @@
 package driver
 
 import (
-	"fmt"
-	"strings"
+	"reflect"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// Code compiled for -explain calls Try, Clause, See, Fire and Finish as it goes, so one
-// evaluation gives both the result and its reasons, and no Go call is repeated.
-// They return true or their argument, to stand inside conditions.
+// Compiled rules call the exported functions of this file as they go, so one evaluation gives both
+// the result and its reasons, and no Go call is repeated. Those that stand inside expressions
+// return true or their argument.
 
 // explanation is global because compiled rules have no parameter to carry it.
 var explanation recorder
 
 type recorder struct {
-	mu       sync.Mutex // the user's Go may call rules from goroutines of its own
-	active   bool
-	names    show.Names
-	attempts []attempt
+	mu     sync.Mutex  // the user's Go may call rules from goroutines of its own
+	wanted atomic.Bool // steps are, and not only fired
+	names  show.Names
+	open   []*Step // those under way, outermost first, after one that stands for the evaluation
+	fired  []Firing
 }
 
-// An attempt is one rule that was tried.
-type attempt struct {
-	Rule    string    `json:"rule"`
-	File    string    `json:"file"`
-	Line    int       `json:"line"`
-	Outcome string    `json:"outcome"`          // "fired", "no" or "error"
-	Clause  string    `json:"clause,omitempty"` // that did not hold, or failed
-	Values  []operand `json:"values,omitempty"`
-
-	finished bool
+// A Firing says that a rule of a rule set held or, with no Line, that none did.
+type Firing struct {
+	Set        int
+	Rule, File string `json:",omitempty"`
+	Line       int    `json:",omitempty"`
 }
 
-type operand struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
+// Fired notes what the Explain function of a rule set returned.
+func Fired[F any](set int, fired []F, err error) {
+	explanation.mu.Lock()
+	defer explanation.mu.Unlock()
+	if len(fired) == 0 && err == nil {
+		explanation.fired = append(explanation.fired, Firing{Set: set})
+	}
+	for _, rule := range fired {
+		v := reflect.ValueOf(rule) // of the user's copy of the runtime
+		explanation.fired = append(explanation.fired, Firing{set, v.FieldByName("Rule").String(), v.FieldByName("File").String(), int(v.FieldByName("Line").Int())})
+	}
+}
+
+// Enter notes a call of a rule or rule set.
+func Enter(name, file string, line int) {
+	explanation.update(func(*Step) { explanation.push(&Step{Call: name, File: file, Line: line, Outcome: "value"}) })
+}
+
+// Leave notes what the current call gives.
+func Leave(result any, err error) {
+	text := explanation.brief(result)
+	explanation.update(func(*Step) {
+		call := explanation.popThrough(func(s *Step) bool { return s.Call != "" }, err != nil)
+		if err == nil {
+			call.Text = text
+		}
+		if len(call.Steps) == 1 && call.Steps[0].Rule == call.Call && call.Steps[0].Line == call.Line && len(explanation.open) > 1 {
+			body := call.Steps[0] // of a rule that gives a bool, which needs a line only to say why not
+			body.Rule = ""
+			if body.Outcome == "fired" {
+				call.Steps = body.Steps
+			}
+		}
+	})
+}
+
+// Let notes that a let is being computed.
+func Let(name, file string, line int) bool {
+	return explanation.update(func(*Step) { explanation.push(&Step{Let: name, File: file, Line: line, Outcome: "value"}) })
+}
+
+// LetIs notes the value of the current let, which is computed after the first argument.
+func LetIs[T any](_ bool, value T) T {
+	text := explanation.brief(value)
+	explanation.update(func(*Step) { explanation.popThrough(func(s *Step) bool { return s.Let != "" }, false).Text = text })
+	return value
 }
 
 // Try notes that a rule is being tried.
 func Try(label, file string, line int) bool {
-	explanation.mu.Lock()
-	defer explanation.mu.Unlock()
-	if explanation.active {
-		explanation.attempts = append(explanation.attempts, attempt{Rule: label, File: file, Line: line, Outcome: "no"})
-	}
-	return true
+	Finish()
+	return explanation.update(func(*Step) { explanation.push(&Step{Rule: label, File: file, Line: line, Outcome: "no"}) })
 }
 
 // Clause notes that the clauses before this one held.
 func Clause(text string) bool {
-	return explanation.update(func(a *attempt) { a.Clause, a.Values = text, nil })
+	return explanation.update(func(s *Step) { s.Clause, s.Values = text, nil })
 }
 
-// See notes a value that the current clause tests.
+// See notes a value that the current clause tests, or an argument of the current call.
 func See[T any](name string, value T) T {
-	text := explanation.names.Brief(value) // outside the lock, since it may call the user's methods
-	explanation.update(func(a *attempt) {
-		seen := operand{name, text}
-		for _, earlier := range a.Values {
-			if earlier == seen {
-				return
-			}
-		}
-		a.Values = append(a.Values, seen)
-	})
+	explanation.see(name, value)
 	return value
+}
+
+func (r *recorder) see(name string, value any) {
+	seen := Operand{name, r.brief(value)}
+	r.update(func(s *Step) {
+		if !slices.Contains(s.Values, seen) {
+			s.Values = append(s.Values, seen)
+		}
+	})
 }
 
 // Fire notes that every clause held.
 func Fire() bool {
-	return explanation.update(func(a *attempt) { a.Outcome, a.Clause, a.Values = "fired", "", nil })
+	return explanation.update(func(s *Step) { s.Outcome, s.Clause, s.Values = "fired", "", nil })
 }
 
-// Finish notes that the last rule is done with, so that no rule is blamed for a later error.
-func Finish() bool { return explanation.update(func(a *attempt) { a.finished = true }) }
+// Finish notes that the current rule is done with, so that it is not blamed for a later error.
+func Finish() bool {
+	return explanation.update(func(s *Step) {
+		if s.Call == "" {
+			explanation.popThrough(func(*Step) bool { return true }, false)
+		}
+	})
+}
 
 // After returns value, which is computed after its first argument.
 func After[T any](_ bool, value T) T { return value }
 
-func (r *recorder) update(change func(*attempt)) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.attempts) > 0 {
-		change(&r.attempts[len(r.attempts)-1])
+// brief is called outside the lock, since it may call the user's methods.
+func (r *recorder) brief(value any) string {
+	if !r.wanted.Load() {
+		return ""
+	}
+	return r.names.Brief(value)
+}
+
+func (r *recorder) update(change func(current *Step)) bool {
+	if r.wanted.Load() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		change(r.open[len(r.open)-1])
 	}
 	return true
 }
 
-func (r *recorder) begin(names show.Names) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.active, r.names = true, names
+func (r *recorder) push(step *Step) {
+	current := r.open[len(r.open)-1]
+	current.Steps, r.open = append(current.Steps, step), append(r.open, step)
 }
 
-// end returns the attempts since begin; the last is blamed if the evaluation failed in it.
-func (r *recorder) end(failed bool) []attempt {
-	if failed {
-		r.update(func(a *attempt) {
-			if !a.finished {
-				a.Outcome = "error"
-			}
-		})
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	attempts := r.attempts
-	r.active, r.attempts = false, nil
-	return attempts
-}
-
-func (a attempt) String() string {
-	text := fmt.Sprintf("%-5s  %s:%d", a.Outcome, a.File, a.Line)
-	if a.Rule != "" {
-		text += fmt.Sprintf("  %q", a.Rule)
-	}
-	if a.Clause != "" {
-		text += "  " + a.Clause
-	}
-	var values []string
-	for _, v := range a.Values {
-		if len(a.Values) == 1 && strings.HasPrefix(strings.TrimPrefix(a.Clause, "not "), v.Name) {
-			values = append(values, v.Text)
-		} else {
-			values = append(values, v.Name+" = "+v.Text)
+// popThrough ends the steps up to the one that isLast accepts, and returns that.
+func (r *recorder) popThrough(isLast func(*Step) bool, failed bool) *Step {
+	for len(r.open) > 1 {
+		step := r.open[len(r.open)-1]
+		r.open = r.open[:len(r.open)-1]
+		if failed {
+			step.Outcome = "error"
+		}
+		if isLast(step) {
+			return step
 		}
 	}
-	if values != nil {
-		text += ": " + strings.Join(values, ", ")
+	return &Step{}
+}
+
+func (r *recorder) begin(names show.Names, withSteps bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.names, r.open, r.fired = names, []*Step{{}}, nil
+	r.wanted.Store(withSteps)
+}
+
+// end returns the steps within the first call since begin, and the rules that fired.
+func (r *recorder) end() (steps []*Step, fired []Firing) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.wanted.Store(false)
+	r.popThrough(func(*Step) bool { return false }, true) // which a panic has left open
+	if calls := r.open[0].Steps; len(calls) > 0 {
+		steps = calls[0].Steps
 	}
-	return text
+	return steps, r.fired
 }

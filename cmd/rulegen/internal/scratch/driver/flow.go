@@ -78,18 +78,18 @@ func (s *Session) flowArguments(text string, f reflect.Type) ([]reflect.Value, *
 		}
 	}
 	if unset != nil {
-		fmt.Fprintf(s.errs, "note: left empty, since -args does not give them: %s\n", listSome(unset))
+		fmt.Fprintf(s.Errs, "note: left empty, since -args does not give them: %s\n", listSome(unset))
 	}
 	return args, nil
 }
 
 func (s *Session) say(line string) {
 	if s.JSON {
-		s.printJSON(map[string]string{"say": line})
+		s.PrintJSON(map[string]string{"say": line})
 	} else {
-		fmt.Fprintln(s.out, line)
+		fmt.Fprintln(s.Out, line)
 	}
-	s.out.Flush()
+	s.Out.Flush()
 }
 
 // ExplainFlow has each step of a flow followed by its state and its variables, whose written names these are.
@@ -113,11 +113,11 @@ func (s *Session) explainStep(c conversation) {
 		variables[name] = encoded
 	}
 	if s.JSON {
-		s.printJSON(map[string]any{"state": c.State(), "done": c.Done(), "variables": variables})
+		s.PrintJSON(map[string]any{"state": c.State(), "done": c.Done(), "variables": variables})
 	} else {
-		fmt.Fprintln(s.out, line)
+		fmt.Fprintln(s.Out, line)
 	}
-	s.out.Flush()
+	s.Out.Flush()
 }
 
 // converse drives a flow. The lines of a file or pipe come all at once and would be

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
@@ -25,37 +24,55 @@ var facts struct {
 
 // gaps says what one input value lacks. It knows places by their typed addresses.
 type gaps struct {
-	params  map[string]reflect.Value
+	read    map[string]bool                  // the names of the fields that rules read
 	missing map[any]string                   // the paths of the values that are missing
 	structs map[any]bool                     // all those of the input
 	lacking map[reflect.Type][]reflect.Value // those of them that may hold a missing value
 }
 
-func newGaps() gaps {
-	return gaps{map[string]reflect.Value{}, map[any]string{}, map[any]bool{}, map[reflect.Type][]reflect.Value{}}
+func newGaps(read map[string]bool) gaps {
+	return gaps{read, map[any]string{}, map[any]bool{}, map[reflect.Type][]reflect.Value{}}
 }
 
-// Value checks the value at a place or, if there is a path, the one that it names within a parameter.
-func Value[T any](place *T, path string, optional bool) (*T, error) {
+// Value checks the value at a place.
+func Value[T any](place *T, optional bool) (*T, error) {
 	facts.RLock()
 	defer facts.RUnlock()
 	v := reflect.ValueOf(place).Elem()
-	if len(facts.missing) == 0 {
-		return place, nil
+	return unlessMissing(place, facts.gapAt(v, v), optional)
+}
+
+// Copy returns a copy of a struct or array that lacks what that lacks.
+func Copy[T any](original *T) *T {
+	facts.Lock()
+	defer facts.Unlock()
+	copied := *original
+	if len(facts.missing) > 0 {
+		facts.carry(reflect.ValueOf(original).Elem(), reflect.ValueOf(&copied).Elem())
 	}
-	original := v
-	if path != "" {
-		names := strings.Split(path, ".")
-		original = facts.params[names[0]]
-		for _, name := range names[1:] {
-			original = show.Exposed(original.FieldByName(name))
+	return &copied
+}
+
+func (g *gaps) carry(from, to reflect.Value) {
+	source, target := from.Addr().Interface(), to.Addr().Interface()
+	switch {
+	case g.missing[source] != "":
+		g.missing[target] = g.missing[source]
+	case isSingle(from.Type()):
+	case from.Kind() == reflect.Struct:
+		g.structs[target] = g.structs[source]
+		for i := range from.NumField() {
+			g.carry(show.Exposed(from.Field(i)), show.Exposed(to.Field(i)))
+		}
+	case from.Kind() == reflect.Array:
+		for i := range from.Len() {
+			g.carry(from.Index(i), to.Index(i))
 		}
 	}
-	return unlessMissing(place, facts.gapAt(v, original), optional)
 }
 
 // Field checks the named field of a struct.
-func Field[S any](owner *S, name string, optional bool) (*S, error) {
+func Field[S any](owner *S, optional bool, name string) (*S, error) {
 	facts.RLock()
 	defer facts.RUnlock()
 	if len(facts.missing) == 0 {
@@ -67,7 +84,7 @@ func Field[S any](owner *S, name string, optional bool) (*S, error) {
 	if facts.structs[owner] {
 		return unlessMissing(owner, facts.gapAt(in(whole), in(whole)), optional)
 	}
-	// A copy, as in a let or an argument, can be known only by what it holds.
+	// A struct that has been in a map, a result or a new list or record can be known only by what it holds.
 	for _, original := range facts.lacking[whole.Type()] {
 		if isCopy(whole, original) {
 			if path := facts.gapAt(in(whole), in(original)); path != "" {
@@ -81,7 +98,7 @@ func Field[S any](owner *S, name string, optional bool) (*S, error) {
 // List checks each element of a list.
 func List[L ~[]E, E any](list L) (L, error) {
 	for i := range list {
-		if _, err := Value(&list[i], "", false); err != nil {
+		if _, err := Value(&list[i], false); err != nil {
 			return nil, err
 		}
 	}
@@ -171,6 +188,9 @@ func (g *gaps) noteStruct(v reflect.Value, path string, given map[any]bool, befo
 			g.noteStruct(inner, path, given, before)
 		default:
 			g.noteMissing(place, path+"."+show.FieldName(declared))
+		}
+		if !g.read[declared.Name] {
+			delete(g.missing, place.Addr().Interface())
 		}
 	}
 	g.structs[v.Addr().Interface()] = true

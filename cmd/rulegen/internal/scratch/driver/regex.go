@@ -29,21 +29,21 @@ func (s *Session) Regex(re Matcher) {
 	for ; scanner.Scan(); line++ {
 		matches := findMatches(re, groups, scanner.Text())
 		if s.JSON {
-			s.printJSON(struct {
+			s.PrintJSON(struct {
 				Line    int     `json:"line"`
 				Matches []match `json:"matches"`
 			}{line, matches})
 			continue
 		}
 		if len(matches) == 0 {
-			fmt.Fprintf(s.out, "%d: no match\n", line)
+			fmt.Fprintf(s.Out, "%d: no match\n", line)
 		}
 		for _, m := range matches {
-			fmt.Fprintf(s.out, "%d: %q", line, m.Text)
+			fmt.Fprintf(s.Out, "%d: %q", line, m.Text)
 			for _, name := range groups {
-				fmt.Fprintf(s.out, " %s=%s", name, s.names.Full(m.Groups[name]))
+				fmt.Fprintf(s.Out, " %s=%s", name, s.names.Full(m.Groups[name]))
 			}
-			fmt.Fprintln(s.out)
+			fmt.Fprintln(s.Out)
 		}
 	}
 	if problem := scanProblem(scanner, line); problem != nil {

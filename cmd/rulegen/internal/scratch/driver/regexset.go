@@ -24,21 +24,21 @@ func RegexSet[Match ~span](s *Session, name func(int) string, matches func(strin
 			found = append(found, labelled{m.Pattern, name(m.Pattern), match{Text: text[m.Start:m.End], Start: m.Start, End: m.End}})
 		}
 		if s.JSON {
-			s.printJSON(struct {
+			s.PrintJSON(struct {
 				Line    int        `json:"line"`
 				Matches []labelled `json:"matches"`
 			}{line, found})
 			continue
 		}
 		if len(found) == 0 {
-			fmt.Fprintf(s.out, "%d: no match\n", line)
+			fmt.Fprintf(s.Out, "%d: no match\n", line)
 		}
 		for _, m := range found {
 			label := fmt.Sprint("pattern ", m.Pattern)
 			if m.Label != "" {
 				label = strconv.Quote(m.Label)
 			}
-			fmt.Fprintf(s.out, "%d: %s at %d-%d: %q\n", line, label, m.Start, m.End, m.Text)
+			fmt.Fprintf(s.Out, "%d: %s at %d-%d: %q\n", line, label, m.Start, m.End, m.Text)
 		}
 	}
 	if problem := scanProblem(scanner, line); problem != nil {

@@ -2,6 +2,8 @@ package driver
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -11,33 +13,59 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// Rule calls the generated function of a rule or rule set on each record of the input.
-func (s *Session) Rule(function any) {
+// rule calls a function on each value of the input. It returns what keeps it from reading any.
+func (s *Session) rule(function any) *LineError {
 	f := reflect.ValueOf(function)
-	if len(s.params) == 0 {
-		s.evaluate(f, nil, 0)
-		return
+	switch {
+	case len(s.params) == 0:
+		s.announce(f.Type(), nil)
+		s.reply(s.evaluate(f, nil))
+	case s.request.Table:
+		return s.table(f)
+	default:
+		s.announce(f.Type(), []string{"input"})
+		for n, problem := range s.values(f.Type()) {
+			var text bytes.Buffer
+			if problem == nil && s.request.Echo {
+				_ = json.Compact(&text, n.Raw) // which is valid
+			}
+			s.answer(f, n, problem, []string{text.String()})
+		}
 	}
-	empty := true
-	for n, problem := range s.values(f.Type()) {
-		empty = false
-		var args []reflect.Value
-		if problem == nil {
-			s.gaps = newGaps()
-			args, problem = s.arguments(n, f.Type())
-		}
-		if problem != nil {
-			s.fail(problem)
-			continue
-		}
+	return nil
+}
+
+// announce names the cells of the replies to come.
+func (s *Session) announce(f reflect.Type, input []string) {
+	if s.request.Cells {
+		s.reply(Reply{Input: input, Columns: s.columnsOf(f.Out(0))})
+	}
+}
+
+// answer replies to one input value, or to the problem that stands in its place.
+func (s *Session) answer(f reflect.Value, n *Node, problem *LineError, input []string) {
+	var args []reflect.Value
+	if problem == nil {
+		s.gaps = newGaps(s.gaps.read)
+		args, problem = s.arguments(n, f.Type())
+	}
+	var reply Reply
+	switch {
+	case problem != nil:
+		reply.Line, reply.Error = problem.Line, problem.Message
+	case s.unchecked && len(s.gaps.missing) > 0:
+		reply.Line, reply.Lacking = n.Line, n.Raw
+	default:
 		facts.Lock()
 		facts.gaps = s.gaps
 		facts.Unlock()
-		s.evaluate(f, args, n.Line)
+		reply = s.evaluate(f, args)
+		reply.Line = n.Line
 	}
-	if empty {
-		fmt.Fprintln(s.errs, "note: the input is empty, so nothing ran")
+	if s.request.Echo {
+		reply.Input = input
 	}
+	s.reply(reply)
 }
 
 // values yields the input values for a function, one for each call.
@@ -45,7 +73,7 @@ func (s *Session) values(f reflect.Type) iter.Seq2[*Node, *LineError] {
 	return func(yield func(*Node, *LineError) bool) {
 		arrays := arrayReader{bufio.NewReader(s.in), 1}
 		depth, known := s.listDepth(f)
-		for known && !s.Terminal && opensArrays(arrays.in, depth+1) {
+		for known && !s.request.Typed && !s.request.Whole && opensArrays(arrays.in, depth+1) {
 			for n, problem := range arrays.elements() {
 				if !yield(n, problem) {
 					return
@@ -100,13 +128,13 @@ func (s *Session) Eval(facts, function, fraction any) {
 			return
 		}
 	}
-	s.evaluate(reflect.ValueOf(function), nil, 0)
+	s.reply(s.evaluate(reflect.ValueOf(function), nil))
 }
 
 // unpack returns the elements of an array of records, or else the record itself.
 // Where the one parameter is a list, an array is that list if it can be.
 func (s *Session) unpack(record *Node, f reflect.Type) []*Node {
-	if record.Kind != Array {
+	if record.Kind != Array || s.request.Whole {
 		return []*Node{record}
 	}
 	if len(s.params) > 1 {
@@ -157,7 +185,9 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 	args := make([]reflect.Value, len(params))
 	for _, member := range n.Children {
 		i := findField(params, member.Key)
-		if i < 0 {
+		if i < 0 && s.request.IgnoreUnknown {
+			continue
+		} else if i < 0 {
 			return nil, errorAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.params))
 		}
 		if args[i].IsValid() {
@@ -174,37 +204,36 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 
 func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *LineError) {
 	arg := reflect.New(f.In(i)).Elem()
-	s.gaps.params[s.params[i]] = arg
 	if n.Kind == Null && !isSingle(arg.Type()) && !record.Optional(arg.Type()) {
 		return arg, errorAt(n.Line, "%s: got null, want %s", s.params[i], s.wanted(arg))
 	}
 	return arg, s.decode(n, arg, s.params[i])
 }
 
-func (s *Session) evaluate(f reflect.Value, args []reflect.Value, line int) {
-	explanation.begin(s.names)
-	result, err := call(f, args)
-	attempts := explanation.end(err != nil)
-	out := answer{Line: line, Explain: attempts}
-	if err == nil {
-		out.Text = s.names.Full(result.Interface())
-	}
-	if err == nil && s.JSON {
-		out.Result, err = s.encode(result, 0)
-	}
-	switch {
-	case err != nil:
-		s.fail(errorAt(line, "%v", err), attempts...)
-	case s.JSON:
-		s.printJSON(out)
-	default:
-		fmt.Fprintln(s.out, out.Text)
-	}
-	if !s.JSON {
-		for _, a := range attempts {
-			fmt.Fprintf(s.out, "  %v\n", a)
+func (s *Session) evaluate(f reflect.Value, args []reflect.Value) (reply Reply) {
+	if s.body.IsValid() {
+		for i, arg := range args {
+			if s.body.Type().In(i) != arg.Type() {
+				args[i] = arg.Addr()
+			}
 		}
+		f = s.body
 	}
+	explanation.begin(s.names, s.request.Explain)
+	result, err := call(f, args)
+	reply.Explain, reply.Fired = explanation.end()
+	if err == nil && s.request.Result {
+		reply.Result, err = s.encode(result, 0)
+	}
+	if err != nil {
+		reply.Error = cmp.Or(err.Error(), "failed")
+		return reply
+	}
+	reply.Text = s.names.Full(result.Interface())
+	if s.request.Cells {
+		reply.Cells = s.cellsOf(result)
+	}
+	return reply
 }
 
 // call turns a panic in the user's Go into an error, so that the other records still run.

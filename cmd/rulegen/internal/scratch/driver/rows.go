@@ -1,0 +1,284 @@
+package driver
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rulegen/rulegen/runtime/record"
+)
+
+// A Row is a row of a sheet that is not empty.
+type Row struct {
+	Line  int
+	Cells []Cell
+}
+
+// A Cell has the readings of a cell, among which the type of its column picks.
+type Cell struct {
+	Text   string `json:",omitempty"` // without the space around it
+	Number string `json:",omitempty"` // as in JSON, if it is one
+	Shown  string `json:",omitempty"` // for a column of text, if that differs: 01234
+	Fault  string `json:",omitempty"` // why it has no value
+	Doubt  string `json:",omitempty"` // why it cannot be told which number it is
+}
+
+// maxElements bounds an index in a header.
+const maxElements = 10_000
+
+// A column is a place in the parameters that the header names: it has a cell, or else parts.
+type column struct {
+	key     string
+	typ     reflect.Type // without pointers
+	nilable bool
+	cell    int
+	heading string
+	parts   []*column
+}
+
+// table evaluates f on each row after the first, which is the header.
+func (s *Session) table(f reflect.Value) *LineError {
+	var root *column
+	var header []string
+	for rows := json.NewDecoder(s.in); ; {
+		var row Row
+		if rows.Decode(&row) != nil {
+			return nil
+		}
+		texts := make([]string, max(len(row.Cells), len(header)))
+		for i, cell := range row.Cells {
+			texts[i] = cmp.Or(cell.Shown, cell.Text)
+		}
+		if root == nil {
+			var problem *LineError
+			root, problem = s.header(row, f.Type())
+			if problem != nil {
+				return problem
+			}
+			header = texts
+			s.announce(f.Type(), header)
+			continue
+		}
+		n, problem := s.nodeOf(root, row)
+		for i, text := range texts {
+			// An unquoted separator in a cell has shifted those after it.
+			if text != "" && (i >= len(header) || header[i] == "" && !s.request.IgnoreUnknown) {
+				problem = errorAt(row.Line, "%q is in a column that has no header", text)
+				break
+			}
+		}
+		s.answer(f, n, problem, texts[:len(header)])
+	}
+}
+
+// header returns the columns that a row names.
+func (s *Session) header(row Row, f reflect.Type) (root *column, problem *LineError) {
+	all, named := &column{cell: -1}, false
+	for i, cell := range row.Cells {
+		if cell.Text == "" {
+			continue
+		}
+		path, unknown := s.resolve(cell.Text, f)
+		if unknown != "" {
+			problem = cmp.Or(problem, errorAt(row.Line, "unknown column %q: %s", cell.Text, unknown))
+			continue
+		}
+		named = true
+		if !all.add(path, i, cell.Text) {
+			return all, errorAt(row.Line, "the column %q gives what another has given", cell.Text)
+		}
+	}
+	switch {
+	case !named:
+		return nil, problem
+	case s.request.IgnoreUnknown:
+		problem = nil
+	case problem != nil:
+		problem.Message += "; -ignore-unknown passes over such columns"
+	}
+	if len(s.params) == 1 {
+		return all.parts[0], problem
+	}
+	return all, problem
+}
+
+// resolve returns the places on the way to what a heading names, or says what there is in place of it.
+// The name of an only parameter may be left out.
+func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unknown string) {
+	keys := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })
+	for i, key := range keys {
+		keys[i] = strings.TrimSpace(key)
+	}
+	if len(s.params) == 1 && len(keys) > 0 {
+		only := newColumn(s.params[0], f.In(0))
+		isStruct := only.typ.Kind() == reflect.Struct
+		if isStruct && findField(s.fieldsOf(only.typ), heading) >= 0 {
+			keys = []string{heading} // a JSON key may hold a dot
+		}
+		path, unknown = s.follow(only.key, f.In(0), keys)
+		if unknown == "" && (isStruct || keys[0] != only.key) {
+			return path, ""
+		}
+	}
+	for i, name := range s.params {
+		if len(keys) > 0 && strings.EqualFold(keys[0], name) && (keys[0] == name || !slices.Contains(s.params, keys[0])) {
+			return s.follow(name, f.In(i), keys[1:])
+		}
+	}
+	return nil, cmp.Or(unknown, "the parameters are "+listSome(s.params))
+}
+
+func (s *Session) follow(key string, t reflect.Type, keys []string) (path []*column, unknown string) {
+	c := newColumn(key, t)
+	if len(keys) == 0 {
+		return []*column{c}, ""
+	}
+	next, inner := keys[0], c.typ
+	switch kind := c.typ.Kind(); {
+	case kind == reflect.Struct && !isSingle(c.typ):
+		fields := s.fieldsOf(c.typ)
+		i := findField(fields, next)
+		if i < 0 {
+			return nil, key + " has " + listFields(fields)
+		}
+		next, inner = cmp.Or(fields[i].key, fields[i].name), c.typ.FieldByIndex(fields[i].index).Type
+	case kind == reflect.Slice, kind == reflect.Array:
+		index, err := strconv.Atoi(next)
+		if err != nil || index < 0 || index >= maxElements {
+			return nil, fmt.Sprintf("%s is a list, so an index below %d follows it, as in %[1]s[0]", key, maxElements)
+		}
+		next, inner = strconv.Itoa(index), c.typ.Elem()
+	case kind == reflect.Map:
+		inner = c.typ.Elem()
+	case kind != reflect.Interface || c.typ.NumMethod() > 0:
+		return nil, key + " has no fields, and is the name of its column"
+	}
+	path, unknown = s.follow(next, inner, keys[1:])
+	return append([]*column{c}, path...), unknown
+}
+
+func newColumn(key string, t reflect.Type) *column {
+	c := &column{key: key, typ: t, cell: -1, nilable: t.Kind() != reflect.Struct}
+	for depth := 0; c.typ.Kind() == reflect.Pointer && depth < maxDepth; depth++ {
+		c.typ = c.typ.Elem()
+	}
+	if record.IsNull(c.typ) {
+		c.typ = c.typ.Field(0).Type
+	}
+	return c
+}
+
+// add gives a cell to the place at the end of path, and reports whether that was free.
+func (c *column) add(path []*column, cell int, heading string) bool {
+	if c.cell >= 0 || len(path) == 0 {
+		free := c.cell < 0 && c.parts == nil
+		c.cell, c.heading = cell, heading
+		return free
+	}
+	i := slices.IndexFunc(c.parts, func(part *column) bool { return part.key == path[0].key })
+	if i < 0 {
+		i, c.parts = len(c.parts), append(c.parts, path[0])
+	}
+	return c.parts[i].add(path[1:], cell, heading)
+}
+
+// nodeOf returns the JSON that a row has for a column. An empty cell is null.
+func (s *Session) nodeOf(c *column, row Row) (*Node, *LineError) {
+	null := func() *Node { return &Node{Line: row.Line, Raw: []byte("null")} }
+	if c.cell >= len(row.Cells) || c.cell >= 0 && row.Cells[c.cell].Text == "" {
+		return null(), nil
+	} else if c.cell >= 0 {
+		return readCell(row.Cells[c.cell], c.typ, c.heading, row.Line)
+	}
+	isList := c.typ != nil && (c.typ.Kind() == reflect.Slice || c.typ.Kind() == reflect.Array)
+	var children []*Node
+	for _, part := range c.parts {
+		child, problem := s.nodeOf(part, row)
+		if problem != nil {
+			return nil, problem
+		}
+		child.Key = part.key
+		if !isList {
+			children = append(children, child)
+		} else if index, _ := strconv.Atoi(part.key); !isBlank(child) {
+			for len(children) <= index {
+				children = append(children, null())
+			}
+			children[index] = child
+		}
+	}
+	if isList {
+		return compound(Array, children, row.Line), nil
+	}
+	n := compound(Object, children, row.Line)
+	if c.nilable && isBlank(n) && !slices.Contains(s.params, c.key) {
+		return null(), nil
+	}
+	return n, nil
+}
+
+func isBlank(n *Node) bool {
+	return n.Kind == Null || n.Kind >= Array && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !isBlank(child) })
+}
+
+func compound(kind Kind, children []*Node, line int) *Node {
+	brackets := map[Kind]string{Array: "[]", Object: "{}"}[kind]
+	raw := []byte{brackets[0]}
+	for i, child := range children {
+		if i > 0 {
+			raw = append(raw, ',')
+		}
+		if kind == Object {
+			raw = append(append(raw, textNode(child.Key, line).Raw...), ':')
+		}
+		raw = append(raw, child.Raw...)
+	}
+	return &Node{Kind: kind, Line: line, Raw: append(raw, brackets[1]), Children: children}
+}
+
+func textNode(text string, line int) *Node {
+	raw, _ := json.Marshal(text) // cannot fail for a string
+	return &Node{Kind: String, Line: line, Raw: raw, Text: text}
+}
+
+// readCell returns the JSON that a cell stands for as a t. What is no t stays text, for decode to refuse.
+func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *LineError) {
+	kind, word := t.Kind(), strings.ToLower(cell.Text)
+	_, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
+	isList := (kind == reflect.Slice || kind == reflect.Array) && !takesText
+	switch {
+	case cell.Fault != "":
+		return nil, errorAt(line, "%s: %s", heading, cell.Fault)
+	case kind == reflect.String && t != reflect.TypeFor[json.Number]():
+		return textNode(cmp.Or(cell.Shown, cell.Text), line), nil
+	case t == reflect.TypeFor[time.Duration](): // whose number would be nanoseconds
+	case strings.ContainsAny(word[:1], "[{") && json.Valid([]byte(cell.Text)):
+		return parseNode([]byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(cell.Text)), line)
+	case isList && t.Elem().Kind() == reflect.String:
+		var elements []*Node
+		for text := range strings.SplitSeq(cell.Text, ",") {
+			elements = append(elements, textNode(strings.TrimSpace(text), line))
+		}
+		return compound(Array, elements, line), nil
+	case isList && t.Elem().Kind() != reflect.Uint8:
+		return nil, errorAt(line, "%s: got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %[1]s[0]", heading, cell.Text)
+	case kind == reflect.Bool && slices.Contains([]string{"true", "yes", "1"}, word), kind == reflect.Interface && word == "true":
+		return &Node{Kind: Bool, Line: line, Raw: []byte("true")}, nil
+	case kind == reflect.Bool && slices.Contains([]string{"false", "no", "0"}, word), kind == reflect.Interface && word == "false":
+		return &Node{Kind: Bool, Line: line, Raw: []byte("false")}, nil
+	case cell.Doubt != "":
+		return nil, errorAt(line, "%s: %s", heading, cell.Doubt)
+	case cell.Number == "", kind == reflect.Interface && len(word) > 1 && word[0] == '0' && '0' <= word[1] && word[1] <= '9': // a code, such as 01234
+	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		return textNode(cell.Number, line), nil
+	default:
+		return &Node{Kind: Number, Line: line, Raw: []byte(cell.Number)}, nil
+	}
+	return textNode(cell.Text, line), nil
+}

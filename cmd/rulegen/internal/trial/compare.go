@@ -1,0 +1,150 @@
+package trial
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math/big"
+	"regexp"
+	"slices"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+)
+
+// A Change is an input whose result or error differs between two versions.
+type Change struct {
+	Line int  `json:"line"`
+	Old  Side `json:"old"`
+	New  Side `json:"new"`
+}
+
+// A Side is what one version answers.
+type Side struct {
+	driver.Answer
+	// Rules are those responsible: they fired in this version only, or were edited. If the
+	// same fired in both, as after the edit of a let or a constant, they are all of those.
+	Rules []*Rule `json:"rules,omitempty"`
+}
+
+// A Comparison sums up how two versions differ.
+type Comparison struct {
+	Inputs   int
+	Changed  int
+	Failed   int       // alike in both versions
+	Failure  Answer    // the first of those
+	Totals   []*Total  // of a result that is a number, or of each such field
+	Coverage *Coverage // of the new version
+}
+
+// A Total adds up a number over the inputs for which both versions give one.
+type Total struct {
+	Name     string // "result", or such as "result.fee"
+	Old, New big.Rat
+	Inputs   int
+}
+
+// Compare runs facts, whose Data must be an [io.ReaderAt], through two runners, in constant memory.
+// It calls observe after each input, with a change or nil. The old version passes over the fields that it does not know.
+func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*Comparison, *Change)) (*Comparison, error) {
+	data, ok := facts.Data.(io.ReaderAt)
+	if !ok || old == new {
+		return nil, errors.New("a comparison needs two runners, and facts that can be read twice")
+	}
+	var oldNames, newNames []string
+	answers := func(r *Runner, names *[]string, facts Facts) iter.Seq2[Answer, error] {
+		facts.Data = io.NewSectionReader(data, 0, 1<<63-1)
+		return r.Run(ctx, facts, Want{Result: true, Columns: func(c Columns) { *names = c.Result }})
+	}
+	lenient := facts
+	lenient.IgnoreUnknown = true
+	nextOld, stop := iter.Pull2(answers(old, &oldNames, lenient))
+	defer stop()
+
+	c := &Comparison{Coverage: new.NewCoverage()}
+	outOfStep := errors.New("the two versions do not take the same input values, as their parameters differ")
+	for now, err := range answers(new, &newNames, facts) {
+		if err != nil {
+			return nil, err
+		}
+		before, err, more := nextOld()
+		if err != nil {
+			return nil, fmt.Errorf("with the old rules: %w", err)
+		} else if !more {
+			return nil, outOfStep
+		}
+		c.Inputs++
+		c.Coverage.Add(now)
+		for i, cell := range now.Cells {
+			if j := slices.Index(oldNames, newNames[i]); cell.Number && j >= 0 && before.Cells != nil && before.Cells[j].Number {
+				c.addToTotal(newNames[i], before.Cells[j].Text, cell.Text)
+			}
+		}
+		observe(c, c.change(before, now))
+	}
+	_, err, more := nextOld()
+	if err == nil && more {
+		err = outOfStep
+	}
+	return c, err
+}
+
+func (c *Comparison) addToTotal(name, old, new string) {
+	var before, now big.Rat
+	_, oldFits := before.SetString(old) // which refuses a huge exponent
+	_, newFits := now.SetString(new)
+	if !oldFits || !newFits {
+		return
+	}
+	i := slices.IndexFunc(c.Totals, func(t *Total) bool { return t.Name == name })
+	if i < 0 {
+		i, c.Totals = len(c.Totals), append(c.Totals, &Total{Name: name})
+	}
+	total := c.Totals[i]
+	total.Inputs++
+	total.Old.Add(&total.Old, &before)
+	total.New.Add(&total.New, &now)
+}
+
+// incidental matches the parts of an error that an edit elsewhere may change: places and labels.
+var incidental = regexp.MustCompile(`(?i)^[^:]*:\d+: (rule "(\\.|[^"\\])*": )?|\.(rules|csv|tsv|xlsx):\d+`)
+
+// change counts two answers to one input, and returns nil if they agree.
+func (c *Comparison) change(old, new Answer) *Change {
+	switch {
+	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result):
+		return nil
+	case old.Error != "" && new.Error != "" && incidental.ReplaceAllString(old.Error, "") == incidental.ReplaceAllString(new.Error, ""):
+		c.Failed++
+		if c.Failed == 1 {
+			c.Failure = new
+		}
+		return nil
+	}
+	c.Changed++
+	change := &Change{new.Line, Side{old.Answer, without(old.Fired, new.Fired)}, Side{new.Answer, without(new.Fired, old.Fired)}}
+	if change.Old.Rules == nil && change.New.Rules == nil {
+		change.Old.Rules, change.New.Rules = without(old.Fired, nil), without(new.Fired, nil)
+	}
+	change.Old.Line, change.New.Line = 0, 0
+	return change
+}
+
+// without returns, once each, the rules that fired more often than they do among others.
+func without(fired, others []*Rule) (rules []*Rule) {
+	surplus := map[string]int{}
+	for _, rule := range others {
+		surplus[rule.text]--
+	}
+	for _, rule := range fired {
+		surplus[rule.text]++
+	}
+	for _, rule := range fired {
+		if surplus[rule.text] > 0 {
+			rules, surplus[rule.text] = append(rules, rule), 0
+		}
+	}
+	return rules
+}

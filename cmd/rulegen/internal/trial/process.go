@@ -1,0 +1,140 @@
+package trial
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"os/exec"
+	"time"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+)
+
+// A process is a built program that answers requests. It is started when needed, so also after it was stopped.
+type process struct {
+	binary scratch.Binary
+	dir    string
+	config Config
+
+	cmd *exec.Cmd // nil unless it runs
+	in  io.Writer
+	out *bufio.Reader
+}
+
+func (p *process) start() error {
+	cmd := exec.Command(string(p.binary))
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = p.dir, p.config.Stderr, time.Second
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	err = cmd.Start()
+	if err == nil {
+		p.cmd, p.in, p.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
+	}
+	return err
+}
+
+// stop ends the process, if it runs, and returns how it ended.
+func (p *process) stop() error {
+	cmd := p.cmd
+	if cmd == nil {
+		return nil
+	}
+	p.cmd = nil
+	_ = cmd.Process.Kill() // it may have ended
+	return cmd.Wait()
+}
+
+func (p *process) close() {
+	if p != nil {
+		_ = p.stop()
+		p.binary.Remove()
+	}
+}
+
+// ask yields the replies to a batch that write produces. Unless they are read to their end, the process is stopped.
+func (p *process) ask(ctx context.Context, request driver.Request, write func(io.Writer) error) iter.Seq2[driver.Reply, error] {
+	return func(yield func(driver.Reply, error) bool) {
+		if p.cmd == nil {
+			err := p.start()
+			if err != nil {
+				yield(driver.Reply{}, err)
+				return
+			}
+		}
+		running, in := p.cmd.Process, p.in
+		spare := context.AfterFunc(ctx, func() { _ = running.Kill() })
+		complete := false
+		defer func() {
+			if !spare() || !complete {
+				_ = p.stop()
+			}
+		}()
+		written := make(chan error, 1)
+		go func() {
+			_ = json.NewEncoder(in).Encode(request) // a process that has ended is noticed by its reader
+			err := write(chunkWriter{in})
+			_, _ = io.WriteString(in, "0\n")
+			written <- err
+		}()
+		for {
+			reply, err := p.reply()
+			switch {
+			case err != nil: // such as for lack of memory, which the program cannot say itself
+				yield(reply, cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(p.stop(), err))))
+				return
+			case reply.Done && reply.Error != "":
+				yield(reply, &driver.LineError{Line: reply.Line, Message: reply.Error})
+				return
+			case reply.Done:
+				complete, err = true, <-written
+				if err != nil {
+					yield(reply, err)
+				}
+				return
+			case !yield(reply, nil):
+				return
+			}
+		}
+	}
+}
+
+// reply reads the next one, and passes on the output before it.
+func (p *process) reply() (reply driver.Reply, err error) {
+	for err == nil {
+		var line []byte
+		line, err = p.out.ReadBytes('\n')
+		printed, text, found := bytes.Cut(line, []byte(driver.Mark))
+		if len(printed) > 0 && p.config.Stdout != nil {
+			_, _ = p.config.Stdout.Write(printed)
+		}
+		if found && err == nil {
+			return reply, json.Unmarshal(text, &reply)
+		}
+	}
+	return reply, err
+}
+
+type chunkWriter struct{ io.Writer }
+
+func (w chunkWriter) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	_, err := fmt.Fprintf(w.Writer, "%d\n%s", len(p), p)
+	if err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}

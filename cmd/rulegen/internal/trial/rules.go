@@ -1,0 +1,126 @@
+package trial
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A Rule is one rule of a rule set, a row of a table, or an `otherwise`.
+type Rule struct {
+	Set       string `json:"set"`
+	Label     string `json:"rule,omitempty"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Otherwise bool   `json:"otherwise,omitempty"`
+
+	text string // tells it from others in any version, wherever it stands
+}
+
+func (r *Rule) String() string {
+	switch place := fmt.Sprintf("%s:%d", r.File, r.Line); {
+	case r.Otherwise:
+		return place + " otherwise"
+	case r.Label != "":
+		return fmt.Sprintf("%s %q", place, r.Label)
+	default:
+		return place
+	}
+}
+
+type ruleIndex struct {
+	byFiring map[driver.Firing]*Rule
+	failing  map[string]*Rule // those whose result is fail(…), by their place: Explain functions tell of none with an error
+}
+
+func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
+	index := ruleIndex{map[driver.Firing]*Rule{}, map[string]*Rule{}}
+	add := func(firing driver.Firing, rule *Rule, result ir.Expr) {
+		if index.byFiring[firing] != nil { // two on one line, with one label
+			return
+		}
+		rule.text = strings.Join(strings.Fields(rule.Set+" "+rule.text+" then "+result.Base().Text), " ")
+		rules, index.byFiring[firing] = append(rules, rule), rule
+		if call, ok := result.(*ir.Builtin); ok && call.Func == ir.FuncFail {
+			index.failing[call.Pos.Place()] = rule
+		}
+	}
+	for number, decl := range reached {
+		set := scratch.AsSet(decl)
+		if set == nil {
+			continue
+		}
+		for _, clause := range set.Clauses {
+			rule := &Rule{Set: set.Name, Label: clause.Label, File: clause.Pos.File, Line: clause.Pos.Line, text: clause.When.Base().Text}
+			if clause.Row != nil {
+				rule.text = clause.Row.Text
+			}
+			add(driver.Firing{Set: number, Rule: rule.Label, File: rule.File, Line: rule.Line}, rule, clause.Then)
+		}
+		if set.Otherwise != nil && set.Otherwise.Base().Pos != set.Pos { // where the checker's own stands
+			pos := set.Otherwise.Base().Pos
+			add(driver.Firing{Set: number}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
+		}
+	}
+	return rules, index
+}
+
+func (x ruleIndex) fired(reply driver.Reply) (rules []*Rule) {
+	for _, firing := range reply.Fired {
+		if rule := x.byFiring[firing]; rule != nil {
+			rules = append(rules, rule)
+		}
+	}
+	if place, _, _ := strings.Cut(reply.Error, ": "); x.failing[place] != nil {
+		rules = append(rules, x.failing[place])
+	}
+	return rules
+}
+
+// Coverage counts how often each rule fired.
+type Coverage struct {
+	Inputs int     `json:"inputs"`
+	Failed int     `json:"failed"` // of those
+	Counts []Count `json:"rules"`
+
+	places map[*Rule]int
+}
+
+// A Count is a rule and how often it fired.
+type Count struct {
+	*Rule
+	Fired int `json:"fired"`
+}
+
+// NewCoverage returns a count of 0 for each rule of r.
+func (r *Runner) NewCoverage() *Coverage {
+	c := &Coverage{Counts: make([]Count, len(r.Rules)), places: map[*Rule]int{}}
+	for i, rule := range r.Rules {
+		c.Counts[i].Rule, c.places[rule] = rule, i
+	}
+	return c
+}
+
+// Add counts an answer.
+func (c *Coverage) Add(answer Answer) {
+	c.Inputs++
+	if answer.Error != "" {
+		c.Failed++
+	}
+	for _, rule := range answer.Fired {
+		c.Counts[c.places[rule]].Fired++
+	}
+}
+
+// Never lists the rules that did not fire. An `otherwise` is none of them.
+func (c *Coverage) Never() (rules []*Rule) {
+	for _, count := range c.Counts {
+		if count.Fired == 0 && !count.Otherwise {
+			rules = append(rules, count.Rule)
+		}
+	}
+	return rules
+}

@@ -1,0 +1,111 @@
+// Package trial tries a rule or rule set on facts. It builds the real output once, from sources that
+// need not be saved, and keeps the process, so that one more case costs no more than its evaluation.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// A Subject is a declaration in its checked package. Compiling changes it, so it serves once.
+type Subject struct {
+	Package *load.Package
+	Program *ir.Program
+	Decl    ir.Decl
+
+	runtime pipeline.Runtime
+	overlay load.Overlay // brings the support package and imported output up to date
+	options pipeline.Options
+}
+
+// Find checks an absolute folder, less its tests, and returns the declaration of that name.
+// Unsaved sources go in the overlay of options. Errors in them come as a [diag.List].
+func Find(dir, name string, options pipeline.Options) (*Subject, error) {
+	if files, _ := options.Overlay.Files(dir); !slices.ContainsFunc(files, load.IsRulesFile) {
+		return nil, errors.New("there are no .rules files in this folder")
+	}
+	pkg, runtime, overlay, problems := pipeline.Load(dir, options)
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	for _, file := range pkg.Files {
+		file.Decls = slices.DeleteFunc(file.Decls, func(d syntax.Decl) bool { _, isTest := d.(*syntax.Test); return isTest })
+	}
+	return Subject{Package: pkg, runtime: runtime, overlay: overlay, options: options}.check(name)
+}
+
+// check returns s with a new program.
+func (s Subject) check(name string) (*Subject, error) {
+	program, problems := pipeline.Check(s.Package, s.options)
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	var names []string
+	for _, file := range program.Files {
+		for _, decl := range file.Decls {
+			if regex, ok := decl.(*ir.Regex); ok && regex.Inline {
+				continue
+			}
+			if decl.Head().Name == name {
+				s.Program, s.Decl = program, decl
+				return &s, nil
+			}
+			names = append(names, decl.Head().Name)
+		}
+	}
+	if near := diag.Nearest(name, names); near != "" {
+		return nil, fmt.Errorf("no rule, regex or flow here is named %s; did you mean %s?", name, near)
+	}
+	return nil, fmt.Errorf("no rule, regex or flow here is named %s", name)
+}
+
+// Compile returns the package as a program that does what main says.
+func (s *Subject) Compile(main *scratch.Main) (*scratch.Program, error) {
+	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, s.options)
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return &scratch.Program{Package: s.Package, Overlay: s.overlay, Generated: generated, Main: main, InModule: true}, nil
+}
+
+// build returns a process, not yet started, for a rule or rule set.
+func (s *Subject) build(ctx context.Context, probes scratch.Probes, config Config) (*process, error) {
+	main := &scratch.Main{Scope: s.Program.Package}
+	rules := main.Serve(s.Package, s.Program, s.Decl.(ir.Callable), probes)
+	s.options.TraceHIR = func(stage string, program *hir.Program) {
+		if stage == "lower" {
+			rules.Finish(program)
+		}
+	}
+	program, err := s.Compile(main)
+	if err != nil {
+		return nil, err
+	}
+	if s.options.Progress != nil {
+		s.options.Progress("building")
+	}
+	binary, err := program.Build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &process{binary: binary, dir: s.Package.Dir, config: config}, nil
+}
+
+// Config says how a [Runner] is built.
+type Config struct {
+	// Explain lets answers have their steps. Rule sets then have no index, so they build and run more slowly.
+	Explain bool
+	// Stdout and Stderr get what the user's Go prints. Nil discards it.
+	Stdout, Stderr io.Writer
+}
