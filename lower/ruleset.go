@@ -331,7 +331,10 @@ func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 func isStatic(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Const:
-		return ir.KindOf(e.Typ) != ir.KindFraction && e.Typ != ir.Real && !needs64Bits(e)
+		if ir.KindOf(e.Typ) == ir.KindFraction { // exact.Ratio of two constants
+			return e.Rat().Num().IsInt64() && e.Rat().Denom().IsInt64()
+		}
+		return e.Typ != ir.Real && !needs64Bits(e)
 	case *ir.Nil:
 		return true
 	case *ir.Record:
