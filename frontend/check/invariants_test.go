@@ -27,7 +27,7 @@ func checkSource(t testing.TB, pkg *load.Package, source string) (*ir.Program, d
 
 var operands = strings.Fields(`
 	f.I8 f.I f.U8 f.U64 f.F32 f.F64 f.Cents f.Points f.Text f.Tier f.Flag f.Named f.Wait f.When
-	f.Age f.Next f.Ints f.Tiers f.Array f.Counts f.Any f.Func f.Inner (f.I/3) f.Times
+	f.Age f.Next f.Ints f.Tiers f.Array f.Counts f.Any f.Func f.Inner (f.I/3) f.Times f.Null f.Addr
 	0 7 -1 300 5000000000 18446744073709551615 18446744073709551616 0.5 (10**300) "a" Gold Fee true 2s
 	time("2026-01-31T00:00:00Z") nil [] [1,300] ["a"] [f.I,0.5] {} date("2026-01-31") fail("x")`)
 

@@ -86,6 +86,9 @@ var syntaxErrors = []struct{ text, want string }{
 	{"# note", `1:1: # does not start a comment [write //]`},
 
 	// Declarations.
+	{"type A { fee: int }", "1:10: a field is its name and then its type [write: fee string]"},
+	{"rule A() int { let a = 1 }", "1:26: a rule ends in its value [write it after the last let; if it starts with a minus, put it in parentheses]"},
+	{"rule A() int { return 1 }", "1:16: a rule ends in its value alone [leave out return]"},
 	{"regexp A = `a`", `1:1: expected a declaration (rule, ruleset, regex, const, flow, test or import), found "regexp" [did you mean regex?]`},
 	{"const in = 1", `1:7: "in" is a reserved word and cannot be the name of a constant [choose another name]`},
 	{"rule R(a int) = 1", `1:15: expected the type of the result, such as bool, found "="`},

@@ -18,6 +18,9 @@ import (
 
 // One of each kind of declaration.
 const everyKind = "regex Pair = `(?P<key>\\w+)=(?P<user_id>\\d+)`" + `
+type Tier in ["gold", "top tier"]
+type Quote { tier Tier, until *time.Time }
+rule Twice(n int) int { let m = n  m + m }
 regex Plain = "a+"
 regexset Both { Pair  "b": "b+" }
 rule Late(a, b time.Time) bool = a > b

@@ -1,6 +1,10 @@
 package facts
 
-import "time"
+import (
+	"database/sql"
+	"net/netip"
+	"time"
+)
 
 type (
 	Cents  int64
@@ -49,6 +53,8 @@ type Facts struct {
 	Any    any
 	Func   func(int) int
 	Inner  Inner
+	Null   sql.NullInt32
+	Addr   netip.Addr
 }
 
 func (f *Facts) GetNext() *Facts { return f.Next }
