@@ -293,7 +293,11 @@ func add(k kind, x, y number) number {
 
 // integerForm gives one of the expressions that only integers have.
 func (g *generator) integerForm(depth int) numeric {
-	switch g.IntN(10) {
+	switch g.IntN(14) {
+	case 10, 11:
+		return g.calendarForm(depth)
+	case 12, 13:
+		return g.listForm(depth)
 	case 0, 1:
 		path, fallback := g.path(), as(integer, g.operand(integer, depth))
 		return numericOf(integer, func(s *state) number {

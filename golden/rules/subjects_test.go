@@ -25,6 +25,8 @@ type unit struct {
 }
 
 var subjects = []func(g *generator) subject{
+	(*generator).dateSubject, (*generator).dateSubject,
+	func(g *generator) subject { return plain(g.calendarForm(0)) },
 	func(g *generator) subject { return plain(g.leaf(integer)) },
 	func(g *generator) subject { return plain(g.leaf(pick(g, fraction, float))) },
 	func(g *generator) subject { return plain(g.decimalFact()) },

@@ -73,7 +73,7 @@ func (r *Rules) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 }
 
 func (r *Rules) see(value ir.Expr) ir.Expr {
-	if _, written := value.(*ir.Const); written {
+	if ir.IsConstant(value) {
 		return value
 	}
 	at := *value.Base()
