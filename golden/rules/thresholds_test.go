@@ -28,7 +28,7 @@ func TestThresholdsAgreeWithTheModel(t *testing.T) {
 	for _, pass := range passes {
 		offs = append(offs, []string{pass})
 	}
-	variants := []variant{{nil, max(3, *sets/8), ofSize(72, 80)}}
+	variants := []variant{{nil, max(3, *sets/8), ofSize(100, 110)}}
 	for _, off := range offs {
 		variants = append(variants, variant{append([]string{indexer.Thresholds}, off...), *sets, ofSize(2, 7)})
 	}
