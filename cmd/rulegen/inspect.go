@@ -122,7 +122,7 @@ func checkSubject(pkg *load.Package, runtime pipeline.Runtime, name string) (*su
 func (s *subject) printStages() error {
 	var last, strategy string
 	show := func(title, text string) {
-		if text != last {
+		if text != last && text != "" {
 			last = text
 			fmt.Printf("== %s ==\n%s\n\n", title, strings.TrimRight(text, "\n"))
 		}

@@ -62,7 +62,7 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 	fields = list(list(fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
 	fields = append(fields, gen.Field("Room", jen.Lit(packed.Room)))
 	if w := &packed.Windows; len(w.List) > 0 {
-		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("Factor", hex(uint64(w.Factor)))}
+		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Factor", hex(uint64(w.Factor)))}
 		if set.Filter != nil {
 			scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
 		}

@@ -47,8 +47,8 @@ func PackSet(set *match.Set) *matching.Set {
 		packed.Windows = packWindows(windows)
 	}
 	if set.GramBits > 0 {
-		packed.Windows.Grams, packed.Windows.Factor = bestGrams(windows, 1<<set.GramBits)
-		packed.Windows.Stride = set.Stride
+		packed.Windows.Stride, packed.Windows.GramMask = set.Stride, 0xDFDFDFDF>>(32-8*set.GramLength)
+		bestGrams(&packed.Windows, windows, set)
 	}
 	return packed
 }
@@ -89,49 +89,53 @@ func packWindows(windows []ownedWindow) (packed matching.Windows) {
 	return packed
 }
 
-// bestGrams tries a few hash functions. All trigrams in a run of one byte are the same, so
+// bestGrams tries a few hash functions. All grams in a run of one byte are the same, so
 // one unlucky hash would raise an alarm at each byte of every indentation.
-func bestGrams(windows []ownedWindow, size int) (best []uint32, bestFactor uint32) {
+func bestGrams(packed *matching.Windows, windows []ownedWindow, set *match.Set) {
 	const runs = " \t-=*/#_.\n"
 	fewest := math.MaxInt
 	for _, factor := range []uint32{0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F, 0x165667B1, 0xCC9E2D51} {
-		grams, alarms := packGrams(windows, size, factor), 0
+		grams, alarms := packGrams(windows, set, factor), 0
 		for i, b := range []byte(runs) {
-			entry := grams[matching.GramHash(0x010101*uint32(b), factor)%uint(size)]
+			entry := grams[matching.GramHash(0x01010101*uint32(b)&packed.GramMask, factor)%uint(len(grams))]
 			if byte(entry|entry>>8|entry>>16|entry>>24) != 0xFF {
 				alarms += 1 << (len(runs) - i)
 			}
 		}
 		if alarms < fewest {
-			best, bestFactor, fewest = grams, factor, alarms
+			packed.Grams, packed.Factor, fewest = grams, factor, alarms
 		}
 		if alarms == 0 {
 			break
 		}
 	}
-	return best, bestFactor
 }
 
-func packGrams(windows []ownedWindow, size int, factor uint32) []uint32 {
+func packGrams(windows []ownedWindow, set *match.Set, factor uint32) []uint32 {
 	const offsets = 4
+	size := 1 << set.GramBits
 	grams := slices.Repeat([]uint32{1<<32 - 1}, size)
-	var entered [8 * offsets]int // trigrams, for each bit
-	var open uint32              // the bits that so many trigrams clear that they tell nothing
+	var entered [8 * offsets]int // grams, for each bit
+	var open uint32              // the bits that so many grams clear that they tell nothing
 	for _, w := range windows {
 		for k := range offsets {
 			bit := 8*(offsets-1-k) + w.Bucket
-			first, second, third := w.Folded(k), w.Folded(k+1), w.Folded(k+2)
-			if entered[bit] += first.Len() * second.Len() * third.Len(); entered[bit] > 4*size {
-				open |= 1 << bit
+			entered[bit] += w.Grams(k, set.GramLength)
+			if entered[bit] > 4*size {
+				entered[bit], open = 4*size, open|1<<bit
 				continue
 			}
-			for a := range first.All() {
-				for b := range second.All() {
-					for c := range third.All() {
-						grams[matching.GramHash(uint32(a)|uint32(b)<<8|uint32(c)<<16, factor)%uint(size)] &^= 1 << bit
-					}
+			var enter func(gram uint32, known int)
+			enter = func(gram uint32, known int) {
+				if known == set.GramLength {
+					grams[matching.GramHash(gram, factor)%uint(size)] &^= 1 << bit
+					return
+				}
+				for b := range w.Folded(k + known).All() {
+					enter(gram|uint32(b)<<(8*known), known+1)
 				}
 			}
+			enter(0, 0)
 		}
 	}
 	for i := range grams {

@@ -64,7 +64,7 @@ func (p *parser) decl(file *File) {
 	case "test":
 		decl = p.test()
 	default:
-		problem := p.unexpected("a declaration (rule, ruleset, regex, const, flow, test or import)")
+		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, flow, test or import)")
 		switch {
 		case problem.Hint != "":
 		case p.at("package"):

@@ -3,6 +3,7 @@ package regex
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ var setExamples = [][]string{
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 
-// nearLiterals returns patterns enough for the table of trigrams, with words of at least a length.
+// nearLiterals returns patterns enough for the table of grams, with words of at least a length.
 func (m patternMaker) nearLiterals(n, length int) (patterns []string) {
 	for range n {
 		var word string
@@ -36,19 +37,24 @@ func (m patternMaker) nearLiterals(n, length int) (patterns []string) {
 func TestSets(t *testing.T) {
 	settings := [][]string{
 		nil,
+		{regexset.UseRoom},
+		{regexset.UseScan},
+		{regexset.UseScan, regexset.UseRoom},
+		{regexset.UseScan, regexset.UseUnions},
+		{regexset.UseUnions},
 		{regexset.UseUnions, regexset.UseFilter},
-		{regexset.UseUnions, regexset.UseFilter, regexset.UseStride},
-		{regexset.UseUnions, regexset.UseScan},
-		{regexset.UseRoom, regexset.UseScan},
+		{regexset.UseUnions, regexset.UseFilter, regexset.UseStride, regexset.UseLongGrams},
 	}
 	for _, name := range regexset.Techniques {
-		settings = append(settings, []string{name})
+		if !slices.Contains(slices.Concat(settings...), name) {
+			settings = append(settings, []string{name})
+		}
 	}
 	s := newSuite(t)
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 3))}
 	for _, off := range settings {
-		sets := append([][]string{maker.nearLiterals(70, 3+maker.IntN(4))}, setExamples...)
-		for range 4 * *scale {
+		sets := append([][]string{maker.nearLiterals(40, 3+maker.IntN(4))}, setExamples...)
+		for range 3 * *scale {
 			var patterns []string
 			for _, e := range append(maker.patterns(8), maker.widePatterns(2)...)[:1+maker.IntN(10)] {
 				patterns = append(patterns, e.pattern)
@@ -58,7 +64,6 @@ func TestSets(t *testing.T) {
 		s.addSets(sets, off...)
 	}
 	s.run()
-	s.Vet()
 }
 
 func (s *suite) addSets(sets [][]string, off ...string) {

@@ -17,10 +17,10 @@ type Set struct {
 	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
 	Room int
 
-	// Filter, if set, finds where a window may stand. Otherwise a table of 1<<GramBits
-	// trigrams does, which is consulted at every Stride-th byte.
-	Filter           *Filter
-	GramBits, Stride int
+	// Filter, if set, finds where a window may stand. Otherwise a table of 1<<GramBits grams does,
+	// each GramLength bytes long, which is consulted at every Stride-th byte.
+	Filter                       *Filter
+	GramLength, GramBits, Stride int
 }
 
 // Route is a way to learn whether a member matches.
@@ -90,7 +90,7 @@ func (w Window) Tight() (count int) {
 }
 
 // Folded returns the bytes at an offset, which may lie past the window, as the table of
-// trigrams sees them: without the bit that tells a letter's cases apart.
+// grams sees them: without the bit that tells a letter's cases apart.
 func (w Window) Folded(offset int) pattern.ByteSet {
 	set := pattern.ByteSet{}.Not()
 	if offset < len(w.Bytes) {
@@ -102,16 +102,30 @@ func (w Window) Folded(offset int) pattern.ByteSet {
 	return set
 }
 
+// Grams counts the rows of folded bytes of a length that the window may have at an offset.
+func (w Window) Grams(offset, length int) int {
+	count := 1
+	for i := range length {
+		count *= w.Folded(offset + i).Len()
+	}
+	return count
+}
+
 func (w Window) String() string {
-	var text strings.Builder
+	text, flags := "", ""
 	for _, set := range w.Bytes {
-		if b := set.First(); set.Len() == 1 && ' ' <= b && b <= '~' {
-			text.WriteByte(b)
-		} else {
-			text.WriteString(set.String())
+		switch b := set.First(); {
+		case set.Len() == 1 && ' ' <= b && b <= '~':
+			text += string(rune(b))
+		case set.Len() == 1:
+			text += fmt.Sprintf(`\x%02X`, b)
+		case set.Len() == 2 && 'A' <= b && b <= 'Z' && set.Has(b-'A'+'a'):
+			text, flags = text+string(rune(b-'A'+'a')), "(?i)"
+		default:
+			text += set.String()
 		}
 	}
-	return [...]string{Gate: "after "}[w.Role] + "`" + text.String() + "`"
+	return [...]string{Gate: "after "}[w.Role] + "`" + flags + text + "`"
 }
 
 // On returns the numbers of the members that take a route.
@@ -140,7 +154,7 @@ func (s *Set) String() string {
 	case s.Filter != nil:
 		lines = append(lines, "the scan looks for "+s.Filter.String())
 	case s.GramBits > 0:
-		lines = append(lines, fmt.Sprintf("the scan looks up three bytes in a table of %d, and moves on by %d", 1<<s.GramBits, s.Stride))
+		lines = append(lines, fmt.Sprintf("the scan looks up %d bytes in a table of %d, and moves on by %d", s.GramLength, 1<<s.GramBits, s.Stride))
 	}
 	order := make([]int, len(s.Members))
 	for i := range order {

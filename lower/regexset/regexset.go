@@ -11,15 +11,16 @@ import (
 
 // The techniques that can be switched off by name.
 const (
-	UseScan   = "set-scan"
-	UseUnions = "set-unions" // off, every pattern that has windows is scanned for, and the rest are alone
-	UseRoom   = "set-room"   // off, automata are full after a few states
-	UseStride = "set-stride"
-	UseFilter = "set-filter" // a vector kernel in place of the table of trigrams
+	UseScan      = "set-scan"
+	UseUnions    = "set-unions" // off, every pattern that has windows is scanned for, and the rest are alone
+	UseRoom      = "set-room"   // off, automata are full after a few states
+	UseStride    = "set-stride"
+	UseLongGrams = "set-long-grams"
+	UseFilter    = "set-filter" // a vector kernel in place of the table of grams
 )
 
 // Techniques lists the names above.
-var Techniques = []string{UseScan, UseUnions, UseRoom, UseStride, UseFilter}
+var Techniques = []string{UseScan, UseUnions, UseRoom, UseStride, UseLongGrams, UseFilter}
 
 // Costs are in nanoseconds, and rates are for one byte of text.
 const (

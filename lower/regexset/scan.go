@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	// gramCost is for looking up the trigram at one byte, and alarmCost for finding an alarm false.
-	gramCost, alarmCost = 0.4, 5
+	// gramCost is for looking up the gram at one byte, and alarmCost for finding an alarm false.
+	gramCost, alarmCost = 0.38, 8
 	// fewWindows is how many a vector kernel may be able to tell from common text.
-	fewWindows = 64
-	buckets    = 8
+	fewWindows          = 64
+	buckets             = 8
+	shortGram, longGram = 3, 4 // bytes
 )
 
 // chooseScan picks the first step of the scan, and gives each window its bucket.
@@ -36,63 +37,91 @@ func chooseScan(set *match.Set, off map[string]bool) {
 	// With the unions off, tests want the faster ways whatever they cost.
 	forced := off[UseUnions]
 	if len(rows) <= fewWindows && !off[UseFilter] {
-		if filter, cost := matcher.FilterFor(rows, 2*alarmCost, off); filter != nil && (cost < gramCost || forced) {
+		if filter, cost := matcher.FilterFor(rows, alarmCost, off); filter != nil && (cost < gramCost || forced) {
 			set.Filter = filter
 			return
 		}
 	}
 
-	const leastBits, mostBits, entriesPerWindow = 9, 15, 4
-	entries := entriesPerWindow * len(rows)
-	for _, w := range slices.Concat(byTightness[0], byTightness[1]) {
-		entries = max(entries, 2*trigrams(w, 0), 1<<12)
+	least := math.Inf(1)
+	for length := shortGram; length <= longGram; length++ {
+		groups := intoBuckets(byTightness[:], length)
+		// A table may be larger than the least that does, up to what the second-level cache holds with ease.
+		const leastBits, mostBits, cachedBits, entriesPerWindow = 10, 15, 13, 4
+		fewestBits := min(max(bits.Len(uint(entriesPerWindow*len(rows))), leastBits), mostBits)
+		for tableBits := fewestBits; tableBits <= mostBits; tableBits++ {
+			for stride := 1; stride <= 2; stride++ {
+				if forced && (stride == 1) != off[UseStride] || stride == 2 && off[UseStride] ||
+					forced && (length == shortGram) != off[UseLongGrams] || length == longGram && off[UseLongGrams] {
+					continue
+				}
+				cost := gramCost / float64(stride) * (1 + 0.03*float64(tableBits-fewestBits) + 0.05*float64(max(tableBits-cachedBits, 0)))
+				for _, g := range groups {
+					cost += alarmCost * g.alarmRate(tableBits, stride)
+				}
+				if cost < least {
+					least, set.GramLength, set.GramBits, set.Stride = cost, length, tableBits, stride
+					for bucket, g := range groups {
+						for _, w := range g.windows {
+							w.Bucket = bucket
+						}
+					}
+				}
+			}
+		}
 	}
-	set.GramBits = min(max(bits.Len(uint(entries)), leastBits), mostBits)
-	size := float64(int(1) << set.GramBits)
-	groups := slices.DeleteFunc(byTightness[:], func(group []*match.Window) bool { return len(group) == 0 })
-	// Spare buckets halve the most crowded ones. Windows that begin alike stay together.
-	for len(groups) < buckets {
-		worst := slices.MaxFunc(groups, func(a, b []*match.Window) int {
-			return cmp.Compare(alarmRate(a, size, 2)*float64(len(a)-1), alarmRate(b, size, 2)*float64(len(b)-1))
-		})
+}
+
+// A bucket is windows that raise one alarm.
+type bucket struct {
+	windows []*match.Window
+	length  int        // of a gram
+	grams   [4]float64 // how many the windows may have at each offset
+}
+
+func newBucket(windows []*match.Window, length int) bucket {
+	b := bucket{windows: windows, length: length}
+	for _, w := range windows {
+		for offset := range b.grams {
+			b.grams[offset] += float64(w.Grams(offset, length))
+		}
+	}
+	return b
+}
+
+// intoBuckets gives one to the windows of each tightness, and spends the rest on halving the worst.
+func intoBuckets(byTightness [][]*match.Window, length int) (all []bucket) {
+	for _, windows := range byTightness {
+		if len(windows) > 0 {
+			// Windows that begin alike stay together.
+			windows = slices.Clone(windows)
+			slices.SortStableFunc(windows, func(a, b *match.Window) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
+			all = append(all, newBucket(windows, length))
+		}
+	}
+	gain := func(b bucket) float64 {
+		const usualBits = 14
+		return b.alarmRate(usualBits, 2) * min(float64(len(b.windows)-1), 1)
+	}
+	for len(all) < buckets {
+		slices.SortStableFunc(all, func(a, b bucket) int { return cmp.Compare(gain(b), gain(a)) })
+		worst := all[0].windows
 		if len(worst) < 2 {
 			break
 		}
-		slices.SortStableFunc(worst, func(a, b *match.Window) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
-		i := slices.IndexFunc(groups, func(group []*match.Window) bool { return group[0] == worst[0] })
-		groups = slices.Replace(groups, i, i+1, worst[:len(worst)/2], worst[len(worst)/2:])
+		all = slices.Replace(all, 0, 1, newBucket(worst[:len(worst)/2], length), newBucket(worst[len(worst)/2:], length))
 	}
-	everyByte, everyOther := gramCost, gramCost/2
-	for bucket, group := range groups {
-		for _, w := range group {
-			w.Bucket = bucket
-		}
-		everyByte += alarmCost * alarmRate(group, size, 1)
-		everyOther += alarmCost * alarmRate(group, size, 2)
-	}
-	set.Stride = 1
-	if !off[UseStride] && (everyOther < everyByte || forced) {
-		set.Stride = 2
-	}
+	return all
 }
 
-// trigrams counts those that a window may have at an offset.
-func trigrams(w *match.Window, offset int) int {
-	return w.Folded(offset).Len() * w.Folded(offset+1).Len() * w.Folded(offset+2).Len()
-}
-
-// alarmRate guesses at what share of positions the table of trigrams raises an alarm for a bucket.
-func alarmRate(bucket []*match.Window, size float64, stride int) (rate float64) {
-	// Windows are often words, and text is made of few trigrams: about this many cover most of it.
-	const commonTrigrams, offsets = 4000, 4
+// alarmRate guesses at what share of positions the table raises an alarm for the bucket.
+func (b bucket) alarmRate(tableBits, stride int) (rate float64) {
+	// Windows are often words, and text is made of few grams: about this many cover most of it.
+	common := map[int]float64{shortGram: 1500, longGram: 10_000}[b.length]
 	for first := range stride {
 		passing := 1.0
-		for offset := first; offset < offsets; offset += stride {
-			count := 0
-			for _, w := range bucket {
-				count += trigrams(w, offset)
-			}
-			passing *= 1 - math.Exp(-float64(count)/size-float64(len(bucket))/commonTrigrams)
+		for offset := first; offset < len(b.grams); offset += stride {
+			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-float64(len(b.windows))/common)
 		}
 		rate += passing / float64(stride)
 	}

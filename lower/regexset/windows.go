@@ -165,10 +165,7 @@ func (d draft) scanRate() float64 {
 	const tableSize, alarmPerHit, lookups = 8192, 0.05, 4
 	least, all := 1.0, 1.0
 	for at := range lookups {
-		share := 1.0 / tableSize
-		for i := at; i < at+3; i++ {
-			share *= float64(d.Folded(i).Len())
-		}
+		share := float64(d.Grams(at, shortGram)) / tableSize
 		least, all = min(least, share), all*min(share, 1)
 	}
 	if d.Tight() < 2 {

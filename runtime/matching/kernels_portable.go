@@ -18,6 +18,6 @@ func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPorta
 // Byte by byte, locating would cost more than it saves.
 func locate(s, classes string, members *Places) bool { return false }
 
-func raiseAlarms(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
+func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
 	return raiseAlarmsPortable(w, batch, before, alarms)
 }

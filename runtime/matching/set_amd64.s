@@ -1,15 +1,12 @@
 //go:build !purego && gc
 
-// The table of trigrams, read by gathers. Lane j of a load at offset k holds the trigram at 4j+k,
+// The table of grams, read by gathers. Lane j of a load at offset k holds the gram at 4j+k,
 // whose entry belongs k bytes further on in the result, and so reaches into the next lane.
 
 #include "go_asm.h"
 #include "textflag.h"
 
-DATA  gramCaseless<>(SB)/4, $0x00dfdfdf
-GLOBL gramCaseless<>(SB), RODATA|NOPTR, $4
-
-// GRAMS gives v the entries of the trigrams at offset, and at every fourth byte after it.
+// GRAMS gives v the entries of the grams at offset, and at every fourth byte after it.
 #define GRAMS(offset, v) \
 	VPAND      offset(SI), Y12, Y0; \
 	VPMULLD    Y13, Y0, Y0; \
@@ -26,14 +23,14 @@ GLOBL gramCaseless<>(SB), RODATA|NOPTR, $4
 	VPOR   Y0, Y1, Y1; \
 	VPOR   v, Y5, Y5
 
-// func raiseAlarms(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
-TEXT ·raiseAlarms(SB), NOSPLIT, $0-64
+// func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
+TEXT ·raiseAlarms(SB), NOSPLIT, $0-56
 	CMPB         ·useVector(SB), $0
 	JEQ          portable
 	MOVQ         w+0(FP), AX
 	MOVQ         batch_base+8(FP), SI
 	MOVQ         batch_len+16(FP), R10
-	MOVQ         alarms+40(FP), DI
+	MOVQ         alarms+32(FP), DI
 	SHRQ         $3, R10
 	MOVQ         Windows_Grams(AX), BX
 	MOVQ         (Windows_Grams+8)(AX), DX
@@ -41,8 +38,8 @@ TEXT ·raiseAlarms(SB), NOSPLIT, $0-64
 	VMOVD        DX, X14
 	VPBROADCASTD X14, Y14
 	VPBROADCASTD Windows_Factor(AX), Y13
-	VPBROADCASTD gramCaseless<>(SB), Y12
-	MOVQ         before+32(FP), DX
+	VPBROADCASTD Windows_GramMask(AX), Y12
+	MOVQ         before+24(FP), DX
 	VMOVD        DX, X6
 	VPBROADCASTD X6, Y6
 	VPCMPEQD     Y11, Y11, Y11
@@ -81,8 +78,8 @@ merged:
 	VEXTRACTI128 $1, Y6, X6
 	VPEXTRD      $3, X6, DX
 	VZEROUPPER
-	MOVQ         R12, raised+48(FP)
-	MOVQ         DX, after+56(FP)
+	MOVQ         R12, raised+40(FP)
+	MOVQ         DX, after+48(FP)
 	RET
 
 portable:

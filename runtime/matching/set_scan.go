@@ -1,10 +1,6 @@
 package matching
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"unsafe"
-)
+import "math/bits"
 
 // Windows are stretches of up to eight bytes, of which every match of some pattern passes through one.
 //
@@ -17,12 +13,13 @@ type Windows struct {
 		Next(s string, from int) (base int, mask uint64)
 	}
 	Buckets uint8
-	// Grams is the first step otherwise. The entry at the [GramHash] of three bytes has bit
-	// 8*(3-k)+b set if no window of bucket b has those bytes at offset k, for k up to 3. Its length
-	// is a power of two. It is consulted at every Stride-th byte, 1 or 2.
-	Grams  []uint32
-	Factor uint32
-	Stride int
+	// Grams is the first step otherwise. A gram is what GramMask leaves of four bytes: three or all,
+	// without the bit that tells a letter's cases apart. The entry at its [GramHash] has bit 8*(3-k)+b
+	// set if no window of bucket b has that gram at offset k, for k up to 3. The length is a power
+	// of two. It is consulted at every Stride-th byte, 1 or 2.
+	Grams            []uint32
+	GramMask, Factor uint32
+	Stride           int
 
 	Masks [8]uint64 // of each bucket
 	// Sieve has the bit of each window's [SlotHash] set. Its length is a power of two.
@@ -50,8 +47,8 @@ func (w *Windows) owner(window int) (pattern, place int) {
 	return int(word >> 32), int(word % isGated)
 }
 
-// GramHash hashes the low three bytes of word, ignoring the bit that tells a letter's cases apart.
-func GramHash(word, factor uint32) uint { return uint((word & 0xDFDFDF) * factor >> 17) }
+// GramHash hashes a gram to 15 bits.
+func GramHash(gram, factor uint32) uint { return uint(gram * factor >> 17) }
 
 // SlotHash hashes what the mask of a bucket leaves of eight bytes.
 func SlotHash(masked uint64, bucket uint) uint {
@@ -83,14 +80,14 @@ func (search *setSearch) scan() {
 		}
 		return
 	}
-	text, refused := unsafe.Slice(unsafe.StringData(s), len(s)), uint64(1<<(8*gramLag)-1)
+	refused := uint64(1<<(8*gramLag) - 1)
 	var tail [2*gramBlock + gramLag]byte
 	for at := 0; at < len(s)+gramLag && search.wanted > 0; {
-		batch := text[min(at, len(s)):]
+		batch := s[min(at, len(s)):]
 		size := min((len(batch)-gramLag)/gramBlock*gramBlock, 8*alarmBatch)
 		if size == 0 {
 			copy(tail[:], batch)
-			batch, size = tail[:], (len(s)+gramLag-at+gramBlock-1)/gramBlock*gramBlock
+			batch, size = View(tail[:]), (len(s)+gramLag-at+gramBlock-1)/gramBlock*gramBlock
 		}
 		var raised uint64
 		raised, refused = raiseAlarms(w, batch[:size+gramLag], refused, &search.alarms)
@@ -100,15 +97,15 @@ func (search *setSearch) scan() {
 }
 
 // raiseAlarmsPortable fills alarms, and returns a bit for each that is not zero. before is what the
-// trigrams before the batch refuse of its first positions, and after is the same for the next batch.
-func raiseAlarmsPortable(w *Windows, batch []byte, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
-	grams, factor := w.Grams, w.Factor
+// grams before the batch refuse of its first positions, and after is the same for the next batch.
+func raiseAlarmsPortable(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
+	grams, mask, factor := w.Grams, w.GramMask, w.Factor
 	if len(grams) == 0 {
 		return 0, 0
 	}
-	gram := func(word uint64) uint64 { return uint64(grams[GramHash(uint32(word), factor)&uint(len(grams)-1)]) }
+	gram := func(word uint64) uint64 { return uint64(grams[GramHash(uint32(word)&mask, factor)&uint(len(grams)-1)]) }
 	for n := uint(0); len(batch) >= 8+gramLag; n, batch = n+1, batch[8:] {
-		front, back := binary.LittleEndian.Uint64(batch), binary.LittleEndian.Uint64(batch[gramLag:])
+		front, back := load8(batch, 0), load8(batch, gramLag)
 		low, high := before|gram(front)|gram(front>>16)<<16, gram(front>>32)|gram(back>>24)<<16
 		if w.Stride == 1 {
 			low |= gram(front>>8)<<8 | gram(back)<<24
@@ -163,7 +160,7 @@ func (search *setSearch) compare(at int, word uint64, slot uint) {
 // eightBytes returns the start of s with its first byte lowest, and zeros past its end.
 func eightBytes(s string) (word uint64) {
 	if len(s) >= 8 {
-		return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
+		return load8(s, 0)
 	}
 	for i := range len(s) {
 		word |= uint64(s[i]) << (8 * i)

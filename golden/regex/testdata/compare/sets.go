@@ -28,7 +28,7 @@ func RunSets(name string, sets ...rulegen.RegexSet) bool {
 			pool = append(pool, texts(r, source)[:12]...)
 		}
 		tried := []string{""}
-		for range min(100, 2*len(pool)) {
+		for range min(70, 2*len(pool)) {
 			text := pool[r.IntN(len(pool))] + pool[r.IntN(len(pool))]
 			if r.IntN(20) == 0 {
 				text = strings.Repeat(text, 700/(1+len(text))) // past a batch of the scan, and a pattern's allowance

@@ -1,0 +1,134 @@
+// Sets measures which patterns of a set match each of many texts, and prints the results
+// as Markdown. From examples/bench:
+//
+//	go run -tags hyperscan ./sets
+//
+// The hyperscan tag adds Hyperscan, and needs cgo and Debian's libhyperscan-dev.
+package main
+
+//go:generate go run ./writesets
+//go:generate go run github.com/rulegen/rulegen/cmd/rulegen -runtime github.com/rulegen/rulegen/runtime
+
+import (
+	"fmt"
+	"log"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rulegen/rulegen/examples/bench/regex/corpus"
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+type workload struct {
+	name  string
+	set   rulegen.RegexSet
+	texts []string
+}
+
+// A job counts, for each of some texts, the patterns that match it.
+type job func(texts []string) func() int
+
+// peer is nil without the build tag.
+var peer func(patterns []string) (job, error)
+
+func workloads(textBytes, lineCount int) []workload {
+	files := func(text string) (files []string) {
+		for lines := range slices.Chunk(strings.SplitAfter(text, "\n"), 128) {
+			files = append(files, strings.Join(lines, ""))
+		}
+		return files
+	}
+	log := corpus.Log(textBytes)
+	// A scanner finds little. This is of the shape that the patterns with a short prefix have.
+	for i := range secrets.Len() {
+		if prefix, ok := strings.CutPrefix(secrets.Regex(i).String(), `\b`); ok && i%8 == 0 {
+			log += "key " + prefix[:4] + strings.Repeat("0a", 16) + "\n"
+		}
+	}
+	return []workload{
+		{"secrets in log files", secrets, files(log)},
+		{"near-literals in prose", words, files(corpus.English(textBytes))},
+		{"few literals, in log files", shapes, files(log)},
+		{"anchored, on short lines", validators, slices.Concat(corpus.Slugs(lineCount/2), corpus.Phones(lineCount/2))},
+	}
+}
+
+func main() {
+	log.SetFlags(0)
+	fmt.Println("| Set | Patterns | rulegen's speed | Times a loop over `regexp` | Times Hyperscan |\n|---|--:|--:|--:|--:|")
+	for _, w := range workloads(1<<20, 1<<16) {
+		row, err := w.measure(200 * time.Millisecond)
+		if err != nil {
+			log.Fatalf("%s: %v", w.name, err)
+		}
+		fmt.Println(row)
+	}
+}
+
+// measure returns a row of the table, and fails if the engines disagree.
+func (w workload) measure(budget time.Duration) (string, error) {
+	var patterns []string
+	var compiled []*regexp.Regexp
+	for i := range w.set.Len() {
+		patterns = append(patterns, w.set.Regex(i).String())
+		compiled = append(compiled, regexp.MustCompile(patterns[i]))
+	}
+	ours := eachText(func(text string) (count int) {
+		for range w.set.Which(text) {
+			count++
+		}
+		return count
+	})
+	loop := eachText(func(text string) (count int) {
+		for _, re := range compiled {
+			if re.MatchString(text) {
+				count++
+			}
+		}
+		return count
+	})
+	// The loop is too slow for all the texts.
+	sample := w.texts[len(w.texts)-1-len(w.texts)/64:]
+	loopSpeed, want := speed(loop, sample, 0)
+	if got := ours(sample)(); got != want || want == 0 {
+		return "", fmt.Errorf("generated code counts %d, and regexp %d", got, want)
+	}
+	ourSpeed, count := speed(ours, w.texts, budget)
+	overPeer := "not measured"
+	if peer != nil {
+		theirs, err := peer(patterns)
+		if err != nil {
+			return "", err
+		}
+		peerSpeed, peerCount := speed(theirs, w.texts, budget)
+		if peerCount != count {
+			return "", fmt.Errorf("generated code counts %d, and Hyperscan %d", count, peerCount)
+		}
+		overPeer = fmt.Sprintf("%.1f", ourSpeed/peerSpeed)
+	}
+	return fmt.Sprintf("| %s | %d | %.0f MB/s | %.0f | %s |", w.name, len(patterns), ourSpeed/1e6, ourSpeed/loopSpeed, overPeer), nil
+}
+
+func eachText(count func(text string) int) job {
+	return func(texts []string) func() int {
+		return func() (total int) {
+			for _, text := range texts {
+				total += count(text)
+			}
+			return total
+		}
+	}
+}
+
+// speed returns the bytes a second of the best round within budget, and the job's count.
+func speed(j job, texts []string, budget time.Duration) (best float64, count int) {
+	run, size := j(texts), len(strings.Join(texts, ""))
+	for began := time.Now(); best == 0 || time.Since(began) < budget; {
+		start := time.Now()
+		count = run()
+		best = max(best, float64(size)/max(time.Since(start), 1).Seconds())
+	}
+	return best, count
+}
