@@ -35,10 +35,8 @@ const (
 )
 
 func (v *value) get(key string) *value {
-	for i, candidate := range slices.Backward(v.keys) {
-		if candidate == key {
-			return v.items[i]
-		}
+	if i := slices.Index(v.keys, key); i >= 0 {
+		return v.items[i]
 	}
 	return nil
 }
@@ -109,19 +107,16 @@ func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
 
 var yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func parseYAML(source *diag.Source) (*value, diag.List) {
+func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 	root, known := &value{kind: list}, map[*yaml.Node]*value{}
 	var convert func(n *yaml.Node) *value
 	convert = func(n *yaml.Node) *value {
-		if n.Kind == yaml.AliasNode {
-			return convert(n.Alias)
-		}
-		if known[n] != nil {
-			return known[n]
-		}
 		v := &value{at: source.Line(n.Line)}
-		known[n] = v
 		switch {
+		case n.Kind == yaml.AliasNode && known[n.Alias] != nil:
+			return known[n.Alias]
+		case n.Kind == yaml.AliasNode:
+			problems.Errorf(v.at, "*%s stands inside what it names", n.Value)
 		case n.Kind == yaml.SequenceNode:
 			v.kind = list
 			for _, item := range n.Content {
@@ -129,21 +124,28 @@ func parseYAML(source *diag.Source) (*value, diag.List) {
 			}
 		case n.Kind == yaml.MappingNode:
 			v.kind = table
+			var merged []*value
 			for pair := range slices.Chunk(n.Content, 2) {
-				v.setYAML(pair[0], convert(pair[1]))
+				if key, item := convert(pair[0]), convert(pair[1]); pair[0].Tag == "!!merge" {
+					merged = append(merged, item)
+				} else {
+					v.set(key.text, item)
+				}
 			}
+			v.merge(merged)
 		case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 			// The line end that closes a block is how YAML is laid out, and no part of a pattern.
 			v.text = strings.TrimSuffix(n.Value, "\n")
 		case n.Tag != "!!null":
 			v.text = n.Value
 		}
+		known[n] = v
 		return v
 	}
 	for decoder := yaml.NewDecoder(strings.NewReader(source.Text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err == io.EOF {
-			return root, nil
+			return root, problems
 		} else if err != nil {
 			parts := yamlFault.FindStringSubmatch(err.Error())
 			line, _ := strconv.Atoi(parts[1])
@@ -155,20 +157,15 @@ func parseYAML(source *diag.Source) (*value, diag.List) {
 	}
 }
 
-// setYAML sets a key or, for <<, those of other tables that v lacks so far. Later keys win.
-func (v *value) setYAML(key *yaml.Node, item *value) {
-	if key.Tag != "!!merge" {
-		v.set(key.Value, item)
-		return
-	}
-	merged := []*value{item}
-	if item.kind == list {
-		merged = item.items
-	}
-	for _, other := range merged {
-		for _, key := range other.keys {
+// merge gives v the keys that it lacks of the tables after YAML's <<.
+func (v *value) merge(others []*value) {
+	for _, other := range others {
+		if other.kind == list {
+			v.merge(slices.DeleteFunc(slices.Clone(other.items), func(item *value) bool { return item.kind != table }))
+		}
+		for i, key := range other.keys {
 			if v.get(key) == nil {
-				v.set(key, other.get(key))
+				v.set(key, other.items[i])
 			}
 		}
 	}

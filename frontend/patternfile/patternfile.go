@@ -113,8 +113,11 @@ func (r *reader) walk(v *value, path []string, label *value) {
 		if own := v.get(r.labelKey); r.labelKey != "" && own != nil && own.kind == scalar {
 			label, r.labelled = own, true
 		}
-		if next := v.get(path[0]); next != nil {
-			r.walk(next, path[1:], label)
+		if i := slices.Index(v.keys, path[0]); i >= 0 {
+			if again := slices.Index(v.keys[i+1:], path[0]); again >= 0 {
+				r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", path[0])
+			}
+			r.walk(v.items[i], path[1:], label)
 			return
 		}
 		if r.missing == "" {

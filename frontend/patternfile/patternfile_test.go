@@ -28,8 +28,9 @@ func TestRead(t *testing.T) {
 		{"a.yaml", "r.re", "id", "r:\n  - &base\n    id: one\n    re: 'a\\d'\n  - id: two\n    <<: *base\n  - re: |\n      b+\n  - re: 010\n---\n---\nr: {re: no}",
 			"4 one=a\\d; 4 two=a\\d; 7 b+; 9 010; 12 no"},
 		{"a.yml", "", "", "- a\n- 'b", "a.yml:2:1: this is not valid YAML: found unexpected end of stream"},
-		{"a.yml", "", "", "&loop [a, *loop]", "a.yml holds more than the limit of 100000 patterns"},
-		{"a.yml", "", "", "&loop {a: *loop}", "a.yml:1:1: this is no pattern: it has the keys a"},
+		{"a.yml", "", "", "&loop [a, *loop]", "a.yml:1:1: *loop stands inside what it names"},
+		{"a.yml", "", "", "- &a [x" + strings.Repeat(", x", 400) + "]\n- [*a" + strings.Repeat(", *a", 400) + "]", "a.yml holds more than the limit of 100000 patterns"},
+		{"a.yml", "re", "", "re: a\nre: b", `1 a; a.yml:2:1: the key "re" stands twice in one table`},
 
 		{"a.toml", "rules.regex", "id", "[[rules]]\nid = 'x'\nregex = '''a\\d'''\n[[rules.allow]]\nregex = 'no'\n[[rules]]\nid = 'path only'\n[[rules]]\nregex = \"b\\\\.\"\nid = 'y'",
 			`3 x=a\d; 9 y=b\.; a.toml:6:3: warning: the entry "path only" has no pattern, and is left out`},
