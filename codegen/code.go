@@ -38,7 +38,13 @@ func (e *emitter) code(code *hir.Code) {
 	}
 	for _, table := range code.Tables {
 		name := e.symbol(table.Name)
-		e.declare(name, table.Doc, jen.Var().Id(name).Op("=").Add(e.typed(table.Value)))
+		var value jen.Code
+		if table.Value == nil {
+			value = e.indexWriter().Words(table.Words)
+		} else {
+			value = e.typed(table.Value)
+		}
+		e.declare(name, table.Doc, jen.Var().Id(name).Op("=").Add(value))
 	}
 	if code.Index != nil {
 		e.ruleIndex(code.Index)

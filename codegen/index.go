@@ -10,15 +10,16 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
+func (e *emitter) indexWriter() indextable.Writer {
+	return indextable.Writer{Runtime: func(name string) *jen.Statement { return e.RuntimeSub("ruleindex", name) }, Universe: e.Universe}
+}
+
 // ruleIndex declares the tables of x, if it has any.
 func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 	if x.Plan == nil {
 		return
 	}
-	w := indextable.Writer{
-		Runtime:  func(name string) *jen.Statement { return e.RuntimeSub("ruleindex", name) },
-		Universe: e.Universe,
-	}
+	w := e.indexWriter()
 	table := func(symbol *hir.Symbol, value jen.Code, doc ...string) {
 		name := e.symbol(symbol)
 		e.declare(name, doc, jen.Var().Id(name).Op("=").Add(value))

@@ -15,7 +15,11 @@ func (c *Code) String() string {
 		p.line("struct %s(%s)", s.Name, p.declared(s.Fields))
 	}
 	for _, t := range c.Tables {
-		p.line("table %s = %s", t.Name, p.expr(t.Value))
+		if t.Value == nil {
+			p.line("table %s = hash of %q", t.Name, t.Words)
+		} else {
+			p.line("table %s = %s", t.Name, p.expr(t.Value))
+		}
 	}
 	if c.Index != nil {
 		p.line("%v", c.Index)

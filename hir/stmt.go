@@ -127,6 +127,7 @@ type Table struct {
 	Name  *Symbol
 	Doc   []string
 	Value Expr
+	Words []string // in place of Value: a hash table of these, as the index has
 }
 
 // Leaves reports whether control never reaches the end of body.

@@ -6,8 +6,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"hash/fnv"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,10 +50,10 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 	}
 	code.Funcs = append(code.Funcs, fn)
 	returns := func(value hir.Expr) hir.Stmt { return &hir.Return{Values: []hir.Expr{value}} }
-	table := func(suffix string, value hir.Expr) *hir.Symbol {
-		symbol := &hir.Symbol{Name: strings.ToLower(string(name[:1])) + string(name[1:]) + suffix}
-		code.Tables = append(code.Tables, &hir.Table{Name: symbol, Value: value})
-		return symbol
+	table := func(suffix string, value hir.Expr) *hir.Table {
+		table := &hir.Table{Name: &hir.Symbol{Name: strings.ToLower(string(name[:1])) + string(name[1:]) + suffix}, Value: value}
+		code.Tables = append(code.Tables, table)
+		return table
 	}
 
 	switch {
@@ -70,18 +68,17 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 		if set.Type != ir.String {
 			text = &hir.Convert{Type: ir.String, X: x}
 		}
-		texts := make([]*hir.Const, len(set.Values))
-		for i, value := range set.Values {
-			texts[i] = &hir.Const{Value: value.Value}
+		words := table("Words", nil)
+		for _, value := range set.Values {
+			words.Words = append(words.Words, constant.StringVal(value.Value))
 		}
-		slots := table("Slots", listOf(types.Typ[types.Uint32], hashSlots(texts)))
-		fn.Body = []hir.Stmt{returns(hir.CallTo(hir.Runtime, "HasText", table("Texts", listOf(ir.String, texts)), slots, text))}
+		fn.Body = []hir.Stmt{returns(&hir.Binary{Op: token.NEQ, X: hir.CallMethod(words.Name, "Class", text), Y: hir.Int(0)})}
 	default:
 		sorted := slices.SortedFunc(slices.Values(set.Values), func(a, b *hir.Const) int {
 			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))
 		})
 		found := &hir.Var{Name: "found"}
-		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(set.Type, sorted)), x)
+		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(set.Type, sorted)).Name, x)
 		fn.Body = []hir.Stmt{&hir.Define{Vars: []*hir.Var{{Name: "index"}, found}, Value: search}, returns(found)}
 	}
 	return fn.Name
@@ -93,20 +90,4 @@ func listOf(elem types.Type, values []*hir.Const) *hir.Composite {
 		list.Elems = append(list.Elems, hir.Elem{Value: value})
 	}
 	return list
-}
-
-// hashSlots builds the table that the runtime's HasText reads, at most half full.
-func hashSlots(texts []*hir.Const) []*hir.Const {
-	empty := hir.Int(0)
-	slots := slices.Repeat([]*hir.Const{empty}, 2<<bits.Len(uint(len(texts))))
-	for i, text := range texts {
-		hash := fnv.New32a()
-		hash.Write([]byte(constant.StringVal(text.Value)))
-		slot := uint32(uint64(hash.Sum32()*0x9E3779B1) * uint64(len(slots)) >> 32)
-		for slots[slot] != empty {
-			slot = (slot + 1) % uint32(len(slots))
-		}
-		slots[slot] = hir.Int(i + 1)
-	}
-	return slots
 }

@@ -95,20 +95,3 @@ func FormatTime(t time.Time) (string, error) {
 	}
 	return t.Format(time.RFC3339Nano), nil
 }
-
-// HasText reports whether text is among texts. slots is a hash table with linear probing, whose
-// length is a power of two: each entry is one more than an index of texts, or 0 if it is empty.
-func HasText(texts []string, slots []uint32, text string) bool {
-	hash := uint32(2166136261) // FNV-1a
-	for i := range len(text) {
-		hash = (hash ^ uint32(text[i])) * 16777619
-	}
-	// FNV leaves texts that differ only at the end close together, so multiply to spread them.
-	slot := int(uint64(hash*0x9E3779B1) * uint64(len(slots)) >> 32)
-	for ; slots[slot] != 0; slot = (slot + 1) & (len(slots) - 1) {
-		if texts[slots[slot]-1] == text {
-			return true
-		}
-	}
-	return false
-}
