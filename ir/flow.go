@@ -111,7 +111,7 @@ type Say struct {
 	Value Expr
 }
 
-// Do evaluates a [Call] or [CallRule] and drops its result, if it has one.
+// Do evaluates a [Call], [CallRule] or [FuncFail] and drops its result, if it has one.
 type Do struct {
 	At
 	Call Expr

@@ -20,6 +20,14 @@ func failureAs(x operand, t types.Type) operand {
 	return x
 }
 
+// failureOfKind makes the failure x stand for a value that an operator needs.
+func (c *checker) failureOfKind(x operand, kind ir.Kind) operand {
+	if kind.IsNumber() {
+		kind = ir.KindSigned // which widens no other operand
+	}
+	return failureAs(x, c.plainType(kind, x.Type()))
+}
+
 // unifyAroundFailures is unify where the alternatives that give a value settle the type.
 func (c *checker) unifyAroundFailures(alternatives []operand, what string) ([]operand, bool) {
 	values := slices.DeleteFunc(slices.Clone(alternatives), isFailure)

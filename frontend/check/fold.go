@@ -104,8 +104,9 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	x = c.numeric(x)
 	if fold.Op <= ir.FoldCount {
 		x = c.firm(x, ir.KindBool)
+	} else {
+		x = c.firm(x, ir.KindReal)
 	}
-	x = c.firm(x, ir.KindReal)
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {
 		if !written {

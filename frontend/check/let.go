@@ -17,6 +17,16 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	}
 	let := &ir.Let{Pos: c.pos(stmt.Range), Name: stmt.Name.Value}
 	set.Lets = append(set.Lets, let)
+	if isFailure(x) { // the let keeps the text, so that each use is a failure with a type of its own
+		failure := x.Expr.(*ir.Builtin)
+		let.Value = failure.Args[0]
+		c.define(stmt.Name, "a let", func(at diag.Range) operand {
+			use := *failure
+			use.Args = []ir.Expr{&ir.LetRef{Node: *let.Value.Base(), Let: let}}
+			return value(at, &use)
+		})
+		return
+	}
 	c.defineLet(stmt, x, func(x operand) reader {
 		x = c.keep(x)
 		let.Value = x.Expr

@@ -47,10 +47,12 @@ func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []o
 	return read
 }
 
-// firm gives x as a value of the kind if it is loose, and otherwise as it is.
+// firm gives x as a value of the kind if it is loose or a failure, and otherwise as it is.
 func (c *checker) firm(x operand, kind ir.Kind) operand {
 	read := func(f ir.Func, t types.Type) operand { return c.checkedRead(x.at, f, t, []operand{x}) }
 	switch {
+	case isFailure(x):
+		return c.failureOfKind(x, kind)
 	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFromLoose(x.Expr)):
 		x = c.firm(x, ir.KindReal)
 		return read(ir.LooseWhole, ir.Int64)

@@ -146,9 +146,12 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 }
 
 func (f *flowChecker) callStatement(stmt *syntax.CallStmt) ir.Stmt {
-	switch x := f.call(stmt.Call); x.Expr.(type) {
-	case nil:
-	case *ir.Call, *ir.CallRule:
+	x := f.call(stmt.Call)
+	_, callsGo := x.Expr.(*ir.Call)
+	_, callsRule := x.Expr.(*ir.CallRule)
+	switch {
+	case !x.ok():
+	case callsGo, callsRule, isFailure(x):
 		return &ir.Do{At: f.at(stmt.Range), Call: x.Expr}
 	default:
 		f.errorf(stmt.Range, "%s changes nothing, and its value is not used", quote(stmt.Range)).Hintf("say it, or assign it to a var")
