@@ -36,7 +36,9 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 			switch decl := decl.(type) {
 			case *ir.RuleSet:
 				for _, clause := range decl.Clauses {
-					add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
+					if clause.Row == nil { // nothing but a new rule moves a row, and that renumbers the rules anyway
+						add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
+					}
 				}
 			case *ir.Flow:
 				for _, state := range decl.States {
