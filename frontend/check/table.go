@@ -167,6 +167,9 @@ func (t *tableChecker) cell(column *column, row sheet.Row) syntax.Expr {
 		return nil
 	}
 	at := column.Place(row, meaning.Source)
+	if meaning.Doubt != "" {
+		t.diagnostics.Warnf(at, "%s", meaning.Doubt)
+	}
 	for _, text := range meaning.Bare {
 		t.warnOfCode(column, at, text)
 	}

@@ -187,6 +187,7 @@ func pointee(t types.Type) types.Type {
 
 // holding tells a column what it needs to know of its type.
 func (t *tableChecker) holding(col *column, typ types.Type) {
+	col.Defined = func(name string) bool { return t.meaningOf(name) != nil }
 	col.Optional, col.typ = canBeNil(typ), pointee(typ)
 	if value := ir.NullValue(col.typ); value != nil {
 		col.Optional, col.typ = true, value.Type()

@@ -17,6 +17,7 @@ import (
 type Meaning struct {
 	Source string   // a condition or a result; "" for an empty cell
 	Bare   []string // the texts in it that had no quotes
+	Doubt  string   // why it may not mean what was meant, if there is a reason
 }
 
 // Expression translates the header of a Test.
@@ -34,6 +35,8 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 	r := &reader{Column: c, rest: norm.NFC.String(cell.Text), separator: c.table.Sheet.Separator}
 	if cell.Kind != sheet.Text && c.Holds == Text {
 		r.rest = strconv.Quote(cmp.Or(cell.Shown, cell.Text))
+	} else if c.Holds == Bool && (r.rest == "0" || r.rest == "1") {
+		r.rest = strconv.FormatBool(r.rest == "1")
 	} else if err := r.doubt(); err != nil {
 		return Meaning{}, err
 	}
@@ -46,6 +49,9 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 		m.Source, err = r.whole(r.expression)
 	}
 	m.Bare = r.bare
+	if c.Role == Test && err == nil && strings.Contains(cell.Text, ",") {
+		m.Doubt = r.doubtOfComma(m.Source)
+	}
 	return m, err
 }
 
@@ -84,6 +90,7 @@ var (
 	startsTest   = regexp.MustCompile(`^(?:[<>=≤≥≠$]|!=|(?i:not)\s*\(|(?:not\s+)?(?:(?:in|contains|startsWith|endsWith|says|matches)[\s\pZ]*f?["'\x60“”„‘’‚«]|in\s*\[))`)
 	startsResult = regexp.MustCompile(`^(?:=|fail\(f?["'\x60“”„])`)
 	startsLoose  = regexp.MustCompile(`^(?:(?i:true|false)$|[\[(]?[-−]?\.?\d)`)
+	callOnValue  = regexp.MustCompile(`^(?:not\s+)?([\pL_][\pL\d_]*)[\pL\d_.]*\([^)]*\$`) // len($) > 5
 	startsNot    = regexp.MustCompile(`^(?i:not)\s*\(`)
 )
 
@@ -96,6 +103,11 @@ func (r *reader) isBare() bool {
 		return false
 	case r.Role == Result:
 		return !startsResult.MatchString(r.rest)
+	}
+	if strings.Contains(r.rest, "$") {
+		if call := callOnValue.FindStringSubmatch(r.rest); call != nil && r.Defined(call[1]) {
+			return false
+		}
 	}
 	return !startsTest.MatchString(r.rest)
 }

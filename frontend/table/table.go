@@ -47,6 +47,7 @@ type Column struct {
 	Optional  bool              // its value may be missing
 	Subject   string            // of a Test: the header, as it can stand beside an operator
 	Constants map[string]string // what to write for the name of each constant of its type
+	Defined   func(name string) bool
 
 	table *Table
 }

@@ -2,7 +2,9 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -28,6 +30,22 @@ func (r *reader) tests() (string, error) {
 		return r.Subject + " in [" + strings.Join(values, ", ") + "]", nil
 	}
 	return strings.Join(sources, " or "), nil
+}
+
+var twoTests = regexp.MustCompile(`^ (?:>=? ?(-?[\d.]+) or  <=? ?(-?[\d.]+)|<=? ?(-?[\d.]+) or  >=? ?(-?[\d.]+)|!= ?("[^"]*"|[\w.]+) or  != ?("[^"]*"|[\w.]+))$`)
+
+// doubtOfComma explains two tests that leave nothing out, as `>= 30, < 50` and `!= 1, != 2` do.
+func (r *reader) doubtOfComma(source string) string {
+	parts := twoTests.FindStringSubmatch(strings.ReplaceAll(source, r.Subject+" ", " "))
+	if parts == nil {
+		return ""
+	}
+	low, _ := strconv.ParseFloat(parts[1]+parts[4], 64)
+	high, _ := strconv.ParseFloat(parts[2]+parts[3], 64)
+	if low < high || parts[5] != parts[6] {
+		return `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
+	}
+	return ""
 }
 
 // all = test { "and" test } .
@@ -77,8 +95,10 @@ func (r *reader) test() (condition, error) {
 		return condition{source: r.group(tokens, isChoice)}, nil
 	case tokens[0].text == "not" && r.Holds != Bool:
 		return condition{}, fmt.Errorf("not needs brackets: not(%s)", r.spell(tokens[1:]))
-	case len(tokens) == 3 && isDigit(tokens[0].text) && (tokens[1].text == "-" || strings.EqualFold(tokens[1].text, "to")) && isDigit(tokens[2].text):
-		return condition{}, fmt.Errorf("%s is not a range; write %s..%s", r.spell(tokens), tokens[0].text, tokens[2].text)
+	case r.Holds == Whole || r.Holds == Number:
+		if err := r.otherRange(tokens); err != nil {
+			return condition{}, err
+		}
 	}
 	if source := r.inRange(tokens); source != "" {
 		return condition{source: source}, nil
@@ -111,6 +131,18 @@ func (r *reader) equals(value string) condition {
 		return condition{source: "not " + r.Subject}
 	}
 	return condition{r.Subject + " == " + value, value}
+}
+
+// otherRange refuses 1-5 and [1, 5], which would be read as -4 and as two values.
+func (r *reader) otherRange(tokens []token) error {
+	inside := tokens
+	if len(tokens) == 5 && tokens[0].opens() {
+		inside = tokens[1:4]
+	}
+	if len(inside) != 3 || !isDigit(inside[0].text) || !isDigit(inside[2].text) || !slices.Contains([]string{"-", "to", ",", ";"}, inside[1].text) {
+		return nil
+	}
+	return fmt.Errorf("%s is not how a range is written; write %s..%s for the range, or %[2]s, %[3]s for just those two", r.spell(tokens), inside[0].text, inside[2].text)
 }
 
 // inRange translates a range, or returns "". A round bracket leaves out its end.

@@ -190,7 +190,7 @@ func (r *reader) number(inList bool) (string, error) {
 			return "", fmt.Errorf("%s could mean %s, or the values %s and %s; write the first without commas, or the second with a space after each",
 				written, strings.ReplaceAll(written, ",", ""), first, strings.ReplaceAll(others, ",", " and "))
 		case !inList && r.Holds != Whole && !strings.ContainsAny(first+others, ".,"):
-			return "", fmt.Errorf(`%s could mean %s.%s, or the values %[2]s and %[3]s; write %[2]s.%[3]s or "%[2]s, %[3]s"`, written, first, others)
+			return "", fmt.Errorf("%s could mean %s.%s, or the values %[2]s and %[3]s; write the first with a dot, or the second with a space after the comma", written, first, others)
 		}
 		written = first
 	}
