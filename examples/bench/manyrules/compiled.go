@@ -36,11 +36,13 @@ func measureCompiled(dir, generator string, rules []condition, round time.Durati
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
+	set, table := ruleSet(rules)
 	for name, content := range map[string]string{
 		"go.mod":      "module example.com/route\n\ngo 1.24\n",
 		"main.go":     fmt.Sprintf(mainSource, round),
 		"shared.go":   sharedSource,
-		"route.rules": ruleSet(rules),
+		"route.rules": set,
+		"route.csv":   table,
 		"chain.go":    ifChain(rules),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
@@ -70,13 +72,17 @@ func run(dir, name string, args ...string) ([]byte, error) {
 	return output, nil
 }
 
-func ruleSet(rules []condition) string {
-	var text strings.Builder
-	text.WriteString("ruleset Route(p *Parcel) first int {\n")
+func ruleSet(rules []condition) (set, table string) {
+	var text, rows strings.Builder
 	for i, rule := range rules {
 		fmt.Fprintf(&text, "    when %s then %d\n", rule.rules, i)
+		fmt.Fprintf(&rows, "%s,%d\n", rule.cells, i)
 	}
-	return text.String() + "    otherwise -1\n}\n"
+	body := text.String()
+	if rules[0].cells != "" {
+		body, table = "    table \"route.csv\"\n", tableHeader+"\n"+rows.String()
+	}
+	return "ruleset Route(p *Parcel) first int {\n" + body + "    otherwise -1\n}\n", table
 }
 
 // ifChain is split into functions, as the Go compiler is slow on one that is very long.

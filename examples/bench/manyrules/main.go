@@ -1,4 +1,4 @@
-// Manyrules measures a first-match rule set of 10 to 10,000 rules beside a
+// Manyrules measures a first-match rule set of 10 to 10,000 rules, and a decision table, beside a
 // hand-written if-chain, expr and cel-go, and checks that all give the same answers.
 //
 //	go -C examples/bench run ./manyrules
@@ -15,15 +15,16 @@ import (
 )
 
 func main() {
-	if err := report(os.Stdout, []int{10, 100, 1000, 10_000}, 200*time.Millisecond); err != nil {
+	sets := [][]condition{conditions(10), conditions(100), conditions(1000), conditions(10_000), rows(10_000)}
+	if err := report(os.Stdout, sets, 200*time.Millisecond); err != nil {
 		log.Fatal(err)
 	}
 }
 
 var engines = []string{"rulegen", "if-chain", "expr", "cel-go"}
 
-// report writes a Markdown table with a row for each number of rules.
-func report(out io.Writer, sizes []int, round time.Duration) error {
+// report writes a Markdown table with a row for each set of rules.
+func report(out io.Writer, sets [][]condition, round time.Duration) error {
 	scratch, err := os.MkdirTemp("", "manyrules")
 	if err != nil {
 		return err
@@ -40,8 +41,11 @@ func report(out io.Writer, sizes []int, round time.Duration) error {
 	}
 	fmt.Fprint(out, "\n|--:|--:|--:|--:|--:|\n")
 	list := parcels()
-	for _, size := range sizes {
-		rules := conditions(size)
+	for _, rules := range sets {
+		size := fmt.Sprint(len(rules))
+		if rules[0].cells != "" {
+			size += " in a table"
+		}
 		measurements, err := measureCompiled(filepath.Join(scratch, "route"), generator, rules, round)
 		if err != nil {
 			return err
@@ -53,10 +57,10 @@ func report(out io.Writer, sizes []int, round time.Duration) error {
 			}
 			measurements = append(measurements, measure(route, len(list), round))
 		}
-		fmt.Fprintf(out, "| %d |", size)
+		fmt.Fprintf(out, "| %s |", size)
 		for i, m := range measurements {
 			if !slices.Equal(m.Answers, measurements[0].Answers) {
-				return fmt.Errorf("with %d rules, %s and %s give different answers", size, engines[0], engines[i])
+				return fmt.Errorf("with %s rules, %s and %s give different answers", size, engines[0], engines[i])
 			}
 			fmt.Fprintf(out, " %.0f |", m.Nanoseconds)
 		}

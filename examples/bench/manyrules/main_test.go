@@ -9,10 +9,10 @@ import (
 func TestEnginesAgree(t *testing.T) {
 	const size = 1000
 	var table strings.Builder
-	if err := report(&table, []int{size}, 0); err != nil {
+	if err := report(&table, [][]condition{conditions(size), rows(size)}, 0); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(table.String(), "\n| 1000 | ") {
+	if !strings.Contains(table.String(), "\n| 1000 | ") || !strings.Contains(table.String(), "\n| 1000 in a table | ") {
 		t.Errorf("the table lacks its row:\n%s", &table)
 	}
 
