@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -78,9 +79,11 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 // capitalize what is typed. It leaves any other header as it is.
 func (t *tableChecker) respell(header string) string {
 	names := strings.Split(header, ".")
-	if !t.isDefined(names[0]) {
-		names[0] = onlyLike(names[0], t.namesInScope())
+	var locals []string
+	for s := t.scope; s != nil; s = s.outer {
+		locals = slices.AppendSeq(locals, maps.Keys(s.names))
 	}
+	names[0] = onlyLike(names[0], locals) // Order.Net is of the parameter order, even if that is an Order
 	var typ types.Type
 	if l := t.localNamed(names[0]); l != nil {
 		typ = l.typ
