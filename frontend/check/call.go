@@ -60,7 +60,7 @@ func (c *checker) call(e *syntax.Call) operand {
 			}
 		} else if c.captureNamed(f.X) == nil {
 			callee = c.member(f)
-			if !callee.ok() {
+			if !callee.ok() || c.callsEntry(f, callee) {
 				return invalid
 			}
 		}

@@ -1,12 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -318,6 +320,24 @@ func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
 	return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: key.Expr}), true
 }
 
+// callsEntry reports whether callee, written as the method e, is an entry of a map that is no function, and if so says that.
+func (c *checker) callsEntry(e *syntax.Selector, callee operand) bool {
+	entry, ok := callee.Expr.(*ir.Lookup)
+	if !ok || callee.kind() == ir.KindFunc {
+		return false
+	}
+	subject := quote(e.X.Span())
+	d := c.errorf(e.Name.Range, "%s has no method %s", subject, e.Name.Value)
+	d.Hint = cmp.Or(foreignWords[strings.ToLower(e.Name.Value)], listHint(e.Name.Value, subject))
+	c.suggest(d, e.Name.Value, func() (names []string) {
+		for _, method := range membersOf(entry.Map.Type(), map[types.Type]bool{}) {
+			names = append(names, method.Name())
+		}
+		return names
+	})
+	return true
+}
+
 // isNil checks `x == nil`. In loose facts, as in JSON, an absent key is the same as null.
 func (c *checker) isNil(at diag.Range, x operand) operand {
 	test := &ir.IsNil{Node: c.node(at, ir.Bool), X: x.Expr}
@@ -326,72 +346,4 @@ func (c *checker) isNil(at diag.Range, x operand) operand {
 		return value(at, &ir.Coalesce{Node: c.node(at, ir.Bool), X: test, Fallback: c.boolConstant(at, true).Expr})
 	}
 	return value(at, test)
-}
-
-func isNull(t types.Type) bool { return t != nil && ir.NullValue(t) != nil }
-
-func canBeMissing(t types.Type) bool { return isNull(t) || ir.KindOf(t) == ir.KindPointer }
-
-// valid gives the value of x, a sql.Null…, which is missing if that is not valid.
-func (c *checker) valid(x operand) operand {
-	field := ir.NullValue(x.Type())
-	held := value(x.at, &ir.Field{Node: c.node(x.at, field.Type()), X: c.nonNil(x).Expr, Field: field})
-	held.Base().Text = x.Base().Text
-	return held
-}
-
-// assignMissing converts x, which may be missing, for a place of another type that can be missing too.
-func (c *checker) assignMissing(x operand, p place) operand {
-	return c.share(x.at, x, func(read func() operand) operand {
-		held := c.follow(read())
-		if isLoose(held) && isNull(p.typ) {
-			held = c.assign(held, p.holding(ir.NullValue(p.typ).Type()))
-		} else if isLoose(held) {
-			held = c.assign(held, p.holding(elem(p.typ)))
-		}
-		absent, present := c.assign(value(x.at, &nilLiteral{}), p), c.assign(held, p)
-		if !absent.ok() || !present.ok() {
-			return invalid
-		}
-		return value(x.at, &ir.Cond{Node: c.node(x.at, p.typ), If: c.isNil(x.at, read()).Expr, Then: absent.Expr, Else: present.Expr})
-	})
-}
-
-// assignNull makes a sql.Null… of nil or of a value.
-func (c *checker) assignNull(x operand, p place) operand {
-	null := &ir.Record{Node: c.node(x.at, p.typ)}
-	if _, isNil := x.Expr.(*nilLiteral); !isNil {
-		fields := p.typ.Underlying().(*types.Struct)
-		x = c.assign(x, p.holding(fields.Field(0).Type()))
-		if !x.ok() {
-			return invalid
-		}
-		null.Fields = []ir.FieldValue{{Field: fields.Field(0), Value: x.Expr}, {Field: fields.Field(1), Value: c.boolConstant(x.at, true).Expr}}
-	}
-	return value(x.at, null)
-}
-
-// assignAcross converts x where it is loose, or it or the place is a sql.Null…. ok is false otherwise.
-func (c *checker) assignAcross(x operand, p place) (_ operand, ok bool) {
-	switch x.Expr.(type) {
-	case *recordLiteral, *untypedLet:
-		return invalid, false
-	}
-	switch typed := !isOpen(x); {
-	case ir.KindOf(p.typ) == ir.KindInterface, typed && types.AssignableTo(x.Type(), p.typ):
-	case isLoose(x):
-		return c.assignLoose(x, p), true
-	case x.kind() == ir.KindPointer && types.Identical(elem(x.Type()), p.typ):
-		if isNull(p.typ) {
-			return c.deref(x), true
-		}
-	case typed && ir.KindOf(p.typ) == ir.KindPointer && types.Identical(x.Type(), elem(p.typ)):
-	case typed && canBeMissing(x.Type()) && canBeMissing(p.typ) && (isNull(x.Type()) || isNull(p.typ)):
-		return c.assignMissing(x, p), true
-	case isNull(x.Type()):
-		return c.assign(c.valid(x), p), true
-	case isNull(p.typ):
-		return c.assignNull(x, p), true
-	}
-	return invalid, false
 }

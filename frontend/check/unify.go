@@ -62,8 +62,8 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	if same && !isScalar(first.kind()) && !first.kind().IsNumber() {
 		return first.Type(), nil
 	}
-	// In an `any`, a computed decimal would be a float.
-	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindFraction && x.constant() == nil || x.isForeign() })
+	// In an `any`, a decimal would be a float.
+	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindFraction && !isShort(x) || x.isForeign() })
 	for _, x := range xs {
 		if x.kind() == ir.KindInterface && !(exact && isLoose(x)) {
 			return x.Type(), nil
