@@ -32,8 +32,6 @@ type statement struct {
 	assigns []*variable      // set where changing these is all that it does
 	targets []*jen.Statement // where an assignment names each of assigns
 
-	condition jen.Code // set where it only goes to jumps[0] if this holds
-
 	isGoto, isComment, isReserved bool
 	standsFor                     []*statement // what was written in a reserved place
 }
@@ -121,9 +119,7 @@ func (f *function) goTo(to *label) {
 	s.final, s.isGoto = true, true
 }
 
-func (f *function) goToIf(condition jen.Code, to *label) {
-	f.add(jen.If(condition).Block(f.jump(to))).condition = condition
-}
+func (f *function) goToIf(condition jen.Code, to *label) { f.add(jen.If(condition).Block(f.jump(to))) }
 
 func (f *function) set(v *variable, value jen.Code) { f.setAll([]*variable{v}, value) }
 
@@ -166,7 +162,7 @@ func (f *function) finish() (body []jen.Code) {
 			statements = append(statements, s)
 		}
 	}
-	statements = withTestsJoined(withoutNeedlessJumps(needed(reachable(statements))))
+	statements = withoutNeedlessJumps(needed(reachable(statements)))
 	labels := map[string]bool{}
 	for _, s := range statements {
 		for _, v := range slices.Concat(s.reads, s.assigns) {

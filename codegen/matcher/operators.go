@@ -134,18 +134,23 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 			sets = append(sets, offset)
 		}
 	}
+	var lines []jen.Code
 	for line := range slices.Chunk(tests, perLine) {
-		w.read(w.window)
-		w.goToIf(joined("||", line), fail)
+		lines = append(lines, joined("||", line))
 	}
 	for line := range slices.Chunk(sets, perLine) {
 		var lookups []jen.Code
 		for _, offset := range line {
 			lookups = append(lookups, w.byteTable(seq[offset]).Index(at(offset)))
 		}
-		w.read(w.window)
-		w.goToIf(joined("&", lookups).Op("!=").Add(byteLiteral('1')), fail)
+		lines = append(lines, joined("&", lookups).Op("!=").Add(byteLiteral('1')))
 	}
+	misfit := jen.Add(lines[0])
+	for _, line := range lines[1:] {
+		misfit.Op("||").Line().Add(line)
+	}
+	w.read(w.window)
+	w.goToIf(misfit, fail)
 }
 
 // searchRows looks up, for each byte, the rows that have it there.

@@ -55,6 +55,7 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 		pass(param, jen.Op("*").Add(w.file.Matching(typ)), arg)
 	}
 	results, targets := []jen.Code{w.intType, w.boolType}, []jen.Code{w.at(), w.read(w.ok)}
+	stack := new(jen.Statement) // where the call names the stack that it gives back
 	pass(p.i, w.intType, w.at())
 	if resumable {
 		pass(p.again, w.boolType, w.read(w.again))
@@ -67,8 +68,9 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 	}
 	if pushes {
 		pass(p.stack, w.ints(), w.read(w.stack))
+		stack.Add(w.stack.id)
 		passPointer(p.spill, "Spill", w.spill)
-		results, targets = append(results, w.ints()), append(targets, w.read(w.stack))
+		results, targets = append(results, w.ints()), append(targets, stack)
 	}
 	if p.meter.mentioned {
 		passPointer(p.meter, "Meter", w.meter)
@@ -81,7 +83,10 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 		}
 		return about, jen.Func().Id(name).Add(function)
 	})
-	w.add(jen.If(jen.List(targets...).Op("=").Id(name).Call(args...), jen.Op("!").Add(w.read(w.ok))).Block(w.jump(fail)))
+	s := w.add(jen.If(jen.List(targets...).Op("=").Id(name).Call(args...), jen.Op("!").Add(w.read(w.ok))).Block(w.jump(fail)))
+	if pushes {
+		s.assigns, s.targets = []*variable{w.stack}, []*jen.Statement{stack}
+	}
 	return back
 }
 

@@ -67,7 +67,7 @@ func needed(statements []*statement) (kept []*statement) {
 					live.SetBit(live, v.number, 0)
 				}
 			}
-			useful[i] = s.assigns == nil || len(wanted[i]) > 0
+			useful[i] = s.assigns == nil || s.jumps != nil || len(wanted[i]) > 0
 			if !useful[i] {
 				continue
 			}
@@ -110,19 +110,4 @@ func withoutNeedlessJumps(statements []*statement) (kept []*statement) {
 	}
 	slices.Reverse(kept)
 	return slices.DeleteFunc(kept, func(s *statement) bool { return s.label != nil && !used[s.label] })
-}
-
-// withTestsJoined makes one if of those in a row that go to the same label.
-func withTestsJoined(statements []*statement) (kept []*statement) {
-	for _, s := range statements {
-		last := len(kept) - 1
-		if last < 0 || s.condition == nil || kept[last].condition == nil || kept[last].jumps[0] != s.jumps[0] {
-			kept = append(kept, s)
-			continue
-		}
-		both := kept[last]
-		both.condition, both.reads = jen.Add(both.condition).Op("||").Line().Add(s.condition), append(both.reads, s.reads...)
-		both.code = jen.If(both.condition).Block(jen.Goto().Add(&s.jumps[0].id))
-	}
-	return kept
 }

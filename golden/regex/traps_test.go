@@ -44,6 +44,8 @@ var traps = []example{
 	{`<(.{1,409}?)>`, []string{"<" + strings.Repeat("ж", 52) + "><" + strings.Repeat("ж", 53) + "><" + strings.Repeat("ж", 409) + "><" + strings.Repeat("ж", 410) + ">"}},
 	{`^.{0,5}?日`, []string{"😀😀😀😀語日", "😀😀😀😀😀日", "😀😀😀😀😀x日"}},
 	{`[^\x00-\x7f]{0,9}?ß`, []string{strings.Repeat("😀", 9) + "ß", strings.Repeat("😀", 10) + "ß"}},
+	{`(?:x+y?|\w*z)*?`, nil},
+	{`^^x$$`, nil},
 	{`(1{2,})1,y+(1*)y{2,}`, []string{"111,y 111"}},
 	{`k` + strings.Repeat("z", 20) + `k`, []string{strings.Repeat("z", 300) + "k" + strings.Repeat("z", 20) + "k"}},
 }

@@ -249,7 +249,7 @@ func skipsFar(tree *pattern.Node) bool {
 
 // engine backtracks only in place of code: where code hands over, that has failed already.
 func (p *planner) engine(r *match.Routine) *match.Engine {
-	_, handsOver := r.Body[0].(*match.Handover)
+	handsOver := r.Body.Any(func(op match.Op) bool { _, ok := op.(*match.Handover); return ok })
 	return &match.Engine{
 		Program: p.pattern.Program, Anchored: p.anchored,
 		Backtrack: (handsOver || r.Resolves) && !p.off[UseBacktracker], Forgetful: p.off[UseDFA],
