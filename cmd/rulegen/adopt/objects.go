@@ -161,6 +161,8 @@ func (t *target) whyNotKnown(variable *types.Var) string {
 		return "gets its value when the program runs"
 	case t.isGlobal(variable) && (t.whyUnseen(variable.Name()) != "" || hasConstraints(t.pathOf(t.fileAt(variable.Pos())), t.fileAt(variable.Pos()))):
 		return "may differ in another build"
+	case t.isGlobal(variable) && t.linkerFlags()[variable.Name()] != "":
+		return "is set with -X in " + t.linkerFlags()[variable.Name()]
 	}
 	return ""
 }

@@ -152,8 +152,8 @@ func (r *rewriter) rewriteSite(s *site, all []*site) {
 		return
 	}
 	if s.onlyMatches() {
-		r.splice(whole.Pos(), s.call.Args[1].Pos(), name+"."+s.function+"(")
-		r.splice(s.call.Args[1].End(), whole.End(), ")")
+		r.splice(s.call.Pos(), s.call.Lparen, name+"."+s.function)
+		r.splice(s.call.Args[0].Pos(), s.call.Args[1].Pos(), "")
 	} else {
 		r.replace(whole, name)
 	}

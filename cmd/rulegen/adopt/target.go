@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
@@ -26,11 +27,12 @@ type target struct {
 	uses map[types.Object][]inspector.Cursor
 	// unchecked are the files of the folder whose text the type checker did not see: those for
 	// other systems, those that cgo rewrites, and external tests.
-	unchecked  []*ast.File
-	whyVaries  func(*types.Const) string
-	rulesWords map[string]string // of the .rules files that the folder already has
-	moduleDir  string
-	holders    map[place]*holder
+	unchecked   []*ast.File
+	whyVaries   func(*types.Const) string
+	rulesWords  map[string]string // of the .rules files that the folder already has
+	moduleDir   string
+	linkerFlags func() map[string]string // see findLinkerFlags
+	holders     map[place]*holder
 	// unseen and outside are mentions of names in unchecked files and in importers. Each is filled on first use.
 	unseen, outside map[string][]inspector.Cursor
 }
@@ -48,6 +50,7 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("adopt needs packages that compile, with their tests, so no file was changed:\n%w", err)
 	}
+	linkerFlags := sync.OnceValue(func() map[string]string { return findLinkerFlags(moduleDir) })
 	var targets []*target
 	for _, pkg := range pkgs {
 		hasFuller := slices.ContainsFunc(pkgs, func(other *packages.Package) bool {
@@ -61,6 +64,7 @@ func loadTargets(moduleDir string, folders []string) ([]*target, error) {
 		if err != nil {
 			return nil, err
 		}
+		t.linkerFlags = linkerFlags
 		targets = append(targets, t)
 	}
 	slices.SortFunc(targets, func(a, b *target) int { return strings.Compare(a.Dir, b.Dir) })

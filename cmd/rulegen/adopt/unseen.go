@@ -8,12 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/rulegen/rulegen/frontend/load"
 )
 
 // This file finds, by name alone, the uses that the type checker did not see: in other builds and in other packages.
@@ -143,6 +146,31 @@ func lastName(node ast.Node) string {
 		return node.Sel.Name
 	}
 	return ""
+}
+
+var linkerFlag = regexp.MustCompile(`-X[ =]\s*(?:\{\{.*?\}\}|\S)*?\.(\w+)=`)
+
+// findLinkerFlags returns the names of the variables that a module's scripts set with -ldflags -X, each with a file that does.
+func findLinkerFlags(moduleDir string) map[string]string {
+	const largestScript = 1 << 18
+	files := map[string]string{}
+	_ = filepath.WalkDir(moduleDir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil
+		}
+		if entry.IsDir() && slices.Contains([]string{".git", "vendor", "node_modules", "testdata"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		info, err := entry.Info()
+		if err == nil && info.Mode().IsRegular() && info.Size() < largestScript {
+			content, _ := os.ReadFile(path)
+			for _, match := range linkerFlag.FindAllSubmatch(content, -1) {
+				files[string(match[1])] = load.Display(path)
+			}
+		}
+		return nil
+	})
+	return files
 }
 
 // whySignatureStays returns why a function's parameters and results must keep their types, or "".
