@@ -114,20 +114,25 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	}
 	defer old.Close()
 
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	comparison, err := trial.Compare(ctx, old, now, o.facts, func(c *trial.Comparison, change *trial.Change) {
 		progress.count(c.Inputs)
 		if change != nil {
 			printChange(printer, change)
 		}
+		if printer.OutputError() != nil {
+			cancel()
+		}
 	})
 	if err != nil {
-		return err
+		return cmp.Or(printer.OutputError(), err)
 	}
 	printComparison(printer, comparison)
 	err = printer.Out.Flush()
 	switch {
-	case comparison.Failed == comparison.Inputs && err == nil:
-		return errors.New("no input gave a result, so nothing was compared")
+	case comparison.Unread == comparison.Inputs && comparison.Inputs > 0 && err == nil:
+		return errors.New("no input could be read, so nothing was compared")
 	case comparison.Changed > 0 && err == nil:
 		return errReported
 	}
@@ -185,7 +190,7 @@ func printComparison(printer *driver.Printer, c *trial.Comparison) {
 	}
 	if c.Failed > 0 {
 		printer.Report(c.Failure.Answer)
-		fmt.Fprintf(printer.Errs, "note: %s failed alike in both versions; the first is above\n", counted(c.Failed, "input"))
+		fmt.Fprintf(printer.Errs, "note: %s failed, through no edit of the rules; the first is above\n", counted(c.Failed, "input"))
 	}
 	totals, text := []total{}, fmt.Sprintf("%d of %d changed", c.Changed, c.Inputs)
 	for _, sum := range c.Totals {

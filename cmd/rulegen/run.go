@@ -157,7 +157,10 @@ func (o runOptions) runRules(ctx context.Context, subject *trial.Subject, progre
 		default:
 			printer.Print(answer.Answer)
 		}
-		if !allThere && printer.Out.Flush() != nil {
+		if !allThere {
+			printer.Out.Flush()
+		}
+		if printer.OutputError() != nil {
 			break
 		}
 	}
@@ -185,7 +188,8 @@ func findDeclaration(name string, options pipeline.Options) (*trial.Subject, err
 
 // interruptibly calls run, which an interrupt or a closed output stops in a way that lets it clean up.
 func interruptibly(run func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), append([]os.Signal{syscall.SIGPIPE}, load.Interrupts...)...)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write then fails, and does not end the process
+	ctx, stop := signal.NotifyContext(context.Background(), load.Interrupts...)
 	defer stop()
 	err := run(ctx)
 	if err != nil && (ctx.Err() != nil || errors.Is(err, scratch.ErrFailed) || errors.Is(err, syscall.EPIPE)) {

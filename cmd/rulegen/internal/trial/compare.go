@@ -33,7 +33,8 @@ type Side struct {
 type Comparison struct {
 	Inputs   int
 	Changed  int
-	Failed   int       // alike in both versions
+	Failed   int       // alike in both versions, or for a field that the new one does not know
+	Unread   int       // those of them that no rule got to see
 	Failure  Answer    // the first of those
 	Totals   []*Total  // of a result that is a number, or of each such field
 	Coverage *Coverage // of the new version
@@ -116,7 +117,11 @@ func (c *Comparison) change(old, new Answer) *Change {
 	switch {
 	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result):
 		return nil
-	case old.Error != "" && new.Error != "" && incidental.ReplaceAllString(old.Error, "") == incidental.ReplaceAllString(new.Error, ""):
+	case old.Error != "" && new.Error != "" && incidental.ReplaceAllString(old.Error, "") == incidental.ReplaceAllString(new.Error, ""),
+		new.unread != nil && (new.unread.Unknown || old.unread != nil):
+		if new.unread != nil {
+			c.Unread++
+		}
 		c.Failed++
 		if c.Failed == 1 {
 			c.Failure = new

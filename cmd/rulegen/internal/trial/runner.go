@@ -63,6 +63,8 @@ type Answer struct {
 	Fired []*Rule       // in called rule sets too, each time that they did
 	Cells []driver.Part // the result, if [Want.Columns] was set
 	Input []string      // if [Want.Input] was
+
+	unread *driver.LineError
 }
 
 // Want says what answers have besides their text or error, and the rules that fired.
@@ -122,7 +124,7 @@ func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answ
 				return
 			case reply.Columns != nil:
 				want.Columns(Columns{reply.Input, reply.Columns, in.separator})
-			case !yield(Answer{reply.Answer, r.rules.fired(reply), reply.Cells, reply.Input}, nil):
+			case !yield(Answer{reply.Answer, r.rules.fired(reply), reply.Cells, reply.Input, reply.Unread}, nil):
 				return
 			}
 		}

@@ -71,8 +71,14 @@ func (p *Printer) Report(a Answer) {
 	if a.Line == 0 {
 		fmt.Fprintln(p.Errs, a.Error)
 	} else {
-		fmt.Fprintln(p.Errs, (&LineError{a.Line, a.Error}).In(p.Input))
+		fmt.Fprintln(p.Errs, (&LineError{Line: a.Line, Message: a.Error}).In(p.Input))
 	}
+}
+
+// OutputError returns what has kept Out from being written, such as a closed pipe.
+func (p *Printer) OutputError() error {
+	_, err := p.Out.Write(nil)
+	return err
 }
 
 // PrintJSON writes a value on one line.
@@ -80,7 +86,7 @@ func (p *Printer) PrintJSON(value any) {
 	encoder := json.NewEncoder(p.Out)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	if err != nil {
+	if err != nil && p.OutputError() == nil {
 		p.Failed = true
 		fmt.Fprintln(p.Errs, err)
 	}

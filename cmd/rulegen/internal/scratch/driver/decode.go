@@ -254,7 +254,7 @@ func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError
 		if i < 0 && s.request.IgnoreUnknown {
 			continue
 		} else if i < 0 {
-			return errorAt(member.Line, "unknown field %q: %s has %s", member.Key, path, listFields(fields))
+			return unknownAt(member.Line, "unknown field %q: %s has %s", member.Key, path, listFields(fields))
 		}
 		inner := strings.TrimPrefix(path+"."+cmp.Or(fields[i].name, fields[i].key), ".")
 		place, _ := fields[i].in(v, true)

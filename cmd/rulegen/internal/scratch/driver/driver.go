@@ -98,6 +98,7 @@ func (r flushingReader) Read(p []byte) (int, error) {
 type LineError struct {
 	Line    int
 	Message string
+	Unknown bool // it is one that [Request.IgnoreUnknown] passes over
 }
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
@@ -111,7 +112,11 @@ func (e *LineError) In(file string) string {
 }
 
 func errorAt(line int, format string, args ...any) *LineError {
-	return &LineError{line, fmt.Sprintf(format, args...)}
+	return &LineError{Line: line, Message: fmt.Sprintf(format, args...)}
+}
+
+func unknownAt(line int, format string, args ...any) *LineError {
+	return &LineError{line, fmt.Sprintf(format, args...), true}
 }
 
 // fail reports a problem and lets the run go on.

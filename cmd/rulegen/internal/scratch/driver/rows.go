@@ -69,7 +69,7 @@ func (s *Session) table(f reflect.Value) *LineError {
 		for i, text := range texts {
 			// An unquoted separator in a cell has shifted those after it.
 			if text != "" && (i >= len(header) || header[i] == "" && !s.request.IgnoreUnknown) {
-				problem = errorAt(row.Line, "%q is in a column that has no header", text)
+				problem = unknownAt(row.Line, "%q is in a column that has no header", text)
 				break
 			}
 		}

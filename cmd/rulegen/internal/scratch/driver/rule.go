@@ -52,7 +52,7 @@ func (s *Session) answer(f reflect.Value, n *Node, problem *LineError, input []s
 	var reply Reply
 	switch {
 	case problem != nil:
-		reply.Line, reply.Error = problem.Line, problem.Message
+		reply.Line, reply.Error, reply.Unread = problem.Line, problem.Message, problem
 	case s.unchecked && len(s.gaps.missing) > 0:
 		reply.Line, reply.Lacking = n.Line, n.Raw
 	default:
@@ -188,7 +188,7 @@ func (s *Session) argumentsByName(n *Node, f reflect.Type) ([]reflect.Value, *Li
 		if i < 0 && s.request.IgnoreUnknown {
 			continue
 		} else if i < 0 {
-			return nil, errorAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.params))
+			return nil, unknownAt(member.Line, "unknown field %q: the parameters are %s", member.Key, listSome(s.params))
 		}
 		if args[i].IsValid() {
 			return nil, errorAt(member.Line, "%s is given twice", s.params[i])

@@ -30,6 +30,7 @@ type Request struct {
 // A Reply is an answer, or else has Columns or Done.
 type Reply struct {
 	Answer
+	Unread  *LineError      `json:",omitempty"` // why the input value could not be read
 	Lacking json.RawMessage `json:",omitempty"` // in place of an answer, an input that needs reads to be checked
 	Fired   []Firing        `json:",omitempty"`
 	Input   []string        `json:",omitempty"` // with Columns, their names
