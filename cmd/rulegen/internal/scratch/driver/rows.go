@@ -53,7 +53,10 @@ func (s *Session) table(f reflect.Value) *LineError {
 		}
 		texts := make([]string, max(len(row.Cells), len(header)))
 		for i, cell := range row.Cells {
-			texts[i] = cmp.Or(cell.Shown, cell.Text)
+			texts[i] = cell.Text
+			if strings.HasPrefix(cell.Shown, "0") && isCode(cell.Shown) {
+				texts[i] = cell.Shown
+			}
 		}
 		if root == nil {
 			var problem *LineError
@@ -250,7 +253,7 @@ func textNode(text string, line int) *Node {
 // readCell returns the JSON that a cell stands for as a t. What is no t stays text, for decode to refuse.
 func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *LineError) {
 	kind, word := t.Kind(), strings.ToLower(cell.Text)
-	_, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
+	reader, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
 	isList := (kind == reflect.Slice || kind == reflect.Array) && !takesText
 	switch {
 	case cell.Fault != "":
@@ -272,13 +275,20 @@ func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *Line
 		return &Node{Kind: Bool, Line: line, Raw: []byte("true")}, nil
 	case kind == reflect.Bool && slices.Contains([]string{"false", "no", "0"}, word), kind == reflect.Interface && word == "false":
 		return &Node{Kind: Bool, Line: line, Raw: []byte("false")}, nil
+	case takesText && reader.UnmarshalText([]byte("1")) != nil: // no type of number, so 10.100.100.100 is an address
+	case kind == reflect.Interface && isCode(word):
 	case cell.Doubt != "":
 		return nil, errorAt(line, "%s: %s", heading, cell.Doubt)
-	case cell.Number == "", kind == reflect.Interface && len(word) > 1 && word[0] == '0' && '0' <= word[1] && word[1] <= '9': // a code, such as 01234
+	case cell.Number == "":
 	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return textNode(cell.Number, line), nil
 	default:
 		return &Node{Kind: Number, Line: line, Raw: []byte(cell.Number)}, nil
 	}
 	return textNode(cell.Text, line), nil
+}
+
+// isCode reports whether digits are written as no plain number is: 01234, or 1.2.3.
+func isCode(text string) bool {
+	return len(text) > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9' || strings.Count(text, ".") > 1
 }

@@ -1,0 +1,63 @@
+package driver
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/big"
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+)
+
+// runTable takes rows whose cells stand between bars, each with its number after a "~" if it has one.
+func runTable(function any, text string, params ...string) string {
+	var in, out bytes.Buffer
+	for i, line := range strings.Split(text, "\n") {
+		row := Row{Line: i + 1}
+		for cell := range strings.SplitSeq(line, "|") {
+			written, number, _ := strings.Cut(cell, "~")
+			row.Cells = append(row.Cells, Cell{Text: written, Number: number})
+		}
+		_ = json.NewEncoder(&in).Encode(row)
+	}
+	s := New("", params...)
+	s.open(&in, &out, &out)
+	s.request.Table = true
+	if problem := s.rule(function); problem != nil {
+		s.fail(problem)
+	}
+	s.Out.Flush()
+	return strings.TrimSpace(out.String())
+}
+
+func TestTable(t *testing.T) {
+	type host struct {
+		Addr netip.Addr
+		Load *big.Int
+		Up   bool
+		Tags []string
+	}
+	type nested struct {
+		Host  *struct{ Up bool }
+		Ports []int
+		Wait  time.Duration
+	}
+	add := func(a, b int) (int, error) { return a + b, nil }
+	for _, test := range [][2]string{
+		{runTable(echo[host], "addr|h.load|UP|tags\n10.100.100.100~10100100100|1 000~1000|Yes|a, b", "h"),
+			`{Addr: 10.100.100.100, Load: 1000, Up: true, Tags: ["a", "b"]}`},
+		{runTable(echo[nested], "host.up|ports[0]|ports[1]|wait\n|1~1||1h\nno|||2m\n|||5~5", "n"),
+			"{Host: nil, Ports: [1], Wait: 1h0m0s}\n{Host: {Up: false}, Ports: [], Wait: 2m0s}\n" + `line 4: n.Wait: got "5", want a duration such as "1h30m"`},
+		{runTable(echo[map[string]any], "zip|m.n|a.ip|a.ok\n01234~1234|2~2|10.100.100.100~10100100100|true", "m"),
+			`{"a": {"ip": "10.100.100.100", "ok": true}, "n": 2, "zip": "01234"}`},
+		{runTable(echo[int], "n\n4~4\n4~4|90~90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
+		{runTable(add, "B|a\n1~1|2~2", "a", "b"), "3"},
+		{runTable(add, "a|A", "a", "b"), `line 1: the column "A" gives what another has given`},
+		{runTable(echo[nested], "host|host.up", "n"), `line 1: the column "host.up" gives what another has given`},
+	} {
+		if test[0] != test[1] {
+			t.Errorf("got  %s\nwant %s", test[0], test[1])
+		}
+	}
+}
