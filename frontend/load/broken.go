@@ -30,7 +30,7 @@ func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Packag
 			sources[name] = []byte("//go:build ignore\n\npackage deleted\n")
 		}
 	}
-	config := &packages.Config{Mode: mode | packages.NeedImports | packages.NeedDeps, Dir: p.Dir, Fset: p.Fset, Overlay: sources, ParseFile: parseDeclarations}
+	config := &packages.Config{Mode: mode | packages.NeedImports | packages.NeedDeps, Dir: p.workDir(), Fset: p.Fset, Overlay: sources, ParseFile: parseDeclarations}
 	return packages.Load(config, paths...)
 }
 

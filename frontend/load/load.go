@@ -192,7 +192,7 @@ func (p *Package) ignoredFiles(written, tests []string, overlay Overlay) (map[st
 	if len(written)+len(tests) == 0 {
 		return ignored, nil
 	}
-	listed, err := p.list(packages.NeedFiles, overlay, ".")
+	listed, err := p.list(packages.NeedFiles, overlay, "."+strings.TrimPrefix(p.Dir, p.workDir()))
 	for _, pkg := range listed {
 		for _, name := range pkg.IgnoredFiles {
 			ignored[filepath.Base(name)] = true
@@ -201,10 +201,18 @@ func (p *Package) ignoredFiles(written, tests []string, overlay Overlay) (map[st
 	return ignored, err
 }
 
+// workDir returns where to run the go command for p, whose folder may be only in an overlay.
+func (p *Package) workDir() string {
+	if _, err := os.Stat(p.Dir); err != nil && p.Module != nil {
+		return p.Module.Dir
+	}
+	return p.Dir
+}
+
 // list asks the go command about packages, as seen from p.
 func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...string) (listed []*packages.Package, err error) {
 	err = overlay.WithFlags(func(flags []string) error {
-		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.Dir, Fset: p.Fset, BuildFlags: flags}, patterns...)
+		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.workDir(), Fset: p.Fset, BuildFlags: flags}, patterns...)
 		return err
 	})
 	if err == nil {
