@@ -53,6 +53,7 @@ func TestTable(t *testing.T) {
 			`{"a": {"ip": "10.100.100.100", "ok": true}, "n": 2, "zip": "01234"}`},
 		{runTable(echo[int], "n\n4~4\n4~4|90~90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
 		{runTable(add, "B|a\n1~1|2~2", "a", "b"), "3"},
+		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b; -ignore-unknown passes over such columns`},
 		{runTable(add, "a|A", "a", "b"), `line 1: the column "A" gives what another has given`},
 		{runTable(echo[nested], "host|host.up", "n"), `line 1: the column "host.up" gives what another has given`},
 	} {
