@@ -82,8 +82,6 @@ func Program(source *ir.Program, config Config) *hir.Program {
 				}
 			})
 			switch decl := decl.(type) {
-			case *ir.Regex:
-				lowered.Matchers = append(lowered.Matchers, matcher.Lower(decl, config.Off))
 			case *ir.RegexSet:
 				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, config.Off))
 			case *ir.Rule:
@@ -101,5 +99,34 @@ func Program(source *ir.Program, config Config) *hir.Program {
 		}
 		program.Files = append(program.Files, lowered)
 	}
+	addMatchers(program, config)
 	return program
+}
+
+// addMatchers lowers the regexes, but not an inline one that only an index searches for.
+func addMatchers(program *hir.Program, config Config) {
+	called := map[*ir.Regex]bool{}
+	note := func(e hir.Expr) {
+		switch e := e.(type) {
+		case *hir.Matches:
+			called[e.Regex] = true
+		case *hir.MatchFunc:
+			called[e.Regex] = true
+		}
+	}
+	for _, code := range program.Code() {
+		for _, table := range code.Tables {
+			hir.Walk(table.Value, note)
+		}
+		for _, fn := range code.Funcs {
+			hir.WalkStmts(fn.Body, func(s hir.Stmt) { hir.Reads(s, func(e *hir.Expr) { hir.Walk(*e, note) }) })
+		}
+	}
+	for _, file := range program.Files {
+		for _, decl := range file.Source.Decls {
+			if regex, ok := decl.(*ir.Regex); ok && (!regex.Inline || called[regex]) {
+				file.Matchers = append(file.Matchers, matcher.Lower(regex, config.Off))
+			}
+		}
+	}
 }
