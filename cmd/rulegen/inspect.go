@@ -151,6 +151,9 @@ func (s *subject) printStages() error {
 	if strategy != "" {
 		show("strategy", strategy)
 	}
+	if _, isSet := s.decl.(*ir.RegexSet); isSet {
+		return nil // its Go is only tables, which may run to megabytes
+	}
 	code, err := goFor(s.decl.Head().Name, files)
 	if err != nil {
 		return err

@@ -42,6 +42,9 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		}
 		about := fmt.Sprintf("%d: %s", i, set.Members[i].Method())
 		entry := gen.Comment(about).Line().Id(text)
+		if p.Hinted {
+			entry.Add(gen.Field("Hinted", file.Universe("true"))).Op(",")
+		}
 		if p.Anchored {
 			entry.Add(gen.Field("Anchored", file.Universe("true"))).Op(",")
 		}

@@ -28,7 +28,7 @@ func PackSet(set *match.Set) *matching.Set {
 	for i, member := range set.Members {
 		p := member.Pattern
 		packed.Patterns = append(packed.Patterns, matching.Pattern{
-			Name: member.Label, Source: p.Source, Groups: strings.Join(p.Names, ","),
+			Name: member.Label, Hinted: member.Hinted, Source: p.Source, Groups: strings.Join(p.Names, ","),
 			Program: encodeProgram(p.Program), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
 		literal := ""

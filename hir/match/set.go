@@ -48,7 +48,9 @@ type Member struct {
 	ir.SetMember
 	Route   Route
 	Windows []Window // of a Scanned member: every match passes through one
-	Cost    float64  // a guess at the nanoseconds that it adds for each byte of text
+	// Hinted says that a hit of a window counts as a match, since the caller runs the pattern anyway.
+	Hinted bool
+	Cost   float64 // a guess at the nanoseconds that it adds for each byte of text
 }
 
 // WindowSize is the most bytes in a window.
@@ -180,6 +182,9 @@ func (m Member) Method() string {
 	}
 	const shown = 3
 	text := "confirmed at"
+	if m.Hinted {
+		text = "left to its rules at"
+	}
 	for _, window := range m.Windows[:min(len(m.Windows), shown)] {
 		text += " " + window.String()
 	}

@@ -69,6 +69,12 @@ func (fact *Fact) Pattern() *pattern.Pattern {
 	return p
 }
 
+// KeepsGroups reports whether the fact is a match of a regex whose groups some rule reads.
+func (fact *Fact) KeepsGroups() bool {
+	matches, ok := fact.term.node.(*ir.Matches)
+	return ok && matches.Regex.Captured
+}
+
 func isAnd(t *term) bool {
 	_, ok := t.node.(*ir.And)
 	return ok

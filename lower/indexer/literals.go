@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
@@ -28,7 +29,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		}
 	}
 
-	first := 0
+	first, hinted := 0, map[uint32]bool{}
 	for _, scan := range p.Scans {
 		scan.First = first
 		numbers, set := map[string]uint32{}, new(ir.RegexSet)
@@ -52,6 +53,11 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		}
 		if scan.Source.Kind == valueset.Text {
 			scan.Set = regexset.Lower(set, off)
+			for _, search := range searches[scan.Source] {
+				if member := &scan.Set.Members[int(needs[search][0])-first]; search.KeepsGroups() && member.Route == match.Scanned {
+					member.Hinted, hinted[needs[search][0]] = true, true
+				}
+			}
 		}
 		first += (len(scan.Literals) + 63) &^ 63
 	}
@@ -61,7 +67,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		for _, test := range box.Tests {
 			if p.isScanned(test.Fact, test.Set[0].Lo) {
 				clause.Needs = append(clause.Needs, needs[test.Fact])
-				if test.Fact.Subject.Kind == valueset.Tags && !test.Fact.Equivalent {
+				if test.Fact.Subject.Kind == valueset.Tags && !test.Fact.Equivalent || hinted[needs[test.Fact][0]] {
 					p.Rules[clause.Rule].Decided = false
 				}
 			}

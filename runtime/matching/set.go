@@ -41,6 +41,8 @@ type Pattern struct {
 	Name, Source string
 	// Groups has, for each group after 0, a comma and its name.
 	Groups string
+	// Hinted makes any hit of a window count as a match. It is for [Mark], where a rule runs the pattern anyway.
+	Hinted bool
 	// Literal is set where the pattern is that text and nothing else.
 	Literal string
 	// Program and Anchored are as in an [Engine].

@@ -126,14 +126,13 @@ func (search *setSearch) note(i int) *note {
 func (search *setSearch) confirm(window, at int) {
 	i, place := search.set.Windows.owner(window)
 	s, where := search.text, search.question == askWhere
-	var v verdict
-	if literal := search.set.Patterns[i].Literal; literal == "" {
+	v := verdict{state: isMatch, earliest: place}
+	switch p := &search.set.Patterns[i]; {
+	case p.Hinted:
+	case p.Literal == "":
 		v = search.set.confirm(window, s, at, where)
-	} else {
-		v = verdict{state: goesOn, earliest: place}
-		if v.earliest <= at && strings.HasPrefix(s[at-v.earliest:], literal) {
-			v.state = isMatch
-		}
+	case place > at || !strings.HasPrefix(s[at-place:], p.Literal):
+		return
 	}
 	// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
 	const short = 64
