@@ -13,23 +13,25 @@ import (
 // that leaves choices open puts their state in its caller's array, called kept,
 // and is called again to resume the last of them.
 
-// callPart writes the part's function, unless the file has its like, and the call.
-func (w *writer) callPart(op *match.Part, fail *label) *label {
+// partWriter returns a writer for the function of a part that w calls.
+func (w *writer) partWriter(op *match.Part) *writer {
 	p := newWriter(w.tables, w.routine, false)
-	p.part, p.i.typ, p.meter.typ = op, nil, nil // which become parameters
-	if op.FirstGroup > 0 {
-		p.groupBase = op.FirstGroup - 1
-	}
+	p.part, p.groupBase = op, max(op.FirstGroup-1, 0)
+	p.i.typ, p.meter.typ = nil, nil // which makes them parameters
 	// One field of a record often differs from the next in nothing but its name.
 	p.anonymous = len(slices.DeleteFunc(op.Tree.Groups(), func(group int) bool { return p.groupName(group) == "" })) == 1
-	pushes := op.Body.Pushes()
-	if pushes {
+	if op.Body.Pushes() {
 		w.needStack()
 		p.stack, p.spill = p.variable("stack", nil), p.variable("spill", nil)
 	}
+	return p
+}
+
+// callPart writes the part's function, unless the file has its like, and the call.
+func (w *writer) callPart(op *match.Part, fail *label) *label {
+	p := w.partWriter(op)
 	body, resumable := p.partBody()
 	w.largestFrame = max(w.largestFrame, p.largestFrame)
-
 	w.comment(shortened(op.Tree.String()))
 	call, back := &label{purpose: "match" + w.topic(op.Body)}, fail
 	if resumable {
@@ -42,8 +44,28 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 			w.goTo(call)
 		})
 	}
+	params, args := w.arguments(p, resumable)
+	results, targets := []jen.Code{w.intType, w.boolType}, []jen.Code{w.at(), w.read(w.ok)}
+	if p.stack != nil {
+		stack := jen.Add(w.stack.id)
+		results, targets = append(results, w.ints()), append(targets, stack)
+		w.pending.assigns, w.pending.targets = []*variable{w.stack}, []*jen.Statement{stack}
+	}
+	function := jen.Params(params...).Params(results...).Block(body...)
+	name := w.shared("Part", rendered(function), func(name string) (string, *jen.Statement) {
+		about := "matches " + shortened(op.Tree.String()) + " at i"
+		if resumable {
+			about += ", or again in the next way"
+		}
+		return about, jen.Func().Id(name).Add(function)
+	})
+	w.add(jen.If(jen.List(targets...).Op("=").Id(name).Call(args...), jen.Op("!").Add(w.read(w.ok))).Block(w.jump(fail)))
+	return back
+}
 
-	params, args := []jen.Code{text().Add(w.file.Universe("string"))}, []jen.Code{text()}
+// arguments returns the parameters that the function of p has turned out to need, and what w passes for them.
+func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) {
+	params, args = []jen.Code{text().Add(w.file.Universe("string"))}, []jen.Code{text()}
 	pass := func(param *variable, typ, arg jen.Code) {
 		params, args = append(params, jen.Add(param.id, typ)), append(args, arg)
 	}
@@ -54,40 +76,24 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 		}
 		pass(param, jen.Op("*").Add(w.file.Matching(typ)), arg)
 	}
-	results, targets := []jen.Code{w.intType, w.boolType}, []jen.Code{w.at(), w.read(w.ok)}
-	stack := new(jen.Statement) // where the call names the stack that it gives back
 	pass(p.i, w.intType, w.at())
 	if resumable {
 		pass(p.again, w.boolType, w.read(w.again))
 	}
-	if op.FirstGroup > 0 {
+	if p.part.FirstGroup > 0 {
 		pass(p.groups, w.ints(), window(w.read(w.groups), 2*(p.groupBase-w.groupBase)))
 	}
 	if resumable && p.keptSize > 0 {
 		pass(p.kept, w.ints(), w.read(w.kept).Index(jen.Lit(w.keep(p.keptSize)), jen.Empty()))
 	}
-	if pushes {
+	if p.stack != nil {
 		pass(p.stack, w.ints(), w.read(w.stack))
-		stack.Add(w.stack.id)
 		passPointer(p.spill, "Spill", w.spill)
-		results, targets = append(results, w.ints()), append(targets, stack)
 	}
 	if p.meter.mentioned {
 		passPointer(p.meter, "Meter", w.meter)
 	}
-	function := jen.Params(params...).Params(results...).Block(body...)
-	name := w.shared("Part", rendered(function), func(name string) (string, *jen.Statement) {
-		about := "matches " + shortened(op.Tree.String()) + " at i"
-		if resumable {
-			about += ", or again in the next way"
-		}
-		return about, jen.Func().Id(name).Add(function)
-	})
-	s := w.add(jen.If(jen.List(targets...).Op("=").Id(name).Call(args...), jen.Op("!").Add(w.read(w.ok))).Block(w.jump(fail)))
-	if pushes {
-		s.assigns, s.targets = []*variable{w.stack}, []*jen.Statement{stack}
-	}
-	return back
+	return params, args
 }
 
 // partBody returns the statements of a part's function, and whether it leaves choices open.
