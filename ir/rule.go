@@ -49,6 +49,9 @@ type RuleSet struct {
 	Clauses     []*Clause
 
 	Otherwise Expr // only if Mode picks one
+	// Exhaustive says that no `otherwise` was written, so the rules must be shown to cover
+	// every case. Otherwise then fails, for the values that only Go code can make.
+	Exhaustive bool
 
 	// With ModeSum, Total starts at zero and has the type of every Then: int64, Fraction or
 	// float64. Adding to it fails as an [Arith] does, at that Clause. In the end Finish, which is a

@@ -78,7 +78,10 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 
 	switch {
 	case set.Mode.PicksOne() && decl.Otherwise == nil:
-		c.errorf(decl.Close, "%s needs an `otherwise`, for when no rule holds", set.Name).Hintf("end it with: otherwise VALUE")
+		at := decl.Name.Range
+		failure := c.builtin(at, ir.FuncFail, c.stringConstant(at, "no rule holds, since a value is none of those that its type lists"))
+		failure.Base().Pos = set.Pos
+		set.Otherwise, set.Exhaustive = c.assign(failure, result).Expr, true
 	case set.Mode.PicksOne():
 		set.Otherwise = c.exprFor(decl.Otherwise.Value, result).Expr
 	case decl.Otherwise != nil:

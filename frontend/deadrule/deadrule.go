@@ -84,11 +84,11 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 }
 
 func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Finding) {
-	place := func(clause *ir.Clause) diag.Range { return placeOf(source, clause) }
+	place := func(clause *ir.Clause) diag.Range { return PlaceOf(source, clause) }
 	clause := set.Clauses[finding.Rule]
 	at, subject := place(clause), "this rule"
 	if clause.Label != "" {
-		subject = name(clause)
+		subject = Name(clause)
 	} else if clause.Row != nil {
 		subject = "this row"
 	}
@@ -98,19 +98,19 @@ func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Fin
 		warnings.Warnf(at, "%s can never fire: its condition is never true", subject)
 		return
 	case 1:
-		warning = warnings.Warnf(at, "%s can never fire: %s comes first and holds whenever it does", subject, name(set.Clauses[finding.TakenBy[0]])).
+		warning = warnings.Warnf(at, "%s can never fire: %s comes first and holds whenever it does", subject, Name(set.Clauses[finding.TakenBy[0]])).
 			Hintf("move it above that rule, or remove it")
 	default:
 		warning = warnings.Warnf(at, "%s can never fire: whenever it holds, one of %d earlier rules does", subject, len(finding.TakenBy)).
 			Hintf("move it above those rules, or remove it")
 	}
 	for _, taker := range finding.TakenBy[:min(len(finding.TakenBy), maxNotes)] {
-		warning.Notef(place(set.Clauses[taker]), "%s is here", name(set.Clauses[taker]))
+		warning.Notef(place(set.Clauses[taker]), "%s is here", Name(set.Clauses[taker]))
 	}
 }
 
-// placeOf returns where a rule is, whose set is declared in source.
-func placeOf(source *diag.Source, clause *ir.Clause) diag.Range {
+// PlaceOf returns where a rule is, whose set is declared in source.
+func PlaceOf(source *diag.Source, clause *ir.Clause) diag.Range {
 	if row := clause.Row; row != nil {
 		cell := &diag.Cell{Sheet: row.Sheet, Row: clause.Pos.Line, Text: row.Text}
 		return cell.Source(filepath.Join(filepath.Dir(source.Name), clause.Pos.File), "")
@@ -118,7 +118,8 @@ func placeOf(source *diag.Source, clause *ir.Clause) diag.Range {
 	return source.Range(int(clause.Pos.Start), int(clause.Pos.End))
 }
 
-func name(clause *ir.Clause) string {
+// Name returns what messages call a rule.
+func Name(clause *ir.Clause) string {
 	if clause.Label == "" && clause.Row != nil {
 		return fmt.Sprintf("row %d", clause.Pos.Line)
 	} else if clause.Label == "" {

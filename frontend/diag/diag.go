@@ -23,7 +23,28 @@ type Diagnostic struct {
 	Message  string // the cause, in lower case and with no full stop
 	Hint     string // what to write instead, if known
 	Notes    []Note
+	Case     *Case // of a gap or an overlap
 }
+
+// A Case is facts for which a rule set has no answer, or two.
+type Case struct {
+	Fault Fault
+	Set   string
+	Facts []Fact
+	// Rules are the two that overlap, or those that border on the gap. A row's Source has its [Cell].
+	Rules []Range
+}
+
+// Fault says what a [Case] shows.
+type Fault uint8
+
+const (
+	Gap     Fault = iota // no rule holds
+	Overlap              // two do
+)
+
+// A Fact is a parameter or a part of one, and its value, as a rule would write them.
+type Fact struct{ Name, Value string }
 
 // A Note points at another place that explains a diagnostic.
 type Note struct {

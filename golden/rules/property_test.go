@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulegen/rulegen/frontend/coverage"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/golden/rules/facts"
 	"github.com/rulegen/rulegen/lower"
@@ -252,7 +253,7 @@ func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []de
 	}
 	m.Write(name+"/random.rules", f.String())
 	m.Write(name+"/run.go", goSource+"}\n")
-	for _, warning := range m.Generate(name, v.off...) {
+	for _, warning := range m.Generate(name, append(slices.Clip(v.off), coverage.Overlaps)...) {
 		if strings.Contains(warning.Message, "can never fire") {
 			dead = append(dead, warning.Range.Line())
 		}

@@ -75,6 +75,38 @@ func (d *describer) oneOf(x *term, list *ir.ConstSet) *allowed {
 	return v
 }
 
+// listed returns x and the constants, if e is `x in [constants]`, which for decimals and times is a loop.
+func listed(e *ir.Fold) (x ir.Expr, constants []ir.Expr) {
+	list, _ := e.Over.(*ir.List)
+	equal, _ := e.Value.(*ir.Compare)
+	if e.Op != ir.FoldAny || e.Filter != nil || list == nil || ir.KindOf(list.Typ) != ir.KindSlice || equal == nil || equal.Op != token.EQL {
+		return nil, nil
+	}
+	element, _ := equal.Y.(*ir.Ref)
+	subject, _ := equal.X.(*ir.Ref) // the checker names it, so that it is computed once
+	if element == nil || element.Var != e.Var || subject == nil || subject.Var == e.Var || len(list.Elems) == 0 || len(list.Elems) > longList {
+		return nil, nil
+	}
+	return subject, list.Elems
+}
+
+// anyOf describes `x in constants` for a fact that is no text, or returns nil.
+func (d *describer) anyOf(x *term, constants []ir.Expr) *allowed {
+	fact := d.fact(x.unconverted(), Value)
+	if fact == nil || fact.Kind == valueset.Text {
+		return nil
+	}
+	var spans []valueset.Span
+	for _, c := range constants {
+		one := d.against(x, token.EQL, &term{node: c})
+		if one == nil {
+			return nil
+		}
+		spans = append(spans, one.set...)
+	}
+	return &allowed{fact: fact, set: valueset.New(spans)}
+}
+
 // against describes `x op c` where c is a constant, or returns nil. op is not NEQ.
 func (d *describer) against(x *term, op token.Token, c *term) *allowed {
 	limit := c.unconverted().node

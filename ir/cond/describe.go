@@ -18,6 +18,7 @@ type Description struct {
 	set     *ir.RuleSet
 	when    []*formula
 	then    []risks
+	lets    map[*ir.Let]*letValue
 	changes func(guard) bool
 }
 
@@ -42,7 +43,6 @@ type describer struct {
 	goCalls, callStep int
 
 	terms map[termName]*term
-	lets  map[*ir.Let]*letValue
 	lists map[listName]*allowed
 	texts []*allowed // those that wait for their fact's bounds
 
@@ -62,13 +62,12 @@ func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return descri
 func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
 	d := &describer{
 		Description: &Description{
-			Opens: map[ir.Expr][]*Fact{}, facts: map[factName]*Fact{},
+			Opens: map[ir.Expr][]*Fact{}, facts: map[factName]*Fact{}, lets: map[*ir.Let]*letValue{},
 			set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses)),
 		},
 		effects:   effects,
 		callStep:  callStep,
 		terms:     map[termName]*term{},
-		lets:      map[*ir.Let]*letValue{},
 		lists:     map[listName]*allowed{},
 		seenLists: map[*ir.ConstSet]bool{},
 	}
@@ -172,6 +171,15 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 		}
 		f.values = &allowed{fact: above.fact, set: above.set.Intersect(below.set)}
 		return f
+	case *ir.Fold:
+		if x, list := listed(e); x != nil && d.callStep > 0 {
+			var own risks
+			f.values = d.anyOf(d.operand(x, in, &own), list)
+			if f.values != nil {
+				f.risks = own
+				return f
+			}
+		}
 	case *ir.Builtin:
 		if e.Func == ir.FuncStartsWith {
 			x := d.operand(e.Args[0], in, &f.risks)

@@ -65,6 +65,9 @@ func (fact *Fact) Expr() ir.Expr { return fact.term.build(nil) }
 // Source is an expression that was written for the fact. Only its text and type are of use.
 func (fact *Fact) Source() ir.Expr { return fact.term.node }
 
+// IsInput reports whether the fact is read, and not computed from others.
+func (fact *Fact) IsInput() bool { return fact.term.distance() == 0 }
+
 // Lets lists the lets that the fact's expression reads.
 func (fact *Fact) Lets() []*ir.Let { return fact.term.lets(nil) }
 
@@ -100,7 +103,8 @@ func (d *describer) fact(t *term, role Role) *Fact {
 		if !ok {
 			return nil
 		}
-		if b, ok := t.node.(*ir.Builtin); ok && b.Func == ir.FuncLen {
+		b, _ := t.node.(*ir.Builtin)
+		if fold, _ := t.node.(*ir.Fold); b != nil && b.Func == ir.FuncLen || fold != nil && fold.Op == ir.FoldCount {
 			fact.Domain = valueset.NotNegative
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/check"
+	"github.com/rulegen/rulegen/frontend/coverage"
 	"github.com/rulegen/rulegen/frontend/deadrule"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -64,7 +65,11 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	for _, file := range pkg.Files {
 		sources = append(sources, file.Source)
 	}
-	return program, append(problems, deadrule.Check(program, sources)...)
+	problems = slices.Concat(problems, coverage.Check(program, sources, options.Off), deadrule.Check(program, sources))
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	return program, problems
 }
 
 // checkFileName refuses a .rules file whose output the go command would skip or reject for its name.

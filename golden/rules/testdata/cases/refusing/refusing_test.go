@@ -31,3 +31,14 @@ func TestFailure(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestValueOutsideTheProof(t *testing.T) {
+	if price, err := Price(SizeLarge); price != 2 || err != nil {
+		t.Error(price, err)
+	}
+	for _, size := range []Size{"", "huge"} {
+		if _, err := Price(size); fmt.Sprint(err) != "refusing.rules:66: no rule holds, since a value is none of those that its type lists" {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package coverage finds the overlaps of `unique` rule sets, and the gaps of those with no `otherwise`.
+//
+// A set is complete if the boxes of its rules leave nothing out. A fault is reported only with
+// inputs for which the conditions were evaluated. Between the two, nothing is shown.
+package coverage
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/deadrule"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
+)
+
+// Overlaps is the name by which tests switch off the search for them, to see what they do at run time.
+const Overlaps = "refuse-overlaps"
+
+// Check returns the gaps and overlaps of a program.
+func Check(program *ir.Program, sources []*diag.Source, off map[string]bool) diag.List {
+	var problems diag.List
+	effects := ir.NewEffects(program.Package)
+	for _, file := range program.Files {
+		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
+		for _, decl := range file.Decls {
+			set, ok := decl.(*ir.RuleSet)
+			unique := ok && set.Mode == ir.ModeUnique && !off[Overlaps]
+			if !ok || !unique && !set.Exhaustive {
+				continue
+			}
+			r := &reporter{List: &problems, set: set, source: source, description: cond.Timeline(set, effects)}
+			for rule := range set.Clauses {
+				for _, box := range r.description.Holds(rule) {
+					r.pieces = append(r.pieces, &piece{box, rule})
+				}
+			}
+			if unique {
+				r.overlaps()
+			}
+			if set.Exhaustive {
+				r.gap()
+			}
+		}
+	}
+	return problems
+}
+
+// A reporter words what is found in one rule set.
+type reporter struct {
+	*diag.List
+	set         *ir.RuleSet
+	source      *diag.Source
+	description *cond.Description
+	pieces      []*piece
+}
+
+func (r *reporter) head() diag.Range { return r.source.Range(int(r.set.Pos.Start), int(r.set.Pos.End)) }
+
+// noun is what the set's author calls its rules.
+func (r *reporter) noun() string {
+	if len(r.set.Clauses) > 0 && !slices.ContainsFunc(r.set.Clauses, func(c *ir.Clause) bool { return c.Row == nil }) {
+		return "row"
+	}
+	return "rule"
+}
+
+func (r *reporter) overlaps() {
+	known := slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return !p.CanShow() })
+	overlaps, capped := findOverlaps(r.description, known)
+	for _, o := range overlaps {
+		first, second := r.set.Clauses[o.rules[0]], r.set.Clauses[o.rules[1]]
+		d := r.Errorf(deadrule.PlaceOf(r.source, second), "%s and %s both hold%s", deadrule.Name(first), deadrule.Name(second), when(o.Example)).
+			Hintf("in %s, which is `unique`, only one may: narrow one of them, or make it `first` to let the higher one win", r.set.Name).
+			Notef(deadrule.PlaceOf(r.source, first), "%s is here", deadrule.Name(first))
+		d.Case = r.caseOf(diag.Overlap, o.Example, o.rules[:])
+	}
+	if capped && overlaps == nil {
+		r.Warnf(r.head(), "nothing was shown about overlaps in %s: its %ss are too intricate to compare them all", r.set.Name, r.noun()).
+			Hintf("two that hold together are still an error when it runs; to have them compared, split it into smaller rule sets")
+	}
+}
+
+func (r *reporter) gap() {
+	const unshown = "%s needs an `otherwise`: its %ss were shown neither to cover every case nor to miss one"
+	const ending = `end it with: otherwise VALUE, or otherwise fail("why")`
+	switch g := findGap(r.description, r.pieces); {
+	case g.Example != nil:
+		d := r.Errorf(r.head(), "no %s of %s holds%s", r.noun(), r.set.Name, when(g.Example)).
+			Hintf("add a %s for that case, or end the rule set with: otherwise VALUE", r.noun())
+		near := neighbours(r.pieces, g.Example)
+		for _, rule := range near {
+			d.Notef(deadrule.PlaceOf(r.source, r.set.Clauses[rule]), "%s comes close", deadrule.Name(r.set.Clauses[rule]))
+		}
+		d.Case = r.caseOf(diag.Gap, g.Example, near)
+	case g.capped:
+		r.Errorf(r.head(), unshown+", since they are too intricate", r.set.Name, r.noun()).Hintf(ending)
+	case g.doubt != nil:
+		r.Errorf(r.head(), unshown+"%s", r.set.Name, r.noun(), obstacle(*g.doubt)).Hintf(ending)
+	}
+}
+
+// obstacle names a fact of box that is likely to be why no input was found in it.
+func obstacle(box cond.Box) string {
+	for _, test := range box.Tests {
+		if !test.Fact.IsInput() {
+			return ", since that depends on " + test.Fact.Source().Base().Quote()
+		}
+	}
+	return ""
+}
+
+func (r *reporter) caseOf(fault diag.Fault, example *cond.Example, rules []int) *diag.Case {
+	c := &diag.Case{Fault: fault, Set: r.set.Name}
+	for _, input := range example.Inputs {
+		c.Facts = append(c.Facts, diag.Fact(input))
+	}
+	for _, rule := range rules {
+		c.Rules = append(c.Rules, deadrule.PlaceOf(r.source, r.set.Clauses[rule]))
+	}
+	return c
+}
+
+// when words an example as the end of a sentence.
+func when(example *cond.Example) string {
+	switch {
+	case example.Inputs == nil:
+		return ", whatever the facts are"
+	case example.Lets == nil:
+		return " when " + list(example.Inputs)
+	}
+	return " when " + list(example.Inputs) + ", so that " + list(example.Lets)
+}
+
+func list(settings []cond.Setting) string {
+	var parts []string
+	for _, setting := range settings {
+		parts = append(parts, setting.Name+" is "+setting.Value)
+	}
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}

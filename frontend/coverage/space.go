@@ -1,0 +1,153 @@
+package coverage
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/ir/valueset"
+)
+
+// A piece is one of the boxes in which a rule holds.
+type piece struct {
+	cond.Box
+	rule int
+}
+
+// A space is all inputs. Both searches cut it in two again and again, and give each part only the
+// pieces that reach into it, so rules that are far apart are never compared.
+type space struct {
+	cond.Search
+	part map[*cond.Fact]valueset.Set // the current one, where it is less than a fact's domain
+}
+
+// The work for one search is capped in steps, so that its outcome is the same on every machine.
+const baseSteps, stepsForPiece = 20_000_000, 4_000
+
+func newSpace(description *cond.Description, pieces int) *space {
+	return &space{cond.Search{Description: description, Steps: baseSteps + stepsForPiece*pieces}, map[*cond.Fact]valueset.Set{}}
+}
+
+func (s *space) values(fact *cond.Fact) valueset.Set {
+	if set, ok := s.part[fact]; ok {
+		return set
+	}
+	return fact.Domain
+}
+
+// box returns the current part.
+func (s *space) box() (box cond.Box) {
+	for _, fact := range slices.SortedFunc(maps.Keys(s.part), func(a, b *cond.Fact) int { return a.ID - b.ID }) {
+		box.Tests = append(box.Tests, cond.Test{Fact: fact, Set: s.part[fact]})
+	}
+	return box
+}
+
+// fills reports whether p has all of the current part.
+func (s *space) fills(p *piece) bool {
+	s.Steps--
+	return !slices.ContainsFunc(p.Tests, func(test cond.Test) bool { return !test.Set.Covers(s.values(test.Fact)) })
+}
+
+// A cut divides the values that the current part has for a fact.
+type cut struct {
+	fact  *cond.Fact
+	sides [2]valueset.Set
+}
+
+// divide calls visit in each side of a cut until it returns false. None of pieces may fill the current part.
+func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
+	c := s.bestCut(pieces)
+	whole, confined := s.part[c.fact]
+	defer func() {
+		s.part[c.fact] = whole
+		if !confined {
+			delete(s.part, c.fact)
+		}
+	}()
+	for _, side := range c.sides {
+		var inside []*piece
+		for _, p := range pieces {
+			if s.reaches(p, c.fact, side) {
+				inside = append(inside, p)
+			}
+		}
+		s.part[c.fact] = side
+		if s.Steps < 0 || !visit(inside) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *space) reaches(p *piece, fact *cond.Fact, side valueset.Set) bool {
+	set := p.Set(fact)
+	s.Steps -= 1 + min(len(set), len(side))/4
+	return set.Meets(side)
+}
+
+// A cut is taken from the tests of a few pieces, and judged by a sample of them.
+const (
+	maxProposers = 5
+	maxProposals = 8 // of one piece
+	maxJudges    = 48
+)
+
+// bestCut returns a cut along the edge of a piece that leaves few pieces on either side.
+func (s *space) bestCut(pieces []*piece) (best cut) {
+	judges, least := spread(pieces, maxJudges), -1
+	consider := func(fact *cond.Fact, set valueset.Set) {
+		whole := s.values(fact)
+		c := cut{fact, [2]valueset.Set{whole.Intersect(set), whole.Minus(set)}}
+		s.Steps -= len(whole) + len(set)
+		if len(c.sides[0]) == 0 || len(c.sides[1]) == 0 {
+			return
+		}
+		var counts [2]int
+		for i, side := range c.sides {
+			for _, p := range judges {
+				if s.reaches(p, fact, side) {
+					counts[i]++
+				}
+			}
+		}
+		// A piece on both sides doubles the work below, which is worse than an uneven cut.
+		both := counts[0] + counts[1] - len(judges)
+		if cost := max(counts[0], counts[1]) + 4*both; least < 0 || cost < least {
+			best, least = c, cost
+		}
+	}
+	for _, p := range spread(pieces, min(maxProposers, 1+len(pieces)/4)) {
+		proposals := 0
+		for _, test := range p.Tests {
+			if proposals == maxProposals || test.Set.Covers(s.values(test.Fact)) {
+				continue
+			}
+			proposals++
+			inside := test.Set.Intersect(s.values(test.Fact))
+			if hull := inside.Hull(); hull.Lo > s.values(test.Fact)[0].Lo {
+				consider(test.Fact, valueset.Set{{Lo: 0, Hi: hull.Lo - 1}})
+			} else {
+				consider(test.Fact, valueset.Set{{Lo: 0, Hi: inside[0].Hi}})
+			}
+			if len(inside) > 1 {
+				consider(test.Fact, inside)
+			}
+		}
+	}
+	return best
+}
+
+// spread returns at most n pieces from all over the list. The golden ratio keeps
+// the choice out of step with the patterns in which a table's rows repeat.
+func spread(pieces []*piece, n int) []*piece {
+	if len(pieces) <= n {
+		return pieces
+	}
+	sample := make([]*piece, n)
+	for i := range sample {
+		fraction := uint32(1<<31 + uint64(i)*0x9E3779B9)
+		sample[i] = pieces[uint64(fraction)*uint64(len(pieces))>>32]
+	}
+	return sample
+}

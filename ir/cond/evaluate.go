@@ -1,0 +1,372 @@
+package cond
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/valueset"
+)
+
+// This file evaluates conditions for inputs that are made up as they are read. A value is a constant
+// or [valueset.NaN]. It is nil where the evaluation fails, and where its result is not known here.
+
+// maxElements is the longest made-up list that a loop goes through.
+const maxElements = 3
+
+// A place is a parameter or a part of one. Places with different keys can hold unrelated values.
+type place struct{ key, name string }
+
+func (p place) at(index ir.Expr) place {
+	suffix := "[" + spell(index) + "]"
+	return place{p.key + suffix, p.name + suffix}
+}
+
+func truth(b bool) ir.Expr {
+	return &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(b)}
+}
+
+func isTrue(value ir.Expr) bool { return constant.BoolVal(value.(*ir.Const).Value) }
+
+func integer(n int64) ir.Expr {
+	return &ir.Const{Node: ir.Node{Typ: ir.Int64}, Value: constant.MakeInt64(n)}
+}
+
+// holds gives the value of f, or false for ok if it has none.
+func (s *Search) holds(f *formula) (value, ok bool) {
+	s.Steps--
+	for _, part := range f.parts {
+		if value, ok := s.holds(part); !ok || value == f.any {
+			return value != f.negated, ok
+		}
+	}
+	switch {
+	case f.parts != nil:
+		return f.any == f.negated, true
+	case f.callsGo, f.detached && slices.ContainsFunc(f.guards, s.breaks):
+		return false, false
+	case f.values == nil:
+		return !f.negated, !slices.ContainsFunc(f.guards, s.breaks)
+	}
+	ordinal, ok := s.ordinal(f.values.fact)
+	return f.values.set.Has(ordinal) != f.negated, ok
+}
+
+func (s *Search) breaks(g guard) bool {
+	value := s.value(g.fact.term)
+	return value == nil || g.fact.Role == Value && isTrue(value) != g.want
+}
+
+func (s *Search) ordinal(fact *Fact) (uint64, bool) {
+	ordinal, ok := s.ordinals[fact]
+	if ok {
+		return ordinal, true
+	}
+	value := s.value(fact.term)
+	if value == nil {
+		return 0, false
+	}
+	ordinal, ok = fact.Ordinal(value)
+	if ok {
+		s.ordinals[fact] = ordinal
+	}
+	return ordinal, ok
+}
+
+func (s *Search) value(t *term) ir.Expr {
+	s.Steps -= termSteps
+	if t.size == 0 || s.Steps < 0 {
+		return nil
+	}
+	value := s.compute(t)
+	if value != nil && s.element == nil {
+		s.values[t] = value
+	}
+	return value
+}
+
+func (s *Search) compute(t *term) ir.Expr {
+	switch e := t.node.(type) {
+	case *ir.Const, *ir.Time:
+		return e
+	case *ir.LetRef:
+		if let := s.lets[e.Let]; let != nil && !let.detached {
+			return s.value(let.term)
+		}
+		return nil
+	case *ir.Ref, *ir.Field, *ir.Deref, *ir.Index, *ir.Lookup:
+		if p, ok := s.place(t); ok {
+			return s.read(p, isValue, e.Type())
+		}
+		return nil
+	case *ir.IsNil:
+		if p, ok := s.place(t.operands[0]); ok {
+			return s.read(p, isNil, ir.Bool)
+		}
+		return nil
+	case *ir.InMap:
+		if _, present, ok := s.entry(t.operands[1], t.operands[0]); ok {
+			return truth(present)
+		}
+		return nil
+	case *ir.Coalesce:
+		s.missing = false
+		if value := s.value(t.operands[0]); value != nil || !s.missing {
+			return value
+		}
+		s.missing = false
+		return s.value(t.operands[1])
+	case *ir.Cond:
+		if test := s.value(t.operands[0]); test == nil {
+			return nil
+		} else if isTrue(test) {
+			return s.value(t.operands[1])
+		}
+		return s.value(t.operands[2])
+	case *ir.And, *ir.Or:
+		var last ir.Expr
+		for _, operand := range t.operands {
+			last = s.value(operand)
+			if last == nil || isTrue(last) != isAnd(t) {
+				break
+			}
+		}
+		return last
+	case *ir.Fold:
+		return s.fold(t, e)
+	case *ir.InSlice:
+		return s.inSlice(s.value(t.operands[0]), t.operands[1])
+	case *ir.Builtin:
+		if e.Func == ir.FuncLen && !t.operands[0].isText() {
+			if _, length, ok := s.list(t.operands[0]); ok {
+				return integer(length)
+			}
+			return nil
+		}
+	}
+	args := make([]ir.Expr, len(t.operands))
+	for i, operand := range t.operands {
+		args[i] = s.value(operand)
+		if args[i] == nil {
+			return nil
+		}
+	}
+	if slices.Contains(args, valueset.NaN) {
+		if e, ok := t.node.(*ir.Compare); ok {
+			return truth(e.Op == token.NEQ)
+		}
+		return nil
+	}
+	return apply(t.node, args...)
+}
+
+// apply gives the result of node's operator for constants.
+func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
+	base := *node.Base()
+	switch e := node.(type) {
+	case *ir.Convert:
+		if c, ok := args[0].(*ir.Const); ok && ir.KindOf(e.Typ) == ir.KindReal {
+			if number, exact := c.Paper(); exact {
+				return &ir.Const{Node: base, Value: constant.Make(number)}
+			}
+			return nil
+		}
+		return typed(args[0], e.Typ)
+	case *ir.InRange:
+		return truth(compare(args[1], token.LEQ, args[0]) && compare(args[0], token.LEQ, args[2]))
+	case *ir.Matches:
+		if e.Set != nil {
+			return nil
+		}
+		matched, err := regexp.MatchString(e.Regex.Pattern.Source, constant.StringVal(args[0].(*ir.Const).Value))
+		if err != nil {
+			return nil
+		}
+		return truth(matched)
+	case *ir.Not:
+		node = &ir.Not{Node: base, X: args[0]}
+	case *ir.Neg:
+		node = &ir.Neg{Node: base, X: args[0]}
+	case *ir.Arith:
+		node = &ir.Arith{Node: base, Op: e.Op, X: args[0], Y: args[1]}
+	case *ir.Compare:
+		return truth(compare(args[0], e.Op, args[1]))
+	case *ir.InSet:
+		node = &ir.InSet{Node: base, X: args[0], Set: e.Set}
+	case *ir.TimeAdd:
+		node = &ir.TimeAdd{Node: base, X: args[0], Y: args[1], Subtract: e.Subtract}
+	case *ir.TimeSub:
+		node = &ir.TimeSub{Node: base, X: args[0], Y: args[1]}
+	case *ir.Builtin:
+		node = &ir.Builtin{Node: base, Func: e.Func, Form: e.Form, Args: args}
+	default:
+		return nil
+	}
+	result, _ := ir.Evaluate(node)
+	if result == nil || ir.KindOf(result.Type()) == ir.KindFloat && ir.KindOf(base.Typ) == ir.KindReal {
+		return nil // how a float is rounded is left to the runtime
+	}
+	return typed(result, base.Typ)
+}
+
+func compare(x ir.Expr, op token.Token, y ir.Expr) bool {
+	result, _ := ir.Evaluate(&ir.Compare{Node: ir.Node{Typ: ir.Bool}, Op: op, X: x, Y: y})
+	return isTrue(result)
+}
+
+// typed returns a value as one of type t, or nil if t has none like it.
+func typed(value ir.Expr, t types.Type) ir.Expr {
+	kind := ir.KindOf(t)
+	switch value := value.(type) {
+	case *ir.Time:
+		if day := ir.DayNumber(value.Value); kind == ir.KindTime {
+			return &ir.Time{Node: ir.Node{Typ: t}, Value: value.Value}
+		} else if kind == ir.KindDate && day >= 0 && day <= ir.LastDay {
+			return &ir.Time{Node: ir.Node{Typ: t}, Value: ir.DateNumbered(day)}
+		}
+	case *ir.Const:
+		fits := kind.IsNumber() || kind == ir.KindDuration
+		switch value.Value.Kind() {
+		case constant.Bool:
+			fits = kind == ir.KindBool
+		case constant.String:
+			fits = kind == ir.KindString
+		}
+		if !fits {
+			return nil
+		}
+		if held := ir.Represent(value.Value, t); held != nil {
+			return &ir.Const{Node: ir.Node{Typ: t}, Value: held}
+		}
+	default:
+		if kind == ir.KindFloat {
+			return valueset.NaN
+		}
+	}
+	return nil
+}
+
+// place returns where t is, or false if that is not in a parameter or cannot be reached.
+func (s *Search) place(t *term) (place, bool) {
+	switch e := t.node.(type) {
+	case *ir.Ref:
+		if t.isElement() && s.element != nil {
+			return *s.element, true
+		} else if slices.Contains(s.set.Params, e.Var) {
+			return place{e.Var.Name, e.Var.Name}, true
+		}
+	case *ir.Deref:
+		if ir.KindOf(e.Typ) != ir.KindPointer {
+			return s.place(t.operands[0])
+		}
+	case *ir.NonNil:
+		p, ok := s.place(t.operands[0])
+		if ok && isTrue(s.read(p, isNil, ir.Bool)) {
+			s.missing, ok = e.Optional, false
+		}
+		return p, ok
+	case *ir.Field:
+		p, ok := s.place(t.operands[0])
+		if outer, isField := t.operands[0].node.(*ir.Field); isField && outer.Field.Embedded() {
+			p.key = strings.TrimSuffix(p.key, "."+outer.Field.Name()) // as when the field is promoted
+		}
+		if ir.NullValue(e.X.Type()) != nil {
+			return p, ok && ir.NullValue(e.X.Type()) == e.Field
+		}
+		name := e.Field.Name()
+		if written := e.Text[strings.LastIndex(e.Text, ".")+1:]; ir.Exported(written) == name {
+			name = written
+		}
+		return place{p.key + "." + e.Field.Name(), p.name + "." + name}, ok
+	case *ir.Index:
+		p, length, ok := s.list(t.operands[0])
+		if index := s.value(t.operands[1]); ok && index != nil {
+			inside := compare(index, token.GEQ, integer(0)) && compare(index, token.LSS, integer(length))
+			s.missing = !inside && e.Optional
+			return p.at(index), inside
+		}
+	case *ir.Lookup:
+		p, present, ok := s.entry(t.operands[0], t.operands[1])
+		s.missing = s.missing || ok && !present && e.Optional
+		return p, present
+	}
+	return place{}, false
+}
+
+// entry returns the place of a key in a map, and whether the map has it.
+func (s *Search) entry(m, key *term) (p place, present, ok bool) {
+	p, ok = s.place(m)
+	value := s.value(key)
+	if !ok || value == nil || value == valueset.NaN || ir.KindOf(value.Type()) == ir.KindTime {
+		return p, false, false
+	}
+	return p.at(value), !isTrue(s.read(p, isNil, ir.Bool)) && isTrue(s.read(p.at(value), isPresent, ir.Bool)), true
+}
+
+// list returns the place and the length of a slice or array.
+func (s *Search) list(t *term) (p place, length int64, ok bool) {
+	p, ok = s.place(t)
+	if array, isArray := t.node.Type().Underlying().(*types.Array); isArray {
+		return p, array.Len(), ok
+	}
+	ok = ok && ir.KindOf(t.node.Type()) == ir.KindSlice
+	if ok && !isTrue(s.read(p, isNil, ir.Bool)) {
+		length, _ = constant.Int64Val(s.read(p, isLength, ir.Int64).(*ir.Const).Value)
+	}
+	return p, length, ok
+}
+
+func (s *Search) inSlice(x ir.Expr, slice *term) ir.Expr {
+	p, length, ok := s.list(slice)
+	if x == nil || x == valueset.NaN || !ok || length > maxElements {
+		return nil
+	}
+	for i := range length {
+		if element := s.read(p.at(integer(i)), isValue, x.Type()); element != valueset.NaN && compare(x, token.EQL, element) {
+			return truth(true)
+		}
+	}
+	return truth(false)
+}
+
+func (s *Search) fold(t *term, e *ir.Fold) ir.Expr {
+	p, length, ok := s.list(t.operands[0])
+	if !ok || length > maxElements || s.element != nil || e.Op > ir.FoldSum {
+		return nil
+	}
+	defer func() { s.element = nil }()
+	total := typed(integer(0), e.Typ)
+	for i := range length {
+		element := p.at(integer(i))
+		s.element = &element
+		if e.Filter != nil {
+			if passes := s.value(t.operands[1]); passes == nil {
+				return nil
+			} else if !isTrue(passes) {
+				continue
+			}
+		}
+		value := s.value(t.operands[len(t.operands)-1])
+		switch {
+		case value == nil || value == valueset.NaN:
+			return nil
+		case e.Op == ir.FoldSum:
+			total = apply(&ir.Arith{Node: e.Node, Op: ir.Add}, total, value)
+		case e.Op == ir.FoldCount && isTrue(value):
+			total = apply(&ir.Arith{Node: e.Node, Op: ir.Add}, total, integer(1))
+		case e.Op != ir.FoldCount && isTrue(value) == (e.Op == ir.FoldAny):
+			return value
+		}
+		if e.Op == ir.FoldSum && total == nil {
+			return nil
+		}
+	}
+	if e.Op == ir.FoldAny || e.Op == ir.FoldAll {
+		return truth(e.Op == ir.FoldAll)
+	}
+	return total
+}

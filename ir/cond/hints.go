@@ -1,0 +1,205 @@
+package cond
+
+import (
+	"go/constant"
+	"go/types"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/valueset"
+)
+
+// Hints are values, of no type yet, that are worth trying for an input. A bad one costs only time.
+
+const (
+	maxHints   = 48      // for one test
+	maxChoices = 64      // for one input
+	maxPadding = 1 << 10 // the longest text that is made for its length
+)
+
+func number(r *big.Rat) ir.Expr { return &ir.Const{Value: constant.Make(r)} }
+
+func textHint(text string) ir.Expr { return &ir.Const{Value: constant.MakeString(text)} }
+
+func numberOf(value ir.Expr) *big.Rat {
+	if c, ok := value.(*ir.Const); ok && (c.Value.Kind() == constant.Int || c.Value.Kind() == constant.Float) {
+		return c.Rat()
+	}
+	return nil
+}
+
+func textOf(value ir.Expr) (string, bool) { return (&term{node: value}).text() }
+
+// around returns a value and its neighbours.
+func around(value ir.Expr) []ir.Expr {
+	if n := numberOf(value); n != nil {
+		one := big.NewRat(1, 1)
+		return []ir.Expr{value, number(new(big.Rat).Add(n, one)), number(new(big.Rat).Sub(n, one))}
+	}
+	if t, ok := value.(*ir.Time); ok {
+		return []ir.Expr{value, &ir.Time{Value: t.Value.AddDate(0, 0, 1)}, &ir.Time{Value: t.Value.AddDate(0, 0, -1)}}
+	}
+	return []ir.Expr{value}
+}
+
+// distance is 0 for an input, and 1 for what is computed from inputs.
+func (t *term) distance() int {
+	switch t.node.(type) {
+	case *ir.Ref, *ir.Field, *ir.Deref, *ir.IsNil:
+		return 0
+	}
+	return 1
+}
+
+// hintsFor returns, for each test, values for its inputs that may pass it.
+func hintsFor(tests []Test) [][]ir.Expr {
+	hints := make([][]ir.Expr, len(tests))
+	var searched string // has what each search that must succeed looks for
+	for i, test := range tests {
+		unit := int64(1)
+		if kind := ir.KindOf(test.Fact.Source().Type()); kind == ir.KindTime || kind == ir.KindDuration {
+			unit = int64(time.Second)
+		}
+		hints[i] = test.Fact.term.wish(test.Fact.Samples(test.Set, unit))
+		for _, need := range test.Fact.Needs {
+			if test.Set.Has(1) {
+				searched += need[0].Text
+			}
+		}
+	}
+	for i, test := range tests {
+		for _, hint := range hints[i] {
+			if text, ok := textOf(hint); ok && searched != "" && test.Fact.Kind == valueset.Text {
+				hints[i] = append(hints[i], textHint(text+searched))
+			}
+		}
+		if test.Fact.Needs != nil && searched != "" {
+			hints[i] = append(hints[i], textHint(searched))
+		}
+	}
+	return hints
+}
+
+// wish returns values for the inputs of t that may give it one of the wanted values.
+func (t *term) wish(wanted []ir.Expr) (hints []ir.Expr) {
+	if t.distance() == 0 || t.size > maxWrittenOut {
+		return wanted
+	}
+	wanted = slices.Clone(wanted)
+	switch e := t.node.(type) {
+	case *ir.Const, *ir.Time:
+		return nil
+	case *ir.Arith:
+		for i, operand := range t.operands {
+			if c := numberOf(operand.unconverted().node); c != nil {
+				wanted = undo(e.Op, wanted, c, i == 0)
+			}
+		}
+	case *ir.InSet:
+		for _, c := range e.Set.Values[:min(len(e.Set.Values), maxElements)] {
+			wanted = append(wanted, c)
+		}
+	default:
+		for _, operand := range t.operands {
+			if c := operand.unconverted().node; ir.IsConstant(c) {
+				wanted = append(wanted, around(c)...)
+			}
+		}
+		if b, ok := e.(*ir.Builtin); ok && b.Func == ir.FuncLen {
+			for _, want := range wanted {
+				if n := numberOf(want); n != nil && n.Sign() >= 0 && n.Cmp(big.NewRat(maxPadding, 1)) <= 0 {
+					wanted = append(wanted, textHint(strings.Repeat("x", int(n.Num().Int64()))))
+				}
+			}
+		}
+	}
+	for _, operand := range t.operands {
+		hints = append(hints, operand.wish(wanted)...)
+	}
+	return hints[:min(len(hints), maxHints)]
+}
+
+// undo returns the x for which `x op c`, or `c op x` if first, is about each of results.
+func undo(op ir.ArithOp, results []ir.Expr, c *big.Rat, first bool) (xs []ir.Expr) {
+	for _, result := range results {
+		x := numberOf(result)
+		switch {
+		case x == nil:
+			continue
+		case op == ir.Add:
+			x.Sub(x, c)
+		case op == ir.Sub && first:
+			x.Sub(c, x)
+		case op == ir.Sub:
+			x.Add(x, c)
+		case op == ir.Mul && c.Sign() != 0:
+			x.Quo(x, c)
+		case (op == ir.Quo || op == ir.Div) && !first:
+			x.Mul(x, c)
+		}
+		xs = append(xs, number(x))
+	}
+	return xs
+}
+
+// lastResort is tried for every input.
+var lastResort = func() []ir.Expr {
+	values := []ir.Expr{truth(false), truth(true), textHint("other"), textHint(""), &ir.Time{Value: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}}
+	for _, n := range []int64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 100, -1} {
+		values = append(values, integer(n))
+	}
+	return append(values, valueset.NaN)
+}()
+
+// choices returns the values to try for a new input, the most promising first.
+func (s *Search) choices(aspect aspect, t types.Type) (choices []ir.Expr) {
+	switch aspect {
+	case isNil:
+		return []ir.Expr{truth(false), truth(true)}
+	case isPresent:
+		return []ir.Expr{truth(true), truth(false)}
+	}
+	var hints []ir.Expr
+	if aspect == isLength {
+		hints = append(hints, integer(1), integer(0), integer(2))
+	}
+	for i := range s.hints {
+		hints = append(hints, s.hints[(s.testing+i)%len(s.hints)]...)
+	}
+	for _, earlier := range s.inputs {
+		hints = append(hints, around(earlier.choices[0])...)
+	}
+	hints = append(hints, lastResort...)
+
+	var closed []string
+	for _, value := range ir.EnumValues(t) {
+		closed = append(closed, constant.StringVal(value.Val()))
+		hints = append(hints, textHint(closed[len(closed)-1]))
+	}
+	s.Steps -= termSteps * len(hints)
+	seen := map[string]bool{}
+	for _, hint := range hints {
+		near := []ir.Expr{hint}
+		if n := numberOf(hint); n != nil && !n.IsInt() && ir.KindOf(t) != ir.KindFloat {
+			floor := around(number(new(big.Rat).SetInt(new(big.Int).Div(n.Num(), n.Denom()))))
+			if _, writable := n.FloatPrec(); !writable {
+				near = nil
+			}
+			near = append(near, floor[:2]...)
+		}
+		for _, value := range near {
+			text, _ := textOf(value)
+			value = typed(value, t)
+			if value == nil || closed != nil && !slices.Contains(closed, text) || aspect == isLength && numberOf(value).Sign() < 0 {
+				continue
+			}
+			if spelled := spell(value); !seen[spelled] && len(choices) < maxChoices {
+				seen[spelled], choices = true, append(choices, value)
+			}
+		}
+	}
+	return choices
+}
