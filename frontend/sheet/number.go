@@ -26,8 +26,10 @@ var ErrNoNumber = errors.New("this is not a number")
 // maxNumberLength bounds the quadratic cost of reading a number.
 const maxNumberLength = 1000
 
-// HasThousandsCommas reports whether a number is written as 1,000 or 1,234.5 are.
-func HasThousandsCommas(written string) bool { return byCommas.MatchString(written) }
+// IsGrouped reports whether a number may have its thousands set off, as 1,000 and 1.234,5 do.
+func IsGrouped(written string) bool {
+	return byCommas.MatchString(written) || byDots.MatchString(written)
+}
 
 // ReadNumber gives a number that was typed in a file with this separator as digits, with at most
 // a minus and a dot: 15% is 0.15, and among semicolons 4,90 is 4.90. It refuses what could mean two numbers.

@@ -90,7 +90,7 @@ var (
 	startsTest   = regexp.MustCompile(`^(?:[<>=≤≥≠$]|!=|(?i:not)\s*\(|(?:not\s+)?(?:(?:in|contains|startsWith|endsWith|says|matches)[\s\pZ]*f?["'\x60“”„‘’‚«]|in\s*\[))`)
 	startsResult = regexp.MustCompile(`^(?:=|fail\(f?["'\x60“”„])`)
 	startsLoose  = regexp.MustCompile(`^(?:(?i:true|false)$|[\[(]?[-−]?\.?\d)`)
-	callOnValue  = regexp.MustCompile(`^(?:not\s+)?([\pL_][\pL\d_]*)[\pL\d_.]*\([^)]*\$`) // len($) > 5
+	callOnValue  = regexp.MustCompile(`^(?:not )?([\pL_][\pL\d_]*)[\pL\d_.]*\([^)]*\$`) // len($) > 5
 	startsNot    = regexp.MustCompile(`^(?i:not)\s*\(`)
 )
 
@@ -104,13 +104,15 @@ func (r *reader) isBare() bool {
 	case r.Role == Result:
 		return !startsResult.MatchString(r.rest)
 	}
-	if strings.Contains(r.rest, "$") {
+	if strings.HasPrefix(strings.TrimLeftFunc(strings.TrimPrefix(r.rest, "not "), isPathPart), "(") {
 		if call := callOnValue.FindStringSubmatch(r.rest); call != nil && r.Defined(call[1]) {
 			return false
 		}
 	}
 	return !startsTest.MatchString(r.rest)
 }
+
+func isPathPart(c rune) bool { return c == '.' || isWordPart(c) }
 
 var doubleBraces = strings.NewReplacer("{", "{{", "}", "}}")
 

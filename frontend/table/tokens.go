@@ -28,6 +28,7 @@ type reader struct {
 	rest      string
 	separator rune
 	nesting   int
+	listed    int      // how many values of a list such as 1,2,3 are still to come
 	bare      []string // the texts that were read without quotes
 }
 
@@ -169,12 +170,12 @@ var (
 	number    = regexp.MustCompile(`^` + sheet.NumberPattern)
 	percent   = regexp.MustCompile(`^(?:%(?:$|[^\pL\d($])|[\s\pZ]+%[\s\pZ]*(?:$|[,)\]]|\.\.|(?i:and|or)\b))`)
 	isoDate   = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?\b`)
-	localDate = regexp.MustCompile(`^(?:\d\d?/\d\d?/(?:\d{4}|\d\d)|\d\d?-\d\d?-\d{4}|\d\d?\.\d\d?\.(?:\d{4}|\d\d)|\d\d?[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:[ -]\d+)?)\b`)
+	localDate = regexp.MustCompile(`^(?:\d\d?/\d\d?/(?:\d{4}|\d\d)|\d\d?-\d\d?-\d{4}|\d\d?\.\d\d?\.(?:\d{4}|\d\d)|\d\d?[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]\d+)\b`)
 )
 
 // number reads what starts with a digit: a number, a duration or a date.
 func (r *reader) number(inList bool) (string, error) {
-	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") {
+	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") && r.listed == 0 {
 		return r.take(len(digits)), nil
 	}
 	if parts := isoDate.FindStringSubmatch(r.rest); parts != nil {
@@ -183,16 +184,25 @@ func (r *reader) number(inList bool) (string, error) {
 	if written := localDate.FindString(r.rest); written != "" {
 		return "", fmt.Errorf("%s looks like a date, whose day and month differ by country; write it year first, as in 2026-01-31", written)
 	}
-	written := number.FindString(r.rest)
+	ahead := r.rest
+	if r.listed > 0 {
+		ahead, _, _ = strings.Cut(ahead, ",")
+		r.listed--
+	}
+	written := number.FindString(ahead)
 	if first, others, isList := strings.Cut(written, ","); isList && r.separator != ';' && (inList || r.Role == Test) {
 		switch {
-		case sheet.HasThousandsCommas(written):
-			return "", fmt.Errorf("%s could mean %s, or the values %s and %s; write the first without commas, or the second with a space after each",
-				written, strings.ReplaceAll(written, ",", ""), first, strings.ReplaceAll(others, ",", " and "))
+		case sheet.IsGrouped(written):
+			one, err := sheet.ReadNumber(written, r.separator)
+			if err != nil {
+				one = strings.ReplaceAll(written, ",", "")
+			}
+			return "", fmt.Errorf("%s could mean %s, or the values %s and %s; write %[2]s, or put a space after the comma",
+				written, one, first, strings.ReplaceAll(others, ",", " and "))
 		case !inList && r.Holds != Whole && !strings.ContainsAny(first+others, ".,"):
 			return "", fmt.Errorf("%s could mean %s.%s, or the values %[2]s and %[3]s; write the first with a dot, or the second with a space after the comma", written, first, others)
 		}
-		written = first
+		written, r.listed = first, strings.Count(written, ",")
 	}
 	r.take(len(written))
 	if percent.MatchString(r.rest) {
