@@ -129,6 +129,29 @@ func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 	return state, i
 }
 
+// lex reads from i for as long as the transitions are known and go on. It keeps the last state that
+// is a match, and where that match ends.
+func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _, _ int) {
+	cells := *d.cells.Load()
+	for uint(i) < uint(len(s)) && state&goesOn != 0 {
+		next := atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+		if next == unknown {
+			break
+		}
+		// In a comment or a name the state stays, and then no step waits for the one before it.
+		if next == state {
+			for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.columns[s[i+1]])]) == state {
+				i++
+			}
+		}
+		if next&isMatch != 0 {
+			last, end = next, i
+		}
+		state, i = next, i+1
+	}
+	return state, last, i, end
+}
+
 // backward is forward for the text before i. It also returns where the last character that it read ends.
 func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, after int) {
 	for cells := *d.cells.Load(); ; {
@@ -245,6 +268,32 @@ func (d *lazyDFA) prune() {
 	}
 }
 
+// looksBehind reports whether a state with these threads may test an assertion before it reads on.
+func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
+	pending := append(d.pending[:0], threads...)
+	if d.goal == eachAnywhere {
+		pending = append(pending, d.entries...)
+	}
+	d.round += 2
+	for len(pending) > 0 && !looks {
+		pc := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; d.seen[pc] == d.round {
+			continue
+		}
+		d.seen[pc] = d.round
+		switch in := &d.instructions[pc]; in.op {
+		case opSplit:
+			pending = append(pending, in.next, in.other)
+		case opSave:
+			pending = append(pending, in.next)
+		case opAssert:
+			looks = true
+		}
+	}
+	d.pending = pending
+	return looks
+}
+
 // A key is words of four bytes: a side and whether the state goes on, the matches, and the threads.
 // All but the threads have this in their last byte.
 const matchMark = 0x80
@@ -254,7 +303,8 @@ func (d *lazyDFA) intern(behind side, matches, threads []int32, alive bool) uint
 	kind := uint32(0)
 	if alive {
 		kind = goesOn
-	} else {
+	}
+	if !alive || behind != plainSide && !d.looksBehind(threads) {
 		behind = plainSide
 	}
 	key := append(d.key[:0], byte(behind), byte(kind), 0, matchMark)

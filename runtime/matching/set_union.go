@@ -3,7 +3,6 @@ package matching
 import (
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 )
 
 // A union is patterns of a set that share an automaton. If that fills up, they go on as two
@@ -98,25 +97,21 @@ func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	}
 	if d != nil {
 		state, last := d.starts.get(d, d.entries, d.sideBefore(s, offset)), unknown
-		cells := *d.cells.Load()
 		for i := offset; state&goesOn != 0; {
-			next, width := unknown, 1
-			if uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf {
-				next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+			state, last, i, end = d.lex(state, last, s, i, end)
+			if state&goesOn != 0 {
+				var width int
+				state, width = d.stepAt(state, s, i)
+				if state&isMatch != 0 {
+					last, end = state, i
+				}
+				i += width
 			}
-			if next == unknown {
-				next, width = d.stepAt(state, s, i)
-				cells = *d.cells.Load()
-			}
-			if next&isMatch != 0 {
-				last, end = next, i
-			}
-			state, i = next, i+width
 		}
 		if state != unknown && last == unknown {
 			return 0, 0, false
 		} else if state != unknown {
-			return int(u.members[cells[last+d.width+matchedCell]]), end, true
+			return int(u.members[(*d.cells.Load())[last+d.width+matchedCell]]), end, true
 		}
 	}
 	if len(u.members) == 1 {
