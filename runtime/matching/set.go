@@ -180,12 +180,17 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 // At returns the first pattern that has a match starting exactly at offset, and where that ends.
 // ^ and \b see the text before offset. Nothing starts inside a character, or outside s.
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
+	// Nearly always, a token is ASCII and its transitions are known.
+	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
+		state, last, _, end := d.lex(d.starts[d.sides[s[offset-1]]%sideCount].Load(), unknown, s, offset, 0)
+		if state&goesOn == 0 && last != unknown {
+			return int((*d.cells.Load())[last+d.width+matchedCell]), end, true
+		}
+	}
 	if uint(offset) > uint(len(s)) || InsideChar(s, offset) {
 		return 0, 0, false
 	}
-	if set.lexer.dfa.Load() == nil {
-		set.ready()
-	}
+	set.ready()
 	return set.lexer.at(s, offset)
 }
 

@@ -91,11 +91,7 @@ func (u *union) find(search *setSearch) {
 
 // at does what [Set.At] describes.
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
-	d := u.dfa.Load()
-	if d == nil {
-		d = u.automaton()
-	}
-	if d != nil {
+	if d := u.automaton(); d != nil {
 		state, last := d.starts.get(d, d.entries, d.sideBefore(s, offset)), unknown
 		for i := offset; state&goesOn != 0; {
 			state, last, i, end = d.lex(state, last, s, i, end)
