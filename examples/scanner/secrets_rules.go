@@ -23,7 +23,7 @@ var Secrets = &matching.Set{
 		// 1: confirmed at `op_live_` `op_test_`
 		{Name: "shop-token", Source: `\b(shop_(?:live|test)_[0-9a-f]{24})\b`,
 			Groups: ",", Program: "[48,57,97,102 a4 g2 c115 c104 c111 c112 c95 s12 c108 c105 c118 c101>16 c116 c101 c115 c116 c95 k0 *1,23 g3 a4 m"},
-		// 2: confirmed at `[Pp][Aa][Ss][Ss][Ww][Oo][Rr][Dd]` `[Pp][Aa][Ss][Ss][Pp][Hh][Rr][Aa]` `[Pp][Aa][Ss][\xC5][\xBF][Ww][Oo][Rr]` and 4 more
+		// 2: confirmed at `(?i)password` `(?i)passphra` `(?i)pas\xC5\xBFwor` and 4 more
 		{Name: "password", Source: `(?i)[\w.-]{0,30}pass(?:word|phrase)\s*(?::=|[:=])\s*["']([^"'\s]{8,})["']`,
 			Groups: ",", Program: "[45,46,48,57,65,90,95,95,97,122,383,383,8490,8490 [80,80,112,112 [65,65,97,97 [83,83,115,115,383,383 [87,87,119,119 [79,79,111,111 [82,82,114,114 [68,68,100,100 [72,72,104,104 [69,69,101,101 [9,10,12,13,32,32 [58,58,61,61 [34,34,39,39 [0,8,11,11,14,31,33,33,35,38,40,1114111 s60 k0 *2,29 k1 k2 k3 k3 s69 k4 k5 k6 k7>75 k1 k8 k6 k2 k3 k9 s77 k10>75 s80 c58 c61>81 k11 s83 k10>81 k12 g2 k13 *1,7 z92 g3 k12 m"},
 		// 3: confirmed at `://`
