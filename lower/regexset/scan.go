@@ -77,6 +77,7 @@ type bucket struct {
 	windows []*match.Window
 	length  int        // of a gram
 	grams   [4]float64 // how many the windows may have at each offset
+	rates   [4]float64 // at which those are expected in text
 }
 
 func newBucket(windows []*match.Window, length int) bucket {
@@ -84,9 +85,19 @@ func newBucket(windows []*match.Window, length int) bucket {
 	for _, w := range windows {
 		for offset := range b.grams {
 			b.grams[offset] += float64(w.Grams(offset, length))
+			b.rates[offset] += rateOf(w.Bytes[min(offset, len(w.Bytes)):min(offset+length, len(w.Bytes))])
 		}
 	}
 	return b
+}
+
+// rateOf guesses at what share of positions a row of bytes stands.
+func rateOf(row []pattern.ByteSet) float64 {
+	rate := 1.0
+	for i, set := range row {
+		rate *= atOffset(match.Frequency(set), i)
+	}
+	return rate
 }
 
 // intoBuckets gives one to the windows of each tightness, and spends the rest on halving the worst.
@@ -116,12 +127,10 @@ func intoBuckets(byTightness [][]*match.Window, length int) (all []bucket) {
 
 // alarmRate guesses at what share of positions the table raises an alarm for the bucket.
 func (b bucket) alarmRate(tableBits, stride int) (rate float64) {
-	// Windows are often words, and text is made of few grams: about this many cover most of it.
-	common := map[int]float64{shortGram: 1500, longGram: 10_000}[b.length]
 	for first := range stride {
 		passing := 1.0
 		for offset := first; offset < len(b.grams); offset += stride {
-			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-float64(len(b.windows))/common)
+			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-b.rates[offset])
 		}
 		rate += passing / float64(stride)
 	}

@@ -229,11 +229,7 @@ func (s *speller) grow(d draft) (longer []draft) {
 			fits := min(len(spelling.bytes), match.WindowSize-len(d.Bytes))
 			child := draft{match.Window{Instruction: d.Instruction, Bytes: slices.Concat(d.Bytes, spelling.bytes[:fits])}, d.rate, nil}
 			for i, share := range spelling.shares[:fits] {
-				if len(d.Bytes)+i > 0 {
-					// Bytes that stand together in a pattern do so in text more often than by chance.
-					share = math.Pow(share, 0.6)
-				}
-				child.rate *= share
+				child.rate *= atOffset(share, len(d.Bytes)+i)
 			}
 			if len(child.Bytes) < match.WindowSize {
 				child.next = s.following(pc)
@@ -249,6 +245,15 @@ func (s *speller) grow(d draft) (longer []draft) {
 		}
 	}
 	return longer
+}
+
+// atOffset returns the chance of a byte, given its share of all text and how many known bytes come before it.
+// Bytes that stand together in a pattern do so in text more often than by chance.
+func atOffset(share float64, offset int) float64 {
+	if offset == 0 {
+		return share
+	}
+	return math.Pow(share, 0.6)
 }
 
 func (s *speller) spell(set pattern.Set) []spelling {
