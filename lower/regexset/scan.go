@@ -127,10 +127,11 @@ func intoBuckets(byTightness [][]*match.Window, length int) (all []bucket) {
 
 // alarmRate guesses at what share of positions the table raises an alarm for the bucket.
 func (b bucket) alarmRate(tableBits, stride int) (rate float64) {
+	const alike = 0.7 // texts seldom have all the words of the patterns' language
 	for first := range stride {
 		passing := 1.0
 		for offset := first; offset < len(b.grams); offset += stride {
-			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-b.rates[offset])
+			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-alike*b.rates[offset])
 		}
 		rate += passing / float64(stride)
 	}
