@@ -34,6 +34,7 @@ var textTests = map[syntax.Op]ir.Func{
 func (c *checker) comparison(x operand, t test, under string) operand {
 	if x.ok() {
 		c.expectAt(t.right, x.Type())
+		c.noteStates(x, t.right)
 	}
 	var result operand
 	switch t.op {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"go/constant"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -32,9 +33,9 @@ func (c *checker) knownZone(form *ir.Form, args []operand) bool {
 	d := c.errorf(args[1].at, "unknown time zone %.64q", name).Hintf(`name a zone of the IANA database, such as "Europe/Berlin" or "UTC"`)
 	city := "/" + strings.ToLower(strings.ReplaceAll(name, " ", "_"))
 	if i := slices.IndexFunc(zones(), func(zone string) bool { return strings.HasSuffix("/"+strings.ToLower(zone), city) }); i >= 0 {
-		d.Hintf("did you mean %q?", zones()[i])
+		d.Hintf("did you mean %q?", zones()[i]).Replace(strconv.Quote(zones()[i]))
 	} else if near := diag.Nearest(name, zones()); near != "" && strings.Contains(name, "/") {
-		d.Hintf("did you mean %q?", near)
+		d.Hintf("did you mean %q?", near).Replace(strconv.Quote(near))
 	}
 	return false
 }
@@ -50,6 +51,7 @@ func (c *checker) receiver(x operand, name *syntax.Name) operand {
 	if slices.Contains(dateMethods, name.Value) {
 		return c.builtin(x.at, ir.FuncMidnight, x)
 	}
+	c.offerDateMethods(name)
 	c.errorf(name.Range, "%s has no method %s", x, name.Value).
 		Hintf("a date has %s; to count and move, write days(a, b), addDays(d, n) or addMonths(d, n)", strings.Join(dateMethods, ", ")).
 		Suggest(name.Value, dateMethods)

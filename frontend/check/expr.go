@@ -14,7 +14,7 @@ import (
 func (c *checker) expr(e syntax.Expr) operand {
 	c.noteScope(e.Span(), false)
 	x := c.exprOfKind(e)
-	if c.info != nil && x.ok() && !isOpen(x) {
+	if c.info != nil && x.ok() && !isOpen(x) && e.Span().Source.Cell == nil {
 		c.info.Types[e.Span()] = x.Type()
 	}
 	return x

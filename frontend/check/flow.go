@@ -67,6 +67,7 @@ func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 		f.stateName[state] = &local{name: name.Value, at: name.Range, kind: "a state"}
 		f.noteName(name.Range, f.stateName[state])
 	}
+	f.noteFlow(flow)
 	flow.Main = f.states["main"]
 	if flow.Main == nil {
 		d := f.errorf(decl.Name.Range, "flow %s has no state main, which is where it starts", flow.Name).Hintf("name its first state main")

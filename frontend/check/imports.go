@@ -5,7 +5,9 @@ import (
 	"go/types"
 	"path"
 	"strconv"
+	"strings"
 
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
@@ -95,6 +97,17 @@ func (c *checker) warnOfUnusedImports() {
 	}
 }
 
+// importFix adds an import at the top of the file, below any //go:build line.
+func (c *checker) importFix(path string) *diag.Fix {
+	source, line := c.file.syntax.Source, "import "+strconv.Quote(path)+"\n"
+	if c.file.syntax.Constraint == "" {
+		return &diag.Fix{At: source.Range(0, 0), Text: line + "\n"}
+	}
+	constraint := strings.Index(source.Text, "//go:build")
+	end := int(source.Line(source.Range(constraint, constraint).Line()).End)
+	return &diag.Fix{At: source.Range(end, end), Text: "\n\n" + strings.TrimSuffix(line, "\n")}
+}
+
 // packageNamed returns the package that e is the name of, or nil. Package time needs no import.
 func (c *checker) packageNamed(e syntax.Expr) *types.Package {
 	name, ok := e.(*syntax.Name)
@@ -129,6 +142,7 @@ func (c *checker) packageMember(pkg *types.Package, name *syntax.Name) types.Obj
 			exported = append(exported, candidate)
 		}
 	}
+	offerEach(c, name, exported, pkg.Scope().Lookup)
 	d := c.errorf(name.Range, "package %s has no %s", pkg.Name(), name.Value)
 	if object != nil {
 		d.Message = name.Value + " is private to package " + pkg.Name()

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -14,8 +15,17 @@ import (
 type Info struct {
 	Program *ir.Program               // nil if there is an error
 	Types   map[diag.Range]types.Type // of expressions, before any conversion for their place
-	Names   map[diag.Range]*Object    // what each name declares or refers to
+	Names   map[diag.Range]*Object    // what each name declares or refers to, in tables too
+	Regexes map[diag.Range]*ir.Regex  // of written patterns. That of a set's member has no name
 
+	// For a [syntax.Placeholder]:
+	Wanted  types.Type // the type of its place, if that is known
+	Limited bool       // only Choices can stand there, as after a dot or a goto
+	Choices []Object
+
+	choices []meaning
+	flows   map[*ir.Flow]flowNames
+	origins map[types.Object]Object // of the Go that stands for the parts of own types
 	checker *checker
 	objects map[meaning]*Object
 	scopes  map[diag.Range]scopeMark
@@ -23,12 +33,14 @@ type Info struct {
 
 // An Object is what a name stands for. All the names of one thing have the same Object.
 type Object struct {
-	Name string
-	Kind string       // as messages say it: "a parameter", "a rule set"; "" if Go is set
-	At   diag.Range   // its name where the rules declare it; zero for a built-in
-	Doc  string       // of a declaration
-	Type types.Type   // nil if it has none, or that is in error
-	Go   types.Object // for a Go package, or what one declares
+	Name  string
+	Kind  string           // as messages say it: "a parameter", "a rule set"; "" for what only Go declares
+	At    diag.Range       // its name where the rules declare it; zero for a built-in
+	Decl  syntax.NamedDecl // the declaration that it is, or that it is generated for
+	Regex *ir.Regex        // if it is one
+	Doc   string           // of a declaration or a built-in
+	Type  types.Type       // nil if it has none, or that is in error
+	Go    types.Object     // for a Go package, what one declares, and the stub of a field
 }
 
 // A scopeMark is what the checker could see as it came to an expression or a block.
@@ -41,7 +53,12 @@ type scopeMark struct {
 // Describe is [Package] for an editor. It also takes the trees of files with syntax errors.
 func Describe(pkg *load.Package) (*Info, diag.List) {
 	info := &Info{Types: map[diag.Range]types.Type{}, Names: map[diag.Range]*Object{}, objects: map[meaning]*Object{}, scopes: map[diag.Range]scopeMark{}}
+	info.Regexes, info.flows = map[diag.Range]*ir.Regex{}, map[*ir.Flow]flowNames{}
 	program, problems := checkPackage(pkg, info)
+	info.checker.noteOwnTypes()
+	for _, m := range info.choices {
+		info.Choices = append(info.Choices, info.checker.describeMeaning(m))
+	}
 	for m, object := range info.objects {
 		*object = info.checker.describeMeaning(m)
 	}
@@ -87,7 +104,42 @@ func (info *Info) Scope(source *diag.Source, offset int) (objects []Object) {
 			objects = append(objects, c.describeMeaning(m))
 		}
 	}
+	if !c.isDefined("time") {
+		objects = append(objects, c.describeMeaning(types.NewPkgName(token.NoPos, c.pkg, "time", c.timePackage)))
+	}
 	return objects
+}
+
+// TypeName writes a type as messages do.
+func (info *Info) TypeName(t types.Type) string { return info.checker.typeName(t) }
+
+// noteOwnTypes leads from the stubs of fields and values to where the rules declare them.
+func (c *checker) noteOwnTypes() {
+	c.info.origins = map[types.Object]Object{}
+	for _, d := range c.declarations {
+		decl, _ := d.syntax.(*syntax.TypeDecl)
+		stub := c.pkg.Scope().Lookup(d.name())
+		if decl == nil || stub == nil {
+			continue
+		}
+		fields := map[string]*types.Var{}
+		for _, field := range ir.RecordFields(stub.Type()) {
+			fields[field.Written] = field.Var
+		}
+		for _, written := range decl.Fields {
+			for _, name := range written.Names {
+				if field := fields[name.Value]; field != nil {
+					c.info.origins[field] = Object{Name: name.Value, Kind: "a field", At: name.Range, Doc: written.Doc, Type: field.Type(), Go: field}
+					c.noteName(name.Range, field)
+				}
+			}
+		}
+		for i, name := range ir.EnumNames(d.name(), d.outline.Values) {
+			if value := c.pkg.Scope().Lookup(name); value != nil {
+				c.info.origins[value] = Object{Name: name, Kind: "a value", At: decl.Values[i].Range, Decl: decl, Type: value.Type()}
+			}
+		}
+	}
 }
 
 // meaningOf is [checker.lookup] that also knows the built-ins.
@@ -106,9 +158,13 @@ func (name builtinName) Name() string { return string(name) }
 func (c *checker) describeMeaning(m meaning) Object {
 	switch m := m.(type) {
 	case *local:
-		return Object{Name: m.name, Kind: m.kind, At: m.at, Type: m.typ}
+		object := Object{Name: m.name, Kind: m.kind, Type: m.typ}
+		if m.at.Text() == m.name { // heard and said are declared nowhere
+			object.At = m.at
+		}
+		return object
 	case *declaration:
-		object := Object{Name: m.name(), Kind: m.kind(), At: m.at(), Doc: m.syntax.Head().Doc}
+		object := Object{Name: m.name(), Kind: m.kind(), At: m.at(), Decl: m.syntax, Regex: m.regex, Doc: m.syntax.Head().Doc}
 		if stub := c.pkg.Scope().Lookup(m.name()); stub != nil {
 			object.Type = stub.Type()
 		} else if m.value.ok() {
@@ -116,9 +172,16 @@ func (c *checker) describeMeaning(m meaning) Object {
 		}
 		return object
 	case types.Object:
-		return Object{Name: m.Name(), Type: m.Type(), Go: m}
+		if origin, ok := c.info.origins[m]; ok {
+			return origin
+		}
+		object := Object{Name: m.Name(), Type: m.Type(), Go: m}
+		if d := c.claims[m.Name()].by; d != nil && m.Parent() == c.pkg.Scope() {
+			object.At, object.Decl = d.at(), d.syntax
+		}
+		return object
 	}
-	return Object{Name: m.Name(), Kind: "a built-in function"}
+	return Object{Name: m.Name(), Kind: "a built-in function", Doc: ir.Func(m.Name()).Entry().Help}
 }
 
 // resolve is [checker.lookup] for a name that is written.
@@ -145,13 +208,19 @@ func (c *checker) noteName(at diag.Range, m meaning) {
 
 // noteType keeps the first type that the source at a range is given.
 func (c *checker) noteType(at diag.Range, t types.Type) {
-	if c.info != nil && t != nil && c.info.Types[at] == nil {
+	if c.info != nil && t != nil && c.info.Types[at] == nil && (at.Source == nil || at.Source.Cell == nil) {
 		c.info.Types[at] = t
 	}
 }
 
+func (c *checker) noteRegex(at diag.Range, regex *ir.Regex) {
+	if c.info != nil && regex.Pattern != nil {
+		c.info.Regexes[at] = regex
+	}
+}
+
 func (c *checker) noteScope(at diag.Range, block bool) {
-	if c.info != nil {
+	if c.info != nil && at.Source.Cell == nil {
 		c.info.scopes[at] = scopeMark{c.context, c.locals, block}
 	}
 }

@@ -148,7 +148,7 @@ func (c *checker) canBe(x operand, t types.Type) bool {
 	if c.suggestions++; c.suggestions <= maxSuggestions {
 		d.Hintf("its values are %s", listTexts(known.values))
 		if near := diag.Nearest(text, known.values); near != "" {
-			d.Hintf("did you mean %q?", near)
+			d.Hintf("did you mean %q?", near).Replace(strconv.Quote(near))
 		}
 	}
 	return !known.closed

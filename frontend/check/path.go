@@ -169,6 +169,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 
 // noSuchMember reports that subject, of type t, has no member of this name, which is a kind.
 func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, kind string) {
+	c.offerMembers(name, t, kind == "field")
 	object, path := c.lookupMember(t, name.Value)
 	members := membersOf(t, map[types.Type]bool{})
 	private := slices.IndexFunc(members, func(member types.Object) bool { return member.Name() == name.Value && !c.canName(member) })

@@ -25,6 +25,7 @@ func (c *checker) declareRegex(d *declaration, header ir.Header, written syntax.
 		return
 	}
 	c.adopt(d.regex, parsed)
+	c.noteRegex(written.Span(), d.regex)
 	for _, field := range d.regex.GroupFields() {
 		d.regex.GroupsType = api.GroupsName(d.name())
 		d.outline.Fields = append(d.outline.Fields, api.Field{Name: field.Name, Type: "string"})
@@ -173,6 +174,7 @@ func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
 		c.adopt(inline, parsed)
 		c.file.add(inline)
 	}
+	c.noteRegex(e.Span(), c.regexes[key])
 	return c.regexes[key]
 }
 
@@ -254,6 +256,7 @@ func (c *checker) namedGroup(at diag.Range, groups *capture, name *syntax.Name) 
 	if !result.ok() {
 		d := c.errorf(name.Range, "the pattern has no group named %s", name.Value).Hintf("name a group by writing (?P<%s>…) in the pattern", name.Value)
 		if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(named) > 0 {
+			offerEach(c, name, named, func(group string) *local { return &local{name: group, kind: "a group", typ: ir.String} })
 			d.Hintf("its groups are %s", strings.Join(named, ", ")).Suggest(name.Value, named)
 		}
 	}

@@ -28,6 +28,7 @@ func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet
 		switch d := c.regexNamed(written.Pattern); {
 		case d == nil:
 			member.Pattern = c.pattern(written.Pattern)
+			c.noteRegex(written.Pattern.Span(), &ir.Regex{Pattern: member.Pattern})
 		case d.set != nil:
 			c.errorf(written.Pattern.Span(), "%s is a regex set, and a set cannot hold another", d.name())
 		case d.regex.Pattern != nil:

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -180,15 +181,18 @@ func (c *checker) unknownName(name *syntax.Name) {
 	}
 	if hint, ok := foreignWords[strings.ToLower(name.Value)]; ok {
 		d.Hintf("%s", hint)
+		if word := strings.TrimPrefix(hint, "write "); syntax.IsReserved(word) {
+			d.Replace(word)
+		}
 	} else if hint := listHint(name.Value, "xs"); hint != "" && strings.HasPrefix(name.Source.Text[name.End:], "(") {
 		d.Hintf("%s", hint)
 	} else if slices.Contains(commonPackages, name.Value) {
-		d.Hintf("to use the Go package, put import %q at the top of the file", name.Value)
+		d.Hintf("to use the Go package, put import %q at the top of the file", name.Value).Fix = c.importFix(name.Value)
 	} else if owner := c.parameterWithMember(name.Value); owner != "" {
-		d.Hintf("did you mean %s.%s?", owner, name.Value)
+		d.Hintf("did you mean %s.%s?", owner, name.Value).Replace(owner + "." + name.Value)
 	} else {
 		if t := c.expected[name]; ir.KindOf(t) == ir.KindString {
-			d.Hintf("if it is text, put it in quotes: %q", name.Value)
+			d.Hintf("if it is text, put it in quotes: %q", name.Value).Replace(strconv.Quote(name.Value))
 		} else {
 			c.hintAtConstants(d, t)
 		}
@@ -198,6 +202,7 @@ func (c *checker) unknownName(name *syntax.Name) {
 
 // expectAt notes that e, or each value in it, should have type t. That helps if it is an unknown name.
 func (c *checker) expectAt(e syntax.Expr, t types.Type) {
+	c.noteWanted(e, t)
 	switch e := e.(type) {
 	case *syntax.Name:
 		if ir.KindOf(t) == ir.KindPointer {

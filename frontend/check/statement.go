@@ -72,6 +72,12 @@ func (f *flowChecker) stateNamed(name *syntax.Name) *ir.State {
 		f.noteName(name.Range, f.stateName[target])
 		return target
 	}
+	f.offer(name.Value, func() (states []meaning) {
+		for _, state := range f.states {
+			states = append(states, f.stateName[state])
+		}
+		return states
+	})
 	d := f.errorf(name.Range, "unknown state %s", name.Value)
 	f.suggest(d, name.Value, f.stateNames)
 	if name.Value == "end" {

@@ -42,9 +42,8 @@ func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(
 	if read == nil {
 		return
 	}
-	// An editor has no use for places in a text that is in no file.
-	defer func(info *Info, outer *scope) { c.info, c.scope = info, outer }(c.info, c.scope)
-	c.info, c.tableFile = nil, path.Clean(stmt.File.Value)
+	defer c.restoreScope(c.scope)
+	c.tableFile = path.Clean(stmt.File.Value)
 	c.openScope()
 
 	t := &tableChecker{checker: c, Table: read, result: result}

@@ -148,6 +148,7 @@ func (t *tableChecker) resultColumn(col *column, at diag.Range) {
 			t.noSuchMember(t.typeName(owner), owner, &syntax.Name{Range: at, Value: name}, "field")
 			return
 		}
+		t.noteName(at.Source.Cell.Source(t.Name, name), t.memberNamed(owner, name))
 		col.path = append(col.path, key{name: name})
 	}
 	for _, other := range t.results {

@@ -111,6 +111,7 @@ func (c *checker) defineAspects(in *scope, at diag.Range) {
 
 // observeVariable checks `vars.name`.
 func (c *checker) observeVariable(e *syntax.Selector, flow *ir.Flow) operand {
+	c.noteVariable(e.Name, flow)
 	var names []string
 	for _, v := range flow.Vars {
 		names = append(names, v.Var.Name)
@@ -166,6 +167,14 @@ func (c *checker) start(stmt *syntax.Start) ir.Stmt {
 	at := stmt.Call.Func.Span()
 	d, _ := c.resolve(&syntax.Name{Range: at, Value: at.Text()}).(*declaration)
 	if d == nil || d.flow == nil {
+		c.offer(at.Text(), func() (flows []meaning) {
+			for _, other := range c.declarations {
+				if other.flow != nil {
+					flows = append(flows, other)
+				}
+			}
+			return flows
+		})
 		c.suggest(c.errorf(at, "%s is not a flow of this package", quote(at)), at.Text(), func() (names []string) {
 			for _, other := range c.declarations {
 				if other.flow != nil {

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
@@ -138,6 +139,9 @@ func (c *checker) unknownTypeName(name *syntax.Name) {
 	d := c.errorf(name.Range, "unknown type %s", name.Value)
 	if spelling, ok := foreignTypes[name.Value]; ok {
 		d.Hintf("write %s", spelling)
+		if !strings.Contains(spelling, " or ") {
+			d.Replace(spelling)
+		}
 		return
 	}
 	c.suggest(d, name.Value, func() (names []string) {

@@ -22,6 +22,7 @@ type Diagnostic struct {
 	Severity Severity
 	Message  string // the cause, in lower case and with no full stop
 	Hint     string // what to write instead, if known
+	Fix      *Fix   // the edit that the hint describes, if it is one that an editor can make
 	Notes    []Note
 	Case     *Case // of a gap or an overlap
 }
@@ -46,6 +47,12 @@ const (
 // A Fact is a parameter or a part of one, and its value, as a rule would write them.
 type Fact struct{ Name, Value string }
 
+// A Fix puts Text in place of what is at a range.
+type Fix struct {
+	At   Range
+	Text string
+}
+
 // A Note points at another place that explains a diagnostic.
 type Note struct {
 	Range   Range
@@ -54,7 +61,13 @@ type Note struct {
 
 // Hintf sets the hint and returns d.
 func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
-	d.Hint = fmt.Sprintf(format, args...)
+	d.Hint, d.Fix = fmt.Sprintf(format, args...), nil
+	return d
+}
+
+// Replace says that the hint is to write text in place of d's range, and returns d.
+func (d *Diagnostic) Replace(text string) *Diagnostic {
+	d.Fix = &Fix{d.Range, text}
 	return d
 }
 
@@ -68,6 +81,9 @@ func (d *Diagnostic) Notef(at Range, format string, args ...any) *Diagnostic {
 func (d *Diagnostic) Suggest(name string, candidates []string) *Diagnostic {
 	if near := Nearest(name, candidates); near != "" {
 		d.Hintf("did you mean %s?", near)
+		if d.Range.Text() == name {
+			d.Replace(near)
+		}
 	}
 	return d
 }

@@ -74,7 +74,7 @@ func resolve(dir, name string, recursive bool) (places []place, err error) {
 	}
 	modules, err := mainModules(dir)
 	for _, module := range modules {
-		folder, inside := module.folderOf(name)
+		folder, inside := module.FolderOf(name)
 		_, missing := os.Stat(folder)
 		if name == "work" || recursive && strings.HasPrefix(module.Path+"/", name) {
 			places = append(places, place{module.Dir, true})

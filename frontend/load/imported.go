@@ -16,7 +16,7 @@ func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 	visit = func(among []*Module, paths []string) {
 		for _, path := range paths {
 			for _, module := range among {
-				dir, inside := module.folderOf(path)
+				dir, inside := module.FolderOf(path)
 				if !inside || visited[dir] {
 					continue
 				}

@@ -32,8 +32,8 @@ func (in *Input) Text() (*diag.Source, error) {
 	return diag.NewSource(Display(in.File), text), nil
 }
 
-// readInputs sets p.Inputs.
-func (p *Package) readInputs(overlay Overlay) {
+// ReadInputs sets p.Inputs.
+func (p *Package) ReadInputs(overlay Overlay) {
 	p.Inputs = map[string]*Input{}
 	for _, file := range p.Files {
 		for _, path := range file.Inputs {

@@ -47,10 +47,12 @@ type Package struct {
 	// unless something else fails, and are then its likely cause.
 	BrokenImports diag.List
 
-	failures map[string]error             // for each path that was to be loaded; nil if it was
-	varying  map[string]map[string]string // for [Package.WhyVaries], by import path and name
-	borrowed []*token.File                // see [Package.borrow]
-	goText   map[*token.File][]byte
+	failures   map[string]error     // for each path that was to be loaded; nil if it was
+	broken     map[string]diag.List // the errors in imports, by path
+	typeErrors []types.Error
+	varying    map[string]map[string]string // for [Package.WhyVaries], by import path and name
+	borrowed   []*token.File                // see [Package.borrow]
+	goText     map[*token.File][]byte
 }
 
 // Config says how to read.

@@ -90,8 +90,8 @@ func (m *Module) Holds(name string) bool {
 	return err == nil && owner.Dir == m.Dir
 }
 
-// folderOf returns the folder of an import path, if that starts with the module's.
-func (m *Module) folderOf(importPath string) (dir string, inside bool) {
+// FolderOf returns the folder of an import path, if that starts with the module's.
+func (m *Module) FolderOf(importPath string) (dir string, inside bool) {
 	rest, inside := strings.CutPrefix(importPath+"/", m.Path+"/")
 	return filepath.Join(m.Dir, rest), inside
 }

@@ -20,10 +20,9 @@ import (
 	"github.com/rulegen/rulegen/ir/api"
 )
 
-// LoadTypes sets Types, Imports and Inputs. It reports the imports that fail, and the errors in Go
-// declarations that the missing output does not explain.
-func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
-	p.readInputs(overlay)
+// LoadTypes sets Types, Imports and Inputs, and returns [Package.Problems]. Types stays nil if the go command fails.
+func (p *Package) LoadTypes(overlay Overlay) diag.List {
+	p.ReadInputs(overlay)
 	failures, broken, err := p.loadImports(overlay)
 	if err != nil {
 		return diag.FromError(err)
@@ -32,9 +31,26 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 	if err != nil {
 		return diag.FromError(err)
 	}
+	p.failures, p.broken, p.typeErrors = failures, broken, nil
+	p.resolveC(overlay)
+	p.Types = p.CheckGo(p.GoFiles, nil, func(err error) {
+		problem := err.(types.Error)
+		continues := strings.HasPrefix(problem.Msg, "\t")
+		if !problem.Soft && !continues && !p.isTestFile(problem.Pos) && !slices.Contains(p.borrowed, p.Fset.File(problem.Pos)) {
+			p.typeErrors = append(p.typeErrors, problem)
+		}
+	})
+	p.findVarying(overlay)
+	return p.Problems()
+}
+
+// Problems reports the imports that fail, and the errors in Go declarations that the missing output
+// does not explain. It sets BrokenImports, and loads nothing, so it also serves after [Package.Edited].
+func (p *Package) Problems() (problems diag.List) {
+	broken := maps.Clone(p.broken)
 	for _, file := range p.Files {
 		for _, spec := range file.Imports {
-			if failure := failures[spec.Path.Value]; failure != nil {
+			if failure := p.failures[spec.Path.Value]; failure != nil {
 				problems.Errorf(spec.Path.Range, "cannot import %q: %v", spec.Path.Value, failure)
 			} else {
 				problems = append(problems, broken[spec.Path.Value]...)
@@ -47,16 +63,11 @@ func (p *Package) LoadTypes(overlay Overlay) (problems diag.List) {
 		p.BrokenImports = append(p.BrokenImports, broken[path]...)
 	}
 	expected := p.generatedNameUses()
-	p.failures = failures
-	p.resolveC(overlay)
-	p.Types = p.CheckGo(p.GoFiles, nil, func(err error) {
-		problem := err.(types.Error)
-		continues := strings.HasPrefix(problem.Msg, "\t")
-		if !problem.Soft && !continues && !expected[problem.Pos] && !p.isTestFile(problem.Pos) && !slices.Contains(p.borrowed, p.Fset.File(problem.Pos)) {
+	for _, problem := range p.typeErrors {
+		if !expected[problem.Pos] {
 			problems.Errorf(p.GoRange(problem.Pos), "%s", problem.Msg)
 		}
-	})
-	p.findVarying(overlay)
+	}
 	if problems.HasErrors() {
 		problems = append(problems, p.BrokenImports...)
 	}

@@ -8,6 +8,10 @@ import (
 
 var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rule", "ruleset", "flow", "test"}
 
+var testKeywords = []string{"let", "expect", "start", "hear", "wait"}
+
+var modeKeywords = []string{First.String(), All.String(), Sum.String(), Unique.String()}
+
 // file = { import | const | type | regex | regexset | rule | ruleset | flow | test } .
 func (p *parser) file() *File {
 	file := &File{Source: p.source, Constraint: p.constraint}
@@ -64,6 +68,7 @@ func (p *parser) decl(file *File) {
 	case "test":
 		decl = p.test()
 	default:
+		p.offer(declKeywords...)
 		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, flow, test or import)")
 		switch {
 		case problem.Hint != "":
@@ -138,6 +143,7 @@ func (p *parser) rule() *Rule {
 func (p *parser) ruleBody(rule *Rule) {
 	before := len(p.errors)
 	p.items("", func() bool { return p.at("let") }, p.atDecl, func() {
+		p.offer("let")
 		switch {
 		case p.at("when"), p.at("if"):
 			p.fail(p.here(), "a rule has one value", "choose with condition ? a : b, or write a ruleset")
@@ -151,7 +157,9 @@ func (p *parser) ruleBody(rule *Rule) {
 			rule.Value = p.expr()
 		}
 	})
-	if rule.Value == nil && len(p.errors) == before {
+	if rule.Value == nil && p.makesUp() {
+		rule.Value = p.madeUpName()
+	} else if rule.Value == nil && len(p.errors) == before {
 		p.fail(p.rangeOf(p.previous), "a rule ends in its value", "write it after the last let; if it starts with a minus, put it in parentheses")
 	} else if rule.Value == nil {
 		panic(bailout{})
@@ -161,14 +169,13 @@ func (p *parser) ruleBody(rule *Rule) {
 // ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when | table } [ "otherwise" expr ] "}" .
 func (p *parser) ruleSet() *RuleSet {
 	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
-	modes := []string{First.String(), All.String(), Sum.String(), Unique.String()}
-	mode := slices.Index(modes, p.tok.text)
-	if mode < 0 {
+	if mode := slices.Index(modeKeywords, p.tok.text); mode >= 0 {
+		set.Mode, set.ModeRange = Mode(mode), p.advance()
+	} else if !p.makesUp(modeKeywords...) {
 		p.unexpected(`"first", "all", "sum" or "unique"`).
-			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modes)
+			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modeKeywords)
 		panic(bailout{})
 	}
-	set.Mode, set.ModeRange = Mode(mode), p.advance()
 	set.Result = p.typ("the type of the result")
 
 	startsItem := func() bool {
@@ -202,14 +209,15 @@ func (p *parser) ruleSet() *RuleSet {
 
 // expectedKeyword is like expected, and suggests the keyword that the current token is close to.
 func (p *parser) expectedKeyword(what string, keywords ...string) {
+	p.offer(keywords...)
 	problem := p.unexpected(what)
 	switch {
 	case p.at("if") && p.tok.startsLine && slices.Contains(keywords, "when"):
 		problem.Hintf("write: when condition then value")
 	case p.at("else") && slices.Contains(keywords, "otherwise"):
-		problem.Hintf("write otherwise")
+		problem.Hintf("write otherwise").Replace("otherwise")
 	case p.tok.kind == word && p.ahead.text == ":" && slices.Contains(keywords, "when"):
-		problem.Hintf("put a label in quotes: %q", p.tok.text)
+		problem.Hintf("put a label in quotes: %q", p.tok.text).Replace(quote(p.tok.text))
 	case problem.Hint == "" && p.tok.kind == word:
 		problem.Suggest(p.tok.text, keywords)
 	}
@@ -255,11 +263,10 @@ func (p *parser) test() *Test {
 	test := &Test{Doc: p.tok.doc, Body: &Block{}}
 	start := p.advance()
 	test.Name = p.stringLit("the name of the test, in quotes")
-	keywords := []string{"let", "expect", "start", "hear", "wait"}
-	startsItem := func() bool { return slices.Contains(keywords, p.tok.text) }
+	startsItem := func() bool { return slices.Contains(testKeywords, p.tok.text) }
 	test.Body.Range = p.items("to start the test", startsItem, p.atDecl, func() {
 		if !startsItem() {
-			p.expectedKeyword(`"expect", "let", "start", "hear" or "wait"`, keywords...)
+			p.expectedKeyword(`"expect", "let", "start", "hear" or "wait"`, testKeywords...)
 		}
 		test.Body.Stmts = append(test.Body.Stmts, p.testStep())
 	})
@@ -273,6 +280,9 @@ func (p *parser) testStep() Stmt {
 	}
 	keyword := p.tok.text
 	start := p.advance()
+	if keyword == "expect" {
+		p.offer("fails")
+	}
 	fails := keyword == "expect" && p.at("fails") && p.aheadStartsOperand()
 	if fails {
 		p.advance()
@@ -287,7 +297,9 @@ func (p *parser) testStep() Stmt {
 		return &Wait{p.since(start), value}
 	}
 	call, ok := value.(*Call)
-	if !ok {
+	if !ok && p.makesUp() {
+		call = &Call{Range: value.Span(), Func: value}
+	} else if !ok {
 		p.fail(value.Span(), `"start" needs a flow and its arguments`, "write: start Support(arguments)")
 	}
 	return &Start{p.since(start), call}

@@ -65,6 +65,7 @@ func (p *parser) leftChain(belongs func(Op) bool, operand func(*parser) Expr) Ex
 		y := operand(p)
 		x = &Binary{Range: p.since(x.Span()), Op: op, OpRange: at, X: x, Y: y}
 	}
+	p.offerOps(belongs)
 	p.chain = chain
 	return x
 }
@@ -121,8 +122,9 @@ func (p *parser) comparison() Expr {
 
 // comparisonOp takes a comparison operator, if there is one.
 func (p *parser) comparisonOp() (op Op, negated bool) {
+	p.offerOps(Op.IsComparison)
 	if p.at("=") {
-		p.errors.Errorf(p.advance(), "= does not compare").Hintf("write == to test whether two values are equal")
+		p.errors.Errorf(p.advance(), "= does not compare").Hintf("write == to test whether two values are equal").Replace("==")
 		return OpEqual, false
 	}
 	if next := binaryOps[p.ahead.text]; p.at("not") && p.ahead.kind == word && next.IsComparison() {
@@ -143,6 +145,9 @@ func (p *parser) comparand(op Op) (y Expr, as *Name) {
 		y = p.collection()
 	} else {
 		y = p.value()
+	}
+	if op == OpMatches {
+		p.offer("as")
 	}
 	if p.at("as") && p.ahead.kind == word && !p.ahead.startsLine {
 		if keyword := p.advance(); op != OpMatches {
@@ -229,10 +234,7 @@ func (p *parser) postfix() Expr {
 				p.fail(p.here(), "a dot in a number needs digits on both sides", "write "+abbreviate(p.previous.text)+".0, or leave the dot out")
 			}
 			p.advance()
-			if p.tok.kind != word {
-				p.expected("the name of a field after the dot")
-			}
-			name := p.word()
+			name := p.wordAfterDot("the name of a field after the dot")
 			x = &Selector{p.since(x.Span()), x, name}
 		case p.atOnLine("["):
 			p.mark(joinsPrevious)
@@ -250,12 +252,22 @@ func (p *parser) postfix() Expr {
 	}
 }
 
+func (p *parser) wordAfterDot(what string) *Name {
+	if p.tok.kind == word {
+		return p.word()
+	} else if !p.makesUp() {
+		p.expected(what)
+	}
+	return p.madeUpName()
+}
+
 // arguments = [ expr { "," expr } [ "," ] ] | loop .
 func (p *parser) arguments() (args []Expr) {
 	var loop *Comprehension
 	p.mark(joinsPrevious)
 	p.commaList(")", func() {
 		arg := p.expr()
+		p.offer("for")
 		if p.at("for") {
 			loop = p.loop(arg)
 			arg = loop
@@ -287,6 +299,10 @@ func (p *parser) loop(value Expr) *Comprehension {
 // operand = name | literal | "(" expr ")" | list | record .
 func (p *parser) operand() Expr {
 	start := p.here()
+	if p.atPlaceholder() {
+		p.offer("true", "false", "nil", "not")
+		p.wanted.Value = true
+	}
 	switch {
 	case p.tok.kind == number:
 		// Read as two subtractions, this date would be refused only for a 0 that starts a number.
@@ -318,6 +334,8 @@ func (p *parser) operand() Expr {
 		return p.record()
 	case (p.at("not") || p.at("!")) && !p.tok.startsLine:
 		p.fail(start, quote(p.tok.text)+" needs parentheses here", "write ("+p.tok.text+" value)")
+	case p.makesUp():
+		return p.madeUpName()
 	}
 	p.missingValue()
 	return nil
@@ -348,6 +366,7 @@ func (p *parser) list() Expr {
 	list := &List{Range: p.here()}
 	p.commaList("]", func() {
 		list.Elems = append(list.Elems, p.expr())
+		p.offer("for")
 		if p.at("for") {
 			loop = p.loop(list.Elems[len(list.Elems)-1])
 		}

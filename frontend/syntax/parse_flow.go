@@ -144,12 +144,15 @@ func (p *parser) statement() Stmt {
 }
 
 func (p *parser) callStatement() Stmt {
-	if !p.atName() || p.ahead.kind != symbol || p.ahead.text == "{" || p.ahead.text == "}" {
+	p.offer(statementKeywords...)
+	if !p.atPlaceholder() && (!p.atName() || p.ahead.kind != symbol || p.ahead.text == "{" || p.ahead.text == "}") {
 		p.expectedKeyword("a statement, such as say, goto or listen", statementKeywords...)
 	}
 	x := p.postfix()
 	if call, ok := x.(*Call); ok {
 		return &CallStmt{call.Range, call}
+	} else if p.makesUp() {
+		return &CallStmt{x.Span(), &Call{Range: x.Span(), Func: x}}
 	}
 	switch next := p.ahead; {
 	case p.at("="):
@@ -167,6 +170,7 @@ func (p *parser) callStatement() Stmt {
 // if = "if" expr block [ "else" ( if | block ) ] .
 func (p *parser) ifStatement() *If {
 	stmt := &If{Range: p.advance(), Cond: p.expr(), Then: p.block("after the condition")}
+	p.offer("else")
 	if p.at("else") {
 		p.mark(followsBlock)
 		p.advance()

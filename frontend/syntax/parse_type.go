@@ -32,6 +32,10 @@ func (p *parser) typ(what string) Type {
 	p.nest()
 	defer p.unnest()
 	start := p.here()
+	if p.atPlaceholder() {
+		p.wanted.Type = true
+		return p.namedType(p.word())
+	}
 	switch {
 	case p.at("*"), p.at("**"):
 		twice := p.at("**")
@@ -74,6 +78,9 @@ func (p *parser) typ(what string) Type {
 	case p.accept("interface"):
 		methods := p.members(p.method)
 		return &InterfaceType{p.since(start), methods}
+	case !p.atName() && p.makesUp():
+		name := p.madeUpName()
+		return &NamedType{Range: name.Range, Name: name}
 	case !p.atName():
 		p.expected(what)
 	}
@@ -91,10 +98,10 @@ func (p *parser) elementType() Type {
 func (p *parser) namedType(first *Name) Type {
 	named := &NamedType{Name: first}
 	if p.accept(".") {
-		if p.tok.kind != word {
-			p.expected("the name of a type after the dot")
+		if p.atPlaceholder() {
+			p.wanted.Type = true
 		}
-		named.Package, named.Name = first, p.word()
+		named.Package, named.Name = first, p.wordAfterDot("the name of a type after the dot")
 	}
 	if p.atOnLine("[") {
 		p.mark(joinsPrevious)

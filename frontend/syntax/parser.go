@@ -54,7 +54,8 @@ type parser struct {
 	open       []byte // the brackets not yet closed
 	inputs     []*StringLit
 
-	roles map[int]role // by token offset; nil unless formatting
+	roles  map[int]role // by token offset; nil unless formatting
+	wanted *Wanted      // nil unless the text is unfinished
 }
 
 func newParser(source *diag.Source) *parser {
@@ -122,7 +123,9 @@ func (p *parser) rangeOf(t token) diag.Range { return p.source.Range(t.start, t.
 func (p *parser) here() diag.Range           { return p.rangeOf(p.tok) }
 
 // since returns the range from start to the last token taken.
-func (p *parser) since(start diag.Range) diag.Range { return start.To(p.rangeOf(p.previous)) }
+func (p *parser) since(start diag.Range) diag.Range {
+	return p.source.Range(int(start.Start), max(int(start.Start), p.previous.end))
+}
 
 // at reports whether the current token is the given word or symbol. No other token has such a text.
 func (p *parser) at(text string) bool { return p.tok.text == text }
@@ -132,6 +135,7 @@ func (p *parser) atOnLine(text string) bool { return p.at(text) && !p.tok.starts
 
 func (p *parser) accept(text string) bool {
 	if !p.at(text) {
+		p.offer(text)
 		return false
 	}
 	p.advance()
@@ -140,6 +144,9 @@ func (p *parser) accept(text string) bool {
 
 func (p *parser) expect(text, where string) diag.Range {
 	if !p.at(text) {
+		if p.makesUp(text) {
+			return p.madeUpName().Range
+		}
 		problem := p.unexpected(quote(text) + " " + where)
 		if problem.Hint == "" && p.tok.kind == word {
 			problem.Suggest(p.tok.text, []string{text})
@@ -151,7 +158,11 @@ func (p *parser) expect(text, where string) diag.Range {
 
 // closeBracket takes the bracket that closes the one at open.
 func (p *parser) closeBracket(text string, open diag.Range, expected string) {
-	if !p.accept(text) {
+	switch {
+	case p.accept(text):
+	case p.makesUp():
+		p.trackBracket(text[0])
+	default:
 		problem := p.unexpected(expected)
 		if problem.Range.Line() != open.Line() {
 			problem.Notef(open, "this %s is still open", open.Text())

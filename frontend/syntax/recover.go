@@ -56,6 +56,11 @@ func (p *parser) unexpected(what string) *diag.Diagnostic {
 	p.cutShort = p.cutShort || p.tok.kind == endOfFile
 	problem := p.errors.Errorf(at, "expected %s, found %s", what, found)
 	problem.Hint = p.likelyFix()
+	if lower := strings.ToLower(p.tok.text); lower != p.tok.text && reserved[lower] {
+		problem.Replace(lower)
+	} else if problem.Hint == "" && p.tok.kind == word && !reserved[p.tok.text] && !p.tok.startsLine {
+		problem.Suggest(p.tok.text, []string{"and", "contains", "startsWith", "endsWith", "matches"})
+	}
 	return problem
 }
 
@@ -109,9 +114,6 @@ func (p *parser) likelyFix() string {
 	case p.previous.kind == number && isUnitWord(text):
 		return "write a duration with no space, as in 10s, 5m, 2h or 7d"
 	}
-	if near := diag.Nearest(text, []string{"and", "contains", "startsWith", "endsWith", "matches"}); near != "" {
-		return "did you mean " + near + "?"
-	}
 	return ""
 }
 
@@ -123,6 +125,9 @@ func isUnitWord(text string) bool {
 // another, or at the closing brace. It stops early, with an error, where outside says that the
 // brace was forgotten.
 func (p *parser) items(where string, startsItem, outside func() bool, item func()) diag.Range {
+	if !p.at("{") && p.makesUp() {
+		return p.madeUpName().Range
+	}
 	p.nest()
 	p.mark(opensBlock)
 	open := p.expect("{", where)
@@ -136,7 +141,7 @@ func (p *parser) items(where string, startsItem, outside func() bool, item func(
 		}
 		start := p.tok.start
 		p.mark(startsStatement)
-		if !p.try(item) {
+		if !p.try(item) || p.tok.start == start {
 			p.skipItem(start, level, startsItem, outside)
 		}
 	}

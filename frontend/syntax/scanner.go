@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/build/constraint"
 	"iter"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -170,7 +171,7 @@ func (s *scanner) skipComment() {
 	start, rest := s.offset, s.text[s.offset:]
 	if !strings.HasPrefix(rest, "/*") {
 		if rest[0] == '#' {
-			s.errorf(start, start+1, "# does not start a comment").Hintf("write //")
+			s.errorf(start, start+1, "# does not start a comment").Hintf("write //").Replace("//")
 		}
 		s.skipLine()
 		return
@@ -217,7 +218,7 @@ func (s *scanner) scanString() (kind, string) {
 	if curly := strings.IndexAny(s.text[start:s.offset], "”’“‘＂"); curly >= 0 {
 		r, size := utf8.DecodeRuneInString(s.text[start+curly:])
 		s.offset = start + curly + size
-		s.errorf(start+curly, s.offset, "the curly quote %c does not end a text", r).Hintf("write the straight quote %c", quote)
+		s.errorf(start+curly, s.offset, "the curly quote %c does not end a text", r).Hintf("write the straight quote %c", quote).Replace(string(quote))
 		return quoted, ""
 	}
 	s.errorf(start, s.offset, "this text is not closed on its line").Hintf("end it with %c", quote)
@@ -259,6 +260,7 @@ func (s *scanner) scanCurlyString() (kind, string) {
 	}
 	s.offset += size
 	problem.Hintf("write straight quotes: %q", abbreviate(value))
+	problem.Fix = &diag.Fix{At: s.source.Range(start, s.offset), Text: strconv.Quote(value)}
 	return quoted, value
 }
 
@@ -267,7 +269,7 @@ func (s *scanner) scanSymbol() (kind, string) {
 	for _, pair := range foreignSymbols {
 		if written, meant := pair[0], pair[1]; rest[0] == written[0] && strings.HasPrefix(rest, written) {
 			s.offset += len(written)
-			s.errorf(start, s.offset, "%s is not an operator", written).Hintf("write %s", meant)
+			s.errorf(start, s.offset, "%s is not an operator", written).Hintf("write %s", meant).Replace(meant)
 			return symbol, meant
 		}
 	}
@@ -278,7 +280,7 @@ func (s *scanner) scanSymbol() (kind, string) {
 		for _, written := range []string{rest[:size+secondSize], rest[:size]} {
 			if meant := plainForm(written); written != meant && symbolAt(meant) == meant {
 				s.offset += len(written)
-				s.errorf(start, s.offset, "%s only looks like %s", written, meant).Hintf("write %q, as an English keyboard types it", meant)
+				s.errorf(start, s.offset, "%s only looks like %s", written, meant).Hintf("write %q, as an English keyboard types it", meant).Replace(meant)
 				return symbol, meant
 			}
 		}
@@ -298,13 +300,13 @@ func (s *scanner) scanStray(r rune, size int) kind {
 	case isDigit(rune(plainForm(string(r))[0])):
 		s.skipWhile(unicode.IsDigit)
 		written := abbreviate(s.text[start:s.offset])
-		s.errorf(start, s.offset, "%s is written in full-width digits", written).Hintf("write %s", width.Fold.String(written))
+		s.errorf(start, s.offset, "%s is written in full-width digits", written).Hintf("write %s", width.Fold.String(written)).Replace(width.Fold.String(written))
 	case unicode.Is(unicode.Sc, r):
 		s.errorf(start, s.offset, "unexpected currency sign %c", r).Hintf("write the number alone")
 	case unicode.IsGraphic(r):
 		s.errorf(start, s.offset, "unexpected character %c", r)
 	default:
-		s.errorf(start, s.offset, "unexpected invisible character %U", r).Hintf("delete it")
+		s.errorf(start, s.offset, "unexpected invisible character %U", r).Hintf("delete it").Replace("")
 	}
 	return invalid
 }

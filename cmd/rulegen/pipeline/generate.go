@@ -74,6 +74,29 @@ func Load(dir string, options Options) (*load.Package, Runtime, load.Overlay, di
 	return pkg, runtime, g.options.Overlay, g.problems
 }
 
+// LoadUnfinished is [Load] for an editor: it goes on after errors, and returns nil only if it cannot load
+// the types. It reports neither syntax errors in the package's .rules files nor [load.Package.Problems], which each edit changes.
+func LoadUnfinished(dir string, options Options) (*load.Package, diag.List) {
+	g := newGenerator(options)
+	pkg, problems := load.Read(dir, g.loadConfig())
+	problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool {
+		return d.Range.Source != nil && load.IsRulesFile(filepath.Base(d.Range.Source.Name))
+	})
+	if pkg == nil {
+		return nil, problems
+	}
+	g.compileFolders(load.ImportedFolders([]*load.Package{pkg}, g.loadConfig()))
+	if g.problems.HasErrors() { // their warnings are not this package's
+		problems = append(problems, g.problems...)
+	}
+	g.problems = nil
+	g.loadTypes(pkg)
+	if pkg.Types == nil {
+		return nil, append(problems, g.problems...)
+	}
+	return pkg, problems
+}
+
 type generator struct {
 	options  Options // its overlay grows with the plan, so that a package sees the new output of those it imports
 	plan     *Plan
