@@ -1,0 +1,154 @@
+package assist
+
+import (
+	"cmp"
+	"go/types"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/check"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/regex"
+	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
+	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/opt"
+)
+
+// A Hover says what something is. All its texts are plain.
+type Hover struct {
+	At   diag.Range
+	Code string // its declaration, or its type
+	Doc  string
+
+	// Of a regex:
+	Explanation []string // in English, a line for each part
+	Strategy    string
+}
+
+// The most lines of a declaration, and of an explanation, that a hover aims to show.
+const hoverLines = 20
+
+// Hover describes the name, pattern or expression at an offset. It is nil if there is none.
+func (f *File) Hover(offset int) *Hover {
+	info := f.pkg.described()
+	hover := &Hover{}
+	at, compiled := check.Innermost(info.Regexes, f.Source, offset)
+	if name, object := f.objectAt(offset); object != nil {
+		at, hover.Code, hover.Doc = name, declaration(info, object), object.Doc
+		if object.Go != nil && object.At.Source == nil {
+			_, hover.Doc = f.pkg.inGo(object.Go)
+		}
+		compiled = cmp.Or(object.Regex, info.Regexes[name])
+	} else if compiled == nil {
+		var t types.Type
+		at, t = check.Innermost(info.Types, f.Source, offset)
+		if t == nil {
+			return nil
+		}
+		hover.Code = typeName(info, t)
+	}
+	if compiled != nil && compiled.Pattern != nil {
+		hover.Explanation = compiled.Pattern.Explain(hoverLines)
+		if compiled.Name != "" { // a set has its own ways for its members
+			hover.Strategy = strategy(*compiled)
+		}
+	}
+	hover.At = at
+	return hover
+}
+
+// strategy lowers a copy of a regex, since passes rewrite its pattern in place.
+func strategy(compiled ir.Regex) string {
+	compiled.Pattern, _ = regex.Parse(compiled.Pattern.Source)
+	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, opt.Config{})
+	lowered := matcher.Lower(&compiled, nil)
+	return lowered.Strategy + ", because " + lowered.Reason
+}
+
+func typeName(info *check.Info, t types.Type) string {
+	if ir.KindOf(t) == ir.KindReal {
+		return "number"
+	}
+	return strings.ReplaceAll(info.TypeName(t), api.StubPrefix, "")
+}
+
+// detail returns what is worth knowing of an object beside its name, in one line.
+func detail(info *check.Info, object *check.Object) string {
+	switch kind := kindOf(object); {
+	case object.Kind == "a built-in function":
+		return ir.Func(object.Name).Entry().Usage
+	case isDeclaration(object) && (object.Type == nil || object.Kind != "a constant"):
+		return heading(object.Decl)
+	case object.Type == nil, kind == Namespace, kind == Type:
+		return object.Kind
+	}
+	return typeName(info, object.Type)
+}
+
+// isDeclaration tells a declaration of the rules from what is generated for it.
+func isDeclaration(object *check.Object) bool {
+	return object.Decl != nil && object.Decl.Head().Name.Value == object.Name
+}
+
+// heading returns a declaration as it is written, up to its body.
+func heading(decl syntax.NamedDecl) string {
+	head := decl.Head()
+	text := head.Range.To(head.Name.Range).Text()
+	switch decl := decl.(type) {
+	case *syntax.Rule:
+		text = head.Range.To(decl.Result.Span()).Text()
+	case *syntax.RuleSet:
+		text = head.Range.To(decl.Result.Span()).Text()
+	case *syntax.Flow:
+		var params []string
+		for _, field := range decl.Params {
+			params = append(params, field.Text())
+		}
+		text += "(" + strings.Join(params, ", ") + ")"
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func declaration(info *check.Info, object *check.Object) string {
+	if isDeclaration(object) {
+		switch object.Decl.(type) {
+		case *syntax.Const:
+			if object.Type != nil {
+				return excerpt(object.Decl.Span()) + " // " + typeName(info, object.Type)
+			}
+		case *syntax.Rule, *syntax.RuleSet, *syntax.Flow:
+			return heading(object.Decl)
+		}
+		return excerpt(object.Decl.Span())
+	}
+	switch o := object.Go.(type) {
+	case nil:
+	case *types.PkgName:
+		return `import "` + o.Imported().Path() + `"`
+	case *types.TypeName:
+		return "type " + typeName(info, o.Type())
+	case *types.Const:
+		return "const " + o.Name() + " " + typeName(info, o.Type()) + " = " + o.Val().String()
+	case *types.Func:
+		return "func " + o.Name() + strings.TrimPrefix(typeName(info, o.Type()), "func")
+	default:
+		return object.Name + " " + typeName(info, o.Type())
+	}
+	switch {
+	case kindOf(object) == Function:
+		return detail(info, object)
+	case object.Type == nil:
+		return object.Name + " // " + object.Kind
+	}
+	return object.Name + " " + typeName(info, object.Type) + " // " + object.Kind
+}
+
+func excerpt(at diag.Range) string {
+	const longest = 80 * hoverLines
+	lines := strings.SplitN(strings.ToValidUTF8(at.Text()[:min(len(at.Text()), longest)], ""), "\n", hoverLines+1)
+	if len(lines) > hoverLines || len(at.Text()) > longest {
+		lines = append(lines[:min(len(lines), hoverLines)], "…")
+	}
+	return strings.Join(lines, "\n")
+}
