@@ -125,7 +125,7 @@ func (r *reporter) caseOf(fault diag.Fault, example *cond.Example, rules []int) 
 // when words an example as the end of a sentence.
 func when(example *cond.Example) string {
 	switch {
-	case example.Inputs == nil:
+	case len(example.Inputs) == 0:
 		return ", whatever the facts are"
 	case example.Lets == nil:
 		return " when " + list(example.Inputs)
@@ -133,10 +133,16 @@ func when(example *cond.Example) string {
 	return " when " + list(example.Inputs) + ", so that " + list(example.Lets)
 }
 
+// maxListed is how many values a message has. A [diag.Case] has all.
+const maxListed = 24
+
 func list(settings []cond.Setting) string {
 	var parts []string
-	for _, setting := range settings {
+	for _, setting := range settings[:min(len(settings), maxListed)] {
 		parts = append(parts, setting.Name+" is "+setting.Value)
+	}
+	if len(settings) > maxListed {
+		parts = append(parts, "so on")
 	}
 	last := len(parts) - 1
 	if last == 0 {

@@ -55,6 +55,8 @@ func TestWrittenRules(t *testing.T) {
 		{"s string", `s contains "a"; s contains "b"; not (s contains "a" or s contains "b")`, `overlap s is "ab"`},
 		{"s string", `s == ""; len(s) > 0`, unshown},
 		{"s string", `s == ""; len(s) > 1`, `gap s is "x"`},
+		{"s string", "len(s) / 2 < 1.25; len(s) / 2 > 1.75", `gap s is "xxx"`},
+		{"n int", "true; true", "overlap "},
 		{"s string", "s matches `^a+$`; s startsWith \"b\"; true", `overlap s is "a"`},
 		{"a, b int", "a < b; a == b; a > b", ""},
 		{"a, b int", "a < b; a > b", "gap a is 0 and b is 0"},

@@ -10,9 +10,9 @@ import (
 
 const (
 	maxOverlaps = 100 // that are reported for one set
-	fewPieces   = 6   // are compared in pairs
+	fewPieces   = 12  // are compared in pairs
 	maxGaps     = 16  // that are looked at in the hope of one that is not odd
-	maxDoubts   = 200 // parts that no rule covers, and in which no input was found
+	maxDoubts   = 64  // parts that no rule covers, and in which no input was found
 )
 
 // An overlap is two rules, in order, and inputs for which both hold.
@@ -41,16 +41,10 @@ func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []ov
 	}
 	var visit func(pieces []*piece) bool
 	visit = func(pieces []*piece) bool {
-		var rest []*piece
-		for i, p := range pieces {
-			if len(pieces) > fewPieces && !s.fills(p) {
-				rest = append(rest, p)
-				continue
-			}
-			for _, others := range [][]*piece{rest, pieces[i+1:]} {
-				for _, other := range others {
-					compare(p, other)
-				}
+		rest := gather(pieces, func(p *piece) bool { return len(pieces) > fewPieces && !s.fills(p) })
+		for i := len(rest); i < len(pieces); i++ {
+			for _, other := range pieces[:i] {
+				compare(pieces[i], other)
 			}
 			if len(found) == maxOverlaps || s.Steps < 0 {
 				return false
@@ -60,7 +54,7 @@ func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []ov
 		if len(rest) > 1 {
 			compare(rest[0], rest[1])
 		}
-		return len(rest) < 2 || s.divide(rest, visit)
+		return len(rest) < 2 || len(found) < maxOverlaps && s.divide(rest, visit)
 	}
 	visit(pieces)
 	for _, rule := range slices.Sorted(maps.Keys(found)) {

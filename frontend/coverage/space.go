@@ -66,12 +66,7 @@ func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
 		}
 	}()
 	for _, side := range c.sides {
-		var inside []*piece
-		for _, p := range pieces {
-			if s.reaches(p, c.fact, side) {
-				inside = append(inside, p)
-			}
-		}
+		inside := gather(pieces, func(p *piece) bool { return s.meets(p.Set(c.fact), side) })
 		s.part[c.fact] = side
 		if s.Steps < 0 || !visit(inside) {
 			return false
@@ -80,15 +75,26 @@ func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
 	return true
 }
 
-func (s *space) reaches(p *piece, fact *cond.Fact, side valueset.Set) bool {
-	set := p.Set(fact)
+// gather moves the wanted pieces to the front and returns them. A copy at each cut could fill the memory.
+func gather(pieces []*piece, wanted func(*piece) bool) []*piece {
+	n := 0
+	for i, p := range pieces {
+		if wanted(p) {
+			pieces[i], pieces[n] = pieces[n], p
+			n++
+		}
+	}
+	return pieces[:n]
+}
+
+func (s *space) meets(set, side valueset.Set) bool {
 	s.Steps -= 1 + min(len(set), len(side))/4
 	return set.Meets(side)
 }
 
 // A cut is taken from the tests of a few pieces, and judged by a sample of them.
 const (
-	maxProposers = 5
+	maxProposers = 4
 	maxProposals = 8 // of one piece
 	maxJudges    = 48
 )
@@ -104,9 +110,10 @@ func (s *space) bestCut(pieces []*piece) (best cut) {
 			return
 		}
 		var counts [2]int
-		for i, side := range c.sides {
-			for _, p := range judges {
-				if s.reaches(p, fact, side) {
+		for _, p := range judges {
+			allowed := p.Set(fact)
+			for i, side := range c.sides {
+				if s.meets(allowed, side) {
 					counts[i]++
 				}
 			}
@@ -117,7 +124,7 @@ func (s *space) bestCut(pieces []*piece) (best cut) {
 			best, least = c, cost
 		}
 	}
-	for _, p := range spread(pieces, min(maxProposers, 1+len(pieces)/4)) {
+	for _, p := range spread(pieces, min(maxProposers, 1+len(pieces)/8)) {
 		proposals := 0
 		for _, test := range p.Tests {
 			if proposals == maxProposals || test.Set.Covers(s.values(test.Fact)) {

@@ -37,7 +37,7 @@ type Search struct {
 
 const (
 	maxTries  = 300 // choices of values for one box
-	termSteps = 16  // what it costs to evaluate a term
+	termSteps = 64  // what it costs to evaluate a term
 )
 
 // An aspect is what an input says about its place.

@@ -3,6 +3,7 @@ package cond
 import (
 	"go/constant"
 	"go/types"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -17,7 +18,8 @@ import (
 const (
 	maxHints   = 48      // for one test
 	maxChoices = 64      // for one input
-	maxPadding = 1 << 10 // the longest text that is made for its length
+	maxRelated = 16      // tests, and earlier inputs, that those are taken from
+	maxPadding = 1 << 10 // the longest text that is made up
 )
 
 func number(r *big.Rat) ir.Expr { return &ir.Const{Value: constant.Make(r)} }
@@ -65,7 +67,7 @@ func hintsFor(tests []Test) [][]ir.Expr {
 		}
 		hints[i] = test.Fact.term.wish(test.Fact.Samples(test.Set, unit))
 		for _, need := range test.Fact.Needs {
-			if test.Set.Has(1) {
+			if test.Set.Has(1) && len(searched) < maxPadding {
 				searched += need[0].Text
 			}
 		}
@@ -111,7 +113,8 @@ func (t *term) wish(wanted []ir.Expr) (hints []ir.Expr) {
 		if b, ok := e.(*ir.Builtin); ok && b.Func == ir.FuncLen {
 			for _, want := range wanted {
 				if n := numberOf(want); n != nil && n.Sign() >= 0 && n.Cmp(big.NewRat(maxPadding, 1)) <= 0 {
-					wanted = append(wanted, textHint(strings.Repeat("x", int(n.Num().Int64()))))
+					length, _ := n.Float64()
+					wanted = append(wanted, textHint(strings.Repeat("x", int(math.Ceil(length)))))
 				}
 			}
 		}
@@ -166,10 +169,10 @@ func (s *Search) choices(aspect aspect, t types.Type) (choices []ir.Expr) {
 	if aspect == isLength {
 		hints = append(hints, integer(1), integer(0), integer(2))
 	}
-	for i := range s.hints {
+	for i := range min(len(s.hints), maxRelated) {
 		hints = append(hints, s.hints[(s.testing+i)%len(s.hints)]...)
 	}
-	for _, earlier := range s.inputs {
+	for _, earlier := range s.inputs[max(0, len(s.inputs)-maxRelated):] {
 		hints = append(hints, around(earlier.choices[0])...)
 	}
 	hints = append(hints, lastResort...)
@@ -179,7 +182,7 @@ func (s *Search) choices(aspect aspect, t types.Type) (choices []ir.Expr) {
 		closed = append(closed, constant.StringVal(value.Val()))
 		hints = append(hints, textHint(closed[len(closed)-1]))
 	}
-	s.Steps -= termSteps * len(hints)
+	s.Steps -= termSteps * len(hints) / 2
 	seen := map[string]bool{}
 	for _, hint := range hints {
 		near := []ir.Expr{hint}

@@ -24,6 +24,9 @@ func (s Set) Has(ordinal uint64) bool {
 
 // Meets reports whether s and t have an ordinal in common.
 func (s Set) Meets(t Set) bool {
+	if len(s) == 1 && len(t) == 1 {
+		return s[0].Lo <= t[0].Hi && t[0].Lo <= s[0].Hi
+	}
 	if len(s) > len(t) {
 		s, t = t, s
 	}
