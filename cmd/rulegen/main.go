@@ -35,6 +35,7 @@ var commands = []*command{
 	inspectCommand,
 	adoptCommand,
 	fmtCommand,
+	lspCommand,
 	versionCommand,
 }
 

@@ -71,6 +71,26 @@ func (w *Workspace) Forget(dir string) { delete(w.folders, dir) }
 // ReadFile returns the unsaved content of a file, or else what is on disk.
 func (w *Workspace) ReadFile(path string) ([]byte, error) { return w.unsaved.ReadFile(path) }
 
+// Sources returns the .rules files of a folder that can be read, and loads nothing.
+func (w *Workspace) Sources(dir string) (sources []*diag.Source) {
+	for _, path := range w.files(dir, load.IsRulesFile) {
+		if content, err := load.ReadRules(path, w.unsaved); err == nil {
+			sources = append(sources, diag.NewSource(load.Display(path), content))
+		}
+	}
+	return sources
+}
+
+func (w *Workspace) files(dir string, wanted func(name string) bool) (paths []string) {
+	names, _ := w.unsaved.Files(dir) // loading reports a folder that cannot be read
+	for _, name := range names {
+		if wanted(name) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
 // Path returns the absolute path of a source.
 func Path(source *diag.Source) string {
 	path, _ := filepath.Abs(source.Name) // which is relative only if the working folder is known
@@ -85,12 +105,9 @@ func (w *Workspace) Package(dir string) *Package {
 		f = &folder{dir: dir}
 		w.folders[dir] = f
 	}
-	names, _ := w.unsaved.Files(dir) // loading reports a folder that cannot be read
 	rules := stamps{}
-	for _, name := range names {
-		if path := filepath.Join(dir, name); load.IsRulesFile(name) {
-			rules[path] = w.stamp(path)
-		}
+	for _, path := range w.files(dir, load.IsRulesFile) {
+		rules[path] = w.stamp(path)
 	}
 	rest := w.stampRest(f)
 	reload := !maps.Equal(rest, f.rest)
@@ -198,18 +215,12 @@ func (w *Workspace) stampInputs(pkg *load.Package) stamps {
 // stampRest covers all whose change needs the go command.
 func (w *Workspace) stampRest(f *folder) stamps {
 	rest := stamps{}
-	names, _ := w.unsaved.Files(f.dir)
-	for _, name := range names {
-		if path := filepath.Join(f.dir, name); load.IsGoFile(name) && !load.IsOutputName(name) {
-			rest[path] = w.stamp(path)
-		}
+	for _, path := range w.files(f.dir, func(name string) bool { return load.IsGoFile(name) && !load.IsOutputName(name) }) {
+		rest[path] = w.stamp(path)
 	}
 	for _, dir := range f.watched {
-		names, _ := load.Overlay(nil).Files(dir)
-		for _, name := range names {
-			if path := filepath.Join(dir, name); dir != f.dir && (load.IsGoFile(name) || load.IsRulesFile(name)) {
-				rest[path] = savedStamp(path)
-			}
+		for _, path := range w.files(dir, func(name string) bool { return dir != f.dir && (load.IsGoFile(name) || load.IsRulesFile(name)) }) {
+			rest[path] = savedStamp(path)
 		}
 	}
 	for dir, below := f.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {

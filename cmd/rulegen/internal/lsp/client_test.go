@@ -1,0 +1,235 @@
+package lsp_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+	"unicode/utf16"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/uri"
+	"golang.org/x/tools/txtar"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/lsp"
+)
+
+// The client has types of its own, from the specification, so that it also judges the library's JSON.
+type (
+	object   = map[string]any
+	position struct {
+		Line      int `json:"line"`
+		Character int `json:"character"`
+	}
+	span struct {
+		Start position `json:"start"`
+		End   position `json:"end"`
+	}
+	location struct {
+		URI   string
+		Range span
+	}
+	textEdit struct {
+		Range   span
+		NewText string
+	}
+	workspaceEdit struct{ Changes map[string][]textEdit }
+	diagnostic    struct {
+		Range    span
+		Severity int
+		Message  string
+	}
+	published struct {
+		URI         string
+		Version     int
+		Diagnostics []diagnostic
+	}
+)
+
+// A client is a scripted editor. It names files by their paths in dir.
+type client struct {
+	t       testing.TB
+	dir     string
+	conn    jsonrpc2.Conn
+	served  chan error
+	legend  []string
+	texts   map[string]string
+	version int
+
+	mu     sync.Mutex
+	latest map[string]published
+	news   chan struct{}
+}
+
+func module(t testing.TB, archive string) string {
+	files, err := txtar.FS(txtar.Parse([]byte("-- go.mod --\nmodule shop\ngo 1.24\n" + archive)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	err = os.CopyFS(dir, files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func start(t testing.TB, dir string) *client {
+	fromClient, toServer := io.Pipe()
+	fromServer, toClient := io.Pipe()
+	c := &client{t: t, dir: dir, served: make(chan error, 1), texts: map[string]string{}, latest: map[string]published{}, news: make(chan struct{}, 1)}
+	go func() { c.served <- lsp.Serve(fromClient, toClient) }()
+	t.Cleanup(func() {
+		toServer.Close()
+		toClient.Close()
+	})
+	c.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(struct {
+		io.ReadCloser
+		io.Writer
+	}{fromServer, toServer}))
+	c.conn.Go(context.Background(), func(_ context.Context, request *jsonrpc2.Request) (any, error) {
+		var p published
+		err := json.Unmarshal(request.Params(), &p)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.latest[p.URI] = p
+		select {
+		case c.news <- struct{}{}:
+		default:
+		}
+		return nil, err
+	})
+	var result struct {
+		Capabilities struct {
+			SemanticTokensProvider struct{ Legend struct{ TokenTypes []string } }
+		}
+	}
+	c.call("initialize", object{"processId": nil, "rootUri": nil, "capabilities": object{}, "workspaceFolders": []object{{"uri": c.uri("."), "name": "shop"}}}, &result)
+	c.legend = result.Capabilities.SemanticTokensProvider.Legend.TokenTypes
+	c.notify("initialized", object{})
+	return c
+}
+
+func (c *client) uri(name string) string { return string(uri.File(filepath.Join(c.dir, name))) }
+
+func (c *client) try(method string, params, result any) error {
+	var raw jsonrpc2.RawMessage
+	encoded, _ := json.Marshal(params)
+	_, err := c.conn.Call(context.Background(), method, jsonrpc2.RawMessage(encoded), &raw)
+	if err != nil || result == nil {
+		return err
+	}
+	return json.Unmarshal(raw, result)
+}
+
+func (c *client) call(method string, params, result any) {
+	c.t.Helper()
+	err := c.try(method, params, result)
+	if err != nil {
+		c.t.Fatalf("%s: %v", method, err)
+	}
+}
+
+func (c *client) notify(method string, params any) {
+	c.t.Helper()
+	encoded, _ := json.Marshal(params)
+	err := c.conn.Notify(context.Background(), method, jsonrpc2.RawMessage(encoded))
+	if err != nil {
+		c.t.Fatalf("%s: %v", method, err)
+	}
+}
+
+// typed opens or changes a file, and saves nothing.
+func (c *client) typed(name, text string) {
+	c.version++
+	if _, open := c.texts[name]; open {
+		c.notify("textDocument/didChange", object{"textDocument": object{"uri": c.uri(name), "version": c.version}, "contentChanges": []object{{"text": text}}})
+	} else {
+		c.notify("textDocument/didOpen", object{"textDocument": object{"uri": c.uri(name), "version": c.version, "languageId": "rulegen", "text": text}})
+	}
+	c.texts[name] = text
+}
+
+func (c *client) close(name string) {
+	c.notify("textDocument/didClose", c.about(name))
+	delete(c.texts, name)
+}
+
+func (c *client) save(name, text string) {
+	err := os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o666)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// await waits until what is published for a file is as wanted.
+func (c *client) await(name string, wanted func(published) bool) []diagnostic {
+	c.t.Helper()
+	for timeout := time.After(2 * time.Minute); ; {
+		c.mu.Lock()
+		p, ok := c.latest[c.uri(name)]
+		c.mu.Unlock()
+		if ok && wanted(p) {
+			return p.Diagnostics
+		}
+		select {
+		case <-c.news:
+		case <-timeout:
+			c.t.Fatalf("%s still has %+v", name, p)
+		}
+	}
+}
+
+// checked types a text and returns its diagnostics.
+func (c *client) checked(name, text string) []diagnostic {
+	c.t.Helper()
+	c.typed(name, text)
+	return c.await(name, func(p published) bool { return p.Version == c.version })
+}
+
+// awaitOnly waits for one diagnostic that has the message in it, or with "" for none.
+func (c *client) awaitOnly(name, message string) []diagnostic {
+	c.t.Helper()
+	return c.await(name, func(p published) bool {
+		return message == "" && len(p.Diagnostics) == 0 || message != "" && len(p.Diagnostics) == 1 && strings.Contains(p.Diagnostics[0].Message, message)
+	})
+}
+
+func (c *client) about(name string) object { return object{"textDocument": object{"uri": c.uri(name)}} }
+
+func endOf(text string) position {
+	lines := strings.Split(text, "\n")
+	return position{len(lines) - 1, len(utf16.Encode([]rune(lines[len(lines)-1])))}
+}
+
+// after asks about the place after the first occurrence of a text.
+func (c *client) after(name, text string, more ...object) object {
+	params := c.about(name)
+	params["position"] = endOf(c.texts[name][:strings.Index(c.texts[name], text)+len(text)])
+	for _, fields := range more {
+		maps.Copy(params, fields)
+	}
+	return params
+}
+
+func offset(text string, at position) int {
+	lines := strings.SplitAfter(text, "\n")
+	return len(strings.Join(lines[:at.Line], "")) + len(string(utf16.Decode(utf16.Encode([]rune(lines[at.Line]))[:at.Character])))
+}
+
+func (s span) in(text string) string { return text[offset(text, s.Start):offset(text, s.End)] }
+
+func apply(text string, edits []textEdit) string {
+	edited := text
+	for _, edit := range slices.Backward(edits) {
+		edited = edited[:offset(text, edit.Range.Start)] + edit.NewText + edited[offset(text, edit.Range.End):]
+	}
+	return edited
+}
