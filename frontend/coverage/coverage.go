@@ -19,7 +19,7 @@ import (
 const Overlaps = "refuse-overlaps"
 
 // Check returns the gaps and overlaps of a program.
-func Check(program *ir.Program, sources []*diag.Source, off map[string]bool) diag.List {
+func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines, off map[string]bool) diag.List {
 	var problems diag.List
 	effects := ir.NewEffects(program.Package)
 	for _, file := range program.Files {
@@ -30,7 +30,7 @@ func Check(program *ir.Program, sources []*diag.Source, off map[string]bool) dia
 			if !ok || !unique && !set.Exhaustive {
 				continue
 			}
-			r := &reporter{List: &problems, set: set, source: source, description: cond.Timeline(set, effects)}
+			r := &reporter{List: &problems, set: set, source: source, description: timelines.Of(set, effects)}
 			for rule := range set.Clauses {
 				for _, box := range r.description.Holds(rule) {
 					r.pieces = append(r.pieces, &piece{box, rule})

@@ -12,6 +12,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/cond"
 )
 
 // errorsOf returns the gaps and overlaps of rules, which may name the table t.csv.
@@ -28,7 +29,7 @@ func errorsOf(t *testing.T, rules, table string) diag.List {
 	if problems.HasErrors() {
 		t.Fatalf("%s\n%.2000s", problems, table)
 	}
-	return coverage.Check(program, []*diag.Source{source}, nil)
+	return coverage.Check(program, []*diag.Source{source}, cond.Timelines{}, nil)
 }
 
 func TestWrittenRules(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
 )
 
 // checkFlow warns of the cases of a flow that can never be chosen.
@@ -41,7 +42,7 @@ func findCases(cases []*ir.Case, effects *ir.Effects) []Finding {
 	for _, c := range cases {
 		set.Clauses = append(set.Clauses, &ir.Clause{Pos: c.Pos, When: c.Cond, Then: &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(true)}})
 	}
-	findings := append(Find(set, effects), findSaid(cases)...)
+	findings := append(Find(set, cond.Timeline(set, effects)), findSaid(cases)...)
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Rule - b.Rule })
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Rule == b.Rule })
 }

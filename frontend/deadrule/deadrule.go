@@ -23,9 +23,8 @@ type Finding struct {
 	TakenBy []int
 }
 
-// Find returns the dead rules of set, in order.
-func Find(set *ir.RuleSet, effects *ir.Effects) []Finding {
-	description := cond.Timeline(set, effects)
+// Find returns the dead rules of set, in order. description is its [cond.Timeline].
+func Find(set *ir.RuleSet, description *cond.Description) []Finding {
 	substrings := newSubstrings(description.Facts)
 	var earlier tree
 	var findings []Finding
@@ -62,7 +61,7 @@ func Find(set *ir.RuleSet, effects *ir.Effects) []Finding {
 const maxNotes = 3
 
 // Check returns a warning for each dead rule of a program. Printing a [diag.List] caps their number.
-func Check(program *ir.Program, sources []*diag.Source) diag.List {
+func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines) diag.List {
 	var warnings diag.List
 	effects := ir.NewEffects(program.Package)
 	for _, file := range program.Files {
@@ -75,7 +74,7 @@ func Check(program *ir.Program, sources []*diag.Source) diag.List {
 			if !ok {
 				continue
 			}
-			for _, finding := range Find(set, effects) {
+			for _, finding := range Find(set, timelines.Of(set, effects)) {
 				warn(&warnings, set, source, finding)
 			}
 		}

@@ -17,7 +17,7 @@ func TestDeadRulesAreFound(t *testing.T) {
 	m.Copy("dead", "testdata/dead")
 	for _, set := range ruleSets(t, m, "dead") {
 		got := make([]string, len(set.Clauses))
-		for _, finding := range deadrule.Find(set, effects()) {
+		for _, finding := range deadrule.Find(set, cond.Timeline(set, effects())) {
 			var takers []string
 			for _, taker := range finding.TakenBy {
 				takers = append(takers, set.Clauses[taker].Label)
@@ -74,7 +74,7 @@ func TestTakenRulesAmongThousands(t *testing.T) {
 			}
 			earlier = append(earlier, box)
 		}
-		for _, finding := range deadrule.Find(set, effects()) {
+		for _, finding := range deadrule.Find(set, cond.Timeline(set, effects())) {
 			got = append(got, finding.Rule)
 		}
 		if !slices.Equal(got, want) {

@@ -15,6 +15,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/deadrule"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower/indexer"
 )
 
@@ -103,7 +104,7 @@ func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
 	var lines []string
 	never := 0
 	for _, set := range ruleSets(t, m, "small") {
-		for _, finding := range deadrule.Find(set, effects()) {
+		for _, finding := range deadrule.Find(set, cond.Timeline(set, effects())) {
 			lines = append(lines, fmt.Sprint(set.Clauses[finding.Rule].Pos.Line))
 			if len(finding.TakenBy) == 0 {
 				never++

@@ -55,6 +55,17 @@ type describer struct {
 // only the values of that. Use it with [Description.Holds].
 func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 1) }
 
+// Timelines holds the [Timeline] of each set that was asked for, so that analyses can share the work.
+type Timelines map[*ir.RuleSet]*Description
+
+// Of returns the timeline of set.
+func (t Timelines) Of(set *ir.RuleSet, effects *ir.Effects) *Description {
+	if t[set] == nil {
+		t[set] = Timeline(set, effects)
+	}
+	return t[set]
+}
+
 // Snapshot describes set so that a fact is a fact at whatever time it is read.
 // Use it with [Description.Outcomes].
 func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 0) }

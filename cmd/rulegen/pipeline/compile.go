@@ -17,6 +17,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower"
 	"github.com/rulegen/rulegen/opt"
 )
@@ -65,7 +66,8 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	for _, file := range pkg.Files {
 		sources = append(sources, file.Source)
 	}
-	problems = slices.Concat(problems, coverage.Check(program, sources, options.Off), deadrule.Check(program, sources))
+	timelines := cond.Timelines{}
+	problems = slices.Concat(problems, coverage.Check(program, sources, timelines, options.Off), deadrule.Check(program, sources, timelines))
 	if problems.HasErrors() {
 		return nil, problems
 	}
