@@ -61,6 +61,9 @@ Examples:
 			if len(result.Edits.Changes) > 0 {
 				fmt.Fprintf(os.Stderr, "note: building now needs a toolchain of %s or later; the go line of go.mod can stay as it is\n", codegen.Language)
 			}
+			for _, path := range result.Misaligned {
+				fmt.Fprintf(os.Stderr, "note: lines beside the edits keep their columns; to realign them, run gofmt -w %s\n", load.Display(path))
+			}
 			return nil
 		}
 	},

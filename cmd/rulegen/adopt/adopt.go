@@ -38,6 +38,8 @@ type Result struct {
 	Findings  []Finding
 	Edits     *pipeline.Plan // to files that people own
 	Generated *pipeline.Plan
+	// Misaligned are the edited files in which gofmt would now move the columns of other lines.
+	Misaligned []string
 }
 
 // Folders plans the adoption of the regexes in absolute folders. It fails if the packages do not

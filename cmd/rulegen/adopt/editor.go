@@ -159,9 +159,40 @@ var (
 	closesBlock         = regexp.MustCompile(`\A[ \t]*[)}]`)
 )
 
-// result returns the edited file. Lines without an edit keep their bytes, except that a file
-// which gofmt accepted still passes it, for which the columns beside an edit may have to move.
-func (e *editor) result() ([]byte, error) {
+// result returns the edited file, in which lines without an edit keep their bytes. A file that gofmt
+// accepted still passes it, unless that would take moving the columns of such lines: then it is misaligned.
+func (e *editor) result() (edited []byte, misaligned bool, err error) {
+	text := e.applied()
+	original := diag.NewSource("", e.source).Text
+	formatted, err := format.Source([]byte(original))
+	if err != nil || !bytes.Equal(pipeline.SavedLike(e.source, string(formatted)), e.source) {
+		_, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+		return text, false, err
+	}
+	formatted, err = format.Source(text)
+	if err != nil {
+		return nil, false, err
+	}
+	formatted = pipeline.SavedLike(e.source, diag.NewSource("", formatted).Text)
+	before, after := countLines(e.source), countLines(formatted)
+	for line, count := range countLines(text) {
+		if after[line] < min(count, before[line]) && strings.TrimSpace(line) != "" {
+			return text, true, nil
+		}
+	}
+	return formatted, false, nil
+}
+
+func countLines(text []byte) map[string]int {
+	counts := map[string]int{}
+	for line := range bytes.Lines(text) {
+		counts[string(line)]++
+	}
+	return counts
+}
+
+// applied returns the file's text with the edits made.
+func (e *editor) applied() []byte {
 	slices.SortStableFunc(e.edits, func(a, b edit) int {
 		// At one place, what is inserted comes first, and then what takes the most away.
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(min(a.end-a.start, 1), min(b.end-b.start, 1)), cmp.Compare(b.end, a.end))
@@ -195,12 +226,5 @@ func (e *editor) result() ([]byte, error) {
 	if afterRemoval {
 		text = append(bytes.TrimRight(text, " \t\r\n"), newline...)
 	}
-	original := diag.NewSource("", e.source).Text
-	formatted, err := format.Source([]byte(original))
-	if err != nil || !bytes.Equal(pipeline.SavedLike(e.source, string(formatted)), e.source) {
-		_, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-		return text, err
-	}
-	formatted, err = format.Source(text)
-	return pipeline.SavedLike(e.source, diag.NewSource("", formatted).Text), err
+	return text
 }

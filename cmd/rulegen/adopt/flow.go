@@ -31,6 +31,7 @@ func (t *target) traceFlow(sites []*site) {
 	}
 	for cursor := range t.root.Preorder() {
 		t.traceDeclaration(cursor.Node())
+		t.traceWholeStructs(cursor.Node())
 		if expr, ok := cursor.Node().(ast.Expr); ok && t.TypesInfo.Types[expr].IsValue() && cursor.ParentEdgeKind() != edge.CallExpr_Fun {
 			given := t.TypesInfo.TypeOf(expr)
 			results, isTuple := given.(*types.Tuple)
@@ -278,6 +279,8 @@ func (t *target) traceArgument(u use, call *ast.CallExpr, index int) {
 	case name == "append" || name == "copy":
 		t.store(u, t.TypesInfo.TypeOf(call.Args[0]), func() *holder { return t.holderOf(call.Args[0], 0) })
 	case isDeclared && isRegexp(u.held) && t.printsAsText(callee, call):
+	case t.isMethodExpression(call.Fun): // whose arguments start with the receiver
+		u.from.pin(t.neededAt(u.Node()))
 	case isDeclared:
 		params := callee.Signature().Params()
 		u.send(t.holderOfObject(params.At(min(index, params.Len()-1)), u.Node()))

@@ -67,6 +67,12 @@ func (t *target) calleeName(node ast.Node) string {
 	return ""
 }
 
+// isMethodExpression reports whether an expression names a method by its type, as (*T).Method does.
+func (t *target) isMethodExpression(expr ast.Expr) bool {
+	selector, ok := ast.Unparen(expr).(*ast.SelectorExpr)
+	return ok && t.TypesInfo.Types[selector.X].IsType()
+}
+
 func (t *target) cursorOf(node ast.Node) inspector.Cursor {
 	cursor, _ := t.root.FindNode(node)
 	return cursor

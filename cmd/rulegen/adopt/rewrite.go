@@ -13,7 +13,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -33,7 +32,7 @@ func (t *target) adopt(result *Result, directive string) error {
 	// A wrapper that goes with its callers leaves nothing to report.
 	sites = slices.DeleteFunc(sites, func(s *site) bool { return s.stays() && s.call != nil && leaving[t.functionAround(s)] })
 	if len(movesOf(sites)) > 0 {
-		err := t.rewrite(sites, leaving, directive, result.Edits)
+		err := t.rewrite(sites, leaving, directive, result)
 		if err != nil {
 			return err
 		}
@@ -96,7 +95,7 @@ func (r *rewriter) textOf(node ast.Node) string {
 }
 
 // rewrite plans the edits to the package's Go and .rules files.
-func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive string, plan *pipeline.Plan) error {
+func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive string, result *Result) error {
 	r := &rewriter{target: t, namer: t.newNamer(), editors: map[*ast.File]*editor{}, comments: map[ast.Node][]*ast.Comment{}, carried: map[*ast.Comment]bool{}}
 	for _, file := range t.Syntax {
 		source, err := os.ReadFile(t.pathOf(file))
@@ -127,14 +126,17 @@ func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive
 	for _, file := range t.Syntax {
 		if e := r.editors[file]; len(e.edits) > 0 {
 			t.fixImports(e)
-			edited, err := e.result()
+			edited, misaligned, err := e.result()
 			if err != nil {
 				return fmt.Errorf("editing %s: %w", load.Display(t.pathOf(file)), err)
 			}
-			plan.Add(t.pathOf(file), e.source, edited)
+			result.Edits.Add(t.pathOf(file), e.source, edited)
+			if misaligned {
+				result.Misaligned = append(result.Misaligned, t.pathOf(file))
+			}
 		}
 	}
-	return r.writeRules(moves, leaving, plan)
+	return r.writeRules(moves, leaving, result.Edits)
 }
 
 func (r *rewriter) rewriteSite(s *site, all []*site) {
@@ -275,7 +277,7 @@ func (r *rewriter) retype(sites []*site) {
 
 func (r *rewriter) interfaceName() string {
 	if r.regexType == "" {
-		r.regexType = r.fresh("regexMatcher")
+		r.regexType = r.fresh("patternMatcher") // as wide as *regexp.Regexp, so that no column moves
 	}
 	return r.regexType
 }

@@ -233,19 +233,37 @@ func (t *target) planVariable(s *site, left ast.Expr) {
 }
 
 // onlySetter returns the statement, with any `if x == nil` around it, before which a package-level variable is nil and after which it
-// never changes. Nothing else may ask whether it is nil, so all that the move can change is that too early a use no longer panics.
+// never changes. It must be there to prepare the variable, and nothing else may ask whether that is nil.
 func (t *target) onlySetter(variable *types.Var, statement inspector.Cursor) (inspector.Cursor, bool) {
 	names, values := sides(t.declarationOf(variable).Node())
 	if !t.isGlobal(variable) || len(names) != 1 || values != nil || len(t.writes(variable)) != 1 || t.whyNotEdited(t.fileAt(variable.Pos())) != "" {
 		return statement, false
 	}
-	tests := nilTestsAfter(t.holders[variable])
+	tests, isLazy := nilTestsAfter(t.holders[variable]), false
 	if block := statement.Parent(); block.ParentEdgeKind() == edge.IfStmt_Body {
 		check := block.Parent().Node().(*ast.IfStmt)
 		if len(check.Body.List) == 1 && check.Init == nil && check.Else == nil && types.ExprString(check.Cond) == variable.Name()+" == nil" {
 			statement, tests = block.Parent(), slices.DeleteFunc(tests, func(test ast.Node) bool { return test == check.Cond })
+			isLazy = true
 		}
 	}
 	body := statement.Parent().ParentEdgeKind()
-	return statement, (body == edge.FuncDecl_Body || body == edge.FuncLit_Body) && len(tests) == 0
+	return statement, (body == edge.FuncDecl_Body || body == edge.FuncLit_Body) && len(tests) == 0 && (isLazy || t.isSetup(statement.Parent().Parent()))
+}
+
+// isSetup reports whether a function is init, or is only run by init or by a sync.Once.
+func (t *target) isSetup(function inspector.Cursor) bool {
+	isInit := func(function inspector.Cursor) bool {
+		declaration, ok := function.Node().(*ast.FuncDecl)
+		return ok && declaration.Recv == nil && declaration.Name.Name == "init"
+	}
+	uses := []inspector.Cursor{function}
+	if declaration, ok := function.Node().(*ast.FuncDecl); ok {
+		uses = t.uses[t.TypesInfo.Defs[declaration.Name]]
+	}
+	return isInit(function) || len(uses) > 0 && !slices.ContainsFunc(uses, func(use inspector.Cursor) bool {
+		call := use.Parent()
+		isInInit := call.ParentEdgeKind() == edge.ExprStmt_X && use.ParentEdgeKind() == edge.CallExpr_Fun && isInit(call.Parent().Parent().Parent())
+		return !isInInit && t.calleeName(call.Node()) != "(*sync.Once).Do"
+	})
 }

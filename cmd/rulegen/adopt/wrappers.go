@@ -77,8 +77,7 @@ func (t *target) planWrapper(s *site) {
 			use = use.Parent()
 		}
 		call, _ := use.Parent().Node().(*ast.CallExpr)
-		selector, _ := use.Node().(*ast.SelectorExpr)
-		if use.ParentEdgeKind() != edge.CallExpr_Fun || len(call.Args) <= index || selector != nil && t.TypesInfo.Types[selector.X].IsType() {
+		if use.ParentEdgeKind() != edge.CallExpr_Fun || len(call.Args) <= index || t.isMethodExpression(call.Fun) {
 			s.reason = fmt.Sprintf("its pattern is a parameter, and %s is not plainly called at %s", function.Name(), t.where(use.Node()))
 			return
 		}
