@@ -287,6 +287,9 @@ func (r *rewriter) interfaceDeclaration() string {
 	imports := r.Types.Imports()
 	compiled := imports[slices.IndexFunc(imports, func(pkg *types.Package) bool { return pkg.Path() == "regexp" })].Scope().Lookup("Regexp")
 	text := fmt.Sprintf("// %s is a regex from a .rules file, or a *regexp.Regexp.\ntype %[1]s interface {\n", r.regexType)
+	if len(r.methods) == 0 { // without one it would be any
+		r.methods = []string{"String"}
+	}
 	for method := range compiled.Type().(*types.Named).Methods() {
 		if slices.Contains(r.methods, method.Name()) {
 			text += "\t" + method.Name() + strings.TrimPrefix(method.Signature().String(), "func") + "\n"
