@@ -14,6 +14,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/check"
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
@@ -31,8 +32,27 @@ func (f *File) Definition(offset int) diag.Range {
 	} else if object.At.Source != nil || object.Go == nil {
 		return object.At
 	}
+	if at := f.pkg.inOtherRules(object); at.Source != nil {
+		return at
+	}
 	at, _ := f.pkg.inGo(object.Go)
 	return at
+}
+
+// inOtherRules returns where the rules of an imported package declare what its output has.
+func (p *Package) inOtherRules(object *check.Object) diag.Range {
+	output := p.pkg.Fset.PositionFor(object.Go.Pos(), false)
+	if !load.IsOutputName(output.Filename) || object.Go.Parent() != object.Go.Pkg().Scope() {
+		return diag.Range{}
+	}
+	for _, source := range p.workspace.Sources(p.folder.imported[object.Go.Pkg().Path()]) {
+		for _, symbol := range Symbols(source) {
+			if symbol.Name == object.Name {
+				return symbol.At
+			}
+		}
+	}
+	return diag.Range{}
 }
 
 // inGo returns the name of a Go object where it is declared, and its comment. Compiled packages

@@ -7,6 +7,7 @@
 package assist
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -180,7 +181,7 @@ func (w *Workspace) load(f *folder) {
 	}
 	for _, path := range f.loaded.ImportPaths() { // some may have no Go yet, or no folder
 		if dir, inside := f.loaded.Module.FolderOf(path); inside {
-			f.watched = append(f.watched, dir)
+			f.imported[path], f.watched = cmp.Or(f.imported[path], dir), append(f.watched, dir)
 		}
 	}
 }

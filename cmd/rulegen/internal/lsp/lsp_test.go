@@ -204,6 +204,17 @@ func TestSession(t *testing.T) {
 	same(t, <-c.served, nil)
 }
 
+func TestImportedRulesNeedNoOutput(t *testing.T) {
+	c := start(t, module(t, "-- tax/tax.rules --\n\nrule Rate() int = 19\n"))
+	same(t, c.checked("a.rules", "import \"shop/tax\"\nrule R() int = tax.Rate()"), []diagnostic{})
+	var found []location
+	c.call("textDocument/definition", c.after("a.rules", "tax.R"), &found)
+	same(t, found, []location{{c.uri("tax/tax.rules"), span{position{1, 5}, position{1, 9}}}})
+	c.save("tax/tax.rules", "rule Rates() int = 19\n")
+	c.notify("workspace/didChangeWatchedFiles", object{"changes": []object{}})
+	c.awaitOnly("a.rules", "package tax has no Rate")
+}
+
 func TestOutsideAModule(t *testing.T) {
 	c := start(t, t.TempDir())
 	c.typed("a.rules", "rule R(n int) int = n")

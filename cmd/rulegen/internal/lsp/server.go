@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"sync"
@@ -39,6 +40,10 @@ type document struct {
 
 // Serve answers an editor until it says to exit, or goes away.
 func Serve(in io.ReadCloser, out io.Writer) error {
+	// Each edit makes garbage of all that the last one built, and little else is kept.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	ctx, exit := context.WithCancel(context.Background())
 	defer exit()
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(struct {
