@@ -85,7 +85,7 @@ func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
 	}
 
 	// "bad address": when not o.Email matches address
-	if !regexAddressMatch(o.Email) {
+	if !address.MatchString(o.Email) {
 		return Review, 2, nil
 	}
 
@@ -254,9 +254,15 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 				return exact.Decimal{}, 0, rulegen.InRule("spring coupon", err)
 			}
 		}
-		rounded, ok := lets.goods.Mul(exact.Ratio(17, 20)).RoundTo(2)
-		if !ok {
-			return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.ErrOverflow)
+		var rounded exact.Decimal
+		if lets.goods.Small(56) {
+			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*85, lets.goods.Den()), 100)
+		} else {
+			general, ok := lets.goods.Mul(exact.Ratio(17, 20)).RoundTo(2)
+			if !ok {
+				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.ErrOverflow)
+			}
+			rounded = general
 		}
 		if !lets.hasShipping {
 			if err := priceLetShipping(o, p, &lets); err != nil {
@@ -277,9 +283,15 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 				return exact.Decimal{}, 0, rulegen.InRule("gold discount", err)
 			}
 		}
-		rounded, ok := lets.goods.Mul(exact.Ratio(19, 20)).RoundTo(2)
-		if !ok {
-			return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceGoldDiscount, "gold discount", rulegen.ErrOverflow)
+		var rounded exact.Decimal
+		if lets.goods.Small(56) {
+			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*95, lets.goods.Den()), 100)
+		} else {
+			general, ok := lets.goods.Mul(exact.Ratio(19, 20)).RoundTo(2)
+			if !ok {
+				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceGoldDiscount, "gold discount", rulegen.ErrOverflow)
+			}
+			rounded = general
 		}
 		if !lets.hasShipping {
 			if err := priceLetShipping(o, p, &lets); err != nil {
@@ -375,35 +387,35 @@ var address = &regexAddress{matching.Compiled{
 	Source: `^[\w.+-]+@(?P<host>[\w-]+(?:\.[\w-]+)+)$`,
 	Names:  []string{"", "host"},
 	Search: regexAddressSearch,
-	Test:   regexAddressMatch,
-	Append: regexAddressAppend,
+	Own:    (*regexAddress)(nil),
 }}
 
 type regexAddress struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
-func (*regexAddress) MatchString(s string) bool { return regexAddressMatch(s) }
+func (*regexAddress) MatchString(s string) bool {
+	if len(s) < 5 {
+		goto noMatch
+	}
+	// The constant has a bit for each state in which a match may end.
+	return uint64(0x1000000000)>>matching.Recognize(s, regexAddressColumns, &regexAddressRows, 6, 0)&1 != 0
+noMatch:
+	return false
+}
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexAddress) AppendGroups(dst []int, s string) []int {
-	if matching.Full(dst, 4) {
-		return regexAddressAppend(dst, s)
+	groups := matching.Room(dst, 4)
+	if groups == nil {
+		groups = (&[4]int{})[:]
 	}
-	start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, matching.Room(dst, 4))
-	return matching.Filled(dst, 4, start)
+	start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups)
+	return matching.Appended(dst, groups, start)
 }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
-func (*regexAddress) AppendGroupsBytes(dst []int, b []byte) []int {
-	return regexAddressAppend(dst, matching.View(b))
-}
-
-func regexAddressAppend(dst []int, s string) []int {
-	var groups [4]int
-	if start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
-		return dst
-	}
-	return append(dst, groups[:]...)
+func (re *regexAddress) AppendGroupsBytes(dst []int, b []byte) []int {
+	return re.AppendGroups(dst, matching.View(b))
 }
 
 // addressGroups holds the named groups of address. One that took no part in the match is "".
@@ -420,39 +432,6 @@ func (*regexAddress) Parse(s string) (addressGroups, bool) {
 	return addressGroups{
 		Host: rulegen.Group(s, groups[2], groups[3]),
 	}, true
-}
-
-// regexAddressMatch only says whether there is a match.
-func regexAddressMatch(s string) bool {
-	var places [4]matching.Places
-	if matching.Locate(s, regexAddressClasses, places[:]) {
-		isChar, isAt, isChar2, isDot := places[0], places[1], places[2], places[3]
-		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
-		at = at.One(isChar).Many(isChar)
-		at = at.One(isAt)
-		at = at.One(isChar2).Many(isChar2)
-		round := at
-		at = 0
-		for round != 0 {
-			round = round.One(isDot).One(isChar2).Many(isChar2) &^ at
-			at |= round
-		}
-		at = at.AtEnd(s)
-		return at != 0
-	}
-	var state uint64
-	if len(s) < 5 {
-		goto noMatch
-	}
-	// A row holds every state's successor in 6 bits each, and a state is the place of its bits.
-	state = 6
-	for i := 0; i < len(s) && state&63 > 0; i++ {
-		state = regexAddressRows[regexAddressColumns[s[i]]] >> (state & 63)
-	}
-	return uint64(0x1000000000)>>(state&63)&1 != 0
-noMatch:
-	return false
 }
 
 func regexAddressCapture(s string, groups []int) bool {
@@ -473,13 +452,20 @@ func regexAddressCapture(s string, groups []int) bool {
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, hostFrom, hostRounds, hostRoundFrom, hostStart, hostEnd int
+	var places [2]matching.Places
+	var located bool
 	if start > 0 || len(s) < 5 {
 		goto noMatch
 	}
+	located = matching.Locate(s, regexAddressClasses, places[:])
 	// [+\-.0-9A-Z_a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAddressBytes[s[i]] == '1' {
-		i++
+	if located {
+		i = places[0].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexAddressBytes[s[i]] == '1' {
+			i++
+		}
 	}
 	if i < least {
 		goto noMatch
@@ -491,8 +477,12 @@ func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []in
 	hostFrom = i
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
-		i++
+	if located {
+		i = places[1].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
+			i++
+		}
 	}
 	if i < least {
 		goto noMatch
@@ -507,8 +497,12 @@ repeatHost:
 	i++
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
-		i++
+	if located {
+		i = places[1].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
+			i++
+		}
 	}
 	if i < least {
 		goto hostRoundFailed
@@ -534,14 +528,14 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexAddressClasses holds the members of [+\-.0-9A-Z_a-z], [@], [\-0-9A-Z_a-z], [.].
-const regexAddressClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0TPTTp\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
-
 // regexAddressColumns holds the column of each byte.
 const regexAddressColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x04\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
 // regexAddressRows holds the row of each column.
-var regexAddressRows = [...]uint64{0x0, 0xc300, 0x2491860c300, 0x1e01e00c300, 0x12000}
+var regexAddressRows = [32]uint64{0x0, 0xc300, 0x2491860c300, 0x1e01e00c300, 0x12000}
+
+// regexAddressClasses holds the members of [+\-.0-9A-Z_a-z], [\-0-9A-Z_a-z].
+const regexAddressClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0TPTTp\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp"
 
 // regexAddressBytes holds '1' for each byte of [+\-.0-9A-Z_a-z].
 const regexAddressBytes = "0000000000000000000000000000000000000000000101101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"

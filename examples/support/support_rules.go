@@ -470,7 +470,7 @@ var supportPlan = flow.Plan[supportScript]{
 }
 
 // supportPatternOrderNumber is the regex of a case, for text that comes in pieces.
-var supportPatternOrderNumber = flow.Pattern{Match: regexOrderNumberMatch, Program: "[79,79,111,111 [82,82,114,114 [68,68,100,100 [69,69,101,101 [0,47,58,1114111 [48,57 s6 k0 k1 k2 k3 k1>8 c35746 c21333 s28 k4 *2,9 g2 k5 *1,3 s43 *2,4 k5 g3 m"}
+var supportPatternOrderNumber = flow.Pattern{Match: OrderNumber.MatchString, Program: "[79,79,111,111 [82,82,114,114 [68,68,100,100 [69,69,101,101 [0,47,58,1114111 [48,57 s6 k0 k1 k2 k3 k1>8 c35746 c21333 s28 k4 *2,9 g2 k5 *1,3 s43 *2,4 k5 g3 m"}
 
 // supportStates lists the states of Support.
 var supportStates = []flow.State[supportScript]{
@@ -501,31 +501,40 @@ var OrderNumber = &regexOrderNumber{matching.Compiled{
 	Source: `(?i)(?:order|订单)\D{0,10}(?P<id>\d{4,9})`,
 	Names:  []string{"", "id"},
 	Search: regexOrderNumberSearch,
-	Test:   regexOrderNumberMatch,
-	Append: regexOrderNumberAppend,
+	Own:    (*regexOrderNumber)(nil),
 }}
 
 type regexOrderNumber struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
-func (*regexOrderNumber) MatchString(s string) bool { return regexOrderNumberMatch(s) }
+func (*regexOrderNumber) MatchString(s string) bool {
+	var members [7]matching.Places
+	if matching.Locate(s, regexOrderNumberClasses, members[:]) {
+		isChar, isChar2, isChar3, isChar4, isNothing, isChar5, isDigit := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
+		// Each bit of at is a position that the pattern so far can reach.
+		at := matching.Everywhere(s)
+		at = at.One(isChar).One(isChar2).One(isChar3).One(isChar4).One(isChar2) | at.One(isNothing).One(isNothing)
+		at = at.UpTo(10, isChar5)
+		at = at.Exactly(4, isDigit).UpTo(5, isDigit)
+		return at != 0
+	}
+	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, nil)
+	return start >= 0
+}
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexOrderNumber) AppendGroups(dst []int, s string) []int {
-	return regexOrderNumberAppend(dst, s)
+	groups := matching.Room(dst, 4)
+	if groups == nil {
+		groups = (&[4]int{})[:]
+	}
+	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups)
+	return matching.Appended(dst, groups, start)
 }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
-func (*regexOrderNumber) AppendGroupsBytes(dst []int, b []byte) []int {
-	return regexOrderNumberAppend(dst, matching.View(b))
-}
-
-func regexOrderNumberAppend(dst []int, s string) []int {
-	var groups [4]int
-	if start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
-		return dst
-	}
-	return append(dst, groups[:]...)
+func (re *regexOrderNumber) AppendGroupsBytes(dst []int, b []byte) []int {
+	return re.AppendGroups(dst, matching.View(b))
 }
 
 // OrderNumberGroups holds the named groups of OrderNumber. One that took no part in the match is "".
@@ -542,11 +551,6 @@ func (*regexOrderNumber) Parse(s string) (OrderNumberGroups, bool) {
 	return OrderNumberGroups{
 		ID: rulegen.Group(s, groups[2], groups[3]),
 	}, true
-}
-
-func regexOrderNumberMatch(s string) bool {
-	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, nil)
-	return start >= 0
 }
 
 func regexOrderNumberCapture(s string, groups []int) bool {
@@ -584,10 +588,8 @@ search:
 		goto notOrder
 	}
 	next = s[i : i+5]
-	if next[0]|0x20 != 'o' || next[1]|0x20 != 'r' || next[2]|0x20 != 'd' || next[3]|0x20 != 'e' {
-		goto notOrder
-	}
-	if next[4]|0x20 != 'r' {
+	if next[0]|0x20 != 'o' || next[1]|0x20 != 'r' || next[2]|0x20 != 'd' || next[3]|0x20 != 'e' ||
+		next[4]|0x20 != 'r' {
 		goto notOrder
 	}
 	i += 5
@@ -629,6 +631,9 @@ useTables:
 	return regexOrderNumberEngine.Search(s, start, cursor.After(s, meter), groups)
 }
 
+// regexOrderNumberClasses holds the members of [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
+const regexOrderNumberClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xff\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00"
+
 // regexOrderNumberFilter finds [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 var regexOrderNumberFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, Set: [4]matching.ByteSet{
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2, 0}},
@@ -656,16 +661,22 @@ var conversationID = &regexConversationID{matching.Compiled{
 	Source: `^[a-z0-9-]{1,64}$`,
 	Names:  []string{""},
 	Search: regexConversationIDSearch,
-	Test:   regexConversationIDMatch,
+	Own:    (*regexConversationID)(nil),
 }}
 
 type regexConversationID struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
-func (*regexConversationID) MatchString(s string) bool { return regexConversationIDMatch(s) }
-
-// regexConversationIDMatch only says whether there is a match.
-func regexConversationIDMatch(s string) bool {
+func (*regexConversationID) MatchString(s string) bool {
+	var members [1]matching.Places
+	if matching.Locate(s, regexConversationIDClasses, members[:]) {
+		isChar := members[0]
+		// Each bit of at is a position that the pattern so far can reach.
+		at := matching.Places(1)
+		at = at.One(isChar).Many(isChar)
+		at = at.AtEnd(s)
+		return at != 0
+	}
 	var i, n, least int
 	if len(s) < 1 || len(s) > 64 {
 		goto noMatch
@@ -719,11 +730,27 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
+// regexConversationIDClasses holds the members of [\-0-9a-z].
+const regexConversationIDClasses = "\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
+
 // regexConversationIDBytes holds '1' for each byte of [\-0-9a-z].
 const regexConversationIDBytes = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexSupportPatternMatch only says whether there is a match.
+// regexSupportPatternMatch reports whether s holds a match.
 func regexSupportPatternMatch(s string) bool {
+	var members [4]matching.Places
+	if matching.Locate(s, regexSupportPatternClasses, members[:]) {
+		isWhitespaceChar, isDollar, isDigit, isDot := members[0], members[1], members[2], members[3]
+		// Each bit of at is a position that the pattern so far can reach.
+		at := matching.Places(1)
+		at = at.Many(isWhitespaceChar)
+		at = at.Maybe(isDollar)
+		at = at.One(isDigit).UpTo(5, isDigit)
+		at = at.One(isDot).One(isDigit).One(isDigit) | at
+		at = at.Many(isWhitespaceChar)
+		at = at.AtEnd(s)
+		return at != 0
+	}
 	var state uint
 	if len(s) < 1 {
 		goto noMatch
@@ -785,10 +812,8 @@ func regexSupportPatternSearch(s string, start int, cursor matching.Cursor, grou
 		goto notDot
 	}
 	next = s[i : i+3]
-	if next[0] != '.' {
-		goto notDot
-	}
-	if regexSupportPatternBytes2[next[1]]&regexSupportPatternBytes2[next[2]] != '1' {
+	if next[0] != '.' ||
+		regexSupportPatternBytes2[next[1]]&regexSupportPatternBytes2[next[2]] != '1' {
 		goto notDot
 	}
 	i += 3
@@ -811,6 +836,9 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
+// regexSupportPatternClasses holds the members of \s, [$], \d, [.].
+const regexSupportPatternClasses = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
+
 // regexSupportPatternColumns holds the column of each byte.
 const regexSupportPatternColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
@@ -823,18 +851,24 @@ const regexSupportPatternBytes = "0000000001101100000000000000000010000000000000
 // regexSupportPatternBytes2 holds '1' for each byte of \d.
 const regexSupportPatternBytes2 = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexSupportPattern_2Match only says whether there is a match.
+// regexSupportPattern_2Match reports whether s holds a match.
 func regexSupportPattern_2Match(s string) bool {
-	var state uint64
+	var members [2]matching.Places
+	if matching.Locate(s, regexSupportPattern_2Classes, members[:]) {
+		isWhitespaceChar, is1To5 := members[0], members[1]
+		// Each bit of at is a position that the pattern so far can reach.
+		at := matching.Places(1)
+		at = at.Many(isWhitespaceChar)
+		at = at.One(is1To5)
+		at = at.Many(isWhitespaceChar)
+		at = at.AtEnd(s)
+		return at != 0
+	}
 	if len(s) < 1 {
 		goto noMatch
 	}
-	// A row holds every state's successor in 6 bits each, and a state is the place of its bits.
-	state = 6
-	for i := 0; i < len(s) && state&63 > 0; i++ {
-		state = regexSupportPattern_2Rows[regexSupportPattern_2Columns[s[i]]] >> (state & 63)
-	}
-	return uint64(0x1000)>>(state&63)&1 != 0
+	// The constant has a bit for each state in which a match may end.
+	return uint64(0x1000)>>matching.Recognize(s, regexSupportPattern_2Columns, &regexSupportPattern_2Rows, 6, 0)&1 != 0
 noMatch:
 	return false
 }
@@ -890,11 +924,14 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
+// regexSupportPattern_2Classes holds the members of \s, [1-5].
+const regexSupportPattern_2Classes = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+
 // regexSupportPattern_2Columns holds the column of each byte.
 const regexSupportPattern_2Columns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
 // regexSupportPattern_2Rows holds the row of each column.
-var regexSupportPattern_2Rows = [...]uint64{0x0, 0xc180, 0x300}
+var regexSupportPattern_2Rows = [32]uint64{0x0, 0xc180, 0x300}
 
 // Lines of support.rules, each counted from the one before.
 const lineSupport = 8

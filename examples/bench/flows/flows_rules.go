@@ -197,6 +197,7 @@ var helpdeskStates = []flow.State[helpdeskScript]{
 	},
 }
 
+// regexHelpdeskOrderMatch reports whether s holds a match.
 func regexHelpdeskOrderMatch(s string) bool {
 	start, _, _ := regexHelpdeskOrderSearch(s, 0, matching.Cursor{}, nil)
 	return start >= 0
@@ -256,6 +257,7 @@ noMatch:
 // regexHelpdeskOrderFilter finds "o" at +0 and "d" at +2 and "r" at +4.
 var regexHelpdeskOrderFilter = matching.Bytes{Count: 3, Offset: [3]byte{0, 2, 4}, Or: [3]byte{0, 0, 0}, Value: [3]byte{111, 100, 114}}
 
+// regexHelpdeskPatternMatch reports whether s holds a match.
 func regexHelpdeskPatternMatch(s string) bool {
 	start, _, _ := regexHelpdeskPatternSearch(s, 0, matching.Cursor{}, nil)
 	return start >= 0
@@ -296,10 +298,8 @@ search:
 		goto notAgent
 	}
 	next = s[i : i+5]
-	if next[0]|0x20 != 'a' || next[1]|0x20 != 'g' || next[2]|0x20 != 'e' || next[3]|0x20 != 'n' {
-		goto notAgent
-	}
-	if next[4]|0x20 != 't' {
+	if next[0]|0x20 != 'a' || next[1]|0x20 != 'g' || next[2]|0x20 != 'e' || next[3]|0x20 != 'n' ||
+		next[4]|0x20 != 't' {
 		goto notAgent
 	}
 	i += 5
@@ -310,10 +310,8 @@ notAgent:
 		goto nextStart
 	}
 	next = s[i : i+5]
-	if next[0]|0x20 != 'h' || next[1]|0x20 != 'u' || next[2]|0x20 != 'm' || next[3]|0x20 != 'a' {
-		goto nextStart
-	}
-	if next[4]|0x20 != 'n' {
+	if next[0]|0x20 != 'h' || next[1]|0x20 != 'u' || next[2]|0x20 != 'm' || next[3]|0x20 != 'a' ||
+		next[4]|0x20 != 'n' {
 		goto nextStart
 	}
 	i += 5
