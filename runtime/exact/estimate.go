@@ -144,5 +144,5 @@ func (x Estimate) Quotient(den Estimate) (float64, bool) {
 func (x Real) AddOver(y Estimate, den int64) (Real, bool) {
 	f := x.fraction
 	return Real{Fraction{num: f.num + int64(y.value), denLessOne: den - 1}},
-		y.size < 1<<53 && uint64(f.num+1<<62) < 1<<63 && (f.denLessOne == den-1 || f == Fraction{})
+		y.size < 1<<53 && uint64(f.num+1<<62) < 1<<63 && f.large == nil && (f.denLessOne == den-1 || f.num|f.denLessOne == 0)
 }

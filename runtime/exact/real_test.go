@@ -86,6 +86,17 @@ func TestSureEstimatesAreRight(t *testing.T) {
 	}
 }
 
+func TestSureSumsKeepTheirTotal(t *testing.T) {
+	for _, total := range []float64{0, 7, -0.25, 1e18, 1e20, 1e-25, math.Pi, math.Inf(1)} {
+		for _, den := range []int64{1, 100, Scale} {
+			want, _ := Float(total).Add(Ratio(3, den).Real())
+			if got, sure := Float(total).AddOver(Near(3), den); sure && got.Compare(want) != 0 {
+				t.Errorf("%v + 3/%d is surely %v", total, den, got)
+			}
+		}
+	}
+}
+
 func TestLongFractionsKeepAHundredDigits(t *testing.T) {
 	x, exact := Int(1), big.NewRat(1, 1)
 	for exact.Denom().BitLen() <= maxBits {
