@@ -43,4 +43,11 @@ func NewPlain() Plain { return Plain{} }
 
 func Probe(c interface{ Check() bool }) bool { return c.Check() }
 
+func AddToAll(all ...*Plain) bool {
+	for _, p := range all {
+		p.Hits++
+	}
+	return true
+}
+
 func IsOpen(done chan bool) bool { return done != nil }
