@@ -3,6 +3,7 @@ package scratch
 import (
 	"go/constant"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/rulegen/rulegen/ir"
@@ -15,14 +16,13 @@ import (
 
 type factChecker struct {
 	driver   string
-	params   []*ir.Var           // of the entry
 	copies   bool                // Go code may change a struct, so that a copy must be one
 	pointers map[*ir.Var]*ir.Var // that stand for variables
 }
 
-func (r *Rules) checkFacts(program *ir.Program) {
+func (r *Rules) checkFacts(program *ir.Program, imported []ir.Callable) {
 	entry := r.reached[0]
-	c := &factChecker{r.driver, entry.Sig().Params, ir.NewEffects(program.Package).OfCallee(entry).CallsGo, map[*ir.Var]*ir.Var{}}
+	c := &factChecker{r.driver, ir.NewEffects(program.Package).OfCallee(entry).CallsGo, map[*ir.Var]*ir.Var{}}
 	for _, decl := range r.reached {
 		params := slices.Clone(decl.Sig().Params)
 		for i, param := range params {
@@ -32,14 +32,7 @@ func (r *Rules) checkFacts(program *ir.Program) {
 		}
 		decl.Sig().Params = params
 	}
-	for _, decl := range r.reached {
-		ir.Roots(decl, func(root *ir.Expr) { *root = c.rewrite(*root, false) })
-		for let := range letsOf(decl) {
-			if isCompound(let.Value.Type()) {
-				let.Value = c.keep(let.Value)
-			}
-		}
-	}
+	c.checkReads(slices.Concat(r.reached, imported))
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
 			walk(decl, func(e ir.Expr) {
@@ -52,6 +45,49 @@ func (r *Rules) checkFacts(program *ir.Program) {
 			})
 		}
 	}
+}
+
+func (c *factChecker) checkReads(decls []ir.Callable) {
+	for _, decl := range decls {
+		ir.Roots(decl, func(root *ir.Expr) { *root = c.rewrite(*root, false) })
+		for let := range letsOf(decl) {
+			if isCompound(let.Value.Type()) {
+				let.Value = c.keep(let.Value)
+			}
+		}
+	}
+}
+
+// fieldsRead returns the names of the fields that decls read, by themselves or as parts of what they compare.
+func fieldsRead(decls []ir.Callable) []string {
+	read, seen := map[string]bool{}, map[types.Type]bool{}
+	var readAll func(t types.Type)
+	readAll = func(t types.Type) {
+		if seen[t] {
+			return
+		}
+		seen[t] = true
+		switch t := t.Underlying().(type) {
+		case interface{ Elem() types.Type }:
+			readAll(t.Elem())
+		case *types.Struct:
+			for field := range t.Fields() {
+				read[field.Name()] = true
+				readAll(field.Type())
+			}
+		}
+	}
+	for _, decl := range decls {
+		walk(decl, func(e ir.Expr) {
+			switch e := e.(type) {
+			case *ir.Field:
+				read[e.Field.Name()] = true
+			case *ir.Equal:
+				readAll(e.X.Type())
+			}
+		})
+	}
+	return slices.Sorted(maps.Keys(read))
 }
 
 func (c *factChecker) pointerFor(v *ir.Var) *ir.Var {
@@ -86,6 +122,9 @@ func (c *factChecker) rewrite(e ir.Expr, optional bool) ir.Expr {
 		defer func() { bind.Value = c.keep(bind.Value) }()
 	}
 	c.rewriteOperands(e, optional)
+	if equal, ok := e.(*ir.Equal); ok {
+		equal.X, equal.Y = c.whole(equal.X), c.whole(equal.Y)
+	}
 	read := c.inPlace(e)
 	field, isField := e.(*ir.Field)
 	_, isIndex := e.(*ir.Index)
@@ -96,7 +135,7 @@ func (c *factChecker) rewrite(e ir.Expr, optional bool) ir.Expr {
 		field.X = c.ask("Field", field.X, optional, probe.Text(field.Pos, field.Field.Name()))
 	case single && isField:
 		field.X = c.ask("Field", pointerTo(field.X), optional, probe.Text(field.Pos, field.Field.Name()))
-	case isListOfSingles(e.Type()) && (isRead(e) || c.isParam(e)):
+	case isListOfSingles(e.Type()) && isRead(e):
 		call := probe.Call(*e.Base(), c.driver, "List", e)
 		call.Fallible = true
 		return call
@@ -115,6 +154,8 @@ func (c *factChecker) inPlace(e ir.Expr) ir.Expr {
 		return e
 	}
 	switch e := e.(type) {
+	case *ir.Lookup:
+		return &ir.Deref{Node: at, X: c.entry(e, pointer)}
 	case *ir.LetRef:
 	case *ir.Bind:
 		e.Body = pointerTo(e.Body)
@@ -129,9 +170,36 @@ func (c *factChecker) inPlace(e ir.Expr) ir.Expr {
 	return &ir.Deref{Node: at, X: e}
 }
 
-func (c *factChecker) isParam(e ir.Expr) bool {
-	ref, ok := e.(*ir.Ref)
-	return ok && slices.Contains(c.params, ref.Var)
+// entry returns a pointer to what e finds. That is a copy, so the driver is told of which entry.
+func (c *factChecker) entry(e *ir.Lookup, pointer ir.Node) ir.Expr {
+	entries, key := e.Map, as(e.Key, e.Map.Type().Underlying().(*types.Map).Key())
+	named := func(value ir.Expr, name string) (*ir.Bind, func() ir.Expr) {
+		at := *value.Base()
+		v := &ir.Var{Pos: at.Pos, Name: name, Type: at.Typ}
+		return &ir.Bind{Node: pointer, Var: v, Value: value}, func() ir.Expr { return &ir.Ref{Node: at, Var: v} }
+	}
+	outer, readMap := named(entries, "entries")
+	inner, readKey := named(key, "key")
+	e.Map, e.Key = readMap(), readKey()
+	outer.Body, inner.Body = inner, probe.Call(pointer, c.driver, "Entry", readMap(), readKey(), pointerTo(e))
+	return outer
+}
+
+// whole checks all that e holds.
+func (c *factChecker) whole(e ir.Expr) ir.Expr {
+	switch e.(type) {
+	case *ir.Record, *ir.List, *ir.Map, *ir.Address: // what is written out lacks only what its parts do
+		ir.Children(e, func(part *ir.Expr) { *part = c.whole(*part) })
+		return e
+	case *ir.Nil:
+		return e
+	}
+	if isSingle(e.Type()) { // it was checked as it was read
+		return e
+	}
+	call := probe.Call(*pointerTo(e).Base(), c.driver, "Whole", pointerTo(e))
+	call.Fallible = true
+	return &ir.Deref{Node: *e.Base(), X: call}
 }
 
 func (c *factChecker) rewriteOperands(e ir.Expr, optional bool) {
@@ -193,7 +261,7 @@ func pointerTo(e ir.Expr) ir.Expr {
 
 func isRead(e ir.Expr) bool {
 	switch e.(type) {
-	case *ir.Field, *ir.Index, *ir.Lookup, *ir.Deref:
+	case *ir.Ref, *ir.Field, *ir.Index, *ir.Lookup, *ir.Deref:
 		return true
 	}
 	return false

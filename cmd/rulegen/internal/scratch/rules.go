@@ -3,7 +3,6 @@ package scratch
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 
 	"github.com/rulegen/rulegen/frontend/load"
@@ -22,6 +21,18 @@ func Reached(entry ir.Callable) []ir.Callable {
 		})
 	}
 	return reached
+}
+
+// GoFuncs returns the functions that decl calls by name and knows only as Go, such as rules of other packages.
+func GoFuncs(decl ir.Callable) (funcs []*types.Func) {
+	walk(decl, func(e ir.Expr) {
+		if global, ok := e.(*ir.Global); ok {
+			if function, ok := global.Object.(*types.Func); ok {
+				funcs = append(funcs, function)
+			}
+		}
+	})
+	return funcs
 }
 
 // AsSet returns decl if it was written as a rule set, or nil.
@@ -77,20 +88,16 @@ type signature struct {
 
 // Serve rewrites a program so that it answers a [driver.Request] with entry. A [driver.Firing]
 // numbers rule sets as [Reached] does. Once the program is lowered, [Rules.Finish] must follow.
-func (m *Main) Serve(pkg *load.Package, program *ir.Program, entry ir.Callable, probes Probes) *Rules {
+// imported are the rules of other packages that it may come to, which only get checks for missing facts.
+func (m *Main) Serve(pkg *load.Package, program *ir.Program, entry ir.Callable, imported []ir.Callable, probes Probes) *Rules {
 	r := &Rules{Probes: probes, main: m, driver: DriverPath(pkg), reached: Reached(entry), written: map[ir.Decl]signature{}}
 	m.params, m.shown = entry.Sig().Params, append(m.shown, entry.Sig().Result)
-	read := map[string]bool{}
+	read := fieldsRead(slices.Concat(r.reached, imported))
 	for _, decl := range r.reached {
 		r.written[decl] = signature{name: decl.Head().Name, params: decl.Sig().Params}
-		walk(decl, func(e ir.Expr) {
-			if field, ok := e.(*ir.Field); ok {
-				read[field.Field.Name()] = true
-			}
-		})
 	}
 	if probes.Missing {
-		r.checkFacts(program)
+		r.checkFacts(program, imported)
 	}
 	for _, decl := range r.reached {
 		if probes.Explain {
@@ -104,7 +111,7 @@ func (m *Main) Serve(pkg *load.Package, program *ir.Program, entry ir.Callable, 
 			r.written[decl] = written
 		}
 	}
-	m.statement = fmt.Sprintf("rulegen_s.Serve(%s, %s, %t, %#v)", r.written[entry].name, entry.Head().Name, probes.Missing, slices.Sorted(maps.Keys(read)))
+	m.statement = fmt.Sprintf("rulegen_s.Serve(%s, %s, %t, %#v)", r.written[entry].name, entry.Head().Name, probes.Missing, read)
 	return r
 }
 

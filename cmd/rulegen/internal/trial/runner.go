@@ -41,8 +41,12 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 	}
 	r := &Runner{Name: entry.Head().Name, Params: entry.Sig().Params, subject: subject, config: config}
 	r.Rules, r.rules = listRules(scratch.Reached(entry))
-	var err error
-	r.first, err = subject.build(ctx, scratch.Probes{Missing: config.Explain || len(r.Rules) <= maxChecked, Explain: config.Explain}, config)
+	err := subject.findImports(scratch.Reached(entry))
+	if err != nil {
+		return nil, err
+	}
+	imported, _ := listRules(subject.imports.reached)
+	r.first, err = subject.build(ctx, scratch.Probes{Missing: config.Explain || len(r.Rules)+len(imported) <= maxChecked, Explain: config.Explain}, config)
 	if err != nil {
 		return nil, err
 	}

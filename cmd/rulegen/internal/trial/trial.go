@@ -27,6 +27,7 @@ type Subject struct {
 	runtime pipeline.Runtime
 	overlay load.Overlay // brings the support package and imported output up to date
 	options pipeline.Options
+	imports imports
 }
 
 // Find checks an absolute folder, less its tests, and returns the declaration of that name.
@@ -35,6 +36,15 @@ func Find(dir, name string, options pipeline.Options) (*Subject, error) {
 	if files, _ := options.Overlay.Files(dir); !slices.ContainsFunc(files, load.IsRulesFile) {
 		return nil, errors.New("there are no .rules files in this folder")
 	}
+	s, err := open(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.check(name)
+}
+
+// open returns a subject that has only its package, less the tests.
+func open(dir string, options pipeline.Options) (*Subject, error) {
 	pkg, runtime, overlay, problems := pipeline.Load(dir, options)
 	if problems.HasErrors() {
 		return nil, problems
@@ -42,7 +52,7 @@ func Find(dir, name string, options pipeline.Options) (*Subject, error) {
 	for _, file := range pkg.Files {
 		file.Decls = slices.DeleteFunc(file.Decls, func(d syntax.Decl) bool { _, isTest := d.(*syntax.Test); return isTest })
 	}
-	return Subject{Package: pkg, runtime: runtime, overlay: overlay, options: options}.check(name)
+	return &Subject{Package: pkg, runtime: runtime, overlay: overlay, options: options}, nil
 }
 
 // check returns s with a new program.
@@ -82,7 +92,7 @@ func (s *Subject) Compile(main *scratch.Main) (*scratch.Program, error) {
 // build returns a process, not yet started, for a rule or rule set.
 func (s *Subject) build(ctx context.Context, probes scratch.Probes, config Config) (*process, error) {
 	main := &scratch.Main{Scope: s.Program.Package}
-	rules := main.Serve(s.Package, s.Program, s.Decl.(ir.Callable), probes)
+	rules := main.Serve(s.Package, s.Program, s.Decl.(ir.Callable), s.imports.reached, probes)
 	s.options.TraceHIR = func(stage string, program *hir.Program) {
 		if stage == "lower" {
 			rules.Finish(program)
@@ -91,6 +101,12 @@ func (s *Subject) build(ctx context.Context, probes scratch.Probes, config Confi
 	program, err := s.Compile(main)
 	if err != nil {
 		return nil, err
+	}
+	if probes.Missing {
+		program.Overlay, err = s.imports.over(program.Overlay)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if s.options.Progress != nil {
 		s.options.Progress("building")

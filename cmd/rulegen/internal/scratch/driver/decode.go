@@ -303,6 +303,9 @@ func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
 		if s.gaps.missing[value.Addr().Interface()] == "" { // as a missing value in a map is
 			v.SetMapIndex(key, value)
 		}
+		if !isSingle(t.Elem()) {
+			s.gaps.entries[entry{v.UnsafePointer(), key.Interface()}] = value
+		}
 	}
 	return nil
 }

@@ -1,19 +1,21 @@
 package driver
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
 	"sync"
+	"unsafe"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// Compiled rules call Value, Field and List before they read a fact. Each returns its first
+// Compiled rules call Value, Field, List and Whole before they read a fact. Each returns its first
 // argument, or an error if the input left the fact out. If optional, that is a nil pointer and no error.
 
 // facts is global because compiled rules have no parameter to carry it.
@@ -28,10 +30,16 @@ type gaps struct {
 	missing map[any]string                   // the paths of the values that are missing
 	structs map[any]bool                     // all those of the input
 	lacking map[reflect.Type][]reflect.Value // those of them that may hold a missing value
+	entries map[entry]reflect.Value          // what the values of its maps were read into
+}
+
+type entry struct {
+	of  unsafe.Pointer
+	key any
 }
 
 func newGaps(read map[string]bool) gaps {
-	return gaps{read, map[any]string{}, map[any]bool{}, map[reflect.Type][]reflect.Value{}}
+	return gaps{read, map[any]string{}, map[any]bool{}, map[reflect.Type][]reflect.Value{}, map[entry]reflect.Value{}}
 }
 
 // Value checks the value at a place.
@@ -51,6 +59,18 @@ func Copy[T any](original *T) *T {
 		facts.carry(reflect.ValueOf(original).Elem(), reflect.ValueOf(&copied).Elem())
 	}
 	return &copied
+}
+
+// Entry makes found, a copy of a map's value, lack what that lacks.
+func Entry[M ~map[K]V, K comparable, V any](entries M, key K, found *V) *V {
+	facts.Lock()
+	defer facts.Unlock()
+	copied := reflect.ValueOf(found).Elem()
+	original, given := facts.entries[entry{reflect.ValueOf(entries).UnsafePointer(), key}]
+	if given && len(facts.missing) > 0 && isCopy(copied, original) { // Go code may have replaced it
+		facts.carry(original, copied)
+	}
+	return found
 }
 
 func (g *gaps) carry(from, to reflect.Value) {
@@ -80,19 +100,74 @@ func Field[S any](owner *S, optional bool, name string) (*S, error) {
 	}
 	whole := reflect.ValueOf(owner).Elem()
 	declared, _ := whole.Type().FieldByName(name)
-	in := func(owner reflect.Value) reflect.Value { return show.Exposed(owner.FieldByIndex(declared.Index)) }
-	if facts.structs[owner] {
-		return unlessMissing(owner, facts.gapAt(in(whole), in(whole)), optional)
+	return unlessMissing(owner, facts.gapInField(whole, declared.Index), optional)
+}
+
+func (g *gaps) gapInField(whole reflect.Value, index []int) string {
+	in := func(owner reflect.Value) reflect.Value { return show.Exposed(owner.FieldByIndex(index)) }
+	if g.structs[whole.Addr().Interface()] {
+		return g.gapAt(in(whole), in(whole))
 	}
-	// A struct that has been in a map, a result or a new list or record can be known only by what it holds.
-	for _, original := range facts.lacking[whole.Type()] {
+	// A struct that has been in a result or a new list or record can be known only by what it holds.
+	for _, original := range g.lacking[whole.Type()] {
 		if isCopy(whole, original) {
-			if path := facts.gapAt(in(whole), in(original)); path != "" {
-				return unlessMissing(owner, path, optional)
+			if path := g.gapAt(in(whole), in(original)); path != "" {
+				return path
 			}
 		}
 	}
-	return owner, nil
+	return ""
+}
+
+// Whole checks all that a record or list holds, before it is compared.
+func Whole[T any](place *T) (*T, error) {
+	facts.RLock()
+	defer facts.RUnlock()
+	if len(facts.missing) == 0 {
+		return place, nil
+	}
+	return unlessMissing(place, facts.gapWithin(reflect.ValueOf(place).Elem(), map[any]bool{}), false)
+}
+
+// gapWithin returns the path of a missing value in v, which has an address.
+func (g *gaps) gapWithin(v reflect.Value, seen map[any]bool) (path string) {
+	place := v.Addr().Interface()
+	if v.Kind() == reflect.Map {
+		place = v.UnsafePointer()
+	}
+	if seen[place] {
+		return ""
+	}
+	seen[place] = true
+	switch kind := v.Kind(); {
+	case isSingle(v.Type()):
+		return g.gapAt(v, v)
+	case kind == reflect.Pointer && !v.IsNil():
+		return g.gapWithin(v.Elem(), seen)
+	case kind == reflect.Struct && !comparesItself(v):
+		for i := 0; i < v.NumField() && path == ""; i++ {
+			path = cmp.Or(g.gapInField(v, []int{i}), g.gapWithin(show.Exposed(v.Field(i)), seen))
+		}
+	case kind == reflect.Slice, kind == reflect.Array:
+		for i := 0; i < v.Len() && path == ""; i++ {
+			path = g.gapWithin(v.Index(i), seen)
+		}
+	case kind == reflect.Map:
+		for key := range v.Seq() {
+			if original, given := g.entries[entry{v.UnsafePointer(), key.Interface()}]; given {
+				if inner := g.gapWithin(original, seen); inner != "" && (path == "" || inner < path) { // the same in any order
+					path = inner
+				}
+			}
+		}
+	}
+	return path
+}
+
+// comparesItself reports whether it is Go code that decides which parts of v count.
+func comparesItself(v reflect.Value) bool {
+	self := v.Addr()
+	return self.MethodByName("Equal").IsValid() || self.MethodByName("Cmp").IsValid() || self.MethodByName("Compare").IsValid()
 }
 
 // List checks each element of a list.
