@@ -11,6 +11,7 @@ const (
 	LooseFloat    Func = "loose.Float" // stands for the number only beside a short constant
 	LooseWhole    Func = "loose.Whole"
 	LooseTime     Func = "loose.Time"
+	LooseDate     Func = "loose.Date"
 	LooseDuration Func = "loose.Duration"
 	LooseList     Func = "loose.List"
 	LooseMap      Func = "loose.Map"
@@ -21,9 +22,9 @@ const (
 
 // The built-ins behind `addr in "10.0.0.0/8"`.
 const (
-	NetworkIn        Func = "network.In"
-	NetworkInRanges  Func = "network.InRanges"
-	NetworkIsNetwork Func = "network.IsNetwork"
+	NetworkIn       Func = "network.In"
+	NetworkInRanges Func = "network.InRanges"
+	NetworkHasText  Func = "network.HasText"
 )
 
 // IsLoose reports whether f gives what its first argument holds, as a value of a definite type.
@@ -34,8 +35,8 @@ func (f Func) IsLoose() bool {
 // checkedReads has the noun of each of these built-ins. Each call has a form of its own.
 var checkedReads = map[Func]string{
 	LooseKind: "kind", LooseText: "text", LooseBool: "truth", LooseNumber: "number", LooseFloat: "number", LooseWhole: "whole",
-	LooseTime: "instant", LooseDuration: "duration", LooseList: "list", LooseMap: "entries", LooseAs: "value",
-	LooseCompare: "sign", LooseEqual: "equal", NetworkIn: "inside", NetworkInRanges: "inside", NetworkIsNetwork: "isNetwork",
+	LooseTime: "instant", LooseDate: "day", LooseDuration: "duration", LooseList: "list", LooseMap: "entries", LooseAs: "value",
+	LooseCompare: "sign", LooseEqual: "equal", NetworkIn: "inside", NetworkInRanges: "inside", NetworkHasText: "inside",
 }
 
 // ReadValues returns the arguments that the rule has written, if e calls one of these built-ins.
@@ -52,7 +53,7 @@ func (e *Builtin) ReadValues() []Expr {
 // CheckedRead returns a call of one of these built-ins.
 func CheckedRead(at Node, f Func, args ...Expr) *Builtin {
 	form := &Form{Result: KindOf(at.Typ), Go: "runtime/" + string(f), Fails: WithCause}
-	if f == LooseKind || f == NetworkIsNetwork {
+	if f == LooseKind || f == NetworkHasText {
 		form.Fails = Never
 	}
 	for _, arg := range args {

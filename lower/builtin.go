@@ -44,7 +44,7 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 		return &hir.Var{Name: noun, Type: e.Typ} // what would read it is never emitted
 	case ir.WithCause:
 		result := &hir.Var{Name: noun, Type: e.Typ}
-		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) }, result)
+		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, f.inElements(cause)) }, result)
 		return result
 	}
 	return call

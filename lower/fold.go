@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -100,6 +101,13 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	} else {
 		loop.Over = readOnly(f.typedValues(e.Over)[0], e.Over)
 	}
+	loop.Key = &hir.Var{Name: "i", Type: ir.Int}
+	if isLooseData(e.Var.Type) && !written {
+		outer := f.elements
+		f.elements = append(slices.Clip(outer), element{e.Over.Base().Quote(), loop.Key})
+		defer func() { f.elements = outer }()
+		loop.Key.Name = "position"
+	}
 	if !inPlace {
 		loop.Value = f.newVar(e.Var)
 		loop.Body = f.nested(func() { filtered(loop) })
@@ -109,13 +117,35 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	if f.callsGo(e) && !hir.Stable(loop.Over) || !isCheap(loop.Over) {
 		loop.Over = f.save(loop.Over, e.Over)
 	}
-	loop.Key = &hir.Var{Name: "i", Type: ir.Int}
 	loop.Body = f.nested(func() {
 		element := hir.Address(&hir.Index{X: loop.Over, Index: loop.Key})
 		f.vars[e.Var] = hir.Deref(f.define(e.Var.Name, types.NewPointer(e.Var.Type), element))
 		filtered(loop)
 	})
 	f.emit(loop)
+}
+
+// An element is the one that a loop has come to, in a list that is written as path.
+type element struct {
+	path     string
+	position *hir.Var
+}
+
+// inElements adds to cause where the open loops are. The errors of fail and of Go calls stay as they were written.
+func (f *function) inElements(cause hir.Expr) hir.Expr {
+	for _, at := range slices.Backward(f.elements) {
+		cause = support("InElement", cause, hir.String(at.path), at.position)
+	}
+	return cause
+}
+
+// isLooseData reports whether t is an `any`, or a map of them.
+func isLooseData(t types.Type) bool {
+	if entries, ok := t.Underlying().(*types.Map); ok {
+		t = entries.Elem()
+	}
+	methods, ok := t.Underlying().(*types.Interface)
+	return ok && methods.Empty()
 }
 
 func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.Stmt)) {

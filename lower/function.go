@@ -20,7 +20,8 @@ type function struct {
 	vars     map[*ir.Var]hir.Expr // where each variable of the source is kept
 	shared   map[*ir.Var]hir.Expr // likewise for those that all the methods of a flow have
 	captures map[*ir.Capture]*capture
-	label    string // of the rule being tried
+	label    string    // of the rule being tried
+	elements []element // of the loops over loose data that are open, outermost first
 
 	// onFailure emits statements that leave, given an error. At first they return it.
 	onFailure func(err hir.Expr)
@@ -142,7 +143,7 @@ func (f *function) guard(bad, err hir.Expr) {
 
 // require fails at e with cause if bad holds.
 func (f *function) require(e ir.Expr, bad, cause hir.Expr) {
-	f.guard(bad, f.failure(e.Base().Pos, cause))
+	f.guard(bad, f.failure(e.Base().Pos, f.inElements(cause)))
 }
 
 // requirePresent is require for an operation that may be on the left of `??`.

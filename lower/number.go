@@ -137,6 +137,8 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 			name = "Float32"
 		}
 		return hir.CallTo(hir.ExactPackage, name, converted(x, operand.Type(), float))
+	case from == ir.KindFraction && to == ir.KindInterface: // the name Decimal brings the methods that its holder will look for
+		return &hir.Convert{Type: e.Typ, X: &hir.Convert{Type: ir.Fraction, X: x}}
 	case from == ir.KindFraction || from == ir.KindReal:
 		op, float := hir.ExactFloat64, ir.Float64
 		if size, _ := ir.Bits(e.Typ); size == 32 {

@@ -55,6 +55,21 @@ type labelled struct {
 func (l labelled) Error() string { return `rule "` + l.rule + `": ` + l.cause.Error() }
 func (l labelled) Unwrap() error { return l.cause }
 
+// InElement adds to cause which element a loop had come to, in a list that is written as path.
+//
+//go:noinline
+func InElement(cause error, path string, position int) error {
+	return located{cause, path + "[" + strconv.Itoa(position) + "]"}
+}
+
+type located struct {
+	cause   error
+	element string
+}
+
+func (l located) Error() string { return l.cause.Error() + ", at " + l.element }
+func (l located) Unwrap() error { return l.cause }
+
 // Cause is a reason for failing that needs no values to describe it.
 type Cause string
 

@@ -90,6 +90,13 @@ func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
 // builtin applies f to as many arguments as one of its forms takes.
 func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	entry := f.Entry()
+	for i, x := range args {
+		takes := func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(x.kind()) }
+		if (isFailure(x) || x.kind() == ir.KindReal) && !slices.ContainsFunc(entry.Forms, takes) {
+			first := slices.IndexFunc(entry.Forms, func(form ir.Form) bool { return len(form.Params) == len(args) })
+			args[i] = c.firm(x, entry.Forms[first].Params[i])
+		}
+	}
 	exprs, ok := exprsOf(args)
 	if !ok {
 		return invalid
@@ -100,6 +107,9 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	first := args[0]
 	if f == "string" && first.kind() == ir.KindSlice && types.Identical(elem(first.Type()), types.Typ[types.Byte]) {
 		return c.to(first, ir.String)
+	}
+	if f == "string" && isNetip(first, "Addr") {
+		return value(at, &ir.Builtin{Node: c.node(at, ir.String), Func: f, Form: &addressText, Args: exprs})
 	}
 	form := c.formFor(entry, args)
 	switch {

@@ -71,6 +71,7 @@ type checker struct {
 
 	untypedLets []*untypedLet
 	defines     map[*ir.Var]*ir.Define // the lets of flows and tests
+	origins     map[*ir.Var]ir.Expr    // the list of each loop, and each value that is shared
 	inBodies    bool                   // all constants and signatures are known
 	locals      int                    // how many have been defined
 	suggestions int                    // how many near spellings have been looked for
@@ -100,7 +101,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, texts: map[types.Type]*knownTexts{}, expected: map[*syntax.Name]types.Type{},
 		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
-		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{},
+		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{}, origins: map[*ir.Var]ir.Expr{},
 	}
 }
 

@@ -101,6 +101,9 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 		return invalid
 	}
 	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
+	if !isLoose(x) && !isLoose(y) {
+		x, y = c.settleBeside(x, y), c.settleBeside(y, x)
+	}
 	switch {
 	case isEquality(op) && isNetip(x, "Addr"):
 		return c.negateFor(op, at, c.sameAddress(at, x, y))
@@ -130,6 +133,14 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 		return invalid
 	}
 	return value(at, &ir.Compare{Node: c.node(at, ir.Bool), Op: op, X: x.Expr, Y: y.Expr})
+}
+
+// settleBeside gives x the kind of other if its own was a guess: it is a failure, or computed from loose values.
+func (c *checker) settleBeside(x, other operand) operand {
+	if isFailure(x) && !isOpen(other) {
+		return failureAs(x, other.Type())
+	}
+	return c.reread(x, other.kind())
 }
 
 func isEquality(op token.Token) bool { return op == token.EQL || op == token.NEQ }

@@ -53,10 +53,11 @@ func (c *checker) assign(x operand, p place) operand {
 	if isFailure(x) {
 		return failureAs(x, p.typ)
 	}
+	want := ir.KindOf(p.typ)
+	x = c.reread(x, want)
 	if converted, ok := c.assignAcross(x, p); ok {
 		return converted
 	}
-	want := ir.KindOf(p.typ)
 	switch literal := x.Expr.(type) {
 	case *untypedLet:
 		return c.readFor(literal, x.at, p)
@@ -181,6 +182,8 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 		d.Hintf("divide it by a unit, such as %s / 1s", grouped(x))
 	case want == ir.KindString && have.IsNumber() && isLiteral(x):
 		d.Hintf(`put it in quotes: "%s"`, x)
+	case want == ir.KindString && have == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber):
+		d.Hintf(`to make text of a number, write string(%s); to join loose values that are text, write f"{a}{b}"`, x)
 	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
 		d.Hintf("to make text of it, write string(%s)", x)
 	case want.IsNumber() && have == ir.KindString && x.constant() != nil:
@@ -235,6 +238,9 @@ func (c *checker) box(x operand, p place) operand {
 		x = c.asJSON(x, p)
 	}
 	x = c.goValue(x)
+	if p.sought && x.kind() == ir.KindFraction { // Go's == does not compare decimals
+		x = c.to(x, ir.Float64)
+	}
 	if !x.ok() {
 		return invalid
 	}
@@ -258,6 +264,8 @@ func (c *checker) goValue(x operand) operand {
 		return invalid
 	case x.kind() == ir.KindReal && ir.KindOf(x.unit) == ir.KindFloat:
 		return c.to(x, x.unit)
+	case x.kind() == ir.KindFraction && c.comesFrom(x.Expr, isDeclaredDecimal):
+		return x.in(nil)
 	case x.kind() == ir.KindFraction || x.kind() == ir.KindReal:
 		return c.to(x, ir.Float64)
 	case x.unit != nil && (x.kind() == ir.KindOf(x.unit) || x.kind().IsInteger() && ir.KindOf(x.unit).IsInteger()):

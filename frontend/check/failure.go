@@ -25,6 +25,9 @@ func (c *checker) failureOfKind(x operand, kind ir.Kind) operand {
 	if kind.IsNumber() {
 		kind = ir.KindSigned // which widens no other operand
 	}
+	if t, ok := map[ir.Kind]types.Type{ir.KindSlice: anyList, ir.KindMap: anyMap}[kind]; ok {
+		return failureAs(x, t)
+	}
 	return failureAs(x, c.plainType(kind, x.Type()))
 }
 

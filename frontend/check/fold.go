@@ -64,6 +64,7 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	default:
 		fold.Over = list.Expr
 		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: elem(list.Type())}
+		c.origins[fold.Var] = list.Expr
 		return list
 	}
 	return invalid

@@ -65,7 +65,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 		d.Hintf("give one value for each %%, and write %%%% for a percent sign")
 	case strings.Contains(found, "int="):
 		d.Hintf("write %%d for a whole number, or convert it with float(…) or string(…)")
-	case strings.Contains(found, "float64="):
+	case strings.Contains(found, "float64="), strings.Contains(found, "float="):
 		d.Hintf("write %%.2f for a number with a fraction, or round it with round(…)")
 	default:
 		d.Hintf("%%v fits any value")
@@ -92,6 +92,8 @@ func sampleOf(t types.Type, depth int) any {
 	switch {
 	case kind == ir.KindTime, kind == ir.KindDate: // whose Format is none of package fmt's
 		return ""
+	case kind == ir.KindFraction:
+		return float(0)
 	case has("Format"), has("Error"), depth > 1:
 		return anything{}
 	case kind.IsInteger() || kind == ir.KindDuration:

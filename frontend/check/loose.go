@@ -55,11 +55,11 @@ func (c *checker) firm(x operand, kind ir.Kind) operand {
 	switch {
 	case isFailure(x):
 		return c.failureOfKind(x, kind)
-	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFromLoose(x.Expr)):
+	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber)):
 		x = c.firm(x, ir.KindReal)
 		return read(ir.LooseWhole, ir.Int64)
 	case !isLoose(x):
-		return x
+		return c.reread(x, kind)
 	case kind.IsNumber():
 		return read(ir.LooseNumber, ir.Real)
 	case kind == ir.KindString:
@@ -69,7 +69,7 @@ func (c *checker) firm(x operand, kind ir.Kind) operand {
 	case kind == ir.KindTime:
 		return read(ir.LooseTime, c.timeType())
 	case kind == ir.KindDate:
-		return c.builtin(x.at, ir.FuncDate, read(ir.LooseText, ir.String))
+		return read(ir.LooseDate, ir.Date)
 	case kind == ir.KindDuration:
 		return read(ir.LooseDuration, c.durationType())
 	case isList(kind):
@@ -80,35 +80,10 @@ func (c *checker) firm(x operand, kind ir.Kind) operand {
 	return x
 }
 
-// comesFromLoose reports whether the number e is computed from a loose one, and so may well be whole.
-func (c *checker) comesFromLoose(e ir.Expr) (found bool) {
-	seen := map[ir.Expr]bool{}
-	var visit func(ir.Expr) bool
-	visit = func(e ir.Expr) bool {
-		if seen[e] {
-			return false
-		}
-		seen[e] = true
-		switch e := e.(type) {
-		case *ir.Builtin:
-			found = found || e.Func == ir.LooseNumber
-		case *ir.LetRef:
-			ir.Walk(e.Let.Value, visit)
-		case *ir.Ref:
-			if define := c.defines[e.Var]; define != nil {
-				ir.Walk(define.Value, visit)
-			}
-		}
-		return !found
-	}
-	ir.Walk(e, visit)
-	return found
-}
-
 // firmBeside gives x, if it is loose, the kind of the first of others that has one, or else makes it a number.
 func (c *checker) firmBeside(x operand, others ...operand) operand {
 	for _, other := range others {
-		if other.ok() && !isLoose(other) && !isNumeric(other.Type()) {
+		if other.ok() && !isLoose(other) && !isFailure(other) && !isNumeric(other.Type()) {
 			return c.firm(x, other.kind())
 		}
 	}
@@ -138,6 +113,8 @@ func isShort(x operand) bool {
 func (c *checker) firmTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	kind := func(other operand) ir.Kind {
 		switch {
+		case (op == ir.Quo || op == ir.Div || op == ir.Rem) && other.kind() == ir.KindDuration:
+			return ir.KindDuration
 		case op >= ir.Div:
 			return ir.KindSigned
 		case op == ir.Add && isSlice(other):
@@ -150,6 +127,9 @@ func (c *checker) firmTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 			return ir.KindTime
 		}
 		return ir.KindReal
+	}
+	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) { // which takes a number too
+		return x, c.firm(y, kind(invalid))
 	}
 	return c.firm(x, kind(y)), c.firm(y, kind(x))
 }
@@ -245,6 +225,9 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	if kinds == nil {
 		c.wrongKind(args[i], string(f), "a value of a definite type")
 		return invalid
+	}
+	if f == ir.FuncDate && len(args) == 1 {
+		kinds = []ir.Kind{ir.KindDate}
 	}
 	if len(args) > 1 { // the others can be evaluated only once
 		kinds = kinds[:1]

@@ -193,7 +193,11 @@ func (c *checker) inMap(at diag.Range, x, m operand) operand {
 }
 
 func (c *checker) mapKey(x, m operand) operand {
-	return c.hashable(c.assign(x, place{typ: m.Type().Underlying().(*types.Map).Key(), name: "a key of " + m.String(), sought: true}))
+	key := m.Type().Underlying().(*types.Map).Key()
+	if x.ok() && namedScalar(key) != nil && !c.canBe(x, key) {
+		return invalid
+	}
+	return c.hashable(c.assign(x, place{typ: key, name: "a key of " + m.String(), sought: true}))
 }
 
 // missIfTooLarge makes an integer that is too large for a map's keys an absent key, not an

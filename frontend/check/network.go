@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
+
+var addressText = ir.Form{Params: []ir.Kind{ir.KindStruct}, Result: ir.KindString, Go: ".String"}
 
 func isNetip(x operand, name string) bool {
 	return x.kind() == ir.KindStruct && types.Unalias(x.Type()).String() == "net/netip."+name
@@ -30,10 +33,16 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	case isWritten && isNetip(x, "Addr"), isWritten && !isLiteral && y.kind() == ir.KindString && startsAsNetwork(y):
 		return c.inRanges(at, x, written), true
 	case isWritten && isLiteral && areNetworks(written):
-		// The text of a network is looked for as any text is.
+		// Text that is no address, such as "" or a network, is looked for as in any list of texts.
+		networks := slices.DeleteFunc(slices.Clone(written), func(y operand) bool {
+			if !networkOf(y).IsValid() {
+				c.diagnostics.Warnf(y.at, "%s is not a network, so only the same text is found in it", y).Hintf(networkHint)
+			}
+			return !networkOf(y).IsValid()
+		})
 		return c.share(at, c.text(x, "`in`"), func(x func() operand) operand {
-			isNetwork := ir.CheckedRead(c.node(at, ir.Bool), ir.NetworkIsNetwork, x().Expr)
-			return value(at, &ir.Cond{Node: c.node(at, ir.Bool), If: isNetwork, Then: c.inList(at, x(), list).Expr, Else: c.inRanges(at, x(), written).Expr})
+			inside := ir.CheckedRead(c.node(at, ir.Bool), ir.NetworkHasText, append([]ir.Expr{x().Expr}, c.rangeTables(at, networks)...)...)
+			return c.join(at, syntax.OpOr, value(at, inside), c.inList(at, x(), list))
 		}), true
 	case isNetip(y, "Prefix"), isNetip(x, "Addr") && y.kind() == ir.KindString:
 		return c.inNetwork(at, x, y), true
@@ -117,15 +126,24 @@ func networkOf(x operand) (network netip.Prefix) {
 	return network.Masked()
 }
 
-// inRanges tests an address against constant networks, which become a table to search by halves.
+const networkHint = `write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`
+
+// inRanges tests an address against constant networks.
 func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand {
+	for _, y := range written {
+		if !networkOf(y).IsValid() {
+			c.errorf(y.at, "%s is not a network or an IP address", y).Hintf(networkHint)
+			return invalid
+		}
+	}
+	return c.checkedRead(at, ir.NetworkInRanges, ir.Bool, []operand{c.addressOf(x)}, c.rangeTables(at, written)...)
+}
+
+// rangeTables makes a table of constant networks for each version of IP, to search by halves.
+func (c *checker) rangeTables(at diag.Range, written []operand) []ir.Expr {
 	networks := make([]netip.Prefix, len(written))
 	for i, y := range written {
 		networks[i] = networkOf(y)
-		if !networks[i].IsValid() {
-			c.errorf(y.at, "%s is not a network or an IP address", y).Hintf(`write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`)
-			return invalid
-		}
 	}
 	slices.SortFunc(networks, netip.Prefix.Compare)
 	ranges := map[bool][]byte{}
@@ -141,6 +159,5 @@ func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand 
 		}
 		ranges[outer.Addr().Is4()] = append(append(ranges[outer.Addr().Is4()], first...), last...)
 	}
-	v4, v6 := c.stringConstant(at, string(ranges[true])), c.stringConstant(at, string(ranges[false]))
-	return c.checkedRead(at, ir.NetworkInRanges, ir.Bool, []operand{c.addressOf(x)}, v4.Expr, v6.Expr)
+	return []ir.Expr{c.stringConstant(at, string(ranges[true])).Expr, c.stringConstant(at, string(ranges[false])).Expr}
 }

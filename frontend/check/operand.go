@@ -129,6 +129,7 @@ func (c *checker) share(at diag.Range, x operand, build func(read func() operand
 		return invalid
 	}
 	v := &ir.Var{Pos: c.pos(x.at), Name: sharedName, Type: x.Type()}
+	c.origins[v] = x.Expr
 	body := build(func() operand { return c.ref(x.at, v).in(x.unit) })
 	if !body.ok() {
 		return invalid

@@ -65,7 +65,7 @@ func (g *generator) looseCondition(depth int) expr[bool] {
 		exprOf(func(s *state) bool {
 			addr, err := netip.ParseAddr(s.Addr)
 			if err != nil {
-				panic(otherFailure)
+				return slices.Contains(networks, s.Addr)
 			}
 			return slices.ContainsFunc(networks, func(network string) bool { return netip.MustParsePrefix(network).Contains(addr.Unmap()) })
 		}, `(f.Addr in ["%s"])`, strings.Join(networks, `", "`)),

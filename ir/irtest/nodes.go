@@ -72,7 +72,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		case to == ir.KindReal:
 			return from == ir.KindFraction || from == ir.KindFloat
 		case from == ir.KindFraction || from == ir.KindReal:
-			return to == ir.KindFloat
+			return to == ir.KindFloat || from == ir.KindFraction && to == ir.KindInterface
 		}
 		return types.ConvertibleTo(e.X.Type(), e.Typ)
 	case *ir.Arith:

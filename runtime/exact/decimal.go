@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -83,6 +84,23 @@ func shifted(digits *big.Int, exponent int) Fraction {
 	}
 	r := new(big.Rat).SetInt(digits)
 	return fromRat(r.Mul(r, powerOfTen(exponent).rat()))
+}
+
+// Format prints x for package fmt: %f rounds as Fixed does, %e and %g are as for a float, and the other verbs take its text.
+func (x Decimal) Format(state fmt.State, verb rune) {
+	var shown any = x.String()
+	switch verb {
+	case 'f', 'F':
+		places, given := state.Precision()
+		if !given {
+			places = 6
+		}
+		digits := x.rat().FloatString(places)
+		shown, _, _ = big.ParseFloat(digits, 10, uint(4*len(digits)), big.ToNearestEven) // which has room for them all
+	case 'e', 'E', 'g', 'G':
+		shown, _ = x.Float64()
+	}
+	fmt.Fprintf(state, fmt.FormatString(state, verb), shown)
 }
 
 // MarshalJSON writes x as a number, with the digits of MarshalText.

@@ -1,5 +1,5 @@
 // Package loose reads what an `any` holds for rules: what encoding/json gives, and Go's numbers,
-// times and durations. A value of the wrong kind is an error that names path.
+// times, dates and durations. A value of the wrong kind is an error that names path.
 package loose
 
 import (
@@ -10,12 +10,14 @@ import (
 	"time"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // Kind says what x is, in the words of messages.
 func Kind(x any) string {
+	x = plain(x)
 	switch x.(type) {
 	case nil:
 		return "nil"
@@ -44,10 +46,14 @@ func Kind(x any) string {
 }
 
 func require(x any, path, kind string) error {
-	if found := Kind(x); found != kind {
+	switch found := Kind(x); found {
+	case kind:
+		return nil
+	case "nil":
+		return rulegen.Missing(path + " is nil")
+	default:
 		return rulegen.Cause(path + " must be " + kind + ", but is " + found)
 	}
-	return nil
 }
 
 // Text returns x if it is text. Like [Float] and [Map], it is written so that Go inlines it.
@@ -64,7 +70,7 @@ func otherText(x any, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return reflect.ValueOf(x).String(), nil
+	return reflect.ValueOf(plain(x)).String(), nil
 }
 
 // Bool returns x if it is true or false.
@@ -73,14 +79,16 @@ func Bool(x any, path string) (bool, error) {
 		return truth, nil
 	}
 	err := require(x, path, "true or false")
-	return err == nil && reflect.ValueOf(x).Bool(), err
+	return err == nil && reflect.ValueOf(plain(x)).Bool(), err
 }
 
 // Number returns x if it is a number. A float stands for the decimal that it prints as.
 func Number(x any, path string) (exact.Real, error) {
-	switch n := x.(type) {
-	case float64:
+	if n, ok := x.(float64); ok {
 		return exact.Float(n), nil
+	}
+	x = plain(x)
+	switch n := x.(type) {
 	case int:
 		return exact.Int(int64(n)).Real(), nil
 	case exact.Fraction:
@@ -142,6 +150,7 @@ func Whole(x exact.Real, path string) (int64, error) {
 
 // Time returns x if it is a time or its text.
 func Time(x any, path string) (time.Time, error) {
+	x = plain(x)
 	if text, ok := x.(string); ok {
 		t, err := rulegen.ParseTime(text)
 		return t, at(path, err)
@@ -150,8 +159,21 @@ func Time(x any, path string) (time.Time, error) {
 	return t, require(x, path, "a time")
 }
 
+// Date returns x if it is a date or its text.
+func Date(x any, path string) (calendar.Date, error) {
+	if day, ok := x.(calendar.Date); ok {
+		return day, nil
+	}
+	if Kind(x) != "text" {
+		return calendar.Date{}, require(x, path, "a date")
+	}
+	day, err := calendar.Parse(reflect.ValueOf(plain(x)).String())
+	return day, at(path, err)
+}
+
 // Duration returns x if it is a duration or its text, such as "1h30m".
 func Duration(x any, path string) (time.Duration, error) {
+	x = plain(x)
 	if text, ok := x.(string); ok {
 		d, err := time.ParseDuration(text)
 		return d, at(path, err)
@@ -170,7 +192,7 @@ func List(x any, path string) ([]any, error) {
 		return nil, err
 	}
 	var list []any
-	for _, element := range reflect.ValueOf(x).Seq2() {
+	for _, element := range reflect.ValueOf(plain(x)).Seq2() {
 		list = append(list, element.Interface())
 	}
 	return list, nil
@@ -190,9 +212,9 @@ func otherMap(x any, path string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, plain := reflect.ValueOf(x), reflect.TypeFor[map[string]any]()
-	if v.CanConvert(plain) {
-		return v.Convert(plain).Interface().(map[string]any), nil
+	v, usual := reflect.ValueOf(plain(x)), reflect.TypeFor[map[string]any]()
+	if v.CanConvert(usual) {
+		return v.Convert(usual).Interface().(map[string]any), nil
 	}
 	entries := map[string]any{}
 	for key, value := range v.Seq2() {
@@ -218,7 +240,7 @@ func Compare(x any, xPath string, y any, yPath string) (float64, error) {
 	switch kind := Kind(x); {
 	case kind == "a time" || Kind(y) == "a time":
 		return compare(Time, x, xPath, y, yPath, func(a, b time.Time) float64 { return float64(a.Compare(b)) })
-	case kind == "a duration":
+	case kind == "a duration" || Kind(y) == "a duration":
 		return compare(Duration, x, xPath, y, yPath, func(a, b time.Duration) float64 {
 			return exact.Int(int64(a)).Real().Compare(exact.Int(int64(b)).Real())
 		})
@@ -240,12 +262,12 @@ func compare[T any](read func(any, string) (T, error), x any, xPath string, y an
 // Equal reports whether two values of one kind are equal.
 func Equal(x any, xPath string, y any, yPath string) (bool, error) {
 	switch kind := Kind(y); kind {
-	case "text", "a number", "a time", "a duration":
+	case "text", "a number", "a time", "a duration", "nil":
 		order, err := Compare(y, yPath, x, xPath)
 		return order == 0, err
 	default:
 		err := require(x, xPath, kind)
-		return err == nil && record.Equal(x, y), err
+		return err == nil && record.Equal(plain(x), plain(y)), err
 	}
 }
 

@@ -45,6 +45,10 @@ func InRanges[A string | netip.Addr](address A, path, v4, v6 string) (bool, erro
 	if err != nil {
 		return false, err
 	}
+	return inRanges(addr, v4, v6), nil
+}
+
+func inRanges(addr netip.Addr, v4, v6 string) bool {
 	all := addr.As16()
 	bytes, ranges := all[:], v6
 	if addr.Is4() {
@@ -54,18 +58,13 @@ func InRanges[A string | netip.Addr](address A, path, v4, v6 string) (bool, erro
 	end := func(i int) string { return ranges[i*size : (i+1)*size] }
 	count := len(ranges) / (2 * size)
 	i := sort.Search(count, func(i int) bool { return end(2*i+1) >= string(bytes) })
-	return i < count && end(2*i) <= string(bytes), nil
+	return i < count && end(2*i) <= string(bytes)
 }
 
-// IsNetwork reports whether text spells a network, and so no address.
-func IsNetwork(text string) bool {
-	for i := len(text) - 1; i >= max(0, len(text)-len("/128")); i-- {
-		if text[i] == '/' {
-			_, err := netip.ParsePrefix(text)
-			return err == nil
-		}
-	}
-	return false
+// HasText is [InRanges] for any text. One that is no address is in no range.
+func HasText(text, v4, v6 string) bool {
+	addr, err := netip.ParseAddr(text)
+	return err == nil && inRanges(addr.Unmap(), v4, v6)
 }
 
 func read[A string | netip.Addr](address A, path string) (netip.Addr, error) {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"encoding"
 	"math/big"
 	"reflect"
 	"strconv"
@@ -119,6 +120,15 @@ func isNumberText(v reflect.Value) bool {
 	return v.Type().Name() == "Number" && v.Type().PkgPath() == "encoding/json"
 }
 
+// isDecimal knows the decimals of rules and of other packages by their names, so as to import none.
+func isDecimal(v reflect.Value) bool {
+	if v.Kind() != reflect.Struct || !v.CanInterface() {
+		return false
+	}
+	_, is := v.Interface().(encoding.TextMarshaler)
+	return is && (v.Type().Name() == "Decimal" || v.Type().Name() == "Fraction")
+}
+
 // number returns the decimal that v prints as, or nil.
 func number(v reflect.Value) *big.Rat {
 	var text string
@@ -131,6 +141,9 @@ func number(v reflect.Value) *big.Rat {
 		text = strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
 	case isNumberText(v):
 		text = v.String()
+	case isDecimal(v):
+		written, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
+		text = string(written)
 	}
 	n, _ := new(big.Rat).SetString(text) // which refuses a huge exponent
 	return n

@@ -152,6 +152,17 @@ func agree(x, y *shape) *shape {
 	return both
 }
 
+// loosenObjects makes loose values of two objects that are compared, or lists of them, since each would have a type of its own.
+func loosenObjects(x, y *shape) {
+	switch {
+	case x == y:
+	case x.kind == list && y.kind == list:
+		loosenObjects(x.elem, y.elem)
+	case x.kind >= record && y.kind >= record:
+		*x, *y = shape{kind: mixed}, shape{kind: mixed}
+	}
+}
+
 // member returns the shape under a key. A key that the JSON lacks is left for
 // the checker to report, unless it is guarded or no object was seen at all.
 func (s *shape) member(key string, guarded bool) *shape {
@@ -229,6 +240,7 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 		elem := y.elements()
 		if y.kind == list {
 			agree(x, elem)
+			loosenObjects(x, elem)
 		} else if y.kind == dictionary {
 			x.assume(text)
 		}
@@ -237,6 +249,7 @@ func (f *Facts) binary(e *syntax.Binary, in *scope, guarded bool) *shape {
 		if !e.Op.IsComparison() {
 			return both
 		}
+		loosenObjects(x, y)
 	}
 	return &shape{kind: boolean}
 }

@@ -1,18 +1,22 @@
 package loose
 
 import (
+	"database/sql"
 	"encoding/json"
 	"math"
+	"math/big"
 	"net/netip"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestNumbersOfEveryType(t *testing.T) {
 	for x, want := range map[any]bool{
 		0.1: false, float32(0.1): false, json.Number("0.1"): false, math.NaN(): false, int8(0): false, json.Number("-1e400"): false,
 		json.Number("0.10000000000000000000001"): true, uint64(math.MaxUint64): true, json.Number("1e400"): true,
+		big.NewRat(1, 10): false, big.NewRat(1, 9): true, big.NewInt(1): true, new(int): false, sql.NullFloat64{Float64: 0.2, Valid: true}: true,
 	} {
 		if got, err := Over(x); got != want || err != nil {
 			t.Errorf("%T %[1]v > 0.1: got %v, %v", x, got, err)
@@ -26,13 +30,37 @@ func TestNumbersOfEveryType(t *testing.T) {
 }
 
 func TestErrorsNameThePath(t *testing.T) {
-	_, err := Total(map[string]any{"items": []map[string]string{{"price": "1"}}})
-	if err == nil || !strings.HasSuffix(err.Error(), "i.price must be a number, but is text") {
-		t.Error(err)
+	failure := func(_ any, err error) error { return err }
+	line := func(n any) any { return map[string]any{"n": n} }
+	for want, err := range map[string]error{
+		"i.price must be a number, but is text, at e.items[0]": failure(Total(map[string]any{"items": []map[string]string{{"price": "1"}}})),
+		"x.n is nil, at o.lines[1], at e.orders[0]":            failure(Nested(map[string]any{"orders": []any{map[string]any{"lines": []any{line(1), line(nil)}}}})),
+		"e.a must be a date, but is a time":                    failure(Span(map[string]any{"a": time.Time{}})),
+		`e.b: "May" is not a date such as 2026-01-31`:          failure(Span(map[string]any{"a": "2026-01-01", "b": "May"})),
+		": not positive": failure(Refusing([]any{1, 0})),
+		": x is nil":     failure(Over(sql.NullInt64{})),
+	} {
+		if err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
-	_, err = Over(json.Number("1e999999999"))
+	_, err := Over(json.Number("1e999999999"))
 	if err == nil {
 		t.Error("a huge exponent was read")
+	}
+}
+
+func TestDecimalsInAnAnyKeepTheirDigits(t *testing.T) {
+	var item Item
+	err := json.Unmarshal([]byte(`{"sku": "", "price": 12345678901234567.89}`), &item)
+	if err != nil {
+		t.Fatal(err)
+	}
+	boxed, _ := Boxed(item.Price, 1)
+	got, _ := json.Marshal(boxed)
+	const want = `{"all":[12345678901234567.89,1],"each":[12345678901234567.89],"half":0.5,"twice":24691357802469135.78,"x":12345678901234567.89}`
+	if string(got) != want || boxed["half"] != 0.5 {
+		t.Errorf("got %s, with a %T", got, boxed["half"])
 	}
 }
 

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"go/types"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// comesFrom reports whether isSource holds for a part of e, or of what the names in e stand for.
+func (c *checker) comesFrom(e ir.Expr, isSource func(ir.Expr) bool) (found bool) {
+	seen := map[ir.Expr]bool{}
+	var visit func(ir.Expr) bool
+	visit = func(e ir.Expr) bool {
+		if seen[e] || found {
+			return false
+		}
+		seen[e] = true
+		if origin := c.originOf(e); origin != nil {
+			ir.Walk(origin, visit)
+		} else {
+			found = isSource(e)
+		}
+		return !found
+	}
+	ir.Walk(e, visit)
+	return found
+}
+
+// originOf returns the value of the let that e names, or the list if it names an element, or nil.
+func (c *checker) originOf(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.LetRef:
+		return e.Let.Value
+	case *ir.Ref:
+		if define := c.defines[e.Var]; define != nil {
+			return define.Value
+		}
+		return c.origins[e.Var]
+	}
+	return nil
+}
+
+// isLooseNumber reports whether e reads an `any` as a number. What is computed from that may well be whole.
+func isLooseNumber(e ir.Expr) bool {
+	read, ok := e.(*ir.Builtin)
+	return ok && read.Func == ir.LooseNumber
+}
+
+// isDeclaredDecimal reports whether e gives decimals that were asked for, unlike 1.5 or a / 2.
+func isDeclaredDecimal(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Ref, *ir.Global, *ir.Field, *ir.Call, *ir.CallRule:
+		return holdsDecimals(e.Type(), map[types.Type]bool{})
+	case *ir.Builtin:
+		return e.Func == ir.FuncDecimal || e.Form != nil && e.Form.Result == ir.KindFraction && len(e.Args) == 2 // rounded to places
+	}
+	return false
+}
+
+func holdsDecimals(t types.Type, seen map[types.Type]bool) bool {
+	kind := ir.KindOf(t)
+	if (isList(kind) || kind == ir.KindPointer || kind == ir.KindMap) && !seen[t] {
+		seen[t] = true
+		return holdsDecimals(elem(t), seen)
+	}
+	return kind == ir.KindFraction
+}
