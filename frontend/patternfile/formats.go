@@ -1,12 +1,13 @@
 package patternfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -24,6 +25,7 @@ type value struct {
 	keys   []string
 	items  []*value // of a list, or for each key of a table
 	inList bool     // it is an item of a list that the file spells out
+	doubt  string   // why text may not be the pattern that its writer meant
 }
 
 type kind uint8
@@ -105,7 +107,19 @@ func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
 	return v
 }
 
-var yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+var yamlPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line \d+: )?`)
+
+// yamlFaultLine returns the first line that the file can end with and still have its
+// fault. The library names no line, or one near the start of the block around it.
+func yamlFaultLine(source *diag.Source, fault error) diag.Range {
+	return source.Line(1 + sort.Search(strings.Count(source.Text, "\n"), func(before int) bool {
+		var err error
+		for decoder := yaml.NewDecoder(strings.NewReader(source.Text[:source.Line(before+2).Start])); err == nil; {
+			err = decoder.Decode(new(yaml.Node))
+		}
+		return err.Error() == fault.Error()
+	}))
+}
 
 func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 	root, known := &value{kind: list}, map[*yaml.Node]*value{}
@@ -121,6 +135,9 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 			v.kind = list
 			for _, item := range n.Content {
 				v.add(convert(item))
+			}
+			if n.Style&yaml.FlowStyle != 0 && len(n.Content) == 1 && n.Content[0].Kind == yaml.ScalarNode && n.Content[0].Style == 0 {
+				v.items[0].doubt = "YAML takes these brackets for a list, and the pattern is what they hold; put it in single quotes"
 			}
 		case n.Kind == yaml.MappingNode:
 			v.kind = table
@@ -139,6 +156,9 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 		case n.Tag != "!!null":
 			v.text = n.Value
 		}
+		if n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") {
+			v.doubt = "YAML takes " + n.Tag + " for a tag, and no part of the pattern; put it in single quotes"
+		}
 		known[n] = v
 		return v
 	}
@@ -147,9 +167,7 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 		if err := decoder.Decode(&document); err == io.EOF {
 			return root, problems
 		} else if err != nil {
-			parts := yamlFault.FindStringSubmatch(err.Error())
-			line, _ := strconv.Atoi(parts[1])
-			return refuse(source.Line(line), "YAML", parts[2])
+			return refuse(yamlFaultLine(source, err), "YAML", yamlPrefix.ReplaceAllString(err.Error(), ""))
 		}
 		if content := convert(document.Content[0]); content.kind != scalar || content.text != "" {
 			root.items = append(root.items, content)
@@ -239,6 +257,9 @@ func (t *tomlReader) fill(v *value, n *unstable.Node) {
 		}
 	case unstable.String:
 		v.at = t.rangeOf(n)
+		if strings.HasSuffix(strings.TrimRight(v.at.Text(), `'" `), "\n") && bytes.Contains(n.Data, []byte("\n")) {
+			v.doubt = "the line end before the closing quotes is part of this pattern; close them on its last line"
+		}
 		fallthrough
 	default:
 		v.kind, v.text = scalar, string(n.Data)

@@ -33,7 +33,7 @@ func IsPlain(name string) bool { return parserFor(name) == nil }
 
 func parserFor(name string) func(*diag.Source) (*value, diag.List) {
 	switch strings.ToLower(filepath.Ext(name)) {
-	case ".json", ".jsonl":
+	case ".json", ".jsonl", ".ndjson":
 		return parseJSON
 	case ".yaml", ".yml":
 		return parseYAML
@@ -87,8 +87,10 @@ type reader struct {
 func (r *reader) lines(source *diag.Source) {
 	start := 0
 	for line := range strings.SplitSeq(source.Text, "\n") {
-		at, trimmed := source.Range(start, start+len(line)), strings.TrimSpace(line)
+		at := source.Range(start, start+len(line))
 		start += len(line) + 1
+		line = strings.TrimPrefix(line, "\ufeff") // files that were joined keep their byte order marks
+		trimmed := strings.TrimSpace(line)
 		if trimmed == "" {
 			continue
 		}
@@ -136,6 +138,11 @@ func (r *reader) walk(v *value, path []string, label *value) {
 	case len(path) > 0 || v.text == "":
 		r.skip(v, label)
 	default:
+		if v.doubt != "" {
+			r.problems.Warnf(v.at, "%s", v.doubt)
+		} else if strings.Contains(v.text, "\b") {
+			r.problems.Warnf(v.at, `in double quotes, \b is a backspace`).Hintf(`write \\b for the edge of a word, or \\x08 for a backspace`)
+		}
 		r.entries = append(r.entries, Entry{Pattern: v.text, At: v.at})
 		if label != nil {
 			r.entries[len(r.entries)-1].Label = label.text
