@@ -195,12 +195,22 @@ func allGroups() *jen.Statement { return jen.Id("groups").Index(jen.Empty(), jen
 
 func (d *declarer) appendGroups() {
 	dst, groups, size := jen.Id("dst"), jen.Id("groups"), jen.Lit(2*len(d.regex.Pattern.Names))
-	d.write(d.method("AppendGroups").Params(jen.Add(dst, d.ints()), d.textParam()).Add(d.ints()).Block(
+	body := []jen.Code{
 		jen.Add(groups).Op(":=").Add(d.file.Matching("Room")).Call(dst, size),
 		jen.If(jen.Add(groups).Op("==").Add(d.file.Universe("nil"))).Block(
 			jen.Add(groups).Op("=").Parens(jen.Op("&").Index(size).Add(d.file.Universe("int")).Values()).Index(jen.Op(":"))),
 		d.search(groups),
-		jen.Return(d.file.Matching("Appended").Call(dst, groups, jen.Id("start")))),
+		jen.Return(d.file.Matching("Appended").Call(dst, groups, jen.Id("start"))),
+	}
+	// A search that works in its groups would spoil an earlier result in dst's room, even if it found nothing.
+	if find := d.matcher.Find; !find.GroupsInVariables && !find.Resolves {
+		body = []jen.Code{
+			jen.Var().Add(groups).Index(size).Add(d.file.Universe("int")),
+			jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(dst)),
+			jen.Return(d.file.Universe("append").Call(dst, allGroups().Op("..."))),
+		}
+	}
+	d.write(d.method("AppendGroups").Params(jen.Add(dst, d.ints()), d.textParam()).Add(d.ints()).Block(body...),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
 	forward := jen.Id("re").Dot("AppendGroups").Call(dst, d.file.Matching("View").Call(jen.Id("b")))
 	d.write(jen.Func().Params(jen.Id("re").Op("*").Id(d.name(""))).Id("AppendGroupsBytes").

@@ -89,12 +89,12 @@ func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start,
 }
 
 // Find returns the first match from a position on or, if anchored, at that
-// position; or -1. It fills groups as Compiled.Search does.
+// position; or -1. It fills groups as Compiled.Search does, but only on a match.
 func (e *Engine) Find(s string, from int, anchored bool, groups []int) (start, end int) {
 	m := e.borrow()
 	start, end = e.find(m, s, from, anchored, groups)
 	e.prepared.scratches.Put(m)
-	if groups != nil {
+	if groups != nil && start >= 0 {
 		groups[0], groups[1] = start, end
 	}
 	return start, end

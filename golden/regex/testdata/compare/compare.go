@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,6 +48,9 @@ func differ(got rulegen.Regex, want *regexp.Regexp, text string) (difference str
 	}
 	if groups := got.AppendGroups(nil, text); !reflect.DeepEqual(groups, first) {
 		return fmt.Sprint("AppendGroups = ", groups, ", want ", first)
+	}
+	if difference := differInRoom(got, text, first); difference != "" {
+		return difference
 	}
 	if groups := got.FindAllStringSubmatchIndex(text, -1); !reflect.DeepEqual(groups, all) {
 		return fmt.Sprint("FindAllStringSubmatchIndex = ", groups, ", want ", all)
@@ -117,4 +121,15 @@ func wander(r *rand.Rand, prog *syntax.Prog) string {
 		}
 	}
 	return string(text)
+}
+
+// differInRoom checks that AppendGroups, like append, writes nothing but what it appends.
+func differInRoom(re rulegen.Regex, text string, first []int) string {
+	room := slices.Repeat([]int{-7}, 2*re.NumSubexp()+4)
+	want := slices.Clone(room)
+	copy(want[1:], first)
+	if groups := re.AppendGroups(room[:1], text); len(groups) != 1+len(first) || !slices.Equal(room, want) {
+		return fmt.Sprint("AppendGroups leaves ", room, ", want ", want)
+	}
+	return ""
 }

@@ -83,6 +83,8 @@ func (l loop) differ(set rulegen.RegexSet, text string) string {
 	if i := len(text) % max(set.Len(), 1); i < set.Len() {
 		if got, want := set.Regex(i).FindStringSubmatchIndex(text), l.anywhere[i].FindStringSubmatchIndex(text); !reflect.DeepEqual(got, want) {
 			return fmt.Sprint("the groups of ", l.anywhere[i], " = ", got, ", want ", want)
+		} else if difference := differInRoom(set.Regex(i), text, want); difference != "" {
+			return difference
 		}
 	}
 	for before, offset := 0, 0; offset <= min(len(text), 8); {
