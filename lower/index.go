@@ -35,7 +35,7 @@ type indexed struct {
 
 // planIndex decides whether the set gets an index.
 func (s *ruleSet) planIndex() {
-	plan, reason := indexer.Plan(s.source, s.effects, s.config.Off)
+	plan, reason := indexer.Plan(s.source, s.effects, s.hasRegexes, s.config.Off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan != nil {
 		s.gates = plan.Gates
@@ -208,10 +208,13 @@ func (x *indexed) seeker() *hir.Symbol {
 		if scan.First > 0 {
 			own = hir.CallTo(indexPath, "From", marks, hir.Int(scan.First/64))
 		}
-		if scan.Source.Kind == valueset.Tags {
-			markTags(f, scan.Source, table, hir.Field(facts, name), own)
-		} else {
+		switch {
+		case scan.Set != nil:
 			do(&hir.Name{Path: hir.Runtime + "/matching", Name: "Mark"}, hir.Address(table), hir.Field(facts, name), own)
+		case scan.Phrases != nil:
+			do(&hir.Name{Path: indexPath, Name: "MarkPhrases"}, hir.Address(table), hir.Field(facts, name), own)
+		default:
+			markTags(f, scan.Source, table, hir.Field(facts, name), own)
 		}
 	}
 	do(hir.Field(cursor, "Seek"), hir.Address(x.Table), marks)

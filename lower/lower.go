@@ -56,7 +56,9 @@ type lowerer struct {
 	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
 	tables      map[tableName]*hir.Symbol
 
-	inputs  []ir.Input
+	inputs     []ir.Input
+	hasRegexes bool // the package has, so it needs their runtime anyway
+
 	file    *ir.File    // being lowered
 	sources *hir.Symbol // its tests' table of the inputs, once written
 }
@@ -69,7 +71,7 @@ func Program(source *ir.Program, config Config) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, config: config, limits: config.limits(), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
-		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
+		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs, hasRegexes: hasRegexes(source),
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
@@ -101,6 +103,18 @@ func Program(source *ir.Program, config Config) *hir.Program {
 	}
 	addMatchers(program, config)
 	return program
+}
+
+func hasRegexes(source *ir.Program) bool {
+	for _, file := range source.Files {
+		for _, decl := range file.Decls {
+			switch decl.(type) {
+			case *ir.Regex, *ir.RegexSet:
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // addMatchers lowers the regexes, but not an inline one that only an index searches for.

@@ -142,12 +142,15 @@ func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
 }
 
 func (t *tables) dictionary(words *match.Trie) *jen.Statement {
-	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement {
-		return t.file.Matching("Dictionary").Add(gen.Lines(
-			gen.Field("Classes", gen.Bytes(words.Classes)), gen.Field("DenseEnd", jen.Lit(int(words.DenseEnd))),
-			gen.Field("QuietEnd", jen.Lit(int(words.QuietEnd))), gen.Field("Start", jen.Lit(int(words.Start))), gen.Field("Table", gen.Bytes(words.Table)),
-		))
-	})
+	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return DictionaryLiteral(t.file, words) })
+}
+
+// DictionaryLiteral writes an automaton as the runtime's Dictionary.
+func DictionaryLiteral(file *gen.File, words *match.Trie) *jen.Statement {
+	return file.Matching("Dictionary").Add(gen.Lines(
+		gen.Field("Classes", gen.Bytes(words.Classes)), gen.Field("DenseEnd", jen.Lit(int(words.DenseEnd))),
+		gen.Field("QuietEnd", jen.Lit(int(words.QuietEnd))), gen.Field("Start", jen.Lit(int(words.Start))), gen.Field("Table", gen.Bytes(words.Table)),
+	))
 }
 
 func (t *tables) dfa(d *match.DFA) *jen.Statement {

@@ -109,7 +109,7 @@ func TestTablesGrowLinearly(t *testing.T) {
 	}
 	m.Write("large/large.rules", source)
 	for _, set := range ruleSets(t, m, "large") {
-		plan, reason := indexer.Plan(set, effects(), nil)
+		plan, reason := indexer.Plan(set, effects(), true, nil)
 		if plan == nil {
 			t.Fatalf("%s has no index: %s", set.Name, reason)
 		}

@@ -34,7 +34,7 @@ func TestUsualShapesAreIndexed(t *testing.T) {
 	m := harness.New(t, map[string]string{"shapes/shapes.rules": source})
 	m.Copy("facts", "testdata/facts")
 	for i, set := range ruleSets(t, m, "shapes") {
-		plan, reason := indexer.Plan(set, effects(), nil)
+		plan, reason := indexer.Plan(set, effects(), true, nil)
 		if plan == nil {
 			t.Errorf("%s: %s", conditions[i], reason)
 		} else if slices.ContainsFunc(plan.Clauses, func(c index.Clause) bool { return len(c.Tests)+len(c.Needs) == 0 }) {

@@ -67,8 +67,11 @@ type Key struct {
 type Scan struct {
 	Source   *cond.Fact
 	Literals []string
-	First    int        // the number of Literals[0] among all literals, a multiple of 64
-	Set      *match.Set // of a text, whose Literals are its patterns; nil for tags
+	First    int // the number of Literals[0] among all literals, a multiple of 64
+	// A text has a Set, whose patterns are the Literals or, in a package with no regex, Phrases. Tags have neither.
+	Set     *match.Set
+	Phrases *match.Trie
+	Reach   int // of Phrases, as in the runtime
 }
 
 // A Clause selects its rule if all of its tests pass.

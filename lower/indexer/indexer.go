@@ -32,12 +32,12 @@ const (
 	maxScans    = 16
 )
 
-// Plan returns the index for set, or nil and the reason for trying each rule in turn.
-func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.Index, reason string) {
+// Plan returns the index for set, or nil and the reason for trying each rule in turn. hasRegexes is about its package.
+func Plan(set *ir.RuleSet, effects *ir.Effects, hasRegexes bool, off map[string]bool) (x *index.Index, reason string) {
 	if off[Index] {
 		return nil, "indexing is switched off"
 	}
-	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds]}
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds], hasRegexes: hasRegexes}
 	if len(set.Clauses) < p.least(minSearches) {
 		return nil, "there are too few for an index to pay"
 	}
@@ -85,6 +85,7 @@ type planner struct {
 	boxes            []cond.Box                      // one for each clause
 	patterns         map[*cond.Fact]*pattern.Pattern // of the searches of texts
 	forced           bool
+	hasRegexes       bool
 }
 
 // least returns a threshold, unless those are off.

@@ -8,11 +8,13 @@ import (
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
+	"github.com/rulegen/rulegen/lower/aho"
 	"github.com/rulegen/rulegen/lower/regexset"
 )
 
 // numberLiterals makes a scan for each subject that a box searches, and gives the clauses their
-// needs. The literals of tags are those that rules name, and the literals of a text are patterns.
+// needs. The literals of tags are those that rules name, and the literals of a text are patterns,
+// unless those alone would bring the package the runtime of regexes.
 func (p *planner) numberLiterals(off map[string]bool) {
 	searches := map[*cond.Fact][]*cond.Fact{} // by subject
 	needs := map[*cond.Fact][]uint32{}
@@ -40,8 +42,9 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			}
 			needs[search] = append(needs[search], numbers[literal])
 		}
+		isSet := scan.Source.Kind == valueset.Text && p.hasRegexes
 		for _, search := range searches[scan.Source] {
-			if scan.Source.Kind == valueset.Text {
+			if isSet {
 				need(search, p.patterns[search].Source)
 				continue
 			}
@@ -51,13 +54,15 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			slices.Sort(needs[search])
 			needs[search] = slices.Compact(needs[search])
 		}
-		if scan.Source.Kind == valueset.Text {
+		if isSet {
 			scan.Set = regexset.Lower(set, off)
 			for _, search := range searches[scan.Source] {
 				if member := &scan.Set.Members[int(needs[search][0])-first]; search.KeepsGroups() && member.Route == match.Scanned {
 					member.Hinted, hinted[needs[search][0]] = true, true
 				}
 			}
+		} else if scan.Source.Kind == valueset.Text {
+			planPhrases(scan, searches[scan.Source])
 		}
 		first += (len(scan.Literals) + 63) &^ 63
 	}
@@ -67,11 +72,22 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		for _, test := range box.Tests {
 			if p.isScanned(test.Fact, test.Set[0].Lo) {
 				clause.Needs = append(clause.Needs, needs[test.Fact])
-				if test.Fact.Subject.Kind == valueset.Tags && !test.Fact.Equivalent || hinted[needs[test.Fact][0]] {
+				inSet := test.Fact.Subject.Kind == valueset.Text && p.hasRegexes
+				if !inSet && !test.Fact.Equivalent || hinted[needs[test.Fact][0]] {
 					p.Rules[clause.Rule].Decided = false
 				}
 			}
 		}
+	}
+}
+
+// planPhrases gives a scan its automaton. The searches are contains, and endsWith, which is not Equivalent.
+func planPhrases(scan *index.Scan, searches []*cond.Fact) {
+	words := slices.Clone(scan.Literals)
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	scan.Phrases = aho.Build(words, 0)
+	if !slices.ContainsFunc(searches, func(search *cond.Fact) bool { return search.Equivalent }) {
+		scan.Reach = len(words[0])
 	}
 }
 
