@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -141,7 +142,7 @@ func (s *subject) printStages() error {
 		TraceIR: func(stage string, _ *ir.Program) { show(title("tree", stage, "check"), describeIR(s.decl)) },
 		TraceHIR: func(stage string, program *hir.Program) {
 			var code string
-			code, strategy = describeHIR(program, s.decl)
+			code, strategy = excerpt.HIR(program, s.decl)
 			show(title("HIR", stage, "lower"), code)
 		},
 	})
@@ -154,7 +155,7 @@ func (s *subject) printStages() error {
 	if _, isSet := s.decl.(*ir.RegexSet); isSet {
 		return nil // its Go is only tables, which may run to megabytes
 	}
-	code, err := goFor(s.decl.Head().Name, files)
+	code, err := excerpt.Go(s.decl.Head().Name, files)
 	if err != nil {
 		return err
 	}
@@ -167,28 +168,4 @@ func describeIR(decl ir.Decl) string {
 		return regex.Pattern.String()
 	}
 	return fmt.Sprint(decl)
-}
-
-// describeHIR returns the lowered form of a declaration, and the strategy in it with its reason.
-func describeHIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
-	for _, file := range program.Files {
-		for _, set := range file.Sets {
-			if set.Source == decl {
-				return "", set.String()
-			}
-		}
-		for _, matcher := range file.Matchers {
-			if matcher.Regex == decl {
-				return matcher.String(), matcher.Strategy + ": " + matcher.Reason
-			}
-		}
-	}
-	for _, code := range program.Code() {
-		if code.Source == decl && code.Index != nil {
-			return code.String(), code.Index.String()
-		} else if code.Source == decl {
-			return code.String(), ""
-		}
-	}
-	return "", ""
 }

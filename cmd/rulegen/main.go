@@ -29,6 +29,7 @@ type command struct {
 var commands = []*command{
 	generateCommand,
 	checkCommand,
+	serveCommand,
 	runCommand,
 	diffCommand,
 	evalCommand,
@@ -90,7 +91,7 @@ func dispatch(args []string) int {
 		return exitStatus(cmd, usageError(err.Error()))
 	}
 	if cmd != fmtCommand && cmd != versionCommand {
-		settleGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand)
+		settleGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand || cmd == serveCommand)
 	}
 	return exitStatus(cmd, run(args))
 }

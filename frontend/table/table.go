@@ -84,7 +84,8 @@ func roleOf(header string) (role Role, field string) {
 	return Test, ""
 }
 
-func isHeader(row sheet.Row) bool {
+// IsHeader reports whether a row can be the header of a table.
+func IsHeader(row sheet.Row) bool {
 	return slices.ContainsFunc(row.Cells, func(cell sheet.Cell) bool {
 		role, _ := roleOf(cell.Text)
 		return role == Result
@@ -114,7 +115,7 @@ func Read(name string, content []byte, sheetName string, named diag.Range) (*Tab
 }
 
 func (t *Table) read(content []byte) error {
-	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: t.Sheet.Name, IsHeader: isHeader})
+	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: t.Sheet.Name, IsHeader: IsHeader})
 	if err != nil {
 		return err
 	}

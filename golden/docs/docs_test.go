@@ -23,7 +23,7 @@ func TestExamplesCompileAndPassTheirTests(t *testing.T) {
 	root := os.DirFS("../..")
 	tested := map[string]bool{}
 	err := fs.WalkDir(root, ".", func(page string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && page != "." && (entry.Name() == "testdata" || entry.Name()[0] == '.') {
+		if err == nil && entry.IsDir() && page != "." && (entry.Name() == "testdata" || entry.Name() == "node_modules" || entry.Name()[0] == '.') {
 			return fs.SkipDir
 		}
 		if err != nil || path.Ext(page) != ".md" {

@@ -8,6 +8,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // A Package is the rules of a folder at one moment. It works out each answer when first asked.
@@ -18,6 +19,7 @@ type Package struct {
 	pkg       *load.Package
 
 	problems *diag.List
+	program  *ir.Program
 	info     *check.Info
 }
 
@@ -67,6 +69,12 @@ func (p *Package) Diagnostics() diag.List {
 	return *p.problems
 }
 
+// Program returns what the rules mean, to be read only, or nil if they have errors.
+func (p *Package) Program() *ir.Program {
+	p.Diagnostics()
+	return p.program
+}
+
 // check stops, as generating does, at the first stage with errors: those of the next would be echoes.
 func (p *Package) check() diag.List {
 	problems := slices.Clone(p.folder.problems)
@@ -80,7 +88,8 @@ func (p *Package) check() diag.List {
 	if problems.HasErrors() {
 		return problems
 	}
-	_, found := pipeline.Check(p.pkg, pipeline.Options{})
+	program, found := pipeline.Check(p.pkg, pipeline.Options{})
+	p.program = program
 	return append(problems, found...)
 }
 

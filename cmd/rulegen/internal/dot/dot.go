@@ -20,41 +20,65 @@ const (
 	errorNode   = "(on error)"
 )
 
-// Flow returns the states of a flow and its transitions, each labelled with what leads to it.
-func Flow(flow *ir.Flow) string {
+// An Edge is the ways from one state to another. A name in parentheses is no state: "(start)",
+// "(end)", "(return)", "(again)", "(anytime)" or "(on error)".
+type Edge struct {
+	From  string   `json:"from"`
+	To    string   `json:"to"`
+	Calls bool     `json:"calls"`
+	Ways  []string `json:"ways"` // what leads there. Parallel edges would be drawn over each other's labels
+}
+
+// Edges returns the transitions of a flow.
+func Edges(flow *ir.Flow) (edges []Edge) {
 	g := graph{ways: map[edge][]string{}}
-	g.printf("%s [shape=point, width=0.15]", quote(startNode))
-	for _, state := range flow.States {
-		g.node(state)
-	}
 	g.edge(startNode, flow.Main.Name, nil)
 	called := calledStates(flow)
 	for _, state := range flow.States {
 		g.transitions(state, called[state])
 	}
 	if flow.Anytime != nil {
-		g.printf(`%s [shape=hexagon, style=solid, label="anytime"]`, quote(anytimeNode))
 		for _, c := range flow.Anytime.Cases {
 			g.finish(anytimeNode, c.Body, endNode, c.Quote())
 		}
 	}
 	if flow.OnError != nil {
-		g.printf(`%s [shape=hexagon, style=solid, label="on error"]`, quote(errorNode))
 		g.finish(errorNode, flow.OnError.Body, endNode)
 	}
 	for _, e := range g.edges {
+		edges = append(edges, Edge{e.from, e.to, e.calls, g.ways[e]})
+	}
+	return edges
+}
+
+// Flow returns the states of a flow and its transitions, each labelled with what leads to it.
+func Flow(flow *ir.Flow) string {
+	var lines strings.Builder
+	printf := func(format string, args ...any) { fmt.Fprintf(&lines, "\t"+format+"\n", args...) }
+	printf("%s [shape=point, width=0.15]", quote(startNode))
+	for _, state := range flow.States {
+		printf("%s [label=%s]", quote(state.Name), quote(stateLabel(state)...))
+	}
+	if flow.Anytime != nil {
+		printf(`%s [shape=hexagon, style=solid, label="anytime"]`, quote(anytimeNode))
+	}
+	if flow.OnError != nil {
+		printf(`%s [shape=hexagon, style=solid, label="on error"]`, quote(errorNode))
+	}
+	edges := Edges(flow)
+	for _, e := range edges {
 		style := ""
-		if e.calls {
+		if e.Calls {
 			style = ", style=dashed"
 		}
-		g.printf("%s -> %s [label=%s%s]", quote(e.from), quote(e.to), quote(g.ways[e]...), style)
+		printf("%s -> %s [label=%s%s]", quote(e.From), quote(e.To), quote(e.Ways...), style)
 	}
 	for _, exit := range []struct{ node, shape string }{{endNode, "doublecircle"}, {returnNode, "circle"}, {againNode, "circle"}} {
-		if slices.ContainsFunc(g.edges, func(e edge) bool { return e.to == exit.node }) {
-			g.printf("%s [shape=%s, label=%s]", quote(exit.node), exit.shape, quote(strings.Trim(exit.node, "()")))
+		if slices.ContainsFunc(edges, func(e Edge) bool { return e.To == exit.node }) {
+			printf("%s [shape=%s, label=%s]", quote(exit.node), exit.shape, quote(strings.Trim(exit.node, "()")))
 		}
 	}
-	return fmt.Sprintf("digraph %s {\n\tnode [shape=box, style=rounded]\n%s}\n", quote(flow.Name), g.lines.String())
+	return fmt.Sprintf("digraph %s {\n\tnode [shape=box, style=rounded]\n%s}\n", quote(flow.Name), lines.String())
 }
 
 // calledStates returns the states that may run while a call is pending.
@@ -81,10 +105,8 @@ func calledStates(flow *ir.Flow) map[*ir.State]bool {
 }
 
 type graph struct {
-	lines strings.Builder
 	edges []edge
-	// Graphviz draws parallel edges over each other's labels, so each way is a line of one label.
-	ways map[edge][]string
+	ways  map[edge][]string
 }
 
 type edge struct {
@@ -92,9 +114,7 @@ type edge struct {
 	calls    bool
 }
 
-func (g *graph) printf(format string, args ...any) { fmt.Fprintf(&g.lines, "\t"+format+"\n", args...) }
-
-func (g *graph) node(state *ir.State) {
+func stateLabel(state *ir.State) []string {
 	label := []string{state.Name}
 	if listen := state.Listen; listen != nil {
 		line := "listen"
@@ -106,7 +126,7 @@ func (g *graph) node(state *ir.State) {
 		}
 		label = append(label, line)
 	}
-	g.printf("%s [label=%s]", quote(state.Name), quote(label...))
+	return label
 }
 
 func (g *graph) edge(from, to string, label []string) { g.add(edge{from: from, to: to}, label) }

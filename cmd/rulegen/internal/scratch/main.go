@@ -38,6 +38,20 @@ func (m *Main) Run(decl ir.Decl, args string) {
 	}
 }
 
+// Answer makes the program answer one request after another about a regex, regex set or flow.
+func (m *Main) Answer(decl ir.Decl) {
+	switch decl := decl.(type) {
+	case *ir.Regex:
+		m.statement = fmt.Sprintf("rulegen_s.MarkRegex(%s)", decl.Name)
+	case *ir.RegexSet:
+		m.statement = fmt.Sprintf("$driver.MarkSet(rulegen_s, %s.Name, %[1]s.Matches)", decl.Name)
+	case *ir.Flow:
+		m.ExplainFlow(decl)
+		m.params = decl.Params
+		m.statement += fmt.Sprintf("rulegen_s.Chat(%s)", decl.NewName)
+	}
+}
+
 // ExplainFlow makes the program show the variables of flow after each step. It comes before [Main.Run].
 func (m *Main) ExplainFlow(flow *ir.Flow) {
 	var names []string

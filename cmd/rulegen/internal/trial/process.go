@@ -89,7 +89,8 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 			written <- err
 		}()
 		for {
-			reply, err := p.reply()
+			var reply driver.Reply
+			err := p.read(&reply)
 			switch {
 			case err != nil: // such as for lack of memory, which the program cannot say itself
 				yield(reply, cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(p.stop(), err))))
@@ -110,8 +111,8 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 	}
 }
 
-// reply reads the next one, and passes on the output before it.
-func (p *process) reply() (reply driver.Reply, err error) {
+// read decodes the next reply, and passes on the output before it.
+func (p *process) read(reply any) (err error) {
 	for err == nil {
 		var line []byte
 		line, err = p.out.ReadBytes('\n')
@@ -120,10 +121,10 @@ func (p *process) reply() (reply driver.Reply, err error) {
 			_, _ = p.config.Stdout.Write(printed)
 		}
 		if found && err == nil {
-			return reply, json.Unmarshal(text, &reply)
+			return json.Unmarshal(text, reply)
 		}
 	}
-	return reply, err
+	return err
 }
 
 type chunkWriter struct{ io.Writer }

@@ -48,7 +48,7 @@ func (s *Session) Serve(function, body any, checked bool, read []string) {
 		s.gaps.read[name] = true
 	}
 	in := bufio.NewReader(s.in)
-	s.reply = s.send
+	s.reply = func(reply Reply) { s.send(reply) }
 	for {
 		line, err := in.ReadBytes('\n')
 		s.request = Request{}
@@ -67,12 +67,24 @@ func (s *Session) Serve(function, body any, checked bool, read []string) {
 	}
 }
 
-func (s *Session) send(reply Reply) {
+func (s *Session) send(reply any) {
 	text, _ := json.Marshal(reply) // a result is valid JSON already
 	if len(Mark)+len(text) >= s.Out.Available() {
 		s.Out.Flush() // so that what the user's Go prints does not land inside a reply
 	}
 	s.Out.Write(append(append([]byte(Mark), text...), '\n'))
+}
+
+// answerEach replies to each request, which is one JSON value.
+func answerEach[Request, Reply any](s *Session, answer func(Request) Reply) {
+	for requests := json.NewDecoder(s.in); ; {
+		var request Request
+		if requests.Decode(&request) != nil {
+			return
+		}
+		s.send(answer(request))
+		s.Out.Flush()
+	}
 }
 
 // chunks reads the content of one batch.

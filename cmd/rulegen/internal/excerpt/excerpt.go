@@ -1,4 +1,5 @@
-package main
+// Package excerpt finds what one declaration became, in the lowered program and in the Go.
+package excerpt
 
 import (
 	"go/ast"
@@ -7,6 +8,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // A goDecl is one top-level declaration of generated code.
@@ -16,9 +20,9 @@ type goDecl struct {
 	wanted bool
 }
 
-// goFor returns the part of the generated files that a declaration became: what has its name or
+// Go returns the part of the generated files that a declaration became: what has its name or
 // one derived from it, and all that those use.
-func goFor(name string, files map[string][]byte) (string, error) {
+func Go(name string, files map[string][]byte) (string, error) {
 	var decls []*goDecl
 	byName := map[string][]*goDecl{} // a method is under the name of its type
 	for _, fileName := range slices.Sorted(maps.Keys(files)) {
@@ -92,4 +96,28 @@ func declaredBy(node ast.Decl) (names []string, doc *ast.CommentGroup) {
 		}
 	}
 	return names, group.Doc
+}
+
+// HIR returns the lowered form of a declaration, and the strategy in it with its reason.
+func HIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
+	for _, file := range program.Files {
+		for _, set := range file.Sets {
+			if set.Source == decl {
+				return "", set.String()
+			}
+		}
+		for _, matcher := range file.Matchers {
+			if matcher.Regex == decl {
+				return matcher.String(), matcher.Strategy + ": " + matcher.Reason
+			}
+		}
+	}
+	for _, code := range program.Code() {
+		if code.Source == decl && code.Index != nil {
+			return code.String(), code.Index.String()
+		} else if code.Source == decl {
+			return code.String(), ""
+		}
+	}
+	return "", ""
 }

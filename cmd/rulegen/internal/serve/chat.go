@@ -1,0 +1,39 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/ir"
+)
+
+type chatArgs struct {
+	Name string
+	driver.Move
+}
+
+// chat takes one step of a flow. A chat lives in its program's process, so that no Go call is made twice.
+func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (turn driver.Turn, _ error) {
+	release, err := s.programs.take(ctx)
+	if err != nil {
+		return turn, err
+	}
+	defer release()
+	flow, err := obtain(s.programs, func() (*trial.Exchange, error) {
+		subject, err := trial.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
+		if err != nil {
+			return nil, err
+		} else if _, ok := subject.Decl.(*ir.Flow); !ok {
+			return nil, fmt.Errorf("%s is not a flow", args.Name)
+		}
+		return trial.Open(ctx, subject, terminal)
+	}, w.folder, args.Name, w.stamp)
+	if err != nil {
+		return turn, err
+	}
+	err = within(ctx, s.timeout, func(ctx context.Context) error { return flow.Ask(ctx, args.Move, &turn) })
+	return turn, err
+}

@@ -1,0 +1,137 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math/big"
+	"path"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/frontend/load"
+)
+
+// maxChanges is how many are listed. All are counted.
+const maxChanges = 200
+
+type compareArgs struct {
+	Name          string
+	File          string // its name, which tells the format
+	Data          []byte
+	Commit        bool // compare with git's HEAD, and not with the saved files
+	IgnoreUnknown bool
+}
+
+type compared struct {
+	Inputs  int      `json:"inputs"`
+	Changed int      `json:"changed"`
+	Failed  int      `json:"failed"`
+	Failure string   `json:"failure"` // the first of those
+	Changes []change `json:"changes"`
+	Totals  []total  `json:"totals"`
+	Never   []step   `json:"never"`
+}
+
+type change struct {
+	Line  int              `json:"line"`
+	Facts []driver.Operand `json:"facts"`
+	Old   tried            `json:"old"`
+	New   tried            `json:"new"`
+
+	number int // of the input, from 1
+}
+
+type total struct {
+	Name   string `json:"name"`
+	Inputs int    `json:"inputs"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
+	Change string `json:"change"`
+}
+
+func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (reply compared, _ error) {
+	if len(args.Data) > maxUpload {
+		return reply, fmt.Errorf("%s is larger than the limit of %d MiB", args.File, maxUpload>>20)
+	}
+	release, err := s.programs.take(ctx)
+	if err != nil {
+		return reply, err
+	}
+	defer release()
+	now, err := obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, -1) }, "new", w.folder, args.Name, w.stamp)
+	if err != nil {
+		return reply, err
+	}
+	old, err := s.earlier(ctx, w, args)
+	if err != nil {
+		return reply, fmt.Errorf("%s cannot be run as it was before: %v", args.Name, err)
+	}
+	facts := trial.Facts{Name: path.Base(args.File), Data: bytes.NewReader(args.Data), IgnoreUnknown: args.IgnoreUnknown}
+	side := func(p *ruleProgram, s trial.Side) tried {
+		return tried{Text: s.Text, Error: s.Error, Fired: p.rules(w, s.Rules)}
+	}
+	err = within(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
+		c, err := trial.Compare(ctx, old.Runner, now.Runner, facts, func(c *trial.Comparison, found *trial.Change) {
+			if found != nil && len(reply.Changes) < maxChanges {
+				reply.Changes = append(reply.Changes, change{Line: found.Line, Old: side(old, found.Old), New: side(now, found.New), number: c.Inputs})
+			}
+		})
+		if err != nil {
+			return err
+		}
+		reply.Inputs, reply.Changed, reply.Failed, reply.Never = c.Inputs, c.Changed, c.Failed, now.rules(w, c.Coverage.Never())
+		reply.Failure = fmt.Sprintf("line %d: %s", c.Failure.Line, c.Failure.Error)
+		for _, t := range c.Totals {
+			reply.Totals = append(reply.Totals, total{t.Name, t.Inputs, decimal(&t.Old), decimal(&t.New), decimal(new(big.Rat).Sub(&t.New, &t.Old))})
+		}
+		return addFacts(ctx, now.Runner, facts, reply.Changes)
+	})
+	return reply, err
+}
+
+// earlier returns the rules without the drafts, or as they were committed.
+func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*ruleProgram, error) {
+	disk, err := w.open(w.relative(w.folder), nil)
+	var overlay load.Overlay
+	if err == nil && args.Commit {
+		overlay, err = trial.AtCommit(ctx, w.folder, "HEAD")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, overlay, -1) },
+		"old", w.folder, args.Name, disk.stamp, versionOf(fmt.Appendf(nil, "%q", overlay)))
+}
+
+// addFacts reads the inputs again, as far as the last change.
+func addFacts(ctx context.Context, runner *trial.Runner, facts trial.Facts, changes []change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	var names []string
+	number := 0
+	for answer, err := range runner.Run(ctx, facts, trial.Want{Input: true, Columns: func(c trial.Columns) { names = c.Input }}) {
+		number++
+		if err != nil {
+			return err
+		} else if number < changes[0].number {
+			continue
+		}
+		for i, text := range answer.Input[:min(len(names), len(answer.Input))] {
+			if text != "" {
+				changes[0].Facts = append(changes[0].Facts, driver.Operand{Name: names[i], Text: text})
+			}
+		}
+		changes = changes[1:]
+		if len(changes) == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+func decimal(r *big.Rat) string {
+	places, _ := r.FloatPrec() // exact, for a sum of decimals
+	return r.FloatString(places)
+}

@@ -1,0 +1,107 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/frontend/table"
+)
+
+type listing struct {
+	Module    string  `json:"module"`
+	Dir       string  `json:"dir"`
+	Start     string  `json:"start"`
+	Stamp     string  `json:"stamp"`
+	Files     []*file `json:"files"`
+	MaxUpload int     `json:"maxUpload"`
+}
+
+func (s *Server) list(_ context.Context, w *workspace, _ struct{}) (listing, error) {
+	files := slices.SortedFunc(maps.Values(w.files), func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
+	return listing{w.Path, w.Dir, w.relative(w.start), w.stamp, files, maxUpload}, nil
+}
+
+// A document is a file as the page shows it.
+type document struct {
+	Version  string      `json:"version"`
+	Text     string      `json:"text"`
+	ReadOnly bool        `json:"readOnly"`
+	Sheets   []sheetView `json:"sheets"`
+}
+
+// A sheetView is a table. The page cuts the text of a CSV file into rows itself, so as to keep what is not edited.
+type sheetView struct {
+	Name      string     `json:"name"`
+	Separator string     `json:"separator"`
+	Header    int        `json:"header"` // the number of its row
+	Rows      [][]string `json:"rows"`   // of a workbook, from row 1; those above the header are left empty
+}
+
+func versionOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+// read returns a file as it is on disk. If a CSV file has a draft, the sheet is that of the draft.
+func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string }) (document, error) {
+	content, err := w.content(args.Path)
+	if err != nil {
+		return document{}, err
+	}
+	doc, kind := document{Version: versionOf(content)}, kindOf(args.Path)
+	doc.ReadOnly = kind == "" || kind == "workbook"
+	if kind == "workbook" {
+		for _, name := range w.files[args.Path].sheets {
+			view, err := readSheet(content, name)
+			if err != nil {
+				return doc, fmt.Errorf("%s %w", args.Path, err)
+			}
+			doc.Sheets = append(doc.Sheets, view)
+		}
+		return doc, nil
+	}
+	text, err := decode(content)
+	if err != nil {
+		return doc, fmt.Errorf("%s %w", args.Path, err)
+	}
+	doc.Text = lineEnd.ReplaceAllString(text, "\n")
+	if draft, edited := w.drafts[args.Path]; edited {
+		text = draft.Text
+	}
+	if kind == "csv" { // one with no header is edited as text
+		if opened, err := sheet.Open(strings.NewReader(text), sheet.Options{IsHeader: table.IsHeader}); err == nil {
+			doc.Sheets = []sheetView{{Separator: string(opened.Separator), Header: opened.Header.Number}}
+		}
+	}
+	return doc, nil
+}
+
+func readSheet(content []byte, name string) (sheetView, error) {
+	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: table.IsHeader})
+	if err != nil {
+		return sheetView{}, err
+	}
+	view := sheetView{Name: opened.Name, Header: opened.Header.Number}
+	add := func(row sheet.Row) {
+		for len(view.Rows) < row.Number {
+			view.Rows = append(view.Rows, []string{})
+		}
+		for _, cell := range row.Cells {
+			if cell.Shown != "" {
+				cell.Text = cell.Shown
+			}
+			view.Rows[row.Number-1] = append(view.Rows[row.Number-1], cell.Text)
+		}
+	}
+	add(opened.Header)
+	for row, err := range opened.Rows {
+		if err != nil {
+			return view, err
+		}
+		add(row)
+	}
+	return view, nil
+}

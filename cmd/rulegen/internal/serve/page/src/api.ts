@@ -1,0 +1,32 @@
+// Requests to the server. Their addresses are relative, so they carry the key of the page's own.
+import type { Calls, Problem } from "./protocol";
+
+export class Failure extends Error {
+  constructor(message: string, readonly problems: Problem[] = []) {
+    super(message);
+  }
+}
+
+export interface Context {
+  folder?: string;
+  drafts?: Record<string, { text: string; version: string }>;
+}
+
+export async function request<Name extends keyof Calls>(name: Name, args: Calls[Name][0], context: Context = {}): Promise<Calls[Name][1]> {
+  let response: Response, body: string;
+  try {
+    response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify({ ...context, args }) });
+    body = await response.text();
+  } catch {
+    throw new Failure('rulegen does not answer. Start "rulegen serve" again; your unsaved work is kept in this browser.');
+  }
+  if (response.headers.get("Content-Type") !== "application/json") throw new Failure(body.trim());
+  const reply: unknown = JSON.parse(body, (_, value: unknown) => value ?? []); // Go's null is an empty list
+  if (response.ok) return reply as Calls[Name][1];
+  const { error, problems } = reply as { error: string; problems: Problem[] };
+  throw new Failure(error, problems);
+}
+
+export function messageOf(error: unknown) {
+  return error instanceof Error ? error.message : String(error);
+}

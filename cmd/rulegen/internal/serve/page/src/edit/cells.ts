@@ -1,0 +1,112 @@
+// Draws a sheet. Only the rows in sight are elements, so its length does not matter.
+import { h } from "../dom";
+import type { Sheet } from "./sheet";
+
+export const rowHeight = 30;
+const [numberWidth, spareRows] = [84, 8];
+
+export interface Mark {
+  kind: string;
+  message: string;
+}
+
+/** Names a cell. Column -1 is the whole row. */
+export const cellKey = (row: number, column: number) => `${row}:${column}`;
+
+export function columnName(column: number): string {
+  return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
+}
+
+export class Cells {
+  readonly element = h("div", { class: "scroller", role: "grid", tabindex: 0 });
+  problems = new Map<string, Mark>();
+  outcomes = new Map<number, string>();
+  /** The selected cell. */
+  row: number;
+  column = 0;
+  /** While a cell is typed in, its row stays as it is. */
+  typing = false;
+  width = 1;
+  private head = h("div", { class: "head", role: "rowgroup" });
+  private body = h("div", { class: "rows", role: "rowgroup" });
+  private drawn = new Map<number, HTMLElement>();
+
+  constructor(private sheet: Sheet) {
+    this.row = Math.min(sheet.header + 1, sheet.rows.length - 1);
+    this.element.append(this.head, this.body);
+    this.element.setAttribute("aria-activedescendant", "selected-cell");
+    this.element.onscroll = () => this.drawInSight();
+    new ResizeObserver(() => this.drawInSight()).observe(this.element);
+    this.measure();
+  }
+
+  get selected() {
+    return this.element.querySelector<HTMLElement>("#selected-cell");
+  }
+
+  /** Fits the columns to the first rows. */
+  measure() {
+    const { sheet } = this;
+    this.width = sheet.width;
+    const widths = Array.from({ length: this.width }, (_, column) => {
+      const lengths = Array.from({ length: 100 }, (_, i) => sheet.cell(sheet.header + i, column).length);
+      return Math.min(340, Math.max(80, 7 * Math.max(...lengths) + 32));
+    });
+    this.element.style.setProperty("--columns", [numberWidth, ...widths].map((width) => `${width}px`).join(" "));
+    this.element.style.setProperty("--row", `${rowHeight}px`);
+    this.element.setAttribute("aria-rowcount", String(sheet.rows.length));
+    this.body.style.height = `${(sheet.rows.length - sheet.header - 1) * rowHeight}px`;
+    this.redraw();
+  }
+
+  redraw(only = [...this.drawn.keys()]) {
+    for (const row of only) {
+      if (!this.typing || row !== this.row) this.forget(row);
+    }
+    this.drawInSight();
+  }
+
+  select(row: number, column: number) {
+    const before = this.row;
+    this.row = Math.max(this.sheet.header, Math.min(row, this.sheet.rows.length - 1));
+    this.column = Math.max(0, Math.min(column, this.width - 1));
+    this.redraw([before, this.row]);
+    this.selected?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.drawInSight();
+  }
+
+  private forget(row: number) {
+    this.drawn.get(row)?.remove();
+    this.drawn.delete(row);
+  }
+
+  private drawInSight() {
+    const { header, rows } = this.sheet;
+    const first = header + Math.max(1, Math.floor(this.element.scrollTop / rowHeight) - spareRows);
+    const end = Math.min(rows.length, first + Math.ceil(this.element.clientHeight / rowHeight) + 2 * spareRows);
+    const wanted = new Set([header, this.row]);
+    for (let row = first; row < end; row++) wanted.add(row);
+    for (const row of this.drawn.keys()) if (!wanted.has(row)) this.forget(row);
+    for (const row of wanted) {
+      if (this.drawn.has(row)) continue;
+      const element = this.drawRow(row);
+      this.drawn.set(row, element);
+      if (row !== header) element.style.top = `${(row - header - 1) * rowHeight}px`;
+      (row === header ? this.head : this.body).append(element);
+    }
+  }
+
+  private drawRow(row: number) {
+    const [problem, outcome] = [this.problems.get(cellKey(row, -1)), this.outcomes.get(row)];
+    const cells = Array.from({ length: this.width }, (_, column) => {
+      const mark = this.problems.get(cellKey(row, column));
+      const selected = row === this.row && column === this.column;
+      const role = row === this.sheet.header ? "columnheader" : "gridcell";
+      const state = { id: selected && "selected-cell", "aria-selected": selected && "true", "aria-invalid": mark && "true" };
+      return h("div", { role, class: mark?.kind, title: mark?.message, "data-cell": cellKey(row, column), ...state }, this.sheet.cell(row, column));
+    });
+    const word = problem?.kind ?? (outcome === "fired" && outcome);
+    const number = h("div", { role: "rowheader", title: problem?.message }, h("small", {}, word), String(row + 1));
+    return h("div", { role: "row", "aria-rowindex": row + 1, class: problem ? `near-${problem.kind}` : outcome && `tried-${outcome}` }, number, cells);
+  }
+}

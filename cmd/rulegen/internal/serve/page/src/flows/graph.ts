@@ -1,0 +1,77 @@
+// The states of a flow, drawn.
+import { type EdgeLabel, type GraphLabel, type NodeLabel, graphlib, layout } from "@dagrejs/dagre";
+import { svg } from "../dom";
+import type { Declaration } from "../protocol";
+import { reveal } from "../store";
+
+const [lineHeight, longestLabel, mostWays] = [13, 24, 2];
+
+function shorten(ways: string[]) {
+  const lines = ways.filter(Boolean).map((way) => ([...way].length > longestLabel ? `${[...way].slice(0, longestLabel - 1).join("")}…` : way));
+  return lines.length > mostWays ? [lines[0] ?? "", `and ${lines.length - 1} more`] : lines;
+}
+
+/** Estimates a text's width. Chinese takes about twice the room. */
+const widthOf = (text: string, letter: number) => letter * (text.length + (text.match(/[\u2E80-\uFFEF]/g)?.length ?? 0));
+
+function curve(points: { x: number; y: number }[]) {
+  return points.map(({ x, y }, i) => {
+    const next = points[i + 1];
+    if (i === 0 || !next) return `${i === 0 ? "M" : "L"}${x},${y}`;
+    return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
+  }).join("");
+}
+
+/** The layout leaves room beside a state for a way back to itself, but gives no usable line. */
+function loop({ x = 0, y = 0, width }: NodeLabel) {
+  return `M${x + width / 2},${y - 7}c30,-12 30,26 0,14`;
+}
+
+export function drawGraph({ name, states, edges }: Declaration) {
+  const graph = new graphlib.Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
+  graph.setGraph({ nodesep: 16, edgesep: 12, ranksep: 36, marginx: 20, marginy: 12 });
+  const names = [...new Set([...states.map(({ message }) => message), ...edges.flatMap(({ from, to }) => [from, to])])];
+  const id = (state: string) => String(names.indexOf(state)); // a state may be named "constructor"
+  names.forEach((state) => graph.setNode(id(state), { width: widthOf(state, 7.5) + 24, height: 30 }));
+  edges.forEach(({ from, to, ways }, i) => {
+    const lines = shorten(ways);
+    graph.setEdge(id(from), id(to), { width: Math.max(0, ...lines.map((line) => widthOf(line, 5.6))), height: lines.length * lineHeight, labelpos: "c" }, String(i));
+  });
+  layout(graph);
+
+  const arrows = edges.map(({ from, to, ways, calls }, i) => {
+    const label = graph.edge(id(from), id(to), String(i));
+    const { points = [], y = 0, height = 0 } = label;
+    const node = graph.node(id(from));
+    const x = from === to ? (node.x ?? 0) + (node.width + (label.width ?? 0)) / 2 + 28 : (label.x ?? 0);
+    const path = from === to ? loop(node) : curve(points);
+    return svg(
+      "g",
+      { class: calls ? "edge calls" : "edge", "data-from": from },
+      svg("title", {}, ways.join("\n")),
+      svg("path", { d: path, "marker-end": "url(#arrow)" }),
+      shorten(ways).map((line, row) => svg("text", { x, y: y - height / 2 + (row + 0.5) * lineHeight }, line)),
+    );
+  });
+  const boxes = names.map((state) => {
+    const { x = 0, y = 0, width, height } = graph.node(id(state));
+    const at = states.find(({ message }) => message === state)?.at;
+    const shape = svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: at ? 7 : 15 });
+    const box = svg("g", { class: at ? "state" : "state other", "data-state": state, role: at && "link", tabindex: at && 0 }, shape, svg("text", { x, y }, state.replace(/[()]/g, "")));
+    box.onclick = () => at && reveal(at);
+    box.onkeydown = ({ key }) => void (at && key === "Enter" && reveal(at));
+    return box;
+  });
+  const { width = 0, height = 0 } = graph.graph();
+  const head = svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" }, svg("path", { d: "M0,0L8,4L0,8z" }));
+  const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `States of ${name}` }, head, arrows, boxes);
+  Object.assign(drawing.style, { maxWidth: `${width}px`, minWidth: `${width * 0.75}px` }); // smaller would not be legible
+  return drawing;
+}
+
+export function markState(drawing: Element, state: string) {
+  for (const element of drawing.querySelectorAll<SVGElement>(".state, .edge")) {
+    element.classList.toggle("current", (element.dataset.state ?? element.dataset.from) === state);
+  }
+  drawing.querySelector(".state.current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}

@@ -1,0 +1,61 @@
+// Choosing a declaration of the open file's folder.
+import { Failure } from "./api";
+import { button, empty, fill, h } from "./dom";
+import { recall, remember } from "./drafts";
+import type { Declaration } from "./protocol";
+import { failure } from "./status";
+import { folder, isChecked, open, problems, store } from "./store";
+
+export interface View {
+  element: HTMLElement;
+  /** Called when the view is shown and, while it is, after each check. */
+  update(): void;
+}
+
+export class Picker {
+  readonly element: HTMLElement;
+  private select = h("select");
+  private declarations: Declaration[] = [];
+
+  /** A choice named extra stands for no declaration. */
+  constructor(label: string, private kinds: Declaration["kind"][], changed: () => void, private extra = "") {
+    this.select.setAttribute("aria-label", label);
+    this.element = h("label", { class: "picker" }, h("span", {}, label), this.select);
+    this.select.onchange = () => {
+      this.hold();
+      changed();
+    };
+  }
+
+  private get memory() {
+    return `chosen ${this.kinds.join()} ${folder()}`;
+  }
+
+  get chosen() {
+    return this.declarations.find(({ name }) => name === this.select.value);
+  }
+
+  /** Keeps the present choice when another file of the folder is opened. */
+  hold() {
+    remember(this.memory, this.select.value);
+  }
+
+  update() {
+    this.declarations = (store.checks.get(folder())?.declarations ?? []).filter(({ kind }) => this.kinds.includes(kind));
+    const names = [...this.declarations.map(({ name }) => name), ...(this.extra ? [this.extra] : [])];
+    if (names.join() !== [...this.select.options].map(({ value }) => value).join()) fill(this.select, names.map((name) => h("option", {}, name)));
+    const here = this.declarations.filter(({ at, tables }) => at.path === store.path || tables.includes(store.path));
+    const likely = here.find(({ kind }) => kind === "ruleset") ?? here[0];
+    this.select.value = [recall(this.memory), likely?.name].find((name) => name && names.includes(name)) ?? names[0] ?? "";
+  }
+
+  /** What to show when there is nothing to choose. */
+  nothing(title: string) {
+    if (!isChecked()) return h("p", { class: "busy" }, "Reading the rules…");
+    const errors = problems().filter(({ kind }) => kind !== "warning");
+    if (errors.length > 0) return failure(new Failure("the rules have errors, which must be mended first", errors));
+    const others = store.listing.files.filter(({ declares }) => this.kinds.some((kind) => declares.includes(kind)));
+    const offers = others.slice(0, 8).map(({ path }) => button(path, () => open(path)));
+    return empty(title, others.length > 0 ? ["Open a file that has some: ", offers] : "No other folder of the module has any either.");
+  }
+}

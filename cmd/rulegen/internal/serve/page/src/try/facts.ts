@@ -1,0 +1,62 @@
+// The values of a form, and their JSON. A number stays the text that was typed, so it loses no digit.
+import type { Field } from "../protocol";
+
+/** Text for one box, a list, or a record by its keys. What is undefined is missing. */
+export type Value = string | undefined | Value[] | Entries;
+export interface Entries {
+  [key: string]: Value;
+}
+
+export const entriesOf = (value: Value): Entries => Object.assign(Object.create(null) as Entries, typeof value === "object" && !Array.isArray(value) ? value : {});
+
+/** Returns the JSON of a value, or undefined if it is missing. */
+export function toJSON(field: Field, value: Value): string | undefined {
+  if (value === undefined && field.optional) return undefined;
+  const [text, element] = [typeof value === "string" ? value : "", field.fields[0]];
+  const typed = text.trim();
+  switch (field.kind) {
+    case "record": {
+      const members = field.fields.map((inner) => [inner.key, toJSON(inner, entriesOf(value)[inner.key])]);
+      return `{${members.filter(([, json]) => json !== undefined).map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(", ")}}`;
+    }
+    case "list":
+      return `[${(Array.isArray(value) ? value : []).map((inner) => (element && toJSON(element, inner)) ?? "null").join(", ")}]`;
+    case "text":
+      return text === "" && field.optional ? undefined : JSON.stringify(text);
+    case "bool":
+      return typed || (field.optional ? undefined : "false");
+    case "json":
+      return typed || undefined;
+    case "whole":
+    case "number": {
+      const number = typed.replace(/^(-?)0*(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
+      if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(number)) return number;
+    }
+  }
+  return typed ? JSON.stringify(typed) : undefined; // if it is wrong, the server says what it wants
+}
+
+const numberMark = "\uE000";
+
+/** Returns the value for JSON text. It throws if that is none. */
+export function fromJSON(field: Field, json: string): Value {
+  const marked = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) => (token.startsWith('"') ? token : `"${numberMark}${token}"`));
+  return convert(field, JSON.parse(marked));
+}
+
+function convert(field: Field, data: unknown): Value {
+  const element = field.fields[0];
+  if (data === null || data === undefined) return undefined;
+  if (field.kind === "list" && element && Array.isArray(data)) return data.map((inner) => convert(element, inner));
+  if (field.kind === "record" && typeof data === "object") {
+    const given = new Map(Object.entries(data).map(([key, inner]) => [key.toLowerCase(), inner as unknown]));
+    return Object.fromEntries(field.fields.map((inner) => [inner.key, convert(inner, given.get(inner.key.toLowerCase()) ?? given.get(inner.name.toLowerCase()))]));
+  }
+  if (typeof data === "string" && field.kind !== "json") return data.replace(numberMark, "");
+  return JSON.stringify(data).replace(new RegExp(`"${numberMark}([^"]*)"`, "g"), "$1");
+}
+
+/** The parameters as one record. One that is a pointer to a record is meant to be given. */
+export function recordOf(params: Field[]): Field {
+  return { name: "", key: "", kind: "record", optional: false, choices: [], fields: params.map((param) => ({ ...param, optional: param.optional && param.kind !== "record" })) };
+}

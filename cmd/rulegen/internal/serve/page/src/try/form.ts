@@ -1,0 +1,123 @@
+// A form made from the type of the facts, or their JSON.
+import { type Child, button, fill, h, switcher } from "../dom";
+import { recall, remember } from "../drafts";
+import type { Field } from "../protocol";
+import { type Value, entriesOf, fromJSON, toJSON } from "./facts";
+
+const examples: Partial<Record<Field["kind"], string>> = {
+  whole: "whole number", number: "number", duration: "such as 1h30m", time: "2026-01-31T09:00:00Z", json: "JSON",
+};
+let lists = 0;
+
+function box(field: Field, label: string, value: Value, set: (value: Value) => void): Child {
+  const text = typeof value === "string" ? value : "";
+  const options = (choices: string[]) => choices.map((choice) => h("option", { value: choice, selected: choice === text }, choice));
+  const labelled = (...controls: Child[]) => h("label", { class: "field" }, h("span", {}, label), controls);
+  if (field.kind === "bool" && !field.optional) {
+    const input = h("input", { type: "checkbox", checked: text === "true" });
+    input.onchange = () => set(String(input.checked));
+    return labelled(input);
+  }
+  if (field.kind === "bool" || field.kind === "choice") {
+    const blank = h("option", { value: "" }, field.optional ? "not given" : "choose…");
+    const select = h("select", { "aria-label": label }, blank, options(field.kind === "bool" ? ["true", "false"] : field.choices));
+    select.onchange = () => set(select.value);
+    return labelled(select);
+  }
+  const list = field.choices.length > 0 && `suggestions-${++lists}`;
+  const placeholder = [examples[field.kind], field.optional && "optional"].filter(Boolean).join(", ");
+  const input = h("input", { type: field.kind === "date" ? "date" : "text", value: text, placeholder, list, autocomplete: "off", spellcheck: "false", "aria-label": label });
+  input.oninput = () => set(input.value);
+  return labelled(input, list && h("datalist", { id: list }, options(field.choices)));
+}
+
+function members(field: Field, value: Value, set: (value: Value) => void): Child {
+  const entries = entriesOf(value);
+  return field.fields.map((inner) => control(inner, inner.name, entries[inner.key], (changed) => set(Object.assign(entries, { [inner.key]: changed }))));
+}
+
+function control(field: Field, label: string, value: Value, set: (value: Value) => void): Child {
+  const element = field.fields[0];
+  if (field.kind !== "record" && field.kind !== "list") return box(field, label, value, set);
+  const group = h("fieldset");
+  const keep = (changed: Value) => set((value = changed));
+  const reshape = (changed: Value, focus: string) => {
+    keep(changed);
+    draw();
+    (group.querySelector<HTMLElement>(focus) ?? group.querySelector("button"))?.focus();
+  };
+  const draw = () => {
+    const legend = (action: Child) => h("legend", {}, label, action);
+    if (field.kind === "list" && element) {
+      const items = Array.isArray(value) ? value : [];
+      const add = () => reshape([...items, element.kind === "record" ? {} : ""], ":scope > .item:last-child :is(input, select)");
+      const item = (inner: Value, i: number) => [
+        control({ ...element, optional: false }, `${label} ${i + 1}`, inner, (changed) => keep(Object.assign(items, { [i]: changed }))),
+        button("×", () => reshape(items.toSpliced(i, 1), "button"), { class: "remove", "aria-label": `Remove ${label} ${i + 1}` }),
+      ];
+      fill(group, legend(button("Add", add, { "aria-label": `Add to ${label}` })), items.map((inner, i) => h("div", { class: "item" }, item(inner, i))));
+    } else if (field.optional && value === undefined) {
+      fill(group, legend([h("span", { class: "quiet" }, "not given"), button("Fill in", () => reshape({}, "input, select"), { "aria-label": `Fill in ${label}` })]));
+    } else {
+      fill(group, legend(field.optional && button("Leave out", () => reshape(undefined, "button"), { "aria-label": `Leave out ${label}` })), members(field, value, keep));
+    }
+  };
+  draw();
+  return group;
+}
+
+/** JSON is the one state, so the form and the text always agree. */
+export class FactsForm {
+  readonly element = h("div", { class: "facts" });
+  json = "";
+  private shown = "";
+
+  constructor(private changed: () => void) {}
+
+  /** Shows what was last typed for a declaration. */
+  show(name: string, whole: Field) {
+    const field = { ...whole, optional: false };
+    if (this.shown === name + JSON.stringify(field)) return;
+    this.shown = name + JSON.stringify(field);
+    const set = (json: string) => remember(`facts ${name}`, (this.json = json));
+    const typed = (json: string) => {
+      set(json);
+      this.changed();
+    };
+    const area = h("div");
+    const drawText = () => {
+      const text = h("textarea", { rows: 8, class: "code", spellcheck: "false", "aria-label": "Facts as JSON" }, this.json);
+      text.oninput = () => typed(text.value);
+      fill(area, text);
+    };
+    const drawForm = () => {
+      let value: Value;
+      try {
+        value = fromJSON(field, this.json || "null");
+      } catch {
+        const afresh = () => {
+          typed("");
+          drawForm();
+        };
+        fill(area, h("p", { class: "quiet" }, "The JSON is not valid, so it cannot be shown as a form. Mend it, or ", button("start afresh", afresh)));
+        return;
+      }
+      const keep = (changed: Value) => typed(toJSON(field, changed) ?? "null");
+      set(toJSON(field, value) ?? "null");
+      fill(area, field.kind === "record" ? members(field, value, keep) : control(field, field.name, value, keep));
+    };
+    this.json = recall(`facts ${name}`);
+    const draw = (mode: string) => {
+      const before = this.json;
+      remember(`mode ${name}`, mode);
+      if (mode === "Form") drawForm();
+      else drawText();
+      if (this.json !== before) this.changed(); // a form has a value for each of its boxes
+    };
+    const mode = recall(`mode ${name}`) || "Form";
+    draw(mode);
+    const modes = switcher(["Form", "JSON"], mode, draw);
+    const asksNothing = field.kind === "record" && field.fields.length === 0;
+    fill(this.element, !asksNothing && [h("div", { class: "row" }, h("h3", { class: "grow" }, "Facts"), modes), area]);
+  }
+}

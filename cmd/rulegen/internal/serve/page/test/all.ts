@@ -1,0 +1,8 @@
+// The browser tests. TestInBrowser, in Go, gives them a rulegen and a module.
+import "./edit";
+import "./grid";
+import "./save";
+import "./try";
+import "./views";
+import "./locks";
+import "./speed";

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { pageTest } from "./harness";
+
+pageTest("text has colours, hover, completion, and errors in place", async ({ page, see, replace }) => {
+  // Wide characters stand above all of these places.
+  await see(".token-keyword", /^ruleset$/);
+  await see(".token-string", /^"blocked"$/);
+  await page.locator(".token-property", { hasText: "Country" }).first().hover();
+  await see(".hover", "string");
+
+  await replace('"blocked": when o.Country', '"😀": when o.Contry');
+  await see(".cm-lintRange-error", /^Contry$/);
+  await see(".problem-list", "did you mean Country?");
+  await page.locator(".cm-lintRange-error").first().hover();
+  await page.getByRole("button", { name: "Write Country" }).click();
+  await see(".problem-list", "No problems");
+
+  await replace("total > 500", "o");
+  await page.keyboard.type(".Gi");
+  await see(".cm-tooltip-autocomplete [aria-selected]", "Gift");
+  await page.waitForTimeout(200); // the list ignores keys as it opens
+  await page.keyboard.press("Enter");
+  await see(".cm-line", "when o.Gift then Review");
+});
+
+pageTest("the page works by keyboard, and in a narrow window", async ({ page, see, view }) => {
+  await page.setViewportSize({ width: 380, height: 700 });
+  for (const key of ["Tab", "ArrowRight"]) await page.keyboard.press(key);
+  await see("[role=tab][aria-selected=true]:focus", "Try");
+  for (const name of ["Edit", "Try", "Compare", "Regexes", "Flows"]) {
+    await view(name);
+    const overflows = await page.evaluate(() => [...document.querySelectorAll("html, .view")].some((e) => e.scrollWidth > e.clientWidth));
+    assert.ok(!overflows, `${name} is wider than the window`);
+  }
+  await page.locator("[data-state=bill]").press("Enter");
+  await see(".cm-focused .cm-line", "state bill");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.locator(".cm-content:focus").count(), 0);
+});

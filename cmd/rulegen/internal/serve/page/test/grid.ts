@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
+import { pageTest } from "./harness";
+
+pageTest("a grid marks errors, gaps and overlaps in their cells", async ({ page, open, see, typeInCell }) => {
+  await open("fees.csv");
+  await see('[data-cell="3:4"]', 'as agreed; see "terms"');
+  await typeInCell(5, 3, "> > 5");
+  await see('[data-cell="4:2"].error');
+  await typeInCell(5, 3, "> 400");
+  await see('[data-cell="3:2"].overlap');
+  await see('[data-cell="4:2"].overlap');
+  await typeInCell(5, 3, "> 600");
+  await see('[data-cell="4:2"].gap');
+  await see(".problem-list", "grams");
+  for (let i = 0; i < 3; i++) await page.keyboard.press("Control+z");
+  await see(".problem-list", "No problems");
+  assert.ok(await page.getByRole("button", { name: "Save" }).isDisabled());
+});
+
+pageTest("a grid takes rows, columns and pasted cells", async ({ page, open, see, cell, click, read }) => {
+  const before = read("fees.csv");
+  await open("fees.csv");
+  await cell(5, 1).dblclick();
+  await page.keyboard.type("dropped");
+  await page.keyboard.press("Escape");
+  await click("Delete row");
+  await cell(4, 1).click();
+  await click("Add row");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText('a;b\tDE\t> 500\t7\t"two\nlines"\r\n'));
+  await page.keyboard.press("Control+v");
+  await click("Add column");
+  await see('[data-cell="2:2"]', "country");
+  await click("Delete column");
+  await click("Save");
+  await see(".save-status", "Saved, and");
+  assert.equal(read("fees.csv"), before.replace('heavy;"DE";> 500;6,90', '"a;b";DE;> 500;7;"two\nlines"'));
+});
+
+pageTest("a workbook is shown, and reloaded when it is saved", async ({ dir, open, see, typeInCell }) => {
+  await open("rates.xlsx");
+  await typeInCell(2, 2, "9");
+  await see('[data-cell="1:1"]', /^1.5$/);
+  copyFileSync(`${dir}/later.xlsx`, `${dir}/rates.xlsx`);
+  await see('[data-cell="1:1"]', /^2.75$/);
+});

@@ -1,0 +1,79 @@
+// Opens the page of a real "rulegen serve", on a fresh copy of the module for each test.
+import assert from "node:assert/strict";
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { type TestContext, after, test } from "node:test";
+import { type Page, chromium } from "playwright-core";
+
+const { RULEGEN = "", MODULE = "", CHROMIUM, ONLY = "" } = process.env;
+const browser = await chromium.launch({ executablePath: CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim() });
+after(() => browser.close());
+
+export class Session {
+  constructor(readonly page: Page, readonly dir: string, readonly address: string) {}
+
+  read = (name: string) => readFileSync(join(this.dir, name), "utf8");
+  write = (name: string, content: string | Buffer) => writeFileSync(join(this.dir, name), content);
+  click = (name: string) => this.page.getByRole("button", { name, exact: true }).click();
+  field = (name: string) => this.page.getByLabel(name, { exact: true }).locator("visible=true");
+  cell = (row: number, column: number) => this.page.locator(`[data-cell="${row - 1}:${column - 1}"]`);
+  view = (name: string) => this.page.getByRole("tab", { name }).click();
+
+  /** Waits until something in sight that the selector finds has the text. */
+  see = (selector: string, hasText: string | RegExp = "") => this.page.locator(`${selector} >> visible=true`).filter({ hasText }).first().waitFor();
+
+  open = async (path: string) => {
+    await this.page.getByTitle(path, { exact: true }).click();
+    await this.page.locator(`nav [aria-current][title="${path}"]`).waitFor();
+  };
+
+  /** Types over the first place of a text in the editor, by way of its search. */
+  replace = async (old: string, text: string) => {
+    const { keyboard } = this.page;
+    await this.page.locator(".pane .cm-content").focus();
+    for (const key of ["Control+Home", "Control+f"]) await keyboard.press(key);
+    await keyboard.type(old);
+    for (const key of ["Enter", "Escape"]) await keyboard.press(key);
+    await keyboard.insertText(text);
+  };
+
+  typeInCell = async (row: number, column: number, text: string) => {
+    await this.cell(row, column).click();
+    await this.page.keyboard.type(`${text}\n`);
+  };
+}
+
+/** A test that also fails if the page throws, runs a user's text, or asks another server for anything. */
+export function pageTest(name: string, run: (session: Session, t: TestContext) => Promise<void>) {
+  if (!new RegExp(ONLY).test(name)) return;
+  test(name, async (t) => {
+    const dir = `${MODULE}-copy`; // always the same, so that Go's build cache serves
+    rmSync(dir, { recursive: true, force: true });
+    cpSync(MODULE, dir, { recursive: true });
+    const server = spawn(RULEGEN, ["serve", "-no-browser", "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
+    const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+    try {
+      const [address] = (await once(createInterface(server.stdout), "line")) as [string];
+      const page = await context.newPage();
+      const faults: string[] = [];
+      page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("dialog", (dialog) => void (dialog.type() === "confirm" ? dialog.accept() : (faults.push(dialog.message()), dialog.dismiss())));
+      page.on("request", (request) => void (/^(data|blob):/.test(request.url()) || request.url().startsWith(new URL(address).origin) || faults.push(request.url())));
+      await page.goto(address);
+      const session = new Session(page, dir, address);
+      await session.see(".problem-list", "No problems").then(() => run(session, t)).catch(async (error) => {
+        t.diagnostic(`${faults.join("\n")}\nThe page says:\n${await page.locator("body").innerText()}`);
+        throw error;
+      });
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+      server.kill("SIGINT");
+      await once(server, "exit");
+    }
+  });
+}

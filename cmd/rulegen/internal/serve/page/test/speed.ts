@@ -1,0 +1,69 @@
+// Times are reported and not judged, since machines differ. What keeps them short is judged.
+import assert from "node:assert/strict";
+import type { TestContext } from "node:test";
+import { type Session, pageTest } from "./harness";
+
+function report(t: TestContext, what: string, times: number[]) {
+  const sorted = times.toSorted((a, b) => a - b);
+  t.diagnostic(`${what}: median ${sorted[times.length >> 1]?.toFixed(1)} ms, slowest ${sorted.at(-1)?.toFixed(1)} ms`);
+}
+
+/** Times cases, from the click to the result in the page. */
+function timeCases({ page }: Session, label: string, values: string[]) {
+  return page.evaluate(async (given) => {
+    const [input, result] = [document.querySelector<HTMLInputElement>(`.try [aria-label=${given.label}]`)!, document.querySelector(".try .outcome")!];
+    const times = [];
+    for (const value of given.values) {
+      input.value = value;
+      input.dispatchEvent(new Event("input"));
+      const start = performance.now();
+      input.form?.requestSubmit();
+      await new Promise((done) => new MutationObserver(() => result.hasAttribute("aria-busy") || done(0)).observe(result, { attributes: true }));
+      times.push(performance.now() - start);
+    }
+    return times;
+  }, { label, values });
+}
+
+pageTest("speed: another case needs no build", async (session, t) => {
+  await session.view("Try");
+  await timeCases(session, "Country", ["DE"]);
+  report(t, "another case", await timeCases(session, "Country", [..."ABCDEFGHIJKLMNOPQRS", "KP"]));
+  await session.see("output", "Deny");
+  await session.replace('"IR"', `"${Date.now()}"`);
+  report(t, "a case after an edit", await timeCases(session, "Country", ["IR"]));
+  await session.see("output", "Allow");
+});
+
+pageTest("speed: a table of 5,000 rows draws only what is in sight", async (session, t) => {
+  const { page, open, see, view, field } = session;
+  await open("large/prices.csv");
+  await see(".problem-list", "No problems");
+  const timeFrames = (action: "scroll" | "type") =>
+    page.evaluate(async (what) => {
+      const [grid, input] = [document.querySelector("[role=grid]")!, document.querySelector<HTMLTextAreaElement>("[role=grid] textarea")!];
+      const times = [];
+      for (let i = 0, last = await new Promise(requestAnimationFrame); i < 60; i++) {
+        if (what === "scroll") grid.scrollTop += 600;
+        else Object.assign(input, { value: String(i) }).dispatchEvent(new Event("input"));
+        const now = await new Promise(requestAnimationFrame);
+        times.push(now - last);
+        last = now;
+      }
+      return times;
+    }, action);
+  report(t, "a frame while scrolling 20 rows in each", await timeFrames("scroll"));
+  assert.ok((await page.getByRole("row").count()) < 60);
+  await page.getByRole("grid").press("Control+End");
+  await see("[aria-selected][role=gridcell]", "5999");
+  await page.keyboard.press("Enter");
+  report(t, "a frame while typing a key in each", await timeFrames("type"));
+  await page.keyboard.press("Enter");
+
+  await view("Try");
+  await field("grams").fill("1");
+  await timeCases(session, "code", ["1"]);
+  report(t, "another case on 5,000 rows", await timeCases(session, "code", [..."123456789", "4999"]));
+  await see("output", /^59$/);
+  await see("[role=row].tried-fired", "5001");
+});

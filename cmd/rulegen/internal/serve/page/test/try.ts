@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { pageTest } from "./harness";
+
+pageTest("a case is tried from a form or JSON, explained, and kept as a test", async ({ view, field, click, see, replace }) => {
+  await view("Try");
+  await field("Country").fill("DE");
+  await click("Add to Items");
+  await field("Cents").fill("900");
+  await click("Try this case");
+  await see("output", "Review");
+  await see(".cm-line.tried-fired", '"large"');
+  await see(".steps li", /blocked.*needs o.Country in.*but o.Country is "DE"/);
+
+  await click("JSON");
+  assert.deepEqual(JSON.parse(await field("Facts as JSON").inputValue()), { country_code: "DE", Gift: false, Items: [{ Cents: 900 }] });
+  await field("Facts as JSON").fill('{"country_code": "FR", "Customer": {}}');
+  await see(".outcome [role=alert]", "o.Customer.Orders");
+  await click("Keep as a test");
+  await see(".outcome [role=alert]", "so it was not kept");
+  await field("Facts as JSON").fill('{"country_code": "FR", "Customer": {"Orders": 12}}');
+  await see(".cm-line.tried-fired", '"regular"');
+
+  await click("Keep as a test");
+  await see(".cm-line", 'expect Screen({Country: "FR", Customer: {Orders: 12}}) == Allow');
+  await click("Form");
+  assert.equal(await field("Orders").inputValue(), "12");
+  await click("Run the tests");
+  await see(".tests", "2 tests passed");
+  await replace("> 9 then Allow", "> 9 then Deny");
+  await see("output", "Deny");
+  await click("Run the tests");
+  await see(".tests", "1 of 2 tests failed");
+  await see(".tests pre", /^shop.rules:\d+: expect Screen[^]*Deny$/);
+});
+
+pageTest("rows that fire are marked, and numbers keep their digits", async ({ view, field, click, see, open }) => {
+  await view("Try");
+  await open("fees.csv");
+  await field("country").fill("DE");
+  await field("grams").fill("700");
+  await field("grams").press("Enter");
+  await see("output", "6.9");
+  await see("[role=row].tried-fired", "heavy");
+  await click("fees.csv row 4");
+  await see(".cell-status", "A4");
+
+  await field("Rule").selectOption("Echo");
+  await click("JSON");
+  await field("Facts as JSON").fill('{"text": "<b>\\"1\\"</b>", "price": 0.12345678901234567891, "day": "2026-01-31", "wait": "1h30m"}');
+  await click("Form");
+  await click("Try this case");
+  await see("output", "</b> 0.12345678901234567891");
+  await click("Keep as a test");
+  await see(".cm-line", String.raw`expect Echo("<b>\"1\"</b>", 0.12345678901234567891, date("2026-01-31"), 1h30m) ==`);
+});

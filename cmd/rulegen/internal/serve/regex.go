@@ -1,0 +1,148 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+const (
+	maxText  = 256 << 10 // bytes to search
+	maxLines = 1500      // of an explanation, or of Go
+
+	// A pattern that is typed in is declared in a file that is never written.
+	typedName, typedFile = "TypedPattern", "typed_pattern.rules"
+)
+
+type regexArgs struct {
+	Name    string // of a regex or set, or "" for Pattern
+	Pattern string
+	Text    string
+	ByLine  bool
+}
+
+type searched struct {
+	Matches  []span `json:"matches"`
+	More     bool   `json:"more"`
+	Meaning  string `json:"meaning"`
+	Strategy string `json:"strategy"`
+	Go       string `json:"go"`
+}
+
+// A span is a match or a group, as JavaScript counts. A group that took no part is from -1.
+type span struct {
+	Name   string `json:"name"`
+	From   int    `json:"from"`
+	To     int    `json:"to"`
+	Groups []span `json:"groups"`
+}
+
+type regexProgram struct {
+	*trial.Exchange
+	about searched
+}
+
+func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searched, error) {
+	if len(args.Text) > maxText {
+		return searched{}, fmt.Errorf("the text is longer than the limit of %d KiB", maxText>>10)
+	}
+	release, err := s.programs.take(ctx)
+	if err != nil {
+		return searched{}, err
+	}
+	defer release()
+	p, err := obtain(s.programs, func() (*regexProgram, error) { return buildRegex(ctx, w, args) }, w.folder, args.Name, args.Pattern, w.stamp)
+	if err != nil {
+		return searched{}, err
+	}
+	texts, starts := []string{args.Text}, []int{0}
+	if args.ByLine {
+		texts = strings.Split(strings.TrimSuffix(args.Text, "\n"), "\n")
+	}
+	for i, text := range texts {
+		starts = append(starts, starts[i]+len(text)+1)
+	}
+	var marks []driver.Marked
+	err = within(ctx, s.timeout, func(ctx context.Context) error { return p.Ask(ctx, texts, &marks) })
+	offsets := unitOffsets(args.Text)
+	spanOf := func(mark driver.Marked, base int) span {
+		if mark.Start < 0 {
+			return span{mark.Name, -1, -1, nil}
+		}
+		return span{mark.Name, offsets[base+mark.Start], offsets[base+mark.End], nil}
+	}
+	reply := p.about
+	reply.More = len(marks) > driver.MaxMarks
+	for _, mark := range marks[:min(len(marks), driver.MaxMarks)] {
+		match := spanOf(mark, starts[mark.Text])
+		for _, group := range mark.Groups {
+			match.Groups = append(match.Groups, spanOf(group, starts[mark.Text]))
+		}
+		reply.Matches = append(reply.Matches, match)
+	}
+	return reply, err
+}
+
+func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgram, error) {
+	typed := filepath.Join(w.folder, typedFile)
+	if args.Name == "" {
+		pattern := strconv.Quote(args.Pattern)
+		if strconv.CanBackquote(args.Pattern) {
+			pattern = "`" + args.Pattern + "`"
+		}
+		args.Name, w.overlay[typed] = typedName, []byte("regex "+typedName+" = "+pattern)
+	}
+	p := &regexProgram{}
+	var decl ir.Decl
+	subject, err := trial.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
+		if decl != nil {
+			_, p.about.Strategy = excerpt.HIR(program, decl)
+		}
+	}})
+	problems, _ := errors.AsType[diag.List](err)
+	for _, d := range problems {
+		if d.Severity == diag.Error && w.placeOf(d.Range).Path == w.relative(typed) {
+			return nil, errors.New(strings.TrimSpace(d.Message + "\n" + d.Hint))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	decl = subject.Decl
+	var meaning []string
+	switch decl := decl.(type) {
+	case *ir.Regex:
+		meaning = decl.Pattern.Explain(maxLines)
+	case *ir.RegexSet:
+		for i, m := range decl.Members {
+			meaning = append(meaning, strings.TrimSpace(fmt.Sprintf("%d. %s", i, m.Label)), "    "+m.Pattern.Source)
+		}
+	default:
+		return nil, fmt.Errorf("%s is not a regex or a regex set", args.Name)
+	}
+	p.Exchange, err = trial.Open(ctx, subject, terminal)
+	if err != nil {
+		return nil, err
+	}
+	code, _ := excerpt.Go(args.Name, p.Generated) // it has been compiled
+	p.about.Meaning, p.about.Go, p.Generated = shorten(meaning), shorten(strings.Split(code, "\n")), nil
+	return p, nil
+}
+
+func shorten(lines []string) string {
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], fmt.Sprintf("… and %d more lines", len(lines)-maxLines))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,99 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+)
+
+type saved struct {
+	Versions map[string]string `json:"versions"`
+	Problems []problem         `json:"problems"` // that kept the Go from being generated
+}
+
+// save writes all drafts or none, and then generates. Rules with errors are saved too, as by any editor.
+func (s *Server) save(_ context.Context, w *workspace, _ struct{}) (saved, error) {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	var plan pipeline.Plan
+	reply, folders := saved{Versions: map[string]string{}}, []string{}
+	for _, name := range slices.Sorted(maps.Keys(w.drafts)) {
+		old, err := w.content(name)
+		if err != nil {
+			return reply, err
+		}
+		if versionOf(old) != w.drafts[name].Version {
+			return reply, fmt.Errorf("%s was changed on disk while you edited it, so nothing was saved", name)
+		}
+		content, err := rewrite(old, w.drafts[name].Text)
+		if err != nil {
+			return reply, fmt.Errorf("%s %w", name, err)
+		}
+		if !bytes.Equal(old, content) {
+			plan.Changes = append(plan.Changes, pipeline.Change{Path: w.absolute(name), Old: old, New: content})
+		}
+		reply.Versions[name] = versionOf(content)
+		for _, folder := range w.files[name].Folders {
+			folders = append(folders, w.absolute(folder))
+		}
+	}
+	err := plan.Apply()
+	if err != nil {
+		return reply, err
+	}
+	output, problems := pipeline.Generate(w.withImporters(folders), pipeline.Options{})
+	if !problems.HasErrors() {
+		problems = diag.FromError(output.Apply())
+	}
+	reply.Problems = w.problems(problems)
+	return reply, nil
+}
+
+// withImporters returns folders, and those of the rules that import them.
+func (w *workspace) withImporters(folders []string) (all []string) {
+	seen, config := map[string]bool{}, load.Config{Header: codegen.Header}
+	edited := func(dir string) bool { return slices.Contains(folders, dir) }
+	for _, f := range w.files {
+		dir := w.absolute(f.Folders[0])
+		if f.Kind != "rules" || seen[dir] {
+			continue
+		}
+		seen[dir] = true
+		if edited(dir) {
+			all = append(all, dir)
+		} else if pkg, problems := load.Read(dir, config); !problems.HasErrors() && slices.ContainsFunc(load.ImportedFolders([]*load.Package{pkg}, config), edited) {
+			all = append(all, dir)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+type merged struct {
+	Version string `json:"version"`
+	Base    string `json:"base"` // the text on disk
+	Text    string `json:"text"`
+}
+
+// merge makes the edits that led from Base to a draft in the file as it now is. It writes nothing.
+func (s *Server) merge(ctx context.Context, w *workspace, args struct{ Path, Base string }) (merged, error) {
+	disk, err := s.read(ctx, w, struct{ Path string }{args.Path})
+	if err != nil {
+		return merged{}, err
+	}
+	edits, ok := udiff.Merge(udiff.Lines(args.Base, disk.Text), udiff.Lines(args.Base, w.drafts[args.Path].Text))
+	text, err := udiff.Apply(args.Base, edits)
+	if !ok || err != nil {
+		return merged{}, fmt.Errorf("both versions of %s change the same lines. Download yours, take the one on disk, and make your edit again", args.Path)
+	}
+	return merged{disk.Version, disk.Text, text}, nil
+}

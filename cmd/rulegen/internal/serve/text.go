@@ -1,0 +1,88 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+func encodingOf(content []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(content, []byte("\xFF\xFE")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+	case bytes.HasPrefix(content, []byte("\xFE\xFF")):
+		return unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
+	case bytes.HasPrefix(content, []byte("\uFEFF")):
+		return unicode.UTF8BOM
+	}
+	return unicode.UTF8
+}
+
+// decode returns the text of a file, with its own line ends. It refuses one that could not be written back as it is.
+func decode(content []byte) (string, error) {
+	text, _ := encodingOf(content).NewDecoder().Bytes(content)
+	back, _ := encodingOf(content).NewEncoder().Bytes(text)
+	if !bytes.Equal(back, content) || bytes.IndexByte(text, 0) >= 0 {
+		return "", errors.New("is not UTF-8 text; save it again in its own program, choosing the encoding UTF-8")
+	}
+	return string(text), nil
+}
+
+// rewrite returns content with the text of a draft, in the same encoding. A line that was not
+// edited keeps its bytes, and the others end as the first does.
+func rewrite(content []byte, draft string) ([]byte, error) {
+	old, err := decode(content)
+	if err != nil {
+		return nil, err
+	}
+	edits := udiff.Lines(lineEnd.ReplaceAllString(old, "\n"), draft)
+	plain, written := 0, 0 // the same place, without and with the file's line ends
+	place := func(offset int) int {
+		for ; plain < offset; plain, written = plain+1, written+1 {
+			if strings.HasPrefix(old[written:], "\r\n") {
+				written++
+			}
+		}
+		return written
+	}
+	ending := cmp.Or(lineEnd.FindString(old), "\n")
+	for i, edit := range edits {
+		edits[i] = udiff.Edit{Start: place(edit.Start), End: place(edit.End), New: strings.ReplaceAll(edit.New, "\n", ending)}
+	}
+	text, err := udiff.Apply(old, edits)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := encodingOf(content).NewEncoder().String(text)
+	return []byte(encoded), err
+}
+
+// units counts as JavaScript measures text.
+func units(text string) (n int) {
+	for _, r := range text {
+		n++
+		if r > 0xFFFF {
+			n++
+		}
+	}
+	return n
+}
+
+// unitOffsets gives the units before each character of text, and before its end, by their offsets in bytes.
+func unitOffsets(text string) []int {
+	offsets, count := make([]int, len(text)+1), 0
+	for i, r := range text {
+		offsets[i] = count
+		count += units(string(r))
+	}
+	offsets[len(text)] = count
+	return offsets
+}

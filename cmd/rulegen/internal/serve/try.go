@@ -1,0 +1,153 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"go/types"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// maxExplained is the most rules that are explained unasked. That costs the index, and about a second of building for each thousand.
+const maxExplained = 300
+
+// A ruleProgram is a built rule or rule set.
+type ruleProgram struct {
+	*trial.Runner
+	entry     ir.Callable
+	result    types.Type // as it is returned
+	program   *ir.Program
+	explained bool
+	sheets    map[ruleKey]string
+}
+
+// A ruleKey tells rules apart as far as a run does, which names no sheet.
+type ruleKey struct {
+	set, label, file string
+	line             int
+}
+
+// buildRule builds a rule or rule set, which explains itself if it has no more rules than explainUpTo.
+func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
+	subject, err := trial.Find(dir, name, pipeline.Options{Overlay: overlay})
+	if err != nil {
+		return nil, err
+	}
+	entry, ok := subject.Decl.(ir.Callable)
+	if !ok {
+		return nil, fmt.Errorf("%s is not a rule or a rule set", name)
+	}
+	p, rules := &ruleProgram{entry: entry, program: subject.Program, sheets: map[ruleKey]string{}}, 0
+	p.result = entry.Sig().Result
+	if set := scratch.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
+		p.result = types.NewSlice(p.result)
+	}
+	for _, decl := range scratch.Reached(entry) {
+		if set := scratch.AsSet(decl); set != nil {
+			rules += len(set.Clauses)
+			for _, c := range set.Clauses {
+				if c.Row != nil {
+					p.sheets[ruleKey{set.Name, c.Label, c.Pos.File, c.Pos.Line}] = c.Row.Sheet
+				}
+			}
+		}
+	}
+	config := terminal
+	p.explained = rules <= explainUpTo
+	config.Explain = p.explained
+	p.Runner, err = trial.Build(ctx, subject, config)
+	return p, err
+}
+
+// A step is a rule that was tried, or a let or call that was computed.
+type step struct {
+	At      place            `json:"at"`
+	Kind    string           `json:"kind"` // "rule", "otherwise", "let" or "call"
+	Name    string           `json:"name"`
+	Outcome string           `json:"outcome"`
+	Clause  string           `json:"clause,omitempty"`
+	Values  []driver.Operand `json:"values,omitempty"`
+	Text    string           `json:"text,omitempty"`
+	Steps   []step           `json:"steps,omitempty"`
+}
+
+func (p *ruleProgram) placeOf(w *workspace, rule ruleKey) place {
+	at := w.lineOf(ir.Pos{File: rule.file, Line: rule.line})
+	at.Sheet = p.sheets[rule]
+	return at
+}
+
+func (p *ruleProgram) rules(w *workspace, rules []*trial.Rule) (steps []step) {
+	for _, r := range rules {
+		s := step{At: p.placeOf(w, ruleKey{r.Set, r.Label, r.File, r.Line}), Kind: "rule", Name: r.Label, Outcome: "fired"}
+		if r.Otherwise {
+			s.Kind = "otherwise"
+		}
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+func (p *ruleProgram) steps(w *workspace, set string, taken []*driver.Step) (steps []step) {
+	for _, t := range taken {
+		s := step{p.placeOf(w, ruleKey{set, t.Rule, t.File, t.Line}), "rule", t.Rule, t.Outcome, t.Clause, t.Values, t.Text, nil}
+		inner := set
+		if t.Let != "" {
+			s.Kind, s.Name = "let", t.Let
+		} else if t.Call != "" {
+			s.Kind, s.Name, inner = "call", t.Call, t.Call
+		}
+		s.Steps = p.steps(w, inner, t.Steps)
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+type caseArgs struct {
+	Name  string
+	Facts string // JSON
+	Why   bool   // explain a large rule set too
+}
+
+type tried struct {
+	Text      string `json:"text"`
+	Error     string `json:"error"`
+	Fired     []step `json:"fired"`
+	Steps     []step `json:"steps"`
+	Explained bool   `json:"explained"`
+}
+
+func (s *Server) try(ctx context.Context, w *workspace, args caseArgs) (tried, error) {
+	p, answer, err := s.runCase(ctx, w, args)
+	if err != nil {
+		return tried{}, err
+	}
+	return tried{answer.Text, answer.Error, p.rules(w, answer.Fired), p.steps(w, args.Name, answer.Explain), p.explained}, nil
+}
+
+func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *ruleProgram, answer trial.Answer, _ error) {
+	release, err := s.programs.take(ctx)
+	if err != nil {
+		return nil, answer, err
+	}
+	defer release()
+	explainUpTo := maxExplained
+	if args.Why {
+		explainUpTo = 1 << 30
+	}
+	p, err = obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, explainUpTo) },
+		w.folder, args.Name, w.stamp, fmt.Sprint(args.Why))
+	if err != nil {
+		return nil, answer, err
+	}
+	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+		answer, err = p.Try(ctx, []byte(args.Facts))
+		return err
+	})
+	return p, answer, err
+}
