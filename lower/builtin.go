@@ -22,9 +22,9 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	dot := strings.LastIndex(e.Form.Go, ".")
 	path, name := e.Form.Go[:max(dot, 0)], e.Form.Go[dot+1:]
 	subpackage, inRuntime := strings.CutPrefix(path, "runtime")
-	switch array, isArray := e.Args[0].Type().Underlying().(*types.Array); {
-	case e.Form.Go == "len" && isArray:
-		return &hir.Const{Value: hir.Int(array.Len()).Value, Type: ir.Int}
+	switch {
+	case e.Form.Go == "len" && ir.KindOf(e.Args[0].Type()) == ir.KindArray: // to Go that is a constant, and builds may differ in it
+		return f.define("length", ir.Int, hir.Len(args[0]))
 	case e.Form.Go == "len":
 		return hir.Len(readOnly(args[0], e.Args[0]))
 	case path == "":

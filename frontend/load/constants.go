@@ -87,7 +87,7 @@ type definitions struct {
 type definition struct {
 	file     *ast.File
 	fileName string
-	value    ast.Expr // nil for a variable
+	value    ast.Expr // nil for a variable; for an array type, its length
 	iota     int
 }
 
@@ -140,6 +140,11 @@ func (s *constantSearch) inValue(path string, d definition) (reason string) {
 		switch node := node.(type) {
 		case *ast.Ident:
 			follow(path, node.Name, node.Name)
+			for _, spec := range d.file.Imports {
+				if imported, _ := strconv.Unquote(spec.Path.Value); spec.Name != nil && spec.Name.Name == "." {
+					follow(imported, node.Name, node.Name)
+				}
+			}
 		case *ast.UnaryExpr:
 			if text := types.ExprString(node); strings.HasPrefix(text, "^uint(") || strings.HasPrefix(text, "^uintptr(") {
 				reason = wordSize
@@ -211,13 +216,25 @@ func (s *constantSearch) definitionsIn(path string) map[string]*definitions {
 }
 
 func addDefinitions(byName map[string]*definitions, file *ast.File, fileName string) {
+	add := func(name *ast.Ident, d definition) {
+		if byName[name.Name] == nil {
+			byName[name.Name] = &definitions{}
+		}
+		byName[name.Name].all = append(byName[name.Name].all, d)
+	}
 	for _, decl := range file.Decls {
 		group, ok := decl.(*ast.GenDecl)
-		if !ok || group.Tok != token.CONST && group.Tok != token.VAR {
+		if !ok || group.Tok == token.IMPORT {
 			continue
 		}
 		var values []ast.Expr // a line without any repeats those above
 		for line, spec := range group.Specs {
+			if named, ok := spec.(*ast.TypeSpec); ok {
+				if array, ok := named.Type.(*ast.ArrayType); ok && array.Len != nil {
+					add(named.Name, definition{file: file, fileName: fileName, value: array.Len})
+				}
+				continue
+			}
 			spec := spec.(*ast.ValueSpec)
 			if group.Tok == token.CONST && spec.Values != nil {
 				values = spec.Values
@@ -227,10 +244,7 @@ func addDefinitions(byName map[string]*definitions, file *ast.File, fileName str
 				if i < len(values) {
 					d.value = values[i]
 				}
-				if byName[name.Name] == nil {
-					byName[name.Name] = &definitions{}
-				}
-				byName[name.Name].all = append(byName[name.Name].all, d)
+				add(name, d)
 			}
 		}
 	}

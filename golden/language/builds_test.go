@@ -12,14 +12,19 @@ import (
 const fixedConstants = `package p
 
 import (
-	"math"
+	. "math"
 	"os"
 )
 
+type Slots [Limit]bool
+
+var NoSlots Slots
+
 const (
+	Room    = len(Slots{})
 	Twice   = Limit * 2
 	Slash   = string(os.PathSeparator)
-	Largest = math.MaxInt
+	Largest = MaxInt
 	Letters = "[a-z]+"
 	Third   = 1.0 / 3
 	Tiny    float64 = 1e-300
@@ -52,6 +57,9 @@ ruleset Judge(n int) all int {
 rule Other(s string) bool = s matches "[0-9]" or s in ["a", "b", "c", "d", "e"] or s matches "\\p{Greek}"
 rule Guarded(x float64) bool = x > Third or x < Tiny or Debug
 rule System() string = runtime.GOOS + Slash
+rule Free(s Slots) int = 100_000 div len(s) * len(s) div Room
+rule Size(s *Slots) int = len(s)
+test "arrays" { expect Size(NoSlots) == Limit and Free(NoSlots) == 100_000 div Limit }
 test "limit" { expect (Limit == 10 ? Judge(1000) == [1] : Judge(1000) == [2, 3]) and Other("1") }`,
 }
 
