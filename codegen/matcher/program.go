@@ -33,22 +33,17 @@ func (t *tables) engine() *jen.Statement {
 // encodeProgram writes the text that the runtime's decodeProgram reads.
 func encodeProgram(program pattern.Program) string {
 	var classes, words []string
-	numbers := map[string]int{}
-	byStorage := map[*pattern.Range]string{} // spares spelling out a large set for each round of a loop
-	class := func(set pattern.Set) string {
-		if word, ok := byStorage[&set[0]]; ok {
-			return word
+	sets, numbers := program.Sets()
+	classWords := make([]string, len(sets))
+	for number, set := range sets {
+		if set.Len() <= 1 {
+			continue
 		}
 		var ends []string
 		for _, r := range set {
 			ends = append(ends, strconv.Itoa(int(r.Lo)), strconv.Itoa(int(r.Hi)))
 		}
-		definition := "[" + strings.Join(ends, ",")
-		if _, ok := numbers[definition]; !ok {
-			numbers[definition], classes = len(classes), append(classes, definition)
-		}
-		byStorage[&set[0]] = fmt.Sprint("k", numbers[definition])
-		return byStorage[&set[0]]
+		classWords[number], classes = fmt.Sprint("k", len(classes)), append(classes, "["+strings.Join(ends, ","))
 	}
 	for pc, in := range program {
 		var word string
@@ -66,10 +61,10 @@ func encodeProgram(program pattern.Program) string {
 			word = fmt.Sprint("g", in.Slot)
 		case in.Op == pattern.Require:
 			word = fmt.Sprint("a", int(in.Assertion))
-		case in.Set.Len() == 1:
+		case classWords[numbers[pc]] == "":
 			word = fmt.Sprint("c", in.Set[0].Lo)
 		default:
-			word = class(in.Set)
+			word = classWords[numbers[pc]]
 		}
 		if next != pc+1 {
 			word += fmt.Sprint(">", next)

@@ -47,7 +47,7 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 		numbers[pc] = number
 	}
 
-	sets := map[*rune]pattern.Set{} // the rounds of a counted loop share their class
+	sets := map[*rune]pattern.Set{} // regexp gives the rounds of a counted loop one slice, and they keep sharing it
 	program := make(pattern.Program, len(order))
 	for i, pc := range order {
 		in, out := &prog.Inst[pc], &program[i]

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -143,14 +144,11 @@ var setNames = map[string]string{
 }
 
 func (s Set) String() string {
-	text := "[" + writeRanges(s, func(c rune) string { return escape(c, `\[]^-`) }) + "]"
+	open := "["
 	if s.Has(unicode.MaxRune) {
-		text = "[^" + writeRanges(s.Not(), func(c rune) string { return escape(c, `\[]^-`) }) + "]"
+		open, s = "[^", s.Not()
 	}
-	if name, ok := setNames[text]; ok {
-		return name
-	}
-	return text
+	return bracketed(open, s, func(c rune) string { return escape(c, `\[]^-`) })
 }
 
 func (s ByteSet) String() string {
@@ -162,34 +160,30 @@ func (s ByteSet) String() string {
 	for b := range s.All() {
 		members = append(members, rune(b))
 	}
-	text := open + writeRanges(SetOf(members...), func(c rune) string {
+	return bracketed(open, SetOf(members...), func(c rune) string {
 		if c > unicode.MaxASCII {
 			return fmt.Sprintf(`\x%02X`, c)
 		}
 		return escape(c, `\[]^-`)
-	}) + "]"
-	if name, ok := setNames[text]; ok {
-		return name
-	}
-	return text
+	})
 }
 
-func writeRanges(s Set, char func(rune) string) string {
+// bracketed writes s as a class that starts with text, or by its short name.
+func bracketed(text string, s Set, char func(rune) string) string {
 	const mostShown = 16
-	var b strings.Builder
 	for i, r := range s {
 		if i == mostShown {
-			return b.String() + "…"
+			return text + "…]"
 		}
-		b.WriteString(char(r.Lo))
+		text += char(r.Lo)
 		if r.Hi > r.Lo+1 {
-			b.WriteString("-")
+			text += "-"
 		}
 		if r.Hi > r.Lo {
-			b.WriteString(char(r.Hi))
+			text += char(r.Hi)
 		}
 	}
-	return b.String()
+	return cmp.Or(setNames[text+"]"], text+"]")
 }
 
 func escape(c rune, special string) string {

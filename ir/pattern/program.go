@@ -1,5 +1,7 @@
 package pattern
 
+import "fmt"
+
 // Program is a pattern as the instructions of an NFA, beginning at the first.
 // Where a loop's body can be empty it has the shape that regexp gives it, on
 // which the results then depend.
@@ -39,4 +41,27 @@ func (p Program) Prefix() string {
 			return string(text)
 		}
 	}
+}
+
+// Sets returns the different sets that p consumes, after the empty one, and for each instruction
+// the number of its set. Later stages know a set by that number.
+func (p Program) Sets() (sets []Set, numbers []int) {
+	sets, numbers = []Set{nil}, make([]int, len(p))
+	byContent := map[string]int{}
+	read := map[*Range]int{} // only spares reading a large set again for each round of a loop
+	for pc, in := range p {
+		if len(in.Set) == 0 {
+			continue
+		}
+		storage := &in.Set[0]
+		if read[storage] == 0 {
+			content := fmt.Sprint([]Range(in.Set))
+			if byContent[content] == 0 {
+				byContent[content], sets = len(sets), append(sets, in.Set)
+			}
+			read[storage] = byContent[content]
+		}
+		numbers[pc] = read[storage]
+	}
+	return sets, numbers
 }

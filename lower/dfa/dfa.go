@@ -9,20 +9,12 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Goal is the question that an automaton answers.
-type Goal uint8
-
-// The goals.
-const (
-	EndHere  Goal = iota // the end of the preferred match that starts where the automaton does
-	anyMatch             // whether some match starts where the automaton does
-)
-
 // MaxEntries is the largest table that the runtime can address.
 const MaxEntries = 1 << 18
 
-// Build returns the automaton for goal, or nil if its table would have over budget entries.
-func Build(program pattern.Program, goal Goal, budget int) *match.DFA {
+// Build returns the automaton that finds the end of the preferred match from where it starts or,
+// with anyMatch, only whether there is one. It returns nil if the table would have over budget entries.
+func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
 	// Minimizing often removes half of the states, and finding a transition
 	// seldom visits more than a few dozen nodes.
 	const slack, workPerEntry = 2, 40
@@ -33,7 +25,7 @@ func Build(program pattern.Program, goal Goal, budget int) *match.DFA {
 	if g == nil {
 		return nil
 	}
-	b := &builder{graph: g, goal: goal, numbers: map[string]int{}, visited: make([]int, len(g.nodes))}
+	b := &builder{graph: g, anyMatch: anyMatch, numbers: map[string]int{}, visited: make([]int, len(program))}
 	b.number(state{})
 	starts := make([]int, len(g.sides))
 	for column, behind := range g.sides {
@@ -65,18 +57,18 @@ type state struct {
 
 type builder struct {
 	*graph
-	goal    Goal
-	states  []state
-	numbers map[string]int
-	key     []byte
-	visited []int // the round in which each node was last seen
-	round   int
-	work    int
+	anyMatch bool
+	states   []state
+	numbers  map[string]int
+	key      []byte
+	visited  []int // the round in which each node was last seen
+	round    int
+	work     int
 }
 
 // number returns the number of s, which it adds if it is new.
 func (b *builder) number(s state) int {
-	if b.goal == anyMatch {
+	if b.anyMatch {
 		slices.Sort(s.nodes) // preference plays no part
 		s.nodes = slices.Compact(s.nodes)
 	}
@@ -111,14 +103,14 @@ func (b *builder) row(from state) []int {
 			continue
 		}
 		consumers, matched := b.closure(from, ahead)
-		if b.goal == anyMatch && (matched || from.matched) {
+		if b.anyMatch && (matched || from.matched) {
 			consumers, matched = nil, true
 		}
 		reached := make([][]int, len(row))
-		for _, n := range consumers {
-			for _, column := range n.consumes {
+		for _, pc := range consumers {
+			for _, column := range b.consumes[pc] {
 				if b.sides[column] == ahead {
-					reached[column] = append(reached[column], n.next[0])
+					reached[column] = append(reached[column], b.program[pc].Next)
 				}
 			}
 		}
@@ -133,7 +125,7 @@ func (b *builder) row(from state) []int {
 
 // closure follows everything that consumes nothing, and returns the nodes
 // that wait for a character, most preferred first.
-func (b *builder) closure(from state, ahead side) (consumers []*node, matched bool) {
+func (b *builder) closure(from state, ahead side) (consumers []int, matched bool) {
 	b.round++
 	pending := slices.Clone(from.nodes)
 	slices.Reverse(pending)
@@ -145,15 +137,15 @@ func (b *builder) closure(from state, ahead side) (consumers []*node, matched bo
 		}
 		b.visited[i] = b.round
 		b.work++
-		switch n := &b.nodes[i]; {
-		case n.op == pattern.Consume:
-			consumers = append(consumers, n)
-		case n.op == pattern.Match:
+		switch in := &b.program[i]; {
+		case in.Op == pattern.Consume:
+			consumers = append(consumers, i)
+		case in.Op == pattern.Match:
 			return consumers, true // what is pending is less preferred
-		case n.op == pattern.Split || n.op == pattern.Require && holds(n.assertion, from.behind, ahead):
-			for _, next := range slices.Backward(n.next) {
-				pending = append(pending, next)
-			}
+		case in.Op == pattern.Split:
+			pending = append(pending, in.Other, in.Next)
+		case in.Op == pattern.Save, in.Op == pattern.Require && holds(in.Assertion, from.behind, ahead):
+			pending = append(pending, in.Next)
 		}
 	}
 	return consumers, false

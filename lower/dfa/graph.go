@@ -2,19 +2,12 @@ package dfa
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// graph is an NFA over columns. It begins at its first node.
+// graph is a program that consumes columns.
 type graph struct {
-	nodes   []node
-	columns *columns
-	sides   []side // of each column
-}
-
-// node is an instruction whose Split has any number of ways, in order of preference.
-type node struct {
-	op        pattern.InstructionOp
-	assertion pattern.Assertion
-	next      []int
-	consumes  []int // columns
+	program  pattern.Program
+	consumes [][]int // the columns, by instruction
+	columns  *columns
+	sides    []side // of each column
 }
 
 // side is what assertions need to know about a neighbouring character.
@@ -30,40 +23,18 @@ const (
 
 // newGraph returns nil if the program tells too many characters apart.
 func newGraph(program pattern.Program) *graph {
-	// Sets are known by their first range and their storage: equal ones that
-	// are stored apart only cost a little time.
-	type identity struct {
-		only  pattern.Range
-		first *pattern.Range
-	}
-	sets := []pattern.Set{pattern.AnyChar}
-	numbers := map[identity]int{}
-	setOf := make([]int, len(program))
-	asserts := map[pattern.Assertion]bool{}
-	for pc, in := range program {
-		if in.Op == pattern.Require {
-			asserts[in.Assertion] = true
-		}
-		if len(in.Set) == 0 {
-			continue
-		}
-		id := identity{only: in.Set[0]}
-		if len(in.Set) > 1 {
-			id.first = &in.Set[0]
-		}
-		if numbers[id] == 0 {
-			numbers[id], sets = len(sets), append(sets, in.Set)
-		}
-		setOf[pc] = numbers[id]
-	}
 	var bySide [sideCount]pattern.Set
-	if asserts[pattern.BeginLine] || asserts[pattern.EndLine] {
-		bySide[newline] = pattern.SetOf('\n')
+	for _, in := range program {
+		switch {
+		case in.Op != pattern.Require:
+		case in.Assertion == pattern.BeginLine, in.Assertion == pattern.EndLine:
+			bySide[newline] = pattern.SetOf('\n')
+		case in.Assertion == pattern.WordBoundary, in.Assertion == pattern.NoWordBoundary:
+			bySide[word] = pattern.WordChars
+		}
 	}
-	if asserts[pattern.WordBoundary] || asserts[pattern.NoWordBoundary] {
-		bySide[word] = pattern.WordChars
-	}
-	g := &graph{columns: divide(append(sets, bySide[newline], bySide[word]))}
+	sets, numbers := program.Sets()
+	g := &graph{program: program, columns: divide(append(sets, bySide[newline], bySide[word]))}
 	if g.columns == nil {
 		return nil
 	}
@@ -75,20 +46,11 @@ func newGraph(program pattern.Program) *graph {
 		}
 	}
 	members := make([][]int, len(sets))
-	for i := 1; i < len(sets); i++ {
-		members[i] = g.columns.of(sets[i])
+	for i, set := range sets {
+		members[i] = g.columns.of(set)
 	}
-	for pc, in := range program {
-		n := node{op: in.Op, assertion: in.Assertion, next: []int{in.Next}, consumes: members[setOf[pc]]}
-		switch in.Op {
-		case pattern.Split:
-			n.next = append(n.next, in.Other)
-		case pattern.Save:
-			n.op = pattern.Split
-		case pattern.Match, pattern.Fail:
-			n.next = nil
-		}
-		g.nodes = append(g.nodes, n)
+	for _, number := range numbers {
+		g.consumes = append(g.consumes, members[number])
 	}
 	return g
 }

@@ -11,7 +11,7 @@ import (
 // at the start of a text. It returns nil if that needs over budget entries,
 // more states than a byte can number, or the decoding of characters.
 func Recognizer(program pattern.Program, budget int) *match.Recognizer {
-	d := Build(program, anyMatch, budget)
+	d := Build(program, true, budget)
 	if d == nil || len(d.Next) > 256 || len(d.WideColumns) > 1 {
 		return nil
 	}

@@ -167,7 +167,7 @@ func (p *planner) dictionary(r *match.Routine, words []string) {
 }
 
 func (p *planner) automaton(r *match.Routine) bool {
-	d := dfa.Build(p.pattern.Program, dfa.EndHere, dfa.MaxEntries)
+	d := dfa.Build(p.pattern.Program, false, dfa.MaxEntries)
 	if d == nil {
 		return false
 	}

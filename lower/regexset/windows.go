@@ -178,7 +178,8 @@ func (d draft) scanRate() float64 {
 // A speller finds the windows of one program.
 type speller struct {
 	program   pattern.Program
-	spellings map[*pattern.Range][]spelling // by the storage of a set, which the rounds of a loop share
+	sets      []int              // the number of the set of each instruction
+	spellings map[int][]spelling // by that number
 	followers map[int][]int
 }
 
@@ -189,7 +190,8 @@ type spelling struct {
 }
 
 func newSpeller(program pattern.Program) *speller {
-	return &speller{program, map[*pattern.Range][]spelling{}, map[int][]int{}}
+	_, sets := program.Sets()
+	return &speller{program, sets, map[int][]spelling{}, map[int][]int{}}
 }
 
 // windows returns windows of which one stands wherever a match is at pc, or nil if none is worth having.
@@ -198,7 +200,7 @@ func (s *speller) windows(pc int) []draft {
 	if in.Op != pattern.Consume || len(in.Set) == 0 || in.Set.HasInvalid() {
 		return nil
 	}
-	if spellings := s.spell(in.Set); len(spellings) == 0 || spellings[0].shares[0] > commonStart {
+	if spellings := s.spell(pc); len(spellings) == 0 || spellings[0].shares[0] > commonStart {
 		return nil
 	}
 	drafts := s.grow(draft{Window: match.Window{Instruction: pc}, rate: 1, next: []int{pc}})
@@ -225,7 +227,7 @@ func (s *speller) windows(pc int) []draft {
 // grow returns what d becomes with each character that may follow it.
 func (s *speller) grow(d draft) (longer []draft) {
 	for _, pc := range d.next {
-		for _, spelling := range s.spell(s.program[pc].Set) {
+		for _, spelling := range s.spell(pc) {
 			fits := min(len(spelling.bytes), match.WindowSize-len(d.Bytes))
 			child := draft{match.Window{Instruction: d.Instruction, Bytes: slices.Concat(d.Bytes, spelling.bytes[:fits])}, d.rate, nil}
 			for i, share := range spelling.shares[:fits] {
@@ -256,20 +258,17 @@ func atOffset(share float64, offset int) float64 {
 	return math.Pow(share, 0.6)
 }
 
-func (s *speller) spell(set pattern.Set) []spelling {
-	if len(set) == 0 {
-		return nil
-	}
-	spellings, known := s.spellings[&set[0]]
+func (s *speller) spell(pc int) []spelling {
+	spellings, known := s.spellings[s.sets[pc]]
 	if !known {
-		for _, bytes := range encodings(set) {
+		for _, bytes := range encodings(s.program[pc].Set) {
 			shares := make([]float64, len(bytes))
 			for i, set := range bytes {
 				shares[i] = match.Frequency(set)
 			}
 			spellings = append(spellings, spelling{bytes, shares})
 		}
-		s.spellings[&set[0]] = spellings
+		s.spellings[s.sets[pc]] = spellings
 	}
 	return spellings
 }
