@@ -27,23 +27,21 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 	add := func(pos ir.Pos, name string) {
 		byFile[pos.File] = append(byFile[pos.File], landmark{pos, "line" + name})
 	}
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			name := ir.Words(decl.Head().Name)
-			if regex, ok := decl.(*ir.Regex); !ok || !regex.Inline {
-				add(decl.Head().Pos, name)
+	for _, decl := range ir.Decls[ir.Decl](program) {
+		name := ir.Words(decl.Head().Name)
+		if regex, ok := decl.(*ir.Regex); !ok || !regex.Inline {
+			add(decl.Head().Pos, name)
+		}
+		switch decl := decl.(type) {
+		case *ir.RuleSet:
+			for _, clause := range decl.Clauses {
+				if clause.Row == nil { // nothing but a new rule moves a row, and that renumbers the rules anyway
+					add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
+				}
 			}
-			switch decl := decl.(type) {
-			case *ir.RuleSet:
-				for _, clause := range decl.Clauses {
-					if clause.Row == nil { // nothing but a new rule moves a row, and that renumbers the rules anyway
-						add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
-					}
-				}
-			case *ir.Flow:
-				for _, state := range decl.States {
-					add(state.Pos, name+ir.Words(state.Name))
-				}
+		case *ir.Flow:
+			for _, state := range decl.States {
+				add(state.Pos, name+ir.Words(state.Name))
 			}
 		}
 	}

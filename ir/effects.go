@@ -8,12 +8,8 @@ func CanFail(e Expr) bool {
 	switch e := e.(type) {
 	case *LetRef, *CallRule, *TimeAdd, *TimeSub:
 		return true
-	case *NonNil:
-		return !e.Optional
-	case *Index:
-		return !e.Optional
-	case *Lookup:
-		return !e.Optional
+	case *NonNil, *Index, *Lookup:
+		return !IsOptional(e)
 	case *Call:
 		return e.Fallible
 	case *Convert:
@@ -30,6 +26,21 @@ func CanFail(e Expr) bool {
 		return e.Op == FoldList && counts || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindFraction
 	case *Builtin:
 		return e.Form != nil && e.Form.Fails != Never
+	}
+	return false
+}
+
+// IsOptional reports whether e is missing where it would otherwise fail.
+func IsOptional(node Expr) bool {
+	switch e := node.(type) {
+	case *NonNil:
+		return e.Optional
+	case *Index:
+		return e.Optional
+	case *Lookup:
+		return e.Optional
+	case *Convert:
+		return e.Optional
 	}
 	return false
 }
@@ -76,7 +87,7 @@ func NewEffects(pkg *types.Package) *Effects {
 
 // Of returns the effect of evaluating root.
 func (m *Effects) Of(root Expr) (effect Effect) {
-	Walk(root, func(e Expr) bool {
+	Walk(root, func(e Expr) {
 		switch e := e.(type) {
 		case *LetRef:
 			effect.add(m.OfLet(e.Let))
@@ -88,7 +99,6 @@ func (m *Effects) Of(root Expr) (effect Effect) {
 			effect.add(Effect{CanFail: CanFail(e)})
 		}
 		effect.add(Effect{Size: 1})
-		return true
 	})
 	return effect
 }
@@ -117,11 +127,11 @@ func (m *Effects) OfLet(let *Let) Effect {
 // only compute a result from their arguments and never panic. Nobody can tell
 // whether such a call was made, so it is treated as an operator.
 func (call *Call) IsPlain() bool {
-	if call.Fallible || call.Spread || !IsScalar(call.Typ) {
+	if call.Fallible || call.Spread || !IsPlain(call.Typ) {
 		return false
 	}
 	for _, arg := range call.Args {
-		if !IsScalar(arg.Type()) {
+		if !IsPlain(arg.Type()) {
 			return false
 		}
 	}
@@ -145,20 +155,12 @@ func (call *Call) IsPlain() bool {
 	return false
 }
 
-// IsScalar reports whether a value of type t leads to nothing that Go code could change.
-func IsScalar(t types.Type) bool {
-	return IsPlain(t)
-}
-
 // Addressed calls visit with each value of decl that Go code gets a pointer to, or into.
 func Addressed(decl Decl, visit func(Expr)) {
-	Roots(decl, func(root *Expr) {
-		Walk(*root, func(e Expr) bool {
-			if address, ok := e.(*Address); ok {
-				visit(Container(address.X))
-			}
-			return true
-		})
+	WalkDecl(decl, func(e Expr) {
+		if address, ok := e.(*Address); ok {
+			visit(Container(address.X))
+		}
 	})
 }
 

@@ -241,6 +241,11 @@ type Matches struct {
 	Capture *Capture  // nil without `as`, and when no group is read
 }
 
+// NamesGroups reports whether e holds a match whose groups are read.
+func NamesGroups(e Expr) bool {
+	return Contains(e, func(e Expr) bool { match, ok := e.(*Matches); return ok && match.Capture != nil })
+}
+
 // Capture is the `m` of `matches … as m`. It is read only after its [Matches] gave true, but
 // also outside the condition: in a rule's result, or the block of an `if` or `case`.
 type Capture struct {

@@ -78,16 +78,19 @@ type Concat struct {
 	Parts []Expr
 }
 
-// And is true if all of its two or more bool Terms are, and stops at the first that is not.
-type And struct {
+// Logical joins two or more bool Terms with Op, token.LAND or token.LOR, and stops at the first that decides.
+type Logical struct {
 	Node
+	Op    token.Token
 	Terms []Expr
 }
 
-// Or is true if any of its two or more bool Terms is, and stops at the first that is.
-type Or struct {
-	Node
-	Terms []Expr
+// Terms returns what e joins with op, or else e alone.
+func Terms(e Expr, op token.Token) []Expr {
+	if chain, ok := e.(*Logical); ok && chain.Op == op {
+		return chain.Terms
+	}
+	return []Expr{e}
 }
 
 // Not negates the bool X. `x not in xs` and `x != nil` are a Not with the same text as its X.
@@ -107,6 +110,13 @@ type Compare struct {
 	Node
 	Op   token.Token
 	X, Y Expr
+}
+
+// Mirrored gives the operator of a [Compare] for the operands in the other order.
+var Mirrored = map[token.Token]token.Token{
+	token.EQL: token.EQL, token.NEQ: token.NEQ,
+	token.LSS: token.GTR, token.GTR: token.LSS,
+	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
 }
 
 // Equal reports whether the lists or structs X and Y, of one type, are equal part by part: times as

@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"strings"
 	"time"
@@ -94,7 +95,8 @@ func (p *printer) expr(e Expr) {
 			p.print(".", e.Variable.Var.Name)
 		}
 	case *Global:
-		if p.print(e.Object.Pkg().Name(), ".", e.Object.Name()); e.TypeArgs != nil {
+		p.print(e.Object.Pkg().Name(), ".", e.Object.Name())
+		if e.TypeArgs != nil {
 			printEach(p, "[", e.TypeArgs, ", ", "]", func(t types.Type) { p.print(t) })
 		}
 	case *Bind:
@@ -129,26 +131,21 @@ func (p *printer) expr(e Expr) {
 	case *Map:
 		printEach(p, TypeString(e.Typ)+"{", e.Entries, ", ", "}", func(entry Entry) { p.print(entry.Key, ": ", entry.Value) })
 	case *Matches:
-		if p.print("(", e.X, " matches ", e.Against()); e.Capture != nil {
+		p.print("(", e.X, " matches ", e.Against())
+		if e.Capture != nil {
 			p.print(" as ", e.Capture.Name, e.Capture.Groups)
 		}
 		p.print(")")
 	case *Group:
 		p.print(e.Capture.Name, "[", e.Index, "]")
 	case *Fold:
-		if p.print(e.Op, "(", e.Value, " for ", e.Var.Name, " in ", e.Over); e.Filter != nil {
+		p.print(e.Op, "(", e.Value, " for ", e.Var.Name, " in ", e.Over)
+		if e.Filter != nil {
 			p.print(" if ", e.Filter)
 		}
 		p.print(")")
 	case *Range:
 		p.print(e.Lo, "..", e.Hi)
-	default:
-		p.operator(e)
-	}
-}
-
-func (p *printer) operator(e Expr) {
-	switch e := e.(type) {
 	case *Convert:
 		p.print(e.Typ, "(", e.X, ")", mark(e.Optional, "?", ""))
 	case *Arith:
@@ -161,10 +158,8 @@ func (p *printer) operator(e Expr) {
 		p.print("(", e.X, " - ", e.Y, ")")
 	case *Concat:
 		p.list("(", e.Parts, " + ", ")")
-	case *And:
-		p.list("(", e.Terms, " and ", ")")
-	case *Or:
-		p.list("(", e.Terms, " or ", ")")
+	case *Logical:
+		p.list("(", e.Terms, mark(e.Op == token.LAND, " and ", " or "), ")")
 	case *Not:
 		p.print("(not ", e.X, ")")
 	case *Compare:

@@ -48,10 +48,8 @@ type Pos struct {
 	Start, End int32  // byte offsets, in the text as the front end keeps it
 }
 
-func (p Pos) String() string { return p.Place() }
-
-// Place gives the file and the line, as comments and errors in generated code do.
-func (p Pos) Place() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+// String gives the file and the line, as comments and errors in generated code do.
+func (p Pos) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 // Decl is a declaration that becomes Go.
 type Decl interface{ Head() *Header }
@@ -87,15 +85,14 @@ type Regex struct {
 	GroupsType string
 }
 
-// Regexes returns the regexes of all files, in order.
-func (p *Program) Regexes() []*Regex {
-	var regexes []*Regex
+// Decls returns the declarations of one kind in all files of p, in order.
+func Decls[Kind Decl](p *Program) (decls []Kind) {
 	for _, file := range p.Files {
 		for _, decl := range file.Decls {
-			if regex, ok := decl.(*Regex); ok {
-				regexes = append(regexes, regex)
+			if decl, ok := decl.(Kind); ok {
+				decls = append(decls, decl)
 			}
 		}
 	}
-	return regexes
+	return decls
 }

@@ -76,9 +76,7 @@ func Children(e Expr, visit func(*Expr)) {
 		both(&e.X, &e.Y)
 	case *Concat:
 		each(e.Parts)
-	case *And:
-		each(e.Terms)
-	case *Or:
+	case *Logical:
 		each(e.Terms)
 	case *Not:
 		visit(&e.X)
@@ -104,11 +102,19 @@ func Children(e Expr, visit func(*Expr)) {
 	}
 }
 
-// Walk calls visit on e and, if that returns true, walks its operands.
-func Walk(e Expr, visit func(Expr) bool) {
-	if visit(e) {
-		Children(e, func(child *Expr) { Walk(*child, visit) })
-	}
+// Walk calls visit on e and then on everything in it.
+func Walk(e Expr, visit func(Expr)) {
+	visit(e)
+	Children(e, func(child *Expr) { Walk(*child, visit) })
+}
+
+// WalkDecl walks each outermost expression of d.
+func WalkDecl(d Decl, visit func(Expr)) { Roots(d, func(root *Expr) { Walk(*root, visit) }) }
+
+// Contains reports whether e or anything in it satisfies test.
+func Contains(e Expr, test func(Expr) bool) (found bool) {
+	Walk(e, func(e Expr) { found = found || test(e) })
+	return found
 }
 
 // Rewrite replaces, in place and operands first, each node of e by what replace returns for it.
@@ -243,7 +249,7 @@ func (s *State) Walk(visit func(Stmt)) {
 // Size counts the nodes of e, which may be nil.
 func Size(e Expr) (nodes int) {
 	if e != nil {
-		Walk(e, func(Expr) bool { nodes++; return true })
+		Walk(e, func(Expr) { nodes++ })
 	}
 	return nodes
 }

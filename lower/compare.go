@@ -9,13 +9,6 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// mirrored gives the operator for the operands in the other order.
-var mirrored = map[token.Token]token.Token{
-	token.EQL: token.EQL, token.NEQ: token.NEQ,
-	token.LSS: token.GTR, token.GTR: token.LSS,
-	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
-}
-
 func (f *function) compare(e *ir.Compare) hir.Expr {
 	switch kind := ir.KindOf(e.X.Type()); {
 	case kind == ir.KindTime, kind == ir.KindDate:
@@ -77,7 +70,7 @@ func (f *function) compareMixed(e *ir.Compare) hir.Expr {
 	operands := f.values(e.X, e.Y)
 	x, y, left, right, op := operands[0], operands[1], e.X, e.Y, e.Op
 	if ir.KindOf(left.Type()) > ir.KindOf(right.Type()) {
-		x, y, left, right, op = y, x, right, left, mirrored[op]
+		x, y, left, right, op = y, x, right, left, ir.Mirrored[op]
 	}
 	const exactInFloat64 = 53
 	name := "CompareIntFloat"

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -82,10 +81,8 @@ func (f *function) value(e ir.Expr) hir.Expr {
 		return f.checked(e, "elapsed", support("TimeBetween", f.instants(e.X, e.Y)...))
 	case *ir.Concat:
 		return f.concat(e)
-	case *ir.And:
-		return f.shortCircuit(token.LAND, e.Terms)
-	case *ir.Or:
-		return f.shortCircuit(token.LOR, e.Terms)
+	case *ir.Logical:
+		return f.shortCircuit(e.Op, e.Terms)
 	case *ir.Not:
 		return hir.Not(f.value(e.X))
 	case *ir.Compare:

@@ -11,12 +11,12 @@ import (
 
 // when emits code that runs then if cond holds. Terms that need no statements share one `if`.
 func (f *function) when(cond ir.Expr, then func()) {
-	and, ok := cond.(*ir.And)
-	if !ok || len(and.Terms) > f.limits.nesting {
+	terms := ir.Terms(cond, token.LAND)
+	if len(terms) == 1 || len(terms) > f.limits.nesting {
 		f.emitIf(f.value(cond), then)
 		return
 	}
-	f.whenSteps(f.steps(token.LAND, and.Terms), then)
+	f.whenSteps(f.steps(token.LAND, terms), then)
 }
 
 func (f *function) whenSteps(steps []step, then func()) {
@@ -135,7 +135,7 @@ func (c *capture) group(index int) hir.Expr {
 func (f *function) declareCaptures(terms []ir.Expr) {
 	for _, term := range terms {
 		switch term := term.(type) {
-		case *ir.And:
+		case *ir.Logical:
 			f.declareCaptures(term.Terms)
 		case *ir.Matches:
 			if term.Capture == nil || f.captures[term.Capture] != nil {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestACheckStaysBehindTheTermThatGuardsIt(t *testing.T) {
 	code := lowered(t, &ir.Rule{
 		Header:    ir.Header{Name: "F"},
 		Signature: ir.Signature{Params: []*ir.Var{on, p}, Result: ir.Bool},
-		Body:      &ir.And{Node: ir.Node{Typ: ir.Bool}, Terms: []ir.Expr{ref(on), read}},
+		Body:      &ir.Logical{Node: ir.Node{Typ: ir.Bool}, Op: token.LAND, Terms: []ir.Expr{ref(on), read}},
 	}, "")
 	listing := strings.Join(strings.Fields(code.String()), " ")
 	guard, check, use := strings.Index(listing, "if holds"), strings.Index(listing, "p == nil"), strings.Index(listing, "= *p")

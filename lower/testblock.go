@@ -90,18 +90,15 @@ func needsLocals(s ir.Stmt) (needs bool) {
 		return true
 	}
 	own := map[*ir.Var]bool{}
-	ir.Roots(&ir.Test{Body: []ir.Stmt{s}}, func(root *ir.Expr) {
-		ir.Walk(*root, func(e ir.Expr) bool {
-			switch e := e.(type) {
-			case *ir.Bind:
-				own[e.Var] = true
-			case *ir.Fold:
-				own[e.Var] = true
-			case *ir.Ref:
-				needs = needs || !own[e.Var]
-			}
-			return !needs
-		})
+	ir.WalkDecl(&ir.Test{Body: []ir.Stmt{s}}, func(e ir.Expr) {
+		switch e := e.(type) {
+		case *ir.Bind:
+			own[e.Var] = true
+		case *ir.Fold:
+			own[e.Var] = true
+		case *ir.Ref:
+			needs = needs || !own[e.Var]
+		}
 	})
 	return needs
 }

@@ -13,10 +13,8 @@ import (
 // on constants as written; this adds conditions that one side or a type decides, what follows
 // from those, and operands that change nothing. It leaves whatever would fail, to fail when it runs.
 func foldConstants(program *ir.Program) {
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			ir.Roots(decl, func(root *ir.Expr) { *root = rewriteKeepingText(*root, fold) })
-		}
+	for _, decl := range ir.Decls[ir.Decl](program) {
+		ir.Roots(decl, func(root *ir.Expr) { *root = rewriteKeepingText(*root, fold) })
 	}
 }
 
@@ -29,10 +27,8 @@ func fold(e ir.Expr) ir.Expr {
 		return known
 	}
 	switch e := e.(type) {
-	case *ir.And:
-		return foldTerms(e, &e.Terms, true)
-	case *ir.Or:
-		return foldTerms(e, &e.Terms, false)
+	case *ir.Logical:
+		return foldTerms(e)
 	case *ir.Cond:
 		if isBool(e.If, true) {
 			return e.Then
@@ -60,35 +56,26 @@ func isBool(e ir.Expr, b bool) bool {
 }
 
 // foldTerms drops the terms of an `and` or `or` that are neutral, or that come after one that decides.
-func foldTerms(e ir.Expr, terms *[]ir.Expr, neutral bool) ir.Expr {
-	*terms = slices.DeleteFunc(*terms, func(term ir.Expr) bool { return isBool(term, neutral) })
-	decisive := slices.IndexFunc(*terms, func(term ir.Expr) bool { return isBool(term, !neutral) })
-	if decisive >= 0 && !slices.ContainsFunc((*terms)[decisive:], captures) { // code outside may name the groups
-		*terms = (*terms)[:decisive+1]
+func foldTerms(e *ir.Logical) ir.Expr {
+	neutral := e.Op == token.LAND
+	e.Terms = slices.DeleteFunc(e.Terms, func(term ir.Expr) bool { return isBool(term, neutral) })
+	decisive := slices.IndexFunc(e.Terms, func(term ir.Expr) bool { return isBool(term, !neutral) })
+	if decisive >= 0 && !slices.ContainsFunc(e.Terms[decisive:], ir.NamesGroups) { // code outside may name the groups
+		e.Terms = e.Terms[:decisive+1]
 	}
-	switch len(*terms) {
+	switch len(e.Terms) {
 	case 0:
 		return constantAt(e, constant.MakeBool(neutral))
 	case 1:
-		return (*terms)[0]
+		return e.Terms[0]
 	}
 	return e
-}
-
-func captures(e ir.Expr) bool {
-	found := false
-	ir.Walk(e, func(e ir.Expr) bool {
-		match, ok := e.(*ir.Matches)
-		found = found || ok && match.Capture != nil
-		return !found
-	})
-	return found
 }
 
 // converted gives the constant that e makes without rounding, or nil.
 func converted(e *ir.Convert) ir.Expr {
 	x, ok := e.X.(*ir.Const)
-	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindFraction && !ir.IsScalar(e.Typ) {
+	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindFraction && !ir.IsPlain(e.Typ) {
 		return nil
 	}
 	return constantAt(e, x.Value)

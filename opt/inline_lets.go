@@ -13,11 +13,9 @@ const maxInlined = 100
 // inlineLets puts the value of a let in place of its name where that computes it no more often:
 // if it is small, named once and not in a loop. It drops the lets that nothing names.
 func inlineLets(program *ir.Program) {
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			if set, ok := decl.(*ir.RuleSet); ok && len(set.Lets) > 0 {
-				inlineLetsOf(set)
-			}
+	for _, set := range ir.Decls[*ir.RuleSet](program) {
+		if len(set.Lets) > 0 {
+			inlineLetsOf(set)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // onTrees makes a pass that replaces each pattern's trees by what change returns.
 func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
-		for _, regex := range program.Regexes() {
+		for _, regex := range ir.Decls[*ir.Regex](program) {
 			for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
 				if !(*tree).HasEmptyLoop() {
 					*tree = change(*tree)

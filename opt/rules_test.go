@@ -57,7 +57,7 @@ func TestOnlyALetThatIsNamedOnceIsInlined(t *testing.T) {
 	at, param := ir.Node{Typ: ir.Bool}, &ir.Var{Name: "p", Type: ir.Bool}
 	let := func(name string) *ir.Let { return &ir.Let{Name: name, Value: &ir.Ref{Node: at, Var: param}} }
 	never, once, twice := let("never"), let("once"), let("twice")
-	when := &ir.And{Node: at, Terms: []ir.Expr{&ir.LetRef{Node: at, Let: once}, &ir.LetRef{Node: at, Let: twice}}}
+	when := &ir.Logical{Node: at, Op: token.LAND, Terms: []ir.Expr{&ir.LetRef{Node: at, Let: once}, &ir.LetRef{Node: at, Let: twice}}}
 	set := &ir.RuleSet{Lets: []*ir.Let{never, once, twice}, Clauses: []*ir.Clause{{When: when, Then: &ir.LetRef{Node: at, Let: twice}}}}
 	inlineLets(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{set}}}})
 	if !slices.Equal(set.Lets, []*ir.Let{twice}) || when.Terms[0] != once.Value {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/constant"
+	"go/token"
 	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -83,7 +84,10 @@ func (c *checker) chain(e *syntax.Binary, under string) operand {
 
 // join makes the `and` or the `or` of bool terms.
 func (c *checker) join(at diag.Range, op syntax.Op, terms ...operand) operand {
-	isOr := op == syntax.OpOr
+	isOr, joint := op == syntax.OpOr, token.LAND
+	if isOr {
+		joint = token.LOR
+	}
 	var exprs []ir.Expr
 	known, decided := true, false
 	for _, term := range terms {
@@ -92,26 +96,15 @@ func (c *checker) join(at diag.Range, op syntax.Op, terms ...operand) operand {
 		}
 		known = known && term.constant() != nil
 		decided = decided || known && constant.BoolVal(term.constant()) == isOr
-		and, _ := term.Expr.(*ir.And)
-		or, _ := term.Expr.(*ir.Or)
-		switch {
-		case and != nil && !isOr:
-			exprs = append(exprs, and.Terms...)
-		case or != nil && isOr:
-			exprs = append(exprs, or.Terms...)
-		default:
-			exprs = append(exprs, term.Expr)
-		}
+		exprs = append(exprs, ir.Terms(term.Expr, joint)...)
 	}
 	switch {
 	case known:
 		return c.boolConstant(at, decided == isOr)
 	case len(terms) == 1:
 		return terms[0]
-	case isOr:
-		return value(at, &ir.Or{Node: c.node(at, ir.Bool), Terms: exprs})
 	}
-	return value(at, &ir.And{Node: c.node(at, ir.Bool), Terms: exprs})
+	return value(at, &ir.Logical{Node: c.node(at, ir.Bool), Op: joint, Terms: exprs})
 }
 
 func (c *checker) not(at diag.Range, x operand) operand {

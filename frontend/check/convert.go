@@ -97,7 +97,7 @@ func (c *checker) assign(x operand, p place) operand {
 		}
 	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
 		x = c.assign(x, p.holding(elem(p.typ)))
-		if !p.argument && ir.IsScalar(elem(p.typ)) && x.ok() {
+		if !p.argument && ir.IsPlain(elem(p.typ)) && x.ok() {
 			// A result must not change when the caller reuses its facts.
 			return c.to(c.share(x.at, x, func(copied func() operand) operand { return c.address(copied()) }), p.typ)
 		}

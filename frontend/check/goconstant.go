@@ -54,7 +54,7 @@ func partsOf(x operand) (parts []ir.Expr) {
 	} else if isOpen(x) {
 		parts = append(parts, x.Expr)
 	} else {
-		ir.Walk(x.Expr, func(e ir.Expr) bool { parts = append(parts, e); return true })
+		ir.Walk(x.Expr, func(e ir.Expr) { parts = append(parts, e) })
 	}
 	return parts
 }

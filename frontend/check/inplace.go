@@ -23,13 +23,13 @@ func (c *checker) keepInPlace(decl ir.Decl) {
 	if flow, ok := decl.(*ir.Flow); ok {
 		p.assigned = flow.Vars
 	}
-	ir.Roots(decl, func(root *ir.Expr) { ir.Walk(*root, p.visit) })
+	ir.WalkDecl(decl, p.visit)
 	if len(p.lets)+len(p.vars) > 0 {
 		ir.Roots(decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, p.follow) })
 	}
 }
 
-func (p *placer) visit(e ir.Expr) bool {
+func (p *placer) visit(e ir.Expr) {
 	switch e := e.(type) {
 	case *ir.Fold:
 		p.loops[e.Var] = e
@@ -48,8 +48,7 @@ func (p *placer) visit(e ir.Expr) bool {
 		p.handOver(e.Args...)
 	case *ir.CallRule:
 		p.handOver(e.Args...)
-	}
-	return true
+}
 }
 
 func (p *placer) handOver(values ...ir.Expr) {
@@ -102,14 +101,12 @@ func (p *placer) need(at *ir.Expr) {
 	}
 }
 
-func (p *placer) isAssigned(e ir.Expr) (found bool) {
-	ir.Walk(e, func(part ir.Expr) bool {
+func (p *placer) isAssigned(e ir.Expr) bool {
+	return ir.Contains(e, func(part ir.Expr) bool {
 		ref, ok := part.(*ir.Ref)
 		holds := ok && (types.Identical(ref.Typ, e.Type()) || !ir.IsPlain(ref.Typ))
-		found = found || holds && slices.ContainsFunc(p.assigned, func(v *ir.Variable) bool { return v.Var == ref.Var })
-		return !found
+		return holds && slices.ContainsFunc(p.assigned, func(v *ir.Variable) bool { return v.Var == ref.Var })
 	})
-	return found
 }
 
 func (p *placer) chooseAddress(choice ir.Expr, first, second *ir.Expr) ir.Expr {

@@ -35,7 +35,7 @@ func TestPositionsHaveEnds(t *testing.T) {
 	if program == nil {
 		t.Fatal(problems)
 	}
-	terms := program.Files[0].Decls[0].(*ir.Rule).Body.(*ir.Or).Terms
+	terms := program.Files[0].Decls[0].(*ir.Rule).Body.(*ir.Logical).Terms
 	want := ir.Pos{File: "made.rules", Line: 2, Start: int32(1 + len(head)), End: int32(1 + len(head+`乙 == ""`))}
 	if got := terms[len(terms)-1].Base().Pos; got != want {
 		t.Errorf("the last term is at %v, want %v", got, want)

@@ -2,6 +2,7 @@ package deadrule
 
 import (
 	"go/constant"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -57,14 +58,8 @@ type phrase struct {
 func findSaid(cases []*ir.Case) (findings []Finding) {
 	taken := map[phrase]int{}
 	for i, c := range cases {
-		tests, guarded := c.Cond, false
-		if and, ok := tests.(*ir.And); ok {
-			tests, guarded = and.Terms[0], true
-		}
-		terms := []ir.Expr{tests}
-		if or, ok := tests.(*ir.Or); ok {
-			terms = or.Terms
-		}
+		parts := ir.Terms(c.Cond, token.LAND)
+		terms, guarded := ir.Terms(parts[0], token.LOR), len(parts) > 1
 		var takers []int
 		for _, term := range terms {
 			said, ok := phraseOf(term)

@@ -170,7 +170,7 @@ func (s *Set) String() string {
 	for _, i := range order[:min(len(order), shown)] {
 		member := s.Members[i]
 		name := strings.TrimSuffix(fmt.Sprintf("pattern %d %q", i, member.Label), ` ""`)
-		lines = append(lines, fmt.Sprintf("%8.1f  %s (%s): %s", 1000*member.Cost, name, member.Pos.Place(), member.Method()))
+		lines = append(lines, fmt.Sprintf("%8.1f  %s (%s): %s", 1000*member.Cost, name, member.Pos.String(), member.Method()))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -137,21 +137,16 @@ func not(f *formula) *formula {
 }
 
 func (d *describer) condition(e ir.Expr, in *scope) *formula {
-	join := func(any bool, terms []ir.Expr) *formula {
-		f := &formula{any: any, parts: make([]*formula, len(terms))}
-		for i, term := range terms {
-			f.parts[i] = d.condition(term, in)
-			in = in.skippable()
-		}
-		return f
-	}
 	f := new(formula)
 	after := func(body ir.Expr, in *scope) *formula { return &formula{parts: []*formula{f, d.condition(body, in)}} }
 	switch e := e.(type) {
-	case *ir.And:
-		return join(false, e.Terms)
-	case *ir.Or:
-		return join(true, e.Terms)
+	case *ir.Logical:
+		f.any = e.Op == token.LOR
+		for _, term := range e.Terms {
+			f.parts = append(f.parts, d.condition(term, in))
+			in = in.skippable()
+		}
+		return f
 	case *ir.Not:
 		return not(d.condition(e.X, in))
 	case *ir.Bind:
@@ -223,12 +218,6 @@ func (d *describer) whole(f *formula, t *term) *formula {
 	return f
 }
 
-var mirrored = map[token.Token]token.Token{
-	token.EQL: token.EQL, token.NEQ: token.NEQ,
-	token.LSS: token.GTR, token.GTR: token.LSS,
-	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
-}
-
 func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	op := e.Op
 	if op == token.NEQ {
@@ -236,7 +225,7 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	}
 	f.values = d.against(x, op, y)
 	if f.values == nil {
-		f.values = d.against(y, mirrored[op], x)
+		f.values = d.against(y, ir.Mirrored[op], x)
 	}
 	if f.values != nil {
 		return f
@@ -251,7 +240,7 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 		}
 	}
 	if op == token.GTR || op == token.GEQ {
-		op, x, y = mirrored[op], y, x
+		op, x, y = ir.Mirrored[op], y, x
 	}
 	spelled := &ir.Compare{Node: e.Node, Op: op, X: x.node, Y: y.node}
 	spelled.Text = x.node.Base().Text + " " + op.String() + " " + y.node.Base().Text

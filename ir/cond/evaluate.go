@@ -127,7 +127,7 @@ func (s *Search) compute(t *term) ir.Expr {
 			return s.value(t.operands[1])
 		}
 		return s.value(t.operands[2])
-	case *ir.And, *ir.Or:
+	case *ir.Logical:
 		var last ir.Expr
 		for _, operand := range t.operands {
 			last = s.value(operand)

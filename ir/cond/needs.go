@@ -76,8 +76,8 @@ func (fact *Fact) KeepsGroups() bool {
 }
 
 func isAnd(t *term) bool {
-	_, ok := t.node.(*ir.And)
-	return ok
+	chain, ok := t.node.(*ir.Logical)
+	return ok && chain.Op == token.LAND
 }
 
 // literal returns t alone in a list, if it is a constant that can be a literal.

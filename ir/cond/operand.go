@@ -87,7 +87,7 @@ func (d *describer) operand(e ir.Expr, in *scope, h *risks) *term {
 		if body, inner := d.enter(e, in, h); body != nil {
 			return d.operand(body, inner, h)
 		}
-	case *ir.Cond, *ir.Coalesce, *ir.And, *ir.Or, *ir.Fold:
+	case *ir.Cond, *ir.Coalesce, *ir.Logical, *ir.Fold:
 		return d.branching(e, in, h)
 	}
 

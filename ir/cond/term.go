@@ -38,6 +38,7 @@ type termName struct {
 
 // A detail is what tells apart nodes of one type that have the same operands.
 type detail struct {
+	flag     bool
 	number   int
 	text     string
 	typ      types.Type
@@ -52,12 +53,6 @@ type detail struct {
 
 // detailOf returns false for a node that is never taken to equal another.
 func detailOf(node ir.Expr) (detail, bool) {
-	flag := func(b bool) (detail, bool) {
-		if b {
-			return detail{number: 1}, true
-		}
-		return detail{}, true
-	}
 	switch e := node.(type) {
 	case *ir.Const:
 		return detail{text: e.Value.ExactString(), typ: e.Typ}, true
@@ -79,18 +74,14 @@ func detailOf(node ir.Expr) (detail, bool) {
 		return detail{callee: e.Callee}, true
 	case *ir.Matches:
 		return detail{regex: e.Regex, regexSet: e.Set}, true
-	case *ir.NonNil:
-		return flag(e.Optional)
-	case *ir.Index:
-		return flag(e.Optional)
-	case *ir.Lookup:
-		return flag(e.Optional)
+	case *ir.NonNil, *ir.Index, *ir.Lookup:
+		return detail{flag: ir.IsOptional(e)}, true
 	case *ir.TimeAdd:
-		return flag(e.Subtract)
+		return detail{flag: e.Subtract}, true
 	case *ir.Convert:
-		d, _ := flag(e.Optional)
-		d.typ = e.Typ
-		return d, true
+		return detail{flag: e.Optional, typ: e.Typ}, true
+	case *ir.Logical:
+		return detail{number: int(e.Op), typ: e.Typ}, true
 	case *ir.Arith:
 		return detail{number: int(e.Op)}, true
 	case *ir.Compare:
@@ -101,7 +92,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 		return detail{number: int(e.Op), typ: e.Typ}, e.Op != ir.FoldList
 	case *ir.InSet:
 		return detail{set: e.Set}, true
-	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat, *ir.And, *ir.Or,
+	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat,
 		*ir.Not, *ir.Equal, *ir.IsNil, *ir.InRange, *ir.InSlice, *ir.InMap:
 		return detail{typ: node.Type()}, true
 	}
@@ -114,7 +105,7 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	t := term{node: node, size: 1, costly: !comparable}
 	switch e := node.(type) {
 	case *ir.Ref, *ir.LetRef:
-		t.mutable = d.exposed || !ir.IsScalar(e.Type()) && ir.KindOf(e.Type()) != ir.KindPointer
+		t.mutable = d.exposed || !ir.IsPlain(e.Type()) && ir.KindOf(e.Type()) != ir.KindPointer
 	case *ir.Field, *ir.Deref, *ir.Index, *ir.Global, *ir.Method:
 		t.mutable = true
 	case *ir.CallRule:
@@ -126,13 +117,13 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		t.loops = true
 		t.costly = t.costly || slices.ContainsFunc(operands, func(operand *term) bool { return operand.loops })
 	case *ir.Lookup:
-		t.costly = !ir.IsScalar(e.Key.Type()) // Go panics on a map key that cannot be hashed
+		t.costly = !ir.IsPlain(e.Key.Type()) // Go panics on a map key that cannot be hashed
 	case *ir.InMap:
-		t.costly = !ir.IsScalar(e.Key.Type())
+		t.costly = !ir.IsPlain(e.Key.Type())
 	}
 	_, isFold := node.(*ir.Fold)
 	_, isCoalesce := node.(*ir.Coalesce)
-	t.optional = isOptional(node)
+	t.optional = ir.IsOptional(node)
 	for i, operand := range operands {
 		t.loops = t.loops || operand.loops
 		t.inLoop = t.inLoop || operand.inLoop && !isFold
@@ -157,20 +148,6 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		d.terms[name] = &fresh
 	}
 	return &fresh
-}
-
-func isOptional(node ir.Expr) bool {
-	switch e := node.(type) {
-	case *ir.NonNil:
-		return e.Optional
-	case *ir.Index:
-		return e.Optional
-	case *ir.Lookup:
-		return e.Optional
-	case *ir.Convert:
-		return e.Optional
-	}
-	return false
 }
 
 func (d *describer) nameOf(operator reflect.Type, detail detail, operands []*term) termName {
@@ -216,7 +193,7 @@ func (t *term) unconverted() *term {
 		}
 		from, to := ir.KindOf(convert.X.Type()), ir.KindOf(convert.Typ)
 		whole := from.IsInteger() || from == ir.KindDuration
-		if !(from == to && ir.IsScalar(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
+		if !(from == to && ir.IsPlain(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
 			return t
 		}
 		t = t.operands[0]
@@ -240,9 +217,7 @@ func (t *term) build(element *ir.Var) ir.Expr {
 		e.Args = slices.Clone(e.Args)
 	case *ir.Concat:
 		e.Parts = slices.Clone(e.Parts)
-	case *ir.And:
-		e.Terms = slices.Clone(e.Terms)
-	case *ir.Or:
+	case *ir.Logical:
 		e.Terms = slices.Clone(e.Terms)
 	}
 	operands := t.operands

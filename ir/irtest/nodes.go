@@ -82,9 +82,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Fraction, ir.Real, ir.Float64, types.Typ[types.Float32])
 	case *ir.Concat:
 		return have(ir.String, e.Parts...)
-	case *ir.And:
-		return len(e.Terms) > 1 && have(ir.Bool, e.Terms...)
-	case *ir.Or:
+	case *ir.Logical:
 		return len(e.Terms) > 1 && have(ir.Bool, e.Terms...)
 	case *ir.Compare:
 		return have(e.X.Type(), e.Y) || among(e.X.Type(), ir.Int64, ir.Uint64, ir.Float64) && among(e.Y.Type(), ir.Int64, ir.Uint64, ir.Float64)

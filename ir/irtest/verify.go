@@ -12,10 +12,8 @@ import (
 // Verify reports the nodes of program that are shared, ill-formed, or name what is not in scope.
 func Verify(program *ir.Program) error {
 	v := &verifier{seen: map[ir.Expr]bool{}}
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			v.declaration(decl)
-		}
+	for _, decl := range ir.Decls[ir.Decl](program) {
+		v.declaration(decl)
 	}
 	return errors.Join(v.faults...)
 }
@@ -82,13 +80,10 @@ func (v *verifier) declareAll(decl ir.Decl) {
 	case *ir.Test:
 		ir.WalkStmts(decl.Body, inStmt)
 	}
-	ir.Roots(decl, func(root *ir.Expr) {
-		ir.Walk(*root, func(e ir.Expr) bool {
-			if match, ok := e.(*ir.Matches); ok {
-				v.captures[match.Capture] = true
-			}
-			return true
-		})
+	ir.WalkDecl(decl, func(e ir.Expr) {
+		if match, ok := e.(*ir.Matches); ok {
+			v.captures[match.Capture] = true
+		}
 	})
 }
 

@@ -1,6 +1,7 @@
 package irtest
 
 import (
+	"go/token"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ func TestVerifyFindsBrokenTrees(t *testing.T) {
 	at := ir.Node{Pos: ir.Pos{Line: 1}, Typ: ir.Bool}
 	param, local := &ir.Var{Name: "p", Type: ir.Bool}, &ir.Var{Name: "x", Type: ir.Bool}
 	ref := func(v *ir.Var) ir.Expr { return &ir.Ref{Node: at, Var: v} }
-	and := func(terms ...ir.Expr) ir.Expr { return &ir.And{Node: at, Terms: terms} }
+	and := func(terms ...ir.Expr) ir.Expr { return &ir.Logical{Node: at, Op: token.LAND, Terms: terms} }
 	bind := func() ir.Expr { return &ir.Bind{Node: at, Var: local, Value: ref(param), Body: ref(local)} }
 	shared := ref(param)
 	for want, body := range map[string]ir.Expr{

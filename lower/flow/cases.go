@@ -116,17 +116,16 @@ func (l *lowerer) part(run []*ir.Case, at context) *action {
 // method could be given them all.
 func (a *action) locals(cases []*ir.Case, at context) (locals []*ir.Ref, movable bool) {
 	movable = true
-	note := func(e ir.Expr) bool {
+	note := func(e ir.Expr) {
 		ref, _ := e.(*ir.Ref)
 		if ref != nil && (ref.Var == at.text || ref.Var == a.flow.source.Now) {
-			return true
+			return
 		}
 		local, canPass := a.Local(e)
 		movable = movable && (!local || canPass)
 		if local && canPass && !slices.ContainsFunc(locals, func(other *ir.Ref) bool { return other.Var == ref.Var }) {
 			locals = append(locals, ref)
 		}
-		return true
 	}
 	for _, c := range cases {
 		c.Roots(func(root *ir.Expr) { ir.Walk(*root, note) })

@@ -18,12 +18,9 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 		ref, ok := e.(*ir.Ref)
 		return ok && ref.Var == heard
 	}
-	first := cond
-	if and, ok := cond.(*ir.And); ok {
-		first = and.Terms[0]
-	}
+	first := ir.Terms(cond, token.LAND)[0]
 	var possible hir.Expr = hir.Bool(true)
-	ir.Walk(cond, func(e ir.Expr) bool {
+	ir.Walk(cond, func(e ir.Expr) {
 		switch e := e.(type) {
 		case *ir.Matches:
 			if inPieces && isHeard(e.X) && e.Capture == nil {
@@ -47,7 +44,6 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 				a.Substitute(e, hir.CallMethod(a.step, map[ir.Func]string{ir.FuncSays: "Says", ir.FuncContains: "Contains"}[e.Func], a.Value(part)))
 			}
 		}
-		return true
 	})
 	return possible
 }

@@ -103,11 +103,10 @@ func (l *lowerer) variables() (list []hir.Expr) {
 
 // variablesIn lists the names of the flow's variables that e reads.
 func (l *lowerer) variablesIn(e ir.Expr) (names []string) {
-	ir.Walk(e, func(e ir.Expr) bool {
+	ir.Walk(e, func(e ir.Expr) {
 		if ref, ok := e.(*ir.Ref); ok && l.isVariable[ref.Var] && !slices.Contains(names, ref.Var.Name) {
 			names = append(names, ref.Var.Name)
 		}
-		return true
 	})
 	return names
 }

@@ -60,7 +60,7 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, hasRegexes bool, off map[string]
 
 	p.Rules = make([]index.Rule, len(outcomes))
 	for i, outcome := range outcomes {
-		p.Rules[i] = index.Rule{Decided: len(outcome.Effects) == 0 && !namesGroups(set.Clauses[i].When), Changes: outcome.Changes}
+		p.Rules[i] = index.Rule{Decided: len(outcome.Effects) == 0 && !ir.NamesGroups(set.Clauses[i].When), Changes: outcome.Changes}
 		boxes := append(outcome.Effects, outcome.Holds...)
 		if slices.ContainsFunc(outcome.Effects, isEverything) {
 			boxes = []cond.Box{{}}
@@ -115,17 +115,6 @@ func (p *planner) admit(fact *cond.Fact, more int) bool {
 }
 
 func isEverything(box cond.Box) bool { return len(box.Tests) == 0 }
-
-// namesGroups reports whether a rule's result needs its condition to have run.
-func namesGroups(when ir.Expr) (found bool) {
-	ir.Walk(when, func(e ir.Expr) bool {
-		if matches, ok := e.(*ir.Matches); ok && matches.Capture != nil {
-			found = true
-		}
-		return !found
-	})
-	return found
-}
 
 func (p *planner) chooseScans(keys []*cond.Fact) {
 	searches := make([]int, len(keys))

@@ -18,7 +18,7 @@ import (
 func Condition(cond ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	switch e := cond.(type) {
 	case *ir.Const:
-	case *ir.And, *ir.Or, *ir.Not:
+	case *ir.Logical, *ir.Not:
 		ir.Children(e, func(term *ir.Expr) { *term = Condition(*term, wrap) })
 	default:
 		operands := Operands(e)

@@ -2,6 +2,7 @@ package scratch
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 
 	"github.com/rulegen/rulegen/ir"
@@ -61,15 +62,11 @@ func (r *Rules) begin(function, name string, pos ir.Pos) ir.Expr {
 // condition turns `a and b` into `Try() and Clause() and a and Clause() and b and Fire()`.
 // The clauses stay terms of one chain, where later ones can read the groups of earlier ones.
 func (r *Rules) condition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
-	clauses := []ir.Expr{cond}
-	if and, ok := cond.(*ir.And); ok {
-		clauses = and.Terms
-	}
 	terms := []ir.Expr{r.begin("Try", label, pos)}
-	for _, clause := range clauses {
+	for _, clause := range ir.Terms(cond, token.LAND) {
 		terms = append(terms, r.note(pos, "Clause", probe.Text(pos, clause.Base().Quote())), probe.Condition(clause, r.see))
 	}
-	return &ir.And{Node: ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}, Terms: append(terms, r.note(pos, "Fire"))}
+	return &ir.Logical{Node: ir.Node{Pos: pos, Text: cond.Base().Text, Typ: ir.Bool}, Op: token.LAND, Terms: append(terms, r.note(pos, "Fire"))}
 }
 
 func (r *Rules) see(value ir.Expr) ir.Expr {

@@ -35,7 +35,7 @@ func (r *Rules) checkFacts(program *ir.Program, imported []ir.Callable) {
 	c.checkReads(slices.Concat(r.reached, imported))
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
-			walk(decl, func(e ir.Expr) {
+			ir.WalkDecl(decl, func(e ir.Expr) {
 				call, _ := e.(*ir.CallRule)
 				for i := 0; call != nil && i < len(r.written[call.Callee].params); i++ {
 					if param := r.written[call.Callee].params[i]; c.pointers[param] != nil {

@@ -14,7 +14,7 @@ import (
 func Reached(entry ir.Callable) []ir.Callable {
 	reached := []ir.Callable{entry}
 	for i := 0; i < len(reached); i++ {
-		walk(reached[i], func(e ir.Expr) {
+		ir.WalkDecl(reached[i], func(e ir.Expr) {
 			if call, ok := e.(*ir.CallRule); ok && !slices.Contains(reached, call.Callee) {
 				reached = append(reached, call.Callee)
 			}
@@ -46,21 +46,12 @@ func AsSet(decl ir.Callable) *ir.RuleSet {
 // letsOf returns the lets that decl uses.
 func letsOf(decl ir.Decl) map[*ir.Let]bool {
 	lets := map[*ir.Let]bool{}
-	walk(decl, func(e ir.Expr) {
+	ir.WalkDecl(decl, func(e ir.Expr) {
 		if ref, ok := e.(*ir.LetRef); ok {
 			lets[ref.Let] = true
 		}
 	})
 	return lets
-}
-
-func walk(decl ir.Decl, visit func(ir.Expr)) {
-	ir.Roots(decl, func(root *ir.Expr) {
-		ir.Walk(*root, func(e ir.Expr) bool {
-			visit(e)
-			return true
-		})
-	})
 }
 
 // Probes say what compiled rules do besides telling which rules fired.

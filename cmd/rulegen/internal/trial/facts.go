@@ -103,7 +103,7 @@ func firstNames(params []*ir.Var) (names []string, anyName bool) {
 			t = pointer.Elem()
 		}
 		fields, ok := t.Underlying().(*types.Struct)
-		if !ok || seen[t] || ir.IsScalar(t) {
+		if !ok || seen[t] || ir.IsPlain(t) {
 			return
 		}
 		seen[t] = true

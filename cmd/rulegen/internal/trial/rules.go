@@ -45,7 +45,7 @@ func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
 		rule.text = strings.Join(strings.Fields(rule.Set+" "+rule.text+" then "+result.Base().Text), " ")
 		rules, index.byFiring[firing] = append(rules, rule), rule
 		if call, ok := result.(*ir.Builtin); ok && call.Func == ir.FuncFail {
-			index.failing[call.Pos.Place()] = rule
+			index.failing[call.Pos.String()] = rule
 		}
 	}
 	for number, decl := range reached {
