@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/indextable"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -40,7 +41,7 @@ func (e *emitter) code(code *hir.Code) {
 		name := e.symbol(table.Name)
 		var value jen.Code
 		if table.Value == nil {
-			value = e.indexWriter().Words(table.Words)
+			value = indextable.Writer{File: e.File}.Words(table.Words)
 		} else {
 			value = e.typed(table.Value)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/codegen/matcher"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -61,11 +62,7 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	case *hir.Composite:
 		return e.typeName(x.Type).Add(e.elements(x))
 	case *hir.In:
-		list := &hir.Composite{Type: types.NewSlice(x.Set.Type)}
-		for _, value := range x.Set.Values {
-			list.Elems = append(list.Elems, hir.Elem{Value: value})
-		}
-		return e.Qual("slices", "Contains").Call(e.expr(list), e.expr(x.X))
+		return e.Qual("slices", "Contains").Call(e.expr(hir.ListOf(x.Set.Type, x.Set.Values)), e.expr(x.X))
 	case *hir.MatchFunc:
 		return matcher.MatchFunc(e.File, x.Regex)
 	case *hir.Instructions:
@@ -280,7 +277,7 @@ func (e *emitter) elements(literal *hir.Composite) jen.Code {
 	}
 	switch {
 	case rows:
-		return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+		return gen.Lines(items...)
 	case len(items) > valuesPerLine:
 		items = inLines(items)
 		items[0] = jen.Line().Add(items[0])

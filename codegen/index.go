@@ -10,16 +10,12 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
-func (e *emitter) indexWriter() indextable.Writer {
-	return indextable.Writer{Runtime: func(name string) *jen.Statement { return e.RuntimeSub("ruleindex", name) }, Universe: e.Universe}
-}
-
 // ruleIndex declares the tables of x, if it has any.
 func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 	if x.Plan == nil {
 		return
 	}
-	w := e.indexWriter()
+	w := indextable.Writer{File: e.File}
 	table := func(symbol *hir.Symbol, value jen.Code, doc ...string) {
 		name := e.symbol(symbol)
 		e.declare(name, doc, jen.Var().Id(name).Op("=").Add(value))
@@ -34,7 +30,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 				rows[i] = gen.Comment(row.Source).Line().Values(jen.Id("Value:").Add(e.expr(row.Value)))
 			}
 		}
-		table(x.Results, jen.Index().Add(w.Runtime("Result")).Types(e.typeName(x.ResultType)).Add(gen.Lines(rows...)),
+		table(x.Results, jen.Index().Add(w.Name("Result")).Types(e.typeName(x.ResultType)).Add(gen.Lines(rows...)),
 			"$name has a row for each rule. A rule that the index decides, and whose",
 			"result is a constant, has no code but its row.")
 	}

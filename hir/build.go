@@ -59,6 +59,15 @@ func Effect(x Expr, method string, args ...Expr) *Call {
 // Declared returns the symbol for a name that users know.
 func Declared(name string) *Symbol { return &Symbol{Name: name, Exact: true} }
 
+// ListOf returns a slice literal of values.
+func ListOf[T Expr](elem types.Type, values []T) *Composite {
+	list := &Composite{Type: types.NewSlice(elem)}
+	for _, value := range values {
+		list.Elems = append(list.Elems, Elem{Value: value})
+	}
+	return list
+}
+
 // Len returns len(x).
 func Len(x Expr) *Call { return CallTo(Universe, "len", x) }
 
@@ -157,8 +166,3 @@ func Join(op token.Token, terms ...Expr) Expr {
 
 // Set returns the statement target = value.
 func Set(target, value Expr) *Assign { return &Assign{Targets: []Expr{target}, Value: value} }
-
-func isString(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
-}

@@ -185,7 +185,6 @@ const (
 	ExactMul      ExactOp = "Mul"
 	ExactDiv      ExactOp = "Div"
 	ExactNeg      ExactOp = "Neg"
-	ExactAbs      ExactOp = "Abs"
 	ExactMin      ExactOp = "Min"
 	ExactMax      ExactOp = "Max"
 )

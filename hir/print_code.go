@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"path"
 	"strings"
+
+	"github.com/rulegen/rulegen/ir"
 )
 
 // String lists the code in a form close to Go.
@@ -30,7 +32,7 @@ func (c *Code) String() string {
 		if f.Receiver != nil {
 			params = append([]*Var{f.Receiver}, params...)
 		}
-		p.block(fmt.Sprintf("func %s(%s) (%s)", f.Name, p.declared(params), join(f.Results, typeString)), f.Body)
+		p.block(fmt.Sprintf("func %s(%s) (%s)", f.Name, p.declared(params), join(f.Results, ir.TypeString)), f.Body)
 	}
 	return p.out.String()
 }
@@ -136,7 +138,7 @@ func (p *printer) simple(s Stmt) string {
 }
 
 func (p *printer) declared(vars []*Var) string {
-	return join(vars, func(v *Var) string { return p.name(v) + " " + typeString(v.Type) })
+	return join(vars, func(v *Var) string { return p.name(v) + " " + ir.TypeString(v.Type) })
 }
 
 // name numbers the variables that share a name.
@@ -267,10 +269,8 @@ func (p *printer) typeName(t types.Type) string {
 	if p.exact {
 		return types.TypeString(t, nil)
 	}
-	return typeString(t)
+	return ir.TypeString(t)
 }
-
-func typeString(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
 func join[T any](list []T, text func(T) string) string {
 	texts := make([]string, len(list))

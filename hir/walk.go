@@ -1,6 +1,10 @@
 package hir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
 
 // operands calls visit with the place of each operand of e.
 func operands(e Expr, visit func(*Expr)) {
@@ -62,26 +66,13 @@ func Contains(e Expr, test func(Expr) bool) bool {
 // Replace returns e with each node, operands first, replaced by what replace returns for it.
 // It copies the nodes above a change, and leaves e as it was.
 func Replace(e Expr, replace func(Expr) Expr) Expr {
-	var changed map[int]Expr
-	position := 0
-	operands(e, func(operand *Expr) {
-		if replaced := Replace(*operand, replace); replaced != *operand {
-			if changed == nil {
-				changed = map[int]Expr{}
-			}
-			changed[position] = replaced
+	copied := clone(e)
+	operands(copied, func(operand *Expr) {
+		replaced := Replace(*operand, replace)
+		if replaced != *operand {
+			*operand, e = replaced, copied
 		}
-		position++
 	})
-	if changed != nil {
-		e, position = clone(e), 0
-		operands(e, func(operand *Expr) {
-			if replaced, ok := changed[position]; ok {
-				*operand = replaced
-			}
-			position++
-		})
-	}
 	return replace(e)
 }
 
@@ -99,9 +90,7 @@ func clone(e Expr) Expr {
 	case *Index:
 		return new(*e)
 	case *Call:
-		c := *e
-		c.Args = slices.Clone(e.Args)
-		return &c
+		return &Call{Func: e.Func, Args: slices.Clone(e.Args), Spread: e.Spread, Effects: e.Effects}
 	case *Convert:
 		return new(*e)
 	case *Composite:
@@ -197,15 +186,19 @@ func RewriteBlocks(body *[]Stmt, rewrite func([]Stmt) []Stmt) {
 	*body = rewrite(*body)
 }
 
+// WalkReads walks each expression that body evaluates.
+func WalkReads(body []Stmt, visit func(Expr)) {
+	WalkStmts(body, func(s Stmt) { Reads(s, func(e *Expr) { Walk(*e, visit) }) })
+}
+
 // CountReads gives the number of times that body names each variable, other than to assign to it.
 func CountReads(body []Stmt) map[*Var]int {
 	reads := map[*Var]int{}
-	count := func(e Expr) {
+	WalkReads(body, func(e Expr) {
 		if v, ok := e.(*Var); ok {
 			reads[v]++
 		}
-	}
-	WalkStmts(body, func(s Stmt) { Reads(s, func(e *Expr) { Walk(*e, count) }) })
+	})
 	return reads
 }
 
@@ -228,7 +221,7 @@ func Stable(e Expr) bool {
 		return !e.IsVariable()
 	case *Convert:
 		// string(bytes) reads what the slice points to.
-		return !isString(e.Type) && Stable(e.X)
+		return ir.KindOf(e.Type) != ir.KindString && Stable(e.X)
 	case *Binary, *Logical, *Exact, *Composite:
 		stable := true
 		operands(e, func(operand *Expr) { stable = stable && Stable(*operand) })

@@ -33,3 +33,11 @@ func Words(text string) (name string) {
 	}
 	return name
 }
+
+// Counted gives "1 rule" or "2 rules".
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

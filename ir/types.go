@@ -115,6 +115,9 @@ func IsPlain(t types.Type) bool {
 	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime || kind == KindDate
 }
 
+// Elem returns what a pointer, slice, array or map holds.
+func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
+
 // isRuntimeFraction reports whether t is [Fraction] as Go code has it, from any copy of the runtime.
 func isRuntimeFraction(t *types.Named) bool {
 	if name := t.Obj(); name.Name() != "Fraction" || name.Pkg().Name() != "exact" {
@@ -126,7 +129,6 @@ func isRuntimeFraction(t *types.Named) bool {
 
 // SameInGo reports whether two types are identical in the output, where there is only one decimal and one date.
 func SameInGo(a, b types.Type) bool {
-	type container interface{ Elem() types.Type }
 	x, y := types.Unalias(a), types.Unalias(b)
 	xMap, _ := x.(*types.Map)
 	yMap, _ := y.(*types.Map)
@@ -138,7 +140,7 @@ func SameInGo(a, b types.Type) bool {
 	case x != x.Underlying() || y != y.Underlying():
 		return kind == KindFraction || kind == KindDate
 	case kind == KindSlice, kind == KindPointer, kind == KindMap && SameInGo(xMap.Key(), yMap.Key()):
-		return SameInGo(x.(container).Elem(), y.(container).Elem())
+		return SameInGo(Elem(x), Elem(y))
 	}
 	return false
 }

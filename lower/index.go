@@ -35,7 +35,7 @@ type indexed struct {
 
 // planIndex decides whether the set gets an index.
 func (s *ruleSet) planIndex() {
-	plan, reason := indexer.Plan(s.source, s.effects, s.hasRegexes, s.config.Off)
+	plan, reason := indexer.Plan(s.source, s.effects, s.hasRegexes, s.off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan != nil {
 		s.gates = plan.Gates

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
@@ -19,9 +18,8 @@ func (f *function) list(e *ir.List) hir.Expr {
 
 func (f *function) listLiteral(e *ir.List) *hir.Composite {
 	list := &hir.Composite{Type: e.Typ}
-	elem := e.Typ.Underlying().(interface{ Elem() types.Type }).Elem()
 	for _, value := range f.values(e.Elems...) {
-		list.Elems = append(list.Elems, hir.Elem{Value: stored(value, elem)})
+		list.Elems = append(list.Elems, hir.Elem{Value: stored(value, ir.Elem(e.Typ))})
 	}
 	return list
 }

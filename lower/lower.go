@@ -10,13 +10,7 @@ import (
 	"github.com/rulegen/rulegen/lower/regexset"
 )
 
-// Config adjusts lowering. The zero value is what users get.
-type Config struct {
-	// Off names techniques to leave out. Results never depend on it.
-	Off map[string]bool
-}
-
-// The choices that Config.Off can name for rule code. With one off, what is otherwise kept for
+// The choices that can be switched off for rule code. With one off, what is otherwise kept for
 // large inputs is done for the smallest.
 const (
 	UseNesting        = "deep-nesting"
@@ -34,12 +28,12 @@ type limits struct {
 	testStatements int // in one function
 }
 
-func (c Config) limits() limits {
+func limitsFor(off map[string]bool) limits {
 	l := limits{nesting: 12, partNodes: 1200, partCalls: 100, testStatements: 50}
-	if c.Off[UseNesting] {
+	if off[UseNesting] {
 		l.nesting = 1
 	}
-	if c.Off[UseLargeFunctions] {
+	if off[UseLargeFunctions] {
 		l.partNodes, l.partCalls, l.testStatements = 1, 2, 1
 	}
 	return l
@@ -48,7 +42,7 @@ func (c Config) limits() limits {
 // lowerer holds what is known of the whole program.
 type lowerer struct {
 	pkg         *types.Package
-	config      Config
+	off         map[string]bool
 	limits      limits
 	effects     *ir.Effects
 	addressed   map[*ir.Var]bool // the variables that Go code gets a pointer to
@@ -66,10 +60,10 @@ type lowerer struct {
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
 func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 
-// Program lowers every declaration of source.
-func Program(source *ir.Program, config Config) *hir.Program {
+// Program lowers every declaration of source, without the techniques named in off. Results never depend on those.
+func Program(source *ir.Program, off map[string]bool) *hir.Program {
 	l := &lowerer{
-		pkg: source.Package, config: config, limits: config.limits(), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs, hasRegexes: hasRegexes(source),
 	}
@@ -85,7 +79,7 @@ func Program(source *ir.Program, config Config) *hir.Program {
 			})
 			switch decl := decl.(type) {
 			case *ir.RegexSet:
-				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, config.Off))
+				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, off))
 			case *ir.Rule:
 				lowered.Code = append(lowered.Code, l.rule(decl))
 			case *ir.RuleSet:
@@ -101,7 +95,7 @@ func Program(source *ir.Program, config Config) *hir.Program {
 		}
 		program.Files = append(program.Files, lowered)
 	}
-	addMatchers(program, config)
+	addMatchers(program, off)
 	return program
 }
 
@@ -118,7 +112,7 @@ func hasRegexes(source *ir.Program) bool {
 }
 
 // addMatchers lowers the regexes, but not an inline one that only an index searches for.
-func addMatchers(program *hir.Program, config Config) {
+func addMatchers(program *hir.Program, off map[string]bool) {
 	called := map[*ir.Regex]bool{}
 	note := func(e hir.Expr) {
 		switch e := e.(type) {
@@ -133,13 +127,13 @@ func addMatchers(program *hir.Program, config Config) {
 			hir.Walk(table.Value, note)
 		}
 		for _, fn := range code.Funcs {
-			hir.WalkStmts(fn.Body, func(s hir.Stmt) { hir.Reads(s, func(e *hir.Expr) { hir.Walk(*e, note) }) })
+			hir.WalkReads(fn.Body, note)
 		}
 	}
 	for _, file := range program.Files {
 		for _, decl := range file.Source.Decls {
 			if regex, ok := decl.(*ir.Regex); ok && (!regex.Inline || called[regex]) {
-				file.Matchers = append(file.Matchers, matcher.Lower(regex, config.Off))
+				file.Matchers = append(file.Matchers, matcher.Lower(regex, off))
 			}
 		}
 	}

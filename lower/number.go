@@ -20,37 +20,8 @@ func (f *function) constant(e *ir.Const) hir.Expr {
 			return exact(hir.ExactRatio, hir.Int(value.Num().Int64()), hir.Int(value.Denom().Int64()))
 		}
 		return exact(hir.ExactConstant, hir.String(value.String()))
-	case needs64Bits(e):
-		// Written as it is, it would not compile where int has 32 bits.
-		return f.value(&ir.Convert{Node: e.Node, X: widened(e)})
 	}
 	return &hir.Const{Value: e.Value, Type: e.Typ, Object: e.Object}
-}
-
-// needs64Bits reports whether e is a constant that its type holds only on some platforms.
-func needs64Bits(e ir.Expr) bool {
-	c, ok := e.(*ir.Const)
-	if !ok || !ir.KindOf(c.Typ).IsInteger() {
-		return false
-	}
-	least, most := ir.Bits(c.Typ)
-	if ir.KindOf(c.Typ) == ir.KindUnsigned {
-		return least < most && constant.BitLen(c.Value) > least
-	}
-	return least < most && width(c) >= least
-}
-
-// widened gives a constant that needs 64 bits in a type that always has them, and any other e as it is.
-func widened(e ir.Expr) ir.Expr {
-	if !needs64Bits(e) {
-		return e
-	}
-	wide := &ir.Const{Node: *e.Base(), Value: e.(*ir.Const).Value}
-	wide.Typ = ir.Int64
-	if ir.KindOf(e.Type()) == ir.KindUnsigned {
-		wide.Typ = ir.Uint64
-	}
-	return wide
 }
 
 // fullWidth is the width of an int64 of which nothing is known.
@@ -115,28 +86,27 @@ func converted(x hir.Expr, from, to types.Type) hir.Expr {
 }
 
 func (f *function) convert(e *ir.Convert) hir.Expr {
-	operand := widened(e.X)
-	x, from, to := f.value(operand), ir.KindOf(operand.Type()), ir.KindOf(e.Typ)
+	x, from, to := f.value(e.X), ir.KindOf(e.X.Type()), ir.KindOf(e.Typ)
 	switch {
-	case ir.SameInGo(operand.Type(), e.Typ):
+	case ir.SameInGo(e.X.Type(), e.Typ):
 		return x
-	case to == ir.KindFraction && width(operand) > fullWidth:
-		return exact(hir.ExactUint, converted(x, operand.Type(), ir.Uint64))
+	case to == ir.KindFraction && width(e.X) > fullWidth:
+		return exact(hir.ExactUint, converted(x, e.X.Type(), ir.Uint64))
 	case to == ir.KindFraction:
 		if c, ok := x.(*hir.Const); ok {
 			x = &hir.Const{Value: c.Value}
 		} else {
-			x = converted(f.repeatable(x, operand), operand.Type(), ir.Int64)
+			x = converted(f.repeatable(x, e.X), e.X.Type(), ir.Int64)
 		}
-		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(operand)}
+		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(e.X)}
 	case to == ir.KindReal && from == ir.KindFraction:
 		return hir.CallMethod(x, "Real")
 	case to == ir.KindReal:
-		name, float := "Float", operand.Type().Underlying()
+		name, float := "Float", e.X.Type().Underlying()
 		if float != ir.Float64 {
 			name = "Float32"
 		}
-		return hir.CallTo(hir.ExactPackage, name, converted(x, operand.Type(), float))
+		return hir.CallTo(hir.ExactPackage, name, converted(x, e.X.Type(), float))
 	case from == ir.KindFraction && to == ir.KindInterface: // the name Decimal brings the methods that its holder will look for
 		return &hir.Convert{Type: e.Typ, X: &hir.Convert{Type: ir.Fraction, X: x}}
 	case from == ir.KindFraction || from == ir.KindReal:
@@ -144,19 +114,19 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 		if size, _ := ir.Bits(e.Typ); size == 32 {
 			op, float = hir.ExactFloat32, types.Typ[types.Float32]
 		}
-		nearest, failed := f.defineOK("nearest", float, method(operand.Type(), op, x))
+		nearest, failed := f.defineOK("nearest", float, method(e.X.Type(), op, x))
 		f.require(e, failed, supportName("ErrOverflow"))
 		return converted(nearest, float, e.Typ)
 	}
 
-	x = f.variable(x, operand)
+	x = f.variable(x, e.X)
 	switch {
 	case to == ir.KindFloat && e.Narrows():
-		narrowed, failed := f.defineOK("narrowed", types.Typ[types.Float32], support("NarrowFloat", converted(x, operand.Type(), ir.Float64)))
+		narrowed, failed := f.defineOK("narrowed", types.Typ[types.Float32], support("NarrowFloat", converted(x, e.X.Type(), ir.Float64)))
 		f.require(e, failed, supportName("ErrOverflow"))
 		return converted(narrowed, narrowed.Type, e.Typ)
-	case e.Narrows() && !alwaysFits(operand, e.Typ):
-		x = f.repeatable(x, operand)
+	case e.Narrows() && !alwaysFits(e.X, e.Typ):
+		x = f.repeatable(x, e.X)
 		fit := &hir.Call{Func: &hir.Name{Path: hir.Runtime, Name: "Fit", TypeArgs: []types.Type{e.Typ}}, Args: []hir.Expr{x}}
 		fitted, failed := f.defineOK("fitted", e.Typ, fit)
 		typeName := types.TypeString(e.Typ.Underlying(), nil)

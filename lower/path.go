@@ -104,9 +104,9 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	if isArray && isPlace(e.X) && f.callsGo(e.Index) {
 		// Saving the array itself would copy it.
 		list = hir.Deref(f.define(nameFor(e.X), types.NewPointer(e.X.Type()), f.address(e.X)))
-		index = f.value(widened(e.Index))
+		index = f.value(e.Index)
 	} else {
-		operands := f.values(e.X, widened(e.Index))
+		operands := f.values(e.X, e.Index)
 		list, index = f.link(readOnly(operands[0], e.X), e.X), operands[1]
 	}
 
@@ -118,7 +118,7 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	case constant && !isArray && 0 <= n && n <= math.MaxInt32:
 		outside = hir.Op(hir.Len(list), token.LEQ, index)
 	default:
-		index = f.variable(f.repeatable(index, widened(e.Index)), widened(e.Index))
+		index = f.variable(f.repeatable(index, e.Index), e.Index)
 		outside = hir.Op(&hir.Convert{Type: ir.Uint64, X: index}, token.GEQ, &hir.Convert{Type: ir.Uint64, X: hir.Len(list)})
 	}
 	f.requirePresent(e, e.Optional, outside, support("NoIndex", hir.String(e.X.Base().Quote()), index, hir.Len(list)))

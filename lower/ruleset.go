@@ -334,7 +334,7 @@ func isStatic(e ir.Expr) bool {
 		if ir.KindOf(e.Typ) == ir.KindFraction { // exact.Ratio of two constants
 			return e.Rat().Num().IsInt64() && e.Rat().Denom().IsInt64()
 		}
-		return e.Typ != ir.Real && !needs64Bits(e)
+		return e.Typ != ir.Real
 	case *ir.Nil:
 		return true
 	case *ir.Record:

@@ -7,8 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -39,11 +37,10 @@ func constantSets(program *hir.Program) {
 }
 
 func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
-	name, what := []rune(cmp.Or(set.Name, "list")), cmp.Or(set.Name, "a list")
-	name[0] = unicode.ToUpper(name[0])
+	name, what := cmp.Or(set.Name, "list"), cmp.Or(set.Name, "a list")
 	x := &hir.Var{Name: "x", Type: set.Type}
 	fn := &hir.Func{
-		Name:    &hir.Symbol{Name: "in" + string(name)},
+		Name:    &hir.Symbol{Name: "in" + ir.Capitalized(name)},
 		Doc:     []string{fmt.Sprintf("$name reports whether x is in %s, of %d values.", what, len(set.Values))},
 		Params:  []*hir.Var{x},
 		Results: []types.Type{ir.Bool},
@@ -51,7 +48,7 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 	code.Funcs = append(code.Funcs, fn)
 	returns := func(value hir.Expr) hir.Stmt { return &hir.Return{Values: []hir.Expr{value}} }
 	table := func(suffix string, value hir.Expr) *hir.Table {
-		table := &hir.Table{Name: &hir.Symbol{Name: strings.ToLower(string(name[:1])) + string(name[1:]) + suffix}, Value: value}
+		table := &hir.Table{Name: &hir.Symbol{Name: ir.Uncapitalized(name + suffix)}, Value: value}
 		code.Tables = append(code.Tables, table)
 		return table
 	}
@@ -78,16 +75,8 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))
 		})
 		found := &hir.Var{Name: "found"}
-		search := hir.CallTo("slices", "BinarySearch", table("Sorted", listOf(set.Type, sorted)).Name, x)
+		search := hir.CallTo("slices", "BinarySearch", table("Sorted", hir.ListOf(set.Type, sorted)).Name, x)
 		fn.Body = []hir.Stmt{&hir.Define{Vars: []*hir.Var{{Name: "index"}, found}, Value: search}, returns(found)}
 	}
 	return fn.Name
-}
-
-func listOf(elem types.Type, values []*hir.Const) *hir.Composite {
-	list := &hir.Composite{Type: types.NewSlice(elem)}
-	for _, value := range values {
-		list.Elems = append(list.Elems, hir.Elem{Value: value})
-	}
-	return list
 }

@@ -19,7 +19,7 @@ func locateRuns(m *match.Matcher) {
 func locateRunsOf(r *match.Routine) {
 	const leastGain, mostLoops, mostClasses = 5, 16, 6
 	// A search without groups is mostly one of many in a long text.
-	if !r.Anchored && r.Groups == 1 || r.MinLength > match.SweptBytes/2 || r.Body.HasParts() {
+	if !r.Anchored && r.Groups == 1 || r.MinLength > match.SweptBytes/2 || match.Has[*match.Part](r.Body) {
 		return
 	}
 	var runs []*match.CountSet

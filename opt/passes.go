@@ -69,38 +69,23 @@ func Optional(passes []Pass) (names []string) {
 	return names
 }
 
-// Config adjusts optimization. The zero value is what users get.
-type Config struct {
-	// Off names passes to skip.
-	Off map[string]bool
-	// Trace, if set, is called after each pass.
-	Trace func(pass string)
+// OptimizeIR runs the passes that come before lowering, but for those named in off. It calls trace, if set, after each.
+func OptimizeIR(program *ir.Program, off map[string]bool, trace func(pass string, program *ir.Program)) {
+	run(program, off, trace, func(pass Pass) func(*ir.Program) { return pass.IR })
 }
 
-// OptimizeIR runs the passes that come before lowering.
-func OptimizeIR(program *ir.Program, config Config) {
+// OptimizeHIR does the same for those that come after lowering.
+func OptimizeHIR(program *hir.Program, off map[string]bool, trace func(pass string, program *hir.Program)) {
+	run(program, off, trace, func(pass Pass) func(*hir.Program) { return pass.HIR })
+}
+
+func run[Program any](program Program, off map[string]bool, trace func(string, Program), stepOf func(Pass) func(Program)) {
 	for _, pass := range Passes {
-		if pass.IR != nil {
-			config.run(pass, func() { pass.IR(program) })
+		if step := stepOf(pass); step != nil && (pass.Required || !off[pass.Name]) {
+			step(program)
+			if trace != nil {
+				trace(pass.Name, program)
+			}
 		}
-	}
-}
-
-// OptimizeHIR runs the passes that come after lowering.
-func OptimizeHIR(program *hir.Program, config Config) {
-	for _, pass := range Passes {
-		if pass.HIR != nil {
-			config.run(pass, func() { pass.HIR(program) })
-		}
-	}
-}
-
-func (c Config) run(pass Pass, apply func()) {
-	if c.Off[pass.Name] && !pass.Required {
-		return
-	}
-	apply()
-	if c.Trace != nil {
-		c.Trace(pass.Name)
 	}
 }

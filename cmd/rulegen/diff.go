@@ -18,6 +18,7 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/ir"
 )
 
 var diffCommand = &command{
@@ -190,7 +191,7 @@ func printComparison(printer *driver.Printer, c *trial.Comparison) {
 	}
 	if c.Failed > 0 {
 		printer.Report(c.Failure.Answer)
-		fmt.Fprintf(printer.Errs, "note: %s failed, through no edit of the rules; the first is above\n", counted(c.Failed, "input"))
+		fmt.Fprintf(printer.Errs, "note: %s failed, through no edit of the rules; the first is above\n", ir.Counted(c.Failed, "input"))
 	}
 	totals, text := []total{}, fmt.Sprintf("%d of %d changed", c.Changed, c.Inputs)
 	for _, sum := range c.Totals {

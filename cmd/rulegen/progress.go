@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
 )
 
 const (
@@ -81,7 +82,7 @@ func (p *progress) paint(done <-chan struct{}) {
 		}
 		activity := *p.activity.Load()
 		if inputs := p.inputs.Load(); inputs > 0 {
-			activity = counted(int(inputs), "input") + " so far"
+			activity = ir.Counted(int(inputs), "input") + " so far"
 		}
 		line := []rune(fmt.Sprintf("rulegen: %.0fs: %s", time.Since(start).Seconds(), activity))
 		columns, _, _ := term.GetSize(int(os.Stderr.Fd()))

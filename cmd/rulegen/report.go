@@ -11,6 +11,7 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // A csvPrinter writes each input with its results, for the spreadsheet program that saved the input.
@@ -84,16 +85,9 @@ func printCoverage(printer *driver.Printer, c *trial.Coverage) {
 	for _, rule := range never {
 		fmt.Fprintf(printer.Out, "%*s  %v\n", len(fmt.Sprint(most)), "never", rule)
 	}
-	fmt.Fprintf(printer.Out, "%d of %s fired on %s", rules-len(never), counted(rules, "rule"), counted(c.Inputs, "input"))
+	fmt.Fprintf(printer.Out, "%d of %s fired on %s", rules-len(never), ir.Counted(rules, "rule"), ir.Counted(c.Inputs, "input"))
 	if c.Failed > 0 {
 		fmt.Fprintf(printer.Out, ", of which %d failed", c.Failed)
 	}
 	fmt.Fprintln(printer.Out)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -163,7 +163,7 @@ func (f *File) Object(object types.Object) *jen.Statement {
 // package hides it, that is its stand-in in the runtime.
 func (f *File) Universe(name string) *jen.Statement {
 	if f.declared[name] {
-		return f.RuntimeSub("predeclared", strings.ToUpper(name[:1])+name[1:])
+		return f.RuntimeSub("predeclared", ir.Capitalized(name))
 	}
 	return jen.Id(name)
 }

@@ -11,20 +11,16 @@ import (
 )
 
 // A Writer writes tables as Go values that hold only constants, and so cost nothing at start-up.
-type Writer struct {
-	Runtime  func(name string) *jen.Statement // refers to a name of package ruleindex
-	Universe func(name string) *jen.Statement // refers to a predeclared name
-}
+type Writer struct{ *gen.File }
 
-// fields are those of a struct literal, in order.
-type fields []jen.Code
-
-func (f *fields) add(name string, value jen.Code) { *f = append(*f, gen.Field(name, value)) }
+// Name refers to a name of package ruleindex.
+func (w Writer) Name(name string) *jen.Statement { return w.RuntimeSub("ruleindex", name) }
 
 // Index writes the tables of plan.
 func (w Writer) Index(plan *index.Index) *jen.Statement {
 	x := Pack(plan)
-	var f fields
+	var fields []jen.Code
+	add := func(name string, value jen.Code) { fields = append(fields, gen.Field(name, value)) }
 	if len(x.Groups) > 0 {
 		var views, groups []jen.Code
 		for _, v := range x.Views {
@@ -33,49 +29,40 @@ func (w Writer) Index(plan *index.Index) *jen.Statement {
 		for _, g := range x.Groups {
 			groups = append(groups, jen.Values(jen.Id("Key:").Lit(int(g.Key)), jen.Id("CellOf:").Add(w.small(g.CellOf))))
 		}
-		f.add("Views", jen.Index().Add(w.Runtime("View"), gen.Lines(views...)))
-		f.add("Groups", jen.Index().Add(w.Runtime("Group"), gen.Lines(groups...)))
-		f.add("Rows", jen.Lit(x.Rows))
-		f.add("Cells", w.small(x.Cells))
-		f.add("Filter", w.Wide(x.Filter))
-		f.add("Entries", w.small(x.Entries))
+		add("Views", jen.Index().Add(w.Name("View"), gen.Lines(views...)))
+		add("Groups", jen.Index().Add(w.Name("Group"), gen.Lines(groups...)))
+		add("Rows", jen.Lit(x.Rows))
+		add("Cells", w.small(x.Cells))
+		add("Filter", w.Wide(x.Filter))
+		add("Entries", w.small(x.Entries))
 	}
-	f.add("Clauses", w.Wide(x.Clauses))
+	add("Clauses", w.Wide(x.Clauses))
 	if len(x.Sets) > 0 {
-		f.add("Sets", w.small(x.Sets))
+		add("Sets", w.small(x.Sets))
 	}
 	if len(x.Waiting) > 0 {
-		f.add("WakeStart", w.small(x.WakeStart))
-		f.add("Wakes", w.small(x.Wakes))
-		f.add("Waiting", w.small(x.Waiting))
+		add("WakeStart", w.small(x.WakeStart))
+		add("Wakes", w.small(x.Wakes))
+		add("Waiting", w.small(x.Waiting))
 	}
-	return w.Runtime("Index").Add(gen.Lines(f...))
+	return w.Name("Index").Add(gen.Lines(fields...))
 }
 
 // Words writes the hash table for distinct words.
 func (w Writer) Words(words []string) *jen.Statement {
 	table := PackWords(words)
-	var f fields
-	f.add("Strings", w.strings(table.Strings))
-	f.add("Slots", w.small(table.Slots))
-	return w.Runtime("Words").Add(gen.Lines(f...))
+	return w.Name("Words").Add(gen.Lines(gen.Field("Strings", w.strings(table.Strings)), gen.Field("Slots", w.small(table.Slots))))
 }
 
 // Bounds writes the search table for ascending strings.
 func (w Writer) Bounds(bounds []string) *jen.Statement {
 	table := PackBounds(bounds)
-	var f fields
-	f.add("Strings", w.strings(table.Strings))
-	f.add("Shared", gen.Bytes(table.Shared))
-	f.add("Heads", w.Wide(table.Heads))
-	return w.Runtime("Bounds").Add(gen.Lines(f...))
+	return w.Name("Bounds").Add(gen.Lines(
+		gen.Field("Strings", w.strings(table.Strings)), gen.Field("Shared", gen.Bytes(table.Shared)), gen.Field("Heads", w.Wide(table.Heads))))
 }
 
 func (w Writer) strings(list ruleindex.Strings) *jen.Statement {
-	var f fields
-	f.add("Text", gen.Bytes(list.Text))
-	f.add("Starts", w.small(list.Starts))
-	return w.Runtime("Strings").Add(gen.Lines(f...))
+	return w.Name("Strings").Add(gen.Lines(gen.Field("Text", gen.Bytes(list.Text)), gen.Field("Starts", w.small(list.Starts))))
 }
 
 // Wide writes a []uint64.

@@ -45,8 +45,7 @@ func Captures(file *gen.File, regex *ir.Regex, text, groups jen.Code) *jen.State
 }
 
 func helperName(file *gen.File, regex *ir.Regex, role string) string {
-	_, width := utf8.DecodeRuneInString(regex.Name)
-	return file.Helper(regex, "regex"+strings.ToUpper(regex.Name[:width])+regex.Name[width:]+role)
+	return file.Helper(regex, "regex"+ir.Capitalized(regex.Name)+role)
 }
 
 // declarer writes the declarations of one regex after another.

@@ -78,7 +78,7 @@ func (w *writer) body() []jen.Code {
 			w.leave(jen.Return(w.file.Universe("false")))
 			return
 		}
-		if r.Anchored && r.Metered && r.Body.HasParts() {
+		if r.Anchored && r.Metered && match.Has[*match.Part](r.Body) {
 			w.goToIf(w.read(w.meter).Dot("GivenUp").Call(), w.useEngine)
 		}
 		w.release()

@@ -105,7 +105,7 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		return c.looseBuiltin(at, f, args, i)
 	}
 	first := args[0]
-	if f == "string" && first.kind() == ir.KindSlice && types.Identical(elem(first.Type()), types.Typ[types.Byte]) {
+	if f == "string" && first.kind() == ir.KindSlice && types.Identical(ir.Elem(first.Type()), types.Typ[types.Byte]) {
 		return c.to(first, ir.String)
 	}
 	if f == "string" && isNetip(first, "Addr") {

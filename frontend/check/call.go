@@ -169,7 +169,7 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 		if variadic {
 			call.Spread = len(e.Args) == params.Len() && spreads(args[i], p.typ)
 			if !call.Spread {
-				p.typ = elem(p.typ)
+				p.typ = ir.Elem(p.typ)
 			}
 		}
 		args[i] = c.assign(args[i], p)
@@ -184,7 +184,7 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 
 // spreads reports whether x is meant as all the values of a variadic parameter, not as one.
 func spreads(x operand, slice types.Type) bool {
-	one := ir.KindOf(elem(slice))
+	one := ir.KindOf(ir.Elem(slice))
 	return x.ok() && isAnyList(x) && one != ir.KindInterface && !isList(one)
 }
 
@@ -206,15 +206,8 @@ func (c *checker) countArguments(e *syntax.Call, want int, variadic bool, params
 		return true
 	}
 	name := quote(e.Func.Span())
-	c.errorf(e.Range, "%s takes %s%s, not %d", name, atLeast, plural(want, "argument"), len(e.Args)).Hintf("it is %s%s", name, params)
+	c.errorf(e.Range, "%s takes %s%s, not %d", name, atLeast, ir.Counted(want, "argument"), len(e.Args)).Hintf("it is %s%s", name, params)
 	return false
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // arguments checks those of a rule, rule set or flow.

@@ -184,7 +184,7 @@ func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 		// As a value of the array's type, a shorter list would be filled up with zeros.
 		if list, written := pair[1].Expr.(*listLiteral); written && list.loops == nil && pair[0].kind() == ir.KindArray {
 			if length := pair[0].Type().Underlying().(*types.Array).Len(); length != int64(len(list.elems)) {
-				c.errorf(at, "%s always has %s, but %s has %d", pair[0], plural(int(length), "value"), pair[1], len(list.elems))
+				c.errorf(at, "%s always has %s, but %s has %d", pair[0], ir.Counted(int(length), "value"), pair[1], len(list.elems))
 				return invalid
 			}
 		}

@@ -95,9 +95,9 @@ func (c *checker) assign(x operand, p place) operand {
 		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || isNumeric(followed.Type())) {
 			return c.assign(followed, p)
 		}
-	case want == ir.KindPointer && ir.KindOf(elem(p.typ)) != ir.KindPointer:
-		x = c.assign(x, p.holding(elem(p.typ)))
-		if !p.argument && ir.IsPlain(elem(p.typ)) && x.ok() {
+	case want == ir.KindPointer && ir.KindOf(ir.Elem(p.typ)) != ir.KindPointer:
+		x = c.assign(x, p.holding(ir.Elem(p.typ)))
+		if !p.argument && ir.IsPlain(ir.Elem(p.typ)) && x.ok() {
 			// A result must not change when the caller reuses its facts.
 			return c.to(c.share(x.at, x, func(copied func() operand) operand { return c.address(copied()) }), p.typ)
 		}
@@ -172,7 +172,7 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 		d.Hintf("if each value can be converted, write [x for x in %s]", x)
 	case want == ir.KindDuration && isLikeDuration(x.Type()):
 		d.Hintf("if it counts nanoseconds as a duration does, write time.Duration(%[1]s); if not, multiply it by its unit, such as %[1]s * 1s", grouped(x))
-	case want == ir.KindString && have == ir.KindSlice && types.Identical(elem(x.Type()), types.Typ[types.Byte]):
+	case want == ir.KindString && have == ir.KindSlice && types.Identical(ir.Elem(x.Type()), types.Typ[types.Byte]):
 		d.Hintf("to make text of it, write string(%s)", x)
 	case want == ir.KindDuration && have.IsNumber() && x.constant() != nil && isLiteral(x):
 		d.Hintf("give it a unit, such as %[1]ss, %[1]sm, %[1]sh or %[1]sd", x)
@@ -231,7 +231,7 @@ func grouped(x operand) string {
 // box converts x to an interface type, holding the Go type that Go code would expect.
 func (c *checker) box(x operand, p place) operand {
 	wanted := p.typ.Underlying().(*types.Interface)
-	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(elem(x.Type()))) {
+	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(ir.Elem(x.Type()))) {
 		x = c.follow(x)
 	}
 	if wanted.Empty() {

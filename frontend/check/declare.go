@@ -118,7 +118,7 @@ func (c *checker) declare(d *declaration) {
 			d.callable = &ir.RuleSet{Header: header, Signature: signature}
 		}
 	case *syntax.RuleSet:
-		d.callable = &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: modes[decl.Mode], ExplainName: api.ExplainName(d.name())}
+		d.callable = &ir.RuleSet{Header: header, Signature: c.signature(decl.Params, decl.Result), Mode: decl.Mode, ExplainName: api.ExplainName(d.name())}
 	case *syntax.Flow:
 		d.flow = &ir.Flow{Header: header, Params: c.parameters(decl.Params), NewName: api.NewName(d.name())}
 		d.flow.VariablesName = api.VariablesName(d.name())

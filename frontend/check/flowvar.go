@@ -111,8 +111,8 @@ func unstorable(t types.Type, outer []types.Type) types.Type {
 		return nil
 	case slices.ContainsFunc(outer, func(other types.Type) bool { return types.Identical(t, other) }):
 		return t // its values could form a circle
-	case isList(kind) || kind == ir.KindPointer && !canBeNil(elem(t)):
-		return unstorable(elem(t), append(outer, t))
+	case isList(kind) || kind == ir.KindPointer && !canBeNil(ir.Elem(t)):
+		return unstorable(ir.Elem(t), append(outer, t))
 	case kind == ir.KindStruct && isRecord(t.Underlying().(*types.Struct)):
 		for field := range t.Underlying().(*types.Struct).Fields() {
 			if part := unstorable(field.Type(), append(outer, t)); part != nil {

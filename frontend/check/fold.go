@@ -63,7 +63,7 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 		c.wrongKind(list, user, "a list")
 	default:
 		fold.Over = list.Expr
-		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: elem(list.Type())}
+		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Elem(list.Type())}
 		c.origins[fold.Var] = list.Expr
 		return list
 	}

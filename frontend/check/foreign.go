@@ -13,7 +13,7 @@ func (x operand) isForeign() bool { return x.ok() && ir.ForeignOf(x.Type()) != n
 
 // isNumeric reports whether t is a number, of this language or another package, or points to one of the latter.
 func isNumeric(t types.Type) bool {
-	return ir.KindOf(t).IsNumber() || ir.ForeignOf(t) != nil || ir.KindOf(t) == ir.KindPointer && ir.ForeignOf(elem(t)) != nil
+	return ir.KindOf(t).IsNumber() || ir.ForeignOf(t) != nil || ir.KindOf(t) == ir.KindPointer && ir.ForeignOf(ir.Elem(t)) != nil
 }
 
 // numeric reads x as a decimal if it is another package's number.
@@ -102,7 +102,7 @@ func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
 		case e.Func == ir.FuncWhole:
 			return constant.StringVal(e.Args[1].(*ir.Const).Value) != "%" || c.isWhole(e.Args[0], seen) && c.isWhole(e.Args[2], seen)
 		case e.Func == ir.FuncDecimal:
-			return ir.KindOf(first) == ir.KindPointer && ir.ForeignOf(elem(first)).Whole
+			return ir.KindOf(first) == ir.KindPointer && ir.ForeignOf(ir.Elem(first)).Whole
 		case e.Form == nil || e.Func == "abs":
 			for _, arg := range e.Args {
 				if !c.isWhole(arg, seen) {

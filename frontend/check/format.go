@@ -57,7 +57,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 	problem := "%" + verb + " cannot show the value that it is given"
 	miscounted := strings.Contains(found, "MISSING") || strings.Contains(found, "EXTRA") || strings.Contains(found, "NOVERB") || strings.Contains(found, "BAD")
 	if miscounted {
-		problem = "this format does not fit the " + plural(len(values), "value") + " after it"
+		problem = "this format does not fit the " + ir.Counted(len(values), "value") + " after it"
 	}
 	d := c.errorf(format.at, "%s", problem)
 	switch {
@@ -111,10 +111,10 @@ func sampleOf(t types.Type, depth int) any {
 	case has("String"):
 	case kind == ir.KindBool:
 		return false
-	case isList(kind) && types.Identical(elem(t).Underlying(), types.Typ[types.Byte]):
+	case isList(kind) && types.Identical(ir.Elem(t).Underlying(), types.Typ[types.Byte]):
 		return []byte{0}
 	case isList(kind):
-		return []any{sampleOf(elem(t), depth+1)}
+		return []any{sampleOf(ir.Elem(t), depth+1)}
 	case kind == ir.KindStruct:
 		var fields []any
 		for field := range t.Underlying().(*types.Struct).Fields() {

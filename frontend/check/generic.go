@@ -35,7 +35,7 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 			}
 			want := params.At(min(i, params.Len()-1)).Type()
 			if signature.Variadic() && i >= params.Len()-1 && (len(args) > params.Len() || !isAnyList(x)) {
-				want = elem(want)
+				want = ir.Elem(want)
 			}
 			x = c.goValue(c.reuse(x.at, x))
 			if !x.ok() {
@@ -123,12 +123,12 @@ func (found inference) match(pattern, t types.Type) {
 			for i := range pattern.TypeArgs().Len() {
 				found.match(pattern.TypeArgs().At(i), named.TypeArgs().At(i))
 			}
-		} else if ir.KindOf(t) == ir.KindPointer && ir.KindOf(elem(t)) != ir.KindPointer {
-			found.match(pattern, elem(t))
+		} else if ir.KindOf(t) == ir.KindPointer && ir.KindOf(ir.Elem(t)) != ir.KindPointer {
+			found.match(pattern, ir.Elem(t))
 		}
 	case *types.Pointer:
 		if ir.KindOf(t) == ir.KindPointer {
-			t = elem(t)
+			t = ir.Elem(t)
 		}
 		found.match(pattern.Elem(), t)
 	case *types.Map:

@@ -39,7 +39,7 @@ func (p *placer) visit(e ir.Expr) {
 	case *ir.Index:
 		p.needIfLocked(&e.X)
 	case *ir.Address: // also in a result, record or list, where only a pointer to a plain value is to a copy
-		if t := e.X.Type(); !ir.IsScalar(t) && ir.ForeignOf(t) == nil {
+		if t := e.X.Type(); !ir.IsPlain(t) && ir.ForeignOf(t) == nil {
 			p.need(&e.X)
 		}
 	case *ir.Method:

@@ -122,7 +122,7 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 		c.errorf(at, "%s has room for %d values, but this list has %d", p.name, array.Len(), len(list.elems))
 		return invalid
 	}
-	inner := place{typ: elem(p.typ), name: "each value in " + p.name, declared: p.declared}
+	inner := place{typ: ir.Elem(p.typ), name: "each value in " + p.name, declared: p.declared}
 	built := &ir.List{Node: c.node(at, p.typ), Name: list.name}
 	for _, x := range c.elements(list) {
 		x = c.assign(x, inner)
@@ -267,7 +267,7 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 
 func (c *checker) embeddedRecord(at diag.Range, t types.Type) ir.Expr {
 	if ir.KindOf(t) == ir.KindPointer {
-		return &ir.Address{Node: c.node(at, t), X: c.embeddedRecord(at, elem(t))}
+		return &ir.Address{Node: c.node(at, t), X: c.embeddedRecord(at, ir.Elem(t))}
 	}
 	return &ir.Record{Node: c.node(at, t)}
 }

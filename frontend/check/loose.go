@@ -300,7 +300,7 @@ func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
 		return invalid, true
 	}
 	key.Base().Text = strconv.Quote(e.Name.Value)
-	return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: key.Expr}), true
+	return value(e.Range, &ir.Lookup{Node: c.node(e.Range, ir.Elem(x.Type())), Map: x.Expr, Key: key.Expr}), true
 }
 
 // callsEntry reports whether callee, written as the method e, is an entry of a map that is no function, and if so says that.

@@ -133,7 +133,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 }
 
 func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
-	held := elem(slice.Type())
+	held := ir.Elem(slice.Type())
 	item := &ir.Var{Pos: c.pos(slice.at), Name: "element", Type: held}
 	element := c.eachOf(slice, item)
 	if !element.ok() {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"go/types"
-	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/ir"
@@ -52,12 +51,7 @@ func (c *checker) canSpellName(name *types.TypeName, args *types.TypeList) bool 
 			return false
 		}
 	}
-	return c.canName(name) && !isStubName(name.Name()) && (name.Pkg() == nil || c.canImport(name.Pkg().Path()))
-}
-
-func (c *checker) canImport(path string) bool {
-	i := strings.LastIndex("/"+path+"/", "/internal/")
-	return i < 0 || i > 0 && strings.HasPrefix(c.pkg.Path()+"/", path[:i])
+	return ir.CanName(c.pkg, name) && !isStubName(name.Name())
 }
 
 // spellable reports whether generated code can write t, and otherwise that the value at this

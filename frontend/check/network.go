@@ -54,7 +54,7 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	if !isList(y.kind()) {
 		return invalid, !y.ok()
 	}
-	item := &ir.Var{Pos: c.pos(y.at), Name: "element", Type: elem(y.Type())}
+	item := &ir.Var{Pos: c.pos(y.at), Name: "element", Type: ir.Elem(y.Type())}
 	if !isNetip(x, "Addr") && !isNetip(c.ref(y.at, item), "Prefix") {
 		return invalid, false
 	}

@@ -27,7 +27,7 @@ func (c *checker) assignMissing(x operand, p place) operand {
 		if isLoose(held) && isNull(p.typ) {
 			held = c.assign(held, p.holding(ir.NullValue(p.typ).Type()))
 		} else if isLoose(held) {
-			held = c.assign(held, p.holding(elem(p.typ)))
+			held = c.assign(held, p.holding(ir.Elem(p.typ)))
 		}
 		absent, present := c.assign(value(x.at, &nilLiteral{}), p), c.assign(held, p)
 		if !absent.ok() || !present.ok() {
@@ -61,11 +61,11 @@ func (c *checker) assignAcross(x operand, p place) (_ operand, ok bool) {
 	case ir.KindOf(p.typ) == ir.KindInterface, typed && types.AssignableTo(x.Type(), p.typ):
 	case isLoose(x):
 		return c.assignLoose(x, p), true
-	case x.kind() == ir.KindPointer && types.Identical(elem(x.Type()), p.typ):
+	case x.kind() == ir.KindPointer && types.Identical(ir.Elem(x.Type()), p.typ):
 		if isNull(p.typ) {
 			return c.deref(x), true
 		}
-	case typed && ir.KindOf(p.typ) == ir.KindPointer && types.Identical(x.Type(), elem(p.typ)):
+	case typed && ir.KindOf(p.typ) == ir.KindPointer && types.Identical(x.Type(), ir.Elem(p.typ)):
 	case typed && canBeMissing(x.Type()) && canBeMissing(p.typ) && (isNull(x.Type()) || isNull(p.typ)):
 		return c.assignMissing(x, p), true
 	case isNull(x.Type()):

@@ -90,11 +90,6 @@ func canBeNil(t types.Type) bool {
 	return t != nil && types.AssignableTo(types.Typ[types.UntypedNil], t)
 }
 
-// elem returns what a pointer, slice, array or map holds.
-func elem(t types.Type) types.Type {
-	return t.Underlying().(interface{ Elem() types.Type }).Elem()
-}
-
 func (c *checker) node(at diag.Range, t types.Type) ir.Node {
 	c.noteType(at, t)
 	return ir.Node{Pos: c.pos(at), Text: at.Text(), Typ: t}

@@ -61,7 +61,7 @@ func holdsDecimals(t types.Type, seen map[types.Type]bool) bool {
 	kind := ir.KindOf(t)
 	if (isList(kind) || kind == ir.KindPointer || kind == ir.KindMap) && !seen[t] {
 		seen[t] = true
-		return holdsDecimals(elem(t), seen)
+		return holdsDecimals(ir.Elem(t), seen)
 	}
 	return kind == ir.KindFraction
 }

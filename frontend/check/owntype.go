@@ -69,7 +69,7 @@ func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*
 // recordFields is [ir.RecordFields] for a record or a pointer to one.
 func recordFields(t types.Type) []ir.RecordField {
 	if ir.KindOf(t) == ir.KindPointer {
-		t = elem(t)
+		t = ir.Elem(t)
 	}
 	return ir.RecordFields(t)
 }
@@ -236,7 +236,7 @@ func (c *checker) incomparable(t types.Type, seen map[types.Type]bool) types.Typ
 	seen[t] = true
 	switch u := t.Underlying().(type) {
 	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
-		return c.incomparable(elem(t), seen)
+		return c.incomparable(ir.Elem(t), seen)
 	case *types.Interface:
 		if u.Empty() {
 			return nil

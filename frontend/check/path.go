@@ -36,7 +36,7 @@ func isFollowed(x operand) bool {
 }
 
 func (c *checker) deref(x operand) operand {
-	return value(x.at, &ir.Deref{Node: c.node(x.at, elem(x.Type())), X: c.nonNil(x).Expr})
+	return value(x.at, &ir.Deref{Node: c.node(x.at, ir.Elem(x.Type())), X: c.nonNil(x).Expr})
 }
 
 func (c *checker) nonNil(x operand) operand {
@@ -142,7 +142,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 	last, t := -1, x.Type()
 	for i, index := range path {
 		if ir.KindOf(t) == ir.KindPointer {
-			t = elem(t)
+			t = ir.Elem(t)
 		}
 		fields[i] = t.Underlying().(*types.Struct).Field(index)
 		t = fields[i].Type()
@@ -201,7 +201,7 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 	switch k := ir.KindOf(t); {
 	case k == ir.KindMap:
 		d.Hintf("for an entry of a map, write %s[key]", subject)
-	case isList(k) && ir.KindOf(elem(t)) != ir.KindOther && c.hasMember(elem(t), name.Value):
+	case isList(k) && ir.KindOf(ir.Elem(t)) != ir.KindOther && c.hasMember(ir.Elem(t), name.Value):
 		d.Hintf("it is a list; go through it, as in any(x.%s … for x in %s)", name.Value, subject)
 	case isList(k) && listHint(name.Value, subject) != "":
 		d.Hintf("%s", listHint(name.Value, subject))
@@ -216,7 +216,7 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 // membersOf lists the fields and methods of t, and those of what it embeds.
 func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) {
 	if ir.KindOf(t) == ir.KindPointer {
-		t = elem(t)
+		t = ir.Elem(t)
 	}
 	if seen[t] {
 		return nil
@@ -264,7 +264,7 @@ func (c *checker) index(e *syntax.Index) operand {
 	case ir.KindMap:
 		i = c.mapKey(i, x)
 		if i.ok() {
-			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, elem(x.Type())), Map: x.Expr, Key: i.Expr})
+			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, ir.Elem(x.Type())), Map: x.Expr, Key: i.Expr})
 		}
 	case ir.KindString:
 		c.errorf(e.Range, "text cannot be indexed, because a character may take several bytes").
@@ -298,7 +298,7 @@ func (c *checker) element(at diag.Range, list, i operand) operand {
 	if !i.ok() {
 		return invalid
 	}
-	return value(at, &ir.Index{Node: c.node(at, elem(list.Type())), X: list.Expr, Index: i.Expr})
+	return value(at, &ir.Index{Node: c.node(at, ir.Elem(list.Type())), X: list.Expr, Index: i.Expr})
 }
 
 func (c *checker) coalesce(e *syntax.Binary) operand {

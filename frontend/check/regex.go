@@ -279,7 +279,7 @@ func (c *checker) indexedGroup(e *syntax.Index, groups *capture) operand {
 	count := len(groups.match.Regex.Pattern.Names) - 1
 	n, exact := constant.Int64Val(v)
 	if !exact || n < 0 || n > int64(count) {
-		c.errorf(i.at, "there is no group %s: the pattern has %s", i, plural(count, "group"))
+		c.errorf(i.at, "there is no group %s: the pattern has %s", i, ir.Counted(count, "group"))
 		return invalid
 	}
 	return c.group(e.Range, groups, int(n))

@@ -9,8 +9,6 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-var modes = map[syntax.Mode]ir.Mode{syntax.First: ir.ModeFirst, syntax.All: ir.ModeAll, syntax.Sum: ir.ModeSum, syntax.Unique: ir.ModeUnique}
-
 func resultOf(d ir.Callable) place {
 	return place{typ: d.Sig().Result, name: "the result of " + d.Head().Name, declared: true}
 }

@@ -130,13 +130,7 @@ func (c *checker) lookupGlobal(name string) meaning {
 func (c *checker) isDefined(name string) bool { return c.lookup(name) != nil }
 
 // visible reports whether the code generated for this place is built together with object.
-func (c *checker) visible(object types.Object) bool {
-	if c.inTest || object.Pkg() != c.pkg {
-		return true
-	}
-	file := c.loaded.Fset.File(object.Pos())
-	return file == nil || !strings.HasSuffix(file.Name(), "_test.go")
-}
+func (c *checker) visible(object types.Object) bool { return c.inTest || !c.loaded.InTestFile(object) }
 
 // canName reports whether Go code in this package can spell the name of object.
 func (c *checker) canName(object types.Object) bool {
@@ -206,14 +200,14 @@ func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 	switch e := e.(type) {
 	case *syntax.Name:
 		if ir.KindOf(t) == ir.KindPointer {
-			t = elem(t)
+			t = ir.Elem(t)
 		}
 		if !c.isDefined(e.Value) {
 			c.expected[e] = t
 		}
 	case *syntax.List:
 		if isList(ir.KindOf(t)) {
-			t = elem(t)
+			t = ir.Elem(t)
 		}
 		for _, element := range e.Elems {
 			c.expectAt(element, t)

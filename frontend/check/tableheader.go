@@ -184,7 +184,7 @@ func (t *tableChecker) requireFields(record types.Type, path []key) {
 
 func pointee(t types.Type) types.Type {
 	for i := 0; i < maxIndirections && ir.KindOf(t) == ir.KindPointer; i++ {
-		t = elem(t)
+		t = ir.Elem(t)
 	}
 	return t
 }

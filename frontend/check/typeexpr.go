@@ -64,7 +64,7 @@ func (c *checker) namedType(t *syntax.NamedType) types.Type {
 		want = generic.TypeParams().Len()
 	}
 	if len(t.Args) != want {
-		c.errorf(t.Range, "%s takes %s in brackets, not %d", name.Name(), plural(want, "type"), len(t.Args))
+		c.errorf(t.Range, "%s takes %s in brackets, not %d", name.Name(), ir.Counted(want, "type"), len(t.Args))
 		return nil
 	}
 	if want == 0 {

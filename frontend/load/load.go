@@ -68,7 +68,7 @@ func IsOutputName(name string) bool {
 
 // InTestFile reports whether an object is declared in one of the package's _test.go files.
 func (p *Package) InTestFile(object types.Object) bool {
-	return object.Pkg() == p.Types && p.isTestFile(object.Pos())
+	return object.Pkg() != nil && object.Pkg().Path() == p.Path && p.isTestFile(object.Pos())
 }
 
 func (p *Package) isTestFile(position token.Pos) bool {

@@ -17,7 +17,7 @@ func Outline(decl syntax.NamedDecl) api.Outline {
 		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
 	case *syntax.RuleSet:
 		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
-		if decl.Mode == syntax.All {
+		if decl.Mode == ir.ModeAll {
 			outline.Result = "[]" + outline.Result
 		}
 	case *syntax.TypeDecl:

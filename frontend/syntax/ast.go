@@ -4,7 +4,10 @@
 // itself. A tree is complete, with no required field nil, when parsing reported no error.
 package syntax
 
-import "github.com/rulegen/rulegen/frontend/diag"
+import (
+	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
+)
 
 // A Node is any part of the tree.
 type Node interface {
@@ -71,24 +74,11 @@ type Rule struct {
 	Value  Expr
 }
 
-// Mode says how a rule set combines the rules that hold.
-type Mode uint8
-
-const (
-	First Mode = iota
-	All
-	Sum
-	Unique
-)
-
-func (m Mode) String() string { return [...]string{"first", "all", "sum", "unique"}[m] }
-
 // A RuleSet is `ruleset Name(Params) Mode Result { Body Otherwise }`.
 type RuleSet struct {
 	Header
 	Params    []*Field // each has at least one name
-	Mode      Mode
-	ModeRange diag.Range
+	Mode      ir.Mode
 	Result    Type
 	Body      []Stmt     // *Let, *When and *Table, in source order
 	Otherwise *Otherwise // nil if absent; the parser sees that it is last, not that Mode wants it

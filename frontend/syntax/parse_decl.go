@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/ir"
 )
 
 var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rule", "ruleset", "flow", "test"}
 
 var testKeywords = []string{"let", "expect", "start", "hear", "wait"}
 
-var modeKeywords = []string{First.String(), All.String(), Sum.String(), Unique.String()}
+var modeKeywords = []string{ir.ModeFirst.String(), ir.ModeAll.String(), ir.ModeSum.String(), ir.ModeUnique.String()}
 
 // file = { import | const | type | regex | regexset | rule | ruleset | flow | test } .
 func (p *parser) file() *File {
@@ -170,7 +171,8 @@ func (p *parser) ruleBody(rule *Rule) {
 func (p *parser) ruleSet() *RuleSet {
 	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
 	if mode := slices.Index(modeKeywords, p.tok.text); mode >= 0 {
-		set.Mode, set.ModeRange = Mode(mode), p.advance()
+		set.Mode = ir.Mode(mode)
+		p.advance()
 	} else if !p.makesUp(modeKeywords...) {
 		p.unexpected(`"first", "all", "sum" or "unique"`).
 			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modeKeywords)

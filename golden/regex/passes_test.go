@@ -78,13 +78,13 @@ func lowered(t *testing.T, source string, off ...string) *match.Matcher {
 		t.Fatalf("%q: %v", source, err)
 	}
 	file := &ir.File{Decls: []ir.Decl{&ir.Regex{Pattern: parsed}}}
-	config := opt.Config{Off: map[string]bool{}}
+	isOff := map[string]bool{}
 	for _, name := range off {
-		config.Off[name] = true
+		isOff[name] = true
 	}
-	opt.OptimizeIR(&ir.Program{Files: []*ir.File{file}}, config)
-	m := matcher.Lower(file.Decls[0].(*ir.Regex), config.Off)
-	opt.OptimizeHIR(&hir.Program{Files: []*hir.File{{Source: file, Matchers: []*match.Matcher{m}}}}, config)
+	opt.OptimizeIR(&ir.Program{Files: []*ir.File{file}}, isOff, nil)
+	m := matcher.Lower(file.Decls[0].(*ir.Regex), isOff)
+	opt.OptimizeHIR(&hir.Program{Files: []*hir.File{{Source: file, Matchers: []*match.Matcher{m}}}}, isOff, nil)
 	return m
 }
 

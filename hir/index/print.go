@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
@@ -28,16 +29,16 @@ func (x *Index) Summary() []string {
 		}
 	}
 	for i, key := range x.Keys {
-		line := fmt.Sprintf("%s: %s, %s", Describe(key.Source), count(tests[i], "test"), key.method())
+		line := fmt.Sprintf("%s: %s, %s", Describe(key.Source), ir.Counted(tests[i], "test"), key.method())
 		if filed[i] > 0 {
-			line += "; picks one of " + count(filed[i], "list") + " of rules"
+			line += "; picks one of " + ir.Counted(filed[i], "list") + " of rules"
 		}
 		say("  - %s", line)
 	}
 	for _, scan := range x.Scans {
-		line := "one pass for " + count(len(scan.Literals), "literal")
+		line := "one pass for " + ir.Counted(len(scan.Literals), "literal")
 		if scan.Set != nil {
-			line = "a regex set of " + count(len(scan.Literals), "pattern")
+			line = "a regex set of " + ir.Counted(len(scan.Literals), "pattern")
 		}
 		say("  - %s: %s", Describe(scan.Source), line)
 	}
@@ -52,15 +53,15 @@ func (x *Index) Summary() []string {
 		}
 	}
 	say("")
-	say("The tables decide %d of %s.", decided, count(len(x.Rules), "condition"))
+	say("The tables decide %d of %s.", decided, ir.Counted(len(x.Rules), "condition"))
 	if decided < len(x.Rules) {
 		say("The others are evaluated when the tables select them.")
 	}
 	if len(always) > 0 {
-		say("Selected for all facts, as no indexed test comes first: %s.", count(len(always), "rule"))
+		say("Selected for all facts, as no indexed test comes first: %s.", ir.Counted(len(always), "rule"))
 	}
 	if changes > 0 {
-		say("The facts are read again after %s that may call Go, compute a let or get to a fact that had to wait.", count(changes, "rule"))
+		say("The facts are read again after %s that may call Go, compute a let or get to a fact that had to wait.", ir.Counted(changes, "rule"))
 	}
 	return lines
 }
@@ -74,7 +75,7 @@ func (k *Key) method() string {
 	case Rank, Bounds:
 		return fmt.Sprintf("%d classes by binary search", k.Classes)
 	case Words:
-		return count(len(k.Strings), "word") + " in a hash table"
+		return ir.Counted(len(k.Strings), "word") + " in a hash table"
 	}
 	return "true or false"
 }
@@ -94,11 +95,4 @@ func Describe(key *cond.Fact) string {
 		return "whether " + text + " is computed yet"
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -22,17 +22,12 @@ func (m *Matcher) Check() error {
 
 // NeedsEngine reports whether the routine may call on the matcher's Engine.
 func (r *Routine) NeedsEngine() bool {
-	return r.Metered || r.Resolves || r.Body.Pushes() || r.Body.Any(func(op Op) bool { _, ok := op.(*Handover); return ok })
+	return r.Metered || r.Resolves || r.Body.Pushes() || Has[*Handover](r.Body)
 }
 
 // Pushes reports whether a loop keeps its rounds on a stack, which has a limit.
 func (b Block) Pushes() bool {
 	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
-}
-
-// HasParts reports whether some operator is a Part.
-func (b Block) HasParts() bool {
-	return b.Any(func(op Op) bool { _, ok := op.(*Part); return ok })
 }
 
 func (b Block) check(inLevel bool) (faults []error) {

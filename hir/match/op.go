@@ -284,6 +284,11 @@ func (b Block) Any(test func(Op) bool) (found bool) {
 	return found
 }
 
+// Has reports whether b holds an operator of some kind.
+func Has[Kind Op](b Block) bool {
+	return b.Any(func(op Op) bool { _, ok := op.(Kind); return ok })
+}
+
 // Text returns the sequence as a string if each of its sets is one byte.
 func Text(seq []pattern.ByteSet) (string, bool) {
 	text := make([]byte, len(seq))

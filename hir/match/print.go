@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
@@ -35,7 +36,7 @@ func (r *Routine) write(b *strings.Builder) {
 	line(r.Anchored, "ANCHORED")
 	line(r.Metered, "METERED")
 	line(r.GroupsInVariables && r.Groups > 1, "GROUPS in variables")
-	line(r.Room > 0 && r.Body.Pushes(), "ROOM for "+count(r.Room, "round"))
+	line(r.Room > 0 && r.Body.Pushes(), "ROOM for "+ir.Counted(r.Room, "round"))
 	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))
 	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
 	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))
@@ -112,14 +113,12 @@ func Steps(steps []*Step) string {
 	for i, step := range steps {
 		parts[i] = step.Bytes.String() + pattern.Quantifier(0, step.Max, false) + note(step.Vector, " by vector")
 		if step.Bytes.Len() == 256 && step.Max != pattern.Unbounded {
-			parts[i] = count(step.Max, "byte")
+			parts[i] = ir.Counted(step.Max, "byte")
 		}
-		parts[i] += note(step.Chars > 0, " within "+count(step.Chars, "character"))
+		parts[i] += note(step.Chars > 0, " within "+ir.Counted(step.Chars, "character"))
 	}
 	return strings.Join(parts, ", ")
 }
-
-func count(n int, thing string) string { return fmt.Sprint(n, " ", thing, note(n != 1, "s")) }
 
 func (s *Skip) String() string {
 	switch {
@@ -129,7 +128,7 @@ func (s *Skip) String() string {
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}
-	return s.Filter.String() + note(s.Distance > 0, ", from "+count(s.Distance, "byte")+" into the match")
+	return s.Filter.String() + note(s.Distance > 0, ", from "+ir.Counted(s.Distance, "byte")+" into the match")
 }
 
 func (f *Filter) String() string {
@@ -144,10 +143,10 @@ func (f *Filter) String() string {
 }
 
 func (e *Engine) String() string {
-	return "an NFA of " + count(len(e.Program), "instruction") + note(e.Backtrack, ", which may backtrack") + note(e.Forgetful, ", keeping no states")
+	return "an NFA of " + ir.Counted(len(e.Program), "instruction") + note(e.Backtrack, ", which may backtrack") + note(e.Forgetful, ", keeping no states")
 }
 
-func (d *DFA) String() string { return "DFA of " + count(len(d.Next), "state") }
+func (d *DFA) String() string { return "DFA of " + ir.Counted(len(d.Next), "state") }
 
 func (b Bounds) String() string {
 	return pattern.Quantifier(b.Min, b.Max, b.Lazy) + note(b.Possessive && b.Min != b.Max, " possessive")
@@ -163,7 +162,7 @@ func (s *Seek) String() string {
 		return "on to " + strconv.Quote(s.Text)
 	case s.Over != nil:
 		return "on over " + s.Over.Set.String() + note(s.Over.Scan != ScanEach, " "+s.Over.Scan.String()) +
-			note(s.Offset > 0, " less "+count(s.Offset, "byte"))
+			note(s.Offset > 0, " less "+ir.Counted(s.Offset, "byte"))
 	}
 	return "back to " + s.Bytes.String()
 }
@@ -203,14 +202,14 @@ func (c *CountSet) String() string {
 }
 
 func (r *Recognize) String() string {
-	return "RECOGNIZE by a DFA of " + count(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed")
+	return "RECOGNIZE by a DFA of " + ir.Counted(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed")
 }
 
 func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }
-func (l *Locate) String() string    { return "LOCATE " + count(len(l.Classes), "set") }
+func (l *Locate) String() string    { return "LOCATE " + ir.Counted(len(l.Classes), "set") }
 func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }

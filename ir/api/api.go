@@ -26,28 +26,41 @@ type Outline struct {
 // A Field is one of a generated struct.
 type Field struct{ Name, Type, Tag string }
 
-// An entry describes Go declarations that are generated for each use of a keyword.
-type entry struct {
-	keyword string
-	names   func(Outline) []string
-	// stub declares one of the names, as $self, without bodies. $name, $params, $result and $fields
-	// are those of the Outline, $value is one of its Values, $stub starts a name that only stubs have, and $time names one of [Imports].
-	stub string
-}
+// A declaration is one that is generated. Its stub declares it, as $self, without bodies. $name, $params, $result
+// and $fields are those of the Outline, $stub starts a name that only stubs have, and $time names one of [Imports].
+type declaration struct{ name, stub string }
 
-var entries = []entry{
-	{"regex", own, "var $self $stub_$name; type $stub_$name struct{ $stubRegex }"},
-	{"regex", ifFields(derived(GroupsName)), "type $self struct{ $fields }; func ($stub_$name) Parse(s string) ($self, bool)"},
-	{"regexset", own, "var $self $stubSet"},
-	{"record", own, "type $self struct{ $fields }; func (*$self) UnmarshalJSON([]byte) error"},
-	{"enum", own, "type $self string; func ($self) " + ir.EnumMethod + "(); func (*$self) UnmarshalText([]byte) error"},
-	{"enum", func(o Outline) []string { return ir.EnumNames(o.Name, o.Values) }, "const $self $name = $value"},
-	{"rule", own, "func $self($params) ($result, error)"},
-	{"ruleset", own, "func $self($params) ($result, error)"},
-	{"ruleset", derived(ExplainName), "func $self($params) ($result, []$stubUnknown, error)"},
-	{"flow", own, "type $self struct{ _ int }\n" + flowMethodStubs()},
-	{"flow", derived(NewName), "func $self($params) *$name"},
-	{"flow", unlessTaken(derived(VariablesName)), "type $self struct{ _ int }; func (*$name) Variables() $self"},
+// declarations lists what users get for o.
+func (o Outline) declarations() (list []declaration) {
+	add := func(name, stub string) { list = append(list, declaration{name, stub}) }
+	switch o.Keyword {
+	case "regex":
+		add(o.Name, "var $self $stub_$name; type $stub_$name struct{ $stubRegex }")
+		if len(o.Fields) > 0 || o.Unchecked {
+			add(GroupsName(o.Name), "type $self struct{ $fields }; func ($stub_$name) Parse(s string) ($self, bool)")
+		}
+	case "regexset":
+		add(o.Name, "var $self $stubSet")
+	case "record":
+		add(o.Name, "type $self struct{ $fields }; func (*$self) UnmarshalJSON([]byte) error")
+	case "enum":
+		add(o.Name, "type $self string; func ($self) "+ir.EnumMethod+"(); func (*$self) UnmarshalText([]byte) error")
+		for i, name := range ir.EnumNames(o.Name, o.Values) {
+			add(name, "const $self $name = "+strings.ReplaceAll(strconv.Quote(o.Values[i]), "$", `\x24`))
+		}
+	case "rule":
+		add(o.Name, "func $self($params) ($result, error)")
+	case "ruleset":
+		add(o.Name, "func $self($params) ($result, error)")
+		add(ExplainName(o.Name), "func $self($params) ($result, []$stubUnknown, error)")
+	case "flow":
+		add(o.Name, "type $self struct{ _ int }\n"+flowMethodStubs())
+		add(NewName(o.Name), "func $self($params) *$name")
+		if !o.NameTaken {
+			add(VariablesName(o.Name), "type $self struct{ _ int }; func (*$name) Variables() $self")
+		}
+	}
+	return list
 }
 
 // GroupsName names the struct that a regex's Parse returns.
@@ -70,36 +83,10 @@ func prefixed(prefix, name string) string {
 	return prefix + ir.Capitalized(name)
 }
 
-func own(o Outline) []string { return []string{o.Name} }
-
-func derived(name func(string) string) func(Outline) []string {
-	return func(o Outline) []string { return []string{name(o.Name)} }
-}
-
-func ifFields(names func(Outline) []string) func(Outline) []string {
-	return func(o Outline) []string {
-		if len(o.Fields) == 0 && !o.Unchecked {
-			return nil
-		}
-		return names(o)
-	}
-}
-
-func unlessTaken(names func(Outline) []string) func(Outline) []string {
-	return func(o Outline) []string {
-		if o.NameTaken {
-			return nil
-		}
-		return names(o)
-	}
-}
-
 // Names returns the package-level names that users get for o.
 func (o Outline) Names() (names []string) {
-	for _, e := range entries {
-		if e.keyword == o.Keyword {
-			names = append(names, e.names(o)...)
-		}
+	for _, d := range o.declarations() {
+		names = append(names, d.name)
 	}
 	return names
 }
@@ -116,16 +103,8 @@ func (o Outline) Stubs() (source string) {
 	for _, field := range o.Fields {
 		fields.WriteString(field.Name + " " + field.Type + " " + strconv.Quote(field.Tag) + ";")
 	}
-	for _, e := range entries {
-		if e.keyword == o.Keyword {
-			for i, name := range e.names(o) {
-				value := ""
-				if o.Values != nil {
-					value = strconv.Quote(o.Values[i])
-				}
-				source += expand(e.stub, "$value", value, "$self", name, "$name", o.Name, "$params", o.Params, "$result", o.Result, "$fields", fields.String())
-			}
-		}
+	for _, d := range o.declarations() {
+		source += expand(d.stub, "$self", d.name, "$name", o.Name, "$params", o.Params, "$result", o.Result, "$fields", fields.String())
 	}
 	return source
 }

@@ -57,6 +57,9 @@ var (
 	stepResults = []types.Type{types.NewSlice(ir.String), errorType}
 )
 
+// Duration stands for time.Duration.
+var Duration = imported("time", "Duration")
+
 // FlowMethods are those of a flow's Go type.
 var FlowMethods = []Method{
 	{Name: "Start", Doc: "runs to the first listen or the end, and returns the lines said.", Params: []*types.Var{now}, Results: stepResults},

@@ -1,8 +1,6 @@
 package irtest
 
 import (
-	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -10,24 +8,12 @@ import (
 )
 
 func have(t types.Type, exprs ...ir.Expr) bool {
-	for _, e := range exprs {
-		if !types.Identical(e.Type(), t) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(exprs, func(e ir.Expr) bool { return !types.Identical(e.Type(), t) })
 }
 
 func among(t types.Type, choices ...types.Type) bool {
-	for _, choice := range choices {
-		if types.Identical(t, choice) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(choices, func(choice types.Type) bool { return types.Identical(t, choice) })
 }
-
-func elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
 
 func notNil(e ir.Expr) bool {
 	switch e.(type) {
@@ -41,11 +27,7 @@ func notNil(e ir.Expr) bool {
 func wellFormed(e ir.Expr, optional bool) bool {
 	switch e := e.(type) {
 	case *ir.Const:
-		if kind := ir.KindOf(e.Typ); kind.IsInteger() {
-			least, _ := ir.Bits(e.Typ)
-			_, err := types.Eval(token.NewFileSet(), nil, token.NoPos, fmt.Sprintf("%sint%d(%s)", map[bool]string{true: "u"}[kind == ir.KindUnsigned], least, e.Value.ExactString()))
-			return err == nil
-		}
+		return !ir.KindOf(e.Typ).IsInteger() || ir.FitsEverywhere(e.Value, e.Typ)
 	case *ir.NonNil:
 		return have(e.Typ, e.X) && (optional || !e.Optional)
 	case *ir.Deref:
@@ -61,7 +43,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.Cond:
 		return have(ir.Bool, e.If) && have(e.Typ, e.Then, e.Else)
 	case *ir.List:
-		return have(elem(e.Typ), e.Elems...)
+		return have(ir.Elem(e.Typ), e.Elems...)
 	case *ir.Convert:
 		from, to := ir.KindOf(e.X.Type()), ir.KindOf(e.Typ)
 		switch {
@@ -97,10 +79,10 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.InRange:
 		return have(e.X.Type(), e.Lo, e.Hi)
 	case *ir.InSlice:
-		return have(elem(e.Slice.Type()), e.X)
+		return have(ir.Elem(e.Slice.Type()), e.X)
 	case *ir.Fold:
 		if e.Op == ir.FoldList {
-			return have(elem(e.Typ), e.Value)
+			return have(ir.Elem(e.Typ), e.Value)
 		} else if e.Op <= ir.FoldCount {
 			return have(ir.Bool, e.Value)
 		}

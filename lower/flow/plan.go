@@ -1,13 +1,14 @@
 package flow
 
 import (
-	"go/token"
+	"go/constant"
 	"go/types"
 	"slices"
 	"time"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/api"
 )
 
 // record builds a literal of one of the runtime's structs.
@@ -29,14 +30,12 @@ func (r record) setList(field string, values []hir.Expr, elem types.Type) {
 }
 
 func listOf(elem types.Type, values []hir.Expr) *hir.Composite {
-	list := &hir.Composite{Type: types.NewSlice(elem)}
 	for _, value := range values {
 		if literal, ok := value.(*hir.Composite); ok {
 			literal.Type = elem // so that it is not written again
 		}
-		list.Elems = append(list.Elems, hir.Elem{Value: value})
 	}
-	return list
+	return hir.ListOf(elem, values)
 }
 
 func texts(list ...string) (values []hir.Expr) {
@@ -153,21 +152,15 @@ func (l *lowerer) state(state *ir.State) hir.Expr {
 		entry.set("Silence", l.block("silence"+suffix, doc("the silence of "), at.inside("silence"), block.Body).reference())
 	}
 	if listen.After > 0 {
-		entry.set("After", clockTime(listen.After))
+		entry.set("After", duration(listen.After))
 	}
 	if listen.Within > 0 {
-		entry.set("Within", clockTime(listen.Within))
+		entry.set("Within", duration(listen.Within))
 	}
 	return entry.Composite
 }
 
-// clockTime spells d in the largest unit that divides it.
-func clockTime(d time.Duration) hir.Expr {
-	name, unit := "Nanosecond", time.Nanosecond
-	for larger, size := range map[string]time.Duration{"Millisecond": time.Millisecond, "Second": time.Second, "Minute": time.Minute, "Hour": time.Hour} {
-		if d%size == 0 && size > unit {
-			name, unit = larger, size
-		}
-	}
-	return hir.Op(hir.Int(int64(d/unit)), token.MUL, &hir.Name{Path: "time", Name: name})
+// duration gives d as a constant, which codegen spells in the largest unit that divides it.
+func duration(d time.Duration) hir.Expr {
+	return &hir.Const{Value: constant.MakeInt64(int64(d)), Type: api.Duration}
 }

@@ -182,7 +182,7 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.off[UseLeadingSkip] && markLeading(r.Body)
 	// A part whose stack is full says so through the meter.
-	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && r.Body.HasParts()
+	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 }
 
 // test returns a routine for MatchString where one of its own would gain:
@@ -249,9 +249,8 @@ func skipsFar(tree *pattern.Node) bool {
 
 // engine backtracks only in place of code: where code hands over, that has failed already.
 func (p *planner) engine(r *match.Routine) *match.Engine {
-	handsOver := r.Body.Any(func(op match.Op) bool { _, ok := op.(*match.Handover); return ok })
 	return &match.Engine{
 		Program: p.pattern.Program, Anchored: p.anchored,
-		Backtrack: (handsOver || r.Resolves) && !p.off[UseBacktracker], Forgetful: p.off[UseDFA],
+		Backtrack: (match.Has[*match.Handover](r.Body) || r.Resolves) && !p.off[UseBacktracker], Forgetful: p.off[UseDFA],
 	}
 }

@@ -93,9 +93,15 @@ func checkFileName(source *diag.Source, earlier []string, problems *diag.List) {
 // Emit optimizes a checked program and returns its Go files by name.
 func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Options) (map[string][]byte, diag.List) {
 	options.report("optimizing", pkg)
-	opt.OptimizeIR(program, opt.Config{Off: options.Off, Trace: trace(options.TraceIR, "check", program)})
-	lowered := lower.Program(program, lower.Config{Off: options.Off})
-	opt.OptimizeHIR(lowered, opt.Config{Off: options.Off, Trace: trace(options.TraceHIR, "lower", lowered)})
+	if options.TraceIR != nil {
+		options.TraceIR("check", program)
+	}
+	opt.OptimizeIR(program, options.Off, options.TraceIR)
+	lowered := lower.Program(program, options.Off)
+	if options.TraceHIR != nil {
+		options.TraceHIR("lower", lowered)
+	}
+	opt.OptimizeHIR(lowered, options.Off, options.TraceHIR)
 
 	options.report("writing Go for", pkg)
 	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard, Portable: runtime.Portable})
@@ -110,13 +116,4 @@ func checkSizes(dir string, files map[string][]byte) (problems diag.List) {
 		}
 	}
 	return problems
-}
-
-// trace shows a program to an observer now, and returns a function that shows it again after a pass.
-func trace[Program any](observe func(string, Program), stage string, program Program) func(pass string) {
-	if observe == nil {
-		return nil
-	}
-	observe(stage, program)
-	return func(pass string) { observe(pass, program) }
 }

@@ -61,7 +61,7 @@ func (f *File) Hover(offset int) *Hover {
 // strategy lowers a copy of a regex, since passes rewrite its pattern in place.
 func strategy(compiled ir.Regex) string {
 	compiled.Pattern, _ = regex.Parse(compiled.Pattern.Source)
-	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, opt.Config{})
+	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, nil, nil)
 	lowered := matcher.Lower(&compiled, nil)
 	return lowered.Strategy + ", because " + lowered.Reason
 }

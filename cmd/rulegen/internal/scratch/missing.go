@@ -78,7 +78,7 @@ func fieldsRead(decls []ir.Callable) []string {
 		}
 	}
 	for _, decl := range decls {
-		walk(decl, func(e ir.Expr) {
+		ir.WalkDecl(decl, func(e ir.Expr) {
 			switch e := e.(type) {
 			case *ir.Field:
 				read[e.Field.Name()] = true

@@ -25,7 +25,7 @@ func Reached(entry ir.Callable) []ir.Callable {
 
 // GoFuncs returns the functions that decl calls by name and knows only as Go, such as rules of other packages.
 func GoFuncs(decl ir.Callable) (funcs []*types.Func) {
-	walk(decl, func(e ir.Expr) {
+	ir.WalkDecl(decl, func(e ir.Expr) {
 		if global, ok := e.(*ir.Global); ok {
 			if function, ok := global.Object.(*types.Func); ok {
 				funcs = append(funcs, function)
