@@ -37,8 +37,7 @@ const (
 	FuncTrunc      Func = "trunc"
 )
 
-// Builtins is all that the compiler knows of each built-in function. Those without forms take
-// a loop or any number of values, and the checker has code for them.
+// Builtins is all that the compiler knows of each built-in function.
 var Builtins = []BuiltinFunc{
 	{Name: FuncContains, Unnamed: true, Forms: textTest("strings.Contains", strings.Contains)},
 	{Name: FuncStartsWith, Unnamed: true, Forms: textTest("strings.HasPrefix", strings.HasPrefix)},
@@ -132,12 +131,12 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindString}, Result: KindBool, Go: "runtime.Cause", Fails: Always},
 	}},
 
-	{Name: FuncMin, Usage: "min(a, b, …)", Help: "the least of some values, or of a list"},
-	{Name: FuncMax, Usage: "max(a, b, …)", Help: "the greatest of some values, or of a list"},
-	{Name: "any", Usage: "any(condition for x in xs)", Help: "whether it holds for some element"},
-	{Name: "all", Usage: "all(condition for x in xs)", Help: "whether it holds for every element"},
-	{Name: "count", Usage: "count(condition for x in xs)", Help: "for how many elements it holds"},
-	{Name: "sum", Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
+	{Name: FuncMin, Fold: new(FoldMin), Usage: "min(a, b, …)", Help: "the least of some values, or of a list"},
+	{Name: FuncMax, Fold: new(FoldMax), Usage: "max(a, b, …)", Help: "the greatest of some values, or of a list"},
+	{Name: "any", Fold: new(FoldAny), Usage: "any(condition for x in xs)", Help: "whether it holds for some element"},
+	{Name: "all", Fold: new(FoldAll), Usage: "all(condition for x in xs)", Help: "whether it holds for every element"},
+	{Name: "count", Fold: new(FoldCount), Usage: "count(condition for x in xs)", Help: "for how many elements it holds"},
+	{Name: "sum", Fold: new(FoldSum), Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
 }
 
 // mapParts has a form for keys that Go can order, and one for dates. The checker chooses.

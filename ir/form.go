@@ -14,12 +14,13 @@ type Builtin struct {
 // BuiltinFunc is an entry of [Builtins].
 type BuiltinFunc struct {
 	Name        Func
-	Usage, Help string // how a call looks, and what it gives
-	Needs       string // what the first argument may be, for a message; unset, the kind that the first form takes
-	Noun        string // names the result in generated code
-	Unnamed     bool   // rules reach it only through an operator
-	KeepsName   bool   // the result counts as the named type of the first argument: round(cents * 1.15) is Cents
-	Forms       []Form // a call has the first that takes its arguments, so narrow ones go first
+	Usage, Help string  // how a call looks, and what it gives
+	Needs       string  // what the first argument may be, for a message; unset, the kind that the first form takes
+	Noun        string  // names the result in generated code
+	Unnamed     bool    // rules reach it only through an operator
+	KeepsName   bool    // the result counts as the named type of the first argument: round(cents * 1.15) is Cents
+	Forms       []Form  // a call has the first that takes its arguments, so narrow ones go first
+	Fold        *FoldOp // in place of Forms, for one that goes through a list
 }
 
 // Entry returns the entry for f.
@@ -28,6 +29,11 @@ func (f Func) Entry() *BuiltinFunc {
 		return &BuiltinFunc{Name: f, Unnamed: true, Noun: noun}
 	}
 	return &Builtins[slices.IndexFunc(Builtins, func(b BuiltinFunc) bool { return b.Name == f })]
+}
+
+// IsBuiltin reports whether rules can call a built-in by this name.
+func IsBuiltin(name string) bool {
+	return slices.ContainsFunc(Builtins, func(b BuiltinFunc) bool { return string(b.Name) == name && !b.Unnamed })
 }
 
 // Form is one signature of a built-in. In Go a kind is its plain type: bool, string, int64, uint64,

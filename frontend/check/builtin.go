@@ -22,30 +22,21 @@ type invocation struct {
 	name string
 }
 
-type builtin func(*checker, invocation) operand
-
-// builtins is filled in init, because checking an argument leads back to it.
-var builtins map[string]builtin
-
-func init() {
-	builtins = map[string]builtin{
-		"any":   folding(ir.FoldAny),
-		"all":   folding(ir.FoldAll),
-		"count": folding(ir.FoldCount),
-		"sum":   folding(ir.FoldSum),
-		"min":   extreme(ir.FoldMin, token.LSS),
-		"max":   extreme(ir.FoldMax, token.GTR),
-	}
-	for _, entry := range ir.Builtins {
-		if entry.Forms != nil && !entry.Unnamed {
-			builtins[string(entry.Name)] = (*checker).callByForm
-		}
+// callBuiltin checks a call of a built-in as its entry describes it.
+func (c *checker) callBuiltin(call invocation) operand {
+	switch entry := ir.Func(call.name).Entry(); {
+	case entry.Fold == nil:
+		return c.callByForm(call, entry)
+	case len(call.Args) > 1 && *entry.Fold == ir.FoldMin:
+		return c.extreme(call, token.LSS)
+	case len(call.Args) > 1 && *entry.Fold == ir.FoldMax:
+		return c.extreme(call, token.GTR)
+	default:
+		return c.folding(call, *entry.Fold)
 	}
 }
 
-// callByForm checks a call of a built-in that its entry describes.
-func (c *checker) callByForm(call invocation) operand {
-	entry := ir.Func(call.name).Entry()
+func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 	if !slices.ContainsFunc(entry.Forms, func(form ir.Form) bool { return len(form.Params) == len(call.Args) }) {
 		var counts []string
 		for _, form := range entry.Forms {
@@ -190,41 +181,36 @@ func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
 	return cmp.Or(plain[kind], own)
 }
 
-// extreme makes min or max, where a value wins if it compares by wins with the best so far.
-func extreme(op ir.FoldOp, wins token.Token) builtin {
-	return func(c *checker, call invocation) operand {
-		if len(call.Args) < 2 {
-			return folding(op)(c, call)
-		}
-		args := make([]operand, len(call.Args))
-		for i, arg := range call.Args {
-			args[i] = c.numeric(c.value(arg))
-		}
-		for i, x := range args {
-			x = c.firmBeside(x, args...)
-			if x.ok() && !isOrdered(x.kind()) {
-				c.wrongKind(x, call.name, "numbers, times, dates, durations or text")
-				return invalid
-			}
-			args[i] = x
-		}
-		args, ok := c.unify(args, "the values in "+call.name)
-		if !ok {
+// extreme checks min or max of several values, where one wins if it compares by wins with the best so far.
+func (c *checker) extreme(call invocation, wins token.Token) operand {
+	args := make([]operand, len(call.Args))
+	for i, arg := range call.Args {
+		args[i] = c.numeric(c.value(arg))
+	}
+	for i, x := range args {
+		x = c.firmBeside(x, args...)
+		if x.ok() && !isOrdered(x.kind()) {
+			c.wrongKind(x, call.name, "numbers, times, dates, durations or text")
 			return invalid
 		}
-		best := args[0]
-		for _, x := range args {
-			better, known := c.foldComparison(wins, x, best)
-			if !known {
-				exprs, _ := exprsOf(args)
-				return value(call.Range, &ir.Builtin{Node: c.node(call.Range, best.Type()), Func: ir.Func(call.name), Args: exprs}).in(best.unit)
-			}
-			if better {
-				best = x
-			}
-		}
-		return c.reuse(call.Range, best)
+		args[i] = x
 	}
+	args, ok := c.unify(args, "the values in "+call.name)
+	if !ok {
+		return invalid
+	}
+	best := args[0]
+	for _, x := range args {
+		better, known := c.foldComparison(wins, x, best)
+		if !known {
+			exprs, _ := exprsOf(args)
+			return value(call.Range, &ir.Builtin{Node: c.node(call.Range, best.Type()), Func: ir.Func(call.name), Args: exprs}).in(best.unit)
+		}
+		if better {
+			best = x
+		}
+	}
+	return c.reuse(call.Range, best)
 }
 
 // isOrdered reports whether values of a kind have a least and a greatest.

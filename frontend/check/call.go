@@ -32,12 +32,12 @@ func (c *checker) call(e *syntax.Call) operand {
 	switch f := syntax.Unparen(e.Func).(type) {
 	case *syntax.Name:
 		if isDateOfCell(f) {
-			return builtins[f.Value](c, invocation{e, f.Value})
+			return c.callBuiltin(invocation{e, f.Value})
 		}
 		switch meaning := c.resolve(f).(type) {
 		case nil, *types.PkgName:
-			if builtin, ok := builtins[f.Value]; ok {
-				return builtin(c, invocation{e, f.Value})
+			if ir.IsBuiltin(f.Value) {
+				return c.callBuiltin(invocation{e, f.Value})
 			}
 			if t, ok := types.Universe.Lookup(f.Value).(*types.TypeName); ok {
 				return c.conversion(e, t.Type())
@@ -96,7 +96,7 @@ func (c *checker) callable(f operand) operand {
 	f = c.follow(f)
 	if f.ok() && f.kind() != ir.KindFunc {
 		d := c.errorf(f.at, "%s is %s, so it cannot be called", f, c.describe(f)).Hintf("leave out the parentheses")
-		if _, hidden := builtins[f.String()]; hidden {
+		if ir.IsBuiltin(f.String()) {
 			d.Hintf("it hides the built-in function %s; give it another name", f)
 		}
 		return invalid

@@ -93,7 +93,7 @@ func (c *checker) name(e *syntax.Name) operand {
 	case types.Object:
 		return c.goObject(e.Range, meaning)
 	}
-	if _, ok := builtins[e.Value]; ok {
+	if ir.IsBuiltin(e.Value) {
 		c.errorf(e.Range, "%s is a built-in function, not a value", e.Value).Hintf("to call it, write %s(…)", e.Value)
 		return invalid
 	}

@@ -7,30 +7,31 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// folding makes a built-in that takes `value for x in xs if cond`, or a list for its values.
-func folding(op ir.FoldOp) builtin {
-	return func(c *checker, call invocation) operand {
-		if len(call.Args) != 1 {
-			c.errorf(call.Range, "%s goes through one list", call.name).Hintf("write %s(… for x in list)", call.name)
-			return invalid
-		}
-		defer c.restoreScope(c.scope)
-		fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
-		var x operand
-		if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) { // those two stop early, and a list does not
-			x = c.comprehension(fold, e)
-		} else if list := c.loopOver(fold, call.Args[0], call.name, "element"); list.ok() {
-			x = c.eachOf(list, fold.Var)
-		}
-		if !x.ok() {
-			return invalid
-		}
-		return c.combine(call, fold, x)
+// folding checks a built-in that takes `value for x in xs if cond`, or a list for its values.
+func (c *checker) folding(call invocation, op ir.FoldOp) operand {
+	if len(call.Args) != 1 {
+		c.errorf(call.Range, "%s goes through one list", call.name).Hintf("write %s(… for x in list)", call.name)
+		return invalid
 	}
+	defer c.restoreScope(c.scope)
+	fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
+	var x operand
+	if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) { // those two stop early, and a list does not
+		x = c.comprehension(fold, e)
+	} else {
+		x = c.eachOf(c.loopOver(fold, call.Args[0], call.name, "element"), fold.Var)
+	}
+	if !x.ok() {
+		return invalid
+	}
+	return c.combine(call, fold, x)
 }
 
 // eachOf reads v, which goes through list and has no name in the source.
 func (c *checker) eachOf(list operand, v *ir.Var) operand {
+	if !list.ok() {
+		return invalid
+	}
 	element := c.ref(list.at, v)
 	element.Base().Text = "a value in " + element.Base().Text
 	return c.follow(element)

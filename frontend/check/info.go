@@ -145,7 +145,7 @@ func (c *checker) noteOwnTypes() {
 // meaningOf is [checker.lookup] that also knows the built-ins.
 func (c *checker) meaningOf(name string) meaning {
 	m := c.lookup(name)
-	if _, isBuiltin := builtins[name]; m == nil && isBuiltin {
+	if m == nil && ir.IsBuiltin(name) {
 		return builtinName(name)
 	}
 	return m

@@ -265,7 +265,12 @@ func (c *checker) suggest(d *diag.Diagnostic, name string, candidates func() []s
 }
 
 func (c *checker) namesInScope() []string {
-	names := slices.Collect(maps.Keys(builtins))
+	var names []string
+	for _, entry := range ir.Builtins {
+		if !entry.Unnamed {
+			names = append(names, string(entry.Name))
+		}
+	}
 	for s := c.scope; s != nil; s = s.outer {
 		names = slices.AppendSeq(names, maps.Keys(s.names))
 	}

@@ -217,5 +217,5 @@ func (t *tableChecker) explain(column *column, problems diag.List) {
 // must work even where a column is itself called date or time.
 func isDateOfCell(name *syntax.Name) bool {
 	cell := name.Source.Cell
-	return cell != nil && (name.Value == "date" || name.Value == "time") && builtins[name.Value] != nil && !strings.Contains(cell.Text, name.Value+"(")
+	return cell != nil && (name.Value == "date" || name.Value == "time") && !strings.Contains(cell.Text, name.Value+"(")
 }
