@@ -48,7 +48,7 @@ func (p *placer) visit(e ir.Expr) {
 		p.handOver(e.Args...)
 	case *ir.CallRule:
 		p.handOver(e.Args...)
-}
+	}
 }
 
 func (p *placer) handOver(values ...ir.Expr) {

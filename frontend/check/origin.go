@@ -7,23 +7,19 @@ import (
 )
 
 // comesFrom reports whether isSource holds for a part of e, or of what the names in e stand for.
-func (c *checker) comesFrom(e ir.Expr, isSource func(ir.Expr) bool) (found bool) {
+func (c *checker) comesFrom(e ir.Expr, isSource func(ir.Expr) bool) bool {
 	seen := map[ir.Expr]bool{}
-	var visit func(ir.Expr) bool
-	visit = func(e ir.Expr) bool {
-		if seen[e] || found {
-			return false
+	var leadsToSource func(ir.Expr) bool
+	leadsToSource = func(e ir.Expr) bool {
+		origin := c.originOf(e)
+		if origin == nil {
+			return isSource(e)
 		}
-		seen[e] = true
-		if origin := c.originOf(e); origin != nil {
-			ir.Walk(origin, visit)
-		} else {
-			found = isSource(e)
-		}
-		return !found
+		first := !seen[origin]
+		seen[origin] = true
+		return first && ir.Contains(origin, leadsToSource)
 	}
-	ir.Walk(e, visit)
-	return found
+	return ir.Contains(e, leadsToSource)
 }
 
 // originOf returns the value of the let that e names, or the list if it names an element, or nil.
