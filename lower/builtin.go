@@ -45,6 +45,10 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	case ir.WithCause:
 		result := &hir.Var{Name: noun, Type: e.Typ}
 		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, f.inElements(cause)) }, result)
+		if e.Func == ir.LooseNumber {
+			result.Type = nil // a loose.Numeric, which rules have no type for
+			return hir.CallMethod(result, "Exact")
+		}
 		return result
 	}
 	return call

@@ -105,7 +105,7 @@ func isReal(e hir.Expr) bool {
 		return v.Type == ir.Real
 	}
 	switch name, operands := callParts(e); name {
-	case "exact.Float", "exact.Float32", "Real":
+	case "exact.Float", "exact.Float32", "Real", "Exact":
 		return true
 	case "Neg", "Abs", "Min", "Max":
 		return isReal(operands[0])
@@ -251,7 +251,9 @@ func (f *formula) estimate(e hir.Expr, real bool) hir.Expr {
 	case name == string(hir.ExactInt):
 		return near(&hir.Convert{Type: ir.Float64, X: operands[0]})
 	case name == "" || name == string(hir.ExactRatio):
-		if !real {
+		if method, receiver := callParts(e); method == "Exact" { // of a loose number, which has a quicker estimate
+			e = receiver[0]
+		} else if !real {
 			e = hir.CallMethod(e, "Real")
 		}
 		return hir.CallMethod(e, "Estimate")

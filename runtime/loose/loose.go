@@ -82,13 +82,42 @@ func Bool(x any, path string) (bool, error) {
 	return err == nil && reflect.ValueOf(plain(x)).Bool(), err
 }
 
-// Number returns x if it is a number. A float stands for the decimal that it prints as.
-func Number(x any, path string) (exact.Real, error) {
-	if n, ok := x.(float64); ok {
-		return exact.Float(n), nil
+// A Numeric is a number that has been read. Finding the decimal that a float stands for waits until an estimate is not enough.
+type Numeric struct {
+	float float64 // if not 0, the number
+	other exact.Real
+}
+
+// Exact returns n. A float stands for the decimal that it prints as.
+func (n Numeric) Exact() exact.Real {
+	if n.float != 0 {
+		return exact.Float(n.float)
 	}
+	return n.other
+}
+
+// Estimate returns the estimate of n.
+func (n Numeric) Estimate() exact.Estimate {
+	if n.float != 0 {
+		return exact.Near(n.float)
+	}
+	return n.other.Estimate()
+}
+
+// Number returns x if it is a number.
+func Number(x any, path string) (n Numeric, err error) {
+	n.float, _ = x.(float64)
+	if n.float == 0 {
+		n.other, err = exactNumber(x, path)
+	}
+	return
+}
+
+func exactNumber(x any, path string) (exact.Real, error) {
 	x = plain(x)
 	switch n := x.(type) {
+	case float64:
+		return exact.Float(n), nil
 	case int:
 		return exact.Int(int64(n)).Real(), nil
 	case exact.Fraction:
@@ -125,7 +154,7 @@ func otherFloat(x any, path string) (float64, error) {
 	if n, ok := x.(int); ok {
 		return float64(n), nil
 	}
-	number, err := Number(x, path)
+	number, err := exactNumber(x, path)
 	if err != nil {
 		return 0, err
 	}
@@ -247,7 +276,7 @@ func Compare(x any, xPath string, y any, yPath string) (float64, error) {
 	case kind == "text":
 		return compare(Text, x, xPath, y, yPath, func(a, b string) float64 { return float64(strings.Compare(a, b)) })
 	}
-	return compare(Number, x, xPath, y, yPath, exact.Real.Compare)
+	return compare(exactNumber, x, xPath, y, yPath, exact.Real.Compare)
 }
 
 func compare[T any](read func(any, string) (T, error), x any, xPath string, y any, yPath string, order func(a, b T) float64) (float64, error) {

@@ -86,43 +86,43 @@ func Basket(event map[string]any) (bool, error) {
 	if err != nil {
 		return false, rulegen.Fail("events.rules", lineBasket, "", err)
 	}
-	for _, line := range list {
+	for position, line := range list {
 		if line == nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.Missing("line is nil"))
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line is nil"), "event.lines", position))
 		}
 		entries, err := loose.Map(line, "line")
 		if err != nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", err)
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
 		entry2, ok := entries["price"]
 		if !ok {
-			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.Missing("line has no key \"price\""))
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line has no key \"price\""), "event.lines", position))
 		}
 		if entry2 == nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.Missing("line.price is nil"))
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line.price is nil"), "event.lines", position))
 		}
 		number, err := loose.Number(entry2, "line.price")
 		if err != nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", err)
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
 		entries2, err := loose.Map(line, "line")
 		if err != nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", err)
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
 		entry3, ok := entries2["quantity"]
 		if !ok {
-			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.Missing("line has no key \"quantity\""))
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line has no key \"quantity\""), "event.lines", position))
 		}
 		if entry3 == nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.Missing("line.quantity is nil"))
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line.quantity is nil"), "event.lines", position))
 		}
 		number2, err := loose.Number(entry3, "line.quantity")
 		if err != nil {
-			return false, rulegen.Fail("events.rules", lineBasket, "", err)
+			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
 		sign, sure := number.Estimate().Mul(number2.Estimate()).Compare(exact.Near(500))
 		if !sure {
-			product, err := number.Mul(number2)
+			product, err := number.Exact().Mul(number2.Exact())
 			if err != nil {
 				return false, rulegen.Fail("events.rules", lineBasket, "", err)
 			}
