@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"go/types"
 	"path"
 	"slices"
@@ -68,7 +69,8 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	described := t.Describe(row)
 	clause := &ir.Clause{Pos: ir.Pos{File: t.tableFile, Line: row.Number}, Row: &ir.Row{Sheet: described.Sheet, Text: described.Text}}
 	if t.label != nil {
-		clause.Label = row.At(t.label.Index).Text
+		label := row.At(t.label.Index)
+		clause.Label = cmp.Or(label.Shown, label.Text)
 	}
 
 	var terms []operand

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -91,7 +90,8 @@ func (r *records) header(options Options) (Row, error) {
 	}
 }
 
-var errorTexts = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
+// errorText matches the errors of spreadsheet programs, in English and in some other languages.
+var errorText = regexp.MustCompile(`^(?:#(?:N/[ABD]|NV|DIV/0!|¡?(?:REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR|VALORE?|WAARDE|RIF|VERW)!|¿?(?:NAME|NOME?|NOMBRE|NAAM)\?)|Err:5\d\d)$`)
 
 // next returns the next row that is not empty.
 func (r *records) next() (row Row, err error) {
@@ -127,7 +127,7 @@ func (r *records) next() (row Row, err error) {
 			cell.Text = Trim(field)
 			if i >= MaxColumns && cell.Text != "" {
 				return Row{}, tooWide(row.Number)
-			} else if strings.HasPrefix(cell.Text, "#") && slices.Contains(errorTexts, cell.Text) {
+			} else if strings.ContainsAny(cell.Text, "#:") && errorText.MatchString(cell.Text) {
 				cell.Kind = Broken
 			}
 		}

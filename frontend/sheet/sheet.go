@@ -52,7 +52,7 @@ type Row struct {
 type Cell struct {
 	Kind  Kind
 	Text  string // without white space at its ends
-	Shown string // for a Number with a format of its own, what the sheet shows: "15%", "01234"
+	Shown string // for a Duration, or a Number with a format of its own, what the sheet shows: "9:30", "15%", "01234"
 }
 
 // Kind says what a cell's Text is. A CSV file has only Text and Broken.

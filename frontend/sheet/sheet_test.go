@@ -39,19 +39,20 @@ func dump(content, name string) string {
 func TestCSV(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("a\tb\tc\r\né\t\t2\r\n")
 	for content, want := range map[string]string{
-		"a,b\n1,2":                           "1:2 2|1|2",
-		"\uFEFFa;b\r\n1,5;2\r\n":             "1:2 2|1,5|2",
-		"a,b\r1,2\r\r3,4\r":                  "1:2 2|1|2 4|3|4",
-		"Title\n\n\"a\";\"b\"\n;\n 1 ; 2\n":  "3:2 5|1|2",
-		"a,b\n\"x\ny\",2\n\n3, \"4,5\"\n":    "1:2 2|x\ny|2 4|3|4,5",
-		"a,b\nhas \"x\",\"1,2\"\n#REF!,#1\n": `1:2 2|has "x"|1,2 3|e:#REF!|#1`,
-		utf16:                                "1:3 2|é||2",
-		"a,b\n1,2\n\"3,4\n5,6\n":             "1:2 2|1|2 row 3: a cell that starts with a quote…",
-		"a,b\nK\xf6ln,2\n":                   "1:2 row 2: this is not UTF-8…",
-		"a\n" + strings.Repeat("1,", 1001):   "1:1 row 2: this row is wider…",
-		"":                                   "has no header row",
-		"\xD0\xCF\x11\xE0":                   "is an old .xls…",
-		"PK\x03\x04":                         "is damaged…",
+		"a,b\n1,2":                             "1:2 2|1|2",
+		"\uFEFFa;b\r\n1,5;2\r\n":               "1:2 2|1,5|2",
+		"a,b\r1,2\r\r3,4\r":                    "1:2 2|1|2 4|3|4",
+		"Title\n\n\"a\";\"b\"\n;\n 1 ; 2\n":    "3:2 5|1|2",
+		"a,b\n\"x\ny\",2\n\n3, \"4,5\"\n":      "1:2 2|x\ny|2 4|3|4,5",
+		"a,b\nhas \"x\",\"1,2\"\n#REF!,#1\n":   `1:2 2|has "x"|1,2 3|e:#REF!|#1`,
+		"a;b\n#NV;Err:502;#WERT!;#NAME?;#YES!": "1:2 2|e:#NV|e:Err:502|e:#WERT!|e:#NAME?|#YES!",
+		utf16:                                  "1:3 2|é||2",
+		"a,b\n1,2\n\"3,4\n5,6\n":               "1:2 2|1|2 row 3: a cell that starts with a quote…",
+		"a,b\nK\xf6ln,2\n":                     "1:2 row 2: this is not UTF-8…",
+		"a\n" + strings.Repeat("1,", 1001):     "1:1 row 2: this row is wider…",
+		"":                                     "has no header row",
+		"\xD0\xCF\x11\xE0":                     "is an old .xls…",
+		"PK\x03\x04":                           "is damaged…",
 	} {
 		if got := dump(content, ""); got != want && !(strings.HasSuffix(want, "…") && strings.HasPrefix(got, strings.TrimSuffix(want, "…"))) {
 			t.Errorf("%.40q gives %q, want %q", content, got, want)
@@ -84,7 +85,7 @@ func TestWorkbook(t *testing.T) {
 	saved, err := f.WriteToBuffer()
 	must(err)
 	const want = "2:2 3|x|n:0.3|n:1000000000000000000000|b:TRUE|007|d:2026-01-31|t:2026-01-31T09:30:00" +
-		" 4|x|n:0.15~15%|n:1234~01234|l:1h30m0s|d:2026-01-31 6|f:=B4*2|"
+		" 4|x|n:0.15~15%|n:1234~01234|l:1h30m0s~1:30|d:2026-01-31 6|f:=B4*2|"
 	for name, want := range map[string]string{"": want, "rates": want, "Sheet1": "has no header row", "Fees": `has no sheet "Fees", only Sheet1, Rates`} {
 		if got := dump(saved.String(), name); got != want {
 			t.Errorf("sheet %q gives\n%s, want\n%s", name, got, want)
@@ -96,6 +97,21 @@ func TestWorkbook(t *testing.T) {
 	must(err)
 	if got := dump(saved.String(), ""); !strings.Contains(got, "limit of 250000 rows") {
 		t.Errorf("a long sheet gives %.80s", got)
+	}
+}
+
+func TestFormulasSavedAsZero(t *testing.T) {
+	f := excelize.NewFile()
+	f.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>
+		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>
+		<row r="2"><c r="A2"><v>0</v></c><c r="B2"><f>A2*2</f><v>0</v></c><c r="C2"><f>A2+2</f><v>0</v></c></row></sheetData></worksheet>`))
+	f.Sheet.Delete("xl/worksheets/sheet1.xml")
+	for uncomputed, want := range map[bool]string{false: "1:1 2|n:0|n:0|n:0", true: "1:1 2|n:0|n:0|f:=A2+2"} {
+		_ = f.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &uncomputed}) // a failure shows below
+		saved, _ := f.WriteToBuffer()
+		if got := dump(saved.String(), ""); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

@@ -45,11 +45,13 @@ func openWorkbook(r io.Reader, options Options) (*Sheet, error) {
 		}
 		names = names[i : i+1]
 	}
+	calculation, _ := file.GetCalcProps()
 	for _, name := range names {
 		if visible, _ := file.GetSheetVisible(name); !visible && options.Sheet == "" {
 			continue
 		}
 		w := &worksheet{file: file, name: name, from1904: properties.Date1904 != nil && *properties.Date1904, formats: map[int]format{}}
+		w.uncomputed = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
 		rows, err := w.read()
 		if err != nil {
 			return nil, err
@@ -99,6 +101,9 @@ type worksheet struct {
 	from1904 bool
 	formats  map[int]format // by style
 	computed int            // formulas, against maxComputed
+
+	uncomputed   bool // the workbook asks to be computed when it is opened, so a saved 0 may stand for no value
+	placeholders bool // and one did
 }
 
 // read returns all the rows from the first on.
@@ -203,6 +208,9 @@ func (w *worksheet) classify(place, raw string) (Cell, error) {
 		return Cell{}, err
 	case raw == "":
 		return w.blank(place, kind)
+	case raw == "0" && w.uncomputed && w.isPlaceholder(place):
+		formula, err := w.file.GetCellFormula(w.name, place)
+		return unsaved(formula), err
 	case kind == excelize.CellTypeError:
 		return Cell{Kind: Broken, Text: raw}, nil
 	case kind == excelize.CellTypeBool:
@@ -235,7 +243,25 @@ func (w *worksheet) blank(place string, kind excelize.CellType) (Cell, error) {
 			return Cell{}, nil
 		}
 	}
-	return Cell{Kind: Unsaved, Text: "=" + strings.TrimPrefix(formula, "=")}, nil
+	return unsaved(formula), nil
+}
+
+func unsaved(formula string) Cell {
+	return Cell{Kind: Unsaved, Text: "=" + strings.TrimPrefix(formula, "=")}
+}
+
+// isPlaceholder reports whether a cell that is saved as 0 has a formula that gives something else.
+// Libraries that cannot compute, such as XlsxWriter, save every formula so.
+func (w *worksheet) isPlaceholder(place string) bool {
+	if formula, _ := w.file.GetCellFormula(w.name, place); formula == "" {
+		return false
+	} else if w.computed == maxComputed {
+		return w.placeholders
+	}
+	w.computed++
+	value, _ := w.file.CalcCellValue(w.name, place, excelize.Options{RawCellValue: true})
+	w.placeholders = w.placeholders || value != "0" && value != "FALSE"
+	return w.placeholders
 }
 
 const dateTime = "2006-01-02T15:04:05"
@@ -260,7 +286,8 @@ func (w *worksheet) number(place string, value float64) (cell Cell, err error) {
 		}
 	case asDuration:
 		if ms := math.Round(value * 24 * 60 * 60 * 1000); math.Abs(ms) < math.MaxInt64/float64(time.Millisecond) {
-			return Cell{Kind: Duration, Text: (time.Duration(ms) * time.Millisecond).String()}, nil
+			shown, err := w.file.GetCellValue(w.name, place)
+			return Cell{Kind: Duration, Text: (time.Duration(ms) * time.Millisecond).String(), Shown: Trim(shown)}, err
 		}
 	case asBool:
 		return Cell{Kind: Bool, Text: strings.ToUpper(strconv.FormatBool(value != 0))}, nil

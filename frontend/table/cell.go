@@ -37,7 +37,7 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 		r.rest = strconv.Quote(cmp.Or(cell.Shown, cell.Text))
 	} else if c.Holds == Bool && (r.rest == "0" || r.rest == "1") {
 		r.rest = strconv.FormatBool(r.rest == "1")
-	} else if err := r.doubt(); err != nil {
+	} else if err := r.inBrackets(); err != nil {
 		return Meaning{}, err
 	}
 	switch c.Role {
@@ -48,23 +48,8 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 	default:
 		m.Source, err = r.whole(r.expression)
 	}
-	m.Bare = r.bare
-	if c.Role == Test && err == nil && strings.Contains(cell.Text, ",") {
-		m.Doubt = r.doubtOfComma(m.Source)
-	}
+	m.Bare, m.Doubt = r.bare, cmp.Or(r.doubt, c.doubtOfNumber(cell))
 	return m, err
-}
-
-var accountants = regexp.MustCompile(`^\(([\d.,' ]*\d%?)\)$`)
-
-// doubt refuses a whole cell that is an expression, but was probably not meant as one.
-func (r *reader) doubt() error {
-	if r.rest[0] == '(' && r.Holds != Text && !strings.Contains(r.rest, "..") {
-		if parts := accountants.FindStringSubmatch(r.rest); parts != nil {
-			return fmt.Errorf("%s could mean %s or -%[2]s; write it without brackets", r.rest, parts[1])
-		}
-	}
-	return nil
 }
 
 // whole reads all of the cell.
@@ -161,6 +146,7 @@ func (r *reader) text() (string, error) {
 		return r.Constants[text], nil
 	}
 	r.bare = append(r.bare, text)
+	r.doubt = cmp.Or(r.doubt, r.doubtOfText(text))
 	return strconv.Quote(text), nil
 }
 

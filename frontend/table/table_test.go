@@ -8,9 +8,13 @@ import (
 )
 
 func translate(role Role, holds Kind, separator rune, text string) (string, error) {
-	column := &Column{Role: role, Holds: holds, Subject: "x", Defined: func(name string) bool { return name == "len" }, table: &Table{Sheet: &sheet.Sheet{Separator: separator}}}
-	meaning, err := column.Translate(sheet.Row{Cells: []sheet.Cell{{Text: sheet.Trim(text)}}})
+	meaning, err := meaningOf(role, holds, separator, text)
 	return meaning.Source, err
+}
+
+func meaningOf(role Role, holds Kind, separator rune, text string) (Meaning, error) {
+	column := &Column{Role: role, Holds: holds, Subject: "x", Defined: func(name string) bool { return name == "len" }, table: &Table{Sheet: &sheet.Sheet{Separator: separator}}}
+	return column.Translate(sheet.Row{Cells: []sheet.Cell{{Text: sheet.Trim(text)}}})
 }
 
 // Most kinds of cell are tested by their results, in golden/tables. These are the ones that differ by a character.
@@ -27,6 +31,11 @@ var readings = []struct {
 	{Test, Number, "(a + 1)..(b - 1)", "x in (a + 1)..(b - 1)"},
 	{Test, Number, "$ > 1 ? a and b : c", "(x > 1 ? a and b : c)"},
 	{Test, Number, "a ? 1 : 2, 3", "x in [(a ? 1 : 2), 3]"},
+	{Test, Number, "0...5", "x in 0..5"},
+	{Test, Number, "1/2", "x == 1/2"},
+	{Test, Whole, "-5, [1, 2, 3]", "x == -5 or x in [1, 2, 3]"},
+	{Test, Text, `Contains "a", starts with "b", NOT EndsWith "c", IN ["d"]`, `x contains "a" or x startsWith "b" or x not endsWith "c" or x in ["d"]`},
+	{Test, Text, "In 'n Out", `x == "In 'n Out"`},
 	{Test, Text, "cost($)", `x == "cost($)"`},
 	{Test, Text, "len($) > 1", "len(x) > 1"},
 	{Test, Text, `"a\"b", "c”`, `x in ["a\"b", "c"]`},
@@ -40,6 +49,41 @@ func TestReadings(t *testing.T) {
 	for _, r := range readings {
 		if got, err := translate(r.role, r.holds, ',', r.cell); got != r.want {
 			t.Errorf("%s is read as %s (%v), want %s", r.cell, got, err, r.want)
+		}
+	}
+}
+
+func TestDoubtfulCells(t *testing.T) {
+	for _, c := range []struct {
+		role  Role
+		holds Kind
+		cells []string
+		want  string // in the refusal or the warning
+	}{
+		{Test, Number, []string{"-10-0", "-10 - -5", "(-1.5–2]", "1|2", "1 & 2", "7, 1 to 5"}, "not how a range"},
+		{Test, Whole, []string{"10/20"}, "write 10..20"},
+		{Test, Other, []string{"1h-2h"}, "write 1h..2h"},
+		{Test, Loose, []string{"10-20"}, "write 10..20"},
+		{Test, Whole, []string{"1|2|4", "1;2;4", "1-2-4"}, "write 1, 2, 4"},
+		{Test, Number, []string{"1.000", "> 2.500"}, "could mean"},
+		{Test, Whole, []string{"5%", "> 5 %", "[5%..10%)"}, "leave out the %"},
+		{Result, Whole, []string{"3-5"}, "subtraction"},
+		{Test, Other, []string{">= 2026-01-01, < 2027-01-01", "< 2d, > 1h", "> 1, < 5, 9"}, "always holds"},
+		{Test, Text, []string{`!= "DE", "AT"`, "not(DE), AT", "not(DE), not(AT)", `<> "a", <> "b", <> "c"`, "not DE", "!DE"}, "not(…)"},
+		{Test, Text, []string{`contains "a", "b"`}, `write contains "b"`},
+		{Test, Text, []string{"*", "A*", "contains x", "DE or AT", "DE; AT", "[a, b]", "DE and not(AT)", "01000..01999"}, "this very text"},
+		{Test, Text, []string{"not known", "Rock and Roll", "this or that", "[draft]", "18-25", "wait...", `"*"`, `"b", contains "a"`, `nil, != "a"`}, ""},
+		{Test, Whole, []string{"< 1, > 5", "$ % 2 == 0", "10 % 3", "> limit * 5%", "-5", "(limit - 5)", "1.125"}, ""},
+	} {
+		for _, cell := range c.cells {
+			meaning, err := meaningOf(c.role, c.holds, '\t', cell)
+			got := meaning.Doubt
+			if err != nil {
+				got = err.Error()
+			}
+			if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+				t.Errorf("%s is read as %s, with the message %q; want %q", cell, meaning.Source, got, c.want)
+			}
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -14,38 +14,27 @@ import (
 type condition struct {
 	source string
 	value  string // if it is `subject == value`, and value could stand in a list
+
+	operator, operand string // if it is one comparison. For not(…), the operator is "!="
 }
 
 // tests = all { ( "," | "or" ) all } .
 func (r *reader) tests() (string, error) {
 	var sources, values []string
+	var choices []condition
 	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
 		c, err := r.allOf()
 		if err != nil {
 			return "", err
 		}
 		sources, values = append(sources, c.source), append(values, c.value)
+		choices = append(choices, c)
 	}
+	r.doubt = cmp.Or(r.doubt, doubtOfChoices(choices))
 	if len(values) > 1 && !slices.Contains(values, "") {
 		return r.Subject + " in [" + strings.Join(values, ", ") + "]", nil
 	}
 	return strings.Join(sources, " or "), nil
-}
-
-var twoTests = regexp.MustCompile(`^ (?:>=? ?(-?[\d.]+) or  <=? ?(-?[\d.]+)|<=? ?(-?[\d.]+) or  >=? ?(-?[\d.]+)|!= ?("[^"]*"|[\w.]+) or  != ?("[^"]*"|[\w.]+))$`)
-
-// doubtOfComma explains two tests that leave nothing out, as `>= 30, < 50` and `!= 1, != 2` do.
-func (r *reader) doubtOfComma(source string) string {
-	parts := twoTests.FindStringSubmatch(strings.ReplaceAll(source, r.Subject+" ", " "))
-	if parts == nil {
-		return ""
-	}
-	low, _ := strconv.ParseFloat(parts[1]+parts[4], 64)
-	high, _ := strconv.ParseFloat(parts[2]+parts[3], 64)
-	if low < high || parts[5] != parts[6] {
-		return `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
-	}
-	return ""
 }
 
 // all = test { "and" test } .
@@ -54,7 +43,7 @@ func (r *reader) allOf() (condition, error) {
 	sources := []string{all.source}
 	for err == nil && r.acceptWord("and") {
 		all, err = r.test()
-		sources, all.value = append(sources, all.source), ""
+		sources, all = append(sources, all.source), condition{}
 	}
 	all.source = strings.Join(sources, " and ")
 	return all, err
@@ -79,6 +68,7 @@ func (r *reader) test() (condition, error) {
 		r.take(len(opening))
 		return r.negation()
 	}
+	r.respellWord()
 	if r.isBare() {
 		value, err := r.text()
 		return r.equals(value), err
@@ -89,16 +79,17 @@ func (r *reader) test() (condition, error) {
 		return condition{}, err
 	case len(tokens) == 0:
 		return condition{}, errMissingValue
-	case isComparison(tokens[0]), tokens[0].text == "not" && len(tokens) > 1 && isComparison(tokens[1]):
+	case isComparison(tokens[0]):
+		return condition{source: r.Subject + " " + r.spell(tokens), operator: tokens[0].text, operand: r.spell(tokens[1:])}, nil
+	case tokens[0].text == "not" && len(tokens) > 1 && isComparison(tokens[1]):
 		return condition{source: r.Subject + " " + r.spell(tokens)}, nil
 	case slices.ContainsFunc(tokens, func(t token) bool { return t.text == "$" }), r.Holds != Bool && outermost(tokens, isComparison) >= 0:
 		return condition{source: r.group(tokens, isChoice)}, nil
 	case tokens[0].text == "not" && r.Holds != Bool:
 		return condition{}, fmt.Errorf("not needs brackets: not(%s)", r.spell(tokens[1:]))
-	case r.Holds == Whole || r.Holds == Number:
-		if err := r.otherRange(tokens); err != nil {
-			return condition{}, err
-		}
+	}
+	if err := r.otherRange(tokens); err != nil {
+		return condition{}, err
 	}
 	if source := r.inRange(tokens); source != "" {
 		return condition{source: source}, nil
@@ -109,6 +100,22 @@ func (r *reader) test() (condition, error) {
 	return r.equals(r.group(tokens, func(t token) bool { return isChoice(t) || isComparison(t) || t.text == "not" })), nil
 }
 
+var comparingWord = regexp.MustCompile(`^(?i)(not\s+)?(?:(contains|starts ?with|ends ?with|says|matches)[\s\pZ]*["'\x60“”„‘’‚«]|(in)\s*\[)`)
+
+// respellWord mends the spelling of a test such as `Starts with "x"`, which would otherwise be text.
+func (r *reader) respellWord() {
+	at := comparingWord.FindStringSubmatchIndex(r.rest)
+	if at == nil {
+		return
+	}
+	end := max(at[5], at[7])
+	if words := withCapital.Replace(strings.ToLower(r.rest[:end])); words != r.rest[:end] {
+		r.rest = words + r.rest[end:]
+	}
+}
+
+var withCapital = strings.NewReplacer(" with", "With", "with", "With")
+
 func (r *reader) negation() (condition, error) {
 	if r.nesting++; r.nesting > syntax.MaxNesting {
 		return condition{}, fmt.Errorf("this is nested more than %d deep", syntax.MaxNesting)
@@ -118,7 +125,7 @@ func (r *reader) negation() (condition, error) {
 	if err == nil && !r.accept(")") {
 		err = errOpenBracket
 	}
-	return condition{source: "not (" + inside + ")"}, err
+	return condition{source: "not (" + inside + ")", operator: "!=", operand: inside}, err
 }
 
 func (r *reader) equals(value string) condition {
@@ -130,19 +137,7 @@ func (r *reader) equals(value string) condition {
 	case r.Holds == Bool && value == "false":
 		return condition{source: "not " + r.Subject}
 	}
-	return condition{r.Subject + " == " + value, value}
-}
-
-// otherRange refuses 1-5 and [1, 5], which would be read as -4 and as two values.
-func (r *reader) otherRange(tokens []token) error {
-	inside := tokens
-	if len(tokens) == 5 && tokens[0].opens() {
-		inside = tokens[1:4]
-	}
-	if len(inside) != 3 || !isDigit(inside[0].text) || !isDigit(inside[2].text) || !slices.Contains([]string{"-", "to", ",", ";"}, inside[1].text) {
-		return nil
-	}
-	return fmt.Errorf("%s is not how a range is written; write %s..%s for the range, or %[2]s, %[3]s for just those two", r.spell(tokens), inside[0].text, inside[2].text)
+	return condition{source: r.Subject + " == " + value, value: value}
 }
 
 // inRange translates a range, or returns "". A round bracket leaves out its end.

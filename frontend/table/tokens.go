@@ -30,6 +30,7 @@ type reader struct {
 	nesting   int
 	listed    int      // how many values of a list such as 1,2,3 are still to come
 	bare      []string // the texts that were read without quotes
+	doubt     string   // the first reason why the cell may not mean what was meant
 }
 
 func (r *reader) skipSpace() (skipped bool) {
@@ -82,7 +83,7 @@ func isArguments(tokens []token) bool { return len(tokens) > 1 && !tokens[0].ope
 
 // symbols maps what people type, or what a spreadsheet corrects it to, to our operators. Longer ones come first.
 var symbols = [][2]string{
-	{"..<", "..<"}, {"..", ".."}, {"…", ".."}, {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {"<=", "<="}, {">=", ">="}, {"=<", "<="}, {"=>", ">="},
+	{"..<", "..<"}, {"...", ".."}, {"..", ".."}, {"…", ".."}, {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {"<=", "<="}, {">=", ">="}, {"=<", "<="}, {"=>", ">="},
 	{"<<", "<<"}, {">>", ">>"}, {"&&", "and"}, {"||", "or"}, {"??", "??"},
 	{"=", "=="}, {"≠", "!="}, {"≤", "<="}, {"≥", ">="}, {"−", "-"}, {"–", "-"}, {"×", "*"}, {"÷", "/"},
 }
@@ -173,6 +174,8 @@ var (
 	localDate = regexp.MustCompile(`^(?:\d\d?/\d\d?/(?:\d{4}|\d\d)|\d\d?-\d\d?-\d{4}|\d\d?\.\d\d?\.(?:\d{4}|\d\d)|\d\d?[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]\d+)\b`)
 )
 
+var roundThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d\d0$`)
+
 // number reads what starts with a digit: a number, a duration or a date.
 func (r *reader) number(inList bool) (string, error) {
 	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") && r.listed == 0 {
@@ -205,6 +208,9 @@ func (r *reader) number(inList bool) (string, error) {
 		written, r.listed = first, strings.Count(written, ",")
 	}
 	r.take(len(written))
+	if r.separator == '\t' && roundThousands.MatchString(written) { // tabs do not tell the country
+		return "", fmt.Errorf("%s could mean %s or %s; write the one that is meant", written, strings.Replace(written, ".", "", 1), strings.TrimRight(strings.TrimRight(written, "0"), "."))
+	}
 	if percent.MatchString(r.rest) {
 		r.accept("%")
 		written += "%"
