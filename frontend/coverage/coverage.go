@@ -90,7 +90,8 @@ func (r *reporter) gap() {
 		d := r.Errorf(r.head(), "no %s of %s holds%s", r.noun(), r.set.Name, when(g.Example)).
 			Hintf("add a %s for that case, or end the rule set with: otherwise VALUE", r.noun())
 		if slices.ContainsFunc(g.Inputs, func(s cond.Setting) bool { return s.Value == "NaN" }) {
-			d.Hintf(`NaN is "not a number", which a Go float may hold and no comparison lets through; write the last range with not, as in not(< 100) for >= 100`)
+			d.Hintf(`NaN is "not a number", which a Go float may hold and no comparison lets through; write the last range with not, as in %s`,
+				map[string]string{"row": "not(< 100) for >= 100", "rule": "not (x < 100) for x >= 100"}[r.noun()])
 		}
 		near := neighbours(r.pieces, g.Example)
 		for _, rule := range near {

@@ -151,7 +151,7 @@ func (r *Rules) report(entry, inner *hir.Func, decl ir.Callable) {
 	result, fired, err := &hir.Var{Name: "result"}, &hir.Var{Name: "fired"}, &hir.Var{Name: "err"}
 	if AsSet(decl) != nil {
 		entry.Body = append(entry.Body, &hir.Define{Vars: []*hir.Var{result, fired, err}, Value: call})
-		tell("Fired", hir.Int(slices.Index(r.reached, decl)), fired, err)
+		r.reportFired(inner, slices.Index(r.reached, decl))
 	} else {
 		entry.Body = append(entry.Body, &hir.Define{Vars: []*hir.Var{result, err}, Value: call})
 	}
@@ -159,6 +159,15 @@ func (r *Rules) report(entry, inner *hir.Func, decl ir.Callable) {
 		tell("Leave", result, err)
 	}
 	entry.Body = append(entry.Body, &hir.Return{Values: []hir.Expr{result, err}})
+}
+
+// reportFired makes an Explain function tell the driver the numbers of the rules that it ends by
+// describing. Their places would not do, since two may share one.
+func (r *Rules) reportFired(explain *hir.Func, set int) {
+	last := len(explain.Body) - 1
+	described := explain.Body[last].(*hir.Return).Values[1].(*hir.Call)
+	tell := &hir.Call{Func: &hir.Name{Path: r.driver, Name: "Fired"}, Args: append([]hir.Expr{hir.Int(set)}, described.Args...), Spread: described.Spread, Effects: true}
+	explain.Body = slices.Insert(explain.Body, last, hir.Stmt(&hir.Do{Call: tell}))
 }
 
 // forwarder returns a function that passes its parameters to target, or their addresses where that takes those.

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,6 +15,7 @@ type Rule struct {
 	Set       string `json:"set"`
 	Label     string `json:"rule,omitempty"`
 	File      string `json:"file"`
+	Sheet     string `json:"sheet,omitempty"` // if the rules come from several of that workbook
 	Line      int    `json:"line"`
 	Otherwise bool   `json:"otherwise,omitempty"`
 
@@ -21,7 +23,11 @@ type Rule struct {
 }
 
 func (r *Rule) String() string {
-	switch place := fmt.Sprintf("%s:%d", r.File, r.Line); {
+	place := fmt.Sprintf("%s:%d", r.File, r.Line)
+	if r.Sheet != "" {
+		place += " of sheet " + r.Sheet
+	}
+	switch {
 	case r.Otherwise:
 		return place + " otherwise"
 	case r.Label != "":
@@ -39,9 +45,6 @@ type ruleIndex struct {
 func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
 	index := ruleIndex{map[driver.Firing]*Rule{}, map[string]*Rule{}}
 	add := func(firing driver.Firing, rule *Rule, result ir.Expr) {
-		if index.byFiring[firing] != nil { // two on one line, with one label
-			return
-		}
 		rule.text = strings.Join(strings.Fields(rule.Set+" "+rule.text+" then "+result.Base().Text), " ")
 		rules, index.byFiring[firing] = append(rules, rule), rule
 		if call, ok := result.(*ir.Builtin); ok && call.Func == ir.FuncFail {
@@ -53,19 +56,34 @@ func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
 		if set == nil {
 			continue
 		}
-		for _, clause := range set.Clauses {
+		for i, clause := range set.Clauses {
 			rule := &Rule{Set: set.Name, Label: clause.Label, File: clause.Pos.File, Line: clause.Pos.Line, text: clause.When.Base().Text}
 			if clause.Row != nil {
-				rule.text = clause.Row.Text
+				rule.text, rule.Sheet = clause.Row.Text, clause.Row.Sheet
 			}
-			add(driver.Firing{Set: number, Rule: rule.Label, File: rule.File, Line: rule.Line}, rule, clause.Then)
+			add(driver.Firing{Set: number, Rule: i}, rule, clause.Then)
 		}
 		if set.Otherwise != nil && set.Otherwise.Base().Pos != set.Pos { // where the checker's own stands
 			pos := set.Otherwise.Base().Pos
-			add(driver.Firing{Set: number}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
+			add(driver.Firing{Set: number, Rule: -1}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
 		}
 	}
+	dropSoleSheets(rules)
 	return rules, index
+}
+
+// dropSoleSheets leaves a rule its sheet only where its file does not tell.
+func dropSoleSheets(rules []*Rule) {
+	sheets, several := map[string]string{}, map[string]bool{}
+	for _, rule := range rules {
+		sheets[rule.File] = cmp.Or(sheets[rule.File], rule.Sheet)
+		several[rule.File] = several[rule.File] || sheets[rule.File] != rule.Sheet
+	}
+	for _, rule := range rules {
+		if !several[rule.File] {
+			rule.Sheet = ""
+		}
+	}
 }
 
 func (x ruleIndex) fired(reply driver.Reply) (rules []*Rule) {

@@ -40,6 +40,8 @@ const unsaved = `ruleset Fare(o Order) first int {
     "child": when o.Age < 18 then sum(i.Price for i in o.Items if i.Code == "007")
     "old":   when o.Age > 120 then fail("too old")
     "none":  when o.Age == 50 then 1
+    table "fares.xlsx" sheet "Young"
+    table "fares.xlsx" sheet "Old"
     otherwise 10
 }
 `
@@ -49,6 +51,12 @@ func TestRunner(t *testing.T) {
 	defer func(was int) { maxChecked = was }(maxChecked)
 	maxChecked = 0
 	dir := t.TempDir()
+	fares := excelize.NewFile()
+	for name, age := range map[string]int{"Young": 20, "Old": 70} {
+		_, err := fares.NewSheet(name)
+		must(t, errors.Join(err, fares.SetSheetRow(name, "A1", &[]any{"o.Age", "then"}), fares.SetSheetRow(name, "A2", &[]any{age, 7})))
+	}
+	must(t, fares.SaveAs(filepath.Join(dir, "fares.xlsx")))
 	for name, content := range map[string]string{"go.mod": "module shop\n\ngo 1.24\n", "shop.go": goSource, "shop.rules": "broken"} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
@@ -71,7 +79,7 @@ func TestRunner(t *testing.T) {
 	}
 
 	book := excelize.NewFile()
-	for i, row := range [][]any{{"Age", "Items[0].Code", "items.0.price", "Items[1].Code"}, {3, "007", 5}, {nil, "x", 1}, {4, "x", 1, "007"}, {121}, {30}} {
+	for i, row := range [][]any{{"Age", "Items[0].Code", "items.0.price", "Items[1].Code"}, {3, "007", 5}, {nil, "x", 1}, {4, "x", 1, "007"}, {121}, {30}, {70}} {
 		must(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
 	}
 	saved, err := book.WriteToBuffer()
@@ -89,8 +97,9 @@ func TestRunner(t *testing.T) {
 		`3 shop.rules:2: rule "hangs": o.Age []`,
 		`4 shop.rules:3: rule "child": o.Items[1].Price []`,
 		`5 shop.rules:4: rule "old": too old [shop.rules:4 "old"]`,
-		`6 10 [shop.rules:6 otherwise]`,
-		`[shop.rules:2 "hangs" shop.rules:5 "none"]`,
+		`6 10 [shop.rules:8 otherwise]`,
+		`7 7 [fares.xlsx:2 of sheet Old]`,
+		`[shop.rules:2 "hangs" shop.rules:5 "none" fares.xlsx:2 of sheet Young]`,
 	}, append(got, fmt.Sprint(coverage.Never()))); diff != "" {
 		t.Error(diff)
 	}

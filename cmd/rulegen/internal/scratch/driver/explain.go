@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,23 +23,18 @@ type recorder struct {
 	fired  []Firing
 }
 
-// A Firing says that a rule of a rule set held or, with no Line, that none did.
-type Firing struct {
-	Set        int
-	Rule, File string `json:",omitempty"`
-	Line       int    `json:",omitempty"`
-}
+// A Firing says that a rule of a rule set held, by their numbers. Rule is -1 if none did.
+type Firing struct{ Set, Rule int }
 
-// Fired notes what the Explain function of a rule set returned.
-func Fired[F any](set int, fired []F, err error) {
+// Fired notes the rules that held in an evaluation of a rule set that did not fail.
+func Fired(set int, rules ...int) {
 	explanation.mu.Lock()
 	defer explanation.mu.Unlock()
-	if len(fired) == 0 && err == nil {
-		explanation.fired = append(explanation.fired, Firing{Set: set})
+	if len(rules) == 0 {
+		rules = []int{-1}
 	}
-	for _, rule := range fired {
-		v := reflect.ValueOf(rule) // of the user's copy of the runtime
-		explanation.fired = append(explanation.fired, Firing{set, v.FieldByName("Rule").String(), v.FieldByName("File").String(), int(v.FieldByName("Line").Int())})
+	for _, rule := range rules {
+		explanation.fired = append(explanation.fired, Firing{set, rule})
 	}
 }
 
