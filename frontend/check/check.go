@@ -25,7 +25,10 @@ func Package(pkg *load.Package) (*ir.Program, diag.List) { return checkPackage(p
 func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 	// Go declarations may depend on generated ones, and those on Go's constants. So a first
 	// reading learns only what will be generated.
-	patterns := map[string]*pattern.Pattern{}
+	patterns := pkg.Patterns
+	if patterns == nil {
+		patterns = map[string]*pattern.Pattern{}
+	}
 	outline := newChecker(pkg, pkg.Types, patterns)
 	outline.declarePackage()
 

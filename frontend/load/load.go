@@ -26,6 +26,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // A Package is a folder with .rules files.
@@ -46,6 +47,9 @@ type Package struct {
 	// BrokenImports has the errors in the declarations of what only GoFiles import. They do no harm
 	// unless something else fails, and are then its likely cause.
 	BrokenImports diag.List
+
+	// Patterns, if set, keeps parsed patterns from one check to the next. It is for editors, since passes rewrite them.
+	Patterns map[string]*pattern.Pattern
 
 	failures   map[string]error     // for each path that was to be loaded; nil if it was
 	broken     map[string]diag.List // the errors in imports, by path

@@ -21,6 +21,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // A Workspace is the disk with the unsaved text of some files.
@@ -171,6 +172,7 @@ func (w *Workspace) load(f *folder) {
 	if f.loaded == nil {
 		return
 	}
+	f.loaded.Patterns = map[string]*pattern.Pattern{}
 	config := &packages.Config{Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: f.dir}
 	listed, _ := packages.Load(config, append(slices.Sorted(maps.Keys(f.loaded.Imports)), "time")...) // without them, only less is watched
 	for pkg := range packages.Postorder(listed) {

@@ -238,28 +238,32 @@ func TestPrefixes(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("found no examples")
 	}
-	random := rand.New(rand.NewPCG(*seed, 0))
 	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		c, name, whole := start(t, filepath.Dir(path)), filepath.Base(path), string(content)
-		c.checked(name, whole)
-		// Past this size a file is generated, and its lines are all alike.
-		const written = 10_000
-		for end := range whole[:min(len(whole), written)] {
-			if !*allPrefixes && random.IntN(200) > 0 {
-				continue
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			content, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
 			}
-			text := whole[:end]
-			c.poke(name, text, random)
-			if _, below, _ := strings.Cut(whole[end:], "\n"); len(whole) < written && random.IntN(4) == 0 {
-				c.poke(name, text+"\n"+below, random, endOf(text))
+			c, name, whole := start(t, filepath.Dir(path)), filepath.Base(path), string(content)
+			c.checked(name, whole)
+			random, generated := rand.New(rand.NewPCG(*seed, 0)), len(whole) > 50_000
+			for end := range whole {
+				oneIn := 1
+				if !*allPrefixes {
+					oneIn = 200
+				} else if generated && end > 2000 { // its lines are all alike
+					oneIn = 5000
+				}
+				if random.IntN(oneIn) > 0 {
+					continue
+				}
+				text := whole[:end]
+				c.poke(name, text, random)
+				if _, below, _ := strings.Cut(whole[end:], "\n"); !generated && random.IntN(4) == 0 {
+					c.poke(name, text+"\n"+below, random, endOf(text))
+				}
 			}
-		}
-		c.call("shutdown", nil, nil)
-		c.notify("exit", nil)
+		})
 	}
 }
 
