@@ -3,6 +3,7 @@ package check
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -20,7 +21,10 @@ func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet
 		c.errorf(decl.Name.Range, "%s holds more than the limit of %d patterns", set.Name, patternfile.MaxPatterns).Hintf("split it into several sets")
 		return set
 	}
-	for _, written := range decl.Members {
+	for i, written := range decl.Members {
+		if i > 0 && lacksColon(decl.Members[i-1], written) {
+			c.diagnostics.Warnf(decl.Members[i-1].Range, "this text is a pattern, and not the label of the next").Hintf("put a colon after a label, or a comma after a pattern")
+		}
 		member := ir.SetMember{Pos: c.pos(written.Range)}
 		if written.Label != nil {
 			member.Label = written.Label.Value
@@ -37,6 +41,12 @@ func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet
 		set.Members = append(set.Members, member)
 	}
 	return set
+}
+
+// lacksColon reports whether two members, as in "key" `KEY.*`, look like a label and its pattern.
+func lacksColon(first, second *syntax.SetMember) bool {
+	between := first.Source.Range(int(first.End), int(second.Start)).Text()
+	return first.Label == nil && second.Label == nil && strings.HasPrefix(first.Text(), `"`) && strings.Trim(between, " \t") == ""
 }
 
 func (c *checker) readMembers(decl *syntax.RegexSet, set *ir.RegexSet) {
