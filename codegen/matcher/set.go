@@ -55,6 +55,13 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		head.Add(gen.Comment(line + ".")).Line()
 	}
 	fields := []jen.Code{head.Add(gen.Field("Patterns", jen.Index().Add(file.Matching("Pattern"), gen.Lines(patterns...))))}
+	if len(packed.Classes) > 0 {
+		classes := make([]jen.Code, len(packed.Classes))
+		for i, class := range packed.Classes {
+			classes[i] = jen.Lit(class)
+		}
+		fields = append(fields, gen.Field("Classes", jen.Index().Add(file.Universe("string"), gen.Lines(classes...))))
+	}
 	list := func(fields []jen.Code, name string, numbers []uint32) []jen.Code {
 		if len(numbers) == 0 {
 			return fields

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -25,11 +26,12 @@ func PackSet(set *match.Set) *matching.Set {
 		Starting: on(match.Starting), Ending: on(match.Ending), Seeking: on(match.Seeking), Alone: on(match.Alone), Room: set.Room,
 	}
 	var windows []ownedWindow
+	classes := map[string]int{}
 	for i, member := range set.Members {
 		p := member.Pattern
 		packed.Patterns = append(packed.Patterns, matching.Pattern{
 			Name: member.Label, Hinted: member.Hinted, Source: p.Source, Groups: strings.Join(p.Names, ","),
-			Program: encodeProgram(p.Program), Anchored: p.Root.BeginsWith(pattern.BeginText),
+			Program: shareClasses(encodeProgram(p.Program), packed, classes), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
 		literal := ""
 		if p.Root.Op == pattern.Literal && len(p.Program) == utf8.RuneCountInString(p.Root.Text)+1 {
@@ -51,6 +53,22 @@ func PackSet(set *match.Set) *matching.Set {
 		bestGrams(&packed.Windows, windows, set)
 	}
 	return packed
+}
+
+// shareClasses moves the long words of a program to the set's Classes, which numbers indexes.
+func shareClasses(program string, packed *matching.Set, numbers map[string]int) string {
+	const long = 80
+	words := strings.Split(program, " ")
+	for i, word := range words {
+		if len(word) < long {
+			continue
+		}
+		if _, known := numbers[word]; !known {
+			numbers[word], packed.Classes = len(packed.Classes), append(packed.Classes, word)
+		}
+		words[i] = "@" + strconv.Itoa(numbers[word])
+	}
+	return strings.Join(words, " ")
 }
 
 type ownedWindow struct {

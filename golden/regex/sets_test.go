@@ -18,6 +18,7 @@ var setExamples = [][]string{
 	{`^if\b`, `^[a-z]+`, `^.*inside`, `^$`, `(?m)^line$`, `\.example\.com$`, `[a-c]+\d$`, `suffix.*$`, `a.{12}b`, `[^\x00-\x{10FFFF}]`},
 	{`.*needle.*thread`, `(?s)begin.*?end`, `x*needle`, `needle(?:needle)*!`, `(?:ab|a)(?:bcdefgh)?`, `long[a-z]{70}`},
 	{`open.{0,32}close`, `one[^,]{0,32}two.{0,130}three`, `left[^,]{2,40}?right!`, `(?s)zz.{0,33}$`, `^.{0,64}far`, `\bkey\w{0,35}\b`, `(?:ab[a-z]{0,32})+end`},
+	{`(?:^|\PL)жук(?:\PL|$)`, `\pL+ing`, `^\p{Lu}\pL`, `\pN\p{Greek}$`, `\pL\pN`},
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 
@@ -64,6 +65,16 @@ func TestSets(t *testing.T) {
 		s.addSets(sets, off...)
 	}
 	s.run()
+}
+
+func TestSetSpellsALargeClassOnce(t *testing.T) {
+	m := harness.New(t, nil)
+	m.Write("p/p.go", "package p\n")
+	m.Write("p/a.rules", "regexset S {\n"+strings.Repeat("`\\pL+word`\n", 50)+"}\n")
+	m.Generate("p")
+	if size := len(m.Read("p/a_rules.go")); size > 40_000 {
+		t.Errorf("50 short patterns take %d bytes", size)
+	}
 }
 
 func (s *suite) addSets(sets [][]string, off ...string) {

@@ -20,6 +20,8 @@ import (
 // more than the text is long, is left to the pattern's [Engine], so time stays linear in the text.
 type Set struct {
 	Patterns []Pattern
+	// Classes are the long words of programs, such as that for \pL. A Program has @n in place of the n-th.
+	Classes []string
 	// The patterns that have no windows: those that start where the text does, those that end
 	// where it does, the rest that share automata, and those that cannot.
 	Starting, Ending, Seeking, Alone []uint32
@@ -81,17 +83,28 @@ func (set *Set) ready() {
 	})
 }
 
+// program returns that of pattern i, as an [Engine] takes it.
+func (set *Set) program(i int) string {
+	words := strings.Split(set.Patterns[i].Program, " ")
+	for k, word := range words {
+		if word[0] == '@' {
+			words[k] = set.Classes[decodeNumber(word[1:])]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 func (set *Set) member(i int) *member {
 	if m := set.members[i].Load(); m != nil {
 		return m
 	}
-	p := &set.Patterns[i]
-	m := &member{engine: Engine{Program: p.Program, Anchored: p.Anchored, Shortcut: Backtrack}}
+	p, program := &set.Patterns[i], set.program(i)
+	m := &member{engine: Engine{Program: program, Anchored: p.Anchored, Shortcut: Backtrack}}
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Own: m}
 	// Together, the automata of all patterns may take several times the room of a shared one.
 	room := set.Room / min(max(len(set.Patterns)/16, 8), 256)
 	for level, longGap := range longGaps {
-		m.confirmers[level] = sync.OnceValue(func() confirmer { return newConfirmer(p.Program, room, longGap) })
+		m.confirmers[level] = sync.OnceValue(func() confirmer { return newConfirmer(program, room, longGap) })
 	}
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()

@@ -29,7 +29,7 @@ func (u *union) automaton() *lazyDFA {
 	if u.dfa.Load() == nil && u.halves.Load() == nil {
 		n := new(nfa)
 		for _, i := range u.members {
-			n.add(u.set.Patterns[i].Program, u.goal, u.longGap)
+			n.add(u.set.program(int(i)), u.goal, u.longGap)
 		}
 		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
 	}
