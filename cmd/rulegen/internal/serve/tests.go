@@ -86,7 +86,8 @@ func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, e
 		return kept{}, err
 	}
 	if len(results) == 0 || !results[0].Passed {
-		return kept{}, errors.New("as a test, this case gives another result, so it was not kept. In a test, a fact that is left out is 0 or empty, and not missing")
+		return kept{}, errors.New("as a test, this case gives another result, so it was not kept. A test takes a fact that is left out for 0 or empty, " +
+			"and cannot state a result whose digits never end, such as 1/3")
 	}
 	return kept{name, test}, nil
 }

@@ -117,8 +117,15 @@ export function inTurn<T>(work: () => Promise<T>) {
 /** Takes in what has changed on disk. */
 export async function refresh() {
   const listing = await request("files", {});
-  if (listing.stamp === store.listing.stamp) return;
   if (!store.listing.dir) restoreDrafts(listing.dir);
+  if (listing.stamp !== store.listing.stamp) await takeIn(listing);
+  if (fileAt(store.path) || drafts.has(store.path)) return;
+  const rules = listing.files.filter(({ kind }) => kind === "rules");
+  const first = (fileAt(recall("path")) ?? rules.find(({ folders }) => folders[0] === listing.start) ?? rules[0])?.path ?? "";
+  if (first !== store.path) await open(first);
+}
+
+async function takeIn(listing: Listing) {
   store.listing = listing;
   for (const file of listing.files) {
     const doc = store.docs.get(file.path);
@@ -126,9 +133,6 @@ export async function refresh() {
   }
   await Promise.all(listing.files.filter(({ path }) => store.docs.has(path) || drafts.has(path)).map(load));
   replaced();
-  if (fileAt(store.path) || drafts.has(store.path)) return;
-  const rules = listing.files.filter(({ kind }) => kind === "rules");
-  await open((fileAt(recall("path")) ?? rules.find(({ folders }) => folders[0] === listing.start) ?? rules[0])?.path ?? "");
 }
 
 export function watchDisk() {

@@ -4,5 +4,6 @@ import "./grid";
 import "./save";
 import "./try";
 import "./views";
+import "./states";
 import "./locks";
 import "./speed";

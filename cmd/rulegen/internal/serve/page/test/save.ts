@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { pageTest } from "./harness";
 
 pageTest("saving changes only what was edited, and generates", async ({ page, dir, read, write, open, see, replace, typeInCell }) => {
@@ -7,6 +7,8 @@ pageTest("saving changes only what was edited, and generates", async ({ page, di
   const [fees, rules] = [read("fees.csv"), `\uFEFF${read("shop.rules").replaceAll("\n", "\r\n")}`];
   write("fees.csv", asExcel(fees));
   write("shop.rules", rules);
+  mkdirSync(`${dir}/user`);
+  write("user/user.rules", 'import "example.com/shop"\nrule Twice(grams int) decimal = 2 * shop.Fee("DE", grams)\n');
   await page.reload();
   await replace("total > 500", "total > 777");
   await open("fees.csv");
@@ -22,6 +24,7 @@ pageTest("saving changes only what was edited, and generates", async ({ page, di
   assert.deepEqual(readFileSync(`${dir}/fees.csv`), asExcel(fees.replace("4,90", "5,25")));
   assert.equal(read("shop.rules"), rules.replace("> 500", "> 777"));
   assert.match(read("shop_rules.go"), /777/);
+  assert.ok(existsSync(`${dir}/user/user_rules.go`));
   assert.ok(!existsSync(`${dir}/large/large_rules.go`));
 });
 

@@ -1,5 +1,6 @@
 // Times are reported and not judged, since machines differ. What keeps them short is judged.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import type { TestContext } from "node:test";
 import { type Session, pageTest } from "./harness";
 
@@ -30,9 +31,21 @@ pageTest("speed: another case needs no build", async (session, t) => {
   await timeCases(session, "Country", ["DE"]);
   report(t, "another case", await timeCases(session, "Country", [..."ABCDEFGHIJKLMNOPQRS", "KP"]));
   await session.see("output", "Deny");
-  await session.replace('"IR"', `"${Date.now()}"`);
-  report(t, "a case after an edit", await timeCases(session, "Country", ["IR"]));
+
+  // Each edit is new to Go's build cache.
+  const rules = session.read("shop.rules");
+  const command = () => {
+    session.write("shop.rules", rules.replace('"IR"', `"${Date.now()}"`));
+    const start = performance.now();
+    execFileSync(process.env.RULEGEN ?? "", ["run", "-explain", "Screen"], { cwd: session.dir, input: '{"Country": "KP"}' });
+    return performance.now() - start;
+  };
+  await session.replace('"KP"', `"${Date.now()}"`);
+  const start = performance.now();
+  await session.click("Try this case");
   await session.see("output", "Allow");
+  report(t, "a case after an edit", [performance.now() - start]);
+  report(t, "rulegen run after an edit", [command()]);
 });
 
 pageTest("speed: a table of 5,000 rows draws only what is in sight", async (session, t) => {
@@ -66,4 +79,6 @@ pageTest("speed: a table of 5,000 rows draws only what is in sight", async (sess
   report(t, "another case on 5,000 rows", await timeCases(session, "code", [..."123456789", "4999"]));
   await see("output", /^59$/);
   await see("[role=row].tried-fired", "5001");
+  await session.click("Show why the other rules did not fire");
+  await see(".steps button", "4,959 more rules did not hold");
 });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { pageTest } from "./harness";
 
-pageTest("a dropped file shows what an edit changes, and what never fires", async ({ page, view, field, see, open, typeInCell }) => {
+pageTest("a dropped file shows what an edit changes, and what never fires", async ({ page, dir, view, field, click, see, open, typeInCell }) => {
+  execSync("git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm start", { cwd: dir });
   await open("fees.csv");
   await typeInCell(5, 4, "7,40");
   await view("Compare");
@@ -16,6 +18,10 @@ pageTest("a dropped file shows what an edit changes, and what never fires", asyn
   await see("tr", /^3country: DE · grams: 9006.9heavy.*7.4heavy/);
   await see("tr", /18\.719\.7\+1$/);
   assert.match(await page.locator(".never").innerText(), /^abroad fees.csv row 6$/);
+  await click("Save");
+  await see("output", "None of the 3 cases changes");
+  await field("Compare with").selectOption("commit");
+  await see("output", "2 of 3 cases change");
 });
 
 pageTest("regexes and sets mark their matches", async ({ page, view, field, see, click }) => {

@@ -43,7 +43,7 @@ export function drawGraph({ name, states, edges }: Declaration) {
     const label = graph.edge(id(from), id(to), String(i));
     const { points = [], y = 0, height = 0 } = label;
     const node = graph.node(id(from));
-    const x = from === to ? (node.x ?? 0) + (node.width + (label.width ?? 0)) / 2 + 28 : (label.x ?? 0);
+    const x = from === to ? (node.x ?? 0) + (node.width + (label.width ?? 0)) / 2 + 34 : (label.x ?? 0);
     const path = from === to ? loop(node) : curve(points);
     return svg(
       "g",
