@@ -145,5 +145,6 @@ func (x Real) Decimal() (Fraction, error) {
 	if x.float()*0 != 0 {
 		return Fraction{}, rulegen.BadFloat(x.float())
 	}
-	return Parse(strconv.FormatFloat(x.float(), 'e', -1, 64))
+	num, _, exponent := shortest(x.float(), 64)
+	return shifted(big.NewInt(num), exponent), nil
 }

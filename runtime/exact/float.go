@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"bytes"
 	"math"
 	"math/big"
 	"strconv"
@@ -59,22 +60,27 @@ func printed(x float64, bits int) Real {
 	if x*0 != 0 {
 		return inexact(x)
 	}
-	var buffer [32]byte
-	text := strconv.AppendFloat(buffer[:0], math.Abs(x), 'e', -1, bits)
-	num, digits, i := int64(0), 0, 0
-	for ; text[i] != 'e'; i++ {
-		if text[i] != '.' {
-			num, digits = num*10+int64(text[i]-'0'), digits+1
-		}
-	}
+	num, digits, exponent := shortest(x, bits)
 	if digits > shortDigits {
 		return inexact(x)
+	}
+	return Int(num).Mul(powerOfTen(exponent)).Real()
+}
+
+// shortest returns the decimal that a finite x prints as: num, which has so many digits, times 10^exponent.
+func shortest(x float64, bits int) (num int64, digits, exponent int) {
+	var buffer [32]byte
+	mantissa, power, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], math.Abs(x), 'e', -1, bits), []byte("e"))
+	for _, c := range mantissa {
+		if c != '.' {
+			num, digits = num*10+int64(c-'0'), digits+1
+		}
 	}
 	if x < 0 {
 		num = -num
 	}
-	exponent, _ := strconv.Atoi(string(text[i+1:]))
-	return Int(num).Mul(powerOfTen(exponent + 1 - digits)).Real()
+	exponent, _ = strconv.Atoi(string(power))
+	return num, digits, exponent + 1 - digits
 }
 
 func powerOfTen(n int) Fraction {

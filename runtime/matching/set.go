@@ -12,7 +12,7 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Set is a regex set. Its fields are for generated code to set.
+// Set is a [rulegen.RegexSet]. Its fields are for generated code to set.
 //
 // Most patterns hold a few rare bytes. One scan of the text finds those [Windows], and a pattern
 // is run only outwards from its own. The other patterns share automata, or are searched for alone.

@@ -61,11 +61,11 @@ func (c goCutter) slice(from, to ast.Node) string {
 func (c goCutter) cut() {
 	itself := symbol{c.folder(), ""}
 	if doc := c.syntax.Doc; doc != nil {
-		p := &part{file: c.file, text: c.slice(doc, doc), names: []symbol{itself}, isPackageDoc: true}
-		if c.folder() == "." {
-			p.needs = c.linked(doc)
-		}
-		c.parts = append(c.parts, p)
+		c.parts = append(c.parts, &part{file: c.file, text: c.slice(doc, doc), names: []symbol{itself}, isPackageDoc: true})
+	}
+	bringsErrors := itself
+	if c.folder() == "." { // which regexes import too, and they have no errors
+		bringsErrors = anyError
 	}
 	for _, decl := range c.syntax.Decls {
 		p := &part{file: c.file, needs: []symbol{itself}}
@@ -76,13 +76,13 @@ func (c goCutter) cut() {
 			c.nameFunc(p, decl)
 		case *ast.GenDecl:
 			doc = decl.Doc
-			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && spec.Assign.IsValid() && doc != nil { // programs know a partial type by it
-				p.needs = append(p.needs, c.linked(doc)...)
+			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && doc != nil {
+				p.needs = append(p.needs, c.linked(doc, spec.Assign.IsValid())...)
 			}
 			for _, name := range declaredNames(decl) {
 				p.names = append(p.names, symbol{c.folder(), name})
 				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
-					p.names = append(p.names, itself)
+					p.names = append(p.names, bringsErrors)
 				}
 			}
 		}
@@ -98,12 +98,14 @@ func (c goCutter) cut() {
 	}
 }
 
-// linked returns the names and methods that a comment links to, as those that programs may use.
-func (c goCutter) linked(doc *ast.CommentGroup) (symbols []symbol) {
+// linked returns what the comment of a type links to as the names by which programs know it:
+// those of the root package and, for the alias of a partial type, all names and methods.
+func (c goCutter) linked(doc *ast.CommentGroup, isAlias bool) (symbols []symbol) {
 	for _, link := range docLink.FindAllStringSubmatch(doc.Text(), -1) {
-		symbols = append(symbols, symbol{c.folder(), link[1]})
-		if link[2] != "" {
-			symbols = append(symbols, selected(link[2]))
+		if link[1] == "rulegen" {
+			symbols = append(symbols, symbol{".", link[2]})
+		} else if isAlias {
+			symbols = append(symbols, symbol{c.folder(), link[1]}, selected(link[2]))
 		}
 	}
 	return symbols

@@ -38,6 +38,9 @@ type symbol struct {
 	name  string // "" for the package itself
 }
 
+// anyError is asked for by a file that uses the support package and mentions Go's error, as every rule does.
+var anyError = symbol{"builtin", "error"}
+
 // selected is the symbol for every method of a name.
 func selected(name string) symbol { return symbol{"", name} }
 

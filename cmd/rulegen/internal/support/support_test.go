@@ -38,12 +38,13 @@ func TestOnlyWhatIsUsedIsCopied(t *testing.T) {
 		portable   bool
 		has, lacks string // among the names and the words of the files
 	}{
-		{`import "PATH"; var _ = rulegen.Mul`, false, "Mul( Fired Regex ErrOverflow Unwrap()", "Add( unsafe matching"},
+		{`import "PATH"; var _ = rulegen.Mul; func F() error`, false, "Mul( ErrMissing ErrNotUnique Unwrap()", "Add( unsafe matching Spans("},
+		{`import "PATH/matching"; var _ matching.Set`, false, "RegexSet Regex(i", "ErrOverflow"},
 		{`import r "PATH"; var x, _ = r.Add(1, 2); var _ = other.Mul`, false, "Add(", "Mul("},
 		{`import . "PATH"; var _, _ = Mul(1, 2)`, false, "Mul(", "Add("},
 		{`import _ "PATH/flow"`, false, "ErrNotStarted", "Machine["},
 		{`import "PATH/exact"; var _ = exact.Int(1).Neg()`, false, "Neg() String()", "Ceil() rulegen:partial"},
-		{`import "PATH/matching"; type r struct{ matching.Compiled }`, false, "ReplaceAllFunc( unsafe", "TEXT Teddy"},
+		{`import "PATH/matching"; type r struct{ matching.Compiled }`, false, "ReplaceAllFunc( unsafe rulegen.go", "TEXT Teddy RegexSet Unwrap()"},
 		{`import "PATH/matching"; var _ = matching.IndexIn`, false, "·scanForward( matching_arm64.s matching_portable.go", "·scanBackward( ·nextTeddy("},
 		{`import "PATH/matching"; var _ = matching.IndexIn`, true, "scanForward(", "TEXT purego _amd64"},
 		{`import "PATHS"; var _ = rulegen.Mul`, false, "", "package"},

@@ -44,6 +44,9 @@ func UsesOf(source []byte, importPath string) Uses {
 			} else {
 				qualifier = "."
 			}
+			if text == anyError.name {
+				symbols[anyError] = true
+			}
 			if strings.HasPrefix(text, Guard) {
 				text = Guard
 			}
