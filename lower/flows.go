@@ -14,7 +14,7 @@ func (l *lowerer) flow(source *ir.Flow) *hir.Code {
 		f.shared = shared
 		return lent{f}
 	}
-	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting, PartNodes: l.limits.partNodes})
+	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting, PartLines: l.limits.partLines})
 }
 
 // lent is what package flow may use of a function.

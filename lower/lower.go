@@ -20,21 +20,20 @@ const (
 // Choices lists the names above.
 var Choices = []string{UseNesting, UseLargeFunctions}
 
-// limits bound the output. The Go compiler's time grows faster than the size of a function.
+// limits bound the output. A long function is hard to review, and the Go compiler's time grows faster than its size.
 type limits struct {
-	nesting        int // how deep one chain of `and`, `or` or cases indents
-	partNodes      int // expression nodes in one function; the default is some fifty ordinary rules
-	partCalls      int // calls of other parts in one function
-	testStatements int // in one function
+	nesting   int // how deep one chain of `and`, `or` or cases indents
+	partLines int // of one function, as ir.Lines estimates them
+	partCalls int // calls of other parts in one function
 }
 
 func limitsFor(off map[string]bool) limits {
-	l := limits{nesting: 12, partNodes: 1200, partCalls: 100, testStatements: 50}
+	l := limits{nesting: 12, partLines: 400, partCalls: 50}
 	if off[UseNesting] {
 		l.nesting = 1
 	}
 	if off[UseLargeFunctions] {
-		l.partNodes, l.partCalls, l.testStatements = 1, 2, 1
+		l.partLines, l.partCalls = 1, 2
 	}
 	return l
 }

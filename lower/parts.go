@@ -27,17 +27,11 @@ func (s *ruleSet) tryInOrder(f *function) {
 
 // runs splits rules into runs that each fit in one function.
 func (s *ruleSet) runs(rules []residual) [][]residual {
-	var runs [][]residual
-	start, nodes := 0, 0
-	for i, rule := range rules {
-		size := ir.Size(rule.when) + ir.Size(s.source.Clauses[rule.number].Then)
-		nodes += size
-		if nodes > s.limits.partNodes && i > start {
-			runs = append(runs, rules[start:i])
-			start, nodes = i, size
-		}
-	}
-	return append(runs, rules[start:])
+	// What a rule takes beside its expressions: its comment, its test, and what follows when it holds.
+	own := [...]int{ir.ModeFirst: 6, ir.ModeAll: 7, ir.ModeUnique: 9, ir.ModeSum: 14}[s.source.Mode]
+	return ir.Runs(rules, s.limits.partLines, func(rule residual) int {
+		return own + ir.Lines(rule.when) + ir.Lines(s.source.Clauses[rule.number].Then)
+	})
 }
 
 // groups splits runs into at most as many groups as one function may call.

@@ -42,18 +42,22 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b.param(b.test)
 	b.observe = func(e *ir.Observe) hir.Expr { return flow.Observe(b.simulation, e) }
 	statements := b.nested(func() {
-		for rest := source.Body; len(rest) > 0; {
-			run := rest[:min(len(rest), l.limits.testStatements)]
-			if end := slices.IndexFunc(run, needsLocals); end >= 0 {
-				run = run[:max(end, 1)]
-			}
-			rest = rest[len(run):]
-			if len(source.Body) > l.limits.testStatements && !needsLocals(run[0]) {
-				b.delegate(steps.Name, run)
-				continue
-			}
-			for _, s := range run {
-				b.statement(s)
+		const report = 2 // lines of each statement
+		runs := ir.Runs(source.Body, l.limits.partLines, func(s ir.Stmt) int { return report + ir.StatementLines(s) })
+		for _, rest := range runs {
+			for len(rest) > 0 {
+				run := rest
+				if end := slices.IndexFunc(run, needsLocals); end >= 0 {
+					run = run[:max(end, 1)]
+				}
+				rest = rest[len(run):]
+				if len(runs) > 1 && !needsLocals(run[0]) {
+					b.delegate(steps.Name, run)
+					continue
+				}
+				for _, s := range run {
+					b.statement(s)
+				}
 			}
 		}
 	})

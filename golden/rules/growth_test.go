@@ -64,3 +64,33 @@ func TestOutputGrowsNoFasterThanTheSource(t *testing.T) {
 		}
 	}
 }
+
+func TestNoFunctionIsMuchOver400Lines(t *testing.T) {
+	t.Parallel()
+	source := ""
+	for i, set := range [][2]string{
+		{"all int", "when o.A > o.B + %[1]d then %[2]d"},
+		{"sum int", `when o.Next.Limits["k%[1]d"] * o.A > o.B then o.Next.A + %[2]d`},
+		{"all float64", "when o.F * 1.%[1]d1 > o.G / o.F then round(o.F * %[2]d.15 / o.G, 2)"},
+		{"sum float64", "when o.F - o.G > %[1]d then o.F * %[2]d.15"},
+		{"sum decimal", "when o.A / 3 > o.B * 1.%[1]d1 then round(o.A * %[2]d.15 / o.B, 2)"},
+		{"all int", "when o.A > o.B then round(o.A * %[1]d.%[2]d5)"},
+		{"all int", "when any(n > %[1]d for n in o.List) then sum(n * %[2]d for n in o.List)"},
+	} {
+		source += fmt.Sprintf("ruleset S%d(o *O) %s {\n%s}\n", i, set[0], repeated(70, set[1]+"\n"))
+	}
+	source += "flow Long() {\nvar n = 0\nstate main {\nlet one = n + 1\n" +
+		"n = one\n" + repeated(90, "n = n + %[1]d - %[2]d\n") + "say f\"{n}\"\nlisten {\n" +
+		repeated(70, "case heard == \"%[1]d\" { n = n * %[1]d + %[2]d  say f\"{n}\" }\n") + "}\n}\n}\n" +
+		"test \"long\" {\nstart Long()\nexpect said == \"91\"\nhear \"70\"\nexpect said == \"6439\"\n}\n"
+	m := harness.New(t, map[string]string{"p/p.rules": source,
+		"p/p.go": "package p\ntype O struct{ A, B int; F, G float64; Next *O; Limits map[string]int; List []int }\n"})
+	m.Generate("p")
+	for _, function := range strings.Split(m.Read("p/p_rules.go"), "\nfunc ")[1:] {
+		body, _, _ := strings.Cut(function, "\n}\n")
+		if lines := strings.Count(body, "\n"); lines > 420 {
+			t.Errorf("%.60s has %d lines", function, lines)
+		}
+	}
+	m.Go("test", "./p")
+}

@@ -86,12 +86,44 @@ func (a *action) invoke(other *action, args ...hir.Expr) hir.Expr {
 // block adds a method that runs body, and then whatever follows it.
 func (l *lowerer) block(name, doc string, at context, body []ir.Stmt) *action {
 	a := l.action(name, doc, at.text)
+	if cut := l.cut(body); cut < len(body) {
+		at.after = l.block("continue"+ir.Words(at.in+" "+at.under), "$name goes on with "+at.String()+", which is too long for one method.", at, body[cut:])
+		body = body[:cut]
+	}
 	a.statements(body, at)
 	if at.after != nil && !hir.Leaves(a.fn.Body) {
 		a.Returns(a.invoke(at.after))
 	}
 	a.finish(at.exit)
 	return a
+}
+
+// cut returns how many statements of a block fit in one method. It parts no let from its readers.
+func (l *lowerer) cut(body []ir.Stmt) int {
+	lines, defined := 0, map[*ir.Var]bool{}
+	for i, s := range body {
+		lines += ir.StatementLines(s)
+		if lines > l.PartLines && i > 0 && !readsAny(body[i:], defined) {
+			return i
+		}
+		if ir.Resumes(s) { // what follows is a block of its own
+			break
+		}
+		if let, ok := s.(*ir.Define); ok {
+			defined[let.Var] = true
+		}
+	}
+	return len(body)
+}
+
+func readsAny(body []ir.Stmt, variables map[*ir.Var]bool) (reads bool) {
+	for i := 0; i < len(body) && len(variables) > 0 && !reads; i++ {
+		ir.WalkDecl(&ir.Test{Body: body[i : i+1]}, func(e ir.Expr) {
+			ref, ok := e.(*ir.Ref)
+			reads = reads || ok && variables[ref.Var]
+		})
+	}
+	return reads
 }
 
 // statements emits body up to its first call. What follows a call is a method of its own, since a

@@ -88,23 +88,10 @@ func (a *action) nest(cases []*ir.Case, body func(*ir.Case), otherwise func()) {
 	}
 }
 
-// statementNodes is what a statement counts as, beside its expressions, towards the size of a function.
-const statementNodes = 8
-
 // runs splits cases into runs that each fit in one function.
-func (l *lowerer) runs(cases []*ir.Case) (runs [][]*ir.Case) {
-	start, nodes := 0, 0
-	for i, c := range cases {
-		size := statementNodes
-		ir.WalkStmts(c.Body, func(ir.Stmt) { size += statementNodes })
-		c.Roots(func(root *ir.Expr) { size += ir.Size(*root) })
-		nodes += size
-		if nodes > l.PartNodes && i > start {
-			runs = append(runs, cases[start:i])
-			start, nodes = i, size
-		}
-	}
-	return append(runs, cases[start:])
+func (l *lowerer) runs(cases []*ir.Case) [][]*ir.Case {
+	const own = 6 // the comment, the test, and the way out
+	return ir.Runs(cases, l.PartLines, func(c *ir.Case) int { return own + ir.Lines(c.Cond) + ir.StatementLines(c.Body...) })
 }
 
 // part starts a method that tries a run of cases for its caller.

@@ -42,7 +42,7 @@ type Config struct {
 	// Begin starts the body of a function, and adds that to the code. It finds the variables in shared there.
 	Begin     func(code *hir.Code, fn *hir.Func, shared map[*ir.Var]hir.Expr) Function
 	Nesting   int // how deep one chain of cases may indent
-	PartNodes int // how large one function may grow
+	PartLines int // how large one function may grow
 }
 
 // Package is the path of the runtime's support for flows.

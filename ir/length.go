@@ -1,0 +1,74 @@
+package ir
+
+// Lines estimates, from above, how many lines of Go evaluating e adds to the statement that uses it. e may be nil.
+// Lowering cuts functions by it, before passes have added their quick paths.
+func Lines(e Expr) (lines int) {
+	const nodesPerLine = 6 // so that a wide line counts for the work that it gives the compiler
+	if e != nil {
+		Walk(e, func(e Expr) { lines += ownLines(e) })
+	}
+	return lines + Size(e)/nodesPerLine
+}
+
+func ownLines(e Expr) (lines int) {
+	const check, choice, quickPath = 4, 5, 3
+	if CanFail(e) {
+		lines = check
+	}
+	switch node := e.(type) {
+	case *Cond, *Coalesce:
+		return choice
+	case *Fold:
+		return lines + 2*choice + quickPath
+	case *Record:
+		return len(node.Fields)
+	case *Map:
+		return len(node.Entries)
+	case *Matches:
+		if node.Capture != nil {
+			return 1 + len(node.Capture.Groups)
+		}
+	case *NonNil:
+		if _, isVariable := node.X.(*Ref); isVariable { // which a function checks only once
+			return 0
+		}
+		return check
+	case *Index, *Lookup:
+		return check
+	case *Logical:
+		return 2
+	case *Bind, *Call:
+		return lines + 1
+	case *Arith, *Compare, *Convert, *Builtin:
+		exact := isExact(e)
+		Children(e, func(operand *Expr) { exact = exact || isExact(*operand) })
+		if exact {
+			return lines + quickPath
+		}
+	}
+	return lines
+}
+
+func isExact(e Expr) bool { return KindOf(e.Type()) == KindFraction || KindOf(e.Type()) == KindReal }
+
+// StatementLines is [Lines] for statements, with those inside them.
+func StatementLines(body ...Stmt) (lines int) {
+	const statement = 3
+	WalkStmts(body, func(Stmt) { lines += statement })
+	Roots(&Test{Body: body}, func(root *Expr) { lines += Lines(*root) })
+	return lines
+}
+
+// Runs cuts items into runs of at most so many lines, or of one item. There is at least one run.
+func Runs[T any](items []T, limit int, linesOf func(T) int) (runs [][]T) {
+	start, lines := 0, 0
+	for i, item := range items {
+		more := linesOf(item)
+		lines += more
+		if lines > limit && i > start {
+			runs = append(runs, items[start:i])
+			start, lines = i, more
+		}
+	}
+	return append(runs, items[start:])
+}
