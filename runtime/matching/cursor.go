@@ -4,6 +4,8 @@ import "math/bits"
 
 // Cursor is what one search leaves for the next on the same text: the
 // candidates that a filter has found, and the work done so far.
+//
+//rulegen:partial
 type Cursor struct {
 	// Bit i of Mask marks position Base+i as a candidate.
 	Base int

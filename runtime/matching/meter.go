@@ -5,6 +5,8 @@ import "math"
 // Meter limits the work that generated code redoes before an Engine takes
 // over. Work is earned by progress through the text, so a hard spot costs
 // little however long the text is, and does not slow the searches after it.
+//
+//rulegen:partial
 type Meter struct {
 	// Left is what may still be redone. Going back costs one, and one more for
 	// each byte that will be read again.

@@ -81,12 +81,17 @@ func scanModule(module *load.Module) *moduleCopy {
 		case err != nil || name == ".":
 		case entry.IsDir():
 			_, notAModule := os.Stat(filepath.Join(path, "go.mod"))
-			if notAModule == nil || path == c.dir || name == "vendor" || entry.Name() == ".git" || entry.Name() == "node_modules" {
+			if notAModule == nil || name == "vendor" || entry.Name() == ".git" || entry.Name() == "node_modules" {
 				return fs.SkipDir
 			}
 		case filepath.Ext(name) == ".go":
 			content, _ := os.ReadFile(path)
-			c.users[path] = c.read(content)
+			if !c.holds(path) {
+				c.users[path] = c.read(content)
+			} else if !load.HasHeader(content, codegen.Header) {
+				folder, _ := filepath.Rel(c.dir, filepath.Dir(path))
+				c.users[path] = user{uses: support.UsesOf(content, Copied(module).Path, filepath.ToSlash(folder))}
+			}
 		}
 		return nil
 	})

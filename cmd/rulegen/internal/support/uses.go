@@ -12,11 +12,12 @@ import (
 type Uses struct{ symbols map[symbol]bool }
 
 // UsesOf reads a Go file, which need not compile, for its uses of the support package at an import path.
-func UsesOf(source []byte, importPath string) Uses {
-	if !bytes.Contains(source, []byte(importPath)) {
+// A file that somebody has added to the copy sees the names of its own folder there, which is given as within.
+func UsesOf(source []byte, importPath string, within ...string) Uses {
+	if within == nil && !bytes.Contains(source, []byte(importPath)) {
 		return Uses{}
 	}
-	symbols, folders := map[symbol]bool{}, map[string][]string{} // by the name of the import
+	symbols, folders := map[symbol]bool{}, map[string][]string{".": within} // by the name of the import
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, "", source, parser.ImportsOnly|parser.SkipObjectResolution)
 	for _, spec := range file.Imports {
@@ -25,7 +26,7 @@ func UsesOf(source []byte, importPath string) Uses {
 			folders[name], symbols[symbol{folder, ""}] = append(folders[name], folder), true
 		}
 	}
-	if len(folders) == 0 {
+	if within == nil && len(symbols) == 0 {
 		return Uses{}
 	}
 
@@ -44,7 +45,7 @@ func UsesOf(source []byte, importPath string) Uses {
 			} else {
 				qualifier = "."
 			}
-			if text == anyError.name {
+			if text == anyError.name && within == nil {
 				symbols[anyError] = true
 			}
 			if strings.HasPrefix(text, Guard) {
