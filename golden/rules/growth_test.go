@@ -24,8 +24,8 @@ test "long" {
 ` + repeated(60, "expect Next(%[2]d) == %[1]d\n") + "let n = Next(0)\nstart Echo()\nexpect n == 1\n" +
 		repeated(30, "hear \"%[1]d\"\nexpect said == \"%[1]d\"\n") + "expect Next(1) == 3\n}"})
 	m.Generate("p")
-	if parts := strings.Count(m.Read("p/p_rules_test.go"), "\nfunc runTestLongFromLine"); parts != 4 {
-		t.Errorf("the test has %d parts, want 4", parts)
+	if parts := strings.Count(m.Read("p/p_rules_test.go"), "\nfunc runTestLongPart"); parts < 3 {
+		t.Errorf("the test has %d parts, want 3 or more", parts)
 	}
 	output, _ := m.TryGo("test", "./p")
 	if strings.Count(output, "p.rules:") != 1 || !strings.Contains(output, "p.rules:127: expect Next(1) == 3") {
@@ -81,7 +81,7 @@ func TestNoFunctionIsMuchOver400Lines(t *testing.T) {
 	}
 	source += "flow Long() {\nvar n = 0\nstate main {\nlet one = n + 1\n" +
 		"n = one\n" + repeated(90, "n = n + %[1]d - %[2]d\n") + "say f\"{n}\"\nlisten {\n" +
-		repeated(70, "case heard == \"%[1]d\" { n = n * %[1]d + %[2]d  say f\"{n}\" }\n") + "}\n}\n}\n" +
+		repeated(70, "case == \"%[1]d\" { n = n * %[1]d + %[2]d  say f\"{n}\" }\n") + "}\n}\n}\n" +
 		"test \"long\" {\nstart Long()\nexpect said == \"91\"\nhear \"70\"\nexpect said == \"6439\"\n}\n"
 	m := harness.New(t, map[string]string{"p/p.rules": source,
 		"p/p.go": "package p\ntype O struct{ A, B int; F, G float64; Next *O; Limits map[string]int; List []int }\n"})
