@@ -52,7 +52,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 		case scan.Set != nil:
 			table(x.Scans[i], matcher.SetLiteral(e.File, scan.Set), doc)
 		case scan.Phrases != nil:
-			table(x.Scans[i], w.Runtime("Phrases").Add(gen.Lines(gen.Field("Words", w.Words(scan.Literals)),
+			table(x.Scans[i], w.Name("Phrases").Add(gen.Lines(gen.Field("Words", w.Words(scan.Literals)),
 				gen.Field("Finder", matcher.DictionaryLiteral(e.File, scan.Phrases)), gen.Field("Reach", jen.Lit(scan.Reach)))), doc)
 		default:
 			table(x.Scans[i], w.Words(scan.Literals), doc)
