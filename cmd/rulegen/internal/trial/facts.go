@@ -58,11 +58,26 @@ type batch struct {
 	write     func(io.Writer) error
 }
 
+// tabbed matches the start of what spreadsheet programs save as "Text" or "Unicode text", and that of no JSON.
+var tabbed = regexp.MustCompile(`^[^{\[]*\pL[^{\n]*\t`)
+
+// isSheet goes by the name, and for .txt by the first bytes, which it leaves to be read.
+func (f *Facts) isSheet() bool {
+	extension := strings.ToLower(filepath.Ext(f.Name))
+	if extension != ".txt" {
+		return slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}, extension)
+	}
+	in := bufio.NewReader(f.Data)
+	f.Data = in
+	start, _ := in.Peek(in.Size()) // an error comes again with the next read
+	return tabbed.Match(start)
+}
+
 func (f Facts) open(params []*ir.Var) (batch, error) {
 	switch {
 	case len(params) == 0:
 		return batch{write: func(io.Writer) error { return nil }}, nil
-	case !slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}, strings.ToLower(filepath.Ext(f.Name))):
+	case !f.isSheet():
 		return batch{write: func(w io.Writer) error { _, err := io.Copy(w, f.Text()); return err }}, nil
 	}
 	names, anyName := firstNames(params)

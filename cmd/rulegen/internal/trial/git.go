@@ -135,6 +135,8 @@ func (g repository) output(args ...string) (string, error) {
 	output, err := g.command(args...).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return "", fmt.Errorf("git: %s", bytes.TrimPrefix(bytes.TrimSpace(exit.Stderr), []byte("fatal: ")))
+	} else if errors.Is(err, exec.ErrNotFound) {
+		return "", errors.New("the old rules come from git, which is not installed or not on the PATH")
 	}
 	return string(output), err
 }

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"fmt"
+	"go/constant"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
@@ -39,17 +40,29 @@ func (r *Rule) String() string {
 
 type ruleIndex struct {
 	byFiring map[driver.Firing]*Rule
-	failing  map[string]*Rule // those whose result is fail(…), by their place: Explain functions tell of none with an error
+	failing  map[string][]failure // by their place: Explain functions tell of no rule with an error
+}
+
+// A failure is a fail(…) in the result of a rule.
+type failure struct {
+	rule *Rule
+	text string // "" if it is computed
 }
 
 func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
-	index := ruleIndex{map[driver.Firing]*Rule{}, map[string]*Rule{}}
+	index := ruleIndex{map[driver.Firing]*Rule{}, map[string][]failure{}}
 	add := func(firing driver.Firing, rule *Rule, result ir.Expr) {
 		rule.text = strings.Join(strings.Fields(rule.Set+" "+rule.text+" then "+result.Base().Text), " ")
 		rules, index.byFiring[firing] = append(rules, rule), rule
-		if call, ok := result.(*ir.Builtin); ok && call.Func == ir.FuncFail {
-			index.failing[call.Pos.String()] = rule
-		}
+		ir.Walk(result, func(e ir.Expr) {
+			if call, ok := e.(*ir.Builtin); ok && call.Func == ir.FuncFail {
+				f := failure{rule: rule}
+				if text, ok := call.Args[0].(*ir.Const); ok {
+					f.text = constant.StringVal(text.Value)
+				}
+				index.failing[call.Pos.String()] = append(index.failing[call.Pos.String()], f)
+			}
+		})
 	}
 	for number, decl := range reached {
 		set := scratch.AsSet(decl)
@@ -92,8 +105,11 @@ func (x ruleIndex) fired(reply driver.Reply) (rules []*Rule) {
 			rules = append(rules, rule)
 		}
 	}
-	if place, _, _ := strings.Cut(reply.Error, ": "); x.failing[place] != nil {
-		rules = append(rules, x.failing[place])
+	place, _, _ := strings.Cut(reply.Error, ": ")
+	for _, f := range x.failing[place] {
+		if strings.HasSuffix(reply.Error, f.text) {
+			return append(rules, f.rule)
+		}
 	}
 	return rules
 }

@@ -38,7 +38,7 @@ func wait() bool {
 const unsaved = `ruleset Fare(o Order) first int {
     "hangs": when o.Age == 99 and wait() then 0
     "child": when o.Age < 18 then sum(i.Price for i in o.Items if i.Code == "007")
-    "old":   when o.Age > 120 then fail("too old")
+    "old":   when o.Age > 120 then o.Age > 200 ? 0 : fail("too old")
     "none":  when o.Age == 50 then 1
     table "fares.xlsx" sheet "Young"
     table "fares.xlsx" sheet "Old"
@@ -102,6 +102,17 @@ func TestRunner(t *testing.T) {
 		`[shop.rules:2 "hangs" shop.rules:5 "none" fares.xlsx:2 of sheet Young]`,
 	}, append(got, fmt.Sprint(coverage.Never()))); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTextFiles(t *testing.T) {
+	for content, want := range map[string]bool{
+		"\xFF\xFEa\x00\t\x00b\x00": true, "Title\n\nid\titems[0]\n": true,
+		"{\n\t\"a\":\t1}": false, "[\n\t\"a\",\t1]": false, "5\t\n6\n": false, "\"a\"\n\t\"b\"": false,
+	} {
+		if facts := (Facts{Name: "facts.txt", Data: strings.NewReader(content)}); facts.isSheet() != want {
+			t.Errorf("%q is a sheet: %t", content, !want)
+		}
 	}
 }
 
