@@ -100,18 +100,35 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
-func TestFormulasSavedAsZero(t *testing.T) {
+// written saves a workbook whose sheet has a header and then rows in XML.
+func written(rows string, uncomputed bool) string {
 	f := excelize.NewFile()
 	f.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>
-		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>
-		<row r="2"><c r="A2"><v>0</v></c><c r="B2"><f>A2*2</f><v>0</v></c><c r="C2"><f>A2+2</f><v>0</v></c></row></sheetData></worksheet>`))
+		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>`+rows+`</sheetData></worksheet>`))
 	f.Sheet.Delete("xl/worksheets/sheet1.xml")
+	_ = f.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &uncomputed}) // a failure shows in the rows
+	saved, _ := f.WriteToBuffer()
+	return saved.String()
+}
+
+func TestFormulasSavedAsZero(t *testing.T) {
+	const row = `<row r="2"><c r="A2"><v>0</v></c><c r="B2"><f>A2*2</f><v>0</v></c><c r="C2"><f>A2+2</f><v>0</v></c></row>`
 	for uncomputed, want := range map[bool]string{false: "1:1 2|n:0|n:0|n:0", true: "1:1 2|n:0|n:0|f:=A2+2"} {
-		_ = f.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &uncomputed}) // a failure shows below
-		saved, _ := f.WriteToBuffer()
-		if got := dump(saved.String(), ""); got != want {
+		if got := dump(written(row, uncomputed), ""); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestFarFormatsCostNothing(t *testing.T) {
+	rows := `<row r="2"><c r="AA2" s="0"/><c r="AB2"><v>7</v></c></row>`
+	for row := 3; row < 50; row++ {
+		rows += fmt.Sprintf(`<row r="%d"><c r="XFD%[1]d" s="0"/></row>`, row)
+	}
+	content, got := written(rows, false), ""
+	allocations := testing.AllocsPerRun(1, func() { got = dump(content, "") })
+	if want := "1:1 2" + strings.Repeat("|", 28) + "n:7"; got != want || allocations > 100_000 {
+		t.Errorf("got %s with %.0f allocations, want %s", got, allocations, want)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,8 +93,17 @@ func unpack(r io.Reader) (*excelize.File, error) {
 	if err != nil {
 		return nil, errNoWorkbook
 	}
+	for name, part := range file.Pkg.Range {
+		if text, ok := part.([]byte); ok && strings.Contains(name.(string), "worksheets/") {
+			file.Pkg.Store(name, farBlank.ReplaceAllLiteral(text, nil))
+		}
+	}
 	return file, nil
 }
+
+// farBlank matches a cell beyond column Z that has only a format. For one, excelize would make
+// all the cells to its left: 3 MB for a row that was coloured to the sheet's edge.
+var farBlank = regexp.MustCompile(`<c r="[A-Z]{2,3}\d+"[^<>]*(?:/>|></c>)`)
 
 type worksheet struct {
 	file     *excelize.File
