@@ -85,7 +85,8 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 		for name, output := range outputs {
 			output.declareLines()
 			var source bytes.Buffer
-			if err := output.Out.Render(&source); err != nil {
+			err := output.Out.Render(&source)
+			if err != nil {
 				return nil, fmt.Errorf("writing Go for %s: %w", file.Source.Name, err)
 			}
 			files[name] = source.Bytes()

@@ -25,7 +25,8 @@ func (r *Regex) GroupFields() []GroupField {
 			continue
 		}
 		name := FieldName(group)
-		if taken[name]++; taken[name] > 1 {
+		taken[name]++
+		if taken[name] > 1 {
 			name += "_" + strconv.Itoa(taken[name]) // no other has an underscore
 		}
 		byGroup[group] = len(fields)

@@ -81,7 +81,8 @@ func fixedChars(sets []pattern.Set, n *pattern.Node) (_ []pattern.Set, whole boo
 	switch n.Op {
 	case pattern.Literal:
 		for _, c := range n.Text {
-			if sets = append(sets, pattern.Set{{Lo: c, Hi: c}}); len(sets) >= enough {
+			sets = append(sets, pattern.Set{{Lo: c, Hi: c}})
+			if len(sets) >= enough {
 				return sets, false
 			}
 		}

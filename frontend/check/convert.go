@@ -55,7 +55,8 @@ func (c *checker) assign(x operand, p place) operand {
 	}
 	want := ir.KindOf(p.typ)
 	x = c.reread(x, want)
-	if converted, ok := c.assignAcross(x, p); ok {
+	converted, ok := c.assignAcross(x, p)
+	if ok {
 		return converted
 	}
 	switch literal := x.Expr.(type) {
@@ -92,7 +93,8 @@ func (c *checker) assign(x operand, p place) operand {
 	case crosses(x, p.typ):
 		return c.assignForeign(x, p)
 	case x.kind() == ir.KindPointer:
-		if followed := c.follow(x); followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || isNumeric(followed.Type())) {
+		followed := c.follow(x)
+		if followed.ok() && (want != ir.KindPointer || isScalar(followed.kind()) || isNumeric(followed.Type())) {
 			return c.assign(followed, p)
 		}
 	case want == ir.KindPointer && ir.KindOf(ir.Elem(p.typ)) != ir.KindPointer:

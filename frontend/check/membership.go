@@ -22,7 +22,8 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 	if !x.ok() || !y.ok() {
 		return invalid
 	}
-	if inside, ok := c.inNetworks(at, x, y); ok {
+	inside, ok := c.inNetworks(at, x, y)
+	if ok {
 		return inside
 	}
 	if list, ok := y.Expr.(*listLiteral); ok {

@@ -83,7 +83,8 @@ func (c *checker) keep(x operand) operand {
 	if !x.ok() {
 		return invalid
 	}
-	if t := c.variableFor(x.at, x.Type()); t != nil {
+	t := c.variableFor(x.at, x.Type())
+	if t != nil {
 		return c.to(x, t).in(x.named())
 	}
 	return invalid

@@ -49,10 +49,11 @@ func (c *checker) nonNil(x operand) operand {
 
 func (c *checker) selector(e *syntax.Selector) operand {
 	if pkg := c.packageNamed(e.X); pkg != nil {
-		if object := c.packageMember(pkg, e.Name); object != nil {
-			return c.goObject(e.Range, object)
+		object := c.packageMember(pkg, e.Name)
+		if object == nil {
+			return invalid
 		}
-		return invalid
+		return c.goObject(e.Range, object)
 	}
 	if groups := c.captureNamed(e.X); groups != nil {
 		return c.namedGroup(e.Range, groups, e.Name)
@@ -97,7 +98,8 @@ func (c *checker) member(e *syntax.Selector) operand {
 			x.Expr = deref.X.(*ir.NonNil).X
 		}
 	}
-	if entry, isEntry := c.entry(e, x); isEntry {
+	entry, isEntry := c.entry(e, x)
+	if isEntry {
 		return entry
 	}
 	x = c.receiver(x, e.Name)

@@ -196,8 +196,11 @@ func (c *checker) matches(x operand, t test, under string) operand {
 	var match *ir.Matches
 	if d := c.regexNamed(t.right); c.inBodies && d != nil && d.set != nil {
 		match = c.matchesSet(x, t, d.set)
-	} else if compiled := c.regexFor(t.right); compiled != nil && x.ok() {
-		match = &ir.Matches{Node: c.node(t.at, ir.Bool), X: x.Expr, Regex: compiled}
+	} else {
+		compiled := c.regexFor(t.right)
+		if compiled != nil && x.ok() {
+			match = &ir.Matches{Node: c.node(t.at, ir.Bool), X: x.Expr, Regex: compiled}
+		}
 	}
 	if t.as != nil {
 		if under != "" {

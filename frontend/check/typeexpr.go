@@ -15,7 +15,8 @@ import (
 // typ resolves a type written as in Go. It returns nil after an error.
 func (c *checker) typ(t syntax.Type) types.Type {
 	of := func(element syntax.Type, build func(types.Type) types.Type) types.Type {
-		if resolved := c.typ(element); resolved != nil {
+		resolved := c.typ(element)
+		if resolved != nil {
 			return build(resolved)
 		}
 		return nil
@@ -36,7 +37,8 @@ func (c *checker) typ(t syntax.Type) types.Type {
 	case *syntax.FuncType:
 		return c.funcType(t)
 	case *syntax.StructType:
-		if fields, ok := c.members(t.Fields); ok {
+		fields, ok := c.members(t.Fields)
+		if ok {
 			return types.NewStruct(fields, nil)
 		}
 		return nil

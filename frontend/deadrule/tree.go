@@ -114,7 +114,8 @@ type search struct {
 
 func (s *search) visit(t *tree, tests []cond.Test) {
 	for _, p := range t.entries {
-		if s.steps--; s.steps < 0 || s.found != nil && s.found.rule <= p.rule {
+		s.steps--
+		if s.steps < 0 || s.found != nil && s.found.rule <= p.rule {
 			break
 		}
 		if p.Covers(s.box) {

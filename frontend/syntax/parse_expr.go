@@ -132,7 +132,8 @@ func (p *parser) comparisonOp() (op Op, negated bool) {
 		p.advance()
 		return next, true
 	}
-	if op = p.binaryOp(); !op.IsComparison() {
+	op = p.binaryOp()
+	if !op.IsComparison() {
 		return NoOp, false
 	}
 	p.advance()
@@ -150,7 +151,8 @@ func (p *parser) comparand(op Op) (y Expr, as *Name) {
 		p.offer("as")
 	}
 	if p.at("as") && p.ahead.kind == word && !p.ahead.startsLine {
-		if keyword := p.advance(); op != OpMatches {
+		keyword := p.advance()
+		if op != OpMatches {
 			p.errors.Errorf(keyword, `"as" can only follow "matches" and its pattern`)
 		}
 		as = p.name("the name of a match")

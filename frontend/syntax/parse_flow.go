@@ -232,7 +232,8 @@ func (p *parser) cases(expected string, keywords ...string) (cases []*Case, othe
 			p.writtenTwice(keyword, p.here(), first)
 		}
 		seen[keyword] = p.advance()
-		if body := p.block("after " + quote(keyword)); keyword == "silence" {
+		body := p.block("after " + quote(keyword))
+		if keyword == "silence" {
 			silence = body
 		} else {
 			otherwise = body

@@ -185,10 +185,12 @@ func (m *Module) Vet() {
 func Golden(t testing.TB, path, got string) {
 	t.Helper()
 	if *update {
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		err := os.MkdirAll(filepath.Dir(path), 0o777)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
+		err = os.WriteFile(path, []byte(got), 0o666)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return

@@ -156,7 +156,8 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 			return d.condition(e.Let.Value, nil)
 		}
 	case *ir.CallRule:
-		if body, inner := d.enter(e, in, &f.risks); body != nil {
+		body, inner := d.enter(e, in, &f.risks)
+		if body != nil {
 			return after(body, inner)
 		}
 	case *ir.Compare:

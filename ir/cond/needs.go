@@ -24,7 +24,8 @@ func (d *describer) findNeeds(fact *Fact) {
 	}
 	switch e := t.node.(type) {
 	case *ir.Matches:
-		if subject := d.fact(t.operands[0].unconverted(), Value); subject != nil && e.Set == nil {
+		subject := d.fact(t.operands[0].unconverted(), Value)
+		if subject != nil && e.Set == nil {
 			fact.Subject = subject
 			fact.Needs, fact.Equivalent = required.Literals(e.Regex.Pattern)
 		}

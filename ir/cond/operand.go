@@ -84,7 +84,8 @@ func (d *describer) operand(e ir.Expr, in *scope, h *risks) *term {
 	case *ir.LetRef:
 		return d.let(e, h)
 	case *ir.CallRule:
-		if body, inner := d.enter(e, in, h); body != nil {
+		body, inner := d.enter(e, in, h)
+		if body != nil {
 			return d.operand(body, inner, h)
 		}
 	case *ir.Cond, *ir.Coalesce, *ir.Logical, *ir.Fold:

@@ -122,7 +122,8 @@ func (n *Node) Words(budget int) (words []string, ok bool) {
 	case Empty, Literal:
 		words = []string{n.Text}
 	case Class:
-		if words, ok = n.Set.Texts(budget); !ok {
+		words, ok = n.Set.Texts(budget)
+		if !ok {
 			return nil, false
 		}
 	case Alternate:

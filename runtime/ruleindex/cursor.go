@@ -105,7 +105,8 @@ func (c *Cursor) filter(s *stream) uint64 {
 // settle moves s on until it has a hit, and sets its head.
 func (c *Cursor) settle(s *stream) {
 	for ; s.hits == 0; s.hits = c.filter(s) {
-		if s.block++; s.block == s.stop {
+		s.block++
+		if s.block == s.stop {
 			s.head = exhausted
 			return
 		}
