@@ -36,7 +36,7 @@ func ownLines(e Expr) (lines int) {
 	case *Index, *Lookup:
 		return check
 	case *Logical:
-		return 2
+		return len(node.Terms)
 	case *Bind, *Call:
 		return lines + 1
 	case *Arith, *Compare, *Convert, *Builtin:
