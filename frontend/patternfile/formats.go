@@ -98,7 +98,8 @@ func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
 	case nil:
 		return v
 	default:
-		if v.text = v.at.Text(); v.text[0] == '"' {
+		v.text = v.at.Text()
+		if v.text[0] == '"' {
 			v.text = token.(string)
 		}
 		return v
@@ -164,7 +165,8 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 	}
 	for decoder := yaml.NewDecoder(strings.NewReader(source.Text)); ; {
 		var document yaml.Node
-		if err := decoder.Decode(&document); err == io.EOF {
+		err := decoder.Decode(&document)
+		if err == io.EOF {
 			return root, problems
 		} else if err != nil {
 			return refuse(yamlFaultLine(source, err), "YAML", yamlPrefix.ReplaceAllString(err.Error(), ""))
@@ -191,7 +193,8 @@ func (v *value) merge(others []*value) {
 
 func parseTOML(source *diag.Source) (*value, diag.List) {
 	// The parser below leaves it to Unmarshal to refuse keys that clash.
-	if err := toml.Unmarshal([]byte(source.Text), &struct{}{}); err != nil {
+	err := toml.Unmarshal([]byte(source.Text), &struct{}{})
+	if err != nil {
 		line := 1
 		if fault := new(toml.DecodeError); errors.As(err, &fault) {
 			line, _ = fault.Position()

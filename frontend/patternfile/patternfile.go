@@ -103,7 +103,8 @@ func (r *reader) lines(source *diag.Source) {
 
 // walk adds the patterns that path leads to from v. label is that of the table that v stands in, if it has one.
 func (r *reader) walk(v *value, path []string, label *value) {
-	if r.visits++; r.visits > maxVisits {
+	r.visits++
+	if r.visits > maxVisits {
 		return
 	}
 	switch {

@@ -26,7 +26,8 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 	}
 	for left := int64(whole); n.measure(); {
 		n.untried = append(n.untried[:0], n.first...)
-		if left -= n.push(0, left); left == 0 {
+		left -= n.push(0, left)
+		if left == 0 {
 			return nil, false
 		}
 	}
@@ -80,7 +81,8 @@ func (n *network) push(from int, limit int64) (sent int64) {
 			flow := n.push(e.to, min(limit-sent, e.spare))
 			e.spare -= flow
 			n.edges[*i^1].spare += flow
-			if sent += flow; sent == limit {
+			sent += flow
+			if sent == limit {
 				break
 			}
 		}

@@ -139,10 +139,12 @@ func (d draft) pieces() (pieces []uint64) {
 	run := 0
 	for i := range d.Bytes {
 		folded := d.Folded(i)
-		if run++; folded.Len() > 1 {
+		run++
+		if folded.Len() > 1 {
 			run = 0
 		}
-		if recent = recent<<8 | uint64(folded.First()); run >= length {
+		recent = recent<<8 | uint64(folded.First())
+		if run >= length {
 			pieces = append(pieces, recent&(1<<(8*length)-1))
 		}
 	}

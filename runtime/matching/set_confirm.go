@@ -99,12 +99,14 @@ func (p *probe) run(s string, at int, allStarts bool) verdict {
 		state, end = p.ahead.get(d, p.threads[:], side), at
 	}
 	state, end = d.forward(state, s, end)
-	if v.ahead = end - at; state&isMatch != 0 {
+	v.ahead = end - at
+	if state&isMatch != 0 {
 		d = p.backward()
 		state = p.behind.get(d, p.threads[:], d.sides[s[at]])
 		for before, after := at, at; state&goesOn != 0 && (allStarts || v.state != isMatch); {
 			state, before, after = d.backward(state, s, before)
-			if v.behind = at - before; state&isMatch != 0 {
+			v.behind = at - before
+			if state&isMatch != 0 {
 				v.state, v.earliest = isMatch, at-after
 			}
 		}

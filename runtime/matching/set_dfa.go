@@ -122,7 +122,8 @@ func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 		if next == unknown || i >= len(s) {
 			next, width = d.stepAt(state, s, i)
 		}
-		if state, i = next, i+width; state%kinds != goesOn {
+		state, i = next, i+width
+		if state%kinds != goesOn {
 			break
 		}
 	}
@@ -216,7 +217,8 @@ func (d *lazyDFA) follow(key string, column int) {
 	d.round += 2
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; d.seen[pc] == d.round {
+		pending = pending[:len(pending)-1]
+		if d.seen[pc] == d.round {
 			continue
 		}
 		d.seen[pc] = d.round
@@ -277,7 +279,8 @@ func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
 	d.round += 2
 	for len(pending) > 0 && !looks {
 		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; d.seen[pc] == d.round {
+		pending = pending[:len(pending)-1]
+		if d.seen[pc] == d.round {
 			continue
 		}
 		d.seen[pc] = d.round
@@ -320,7 +323,8 @@ func (d *lazyDFA) intern(behind side, matches, threads []int32, alive bool) uint
 	}
 	const keyOverhead = 64
 	size := int(d.width) + matchedCell + len(matches)
-	if d.room -= 4*size + len(key) + keyOverhead; d.room < 0 {
+	d.room -= 4*size + len(key) + keyOverhead
+	if d.room < 0 {
 		d.full.Store(true)
 		return unknown
 	}

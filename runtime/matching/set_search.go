@@ -138,7 +138,8 @@ func (search *setSearch) confirm(window, at int) {
 	const short = 64
 	if read := v.behind + v.ahead; read > short && (where || v.state != isMatch) {
 		n := search.note(i)
-		if n.read += read; n.read > 2*len(s) {
+		n.read += read
+		if n.read > 2*len(s) {
 			v.state = unknown
 		}
 	}
