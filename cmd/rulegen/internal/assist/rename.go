@@ -145,7 +145,8 @@ func (p *Package) verify(edits []diag.Fix, name string) error {
 		problems = append(problems, errors...)
 	}
 	info, errors := check.Describe(pkg)
-	if problems = slices.Concat(problems, errors); problems.HasErrors() {
+	problems = slices.Concat(problems, errors)
+	if problems.HasErrors() {
 		return fmt.Errorf("with the name %s: %s", name, problems.Sorted()[0])
 	}
 	if !slices.Equal(bindings(p.described()), bindings(info)) {

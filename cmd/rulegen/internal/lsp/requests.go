@@ -99,7 +99,8 @@ func (s *server) References(_ context.Context, params *protocol.ReferenceParams)
 	places, declared := file.References(offset)
 	seen[declared] = seen[declared] || !params.Context.IncludeDeclaration
 	for _, at := range places {
-		if at = p.inText(at); !seen[at] {
+		at = p.inText(at)
+		if !seen[at] {
 			seen[at], locations = true, append(locations, s.location(at))
 		}
 	}

@@ -47,7 +47,8 @@ func fieldsFor(home *types.Package, params []*ir.Var) (fields []field) {
 func (s *shaper) field(name, key string, t types.Type) field {
 	s.count++
 	f := field{Name: name, Key: key, Kind: "json"}
-	if f.Choices = s.variablesFor(t); f.Choices != nil {
+	f.Choices = s.variablesFor(t)
+	if f.Choices != nil {
 		f.Kind, f.Optional = "choice", true
 		return f
 	}
