@@ -249,7 +249,8 @@ func (c *checker) assignLoose(x operand, p place) operand {
 	case ir.ForeignOf(p.typ) != nil:
 		return c.assign(c.firm(x, ir.KindReal), p)
 	case ir.IsPlain(p.typ), types.AssignableTo(anyList, p.typ), types.AssignableTo(anyMap, p.typ):
-		if firm := c.firm(x, want); !isLoose(firm) {
+		firm := c.firm(x, want)
+		if !isLoose(firm) {
 			return c.assign(firm, p)
 		}
 	case want == ir.KindStruct:

@@ -145,7 +145,8 @@ func (c *checker) canBe(x operand, t types.Type) bool {
 	default:
 		d = c.diagnostics.Warnf(x.at, "%s is none of the constants of %s", x, c.typeName(t))
 	}
-	if c.suggestions++; c.suggestions <= maxSuggestions {
+	c.suggestions++
+	if c.suggestions <= maxSuggestions {
 		d.Hintf("its values are %s", listTexts(known.values))
 		if near := diag.Nearest(text, known.values); near != "" {
 			d.Hintf("did you mean %q?", near).Replace(strconv.Quote(near))

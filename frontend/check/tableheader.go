@@ -63,7 +63,8 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 		case *syntax.Binary, *syntax.Unary, *syntax.Conditional:
 			col.Subject = "(" + col.Subject + ")"
 		}
-		if x := t.settle(t.expr(e)); x.ok() {
+		x := t.settle(t.expr(e))
+		if x.ok() {
 			t.holding(col, x.Type())
 			return
 		}

@@ -77,7 +77,8 @@ func (s *Scale) Samples(set Set, unit int64) []ir.Expr {
 			samples = append(samples, &ir.Const{Value: constant.MakeBool(span.Lo == 1)})
 		case Text:
 			lo, _ := s.between(span)
-			if lo = strings.TrimSuffix(lo, "\x00"); lo != "" && utf8.ValidString(lo) {
+			lo = strings.TrimSuffix(lo, "\x00")
+			if lo != "" && utf8.ValidString(lo) {
 				samples, odd = append(samples, textSample(lo)), append(odd, textSample(lo+"x"))
 			}
 		default:

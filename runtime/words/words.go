@@ -24,7 +24,8 @@ func Says(text, phrase string) bool {
 
 // AppendPhrase appends what to search for in the form of a text: nothing if phrase is blank.
 func AppendPhrase(form []byte, phrase string) []byte {
-	if phrase = strings.TrimSpace(phrase); phrase == "" {
+	phrase = strings.TrimSpace(phrase)
+	if phrase == "" {
 		return form
 	}
 	return appendForm(form, phrase, none)
