@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -70,18 +71,28 @@ func isRecord(t reflect.Type) bool {
 
 type recordCodec struct{}
 
-// storedName is the name of a field in JSON.
-func storedName(field reflect.StructField) string {
-	if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-		return name
+// storedNames returns the names of a struct's fields in JSON. One that is taken is marked until it is free.
+func storedNames(t reflect.Type) []string {
+	names := make([]string, 0, t.NumField())
+	for i := range t.NumField() {
+		field := t.Field(i)
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			name = field.Name
+		}
+		for slices.Contains(names, name) {
+			name += "'"
+		}
+		names = append(names, name)
 	}
-	return field.Name
+	return names
 }
 
 func (recordCodec) encode(out []byte, v reflect.Value) (_ []byte, err error) {
 	out = append(out, `{"record":{`...)
-	for i := 0; i < v.NumField() && err == nil; i++ {
-		out, err = encode(appendKey(out, storedName(v.Type().Field(i))), v.Field(i))
+	names := storedNames(v.Type())
+	for i := 0; i < len(names) && err == nil; i++ {
+		out, err = encode(appendKey(out, names[i]), v.Field(i))
 	}
 	return append(out, "}}"...), err
 }
@@ -92,8 +103,7 @@ func (recordCodec) decode(data value, v reflect.Value) error {
 		return refuseUnless(false, data, "a record")
 	}
 	fields := record.object()
-	for i := range v.NumField() {
-		name := storedName(v.Type().Field(i))
+	for i, name := range storedNames(v.Type()) {
 		err := decode(fields[name], v.Field(i))
 		if err != nil {
 			return fmt.Errorf("in field %s %w", name, err)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -241,13 +242,37 @@ func (m *Machine[S]) findCall(sought Call[S]) *Call[S] {
 		}
 		return name
 	}
+	in, callee, plan := currentName(sought.In), currentName(sought.Callee), m.script.Plan()
 	unspaced := func(text string) string { return strings.ReplaceAll(text, " ", "") }
-	in, callee, under := currentName(sought.In), currentName(sought.Callee), unspaced(sought.Under)
-	calls := m.script.Plan().Calls
-	for i := range calls {
-		if call := &calls[i]; call.In == in && call.Callee == callee && (call.Only && sought.Only || unspaced(call.Under) == under) {
-			return call
+	for _, spell := range []func(string) string{unspaced, plan.withCurrentNames} {
+		var found []*Call[S]
+		for i := range plan.Calls {
+			if call := &plan.Calls[i]; call.In == in && call.Callee == callee && (call.Only && sought.Only || spell(call.Under) == spell(sought.Under)) {
+				found = append(found, call)
+			}
+		}
+		if len(found) == 1 {
+			return found[0]
 		}
 	}
 	return nil
+}
+
+// withCurrentNames returns source without its spaces, and with today's name for each earlier one of
+// a variable. What stands in double quotes or backquotes is no name.
+func (p *Plan[S]) withCurrentNames(source string) string {
+	var out strings.Builder
+	for source != "" {
+		token, err := strconv.QuotedPrefix(source)
+		if err != nil {
+			rest := strings.TrimLeftFunc(source, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
+			token = source[:max(1, len(source)-len(rest))]
+		}
+		source = source[len(token):]
+		if i := slices.IndexFunc(p.Variables, func(v Variable[S]) bool { return slices.Contains(v.Was, token) }); i >= 0 {
+			token = p.Variables[i].Name
+		}
+		out.WriteString(token)
+	}
+	return strings.ReplaceAll(out.String(), " ", "")
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -149,6 +150,10 @@ type onlyJSON struct{ n int64 }
 func (o onlyJSON) MarshalJSON() ([]byte, error)     { return json.Marshal(o.n) }
 func (o *onlyJSON) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &o.n) }
 
+type picky string
+
+func (*picky) UnmarshalText([]byte) error { return strconv.ErrSyntax }
+
 func goSyntax[T any](v T) string { return fmt.Sprintf("%#v", v) }
 
 func TestValuesRoundTripExactly(t *testing.T) {
@@ -165,6 +170,11 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip(t, goSyntax, struct{ A, B []string }{B: []string{"]", "\xff"}})
 	roundTrip(t, func(n *big.Int) string { return n.String() }, nil, new(big.Int).Lsh(big.NewInt(3), 99))
 	roundTrip(t, goSyntax, onlyJSON{1<<53 + 1})
+	roundTrip(t, goSyntax, struct {
+		A int `json:"B"`
+		B int
+	}{1, 2})
+	roundTrip[picky](t, goSyntax, "", "any")
 
 	paris, err := time.LoadLocation("Europe/Paris")
 	if err != nil {
@@ -193,6 +203,9 @@ func TestNumbersThatDoNotFitAreRefused(t *testing.T) {
 		"-1":                                reflect.ValueOf(new(uint64)),
 		`{"integer":"9223372036854775808"}`: reflect.ValueOf(new(int64)),
 		`{"float":"NaN"}`:                   reflect.ValueOf(new(int64)),
+		"1e999999":                          reflect.ValueOf(new(exact.Fraction)),
+		`{"fraction":"1e999999"}`:           reflect.ValueOf(new(exact.Fraction)),
+		`{"fraction":"0x10"}`:               reflect.ValueOf(new(exact.Fraction)),
 		"1e39":                              reflect.ValueOf(new(float32)),
 		"1":                                 reflect.ValueOf(new(bool)),
 		"2":                                 reflect.ValueOf(new(time.Duration)),

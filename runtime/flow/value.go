@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"encoding"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -11,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
@@ -148,10 +151,18 @@ func wholeDigits(data value) string {
 func exactNumber(data value) (*big.Rat, bool) {
 	for _, tag := range []string{"integer", "fraction"} {
 		if text, ok := data.tagged(tag); ok {
+			// Only digits were written. An exponent would make a short text a huge number.
+			if strings.Trim(text, "-/0123456789") != "" {
+				return nil, false
+			}
 			return new(big.Rat).SetString(text)
 		}
 	}
-	return new(big.Rat).SetString(string(data))
+	number, err := exact.Parse(string(data))
+	if err != nil {
+		return nil, false
+	}
+	return new(big.Rat).SetString(number.RatString())
 }
 
 type floatCodec struct{}
@@ -208,7 +219,20 @@ func (fractionCodec) decode(data value, v reflect.Value) error {
 type textCodec struct{}
 
 func (textCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	return appendBytes(out, v.String()), nil
+	return appendBytes(out, v.String()), refuseUnlisted(v)
+}
+
+// refuseUnlisted refuses text that a `type … in […]` of rules does not have. Go's own string types
+// hold any text, whatever their UnmarshalText thinks of it.
+func refuseUnlisted(v reflect.Value) error {
+	if v.Type() == reflect.TypeFor[string]() || !reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		return nil
+	}
+	err := reflect.New(v.Type()).Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(v.String()))
+	if errors.As(err, new(rulegen.Cause)) {
+		return err
+	}
+	return nil
 }
 
 func appendBytes(out []byte, text string) []byte {
@@ -220,8 +244,14 @@ func appendBytes(out []byte, text string) []byte {
 
 func (textCodec) decode(data value, v reflect.Value) error {
 	text, ok := data.bytes()
+	if !ok {
+		return refuseUnless(false, data, "text")
+	}
 	v.SetString(text)
-	return refuseUnless(ok, data, "text")
+	if err := refuseUnlisted(v); err != nil {
+		return fmt.Errorf("holds other text: %w", err)
+	}
+	return nil
 }
 
 // bytes reads what appendBytes wrote, into memory of its own.

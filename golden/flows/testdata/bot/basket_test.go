@@ -1,0 +1,54 @@
+package bot
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// basketAfter returns a basket that has heard texts, and what its edited stored form restores to.
+func basketAfter(texts []string, edits ...string) (kept, restored *Basket, err error) {
+	kept, restored = NewBasket(), NewBasket()
+	kept.Start(epoch)
+	for _, text := range texts {
+		kept.Hear(epoch, text)
+	}
+	stored, err := json.Marshal(kept)
+	if err == nil {
+		err = json.Unmarshal([]byte(strings.NewReplacer(edits...).Replace(string(stored))), restored)
+	}
+	return kept, restored, err
+}
+
+func TestOwnTypesComeBackExactly(t *testing.T) {
+	kept, restored, err := basketAfter([]string{"add", "large", "add", "large", "add"})
+	if v := restored.Variables(); err != nil || !reflect.DeepEqual(v, kept.Variables()) || len(v.Items) != 2 || v.Items[1].Price.RatString() != "2/3" {
+		t.Errorf("got %+v, %v, want %+v", v, err, kept.Variables())
+	}
+}
+
+func TestAValueThatATypeHasLostIsNamed(t *testing.T) {
+	for old, want := range map[string]string{
+		`"size":"large"}`: `variable size holds other text: "huge" is not a value of Size`,
+		`"size":"large",`: `variable items at index 0 in field size holds other text: "huge"`,
+	} {
+		_, _, err := basketAfter([]string{"add", "large"}, old, strings.Replace(old, "large", "huge", 1))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAPendingCallOutlastsRenamingAVariableInItsGuard(t *testing.T) {
+	for _, text := range []string{"owed", "total"} {
+		_, restored, err := basketAfter([]string{text}, `"total":`, `"owed":`, "if total", "if owed")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if said, err := restored.Hear(epoch, "large"); err != nil || !slices.Equal(said, []string{text}) {
+			t.Errorf("after %s it said %q, %v", text, said, err)
+		}
+	}
+}
