@@ -21,6 +21,8 @@ const (
 	retryDelay = 10 * time.Second // after a timeout that could not be acted on
 )
 
+var errNoConversation = errors.New("there is no such conversation")
+
 // A server keeps each conversation in a file of dir, which no other process may use. In memory it
 // has only their timers.
 type server struct {
@@ -40,7 +42,7 @@ type shard struct {
 
 // A conversation is the content of one file, so that the flow and what it said are saved together.
 type conversation struct {
-	Flow  *Support `json:"flow"`
+	Flow  Support  `json:"flow"`
 	Lines []string `json:"lines"`
 }
 
@@ -66,7 +68,7 @@ func openServer(dir, name string, shop *Shop) (*server, error) {
 		s.shards[i].timers = map[string]*time.Timer{}
 	}
 	for _, entry := range entries {
-		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok && conversationID.MatchString(id) {
+		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok && isID(id) {
 			s.tick(id)
 		}
 	}
@@ -97,13 +99,13 @@ func answer(act func(id, text string) (reply, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		id := r.PathValue("id")
 		text, err := io.ReadAll(r.Body)
-		if err != nil || !conversationID.MatchString(id) {
+		if err != nil || !isID(id) {
 			http.Error(w, "an id is up to 64 of a-z, 0-9 and -, and a message up to 4096 bytes", http.StatusBadRequest)
 			return
 		}
 		result, err := act(id, string(text))
 		switch {
-		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, errNoConversation):
 			http.NotFound(w, r)
 		case err != nil:
 			log.Printf("conversation %s: %v", id, err)
@@ -121,12 +123,17 @@ func (s *server) lock(id string) *shard {
 	return shard
 }
 
+// isID also refuses what Windows takes for a device, such as "nul".
+func isID(id string) bool { return conversationID.MatchString(id) && filepath.IsLocal(id+".json") }
+
 func (s *server) file(id string) string { return filepath.Join(s.dir, id+".json") }
 
 func (s *server) load(id string) (*conversation, error) {
-	c := &conversation{Flow: NewSupport(s.name, s.shop)}
+	c := &conversation{Flow: *NewSupport(s.name, s.shop)}
 	stored, err := os.ReadFile(s.file(id))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, errNoConversation
+	} else if err != nil {
 		return c, err
 	}
 	return c, json.Unmarshal(stored, c)
@@ -159,14 +166,14 @@ func (s *server) hear(id, text string) (reply, error) {
 	shard := s.lock(id)
 	defer shard.Unlock()
 	c, err := s.load(id)
-	isNew := errors.Is(err, fs.ErrNotExist)
+	isNew := errors.Is(err, errNoConversation)
 	now, earlier := time.Now(), len(c.Lines)
 	if err == nil {
 		// A timer may be late, and text that comes after the deadline would be dropped.
 		err = c.record(c.Flow.Tick(now))
 	}
 	if isNew || err == nil && c.Flow.Done() {
-		c.Flow = NewSupport(s.name, s.shop)
+		c.Flow = *NewSupport(s.name, s.shop)
 		err = c.record(c.Flow.Start(now))
 	}
 	if err == nil && text != "" {
@@ -190,6 +197,8 @@ func (s *server) tick(id string) {
 	c, err := s.load(id)
 	if err != nil {
 		log.Printf("conversation %s: %v", id, err)
+		// A file that could not be read may be readable later. A damaged one stays so.
+		s.setTimer(shard, id, time.Now().Add(retryDelay), errors.As(err, new(*fs.PathError)))
 		return
 	}
 	if deadline, timed := c.Flow.Deadline(); !timed || time.Now().Before(deadline) {

@@ -40,7 +40,8 @@ func TestARestartInsideACall(t *testing.T) {
 		last, _ = send(s, "POST", "a", text)
 		s.close()
 	}
-	if !slices.Contains(last.Lines, "bot: Paid $7.5.") || len(last.Variables.Payments) != 1 || last.State != "menu" {
+	if !slices.Contains(last.Lines, "bot: Paid $7.50.") || len(last.Variables.Payments) != 1 ||
+		last.Variables.Payments[0].Amount.String() != "7.5" || !last.Variables.Payments[0].Day.Before(last.Variables.Due) || last.State != "menu" {
 		t.Errorf("got %+v", last)
 	}
 }
@@ -67,6 +68,33 @@ func TestTimeoutsFireAfterARestart(t *testing.T) {
 	})
 }
 
+func TestATimeoutOutlastsAnUnreadableFile(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		s := open(t, dir)
+		send(s, "POST", "a", "")
+		file := s.file("a")
+		os.Rename(file, file+".away")
+		os.Mkdir(file, 0o700)
+		time.Sleep(time.Minute + time.Second)
+		os.Remove(file)
+		os.Rename(file+".away", file)
+		time.Sleep(retryDelay)
+		if got, _ := send(s, "GET", "a", ""); got.Variables.Silences != 1 {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestAMessageThatCannotBeSavedIsAnError(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "chats")
+	s := open(t, dir)
+	os.Remove(dir)
+	if _, status := send(s, "POST", "a", "pay"); status != http.StatusInternalServerError {
+		t.Errorf("got status %d", status)
+	}
+}
+
 func TestMessagesAtOnceAreAllAnswered(t *testing.T) {
 	s := open(t, t.TempDir())
 	const count = 20
@@ -86,7 +114,7 @@ func TestMessagesAtOnceAreAllAnswered(t *testing.T) {
 func TestBadRequestsChangeNothing(t *testing.T) {
 	dir := t.TempDir()
 	damaged := filepath.Join(dir, "damaged.json")
-	os.WriteFile(damaged, []byte(`{"flow":{}}`), 0o600)
+	os.WriteFile(damaged, []byte(`{"flow":null}`), 0o600)
 	s := open(t, dir)
 	for _, c := range []struct {
 		method, id, text string
@@ -102,7 +130,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		}
 	}
 	entries, _ := os.ReadDir(dir)
-	if content, _ := os.ReadFile(damaged); len(entries) != 1 || string(content) != `{"flow":{}}` {
+	if content, _ := os.ReadFile(damaged); len(entries) != 1 || string(content) != `{"flow":null}` {
 		t.Errorf("the folder has %v, with %s", entries, content)
 	}
 }

@@ -9,18 +9,43 @@ package main
 import (
 	"context"
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/flow"
 	"github.com/rulegen/rulegen/runtime/matching"
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/words"
+	"github.com/rulegen/rulegen/runtime/zone"
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata"
 )
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
 const _ = rulegen.RunRulegenAgainV1
+
+// A Payment is what the flow keeps of one.
+type Payment struct {
+	Amount exact.Decimal `json:"amount" rulegen:"amount"`
+	Day    calendar.Date `json:"day" rulegen:"day"`
+}
+
+// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+func (v *Payment) UnmarshalJSON(data []byte) error {
+	return record.Unmarshal(data, v)
+}
+
+// dollars is a rule of support.rules.
+func dollars(amount exact.Decimal) (string, error) {
+	// f"${fixed(amount, 2)}"
+	text, ok := exact.Fixed(amount, 2)
+	if !ok {
+		return "", rulegen.Fail("support.rules", lineDollars, "", rulegen.ErrOverflow)
+	}
+	return "$" + text, nil
+}
 
 // Support answers questions about orders and bills, takes payments, and then asks for a rating.
 type Support struct {
@@ -30,7 +55,8 @@ type Support struct {
 // SupportVariables holds the variables of Support.
 type SupportVariables struct {
 	Silences int64
-	Cents    int64
+	Amount   exact.Decimal
+	Due      calendar.Date
 	Agreed   bool
 	Payments []Payment
 	Stars    int64
@@ -105,9 +131,23 @@ func (s *supportScript) initSilences(step *flow.Step) (flow.Next, error) {
 	return flow.End, nil
 }
 
-// initCents gives var cents its initial value.
-func (s *supportScript) initCents(step *flow.Step) (flow.Next, error) {
-	s.vars.Cents = 0
+// initAmount gives var amount its initial value.
+func (s *supportScript) initAmount(step *flow.Step) (flow.Next, error) {
+	s.vars.Amount = exact.Ratio(0, 1)
+	return flow.End, nil
+}
+
+// initDue gives var due its initial value.
+func (s *supportScript) initDue(step *flow.Step) (flow.Next, error) {
+	day, err := zone.Date(step.Now, "UTC")
+	if err != nil {
+		return flow.End, rulegen.Fail("support.rules", lineSupport+3, "", err)
+	}
+	moved, ok := calendar.AddDays(day, 14)
+	if !ok {
+		return flow.End, rulegen.Fail("support.rules", lineSupport+3, "", rulegen.ErrOverflow)
+	}
+	s.vars.Due = moved
 	return flow.End, nil
 }
 
@@ -220,26 +260,22 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 		if s.shop == nil {
 			return flow.End, rulegen.Fail("support.rules", lineSupportMenu+23, "", rulegen.Missing("shop is nil"))
 		}
-		centsOwed := s.shop.CentsOwed(s.name)
-		var total int64
+		owed := s.shop.Owed(s.name)
+		var total exact.Decimal
 		for i := range s.vars.Payments {
 			p := &s.vars.Payments[i]
-			sum, ok := rulegen.Add(total, p.Cents)
-			if !ok {
-				return flow.End, rulegen.Fail("support.rules", lineSupportMenu+23, "", rulegen.ErrOverflow)
-			}
-			total = sum
+			total = total.Add(p.Amount)
 		}
-		difference, ok := rulegen.Sub(int64(centsOwed), total)
-		if !ok {
-			return flow.End, rulegen.Fail("support.rules", lineSupportMenu+23, "", rulegen.ErrOverflow)
+		dollars2, err := dollars(owed.Sub(total))
+		if err != nil {
+			return flow.End, err
 		}
-		owed := exact.Int(difference).Div(exact.Ratio(100, 1)).String()
+		owed2 := dollars2
 		var choice string
 		if words.Says(heard, "账单") {
-			choice = "您的账单是 " + owed + " 美元。"
+			choice = "您的账单是 " + owed2 + "，" + s.vars.Due.String() + " 到期。"
 		} else {
-			choice = "You owe $" + owed + "."
+			choice = "You owe " + owed2 + ", due on " + s.vars.Due.String() + "."
 		}
 		step.Say(choice)
 		return flow.Goto("menu"), nil
@@ -250,10 +286,18 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 // resumeMenuCaseSaysPaySays付款 is what follows a call in menu / case says "pay", says "付款".
 func (s *supportScript) resumeMenuCaseSaysPaySays付款(step *flow.Step) (flow.Next, error) {
 	if s.vars.Agreed {
+		day, err := zone.Date(step.Now, "UTC")
+		if err != nil {
+			return flow.End, rulegen.Fail("support.rules", lineSupportMenu+11, "", err)
+		}
 		s.vars.Payments = slices.Concat(s.vars.Payments, []Payment{
-			{Cents: s.vars.Cents, At: step.Now},
+			{Amount: s.vars.Amount, Day: day},
 		})
-		step.Say("Paid $" + exact.Int(s.vars.Cents).Div(exact.Ratio(100, 1)).String() + ".")
+		dollars2, err := dollars(s.vars.Amount)
+		if err != nil {
+			return flow.End, err
+		}
+		step.Say("Paid " + dollars2 + ".")
 	}
 	return flow.Goto("menu"), nil
 }
@@ -261,7 +305,11 @@ func (s *supportScript) resumeMenuCaseSaysPaySays付款(step *flow.Step) (flow.N
 // resumeMenuCaseSaysRefundIfNowUTCHour22 is what follows a call in menu / case says "refund" if now.UTC().Hour() < 22.
 func (s *supportScript) resumeMenuCaseSaysRefundIfNowUTCHour22(step *flow.Step) (flow.Next, error) {
 	if s.vars.Agreed {
-		step.Say("We will refund $" + exact.Int(s.vars.Cents).Div(exact.Ratio(100, 1)).String() + ".")
+		dollars2, err := dollars(s.vars.Amount)
+		if err != nil {
+			return flow.End, err
+		}
+		step.Say("We will refund " + dollars2 + ".")
 	}
 	return flow.Goto("menu"), nil
 }
@@ -294,23 +342,11 @@ func (s *supportScript) casesAskAmount(step *flow.Step) (flow.Next, error) {
 	// case matches `^\s*\$?(\d{1,6}(?:\.\d\d)?)\s*$` as m
 	var m [4]int
 	if regexSupportPatternCapture(heard, m[:]) {
-		parsed, err := rulegen.ParseFloat(rulegen.Group(heard, m[2], m[3]))
+		number, err := exact.Parse(rulegen.Group(heard, m[2], m[3]))
 		if err != nil {
 			return flow.End, rulegen.Fail("support.rules", lineSupportAskAmount+4, "", err)
 		}
-		rounded, sure := exact.Near(parsed).Mul(exact.Near(100)).Round()
-		if !sure {
-			product, err := exact.Float(parsed).Mul(exact.Ratio(100, 1).Real())
-			if err != nil {
-				return flow.End, rulegen.Fail("support.rules", lineSupportAskAmount+4, "", err)
-			}
-			general, err := product.Round()
-			if err != nil {
-				return flow.End, rulegen.Fail("support.rules", lineSupportAskAmount+4, "", err)
-			}
-			rounded = general
-		}
-		s.vars.Cents = rounded
+		s.vars.Amount = number
 
 		// call confirm
 		return step.Call(2), nil
@@ -325,7 +361,11 @@ func (s *supportScript) resumeAskAmountCaseMatchesSD16DDSAsM(step *flow.Step) (f
 
 // enterConfirm is the start of state confirm.
 func (s *supportScript) enterConfirm(step *flow.Step) (flow.Next, error) {
-	step.Say("$" + exact.Int(s.vars.Cents).Div(exact.Ratio(100, 1)).String() + ": yes or no? 对吗？")
+	dollars2, err := dollars(s.vars.Amount)
+	if err != nil {
+		return flow.End, err
+	}
+	step.Say(dollars2 + ": yes or no? 对吗？")
 	return flow.Listen, nil
 }
 
@@ -399,7 +439,7 @@ func (s *supportScript) anytime(step *flow.Step) (flow.Next, error) {
 
 	// case != ""
 	if heard != "" {
-		step.Say("I did not understand \"" + strings.TrimSpace(heard) + "\". 没听懂。")
+		step.Say("I did not understand “" + strings.TrimSpace(heard) + "”. 没听懂。")
 		return flow.Again, nil
 	}
 	return flow.NoCase, nil
@@ -409,7 +449,7 @@ func (s *supportScript) anytime(step *flow.Step) (flow.Next, error) {
 func (s *supportScript) onError(step *flow.Step) (flow.Next, error) {
 	e := step.Text
 	if s.shop == nil {
-		return flow.End, rulegen.Fail("support.rules", lineSupport+18, "", rulegen.Missing("shop is nil"))
+		return flow.End, rulegen.Fail("support.rules", lineSupport+19, "", rulegen.Missing("shop is nil"))
 	}
 	s.shop.Report(s.name, e)
 	step.Say("Sorry, that did not work. 抱歉，出错了。")
@@ -429,7 +469,8 @@ var supportPlan = flow.Plan[supportScript]{
 	File: "support.rules",
 	Variables: []flow.Variable[supportScript]{
 		{Name: "silences", Initialize: (*supportScript).initSilences},
-		{Name: "cents", Initialize: (*supportScript).initCents},
+		{Name: "amount", Initialize: (*supportScript).initAmount},
+		{Name: "due", Initialize: (*supportScript).initDue},
 		{Name: "agreed", Initialize: (*supportScript).initAgreed},
 		{Name: "payments", Initialize: (*supportScript).initPayments},
 		{
@@ -934,8 +975,9 @@ const regexSupportPattern_2Columns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x
 var regexSupportPattern_2Rows = [32]uint64{0x0, 0xc180, 0x300}
 
 // Lines of support.rules, each counted from the one before.
-const lineSupport = 8
-const lineSupportMain = lineSupport + 23
+const lineDollars = 13
+const lineSupport = lineDollars + 3
+const lineSupportMain = lineSupport + 24
 const lineSupportMenu = lineSupportMain + 5
 const lineSupportAskAmount = lineSupportMenu + 36
 const lineSupportConfirm = lineSupportAskAmount + 10

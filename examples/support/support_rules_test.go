@@ -6,6 +6,7 @@ package main
 
 import (
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/flow"
 	"github.com/rulegen/rulegen/runtime/ruletest"
 	"strings"
@@ -46,7 +47,7 @@ func runTestAPaymentLowersTheBill(test *ruletest.Test) error {
 	if err := conversation2.Deliver("yes"); err != nil {
 		return err
 	}
-	test.At("support.rules", lineAPaymentLowersTheBill+7, "expect said startsWith \"Paid $12.95.\" and vars.payments[0].Cents == 1295")
+	test.At("support.rules", lineAPaymentLowersTheBill+7, "expect said startsWith \"Paid $12.95.\" and vars.payments[0].amount == 12.95")
 	see3 := ruletest.See[string](test, "said =", conversation2.Said())
 	holds := strings.HasPrefix(see3, "Paid $12.95.")
 	if holds {
@@ -54,24 +55,30 @@ func runTestAPaymentLowersTheBill(test *ruletest.Test) error {
 		if len(value) <= 0 {
 			return rulegen.Fail("support.rules", lineAPaymentLowersTheBill+7, "", rulegen.NoIndex("vars.payments", 0, len(value)))
 		}
-		see4 := ruletest.See[int64](test, "vars.payments[0].Cents =", value[0].Cents)
-		holds = see4 == 1295
+		see4 := ruletest.See(test, "vars.payments[0].amount =", value[0].Amount)
+		var sign int64
+		if see4.Small(54) {
+			sign = see4.Num()*20 - see4.Den()*259
+		} else {
+			sign = see4.Compare(exact.Ratio(259, 20))
+		}
+		holds = sign == 0
 	}
 	test.Expect(holds)
 	test.At("support.rules", lineAPaymentLowersTheBill+8, "hear \"我的账单\"")
 	if err := conversation2.Deliver("我的账单"); err != nil {
 		return err
 	}
-	test.At("support.rules", lineAPaymentLowersTheBill+9, "expect said contains \"30 美元\"")
+	test.At("support.rules", lineAPaymentLowersTheBill+9, "expect said contains \"$30.00，2000-01-15\"")
 	see4 := ruletest.See[string](test, "left: ", conversation2.Said())
-	see5 := ruletest.See[string](test, "right:", "30 美元")
+	see5 := ruletest.See[string](test, "right:", "$30.00，2000-01-15")
 	test.Expect(strings.Contains(see4, see5))
 	return nil
 }
 
 var rulesSources = ruletest.Sources{
 	Output:  "support_rules_test.go",
-	Digests: map[string]string{"support.rules": "12462b4d7b7ded87"},
+	Digests: map[string]string{"support.rules": "fdf1c24fbdc16330"},
 }
 
 // TestHelpAndCancelWorkInsideACall is the test "help and cancel work inside a call" of support.rules.
@@ -223,7 +230,7 @@ func runTestARatingIsAskedForUntilItComes(test *ruletest.Test) error {
 }
 
 // Lines of support.rules, each counted from the one before.
-const lineAPaymentLowersTheBill = 109
+const lineAPaymentLowersTheBill = 118
 const lineHelpAndCancelWorkInsideACall = lineAPaymentLowersTheBill + 12
 const lineAServiceThatIsDownGetsAnApology = lineHelpAndCancelWorkInsideACall + 9
 const lineSilenceTwiceEndsTheCall = lineAServiceThatIsDownGetsAnApology + 6
