@@ -5068,12 +5068,11 @@ noMatch:
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexTimestamp) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 18)
-	if groups == nil {
-		groups = (&[18]int{})[:]
+	var groups [18]int
+	if start, _, _ := regexTimestampSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
+		return dst
 	}
-	start, _, _ := regexTimestampSearch(s, 0, matching.Cursor{}, groups)
-	return matching.Appended(dst, groups, start)
+	return append(dst, groups[:]...)
 }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
