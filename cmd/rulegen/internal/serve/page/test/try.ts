@@ -30,7 +30,7 @@ pageTest("a case is tried from a form or JSON, explained, and kept as a test", a
   await see("output", "Deny");
   await click("Run the tests");
   await see(".tests", "1 of 2 tests failed");
-  await see(".tests pre", /^shop.rules:\d+: expect Screen[^]*Deny$/);
+  await see(".tests pre", /^shop.rules:\d+: expect Screen.*\n +left: +Deny\n +right: Allow$/);
 });
 
 pageTest("rows that fire are marked, and numbers keep their digits", async ({ view, field, click, see, open }) => {
