@@ -19,6 +19,8 @@ type place struct {
 	declared bool
 	// argument marks a parameter, whose pointer may be to a fact itself and not to a copy.
 	argument bool
+	// undeclaredVar marks a var that has its type from its initial value.
+	undeclaredVar bool
 	// sought marks a key that is only looked for, and so may be any text.
 	sought bool
 }
@@ -118,7 +120,11 @@ func (c *checker) assignScalar(x operand, p place) operand {
 		x = c.builtin(x.at, ir.FuncTrunc, x)
 	}
 	if ir.KindOf(p.typ).IsInteger() && !x.kind().IsInteger() {
-		hintAtRounding(c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x)), x)
+		d := c.errorf(x.at, "%s must be a whole number, but %s is %s", p.name, x, c.describe(x))
+		hintAtRounding(d, x)
+		if p.undeclaredVar {
+			d.Hint += "; to keep fractions, declare it as `var " + p.name + " decimal`"
+		}
 		return invalid
 	}
 	if !c.mixes(x, p) {

@@ -58,7 +58,9 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	}
 	if decl.Type == nil && x.ok() {
 		p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at)
-		f.guessed = append(f.guessed, v.Name)
+		if p.typ != ir.Fraction || !f.asksForDecimal(decl.Value, x) {
+			f.guessed = append(f.guessed, v.Name)
+		}
 		if f.floats[v.Name] {
 			p.typ = ir.Float64
 		}
@@ -70,6 +72,19 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	}
 	f.defineVar(decl.Name, "a var", v).flowVar = v
 	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
+}
+
+// asksForDecimal reports whether a var that starts as the fraction x is a decimal as if declared so.
+func (f *flowChecker) asksForDecimal(written syntax.Expr, x operand) bool {
+	if call, ok := written.(*syntax.Call); ok { // of a constant, x no longer shows the call
+		if name, ok := call.Func.(*syntax.Name); ok && name.Value == string(ir.FuncDecimal) {
+			return true
+		}
+	}
+	return ir.Contains(x.Expr, func(e ir.Expr) bool {
+		ref, isRef := e.(*ir.Ref)
+		return isDeclaredDecimal(e) && !(isRef && slices.Contains(f.guessed, ref.Var.Name))
+	})
 }
 
 // variableType returns the type of a var that starts as x: a named one if it has one, and else the widest.
@@ -101,6 +116,10 @@ func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	}
 	d.Hintf("it is stored with the flow, so it is true or false, a number, text, a time, a date, a duration, a list or record of these, " +
 		"or of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
+	if ir.KindOf(part) == ir.KindStruct {
+		d.Hintf("it is stored with the flow, so a record in it cannot hold a map, an interface, a private field or itself, " +
+			"unless it is of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
+	}
 	return nil
 }
 

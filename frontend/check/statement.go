@@ -130,7 +130,9 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 	switch {
 	case target != nil && target.flowVar != nil:
 		p := place{typ: target.flowVar.Type, name: name.Value}
-		if p.typ != ir.Fraction || !slices.Contains(f.guessed, name.Value) {
+		guessed := slices.Contains(f.guessed, name.Value)
+		p.undeclaredVar = guessed
+		if p.typ != ir.Fraction || !guessed {
 			return &ir.Assign{At: f.at(stmt.Range), Var: target.flowVar, Value: f.exprFor(stmt.Value, p).Expr}
 		}
 		x := f.value(stmt.Value)

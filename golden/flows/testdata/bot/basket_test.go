@@ -2,7 +2,6 @@ package bot
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -24,15 +23,17 @@ func basketAfter(texts []string, edits ...string) (kept, restored *Basket, err e
 
 func TestOwnTypesComeBackExactly(t *testing.T) {
 	kept, restored, err := basketAfter([]string{"add", "large", "add", "large", "add"})
-	if v := restored.Variables(); err != nil || !reflect.DeepEqual(v, kept.Variables()) || len(v.Items) != 2 || v.Items[1].Price.RatString() != "2/3" {
-		t.Errorf("got %+v, %v, want %+v", v, err, kept.Variables())
+	got, _ := json.Marshal(restored.Variables())
+	want, _ := json.Marshal(kept.Variables())
+	if v := restored.Variables(); err != nil || string(got) != string(want) || len(v.Items) != 2 || v.Items[1].Price.RatString() != "2/3" {
+		t.Errorf("got %s, %v, want %s", got, err, want)
 	}
 }
 
 func TestAValueThatATypeHasLostIsNamed(t *testing.T) {
 	for old, want := range map[string]string{
-		`"size":"large"}`: `variable size holds other text: "huge" is not a value of Size`,
-		`"size":"large",`: `variable items at index 0 in field size holds other text: "huge"`,
+		`"size":"large","fee"`: `variable size holds other text: "huge" is not a value of Size`,
+		`"size":"large","price"`: `variable items at index 0 in field size holds other text: "huge"`,
 	} {
 		_, _, err := basketAfter([]string{"add", "large"}, old, strings.Replace(old, "large", "huge", 1))
 		if err == nil || !strings.Contains(err.Error(), want) {
