@@ -49,7 +49,7 @@ func (c *checker) assign(x operand, p place) operand {
 		return invalid
 	}
 	if !isKnown(p.typ) {
-		c.errorf(x.at, "the type of %s is not known, because of an error in the Go code", p.name)
+		c.errorf(x.at, "the type of %s is not known, because of an error where it is declared", p.name)
 		return invalid
 	}
 	if isFailure(x) {

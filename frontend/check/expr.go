@@ -149,6 +149,6 @@ func (c *checker) goObject(at diag.Range, object types.Object) operand {
 }
 
 func (c *checker) unknownType(at diag.Range) operand {
-	c.errorf(at, "the type of %s is not known, because of an error in the Go code", quote(at))
+	c.errorf(at, "the type of %s is not known, because of an error where it is declared", quote(at))
 	return invalid
 }
