@@ -43,8 +43,7 @@ func (e *Exchange) Ask(ctx context.Context, request, reply any) error {
 			return err
 		}
 	}
-	running, in := p.cmd.Process, p.in
-	spare := context.AfterFunc(ctx, func() { _ = running.Kill() })
+	in, spare := p.in, context.AfterFunc(ctx, p.abort)
 	go func() { _ = json.NewEncoder(in).Encode(request) }() // a process that has ended is noticed by its reader
 	err := p.read(reply)
 	if spare() && err == nil {

@@ -22,9 +22,10 @@ type process struct {
 	dir    string
 	config Config
 
-	cmd *exec.Cmd // nil unless it runs
-	in  io.Writer
-	out *bufio.Reader
+	cmd   *exec.Cmd // nil unless it runs
+	in    io.Writer
+	out   *bufio.Reader
+	abort func() // kills it and ends a read, from any goroutine
 }
 
 func (p *process) start() error {
@@ -41,6 +42,10 @@ func (p *process) start() error {
 	err = cmd.Start()
 	if err == nil {
 		p.cmd, p.in, p.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
+		p.abort = func() {
+			_ = cmd.Process.Kill()
+			_ = out.Close() // a program that it started may hold the other end
+		}
 	}
 	return err
 }
@@ -73,8 +78,7 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 				return
 			}
 		}
-		running, in := p.cmd.Process, p.in
-		spare := context.AfterFunc(ctx, func() { _ = running.Kill() })
+		in, spare := p.in, context.AfterFunc(ctx, p.abort)
 		complete := false
 		defer func() {
 			if !spare() || !complete {

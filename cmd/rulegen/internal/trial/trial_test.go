@@ -19,7 +19,7 @@ import (
 
 const goSource = `package shop
 
-import ("fmt"; "time")
+import ("fmt"; "os"; "os/exec"; "time")
 
 type Item struct{ Code string; Price int }
 
@@ -28,8 +28,21 @@ type Order struct {
 	Items []Item
 }
 
+// The child that wait starts holds its output open, for as long as that is read.
+func init() {
+	for len(os.Args) > 1 {
+		if _, err := fmt.Println(); err != nil {
+			os.Exit(0)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 func wait() bool {
 	fmt.Print("waiting")
+	child := exec.Command(os.Args[0], "child")
+	child.Stdout = os.Stdout
+	child.Start()
 	time.Sleep(time.Hour)
 	return true
 }
