@@ -248,6 +248,7 @@ func TestRename(t *testing.T) {
 		{`rule R(‸n int) string = f"{n} {[n for n in [n]][0]}"`, "k", `rule R(k int) string = f"{k} {[n for n in [k]][0]}"`},
 		{"type ‸T in [\"a\"]\nrule R() T = TA", "U", "type U in [\"a\"]\nrule R() U = UA"},
 		{"type T { ‸a int }\nrule R(t T) T = {a: t.a}", "b", "type T { b int }\nrule R(t T) T = {b: t.b}"},
+		{"ruleset R(‸n int) unique int { when n > 1 then 1  when n > 2 then 2 }", "k", "ruleset R(k int) unique int { when k > 1 then 1  when k > 2 then 2 }"},
 
 		{"rule R(‸n int) int = n + Limit", "Limit", "error: already means something else"},
 		{"rule R(‸n int, m int) int = n", "m", "error: declared twice"},

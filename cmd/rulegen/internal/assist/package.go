@@ -21,6 +21,7 @@ type Package struct {
 	problems *diag.List
 	program  *ir.Program
 	info     *check.Info
+	unclear  diag.List // what was reported in making info
 }
 
 // A File is one .rules file of a [Package].
@@ -75,8 +76,14 @@ func (p *Package) Program() *ir.Program {
 	return p.program
 }
 
-// check stops, as generating does, at the first stage with errors: those of the next would be echoes.
-func (p *Package) check() diag.List {
+// obscured reports whether an error may hide some names. A gap or an overlap hides none.
+func (p *Package) obscured() bool {
+	p.described()
+	return p.readProblems().HasErrors() || p.unclear.HasErrors()
+}
+
+// readProblems and check stop, as generating does, at the first stage with errors: those of the next would be echoes.
+func (p *Package) readProblems() diag.List {
 	problems := slices.Clone(p.folder.problems)
 	for _, f := range p.files {
 		problems = append(problems, f.errors...)
@@ -84,8 +91,12 @@ func (p *Package) check() diag.List {
 	if problems.HasErrors() || p.folder.loaded == nil {
 		return problems
 	}
-	problems = append(problems, p.pkg.Problems()...)
-	if problems.HasErrors() {
+	return append(problems, p.pkg.Problems()...)
+}
+
+func (p *Package) check() diag.List {
+	problems := p.readProblems()
+	if problems.HasErrors() || p.folder.loaded == nil {
 		return problems
 	}
 	program, found := pipeline.Check(p.pkg, pipeline.Options{})
@@ -107,7 +118,7 @@ func (p *Package) Naming(path string) diag.Range {
 
 func (p *Package) described() *check.Info {
 	if p.info == nil {
-		p.info, _ = check.Describe(p.pkg)
+		p.info, p.unclear = check.Describe(p.pkg)
 	}
 	return p.info
 }

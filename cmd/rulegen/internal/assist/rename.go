@@ -24,7 +24,7 @@ func (f *File) Renamable(offset int) (diag.Range, error) {
 		return at, fmt.Errorf("%s is named after %s; rename that", object.Name, object.Decl.Head().Name.Value)
 	case object.At.Source == nil:
 		return at, fmt.Errorf("%s is not declared in this package's rules", object.Name)
-	case problems.HasErrors():
+	case problems.HasErrors() && f.pkg.obscured():
 		return at, fmt.Errorf("an error may hide some uses of %s, so mend it first: %s", object.Name, problems[0])
 	case object.Kind == "a flow":
 		return at, fmt.Errorf("stored flows carry the name %s, and would no longer open; if there are none, rename it by hand", object.Name)
