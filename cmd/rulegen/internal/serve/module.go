@@ -34,6 +34,7 @@ type module struct {
 type parsedFile struct {
 	stamp string
 	*syntax.File
+	sound *syntax.File // as it last was without errors
 }
 
 // A file is one that the page may open.
@@ -177,8 +178,14 @@ func (m *module) parse(name, stamp string) *syntax.File {
 	defer m.mu.Unlock()
 	if m.parsed[name].stamp != stamp {
 		content, _ := load.ReadRules(name, nil) // checking reports both errors
-		tree, _ := syntax.Parse(diag.NewSource(name, content))
-		m.parsed[name] = parsedFile{stamp, cmp.Or(tree, &syntax.File{})}
+		tree, problems := syntax.Parse(diag.NewSource(name, content))
+		tree = cmp.Or(tree, &syntax.File{})
+		sound := tree
+		if problems.HasErrors() { // a missing bracket must not take a table, and its unsaved work, from the page
+			sound = cmp.Or(m.parsed[name].sound, &syntax.File{})
+			tree.Inputs, tree.Decls = slices.Concat(tree.Inputs, sound.Inputs), slices.Concat(tree.Decls, sound.Decls)
+		}
+		m.parsed[name] = parsedFile{stamp, tree, sound}
 	}
 	return m.parsed[name].File
 }

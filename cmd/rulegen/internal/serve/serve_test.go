@@ -18,6 +18,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/tools/txtar"
+
+	"github.com/rulegen/rulegen/frontend/load"
 )
 
 func must(t *testing.T, err error) {
@@ -132,6 +134,29 @@ func TestLocks(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsHideNoTable(t *testing.T) {
+	dir := writeModule(t)
+	found, err := load.ModuleOf(dir)
+	must(t, err)
+	m := &module{Module: found, parsed: map[string]parsedFile{}}
+	for _, c := range []struct {
+		text   string
+		listed bool
+	}{
+		{`ruleset R() all int { table "fees.csv" }`, true},
+		{`ruleset R() all int table "fees.csv" }`, true},
+		{`ruleset R all int table "fees.csv"`, true},
+		{`rule R() int = 1`, false},
+	} {
+		must(t, os.WriteFile(filepath.Join(dir, "shop.rules"), []byte(c.text), 0o666))
+		w, err := m.open(".", nil)
+		must(t, err)
+		if listed := w.files["fees.csv"] != nil; listed != c.listed {
+			t.Errorf("after %s, that the table is listed is %v", c.text, listed)
+		}
+	}
+}
+
 func TestRewriteKeepsHowAFileWasSaved(t *testing.T) {
 	wide := func(text string, high int) string {
 		var content []byte
@@ -149,6 +174,9 @@ func TestRewriteKeepsHowAFileWasSaved(t *testing.T) {
 		{"a\r\nb\r\nc", "a\r\n😀é\r\nnew\r\nc"},
 		{"a\rb\rc", "a\r😀é\rnew\rc"},
 		{"\uFEFFa\r\n😀é\nc", "\uFEFFa\r\n😀é\nnew\r\nc"},
+		{"a\nb\r\nold\r\nc", "a\n😀é\r\nnew\r\nc"},
+		{"a\r\nb\nnew\r\nc", "a\r\n😀é\nnew\r\nc"},
+		{"a\nb\r\nb\r\nb\r\nc", "a\n😀é\r\nnew\r\nc"},
 		{wide("a\r\nb\r\nc", 1), wide("a\r\n😀é\r\nnew\r\nc", 1)},
 		{wide("a\nb\nc", 0), wide(draft, 0)},
 	} {

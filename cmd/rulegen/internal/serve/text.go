@@ -2,9 +2,9 @@ package serve
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -37,7 +37,7 @@ func decode(content []byte) (string, error) {
 }
 
 // rewrite returns content with the text of a draft, in the same encoding. A line that was not
-// edited keeps its bytes, and the others end as the first does.
+// edited keeps its bytes, and one that was keeps its end: Excel ends rows with CRLF, and lines in a cell with LF.
 func rewrite(content []byte, draft string) ([]byte, error) {
 	old, err := decode(content)
 	if err != nil {
@@ -53,9 +53,17 @@ func rewrite(content []byte, draft string) ([]byte, error) {
 		}
 		return written
 	}
-	ending := cmp.Or(lineEnd.FindString(old), "\n")
+	usual := usualLineEnd(old)
 	for i, edit := range edits {
-		edits[i] = udiff.Edit{Start: place(edit.Start), End: place(edit.End), New: strings.ReplaceAll(edit.New, "\n", ending)}
+		start, end := place(edit.Start), place(edit.End)
+		lines, own := strings.Split(edit.New, "\n"), lineEnd.FindAllString(old[start:end], -1)
+		if len(own) != len(lines)-1 {
+			own = slices.Repeat([]string{usual}, len(lines)-1)
+		}
+		for j, ending := range own {
+			lines[j] += ending
+		}
+		edits[i] = udiff.Edit{Start: start, End: end, New: strings.Join(lines, "")}
 	}
 	text, err := udiff.Apply(old, edits)
 	if err != nil {
@@ -63,6 +71,18 @@ func rewrite(content []byte, draft string) ([]byte, error) {
 	}
 	encoded, err := encodingOf(content).NewEncoder().String(text)
 	return []byte(encoded), err
+}
+
+// usualLineEnd returns the one that a text has most of.
+func usualLineEnd(text string) string {
+	usual, counts := "\n", map[string]int{}
+	for _, ending := range lineEnd.FindAllString(text, -1) {
+		counts[ending]++
+		if counts[ending] > counts[usual] {
+			usual = ending
+		}
+	}
+	return usual
 }
 
 // units counts as JavaScript measures text.
