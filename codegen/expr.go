@@ -226,8 +226,6 @@ func (e *emitter) constant(c *hir.Const) *jen.Statement {
 		return e.Universe(c.Value.String())
 	case c.Value.Kind() == constant.String:
 		return jen.Id(strconv.Quote(constant.StringVal(c.Value)))
-	case c.Value.Kind() == constant.Int && ir.KindOf(c.Type) != ir.KindFloat:
-		return jen.Id(c.Value.ExactString())
 	case ir.KindOf(c.Type) == ir.KindFloat:
 		size, _ := ir.Bits(c.Type)
 		value, _ := constant.Float64Val(c.Value)

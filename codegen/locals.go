@@ -79,7 +79,7 @@ func (l *locals) openScope() (closeScope func()) {
 	}
 }
 
-// labelFor gives the label that a break or continue of target needs, or "".
+// labelFor gives the label that a break of target needs, or "".
 func (l *locals) labelFor(target hir.Stmt) string {
 	if l.breakable[len(l.breakable)-1] == target {
 		return ""

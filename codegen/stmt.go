@@ -71,8 +71,6 @@ func (e *emitter) stmt(s hir.Stmt) jen.Code {
 		return e.labelled(s, func() *jen.Statement { return jen.Switch().Block(jen.Default().Block(e.block(s.Body)...)) })
 	case *hir.Break:
 		return jen.Break().Id(e.labelFor(s.Target))
-	case *hir.Continue:
-		return jen.Continue().Id(e.labelFor(s.Target))
 	case *hir.Return:
 		return jen.Return(e.exprs(s.Values)...)
 	}

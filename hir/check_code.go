@@ -83,9 +83,9 @@ func (k *funcChecker) stmt(s Stmt) {
 			k.visible[v] = true
 		}
 	case *Break:
-		k.target(s.Target)
-	case *Continue:
-		k.target(s.Target)
+		if !slices.Contains(k.enclosing, s.Target) {
+			k.fault("a break is outside its target")
+		}
 	case *Return:
 		if len(s.Values) != len(k.fn.Results) && len(s.Values) != 1 {
 			k.fault("%d values are returned for %d results", len(s.Values), len(k.fn.Results))
@@ -95,12 +95,6 @@ func (k *funcChecker) stmt(s Stmt) {
 	k.enclosing = append(k.enclosing, s)
 	Blocks(s, func(body *[]Stmt) { k.block(*body, declared...) })
 	k.enclosing = k.enclosing[:len(k.enclosing)-1]
-}
-
-func (k *funcChecker) target(target Stmt) {
-	if !slices.Contains(k.enclosing, target) {
-		k.fault("a break or continue is outside its target")
-	}
 }
 
 func (k *funcChecker) expr(root Expr) {

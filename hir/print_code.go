@@ -119,8 +119,6 @@ func (p *printer) stmt(s Stmt) {
 		} else {
 			p.line("break")
 		}
-	case *Continue:
-		p.line("continue")
 	case *Return:
 		p.line("%s", strings.TrimSpace("return "+p.list(s.Values)))
 	}

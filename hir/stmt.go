@@ -74,24 +74,20 @@ type Block struct {
 // Break leaves Target: an enclosing [Range], [Loop] or [Block].
 type Break struct{ Target Stmt }
 
-// Continue starts the next round of Target: an enclosing [Range] or [Loop].
-type Continue struct{ Target Stmt }
-
 // Return returns Values, or the results of a single call.
 type Return struct{ Values []Expr }
 
-func (*Comment) isStmt()  {}
-func (*Define) isStmt()   {}
-func (*Assign) isStmt()   {}
-func (*Do) isStmt()       {}
-func (*If) isStmt()       {}
-func (*Switch) isStmt()   {}
-func (*Range) isStmt()    {}
-func (*Loop) isStmt()     {}
-func (*Block) isStmt()    {}
-func (*Break) isStmt()    {}
-func (*Continue) isStmt() {}
-func (*Return) isStmt()   {}
+func (*Comment) isStmt() {}
+func (*Define) isStmt()  {}
+func (*Assign) isStmt()  {}
+func (*Do) isStmt()      {}
+func (*If) isStmt()      {}
+func (*Switch) isStmt()  {}
+func (*Range) isStmt()   {}
+func (*Loop) isStmt()    {}
+func (*Block) isStmt()   {}
+func (*Break) isStmt()   {}
+func (*Return) isStmt()  {}
 
 // Code is a declaration of the source as Go functions, and the types and tables that they need.
 type Code struct {
@@ -136,7 +132,7 @@ func Leaves(body []Stmt) bool {
 		return false
 	}
 	switch last := body[len(body)-1].(type) {
-	case *Return, *Break, *Continue:
+	case *Return, *Break:
 		return true
 	case *If:
 		return Leaves(last.Then) && Leaves(last.Else)

@@ -249,7 +249,6 @@ func NamesGroups(e Expr) bool {
 // Capture is the `m` of `matches … as m`. It is read only after its [Matches] gave true, but
 // also outside the condition: in a rule's result, or the block of an `if` or `case`.
 type Capture struct {
-	Pos    Pos
 	Name   string
 	Groups []int // those that are read, ascending; 0 is the whole match
 }

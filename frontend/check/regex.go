@@ -292,7 +292,7 @@ func (c *checker) indexedGroup(e *syntax.Index, groups *capture) operand {
 func (c *checker) group(at diag.Range, groups *capture, index int) operand {
 	match := groups.match
 	if match.Capture == nil {
-		match.Capture = &ir.Capture{Pos: c.pos(groups.name.Range), Name: groups.name.Value}
+		match.Capture = &ir.Capture{Name: groups.name.Value}
 		match.Regex.Captured = true
 	}
 	if i, kept := slices.BinarySearch(match.Capture.Groups, index); !kept {

@@ -82,7 +82,6 @@ type RuleSet struct {
 	Result    Type
 	Body      []Stmt     // *Let, *When and *Table, in source order
 	Otherwise *Otherwise // nil if absent; the parser sees that it is last, not that Mode wants it
-	Close     diag.Range // the closing brace
 }
 
 // Otherwise is `otherwise Value` in a rule set.

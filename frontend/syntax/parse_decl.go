@@ -205,7 +205,7 @@ func (p *parser) ruleSet() *RuleSet {
 			p.expectedKeyword(`"when", "let", "table" or "otherwise"`, "when", "let", "table", "otherwise")
 		}
 	})
-	set.Close, set.Range = p.rangeOf(p.previous), p.since(set.Range)
+	set.Range = p.since(set.Range)
 	return set
 }
 

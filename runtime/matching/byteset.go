@@ -29,13 +29,7 @@ func IndexNotIn(s string, from int, set *ByteSet) int {
 // LastIndexIn returns the last i in [from, to) at which s has a member of set,
 // or from-1. It requires 0 <= from <= to <= len(s).
 func LastIndexIn(s string, from, to int, set *ByteSet) int {
-	return scanBackward(s, from, to, set, seekMembers)
-}
-
-// LastIndexNotIn returns the last i in [from, to) at which s has a byte outside
-// set, or from-1. It requires 0 <= from <= to <= len(s).
-func LastIndexNotIn(s string, from, to int, set *ByteSet) int {
-	return scanBackward(s, from, to, set, seekOthers)
+	return scanBackward(s, from, to, set)
 }
 
 func scanForwardPortable(s string, from int, set *ByteSet, seek uint32) int {
@@ -47,9 +41,9 @@ func scanForwardPortable(s string, from int, set *ByteSet, seek uint32) int {
 	return len(s)
 }
 
-func scanBackwardPortable(s string, from, to int, set *ByteSet, seek uint32) int {
+func scanBackwardPortable(s string, from, to int, set *ByteSet) int {
 	for i := to - 1; i >= from; i-- {
-		if (set.buckets(s[i]) != 0) == (seek == seekMembers) {
+		if set.buckets(s[i]) != 0 {
 			return i
 		}
 	}

@@ -183,8 +183,8 @@ found:
 portable:
 	JMP ·scanForwardPortable(SB)
 
-// func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int
-TEXT ·scanBackward(SB), NOSPLIT, $0-56
+// func scanBackward(s string, from, to int, set *ByteSet) int
+TEXT ·scanBackward(SB), NOSPLIT, $0-48
 	CMPB ·useVector(SB), $0
 	JEQ  portable
 	MOVQ s_base+0(FP), SI
@@ -192,7 +192,7 @@ TEXT ·scanBackward(SB), NOSPLIT, $0-56
 	MOVQ from+16(FP), R10
 	MOVQ to+24(FP), AX
 	MOVQ set+32(FP), BX
-	MOVL seek+40(FP), DI
+	MOVL $const_seekMembers, DI
 	LOAD_CONSTANTS
 	LOAD_SET(0, Y4, Y5)
 	CMPQ DX, $32
@@ -219,7 +219,7 @@ done:
 	SUBQ   R11, R8
 	DECQ   R10
 	AT_LEAST(R10, R8)
-	MOVQ   R8, ret+48(FP)
+	MOVQ   R8, ret+40(FP)
 	VZEROUPPER
 	RET
 

@@ -145,15 +145,15 @@ found:
 portable:
 	JMP ·scanForwardPortable(SB)
 
-// func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int
-TEXT ·scanBackward(SB), NOSPLIT|NOFRAME, $0-56
+// func scanBackward(s string, from, to int, set *ByteSet) int
+TEXT ·scanBackward(SB), NOSPLIT|NOFRAME, $0-48
 	NEED_VECTOR
 	MOVD  s_base+0(FP), R0
 	MOVD  s_len+8(FP), R1
 	MOVD  from+16(FP), R6
 	MOVD  to+24(FP), R7
 	MOVD  set+32(FP), R3
-	MOVWU seek+40(FP), R5
+	MOVD  $const_seekMembers, R5
 	START_SCAN
 
 loop:
@@ -171,7 +171,7 @@ loop:
 done:
 	AT_LEAST(R6, R7)
 	SUB  $1, R7
-	MOVD R7, ret+48(FP)
+	MOVD R7, ret+40(FP)
 	RET
 
 portable:

@@ -6,8 +6,8 @@ func scanForward(s string, from int, set *ByteSet, seek uint32) int {
 	return scanForwardPortable(s, from, set, seek)
 }
 
-func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int {
-	return scanBackwardPortable(s, from, to, set, seek)
+func scanBackward(s string, from, to int, set *ByteSet) int {
+	return scanBackwardPortable(s, from, to, set)
 }
 
 func nextBytes(f *Bytes, s string, from int) (int, uint64) { return nextBytesPortable(f, s, from) }

@@ -127,9 +127,9 @@ func randomOffsets(r *rand.Rand, offsets []uint8) {
 
 func scanCase(r *rand.Rand, member bool) kernelCase {
 	set := randomByteSet(r)
-	first, last, seek := IndexIn, LastIndexIn, seekMembers
+	first, seek := IndexIn, seekMembers
 	if !member {
-		first, last, seek = IndexNotIn, LastIndexNotIn, seekOthers
+		first, seek = IndexNotIn, seekOthers
 	}
 	return kernelCase{
 		name: fmt.Sprint("scan for member=", member),
@@ -151,10 +151,10 @@ func scanCase(r *rand.Rand, member bool) kernelCase {
 				for _, span := range [][2]int{{0, at}, {at, len(s)}, {at, at}, {r.IntN(at + 1), at}} {
 					from, to := span[0], span[1]
 					want := to - 1
-					for want >= from && !sought(want) {
+					for want >= from && lookUpByte(&set, s[want]) == 0 {
 						want--
 					}
-					if got, twin := last(s, from, to, &set), scanBackwardPortable(s, from, to, &set, seek); got != want || twin != want {
+					if got, twin := LastIndexIn(s, from, to, &set), scanBackwardPortable(s, from, to, &set); got != want || twin != want {
 						return fmt.Errorf("%v back in %v: got %d, portable %d, want %d", set, span, got, twin, want)
 					}
 				}

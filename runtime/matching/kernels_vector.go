@@ -10,7 +10,7 @@ var useVector = cpuHasVector()
 func scanForward(s string, from int, set *ByteSet, seek uint32) int
 
 //go:noescape
-func scanBackward(s string, from, to int, set *ByteSet, seek uint32) int
+func scanBackward(s string, from, to int, set *ByteSet) int
 
 //go:noescape
 func nextBytes(f *Bytes, s string, from int) (base int, mask uint64)
