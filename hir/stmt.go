@@ -2,6 +2,7 @@ package hir
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -137,12 +138,7 @@ func Leaves(body []Stmt) bool {
 	case *If:
 		return Leaves(last.Then) && Leaves(last.Else)
 	case *Switch:
-		for _, c := range last.Cases {
-			if !Leaves(c.Body) {
-				return false
-			}
-		}
-		return Leaves(last.Default)
+		return Leaves(last.Default) && !slices.ContainsFunc(last.Cases, func(c *Case) bool { return !Leaves(c.Body) })
 	case *Block:
 		return Leaves(last.Body) && !Breaks(last.Body, last)
 	case *Loop:

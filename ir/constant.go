@@ -49,9 +49,9 @@ func Evaluate(e Expr) (Expr, *Refusal) {
 	case *Arith:
 		return evaluateArith(e)
 	case *Compare:
-		result.Bool = compareConstants(e.X, e.Op, e.Y)
+		result.Bool = CompareConstants(e.X, e.Op, e.Y)
 	case *InSet:
-		result.Bool = slices.ContainsFunc(e.Set.Values, func(c *Const) bool { return compareConstants(e.X, token.EQL, c) })
+		result.Bool = slices.ContainsFunc(e.Set.Values, func(c *Const) bool { return CompareConstants(e.X, token.EQL, c) })
 	case *TimeAdd:
 		// In halves, because the least duration has no negative.
 		d := time.Duration(args[1].Number.Num().Int64())
@@ -130,7 +130,8 @@ func tooLarge(node Node) *Refusal {
 	return &Refusal{Message: "overflow: " + node.Quote() + " is too large for a floating-point number"}
 }
 
-func compareConstants(x Expr, op token.Token, y Expr) bool {
+// CompareConstants reports whether x op y holds, for two of [Const] or two of [Time].
+func CompareConstants(x Expr, op token.Token, y Expr) bool {
 	if t, ok := x.(*Time); ok {
 		return constant.Compare(constant.MakeInt64(int64(t.Value.Compare(y.(*Time).Value))), op, constant.MakeInt64(0))
 	}

@@ -105,14 +105,18 @@ func EnumValues(t types.Type) []*types.Const {
 }
 
 // TextConstants returns the constants that the package of a named string type has of it, in written order.
-func TextConstants(t types.Type) (constants []*types.Const) {
+func TextConstants(t types.Type) []*types.Const {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || KindOf(t) != KindString {
 		return nil
 	}
-	scope := named.Obj().Pkg().Scope()
-	for _, name := range scope.Names() {
-		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Val().Kind() == constant.String && types.Identical(c.Type(), t) {
+	return slices.DeleteFunc(ConstantsOf(t, named.Obj().Pkg()), func(c *types.Const) bool { return c.Val().Kind() != constant.String })
+}
+
+// ConstantsOf returns the constants of type t that pkg declares, in written order.
+func ConstantsOf(t types.Type, pkg *types.Package) (constants []*types.Const) {
+	for _, name := range pkg.Scope().Names() {
+		if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
 			constants = append(constants, c)
 		}
 	}

@@ -64,7 +64,8 @@ func Program(source *ir.Program, off map[string]bool) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
-		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs, hasRegexes: hasRegexes(source),
+		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
+		hasRegexes: ir.Decls[*ir.Regex](source) != nil || ir.Decls[*ir.RegexSet](source) != nil,
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
@@ -96,18 +97,6 @@ func Program(source *ir.Program, off map[string]bool) *hir.Program {
 	}
 	addMatchers(program, off)
 	return program
-}
-
-func hasRegexes(source *ir.Program) bool {
-	for _, file := range source.Files {
-		for _, decl := range file.Decls {
-			switch decl.(type) {
-			case *ir.Regex, *ir.RegexSet:
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // addMatchers lowers the regexes, but not an inline one that only an index searches for.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/rulegen/rulegen/hir"
@@ -338,12 +339,7 @@ func isStatic(e ir.Expr) bool {
 	case *ir.Nil:
 		return true
 	case *ir.Record:
-		for _, field := range e.Fields {
-			if !isStatic(field.Value) {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(e.Fields, func(field ir.FieldValue) bool { return !isStatic(field.Value) })
 	}
 	return false
 }

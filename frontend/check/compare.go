@@ -278,8 +278,7 @@ func (c *checker) foldComparison(op token.Token, x, y operand) (result, known bo
 	case y.kind() == ir.KindFloat && holds(y.Type(), x.constant()):
 		x = c.to(x, y.Type())
 	}
-	answer, _ := ir.Evaluate(&ir.Compare{Node: ir.Node{Typ: ir.Bool}, Op: op, X: x.Expr, Y: y.Expr})
-	return constant.BoolVal(answer.(*ir.Const).Value), true
+	return ir.CompareConstants(x.Expr, op, y.Expr), true
 }
 
 // align converts two comparable operands, not both constant, to the types that [ir.Compare] takes.

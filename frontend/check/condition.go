@@ -108,13 +108,10 @@ func (c *checker) join(at diag.Range, op syntax.Op, terms ...operand) operand {
 }
 
 func (c *checker) not(at diag.Range, x operand) operand {
-	switch {
-	case !x.ok():
+	if !x.ok() {
 		return invalid
-	case x.constant() != nil:
-		return c.boolConstant(at, !constant.BoolVal(x.constant()))
 	}
-	return value(at, &ir.Not{Node: c.node(at, ir.Bool), X: x.Expr})
+	return c.fold(at, &ir.Not{Node: c.node(at, ir.Bool), X: x.Expr})
 }
 
 // conditional checks `c ? a : b`, for the place p if that is known.

@@ -79,13 +79,8 @@ func (x operand) isZero() bool {
 
 // isConstant reports whether x may be the value of a `const`.
 func isConstant(x operand) bool {
-	switch e := x.Expr.(type) {
-	case *ir.Const, *ir.Time:
-		return true
-	case *listLiteral:
-		return e.constant
-	}
-	return false
+	list, ok := x.Expr.(*listLiteral)
+	return ok && list.constant || ir.IsConstant(x.Expr)
 }
 
 // reuse copies the constant x to a place where it is named.

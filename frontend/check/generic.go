@@ -127,10 +127,7 @@ func (found inference) match(pattern, t types.Type) {
 			found.match(pattern, ir.Elem(t))
 		}
 	case *types.Pointer:
-		if ir.KindOf(t) == ir.KindPointer {
-			t = ir.Elem(t)
-		}
-		found.match(pattern.Elem(), t)
+		found.match(pattern.Elem(), behindPointer(t))
 	case *types.Map:
 		if m, ok := t.Underlying().(*types.Map); ok {
 			found.match(pattern.Key(), m.Key())

@@ -3,7 +3,9 @@ package check
 import (
 	"go/token"
 	"go/types"
+	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,17 +84,11 @@ func importName(importPath string, pkg *types.Package) string {
 }
 
 func (c *checker) warnOfUnusedImports() {
-	warn := func(imported *importedPackage) {
-		if !imported.used {
-			c.diagnostics.Warnf(imported.syntax.Range, "%q is imported and not used", imported.syntax.Path.Value)
-		}
-	}
 	for _, f := range c.files {
-		for _, imported := range f.imports {
-			warn(imported)
-		}
-		for _, imported := range f.dotImports {
-			warn(imported)
+		for _, imported := range append(slices.Collect(maps.Values(f.imports)), f.dotImports...) {
+			if !imported.used {
+				c.diagnostics.Warnf(imported.syntax.Range, "%q is imported and not used", imported.syntax.Path.Value)
+			}
 		}
 	}
 }

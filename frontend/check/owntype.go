@@ -68,10 +68,7 @@ func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*
 
 // recordFields is [ir.RecordFields] for a record or a pointer to one.
 func recordFields(t types.Type) []ir.RecordField {
-	if ir.KindOf(t) == ir.KindPointer {
-		t = ir.Elem(t)
-	}
-	return ir.RecordFields(t)
+	return ir.RecordFields(behindPointer(t))
 }
 
 // lookupMember finds a field or method as Go does, but a record's fields by their written names.

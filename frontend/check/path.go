@@ -30,6 +30,14 @@ func (c *checker) follow(x operand) operand {
 	return invalid
 }
 
+// behindPointer returns what t points to, or t if it is no pointer.
+func behindPointer(t types.Type) types.Type {
+	if ir.KindOf(t) == ir.KindPointer {
+		return ir.Elem(t)
+	}
+	return t
+}
+
 func isFollowed(x operand) bool {
 	_, ok := x.Expr.(*ir.Deref)
 	return ok
@@ -143,10 +151,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 	fields := make([]*types.Var, len(path))
 	last, t := -1, x.Type()
 	for i, index := range path {
-		if ir.KindOf(t) == ir.KindPointer {
-			t = ir.Elem(t)
-		}
-		fields[i] = t.Underlying().(*types.Struct).Field(index)
+		fields[i] = behindPointer(t).Underlying().(*types.Struct).Field(index)
 		t = fields[i].Type()
 		if ir.KindOf(t) == ir.KindPointer || ir.KindOf(t) == ir.KindInterface {
 			last = i
@@ -217,9 +222,7 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 
 // membersOf lists the fields and methods of t, and those of what it embeds.
 func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) {
-	if ir.KindOf(t) == ir.KindPointer {
-		t = ir.Elem(t)
-	}
+	t = behindPointer(t)
 	if seen[t] {
 		return nil
 	}

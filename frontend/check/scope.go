@@ -199,11 +199,8 @@ func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 	c.noteWanted(e, t)
 	switch e := e.(type) {
 	case *syntax.Name:
-		if ir.KindOf(t) == ir.KindPointer {
-			t = ir.Elem(t)
-		}
 		if !c.isDefined(e.Value) {
-			c.expected[e] = t
+			c.expected[e] = behindPointer(t)
 		}
 	case *syntax.List:
 		if isList(ir.KindOf(t)) {

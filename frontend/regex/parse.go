@@ -3,7 +3,6 @@ package regex
 
 import (
 	"regexp/syntax"
-	"unicode"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -43,7 +42,7 @@ func convert(re *syntax.Regexp) *pattern.Node {
 		return pattern.NewClass(nil)
 	case syntax.OpLiteral:
 		for _, c := range re.Rune {
-			subs = append(subs, pattern.NewClass(spellings(c, re.Flags&syntax.FoldCase != 0)))
+			subs = append(subs, pattern.NewClass(pattern.Spellings(c, re.Flags&syntax.FoldCase != 0)))
 		}
 		return pattern.NewConcat(subs...)
 	case syntax.OpCharClass:
@@ -74,13 +73,4 @@ func convertRepeat(re *syntax.Regexp) *pattern.Node {
 		least, most = 0, 1
 	}
 	return pattern.NewRepeat(body, least, most, lazy)
-}
-
-// spellings returns c, with its other cases if fold is set.
-func spellings(c rune, fold bool) pattern.Set {
-	chars := []rune{c}
-	for other := unicode.SimpleFold(c); fold && other != c; other = unicode.SimpleFold(other) {
-		chars = append(chars, other)
-	}
-	return pattern.SetOf(chars...)
 }

@@ -75,7 +75,7 @@ func consumed(in *syntax.Inst, sets map[*rune]pattern.Set) pattern.Set {
 	case 0:
 		return nil
 	case 1:
-		return spellings(in.Rune[0], syntax.Flags(in.Arg)&syntax.FoldCase != 0)
+		return pattern.Spellings(in.Rune[0], syntax.Flags(in.Arg)&syntax.FoldCase != 0)
 	}
 	if sets[&in.Rune[0]] == nil {
 		sets[&in.Rune[0]] = setOfPairs(in.Rune)

@@ -110,9 +110,7 @@ func (d *describer) anyOf(x *term, constants []ir.Expr) *allowed {
 // against describes `x op c` where c is a constant, or returns nil. op is not NEQ.
 func (d *describer) against(x *term, op token.Token, c *term) *allowed {
 	limit := c.unconverted().node
-	switch limit.(type) {
-	case *ir.Const, *ir.Time:
-	default:
+	if !ir.IsConstant(limit) {
 		return nil
 	}
 	fact := d.fact(x.unconverted(), Value)

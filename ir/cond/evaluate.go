@@ -177,7 +177,7 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 		}
 		return typed(args[0], e.Typ)
 	case *ir.InRange:
-		return truth(compare(args[1], token.LEQ, args[0]) && compare(args[0], token.LEQ, args[2]))
+		return truth(ir.CompareConstants(args[1], token.LEQ, args[0]) && ir.CompareConstants(args[0], token.LEQ, args[2]))
 	case *ir.Matches:
 		if e.Set != nil {
 			return nil
@@ -194,7 +194,7 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 	case *ir.Arith:
 		node = &ir.Arith{Node: base, Op: e.Op, X: args[0], Y: args[1]}
 	case *ir.Compare:
-		return truth(compare(args[0], e.Op, args[1]))
+		return truth(ir.CompareConstants(args[0], e.Op, args[1]))
 	case *ir.InSet:
 		node = &ir.InSet{Node: base, X: args[0], Set: e.Set}
 	case *ir.TimeAdd:
@@ -211,11 +211,6 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 		return nil // how a float is rounded is left to the runtime
 	}
 	return typed(result, base.Typ)
-}
-
-func compare(x ir.Expr, op token.Token, y ir.Expr) bool {
-	result, _ := ir.Evaluate(&ir.Compare{Node: ir.Node{Typ: ir.Bool}, Op: op, X: x, Y: y})
-	return isTrue(result)
 }
 
 // typed returns a value as one of type t, or nil if t has none like it.
@@ -285,7 +280,7 @@ func (s *Search) place(t *term) (place, bool) {
 	case *ir.Index:
 		p, length, ok := s.list(t.operands[0])
 		if index := s.value(t.operands[1]); ok && index != nil {
-			inside := compare(index, token.GEQ, integer(0)) && compare(index, token.LSS, integer(length))
+			inside := ir.CompareConstants(index, token.GEQ, integer(0)) && ir.CompareConstants(index, token.LSS, integer(length))
 			s.missing = !inside && e.Optional
 			return p.at(index), inside
 		}
@@ -326,7 +321,7 @@ func (s *Search) inSlice(x ir.Expr, slice *term) ir.Expr {
 		return nil
 	}
 	for i := range length {
-		if element := s.read(p.at(integer(i)), isValue, x.Type()); element != valueset.NaN && compare(x, token.EQL, element) {
+		if element := s.read(p.at(integer(i)), isValue, x.Type()); element != valueset.NaN && ir.CompareConstants(x, token.EQL, element) {
 			return truth(true)
 		}
 	}

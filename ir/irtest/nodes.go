@@ -71,11 +71,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.Equal:
 		return have(e.X.Type(), e.Y) && slices.Contains([]ir.Kind{ir.KindSlice, ir.KindArray, ir.KindStruct}, ir.KindOf(e.X.Type()))
 	case *ir.InSet:
-		for _, v := range e.Set.Values {
-			if !have(e.X.Type(), v) || !wellFormed(v, false) {
-				return false
-			}
-		}
+		return !slices.ContainsFunc(e.Set.Values, func(v *ir.Const) bool { return !have(e.X.Type(), v) || !wellFormed(v, false) })
 	case *ir.InRange:
 		return have(e.X.Type(), e.Lo, e.Hi)
 	case *ir.InSlice:

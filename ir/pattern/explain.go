@@ -234,9 +234,5 @@ func foldedLetter(set Set) (rune, bool) {
 	if len(set) == 0 || set.Len() == 1 {
 		return 0, false
 	}
-	cases := []rune{set[0].Lo}
-	for c := unicode.SimpleFold(cases[0]); c != cases[0]; c = unicode.SimpleFold(c) {
-		cases = append(cases, c)
-	}
-	return unicode.ToLower(cases[0]), slices.Equal(set, SetOf(cases...))
+	return unicode.ToLower(set[0].Lo), slices.Equal(set, Spellings(set[0].Lo, true))
 }

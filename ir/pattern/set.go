@@ -46,6 +46,15 @@ func SetOf(chars ...rune) Set {
 	return NewSet(ranges...)
 }
 
+// Spellings returns c, with its other cases if fold is set.
+func Spellings(c rune, fold bool) Set {
+	chars := []rune{c}
+	for other := unicode.SimpleFold(c); fold && other != c; other = unicode.SimpleFold(other) {
+		chars = append(chars, other)
+	}
+	return SetOf(chars...)
+}
+
 // Len counts the characters.
 func (s Set) Len() (n int) {
 	for _, r := range s {

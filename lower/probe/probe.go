@@ -2,7 +2,6 @@
 package probe
 
 import (
-	"cmp"
 	"go/constant"
 	"go/types"
 	"slices"
@@ -99,9 +98,9 @@ func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
 		switch u := t.Underlying().(type) {
 		case *types.Basic:
 			if named, ok := t.(*types.Named); ok && ir.EnumValues(t) == nil { // whose values rules write as text
-				constants = append(constants, constantsOf(named, pkg)...)
+				constants = append(constants, ir.ConstantsOf(named, pkg)...)
 				if home := named.Obj().Pkg(); home != pkg {
-					constants = append(constants, slices.DeleteFunc(constantsOf(named, home), func(c *types.Const) bool { return !ir.CanName(pkg, c) })...)
+					constants = append(constants, slices.DeleteFunc(ir.ConstantsOf(named, home), func(c *types.Const) bool { return !ir.CanName(pkg, c) })...)
 				}
 			}
 		case *types.Struct:
@@ -120,17 +119,6 @@ func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
 	for _, root := range roots {
 		visit(root)
 	}
-	return constants
-}
-
-func constantsOf(t *types.Named, pkg *types.Package) []*types.Const {
-	var constants []*types.Const
-	for _, name := range pkg.Scope().Names() {
-		if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
-			constants = append(constants, c)
-		}
-	}
-	slices.SortStableFunc(constants, func(a, b *types.Const) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	return constants
 }
 

@@ -54,17 +54,13 @@ func (o Options) report(activity string, pkg *load.Package) {
 func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	options.report("checking", pkg)
 	program, problems := check.Package(pkg)
-	var earlier []string
+	var sources []*diag.Source
 	for _, file := range pkg.Files {
-		checkFileName(file.Source, earlier, &problems)
-		earlier = append(earlier, file.Source.Name)
+		checkFileName(file.Source, sources, &problems)
+		sources = append(sources, file.Source)
 	}
 	if problems.HasErrors() {
 		return nil, append(problems, pkg.BrokenImports...)
-	}
-	var sources []*diag.Source
-	for _, file := range pkg.Files {
-		sources = append(sources, file.Source)
 	}
 	timelines := cond.Timelines{}
 	problems = slices.Concat(problems, coverage.Check(program, sources, timelines, options.Off), deadrule.Check(program, sources, timelines))
@@ -75,13 +71,13 @@ func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 }
 
 // checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
-func checkFileName(source *diag.Source, earlier []string, problems *diag.List) {
+func checkFileName(source *diag.Source, earlier []*diag.Source, problems *diag.List) {
 	output := strings.TrimSuffix(filepath.Base(source.Name), ".rules") + "_rules.go"
 	switch {
 	case module.CheckFilePath(output) != nil || strings.ContainsAny(output[:1], " !#$%&()+,-=@[]^{}~"):
 		problems.Errorf(source.Range(0, 0), "Go does not accept a file named %q", output).
 			Hintf("rename this file, using letters, digits and underscores")
-	case slices.ContainsFunc(earlier, func(name string) bool { return strings.EqualFold(name, source.Name) }):
+	case slices.ContainsFunc(earlier, func(other *diag.Source) bool { return strings.EqualFold(other.Name, source.Name) }):
 		problems.Errorf(source.Range(0, 0), "Go does not accept two files whose names differ only in letter case").
 			Hintf("rename this file")
 	case load.NamesASystem(output):

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/support"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -83,19 +84,7 @@ func declaredBy(node ast.Decl) (names []string, doc *ast.CommentGroup) {
 		}
 	}
 	group := node.(*ast.GenDecl)
-	for _, spec := range group.Specs {
-		switch spec := spec.(type) {
-		case *ast.TypeSpec:
-			names = append(names, spec.Name.Name)
-		case *ast.ValueSpec:
-			for _, name := range spec.Names {
-				if name.Name != "_" {
-					names = append(names, name.Name)
-				}
-			}
-		}
-	}
-	return names, group.Doc
+	return support.DeclaredNames(group), group.Doc
 }
 
 // HIR returns the lowered form of a declaration, and the strategy in it with its reason.

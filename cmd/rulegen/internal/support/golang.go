@@ -34,7 +34,7 @@ func cutGo(files []*file) error {
 		cutters[i] = goCutter{f, syntax, fset.File(syntax.Pos()), partial}
 		for _, decl := range syntax.Decls {
 			if decl, ok := decl.(*ast.GenDecl); ok && decl.Doc != nil && strings.Contains(cutters[i].slice(decl.Doc, decl.Doc), partialDirective) {
-				partial[symbol{f.folder(), declaredNames(decl)[0]}] = true
+				partial[symbol{f.folder(), DeclaredNames(decl)[0]}] = true
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (c goCutter) cut() {
 			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && doc != nil {
 				p.needs = append(p.needs, c.linked(doc, spec.Assign.IsValid())...)
 			}
-			for _, name := range declaredNames(decl) {
+			for _, name := range DeclaredNames(decl) {
 				p.names = append(p.names, symbol{c.folder(), name})
 				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
 					p.names = append(p.names, bringsErrors)
@@ -132,7 +132,8 @@ func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
 	}
 }
 
-func declaredNames(decl *ast.GenDecl) (names []string) {
+// DeclaredNames returns the types, variables or constants that decl names.
+func DeclaredNames(decl *ast.GenDecl) (names []string) {
 	for _, spec := range decl.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:

@@ -90,7 +90,7 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 				case *ast.FuncDecl:
 					declared = []string{decl.Name.Name}
 				case *ast.GenDecl:
-					declared = declaredNames(decl)
+					declared = DeclaredNames(decl)
 				}
 				if slices.Contains(declared, "init") {
 					t.Errorf("%s has an init function, which nothing would reach", name)

@@ -70,11 +70,9 @@ func (s *Subject) callable(name string) ir.Callable {
 	if s == nil {
 		return nil
 	}
-	for _, file := range s.Program.Files {
-		for _, decl := range file.Decls {
-			if callable, ok := decl.(ir.Callable); ok && decl.Head().Name == name {
-				return callable
-			}
+	for _, callable := range ir.Decls[ir.Callable](s.Program) {
+		if callable.Head().Name == name {
+			return callable
 		}
 	}
 	return nil
