@@ -63,23 +63,16 @@ func (e *emitter) symbol(s *hir.Symbol) string {
 	return e.symbols[s]
 }
 
-// declare adds a package-level declaration under its comment.
+// declare is [gen.File.Declare] for a comment that may start with "$name".
 func (e *emitter) declare(name string, doc []string, declaration jen.Code) {
-	for i, line := range doc {
-		if rest, ok := strings.CutPrefix(line, "$name"); ok && i == 0 && !slices.Equal(doc, e.userDoc) {
-			line = name + rest
-		}
-		e.Out.Add(gen.Comment(line))
+	if len(doc) > 0 && strings.HasPrefix(doc[0], "$name") && !slices.Equal(doc, e.userDoc) {
+		doc = append([]string{name + strings.TrimPrefix(doc[0], "$name")}, doc[1:]...)
 	}
-	e.Out.Add(declaration)
-	e.Out.Line()
+	e.Declare(declaration, doc...)
 }
 
 func (e *emitter) structType(s *hir.Struct) {
-	fields := make([]jen.Code, len(s.Fields))
-	for i, field := range s.Fields {
-		fields[i] = jen.Id(field.Name).Add(e.typeName(field.Type))
-	}
+	fields := gen.Each(s.Fields, func(field *hir.Var) *jen.Statement { return jen.Id(field.Name).Add(e.typeName(field.Type)) })
 	name := e.symbol(s.Name)
 	e.declare(name, s.Doc, jen.Type().Id(name).Struct(fields...))
 }
@@ -90,10 +83,7 @@ func (e *emitter) function(fn *hir.Func) {
 	if fn.Receiver != nil {
 		params = append([]*hir.Var{fn.Receiver}, params...)
 	}
-	declared := make([]jen.Code, len(params))
-	for i, param := range params {
-		declared[i] = e.typeName(param.Type)
-	}
+	declared := gen.Each(params, func(param *hir.Var) *jen.Statement { return e.typeName(param.Type) })
 	results := e.typeNames(fn.Results)
 	e.locals = newLocals(e.Package, fn.Body)
 	for i, param := range params {

@@ -81,13 +81,7 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	panic(fmt.Sprintf("codegen: unknown expression %T", x))
 }
 
-func (e *emitter) exprs(list []hir.Expr) []jen.Code {
-	code := make([]jen.Code, len(list))
-	for i, x := range list {
-		code[i] = e.expr(x)
-	}
-	return code
-}
+func (e *emitter) exprs(list []hir.Expr) []jen.Code { return gen.Each(list, e.expr) }
 
 // typed writes x for a place that takes its type from x.
 func (e *emitter) typed(x hir.Expr) *jen.Statement {

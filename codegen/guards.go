@@ -13,10 +13,9 @@ import (
 
 func (e *emitter) guardRuntime(name string) {
 	if name != "" {
-		e.Out.Add(gen.Comment("If this line does not compile, this file and its support package come from"))
-		e.Out.Add(gen.Comment("different versions: run rulegen again."))
-		e.Out.Const().Id("_").Op("=").Add(e.Runtime(name))
-		e.Out.Line()
+		e.Declare(jen.Const().Id("_").Op("=").Add(e.Runtime(name)),
+			"If this line does not compile, this file and its support package come from",
+			"different versions: run rulegen again.")
 	}
 }
 

@@ -12,8 +12,8 @@ type locals struct {
 	pkg     *gen.Package
 	reads   map[*hir.Var]int
 	names   map[*hir.Var]string
-	visible map[string]holder
-	shadows []shadow // what to undo as scopes close
+	visible map[string][]holder // by name, the innermost last
+	defined []string            // the names to take back as scopes close
 	depth   int
 
 	breakable []hir.Stmt // the enclosing statements that Go's break would leave
@@ -27,15 +27,9 @@ type holder struct {
 	status bool
 }
 
-type shadow struct {
-	name   string
-	hidden holder
-	hides  bool
-}
-
 func newLocals(pkg *gen.Package, body []hir.Stmt) *locals {
 	return &locals{
-		pkg: pkg, reads: hir.CountReads(body), names: map[*hir.Var]string{}, visible: map[string]holder{},
+		pkg: pkg, reads: hir.CountReads(body), names: map[*hir.Var]string{}, visible: map[string][]holder{},
 		labels: map[hir.Stmt]string{}, labelUses: map[string]int{},
 	}
 }
@@ -45,13 +39,13 @@ func newLocals(pkg *gen.Package, body []hir.Stmt) *locals {
 func (l *locals) define(v *hir.Var) (name string, fresh bool) {
 	status := v.Role == hir.Status
 	name = l.pkg.Local(v.Name, func(name string) bool {
-		other, visible := l.visible[name]
-		return visible && !(status && other.status)
+		others := l.visible[name]
+		return len(others) > 0 && !(status && others[len(others)-1].status)
 	})
-	other, hides := l.visible[name]
-	l.shadows = append(l.shadows, shadow{name, other, hides})
-	l.names[v], l.visible[name] = name, holder{l.depth, status}
-	return name, !hides || other.depth != l.depth
+	hidden := l.visible[name]
+	l.names[v], l.defined = name, append(l.defined, name)
+	l.visible[name] = append(hidden, holder{l.depth, status})
+	return name, len(hidden) == 0 || hidden[len(hidden)-1].depth != l.depth
 }
 
 // defineIfRead is define, but gives "_" for a variable that Go would refuse as unused.
@@ -64,17 +58,13 @@ func (l *locals) defineIfRead(v *hir.Var) (name string, fresh bool) {
 
 // openScope starts a scope, and returns what ends it.
 func (l *locals) openScope() (closeScope func()) {
-	start := len(l.shadows)
+	start := len(l.defined)
 	l.depth++
 	return func() {
-		for i := len(l.shadows) - 1; i >= start; i-- {
-			if s := l.shadows[i]; s.hides {
-				l.visible[s.name] = s.hidden
-			} else {
-				delete(l.visible, s.name)
-			}
+		for _, name := range l.defined[start:] {
+			l.visible[name] = l.visible[name][:len(l.visible[name])-1]
 		}
-		l.shadows = l.shadows[:start]
+		l.defined = l.defined[:start]
 		l.depth--
 	}
 }

@@ -8,17 +8,12 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
 
-func (e *emitter) typeNames(list []types.Type) []jen.Code {
-	code := make([]jen.Code, len(list))
-	for i, t := range list {
-		code[i] = e.typeName(t)
-	}
-	return code
-}
+func (e *emitter) typeNames(list []types.Type) []jen.Code { return gen.Each(list, e.typeName) }
 
 func (e *emitter) typeName(t types.Type) *jen.Statement {
 	switch t {

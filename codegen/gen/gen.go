@@ -168,6 +168,14 @@ func (f *File) Universe(name string) *jen.Statement {
 	return jen.Id(name)
 }
 
+// Declare adds a package-level declaration under its comment.
+func (f *File) Declare(declaration jen.Code, doc ...string) {
+	for _, line := range doc {
+		f.Out.Add(Comment(line))
+	}
+	f.Out.Add(declaration).Line()
+}
+
 // Comment returns text as one line comment, whatever it holds.
 func Comment(text string) *jen.Statement {
 	var b strings.Builder

@@ -18,6 +18,15 @@ func Lines(elements ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
 }
 
+// Each writes the items of a list, in order.
+func Each[T any](list []T, write func(T) *jen.Statement) []jen.Code {
+	code := make([]jen.Code, len(list))
+	for i, item := range list {
+		code[i] = write(item)
+	}
+	return code
+}
+
 // Bytes writes data that is not text as a string. It keeps to ASCII, since what jen.Lit leaves
 // unescaped depends on the Unicode tables of the Go release that built the generator.
 func Bytes(data string) *jen.Statement {

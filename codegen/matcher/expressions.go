@@ -44,6 +44,15 @@ func joined(op string, terms []jen.Code) *jen.Statement {
 	return all
 }
 
+func quoted(text string) *jen.Statement { return jen.Lit(text) }
+
+func quotedPattern(source string) string {
+	if strconv.CanBackquote(source) {
+		return "`" + source + "`"
+	}
+	return strconv.Quote(source)
+}
+
 func byteLiteral(b byte) *jen.Statement {
 	if b < utf8.RuneSelf {
 		return jen.Id(strconv.QuoteRune(rune(b)))

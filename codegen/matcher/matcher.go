@@ -58,13 +58,6 @@ func (d *declarer) name(role string) string { return helperName(d.file, d.regex,
 func (d *declarer) textParam() jen.Code     { return text().Add(d.file.Universe("string")) }
 func (d *declarer) hasGroups() bool         { return len(d.regex.Pattern.Names) > 1 }
 
-func (d *declarer) write(code jen.Code, doc ...string) {
-	for _, line := range doc {
-		d.file.Out.Add(gen.Comment(line))
-	}
-	d.file.Out.Add(code).Line()
-}
-
 func (d *declarer) declare() {
 	if !d.regex.Inline {
 		d.value()
@@ -77,7 +70,7 @@ func (d *declarer) declare() {
 		d.parse()
 	}
 	if d.regex.Captured {
-		d.write(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
+		d.file.Declare(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
 			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
 	}
 	if d.searches() {
@@ -122,7 +115,7 @@ func (d *declarer) explained(heading string) []string {
 
 func (d *declarer) searchFunction() {
 	intType, cursor := func() jen.Code { return d.file.Universe("int") }, func() jen.Code { return d.file.Matching("Cursor") }
-	d.write(
+	d.file.Declare(
 		jen.Func().Id(d.name("Search")).
 			Params(d.textParam(), jen.Id("start").Add(intType()), jen.Id("cursor").Add(cursor()), jen.Id("groups").Add(d.ints())).
 			Params(intType(), intType(), cursor()).
@@ -152,25 +145,18 @@ func (d *declarer) matchFunction() {
 	} else {
 		body = append(body, d.search(d.file.Universe("nil")), jen.Return(jen.Id("start").Op(">=").Lit(0)))
 	}
-	d.write(start.Params(d.textParam()).Add(d.file.Universe("bool")).Block(body...), doc...)
+	d.file.Declare(start.Params(d.textParam()).Add(d.file.Universe("bool")).Block(body...), doc...)
 }
 
 // value writes the package-level value of a declared regex, and its type.
 func (d *declarer) value() {
-	var names []jen.Code
-	for _, name := range d.regex.Pattern.Names {
-		names = append(names, jen.Lit(name))
-	}
-	source := jen.Lit(d.regex.Pattern.Source)
-	if strconv.CanBackquote(d.regex.Pattern.Source) {
-		source = jen.Id("`" + d.regex.Pattern.Source + "`")
-	}
+	source, names := jen.Id(quotedPattern(d.regex.Pattern.Source)), gen.Each(d.regex.Pattern.Names, quoted)
 	fields := []jen.Code{
 		gen.Field("Source", source), gen.Field("Names", jen.Index().Add(d.file.Universe("string")).Values(names...)),
 		gen.Field("Search", jen.Id(d.name("Search"))), gen.Field("Own", jen.Parens(jen.Op("*").Id(d.name(""))).Call(d.file.Universe("nil"))),
 	}
-	d.write(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), d.valueDoc()...)
-	d.write(jen.Type().Id(d.name("")).Id("struct{").Add(d.file.Matching("Compiled")).Op("}"))
+	d.file.Declare(jen.Var().Id(d.regex.Name).Op("=").Op("&").Id(d.name("")).Values(d.file.Matching("Compiled").Add(gen.Lines(fields...))), d.valueDoc()...)
+	d.file.Declare(jen.Type().Id(d.name("")).Id("struct{").Add(d.file.Matching("Compiled")).Op("}"))
 }
 
 // valueDoc is what go doc shows, which cannot list the methods of a private type.
@@ -209,10 +195,10 @@ func (d *declarer) appendGroups() {
 			jen.Return(d.file.Universe("append").Call(dst, allGroups().Op("..."))),
 		}
 	}
-	d.write(d.method("AppendGroups").Params(jen.Add(dst, d.ints()), d.textParam()).Add(d.ints()).Block(body...),
+	d.file.Declare(d.method("AppendGroups").Params(jen.Add(dst, d.ints()), d.textParam()).Add(d.ints()).Block(body...),
 		"AppendGroups returns dst with the result of FindStringSubmatchIndex appended.")
 	forward := jen.Id("re").Dot("AppendGroups").Call(dst, d.file.Matching("View").Call(jen.Id("b")))
-	d.write(jen.Func().Params(jen.Id("re").Op("*").Id(d.name(""))).Id("AppendGroupsBytes").
+	d.file.Declare(jen.Func().Params(jen.Id("re").Op("*").Id(d.name(""))).Id("AppendGroupsBytes").
 		Params(jen.Add(dst, d.ints()), jen.Id("b").Index().Add(d.file.Universe("byte"))).Add(d.ints()).Block(jen.Return(forward)),
 		"AppendGroupsBytes is AppendGroups for bytes, which it does not copy.")
 }
@@ -232,9 +218,9 @@ func (d *declarer) parse() {
 		values = append(values, gen.Field(f.Name, value))
 	}
 	result := func() *jen.Statement { return jen.Id(d.regex.GroupsType) }
-	d.write(jen.Type().Add(result()).Struct(fields...),
+	d.file.Declare(jen.Type().Add(result()).Struct(fields...),
 		fmt.Sprintf(`%s holds the named groups of %s. One that took no part in the match is "".`, d.regex.GroupsType, d.regex.Name))
-	d.write(d.method("Parse").Params(d.textParam()).Params(result(), d.file.Universe("bool")).Block(
+	d.file.Declare(d.method("Parse").Params(d.textParam()).Params(result(), d.file.Universe("bool")).Block(
 		jen.Var().Id("groups").Index(jen.Lit(2*len(d.regex.Pattern.Names))).Add(d.file.Universe("int")),
 		jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(result().Values(), d.file.Universe("false"))),
 		jen.Return(result().Add(gen.Lines(values...)), d.file.Universe("true"))),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/rulegen/rulegen/codegen/gen"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -139,10 +140,7 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		lines = append(lines, joined("||", line))
 	}
 	for line := range slices.Chunk(sets, perLine) {
-		var lookups []jen.Code
-		for _, offset := range line {
-			lookups = append(lookups, w.byteTable(seq[offset]).Index(at(offset)))
-		}
+		lookups := gen.Each(line, func(offset int) *jen.Statement { return w.byteTable(seq[offset]).Index(at(offset)) })
 		lines = append(lines, joined("&", lookups).Op("!=").Add(byteLiteral('1')))
 	}
 	misfit := jen.Add(lines[0])

@@ -12,11 +12,8 @@ import (
 
 // DeclareSet writes the package-level value of a regex set.
 func DeclareSet(file *gen.File, set *match.Set) {
-	for _, line := range set.Source.DocOr(set.Source.Name + " is a compiled regex set.") {
-		file.Out.Add(gen.Comment(line))
-	}
-	file.Out.Var().Id(set.Source.Name).Op("=").Op("&").Add(SetLiteral(file, set))
-	file.Out.Line()
+	name := set.Source.Name
+	file.Declare(jen.Var().Id(name).Op("=").Op("&").Add(SetLiteral(file, set)), set.Source.DocOr(name+" is a compiled regex set.")...)
 }
 
 // SetLiteral writes a set as the runtime's Set.
@@ -24,16 +21,12 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 	packed := PackSet(set)
 	patterns := make([]jen.Code, len(packed.Patterns))
 	for i, p := range packed.Patterns {
-		source := strconv.Quote(p.Source)
-		if strconv.CanBackquote(p.Source) {
-			source = "`" + p.Source + "`"
-		}
 		// Few tokens to a pattern keep the writing of thousands quick.
 		text := "{"
 		if p.Name != "" {
 			text += "Name: " + strconv.Quote(p.Name) + ", "
 		}
-		text += "Source: " + source + ",\n"
+		text += "Source: " + quotedPattern(p.Source) + ",\n"
 		if p.Literal != "" {
 			text += "Literal: " + strconv.Quote(p.Literal) + ", "
 		}
@@ -56,10 +49,7 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 	}
 	fields := []jen.Code{head.Add(gen.Field("Patterns", jen.Index().Add(file.Matching("Pattern"), gen.Lines(patterns...))))}
 	if len(packed.Classes) > 0 {
-		classes := make([]jen.Code, len(packed.Classes))
-		for i, class := range packed.Classes {
-			classes[i] = jen.Lit(class)
-		}
+		classes := gen.Each(packed.Classes, quoted)
 		fields = append(fields, gen.Field("Classes", jen.Index().Add(file.Universe("string"), gen.Lines(classes...))))
 	}
 	list := func(fields []jen.Code, name string, numbers []uint32) []jen.Code {

@@ -118,10 +118,7 @@ func (w *sweepWriter) row(moves []match.Move, at places, own string) places {
 		case pattern.Repeat:
 			w.repeat(move, own)
 		default:
-			var branches []jen.Code
-			for _, row := range move.Rows {
-				branches = append(branches, w.row(row, at, "").value())
-			}
+			branches := gen.Each(move.Rows, func(row []match.Move) *jen.Statement { return w.row(row, at, "").value() })
 			at = places{expression: joined("|", branches), isUnion: true}
 		}
 	}

@@ -77,11 +77,12 @@ func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
 	return jen.Id(t.constant("Bytes", "'1' for each byte of "+set.String(), string(table[:])))
 }
 
+func (t *tables) byteArray(size int, values []byte) *jen.Statement {
+	return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), gen.Numbers(values))
+}
+
 func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
-	array := func(values [16]byte) *jen.Statement {
-		return jen.Index(jen.Lit(16)).Add(t.file.Universe("byte"), gen.Numbers(values[:]))
-	}
-	return jen.Values(gen.Field("Low", array(tables.Low)), gen.Field("High", array(tables.High)))
+	return jen.Values(gen.Field("Low", t.byteArray(16, tables.Low[:])), gen.Field("High", t.byteArray(16, tables.High[:])))
 }
 
 // byteSet returns a pointer to the kernels' form of set, which may hold more unless set is ASCII.
@@ -128,17 +129,14 @@ func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
 		}
 		sets = append(sets, t.nibbles(tables))
 	}
-	array := func(size int, values []byte) *jen.Statement {
-		return jen.Index(jen.Lit(size)).Add(t.file.Universe("byte"), gen.Numbers(values))
-	}
 	literal, count := t.file.Matching(string(filter.Kind)), gen.Field("Count", jen.Lit(len(offsets)))
 	switch filter.Kind {
 	case match.RunFilter:
 		return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
 	case match.BytesFilter:
-		return literal.Values(count, gen.Field("Offset", array(3, offsets)), gen.Field("Or", array(3, ors)), gen.Field("Value", array(3, values)))
+		return literal.Values(count, gen.Field("Offset", t.byteArray(3, offsets)), gen.Field("Or", t.byteArray(3, ors)), gen.Field("Value", t.byteArray(3, values)))
 	}
-	return literal.Values(count, gen.Field("Offset", array(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
+	return literal.Values(count, gen.Field("Offset", t.byteArray(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
 }
 
 func (t *tables) dictionary(words *match.Trie) *jen.Statement {
