@@ -77,7 +77,8 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	var sources []string
 	for _, column := range t.tests {
 		before := len(t.diagnostics)
-		if e := t.cell(column, row); e != nil {
+		e := t.cell(column, row)
+		if e != nil {
 			terms = append(terms, t.condition(e, "this cell", ""))
 			sources = append(sources, besideAnd(e))
 		}
@@ -89,7 +90,8 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	clause.When = t.join(described.Source(t.Name, strings.Join(sources, " and ")), syntax.OpAnd, terms...).Expr
 
 	before := len(t.diagnostics)
-	if then := t.then(row, described); then != nil {
+	then := t.then(row, described)
+	if then != nil {
 		add(clause, then)
 	}
 	for _, column := range t.results {

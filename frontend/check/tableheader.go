@@ -54,10 +54,14 @@ func (t *tableChecker) header() bool {
 
 func (t *tableChecker) testColumn(col *column, at diag.Range) {
 	before := len(t.diagnostics)
+	var e syntax.Expr
 	source, err := col.Expression()
 	if err != nil {
 		t.errorf(at, "%v", err)
-	} else if e := t.parse(col.Place(t.Sheet.Header, t.respell(source))); e != nil {
+	} else {
+		e = t.parse(col.Place(t.Sheet.Header, t.respell(source)))
+	}
+	if e != nil {
 		col.Subject = e.Span().Text()
 		switch e.(type) {
 		case *syntax.Binary, *syntax.Unary, *syntax.Conditional:

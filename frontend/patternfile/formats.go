@@ -144,7 +144,8 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 			v.kind = table
 			var merged []*value
 			for pair := range slices.Chunk(n.Content, 2) {
-				if key, item := convert(pair[0]), convert(pair[1]); pair[0].Tag == "!!merge" {
+				key, item := convert(pair[0]), convert(pair[1])
+				if pair[0].Tag == "!!merge" {
 					merged = append(merged, item)
 				} else {
 					v.set(key.text, item)
@@ -171,7 +172,8 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 		} else if err != nil {
 			return refuse(yamlFaultLine(source, err), "YAML", yamlPrefix.ReplaceAllString(err.Error(), ""))
 		}
-		if content := convert(document.Content[0]); content.kind != scalar || content.text != "" {
+		content := convert(document.Content[0])
+		if content.kind != scalar || content.text != "" {
 			root.items = append(root.items, content)
 		}
 	}

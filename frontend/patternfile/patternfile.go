@@ -49,9 +49,11 @@ func Read(source *diag.Source, path, labelKey string, use diag.Range) ([]Entry, 
 	r := &reader{labelKey: labelKey}
 	if parse := parserFor(source.Name); parse == nil {
 		r.lines(source)
-	} else if root, problems := parse(source); problems.HasErrors() {
-		return nil, problems
 	} else {
+		root, problems := parse(source)
+		if problems.HasErrors() {
+			return nil, problems
+		}
 		r.walk(root, strings.FieldsFunc(path, func(c rune) bool { return c == '.' }), nil)
 	}
 	var failure diag.List

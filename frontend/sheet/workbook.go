@@ -191,7 +191,8 @@ func fill(rows []Row, merged []excelize.MergeCell) ([]Row, error) {
 		first := rows[top-1].At(left - 1)
 		right, bottom = min(right, MaxColumns), min(bottom, len(rows))
 		for i := top - 1; i < bottom; i++ {
-			if cells += right; cells > maxCells {
+			cells += right
+			if cells > maxCells {
 				return nil, errTooManyCells
 			}
 			row := &rows[i]
@@ -249,7 +250,8 @@ func (w *worksheet) blank(place string, kind excelize.CellType) (Cell, error) {
 	}
 	if kind == excelize.CellTypeFormula { // excelize reads a saved "" as it reads nothing
 		w.computed++
-		if value, _ := w.file.CalcCellValue(w.name, place); value == "" || value[0] == '#' {
+		value, _ := w.file.CalcCellValue(w.name, place)
+		if value == "" || value[0] == '#' {
 			return Cell{}, nil
 		}
 	}

@@ -53,7 +53,8 @@ func (r *reader) acceptWord(word string) bool {
 	r.skipSpace()
 	start := r.rest
 	if start != "" {
-		if found, _ := r.token(false, false); found == word {
+		found, _ := r.token(false, false)
+		if found == word {
 			return true
 		}
 	}
@@ -117,7 +118,8 @@ func (r *reader) respellWord() {
 var withCapital = strings.NewReplacer(" with", "With", "with", "With")
 
 func (r *reader) negation() (condition, error) {
-	if r.nesting++; r.nesting > syntax.MaxNesting {
+	r.nesting++
+	if r.nesting > syntax.MaxNesting {
 		return condition{}, fmt.Errorf("this is nested more than %d deep", syntax.MaxNesting)
 	}
 	inside, err := r.tests()

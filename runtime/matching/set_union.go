@@ -57,7 +57,8 @@ func (u *union) find(search *setSearch) {
 	if int(u.members[0]) >= search.wanted {
 		return
 	}
-	if d := u.automaton(); d != nil {
+	d := u.automaton()
+	if d != nil {
 		state, reported := d.starts.get(d, d.entries, edgeSide), unknown
 		for i, end := 0, len(search.text); state&goesOn != 0 && int(u.members[0]) < search.wanted; {
 			if u.goal == eachBack {
@@ -91,7 +92,8 @@ func (u *union) find(search *setSearch) {
 
 // at does what [Set.At] describes.
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
-	if d := u.automaton(); d != nil {
+	d := u.automaton()
+	if d != nil {
 		state, last := d.starts.get(d, d.entries, d.sideBefore(s, offset)), unknown
 		for i := offset; state&goesOn != 0; {
 			state, last, i, end = d.lex(state, last, s, i, end)
@@ -112,13 +114,15 @@ func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	}
 	if len(u.members) == 1 {
 		pattern = int(u.members[0])
-		if start, end := u.set.member(pattern).engine.Find(s, offset, true, nil); start >= 0 {
+		start, end := u.set.member(pattern).engine.Find(s, offset, true, nil)
+		if start >= 0 {
 			return pattern, end, true
 		}
 		return 0, 0, false
 	}
 	halves := u.halve()
-	if pattern, end, ok = halves[0].at(s, offset); ok {
+	pattern, end, ok = halves[0].at(s, offset)
+	if ok {
 		return pattern, end, ok
 	}
 	return halves[1].at(s, offset)
