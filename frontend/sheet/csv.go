@@ -15,22 +15,13 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
-
 func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	s := &Sheet{}
-	start, _ := in.Peek(3)
-	for _, mark := range []string{"\uFEFF", "\xFF\xFE", "\xFE\xFF"} {
-		if bytes.HasPrefix(start, []byte(mark)) {
-			s.Mark = mark
-		}
-	}
 	text := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLead)
 	lead, err := text.Peek(maxLead)
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	s.LineEnd = string(lineEnd.Find(lead))
 
 	// A wrong separator may give a header too, of one long cell. So the widest wins, and then the first.
 	var fault error

@@ -32,10 +32,7 @@ const (
 type Sheet struct {
 	Name string // of a workbook's sheet; "" for CSV
 
-	// How a CSV file was saved. All are zero for a workbook.
-	Separator rune
-	Mark      string // the byte order mark, which tells UTF-16 from UTF-8; may be ""
-	LineEnd   string // the first one
+	Separator rune // of a CSV file; zero for a workbook
 
 	Header Row
 	// Rows yields, once, the rows below the header that are not empty. It ends after an error.
