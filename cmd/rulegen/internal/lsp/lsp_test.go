@@ -170,6 +170,15 @@ func TestSession(t *testing.T) {
 		err := c.try("textDocument/rename", c.after(a, "o.T", object{"newName": "Sum"}), nil)
 		same(t, fmt.Sprint(err), "Total is not declared in this package's rules")
 	})
+	step("a byte order mark counts as a column", func(t *testing.T) {
+		c.typed(a, "\uFEFFrule Large(order Order) bool =  order.Total > 5\n")
+		var edit workspaceEdit
+		c.call("textDocument/rename", c.after(a, "(ord", object{"newName": "o"}), &edit)
+		c.typed(a, apply(c.texts[a], edit.Changes[c.uri(a)]))
+		var edits []textEdit
+		c.call("textDocument/formatting", c.about(a), &edits)
+		same(t, apply(c.texts[a], edits), "\uFEFFrule Large(o Order) bool = o.Total > 5\n")
+	})
 	step("a table changes", func(t *testing.T) {
 		text := wide + `ruleset Rate(n int) unique int { table "rates.csv" }`
 		same(t, c.checked(a, text), []diagnostic{})

@@ -13,6 +13,8 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
+const byteOrderMark = "\uFEFF"
+
 // width counts as the protocol does, in UTF-16.
 func width(text string) (units uint32) {
 	for _, r := range text {

@@ -174,6 +174,9 @@ func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormatti
 	if problems.HasErrors() {
 		return edits, nil
 	}
+	if strings.HasPrefix(file.Source.Text, byteOrderMark) {
+		formatted = byteOrderMark + formatted
+	}
 	var fixes []diag.Fix
 	for _, edit := range udiff.Lines(file.Source.Text, formatted) {
 		fixes = append(fixes, diag.Fix{At: file.Source.Range(edit.Start, edit.End), Text: edit.New})

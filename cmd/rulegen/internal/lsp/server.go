@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -161,6 +162,10 @@ func (s *server) edit(doc document, text string) {
 	}
 	path := doc.uri.FsPath()
 	s.open[path] = doc
+	// An editor that sends a byte order mark counts it in its columns. A source drops the first, and reads a second as space.
+	if strings.HasPrefix(text, byteOrderMark) && filepath.Ext(path) == ".rules" {
+		text = byteOrderMark + text
+	}
 	s.workspace.Edit(path, []byte(text))
 	if r := s.reports[filepath.Dir(path)]; r != nil {
 		r.of = nil // each version gets its answer, even with the same text
