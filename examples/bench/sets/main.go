@@ -90,7 +90,10 @@ func (w workload) measure(budget time.Duration) (string, error) {
 		return count
 	})
 	// The loop is too slow for all the texts.
-	sample := w.texts[len(w.texts)-1-len(w.texts)/64:]
+	var sample []string
+	for i := len(w.texts) - 1; i >= 0; i -= 64 {
+		sample = append(sample, w.texts[i])
+	}
 	loopSpeed, want := speed(loop, sample, 0)
 	if got := ours(sample)(); got != want || want == 0 {
 		return "", fmt.Errorf("generated code counts %d, and regexp %d", got, want)
