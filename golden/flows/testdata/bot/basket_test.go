@@ -32,7 +32,7 @@ func TestOwnTypesComeBackExactly(t *testing.T) {
 
 func TestAValueThatATypeHasLostIsNamed(t *testing.T) {
 	for old, want := range map[string]string{
-		`"size":"large","fee"`: `variable size holds other text: "huge" is not a value of Size`,
+		`"size":"large","fee"`:   `variable size holds other text: "huge" is not a value of Size`,
 		`"size":"large","price"`: `variable items at index 0 in field size holds other text: "huge"`,
 	} {
 		_, _, err := basketAfter([]string{"add", "large"}, old, strings.Replace(old, "large", "huge", 1))
