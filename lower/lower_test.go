@@ -39,12 +39,13 @@ func TestACheckStaysBehindTheTermThatGuardsIt(t *testing.T) {
 }
 
 func TestRulesAreSplitIntoFunctionsOfBoundedSize(t *testing.T) {
+	const fitting = 400 / 7 // the lines of a function, and of a rule in an `all` set
 	on := &ir.Var{Name: "on", Type: ir.Bool}
 	for _, c := range []struct {
 		rules int
 		off   string
 		parts int
-	}{{600, "", 0}, {601, "", 2}, {2, UseLargeFunctions, 2}, {4, UseLargeFunctions, 4 + 2}} {
+	}{{fitting, "", 0}, {fitting + 1, "", 2}, {2, UseLargeFunctions, 2}, {4, UseLargeFunctions, 4 + 2}} {
 		set := &ir.RuleSet{Header: ir.Header{Name: "F"}, Signature: ir.Signature{Params: []*ir.Var{on}, Result: ir.Bool}, Mode: ir.ModeAll, ExplainName: "ExplainF"}
 		for range c.rules {
 			set.Clauses = append(set.Clauses, &ir.Clause{When: &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(true)}, Then: ref(on)})
