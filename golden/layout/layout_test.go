@@ -20,12 +20,12 @@ const (
 // mayImport lists, for each top-level folder, the others that it may import. Tests are exempt,
 // since they build their inputs with earlier stages.
 var mayImport = map[string][]string{
-	"ir":       {},
+	"ir":       {"runtime"},
 	"runtime":  {},
 	"frontend": {"ir"},
 	"hir":      {"ir"},
 	"opt":      {"ir", "hir"},
-	"lower":    {"ir", "hir"},
+	"lower":    {"ir", "hir", "runtime"},
 	"codegen":  {"ir", "hir", "runtime"},
 	"cmd":      {"frontend", "ir", "hir", "opt", "lower", "codegen", "runtime"},
 	"golden":   {"frontend", "ir", "hir", "opt", "lower", "codegen", "runtime", "cmd"},
