@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
@@ -54,7 +54,7 @@ Examples:
 type diffOptions struct {
 	base  string
 	json  bool
-	facts trial.Facts
+	facts runner.Facts
 }
 
 func (o diffOptions) run(ctx context.Context, name, path string) error {
@@ -86,7 +86,7 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	if err != nil {
 		return err
 	}
-	earlier, err := trial.AtCommit(ctx, dir, o.base)
+	earlier, err := runner.AtCommit(ctx, dir, o.base)
 	if err != nil {
 		return err
 	}
@@ -94,12 +94,12 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	defer progress.stop()
 	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
 	defer printer.Out.Flush()
-	build := func(overlay load.Overlay) (*trial.Runner, error) {
-		subject, err := trial.Find(dir, name, pipeline.Options{Overlay: overlay, Progress: progress.set})
+	build := func(overlay load.Overlay) (*runner.Runner, error) {
+		subject, err := runner.Find(dir, name, pipeline.Options{Overlay: overlay, Progress: progress.set})
 		if err != nil {
 			return nil, err
 		}
-		return trial.Build(ctx, subject, trial.Config{Stdout: printer.Errs, Stderr: os.Stderr})
+		return runner.Build(ctx, subject, runner.Config{Stdout: printer.Errs, Stderr: os.Stderr})
 	}
 	now, err := build(nil)
 	if err != nil {
@@ -117,7 +117,7 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	comparison, err := trial.Compare(ctx, old, now, o.facts, func(c *trial.Comparison, change *trial.Change) {
+	comparison, err := runner.Compare(ctx, old, now, o.facts, func(c *runner.Comparison, change *runner.Change) {
 		progress.count(c.Inputs)
 		if change != nil {
 			printChange(printer, change)
@@ -140,15 +140,15 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	return err
 }
 
-func printChange(printer *driver.Printer, change *trial.Change) {
+func printChange(printer *driver.Printer, change *runner.Change) {
 	if printer.JSON {
 		printer.PrintJSON(struct {
 			File string `json:"file,omitempty"`
-			*trial.Change
+			*runner.Change
 		}{printer.Input, change})
 		return
 	}
-	describe := func(side, other trial.Side) (outcome, rules string) {
+	describe := func(side, other runner.Side) (outcome, rules string) {
 		outcome = side.Text
 		if side.Error != "" {
 			outcome = "error (" + strings.ReplaceAll(side.Error, "\n", " ") + ")"
@@ -177,7 +177,7 @@ func printChange(printer *driver.Printer, change *trial.Change) {
 	fmt.Fprintln(printer.Out, (&driver.LineError{Line: cmp.Or(change.Line, 1), Message: text}).In(printer.Input))
 }
 
-func printComparison(printer *driver.Printer, c *trial.Comparison) {
+func printComparison(printer *driver.Printer, c *runner.Comparison) {
 	type total struct {
 		Name   string      `json:"name"`
 		Inputs int         `json:"inputs"`

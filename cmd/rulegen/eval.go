@@ -12,9 +12,8 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/facts"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -46,9 +45,9 @@ Examples:
 			if problems.HasErrors() {
 				return problems
 			}
-			main, object, text := &scratch.Main{JSON: *asJSON}, (*driver.Node)(nil), []byte(nil)
+			main, object, text := &runner.Main{JSON: *asJSON}, (*driver.Node)(nil), []byte(nil)
 			if len(args) == 2 {
-				var in trial.Facts
+				var in runner.Facts
 				file, err := openFacts(&in, args[1])
 				if err != nil {
 					return err
@@ -98,7 +97,7 @@ func onlyObject(text []byte) (object *driver.Node, _ *driver.LineError) {
 var evalEnv = []string{"GOWORK=off", "GOFLAGS=-mod=readonly"}
 
 // compileExpression makes expr the body of a rule, in a module that exists only in an overlay.
-func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main, options pipeline.Options) (*scratch.Program, error) {
+func compileExpression(expr syntax.Expr, object *driver.Node, main *runner.Main, options pipeline.Options) (*runner.Program, error) {
 	known, expr := facts.New(object, expr)
 	pkg, overlay, err := expressionPackage(expr, known.Imports())
 	if err != nil {
@@ -129,7 +128,7 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *scratch.Main
 	}
 	main.Scope = program.Package
 	main.Eval(rule, facts.Variable, runtime.Path)
-	return &scratch.Program{Package: pkg, Overlay: overlay, Generated: generated, Main: main}, nil
+	return &runner.Program{Package: pkg, Overlay: overlay, Generated: generated, Main: main}, nil
 }
 
 // expressionPackage returns a package whose one declaration is a test with `expect fails expr`,

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -21,13 +21,13 @@ type csvPrinter struct {
 	results int
 }
 
-func (p *csvPrinter) printHeader(columns trial.Columns) {
+func (p *csvPrinter) printHeader(columns runner.Columns) {
 	p.rows, p.results = csv.NewWriter(struct{ io.Writer }{p.out}), len(columns.Result) // hidden, so that flushing a row does not flush out
 	p.rows.Comma = cmp.Or(columns.Separator, ',')
 	p.write(columns.Input, append(slices.Clip(columns.Result), "error"))
 }
 
-func (p *csvPrinter) print(answer trial.Answer) {
+func (p *csvPrinter) print(answer runner.Answer) {
 	results := make([]string, p.results)
 	for i, cell := range answer.Cells {
 		switch {
@@ -65,7 +65,7 @@ func asText(text string) string {
 	return text
 }
 
-func printCoverage(printer *driver.Printer, c *trial.Coverage) {
+func printCoverage(printer *driver.Printer, c *runner.Coverage) {
 	if printer.JSON {
 		printer.PrintJSON(c)
 		return

@@ -14,9 +14,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
@@ -68,7 +67,7 @@ Examples:
 	},
 }
 
-func factsFlags(flags *flag.FlagSet, facts *trial.Facts) {
+func factsFlags(flags *flag.FlagSet, facts *runner.Facts) {
 	flags.BoolVar(&facts.IgnoreUnknown, "ignore-unknown", false, "pass over the fields and columns that the rules do not know")
 	flags.StringVar(&facts.Sheet, "sheet", "", "the `name` of the workbook's sheet that has the facts")
 }
@@ -76,7 +75,7 @@ func factsFlags(flags *flag.FlagSet, facts *trial.Facts) {
 type runOptions struct {
 	json, csv, cover, explain bool
 	args                      string
-	facts                     trial.Facts
+	facts                     runner.Facts
 }
 
 func (o runOptions) run(name, path string) error {
@@ -110,7 +109,7 @@ func (o runOptions) run(name, path string) error {
 	if isCallable {
 		return interruptibly(func(ctx context.Context) error { return o.runRules(ctx, subject, progress, isRegular(file)) })
 	}
-	main := &scratch.Main{Scope: subject.Program.Package, Input: o.facts.Name, JSON: o.json, Terminal: o.facts.Typed}
+	main := &runner.Main{Scope: subject.Program.Package, Input: o.facts.Name, JSON: o.json, Terminal: o.facts.Typed}
 	if o.explain {
 		main.ExplainFlow(flow)
 	}
@@ -123,26 +122,26 @@ func (o runOptions) run(name, path string) error {
 }
 
 // runRules prints the answers of a rule or rule set. Unless all the input is there, each is shown at once.
-func (o runOptions) runRules(ctx context.Context, subject *trial.Subject, progress *progress, allThere bool) error {
+func (o runOptions) runRules(ctx context.Context, subject *runner.Subject, progress *progress, allThere bool) error {
 	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
 	defer printer.Out.Flush()
-	config := trial.Config{Explain: o.explain, Stdout: printer.Out, Stderr: os.Stderr}
+	config := runner.Config{Explain: o.explain, Stdout: printer.Out, Stderr: os.Stderr}
 	if o.csv {
 		config.Stdout = printer.Errs
 	}
-	runner, err := trial.Build(ctx, subject, config)
+	rules, err := runner.Build(ctx, subject, config)
 	if err != nil {
 		return err
 	}
-	defer runner.Close()
+	defer rules.Close()
 	if !allThere {
 		progress.stop()
 	}
-	want, table, coverage := trial.Want{Result: o.json, Explain: o.explain}, &csvPrinter{out: printer.Out}, runner.NewCoverage()
+	want, table, coverage := runner.Want{Result: o.json, Explain: o.explain}, &csvPrinter{out: printer.Out}, rules.NewCoverage()
 	if o.csv {
 		want.Input, want.Columns = true, table.printHeader
 	}
-	for answer, err := range runner.Run(ctx, o.facts, want) {
+	for answer, err := range rules.Run(ctx, o.facts, want) {
 		if err != nil {
 			return err
 		}
@@ -178,12 +177,12 @@ func (o runOptions) runRules(ctx context.Context, subject *trial.Subject, progre
 }
 
 // findDeclaration returns the declaration of that name in this folder.
-func findDeclaration(name string, options pipeline.Options) (*trial.Subject, error) {
+func findDeclaration(name string, options pipeline.Options) (*runner.Subject, error) {
 	dir, err := filepath.Abs(".")
 	if err != nil {
 		return nil, err
 	}
-	return trial.Find(dir, name, options)
+	return runner.Find(dir, name, options)
 }
 
 // interruptibly calls run, which an interrupt or a closed output stops in a way that lets it clean up.
@@ -192,14 +191,14 @@ func interruptibly(run func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(context.Background(), load.Interrupts...)
 	defer stop()
 	err := run(ctx)
-	if err != nil && (ctx.Err() != nil || errors.Is(err, scratch.ErrFailed) || errors.Is(err, syscall.EPIPE)) {
+	if err != nil && (ctx.Err() != nil || errors.Is(err, runner.ErrFailed) || errors.Is(err, syscall.EPIPE)) {
 		return errReported
 	}
 	return err
 }
 
 // runProgram builds a program that prints for itself, and runs it.
-func runProgram(program *scratch.Program, input io.Reader, progress *progress) error {
+func runProgram(program *runner.Program, input io.Reader, progress *progress) error {
 	return interruptibly(func(ctx context.Context) error {
 		progress.set("building")
 		binary, err := program.Build(ctx)
@@ -213,7 +212,7 @@ func runProgram(program *scratch.Program, input io.Reader, progress *progress) e
 }
 
 // openFacts makes facts those of a file, or of standard input for "-".
-func openFacts(facts *trial.Facts, path string) (file *os.File, err error) {
+func openFacts(facts *runner.Facts, path string) (file *os.File, err error) {
 	file = os.Stdin
 	if path != "-" {
 		facts.Name = path

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 )
 
 func TestInputIsReadAsWindowsSavesIt(t *testing.T) {
@@ -25,7 +25,7 @@ func TestInputIsReadAsWindowsSavesIt(t *testing.T) {
 		if err := os.WriteFile(file, content, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		var in trial.Facts
+		var in runner.Facts
 		opened, err := openFacts(&in, file)
 		if err != nil {
 			t.Fatal(err)

@@ -5,7 +5,7 @@ package facts
 import (
 	"strconv"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
 
 type kind int

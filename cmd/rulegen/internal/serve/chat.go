@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -22,14 +22,14 @@ func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (turn dr
 		return turn, err
 	}
 	defer release()
-	flow, err := obtain(s.programs, func() (*trial.Exchange, error) {
-		subject, err := trial.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
+	flow, err := obtain(s.programs, func() (*runner.Exchange, error) {
+		subject, err := runner.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
 		if err != nil {
 			return nil, err
 		} else if _, ok := subject.Decl.(*ir.Flow); !ok {
 			return nil, fmt.Errorf("%s is not a flow", args.Name)
 		}
-		return trial.Open(ctx, subject, terminal)
+		return runner.Open(ctx, subject, terminal)
 	}, w.folder, args.Name, w.stamp)
 	if err != nil {
 		return turn, err

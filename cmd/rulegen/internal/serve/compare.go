@@ -7,8 +7,8 @@ import (
 	"math/big"
 	"path"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -67,12 +67,12 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 	if err != nil {
 		return reply, fmt.Errorf("%s cannot be run as it was before: %v", args.Name, err)
 	}
-	facts := trial.Facts{Name: path.Base(args.File), Data: bytes.NewReader(args.Data), IgnoreUnknown: args.IgnoreUnknown}
-	side := func(p *ruleProgram, s trial.Side) tried {
+	facts := runner.Facts{Name: path.Base(args.File), Data: bytes.NewReader(args.Data), IgnoreUnknown: args.IgnoreUnknown}
+	side := func(p *ruleProgram, s runner.Side) tried {
 		return tried{Text: s.Text, Error: s.Error, Fired: p.rules(w, s.Rules)}
 	}
 	err = within(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
-		c, err := trial.Compare(ctx, old.Runner, now.Runner, facts, func(c *trial.Comparison, found *trial.Change) {
+		c, err := runner.Compare(ctx, old.Runner, now.Runner, facts, func(c *runner.Comparison, found *runner.Change) {
 			if found != nil && len(reply.Changes) < maxChanges {
 				reply.Changes = append(reply.Changes, change{Line: found.Line, Old: side(old, found.Old), New: side(now, found.New), number: c.Inputs})
 			}
@@ -95,7 +95,7 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	disk, err := w.open(w.relative(w.folder), nil)
 	var overlay load.Overlay
 	if err == nil && args.Commit {
-		overlay, err = trial.AtCommit(ctx, w.folder, "HEAD")
+		overlay, err = runner.AtCommit(ctx, w.folder, "HEAD")
 	}
 	if err != nil {
 		return nil, err
@@ -105,13 +105,13 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 }
 
 // addFacts reads the inputs again, as far as the last change.
-func addFacts(ctx context.Context, runner *trial.Runner, facts trial.Facts, changes []change) error {
+func addFacts(ctx context.Context, rules *runner.Runner, facts runner.Facts, changes []change) error {
 	if len(changes) == 0 {
 		return nil
 	}
 	var names []string
 	number := 0
-	for answer, err := range runner.Run(ctx, facts, trial.Want{Input: true, Columns: func(c trial.Columns) { names = c.Input }}) {
+	for answer, err := range rules.Run(ctx, facts, runner.Want{Input: true, Columns: func(c runner.Columns) { names = c.Input }}) {
 		number++
 		if err != nil {
 			return err

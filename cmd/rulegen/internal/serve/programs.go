@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 )
 
 // maxPrograms is enough for each view to keep its own, and Compare its two.
@@ -28,7 +28,7 @@ type keptProgram struct {
 type closer interface{ Close() }
 
 // terminal gets what the user's Go prints.
-var terminal = trial.Config{Stdout: os.Stderr, Stderr: os.Stderr}
+var terminal = runner.Config{Stdout: os.Stderr, Stderr: os.Stderr}
 
 func newPrograms() *programs { return &programs{turn: make(chan struct{}, 1)} }
 

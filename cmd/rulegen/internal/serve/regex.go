@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/hir"
@@ -49,7 +49,7 @@ type span struct {
 }
 
 type regexProgram struct {
-	*trial.Exchange
+	*runner.Exchange
 	about searched
 }
 
@@ -105,7 +105,7 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	}
 	p := &regexProgram{}
 	var decl ir.Decl
-	subject, err := trial.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
+	subject, err := runner.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
 		if decl != nil {
 			_, p.about.Strategy = excerpt.HIR(program, decl)
 		}
@@ -131,7 +131,7 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	default:
 		return nil, fmt.Errorf("%s is not a regex or a regex set", args.Name)
 	}
-	p.Exchange, err = trial.Open(ctx, subject, terminal)
+	p.Exchange, err = runner.Open(ctx, subject, terminal)
 	if err != nil {
 		return nil, err
 	}

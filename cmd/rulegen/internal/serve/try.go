@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"go/types"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/trial"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
@@ -18,7 +17,7 @@ const maxExplained = 300
 
 // A ruleProgram is a built rule or rule set.
 type ruleProgram struct {
-	*trial.Runner
+	*runner.Runner
 	entry     ir.Callable
 	result    types.Type // as it is returned
 	program   *ir.Program
@@ -34,7 +33,7 @@ type ruleKey struct {
 
 // buildRule builds a rule or rule set, which explains itself if it has no more rules than explainUpTo.
 func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
-	subject, err := trial.Find(dir, name, pipeline.Options{Overlay: overlay})
+	subject, err := runner.Find(dir, name, pipeline.Options{Overlay: overlay})
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +43,11 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 	}
 	p, rules := &ruleProgram{entry: entry, program: subject.Program, sheets: map[ruleKey]string{}}, 0
 	p.result = entry.Sig().Result
-	if set := scratch.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
+	if set := runner.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
 		p.result = types.NewSlice(p.result)
 	}
-	for _, decl := range scratch.Reached(entry) {
-		if set := scratch.AsSet(decl); set != nil {
+	for _, decl := range runner.Reached(entry) {
+		if set := runner.AsSet(decl); set != nil {
 			rules += len(set.Clauses)
 			for _, c := range set.Clauses {
 				if c.Row != nil {
@@ -60,7 +59,7 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 	config := terminal
 	p.explained = rules <= explainUpTo
 	config.Explain = p.explained
-	p.Runner, err = trial.Build(ctx, subject, config)
+	p.Runner, err = runner.Build(ctx, subject, config)
 	return p, err
 }
 
@@ -82,7 +81,7 @@ func (p *ruleProgram) placeOf(w *workspace, rule ruleKey) place {
 	return at
 }
 
-func (p *ruleProgram) rules(w *workspace, rules []*trial.Rule) (steps []step) {
+func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 	for _, r := range rules {
 		s := step{At: p.placeOf(w, ruleKey{r.Set, r.Label, r.File, r.Line}), Kind: "rule", Name: r.Label, Outcome: "fired"}
 		if r.Otherwise {
@@ -130,7 +129,7 @@ func (s *Server) try(ctx context.Context, w *workspace, args caseArgs) (tried, e
 	return tried{answer.Text, answer.Error, p.rules(w, answer.Fired), p.steps(w, args.Name, answer.Explain), p.explained}, nil
 }
 
-func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *ruleProgram, answer trial.Answer, _ error) {
+func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *ruleProgram, answer runner.Answer, _ error) {
 	release, err := s.programs.take(ctx)
 	if err != nil {
 		return nil, answer, err

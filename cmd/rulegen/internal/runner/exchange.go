@@ -1,12 +1,10 @@
-package trial
+package runner
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
 )
 
 // An Exchange runs a regex, regex set or flow, for one goroutine at a time.
@@ -17,7 +15,7 @@ type Exchange struct {
 
 // Open builds a subject that is a regex, regex set or flow. The exchange must be closed.
 func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, error) {
-	main := &scratch.Main{Scope: subject.Program.Package}
+	main := &Main{Scope: subject.Program.Package}
 	main.Answer(subject.Decl)
 	program, err := subject.Compile(main)
 	if err != nil {

@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"bufio"
@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/ir"
 )

@@ -1,11 +1,10 @@
-package trial
+package runner
 
 import (
 	"maps"
 	"path/filepath"
 	"slices"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
@@ -20,7 +19,7 @@ type imports struct {
 // findImports adds the rules that callers call in other packages, and all that those may call.
 func (s *Subject) findImports(callers []ir.Callable) error {
 	for _, caller := range callers {
-		for _, function := range scratch.GoFuncs(caller) {
+		for _, function := range GoFuncs(caller) {
 			other, err := s.importAt(function.Pkg().Path())
 			if err != nil {
 				return err
@@ -29,7 +28,7 @@ func (s *Subject) findImports(callers []ir.Callable) error {
 			if callee == nil {
 				continue
 			}
-			added := slices.DeleteFunc(scratch.Reached(callee), func(c ir.Callable) bool { return slices.Contains(s.imports.reached, c) })
+			added := slices.DeleteFunc(Reached(callee), func(c ir.Callable) bool { return slices.Contains(s.imports.reached, c) })
 			s.imports.reached = append(s.imports.reached, added...)
 			err = s.findImports(added)
 			if err != nil {

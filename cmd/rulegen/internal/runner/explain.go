@@ -1,4 +1,4 @@
-package scratch
+package runner
 
 import (
 	"go/constant"

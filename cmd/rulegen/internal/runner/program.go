@@ -1,9 +1,4 @@
-// Package scratch builds a throwaway program around generated code and runs it.
-//
-// The program is the test binary of the user's package with all of its tests
-// hidden, which reaches unexported names and package main without running main.
-// Every file exists only in a build overlay.
-package scratch
+package runner
 
 import (
 	"bytes"

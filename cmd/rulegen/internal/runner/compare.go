@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
 
 // A Change is an input whose result or error differs between two versions.

@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"bufio"
@@ -12,13 +12,12 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
 
 // A process is a built program that answers requests. It is started when needed, so also after it was stopped.
 type process struct {
-	binary scratch.Binary
+	binary Binary
 	dir    string
 	config Config
 

@@ -1,6 +1,6 @@
-// Package trial tries a rule or rule set on facts. It builds the real output once, from sources that
+// Package runner tries a rule or rule set on facts. It builds the real output once, from sources that
 // need not be saved, and keeps the process, so that one more case costs no more than its evaluation.
-package trial
+package runner
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -81,17 +80,17 @@ func (s Subject) check(name string) (*Subject, error) {
 }
 
 // Compile returns the package as a program that does what main says.
-func (s *Subject) Compile(main *scratch.Main) (*scratch.Program, error) {
+func (s *Subject) Compile(main *Main) (*Program, error) {
 	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, s.options)
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	return &scratch.Program{Package: s.Package, Overlay: s.overlay, Generated: generated, Main: main, InModule: true}, nil
+	return &Program{Package: s.Package, Overlay: s.overlay, Generated: generated, Main: main, InModule: true}, nil
 }
 
 // build returns a process, not yet started, for a rule or rule set.
-func (s *Subject) build(ctx context.Context, probes scratch.Probes, config Config) (*process, error) {
-	main := &scratch.Main{Scope: s.Program.Package}
+func (s *Subject) build(ctx context.Context, probes Probes, config Config) (*process, error) {
+	main := &Main{Scope: s.Program.Package}
 	rules := main.Serve(s.Package, s.Program, s.Decl.(ir.Callable), s.imports.reached, probes)
 	s.options.TraceHIR = func(stage string, program *hir.Program) {
 		if stage == "lower" {

@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"bytes"
@@ -9,8 +9,7 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -40,13 +39,13 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 		return nil, fmt.Errorf("%s is not a rule or a rule set", subject.Decl.Head().Name)
 	}
 	r := &Runner{Name: entry.Head().Name, Params: entry.Sig().Params, subject: subject, config: config}
-	r.Rules, r.rules = listRules(scratch.Reached(entry))
-	err := subject.findImports(scratch.Reached(entry))
+	r.Rules, r.rules = listRules(Reached(entry))
+	err := subject.findImports(Reached(entry))
 	if err != nil {
 		return nil, err
 	}
 	imported, _ := listRules(subject.imports.reached)
-	r.first, err = subject.build(ctx, scratch.Probes{Missing: config.Explain || len(r.Rules)+len(imported) <= maxChecked, Explain: config.Explain}, config)
+	r.first, err = subject.build(ctx, Probes{Missing: config.Explain || len(r.Rules)+len(imported) <= maxChecked, Explain: config.Explain}, config)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +141,7 @@ func (r *Runner) askChecked(ctx context.Context, request driver.Request, back dr
 		if err != nil {
 			return answer, err
 		}
-		r.checked, err = again.build(ctx, scratch.Probes{Missing: true}, r.config)
+		r.checked, err = again.build(ctx, Probes{Missing: true}, r.config)
 		if err != nil {
 			return answer, err
 		}

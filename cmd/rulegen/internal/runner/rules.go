@@ -1,4 +1,4 @@
-package trial
+package runner
 
 import (
 	"cmp"
@@ -6,8 +6,7 @@ import (
 	"go/constant"
 	"strings"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/scratch/driver"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -65,7 +64,7 @@ func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
 		})
 	}
 	for number, decl := range reached {
-		set := scratch.AsSet(decl)
+		set := AsSet(decl)
 		if set == nil {
 			continue
 		}
