@@ -5,7 +5,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/flow"
+	"github.com/rulegen/rulegen/lower/internal/flow"
 )
 
 func (l *lowerer) flow(source *ir.Flow) *hir.Code {

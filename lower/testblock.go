@@ -10,7 +10,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/flow"
+	"github.com/rulegen/rulegen/lower/internal/flow"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
