@@ -15,6 +15,9 @@ import (
 // Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Fraction.Add],
 // [Fraction.Sub], [Fraction.Mul], [Fraction.Neg], [Fraction.Compare], [Fraction.Sign],
 // [Fraction.Fixed] and [Fraction.Float64], and is a number in JSON.
+//
+//rulegen:keep Parse MustParse Int Ratio
+//rulegen:keep Decimal.Add Decimal.Sub Decimal.Mul Decimal.Neg Decimal.Compare Decimal.Sign Decimal.Fixed Decimal.Float64
 type Decimal = Fraction
 
 // maxDigits limits the length of a number's text, its exponent, and the places that it is rounded to.

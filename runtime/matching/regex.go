@@ -13,6 +13,8 @@ import (
 // Each regex's type embeds a Compiled, and the Go compiler writes a wrapper
 // for each method of each such type. Most methods are therefore marked
 // noinline: copying their bodies into the wrappers only slows the build.
+//
+//rulegen:keep rulegen.Regex
 type Compiled struct {
 	Source string
 	Names  []string // of each group, from group 0

@@ -18,6 +18,8 @@ import (
 // is run only outwards from its own. The other patterns share automata, or are searched for alone.
 // Automata are worked out as texts need them, and kept. Whatever outgrows its memory, or reads
 // more than the text is long, is left to the pattern's [Engine], so time stays linear in the text.
+//
+//rulegen:keep rulegen.RegexSet
 type Set struct {
 	Patterns []Pattern
 	// Classes are the long words of programs, such as that for \pL. A Program has @n in place of the n-th.

@@ -12,14 +12,17 @@ import (
 	"strings"
 )
 
-// partialDirective marks a type that only generated code holds. Programs may call any exported
-// method of another type, even after generating, so such a type brings them all.
-const partialDirective = "//rulegen:partial"
+// The directives that the runtime's declarations may have. The package comment explains both.
+const (
+	partialDirective = "//rulegen:partial"
+	keepDirective    = "//rulegen:keep"
+)
 
 var (
-	// calledUnseen matches the methods that the standard library calls through an interface.
-	calledUnseen = regexp.MustCompile(`^(String|Format|Error|Unwrap|Is|(M|Unm)arshal.*)$`)
-	docLink      = regexp.MustCompile(`\[(\w+)\.?(\w*)\]`)
+	// calledByLibrary matches the methods that the standard library calls through an interface.
+	calledByLibrary = regexp.MustCompile(`^(String|Format|Error|Unwrap|Is|(M|Unm)arshal.*)$`)
+	// directiveLines matches a comment's directives, with the empty comment line that gofmt puts above them.
+	directiveLines = regexp.MustCompile(`(?m)(^//\n)?(^//rulegen:.*\n)+`)
 )
 
 // cutGo sets the parts of Go files.
@@ -76,9 +79,6 @@ func (c goCutter) cut() {
 			c.nameFunc(p, decl)
 		case *ast.GenDecl:
 			doc = decl.Doc
-			if spec, ok := decl.Specs[0].(*ast.TypeSpec); ok && doc != nil {
-				p.needs = append(p.needs, c.linked(doc, spec.Assign.IsValid())...)
-			}
 			for _, name := range DeclaredNames(decl) {
 				p.names = append(p.names, symbol{c.folder(), name})
 				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
@@ -91,21 +91,31 @@ func (c goCutter) cut() {
 		}
 		p.text = c.slice(decl, decl)
 		if doc != nil {
-			p.text = strings.Replace(c.slice(doc, decl), partialDirective+"\n", "", 1)
+			p.text = directiveLines.ReplaceAllString(c.slice(doc, decl), "")
+			p.keeps = c.keptBy(doc)
+			p.needs = append(p.needs, p.keeps...)
 		}
 		c.addNeeds(p, decl)
 		c.parts = append(c.parts, p)
 	}
 }
 
-// linked returns what the comment of a type links to as the names by which programs know it:
-// those of the root package and, for the alias of a partial type, all names and methods.
-func (c goCutter) linked(doc *ast.CommentGroup, isAlias bool) (symbols []symbol) {
-	for _, link := range docLink.FindAllStringSubmatch(doc.Text(), -1) {
-		if link[1] == "rulegen" {
-			symbols = append(symbols, symbol{".", link[2]})
-		} else if isAlias {
-			symbols = append(symbols, symbol{c.folder(), link[1]}, selected(link[2]))
+// keptBy returns the symbols that the //rulegen:keep directives of a doc comment list.
+func (c goCutter) keptBy(doc *ast.CommentGroup) (symbols []symbol) {
+	for _, comment := range doc.List {
+		names, isKeep := strings.CutPrefix(comment.Text, keepDirective+" ")
+		if !isKeep {
+			continue
+		}
+		for name := range strings.FieldsSeq(names) {
+			switch qualifier, member, qualified := strings.Cut(name, "."); {
+			case !qualified:
+				symbols = append(symbols, symbol{c.folder(), name})
+			case qualifier == "rulegen":
+				symbols = append(symbols, symbol{".", member})
+			default:
+				symbols = append(symbols, symbol{c.folder(), qualifier}, selected(member))
+			}
 		}
 	}
 	return symbols
@@ -127,7 +137,7 @@ func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
 	if params := decl.Type.Params.List; len(params) > 0 && is[*ast.Ellipsis](params[len(params)-1].Type) {
 		p.names = append(p.names, *p.onlyFor)
 	}
-	if ast.IsExported(name) && !c.partial[*p.onlyFor] || calledUnseen.MatchString(name) {
+	if ast.IsExported(name) && !c.partial[*p.onlyFor] || calledByLibrary.MatchString(name) {
 		p.names = append(p.names, *p.onlyFor)
 	}
 }

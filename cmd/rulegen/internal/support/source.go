@@ -55,6 +55,7 @@ type part struct {
 	names   []symbol // asking for any of them brings it
 	onlyFor *symbol  // if set, this must be asked for as well
 	needs   []symbol
+	keeps   []symbol // the needs that a //rulegen:keep directive lists
 	imports []string // as they are written
 
 	isPackageDoc bool

@@ -1,7 +1,50 @@
-// Package support makes the copy of runtime/ that a module gets: the declarations that its Go files
-// can reach, in one file for each package and build constraint.
+// Package support makes a module's copy of runtime/, which users know as the support package. The
+// copy holds only the declarations that the module's Go files can reach, so that a module with one
+// small rule does not have to commit and review the whole runtime.
 //
-// What is reachable is worked out from names alone, so it may be a little more than is needed.
+// The method is a linker's dead-code elimination, applied to source text:
+//
+//  1. Cut the runtime into parts: Go declarations, and the functions, macros and tables of
+//     assembly. Each part defines some symbols and needs others.
+//  2. Scan the module's Go files for the symbols that they mention ([UsesOf]).
+//  3. Keep each part that defines a wanted symbol, want what that part needs, and repeat.
+//  4. Write the kept parts, in one file for each package and build constraint ([Copy.FilesIn]).
+//
+// For example, take a module that mentions only shapes.Square, and this runtime package:
+//
+//	//rulegen:keep NewSquare
+//	type Square struct{ side int }
+//
+//	func NewSquare(side int) Square { return Square{side} }
+//	func (s Square) Area() int      { return squared(s.side) }
+//	func (s Square) corners() int   { return 4 }
+//	func squared(n int) int         { return n * n }
+//	func cubed(n int) int           { return n * n * n }
+//
+// Square is kept because the module mentions it, NewSquare because of the directive, Area because
+// it is an exported method of a kept type, and squared because Area calls it. The copy has neither
+// corners nor cubed.
+//
+// Symbols are matched by name, without type checking, so a copy can hold a little more than it needs.
+//
+// # Names that nothing mentions yet
+//
+// Users write Go against the copy after it is generated, so it also holds what the docs offer them:
+//
+//   - A type brings all its exported methods. The directive //rulegen:partial, on a type that only
+//     generated code holds, limits that to the methods that are mentioned.
+//   - A declaration with the directive //rulegen:keep brings the names that the directive lists:
+//     Name for the same package, Type.Method, or rulegen.Name for the runtime's root package.
+//   - A package brings its names that start with Err, for errors.Is. Those of the root package
+//     come with any rule, but not with regexes alone.
+//
+// The rest of a comment has no effect on what is kept, and directives are not copied.
+//
+// # What the runtime must avoid
+//
+// Nothing mentions an init function or a blank import, so the runtime has neither. The files of a
+// package are merged, so it also has no header files, no build constraints but those for assembly,
+// and no private assembly symbol (name<>) that two files define.
 package support
 
 import (

@@ -44,6 +44,7 @@ func TestOnlyWhatIsUsedIsCopied(t *testing.T) {
 		{`import . "PATH"; var _, _ = Mul(1, 2)`, false, "Mul(", "Add("},
 		{`import _ "PATH/flow"`, false, "ErrNotStarted", "Machine["},
 		{`import "PATH/exact"; var _ = exact.Int(1).Neg()`, false, "Neg() String()", "Ceil() rulegen:partial"},
+		{`import "PATH/exact"; var _ exact.Decimal`, false, "MustParse( Float64()", "rulegen:keep"},
 		{`import "PATH/matching"; type r struct{ matching.Compiled }`, false, "ReplaceAllFunc( unsafe rulegen.go", "TEXT Teddy RegexSet Unwrap()"},
 		{`import "PATH/matching"; var _ = matching.IndexIn`, false, "·scanForward( matching_arm64.s matching_portable.go", "·scanBackward( ·nextTeddy("},
 		{`import "PATH/matching"; var _ = matching.IndexIn`, true, "scanForward(", "TEXT purego _amd64"},
@@ -122,6 +123,27 @@ func symbolsOf(object types.Object) []symbol {
 		return []symbol{{folder, object.Name()}}
 	}
 	return nil
+}
+
+// No compiler reads a directive, so a rename would leave a stale name in one unnoticed.
+func TestKeepDirectivesNameDeclarations(t *testing.T) {
+	declared := map[symbol]bool{}
+	var parts []*part
+	for _, f := range source() {
+		parts = append(parts, f.parts...)
+	}
+	for _, p := range parts {
+		for _, name := range p.names {
+			declared[name] = true
+		}
+	}
+	for _, p := range parts {
+		for _, kept := range p.keeps {
+			if !declared[kept] {
+				t.Errorf("%s: %s keeps %s, which is not declared", p.file.name, p.names[0].name, kept.name)
+			}
+		}
+	}
 }
 
 func TestMergedFilesShareAConstraint(t *testing.T) {
