@@ -6,16 +6,18 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
-// RuleIndex says how a rule set finds the rules worth trying, and names the tables for that.
+// A RuleIndex is the plan for a rule set's index, and the symbols of the generated tables.
 type RuleIndex struct {
 	Plan   *index.Index // nil if every rule is tried in turn
-	Reason string       // why, in that case
+	Reason string       // why there is no index, if Plan is nil
 
 	Table *Symbol
 	Keys  []*Symbol // for each key of Plan, the table that gives its class, or nil if it needs none
-	Scans []*Symbol // for each scan of Plan, its literals
+	Scans []*Symbol // for each scan of Plan, the table of its literals
 
-	// Results has a row for each rule. It is nil if every rule has code.
+	// Results is a table with a row for each rule. A rule whose condition the index decides and
+	// whose result is constant needs only its row, and no code. Results is nil if there is no such
+	// rule.
 	Results    *Symbol
 	ResultType types.Type
 	Rows       []Row

@@ -24,13 +24,14 @@ var (
 	marksType  = types.NewSlice(ir.Uint64)
 )
 
-// indexed lowers a rule set that has an index.
+// indexed holds the state for lowering a rule set that has an index.
 type indexed struct {
 	*ruleSet
 	*hir.RuleIndex
+	// the generated struct that holds the values which the index reads
 	facts  *hir.Struct
-	fields map[*cond.Fact]string // of facts
-	order  []*cond.Fact          // of those fields
+	fields map[*cond.Fact]string // the name of each fact's field in that struct
+	order  []*cond.Fact          // the facts, in the order of their fields
 }
 
 // planIndex decides whether the set gets an index.
@@ -42,7 +43,8 @@ func (s *ruleSet) planIndex() {
 	}
 }
 
-// gatesField is the field of the lets that says which gates of the index are open.
+// gatesField names the generated array that says which gates of the index are open. It is a field
+// of the struct that holds the rule set's lets. Package cond explains gates.
 const gatesField = "reached"
 
 func (s *ruleSet) gatesType() types.Type { return types.NewArray(ir.Bool, int64(len(s.gates))) }
@@ -54,7 +56,8 @@ func (f *function) gate(gate *cond.Fact) hir.Expr {
 
 func (f *function) hasGates() bool { return f.frame != nil && len(f.frame.set.gates) > 0 }
 
-// openGates lets the index read, from now on, what the rule is about to read in e.
+// openGates emits the assignments that open the gates of e, just before a rule evaluates e. From
+// then on the index may read the facts behind those gates.
 func (f *function) openGates(e ir.Expr) {
 	if !f.hasGates() {
 		return
@@ -66,7 +69,8 @@ func (f *function) openGates(e ir.Expr) {
 	}
 }
 
-// closeGates follows a call. Go code may have changed the facts that made a read safe.
+// closeGates emits the assignment that closes all gates, if call runs Go code. That code may have
+// changed the facts that made a read safe.
 func (f *function) closeGates(call ir.Expr) {
 	if f.hasGates() && f.callsGo(call) {
 		f.emit(hir.Set(hir.Field(f.frame.lets, gatesField), &hir.Zero{Type: f.frame.set.gatesType()}))
@@ -82,7 +86,8 @@ func (s *ruleSet) tryIndexed(f *function) {
 	x.loop(f, x.seeker(), x.reader())
 }
 
-// loop emits the walk over the selected rules.
+// loop emits the loop that tries each rule that the index selects. seek and read are the functions
+// that seeker and reader generated.
 func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 	var marks hir.Expr = hir.Nil
 	if words := x.Plan.MarkWords(); words > 0 {
@@ -150,7 +155,8 @@ func (x *indexed) loop(f *function, seek, read *hir.Symbol) {
 	}
 }
 
-// splitRules gives a row to each rule that needs no code, and returns the others.
+// splitRules builds the table of results, with a row for each rule whose condition the index
+// decides and whose result is constant. It returns the other rules, which need code.
 func (x *indexed) splitRules() (withCode []residual) {
 	rows := make([]hir.Row, len(x.source.Clauses))
 	for i, clause := range x.source.Clauses {
@@ -168,7 +174,8 @@ func (x *indexed) splitRules() (withCode []residual) {
 	return withCode
 }
 
-// seeker writes the function that turns facts into classes and marks, and starts the cursor.
+// seeker generates the function that computes the classes and marks of the facts and positions the
+// cursor. It returns the function's name.
 func (x *indexed) seeker() *hir.Symbol {
 	f := x.newFunction(x.code, &hir.Func{
 		Name: x.symbol("Seek"),
@@ -221,7 +228,8 @@ func (x *indexed) seeker() *hir.Symbol {
 	return f.fn.Name
 }
 
-// markTags emits what sets the marks of the tags in list, which is the value of key.
+// markTags emits code that sets the mark of each tag in list, the slice or map that the fact key
+// stands for.
 func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Expr) {
 	mark := func(function string, tags hir.Expr) {
 		f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: function}, Args: []hir.Expr{hir.Address(table), tags, marks}, Effects: true}})
@@ -250,7 +258,8 @@ func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Ex
 	f.emit(loop)
 }
 
-// ordinalConst writes an ordinal so that a reader sees the integer that it stands for.
+// ordinalConst returns an expression for an ordinal. For a signed integer it is a call such as
+// Int(-5), so that a reader sees the integer rather than its offset encoding.
 func ordinalConst(kind valueset.Kind, ordinal uint64) hir.Expr {
 	if kind == valueset.Int {
 		return hir.CallTo(indexPath, "Int", hir.Int(int64(ordinal-1<<63)))
@@ -258,7 +267,8 @@ func ordinalConst(kind valueset.Kind, ordinal uint64) hir.Expr {
 	return &hir.Const{Value: constant.MakeUint64(ordinal)}
 }
 
-// field returns the field of the facts that holds key, and adds it when first asked.
+// field returns the name of the field that holds key in the generated struct of facts, and adds the
+// field on first use.
 func (x *indexed) field(key *cond.Fact) string {
 	if name, ok := x.fields[key]; ok {
 		return name
@@ -307,7 +317,8 @@ func factName(key *cond.Fact) string {
 	return ir.Uncapitalized(name)
 }
 
-// reader writes the function that evaluates the keys ahead of need.
+// reader generates the function that evaluates the indexed facts before any rule is tried. It
+// returns the function's name.
 func (x *indexed) reader() *hir.Symbol {
 	f := x.helperWithLets(&hir.Func{
 		Name: x.symbol("Read"),
@@ -352,7 +363,8 @@ func (x *indexed) reader() *hir.Symbol {
 	return f.fn.Name
 }
 
-// joinIfs joins neighbours that have the same condition, which their bodies must not change.
+// joinIfs merges consecutive if statements that have the same condition. Their bodies must not
+// change the value of that condition.
 func joinIfs(body []hir.Stmt) (joined []hir.Stmt) {
 	var last *hir.If
 	for _, s := range body {
@@ -369,7 +381,8 @@ func joinIfs(body []hir.Stmt) (joined []hir.Stmt) {
 	return joined
 }
 
-// factValue converts the value of a key's expression to the type of its field.
+// factValue converts value, which has type t, to the form in which the struct of facts stores key:
+// an ordinal, a bool, a string or a list of tags.
 func factValue(key *cond.Fact, value hir.Expr, t types.Type) hir.Expr {
 	if key.Role == cond.Succeeds {
 		return hir.Bool(true)

@@ -11,7 +11,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/ruleindex"
 )
 
-// The plan keeps to the runtime's limits: these do not compile if the two differ.
+// Package hir/index repeats the runtime's limits. These declarations stop compiling if the two
+// differ.
 var (
 	_ [ruleindex.MaxKeys]int   = [index.MaxKeys]int{}
 	_ [ruleindex.MaxViews]int  = [index.MaxViews]int{}
@@ -22,7 +23,7 @@ var (
 type packer struct {
 	ruleindex.Index
 	plan    *index.Index
-	offsets []uint32          // of each clause
+	offsets []uint32          // where each conjunction starts in Conjunctions
 	stored  map[string]uint32 // where each list is in Sets
 }
 
@@ -59,7 +60,7 @@ func (p *packer) blocks() uint32 { return uint32(len(p.Entries) / index.BlockSiz
 func (p *packer) clause(clause index.Clause) {
 	tests, needs := clause.Tests, clause.Needs
 	if clause.Waits {
-		needs = needs[1:] // it would not have been woken otherwise
+		needs = needs[1:] // The first need is met whenever the conjunction is examined at all.
 	} else {
 		tests = slices.DeleteFunc(slices.Clone(tests), func(test index.Test) bool { return p.plan.Filters(test.Key) })
 	}
@@ -84,7 +85,8 @@ func (p *packer) clause(clause index.Clause) {
 	}
 }
 
-// store returns where list is in Sets, which holds equal lists once.
+// store appends list to Sets, unless an equal list is there already, and returns its bounds in
+// Sets.
 func (p *packer) store(list []uint32) (from, to uint32) {
 	content, _ := binary.Append(nil, binary.LittleEndian, list)
 	from, ok := p.stored[string(content)]

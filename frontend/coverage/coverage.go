@@ -1,7 +1,10 @@
-// Package coverage finds the overlaps of `unique` rule sets, and the gaps of those with no `otherwise`.
+// Package coverage finds overlaps (inputs for which two rules of a `unique` set hold) and gaps
+// (inputs for which no rule holds, in a set with no `otherwise`).
 //
-// A set is complete if the boxes of its rules leave nothing out. A fault is reported only with
-// inputs for which the conditions were evaluated. Between the two, nothing is shown.
+// It works on the boxes of package cond. If the rules' boxes cover all inputs, the set is proved to
+// have no gap. The converse does not follow, so a gap or an overlap is reported only with a
+// concrete input, on which the conditions were evaluated. If neither succeeds, the message says
+// that the question is undecided.
 package coverage
 
 import (
@@ -15,7 +18,8 @@ import (
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
-// Overlaps is the name by which tests switch off the search for them, to see what they do at run time.
+// Overlaps names the switch by which tests turn off the search for overlaps, so that they can see
+// how an overlap fails at run time.
 const Overlaps = "refuse-overlaps"
 
 // Check returns the gaps and overlaps of a program.
@@ -47,7 +51,7 @@ func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines
 	return problems
 }
 
-// A reporter words what is found in one rule set.
+// A reporter writes the messages about the gaps and overlaps of one rule set.
 type reporter struct {
 	*diag.List
 	set         *ir.RuleSet
@@ -58,7 +62,8 @@ type reporter struct {
 
 func (r *reporter) head() diag.Range { return r.source.Range(int(r.set.Pos.Start), int(r.set.Pos.End)) }
 
-// noun is what the set's author calls its rules.
+// noun returns the word that messages use for a rule of this set: "row" if all come from tables,
+// and otherwise "rule".
 func (r *reporter) noun() string {
 	if len(r.set.Clauses) > 0 && !slices.ContainsFunc(r.set.Clauses, func(c *ir.Clause) bool { return c.Row == nil }) {
 		return "row"
@@ -105,7 +110,8 @@ func (r *reporter) gap() {
 	}
 }
 
-// obstacle names a fact of box that is likely to be why no input was found in it.
+// obstacle returns the end of a message that names the first computed fact of box, or "" if it has
+// none. Such a fact is the likely reason why the search found no input in the box.
 func obstacle(box cond.Box) string {
 	for _, test := range box.Tests {
 		if !test.Fact.IsInput() {
@@ -126,7 +132,7 @@ func (r *reporter) caseOf(fault diag.Fault, example *cond.Example, rules []int) 
 	return c
 }
 
-// when words an example as the end of a sentence.
+// when returns the end of a message that describes example, such as " when grams is 501".
 func when(example *cond.Example) string {
 	switch {
 	case len(example.Inputs) == 0:
@@ -137,7 +143,8 @@ func when(example *cond.Example) string {
 	return " when " + list(example.Inputs) + ", so that " + list(example.Lets)
 }
 
-// maxListed is how many values a message has. A [diag.Case] has all.
+// maxListed is the most values of an example that a message lists. The message's [diag.Case] has
+// them all.
 const maxListed = 24
 
 func list(settings []cond.Setting) string {

@@ -9,19 +9,20 @@ import (
 )
 
 const (
-	maxOverlaps = 100 // that are reported for one set
-	fewPieces   = 12  // are compared in pairs
-	maxGaps     = 16  // that are looked at in the hope of one that is not odd
-	maxDoubts   = 64  // parts that no rule covers, and in which no input was found
+	maxOverlaps = 100 // overlaps that are reported for one set
+	fewPieces   = 12  // up to this many pieces are compared in pairs, without another cut
+	maxGaps     = 16  // gaps that are examined in the hope of an example with no negative number or NaN
+	maxDoubts   = 64  // uncovered parts with no example, after which the search gives up
 )
 
-// An overlap is two rules, in order, and inputs for which both hold.
+// An overlap is the numbers of two rules, the earlier first, and inputs for which both hold.
 type overlap struct {
 	rules [2]int
 	*cond.Example
 }
 
-// findOverlaps returns at most one overlap for each rule with those above it. capped says that it gave up.
+// findOverlaps returns, for each rule, at most one overlap with an earlier rule. capped says that
+// the search ran out of steps, so there may be more.
 func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []overlap, capped bool) {
 	s := newSpace(description, len(pieces))
 	found, tried := map[int]overlap{}, map[[2]*piece]bool{}
@@ -50,7 +51,8 @@ func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []ov
 				return false
 			}
 		}
-		// Rules on unrelated facts all meet, and no cut would part them.
+		// Rules that test unrelated facts all overlap, and no cut would separate them. Comparing
+		// one pair at each level finds such overlaps before the steps run out.
 		if len(rest) > 1 {
 			compare(rest[0], rest[1])
 		}
@@ -67,11 +69,13 @@ func apart(a, b *piece) bool {
 	return slices.ContainsFunc(a.Tests, func(test cond.Test) bool { return !test.Set.Meets(b.Set(test.Fact)) })
 }
 
-// A gap is what the search for one came to. With none of its fields set, the rules cover every case.
+// A gap is the result of the search for a gap. If none of its fields is set, the rules cover every
+// input.
 type gap struct {
-	*cond.Example           // for which no rule holds
-	doubt         *cond.Box // is in no rule's box, though no input was found in it
-	capped        bool
+	*cond.Example           // inputs for which no rule holds
+	doubt         *cond.Box // a part that no rule's box covers, but in which no concrete input was found
+	// the search ran out of steps
+	capped bool
 }
 
 func findGap(description *cond.Description, pieces []*piece) (result gap) {
@@ -103,7 +107,8 @@ func findGap(description *cond.Description, pieces []*piece) (result gap) {
 	return result
 }
 
-// neighbours returns the rules that end nearest below and above an example, in one ordered fact.
+// neighbours returns the rules that only just miss an example: among those that fail a single test
+// on a number, date or time, the nearest below the example's value and the nearest above it.
 func neighbours(pieces []*piece, example *cond.Example) (rules []int) {
 	var nearest [2]*piece
 	var distances [2]uint64

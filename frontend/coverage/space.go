@@ -14,14 +14,17 @@ type piece struct {
 	rule int
 }
 
-// A space is all inputs. Both searches cut it in two again and again, and give each part only the
-// pieces that reach into it, so rules that are far apart are never compared.
+// A space is the state of a search through all inputs. The searches for gaps and for overlaps both
+// cut the inputs in two recursively, as a k-d tree does. Each part keeps only the pieces that
+// intersect it, so rules that are far apart are never compared.
 type space struct {
 	cond.Search
-	part map[*cond.Fact]valueset.Set // the current one, where it is less than a fact's domain
+	// the values that each fact has in the current part; an absent fact can have any
+	part map[*cond.Fact]valueset.Set
 }
 
-// The work for one search is capped in steps, so that its outcome is the same on every machine.
+// The budget of one search is baseSteps plus stepsForPiece for each piece. It counts steps rather
+// than time, so that the result is the same on every machine.
 const baseSteps, stepsForPiece = 20_000_000, 4_000
 
 func newSpace(description *cond.Description, pieces int) *space {
@@ -43,19 +46,21 @@ func (s *space) box() (box cond.Box) {
 	return box
 }
 
-// fills reports whether p has all of the current part.
+// fills reports whether p contains the whole current part.
 func (s *space) fills(p *piece) bool {
 	s.Steps--
 	return !slices.ContainsFunc(p.Tests, func(test cond.Test) bool { return !test.Set.Covers(s.values(test.Fact)) })
 }
 
-// A cut divides the values that the current part has for a fact.
+// A cut splits the current part in two, by dividing the values of one fact.
 type cut struct {
 	fact  *cond.Fact
 	sides [2]valueset.Set
 }
 
-// divide calls visit in each side of a cut until it returns false. None of pieces may fill the current part.
+// divide cuts the current part in two, and calls visit for each side with the pieces that intersect
+// the side. It returns false as soon as visit does, or the steps run out. No piece may contain the
+// whole current part.
 func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
 	c := s.bestCut(pieces)
 	whole, confined := s.part[c.fact]
@@ -75,7 +80,8 @@ func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
 	return true
 }
 
-// gather moves the wanted pieces to the front and returns them. A copy at each cut could fill the memory.
+// gather moves the wanted pieces to the front of the slice and returns that prefix. It works in
+// place, because a copy at every cut could exhaust the memory.
 func gather(pieces []*piece, wanted func(*piece) bool) []*piece {
 	n := 0
 	for i, p := range pieces {
@@ -92,10 +98,11 @@ func (s *space) meets(set, side valueset.Set) bool {
 	return set.Meets(side)
 }
 
-// A cut is taken from the tests of a few pieces, and judged by a sample of them.
+// To stay cheap, bestCut takes candidate cuts from the tests of at most maxProposers pieces, and
+// scores each cut on a sample of at most maxJudges pieces.
 const (
 	maxProposers = 4
-	maxProposals = 8 // of one piece
+	maxProposals = 8 // tests of one piece
 	maxJudges    = 48
 )
 
@@ -145,8 +152,8 @@ func (s *space) bestCut(pieces []*piece) (best cut) {
 	return best
 }
 
-// spread returns at most n pieces from all over the list. The golden ratio keeps
-// the choice out of step with the patterns in which a table's rows repeat.
+// spread returns at most n pieces, drawn evenly from the whole list. It steps by the golden ratio,
+// because a fixed stride could fall in step with the repeating rows of a table.
 func spread(pieces []*piece, n int) []*piece {
 	if len(pieces) <= n {
 		return pieces

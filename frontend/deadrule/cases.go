@@ -37,7 +37,8 @@ func checkFlow(warnings *diag.List, flow *ir.Flow, source *diag.Source, effects 
 	})
 }
 
-// findCases treats cases as the rules of a `first` set.
+// findCases returns the cases of a `listen` or `match` that can never be chosen. It analyses them
+// as the rules of a `first` set.
 func findCases(cases []*ir.Case, effects *ir.Effects) []Finding {
 	set := &ir.RuleSet{Mode: ir.ModeFirst}
 	for _, c := range cases {
@@ -48,13 +49,15 @@ func findCases(cases []*ir.Case, effects *ir.Effects) []Finding {
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Rule == b.Rule })
 }
 
-// A phrase is the right side of a `says`, in lower case and with single spaces, and its left side.
+// A phrase is the test `subject says "words"`, with the words in lower case and separated by single
+// spaces.
 type phrase struct {
 	words   string
 	subject *ir.Var
 }
 
-// findSaid finds the cases of which each phrase holds that of an earlier case, as "pay a bill" does "pay".
+// findSaid returns the cases that can never be chosen because each of their phrases contains a
+// phrase of an earlier case. Whoever says "pay a bill", for example, also says "pay".
 func findSaid(cases []*ir.Case) (findings []Finding) {
 	taken := map[phrase]int{}
 	for i, c := range cases {
@@ -90,10 +93,10 @@ func phraseOf(e ir.Expr) (phrase, bool) {
 	return phrase{strings.Join(strings.Fields(strings.ToLower(constant.StringVal(text.Value))), " "), subject.Var}, true
 }
 
-// maxWords keeps the work for one phrase small.
+// maxWords is how many words of a phrase are examined, since the work is quadratic in their number.
 const maxWords = 12
 
-// takenBy looks for each run of the words of p.
+// takenBy returns the number of a case in taken whose phrase is a run of consecutive words of p.
 func (p phrase) takenBy(taken map[phrase]int) (int, bool) {
 	words := strings.Fields(p.words)
 	words = words[:min(len(words), maxWords)]

@@ -18,8 +18,8 @@ import (
 // A Finding is a rule that can never fire.
 type Finding struct {
 	Rule int
-	// TakenBy lists the earlier rules that between them hold whenever this one does,
-	// in order. It is empty if the condition can never hold.
+	// TakenBy lists, in order, earlier rules of which at least one holds whenever this rule does.
+	// It is empty if this rule's condition can never hold.
 	TakenBy []int
 }
 
@@ -108,7 +108,8 @@ func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Fin
 	}
 }
 
-// PlaceOf returns where a rule is, whose set is declared in source.
+// PlaceOf returns the position of a rule for a message: its row in a table, or else its range in
+// source, the file that declares the rule set.
 func PlaceOf(source *diag.Source, clause *ir.Clause) diag.Range {
 	if row := clause.Row; row != nil {
 		cell := &diag.Cell{Sheet: row.Sheet, Row: clause.Pos.Line, Text: row.Text}
@@ -117,7 +118,7 @@ func PlaceOf(source *diag.Source, clause *ir.Clause) diag.Range {
 	return source.Range(int(clause.Pos.Start), int(clause.Pos.End))
 }
 
-// Name returns what messages call a rule.
+// Name returns how messages refer to a rule: by its label, or else by its row or line.
 func Name(clause *ir.Clause) string {
 	if clause.Label == "" && clause.Row != nil {
 		return fmt.Sprintf("row %d", clause.Pos.Line)

@@ -10,15 +10,16 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// These cap the work for one test.
+// Limits on the work for one test: the alternative literals that are considered, the bytes of a
+// literal that are searched, and the implied facts that are added.
 const (
 	maxAlternatives = 8
 	maxTextLength   = 128
 	maxImplied      = 32
 )
 
-// substrings knows that a text which contains "Chrome Mobile" contains "Chrome".
-// It holds, for each text, the facts that are true just when it contains a literal.
+// substrings derives one search from another: a text that contains "Chrome Mobile" also contains
+// "Chrome". It maps each text fact to the `contains` tests that rules make on that text.
 type substrings map[*cond.Fact]*searches
 
 type searches struct {
@@ -52,7 +53,8 @@ func newSubstrings(facts []*cond.Fact) substrings {
 	return all
 }
 
-// complete adds to box the searches that its tests imply. It returns false if box rules one of them out.
+// complete returns box with a test added for each search that the box's tests imply. It returns
+// false if the box requires one of those searches to fail, and so is empty.
 func (all substrings) complete(box cond.Box) (cond.Box, bool) {
 	var implied []*cond.Fact
 	for _, test := range box.Tests {

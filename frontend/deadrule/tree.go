@@ -10,50 +10,55 @@ import (
 const (
 	// leafSize is how many boxes a node lists before it passes them to children.
 	leafSize = 32
-	// maxCopies is how many nodes one box may be in, unless one list of values asks for more.
+	// maxCopies limits the nodes that hold one box. A single list of values may exceed the limit,
+	// but the copies for several lists are not multiplied beyond it.
 	maxCopies = 16
-	// maxLongList is the most spans that get a child each. A longer list is filed by its ends.
+	// maxLongList is the most spans of one test that each get a child node. A longer list is stored
+	// under one span from its least to its greatest value.
 	maxLongList = 64
-	// maxSteps caps one search. A search that runs out finds nothing.
+	// maxSteps limits the work of one search, after which the search returns what it has found so
+	// far.
 	maxSteps = 2048
 )
 
-// An entry is a box in which a rule is sure to end the evaluation.
+// An entry is a box of inputs for which the given rule is sure to end the evaluation.
 type entry struct {
 	cond.Box
 	rule int
 }
 
-// A tree finds an entry that covers a box without looking at most entries.
+// A tree is a trie of boxes. It finds a stored box that contains a given box, without looking at
+// most of them.
 //
-// An entry's path has a step for each of its tests, in the order of their facts. The step
-// is the least aligned block of ordinals around a span of the test. So an entry that covers
-// a box is on a path whose every step is a block around the box's first span for that fact.
+// An entry's path from the root has one step for each of its tests, in the order of their facts.
+// The step is the smallest aligned block of ordinals, of a size that is a power of two, that
+// contains a span of the test: 5..6 is stored under the block 4..7. A query for the value 5 then
+// needs to follow only the blocks 5..5, 4..5, 4..7, 0..7 and so on.
 type tree struct {
 	entries []placed
-	split   bool // entries holds only those that have no test left
+	split   bool // the node has children, and entries holds only the boxes whose paths end here
 	byFact  map[*cond.Fact]*branch
 }
 
 type placed struct {
 	*entry
-	copies int // at most how many nodes hold it
+	copies int // an upper bound on the number of nodes that hold the entry
 }
 
 // A branch holds the children whose next test is on one fact.
 type branch struct {
-	levels   [2]uint64 // a bit for each size of block that a child has
+	levels   [2]uint64 // bit k is set if some child's block has 2^k ordinals
 	children map[block]*child
 }
 
-// A block is the ordinals that have the same bits from the given level up.
+// A block is the 2^level consecutive ordinals x for which x>>level == high.
 type block struct {
 	level int
 	high  uint64
 }
 
 type child struct {
-	hull valueset.Span // of the spans that lead here
+	hull valueset.Span // the smallest span that contains all spans stored under this child
 	tree
 }
 
@@ -96,7 +101,8 @@ func (t *tree) place(p placed, depth int) {
 	}
 }
 
-// covering returns the rule of an entry that covers box: the earliest that it finds.
+// covering returns the rule of an entry that contains box. Of several, it returns the earliest that
+// the search finds.
 func (t *tree) covering(box cond.Box) (rule int, ok bool) {
 	s := search{box: box, steps: maxSteps}
 	s.visit(t, box.Tests)

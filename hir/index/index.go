@@ -1,5 +1,6 @@
-// Package index says how a large rule set finds the rules worth trying.
-// The runtime's package ruleindex explains the method, and the words used here.
+// Package index describes the index of a large rule set, before it is packed into tables. The
+// runtime's package ruleindex explains the method, with an example, and defines the terms used
+// here.
 package index
 
 import (
@@ -10,7 +11,8 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// The limits and the block size of the runtime.
+// The limits and the block size of the runtime's package ruleindex. Package indextable checks at
+// compile time that they agree.
 const (
 	MaxKeys   = 64
 	MaxViews  = 32
@@ -21,8 +23,8 @@ const (
 // An Index selects, in order, every rule that may hold, fail or call Go.
 type Index struct {
 	Conditions *cond.Description
-	Gates      []*cond.Fact // those behind which something is read
-	Open       []*cond.Fact // those of Gates that are open at the start
+	Gates      []*cond.Fact // the gates that guard some fact which the index reads
+	Open       []*cond.Fact // the Gates that are open when an evaluation starts
 
 	Rules   []Rule
 	Keys    []*Key
@@ -32,7 +34,7 @@ type Index struct {
 	Groups  []Group
 }
 
-// A Rule says what the tables know of one rule.
+// A Rule says how much the index knows about one rule.
 type Rule struct {
 	// Decided says that the rule is selected exactly when its condition is true,
 	// and that evaluating the condition would have no other effect.
@@ -41,19 +43,21 @@ type Rule struct {
 	Changes bool
 }
 
-// Method is a way to find the class of a key.
+// A Method is a way to compute the class of a key from its value.
 type Method uint8
 
-// The methods. Each but the first is named after what does it in the runtime.
+// The methods. All but Flag are named after the function or type that implements them in the
+// runtime.
 const (
-	Flag   Method = iota // a boolean
-	Offset               // the ordinal less Base, held to the classes
+	Flag   Method = iota // 0 for false and 1 for true
+	Offset               // the ordinal minus Base, clamped to the range of classes
 	Rank                 // how many of Ordinals are at most the ordinal
-	Words                // 1 plus the position in Strings, or 0
+	Words                // 1 plus the position of the text in Strings, or 0 if it is not there
 	Bounds               // how many of Strings are at most the text
 )
 
-// A Key is a fact that is reduced to a class.
+// A Key is a fact that the index reduces to a class. Classes is how many there are; the fields
+// after it are the data of its Method.
 type Key struct {
 	Source   *cond.Fact
 	Method   Method
@@ -68,18 +72,20 @@ type Scan struct {
 	Source   *cond.Fact
 	Literals []string
 	First    int // the number of Literals[0] among all literals, a multiple of 64
-	// A text has a Set, whose patterns are the Literals or, in a package with no regex, Phrases. Tags have neither.
+	// A text is scanned either by Set, whose patterns are the Literals, or by the automaton
+	// Phrases. A list of tags has neither, and is looked up in a hash table.
 	Set     *match.Set
 	Phrases *match.Trie
-	Reach   int // of Phrases, as in the runtime
+	Reach   int // Phrases scans only this many bytes at the end of the text; 0 means all
 }
 
-// A Clause selects its rule if all of its tests pass.
+// A Conjunction selects its rule if all of its Tests pass and all of its Needs are met.
 type Clause struct {
 	Rule  int
 	Tests []Test
-	Needs [][]uint32 // one literal of each list was found
-	// Waits says that the clause is filed under the literals Needs[0], and in no group.
+	Needs [][]uint32 // lists of literals by number; the scans must find one literal of each list
+	// Waits says that the conjunction is in no group, and is examined only when a literal of
+	// Needs[0] is found.
 	Waits bool
 }
 
@@ -89,10 +95,11 @@ type Test struct {
 	Classes valueset.Set
 }
 
-// A View is Bits bits of the class of Keys[Key], from bit Shift on. It has Rows values.
+// A View is a slice of Bits bits of the class of Keys[Key], starting at bit Shift. Its value, from
+// 0 to Rows-1, picks a row of the filter.
 type View struct{ Key, Shift, Bits, Rows int }
 
-// Allows returns a bit for each value that v has for some of the classes.
+// Allows returns a mask with bit r set if the view's value is r for at least one of the classes.
 func (v View) Allows(classes valueset.Set) uint32 {
 	all, width := uint32(1<<v.Rows-1), uint64(1)<<v.Bits
 	var rows uint32
@@ -108,18 +115,19 @@ func (v View) Allows(classes valueset.Set) uint32 {
 	return rows
 }
 
-// Filters reports whether a view tells all classes of Keys[key] apart, and so settles its tests.
+// Filters reports whether some view has a row for every class of Keys[key]. The filter then decides
+// the tests of that key exactly, and they need not be repeated.
 func (x *Index) Filters(key int) bool {
 	return slices.ContainsFunc(x.Views, func(v View) bool { return v.Key == key && v.Rows == x.Keys[key].Classes })
 }
 
-// NoKey is the Key of the group whose clauses are looked at for all facts.
+// NoKey is the Key of the group whose conjunctions are examined in every lookup.
 const NoKey = -1
 
-// A Group is the clauses filed under Keys[Key].
+// A Group holds the conjunctions that are filed under Keys[Key], in buckets by class.
 type Group struct {
 	Key    int
-	CellOf []uint32 // by class; a class past the end has the last cell
+	CellOf []uint32 // the bucket of each class; classes past the end use the last bucket
 	Cells  [][]int  // positions in Clauses, ascending
 }
 
@@ -132,7 +140,8 @@ func (x *Index) LiteralWords() int {
 	return (last.First + len(last.Literals) + 63) / 64
 }
 
-// MarkWords is LiteralWords plus the words that hold a bit for each clause that waits.
+// MarkWords is the number of 64-bit words of marks that a lookup needs: a bit for each literal,
+// then a bit for each conjunction that waits for a literal.
 func (x *Index) MarkWords() int {
 	waiting := 0
 	for _, clause := range x.Clauses {

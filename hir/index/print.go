@@ -8,7 +8,8 @@ import (
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
-// Summary says what is indexed and how, a line at a time.
+// Summary returns lines of English that say what is indexed and how, for `rulegen inspect` and for
+// comments in the output.
 func (x *Index) Summary() []string {
 	var lines []string
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
@@ -80,7 +81,7 @@ func (k *Key) method() string {
 	return "true or false"
 }
 
-// Describe names a key in the words of the source.
+// Describe returns a phrase that names an indexed fact by its source text.
 func Describe(key *cond.Fact) string {
 	text := key.Source().Base().Quote()
 	if key.Field != nil {

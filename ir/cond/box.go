@@ -6,11 +6,11 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// maxBoxes bounds how far `and` multiplies out alternatives. Past it, some are
-// replaced by one loose box that covers them.
+// maxBoxes bounds the boxes that result from distributing `and` over `or`. Beyond it, the boxes of
+// one side are replaced by one inexact box that contains them all.
 const maxBoxes = 32
 
-// Set returns what b allows fact.
+// Set returns the values that b allows for fact: its whole domain, if b does not test it.
 func (b Box) Set(fact *Fact) valueset.Set {
 	if i, ok := slices.BinarySearchFunc(b.Tests, fact.ID, func(t Test, id int) int { return t.Fact.ID - id }); ok {
 		return b.Tests[i].Set
@@ -34,7 +34,7 @@ func (b Box) Covers(inner Box) bool {
 
 // Intersect returns the inputs in both boxes, or false if there are none.
 func (b Box) Intersect(other Box) (Box, bool) {
-	both := Box{Loose: b.Loose || other.Loose}
+	both := Box{Inexact: b.Inexact || other.Inexact}
 	x, y := b.Tests, other.Tests
 	if len(x) == 0 {
 		x, y = y, x
@@ -62,7 +62,7 @@ func (b Box) Intersect(other Box) (Box, bool) {
 	return both, true
 }
 
-// single returns the boxes in which fact is in set.
+// single returns the inputs for which fact has a value in set, as a list of at most one box.
 func single(fact *Fact, set valueset.Set) []Box {
 	switch {
 	case len(set) == 0:
@@ -84,7 +84,8 @@ func intersect(xs, ys []Box) []Box {
 	if len(xs) > 1 && len(xs)*len(ys) > maxBoxes {
 		xs = []Box{cover(xs)}
 	}
-	// Each alternative gets a copy of the other side's tests.
+	// Each box of the result copies the tests of xs[0], so many boxes times many tests would be
+	// quadratic.
 	if len(ys) > maxBoxes && len(xs[0].Tests) > maxBoxes {
 		ys = []Box{cover(ys)}
 	}
@@ -99,9 +100,9 @@ func intersect(xs, ys []Box) []Box {
 	return boxes
 }
 
-// cover returns one loose box around several.
+// cover returns one inexact box that contains all the given boxes.
 func cover(boxes []Box) Box {
-	outer := Box{Loose: true}
+	outer := Box{Inexact: true}
 	for _, test := range boxes[0].Tests {
 		var spans []valueset.Span
 		for _, box := range boxes {
@@ -127,7 +128,7 @@ func simplify(boxes []Box) []Box {
 	sets := map[*Fact][]valueset.Set{}
 	for _, box := range boxes {
 		switch {
-		case box.Loose || len(box.Tests) > 1:
+		case box.Inexact || len(box.Tests) > 1:
 			kept = append(kept, box)
 		case len(box.Tests) == 0:
 			return []Box{{}}
@@ -152,14 +153,15 @@ func simplify(boxes []Box) []Box {
 	return kept
 }
 
-// A usableTests says which tests boxes may make. The others are left out, and make a box loose.
+// A usableTests function reports whether boxes may contain the test that fact is in set. A test
+// that it rejects is left out, which makes the box inexact.
 type usableTests func(fact *Fact, set valueset.Set) bool
 
 // where returns the inputs for which f has the value want.
 func (f *formula) where(want bool, usable usableTests) []Box {
 	want = want != f.negated
 	switch {
-	case f.parts != nil && f.any == want:
+	case f.parts != nil && f.isOr == want:
 		var boxes []Box
 		for _, part := range f.parts {
 			boxes = append(boxes, part.where(want, usable)...)
@@ -170,7 +172,7 @@ func (f *formula) where(want bool, usable usableTests) []Box {
 	case f.values != nil:
 		set := f.values.where(want)
 		if len(set) > 0 && !usable(f.values.fact, set) {
-			return []Box{{Loose: true}}
+			return []Box{{Inexact: true}}
 		}
 		return single(f.values.fact, set)
 	case want:
@@ -179,7 +181,8 @@ func (f *formula) where(want bool, usable usableTests) []Box {
 	return nil
 }
 
-// whereAll works by halves, so that a long chain is not copied once for each term.
+// whereAll returns the inputs for which all parts have the value want. It recurses on halves, so
+// that the tests of a long chain are copied O(log n) times rather than once for each part.
 func whereAll(parts []*formula, want bool, usable usableTests) []Box {
 	if len(parts) == 1 {
 		return parts[0].where(want, usable)
@@ -188,8 +191,8 @@ func whereAll(parts []*formula, want bool, usable usableTests) []Box {
 	return intersect(whereAll(parts[:half], want, usable), whereAll(parts[half:], want, usable))
 }
 
-// Holds returns boxes that cover all inputs for which a rule's condition is true.
-// For inputs in a box that is not loose, the condition is true or fails.
+// Holds returns boxes that cover all inputs for which the condition of the given rule is true. For
+// an input in an exact box, the condition is either true or fails with an error.
 func (d *Description) Holds(rule int) []Box {
 	return d.when[rule].where(true, func(*Fact, valueset.Set) bool { return true })
 }

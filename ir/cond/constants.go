@@ -8,12 +8,13 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// allowed is the values that a test lets a fact have.
+// An allowed is the set of values of one fact for which a test is true.
 type allowed struct {
-	fact  *Fact
-	set   valueset.Set
-	rest  valueset.Set        // the others, once asked for
-	texts []valueset.TextSpan // stand for set until the fact's bounds are known
+	fact *Fact
+	set  valueset.Set
+	rest valueset.Set // the complement of set, computed on first use
+	// for a text fact, the values as ranges of text, until rankTexts turns them into set
+	texts []valueset.TextSpan
 }
 
 func (v *allowed) where(want bool) valueset.Set {
@@ -26,20 +27,23 @@ func (v *allowed) where(want bool) valueset.Set {
 	return v.rest
 }
 
-// A listName identifies `x in list`, so that a long list that many rules name is read once.
+// A listName is the key for caching the test `fact in list`, so that a long list which many rules
+// name is converted to a set only once.
 type listName struct {
 	fact *Fact
 	list *ir.ConstSet
 }
 
-// Each use of a named list may cost as much as the list is long, though it adds one word to
-// the source. Once such uses have added up to maxRepeatedValues, the rest are boolean facts.
+// Each use of a named list costs the analysis time proportional to the list's length, though it
+// adds only one word to the source. To keep the total linear, once the repeated uses of lists of at
+// least longList values add up to maxRepeatedValues, each further use is treated as an opaque
+// boolean fact.
 const (
 	longList          = 64
 	maxRepeatedValues = 1 << 18
 )
 
-// oneOf describes `x in list`, or returns nil.
+// oneOf returns the values that `x in list` allows, or nil if the test cannot be written as a set.
 func (d *describer) oneOf(x *term, list *ir.ConstSet) *allowed {
 	fact := d.fact(x.unconverted(), Value)
 	if fact == nil || len(list.Values) == 0 {
@@ -75,7 +79,8 @@ func (d *describer) oneOf(x *term, list *ir.ConstSet) *allowed {
 	return v
 }
 
-// listed returns x and the constants, if e is `x in [constants]`, which for decimals and times is a loop.
+// listed recognizes `x in [constants]` for decimals and times, which the checker has turned into a
+// loop. It returns x and the constants, or nil for any other loop.
 func listed(e *ir.Fold) (x ir.Expr, constants []ir.Expr) {
 	list, _ := e.Over.(*ir.List)
 	equal, _ := e.Value.(*ir.Compare)
@@ -83,14 +88,15 @@ func listed(e *ir.Fold) (x ir.Expr, constants []ir.Expr) {
 		return nil, nil
 	}
 	element, _ := equal.Y.(*ir.Ref)
-	subject, _ := equal.X.(*ir.Ref) // the checker names it, so that it is computed once
+	subject, _ := equal.X.(*ir.Ref) // The checker binds x to a variable, so that x is computed only once.
 	if element == nil || element.Var != e.Var || subject == nil || subject.Var == e.Var || len(list.Elems) == 0 || len(list.Elems) > longList {
 		return nil, nil
 	}
 	return subject, list.Elems
 }
 
-// anyOf describes `x in constants` for a fact that is no text, or returns nil.
+// anyOf returns the values that `x in constants` allows. It returns nil if x is text, or if the
+// test cannot be written as a set.
 func (d *describer) anyOf(x *term, constants []ir.Expr) *allowed {
 	fact := d.fact(x.unconverted(), Value)
 	if fact == nil || fact.Kind == valueset.Text {
@@ -98,7 +104,7 @@ func (d *describer) anyOf(x *term, constants []ir.Expr) *allowed {
 	}
 	var spans []valueset.Span
 	for _, c := range constants {
-		one := d.against(x, token.EQL, &term{node: c})
+		one := d.withConstant(x, token.EQL, &term{node: c})
 		if one == nil {
 			return nil
 		}
@@ -107,8 +113,9 @@ func (d *describer) anyOf(x *term, constants []ir.Expr) *allowed {
 	return &allowed{fact: fact, set: valueset.New(spans)}
 }
 
-// against describes `x op c` where c is a constant, or returns nil. op is not NEQ.
-func (d *describer) against(x *term, op token.Token, c *term) *allowed {
+// withConstant returns the values that `x op c` allows. It returns nil if c is not a constant, or
+// if the test cannot be written as a set. op must not be NEQ.
+func (d *describer) withConstant(x *term, op token.Token, c *term) *allowed {
 	limit := c.unconverted().node
 	if !ir.IsConstant(limit) {
 		return nil
@@ -133,7 +140,9 @@ func (d *describer) textValues(fact *Fact, spans ...valueset.TextSpan) *allowed 
 	return v
 }
 
-// rankTexts gives each Text fact its bounds, and each test on one its set.
+// rankTexts runs once all conditions are read. It divides the values of each text fact at the
+// constants that the fact is compared with, and converts each test of the fact to a set of
+// ordinals.
 func (d *describer) rankTexts() {
 	spans := map[*Fact][]valueset.TextSpan{}
 	for _, v := range d.texts {
@@ -141,7 +150,9 @@ func (d *describer) rankTexts() {
 	}
 	for fact, all := range spans {
 		var closed []valueset.TextSpan
-		if d.callStep > 0 { // the index must also be right for text that Go code has made up
+		// Only a timeline may assume that a fact has one of its type's listed values. The index
+		// must also be right for any other text that Go code converts to the type.
+		if d.timeline {
 			for _, value := range ir.EnumValues(fact.Source().Type()) {
 				closed = append(closed, valueset.CompareText(token.EQL, constant.StringVal(value.Val())))
 			}

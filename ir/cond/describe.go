@@ -8,10 +8,11 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// A Description holds the conditions of one rule set.
+// A Description is the result of analysing the conditions of one rule set.
 type Description struct {
 	Facts []*Fact
-	// Opens gives the gates that the code for an expression must open before it evaluates that.
+	// Opens maps an expression of the rule set to the gates that its generated code must open just
+	// before evaluating the expression.
 	Opens map[ir.Expr][]*Fact
 
 	facts   map[factName]*Fact
@@ -22,40 +23,44 @@ type Description struct {
 	changes func(guard) bool
 }
 
-// A formula is a condition: the and, or the or, of its parts, or else one test.
+// A formula is a condition as a boolean tree. An inner node joins its parts with `and` or `or`. A
+// leaf has no parts, and tests one fact.
 type formula struct {
 	parts   []*formula
-	any     bool // the parts are joined by or
+	isOr     bool // the parts are joined by `or`, not by `and`
 	negated bool
 
-	risks           // of a test
-	values *allowed // what the test asks; nil if it is always true
+	risks           // the side effects that evaluating a leaf may have
+	values *allowed // the values for which a leaf is true; nil if it is always true
 }
 
 type describer struct {
 	*Description
 	effects *ir.Effects
-	callsGo bool // anywhere in the set
+	callsGo bool // some expression of the set calls Go
 	exposed bool // Go code may assign to a parameter or let
 
-	// goCalls counts the Go calls read so far, if callStep is 1. It is part of
-	// the name of each term that a call may change.
-	goCalls, callStep int
+	// In a timeline, goCalls counts the Go calls that have been passed so far. It is part of the
+	// key of every term that a Go call may change, so reads before and after a call are different
+	// terms. In a snapshot it stays zero.
+	goCalls int
+	timeline bool // the description is a [Timeline], not a [Snapshot]
 
 	terms map[termName]*term
 	lists map[listName]*allowed
-	texts []*allowed // those that wait for their fact's bounds
+	texts []*allowed // tests of text, which get their sets once all text constants are known
 
 	seenLists      map[*ir.ConstSet]bool
 	repeatedValues int
 }
 
-// Timeline describes set so that a fact has one value throughout an evaluation:
-// a fact that is read before and after a Go call is two facts. One of a `type … in […]` has
-// only the values of that. Use it with [Description.Holds].
-func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 1) }
+// Timeline describes set for proofs about a whole evaluation, such as that a rule is dead. Each
+// fact has one value throughout, so an expression that is read both before and after a Go call
+// becomes two facts. A fact whose type lists its values (`type … in […]`) can have only those
+// values. Use the result with [Description.Holds].
+func Timeline(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, true) }
 
-// Timelines holds the [Timeline] of each set that was asked for, so that analyses can share the work.
+// Timelines caches the [Timeline] of each rule set, so that several analyses compute it only once.
 type Timelines map[*ir.RuleSet]*Description
 
 // Of returns the timeline of set.
@@ -66,25 +71,27 @@ func (t Timelines) Of(set *ir.RuleSet, effects *ir.Effects) *Description {
 	return t[set]
 }
 
-// Snapshot describes set so that a fact is a fact at whatever time it is read.
-// Use it with [Description.Outcomes].
-func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, 0) }
+// Snapshot describes set for the index, which reads the facts again after each Go call. An
+// expression is therefore one fact, whenever it is read. Use the result with
+// [Description.Outcomes].
+func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, false) }
 
-func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
+func describe(set *ir.RuleSet, effects *ir.Effects, timeline bool) *Description {
 	d := &describer{
 		Description: &Description{
 			Opens: map[ir.Expr][]*Fact{}, facts: map[factName]*Fact{}, lets: map[*ir.Let]*letValue{},
 			set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses)),
 		},
 		effects:   effects,
-		callStep:  callStep,
+		timeline: timeline,
 		terms:     map[termName]*term{},
 		lists:     map[listName]*allowed{},
 		seenLists: map[*ir.ConstSet]bool{},
 	}
 	d.changes = d.changesFacts
 	for _, clause := range set.Clauses {
-		// Nothing is tested after the result of a first rule.
+		// A `first` set ends once a rule fires, so a Go call in a result cannot affect a later
+		// test.
 		d.callsGo = d.callsGo || effects.Of(clause.When).CallsGo || set.Mode != ir.ModeFirst && effects.Of(clause.Then).CallsGo
 	}
 	ir.Addressed(set, func(e ir.Expr) {
@@ -104,7 +111,7 @@ func describe(set *ir.RuleSet, effects *ir.Effects, callStep int) *Description {
 	return d.Description
 }
 
-// countUses counts f for a rule.
+// countUses adds the given rule to the Uses of each fact that f depends on, once for each fact.
 func (f *formula) countUses(rule int) {
 	use := func(fact *Fact) {
 		if fact.lastRule != rule+1 {
@@ -141,7 +148,7 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 	after := func(body ir.Expr, in *scope) *formula { return &formula{parts: []*formula{f, d.condition(body, in)}} }
 	switch e := e.(type) {
 	case *ir.Logical:
-		f.any = e.Op == token.LOR
+		f.isOr = e.Op == token.LOR
 		for _, term := range e.Terms {
 			f.parts = append(f.parts, d.condition(term, in))
 			in = in.skippable()
@@ -152,11 +159,11 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 	case *ir.Bind:
 		return after(e.Body, in.with(e.Var, d.operand(e.Value, in, &f.risks)))
 	case *ir.LetRef:
-		if d.writtenOut(e.Let) != nil {
+		if d.inlinedLet(e.Let) != nil {
 			return d.condition(e.Let.Value, nil)
 		}
 	case *ir.CallRule:
-		body, inner := d.enter(e, in, &f.risks)
+		body, inner := d.inlineCall(e, in, &f.risks)
 		if body != nil {
 			return after(body, inner)
 		}
@@ -169,17 +176,17 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 		if f.values != nil {
 			return f
 		}
-		return d.whole(f, d.intern(e, x))
+		return d.asBoolean(f, d.intern(e, x))
 	case *ir.InRange:
 		x, lo, hi := d.operand(e.X, in, &f.risks), d.operand(e.Lo, in, &f.risks), d.operand(e.Hi, in, &f.risks)
-		above, below := d.against(x, token.GEQ, lo), d.against(x, token.LEQ, hi)
+		above, below := d.withConstant(x, token.GEQ, lo), d.withConstant(x, token.LEQ, hi)
 		if above == nil || below == nil {
-			return d.whole(f, d.intern(e, x, lo, hi))
+			return d.asBoolean(f, d.intern(e, x, lo, hi))
 		}
 		f.values = &allowed{fact: above.fact, set: above.set.Intersect(below.set)}
 		return f
 	case *ir.Fold:
-		if x, list := listed(e); x != nil && d.callStep > 0 {
+		if x, list := listed(e); x != nil && d.timeline {
 			var own risks
 			f.values = d.anyOf(d.operand(x, in, &own), list)
 			if f.values != nil {
@@ -197,14 +204,15 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 			}
 			t := d.intern(e, x, prefix)
 			d.passGate(e, t, in, &f.risks)
-			return d.whole(f, t)
+			return d.asBoolean(f, t)
 		}
 	}
-	return d.whole(f, d.operand(e, in, &f.risks))
+	return d.asBoolean(f, d.operand(e, in, &f.risks))
 }
 
-// whole makes f test that t, taken as a whole, is true.
-func (d *describer) whole(f *formula, t *term) *formula {
+// asBoolean makes f test the boolean term t as a fact of its own. It is the fallback for a test
+// that is not a comparison with constants.
+func (d *describer) asBoolean(f *formula, t *term) *formula {
 	t = t.unconverted()
 	if c, ok := t.node.(*ir.Const); ok {
 		f.negated = !constant.BoolVal(c.Value)
@@ -224,14 +232,15 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	if op == token.NEQ {
 		op, f.negated = token.EQL, true
 	}
-	f.values = d.against(x, op, y)
+	f.values = d.withConstant(x, op, y)
 	if f.values == nil {
-		f.values = d.against(y, ir.Mirrored[op], x)
+		f.values = d.withConstant(y, ir.Mirrored[op], x)
 	}
 	if f.values != nil {
 		return f
 	}
-	// Spell it one way, so that a >= b is known to be the opposite of a < b. With NaN it is not.
+	// Normalize the operator to < or ==, so that a >= b becomes the negation of the fact a < b.
+	// Floats are excepted, because with NaN both comparisons are false.
 	if !ir.KindOf(e.X.Type()).IsFloating() && !ir.KindOf(e.Y.Type()).IsFloating() {
 		switch op {
 		case token.GEQ:
@@ -245,7 +254,7 @@ func (d *describer) compare(f *formula, e *ir.Compare, x, y *term) *formula {
 	}
 	spelled := &ir.Compare{Node: e.Node, Op: op, X: x.node, Y: y.node}
 	spelled.Text = x.node.Base().Text + " " + op.String() + " " + y.node.Base().Text
-	return d.whole(f, d.intern(spelled, x, y))
+	return d.asBoolean(f, d.intern(spelled, x, y))
 }
 
 // text returns the value of a constant string.

@@ -12,18 +12,20 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// This file evaluates conditions for inputs that are made up as they are read. A value is a constant
-// or [valueset.NaN]. It is nil where the evaluation fails, and where its result is not known here.
+// This file evaluates conditions for a [Search], which makes up each input when it is first read. A
+// value is a constant expression or [valueset.NaN]. A nil value means that the evaluation fails, or
+// that this evaluator cannot compute the result.
 
-// maxElements is the longest made-up list that a loop goes through.
+// maxElements is the length of the longest made-up list that a loop is evaluated on.
 const maxElements = 3
 
-// A place is a parameter or a part of one. Places with different keys can hold unrelated values.
-type place struct{ key, name string }
+// A path leads to a parameter or a part of one, as o.Items[0].SKU does. Paths with different keys
+// can hold independent values. name is the spelling for messages.
+type path struct{ key, name string }
 
-func (p place) at(index ir.Expr) place {
+func (p path) at(index ir.Expr) path {
 	suffix := "[" + spell(index) + "]"
-	return place{p.key + suffix, p.name + suffix}
+	return path{p.key + suffix, p.name + suffix}
 }
 
 func truth(b bool) ir.Expr {
@@ -36,18 +38,18 @@ func integer(n int64) ir.Expr {
 	return &ir.Const{Node: ir.Node{Typ: ir.Int64}, Value: constant.MakeInt64(n)}
 }
 
-// holds gives the value of f, or false for ok if it has none.
+// holds evaluates f. ok is false if the evaluation fails, or its result is unknown.
 func (s *Search) holds(f *formula) (value, ok bool) {
 	s.Steps--
 	for _, part := range f.parts {
-		if value, ok := s.holds(part); !ok || value == f.any {
+		if value, ok := s.holds(part); !ok || value == f.isOr {
 			return value != f.negated, ok
 		}
 	}
 	switch {
 	case f.parts != nil:
-		return f.any == f.negated, true
-	case f.callsGo, f.detached && slices.ContainsFunc(f.guards, s.breaks):
+		return f.isOr == f.negated, true
+	case f.callsGo, f.fromArgument && slices.ContainsFunc(f.guards, s.breaks):
 		return false, false
 	case f.values == nil:
 		return !f.negated, !slices.ContainsFunc(f.guards, s.breaks)
@@ -94,17 +96,17 @@ func (s *Search) compute(t *term) ir.Expr {
 	case *ir.Const, *ir.Time:
 		return e
 	case *ir.LetRef:
-		if let := s.lets[e.Let]; let != nil && !let.detached {
+		if let := s.lets[e.Let]; let != nil && !let.fromArgument {
 			return s.value(let.term)
 		}
 		return nil
 	case *ir.Ref, *ir.Field, *ir.Deref, *ir.Index, *ir.Lookup:
-		if p, ok := s.place(t); ok {
+		if p, ok := s.path(t); ok {
 			return s.read(p, isValue, e.Type())
 		}
 		return nil
 	case *ir.IsNil:
-		if p, ok := s.place(t.operands[0]); ok {
+		if p, ok := s.path(t.operands[0]); ok {
 			return s.read(p, isNil, ir.Bool)
 		}
 		return nil
@@ -164,7 +166,7 @@ func (s *Search) compute(t *term) ir.Expr {
 	return apply(t.node, args...)
 }
 
-// apply gives the result of node's operator for constants.
+// apply returns the result of the operator of node on the constants args, or nil if there is none.
 func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 	base := *node.Base()
 	switch e := node.(type) {
@@ -208,12 +210,12 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 	}
 	result, _ := ir.Evaluate(node)
 	if result == nil || ir.KindOf(result.Type()) == ir.KindFloat && ir.KindOf(base.Typ) == ir.KindReal {
-		return nil // how a float is rounded is left to the runtime
+		return nil // An inexact float result is unknown here: only the runtime defines its rounding.
 	}
 	return typed(result, base.Typ)
 }
 
-// typed returns a value as one of type t, or nil if t has none like it.
+// typed converts a constant to type t. It returns nil if t cannot represent the constant.
 func typed(value ir.Expr, t types.Type) ir.Expr {
 	kind := ir.KindOf(t)
 	switch value := value.(type) {
@@ -245,29 +247,31 @@ func typed(value ir.Expr, t types.Type) ir.Expr {
 	return nil
 }
 
-// place returns where t is, or false if that is not in a parameter or cannot be reached.
-func (s *Search) place(t *term) (place, bool) {
+// path returns the path that t reads. It returns false if t is not part of a parameter, or if the
+// current inputs have a nil pointer or an absent element on the way.
+func (s *Search) path(t *term) (path, bool) {
 	switch e := t.node.(type) {
 	case *ir.Ref:
 		if t.isElement() && s.element != nil {
 			return *s.element, true
 		} else if slices.Contains(s.set.Params, e.Var) {
-			return place{e.Var.Name, e.Var.Name}, true
+			return path{e.Var.Name, e.Var.Name}, true
 		}
 	case *ir.Deref:
 		if ir.KindOf(e.Typ) != ir.KindPointer {
-			return s.place(t.operands[0])
+			return s.path(t.operands[0])
 		}
 	case *ir.NonNil:
-		p, ok := s.place(t.operands[0])
+		p, ok := s.path(t.operands[0])
 		if ok && isTrue(s.read(p, isNil, ir.Bool)) {
 			s.missing, ok = e.Optional, false
 		}
 		return p, ok
 	case *ir.Field:
-		p, ok := s.place(t.operands[0])
+		p, ok := s.path(t.operands[0])
 		if outer, isField := t.operands[0].node.(*ir.Field); isField && outer.Field.Embedded() {
-			p.key = strings.TrimSuffix(p.key, "."+outer.Field.Name()) // as when the field is promoted
+			// o.Base.ID and the promoted o.ID are the same path.
+			p.key = strings.TrimSuffix(p.key, "."+outer.Field.Name())
 		}
 		if ir.NullValue(e.X.Type()) != nil {
 			return p, ok && ir.NullValue(e.X.Type()) == e.Field
@@ -276,7 +280,7 @@ func (s *Search) place(t *term) (place, bool) {
 		if written := e.Text[strings.LastIndex(e.Text, ".")+1:]; ir.Exported(written) == name {
 			name = written
 		}
-		return place{p.key + "." + e.Field.Name(), p.name + "." + name}, ok
+		return path{p.key + "." + e.Field.Name(), p.name + "." + name}, ok
 	case *ir.Index:
 		p, length, ok := s.list(t.operands[0])
 		if index := s.value(t.operands[1]); ok && index != nil {
@@ -289,12 +293,13 @@ func (s *Search) place(t *term) (place, bool) {
 		s.missing = s.missing || ok && !present && e.Optional
 		return p, present
 	}
-	return place{}, false
+	return path{}, false
 }
 
-// entry returns the place of a key in a map, and whether the map has it.
-func (s *Search) entry(m, key *term) (p place, present, ok bool) {
-	p, ok = s.place(m)
+// entry returns the path of m[key], and whether the map has that key. ok is false if either cannot
+// be evaluated.
+func (s *Search) entry(m, key *term) (p path, present, ok bool) {
+	p, ok = s.path(m)
 	value := s.value(key)
 	if !ok || value == nil || value == valueset.NaN || ir.KindOf(value.Type()) == ir.KindTime {
 		return p, false, false
@@ -302,9 +307,9 @@ func (s *Search) entry(m, key *term) (p place, present, ok bool) {
 	return p.at(value), !isTrue(s.read(p, isNil, ir.Bool)) && isTrue(s.read(p.at(value), isPresent, ir.Bool)), true
 }
 
-// list returns the place and the length of a slice or array.
-func (s *Search) list(t *term) (p place, length int64, ok bool) {
-	p, ok = s.place(t)
+// list returns the path and the length of the slice or array t.
+func (s *Search) list(t *term) (p path, length int64, ok bool) {
+	p, ok = s.path(t)
 	if array, isArray := t.node.Type().Underlying().(*types.Array); isArray {
 		return p, array.Len(), ok
 	}

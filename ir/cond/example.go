@@ -13,72 +13,78 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// A Search finds inputs that show something about the rules of a [Timeline].
+// A Search finds concrete inputs that demonstrate a gap or an overlap in the rules of a [Timeline].
 //
-// A box is no such proof: its facts may depend on each other, as n and n / 2 do, so that no input is in
-// it. It only guides the choice of values for the parameters, for which the conditions are then evaluated.
+// A non-empty box does not prove that such an input exists, because its facts may depend on each
+// other: no n passes both n < 2 and n / 2 > 5. So the box only suggests values for the parameters,
+// and the real conditions are then evaluated on those values.
 type Search struct {
 	*Description
-	// Steps is the work that is left, of which a test of a set takes about one. Nothing is found without any.
+	// Steps is the remaining budget of work. Testing one set costs about one step. A search that
+	// has used up its steps finds nothing.
 	Steps int
 
-	hints   [][]ir.Expr // for each test of the box
-	testing int         // which of them is being evaluated
-	inputs  []*input    // in the order of their first reading
+	hints   [][]ir.Expr // for each test of the box, values that are worth trying
+	testing int         // the position of the test that is being evaluated
+	inputs  []*input    // in the order in which they were first read
 	byKey   map[inputKey]*input
 
-	// Of the current evaluation:
+	// The remaining fields describe the current evaluation.
 	used     map[*input]bool
 	ordinals map[*Fact]uint64
 	values   map[*term]ir.Expr
-	element  *place // of the loop that is running
-	missing  bool   // why there is no value is for `??` to mend
+	element  *path // the current element, while a loop is being evaluated
+	missing  bool   // the last failure was a missing value, which `??` replaces
 }
 
 const (
-	maxTries  = 300 // choices of values for one box
-	termSteps = 64  // what it costs to evaluate a term
+	maxTries  = 300 // how many combinations of values are tried for one box
+	termSteps = 64  // the cost in Steps of evaluating one term
 )
 
-// An aspect is what an input says about its place.
+// An aspect is the property of a path that an input decides: its value, whether it is nil, and so
+// on.
 type aspect uint8
 
 const (
 	isValue aspect = iota
 	isNil
-	isPresent // as a key of its map
+	isPresent // whether the path's key is in its map
 	isLength
 )
 
 var presence = map[aspect]map[bool]string{isNil: {false: "nil", true: "not nil"}, isPresent: {false: "absent", true: "present"}}
 
 type inputKey struct {
-	place  string
+	path  string
 	aspect aspect
 }
 
 type input struct {
 	inputKey
 	name    string
-	choices []ir.Expr       // the first is its value
-	blamed  map[*input]bool // those that earlier choices failed beside
+	choices []ir.Expr       // the values still to try; the first is the current value
+	blamed  map[*input]bool // the inputs that took part in the failures of this input's earlier values
 }
 
-// An Example is values of the parameters. What it does not mention does not matter.
+// An Example gives values for the parameters of a rule set. Parts of the parameters that it does
+// not mention can have any value.
 type Example struct {
 	Inputs []Setting
-	Lets   []Setting // what follows from them
-	// Odd says that it has a negative number or NaN, which the rules' author may never meet.
-	Odd bool
-	// Ordinals has those of the facts that were read.
+	Lets   []Setting // the values of the lets, computed from Inputs
+	// Unusual says that an input is a negative number or NaN. The rules' author may never meet such
+	// a value, so another example is preferred.
+	Unusual bool
+	// Ordinals holds the ordinal of each fact that the evaluation read.
 	Ordinals map[*Fact]uint64
 }
 
-// A Setting says that something has a value, both as a rule would write them.
+// A Setting is a name and its value, both spelled as in a rule.
 type Setting struct{ Name, Value string }
 
-// CanShow reports whether b has only facts that a [Search] may be able to evaluate. It cannot call Go, for one.
-func (b Box) CanShow() bool {
+// CanEvaluate reports whether a [Search] can evaluate all facts of b. It cannot evaluate a Go call,
+// for example.
+func (b Box) CanEvaluate() bool {
 	return !slices.ContainsFunc(b.Tests, func(test Test) bool { return test.Fact.term.isOpaque() })
 }
 
@@ -91,19 +97,21 @@ func (t *term) isOpaque() bool {
 			return true
 		}
 	}
-	return t.size > maxWrittenOut || slices.ContainsFunc(t.operands, (*term).isOpaque)
+	return t.size > maxInlinedSize || slices.ContainsFunc(t.operands, (*term).isOpaque)
 }
 
-// BothHold looks around box for inputs for which two rules hold. It returns nil if it finds none.
+// BothHold searches in and near box for inputs for which the rules numbered first and second both
+// hold. It returns nil if it finds none.
 func (s *Search) BothHold(box Box, first, second int) *Example {
 	return s.find(box, []*formula{s.when[first], s.when[second]}, true)
 }
 
-// NoneHolds looks around box for inputs for which every condition is false. It returns nil if it finds none.
+// NoneHolds searches in and near box for inputs for which no rule holds. It returns nil if it finds
+// none.
 func (s *Search) NoneHolds(box Box) *Example { return s.find(box, s.when, false) }
 
 func (s *Search) find(box Box, conditions []*formula, want bool) *Example {
-	// The tests of inputs come first, since they say best what to choose.
+	// Tests of plain inputs go first, because they give the most direct hints for values.
 	tests := slices.Clone(box.Tests)
 	slices.SortStableFunc(tests, func(a, b Test) int { return a.Fact.term.distance() - b.Fact.term.distance() })
 	s.inputs, s.byKey, s.hints = nil, map[inputKey]*input{}, hintsFor(tests)
@@ -125,7 +133,8 @@ func (s *Search) find(box Box, conditions []*formula, want bool) *Example {
 	return nil
 }
 
-// passes reports whether the inputs pass those tests whose fact has a value.
+// passes reports whether the current inputs pass the tests. A test whose fact cannot be evaluated
+// is ignored.
 func (s *Search) passes(tests []Test) bool {
 	for i, test := range tests {
 		s.restart()
@@ -141,7 +150,8 @@ func (s *Search) restart() {
 	s.used, s.ordinals, s.values, s.missing = map[*input]bool{}, map[*Fact]uint64{}, map[*term]ir.Expr{}, false
 }
 
-// plainest returns the example that was found, with "other" for each text that no rule names, where that shows as much.
+// plainest returns the current inputs as an example that is easy to read: a text that no rule names
+// is replaced by "other", provided that shows still returns true.
 func (s *Search) plainest(tests []Test, shows func() bool) *Example {
 	example := s.example()
 	for _, test := range tests {
@@ -149,7 +159,7 @@ func (s *Search) plainest(tests []Test, shows func() bool) *Example {
 		if !read || test.Fact.Kind != valueset.Text || !test.Fact.IsInput() {
 			continue
 		}
-		p, ok := s.place(test.Fact.term)
+		p, ok := s.path(test.Fact.term)
 		if _, named := test.Fact.Word(ordinal); named || !ok {
 			continue
 		}
@@ -165,7 +175,9 @@ func (s *Search) plainest(tests []Test, shows func() bool) *Example {
 	return example
 }
 
-// chooseAgain changes the latest input that had a part in the last failure, and forgets those after it.
+// chooseAgain backtracks after a failed evaluation, by conflict-directed backjumping: it moves the
+// latest input that took part in the failure to its next value, and forgets the inputs after that
+// one. It returns false when no values are left.
 func (s *Search) chooseAgain() bool {
 	blamed := s.used
 	for len(s.inputs) > 0 {
@@ -184,8 +196,9 @@ func (s *Search) chooseAgain() bool {
 	return false
 }
 
-// read returns an input, or nil if none can be made of type t.
-func (s *Search) read(p place, aspect aspect, t types.Type) ir.Expr {
+// read returns the current value of one aspect of path p, and makes up candidate values on the
+// first read. It returns nil if it cannot make up a value of type t.
+func (s *Search) read(p path, aspect aspect, t types.Type) ir.Expr {
 	key := inputKey{p.key, aspect}
 	in := s.byKey[key]
 	if in == nil {
@@ -216,7 +229,7 @@ func (s *Search) example() *Example {
 			setting.Value = presence[in.aspect][there]
 		}
 		example.Inputs = append(example.Inputs, setting)
-		example.Odd = example.Odd || value == valueset.NaN || strings.HasPrefix(setting.Value, "-")
+		example.Unusual = example.Unusual || value == valueset.NaN || strings.HasPrefix(setting.Value, "-")
 	}
 	for _, let := range s.set.Lets {
 		if described := s.lets[let]; described != nil && s.values[described.term] != nil {
@@ -226,13 +239,14 @@ func (s *Search) example() *Example {
 	return example
 }
 
-// leadsTo reports whether other is about the value at in's place, or a part of it.
+// leadsTo reports whether other describes the value at the path of in, or a part of that value. An
+// example that gives o.Customer.Age need not also say that o.Customer is not nil.
 func (in *input) leadsTo(other *input) bool {
-	rest, inside := strings.CutPrefix(other.place, in.place)
+	rest, inside := strings.CutPrefix(other.path, in.path)
 	return inside && other != in && (rest == "" && other.aspect != isPresent || rest != "" && strings.ContainsAny(rest[:1], ".["))
 }
 
-// spell returns a value as a rule or a cell would have it.
+// spell returns a constant as it would be written in a rule or a cell.
 func spell(value ir.Expr) string {
 	switch value := value.(type) {
 	case *ir.Time:

@@ -1,13 +1,3 @@
-// Package cond describes the conditions of a rule set in a form that can be
-// reasoned about. Both the rule index and the search for dead rules use it.
-//
-// A [Fact] is an expression that conditions test, such as o.Country. A comparison
-// with constants confines it to a [valueset.Set]; any other test is a boolean fact of
-// its own. A condition is then a union of [Box] values, each of which confines some facts.
-//
-// Boxes speak of logic alone, as if every fact had a value. If a condition is
-// evaluated without an error, they give its result whatever is assumed for the
-// facts that it did not read. Errors and Go calls are described apart: see [Outcome].
 package cond
 
 import (
@@ -18,79 +8,89 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// Role says what a fact is about.
+// A Role says which property of an expression a [Fact] stands for.
 type Role uint8
 
 // The roles of a fact.
 const (
-	Value    Role = iota // the value of its expression
-	Succeeds             // whether its expression gives a value, not an error
-	Computed             // whether its let has been computed
-	Opened               // whether a rule has got to its expression since the last Go call; see [Description.Gates]
+	Value    Role = iota // the expression's value
+	Succeeds             // whether the expression gives a value rather than an error
+	Computed             // whether the expression, which names a let, has been computed yet
+	GateOpen               // whether the expression's gate is open; see gate.go
 )
 
-// A Fact is something that conditions test.
+// A Fact is one dimension of the space of inputs: an expression that conditions test, such as
+// o.Country or len(o.Items), or a boolean property of such an expression (see [Role]).
 type Fact struct {
 	ID int // position in [Description.Facts]
 	valueset.Scale
 	Role Role
-	Uses int // rules whose condition depends on it
-	// Field, of a Tags fact, is the field of each element that is its tag. If nil, the element is.
+	Uses int // how many rules have a condition that depends on the fact
+	// Field is set for a Tags fact whose tags are one field of each element, as SKU is in
+	// `any(item.SKU == "A" for item in o.Items)`. It is nil if the elements themselves are the
+	// tags.
 	Field *types.Var
 
-	// Subject is the Text or Tags fact that a boolean fact searches, or nil.
+	// Subject is set for a boolean fact that is a search, such as `s contains "x"` or `"vip" in
+	// tags`. It is the fact that is searched in: s or tags. For other facts it is nil.
 	Subject *Fact
-	// Needs are what follows when a search succeeds: the Subject contains, or has as an element,
-	// one literal of each list. If Equivalent, there is just one list, and that is also enough.
+	// Needs lists literals that the Subject must contain for the search to succeed: at least one
+	// from each inner list. If Equivalent is set, there is only one inner list, and finding one of
+	// its literals also proves that the search succeeds.
 	Needs      [][]required.Literal
 	Equivalent bool
 
 	term       *term
-	implies    []guard // of a guard's fact: hold once that guard is known to
-	sufficient []guard // of a Succeeds fact, or nil: it is true if they all hold
-	lastRule   int     // the last rule counted in Uses, plus 1
+	implies    []guard // other guards that must hold once the guard on this fact holds
+	sufficient []guard // guards that together prove a Succeeds fact true, or nil
+	lastRule   int     // 1 plus the number of the last rule that was counted in Uses
 }
 
-// CanReadEarly reports whether the fact may be evaluated ahead of need, once its gates are open:
-// it is small, and nobody can tell that it was evaluated.
+// CanReadEarly reports whether the index may evaluate the fact before any rule asks for it,
+// provided that its gates are open. That requires the fact to be cheap and free of side effects.
 func (fact *Fact) CanReadEarly() bool {
 	t := fact.term
 	return !t.costly && !t.inLoop && !t.optional
 }
 
-// Expr builds a new expression for the fact, with small rules and lets written out.
-// The fact must be one that can be read early.
+// Expr builds a new expression that computes the fact, with small rules and lets inlined. Call it
+// only if [Fact.CanReadEarly] is true.
 func (fact *Fact) Expr() ir.Expr { return fact.term.build(nil) }
 
-// Source is an expression that was written for the fact. Only its text and type are of use.
+// Source returns one of the expressions in the source that the fact was made from. Use only its
+// text and its type: its operands may refer to the parameters of an inlined rule.
 func (fact *Fact) Source() ir.Expr { return fact.term.node }
 
-// IsInput reports whether the fact is read, and not computed from others.
+// IsInput reports whether the fact is read directly from the parameters, as o.Cents is, rather than
+// computed, as o.Cents / 2 is.
 func (fact *Fact) IsInput() bool { return fact.term.distance() == 0 }
 
 // Lets lists the lets that the fact's expression reads.
 func (fact *Fact) Lets() []*ir.Let { return fact.term.lets(nil) }
 
-// A Test confines a fact to a set.
+// A Test requires the value of a fact to be in a set.
 type Test struct {
 	Fact *Fact
 	Set  valueset.Set
 }
 
-// A Box is the inputs that pass all of its tests.
+// A Box is a conjunction of tests. It stands for the inputs that pass all of them.
 type Box struct {
-	Tests []Test // by ascending fact ID, one for a fact, none with an empty set
-	Loose bool   // something more is required, which the tests leave out
+	Tests []Test // sorted by fact ID; at most one for each fact, and none with an empty set
+	// Inexact says that the tests are necessary but not sufficient: some part of the condition
+	// could not be written as a test, so the box is larger than the inputs that it describes.
+	Inexact bool
 }
 
-// A factName identifies a fact.
+// A factName is the key under which a fact is looked up, so that each is made only once.
 type factName struct {
 	term  *term
 	role  Role
 	field *types.Var
 }
 
-// fact returns the fact for t in a role, or nil if t's type has no ordinals.
+// fact returns the fact for term t in the given role, and makes it on first use. It returns nil if
+// the role is Value and the values of t's type cannot be numbered by a [valueset.Scale].
 func (d *describer) fact(t *term, role Role) *Fact {
 	name := factName{term: t, role: role}
 	if fact := d.facts[name]; fact != nil {

@@ -7,13 +7,22 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// Some facts must not be evaluated ahead of need, because a test to their left or a rule above
-// may be there to prevent just that: another goroutine may be writing the map, or the text may be
-// too long to work on. Such a fact has a gate, a boolean fact of the role [Opened]. A rule opens
-// the gate when it gets there itself, and any Go call closes it again.
+// The index reads facts before any rule asks for them. For some facts that would be wrong, because
+// an earlier test may be there precisely to prevent the read. In
+//
+//	when o.Ready and "beta" in o.Flags then …
+//
+// another goroutine may be writing the map o.Flags until o.Ready is true. Likewise a test of length
+// may keep a huge text from being processed.
+//
+// Such a fact has a gate: a boolean fact with the role [GateOpen], which starts false. While the
+// gate is closed, the index does not read the fact, and selects every rule that could reach it. The
+// first rule that does reach the fact opens the gate, and the index then reads it. Any Go call
+// closes all gates again, since it may have changed what made the read safe.
 
-// gated returns the term whose gate must be open for t's own operator to be applied, or nil.
-// That is the map that it reads, or t if it may cost more than reading its operands does.
+// gated returns the term whose gate must be open before t's operator may be applied, or nil if the
+// operator is always safe. For a read of a map, the result is the map. For an operator that may
+// take long, such as a loop or a power, the result is t itself.
 func (t *term) gated() *term {
 	switch e := t.node.(type) {
 	case *ir.Lookup:
@@ -31,7 +40,9 @@ func (t *term) gated() *term {
 			return t
 		}
 	case *ir.Builtin, *ir.Call:
-		texts := 0 // a search of one for another may take the product of their lengths
+		// Count the texts that are not constant: searching one such text for another can take time
+		// proportional to the product of their lengths.
+		texts := 0
 		for _, operand := range t.operands {
 			if ir.KindOf(operand.node.Type()) == ir.KindMap {
 				return operand
@@ -49,12 +60,14 @@ func (t *term) gated() *term {
 
 func (t *term) isText() bool { return ir.KindOf(t.node.Type()) == ir.KindString }
 
-// gates adds to list those that must be open for t to be evaluated.
+// gates appends to list the gates that must be open before t may be evaluated.
 func (t *term) gates(list []*Fact) []*Fact {
 	if t.gate != nil && !slices.Contains(list, t.gate) {
 		list = append(list, t.gate)
 	}
-	if t.gate == nil || t.gate.term != t { // otherwise a rule has evaluated all of t
+	// If t itself is gated, an open gate means that a rule has evaluated all of t, so the gates of
+	// its operands need no test.
+	if t.gate == nil || t.gate.term != t {
 		for _, operand := range t.operands {
 			list = operand.gates(list)
 		}
@@ -66,30 +79,40 @@ func (t *term) gates(list []*Fact) []*Fact {
 func (d *Description) Gates(fact *Fact) []*Fact {
 	var list []*Fact
 	if fact.Kind == valueset.Tags && ir.KindOf(fact.term.node.Type()) == ir.KindMap {
-		list = append(list, d.facts[factName{term: fact.term, role: Opened}])
+		list = append(list, d.facts[factName{term: fact.term, role: GateOpen}])
 	}
 	return fact.term.gates(list)
 }
 
-// passGate notes that evaluating e, whose term is t, gets to t's gate, if it has one.
-func (d *describer) passGate(e ir.Expr, t *term, in *scope, h *risks) {
+// passGate handles the gate of t, the term for expression e, if t has one. It records which
+// expression's code opens the gate, and adds the open gate to the guards in r.
+func (d *describer) passGate(e ir.Expr, t *term, in *scope, r *risks) {
 	if t.gate == nil {
 		return
 	}
 	if in != nil && in.opener != nil {
 		e = in.opener
 	}
-	opens := e != nobody
+	opens := e != noOpener
 	if opens && !slices.Contains(d.Opens[e], t.gate) {
 		d.Opens[e] = append(d.Opens[e], t.gate)
 	}
-	h.require(guard{fact: t.gate, want: true, reached: opens, stays: !opens})
+	r.require(guard{fact: t.gate, want: true, established: opens, staysBroken: !opens})
 }
 
-// nobody is the opener of the gates that the real one is not sure to get to.
-var nobody ir.Expr = new(ir.Nil)
+// noOpener is a value of scope.opener which says that no code opens the gates in that scope.
+//
+// Normally the call of an inlined rule opens the gates inside the rule's body. But given
+//
+//	rule Beta(o Order) bool = o.Ready and "beta" in o.Flags
+//
+// the call Beta(o) may never read o.Flags, so opening that gate at the call would let the index
+// read the map too early. [scope.skippable] sets noOpener for such operands.
+var noOpener ir.Expr = new(ir.Nil)
 
-// openedBy returns s for a part of e that has no code in the rule, or that may stop half way.
+// openedBy returns a copy of s in which expression e opens the gates of its subexpressions, unless
+// an enclosing expression already does. It is used where the subexpressions cannot open their own
+// gates: in the body of an inlined rule, and on the left of `??`, which may stop halfway.
 func (s *scope) openedBy(e ir.Expr) *scope {
 	inner := s.with(nil, nil)
 	if inner.opener == nil {
@@ -98,12 +121,13 @@ func (s *scope) openedBy(e ir.Expr) *scope {
 	return inner
 }
 
-// skippable returns s for an operand that may not be evaluated.
+// skippable returns the scope for an operand that evaluation may skip, such as the right side of
+// `and`. An enclosing expression must not open the gates of such an operand; see noOpener.
 func (s *scope) skippable() *scope {
 	if s == nil || s.opener == nil {
 		return s
 	}
 	inner := s.with(nil, nil)
-	inner.opener = nobody
+	inner.opener = noOpener
 	return inner
 }

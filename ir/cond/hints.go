@@ -13,13 +13,14 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// Hints are values, of no type yet, that are worth trying for an input. A bad one costs only time.
+// A hint is an untyped constant that is worth trying as the value of an input. A bad hint only
+// wastes time, because every example is confirmed by evaluating the conditions.
 
 const (
-	maxHints   = 48      // for one test
-	maxChoices = 64      // for one input
-	maxRelated = 16      // tests, and earlier inputs, that those are taken from
-	maxPadding = 1 << 10 // the longest text that is made up
+	maxHints   = 48      // hints for one test
+	maxChoices = 64      // values to try for one input
+	maxRelated = 16      // tests, and earlier inputs, from which one input's values are drawn
+	maxPadding = 1 << 10 // bytes in a made-up text
 )
 
 func number(r *big.Rat) ir.Expr { return &ir.Const{Value: constant.Make(r)} }
@@ -47,7 +48,7 @@ func around(value ir.Expr) []ir.Expr {
 	return []ir.Expr{value}
 }
 
-// distance is 0 for an input, and 1 for what is computed from inputs.
+// distance returns 0 if t is read directly from the parameters, and 1 if it is computed.
 func (t *term) distance() int {
 	switch t.node.(type) {
 	case *ir.Ref, *ir.Field, *ir.Deref, *ir.IsNil:
@@ -59,13 +60,13 @@ func (t *term) distance() int {
 // hintsFor returns, for each test, values for its inputs that may pass it.
 func hintsFor(tests []Test) [][]ir.Expr {
 	hints := make([][]ir.Expr, len(tests))
-	var searched string // has what each search that must succeed looks for
+	var searched string // a text that contains a literal of every search that must succeed
 	for i, test := range tests {
 		unit := int64(1)
 		if kind := ir.KindOf(test.Fact.Source().Type()); kind == ir.KindTime || kind == ir.KindDuration {
 			unit = int64(time.Second)
 		}
-		hints[i] = test.Fact.term.wish(test.Fact.Samples(test.Set, unit))
+		hints[i] = test.Fact.term.inputHints(test.Fact.Samples(test.Set, unit))
 		for _, need := range test.Fact.Needs {
 			if test.Set.Has(1) && len(searched) < maxPadding {
 				searched += need[0].Text
@@ -85,9 +86,10 @@ func hintsFor(tests []Test) [][]ir.Expr {
 	return hints
 }
 
-// wish returns values for the inputs of t that may give it one of the wanted values.
-func (t *term) wish(wanted []ir.Expr) (hints []ir.Expr) {
-	if t.distance() == 0 || t.size > maxWrittenOut {
+// inputHints works backwards from values that are wanted for t to values for the inputs of t. To
+// make n + 5 equal 12, for example, it suggests 7.
+func (t *term) inputHints(wanted []ir.Expr) (hints []ir.Expr) {
+	if t.distance() == 0 || t.size > maxInlinedSize {
 		return wanted
 	}
 	wanted = slices.Clone(wanted)
@@ -97,7 +99,7 @@ func (t *term) wish(wanted []ir.Expr) (hints []ir.Expr) {
 	case *ir.Arith:
 		for i, operand := range t.operands {
 			if c := numberOf(operand.unconverted().node); c != nil {
-				wanted = undo(e.Op, wanted, c, i == 0)
+				wanted = invert(e.Op, wanted, c, i == 0)
 			}
 		}
 	case *ir.InSet:
@@ -120,13 +122,14 @@ func (t *term) wish(wanted []ir.Expr) (hints []ir.Expr) {
 		}
 	}
 	for _, operand := range t.operands {
-		hints = append(hints, operand.wish(wanted)...)
+		hints = append(hints, operand.inputHints(wanted)...)
 	}
 	return hints[:min(len(hints), maxHints)]
 }
 
-// undo returns the x for which `x op c`, or `c op x` if first, is about each of results.
-func undo(op ir.ArithOp, results []ir.Expr, c *big.Rat, first bool) (xs []ir.Expr) {
+// invert solves `x op c == result` for x, for each of results; if first is set, it solves `c op x
+// == result`. The solutions are only hints, and need not be exact.
+func invert(op ir.ArithOp, results []ir.Expr, c *big.Rat, first bool) (xs []ir.Expr) {
 	for _, result := range results {
 		x := numberOf(result)
 		switch {
@@ -148,7 +151,7 @@ func undo(op ir.ArithOp, results []ir.Expr, c *big.Rat, first bool) (xs []ir.Exp
 	return xs
 }
 
-// lastResort is tried for every input.
+// lastResort holds common values of every type, which are tried after an input's own hints.
 var lastResort = func() []ir.Expr {
 	values := []ir.Expr{truth(false), truth(true), textHint("other"), textHint(""), &ir.Time{Value: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}}
 	for _, n := range []int64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 100, -1} {

@@ -14,7 +14,8 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// findNeeds records what a new boolean fact searches, and the literals without which it cannot be true.
+// findNeeds fills in the Subject and Needs of a new boolean fact, if the fact is a search in a
+// text, list or map.
 func (d *describer) findNeeds(fact *Fact) {
 	t := fact.term
 	need := func(subject *Fact, equivalent bool, anyOf []required.Literal) {
@@ -51,8 +52,9 @@ func (d *describer) findNeeds(fact *Fact) {
 	}
 }
 
-// Pattern returns one that matches in the Subject, a text, just when the fact is true. It returns nil
-// for a literal that holds bytes which are not UTF-8, or the character that a pattern takes those for.
+// Pattern returns a regex that matches the fact's Subject, a text, exactly when the fact is true.
+// It returns nil for a literal that contains invalid UTF-8 or U+FFFD, which a regex cannot tell
+// apart.
 func (fact *Fact) Pattern() *pattern.Pattern {
 	if matches, ok := fact.term.node.(*ir.Matches); ok {
 		return matches.Regex.Pattern
@@ -70,7 +72,7 @@ func (fact *Fact) Pattern() *pattern.Pattern {
 	return p
 }
 
-// KeepsGroups reports whether the fact is a match of a regex whose groups some rule reads.
+// IsRegexMatch reports whether the fact is a `matches` test of one regex.
 func (fact *Fact) KeepsGroups() bool {
 	matches, ok := fact.term.node.(*ir.Matches)
 	return ok && matches.Regex.Captured
@@ -81,7 +83,8 @@ func isAnd(t *term) bool {
 	return ok && chain.Op == token.LAND
 }
 
-// literal returns t alone in a list, if it is a constant that can be a literal.
+// literal returns a list of one literal if t is an integer or a non-empty text constant, and
+// otherwise nil.
 func (t *term) literal() []required.Literal {
 	if c, ok := t.unconverted().node.(*ir.Const); ok {
 		return asLiterals(c)
@@ -103,7 +106,8 @@ func asLiterals(constants ...*ir.Const) (literals []required.Literal) {
 	return literals
 }
 
-// equality returns x and the constants, if t is `x == constant` or `x in` a short list of them.
+// equality takes apart a term of the form `x == constant` or `x in [a few constants]`. For any
+// other term, anyOf is nil.
 func (t *term) equality() (x *term, anyOf []required.Literal) {
 	switch e := t.node.(type) {
 	case *ir.Compare:
@@ -118,7 +122,8 @@ func (t *term) equality() (x *term, anyOf []required.Literal) {
 	return nil, nil
 }
 
-// elementTags returns the Tags fact for the values that tag takes in a loop over list, or nil.
+// elementTags returns the Tags fact for the values of tag in a loop over list. It returns nil
+// unless tag is the loop's element or a field of the element.
 func (d *describer) elementTags(list, tag *term) *Fact {
 	field, _ := tag.node.(*ir.Field)
 	switch {
@@ -132,7 +137,8 @@ func (d *describer) elementTags(list, tag *term) *Fact {
 	return nil
 }
 
-// tags returns the Tags fact for a slice or map, or nil if it can have none.
+// tags returns the Tags fact for the slice or map t: its elements, the given field of its elements,
+// or its keys. It returns nil if the index cannot handle their type.
 func (d *describer) tags(t *term, field *types.Var) *Fact {
 	var tag types.Type
 	switch container := t.node.Type().Underlying().(type) {

@@ -7,7 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// Impossible returns boxes that no input is in, because of two values just one is less, unless they are equal.
+// Impossible returns boxes that contain no real input, although their facts look independent.
+// Exactly one of a < b, a == b and b < a is true, so a box that requires two of them, or none, is
+// empty. The search for gaps counts these boxes as covered.
 func (d *Description) Impossible() (boxes []Box) {
 	type comparison struct {
 		x, y *term

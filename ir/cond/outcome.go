@@ -7,30 +7,31 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// An Outcome says what trying a rule does, by the facts as they are when its turn
-// comes. For inputs in none of its boxes the rule does nothing that can be noticed.
-// Boxes may be wrong about inputs for which an earlier rule ends the evaluation.
+// An Outcome says for which inputs a rule must be tried, judged by the values of the facts when the
+// rule's turn comes. For an input that is in none of the boxes, the condition is false and has no
+// side effect, so the rule can be skipped. The boxes say nothing reliable about inputs for which an
+// earlier rule ends the evaluation.
 type Outcome struct {
-	// Holds covers the inputs for which the condition is true. It is true for all
-	// inputs that are in a box that is not loose and are not in Effects.
+	// Holds covers all inputs for which the condition is true. Conversely, the condition is true
+	// for an input that is in an exact box of Holds and in no box of Effects.
 	Holds []Box
-	// Effects covers the inputs for which the condition fails, calls Go, computes a
-	// let that has to be computed in its turn, or gets to a gate that is closed.
+	// Effects covers all inputs for which evaluating the condition has a side effect: it fails,
+	// calls Go, computes a let that is not inlined, or reaches a closed gate.
 	Effects []Box
 	// Changes says that facts may have other values after the rule was tried.
 	Changes bool
 }
 
-// Outcomes describes each rule, with only the tests that usable accepts. It also returns the gates
-// that must be open from the start, because the first rule is sure to get to them.
+// Outcomes returns the outcome of each rule, using only the tests that usable accepts. It also
+// returns the gates that can be open from the start, because the first rule is sure to reach them.
 func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) (outcomes []Outcome, open []*Fact) {
 	newWalker := func() *walker {
-		return &walker{Description: d, usable: usable, lasting: map[*Fact]valueset.Set{}, fleeting: map[*Fact]valueset.Set{}}
+		return &walker{Description: d, usable: usable, knownFixed: map[*Fact]valueset.Set{}, knownMutable: map[*Fact]valueset.Set{}}
 	}
 	trial, w := newWalker(), newWalker()
 	trial.rule(0)
 	for _, g := range trial.passed {
-		if g.fact.Role == Opened && !trial.callsGo {
+		if g.fact.Role == GateOpen && !trial.callsGo {
 			open = append(open, g.fact)
 			w.learn(g.fact, valueset.True)
 		}
@@ -41,29 +42,33 @@ func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) (outcomes 
 	return outcomes, open
 }
 
-// A walker goes through the rules in order and learns what must be so for the next
-// to be reached. That is why only the first rule to read o.Customer has to look
-// out for nil, and why a ladder of thresholds becomes bands that do not overlap.
+// A walker computes outcomes for the rules in order, and accumulates what must be true of the facts
+// for evaluation to reach the next rule. For example, after a rule that dereferences o.Customer,
+// the pointer is known not to be nil. After `when n < 10` in a `first` set, a following `when n <
+// 20` becomes 10 <= n < 20.
 type walker struct {
 	*Description
-	usable            usableTests
-	lasting, fleeting map[*Fact]valueset.Set // what is known of facts; a Go call voids the second
+	usable usableTests
+	// The values that each fact can still have. A Go call may change the facts in knownMutable, so
+	// that map is then emptied.
+	knownFixed, knownMutable map[*Fact]valueset.Set
 
-	// Of the current rule:
+	// The remaining fields describe the current rule.
 	effects  []Box
-	passed   []guard // hold once it has been tried
+	passed   []guard // guards that are sure to be kept after the rule was tried
 	callsGo  bool
 	computes bool
 }
 
-// maxKnownSpans keeps what is known of a fact quick to update.
+// maxKnownSpans is the most spans in the set that a walker remembers for one fact. A larger set is
+// not remembered, which keeps each update cheap.
 const maxKnownSpans = 8
 
 func (w *walker) store(fact *Fact) map[*Fact]valueset.Set {
-	if fact.Role == Opened || fact.Role != Computed && fact.term.mutable {
-		return w.fleeting
+	if fact.Role == GateOpen || fact.Role != Computed && fact.term.mutable {
+		return w.knownMutable
 	}
-	return w.lasting
+	return w.knownFixed
 }
 
 func (w *walker) known(fact *Fact) valueset.Set {
@@ -89,10 +94,10 @@ func (g guard) sets() (kept, broken valueset.Set) {
 
 func (w *walker) isKept(g guard) bool {
 	kept, broken := g.sets()
-	if g.fact.Role == Opened && !w.usable(g.fact, broken) {
-		return true // nothing is read behind it
+	if g.fact.Role == GateOpen && !w.usable(g.fact, broken) {
+		return true // The index reads no fact behind this gate, so its state does not matter.
 	}
-	return kept.Covers(w.known(g.fact)) || slices.Contains(w.passed, guard{fact: g.fact, want: g.want, reached: true}) ||
+	return kept.Covers(w.known(g.fact)) || slices.Contains(w.passed, guard{fact: g.fact, want: g.want, established: true}) ||
 		g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) })
 }
 
@@ -118,14 +123,14 @@ func (w *walker) rule(i int) Outcome {
 			w.learn(fact, boxes[0].Set(fact))
 		}
 	}
-	if w.callsGo && len(w.fleeting) > 0 {
-		w.fleeting = map[*Fact]valueset.Set{}
+	if w.callsGo && len(w.knownMutable) > 0 {
+		w.knownMutable = map[*Fact]valueset.Set{}
 	}
 	outcome.Changes = w.callsGo || w.computes
 	return outcome
 }
 
-// onlyFact returns the fact that every test of f is on, if there is one.
+// onlyFact returns the fact that all tests in f examine, or nil if they examine several.
 func (f *formula) onlyFact() *Fact {
 	if f.parts == nil {
 		if f.values == nil {
@@ -142,32 +147,35 @@ func (f *formula) onlyFact() *Fact {
 	return fact
 }
 
-// isQuiet reports whether evaluating f cannot be noticed.
-func (w *walker) isQuiet(f *formula) bool {
+// hasNoEffect reports whether evaluating f is sure to have no side effect, given what w knows.
+func (w *walker) hasNoEffect(f *formula) bool {
 	return !f.callsGo &&
 		!slices.ContainsFunc(f.guards, func(g guard) bool { return !w.isKept(g) }) &&
-		!slices.ContainsFunc(f.parts, func(part *formula) bool { return !w.isQuiet(part) })
+		!slices.ContainsFunc(f.parts, func(part *formula) bool { return !w.hasNoEffect(part) })
 }
 
-// visit adds to w.effects the inputs for which evaluating f can be noticed. reach covers
-// those for which f is evaluated at all; always says that it is for all.
+// visit adds to w.effects the inputs for which evaluating f has a side effect. The boxes in reach
+// cover the inputs for which f is evaluated at all, and always says that f is evaluated for every
+// input.
 func (w *walker) visit(f *formula, reach []Box, always bool) {
 	if f.parts == nil {
 		w.visitTest(f, reach, always)
 		return
 	}
-	// Only the first terms narrow the reach, which bounds the work on a long chain.
+	// A part is evaluated only if the parts before it did not decide the result. Only the first few
+	// parts are used to narrow reach in this way, which bounds the work on a long chain.
 	const maxNarrowing = 16
 	narrowed := 0
 	for i, part := range f.parts {
-		if !w.isQuiet(part) {
+		if !w.hasNoEffect(part) {
 			for ; narrowed < min(i, maxNarrowing); narrowed++ {
-				reach = intersect(reach, f.parts[narrowed].where(!f.any, w.usable))
+				reach = intersect(reach, f.parts[narrowed].where(!f.isOr, w.usable))
 			}
 			w.visit(part, reach, always)
 		}
-		// A part that tests nothing evaluates the arguments for the next.
-		always = always && part.parts == nil && part.values == nil && part.negated == f.any
+		// A part with no test only evaluates the arguments of an inlined call, and never skips the
+		// next part.
+		always = always && part.parts == nil && part.values == nil && part.negated == f.isOr
 	}
 }
 
@@ -178,10 +186,10 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 		if w.isKept(g) {
 			continue
 		}
-		w.computes = w.computes || g.fact.Role == Computed || g.fact.Role == Opened && !g.stays
+		w.computes = w.computes || g.fact.Role == Computed || g.fact.Role == GateOpen && !g.staysBroken
 		w.callsGo = w.callsGo || w.changes(g)
-		unforeseen = unforeseen || !w.foresee(g, reach)
-		if always && g.reached {
+		unforeseen = unforeseen || !w.addBreaking(g, reach)
+		if always && g.established {
 			w.passed = append(append(w.passed, g), g.fact.implies...)
 		}
 	}
@@ -190,16 +198,18 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 	}
 }
 
-// foresee adds to w.effects the inputs within reach that may break g, if the facts can tell them.
-func (w *walker) foresee(g guard, reach []Box) bool {
+// addBreaking adds to w.effects the inputs in reach that may break guard g. It returns false if the
+// usable tests cannot identify those inputs.
+func (w *walker) addBreaking(g guard, reach []Box) bool {
 	if _, broken := g.sets(); w.usable(g.fact, broken) {
 		w.effects = append(w.effects, intersect(reach, single(g.fact, broken))...)
 		return true
 	}
-	return g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) && !w.foresee(part, reach) })
+	return g.fact.sufficient != nil && !slices.ContainsFunc(g.fact.sufficient, func(part guard) bool { return !w.isKept(part) && !w.addBreaking(part, reach) })
 }
 
-// narrow drops the boxes and tests that what is known settles.
+// narrow simplifies boxes by what is known of the facts at this rule. It drops the boxes that are
+// known to be empty, and the tests that are known to pass.
 func (w *walker) narrow(boxes []Box) []Box {
 	kept := boxes[:0:0]
 next:
@@ -217,7 +227,7 @@ next:
 				tests = append(tests, test)
 			}
 		}
-		kept = append(kept, Box{tests, box.Loose})
+		kept = append(kept, Box{tests, box.Inexact})
 	}
 	return kept
 }

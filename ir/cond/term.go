@@ -8,27 +8,28 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// maxWrittenOut is the most nodes that a let or a called rule may have, with
-// those that it uses in turn, to be described in place of its name.
-const maxWrittenOut = 200
+// maxInlinedSize is the largest let or called rule, counted in expression nodes including those of
+// the lets and rules that it uses, whose body is analysed in place of its name.
+const maxInlinedSize = 200
 
-// A term is an expression with small rules and lets written out. Terms that
-// are sure to have the same value are one and the same.
+// A term is an expression with small rules and lets inlined. Terms are hash-consed: two expressions
+// that are sure to have the same value get the same *term, so comparing pointers compares them.
 type term struct {
-	node     ir.Expr // gives the operator and type; its own operands do not count
+	node     ir.Expr // supplies the operator and the type; ignore its own operands
 	operands []*term
 	size     int
-	costly   bool  // see [Fact.CanReadEarly]
+	costly   bool  // it is too slow or unsafe to evaluate early; see [Fact.CanReadEarly]
 	mutable  bool  // a Go call may change its value
-	loops    bool  // it goes through a list
-	gate     *Fact // must be open for its own operator to be applied, or nil
+	loops    bool  // it contains a loop over a list
+	gate     *Fact // the gate that must be open before this term's operator is applied, or nil
 
-	// These two have a value only as part of a larger term.
+	// A term with either of these flags cannot be evaluated alone, only as part of a larger term.
 	inLoop   bool // it reads the element of a loop
 	optional bool // it may be missing, on the left of `??`
 }
 
-// A termName identifies a term. Operands after the second are linked through rest.
+// A termName is the key by which terms are hash-consed. The first two operands are x and y; any
+// further ones are chained into a placeholder term, rest.
 type termName struct {
 	operator   reflect.Type
 	detail     detail
@@ -36,7 +37,8 @@ type termName struct {
 	goCalls    int
 }
 
-// A detail is what tells apart nodes of one type that have the same operands.
+// A detail holds the attributes that distinguish two nodes with the same Go type and the same
+// operands, such as the operator of a comparison or the name of a field.
 type detail struct {
 	flag     bool
 	number   int
@@ -51,7 +53,9 @@ type detail struct {
 	set      *ir.ConstSet
 }
 
-// detailOf returns false for a node that is never taken to equal another.
+// detailOf returns the distinguishing attributes of node. Its second result is false if node must
+// not be merged even with an identical node, as for a Go call, which may give a new answer each
+// time.
 func detailOf(node ir.Expr) (detail, bool) {
 	switch e := node.(type) {
 	case *ir.Const:
@@ -128,8 +132,8 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 		t.loops = t.loops || operand.loops
 		t.inLoop = t.inLoop || operand.inLoop && !isFold
 		t.optional = t.optional || operand.optional && (!isCoalesce || i > 0)
-		t.size = min(t.size+operand.size, maxWrittenOut+1)
-		t.costly = t.costly || operand.costly || t.size > maxWrittenOut
+		t.size = min(t.size+operand.size, maxInlinedSize+1)
+		t.costly = t.costly || operand.costly || t.size > maxInlinedSize
 		t.mutable = t.mutable || operand.mutable
 	}
 	name := d.nameOf(reflect.TypeOf(node), detail, operands)
@@ -141,8 +145,8 @@ func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	}
 	fresh := t
 	fresh.operands = slices.Clone(operands)
-	if gated := fresh.gated(); gated != nil && d.callStep == 0 { // only outcomes need this
-		fresh.gate = d.fact(gated, Opened)
+	if gated := fresh.gated(); gated != nil && !d.timeline { // Only the index uses gates.
+		fresh.gate = d.fact(gated, GateOpen)
 	}
 	if comparable {
 		d.terms[name] = &fresh
@@ -165,7 +169,7 @@ func (d *describer) nameOf(operator reflect.Type, detail detail, operands []*ter
 	return name
 }
 
-// placeholder returns a term that stands for name and cannot be evaluated.
+// placeholder returns the unique term for name, to be used only as part of another term's key.
 func (d *describer) placeholder(name termName) *term {
 	if d.terms[name] == nil {
 		d.terms[name] = &term{costly: true}
@@ -173,7 +177,8 @@ func (d *describer) placeholder(name termName) *term {
 	return d.terms[name]
 }
 
-// element returns the term for the element of a loop that is inside depth-1 others.
+// element returns the term for the current element, of type t, of a loop. depth is 1 for an
+// outermost loop, 2 for a loop inside one, and so on.
 func (d *describer) element(t types.Type, depth int) *term {
 	name := termName{detail: detail{number: depth, typ: t}}
 	if d.terms[name] == nil {
@@ -184,7 +189,8 @@ func (d *describer) element(t types.Type, depth int) *term {
 
 func (t *term) isElement() bool { return t.inLoop && len(t.operands) == 0 }
 
-// unconverted looks through the conversions that keep a value as it is.
+// unconverted returns t without any outer conversions that preserve the value, so that int64(x) and
+// x count as the same fact.
 func (t *term) unconverted() *term {
 	for {
 		convert, ok := t.node.(*ir.Convert)
@@ -200,7 +206,8 @@ func (t *term) unconverted() *term {
 	}
 }
 
-// build makes an expression of a term that has no loop in a loop. element is that of the loop around it.
+// build turns t back into an expression. t must not contain nested loops. If t is inside a loop,
+// element is that loop's variable.
 func (t *term) build(element *ir.Var) ir.Expr {
 	if t.isElement() {
 		return &ir.Ref{Node: *t.node.Base(), Var: element}
@@ -225,7 +232,9 @@ func (t *term) build(element *ir.Var) ir.Expr {
 		_, wasConst := (*place).(*ir.Const)
 		*place, operands = operands[0].build(element), operands[1:]
 		if c, isConst := (*place).(*ir.Const); isConst && !wasConst {
-			// An argument stays a variable: the checker never saw it here, and it may be a zero divisor.
+			// Inlining has put a constant where the called rule had a parameter. Bind it to a
+			// variable: the checker never saw a constant here, and Go would refuse to compile a
+			// division by a constant zero.
 			v := &ir.Var{Pos: c.Pos, Name: "argument", Type: c.Typ}
 			*place = &ir.Bind{Node: c.Node, Var: v, Value: c, Body: &ir.Ref{Node: c.Node, Var: v}}
 		}

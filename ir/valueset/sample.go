@@ -13,7 +13,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// NaN stands for the float that no constant is.
+// NaN is the expression that stands for a float NaN, which no Go constant can represent. Compare
+// with it by identity.
 var NaN ir.Expr = &ir.Nil{Node: ir.Node{Typ: ir.Float64}}
 
 // Has reports whether an ordinal is in s.
@@ -39,7 +40,8 @@ func (s Set) Meets(t Set) bool {
 	return false
 }
 
-// Ordinal returns that of an [ir.Const], an [ir.Time] or [NaN], or false if s cannot place it.
+// Ordinal returns the ordinal of a value, which is an [ir.Const], an [ir.Time] or [NaN]. It returns
+// false if the scale has no ordinal for the value.
 func (s *Scale) Ordinal(value ir.Expr) (uint64, bool) {
 	switch {
 	case value == NaN:
@@ -60,11 +62,12 @@ func (s *Scale) Ordinal(value ir.Expr) (uint64, bool) {
 	return ordinal, exact && ok
 }
 
-// maxSampled is how many spans give samples, at each end of a set.
+// maxSampled is how many spans at each end of a set are used for samples.
 const maxSampled = 3
 
-// Samples returns a few values in set, with no type yet. They lie at its edges, and those that
-// a person would rather read come first. Numbers are multiples of unit, where such are near.
+// Samples returns a few untyped constants whose ordinals are in set, for use in examples. They lie
+// near the edges of the set, and the more natural ones (round, not negative) come first. Numbers
+// are multiples of unit where possible.
 func (s *Scale) Samples(set Set, unit int64) []ir.Expr {
 	spans := set
 	if len(set) > 2*maxSampled {
@@ -105,9 +108,10 @@ func (s *Scale) Samples(set Set, unit int64) []ir.Expr {
 
 func textSample(text string) ir.Expr { return &ir.Const{Value: constant.MakeString(text)} }
 
-// nearEdges returns ever less round values on both sides of each end that a test has given span.
+// nearEdges returns values just below and above each end of span, first multiples of unit and then
+// ever finer ones. It skips an end that is merely the end of the type's range.
 func (s *Scale) nearEdges(span Span, unit int64) (values []ir.Expr) {
-	finest := int64(1) // one over the least step
+	finest := int64(1) // the reciprocal of the smallest step
 	if s.Kind == Float || s.Kind == Decimal {
 		finest = 10 * DecimalSteps
 	}
@@ -128,7 +132,8 @@ func (s *Scale) nearEdges(span Span, unit int64) (values []ir.Expr) {
 	return values
 }
 
-// number returns about what an ordinal counts, or nil if that is not finite.
+// number returns the approximate value of an ordinal as a number (of days for a date, of
+// nanoseconds for a time), or nil for an infinity or NaN.
 func (s *Scale) number(ordinal uint64) *big.Rat {
 	signed := int64(ordinal - ordinalZero)
 	switch s.Kind {
@@ -142,7 +147,7 @@ func (s *Scale) number(ordinal uint64) *big.Rat {
 	return big.NewRat(signed, 1)
 }
 
-// valueAt is the reverse of [Scale.number].
+// valueAt returns the constant for a number that counts in the units of [Scale.number].
 func (s *Scale) valueAt(number *big.Rat) ir.Expr {
 	switch s.Kind {
 	case Date:

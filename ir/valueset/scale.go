@@ -11,30 +11,35 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Kind says how the values of a type become ordinals.
+// A Kind says how a [Scale] maps the values of a type to ordinals.
 type Kind uint8
 
 // The kinds of scale.
 const (
-	Bool    Kind = iota // false is 0 and true is 1
-	Int                 // a signed integer or duration, plus 1<<63
-	Uint                // itself
-	Float               // 1<<63 plus or minus the bits of its magnitude; NaN comes after +Inf
-	Time                // nanoseconds since 1970 as an Int; the far past and future are one ordinal each
-	Date                // its [ir.DayNumber]
-	Decimal             // as an Int: twice the millionths, rounded down, plus 1 if that rounds; the far ends are one ordinal each
-	Text                // how many of the scale's Bounds are at most the string
-	Tags                // the elements of a slice or the keys of a map, which have no ordinal
+	Bool  Kind = iota // false is 0 and true is 1
+	Int               // a signed integer or a duration maps to its value plus 2^63
+	Uint              // an unsigned integer is its own ordinal
+	Float             // 2^63 plus or minus the bits of the magnitude; NaN comes after +Inf
+	// nanoseconds since 1970, mapped as an Int; all times beyond that range share the first or last
+	// ordinal
+	Time
+	Date // a date maps to its day number
+	// k millionths map as the Int 2k, and all values between k and k+1 millionths as 2k+1; huge
+	// values share the first or last ordinal
+	Decimal
+	Text // a text maps to the number of the scale's Bounds that are less than or equal to it
+	Tags // the elements of a slice or the keys of a map, which have no ordinal
 )
 
-// A Scale numbers the values of one type.
+// A Scale maps the values of one type to ordinals: unsigned numbers that are in the same order.
 type Scale struct {
 	Kind   Kind
 	Domain Set      // the ordinals that a value can have
-	Bounds []string // of Text: ascending, and not ""
+	Bounds []string // for Text, the non-empty strings at which the ordinal steps up, in ascending order
 }
 
-// ScaleOf returns the scale for type t, if there can be one. One of Text awaits [Scale.Divide].
+// ScaleOf returns the scale for type t, or false if the type's values cannot be numbered. A Text
+// scale is not usable until [Scale.Divide] has been called.
 func ScaleOf(t types.Type) (Scale, bool) {
 	between := func(kind Kind, lo, hi uint64) (Scale, bool) { return Scale{Kind: kind, Domain: Set{{lo, hi}}}, true }
 	switch ir.KindOf(t) {
@@ -61,10 +66,11 @@ func ScaleOf(t types.Type) (Scale, bool) {
 	return Scale{}, false
 }
 
-// DecimalSteps is how many values between two integers a Decimal can place. The runtime has the same.
+// DecimalSteps is how many equal steps a Decimal scale divides each unit into. The runtime's
+// Ordinal method of decimals must use the same number.
 const DecimalSteps = 1_000_000
 
-// NotNegative is the ordinals of an Int from zero on.
+// NotNegative holds the ordinals of an Int scale whose values are zero or more.
 var NotNegative = Set{{ordinalZero, math.MaxUint64}}
 
 const (
@@ -81,8 +87,9 @@ func floatOrdinal(v float64) uint64 {
 	return ordinalZero + magnitude
 }
 
-// Compare returns the ordinals that stand in relation op to an [ir.Const] or [ir.Time],
-// or false if s cannot place it. op is not NEQ.
+// Compare returns the ordinals of the values x for which `x op limit` is true, where limit is an
+// [ir.Const] or an [ir.Time]. It returns false if the scale has no ordinal for limit. op must not
+// be NEQ.
 func (s *Scale) Compare(op token.Token, limit ir.Expr) (Set, bool) {
 	at, exact, ok := ordinalOf(s.Kind, limit)
 	if !ok {
@@ -109,13 +116,13 @@ func (s *Scale) Compare(op token.Token, limit ir.Expr) (Set, bool) {
 	return s.Domain.Intersect(Set{{lo, hi}}), true
 }
 
-// ordinalOf returns the greatest ordinal of a kind whose value is at most a constant,
-// and whether its value is that constant.
+// ordinalOf returns the greatest ordinal whose value is at most the constant limit. exact says that
+// the value equals limit, and ok is false if a scale of this kind cannot represent limit.
 func ordinalOf(kind Kind, limit ir.Expr) (ordinal uint64, exact, ok bool) {
 	if t, isTime := limit.(*ir.Time); isTime && kind == Date {
 		return uint64(ir.DayNumber(t.Value)), true, true
 	} else if isTime {
-		// Well inside the years that nanoseconds can count, which are 1678 to 2262.
+		// Stay well inside the years 1678 to 2262, for which UnixNano is defined.
 		ok = t.Value.After(time.Unix(-9e9, 0)) && t.Value.Before(time.Unix(9e9, 0))
 		return uint64(t.Value.UnixNano()) + ordinalZero, true, ok && kind == Time
 	}
@@ -130,7 +137,7 @@ func ordinalOf(kind Kind, limit ir.Expr) (ordinal uint64, exact, ok bool) {
 		v, exact := constant.Float64Val(c.Value)
 		return floatOrdinal(v), true, exact
 	case Decimal:
-		// An odd ordinal stands for many values, so no constant can have one.
+		// An odd ordinal stands for many values, so a limit must be a whole number of steps.
 		steps := new(big.Rat).Mul(c.Rat(), big.NewRat(DecimalSteps, 1))
 		return uint64(2*steps.Num().Int64()) + ordinalZero, true, steps.IsInt() && steps.Num().BitLen() < 62
 	case Int, Uint:

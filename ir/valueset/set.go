@@ -1,5 +1,7 @@
-// Package valueset holds sets of the values of a type. A [Scale] numbers the values in order, by
-// ordinals, so that every comparison with constants is a [Set] of those.
+// Package valueset represents sets of values, such as "all integers below 5000" or "all texts that
+// start with /api/". A [Scale] maps the values of a type, in order, to unsigned numbers called
+// ordinals. Any comparison with constants then becomes a [Set] of ranges of ordinals, whatever the
+// type.
 package valueset
 
 import (
@@ -12,18 +14,18 @@ import (
 // A Span is the ordinals from Lo to Hi, both included.
 type Span struct{ Lo, Hi uint64 }
 
-// A Set is ascending spans that nEither overlap nor touch. Sets are shared and
-// never changed.
+// A Set is a list of spans in ascending order that neither overlap nor touch. Sets share memory, so
+// they must never be modified.
 type Set []Span
 
-// The sets of a bool.
+// The non-empty sets of boolean values.
 var (
 	False  = Set{{0, 0}}
 	True   = Set{{1, 1}}
 	Either = Set{{0, 1}}
 )
 
-// New returns the union of spans, which it reorders and reuses.
+// New returns the union of spans. It sorts spans in place and reuses their memory.
 func New(spans []Span) Set {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Lo, b.Lo) })
 	set := spans[:0]
@@ -37,7 +39,7 @@ func New(spans []Span) Set {
 	return set
 }
 
-// Hull is the least span that covers s, which must not be empty.
+// Hull returns the smallest span that contains all of s. s must not be empty.
 func (s Set) Hull() Span { return Span{s[0].Lo, s[len(s)-1].Hi} }
 
 // from drops the spans that end before ordinal.
@@ -62,7 +64,8 @@ func (s Set) Covers(t Set) bool {
 	return true
 }
 
-// Intersect returns what is in both sets: one of them, where that is the answer.
+// Intersect returns the ordinals that are in both sets. If one set contains the other, it returns
+// the smaller one without copying.
 func (s Set) Intersect(t Set) Set {
 	if len(s) > len(t) {
 		s, t = t, s

@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-// A TextSpan is the strings from lo up to, but without, end.
+// A TextSpan is the range of strings s with lo <= s < end in byte order. If endless is set, there
+// is no upper bound.
 type TextSpan struct {
 	lo, end string
 	endless bool
 }
 
-// CompareText returns the strings that stand in relation op, which is not NEQ, to text.
+// CompareText returns the strings s for which `s op text` is true. op must not be NEQ.
 func CompareText(op token.Token, text string) TextSpan {
 	next := text + "\x00"
 	switch op {
@@ -45,7 +46,8 @@ func afterPrefix(prefix string) string {
 	return string(end)
 }
 
-// Divide gives a scale of Text just the ordinals that it needs to tell spans apart.
+// Divide sets the Bounds of a Text scale to the ends of spans, so that each span is a range of
+// ordinals.
 func (s *Scale) Divide(spans []TextSpan) {
 	bounds := []string{""}
 	for _, span := range spans {
@@ -56,11 +58,12 @@ func (s *Scale) Divide(spans []TextSpan) {
 	s.Domain = Set{{0, uint64(len(s.Bounds))}}
 }
 
-// Texts returns the ordinals of some of the spans that s was divided by.
+// Texts returns the ordinals of the strings in texts. Each span must have been passed to
+// [Scale.Divide].
 func (s *Scale) Texts(texts []TextSpan) Set {
 	ordinal := func(bound string) uint64 {
 		i, found := slices.BinarySearch(s.Bounds, bound)
-		if !found { // it is ""
+		if !found { // The only end that is not among the Bounds is the empty string.
 			return 0
 		}
 		return uint64(i + 1)
@@ -78,13 +81,14 @@ func (s *Scale) Texts(texts []TextSpan) Set {
 	return New(spans)
 }
 
-// Word returns the one string that has an ordinal of Text, if there is just one.
+// Word returns the string that has the given ordinal of a Text scale, or false if several strings
+// share the ordinal.
 func (s *Scale) Word(ordinal uint64) (string, bool) {
 	lo, end := s.between(Span{ordinal, ordinal})
 	return lo, len(end) == len(lo)+1 && end == lo+"\x00"
 }
 
-// Prefix returns a string that all strings in a span of Text start with.
+// Prefix returns a common prefix, possibly empty, of all strings whose ordinals are in span.
 func (s *Scale) Prefix(span Span) string {
 	if lo, end := s.between(span); end != "" && end <= afterPrefix(lo) {
 		return lo
@@ -92,7 +96,8 @@ func (s *Scale) Prefix(span Span) string {
 	return ""
 }
 
-// between returns the least string in span and the least above it, or "" for none.
+// between returns the least string whose ordinal is in span, and the least string above the span.
+// end is empty if no string is above it.
 func (s *Scale) between(span Span) (lo, end string) {
 	if span.Lo > 0 {
 		lo = s.Bounds[span.Lo-1]

@@ -10,14 +10,16 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// A classifier turns the sets of one key from ordinals into classes.
+// A classifier collects the sets of ordinals that rules test one key against, and converts each to
+// a set of the key's classes.
 type classifier struct {
 	number  int
 	sets    []valueset.Set
 	convert func(valueset.Set) valueset.Set
 }
 
-// classify chooses the classes of each key that a box tests, and gives the clauses their tests.
+// classify makes a key of each fact that some box tests, chooses its classes, and gives each
+// conjunction its tests in terms of classes.
 func (p *planner) classify() {
 	classifiers := map[*cond.Fact]*classifier{}
 	each := func(visit func(clause int, test cond.Test)) {
@@ -48,8 +50,8 @@ func (p *planner) classify() {
 	})
 }
 
-// chooseClasses sets the method of key so that it tells the sets apart, and
-// returns the function that gives the classes of one.
+// chooseClasses chooses how key maps values to classes, such that each of sets is a union of
+// classes. It returns the function that converts one of the sets to its classes.
 func chooseClasses(key *index.Key, sets []valueset.Set) func(valueset.Set) valueset.Set {
 	source := key.Source
 	if source.Kind == valueset.Bool {
@@ -94,7 +96,9 @@ func chooseClasses(key *index.Key, sets []valueset.Set) func(valueset.Set) value
 	return mapSpans(func(ordinal uint64) uint64 { return rank(ordinal, bounds) })
 }
 
-// chooseWords returns nil unless each set is some strings, or all but some.
+// chooseWords is like chooseClasses, for a text that rules test only for equality, and gives each
+// string its own class in a hash table. It returns nil if some set is neither a finite list of
+// strings nor the complement of one.
 func chooseWords(key *index.Key, sets []valueset.Set) func(valueset.Set) valueset.Set {
 	source := key.Source
 	isWords := func(set valueset.Set) bool {
@@ -142,7 +146,8 @@ func rank(ordinal uint64, bounds []uint64) uint64 {
 	return uint64(sort.Search(len(bounds), func(i int) bool { return bounds[i] > ordinal }))
 }
 
-// mapSpans lifts a function that keeps order from ordinals to sets.
+// mapSpans returns a function that applies class to every ordinal of a set. class must preserve
+// order, so that mapping the ends of each span is enough.
 func mapSpans(class func(uint64) uint64) func(valueset.Set) valueset.Set {
 	return func(set valueset.Set) valueset.Set {
 		spans := make([]valueset.Span, len(set))

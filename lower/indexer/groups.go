@@ -8,12 +8,14 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
-// waits stands for a key in a choice to file a clause under its literals.
+// waits is the key of a choice that files a conjunction under the literals that it needs, rather
+// than under a key.
 const waits = index.NoKey - 1
 
-// A choice is a key to file a clause under, and the share of all facts for which the
-// clause is then looked at, in units of 1/always. Nothing is known of the facts, so all
-// classes count alike. Shares are integers so that every machine makes the same choices.
+// A choice is a key under which a conjunction could be filed. share estimates the fraction of
+// lookups that would then examine the conjunction, where the constant always stands for 1. The
+// distribution of inputs is unknown, so all classes count as equally likely. Shares are integers so
+// that every machine makes the same choices.
 type choice struct {
 	key   int
 	share int64
@@ -21,11 +23,9 @@ type choice struct {
 
 const always = 1 << 20
 
-// groupCost is how many more entries of a cell cost as much as visiting another group.
-// The blocks of one cell share their cache lines.
 const groupCost = 3 * index.BlockSize
 
-// file puts each clause in the group that leaves the least to look at.
+// file puts each conjunction in the group where it is expected to be examined least often.
 func (p *planner) file() {
 	choices := p.choices()
 	isPivot := p.choosePivots(choices)
@@ -48,7 +48,8 @@ func (p *planner) file() {
 	}
 }
 
-// choices lists the ways to file each clause, best first, and puts its tests in that order too.
+// choices returns the ways to file each conjunction, the most selective first. It also sorts each
+// conjunction's tests into that order, so that a failing test comes early.
 func (p *planner) choices() [][]choice {
 	shareOf := func(test index.Test) int64 {
 		var classes int64
@@ -57,7 +58,7 @@ func (p *planner) choices() [][]choice {
 		}
 		return classes * always / int64(p.Keys[test.Key].Classes)
 	}
-	uses := map[string]int{} // of each long list
+	uses := map[string]int{} // how many conjunctions test each long list
 	for _, clause := range p.Clauses {
 		for _, test := range clause.Tests {
 			if len(test.Classes) >= longSet {
@@ -87,10 +88,10 @@ func (p *planner) choices() [][]choice {
 	return choices
 }
 
-// longSet is the number of spans from which a set counts as a long list.
+// longSet is the number of spans from which a set of classes counts as a long list.
 const longSet = 16
 
-// listName is the same for equal tests.
+// listName returns a map key that is equal for two tests exactly when they are equal.
 func listName(test index.Test) string {
 	name := binary.AppendUvarint(nil, uint64(test.Key))
 	for _, span := range test.Classes {
@@ -114,8 +115,10 @@ func bestTwo(choices []choice, isPivot []bool) (best, second choice) {
 	return best, second
 }
 
-// choosePivots starts with a group for every key. It gives up the one that is missed
-// least, for as long as that adds less than visiting a group costs.
+// choosePivots reports, for each key, whether it gets a group. Every group costs each lookup a
+// visit, so the method is greedy: start with all keys, and repeatedly drop the one whose
+// conjunctions lose least by moving to their next best key, while that loss is below groupCost or
+// there are too many groups.
 func (p *planner) choosePivots(choices [][]choice) []bool {
 	isPivot := slices.Repeat([]bool{true}, len(p.Keys))
 	for groups := len(p.Keys); groups > 0; groups-- {
@@ -139,7 +142,8 @@ func (p *planner) choosePivots(choices [][]choice) []bool {
 	return isPivot
 }
 
-// group cuts the classes of a key into cells, and lists the members that each may select.
+// group builds the group of a key: it divides the key's classes into buckets, and lists in each
+// bucket the members whose test allows one of its classes.
 func (p *planner) group(key int, members []int) index.Group {
 	testOf := func(clause int) index.Test {
 		tests := p.Clauses[clause].Tests
@@ -166,10 +170,13 @@ func (p *planner) group(key int, members []int) index.Group {
 	return index.Group{Key: key, CellOf: cellOf[:slices.Index(cellOf, uint32(len(cells)-1))+1], Cells: cells}
 }
 
-// cutCells gives each class its cell, from how many spans start and end at each. A cell
-// ends where that saves a block. The spans that go on are copied to the next, which is
-// allowed only in proportion to those that started or ended in this one. So the cells
-// together hold at most 1 + 2*maxCopies entries for each span, however the spans overlap.
+// cutBuckets divides consecutive classes into buckets, and returns the bucket of each class. starts
+// and ends count the spans that start and end at each class.
+//
+// A new bucket begins where that makes a lookup read fewer blocks. A span that crosses the boundary
+// is stored in both buckets, so a cut is allowed only if such spans number at most maxCopies times
+// the starts and ends within the finished bucket. All buckets together therefore hold at most 1 +
+// 2*maxCopies entries for each span, however the spans overlap.
 func cutCells(starts, ends []int) []uint32 {
 	const maxCopies = 2
 	blocks := func(entries int) int { return max(1, (entries+index.BlockSize-1)/index.BlockSize) }

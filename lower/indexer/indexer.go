@@ -1,4 +1,5 @@
-// Package indexer decides whether a rule set gets an index, and plans it.
+// Package indexer decides whether a rule set gets an index, and plans the index. The runtime's
+// package ruleindex explains the method, with an example, and defines the terms used here.
 package indexer
 
 import (
@@ -81,14 +82,15 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, hasRegexes bool, off map[string]
 
 type planner struct {
 	index.Index
-	scanned, classed map[*cond.Fact]bool             // the keys that may be used
-	boxes            []cond.Box                      // one for each clause
-	patterns         map[*cond.Fact]*pattern.Pattern // of the searches of texts
-	forced           bool
-	hasRegexes       bool
+	scanned, classed map[*cond.Fact]bool             // the facts that may be scanned, and those that may be keys
+	boxes            []cond.Box                      // the box of each conjunction
+	patterns         map[*cond.Fact]*pattern.Pattern // for each search of a text, the equivalent regex
+	// a test wants an index even where it does not pay
+	forced     bool
+	hasRegexes bool
 }
 
-// least returns a threshold, unless those are off.
+// least returns threshold, or 1 if a test forces an index on.
 func (p *planner) least(threshold int) int {
 	if p.forced {
 		return 1
@@ -96,12 +98,13 @@ func (p *planner) least(threshold int) int {
 	return threshold
 }
 
-// newGates returns the gates of fact that are no keys yet.
+// newGates returns those gates of fact that are not yet keys of the index.
 func (p *planner) newGates(fact *cond.Fact) []*cond.Fact {
 	return slices.DeleteFunc(p.Conditions.Gates(fact), func(gate *cond.Fact) bool { return p.classed[gate] })
 }
 
-// admit reports whether there is room for the gates of fact and for more keys, and if so makes keys of the gates.
+// admit reports whether the gates of fact, plus the given number of further keys, fit within the
+// limit on keys. If they do, it makes the gates keys.
 func (p *planner) admit(fact *cond.Fact, more int) bool {
 	gates := p.newGates(fact)
 	if len(p.classed)+len(gates)+more > index.MaxKeys {
@@ -137,7 +140,8 @@ func (p *planner) chooseKeys(keys []*cond.Fact) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool {
 		return k.Uses < p.least(minUses) || !k.CanReadEarly() || k.Kind == valueset.Tags || k.Role == cond.Opened
 	})
-	// A search that a scan stands in for needs a class only where a rule wants it to fail.
+	// A scan can already tell that a search succeeds. Such a search is useful as a key only to
+	// rules that require it to fail, so it ranks last.
 	worth := func(k *cond.Fact) int {
 		if p.isScanned(k, k.Domain[0].Hi) {
 			return 0
@@ -146,14 +150,16 @@ func (p *planner) chooseKeys(keys []*cond.Fact) {
 	}
 	slices.SortStableFunc(keys, func(a, b *cond.Fact) int { return worth(b) - worth(a) })
 	for _, key := range keys {
-		// A search that is scanned for is not worth a gate of its own.
+		// A search that a scan covers is not worth the extra keys that its gates would take.
 		if (worth(key) > 0 || len(p.newGates(key)) == 0) && p.admit(key, 1) {
 			p.classed[key] = true
 		}
 	}
 }
 
-// isScanned reports whether a scan stands in for the test that key is at least an ordinal.
+// isScanned reports whether a scan can answer a test of key whose set starts at the ordinal least.
+// It can if the test requires a search to succeed (least is 1), and the search's subject is
+// scanned.
 func (p *planner) isScanned(key *cond.Fact, least uint64) bool {
 	return least == 1 && p.isSearch(key) && p.scanned[key.Subject]
 }
@@ -166,7 +172,8 @@ func (p *planner) usable(key *cond.Fact, set valueset.Set) bool {
 	return p.classed[key] || p.isScanned(key, set[0].Lo)
 }
 
-// weigh estimates the work that an index can skip, in plain rules, and counts the rules that it cannot.
+// weigh estimates the work that an index could skip, in units of one simple rule, and counts the
+// rules that would have to be tried for every input.
 func (p *planner) weigh(outcomes []cond.Outcome) (skipped, tried int) {
 	searches := func(box cond.Box) bool {
 		return slices.ContainsFunc(box.Tests, func(t cond.Test) bool { return p.isScanned(t.Fact, t.Set[0].Lo) })

@@ -12,9 +12,11 @@ import (
 	"github.com/rulegen/rulegen/lower/regexset"
 )
 
-// numberLiterals makes a scan for each subject that a box searches, and gives the clauses their
-// needs. The literals of tags are those that rules name, and the literals of a text are patterns,
-// unless those alone would bring the package the runtime of regexes.
+// numberLiterals makes a scan for each text or list that some box searches, numbers what the scans
+// look for, and gives each conjunction the numbers that it needs.
+//
+// A text is scanned by a regex set if the rule set uses `matches`, and otherwise by an Aho-Corasick
+// automaton, which needs far less support code.
 func (p *planner) numberLiterals(off map[string]bool) {
 	searches := map[*cond.Fact][]*cond.Fact{} // by subject
 	needs := map[*cond.Fact][]uint32{}
@@ -81,7 +83,8 @@ func (p *planner) numberLiterals(off map[string]bool) {
 	}
 }
 
-// planPhrases gives a scan its automaton. The searches are contains, and endsWith, which is not Equivalent.
+// planPhrases builds the Aho-Corasick automaton of a scan whose searches are all `contains` or
+// `endsWith`. If all are `endsWith`, only the end of the text is scanned.
 func planPhrases(scan *index.Scan, searches []*cond.Fact) {
 	words := slices.Clone(scan.Literals)
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
@@ -91,9 +94,9 @@ func planPhrases(scan *index.Scan, searches []*cond.Fact) {
 	}
 }
 
-// literalShares moves the rarest need of each clause to the front, and returns the
-// share of facts that are expected to meet it. A literal
-// that many rules need is taken to be in many texts.
+// literalShares estimates, for each conjunction, the fraction of inputs that contain a literal of
+// its rarest need, and moves that need to the front. A literal that many rules need is assumed to
+// occur in many texts.
 func (p *planner) literalShares() []int64 {
 	uses, total := make([]int, 64*p.LiteralWords()), 0
 	for _, clause := range p.Clauses {

@@ -10,12 +10,15 @@ import (
 )
 
 const (
+	// maxViewBits makes a view have at most 32 rows, so that a set of rows fits in a uint32.
 	maxViewBits = 5
-	// maxRows bounds the filter, which takes a bit of each row for each entry of a cell.
+	// maxRows limits the rows of all views together, because each row takes one bit for every entry
+	// of every bucket.
 	maxRows = 256
 )
 
-// chooseViews picks the bits of the classes that filter out the most clauses.
+// chooseViews chooses, for each key, the bits of its class that rule out the most conjunctions, and
+// keeps the most useful of these views.
 func (p *planner) chooseViews() {
 	if len(p.Groups) == 0 {
 		return
@@ -35,7 +38,8 @@ func (p *planner) chooseViews() {
 		p.Views = nil
 		for key := range p.Keys {
 			var view index.View
-			// A row costs as much for the clauses that do not test its key.
+			// Every conjunction pays for a view's rows, so a view must rule out at least one in
+			// leastShare.
 			const leastShare = 256
 			view, gain[key] = bestView(key, p.Keys[key].Classes, width, sets[key])
 			if gain[key] > max(always, int64(grouped)*always/leastShare) {
@@ -53,13 +57,15 @@ func (p *planner) chooseViews() {
 		}
 	}
 	if len(p.Views) == 0 {
-		p.Views = []index.View{{Rows: 1}} // tells a block's entries from its padding
+		// Without a useful view, one trivial row still tells a block's entries from its padding.
+		p.Views = []index.View{{Rows: 1}}
 	}
 }
 
-// bestView returns the view of a key that is expected to rule out the most of sets, and
-// how many. Low bits suit single values and high bits wide ranges. Low bits win a near
-// tie, as they also tell apart the neighbouring classes that share a cell.
+// bestView returns the view of a key, width bits wide, that is expected to rule out the most of
+// sets, and that expected number times the constant always. Low bits suit single values, and high
+// bits suit wide ranges. Low bits win a near tie, because they also separate the neighbouring
+// classes that share a bucket.
 func bestView(key, classes, width int, sets []valueset.Set) (best index.View, most int64) {
 	for shift := 0; shift <= max(0, bits.Len(uint(classes-1))-width); shift++ {
 		view := index.View{Key: key, Shift: shift, Bits: width, Rows: min(1<<width, (classes-1)>>shift+1)}

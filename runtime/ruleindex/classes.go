@@ -15,15 +15,15 @@ func Bool(b bool) uint32 {
 	return 0
 }
 
-// Numbers and times are first mapped to ordinals: unsigned numbers in the same
-// order. An unsigned integer is its own ordinal.
+// An ordinal is an unsigned number that stands for a number or a time, and sorts as that value
+// does. zero is the ordinal of the signed integer 0 and of the float 0.
 const zero = 1 << 63
 
 // Int is the ordinal of a signed integer.
 func Int(v int64) uint64 { return uint64(v) ^ zero }
 
-// Float is the ordinal of a float. Both zeros have the same, and every NaN has
-// the one after +Inf.
+// Float returns the ordinal of a float. +0 and -0 share one ordinal, and every NaN gets the ordinal
+// after that of +Inf.
 func Float(v float64) uint64 {
 	const infinity = 0x7FF << 52
 	magnitude := math.Float64bits(v) &^ zero
@@ -36,8 +36,8 @@ func Float(v float64) uint64 {
 	return zero + magnitude
 }
 
-// Time is the ordinal of an instant. Those too far from 1970 to count in
-// nanoseconds share the least or the greatest, which no rule's constant has.
+// Time returns the ordinal of an instant. Instants too far from 1970 to count in nanoseconds share
+// the least or the greatest ordinal. The generator never indexes a comparison with such an instant.
 func Time(t time.Time) uint64 {
 	const limit = math.MaxInt64/1_000_000_000 - 1
 	switch {
@@ -49,19 +49,19 @@ func Time(t time.Time) uint64 {
 	return Int(t.UnixNano())
 }
 
-// Offset is the class of an ordinal where the rules' constants lie close
-// together: its distance from base, held between 0 and last.
+// Offset returns the class of an ordinal for a key whose constants lie close together: the ordinal
+// minus base, clamped to the range from 0 to last.
 func Offset(ordinal, base uint64, last uint32) uint32 {
 	return uint32(min(max(ordinal, base)-base, uint64(last)))
 }
 
-// Rank is the class of an ordinal where the constants lie far apart: how many
-// of the ascending bounds are at most that ordinal.
+// Rank returns the class of an ordinal for a key whose constants lie far apart: the number of
+// bounds that are less than or equal to the ordinal. bounds must be in ascending order.
 func Rank(ordinal uint64, bounds []uint64) uint32 {
 	if len(bounds) == 0 {
 		return 0
 	}
-	// The facts are unpredictable, so the search has no branch on them.
+	// This binary search does not branch on the comparisons, which the processor could not predict.
 	at := 0
 	for n := len(bounds); n > 1; n -= n / 2 {
 		at += n / 2 & -int(Bool(bounds[at+n/2] <= ordinal))
@@ -69,7 +69,8 @@ func Rank(ordinal uint64, bounds []uint64) uint32 {
 	return uint32(at) + Bool(bounds[at] <= ordinal)
 }
 
-// Strings is a list of strings that needs no relocation when a program is loaded.
+// Strings is a list of strings packed into one. Unlike a []string, it has no pointer for each
+// element that the loader would have to relocate.
 type Strings struct {
 	Text   string
 	Starts []uint32 // string i is Text[Starts[i]:Starts[i+1]]
@@ -80,8 +81,9 @@ func (l *Strings) at(i uint32) string { return l.Text[l.Starts[i]:l.Starts[i+1]]
 // Words classifies a text that rules test only for equality.
 type Words struct {
 	Strings
-	// Slots is a hash table with linear probing, a power of two long and never
-	// full. A slot is 0, or the class of a word, which is its position plus 1.
+	// Slots is a hash table with linear probing. Its length is a power of two, and it is never
+	// full. A slot holds 0 if it is empty, and otherwise the class of a word: 1 plus the word's
+	// position in Strings.
 	Slots []uint32
 }
 
@@ -131,11 +133,12 @@ func load64(s string) uint64 {
 // Bounds classifies a text that rules also test for a prefix or for order.
 type Bounds struct {
 	Strings          // ascending
-	Shared  string   // what all of them start with, left out of Strings
-	Heads   []uint64 // the Head of each
+	Shared  string   // the common prefix of all bounds, which is left out of Strings
+	Heads   []uint64 // the Head of each of Strings, for a fast first search
 }
 
-// Head is the first eight bytes of s, as a number in the order of strings.
+// Head returns the first eight bytes of s, padded with zeros, as a big-endian number. Heads sort as
+// their strings do, except that they may tie.
 func Head(s string) uint64 {
 	if len(s) >= 8 {
 		return load64(s)
@@ -147,7 +150,7 @@ func Head(s string) uint64 {
 	return head
 }
 
-// Class is how many of the bounds are at most s.
+// Class returns the number of bounds that are less than or equal to s.
 func (b *Bounds) Class(s string) uint32 {
 	if n := len(b.Shared); len(s) >= n && s[:n] == b.Shared {
 		s = s[n:]
@@ -161,8 +164,8 @@ func (b *Bounds) Class(s string) uint32 {
 	if hi == 0 || b.Heads[hi-1] != head {
 		return hi
 	}
-	// Only bounds with the same head can still be above s, and they are
-	// seldom many: step back from the last in growing strides.
+	// Bounds with the same head as s may still be greater than s. There are seldom many, so search
+	// backwards from the last one with doubling strides.
 	lo, stride := hi, uint32(1)
 	for lo > 0 && b.at(lo-1) > s {
 		hi = lo - 1
@@ -179,26 +182,27 @@ func (b *Bounds) Class(s string) uint32 {
 	return lo
 }
 
-// MarkText sets, in marks, the bit of the word that tag is, if any.
+// MarkText sets bit i of marks if tag is word number i of w.
 func MarkText(w *Words, tag string, marks []uint64) {
 	if class := w.Class(tag); class != 0 {
 		marks[(class-1)/64] |= 1 << ((class - 1) % 64)
 	}
 }
 
-// MarkInt is MarkText for the digits of tag.
+// MarkInt is like MarkText for an integer, which w holds in decimal digits.
 func MarkInt(w *Words, tag int64, marks []uint64) {
 	var digits [20]byte
 	MarkText(w, string(strconv.AppendInt(digits[:0], tag, 10)), marks)
 }
 
-// MarkUint is MarkText for the digits of tag.
+// MarkUint is like MarkInt for an unsigned integer.
 func MarkUint(w *Words, tag uint64, marks []uint64) {
 	var digits [20]byte
 	MarkText(w, string(strconv.AppendUint(digits[:0], tag, 10)), marks)
 }
 
-// MarkKeys is MarkText for each key of m. It goes through the keys or the words, whichever are fewer.
+// MarkKeys sets bit i of marks for each word i of w that is a key of m. It loops over the keys or
+// over the words, whichever are fewer.
 func MarkKeys[Key ~string, Value any](w *Words, m map[Key]Value, marks []uint64) {
 	words := len(w.Starts) - 1
 	if len(m) <= words {
@@ -214,8 +218,9 @@ func MarkKeys[Key ~string, Value any](w *Words, m map[Key]Value, marks []uint64)
 	}
 }
 
-// From is the marks from a word on.
+// From returns marks[word:], the marks of a scan whose literals do not start at bit 0.
 func From(marks []uint64, word int) []uint64 { return marks[word:] }
 
-// Clear unsets all marks. Generated code cannot count on clear, which a package may hide.
+// Clear unsets all marks. Generated code cannot call the built-in clear, because the user's package
+// may declare that name.
 func Clear(marks []uint64) { clear(marks) }

@@ -5,11 +5,12 @@ import (
 	"math/bits"
 )
 
-// A Cursor walks the rules that the tables select, in order. Set Classes and
-// the literals' marks, call Seek, then call Next until it returns -1.
+// A Cursor iterates over the rules that an index selects, in order. Set Classes and the marks of
+// the literals, call Seek, and then call Next until it returns -1.
 //
-// The marks are a bit for each literal, which the caller sets, and then one for
-// each waiting clause. They are passed to each call so that they stay on the stack.
+// The marks hold a bit for each literal, which the caller sets, followed by a bit for each waiting
+// conjunction, which the cursor sets. They are passed to each call, rather than stored, so that
+// they do not escape to the heap.
 type Cursor struct {
 	Classes [MaxKeys]uint32
 	// Stale says that trying the rule that Next returned may change the facts.
@@ -18,18 +19,19 @@ type Cursor struct {
 	index   *Index
 	rows    [MaxViews]uint16
 	streams [MaxGroups]stream
-	word    uint32 // the waiting clauses that are marked lie in the words of marks from here
-	endWord uint32 // up to here
-	clause  uint32 // clauses before this one are behind the cursor
-	rule    int    // and so are rules before this one
-	taken   uint32 // 1 plus the stream whose head Next has looked at, or 0
+	word    uint32 // the first word of marks that may have a waiting conjunction's bit set
+	endWord uint32 // the word after the last such word
+	clause  uint32 // conjunctions at lower offsets have been dealt with
+	rule    int    // rules with lower numbers have been dealt with
+	taken   uint32 // 1 plus the number of the stream that gave the last candidate, or 0
 }
 
-// A stream is the part of one cell that has not been tried.
+// A stream yields the candidates of one bucket in ascending order. Next merges the streams of all
+// groups.
 type stream struct {
-	hits               uint64 // entries of block that passed the filter
+	hits               uint64 // a mask of the current block's candidates that have not been taken yet
 	first, block, stop uint32 // the cell's first block, the current one, and the one after its last
-	head               uint32 // the clause of the lowest hit, or exhausted
+	head               uint32 // the next candidate, or exhausted
 }
 
 const exhausted = math.MaxUint32
@@ -42,7 +44,8 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	for i, v := range x.Views {
 		c.rows[i%MaxViews] = v.Row + uint16(c.Classes[v.Key%MaxKeys]>>(v.Shift%32))&v.Mask
 	}
-	// Nothing in this loop branches on what it loads, so the cells' cache misses overlap.
+	// No branch in this loop depends on a load, so the processor can overlap the cache misses of
+	// all groups.
 	streams := c.streams[:len(x.Groups)]
 	for i := range streams {
 		g, s := &x.Groups[i], &streams[i]
@@ -62,7 +65,8 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	}
 }
 
-// firstBlock skips the blocks whose entries all come before clause.
+// firstBlock returns the first block from lo to hi whose last entry is at or after the given
+// conjunction, or hi if there is none.
 func (x *Index) firstBlock(lo, hi, clause uint32) uint32 {
 	for lo < hi {
 		if mid := (lo + hi) / 2; x.Entries[mid*BlockSize+BlockSize-1] < clause {
@@ -74,7 +78,7 @@ func (x *Index) firstBlock(lo, hi, clause uint32) uint32 {
 	return lo
 }
 
-// wake marks the clauses that are filed under the literals found.
+// wake sets the mark of each conjunction that waits for a literal whose mark is set.
 func (c *Cursor) wake(marks []uint64) {
 	x := c.index
 	found := marks[:x.literalWords()]
@@ -91,7 +95,7 @@ func (c *Cursor) wake(marks []uint64) {
 	}
 }
 
-// filter returns the entries of the current block that the facts' rows allow.
+// filter returns a mask of the entries in the current block of s that every view allows.
 func (c *Cursor) filter(s *stream) uint64 {
 	x := c.index
 	words, stride := x.Filter[int(s.first)*x.Rows+int(s.block-s.first):], int(s.stop-s.first)
@@ -102,7 +106,7 @@ func (c *Cursor) filter(s *stream) uint64 {
 	return hits
 }
 
-// settle moves s on until it has a hit, and sets its head.
+// advance sets s.head to the stream's next candidate, moving on to later blocks as needed.
 func (c *Cursor) settle(s *stream) {
 	for ; s.hits == 0; s.hits = c.filter(s) {
 		s.block++
@@ -119,7 +123,8 @@ func (c *Cursor) Next(marks []uint64) int {
 	x := c.index
 	streams := c.streams[:len(x.Groups)]
 	for {
-		// The last head is dropped only now, as the caller often needs no other.
+		// The previous candidate is removed from its stream only now, because the caller often
+		// needs just one rule.
 		if from := int(c.taken) - 1; from == MaxGroups {
 			marks[c.word] &= marks[c.word] - 1
 		} else if from >= 0 {
@@ -127,7 +132,7 @@ func (c *Cursor) Next(marks []uint64) int {
 			c.settle(&streams[from])
 		}
 
-		// The earliest head and its stream are found as one number, with no branch.
+		// Pack each candidate with its stream's number, so that min finds both without a branch.
 		earliest := uint64(c.firstWaiting(marks))<<32 | MaxGroups
 		for i := range streams {
 			earliest = min(earliest, uint64(streams[i].head)<<32|uint64(i))
@@ -146,8 +151,8 @@ func (c *Cursor) Next(marks []uint64) int {
 	}
 }
 
-// firstWaiting returns the first clause that a literal selected, or exhausted.
-// These clauses count as stream number MaxGroups.
+// firstWaiting returns the first waiting conjunction whose mark is set, or exhausted. Next treats
+// these conjunctions as one more stream, numbered MaxGroups.
 func (c *Cursor) firstWaiting(marks []uint64) uint32 {
 	for at := c.word; at < c.endWord; at++ {
 		if word := marks[at]; word != 0 {
@@ -182,7 +187,8 @@ func (c *Cursor) holds(tests, marks []uint64) bool {
 	return true
 }
 
-// inRanges searches ascending pairs of inclusive bounds, of which there is at least one.
+// inRanges reports whether class is in one of the ranges that pairs lists as lo, hi, lo, hi… in
+// ascending order. Both ends are included, and there must be at least one range.
 func inRanges(pairs []uint32, class uint32) bool {
 	at := 0
 	for n := len(pairs) / 2; n > 1; n -= n / 2 {

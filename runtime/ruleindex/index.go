@@ -1,18 +1,33 @@
-// Package ruleindex finds the few rules of a large rule set that are worth
-// trying. Only generated code calls it.
+// Package ruleindex finds the few rules of a large rule set that are worth trying. Only generated
+// code calls it. Take these rules:
 //
-// Each indexed fact, a key, is first reduced to a class: a small number that
-// is the same for all values that no rule tells apart. A rule is one or more
-// clauses, and a clause is a list of tests on classes. Three steps narrow the
-// clauses down:
+//	0: when country == "DE" and cents < 500
+//	1: when country == "DE" and cents >= 9000
+//	2: when country in ["AT", "CH"] or cents >= 9000
 //
-//  1. Every clause is filed under one key. That key's class picks one cell of
-//     clauses, so a lookup visits one cell for each [Group].
-//  2. A cell is stored in blocks of 64 clauses. A block has one word for each
-//     value of each [View], and the AND of the words that the facts pick
-//     leaves the clauses that may hold.
-//  3. Those are tested exactly, in the order of their rules. Tests that a view
-//     has settled are left out.
+// An indexed fact is called a key. Its value is first reduced to a class: a small number that is
+// the same for all values that no rule tells apart. Here country has the classes 0 (any other), 1
+// (AT), 2 (CH) and 3 (DE), and cents has 0 (below 500), 1 and 2 (from 9000). A condition is one or
+// more conjunctions, each a list of tests on classes:
+//
+//	a: rule 0  country 3, cents 0
+//	b: rule 1  country 3, cents 2
+//	c: rule 2  country 1..2
+//	d: rule 2  cents 2
+//
+// Three steps narrow the conjunctions down. For country "DE" and 9500 cents:
+//
+//  1. Every conjunction is filed in the [Group] of one of its keys, and the key's class picks one
+//     bucket of that group. If a, b and c are filed under country, class 3 picks the bucket {a, b}.
+//     In the group of cents, class 2 picks {d}.
+//  2. A bucket is stored in blocks of 64 conjunctions. For each value of a [View], which is a few
+//     bits of one key's class, a block has a 64-bit mask of the conjunctions that allow the value.
+//     The AND of the masks that the facts pick leaves the candidates: b and d.
+//  3. The candidates are tested exactly, in the order of their rules, which selects rule 1 and then
+//     rule 2. Tests that a view has already decided are left out.
+//
+// Searches such as `s contains "x"` are handled by a scan: one pass over the text that sets a bit,
+// called a mark, for each literal that it finds.
 //
 // The tables are static data whose size is linear in the size of the rules.
 package ruleindex
@@ -27,40 +42,43 @@ const (
 // BlockSize is the number of clauses that are filtered at once.
 const BlockSize = 64
 
-// An Index holds the tables of one rule set. A clause is known by its offset
-// in Clauses, so offsets are in the order of the rules.
+// An Index holds the tables of one rule set. A conjunction is identified by its offset in
+// Conjunctions, and these offsets ascend in the order of the rules.
 type Index struct {
 	Views  []View
 	Groups []Group
-	Rows   int // words of Filter for each block
+	Rows   int // the rows of all views together: the words of Filter for each block
 
-	Cells   []uint32 // cell i is the blocks from Cells[i] to Cells[i+1]: at least one
-	Filter  []uint64 // for each cell, row and block, the entries that allow the row
-	Entries []uint32 // for each block, BlockSize clauses; the last is repeated as padding
+	Cells   []uint32 // bucket i consists of the blocks from Buckets[i] up to Buckets[i+1], at least one
+	Filter  []uint64 // for each bucket, row and block, a mask of the entries that allow the row
+	Entries []uint32 // the BlockSize conjunctions of each block, padded by repeating the last
 
 	Clauses []uint64 // for each clause a Header, then its tests
 	Sets    []uint32 // the lists that tests refer to
 
-	// Clauses that are filed under literals of a text are in no group. Literal
-	// i selects Waiting[j] for each j in Wakes[WakeStart[i]:WakeStart[i+1]].
+	// A conjunction may wait for a literal instead of being in a group. When a scan finds literal
+	// i, the conjunction Waiting[j] becomes a candidate for each j in
+	// Wakes[WakeStart[i]:WakeStart[i+1]].
 	WakeStart []uint32
 	Wakes     []uint32
 	Waiting   []uint32
 }
 
-// A View is a few bits of one key's class. It picks row Row + class>>Shift&Mask.
+// A View is a few bits of one key's class, which pick the row Row + class>>Shift&Mask of the
+// filter.
 type View struct {
 	Key, Shift uint8
 	Mask, Row  uint16
 }
 
-// A Group is the clauses filed under one key.
+// A Group holds the conjunctions that are filed under one key, in buckets by the key's class.
 type Group struct {
 	Key    uint8
-	CellOf []uint32 // by class; a class past the end has the last cell
+	CellOf []uint32 // the bucket of each class; classes past the end use the last bucket
 }
 
-// A test is one word: its kind, a key, and two operands a and b.
+// The kinds of test. A test is packed into one word, with its kind, its key and two operands a and
+// b.
 const (
 	InRange    = iota // a <= class <= b
 	InSet             // class is in one of the ranges lo, hi, lo, hi… of Sets[a:b]
@@ -75,7 +93,8 @@ const (
 	ruleShift   = 32
 )
 
-// Header encodes the word that starts a clause. changes is as [Cursor.Stale].
+// Header encodes the first word of a conjunction: its rule, how many tests follow, and whether
+// trying the rule may change the facts (see [Cursor.Stale]).
 func Header(rule, tests int, changes bool) uint64 {
 	return uint64(rule)<<ruleShift | uint64(Bool(changes))*changesBit | uint64(tests)
 }
@@ -88,8 +107,8 @@ func Test(kind, key int, a, b uint32) uint64 {
 // literalWords is the number of words of marks that hold a bit for each literal.
 func (x *Index) literalWords() int { return len(x.WakeStart) / 64 }
 
-// A Result is what a rule gives when the tables select it.
+// A Result is a row of the generated table of results, which has one for each rule.
 type Result[T any] struct {
 	Value T
-	Code  bool // it takes the rule's code to tell
+	Code  bool // the rule has code that must be run, and Value is unused
 }
