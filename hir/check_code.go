@@ -9,6 +9,9 @@ import (
 // Check reports the invariants that c breaks.
 func (c *Code) Check() error {
 	var faults []error
+	if c.Index != nil && c.Index.Plan != nil {
+		faults = append(faults, c.Index.Plan.Check())
+	}
 	for _, f := range c.Funcs {
 		k := &funcChecker{fn: f, visible: map[*Var]bool{f.Receiver: true}}
 		for _, param := range f.Params {

@@ -36,7 +36,7 @@ type indexed struct {
 
 // planIndex decides whether the set gets an index.
 func (s *ruleSet) planIndex() {
-	plan, reason := indexer.Plan(s.source, s.effects, s.hasRegexes, s.off)
+	plan, reason := indexer.Plan(s.source, s.effects, s.off)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan != nil {
 		s.gates = plan.Gates
@@ -307,7 +307,7 @@ func factName(key *cond.Fact) string {
 	switch {
 	case key.Role == cond.Succeeds:
 		name += "Succeeds"
-	case key.Role == cond.Opened:
+	case key.Role == cond.GateOpen:
 		name += "Reached"
 	case key.Role == cond.Computed:
 		name += "Computed"
@@ -330,7 +330,7 @@ func (x *indexed) reader() *hir.Symbol {
 	facts := f.addParam("facts", types.NewPointer(x.facts.Name))
 	for _, key := range x.order {
 		target := hir.Field(facts, x.fields[key])
-		if key.Role == cond.Opened {
+		if key.Role == cond.GateOpen {
 			f.emit(hir.Set(target, f.gate(key)))
 			continue
 		}

@@ -49,8 +49,7 @@ type lowerer struct {
 	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
 	tables      map[tableName]*hir.Symbol
 
-	inputs     []ir.Input
-	hasRegexes bool // the package has, so it needs their runtime anyway
+	inputs []ir.Input
 
 	file    *ir.File    // being lowered
 	sources *hir.Symbol // its tests' table of the inputs, once written
@@ -65,7 +64,6 @@ func Program(source *ir.Program, off map[string]bool) *hir.Program {
 		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
-		hasRegexes: ir.Decls[*ir.Regex](source) != nil || ir.Decls[*ir.RegexSet](source) != nil,
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {

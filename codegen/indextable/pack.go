@@ -30,26 +30,26 @@ type packer struct {
 // Pack returns the tables that the runtime's cursor reads.
 func Pack(plan *index.Index) *ruleindex.Index {
 	p := &packer{plan: plan, stored: map[string]uint32{}}
-	for _, clause := range plan.Clauses {
-		p.clause(clause)
+	for _, conjunction := range plan.Conjunctions {
+		p.conjunction(conjunction)
 	}
 	for _, view := range plan.Views {
 		p.Views = append(p.Views, ruleindex.View{Key: uint8(view.Key), Shift: uint8(view.Shift), Mask: 1<<view.Bits - 1, Row: uint16(p.Rows)})
 		p.Rows += view.Rows
 	}
 	for _, group := range plan.Groups {
-		cellOf := slices.Clone(group.CellOf)
-		for i := range cellOf {
-			cellOf[i] += uint32(len(p.Cells))
+		bucketOf := slices.Clone(group.BucketOf)
+		for i := range bucketOf {
+			bucketOf[i] += uint32(len(p.Buckets))
 		}
-		p.Groups = append(p.Groups, ruleindex.Group{Key: uint8(max(group.Key, 0)), CellOf: cellOf})
-		for _, cell := range group.Cells {
-			p.Cells = append(p.Cells, p.blocks())
-			p.cell(cell)
+		p.Groups = append(p.Groups, ruleindex.Group{Key: uint8(max(group.Key, 0)), BucketOf: bucketOf})
+		for _, bucket := range group.Buckets {
+			p.Buckets = append(p.Buckets, p.blocks())
+			p.bucket(bucket)
 		}
 	}
-	if len(p.Cells) > 0 {
-		p.Cells = append(p.Cells, p.blocks())
+	if len(p.Buckets) > 0 {
+		p.Buckets = append(p.Buckets, p.blocks())
 	}
 	p.waiting()
 	return &p.Index
@@ -57,19 +57,19 @@ func Pack(plan *index.Index) *ruleindex.Index {
 
 func (p *packer) blocks() uint32 { return uint32(len(p.Entries) / index.BlockSize) }
 
-func (p *packer) clause(clause index.Clause) {
-	tests, needs := clause.Tests, clause.Needs
-	if clause.Waits {
+func (p *packer) conjunction(conjunction index.Conjunction) {
+	tests, needs := conjunction.Tests, conjunction.Needs
+	if conjunction.Waits {
 		needs = needs[1:] // The first need is met whenever the conjunction is examined at all.
 	} else {
 		tests = slices.DeleteFunc(slices.Clone(tests), func(test index.Test) bool { return p.plan.Filters(test.Key) })
 	}
-	p.offsets = append(p.offsets, uint32(len(p.Clauses)))
-	p.Clauses = append(p.Clauses, ruleindex.Header(clause.Rule, len(tests)+len(needs), p.plan.Rules[clause.Rule].Changes))
+	p.offsets = append(p.offsets, uint32(len(p.Conjunctions)))
+	p.Conjunctions = append(p.Conjunctions, ruleindex.Header(conjunction.Rule, len(tests)+len(needs), p.plan.Rules[conjunction.Rule].Changes))
 	for _, test := range tests {
 		set := test.Classes
 		if len(set) == 1 {
-			p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InRange, test.Key, uint32(set[0].Lo), uint32(set[0].Hi)))
+			p.Conjunctions = append(p.Conjunctions, ruleindex.Test(ruleindex.InRange, test.Key, uint32(set[0].Lo), uint32(set[0].Hi)))
 			continue
 		}
 		var ends []uint32
@@ -77,11 +77,11 @@ func (p *packer) clause(clause index.Clause) {
 			ends = append(ends, uint32(span.Lo), uint32(span.Hi))
 		}
 		from, to := p.store(ends)
-		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.InSet, test.Key, from, to))
+		p.Conjunctions = append(p.Conjunctions, ruleindex.Test(ruleindex.InSet, test.Key, from, to))
 	}
 	for _, need := range needs {
 		from, to := p.store(need)
-		p.Clauses = append(p.Clauses, ruleindex.Test(ruleindex.AnyLiteral, 0, from, to))
+		p.Conjunctions = append(p.Conjunctions, ruleindex.Test(ruleindex.AnyLiteral, 0, from, to))
 	}
 }
 
@@ -97,20 +97,20 @@ func (p *packer) store(list []uint32) (from, to uint32) {
 	return from, from + uint32(len(list))
 }
 
-func (p *packer) cell(clauses []int) {
-	blocks := max(1, (len(clauses)+index.BlockSize-1)/index.BlockSize)
+func (p *packer) bucket(conjunctions []int) {
+	blocks := max(1, (len(conjunctions)+index.BlockSize-1)/index.BlockSize)
 	var offset uint32
 	for i := range blocks * index.BlockSize {
-		if i < len(clauses) {
-			offset = p.offsets[clauses[i]]
+		if i < len(conjunctions) {
+			offset = p.offsets[conjunctions[i]]
 		}
 		p.Entries = append(p.Entries, offset)
 	}
 	for _, view := range p.plan.Views {
 		words := make([]uint64, view.Rows*blocks)
-		for entry, clause := range clauses {
+		for entry, conjunction := range conjunctions {
 			allowed := uint32(1<<view.Rows - 1)
-			for _, test := range p.plan.Clauses[clause].Tests {
+			for _, test := range p.plan.Conjunctions[conjunction].Tests {
 				if test.Key == view.Key {
 					allowed = view.Allows(test.Classes)
 				}
@@ -125,9 +125,9 @@ func (p *packer) cell(clauses []int) {
 
 func (p *packer) waiting() {
 	wakes := make([][]uint32, 64*p.plan.LiteralWords())
-	for i, clause := range p.plan.Clauses {
-		if clause.Waits {
-			for _, literal := range clause.Needs[0] {
+	for i, conjunction := range p.plan.Conjunctions {
+		if conjunction.Waits {
+			for _, literal := range conjunction.Needs[0] {
 				wakes[literal] = append(wakes[literal], uint32(len(p.Waiting)))
 			}
 			p.Waiting = append(p.Waiting, p.offsets[i])

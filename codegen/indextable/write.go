@@ -27,16 +27,16 @@ func (w Writer) Index(plan *index.Index) *jen.Statement {
 			views = append(views, jen.Id(fmt.Sprintf("{Key: %d, Shift: %d, Mask: %d, Row: %d}", v.Key, v.Shift, v.Mask, v.Row)))
 		}
 		for _, g := range x.Groups {
-			groups = append(groups, jen.Values(jen.Id("Key:").Lit(int(g.Key)), jen.Id("CellOf:").Add(w.small(g.CellOf))))
+			groups = append(groups, jen.Values(jen.Id("Key:").Lit(int(g.Key)), jen.Id("BucketOf:").Add(w.small(g.BucketOf))))
 		}
 		add("Views", jen.Index().Add(w.Name("View"), gen.Lines(views...)))
 		add("Groups", jen.Index().Add(w.Name("Group"), gen.Lines(groups...)))
 		add("Rows", jen.Lit(x.Rows))
-		add("Cells", w.small(x.Cells))
+		add("Buckets", w.small(x.Buckets))
 		add("Filter", w.Wide(x.Filter))
 		add("Entries", w.small(x.Entries))
 	}
-	add("Clauses", w.Wide(x.Clauses))
+	add("Conjunctions", w.Wide(x.Conjunctions))
 	if len(x.Sets) > 0 {
 		add("Sets", w.small(x.Sets))
 	}

@@ -72,7 +72,7 @@ func (r *reporter) noun() string {
 }
 
 func (r *reporter) overlaps() {
-	known := slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return !p.CanShow() })
+	known := slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return !p.CanEvaluate() })
 	overlaps, capped := findOverlaps(r.description, known)
 	for _, o := range overlaps {
 		first, second := r.set.Clauses[o.rules[0]], r.set.Clauses[o.rules[1]]
@@ -82,13 +82,13 @@ func (r *reporter) overlaps() {
 		d.Case = r.caseOf(diag.Overlap, o.Example, o.rules[:])
 	}
 	if capped && overlaps == nil {
-		r.Warnf(r.head(), "nothing was shown about overlaps in %s: its %ss are too intricate to compare them all", r.set.Name, r.noun()).
+		r.Warnf(r.head(), "could not check %s for overlaps: its %ss are too complex to compare them all", r.set.Name, r.noun()).
 			Hintf("two that hold together are still an error when it runs; to have them compared, split it into smaller rule sets")
 	}
 }
 
 func (r *reporter) gap() {
-	const unshown = "%s needs an `otherwise`: its %ss were shown neither to cover every case nor to miss one"
+	const unshown = "%s needs an `otherwise`: could not tell whether its %ss cover every case"
 	const ending = `end it with: otherwise VALUE, or otherwise fail("why")`
 	switch g := findGap(r.description, r.pieces); {
 	case g.Example != nil:
@@ -104,7 +104,7 @@ func (r *reporter) gap() {
 		}
 		d.Case = r.caseOf(diag.Gap, g.Example, near)
 	case g.capped:
-		r.Errorf(r.head(), unshown+", since they are too intricate", r.set.Name, r.noun()).Hintf(ending)
+		r.Errorf(r.head(), unshown+", since they are too complex", r.set.Name, r.noun()).Hintf(ending)
 	case g.doubt != nil:
 		r.Errorf(r.head(), unshown+"%s", r.set.Name, r.noun(), obstacle(*g.doubt)).Hintf(ending)
 	}

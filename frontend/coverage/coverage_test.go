@@ -33,7 +33,7 @@ func errorsOf(t *testing.T, rules, table string) diag.List {
 }
 
 func TestWrittenRules(t *testing.T) {
-	const unshown = "R needs an `otherwise`: its rules were shown neither to cover every case nor to miss one"
+	const unshown = "R needs an `otherwise`: could not tell whether its rules cover every case"
 	for _, c := range []struct{ params, conditions, want string }{
 		{"n int", "n < 18; n > 18", "gap n is 18"},
 		{"n int", "n in 0..17; n in 18..65", "gap n is 66"},
@@ -158,7 +158,7 @@ func TestCap(t *testing.T) {
 		}
 	}
 	got := errorsOf(t, "ruleset R("+strings.Join(params, ", ")+" uint) first int {\n"+rules+"}", "")
-	if len(got) != 1 || !strings.HasSuffix(got[0].Message, "they are too intricate") {
+	if len(got) != 1 || !strings.HasSuffix(got[0].Message, "they are too complex") {
 		t.Errorf("got %s", got)
 	}
 }

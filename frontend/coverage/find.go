@@ -93,13 +93,13 @@ func findGap(description *cond.Description, pieces []*piece) (result gap) {
 			doubts++
 			return doubts < maxDoubts
 		}
-		if result.Example == nil || !example.Odd {
+		if result.Example == nil || !example.Unusual {
 			result.Example = example
 		}
 		examples++
-		return example.Odd && examples < maxGaps
+		return example.Unusual && examples < maxGaps
 	}
-	exact := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return p.Loose })
+	exact := slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return p.Inexact })
 	for _, box := range description.Impossible() {
 		exact = append(exact, &piece{Box: box})
 	}

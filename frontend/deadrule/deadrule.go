@@ -41,7 +41,7 @@ func Find(set *ir.RuleSet, description *cond.Description) []Finding {
 				continue
 			}
 			alive = true
-			if set.Mode == ir.ModeFirst && !box.Loose {
+			if set.Mode == ir.ModeFirst && !box.Inexact {
 				fresh = append(fresh, box)
 			}
 		}

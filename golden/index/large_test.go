@@ -109,14 +109,14 @@ func TestTablesGrowLinearly(t *testing.T) {
 	}
 	m.Write("large/large.rules", source)
 	for _, set := range ruleSets(t, m, "large") {
-		plan, reason := indexer.Plan(set, effects(), true, nil)
+		plan, reason := indexer.Plan(set, effects(), nil)
 		if plan == nil {
 			t.Fatalf("%s has no index: %s", set.Name, reason)
 		}
 		x := indextable.Pack(plan)
-		size := 8*(len(x.Filter)+len(x.Clauses)) + 4*(len(x.Cells)+len(x.Entries)+len(x.Sets)+len(x.WakeStart)+len(x.Wakes)+len(x.Waiting))
+		size := 8*(len(x.Filter)+len(x.Conjunctions)) + 4*(len(x.Buckets)+len(x.Entries)+len(x.Sets)+len(x.WakeStart)+len(x.Wakes)+len(x.Waiting))
 		for _, group := range x.Groups {
-			size += 4 * len(group.CellOf)
+			size += 4 * len(group.BucketOf)
 		}
 		// A bit for each rule and value would be 625 bytes a rule.
 		if perRule := size / len(set.Clauses); perRule > 160 {

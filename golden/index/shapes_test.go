@@ -34,10 +34,10 @@ func TestUsualShapesAreIndexed(t *testing.T) {
 	m := harness.New(t, map[string]string{"shapes/shapes.rules": source})
 	m.Copy("facts", "testdata/facts")
 	for i, set := range ruleSets(t, m, "shapes") {
-		plan, reason := indexer.Plan(set, effects(), true, nil)
+		plan, reason := indexer.Plan(set, effects(), nil)
 		if plan == nil {
 			t.Errorf("%s: %s", conditions[i], reason)
-		} else if slices.ContainsFunc(plan.Clauses, func(c index.Clause) bool { return len(c.Tests)+len(c.Needs) == 0 }) {
+		} else if slices.ContainsFunc(plan.Conjunctions, func(c index.Conjunction) bool { return len(c.Tests)+len(c.Needs) == 0 }) {
 			t.Errorf("%s: a rule is tried for all facts", conditions[i])
 		}
 	}

@@ -26,12 +26,12 @@ type Index struct {
 	Gates      []*cond.Fact // the gates that guard some fact which the index reads
 	Open       []*cond.Fact // the Gates that are open when an evaluation starts
 
-	Rules   []Rule
-	Keys    []*Key
-	Scans   []*Scan
-	Clauses []Clause // in the order of their rules
-	Views   []View
-	Groups  []Group
+	Rules        []Rule
+	Keys         []*Key
+	Scans        []*Scan
+	Conjunctions []Conjunction // in the order of their rules
+	Views        []View
+	Groups       []Group
 }
 
 // A Rule says how much the index knows about one rule.
@@ -80,7 +80,7 @@ type Scan struct {
 }
 
 // A Conjunction selects its rule if all of its Tests pass and all of its Needs are met.
-type Clause struct {
+type Conjunction struct {
 	Rule  int
 	Tests []Test
 	Needs [][]uint32 // lists of literals by number; the scans must find one literal of each list
@@ -126,9 +126,9 @@ const NoKey = -1
 
 // A Group holds the conjunctions that are filed under Keys[Key], in buckets by class.
 type Group struct {
-	Key    int
-	CellOf []uint32 // the bucket of each class; classes past the end use the last bucket
-	Cells  [][]int  // positions in Clauses, ascending
+	Key      int
+	BucketOf []uint32 // the bucket of each class; classes past the end use the last bucket
+	Buckets  [][]int  // positions in Conjunctions, ascending
 }
 
 // LiteralWords is the number of 64-bit words that hold a bit for each literal.
@@ -144,8 +144,8 @@ func (x *Index) LiteralWords() int {
 // then a bit for each conjunction that waits for a literal.
 func (x *Index) MarkWords() int {
 	waiting := 0
-	for _, clause := range x.Clauses {
-		if clause.Waits {
+	for _, conjunction := range x.Conjunctions {
+		if conjunction.Waits {
 			waiting++
 		}
 	}

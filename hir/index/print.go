@@ -16,17 +16,17 @@ func (x *Index) Summary() []string {
 
 	tests, filed := make([]int, len(x.Keys)), make([]int, len(x.Keys))
 	var always []int
-	for _, clause := range x.Clauses {
-		for _, test := range clause.Tests {
+	for _, conjunction := range x.Conjunctions {
+		for _, test := range conjunction.Tests {
 			tests[test.Key]++
 		}
-		if len(clause.Tests)+len(clause.Needs) == 0 {
-			always = append(always, clause.Rule)
+		if len(conjunction.Tests)+len(conjunction.Needs) == 0 {
+			always = append(always, conjunction.Rule)
 		}
 	}
 	for _, group := range x.Groups {
 		if group.Key != NoKey {
-			filed[group.Key] = len(group.Cells)
+			filed[group.Key] = len(group.Buckets)
 		}
 	}
 	for i, key := range x.Keys {
@@ -59,10 +59,10 @@ func (x *Index) Summary() []string {
 		say("The others are evaluated when the tables select them.")
 	}
 	if len(always) > 0 {
-		say("Selected for all facts, as no indexed test comes first: %s.", ir.Counted(len(always), "rule"))
+		say("Always tried, because no indexed test comes first in the condition: %s.", ir.Counted(len(always), "rule"))
 	}
 	if changes > 0 {
-		say("The facts are read again after %s that may call Go, compute a let or get to a fact that had to wait.", ir.Counted(changes, "rule"))
+		say("The facts are read again after %s that may call Go, compute a let, or be the first to read a guarded fact.", ir.Counted(changes, "rule"))
 	}
 	return lines
 }
@@ -90,8 +90,8 @@ func Describe(key *cond.Fact) string {
 	switch key.Role {
 	case cond.Succeeds:
 		return "whether " + text + " has a value"
-	case cond.Opened:
-		return "whether a rule has got to " + text
+	case cond.GateOpen:
+		return "whether a rule has already read " + text
 	case cond.Computed:
 		return "whether " + text + " is computed yet"
 	}

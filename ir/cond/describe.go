@@ -27,7 +27,7 @@ type Description struct {
 // leaf has no parts, and tests one fact.
 type formula struct {
 	parts   []*formula
-	isOr     bool // the parts are joined by `or`, not by `and`
+	isOr    bool // the parts are joined by `or`, not by `and`
 	negated bool
 
 	risks           // the side effects that evaluating a leaf may have
@@ -43,7 +43,7 @@ type describer struct {
 	// In a timeline, goCalls counts the Go calls that have been passed so far. It is part of the
 	// key of every term that a Go call may change, so reads before and after a call are different
 	// terms. In a snapshot it stays zero.
-	goCalls int
+	goCalls  int
 	timeline bool // the description is a [Timeline], not a [Snapshot]
 
 	terms map[termName]*term
@@ -74,7 +74,9 @@ func (t Timelines) Of(set *ir.RuleSet, effects *ir.Effects) *Description {
 // Snapshot describes set for the index, which reads the facts again after each Go call. An
 // expression is therefore one fact, whenever it is read. Use the result with
 // [Description.Outcomes].
-func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description { return describe(set, effects, false) }
+func Snapshot(set *ir.RuleSet, effects *ir.Effects) *Description {
+	return describe(set, effects, false)
+}
 
 func describe(set *ir.RuleSet, effects *ir.Effects, timeline bool) *Description {
 	d := &describer{
@@ -83,7 +85,7 @@ func describe(set *ir.RuleSet, effects *ir.Effects, timeline bool) *Description 
 			set: set, when: make([]*formula, len(set.Clauses)), then: make([]risks, len(set.Clauses)),
 		},
 		effects:   effects,
-		timeline: timeline,
+		timeline:  timeline,
 		terms:     map[termName]*term{},
 		lists:     map[listName]*allowed{},
 		seenLists: map[*ir.ConstSet]bool{},

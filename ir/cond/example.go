@@ -34,7 +34,7 @@ type Search struct {
 	ordinals map[*Fact]uint64
 	values   map[*term]ir.Expr
 	element  *path // the current element, while a loop is being evaluated
-	missing  bool   // the last failure was a missing value, which `??` replaces
+	missing  bool  // the last failure was a missing value, which `??` replaces
 }
 
 const (
@@ -56,7 +56,7 @@ const (
 var presence = map[aspect]map[bool]string{isNil: {false: "nil", true: "not nil"}, isPresent: {false: "absent", true: "present"}}
 
 type inputKey struct {
-	path  string
+	path   string
 	aspect aspect
 }
 

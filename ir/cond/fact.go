@@ -16,7 +16,7 @@ const (
 	Value    Role = iota // the expression's value
 	Succeeds             // whether the expression gives a value rather than an error
 	Computed             // whether the expression, which names a let, has been computed yet
-	GateOpen               // whether the expression's gate is open; see gate.go
+	GateOpen             // whether the expression's gate is open; see gate.go
 )
 
 // A Fact is one dimension of the space of inputs: an expression that conditions test, such as

@@ -73,10 +73,13 @@ func (fact *Fact) Pattern() *pattern.Pattern {
 }
 
 // IsRegexMatch reports whether the fact is a `matches` test of one regex.
-func (fact *Fact) KeepsGroups() bool {
+func (fact *Fact) IsRegexMatch() bool {
 	matches, ok := fact.term.node.(*ir.Matches)
-	return ok && matches.Regex.Captured
+	return ok && matches.Set == nil
 }
+
+// GroupsAreRead reports whether the fact is a regex match whose groups a rule of this set reads.
+func (fact *Fact) GroupsAreRead() bool { return fact.term.groupsRead }
 
 func isAnd(t *term) bool {
 	chain, ok := t.node.(*ir.Logical)

@@ -116,6 +116,8 @@ func (d *describer) operand(e ir.Expr, in *scope, r *risks) *term {
 			return t
 		}
 		canFail = s.CanFail
+	case *ir.Matches:
+		t.groupsRead = t.groupsRead || e.Capture != nil
 	case *ir.Arith:
 		canFail = canFail && !dividesSafely(e, operands[1])
 	}

@@ -15,13 +15,14 @@ const maxInlinedSize = 200
 // A term is an expression with small rules and lets inlined. Terms are hash-consed: two expressions
 // that are sure to have the same value get the same *term, so comparing pointers compares them.
 type term struct {
-	node     ir.Expr // supplies the operator and the type; ignore its own operands
-	operands []*term
-	size     int
-	costly   bool  // it is too slow or unsafe to evaluate early; see [Fact.CanReadEarly]
-	mutable  bool  // a Go call may change its value
-	loops    bool  // it contains a loop over a list
-	gate     *Fact // the gate that must be open before this term's operator is applied, or nil
+	node       ir.Expr // supplies the operator and the type; ignore its own operands
+	operands   []*term
+	size       int
+	costly     bool  // it is too slow or unsafe to evaluate early; see [Fact.CanReadEarly]
+	mutable    bool  // a Go call may change its value
+	loops      bool  // it contains a loop over a list
+	gate       *Fact // the gate that must be open before this term's operator is applied, or nil
+	groupsRead bool  // it is a regex match, and a rule reads its groups
 
 	// A term with either of these flags cannot be evaluated alone, only as part of a larger term.
 	inLoop   bool // it reads the element of a loop

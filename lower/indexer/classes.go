@@ -22,7 +22,7 @@ type classifier struct {
 // conjunction its tests in terms of classes.
 func (p *planner) classify() {
 	classifiers := map[*cond.Fact]*classifier{}
-	each := func(visit func(clause int, test cond.Test)) {
+	each := func(visit func(conjunction int, test cond.Test)) {
 		for i, box := range p.boxes {
 			for _, test := range box.Tests {
 				if !p.isScanned(test.Fact, test.Set[0].Lo) {
@@ -44,9 +44,9 @@ func (p *planner) classify() {
 		c.number, c.convert = len(p.Keys), chooseClasses(key, c.sets)
 		p.Keys = append(p.Keys, key)
 	}
-	each(func(clause int, test cond.Test) {
+	each(func(conjunction int, test cond.Test) {
 		c := classifiers[test.Fact]
-		p.Clauses[clause].Tests = append(p.Clauses[clause].Tests, index.Test{Key: c.number, Classes: c.convert(test.Set)})
+		p.Conjunctions[conjunction].Tests = append(p.Conjunctions[conjunction].Tests, index.Test{Key: c.number, Classes: c.convert(test.Set)})
 	})
 }
 

@@ -23,23 +23,21 @@ type choice struct {
 
 const always = 1 << 20
 
-const groupCost = 3 * index.BlockSize
-
 // file puts each conjunction in the group where it is expected to be examined least often.
 func (p *planner) file() {
 	choices := p.choices()
 	isPivot := p.choosePivots(choices)
 	members := map[int][]int{}
-	for i := range p.Clauses {
+	for i := range p.Conjunctions {
 		best, _ := bestTwo(choices[i], isPivot)
 		if best.key == waits {
-			p.Clauses[i].Waits = true
+			p.Conjunctions[i].Waits = true
 		} else {
 			members[best.key] = append(members[best.key], i)
 		}
 	}
 	if unfiled := members[index.NoKey]; len(unfiled) > 0 {
-		p.Groups = append(p.Groups, index.Group{Key: index.NoKey, CellOf: []uint32{0}, Cells: [][]int{unfiled}})
+		p.Groups = append(p.Groups, index.Group{Key: index.NoKey, BucketOf: []uint32{0}, Buckets: [][]int{unfiled}})
 	}
 	for key := range p.Keys {
 		if len(members[key]) > 0 {
@@ -59,8 +57,8 @@ func (p *planner) choices() [][]choice {
 		return classes * always / int64(p.Keys[test.Key].Classes)
 	}
 	uses := map[string]int{} // how many conjunctions test each long list
-	for _, clause := range p.Clauses {
-		for _, test := range clause.Tests {
+	for _, conjunction := range p.Conjunctions {
+		for _, test := range conjunction.Tests {
 			if len(test.Classes) >= longSet {
 				uses[listName(test)]++
 			}
@@ -68,14 +66,14 @@ func (p *planner) choices() [][]choice {
 	}
 
 	literalShares := p.literalShares()
-	choices := make([][]choice, len(p.Clauses))
-	for i, clause := range p.Clauses {
-		slices.SortStableFunc(clause.Tests, func(a, b index.Test) int { return cmp.Compare(shareOf(a), shareOf(b)) })
-		list := make([]choice, 0, len(clause.Tests)+1)
-		if len(clause.Needs) > 0 {
+	choices := make([][]choice, len(p.Conjunctions))
+	for i, conjunction := range p.Conjunctions {
+		slices.SortStableFunc(conjunction.Tests, func(a, b index.Test) int { return cmp.Compare(shareOf(a), shareOf(b)) })
+		list := make([]choice, 0, len(conjunction.Tests)+1)
+		if len(conjunction.Needs) > 0 {
 			list = append(list, choice{waits, literalShares[i]})
 		}
-		for _, test := range clause.Tests {
+		for _, test := range conjunction.Tests {
 			// Filing many rules under each value of a list that they share would
 			// make the tables grow faster than the source.
 			if len(test.Classes) < longSet || uses[listName(test)] <= minUses {
@@ -145,29 +143,29 @@ func (p *planner) choosePivots(choices [][]choice) []bool {
 // group builds the group of a key: it divides the key's classes into buckets, and lists in each
 // bucket the members whose test allows one of its classes.
 func (p *planner) group(key int, members []int) index.Group {
-	testOf := func(clause int) index.Test {
-		tests := p.Clauses[clause].Tests
+	testOf := func(conjunction int) index.Test {
+		tests := p.Conjunctions[conjunction].Tests
 		return tests[slices.IndexFunc(tests, func(t index.Test) bool { return t.Key == key })]
 	}
 	starts, ends := make([]int, p.Keys[key].Classes), make([]int, p.Keys[key].Classes)
-	for _, clause := range members {
-		for _, span := range testOf(clause).Classes {
+	for _, conjunction := range members {
+		for _, span := range testOf(conjunction).Classes {
 			starts[span.Lo]++
 			ends[span.Hi]++
 		}
 	}
-	cellOf := cutCells(starts, ends)
-	cells := make([][]int, cellOf[len(cellOf)-1]+1)
-	for _, clause := range members {
-		for _, span := range testOf(clause).Classes {
-			for cell := cellOf[span.Lo]; cell <= cellOf[span.Hi]; cell++ {
-				if n := len(cells[cell]); n == 0 || cells[cell][n-1] != clause {
-					cells[cell] = append(cells[cell], clause)
+	bucketOf := cutBuckets(starts, ends)
+	buckets := make([][]int, bucketOf[len(bucketOf)-1]+1)
+	for _, conjunction := range members {
+		for _, span := range testOf(conjunction).Classes {
+			for bucket := bucketOf[span.Lo]; bucket <= bucketOf[span.Hi]; bucket++ {
+				if n := len(buckets[bucket]); n == 0 || buckets[bucket][n-1] != conjunction {
+					buckets[bucket] = append(buckets[bucket], conjunction)
 				}
 			}
 		}
 	}
-	return index.Group{Key: key, CellOf: cellOf[:slices.Index(cellOf, uint32(len(cells)-1))+1], Cells: cells}
+	return index.Group{Key: key, BucketOf: bucketOf[:slices.Index(bucketOf, uint32(len(buckets)-1))+1], Buckets: buckets}
 }
 
 // cutBuckets divides consecutive classes into buckets, and returns the bucket of each class. starts
@@ -177,21 +175,21 @@ func (p *planner) group(key int, members []int) index.Group {
 // is stored in both buckets, so a cut is allowed only if such spans number at most maxCopies times
 // the starts and ends within the finished bucket. All buckets together therefore hold at most 1 +
 // 2*maxCopies entries for each span, however the spans overlap.
-func cutCells(starts, ends []int) []uint32 {
+func cutBuckets(starts, ends []int) []uint32 {
 	const maxCopies = 2
 	blocks := func(entries int) int { return max(1, (entries+index.BlockSize-1)/index.BlockSize) }
-	cellOf := make([]uint32, len(starts))
-	var cell uint32
+	bucketOf := make([]uint32, len(starts))
+	var bucket uint32
 	var open, size, changes int
 	for class := range starts {
 		saves := blocks(size+starts[class]) > min(blocks(size), blocks(open+starts[class]))
 		if saves && size > 0 && open <= maxCopies*changes {
-			cell, size, changes = cell+1, open, 0
+			bucket, size, changes = bucket+1, open, 0
 		}
-		cellOf[class] = cell
+		bucketOf[class] = bucket
 		size += starts[class]
 		open += starts[class] - ends[class]
 		changes += starts[class] + ends[class]
 	}
-	return cellOf
+	return bucketOf
 }

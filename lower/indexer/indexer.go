@@ -21,24 +21,12 @@ const (
 	Thresholds = "index-thresholds"
 )
 
-const (
-	// minSkipped is how many plain rules cost about as much as a lookup.
-	minSkipped = 64
-	// searchCost is how many plain rules cost about as much as one that searches a text.
-	searchCost = 4
-	// minUses is how many rules must test a fact for it to be read ahead of need.
-	minUses = 4
-	// minSearches is how many searches of one text cost about as much as a pass for all literals.
-	minSearches = minSkipped / searchCost
-	maxScans    = 16
-)
-
-// Plan returns the index for set, or nil and the reason for trying each rule in turn. hasRegexes is about its package.
-func Plan(set *ir.RuleSet, effects *ir.Effects, hasRegexes bool, off map[string]bool) (x *index.Index, reason string) {
+// Plan returns the index for set, or nil and the reason for trying each rule in turn.
+func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.Index, reason string) {
 	if off[Index] {
 		return nil, "indexing is switched off"
 	}
-	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds], hasRegexes: hasRegexes}
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds]}
 	if len(set.Clauses) < p.least(minSearches) {
 		return nil, "there are too few for an index to pay"
 	}
@@ -68,8 +56,8 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, hasRegexes bool, off map[string]
 		}
 		for _, box := range boxes {
 			p.boxes = append(p.boxes, box)
-			p.Clauses = append(p.Clauses, index.Clause{Rule: i})
-			p.Rules[i].Decided = p.Rules[i].Decided && !box.Loose
+			p.Conjunctions = append(p.Conjunctions, index.Conjunction{Rule: i})
+			p.Rules[i].Decided = p.Rules[i].Decided && !box.Inexact
 		}
 	}
 	p.classify()
@@ -86,8 +74,7 @@ type planner struct {
 	boxes            []cond.Box                      // the box of each conjunction
 	patterns         map[*cond.Fact]*pattern.Pattern // for each search of a text, the equivalent regex
 	// a test wants an index even where it does not pay
-	forced     bool
-	hasRegexes bool
+	forced bool
 }
 
 // least returns threshold, or 1 if a test forces an index on.
@@ -138,7 +125,7 @@ func (p *planner) chooseScans(keys []*cond.Fact) {
 
 func (p *planner) chooseKeys(keys []*cond.Fact) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(k *cond.Fact) bool {
-		return k.Uses < p.least(minUses) || !k.CanReadEarly() || k.Kind == valueset.Tags || k.Role == cond.Opened
+		return k.Uses < p.least(minUses) || !k.CanReadEarly() || k.Kind == valueset.Tags || k.Role == cond.GateOpen
 	})
 	// A scan can already tell that a search succeeds. Such a search is useful as a key only to
 	// rules that require it to fail, so it ranks last.

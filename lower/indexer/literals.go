@@ -33,6 +33,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		}
 	}
 
+	usesRegexes := slices.ContainsFunc(p.Conditions.Facts, (*cond.Fact).IsRegexMatch)
 	first, hinted := 0, map[uint32]bool{}
 	for _, scan := range p.Scans {
 		scan.First = first
@@ -44,7 +45,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			}
 			needs[search] = append(needs[search], numbers[literal])
 		}
-		isSet := scan.Source.Kind == valueset.Text && p.hasRegexes
+		isSet := scan.Source.Kind == valueset.Text && usesRegexes
 		for _, search := range searches[scan.Source] {
 			if isSet {
 				need(search, p.patterns[search].Source)
@@ -59,7 +60,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 		if isSet {
 			scan.Set = regexset.Lower(set, off)
 			for _, search := range searches[scan.Source] {
-				if member := &scan.Set.Members[int(needs[search][0])-first]; search.KeepsGroups() && member.Route == match.Scanned {
+				if member := &scan.Set.Members[int(needs[search][0])-first]; search.GroupsAreRead() && member.Route == match.Scanned {
 					member.Hinted, hinted[needs[search][0]] = true, true
 				}
 			}
@@ -70,13 +71,13 @@ func (p *planner) numberLiterals(off map[string]bool) {
 	}
 
 	for i, box := range p.boxes {
-		clause := &p.Clauses[i]
+		conjunction := &p.Conjunctions[i]
 		for _, test := range box.Tests {
 			if p.isScanned(test.Fact, test.Set[0].Lo) {
-				clause.Needs = append(clause.Needs, needs[test.Fact])
-				inSet := test.Fact.Subject.Kind == valueset.Text && p.hasRegexes
+				conjunction.Needs = append(conjunction.Needs, needs[test.Fact])
+				inSet := test.Fact.Subject.Kind == valueset.Text && usesRegexes
 				if !inSet && !test.Fact.Equivalent || hinted[needs[test.Fact][0]] {
-					p.Rules[clause.Rule].Decided = false
+					p.Rules[conjunction.Rule].Decided = false
 				}
 			}
 		}
@@ -99,25 +100,25 @@ func planPhrases(scan *index.Scan, searches []*cond.Fact) {
 // occur in many texts.
 func (p *planner) literalShares() []int64 {
 	uses, total := make([]int, 64*p.LiteralWords()), 0
-	for _, clause := range p.Clauses {
-		for _, need := range clause.Needs {
+	for _, conjunction := range p.Conjunctions {
+		for _, need := range conjunction.Needs {
 			for _, literal := range need {
 				uses[literal]++
 				total++
 			}
 		}
 	}
-	shares := make([]int64, len(p.Clauses))
-	for i, clause := range p.Clauses {
+	shares := make([]int64, len(p.Conjunctions))
+	for i, conjunction := range p.Conjunctions {
 		shares[i] = always
-		for j, need := range clause.Needs {
+		for j, need := range conjunction.Needs {
 			sum := 0
 			for _, literal := range need {
 				sum += uses[literal]
 			}
 			if share := int64(sum) * always / int64(total); share < shares[i] {
 				shares[i] = share
-				clause.Needs[0], clause.Needs[j] = need, clause.Needs[0]
+				conjunction.Needs[0], conjunction.Needs[j] = need, conjunction.Needs[0]
 			}
 		}
 	}

@@ -25,10 +25,10 @@ func (p *planner) chooseViews() {
 	}
 	sets := make([][]valueset.Set, len(p.Keys))
 	grouped := 0
-	for _, clause := range p.Clauses {
-		if !clause.Waits {
+	for _, conjunction := range p.Conjunctions {
+		if !conjunction.Waits {
 			grouped++
-			for _, test := range clause.Tests {
+			for _, test := range conjunction.Tests {
 				sets[test.Key] = append(sets[test.Key], test.Classes)
 			}
 		}

@@ -16,21 +16,21 @@ type Cursor struct {
 	// Stale says that trying the rule that Next returned may change the facts.
 	Stale bool
 
-	index   *Index
-	rows    [MaxViews]uint16
-	streams [MaxGroups]stream
-	word    uint32 // the first word of marks that may have a waiting conjunction's bit set
-	endWord uint32 // the word after the last such word
-	clause  uint32 // conjunctions at lower offsets have been dealt with
-	rule    int    // rules with lower numbers have been dealt with
-	taken   uint32 // 1 plus the number of the stream that gave the last candidate, or 0
+	index       *Index
+	rows        [MaxViews]uint16
+	streams     [MaxGroups]stream
+	word        uint32 // the first word of marks that may have a waiting conjunction's bit set
+	endWord     uint32 // the word after the last such word
+	conjunction uint32 // conjunctions at lower offsets have been dealt with
+	rule        int    // rules with lower numbers have been dealt with
+	taken       uint32 // 1 plus the number of the stream that gave the last candidate, or 0
 }
 
 // A stream yields the candidates of one bucket in ascending order. Next merges the streams of all
 // groups.
 type stream struct {
 	hits               uint64 // a mask of the current block's candidates that have not been taken yet
-	first, block, stop uint32 // the cell's first block, the current one, and the one after its last
+	first, block, stop uint32 // the bucket's first block, the current one, and the one after its last
 	head               uint32 // the next candidate, or exhausted
 }
 
@@ -49,15 +49,15 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	streams := c.streams[:len(x.Groups)]
 	for i := range streams {
 		g, s := &x.Groups[i], &streams[i]
-		cell := g.CellOf[min(int(c.Classes[g.Key%MaxKeys]), len(g.CellOf)-1)]
-		s.first, s.block, s.stop = x.Cells[cell], x.Cells[cell], x.Cells[cell+1]
-		if c.clause > 0 {
-			s.block = x.firstBlock(s.first, s.stop-1, c.clause)
+		bucket := g.BucketOf[min(int(c.Classes[g.Key%MaxKeys]), len(g.BucketOf)-1)]
+		s.first, s.block, s.stop = x.Buckets[bucket], x.Buckets[bucket], x.Buckets[bucket+1]
+		if c.conjunction > 0 {
+			s.block = x.firstBlock(s.first, s.stop-1, c.conjunction)
 		}
 		s.hits = c.filter(s)
 	}
 	for i := range streams {
-		c.settle(&streams[i])
+		c.advance(&streams[i])
 	}
 	c.taken = 0
 	if len(x.Waiting) > 0 {
@@ -67,9 +67,9 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 
 // firstBlock returns the first block from lo to hi whose last entry is at or after the given
 // conjunction, or hi if there is none.
-func (x *Index) firstBlock(lo, hi, clause uint32) uint32 {
+func (x *Index) firstBlock(lo, hi, conjunction uint32) uint32 {
 	for lo < hi {
-		if mid := (lo + hi) / 2; x.Entries[mid*BlockSize+BlockSize-1] < clause {
+		if mid := (lo + hi) / 2; x.Entries[mid*BlockSize+BlockSize-1] < conjunction {
 			lo = mid + 1
 		} else {
 			hi = mid
@@ -107,7 +107,7 @@ func (c *Cursor) filter(s *stream) uint64 {
 }
 
 // advance sets s.head to the stream's next candidate, moving on to later blocks as needed.
-func (c *Cursor) settle(s *stream) {
+func (c *Cursor) advance(s *stream) {
 	for ; s.hits == 0; s.hits = c.filter(s) {
 		s.block++
 		if s.block == s.stop {
@@ -118,7 +118,7 @@ func (c *Cursor) settle(s *stream) {
 	s.head = c.index.Entries[int(s.block)*BlockSize+bits.TrailingZeros64(s.hits)]
 }
 
-// Next returns the next rule that has a clause that holds, or -1.
+// Next returns the next rule that has a conjunction that holds, or -1.
 func (c *Cursor) Next(marks []uint64) int {
 	x := c.index
 	streams := c.streams[:len(x.Groups)]
@@ -129,7 +129,7 @@ func (c *Cursor) Next(marks []uint64) int {
 			marks[c.word] &= marks[c.word] - 1
 		} else if from >= 0 {
 			streams[from].hits &= streams[from].hits - 1
-			c.settle(&streams[from])
+			c.advance(&streams[from])
 		}
 
 		// Pack each candidate with its stream's number, so that min finds both without a branch.
@@ -137,15 +137,15 @@ func (c *Cursor) Next(marks []uint64) int {
 		for i := range streams {
 			earliest = min(earliest, uint64(streams[i].head)<<32|uint64(i))
 		}
-		clause := uint32(earliest >> 32)
-		if clause == exhausted {
+		conjunction := uint32(earliest >> 32)
+		if conjunction == exhausted {
 			c.taken = 0
 			return -1
 		}
 		c.taken = uint32(earliest) + 1
-		header := x.Clauses[clause]
-		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Clauses[clause+1:][:header%changesBit], marks) {
-			c.clause, c.rule, c.Stale = clause+1, rule+1, header&changesBit != 0
+		header := x.Conjunctions[conjunction]
+		if rule := int(header >> ruleShift); rule >= c.rule && c.holds(x.Conjunctions[conjunction+1:][:header%changesBit], marks) {
+			c.conjunction, c.rule, c.Stale = conjunction+1, rule+1, header&changesBit != 0
 			return rule
 		}
 	}

@@ -39,7 +39,7 @@ const (
 	MaxGroups = 16
 )
 
-// BlockSize is the number of clauses that are filtered at once.
+// BlockSize is the number of conjunctions that are filtered at once.
 const BlockSize = 64
 
 // An Index holds the tables of one rule set. A conjunction is identified by its offset in
@@ -49,12 +49,12 @@ type Index struct {
 	Groups []Group
 	Rows   int // the rows of all views together: the words of Filter for each block
 
-	Cells   []uint32 // bucket i consists of the blocks from Buckets[i] up to Buckets[i+1], at least one
+	Buckets []uint32 // bucket i consists of the blocks from Buckets[i] up to Buckets[i+1], at least one
 	Filter  []uint64 // for each bucket, row and block, a mask of the entries that allow the row
 	Entries []uint32 // the BlockSize conjunctions of each block, padded by repeating the last
 
-	Clauses []uint64 // for each clause a Header, then its tests
-	Sets    []uint32 // the lists that tests refer to
+	Conjunctions []uint64 // for each conjunction a Header, then its tests
+	Sets         []uint32 // the lists that tests refer to
 
 	// A conjunction may wait for a literal instead of being in a group. When a scan finds literal
 	// i, the conjunction Waiting[j] becomes a candidate for each j in
@@ -73,8 +73,8 @@ type View struct {
 
 // A Group holds the conjunctions that are filed under one key, in buckets by the key's class.
 type Group struct {
-	Key    uint8
-	CellOf []uint32 // the bucket of each class; classes past the end use the last bucket
+	Key      uint8
+	BucketOf []uint32 // the bucket of each class; classes past the end use the last bucket
 }
 
 // The kinds of test. A test is packed into one word, with its kind, its key and two operands a and
@@ -99,7 +99,7 @@ func Header(rule, tests int, changes bool) uint64 {
 	return uint64(rule)<<ruleShift | uint64(Bool(changes))*changesBit | uint64(tests)
 }
 
-// Test encodes one test of a clause.
+// Test encodes one test of a conjunction.
 func Test(kind, key int, a, b uint32) uint64 {
 	return uint64(kind)<<kindShift | uint64(key)<<keyShift | uint64(a)<<operandBits | uint64(b)
 }
