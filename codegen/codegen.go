@@ -67,7 +67,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 				main.ownType(own)
 			}
 		}
-		for _, code := range file.Code {
+		for code := range hir.EachCode(file.Code) {
 			if code.Test {
 				outputs[stem+"_rules_test.go"] = tests
 				tests.code(code)

@@ -3,6 +3,8 @@
 package hir
 
 import (
+	"iter"
+
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -28,4 +30,9 @@ func (p *Program) Code() []*Code {
 		all = append(all, file.Code...)
 	}
 	return all
+}
+
+// EachCode is [ir.Compiling] for lowered declarations: a panic in the loop names the declaration.
+func EachCode(all []*Code) iter.Seq[*Code] {
+	return ir.Compiling(all, func(code *Code) ir.Decl { return code.Source })
 }

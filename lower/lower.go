@@ -58,8 +58,9 @@ type lowerer struct {
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
 func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 
-// Program lowers every declaration of source, without the techniques named in off. Results never depend on those.
-func Program(source *ir.Program, off map[string]bool) *hir.Program {
+// Program lowers every declaration of source, with the techniques that switches allow.
+func Program(source *ir.Program, switches ir.Switches) *hir.Program {
+	off := switches.Off
 	l := &lowerer{
 		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
@@ -69,7 +70,7 @@ func Program(source *ir.Program, off map[string]bool) *hir.Program {
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
 		l.file, l.sources = file, nil
-		for _, decl := range file.Decls {
+		for decl := range ir.EachDecl(file.Decls) {
 			ir.Addressed(decl, func(e ir.Expr) {
 				if ref, ok := e.(*ir.Ref); ok {
 					l.addressed[ref.Var] = true
@@ -117,7 +118,7 @@ func addMatchers(program *hir.Program, off map[string]bool) {
 		}
 	}
 	for _, file := range program.Files {
-		for _, decl := range file.Source.Decls {
+		for decl := range ir.EachDecl(file.Source.Decls) {
 			if regex, ok := decl.(*ir.Regex); ok && (!regex.Inline || called[regex]) {
 				file.Matchers = append(file.Matchers, matcher.Lower(regex, off))
 			}

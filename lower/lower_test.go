@@ -14,7 +14,7 @@ import (
 func lowered(t *testing.T, decl ir.Decl, off string) *hir.Code {
 	t.Helper()
 	source := &ir.Program{Package: types.NewPackage("p", "p"), Files: []*ir.File{{Decls: []ir.Decl{decl}}}}
-	code := Program(source, map[string]bool{off: true}).Code()[0]
+	code := Program(source, ir.Switches{Off: map[string]bool{off: true}}).Code()[0]
 	if err := code.Check(); err != nil {
 		t.Fatal(err)
 	}

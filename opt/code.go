@@ -17,7 +17,7 @@ func rewriteKeepingText(root ir.Expr, replace func(ir.Expr) ir.Expr) ir.Expr {
 // eachFunc makes a pass of what improves one function.
 func eachFunc(improve func(*hir.Func)) func(*hir.Program) {
 	return func(program *hir.Program) {
-		for _, code := range program.Code() {
+		for code := range hir.EachCode(program.Code()) {
 			for _, fn := range code.Funcs {
 				improve(fn)
 			}

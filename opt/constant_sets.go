@@ -20,7 +20,7 @@ const maxSwitch = 64
 // for many, looks in a static table: hashed for text, sorted for numbers. Equal sets share one.
 func constantSets(program *hir.Program) {
 	functions := shared[*hir.Symbol]{}
-	for _, code := range program.Code() {
+	for code := range hir.EachCode(program.Code()) {
 		bySet := map[*hir.ConstSet]*hir.Symbol{} // spares reading a long list at each use
 		replaceExprs(code, func(e hir.Expr) hir.Expr {
 			in, ok := e.(*hir.In)

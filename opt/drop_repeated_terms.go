@@ -8,7 +8,7 @@ import (
 
 // dropRepeatedTerms drops the terms of a chain that repeat an earlier one, which go vet would report.
 func dropRepeatedTerms(program *hir.Program) {
-	for _, code := range program.Code() {
+	for code := range hir.EachCode(program.Code()) {
 		replaceExprs(code, withoutRepeats)
 	}
 }

@@ -25,7 +25,7 @@ func factorBranches(program *ir.Program) {
 		}
 		return n
 	}
-	for _, regex := range ir.Decls[*ir.Regex](program) {
+	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 		if p := regex.Pattern; p.Bare.Any(isLong) && !p.Full.HasEmptyLoop() && !p.Bare.HasEmptyLoop() {
 			p.Full, p.Bare = pattern.Rewrite(p.Full, factor), pattern.Rewrite(p.Bare, factor)
 			p.Program = pattern.Compile(p.Full)

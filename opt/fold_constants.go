@@ -13,7 +13,7 @@ import (
 // on constants as written; this adds conditions that one side or a type decides, what follows
 // from those, and operands that change nothing. It leaves whatever would fail, to fail when it runs.
 func foldConstants(program *ir.Program) {
-	for _, decl := range ir.Decls[ir.Decl](program) {
+	for decl := range ir.EachDecl(ir.Decls[ir.Decl](program)) {
 		ir.Roots(decl, func(root *ir.Expr) { *root = rewriteKeepingText(*root, fold) })
 	}
 }

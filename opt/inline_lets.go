@@ -13,7 +13,7 @@ const maxInlined = 100
 // inlineLets puts the value of a let in place of its name where that computes it no more often:
 // if it is small, named once and not in a loop. It drops the lets that nothing names.
 func inlineLets(program *ir.Program) {
-	for _, set := range ir.Decls[*ir.RuleSet](program) {
+	for set := range ir.EachDecl(ir.Decls[*ir.RuleSet](program)) {
 		if len(set.Lets) > 0 {
 			inlineLetsOf(set)
 		}

@@ -3,6 +3,7 @@
 package opt
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
@@ -59,6 +60,48 @@ var RulePasses = []Pass{
 	{Name: "drop-repeated-terms", HIR: dropRepeatedTerms, Required: true},
 }
 
+// passOrder lists the passes that depend on their order: each of earlier runs before each of later.
+var passOrder = []struct {
+	earlier, later []string
+	reason         string
+}{
+	{
+		[]string{"star-of-star"}, []string{"factor-branches", "merge-charsets"},
+		"the other passes over patterns skip a tree that has a loop whose body can be empty",
+	},
+	{
+		[]string{"factor-branches", "merge-charsets", "merge-loops", "expand-charsets", "unroll-counters"},
+		[]string{"drop-choices", "run-branches", "first-byte-dispatch"},
+		"rebuilding a pattern's tree drops the marks on its nodes",
+	},
+	{[]string{"drop-choices"}, []string{"run-branches"}, "only loops that are marked as possessive get runs"},
+	{[]string{"inline-lets"}, []string{"fold-constants"}, "inlining puts constants into the expressions that use a let"},
+	{[]string{"drop-repeated-checks"}, []string{"join-conditions"}, "conditions are joined only where no check is left between them"},
+	{[]string{"join-conditions", "constant-sets"}, []string{"drop-repeated-terms"}, "joining conditions and sharing sets can make terms repeat"},
+}
+
+func init() {
+	err := checkOrder(Passes)
+	if err != nil {
+		panic(err)
+	}
+}
+
+// checkOrder returns an error if passes break a constraint of passOrder, or lack a pass that it names.
+func checkOrder(passes []Pass) error {
+	position := func(name string) int { return slices.IndexFunc(passes, func(p Pass) bool { return p.Name == name }) }
+	for _, constraint := range passOrder {
+		for _, earlier := range constraint.earlier {
+			for _, later := range constraint.later {
+				if position(earlier) < 0 || position(later) < position(earlier) {
+					return fmt.Errorf("opt: there must be a pass %s before a pass %s, because %s", earlier, later, constraint.reason)
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // Optional returns the names of the passes that can be switched off.
 func Optional(passes []Pass) (names []string) {
 	for _, pass := range passes {
@@ -82,7 +125,7 @@ func OptimizeHIR(program *hir.Program, off map[string]bool, trace func(pass stri
 func run[Program any](program Program, off map[string]bool, trace func(string, Program), stepOf func(Pass) func(Program)) {
 	for _, pass := range Passes {
 		if step := stepOf(pass); step != nil && (pass.Required || !off[pass.Name]) {
-			step(program)
+			ir.InStage("pass "+pass.Name, func() { step(program) })
 			if trace != nil {
 				trace(pass.Name, program)
 			}

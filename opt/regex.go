@@ -10,7 +10,7 @@ import (
 // onTrees makes a pass that replaces each pattern's trees by what change returns.
 func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
-		for _, regex := range ir.Decls[*ir.Regex](program) {
+		for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 			for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
 				if !(*tree).HasEmptyLoop() {
 					*tree = change(*tree)
@@ -38,7 +38,7 @@ func onFollowed(mark func(n *pattern.Node, next pattern.Lookahead)) func(*ir.Pro
 func onMatchers(change func(*match.Matcher)) func(*hir.Program) {
 	return func(program *hir.Program) {
 		for _, file := range program.Files {
-			for _, matcher := range file.Matchers {
+			for matcher := range ir.Compiling(file.Matchers, func(m *match.Matcher) ir.Decl { return m.Regex }) {
 				change(matcher)
 			}
 		}

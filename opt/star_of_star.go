@@ -10,7 +10,7 @@ import (
 // regexp's second round only ever comes to positions that the first has tried.
 // That does not hold inside another such loop, so a tree changes only if none is left.
 func dropStarOfStar(program *ir.Program) {
-	for _, regex := range ir.Decls[*ir.Regex](program) {
+	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 		for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
 			if simpler := pattern.Rewrite(*tree, withoutOuterStar); !simpler.HasEmptyLoop() {
 				*tree = simpler

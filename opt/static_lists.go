@@ -6,7 +6,7 @@ import "github.com/rulegen/rulegen/hir"
 // builds it. Equal lists share one.
 func staticLists(program *hir.Program) {
 	tables := shared[*hir.Symbol]{}
-	for _, code := range program.Code() {
+	for code := range hir.EachCode(program.Code()) {
 		replaceExprs(code, func(e hir.Expr) hir.Expr {
 			list, ok := e.(*hir.Composite)
 			if !ok || list.Static == "" {

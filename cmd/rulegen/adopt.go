@@ -2,15 +2,16 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"os"
 	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/adopt"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
-	"github.com/rulegen/rulegen/frontend/load"
 )
 
 var adoptCommand = &command{
@@ -34,14 +35,18 @@ Examples:
 		options := generationFlags(flags)
 		dryRun := flags.Bool("n", false, "show the diff and write nothing")
 		return func(patterns []string) error {
-			folders, err := findFolders(patterns)
-			if err != nil {
+			var result *adopt.Result
+			err := interrupt.Cancel(func(ctx context.Context) error {
+				folders, err := findFolders(ctx, patterns)
+				if err != nil {
+					return err
+				}
+				progress := startProgress()
+				defer progress.stop()
+				options.Progress = progress.set
+				result, err = adopt.Folders(ctx, folders, *options)
 				return err
-			}
-			progress := startProgress()
-			options.Progress = progress.set
-			result, err := adopt.Folders(folders, *options)
-			progress.stop()
+			})
 			if err != nil {
 				return err
 			}
@@ -62,7 +67,7 @@ Examples:
 				fmt.Fprintf(os.Stderr, "note: building now needs a toolchain of %s or later; the go line of go.mod can stay as it is\n", codegen.Language)
 			}
 			for _, path := range result.Misaligned {
-				fmt.Fprintf(os.Stderr, "note: lines beside the edits keep their columns; to realign them, run gofmt -w %s\n", load.Display(path))
+				fmt.Fprintf(os.Stderr, "note: lines beside the edits keep their columns; to realign them, run gofmt -w %s\n", pipeline.Display(path))
 			}
 			return nil
 		}
@@ -72,10 +77,10 @@ Examples:
 func printFindings(findings []adopt.Finding, moved, left string) {
 	count := 0
 	for _, found := range findings {
-		fmt.Printf("%s:%d:%d: ", load.Display(found.Position.Filename), found.Position.Line, found.Position.Column)
+		fmt.Printf("%s:%d:%d: ", pipeline.Display(found.Position.Filename), found.Position.Line, found.Position.Column)
 		if found.Reason == "" {
 			count++
-			fmt.Printf("%s %s to %s", moved, found.Name, load.Display(found.File))
+			fmt.Printf("%s %s to %s", moved, found.Name, pipeline.Display(found.File))
 			if found.Guarded {
 				fmt.Print(", with a check that it agrees with the Go that stays")
 			}

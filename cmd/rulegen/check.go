@@ -62,7 +62,7 @@ func printOutdated(changes []pipeline.Change) {
 		} else if change.New == nil {
 			state = "left over"
 		}
-		fmt.Printf("%s is %s\n", load.Display(change.Path), state)
+		fmt.Printf("%s is %s\n", pipeline.Display(change.Path), state)
 		if was, is := codegen.UnicodeVersion(change.Old), codegen.UnicodeVersion(change.New); was != "" && is != "" && was != is {
 			fmt.Printf("it was generated for Unicode %s, and the Go that built this rulegen has Unicode %s: build rulegen with one version of Go everywhere\n", was, is)
 		}

@@ -95,7 +95,7 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
 	defer printer.Out.Flush()
 	build := func(overlay load.Overlay) (*runner.Runner, error) {
-		subject, err := runner.Find(dir, name, pipeline.Options{Overlay: overlay, Progress: progress.set})
+		subject, err := runner.Find(ctx, dir, name, pipeline.Options{Overlay: overlay, Progress: progress.set})
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/dot"
@@ -9,8 +10,8 @@ import (
 )
 
 // drawFlow is "inspect -dot".
-func drawFlow(name string) error {
-	found, err := findDeclaration(name, pipeline.Options{})
+func drawFlow(ctx context.Context, name string) error {
+	found, err := findDeclaration(ctx, name, pipeline.Options{})
 	if err != nil {
 		return err
 	}

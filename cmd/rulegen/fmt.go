@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -48,7 +49,7 @@ Examples:
 				return plan.Apply()
 			}
 			for _, change := range plan.Changes {
-				fmt.Println(load.Display(change.Path))
+				fmt.Println(pipeline.Display(change.Path))
 				err = errReported
 			}
 			return err
@@ -77,12 +78,12 @@ func planFormatting(paths []string) (*pipeline.Plan, error) {
 	plan := &pipeline.Plan{}
 	var problems diag.List
 	for _, name := range files {
-		content, err := load.ReadRules(name, nil)
+		content, err := pipeline.ReadRules(name, nil)
 		if err != nil {
 			problems = append(problems, diag.FromError(err)...)
 			continue
 		}
-		formatted, syntaxErrors := syntax.Format(diag.NewSource(load.Display(name), content))
+		formatted, syntaxErrors := syntax.Format(diag.NewSource(pipeline.Display(name), content))
 		problems = append(problems, syntaxErrors...)
 		plan.Add(name, content, pipeline.SavedLike(content, formatted))
 	}
@@ -109,7 +110,7 @@ func findRulesFiles(paths []string) (files []string, err error) {
 			files = append(files, path)
 			continue
 		}
-		folders, err := load.Find(".", []string{filepath.Join(strings.TrimSuffix(path, "..."), "...")})
+		folders, err := pipeline.Find(context.Background(), ".", []string{filepath.Join(strings.TrimSuffix(path, "..."), "...")})
 		if err != nil {
 			return nil, err
 		}

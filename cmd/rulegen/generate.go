@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"os"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -59,7 +61,7 @@ func explainDeletions(plan *pipeline.Plan) {
 	}
 	for _, change := range plan.Changes {
 		if change.New == nil && load.IsOutputName(change.Path) {
-			fmt.Fprintf(os.Stderr, "rulegen: deleted %s, whose source is gone; if go generate now misses it, run that again\n", load.Display(change.Path))
+			fmt.Fprintf(os.Stderr, "rulegen: deleted %s, whose source is gone; if go generate now misses it, run that again\n", pipeline.Display(change.Path))
 		}
 	}
 }
@@ -72,24 +74,29 @@ func generationFlags(flags *flag.FlagSet) *pipeline.Options {
 }
 
 // findFolders returns the folders that a command's package arguments name.
-func findFolders(patterns []string) ([]string, error) {
+func findFolders(ctx context.Context, patterns []string) ([]string, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
-	return load.Find(".", patterns)
+	return pipeline.Find(ctx, ".", patterns)
 }
 
 // planOutput compiles packages in memory and prints the warnings, which it also returns.
-func planOutput(patterns []string, options pipeline.Options) (*pipeline.Plan, diag.List, error) {
-	folders, err := findFolders(patterns)
+func planOutput(patterns []string, options pipeline.Options) (plan *pipeline.Plan, problems diag.List, err error) {
+	err = interrupt.Cancel(func(ctx context.Context) error {
+		folders, err := findFolders(ctx, patterns)
+		if err != nil {
+			return err
+		}
+		progress := startProgress()
+		defer progress.stop()
+		options.Progress = progress.set
+		plan, problems = pipeline.Generate(ctx, folders, options)
+		return nil
+	})
 	if err != nil {
 		return nil, nil, err
-	}
-	progress := startProgress()
-	options.Progress = progress.set
-	plan, problems := pipeline.Generate(folders, options)
-	progress.stop()
-	if problems.HasErrors() {
+	} else if problems.HasErrors() {
 		return nil, nil, problems
 	}
 	problems.Print(os.Stderr)

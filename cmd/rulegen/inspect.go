@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"go/token"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -41,14 +43,16 @@ Examples:
 			if len(args) != 1 {
 				return usagef("inspect takes one pattern or name")
 			}
-			if *draw {
-				return drawFlow(args[0])
-			}
-			subject, err := findSubject(args[0])
-			if err != nil {
-				return err
-			}
-			return subject.printStages()
+			return interrupt.Cancel(func(ctx context.Context) error {
+				if *draw {
+					return drawFlow(ctx, args[0])
+				}
+				subject, err := findSubject(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return subject.printStages()
+			})
 		}
 	},
 }
@@ -62,7 +66,7 @@ type subject struct {
 }
 
 // findSubject returns this folder's declaration of that name or, if there is none, the pattern.
-func findSubject(text string) (*subject, error) {
+func findSubject(ctx context.Context, text string) (*subject, error) {
 	dir, err := filepath.Abs(".")
 	if err != nil {
 		return nil, err
@@ -71,7 +75,7 @@ func findSubject(text string) (*subject, error) {
 	if !token.IsIdentifier(text) || !slices.ContainsFunc(files, load.IsRulesFile) {
 		return patternSubject(text)
 	}
-	pkg, runtime, _, problems := pipeline.Load(dir, pipeline.Options{})
+	pkg, runtime, _, problems := pipeline.Load(ctx, dir, pipeline.Options{})
 	if problems.HasErrors() {
 		return nil, problems
 	}

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"os"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/lsp"
 )
 
@@ -25,7 +27,7 @@ Example, in Helix's languages.toml:
 			if len(args) > 0 {
 				return usagef("lsp takes no arguments")
 			}
-			return lsp.Serve(os.Stdin, os.Stdout)
+			return interrupt.Cancel(func(ctx context.Context) error { return lsp.Serve(ctx, os.Stdin, os.Stdout) })
 		}
 	},
 }

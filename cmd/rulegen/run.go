@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -86,7 +86,11 @@ func (o runOptions) run(name, path string) error {
 	defer file.Close()
 	progress := startProgress()
 	defer progress.stop()
-	subject, err := findDeclaration(name, pipeline.Options{Progress: progress.set})
+	var subject *runner.Subject
+	err = interrupt.Cancel(func(ctx context.Context) (err error) {
+		subject, err = findDeclaration(ctx, name, pipeline.Options{Progress: progress.set})
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -177,18 +181,18 @@ func (o runOptions) runRules(ctx context.Context, subject *runner.Subject, progr
 }
 
 // findDeclaration returns the declaration of that name in this folder.
-func findDeclaration(name string, options pipeline.Options) (*runner.Subject, error) {
+func findDeclaration(ctx context.Context, name string, options pipeline.Options) (*runner.Subject, error) {
 	dir, err := filepath.Abs(".")
 	if err != nil {
 		return nil, err
 	}
-	return runner.Find(dir, name, options)
+	return runner.Find(ctx, dir, name, options)
 }
 
 // interruptibly calls run, which an interrupt or a closed output stops in a way that lets it clean up.
 func interruptibly(run func(context.Context) error) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write then fails, and does not end the process
-	ctx, stop := signal.NotifyContext(context.Background(), load.Interrupts...)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupt.Signals...)
 	defer stop()
 	err := run(ctx)
 	if err != nil && (ctx.Err() != nil || errors.Is(err, runner.ErrFailed) || errors.Is(err, syscall.EPIPE)) {

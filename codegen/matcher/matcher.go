@@ -19,7 +19,7 @@ import (
 // Declare writes all the matchers of one file, which share their tables.
 func Declare(file *gen.File, matchers []*match.Matcher) {
 	d := &declarer{tables: &tables{file: file, known: map[tableKey]string{}}}
-	for _, matcher := range matchers {
+	for matcher := range ir.Compiling(matchers, func(m *match.Matcher) ir.Decl { return m.Regex }) {
 		d.begin(matcher)
 		d.regex = matcher.Regex
 		d.declare()

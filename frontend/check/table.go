@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/frontend/table"
@@ -38,7 +37,7 @@ func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(
 	if stmt.Sheet != nil {
 		sheetName = stmt.Sheet.Value
 	}
-	read, problems := table.Read(load.Display(in.File), in.Content, sheetName, stmt.Range)
+	read, problems := table.Read(in.Name, in.Content, sheetName, stmt.Range)
 	c.diagnostics = append(c.diagnostics, problems...)
 	if read == nil {
 		return

@@ -24,7 +24,7 @@ func errorsOf(t *testing.T, rules, table string) diag.List {
 		t.Fatal(problems)
 	}
 	pkg := load.Standalone("a", file)
-	pkg.Inputs = map[string]*load.Input{"t.csv": {File: "t.csv", Content: []byte(table)}}
+	pkg.Inputs = map[string]*load.Input{"t.csv": {File: "t.csv", Name: "t.csv", Content: []byte(table)}}
 	program, problems := check.Package(pkg)
 	if problems.HasErrors() {
 		t.Fatalf("%s\n%.2000s", problems, table)

@@ -30,7 +30,8 @@ func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Packag
 			sources[name] = []byte("//go:build ignore\n\npackage deleted\n")
 		}
 	}
-	config := &packages.Config{Mode: mode | packages.NeedImports | packages.NeedDeps, Dir: p.workDir(), Fset: p.Fset, Overlay: sources, ParseFile: parseDeclarations}
+	config := p.packagesConfig(mode | packages.NeedImports | packages.NeedDeps)
+	config.Overlay, config.ParseFile = sources, parseDeclarations
 	return packages.Load(config, paths...)
 }
 
@@ -46,7 +47,7 @@ func parseDeclarations(fset *token.FileSet, name string, content []byte) (*ast.F
 }
 
 // firstFault returns the first error in the declarations of an imported package, or in what that imports in turn.
-func firstFault(imported *packages.Package) (problems diag.List) {
+func (p *Package) firstFault(imported *packages.Package) (problems diag.List) {
 	for pkg := range packages.Postorder([]*packages.Package{imported}) {
 		var place, message string
 		if i := slices.IndexFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind != packages.TypeError }); i >= 0 {
@@ -61,7 +62,7 @@ func firstFault(imported *packages.Package) (problems diag.List) {
 			continue
 		}
 		if place != "" && place != "-" {
-			message = Display(place) + ": " + message
+			message = p.Config.Display(place) + ": " + message
 		}
 		problems.Errorf(diag.Range{}, "the imported package %s does not compile: %s", imported.PkgPath, message)
 		break

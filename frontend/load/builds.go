@@ -38,7 +38,7 @@ func (p *Package) borrow(name string, overlay Overlay) {
 		return
 	}
 	content, _ := overlay.ReadFile(name)
-	file, err := parser.ParseFile(p.Fset, Display(name), string(content), parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(p.Fset, p.Config.Display(name), string(content), parser.ParseComments|parser.SkipObjectResolution)
 	wanted := constraintOf(file)
 	if err == nil && file.Name.Name == p.Name && wanted != "" && slices.ContainsFunc(p.Files, func(rules *syntax.File) bool { return rules.Constraint == wanted }) {
 		p.GoFiles, p.borrowed = append(p.GoFiles, file), append(p.borrowed, p.Fset.File(file.FileStart))

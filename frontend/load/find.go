@@ -12,20 +12,20 @@ import (
 	"strings"
 )
 
-// Find returns the absolute, sorted folders that patterns name, as seen from dir. A pattern is a
+// Find returns the absolute, sorted folders that patterns name, as seen from the absolute folder dir. A pattern is a
 // folder, a file (which stands for its folder) or an import path in dir's module or workspace, and
 // "/..." adds what is below it; "work" is all of those modules.
 // The go command cannot do this for us: it skips folders without Go files.
-func Find(dir string, patterns []string) ([]string, error) {
+func Find(dir string, patterns []string, config Config) ([]string, error) {
 	var folders []string
 	for _, pattern := range patterns {
 		root, recursive := strings.CutSuffix(filepath.ToSlash(pattern), "...")
-		places, err := resolve(dir, root, recursive)
+		places, err := resolve(dir, root, recursive, config)
 		if err != nil {
 			return nil, err
 		}
 		for _, place := range places {
-			found, err := place.folders(pattern)
+			found, err := place.folders(pattern, config)
 			if err != nil {
 				return nil, err
 			}
@@ -42,7 +42,7 @@ type place struct {
 	recursive bool
 }
 
-func (p place) folders(pattern string) ([]string, error) {
+func (p place) folders(pattern string, config Config) ([]string, error) {
 	info, err := os.Stat(p.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -56,23 +56,19 @@ func (p place) folders(pattern string) ([]string, error) {
 	case !p.recursive:
 		return []string{p.path}, nil
 	}
-	return foldersBelow(p.path)
+	return foldersBelow(p.path, config)
 }
 
 // resolve returns the places that a path or an import path stands for.
-func resolve(dir, name string, recursive bool) (places []place, err error) {
+func resolve(dir, name string, recursive bool, config Config) (places []place, err error) {
 	if filepath.IsAbs(name) {
 		return []place{{filepath.Clean(name), recursive}}, nil
-	}
-	dir, err = filepath.Abs(dir)
-	if err != nil {
-		return nil, err
 	}
 	asPath := []place{{filepath.Join(dir, name), recursive}}
 	if _, err := os.Stat(asPath[0].path); err == nil {
 		return asPath, nil
 	}
-	modules, err := mainModules(dir)
+	modules, err := mainModules(dir, config)
 	for _, module := range modules {
 		folder, inside := module.FolderOf(name)
 		_, missing := os.Stat(folder)
@@ -90,18 +86,18 @@ func resolve(dir, name string, recursive bool) (places []place, err error) {
 
 // foldersBelow returns root and the folders under it that "./..." means to the go command, which
 // stays within one module. Outside any, where go refuses, it is the modules below: those of the workspace, if there is one.
-func foldersBelow(root string) (folders []string, err error) {
+func foldersBelow(root string, config Config) (folders []string, err error) {
 	module, _ := ModuleOf(root)
 	var workspace []*Module
 	if module == nil {
-		workspace, err = mainModules(root)
+		workspace, err = mainModules(root, config)
 		if err != nil {
 			return nil, err
 		}
 	}
 	for _, member := range workspace {
 		if strings.HasPrefix(member.Dir, filepath.Clean(root)+string(filepath.Separator)) {
-			below, err := foldersBelow(member.Dir)
+			below, err := foldersBelow(member.Dir, config)
 			if err != nil {
 				return nil, err
 			}
@@ -128,7 +124,7 @@ func foldersBelow(root string) (folders []string, err error) {
 			return nil
 		}
 		if module == nil {
-			below, err := foldersBelow(folder)
+			below, err := foldersBelow(folder, config)
 			if err != nil {
 				return err
 			}
@@ -158,14 +154,4 @@ func NamesASystem(name string) bool {
 	}}
 	everywhere, _ := nowhere.MatchFile("", name)
 	return !everywhere
-}
-
-// Display returns how messages show an absolute path: relative to the working folder, if that is shorter.
-func Display(name string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, name); err == nil && len(relative) < len(name) {
-			return relative
-		}
-	}
-	return name
 }

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"go/build"
 	"slices"
 )
 
@@ -12,6 +11,7 @@ func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 	for _, pkg := range pkgs {
 		visited[pkg.Dir] = true
 	}
+	target := config.buildContext()
 	var visit func(among []*Module, paths []string)
 	visit = func(among []*Module, paths []string) {
 		for _, path := range paths {
@@ -23,7 +23,7 @@ func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 				visited[dir] = true
 				// A folder that cannot be read is reported where it is imported.
 				if names, _ := config.Overlay.Files(dir); !slices.ContainsFunc(names, IsRulesFile) {
-					plain, _ := build.ImportDir(dir, 0)
+					plain, _ := target.ImportDir(dir, 0)
 					visit(among, plain.Imports)
 					continue
 				}
@@ -37,7 +37,7 @@ func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 	}
 	for _, pkg := range pkgs {
 		if modules[pkg.Module.Dir] == nil {
-			modules[pkg.Module.Dir], _ = mainModules(pkg.Module.Dir) // the go command reports a bad workspace
+			modules[pkg.Module.Dir], _ = mainModules(pkg.Module.Dir, config) // the go command reports a bad workspace
 		}
 		visit(modules[pkg.Module.Dir], pkg.importPaths(false))
 	}

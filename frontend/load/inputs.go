@@ -19,6 +19,7 @@ import (
 // An Input is a file that a .rules file names.
 type Input struct {
 	File    string // absolute
+	Name    string // File as messages show it
 	Content []byte
 	Err     error // why it cannot be used, worded to follow its name
 }
@@ -29,7 +30,7 @@ func (in *Input) Text() (*diag.Source, error) {
 	if err != nil || !utf8.Valid(text) || strings.Contains(string(text), "\x00") {
 		return nil, errors.New("is not UTF-8 text; save it again, choosing the encoding UTF-8")
 	}
-	return diag.NewSource(Display(in.File), text), nil
+	return diag.NewSource(in.Name, text), nil
 }
 
 // ReadInputs sets p.Inputs.
@@ -39,6 +40,7 @@ func (p *Package) ReadInputs(overlay Overlay) {
 		for _, path := range file.Inputs {
 			if p.Inputs[path.Value] == nil {
 				in := &Input{File: filepath.Join(p.Dir, filepath.FromSlash(path.Value))}
+				in.Name = p.Config.Display(in.File)
 				in.Content, in.Err = p.readInput(path.Value, in.File, overlay)
 				p.Inputs[path.Value] = in
 			}

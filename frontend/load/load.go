@@ -34,6 +34,7 @@ type Package struct {
 	Dir        string // absolute
 	Path, Name string // the import path and the name of the Go package
 	Module     *Module
+	Config     Config            // what the package was read with
 	Files      []*syntax.File    // sorted by name
 	Inputs     map[string]*Input // the other files that those name, by the path as it is written
 
@@ -57,12 +58,6 @@ type Package struct {
 	varying    map[string]map[string]string // for [Package.WhyVaries], by import path and name
 	borrowed   []*token.File                // see [Package.borrow]
 	goText     map[*token.File][]byte
-}
-
-// Config says how to read.
-type Config struct {
-	Overlay Overlay
-	Header  string // the first line of a generated file
 }
 
 // IsOutputName reports whether a file's name is of the kind that .rules files are compiled to.
@@ -110,10 +105,10 @@ func Read(dir string, config Config) (*Package, diag.List) {
 	if err != nil {
 		return nil, diag.FromError(err)
 	}
-	pkg := &Package{Dir: dir, Fset: token.NewFileSet(), goText: map[*token.File][]byte{}}
+	pkg := &Package{Dir: dir, Config: config, Fset: token.NewFileSet(), goText: map[*token.File][]byte{}}
 	for _, name := range names {
 		if IsRulesFile(name) {
-			problems = append(problems, pkg.readRules(filepath.Join(dir, name), config.Overlay)...)
+			problems = append(problems, pkg.readRules(filepath.Join(dir, name))...)
 		}
 	}
 	pkg.Module, err = ModuleOf(dir)
@@ -124,22 +119,22 @@ func Read(dir string, config Config) (*Package, diag.List) {
 	return pkg, append(problems, pkg.readGo(names, config)...)
 }
 
-func (p *Package) readRules(name string, overlay Overlay) diag.List {
-	content, err := ReadRules(name, overlay)
+func (p *Package) readRules(name string) diag.List {
+	content, err := ReadRules(name, p.Config)
 	if err != nil {
 		return diag.FromError(err)
 	}
-	file, problems := syntax.Parse(diag.NewSource(Display(name), content))
+	file, problems := syntax.Parse(diag.NewSource(p.Config.Display(name), content))
 	p.Files = append(p.Files, file)
 	return problems
 }
 
 // ReadRules returns the content of a .rules file. It refuses one that is too large without reading it.
-func ReadRules(name string, overlay Overlay) ([]byte, error) {
+func ReadRules(name string, config Config) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && info.Size() > syntax.MaxFileSize {
-		return nil, diag.List{syntax.TooLarge(Display(name))}
+		return nil, diag.List{syntax.TooLarge(config.Display(name))}
 	}
-	return overlay.ReadFile(name)
+	return config.Overlay.ReadFile(name)
 }
 
 // readGo parses the Go files that the build takes, given the names of all files, and names the package.
@@ -215,16 +210,22 @@ func (p *Package) workDir() string {
 	return p.Dir
 }
 
+func (p *Package) packagesConfig(mode packages.LoadMode) *packages.Config {
+	return &packages.Config{Mode: mode, Context: p.Config.Context, Env: p.Config.Env, Dir: p.workDir(), Fset: p.Fset}
+}
+
 // list asks the go command about packages, as seen from p.
 func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...string) (listed []*packages.Package, err error) {
 	err = overlay.WithFlags(func(flags []string) error {
-		listed, err = packages.Load(&packages.Config{Mode: mode, Dir: p.workDir(), Fset: p.Fset, BuildFlags: flags}, patterns...)
+		config := p.packagesConfig(mode)
+		config.BuildFlags = flags
+		listed, err = packages.Load(config, patterns...)
 		return err
 	})
 	if err == nil {
 		return listed, nil
 	}
-	if _, missing := exec.LookPath("go"); missing != nil {
+	if _, missing := exec.LookPath("go"); missing != nil { // go/packages does not wrap this error
 		return nil, fmt.Errorf("rulegen needs the go command: %w", missing)
 	}
 	// What the go command said is all that a user needs.
@@ -240,7 +241,7 @@ func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
 		return diag.FromError(err)
 	}
 	isTest := strings.HasSuffix(name, "_test.go")
-	file, err := parser.ParseFile(p.Fset, Display(name), content, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(p.Fset, p.Config.Display(name), content, parser.ParseComments|parser.SkipObjectResolution)
 	parsed := p.Fset.File(file.FileStart)
 	p.goText[parsed] = content
 	var syntaxErrors scanner.ErrorList

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,21 +36,22 @@ func ModuleOf(dir string) (*Module, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		file, err := modfile.ParseLax(Display(name), content, nil)
+		file, err := modfile.ParseLax(name, content, nil)
 		if err != nil {
 			return nil, err
 		}
 		if file.Module == nil {
-			return nil, fmt.Errorf("%s has no module line", Display(name))
+			return nil, fmt.Errorf("%s has no module line", name)
 		}
 		return &Module{Dir: root, Path: file.Module.Mod.Path, ignored: file.Ignore}, nil
 	}
 }
 
 // mainModules returns the modules of the workspace that an absolute folder is in, or else its own module, if any.
-func mainModules(dir string) (modules []*Module, err error) {
-	cmd := exec.Command("go", "env", "GOWORK")
-	cmd.Dir, cmd.Env = dir, append(cmd.Environ(), "GOTOOLCHAIN=local", "PWD="+dir)
+func mainModules(dir string, config Config) (modules []*Module, err error) {
+	cmd := exec.CommandContext(cmp.Or(config.Context, context.Background()), "go", "env", "GOWORK")
+	cmd.Dir, cmd.Env = dir, config.Env
+	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", "PWD="+dir)
 	output, _ := cmd.Output() // a go command that does not work is reported where it is needed
 	name := strings.TrimSpace(string(output))
 	if !filepath.IsAbs(name) {
@@ -61,7 +64,7 @@ func mainModules(dir string) (modules []*Module, err error) {
 	if err != nil {
 		return nil, err
 	}
-	work, err := modfile.ParseWork(Display(name), content, nil)
+	work, err := modfile.ParseWork(name, content, nil)
 	if err != nil {
 		return nil, err
 	}

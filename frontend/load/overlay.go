@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"go/build"
 	"io"
 	"io/fs"
 	"maps"
@@ -63,7 +62,6 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 	if err != nil {
 		return err
 	}
-	defer OnInterrupt(func() { os.RemoveAll(dir) })()
 	defer os.RemoveAll(dir)
 	replace := map[string]string{}
 	for name, content := range o.buildable() {
@@ -99,7 +97,7 @@ func (o Overlay) buildable() Overlay {
 			reduce[filepath.Dir(name)] = missing != nil
 		}
 	}
-	portable := build.Default
+	portable := Config{}.buildContext()
 	portable.BuildTags = []string{"purego"}
 	portable.OpenFile = func(name string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(o[name])), nil }
 	reduced := maps.Clone(o)

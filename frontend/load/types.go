@@ -216,7 +216,7 @@ func (p *Package) loadImports(overlay Overlay) (failures map[string]error, broke
 	listed, err := p.listTypes(overlay, patterns)
 	for _, pkg := range listed {
 		if pkg.Name != "" && pkg.Types != nil {
-			p.Imports[pkg.PkgPath], failures[pkg.PkgPath], broken[pkg.PkgPath] = pkg.Types, nil, firstFault(pkg)
+			p.Imports[pkg.PkgPath], failures[pkg.PkgPath], broken[pkg.PkgPath] = pkg.Types, nil, p.firstFault(pkg)
 		} else if len(pkg.Errors) > 0 {
 			failures[pkg.ID] = errors.New(strings.Join(strings.Fields(pkg.Errors[0].Msg), " "))
 		}

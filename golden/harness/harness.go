@@ -81,15 +81,26 @@ func (m *Module) Read(name string) string {
 	return stamp.ReplaceAllString(string(content), "$1")
 }
 
-// Generate runs rulegen on a pattern, such as "." or "./...", with the named passes and choices
-// of lowering switched off. It returns the warnings.
+// Generate runs rulegen on a pattern, such as "." or "./...", with the named passes and techniques
+// switched off. It returns the warnings.
 func (m *Module) Generate(pattern string, off ...string) diag.List {
 	m.t.Helper()
-	options := pipeline.Options{Off: map[string]bool{}}
-	for _, name := range off {
-		options.Off[name] = true
+	return m.GenerateWith(pattern, ir.Switches{Off: Names(off...)})
+}
+
+// Names returns the names of passes or techniques as a set, for a field of [ir.Switches].
+func Names(names ...string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		set[name] = true
 	}
-	problems := m.TryGenerate(pattern, options)
+	return set
+}
+
+// GenerateWith is like [Module.Generate], but can also force techniques on.
+func (m *Module) GenerateWith(pattern string, switches ir.Switches) diag.List {
+	m.t.Helper()
+	problems := m.TryGenerate(pattern, pipeline.Options{Switches: switches})
 	if problems.HasErrors() {
 		m.t.Fatalf("rulegen %s:\n%s", pattern, problems)
 	}
@@ -100,9 +111,9 @@ func (m *Module) Generate(pattern string, off ...string) diag.List {
 // and the hir after every pass.
 func (m *Module) TryGenerate(pattern string, options pipeline.Options) diag.List {
 	m.t.Helper()
-	folders, err := load.Find(m.Dir, []string{pattern})
+	folders, err := pipeline.Find(m.t.Context(), m.Dir, []string{pattern})
 	m.must(err)
-	plan, problems := pipeline.Generate(folders, m.verifying(options))
+	plan, problems := pipeline.Generate(m.t.Context(), folders, m.verifying(options))
 	if plan != nil {
 		m.must(plan.Apply())
 	}
@@ -141,7 +152,7 @@ func (m *Module) verifying(options pipeline.Options) pipeline.Options {
 
 // Messages returns diagnostics as they are printed for a user at the root of the module.
 func (m *Module) Messages(problems diag.List) string {
-	return strings.ReplaceAll(problems.String(), load.Display(m.Dir)+string(filepath.Separator), "")
+	return strings.ReplaceAll(problems.String(), pipeline.Display(m.Dir)+string(filepath.Separator), "")
 }
 
 // Go runs the go command at the root of the module, as in m.Go("test", "./..."), and returns its output.

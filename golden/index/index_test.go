@@ -122,7 +122,7 @@ func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
 // ruleSets returns the checked rule sets of a package.
 func ruleSets(t *testing.T, m *harness.Module, dir string) (sets []*ir.RuleSet) {
 	t.Helper()
-	pkg, _, _, problems := pipeline.Load(filepath.Join(m.Dir, dir), pipeline.Options{})
+	pkg, _, _, problems := pipeline.Load(t.Context(), filepath.Join(m.Dir, dir), pipeline.Options{})
 	if problems.HasErrors() {
 		t.Fatal(problems)
 	}

@@ -42,6 +42,8 @@ func refusal(folder, path string) string {
 		return "the layout has no folder " + folder
 	case ours && first != folder && !slices.Contains(allowed, first):
 		return folder + " may not import " + first
+	case folder != "cmd" && folder != "examples" && path == "os/signal":
+		return "only commands handle signals"
 	case folder == "runtime" && strings.Contains(first, "."):
 		return "the runtime uses only the standard library"
 	case folder == "runtime" && (path == "regexp" || path == "regexp/syntax" || path == "C"):
@@ -94,6 +96,7 @@ func TestRefusals(t *testing.T) {
 		{"runtime", module + "ir"},
 		{"runtime", "golang.org/x/text/cases"},
 		{"runtime", "regexp"},
+		{"frontend", "os/signal"},
 		{"tools", "fmt"},
 	} {
 		if refusal(c[0], c[1]) == "" {

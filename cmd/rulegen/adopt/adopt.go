@@ -7,6 +7,7 @@ package adopt
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -44,7 +45,7 @@ type Result struct {
 
 // Folders plans the adoption of the regexes in absolute folders. It fails if the packages do not
 // compile now, or would not afterwards.
-func Folders(folders []string, options pipeline.Options) (*Result, error) {
+func Folders(ctx context.Context, folders []string, options pipeline.Options) (*Result, error) {
 	result := &Result{Edits: &pipeline.Plan{}, Generated: &pipeline.Plan{}}
 	byModule, err := groupCandidates(folders)
 	if err != nil {
@@ -72,7 +73,7 @@ func Folders(folders []string, options pipeline.Options) (*Result, error) {
 		return result, nil
 	}
 	options.Overlay = result.Edits.Overlay()
-	plan, problems := pipeline.Generate(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(edited))...))), options)
+	plan, problems := pipeline.Generate(ctx, slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(edited))...))), options)
 	if plan == nil {
 		return nil, append(problems, diag.FromError(errors.New("the result cannot be generated, so no file was changed"))...)
 	}

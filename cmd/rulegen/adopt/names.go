@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -33,12 +34,12 @@ func rulesWords(dir string) (map[string]string, error) {
 	}
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !load.IsRulesFile(name) }) {
 		path := filepath.Join(dir, name)
-		content, err := load.ReadRules(path, nil)
+		content, err := pipeline.ReadRules(path, nil)
 		if err != nil {
 			return nil, err
 		}
 		for word := range syntax.Words(diag.NewSource(path, content)) {
-			words[word] = load.Display(path)
+			words[word] = pipeline.Display(path)
 		}
 	}
 	return words, nil

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 )
 
 // adopt adds the target's findings and edits to a result. directive is the go:generate line to add if it has none.
@@ -128,7 +128,7 @@ func (t *target) rewrite(sites []*site, leaving map[types.Object]bool, directive
 			t.fixImports(e)
 			edited, misaligned, err := e.result()
 			if err != nil {
-				return fmt.Errorf("editing %s: %w", load.Display(t.pathOf(file)), err)
+				return fmt.Errorf("editing %s: %w", pipeline.Display(t.pathOf(file)), err)
 			}
 			result.Edits.Add(t.pathOf(file), e.source, edited)
 			if misaligned {

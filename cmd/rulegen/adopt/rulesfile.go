@@ -12,7 +12,6 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -88,11 +87,11 @@ func (r *rewriter) declare(head, code string, comments []*ast.Comment) string {
 
 // appendRules plans for a .rules file, new or not, to end with some declarations and the imports that they need.
 func appendRules(plan *pipeline.Plan, path string, moves []*move, declarations []string) error {
-	old, err := load.ReadRules(path, plan.Overlay())
+	old, err := pipeline.ReadRules(path, plan.Overlay())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	existing := diag.NewSource(load.Display(path), old)
+	existing := diag.NewSource(pipeline.Display(path), old)
 	file, problems := syntax.Parse(existing)
 	if problems.HasErrors() {
 		return problems

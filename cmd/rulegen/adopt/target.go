@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -114,7 +115,7 @@ func (t *target) positionOf(node ast.Node) token.Position {
 // where returns "file:line" for a reason.
 func (t *target) where(node ast.Node) string {
 	position := t.Fset.Position(node.Pos())
-	return fmt.Sprintf("%s:%d", load.Display(position.Filename), position.Line)
+	return fmt.Sprintf("%s:%d", pipeline.Display(position.Filename), position.Line)
 }
 
 // hasConstraints reports whether a file is built only for some systems or tags.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 )
 
 // This file finds, by name alone, the uses that the type checker did not see: in other builds and in other packages.
@@ -165,7 +165,7 @@ func findLinkerFlags(moduleDir string) map[string]string {
 		if err == nil && info.Mode().IsRegular() && info.Size() < largestScript {
 			content, _ := os.ReadFile(path)
 			for _, match := range linkerFlag.FindAllSubmatch(content, -1) {
-				files[string(match[1])] = load.Display(path)
+				files[string(match[1])] = pipeline.Display(path)
 			}
 		}
 		return nil

@@ -12,22 +12,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
 // maxTries bounds what is done again because a run beside this one undid it.
 const maxTries = 20
 
-// Apply makes all the changes or, if one fails, none. An interrupt waits for it.
-func (p *Plan) Apply() error {
-	done := make(chan struct{})
-	defer load.OnInterrupt(func() { <-done })()
-	defer close(done)
+// Apply makes all the changes or, if one fails, none. It takes no context, and a signal that would
+// end the program waits for it, because stopping halfway would leave output that does not compile.
+func (p *Plan) Apply() error { return interrupt.Postpone(p.applyAll) }
 
+func (p *Plan) applyAll() error {
 	for _, change := range p.Changes {
 		// Planning takes a while, and someone may have saved the file since it was read.
 		if now, _ := os.ReadFile(change.Path); !bytes.Equal(now, change.Old) && !bytes.Equal(now, change.New) && p.copyHolding(change.Path) == nil {
-			return fmt.Errorf("%s changed while rulegen ran, so nothing was written: run it again", load.Display(change.Path))
+			return fmt.Errorf("%s changed while rulegen ran, so nothing was written: run it again", Display(change.Path))
 		}
 	}
 	p.removeStaged()
@@ -187,7 +187,7 @@ func stage(change Change) (string, error) {
 	}
 	if err != nil {
 		os.Remove(name)
-		return "", fmt.Errorf("writing %s: %w", load.Display(change.Path), errors.Unwrap(err)) // without the hidden file's name
+		return "", fmt.Errorf("writing %s: %w", Display(change.Path), errors.Unwrap(err)) // without the hidden file's name
 	}
 	return name, nil
 }

@@ -1,5 +1,3 @@
-// Package pipeline is the one way from .rules files to Go files. It works in memory and ends in a
-// [Plan], so that writing, the check for CI and the golden tests cannot disagree.
 package pipeline
 
 import (
@@ -32,8 +30,8 @@ type Options struct {
 	Runtime string
 	// Portable leaves assembly out of the copy. A go:generate line may ask for that too.
 	Portable bool
-	// Off names passes, and choices of lowering, to leave out.
-	Off map[string]bool
+	// Switches turn passes and techniques off, or force them on. They are for tests.
+	ir.Switches
 	// Overlay holds changes that are to be taken as made.
 	Overlay load.Overlay
 	// Progress, if set, is told what is being done.
@@ -51,8 +49,13 @@ func (o Options) report(activity string, pkg *load.Package) {
 }
 
 // Check returns the meaning of a package whose types are loaded, and its errors and warnings.
-func Check(pkg *load.Package, options Options) (*ir.Program, diag.List) {
+func Check(pkg *load.Package, options Options) (program *ir.Program, problems diag.List) {
 	options.report("checking", pkg)
+	ir.InStage("checking "+pkg.Path, func() { program, problems = checkPackage(pkg, options) })
+	return program, problems
+}
+
+func checkPackage(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	program, problems := check.Package(pkg)
 	var sources []*diag.Source
 	for _, file := range pkg.Files {
@@ -93,21 +96,26 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 		options.TraceIR("check", program)
 	}
 	opt.OptimizeIR(program, options.Off, options.TraceIR)
-	lowered := lower.Program(program, options.Off)
+	var lowered *hir.Program
+	ir.InStage("lowering", func() { lowered = lower.Program(program, options.Switches) })
 	if options.TraceHIR != nil {
 		options.TraceHIR("lower", lowered)
 	}
 	opt.OptimizeHIR(lowered, options.Off, options.TraceHIR)
 
 	options.report("writing Go for", pkg)
-	files, err := codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard, Portable: runtime.Portable})
+	var files map[string][]byte
+	var err error
+	ir.InStage("code generation", func() {
+		files, err = codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard, Portable: runtime.Portable})
+	})
 	return files, append(diag.FromError(err), checkSizes(pkg.Dir, files)...)
 }
 
 func checkSizes(dir string, files map[string][]byte) (problems diag.List) {
 	for name, content := range files {
 		if len(content) > MaxOutputSize {
-			problems.Errorf(diag.Range{}, "%s would be larger than the limit of %d MiB", load.Display(filepath.Join(dir, name)), MaxOutputSize>>20).
+			problems.Errorf(diag.Range{}, "%s would be larger than the limit of %d MiB", Display(filepath.Join(dir, name)), MaxOutputSize>>20).
 				Hintf("split its .rules file, or simplify its largest patterns")
 		}
 	}

@@ -38,7 +38,7 @@ func directiveFor(pkg *load.Package, overlay load.Overlay) Options {
 			}
 			content, _ := overlay.ReadFile(filepath.Join(dir, name))
 			for _, found := range directive.FindAllSubmatch(content, -1) {
-				if options, patterns := parseDirective(string(found[1])); (options.Runtime != "" || options.Portable) && covers(dir, patterns, pkg.Dir) {
+				if options, patterns := parseDirective(string(found[1])); (options.Runtime != "" || options.Portable) && covers(dir, patterns, pkg) {
 					return options
 				}
 			}
@@ -60,11 +60,11 @@ func parseDirective(arguments string) (options Options, patterns []string) {
 	return options, patterns
 }
 
-// covers reports whether the packages that patterns name, as seen from dir, include a folder.
-func covers(dir string, patterns []string, folder string) bool {
-	folders, err := load.Find(dir, patterns)
+// covers reports whether the packages that patterns name, as seen from dir, include pkg.
+func covers(dir string, patterns []string, pkg *load.Package) bool {
+	folders, err := load.Find(dir, patterns, pkg.Config)
 	if err != nil || patterns == nil { // a pattern such as $GOFILE
-		return folder == dir
+		return pkg.Dir == dir
 	}
-	return slices.Contains(folders, folder)
+	return slices.Contains(folders, pkg.Dir)
 }

@@ -1,30 +1,33 @@
 package pipeline
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
 
-	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
 // Generate compiles the .rules files in absolute folders and returns what has to change on disk.
 // It writes nothing. With any error the plan is nil.
-func Generate(folders []string, options Options) (*Plan, diag.List) {
-	g := newGenerator(options)
+func Generate(ctx context.Context, folders []string, options Options) (*Plan, diag.List) {
+	g := newGenerator(ctx, options)
 	pkgs := g.compileFolders(folders)
 	if !g.problems.HasErrors() {
 		return g.finish(folders, options.Overlay)
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, diag.FromError(err)
+	}
 	// "go generate ./..." may come to a package before one whose new names it uses.
-	imported := load.ImportedFolders(pkgs, newGenerator(options).loadConfig())
+	imported := load.ImportedFolders(pkgs, newGenerator(ctx, options).loadConfig())
 	imported = slices.DeleteFunc(imported, func(dir string) bool { return slices.Contains(folders, dir) })
 	if len(imported) == 0 {
 		return nil, g.problems
 	}
-	g = newGenerator(options)
+	g = newGenerator(ctx, options)
 	g.compileFolders(slices.Concat(folders, imported))
 	if g.problems.HasErrors() {
 		return nil, g.problems
@@ -57,8 +60,8 @@ func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.Lis
 
 // Load returns the package in an absolute folder, ready for [Check], with its support package. The
 // overlay brings that, and the output of the packages that it imports from its module, up to date.
-func Load(dir string, options Options) (*load.Package, Runtime, load.Overlay, diag.List) {
-	g := newGenerator(options)
+func Load(ctx context.Context, dir string, options Options) (*load.Package, Runtime, load.Overlay, diag.List) {
+	g := newGenerator(ctx, options)
 	pkg, problems := load.Read(dir, g.loadConfig())
 	if g.failed(problems) {
 		return nil, Runtime{}, nil, g.problems
@@ -76,8 +79,8 @@ func Load(dir string, options Options) (*load.Package, Runtime, load.Overlay, di
 
 // LoadUnfinished is [Load] for an editor: it goes on after errors, and returns nil only if it cannot load
 // the types. It reports neither syntax errors in the package's .rules files nor [load.Package.Problems], which each edit changes.
-func LoadUnfinished(dir string, options Options) (*load.Package, diag.List) {
-	g := newGenerator(options)
+func LoadUnfinished(ctx context.Context, dir string, options Options) (*load.Package, diag.List) {
+	g := newGenerator(ctx, options)
 	pkg, problems := load.Read(dir, g.loadConfig())
 	problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool {
 		return d.Range.Source != nil && load.IsRulesFile(filepath.Base(d.Range.Source.Name))
@@ -98,6 +101,7 @@ func LoadUnfinished(dir string, options Options) (*load.Package, diag.List) {
 }
 
 type generator struct {
+	ctx      context.Context
 	options  Options // its overlay grows with the plan, so that a package sees the new output of those it imports
 	plan     *Plan
 	problems diag.List
@@ -105,15 +109,15 @@ type generator struct {
 	broken   []string               // the import paths of the packages that have errors
 }
 
-func newGenerator(options Options) *generator {
-	g := &generator{plan: &Plan{}, options: options, copies: map[string]*moduleCopy{}}
+func newGenerator(ctx context.Context, options Options) *generator {
+	g := &generator{ctx: ctx, plan: &Plan{}, options: options, copies: map[string]*moduleCopy{}}
 	g.options.Overlay = load.Overlay{}
 	maps.Copy(g.options.Overlay, options.Overlay)
 	return g
 }
 
 func (g *generator) loadConfig() load.Config {
-	return load.Config{Overlay: g.options.Overlay, Header: codegen.Header}
+	return LoadConfig(g.ctx, g.options.Overlay)
 }
 
 // compileFolders plans the output of folders, and returns the packages that could be read.
@@ -132,8 +136,11 @@ func (g *generator) compileFolders(folders []string) (pkgs []*load.Package) {
 	return pkgs
 }
 
-// failed keeps the problems and reports whether they hold an error.
+// failed keeps the problems and reports whether they hold an error. Cancellation counts as one.
 func (g *generator) failed(problems diag.List) bool {
+	if err := g.ctx.Err(); err != nil {
+		problems = diag.FromError(err)
+	}
 	g.problems = append(g.problems, problems...)
 	return problems.HasErrors()
 }
@@ -149,7 +156,7 @@ func (g *generator) read(dir string) *load.Package {
 		return nil
 	}
 	if g.options.Progress != nil {
-		g.options.Progress("reading " + load.Display(dir))
+		g.options.Progress("reading " + Display(dir))
 	}
 	pkg, problems := load.Read(dir, g.loadConfig())
 	if g.failed(problems) {

@@ -60,7 +60,7 @@ func (p *Plan) Overlay() load.Overlay {
 
 // Diff returns the change as a unified diff.
 func (c Change) Diff() string {
-	name := filepath.ToSlash(load.Display(c.Path))
+	name := filepath.ToSlash(Display(c.Path))
 	from, to := name, name
 	if c.Old == nil {
 		from = "/dev/null"
@@ -84,7 +84,7 @@ func changesTo(wanted map[string][]byte) (changes []Change, problems diag.List) 
 			problems = append(problems, diag.FromError(err)...)
 			continue
 		case !ours && content != nil:
-			problems.Errorf(diag.NewSource(load.Display(path), old).Line(1), "rulegen has to write this file, but did not make it and will not overwrite it").
+			problems.Errorf(diag.NewSource(Display(path), old).Line(1), "rulegen has to write this file, but did not make it and will not overwrite it").
 				Hintf("rename or delete it; generated files start with %q", codegen.Header)
 			continue
 		case !ours:

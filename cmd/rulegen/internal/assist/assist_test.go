@@ -1,6 +1,7 @@
 package assist_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,7 +22,9 @@ go 1.24
 -- shop.go --
 package shop
 
-import "time"
+import (
+	"time"
+)
 
 // An Order is what is bought.
 type Order struct {
@@ -41,7 +44,9 @@ type Colour string
 
 const Red Colour = "red"
 -- types.rules --
-import "strings"
+import (
+	"strings"
+)
 
 type Tier in ["standard", "gold"]
 
@@ -85,7 +90,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	shop.Workspace, shop.dir = assist.New(), dir
+	shop.Workspace, shop.dir = assist.New(context.Background()), dir
 	m.Run()
 }
 

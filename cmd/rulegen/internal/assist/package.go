@@ -35,8 +35,8 @@ type File struct {
 }
 
 func (p *Package) parse(path string) *File {
-	content, err := load.ReadRules(path, p.workspace.unsaved)
-	f := &File{Source: diag.NewSource(load.Display(path), content), pkg: p, path: path}
+	content, err := pipeline.ReadRules(path, p.workspace.unsaved)
+	f := &File{Source: diag.NewSource(pipeline.Display(path), content), pkg: p, path: path}
 	f.tree, f.errors = syntax.Parse(f.Source)
 	if f.errors.HasErrors() {
 		f.tree, _ = syntax.ParseUnfinished(f.Source)

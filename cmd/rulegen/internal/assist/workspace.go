@@ -8,6 +8,7 @@ package assist
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -26,6 +27,7 @@ import (
 
 // A Workspace is the disk with the unsaved text of some files.
 type Workspace struct {
+	ctx     context.Context
 	unsaved load.Overlay
 	edits   int
 	edited  map[string]int // the number of each unsaved file's last edit
@@ -47,9 +49,9 @@ type folder struct {
 // stamps has, for each of some files, a text that changes when the file does.
 type stamps map[string]string
 
-// New returns a workspace with nothing unsaved.
-func New() *Workspace {
-	return &Workspace{unsaved: load.Overlay{}, edited: map[string]int{}, folders: map[string]*folder{}}
+// New returns a workspace with nothing unsaved. Cancelling ctx stops all its loading.
+func New(ctx context.Context) *Workspace {
+	return &Workspace{ctx: ctx, unsaved: load.Overlay{}, edited: map[string]int{}, folders: map[string]*folder{}}
 }
 
 // Edit sets the unsaved content of a file: rules, a table, patterns or Go.
@@ -76,8 +78,8 @@ func (w *Workspace) ReadFile(path string) ([]byte, error) { return w.unsaved.Rea
 // Sources returns the .rules files of a folder that can be read, and loads nothing.
 func (w *Workspace) Sources(dir string) (sources []*diag.Source) {
 	for _, path := range w.files(dir, load.IsRulesFile) {
-		if content, err := load.ReadRules(path, w.unsaved); err == nil {
-			sources = append(sources, diag.NewSource(load.Display(path), content))
+		if content, err := pipeline.ReadRules(path, w.unsaved); err == nil {
+			sources = append(sources, diag.NewSource(pipeline.Display(path), content))
 		}
 	}
 	return sources
@@ -167,7 +169,7 @@ func (p *Package) join() (complete bool) {
 func (w *Workspace) load(f *folder) {
 	overlay := maps.Clone(w.unsaved)
 	maps.DeleteFunc(overlay, func(path string, _ []byte) bool { return filepath.Dir(path) != f.dir })
-	f.loaded, f.problems = pipeline.LoadUnfinished(f.dir, pipeline.Options{Overlay: overlay})
+	f.loaded, f.problems = pipeline.LoadUnfinished(w.ctx, f.dir, pipeline.Options{Overlay: overlay})
 	f.imported, f.watched = map[string]string{}, nil
 	if f.loaded == nil {
 		return

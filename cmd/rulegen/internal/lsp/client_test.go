@@ -85,7 +85,7 @@ func start(t testing.TB, dir string) *client {
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
 	c := &client{t: t, dir: dir, served: make(chan error, 1), texts: map[string]string{}, latest: map[string]published{}, news: make(chan struct{}, 1)}
-	go func() { c.served <- lsp.Serve(fromClient, toClient) }()
+	go func() { c.served <- lsp.Serve(context.Background(), fromClient, toClient) }()
 	t.Cleanup(func() {
 		toServer.Close()
 		toClient.Close()

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 )
@@ -95,7 +96,7 @@ func (p *placer) inText(at diag.Range) diag.Range {
 
 // rowsOf cuts a CSV file at the line ends that are outside quotes.
 func rowsOf(path string, content []byte) (rows []diag.Range) {
-	source, err := (&load.Input{File: path, Content: content}).Text()
+	source, err := (&load.Input{File: path, Name: pipeline.Display(path), Content: content}).Text()
 	if err != nil {
 		return []diag.Range{}
 	}

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -140,12 +141,12 @@ func outline(symbols []assist.Symbol) protocol.DocumentSymbolSlice {
 }
 
 // Symbols searches the declarations of all rules in the editor's folders. It loads no Go.
-func (s *server) Symbols(_ context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
+func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	var patterns []string
 	for _, root := range s.roots {
 		patterns = append(patterns, filepath.Join(root, "..."))
 	}
-	folders, err := load.Find(".", patterns)
+	folders, err := pipeline.Find(ctx, ".", patterns)
 	if err != nil {
 		return nil, refusal(err)
 	}

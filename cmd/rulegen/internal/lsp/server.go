@@ -40,12 +40,12 @@ type document struct {
 }
 
 // Serve answers an editor until it says to exit, or goes away.
-func Serve(in io.ReadCloser, out io.Writer) error {
+func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 	// Each edit makes garbage of all that the last one built, and little else is kept.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
-	ctx, exit := context.WithCancel(context.Background())
+	ctx, exit := context.WithCancel(ctx)
 	defer exit()
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(struct {
 		io.ReadCloser
@@ -53,7 +53,7 @@ func Serve(in io.ReadCloser, out io.Writer) error {
 	}{in, out}), jsonrpc2.WithCodec(codec{}))
 	s := &server{
 		client: protocol.ClientDispatcher(conn), wake: make(chan struct{}, 1), exit: exit,
-		workspace: assist.New(), open: map[string]document{}, reports: map[string]*report{},
+		workspace: assist.New(ctx), open: map[string]document{}, reports: map[string]*report{},
 	}
 	// protocol.NewServer would handle messages at once, and so apply edits in any order.
 	conn.Go(context.Background(), s.inOrder(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))

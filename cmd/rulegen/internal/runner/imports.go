@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,10 +18,10 @@ type imports struct {
 }
 
 // findImports adds the rules that callers call in other packages, and all that those may call.
-func (s *Subject) findImports(callers []ir.Callable) error {
+func (s *Subject) findImports(ctx context.Context, callers []ir.Callable) error {
 	for _, caller := range callers {
 		for _, function := range GoFuncs(caller) {
-			other, err := s.importAt(function.Pkg().Path())
+			other, err := s.importAt(ctx, function.Pkg().Path())
 			if err != nil {
 				return err
 			}
@@ -30,7 +31,7 @@ func (s *Subject) findImports(callers []ir.Callable) error {
 			}
 			added := slices.DeleteFunc(Reached(callee), func(c ir.Callable) bool { return slices.Contains(s.imports.reached, c) })
 			s.imports.reached = append(s.imports.reached, added...)
-			err = s.findImports(added)
+			err = s.findImports(ctx, added)
 			if err != nil {
 				return err
 			}
@@ -40,7 +41,7 @@ func (s *Subject) findImports(callers []ir.Callable) error {
 }
 
 // importAt returns the checked package of an import path, or nil unless it is another of the module and has rules.
-func (s *Subject) importAt(path string) (*Subject, error) {
+func (s *Subject) importAt(ctx context.Context, path string) (*Subject, error) {
 	if other, known := s.imports.packages[path]; known || path == s.Package.Path {
 		return other, nil
 	}
@@ -52,7 +53,7 @@ func (s *Subject) importAt(path string) (*Subject, error) {
 	if files, _ := s.overlay.Files(dir); !inside || !slices.ContainsFunc(files, load.IsRulesFile) {
 		return nil, nil
 	}
-	other, err := open(dir, s.options)
+	other, err := open(ctx, dir, s.options)
 	if err != nil || other.Package.Module.Dir != s.Package.Module.Dir {
 		return nil, err
 	}

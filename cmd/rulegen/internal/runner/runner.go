@@ -40,7 +40,7 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 	}
 	r := &Runner{Name: entry.Head().Name, Params: entry.Sig().Params, subject: subject, config: config}
 	r.Rules, r.rules = listRules(Reached(entry))
-	err := subject.findImports(Reached(entry))
+	err := subject.findImports(ctx, Reached(entry))
 	if err != nil {
 		return nil, err
 	}

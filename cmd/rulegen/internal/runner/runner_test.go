@@ -73,7 +73,7 @@ func TestRunner(t *testing.T) {
 	for name, content := range map[string]string{"go.mod": "module shop\n\ngo 1.24\n", "shop.go": goSource, "shop.rules": "broken"} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
-	subject, err := Find(dir, "Fare", pipeline.Options{Overlay: load.Overlay{filepath.Join(dir, "shop.rules"): []byte(unsaved)}})
+	subject, err := Find(t.Context(), dir, "Fare", pipeline.Options{Overlay: load.Overlay{filepath.Join(dir, "shop.rules"): []byte(unsaved)}})
 	must(t, err)
 	runner, err := Build(t.Context(), subject, Config{})
 	must(t, err)

@@ -31,11 +31,11 @@ type Subject struct {
 
 // Find checks an absolute folder, less its tests, and returns the declaration of that name.
 // Unsaved sources go in the overlay of options. Errors in them come as a [diag.List].
-func Find(dir, name string, options pipeline.Options) (*Subject, error) {
+func Find(ctx context.Context, dir, name string, options pipeline.Options) (*Subject, error) {
 	if files, _ := options.Overlay.Files(dir); !slices.ContainsFunc(files, load.IsRulesFile) {
 		return nil, errors.New("there are no .rules files in this folder")
 	}
-	s, err := open(dir, options)
+	s, err := open(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +43,8 @@ func Find(dir, name string, options pipeline.Options) (*Subject, error) {
 }
 
 // open returns a subject that has only its package, less the tests.
-func open(dir string, options pipeline.Options) (*Subject, error) {
-	pkg, runtime, overlay, problems := pipeline.Load(dir, options)
+func open(ctx context.Context, dir string, options pipeline.Options) (*Subject, error) {
+	pkg, runtime, overlay, problems := pipeline.Load(ctx, dir, options)
 	if problems.HasErrors() {
 		return nil, problems
 	}

@@ -23,7 +23,7 @@ func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (turn dr
 	}
 	defer release()
 	flow, err := obtain(s.programs, func() (*runner.Exchange, error) {
-		subject, err := runner.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
+		subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
 		if err != nil {
 			return nil, err
 		} else if _, ok := subject.Decl.(*ir.Flow); !ok {

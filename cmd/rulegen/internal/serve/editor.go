@@ -26,7 +26,7 @@ func (a *assistant) open(w *workspace) (pkg *assist.Package, release func()) {
 		}
 	}()
 	if a.workspace == nil {
-		a.workspace = assist.New()
+		a.workspace = assist.New(context.Background())
 	}
 	for name := range a.drafts {
 		if w.overlay[name] == nil {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -82,7 +84,7 @@ func (m *module) relative(name string) string {
 // open looks at the disk, and refuses a folder or a draft that is not the page's business.
 func (m *module) open(folder string, drafts map[string]draft) (*workspace, error) {
 	w := &workspace{module: m, files: map[string]*file{}, folder: m.absolute(folder), drafts: drafts, overlay: load.Overlay{}}
-	folders, err := load.Find(m.Dir, []string{"./..."})
+	folders, err := pipeline.Find(context.Background(), m.Dir, []string{"./..."})
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +179,7 @@ func (m *module) parse(name, stamp string) *syntax.File {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.parsed[name].stamp != stamp {
-		content, _ := load.ReadRules(name, nil) // checking reports both errors
+		content, _ := pipeline.ReadRules(name, nil) // checking reports both errors
 		tree, problems := syntax.Parse(diag.NewSource(name, content))
 		tree = cmp.Or(tree, &syntax.File{})
 		sound := tree

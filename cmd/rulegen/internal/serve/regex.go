@@ -105,7 +105,7 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	}
 	p := &regexProgram{}
 	var decl ir.Decl
-	subject, err := runner.Find(w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
+	subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
 		if decl != nil {
 			_, p.about.Strategy = excerpt.HIR(program, decl)
 		}

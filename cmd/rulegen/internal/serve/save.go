@@ -10,7 +10,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 )
@@ -21,7 +20,7 @@ type saved struct {
 }
 
 // save writes all drafts or none, and then generates. Rules with errors are saved too, as by any editor.
-func (s *Server) save(_ context.Context, w *workspace, _ struct{}) (saved, error) {
+func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, error) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	var plan pipeline.Plan
@@ -50,7 +49,8 @@ func (s *Server) save(_ context.Context, w *workspace, _ struct{}) (saved, error
 	if err != nil {
 		return reply, err
 	}
-	output, problems := pipeline.Generate(w.withImporters(folders), pipeline.Options{})
+	ctx = context.WithoutCancel(ctx) // The sources are saved, so their output must follow.
+	output, problems := pipeline.Generate(ctx, w.withImporters(ctx, folders), pipeline.Options{})
 	if !problems.HasErrors() {
 		problems = diag.FromError(output.Apply())
 	}
@@ -59,8 +59,8 @@ func (s *Server) save(_ context.Context, w *workspace, _ struct{}) (saved, error
 }
 
 // withImporters returns folders, and those of the rules that import them.
-func (w *workspace) withImporters(folders []string) (all []string) {
-	seen, config := map[string]bool{}, load.Config{Header: codegen.Header}
+func (w *workspace) withImporters(ctx context.Context, folders []string) (all []string) {
+	seen, config := map[string]bool{}, pipeline.LoadConfig(ctx, nil)
 	edited := func(dir string) bool { return slices.Contains(folders, dir) }
 	for _, f := range w.files {
 		dir := w.absolute(f.Folders[0])

@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 )
@@ -63,7 +64,7 @@ func Listen(dir string, config Config) (*Server, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("there is no folder %s", load.Display(dir))
+		return nil, fmt.Errorf("there is no folder %s", pipeline.Display(dir))
 	}
 	found, err := load.ModuleOf(dir)
 	if err != nil {

@@ -95,7 +95,7 @@ func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, e
 // runTests generates the folder in memory, and runs the tests that are wanted.
 func (s *Server) runTests(ctx context.Context, w *workspace, drafts load.Overlay, wanted func(*ir.Test) bool) (results []testResult, _ error) {
 	var functions []string
-	plan, problems := pipeline.Generate([]string{w.folder}, pipeline.Options{Overlay: drafts, TraceIR: func(stage string, program *ir.Program) {
+	plan, problems := pipeline.Generate(ctx, []string{w.folder}, pipeline.Options{Overlay: drafts, TraceIR: func(stage string, program *ir.Program) {
 		if stage != "check" || program.Package.Path() != w.ImportPath(w.folder) {
 			return
 		}

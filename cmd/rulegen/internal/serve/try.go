@@ -33,7 +33,7 @@ type ruleKey struct {
 
 // buildRule builds a rule or rule set, which explains itself if it has no more rules than explainUpTo.
 func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
-	subject, err := runner.Find(dir, name, pipeline.Options{Overlay: overlay})
+	subject, err := runner.Find(ctx, dir, name, pipeline.Options{Overlay: overlay})
 	if err != nil {
 		return nil, err
 	}
