@@ -9,8 +9,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/gen"
-	"github.com/rulegen/rulegen/codegen/matcher"
+	"github.com/rulegen/rulegen/codegen/internal/gen"
+	"github.com/rulegen/rulegen/codegen/internal/matcher"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )

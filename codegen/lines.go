@@ -7,7 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/ir"
 )
 

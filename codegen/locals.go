@@ -3,7 +3,7 @@ package codegen
 import (
 	"strconv"
 
-	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir/index"
 	"github.com/rulegen/rulegen/runtime/ruleindex"
 )

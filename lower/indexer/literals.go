@@ -8,7 +8,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
-	"github.com/rulegen/rulegen/lower/aho"
+	"github.com/rulegen/rulegen/lower/internal/aho"
 	"github.com/rulegen/rulegen/lower/regexset"
 )
 

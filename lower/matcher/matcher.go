@@ -7,8 +7,8 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
-	"github.com/rulegen/rulegen/lower/aho"
-	"github.com/rulegen/rulegen/lower/dfa"
+	"github.com/rulegen/rulegen/lower/internal/aho"
+	"github.com/rulegen/rulegen/lower/internal/dfa"
 )
 
 // The techniques that can be switched off by name. Switching off those that

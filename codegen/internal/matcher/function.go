@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/gen"
+	"github.com/rulegen/rulegen/codegen/internal/gen"
 )
 
 // function collects the statements of one Go function that is made of labels

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/hir/match"
-	"github.com/rulegen/rulegen/lower/aho"
+	"github.com/rulegen/rulegen/lower/internal/aho"
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
