@@ -17,7 +17,7 @@ func (e *emitter) typeNames(list []types.Type) []jen.Code { return gen.Each(list
 
 func (e *emitter) typeName(t types.Type) *jen.Statement {
 	switch t {
-	case ir.Fraction:
+	case ir.Decimal:
 		return e.RuntimeSub("exact", "Decimal")
 	case ir.Date:
 		return e.RuntimeSub("calendar", "Date")

@@ -59,7 +59,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindUnsigned}, Result: KindUnsigned},
 		{Params: []Kind{KindSigned}, Result: KindSigned, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
 		{Params: []Kind{KindDuration}, Result: KindDuration, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
-		{Params: []Kind{KindFraction}, Result: KindFraction, Go: ".Abs", Const: magnitude},
+		{Params: []Kind{KindDecimal}, Result: KindDecimal, Go: ".Abs", Const: magnitude},
 		{Params: []Kind{KindFloat}, Result: KindFloat, Go: "runtime.AbsFloat", Const: magnitude},
 		{Params: []Kind{KindReal}, Result: KindReal, Go: ".Abs", Const: magnitude},
 	}},
@@ -68,21 +68,21 @@ var Builtins = []BuiltinFunc{
 	rounding("floor", "the greatest integer, or number with so many places, that is not above x", ".Floor", func(sign, _ int, _ bool) bool { return sign < 0 }),
 	rounding("ceil", "the least integer, or number with so many places, that is not below x", ".Ceil", func(sign, _ int, _ bool) bool { return sign > 0 }),
 	{Name: FuncTrunc, Unnamed: true, Noun: "rounded", Forms: []Form{
-		{Params: []Kind{KindFraction}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(int, int, bool) bool { return false })},
+		{Params: []Kind{KindDecimal}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(int, int, bool) bool { return false })},
 	}},
 	{Name: "fixed", Usage: "fixed(x, places)", Help: "the text of a number, rounded to so many places and with all of them", Needs: "a number", Noun: "text", Forms: []Form{
-		{Params: []Kind{KindFraction, KindSigned}, Result: KindString, Go: "runtime/exact.Fixed", Fails: ByOverflow, Const: formatFixed},
+		{Params: []Kind{KindDecimal, KindSigned}, Result: KindString, Go: "runtime/exact.Fixed", Fails: ByOverflow, Const: formatFixed},
 		{Params: []Kind{KindReal, KindSigned}, Result: KindString, Go: ".Fixed", Fails: WithCause, Const: formatFixed},
 	}},
 
 	{Name: FuncDecimal, Usage: "decimal(x)", Help: "the exact number that a number or its text stands for", Needs: "a number or its text", Noun: "number", Forms: []Form{
-		{Params: []Kind{KindFraction}, Result: KindFraction},
-		{Params: []Kind{KindReal}, Result: KindFraction, Go: ".Decimal", Fails: WithCause, Const: printedDecimal},
-		{Params: []Kind{KindString}, Result: KindFraction, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
+		{Params: []Kind{KindDecimal}, Result: KindDecimal},
+		{Params: []Kind{KindReal}, Result: KindDecimal, Go: ".Decimal", Fails: WithCause, Const: printedDecimal},
+		{Params: []Kind{KindString}, Result: KindDecimal, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
 	}},
 	{Name: FuncStore, Unnamed: true, Noun: "number"}, // its forms are those of [Foreign]
 	{Name: FuncWhole, Unnamed: true, Forms: []Form{ // div, % and the operators on bits, for decimals
-		{Params: []Kind{KindFraction, KindString, KindFraction}, Result: KindFraction, Go: "runtime/exact.Whole", Fails: WithCause},
+		{Params: []Kind{KindDecimal, KindString, KindDecimal}, Result: KindDecimal, Go: "runtime/exact.Whole", Fails: WithCause},
 	}},
 	{Name: "int", Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
 		{Params: []Kind{KindSigned}, Result: KindSigned},
@@ -101,7 +101,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindBool}, Result: KindString, Go: "strconv.FormatBool", Const: formatBool},
 		{Params: []Kind{KindUnsigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
 		{Params: []Kind{KindSigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
-		{Params: []Kind{KindFraction}, Result: KindString, Go: ".String"},
+		{Params: []Kind{KindDecimal}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindFloat}, Result: KindString, Go: "runtime.FormatFloat"},
 		{Params: []Kind{KindReal}, Result: KindString, Go: ".String"},
 		{Params: []Kind{KindDuration}, Result: KindString, Go: ".String"},

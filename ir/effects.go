@@ -17,13 +17,13 @@ func CanFail(e Expr) bool {
 	case *Neg:
 		return KindOf(e.Typ) == KindSigned
 	case *Arith:
-		if KindOf(e.Typ) == KindFraction {
+		if KindOf(e.Typ) == KindDecimal {
 			return e.Op == Quo
 		}
 		return e.Op != BitAnd && e.Op != BitOr && e.Op != BitXor
 	case *Fold:
 		_, counts := e.Over.(*Range)
-		return e.Op == FoldList && counts || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindFraction
+		return e.Op == FoldList && counts || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindDecimal
 	case *Builtin:
 		return e.Form != nil && e.Form.Fails != Never
 	}
@@ -56,7 +56,7 @@ func (c *Convert) Narrows() bool {
 		toBits, _ := Bits(c.Typ)
 		return toBits < fromBits
 	}
-	return to == KindFloat && (from == KindFraction || from == KindReal)
+	return to == KindFloat && (from == KindDecimal || from == KindReal)
 }
 
 // MaxCounted is where [Effect.Size] stops counting.

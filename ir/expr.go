@@ -268,7 +268,7 @@ const (
 	FoldAny   FoldOp = iota // stops at the first true value
 	FoldAll                 // stops at the first false value
 	FoldCount               // an int: the number of true values
-	FoldSum                 // from zero, in int64, Fraction or Real, adding and failing as an [Arith] does
+	FoldSum                 // from zero, in int64, Decimal or Real, adding and failing as an [Arith] does
 	FoldMin                 // as [FuncMin]; fails if there is no value
 	FoldMax                 // as [FuncMax]; fails if there is no value
 	FoldList                // a new slice, never nil; over a [Range], fails at more than [MaxListValues]

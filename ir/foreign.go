@@ -5,7 +5,7 @@ import (
 )
 
 // A Foreign is a type of number from another package. It keeps its Go type, fields and methods,
-// and is read as a [Fraction] where an operator needs a number.
+// and is read as a [Decimal] where an operator needs a number.
 type Foreign struct {
 	Read  Form // for [FuncDecimal]; it takes the number, or a pointer to it
 	Write Form // for [FuncStore]
@@ -21,11 +21,11 @@ var foreigns = map[string]*Foreign{
 }
 
 func reader(from Kind, name string, fails Failure) Form {
-	return Form{Params: []Kind{from}, Result: KindFraction, Go: "runtime/exact." + name, Fails: fails}
+	return Form{Params: []Kind{from}, Result: KindDecimal, Go: "runtime/exact." + name, Fails: fails}
 }
 
 func writer(to Kind, name string, fails Failure) Form {
-	return Form{Params: []Kind{KindFraction}, Result: to, Go: "runtime/exact." + name, Generic: true, Fails: fails}
+	return Form{Params: []Kind{KindDecimal}, Result: to, Go: "runtime/exact." + name, Generic: true, Fails: fails}
 }
 
 // ForeignOf describes t, which may be nil, if it is such a number.

@@ -37,7 +37,7 @@ func IsBuiltin(name string) bool {
 }
 
 // Form is one signature of a built-in. In Go a kind is its plain type: bool, string, int64, uint64,
-// exact.Fraction, exact.Real, time.Duration, time.Time or calendar.Date. A list, map or float keeps its own, and
+// exact.Decimal, exact.Real, time.Duration, time.Time or calendar.Date. A list, map or float keeps its own, and
 // a float result has that of a float first argument, or else float64.
 type Form struct {
 	Params []Kind
@@ -66,5 +66,5 @@ type Meaning func(args []Value) (Value, *Refusal)
 
 // Takes reports whether a parameter of kind k takes a value of kind arg. Numbers widen.
 func (k Kind) Takes(arg Kind) bool {
-	return k == arg || (k == KindSigned || k == KindFraction) && arg.IsInteger() || k == KindReal && arg.IsNumber()
+	return k == arg || (k == KindSigned || k == KindDecimal) && arg.IsInteger() || k == KindReal && arg.IsNumber()
 }

@@ -49,7 +49,7 @@ func ownLines(e Expr) (lines int) {
 	return lines
 }
 
-func isExact(e Expr) bool { return KindOf(e.Type()) == KindFraction || KindOf(e.Type()) == KindReal }
+func isExact(e Expr) bool { return KindOf(e.Type()) == KindDecimal || KindOf(e.Type()) == KindReal }
 
 // StatementLines is [Lines] for statements, with those inside them.
 func StatementLines(body ...Stmt) (lines int) {

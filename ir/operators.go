@@ -5,10 +5,10 @@ import "go/token"
 // Convert gives X as type Typ:
 //
 //	integer or duration → integer or duration   fails with "256 does not fit in uint8" unless [Fits]
-//	integer → Fraction                          exact
-//	Fraction or float → Real                    exact, or a float that does not stand for a short decimal
+//	integer → Decimal                          exact
+//	Decimal or float → Real                    exact, or a float that does not stand for a short decimal
 //	integer → float                             the nearest value
-//	Fraction or Real → float, float64 → float32 the nearest value; overflow if X is finite and that is not
+//	Decimal or Real → float, float64 → float32 the nearest value; overflow if X is finite and that is not
 //	anything else                               Go's conversion, which cannot fail: float32 → float64,
 //	                                            named types, [SameInGo], []byte → string, a value → an interface
 //
@@ -28,7 +28,7 @@ const (
 	Add ArithOp = iota
 	Sub
 	Mul
-	Quo // `/`, on Fraction and Real
+	Quo // `/`, on Decimal and Real
 	Pow // on Real: exact for a whole Y, and otherwise as math.Pow
 	Div // this and the rest are on int64; Div and Rem truncate as Go does
 	Rem
@@ -39,7 +39,7 @@ const (
 	Shr // rounds down, as Go does
 )
 
-// Arith is arithmetic on X and Y, which both have type Typ: int64, Fraction or Real.
+// Arith is arithmetic on X and Y, which both have type Typ: int64, Decimal or Real.
 // Durations take part as int64. It fails with
 //
 //   - "division by zero" if Y is zero in Quo, Div or Rem;
@@ -52,7 +52,7 @@ type Arith struct {
 	X, Y Expr
 }
 
-// Neg is -X, in int64, Fraction, Real, float32 or float64. The least int64 fails with "overflow".
+// Neg is -X, in int64, Decimal, Real, float32 or float64. The least int64 fails with "overflow".
 type Neg struct {
 	Node
 	X Expr
@@ -102,7 +102,7 @@ type Not struct {
 // Compare compares X and Y by Op: token.EQL, NEQ, LSS, LEQ, GTR or GEQ.
 //
 // Most often they have one type, which may be named: a bool, string, integer, float or
-// duration, compared as in Go; Fraction; Real; or time.Time, compared as instants. A constant is
+// duration, compared as in Go; Decimal; Real; or time.Time, compared as instants. A constant is
 // given the other side's type if it fits, so `o.Age > 17` has no [Convert]. Otherwise they
 // are two different types among int64, uint64 and float64, in either order, compared by
 // mathematical value. NaN differs from everything and is neither less nor greater.

@@ -8,10 +8,10 @@ import (
 
 // These are the limits of the runtime's package exact, which constants must agree with.
 const (
-	shortDigits     = 15   // of a float that stands for a decimal
-	MaxFractionBits = 512  // of a numerator or denominator, beyond which a result is rounded
-	keptDigits      = 100  // by that rounding
-	maxExponent     = 4096 // of a power of two: a power beyond it overflows, and one below its inverse is 0
+	shortDigits    = 15   // of a float that stands for a decimal
+	MaxDecimalBits = 512  // of a numerator or denominator, beyond which a result is rounded
+	keptDigits     = 100  // by that rounding
+	maxExponent    = 4096 // of a power of two: a power beyond it overflows, and one below its inverse is 0
 )
 
 // Paper gives the number that a numeric constant stands for. For a float that is the decimal that
@@ -41,11 +41,11 @@ func power(x, y *big.Rat) *big.Rat {
 	count, rest := new(big.Int).QuoRem(y.Num(), y.Denom(), new(big.Int))
 	if y.IsInt() && count.Cmp(big.NewInt(maxExponent/int64(max(x.Num().BitLen(), x.Denom().BitLen())))) <= 0 {
 		power := new(big.Rat).SetFrac(new(big.Int).Exp(x.Num(), count, nil), new(big.Int).Exp(x.Denom(), count, nil))
-		if power.Num().BitLen() <= MaxFractionBits && power.Denom().BitLen() <= MaxFractionBits {
+		if power.Num().BitLen() <= MaxDecimalBits && power.Denom().BitLen() <= MaxDecimalBits {
 			return power
 		}
 	}
-	number := func(r *big.Rat) *big.Float { return new(big.Float).SetPrec(MaxFractionBits).SetRat(r) }
+	number := func(r *big.Rat) *big.Float { return new(big.Float).SetPrec(MaxDecimalBits).SetRat(r) }
 	power, square, root := number(big.NewRat(1, 1)), number(x), number(x)
 	for i := range count.BitLen() {
 		if count.Bit(i) != 0 {

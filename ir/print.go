@@ -194,7 +194,7 @@ func (p *printer) constant(c *Const) {
 	case kind == KindFloat:
 		f, _ := constant.Float64Val(c.Value)
 		p.print(c.Typ, "(", f, ")")
-	case kind == KindFraction || kind == KindReal:
+	case kind == KindDecimal || kind == KindReal:
 		p.print(c.Rat())
 	default:
 		p.print(c.Value.ExactString())

@@ -19,10 +19,10 @@ func halfEven(_, half int, odd bool) bool { return half > 0 || half == 0 && odd 
 func rounding(name Func, help, method string, away direction) BuiltinFunc {
 	return BuiltinFunc{Name: name, Usage: string(name) + "(x[, places])", Help: help, Needs: "a number", Noun: "rounded", KeepsName: true, Forms: []Form{
 		{Params: []Kind{KindSigned}, Result: KindSigned},
-		{Params: []Kind{KindFraction}, Result: KindSigned, Go: method, Fails: ByOverflow, Const: roundBy(away)},
+		{Params: []Kind{KindDecimal}, Result: KindSigned, Go: method, Fails: ByOverflow, Const: roundBy(away)},
 		{Params: []Kind{KindReal}, Result: KindSigned, Go: method, Fails: WithCause, Const: roundBy(away)},
-		{Params: []Kind{KindFraction, KindSigned}, Result: KindFraction, Go: method + "To", Fails: ByOverflow, Const: roundBy(away)},
-		{Params: []Kind{KindReal, KindSigned}, Result: KindFraction, Go: method + "To", Fails: WithCause, Const: roundBy(away)},
+		{Params: []Kind{KindDecimal, KindSigned}, Result: KindDecimal, Go: method + "To", Fails: ByOverflow, Const: roundBy(away)},
+		{Params: []Kind{KindReal, KindSigned}, Result: KindDecimal, Go: method + "To", Fails: WithCause, Const: roundBy(away)},
 	}}
 }
 

@@ -53,7 +53,7 @@ type RuleSet struct {
 	// every case. Otherwise then fails, for the values that only Go code can make.
 	Exhaustive bool
 
-	// With ModeSum, Total starts at zero and has the type of every Then: int64, Fraction or
+	// With ModeSum, Total starts at zero and has the type of every Then: int64, Decimal or
 	// float64. Adding to it fails as an [Arith] does, at that Clause. In the end Finish, which is a
 	// [Ref] to Total or a [Convert] of one, gives the result.
 	Total  *Var

@@ -15,17 +15,17 @@ var (
 	Uint64  = types.Typ[types.Uint64]
 	Float64 = types.Typ[types.Float64]
 
-	// Fraction is an exact rational number, up to [MaxFractionBits], which rules call decimal. It
-	// belongs to no Go package here, and is the runtime's exact.Fraction in the output.
-	Fraction types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "decimal", nil), types.NewStruct(nil, nil), nil)
+	// Decimal is an exact rational number, up to [MaxDecimalBits], which rules call decimal. It
+	// belongs to no Go package here, and is the runtime's exact.Decimal in the output.
+	Decimal types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "decimal", nil), types.NewStruct(nil, nil), nil)
 
-	// Real is a number computed from floats, and like Fraction no type of Go's. It is an exact
+	// Real is a number computed from floats, and like Decimal no type of Go's. It is an exact
 	// fraction while they all stand for short decimals, and otherwise a float64, which may be NaN.
 	Real types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "real", nil), types.NewStruct(nil, nil), nil)
 )
 
 // Predeclared are the types that rules have and Go has not. A user's declaration hides them.
-var Predeclared = map[string]types.Type{"decimal": Fraction, "date": Date}
+var Predeclared = map[string]types.Type{"decimal": Decimal, "date": Date}
 
 // Kind is what the rules language makes of a Go type. A named type has the kind of its
 // underlying type, except time.Time and time.Duration.
@@ -38,7 +38,7 @@ const (
 	KindString
 	KindSigned
 	KindUnsigned
-	KindFraction
+	KindDecimal
 	KindFloat
 	KindReal
 	KindDuration
@@ -57,7 +57,7 @@ const (
 func (k Kind) IsInteger() bool { return k == KindSigned || k == KindUnsigned }
 
 // IsNumber reports whether k is an integer, a fraction, a float or computed from one.
-func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindFraction || k.IsFloating() }
+func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindDecimal || k.IsFloating() }
 
 // IsFloating reports whether k is a float or a [Real], which the language does not tell apart.
 func (k Kind) IsFloating() bool { return k == KindFloat || k == KindReal }
@@ -67,8 +67,8 @@ func KindOf(t types.Type) Kind {
 	switch t {
 	case nil:
 		return KindOther
-	case Fraction:
-		return KindFraction
+	case Decimal:
+		return KindDecimal
 	case Real:
 		return KindReal
 	case Date:
@@ -82,8 +82,8 @@ func KindOf(t types.Type) Kind {
 			case "Duration":
 				return KindDuration
 			}
-		} else if isRuntimeFraction(named) {
-			return KindFraction
+		} else if isRuntimeDecimal(named) {
+			return KindDecimal
 		} else if isRuntimeDate(named) {
 			return KindDate
 		}
@@ -118,9 +118,9 @@ func IsPlain(t types.Type) bool {
 // Elem returns what a pointer, slice, array or map holds.
 func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
 
-// isRuntimeFraction reports whether t is [Fraction] as Go code has it, from any copy of the runtime.
-func isRuntimeFraction(t *types.Named) bool {
-	if name := t.Obj(); name.Name() != "Fraction" || name.Pkg().Name() != "exact" {
+// isRuntimeDecimal reports whether t is [Decimal] as Go code has it, from any copy of the runtime.
+func isRuntimeDecimal(t *types.Named) bool {
+	if name := t.Obj(); name.Name() != "Decimal" || name.Pkg().Name() != "exact" {
 		return false
 	}
 	field, _, _ := types.LookupFieldOrMethod(t, false, t.Obj().Pkg(), "denLessOne")
@@ -138,7 +138,7 @@ func SameInGo(a, b types.Type) bool {
 	case kind != KindOf(b):
 		return false
 	case x != x.Underlying() || y != y.Underlying():
-		return kind == KindFraction || kind == KindDate
+		return kind == KindDecimal || kind == KindDate
 	case kind == KindSlice, kind == KindPointer, kind == KindMap && SameInGo(xMap.Key(), yMap.Key()):
 		return SameInGo(Elem(x), Elem(y))
 	}

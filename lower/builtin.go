@@ -63,7 +63,7 @@ func extreme(least bool, t types.Type, values []hir.Expr) hir.Expr {
 	result := values[0]
 	for _, value := range values[1:] {
 		switch ir.KindOf(t) {
-		case ir.KindFraction, ir.KindReal:
+		case ir.KindDecimal, ir.KindReal:
 			result = method(t, fractions, result, value)
 		case ir.KindTime:
 			result = support(times, result, value)

@@ -14,7 +14,7 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	case kind == ir.KindTime, kind == ir.KindDate:
 		times := f.instants(e.X, e.Y)
 		return compareTimes(times[0], e.Op, times[1])
-	case kind == ir.KindFraction:
+	case kind == ir.KindDecimal:
 		sign := f.define("sign", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
 		return hir.Op(sign, e.Op, hir.Int(0))
 	case kind == ir.KindReal:

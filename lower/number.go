@@ -13,8 +13,8 @@ import (
 func (f *function) constant(e *ir.Const) hir.Expr {
 	switch {
 	case e.Typ == ir.Real:
-		return hir.CallMethod(f.constant(&ir.Const{Node: ir.Node{Typ: ir.Fraction}, Value: e.Value}), "Real")
-	case ir.KindOf(e.Typ) == ir.KindFraction:
+		return hir.CallMethod(f.constant(&ir.Const{Node: ir.Node{Typ: ir.Decimal}, Value: e.Value}), "Real")
+	case ir.KindOf(e.Typ) == ir.KindDecimal:
 		value := e.Rat()
 		if value.Num().IsInt64() && value.Denom().IsInt64() {
 			return exact(hir.ExactRatio, hir.Int(value.Num().Int64()), hir.Int(value.Denom().Int64()))
@@ -71,7 +71,7 @@ func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: 
 
 // method calls a method of the first of args, which has the type t.
 func method(t types.Type, op hir.ExactOp, args ...hir.Expr) hir.Expr {
-	if ir.KindOf(t) == ir.KindFraction {
+	if ir.KindOf(t) == ir.KindDecimal {
 		return exact(op, args...)
 	}
 	return hir.CallMethod(args[0], string(op), args[1:]...)
@@ -90,16 +90,16 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 	switch {
 	case ir.SameInGo(e.X.Type(), e.Typ):
 		return x
-	case to == ir.KindFraction && width(e.X) > fullWidth:
+	case to == ir.KindDecimal && width(e.X) > fullWidth:
 		return exact(hir.ExactUint, converted(x, e.X.Type(), ir.Uint64))
-	case to == ir.KindFraction:
+	case to == ir.KindDecimal:
 		if c, ok := x.(*hir.Const); ok {
 			x = &hir.Const{Value: c.Value}
 		} else {
 			x = converted(f.repeatable(x, e.X), e.X.Type(), ir.Int64)
 		}
 		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(e.X)}
-	case to == ir.KindReal && from == ir.KindFraction:
+	case to == ir.KindReal && from == ir.KindDecimal:
 		return hir.CallMethod(x, "Real")
 	case to == ir.KindReal:
 		name, float := "Float", e.X.Type().Underlying()
@@ -107,9 +107,9 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 			name = "Float32"
 		}
 		return hir.CallTo(hir.ExactPackage, name, converted(x, e.X.Type(), float))
-	case from == ir.KindFraction && to == ir.KindInterface: // the name Decimal brings the methods that its holder will look for
-		return &hir.Convert{Type: e.Typ, X: &hir.Convert{Type: ir.Fraction, X: x}}
-	case from == ir.KindFraction || from == ir.KindReal:
+	case from == ir.KindDecimal && to == ir.KindInterface: // the name Decimal brings the methods that its holder will look for
+		return &hir.Convert{Type: e.Typ, X: &hir.Convert{Type: ir.Decimal, X: x}}
+	case from == ir.KindDecimal || from == ir.KindReal:
 		op, float := hir.ExactFloat64, ir.Float64
 		if size, _ := ir.Bits(e.Typ); size == 32 {
 			op, float = hir.ExactFloat32, types.Typ[types.Float32]
@@ -191,7 +191,7 @@ func (f *function) arith(e *ir.Arith) hir.Expr {
 // operate applies op to two values of type t, and fails with what wrap makes of the cause.
 func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(cause hir.Expr) hir.Expr) hir.Expr {
 	switch ir.KindOf(t) {
-	case ir.KindFraction:
+	case ir.KindDecimal:
 		return exact(op.exact, x, y)
 	case ir.KindReal:
 		result := &hir.Var{Name: op.result, Type: t}
@@ -206,7 +206,7 @@ func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(c
 // addTo adds value to the variable total.
 func (f *function) addTo(total *hir.Var, value hir.Expr, wrap func(cause hir.Expr) hir.Expr) {
 	if fraction, ok := value.(*hir.Exact); ok && fraction.Op.IsMethod() {
-		value = f.define("term", ir.Fraction, value) // where a pass can compute it in integers
+		value = f.define("term", ir.Decimal, value) // where a pass can compute it in integers
 	}
 	f.emit(hir.Set(total, f.operate(operators[ir.Add], total.Type, total, value, wrap)))
 }
@@ -222,7 +222,7 @@ func (f *function) divisor(e *ir.Arith, y hir.Expr) hir.Expr {
 	} else {
 		y = f.variable(f.repeatable(y, e.Y), e.Y)
 		sign = y
-		if e.Typ == ir.Fraction {
+		if e.Typ == ir.Decimal {
 			sign = hir.CallMethod(y, "Sign")
 		}
 	}
@@ -243,7 +243,7 @@ func (f *function) shiftCount(e *ir.Arith, y hir.Expr) hir.Expr {
 func (f *function) negate(e *ir.Neg) hir.Expr {
 	x := f.value(e.X)
 	switch {
-	case e.Typ == ir.Fraction || e.Typ == ir.Real:
+	case e.Typ == ir.Decimal || e.Typ == ir.Real:
 		return method(e.Typ, hir.ExactNeg, x)
 	case ir.KindOf(e.Typ) == ir.KindFloat || width(e.X) < fullWidth:
 		return &hir.Unary{Op: token.SUB, X: f.variable(x, e.X)}

@@ -332,7 +332,7 @@ func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 func isStatic(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Const:
-		if ir.KindOf(e.Typ) == ir.KindFraction { // exact.Ratio of two constants
+		if ir.KindOf(e.Typ) == ir.KindDecimal { // exact.Ratio of two constants
 			return e.Rat().Num().IsInt64() && e.Rat().Denom().IsInt64()
 		}
 		return e.Typ != ir.Real
@@ -406,8 +406,8 @@ func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 		Results: []types.Type{hir.ErrorType},
 	})
 	value := f.value(let.Value)
-	if let.Value.Type() == ir.Fraction {
-		value = f.define(let.Name, ir.Fraction, value) // where a pass can compute it in integers
+	if let.Value.Type() == ir.Decimal {
+		value = f.define(let.Name, ir.Decimal, value) // where a pass can compute it in integers
 	}
 	f.emit(hir.Set(hir.Field(f.frame.lets, kept.value), value))
 	f.emit(hir.Set(hir.Field(f.frame.lets, kept.known), hir.Bool(true)))

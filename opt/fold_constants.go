@@ -75,7 +75,7 @@ func foldTerms(e *ir.Logical) ir.Expr {
 // converted gives the constant that e makes without rounding, or nil.
 func converted(e *ir.Convert) ir.Expr {
 	x, ok := e.X.(*ir.Const)
-	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindFraction && !ir.IsPlain(e.Typ) {
+	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindDecimal && !ir.IsPlain(e.Typ) {
 		return nil
 	}
 	return constantAt(e, x.Value)
@@ -86,8 +86,8 @@ func isAsWhenRun(e ir.Expr) bool {
 	switch c, _ := e.(*ir.Const); ir.KindOf(e.Type()) {
 	case ir.KindSigned, ir.KindUnsigned, ir.KindDuration:
 		return ir.FitsEverywhere(c.Value, c.Typ)
-	case ir.KindFraction, ir.KindReal:
-		return max(c.Rat().Num().BitLen(), c.Rat().Denom().BitLen()) <= ir.MaxFractionBits
+	case ir.KindDecimal, ir.KindReal:
+		return max(c.Rat().Num().BitLen(), c.Rat().Denom().BitLen()) <= ir.MaxDecimalBits
 	}
 	return true
 }

@@ -54,7 +54,7 @@ var RulePasses = []Pass{
 	{Name: "drop-repeated-checks", HIR: eachFunc(dropRepeatedChecks)},
 	{Name: "estimate-floats", HIR: eachFunc(estimateFloats)},
 	{Name: "join-conditions", HIR: eachFunc(joinConditions)},
-	{Name: "fractions-as-integers", HIR: eachFunc(fractionsAsIntegers)},
+	{Name: "decimals-as-integers", HIR: eachFunc(decimalsAsIntegers)},
 	{Name: "constant-sets", HIR: constantSets},
 	{Name: "static-lists", HIR: staticLists},
 	{Name: "drop-repeated-terms", HIR: dropRepeatedTerms, Required: true},

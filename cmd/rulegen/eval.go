@@ -104,7 +104,7 @@ func compileExpression(expr syntax.Expr, object *driver.Node, main *runner.Main,
 		return nil, err
 	}
 	runtime := pipeline.Copied(pkg.Module)
-	source := fmt.Sprintf("package %s\n\nimport %q\n\ntype %s = exact.Fraction\n\n%s", pkg.Name, runtime.Path+"/exact", facts.FractionType, known.Declare(pkg.Types))
+	source := fmt.Sprintf("package %s\n\nimport %q\n\ntype %s = exact.Decimal\n\n%s", pkg.Name, runtime.Path+"/exact", facts.FractionType, known.Declare(pkg.Types))
 	overlay[filepath.Join(pkg.Dir, "facts.go")] = []byte(source)
 
 	program, problems := pipeline.Check(pkg, options)

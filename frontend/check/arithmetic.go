@@ -24,7 +24,7 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	}
 	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
 	op, user := arithOps[written], "`"+written.String()+"`"
-	x, y = c.firmTerms(op, x, y)
+	x, y = c.coerceTerms(op, x, y)
 	switch {
 	case op == ir.Add && (isSlice(x) || isSlice(y)):
 		return c.joinLists(at, x, y)
@@ -89,7 +89,7 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 	case op == ir.Pow:
 		t = ir.Real
 	case op == ir.Quo && t == ir.Int64:
-		t = ir.Fraction
+		t = ir.Decimal
 	}
 	switch {
 	case (op == ir.Quo || op == ir.Div || op == ir.Rem) && y.isZero():
@@ -110,7 +110,7 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 
 // sign checks unary + and -.
 func (c *checker) sign(e *syntax.Unary) operand {
-	x := c.firm(c.numeric(c.value(e.X)), ir.KindReal)
+	x := c.coerce(c.numeric(c.value(e.X)), ir.KindReal)
 	switch {
 	case !x.ok():
 		return invalid

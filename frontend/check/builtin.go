@@ -60,7 +60,7 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 		entry = ir.FuncTrunc.Entry()
 	}
 	result := c.builtin(call.Range, entry.Name, args...)
-	if entry.KeepsName && args[0].kind().IsInteger() && result.kind() == ir.KindFraction { // round(1250, -2) is whole
+	if entry.KeepsName && args[0].kind().IsInteger() && result.kind() == ir.KindDecimal { // round(1250, -2) is whole
 		result = c.builtin(call.Range, ir.FuncTrunc, result).in(result.unit)
 	}
 	result.at = call.Range
@@ -69,8 +69,8 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 
 // argumentFor readies x to be argument i of a built-in.
 func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
-	if isOpen(x) {
-		return c.follow(c.settle(x))
+	if isUntyped(x) {
+		return c.follow(c.withDefaultType(x))
 	}
 	if x.kind() == ir.KindString && slices.ContainsFunc(entry.Forms, func(form ir.Form) bool { return i < len(form.Params) && form.Params[i] == ir.KindString }) {
 		return x // even a json.Number
@@ -85,7 +85,7 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		takes := func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(x.kind()) }
 		if (isFailure(x) || x.kind() == ir.KindReal) && !slices.ContainsFunc(entry.Forms, takes) {
 			first := slices.IndexFunc(entry.Forms, func(form ir.Form) bool { return len(form.Params) == len(args) })
-			args[i] = c.firm(x, entry.Forms[first].Params[i])
+			args[i] = c.coerce(x, entry.Forms[first].Params[i])
 		}
 	}
 	exprs, ok := exprsOf(args)
@@ -175,7 +175,7 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 // plainType returns the type that a kind has in an [ir.Form], for a value whose own type is given.
 func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
 	plain := map[ir.Kind]types.Type{
-		ir.KindBool: ir.Bool, ir.KindString: ir.String, ir.KindSigned: ir.Int64, ir.KindUnsigned: ir.Uint64, ir.KindFraction: ir.Fraction,
+		ir.KindBool: ir.Bool, ir.KindString: ir.String, ir.KindSigned: ir.Int64, ir.KindUnsigned: ir.Uint64, ir.KindDecimal: ir.Decimal,
 		ir.KindFloat: own.Underlying(), ir.KindReal: ir.Real, ir.KindDuration: c.durationType(), ir.KindTime: c.timeType(), ir.KindDate: ir.Date,
 	}
 	return cmp.Or(plain[kind], own)
@@ -188,7 +188,7 @@ func (c *checker) extreme(call invocation, wins token.Token) operand {
 		args[i] = c.numeric(c.value(arg))
 	}
 	for i, x := range args {
-		x = c.firmBeside(x, args...)
+		x = c.coerceBeside(x, args...)
 		if x.ok() && !isOrdered(x.kind()) {
 			c.wrongKind(x, call.name, "numbers, times, dates, durations or text")
 			return invalid

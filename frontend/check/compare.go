@@ -78,7 +78,7 @@ func (c *checker) textTest(t test, x, y operand) operand {
 
 // text gives x, which user needs to be text, as a string.
 func (c *checker) text(x operand, user string) operand {
-	x = c.firm(c.follow(x), ir.KindString)
+	x = c.coerce(c.follow(x), ir.KindString)
 	if x.ok() && x.kind() != ir.KindString {
 		c.hintAtConversion(c.wrongKind(x, user, "text"), x, ir.KindString)
 		return invalid
@@ -102,7 +102,7 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	}
 	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
 	if !isLoose(x) && !isLoose(y) {
-		x, y = c.settleBeside(x, y), c.settleBeside(y, x)
+		x, y = c.retypeBeside(x, y), c.retypeBeside(y, x)
 	}
 	switch {
 	case isEquality(op) && isNetip(x, "Addr"):
@@ -135,9 +135,9 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	return value(at, &ir.Compare{Node: c.node(at, ir.Bool), Op: op, X: x.Expr, Y: y.Expr})
 }
 
-// settleBeside gives x the kind of other if its own was a guess: it is a failure, or computed from loose values.
-func (c *checker) settleBeside(x, other operand) operand {
-	if isFailure(x) && !isOpen(other) {
+// retypeBeside gives x the kind of other if its own was a guess: it is a failure, or computed from loose values.
+func (c *checker) retypeBeside(x, other operand) operand {
+	if isFailure(x) && !isUntyped(other) {
 		return failureAs(x, other.Type())
 	}
 	return c.reread(x, other.kind())
@@ -289,7 +289,7 @@ func (c *checker) align(x, y operand) (operand, operand) {
 	}
 	both := func(t types.Type) (operand, operand) { return c.to(x, t), c.to(y, t) }
 	if v := y.constant(); v != nil {
-		if holds(x.Type(), v) && (x.kind() != ir.KindFraction || y.kind() != ir.KindFloat) {
+		if holds(x.Type(), v) && (x.kind() != ir.KindDecimal || y.kind() != ir.KindFloat) {
 			return both(x.Type())
 		}
 		if x.kind().IsInteger() && y.kind() != ir.KindFloat {
@@ -298,7 +298,7 @@ func (c *checker) align(x, y operand) (operand, operand) {
 					return c.to(x, widest(x.Type())), c.to(y, t)
 				}
 			}
-			return both(ir.Fraction)
+			return both(ir.Decimal)
 		}
 	}
 	switch a, b := x.kind(), y.kind(); {
@@ -314,8 +314,8 @@ func (c *checker) align(x, y operand) (operand, operand) {
 		return c.besideFloat(x), c.besideFloat(y)
 	case a.IsFloating() || b.IsFloating():
 		return both(ir.Real)
-	case a == ir.KindFraction || b == ir.KindFraction:
-		return both(ir.Fraction)
+	case a == ir.KindDecimal || b == ir.KindDecimal:
+		return both(ir.Decimal)
 	}
 	return c.to(x, widest(x.Type())), c.to(y, widest(y.Type()))
 }

@@ -28,7 +28,7 @@ func (c *checker) condition(e syntax.Expr, user, under string) operand {
 			return c.comparison(c.expr(e.X), test{e.Range, e.Op, e.Negated, e.Y, e.As}, under)
 		}
 	}
-	x := c.firm(c.value(e), ir.KindBool)
+	x := c.coerce(c.value(e), ir.KindBool)
 	if x.ok() && x.kind() != ir.KindBool {
 		d := c.wrongKind(x, user, "true or false")
 		hintAtCondition(d, x)

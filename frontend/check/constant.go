@@ -28,14 +28,14 @@ func (c *checker) stringConstant(at diag.Range, s string) operand {
 	return c.constant(at, ir.String, constant.MakeString(s))
 }
 
-// number makes the constant r of type int64, Fraction, Real or float64.
+// number makes the constant r of type int64, Decimal, Real or float64.
 func (c *checker) number(at diag.Range, t types.Type, r *big.Rat) operand {
 	if r.Num().BitLen() > maxConstantBits || r.Denom().BitLen() > maxConstantBits {
 		c.errorf(at, "overflow: this number needs over %d binary digits", maxConstantBits)
 		return invalid
 	}
 	if t == ir.Float64 {
-		return c.constantAs(c.number(at, ir.Fraction, r), t)
+		return c.constantAs(c.number(at, ir.Decimal, r), t)
 	}
 	if r.IsInt() {
 		return c.constant(at, t, constant.Make(new(big.Int).Set(r.Num())))
@@ -124,7 +124,7 @@ func (c *checker) untypedNumber(at diag.Range, object *types.Const) operand {
 		}
 		return x
 	case r.Num().IsInt64() && r.Denom().IsInt64():
-		return c.number(at, ir.Fraction, r)
+		return c.number(at, ir.Decimal, r)
 	}
 	// The sixty digits of math.Pi are no amount of money, and as a fraction would need math/big.
 	return c.number(at, ir.Float64, r)
@@ -161,7 +161,7 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 	if object := old.Object; object != nil {
 		basic, _ := object.Type().(*types.Basic)
 		untyped := basic != nil && basic.Info()&types.IsUntyped != 0
-		if types.Identical(object.Type(), t) || untyped && !kind.IsFloating() && kind != ir.KindFraction {
+		if types.Identical(object.Type(), t) || untyped && !kind.IsFloating() && kind != ir.KindDecimal {
 			converted.Object = object
 		}
 	}

@@ -85,7 +85,7 @@ func (c *checker) assign(x operand, p place) operand {
 			return c.buildRecord(literal, p)
 		}
 	default:
-		if !isScalar(want) && want != ir.KindFraction && !x.kind().IsNumber() && want != ir.KindInterface && (types.AssignableTo(x.Type(), p.typ) || ir.SameInGo(x.Type(), p.typ)) {
+		if !isScalar(want) && want != ir.KindDecimal && !x.kind().IsNumber() && want != ir.KindInterface && (types.AssignableTo(x.Type(), p.typ) || ir.SameInGo(x.Type(), p.typ)) {
 			return c.to(x, p.typ)
 		}
 	}
@@ -115,7 +115,7 @@ func (c *checker) assign(x operand, p place) operand {
 }
 
 func (c *checker) assignScalar(x operand, p place) operand {
-	x = c.firm(x, ir.KindOf(p.typ))
+	x = c.coerce(x, ir.KindOf(p.typ))
 	if ir.KindOf(p.typ).IsInteger() && c.isLong(x) {
 		x = c.builtin(x.at, ir.FuncTrunc, x)
 	}
@@ -217,7 +217,7 @@ func isLikeDuration(t types.Type) bool {
 
 func hintAtRounding(d *diag.Diagnostic, x operand) {
 	d.Hintf("say how to round it: round(%s), floor(…) or ceil(…)", x)
-	if quotient, ok := x.Expr.(*ir.Arith); ok && quotient.Op == ir.Quo && x.kind() == ir.KindFraction {
+	if quotient, ok := x.Expr.(*ir.Arith); ok && quotient.Op == ir.Quo && x.kind() == ir.KindDecimal {
 		d.Hint += "; or divide with `div`, which drops the remainder"
 	}
 }
@@ -246,7 +246,7 @@ func (c *checker) box(x operand, p place) operand {
 		x = c.asJSON(x, p)
 	}
 	x = c.goValue(x)
-	if p.sought && x.kind() == ir.KindFraction { // Go's == does not compare decimals
+	if p.sought && x.kind() == ir.KindDecimal { // Go's == does not compare decimals
 		x = c.to(x, ir.Float64)
 	}
 	if !x.ok() {
@@ -272,9 +272,9 @@ func (c *checker) goValue(x operand) operand {
 		return invalid
 	case x.kind() == ir.KindReal && ir.KindOf(x.unit) == ir.KindFloat:
 		return c.to(x, x.unit)
-	case x.kind() == ir.KindFraction && c.comesFrom(x.Expr, isDeclaredDecimal):
+	case x.kind() == ir.KindDecimal && c.comesFrom(x.Expr, isDeclaredDecimal):
 		return x.in(nil)
-	case x.kind() == ir.KindFraction || x.kind() == ir.KindReal:
+	case x.kind() == ir.KindDecimal || x.kind() == ir.KindReal:
 		return c.to(x, ir.Float64)
 	case x.unit != nil && (x.kind() == ir.KindOf(x.unit) || x.kind().IsInteger() && ir.KindOf(x.unit).IsInteger()):
 		return c.to(x, x.unit)
@@ -284,9 +284,9 @@ func (c *checker) goValue(x operand) operand {
 		return c.to(x, ir.Int)
 	}
 	if list, ok := x.Expr.(*listLiteral); ok {
-		return c.settleList(x.at, list, forGo)
+		return c.listWithDefaultType(x.at, list, forGo)
 	}
-	return c.settle(x)
+	return c.withDefaultType(x)
 }
 
 // to converts x to the type t, which the caller knows to be a fit target.
@@ -294,14 +294,14 @@ func (c *checker) to(x operand, t types.Type) operand {
 	switch {
 	case !x.ok():
 		return invalid
-	case ir.KindOf(t) == ir.KindFraction && x.kind().IsFloating():
+	case ir.KindOf(t) == ir.KindDecimal && x.kind().IsFloating():
 		return c.to(c.builtin(x.at, ir.FuncDecimal, x), t)
 	case x.constant() != nil && (isScalar(ir.KindOf(t)) || ir.KindOf(t).IsNumber()):
 		return c.constantAs(x, t)
 	case types.Identical(x.Type(), t):
 		return value(x.at, x.Expr)
 	case t == ir.Real && x.kind().IsInteger():
-		x = c.to(x, ir.Fraction)
+		x = c.to(x, ir.Decimal)
 	case x.Type().Underlying() == types.Typ[types.Float32] && t.Underlying() == ir.Float64:
 		x = c.to(x, ir.Real) // Go would make 0.10000000149 of 0.1
 	}
@@ -324,8 +324,8 @@ func (c *checker) address(x operand) operand {
 	return value(x.at, &ir.Address{Node: c.node(x.at, types.NewPointer(x.Type())), X: x.Expr})
 }
 
-// settle gives x a type where nothing around it asks for one.
-func (c *checker) settle(x operand) operand {
+// withDefaultType gives x a type where nothing around it asks for one.
+func (c *checker) withDefaultType(x operand) operand {
 	switch e := x.Expr.(type) {
 	case *ir.Const:
 		if e.Typ == ir.Int64 && !ir.FitsEverywhere(e.Value, ir.Int64) && ir.FitsEverywhere(e.Value, ir.Uint64) {
@@ -333,7 +333,7 @@ func (c *checker) settle(x operand) operand {
 		}
 		return c.to(x, e.Typ).in(x.unit)
 	case *listLiteral:
-		return c.settleList(x.at, e, byItself)
+		return c.listWithDefaultType(x.at, e, byItself)
 	case *recordLiteral:
 		c.errorf(x.at, "nothing here says what type this record has").
 			Hintf("use it as a result, an argument, or a field of another record")
@@ -351,8 +351,8 @@ func (c *checker) settle(x operand) operand {
 	return x
 }
 
-// isOpen reports whether x takes its type from where it is used.
-func isOpen(x operand) bool {
+// isUntyped reports whether x takes its type from where it is used.
+func isUntyped(x operand) bool {
 	switch x.Expr.(type) {
 	case *listLiteral, *recordLiteral, *nilLiteral, *untypedLet:
 		return true

@@ -154,7 +154,7 @@ func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	}
 	if list, ok := x.Expr.(*listLiteral); ok && list.constant && list.name == "" {
 		list.name = d.name()
-		if len(list.elems) > 0 && !isOpen(list.elems[0]) {
+		if len(list.elems) > 0 && !isUntyped(list.elems[0]) {
 			t, _ := c.commonType(list.elems, "the values of a list")
 			if t == nil {
 				return invalid

@@ -14,7 +14,7 @@ import (
 func (c *checker) expr(e syntax.Expr) operand {
 	c.noteScope(e.Span(), false)
 	x := c.exprOfKind(e)
-	if c.info != nil && x.ok() && !isOpen(x) && e.Span().Source.Cell == nil {
+	if c.info != nil && x.ok() && !isUntyped(x) && e.Span().Source.Cell == nil {
 		c.info.Types[e.Span()] = x.Type()
 	}
 	return x
@@ -26,8 +26,8 @@ func (c *checker) exprOfKind(e syntax.Expr) operand {
 		return c.name(e)
 	case *syntax.IntLit:
 		return c.integer(e.Range, e.Value)
-	case *syntax.FractionLit:
-		return c.number(e.Range, ir.Fraction, e.Value)
+	case *syntax.DecimalLit:
+		return c.number(e.Range, ir.Decimal, e.Value)
 	case *syntax.DurationLit:
 		return c.constant(e.Range, c.durationType(), constant.MakeInt64(int64(e.Value)))
 	case *syntax.StringLit:

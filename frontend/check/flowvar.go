@@ -58,7 +58,7 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	}
 	if decl.Type == nil && x.ok() {
 		p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at)
-		if p.typ != ir.Fraction || !f.asksForDecimal(decl.Value, x) {
+		if p.typ != ir.Decimal || !f.asksForDecimal(decl.Value, x) {
 			f.guessed = append(f.guessed, v.Name)
 		}
 		if f.floats[v.Name] {

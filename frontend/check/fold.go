@@ -52,9 +52,9 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	}
 	list := c.expr(over)
 	if literal, ok := list.Expr.(*listLiteral); ok && !literal.constant {
-		list = c.settleList(list.at, literal, forLoop)
+		list = c.listWithDefaultType(list.at, literal, forLoop)
 	}
-	list = c.firm(c.follow(c.settle(list)), ir.KindSlice)
+	list = c.coerce(c.follow(c.withDefaultType(list)), ir.KindSlice)
 	switch {
 	case !list.ok():
 	case list.kind() == ir.KindMap:
@@ -105,9 +105,9 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	}
 	x = c.numeric(x)
 	if fold.Op <= ir.FoldCount {
-		x = c.firm(x, ir.KindBool)
+		x = c.coerce(x, ir.KindBool)
 	} else {
-		x = c.firm(x, ir.KindReal)
+		x = c.coerce(x, ir.KindReal)
 	}
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {

@@ -25,7 +25,7 @@ func (c *checker) numeric(x operand) operand {
 	if read.Params[0] == ir.KindPointer {
 		x = c.address(x)
 	}
-	return value(x.at, &ir.Builtin{Node: c.node(x.at, ir.Fraction), Func: ir.FuncDecimal, Form: read, Args: []ir.Expr{x.Expr}})
+	return value(x.at, &ir.Builtin{Node: c.node(x.at, ir.Decimal), Func: ir.FuncDecimal, Form: read, Args: []ir.Expr{x.Expr}})
 }
 
 // numericBeside is numeric, except that a json.Number stays text beside other text.
@@ -50,7 +50,7 @@ func (c *checker) assignForeign(x operand, p place) operand {
 	if foreign == nil {
 		return c.assign(c.numeric(x), p)
 	}
-	x = c.to(c.numeric(x), ir.Fraction)
+	x = c.to(c.numeric(x), ir.Decimal)
 	if !x.ok() {
 		return invalid
 	}
@@ -60,7 +60,7 @@ func (c *checker) assignForeign(x operand, p place) operand {
 // isLong reports whether x is a decimal only because it may not fit in an int64: it comes from a big.Int, or from `div`.
 func (c *checker) isLong(x operand) bool {
 	parts := map[ir.Expr]bool{}
-	if x.kind() != ir.KindFraction || !c.isWhole(x.Expr, parts) {
+	if x.kind() != ir.KindDecimal || !c.isWhole(x.Expr, parts) {
 		return false
 	}
 	for part := range parts {
@@ -118,9 +118,9 @@ func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
 // takesAsDecimals reports whether an operator on whole numbers works on x and y, of which one is a decimal.
 func (c *checker) takesAsDecimals(op ir.ArithOp, x, y operand) bool {
 	takes := func(x operand) bool {
-		return x.kind().IsInteger() || c.isLong(x) || x.kind() == ir.KindFraction && (op == ir.Div || op == ir.Rem)
+		return x.kind().IsInteger() || c.isLong(x) || x.kind() == ir.KindDecimal && (op == ir.Div || op == ir.Rem)
 	}
-	return takes(x) && takes(y) && workingType(x, y) == ir.Fraction
+	return takes(x) && takes(y) && workingType(x, y) == ir.Decimal
 }
 
 func (c *checker) onDecimals(at diag.Range, written syntax.Op, x, y operand) operand {

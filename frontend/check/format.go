@@ -92,7 +92,7 @@ func sampleOf(t types.Type, depth int) any {
 	switch {
 	case kind == ir.KindTime, kind == ir.KindDate: // whose Format is none of package fmt's
 		return ""
-	case kind == ir.KindFraction:
+	case kind == ir.KindDecimal:
 		return float(0)
 	case has("Format"), has("Error"), depth > 1:
 		return anything{}

@@ -80,13 +80,13 @@ const ranks = 3
 func rankOf(x operand) int {
 	list, _ := x.Expr.(*listLiteral)
 	switch {
-	case list != nil && len(list.elems) > 0 && (list.shared != nil || !slices.ContainsFunc(list.elems, isOpen)):
+	case list != nil && len(list.elems) > 0 && (list.shared != nil || !slices.ContainsFunc(list.elems, isUntyped)):
 		return 2
-	case isOpen(x):
+	case isUntyped(x):
 		return ranks
 	case x.constant() == nil || x.named() != nil:
 		return 0
-	case x.kind() == ir.KindFraction:
+	case x.kind() == ir.KindDecimal:
 		return 1
 	}
 	return 2

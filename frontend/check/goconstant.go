@@ -51,7 +51,7 @@ func partsOf(x operand) (parts []ir.Expr) {
 		for _, element := range list.elems {
 			parts = append(parts, partsOf(element)...)
 		}
-	} else if isOpen(x) {
+	} else if isUntyped(x) {
 		parts = append(parts, x.Expr)
 	} else {
 		ir.Walk(x.Expr, func(e ir.Expr) { parts = append(parts, e) })
@@ -101,7 +101,7 @@ func (c *checker) notConstant(x operand, user, hint string) {
 		return
 	}
 	switch varying := varyingIn(x); {
-	case isOpen(x):
+	case isUntyped(x):
 		c.errorf(x.at, "%s cannot be %s", user, c.describe(x)).Hint = hint
 	case varying != nil:
 		c.errorf(x.at, "%s must be known while generating, but %s differs between builds: %s", user, varying.Name(), c.loaded.WhyVaries(varying)).

@@ -42,14 +42,14 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 // let checks a let of a flow or test. It returns nil for a list of constants, which needs no variable.
 func (c *checker) let(stmt *syntax.Let) ir.Stmt {
 	x := c.expr(stmt.Value)
-	if isOpen(x) && isConstant(x) {
+	if isUntyped(x) && isConstant(x) {
 		c.defineConstant(stmt.Name, x)
 		return nil
 	}
 	define := &ir.Define{At: c.at(stmt.Range), Var: &ir.Var{Pos: c.pos(stmt.Name.Range), Name: stmt.Name.Value}}
 	c.defines[define.Var] = define
 	c.defineLet(stmt, x, func(x operand) reader {
-		x = c.settle(x)
+		x = c.withDefaultType(x)
 		if x.ok() {
 			define.Value, define.Var.Type = x.Expr, x.Type()
 		}
@@ -98,7 +98,7 @@ func needsPlace(x operand) bool {
 	case *recordLiteral, *untypedLet:
 		return true
 	case *listLiteral:
-		return !e.constant && slices.ContainsFunc(e.elems, needsPlace) && !slices.ContainsFunc(e.elems, func(x operand) bool { return !isOpen(x) })
+		return !e.constant && slices.ContainsFunc(e.elems, needsPlace) && !slices.ContainsFunc(e.elems, func(x operand) bool { return !isUntyped(x) })
 	}
 	return false
 }
@@ -124,7 +124,7 @@ func (c *checker) comesLater(l *local) bool {
 func (c *checker) refuseUntypedLets() {
 	for _, let := range c.untypedLets {
 		if !let.named {
-			c.settle(let.value)
+			c.withDefaultType(let.value)
 		}
 	}
 }

@@ -138,8 +138,8 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	return c.withLoops(at, list, built)
 }
 
-// settleList makes a slice of the type that the elements have in common. use is byItself, forGo or forLoop.
-func (c *checker) settleList(at diag.Range, list *listLiteral, use listUse) operand {
+// listWithDefaultType makes a slice of the type that the elements have in common. use is byItself, forGo or forLoop.
+func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use listUse) operand {
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
 	}
@@ -179,7 +179,7 @@ func (c *checker) commonListType(literals []operand, what string) types.Type {
 		}
 	}
 	if len(elems) == 0 {
-		c.settle(literals[0])
+		c.withDefaultType(literals[0])
 		return nil
 	}
 	elems, ok := c.unifyElements(elems, "the values in "+what)

@@ -49,14 +49,14 @@ func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []o
 	return read
 }
 
-// firm gives x as a value of the kind if it is loose or a failure, and otherwise as it is.
-func (c *checker) firm(x operand, kind ir.Kind) operand {
+// coerce gives x as a value of the kind if it is loose or a failure, and otherwise as it is.
+func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	read := func(f ir.Func, t types.Type) operand { return c.checkedRead(x.at, f, t, []operand{x}) }
 	switch {
 	case isFailure(x):
 		return c.failureOfKind(x, kind)
 	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber)):
-		x = c.firm(x, ir.KindReal)
+		x = c.coerce(x, ir.KindReal)
 		return read(ir.LooseWhole, ir.Int64)
 	case !isLoose(x):
 		return c.reread(x, kind)
@@ -80,22 +80,22 @@ func (c *checker) firm(x operand, kind ir.Kind) operand {
 	return x
 }
 
-// firmBeside gives x, if it is loose, the kind of the first of others that has one, or else makes it a number.
-func (c *checker) firmBeside(x operand, others ...operand) operand {
+// coerceBeside gives x, if it is loose, the kind of the first of others that has one, or else makes it a number.
+func (c *checker) coerceBeside(x operand, others ...operand) operand {
 	for _, other := range others {
 		if other.ok() && !isLoose(other) && !isFailure(other) && !isNumeric(other.Type()) {
-			return c.firm(x, other.kind())
+			return c.coerce(x, other.kind())
 		}
 	}
-	return c.firm(x, ir.KindReal)
+	return c.coerce(x, ir.KindReal)
 }
 
-// firmToCompare is firmBeside for a value that is only compared with others.
-func (c *checker) firmToCompare(x operand, others ...operand) operand {
+// coerceToCompare is coerceBeside for a value that is only compared with others.
+func (c *checker) coerceToCompare(x operand, others ...operand) operand {
 	if isLoose(x) && !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }) {
 		return c.checkedRead(x.at, ir.LooseFloat, ir.Float64, []operand{x})
 	}
-	return c.firmBeside(x, others...)
+	return c.coerceBeside(x, others...)
 }
 
 // isShort reports whether x is a constant that no other number of at most 15 digits shares its float with.
@@ -109,8 +109,8 @@ func isShort(x operand) bool {
 	return math.Abs(nearest) < 1e15 && (nearest == 0 || math.Abs(nearest) > 1e-15) && printed.Cmp(literal.Rat()) == 0
 }
 
-// firmTerms gives the operands of an arithmetic operator the kinds that it needs.
-func (c *checker) firmTerms(op ir.ArithOp, x, y operand) (operand, operand) {
+// coerceTerms gives the operands of an arithmetic operator the kinds that it needs.
+func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	kind := func(other operand) ir.Kind {
 		switch {
 		case (op == ir.Quo || op == ir.Div || op == ir.Rem) && other.kind() == ir.KindDuration:
@@ -129,14 +129,14 @@ func (c *checker) firmTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 		return ir.KindReal
 	}
 	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) { // which takes a number too
-		return x, c.firm(y, kind(invalid))
+		return x, c.coerce(y, kind(invalid))
 	}
-	return c.firm(x, kind(y)), c.firm(y, kind(x))
+	return c.coerce(x, kind(y)), c.coerce(y, kind(x))
 }
 
 // compareLoose checks a comparison of which a side is loose.
 func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) operand {
-	whole := func(x operand) bool { return isLoose(x) || isOpen(x) || isList(x.kind()) || x.kind() == ir.KindMap }
+	whole := func(x operand) bool { return isLoose(x) || isUntyped(x) || isList(x.kind()) || x.kind() == ir.KindMap }
 	switch {
 	case isLoose(x) && isLoose(y) && !isEquality(op):
 		return c.compare(at, op, c.checkedRead(at, ir.LooseCompare, ir.Float64, []operand{x, y}), c.integer(at, new(big.Int)))
@@ -144,13 +144,13 @@ func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) oper
 		p := place{typ: anyType, name: "what is compared"}
 		return c.negateFor(op, at, c.checkedRead(at, ir.LooseEqual, ir.Bool, []operand{c.assign(x, p), c.assign(y, p)}))
 	}
-	firm := func(x, other operand) operand {
+	coerce := func(x, other operand) operand {
 		if isLoose(x) && other.kind() == ir.KindStruct && !other.isForeign() {
 			return c.assign(x, place{typ: other.Type(), name: "what is compared"})
 		}
-		return c.firmToCompare(x, other)
+		return c.coerceToCompare(x, other)
 	}
-	x, y = firm(x, y), firm(y, x)
+	x, y = coerce(x, y), coerce(y, x)
 	if isLoose(x) || isLoose(y) {
 		c.errorf(at, "cannot compare %s, which is %s, with %s, which is %s", x, c.describe(x), y, c.describe(y))
 		return invalid
@@ -158,12 +158,12 @@ func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) oper
 	return c.compare(at, op, x, y)
 }
 
-// firmForList gives x, if it is loose, the kind of the values in a list.
-func (c *checker) firmForList(x operand, list *listLiteral) operand {
+// coerceForList gives x, if it is loose, the kind of the values in a list.
+func (c *checker) coerceForList(x operand, list *listLiteral) operand {
 	if slices.ContainsFunc(list.elems, func(y operand) bool { return !ir.IsPlain(y.Type()) }) || len(list.elems) == 0 {
 		return x
 	}
-	return c.firmToCompare(x, list.elems...)
+	return c.coerceToCompare(x, list.elems...)
 }
 
 // inLoose checks `x in y`, where y holds a list or, for text, a map.
@@ -185,12 +185,12 @@ func (c *checker) inLoose(at diag.Range, x, y operand) operand {
 // byKind applies use to the loose x as whichever of kinds it holds. Any other is an error, for not being the first.
 func (c *checker) byKind(at diag.Range, x operand, kinds []ir.Kind, use func(operand) operand) operand {
 	if len(kinds) == 1 {
-		return use(c.firm(x, kinds[0]))
+		return use(c.coerce(x, kinds[0]))
 	}
 	return c.share(at, x, func(read func() operand) operand {
-		result := use(c.firm(read(), kinds[0]))
+		result := use(c.coerce(read(), kinds[0]))
 		for i := 1; i < len(kinds) && result.ok(); i++ {
-			choices, ok := c.unify([]operand{use(c.firm(read(), kinds[i])), result}, "the results for each kind of "+x.String())
+			choices, ok := c.unify([]operand{use(c.coerce(read(), kinds[i])), result}, "the results for each kind of "+x.String())
 			if !ok {
 				return invalid
 			}
@@ -214,7 +214,7 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 		return slices.ContainsFunc(f.Entry().Forms, func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(kind) })
 	}
 	var kinds []ir.Kind
-	for _, kind := range []ir.Kind{ir.KindReal, ir.KindFraction, ir.KindSigned, ir.KindString, ir.KindBool, ir.KindSlice, ir.KindMap, ir.KindTime} {
+	for _, kind := range []ir.Kind{ir.KindReal, ir.KindDecimal, ir.KindSigned, ir.KindString, ir.KindBool, ir.KindSlice, ir.KindMap, ir.KindTime} {
 		if takes(kind) && (kinds == nil || !kind.IsNumber()) {
 			kinds = append(kinds, kind)
 		}
@@ -234,7 +234,7 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	}
 	return c.byKind(at, args[i], kinds, func(x operand) operand {
 		if x.kind() == ir.KindReal && !takes(ir.KindReal) {
-			x = c.to(x, ir.Fraction)
+			x = c.to(x, ir.Decimal)
 		}
 		return c.builtin(at, f, slices.Replace(slices.Clone(args), i, i+1, x)...)
 	})
@@ -247,11 +247,11 @@ func (c *checker) assignLoose(x operand, p place) operand {
 	case canBeMissing(p.typ):
 		return c.assignMissing(x, p)
 	case ir.ForeignOf(p.typ) != nil:
-		return c.assign(c.firm(x, ir.KindReal), p)
+		return c.assign(c.coerce(x, ir.KindReal), p)
 	case ir.IsPlain(p.typ), types.AssignableTo(anyList, p.typ), types.AssignableTo(anyMap, p.typ):
-		firm := c.firm(x, want)
-		if !isLoose(firm) {
-			return c.assign(firm, p)
+		coerce := c.coerce(x, want)
+		if !isLoose(coerce) {
+			return c.assign(coerce, p)
 		}
 	case want == ir.KindStruct:
 		zero = &ir.Record{Node: c.node(x.at, p.typ)}
@@ -275,7 +275,7 @@ func (c *checker) asJSON(x operand, p place) operand {
 	case *listLiteral:
 		differs := func(y operand) bool {
 			first := e.elems[0]
-			return isOpen(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
+			return isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
 		}
 		if len(e.elems) == 0 || slices.ContainsFunc(e.elems, differs) && !slices.ContainsFunc(e.elems, isTypedWhole) {
 			return c.assign(x, p.holding(anyList))
@@ -285,11 +285,11 @@ func (c *checker) asJSON(x operand, p place) operand {
 }
 
 // isTypedWhole reports whether x can give its type to the literals beside it.
-func isTypedWhole(x operand) bool { return !isOpen(x) && !ir.IsPlain(x.Type()) }
+func isTypedWhole(x operand) bool { return !isUntyped(x) && !ir.IsPlain(x.Type()) }
 
 // entry checks `m.name` for a map with text for keys, or a loose value. ok is false for anything else.
 func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
-	x = c.firm(x, ir.KindMap)
+	x = c.coerce(x, ir.KindMap)
 	if x.kind() != ir.KindMap || c.hasMember(x.Type(), e.Name.Value) {
 		return invalid, false
 	}

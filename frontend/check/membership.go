@@ -17,7 +17,7 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 	}
 	y := c.value(collection)
 	if list, ok := y.Expr.(*listLiteral); ok && list.loops != nil {
-		y = c.settleList(y.at, list, forLoop)
+		y = c.listWithDefaultType(y.at, list, forLoop)
 	}
 	if !x.ok() || !y.ok() {
 		return invalid
@@ -27,7 +27,7 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 		return inside
 	}
 	if list, ok := y.Expr.(*listLiteral); ok {
-		return c.inList(at, c.firmForList(x, list), list)
+		return c.inList(at, c.coerceForList(x, list), list)
 	}
 	if isLoose(y) {
 		return c.inLoose(at, x, y)
@@ -60,11 +60,11 @@ func isTable(list *listLiteral, x operand) bool {
 	if kind == ir.KindDate {
 		maxTests = 64 // each is one comparison, which the index can use
 	}
-	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindFraction && kind != ir.KindTime && kind != ir.KindDate {
+	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindDecimal && kind != ir.KindTime && kind != ir.KindDate {
 		return false
 	}
 	return !slices.ContainsFunc(list.elems, func(y operand) bool {
-		return y.named() != nil || y.kind() != kind && !(kind == ir.KindFraction && y.kind().IsInteger())
+		return y.named() != nil || y.kind() != kind && !(kind == ir.KindDecimal && y.kind().IsInteger())
 	})
 }
 
@@ -142,7 +142,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	}
 	x, element = c.numericBeside(x, element), c.numericBeside(element, x)
 	if !isLoose(element) {
-		x = c.firmBeside(x, element)
+		x = c.coerceBeside(x, element)
 	}
 	if x.kind() != element.kind() && (!isRecordValue(x) || ir.IsPlain(element.Type())) && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))
@@ -158,7 +158,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	if slice.kind() == ir.KindSlice && isScalar(ir.KindOf(held)) && c.canSpell(held) && !isRecordValue(x) && keepsValue(x, held) {
 		return value(at, &ir.InSlice{Node: c.node(at, ir.Bool), X: c.to(x, held).Expr, Slice: slice.Expr})
 	}
-	if isOpen(x) && isRecordValue(x) {
+	if isUntyped(x) && isRecordValue(x) {
 		x = c.assign(x, place{typ: element.Type(), name: "what is looked for in " + slice.String()})
 	}
 	return c.share(at, x, func(x func() operand) operand {

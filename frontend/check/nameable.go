@@ -79,7 +79,7 @@ func (c *checker) variableFor(at diag.Range, t types.Type) types.Type {
 
 // keep converts x so that a variable can hold it.
 func (c *checker) keep(x operand) operand {
-	x = c.settle(x)
+	x = c.withDefaultType(x)
 	if !x.ok() {
 		return invalid
 	}

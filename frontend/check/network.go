@@ -47,9 +47,9 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	case isNetip(y, "Prefix"), isNetip(x, "Addr") && y.kind() == ir.KindString:
 		return c.inNetwork(at, x, y), true
 	case isLiteral && !isWritten && isNetip(x, "Addr"), isLiteral && len(written) > 0 && isNetip(written[0], "Prefix"):
-		y = c.settle(y)
+		y = c.withDefaultType(y)
 	case isNetip(x, "Addr"):
-		y = c.firm(y, ir.KindSlice)
+		y = c.coerce(y, ir.KindSlice)
 	}
 	if !isList(y.kind()) {
 		return invalid, !y.ok()

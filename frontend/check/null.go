@@ -57,7 +57,7 @@ func (c *checker) assignAcross(x operand, p place) (_ operand, ok bool) {
 	case *recordLiteral, *untypedLet:
 		return invalid, false
 	}
-	switch typed := !isOpen(x); {
+	switch typed := !isUntyped(x); {
 	case ir.KindOf(p.typ) == ir.KindInterface, typed && types.AssignableTo(x.Type(), p.typ):
 	case isLoose(x):
 		return c.assignLoose(x, p), true

@@ -119,7 +119,7 @@ func (c *checker) share(at diag.Range, x operand, build func(read func() operand
 	if isConstant(x) {
 		return build(func() operand { return c.reuse(x.at, x) })
 	}
-	x = c.settle(x)
+	x = c.withDefaultType(x)
 	if !x.ok() {
 		return invalid
 	}
@@ -157,8 +157,8 @@ func (c *checker) describe(x operand) string {
 	case *nilLiteral:
 		return "nil"
 	case *ir.Arith, *ir.Const:
-		if x.kind() == ir.KindFraction {
-			return "a fraction"
+		if x.kind() == ir.KindDecimal {
+			return "a decimal"
 		}
 	}
 	if x.unit != nil && x.isKindOf(x.unit) {
@@ -186,7 +186,7 @@ var kindWords = map[ir.Kind]string{
 	ir.KindString:   "text",
 	ir.KindSigned:   "a whole number",
 	ir.KindUnsigned: "a whole number",
-	ir.KindFraction: "a decimal",
+	ir.KindDecimal:  "a decimal",
 	ir.KindFloat:    "a floating-point number",
 	ir.KindReal:     "a floating-point number",
 	ir.KindDuration: "a duration",

@@ -85,7 +85,7 @@ func (c *checker) member(e *syntax.Selector) operand {
 	if d := c.regexNamed(e.X); d != nil {
 		x = c.regexValue(e.X.Span(), d)
 	} else {
-		x = c.settle(c.expr(e.X))
+		x = c.withDefaultType(c.expr(e.X))
 	}
 	if !x.ok() {
 		return invalid
@@ -252,20 +252,20 @@ func (c *checker) index(e *syntax.Index) operand {
 	if groups := c.captureNamed(e.X); groups != nil {
 		return c.indexedGroup(e, groups)
 	}
-	x, i := c.follow(c.settle(c.expr(e.X))), c.expr(e.Index)
+	x, i := c.follow(c.withDefaultType(c.expr(e.X))), c.expr(e.Index)
 	if !x.ok() || !i.ok() {
 		return invalid
 	}
 	if isLoose(x) {
 		i = c.follow(i)
 		if i.kind().IsNumber() {
-			x = c.firm(x, ir.KindSlice)
+			x = c.coerce(x, ir.KindSlice)
 		}
-		x = c.firm(x, ir.KindMap)
+		x = c.coerce(x, ir.KindMap)
 	}
 	switch x.kind() {
 	case ir.KindSlice, ir.KindArray:
-		return c.element(e.Range, x, c.firm(c.follow(i), ir.KindSigned))
+		return c.element(e.Range, x, c.coerce(c.follow(i), ir.KindSigned))
 	case ir.KindMap:
 		i = c.mapKey(i, x)
 		if i.ok() {
@@ -307,7 +307,7 @@ func (c *checker) element(at diag.Range, list, i operand) operand {
 }
 
 func (c *checker) coalesce(e *syntax.Binary) operand {
-	x, fallback := c.settle(c.expr(e.X)), c.expr(e.Y)
+	x, fallback := c.withDefaultType(c.expr(e.X)), c.expr(e.Y)
 	if !x.ok() || !fallback.ok() {
 		return invalid
 	}

@@ -28,7 +28,7 @@ func below(span *syntax.Binary) token.Token {
 // ends checks those of `lo..hi` or `lo..<hi`. sought may be invalid, or else gives its kind to loose ends.
 func (c *checker) ends(span *syntax.Binary, sought operand) (lo, hi operand) {
 	lo, hi = c.value(span.X), c.value(span.Y)
-	lo, hi = c.inOrder(c.firmBeside(lo, hi, sought)), c.firmBeside(hi, lo, sought)
+	lo, hi = c.inOrder(c.coerceBeside(lo, hi, sought)), c.coerceBeside(hi, lo, sought)
 	if !lo.ok() {
 		return invalid, invalid
 	}
@@ -54,7 +54,7 @@ func (c *checker) inOrder(x operand) operand {
 // bounds returns the first and the last number of a range that a loop goes through.
 func (c *checker) bounds(span *syntax.Binary) (first, last operand) {
 	first, last = c.ends(span, invalid)
-	first, last = c.firm(first, ir.KindSigned), c.firm(last, ir.KindSigned)
+	first, last = c.coerce(first, ir.KindSigned), c.coerce(last, ir.KindSigned)
 	for _, end := range []operand{first, last} {
 		if end.ok() && !end.kind().IsInteger() {
 			c.wrongKind(end, "a loop through a range", "whole numbers")
@@ -82,7 +82,7 @@ func (c *checker) inRange(at diag.Range, x operand, span *syntax.Binary) operand
 		return invalid
 	}
 	lo, hi := c.ends(span, x)
-	x = c.firmToCompare(x, lo, hi)
+	x = c.coerceToCompare(x, lo, hi)
 	if !lo.ok() || !c.comparable(at, token.GEQ, x, lo) || !c.comparable(at, token.LEQ, x, hi) {
 		return invalid
 	}

@@ -31,7 +31,7 @@ func (c *checker) reread(x operand, kind ir.Kind) operand {
 		}
 		call := *e.(*ir.Builtin)
 		if isLooseNumber(e) {
-			return c.firm(value(at, call.Args[0].(*ir.NonNil).X), kind)
+			return c.coerce(value(at, call.Args[0].(*ir.NonNil).X), kind)
 		}
 		call.Args = slices.Clone(call.Args)
 		for i, arg := range call.Args {

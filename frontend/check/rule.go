@@ -99,7 +99,7 @@ func (c *checker) term(e syntax.Expr, result place) operand {
 		return invalid
 	}
 	want := ir.KindOf(result.typ)
-	x = c.firm(x, want)
+	x = c.coerce(x, want)
 	if want == ir.KindDuration || !x.kind().IsNumber() || want.IsInteger() && !x.kind().IsInteger() {
 		return c.nanoseconds(c.assign(x, result))
 	}

@@ -132,7 +132,7 @@ func (f *flowChecker) assignment(stmt *syntax.Assign) ir.Stmt {
 		p := place{typ: target.flowVar.Type, name: name.Value}
 		guessed := slices.Contains(f.guessed, name.Value)
 		p.undeclaredVar = guessed
-		if p.typ != ir.Fraction || !guessed {
+		if p.typ != ir.Decimal || !guessed {
 			return &ir.Assign{At: f.at(stmt.Range), Var: target.flowVar, Value: f.exprFor(stmt.Value, p).Expr}
 		}
 		x := f.value(stmt.Value)
@@ -190,7 +190,7 @@ func (f *flowChecker) ifStatement(stmt *syntax.If) ir.Stmt {
 }
 
 func (f *flowChecker) match(stmt *syntax.Match) ir.Stmt {
-	x := f.settle(f.expr(stmt.Value))
+	x := f.withDefaultType(f.expr(stmt.Value))
 	match := &ir.Match{At: f.at(stmt.Range), Subject: &ir.Var{Pos: f.pos(stmt.Value.Span()), Name: "subject"}, Value: x.Expr}
 	subject := func(diag.Range) operand { return invalid }
 	if x.ok() {

@@ -67,7 +67,7 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 		case *syntax.Binary, *syntax.Unary, *syntax.Conditional:
 			col.Subject = "(" + col.Subject + ")"
 		}
-		x := t.settle(t.expr(e))
+		x := t.withDefaultType(t.expr(e))
 		if x.ok() {
 			t.holding(col, x.Type())
 			return

@@ -145,7 +145,7 @@ func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
 	} else {
 		x = c.expr(stmt.Value)
 	}
-	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.settle(x).Expr}
+	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.withDefaultType(x).Expr}
 }
 
 // constantSides returns the sides of a comparison of constants, if Go can hold them both.
@@ -156,7 +156,7 @@ func (c *checker) constantSides(cond syntax.Expr) []ir.Expr {
 	}
 	reported := c.diagnostics
 	defer func() { c.diagnostics = reported }()
-	x, y := c.settle(c.expr(comparison.X)), c.settle(c.expr(comparison.Y))
+	x, y := c.withDefaultType(c.expr(comparison.X)), c.withDefaultType(c.expr(comparison.Y))
 	if !x.ok() || !y.ok() || !isConstant(x) || !isConstant(y) {
 		return nil
 	}

@@ -65,7 +65,7 @@ func (c *checker) duration(nanoseconds operand) operand {
 		return invalid
 	case nanoseconds.kind().IsFloating():
 		nanoseconds = c.builtin(nanoseconds.at, ir.FuncRound, nanoseconds)
-	case nanoseconds.kind() == ir.KindFraction:
+	case nanoseconds.kind() == ir.KindDecimal:
 		nanoseconds = c.builtin(nanoseconds.at, ir.FuncTrunc, nanoseconds)
 	}
 	return c.to(nanoseconds, c.durationType())

@@ -25,7 +25,7 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 				return nil, false
 			}
 		}
-		if !isOpen(x) {
+		if !isUntyped(x) {
 			typed = append(typed, x)
 		}
 	}
@@ -63,7 +63,7 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 		return first.Type(), nil
 	}
 	// In an `any`, a decimal would be a float.
-	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindFraction && !isShort(x) || x.isForeign() })
+	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindDecimal && !isShort(x) || x.isForeign() })
 	for _, x := range xs {
 		if x.kind() == ir.KindInterface && !(exact && isLoose(x)) {
 			return x.Type(), nil
@@ -72,7 +72,7 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	values := make([]operand, len(xs))
 	owner := invalid
 	for i, x := range xs {
-		x = c.firm(c.follow(x), ir.KindReal)
+		x = c.coerce(c.follow(x), ir.KindReal)
 		if !x.ok() {
 			return nil, nil
 		}
@@ -177,8 +177,8 @@ func workingType(xs ...operand) types.Type {
 		switch x.kind() {
 		case ir.KindFloat, ir.KindReal:
 			return ir.Real
-		case ir.KindFraction:
-			t = ir.Fraction
+		case ir.KindDecimal:
+			t = ir.Decimal
 		}
 	}
 	return t

@@ -28,8 +28,8 @@ type (
 		Value *big.Int
 	}
 
-	// FractionLit is a number written with a dot.
-	FractionLit struct {
+	// DecimalLit is a number written with a dot.
+	DecimalLit struct {
 		diag.Range
 		Value *big.Rat
 	}
@@ -143,7 +143,7 @@ type Entry struct {
 
 func (*Name) expr()          {}
 func (*IntLit) expr()        {}
-func (*FractionLit) expr()   {}
+func (*DecimalLit) expr()    {}
 func (*DurationLit) expr()   {}
 func (*StringLit) expr()     {}
 func (*Interpolation) expr() {}

@@ -42,7 +42,7 @@ func (p *parser) numberLit(at diag.Range) Expr {
 		digits := decimalPrefix.FindString(text)
 		switch suffix := text[len(digits):]; {
 		case suffix == "":
-			return &FractionLit{at, decimal(digits)}
+			return &DecimalLit{at, decimal(digits)}
 		case exponent.MatchString(suffix):
 			p.errors.Errorf(at, "a number cannot have an exponent").Hintf("write all its digits, as in 1_000_000 or 0.001")
 		case suffix[0] == '.' || suffix[0] == '_' || digits == "0" && strings.ContainsAny(suffix[:1], "xXoObB"):

@@ -52,7 +52,7 @@ func dump(tree any) string {
 		return fmt.Sprintf("%q", tree.Value)
 	case *IntLit:
 		return tree.Value.String()
-	case *FractionLit:
+	case *DecimalLit:
 		return tree.Value.String()
 	case *DurationLit:
 		return tree.Value.String()

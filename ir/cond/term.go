@@ -200,7 +200,7 @@ func (t *term) unconverted() *term {
 		}
 		from, to := ir.KindOf(convert.X.Type()), ir.KindOf(convert.Typ)
 		whole := from.IsInteger() || from == ir.KindDuration
-		if !(from == to && ir.IsPlain(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction)) {
+		if !(from == to && ir.IsPlain(convert.Typ) || whole && (to.IsInteger() || to == ir.KindDuration || to == ir.KindDecimal)) {
 			return t
 		}
 		t = t.operands[0]

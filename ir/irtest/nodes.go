@@ -49,19 +49,19 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		switch {
 		case ir.SameInGo(e.X.Type(), e.Typ):
 			return true
-		case to.IsInteger() || to == ir.KindDuration || to == ir.KindFraction:
+		case to.IsInteger() || to == ir.KindDuration || to == ir.KindDecimal:
 			return (from.IsInteger() || from == ir.KindDuration) && (optional || !e.Optional)
 		case to == ir.KindReal:
-			return from == ir.KindFraction || from == ir.KindFloat
-		case from == ir.KindFraction || from == ir.KindReal:
-			return to == ir.KindFloat || from == ir.KindFraction && to == ir.KindInterface
+			return from == ir.KindDecimal || from == ir.KindFloat
+		case from == ir.KindDecimal || from == ir.KindReal:
+			return to == ir.KindFloat || from == ir.KindDecimal && to == ir.KindInterface
 		}
 		return types.ConvertibleTo(e.X.Type(), e.Typ)
 	case *ir.Arith:
 		return have(e.Typ, e.X, e.Y) && (among(e.Typ, ir.Int64) && e.Op != ir.Quo && e.Op != ir.Pow ||
-			among(e.Typ, ir.Fraction) && e.Op <= ir.Quo || among(e.Typ, ir.Real) && e.Op <= ir.Pow)
+			among(e.Typ, ir.Decimal) && e.Op <= ir.Quo || among(e.Typ, ir.Real) && e.Op <= ir.Pow)
 	case *ir.Neg:
-		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Fraction, ir.Real, ir.Float64, types.Typ[types.Float32])
+		return have(e.Typ, e.X) && among(e.Typ, ir.Int64, ir.Decimal, ir.Real, ir.Float64, types.Typ[types.Float32])
 	case *ir.Concat:
 		return have(ir.String, e.Parts...)
 	case *ir.Logical:
@@ -82,7 +82,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 		} else if e.Op <= ir.FoldCount {
 			return have(ir.Bool, e.Value)
 		}
-		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Fraction, ir.Real))
+		return have(e.Typ, e.Value) && (e.Op != ir.FoldSum || among(e.Typ, ir.Int64, ir.Decimal, ir.Real))
 	case *ir.Builtin:
 		if e.Form == nil {
 			return have(e.Typ, e.Args...)

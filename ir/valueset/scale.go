@@ -54,7 +54,7 @@ func ScaleOf(t types.Type) (Scale, bool) {
 		return between(Uint, 0, math.MaxUint64>>(64-bits))
 	case ir.KindFloat:
 		return between(Float, floatOrdinal(math.Inf(-1)), ordinalNaN)
-	case ir.KindFraction:
+	case ir.KindDecimal:
 		return between(Decimal, 0, math.MaxUint64)
 	case ir.KindTime:
 		return between(Time, 0, math.MaxUint64)

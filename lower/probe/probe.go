@@ -69,7 +69,7 @@ func Value(in *types.Package, value ir.Expr, path, name string, args ...ir.Expr)
 	c, isConst := value.(*ir.Const)
 	named, isNamed := types.Unalias(at.Typ).(*types.Named)
 	switch {
-	case isConst && c.Object != nil && types.Identical(c.Object.Type(), at.Typ), ir.KindOf(at.Typ) == ir.KindFraction:
+	case isConst && c.Object != nil && types.Identical(c.Object.Type(), at.Typ), ir.KindOf(at.Typ) == ir.KindDecimal:
 	case isNil, isConst && isNamed && !ir.CanName(in, named.Obj()):
 		return value
 	case isConst, isBasic:

@@ -13,7 +13,7 @@ const (
 )
 
 // capped returns the result of an operation.
-func capped(r *big.Rat) Fraction {
+func capped(r *big.Rat) Decimal {
 	if r.Num().BitLen() <= maxBits && r.Denom().BitLen() <= maxBits {
 		return fromRat(r)
 	}
@@ -21,10 +21,10 @@ func capped(r *big.Rat) Fraction {
 }
 
 // rounded returns r to keptDigits significant digits, with halves away from zero.
-func rounded(r *big.Rat) Fraction {
+func rounded(r *big.Rat) Decimal {
 	exponent := r.Num().BitLen() - r.Denom().BitLen()
 	if exponent < -maxExponent || r.Sign() == 0 {
-		return Fraction{}
+		return Decimal{}
 	}
 	limit := powerOfTen(keptDigits).large.Num()
 	// The lengths in bits tell the number of digits to within one or two, so start with too many.

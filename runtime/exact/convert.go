@@ -10,7 +10,7 @@ import (
 )
 
 // Floor returns the greatest integer that is not above x, and whether it fits.
-func (x Fraction) Floor() (int64, bool) {
+func (x Decimal) Floor() (int64, bool) {
 	if x.large != nil {
 		return fit(new(big.Int).Div(x.large.Num(), x.large.Denom()))
 	}
@@ -18,7 +18,7 @@ func (x Fraction) Floor() (int64, bool) {
 }
 
 // Ceil returns the least integer that is not below x, and whether it fits.
-func (x Fraction) Ceil() (int64, bool) {
+func (x Decimal) Ceil() (int64, bool) {
 	if x.large != nil {
 		n := new(big.Int).Neg(x.large.Num())
 		return fit(n.Neg(n.Div(n, x.large.Denom())))
@@ -27,7 +27,7 @@ func (x Fraction) Ceil() (int64, bool) {
 }
 
 // Round returns the nearest integer, with halves away from zero, and whether it fits.
-func (x Fraction) Round() (int64, bool) {
+func (x Decimal) Round() (int64, bool) {
 	if x.large != nil {
 		return fit(nearestInteger(x.large.Num(), x.large.Denom()))
 	}
@@ -39,7 +39,7 @@ func (x Fraction) Round() (int64, bool) {
 }
 
 // Trunc returns x without its fractional part, and whether that fits.
-func (x Fraction) Trunc() (int64, bool) {
+func (x Decimal) Trunc() (int64, bool) {
 	if x.Sign() < 0 {
 		return x.Ceil()
 	}
@@ -49,7 +49,7 @@ func (x Fraction) Trunc() (int64, bool) {
 func fit(n *big.Int) (int64, bool) { return n.Int64(), n.IsInt64() }
 
 // Float64 returns the nearest float64, and whether it is finite.
-func (x Fraction) Float64() (float64, bool) {
+func (x Decimal) Float64() (float64, bool) {
 	if x.large != nil {
 		f, _ := x.large.Float64()
 		return f, !math.IsInf(f, 0)
@@ -62,7 +62,7 @@ func (x Fraction) Float64() (float64, bool) {
 }
 
 // Float32 returns the nearest float32, and whether it is finite.
-func (x Fraction) Float32() (float32, bool) {
+func (x Decimal) Float32() (float32, bool) {
 	if x.large != nil {
 		f, _ := x.large.Float32()
 		return f, !math.IsInf(float64(f), 0)
@@ -78,7 +78,7 @@ func (x Fraction) Float32() (float32, bool) {
 
 // leadingBits returns x as digits * 2^exponent, where digits has 62 or 63 bits unless x is 0.
 // The last bit is set where more would follow, so that rounding digits is rounding x.
-func (x Fraction) leadingBits() (digits int64, exponent int) {
+func (x Decimal) leadingBits() (digits int64, exponent int) {
 	num, den := magnitude(x.num), uint64(x.Den())
 	numShift, denShift := bits.LeadingZeros64(num), bits.LeadingZeros64(den)
 	num, den = num<<numShift, den<<denShift
@@ -91,7 +91,7 @@ func (x Fraction) leadingBits() (digits int64, exponent int) {
 
 // String writes x in decimal with no exponent: in full where its digits end, and otherwise to
 // the precision of a float64.
-func (x Fraction) String() string {
+func (x Decimal) String() string {
 	if places, ends := x.places(); ends {
 		return x.text(places)
 	}
@@ -99,7 +99,7 @@ func (x Fraction) String() string {
 }
 
 // places returns how many digits x has after the dot, if they end.
-func (x Fraction) places() (n int, ends bool) {
+func (x Decimal) places() (n int, ends bool) {
 	for ; x.large == nil && n < len(tens); n++ {
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[n])); bits.Rem64(high, low, uint64(x.Den())) == 0 {
 			return n, true
@@ -109,7 +109,7 @@ func (x Fraction) places() (n int, ends bool) {
 }
 
 // text writes x, which has no more than so many places, with all of them.
-func (x Fraction) text(places int) string {
+func (x Decimal) text(places int) string {
 	if x.large != nil || places >= len(tens) {
 		return x.rat().FloatString(places)
 	}
@@ -131,7 +131,7 @@ func (x Fraction) text(places int) string {
 
 // Ordinal numbers x for the index of a rule set. Whole millionths have the even ordinals, and all
 // that lies between two of them the odd one. What is too far from 0 has the least or the greatest.
-func (x Fraction) Ordinal() uint64 {
+func (x Decimal) Ordinal() uint64 {
 	const steps, zero, limit = 1_000_000, 1 << 63, 1 << 61
 	var below int64
 	var fits, between bool

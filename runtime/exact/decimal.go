@@ -1,153 +1,228 @@
+// Package exact does arithmetic as on paper: on fractions, and on the decimals that floats stand
+// for. A fraction is two machine words, and allocates only while its lowest terms do not fit in them.
 package exact
 
 import (
-	"fmt"
+	"cmp"
+	"math"
 	"math/big"
-	"strconv"
-	"strings"
+	"math/bits"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Decimal is the type decimal of rules: an exact number, which is 0 when zero. Go's == does not
-// compare two of them; use Compare.
+// Decimal is the type decimal of rules: an exact, immutable number. The zero value is 0.
 //
-// Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Fraction.Add],
-// [Fraction.Sub], [Fraction.Mul], [Fraction.Neg], [Fraction.Compare], [Fraction.Sign],
-// [Fraction.Fixed] and [Fraction.Float64], and is a number in JSON.
+// Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Decimal.Add],
+// [Decimal.Sub], [Decimal.Mul], [Decimal.Neg], [Decimal.Compare], [Decimal.Sign],
+// [Decimal.Fixed] and [Decimal.Float64], and is a number in JSON.
 //
-//rulegen:keep Parse MustParse Int Ratio
-//rulegen:keep Decimal.Add Decimal.Sub Decimal.Mul Decimal.Neg Decimal.Compare Decimal.Sign Decimal.Fixed Decimal.Float64
-type Decimal = Fraction
-
-// maxDigits limits the length of a number's text, its exponent, and the places that it is rounded to.
-const maxDigits = 1000
-
-// Parse reads a decimal number such as "-19.99" or "1e-3".
-func Parse(text string) (Fraction, error) {
-	if len(text) > maxDigits {
-		return Fraction{}, rulegen.NumberTooLong(text)
-	}
-	mantissa, exponent := text, 0
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
-		var err error
-		mantissa = text[:at]
-		exponent, err = strconv.Atoi(text[at+1:]) // which gives its limit for too many digits
-		if exponent > maxDigits || exponent < -maxDigits {
-			return Fraction{}, rulegen.NumberTooLong(text)
-		} else if err != nil {
-			return Fraction{}, rulegen.NotDecimal(text)
-		}
-	}
-	num, digits, dot := int64(0), 0, -1
-	for i, c := range []byte(mantissa) {
-		switch {
-		case '0' <= c && c <= '9':
-			num, digits = num*10+int64(c-'0'), digits+1
-		case c == '.' && dot < 0:
-			dot = digits
-		case i > 0 || c != '-' && c != '+':
-			return Fraction{}, rulegen.NotDecimal(text)
-		}
-	}
-	if dot >= 0 {
-		exponent -= digits - dot
-	}
-	switch {
-	case digits == 0:
-		return Fraction{}, rulegen.NotDecimal(text)
-	case digits >= len(tens):
-		long, _ := new(big.Int).SetString(strings.Replace(mantissa, ".", "", 1), 10)
-		return shifted(long, exponent), nil
-	case text[0] == '-':
-		num = -num
-	}
-	if exponent <= 0 && -exponent < len(tens) {
-		return Ratio(num, tens[-exponent]), nil
-	}
-	return shifted(big.NewInt(num), exponent), nil
+//rulegen:partial
+//rulegen:offer Parse MustParse Int Ratio
+//rulegen:offer Decimal.Add Decimal.Sub Decimal.Mul Decimal.Neg Decimal.Compare Decimal.Sign Decimal.Fixed Decimal.Float64
+//rulegen:offer Decimal.Format Decimal.MarshalJSON Decimal.UnmarshalJSON Decimal.MarshalText Decimal.UnmarshalText
+type Decimal struct {
+	// num/den need not be in lowest terms: reducing costs more than the arithmetic, so it waits
+	// until a result would not fit.
+	num        int64
+	denLessOne int64
+	large      *big.Rat // if not nil, the value
 }
 
-// MustParse is Parse for a text that is known to be a number. It panics on any other.
-func MustParse(text string) Fraction {
-	x, err := Parse(text)
-	if err != nil {
-		panic(err)
+// Small reports whether x is Num/Den, where both lie in [-2^width, 2^width). width must be under 63.
+func (x Decimal) Small(width uint) bool {
+	return x.large == nil && rulegen.Small(x.num, width) && x.Den() < 1<<width
+}
+
+// Num returns the numerator of a [Decimal.Small] fraction, not always in lowest terms.
+func (x Decimal) Num() int64 { return x.num }
+
+// Den returns the denominator that goes with [Decimal.Num]. It is positive.
+func (x Decimal) Den() int64 { return x.denLessOne + 1 }
+
+// Int returns n as a fraction.
+func Int(n int64) Decimal { return Decimal{num: n} }
+
+// Uint returns n as a fraction.
+func Uint(n uint64) Decimal {
+	if n > math.MaxInt64 {
+		return Decimal{large: new(big.Rat).SetUint64(n)}
+	}
+	return Int(int64(n))
+}
+
+// Ratio returns num/den. den must be positive.
+func Ratio(num, den int64) Decimal { return Decimal{num: num, denLessOne: den - 1} }
+
+// Constant returns the fraction that text, such as "1/3", spells. It is for the constants of
+// generated code that are too long for Ratio, and gives 0 for other text.
+func Constant(text string) Decimal {
+	r, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return Decimal{}
+	}
+	return fromRat(r)
+}
+
+func fromRat(r *big.Rat) Decimal {
+	if r.Num().IsInt64() && r.Denom().IsInt64() {
+		return Ratio(r.Num().Int64(), r.Denom().Int64())
+	}
+	return Decimal{large: r}
+}
+
+// rat returns x as a big.Rat, which the caller must not change.
+func (x Decimal) rat() *big.Rat {
+	if x.large != nil {
+		return x.large
+	}
+	return big.NewRat(x.num, x.Den())
+}
+
+// Add returns x + y.
+func (x Decimal) Add(y Decimal) Decimal {
+	if x.large == nil && y.large == nil {
+		if x.denLessOne < y.denLessOne {
+			x, y = y, x
+		}
+		// Of two decimals, one has a denominator that serves both.
+		if factor := x.Den() / y.Den(); factor*y.Den() == x.Den() {
+			scaled, fits := rulegen.Mul(y.num, factor)
+			if num, ok := rulegen.Add(x.num, scaled); ok && fits {
+				return Ratio(num, x.Den())
+			}
+		}
+		left, leftFits := rulegen.Mul(x.num, y.Den())
+		right, rightFits := rulegen.Mul(y.num, x.Den())
+		den, denFits := rulegen.Mul(x.Den(), y.Den())
+		if num, ok := rulegen.Add(left, right); ok && leftFits && rightFits && denFits {
+			return Ratio(num, den)
+		}
+		if sum, ok := addReduced(x.reduced(), y.reduced()); ok {
+			return sum
+		}
+	}
+	return capped(new(big.Rat).Add(x.rat(), y.rat()))
+}
+
+// addReduced adds over the least common denominator.
+func addReduced(x, y Decimal) (Decimal, bool) {
+	common := gcd(x.Den(), y.Den())
+	left, leftFits := rulegen.Mul(x.num, y.Den()/common)
+	right, rightFits := rulegen.Mul(y.num, x.Den()/common)
+	den, denFits := rulegen.Mul(x.Den(), y.Den()/common)
+	num, ok := rulegen.Add(left, right)
+	return Ratio(num, den), ok && leftFits && rightFits && denFits
+}
+
+// Sub returns x - y.
+func (x Decimal) Sub(y Decimal) Decimal { return x.Add(y.Neg()) }
+
+// Mul returns x * y.
+func (x Decimal) Mul(y Decimal) Decimal {
+	if x.large == nil && y.large == nil {
+		num, numFits := rulegen.Mul(x.num, y.num)
+		den, denFits := rulegen.Mul(x.Den(), y.Den())
+		if numFits && denFits {
+			return Ratio(num, den)
+		}
+		x, y = x.reduced(), y.reduced()
+		a, b := Ratio(x.num, y.Den()).reduced(), Ratio(y.num, x.Den()).reduced()
+		num, numFits = rulegen.Mul(a.num, b.num)
+		den, denFits = rulegen.Mul(a.Den(), b.Den())
+		if numFits && denFits {
+			return Ratio(num, den)
+		}
+	}
+	return capped(new(big.Rat).Mul(x.rat(), y.rat()))
+}
+
+// Div returns x / y. y must not be 0.
+func (x Decimal) Div(y Decimal) Decimal {
+	switch {
+	case y.large != nil || y.num == math.MinInt64:
+		return capped(new(big.Rat).Quo(x.rat(), y.rat()))
+	case y.num < 0:
+		return x.Mul(Ratio(-y.Den(), -y.num))
+	}
+	return x.Mul(Ratio(y.Den(), y.num))
+}
+
+// Neg returns -x.
+func (x Decimal) Neg() Decimal {
+	if x.large != nil || x.num == math.MinInt64 {
+		return fromRat(new(big.Rat).Neg(x.rat()))
+	}
+	return Ratio(-x.num, x.Den())
+}
+
+// Abs returns the magnitude of x.
+func (x Decimal) Abs() Decimal {
+	if x.Sign() < 0 {
+		return x.Neg()
 	}
 	return x
 }
 
-// tens are the powers of ten that fit in an int64.
-var tens = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
-
-// shifted returns digits * 10^exponent, however long that is.
-func shifted(digits *big.Int, exponent int) Fraction {
-	if digits.IsInt64() && exponent <= 0 && -exponent < len(tens) {
-		return Ratio(digits.Int64(), tens[-exponent])
+// Sign returns -1, 0 or 1.
+func (x Decimal) Sign() int {
+	if x.large != nil {
+		return x.large.Sign()
 	}
-	r := new(big.Rat).SetInt(digits)
-	return fromRat(r.Mul(r, powerOfTen(exponent).rat()))
+	return cmp.Compare(x.num, 0)
 }
 
-// Format prints x for package fmt: %f rounds as Fixed does, %e and %g are as for a float, and the other verbs take its text.
-func (x Decimal) Format(state fmt.State, verb rune) {
-	var shown any = x.String()
-	switch verb {
-	case 'f', 'F':
-		places, given := state.Precision()
-		if !given {
-			places = 6
-		}
-		digits := x.rat().FloatString(places)
-		shown, _, _ = big.ParseFloat(digits, 10, uint(4*len(digits)), big.ToNearestEven) // which has room for them all
-	case 'e', 'E', 'g', 'G':
-		shown, _ = x.Float64()
+// Compare returns the sign of x - y.
+func (x Decimal) Compare(y Decimal) int64 {
+	if x.large != nil || y.large != nil {
+		return int64(x.rat().Cmp(y.rat()))
 	}
-	fmt.Fprintf(state, fmt.FormatString(state, verb), shown)
+	leftHigh, leftLow := wideProduct(x.num, y.Den())
+	rightHigh, rightLow := wideProduct(y.num, x.Den())
+	if leftHigh != rightHigh {
+		return int64(cmp.Compare(leftHigh, rightHigh))
+	}
+	return int64(cmp.Compare(leftLow, rightLow))
 }
 
-// MarshalJSON writes x as a number, with the digits of MarshalText.
-func (x Decimal) MarshalJSON() ([]byte, error) { return x.MarshalText() }
-
-// UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
-func (x *Decimal) UnmarshalJSON(data []byte) error {
-	if string(data) == "null" {
-		return nil
+// Min returns the lesser of x and y.
+func (x Decimal) Min(y Decimal) Decimal {
+	if y.Compare(x) < 0 {
+		return y
 	}
-	if text, err := strconv.Unquote(string(data)); err == nil {
-		data = []byte(text)
-	}
-	return x.UnmarshalText(data)
+	return x
 }
 
-// MarshalText writes all the digits of x or, if they do not end, over 30 and at least two places.
-func (x Decimal) MarshalText() ([]byte, error) {
-	places, ends := x.places()
-	if !ends {
-		r := x.rat()
-		places = max(34-(r.Num().BitLen()-r.Denom().BitLen())*301/1000, 2) // a bit is 0.301 digits
-		return []byte(r.FloatString(places)), nil
+// Max returns the greater of x and y.
+func (x Decimal) Max(y Decimal) Decimal {
+	if y.Compare(x) > 0 {
+		return y
 	}
-	return []byte(x.text(places)), nil
+	return x
 }
 
-// UnmarshalText reads what Parse does.
-func (x *Decimal) UnmarshalText(text []byte) error {
-	parsed, err := Parse(string(text))
-	if err == nil {
-		*x = parsed
-	}
-	return err
+// wideProduct returns all 128 bits of a product.
+func wideProduct(a, positive int64) (high int64, low uint64) {
+	unsignedHigh, low := bits.Mul64(uint64(a), uint64(positive))
+	return int64(unsignedHigh) - (a>>63)&positive, low
 }
 
-// Decimal returns x as an exact number. A long float gives the decimal that it prints as.
-func (x Real) Decimal() (Fraction, error) {
-	if !x.isFloat() {
-		return x.fraction, nil
+func (x Decimal) reduced() Decimal {
+	common := gcd(x.num, x.Den())
+	return Ratio(x.num/common, x.Den()/common)
+}
+
+func gcd(a, positive int64) int64 {
+	m, n := magnitude(a), uint64(positive)
+	for m != 0 {
+		m, n = n%m, m
 	}
-	if x.float()*0 != 0 {
-		return Fraction{}, rulegen.BadFloat(x.float())
+	return int64(n)
+}
+
+func magnitude(a int64) uint64 {
+	if a < 0 {
+		return -uint64(a)
 	}
-	num, _, exponent := shortest(x.float(), 64)
-	return shifted(big.NewInt(num), exponent), nil
+	return uint64(a)
 }

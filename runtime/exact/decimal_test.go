@@ -1,92 +1,103 @@
 package exact
 
 import (
-	"encoding/json"
-	"errors"
 	"math"
 	"math/big"
-	"strings"
+	"math/rand/v2"
 	"testing"
-
-	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-func TestJSONKeepsEveryDigit(t *testing.T) {
-	for text, want := range map[string]string{
-		`4.90`: `4.9`, `"4.90"`: `4.9`, `-0.0`: `0`, `null`: `0`, `1E3`: `1000`, `25e-20`: `0.00000000000000000025`, `"+.5"`: `0.5`,
-		`-9223372036854775808`: ``, `999999999999999999`: ``, `9999999999999999999`: ``, `-0.000000000000000001`: ``,
-		`12345678901234567890.123456789012345678901`: ``, strings.Repeat("7", maxDigits): ``,
-	} {
-		var x Decimal
-		err := json.Unmarshal([]byte(text), &x)
-		if got, _ := json.Marshal(x); err != nil || string(got) != want && (want != "" || string(got) != text) {
-			t.Errorf("%s gives %s, %v", text, got, err)
-		}
+// randomPair returns one value twice, with terms of any width.
+func randomPair(r *rand.Rand) (Decimal, *big.Rat) {
+	num, den := int64(r.Uint64())>>r.IntN(64), max(r.Int64()>>r.IntN(64), 1)
+	switch r.IntN(12) {
+	case 0:
+		num = math.MinInt64
+	case 1:
+		den = 2
+	case 2:
+		n := r.Uint64()
+		return Uint(n), new(big.Rat).SetUint64(n)
 	}
+	return Ratio(num, den), big.NewRat(num, den)
 }
 
-func TestJSONOfDigitsThatDoNotEnd(t *testing.T) {
-	got, _ := json.Marshal(MustParse("2e25").Div(Int(3)))
-	if want := "6666666666666666666666666.6666666667"; string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"", "-", ".", "1.2.3", "1,5", "1_000", "1/3", "0x10", "1e", "e5", "1e1.5", "1e1_0", "--1", "1-", " 1", "NaN"} {
-		if x, err := Parse(text); err == nil || errors.Is(err, rulegen.ErrOverflow) {
-			t.Errorf("%q gives %v, %v", text, x, err)
-		}
-	}
-	for _, text := range []string{"1e999999999", "1e-999999999", "1e99999999999999999999", "1e1001", strings.Repeat("1", 1<<20)} {
-		if _, err := Parse(text); !errors.Is(err, rulegen.ErrOverflow) || len(err.Error()) > 200 {
-			t.Errorf("%.20s gives %.200v", text, err)
-		}
-	}
-}
-
-// Each operation has one way for two machine words, and another through math/big.
-func TestWordsAgreeWithBigNumbers(t *testing.T) {
-	edges := []int64{1, 2, 3, 5, 8, 25, 1000, 1e6, 2e6, 1e18, 1 << 61, 1<<61 - 1, 2305843009213, 2305843009214, 1 << 62, math.MaxInt64 / 100, math.MaxInt64 - 1, math.MaxInt64}
-	for _, size := range edges {
-		for _, den := range edges {
-			for _, num := range []int64{size, size - 1, -size, -size - 1} {
-				small, large := Ratio(num, den), Fraction{large: big.NewRat(num, den)}
-				if small.String() != large.String() || small.Ordinal() != large.Ordinal() {
-					t.Fatalf("%d/%d is %v with ordinal %d", num, den, small, small.Ordinal())
-				}
-				for _, places := range []int64{0, 1, 2, 18} {
-					for d := range up + 1 {
-						got, _ := small.toPlaces(places, d)
-						want, _ := large.toPlaces(places, d)
-						if got.Compare(want) != 0 {
-							t.Fatalf("%d/%d to %d places in direction %d is %v, not %v", num, den, places, d, got, want)
-						}
-					}
-				}
+func TestAgreesWithBigRat(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 4000 {
+		x, want := randomPair(r)
+		for range 3 {
+			checkConversions(t, x, want)
+			y, other := randomPair(r)
+			if got := x.Compare(y); int(got) != want.Cmp(other) {
+				t.Fatalf("%v compared with %v gives %d", want, other, got)
+			}
+			switch op := r.IntN(5); {
+			case op == 0:
+				x, _ = x.Add(y), want.Add(want, other)
+			case op == 1:
+				x, _ = x.Sub(y), want.Sub(want, other)
+			case op == 2:
+				x, _ = x.Mul(y), want.Mul(want, other)
+			case op == 3 && other.Sign() != 0:
+				x, _ = x.Div(y), want.Quo(want, other)
+			default:
+				x, _ = x.Abs(), want.Abs(want)
+			}
+			if x.rat().Cmp(want) != 0 {
+				t.Fatalf("got %v, want %v", x.rat(), want)
 			}
 		}
 	}
 }
 
-// written stands for another package's decimal, which reads its text.
-type written string
-
-func (w *written) UnmarshalText(text []byte) error {
-	*w = written(text)
-	return nil
-}
-
-func TestAShortDecimalIsNeverRounded(t *testing.T) {
-	for text, fits := range map[string]bool{
-		"-9999999999999999999": true, "10000000000000000000": false, "0.0000000000000000001": true, "0.00000000000000000001": false,
-		"1.000000000000000001": true, "10.000000000000000001": false, "0": true,
+func checkConversions(t *testing.T, x Decimal, want *big.Rat) {
+	t.Helper()
+	floor := func(r *big.Rat) *big.Int { return new(big.Int).Div(r.Num(), r.Denom()) }
+	signed := func(n *big.Int) *big.Int { return n.Mul(n, big.NewInt(int64(want.Sign()))) }
+	size := new(big.Rat).Abs(want)
+	for name, c := range map[string]struct {
+		convert func() (int64, bool)
+		want    *big.Int
+	}{
+		"Floor": {x.Floor, floor(want)},
+		"Ceil":  {x.Ceil, new(big.Int).Neg(floor(new(big.Rat).Neg(want)))},
+		"Trunc": {x.Trunc, signed(floor(size))},
+		"Round": {x.Round, signed(floor(new(big.Rat).Add(size, big.NewRat(1, 2))))},
 	} {
-		if got, err := ToShort[written](MustParse(text)); (err == nil) != fits || fits && string(got) != text {
-			t.Errorf("%s gives %s, %v", text, got, err)
+		if got, ok := c.convert(); ok != c.want.IsInt64() || ok && got != c.want.Int64() {
+			t.Fatalf("%s of %v = %d, %v; want %v", name, want, got, ok, c.want)
 		}
 	}
-	if _, err := ToShort[written](Ratio(1, 3)); err == nil || !strings.Contains(err.Error(), "round(x, places)") {
-		t.Errorf("a third gives %v", err)
+	wantWide, _ := want.Float64()
+	wantNarrow, _ := want.Float32()
+	wide, _ := x.Float64()
+	narrow, _ := x.Float32()
+	if wide != wantWide || narrow != wantNarrow {
+		t.Fatalf("%v as floats = %g, %g; want %g, %g", want, wide, narrow, wantWide, wantNarrow)
+	}
+}
+
+func TestString(t *testing.T) {
+	for want, x := range map[string]Decimal{
+		"0": {}, "3": Ratio(6, 2), "-0.125": Ratio(-1, 8), "0.3333333333333333": Ratio(1, 3),
+		"0.000000000000000000000000000001": Constant("1/1000000000000000000000000000000"),
+	} {
+		if got := x.String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestLongSumsOfMoneyDoNotAllocate(t *testing.T) {
+	var total Decimal
+	allocations := testing.AllocsPerRun(10, func() {
+		total = Decimal{}
+		for range 1000 {
+			total = total.Add(Int(1999).Mul(Ratio(23, 20))).Add(Ratio(7, 100))
+		}
+	})
+	if got := total.String(); allocations != 0 || got != "2298920" {
+		t.Errorf("got %s with %v allocations", got, allocations)
 	}
 }

@@ -48,7 +48,7 @@ func Float32(x float32) Real {
 	return printed(float64(x), 32)
 }
 
-func trimmed(num, den int64) Fraction {
+func trimmed(num, den int64) Decimal {
 	for den > 1 && num%10 == 0 {
 		num, den = num/10, den/10
 	}
@@ -83,7 +83,7 @@ func shortest(x float64, bits int) (num int64, digits, exponent int) {
 	return num, digits, exponent + 1 - digits
 }
 
-func powerOfTen(n int) Fraction {
+func powerOfTen(n int) Decimal {
 	if power, fits := powInt(10, magnitude(int64(n))); fits && n < 0 {
 		return Ratio(1, power)
 	} else if fits {
@@ -93,5 +93,5 @@ func powerOfTen(n int) Fraction {
 	if n < 0 {
 		power.Inv(power)
 	}
-	return Fraction{large: power}
+	return Decimal{large: power}
 }

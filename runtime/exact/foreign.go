@@ -15,10 +15,10 @@ import (
 func FromScaled[T interface {
 	Coefficient() *big.Int
 	Exponent() int32
-}](x T) (Fraction, error) {
+}](x T) (Decimal, error) {
 	exponent := int(x.Exponent())
 	if exponent > maxDigits || exponent < -maxDigits {
-		return Fraction{}, rulegen.NumberTooLong("1e" + strconv.Itoa(exponent))
+		return Decimal{}, rulegen.NumberTooLong("1e" + strconv.Itoa(exponent))
 	}
 	return shifted(x.Coefficient(), exponent), nil
 }
@@ -28,7 +28,7 @@ func FromShort[T interface {
 	Coef() uint64
 	Scale() int
 	IsNeg() bool
-}](x T) Fraction {
+}](x T) Decimal {
 	magnitude := Uint(x.Coef()).Mul(powerOfTen(-x.Scale()))
 	if x.IsNeg() {
 		return magnitude.Neg()
@@ -37,16 +37,16 @@ func FromShort[T interface {
 }
 
 // FromBigInt reads n, and keeps no part of it.
-func FromBigInt(n *big.Int) Fraction { return shifted(n, 0) }
+func FromBigInt(n *big.Int) Decimal { return shifted(n, 0) }
 
 // FromBigRat reads r, and keeps no part of it.
-func FromBigRat(r *big.Rat) Fraction { return fromRat(new(big.Rat).Set(r)) }
+func FromBigRat(r *big.Rat) Decimal { return fromRat(new(big.Rat).Set(r)) }
 
 // FromText reads a json.Number.
-func FromText[T ~string](text T) (Fraction, error) { return Parse(string(text)) }
+func FromText[T ~string](text T) (Decimal, error) { return Parse(string(text)) }
 
 // ToText returns x as a json.Number, if its digits end.
-func ToText[T ~string](x Fraction) (T, error) {
+func ToText[T ~string](x Decimal) (T, error) {
 	places, ends := x.places()
 	if !ends {
 		return "", doesNotEnd(x, "has no last digit")
@@ -54,7 +54,7 @@ func ToText[T ~string](x Fraction) (T, error) {
 	return T(x.text(places)), nil
 }
 
-func doesNotEnd(x Fraction, reason string) error {
+func doesNotEnd(x Decimal, reason string) error {
 	return rulegen.Cause("the result's type cannot hold " + x.String() + "…, which " + reason + "; write round(x, places)")
 }
 
@@ -65,7 +65,7 @@ type textReader[T any] interface {
 }
 
 // ToScaled returns x as a decimal type of any length, if its digits end.
-func ToScaled[T any, P textReader[T]](x Fraction) (result T, err error) {
+func ToScaled[T any, P textReader[T]](x Decimal) (result T, err error) {
 	text, err := ToText[string](x)
 	if err == nil {
 		err = P(&result).UnmarshalText([]byte(text))
@@ -74,7 +74,7 @@ func ToScaled[T any, P textReader[T]](x Fraction) (result T, err error) {
 }
 
 // ToShort returns x as govalues' Decimal, which would round what has over 19 digits or places.
-func ToShort[T any, P textReader[T]](x Fraction) (result T, err error) {
+func ToShort[T any, P textReader[T]](x Decimal) (result T, err error) {
 	const room = 19
 	text, _ := ToText[string](x)
 	whole, part, _ := strings.Cut(strings.TrimLeft(text, "-0"), ".")
@@ -88,7 +88,7 @@ func ToShort[T any, P textReader[T]](x Fraction) (result T, err error) {
 }
 
 // ToBigInt returns x, if it is whole and too short to have been rounded.
-func ToBigInt[T big.Int](x Fraction) (T, error) {
+func ToBigInt[T big.Int](x Decimal) (T, error) {
 	r := x.rat()
 	switch {
 	case !r.IsInt():
@@ -100,16 +100,16 @@ func ToBigInt[T big.Int](x Fraction) (T, error) {
 }
 
 // ToBigRat returns x.
-func ToBigRat[T big.Rat](x Fraction) T { return T(*new(big.Rat).Set(x.rat())) }
+func ToBigRat[T big.Rat](x Decimal) T { return T(*new(big.Rat).Set(x.rat())) }
 
 // Whole applies an operator that Go has only for integers. All but div and % need whole numbers.
-func Whole(x Fraction, operator string, y Fraction) (Fraction, error) {
+func Whole(x Decimal, operator string, y Decimal) (Decimal, error) {
 	a, b := x.rat(), y.rat()
 	result := new(big.Int)
 	switch operator {
 	case "div", "%":
 		if y.Sign() == 0 {
-			return Fraction{}, rulegen.ErrDivisionByZero
+			return Decimal{}, rulegen.ErrDivisionByZero
 		}
 		_, rest := result.QuoRem(new(big.Int).Mul(a.Num(), b.Denom()), new(big.Int).Mul(b.Num(), a.Denom()), new(big.Int))
 		if operator == "%" {
@@ -123,7 +123,7 @@ func Whole(x Fraction, operator string, y Fraction) (Fraction, error) {
 		result.Xor(a.Num(), b.Num())
 	default:
 		if y.Sign() < 0 {
-			return Fraction{}, rulegen.ErrNegativeShift
+			return Decimal{}, rulegen.ErrNegativeShift
 		}
 		count, _ := y.Min(Int(int64(a.Num().BitLen() + maxBits))).Floor() // a longer shift would change nothing
 		if operator == "<<" {
@@ -133,7 +133,7 @@ func Whole(x Fraction, operator string, y Fraction) (Fraction, error) {
 		}
 	}
 	if result.BitLen() > maxBits {
-		return Fraction{}, rulegen.ErrOverflow
+		return Decimal{}, rulegen.ErrOverflow
 	}
 	return shifted(result, 0), nil
 }

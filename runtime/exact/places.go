@@ -31,7 +31,7 @@ func (d direction) away(sign, half int, lastBit uint) bool {
 }
 
 // toPlaces rounds x to so many places after the dot, or before it if negative. It fails for more than maxDigits.
-func (x Fraction) toPlaces(places int64, d direction) (Fraction, bool) {
+func (x Decimal) toPlaces(places int64, d direction) (Decimal, bool) {
 	if x.large == nil && uint64(places) < uint64(len(tens)) {
 		den := uint64(x.Den())
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[places])); low < 1<<63 && high == 0 || high < den>>2 { // the quotient fits
@@ -43,7 +43,7 @@ func (x Fraction) toPlaces(places int64, d direction) (Fraction, bool) {
 		}
 	}
 	if magnitude(places) > maxDigits {
-		return Fraction{}, false
+		return Decimal{}, false
 	}
 	scaled := new(big.Rat).Mul(x.rat(), powerOfTen(int(places)).rat())
 	kept, rest := new(big.Int).QuoRem(scaled.Num(), scaled.Denom(), new(big.Int))
@@ -54,24 +54,24 @@ func (x Fraction) toPlaces(places int64, d direction) (Fraction, bool) {
 }
 
 // RoundTo rounds x to some places, with halves away from zero, unless they are too many.
-func (x Fraction) RoundTo(places int64) (Fraction, bool) { return x.toPlaces(places, halfAway) }
+func (x Decimal) RoundTo(places int64) (Decimal, bool) { return x.toPlaces(places, halfAway) }
 
 // RoundEvenTo is RoundTo with halves going to the even neighbour.
-func (x Fraction) RoundEvenTo(places int64) (Fraction, bool) { return x.toPlaces(places, halfEven) }
+func (x Decimal) RoundEvenTo(places int64) (Decimal, bool) { return x.toPlaces(places, halfEven) }
 
 // FloorTo is RoundTo, downwards.
-func (x Fraction) FloorTo(places int64) (Fraction, bool) { return x.toPlaces(places, down) }
+func (x Decimal) FloorTo(places int64) (Decimal, bool) { return x.toPlaces(places, down) }
 
 // CeilTo is RoundTo, upwards.
-func (x Fraction) CeilTo(places int64) (Fraction, bool) { return x.toPlaces(places, up) }
+func (x Decimal) CeilTo(places int64) (Decimal, bool) { return x.toPlaces(places, up) }
 
 // RoundEven returns the nearest integer, the even one of two, and whether it fits.
-func (x Fraction) RoundEven() (int64, bool) {
+func (x Decimal) RoundEven() (int64, bool) {
 	whole, _ := x.RoundEvenTo(0)
 	return whole.Floor()
 }
 
-func (x Real) toPlaces(places int64, d direction) (Fraction, error) {
+func (x Real) toPlaces(places int64, d direction) (Decimal, error) {
 	decimal, err := x.Decimal()
 	rounded, ok := decimal.toPlaces(places, d)
 	if !ok {
@@ -80,28 +80,28 @@ func (x Real) toPlaces(places int64, d direction) (Fraction, error) {
 	return rounded, err
 }
 
-// RoundTo is [Fraction.RoundTo].
-func (x Real) RoundTo(places int64) (Fraction, error) { return x.toPlaces(places, halfAway) }
+// RoundTo is [Decimal.RoundTo].
+func (x Real) RoundTo(places int64) (Decimal, error) { return x.toPlaces(places, halfAway) }
 
-// RoundEvenTo is [Fraction.RoundEvenTo].
-func (x Real) RoundEvenTo(places int64) (Fraction, error) { return x.toPlaces(places, halfEven) }
+// RoundEvenTo is [Decimal.RoundEvenTo].
+func (x Real) RoundEvenTo(places int64) (Decimal, error) { return x.toPlaces(places, halfEven) }
 
-// FloorTo is [Fraction.FloorTo].
-func (x Real) FloorTo(places int64) (Fraction, error) { return x.toPlaces(places, down) }
+// FloorTo is [Decimal.FloorTo].
+func (x Real) FloorTo(places int64) (Decimal, error) { return x.toPlaces(places, down) }
 
-// CeilTo is [Fraction.CeilTo].
-func (x Real) CeilTo(places int64) (Fraction, error) { return x.toPlaces(places, up) }
+// CeilTo is [Decimal.CeilTo].
+func (x Real) CeilTo(places int64) (Decimal, error) { return x.toPlaces(places, up) }
 
 // Fixed writes x with so many places, rounded with halves away from zero: 42.5 with 2 is "42.50".
 // It writes at most 1000.
-func (x Fraction) Fixed(places int) string {
+func (x Decimal) Fixed(places int) string {
 	places = min(max(places, -maxDigits), maxDigits)
 	rounded, _ := x.RoundTo(int64(places))
 	return rounded.text(max(places, 0))
 }
 
-// Fixed is [Fraction.Fixed], which fails for too many places.
-func Fixed(x Fraction, places int64) (string, bool) {
+// Fixed is [Decimal.Fixed], which fails for too many places.
+func Fixed(x Decimal, places int64) (string, bool) {
 	return x.Fixed(int(places)), magnitude(places) <= maxDigits
 }
 
@@ -112,4 +112,4 @@ func (x Real) Fixed(places int64) (string, error) {
 }
 
 // RoundEven returns the nearest integer, the even one of two.
-func (x Real) RoundEven() (int64, error) { return x.integer(Fraction.RoundEven, math.RoundToEven) }
+func (x Real) RoundEven() (int64, error) { return x.integer(Decimal.RoundEven, math.RoundToEven) }

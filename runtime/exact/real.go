@@ -13,11 +13,11 @@ import (
 //rulegen:partial
 type Real struct {
 	// With a denominator of 0, the numerator is the bits of a float. A larger Real would not stay in registers.
-	fraction Fraction
+	fraction Decimal
 }
 
 // Real returns x as an exact Real.
-func (x Fraction) Real() Real { return Real{fraction: x} }
+func (x Decimal) Real() Real { return Real{fraction: x} }
 
 func inexact(x float64) Real { return Ratio(int64(math.Float64bits(x)), 0).Real() }
 
@@ -151,20 +151,20 @@ func (x Real) Max(y Real) Real {
 }
 
 // Round returns the nearest integer, with halves away from zero.
-func (x Real) Round() (int64, error) { return x.integer(Fraction.Round, math.Round) }
+func (x Real) Round() (int64, error) { return x.integer(Decimal.Round, math.Round) }
 
 // Floor returns the greatest integer that is not above x.
-func (x Real) Floor() (int64, error) { return x.integer(Fraction.Floor, math.Floor) }
+func (x Real) Floor() (int64, error) { return x.integer(Decimal.Floor, math.Floor) }
 
 // Ceil returns the least integer that is not below x.
-func (x Real) Ceil() (int64, error) { return x.integer(Fraction.Ceil, math.Ceil) }
+func (x Real) Ceil() (int64, error) { return x.integer(Decimal.Ceil, math.Ceil) }
 
-func (x Real) integer(ofFraction func(Fraction) (int64, bool), ofFloat func(float64) float64) (int64, error) {
+func (x Real) integer(ofDecimal func(Decimal) (int64, bool), ofFloat func(float64) float64) (int64, error) {
 	if x.isFloat() {
 		if n := ofFloat(x.float()); n >= -1<<63 && n < 1<<63 {
 			return int64(n), nil
 		}
-	} else if n, fits := ofFraction(x.fraction); fits {
+	} else if n, fits := ofDecimal(x.fraction); fits {
 		return n, nil
 	}
 	return 0, rulegen.BadFloat(x.float())
@@ -207,7 +207,7 @@ func (x Real) whole() (int64, bool) {
 }
 
 // pow returns x to the power of n, unless that is beyond 2^maxExponent. x is not 0 if n is negative.
-func (x Fraction) pow(n int64) (Fraction, bool) {
+func (x Decimal) pow(n int64) (Decimal, bool) {
 	if n < 0 {
 		x = Int(1).Div(x)
 	}
@@ -234,7 +234,7 @@ func (x Fraction) pow(n int64) (Fraction, bool) {
 		square.Mul(square, square)
 	}
 	if exponent := power.MantExp(nil); power.IsInf() || exponent > maxExponent || exponent < -maxExponent {
-		return Fraction{}, exponent < 0
+		return Decimal{}, exponent < 0
 	}
 	result, _ := power.Rat(nil)
 	return rounded(result), true

@@ -70,8 +70,8 @@ func TestSureEstimatesAreRight(t *testing.T) {
 			}
 		}
 		cents := near.Mul(Near(100))
-		for i, estimate := range []func(int64) (Fraction, bool){cents.RoundTo, cents.FloorTo, cents.CeilTo} {
-			want, err := []func(int64) (Fraction, error){x.RoundTo, x.FloorTo, x.CeilTo}[i](2)
+		for i, estimate := range []func(int64) (Decimal, bool){cents.RoundTo, cents.FloorTo, cents.CeilTo} {
+			want, err := []func(int64) (Decimal, error){x.RoundTo, x.FloorTo, x.CeilTo}[i](2)
 			if got, sure := estimate(100); sure && (!ok || err != nil || got.Compare(want) != 0) {
 				t.Fatalf("rounding %d of %v to cents is surely %v", i, x, got)
 			}
@@ -97,7 +97,7 @@ func TestSureSumsKeepTheirTotal(t *testing.T) {
 	}
 }
 
-func TestLongFractionsKeepAHundredDigits(t *testing.T) {
+func TestLongDecimalsKeepAHundredDigits(t *testing.T) {
 	x, exact := Int(1), big.NewRat(1, 1)
 	for exact.Denom().BitLen() <= maxBits {
 		if x.rat().Cmp(exact) != 0 {

@@ -165,7 +165,7 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip[float32](t, goSyntax, 0.1, math.MaxFloat32, math.SmallestNonzeroFloat32, float32(math.Inf(1)))
 	roundTrip[string](t, goSyntax, "", "null", "<账单>\x00\u2028\ufffd", `"\}`, "\xff", "\xed\xa0\x80")
 	roundTrip[time.Duration](t, goSyntax, 0, 1, 1500, math.MinInt64, math.MaxInt64, 1<<53+1)
-	roundTrip(t, exact.Fraction.RatString, exact.Int(0), exact.Ratio(-2, 6), exact.Constant("1e40").Div(exact.Int(7)))
+	roundTrip(t, exact.Decimal.RatString, exact.Int(0), exact.Ratio(-2, 6), exact.Constant("1e40").Div(exact.Int(7)))
 	roundTrip(t, goSyntax, nil, [][2]int64{}, [][2]int64{{1, math.MaxInt64}, {}})
 	roundTrip(t, goSyntax, struct{ A, B []string }{B: []string{"]", "\xff"}})
 	roundTrip(t, func(n *big.Int) string { return n.String() }, nil, new(big.Int).Lsh(big.NewInt(3), 99))
@@ -203,9 +203,9 @@ func TestNumbersThatDoNotFitAreRefused(t *testing.T) {
 		"-1":                                reflect.ValueOf(new(uint64)),
 		`{"integer":"9223372036854775808"}`: reflect.ValueOf(new(int64)),
 		`{"float":"NaN"}`:                   reflect.ValueOf(new(int64)),
-		"1e999999":                          reflect.ValueOf(new(exact.Fraction)),
-		`{"fraction":"1e999999"}`:           reflect.ValueOf(new(exact.Fraction)),
-		`{"fraction":"0x10"}`:               reflect.ValueOf(new(exact.Fraction)),
+		"1e999999":                          reflect.ValueOf(new(exact.Decimal)),
+		`{"fraction":"1e999999"}`:           reflect.ValueOf(new(exact.Decimal)),
+		`{"fraction":"0x10"}`:               reflect.ValueOf(new(exact.Decimal)),
 		"1e39":                              reflect.ValueOf(new(float32)),
 		"1":                                 reflect.ValueOf(new(bool)),
 		"2":                                 reflect.ValueOf(new(time.Duration)),

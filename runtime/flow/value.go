@@ -38,8 +38,8 @@ func codecOf(t reflect.Type) (_ codec, version int) {
 		return timeCodec{}, 1
 	case reflect.TypeFor[time.Duration]():
 		return durationCodec{}, 1
-	case reflect.TypeFor[exact.Fraction]():
-		return fractionCodec{}, 1
+	case reflect.TypeFor[exact.Decimal]():
+		return decimalCodec{}, 1
 	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
@@ -202,16 +202,16 @@ func nearest(number *big.Rat, bits int) float64 {
 	return f
 }
 
-type fractionCodec struct{}
+type decimalCodec struct{}
 
-func (fractionCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	return appendTagged(out, "fraction", pointerTo[exact.Fraction](v).RatString()), nil
+func (decimalCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	return appendTagged(out, "fraction", pointerTo[exact.Decimal](v).RatString()), nil
 }
 
-func (fractionCodec) decode(data value, v reflect.Value) error {
+func (decimalCodec) decode(data value, v reflect.Value) error {
 	number, ok := exactNumber(data)
 	if ok {
-		*pointerTo[exact.Fraction](v) = exact.Constant(number.RatString())
+		*pointerTo[exact.Decimal](v) = exact.Constant(number.RatString())
 	}
 	return refuseUnless(ok, data, "a finite number")
 }

@@ -23,7 +23,7 @@ func Kind(x any) string {
 		return "nil"
 	case string:
 		return "text"
-	case float64, json.Number, exact.Fraction:
+	case float64, json.Number, exact.Decimal:
 		return "a number"
 	case time.Time:
 		return "a time"
@@ -120,7 +120,7 @@ func exactNumber(x any, path string) (exact.Real, error) {
 		return exact.Float(n), nil
 	case int:
 		return exact.Int(int64(n)).Real(), nil
-	case exact.Fraction:
+	case exact.Decimal:
 		return n.Real(), nil
 	case json.Number:
 		parsed, err := exact.Parse(string(n))

@@ -16,7 +16,7 @@ import (
 // number is one of ours, and a date, an address or the like is the text that it has in JSON.
 func plain(x any) any {
 	switch x.(type) {
-	case nil, string, float64, bool, int, json.Number, exact.Fraction, time.Time, []any, map[string]any:
+	case nil, string, float64, bool, int, json.Number, exact.Decimal, time.Time, []any, map[string]any:
 		return x
 	}
 	v := reflect.ValueOf(x)

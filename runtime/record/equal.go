@@ -126,7 +126,7 @@ func isDecimal(v reflect.Value) bool {
 		return false
 	}
 	_, is := v.Interface().(encoding.TextMarshaler)
-	return is && (v.Type().Name() == "Decimal" || v.Type().Name() == "Fraction")
+	return is && v.Type().Name() == "Decimal"
 }
 
 // number returns the decimal that v prints as, or nil.

@@ -13,7 +13,7 @@ import (
 // Names that the Go source shares with the program around it.
 const (
 	Variable     = "facts"    // holds the facts
-	FractionType = "fraction" // must be declared as an alias of the runtime's exact.Fraction
+	FractionType = "fraction" // must be declared as an alias of the runtime's exact.Decimal
 )
 
 // declarations are the facts in two spellings. The checker sees JSON's keys,
@@ -49,7 +49,7 @@ func (d *declarations) typeOf(s *shape) types.Type {
 	case integer, unknown:
 		t = ir.Int64
 	case fraction:
-		t = ir.Fraction
+		t = ir.Decimal
 	case text:
 		t = ir.String
 	case list:
@@ -75,7 +75,7 @@ func (d *declarations) record(s *shape) *types.Named {
 		fields[i] = types.NewField(token.NoPos, d.pkg, key, t, false)
 		d.goField[fields[i]] = types.NewField(token.NoPos, d.pkg, "F"+strconv.Itoa(i), t, false)
 		// A Go type named decimal would hide the built-in.
-		inGo := strings.ReplaceAll(types.TypeString(t, types.RelativeTo(d.pkg)), ir.Fraction.String(), FractionType)
+		inGo := strings.ReplaceAll(types.TypeString(t, types.RelativeTo(d.pkg)), ir.Decimal.String(), FractionType)
 		fmt.Fprintf(&body, "\tF%d %s %q\n", i, inGo, "rulegen:"+strconv.Quote(key))
 	}
 	d.records++

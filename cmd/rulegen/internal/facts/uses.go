@@ -75,7 +75,7 @@ func (f *Facts) visit(at *syntax.Expr, in *scope, guarded bool) *shape {
 		return &shape{kind: boolean}
 	case *syntax.IntLit:
 		return &shape{kind: integer}
-	case *syntax.FractionLit:
+	case *syntax.DecimalLit:
 		return &shape{kind: fraction}
 	case *syntax.StringLit:
 		return &shape{kind: text}

@@ -23,7 +23,7 @@ type field struct {
 }
 
 var plainKinds = map[ir.Kind]string{
-	ir.KindBool: "bool", ir.KindString: "text", ir.KindSigned: "whole", ir.KindUnsigned: "whole", ir.KindFraction: "number",
+	ir.KindBool: "bool", ir.KindString: "text", ir.KindSigned: "whole", ir.KindUnsigned: "whole", ir.KindDecimal: "number",
 	ir.KindFloat: "number", ir.KindDuration: "duration", ir.KindTime: "time", ir.KindDate: "date",
 }
 

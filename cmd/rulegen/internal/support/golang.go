@@ -12,10 +12,11 @@ import (
 	"strings"
 )
 
-// The directives that the runtime's declarations may have. The package comment explains both.
+// The directives that the runtime's declarations may have. The package comment explains them.
 const (
 	partialDirective = "//rulegen:partial"
 	keepDirective    = "//rulegen:keep"
+	offerDirective   = "//rulegen:offer"
 )
 
 var (
@@ -27,7 +28,7 @@ var (
 
 // cutGo sets the parts of Go files.
 func cutGo(files []*file) error {
-	cutters, partial := make([]goCutter, len(files)), map[symbol]bool{}
+	cutters, partial := make([]goCutter, len(files)), map[symbol][]symbol{}
 	for i, f := range files {
 		fset := token.NewFileSet()
 		syntax, err := parser.ParseFile(fset, f.name, f.text, parser.ParseComments)
@@ -37,7 +38,7 @@ func cutGo(files []*file) error {
 		cutters[i] = goCutter{f, syntax, fset.File(syntax.Pos()), partial}
 		for _, decl := range syntax.Decls {
 			if decl, ok := decl.(*ast.GenDecl); ok && decl.Doc != nil && strings.Contains(cutters[i].slice(decl.Doc, decl.Doc), partialDirective) {
-				partial[symbol{f.folder(), DeclaredNames(decl)[0]}] = true
+				partial[symbol{f.folder(), DeclaredNames(decl)[0]}] = cutters[i].listedBy(decl.Doc, offerDirective)
 			}
 		}
 	}
@@ -51,7 +52,7 @@ type goCutter struct {
 	*file
 	syntax    *ast.File
 	positions *token.File
-	partial   map[symbol]bool
+	partial   map[symbol][]symbol // the types with //rulegen:partial, and what each offers
 }
 
 // slice returns the text from the start of one node to the end of the line on which another ends.
@@ -92,7 +93,7 @@ func (c goCutter) cut() {
 		p.text = c.slice(decl, decl)
 		if doc != nil {
 			p.text = directiveLines.ReplaceAllString(c.slice(doc, decl), "")
-			p.keeps = c.keptBy(doc)
+			p.keeps, p.offers = c.listedBy(doc, keepDirective), c.listedBy(doc, offerDirective)
 			p.needs = append(p.needs, p.keeps...)
 		}
 		c.addNeeds(p, decl)
@@ -100,11 +101,11 @@ func (c goCutter) cut() {
 	}
 }
 
-// keptBy returns the symbols that the //rulegen:keep directives of a doc comment list.
-func (c goCutter) keptBy(doc *ast.CommentGroup) (symbols []symbol) {
+// listedBy returns the symbols that follow a directive, on any line of a doc comment.
+func (c goCutter) listedBy(doc *ast.CommentGroup, directive string) (symbols []symbol) {
 	for _, comment := range doc.List {
-		names, isKeep := strings.CutPrefix(comment.Text, keepDirective+" ")
-		if !isKeep {
+		names, found := strings.CutPrefix(comment.Text, directive+" ")
+		if !found {
 			continue
 		}
 		for name := range strings.FieldsSeq(names) {
@@ -137,7 +138,8 @@ func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
 	if params := decl.Type.Params.List; len(params) > 0 && is[*ast.Ellipsis](params[len(params)-1].Type) {
 		p.names = append(p.names, *p.onlyFor)
 	}
-	if ast.IsExported(name) && !c.partial[*p.onlyFor] || calledByLibrary.MatchString(name) {
+	offered, isPartial := c.partial[*p.onlyFor]
+	if ast.IsExported(name) && !isPartial || calledByLibrary.MatchString(name) && !slices.Contains(offered, selected(name)) {
 		p.names = append(p.names, *p.onlyFor)
 	}
 }

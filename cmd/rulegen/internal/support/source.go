@@ -56,6 +56,7 @@ type part struct {
 	onlyFor *symbol  // if set, this must be asked for as well
 	needs   []symbol
 	keeps   []symbol // the needs that a //rulegen:keep directive lists
+	offers  []symbol // what a //rulegen:offer directive lists
 	imports []string // as they are written
 
 	isPackageDoc bool

@@ -35,6 +35,8 @@
 //     generated code holds, limits that to the methods that are mentioned.
 //   - A declaration with the directive //rulegen:keep brings the names that the directive lists:
 //     Name for the same package, Type.Method, or rulegen.Name for the runtime's root package.
+//   - The directive //rulegen:offer is like //rulegen:keep, but counts only if the module's own
+//     files mention the declaration. Rules that merely compute with decimals thus get no parser for them.
 //   - A package brings its names that start with Err, for errors.Is. Those of the root package
 //     come with any rule, but not with regexes alone.
 //
@@ -99,6 +101,13 @@ func (c *Copy) reached() []*part {
 		}
 	}
 	wanted, kept := maps.Clone(c.wanted), map[*part]bool{}
+	for _, p := range parts {
+		if p.isWanted(c.wanted) {
+			for _, offered := range p.offers {
+				wanted[offered] = true
+			}
+		}
+	}
 	for grown := true; grown; {
 		grown = false
 		for _, p := range parts {

@@ -50,7 +50,7 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 		}
 		return s.decode(n, v.Elem(), path)
 	}
-	if s.fraction.IsValid() && s.isFraction(t) {
+	if s.fraction.IsValid() && s.isDecimal(t) {
 		number, ok := new(big.Rat).SetString(string(n.Raw))
 		if !ok {
 			return errorAt(n.Line, "%s: the number %v is out of range", path, n)

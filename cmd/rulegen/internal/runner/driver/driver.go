@@ -60,8 +60,8 @@ func (s *Session) Variable(name string, pointer any) {
 	s.variables = append(s.variables, named{name, pointer})
 }
 
-func (s *Session) isFraction(t reflect.Type) bool {
-	return t.Name() == "Fraction" && strings.HasSuffix(t.PkgPath(), "/exact")
+func (s *Session) isDecimal(t reflect.Type) bool {
+	return t.Name() == "Decimal" && strings.HasSuffix(t.PkgPath(), "/exact")
 }
 
 // Main calls run on the standard streams, and exits with 1 if anything failed.

@@ -24,7 +24,7 @@ func (s *Session) encode(v reflect.Value, depth int) (json.RawMessage, error) {
 		return json.RawMessage("null"), nil
 	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
 		return s.encode(v.Elem(), depth+1)
-	case s.isFraction(v.Type()):
+	case s.isDecimal(v.Type()):
 		return json.RawMessage(fmt.Sprint(v.Interface())), nil
 	}
 	v = show.Addressable(v)

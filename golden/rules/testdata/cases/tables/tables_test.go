@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func TestListsOfFractionsAndTimesDoNotAllocate(t *testing.T) {
+func TestListsOfDecimalsAndTimesDoNotAllocate(t *testing.T) {
 	day := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	allocations := testing.AllocsPerRun(10, func() {
 		for _, band := range []int{1, 19} {

@@ -10,11 +10,11 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// fractionsAsIntegers works out the numerator and denominator of arithmetic on fractions while
+// decimalsAsIntegers works out the numerator and denominator of arithmetic on fractions while
 // generating. It finds how wide the inputs may be for neither to overflow, and uses plain
 // integers while they are: `round(cents * 1.15)` is then RoundDiv(cents*23, 20), and
 // `a / b > 0.3` the sign of a*10 - b*3. Wider inputs and negative divisors take the general code.
-func fractionsAsIntegers(fn *hir.Func) {
+func decimalsAsIntegers(fn *hir.Func) {
 	hir.RewriteBlocks(&fn.Body, func(body []hir.Stmt) []hir.Stmt {
 		var rewritten []hir.Stmt
 		for i := 0; i < len(body); i++ {

@@ -1,0 +1,142 @@
+package exact
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
+
+// maxDigits limits the length of a number's text, its exponent, and the places that it is rounded to.
+const maxDigits = 1000
+
+// Parse reads a decimal number such as "-19.99" or "1e-3".
+func Parse(text string) (Decimal, error) {
+	if len(text) > maxDigits {
+		return Decimal{}, rulegen.NumberTooLong(text)
+	}
+	mantissa, exponent := text, 0
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		var err error
+		mantissa = text[:at]
+		exponent, err = strconv.Atoi(text[at+1:]) // which gives its limit for too many digits
+		if exponent > maxDigits || exponent < -maxDigits {
+			return Decimal{}, rulegen.NumberTooLong(text)
+		} else if err != nil {
+			return Decimal{}, rulegen.NotDecimal(text)
+		}
+	}
+	num, digits, dot := int64(0), 0, -1
+	for i, c := range []byte(mantissa) {
+		switch {
+		case '0' <= c && c <= '9':
+			num, digits = num*10+int64(c-'0'), digits+1
+		case c == '.' && dot < 0:
+			dot = digits
+		case i > 0 || c != '-' && c != '+':
+			return Decimal{}, rulegen.NotDecimal(text)
+		}
+	}
+	if dot >= 0 {
+		exponent -= digits - dot
+	}
+	switch {
+	case digits == 0:
+		return Decimal{}, rulegen.NotDecimal(text)
+	case digits >= len(tens):
+		long, _ := new(big.Int).SetString(strings.Replace(mantissa, ".", "", 1), 10)
+		return shifted(long, exponent), nil
+	case text[0] == '-':
+		num = -num
+	}
+	if exponent <= 0 && -exponent < len(tens) {
+		return Ratio(num, tens[-exponent]), nil
+	}
+	return shifted(big.NewInt(num), exponent), nil
+}
+
+// MustParse is Parse for a text that is known to be a number. It panics on any other.
+func MustParse(text string) Decimal {
+	x, err := Parse(text)
+	if err != nil {
+		panic(err)
+	}
+	return x
+}
+
+// tens are the powers of ten that fit in an int64.
+var tens = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// shifted returns digits * 10^exponent, however long that is.
+func shifted(digits *big.Int, exponent int) Decimal {
+	if digits.IsInt64() && exponent <= 0 && -exponent < len(tens) {
+		return Ratio(digits.Int64(), tens[-exponent])
+	}
+	r := new(big.Rat).SetInt(digits)
+	return fromRat(r.Mul(r, powerOfTen(exponent).rat()))
+}
+
+// Format prints x for package fmt: %f rounds as Fixed does, %e and %g are as for a float, and the other verbs take its text.
+func (x Decimal) Format(state fmt.State, verb rune) {
+	var shown any = x.String()
+	switch verb {
+	case 'f', 'F':
+		places, given := state.Precision()
+		if !given {
+			places = 6
+		}
+		digits := x.rat().FloatString(places)
+		shown, _, _ = big.ParseFloat(digits, 10, uint(4*len(digits)), big.ToNearestEven) // which has room for them all
+	case 'e', 'E', 'g', 'G':
+		shown, _ = x.Float64()
+	}
+	fmt.Fprintf(state, fmt.FormatString(state, verb), shown)
+}
+
+// MarshalJSON writes x as a number, with the digits of MarshalText.
+func (x Decimal) MarshalJSON() ([]byte, error) { return x.MarshalText() }
+
+// UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
+func (x *Decimal) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	if text, err := strconv.Unquote(string(data)); err == nil {
+		data = []byte(text)
+	}
+	return x.UnmarshalText(data)
+}
+
+// MarshalText writes all the digits of x or, if they do not end, over 30 and at least two places.
+func (x Decimal) MarshalText() ([]byte, error) {
+	places, ends := x.places()
+	if !ends {
+		r := x.rat()
+		places = max(34-(r.Num().BitLen()-r.Denom().BitLen())*301/1000, 2) // a bit is 0.301 digits
+		return []byte(r.FloatString(places)), nil
+	}
+	return []byte(x.text(places)), nil
+}
+
+// UnmarshalText reads what Parse does.
+func (x *Decimal) UnmarshalText(text []byte) error {
+	parsed, err := Parse(string(text))
+	if err == nil {
+		*x = parsed
+	}
+	return err
+}
+
+// Decimal returns x as an exact number. A long float gives the decimal that it prints as.
+func (x Real) Decimal() (Decimal, error) {
+	if !x.isFloat() {
+		return x.fraction, nil
+	}
+	if x.float()*0 != 0 {
+		return Decimal{}, rulegen.BadFloat(x.float())
+	}
+	num, _, exponent := shortest(x.float(), 64)
+	return shifted(big.NewInt(num), exponent), nil
+}
