@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/history"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -86,7 +87,7 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 	if err != nil {
 		return err
 	}
-	earlier, err := runner.AtCommit(ctx, dir, o.base)
+	earlier, err := history.AtCommit(ctx, dir, o.base)
 	if err != nil {
 		return err
 	}

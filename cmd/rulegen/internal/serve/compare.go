@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"path"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/history"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -95,7 +96,7 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	disk, err := w.open(w.relative(w.folder), nil)
 	var overlay load.Overlay
 	if err == nil && args.Commit {
-		overlay, err = runner.AtCommit(ctx, w.folder, "HEAD")
+		overlay, err = history.AtCommit(ctx, w.folder, "HEAD")
 	}
 	if err != nil {
 		return nil, err

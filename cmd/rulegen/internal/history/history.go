@@ -1,4 +1,5 @@
-package runner
+// Package history reads the rules of a module as they were at a git commit.
+package history
 
 import (
 	"bufio"
