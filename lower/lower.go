@@ -5,9 +5,10 @@ import (
 	"go/types"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/matcher"
-	"github.com/rulegen/rulegen/lower/regexset"
+	"github.com/rulegen/rulegen/lower/internal/matcher"
+	"github.com/rulegen/rulegen/lower/internal/regexset"
 )
 
 // The choices that can be switched off for rule code. With one off, what is otherwise kept for
@@ -78,7 +79,7 @@ func Program(source *ir.Program, switches ir.Switches) *hir.Program {
 			})
 			switch decl := decl.(type) {
 			case *ir.RegexSet:
-				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, off))
+				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, switches))
 			case *ir.Rule:
 				lowered.Code = append(lowered.Code, l.rule(decl))
 			case *ir.RuleSet:
@@ -94,12 +95,17 @@ func Program(source *ir.Program, switches ir.Switches) *hir.Program {
 		}
 		program.Files = append(program.Files, lowered)
 	}
-	addMatchers(program, off)
+	addMatchers(program, switches)
 	return program
 }
 
+// Regex lowers one regex by itself, for a caller that wants to know its strategy and has no program.
+func Regex(regex *ir.Regex, switches ir.Switches) *match.Matcher {
+	return matcher.Lower(regex, switches)
+}
+
 // addMatchers lowers the regexes, but not an inline one that only an index searches for.
-func addMatchers(program *hir.Program, off map[string]bool) {
+func addMatchers(program *hir.Program, switches ir.Switches) {
 	called := map[*ir.Regex]bool{}
 	note := func(e hir.Expr) {
 		switch e := e.(type) {
@@ -120,7 +126,7 @@ func addMatchers(program *hir.Program, off map[string]bool) {
 	for _, file := range program.Files {
 		for decl := range ir.EachDecl(file.Source.Decls) {
 			if regex, ok := decl.(*ir.Regex); ok && (!regex.Inline || called[regex]) {
-				file.Matchers = append(file.Matchers, matcher.Lower(regex, off))
+				file.Matchers = append(file.Matchers, matcher.Lower(regex, switches))
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower"
+	"github.com/rulegen/rulegen/lower/technique"
 	"github.com/rulegen/rulegen/opt"
 )
 
@@ -37,28 +38,28 @@ var passExamples = map[string][]string{
 	"predict-length":      {`^id.{1,3}$`},
 }
 
-// techniqueExamples holds patterns that use each technique unless it is off.
+// techniqueExamples holds patterns that use each technique unless it is off, or only when it is forced.
 var techniqueExamples = map[string][]string{
-	matcher.UseDictionary:  {wordList(120, 3)},
-	matcher.UseCode:        {`(x|xy)(z|yzz)?`},
-	matcher.UseWholeCode:   {`(?:(x|xy)+?(z|yz)?,)*(?P<last>x+|y)$`},
-	matcher.UseParts:       {`^` + strings.Repeat(`(?:(25[0-5]|1?\d\d?)\.)+`, 5) + `\d`},
-	matcher.UseAutomaton:   {`k(x*y?)*z`},
-	matcher.UseDFA:         {`(?:x|xy|y)+\b,`},
-	matcher.UseBacktracker: {`(x*y?)*(z),`},
-	matcher.UseRecognizer:  {`^\d{1,3}(?:,\d{3})*$`},
-	matcher.UseEvenRows:    {`^(0[1-9]|1[0-2]):(?:x(?:y|zz)k|ß)?(?:2(?:5[0-5]|[0-4]\d)|1\d\d|语)`},
-	matcher.UseSweep:       {`^[a-z]\w{0,9}(?:\.\d+|-){3}$`, `\b\d{3}-\d{2,4}\b`},
-	matcher.UseBranching:   {`^v1\b`},
-	matcher.UseLeadingSkip: {`[x-z]+\d?\b`},
-	matcher.UseFromEnd:     {`\.(?:gz|zip)$`},
-	matcher.UseInnerFilter: {`\w+ said`, `\w+@x|\d+:y`},
-	matcher.UseCharSteps:   {`[a-f][^x]{5}@`, `y(?s:.){2,9}=@`, `\d.{0,6}$`},
-	matcher.UseOpeningScan: {`[(<][^()<>]{0,9}@[)>]`, `[XY]+\w*=@`},
-	matcher.UseBytesFilter: {`(?i)quartz`},
-	matcher.UseSetsFilter:  {`[!?;]["')]`},
-	matcher.UseTeddyFilter: {`north|south|east|west`},
-	matcher.UseRunFilter:   {`[a-z]{14}`},
+	technique.Dictionary:          {wordList(120, 3)},
+	technique.Code:                {`(x|xy)(z|yzz)?`},
+	forced(technique.Parts):       {`(?:(x|xy)+?(z|yz)?,)*(?P<last>x+|y)$`},
+	technique.Parts:               {`^` + strings.Repeat(`(?:(25[0-5]|1?\d\d?)\.)+`, 5) + `\d`},
+	technique.Automaton:           {`k(x*y?)*z`},
+	technique.StateCache:          {`(?:x|xy|y)+\b,`},
+	technique.Backtracker:         {`(x*y?)*(z),`},
+	technique.Recognizer:          {`^\d{1,3}(?:,\d{3})*$`},
+	technique.EqualLengthChoice:   {`^(0[1-9]|1[0-2]):(?:x(?:y|zz)k|ß)?(?:2(?:5[0-5]|[0-4]\d)|1\d\d|语)`},
+	technique.BitParallel:         {`^[a-z]\w{0,9}(?:\.\d+|-){3}$`, `\b\d{3}-\d{2,4}\b`},
+	forced(technique.BitParallel): {`^v1\b`},
+	technique.LeadingSkip:         {`[x-z]+\d?\b`},
+	technique.FromEnd:             {`\.(?:gz|zip)$`},
+	technique.InnerFilter:         {`\w+ said`, `\w+@x|\d+:y`},
+	technique.CharSteps:           {`[a-f][^x]{5}@`, `y(?s:.){2,9}=@`, `\d.{0,6}$`},
+	technique.FirstByteScan:       {`[(<][^()<>]{0,9}@[)>]`, `[XY]+\w*=@`},
+	technique.BytesFilter:         {`(?i)quartz`},
+	technique.SetsFilter:          {`[!?;]["')]`},
+	technique.TeddyFilter:         {`north|south|east|west`},
+	technique.RunFilter:           {`[a-z]{14}`},
 }
 
 // wordList returns a choice among n words of at least the given length, some of which begin others.
@@ -70,21 +71,18 @@ func wordList(n, length int) string {
 	return strings.Join(words, "|")
 }
 
-// lowered returns how a pattern runs with the named things off.
-func lowered(t *testing.T, source string, off ...string) *match.Matcher {
+// lowered returns how a pattern runs under a setting.
+func lowered(t *testing.T, source string, setting ...string) *match.Matcher {
 	t.Helper()
 	parsed, err := regex.Parse(source)
 	if err != nil {
 		t.Fatalf("%q: %v", source, err)
 	}
 	file := &ir.File{Decls: []ir.Decl{&ir.Regex{Pattern: parsed}}}
-	isOff := map[string]bool{}
-	for _, name := range off {
-		isOff[name] = true
-	}
-	opt.OptimizeIR(&ir.Program{Files: []*ir.File{file}}, isOff, nil)
-	m := matcher.Lower(file.Decls[0].(*ir.Regex), isOff)
-	opt.OptimizeHIR(&hir.Program{Files: []*hir.File{{Source: file, Matchers: []*match.Matcher{m}}}}, isOff, nil)
+	switches := switchesOf(setting)
+	opt.OptimizeIR(&ir.Program{Files: []*ir.File{file}}, switches.Off, nil)
+	m := lower.Regex(file.Decls[0].(*ir.Regex), switches)
+	opt.OptimizeHIR(&hir.Program{Files: []*hir.File{{Source: file, Matchers: []*match.Matcher{m}}}}, switches.Off, nil)
 	return m
 }
 
@@ -95,6 +93,9 @@ func TestEffects(t *testing.T) {
 		for name, patterns := range examples {
 			for _, pattern := range patterns {
 				without, with := lowered(t, pattern, name), lowered(t, pattern)
+				if strings.HasPrefix(name, forcePrefix) {
+					without, with = with, without
+				}
 				if without.String() == with.String() {
 					t.Errorf("%s does nothing to %q", name, pattern)
 				}

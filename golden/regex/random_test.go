@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower/technique"
 	"github.com/rulegen/rulegen/opt"
 )
 
@@ -89,25 +89,27 @@ func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 1))}
 	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
-	s.add(maker.patterns(40), matcher.UseWholeCode, matcher.UseBranching)
+	s.add(maker.patterns(40), forced(technique.Parts), forced(technique.BitParallel))
 	s.run()
 	s.Vet()
 }
 
 // TestEachOptimizationIsOptional leaves out each pass and technique in turn,
-// and then enough of them to force each strategy and each kernel. Each setting
-// is tried on patterns that it changes.
+// leaves out enough of them to reach each strategy and each kernel, and forces each
+// technique that can be forced. Each setting is tried on patterns that it changes.
 func TestEachOptimizationIsOptional(t *testing.T) {
 	settings := [][]string{
-		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton},
-		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer},
-		{matcher.UseCode, matcher.UseDictionary, matcher.UseAutomaton, matcher.UseDFA, matcher.UseRecognizer, matcher.UseBacktracker},
-		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseRunFilter},
-		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter},
-		{matcher.UseBytesFilter, matcher.UseSetsFilter, matcher.UseTeddyFilter, matcher.UseRunFilter},
+		{technique.Code, technique.Dictionary, technique.Automaton},
+		{technique.Code, technique.Dictionary, technique.Automaton, technique.StateCache, technique.Recognizer},
+		{technique.Code, technique.Dictionary, technique.Automaton, technique.StateCache, technique.Recognizer, technique.Backtracker},
+		{technique.BytesFilter, technique.SetsFilter, technique.TeddyFilter},
+		{technique.BytesFilter, technique.SetsFilter, technique.TeddyFilter, technique.RunFilter},
 	}
-	for _, name := range append(opt.Optional(opt.PatternPasses), matcher.Techniques...) {
+	for _, name := range append(opt.Optional(opt.PatternPasses), technique.ForRegexes...) {
 		settings = append(settings, []string{name})
+	}
+	for _, name := range technique.ForcibleForRegexes {
+		settings = append(settings, []string{forced(name)})
 	}
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 2))}
 	pool := append(maker.patterns(250), maker.widePatterns(50)...)
@@ -116,28 +118,28 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 		usual[e.pattern] = lowered(t, e.pattern).String()
 	}
 	s := newSuite(t)
-	for _, off := range settings {
-		examples := examplesOf(showcase(off)...)
+	for _, setting := range settings {
+		examples := examplesOf(showcase(setting)...)
 		wanted := len(examples) + 6**scale
 		for _, i := range maker.Perm(len(pool)) {
-			if e := pool[i]; len(examples) < wanted && lowered(t, e.pattern, off...).String() != usual[e.pattern] {
+			if e := pool[i]; len(examples) < wanted && lowered(t, e.pattern, setting...).String() != usual[e.pattern] {
 				examples = append(examples, e)
 			}
 		}
 		if len(examples) == 0 {
-			t.Fatalf("%v changes no random pattern: give it an example", off)
+			t.Fatalf("%v changes no random pattern: give it an example", setting)
 		}
-		if !slices.Contains(off, matcher.UseBranching) {
-			off = append(off, matcher.UseSweep) // which would answer for most texts
+		if !slices.Contains(setting, forced(technique.BitParallel)) {
+			setting = append(setting, technique.BitParallel) // which would answer for most texts
 		}
-		s.add(examples, off...)
+		s.add(examples, setting...)
 	}
 	s.run()
 }
 
-// showcase returns patterns on which leaving out the named things makes a difference.
-func showcase(off []string) (patterns []string) {
-	for _, name := range off {
+// showcase returns patterns on which the setting makes a difference.
+func showcase(setting []string) (patterns []string) {
+	for _, name := range setting {
 		patterns = append(append(patterns, passExamples[name]...), techniqueExamples[name]...)
 	}
 	return patterns

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
-	"github.com/rulegen/rulegen/lower/regexset"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // setExamples are sets that take each route, and meet the edges of the scan.
@@ -38,22 +38,27 @@ func (m patternMaker) nearLiterals(n, length int) (patterns []string) {
 func TestSets(t *testing.T) {
 	settings := [][]string{
 		nil,
-		{regexset.UseRoom},
-		{regexset.UseScan},
-		{regexset.UseScan, regexset.UseRoom},
-		{regexset.UseScan, regexset.UseUnions},
-		{regexset.UseUnions},
-		{regexset.UseUnions, regexset.UseFilter},
-		{regexset.UseUnions, regexset.UseFilter, regexset.UseStride, regexset.UseLongGrams},
+		{technique.SetCache},
+		{technique.SetScan},
+		{technique.SetScan, technique.SetCache},
+		{technique.SetScan, technique.SetUnions},
+		{technique.SetUnions, forced(technique.SetScan), forced(technique.SetFilter)},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, forced(technique.SetStride), forced(technique.SetLongGrams)},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, technique.SetStride, technique.SetLongGrams},
 	}
-	for _, name := range regexset.Techniques {
+	for _, name := range technique.ForSets {
 		if !slices.Contains(slices.Concat(settings...), name) {
 			settings = append(settings, []string{name})
 		}
 	}
+	for _, name := range technique.ForcibleForSets {
+		if !slices.Contains(slices.Concat(settings...), forced(name)) {
+			settings = append(settings, []string{forced(name)})
+		}
+	}
 	s := newSuite(t)
 	maker := patternMaker{rand.New(rand.NewPCG(*seed, 3))}
-	for _, off := range settings {
+	for _, setting := range settings {
 		sets := append([][]string{maker.nearLiterals(40, 3+maker.IntN(4))}, setExamples...)
 		for range 3 * *scale {
 			var patterns []string
@@ -62,7 +67,7 @@ func TestSets(t *testing.T) {
 			}
 			sets = append(sets, patterns)
 		}
-		s.addSets(sets, off...)
+		s.addSets(sets, setting...)
 	}
 	s.run()
 }
@@ -77,7 +82,7 @@ func TestSetSpellsALargeClassOnce(t *testing.T) {
 	}
 }
 
-func (s *suite) addSets(sets [][]string, off ...string) {
+func (s *suite) addSets(sets [][]string, setting ...string) {
 	dir := fmt.Sprint("p", len(s.packages))
 	s.packages = append(s.packages, dir)
 	var rules, names strings.Builder
@@ -91,6 +96,6 @@ func (s *suite) addSets(sets [][]string, off ...string) {
 	}
 	s.Write(dir+"/all.rules", rules.String())
 	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.RunSets(%q%s) }\n",
-		dir, harness.ModulePath+"/compare", fmt.Sprint("without ", off), &names))
-	s.Generate(dir, off...)
+		dir, harness.ModulePath+"/compare", fmt.Sprint("setting ", setting), &names))
+	s.GenerateWith(dir, switchesOf(setting))
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // example is a pattern, and texts that must be tried on it.
@@ -21,6 +22,24 @@ func examplesOf(patterns ...string) (examples []example) {
 	return examples
 }
 
+// A setting is a list of the passes and techniques to turn off, and of the techniques to force.
+// The names of the forced ones begin with forcePrefix.
+const forcePrefix = "force-"
+
+func forced(name string) string { return forcePrefix + name }
+
+func switchesOf(setting []string) ir.Switches {
+	switches := ir.Switches{Off: map[string]bool{}, Force: map[string]bool{}}
+	for _, entry := range setting {
+		if name, isForced := strings.CutPrefix(entry, forcePrefix); isForced {
+			switches.Force[name] = true
+		} else {
+			switches.Off[name] = true
+		}
+	}
+	return switches
+}
+
 // suite is a program that compares packages of generated regexes with regexp.
 type suite struct {
 	*harness.Module
@@ -34,8 +53,8 @@ func newSuite(t *testing.T) *suite {
 	return s
 }
 
-// add generates a package with the given passes and techniques off.
-func (s *suite) add(examples []example, off ...string) {
+// add generates a package under a setting.
+func (s *suite) add(examples []example, setting ...string) {
 	s.t.Helper()
 	dir := fmt.Sprint("p", len(s.packages))
 	s.packages = append(s.packages, dir)
@@ -46,8 +65,8 @@ func (s *suite) add(examples []example, off ...string) {
 	}
 	s.Write(dir+"/all.rules", rules.String())
 	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.Run(%q, []compare.Case{\n%s}) }\n",
-		dir, harness.ModulePath+"/compare", fmt.Sprint("without ", off), &cases))
-	s.Generate(dir, off...)
+		dir, harness.ModulePath+"/compare", fmt.Sprint("setting ", setting), &cases))
+	s.GenerateWith(dir, switchesOf(setting))
 }
 
 // run fails the test on any difference from regexp.

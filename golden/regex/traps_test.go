@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // traps are patterns on which a plausible optimization gives a wrong answer.
@@ -70,7 +70,7 @@ func TestTraps(t *testing.T) {
 	}
 	s := newSuite(t)
 	s.add(examples)
-	s.add(hostile, matcher.UseWholeCode) // parts give up through their callers
+	s.add(hostile, forced(technique.Parts)) // parts give up through their callers
 	s.run()
 	s.run("-tags=purego")
 	s.Vet()

@@ -9,7 +9,7 @@ import (
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
 	"github.com/rulegen/rulegen/lower/internal/aho"
-	"github.com/rulegen/rulegen/lower/regexset"
+	"github.com/rulegen/rulegen/lower/internal/regexset"
 )
 
 // numberLiterals makes a scan for each text or list that some box searches, numbers what the scans
@@ -58,7 +58,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			needs[search] = slices.Compact(needs[search])
 		}
 		if isSet {
-			scan.Set = regexset.Lower(set, off)
+			scan.Set = regexset.Lower(set, ir.Switches{Off: off})
 			for _, search := range searches[scan.Source] {
 				if member := &scan.Set.Members[int(needs[search][0])-first]; search.GroupsAreRead() && member.Route == match.Scanned {
 					member.Hinted, hinted[needs[search][0]] = true, true

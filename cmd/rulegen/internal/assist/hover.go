@@ -11,7 +11,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/api"
-	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower"
 	"github.com/rulegen/rulegen/opt"
 )
 
@@ -62,7 +62,7 @@ func (f *File) Hover(offset int) *Hover {
 func strategy(compiled ir.Regex) string {
 	compiled.Pattern, _ = regex.Parse(compiled.Pattern.Source)
 	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, nil, nil)
-	lowered := matcher.Lower(&compiled, nil)
+	lowered := lower.Regex(&compiled, ir.Switches{})
 	return lowered.Strategy + ", because " + lowered.Reason
 }
 

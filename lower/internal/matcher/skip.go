@@ -5,6 +5,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // Costs are rough nanoseconds. Only their proportions matter.
@@ -37,14 +38,14 @@ func (p *planner) skip() *match.Skip {
 		}
 		c.enter(p.filters(prefixes, nil), -1, nil)
 	}
-	if !p.off[UseInnerFilter] {
+	if !p.Off[technique.InnerFilter] {
 		p.enterCuts(c, items, 1)
 		p.enterBranchCuts(c, items)
 	}
 	if prefix := p.pattern.Program.Prefix(); c.best != nil && !probesAll(c.best, len(prefix)) {
 		c.best.Prefix = prefix
 	}
-	if c.best != nil && c.best.Back != nil && c.best.Prefix == "" && !start.End && !p.off[UseOpeningScan] {
+	if c.best != nil && c.best.Back != nil && c.best.Prefix == "" && !start.End && !p.Off[technique.FirstByteScan] {
 		const rare = 0.05
 		if first := start.Chars.FirstBytes(); match.Frequency(first) < rare {
 			c.best.Opening = first
@@ -169,7 +170,7 @@ func (p *planner) stepsBack(items []*pattern.Node) (steps []*match.Step) {
 		if most == pattern.Unbounded || most-least > worthScanning {
 			step.Bytes = item.Alphabet().Bytes()
 		}
-		if _, isSet := item.SetLoop(); isSet && most-item.Max > worthCounting && !p.off[UseCharSteps] {
+		if _, isSet := item.SetLoop(); isSet && most-item.Max > worthCounting && !p.Off[technique.CharSteps] {
 			step.Chars = item.Max
 		}
 		if last := len(steps) - 1; last >= 0 && steps[last].Bytes == step.Bytes && steps[last].Chars+step.Chars == 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // Sizes in lines of Go, as ownLines guesses them.
@@ -39,9 +40,9 @@ func (p *planner) cut(tree *pattern.Node) (*pattern.Node, map[*pattern.Node]bool
 		c.functionLines -= searchLines
 	}
 	switch {
-	case p.off[UseWholeCode]:
+	case p.Force[technique.Parts]:
 		c.functionLines, c.partLines = 3*callLines, callLines
-	case p.off[UseParts] || p.linesOf(tree) <= c.functionLines:
+	case p.Off[technique.Parts] || p.linesOf(tree) <= c.functionLines:
 		return tree, nil
 	}
 	root := c.inside(tree).node

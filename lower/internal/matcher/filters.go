@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 const teddyBuckets = 8
@@ -35,16 +36,19 @@ func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*
 			bytes = append(bytes, match.Probe{Offset: offset, Bytes: widened})
 		}
 	}
-	if !p.off[UseBytesFilter] {
+	if p.Force[technique.TeddyFilter] {
+		return rarest(match.TeddyFilter, teddy, 4)
+	}
+	if !p.Off[technique.BytesFilter] {
 		filters = append(filters, rarest(match.BytesFilter, bytes, 3)...)
 	}
-	if !p.off[UseSetsFilter] {
+	if !p.Off[technique.SetsFilter] {
 		filters = append(filters, rarest(match.SetsFilter, sets, 4)...)
 	}
-	if !p.off[UseTeddyFilter] && (len(buckets) > 1 || p.off[UseSetsFilter]) {
+	if !p.Off[technique.TeddyFilter] && len(buckets) > 1 {
 		filters = append(filters, rarest(match.TeddyFilter, teddy, 4)...)
 	}
-	if !p.off[UseRunFilter] {
+	if !p.Off[technique.RunFilter] {
 		filters = append(filters, runFilters(items)...)
 	}
 	return filters

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
-	"github.com/rulegen/rulegen/lower/matcher"
+	"github.com/rulegen/rulegen/lower/internal/matcher"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 )
 
 // chooseScan picks the first step of the scan, and gives each window its bucket.
-func chooseScan(set *match.Set, off map[string]bool) {
+func chooseScan(set *match.Set, switches ir.Switches) {
 	var byTightness [buckets][]*match.Window
 	var rows [][]pattern.ByteSet
 	for _, member := range set.Members {
@@ -34,10 +36,8 @@ func chooseScan(set *match.Set, off map[string]bool) {
 	if len(rows) == 0 {
 		return
 	}
-	// With the unions off, tests want the faster ways whatever they cost.
-	forced := off[UseUnions]
-	if len(rows) <= fewWindows && !off[UseFilter] {
-		if filter, cost := matcher.FilterFor(rows, alarmCost, off); filter != nil && (cost < gramCost || forced) {
+	if len(rows) <= fewWindows && !switches.Off[technique.SetFilter] {
+		if filter, cost := matcher.FilterFor(rows, alarmCost, switches); filter != nil && (cost < gramCost || switches.Force[technique.SetFilter]) {
 			set.Filter = filter
 			return
 		}
@@ -51,8 +51,7 @@ func chooseScan(set *match.Set, off map[string]bool) {
 		fewestBits := min(max(bits.Len(uint(entriesPerWindow*len(rows))), leastBits), mostBits)
 		for tableBits := fewestBits; tableBits <= mostBits; tableBits++ {
 			for stride := 1; stride <= 2; stride++ {
-				if forced && (stride == 1) != off[UseStride] || stride == 2 && off[UseStride] ||
-					forced && (length == shortGram) != off[UseLongGrams] || length == longGram && off[UseLongGrams] {
+				if !allows(switches, technique.SetStride, stride == 2) || !allows(switches, technique.SetLongGrams, length == longGram) {
 					continue
 				}
 				cost := gramCost / float64(stride) * (1 + 0.03*float64(tableBits-fewestBits) + 0.05*float64(max(tableBits-cachedBits, 0)))
@@ -70,6 +69,14 @@ func chooseScan(set *match.Set, off map[string]bool) {
 			}
 		}
 	}
+}
+
+// allows reports whether switches permit a plan that uses the named technique or, if used is false, does without it.
+func allows(switches ir.Switches, name string, used bool) bool {
+	if used {
+		return !switches.Off[name]
+	}
+	return !switches.Force[name]
 }
 
 // A bucket is windows that raise one alarm.

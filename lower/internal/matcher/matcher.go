@@ -9,40 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/aho"
 	"github.com/rulegen/rulegen/lower/internal/dfa"
+	"github.com/rulegen/rulegen/lower/technique"
 )
-
-// The techniques that can be switched off by name. Switching off those that
-// are preferred forces the next.
-const (
-	UseDictionary  = "dictionary"
-	UseCode        = "code"
-	UseWholeCode   = "whole-code"  // code of ordinary size is one function
-	UseParts       = "parts"       // larger code is cut into functions
-	UseAutomaton   = "automaton"   // a DFA run from each candidate
-	UseDFA         = "dfa"         // the engine keeps the states that it has worked out
-	UseBacktracker = "backtracker" // the engine backtracks before it turns to its automata
-	UseRecognizer  = "recognizer"  // a DFA for MatchString
-	UseEvenRows    = "even-rows"   // one test for a choice whose branches have one length
-	UseSweep       = "sweep"       // words of positions for MatchString on a short text
-	UseBranching   = "branching"   // other code for that where it forks little
-	UseLeadingSkip = "leading-skip"
-	UseFromEnd     = "from-end"
-	UseInnerFilter = "inner-filter"
-	UseCharSteps   = "char-steps"   // stepping back from a hit counts characters
-	UseOpeningScan = "opening-scan" // and is followed by a scan for a rare first byte
-	UseBytesFilter = "bytes-filter"
-	UseSetsFilter  = "sets-filter"
-	UseTeddyFilter = "teddy-filter"
-	UseRunFilter   = "run-filter"
-)
-
-// Techniques lists the names above.
-var Techniques = []string{
-	UseDictionary, UseCode, UseWholeCode, UseParts, UseAutomaton, UseDFA, UseBacktracker, UseRecognizer, UseEvenRows, UseSweep, UseBranching,
-	UseLeadingSkip,
-	UseFromEnd, UseInnerFilter, UseCharSteps, UseOpeningScan,
-	UseBytesFilter, UseSetsFilter, UseTeddyFilter, UseRunFilter,
-}
 
 const (
 	// Tables cost the Go compiler almost nothing. Past largeTree
@@ -59,16 +27,16 @@ const (
 
 // planner lowers one regex.
 type planner struct {
+	ir.Switches
 	pattern *pattern.Pattern
-	off     map[string]bool
 	// groups is how many groups the callers ask for, the whole match included.
 	groups   int
 	anchored bool
 }
 
-// Lower chooses a strategy for regex, leaving out the techniques named in off.
-func Lower(regex *ir.Regex, off map[string]bool) *match.Matcher {
-	p := &planner{pattern: regex.Pattern, off: off, groups: len(regex.Pattern.Names)}
+// Lower chooses a strategy for regex, among the techniques that switches allow.
+func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
+	p := &planner{Switches: switches, pattern: regex.Pattern, groups: len(regex.Pattern.Names)}
 	p.anchored = p.pattern.Bare.BeginsWith(pattern.BeginText)
 	if regex.Inline && !regex.Captured {
 		p.groups = 1
@@ -93,7 +61,7 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 	// could be written only where it would be a long list of words.
 	large := !codable || size > largeTree && (p.groups == 1 || loops(tree) < size/32)
 
-	if len(words) > 0 && !p.off[UseDictionary] && (large || len(words) >= manyWords && p.groups == 1) {
+	if len(words) > 0 && !p.Off[technique.Dictionary] && (large || len(words) >= manyWords && p.groups == 1) {
 		p.dictionary(r, words)
 		return "dictionary", fmt.Sprintf("the pattern is a choice among %d literals, which Aho-Corasick tables hold", len(words))
 	}
@@ -101,7 +69,7 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 	if tree.HasEmptyLoop() {
 		why = "a loop's body can match nothing, which code cannot follow exactly"
 	}
-	if large && !p.off[UseAutomaton] && p.automaton(r) {
+	if large && !p.Off[technique.Automaton] && p.automaton(r) {
 		return "DFA", why
 	}
 	if !codable {
@@ -124,7 +92,7 @@ func (p *planner) choose(r *match.Routine) (strategy, reason string) {
 
 // codable reports whether tree can be written as code of about the given number of nodes.
 func (p *planner) codable(tree *pattern.Node, most int) bool {
-	return !p.off[UseCode] && !tree.HasEmptyLoop() && tree.Size() <= most && 2*bookkeepingOf(tree, false).copies <= most
+	return !p.Off[technique.Code] && !tree.HasEmptyLoop() && tree.Size() <= most && 2*bookkeepingOf(tree, false).copies <= most
 }
 
 // starts returns a routine that knows where to try, but not yet what.
@@ -135,7 +103,7 @@ func (p *planner) starts() *match.Routine {
 		return r
 	}
 	r.WholeChars = bare.Start(pattern.Accept).Chars.HasInvalid()
-	if bare.EndsWith(pattern.EndText) && !p.off[UseFromEnd] {
+	if bare.EndsWith(pattern.EndText) && !p.Off[technique.FromEnd] {
 		r.FromEnd = p.stepsBack(bare.Items())
 		const worthFiltering = 16
 		if _, most := bare.Length(); most != pattern.Unbounded && most < worthFiltering {
@@ -180,7 +148,7 @@ func (p *planner) automaton(r *match.Routine) bool {
 func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
-	leading := !r.Anchored && !p.off[UseLeadingSkip] && markLeading(r.Body)
+	leading := !r.Anchored && !p.Off[technique.LeadingSkip] && markLeading(r.Body)
 	// A part whose stack is full says so through the meter.
 	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 }
@@ -207,7 +175,7 @@ func (p *planner) test() *match.Routine {
 			code = nil
 		}
 	}
-	if !p.off[UseRecognizer] && !skipsFar(tree) && (code == nil || p.forks(tree) > 1) {
+	if !p.Off[technique.Recognizer] && !skipsFar(tree) && (code == nil || p.forks(tree) > 1) {
 		if r := dfa.Recognizer(p.pattern.Program, smallTable); r != nil {
 			return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: match.Block{&match.Recognize{Recognizer: r}}}
 		}
@@ -251,6 +219,6 @@ func skipsFar(tree *pattern.Node) bool {
 func (p *planner) engine(r *match.Routine) *match.Engine {
 	return &match.Engine{
 		Program: p.pattern.Program, Anchored: p.anchored,
-		Backtrack: (match.Has[*match.Handover](r.Body) || r.Resolves) && !p.off[UseBacktracker], Forgetful: p.off[UseDFA],
+		Backtrack: (match.Has[*match.Handover](r.Body) || r.Resolves) && !p.Off[technique.Backtracker], Forgetful: p.Off[technique.StateCache],
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // sweep returns a test for short texts, where that beats code and automata:
@@ -16,7 +17,7 @@ func (p *planner) sweep() *match.Sweep {
 		_, isSet := n.SetLoop()
 		return n.Op == pattern.Repeat && n.Min != n.Max && !isSet
 	}
-	if p.off[UseSweep] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !p.off[UseBranching] && p.quickAnyway() {
+	if p.Off[technique.BitParallel] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !p.Force[technique.BitParallel] && p.quickAnyway() {
 		return nil
 	}
 	s := &sweeper{Sweep: new(match.Sweep)}

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
 
 // evenRows returns the rows of bytes that the choice n matches, if they are few,
 // short and of one length, as in 0[1-9]|1[0-2]. It is then no choice: all end in one place.
 func (p *planner) evenRows(n *pattern.Node) [][]pattern.ByteSet {
 	const longest = 4
-	if n.Op != pattern.Alternate || p.off[UseEvenRows] {
+	if n.Op != pattern.Alternate || p.Off[technique.EqualLengthChoice] {
 		return nil
 	}
 	if least, most := n.Length(); least != most || least == 0 || most > longest {

@@ -7,20 +7,8 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/technique"
 )
-
-// The techniques that can be switched off by name.
-const (
-	UseScan      = "set-scan"
-	UseUnions    = "set-unions" // off, every pattern that has windows is scanned for, and the rest are alone
-	UseRoom      = "set-room"   // off, automata are full after a few states
-	UseStride    = "set-stride"
-	UseLongGrams = "set-long-grams"
-	UseFilter    = "set-filter" // a vector kernel in place of the table of grams
-)
-
-// Techniques lists the names above.
-var Techniques = []string{UseScan, UseUnions, UseRoom, UseStride, UseLongGrams, UseFilter}
 
 // Costs are in nanoseconds, and rates are for one byte of text.
 const (
@@ -34,23 +22,23 @@ const (
 	room = 8 << 20
 )
 
-// Lower plans source, leaving out the techniques named in off.
-func Lower(source *ir.RegexSet, off map[string]bool) *match.Set {
+// Lower plans source, with the techniques that switches allow.
+func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), Room: room}
-	if off[UseRoom] {
+	if switches.Off[technique.SetCache] {
 		set.Room = 0
 	}
 	var scannable []*match.Member
 	for i, written := range source.Members {
 		member := &set.Members[i]
 		tree := pattern.WithoutGroups(written.Pattern.Root)
-		member.SetMember, member.Route = written, unscanned(tree, off)
-		if !off[UseScan] && !staysNearEdge(member.Route, tree) {
+		member.SetMember, member.Route = written, unscanned(tree, switches)
+		if !switches.Off[technique.SetScan] && !staysNearEdge(member.Route, tree) {
 			scannable = append(scannable, member)
 		}
 	}
 	chooseWindows(scannable)
-	chooseScanned(scannable, off[UseUnions])
+	chooseScanned(scannable, switches.Force[technique.SetScan])
 	for route, cost := range map[match.Route]float64{match.Seeking: passCost, match.Starting: passCost / 100, match.Ending: passCost / 100} {
 		sharing := set.On(route)
 		for _, i := range sharing {
@@ -60,14 +48,14 @@ func Lower(source *ir.RegexSet, off map[string]bool) *match.Set {
 	for _, i := range set.On(match.Alone) {
 		set.Members[i].Cost = passCost
 	}
-	chooseScan(set, off)
+	chooseScan(set, switches)
 	return set
 }
 
 // unscanned returns the route of a pattern that is not scanned for.
-func unscanned(tree *pattern.Node, off map[string]bool) match.Route {
+func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 	switch {
-	case off[UseUnions]:
+	case switches.Off[technique.SetUnions]:
 		return match.Alone
 	case tree.BeginsWith(pattern.BeginText):
 		return match.Starting

@@ -1,0 +1,56 @@
+// Package technique names the choices that lowering makes for regexes and regex sets, so that a
+// test can turn each one off or force it on through [ir.Switches]. Results never depend on them.
+package technique
+
+// The techniques for a single regex. With a preferred strategy off, lowering takes the next one.
+const (
+	Dictionary  = "dictionary"   // an Aho-Corasick automaton for a long list of words
+	Code        = "code"         // generated Go in place of tables
+	Parts       = "parts"        // long code is cut into several functions
+	Automaton   = "automaton"    // a DFA, built while generating, runs from each candidate
+	StateCache  = "state-cache"  // the engine keeps the DFA states that it has computed
+	Backtracker = "backtracker"  // the engine tries backtracking before its automata
+	Recognizer  = "recognizer"   // MatchString of an anchored pattern runs a DFA over bytes
+	BitParallel = "bit-parallel" // MatchString on a short text tracks all positions in one word
+
+	EqualLengthChoice = "equal-length-choice" // one test for a choice whose branches have one length
+
+	LeadingSkip   = "leading-skip"    // a failed attempt skips the run that its first loop consumed
+	FromEnd       = "from-end"        // a pattern that ends in $ is sought from the end of the text
+	InnerFilter   = "inner-filter"    // a filter may look for bytes in the middle of a match
+	CharSteps     = "char-steps"      // stepping back from a candidate counts characters, not bytes
+	FirstByteScan = "first-byte-scan" // after stepping back, a scan finds a rare first byte
+
+	// The kinds of filter, which match.FilterKind describes.
+	BytesFilter = "bytes-filter"
+	SetsFilter  = "sets-filter"
+	TeddyFilter = "teddy-filter"
+	RunFilter   = "run-filter"
+)
+
+// The techniques for a regex set.
+const (
+	SetScan      = "set-scan"       // a pattern runs only where a scan finds one of its literal factors
+	SetUnions    = "set-unions"     // patterns that are not scanned for share automata
+	SetCache     = "set-cache"      // an automaton keeps megabytes of states, and not just a few states
+	SetFilter    = "set-filter"     // the scan is a vector filter, and not a table of n-grams
+	SetStride    = "set-stride"     // the table of n-grams is consulted at every second byte only
+	SetLongGrams = "set-long-grams" // an n-gram has four bytes, and not three
+)
+
+var (
+	// ForRegexes lists the techniques for a single regex. Each can be turned off.
+	ForRegexes = []string{
+		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice,
+		LeadingSkip, FromEnd, InnerFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
+	}
+	// ForSets lists the techniques for a regex set. Each can be turned off.
+	ForSets = []string{SetScan, SetUnions, SetCache, SetFilter, SetStride, SetLongGrams}
+)
+
+// Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
+// test can force on for small inputs too.
+var (
+	ForcibleForRegexes = []string{Parts, BitParallel, TeddyFilter}
+	ForcibleForSets    = []string{SetScan, SetFilter, SetStride, SetLongGrams}
+)
