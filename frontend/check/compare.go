@@ -160,25 +160,6 @@ func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operan
 	return equal
 }
 
-func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) operand {
-	switch {
-	case !isEquality(op):
-		c.errorf(at, "nil is neither less nor greater than anything").Hintf("use == nil or != nil")
-	case !canBeNil(x.Type()) && !isNull(x.Type()):
-		d := c.errorf(x.at, "%s is %s, which is never nil", x, c.describe(x))
-		if lookup, ok := x.Expr.(*ir.Lookup); ok {
-			d.Hintf("to test for the key, write %s in %s", lookup.Key.Base().Quote(), lookup.Map.Base().Quote())
-		} else if x.kind() == ir.KindString {
-			d.Hintf(`to test for empty text, compare it with ""`)
-		} else if x.kind() == ir.KindTime {
-			d.Hintf("to test for a time that was never set, write %s.IsZero()", x)
-		}
-	default:
-		return c.negateFor(op, at, c.isNil(at, x))
-	}
-	return invalid
-}
-
 func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 	for _, pair := range [][2]operand{{x, y}, {y, x}} {
 		// As a value of the array's type, a shorter list would be filled up with zeros.

@@ -321,13 +321,3 @@ func (c *checker) callsEntry(e *syntax.Selector, callee operand) bool {
 	})
 	return true
 }
-
-// isNil checks `x == nil`. In loose facts, as in JSON, an absent key is the same as null.
-func (c *checker) isNil(at diag.Range, x operand) operand {
-	test := &ir.IsNil{Node: c.node(at, ir.Bool), X: x.Expr}
-	if lookup, ok := x.Expr.(*ir.Lookup); ok && isLoose(x) {
-		lookup.Optional = true
-		return value(at, &ir.Coalesce{Node: c.node(at, ir.Bool), X: test, Fallback: c.boolConstant(at, true).Expr})
-	}
-	return value(at, test)
-}
