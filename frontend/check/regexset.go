@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/internal/patternfile"
 	"github.com/rulegen/rulegen/frontend/load"
-	"github.com/rulegen/rulegen/frontend/patternfile"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )

@@ -3,8 +3,6 @@ package diag
 import (
 	"fmt"
 	"strings"
-
-	"github.com/rulegen/rulegen/frontend/sheet"
 )
 
 // A Cell is a place in a table, where messages speak of rows and columns, and show what was typed there.
@@ -20,15 +18,22 @@ func (c *Cell) Source(file, meaning string) Range {
 	return (&Source{Name: file, Text: meaning, Cell: c}).Range(0, len(meaning))
 }
 
-func (c *Cell) order() int { return c.Row*(sheet.MaxColumns+1) + c.Column }
+// ColumnName returns the letters by which a spreadsheet shows a column: 0 is A, and 26 is AA.
+func ColumnName(column int) string {
+	letter := string(rune('A' + column%26))
+	if column < 26 {
+		return letter
+	}
+	return ColumnName(column/26-1) + letter
+}
 
 func (c *Cell) position(file string) string {
 	position := fmt.Sprintf("%s:%d", file, c.Row)
 	switch {
 	case c.Column > 0 && c.Sheet != "":
-		return position + ": column " + sheet.ColumnName(c.Column-1) + " of sheet " + c.Sheet
+		return position + ": column " + ColumnName(c.Column-1) + " of sheet " + c.Sheet
 	case c.Column > 0:
-		return position + ": column " + sheet.ColumnName(c.Column-1)
+		return position + ": column " + ColumnName(c.Column-1)
 	case c.Sheet != "":
 		return position + ": sheet " + c.Sheet
 	}

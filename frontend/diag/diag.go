@@ -126,15 +126,15 @@ func (l List) Sorted() List {
 		}
 		return d.Range.Source.Name
 	}
-	place := func(d *Diagnostic) int {
+	place := func(d *Diagnostic) []int {
 		if d.Range.Source != nil && d.Range.Source.Cell != nil {
-			return d.Range.Source.Cell.order()
+			return []int{d.Range.Source.Cell.Row, d.Range.Source.Cell.Column}
 		}
-		return int(d.Range.Start)
+		return []int{int(d.Range.Start)}
 	}
 	sorted := slices.Clone(l)
 	slices.SortStableFunc(sorted, func(a, b *Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(file(a), file(b)), cmp.Compare(place(a), place(b)))
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(file(a), file(b)), slices.Compare(place(a), place(b)))
 	})
 	return slices.CompactFunc(sorted, func(a, b *Diagnostic) bool { return a.Range == b.Range && a.Message == b.Message })
 }

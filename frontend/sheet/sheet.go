@@ -89,15 +89,6 @@ func (c Cell) Fault() error {
 	return nil
 }
 
-// ColumnName returns the letters of a column, counted from 0.
-func ColumnName(column int) string {
-	letter := string(rune('A' + column%26))
-	if column < 26 {
-		return letter
-	}
-	return ColumnName(column/26-1) + letter
-}
-
 // An Error is a fault in one row. Other errors of this package are about the file, and worded to follow its name.
 type Error struct {
 	Row     int

@@ -16,6 +16,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"github.com/xuri/nfp"
+
+	"github.com/rulegen/rulegen/frontend/diag"
 )
 
 var (
@@ -132,7 +134,7 @@ func (w *worksheet) read() ([]Row, error) {
 	for _, row := range rows {
 		for i, cell := range row.Cells {
 			if err == nil {
-				row.Cells[i], err = w.classify(ColumnName(i)+strconv.Itoa(row.Number), cell.Text)
+				row.Cells[i], err = w.classify(diag.ColumnName(i)+strconv.Itoa(row.Number), cell.Text)
 			}
 		}
 	}

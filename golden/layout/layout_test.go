@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -102,5 +103,16 @@ func TestRefusals(t *testing.T) {
 		if refusal(c[0], c[1]) == "" {
 			t.Errorf("%s may import %s", c[0], c[1])
 		}
+	}
+}
+
+// Editors and the formatter need only the parser, which must not bring a workbook library with it.
+func TestParserDoesNotReadWorkbooks(t *testing.T) {
+	dependencies, err := exec.Command("go", "list", "-deps", module+"frontend/syntax").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(string(dependencies), "excelize") {
+		t.Error("frontend/syntax depends on excelize")
 	}
 }

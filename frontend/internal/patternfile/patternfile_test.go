@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/patternfile"
+	"github.com/rulegen/rulegen/frontend/internal/patternfile"
 )
 
 func TestRead(t *testing.T) {
