@@ -82,10 +82,19 @@ type Case struct {
 func (c *Case) Quote() string { return (&Node{Text: c.Text}).Quote() }
 
 // Stmt is a statement of a flow or a test.
-type Stmt interface{ Position() Pos }
+type Stmt interface {
+	Position() Pos
+	Source() string
+}
 
-// At is the position of a statement.
-type At struct{ Pos Pos }
+// At is the position and the source text of a statement.
+type At struct {
+	Pos  Pos
+	Text string
+}
+
+// Source returns the statement as it is written.
+func (a At) Source() string { return a.Text }
 
 // Position returns where the statement starts.
 func (a At) Position() Pos { return a.Pos }

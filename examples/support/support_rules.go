@@ -160,6 +160,7 @@ func (s *supportScript) initAgreed(step *flow.Step) (flow.Next, error) {
 // initPayments gives var payments its initial value.
 func (s *supportScript) initPayments(step *flow.Step) (flow.Next, error) {
 	s.vars.Payments = []Payment{}
+	flow.Unshare(&s.vars.Payments)
 	return flow.End, nil
 }
 
@@ -293,6 +294,7 @@ func (s *supportScript) resumeMenuCaseSaysPaySays付款(step *flow.Step) (flow.N
 		s.vars.Payments = slices.Concat(s.vars.Payments, []Payment{
 			{Amount: s.vars.Amount, Day: day},
 		})
+		flow.Unshare(&s.vars.Payments)
 		dollars2, err := dollars(s.vars.Amount)
 		if err != nil {
 			return flow.End, err
@@ -487,7 +489,7 @@ var supportPlan = flow.Plan[supportScript]{
 			In:        "menu",
 			Callee:    "askAmount",
 			Under:     "case says \"pay\", says \"付款\"",
-			Only:      false,
+			Then:      "34a5d9ecc3ba2913",
 			Resume:    (*supportScript).resumeMenuCaseSaysPaySays付款,
 			ReadsText: false,
 		},
@@ -495,7 +497,7 @@ var supportPlan = flow.Plan[supportScript]{
 			In:        "menu",
 			Callee:    "askAmount",
 			Under:     "case says \"refund\" if now.UTC().Hour() < 22",
-			Only:      false,
+			Then:      "3b09bd939d15d572",
 			Resume:    (*supportScript).resumeMenuCaseSaysRefundIfNowUTCHour22,
 			ReadsText: false,
 		},
@@ -503,7 +505,7 @@ var supportPlan = flow.Plan[supportScript]{
 			In:        "askAmount",
 			Callee:    "confirm",
 			Under:     "case matches `^\\s*\\$?(\\d{1,6}(?:\\.\\d\\d)?)\\s*$` as m",
-			Only:      true,
+			Then:      "0000000000000000",
 			Resume:    (*supportScript).resumeAskAmountCaseMatchesSD16DDSAsM,
 			ReadsText: false,
 		},

@@ -147,7 +147,7 @@ func (f *flowChecker) onError(written *syntax.OnError) *ir.Handler {
 
 func (f *flowChecker) stateNames() []string { return slices.Collect(maps.Keys(f.states)) }
 
-func (c *checker) at(r diag.Range) ir.At { return ir.At{Pos: c.pos(r)} }
+func (c *checker) at(r diag.Range) ir.At { return ir.At{Pos: c.pos(r), Text: r.Text()} }
 
 func (f *flowChecker) state(written *syntax.State, state *ir.State) {
 	stmts := written.Body.Stmts

@@ -106,7 +106,7 @@ func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	if t == nil {
 		return nil
 	}
-	part := unstorable(t, nil)
+	part := unstorable(t, map[types.Type]bool{})
 	if part == nil {
 		return t
 	}
@@ -123,18 +123,24 @@ func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	return nil
 }
 
-// unstorable returns the part of t that the runtime has no codec for, or nil. outer are the types around t.
-func unstorable(t types.Type, outer []types.Type) types.Type {
-	switch kind := ir.KindOf(t); {
-	case ir.IsPlain(t):
+// unstorable returns the part of t that the runtime has no codec for, or nil. done has an entry for
+// each type met so far: false while the walk is inside the type, and true afterwards. Without it,
+// records that each hold the one before twice would take exponential time.
+func unstorable(t types.Type, done map[types.Type]bool) types.Type {
+	isDone, met := done[t]
+	if isDone || ir.IsPlain(t) {
 		return nil
-	case slices.ContainsFunc(outer, func(other types.Type) bool { return types.Identical(t, other) }):
-		return t // its values could form a circle
+	} else if met {
+		return t // A value of a recursive type could be cyclic.
+	}
+	done[t] = false
+	defer func() { done[t] = true }()
+	switch kind := ir.KindOf(t); {
 	case isList(kind) || kind == ir.KindPointer && !canBeNil(ir.Elem(t)):
-		return unstorable(ir.Elem(t), append(outer, t))
+		return unstorable(ir.Elem(t), done)
 	case kind == ir.KindStruct && isRecord(t.Underlying().(*types.Struct)):
 		for field := range t.Underlying().(*types.Struct).Fields() {
-			if part := unstorable(field.Type(), append(outer, t)); part != nil {
+			if part := unstorable(field.Type(), done); part != nil {
 				return part
 			}
 		}

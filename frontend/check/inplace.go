@@ -138,17 +138,31 @@ func (p *placer) follow(e ir.Expr) ir.Expr {
 
 // holdsLock reports whether go vet forbids copying a value of type t.
 func holdsLock(t types.Type) bool {
+	return holdsByValue(t, map[types.Type]bool{}, func(part types.Type) bool {
+		named, ok := types.Unalias(part).(*types.Named)
+		_, isStruct := part.Underlying().(*types.Struct)
+		return ok && isStruct && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool { return method.Name() == "Unlock" })
+	})
+}
+
+// holdsByValue reports whether wanted is true of t, or of a type in its fields and array elements at
+// any depth. seen keeps the walk linear where structs hold the same type more than once.
+func holdsByValue(t types.Type, seen map[types.Type]bool, wanted func(types.Type) bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
 	switch u := t.Underlying().(type) {
 	case *types.Array:
-		return holdsLock(u.Elem())
+		if holdsByValue(u.Elem(), seen, wanted) {
+			return true
+		}
 	case *types.Struct:
 		for field := range u.Fields() {
-			if holdsLock(field.Type()) {
+			if holdsByValue(field.Type(), seen, wanted) {
 				return true
 			}
 		}
-		named, ok := types.Unalias(t).(*types.Named)
-		return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool { return method.Name() == "Unlock" })
 	}
-	return false
+	return wanted(t)
 }

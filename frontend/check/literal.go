@@ -343,17 +343,5 @@ func (c *checker) hashable(key operand) operand {
 }
 
 func alwaysHashable(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Interface:
-		return false
-	case *types.Array:
-		return alwaysHashable(u.Elem())
-	case *types.Struct:
-		for field := range u.Fields() {
-			if !alwaysHashable(field.Type()) {
-				return false
-			}
-		}
-	}
-	return types.Comparable(t)
+	return types.Comparable(t) && !holdsByValue(t, map[types.Type]bool{}, types.IsInterface)
 }

@@ -166,7 +166,7 @@ func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 		}
 	}
 	if p.Name == "" {
-		p.Name = cmp.Or(nameInOtherBuilds(written), nameFromPath(p.Path))
+		p.Name = cmp.Or(nameInOtherBuilds(written), p.nameFromPath())
 	}
 	for _, name := range written {
 		if ignored[filepath.Base(name)] {
@@ -264,9 +264,11 @@ func (p *Package) parseGo(name string, overlay Overlay) (problems diag.List) {
 	return problems
 }
 
-// nameFromPath names a package that has no Go file yet after its import path.
-func nameFromPath(importPath string) string {
-	if prefix, _, ok := module.SplitPathVersion(importPath); ok {
+// nameFromPath names a package that has no Go file yet after the last element of its import path.
+// The "/v2" that ends a module's path is its major version and is skipped; a folder named v2 is not.
+func (p *Package) nameFromPath() string {
+	importPath := p.Path
+	if prefix, _, ok := module.SplitPathVersion(importPath); ok && importPath == p.Module.Path {
 		importPath = prefix
 	}
 	name := strings.Map(func(r rune) rune {

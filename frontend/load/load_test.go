@@ -2,6 +2,7 @@ package load
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,5 +18,19 @@ func TestAMissingGoCommandIsNamed(t *testing.T) {
 	t.Setenv("PATH", dir)
 	if _, problems := Read(dir, Config{}); !strings.Contains(problems.String(), "needs the go command") {
 		t.Errorf("got %q", problems)
+	}
+}
+
+func TestPackageWithoutGoIsNamedAfterItsPath(t *testing.T) {
+	for _, c := range []struct{ module, folder, want string }{
+		{"example.com/shop", "v2", "v2"},
+		{"example.com/shop/v2", "", "shop"},
+		{"example.com/shop/v2", "fees/v3", "v3"},
+		{"gopkg.in/shop.v2", "", "shop"},
+	} {
+		p := &Package{Path: path.Join(c.module, c.folder), Module: &Module{Path: c.module}}
+		if got := p.nameFromPath(); got != c.want {
+			t.Errorf("%s is named %s, want %s", p.Path, got, c.want)
+		}
 	}
 }

@@ -57,16 +57,17 @@ func (p *parser) expr() Expr {
 
 // leftChain parses `operand { operator operand }`, grouping from the left.
 func (p *parser) leftChain(belongs func(Op) bool, operand func(*parser) Expr) Expr {
-	chain := p.chain
+	outer := p.beginChain()
 	x := operand(p)
 	for op := p.binaryOp(); belongs(op); op = p.binaryOp() {
 		p.link()
 		at := p.advance()
 		y := operand(p)
+		p.grow()
 		x = &Binary{Range: p.since(x.Span()), Op: op, OpRange: at, X: x, Y: y}
 	}
 	p.offerOps(belongs)
-	p.chain = chain
+	p.endChain(outer)
 	return x
 }
 
@@ -100,16 +101,19 @@ func (p *parser) prefix(op Op, operand func(*parser) Expr) Expr {
 
 // comparison = coalesce [ [ "not" ] operator comparand ] .
 func (p *parser) comparison() Expr {
+	outer := p.beginChain()
 	x := p.value()
 	var previous *Binary
 	for chained := false; ; {
 		at := p.here()
 		op, negated := p.comparisonOp()
 		if op == NoOp {
+			p.endChain(outer)
 			return x
 		}
 		at = p.since(at)
 		y, as := p.comparand(op)
+		p.grow()
 		if previous != nil && !chained {
 			chained = true
 			p.errors.Errorf(at, "comparisons do not chain").Hintf("write %s and %s %s %s",
@@ -228,7 +232,7 @@ func (p *parser) signed() Expr {
 
 // postfix = operand { "." word | "[" expr "]" | "(" arguments ")" } .
 func (p *parser) postfix() Expr {
-	chain := p.chain
+	outer := p.beginChain()
 	for x := p.operand(); ; p.link() {
 		switch {
 		case p.at("."):
@@ -248,9 +252,10 @@ func (p *parser) postfix() Expr {
 			args := p.arguments()
 			x = &Call{p.since(x.Span()), x, args}
 		default:
-			p.chain = chain
+			p.endChain(outer)
 			return x
 		}
+		p.grow()
 	}
 }
 
@@ -290,7 +295,9 @@ func (p *parser) loop(value Expr) *Comprehension {
 		p.fail(p.here(), `"for" names one element`, "go through a map with for k in keys(m), and read m[k]; through positions with for i in 0..<len(xs)")
 	}
 	p.expect("in", "and a list")
+	p.nest()
 	loop.Over = p.collection()
+	p.unnest()
 	if p.accept("if") {
 		loop.Filter = p.expr()
 	}

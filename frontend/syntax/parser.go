@@ -19,6 +19,10 @@ const (
 	// MaxChain is how many operators may follow each other, as in `a or b or c`. Each deepens the tree by one.
 	MaxChain = 10_000
 
+	// MaxHeight is how many operators may lie on one path from the root of an expression to a leaf.
+	// The other two limits alone would allow millions: a chain can be the first operand of another.
+	MaxHeight = 3 * MaxChain
+
 	// maxErrors is where parsing gives up: such a file is not a rules file.
 	maxErrors = 100
 )
@@ -49,8 +53,8 @@ type parser struct {
 	scanner
 	tok, ahead token // the current token and the one after it
 	previous   token
-	depth      int    // of recursion, against MaxNesting
-	chain      int    // operators above the current token in its expression, against MaxChain
+	depth      int // of recursion, against MaxNesting
+	chain      chainCounts
 	open       []byte // the brackets not yet closed
 	inputs     []*StringLit
 
@@ -227,10 +231,36 @@ func (p *parser) nest() {
 
 func (p *parser) unnest() { p.depth-- }
 
-// link counts one operator of a chain. The caller restores p.chain.
+// chainCounts measure the chain of operators that is being parsed, such as `a + b + c` or `a.b.c`.
+type chainCounts struct {
+	length int // operators before the current token, in this chain and the chains around it; see MaxChain
+	height int // of the tree that this chain has so far; see MaxHeight
+}
+
+// beginChain starts a chain, and returns the counts of the chain around it, for endChain.
+func (p *parser) beginChain() (outer chainCounts) {
+	outer, p.chain.height = p.chain, 0
+	return outer
+}
+
+// endChain goes back to the outer chain, of which the finished chain is an operand.
+func (p *parser) endChain(outer chainCounts) {
+	p.chain = chainCounts{outer.length, max(outer.height, p.chain.height)}
+}
+
+// grow counts a new operator node above all the operands that the chain has so far.
+func (p *parser) grow() {
+	p.chain.height++
+	if p.chain.height > MaxHeight {
+		p.errors.Errorf(p.here(), "this expression is more than %d operators deep", MaxHeight).Hintf("move parts of it to rules of their own")
+		p.giveUp()
+	}
+}
+
+// link counts one more operator in a row.
 func (p *parser) link() {
-	p.chain++
-	if p.chain > MaxChain {
+	p.chain.length++
+	if p.chain.length > MaxChain {
 		p.errors.Errorf(p.here(), "this expression has more than %d operators in a row", MaxChain).
 			Hintf("split it, or test against a list with \"in\"")
 		p.giveUp()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -192,6 +193,21 @@ func TestLargeInputIsAdmitted(t *testing.T) {
 	}
 	mustParse(t, "const A = a"+strings.Repeat(" or a", MaxChain))
 	mustParse(t, "const A = "+strings.Repeat("(", MaxNesting-1)+"1"+strings.Repeat(")", MaxNesting-1))
+}
+
+func TestEveryRecursionHasALimit(t *testing.T) {
+	const levels = MaxNesting + 1
+	for text, want := range map[string]string{
+		strings.Repeat("[x for x in ", levels) + "a" + strings.Repeat("]", levels):    "nested more than",
+		strings.Repeat("sum(x for x in ", levels) + "a" + strings.Repeat(")", levels): "nested more than",
+		"((((a" + strings.Repeat(strings.Repeat("+a", MaxChain)+")", 4):               "operators deep",
+		"((((a" + strings.Repeat(strings.Repeat(".a", MaxChain)+")", 4):               "operators deep",
+		"a" + strings.Repeat("==a", MaxHeight+1):                                      "operators deep",
+	} {
+		if _, problems := ParseExpr(sourceOf(text)); !slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return strings.Contains(d.Message, want) }) {
+			t.Errorf("%.30s is not refused as %q", text, want)
+		}
+	}
 }
 
 func FuzzParse(f *testing.F) {

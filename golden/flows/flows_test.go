@@ -52,3 +52,14 @@ flow Matches(text string) { state main { let word = text + "!"  match text {` + 
 		}
 	}
 }
+
+// A walk over these types that visited each field would take 2^40 steps.
+func TestRecordsThatHoldARecordTwiceAreCheckedOnce(t *testing.T) {
+	t.Parallel()
+	source := "type R0 { n int }\n"
+	for i := range 40 {
+		source += fmt.Sprintf("type R%d { a []R%d  b *R%[2]d }\n", i+1, i)
+	}
+	harness.New(t, map[string]string{"p.rules": source + `
+flow Keeps(given R40) { var kept = given  state main { if kept == given and len(kept.a) > 0 { say "same" } } }`}).Generate(".")
+}

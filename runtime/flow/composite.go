@@ -25,7 +25,7 @@ func (listCodec) encode(out []byte, v reflect.Value) (_ []byte, err error) {
 	return append(out, ']'), err
 }
 
-func (listCodec) decode(data value, v reflect.Value) error {
+func (listCodec) decode(data jsonValue, v reflect.Value) error {
 	if !data.isArray() {
 		return refuseUnless(false, data, "a list")
 	}
@@ -53,7 +53,7 @@ func (pointerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
 	return encode(out, v.Elem())
 }
 
-func (pointerCodec) decode(data value, v reflect.Value) error {
+func (pointerCodec) decode(data jsonValue, v reflect.Value) error {
 	v.Set(reflect.New(v.Type().Elem()))
 	return decode(data, v.Elem())
 }
@@ -97,16 +97,32 @@ func (recordCodec) encode(out []byte, v reflect.Value) (_ []byte, err error) {
 	return append(out, "}}"...), err
 }
 
-func (recordCodec) decode(data value, v reflect.Value) error {
+func (recordCodec) decode(data jsonValue, v reflect.Value) error {
 	record := data.object()["record"]
 	if !record.isObject() {
 		return refuseUnless(false, data, "a record")
 	}
 	fields := record.object()
-	for i, name := range storedNames(v.Type()) {
+	names := storedNames(v.Type())
+	for i, name := range names {
 		err := decode(fields[name], v.Field(i))
+		if err == nil && fields[name] == "" {
+			err = refuseRenamed(record, names, v.Field(i).Type())
+		}
 		if err != nil {
 			return fmt.Errorf("in field %s %w", name, err)
+		}
+	}
+	return nil
+}
+
+// refuseRenamed is called for a field of type t that a stored record lacks. It returns an error if
+// the record has a value of that type under a key that is none of today's names: the field was
+// probably renamed, and starting it as nil would lose the value.
+func refuseRenamed(record jsonValue, names []string, t reflect.Type) error {
+	for key, member := range record.members() {
+		if !slices.Contains(names, key) && !member.isMissing() && decode(member, reflect.New(t).Elem()) == nil {
+			return fmt.Errorf("is missing, and the stored field %s, which may be its earlier name, would be lost", key)
 		}
 	}
 	return nil
@@ -133,7 +149,7 @@ func (marshalerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
 	return append(appendBytes(appendKey(append(out, '{'), tag), string(text)), '}'), err
 }
 
-func (marshalerCodec) decode(data value, v reflect.Value) error {
+func (marshalerCodec) decode(data jsonValue, v reflect.Value) error {
 	own, members := v.Addr().Interface(), data.object()
 	text, isText := members["text"].bytes()
 	source, isJSON := members["json"].bytes()
@@ -149,41 +165,4 @@ func (marshalerCodec) decode(data value, v reflect.Value) error {
 		return fmt.Errorf("holds %.100s: %w", data, err)
 	}
 	return nil
-}
-
-// unshare replaces what v refers to by copies.
-func unshare(v reflect.Value) {
-	switch c, _ := codecOf(v.Type()); c.(type) {
-	case listCodec:
-		if v.Kind() == reflect.Slice && v.Len() > 0 {
-			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
-		}
-		if _, version := codecOf(v.Type().Elem()); version > 1 { // the first had only what refers to nothing
-			for i := range v.Len() {
-				unshare(v.Index(i))
-			}
-		}
-	case pointerCodec:
-		if !v.IsNil() {
-			copied := reflect.New(v.Type().Elem())
-			copied.Elem().Set(v.Elem())
-			v.Set(copied)
-			unshare(v.Elem())
-		}
-	case recordCodec:
-		unshareFields(v)
-	case marshalerCodec:
-		// Only the type knows what it holds. If it cannot say now, storing the flow reports why.
-		copied := reflect.New(v.Type()).Elem()
-		data, err := c.encode(nil, v)
-		if err == nil && c.decode(value(data), copied) == nil {
-			v.Set(copied)
-		}
-	}
-}
-
-func unshareFields(v reflect.Value) {
-	for i := range v.NumField() {
-		unshare(v.Field(i))
-	}
 }

@@ -40,14 +40,14 @@ func appendTagged(out []byte, tag, text string) []byte {
 }
 
 // A value is the text of one JSON value, or "" for one that is absent.
-type value string
+type jsonValue string
 
-func (v value) isObject() bool  { return strings.HasPrefix(string(v), "{") }
-func (v value) isArray() bool   { return strings.HasPrefix(string(v), "[") }
-func (v value) isMissing() bool { return v == "" || v == "null" }
+func (v jsonValue) isObject() bool  { return strings.HasPrefix(string(v), "{") }
+func (v jsonValue) isArray() bool   { return strings.HasPrefix(string(v), "[") }
+func (v jsonValue) isMissing() bool { return v == "" || v == "null" }
 
 // text returns the string that v is. It may share memory with v.
-func (v value) text() (string, bool) {
+func (v jsonValue) text() (string, bool) {
 	if !strings.HasPrefix(string(v), `"`) {
 		return "", false
 	}
@@ -60,7 +60,7 @@ func (v value) text() (string, bool) {
 }
 
 // tagged returns the text in an object such as {"duration":"1s"}.
-func (v value) tagged(tag string) (text string, ok bool) {
+func (v jsonValue) tagged(tag string) (text string, ok bool) {
 	for key, member := range v.members() {
 		if key != tag {
 			return "", false
@@ -71,13 +71,13 @@ func (v value) tagged(tag string) (text string, ok bool) {
 }
 
 // members yields those of an object, and nothing for any other value.
-func (v value) members() iter.Seq2[string, value] {
-	return func(yield func(string, value) bool) {
+func (v jsonValue) members() iter.Seq2[string, jsonValue] {
+	return func(yield func(string, jsonValue) bool) {
 		if !v.isObject() {
 			return
 		}
 		for key, rest := v[1:].cut(); key != ""; key, rest = rest.cut() {
-			var member value
+			var member jsonValue
 			member, rest = rest.cut()
 			name, _ := key.text()
 			if !yield(name, member) {
@@ -88,7 +88,7 @@ func (v value) members() iter.Seq2[string, value] {
 }
 
 // pick sets each of found to the member of v that has the key at the same index, if there is one.
-func (v value) pick(keys []string, found ...*value) {
+func (v jsonValue) pick(keys []string, found ...*jsonValue) {
 	for key, member := range v.members() {
 		if i := slices.Index(keys, key); i >= 0 {
 			*found[i] = member
@@ -97,10 +97,10 @@ func (v value) pick(keys []string, found ...*value) {
 }
 
 // object returns the members of v by their keys.
-func (v value) object() map[string]value { return maps.Collect(v.members()) }
+func (v jsonValue) object() map[string]jsonValue { return maps.Collect(v.members()) }
 
 // elements returns those of v, which is an array.
-func (v value) elements() (list []value) {
+func (v jsonValue) elements() (list []jsonValue) {
 	for element, rest := v[1:].cut(); element != ""; element, rest = rest.cut() {
 		list = append(list, element)
 	}
@@ -108,7 +108,7 @@ func (v value) elements() (list []value) {
 }
 
 // cut returns the next key or value in the rest of an object or array, or "" at its end.
-func (v value) cut() (first, rest value) {
+func (v jsonValue) cut() (first, rest jsonValue) {
 	for v[0] <= ' ' || v[0] == ',' || v[0] == ':' {
 		v = v[1:]
 	}

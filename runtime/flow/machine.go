@@ -54,8 +54,8 @@ type listening struct {
 	entered       time.Time
 	after, within time.Duration
 	heard         string
-	pieces        *pieces // holds heard with room to grow, or is nil
-	untested      bool    // the cases have not yet seen all of heard
+	transcript    *transcript // holds heard with room to grow, or is nil
+	untested      bool        // the cases have not yet seen all of heard
 }
 
 // join adds text to what was heard, in amortized time proportional to text.
@@ -64,21 +64,21 @@ func (l *listening) join(text string) {
 		l.heard = text
 		return
 	}
-	if l.ownPieces() == nil {
-		l.pieces = new(pieces)
-		l.pieces.joined.Grow(len(l.heard) + len(text))
-		l.pieces.joined.WriteString(l.heard)
+	if l.ownTranscript() == nil {
+		l.transcript = new(transcript)
+		l.transcript.joined.Grow(len(l.heard) + len(text))
+		l.transcript.joined.WriteString(l.heard)
 	}
-	l.pieces.joined.WriteString(text)
-	l.heard = l.pieces.joined.String()
+	l.transcript.joined.WriteString(text)
+	l.heard = l.transcript.joined.String()
 }
 
 // ownPieces returns the pieces, unless they have gone on without this listen.
-func (l *listening) ownPieces() *pieces {
-	if l.pieces == nil || l.pieces.joined.Len() != len(l.heard) {
+func (l *listening) ownTranscript() *transcript {
+	if l.transcript == nil || l.transcript.joined.Len() != len(l.heard) {
 		return nil
 	}
-	return l.pieces
+	return l.transcript
 }
 
 func (l *listening) timed() bool         { return l.within > 0 }
@@ -97,7 +97,7 @@ func (m *Machine[S]) State() string {
 }
 
 // Script returns a copy of the script whose variables share nothing with the flow's.
-func (m *Machine[S]) Script() S { return m.try(time.Time{}).script }
+func (m *Machine[S]) Script() S { return m.begin(time.Time{}).script }
 
 // Done reports whether the flow has ended.
 func (m *Machine[S]) Done() bool { return m.status == ended }
@@ -120,7 +120,7 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 		return nil, m.errorf("cannot start: %w", ErrStarted)
 	}
 	// The initial values are what `on error` goes back to.
-	begun := m.try(now)
+	begun := m.begin(now)
 	begun.status, begun.state, begun.holdsReferences = waiting, m.script.State(firstState), m.script.Plan().HoldsReferences
 	for _, v := range m.script.Plan().Variables {
 		_, err := v.Initialize(&begun.script, &begun.step)
@@ -128,7 +128,7 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 			return nil, err
 		}
 	}
-	t := begun.try(now)
+	t := begun.begin(now)
 	next, failure := t.state.Enter(&t.script, &t.step)
 	said, err := begun.finish(t, next, failure)
 	if err == nil {
@@ -151,7 +151,7 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 		return nil, m.errorf("%w", ErrTooMuchHeard)
 	}
 	if !m.listen.timed() {
-		t := m.try(now)
+		t := m.begin(now)
 		next, failure := t.answer(text)
 		return m.finish(t, next, failure)
 	}
@@ -163,9 +163,9 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 		m.listen = listen
 		return nil, nil
 	}
-	t := m.try(now)
+	t := m.begin(now)
 	t.listen = listen
-	next, failure := t.review()
+	next, failure := t.advanceTimed()
 	return m.finish(t, next, failure)
 }
 
@@ -177,8 +177,8 @@ func (m *Machine[S]) Tick(now time.Time) ([]string, error) {
 	if deadline, ok := m.Deadline(); !ok || now.Before(deadline) {
 		return nil, nil
 	}
-	t := m.try(now)
-	next, failure := t.review()
+	t := m.begin(now)
+	next, failure := t.advanceTimed()
 	return m.finish(t, next, failure)
 }
 

@@ -9,14 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 )
 
 // Unmarshal replaces all but the flow's parameters with a stored flow. After an
 // error the flow is as it was.
 func (m *Machine[S]) Unmarshal(data []byte) error {
-	restored := &trial[S]{Machine: New(m.script)}
+	restored := &transaction[S]{Machine: New(m.script)}
 	err := restored.restore(data)
 	if err != nil {
 		return fmt.Errorf("cannot restore flow %s: %w", m.script.Plan().Name, err)
@@ -26,10 +25,10 @@ func (m *Machine[S]) Unmarshal(data []byte) error {
 }
 
 // storedFlow holds the members of the stored form.
-type storedFlow struct{ version, flow, status, state, variables, heard, clock, calls value }
+type storedFlow struct{ version, flow, status, state, variables, heard, clock, calls jsonValue }
 
 func parseStored(data []byte) (stored storedFlow, err error) {
-	whole := value(strings.TrimLeft(string(data), whiteSpace))
+	whole := jsonValue(strings.TrimLeft(string(data), whiteSpace))
 	switch {
 	case !utf8.Valid(data):
 		return stored, errors.New("the stored form is not UTF-8")
@@ -50,7 +49,7 @@ func parseStored(data []byte) (stored storedFlow, err error) {
 }
 
 // decodeField reads the named part of the stored form into *p.
-func decodeField[T any](name string, data value, p *T) error {
+func decodeField[T any](name string, data jsonValue, p *T) error {
 	return about(name, decode(data, reflect.ValueOf(p).Elem()))
 }
 
@@ -61,7 +60,7 @@ func about(name string, err error) error {
 	return fmt.Errorf("%s %w", name, err)
 }
 
-func (v value) name(what string) (string, error) {
+func (v jsonValue) name(what string) (string, error) {
 	if v.isMissing() {
 		return "", about(what, errMissing)
 	}
@@ -69,7 +68,7 @@ func (v value) name(what string) (string, error) {
 	return name, about(what, refuseUnless(ok, v, "text"))
 }
 
-func (m *Machine[S]) stateNamed(data value, what string) (*State[S], error) {
+func (m *Machine[S]) stateNamed(data jsonValue, what string) (*State[S], error) {
 	name, err := data.name(what)
 	state := m.script.State(name)
 	if err == nil && state == nil {
@@ -78,7 +77,7 @@ func (m *Machine[S]) stateNamed(data value, what string) (*State[S], error) {
 	return state, err
 }
 
-func (t *trial[S]) restore(data []byte) error {
+func (t *transaction[S]) restore(data []byte) error {
 	stored, err := parseStored(data)
 	if err != nil {
 		return err
@@ -116,7 +115,7 @@ func (t *trial[S]) restore(data []byte) error {
 
 // restoreVariables gives a variable that was not stored its initial value.
 // Initial values may call Go, so it computes only those it needs.
-func (t *trial[S]) restoreVariables(stored map[string]value) error {
+func (t *transaction[S]) restoreVariables(stored map[string]jsonValue) error {
 	variables, needed := t.script.Plan().Variables, map[string]bool{}
 	for _, v := range slices.Backward(variables) {
 		if v.in(stored) == "" || needed[v.Name] {
@@ -147,7 +146,7 @@ func (t *trial[S]) restoreVariables(stored map[string]value) error {
 }
 
 // in returns what is stored under the variable's name, or else under an earlier one.
-func (v *Variable[S]) in(stored map[string]value) value {
+func (v *Variable[S]) in(stored map[string]jsonValue) jsonValue {
 	data := stored[v.Name]
 	for i := 0; data == "" && i < len(v.Was); i++ {
 		data = stored[v.Was[i]]
@@ -161,118 +160,31 @@ func (m *Machine[S]) restoreListening(stored storedFlow) error {
 	if !stored.clock.isObject() {
 		return errors.New("the clock is missing")
 	}
-	var entered, after, within, untested value
+	var entered, after, within, untested jsonValue
 	stored.clock.pick([]string{"entered", "after", "within", "untested"}, &entered, &after, &within, &untested)
 	l := &m.listen
 	*l = m.state.listenFrom(time.Time{})
 	err := decodeField("clock.entered", entered, &l.entered)
-	wasTimed := within != "" || after != "" || untested != "" || stored.heard != "" && stored.heard != `""`
-	if err != nil || !wasTimed || !l.timed() {
-		return err
+	wasTimed := within != "" || after != "" || untested != ""
+	if wasTimed || stored.heard != "" {
+		err = errors.Join(err, decodeField("heard", stored.heard, &l.heard))
 	}
-	err = errors.Join(
-		decodeField("heard", stored.heard, &l.heard),
-		decodeField("clock.after", after, &l.after),
-		decodeField("clock.within", within, &l.within),
-		decodeField("clock.untested", untested, &l.untested),
-	)
+	l.untested = l.timed()
+	if wasTimed && l.timed() {
+		err = errors.Join(err,
+			decodeField("clock.after", after, &l.after),
+			decodeField("clock.within", within, &l.within),
+			decodeField("clock.untested", untested, &l.untested),
+		)
+	}
 	l.untested = l.untested && l.heard != ""
 	switch {
 	case err != nil:
 		return err
 	case len(l.heard) > MaxHeard:
 		return ErrTooMuchHeard
-	case l.within <= 0 || l.after < 0 || l.after > l.within:
+	case m.state.Within > 0 && (l.within <= 0 || l.after < 0 || l.after > l.within):
 		return fmt.Errorf("no listen waits within %v after %v", l.within, l.after)
 	}
 	return nil
-}
-
-func (m *Machine[S]) restoreCalls(calls value) error {
-	if calls.isMissing() {
-		return nil
-	}
-	if !calls.isArray() {
-		return about("calls", refuseUnless(false, calls, "a list"))
-	}
-	for i, call := range calls.elements() {
-		err := m.restoreCall(call.object())
-		if err != nil {
-			return fmt.Errorf("pending call %d: %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func (m *Machine[S]) restoreCall(stored map[string]value) error {
-	var sought Call[S]
-	var text string
-	state, errState := m.stateNamed(stored["state"], "state")
-	err := errors.Join(errState,
-		decodeField("in", stored["in"], &sought.In),
-		decodeField("callee", stored["callee"], &sought.Callee),
-		decodeField("under", stored["under"], &sought.Under),
-		decodeField("only", stored["only"], &sought.Only),
-	)
-	if err != nil {
-		return err
-	}
-	call := m.findCall(sought)
-	switch {
-	case call == nil:
-		where := strings.TrimSuffix(sought.In+", under "+sought.Under, ", under ")
-		return fmt.Errorf("the call of %s in %s no longer exists", sought.Callee, where)
-	case !strings.HasPrefix(call.In, "(") && call.In != state.Name:
-		return fmt.Errorf("a call in %s cannot have been made in state %s", call.In, state.Name)
-	case call.ReadsText:
-		err := decodeField("the text that is read after the call of "+call.Callee, stored["text"], &text)
-		if err != nil {
-			return err
-		}
-	}
-	return m.push(call, state, text)
-}
-
-// findCall returns the call that was stored as sought, or nil. The only call of a state from
-// another stays the same call whatever becomes of the cases around it.
-func (m *Machine[S]) findCall(sought Call[S]) *Call[S] {
-	currentName := func(name string) string {
-		if state := m.script.State(name); state != nil {
-			return state.Name
-		}
-		return name
-	}
-	in, callee, plan := currentName(sought.In), currentName(sought.Callee), m.script.Plan()
-	unspaced := func(text string) string { return strings.ReplaceAll(text, " ", "") }
-	for _, spell := range []func(string) string{unspaced, plan.withCurrentNames} {
-		var found []*Call[S]
-		for i := range plan.Calls {
-			if call := &plan.Calls[i]; call.In == in && call.Callee == callee && (call.Only && sought.Only || spell(call.Under) == spell(sought.Under)) {
-				found = append(found, call)
-			}
-		}
-		if len(found) == 1 {
-			return found[0]
-		}
-	}
-	return nil
-}
-
-// withCurrentNames returns source without its spaces, and with today's name for each earlier one of
-// a variable. What stands in double quotes or backquotes is no name.
-func (p *Plan[S]) withCurrentNames(source string) string {
-	var out strings.Builder
-	for source != "" {
-		token, err := strconv.QuotedPrefix(source)
-		if err != nil {
-			rest := strings.TrimLeftFunc(source, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
-			token = source[:max(1, len(source)-len(rest))]
-		}
-		source = source[len(token):]
-		if i := slices.IndexFunc(p.Variables, func(v Variable[S]) bool { return slices.Contains(v.Was, token) }); i >= 0 {
-			token = p.Variables[i].Name
-		}
-		out.WriteString(token)
-	}
-	return strings.ReplaceAll(out.String(), " ", "")
 }

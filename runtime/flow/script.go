@@ -53,18 +53,6 @@ type Variable[S any] struct {
 	Uses []string
 }
 
-// A Call is one `call` statement. Its first three fields tell it from all others.
-type Call[S any] struct {
-	In     string // the state that it is written in, or "anytime" or "on error" in brackets
-	Callee string
-	Under  string // the cases and conditions around it, and a number if they do not suffice
-	// Only says that no other call has the same In and Callee.
-	Only bool
-	// Resume runs what follows the call, and ReadsText says whether that needs [Step.Text].
-	Resume    Action[S]
-	ReadsText bool
-}
-
 // An Action is a block of statements.
 type Action[S any] func(*S, *Step) (Next, error)
 
@@ -99,7 +87,7 @@ type Step struct {
 	Now  time.Time
 
 	said       []string
-	pieces     *pieces // what earlier tests have found in Text, or nil
+	transcript *transcript // what earlier tests have found in Text, or nil
 	call       int32
 	dropsCalls bool
 }

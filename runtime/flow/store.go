@@ -8,7 +8,7 @@ import (
 
 // latestVersion numbers the stored form. A flow is stored in the first version that can hold it,
 // and every later release must still read each earlier version.
-const latestVersion = 2
+const latestVersion = 3
 
 var statusNames = [...]string{unstarted: "new", waiting: "waiting", ended: "done"}
 
@@ -28,13 +28,12 @@ func (m *Machine[S]) Marshal() ([]byte, error) {
 	if m.status != unstarted {
 		variables := m.variables()
 		for i, v := range plan.Variables {
-			codec, since := codecOf(variables.Field(i).Type())
 			var err error
-			out, err = codec.encode(appendKey(out, v.Name), variables.Field(i))
+			out, err = encode(appendKey(out, v.Name), variables.Field(i))
 			if err != nil {
 				return nil, fmt.Errorf("cannot store flow %s: variable %s: %w", plan.Name, v.Name, err)
 			}
-			version = max(version, since)
+			version = max(version, versionFor(variables.Field(i)))
 		}
 	}
 	out = append(out, '}')
@@ -42,7 +41,7 @@ func (m *Machine[S]) Marshal() ([]byte, error) {
 		out = m.listen.appendTo(out)
 	}
 	if m.calls != nil {
-		version = 2
+		version = 3
 		out = append(m.calls.appendTo(append(out, `,"calls":[`...)), ']')
 	}
 	out[len(start)] = byte('0' + version)
@@ -60,18 +59,22 @@ func (l *listening) appendTo(out []byte) []byte {
 	return append(out, '}')
 }
 
-// appendTo appends the pending calls up to f, the earliest first.
-func (f *frame[S]) appendTo(out []byte) []byte {
-	if f.caller != nil {
-		out = append(f.caller.appendTo(out), ',')
+// versionFor returns the first version of the stored form that can hold v.
+func versionFor(v reflect.Value) int {
+	c, version := codecOf(v.Type())
+	switch c.(type) {
+	case pointerCodec:
+		if !v.IsNil() {
+			version = max(version, versionFor(v.Elem()))
+		}
+	case listCodec:
+		for i := range v.Len() {
+			version = max(version, versionFor(v.Index(i)))
+		}
+	case recordCodec:
+		for i := range v.NumField() {
+			version = max(version, versionFor(v.Field(i)))
+		}
 	}
-	out = appendText(append(out, '{'), "state", f.state.Name)
-	out = appendText(out, "in", f.call.In)
-	out = appendText(out, "callee", f.call.Callee)
-	out = appendText(out, "under", f.call.Under)
-	out = strconv.AppendBool(appendKey(out, "only"), f.call.Only)
-	if f.call.ReadsText {
-		out = appendBytes(appendKey(out, "text"), f.text)
-	}
-	return append(out, '}')
+	return version
 }

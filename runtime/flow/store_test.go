@@ -38,7 +38,7 @@ func TestStoredHalfCharacterGoesOn(t *testing.T) {
 	wantDeadline(t, m, 12)
 	says(m.Hear(at(13), "再见"[2:]))(t, "bye")
 	if *m.script.calls != 0 {
-		t.Error("restoring computed an initial value again")
+		t.Error("restoring computed an initial jsonValue again")
 	}
 }
 
@@ -70,7 +70,7 @@ func TestStoredFlowOpensAfterEdits(t *testing.T) {
 	if err := m.Unmarshal([]byte(untimed)); err != nil {
 		t.Fatal(err)
 	}
-	wantDeadline(t, m, 20)
+	wantDeadline(t, m, 12) // when the text that it has kept is tested
 }
 
 func TestWholeNumbersMayHaveADotOrAnExponent(t *testing.T) {
@@ -91,7 +91,7 @@ func TestDamagedStoredFlowChangesNothing(t *testing.T) {
 		{`true}}`, `tr`, "not a JSON object"},
 		{`none`, "\xff", "not UTF-8"},
 		{`"version":1,`, ``, "version is missing"},
-		{`1,"flow":"Desk"`, `3,"flow":{}`, "unknown version 3"},
+		{`1,"flow":"Desk"`, `4,"flow":{}`, "unknown version 4"},
 		{`1,"flow"`, `1.5,"flow"`, "unknown version 1.5"},
 		{`"Desk"`, `"Other"`, `the stored flow is "Other"`},
 		{`"waiting"`, `"asleep"`, `unknown status "asleep"`},
@@ -139,7 +139,7 @@ func roundTrip[T any](t *testing.T, show func(T) string, values ...T) {
 		}
 		data, _ = json.MarshalIndent(loose, "", " ")
 		var got T
-		if decodeField("it", value(data), &got) != nil || show(got) != show(want) {
+		if decodeField("it", jsonValue(data), &got) != nil || show(got) != show(want) {
 			t.Errorf("%s came back from %s as %s", show(want), data, show(got))
 		}
 	}
@@ -169,6 +169,9 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip(t, goSyntax, nil, [][2]int64{}, [][2]int64{{1, math.MaxInt64}, {}})
 	roundTrip(t, goSyntax, struct{ A, B []string }{B: []string{"]", "\xff"}})
 	roundTrip(t, func(n *big.Int) string { return n.String() }, nil, new(big.Int).Lsh(big.NewInt(3), 99))
+	third := new(big.Float).SetPrec(200).SetMode(big.ToZero).SetRat(big.NewRat(1, 3))
+	roundTrip(t, func(f *big.Float) string { return fmt.Sprint(f.Text('p', 0), f.Prec(), f.Mode()) },
+		new(big.Float), third, big.NewFloat(math.Inf(-1)), big.NewFloat(-0.1), new(big.Float).SetMantExp(third, 1e9))
 	roundTrip(t, goSyntax, onlyJSON{1<<53 + 1})
 	roundTrip(t, goSyntax, struct {
 		A int `json:"B"`
@@ -190,7 +193,7 @@ func TestValuesRoundTripExactly(t *testing.T) {
 
 func TestUnknownLocationKeepsTheLocalTime(t *testing.T) {
 	var got time.Time
-	err := decodeField("it", value(`{"time":"2026-01-01T00:00:00Z","offset":7200,"zone":"XT","location":"No/Where"}`), &got)
+	err := decodeField("it", jsonValue(`{"time":"2026-01-01T00:00:00Z","offset":7200,"zone":"XT","location":"No/Where"}`), &got)
 	if want := "2026-01-01 02:00:00 +0200 XT"; err != nil || got.String() != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
@@ -206,14 +209,52 @@ func TestNumbersThatDoNotFitAreRefused(t *testing.T) {
 		"1e999999":                          reflect.ValueOf(new(exact.Decimal)),
 		`{"fraction":"1e999999"}`:           reflect.ValueOf(new(exact.Decimal)),
 		`{"fraction":"0x10"}`:               reflect.ValueOf(new(exact.Decimal)),
+		`{"integer":"9007199254740993"}`:    reflect.ValueOf(new(float64)),
+		`{"integer":"1152921504606847000"}`: reflect.ValueOf(new(float64)),
+		"9007199254740993":                  reflect.ValueOf(new(float64)),
+		`{"fraction":"1/3"}`:                reflect.ValueOf(new(float64)),
+		"16777217":                          reflect.ValueOf(new(float32)),
+		"0.123456789012":                    reflect.ValueOf(new(float32)),
+		"1e-60":                             reflect.ValueOf(new(float32)),
+		"1.152921504606847e+18":             reflect.ValueOf(new(int64)),
+		`{"text":"1/3"}`:                    reflect.ValueOf(new(big.Float)),
 		"1e39":                              reflect.ValueOf(new(float32)),
 		"1":                                 reflect.ValueOf(new(bool)),
 		"2":                                 reflect.ValueOf(new(time.Duration)),
 	} {
-		if decode(value(data), into.Elem()) == nil {
+		if decode(jsonValue(data), into.Elem()) == nil {
 			t.Errorf("%s was read as %s", data, into.Type())
 		}
 	}
+}
+
+func TestNumbersThatFitMayChangeTheirType(t *testing.T) {
+	for _, c := range []struct {
+		data jsonValue
+		into any
+		want string
+	}{
+		{`{"fraction":"23/20"}`, new(float64), "1.15"},
+		{`{"integer":"9007199254740994"}`, new(float64), "9.007199254740994e+15"},
+		{"0.10000000000000001", new(float32), "0.1"},
+		{"1" + jsonValue(strings.Repeat("0", 300)), new(float64), "1e+300"},
+		{"1e18", new(int64), "1000000000000000000"},
+		{`{"text":"0.1"}`, new(*big.Float), "0.1"}, // as version 2 stored it
+		{`{"text":"18446744073709551617"}`, new(*big.Float), "1.8446744073709551617e+19"},
+	} {
+		into := reflect.ValueOf(c.into).Elem()
+		if err := decode(c.data, into); err != nil || fmt.Sprint(into) != c.want {
+			t.Errorf("%s was read as %v, %v; want %s", c.data, into, err, c.want)
+		}
+	}
+}
+
+func TestHeardTextOutlastsTheClockOfItsListen(t *testing.T) {
+	m := restoredDesk(t, `"main"`, `"menu"`)
+	if err := m.Unmarshal([]byte(stored(t, m))); err != nil {
+		t.Fatal(err)
+	}
+	says(m.Hear(at(13), "再见"[2:]))(t, "bye")
 }
 
 func FuzzUnmarshal(f *testing.F) {

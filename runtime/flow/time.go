@@ -35,8 +35,8 @@ func appendTime(out []byte, t time.Time) []byte {
 	return append(out, '}')
 }
 
-func (timeCodec) decode(data value, v reflect.Value) error {
-	var stored struct{ time, offset, zone, location value }
+func (timeCodec) decode(data jsonValue, v reflect.Value) error {
+	var stored struct{ time, offset, zone, location jsonValue }
 	data.pick([]string{"time", "offset", "zone", "location"}, &stored.time, &stored.offset, &stored.zone, &stored.location)
 	instant, _ := stored.time.text()
 	t, ok := parseInstant(instant)

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 	"reflect"
 	"strconv"
@@ -26,7 +25,7 @@ type codec interface {
 	// encode appends v, which is addressable.
 	encode(out []byte, v reflect.Value) ([]byte, error)
 	// decode sets v, which is zero. Its error reads well after the name of v.
-	decode(data value, v reflect.Value) error
+	decode(data jsonValue, v reflect.Value) error
 }
 
 // codecOf returns the codec of a type that the generator accepts for a variable, and the first
@@ -40,6 +39,8 @@ func codecOf(t reflect.Type) (_ codec, version int) {
 		return durationCodec{}, 1
 	case reflect.TypeFor[exact.Decimal]():
 		return decimalCodec{}, 1
+	case reflect.TypeFor[big.Float]():
+		return bigFloatCodec{}, 3
 	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
@@ -65,7 +66,7 @@ func encode(out []byte, v reflect.Value) ([]byte, error) {
 	return c.encode(out, v)
 }
 
-func decode(data value, v reflect.Value) error {
+func decode(data jsonValue, v reflect.Value) error {
 	v.SetZero()
 	if !data.isMissing() {
 		c, _ := codecOf(v.Type())
@@ -81,7 +82,7 @@ func decode(data value, v reflect.Value) error {
 func pointerTo[T any](v reflect.Value) *T { return v.Addr().Interface().(*T) }
 
 // refuseUnless returns nil if data was read, and otherwise says what it should have been.
-func refuseUnless(read bool, data value, want string) error {
+func refuseUnless(read bool, data jsonValue, want string) error {
 	if read {
 		return nil
 	}
@@ -94,126 +95,9 @@ func (boolCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
 	return strconv.AppendBool(out, v.Bool()), nil
 }
 
-func (boolCodec) decode(data value, v reflect.Value) error {
+func (boolCodec) decode(data jsonValue, v reflect.Value) error {
 	v.SetBool(data == "true")
 	return refuseUnless(data == "true" || data == "false", data, "true or false")
-}
-
-// maxPlainInteger is the largest integer that survives readers that hold all
-// numbers in a float64.
-const maxPlainInteger = 1<<53 - 1
-
-type integerCodec struct{}
-
-func (integerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	switch {
-	case v.CanUint() && v.Uint() <= maxPlainInteger:
-		return strconv.AppendUint(out, v.Uint(), 10), nil
-	case v.CanUint():
-		return appendTagged(out, "integer", strconv.FormatUint(v.Uint(), 10)), nil
-	case -maxPlainInteger <= v.Int() && v.Int() <= maxPlainInteger:
-		return strconv.AppendInt(out, v.Int(), 10), nil
-	}
-	return appendTagged(out, "integer", strconv.FormatInt(v.Int(), 10)), nil
-}
-
-func (integerCodec) decode(data value, v reflect.Value) error {
-	var err error
-	if digits := wholeDigits(data); v.CanUint() {
-		var n uint64
-		n, err = strconv.ParseUint(digits, 10, v.Type().Bits())
-		v.SetUint(n)
-	} else {
-		var n int64
-		n, err = strconv.ParseInt(digits, 10, v.Type().Bits())
-		v.SetInt(n)
-	}
-	if err == nil {
-		return nil
-	}
-	return refuseUnless(false, data, "an integer that fits in "+v.Kind().String())
-}
-
-// wholeDigits returns a whole number as digits, however a store has spelled it: 2, 2.0 or 0.2e1.
-// For anything else it returns what is not digits.
-func wholeDigits(data value) string {
-	if !strings.ContainsAny(string(data), ".eE{") {
-		return string(data)
-	}
-	if number, ok := exactNumber(data); ok {
-		return number.RatString()
-	}
-	return ""
-}
-
-// exactNumber reads any finite stored number, so that a variable may change
-// from one number type to another that holds its value.
-func exactNumber(data value) (*big.Rat, bool) {
-	for _, tag := range []string{"integer", "fraction"} {
-		if text, ok := data.tagged(tag); ok {
-			// Only digits were written. An exponent would make a short text a huge number.
-			if strings.Trim(text, "-/0123456789") != "" {
-				return nil, false
-			}
-			return new(big.Rat).SetString(text)
-		}
-	}
-	number, err := exact.Parse(string(data))
-	if err != nil {
-		return nil, false
-	}
-	return new(big.Rat).SetString(number.RatString())
-}
-
-type floatCodec struct{}
-
-func (floatCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	f := v.Float()
-	text := strconv.FormatFloat(f, 'g', -1, v.Type().Bits())
-	if math.IsNaN(f) || math.IsInf(f, 0) || text == "-0" {
-		return appendTagged(out, "float", text), nil
-	}
-	return append(out, text...), nil
-}
-
-func (floatCodec) decode(data value, v reflect.Value) error {
-	text, special := data.tagged("float")
-	if !special {
-		text = string(data)
-	}
-	f, err := strconv.ParseFloat(text, v.Type().Bits())
-	read := err == nil
-	if !read {
-		if number, ok := exactNumber(data); ok {
-			f = nearest(number, v.Type().Bits())
-			read = !math.IsInf(f, 0)
-		}
-	}
-	v.SetFloat(f)
-	return refuseUnless(read, data, "a number that fits in "+v.Kind().String())
-}
-
-func nearest(number *big.Rat, bits int) float64 {
-	if bits == 32 {
-		narrow, _ := number.Float32()
-		return float64(narrow)
-	}
-	f, _ := number.Float64()
-	return f
-}
-
-type decimalCodec struct{}
-
-func (decimalCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	return appendTagged(out, "fraction", pointerTo[exact.Decimal](v).RatString()), nil
-}
-
-func (decimalCodec) decode(data value, v reflect.Value) error {
-	number, ok := exactNumber(data)
-	if ok {
-		*pointerTo[exact.Decimal](v) = exact.Constant(number.RatString())
-	}
-	return refuseUnless(ok, data, "a finite number")
 }
 
 type textCodec struct{}
@@ -242,7 +126,7 @@ func appendBytes(out []byte, text string) []byte {
 	return appendQuoted(out, text)
 }
 
-func (textCodec) decode(data value, v reflect.Value) error {
+func (textCodec) decode(data jsonValue, v reflect.Value) error {
 	text, ok := data.bytes()
 	if !ok {
 		return refuseUnless(false, data, "text")
@@ -255,7 +139,7 @@ func (textCodec) decode(data value, v reflect.Value) error {
 }
 
 // bytes reads what appendBytes wrote, into memory of its own.
-func (v value) bytes() (string, bool) {
+func (v jsonValue) bytes() (string, bool) {
 	if encoded, ok := v.tagged("base64"); ok {
 		text, err := base64.StdEncoding.DecodeString(encoded)
 		return string(text), err == nil
@@ -274,7 +158,7 @@ func appendDuration(out []byte, d time.Duration) []byte {
 	return appendTagged(out, "duration", d.String())
 }
 
-func (durationCodec) decode(data value, v reflect.Value) error {
+func (durationCodec) decode(data jsonValue, v reflect.Value) error {
 	text, _ := data.tagged("duration")
 	d, err := time.ParseDuration(text)
 	v.SetInt(int64(d))

@@ -11,15 +11,15 @@ import (
 	"unicode/utf8"
 )
 
-// edge is that mark. No UTF-8 text has this byte.
-const edge = 0xFF
+// boundary is that mark. No UTF-8 text has this byte.
+const boundary = 0xFF
 
 // Says reports whether text has the words of phrase. No text has those of a blank phrase.
 func Says(text, phrase string) bool {
-	var textRoom [256]byte
-	var phraseRoom [64]byte
-	sought := AppendPhrase(phraseRoom[:0], phrase)
-	return len(sought) > 0 && bytes.Contains(appendForm(textRoom[:0], text, none), sought)
+	var textBuffer [256]byte
+	var phraseBuffer [64]byte
+	sought := AppendPhrase(phraseBuffer[:0], phrase)
+	return len(sought) > 0 && bytes.Contains(appendNormalized(textBuffer[:0], text, none), sought)
 }
 
 // AppendPhrase appends what to search for in the form of a text: nothing if phrase is blank.
@@ -28,7 +28,7 @@ func AppendPhrase(form []byte, phrase string) []byte {
 	if phrase == "" {
 		return form
 	}
-	return appendForm(form, phrase, none)
+	return appendNormalized(form, phrase, none)
 }
 
 // A Reader keeps the form of a text that grows.
@@ -40,14 +40,14 @@ type Reader struct {
 
 // Form returns the form of text, which starts with the text of the last call, and how much of that
 // no further text can change. It is valid until the next call.
-func (r *Reader) Form(text string) (form []byte, settled int) {
+func (r *Reader) Normalize(text string) (form []byte, stable int) {
 	// A character's class may depend on the next, whose bytes may not all be here.
 	for len(text)-r.read >= 2*utf8.UTFMax {
 		var size int
 		r.form, r.previous, size = appendChar(r.form, text[r.read:], r.previous)
 		r.read += size
 	}
-	form = appendForm(r.form, text[r.read:], r.previous)
+	form = appendNormalized(r.form, text[r.read:], r.previous)
 	r.form = form[:len(r.form)]
 	return form, len(r.form)
 }
@@ -59,26 +59,24 @@ const (
 	space
 	letter
 	digit
-	alone // punctuation, symbols, and each character of a script that is written without spaces
+	standalone // punctuation, symbols, and each character of a script that is written without spaces
 )
 
-func appendForm(form []byte, text string, previous class) []byte {
+func appendNormalized(form []byte, text string, previous class) []byte {
 	for size := 0; text != ""; text = text[size:] {
 		form, previous, size = appendChar(form, text, previous)
 	}
-	return append(form, edge)
+	return append(form, boundary)
 }
 
 // appendChar appends the form of the first character of text, and returns its class and size.
 func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
-	char, size := utf8.DecodeRuneInString(text)
-	if char == '’' {
-		char = '\''
-	}
+	typed, size := utf8.DecodeRuneInString(text)
+	char := toASCII(typed)
 	own := classOf(char, previous)
-	// "can't" and "1.5" are one word each.
-	if char == '\'' && previous == letter || (char == '.' || char == ',') && previous == digit {
-		if next, _ := utf8.DecodeRuneInString(text[size:]); classOf(next, none) == previous {
+	// "can't" and "1.5" are one word each. The full-width comma separates a list, never digits.
+	if char == '\'' && previous == letter || (char == '.' || char == ',') && previous == digit && typed != '，' {
+		if next, _ := utf8.DecodeRuneInString(text[size:]); classOf(toASCII(next), none) == previous {
 			own = previous
 		}
 	}
@@ -89,12 +87,37 @@ func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
 		char = ' '
 	}
 	if !own.inWord() || !previous.inWord() {
-		form = append(form, edge)
+		form = append(form, boundary)
 	}
 	if char == 'ß' || char == 'ẞ' { // whose capitals are SS
 		return append(form, "ss"...), own, size
 	}
 	return utf8.AppendRune(form, unicode.ToLower(unicode.ToUpper(char))), own, size
+}
+
+// toASCII returns the ASCII character that char is another keyboard's form of, or else char. It
+// covers the digits of every script, full-width characters, and the marks that stand inside a word.
+func toASCII(char rune) rune {
+	switch {
+	case char < utf8.RuneSelf:
+		return char
+	case '！' <= char && char <= '～':
+		return char - '！' + '!'
+	case char == '’':
+		return '\''
+	case char == '\u066B': // Arabic decimal separator
+		return '.'
+	case char == '\u066C': // Arabic thousands separator
+		return ','
+	case unicode.IsDigit(char):
+		// Unicode encodes digits only in runs of 0 to 9, though one run may directly follow another.
+		zero := char
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (char-zero)%10
+	}
+	return char
 }
 
 func (c class) inWord() bool { return c == letter || c == digit }
@@ -104,7 +127,7 @@ func classOf(char rune, previous class) class {
 	case unicode.IsSpace(char):
 		return space
 	case char >= firstUnspaced && isUnspaced(char):
-		return alone
+		return standalone
 	case unicode.IsLetter(char) || char == '_':
 		return letter
 	case unicode.IsDigit(char):
@@ -112,7 +135,7 @@ func classOf(char rune, previous class) class {
 	case previous.inWord() && unicode.IsMark(char):
 		return previous
 	}
-	return alone
+	return standalone
 }
 
 const firstUnspaced = 0x0E00 // Thai

@@ -16,6 +16,9 @@ func TestSays(t *testing.T) {
 		{"can", []string{"I can' t"}, []string{"can't", "can’t"}},
 		{"don't", []string{"Don’t!"}, []string{"don t"}},
 		{"1", []string{"press 1.", "1, 2"}, []string{"10", "1.5", "2,1", "1st"}},
+		{"2", []string{"٢", "۲", "२", "๒", "２", "𝟚", "1，2"}, []string{"٣", "٢٢", "๑๒", "٢٫٥", "２．５"}},
+		{"١٫٥", []string{"1.5", "۱٫۵"}, []string{"15"}},
+		{"ok", []string{"ＯＫ！"}, nil},
 		{"c++", []string{"C++11"}, []string{"abc++"}},
 		{"да", []string{"ДА"}, []string{"когда"}},
 		{"οδός", []string{"ΟΔΌΣ"}, nil},
@@ -37,7 +40,7 @@ func TestSays(t *testing.T) {
 }
 
 func TestPiecesGiveTheFormOfTheWhole(t *testing.T) {
-	alphabet := []string{"a", "É", "1", " ", "'", "’", ".", "账", "𝒜", "\u0301", "\xe8"}
+	alphabet := []string{"a", "É", "٢", "٫", "1", " ", "'", "’", ".", "账", "𝒜", "\u0301", "\xe8"}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		var text string
@@ -45,11 +48,11 @@ func TestPiecesGiveTheFormOfTheWhole(t *testing.T) {
 			text += alphabet[random.IntN(len(alphabet))]
 		}
 		var reader Reader
-		whole := appendForm(nil, text, none)
+		whole := appendNormalized(nil, text, none)
 		for end := 0; end <= len(text); end += random.IntN(4) {
-			form, settled := reader.Form(text[:end])
-			if !bytes.Equal(form, appendForm(nil, text[:end], none)) || !bytes.HasPrefix(whole, form[:settled]) {
-				t.Fatalf("the first %d bytes of %q give %q, settled to %d", end, text, form, settled)
+			form, stable := reader.Normalize(text[:end])
+			if !bytes.Equal(form, appendNormalized(nil, text[:end], none)) || !bytes.HasPrefix(whole, form[:stable]) {
+				t.Fatalf("the first %d bytes of %q give %q, stable to %d", end, text, form, stable)
 			}
 		}
 	}

@@ -146,7 +146,7 @@ func (a *action) statement(s ir.Stmt, at context) {
 	case *ir.Define:
 		a.Let(s.Var, s.Value)
 	case *ir.Assign:
-		a.Assign(a.flow.places[s.Var], a.Value(s.Value))
+		a.setVariable(s.Var, s.Value)
 	case *ir.Say:
 		a.Emit(&hir.Do{Call: hir.Effect(a.step, "Say", a.Value(s.Value))})
 	case *ir.Do:
@@ -172,5 +172,14 @@ func (a *action) statement(s ir.Stmt, at context) {
 		a.leave(Name("End"))
 	default:
 		panic(fmt.Sprintf("lower: unknown statement %T in a flow", s))
+	}
+}
+
+// setVariable assigns to a variable of the flow, and gives the variable its own copy of the value.
+func (a *action) setVariable(v *ir.Var, value ir.Expr) {
+	place := a.flow.places[v]
+	a.Assign(place, a.Value(value))
+	if !ir.IsPlain(v.Type) {
+		a.Emit(&hir.Do{Call: &hir.Call{Func: Name("Unshare"), Args: []hir.Expr{hir.Address(place)}, Effects: true}})
 	}
 }

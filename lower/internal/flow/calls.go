@@ -23,31 +23,44 @@ func (a *action) call(s *ir.CallState, at context) {
 	a.flow.calls = append(a.flow.calls, callSite{s, at})
 }
 
-// callTable describes the calls by what stored flows find them again by. That is no line number,
-// and no count of anything but calls that nothing else tells apart.
+// callTable returns the runtime's flow.Call for each call. A stored flow finds its pending calls
+// again by these descriptions, so they hold no line numbers, which almost any edit would change.
 func (l *lowerer) callTable() (table []hir.Expr) {
+	if !l.hasCalls {
+		return nil
+	}
 	type key struct{ in, callee, under string }
-	between := func(c callSite) key { return key{c.in, c.Target.Name, "\n"} }
-	alike := func(c callSite) key { return key{c.in, c.Target.Name, strings.Join(strings.Fields(c.under), "")} }
+	keyOf := func(c callSite) key { return key{c.in, c.Target.Name, withoutSpaces(c.under)} }
 	counts, numbers := map[key]int{}, map[*ir.CallState]int{}
 	for _, c := range slices.SortedFunc(slices.Values(l.calls), func(a, b callSite) int { return cmp.Compare(a.Pos.Start, b.Pos.Start) }) {
-		counts[between(c)]++
-		counts[alike(c)]++
-		numbers[c.CallState] = counts[alike(c)]
+		counts[keyOf(c)]++
+		numbers[c.CallState] = counts[keyOf(c)]
 	}
+	surroundings := surroundingsOf(l.source)
 	for _, c := range l.calls {
-		under := c.under
-		if total := counts[alike(c)]; total > 1 {
+		under, around := c.under, surroundings[c.CallState]
+		var context []string
+		for _, condition := range around.failed {
+			context = append(context, "unless "+oneLine(condition))
+		}
+		if total := counts[keyOf(c)]; total > 1 {
 			under += fmt.Sprintf(" (call %d of %d)", numbers[c.CallState], total)
+			if around.previous != "" {
+				context = append(context, "after "+oneLine(around.previous))
+			}
 		}
 		entry := l.record("Call")
 		entry.set("In", hir.String(c.in))
 		entry.set("Callee", hir.String(c.Target.Name))
-		entry.set("Under", hir.String(strings.Join(strings.Fields(under), " ")))
-		entry.set("Only", hir.Bool(counts[between(c)] == 1))
+		entry.set("Under", hir.String(oneLine(under)))
+		entry.setList("Context", texts(context...), ir.String)
+		entry.set("Then", hir.String(fmt.Sprintf("%x", around.then[:8])))
 		entry.set("Resume", c.after.reference())
 		entry.set("ReadsText", hir.Bool(c.after.readsText))
 		table = append(table, entry.Composite)
 	}
 	return table
 }
+
+func oneLine(source string) string       { return strings.Join(strings.Fields(source), " ") }
+func withoutSpaces(source string) string { return strings.Join(strings.Fields(source), "") }

@@ -87,7 +87,7 @@ func (l *lowerer) plan() {
 func (l *lowerer) variables() (list []hir.Expr) {
 	for _, v := range l.source.Vars {
 		a := l.action("init"+v.Field, "$name gives var "+v.Var.Name+" its initial value.", nil)
-		a.Assign(l.places[v.Var], a.Value(v.Value))
+		a.setVariable(v.Var, v.Value)
 		a.finish(Name("End"))
 
 		entry := l.record("Variable")

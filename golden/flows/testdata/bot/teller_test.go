@@ -49,6 +49,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"calls": [`, `"calls": [7,`, "pending call 1: state is missing"},
 		{`"Cents": 1200`, `"Cents": 1.5`, "variable payments at index 0 in field Cents holds 1.5"},
 		{`"payee": "Ann",`, ``, "in field payee is missing"},
+		{`"Due": {`, `"Deadline": {`, "in field Due is missing, and the stored field Deadline"},
 		{`10.0.0.2`, `10.0`, "variable from holds"},
 		{`[2, 1]`, `2`, "variable order holds 2, which is not a list"},
 	} {

@@ -11,28 +11,28 @@ import (
 // pieces holds what a timed listen has heard, and how far each test has read it, so that many
 // small pieces take linear time. It only grows, so a failed step or a copy of the machine can at
 // most leave it too long, and it is then dropped.
-type pieces struct {
+type transcript struct {
 	joined   strings.Builder
 	words    words.Reader
 	texts    map[string]*search
 	phrases  map[string]*search
-	patterns map[*Pattern]*watch
+	patterns map[*Pattern]*patternSearch
 }
 
 // shortText is the most bytes that are read again rather than keeping notes.
 const shortText = 256
 
-func (s *Step) isShort() bool { return s.pieces == nil || len(s.Text) <= shortText }
+func (s *Step) isShort() bool { return s.transcript == nil || len(s.Text) <= shortText }
 
 // noted returns the notes under key, which are new at first.
-func noted[K comparable, V any](notes *map[K]*V, key K) *V {
-	if *notes == nil {
-		*notes = map[K]*V{}
+func progressOf[K comparable, V any](searches *map[K]*V, key K) *V {
+	if *searches == nil {
+		*searches = map[K]*V{}
 	}
-	if (*notes)[key] == nil {
-		(*notes)[key] = new(V)
+	if (*searches)[key] == nil {
+		(*searches)[key] = new(V)
 	}
-	return (*notes)[key]
+	return (*searches)[key]
 }
 
 // search is the progress of looking for fixed bytes.
@@ -43,9 +43,9 @@ type search struct {
 
 // note takes the result of a search from s.from for length bytes, in a text of which the
 // first settled will not change.
-func (s *search) note(index, length, settled int) bool {
-	s.found = index >= 0 && s.from+index+length <= settled
-	s.from = max(0, settled-length+1)
+func (s *search) record(index, length, stable int) bool {
+	s.found = index >= 0 && s.from+index+length <= stable
+	s.from = max(0, stable-length+1)
 	return index >= 0
 }
 
@@ -54,27 +54,27 @@ func (s *Step) Contains(part string) bool {
 	if s.isShort() {
 		return strings.Contains(s.Text, part)
 	}
-	return s.pieces.contains(s.Text, part)
+	return s.transcript.contains(s.Text, part)
 }
 
-func (p *pieces) contains(text, part string) bool {
-	search := noted(&p.texts, part)
-	return search.found || search.note(strings.Index(text[search.from:], part), len(part), len(text))
+func (p *transcript) contains(text, part string) bool {
+	search := progressOf(&p.texts, part)
+	return search.found || search.record(strings.Index(text[search.from:], part), len(part), len(text))
 }
 
 // Says reports whether Text has the words of phrase, which is not blank.
 func (s *Step) Says(phrase string) bool {
-	if s.pieces == nil {
-		s.pieces = new(pieces) // so that all cases share one form
+	if s.transcript == nil {
+		s.transcript = new(transcript) // so that all cases share one form
 	}
-	var room [64]byte
-	sought := words.AppendPhrase(room[:0], phrase)
-	form, settled := s.pieces.words.Form(s.Text)
+	var buffer [64]byte
+	sought := words.AppendPhrase(buffer[:0], phrase)
+	form, stable := s.transcript.words.Normalize(s.Text)
 	if s.isShort() {
 		return bytes.Contains(form, sought)
 	}
-	search := noted(&s.pieces.phrases, phrase)
-	return search.found || search.note(bytes.Index(form[search.from:], sought), len(sought), settled)
+	search := progressOf(&s.transcript.phrases, phrase)
+	return search.found || search.record(bytes.Index(form[search.from:], sought), len(sought), stable)
 }
 
 // A Pattern is the regex of a case.
@@ -84,7 +84,7 @@ type Pattern struct {
 }
 
 // watch is the progress of looking for a pattern.
-type watch struct {
+type patternSearch struct {
 	reread int // the bytes given to Pattern.Match
 	stream *matching.Stream
 }
@@ -98,7 +98,7 @@ func (s *Step) Matches(pattern *Pattern) bool {
 	if s.isShort() {
 		return pattern.Match(s.Text)
 	}
-	w := noted(&s.pieces.patterns, pattern)
+	w := progressOf(&s.transcript.patterns, pattern)
 	if w.stream == nil {
 		if w.reread < maxRereads*len(s.Text) {
 			w.reread += len(s.Text)

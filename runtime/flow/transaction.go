@@ -4,59 +4,35 @@ import "time"
 
 // A trial is a step in progress. It works on a copy of the machine, so that an
 // error or a panic leaves the original as it was.
-type trial[S Script[S]] struct {
+type transaction[S Script[S]] struct {
 	Machine[S]
 	step Step
 }
 
-func (m *Machine[S]) try(now time.Time) *trial[S] {
-	t := new(trial[S])
+func (m *Machine[S]) begin(now time.Time) *transaction[S] {
+	t := new(transaction[S])
 	t.Machine, t.step.Now = *m, now
 	t.unshare()
 	return t
 }
 
 // unshare keeps Go code from changing a variable through a list that it gave or was given.
-func (t *trial[S]) unshare() {
+func (t *transaction[S]) unshare() {
 	if t.holdsReferences {
 		unshareFields(t.variables())
 	}
 }
 
-// A frame is a pending call. Frames never change, so copies of a machine share them.
-type frame[S any] struct {
-	call   *Call[S]
-	state  *State[S] // the one that the flow was in
-	text   string    // the Step.Text that the call had, if what follows it reads that
-	caller *frame[S]
-	depth  int
-}
-
-func (m *Machine[S]) push(call *Call[S], state *State[S], text string) error {
-	pushed := &frame[S]{call: call, state: state, caller: m.calls, depth: 1}
-	if m.calls != nil {
-		pushed.depth += m.calls.depth
-	}
-	if pushed.depth > MaxCalls {
-		return ErrTooManyCalls
-	}
-	if call.ReadsText {
-		pushed.text = text
-	}
-	m.calls = pushed
-	return nil
-}
-
 // finish follows the outcome of a trial's first action, and makes the trial the machine's own
 // unless it fails. If an expression does, `on error` gets a trial of its own.
-func (m *Machine[S]) finish(t *trial[S], next Next, failure error) ([]string, error) {
+func (m *Machine[S]) finish(t *transaction[S], next Next, failure error) ([]string, error) {
 	failure, err := t.follow(next, failure)
 	if failure != nil {
 		handle := m.script.Plan().OnError
 		if handle == nil {
 			return nil, failure
 		}
-		t = m.try(t.step.Now)
+		t = m.begin(t.step.Now)
 		t.step.Text = failure.Error()
 		failure, err = t.follow(handle(&t.script, &t.step))
 		if failure != nil {
@@ -72,7 +48,7 @@ func (m *Machine[S]) finish(t *trial[S], next Next, failure error) ([]string, er
 }
 
 // cases tests the cases of the listen, and then those of `anytime`.
-func (t *trial[S]) cases() (Next, error) {
+func (t *transaction[S]) cases() (Next, error) {
 	next, err := t.state.Cases(&t.script, &t.step)
 	if next != NoCase {
 		return next, err
@@ -84,10 +60,16 @@ func (t *trial[S]) cases() (Next, error) {
 }
 
 // answer tests one input of an untimed listen.
-func (t *trial[S]) answer(text string) (Next, error) {
+func (t *transaction[S]) answer(text string) (Next, error) {
 	t.step.Text = text
 	next, err := t.cases()
+	if next == NoCase && t.listen.heard != "" {
+		// The flow was stored while this listen had a clock, so text may complete what was heard then.
+		t.step.Text, t.step.transcript, t.listen.heard = t.listen.heard+text, nil, ""
+		next, err = t.cases()
+	}
 	if next == NoCase && t.state.Otherwise != nil {
+		t.step.Text = text
 		return t.state.Otherwise(&t.script, &t.step)
 	}
 	return next, err
@@ -95,9 +77,9 @@ func (t *trial[S]) answer(text string) (Next, error) {
 
 // review does what is due in a timed listen. A tick that comes late still
 // tests the cases before it gives up.
-func (t *trial[S]) review() (Next, error) {
+func (t *transaction[S]) advanceTimed() (Next, error) {
 	listen := &t.listen
-	t.step.Text, t.step.pieces = listen.heard, listen.ownPieces()
+	t.step.Text, t.step.transcript = listen.heard, listen.ownTranscript()
 	if listen.untested {
 		listen.untested = false
 		next, err := t.cases()
@@ -116,7 +98,7 @@ func (t *trial[S]) review() (Next, error) {
 
 // follow runs actions until one listens or the flow ends. It returns the failure
 // of an expression, or else an error of the machine.
-func (t *trial[S]) follow(next Next, failure error) (_, err error) {
+func (t *transaction[S]) follow(next Next, failure error) (_, err error) {
 	for gotos := 0; failure == nil; {
 		if t.step.dropsCalls {
 			t.calls, t.step.dropsCalls = nil, false

@@ -1,0 +1,112 @@
+package flow
+
+import (
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// surroundings describe the source around a `call`, by which a stored flow recognizes the call after
+// an edit. They depend on the source alone, and not on how lowering splits it into methods. Stored
+// flows hold them, so a change to how they are computed needs a new version of the stored form.
+type surroundings struct {
+	failed   []string // the conditions that must fail for the call to be reached
+	previous string   // the simple statement just before the call, or ""
+	then     digest   // of the statements that run after the call, up to the end of the state
+}
+
+// A digest is the hash of a sequence of statements. The zero digest stands for none.
+type digest [sha256.Size]byte
+
+// prepend returns the digest of a statement followed by the statements of d.
+func (d digest) prepend(source string) digest {
+	return sha256.Sum256(append(d[:], withoutSpaces(source)...))
+}
+
+type surroundingsByCall map[*ir.CallState]surroundings
+
+func surroundingsOf(flow *ir.Flow) surroundingsByCall {
+	all := surroundingsByCall{}
+	for _, state := range flow.States {
+		var end digest
+		if state.Listen != nil {
+			end = end.prepend("listen")
+		}
+		all.addBlock(state.Body, nil, end)
+	}
+	for _, listen := range flow.Listens() {
+		var otherwise []ir.Stmt
+		if listen.Otherwise != nil {
+			otherwise = listen.Otherwise.Body
+		}
+		all.addBranches(listen.Cases, otherwise, testsOf, nil, digest{})
+		if listen.Silence != nil {
+			all.addBlock(listen.Silence.Body, nil, digest{})
+		}
+	}
+	if flow.OnError != nil {
+		all.addBlock(flow.OnError.Body, nil, digest{})
+	}
+	return all
+}
+
+// addBlock adds the calls of a block that is reached if the conditions in failed fail, and that the
+// statements of then follow.
+func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then digest) {
+	if ir.Leaves(body) {
+		then = digest{}
+	}
+	following := make([]digest, len(body))
+	for i, s := range slices.Backward(body) {
+		following[i], then = then, then.prepend(s.Source())
+	}
+	failed = slices.Clip(failed)
+	previous := ""
+	for i, s := range body {
+		var branches []*ir.Case
+		switch s := s.(type) {
+		case *ir.CallState:
+			all[s] = surroundings{failed, previous, following[i]}
+		case *ir.If:
+			branches = s.Cases
+			all.addBranches(s.Cases, s.Else, func(*ir.Case) string { return "" }, failed, following[i])
+		case *ir.Match:
+			branches = s.Cases
+			all.addBranches(s.Cases, s.Otherwise, testsOf, failed, following[i])
+		}
+		previous = ""
+		if branches == nil {
+			previous = s.Source()
+		}
+		// After `if refund { goto other }`, the rest of the block is in effect an else.
+		for _, c := range branches {
+			if ir.Leaves(c.Body) {
+				failed = append(failed, c.Text)
+			}
+		}
+	}
+}
+
+// addBranches adds the calls in the cases and the fallback of an `if`, a `match` or a `listen`.
+// The fallback is reached if all cases fail. For a case, only the earlier cases of its own group
+// count, so that editing `case says "help"` does not disturb a call under `case says "pay"`.
+func (all surroundingsByCall) addBranches(cases []*ir.Case, fallback []ir.Stmt, groupOf func(*ir.Case) string, failed []string, then digest) {
+	failedInGroup, allFailed := map[string][]string{}, slices.Clip(failed)
+	for _, c := range cases {
+		group := groupOf(c)
+		if failedInGroup[group] == nil {
+			failedInGroup[group] = slices.Clip(failed)
+		}
+		all.addBlock(c.Body, failedInGroup[group], then)
+		failedInGroup[group], allFailed = append(failedInGroup[group], c.Text), append(allFailed, c.Text)
+	}
+	all.addBlock(fallback, allFailed, then)
+}
+
+// testsOf returns a case without its guard: `says "pay"` for `case says "pay" if n < 3`.
+func testsOf(c *ir.Case) string {
+	tests, _, _ := strings.Cut(oneLine(c.Text), " if ")
+	return tests
+}

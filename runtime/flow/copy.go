@@ -1,0 +1,112 @@
+package flow
+
+import (
+	"reflect"
+	"time"
+)
+
+// Unshare replaces everything that *variable refers to by a copy. Generated code calls it after
+// each assignment, so that later changes to the assigned value do not show in the variable.
+func Unshare[T any](variable *T) { unshare(reflect.ValueOf(variable).Elem()) }
+
+// unshare replaces everything that v refers to by a copy. v is addressable, and of a type that a
+// flow variable may have.
+func unshare(v reflect.Value) {
+	switch c, _ := codecOf(v.Type()); c.(type) {
+	case listCodec:
+		if v.Kind() == reflect.Slice && v.Len() > 0 {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
+		if _, version := codecOf(v.Type().Elem()); version > 1 { // No type of version 1 holds references.
+			for i := range v.Len() {
+				unshare(v.Index(i))
+			}
+		}
+	case pointerCodec:
+		if !v.IsNil() {
+			v.Set(copyOfTarget(v))
+			unshare(v.Elem())
+		}
+	case recordCodec:
+		unshareFields(v)
+	case bigFloatCodec:
+		deepCopier{}.unshare(v)
+	case marshalerCodec:
+		// Writing the value and reading it back lets the type keep its own invariants, such as a
+		// pointer to the one value of a currency. That copy is used only if nothing was lost in it.
+		copied := reflect.New(v.Type()).Elem()
+		data, err := c.encode(nil, v)
+		if err == nil && c.decode(jsonValue(data), copied) == nil && reflect.DeepEqual(copied.Interface(), v.Interface()) {
+			v.Set(copied)
+		} else {
+			deepCopier{}.unshare(v)
+		}
+	}
+}
+
+func unshareFields(v reflect.Value) {
+	for i := range v.NumField() {
+		unshare(v.Field(i))
+	}
+}
+
+// copyOfTarget returns a pointer to a shallow copy of what pointer points to.
+func copyOfTarget(pointer reflect.Value) reflect.Value {
+	copied := reflect.New(pointer.Type().Elem())
+	copied.Elem().Set(pointer.Elem())
+	return copied
+}
+
+// A deepCopier copies a value field by field, unexported fields included. It maps each pointer and
+// map that it has met to its copy, so that a cyclic value is copied once.
+type deepCopier map[reference]reflect.Value
+
+type reference struct {
+	address uintptr
+	typ     reflect.Type
+}
+
+// unshare replaces the pointers, slices and maps in the addressable value v by copies. It leaves
+// what Go compares by identity: time zones, interned values, map keys, interfaces and channels.
+func (d deepCopier) unshare(v reflect.Value) {
+	if v.IsZero() || v.Type() == reflect.TypeFor[*time.Location]() || v.Type().PkgPath() == "unique" {
+		return
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			field := v.Field(i)
+			d.unshare(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()) // settable even if unexported
+		}
+	case reflect.Slice, reflect.Array:
+		if v.Kind() == reflect.Slice {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
+		for i := range v.Len() {
+			d.unshare(v.Index(i))
+		}
+	case reflect.Pointer, reflect.Map:
+		v.Set(d.copyOf(v))
+	}
+}
+
+// copyOf returns the copy of a pointer or a map that is not nil.
+func (d deepCopier) copyOf(v reflect.Value) reflect.Value {
+	original := reference{v.Pointer(), v.Type()}
+	if copied, met := d[original]; met {
+		return copied
+	}
+	if v.Kind() == reflect.Pointer {
+		d[original] = copyOfTarget(v)
+		d.unshare(d[original].Elem())
+		return d[original]
+	}
+	d[original] = reflect.MakeMapWithSize(v.Type(), v.Len())
+	for key, value := range v.Seq2() {
+		element := reflect.New(value.Type()).Elem()
+		element.Set(value)
+		d.unshare(element)
+		d[original].SetMapIndex(key, element)
+	}
+	return d[original]
+}
