@@ -58,7 +58,11 @@ func convert(re *syntax.Regexp) *pattern.Node {
 	case syntax.OpAlternate:
 		return pattern.NewAlternate(subs...)
 	}
-	return &pattern.Node{Op: pattern.Assert, Assertion: assertions[re.Op]}
+	assertion, known := assertions[re.Op]
+	if !known {
+		panic("regex: regexp/syntax has an unknown operator " + re.Op.String())
+	}
+	return &pattern.Node{Op: pattern.Assert, Assertion: assertion}
 }
 
 func convertRepeat(re *syntax.Regexp) *pattern.Node {

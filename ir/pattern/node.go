@@ -54,19 +54,6 @@ const (
 // Unbounded is the Max of a loop, or the greatest length, that has no limit.
 const Unbounded = -1
 
-// Assertion is a test of the characters on either side of a position.
-type Assertion uint8
-
-// The assertions.
-const (
-	BeginText Assertion = iota
-	EndText
-	BeginLine
-	EndLine
-	WordBoundary
-	NoWordBoundary
-)
-
 // Node is one part of a pattern. No node stands in two places of a tree.
 type Node struct {
 	Op        Op

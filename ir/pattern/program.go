@@ -1,6 +1,10 @@
 package pattern
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rulegen/rulegen/runtime/matching"
+)
 
 // Program is a pattern as the instructions of an NFA, beginning at the first.
 // Where a loop's body can be empty it has the shape that regexp gives it, on
@@ -27,6 +31,22 @@ type Instruction struct {
 	Next, Other int
 	Slot        int
 	Set         Set
+}
+
+// Closure returns the means to compute epsilon closures in p. It is the runtime's own algorithm, so
+// automata built while generating agree with those built at run time.
+func (p Program) Closure() matching.Closure {
+	graph := make([]matching.Instruction, len(p))
+	for pc, in := range p {
+		// A closure stops at an instruction that consumes, so the character sets can be left out.
+		graph[pc] = matching.Instruction{Op: opcodes[in.Op], Next: int32(in.Next), Other: int32(in.Other), Arg: int32(in.Assertion)}
+	}
+	return matching.NewClosure(graph)
+}
+
+var opcodes = [...]matching.Opcode{
+	Consume: matching.OpClass, Split: matching.OpSplit, Save: matching.OpSave,
+	Require: matching.OpAssert, Match: matching.OpMatch, Fail: matching.OpFail,
 }
 
 // Prefix returns the literal text that every match begins with.

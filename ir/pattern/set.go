@@ -76,6 +76,14 @@ func (s Set) Chars() iter.Seq[rune] {
 	}
 }
 
+// Ends returns the first and the last character of each range in turn, which is the runtime's form of a set.
+func (s Set) Ends() (ends []rune) {
+	for _, r := range s {
+		ends = append(ends, r.Lo, r.Hi)
+	}
+	return ends
+}
+
 // Has reports whether c is in the set.
 func (s Set) Has(c rune) bool {
 	i, _ := slices.BinarySearchFunc(s, c, func(r Range, c rune) int { return cmp.Compare(r.Hi, c) })

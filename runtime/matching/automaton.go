@@ -13,7 +13,7 @@ func (set bitset) has(pc int) bool { return set[pc>>6]>>(pc&63)&1 != 0 }
 // Forwards, a set holds the instructions that the text so far has led to.
 // Backwards, it holds those that consume the next character on the way to a match.
 type automaton struct {
-	*alphabet
+	*Alphabet
 	backward    bool
 	words       int // in a bitset
 	begin, goal bitset
@@ -21,43 +21,43 @@ type automaton struct {
 	free, consuming links
 	accepting       []bitset // by column
 	// passable leaves out the assertions that fail between the last character read and the next.
-	passable [sideCount][sideCount]bitset
+	passable [ContextCount][ContextCount]bitset
 }
 
-func newAutomaton(instructions []instruction, letters *alphabet, backward bool) *automaton {
-	a := &automaton{alphabet: letters, backward: backward, words: (len(instructions) + 63) / 64}
+func newAutomaton(instructions []Instruction, letters *Alphabet, backward bool) *automaton {
+	a := &automaton{Alphabet: letters, backward: backward, words: (len(instructions) + 63) / 64}
 	a.begin, a.goal = make(bitset, a.words), make(bitset, a.words)
 	a.begin.add(0)
-	for range a.count {
+	for range a.Count {
 		a.accepting = append(a.accepting, make(bitset, a.words))
 	}
 	var free, consuming []link
 	for pc := range instructions {
-		switch in := &instructions[pc]; in.op {
-		case opMatch:
+		switch in := &instructions[pc]; in.Op {
+		case OpMatch:
 			a.goal.add(pc)
-		case opSplit:
-			free = append(free, link{pc, int(in.next)}, link{pc, int(in.other)})
-		case opSave, opAssert:
-			free = append(free, link{pc, int(in.next)})
-		case opChar, opClass:
-			consuming = append(consuming, link{pc, int(in.next)})
-			a.eachInterval(in.ranges(), func(i int) { a.accepting[a.columns[i]].add(pc) })
+		case OpSplit:
+			free = append(free, link{pc, int(in.Next)}, link{pc, int(in.Other)})
+		case OpSave, OpAssert:
+			free = append(free, link{pc, int(in.Next)})
+		case OpChar, OpClass:
+			consuming = append(consuming, link{pc, int(in.Next)})
+			a.eachInterval(in.ranges(), func(i int) { a.accepting[a.Columns[i]].add(pc) })
 		}
 	}
 	if !backward {
 		free = append(free, skippedRounds(instructions)...)
 	}
 	a.free, a.consuming = newLinks(free, a.words, backward), newLinks(consuming, a.words, backward)
-	for last := range sideCount {
-		for next := range sideCount {
+	for last := range ContextCount {
+		for next := range ContextCount {
 			behind, ahead := last, next
 			if backward {
 				behind, ahead = next, last
 			}
 			a.passable[last][next] = make(bitset, a.words)
 			for pc := range instructions {
-				if in := &instructions[pc]; in.op != opAssert || in.holdsBetween(behind, ahead) {
+				if in := &instructions[pc]; in.Op != OpAssert || in.assertion().Holds(behind, ahead) {
 					a.passable[last][next].add(pc)
 				}
 			}
@@ -72,16 +72,16 @@ func newAutomaton(instructions []instruction, letters *alphabet, backward bool) 
 // skippedRounds links each optional round of a loop such as .{0,99} to the next.
 // That lets nothing more match. But a set then shows only how late the loop
 // was last entered, and not each time that it was, so there are far fewer sets.
-func skippedRounds(instructions []instruction) (skips []link) {
-	round := func(pc int32) (body *instruction, exit int32) {
+func skippedRounds(instructions []Instruction) (skips []link) {
+	round := func(pc int32) (body *Instruction, exit int32) {
 		in := &instructions[pc]
 		switch {
-		case in.op != opSplit:
+		case in.Op != OpSplit:
 			return nil, -1
-		case instructions[in.next].consumes() && in.next == pc+1:
-			return &instructions[in.next], in.other
-		case instructions[in.other].consumes():
-			return &instructions[in.other], in.next
+		case instructions[in.Next].consumes() && in.Next == pc+1:
+			return &instructions[in.Next], in.Other
+		case instructions[in.Other].consumes():
+			return &instructions[in.Other], in.Next
 		}
 		return nil, -1
 	}
@@ -92,11 +92,11 @@ func skippedRounds(instructions []instruction) (skips []link) {
 		if body == nil {
 			continue
 		}
-		nextBody, nextExit := round(body.next)
-		if sound[body.next] && nextExit == exit && nextBody.arg == body.arg && nextBody.class == body.class {
-			sound[pc], skips = true, append(skips, link{pc, int(body.next)})
+		nextBody, nextExit := round(body.Next)
+		if sound[body.Next] && nextExit == exit && nextBody.Arg == body.Arg && nextBody.class == body.class {
+			sound[pc], skips = true, append(skips, link{pc, int(body.Next)})
 		}
-		sound[pc] = sound[pc] || body.next == exit
+		sound[pc] = sound[pc] || body.Next == exit
 	}
 	return skips
 }
@@ -106,8 +106,8 @@ type stepper struct{ reached, pending bitset }
 
 // step sets to where from leads over a character of the column. It reports
 // whether the goal is reached before that character.
-func (a *automaton) step(m *stepper, from, to bitset, last side, seeking bool, column int) (matched bool) {
-	passable, accepting := a.passable[last][a.sides[column]][:len(from)], a.accepting[column][:len(from)]
+func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool, column int) (matched bool) {
+	passable, accepting := a.passable[last][a.Contexts[column]][:len(from)], a.accepting[column][:len(from)]
 	reached, pending := m.reached[:len(from)], m.pending[:len(from)]
 	for w, set := range from {
 		if seeking {

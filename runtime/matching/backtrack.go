@@ -45,29 +45,29 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 	b.jobs = b.jobs[:0]
 	for pc, i := 0, start; len(b.jobs) < mostJobs; {
 		in, alive := &instructions[pc], true
-		pc = int(in.next)
-		switch in.op {
-		case opSplit:
+		pc = int(in.Next)
+		switch in.Op {
+		case OpSplit:
 			switch next := &instructions[pc]; {
 			case next.refuses(s, i):
-				pc = int(in.other)
+				pc = int(in.Other)
 			case in.loops:
 				least := i
-				pc, i = int(in.other), next.skip(s, i)
+				pc, i = int(in.Other), next.skip(s, i)
 				if i > least && !in.possessive {
 					b.jobs = append(b.jobs, job{pc, i - 1, least})
 				}
-			case !instructions[in.other].refuses(s, i):
-				b.jobs = append(b.jobs, job{int(in.other), i, i})
+			case !instructions[in.Other].refuses(s, i):
+				b.jobs = append(b.jobs, job{int(in.Other), i, i})
 			}
-		case opSave:
-			if slot := int(in.arg); slot < len(groups) {
+		case OpSave:
+			if slot := int(in.Arg); slot < len(groups) {
 				b.jobs = append(b.jobs, job{pc: ^slot, at: groups[slot]})
 				groups[slot] = i
 			}
-		case opAssert:
-			alive = in.holds(s, i)
-		case opMatch:
+		case OpAssert:
+			alive = in.assertion().holdsAt(s, i)
+		case OpMatch:
 			return i
 		default:
 			i, alive = in.consume(s, i)

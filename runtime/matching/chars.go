@@ -66,16 +66,6 @@ func continuesChar(s string, i int) bool {
 	return false
 }
 
-// wordBytes has '1' for the bytes of \w.
-const wordBytes = "" +
-	"0000000000000000000000000000000000000000000000001111111111000000" +
-	"0111111111111111111111111110000101111111111111111111111111100000" +
-	"0000000000000000000000000000000000000000000000000000000000000000" +
-	"0000000000000000000000000000000000000000000000000000000000000000"
-
-// IsWord reports whether s has a byte of \w at i, which may lie outside s.
-func IsWord(s string, i int) bool { return uint(i) < uint(len(s)) && wordBytes[s[i]] == '1' }
-
 // Clip returns s without what lies beyond end.
 func Clip(s string, end int) string { return s[:min(end, len(s))] }
 

@@ -39,7 +39,7 @@ type scratch struct {
 func (e *Engine) borrow() *scratch {
 	e.prepare.Do(func() {
 		p := decodeProgram(e.Program)
-		letters := sync.OnceValue(func() *alphabet { return newAlphabet(p.instructions) })
+		letters := sync.OnceValue(func() *Alphabet { return alphabetOf(p.instructions) })
 		e.prepared = &prepared{
 			program:   p,
 			forward:   sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, letters(), false) }),

@@ -7,7 +7,7 @@ import (
 
 // hinted is an instruction with what spares the backtracker choices.
 type hinted struct {
-	instruction
+	Instruction
 	// loops marks the split of a greedy loop over one instruction, and
 	// possessive one whose exit cannot begin with a character of the loop.
 	loops, possessive bool
@@ -16,10 +16,10 @@ type hinted struct {
 }
 
 // newHints returns nil if some loop can circle without consuming.
-func newHints(instructions []instruction) []hinted {
+func newHints(instructions []Instruction) []hinted {
 	h := hinter{hints: make([]hinted, len(instructions)), progress: make([]visit, len(instructions))}
 	for pc, in := range instructions {
-		h.hints[pc].instruction = in
+		h.hints[pc].Instruction = in
 	}
 	for pc := range slices.Backward(instructions) {
 		h.mark(int32(pc))
@@ -54,8 +54,8 @@ func (h *hinter) mark(pc int32) [4]uint64 {
 	}
 	h.progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
 	var openers [4]uint64
-	switch in.op {
-	case opChar, opClass:
+	switch in.Op {
+	case OpChar, OpClass:
 		ends := in.ranges()
 		if ends[len(ends)-1] >= utf8.RuneSelf {
 			openers[2], openers[3] = all, all
@@ -65,20 +65,20 @@ func (h *hinter) mark(pc int32) [4]uint64 {
 				openers[char>>6] |= 1 << (char & 63)
 			}
 		}
-	case opSplit:
-		first, second := h.mark(in.next), h.mark(in.other)
-		body := &h.hints[in.next]
-		in.loops, in.possessive = body.consumes() && body.next == pc, true
+	case OpSplit:
+		first, second := h.mark(in.Next), h.mark(in.Other)
+		body := &h.hints[in.Next]
+		in.loops, in.possessive = body.consumes() && body.Next == pc, true
 		for w := range openers {
 			openers[w] = first[w] | second[w]
 			in.possessive = in.possessive && first[w]&second[w] == 0
 		}
-	case opSave, opAssert:
-		openers = h.mark(in.next)
-		if in.op == opAssert && in.arg == atTextEnd {
+	case OpSave, OpAssert:
+		openers = h.mark(in.Next)
+		if in.Op == OpAssert && in.assertion() == EndText {
 			openers = [4]uint64{}
 		}
-	case opMatch:
+	case OpMatch:
 		openers = in.openers
 	}
 	h.progress[pc], in.openers = visited, openers

@@ -9,40 +9,36 @@ import (
 
 // program is a pattern as the instructions of an NFA. It begins at the first.
 type program struct {
-	instructions []instruction
+	instructions []Instruction
 	// hints serve only the backtracker, which makes them. They are nil if some loop can circle without consuming.
 	hints   []hinted
 	hinting sync.Once
 }
 
-type instruction struct {
-	op    byte
-	next  int32
-	other int32 // the second choice of a split
-	arg   int32 // the character, the slot or the assertion
-	class *Class
+// Instruction is one state of an NFA.
+//
+//rulegen:partial
+type Instruction struct {
+	Op    Opcode
+	Next  int32  // the instruction that follows; for OpSplit, the preferred one
+	Other int32  // for OpSplit, the instruction to try if Next leads to no match
+	Arg   int32  // the character of OpChar, the capture slot of OpSave, or the Assertion of OpAssert
+	class *Class // the characters that OpClass consumes
 }
+
+// Opcode is the kind of an [Instruction].
+type Opcode byte
 
 // The operations, by the letters that stand for them in Engine.Program.
 const (
-	opChar      = 'c' // c97: the character 97
-	opClass     = 'k' // k0: a character of the first class
-	opSplit     = 's' // s7: go on, or failing that go to instruction 7
-	opLazySplit = 'z' // z7: go to instruction 7, or failing that go on
-	opSave      = 'g' // g2: record the position in slot 2 of the groups
-	opAssert    = 'a' // a4: assertion 4
-	opMatch     = 'm'
-	opFail      = 'f'
-)
-
-// The assertions, in the generator's order.
-const (
-	atTextStart = iota
-	atTextEnd
-	atLineStart
-	atLineEnd
-	atWordBoundary
-	notAtWordBoundary
+	OpChar      Opcode = 'c' // c97: the character 97
+	OpClass     Opcode = 'k' // k0: a character of the first class
+	OpSplit     Opcode = 's' // s7: go on, or failing that go to instruction 7
+	opLazySplit Opcode = 'z' // z7: go to instruction 7, or failing that go on
+	OpSave      Opcode = 'g' // g2: record the position in slot 2 of the groups
+	OpAssert    Opcode = 'a' // a4: assertion 4
+	OpMatch     Opcode = 'm'
+	OpFail      Opcode = 'f'
 )
 
 // decodeProgram reads words that are separated by spaces:
@@ -68,20 +64,20 @@ func decodeProgram(text string) *program {
 			words = append(words, word)
 		}
 	}
-	p.instructions = make([]instruction, len(words))
+	p.instructions = make([]Instruction, len(words))
 	for pc, word := range words {
 		arg, jump, jumps := strings.Cut(word[1:], ">")
-		in := instruction{op: word[0], arg: decodeNumber(arg), next: int32(pc + 1)}
+		in := Instruction{Op: Opcode(word[0]), Arg: decodeNumber(arg), Next: int32(pc + 1)}
 		if jumps {
-			in.next = decodeNumber(jump)
+			in.Next = decodeNumber(jump)
 		}
-		switch in.op {
-		case opClass:
-			in.class = classes[in.arg]
-		case opSplit:
-			in.other = in.arg
+		switch in.Op {
+		case OpClass:
+			in.class = classes[in.Arg]
+		case OpSplit:
+			in.Other = in.Arg
 		case opLazySplit:
-			in.op, in.next, in.other = opSplit, in.arg, in.next
+			in.Op, in.Next, in.Other = OpSplit, in.Arg, in.Next
 		}
 		p.instructions[pc] = in
 	}
@@ -111,37 +107,23 @@ func newClass(ranges []rune) *Class {
 	return &Class{Low: string(low[:]), High: ranges}
 }
 
-func (in *instruction) consumes() bool { return in.op == opChar || in.op == opClass }
+func (in *Instruction) consumes() bool { return in.Op == OpChar || in.Op == OpClass }
 
 // ranges returns the ends of the ranges of characters that the instruction consumes.
-func (in *instruction) ranges() []rune {
-	if in.op == opChar {
-		return []rune{in.arg, in.arg}
+func (in *Instruction) ranges() []rune {
+	if in.Op == OpChar {
+		return []rune{in.Arg, in.Arg}
 	}
 	return in.class.High
 }
 
 // accepts reports whether the instruction consumes char.
-func (in *instruction) accepts(char rune) bool {
-	return in.op == opChar && char == in.arg || in.op == opClass && in.class.has(char)
+func (in *Instruction) accepts(char rune) bool {
+	return in.Op == OpChar && char == in.Arg || in.Op == OpClass && in.class.has(char)
 }
 
-// holds reports whether the instruction's assertion is true at i.
-func (in *instruction) holds(s string, i int) bool {
-	switch in.arg {
-	case atTextStart:
-		return i == 0
-	case atTextEnd:
-		return i == len(s)
-	case atLineStart:
-		return i == 0 || s[i-1] == '\n'
-	case atLineEnd:
-		return i == len(s) || s[i] == '\n'
-	case notAtWordBoundary:
-		return IsWord(s, i-1) == IsWord(s, i)
-	}
-	return IsWord(s, i-1) != IsWord(s, i)
-}
+// assertion returns what an OpAssert instruction tests.
+func (in *Instruction) assertion() Assertion { return Assertion(in.Arg) }
 
 // charAt returns the character at i and its width, or -1 and 0 at the end of s.
 func charAt(s string, i int) (char rune, width int) {

@@ -197,7 +197,7 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
 	// Nearly always, a token is ASCII and its transitions are known.
 	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
-		state, last, _, end := d.lex(d.starts[d.sides[s[offset-1]]%sideCount].Load(), unknown, s, offset, 0)
+		state, last, _, end := d.lex(d.starts[d.sides[s[offset-1]]%ContextCount].Load(), unknown, s, offset, 0)
 		if state&goesOn == 0 && last != unknown {
 			return int((*d.cells.Load())[last+d.width+matchedCell]), end, true
 		}

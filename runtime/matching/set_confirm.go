@@ -32,7 +32,7 @@ type probe struct {
 	confirmer
 	// Most hits of a window begin alike, so the first leaves its bytes and the state that they lead to.
 	usual, usualMask uint64
-	usualSide        side
+	usualSide        Context
 	usualLength      int
 	afterUsual       uint32
 

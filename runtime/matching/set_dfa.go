@@ -29,10 +29,10 @@ func (g goal) backwards() bool { return g >= eachBack }
 type lazyDFA struct {
 	cells   atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
 	columns [256]uint8               // the cell for each ASCII byte, and 0 for the others
-	sides   [256]side
+	sides   [256]Context
 	width   uint32      // of a row, up to the state's number
 	starts  firstStates // of all entries
-	letters *alphabet
+	letters *Alphabet
 	goal    goal
 	*nfa
 
@@ -43,11 +43,12 @@ type lazyDFA struct {
 	keys  []string
 	known map[string]uint32 // states by key
 	// Memory for working out a transition:
-	seen             []uint32 // the last round in which each instruction, or run, was come to
-	round            uint32
-	pending, threads []int32
-	matches          []int32
-	key              []byte
+	closure          Closure
+	threads, matches []int32
+	// runSeen holds, for each run, the last call of prune that came to it. prunings counts the calls.
+	runSeen  []uint32
+	prunings uint32
+	key      []byte
 }
 
 // A row is placed so that the low bits of its offset say what kind of state it is.
@@ -61,14 +62,14 @@ const (
 const countCell, matchedCell = 1, 2 // after a row's columns
 
 // firstStates remembers the states in which some threads begin, by the side of the character that is not read.
-type firstStates [sideCount]atomic.Uint32
+type firstStates [ContextCount]atomic.Uint32
 
 func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
-	d := &lazyDFA{nfa: n, goal: goal, letters: newAlphabet(n.instructions), used: 1, known: map[string]uint32{}}
-	d.seen = make([]uint32, len(n.instructions)+1)
-	d.width = uint32(1 + d.letters.count)
-	for b, column := range d.letters.ascii {
-		d.columns[b], d.sides[b] = uint8(1+column), d.letters.sides[column]
+	d := &lazyDFA{nfa: n, goal: goal, letters: alphabetOf(n.instructions), used: 1, known: map[string]uint32{}}
+	d.closure, d.runSeen = NewClosure(n.instructions), make([]uint32, len(n.instructions)+1)
+	d.width = uint32(1 + d.letters.Count)
+	for b, column := range d.letters.ASCII {
+		d.columns[b], d.sides[b] = uint8(1+column), d.letters.Contexts[column]
 	}
 	// Patterns that never overlap still need a state for each instruction, as a trie does.
 	const cellsBeside, mostTimesRoom, fewStates = 32, 8, 4
@@ -78,14 +79,14 @@ func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
 	return d
 }
 
-func (f *firstStates) get(d *lazyDFA, threads []int32, behind side) uint32 {
-	if state := f[behind%sideCount].Load(); state != unknown {
+func (f *firstStates) get(d *lazyDFA, threads []int32, behind Context) uint32 {
+	if state := f[behind%ContextCount].Load(); state != unknown {
 		return state
 	}
 	return f.workOut(d, threads, behind)
 }
 
-func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind side) uint32 {
+func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind Context) uint32 {
 	d.build.Lock()
 	defer d.build.Unlock()
 	state := d.intern(behind, nil, threads, true)
@@ -93,9 +94,9 @@ func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind side) uint32 {
 	return state
 }
 
-func (d *lazyDFA) sideBefore(s string, i int) side {
+func (d *lazyDFA) sideBefore(s string, i int) Context {
 	if i == 0 {
-		return edgeSide
+		return EdgeContext
 	}
 	return d.sides[s[i-1]]
 }
@@ -176,7 +177,7 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int) {
 	column, width := 0, 1
 	if i < len(s) && s[i] < utf8.RuneSelf {
-		column = int(d.letters.ascii[s[i]])
+		column = int(d.letters.ASCII[s[i]])
 	} else if i < len(s) {
 		column, width = d.letters.columnAt(s, i)
 	}
@@ -195,48 +196,42 @@ func (d *lazyDFA) step(state uint32, column int) uint32 {
 	if d.goal != preferred {
 		d.prune()
 	}
-	next := d.intern(d.letters.sides[column], d.matches, d.threads, column != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
+	next := d.intern(d.letters.Contexts[column], d.matches, d.threads, column != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
 	atomic.StoreUint32(&(*d.cells.Load())[cell], next)
 	return next
 }
 
 // follow sets d.matches and d.threads to what the state with a key leads to by a column.
 func (d *lazyDFA) follow(key string, column int) {
-	behind, ahead, char := side(key[0]), d.letters.sides[column], d.letters.sample[column]
+	behind, ahead, char := Context(key[0]), d.letters.Contexts[column], d.letters.sample[column]
 	if d.goal.backwards() {
 		behind, ahead = ahead, behind
 	}
-	pending := d.pending[:0]
-	if d.goal == eachAnywhere {
-		pending = append(pending, d.entries...)
-	}
+	d.beginClosure()
 	for at := len(key) - 4; key[at+3] < matchMark; at -= 4 {
-		pending = append(pending, int32(eightBytes(key[at:at+4])))
+		d.closure.Push(int32(eightBytes(key[at : at+4])))
 	}
 	d.matches, d.threads = d.matches[:0], d.threads[:0]
-	d.round += 2
-	for len(pending) > 0 {
-		pc := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if d.seen[pc] == d.round {
-			continue
-		}
-		d.seen[pc] = d.round
+	holds := func(a Assertion) bool { return a.Holds(behind, ahead) }
+	for pc := d.closure.Next(holds); pc >= 0; pc = d.closure.Next(holds) {
 		switch in := &d.instructions[pc]; {
-		case in.op == opSplit:
-			pending = append(pending, in.other, in.next)
-		case in.op == opSave, in.op == opAssert && in.holdsBetween(behind, ahead):
-			pending = append(pending, in.next)
-		case in.op == opMatch:
-			d.matches = append(d.matches, in.arg)
+		case in.Op == OpMatch:
+			d.matches = append(d.matches, in.Arg)
 			if d.goal == preferred {
-				pending = pending[:0]
+				return // the rest of the closure is less preferred than this match
 			}
 		case column != 0 && in.accepts(char):
-			d.threads = append(d.threads, in.next)
+			d.threads = append(d.threads, in.Next)
 		}
 	}
-	d.pending = pending
+}
+
+// beginClosure resets d.closure. In an unanchored search, every program may begin at every position.
+func (d *lazyDFA) beginClosure() {
+	d.closure.Reset()
+	if d.goal == eachAnywhere {
+		d.closure.pending = append(d.closure.pending, d.entries...)
+	}
 }
 
 // prune puts the threads in order, and drops those that could tell nothing new.
@@ -245,11 +240,11 @@ func (d *lazyDFA) prune() {
 	slices.Sort(d.threads)
 	d.threads = slices.Compact(d.threads)
 	// Of the threads in one run, that with the most rounds left will do for all.
-	inRun := d.round + 1
+	d.prunings++
 	outrun := func(pc int32) bool {
 		run := d.runs[pc]
-		seen := d.seen[run] == inRun
-		d.seen[run] = inRun
+		seen := d.runSeen[run] == d.prunings
+		d.runSeen[run] = d.prunings
 		return seen && run != 0
 	}
 	if d.goal == eachAnywhere {
@@ -272,28 +267,14 @@ func (d *lazyDFA) prune() {
 
 // looksBehind reports whether a state with these threads may test an assertion before it reads on.
 func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
-	pending := append(d.pending[:0], threads...)
-	if d.goal == eachAnywhere {
-		pending = append(pending, d.entries...)
+	d.beginClosure()
+	d.closure.pending = append(d.closure.pending, threads...)
+	note := func(Assertion) bool {
+		looks = true
+		return false
 	}
-	d.round += 2
-	for len(pending) > 0 && !looks {
-		pc := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if d.seen[pc] == d.round {
-			continue
-		}
-		d.seen[pc] = d.round
-		switch in := &d.instructions[pc]; in.op {
-		case opSplit:
-			pending = append(pending, in.next, in.other)
-		case opSave:
-			pending = append(pending, in.next)
-		case opAssert:
-			looks = true
-		}
+	for !looks && d.closure.Next(note) >= 0 {
 	}
-	d.pending = pending
 	return looks
 }
 
@@ -302,13 +283,13 @@ func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
 const matchMark = 0x80
 
 // intern returns the state for its parts, or unknown if it is new and there is no room.
-func (d *lazyDFA) intern(behind side, matches, threads []int32, alive bool) uint32 {
+func (d *lazyDFA) intern(behind Context, matches, threads []int32, alive bool) uint32 {
 	kind := uint32(0)
 	if alive {
 		kind = goesOn
 	}
-	if !alive || behind != plainSide && !d.looksBehind(threads) {
-		behind = plainSide
+	if !alive || behind != OtherContext && !d.looksBehind(threads) {
+		behind = OtherContext
 	}
 	key := append(d.key[:0], byte(behind), byte(kind), 0, matchMark)
 	for _, k := range matches {

@@ -8,7 +8,7 @@ import (
 
 // nfa is the programs of some patterns as one, in the form that a [lazyDFA] is made from.
 type nfa struct {
-	instructions []instruction
+	instructions []Instruction
 	firsts       []int32 // of each program. The arg of a match is its program's index here.
 	entries      []int32 // where each program is entered
 	sure         []int   // of each program, as [loosen] gives it
@@ -26,16 +26,16 @@ func (n *nfa) add(program string, goal goal, longGap int) {
 		own, entry = reversed(own, runs)
 	}
 	pastSaves := func(pc int32) int32 {
-		for int(pc) < len(own) && own[pc].op == opSave {
-			pc = own[pc].next
+		for int(pc) < len(own) && own[pc].Op == OpSave {
+			pc = own[pc].Next
 		}
 		return base + pc
 	}
 	n.instructions = slices.Grow(n.instructions, len(own))
 	for pc, in := range own {
-		in.next, in.other = pastSaves(in.next), pastSaves(in.other)
-		if in.op == opMatch {
-			in.arg = int32(len(n.entries))
+		in.Next, in.Other = pastSaves(in.Next), pastSaves(in.Other)
+		if in.Op == OpMatch {
+			in.Arg = int32(len(n.entries))
 		}
 		run := int32(0)
 		if pc < len(runs) && runs[pc].rounds > 0 {
@@ -53,21 +53,21 @@ type round struct {
 	rounds         int32 // that are left, with this one; 0 for any other instruction
 }
 
-func runsOf(program []instruction) []round {
+func runsOf(program []Instruction) []round {
 	runs := make([]round, len(program))
 	for pc, split := range slices.Backward(program) {
-		if split.op != opSplit {
+		if split.Op != OpSplit {
 			continue
 		}
-		for _, r := range [...]round{{consumer: split.next, exit: split.other}, {consumer: split.other, exit: split.next}} {
+		for _, r := range [...]round{{consumer: split.Next, exit: split.Other}, {consumer: split.Other, exit: split.Next}} {
 			x := &program[r.consumer]
 			if !x.consumes() {
 				continue
 			}
-			later := runs[x.next]
-			if same := program[later.consumer]; later.rounds > 0 && later.exit == r.exit && same.op == x.op && same.arg == x.arg {
+			later := runs[x.Next]
+			if same := program[later.consumer]; later.rounds > 0 && later.exit == r.exit && same.Op == x.Op && same.Arg == x.Arg {
 				r.rounds = later.rounds + 1
-			} else if x.next != r.exit {
+			} else if x.Next != r.exit {
 				continue
 			}
 			r.rounds, r.first = max(r.rounds, 1), int32(pc)
@@ -76,7 +76,7 @@ func runsOf(program []instruction) []round {
 	}
 	for pc := range runs {
 		if r := runs[pc]; r.rounds > 1 {
-			runs[program[r.consumer].next].first = r.first
+			runs[program[r.consumer].Next].first = r.first
 		}
 	}
 	return runs
@@ -84,16 +84,16 @@ func runsOf(program []instruction) []round {
 
 // loosen turns x{0,n} into x* where n is longGap or more, which spares an automaton a state for each count.
 // The program then matches more, but the same for as many characters as it returns; or as before, if that is 0.
-func loosen(program []instruction, longGap int) (sure int) {
+func loosen(program []Instruction, longGap int) (sure int) {
 	runs := runsOf(program)
 	for pc, r := range runs {
 		switch {
 		case r.rounds == 0 || int(runs[r.first].rounds) < longGap:
 		case int(r.first) == pc:
-			program[r.consumer].next = r.first
+			program[r.consumer].Next = r.first
 			sure = min(cmp.Or(sure, math.MaxInt), int(r.rounds))
 		default:
-			program[pc], program[r.consumer] = instruction{op: opFail}, instruction{op: opFail}
+			program[pc], program[r.consumer] = Instruction{Op: OpFail}, Instruction{Op: OpFail}
 		}
 	}
 	return sure
@@ -101,45 +101,45 @@ func loosen(program []instruction, longGap int) (sure int) {
 
 // reversed returns a program that reads backwards from entry, and matches where the given one
 // begins. Its instruction pc stands just before that instruction of the given one.
-func reversed(forward []instruction, runs []round) (back []instruction, entry int) {
-	back = slices.Repeat([]instruction{{op: opFail}}, len(forward))
-	add := func(in instruction) int32 {
+func reversed(forward []Instruction, runs []round) (back []Instruction, entry int) {
+	back = slices.Repeat([]Instruction{{Op: OpFail}}, len(forward))
+	add := func(in Instruction) int32 {
 		back = append(back, in)
 		return int32(len(back) - 1)
 	}
 	// link adds a way on from an instruction.
-	link := func(from int32, way instruction) {
-		if back[from].op != opFail {
-			first, second := way.next, add(back[from])
-			if way.op != opSave {
+	link := func(from int32, way Instruction) {
+		if back[from].Op != OpFail {
+			first, second := way.Next, add(back[from])
+			if way.Op != OpSave {
 				first = add(way)
 			}
-			way = instruction{op: opSplit, next: first, other: second}
+			way = Instruction{Op: OpSplit, Next: first, Other: second}
 		}
 		back[from] = way
 	}
 	entry = -1
 	for pc, in := range forward {
-		jump := instruction{op: opSave, next: int32(pc)}
+		jump := Instruction{Op: OpSave, Next: int32(pc)}
 		switch r := runs[pc]; {
-		case in.op == opMatch:
+		case in.Op == OpMatch:
 			entry = pc
 		case r.rounds > 0 && int(r.first) != pc:
 			// Read backwards, a run is also entered at one end and left from any round.
 			link(r.consumer, jump)
-			link(int32(pc), instruction{op: opSave, next: r.first})
-		case in.op == opSplit:
-			link(in.next, jump)
-			link(in.other, jump)
-		case in.op != opFail:
-			from := in.next
-			in.next = int32(pc)
+			link(int32(pc), Instruction{Op: OpSave, Next: r.first})
+		case in.Op == OpSplit:
+			link(in.Next, jump)
+			link(in.Other, jump)
+		case in.Op != OpFail:
+			from := in.Next
+			in.Next = int32(pc)
 			link(from, in)
 		}
 	}
-	link(0, instruction{op: opMatch})
+	link(0, Instruction{Op: OpMatch})
 	if entry < 0 {
-		entry = int(add(instruction{op: opFail}))
+		entry = int(add(Instruction{Op: OpFail}))
 	}
 	return back, entry
 }

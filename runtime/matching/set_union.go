@@ -59,7 +59,7 @@ func (u *union) find(search *setSearch) {
 	}
 	d := u.automaton()
 	if d != nil {
-		state, reported := d.starts.get(d, d.entries, edgeSide), unknown
+		state, reported := d.starts.get(d, d.entries, EdgeContext), unknown
 		for i, end := 0, len(search.text); state&goesOn != 0 && int(u.members[0]) < search.wanted; {
 			if u.goal == eachBack {
 				state, end, _ = d.backward(state, search.text, end)

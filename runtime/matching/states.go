@@ -16,14 +16,14 @@ type stateCache struct {
 	limit   int
 	flushes int
 	hashed  []uint32 // one more than each state, by the hash of its key
-	starts  [2 * sideCount]uint64
+	starts  [2 * ContextCount]uint64
 	// key is that of the state being made: the side of the last character, with
 	// the flag seeking, and then a bitset.
 	key []uint64
 }
 
 // seeking says that a match may still begin in a state.
-const seeking = uint64(sideCount)
+const seeking = uint64(ContextCount)
 
 // A transition is 0 while it is unknown, and then a state with these flags.
 const (
@@ -41,9 +41,9 @@ func (c *stateCache) use(a *automaton, forgetful bool) {
 	}
 }
 
-func (c *stateCache) rowSize() int { return c.count + len(c.key) }
+func (c *stateCache) rowSize() int { return c.Count + len(c.key) }
 
-func (c *stateCache) keyOf(state uint32) []uint64 { return c.table[int(state)+c.count:][:len(c.key)] }
+func (c *stateCache) keyOf(state uint32) []uint64 { return c.table[int(state)+c.Count:][:len(c.key)] }
 
 // slot returns the place in hashed that has the state of key, or is free for it.
 func (c *stateCache) slot(key []uint64) *uint32 {
@@ -74,7 +74,7 @@ func (c *stateCache) state() uint32 {
 		if cap(c.table)-len(c.table) < c.rowSize() {
 			c.table = slices.Grow(c.table, len(c.table)+4*c.rowSize())
 		}
-		c.table = append(append(c.table, make([]uint64, c.count)...), c.key...)
+		c.table = append(append(c.table, make([]uint64, c.Count)...), c.key...)
 	}
 	return *slot - 1
 }
@@ -94,8 +94,8 @@ func (c *stateCache) restore(key []uint64) uint32 {
 // learn works out a transition. It forgets no state.
 func (c *stateCache) learn(state uint32, column int) uint64 {
 	from, transition := c.keyOf(state), stepKnown
-	c.key[0] = uint64(c.sides[column]) | from[0]&seeking
-	matched := c.step(&c.stepper, from[1:], c.key[1:], side(from[0]&^seeking), from[0]&seeking != 0, column)
+	c.key[0] = uint64(c.Contexts[column]) | from[0]&seeking
+	matched := c.step(&c.stepper, from[1:], c.key[1:], Context(from[0]&^seeking), from[0]&seeking != 0, column)
 	switch {
 	case matched && c.backward:
 		transition |= stepMatched
@@ -118,7 +118,7 @@ type scan struct {
 
 func (c *stateCache) startScan(s string, from int, anchored bool) scan {
 	behind, _ := c.columnBefore(s, from)
-	kind := uint64(c.sides[behind])
+	kind := uint64(c.Contexts[behind])
 	if !anchored {
 		kind |= seeking
 	}
@@ -140,7 +140,7 @@ func (c *stateCache) read(r *scan, s string, limit int, stop, mark uint64) (tran
 	state, i, marked := r.state, r.at, -1
 	for i < limit && transition&stop == 0 {
 		// The inner loop makes no call, so that all it needs stays in registers.
-		for text, table, ascii := Clip(s, limit), c.table, &c.ascii; uint(i) < uint(len(text)) && text[i] < utf8.RuneSelf; i++ {
+		for text, table, ascii := Clip(s, limit), c.table, &c.ASCII; uint(i) < uint(len(text)) && text[i] < utf8.RuneSelf; i++ {
 			next := table[state+uint32(ascii[text[i]])]
 			if next&(stop|stepKnown) != stepKnown {
 				break

@@ -12,15 +12,13 @@ type Stream struct {
 	threads []int32 // the instructions that wait at read
 	matched bool    // before read, so that no more text can change it
 
-	reached []uint64 // for each instruction, the last round that came to it
-	round   uint64
-	stack   []int32
+	closure Closure
 }
 
 // NewStream returns a stream for a program in the form of [Engine.Program].
 func NewStream(text string) *Stream {
 	p := decodeProgram(text)
-	return &Stream{program: p, reached: make([]uint64, len(p.instructions))}
+	return &Stream{program: p, closure: NewClosure(p.instructions)}
 }
 
 // Matches reports whether the pattern matches in s, which starts with the text of the last call.
@@ -40,26 +38,21 @@ func (m *Stream) Matches(s string) bool {
 // advance takes threads, and a new one, past the character at i. It reuses their memory.
 func (m *Stream) advance(threads []int32, s string, i int) (_ []int32, after int, matched bool) {
 	char, width := charAt(s, i)
-	stack, threads := append(append(m.stack[:0], threads...), 0), threads[:0]
-	m.round++
-	for len(stack) > 0 && !matched {
-		pc := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if m.reached[pc] == m.round {
-			continue
+	m.closure.Reset()
+	for _, pc := range threads {
+		m.closure.Push(pc)
+	}
+	m.closure.Push(0)
+	threads = threads[:0]
+	holds := func(a Assertion) bool { return a.holdsAt(s, i) }
+	for pc := m.closure.Next(holds); pc >= 0; pc = m.closure.Next(holds) {
+		in := &m.program.instructions[pc]
+		if in.Op == OpMatch {
+			return threads, i + width, true
 		}
-		m.reached[pc] = m.round
-		switch in := &m.program.instructions[pc]; {
-		case in.op == opSplit:
-			stack = append(stack, in.next, in.other)
-		case in.op == opSave, in.op == opAssert && in.holds(s, i):
-			stack = append(stack, in.next)
-		case in.op == opMatch:
-			matched = true
-		case width > 0 && in.accepts(char):
-			threads = append(threads, in.next)
+		if width > 0 && in.accepts(char) {
+			threads = append(threads, in.Next)
 		}
 	}
-	m.stack = stack
-	return threads, i + width, matched
+	return threads, i + width, false
 }

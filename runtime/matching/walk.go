@@ -20,22 +20,13 @@ type walker struct {
 	// choices remembers some of the choices made since states had so many flushes.
 	choices *[1 << choiceBits]choice
 	flushes int
-	forks   []fork
-	// visited holds, for each instruction, the last round of choose that passed it.
-	visited []uint64
-	round   uint64
+	closure Closure
 }
 
 // place is a position between characters, with all that a choice there depends on.
 type place struct {
 	at      int
 	context uint64 // the state, and above that the side of the character behind
-}
-
-// fork is a second choice, and how many slots had been passed before it.
-type fork struct {
-	pc    int32
-	slots int
 }
 
 const choiceBits = 7
@@ -59,7 +50,7 @@ type stretch struct {
 func (w *walker) survey(s string, in stretch) (start int) {
 	c := &w.states
 	column, _ := c.columnAt(s, in.horizon)
-	w.edges, w.keys = append(w.edges[:0], in.horizon), append(w.keys[:0], uint64(c.sides[column])|seeking)
+	w.edges, w.keys = append(w.edges[:0], in.horizon), append(w.keys[:0], uint64(c.Contexts[column])|seeking)
 	if !in.open {
 		column = 0
 	}
@@ -90,11 +81,11 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 	for start = -1; i >= low; {
 		column, width := 0, 1
 		if i > 0 && s[i-1] < utf8.RuneSelf {
-			column = int(c.ascii[s[i-1]])
+			column = int(c.ASCII[s[i-1]])
 		} else {
 			column, width = c.columnBefore(s, i)
 		}
-		trace = append(trace, place{i, uint64(state) | uint64(c.sides[column])<<32})
+		trace = append(trace, place{i, uint64(state) | uint64(c.Contexts[column])<<32})
 		transition := c.table[int(state)+column]
 		if transition == 0 {
 			transition = c.learn(state, column)
@@ -112,7 +103,8 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 // returns the end of the match, or undecided if the way leads past the horizon.
 func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 	if w.choices == nil {
-		w.choices, w.visited = new([1 << choiceBits]choice), make([]uint64, len(p.instructions))
+		w.choices, w.closure = new([1 << choiceBits]choice), NewClosure(p.instructions)
+		w.closure.recordsSlots = true
 	}
 	Unset(groups)
 	traced, pc := len(w.edges)-2, int32(0)
@@ -168,23 +160,27 @@ func (w *walker) walkBlock(p *program, s string, trace []place, pc int32, groups
 // choose works out a choice. Like regexp, it passes no instruction twice at one position.
 func (w *walker) choose(p *program, s string, here place, pc int32, slots []int32) (int32, []int32) {
 	promising := bitset(w.states.keyOf(uint32(here.context))[1:])
-	w.forks = w.forks[:0]
-	w.round++
-	for !promising.has(int(pc)) {
-		in, fresh := &p.instructions[pc], w.visited[pc] != w.round
-		w.visited[pc], pc = w.round, in.next
-		switch {
-		case in.op == opMatch:
-			return -1, slots
-		case fresh && in.op == opSplit:
-			w.forks = append(w.forks, fork{in.other, len(slots)})
-		case fresh && in.op == opSave:
-			slots = append(slots, in.arg)
-		case fresh && in.op == opAssert && in.holds(s, here.at):
-		default:
-			last := w.forks[len(w.forks)-1]
-			pc, slots, w.forks = last.pc, slots[:last.slots], w.forks[:len(w.forks)-1]
+	// A fast path for the commonest choices: pc itself consumes the character, or a greedy loop repeats.
+	first := pc
+	if in := &p.instructions[pc]; in.Op == OpSplit {
+		first = in.Next
+	}
+	if promising.has(int(first)) {
+		return p.instructions[first].Next, slots
+	}
+	c := &w.closure
+	c.slots = slots // the closure records straight into the caller's memory
+	c.Reset()
+	c.Push(pc)
+	holds := func(a Assertion) bool { return a.holdsAt(s, here.at) }
+	for {
+		// The closure cannot run out, since the backward pass has shown that pc leads to a match.
+		pc = c.Next(holds)
+		if promising.has(int(pc)) {
+			return p.instructions[pc].Next, c.slots
+		}
+		if p.instructions[pc].Op == OpMatch {
+			return -1, c.slots
 		}
 	}
-	return p.instructions[pc].next, slots
 }

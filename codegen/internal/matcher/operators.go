@@ -200,7 +200,7 @@ func (w *writer) assert(op *match.Assert, fail *label) {
 		broken = w.at().Op(">").Lit(0).Op("&&").Add(text().Index(before())).Op("!=").Add(byteLiteral('\n'))
 	case pattern.EndLine:
 		broken = w.inText(w.i, "<").Op("&&").Add(text().Index(w.at())).Op("!=").Add(byteLiteral('\n'))
-	default:
+	case pattern.WordBoundary, pattern.NoWordBoundary:
 		broken = w.call("IsWord", text(), before())
 		switch boundary := op.Assertion == pattern.WordBoundary; {
 		case op.BeforeWord && !boundary:
@@ -210,6 +210,8 @@ func (w *writer) assert(op *match.Assert, fail *label) {
 		case !op.BeforeWord:
 			broken.Op("!=").Add(w.call("IsWord", text(), w.at()))
 		}
+	default:
+		panic("codegen: no code for the assertion " + op.Assertion.String())
 	}
 	w.goToIf(broken, fail)
 }

@@ -159,8 +159,10 @@ func asserted(at places, assertion pattern.Assertion, class jen.Code) places {
 		return at.then("AtLineEnd", text(), class)
 	case pattern.WordBoundary:
 		return at.then("AtEdge", class)
+	case pattern.NoWordBoundary:
+		return at.then("AtNoEdge", class)
 	}
-	return at.then("AtNoEdge", class)
+	panic("codegen: no bit-parallel test for the assertion " + assertion.String())
 }
 
 func (w *sweepWriter) repeat(move match.Move, at string) {

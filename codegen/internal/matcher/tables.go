@@ -104,10 +104,7 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 		for c := range set.Intersect(direct).Chars() {
 			low[c>>3] |= 1 << (c & 7)
 		}
-		var high []rune
-		for _, r := range set.Minus(direct) {
-			high = append(high, r.Lo, r.Hi)
-		}
+		high := set.Minus(direct).Ends()
 		return t.file.Matching("Class").Add(gen.Lines(
 			gen.Field("Low", gen.Bytes(string(low))), gen.Field("High", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(high)))))
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // MaxEntries is the largest table that the runtime can address.
@@ -25,33 +26,33 @@ func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
 	if g == nil {
 		return nil
 	}
-	b := &builder{graph: g, anyMatch: anyMatch, numbers: map[string]int{}, visited: make([]int, len(program))}
+	b := &builder{graph: g, anyMatch: anyMatch, numbers: map[string]int{}, closure: program.Closure()}
 	b.number(state{})
-	starts := make([]int, len(g.sides))
-	for column, behind := range g.sides {
+	starts := make([]int, len(g.alphabet.Contexts))
+	for column, behind := range g.alphabet.Contexts {
 		starts[column] = b.number(state{nodes: []int{0}, behind: behind})
 	}
 	var next [][]int
 	var matched []bool
 	for len(next) < len(b.states) {
-		if len(b.states)*len(g.sides) > slack*budget || b.work > workPerEntry*budget {
+		if len(b.states)*len(g.alphabet.Contexts) > slack*budget || b.work+b.closure.Visits > workPerEntry*budget {
 			return nil
 		}
 		from := b.states[len(next)]
 		next, matched = append(next, b.row(from)), append(matched, from.matched)
 	}
 	d := minimized(next, matched, starts)
-	if len(d.Next)*((len(g.sides)+3)&^3) > budget {
+	if len(d.Next)*((len(g.alphabet.Contexts)+3)&^3) > budget {
 		return nil
 	}
-	g.columns.describe(d)
+	g.storeAlphabet(d)
 	return d
 }
 
 // state is a state of the automaton. The zero value can never match.
 type state struct {
 	nodes   []int // reached by the last character, most preferred first
-	behind  side
+	behind  matching.Context
 	matched bool // a match ended before the last character
 }
 
@@ -61,8 +62,7 @@ type builder struct {
 	states   []state
 	numbers  map[string]int
 	key      []byte
-	visited  []int // the round in which each node was last seen
-	round    int
+	closure  matching.Closure
 	work     int
 }
 
@@ -73,7 +73,7 @@ func (b *builder) number(s state) int {
 		s.nodes = slices.Compact(s.nodes)
 	}
 	if len(s.nodes) == 0 {
-		s.behind = plain
+		s.behind = matching.OtherContext
 	}
 	b.key = append(b.key[:0], byte(s.behind), flag(s.matched))
 	for _, n := range s.nodes {
@@ -97,24 +97,24 @@ func flag(set bool) byte {
 
 // row returns the state that each column leads to.
 func (b *builder) row(from state) []int {
-	row := make([]int, len(b.sides))
-	for ahead := range sideCount {
-		if !slices.Contains(b.sides, ahead) {
+	row := make([]int, len(b.alphabet.Contexts))
+	for ahead := range matching.ContextCount {
+		if !slices.Contains(b.alphabet.Contexts, ahead) {
 			continue
 		}
-		consumers, matched := b.closure(from, ahead)
+		consumers, matched := b.consumers(from, ahead)
 		if b.anyMatch && (matched || from.matched) {
 			consumers, matched = nil, true
 		}
 		reached := make([][]int, len(row))
 		for _, pc := range consumers {
 			for _, column := range b.consumes[pc] {
-				if b.sides[column] == ahead {
+				if b.alphabet.Contexts[column] == ahead {
 					reached[column] = append(reached[column], b.program[pc].Next)
 				}
 			}
 		}
-		for column, side := range b.sides {
+		for column, side := range b.alphabet.Contexts {
 			if side == ahead {
 				row[column] = b.number(state{nodes: reached[column], behind: ahead, matched: matched})
 			}
@@ -123,30 +123,20 @@ func (b *builder) row(from state) []int {
 	return row
 }
 
-// closure follows everything that consumes nothing, and returns the nodes
-// that wait for a character, most preferred first.
-func (b *builder) closure(from state, ahead side) (consumers []int, matched bool) {
-	b.round++
-	pending := slices.Clone(from.nodes)
-	slices.Reverse(pending)
-	for len(pending) > 0 {
-		i := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if b.visited[i] == b.round {
-			continue
+// consumers returns the instructions in the epsilon closure of a state that consume a character,
+// the most preferred first. It also reports whether a match ends before the next character, whose
+// context is ahead.
+func (b *builder) consumers(from state, ahead matching.Context) (consumers []int, matched bool) {
+	b.closure.Reset()
+	for _, pc := range slices.Backward(from.nodes) {
+		b.closure.Push(int32(pc))
+	}
+	holds := func(a matching.Assertion) bool { return a.Holds(from.behind, ahead) }
+	for pc := b.closure.Next(holds); pc >= 0; pc = b.closure.Next(holds) {
+		if b.program[pc].Op == pattern.Match {
+			return consumers, true // the rest of the closure is less preferred than this match
 		}
-		b.visited[i] = b.round
-		b.work++
-		switch in := &b.program[i]; {
-		case in.Op == pattern.Consume:
-			consumers = append(consumers, i)
-		case in.Op == pattern.Match:
-			return consumers, true // what is pending is less preferred
-		case in.Op == pattern.Split:
-			pending = append(pending, in.Other, in.Next)
-		case in.Op == pattern.Save, in.Op == pattern.Require && holds(in.Assertion, from.behind, ahead):
-			pending = append(pending, in.Next)
-		}
+		consumers = append(consumers, int(pc))
 	}
 	return consumers, false
 }

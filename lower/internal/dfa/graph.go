@@ -1,53 +1,43 @@
 package dfa
 
-import "github.com/rulegen/rulegen/ir/pattern"
+import (
+	"unicode/utf8"
 
-// graph is a program that consumes columns.
-type graph struct {
-	program  pattern.Program
-	consumes [][]int // the columns, by instruction
-	columns  *columns
-	sides    []side // of each column
-}
-
-// side is what assertions need to know about a neighbouring character.
-type side uint8
-
-const (
-	plain side = iota
-	edge
-	newline
-	word
-	sideCount
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// newGraph returns nil if the program tells too many characters apart.
+// maxColumns is the most columns that a DFA may have, since its tables store a column in a byte.
+const maxColumns = 256
+
+// graph is an NFA whose instructions consume columns in place of characters.
+type graph struct {
+	program  pattern.Program
+	alphabet *matching.Alphabet
+	consumes [][]int32 // for each instruction, the columns that it consumes
+}
+
+// newGraph returns nil if the program needs more than maxColumns columns.
 func newGraph(program pattern.Program) *graph {
-	var bySide [sideCount]pattern.Set
+	var assertions []matching.Assertion
 	for _, in := range program {
-		switch {
-		case in.Op != pattern.Require:
-		case in.Assertion == pattern.BeginLine, in.Assertion == pattern.EndLine:
-			bySide[newline] = pattern.SetOf('\n')
-		case in.Assertion == pattern.WordBoundary, in.Assertion == pattern.NoWordBoundary:
-			bySide[word] = pattern.WordChars
+		if in.Op == pattern.Require {
+			assertions = append(assertions, matching.Assertion(in.Assertion))
 		}
 	}
 	sets, numbers := program.Sets()
-	g := &graph{program: program, columns: divide(append(sets, bySide[newline], bySide[word]))}
-	if g.columns == nil {
+	ends := make([][]rune, len(sets))
+	for i, set := range sets {
+		ends[i] = set.Ends()
+	}
+	g := &graph{program: program, alphabet: matching.NewAlphabet(ends, assertions)}
+	if g.alphabet.Count > maxColumns {
 		return nil
 	}
-	g.sides = make([]side, g.columns.count)
-	g.sides[0] = edge
-	for side := range sideCount {
-		for _, column := range g.columns.of(bySide[side]) {
-			g.sides[column] = side
-		}
-	}
-	members := make([][]int, len(sets))
-	for i, set := range sets {
-		members[i] = g.columns.of(set)
+	members := make([][]int32, len(sets))
+	for i := range sets {
+		members[i] = g.alphabet.ColumnsOf(ends[i])
 	}
 	for _, number := range numbers {
 		g.consumes = append(g.consumes, members[number])
@@ -55,16 +45,15 @@ func newGraph(program pattern.Program) *graph {
 	return g
 }
 
-func holds(assertion pattern.Assertion, behind, ahead side) bool {
-	switch assertion {
-	case pattern.BeginText:
-		return behind == edge
-	case pattern.EndText:
-		return ahead == edge
-	case pattern.BeginLine:
-		return behind == edge || behind == newline
-	case pattern.EndLine:
-		return ahead == edge || ahead == newline
+// storeAlphabet writes the mapping from characters to columns into d.
+func (g *graph) storeAlphabet(d *match.DFA) {
+	for char, column := range g.alphabet.ASCII {
+		d.Columns[char] = uint8(column)
 	}
-	return ((behind == word) != (ahead == word)) == (assertion == pattern.WordBoundary)
+	for i, first := range g.alphabet.From {
+		column, count := uint8(g.alphabet.Columns[i]), len(d.WideColumns)
+		if first >= utf8.RuneSelf && (count == 0 || d.WideColumns[count-1] != column) {
+			d.WideFrom, d.WideColumns = append(d.WideFrom, first), append(d.WideColumns, column)
+		}
+	}
 }

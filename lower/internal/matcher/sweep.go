@@ -97,10 +97,8 @@ func (s *sweeper) row(n *pattern.Node) (moves []match.Move) {
 		for _, sub := range n.Subs {
 			move.Rows = append(move.Rows, s.row(sub))
 		}
-	case n.Assertion == pattern.BeginLine || n.Assertion == pattern.EndLine:
-		move.Class = s.class(pattern.SetOf('\n'))
-	case n.Assertion == pattern.WordBoundary || n.Assertion == pattern.NoWordBoundary:
-		move.Class = s.class(pattern.WordChars)
+	case n.Assertion.Inspects() != nil:
+		move.Class = s.class(n.Assertion.Inspects())
 	}
 	s.moves++
 	return []match.Move{move}

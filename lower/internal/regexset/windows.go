@@ -6,6 +6,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 const (
@@ -183,6 +184,7 @@ type speller struct {
 	sets      []int              // the number of the set of each instruction
 	spellings map[int][]spelling // by that number
 	followers map[int][]int
+	closure   matching.Closure
 }
 
 // A spelling is the bytes of those members of a set that have one width.
@@ -193,7 +195,7 @@ type spelling struct {
 
 func newSpeller(program pattern.Program) *speller {
 	_, sets := program.Sets()
-	return &speller{program, sets, map[int][]spelling{}, map[int][]int{}}
+	return &speller{program, sets, map[int][]spelling{}, map[int][]int{}, program.Closure()}
 }
 
 // windows returns windows of which one stands wherever a match is at pc, or nil if none is worth having.
@@ -300,26 +302,23 @@ func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
 // following returns the instructions that may read the character after that of pc. It returns nil
 // if the match may end there, or if they are too many or may read an invalid byte.
 func (s *speller) following(pc int) (readers []int) {
-	if readers, known := s.followers[pc]; known {
+	next := s.program[pc].Next
+	if readers, known := s.followers[next]; known {
 		return readers
 	}
-	s.followers[pc] = nil
-	reached := []int{s.program[pc].Next}
-	for i := 0; i < len(reached); i++ {
-		switch in := s.program[reached[i]]; {
-		case in.Op == pattern.Match || in.Set.HasInvalid() || len(reached) > 8*maxWindows:
+	s.followers[next] = nil
+	s.closure.Reset()
+	s.closure.Push(int32(next))
+	// Taking every assertion to hold finds more followers than there are, which is safe.
+	always := func(matching.Assertion) bool { return true }
+	mostVisits := s.closure.Visits + 8*maxWindows
+	for pc := s.closure.Next(always); pc >= 0; pc = s.closure.Next(always) {
+		if in := s.program[pc]; in.Op == pattern.Match || in.Set.HasInvalid() || s.closure.Visits > mostVisits {
 			return nil
-		case in.Op == pattern.Consume:
-			readers = append(readers, reached[i])
-		default:
-			for _, next := range successors(in) {
-				if !slices.Contains(reached, next) {
-					reached = append(reached, next)
-				}
-			}
 		}
+		readers = append(readers, int(pc))
 	}
-	s.followers[pc] = readers
+	s.followers[next] = readers
 	return readers
 }
 
