@@ -16,17 +16,21 @@ type flowChecker struct {
 	*checker
 	states    map[string]*ir.State
 	stateName map[*ir.State]*local
-	// floats names the vars that start as fractions but are assigned a float somewhere.
+	// floats names the vars that start as decimals but are assigned a float somewhere, and so are
+	// floats.
 	floats map[string]bool
-	// guessed names the vars that have no written type.
+	// guessed names the vars whose type is inferred from their initial value.
 	guessed []string
-	// waited says that the flow has waited in some state, which `again` can then enter.
+	// waited says that the statements being checked run after a listen has begun, so `again` is
+	// allowed.
 	waited bool
 }
 
-// flow checks a flow. A var that starts as a fraction stays exact unless a float is assigned to
-// it, which changes the type of what reads it, so the flow is read again until none changes.
-// A test may ask for a flow before its turn.
+// flow checks a flow, once: a test block that comes earlier in the file may already have asked for
+// it.
+//
+// A var that starts as a decimal becomes a float if any statement assigns it a float. That can turn
+// further vars into floats, so the flow is checked repeatedly until no var changes its type.
 func (c *checker) flow(d *declaration) *ir.Flow {
 	decl, flow := d.syntax.(*syntax.Flow), d.flow
 	if d.progress == finished {
@@ -220,7 +224,8 @@ func (f *flowChecker) listen(e *syntax.Listen) *ir.Listen {
 	return listen
 }
 
-// clock checks the time after `within` or `after`. It is invalid if that is omitted.
+// clock checks the constant duration e that follows the keyword `within` or `after`. It returns the
+// invalid operand if e is nil.
 func (f *flowChecker) clock(e syntax.Expr, keyword string) operand {
 	if e == nil {
 		return invalid

@@ -33,7 +33,8 @@ func (f *flowChecker) variables(decls []*syntax.Var) (variables []*ir.Variable) 
 	return variables
 }
 
-// earlierNames checks the names after `was`, and adds them to those that are taken.
+// earlierNames returns the names listed after `was`, and adds them to taken. It reports an error
+// for a name that is already in taken. kind is "var" or "state".
 func (f *flowChecker) earlierNames(was []*syntax.Name, taken map[string]diag.Range, kind string) (names []string) {
 	for _, name := range was {
 		if other, ok := taken[name.Value]; ok {
@@ -74,9 +75,11 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 	return &ir.Define{At: f.at(decl.Range), Var: v, Value: x.Expr}
 }
 
-// asksForDecimal reports whether a var that starts as the fraction x is a decimal as if declared so.
+// asksForDecimal reports whether the initial value x, written as written, is explicitly a decimal:
+// it calls decimal() or reads something declared so. Such a var stays a decimal when it is assigned
+// a float.
 func (f *flowChecker) asksForDecimal(written syntax.Expr, x operand) bool {
-	if call, ok := written.(*syntax.Call); ok { // of a constant, x no longer shows the call
+	if call, ok := written.(*syntax.Call); ok { // A constant's call is already folded away in x.
 		if name, ok := call.Func.(*syntax.Name); ok && name.Value == string(ir.FuncDecimal) {
 			return true
 		}
@@ -87,7 +90,8 @@ func (f *flowChecker) asksForDecimal(written syntax.Expr, x operand) bool {
 	})
 }
 
-// variableType returns the type of a var that starts as x: a named one if it has one, and else the widest.
+// variableType infers the type of a var from its initial value x: x's named type if it has one, and
+// otherwise the widest type of its kind, so that later assignments fit.
 func variableType(x operand) types.Type {
 	named := x.named()
 	switch {
@@ -101,7 +105,8 @@ func variableType(x operand) types.Type {
 	return x.Type()
 }
 
-// storable returns t if a flow can store it, and otherwise nil.
+// storable returns t if a flow can store a variable of that type. Otherwise it reports an error and
+// returns nil.
 func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	if t == nil {
 		return nil
@@ -151,7 +156,8 @@ func unstorable(t types.Type, done map[types.Type]bool) types.Type {
 	return t
 }
 
-// isRecord reports whether the fields of s are all there is to it. The runtime has the same test.
+// isRecord reports whether a struct can be stored field by field: all its fields are exported, and
+// none is a map or an interface. runtime/flow has the same test, by reflection.
 func isRecord(s *types.Struct) bool {
 	for field := range s.Fields() {
 		if kind := ir.KindOf(field.Type()); !field.Exported() || kind == ir.KindMap || kind == ir.KindInterface {
@@ -161,7 +167,8 @@ func isRecord(s *types.Struct) bool {
 	return true
 }
 
-// marshals reports whether *t has the methods that write and read a format.
+// marshals reports whether *t has both the Marshal and the Unmarshal method of a format, "Text" or
+// "JSON".
 func marshals(t types.Type, format string) bool {
 	bytes := types.NewParam(token.NoPos, nil, "", types.NewSlice(types.Typ[types.Byte]))
 	err := types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("error").Type())

@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// block checks statements in a scope of their own, and drops those after one that leaves.
+// block checks statements in a scope of their own. It warns of, and drops, any that follow a
+// statement that leaves the state, such as `goto`.
 func (f *flowChecker) block(stmts []syntax.Stmt) (body []ir.Stmt) {
 	defer f.restoreScope(f.scope)
 	f.openScope()
@@ -35,7 +36,8 @@ func (f *flowChecker) block(stmts []syntax.Stmt) (body []ir.Stmt) {
 	return body
 }
 
-// warnUnreachable warns of what follows a body that leaves.
+// warnUnreachable warns that the statement at the given range never runs, because body ends by
+// leaving the state.
 func (f *flowChecker) warnUnreachable(at diag.Range, body []ir.Stmt) {
 	keywords := "`goto` or `end`"
 	switch body[len(body)-1].(type) {
@@ -47,7 +49,8 @@ func (f *flowChecker) warnUnreachable(at diag.Range, body []ir.Stmt) {
 	f.diagnostics.Warnf(at, "this never runs, because the %s before it leaves the state", keywords)
 }
 
-// forgetLets hides the lets and groups in scope, for the rest of the block.
+// forgetLets makes it an error to read any `let` or regex match that is now in scope, for the rest
+// of the block. It follows a `call`, during which the flow can be stored without them.
 func (f *flowChecker) forgetLets() {
 	gone := map[string]*local{}
 	for s := f.scope; s != nil; s = s.outer {
@@ -65,7 +68,8 @@ func (f *flowChecker) forgetLets() {
 	f.openScope()
 }
 
-// stateNamed returns the state that a goto or call leads to, or nil.
+// stateNamed returns the target of a `goto` or `call`. If there is no such state, it reports an
+// error and returns nil.
 func (f *flowChecker) stateNamed(name *syntax.Name) *ir.State {
 	target := f.states[name.Value]
 	if target != nil {
@@ -86,7 +90,7 @@ func (f *flowChecker) stateNamed(name *syntax.Name) *ir.State {
 	return nil
 }
 
-// statement returns nil if there is nothing to run.
+// statement checks one statement of a flow. It returns nil if the statement gives nothing to run.
 func (f *flowChecker) statement(stmt syntax.Stmt) ir.Stmt {
 	at := f.at(stmt.Span())
 	switch stmt := stmt.(type) {
@@ -206,7 +210,8 @@ func (f *flowChecker) match(stmt *syntax.Match) ir.Stmt {
 	return match
 }
 
-// matchCase checks a case of a match or listen. subject gives the left side for the test at a place.
+// matchCase checks a case of a `match` or `listen`. subject supplies the left side that the case's
+// tests leave out: the matched value, or heard.
 func (f *flowChecker) matchCase(written *syntax.Case, subject reader) *ir.Case {
 	defer f.restoreScope(f.scope)
 	terms := make([]operand, len(written.Tests))

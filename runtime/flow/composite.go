@@ -58,7 +58,8 @@ func (pointerCodec) decode(data jsonValue, v reflect.Value) error {
 	return decode(data, v.Elem())
 }
 
-// isRecord reports whether the fields of a struct are all there is to it. The generator has the same test.
+// isRecord reports whether a struct can be stored field by field: all its fields are exported, and
+// none is a map or an interface. The checker has the same test, for Go types at generation time.
 func isRecord(t reflect.Type) bool {
 	for i := range t.NumField() {
 		field := t.Field(i)
@@ -71,7 +72,9 @@ func isRecord(t reflect.Type) bool {
 
 type recordCodec struct{}
 
-// storedNames returns the names of a struct's fields in JSON. One that is taken is marked until it is free.
+// storedNames returns the key under which each field of a struct is stored: the name in its json
+// tag, or else its Go name. A key that an earlier field has taken gets apostrophes until it is
+// unique.
 func storedNames(t reflect.Type) []string {
 	names := make([]string, 0, t.NumField())
 	for i := range t.NumField() {
@@ -128,7 +131,8 @@ func refuseRenamed(record jsonValue, names []string, t reflect.Type) error {
 	return nil
 }
 
-// marshalerCodec leaves a type to its own methods. Its JSON is kept as text, which no store rounds.
+// marshalerCodec stores a type through its own methods: MarshalText if it has that, or else
+// MarshalJSON. The JSON goes inside a string, so that a database cannot round the numbers in it.
 type marshalerCodec struct{}
 
 type textMarshaler interface {

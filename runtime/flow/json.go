@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// encoding/json spends far longer on reflection than a flow's few values take, so the stored form
-// is written and taken apart here. What is taken apart has passed json.Valid.
+// This file writes JSON and splits it into values by hand, because encoding/json spends far longer
+// on reflection than a flow's few values take. The splitting assumes input that json.Valid has
+// accepted.
 
 const whiteSpace = " \t\r\n"
 
@@ -21,7 +22,8 @@ func appendQuoted(out []byte, text string) []byte {
 	return append(append(append(out, '"'), text...), '"')
 }
 
-// appendKey starts a member of the object that out ends in.
+// appendKey appends `"key":` to an unfinished JSON object, after a comma unless it is the first
+// key.
 func appendKey(out []byte, key string) []byte {
 	return append(appendQuoted(appendComma(out), key), ':')
 }
@@ -39,14 +41,15 @@ func appendTagged(out []byte, tag, text string) []byte {
 	return append(appendText(append(out, '{'), tag, text), '}')
 }
 
-// A value is the text of one JSON value, or "" for one that is absent.
+// A jsonValue is the source text of one JSON value, or "" for a value that is absent.
 type jsonValue string
 
 func (v jsonValue) isObject() bool  { return strings.HasPrefix(string(v), "{") }
 func (v jsonValue) isArray() bool   { return strings.HasPrefix(string(v), "[") }
 func (v jsonValue) isMissing() bool { return v == "" || v == "null" }
 
-// text returns the string that v is. It may share memory with v.
+// text decodes v as a JSON string, and reports whether it is one. The result may share memory with
+// v.
 func (v jsonValue) text() (string, bool) {
 	if !strings.HasPrefix(string(v), `"`) {
 		return "", false
@@ -59,7 +62,8 @@ func (v jsonValue) text() (string, bool) {
 	return text, err == nil
 }
 
-// tagged returns the text in an object such as {"duration":"1s"}.
+// tagged returns "1s" for v = {"duration":"1s"} and tag = "duration". It reports false unless v is
+// an object that has only that key, with a string.
 func (v jsonValue) tagged(tag string) (text string, ok bool) {
 	for key, member := range v.members() {
 		if key != tag {
@@ -70,7 +74,7 @@ func (v jsonValue) tagged(tag string) (text string, ok bool) {
 	return text, ok
 }
 
-// members yields those of an object, and nothing for any other value.
+// members yields the keys and values of a JSON object, and nothing if v is not an object.
 func (v jsonValue) members() iter.Seq2[string, jsonValue] {
 	return func(yield func(string, jsonValue) bool) {
 		if !v.isObject() {
@@ -87,7 +91,8 @@ func (v jsonValue) members() iter.Seq2[string, jsonValue] {
 	}
 }
 
-// pick sets each of found to the member of v that has the key at the same index, if there is one.
+// pick looks up keys in the object v, and stores the value of keys[i] in *found[i] if v has that
+// key.
 func (v jsonValue) pick(keys []string, found ...*jsonValue) {
 	for key, member := range v.members() {
 		if i := slices.Index(keys, key); i >= 0 {
@@ -99,7 +104,7 @@ func (v jsonValue) pick(keys []string, found ...*jsonValue) {
 // object returns the members of v by their keys.
 func (v jsonValue) object() map[string]jsonValue { return maps.Collect(v.members()) }
 
-// elements returns those of v, which is an array.
+// elements returns the elements of v, which must be a JSON array.
 func (v jsonValue) elements() (list []jsonValue) {
 	for element, rest := v[1:].cut(); element != ""; element, rest = rest.cut() {
 		list = append(list, element)
@@ -107,7 +112,8 @@ func (v jsonValue) elements() (list []jsonValue) {
 	return list
 }
 
-// cut returns the next key or value in the rest of an object or array, or "" at its end.
+// cut splits off the next key or value, where v is the unread remainder of an object or array.
+// first is "" at the closing bracket.
 func (v jsonValue) cut() (first, rest jsonValue) {
 	for v[0] <= ' ' || v[0] == ',' || v[0] == ':' {
 		v = v[1:]

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// MaxGotos bounds one step, so that states that loop without listening fail
-	// instead of hanging.
+	// MaxGotos limits the transitions between states in one step, so that states that loop without
+	// listening fail instead of hanging.
 	MaxGotos = 10_000
-	// MaxCalls bounds the calls that are pending.
+	// MaxCalls limits the depth of the stack of pending calls.
 	MaxCalls = 100
-	// MaxHeard bounds the bytes that one listen holds.
+	// MaxHeard limits the bytes of input that one listen collects.
 	MaxHeard = 1 << 20
 
 	firstState = "main"
@@ -41,11 +41,11 @@ const (
 // is not safe for concurrent use.
 type Machine[S Script[S]] struct {
 	script S
-	state  *State[S] // nil until it starts
-	calls  *frame[S] // the latest pending one
+	state  *State[S] // nil until the flow starts
+	calls  *frame[S] // the top of the stack of pending calls, or nil
 	listen listening
 	status status
-	// holdsReferences repeats that of the plan, since asking for it would slow every step.
+	// holdsReferences caches Plan.HoldsReferences, since fetching the plan would slow every step.
 	holdsReferences bool
 }
 
@@ -54,7 +54,7 @@ type listening struct {
 	entered       time.Time
 	after, within time.Duration
 	heard         string
-	transcript    *transcript // holds heard with room to grow, or is nil
+	transcript    *transcript // holds heard in a buffer that can grow; nil until a second input comes
 	untested      bool        // the cases have not yet seen all of heard
 }
 
@@ -73,7 +73,8 @@ func (l *listening) join(text string) {
 	l.heard = l.transcript.joined.String()
 }
 
-// ownPieces returns the pieces, unless they have gone on without this listen.
+// ownTranscript returns the listen's transcript, or nil if it has none or if the transcript holds
+// more than heard. A failed step, or a copy of the machine, can have appended to it.
 func (l *listening) ownTranscript() *transcript {
 	if l.transcript == nil || l.transcript.joined.Len() != len(l.heard) {
 		return nil
@@ -119,7 +120,8 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 	if m.status != unstarted {
 		return nil, m.errorf("cannot start: %w", ErrStarted)
 	}
-	// The initial values are what `on error` goes back to.
+	// The variables are initialized in a transaction of their own, so that `on error` rolls a
+	// failure in the first state back to the initial values.
 	begun := m.begin(now)
 	begun.status, begun.state, begun.holdsReferences = waiting, m.script.State(firstState), m.script.Plan().HoldsReferences
 	for _, v := range m.script.Plan().Variables {
@@ -137,8 +139,8 @@ func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 	return said, err
 }
 
-// Hear delivers text. Once a timed listen has run out it acts as Tick, so that
-// the text cannot answer a question not yet asked.
+// Hear delivers text to the current listen. If the listen's time has run out, Hear drops the text
+// and acts as Tick, so that the text cannot answer a question that has not been asked yet.
 func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 	switch {
 	case m.status == unstarted:
@@ -158,7 +160,8 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 	listen := m.listen
 	listen.join(text)
 	listen.untested = listen.heard != ""
-	// With no least time, a clock that is a little behind must not delay the answer.
+	// A listen without `after` is never early, even if now is slightly before the time at which the
+	// listen began, as it can be when servers' clocks differ.
 	if early := listen.after > 0 && now.Before(listen.earliest()); early || !listen.untested {
 		m.listen = listen
 		return nil, nil

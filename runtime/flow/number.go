@@ -10,8 +10,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-// maxPlainInteger is the largest integer that survives readers that hold all
-// numbers in a float64.
+// maxPlainInteger is the largest integer that is stored as a plain JSON number. A larger one would
+// be rounded by a database or a JSON library that holds all numbers in a float64.
 const maxPlainInteger = 1<<53 - 1
 
 type integerCodec struct{}
@@ -45,8 +45,8 @@ func (integerCodec) decode(data jsonValue, v reflect.Value) error {
 	return refuseUnless(false, data, "an integer that fits in "+v.Kind().String())
 }
 
-// wholeDigits returns a whole number as digits, however a store has spelled it: 2, 2.0 or 0.2e1.
-// For anything else it returns what is not digits.
+// wholeDigits returns the decimal digits of a stored whole number, however a database has spelled
+// it: 2, 2.0 or 0.2e1. For any other value it returns text that strconv's integer parsers reject.
 func wholeDigits(data jsonValue) string {
 	if !strings.ContainsAny(string(data), ".eE{") {
 		return string(data)
@@ -68,7 +68,8 @@ func wholeDigits(data jsonValue) string {
 func exactNumber(data jsonValue) (*big.Rat, bool) {
 	for _, tag := range []string{"integer", "fraction"} {
 		if text, ok := data.tagged(tag); ok {
-			// Only digits were written. An exponent would make a short text a huge number.
+			// Marshal writes only digits here. Accepting an exponent would let a short text be a
+			// huge number.
 			if strings.Trim(text, "-/0123456789") != "" {
 				return nil, false
 			}

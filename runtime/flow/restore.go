@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 )
 
-// Unmarshal replaces all but the flow's parameters with a stored flow. After an
-// error the flow is as it was.
+// Unmarshal restores a flow that Marshal stored. The flow keeps its own parameters, which are not
+// stored. After an error the flow is unchanged.
 func (m *Machine[S]) Unmarshal(data []byte) error {
 	restored := &transaction[S]{Machine: New(m.script)}
 	err := restored.restore(data)
@@ -24,7 +24,7 @@ func (m *Machine[S]) Unmarshal(data []byte) error {
 	return nil
 }
 
-// storedFlow holds the members of the stored form.
+// storedFlow holds the top-level members of a stored flow's JSON, not yet decoded.
 type storedFlow struct{ version, flow, status, state, variables, heard, clock, calls jsonValue }
 
 func parseStored(data []byte) (stored storedFlow, err error) {
@@ -48,7 +48,7 @@ func parseStored(data []byte) (stored storedFlow, err error) {
 	return stored, nil
 }
 
-// decodeField reads the named part of the stored form into *p.
+// decodeField decodes data into *p. An error starts with name, which says what data is.
 func decodeField[T any](name string, data jsonValue, p *T) error {
 	return about(name, decode(data, reflect.ValueOf(p).Elem()))
 }
@@ -113,8 +113,9 @@ func (t *transaction[S]) restore(data []byte) error {
 	return t.restoreVariables(stored.variables.object())
 }
 
-// restoreVariables gives a variable that was not stored its initial value.
-// Initial values may call Go, so it computes only those it needs.
+// restoreVariables decodes the stored variables, and gives each variable that was not stored its
+// initial value. An initial value may call Go, so only those of the new variables are computed, and
+// those of the variables that they read.
 func (t *transaction[S]) restoreVariables(stored map[string]jsonValue) error {
 	variables, needed := t.script.Plan().Variables, map[string]bool{}
 	for _, v := range slices.Backward(variables) {
@@ -145,7 +146,8 @@ func (t *transaction[S]) restoreVariables(stored map[string]jsonValue) error {
 	return nil
 }
 
-// in returns what is stored under the variable's name, or else under an earlier one.
+// in returns the variable's stored value, found under its name or else an earlier name, or "" if
+// there is none.
 func (v *Variable[S]) in(stored map[string]jsonValue) jsonValue {
 	data := stored[v.Name]
 	for i := 0; data == "" && i < len(v.Was); i++ {
@@ -154,8 +156,9 @@ func (v *Variable[S]) in(stored map[string]jsonValue) jsonValue {
 	return data
 }
 
-// restoreListening keeps the stored times even if the rules now give others,
-// because the caller may have set a timer by them.
+// restoreListening restores what the current listen has heard, and its clock. The stored time
+// limits are kept even if the rules now give others, because the caller may have set a timer by
+// them.
 func (m *Machine[S]) restoreListening(stored storedFlow) error {
 	if !stored.clock.isObject() {
 		return errors.New("the clock is missing")

@@ -5,9 +5,10 @@ import (
 	"time"
 )
 
-// Run drives the flow, new or restored, with real timers. It returns nil at the
-// end, the error of a step, or ctx.Err(). A closed in is silence, or
-// [ErrInputClosed] in a listen with no time limit.
+// Run drives the flow, new or restored, with real timers: it delivers each text from in, and passes
+// each line that the flow says to say. It returns nil when the flow ends, or the error of a step,
+// or ctx.Err(). Once in is closed, a listen with a time limit runs out, and one without fails with
+// [ErrInputClosed].
 func (m *Machine[S]) Run(ctx context.Context, in <-chan string, say func(string)) error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()

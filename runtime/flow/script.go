@@ -5,8 +5,9 @@ package flow
 
 import "time"
 
-// A Script is the generated half of a flow. S is a struct of the flow's
-// parameters and variables, which a Machine copies to try a step on.
+// A Script is the generated half of a flow. S is the struct that holds the flow's parameters and
+// variables. A Machine runs each step on a copy of that struct, and keeps the copy if the step
+// succeeds.
 type Script[S any] interface {
 	Plan() *Plan[S]
 	// State returns the state that has or had this name, or nil.
@@ -15,21 +16,23 @@ type Script[S any] interface {
 	Variables(s *S) any
 }
 
-// A Plan holds the parts of a flow that belong to no state.
+// A Plan is the generated description of a flow as a whole: everything but its states.
 type Plan[S any] struct {
 	Name, File string
-	Variables  []Variable[S] // one for each field of their struct, in order
-	// HoldsReferences says that copying that struct would leave something shared.
+	Variables  []Variable[S] // one for each field of the struct of variables, in order
+	// HoldsReferences says that some variable has a pointer or a slice in it, and so needs a deep
+	// copy.
 	HoldsReferences bool
 	Calls           []Call[S]
-	// Anytime is tried after the Cases of each state. It and OnError may be nil.
+	// Anytime is tried when none of a state's Cases holds, and OnError runs in place of a step that
+	// failed. Either may be nil.
 	Anytime, OnError Action[S]
 }
 
-// A State holds the code of one state. The parts that it lacks are nil.
+// A State holds the generated code of one state. An action is nil if the state has no such block.
 type State[S any] struct {
 	Name string
-	Line int // for errors
+	Line int // in the .rules file, for error messages
 
 	// Enter runs the statements above the listen.
 	Enter Action[S]
@@ -53,10 +56,11 @@ type Variable[S any] struct {
 	Uses []string
 }
 
-// An Action is a block of statements.
+// An Action is the generated code of a block of statements. It returns where the flow goes next.
 type Action[S any] func(*S, *Step) (Next, error)
 
-// Next says where a flow goes after an Action: to the state of that name, or as the constants say.
+// Next says where a flow goes after an Action. It is the name of a state, or one of the constants
+// below.
 type Next string
 
 const (
@@ -68,9 +72,10 @@ const (
 	Again Next = "(again)"
 	// Return resumes the latest pending call, or ends the flow if there is none.
 	Return Next = "(return)"
-	// NoCase says that none of some cases held.
+	// NoCase says that the action tested a list of cases and none held.
 	NoCase Next = "(no case)"
-	// Proceed says that one of them held and ran to its end. Only generated code sees it.
+	// Proceed says that a case held and its block ran to the end. A method that holds part of a
+	// long `match` returns it to its caller; the machine never sees it.
 	Proceed Next = "(proceed)"
 
 	calling Next = "(call)"
@@ -79,15 +84,14 @@ const (
 // Goto enters the named state.
 func Goto(state string) Next { return Next(state) }
 
-// A Step is what the statements of a flow hear and say during one call of
-// Start, Hear or Tick.
+// A Step holds the input and collects the output of one call of Start, Hear or Tick.
 type Step struct {
 	// Text is what was heard or, in `on error`, the text of the error.
 	Text string
 	Now  time.Time
 
 	said       []string
-	transcript *transcript // what earlier tests have found in Text, or nil
+	transcript *transcript // how far earlier cases have searched Text, or nil
 	call       int32
 	dropsCalls bool
 }
@@ -95,13 +99,14 @@ type Step struct {
 // Say adds a line to the step's result.
 func (s *Step) Say(line string) { s.said = append(s.said, line) }
 
-// Call makes the call that has this index in [Plan.Calls].
+// Call returns the Next that performs the `call` statement with this index in [Plan.Calls].
 func (s *Step) Call(index int32) Next {
 	s.call = index
 	return calling
 }
 
-// Abandon drops the pending calls, and enters the named state.
+// Abandon is `goto` within `anytime` or `on error`: it drops the pending calls, and enters the
+// named state.
 func (s *Step) Abandon(state string) Next {
 	s.dropsCalls = true
 	return Next(state)

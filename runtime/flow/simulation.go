@@ -20,8 +20,8 @@ type Flow interface {
 // maxTicks bounds one Wait, so that a long wait on a short clock fails instead of hanging.
 const maxTicks = 1_000_000
 
-// A Simulation drives a flow on a clock that moves only when told to. The flow
-// steps of test blocks run on one.
+// A Simulation drives a flow on a simulated clock, which only Wait advances. The `start`, `hear`
+// and `wait` statements of test blocks run on one.
 type Simulation struct {
 	Flow
 	now  time.Time
@@ -61,7 +61,8 @@ func (s *Simulation) Wait(d time.Duration) error {
 	return errors.New("the flow timed out a million times in one wait")
 }
 
-// Started returns the Flow of a Simulation as its own type.
+// Started converts the Flow field of a Simulation back to the generated type F, so that a test can
+// read the flow's variables.
 func Started[F Flow](f Flow) F { return f.(F) }
 
 // Said returns the lines of the last Begin, Deliver or Wait, joined by newlines.

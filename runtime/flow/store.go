@@ -6,8 +6,9 @@ import (
 	"strconv"
 )
 
-// latestVersion numbers the stored form. A flow is stored in the first version that can hold it,
-// and every later release must still read each earlier version.
+// latestVersion is the newest version of the stored form. A flow is stored in the oldest version
+// that can hold it, so that an older program can still read it. Every release must read all earlier
+// versions.
 const latestVersion = 3
 
 var statusNames = [...]string{unstarted: "new", waiting: "waiting", ended: "done"}

@@ -9,8 +9,9 @@ import (
 	"time"
 )
 
-// timeCodec keeps the zone apart from the instant, since RFC 3339 has no room
-// for its names or for an offset in seconds. A time in UTC has only the instant.
+// timeCodec stores a time as an instant in UTC, with the offset, zone and location in separate
+// members. RFC 3339 alone cannot hold the names, or an offset in seconds. A time in UTC has only
+// the instant.
 type timeCodec struct{}
 
 func (timeCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
@@ -27,7 +28,8 @@ func appendTime(out []byte, t time.Time) []byte {
 	if zone != "" {
 		out = appendText(out, "zone", strings.ToValidUTF8(zone, "?"))
 	}
-	// A fixed zone called CET must not come back as the place with summer time.
+	// A fixed zone gets no location: one named CET must not be restored as the location CET, which
+	// has summer time.
 	start, end := t.ZoneBounds()
 	if name := t.Location().String(); name != zone || !start.IsZero() || !end.IsZero() {
 		out = appendText(out, "location", strings.ToValidUTF8(name, "?"))
@@ -51,8 +53,8 @@ func (timeCodec) decode(data jsonValue, v reflect.Value) error {
 	return refuseUnless(ok, data, "a time")
 }
 
-// inZone gives t the stored location if that has the same local time on this
-// machine, and otherwise a fixed zone that does.
+// inZone returns t in the stored location, if this machine knows that location and it gives t the
+// stored zone and offset. Otherwise it returns t in a fixed zone with that name and offset.
 func inZone(t time.Time, location, zone string, offset int) time.Time {
 	if place := loadLocation(location); place != nil {
 		if z, o := t.In(place).Zone(); z == zone && o == offset {
@@ -62,7 +64,7 @@ func inZone(t time.Time, location, zone string, offset int) time.Time {
 	return t.In(time.FixedZone(strings.Clone(zone), offset))
 }
 
-// locations holds those that were loaded, by name, since loading one reads a file.
+// locations caches each *time.Location by its name, since loading one reads a file.
 var locations sync.Map
 
 func loadLocation(name string) *time.Location {

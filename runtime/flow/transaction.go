@@ -2,8 +2,8 @@ package flow
 
 import "time"
 
-// A trial is a step in progress. It works on a copy of the machine, so that an
-// error or a panic leaves the original as it was.
+// A transaction is a step in progress. It works on a copy of the machine, so that an error or a
+// panic leaves the original as it was.
 type transaction[S Script[S]] struct {
 	Machine[S]
 	step Step
@@ -16,15 +16,17 @@ func (m *Machine[S]) begin(now time.Time) *transaction[S] {
 	return t
 }
 
-// unshare keeps Go code from changing a variable through a list that it gave or was given.
+// unshare gives the transaction's variables memory of their own. It runs before a step, so that a
+// failed step changes nothing, and after it, because Go code may have kept a list that it was
+// passed.
 func (t *transaction[S]) unshare() {
 	if t.holdsReferences {
 		unshareFields(t.variables())
 	}
 }
 
-// finish follows the outcome of a trial's first action, and makes the trial the machine's own
-// unless it fails. If an expression does, `on error` gets a trial of its own.
+// finish runs transaction t to the end of its step, given the result of its first action, and
+// commits it to m. If an expression fails, t is discarded and `on error` runs in a new transaction.
 func (m *Machine[S]) finish(t *transaction[S], next Next, failure error) ([]string, error) {
 	failure, err := t.follow(next, failure)
 	if failure != nil {
@@ -47,7 +49,7 @@ func (m *Machine[S]) finish(t *transaction[S], next Next, failure error) ([]stri
 	return t.step.said, nil
 }
 
-// cases tests the cases of the listen, and then those of `anytime`.
+// cases tests the cases of the current listen and, if none holds, the cases of `anytime`.
 func (t *transaction[S]) cases() (Next, error) {
 	next, err := t.state.Cases(&t.script, &t.step)
 	if next != NoCase {
@@ -59,7 +61,7 @@ func (t *transaction[S]) cases() (Next, error) {
 	return NoCase, nil
 }
 
-// answer tests one input of an untimed listen.
+// answer runs the case of an untimed listen that holds for text, or else the listen's `otherwise`.
 func (t *transaction[S]) answer(text string) (Next, error) {
 	t.step.Text = text
 	next, err := t.cases()
@@ -75,8 +77,9 @@ func (t *transaction[S]) answer(text string) (Next, error) {
 	return next, err
 }
 
-// review does what is due in a timed listen. A tick that comes late still
-// tests the cases before it gives up.
+// advanceTimed does what is due in a timed listen: it tests the cases on any new input and, if none
+// holds and the time is up, runs `otherwise` or `silence`. So even a late Tick tests the cases
+// first.
 func (t *transaction[S]) advanceTimed() (Next, error) {
 	listen := &t.listen
 	t.step.Text, t.step.transcript = listen.heard, listen.ownTranscript()

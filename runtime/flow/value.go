@@ -81,7 +81,7 @@ func decode(data jsonValue, v reflect.Value) error {
 // pointerTo returns the address of v, whose type is T.
 func pointerTo[T any](v reflect.Value) *T { return v.Addr().Interface().(*T) }
 
-// refuseUnless returns nil if data was read, and otherwise says what it should have been.
+// refuseUnless returns nil if read is true, and otherwise an error that says that data is not want.
 func refuseUnless(read bool, data jsonValue, want string) error {
 	if read {
 		return nil
@@ -106,8 +106,9 @@ func (textCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
 	return appendBytes(out, v.String()), refuseUnlisted(v)
 }
 
-// refuseUnlisted refuses text that a `type … in […]` of rules does not have. Go's own string types
-// hold any text, whatever their UnmarshalText thinks of it.
+// refuseUnlisted returns an error if v is of an enumeration, declared as `type … in […]`, and its
+// text is not one of the listed values. A string type declared in Go may hold any text, whatever
+// its UnmarshalText accepts.
 func refuseUnlisted(v reflect.Value) error {
 	if v.Type() == reflect.TypeFor[string]() || !reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
 		return nil
@@ -138,7 +139,8 @@ func (textCodec) decode(data jsonValue, v reflect.Value) error {
 	return nil
 }
 
-// bytes reads what appendBytes wrote, into memory of its own.
+// bytes decodes what appendBytes wrote: a JSON string, or base64 for invalid UTF-8. The result
+// shares no memory with v.
 func (v jsonValue) bytes() (string, bool) {
 	if encoded, ok := v.tagged("base64"); ok {
 		text, err := base64.StdEncoding.DecodeString(encoded)

@@ -1,7 +1,9 @@
-// Package words finds whole words in any letter case, for the operator `says`.
+// Package words implements the operator `says`, which finds whole words in any letter case.
 //
-// It brings text to a form in which that is a search for bytes: letters have one case, a run of
-// white space is one space, and a mark stands at each place where a word may start or end.
+// It normalizes the text and the phrase, and then searches for bytes. In the normalized form
+// letters have one case, digits are ASCII, a run of white space is one space, and a boundary byte
+// stands wherever a word may start or end. With | for that byte, "Oh, YES" becomes "|oh|,| |yes|",
+// which contains "|yes|", and "yesterday" becomes "|yesterday|", which does not.
 package words
 
 import (
@@ -11,10 +13,10 @@ import (
 	"unicode/utf8"
 )
 
-// boundary is that mark. No UTF-8 text has this byte.
+// boundary marks the start or end of a word in normalized text. No valid UTF-8 has this byte.
 const boundary = 0xFF
 
-// Says reports whether text has the words of phrase. No text has those of a blank phrase.
+// Says reports whether text contains phrase as whole words. A blank phrase is never found.
 func Says(text, phrase string) bool {
 	var textBuffer [256]byte
 	var phraseBuffer [64]byte
@@ -22,7 +24,8 @@ func Says(text, phrase string) bool {
 	return len(sought) > 0 && bytes.Contains(appendNormalized(textBuffer[:0], text, none), sought)
 }
 
-// AppendPhrase appends what to search for in the form of a text: nothing if phrase is blank.
+// AppendPhrase appends the normalized form of phrase to form. It appends nothing for a blank
+// phrase.
 func AppendPhrase(form []byte, phrase string) []byte {
 	phrase = strings.TrimSpace(phrase)
 	if phrase == "" {
@@ -31,17 +34,19 @@ func AppendPhrase(form []byte, phrase string) []byte {
 	return appendNormalized(form, phrase, none)
 }
 
-// A Reader keeps the form of a text that grows.
+// A Reader normalizes a growing text incrementally, so that each byte is processed about once.
 type Reader struct {
-	form     []byte // of the text before read
+	form     []byte // the normalized form of the text's first read bytes
 	read     int
 	previous class
 }
 
-// Form returns the form of text, which starts with the text of the last call, and how much of that
-// no further text can change. It is valid until the next call.
+// Normalize returns the normalized form of text, which must extend the text of the previous call.
+// The first stable bytes of form will stay the same however the text grows. form is valid until the
+// next call.
 func (r *Reader) Normalize(text string) (form []byte, stable int) {
-	// A character's class may depend on the next, whose bytes may not all be here.
+	// Stop short of the end: a character's class can depend on the next character, which may be
+	// incomplete.
 	for len(text)-r.read >= 2*utf8.UTFMax {
 		var size int
 		r.form, r.previous, size = appendChar(r.form, text[r.read:], r.previous)
@@ -69,7 +74,8 @@ func appendNormalized(form []byte, text string, previous class) []byte {
 	return append(form, boundary)
 }
 
-// appendChar appends the form of the first character of text, and returns its class and size.
+// appendChar appends the normalized form of the first character of text, which follows a character
+// of class previous. It also returns the character's class, and its size in bytes.
 func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
 	typed, size := utf8.DecodeRuneInString(text)
 	char := toASCII(typed)
@@ -89,7 +95,7 @@ func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
 	if !own.inWord() || !previous.inWord() {
 		form = append(form, boundary)
 	}
-	if char == 'ß' || char == 'ẞ' { // whose capitals are SS
+	if char == 'ß' || char == 'ẞ' { // In capitals ß is written SS, so both must normalize alike.
 		return append(form, "ss"...), own, size
 	}
 	return utf8.AppendRune(form, unicode.ToLower(unicode.ToUpper(char))), own, size
@@ -138,10 +144,11 @@ func classOf(char rune, previous class) class {
 	return standalone
 }
 
-const firstUnspaced = 0x0E00 // Thai
+const firstUnspaced = 0x0E00 // the start of Thai, the first script without spaces
 
 func isUnspaced(char rune) bool {
-	const prolonged, narrowProlonged = 'ー', 'ｰ' // which Unicode gives to no script
+	// Japanese long-vowel marks, which Unicode assigns to no script
+	const prolonged, narrowProlonged = 'ー', 'ｰ'
 	return char == prolonged || char == narrowProlonged ||
 		unicode.In(char, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
 }

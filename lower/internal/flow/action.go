@@ -16,17 +16,18 @@ type action struct {
 	flow *lowerer
 	fn   *hir.Func
 	step *hir.Var
-	text *hir.Var // stands for `heard` or the error's text, if either is in scope
-	// readsText says whether the method, or anything that goes on from it, needs that.
+	text *hir.Var // the local variable for `heard` or the error's text, if either is in scope
+	// readsText says whether this method, or a method that continues it, reads Step.Text.
 	readsText bool
 }
 
-// context is what surrounds some statements.
+// A context says where in a flow some statements stand, and what runs after them.
 type context struct {
-	in, under  string  // as in the runtime's Call
+	in, under  string  // see the fields In and Under of the runtime's flow.Call
 	text       *ir.Var // `heard` or the error's text, or nil
-	interrupts bool    // this is `anytime` or `on error`
-	// A resumed call that gets to the end of the statements goes on with after, or else gives exit.
+	interrupts bool    // the statements are in `anytime` or `on error`
+	// after is the method that continues once the statements have run. If it is nil, exit is the
+	// flow.Next to return then.
 	after *action
 	exit  hir.Expr
 }
@@ -35,7 +36,8 @@ func (c context) String() string {
 	return (&ir.Node{Text: strings.TrimSuffix(c.in+" / "+c.under, " / ")}).Quote()
 }
 
-// inside returns the context of the block that has this heading.
+// inside returns the context of a nested block with the given heading, such as "if n > 3" or
+// "else".
 func (c context) inside(heading string) context {
 	if c.under != "" {
 		c.under += " / "
@@ -44,7 +46,8 @@ func (c context) inside(heading string) context {
 	return c
 }
 
-// action starts a method of the script, in which the flow's parameters and variables can be used.
+// action starts a new method of the script, named wish if that name is free. text is the variable
+// that the method reads from Step.Text, or nil.
 func (l *lowerer) action(wish, doc string, text *ir.Var) *action {
 	a := &action{flow: l, step: &hir.Var{Name: "step", Type: types.NewPointer(Name("Step"))}}
 	a.fn = &hir.Func{
@@ -61,7 +64,8 @@ func (l *lowerer) action(wish, doc string, text *ir.Var) *action {
 	return a
 }
 
-// finish ends the method, which gives next if it gets there.
+// finish completes the method: it returns next if control reaches the end, and declares the local
+// variable for Step.Text if the body reads it.
 func (a *action) finish(next hir.Expr) {
 	a.leave(next)
 	if hir.CountReads(a.fn.Body)[a.text] > 0 {
@@ -72,7 +76,7 @@ func (a *action) finish(next hir.Expr) {
 
 func (a *action) leave(next hir.Expr) { a.Returns(next, hir.Nil) }
 
-// reference returns the method as a value.
+// reference returns the method expression (*script).name, for a table of the runtime.
 func (a *action) reference() hir.Expr {
 	return &hir.Select{X: hir.Deref(a.flow.script), Name: a.fn.Name.Name}
 }
@@ -83,7 +87,8 @@ func (a *action) invoke(other *action, args ...hir.Expr) hir.Expr {
 	return hir.Effect(a.fn.Receiver, other.fn.Name.Name, append([]hir.Expr{a.step}, args...)...)
 }
 
-// block adds a method that runs body, and then whatever follows it.
+// block adds a method that runs body and then continues as at says. A body that is too long for one
+// method is split into several.
 func (l *lowerer) block(name, doc string, at context, body []ir.Stmt) *action {
 	a := l.action(name, doc, at.text)
 	if cut := l.cut(body); cut < len(body) {
@@ -98,7 +103,8 @@ func (l *lowerer) block(name, doc string, at context, body []ir.Stmt) *action {
 	return a
 }
 
-// cut returns how many statements of a block fit in one method. It parts no let from its readers.
+// cut returns how many leading statements of body fit in one method. It never separates a `let`
+// from a statement that reads it.
 func (l *lowerer) cut(body []ir.Stmt) int {
 	lines, defined := 0, map[*ir.Var]bool{}
 	for i, s := range body {
@@ -106,7 +112,7 @@ func (l *lowerer) cut(body []ir.Stmt) int {
 		if lines > l.PartLines && i > 0 && !readsAny(body[i:], defined) {
 			return i
 		}
-		if ir.Resumes(s) { // what follows is a block of its own
+		if ir.Resumes(s) { // The statements after a call get a method of their own anyway.
 			break
 		}
 		if let, ok := s.(*ir.Define); ok {
@@ -126,8 +132,8 @@ func readsAny(body []ir.Stmt, variables map[*ir.Var]bool) (reads bool) {
 	return reads
 }
 
-// statements emits body up to its first call. What follows a call is a method of its own, since a
-// later step runs it.
+// statements emits body up to its first `call`. The statements after the call become a separate
+// method, the continuation, because they may run in a later step.
 func (a *action) statements(body []ir.Stmt, at context) {
 	for i, s := range body {
 		_, isCall := s.(*ir.CallState)

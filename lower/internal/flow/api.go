@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir/api"
 )
 
-// userType returns the type that users know, and adds its constructor and methods.
+// userType returns the flow's exported type, and adds its constructor and methods. held is the
+// script's struct, whose first fields are the flow's parameters.
 func (l *lowerer) userType(held *hir.Struct) *hir.Struct {
 	name := hir.Declared(l.source.Name)
 	f := l.begin(&hir.Func{
@@ -51,7 +52,8 @@ func (l *lowerer) userType(held *hir.Struct) *hir.Struct {
 	}
 }
 
-// Observe returns what a test reads of the flow that a flow.Simulation drives.
+// Observe returns the code for `said`, `state`, `done` or `vars.x` in a test block. simulation is
+// the test's flow.Simulation.
 func Observe(simulation hir.Expr, e *ir.Observe) hir.Expr {
 	if e.Aspect != ir.AspectVariable {
 		return hir.CallMethod(simulation, [...]string{ir.AspectSaid: "Said", ir.AspectState: "State", ir.AspectDone: "Done"}[e.Aspect])

@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A callSite is a `call` statement, whose context has the method that resumes it.
+// A callSite is a `call` statement with its context, whose field after is the method that resumes
+// the call.
 type callSite struct {
 	*ir.CallState
 	context

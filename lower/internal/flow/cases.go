@@ -8,8 +8,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// listen adds the method that runs the first case that holds. inPieces says whether the same text
-// may be tested again after it has grown.
+// listen adds the method that runs the first case of a listen that holds, and returns a reference
+// to it. inPieces says that input arrives in pieces, so that the cases are tested again as the text
+// grows.
 func (l *lowerer) listen(name, doc string, at context, listen *ir.Listen, inPieces bool) hir.Expr {
 	try := func(a *action, cases []*ir.Case) {
 		for _, c := range cases {
@@ -37,7 +38,8 @@ func (l *lowerer) listen(name, doc string, at context, listen *ir.Listen, inPiec
 	return a.reference()
 }
 
-// firstThatHolds emits a chain of `if` and `else`, or a `match`. keyword starts the heading of a case.
+// firstThatHolds emits an `if` chain or a `match`: the body of the first case that holds, or else
+// otherwise. keyword is "if " or "case ", for describing where a call stands.
 func (a *action) firstThatHolds(cases []*ir.Case, otherwise []ir.Stmt, at context, keyword string) {
 	rest := func() { a.statements(otherwise, at.inside("else")) }
 	if len(cases) <= a.flow.Nesting {
@@ -88,19 +90,20 @@ func (a *action) nest(cases []*ir.Case, body func(*ir.Case), otherwise func()) {
 	}
 }
 
-// runs splits cases into runs that each fit in one function.
+// runs splits cases into consecutive groups that each fit in one function.
 func (l *lowerer) runs(cases []*ir.Case) [][]*ir.Case {
-	const own = 6 // the comment, the test, and the way out
+	const own = 6 // the lines of a case's comment, test and exit
 	return ir.Runs(cases, l.PartLines, func(c *ir.Case) int { return own + ir.Lines(c.Cond) + ir.StatementLines(c.Body...) })
 }
 
-// part starts a method that tries a run of cases for its caller.
+// part starts a helper method that tests one group of cases, for a list too long for one method.
 func (l *lowerer) part(run []*ir.Case, at context) *action {
 	return l.action("casesFrom"+ir.Words(run[0].Text), "$name tries some cases of "+at.String()+".", at.text)
 }
 
-// locals returns a use of each of the method's own variables that cases read, and whether another
-// method could be given them all.
+// locals returns one reference to each local variable of this method that cases read. movable
+// reports whether they can all be passed as arguments, so that the cases can move to a helper
+// method.
 func (a *action) locals(cases []*ir.Case, at context) (locals []*ir.Ref, movable bool) {
 	movable = true
 	note := func(e ir.Expr) {
@@ -120,7 +123,8 @@ func (a *action) locals(cases []*ir.Case, at context) (locals []*ir.Ref, movable
 	return locals, movable
 }
 
-// delegate emits a call of part. If one of its cases holds, that leaves the method, or only block.
+// delegate emits a call of the helper method part. If one of part's cases held, this method returns
+// part's result; but if that case ran to its end and block is not nil, it only breaks out of block.
 func (a *action) delegate(part *action, args []hir.Expr, block *hir.Block) {
 	next, err := &hir.Var{Name: "next", Role: hir.Status}, &hir.Var{Name: "err", Role: hir.Status}
 	a.Emit(&hir.Define{Vars: []*hir.Var{next, err}, Value: a.invoke(part, args...)})

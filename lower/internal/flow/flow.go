@@ -1,6 +1,6 @@
-// Package flow lowers flows. A flow becomes two types. The one that users know only passes calls on to
-// the runtime's flow.Machine. The other, the script, holds the parameters and variables, and has the
-// states as its methods.
+// Package flow lowers flows. A flow becomes two Go types. The exported type only forwards its
+// methods to the runtime's flow.Machine. The other type, the script, holds the parameters and
+// variables, and has a method for each block of each state.
 package flow
 
 import (
@@ -12,20 +12,22 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Function builds the body of one function. Package lower supplies it, with the meaning of expressions.
+// A Function builds the body of one Go function. Package lower implements it, since lowering
+// expressions is the same for flows as for rules.
 type Function interface {
 	// Param adds a parameter that stands for v.
 	Param(v *ir.Var) *hir.Var
-	// Keep says where v is kept.
+	// Keep makes later reads of v use the expression place.
 	Keep(v *ir.Var, place hir.Expr)
-	// Local reports whether e reads a variable or capture that the function has so far, and whether
-	// e is an [ir.Ref] whose value could be passed to another.
+	// Local reports whether e reads a local variable or regex capture of this function and, if so,
+	// whether its value can be passed as an argument to another function.
 	Local(e ir.Expr) (local, canPass bool)
-	// Substitute has x stand for the value of e.
+	// Substitute makes e lower to x.
 	Substitute(e ir.Expr, x hir.Expr)
-	// Value emits what e needs and returns its value.
+	// Value emits the statements that compute e, and returns an expression for its value.
 	Value(e ir.Expr) hir.Expr
-	// OnFailure sets what emits the statements that leave, given an error. At first they return it.
+	// OnFailure sets the function that emits the return statement when an expression fails with
+	// err.
 	OnFailure(leave func(err hir.Expr))
 	Let(v *ir.Var, value ir.Expr)
 	Assign(target, value hir.Expr)
@@ -37,18 +39,19 @@ type Function interface {
 	Leavable(name string, body func(*hir.Block))
 }
 
-// Config is what package lower supplies.
+// Config holds what lowering a flow needs from package lower.
 type Config struct {
-	// Begin starts the body of a function, and adds that to the code. It finds the variables in shared there.
+	// Begin adds fn to code, and returns the builder of its body. shared gives the place of each
+	// variable that is not local to fn.
 	Begin     func(code *hir.Code, fn *hir.Func, shared map[*ir.Var]hir.Expr) Function
-	Nesting   int // how deep one chain of cases may indent
-	PartLines int // how large one function may grow
+	Nesting   int // how many cases may nest as if-else before they are written as a flat list
+	PartLines int // the most lines of one function, as ir.Lines estimates them
 }
 
-// Package is the path of the runtime's support for flows.
+// Package is the import path of runtime/flow.
 const Package = hir.Runtime + "/flow"
 
-// Name names something in [Package].
+// Name returns a reference to a function, type or constant of runtime/flow.
 func Name(name string, typeArgs ...types.Type) *hir.Name {
 	return &hir.Name{Path: Package, Name: name, TypeArgs: typeArgs}
 }
@@ -61,7 +64,7 @@ type lowerer struct {
 	receiver *hir.Var // of the script's methods
 
 	members    map[string]bool      // the names of the script's fields and methods
-	places     map[*ir.Var]hir.Expr // of the parameters and variables
+	places     map[*ir.Var]hir.Expr // the script's field for each parameter and variable
 	isVariable map[*ir.Var]bool
 	hasCalls   bool
 	calls      []callSite
@@ -103,7 +106,7 @@ func Lower(source *ir.Flow, config Config) *hir.Code {
 
 func (l *lowerer) begin(fn *hir.Func) Function { return l.Begin(l.code, fn, l.places) }
 
-// member returns a free name like wish for a field or method of the script.
+// member reserves a name for a field or method of the script: wish, with a number if wish is taken.
 func (l *lowerer) member(wish string) string {
 	name := wish
 	for n := 2; l.members[name] || token.IsKeyword(name); n++ {

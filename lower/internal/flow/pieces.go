@@ -10,9 +10,12 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// shareReading leaves the searches of heard in cond to the step, which remembers what it has read:
-// across cases for `says`, and across pieces for all. It returns what must hold for cond to be
-// worth testing, since only the whole text has the groups of a match.
+// shareReading replaces the searches of heard in cond by calls of flow.Step, which remembers its
+// work. All `says` cases then share one normalized text and, if inPieces, each search reads only
+// new input.
+//
+// A match with `as` still needs the whole text for its groups. If cond starts with one, the result
+// is an incremental test of the same pattern, to check before cond. Otherwise the result is true.
 func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Expr {
 	isHeard := func(e ir.Expr) bool {
 		ref, ok := e.(*ir.Ref)
@@ -29,7 +32,7 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 				possible = a.matches(e)
 			}
 		case *ir.InSet:
-			if inPieces && isHeard(e.X) { // a large set would hash all of it
+			if inPieces && isHeard(e.X) { // The length test spares hashing all of heard for each piece.
 				longest := 0
 				for _, value := range e.Set.Values {
 					longest = max(longest, len(constant.StringVal(value.Value)))
@@ -68,7 +71,8 @@ func (a *action) matches(e *ir.Matches) hir.Expr {
 	return hir.CallMethod(a.step, "Matches", hir.Address(l.patterns[against]))
 }
 
-// setMatcher adds a function that calls the MatchString of set. A method value would be work at start-up.
+// setMatcher adds a function that calls set's MatchString. A method value in the table would have
+// to be built when the program starts.
 func (l *lowerer) setMatcher(set *ir.RegexSet) *hir.Symbol {
 	text := &hir.Var{Name: "text", Type: ir.String}
 	fn := &hir.Func{Name: &hir.Symbol{Name: "matches" + ir.Capitalized(set.Name)}, Params: []*hir.Var{text}, Results: []types.Type{ir.Bool}}
@@ -76,7 +80,7 @@ func (l *lowerer) setMatcher(set *ir.RegexSet) *hir.Symbol {
 	return fn.Name
 }
 
-// union returns a program that matches where any member of set does.
+// union returns one regex program that matches wherever any member of set does.
 func union(set *ir.RegexSet) (program pattern.Program) {
 	for _, member := range set.Members {
 		start := len(program) + 1

@@ -32,7 +32,7 @@ func (r record) setList(field string, values []hir.Expr, elem types.Type) {
 func listOf(elem types.Type, values []hir.Expr) *hir.Composite {
 	for _, value := range values {
 		if literal, ok := value.(*hir.Composite); ok {
-			literal.Type = elem // so that it is not written again
+			literal.Type = elem // With the element's exact type, codegen leaves the type out of the literal.
 		}
 	}
 	return hir.ListOf(elem, values)
@@ -45,14 +45,14 @@ func texts(list ...string) (values []hir.Expr) {
 	return values
 }
 
-// table adds a static value, named after the flow.
+// table adds a package-level variable that holds value, named after the flow with suffix added.
 func (l *lowerer) table(suffix, doc string, value hir.Expr) *hir.Symbol {
 	table := &hir.Table{Name: &hir.Symbol{Name: ir.Uncapitalized(l.source.Name) + suffix}, Doc: []string{doc}, Value: value}
 	l.code.Tables = append(l.code.Tables, table)
 	return table.Name
 }
 
-// scriptMethod starts one of the methods by which the runtime knows a script.
+// scriptMethod starts one of the methods of the runtime's interface flow.Script.
 func (l *lowerer) scriptMethod(name string, result types.Type, params ...*hir.Var) Function {
 	return l.begin(&hir.Func{Name: hir.Declared(name), Receiver: &hir.Var{Name: "_", Type: l.script}, Params: params, Results: []types.Type{result}})
 }
@@ -160,7 +160,7 @@ func (l *lowerer) state(state *ir.State) hir.Expr {
 	return entry.Composite
 }
 
-// duration gives d as a constant, which codegen spells in the largest unit that divides it.
+// duration returns d as a time.Duration constant, which codegen writes as, say, 10 * time.Second.
 func duration(d time.Duration) hir.Expr {
 	return &hir.Const{Value: constant.MakeInt64(int64(d)), Type: api.Duration}
 }
