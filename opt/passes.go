@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Pass is one optimization. It has either IR or HIR.
+// A Pass is one named optimization. Exactly one of IR and HIR is set, and changes the program in
+// place.
 type Pass struct {
 	Name string
 	IR   func(*ir.Program)
@@ -19,7 +20,8 @@ type Pass struct {
 	Required bool
 }
 
-// Passes lists every pass. Those over ir run in this order, and after lowering those over hir.
+// Passes lists every pass in the order in which they run: the IR passes before lowering, and the
+// HIR passes after it.
 var Passes = slices.Concat(PatternPasses, RulePasses)
 
 // PatternPasses improve regexes.
@@ -112,12 +114,13 @@ func Optional(passes []Pass) (names []string) {
 	return names
 }
 
-// OptimizeIR runs the passes that come before lowering, but for those named in off. It calls trace, if set, after each.
+// OptimizeIR runs the passes that come before lowering, except those named in off. It calls trace,
+// if set, after each pass.
 func OptimizeIR(program *ir.Program, off map[string]bool, trace func(pass string, program *ir.Program)) {
 	run(program, off, trace, func(pass Pass) func(*ir.Program) { return pass.IR })
 }
 
-// OptimizeHIR does the same for those that come after lowering.
+// OptimizeHIR is like [OptimizeIR], for the passes that come after lowering.
 func OptimizeHIR(program *hir.Program, off map[string]bool, trace func(pass string, program *hir.Program)) {
 	run(program, off, trace, func(pass Pass) func(*hir.Program) { return pass.HIR })
 }

@@ -44,13 +44,15 @@ Examples:
 	},
 }
 
-// Nobody mends generated code by reading its whole diff, so only this much is shown.
+// The limits on the diffs that check prints. Stale output is fixed by generating again, so a sample
+// is enough.
 const (
 	maxDiffs     = 5
 	maxDiffLines = 60
 )
 
-// printOutdated names every file, the output of .rules files before the support package.
+// printOutdated names each stale, missing or left-over file, and shows the first few diffs. The
+// output of .rules files comes before the files of the support package.
 func printOutdated(changes []pipeline.Change) {
 	isOutput := func(change pipeline.Change) bool { return load.IsOutputName(change.Path) }
 	isSupport := func(change pipeline.Change) bool { return !isOutput(change) }

@@ -58,7 +58,8 @@ Examples:
 }
 
 func formatStandardInput() error {
-	content, err := io.ReadAll(io.LimitReader(os.Stdin, 2*syntax.MaxFileSize+1)) // line ends may halve it
+	// Twice the limit, since CRLF line ends count as one byte.
+	content, err := io.ReadAll(io.LimitReader(os.Stdin, 2*syntax.MaxFileSize+1))
 	if err != nil {
 		return err
 	}

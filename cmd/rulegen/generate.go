@@ -45,7 +45,8 @@ Examples:
 			}
 			explainDeletions(plan)
 			if err := foundNothing(plan, patterns); err != nil {
-				// This is not a failure, so that a go:generate line outlives the last .rules file.
+				// This is not a failure, so that a go:generate line still works after its last
+				// .rules file is deleted.
 				fmt.Fprintln(os.Stderr, "rulegen:", err)
 			}
 			return nil
@@ -53,8 +54,9 @@ Examples:
 	},
 }
 
-// explainDeletions speaks up under "go generate", which lists a package's files before it runs us
-// and stops at one that has gone.
+// explainDeletions prints a note for each deleted output file when rulegen runs under "go
+// generate". That command lists a package's files before it starts, and fails if one of them is
+// then gone.
 func explainDeletions(plan *pipeline.Plan) {
 	if os.Getenv("GOFILE") == "" {
 		return
@@ -103,7 +105,8 @@ func planOutput(patterns []string, options pipeline.Options) (plan *pipeline.Pla
 	return plan, problems, nil
 }
 
-// foundNothing returns an error if patterns held no .rules file, and no output of one.
+// foundNothing returns an error if the packages that patterns name have no .rules file, and no old
+// output to delete.
 func foundNothing(plan *pipeline.Plan, patterns []string) error {
 	if plan.Packages > 0 || len(plan.Changes) > 0 {
 		return nil

@@ -9,15 +9,17 @@ import (
 	"strings"
 )
 
-// keptGoFlags are those that say which code is built. Others can change what the go command does
-// with it: with -cover, for one, it reads the disk where it should read an overlay.
+// keptGoFlags are the flags of GOFLAGS that rulegen passes on: those that choose which code is
+// built. Other flags can break loading; with -cover, for example, the go command ignores an
+// overlay.
 var keptGoFlags = []string{"asan", "buildvcs", "gcflags", "mod", "modcacherw", "modfile", "msan", "race", "tags", "trimpath"}
 
 var goFlag = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 
-// settleGoEnv overrides, for the go commands that we start, the settings that would defeat us,
-// whether they come from the environment or from "go env -w". With host, they build for this machine.
-func settleGoEnv(host bool) {
+// adjustGoEnv sets this process's environment so that the go commands that it starts work as
+// rulegen needs, whatever the user's environment or "go env -w" says. If host is true, they also
+// build for this machine, so that the result can be run.
+func adjustGoEnv(host bool) {
 	cmd := exec.Command("go", "env", "-json", "GOFLAGS", "GOHOSTOS", "GOHOSTARCH")
 	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", "GOWORK=off")
 	cmd.Dir = os.TempDir() // away from a go.mod that asks for another toolchain
@@ -27,7 +29,7 @@ func settleGoEnv(host bool) {
 	if err != nil {
 		return // a go command that does not work is reported where it is needed
 	}
-	flags := []string{"-cover=false"} // an empty variable would leave the choice to Go's env file
+	flags := []string{"-cover=false"} // If GOFLAGS were empty, the value from "go env -w" would apply.
 	for _, flag := range goFlag.FindAllString(env.GOFLAGS, -1) {
 		name, _, _ := strings.Cut(strings.Trim(flag, `'"-`), "=")
 		if slices.Contains(keptGoFlags, name) {

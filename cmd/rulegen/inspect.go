@@ -157,7 +157,7 @@ func (s *subject) printStages() error {
 		show("strategy", strategy)
 	}
 	if _, isSet := s.decl.(*ir.RegexSet); isSet {
-		return nil // its Go is only tables, which may run to megabytes
+		return nil // A set's Go is only tables, which may run to megabytes.
 	}
 	code, err := excerpt.Go(s.decl.Head().Name, files)
 	if err != nil {

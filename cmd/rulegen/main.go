@@ -15,7 +15,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// A command is one thing that rulegen does.
+// A command is a subcommand of rulegen, such as generate or check.
 type command struct {
 	name      string
 	arguments string // as the usage line shows them
@@ -25,7 +25,7 @@ type command struct {
 	setup func(flags *flag.FlagSet) func(args []string) error
 }
 
-// commands lists them in the order of the help text. The first is the default.
+// commands lists the subcommands in the order of the help text. The first is the default.
 var commands = []*command{
 	generateCommand,
 	checkCommand,
@@ -52,7 +52,8 @@ func (e usageError) Error() string { return string(e) }
 
 func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
 
-// errReported makes a command fail after it has itself said why.
+// errReported makes a command exit with failure without printing anything, for an error that the
+// command has already printed.
 var errReported = errors.New("failed")
 
 func main() { os.Exit(dispatch(os.Args[1:])) }
@@ -91,7 +92,7 @@ func dispatch(args []string) int {
 		return exitStatus(cmd, usageError(err.Error()))
 	}
 	if cmd != fmtCommand && cmd != versionCommand {
-		settleGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand || cmd == serveCommand)
+		adjustGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand || cmd == serveCommand)
 	}
 	return exitStatus(cmd, run(args))
 }
@@ -132,7 +133,7 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 	}
 }
 
-// exitStatus prints what a command returned.
+// exitStatus prints the error that cmd returned, if any, and returns the process's exit status.
 func exitStatus(cmd *command, err error) int {
 	var usage usageError
 	var problems diag.List

@@ -20,14 +20,15 @@ const (
 	progressInterval = 250 * time.Millisecond
 )
 
-// A progress keeps one line of the terminal saying what a long run is doing.
+// A progress shows on one line of the terminal what a long run is doing.
 type progress struct {
 	activity atomic.Pointer[string]
-	inputs   atomic.Int64 // answered so far; once there are some, they are shown in its place
-	stop     func()       // clears the line, and may be called again
+	// how many inputs have been answered; if any have, the count is shown in place of activity
+	inputs atomic.Int64
+	stop   func() // clears the line, and may be called again
 
 	mu      sync.Mutex
-	shown   int  // the width of the line
+	shown   int  // the width of the progress line that is on the screen
 	midLine bool // other output has left a line unfinished
 }
 
@@ -50,7 +51,8 @@ func (p *progress) set(activity string) { p.activity.Store(&activity) }
 
 func (p *progress) count(inputs int) { p.inputs.Store(int64(inputs)) }
 
-// above returns a writer to file that keeps out of the line's way.
+// above returns a writer to file that first erases the progress line, so that the two outputs do
+// not mix.
 func (p *progress) above(file *os.File) io.Writer {
 	if !term.IsTerminal(int(file.Fd())) {
 		return file
@@ -99,7 +101,8 @@ func (p *progress) show(line string) {
 	p.replace(line)
 }
 
-// replace uses only carriage returns, which every terminal understands.
+// replace overwrites the progress line with line. It uses only carriage returns and spaces, which
+// every terminal understands.
 func (p *progress) replace(line string) {
 	if width := diag.Width(line); !p.midLine && width+p.shown > 0 {
 		fmt.Fprintf(os.Stderr, "\r%*s\r%s", p.shown, "", line)

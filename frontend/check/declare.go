@@ -96,6 +96,7 @@ func (c *checker) declarePackage() {
 		c.declare(d)
 		leave()
 	}
+	c.limitRecordSizes()
 	c.refuseImportCollisions()
 }
 

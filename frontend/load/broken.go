@@ -12,8 +12,9 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// listTypes loads the declarations of packages. They come compiled from the go command unless one
-// does not compile; then all are checked from source, which takes longer and leaves function bodies out.
+// listTypes loads the types of the packages at paths, normally from the go command's export data.
+// If one of them does not compile, all are type-checked from source instead, without function
+// bodies, which is slower.
 func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Package, error) {
 	const mode = packages.NeedName | packages.NeedTypes
 	listed, err := p.list(mode|packages.NeedExportFile, overlay, paths...)
@@ -26,7 +27,7 @@ func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Packag
 	sources := map[string][]byte{}
 	for name, content := range overlay {
 		sources[name] = content
-		if content == nil { // go/packages cannot delete
+		if content == nil { // An overlay of go/packages cannot delete a file, so exclude it from the build.
 			sources[name] = []byte("//go:build ignore\n\npackage deleted\n")
 		}
 	}
@@ -35,7 +36,8 @@ func (p *Package) listTypes(overlay Overlay, paths []string) ([]*packages.Packag
 	return packages.Load(config, paths...)
 }
 
-// parseDeclarations parses a file as if each function's body were `for {}`, which suits any signature.
+// parseDeclarations parses a Go file and replaces each function body by `for {}`. That body is
+// valid for any signature, so errors in the real bodies go unnoticed.
 func parseDeclarations(fset *token.FileSet, name string, content []byte) (*ast.File, error) {
 	file, err := parser.ParseFile(fset, name, content, parser.SkipObjectResolution)
 	for node := range ast.Preorder(file) {
@@ -46,7 +48,8 @@ func parseDeclarations(fset *token.FileSet, name string, content []byte) (*ast.F
 	return file, err
 }
 
-// firstFault returns the first error in the declarations of an imported package, or in what that imports in turn.
+// firstFault returns the first error in the declarations of an imported package or of its
+// dependencies, if there is one.
 func (p *Package) firstFault(imported *packages.Package) (problems diag.List) {
 	for pkg := range packages.Postorder([]*packages.Package{imported}) {
 		var place, message string
@@ -54,7 +57,8 @@ func (p *Package) firstFault(imported *packages.Package) (problems diag.List) {
 			place, message = pkg.Errors[i].Pos, strings.Join(strings.Fields(pkg.Errors[i].Msg), " ")
 		}
 		for _, fault := range pkg.TypeErrors {
-			if message == "" && !fault.Soft { // such as an import that only function bodies use
+			// A soft error, such as an unused import, comes from removing the bodies.
+			if message == "" && !fault.Soft {
 				place, message = fault.Fset.Position(fault.Pos).String(), fault.Msg
 			}
 		}

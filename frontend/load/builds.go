@@ -31,8 +31,9 @@ func constraintOf(file *ast.File) string {
 	return ""
 }
 
-// borrow adds a Go file that this build leaves out, if a .rules file has its constraint and so
-// may need its names. Its errors do not count: it may repeat names, or need yet other files.
+// borrow adds a Go file that the current build excludes, if some .rules file has the same
+// //go:build constraint and so may use the Go file's names. Type errors in a borrowed file are
+// ignored, since it may redeclare names or need other excluded files.
 func (p *Package) borrow(name string, overlay Overlay) {
 	if !slices.ContainsFunc(p.Files, func(rules *syntax.File) bool { return rules.Constraint != "" }) {
 		return

@@ -16,13 +16,15 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// WhyVaries says why a constant of the package, or of one that its rules import, may have another
-// value in another build, as in "it comes from C". It returns "" if there is no reason.
+// WhyVaries says why a Go constant may have a different value in another build, as in "it comes
+// from C". It returns "" if the constant is the same everywhere, so that generated code may hold
+// its value. The constant is of this package, or of one that its .rules files import.
 func (p *Package) WhyVaries(constant *types.Const) string {
 	return p.varying[constant.Pkg().Path()][constant.Name()]
 }
 
-// Varying is [Package.WhyVaries] for a package in dir that was loaded in another way, and all that it imports.
+// Varying returns a function like [Package.WhyVaries] for pkg, which the caller loaded from dir,
+// and for pkg's imports.
 func Varying(dir string, pkg *types.Package) func(*types.Const) string {
 	p := &Package{Dir: dir, Path: pkg.Path(), Name: pkg.Name(), Imports: map[string]*types.Package{}}
 	for _, imported := range pkg.Imports() {
@@ -42,11 +44,11 @@ func (p *Package) newConstantSearch(overlay Overlay) *constantSearch {
 		}
 		return byPath
 	})
-	// Most rules need package time, of whose constants none varies.
+	// Package time is marked as read: most rules import it, and none of its constants varies.
 	return &constantSearch{loaded: p, overlay: overlay, listed: listed, read: map[string]map[string]*definitions{"time": nil}}
 }
 
-// findVarying sets p.varying.
+// findVarying works out [Package.WhyVaries] for each constant that the .rules files can name.
 func (p *Package) findVarying(overlay Overlay) {
 	s := p.newConstantSearch(overlay)
 	p.varying = map[string]map[string]string{"time": {}}
@@ -69,15 +71,17 @@ func (p *Package) findVarying(overlay Overlay) {
 	}
 }
 
-// A constantSearch reads the source of all builds, since types tell only of this one.
+// A constantSearch finds the constants whose values differ between builds. It reads every Go file
+// of a package, whatever its build constraint, since go/types describes only the current build.
 type constantSearch struct {
 	loaded  *Package
 	overlay Overlay
-	listed  func() map[string]*packages.Package // all that is imported, directly or not
+	listed  func() map[string]*packages.Package // every direct or indirect import, by path
 	read    map[string]map[string]*definitions  // by import path and name
 }
 
-// definitions are those of one name in all the files of a package, whatever their constraints.
+// definitions holds every definition of one name in a package, across all builds, and caches why it
+// varies.
 type definitions struct {
 	all     []definition
 	visited bool
@@ -125,7 +129,7 @@ func (s *constantSearch) compare(path string, all []definition) string {
 	return ""
 }
 
-// inValue looks for what varies in the expression of a definition.
+// inValue returns why the expression of definition d varies between builds, or "".
 func (s *constantSearch) inValue(path string, d definition) (reason string) {
 	const wordSize = "it depends on the size of a machine word"
 	follow := func(path, name, written string) {
@@ -227,7 +231,7 @@ func addDefinitions(byName map[string]*definitions, file *ast.File, fileName str
 		if !ok || group.Tok == token.IMPORT {
 			continue
 		}
-		var values []ast.Expr // a line without any repeats those above
+		var values []ast.Expr // In a const group, a line without values repeats the values above.
 		for line, spec := range group.Specs {
 			if named, ok := spec.(*ast.TypeSpec); ok {
 				if array, ok := named.Type.(*ast.ArrayType); ok && array.Len != nil {
@@ -250,11 +254,13 @@ func addDefinitions(byName map[string]*definitions, file *ast.File, fileName str
 	}
 }
 
-// resolveC puts their values in place of C's constants, of which go/types knows not even the kind.
+// resolveC replaces each C.NAME in the package's constant declarations by the value that cgo gives
+// it. go/types alone would not even know whether such a constant is a number or text.
 func (p *Package) resolveC(overlay Overlay) {
 	values := sync.OnceValue(func() map[string]*definitions {
 		byName := map[string]*definitions{}
-		listed, _ := p.list(packages.NeedCompiledGoFiles, overlay, ".") // without them, a rule that names one is refused
+		// If cgo fails, a rule that names such a constant is refused.
+		listed, _ := p.list(packages.NeedCompiledGoFiles, overlay, ".")
 		for _, pkg := range listed {
 			for _, name := range pkg.CompiledGoFiles {
 				if file, err := parser.ParseFile(p.Fset, name, nil, parser.SkipObjectResolution); err == nil {

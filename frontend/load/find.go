@@ -12,10 +12,12 @@ import (
 	"strings"
 )
 
-// Find returns the absolute, sorted folders that patterns name, as seen from the absolute folder dir. A pattern is a
-// folder, a file (which stands for its folder) or an import path in dir's module or workspace, and
-// "/..." adds what is below it; "work" is all of those modules.
-// The go command cannot do this for us: it skips folders without Go files.
+// Find returns the absolute, sorted folders that patterns name, as seen from the absolute folder
+// dir. A pattern is a folder, a file (which stands for its folder), or an import path in dir's
+// module or workspace. A final "/..." adds the folders below, and "work" names every module of the
+// workspace.
+//
+// "go list" cannot do this, because it skips folders without Go files.
 func Find(dir string, patterns []string, config Config) ([]string, error) {
 	var folders []string
 	for _, pattern := range patterns {
@@ -36,7 +38,7 @@ func Find(dir string, patterns []string, config Config) ([]string, error) {
 	return slices.Compact(folders), nil
 }
 
-// A place is an absolute path that a pattern names.
+// A place is an absolute path that a pattern names. recursive says that the pattern ends in "...".
 type place struct {
 	path      string
 	recursive bool
@@ -84,8 +86,9 @@ func resolve(dir, name string, recursive bool, config Config) (places []place, e
 	return places, err
 }
 
-// foldersBelow returns root and the folders under it that "./..." means to the go command, which
-// stays within one module. Outside any, where go refuses, it is the modules below: those of the workspace, if there is one.
+// foldersBelow returns root and the folders under it that the go command's "./..." covers, which
+// stops at nested modules. If root is in no module, it returns the folders of the modules below
+// root, or only of those in the workspace if there is one.
 func foldersBelow(root string, config Config) (folders []string, err error) {
 	module, _ := ModuleOf(root)
 	var workspace []*Module
@@ -138,7 +141,7 @@ func foldersBelow(root string, config Config) (folders []string, err error) {
 // isHidden reports whether the go command ignores a file or folder for its name.
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
-// RulesFileNames says in words what IsRulesFile tests.
+// RulesFileNames describes the names that IsRulesFile accepts, for messages.
 const RulesFileNames = `the name of one ends in ".rules" and, as in Go, does not start with "_" or "."`
 
 // IsRulesFile reports whether a file of this name is compiled.

@@ -4,8 +4,9 @@ import (
 	"slices"
 )
 
-// ImportedFolders returns the other folders with .rules files that packages import, directly or
-// not, within their modules or their workspace. The go command cannot say: it sees only what is generated already.
+// ImportedFolders returns the folders with .rules files that pkgs import, directly or indirectly,
+// within their modules or workspace. The go command cannot list them, because it does not see the
+// imports of code that is not generated yet.
 func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 	visited, modules := map[string]bool{}, map[string][]*Module{}
 	for _, pkg := range pkgs {

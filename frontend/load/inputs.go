@@ -16,12 +16,12 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// An Input is a file that a .rules file names.
+// An Input is a file that a .rules file names, such as a table or a pattern file.
 type Input struct {
 	File    string // absolute
 	Name    string // File as messages show it
 	Content []byte
-	Err     error // why it cannot be used, worded to follow its name
+	Err     error // why the file cannot be used, worded to follow its name, as in "does not exist"
 }
 
 // Text returns the input as text. It is UTF-8, or UTF-16 with a byte order mark.
@@ -33,7 +33,7 @@ func (in *Input) Text() (*diag.Source, error) {
 	return diag.NewSource(in.Name, text), nil
 }
 
-// ReadInputs sets p.Inputs.
+// ReadInputs reads every file that the package's .rules files name into p.Inputs.
 func (p *Package) ReadInputs(overlay Overlay) {
 	p.Inputs = map[string]*Input{}
 	for _, file := range p.Files {
@@ -60,7 +60,8 @@ func (p *Package) hasInputs() bool {
 	return true
 }
 
-// readInput keeps to the module, which is all that another machine is sure to have.
+// readInput reads the file that a .rules file names as path. It refuses a file outside the module,
+// which another checkout might not have.
 func (p *Package) readInput(path, file string, overlay Overlay) ([]byte, error) {
 	if strings.ContainsAny(path, `\:`) || strings.HasPrefix(path, "/") {
 		return nil, errors.New("must be a path from this folder, with forward slashes")

@@ -1,8 +1,8 @@
-// Package load reads a folder's .rules files and the Go package that they share a scope with.
+// Package load reads a folder's .rules files, and the Go package that they share a scope with.
 //
-// That package often does not compile yet, because it calls what is about to be generated. So
-// its declarations are checked from source, without old output and without function bodies, and
-// only what it imports comes compiled from the go command.
+// The Go package often does not compile yet, because it calls what is about to be generated. So its
+// declarations are type-checked from source, without old output and without function bodies. Only
+// its imports come compiled from the go command.
 package load
 
 import (
@@ -36,24 +36,28 @@ type Package struct {
 	Module     *Module
 	Config     Config            // what the package was read with
 	Files      []*syntax.File    // sorted by name
-	Inputs     map[string]*Input // the other files that those name, by the path as it is written
+	Inputs     map[string]*Input // the tables and pattern files that Files name, by the path as written
 
-	Fset    *token.FileSet
-	GoFiles []*ast.File // what people wrote for this build, then the package's own tests, then what is borrowed
+	Fset *token.FileSet
+	// the hand-written files of this build, then the package's tests, then see [Package.borrow]
+	GoFiles []*ast.File
 
-	// Types has the declarations of GoFiles. One that mentions a generated name has an invalid type.
+	// Types holds the declarations of GoFiles. A declaration that mentions a generated name has an
+	// invalid type.
 	Types *types.Package
-	// Imports has what the .rules files and GoFiles import, by path, and what stubs do unless there are only regexes.
+	// Imports holds, by import path, the packages that Files and GoFiles import. Unless Files
+	// declare only regexes, it also holds the packages that the stubs of generated code need.
 	Imports map[string]*types.Package
-	// BrokenImports has the errors in the declarations of what only GoFiles import. They do no harm
-	// unless something else fails, and are then its likely cause.
+	// BrokenImports holds the errors in packages that only GoFiles import. They are reported only
+	// if something else fails, as its likely cause.
 	BrokenImports diag.List
 
-	// Patterns, if set, keeps parsed patterns from one check to the next. It is for editors, since passes rewrite them.
+	// Patterns, if set, caches parsed regexes from one check to the next. Only editors may set it,
+	// because optimization passes change the patterns in place.
 	Patterns map[string]*pattern.Pattern
 
-	failures   map[string]error     // for each path that was to be loaded; nil if it was
-	broken     map[string]diag.List // the errors in imports, by path
+	failures   map[string]error     // why each import could not be loaded, by path; nil for one that was
+	broken     map[string]diag.List // the compile errors in each imported package, by path
 	typeErrors []types.Error
 	varying    map[string]map[string]string // for [Package.WhyVaries], by import path and name
 	borrowed   []*token.File                // see [Package.borrow]
@@ -137,7 +141,8 @@ func ReadRules(name string, config Config) ([]byte, error) {
 	return config.Overlay.ReadFile(name)
 }
 
-// readGo parses the Go files that the build takes, given the names of all files, and names the package.
+// readGo parses the Go files of the current build, given the names of all files in the folder, and
+// sets p.Name.
 func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 	var written, tests []string
 	for _, name := range names {
@@ -176,8 +181,9 @@ func (p *Package) readGo(names []string, config Config) (problems diag.List) {
 	return problems
 }
 
-// nameInOtherBuilds returns the package of Go files that this build leaves out, or "".
-// Package main does not count: it is usually a script behind "//go:build ignore".
+// nameInOtherBuilds returns the package name that files declare, or "". It is for a folder whose Go
+// files are all excluded from this build. Package main does not count: it is usually a script
+// behind "//go:build ignore".
 func nameInOtherBuilds(files []string) string {
 	for _, name := range files {
 		if file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly); err == nil && file.Name.Name != "main" {
@@ -228,7 +234,7 @@ func (p *Package) list(mode packages.LoadMode, overlay Overlay, patterns ...stri
 	if _, missing := exec.LookPath("go"); missing != nil { // go/packages does not wrap this error
 		return nil, fmt.Errorf("rulegen needs the go command: %w", missing)
 	}
-	// What the go command said is all that a user needs.
+	// Keep only the go command's own message, without the wrapping of go/packages.
 	if _, said, _ := strings.Cut(err.Error(), "stderr: "); strings.TrimSpace(said) != "" {
 		err = errors.New(strings.TrimSpace(said))
 	}

@@ -47,7 +47,8 @@ func ModuleOf(dir string) (*Module, error) {
 	}
 }
 
-// mainModules returns the modules of the workspace that an absolute folder is in, or else its own module, if any.
+// mainModules returns the modules of the workspace that the absolute folder dir is in. Outside a
+// workspace it returns dir's own module, or none.
 func mainModules(dir string, config Config) (modules []*Module, err error) {
 	cmd := exec.CommandContext(cmp.Or(config.Context, context.Background()), "go", "env", "GOWORK")
 	cmd.Dir, cmd.Env = dir, config.Env
@@ -87,13 +88,14 @@ func (m *Module) ImportPath(dir string) string {
 	return path.Join(m.Path, filepath.ToSlash(strings.TrimPrefix(dir, m.Dir)))
 }
 
-// Holds reports whether a file belongs to the module, and not to one within it.
+// Holds reports whether a file belongs to the module, and not to a module nested in it.
 func (m *Module) Holds(name string) bool {
 	owner, err := ModuleOf(filepath.Dir(name))
 	return err == nil && owner.Dir == m.Dir
 }
 
-// FolderOf returns the folder of an import path, if that starts with the module's.
+// FolderOf returns the folder that an import path would have in the module, and whether the path
+// starts with the module's path.
 func (m *Module) FolderOf(importPath string) (dir string, inside bool) {
 	rest, inside := strings.CutPrefix(importPath+"/", m.Path+"/")
 	return filepath.Join(m.Dir, rest), inside

@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir/api"
 )
 
-// Outline returns what the text of a declaration says of its Go API.
+// Outline describes the Go API of a declaration from its syntax alone, before its types are
+// checked.
 func Outline(decl syntax.NamedDecl) api.Outline {
 	outline := api.Outline{Keyword: decl.Head().Keyword, Name: decl.Head().Name.Value, Unchecked: true}
 	switch decl := decl.(type) {
@@ -43,7 +44,8 @@ func goParams(fields []*syntax.Field) (params string) {
 	return params
 }
 
-// goType returns t as written, if Go can read that.
+// goType returns the source of t if it is valid Go syntax, and otherwise the name of a placeholder
+// type.
 func goType(t syntax.Type) string {
 	written := t.Span().Text()
 	if _, err := parser.ParseExpr("[]" + written); err != nil {

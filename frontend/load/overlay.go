@@ -51,9 +51,11 @@ func (o Overlay) Files(dir string) ([]string, error) {
 	return names, nil
 }
 
-// WithFlags calls run with the flags that make the go command see the overlay. They hold until run returns.
+// WithFlags writes the overlay to temporary files, and calls run with the flags that make the go
+// command read them. The files are deleted when run returns.
 //
-// go/packages has overlays of its own, but with one it checks every dependency from source, which takes seconds.
+// go/packages has overlays of its own, but with one it type-checks every dependency from source,
+// which takes seconds.
 func (o Overlay) WithFlags(run func(flags []string) error) error {
 	if len(o) == 0 {
 		return run(nil)
@@ -83,12 +85,14 @@ func (o Overlay) WithFlags(run func(flags []string) error) error {
 	return run([]string{"-overlay=" + indexName})
 }
 
-// buildLine matches a constraint, and keeps the version of Go that it starts with.
+// buildLine matches a //go:build line that starts with a Go version. Group 1 ends after the
+// version.
 var buildLine = regexp.MustCompile(`(?m)^(//go:build go[\d.]+).*$`)
 
-// buildable returns the overlay with each package that has assembly, and no folder yet, reduced
-// to its portable files: the go command runs the assembler in the package's folder. Passing it
-// the purego tag instead would rebuild much of the standard library.
+// buildable returns an overlay that the go command can build. The assembler runs in a package's
+// folder, so it fails for a package that exists only in the overlay; such a package is reduced to
+// its pure Go files. Building with the purego tag would do the same, but would rebuild much of the
+// standard library.
 func (o Overlay) buildable() Overlay {
 	reduce := map[string]bool{}
 	for name := range o {

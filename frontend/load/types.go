@@ -44,8 +44,9 @@ func (p *Package) LoadTypes(overlay Overlay) diag.List {
 	return p.Problems()
 }
 
-// Problems reports the imports that fail, and the errors in Go declarations that the missing output
-// does not explain. It sets BrokenImports, and loads nothing, so it also serves after [Package.Edited].
+// Problems returns the imports that failed, and the errors in Go declarations other than uses of
+// names that are yet to be generated. It also sets BrokenImports. It loads nothing, so it is cheap
+// to call again after [Package.Edited].
 func (p *Package) Problems() (problems diag.List) {
 	broken := maps.Clone(p.broken)
 	for _, file := range p.Files {
@@ -74,8 +75,8 @@ func (p *Package) Problems() (problems diag.List) {
 	return problems
 }
 
-// CheckGo checks the declarations of Go files as the package, with the imports that are loaded.
-// The files can name the types in forStubs, after [api.StubPrefix].
+// CheckGo type-checks the declarations of files as this package, and passes each error to report.
+// Each type in forStubs is predeclared under its key, with [api.StubPrefix] in front.
 func (p *Package) CheckGo(files []*ast.File, forStubs map[string]types.Type, report func(error)) *types.Package {
 	config := types.Config{
 		IgnoreFuncBodies: true,
@@ -97,8 +98,9 @@ func (p *Package) CheckGo(files []*ast.File, forStubs map[string]types.Type, rep
 	return pkg
 }
 
-// Edited returns the package with file in place of the .rules file of its name, or beside the
-// others. It loads nothing. If the edit needs another import or input, complete is false: call LoadTypes.
+// Edited returns a copy of the package in which file replaces the .rules file of the same name, or
+// is added. It loads nothing: if the edit needs a new import or input file, complete is false, and
+// the caller must call LoadTypes.
 func (p *Package) Edited(file *syntax.File) (edited *Package, complete bool) {
 	edited = new(*p)
 	edited.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f *syntax.File) bool { return f.Source.Name == file.Source.Name })
@@ -182,7 +184,7 @@ func (p *Package) importPaths(tests bool) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// neededPaths returns the packages that checking needs.
+// neededPaths returns the import paths of the packages that the checker needs.
 func (p *Package) neededPaths() []string {
 	onlyRegexes, hasTests := true, false
 	for _, file := range p.Files {
@@ -199,8 +201,9 @@ func (p *Package) neededPaths() []string {
 	return paths
 }
 
-// loadImports sets p.Imports, from one load so that all share their types, and says why others
-// failed. One that is broken still has the declarations that could be checked.
+// loadImports sets p.Imports, in a single load so that all packages share their types. failures
+// says why a path could not be loaded. broken has the errors of the packages that do not compile,
+// whose valid declarations are still imported.
 func (p *Package) loadImports(overlay Overlay) (failures map[string]error, broken map[string]diag.List, err error) {
 	p.Imports, failures, broken = map[string]*types.Package{}, map[string]error{}, map[string]diag.List{}
 	var patterns []string
@@ -254,7 +257,8 @@ func (p *Package) findCycles(overlay Overlay, failures map[string]error) error {
 	return err
 }
 
-// checkImportPath refuses what the compiler would, and what the go command would read as a flag or a pattern.
+// checkImportPath returns an error for a path that p cannot import, or that the go command would
+// take for a flag or a pattern.
 func (p *Package) checkImportPath(path string) error {
 	if module.CheckImportPath(path) != nil || strings.Contains(path, "...") || slices.Contains([]string{"all", "cmd", "std", "tool", "work"}, path) {
 		return errors.New("this is not the path of a package")
@@ -268,14 +272,14 @@ func (p *Package) checkImportPath(path string) error {
 	return nil
 }
 
-// InDependencyOrder returns the packages with each after those that it imports, directly or not,
-// so that it can see their new output.
+// InDependencyOrder sorts pkgs so that each comes after the packages that it imports, directly or
+// indirectly. Compiled in that order, each package sees the new output of its imports.
 func InDependencyOrder(pkgs []*Package, overlay Overlay) ([]*Package, error) {
 	if len(pkgs) < 2 {
 		return pkgs, nil
 	}
 	imports, byPath := map[string][]string{}, map[string]*Package{}
-	wanted := map[string][]string{} // by the folder of a module
+	wanted := map[string][]string{} // import paths to list, by the folder of the importing module
 	for _, pkg := range pkgs {
 		byPath[pkg.Path] = pkg
 		for _, path := range pkg.ImportPaths() {

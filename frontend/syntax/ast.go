@@ -1,7 +1,8 @@
-// Package syntax turns the text of a .rules file into a tree, and gives that text one layout.
+// Package syntax parses a .rules file into a syntax tree, and formats its text in the standard
+// layout.
 //
-// Every node embeds the [diag.Range] that it covers, so a node can say where it is and quote
-// itself. A tree is complete, with no required field nil, when parsing reported no error.
+// Every node embeds the [diag.Range] that it covers, which gives its position and its source text.
+// If parsing reported no error, no required field of the tree is nil.
 package syntax
 
 import (
@@ -20,7 +21,7 @@ type File struct {
 	Constraint string // of its //go:build line, or ""
 	Imports    []*Import
 	Decls      []Decl       // in source order
-	Inputs     []*StringLit // the paths of the other files that it names
+	Inputs     []*StringLit // the paths of the tables and pattern files that the file names
 }
 
 // An Import is `import [Name] "path"`.
@@ -81,7 +82,7 @@ type RuleSet struct {
 	Mode      ir.Mode
 	Result    Type
 	Body      []Stmt     // *Let, *When and *Table, in source order
-	Otherwise *Otherwise // nil if absent; the parser sees that it is last, not that Mode wants it
+	Otherwise *Otherwise // nil if absent; the checker decides whether Mode allows or needs one
 }
 
 // Otherwise is `otherwise Value` in a rule set.

@@ -46,7 +46,8 @@ type (
 		Value string // with escapes decoded
 	}
 
-	// Interpolation is f"text {value} text". Its texts are *StringLit parts, whose ranges have the braces.
+	// Interpolation is f"text {value} text". Parts alternates between *StringLit and values; the
+	// range of each *StringLit includes the braces beside it.
 	Interpolation struct {
 		diag.Range
 		Parts []Expr
@@ -171,7 +172,8 @@ func Unparen(x Expr) Expr {
 	}
 }
 
-// RangeOf returns where the byte at an offset in Value was written.
+// RangeOf returns the source range of the character or escape that gave the byte at offset in
+// s.Value.
 func (s *StringLit) RangeOf(offset int) diag.Range {
 	text := s.Text()
 	quote, rest := text[0], text[1:len(text)-1]

@@ -2,7 +2,8 @@ package syntax
 
 import "go/build/constraint"
 
-// takeConstraint reads a //go:build line, which means what it does in a Go file.
+// takeConstraint records the comment t, a //go:build line, as the file's build constraint. It means
+// the same as in a Go file.
 func (s *scanner) takeConstraint(t token) {
 	expr, err := constraint.Parse(t.text)
 	switch {

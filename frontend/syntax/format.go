@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// A role is what the parser knows of a token that its spelling does not say. Formatting changes
-// only the space between tokens, guided by their roles, so it cannot lose a comment or regroup an expression.
+// A role is a fact about a token that the parser knows and the token's text does not show, such as
+// whether a minus sign is unary. The formatter changes only the space between tokens, guided by
+// their roles, so it cannot lose a comment or regroup an expression.
 type role uint8
 
 const (
@@ -19,17 +20,18 @@ const (
 	followsLabel  // the `when` of a labelled rule, the type of a record's field
 	joinsNext     // a unary operator, a type's prefix
 	joinsPrevious // the bracket of a call or an index
-	standsApart   // the colon of ?:, the dot of an import
+	standsApart   // with a space on both sides: the colon of ?:, the dot of an import
 )
 
-// mark notes a role of the current token.
+// mark gives the current token a role, if the parser is running for the formatter.
 func (p *parser) mark(r role) {
 	if p.roles != nil {
 		p.roles[p.tok.start] |= r
 	}
 }
 
-// indentation is one level. Rule authors' editors show tabs at any width, so it is spaces.
+// indentation is one level of indentation. It is spaces, because rule authors' editors show tabs at
+// different widths.
 const indentation = "    "
 
 // Format returns the source in the standard layout, or its syntax errors.
@@ -95,7 +97,7 @@ func placeBreaks(pieces []piece) {
 		}
 	}
 	spread := spreadBlocks(pieces)
-	var blocks []int // the open ones, by the index of their brace
+	var blocks []int // the index of the opening brace of each open block
 	afterBlock := false
 	for i := range pieces {
 		p := &pieces[i]
@@ -120,12 +122,14 @@ func placeBreaks(pieces []piece) {
 	}
 }
 
-// precededOnLine reports whether a comment that starts the line is all that stands before a piece.
+// precededOnLine reports whether pieces[i] directly follows a comment that starts its line, as in
+// `/* note */ say x`.
 func precededOnLine(pieces []piece, i int) bool {
 	return i > 0 && pieces[i].breaks == 0 && pieces[i-1].kind == comment && (i == 1 || pieces[i-1].breaks > 0)
 }
 
-// spreadBlocks returns the indexes of the braces whose blocks take more than one line.
+// spreadBlocks reports, for the index of each block's opening brace, whether the block takes more
+// than one line.
 func spreadBlocks(pieces []piece) map[int]bool {
 	spread := map[int]bool{}
 	var blocks []int
@@ -144,14 +148,16 @@ func spreadBlocks(pieces []piece) map[int]bool {
 	return spread
 }
 
-// A line of output has three columns, of which any may be empty.
+// A line of formatted output has three columns, any of which may be empty: a rule's label, the
+// code, and a trailing comment.
 type line struct {
 	afterBlank           bool
 	indent               int
 	label, code, comment string
 }
 
-// A bracket is an open one, with the indentation of what it belongs to.
+// A bracket is an opening bracket that is not closed yet. indent is the indentation of the
+// statement or line that opened it.
 type bracket struct {
 	indent int
 	block  bool
@@ -207,7 +213,8 @@ func indentOf(pieces []piece, inside bracket) int {
 	if pieces[0].closes() {
 		return inside.indent
 	}
-	// Comments are indented as the code below them. Looking only so far keeps a file of comments linear.
+	// A comment is indented like the code below it. Limiting the search for that code keeps the
+	// time linear for a file of nothing but comments.
 	const reach = 200
 	for _, p := range pieces[:min(len(pieces), reach)] {
 		if p.kind == comment {
@@ -226,7 +233,7 @@ func spaceBetween(left, right piece) string {
 	case left.kind == comment || right.kind == comment:
 		return " "
 	case left.kind == textHead || left.kind == textMiddle:
-		if right.text == "{" { // two would be a plain brace
+		if right.text == "{" { // Without the space, {{ would be an escaped brace.
 			return " "
 		}
 		return ""
@@ -250,10 +257,12 @@ func spaceBetween(left, right piece) string {
 
 func isRange(text string) bool { return text == ".." || text == "..<" }
 
-// maxAligned is the widest column that its neighbours are padded to.
+// maxAligned is the greatest width of a column that is aligned. A wider one would push its
+// neighbours too far to the right.
 const maxAligned = 100
 
-// align pads the left of two columns in each run of neighbouring lines that have both.
+// align pads the left of two columns, which columns selects, so that the right one starts at the
+// same place in each run of adjacent lines that have both.
 func align(lines []line, columns func(*line) (left, right *string)) {
 	width := func(l *line) int {
 		left, right := columns(l)

@@ -10,18 +10,19 @@ import (
 // The scanner cuts f"a {x} b {y} c" into the tokens `f"a {`, x, `} b {`, y and `} c"`, so that
 // what is in braces is parsed, described and formatted as any other expression is.
 
-// A hole is a pair of braces of an f-string that the scanner is in.
+// A hole is the {…} of an f-string that the scanner is currently inside.
 type hole struct {
 	quote  byte
 	start  int // of its opening brace
-	braces int // of records, open in it
+	braces int // how many braces of record literals are open inside the hole
 }
 
 func startsInterpolation(text string) bool {
 	return len(text) > 1 && text[0] == 'f' && strings.IndexByte("\"'`", text[1]) >= 0
 }
 
-// endsHole reports whether the character r closes the innermost hole. It counts the other braces.
+// endsHole reports whether the character r is the brace that closes the innermost hole. It keeps
+// count of the other braces that it is given.
 func (s *scanner) endsHole(r rune) bool {
 	if len(s.holes) == 0 {
 		return false
@@ -36,8 +37,8 @@ func (s *scanner) endsHole(r rune) bool {
 	return open.braces < 0
 }
 
-// abandonHoles reports the hole that the end of a line leaves open. That explains the errors in
-// it, such as a text begun by the quote that was meant to end the f-string.
+// abandonHoles reports that an f-string's { is still open at the end of the line. It deletes the
+// errors found after that brace, which only follow from the missing }.
 func (s *scanner) abandonHoles() {
 	start := s.holes[0].start
 	s.errors = slices.DeleteFunc(s.errors, func(d *diag.Diagnostic) bool { return int(d.Range.Start) > start })
@@ -45,7 +46,8 @@ func (s *scanner) abandonHoles() {
 	s.holes = nil
 }
 
-// scanPart scans from the f or the closing brace at the offset to the next hole or the closing quote.
+// scanPart scans one literal part of an f-string, from the f or from a hole's closing brace, up to
+// the next hole or the closing quote. It returns the token's kind and the decoded text.
 func (s *scanner) scanPart() (kind, string) {
 	start, beforeHole, last := s.offset, textHead, wholeText
 	var quote byte

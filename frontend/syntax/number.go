@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// maxNumberLength bounds the quadratic cost of reading a number. The largest float64 has 309 digits.
+// maxNumberLength limits the characters of a number, since converting one takes quadratic time. The
+// largest float64 has 309 digits.
 const maxNumberLength = 1000
 
 var (

@@ -31,12 +31,14 @@ func (p *parser) file() *File {
 	return file
 }
 
-// atDecl reports whether a declaration surely starts here. Its keyword alone could be a name.
+// atDecl reports whether a declaration certainly starts at the current token. A keyword such as
+// `rule` is not enough, because it could be a user's name.
 func (p *parser) atDecl() bool {
 	return p.tok.startsLine && slices.Contains(declKeywords, p.tok.text) && p.aheadIsSubject()
 }
 
-// aheadIsSubject reports whether the next token is a name or a text on the same line, and so could not follow a value.
+// aheadIsSubject reports whether the next token is a name or a string on the same line. Two
+// operands never follow each other, so the current word is then a keyword and not a value.
 func (p *parser) aheadIsSubject() bool {
 	next := p.ahead
 	return !next.startsLine && (next.kind == quoted || next.kind == word && !reserved[next.text] && binaryOps[next.text] == NoOp && next.text != "as")
@@ -115,7 +117,8 @@ func (p *parser) imports(file *File) {
 	p.advance()
 }
 
-// header takes a keyword and the name after it.
+// header parses a declaration's keyword and name. what describes the declaration for messages, as
+// in "a flow".
 func (p *parser) header(what string) Header {
 	doc := p.tok.doc
 	keyword := p.advance()
@@ -158,8 +161,8 @@ func (p *parser) ruleBody(rule *Rule) {
 			rule.Value = p.expr()
 		}
 	})
-	if rule.Value == nil && p.makesUp() {
-		rule.Value = p.madeUpName()
+	if rule.Value == nil && p.assumesMissing() {
+		rule.Value = p.missingName()
 	} else if rule.Value == nil && len(p.errors) == before {
 		p.fail(p.rangeOf(p.previous), "a rule ends in its value", "write it after the last let; if it starts with a minus, put it in parentheses")
 	} else if rule.Value == nil {
@@ -173,7 +176,7 @@ func (p *parser) ruleSet() *RuleSet {
 	if mode := slices.Index(modeKeywords, p.tok.text); mode >= 0 {
 		set.Mode = ir.Mode(mode)
 		p.advance()
-	} else if !p.makesUp(modeKeywords...) {
+	} else if !p.assumesMissing(modeKeywords...) {
 		p.unexpected(`"first", "all", "sum" or "unique"`).
 			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modeKeywords)
 		panic(bailout{})
@@ -299,7 +302,7 @@ func (p *parser) testStep() Stmt {
 		return &Wait{p.since(start), value}
 	}
 	call, ok := value.(*Call)
-	if !ok && p.makesUp() {
+	if !ok && p.assumesMissing() {
 		call = &Call{Range: value.Span(), Func: value}
 	} else if !ok {
 		p.fail(value.Span(), `"start" needs a flow and its arguments`, "write: start Support(arguments)")
@@ -307,7 +310,9 @@ func (p *parser) testStep() Stmt {
 	return &Start{p.since(start), call}
 }
 
-// aheadStartsOperand tells the keyword in `expect fails (a) / b` from the name in `expect fails(a)` or `expect fails > 0`.
+// aheadStartsOperand reports whether the token after the current word starts a new expression. It
+// tells the keyword in `expect fails (a) / b` from a user's name in `expect fails(a)` or `expect
+// fails > 0`.
 func (p *parser) aheadStartsOperand() bool {
 	switch next := p.ahead; next.text {
 	case "(", "[":

@@ -1,6 +1,6 @@
 package syntax
 
-// binaryOps maps each spelling of a binary operator to it.
+// binaryOps maps each spelling of a binary operator, such as "and" and "&&", to its Op.
 var binaryOps = func() map[string]Op {
 	ops := map[string]Op{"||": OpOr, "&&": OpAnd}
 	for op := OpOr; op <= OpPower; op++ {
@@ -87,7 +87,7 @@ func (p *parser) not() Expr {
 	return p.prefix(OpNot, (*parser).not)
 }
 
-// prefix takes a unary operator and its operand.
+// prefix parses the unary operator op, which is the current token, and its operand.
 func (p *parser) prefix(op Op, operand func(*parser) Expr) Expr {
 	p.nest()
 	if p.tok.kind == symbol {
@@ -124,7 +124,8 @@ func (p *parser) comparison() Expr {
 	}
 }
 
-// comparisonOp takes a comparison operator, if there is one.
+// comparisonOp consumes a comparison operator, with any `not` before it. It returns NoOp if there
+// is none.
 func (p *parser) comparisonOp() (op Op, negated bool) {
 	p.offerOps(Op.IsComparison)
 	if p.at("=") {
@@ -164,7 +165,7 @@ func (p *parser) comparand(op Op) (y Expr, as *Name) {
 	return y, as
 }
 
-// value parses a coalesce where no range may stand.
+// value parses the production coalesce, and reports an error if a range such as 1..5 follows.
 func (p *parser) value() Expr {
 	x := p.coalesce()
 	if p.at("..") || p.at("..<") {
@@ -262,10 +263,10 @@ func (p *parser) postfix() Expr {
 func (p *parser) wordAfterDot(what string) *Name {
 	if p.tok.kind == word {
 		return p.word()
-	} else if !p.makesUp() {
+	} else if !p.assumesMissing() {
 		p.expected(what)
 	}
-	return p.madeUpName()
+	return p.missingName()
 }
 
 // arguments = [ expr { "," expr } [ "," ] ] | loop .
@@ -314,7 +315,7 @@ func (p *parser) operand() Expr {
 	}
 	switch {
 	case p.tok.kind == number:
-		// Read as two subtractions, this date would be refused only for a 0 that starts a number.
+		// A bare date such as 2026-11-30 would otherwise be read, silently, as two subtractions.
 		if date := p.dateAhead(); date != "" {
 			p.fail(p.source.Range(p.tok.start, p.tok.start+len(date)), "a date cannot be written bare", `write date("`+date+`"), or time("`+date+`T00:00:00Z")`)
 		}
@@ -343,14 +344,15 @@ func (p *parser) operand() Expr {
 		return p.record()
 	case (p.at("not") || p.at("!")) && !p.tok.startsLine:
 		p.fail(start, quote(p.tok.text)+" needs parentheses here", "write ("+p.tok.text+" value)")
-	case p.makesUp():
-		return p.madeUpName()
+	case p.assumesMissing():
+		return p.missingName()
 	}
 	p.missingValue()
 	return nil
 }
 
-// labelFollows reports whether `when` comes after the current token and the colon ahead.
+// labelFollows reports whether the current string is a rule's label, as in `"name": when`. The
+// caller has seen the colon; this scans one token further.
 func (p *parser) labelFollows() bool {
 	probe := scanner{source: p.source, text: p.text, offset: p.offset}
 	return probe.next().text == "when"
@@ -363,7 +365,7 @@ func (p *parser) missingValue() {
 	}
 	problem := p.unexpected("a value after " + quote(abbreviate(p.previous.text)))
 	if p.tok.startsLine && p.tok.kind != endOfFile {
-		// The line that is cut short is the one to mend, not the next.
+		// Point at the incomplete line, not at the next one.
 		problem.Range = p.rangeOf(p.previous)
 	}
 	panic(bailout{})

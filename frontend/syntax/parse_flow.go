@@ -101,7 +101,8 @@ func (p *parser) block(where string) *Block {
 // jump      = ( "goto" | "call" ) name | "return" | "again" | "end" .
 func (p *parser) statement() Stmt {
 	start := p.here()
-	// A keyword that a dot follows, or one that takes no value and is called or indexed, is a user's name.
+	// Keywords are not reserved. In `say.x`, `end(x)` or `again[0]`, the word is a name that the
+	// user declared.
 	takesNoValue := slices.Contains([]string{"end", "listen", "return", "again"}, p.tok.text)
 	isName := p.ahead.text == "." || (p.ahead.text == "(" || p.ahead.text == "[") && !p.ahead.startsLine && takesNoValue
 	switch {
@@ -151,7 +152,7 @@ func (p *parser) callStatement() Stmt {
 	x := p.postfix()
 	if call, ok := x.(*Call); ok {
 		return &CallStmt{call.Range, call}
-	} else if p.makesUp() {
+	} else if p.assumesMissing() {
 		return &CallStmt{x.Span(), &Call{Range: x.Span(), Func: x}}
 	}
 	switch next := p.ahead; {

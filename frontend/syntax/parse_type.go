@@ -78,8 +78,8 @@ func (p *parser) typ(what string) Type {
 	case p.accept("interface"):
 		methods := p.members(p.method)
 		return &InterfaceType{p.since(start), methods}
-	case !p.atName() && p.makesUp():
-		name := p.madeUpName()
+	case !p.atName() && p.assumesMissing():
+		name := p.missingName()
 		return &NamedType{Range: name.Range, Name: name}
 	case !p.atName():
 		p.expected(what)
@@ -156,8 +156,9 @@ func startsType(t token) bool {
 	return t.kind == word || t.text == "*" || t.text == "**" || t.text == "[" || t.text == "<"
 }
 
-// atFieldName reports whether the current word is a name that a type follows. Of `a []T` and
-// `a[T]`, only the first has a space or an empty pair of brackets.
+// atFieldName reports whether the current word is the name of a field or parameter, with its type
+// after it, rather than the start of a type. `a []T` and `a[]T` are a name and a type; `a[T]` is a
+// generic type.
 func (p *parser) atFieldName() bool {
 	switch p.tok.text {
 	case "map", "chan", "func", "struct", "interface":

@@ -13,7 +13,8 @@ const (
 	// MaxFileSize is the largest .rules file, in bytes. 100,000 rules take about 15 MB.
 	MaxFileSize = 64 << 20
 
-	// MaxNesting is how deep brackets, blocks and types may nest. Every later stage recurses over the tree.
+	// MaxNesting limits how deep brackets, blocks and types nest, because every later stage
+	// recurses over the tree.
 	MaxNesting = 500
 
 	// MaxChain is how many operators may follow each other, as in `a or b or c`. Each deepens the tree by one.
@@ -23,7 +24,8 @@ const (
 	// The other two limits alone would allow millions: a chain can be the first operand of another.
 	MaxHeight = 3 * MaxChain
 
-	// maxErrors is where parsing gives up: such a file is not a rules file.
+	// maxErrors is the number of errors at which parsing gives up: a file with so many is probably
+	// not a .rules file.
 	maxErrors = 100
 )
 
@@ -72,7 +74,8 @@ func newParser(source *diag.Source) *parser {
 	return p
 }
 
-// checkText refuses what is not UTF-8 text of a size that we take.
+// checkText reports whether the source is UTF-8 text within MaxFileSize, and records an error if
+// not.
 func (p *parser) checkText() bool {
 	if len(p.text) > MaxFileSize {
 		p.errors = append(p.errors, TooLarge(p.source.Name))
@@ -97,7 +100,7 @@ func TooLarge(name string) *diag.Diagnostic {
 		Hintf("split it into several .rules files")
 }
 
-// advance moves to the next token and returns the range of the one it leaves.
+// advance moves to the next token, and returns the range of the token that was current.
 func (p *parser) advance() diag.Range {
 	if p.tok.kind == symbol {
 		p.trackBracket(p.tok.text[0])
@@ -106,7 +109,8 @@ func (p *parser) advance() diag.Range {
 	return p.rangeOf(p.previous)
 }
 
-// trackBracket keeps p.open up to date. A closing brace also closes what was left open inside it.
+// trackBracket updates the stack p.open for the symbol c. A closing brace also closes any round or
+// square brackets left open inside its block.
 func (p *parser) trackBracket(c byte) {
 	switch last := len(p.open) - 1; c {
 	case '(', '[', '{':
@@ -126,15 +130,17 @@ func (p *parser) trackBracket(c byte) {
 func (p *parser) rangeOf(t token) diag.Range { return p.source.Range(t.start, t.end) }
 func (p *parser) here() diag.Range           { return p.rangeOf(p.tok) }
 
-// since returns the range from start to the last token taken.
+// since returns the range from start to the end of the last token consumed.
 func (p *parser) since(start diag.Range) diag.Range {
 	return p.source.Range(int(start.Start), max(int(start.Start), p.previous.end))
 }
 
-// at reports whether the current token is the given word or symbol. No other token has such a text.
+// at reports whether the current token is the given word or symbol. A string literal never matches,
+// since its text includes the quotes.
 func (p *parser) at(text string) bool { return p.tok.text == text }
 
-// atOnLine is like at, for a token that continues something only on the same line.
+// atOnLine is like at, but false for a token that starts a line. A ( or [ on a new line does not
+// call or index what is before it.
 func (p *parser) atOnLine(text string) bool { return p.at(text) && !p.tok.startsLine }
 
 func (p *parser) accept(text string) bool {
@@ -148,8 +154,8 @@ func (p *parser) accept(text string) bool {
 
 func (p *parser) expect(text, where string) diag.Range {
 	if !p.at(text) {
-		if p.makesUp(text) {
-			return p.madeUpName().Range
+		if p.assumesMissing(text) {
+			return p.missingName().Range
 		}
 		problem := p.unexpected(quote(text) + " " + where)
 		if problem.Hint == "" && p.tok.kind == word {
@@ -160,11 +166,12 @@ func (p *parser) expect(text, where string) diag.Range {
 	return p.advance()
 }
 
-// closeBracket takes the bracket that closes the one at open.
+// closeBracket consumes the closing bracket text. If that is missing, it reports what was expected,
+// points to the opening bracket at open, and bails out.
 func (p *parser) closeBracket(text string, open diag.Range, expected string) {
 	switch {
 	case p.accept(text):
-	case p.makesUp():
+	case p.assumesMissing():
 		p.trackBracket(text[0])
 	default:
 		problem := p.unexpected(expected)
@@ -189,7 +196,8 @@ func (p *parser) commaList(close string, item func()) {
 
 func (p *parser) atName() bool { return p.tok.kind == word && !reserved[p.tok.text] }
 
-// name takes a word that is not reserved.
+// name consumes a name, and reports an error for a reserved word. what describes the name for
+// messages, as in "the name of a state".
 func (p *parser) name(what string) *Name {
 	if p.tok.kind == word && reserved[p.tok.text] && !p.tok.startsLine {
 		p.errors.Errorf(p.here(), "%q is a reserved word and cannot be %s", p.tok.text, what).Hintf("choose another name")
@@ -199,11 +207,11 @@ func (p *parser) name(what string) *Name {
 	return p.word()
 }
 
-// word takes the current token, a word, as a name.
+// word consumes the current token, which must be a word, and returns it as a name.
 func (p *parser) word() *Name {
 	text := p.tok.text
 	if strings.ContainsFunc(text, isMark) {
-		// Some systems save é as e and an accent. Go names have only the first form.
+		// Some systems save é as e and a combining accent. Go names allow only the composed form.
 		text = norm.NFC.String(text)
 		if strings.ContainsFunc(text, isMark) {
 			p.errors.Errorf(p.here(), "the name %s has a combining mark, which Go does not allow in names", abbreviate(text))
@@ -220,7 +228,8 @@ func (p *parser) stringLit(what string) *StringLit {
 	return &StringLit{p.advance(), value}
 }
 
-// nest counts one level of recursion; unnest, or a bailout, gives it back.
+// nest counts one more level of nesting, and gives up beyond MaxNesting. unnest undoes it, and so
+// does try after a bailout.
 func (p *parser) nest() {
 	p.depth++
 	if p.depth > MaxNesting {
@@ -257,7 +266,7 @@ func (p *parser) grow() {
 	}
 }
 
-// link counts one more operator in a row.
+// link counts one more operator in the current chain, and gives up beyond MaxChain.
 func (p *parser) link() {
 	p.chain.length++
 	if p.chain.length > MaxChain {

@@ -10,7 +10,7 @@ import (
 // A bailout is the panic that abandons a statement or a declaration, once its error is reported.
 type bailout struct{}
 
-// try runs parse and reports whether it reached its end.
+// try runs parse, and returns false if parse bailed out after a syntax error.
 func (p *parser) try(parse func()) (ok bool) {
 	depth, chain := p.depth, p.chain
 	defer func() {
@@ -40,8 +40,9 @@ func (p *parser) expected(what string) {
 	panic(bailout{})
 }
 
-// unexpected reports that the current token is not what the grammar wants, unless an earlier
-// error explains that.
+// unexpected records the error "expected what, found …" for the current token, and returns it so
+// that the caller can add a hint. If an earlier error already explains the token, it records
+// nothing and returns a dummy.
 func (p *parser) unexpected(what string) *diag.Diagnostic {
 	at, found := p.here(), quote(abbreviate(p.tok.text))
 	switch p.tok.kind {
@@ -64,14 +65,15 @@ func (p *parser) unexpected(what string) *diag.Diagnostic {
 	return problem
 }
 
-// reportedAt reports whether one of the latest errors is at the same place. The scanner runs one
-// token ahead, so it need not be the very last.
+// reportedAt reports whether one of the last few errors starts where at does. It checks several,
+// because the scanner runs one token ahead and may have added errors since.
 func (p *parser) reportedAt(at diag.Range) bool {
 	latest := p.errors[max(len(p.errors)-3, 0):]
 	return slices.ContainsFunc(latest, func(d *diag.Diagnostic) bool { return d.Range.Start == at.Start })
 }
 
-// foreignWords are operators that people bring from English, SQL and other languages.
+// foreignWords maps operators from English, SQL and other languages to a hint on how rules write
+// them.
 var foreignWords = map[string]string{
 	"is": "write == to compare, or != for \"is not\"", "equals": "write == to compare", "mod": "write % for the remainder",
 	"between": "write x in 1..5, or x >= 1 and x <= 5", "like": "write contains, startsWith, endsWith or matches",
@@ -121,12 +123,12 @@ func isUnitWord(text string) bool {
 	return durationUnits[text] != 0 || slices.Contains([]string{"second", "sec", "minute", "min", "hour", "day", "week"}, strings.TrimSuffix(text, "s"))
 }
 
-// items parses `{ item … }`. After an error in an item it goes on at the next token that starts
-// another, or at the closing brace. It stops early, with an error, where outside says that the
-// brace was forgotten.
+// items parses `{ item … }`, calling item for each. After an error in an item, it skips to the next
+// token for which startsItem is true, or to the closing brace. If outside is true of a token, that
+// token cannot be in the block, so items reports a missing brace and returns.
 func (p *parser) items(where string, startsItem, outside func() bool, item func()) diag.Range {
-	if !p.at("{") && p.makesUp() {
-		return p.madeUpName().Range
+	if !p.at("{") && p.assumesMissing() {
+		return p.missingName().Range
 	}
 	p.nest()
 	p.mark(opensBlock)
@@ -150,7 +152,8 @@ func (p *parser) items(where string, startsItem, outside func() bool, item func(
 	return open.To(p.advance())
 }
 
-// skipItem moves past the rest of a faulty item that began at the offset start, inside level brackets.
+// skipItem skips the rest of an item that has a syntax error. The item began at the offset start,
+// where level brackets were open.
 func (p *parser) skipItem(start, level int, startsItem, outside func() bool) {
 	braces := strings.Count(string(p.open[level:]), "{")
 	for p.tok.kind != endOfFile && (p.tok.start == start || !outside()) {

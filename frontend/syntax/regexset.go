@@ -56,7 +56,8 @@ func (p *parser) setMember() *SetMember {
 	return member
 }
 
-// input takes the path of a file that is to be read with the rules.
+// input consumes the quoted path of a table or pattern file, and adds it to the files that the
+// loader must read.
 func (p *parser) input() *StringLit {
 	path := p.stringLit("the name of a file, in quotes")
 	p.inputs = append(p.inputs, path)

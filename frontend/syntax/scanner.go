@@ -14,14 +14,14 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// A scanner cuts a source into tokens. Where it can tell what a mistake was meant to be, it
-// reports it and returns the token that was meant, so that one mistake gives one message.
+// A scanner cuts a source into tokens. For a recognizable mistake, such as a typographic quote, it
+// records an error and returns the token that was meant, so that one mistake gives one message.
 type scanner struct {
 	source   *diag.Source
 	text     string
 	offset   int
 	errors   diag.List
-	cutShort bool // the end of the file was reached, or forced, after an error that explains it
+	cutShort bool // an earlier error explains the end of the file, so no further error is reported there
 
 	begun      bool // a token that is no comment has been read
 	constraint string
@@ -120,11 +120,13 @@ func (s *scanner) scan() (t token, lineBreaks int) {
 func isLetter(r rune) bool { return r == '_' || unicode.IsLetter(r) }
 func isDigit(r rune) bool  { return '0' <= r && r <= '9' }
 
-// isWordPart admits combining marks, which Go does not, so that the parser can refuse the whole name.
+// isWordPart reports whether r can continue a word. Unlike Go it accepts combining marks, so that
+// the parser gets the whole name, to normalize or refuse.
 func isWordPart(r rune) bool { return isLetter(r) || unicode.IsDigit(r) || isMark(r) }
 func isMark(r rune) bool     { return r >= utf8.RuneSelf && unicode.IsMark(r) }
 
-// isSpace admits every kind of blank that copying from a web page or a document brings along.
+// isSpace reports whether r is white space, including the kinds that come with text copied from a
+// web page or a document.
 func isSpace(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200B' || r == '\u2060' || r == '\uFEFF'
 }
@@ -155,7 +157,8 @@ func (s *scanner) skipSpace() (lineBreaks int) {
 
 func (s *scanner) skipLine() { s.skipWhile(func(r rune) bool { return r != '\n' }) }
 
-// skipNumber takes all that could belong to a number or a duration; the parser reads it.
+// skipNumber advances over everything that could belong to a number or a duration. The parser
+// checks its form.
 func (s *scanner) skipNumber() {
 	for {
 		s.skipWhile(func(r rune) bool { return isDigit(r) || isLetter(r) })
@@ -273,7 +276,8 @@ func (s *scanner) scanSymbol() (kind, string) {
 			return symbol, meant
 		}
 	}
-	// A symbol may be spelled partly or wholly in lookalikes, so match on what the next two characters stand for.
+	// A symbol may be typed with lookalikes such as ＞＝, so match on the ASCII forms of the next two
+	// characters.
 	r, size := utf8.DecodeRuneInString(rest)
 	second, secondSize := utf8.DecodeRuneInString(rest[size:])
 	if r >= utf8.RuneSelf || second >= utf8.RuneSelf {
@@ -321,7 +325,8 @@ func symbolAt(text string) string {
 	return ""
 }
 
-// plainForm replaces the characters that look like ASCII with it.
+// plainForm returns text with each lookalike of an ASCII character, such as a full-width bracket,
+// replaced by that character.
 func plainForm(text string) (plain string) {
 	for _, r := range text {
 		plain += cmp.Or(lookalikes[r], width.Fold.String(string(r)))
@@ -329,7 +334,7 @@ func plainForm(text string) (plain string) {
 	return plain
 }
 
-// abbreviate cuts a user's text to the length that a message can carry.
+// abbreviate shortens a user's text so that it fits in a message.
 func abbreviate(text string) string {
 	const longest = 40
 	count := 0

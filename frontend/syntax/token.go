@@ -1,16 +1,16 @@
 package syntax
 
-// A kind is what the scanner knows of a token. Most keywords are plain words to it, because they
-// count only in their own place.
+// A kind is the scanner's classification of a token. Keywords have the kind word, like names,
+// because most are keywords only in certain places.
 type kind uint8
 
 const (
 	endOfFile kind = iota
-	invalid        // already reported
+	invalid        // a malformed token, whose error is already reported
 	word
-	number // an integer, a fraction or a duration
+	number // an integer, a decimal or a duration
 	quoted
-	wholeText // an f-string with nothing to compute
+	wholeText // an f-string with no {…} in it
 	textHead  // of an f-string, up to its first {
 	textMiddle
 	textTail
@@ -53,7 +53,8 @@ var lookalikes = map[rune]string{
 	'≤': "<=", '≥': ">=", '≠': "!=", '×': "*", '÷': "/",
 }
 
-// ClosingQuotes returns the quotes that may close a typographic one, or "" for any other character.
+// ClosingQuotes returns the quotes that may close the typographic quote open, or "" if open is not
+// one.
 func ClosingQuotes(open rune) string { return curlyQuotes[open] }
 
 // curlyQuotes maps each typographic quote to the quotes that may close it.

@@ -39,7 +39,8 @@ func (p *parser) typeDecl() *TypeDecl {
 	return decl
 }
 
-// atDeclAfterFields tells a declaration from a field such as `type string`.
+// atDeclAfterFields reports whether a new declaration starts here, in a record that lacks its
+// closing brace. A field whose name is a keyword, such as `type string`, does not count.
 func (p *parser) atDeclAfterFields() bool {
 	if !p.atDecl() {
 		return false

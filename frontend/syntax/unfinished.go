@@ -10,16 +10,16 @@ import (
 // Placeholder is the name that an editor writes at the cursor, to learn what could stand there.
 const Placeholder = "_cursor_"
 
-// Wanted is what the grammar takes where the [Placeholder] is.
+// Wanted describes what the grammar allows at the [Placeholder], for completion.
 type Wanted struct {
 	Keywords    []string
 	Value, Type bool
 
-	settled bool // the parser has made up what it lacked there, and so reads on from a guess
+	guessed bool // the parser has assumed missing text at the placeholder, so later offers would be guesses
 }
 
-// ParseUnfinished is [Parse] for text that is being typed. It keeps what Parse would drop, by
-// making up the keywords, brackets, blocks, types and values that are lacking.
+// ParseUnfinished is [Parse] for text that is being typed. It assumes any missing keywords,
+// brackets, blocks, types and values, and so keeps the declarations that Parse would drop.
 func ParseUnfinished(source *diag.Source) (*File, Wanted) {
 	p := newParser(source)
 	p.wanted = &Wanted{}
@@ -28,10 +28,10 @@ func ParseUnfinished(source *diag.Source) (*File, Wanted) {
 }
 
 func (p *parser) atPlaceholder() bool {
-	return p.wanted != nil && !p.wanted.settled && p.at(Placeholder)
+	return p.wanted != nil && !p.wanted.guessed && p.at(Placeholder)
 }
 
-// offer notes that the keywords among texts could stand at the current token.
+// offer records the keywords among texts as completions, if the current token is the [Placeholder].
 func (p *parser) offer(texts ...string) {
 	if p.atPlaceholder() {
 		for _, text := range texts {
@@ -42,7 +42,8 @@ func (p *parser) offer(texts ...string) {
 	}
 }
 
-// offerOps offers operators, but not at the start of a line, where they are seldom meant.
+// offerOps records the word operators for which belongs is true as completions. It offers none at
+// the start of a line, where an operator is seldom meant.
 func (p *parser) offerOps(belongs func(Op) bool) {
 	if p.atPlaceholder() && !p.tok.startsLine {
 		for op := OpOr; op <= OpPower; op++ {
@@ -53,17 +54,18 @@ func (p *parser) offerOps(belongs func(Op) bool) {
 	}
 }
 
-// makesUp reports whether the parser is to go on as if one of texts stood before the current token.
-func (p *parser) makesUp(texts ...string) bool {
+// assumesMissing reports whether the parser should assume missing text and go on, which it does only under
+// [ParseUnfinished]. It offers texts, the tokens that are missing, as completions.
+func (p *parser) assumesMissing(texts ...string) bool {
 	if p.atPlaceholder() {
 		p.offer(texts...)
-		p.wanted.settled = true
+		p.wanted.guessed = true
 	}
 	return p.wanted != nil
 }
 
-// madeUpName stands for a type, field or value that is lacking. It has no text, and means nothing.
-func (p *parser) madeUpName() *Name {
+// missingName returns the name "_" with an empty range, in place of a missing type, field or value.
+func (p *parser) missingName() *Name {
 	return &Name{p.source.Range(p.previous.end, p.previous.end), "_"}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/golden/harness"
 )
 
@@ -62,4 +63,17 @@ func TestRecordsThatHoldARecordTwiceAreCheckedOnce(t *testing.T) {
 	}
 	harness.New(t, map[string]string{"p.rules": source + `
 flow Keeps(given R40) { var kept = given  state main { if kept == given and len(kept.a) > 0 { say "same" } } }`}).Generate(".")
+}
+
+// go/types itself takes exponential time for records that are held by value.
+func TestRecordsThatDoubleByValueAreRefused(t *testing.T) {
+	t.Parallel()
+	source := "type R0 { n int }\n"
+	for i := range 40 {
+		source += fmt.Sprintf("type R%d { a, b R%d }\n", i+1, i)
+	}
+	problems := harness.New(t, map[string]string{"p.rules": source}).TryGenerate(".", pipeline.Options{})
+	if !strings.Contains(problems.String(), "R16 has more than the limit of 100000 fields") {
+		t.Errorf("got %s", problems)
+	}
 }

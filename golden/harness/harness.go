@@ -70,10 +70,12 @@ func (m *Module) Copy(dir, from string) {
 	m.must(os.CopyFS(filepath.Join(m.Dir, dir), os.DirFS(from)))
 }
 
-// stamp is the part of the guard's name that changes with every edit to the support package.
+// stamp matches the name of the runtime's guard constant. Group 1 omits the hash at its end, which
+// changes with every edit to the runtime.
 var stamp = regexp.MustCompile(`\b(RunRulegenAgainV\d+)x[0-9A-F]+`)
 
-// Read returns the content of a file, less the stamp that would put every golden file out of date.
+// Read returns the content of a file, without the hash in the guard constant's name. With the hash,
+// every edit to the runtime would change every golden file.
 func (m *Module) Read(name string) string {
 	m.t.Helper()
 	content, err := os.ReadFile(filepath.Join(m.Dir, name))
@@ -107,8 +109,8 @@ func (m *Module) GenerateWith(pattern string, switches ir.Switches) diag.List {
 	return problems
 }
 
-// TryGenerate is like Generate, but takes all options and returns errors too. Both check the ir
-// and the hir after every pass.
+// TryGenerate is like Generate, but takes all options and returns errors instead of failing the
+// test. Like Generate, it runs the verifiers of the ir and the hir after every pass.
 func (m *Module) TryGenerate(pattern string, options pipeline.Options) diag.List {
 	m.t.Helper()
 	folders, err := pipeline.Find(m.t.Context(), m.Dir, []string{pattern})
@@ -215,7 +217,8 @@ func Golden(t testing.TB, path, got string) {
 	}
 }
 
-// GoldenFolder is like Golden for texts by file name, which must be all that the folder holds.
+// GoldenFolder is like Golden for several texts, given by file name. It also fails if dir holds any
+// other file.
 func GoldenFolder(t testing.TB, dir string, got map[string]string) {
 	t.Helper()
 	for _, name := range slices.Sorted(maps.Keys(got)) {

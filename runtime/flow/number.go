@@ -42,7 +42,7 @@ func (integerCodec) decode(data jsonValue, v reflect.Value) error {
 	if err == nil {
 		return nil
 	}
-	return refuseUnless(false, data, "an integer that fits in "+v.Kind().String())
+	return refuseUnless(false, data, "an integer in the range of "+v.Kind().String())
 }
 
 // wholeDigits returns the decimal digits of a stored whole number, however a database has spelled

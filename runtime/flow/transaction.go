@@ -99,8 +99,9 @@ func (t *transaction[S]) advanceTimed() (Next, error) {
 	return t.state.Silence(&t.script, &t.step)
 }
 
-// follow runs actions until one listens or the flow ends. It returns the failure
-// of an expression, or else an error of the machine.
+// follow performs the transition next, and all that follow from it, until the flow listens or ends.
+// Its first result is the failure of an expression, which `on error` may handle. Its second is an
+// error of the machine itself, such as a limit.
 func (t *transaction[S]) follow(next Next, failure error) (_, err error) {
 	for gotos := 0; failure == nil; {
 		if t.step.dropsCalls {

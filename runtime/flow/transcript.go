@@ -8,9 +8,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/words"
 )
 
-// pieces holds what a timed listen has heard, and how far each test has read it, so that many
-// small pieces take linear time. It only grows, so a failed step or a copy of the machine can at
-// most leave it too long, and it is then dropped.
+// A transcript holds what a timed listen has heard, and how far each test has searched it, so that
+// input in many small pieces takes linear time. Copies of a machine share it and only append to it;
+// a machine that finds it longer than its own text starts a new one.
 type transcript struct {
 	joined   strings.Builder
 	words    words.Reader
@@ -19,12 +19,13 @@ type transcript struct {
 	patterns map[*Pattern]*patternSearch
 }
 
-// shortText is the most bytes that are read again rather than keeping notes.
+// shortText is the length in bytes up to which searching a text again is cheaper than recording
+// progress.
 const shortText = 256
 
 func (s *Step) isShort() bool { return s.transcript == nil || len(s.Text) <= shortText }
 
-// noted returns the notes under key, which are new at first.
+// progressOf returns the entry of *searches for key, and creates the map and the entry if needed.
 func progressOf[K comparable, V any](searches *map[K]*V, key K) *V {
 	if *searches == nil {
 		*searches = map[K]*V{}
@@ -35,14 +36,15 @@ func progressOf[K comparable, V any](searches *map[K]*V, key K) *V {
 	return (*searches)[key]
 }
 
-// search is the progress of looking for fixed bytes.
+// A search records how far a growing text has been searched for a fixed string.
 type search struct {
-	from  int // they start nowhere before this
+	from  int // no occurrence starts before this offset
 	found bool
 }
 
-// note takes the result of a search from s.from for length bytes, in a text of which the
-// first settled will not change.
+// record updates s after a search for a string of the given length, and reports whether it was
+// found. index is the result, counted from s.from, or -1. Only the first stable bytes of the text
+// are final, so an occurrence that ends beyond them is not remembered.
 func (s *search) record(index, length, stable int) bool {
 	s.found = index >= 0 && s.from+index+length <= stable
 	s.from = max(0, stable-length+1)
@@ -65,7 +67,7 @@ func (p *transcript) contains(text, part string) bool {
 // Says reports whether Text has the words of phrase, which is not blank.
 func (s *Step) Says(phrase string) bool {
 	if s.transcript == nil {
-		s.transcript = new(transcript) // so that all cases share one form
+		s.transcript = new(transcript) // All `says` cases of the step share one normalized text.
 	}
 	var buffer [64]byte
 	sought := words.AppendPhrase(buffer[:0], phrase)
@@ -80,17 +82,17 @@ func (s *Step) Says(phrase string) bool {
 // A Pattern is the regex of a case.
 type Pattern struct {
 	Match   func(text string) bool
-	Program string // for a [matching.Stream]
+	Program string // the compiled regex, for a [matching.Stream]
 }
 
-// watch is the progress of looking for a pattern.
+// A patternSearch records how far a growing text has been searched for a regex.
 type patternSearch struct {
-	reread int // the bytes given to Pattern.Match
+	reread int // the total length of the texts given to Pattern.Match so far
 	stream *matching.Stream
 }
 
-// maxRereads is how many times over the compiled matcher may read a text before the slower
-// stream, which reads it once, takes its place.
+// maxRereads keeps matching linear. The compiled matcher is fast but starts over for each piece;
+// once it has read this many times the text's length, the slower incremental stream takes over.
 const maxRereads = 8
 
 // Matches reports whether pattern matches in Text.

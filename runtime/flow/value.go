@@ -16,21 +16,21 @@ import (
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-// A codec stores the values of one kind of type.
+// A codec converts the values of one kind of Go type to and from the stored form.
 //
-// What every JSON reader keeps exactly is stored as plain JSON. The rest is an
-// object whose key names the kind, such as {"duration":"1m30s"}, so a variable
-// whose type was edited is refused rather than misread.
+// A value that every JSON library keeps exactly is stored as plain JSON. Any other is an object
+// whose key names its kind, such as {"duration":"1m30s"}, so that a variable whose type was edited
+// is refused rather than misread.
 type codec interface {
 	// encode appends v, which is addressable.
 	encode(out []byte, v reflect.Value) ([]byte, error)
-	// decode sets v, which is zero. Its error reads well after the name of v.
+	// decode sets v, which is zero. An error's text continues a sentence that starts with v's name.
 	decode(data jsonValue, v reflect.Value) error
 }
 
-// codecOf returns the codec of a type that the generator accepts for a variable, and the first
-// version of the stored form that has it. A named type's own methods count only where its
-// structure does not suffice.
+// codecOf returns the codec for a type that a flow variable may have, and the version of the stored
+// form that introduced the codec. A named type is stored by its structure if possible, and by its
+// own marshaling methods only otherwise.
 func codecOf(t reflect.Type) (_ codec, version int) {
 	switch t {
 	case reflect.TypeFor[time.Time]():

@@ -16,7 +16,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
-// maxTries bounds what is done again because a run beside this one undid it.
+// maxTries limits how often a write is repeated because a concurrent run of rulegen undid it.
 const maxTries = 20
 
 // Apply makes all the changes or, if one fails, none. It takes no context, and a signal that would
@@ -31,8 +31,8 @@ func (p *Plan) applyAll() error {
 		}
 	}
 	p.removeStaged()
-	// Runs for other packages may be changing what the support package needs. Whichever writes
-	// last looks again afterwards, and sees the output of all.
+	// Concurrent runs for other packages may change what the support package must hold. Each run
+	// scans the module again after writing, so the last one to write sees the output of all.
 	for changes, tries := p.Changes, 0; len(changes) > 0; tries++ {
 		if tries == maxTries {
 			return errors.New("another program keeps changing the support package: run rulegen again")
@@ -61,8 +61,8 @@ func (p *Plan) copyHolding(path string) *moduleCopy {
 	return nil
 }
 
-// apply first writes every new content beside its place, so a full disk or a read-only folder is
-// met before anything is replaced.
+// apply makes changes, and undoes them if one fails. It first writes all new contents to temporary
+// files, so that a full disk or a read-only folder is found before any file is replaced.
 func (p *Plan) apply(changes []Change) (err error) {
 	var undo []func() error
 	defer func() {
@@ -81,7 +81,7 @@ func (p *Plan) apply(changes []Change) (err error) {
 			continue
 		}
 		for _, dir := range missingFolders(filepath.Dir(change.Path)) {
-			err := os.MkdirAll(dir, 0o777) // a run beside this one may have made it
+			err := os.MkdirAll(dir, 0o777) // Mkdir would fail if a concurrent run has just made it.
 			if err != nil {
 				return err
 			}
@@ -94,7 +94,8 @@ func (p *Plan) apply(changes []Change) (err error) {
 		staged[change.Path] = name
 		undo = append(undo, func() error { return os.Remove(name) })
 	}
-	// Deleting comes first: where letter case is ignored, a new name may be that of an old file.
+	// Delete first: on a file system that ignores letter case, a new file may have the name of one
+	// to delete.
 	for _, change := range changes {
 		if change.New != nil {
 			continue
@@ -126,7 +127,8 @@ func (p *Plan) apply(changes []Change) (err error) {
 // removeIfEmpty removes dir and the folders above it, short of root, as long as they are empty.
 func removeIfEmpty(dir, root string) {
 	for ; dir != root; dir = filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() { // a link would go whatever it holds
+		// os.Remove would delete a link even to a full folder.
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
 			return
 		}
 		err := os.Remove(dir)
@@ -136,7 +138,8 @@ func removeIfEmpty(dir, root string) {
 	}
 }
 
-// replace moves a staged file into place. A run beside this one may have taken it for a leftover.
+// replace renames a staged file to the change's target. If the staged file is gone, because a
+// concurrent run deleted it as a leftover, it is written again.
 func replace(change Change, staged string) error {
 	for tries := 0; ; tries++ {
 		err := os.Rename(staged, change.target())
@@ -150,7 +153,8 @@ func replace(change Change, staged string) error {
 	}
 }
 
-// target returns the file to replace: where Path is a link, the file behind it.
+// target returns the file to replace: Path or, if Path is a symbolic link, the file that it points
+// to.
 func (c Change) target() string {
 	if real, err := filepath.EvalSymlinks(c.Path); err == nil {
 		return real
@@ -181,7 +185,7 @@ func stage(change Change) (string, error) {
 	err := os.WriteFile(name, change.New, 0o666)
 	if info, missing := os.Stat(change.Path); err == nil && missing == nil {
 		err = os.Chmod(name, info.Mode().Perm())
-		if errors.Is(err, fs.ErrNotExist) { // which replace mends
+		if errors.Is(err, fs.ErrNotExist) { // A concurrent run deleted it, and replace will stage it again.
 			err = nil
 		}
 	}
@@ -192,7 +196,8 @@ func stage(change Change) (string, error) {
 	return name, nil
 }
 
-// removeStaged deletes what a run that was killed has left in the plan's folders. It is no error if it cannot.
+// removeStaged deletes the temporary files that a killed run has left in the plan's folders. It
+// ignores errors.
 func (p *Plan) removeStaged() {
 	folders := slices.Clone(p.folders)
 	for _, change := range p.Changes {

@@ -20,7 +20,8 @@ import (
 	"github.com/rulegen/rulegen/opt"
 )
 
-// MaxOutputSize is the largest generated file, in bytes. The Go compiler needs many times that in memory.
+// MaxOutputSize limits the bytes of a generated file. The Go compiler needs many times a file's
+// size in memory.
 const MaxOutputSize = 256 << 20
 
 // Options adjust a run. The zero value is what users get.
@@ -28,13 +29,15 @@ type Options struct {
 	// Runtime is the import path of the support package. If it is empty, a package's go:generate
 	// line may give it; failing that, the support package is copied into the module.
 	Runtime string
-	// Portable leaves assembly out of the copy. A go:generate line may ask for that too.
+	// Portable leaves assembly out of the module's copy of the support package. A go:generate line
+	// can also ask for that.
 	Portable bool
 	// Switches turn passes and techniques off, or force them on. They are for tests.
 	ir.Switches
-	// Overlay holds changes that are to be taken as made.
+	// Overlay holds unsaved changes to files, which the run reads in place of the disk.
 	Overlay load.Overlay
-	// Progress, if set, is told what is being done.
+	// Progress, if set, is called with a description of each activity as it starts, such as
+	// "checking example.com/shop".
 	Progress func(activity string)
 	// TraceIR, if set, is called after "check" and after each pass over the ir.
 	TraceIR func(stage string, program *ir.Program)
@@ -48,7 +51,8 @@ func (o Options) report(activity string, pkg *load.Package) {
 	}
 }
 
-// Check returns the meaning of a package whose types are loaded, and its errors and warnings.
+// Check type-checks the .rules files of a package from [Load], and looks for gaps and dead rules.
+// It returns the program, or nil if there are errors, and all errors and warnings.
 func Check(pkg *load.Package, options Options) (program *ir.Program, problems diag.List) {
 	options.report("checking", pkg)
 	ir.InStage("checking "+pkg.Path, func() { program, problems = checkPackage(pkg, options) })

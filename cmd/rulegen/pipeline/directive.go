@@ -23,15 +23,16 @@ func (o *Options) Flags(flags *flag.FlagSet) {
 	})
 }
 
-// Like go generate, this looks at lines and not at syntax.
+// directive matches a //go:generate line that runs rulegen; group 1 is the arguments. Like "go
+// generate", it looks at lines and not at Go syntax.
 var directive = regexp.MustCompile(`(?m)^//go:generate[ \t](?:.*?[ \t/"'])?rulegen(?:@\S+|\.exe)?"?[ \t]+(?:generate[ \t])?([^&|;\n]*)`)
 
 // directiveFor returns the flags of the nearest go:generate line that covers a package, so that
-// every command agrees with "go generate" without being told. Build constraints do not count: such
-// a line often stands in a file that only "go generate" reads.
+// every command produces the same output as "go generate". Build constraints are ignored, because
+// such a line often stands in a file that only "go generate" reads.
 func directiveFor(pkg *load.Package, overlay load.Overlay) Options {
 	for dir := pkg.Dir; ; dir = filepath.Dir(dir) {
-		names, _ := overlay.Files(dir) // go generate finds no line in what cannot be read
+		names, _ := overlay.Files(dir) // An unreadable folder has no line for "go generate" either.
 		for _, name := range names {
 			if !load.IsGoFile(name) || load.IsOutputName(name) && slices.Contains(names, strings.TrimSuffix(name, "_rules.go")+".rules") {
 				continue
@@ -63,7 +64,7 @@ func parseDirective(arguments string) (options Options, patterns []string) {
 // covers reports whether the packages that patterns name, as seen from dir, include pkg.
 func covers(dir string, patterns []string, pkg *load.Package) bool {
 	folders, err := load.Find(dir, patterns, pkg.Config)
-	if err != nil || patterns == nil { // a pattern such as $GOFILE
+	if err != nil || patterns == nil { // A pattern that cannot be resolved, such as $GOFILE, means dir.
 		return pkg.Dir == dir
 	}
 	return slices.Contains(folders, pkg.Dir)

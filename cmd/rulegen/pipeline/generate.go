@@ -21,7 +21,8 @@ func Generate(ctx context.Context, folders []string, options Options) (*Plan, di
 	if err := ctx.Err(); err != nil {
 		return nil, diag.FromError(err)
 	}
-	// "go generate ./..." may come to a package before one whose new names it uses.
+	// "go generate ./..." may reach a package before an imported one whose new names it uses. So
+	// try again with the imported packages compiled too, and leave their output out of the plan.
 	imported := load.ImportedFolders(pkgs, newGenerator(ctx, options).loadConfig())
 	imported = slices.DeleteFunc(imported, func(dir string) bool { return slices.Contains(folders, dir) })
 	if len(imported) == 0 {
@@ -33,13 +34,15 @@ func Generate(ctx context.Context, folders []string, options Options) (*Plan, di
 		return nil, g.problems
 	}
 	g.plan.Changes = slices.DeleteFunc(g.plan.Changes, func(c Change) bool { return slices.Contains(imported, filepath.Dir(c.Path)) })
-	for dir, c := range g.copies { // which has seen that output
+	// Scan again, since each copy has counted the output that was just left out.
+	for dir, c := range g.copies {
 		g.copies[dir] = scanModule(c.module)
 	}
 	return g.finish(folders, options.Overlay)
 }
 
-// finish adds to the plan the support that the modules of folders will need after it, given the changes that were taken as made.
+// finish completes the plan with the changes to each module's copy of the support package. made is
+// the caller's overlay.
 func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.List) {
 	for _, module := range modulesWithCopies(folders) {
 		g.copyFor(module)
@@ -58,8 +61,9 @@ func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.Lis
 	return g.plan, g.problems
 }
 
-// Load returns the package in an absolute folder, ready for [Check], with its support package. The
-// overlay brings that, and the output of the packages that it imports from its module, up to date.
+// Load reads and loads the package in an absolute folder, ready for [Check]. It also returns the
+// support package that the output will import, and an overlay in which that package and the output
+// of imported packages are up to date.
 func Load(ctx context.Context, dir string, options Options) (*load.Package, Runtime, load.Overlay, diag.List) {
 	g := newGenerator(ctx, options)
 	pkg, problems := load.Read(dir, g.loadConfig())
@@ -77,8 +81,9 @@ func Load(ctx context.Context, dir string, options Options) (*load.Package, Runt
 	return pkg, runtime, g.options.Overlay, g.problems
 }
 
-// LoadUnfinished is [Load] for an editor: it goes on after errors, and returns nil only if it cannot load
-// the types. It reports neither syntax errors in the package's .rules files nor [load.Package.Problems], which each edit changes.
+// LoadUnfinished is [Load] for an editor: it goes on after errors, and returns nil only if it
+// cannot load the types. It leaves out the problems that change with each edit, which the editor
+// finds itself: syntax errors in .rules files, and [load.Package.Problems].
 func LoadUnfinished(ctx context.Context, dir string, options Options) (*load.Package, diag.List) {
 	g := newGenerator(ctx, options)
 	pkg, problems := load.Read(dir, g.loadConfig())
@@ -89,7 +94,7 @@ func LoadUnfinished(ctx context.Context, dir string, options Options) (*load.Pac
 		return nil, problems
 	}
 	g.compileFolders(load.ImportedFolders([]*load.Package{pkg}, g.loadConfig()))
-	if g.problems.HasErrors() { // their warnings are not this package's
+	if g.problems.HasErrors() { // Mere warnings in imported packages are not shown here.
 		problems = append(problems, g.problems...)
 	}
 	g.problems = nil
@@ -136,7 +141,8 @@ func (g *generator) compileFolders(folders []string) (pkgs []*load.Package) {
 	return pkgs
 }
 
-// failed keeps the problems and reports whether they hold an error. Cancellation counts as one.
+// failed records problems, and reports whether they include an error. A cancelled context counts as
+// an error.
 func (g *generator) failed(problems diag.List) bool {
 	if err := g.ctx.Err(); err != nil {
 		problems = diag.FromError(err)
@@ -170,7 +176,7 @@ func (g *generator) read(dir string) *load.Package {
 
 func (g *generator) compile(pkg *load.Package) {
 	g.plan.Packages++
-	// The errors of a package that imports a broken one would only be echoes.
+	// Skip a package that imports one with errors: its own errors would only follow from those.
 	importsBroken := slices.ContainsFunc(pkg.ImportPaths(), func(path string) bool { return slices.Contains(g.broken, path) })
 	if importsBroken || !g.tryCompile(pkg) {
 		g.broken = append(g.broken, pkg.Path)
@@ -194,7 +200,9 @@ func (g *generator) tryCompile(pkg *load.Package) bool {
 	return true
 }
 
-// loadTypes first brings the support package up to date, because a package's Go files and its imports may import that.
+// loadTypes loads the Go types of pkg, and returns the support package that its output will import.
+// It first updates the support package in the overlay, because pkg's Go files and imports may use
+// it.
 func (g *generator) loadTypes(pkg *load.Package) (runtime Runtime, ok bool) {
 	runtime, err := runtimeFor(pkg, g.options)
 	if g.failed(diag.FromError(err)) {
@@ -212,7 +220,8 @@ func (g *generator) loadTypes(pkg *load.Package) (runtime Runtime, ok bool) {
 	return runtime, !g.failed(pkg.LoadTypes(g.options.Overlay))
 }
 
-// planFolder makes files, by name, the only output in a folder.
+// planFolder plans to write files, given by name, to dir, and to delete all other generated files
+// there.
 func (g *generator) planFolder(dir string, files map[string][]byte) {
 	wanted := map[string][]byte{}
 	names, err := g.options.Overlay.Files(dir)

@@ -23,8 +23,8 @@ type Plan struct {
 	Changes  []Change
 	Packages int // how many were compiled
 
-	folders []string      // that were looked at
-	copies  []*moduleCopy // of the support package, in their modules
+	folders []string      // the folders that the run covered
+	copies  []*moduleCopy // the copy of the support package in each module
 }
 
 // A Change is one file to create, replace or delete.
@@ -33,7 +33,8 @@ type Change struct {
 	Old, New []byte // nil where there is no such file
 }
 
-// Add plans a change, and reports whether it is one. Line ends do not count, since git may convert them.
+// Add plans to change a file from old to new content, and reports whether the two differ. A
+// difference in line ends alone does not count, since git may convert them.
 func (p *Plan) Add(path string, old, new []byte) bool {
 	if (old == nil) == (new == nil) && bytes.Equal(withUnixLines(old), withUnixLines(new)) {
 		return false
@@ -70,8 +71,9 @@ func (c Change) Diff() string {
 	return udiff.Unified(from, to, string(withUnixLines(c.Old)), string(withUnixLines(c.New)))
 }
 
-// changesTo returns what gives files, by path, the wanted content, or removes them where that is nil.
-// Only a file with our header is ever replaced or deleted, and what stands above the header is kept.
+// changesTo returns the changes that give each path its wanted content, or delete the file if that
+// is nil. Only a file with rulegen's header is ever replaced or deleted, and comments above the
+// header, such as a licence, are kept.
 func changesTo(wanted map[string][]byte) (changes []Change, problems diag.List) {
 	var plan, unchanged Plan
 	for _, path := range slices.Sorted(maps.Keys(wanted)) {
@@ -96,7 +98,8 @@ func changesTo(wanted map[string][]byte) (changes []Change, problems diag.List) 
 			unchanged.Changes = append(unchanged.Changes, Change{path, old, content})
 		}
 	}
-	// Where letter case is ignored, a file that seems to be there may be about to go under another name.
+	// On a file system that ignores letter case, deleting A_rules.go also deletes an unchanged
+	// a_rules.go. Such a file must be written again.
 	for _, kept := range unchanged.Changes {
 		if slices.ContainsFunc(plan.Changes, func(c Change) bool { return c.New == nil && strings.EqualFold(c.Path, kept.Path) }) {
 			plan.Changes = append(plan.Changes, kept)
@@ -105,11 +108,12 @@ func changesTo(wanted map[string][]byte) (changes []Change, problems diag.List) 
 	return plan.Changes, problems
 }
 
-// A file has room for only one build constraint, and generated ones have their own.
+// buildLine matches a build constraint above the header. It is dropped, because a file may have
+// only one and generated files have their own.
 var buildLine = regexp.MustCompile(`(?m)^//(go:build| \+build) .*\n+`)
 
-// SavedLike returns new text for a person's file, with the byte order mark and the line ends
-// that their editor gave the old.
+// SavedLike returns text with the byte order mark and the line ends of old, the file's earlier
+// content. Rewriting a user's file then keeps the format that their editor chose.
 func SavedLike(old []byte, text string) []byte {
 	if first, _, _ := bytes.Cut(old, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")

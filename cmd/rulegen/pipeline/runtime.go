@@ -24,14 +24,15 @@ const RuntimeFolder = "internal/rulegen"
 // A Runtime is the support package that some generated code imports.
 type Runtime struct {
 	Path     string
-	Guard    string // the constant that only this version of it has
+	Guard    string // the name of the constant that only this version of the package declares
 	Portable bool   // its copy is to have no assembly
 }
 
-// Imported returns the support package at an import path.
+// Imported describes a support package that is imported from path, as with -runtime, and not
+// copied.
 func Imported(path string) Runtime { return Runtime{Path: path, Guard: support.Guard} }
 
-// Copied returns the support package that is copied into a module.
+// Copied describes the copy of the support package in a module.
 func Copied(module *load.Module) Runtime {
 	return Runtime{Path: path.Join(module.Path, RuntimeFolder), Guard: support.StampedGuard()}
 }
@@ -51,30 +52,33 @@ func runtimeFor(pkg *load.Package, options Options) (Runtime, error) {
 	}
 }
 
-// AddSupport adds to an overlay what gives its module the support package that the overlay's Go files need.
+// AddSupport updates the module's copy of the support package within overlay, to hold what the
+// module's Go files, those of overlay included, need.
 func AddSupport(overlay load.Overlay, module *load.Module) diag.List {
 	return scanModule(module).addTo(overlay)
 }
 
-// A moduleCopy works out a module's copy of the support package. That depends on all the module's
-// Go files, and not on which packages a run was given, or in what order runs were made.
+// A moduleCopy works out a module's copy of the support package. The copy depends on all the
+// module's Go files, so it is the same whichever packages a run is given, and in whatever order
+// runs are made.
 type moduleCopy struct {
 	module *load.Module
 	dir    string
 	users  map[string]user // by path
 }
 
-// A user is a Go file that imports the support package, or did.
+// A user records what one Go file of the module needs from the support package.
 type user struct {
 	uses     support.Uses
 	portable bool
-	pending  []byte // its content, if that is not yet on disk
+	pending  []byte // the file's content if it comes from an overlay, to notice when it changes
 }
 
-// scanModule reads every Go file of a module, also in the folders that "./..." skips, since a run may name those.
+// scanModule reads what every Go file of a module needs from the support package. It includes the
+// folders that "./..." skips, such as testdata, since a run can name them explicitly.
 func scanModule(module *load.Module) *moduleCopy {
 	c := &moduleCopy{module, filepath.Join(module.Dir, RuntimeFolder), map[string]user{}}
-	// What cannot be read is not built either.
+	// A file that cannot be read cannot be built either, so errors are ignored.
 	_ = fs.WalkDir(os.DirFS(module.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(module.Dir, name)
 		switch {
@@ -109,7 +113,7 @@ func (c *moduleCopy) holds(path string) bool {
 	return strings.HasPrefix(path, c.dir+string(filepath.Separator))
 }
 
-// files returns the copy, by absolute path, for the module with an overlay laid over it.
+// files returns the contents of the copy by absolute path, for the module as overlay changes it.
 func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
 	for path, content := range overlay {
 		if content == nil {
@@ -128,7 +132,8 @@ func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
 	return wanted.FilesIn(c.dir)
 }
 
-// changes returns what makes the copy the only generated files in and below its folder.
+// changes returns the changes that bring the copy on disk up to date, including the deletion of
+// generated files that it no longer has.
 func (c *moduleCopy) changes(overlay load.Overlay) ([]Change, diag.List) {
 	wanted, err := c.files(overlay)
 	if err != nil {

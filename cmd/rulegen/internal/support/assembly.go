@@ -8,14 +8,17 @@ import (
 )
 
 var (
-	assemblyWord = regexp.MustCompile(`·?\w+`) // without the <> of a private name, which a macro may add to its argument
+	// omits the <> of a private name, since a macro may add that to its argument
+	assemblyWord = regexp.MustCompile(`·?\w+`)
 	blankLines   = regexp.MustCompile(`\n{3,}`)
 	definition   = regexp.MustCompile(`^(#define|#include|TEXT|DATA|GLOBL)\s+"?(·?\w+)`)
 )
 
-// cutAssembly sets the parts of an assembly file. A comment at the margin goes with what follows it.
+// cutAssembly splits an assembly file into parts, and stores them in f.parts. An unindented comment
+// belongs to the part below it.
 func cutAssembly(f *file) {
-	// What stands above the includes describes the whole file, and comes with any part of it.
+	// The file's opening comment and its #include lines define this symbol, which every part of the
+	// file needs.
 	whole := symbol{f.name, ""}
 	var current, function *part
 	var comment string
@@ -63,7 +66,8 @@ func (f *file) assemblySymbol(word string) symbol {
 	return symbol{f.name, word}
 }
 
-// mergeAssembly writes parts of one package and architecture as a file.
+// mergeAssembly returns the text of one assembly file that holds parts, which share a package and
+// an architecture.
 func mergeAssembly(parts []*part) string {
 	var body strings.Builder
 	defined, included := map[string]bool{}, map[string]bool{}
@@ -72,7 +76,7 @@ func mergeAssembly(parts []*part) string {
 			body.WriteString(p.text[:strings.LastIndex(p.text, "#include")])
 			continue
 		}
-		if p.macro != "" && defined[p.macro] { // by another file
+		if p.macro != "" && defined[p.macro] { // Another of the merged files has defined the same macro.
 			body.WriteString("\n#undef " + p.macro + "\n")
 		}
 		defined[p.macro], included[p.include] = true, true

@@ -26,7 +26,8 @@ var (
 	directiveLines = regexp.MustCompile(`(?m)(^//\n)?(^//rulegen:.*\n)+`)
 )
 
-// cutGo sets the parts of Go files.
+// cutGo splits each Go file into parts, one for each declaration, and stores them in the file's
+// parts.
 func cutGo(files []*file) error {
 	cutters, partial := make([]goCutter, len(files)), map[symbol][]symbol{}
 	for i, f := range files {
@@ -68,7 +69,7 @@ func (c goCutter) cut() {
 		c.parts = append(c.parts, &part{file: c.file, text: c.slice(doc, doc), names: []symbol{itself}, isPackageDoc: true})
 	}
 	bringsErrors := itself
-	if c.folder() == "." { // which regexes import too, and they have no errors
+	if c.folder() == "." { // Regexes import the root package too, but have no use for its errors.
 		bringsErrors = anyError
 	}
 	for _, decl := range c.syntax.Decls {
@@ -82,7 +83,7 @@ func (c goCutter) cut() {
 			doc = decl.Doc
 			for _, name := range DeclaredNames(decl) {
 				p.names = append(p.names, symbol{c.folder(), name})
-				if strings.HasPrefix(name, "Err") { // for errors.Is, in code that is yet to be written
+				if strings.HasPrefix(name, "Err") { // Users may later pass these to errors.Is.
 					p.names = append(p.names, bringsErrors)
 				}
 			}
@@ -159,13 +160,13 @@ func DeclaredNames(decl *ast.GenDecl) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
 }
 
-// addNeeds adds to p all that decl mentions.
+// addNeeds adds to p the symbols and the imports that decl mentions.
 func (c goCutter) addNeeds(p *part, decl ast.Decl) {
-	methods := map[*ast.SelectorExpr]symbol{} // of those that are called
+	methods := map[*ast.SelectorExpr]symbol{} // the selectors that are called, with their number of arguments
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
 		switch node := node.(type) {
-		case *ast.FuncDecl: // whose name mentions nothing
+		case *ast.FuncDecl: // The function's own name is a definition, not a use.
 			if node.Recv != nil {
 				ast.Inspect(node.Recv, visit)
 			}
@@ -175,7 +176,7 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 			}
 			return false
 		case *ast.CallExpr:
-			// One argument that is a call may stand for several.
+			// In f(g()), g may return several values, so the number of arguments is unknown.
 			if selector, ok := node.Fun.(*ast.SelectorExpr); ok && (len(node.Args) != 1 || !is[*ast.CallExpr](node.Args[0])) {
 				methods[selector] = called(selector.Sel.Name, len(node.Args))
 			}
@@ -206,13 +207,15 @@ func is[T ast.Node](node ast.Node) bool {
 	return ok
 }
 
-// isLocal reports whether a name is declared within a declaration. It trusts the parser, since
-// go/types would have to load the standard library; a test holds the result against go/types.
+// isLocal reports whether name refers to a parameter or a local declaration. It relies on the
+// parser's resolution, since go/types would have to load the standard library; a test compares the
+// two.
 func (c goCutter) isLocal(name *ast.Ident) bool {
 	return name.Obj != nil && c.syntax.Scope.Lookup(name.Name) != name.Obj
 }
 
-// addImport adds what a selector needs if it names something in an imported package, and reports whether it does.
+// addImport reports whether selector has the form pkg.Name for an imported package. If so, it adds
+// the import to p and, for a package of the runtime, the symbol too.
 func (c goCutter) addImport(p *part, selector *ast.SelectorExpr) bool {
 	qualifier, ok := selector.X.(*ast.Ident)
 	if !ok || c.isLocal(qualifier) {
@@ -230,7 +233,8 @@ func (c goCutter) addImport(p *part, selector *ast.SelectorExpr) bool {
 	return false
 }
 
-// importOf returns the path of an import, and the name that it has if its package is named as its folder is.
+// importOf returns the name and the path of an import. Without an explicit name, the name is the
+// path's last element.
 func importOf(spec *ast.ImportSpec) (name, importPath string) {
 	importPath, _ = strconv.Unquote(spec.Path.Value)
 	if spec.Name != nil {
@@ -239,7 +243,8 @@ func importOf(spec *ast.ImportSpec) (name, importPath string) {
 	return path.Base(importPath), importPath
 }
 
-// folderIn returns the folder of an import path, if that is root or lies below it.
+// folderIn returns importPath relative to the import path root, or "." for root itself, and whether
+// it is root or lies below root.
 func folderIn(root, importPath string) (folder string, inside bool) {
 	rest, inside := strings.CutPrefix(importPath+"/", root+"/")
 	return cmp.Or(strings.TrimSuffix(rest, "/"), "."), inside

@@ -18,12 +18,14 @@ import (
 const (
 	// OwnPath is the import path of the support package in this module.
 	OwnPath = "github.com/rulegen/rulegen/runtime"
-	// Guard is the constant that ties generated code to its support package.
+	// Guard names a constant of the runtime that every generated file mentions, so that output does
+	// not compile against a support package of another version.
 	Guard = "RunRulegenAgainV1"
 )
 
-// StampedGuard returns the guard's name in a copy. It changes with any change to the support
-// package, so a package that was left out of a run cannot go on with code made for an older one.
+// StampedGuard returns the name of the [Guard] constant in a copy: Guard with a hash of the
+// runtime's source appended. After an upgrade of rulegen, a package that was not generated again
+// then fails to compile, and does not run against support code that it was not made for.
 var StampedGuard = sync.OnceValue(func() string {
 	hash := sha256.New()
 	for _, file := range source() {
@@ -32,49 +34,51 @@ var StampedGuard = sync.OnceValue(func() string {
 	return fmt.Sprintf("%sx%X", Guard, hash.Sum(nil)[:4])
 })
 
-// A symbol is something that code can ask for by name.
+// A symbol is a name that one part defines and other parts, or the module's files, can need.
 type symbol struct {
 	scope string // the folder of a package, where "." is the root; for assembly's own names, a file or an architecture
 	name  string // "" for the package itself
 }
 
-// anyError is asked for by a file that uses the support package and mentions Go's error, as every rule does.
+// anyError is the symbol that keeps the root package's Err… variables. A file needs it if it
+// imports the support package and mentions the type error, as the code of every rule does.
 var anyError = symbol{"builtin", "error"}
 
-// selected is the symbol for every method of a name.
+// selected returns the symbol that the selector x.name needs: the methods of that name, on any
+// type.
 func selected(name string) symbol { return symbol{"", name} }
 
-// called is the symbol for the methods of a name that take so many arguments. It keeps the Add of
-// math/big, say, from bringing ours.
+// called returns the symbol that the call x.name(…) needs: the methods of that name with that many
+// parameters. Counting them keeps a call of math/big's Add, say, from bringing the runtime's Add.
 func called(name string, arguments int) symbol { return symbol{"(" + strconv.Itoa(arguments), name} }
 
-// A part is what is copied whole or not at all: a Go declaration, or a function, macro or table of assembly.
+// A part is the unit of copying: a Go declaration, or a function, macro or table of assembly.
 type part struct {
 	file    *file
 	text    string
-	names   []symbol // asking for any of them brings it
-	onlyFor *symbol  // if set, this must be asked for as well
+	names   []symbol // the part is kept if any of these is wanted
+	onlyFor *symbol  // for a method, its receiver's type, which must be wanted too
 	needs   []symbol
 	keeps   []symbol // the needs that a //rulegen:keep directive lists
 	offers  []symbol // what a //rulegen:offer directive lists
 	imports []string // as they are written
 
 	isPackageDoc bool
-	macro        string // the name that it defines
-	include      string // the header that it reads
+	macro        string // the name that an assembly part defines with #define
+	include      string // the header that an assembly part reads with #include
 }
 
 func (p *part) isWanted(wanted map[symbol]bool) bool {
 	return (p.onlyFor == nil || wanted[*p.onlyFor]) && slices.ContainsFunc(p.names, func(s symbol) bool { return wanted[s] })
 }
 
-// A file is one of the runtime's, cut into parts.
+// A file is a source file of the runtime, cut into parts.
 type file struct {
 	name, text string
 	pkg        string          // the name of its package
-	arch       string          // the one that its name limits it to, or ""
+	arch       string          // the architecture in its name, such as "amd64", or ""
 	constraint constraint.Expr // or nil
-	portable   bool            // a build without assembly takes it
+	portable   bool            // whether the file is part of a build without assembly
 	parts      []*part
 }
 
@@ -119,7 +123,7 @@ var source = sync.OnceValue(func() (files []*file) {
 		err = cut(files)
 	}
 	if err != nil {
-		panic(err) // the files are part of this program
+		panic(err) // The files are embedded in this program, so this is a bug.
 	}
 	return files
 })
@@ -146,7 +150,7 @@ func readFile(name string) (*file, error) {
 	return f, nil
 }
 
-// cut sets the parts of files.
+// cut splits each of files, Go or assembly, into its parts.
 func cut(files []*file) error {
 	var goFiles []*file
 	for _, f := range files {

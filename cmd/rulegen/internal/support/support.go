@@ -61,7 +61,8 @@ import (
 	"github.com/rulegen/rulegen/codegen"
 )
 
-// A Copy says where the support package goes, and what is asked of it.
+// A Copy describes a module's copy of the support package: its import path, and the symbols that
+// the module needs.
 type Copy struct {
 	Path     string // its import path
 	Portable bool   // leave out assembly
@@ -69,7 +70,8 @@ type Copy struct {
 	wanted map[symbol]bool
 }
 
-// FilesIn returns the copy, by the paths that its files have in a folder. It is empty if nothing imports the package.
+// FilesIn returns the contents of the copy's files, by their paths under dir. It is empty if
+// nothing imports the support package.
 func (c *Copy) FilesIn(dir string) (map[string][]byte, error) {
 	merged := map[string][]*part{}
 	for _, p := range c.reached() {

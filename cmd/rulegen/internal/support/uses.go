@@ -8,11 +8,12 @@ import (
 	"strings"
 )
 
-// Uses is what a Go file asks of the support package.
+// Uses is the set of symbols that one Go file needs from the support package.
 type Uses struct{ symbols map[symbol]bool }
 
-// UsesOf reads a Go file, which need not compile, for its uses of the support package at an import path.
-// A file that somebody has added to the copy sees the names of its own folder there, which is given as within.
+// UsesOf returns what the Go source, which need not compile, uses of the support package at
+// importPath. For a file that a user has put inside the copy, within is its folder there, whose
+// names the file can use without a qualifier.
 func UsesOf(source []byte, importPath string, within ...string) Uses {
 	if within == nil && !bytes.Contains(source, []byte(importPath)) {
 		return Uses{}
@@ -30,7 +31,7 @@ func UsesOf(source []byte, importPath string, within ...string) Uses {
 		return Uses{}
 	}
 
-	// Output can be large, and its tokens say enough.
+	// Scanning tokens is enough, and much faster than parsing a large generated file.
 	var tokens scanner.Scanner
 	tokens.Init(fset.AddFile("", -1, len(source)), source, nil, 0)
 	previous, qualifier := token.ILLEGAL, ""
