@@ -20,17 +20,32 @@ type listing struct {
 	Stamp     string  `json:"stamp"`
 	Files     []*file `json:"files"`
 	MaxUpload int     `json:"maxUpload"`
+
+	// TemporaryPort says that the next start will use another port, where the browser
+	// will not find the drafts that it stores now.
+	TemporaryPort bool `json:"temporaryPort"`
 }
 
 func (s *Server) list(_ context.Context, w *workspace, _ struct{}) (listing, error) {
 	files := slices.SortedFunc(maps.Values(w.files), func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
-	return listing{w.Path, w.Dir, w.relative(w.start), w.stamp, files, maxUpload}, nil
+	return listing{w.Path, w.Dir, w.relative(w.start), w.stamp, files, maxUpload, s.temporaryPort}, nil
 }
 
-// A document is a file as the page shows it.
+// A diskFile is the text of a file on disk, with what the page needs to base a draft on it.
+type diskFile struct {
+	Text    string `json:"text"`    // with "\n" for every line end
+	Version string `json:"version"` // a hash of the file's bytes
+	Format  string `json:"format"`  // see [formatOf]
+}
+
+func newDiskFile(content []byte) (diskFile, error) {
+	text, err := decode(content)
+	return diskFile{lineEnd.ReplaceAllString(text, "\n"), versionOf(content), formatOf(content, text)}, err
+}
+
+// A document is a file as the page shows it. A workbook has sheets and no text, and a CSV file has both.
 type document struct {
-	Version  string      `json:"version"`
-	Text     string      `json:"text"`
+	diskFile
 	ReadOnly bool        `json:"readOnly"`
 	Sheets   []sheetView `json:"sheets"`
 }
@@ -51,7 +66,7 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 	if err != nil {
 		return document{}, err
 	}
-	doc, kind := document{Version: versionOf(content)}, kindOf(args.Path)
+	doc, kind := document{}, kindOf(args.Path)
 	doc.ReadOnly = kind == "" || kind == "workbook"
 	if kind == "workbook" {
 		for _, name := range w.files[args.Path].sheets {
@@ -63,20 +78,24 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 		}
 		return doc, nil
 	}
-	text, err := decode(content)
+	doc.diskFile, err = newDiskFile(content)
 	if err != nil {
 		return doc, fmt.Errorf("%s %w", args.Path, err)
 	}
-	doc.Text = lineEnd.ReplaceAllString(text, "\n")
+	text := doc.Text
 	if draft, edited := w.drafts[args.Path]; edited {
 		text = draft.Text
 	}
-	if kind == "csv" { // one with no header is edited as text
-		if opened, err := sheet.Open(strings.NewReader(text), sheet.Options{IsHeader: table.IsHeader}); err == nil {
+	if kind == "csv" {
+		if opened, err := openCSV(text); err == nil { // A file with no header row is edited as text.
 			doc.Sheets = []sheetView{{Separator: string(opened.Separator), Header: opened.Header.Number}}
 		}
 	}
 	return doc, nil
+}
+
+func openCSV(text string) (*sheet.Sheet, error) {
+	return sheet.Open(strings.NewReader(text), sheet.Options{IsHeader: table.IsHeader})
 }
 
 func readSheet(content []byte, name string) (sheetView, error) {

@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -15,8 +14,8 @@ import (
 )
 
 type saved struct {
-	Versions map[string]string `json:"versions"`
-	Problems []problem         `json:"problems"` // that kept the Go from being generated
+	Files    map[string]diskFile `json:"files"`    // as they now are on disk, by path
+	Problems []problem           `json:"problems"` // that kept the Go from being generated
 }
 
 // save writes all drafts or none, and then generates. Rules with errors are saved too, as by any editor.
@@ -24,8 +23,16 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	var plan pipeline.Plan
-	reply, folders := saved{Versions: map[string]string{}}, []string{}
+	reply, folders := saved{Files: map[string]diskFile{}}, []string{}
+	nameOfTarget := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(w.drafts)) {
+		target, err := filepath.EvalSymlinks(w.absolute(name))
+		if err != nil {
+			return reply, err
+		} else if other, edited := nameOfTarget[target]; edited {
+			return reply, fmt.Errorf("%s and %s are the same file, through a link, so nothing was saved. Discard your changes to one of them, and save again", other, name)
+		}
+		nameOfTarget[target] = name
 		old, err := w.content(name)
 		if err != nil {
 			return reply, err
@@ -40,7 +47,10 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 		if !bytes.Equal(old, content) {
 			plan.Changes = append(plan.Changes, pipeline.Change{Path: w.absolute(name), Old: old, New: content})
 		}
-		reply.Versions[name] = versionOf(content)
+		reply.Files[name], err = newDiskFile(content)
+		if err != nil {
+			return reply, fmt.Errorf("%s has a character that cannot be stored in a text file, so nothing was saved", name)
+		}
 		for _, folder := range w.files[name].Folders {
 			folders = append(folders, w.absolute(folder))
 		}
@@ -76,24 +86,4 @@ func (w *workspace) withImporters(ctx context.Context, folders []string) (all []
 	}
 	slices.Sort(all)
 	return all
-}
-
-type merged struct {
-	Version string `json:"version"`
-	Base    string `json:"base"` // the text on disk
-	Text    string `json:"text"`
-}
-
-// merge makes the edits that led from Base to a draft in the file as it now is. It writes nothing.
-func (s *Server) merge(ctx context.Context, w *workspace, args struct{ Path, Base string }) (merged, error) {
-	disk, err := s.read(ctx, w, struct{ Path string }{args.Path})
-	if err != nil {
-		return merged{}, err
-	}
-	edits, ok := udiff.Merge(udiff.Lines(args.Base, disk.Text), udiff.Lines(args.Base, w.drafts[args.Path].Text))
-	text, err := udiff.Apply(args.Base, edits)
-	if !ok || err != nil {
-		return merged{}, fmt.Errorf("both versions of %s change the same lines. Download yours, take the one on disk, and make your edit again", args.Path)
-	}
-	return merged{disk.Version, disk.Text, text}, nil
 }

@@ -51,6 +51,8 @@ type Server struct {
 	invitation atomic.Pointer[string]
 	timeout    time.Duration
 
+	temporaryPort bool // the module's usual port was taken, so the system chose one
+
 	module    *module
 	programs  *programs
 	assistant assistant
@@ -75,14 +77,15 @@ func Listen(dir string, config Config) (*Server, error) {
 		port = 20000 + int(crc32.ChecksumIEEE([]byte(found.Dir))%10000)
 	}
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
-	if err != nil && config.Port == 0 {
+	temporaryPort := err != nil && config.Port == 0
+	if temporaryPort {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
 	}
 	if err != nil {
 		return nil, err
 	}
 	m := &module{Module: found, start: dir, parsed: map[string]parsedFile{}}
-	return &Server{listener: listener, key: rand.Text(), timeout: config.Timeout, module: m, programs: newPrograms()}, nil
+	return &Server{listener: listener, key: rand.Text(), timeout: config.Timeout, temporaryPort: temporaryPort, module: m, programs: newPrograms()}, nil
 }
 
 // Address returns that of the page, with its key.
@@ -114,7 +117,7 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	for name, handler := range map[string]http.Handler{
-		"files": call(s, s.list), "read": call(s, s.read), "save": call(s, s.save), "merge": call(s, s.merge),
+		"files": call(s, s.list), "read": call(s, s.read), "save": call(s, s.save), "merge": call(s, s.merge), "download": call(s, s.download),
 		"check": call(s, s.check), "colours": call(s, s.colours), "complete": call(s, s.complete), "hover": call(s, s.hover),
 		"try": call(s, s.try), "keep": call(s, s.keep), "test": call(s, s.test),
 		"compare": call(s, s.compare), "regex": call(s, s.regex), "chat": call(s, s.chat),

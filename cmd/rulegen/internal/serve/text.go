@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -14,16 +15,54 @@ import (
 
 var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
-func encodingOf(content []byte) encoding.Encoding {
+// encodings lists the encodings that the page can write, by the name of each in a format.
+var encodings = map[string]encoding.Encoding{
+	"utf-8":     unicode.UTF8,
+	"utf-8-bom": unicode.UTF8BOM,
+	"utf-16le":  unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
+	"utf-16be":  unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
+}
+
+func encodingName(content []byte) string {
 	switch {
 	case bytes.HasPrefix(content, []byte("\xFF\xFE")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
+		return "utf-16le"
 	case bytes.HasPrefix(content, []byte("\xFE\xFF")):
-		return unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
+		return "utf-16be"
 	case bytes.HasPrefix(content, []byte("\uFEFF")):
-		return unicode.UTF8BOM
+		return "utf-8-bom"
 	}
-	return unicode.UTF8
+	return "utf-8"
+}
+
+func encodingOf(content []byte) encoding.Encoding { return encodings[encodingName(content)] }
+
+// A format has one letter for each line end of a file: n for LF, r for CR, and w for Windows' CRLF.
+var (
+	toLetters   = strings.NewReplacer("\r\n", "w", "\r", "r", "\n", "n")
+	fromLetters = strings.NewReplacer("w", "\r\n", "r", "\r", "n", "\n")
+)
+
+// formatOf describes all that the page's text of a file leaves out: the encoding, and each line end.
+// A file of three lines from Excel has the format "utf-8-bom www". The page stores the format with
+// a draft, so that the draft can be downloaded in it even after the file has gone.
+func formatOf(content []byte, decoded string) string {
+	var letters strings.Builder
+	for _, ending := range lineEnd.FindAllString(decoded, -1) {
+		letters.WriteString(toLetters.Replace(ending))
+	}
+	return encodingName(content) + " " + letters.String()
+}
+
+// inFormat rebuilds the bytes of a file from its text and its format. What the format does not say is UTF-8 and LF.
+func inFormat(text, format string) ([]byte, error) {
+	name, letters, _ := strings.Cut(format, " ")
+	lines := strings.Split(text, "\n")
+	letters += strings.Repeat("n", len(lines))
+	for i := range len(lines) - 1 {
+		lines[i] += fromLetters.Replace(letters[i : i+1])
+	}
+	return cmp.Or(encodings[name], unicode.UTF8).NewEncoder().Bytes([]byte(strings.Join(lines, "")))
 }
 
 // decode returns the text of a file, with its own line ends. It refuses one that could not be written back as it is.

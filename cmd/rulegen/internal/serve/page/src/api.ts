@@ -7,6 +7,9 @@ export class Failure extends Error {
   }
 }
 
+/** The failure of a request that did not reach the server. */
+export class NoAnswer extends Failure {}
+
 export interface Context {
   folder?: string;
   drafts?: Record<string, { text: string; version: string }>;
@@ -18,7 +21,7 @@ export async function request<Name extends keyof Calls>(name: Name, args: Calls[
     response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify({ ...context, args }) });
     body = await response.text();
   } catch {
-    throw new Failure('rulegen does not answer. Start "rulegen serve" again; your unsaved work is kept in this browser.');
+    throw new NoAnswer('rulegen does not answer. Start "rulegen serve" again; your unsaved work is kept in this browser.');
   }
   if (response.headers.get("Content-Type") !== "application/json") throw new Failure(body.trim());
   const reply: unknown = JSON.parse(body, (_, value: unknown) => value ?? []); // Go's null is an empty list

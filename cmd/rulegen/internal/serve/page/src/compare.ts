@@ -1,10 +1,9 @@
 // Compare: what an edit changes for a file of past cases.
 import { type Child, checkbox, count, empty, fill, h } from "./dom";
-import { drafts } from "./drafts";
 import { Picker, type View } from "./picker";
 import type { Compared, Tried } from "./protocol";
 import { notice, placeLink, showIn } from "./status";
-import { ask, folder, store } from "./store";
+import { ask, drafts, folder, store } from "./store";
 import { oneAtATime } from "./timing";
 import { ruleName } from "./try/steps";
 
@@ -57,7 +56,7 @@ export function compareView(): View {
       if (cases.size > maxUpload) throw new Error(`${cases.name} is larger than the limit of ${maxUpload >> 20} MiB. "rulegen diff" takes a file of any size.`);
       const commit = base.value === "commit";
       const args = { name: picker.chosen?.name ?? "", file: cases.name, data: await base64(cases), commit, ignoreUnknown: lenient.input.checked };
-      return report(await ask("compare", args), !commit && drafts.size === 0);
+      return report(await ask("compare", args), !commit && drafts.paths.length === 0);
     });
   });
 

@@ -1,7 +1,7 @@
 // Choosing a declaration of the open file's folder.
 import { Failure } from "./api";
 import { button, empty, fill, h } from "./dom";
-import { recall, remember } from "./drafts";
+import { recall, remember } from "./storage";
 import type { Declaration } from "./protocol";
 import { failure } from "./status";
 import { folder, isChecked, open, problems, store } from "./store";

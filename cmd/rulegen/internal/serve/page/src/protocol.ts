@@ -1,4 +1,5 @@
 // What the server takes and gives. The Go types of the same names say what the fields mean.
+import type { DiskFile, Draft } from "./drafts";
 
 export interface FileInfo {
   path: string;
@@ -15,6 +16,7 @@ export interface Listing {
   stamp: string;
   files: FileInfo[];
   maxUpload: number;
+  temporaryPort: boolean;
 }
 
 export interface SheetView {
@@ -24,9 +26,7 @@ export interface SheetView {
   rows: string[][];
 }
 
-export interface Doc {
-  version: string;
-  text: string;
+export interface Doc extends DiskFile {
   readOnly: boolean;
   sheets: SheetView[];
 }
@@ -172,8 +172,9 @@ interface Cursor {
 export interface Calls {
   files: [object, Listing];
   read: [{ path: string }, Doc];
-  save: [object, { versions: Record<string, string>; problems: Problem[] }];
-  merge: [{ path: string; base: string }, { version: string; base: string; text: string }];
+  save: [object, { files: Record<string, DiskFile>; problems: Problem[] }];
+  merge: [{ path: string; base: string }, Draft];
+  download: [Draft, { content: string }];
   check: [object, Checked];
   colours: [{ path: string }, { from: number; to: number; kind: string }[]];
   complete: [Cursor, { from: number; options: { label: string; detail: string; doc: string }[] }];

@@ -2,13 +2,13 @@
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
 import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
 import { checkbox, fill, h, switcher } from "./dom";
-import { recall, remember } from "./drafts";
+import { recall, remember } from "./storage";
 import { decorationLayer } from "./edit/decorations";
 import { Picker, type View } from "./picker";
 import type { Searched, Span } from "./protocol";
 import { placeLink, showIn } from "./status";
 import { ask, folder, isChecked, problems, store } from "./store";
-import { afterPause, oneAtATime } from "./timing";
+import { debounce, oneAtATime } from "./timing";
 
 const [groupColours, listed] = [4, 100];
 const aspects = { Explanation: "meaning", Strategy: "strategy", Go: "go" } as const;
@@ -50,7 +50,7 @@ export function regexesView(): View {
     }),
   );
 
-  const [runSoon, compileSoon] = [afterPause(60, run), afterPause(500, run)];
+  const [runSoon, compileSoon] = [debounce(60, run), debounce(500, run)];
   const editor = new EditorView({
     extensions: [
       [marks.field, history(), keymap.of([...standardKeymap, ...historyKeymap]), EditorView.lineWrapping, placeholder("Type or paste a text to search")],

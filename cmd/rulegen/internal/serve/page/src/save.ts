@@ -1,19 +1,22 @@
 // The Save button, and what it reports.
 import { button, count, fill, h } from "./dom";
-import { drafts, setDraft, unkept } from "./drafts";
 import { failure, notice, problemItem } from "./status";
-import { ask, fileAt, inConflict, inTurn, on, open, refresh, store } from "./store";
+import { ask, closingLosesWork, drafts, enqueue, fileAt, inConflict, on, open, refresh, reload } from "./store";
 
+/** Saves all drafts or none, and returns the errors that kept the Go from being generated. */
 async function write() {
-  const sent = new Map(drafts);
-  const { versions, problems } = await ask("save", {});
-  for (const [path, version] of Object.entries(versions)) {
-    const [base, doc] = [sent.get(path)?.text ?? "", store.docs.get(path)];
-    const text = (drafts.get(path) ?? doc)?.text ?? base; // typing may have gone on meanwhile
-    if (doc) Object.assign(doc, { text: base, version });
-    setDraft(path, { text, base, version });
+  try {
+    const { problems } = await drafts.save((all) => ask("save", {}, all));
+    return problems.filter(({ kind }) => kind !== "warning");
+  } catch (error) {
+    // Find out which file is in conflict. A change on disk can leave a file's size and time as they were, so read each one.
+    await refresh();
+    await Promise.all(drafts.paths.map(reload));
+    const gone = drafts.paths.find((path) => !fileAt(path));
+    throw gone ? new Error(`${gone} is gone, or no rules use it any more, so nothing was saved. Download or discard your changes to it, and save again.`) : error;
+  } finally {
+    on.files.emit(); // Editors must learn the new base of their text before the next key is pressed.
   }
-  return problems.filter(({ kind }) => kind !== "warning");
 }
 
 export function saveControls() {
@@ -21,11 +24,12 @@ export function saveControls() {
   const report = h("div", { class: "report" });
   let [saving, outcome] = [false, ""];
   const draw = () => {
-    saveButton.disabled = saving || drafts.size === 0;
-    if (drafts.size > 0 && !saving) outcome = "";
+    const unsaved = drafts.paths.length;
+    saveButton.disabled = saving || unsaved === 0;
+    if (unsaved > 0 && !saving) outcome = "";
     if (saving) status.textContent = "Saving and generating…";
-    else if (unkept.size > 0) status.textContent = "Too large to survive a reload: save soon";
-    else status.textContent = drafts.size > 0 ? `${count(drafts.size, "file")} not saved` : outcome;
+    else if (closingLosesWork()) status.textContent = "Not saved, and kept only in this window: save soon";
+    else status.textContent = unsaved > 0 ? `${count(unsaved, "file")} not saved` : outcome;
   };
   const dismiss = button("Dismiss", () => fill(report));
   const save = async () => {
@@ -34,15 +38,15 @@ export function saveControls() {
     fill(report);
     draw();
     try {
-      const errors = await inTurn(write);
+      const errors = await enqueue(write);
       outcome = errors.length > 0 ? "Saved, with errors" : "Saved, and the Go is generated";
       const items = h("ul", { class: "problems" }, errors.slice(0, 3).map(problemItem));
-      if (errors.length > 0) fill(report, notice("warning", "Your files are saved, but the Go was not generated: the program keeps its old rules until this is mended.", items, dismiss));
+      if (errors.length > 0) fill(report, notice("warning", "Your files are saved, but the Go was not generated: the program keeps its old rules until this is fixed.", items, dismiss));
     } catch (error) {
       fill(report, failure(error)).firstElementChild?.append(dismiss);
     }
-    await inTurn(refresh).catch(() => undefined); // the watch on the disk reports that
-    const conflict = [...drafts.keys()].find((path) => fileAt(path) && inConflict(path));
+    await enqueue(refresh).catch(() => undefined); // The next poll reports a lost connection.
+    const conflict = drafts.paths.find(inConflict);
     if (conflict) await open(conflict);
     saving = false;
     on.files.emit();
@@ -52,6 +56,9 @@ export function saveControls() {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     void save();
+  });
+  addEventListener("beforeunload", (event) => {
+    if (closingLosesWork()) event.preventDefault();
   });
   [on.files, on.edited].forEach((topic) => topic.on(draw));
   draw();

@@ -1,22 +1,21 @@
 // The list of files.
 import { baseName, button, fill, h } from "./dom";
-import { drafts } from "./drafts";
-import { on, open, store } from "./store";
+import { drafts, on, open, store } from "./store";
 
 export function sidebar() {
   const element = h("nav", { class: "files", "aria-label": "Files" });
   let drawn = "";
   const draw = () => {
     const faulty = new Set([...store.checks.values()].flatMap(({ problems }) => problems.filter(({ kind }) => kind !== "warning").map(({ at }) => at.path)));
-    const paths = [...new Set([...store.listing.files.map(({ path }) => path), ...drafts.keys()])];
-    const state = JSON.stringify([paths, store.path, [...drafts.keys()], [...faulty]]);
+    const paths = [...new Set([...store.listing.files.map(({ path }) => path), ...drafts.paths])];
+    const state = JSON.stringify([paths, store.path, drafts.paths, [...faulty]]);
     if (state === drawn) return;
     drawn = state;
     const folderOf = (path: string) => path.slice(0, -baseName(path).length - 1);
     const item = (path: string) => {
       const marks = [
         faulty.has(path) && h("span", { class: "mark error", title: "Has errors" }, "!"),
-        drafts.has(path) && h("span", { class: "mark unsaved", title: "Not saved" }, "●"),
+        drafts.get(path) && h("span", { class: "mark unsaved", title: "Not saved" }, "●"),
       ];
       return button([h("span", { class: "name" }, baseName(path)), marks], () => open(path), { "aria-current": path === store.path && "true", title: path });
     };

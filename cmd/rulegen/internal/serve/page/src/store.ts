@@ -1,47 +1,70 @@
-// The module as the page knows it: its files, the open one, and what the checker says.
-import { messageOf, request } from "./api";
-import { changedInAnotherTab, drafts, recall, remember, restoreDrafts, setDraft } from "./drafts";
-import type { Calls, Checked, Doc, FileInfo, Listing, Place, Step } from "./protocol";
-import { Topic, afterPause, oneAtATime } from "./timing";
+// The module as the page knows it: its files, the open file, and what the checker says.
+import { NoAnswer, messageOf, request } from "./api";
+import { type Draft, Drafts, type EditBuffer } from "./drafts";
+import type { Calls, Checked, FileInfo, Listing, Place, SheetView, Step } from "./protocol";
+import { draftStorage, openStorage, recall, remember } from "./storage";
+import { Topic, debounce, oneAtATime } from "./timing";
 
+/** The events by which the parts of the page learn of changes. */
 export const on = {
-  /** The list of files, the open one, or its content, other than by typing. */
+  /** The list of files or the choice of open file has changed, or a file's text has, other than by typing. */
   files: new Topic(),
-  /** Anything that a result depends on. */
+  /** A draft or a file on disk has changed, so results that are on show may be out of date. */
   edited: new Topic(),
+  /** `store.checks` has a new result for the open file's folder, or another file was opened. */
   checked: new Topic(),
-  /** The rules that were tried in the case that is shown. */
+  /** The Try view has run a case. The steps are the rules to mark in the editor. */
   marked: new Topic<Step[]>(),
+  /** The user has asked to see a place in the open file. */
   revealed: new Topic<Place>(),
-  /** Why the server cannot be used, or "". */
+  /** The server was polled. The value says why that failed, or is "". */
   connection: new Topic<string>(),
 };
 
+/** How to show a file that has been read. Its text is in `drafts`. */
+interface Layout {
+  readOnly: boolean;
+  sheets: SheetView[];
+  /** The file's stamp when it was read, or "" if it must be read again. */
+  stamp: string;
+  /** Why the file could not be read. */
+  error?: string;
+}
+
+const listing: Listing = { module: "", dir: "", start: ".", stamp: "", files: [], maxUpload: 0, temporaryPort: false };
+
 export const store = {
-  listing: { module: "", dir: "", start: ".", stamp: "", files: [], maxUpload: 0 } as Listing,
+  listing,
+  /** The open file. */
   path: "",
-  /** Counts changes, so that a view can tell that its result is old. */
+  /** Counts edits and changes on disk, so that a view can tell that its result is out of date. */
   revision: 0,
-  docs: new Map<string, Doc & { stamp: string; error?: string }>(),
+  layouts: new Map<string, Layout>(),
+  /** The checker's last result for each folder. */
   checks: new Map<string, Checked & { revision: number }>(),
 };
 
+export const drafts = new Drafts(draftStorage);
+
 export const fileAt = (path: string) => store.listing.files.find((file) => file.path === path);
 export const folder = () => fileAt(store.path)?.folders[0] ?? ".";
-export const textOf = (path: string) => (drafts.get(path) ?? store.docs.get(path))?.text ?? "";
 export const isChecked = () => store.checks.has(folder()) || (store.listing.dir !== "" && store.listing.files.length === 0);
 export const problems = () => store.checks.get(folder())?.problems ?? [];
 
-/** Whether a file with unsaved work has been changed or deleted by someone else. */
+/** Reports whether a file with unsaved work has been changed or deleted by someone else. */
 export function inConflict(path: string) {
-  const [draft, doc] = [drafts.get(path), store.docs.get(path)];
-  return draft !== undefined && (!fileAt(path) || (doc !== undefined && doc.version !== draft.version));
+  return drafts.get(path) !== undefined && (!fileAt(path) || store.layouts.get(path)?.error !== undefined || drafts.inConflict(path));
 }
 
-/** Makes a request about the open file's folder, with the unsaved work. */
-export function ask<Name extends keyof Calls>(name: Name, args: Calls[Name][0]) {
-  const sent = [...drafts].filter(([path]) => fileAt(path)).map(([path, { text, version }]) => [path, { text, version }] as const);
-  return request(name, args, { folder: folder(), drafts: Object.fromEntries(sent) });
+/** Reports whether some unsaved work could not be found again after this window is closed. */
+export function closingLosesWork() {
+  return drafts.hasUnstored || (store.listing.temporaryPort && drafts.paths.length > 0);
+}
+
+/** Makes a request about the open file's folder. By default it sends the drafts of all files that still exist. */
+export function ask<Name extends keyof Calls>(name: Name, args: Calls[Name][0], sent: Iterable<[string, Draft]> = [...drafts.all()].filter(([path]) => fileAt(path))) {
+  const entries = [...sent].map(([path, { text, version }]) => [path, { text, version }] as const);
+  return request(name, args, { folder: folder(), drafts: Object.fromEntries(entries) });
 }
 
 const check = oneAtATime(async () => {
@@ -51,12 +74,12 @@ const check = oneAtATime(async () => {
     const problem = { at: { path: "", line: 0 }, message: messageOf(error), hint: "", notes: [], facts: [], fixes: [] };
     return { problems: [{ ...problem, kind: "error" }], declarations: [] };
   });
-  // A half-typed line must not empty the views.
+  // Rules with an error have no declarations. Keep the last ones, so that a half-typed line does not empty the views.
   if (checked.problems.some(({ kind }) => kind !== "warning")) checked.declarations = store.checks.get(where)?.declarations ?? [];
   store.checks.set(where, { ...checked, revision });
   on.checked.emit();
 });
-const checkSoon = afterPause(250, check);
+const checkSoon = debounce(250, check);
 
 function changed() {
   store.revision++;
@@ -64,28 +87,44 @@ function changed() {
   checkSoon();
 }
 
-export function edit(path: string, text: string) {
-  const doc = store.docs.get(path);
-  const begun = drafts.get(path) ?? (doc && { base: doc.text, version: doc.version });
-  if (!begun || text === textOf(path)) return;
-  setDraft(path, { ...begun, text });
-  changed();
+/** Records an editor's new text. */
+export function edit(buffer: EditBuffer, text: string) {
+  if (text === buffer.text) return;
+  buffer.edit(text);
+  if (buffer.catchUp()) changed();
+  else textReplaced(buffer.path); // The last edit was undone, and the disk has a newer version to show.
 }
 
-/** Tells all that the text of a file was set from outside its editor. */
-export function replaced() {
+/** Redraws the page after the text of a file was set from outside its editor. */
+export function textReplaced(path: string) {
   changed();
   on.files.emit();
+  void reload(path); // The new text may have another separator or header row.
 }
 
+/** Reads a file, unless it has been read since it last changed. */
 async function load({ path, stamp }: FileInfo) {
-  if (store.docs.get(path)?.stamp === stamp) return;
-  const doc = await ask("read", { path }).catch((error) => ({ version: "", text: "", readOnly: true, sheets: [], error: messageOf(error) }));
-  store.docs.set(path, { ...doc, stamp: "error" in doc ? "" : stamp });
-  if (drafts.get(path)?.text === doc.text && !("error" in doc)) setDraft(path);
-  if (path === store.path) on.files.emit(); // at once, or a key could carry the old text into the new version
+  const known = store.layouts.get(path);
+  if (known?.stamp === stamp) return;
+  try {
+    const file = await drafts.read(path, () => ask("read", { path }));
+    if (!file) return;
+    store.layouts.set(path, { readOnly: file.readOnly, sheets: file.sheets, stamp });
+  } catch (error) {
+    if (error instanceof NoAnswer) store.listing.stamp = ""; // The next poll that succeeds will then read the file.
+    if (!(error instanceof NoAnswer && known)) store.layouts.set(path, { readOnly: true, sheets: [], stamp: "", error: messageOf(error) });
+  }
+  if (path === store.path) on.files.emit();
 }
 
+/** Reads a file even if its stamp has not changed. */
+export async function reload(path: string) {
+  const [file, known] = [fileAt(path), store.layouts.get(path)];
+  if (known) known.stamp = "";
+  if (file) await load(file);
+}
+
+/** The path of the latest call of `open`, which wins over earlier calls that are still loading. */
 let wanted = "";
 
 export async function open(path: string) {
@@ -107,45 +146,62 @@ export async function reveal(at: Place) {
 
 let queue = Promise.resolve();
 
-/** Runs work once no save and no look at the disk is under way. */
-export function inTurn<T>(work: () => Promise<T>) {
+/** Runs work after all work that was queued before it. Saves and polls are queued, so that they never overlap. */
+export function enqueue<T>(work: () => Promise<T>) {
   const done = queue.then(work);
   queue = done.then(() => undefined, () => undefined);
   return done;
 }
 
-/** Takes in what has changed on disk. */
+/** Asks the server for the list of files, reads those that have changed, and opens one if none is open. */
 export async function refresh() {
   const listing = await request("files", {});
-  if (!store.listing.dir) restoreDrafts(listing.dir);
-  if (listing.stamp !== store.listing.stamp) await takeIn(listing);
-  if (fileAt(store.path) || drafts.has(store.path)) return;
+  if (!store.listing.dir) openStorage(listing.dir, followOtherWindow).forEach((path) => drafts.syncWithStorage(path));
+  if (listing.stamp !== store.listing.stamp) await applyListing(listing);
+  if (fileAt(store.path) || drafts.get(store.path)) return;
   const rules = listing.files.filter(({ kind }) => kind === "rules");
   const first = (fileAt(recall("path")) ?? rules.find(({ folders }) => folders[0] === listing.start) ?? rules[0])?.path ?? "";
   if (first !== store.path) await open(first);
 }
 
-async function takeIn(listing: Listing) {
+async function applyListing(listing: Listing) {
   store.listing = listing;
-  for (const file of listing.files) {
-    const doc = store.docs.get(file.path);
-    if (doc && file.kind === "workbook") doc.stamp = ""; // the rules may name other sheets now
-  }
-  await Promise.all(listing.files.filter(({ path }) => store.docs.has(path) || drafts.has(path)).map(load));
-  replaced();
+  const needed = listing.files.filter(({ path }) => store.layouts.has(path) || drafts.get(path));
+  // A workbook is read even if it is unchanged, because the rules may now name other sheets of it.
+  await Promise.all(needed.map((file) => (file.kind === "workbook" ? reload(file.path) : load(file))));
+  changed();
+  on.files.emit();
 }
 
+/** The files whose drafts another window has changed, and which this window has not read since. */
+const changedElsewhere = new Set<string>();
+
+// The other window may have saved the draft. Reading before redrawing keeps the text from before that save off the screen.
+const redrawChangedElsewhere = oneAtATime(async () => {
+  const paths = [...changedElsewhere];
+  changedElsewhere.clear();
+  await Promise.all(paths.map(reload));
+  changed();
+  on.files.emit();
+});
+
+function followOtherWindow(path: string) {
+  drafts.syncWithStorage(path);
+  changedElsewhere.add(path);
+  redrawChangedElsewhere();
+}
+
+/** Polls the server every second while the page is visible. */
 export function watchDisk() {
-  let lost = false;
-  const look = async () => {
+  let disconnected = false;
+  const poll = async () => {
     if (!document.hidden || !store.listing.dir) {
-      const trouble = await inTurn(refresh).then(() => "", messageOf);
-      if (lost && !trouble) changed();
-      lost = trouble !== "";
-      on.connection.emit(trouble);
+      const error = await enqueue(refresh).then(() => "", messageOf);
+      if (disconnected && !error) changed();
+      disconnected = error !== "";
+      on.connection.emit(error);
     }
-    setTimeout(() => void look(), 1000);
+    setTimeout(() => void poll(), 1000);
   };
-  changedInAnotherTab.on(replaced);
-  void look();
+  void poll();
 }

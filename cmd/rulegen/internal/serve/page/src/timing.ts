@@ -13,7 +13,7 @@ export class Topic<Value = void> {
 }
 
 /** Returns a function that calls act once there has been a pause in its own calls. */
-export function afterPause(milliseconds: number, act: () => unknown) {
+export function debounce(milliseconds: number, act: () => unknown) {
   let timer = 0;
   return () => {
     clearTimeout(timer);

@@ -1,7 +1,8 @@
-// The browser tests. TestInBrowser, in Go, gives them a rulegen and a module.
+// The browser tests. The Go test TestInBrowser runs them, and names a built rulegen and a test module in their environment.
 import "./edit";
 import "./grid";
 import "./save";
+import "./drafts";
 import "./try";
 import "./views";
 import "./states";

@@ -45,3 +45,35 @@ pageTest("a workbook is shown, and reloaded when it is saved", async ({ dir, ope
   copyFileSync(`${dir}/later.xlsx`, `${dir}/rates.xlsx`);
   await see('[data-cell="1:1"]', /^2.75$/);
 });
+
+pageTest("a grid deletes the row whose number was clicked", async ({ page, open, click, read, save }) => {
+  const before = read("fees.csv");
+  await open("fees.csv");
+  await page.getByRole("rowheader", { name: "6" }).click();
+  await click("Delete row");
+  await save();
+  assert.equal(read("fees.csv"), before.replace(/abroad.*\n/, ""));
+});
+
+pageTest("a grid keeps the quotes of pasted cells, and copies a cell of two lines as one", async ({ page, open, see, cell }) => {
+  await open("fees.csv");
+  await cell(4, 1).click();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText('"two\nlines"\t"Bonn, Beuel"\t""\t"""a"", ""b"""\r\n'));
+  await page.keyboard.press("Control+v");
+  await see('[data-cell="3:1"]', /^\x22Bonn, Beuel\x22$/);
+  await see('[data-cell="3:2"]', /^\x22{2}$/);
+  await see('[data-cell="3:3"]', /^\x22a\x22, \x22b\x22$/);
+  for (const key of ["Control+c", "ArrowDown", "Control+v"]) await page.keyboard.press(key);
+  await see('[data-cell="4:0"]', /^two\slines$/);
+  await see('[data-cell="5:0"]', "abroad");
+});
+
+pageTest("a grid leaves a typed cell by the arrow keys", async ({ page, open, see, cell }) => {
+  await open("fees.csv");
+  await cell(4, 4).click();
+  for (const key of ["5", "ArrowDown", "7", "ArrowRight", "x", "ArrowUp", "ArrowLeft", "F2", "ArrowLeft", "1", "ArrowDown"]) await page.keyboard.press(key);
+  await see('[data-cell="3:3"]', /^15$/);
+  await see('[data-cell="4:3"][aria-selected]', /^7$/);
+  await see('[data-cell="4:4"]', /^x$/);
+});

@@ -12,7 +12,11 @@ const { RULEGEN = "", MODULE = "", CHROMIUM, ONLY = "" } = process.env;
 const browser = await chromium.launch({ executablePath: CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim() });
 after(() => browser.close());
 
+/** A window of the page and the module behind it, with shorthands for what a user does. */
 export class Session {
+  /** The answer that is given when the page asks for confirmation. */
+  confirms = true;
+
   constructor(readonly page: Page, readonly dir: string, readonly address: string) {}
 
   read = (name: string) => readFileSync(join(this.dir, name), "utf8");
@@ -40,6 +44,11 @@ export class Session {
     await keyboard.insertText(text);
   };
 
+  save = async () => {
+    await this.click("Save");
+    await this.see(".save-status", /^Saved/);
+  };
+
   typeInCell = async (row: number, column: number, text: string) => {
     await this.cell(row, column).click();
     await this.page.keyboard.type(`${text}\n`);
@@ -58,13 +67,16 @@ export function pageTest(name: string, run: (session: Session, t: TestContext) =
     try {
       const [address] = (await once(createInterface(server.stdout), "line")) as [string];
       const page = await context.newPage();
+      const session = new Session(page, dir, address);
       const faults: string[] = [];
-      page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+      context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
       page.on("pageerror", (error) => faults.push(error.message));
-      page.on("dialog", (dialog) => void (dialog.type() === "confirm" ? dialog.accept() : (faults.push(dialog.message()), dialog.dismiss())));
+      page.on("dialog", (dialog) => {
+        if (dialog.type() !== "confirm") faults.push(dialog.message());
+        void (dialog.type() === "confirm" && session.confirms ? dialog.accept() : dialog.dismiss());
+      });
       page.on("request", (request) => void (/^(data|blob):/.test(request.url()) || request.url().startsWith(new URL(address).origin) || faults.push(request.url())));
       await page.goto(address);
-      const session = new Session(page, dir, address);
       await session.see(".problem-list", "No problems").then(() => run(session, t)).catch(async (error) => {
         t.diagnostic(`${faults.join("\n")}\nThe page says:\n${await page.locator("body").innerText()}`);
         throw error;

@@ -4,7 +4,7 @@ import type { Extension } from "@codemirror/state";
 import { Decoration, type EditorView, ViewPlugin, hoverTooltip } from "@codemirror/view";
 import { h } from "../dom";
 import { ask } from "../store";
-import { afterPause, oneAtATime } from "../timing";
+import { debounce, oneAtATime } from "../timing";
 import { decorationLayer } from "./decorations";
 
 const colours = decorationLayer();
@@ -19,7 +19,7 @@ export function assistance(path: string): Extension {
       const marks = spans.filter(({ from, to }) => from < to && to <= doc.length).map(({ from, to, kind }) => Decoration.mark({ class: `token-${kind}` }).range(from, to));
       colours.set(view, Decoration.set(marks, true));
     });
-    const paintSoon = afterPause(40, paint);
+    const paintSoon = debounce(40, paint);
     paintSoon();
     return { update: ({ docChanged }) => void (docChanged && paintSoon()) };
   });

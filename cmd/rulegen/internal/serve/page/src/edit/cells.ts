@@ -106,7 +106,7 @@ export class Cells {
       return h("div", { role, class: mark?.kind, title: mark?.message, "data-cell": cellKey(row, column), ...state }, this.sheet.cell(row, column));
     });
     const word = problem?.kind ?? (outcome === "fired" && outcome);
-    const number = h("div", { role: "rowheader", title: problem?.message }, h("small", {}, word), String(row + 1));
+    const number = h("div", { role: "rowheader", title: problem?.message, "data-row": row }, h("small", {}, word), String(row + 1));
     return h("div", { role: "row", "aria-rowindex": row + 1, class: problem ? `near-${problem.kind}` : outcome && `tried-${outcome}` }, number, cells);
   }
 }

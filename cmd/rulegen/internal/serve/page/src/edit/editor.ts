@@ -5,25 +5,28 @@ import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemi
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { EditBuffer } from "../drafts";
 import type { Place, Problem, Step } from "../protocol";
-import { edit, fileAt, textOf } from "../store";
+import { edit, fileAt } from "../store";
 import { assistance } from "./assist";
 import { decorationLayer } from "./decorations";
-import type { Surface } from "./pane";
+import type { Surface } from "./surface";
 
 const tried = decorationLayer();
 
 export class TextEditor implements Surface {
   readonly element: HTMLElement;
   private view: EditorView;
+  private path: string;
 
-  constructor(private path: string, readOnly: boolean) {
+  constructor(buffer: EditBuffer, readOnly: boolean) {
+    const path = (this.path = buffer.path);
     // Tab is left to move the focus, unless it completes.
     const keys = [{ key: "Tab", run: acceptCompletion }, { key: "Enter", run: insertNewlineKeepIndent }];
     this.view = new EditorView({
-      doc: textOf(path),
+      doc: buffer.text,
       extensions: [
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && edit(path, state.doc.toString())),
+        EditorView.updateListener.of(({ docChanged, state }) => docChanged && edit(buffer, state.doc.toString())),
         fileAt(path)?.kind === "rules" ? [assistance(path), closeBrackets()] : [],
         [lintGutter(), lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), history(), tried.field, EditorView.lineWrapping],
         keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
@@ -35,8 +38,18 @@ export class TextEditor implements Surface {
     this.element = this.view.dom;
   }
 
-  adopt(text: string) {
-    return text === this.view.state.doc.toString();
+  get cursor() {
+    const { doc, selection } = this.view.state;
+    const line = doc.lineAt(selection.main.head);
+    return { path: this.path, line: line.number, from: selection.main.head - line.from };
+  }
+
+  moveTo(at: Place) {
+    this.view.dispatch({ selection: { anchor: this.rangeOf(at).from } });
+  }
+
+  focus() {
+    this.view.focus();
   }
 
   private rangeOf({ line, from = 0, length = 0 }: Place) {

@@ -1,17 +1,19 @@
 // A table as a grid, with the keys of a spreadsheet.
 import { button, fill, h } from "../dom";
+import type { EditBuffer } from "../drafts";
 import type { Place, Problem, Step } from "../protocol";
 import { edit } from "../store";
 import { Cells, type Mark, cellKey, columnName, rowHeight } from "./cells";
-import type { Surface } from "./pane";
-import { type Sheet, splitRows, unquote } from "./sheet";
+import { fromClipboard, toClipboard } from "./clipboard";
+import type { Sheet } from "./sheet";
+import type { Surface } from "./surface";
 
 export class Grid implements Surface {
   readonly element: HTMLElement;
   private cells: Cells;
   private status = h("div", { class: "cell-status" });
 
-  constructor(private path: string, private sheet: Sheet) {
+  constructor(private buffer: EditBuffer, private sheet: Sheet) {
     const cells = (this.cells = new Cells(sheet));
     const tool = (label: string, change: () => void) => button(label, () => this.change(change));
     const tools = [
@@ -19,10 +21,10 @@ export class Grid implements Surface {
       tool("Delete row", () => cells.row > sheet.header && sheet.deleteRow(cells.row)),
       tool("Add column", () => sheet.insertColumn(++cells.column)),
       tool("Delete column", () => sheet.deleteColumn(cells.column)),
-      button("Undo", () => this.travel(() => sheet.undo())),
+      button("Undo", () => this.update(() => sheet.undo())),
     ];
     this.element = h("div", { class: "grid" }, sheet.editable && h("div", { class: "bar" }, tools), cells.element, this.status);
-    cells.element.setAttribute("aria-label", `Table ${path}`);
+    cells.element.setAttribute("aria-label", `Table ${buffer.path}`);
     cells.element.setAttribute("aria-readonly", String(!sheet.editable));
     cells.element.onkeydown = (event) => {
       if (event.target === cells.element && this.press(event)) event.preventDefault();
@@ -33,18 +35,27 @@ export class Grid implements Surface {
     this.describe();
   }
 
-  adopt(text: string) {
-    return !this.sheet.editable || text === this.sheet.text;
+  get cursor() {
+    return { path: this.buffer.path, line: this.cells.row + 1, column: this.cells.column + 1 };
+  }
+
+  moveTo({ line, column = 1 }: Place) {
+    this.cells.select(line - 1, column - 1);
+    this.describe();
+  }
+
+  focus() {
+    this.cells.element.focus({ preventScroll: true });
   }
 
   private holds(at: Place) {
-    return at.path === this.path && (at.sheet ?? "") === this.sheet.name;
+    return at.path === this.buffer.path && (at.sheet ?? "") === this.sheet.name;
   }
 
   showProblems(problems: Problem[]) {
     const marks = new Map<string, Mark>();
     const headings = Array.from({ length: this.cells.width }, (_, column) => this.sheet.cell(this.sheet.header, column));
-    for (const { at, kind, message, hint, notes, facts } of problems.toReversed()) { // the gravest is set last
+    for (const { at, kind, message, hint, notes, facts } of problems.toReversed()) { // The most severe problem comes first, so it is set last and wins.
       const mark = { kind, message: hint ? `${message}; ${hint}` : message };
       const places = kind === "gap" || kind === "overlap" ? [at, ...notes.map((note) => note.at)] : [at];
       for (const { line, column = 0 } of places.filter((place) => this.holds(place))) {
@@ -71,66 +82,82 @@ export class Grid implements Surface {
   }
 
   private select(row: number, column: number) {
-    this.cells.element.focus({ preventScroll: true });
+    this.focus();
     this.cells.select(row, column);
     this.describe();
   }
 
-  /** Shows the whole of the selected cell, and what is wrong with it. */
+  /** Fills the status line below the grid with the full text of the selected cell, and any problem with it. */
   private describe() {
     const { row, column, problems } = this.cells;
     const mark = problems.get(cellKey(row, column)) ?? problems.get(cellKey(row, -1));
     fill(this.status, h("b", {}, columnName(column) + (row + 1)), h("code", {}, this.sheet.cell(row, column)), mark && h("span", { class: mark.kind }, mark.message));
   }
 
+  /** Makes a change to the sheet, as one step of its undo history. */
   private change(make: () => void) {
-    this.travel(() => {
+    this.update(() => {
       this.sheet.begin();
       make();
     });
   }
 
-  private travel(move: () => void) {
+  /** Changes the sheet, passes its new text on to the draft, and redraws. */
+  private update(change: () => void) {
     if (!this.sheet.editable) return;
-    move();
-    edit(this.path, this.sheet.text);
+    change();
+    edit(this.buffer, this.sheet.text);
     this.cells.measure();
     this.select(this.cells.row, this.cells.column);
   }
 
+  /** Selects the clicked cell, or the first cell of the row whose number was clicked. */
   private click(event: MouseEvent) {
-    const key = event.target instanceof HTMLElement ? event.target.dataset.cell : undefined;
+    if (!(event.target instanceof HTMLElement) || event.target instanceof HTMLTextAreaElement) return;
+    const { cell, row: numbered } = event.target.closest<HTMLElement>("[data-cell], [data-row]")?.dataset ?? {};
+    const key = cell ?? numbered;
     if (!key) return;
     event.preventDefault();
     const [row = 0, column = 0] = key.split(":").map(Number);
     this.select(row, column);
-    if (event.detail === 2) this.type();
+    if (cell && event.detail === 2) this.type();
   }
 
-  /** Reports whether the key meant something. */
-  private press({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent) {
+  /** Returns the row and column to which a key moves the selection, or undefined for any other key. */
+  private destination({ key, ctrlKey, metaKey }: KeyboardEvent) {
     const { row, column, element } = this.cells;
-    const command = (ctrlKey || metaKey) && !altKey; // AltGr types a character
-    const [step, page] = [command ? Infinity : 1, Math.floor(element.clientHeight / rowHeight) - 2];
+    const toEdge = ctrlKey || metaKey;
+    const [step, page] = [toEdge ? Infinity : 1, Math.floor(element.clientHeight / rowHeight) - 2];
     const moves: Record<string, [number, number] | undefined> = {
       ArrowUp: [row - step, column], ArrowDown: [row + step, column], ArrowLeft: [row, column - step], ArrowRight: [row, column + step],
-      PageUp: [row - page, column], PageDown: [row + page, column], Home: [command ? 0 : row, 0], End: [command ? Infinity : row, Infinity],
+      PageUp: [row - page, column], PageDown: [row + page, column], Home: [toEdge ? 0 : row, 0], End: [toEdge ? Infinity : row, Infinity],
     };
-    const move = moves[key];
+    return moves[key];
+  }
+
+  /** Acts on a key that is pressed while no cell is being edited. Returns false for a key that the browser should handle. */
+  private press(event: KeyboardEvent) {
+    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+    const { row, column } = this.cells;
+    const command = (ctrlKey || metaKey) && !altKey; // Ctrl with Alt is AltGr, which types a character.
+    const move = this.destination(event);
     if (move) this.select(...move);
-    else if (command && /^[yz]$/i.test(key)) this.travel(() => (shiftKey || key === "y" ? this.sheet.redo() : this.sheet.undo()));
+    else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? this.sheet.redo() : this.sheet.undo()));
     else if (command) return false;
     else if (key === "Delete" || key === "Backspace") this.change(() => this.sheet.set(row, column, ""));
     else if (key === "Enter" || key === "F2") this.type();
     else if ([...key].length === 1) this.type(key);
     else {
-      if (key === "Dead" || key === "Process") this.type(""); // the browser goes on composing the character there
+      if (key === "Dead" || key === "Process") this.type(""); // An accent or an input method: the browser finishes the character in the cell.
       return false;
     }
     return true;
   }
 
-  /** Edits the selected cell. Each key reaches the draft at once, so saving or reloading loses none. */
+  /**
+   * Edits the selected cell: from its present text or, if the user has simply begun to type, from `start`.
+   * Each key reaches the draft at once, so saving or reloading loses none.
+   */
   private type(start?: string) {
     const { cells, sheet } = this;
     const { row, column } = cells;
@@ -141,23 +168,30 @@ export class Grid implements Surface {
     const write = () => {
       sheet.rows[row] = written;
       sheet.set(row, column, input.value);
-      edit(this.path, sheet.text);
+      edit(this.buffer, sheet.text);
     };
     sheet.begin();
     input.value = start ?? before;
     input.oninput = write;
     input.onblur = () => {
-      if (document.activeElement === input) return; // only the window was left
+      if (document.activeElement === input) return; // The whole window lost the focus, and the edit goes on when it returns.
       input.onblur = null;
       cells.typing = false;
       queueMicrotask(() => cells.redraw([row]));
     };
     input.onkeydown = (event) => {
+      if (event.isComposing) return;
       const step = event.shiftKey ? -1 : 1;
-      if (event.isComposing || !["Escape", "Enter", "Tab"].includes(event.key)) return;
+      // As in a spreadsheet, the arrow keys leave a cell that is being typed over. In a cell that was
+      // opened for editing they move the caret, except that Up and Down leave a cell of one line.
+      const leaves = start === undefined ? /Up|Down/.test(event.key) && !input.value.includes("\n") : /Arrow|Page/.test(event.key);
+      const move = leaves && !event.shiftKey && this.destination(event);
+      if (event.key === "Escape") this.update(() => sheet.undo());
+      else if (event.key === "Enter") this.select(row + step, column);
+      else if (event.key === "Tab") this.select(row, column + step);
+      else if (move) this.select(...move);
+      else return;
       event.preventDefault();
-      if (event.key === "Escape") this.travel(() => sheet.undo());
-      else this.select(row + (event.key === "Enter" ? step : 0), column + (event.key === "Tab" ? step : 0));
     };
     cells.typing = true;
     cells.selected?.replaceChildren(input);
@@ -168,16 +202,14 @@ export class Grid implements Surface {
   private copy(event: ClipboardEvent) {
     if (this.cells.typing) return;
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", this.sheet.cell(this.cells.row, this.cells.column));
+    event.clipboardData?.setData("text/plain", toClipboard(this.sheet.cell(this.cells.row, this.cells.column)));
   }
 
-  /** Takes one cell as it is, or a block as spreadsheets copy it. */
   private paste(event: ClipboardEvent) {
     if (this.cells.typing) return;
     event.preventDefault();
-    const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/\r\n?/g, "\n");
-    const block = /[\t\n]/.test(text) ? splitRows(text, "\t").map((cells) => cells.map(unquote)) : [[text]];
+    const block = fromClipboard(event.clipboardData?.getData("text/plain") ?? "");
     const { row, column } = this.cells;
-    if (text) this.change(() => block.forEach((cells, i) => cells.forEach((value, j) => this.sheet.set(row + i, column + j, value))));
+    if (block.length > 0) this.change(() => block.forEach((cells, i) => cells.forEach((value, j) => this.sheet.set(row + i, column + j, value))));
   }
 }

@@ -1,69 +1,80 @@
 // The open file: its text or its grid, with its problems below.
 import { baseName, button, count, empty, fill, h, switcher } from "../dom";
-import { drafts, setDraft } from "../drafts";
-import type { Place, Problem, Step } from "../protocol";
+import { EditBuffer } from "../drafts";
+import type { Step } from "../protocol";
 import { failure, notice, problemItem } from "../status";
-import { fileAt, folder, inConflict, on, open, problems, replaced, store, textOf } from "../store";
-import { conflictBanner } from "./conflict";
+import { drafts, fileAt, folder, on, problems, reload, store } from "../store";
+import { discardChanges, draftNotices } from "./conflict";
 import { TextEditor } from "./editor";
 import { Grid } from "./grid";
 import { Sheet } from "./sheet";
+import type { Surface } from "./surface";
 
-/** A way to show a file. */
-export interface Surface {
-  readonly element: HTMLElement;
-  /** Takes in a text that was set from outside, or reports that it has to be made anew. */
-  adopt(text: string): boolean;
-  showProblems(problems: Problem[]): void;
-  showSteps(steps: Step[]): void;
-  reveal(at: Place): void;
-}
+const scrollerOf = ({ element }: Surface) => element.querySelector(".scroller, .cm-scroller");
 
 export function filePane() {
   const [bar, banner, holder] = [h("div", { class: "bar" }), h("div", { class: "report" }), h("div", { class: "surface" })];
   const list = h("section", { class: "problem-list", "aria-label": "Problems" });
-  const surfaces = new Map<string, { surface: Surface; source: unknown }>(); // kept for their history of edits
+  // Editors are kept for each file and mode, so that their undo history survives a visit to another file.
+  const editors = new Map<string, { surface: Surface; buffer: EditBuffer; layout: unknown }>();
+  // The mode chosen for each file: "Grid" or "Text", or the name of a workbook's sheet.
   const modes = new Map<string, string>();
   let surface: Surface | undefined;
   let steps: Step[] = [];
+  let bannerState = "";
 
-  const discard = button("Discard changes", () => {
-    if (!confirm(`Discard your unsaved changes to ${baseName(store.path)}?`)) return;
-    setDraft(store.path);
-    replaced();
-  });
+  const discard = button("Discard changes", () => discardChanges(store.path));
 
+  /** Returns the kept editor if it still shows the file as it is, and otherwise a new one at the same place. */
   function surfaceFor(path: string, mode: string) {
-    const [doc, kind, key] = [store.docs.get(path), fileAt(path)?.kind, `${path}\n${mode}`];
-    const view = doc?.sheets.find(({ name }) => kind === "workbook" ? name === mode : mode === "Grid");
-    const [kept, source] = [surfaces.get(key), kind === "workbook" ? view : view && view.header + view.separator];
-    if (kept && kept.source === source && kept.surface.adopt(textOf(path))) return kept.surface;
-    const made = view ? new Grid(path, new Sheet(view, textOf(path))) : new TextEditor(path, !doc || doc.readOnly);
-    surfaces.set(key, { surface: made, source });
-    const scrolled = kept?.surface.element.querySelector(".scroller, .cm-scroller")?.scrollTop ?? 0;
-    requestAnimationFrame(() => scrolled > 0 && made.element.querySelector(".scroller, .cm-scroller")?.scrollTo({ top: scrolled }));
+    const [file, kind, key] = [store.layouts.get(path), fileAt(path)?.kind, `${path}\n${mode}`];
+    const view = file?.sheets.find(({ name }) => kind === "workbook" ? name === mode : mode === "Grid");
+    const readOnly = !file || file.readOnly;
+    const [kept, layout] = [editors.get(key), kind === "workbook" ? view : view ? view.header + view.separator : readOnly];
+    if (kept && kept.layout === layout && kept.buffer.catchUp()) return kept.surface;
+    const buffer = new EditBuffer(drafts, path);
+    const made = view ? new Grid(buffer, new Sheet(view, buffer.text)) : new TextEditor(buffer, readOnly);
+    editors.set(key, { surface: made, buffer, layout });
+    if (kept) {
+      const top = scrollerOf(kept.surface)?.scrollTop ?? 0;
+      made.moveTo(kept.surface.cursor);
+      requestAnimationFrame(() => top > 0 && scrollerOf(made)?.scrollTo({ top }));
+    }
     return made;
+  }
+
+  function drawBanner() {
+    // Redrawing at every key would wipe the outcome of a merge, and have a screen reader repeat the notices.
+    const notices = h("div", {}, draftNotices(store.path));
+    const state = [store.path, store.listing.stamp, notices.textContent].join();
+    if (state !== bannerState) fill(banner, [...notices.children]);
+    bannerState = state;
+    discard.hidden = !drafts.get(store.path);
   }
 
   function draw() {
     const { path } = store;
-    const [doc, kind] = [store.docs.get(path), fileAt(path)?.kind];
-    const choices = kind === "workbook" ? [...new Set(doc?.sheets.map(({ name }) => name))] : doc?.sheets.length ? ["Grid", "Text"] : [];
+    const [file, kind] = [store.layouts.get(path), fileAt(path)?.kind];
+    const choices = kind === "workbook" ? [...new Set(file?.sheets.map(({ name }) => name))] : file?.sheets.length ? ["Grid", "Text"] : [];
     const mode = choices.find((name) => name === modes.get(path)) ?? choices[0] ?? "Text";
     const choose = async (name: string) => {
       modes.set(path, name);
-      if (doc && name === "Grid") doc.stamp = ""; // as text, its header may have moved
-      await open(path);
+      if (name === "Grid") await reload(path); // Edits to the text may have moved the header row.
+      draw();
       bar.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     };
-    const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : doc?.readOnly && "Read only";
+    const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : file?.readOnly && "Read only";
     fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), h("span", { class: "quiet grow" }, remark), discard);
-    fill(banner, inConflict(path) && conflictBanner(path));
-    discard.hidden = !drafts.has(path);
+    drawBanner();
     bar.hidden = list.hidden = !path;
-    surface = path && !doc?.error ? surfaceFor(path, mode) : undefined;
-    if (!surface) fill(holder, doc?.error ? failure(doc.error) : store.listing.files.length === 0 && noFiles());
-    else if (holder.firstChild !== surface.element) fill(holder, surface.element);
+    surface = path && !file?.error ? surfaceFor(path, mode) : undefined;
+    if (!surface) {
+      fill(holder, file?.error ? failure(file.error) : store.listing.files.length === 0 && noFiles());
+    } else if (holder.firstChild !== surface.element) {
+      const hadFocus = holder.contains(document.activeElement);
+      fill(holder, surface.element);
+      if (hadFocus) surface.focus();
+    }
     surface?.showSteps(steps);
     drawProblems();
   }
@@ -74,12 +85,12 @@ export function filePane() {
     const summary = [all.length > warnings && count(all.length - warnings, "error"), warnings > 0 && count(warnings, "warning")].filter(Boolean).join(" and ");
     if (all.length > 0) fill(list, h("h2", { role: "status" }, summary), h("ul", { class: "problems" }, all.slice(0, 100).map(problemItem)));
     else fill(list, checked ? notice("good", "No problems") : h("p", { class: "busy" }, "Checking…"));
-    if (checked?.revision === store.revision) surface?.showProblems(all); // older places may have moved
+    if (checked?.revision === store.revision) surface?.showProblems(all); // The places in an older check may have moved.
   }
 
   on.files.on(draw);
   on.checked.on(drawProblems);
-  on.edited.on(() => (discard.hidden = !drafts.has(store.path)));
+  on.edited.on(drawBanner);
   on.marked.on((marked) => surface?.showSteps((steps = marked)));
   on.revealed.on((at) => {
     if (at.sheet) modes.set(at.path, at.sheet);

@@ -1,12 +1,14 @@
-// The cells of a table. Those of a CSV file are kept as they were written, quotes and spaces too,
-// so that its text changes only where a cell was edited.
+// The cells of a table, and their undo history. A CSV file's cells are kept as they were written,
+// with their quotes and spaces, so that the file's text changes only where a cell was edited.
 import type { SheetView } from "../protocol";
 
 const quoted = /^\s*"([^"]*(?:""[^"]*)*)"$/;
 const maxUndo = 200;
 
+/** Splits CSV text into rows of cells, leaving each cell as it was written. */
 export function splitRows(text: string, separator: string) {
-  const field = new RegExp(`([^\\S\\n${separator}]*"[^"]*(?:""[^"]*)*"|[^${separator}\\n]*)(${separator}|\\n|$)`, "gy");
+  const escaped = `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const field = new RegExp(`([^\\S\\n${escaped}]*"[^"]*(?:""[^"]*)*"|[^${escaped}\\n]*)(${escaped}|\\n|$)`, "gy");
   const rows: string[][] = [];
   let row: string[] = [];
   for (const [, written = "", end] of text.matchAll(field)) {
@@ -19,11 +21,16 @@ export function splitRows(text: string, separator: string) {
   return rows;
 }
 
+export function quote(value: string) {
+  return `"${value.replaceAll('"', '""')}"`;
+}
+
+/** Returns the value of a CSV cell: the text inside its quotes or, if it has none, the text without surrounding spaces. */
 export function unquote(written: string) {
   return quoted.exec(written)?.[1]?.replaceAll('""', '"') ?? written.trim();
 }
 
-/** Rows and columns count from 0. */
+/** A CSV file, which can be edited, or one sheet of a workbook, which cannot. Rows and columns count from 0. */
 export class Sheet {
   readonly name: string;
   readonly header: number;
@@ -56,7 +63,7 @@ export class Sheet {
     return this.editable ? unquote(written) : written;
   }
 
-  /** Starts a change that can be undone. Rows are replaced and never changed, so versions share them. */
+  /** Starts a step of the undo history. An edit replaces a row's array and never modifies it, so the steps can share unchanged rows. */
   begin() {
     this.past = [...this.past.slice(-maxUndo), this.rows];
     this.future = [];
@@ -64,14 +71,14 @@ export class Sheet {
   }
 
   undo() {
-    this.travel(this.past, this.future);
+    this.moveInHistory(this.past, this.future);
   }
 
   redo() {
-    this.travel(this.future, this.past);
+    this.moveInHistory(this.future, this.past);
   }
 
-  private travel(from: string[][][], to: string[][][]) {
+  private moveInHistory(from: string[][][], to: string[][][]) {
     const rows = from.pop();
     if (!rows) return;
     to.push(this.rows);
@@ -83,7 +90,7 @@ export class Sheet {
     while (this.rows.length <= row) this.insertRow(this.rows.length);
     const cells = [...(this.rows[row] ?? [])];
     while (cells.length < column) cells.push("");
-    cells[column] = value.includes(this.separator) || /["\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
+    cells[column] = value.includes(this.separator) || /["\n]/.test(value) ? quote(value) : value;
     this.rows[row] = cells;
   }
 

@@ -1,6 +1,6 @@
 // A form made from the type of the facts, or their JSON.
 import { type Child, button, fill, h, switcher } from "../dom";
-import { recall, remember } from "../drafts";
+import { recall, remember } from "../storage";
 import type { Field } from "../protocol";
 import { type Value, entriesOf, fromJSON, toJSON } from "./facts";
 

@@ -3,8 +3,8 @@ import { button, fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
 import type { Case, Tried } from "../protocol";
 import { compiling, notice, showIn } from "../status";
-import { ask, edit, folder, on, open, replaced, reveal, store, textOf } from "../store";
-import { afterPause, oneAtATime } from "../timing";
+import { ask, drafts, folder, on, open, reveal, store, textReplaced } from "../store";
+import { debounce, oneAtATime } from "../timing";
 import { recordOf } from "./facts";
 import { FactsForm } from "./form";
 import { rulesIn, stepList } from "./steps";
@@ -17,9 +17,10 @@ function keepButton(tried: Case) {
     await showIn(outcome, "Writing the test, and running it…", async () => {
       const { path, text } = await ask("keep", tried);
       await open(path);
-      const line = textOf(path).split("\n").length + 1;
-      edit(path, textOf(path) + text);
-      replaced();
+      const before = drafts.current(path);
+      const line = before.text.split("\n").length + 1;
+      drafts.replace(path, before, { ...before, text: before.text + text });
+      textReplaced(path);
       await reveal({ path, line });
       return undefined;
     });
@@ -74,7 +75,7 @@ export function tryView(): View {
     ];
   }
 
-  const runSoon = afterPause(150, run);
+  const runSoon = debounce(150, run);
   const facts = new FactsForm(() => live && runSoon());
   const picker = new Picker("Rule", ["ruleset", "rule"], update);
   const parts = [h("div", {}, picker.element, doc), form(submit, { class: "stack" }, facts.element, h("div", {}, h("button", { class: "primary" }, "Try this case"))), result];
