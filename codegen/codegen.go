@@ -12,6 +12,7 @@ import (
 	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/codegen/internal/matcher"
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -76,7 +77,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			}
 		}
 		matcher.Declare(main.File, file.Matchers)
-		for _, set := range file.Sets {
+		for set := range ir.Compiling(file.Sets, func(s *match.Set) ir.Decl { return s.Source }) {
 			matcher.DeclareSet(main.File, set)
 		}
 		main.guardConstants(file.Source.Constants, false)

@@ -125,7 +125,7 @@ func (c *checker) checkBodies() {
 	for _, f := range c.files {
 		c.context = context{file: f}
 		c.noteScope(f.syntax.Source.Range(0, len(f.syntax.Source.Text)), true)
-		for _, decl := range f.syntax.Decls {
+		for decl := range ir.Compiling(f.syntax.Decls, c.headerOf) {
 			if test, ok := decl.(*syntax.Test); ok {
 				c.context = context{file: f, inTest: true}
 				f.add(c.test(test))
@@ -170,4 +170,13 @@ func (c *checker) pos(at diag.Range) ir.Pos {
 		return ir.Pos{File: c.tableFile, Line: at.Line()}
 	}
 	return ir.Pos{File: filepath.Base(at.Source.Name), Line: at.Line(), Start: at.Start, End: at.End}
+}
+
+// headerOf returns the name and position of a declaration that is not checked yet, for [ir.Panic].
+func (c *checker) headerOf(decl syntax.Decl) ir.Decl {
+	header := &ir.Header{Name: "a test", Pos: c.pos(decl.Span())}
+	if named, ok := decl.(syntax.NamedDecl); ok {
+		header.Name = named.Head().Name.Value
+	}
+	return header
 }
