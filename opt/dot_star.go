@@ -4,19 +4,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
 // findAfterDotStar has a loop such as .* search for what follows it, instead
-// of trying that after every round: forwards when lazy, backwards when greedy.
+// of trying that after every iteration: forwards when lazy, backwards when greedy.
 // The search stays within the loop's run, and goes on when a candidate fails.
 func findAfterDotStar(loop *match.CountSet) {
-	const fewRounds, common = 3, 0.5
-	if loop.Possessive || loop.Max != pattern.Unbounded && loop.Max-loop.Min <= fewRounds {
+	const fewIterations = 3
+	if loop.Possessive || loop.Max != pattern.Unbounded && loop.Max-loop.Min <= fewIterations {
 		return
 	}
 	candidates := loop.Next.Chars.Intersect(loop.Set)
-	if candidates.HasInvalid() || match.Frequency(candidates.FirstBytes().Intersect(pattern.HighBytes.Not())) > common {
+	if candidates.HasInvalid() || match.Frequency(candidates.FirstBytes().Intersect(pattern.HighBytes.Not())) > cost.CommonFollower {
 		return
 	}
 	if !loop.Lazy {

@@ -8,7 +8,7 @@ import (
 
 // dropChoices marks the loops and branches that are never worth coming back
 // to. A pattern in which it marks them all becomes straight-line code.
-func dropChoices(n *pattern.Node, next pattern.Lookahead) {
+func dropChoices(n *pattern.Node, next pattern.FirstSet) {
 	switch n.Op {
 	case pattern.Repeat:
 		markLoop(n, next)
@@ -17,19 +17,19 @@ func dropChoices(n *pattern.Node, next pattern.Lookahead) {
 	}
 }
 
-func markLoop(n *pattern.Node, next pattern.Lookahead) {
+func markLoop(n *pattern.Node, next pattern.FirstSet) {
 	body := n.Subs[0]
 	if n.Lazy && next.Certain {
 		n.Max, n.Lazy = n.Min, false
 	}
 	switch {
 	case next.Certain && n.Min <= 1:
-		// Nothing after a round can fail, so not even the body's choices are resumed.
+		// Nothing after an iteration can fail, so not even the body's choices are resumed.
 	case body.HasChoice():
 		return
 	case n.Min == n.Max || next.Certain:
 	case !body.Nullable() && !body.Start(next).Overlaps(next):
-		// Wherever another round fits, what follows does not.
+		// Wherever another iteration fits, what follows does not.
 	default:
 		// Between two word characters there is no boundary.
 		if set, ok := n.SetLoop(); !ok || !next.Boundary || n.Min == 0 || !set.Within(pattern.WordChars) {
@@ -39,11 +39,11 @@ func markLoop(n *pattern.Node, next pattern.Lookahead) {
 	n.Possessive, n.Lazy = true, false
 }
 
-func markBranches(n *pattern.Node, next pattern.Lookahead) {
+func markBranches(n *pattern.Node, next pattern.FirstSet) {
 	const fewBranches = 64 // comparing pairs is quadratic
 	n.Final = make([]bool, len(n.Subs))
-	starts := make([]pattern.Lookahead, len(n.Subs))
-	var later pattern.Lookahead
+	starts := make([]pattern.FirstSet, len(n.Subs))
+	var later pattern.FirstSet
 	for i, branch := range slices.Backward(n.Subs) {
 		starts[i] = branch.Start(next)
 		switch {

@@ -17,9 +17,9 @@ func locateRuns(m *match.Matcher) {
 }
 
 func locateRunsOf(r *match.Routine) {
-	const leastGain, mostLoops, mostClasses = 5, 16, 6
+	const leastGain, mostLoops, mostSets = 5, 16, 6
 	// A search without groups is mostly one of many in a long text.
-	if !r.Anchored && r.Groups == 1 || r.MinLength > match.SweptBytes/2 || match.Has[*match.Part](r.Body) {
+	if !r.Anchored && r.Groups == 1 || r.MinLength > match.BitParallelBytes/2 || match.Has[*match.Part](r.Body) {
 		return
 	}
 	var runs []*match.CountSet
@@ -38,10 +38,10 @@ func locateRunsOf(r *match.Routine) {
 	locate := new(match.Locate)
 	for _, run := range runs[:min(len(runs), mostLoops)] {
 		members := run.Set.Intersect(pattern.ASCII).Bytes()
-		if !slices.Contains(locate.Classes, members) && len(locate.Classes) < mostClasses {
-			locate.Classes = append(locate.Classes, members)
+		if !slices.Contains(locate.Sets, members) && len(locate.Sets) < mostSets {
+			locate.Sets = append(locate.Sets, members)
 		}
-		run.Located = slices.Index(locate.Classes, members) + 1
+		run.Located = slices.Index(locate.Sets, members) + 1
 	}
 	isRun := func(op match.Op) bool { return runOf(op) != nil }
 	first := slices.IndexFunc(r.Body, func(op match.Op) bool { return match.Block{op}.Any(isRun) })

@@ -45,7 +45,7 @@ var PatternPasses = []Pass{
 	{Name: "list-bytes", HIR: onOperators(listBytes)},
 	{Name: "pack-states", HIR: onOperators(packStates)},
 	{Name: "groups-in-variables", HIR: onRoutines(keepGroupsInVariables)},
-	{Name: "room-for-rounds", HIR: onRoutines(makeRoomForRounds)},
+	{Name: "stack-in-frame", HIR: onRoutines(keepStackInFrame)},
 }
 
 // RulePasses improve the code of rules, flows and tests.

@@ -27,7 +27,7 @@ func onNodes(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 
 // onFollowed makes a pass that marks each node, knowing what follows it.
 // Rebuilding a tree drops its marks, so these passes come after those that do.
-func onFollowed(mark func(n *pattern.Node, next pattern.Lookahead)) func(*ir.Program) {
+func onFollowed(mark func(n *pattern.Node, next pattern.FirstSet)) func(*ir.Program) {
 	return onTrees(func(tree *pattern.Node) *pattern.Node {
 		pattern.WalkFollowed(tree, pattern.Accept, mark)
 		return tree

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
@@ -12,8 +13,7 @@ func scanSetLoops(loop *match.CountSet) {
 	if loop.Seek != nil && loop.Seek.Over != nil {
 		scanSetLoops(loop.Seek.Over)
 	}
-	const shortRun, rareStops = 24, 0.12
-	if loop.Lazy || !loop.Set.Bytewise() || loop.Max != pattern.Unbounded && loop.Max <= shortRun {
+	if loop.Lazy || !loop.Set.Bytewise() || loop.Max != pattern.Unbounded && loop.Max <= cost.ShortRun {
 		return
 	}
 	stops := loop.Set.Bytes().Not()
@@ -31,7 +31,7 @@ func scanSetLoops(loop *match.CountSet) {
 		loop.Scan = match.ScanToEither
 	case !stops.Overlaps(pattern.ByteRange(' '+1, 0xFF)):
 		loop.Scan = match.ScanToControl
-	case match.Frequency(stops.Intersect(pattern.HighBytes.Not())) < rareStops || loop.Min > shortRun:
+	case match.Frequency(stops.Intersect(pattern.HighBytes.Not())) < cost.RareRunEnds || loop.Min > cost.ShortRun:
 		loop.Scan = match.ScanVector
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // dropStarOfStar turns (x*)* and (x*)+, for a set x, into (x*). It is the one
 // common loop whose body can be empty, and so can become code after all:
-// regexp's second round only ever comes to positions that the first has tried.
+// regexp's second iteration only ever comes to positions that the first has tried.
 // That does not hold inside another such loop, so a tree changes only if none is left.
 func dropStarOfStar(program *ir.Program) {
 	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {

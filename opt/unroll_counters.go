@@ -13,9 +13,9 @@ const (
 	maxUnrolledTree = 150
 )
 
-// unrollCounters writes out the rounds that a loop must run, so that they fuse
+// unrollCounters writes out the iterations that a loop must run, so that they fuse
 // with their neighbours: a{2,4} becomes aaa{0,2}. Before a literal it peels
-// the last rounds too: a{2,4}b becomes aa(?:aab|ab|b).
+// the last iterations too: a{2,4}b becomes aa(?:aab|ab|b).
 func unrollCounters(tree *pattern.Node) *pattern.Node {
 	size := tree.Size()
 	return pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
@@ -47,18 +47,18 @@ func unrolled(n *pattern.Node) *pattern.Node {
 	body := n.Subs[0]
 	set, single := body.Char()
 	size := max(body.Size(), len(body.Text))
-	// kept is how many of the required rounds stay in the loop.
+	// kept is how many of the required iterations stay in the loop.
 	var kept int
 	switch {
 	case len(body.Groups()) > 0 || size > maxUnrolled/2:
-		return n // a copy of a group would forget what the earlier rounds recorded
+		return n // a copy of a group would forget what the earlier iterations recorded
 	case n.Min == n.Max && (body.Op != pattern.Class || set.IsASCII()):
 	case body.Op == pattern.Literal && n.Max != pattern.Unbounded:
 	case single:
 		return n // one tight loop is better than two
 	default:
-		// After the one round that is kept, the loop may end, which spares
-		// the rounds before it from expecting what follows the loop.
+		// After the one iteration that is kept, the loop may end, which spares
+		// the iterations before it from expecting what follows the loop.
 		kept = 1
 	}
 	count := n.Min - kept
@@ -83,16 +83,16 @@ func unrolled(n *pattern.Node) *pattern.Node {
 }
 
 func peelable(loop, next *pattern.Node) bool {
-	const fewRounds, shortLiteral = 2, 8
+	const fewIterations, shortLiteral = 2, 8
 	return loop.Op == pattern.Repeat && loop.Subs[0].Op == pattern.Literal && !loop.Lazy &&
-		loop.Min == 0 && loop.Max != pattern.Unbounded && loop.Max <= fewRounds &&
+		loop.Min == 0 && loop.Max != pattern.Unbounded && loop.Max <= fewIterations &&
 		next.Op == pattern.Literal && len(next.Text) <= shortLiteral
 }
 
 func peeled(loop, next *pattern.Node) *pattern.Node {
 	var branches []*pattern.Node
-	for rounds := loop.Max; rounds >= 0; rounds-- {
-		branches = append(branches, pattern.NewLiteral(strings.Repeat(loop.Subs[0].Text, rounds)+next.Text))
+	for iterations := loop.Max; iterations >= 0; iterations-- {
+		branches = append(branches, pattern.NewLiteral(strings.Repeat(loop.Subs[0].Text, iterations)+next.Text))
 	}
 	return pattern.NewAlternate(branches...)
 }

@@ -14,7 +14,7 @@ var emptyOps = map[syntax.EmptyOp]pattern.Assertion{
 }
 
 // convertProgram drops the instructions that do nothing, and numbers the rest so
-// that only loops lead back. The rounds of a counted loop then all look alike.
+// that only loops lead back. The iterations of a counted loop then all look alike.
 func convertProgram(prog *syntax.Prog) pattern.Program {
 	skipNops := func(pc uint32) uint32 {
 		for prog.Inst[pc].Op == syntax.InstNop {
@@ -47,7 +47,7 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 		numbers[pc] = number
 	}
 
-	sets := map[*rune]pattern.Set{} // regexp gives the rounds of a counted loop one slice, and they keep sharing it
+	sets := map[*rune]pattern.Set{} // regexp gives the iterations of a counted loop one slice, and they keep sharing it
 	program := make(pattern.Program, len(order))
 	for i, pc := range order {
 		in, out := &prog.Inst[pc], &program[i]

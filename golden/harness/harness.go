@@ -139,6 +139,11 @@ func (m *Module) verifying(options pipeline.Options) pipeline.Options {
 			}
 		}
 		for _, file := range program.Files {
+			for _, set := range file.Sets {
+				if err := set.Check(); err != nil {
+					m.t.Errorf("regex set %s after %s: %v", set.Source.Name, stage, err)
+				}
+			}
 			for _, matcher := range file.Matchers {
 				if err := matcher.Check(); err != nil {
 					m.t.Errorf("%.200q after %s: %v", matcher.Regex.Pattern.Source, stage, err)

@@ -73,7 +73,7 @@ func TestOutputStaysInProportion(t *testing.T) {
 		{strings.Repeat(`(x`, 60) + strings.Repeat(`)+`, 60) + `,`, "DFA"},
 		{strings.Repeat(`xyz`, 2000) + `[a-z][a-z][a-z]`, "straight-line code"},
 	} {
-		if got := lowered(t, c.pattern).Strategy; got != c.strategy {
+		if got := lowered(t, c.pattern).Strategy.String(); got != c.strategy {
 			t.Errorf("%.20q: the strategy is %s, want %s", c.pattern, got, c.strategy)
 		}
 	}

@@ -34,7 +34,7 @@ var passExamples = map[string][]string{
 	"list-bytes":          {`^(?:GET|PUT|HEAD)(/)`},
 	"pack-states":         {`^x+(?:,x+)*$`},
 	"groups-in-variables": {`(\w+)=(\d+)`},
-	"room-for-rounds":     {`(?:x+,?)+;`},
+	"stack-in-frame":      {`(?:x+,?)+;`},
 	"predict-length":      {`^id.{1,3}$`},
 }
 

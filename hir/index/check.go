@@ -64,6 +64,11 @@ func (x *Index) checkConjunctions() error {
 		if scan.First%64 != 0 || scan.First < len(isLiteral) {
 			return fmt.Errorf("the marks of %s do not start in a word of their own", Describe(scan.Source))
 		}
+		if scan.Set != nil {
+			if err := scan.Set.Check(); err != nil {
+				return fmt.Errorf("the regex set for %s: %w", Describe(scan.Source), err)
+			}
+		}
 		isLiteral = append(isLiteral, make([]bool, scan.First-len(isLiteral))...)
 		isLiteral = append(isLiteral, slices.Repeat([]bool{true}, len(scan.Literals))...)
 	}

@@ -22,10 +22,10 @@ func (m *Matcher) Check() error {
 
 // NeedsEngine reports whether the routine may call on the matcher's Engine.
 func (r *Routine) NeedsEngine() bool {
-	return r.Metered || r.Resolves || r.Body.Pushes() || Has[*Handover](r.Body)
+	return r.Budgeted || r.GroupsFromEngine || r.Body.Pushes() || Has[*Handover](r.Body)
 }
 
-// Pushes reports whether a loop keeps its rounds on a stack, which has a limit.
+// Pushes reports whether a loop keeps its iterations on a stack, which has a limit.
 func (b Block) Pushes() bool {
 	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
 }

@@ -7,14 +7,14 @@ import (
 )
 
 // FilterKind names a kernel of the runtime, by its type there.
-type FilterKind string
+type FilterKind uint8
 
 // The kinds of Filter.
 const (
-	BytesFilter FilterKind = "Bytes" // a byte, or its cases, at each of up to three offsets
-	SetsFilter  FilterKind = "Sets"  // any set at each of up to four offsets
-	TeddyFilter FilterKind = "Teddy" // up to eight alternatives at up to four offsets
-	RunFilter   FilterKind = "Run"   // Length bytes of one set in a row
+	BytesFilter FilterKind = iota // a byte, or its cases, at each of up to three offsets
+	SetsFilter                    // any set at each of up to four offsets
+	TeddyFilter                   // up to eight alternatives at up to four offsets
+	RunFilter                     // Length bytes of one set in a row
 )
 
 // Filter finds the positions at which all its probes pass. It may let more

@@ -15,15 +15,15 @@ import (
 
 // Matcher is how one regex runs.
 type Matcher struct {
-	Regex *ir.Regex
-	// Strategy names how matches are found, and Reason says why.
-	Strategy, Reason string
+	Regex    *ir.Regex
+	Strategy Strategy
+	Reason   string // why the strategy was chosen, as the end of a sentence for users
 	// Find gives the first match and its groups.
 	Find *Routine
 	// Test, if set, only says whether there is a match, and does so faster.
 	Test *Routine
 	// Short, if set, says so for a short text, and is tried first.
-	Short *Sweep
+	Short *BitParallel
 	// Engine serves the routines that need tables. It is nil if none does.
 	Engine *Engine
 }
@@ -57,13 +57,13 @@ type Routine struct {
 	Groups int
 	// GroupsInVariables says that they reach the caller's slice only after a match.
 	GroupsInVariables bool
-	// Room is how many rounds of loops can be remembered before memory is borrowed.
-	Room int
-	// Resolves says that the Engine works out the groups after a match.
-	Resolves bool
-	// Metered says that work that is redone is counted, and that the Engine
+	// IterationsInFrame is how many iterations of loops can be remembered before memory is borrowed.
+	IterationsInFrame int
+	// GroupsFromEngine says that the Engine works out the groups after a match.
+	GroupsFromEngine bool
+	// Budgeted says that work that is redone is counted, and that the Engine
 	// takes over when it outruns the text.
-	Metered bool
+	Budgeted bool
 }
 
 // Skip is SEARCH in find mode: a filter finds bytes that every match holds,
@@ -78,12 +78,12 @@ type Skip struct {
 	// Prefix, if set, is text that every match begins with. It is searched for
 	// among the starts that Back leaves, or else where the filter lets too much through.
 	Prefix string
-	// Lead, if not empty, holds the one rare byte that every match begins with.
+	// OnlyFirstByte, if not empty, holds the one rare byte that every match begins with.
 	// A short text is scanned for it, in place of the filter.
-	Lead pattern.ByteSet
-	// Opening, if not empty, holds the rare bytes that a match can begin with.
+	OnlyFirstByte pattern.ByteSet
+	// FirstBytes, if not empty, holds the rare bytes that a match can begin with.
 	// The starts that Back leaves are scanned for them.
-	Opening pattern.ByteSet
+	FirstBytes pattern.ByteSet
 }
 
 // Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
@@ -109,6 +109,6 @@ type Engine struct {
 	Anchored bool
 	// Backtrack tries backtracking before the automata.
 	Backtrack bool
-	// Forgetful leaves the automata as little memory as they can work with.
-	Forgetful bool
+	// MinimalCache leaves the automata as little memory as they can work with.
+	MinimalCache bool
 }

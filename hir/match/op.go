@@ -30,10 +30,10 @@ type Search struct {
 	Present bool
 }
 
-// SearchRows matches any of up to eight sequences of one length, without a branch for each.
-type SearchRows struct {
+// SearchOneOf matches any of up to eight sequences of one length, without a branch for each.
+type SearchOneOf struct {
 	leaf
-	Rows [][]pattern.ByteSet
+	Seqs [][]pattern.ByteSet
 }
 
 // SearchSet matches one character of a set that reaches beyond ASCII.
@@ -54,7 +54,7 @@ type Assert struct {
 type Bounds struct {
 	Min, Max int // Max may be pattern.Unbounded
 	Lazy     bool
-	// Possessive says that a finished round is never taken back.
+	// Possessive says that a finished iteration is never taken back.
 	Possessive bool
 }
 
@@ -66,14 +66,14 @@ type CountSet struct {
 	Set  pattern.Set
 	Scan Scan
 	// Next describes what follows, and NextText is the literal that it begins with.
-	Next     pattern.Lookahead
+	Next     pattern.FirstSet
 	NextText string
-	// Seek, if set, passes over the rounds after which Next cannot match.
+	// Seek, if set, passes over the iterations after which Next cannot match.
 	Seek *Seek
 	// Leading marks the first thing that an attempt consumes. If the attempt
 	// fails, so would any that starts later in the same run.
 	Leading bool
-	// Located, unless it is 0, is the number from 1 of the set among the Classes of a Locate.
+	// Located, unless it is 0, is the number from 1 of the set among the Sets of a Locate.
 	Located int
 }
 
@@ -85,7 +85,7 @@ func (c *CountSet) CountsChars() bool {
 // Locate finds the members of each class, if the text is short and ASCII. It always succeeds.
 type Locate struct {
 	leaf
-	Classes []pattern.ByteSet
+	Sets []pattern.ByteSet
 }
 
 // Scan is a way to find the end of a run.
@@ -121,7 +121,7 @@ type CountSeq struct {
 	Seq []pattern.ByteSet
 }
 
-// Count repeats Body. Undo runs when a round is abandoned.
+// Count repeats Body. Undo runs when an iteration is abandoned.
 type Count struct {
 	Bounds
 	Body, Undo Block
@@ -211,7 +211,7 @@ const (
 	Anchor                   // where group First was opened
 	None                     // spans that took no part in the match
 	Groups                   // the spans that a match reports
-	Saved                    // Groups as they were when the current round began
+	Saved                    // Groups as they were when the current iteration began
 )
 
 // Pack records the text from the group's anchor to the cursor.
@@ -231,7 +231,7 @@ type Automaton struct {
 type Recognize struct {
 	leaf
 	Recognizer *Recognizer
-	// Packed says that a column's transitions share a machine word, so that a step is a shift.
+	// Packed says that a class's transitions share a machine word, so that a step is a shift.
 	Packed bool
 }
 

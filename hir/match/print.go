@@ -34,18 +34,18 @@ func (r *Routine) write(b *strings.Builder) {
 		}
 	}
 	line(r.Anchored, "ANCHORED")
-	line(r.Metered, "METERED")
+	line(r.Budgeted, "BUDGETED")
 	line(r.GroupsInVariables && r.Groups > 1, "GROUPS in variables")
-	line(r.Room > 0 && r.Body.Pushes(), "ROOM for "+ir.Counted(r.Room, "round"))
+	line(r.IterationsInFrame > 0 && r.Body.Pushes(), "STACK for "+ir.Counted(r.IterationsInFrame, "iteration"))
 	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))
 	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
 	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))
 	if r.Skip != nil {
-		line(true, "SEARCH find "+r.Skip.String()+note(r.Skip.Lead.Len() > 0, "; in a short text, "+Seq([]pattern.ByteSet{r.Skip.Lead})))
+		line(true, "SEARCH find "+r.Skip.String()+note(r.Skip.OnlyFirstByte.Len() > 0, "; in a short text, "+Seq([]pattern.ByteSet{r.Skip.OnlyFirstByte})))
 	}
 	line(r.WholeChars, "ASSERT between characters")
 	r.Body.write(b, "  ")
-	line(r.Resolves, "RESOLVE groups")
+	line(r.GroupsFromEngine, "RESOLVE groups")
 }
 
 func (block Block) write(b *strings.Builder, indent string) {
@@ -63,7 +63,7 @@ func (block Block) write(b *strings.Builder, indent string) {
 		case *Part:
 			op.Body.write(b, indent+"  ")
 		case *Count:
-			section("round", op.Body)
+			section("iteration", op.Body)
 			section("undo", op.Undo)
 		case *Condition:
 			section("ok", op.OK)
@@ -124,7 +124,7 @@ func (s *Skip) String() string {
 	switch {
 	case len(s.Back) > 0:
 		return s.Filter.String() + ", then back over " + Steps(s.Back) + note(s.Prefix != "", fmt.Sprintf(" and on to %.40q", s.Prefix)) +
-			note(s.Opening.Len() > 0, " and on to "+s.Opening.String())
+			note(s.FirstBytes.Len() > 0, " and on to "+s.FirstBytes.String())
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}
@@ -133,7 +133,7 @@ func (s *Skip) String() string {
 
 func (f *Filter) String() string {
 	if f.Kind == RunFilter {
-		return fmt.Sprintf("%d of %s in a row", f.Length, f.Probes[0].Bytes)
+		return fmt.Sprintf("%d of %s in a seq", f.Length, f.Probes[0].Bytes)
 	}
 	parts := make([]string, len(f.Probes))
 	for i, probe := range f.Probes {
@@ -143,7 +143,7 @@ func (f *Filter) String() string {
 }
 
 func (e *Engine) String() string {
-	return "an NFA of " + ir.Counted(len(e.Program), "instruction") + note(e.Backtrack, ", which may backtrack") + note(e.Forgetful, ", keeping no states")
+	return "an NFA of " + ir.Counted(len(e.Program), "instruction") + note(e.Backtrack, ", which may backtrack") + note(e.MinimalCache, ", keeping no states")
 }
 
 func (d *DFA) String() string { return "DFA of " + ir.Counted(len(d.Next), "state") }
@@ -181,13 +181,13 @@ func (s *Search) String() string {
 	return "SEARCH " + Seq(s.Seq) + note(s.Fused, " fused") + note(s.Present, " present")
 }
 
-func (s *SearchRows) String() string { return "SEARCH " + Rows(s.Rows) }
+func (s *SearchOneOf) String() string { return "SEARCH " + Seqs(s.Seqs) }
 
-// Rows shows a choice among sequences.
-func Rows(rows [][]pattern.ByteSet) string {
-	parts := make([]string, len(rows))
-	for i, row := range rows {
-		parts[i] = Seq(row)
+// Seqs shows a choice among sequences.
+func Seqs(seqs [][]pattern.ByteSet) string {
+	parts := make([]string, len(seqs))
+	for i, seq := range seqs {
+		parts[i] = Seq(seq)
 	}
 	return strings.Join(parts, " | ")
 }
@@ -209,7 +209,7 @@ func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }
-func (l *Locate) String() string    { return "LOCATE " + ir.Counted(len(l.Classes), "set") }
+func (l *Locate) String() string    { return "LOCATE " + ir.Counted(len(l.Sets), "set") }
 func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }

@@ -14,10 +14,10 @@ import (
 type Set struct {
 	Source  *ir.RegexSet
 	Members []Member
-	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
-	Room int
+	// CacheBytes is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	CacheBytes int
 
-	// Filter, if set, finds where a window may stand. Otherwise a table of 1<<GramBits grams does,
+	// Filter, if set, finds where a factor may stand. Otherwise a table of 1<<GramBits grams does,
 	// each GramLength bytes long, which is consulted at every Stride-th byte.
 	Filter                       *Filter
 	GramLength, GramBits, Stride int
@@ -28,7 +28,7 @@ type Route uint8
 
 // The routes.
 const (
-	Scanned  Route = iota // confirmed outwards from where one of its windows stands
+	Scanned  Route = iota // verified outwards from where one of its factors stands
 	Starting              // in an automaton that starts only where the text does
 	Ending                // in an automaton that reads backwards from the end of the text
 	Seeking               // in an automaton that reads the whole text
@@ -36,7 +36,7 @@ const (
 )
 
 var routeHelp = [...]string{
-	Scanned:  "confirmed only where one scan of the text finds some of their bytes",
+	Scanned:  "verified only where one scan of the text finds some of their bytes",
 	Starting: "in one automaton that stops when none can match, as they start where the text does",
 	Ending:   "in one automaton that reads backwards until none can match, as they end where the text does",
 	Seeking:  "in automata that read the whole text, as they hold nothing rare to scan for",
@@ -47,35 +47,41 @@ var routeHelp = [...]string{
 type Member struct {
 	ir.SetMember
 	Route   Route
-	Windows []Window // of a Scanned member: every match passes through one
-	// Hinted says that a hit of a window counts as a match, since the caller runs the pattern anyway.
-	Hinted bool
-	Cost   float64 // a guess at the nanoseconds that it adds for each byte of text
+	Factors []Factor // of a Scanned member: every match passes through one
+	// Unverified says that a hit of a factor counts as a match, since the caller runs the pattern anyway.
+	Unverified bool
+	Cost       float64 // a guess at the nanoseconds that it adds for each byte of text
 }
 
-// WindowSize is the most bytes in a window.
-const WindowSize = 8
+// The limits of the runtime's scan for literal factors.
+const (
+	FactorSize  = 8  // the most bytes in a literal factor
+	Buckets     = 8  // how many groups the factors are divided into
+	ShortGram   = 3  // the fewest bytes in an n-gram
+	LongGram    = 4  // the most bytes in an n-gram
+	MaxGramBits = 15 // the most bits in the hash of an n-gram
+)
 
-// Window is what a text may hold next when a match has come to one instruction.
-type Window struct {
+// Factor is what a text may hold next when a match has come to one instruction.
+type Factor struct {
 	Instruction int
 	Bytes       []pattern.ByteSet
 	Bucket      int // from 0 to 7
 	Role        Role
 }
 
-// Role is what a hit of a window leads to.
+// Role is what a hit of a factor leads to.
 type Role uint8
 
 // The roles, as the runtime numbers them.
 const (
-	Trigger Role = iota // the pattern is confirmed from here
-	Gated               // likewise, but only after a hit of one of its gates
-	Gate
+	Ordinary Role = iota // the pattern is verified from here
+	AfterGap             // likewise, but only after a hit of one of its beforeGap
+	BeforeGap
 )
 
-// Masked returns what the window's bytes have in common, the first in the lowest bits.
-func (w Window) Masked() (mask, value uint64) {
+// Masked returns what the factor's bytes have in common, the first in the lowest bits.
+func (w Factor) Masked() (mask, value uint64) {
 	for i, set := range w.Bytes {
 		free, ones, _ := set.Masked()
 		mask, value = mask|uint64(^free)<<(8*i), value|uint64(ones&^free)<<(8*i)
@@ -83,17 +89,17 @@ func (w Window) Masked() (mask, value uint64) {
 	return mask, value
 }
 
-// Tight counts the first bytes that are fixed, but for their case.
-func (w Window) Tight() (count int) {
+// FixedLength counts the first bytes that are fixed, but for their case.
+func (w Factor) FixedLength() (count int) {
 	for count < len(w.Bytes) && w.Folded(count).Len() == 1 {
 		count++
 	}
 	return count
 }
 
-// Folded returns the bytes at an offset, which may lie past the window, as the table of
+// Folded returns the bytes at an offset, which may lie past the factor, as the table of
 // grams sees them: without the bit that tells a letter's cases apart.
-func (w Window) Folded(offset int) pattern.ByteSet {
+func (w Factor) Folded(offset int) pattern.ByteSet {
 	set := pattern.ByteSet{}.Not()
 	if offset < len(w.Bytes) {
 		set = w.Bytes[offset]
@@ -104,8 +110,8 @@ func (w Window) Folded(offset int) pattern.ByteSet {
 	return set
 }
 
-// Grams counts the rows of folded bytes of a length that the window may have at an offset.
-func (w Window) Grams(offset, length int) int {
+// Grams counts the rows of folded bytes of a length that the factor may have at an offset.
+func (w Factor) Grams(offset, length int) int {
 	count := 1
 	for i := range length {
 		count *= w.Folded(offset + i).Len()
@@ -113,7 +119,7 @@ func (w Window) Grams(offset, length int) int {
 	return count
 }
 
-func (w Window) String() string {
+func (w Factor) String() string {
 	text, flags := "", ""
 	for _, set := range w.Bytes {
 		switch b := set.First(); {
@@ -127,7 +133,7 @@ func (w Window) String() string {
 			text += set.String()
 		}
 	}
-	return [...]string{Gate: "after "}[w.Role] + "`" + flags + text + "`"
+	return [...]string{BeforeGap: "after "}[w.Role] + "`" + flags + text + "`"
 }
 
 // On returns the numbers of the members that take a route.
@@ -181,18 +187,18 @@ func (m Member) Method() string {
 		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", Alone: "a search of its own"}[m.Route]
 	}
 	const shown = 3
-	text := "confirmed at"
-	if m.Hinted {
+	text := "verified at"
+	if m.Unverified {
 		text = "left to its rules at"
 	}
-	for _, window := range m.Windows[:min(len(m.Windows), shown)] {
-		text += " " + window.String()
+	for _, factor := range m.Factors[:min(len(m.Factors), shown)] {
+		text += " " + factor.String()
 	}
 	switch {
-	case len(m.Windows) == 0:
+	case len(m.Factors) == 0:
 		return "never matches"
-	case len(m.Windows) > shown:
-		text += fmt.Sprintf(" and %d more", len(m.Windows)-shown)
+	case len(m.Factors) > shown:
+		text += fmt.Sprintf(" and %d more", len(m.Factors)-shown)
 	}
 	return text
 }

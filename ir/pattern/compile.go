@@ -53,24 +53,24 @@ func (p *Program) prepend(n *Node, next int) int {
 
 func (p *Program) prependLoop(n *Node, next int) (entry int) {
 	body, required := n.Subs[0], n.Min
-	roundOrLeave := func(round int) Instruction {
+	iterationOrLeave := func(iteration int) Instruction {
 		if n.Lazy {
-			return Instruction{Op: Split, Next: next, Other: round}
+			return Instruction{Op: Split, Next: next, Other: iteration}
 		}
-		return Instruction{Op: Split, Next: round, Other: next}
+		return Instruction{Op: Split, Next: iteration, Other: next}
 	}
 	if n.Max == Unbounded {
 		again := p.add(Instruction{})
 		entry = p.prepend(body, again)
-		(*p)[again] = roundOrLeave(entry)
+		(*p)[again] = iterationOrLeave(entry)
 		required--
 		if n.Min == 0 {
-			return p.add(roundOrLeave(entry))
+			return p.add(iterationOrLeave(entry))
 		}
 	} else {
 		entry = next
 		for range n.Max - n.Min {
-			entry = p.add(roundOrLeave(p.prepend(body, entry)))
+			entry = p.add(iterationOrLeave(p.prepend(body, entry)))
 		}
 	}
 	for range required {

@@ -185,7 +185,7 @@ func counted(set Set, least, most int) string {
 			detail = " within the line"
 		case outside.Len() == 1:
 			detail = " other than " + quoted(string(outside[0].Lo))
-		case set.IsOpen():
+		case set.HasAllNonASCII():
 			detail = " other than " + outside.String()
 		default:
 			detail = " of " + set.String()

@@ -65,14 +65,14 @@ type Node struct {
 	Lazy      bool
 	Group     int
 
-	// Possessive marks a Repeat that never gains by taking back a finished round.
+	// Possessive marks a Repeat that never gains by taking back a finished iteration.
 	Possessive bool
 	// Final marks each branch of an Alternate after whose match no later
 	// branch could help. It is nil until that is known.
 	Final []bool
 	// Starts holds what each branch of an Alternate can start with, when the
 	// branch is to be picked by the next byte.
-	Starts []Lookahead
+	Starts []FirstSet
 }
 
 // NewLiteral returns a node for text.

@@ -33,6 +33,17 @@ type Instruction struct {
 	Set         Set
 }
 
+// Successors returns the instructions that can follow in, the preferred one first.
+func (in Instruction) Successors() []int {
+	switch in.Op {
+	case Match, Fail:
+		return nil
+	case Split:
+		return []int{in.Next, in.Other}
+	}
+	return []int{in.Next}
+}
+
 // Closure returns the means to compute epsilon closures in p. It is the runtime's own algorithm, so
 // automata built while generating agree with those built at run time.
 func (p Program) Closure() matching.Closure {
@@ -45,7 +56,7 @@ func (p Program) Closure() matching.Closure {
 }
 
 var opcodes = [...]matching.Opcode{
-	Consume: matching.OpClass, Split: matching.OpSplit, Save: matching.OpSave,
+	Consume: matching.OpCharSet, Split: matching.OpSplit, Save: matching.OpSave,
 	Require: matching.OpAssert, Match: matching.OpMatch, Fail: matching.OpFail,
 }
 
@@ -68,7 +79,7 @@ func (p Program) Prefix() string {
 func (p Program) Sets() (sets []Set, numbers []int) {
 	sets, numbers = []Set{nil}, make([]int, len(p))
 	byContent := map[string]int{}
-	read := map[*Range]int{} // only spares reading a large set again for each round of a loop
+	read := map[*Range]int{} // only spares reading a large set again for each iteration of a loop
 	for pc, in := range p {
 		if len(in.Set) == 0 {
 			continue

@@ -143,12 +143,12 @@ func (s Set) Within(t Set) bool { return slices.Equal(s.Intersect(t), s) }
 // IsASCII reports whether every member is a single byte below 128.
 func (s Set) IsASCII() bool { return len(s) == 0 || s[len(s)-1].Hi < utf8.RuneSelf }
 
-// IsOpen reports whether the set holds everything beyond ASCII, as . and [^,] do.
-func (s Set) IsOpen() bool { return NonASCII.Within(s) }
+// HasAllNonASCII reports whether the set holds everything beyond ASCII, as . and [^,] do.
+func (s Set) HasAllNonASCII() bool { return NonASCII.Within(s) }
 
 // Bytewise reports whether a run of members can be told from its bytes alone,
 // without decoding.
-func (s Set) Bytewise() bool { return s.IsASCII() || s.IsOpen() }
+func (s Set) Bytewise() bool { return s.IsASCII() || s.HasAllNonASCII() }
 
 // HasInvalid reports whether the set matches a byte that is not valid UTF-8.
 func (s Set) HasInvalid() bool { return s.Has(utf8.RuneError) }

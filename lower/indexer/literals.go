@@ -61,7 +61,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			scan.Set = regexset.Lower(set, ir.Switches{Off: off})
 			for _, search := range searches[scan.Source] {
 				if member := &scan.Set.Members[int(needs[search][0])-first]; search.GroupsAreRead() && member.Route == match.Scanned {
-					member.Hinted, hinted[needs[search][0]] = true, true
+					member.Unverified, hinted[needs[search][0]] = true, true
 				}
 			}
 		} else if scan.Source.Kind == valueset.Text {

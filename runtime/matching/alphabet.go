@@ -5,23 +5,23 @@ import (
 	"unicode/utf8"
 )
 
-// Alphabet divides the characters into columns, whose members a program treats
-// alike. Column 0 is the edge of the text.
+// Alphabet divides the characters into classes, whose members a program treats
+// alike. Class 0 is the edge of the text.
 //
 //rulegen:partial
 type Alphabet struct {
 	Count int
 	ASCII [utf8.RuneSelf]int32
-	// from holds the ascending characters at which the column may change, and columns the column from each on.
+	// from holds the ascending characters at which the class may change, and classes the class from each on.
 	From     []rune
-	Columns  []int32
+	Classes  []int32
 	pages    []int32   // the index in from of every 64th character, up to the last change
-	sample   []rune    // a member of each column
-	Contexts []Context // of each column
+	sample   []rune    // a member of each class
+	Contexts []Context // of each class
 }
 
-// NewAlphabet partitions the characters so that each of sets is a union of whole columns, and so
-// that each of assertions treats all members of a column alike. A set is the ends of its ranges.
+// NewAlphabet partitions the characters so that each of sets is a union of whole classes, and so
+// that each of assertions treats all members of a class alike. A set is the ends of its ranges.
 func NewAlphabet(sets [][]rune, assertions []Assertion) *Alphabet {
 	var inspected [ContextCount]bool
 	for _, assertion := range assertions {
@@ -37,7 +37,7 @@ func NewAlphabet(sets [][]rune, assertions []Assertion) *Alphabet {
 	a := &Alphabet{sample: []rune{-1}, Contexts: []Context{EdgeContext}}
 	a.divide(sets)
 	for i, char := range a.From {
-		if int(a.Columns[i]) < len(a.sample) {
+		if int(a.Classes[i]) < len(a.sample) {
 			continue
 		}
 		// A context that no assertion inspects would only multiply the states of a DFA.
@@ -49,7 +49,7 @@ func NewAlphabet(sets [][]rune, assertions []Assertion) *Alphabet {
 	}
 	a.Count = len(a.sample)
 	for char := range a.ASCII {
-		a.ASCII[char] = a.Columns[lastNotAbove(a.From, rune(char))]
+		a.ASCII[char] = a.Classes[lastNotAbove(a.From, rune(char))]
 	}
 	for char := rune(0); char < a.From[len(a.From)-1]+64; char += 64 {
 		a.pages = append(a.pages, int32(lastNotAbove(a.From, char)))
@@ -63,7 +63,7 @@ func alphabetOf(program []Instruction) *Alphabet {
 	var assertions []Assertion
 	known := map[Instruction]bool{}
 	for _, in := range program {
-		kind := Instruction{Op: in.Op, Arg: in.Arg, class: in.class}
+		kind := Instruction{Op: in.Op, Arg: in.Arg, charSet: in.charSet}
 		if in.Op == OpAssert {
 			assertions = append(assertions, in.assertion())
 		} else if in.consumes() && !known[kind] {
@@ -73,14 +73,14 @@ func alphabetOf(program []Instruction) *Alphabet {
 	return NewAlphabet(sets, assertions)
 }
 
-// ColumnsOf returns, ascending, the columns that make up one of the sets given to [NewAlphabet].
-func (a *Alphabet) ColumnsOf(set []rune) (members []int32) {
-	a.eachInterval(set, func(i int) { members = append(members, a.Columns[i]) })
+// ClassesOf returns, ascending, the classes that make up one of the sets given to [NewAlphabet].
+func (a *Alphabet) ClassesOf(set []rune) (members []int32) {
+	a.eachInterval(set, func(i int) { members = append(members, a.Classes[i]) })
 	slices.Sort(members)
 	return slices.Compact(members)
 }
 
-// divide sets from and columns, numbering the columns in the order of their first characters.
+// divide sets from and classes, numbering the classes in the order of their first characters.
 func (a *Alphabet) divide(sets [][]rune) {
 	a.From = []rune{0, utf8.RuneSelf}
 	for _, ends := range sets {
@@ -90,27 +90,27 @@ func (a *Alphabet) divide(sets [][]rune) {
 	}
 	slices.Sort(a.From)
 	a.From = slices.Compact(a.From)
-	a.Columns = make([]int32, len(a.From))
-	// Each set splits its members off the columns that they were in.
+	a.Classes = make([]int32, len(a.From))
+	// Each set splits its members off the classes that they were in.
 	splitTo := []int32{0}
 	for _, ends := range sets {
 		firstNew := int32(len(splitTo))
 		a.eachInterval(ends, func(i int) {
-			old := a.Columns[i]
+			old := a.Classes[i]
 			if splitTo[old] < firstNew {
 				splitTo = append(splitTo, 0)
 				splitTo[old] = int32(len(splitTo) - 1)
 			}
-			a.Columns[i] = splitTo[old]
+			a.Classes[i] = splitTo[old]
 		})
 	}
 	numbers, count := make([]int32, len(splitTo)), int32(0)
-	for i, column := range a.Columns {
-		if numbers[column] == 0 {
+	for i, class := range a.Classes {
+		if numbers[class] == 0 {
 			count++
-			numbers[column] = count
+			numbers[class] = count
 		}
-		a.Columns[i] = numbers[column]
+		a.Classes[i] = numbers[class]
 	}
 }
 
@@ -123,8 +123,8 @@ func (a *Alphabet) eachInterval(ends []rune, visit func(i int)) {
 	}
 }
 
-// columnAt returns the column and the width of the character at i. The edge of the text has width 1.
-func (a *Alphabet) columnAt(s string, i int) (column, width int) {
+// classAt returns the class and the width of the character at i. The edge of the text has width 1.
+func (a *Alphabet) classAt(s string, i int) (class, width int) {
 	switch {
 	case uint(i) >= uint(len(s)):
 		return 0, 1
@@ -132,22 +132,22 @@ func (a *Alphabet) columnAt(s string, i int) (column, width int) {
 		return int(a.ASCII[s[i]]), 1
 	}
 	char, width := wideChar(s, i)
-	return a.columnOf(char), width
+	return a.classOf(char), width
 }
 
-func (a *Alphabet) columnOf(char rune) int {
+func (a *Alphabet) classOf(char rune) int {
 	at := int(a.pages[min(int(char>>6), len(a.pages)-1)])
 	for at+1 < len(a.From) && a.From[at+1] <= char {
 		at++
 	}
-	return int(a.Columns[at])
+	return int(a.Classes[at])
 }
 
-// columnBefore is columnAt for the character that ends at i.
-func (a *Alphabet) columnBefore(s string, i int) (column, width int) {
+// classBefore is classAt for the character that ends at i.
+func (a *Alphabet) classBefore(s string, i int) (class, width int) {
 	if i == 0 || s[i-1] < utf8.RuneSelf {
-		return a.columnAt(s, i-1)
+		return a.classAt(s, i-1)
 	}
 	char, width := wideCharBefore(s, i)
-	return a.columnOf(char), width
+	return a.classOf(char), width
 }

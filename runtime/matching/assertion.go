@@ -2,7 +2,7 @@ package matching
 
 import "strconv"
 
-// Assertion is a test of the characters on the two sides of a position, such as ^ or \b.
+// Assertion is a test of the characters on the two contexts of a position, such as ^ or \b.
 //
 //rulegen:partial
 type Assertion uint8

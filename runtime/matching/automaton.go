@@ -17,38 +17,38 @@ type automaton struct {
 	backward    bool
 	words       int // in a bitset
 	begin, goal bitset
-	// free links consume nothing, and consuming ones a character.
-	free, consuming links
-	accepting       []bitset // by column
+	// epsilon links consume nothing, and consuming ones a character.
+	epsilon, consuming links
+	accepting          []bitset // by class
 	// passable leaves out the assertions that fail between the last character read and the next.
 	passable [ContextCount][ContextCount]bitset
 }
 
-func newAutomaton(instructions []Instruction, letters *Alphabet, backward bool) *automaton {
-	a := &automaton{Alphabet: letters, backward: backward, words: (len(instructions) + 63) / 64}
+func newAutomaton(instructions []Instruction, alphabet *Alphabet, backward bool) *automaton {
+	a := &automaton{Alphabet: alphabet, backward: backward, words: (len(instructions) + 63) / 64}
 	a.begin, a.goal = make(bitset, a.words), make(bitset, a.words)
 	a.begin.add(0)
 	for range a.Count {
 		a.accepting = append(a.accepting, make(bitset, a.words))
 	}
-	var free, consuming []link
+	var epsilon, consuming []link
 	for pc := range instructions {
 		switch in := &instructions[pc]; in.Op {
 		case OpMatch:
 			a.goal.add(pc)
 		case OpSplit:
-			free = append(free, link{pc, int(in.Next)}, link{pc, int(in.Other)})
+			epsilon = append(epsilon, link{pc, int(in.Next)}, link{pc, int(in.Other)})
 		case OpSave, OpAssert:
-			free = append(free, link{pc, int(in.Next)})
-		case OpChar, OpClass:
+			epsilon = append(epsilon, link{pc, int(in.Next)})
+		case OpChar, OpCharSet:
 			consuming = append(consuming, link{pc, int(in.Next)})
-			a.eachInterval(in.ranges(), func(i int) { a.accepting[a.Columns[i]].add(pc) })
+			a.eachInterval(in.ranges(), func(i int) { a.accepting[a.Classes[i]].add(pc) })
 		}
 	}
 	if !backward {
-		free = append(free, skippedRounds(instructions)...)
+		epsilon = append(epsilon, skippedIterations(instructions)...)
 	}
-	a.free, a.consuming = newLinks(free, a.words, backward), newLinks(consuming, a.words, backward)
+	a.epsilon, a.consuming = newLinks(epsilon, a.words, backward), newLinks(consuming, a.words, backward)
 	for last := range ContextCount {
 		for next := range ContextCount {
 			behind, ahead := last, next
@@ -69,11 +69,11 @@ func newAutomaton(instructions []Instruction, letters *Alphabet, backward bool) 
 	return a
 }
 
-// skippedRounds links each optional round of a loop such as .{0,99} to the next.
+// skippedIterations links each optional iteration of a loop such as .{0,99} to the next.
 // That lets nothing more match. But a set then shows only how late the loop
 // was last entered, and not each time that it was, so there are far fewer sets.
-func skippedRounds(instructions []Instruction) (skips []link) {
-	round := func(pc int32) (body *Instruction, exit int32) {
+func skippedIterations(instructions []Instruction) (skips []link) {
+	iteration := func(pc int32) (body *Instruction, exit int32) {
 		in := &instructions[pc]
 		switch {
 		case in.Op != OpSplit:
@@ -85,15 +85,15 @@ func skippedRounds(instructions []Instruction) (skips []link) {
 		}
 		return nil, -1
 	}
-	// A round is sound if whatever can match after it can also match from it.
+	// An iteration is sound if whatever can match after it can also match from it.
 	sound := make([]bool, len(instructions))
 	for pc := len(instructions) - 1; pc >= 0; pc-- {
-		body, exit := round(int32(pc))
+		body, exit := iteration(int32(pc))
 		if body == nil {
 			continue
 		}
-		nextBody, nextExit := round(body.Next)
-		if sound[body.Next] && nextExit == exit && nextBody.Arg == body.Arg && nextBody.class == body.class {
+		nextBody, nextExit := iteration(body.Next)
+		if sound[body.Next] && nextExit == exit && nextBody.Arg == body.Arg && nextBody.charSet == body.charSet {
 			sound[pc], skips = true, append(skips, link{pc, int(body.Next)})
 		}
 		sound[pc] = sound[pc] || body.Next == exit
@@ -104,10 +104,10 @@ func skippedRounds(instructions []Instruction) (skips []link) {
 // stepper is the memory in which an automaton works out a step.
 type stepper struct{ reached, pending bitset }
 
-// step sets to where from leads over a character of the column. It reports
+// step sets to where from leads over a character of the class. It reports
 // whether the goal is reached before that character.
-func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool, column int) (matched bool) {
-	passable, accepting := a.passable[last][a.Contexts[column]][:len(from)], a.accepting[column][:len(from)]
+func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool, class int) (matched bool) {
+	passable, accepting := a.passable[last][a.Contexts[class]][:len(from)], a.accepting[class][:len(from)]
 	reached, pending := m.reached[:len(from)], m.pending[:len(from)]
 	for w, set := range from {
 		if seeking {
@@ -115,7 +115,7 @@ func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool
 		}
 		reached[w], pending[w], to[w] = set&passable[w], set&passable[w], 0
 	}
-	a.free.spread(reached, pending, passable, a.backward)
+	a.epsilon.spread(reached, pending, passable, a.backward)
 	var goals uint64
 	for w, set := range reached {
 		goals |= set & a.goal[w]
@@ -141,24 +141,24 @@ func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool
 type link struct{ from, to int }
 
 // links holds the links from each word of a bitset, so that those which are alike are
-// followed at once. The rounds of a counted loop are: each goes on to the next, or to the same exit.
+// followed at once. The iterations of a counted loop are: each goes on to the next, or to the same exit.
 type links []struct {
 	sources      uint64
 	inner, outer []move // within the word, and to others
 }
 
-// move leads from some bits of one word to another word: each bit by the same turn, or any to all of onto.
+// move leads from some bits of one word to another word: each bit by the same rotation, or any to all of onto.
 type move struct {
-	turning, gathering, onto uint64
-	word, turn               int32
+	rotated, gathering, onto uint64
+	word, rotation           int32
 }
 
 func (m *move) of(set uint64) uint64 {
-	turned, onto := bits.RotateLeft64(set&m.turning, int(m.turn)), m.onto
+	rotated, onto := bits.RotateLeft64(set&m.rotated, int(m.rotation)), m.onto
 	if set&m.gathering == 0 {
 		onto = 0
 	}
-	return turned | onto
+	return rotated | onto
 }
 
 func moved(moves []move, set uint64) (to uint64) {
@@ -168,10 +168,10 @@ func moved(moves []move, set uint64) (to uint64) {
 	return to
 }
 
-// closure returns what a word's inner moves lead to from set, through the open bits.
+// closeWithinWord returns what a word's inner moves lead to from set, through the open bits.
 //
 //go:noinline
-func closure(inner []move, set, open, sources uint64) uint64 {
+func closeWithinWord(inner []move, set, open, sources uint64) uint64 {
 	for fresh := set; fresh&sources != 0; set |= fresh {
 		fresh = moved(inner, fresh) & open &^ set
 	}
@@ -191,7 +191,7 @@ func (l links) spread(reached, pending, passable bitset, backward bool) {
 			w = next
 			continue
 		}
-		set := closure(word.inner, pending[w], passable[w]&^reached[w], word.sources)
+		set := closeWithinWord(word.inner, pending[w], passable[w]&^reached[w], word.sources)
 		reached[w], pending[w] = reached[w]|set, 0
 		for i := range word.outer {
 			to := int(word.outer[i].word)
@@ -212,7 +212,7 @@ func newLinks(all []link, words int, backward bool) links {
 	for _, one := range all {
 		arrivals[one.to]++
 	}
-	type likeness struct{ fromWord, toWord, turn, exit int }
+	type likeness struct{ fromWord, toWord, rotation, exit int }
 	l, places := make(links, words), map[likeness]int{}
 	for _, one := range all {
 		from, to := one.from, one.to
@@ -221,7 +221,7 @@ func newLinks(all []link, words int, backward bool) links {
 		}
 		like := likeness{from >> 6, to >> 6, to - from, -1}
 		if arrivals[one.to] >= exit {
-			like.turn, like.exit = 0, one.to
+			like.rotation, like.exit = 0, one.to
 		}
 		word := &l[from>>6]
 		moves := &word.outer
@@ -231,12 +231,12 @@ func newLinks(all []link, words int, backward bool) links {
 		place, known := places[like]
 		if !known {
 			place, places[like] = len(*moves), len(*moves)
-			*moves = append(*moves, move{word: int32(like.toWord), turn: int32(like.turn)})
+			*moves = append(*moves, move{word: int32(like.toWord), rotation: int32(like.rotation)})
 		}
 		m, bit := &(*moves)[place], uint64(1)<<(from&63)
 		word.sources |= bit
 		if like.exit < 0 {
-			m.turning |= bit
+			m.rotated |= bit
 		} else {
 			m.gathering, m.onto = m.gathering|bit, m.onto|1<<(to&63)
 		}

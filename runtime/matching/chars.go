@@ -87,17 +87,17 @@ func BackChars(s string, floor, i, count int) int {
 	return max(i, floor)
 }
 
-// Class is a set of characters that cannot be told from single bytes.
+// CharSet is a set of characters that cannot be told from single bytes.
 //
 //rulegen:partial
-type Class struct {
+type CharSet struct {
 	// Low has a bit for each character below 8*len(Low), which is 128 or more.
 	Low string
 	// High holds the least and the greatest character of each range above those.
 	High []rune
 }
 
-func (c *Class) has(char rune) bool {
+func (c *CharSet) has(char rune) bool {
 	if at := uint(char) >> 3; at < uint(len(c.Low)) {
 		return c.Low[at]>>(char&7)&1 != 0
 	}
@@ -123,14 +123,14 @@ func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 
 // Skip passes up to limit members from i on, or all if limit is negative. It
 // returns where it stopped and how many it passed.
-func (c *Class) Skip(s string, i, limit int) (end, count int) {
+func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
 	// Neighbouring characters are mostly in one range, so the last is tried first.
 	least, most := rune(1), rune(0)
 	if len(c.High) > 0 {
 		least, most = c.High[0], c.High[1]
 	}
 	for ; count != limit && uint(i) < uint(len(s)); count++ {
-		// A call to decode would cost every round its registers.
+		// A call to decode would cost every iteration its registers.
 		char, width := rune(s[i]), 1
 		switch {
 		case char < utf8.RuneSelf:
@@ -175,7 +175,7 @@ func (c *Class) Skip(s string, i, limit int) (end, count int) {
 	return i, count
 }
 
-// SkipChars is Class.Skip for a class that holds the ASCII characters in
+// SkipChars is CharSet.Skip for a charSet that holds the ASCII characters in
 // ascii and everything beyond ASCII. The limit must not be negative.
 func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
 	for count < limit && uint(i) < uint(len(s)) {

@@ -15,11 +15,11 @@ func TestDecodingAgreesWithUTF8(t *testing.T) {
 		for i := range len(edgeBytes) {
 			s := s + edgeBytes[i:i+1]
 			char, width := utf8.DecodeRuneInString(s)
-			only := Class{High: []rune{char, char}}
+			only := CharSet{High: []rune{char, char}}
 			if end, count := only.Skip(s, 0, 1); end != width || count != 1 {
 				t.Fatalf("Skip passes %d bytes of %q as %U, want %d", end, s, char, width)
 			}
-			wide, text := Class{High: []rune{0x700, 0xFFFC}}, "语"+s+"x"
+			wide, text := CharSet{High: []rune{0x700, 0xFFFC}}, "语"+s+"x"
 			if end, _ := wide.Skip(text, 0, 2); (end == 3+width) != (char >= 0x700 && char <= 0xFFFC) || end != 3 && end != 3+width {
 				t.Fatalf("Skip passes %d bytes of %q", end, text)
 			}

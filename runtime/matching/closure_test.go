@@ -50,8 +50,8 @@ func TestAssertionsAgreeWithRegexp(t *testing.T) {
 		for behind := rune(-1); behind < 200; behind++ {
 			for ahead := rune(-1); ahead < 200; ahead++ {
 				s, i := textOf(behind)+textOf(ahead), len(textOf(behind))
-				before, _ := alphabet.columnBefore(s, i)
-				after, _ := alphabet.columnAt(s, i)
+				before, _ := alphabet.classBefore(s, i)
+				after, _ := alphabet.classAt(s, i)
 				want := syntax.EmptyOpContext(behind, ahead)&op != 0
 				if assertion.holdsAt(s, i) != want || assertion.Holds(alphabet.Contexts[before], alphabet.Contexts[after]) != want {
 					t.Fatalf("assertion %d in %q at %d: want %t", assertion, s, i, want)

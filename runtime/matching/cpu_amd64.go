@@ -70,4 +70,4 @@ func cpuid(leaf uint32) (eax, ebx, ecx uint32)
 func savedRegisters() uint32
 
 //go:noescape
-func locate(s, classes string, members *Places) bool
+func locate(s, sets string, members *PositionMask) bool

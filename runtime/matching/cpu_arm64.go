@@ -6,4 +6,4 @@ package matching
 func cpuHasVector() bool { return true }
 
 // Byte by byte, locating would cost more than it saves.
-func locate(s, classes string, members *Places) bool { return false }
+func locate(s, sets string, members *PositionMask) bool { return false }

@@ -5,29 +5,29 @@ import "unicode/utf8"
 // DFA is an automaton over characters, built while generating. It learns of a
 // match one character late, when the assertions at its end can be settled.
 type DFA struct {
-	// Columns gives the column of each ASCII character. Column 0 is the edge of the text.
-	Columns string
-	// WideFrom holds the ascending characters, from 128, at which the column
-	// changes, and WideColumns the column from each on.
+	// Classes gives the class of each ASCII character. Class 0 is the edge of the text.
+	Classes string
+	// WideFrom holds the ascending characters, from 128, at which the class
+	// changes, and WideClasses the class from each on.
 	WideFrom    []rune
-	WideColumns string
+	WideClasses string
 	// Next has a row for each state. A state is the offset of its row over 4,
 	// which lets 16 bits reach four times as far. State 0 can never match.
 	Next []uint16
 	// Matched is the last of the states, from 1, that mean that a match ended
 	// before the character just read.
 	Matched uint16
-	// Starts gives the first state by the column of the character behind.
+	// Starts gives the first state by the class of the character behind.
 	Starts []uint16
 }
 
-// columnAt returns the column and the width of the character at i.
-func (d *DFA) columnAt(s string, i int) (column, width int) {
+// classAt returns the class and the width of the character at i.
+func (d *DFA) classAt(s string, i int) (class, width int) {
 	if s[i] < utf8.RuneSelf {
-		return int(d.Columns[s[i]]), 1
+		return int(d.Classes[s[i]]), 1
 	}
 	char, width := wideChar(s, i)
-	return int(d.WideColumns[lastNotAbove(d.WideFrom, char)]), width
+	return int(d.WideClasses[lastNotAbove(d.WideFrom, char)]), width
 }
 
 // lastNotAbove returns the index of the last of the ascending characters that is not above char.
@@ -43,35 +43,35 @@ func lastNotAbove(ascending []rune, char rune) int {
 	return lo
 }
 
-// columnBefore returns the column and the width of the character that ends at i.
-func (d *DFA) columnBefore(s string, i int) (column, width int) {
+// classBefore returns the class and the width of the character that ends at i.
+func (d *DFA) classBefore(s string, i int) (class, width int) {
 	switch {
 	case i == 0:
 		return 0, 0
 	case s[i-1] < utf8.RuneSelf:
-		return int(d.Columns[s[i-1]]), 1
+		return int(d.Classes[s[i-1]]), 1
 	}
-	return d.columnAt(s, PreviousChar(s, i))
+	return d.classAt(s, PreviousChar(s, i))
 }
 
 // Run reads forwards from i. It returns the end of the preferred match, or -1,
 // and how far it read.
 func (d *DFA) Run(s string, i int) (end, reached int) {
-	next, columns, matched := d.Next, d.Columns, d.Matched
+	next, classes, matched := d.Next, d.Classes, d.Matched
 	state := d.Starts[0]
 	if len(d.Starts) > 1 {
-		behind, _ := d.columnBefore(s, i)
+		behind, _ := d.classBefore(s, i)
 		state = d.Starts[behind]
 	}
 	end = -1
 	for uint(i) < uint(len(s)) {
-		column, width := 0, 1
-		if b := s[i]; int(b) < len(columns) {
-			column = int(columns[b])
+		class, width := 0, 1
+		if b := s[i]; int(b) < len(classes) {
+			class = int(classes[b])
 		} else {
-			column, width = d.columnAt(s, i)
+			class, width = d.classAt(s, i)
 		}
-		state = next[int(state)*4+column]
+		state = next[int(state)*4+class]
 		if state == 0 {
 			return end, i
 		}

@@ -14,8 +14,8 @@ type Engine struct {
 	// Shortcut is Backtrack, or nil where generated code has backtracked already.
 	// Being a function, it is copied only to the modules that name it.
 	Shortcut func(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int)
-	// Forgetful keeps no state of a DFA, and looks no further ahead, than it must. It is for tests.
-	Forgetful bool
+	// MinimalCache keeps no state of a DFA, and looks no further ahead, than it must. It is for tests.
+	MinimalCache bool
 
 	prepare  sync.Once
 	prepared *prepared
@@ -39,11 +39,11 @@ type scratch struct {
 func (e *Engine) borrow() *scratch {
 	e.prepare.Do(func() {
 		p := decodeProgram(e.Program)
-		letters := sync.OnceValue(func() *Alphabet { return alphabetOf(p.instructions) })
+		alphabet := sync.OnceValue(func() *Alphabet { return alphabetOf(p.instructions) })
 		e.prepared = &prepared{
 			program:   p,
-			forward:   sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, letters(), false) }),
-			backward:  sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, letters(), true) }),
+			forward:   sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, alphabet(), false) }),
+			backward:  sync.OnceValue(func() *automaton { return newAutomaton(p.instructions, alphabet(), true) }),
 			scratches: sync.Pool{New: func() any { return new(scratch) }},
 		}
 	})
@@ -67,14 +67,14 @@ func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups
 
 func (e *Engine) forward(m *scratch) *stateCache {
 	if m.states.automaton == nil {
-		m.states.use(e.prepared.forward(), e.Forgetful)
+		m.states.use(e.prepared.forward(), e.MinimalCache)
 	}
 	return &m.states
 }
 
 func (e *Engine) walker(m *scratch) *walker {
 	if m.walker.states.automaton == nil {
-		m.walker.states.use(e.prepared.backward(), e.Forgetful)
+		m.walker.states.use(e.prepared.backward(), e.MinimalCache)
 	}
 	return &m.walker
 }
@@ -115,7 +115,7 @@ func (e *Engine) Resolve(s string, start, end int, groups []int) {
 		_, found := e.backtrack(m, s, start, true, groups)
 		if found == undecided {
 			w := e.walker(m)
-			w.survey(s, stretch{floor: start, horizon: end})
+			w.markLive(s, stretch{floor: start, horizon: end})
 			w.walk(e.prepared.program, s, start, groups)
 		}
 		e.prepared.scratches.Put(m)
@@ -149,10 +149,10 @@ func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []in
 				return floor, end
 			}
 		}
-		ahead = e.lookAhead(ahead, r.at-floor, len(s)-r.at)
-		in, onlyEnd := m.states.settle(r, s, floor, ahead)
+		ahead = e.readAhead(ahead, r.at-floor, len(s)-r.at)
+		in, onlyEnd := m.states.boundMatch(r, s, floor, ahead)
 		w := e.walker(m)
-		from = w.survey(s, in)
+		from = w.markLive(s, in)
 		if onlyEnd && len(groups) <= 2 {
 			return from, in.horizon
 		}
@@ -163,11 +163,11 @@ func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []in
 	}
 }
 
-// lookAhead returns how far past the first end to look, when before was too
+// readAhead returns how far past the first end to look, when before was too
 // little. Reading the whole rest each time would make many matches quadratic.
-func (e *Engine) lookAhead(before, read, rest int) int {
+func (e *Engine) readAhead(before, read, rest int) int {
 	const growth, least = 8, 32
-	if e.Forgetful {
+	if e.MinimalCache {
 		return 2*before + 1
 	}
 	if ahead := max(growth*before, read+least); ahead < rest/(2*growth) {

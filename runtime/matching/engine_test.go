@@ -24,7 +24,7 @@ func programOf(pattern string) string {
 		syntax.EmptyWordBoundary, syntax.EmptyNoWordBoundary,
 	}
 	const nothing = "g9999" // a slot that no pattern here has
-	var classes []string
+	var charSets []string
 	words := []string{fmt.Sprint(nothing, ">", prog.Start)} // in place of regexp's first, which fails
 	for _, in := range prog.Inst[1:] {
 		word := nothing
@@ -40,15 +40,15 @@ func programOf(pattern string) string {
 		case syntax.InstRune1:
 			word = fmt.Sprint("c", in.Rune[0])
 		case syntax.InstRune, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-			class := strings.ReplaceAll(strings.TrimSuffix(fmt.Sprint(in.Rune), "]"), " ", ",")
-			if !slices.Contains(classes, class) {
-				classes = append(classes, class)
+			charSet := strings.ReplaceAll(strings.TrimSuffix(fmt.Sprint(in.Rune), "]"), " ", ",")
+			if !slices.Contains(charSets, charSet) {
+				charSets = append(charSets, charSet)
 			}
-			word = fmt.Sprint("k", slices.Index(classes, class))
+			word = fmt.Sprint("k", slices.Index(charSets, charSet))
 		}
 		words = append(words, fmt.Sprint(word, ">", in.Out))
 	}
-	return strings.Join(append(classes, words...), " ")
+	return strings.Join(append(charSets, words...), " ")
 }
 
 // checkEngines holds each kind of engine against regexp, on all matches of each text.
@@ -56,14 +56,14 @@ func checkEngines(t *testing.T, pattern string, texts ...string) {
 	t.Helper()
 	want, program := regexp.MustCompile(pattern), programOf(pattern)
 	atStart := regexp.MustCompile(`^(?:` + pattern + `)`)
-	engines := []*Engine{{Program: program}, {Program: program, Shortcut: Backtrack}, {Program: program, Forgetful: true}}
+	engines := []*Engine{{Program: program}, {Program: program, Shortcut: Backtrack}, {Program: program, MinimalCache: true}}
 	for _, s := range texts {
 		all, anchored := want.FindAllStringSubmatchIndex(s, -1), atStart.FindStringSubmatchIndex(s)
 		for _, e := range engines {
 			check := func(what string, got, want any) {
 				t.Helper()
 				if fmt.Sprint(got) != fmt.Sprint(want) {
-					t.Fatalf("%q on %.200q, backtrack=%t forgetful=%t: %s = %.200v, want %.200v", pattern, s, e.Shortcut != nil, e.Forgetful, what, got, want)
+					t.Fatalf("%q on %.200q, backtrack=%t minimalCache=%t: %s = %.200v, want %.200v", pattern, s, e.Shortcut != nil, e.MinimalCache, what, got, want)
 				}
 			}
 			re := &Compiled{Names: want.SubexpNames(), Search: e.Search}

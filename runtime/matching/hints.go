@@ -11,8 +11,8 @@ type hinted struct {
 	// loops marks the split of a greedy loop over one instruction, and
 	// possessive one whose exit cannot begin with a character of the loop.
 	loops, possessive bool
-	// openers has a bit for each byte at which a match can go on from here. Those from 128 on are all alike.
-	openers [4]uint64
+	// firstBytes has a bit for each byte at which a match can go on from here. Those from 128 on are all alike.
+	firstBytes [4]uint64
 }
 
 // newHints returns nil if some loop can circle without consuming.
@@ -24,16 +24,16 @@ func newHints(instructions []Instruction) []hinted {
 	for pc := range slices.Backward(instructions) {
 		h.mark(int32(pc))
 	}
-	if h.circles {
+	if h.hasEmptyLoop {
 		return nil
 	}
 	return h.hints
 }
 
 type hinter struct {
-	hints    []hinted
-	progress []visit
-	circles  bool
+	hints        []hinted
+	progress     []visit
+	hasEmptyLoop bool
 }
 
 type visit uint8
@@ -44,50 +44,50 @@ const (
 	visited
 )
 
-// mark works out and returns the openers of an instruction, and marks its loop.
+// mark works out and returns the firstBytes of an instruction, and marks its loop.
 func (h *hinter) mark(pc int32) [4]uint64 {
 	const all = 1<<64 - 1
 	in := &h.hints[pc]
 	if h.progress[pc] != unvisited {
-		h.circles = h.circles || h.progress[pc] == visiting
-		return in.openers
+		h.hasEmptyLoop = h.hasEmptyLoop || h.progress[pc] == visiting
+		return in.firstBytes
 	}
-	h.progress[pc], in.openers = visiting, [4]uint64{all, all, all, all}
-	var openers [4]uint64
+	h.progress[pc], in.firstBytes = visiting, [4]uint64{all, all, all, all}
+	var firstBytes [4]uint64
 	switch in.Op {
-	case OpChar, OpClass:
+	case OpChar, OpCharSet:
 		ends := in.ranges()
 		if ends[len(ends)-1] >= utf8.RuneSelf {
-			openers[2], openers[3] = all, all
+			firstBytes[2], firstBytes[3] = all, all
 		}
 		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
 			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
-				openers[char>>6] |= 1 << (char & 63)
+				firstBytes[char>>6] |= 1 << (char & 63)
 			}
 		}
 	case OpSplit:
 		first, second := h.mark(in.Next), h.mark(in.Other)
 		body := &h.hints[in.Next]
 		in.loops, in.possessive = body.consumes() && body.Next == pc, true
-		for w := range openers {
-			openers[w] = first[w] | second[w]
+		for w := range firstBytes {
+			firstBytes[w] = first[w] | second[w]
 			in.possessive = in.possessive && first[w]&second[w] == 0
 		}
 	case OpSave, OpAssert:
-		openers = h.mark(in.Next)
+		firstBytes = h.mark(in.Next)
 		if in.Op == OpAssert && in.assertion() == EndText {
-			openers = [4]uint64{}
+			firstBytes = [4]uint64{}
 		}
 	case OpMatch:
-		openers = in.openers
+		firstBytes = in.firstBytes
 	}
-	h.progress[pc], in.openers = visited, openers
-	return openers
+	h.progress[pc], in.firstBytes = visited, firstBytes
+	return firstBytes
 }
 
 // refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
 func (in *hinted) refuses(s string, i int) bool {
-	return uint(i) < uint(len(s)) && in.openers[s[i]>>6]>>(s[i]&63)&1 == 0
+	return uint(i) < uint(len(s)) && in.firstBytes[s[i]>>6]>>(s[i]&63)&1 == 0
 }
 
 // consume returns the position after the character at i, if the instruction consumes that.

@@ -588,26 +588,26 @@ GLOBL bitOfRow<>(SB), RODATA|NOPTR, $8
 	VPAND   NIBBLE, bits, bits; \
 	VPSHUFB bits, Y6, bits
 
-// IN_CLASS gives r a bit for each byte of v that is in the class in Y4.
-#define IN_CLASS(v, bits, r) \
+// IN_SET gives r a bit for each byte of v that is in the class in Y4.
+#define IN_SET(v, bits, r) \
 	VPSHUFB   v, Y4, SPARE; \
 	VPAND     bits, SPARE, SPARE; \
 	VPCMPEQB  bits, SPARE, SPARE; \
 	VPMOVMSKB SPARE, r
 
-// NEXT_CLASS goes on to loop while classes are left before R8.
-#define NEXT_CLASS(loop) \
-	ADDQ $const_classSize, BX; \
+// NEXT_MASK goes on to loop while sets are left before R8.
+#define NEXT_MASK(loop) \
+	ADDQ $const_locatedSetSize, BX; \
 	ADDQ $8, DI; \
 	CMPQ BX, R8; \
 	JCS  loop
 
-// func locate(s, classes string, members *Places) bool
+// func locate(s, sets string, members *PositionMask) bool
 TEXT ·locate(SB), NOSPLIT, $0-41
 	MOVQ s_base+0(FP), SI
 	MOVQ s_len+8(FP), DX
-	MOVQ classes_base+16(FP), BX
-	MOVQ classes_len+24(FP), R8
+	MOVQ sets_base+16(FP), BX
+	MOVQ sets_len+24(FP), R8
 	MOVQ members+32(FP), DI
 	ADDQ BX, R8
 	CMPB ·useVector(SB), $0
@@ -629,7 +629,7 @@ wide:
 	VPSHUFB         Z16, Z18, Z18
 	VPTESTMB        Z17, Z18, K1, K2
 	KMOVQ           K2, (DI)
-	NEXT_CLASS(wide)
+	NEXT_MASK(wide)
 	VPMOVB2M        Z16, K2
 	KORTESTQ        K2, K2
 	SETEQ           ret+40(FP)
@@ -650,12 +650,12 @@ narrow:
 
 pair:
 	VBROADCASTI128 (BX), Y4
-	IN_CLASS(Y0, Y7, R11)
-	IN_CLASS(Y1, Y8, R12)
+	IN_SET(Y0, Y7, R11)
+	IN_SET(Y1, Y8, R12)
 	SHLXQ CX, R12, R12
 	ORQ   R12, R11
 	MOVQ  R11, (DI)
-	NEXT_CLASS(pair)
+	NEXT_MASK(pair)
 	VPOR  Y1, Y0, Y0
 	JMP   done
 
@@ -665,10 +665,10 @@ short:
 
 single:
 	VBROADCASTI128 (BX), Y4
-	IN_CLASS(Y0, Y7, R11)
+	IN_SET(Y0, Y7, R11)
 	JOIN_ENDS
 	MOVQ R11, (DI)
-	NEXT_CLASS(single)
+	NEXT_MASK(single)
 
 done:
 	VPMOVMSKB Y0, AX

@@ -32,9 +32,9 @@ func TestKernelsStayInsideTheString(t *testing.T) {
 		}
 	}
 	checkKernels(t, r, page, []int{0, size})
-	for length := gramBlock + gramLag; length <= 8*alarmBatch+gramLag; length += gramBlock {
-		checkAlarms(t, r, page[:length])
-		checkAlarms(t, r, page[size-length:])
+	for length := gramBlock + gramLag; length <= 8*candidateBatch+gramLag; length += gramBlock {
+		checkCandidates(t, r, page[:length])
+		checkCandidates(t, r, page[size-length:])
 	}
 	checkKernels(t, r, nil, []int{0})
 }

@@ -16,8 +16,8 @@ func nextTeddy(f *Teddy, s string, from int) (int, uint64) { return nextTeddyPor
 func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPortable(f, s, from) }
 
 // Byte by byte, locating would cost more than it saves.
-func locate(s, classes string, members *Places) bool { return false }
+func locate(s, sets string, members *PositionMask) bool { return false }
 
-func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64) {
-	return raiseAlarmsPortable(w, batch, before, alarms)
+func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64) {
+	return findCandidatesPortable(w, batch, before, candidates)
 }

@@ -10,7 +10,7 @@ import (
 	"unsafe"
 )
 
-// longestKernelText covers several rounds of the widest loop, and every tail.
+// longestKernelText covers several iterations of the widest loop, and every tail.
 const longestKernelText = 6*filterBlock + 8
 
 // A kernelCase is one kernel with one configuration.

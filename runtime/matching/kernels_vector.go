@@ -25,4 +25,4 @@ func nextTeddy(f *Teddy, s string, from int) (base int, mask uint64)
 func nextRun(f *Run, s string, from int) (base int, mask uint64)
 
 //go:noescape
-func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
+func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64)

@@ -19,20 +19,20 @@ type program struct {
 //
 //rulegen:partial
 type Instruction struct {
-	Op    Opcode
-	Next  int32  // the instruction that follows; for OpSplit, the preferred one
-	Other int32  // for OpSplit, the instruction to try if Next leads to no match
-	Arg   int32  // the character of OpChar, the capture slot of OpSave, or the Assertion of OpAssert
-	class *Class // the characters that OpClass consumes
+	Op      Opcode
+	Next    int32    // the instruction that follows; for OpSplit, the preferred one
+	Other   int32    // for OpSplit, the instruction to try if Next leads to no match
+	Arg     int32    // the character of OpChar, the capture slot of OpSave, or the Assertion of OpAssert
+	charSet *CharSet // the characters that OpCharSet consumes
 }
 
 // Opcode is the kind of an [Instruction].
 type Opcode byte
 
-// The operations, by the letters that stand for them in Engine.Program.
+// The operations, by the alphabet that stand for them in Engine.Program.
 const (
 	OpChar      Opcode = 'c' // c97: the character 97
-	OpClass     Opcode = 'k' // k0: a character of the first class
+	OpCharSet   Opcode = 'k' // k0: a character of the first charSet
 	OpSplit     Opcode = 's' // s7: go on, or failing that go to instruction 7
 	opLazySplit Opcode = 'z' // z7: go to instruction 7, or failing that go on
 	OpSave      Opcode = 'g' // g2: record the position in slot 2 of the groups
@@ -43,18 +43,18 @@ const (
 
 // decodeProgram reads words that are separated by spaces:
 //
-//	[48,57,97,102  defines the next class by the ends of its ranges
+//	[48,57,97,102  defines the next charSet by the ends of its ranges
 //	k0             an instruction, followed by the one after it
 //	k0>7           an instruction, followed by instruction 7
 //	*2,9           nine more copies of the last two instruction words
 func decodeProgram(text string) *program {
 	p := new(program)
-	var classes []*Class
+	var charSets []*CharSet
 	var words []string
 	for _, word := range strings.Fields(text) {
 		switch word[0] {
 		case '[':
-			classes = append(classes, newClass(decodeNumbers(word[1:])))
+			charSets = append(charSets, newCharSet(decodeNumbers(word[1:])))
 		case '*':
 			numbers := decodeNumbers(word[1:])
 			for range numbers[0] * numbers[1] {
@@ -72,8 +72,8 @@ func decodeProgram(text string) *program {
 			in.Next = decodeNumber(jump)
 		}
 		switch in.Op {
-		case OpClass:
-			in.class = classes[in.Arg]
+		case OpCharSet:
+			in.charSet = charSets[in.Arg]
 		case OpSplit:
 			in.Other = in.Arg
 		case opLazySplit:
@@ -97,29 +97,29 @@ func decodeNumbers(text string) (numbers []int32) {
 	return numbers
 }
 
-func newClass(ranges []rune) *Class {
+func newCharSet(ranges []rune) *CharSet {
 	var low [utf8.RuneSelf / 8]byte
 	for char := range rune(utf8.RuneSelf) {
 		if _, _, ok := rangeOf(ranges, char); ok {
 			low[char>>3] |= 1 << (char & 7)
 		}
 	}
-	return &Class{Low: string(low[:]), High: ranges}
+	return &CharSet{Low: string(low[:]), High: ranges}
 }
 
-func (in *Instruction) consumes() bool { return in.Op == OpChar || in.Op == OpClass }
+func (in *Instruction) consumes() bool { return in.Op == OpChar || in.Op == OpCharSet }
 
 // ranges returns the ends of the ranges of characters that the instruction consumes.
 func (in *Instruction) ranges() []rune {
 	if in.Op == OpChar {
 		return []rune{in.Arg, in.Arg}
 	}
-	return in.class.High
+	return in.charSet.High
 }
 
 // accepts reports whether the instruction consumes char.
 func (in *Instruction) accepts(char rune) bool {
-	return in.Op == OpChar && char == in.Arg || in.Op == OpClass && in.class.has(char)
+	return in.Op == OpChar && char == in.Arg || in.Op == OpCharSet && in.charSet.has(char)
 }
 
 // assertion returns what an OpAssert instruction tests.

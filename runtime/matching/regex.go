@@ -59,16 +59,16 @@ func (re *Compiled) AppendGroupsBytes(dst []int, b []byte) []int {
 	return re.AppendGroups(dst, View(b))
 }
 
-// Room returns the n places after dst, so that a search writes groups where
+// SpareCapacity returns the n places after dst, so that a search writes groups where
 // they are wanted. It returns nil if there are fewer.
-func Room(dst []int, n int) []int {
+func SpareCapacity(dst []int, n int) []int {
 	if Full(dst, n) {
 		return nil
 	}
 	return dst[len(dst):][:n]
 }
 
-// Appended returns dst with groups, which may be in its Room already, unless their search gave a start of -1.
+// Appended returns dst with groups, which may be in its SpareCapacity already, unless their search gave a start of -1.
 func Appended(dst, groups []int, start int) []int {
 	switch {
 	case start < 0:

@@ -14,7 +14,7 @@ import (
 
 // Set is a [rulegen.RegexSet]. Its fields are for generated code to set.
 //
-// Most patterns hold a few rare bytes. One scan of the text finds those [Windows], and a pattern
+// Most patterns hold a few rare bytes. One scan of the text finds those [Factors], and a pattern
 // is run only outwards from its own. The other patterns share automata, or are searched for alone.
 // Automata are worked out as texts need them, and kept. Whatever outgrows its memory, or reads
 // more than the text is long, is left to the pattern's [Engine], so time stays linear in the text.
@@ -22,22 +22,22 @@ import (
 //rulegen:keep rulegen.RegexSet
 type Set struct {
 	Patterns []Pattern
-	// Classes are the long words of programs, such as that for \pL. A Program has @n in place of the n-th.
-	Classes []string
-	// The patterns that have no windows: those that start where the text does, those that end
+	// CharSets are the long words of programs, such as that for \pL. A Program has @n in offset of the n-th.
+	CharSets []string
+	// The patterns that have no factors: those that start where the text does, those that end
 	// where it does, the rest that share automata, and those that cannot.
 	Starting, Ending, Seeking, Alone []uint32
-	Windows                          Windows
-	// Room is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
-	Room int
+	Factors                          Factors
+	// CacheBytes is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	CacheBytes int
 
-	prepare sync.Once
-	members []atomic.Pointer[member]
-	probes  []probes // of each window
-	// Long texts have exact unions, and short ones loose ones: see [loosen].
-	exact, loose []*union
-	lexer        union // of all patterns, for At
-	searches     sync.Pool
+	prepare     sync.Once
+	members     []atomic.Pointer[member]
+	entryPoints []entryPoints // of each factor
+	// Long texts have exact unions, and short ones relaxed ones: see [relaxGaps].
+	exact, relaxed []*union
+	lexer          union // of all patterns, for At
+	searches       sync.Pool
 }
 
 // Pattern is one pattern of a [Set].
@@ -45,8 +45,8 @@ type Pattern struct {
 	Name, Source string
 	// Groups has, for each group after 0, a comma and its name.
 	Groups string
-	// Hinted makes any hit of a window count as a match. It is for [Mark], where a rule runs the pattern anyway.
-	Hinted bool
+	// Unverified makes any hit of a factor count as a match. It is for [Mark], where a rule runs the pattern anyway.
+	Unverified bool
 	// Literal is set where the pattern is that text and nothing else.
 	Literal string
 	// Program and Anchored are as in an [Engine].
@@ -59,18 +59,18 @@ var _ rulegen.RegexSet = (*Set)(nil)
 // member is a pattern that has been needed by itself. It is its Regex.
 type member struct {
 	Compiled
-	engine     Engine
-	confirmers [len(longGaps)]func() confirmer
+	engine    Engine
+	verifiers [len(longGaps)]func() verifier
 }
 
 func (set *Set) ready() {
 	set.prepare.Do(func() {
 		set.members = make([]atomic.Pointer[member], len(set.Patterns))
-		set.probes = make([]probes, len(set.Windows.List)/windowWords)
+		set.entryPoints = make([]entryPoints, len(set.Factors.List)/factorWords)
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
-				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, room: set.Room, longGap: math.MaxInt})
-				set.loose = append(set.loose, &union{set: set, members: some, goal: goal, room: set.Room, longGap: longGaps[0]})
+				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, cacheBytes: set.CacheBytes, longGap: math.MaxInt})
+				set.relaxed = append(set.relaxed, &union{set: set, members: some, goal: goal, cacheBytes: set.CacheBytes, longGap: longGaps[0]})
 			}
 		}
 		share(set.Starting, eachHere, math.MaxInt)
@@ -78,7 +78,7 @@ func (set *Set) ready() {
 		// The states of patterns that seek multiply, and each new one costs a visit to them all.
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
-		set.lexer.set, set.lexer.goal, set.lexer.room, set.lexer.longGap = set, preferred, set.Room, math.MaxInt
+		set.lexer.set, set.lexer.goal, set.lexer.cacheBytes, set.lexer.longGap = set, preferred, set.CacheBytes, math.MaxInt
 		for i := range set.Patterns {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
@@ -90,7 +90,7 @@ func (set *Set) program(i int) string {
 	words := strings.Split(set.Patterns[i].Program, " ")
 	for k, word := range words {
 		if word[0] == '@' {
-			words[k] = set.Classes[decodeNumber(word[1:])]
+			words[k] = set.CharSets[decodeNumber(word[1:])]
 		}
 	}
 	return strings.Join(words, " ")
@@ -103,10 +103,10 @@ func (set *Set) member(i int) *member {
 	p, program := &set.Patterns[i], set.program(i)
 	m := &member{engine: Engine{Program: program, Anchored: p.Anchored, Shortcut: Backtrack}}
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Own: m}
-	// Together, the automata of all patterns may take several times the room of a shared one.
-	room := set.Room / min(max(len(set.Patterns)/16, 8), 256)
+	// Together, the automata of all patterns may take several times the cacheBytes of a shared one.
+	cacheBytes := set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)
 	for level, longGap := range longGaps {
-		m.confirmers[level] = sync.OnceValue(func() confirmer { return newConfirmer(program, room, longGap) })
+		m.verifiers[level] = sync.OnceValue(func() verifier { return newVerifier(program, cacheBytes, longGap) })
 	}
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()
@@ -197,7 +197,7 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
 	// Nearly always, a token is ASCII and its transitions are known.
 	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
-		state, last, _, end := d.lex(d.starts[d.sides[s[offset-1]]%ContextCount].Load(), unknown, s, offset, 0)
+		state, last, _, end := d.lex(d.starts[d.contexts[s[offset-1]]%ContextCount].Load(), unknown, s, offset, 0)
 		if state&goesOn == 0 && last != unknown {
 			return int((*d.cells.Load())[last+d.width+matchedCell]), end, true
 		}

@@ -23,22 +23,22 @@
 	VPOR   Y0, Y1, Y1; \
 	VPOR   v, Y5, Y5
 
-// func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
-TEXT ·raiseAlarms(SB), NOSPLIT, $0-56
+// func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64)
+TEXT ·findCandidates(SB), NOSPLIT, $0-56
 	CMPB         ·useVector(SB), $0
 	JEQ          portable
 	MOVQ         w+0(FP), AX
 	MOVQ         batch_base+8(FP), SI
 	MOVQ         batch_len+16(FP), R10
-	MOVQ         alarms+32(FP), DI
+	MOVQ         candidates+32(FP), DI
 	SHRQ         $3, R10
-	MOVQ         Windows_Grams(AX), BX
-	MOVQ         (Windows_Grams+8)(AX), DX
+	MOVQ         Factors_Grams(AX), BX
+	MOVQ         (Factors_Grams+8)(AX), DX
 	DECQ         DX
 	VMOVD        DX, X14
 	VPBROADCASTD X14, Y14
-	VPBROADCASTD Windows_Factor(AX), Y13
-	VPBROADCASTD Windows_GramMask(AX), Y12
+	VPBROADCASTD Factors_Multiplier(AX), Y13
+	VPBROADCASTD Factors_GramMask(AX), Y12
 	MOVQ         before+24(FP), DX
 	VMOVD        DX, X6
 	VPBROADCASTD X6, Y6
@@ -51,7 +51,7 @@ block:
 	GRAMS(2, Y2)
 	VPXOR Y5, Y5, Y5
 	MERGE_GRAMS(16, Y2)
-	CMPQ  Windows_Stride(AX), $1
+	CMPQ  Factors_Stride(AX), $1
 	JNE   merged
 	GRAMS(1, Y3)
 	GRAMS(3, Y4)
@@ -78,9 +78,9 @@ merged:
 	VEXTRACTI128 $1, Y6, X6
 	VPEXTRD      $3, X6, DX
 	VZEROUPPER
-	MOVQ         R12, raised+40(FP)
+	MOVQ         R12, nonZero+40(FP)
 	MOVQ         DX, after+48(FP)
 	RET
 
 portable:
-	JMP ·raiseAlarmsPortable(SB)
+	JMP ·findCandidatesPortable(SB)

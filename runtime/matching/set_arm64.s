@@ -4,6 +4,6 @@
 
 // NEON has no gather, so this is the portable code.
 //
-// func raiseAlarms(w *Windows, batch string, before uint64, alarms *[alarmBatch]uint64) (raised, after uint64)
-TEXT ·raiseAlarms(SB), NOSPLIT, $0-56
-	JMP ·raiseAlarmsPortable(SB)
+// func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64)
+TEXT ·findCandidates(SB), NOSPLIT, $0-56
+	JMP ·findCandidatesPortable(SB)

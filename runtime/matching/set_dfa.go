@@ -25,23 +25,23 @@ func (g goal) backwards() bool { return g >= eachBack }
 // All goroutines share it, and only working out takes a lock. It learns of a match one character late.
 //
 // A state is the offset of its row in the cells. A row has a cell that is always unknown, one for each
-// column of the alphabet, and then the state's number, how many programs matched, and their indexes.
+// class of the alphabet, and then the state's number, how many programs matched, and their indexes.
 type lazyDFA struct {
-	cells   atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
-	columns [256]uint8               // the cell for each ASCII byte, and 0 for the others
-	sides   [256]Context
-	width   uint32      // of a row, up to the state's number
-	starts  firstStates // of all entries
-	letters *Alphabet
-	goal    goal
+	cells    atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
+	classes  [256]uint8               // the cell for each ASCII byte, and 0 for the others
+	contexts [256]Context
+	width    uint32      // of a row, up to the state's number
+	starts   firstStates // of all entries
+	alphabet *Alphabet
+	goal     goal
 	*nfa
 
-	build sync.Mutex
-	full  atomic.Bool
-	room  int // bytes that new states may still take
-	used  int // cells
-	keys  []string
-	known map[string]uint32 // states by key
+	build      sync.Mutex
+	full       atomic.Bool
+	cacheBytes int // bytes that new states may still take
+	used       int // cells
+	keys       []string
+	known      map[string]uint32 // states by key
 	// Memory for working out a transition:
 	closure          Closure
 	threads, matches []int32
@@ -56,25 +56,25 @@ const (
 	goesOn  uint32 = 1 // something may yet match
 	isMatch uint32 = 2 // a match ended before the character just read
 	kinds   uint32 = 4
-	unknown uint32 = 0 // not worked out; or, where one is asked for, there is no room for it
+	unknown uint32 = 0 // not worked out; or, where one is asked for, there is no cacheBytes for it
 )
 
-const countCell, matchedCell = 1, 2 // after a row's columns
+const countCell, matchedCell = 1, 2 // after a row's classes
 
-// firstStates remembers the states in which some threads begin, by the side of the character that is not read.
+// firstStates remembers the states in which some threads begin, by the context of the character that is not read.
 type firstStates [ContextCount]atomic.Uint32
 
-func newLazyDFA(n *nfa, goal goal, room int) *lazyDFA {
-	d := &lazyDFA{nfa: n, goal: goal, letters: alphabetOf(n.instructions), used: 1, known: map[string]uint32{}}
+func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
+	d := &lazyDFA{nfa: n, goal: goal, alphabet: alphabetOf(n.instructions), used: 1, known: map[string]uint32{}}
 	d.closure, d.runSeen = NewClosure(n.instructions), make([]uint32, len(n.instructions)+1)
-	d.width = uint32(1 + d.letters.Count)
-	for b, column := range d.letters.ASCII {
-		d.columns[b], d.sides[b] = uint8(1+column), d.letters.Contexts[column]
+	d.width = uint32(1 + d.alphabet.Count)
+	for b, class := range d.alphabet.ASCII {
+		d.classes[b], d.contexts[b] = uint8(1+class), d.alphabet.Contexts[class]
 	}
 	// Patterns that never overlap still need a state for each instruction, as a trie does.
-	const cellsBeside, mostTimesRoom, fewStates = 32, 8, 4
+	const cellsBeside, mostGrowth, fewStates = 32, 8, 4
 	state := 4 * (int(d.width) + cellsBeside)
-	d.room = room + min(2*len(n.instructions)*state, mostTimesRoom*room) + fewStates*state
+	d.cacheBytes = cacheBytes + min(2*len(n.instructions)*state, mostGrowth*cacheBytes) + fewStates*state
 	d.cells.Store(new([]uint32))
 	return d
 }
@@ -94,11 +94,11 @@ func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind Context) uint3
 	return state
 }
 
-func (d *lazyDFA) sideBefore(s string, i int) Context {
+func (d *lazyDFA) contextBefore(s string, i int) Context {
 	if i == 0 {
 		return EdgeContext
 	}
-	return d.sides[s[i-1]]
+	return d.contexts[s[i-1]]
 }
 
 // matched returns the programs that a state has found.
@@ -113,7 +113,7 @@ func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 	for state != unknown {
 		cells, next := *d.cells.Load(), unknown
 		for ; uint(i) < uint(len(s)); i++ {
-			next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+			next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
 			if next%kinds != goesOn {
 				break
 			}
@@ -136,13 +136,13 @@ func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _, _ int) {
 	cells := *d.cells.Load()
 	for uint(i) < uint(len(s)) && state&goesOn != 0 {
-		next := atomic.LoadUint32(&cells[state+uint32(d.columns[s[i]])])
+		next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
 		if next == unknown {
 			break
 		}
 		// In a comment or a name the state stays, and then no step waits for the one before it.
 		if next == state {
-			for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.columns[s[i+1]])]) == state {
+			for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.classes[s[i+1]])]) == state {
 				i++
 			}
 		}
@@ -159,12 +159,12 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 	for cells := *d.cells.Load(); ; {
 		next, width := unknown, 1
 		if uint(i-1) < uint(len(s)) {
-			next = atomic.LoadUint32(&cells[state+uint32(d.columns[s[i-1]])])
+			next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i-1]])])
 		}
 		if next == unknown {
-			var column int
-			column, width = d.letters.columnBefore(s, i)
-			next = d.step(state, column)
+			var class int
+			class, width = d.alphabet.classBefore(s, i)
+			next = d.step(state, class)
 			cells = *d.cells.Load()
 		}
 		if next%kinds != goesOn {
@@ -175,35 +175,35 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 }
 
 func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int) {
-	column, width := 0, 1
+	class, width := 0, 1
 	if i < len(s) && s[i] < utf8.RuneSelf {
-		column = int(d.letters.ASCII[s[i]])
+		class = int(d.alphabet.ASCII[s[i]])
 	} else if i < len(s) {
-		column, width = d.letters.columnAt(s, i)
+		class, width = d.alphabet.classAt(s, i)
 	}
-	return d.step(state, column), width
+	return d.step(state, class), width
 }
 
-// step returns the state that a column leads to.
-func (d *lazyDFA) step(state uint32, column int) uint32 {
-	cell := state + 1 + uint32(column)
+// step returns the state that a class leads to.
+func (d *lazyDFA) step(state uint32, class int) uint32 {
+	cell := state + 1 + uint32(class)
 	if next := atomic.LoadUint32(&(*d.cells.Load())[cell]); next != unknown || d.full.Load() {
 		return next
 	}
 	d.build.Lock()
 	defer d.build.Unlock()
-	d.follow(d.keys[(*d.cells.Load())[state+d.width]], column)
+	d.follow(d.keys[(*d.cells.Load())[state+d.width]], class)
 	if d.goal != preferred {
 		d.prune()
 	}
-	next := d.intern(d.letters.Contexts[column], d.matches, d.threads, column != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
+	next := d.intern(d.alphabet.Contexts[class], d.matches, d.threads, class != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
 	atomic.StoreUint32(&(*d.cells.Load())[cell], next)
 	return next
 }
 
-// follow sets d.matches and d.threads to what the state with a key leads to by a column.
-func (d *lazyDFA) follow(key string, column int) {
-	behind, ahead, char := Context(key[0]), d.letters.Contexts[column], d.letters.sample[column]
+// follow sets d.matches and d.threads to what the state with a key leads to by a class.
+func (d *lazyDFA) follow(key string, class int) {
+	behind, ahead, char := Context(key[0]), d.alphabet.Contexts[class], d.alphabet.sample[class]
 	if d.goal.backwards() {
 		behind, ahead = ahead, behind
 	}
@@ -220,7 +220,7 @@ func (d *lazyDFA) follow(key string, column int) {
 			if d.goal == preferred {
 				return // the rest of the closure is less preferred than this match
 			}
-		case column != 0 && in.accepts(char):
+		case class != 0 && in.accepts(char):
 			d.threads = append(d.threads, in.Next)
 		}
 	}
@@ -239,7 +239,7 @@ func (d *lazyDFA) prune() {
 	slices.Sort(d.matches)
 	slices.Sort(d.threads)
 	d.threads = slices.Compact(d.threads)
-	// Of the threads in one run, that with the most rounds left will do for all.
+	// Of the threads in one run, that with the most iterations left will do for all.
 	d.prunings++
 	outrun := func(pc int32) bool {
 		run := d.runs[pc]
@@ -278,11 +278,11 @@ func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
 	return looks
 }
 
-// A key is words of four bytes: a side and whether the state goes on, the matches, and the threads.
+// A key is words of four bytes: a context and whether the state goes on, the matches, and the threads.
 // All but the threads have this in their last byte.
 const matchMark = 0x80
 
-// intern returns the state for its parts, or unknown if it is new and there is no room.
+// intern returns the state for its parts, or unknown if it is new and there is no cacheBytes.
 func (d *lazyDFA) intern(behind Context, matches, threads []int32, alive bool) uint32 {
 	kind := uint32(0)
 	if alive {
@@ -304,8 +304,8 @@ func (d *lazyDFA) intern(behind Context, matches, threads []int32, alive bool) u
 	}
 	const keyOverhead = 64
 	size := int(d.width) + matchedCell + len(matches)
-	d.room -= 4*size + len(key) + keyOverhead
-	if d.room < 0 {
+	d.cacheBytes -= 4*size + len(key) + keyOverhead
+	if d.cacheBytes < 0 {
 		d.full.Store(true)
 		return unknown
 	}

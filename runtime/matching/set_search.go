@@ -24,26 +24,26 @@ type setSearch struct {
 	text     string
 	question question
 
-	found   []uint64 // a bit for each pattern that matches
-	settled []uint64 // a bit for each pattern whose windows can tell nothing more
-	opened  []uint64 // a bit for each pattern of which a gate has been seen
-	least   int      // the lowest pattern found, or the number of patterns
-	wanted  int      // patterns from this one on cannot change the answer
+	found        []uint64 // a bit for each pattern that matches
+	decided      []uint64 // a bit for each pattern whose factors can tell nothing more
+	sawBeforeGap []uint64 // a bit for each pattern of which a gate has been seen
+	least        int      // the lowest pattern found, or the number of patterns
+	wanted       int      // patterns from this one on cannot change the verifyCandidates
 
-	notes   []note   // by pattern
-	noted   []uint32 // the patterns whose note is not zero
-	zones   []zone   // the first stands for none
-	streams []stream
-	alarms  [alarmBatch]uint64
+	notes      []note   // by pattern
+	noted      []uint32 // the patterns whose note is not zero
+	zones      []zone   // the first stands for none
+	streams    []stream
+	candidates [candidateBatch]uint64
 }
 
 // note is what a search remembers of one pattern.
 type note struct {
-	read int // bytes, in long confirmations
+	read int // bytes, in long verifications
 	zone int // its last
 }
 
-// A zone is a stretch of the text in which matches of one pattern start. While windows are confirmed
+// A zone is a stretch of the text in which matches of one pattern start. While factors are verified
 // link is the pattern's zone before it, and afterwards the one after it.
 type zone struct{ first, last, link int }
 
@@ -54,33 +54,33 @@ func (set *Set) search(s string, q question) *setSearch {
 		set.ready()
 		words := (len(set.Patterns) + 63) / 64
 		search = &setSearch{
-			set: set, found: make([]uint64, words), settled: make([]uint64, words), opened: make([]uint64, words),
+			set: set, found: make([]uint64, words), decided: make([]uint64, words), sawBeforeGap: make([]uint64, words),
 			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1),
 		}
 	}
 	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
-	// In a short text, few matches of a loose union are in doubt, and those are quickly settled.
+	// In a short text, few matches of a relaxed union are in doubt, and those are quickly decided.
 	const shortText = 400
 	unions := set.exact
 	if len(s) <= shortText {
-		unions = set.loose
+		unions = set.relaxed
 	}
 	for _, u := range unions {
 		u.find(search)
 	}
-	if len(set.probes) > 0 && search.wanted > 0 {
+	if len(set.entryPoints) > 0 && search.wanted > 0 {
 		search.scan()
 	}
 	for _, i := range set.Alone {
-		search.settle(int(i))
+		search.searchAlone(int(i))
 	}
 	return search
 }
 
 func (search *setSearch) release() {
 	clear(search.found)
-	clear(search.settled)
-	clear(search.opened)
+	clear(search.decided)
+	clear(search.sawBeforeGap)
 	for _, i := range search.noted {
 		search.notes[i] = note{}
 	}
@@ -90,13 +90,13 @@ func (search *setSearch) release() {
 
 // wants reports whether learning more of a pattern could change the answer.
 func (search *setSearch) wants(i int) bool {
-	return i < search.wanted && search.settled[uint(i)/64]>>(uint(i)%64)&1 == 0
+	return i < search.wanted && search.decided[uint(i)/64]>>(uint(i)%64)&1 == 0
 }
 
 // add records that a pattern matches somewhere.
 func (search *setSearch) add(i int) {
 	search.found[uint(i)/64] |= 1 << (uint(i) % 64)
-	search.settled[uint(i)/64] |= 1 << (uint(i) % 64)
+	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
 	search.least = min(search.least, i)
 	switch search.question {
 	case askAny:
@@ -106,12 +106,12 @@ func (search *setSearch) add(i int) {
 	}
 }
 
-// settle searches the whole text for one pattern.
-func (search *setSearch) settle(i int) {
+// searchAlone searches the whole text for one pattern.
+func (search *setSearch) searchAlone(i int) {
 	if search.wants(i) && search.set.member(i).MatchString(search.text) {
 		search.add(i)
 	}
-	search.settled[uint(i)/64] |= 1 << (uint(i) % 64)
+	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
 }
 
 func (search *setSearch) note(i int) *note {
@@ -122,16 +122,16 @@ func (search *setSearch) note(i int) *note {
 	return n
 }
 
-// confirm runs a pattern outwards from its window, which stands at position at.
-func (search *setSearch) confirm(window, at int) {
-	i, place := search.set.Windows.owner(window)
+// verify runs a pattern outwards from its factor, which stands at position at.
+func (search *setSearch) verify(factor, at int) {
+	i, offset := search.set.Factors.owner(factor)
 	s, where := search.text, search.question == askWhere
-	v := verdict{state: isMatch, earliest: place}
+	v := verdict{state: isMatch, earliest: offset}
 	switch p := &search.set.Patterns[i]; {
-	case p.Hinted:
+	case p.Unverified:
 	case p.Literal == "":
-		v = search.set.confirm(window, s, at, where)
-	case place > at || !strings.HasPrefix(s[at-place:], p.Literal):
+		v = search.set.verify(factor, s, at, where)
+	case offset > at || !strings.HasPrefix(s[at-offset:], p.Literal):
 		return
 	}
 	// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
@@ -145,7 +145,7 @@ func (search *setSearch) confirm(window, at int) {
 	}
 	switch {
 	case v.state == unknown:
-		search.settle(i)
+		search.searchAlone(i)
 	case v.state == isMatch && where:
 		search.addZone(i, at-v.earliest, at)
 	case v.state == isMatch:
@@ -226,7 +226,7 @@ func (search *setSearch) advance(st *stream) {
 	}
 }
 
-// sink moves heap[i] down to its place. The methods of container/heap would allocate.
+// sink moves heap[i] down to its offset. The methods of container/heap would allocate.
 func sink(heap []stream, i int) {
 	before := func(a, b int) bool {
 		return heap[a].Start < heap[b].Start || heap[a].Start == heap[b].Start && heap[a].Pattern < heap[b].Pattern

@@ -8,11 +8,11 @@ import (
 // A union is patterns of a set that share an automaton. If that fills up, they go on as two
 // halves, which need far fewer states between them. A lone pattern goes on with its Engine.
 type union struct {
-	set     *Set
-	members []uint32
-	goal    goal
-	room    int
-	longGap int // as [loosen] takes it
+	set        *Set
+	members    []uint32
+	goal       goal
+	cacheBytes int
+	longGap    int // as [relaxGaps] takes it
 
 	change sync.Mutex
 	dfa    atomic.Pointer[lazyDFA] // nil until it is needed, and once there are halves
@@ -31,7 +31,7 @@ func (u *union) automaton() *lazyDFA {
 		for _, i := range u.members {
 			n.add(u.set.program(int(i)), u.goal, u.longGap)
 		}
-		u.dfa.Store(newLazyDFA(n, u.goal, u.room))
+		u.dfa.Store(newLazyDFA(n, u.goal, u.cacheBytes))
 	}
 	return u.dfa.Load()
 }
@@ -43,10 +43,10 @@ func (u *union) halve() *[2]union {
 	u.change.Lock()
 	defer u.change.Unlock()
 	const leastShare = 16
-	middle, room := len(u.members)/2, max(u.room/2, u.set.Room/leastShare)
+	middle, cacheBytes := len(u.members)/2, max(u.cacheBytes/2, u.set.CacheBytes/leastShare)
 	u.halves.CompareAndSwap(nil, &[2]union{
-		{set: u.set, members: u.members[:middle], goal: u.goal, room: room, longGap: u.longGap},
-		{set: u.set, members: u.members[middle:], goal: u.goal, room: room, longGap: u.longGap},
+		{set: u.set, members: u.members[:middle], goal: u.goal, cacheBytes: cacheBytes, longGap: u.longGap},
+		{set: u.set, members: u.members[middle:], goal: u.goal, cacheBytes: cacheBytes, longGap: u.longGap},
 	})
 	u.dfa.Store(nil)
 	return u.halves.Load()
@@ -68,10 +68,10 @@ func (u *union) find(search *setSearch) {
 			}
 			if state&isMatch != 0 && state != reported {
 				for _, k := range d.matched(state) {
-					if sure := d.sure[k]; sure == 0 || i+len(search.text)-end <= sure {
+					if exactWithin := d.exactWithin[k]; exactWithin == 0 || i+len(search.text)-end <= exactWithin {
 						search.add(int(u.members[k]))
 					} else {
-						search.settle(int(u.members[k]))
+						search.searchAlone(int(u.members[k]))
 					}
 				}
 				reported = state
@@ -82,7 +82,7 @@ func (u *union) find(search *setSearch) {
 		}
 	}
 	if len(u.members) == 1 {
-		search.settle(int(u.members[0]))
+		search.searchAlone(int(u.members[0]))
 		return
 	}
 	halves := u.halve()
@@ -94,7 +94,7 @@ func (u *union) find(search *setSearch) {
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
 	if d != nil {
-		state, last := d.starts.get(d, d.entries, d.sideBefore(s, offset)), unknown
+		state, last := d.starts.get(d, d.entries, d.contextBefore(s, offset)), unknown
 		for i := offset; state&goesOn != 0; {
 			state, last, i, end = d.lex(state, last, s, i, end)
 			if state&goesOn != 0 {

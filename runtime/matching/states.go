@@ -9,7 +9,7 @@ import (
 type stateCache struct {
 	*automaton
 	stepper
-	// table has a row for each state: a transition for each column, and then
+	// table has a row for each state: a transition for each class, and then
 	// the state's key. A state is the offset of its row.
 	table []uint64
 	// limit is the length of table past which all is forgotten.
@@ -17,7 +17,7 @@ type stateCache struct {
 	flushes int
 	hashed  []uint32 // one more than each state, by the hash of its key
 	starts  [2 * ContextCount]uint64
-	// key is that of the state being made: the side of the last character, with
+	// key is that of the state being made: the context of the last character, with
 	// the flag seeking, and then a bitset.
 	key []uint64
 }
@@ -33,10 +33,10 @@ const (
 )
 
 // use readies the cache for its automaton, the first time that it is needed.
-func (c *stateCache) use(a *automaton, forgetful bool) {
+func (c *stateCache) use(a *automaton, minimalCache bool) {
 	c.automaton, c.key, c.hashed = a, make([]uint64, 1+a.words), make([]uint32, 32)
 	c.reached, c.pending = make(bitset, a.words), make(bitset, a.words)
-	if !forgetful {
+	if !minimalCache {
 		c.limit = 1 << 17
 	}
 }
@@ -92,10 +92,10 @@ func (c *stateCache) restore(key []uint64) uint32 {
 }
 
 // learn works out a transition. It forgets no state.
-func (c *stateCache) learn(state uint32, column int) uint64 {
+func (c *stateCache) learn(state uint32, class int) uint64 {
 	from, transition := c.keyOf(state), stepKnown
-	c.key[0] = uint64(c.Contexts[column]) | from[0]&seeking
-	matched := c.step(&c.stepper, from[1:], c.key[1:], Context(from[0]&^seeking), from[0]&seeking != 0, column)
+	c.key[0] = uint64(c.Contexts[class]) | from[0]&seeking
+	matched := c.step(&c.stepper, from[1:], c.key[1:], Context(from[0]&^seeking), from[0]&seeking != 0, class)
 	switch {
 	case matched && c.backward:
 		transition |= stepMatched
@@ -106,7 +106,7 @@ func (c *stateCache) learn(state uint32, column int) uint64 {
 		transition |= stepEmptied
 	}
 	transition |= uint64(c.state())
-	c.table[int(state)+column] = transition
+	c.table[int(state)+class] = transition
 	return transition
 }
 
@@ -117,7 +117,7 @@ type scan struct {
 }
 
 func (c *stateCache) startScan(s string, from int, anchored bool) scan {
-	behind, _ := c.columnBefore(s, from)
+	behind, _ := c.classBefore(s, from)
 	kind := uint64(c.Contexts[behind])
 	if !anchored {
 		kind |= seeking
@@ -150,13 +150,13 @@ func (c *stateCache) read(r *scan, s string, limit int, stop, mark uint64) (tran
 			}
 			state = uint32(next)
 		}
-		column, width := c.columnAt(s, i)
-		transition = c.table[int(state)+column]
+		class, width := c.classAt(s, i)
+		transition = c.table[int(state)+class]
 		if transition == 0 {
 			if len(c.table) > c.limit {
 				state = c.restore(c.keyOf(state))
 			}
-			transition = c.learn(state, column)
+			transition = c.learn(state, class)
 		}
 		if transition&mark != 0 {
 			marked = i
@@ -183,9 +183,9 @@ func (c *stateCache) seek(s string, from int, anchored bool) (r scan, floor int,
 	return r, from, found
 }
 
-// settle takes up the scan that seek has left, for about ahead bytes, and returns the
+// boundMatch takes up the scan that seek has left, for about ahead bytes, and returns the
 // stretch that has the match as far as that shows. With onlyEnd, all matches there end at its horizon.
-func (c *stateCache) settle(r scan, s string, floor, ahead int) (in stretch, onlyEnd bool) {
+func (c *stateCache) boundMatch(r scan, s string, floor, ahead int) (in stretch, onlyEnd bool) {
 	firstEnd := len(s)
 	if r.at <= len(s) {
 		firstEnd = PreviousChar(s, r.at)

@@ -13,30 +13,30 @@ import (
 // It works in blocks, and keeps only the state at the end of each, so that a
 // long match takes little memory.
 type walker struct {
-	states stateCache // backwards
-	edges  []int      // of the blocks, descending
-	keys   []uint64   // of the state at each edge
-	trace  []place    // of one block, descending
+	states stateCache   // backwards
+	edges  []int        // of the blocks, descending
+	keys   []uint64     // of the state at each edge
+	trace  []tracePoint // of one block, descending
 	// choices remembers some of the choices made since states had so many flushes.
 	choices *[1 << choiceBits]choice
 	flushes int
 	closure Closure
 }
 
-// place is a position between characters, with all that a choice there depends on.
-type place struct {
-	at      int
-	context uint64 // the state, and above that the side of the character behind
+// tracePoint is a position between characters, with all that a choice there depends on.
+type tracePoint struct {
+	at  int
+	key uint64 // the state, and above that the key of the character behind
 }
 
 const choiceBits = 7
 
 // choice is the preferred way from an instruction over one character.
 type choice struct {
-	context uint64
-	from    int32   // one more than the instruction
-	to      int32   // -1 if the match ends before the character
-	slots   []int32 // that record the position on the way
+	key   uint64
+	from  int32   // one more than the instruction
+	to    int32   // -1 if the match ends before the character
+	slots []int32 // that record the position on the way
 }
 
 // stretch is the part of a text that a walk looks at.
@@ -46,15 +46,15 @@ type stretch struct {
 	open bool
 }
 
-// survey returns the first start in the stretch that leads to a match. There must be one.
-func (w *walker) survey(s string, in stretch) (start int) {
+// markLive returns the first start in the stretch that leads to a match. There must be one.
+func (w *walker) markLive(s string, in stretch) (start int) {
 	c := &w.states
-	column, _ := c.columnAt(s, in.horizon)
-	w.edges, w.keys = append(w.edges[:0], in.horizon), append(w.keys[:0], uint64(c.Contexts[column])|seeking)
+	class, _ := c.classAt(s, in.horizon)
+	w.edges, w.keys = append(w.edges[:0], in.horizon), append(w.keys[:0], uint64(c.Contexts[class])|seeking)
 	if !in.open {
-		column = 0
+		class = 0
 	}
-	w.keys = append(w.keys, c.accepting[column]...)
+	w.keys = append(w.keys, c.accepting[class]...)
 	// A block's states cannot be forgotten, so it is as long as the cache has
 	// room for, or as makes them no more than the edges.
 	size := max(c.limit/c.rowSize(), 1<<(bits.Len(uint(in.horizon-in.floor))/2))
@@ -68,7 +68,7 @@ func (w *walker) survey(s string, in stretch) (start int) {
 		if first >= 0 {
 			start = first
 		}
-		w.keys = append(w.keys, c.keyOf(uint32(w.trace[len(w.trace)-1].context))...)
+		w.keys = append(w.keys, c.keyOf(uint32(w.trace[len(w.trace)-1].key))...)
 	}
 	return start
 }
@@ -79,16 +79,16 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 	trace := slices.Grow(w.trace[:0], i-low+1)
 	state := c.restore(w.keys[block*len(c.key):])
 	for start = -1; i >= low; {
-		column, width := 0, 1
+		class, width := 0, 1
 		if i > 0 && s[i-1] < utf8.RuneSelf {
-			column = int(c.ASCII[s[i-1]])
+			class = int(c.ASCII[s[i-1]])
 		} else {
-			column, width = c.columnBefore(s, i)
+			class, width = c.classBefore(s, i)
 		}
-		trace = append(trace, place{i, uint64(state) | uint64(c.Contexts[column])<<32})
-		transition := c.table[int(state)+column]
+		trace = append(trace, tracePoint{i, uint64(state) | uint64(c.Contexts[class])<<32})
+		transition := c.table[int(state)+class]
 		if transition == 0 {
-			transition = c.learn(state, column)
+			transition = c.learn(state, class)
 		}
 		if transition&stepMatched != 0 {
 			start = i
@@ -99,7 +99,7 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 	return start
 }
 
-// walk follows the preferred way from a start that survey has approved. It
+// walk follows the preferred way from a start that markLive has approved. It
 // returns the end of the match, or undecided if the way leads past the horizon.
 func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 	if w.choices == nil {
@@ -135,13 +135,13 @@ func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 }
 
 // walkBlock returns the instruction that follows the trace, or -1 and the end of the match.
-func (w *walker) walkBlock(p *program, s string, trace []place, pc int32, groups []int) (next int32, end int) {
+func (w *walker) walkBlock(p *program, s string, trace []tracePoint, pc int32, groups []int) (next int32, end int) {
 	for n := len(trace) - 1; n >= 0; n-- {
 		here := trace[n]
-		hash := here.context * 0x9E3779B97F4A7C15 >> (64 - choiceBits)
+		hash := here.key * 0x9E3779B97F4A7C15 >> (64 - choiceBits)
 		c := &w.choices[(hash+uint64(pc))%(1<<choiceBits)]
-		if c.context != here.context || c.from != pc+1 {
-			c.context, c.from = here.context, pc+1
+		if c.key != here.key || c.from != pc+1 {
+			c.key, c.from = here.key, pc+1
 			c.to, c.slots = w.choose(p, s, here, pc, c.slots[:0])
 		}
 		for _, slot := range c.slots {
@@ -158,14 +158,14 @@ func (w *walker) walkBlock(p *program, s string, trace []place, pc int32, groups
 }
 
 // choose works out a choice. Like regexp, it passes no instruction twice at one position.
-func (w *walker) choose(p *program, s string, here place, pc int32, slots []int32) (int32, []int32) {
-	promising := bitset(w.states.keyOf(uint32(here.context))[1:])
+func (w *walker) choose(p *program, s string, here tracePoint, pc int32, slots []int32) (int32, []int32) {
+	live := bitset(w.states.keyOf(uint32(here.key))[1:])
 	// A fast path for the commonest choices: pc itself consumes the character, or a greedy loop repeats.
 	first := pc
 	if in := &p.instructions[pc]; in.Op == OpSplit {
 		first = in.Next
 	}
-	if promising.has(int(first)) {
+	if live.has(int(first)) {
 		return p.instructions[first].Next, slots
 	}
 	c := &w.closure
@@ -176,7 +176,7 @@ func (w *walker) choose(p *program, s string, here place, pc int32, slots []int3
 	for {
 		// The closure cannot run out, since the backward pass has shown that pc leads to a match.
 		pc = c.Next(holds)
-		if promising.has(int(pc)) {
+		if live.has(int(pc)) {
 			return p.instructions[pc].Next, c.slots
 		}
 		if p.instructions[pc].Op == OpMatch {

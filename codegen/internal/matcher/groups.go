@@ -117,7 +117,7 @@ func (w *writer) pack(op *match.Pack, fail *label) {
 func (w *writer) storeGroups() {
 	whole := func() *jen.Statement { return jen.List(slot(0), slot(1)).Op("=").List(w.startOfMatch(), w.at()) }
 	switch {
-	case w.routine.Resolves:
+	case w.routine.GroupsFromEngine:
 		w.add(w.engine().Dot("Resolve").Call(text(), w.startOfMatch(), w.at(), jen.Id("groups")))
 		return
 	case !w.routine.GroupsInVariables:

@@ -10,18 +10,18 @@ import (
 )
 
 // countLoop writes a COUNT. The state of every choice is in variables. A loop
-// that can take rounds back pushes those of its body before each round and
+// that can take iterations back pushes those of its body before each iteration and
 // pops them after abandoning it, so the body is written as if it stood alone.
 func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	topic := w.topic(op.Body)
-	rounds, began := w.int(local(topic, "Rounds")), w.int(local(topic, "RoundFrom"))
-	loop, round := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Round")}
-	abandon, done := &label{purpose: local(topic, "RoundFailed")}, &label{purpose: "after" + topic + "Loop"}
-	back := &label{purpose: "resume" + topic + "Round"}
-	isAt := func(op string, n int) *jen.Statement { return w.read(rounds).Op(op).Lit(n) }
+	iterations, began := w.int(local(topic, "Iterations")), w.int(local(topic, "IterationFrom"))
+	loop, iteration := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Iteration")}
+	abandon, done := &label{purpose: local(topic, "IterationFailed")}, &label{purpose: "after" + topic + "Loop"}
+	back := &label{purpose: "resume" + topic + "Iteration"}
+	isAt := func(op string, n int) *jen.Statement { return w.read(iterations).Op(op).Lit(n) }
 
 	w.comment("Repeat " + pattern.Quantifier(op.Min, op.Max, op.Lazy))
-	w.set(rounds, jen.Lit(0))
+	w.set(iterations, jen.Lit(0))
 	w.place(loop)
 	var left *variable // where a lazy loop was left
 	switch {
@@ -36,11 +36,11 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	case op.Max != pattern.Unbounded:
 		w.goToIf(isAt("==", op.Max), done)
 	}
-	w.place(round)
+	w.place(iteration)
 	push, outerState, keptFrom := w.later(), len(w.state), w.keptUsed
 	w.set(began, w.at())
 	bodyBack := w.block(op.Body, abandon)
-	w.advance(rounds, 1)
+	w.advance(iterations, 1)
 	w.goTo(loop)
 
 	w.place(abandon)
@@ -60,7 +60,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 
 	w.state = append(w.state, began)
 	saved := frame{slices.Clone(w.state[outerState:]), keptFrom, w.keptUsed}
-	w.state = append(w.state, rounds)
+	w.state = append(w.state, iterations)
 	w.needStack()
 	push(func() { w.push(saved) })
 	w.popFrame(saved)
@@ -80,11 +80,11 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 			}
 			w.charge(left)
 			w.set(w.i, w.read(left))
-			w.goTo(round)
+			w.goTo(iteration)
 		}
 		w.place(back)
 		w.goToIf(isAt("==", 0), fail)
-		w.advance(rounds, -1)
+		w.advance(iterations, -1)
 		w.goTo(bodyBack)
 	})
 	if op.Lazy {
@@ -93,7 +93,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	return back
 }
 
-// frame is what a round leaves on the stack: variables, and then a stretch of kept.
+// frame is what an iteration leaves on the stack: variables, and then a stretch of kept.
 type frame struct {
 	variables        []*variable
 	keptFrom, keptTo int

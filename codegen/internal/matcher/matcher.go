@@ -138,7 +138,7 @@ func (d *declarer) matchFunction() {
 	}
 	var body []jen.Code
 	if d.matcher.Short != nil {
-		body = d.sweep(d.matcher.Short)
+		body = d.bitParallel(d.matcher.Short)
 	}
 	if d.matcher.Test != nil {
 		body = append(body, newWriter(d.tables, d.matcher.Test, true).body()...)
@@ -181,14 +181,14 @@ func allGroups() *jen.Statement { return jen.Id("groups").Index(jen.Empty(), jen
 func (d *declarer) appendGroups() {
 	dst, groups, size := jen.Id("dst"), jen.Id("groups"), jen.Lit(2*len(d.regex.Pattern.Names))
 	body := []jen.Code{
-		jen.Add(groups).Op(":=").Add(d.file.Matching("Room")).Call(dst, size),
+		jen.Add(groups).Op(":=").Add(d.file.Matching("SpareCapacity")).Call(dst, size),
 		jen.If(jen.Add(groups).Op("==").Add(d.file.Universe("nil"))).Block(
 			jen.Add(groups).Op("=").Parens(jen.Op("&").Index(size).Add(d.file.Universe("int")).Values()).Index(jen.Op(":"))),
 		d.search(groups),
 		jen.Return(d.file.Matching("Appended").Call(dst, groups, jen.Id("start"))),
 	}
 	// A search that works in its groups would spoil an earlier result in dst's room, even if it found nothing.
-	if find := d.matcher.Find; !find.GroupsInVariables && !find.Resolves {
+	if find := d.matcher.Find; !find.GroupsInVariables && !find.GroupsFromEngine {
 		body = []jen.Code{
 			jen.Var().Add(groups).Index(size).Add(d.file.Universe("int")),
 			jen.If(d.search(allGroups()), jen.Id("start").Op("<").Lit(0)).Block(jen.Return(dst)),

@@ -51,8 +51,8 @@ func (w *writer) beginning(block match.Block) string {
 			}
 		case *match.Search:
 			return seqTopic(op.Seq)
-		case *match.SearchRows:
-			return seqTopic(op.Rows[0])
+		case *match.SearchOneOf:
+			return seqTopic(op.Seqs[0])
 		case *match.CountSeq:
 			return seqTopic(op.Seq)
 		case *match.SearchSet:
@@ -97,12 +97,12 @@ func seqTopic(seq []pattern.ByteSet) string {
 	if b := seq[0].First(); b >= '0' && b <= '9' && seq[0].Len() < 10 {
 		return "Digit" // a name cannot begin with one
 	}
-	return classTopic(seq[0])
+	return byteSetTopic(seq[0])
 }
 
-func classTopic(class pattern.ByteSet) string {
+func byteSetTopic(bytes pattern.ByteSet) string {
 	var chars []rune
-	for b := range class.All() {
+	for b := range bytes.All() {
 		chars = append(chars, rune(b))
 	}
 	switch set := pattern.SetOf(chars...); {

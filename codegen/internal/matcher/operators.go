@@ -31,8 +31,8 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 	switch op := op.(type) {
 	case *match.Search:
 		w.search(op, fail)
-	case *match.SearchRows:
-		w.searchRows(op.Rows, fail)
+	case *match.SearchOneOf:
+		w.searchOneOf(op.Seqs, fail)
 	case *match.SearchSet:
 		w.comment(op.Set.String())
 		w.oneChar(op.Set, fail)
@@ -93,7 +93,7 @@ func (w *writer) search(op *match.Search, fail *label) {
 		if tests != nil {
 			w.goToIf(tests[0], fail)
 		}
-		w.searchWindow(op.Seq, fail)
+		w.searchSlice(op.Seq, fail)
 	}
 	w.advance(w.i, len(op.Seq))
 }
@@ -107,15 +107,15 @@ func (w *writer) oneByte(set pattern.ByteSet, present bool, fail *label) {
 	w.advance(w.i, 1)
 }
 
-// searchWindow tests bytes that are known to be there: literals first, then
+// searchSlice tests bytes that are known to be there: literals first, then
 // the sets, several to a branch.
-func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
+func (w *writer) searchSlice(seq []pattern.ByteSet, fail *label) {
 	const perLine = 4
-	if w.window == nil {
-		w.window = w.variable("next", w.file.Universe("string"))
+	if w.slice == nil {
+		w.slice = w.variable("next", w.file.Universe("string"))
 	}
-	w.set(w.window, text().Index(w.at(), plus(w.at(), len(seq))))
-	at := func(offset int) *jen.Statement { return jen.Add(w.window.id).Index(jen.Lit(offset)) }
+	w.set(w.slice, text().Index(w.at(), plus(w.at(), len(seq))))
+	at := func(offset int) *jen.Statement { return jen.Add(w.slice.id).Index(jen.Lit(offset)) }
 	var tests []jen.Code
 	var sets []int
 	for offset := 0; offset < len(seq); offset++ {
@@ -127,7 +127,7 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 		switch {
 		case end-offset > 1:
 			literal, _ := match.Text(seq[offset:end])
-			tests = append(tests, jen.Add(w.window.id).Index(jen.Lit(offset), jen.Lit(end)).Op("!=").Lit(literal))
+			tests = append(tests, jen.Add(w.slice.id).Index(jen.Lit(offset), jen.Lit(end)).Op("!=").Lit(literal))
 			offset = end - 1
 		case masked && (or == 0 || or == 'a'-'A'):
 			tests = append(tests, w.isNotIn(seq[offset], at(offset)))
@@ -147,18 +147,18 @@ func (w *writer) searchWindow(seq []pattern.ByteSet, fail *label) {
 	for _, line := range lines[1:] {
 		misfit.Op("||").Line().Add(line)
 	}
-	w.read(w.window)
+	w.read(w.slice)
 	w.goToIf(misfit, fail)
 }
 
-// searchRows looks up, for each byte, the rows that have it there.
-func (w *writer) searchRows(rows [][]pattern.ByteSet, fail *label) {
-	w.comment(match.Rows(rows))
+// searchOneOf looks up, for each byte, the seqs that have it there.
+func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
+	w.comment(match.Seqs(seqs))
 	var lookups []jen.Code
-	for offset := range rows[0] {
+	for offset := range seqs[0] {
 		var table [256]byte
-		for n, row := range rows {
-			for b := range row[offset].All() {
+		for n, seq := range seqs {
+			for b := range seq[offset].All() {
 				table[b] |= 1 << n
 			}
 		}
@@ -175,7 +175,7 @@ func (w *writer) oneChar(set pattern.Set, fail *label) {
 	switch {
 	case set.IsASCII():
 		w.oneByte(set.Bytes(), false, fail)
-	case set.IsOpen():
+	case set.HasAllNonASCII():
 		misfit := w.inText(w.i, ">=")
 		if bytes := set.Bytes(); bytes.Len() < 256 {
 			misfit.Op("||").Add(w.isNotIn(bytes, text().Index(w.at())))
@@ -183,7 +183,7 @@ func (w *writer) oneChar(set pattern.Set, fail *label) {
 		w.goToIf(misfit, fail)
 		w.set(w.i, w.call("NextChar", text(), w.at()))
 	default:
-		w.setAll([]*variable{w.i, w.count}, w.class(set).Dot("Skip").Call(text(), w.at(), jen.Lit(1)))
+		w.setAll([]*variable{w.i, w.count}, w.charSet(set).Dot("Skip").Call(text(), w.at(), jen.Lit(1)))
 		w.goToIf(w.read(w.count).Op("==").Lit(0), fail)
 	}
 }
@@ -236,7 +236,7 @@ func (w *writer) words(op *match.Words, fail *label) {
 // recognize writes a loop with no branch but the one that ends it.
 func (w *writer) recognize(op *match.Recognize) {
 	r := op.Recognizer
-	columns, next := w.recognizer(r, op.Packed)
+	classes, next := w.recognizer(r, op.Packed)
 	if op.Packed {
 		var accepting uint64
 		for number, accepts := range r.Accepts {
@@ -244,7 +244,7 @@ func (w *writer) recognize(op *match.Recognize) {
 				accepting |= 1 << (number * match.PackedBits)
 			}
 		}
-		last := w.call("Recognize", text(), jen.Id(columns), jen.Op("&").Id(next), jen.Lit(r.Start*match.PackedBits), jen.Lit(r.Settled*match.PackedBits))
+		last := w.call("Recognize", text(), jen.Id(classes), jen.Op("&").Id(next), jen.Lit(r.Start*match.PackedBits), jen.Lit(r.LastAbsorbing*match.PackedBits))
 		w.comment("The constant has a bit for each state in which a match may end.")
 		w.leave(jen.Return(w.file.Universe("uint64").Call(hex(accepting)).Op(">>").Add(last).Op("&").Lit(1).Op("!=").Lit(0)))
 		return
@@ -252,8 +252,8 @@ func (w *writer) recognize(op *match.Recognize) {
 	state := w.variable("state", w.file.Universe("uint"))
 	asUint := func(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
 	w.set(state, jen.Lit(r.Start))
-	going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(w.read(state)).Op(">").Lit(r.Settled)
-	step := jen.Id(next).Index(asUint(jen.Id(columns).Index(text().Index(jen.Id("i")))).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))
+	going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(w.read(state)).Op(">").Lit(r.LastAbsorbing)
+	step := jen.Id(next).Index(asUint(jen.Id(classes).Index(text().Index(jen.Id("i")))).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))
 	w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(w.read(state).Op("=").Add(asUint(step))))
 	accepts := make([]byte, len(r.Accepts))
 	for number := range accepts {

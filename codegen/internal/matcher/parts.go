@@ -17,7 +17,7 @@ import (
 func (w *writer) partWriter(op *match.Part) *writer {
 	p := newWriter(w.tables, w.routine, false)
 	p.part, p.groupBase = op, max(op.FirstGroup-1, 0)
-	p.i.typ, p.meter.typ = nil, nil // which makes them parameters
+	p.i.typ, p.budget.typ = nil, nil // which makes them parameters
 	// One field of a record often differs from the next in nothing but its name.
 	p.anonymous = len(slices.DeleteFunc(op.Tree.Groups(), func(group int) bool { return p.groupName(group) == "" })) == 1
 	if op.Body.Pushes() {
@@ -81,7 +81,7 @@ func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) 
 		pass(p.again, w.boolType, w.read(w.again))
 	}
 	if p.part.FirstGroup > 0 {
-		pass(p.groups, w.ints(), window(w.read(w.groups), 2*(p.groupBase-w.groupBase)))
+		pass(p.groups, w.ints(), sliceFrom(w.read(w.groups), 2*(p.groupBase-w.groupBase)))
 	}
 	if resumable && p.keptSize > 0 {
 		pass(p.kept, w.ints(), w.read(w.kept).Index(jen.Lit(w.keep(p.keptSize)), jen.Empty()))
@@ -90,8 +90,8 @@ func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) 
 		pass(p.stack, w.ints(), w.read(w.stack))
 		passPointer(p.spill, "Spill", w.spill)
 	}
-	if p.meter.mentioned {
-		passPointer(p.meter, "Meter", w.meter)
+	if p.budget.mentioned {
+		passPointer(p.budget, "Budget", w.budget)
 	}
 	return params, args
 }
@@ -122,7 +122,7 @@ func (w *writer) partBody() (body []jen.Code, resumable bool) {
 	w.leave(result("true"))
 	w.aside(func() {
 		w.place(w.useEngine)
-		w.add(w.read(w.meter).Dot("GiveUp").Call())
+		w.add(w.read(w.budget).Dot("GiveUp").Call())
 		w.place(w.none)
 		w.leave(result("false"))
 	})
@@ -165,7 +165,7 @@ func (w *writer) restoreState(state []*variable, value func(n int) jen.Code) {
 	}
 }
 
-func window(slice *jen.Statement, from int) *jen.Statement {
+func sliceFrom(slice *jen.Statement, from int) *jen.Statement {
 	if from == 0 {
 		return slice
 	}

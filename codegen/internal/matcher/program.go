@@ -22,7 +22,7 @@ func (t *tables) engine() *jen.Statement {
 			}
 		}
 		flag("Anchored", e.Anchored)
-		flag("Forgetful", e.Forgetful)
+		flag("MinimalCache", e.MinimalCache)
 		if e.Backtrack {
 			fields = append(fields, gen.Field("Shortcut", t.file.Matching("Backtrack")))
 		}
@@ -32,9 +32,9 @@ func (t *tables) engine() *jen.Statement {
 
 // encodeProgram writes the text that the runtime's decodeProgram reads.
 func encodeProgram(program pattern.Program) string {
-	var classes, words []string
+	var charSets, words []string
 	sets, numbers := program.Sets()
-	classWords := make([]string, len(sets))
+	setWords := make([]string, len(sets))
 	for number, set := range sets {
 		if set.Len() <= 1 {
 			continue
@@ -43,7 +43,7 @@ func encodeProgram(program pattern.Program) string {
 		for _, r := range set {
 			ends = append(ends, strconv.Itoa(int(r.Lo)), strconv.Itoa(int(r.Hi)))
 		}
-		classWords[number], classes = fmt.Sprint("k", len(classes)), append(classes, "["+strings.Join(ends, ","))
+		setWords[number], charSets = fmt.Sprint("k", len(charSets)), append(charSets, "["+strings.Join(ends, ","))
 	}
 	for pc, in := range program {
 		var word string
@@ -61,17 +61,17 @@ func encodeProgram(program pattern.Program) string {
 			word = fmt.Sprint("g", in.Slot)
 		case in.Op == pattern.Require:
 			word = fmt.Sprint("a", int(in.Assertion))
-		case classWords[numbers[pc]] == "":
+		case setWords[numbers[pc]] == "":
 			word = fmt.Sprint("c", in.Set[0].Lo)
 		default:
-			word = classWords[numbers[pc]]
+			word = setWords[numbers[pc]]
 		}
 		if next != pc+1 {
 			word += fmt.Sprint(">", next)
 		}
 		words = append(words, word)
 	}
-	return strings.Join(append(classes, withRepeats(words)...), " ")
+	return strings.Join(append(charSets, withRepeats(words)...), " ")
 }
 
 // withRepeats shortens the stretches in which one or two words come again and

@@ -25,10 +25,10 @@ type writer struct {
 	passed            *variable // the last start that this attempt rules out
 	count             *variable // of characters, between a scan and its test
 	least             *variable // where a run must reach, between a scan and its test
-	meter, groups     *variable
-	cursor, window    *variable
+	budget, groups    *variable
+	cursor, slice     *variable
 	stack, spill      *variable
-	places, located   *variable // the results of a LOCATE
+	masks, located    *variable // the results of a LOCATE
 	again, ok         *variable // of the call of a part
 	// kept is an array for the state of parts, and for groups saved from memory.
 	kept               *variable
@@ -55,7 +55,7 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 	w.groups, w.kept = w.variable("groups", nil), w.variable("kept", nil)
 	w.i, w.passed, w.count, w.least = w.int("i"), w.int("passed"), w.int("n"), w.int("least")
 	w.again, w.ok = w.variable("again", w.boolType), w.variable("ok", w.boolType)
-	w.meter = w.variable("meter", t.file.Matching("Meter"))
+	w.budget = w.variable("budget", t.file.Matching("Budget"))
 	return w
 }
 
@@ -78,8 +78,8 @@ func (w *writer) body() []jen.Code {
 			w.leave(jen.Return(w.file.Universe("false")))
 			return
 		}
-		if r.Anchored && r.Metered && match.Has[*match.Part](r.Body) {
-			w.goToIf(w.read(w.meter).Dot("GivenUp").Call(), w.useEngine)
+		if r.Anchored && r.Budgeted && match.Has[*match.Part](r.Body) {
+			w.goToIf(w.read(w.budget).Dot("GivenUp").Call(), w.useEngine)
 		}
 		w.release()
 		w.leave(jen.Return(jen.Lit(-1), jen.Lit(-1), w.finalCursor()))
@@ -149,7 +149,7 @@ func (w *writer) searchLoop() {
 	})
 }
 
-// skipToCandidate places the search label and moves start to the next position worth trying.
+// skipToCandidate masks the search label and moves start to the next position worth trying.
 func (w *writer) skipToCandidate(search *label) {
 	skip := w.routine.Skip
 	if skip == nil {
@@ -164,8 +164,8 @@ func (w *writer) skipToCandidate(search *label) {
 		w.set(untested, jen.Lit(1))
 	}
 	w.place(search)
-	if skip.Lead.Len() > 0 {
-		lead := w.call("SkipTo", text(), w.read(w.start), byteLiteral(skip.Lead.First()))
+	if skip.OnlyFirstByte.Len() > 0 {
+		lead := w.call("SkipTo", text(), w.read(w.start), byteLiteral(skip.OnlyFirstByte.First()))
 		w.add(jen.If(w.isShort()).Block(w.read(w.start).Op("=").Add(lead), w.jump(attempt)))
 	}
 	switch {
@@ -210,8 +210,8 @@ func (w *writer) skipToCandidate(search *label) {
 	if skip.Prefix != "" && untested != nil {
 		w.set(w.start, nextPrefix())
 	}
-	if skip.Opening.Len() > 0 {
-		w.set(w.start, w.call("SkipToSet", text(), w.read(w.start), w.byteSet(skip.Opening)))
+	if skip.FirstBytes.Len() > 0 {
+		w.set(w.start, w.call("SkipToSet", text(), w.read(w.start), w.byteSet(skip.FirstBytes)))
 	}
 }
 
@@ -255,12 +255,12 @@ func (w *writer) stepBack(steps []*match.Step) {
 	w.set(w.start, w.call("Floor", w.read(w.start), w.at()))
 }
 
-// charge counts the work of going back to position v, in a metered routine.
+// charge counts the work of going back to position v, in a budgeted routine.
 func (w *writer) charge(v *variable) {
-	if w.routine.Metered {
+	if w.routine.Budgeted {
 		w.add(jen.If(
-			w.read(w.meter).Dot("Left").Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
-			w.read(w.meter).Dot("Left").Op("<").Lit(0).Op("&&").Add(w.read(w.meter)).Dot("Exhausted").Call(text(), w.at()),
+			w.read(w.budget).Dot("Left").Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
+			w.read(w.budget).Dot("Left").Op("<").Lit(0).Op("&&").Add(w.read(w.budget)).Dot("Exhausted").Call(text(), w.at()),
 		).Block(w.jump(w.useEngine)))
 	}
 }
@@ -277,8 +277,8 @@ func (w *writer) finalCursor() *jen.Statement {
 	if w.routine.Anchored {
 		return w.file.Matching("Cursor").Values()
 	}
-	if w.routine.Metered {
-		return w.read(w.cursor).Dot("After").Call(text(), w.read(w.meter))
+	if w.routine.Budgeted {
+		return w.read(w.cursor).Dot("After").Call(text(), w.read(w.budget))
 	}
 	return w.read(w.cursor)
 }
@@ -295,15 +295,15 @@ func (w *writer) succeed() {
 
 // prepare writes what the rest of the function has turned out to need first.
 func (w *writer) prepare() {
-	if w.routine.Metered {
-		w.set(w.meter, w.read(w.cursor).Dot("Meter").Call(text(), w.startOfMatch()))
+	if w.routine.Budgeted {
+		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text(), w.startOfMatch()))
 	}
-	if !w.routine.GroupsInVariables && !w.routine.Resolves && !w.testOnly {
+	if !w.routine.GroupsInVariables && !w.routine.GroupsFromEngine && !w.testOnly {
 		w.ensureGroups()
 	}
 	if w.stack != nil {
-		room := w.variable("room", jen.Index(jen.Lit(w.routine.Room*w.largestFrame)).Add(w.intType))
-		w.set(w.stack, w.read(room).Index(jen.Empty(), jen.Lit(0)))
+		inFrame := w.variable("inFrame", jen.Index(jen.Lit(w.routine.IterationsInFrame*w.largestFrame)).Add(w.intType))
+		w.set(w.stack, w.read(inFrame).Index(jen.Empty(), jen.Lit(0)))
 	}
 }
 

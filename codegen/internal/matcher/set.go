@@ -35,8 +35,8 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		}
 		about := fmt.Sprintf("%d: %s", i, set.Members[i].Method())
 		entry := gen.Comment(about).Line().Id(text)
-		if p.Hinted {
-			entry.Add(gen.Field("Hinted", file.Universe("true"))).Op(",")
+		if p.Unverified {
+			entry.Add(gen.Field("Unverified", file.Universe("true"))).Op(",")
 		}
 		if p.Anchored {
 			entry.Add(gen.Field("Anchored", file.Universe("true"))).Op(",")
@@ -48,9 +48,9 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		head.Add(gen.Comment(line + ".")).Line()
 	}
 	fields := []jen.Code{head.Add(gen.Field("Patterns", jen.Index().Add(file.Matching("Pattern"), gen.Lines(patterns...))))}
-	if len(packed.Classes) > 0 {
-		classes := gen.Each(packed.Classes, quoted)
-		fields = append(fields, gen.Field("Classes", jen.Index().Add(file.Universe("string"), gen.Lines(classes...))))
+	if len(packed.CharSets) > 0 {
+		charSets := gen.Each(packed.CharSets, quoted)
+		fields = append(fields, gen.Field("CharSets", jen.Index().Add(file.Universe("string"), gen.Lines(charSets...))))
 	}
 	list := func(fields []jen.Code, name string, numbers []uint32) []jen.Code {
 		if len(numbers) == 0 {
@@ -60,17 +60,17 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 	}
 	fields = list(list(fields, "Starting", packed.Starting), "Ending", packed.Ending)
 	fields = list(list(fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
-	fields = append(fields, gen.Field("Room", jen.Lit(packed.Room)))
-	if w := &packed.Windows; len(w.List) > 0 {
-		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Factor", hex(uint64(w.Factor)))}
+	fields = append(fields, gen.Field("CacheBytes", jen.Lit(packed.CacheBytes)))
+	if w := &packed.Factors; len(w.List) > 0 {
+		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Multiplier", hex(uint64(w.Multiplier)))}
 		if set.Filter != nil {
 			scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
 		}
 		scan = append(list(list(scan, "Grams", w.Grams), "Slots", w.Slots),
 			gen.Field("Masks", jen.Index(jen.Lit(len(w.Masks))).Add(file.Universe("uint64"), gen.Numbers(w.Masks[:]))),
-			gen.Field("Sieve", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.Sieve))),
+			gen.Field("BitFilter", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.BitFilter))),
 			gen.Field("List", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.List))))
-		fields = append(fields, gen.Field("Windows", file.Matching("Windows").Add(gen.Lines(scan...))))
+		fields = append(fields, gen.Field("Factors", file.Matching("Factors").Add(gen.Lines(scan...))))
 	}
 	return file.Matching("Set").Add(gen.Lines(fields...))
 }

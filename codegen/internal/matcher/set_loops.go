@@ -59,11 +59,11 @@ func (w *writer) notePassed(op *match.CountSet, counted bool) {
 		w.set(w.passed, w.at())
 		return
 	}
-	rounds := w.at().Op("-").Add(w.read(w.start))
+	iterations := w.at().Op("-").Add(w.read(w.start))
 	if counted {
-		rounds = w.read(w.count)
+		iterations = w.read(w.count)
 	}
-	w.add(jen.If(rounds.Op("<").Lit(op.Max)).Block(w.read(w.passed).Op("=").Add(w.at())))
+	w.add(jen.If(iterations.Op("<").Lit(op.Max)).Block(w.read(w.passed).Op("=").Add(w.at())))
 }
 
 // giveBack ends a greedy loop that may return to any position from floor on.
@@ -157,14 +157,14 @@ func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 	}
 	var otherwise []*statement
 	w.within(&otherwise, func() { w.scanText(op, v, limit) })
-	end := w.read(w.places).Index(jen.Lit(op.Located - 1)).Dot("EndOfRun").Call(w.read(v))
+	end := w.read(w.masks).Index(jen.Lit(op.Located - 1)).Dot("EndOfRun").Call(w.read(v))
 	w.add(jen.If(w.read(w.located)).Block(w.read(v).Op("=").Add(end)).Else().Block(w.nested(otherwise)...))
 }
 
 func (w *writer) locate(op *match.Locate) {
-	w.places = w.variable("places", jen.Index(jen.Lit(len(op.Classes))).Add(w.file.Matching("Places")))
+	w.masks = w.variable("masks", jen.Index(jen.Lit(len(op.Sets))).Add(w.file.Matching("PositionMask")))
 	w.located = w.variable("located", w.boolType)
-	call := w.locateCall(op.Classes, w.read(w.places))
+	call := w.locateCall(op.Sets, w.read(w.masks))
 	if !w.routine.Anchored { // an earlier attempt may have done it
 		call = w.read(w.located).Op("||").Add(call)
 	}
@@ -231,7 +231,7 @@ func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statemen
 	if op.Scan == match.ScanVector {
 		skip = w.call("SkipChars", within, w.read(v), jen.Lit(op.Max), w.byteSet(op.Set.Intersect(pattern.ASCII).Bytes()))
 	} else {
-		skip = w.class(op.Set).Dot("Skip").Call(within, w.read(v), jen.Lit(op.Max))
+		skip = w.charSet(op.Set).Dot("Skip").Call(within, w.read(v), jen.Lit(op.Max))
 	}
 	if op.CountsChars() {
 		w.setAll([]*variable{v, w.count}, skip)
@@ -245,15 +245,15 @@ func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {
 	width := len(op.Seq)
 	topic := w.topic(match.Block{op})
 	floor, limit := w.floor(op, op.Possessive), w.count
-	round, done := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Repeated")}
+	iteration, done := &label{purpose: "repeat" + topic}, &label{purpose: local(topic, "Repeated")}
 	w.set(floor, plus(w.at(), op.Min*width))
 	w.set(limit, plus(w.at(), op.Max*width))
-	w.place(round)
+	w.place(iteration)
 	if op.Max != pattern.Unbounded {
 		w.goToIf(w.at().Op("==").Add(w.read(limit)), done)
 	}
 	w.search(&match.Search{Seq: op.Seq, Fused: true}, done)
-	w.goTo(round)
+	w.goTo(iteration)
 	w.place(done)
 	if op.Min > 0 {
 		w.goToIf(w.at().Op("<").Add(w.read(floor)), fail)

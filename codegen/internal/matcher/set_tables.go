@@ -23,40 +23,40 @@ func PackSet(set *match.Set) *matching.Set {
 		return numbers
 	}
 	packed := &matching.Set{
-		Starting: on(match.Starting), Ending: on(match.Ending), Seeking: on(match.Seeking), Alone: on(match.Alone), Room: set.Room,
+		Starting: on(match.Starting), Ending: on(match.Ending), Seeking: on(match.Seeking), Alone: on(match.Alone), CacheBytes: set.CacheBytes,
 	}
-	var windows []ownedWindow
-	classes := map[string]int{}
+	var factors []ownedFactor
+	charSets := map[string]int{}
 	for i, member := range set.Members {
 		p := member.Pattern
 		packed.Patterns = append(packed.Patterns, matching.Pattern{
-			Name: member.Label, Hinted: member.Hinted, Source: p.Source, Groups: strings.Join(p.Names, ","),
-			Program: shareClasses(encodeProgram(p.Program), packed, classes), Anchored: p.Root.BeginsWith(pattern.BeginText),
+			Name: member.Label, Unverified: member.Unverified, Source: p.Source, Groups: strings.Join(p.Names, ","),
+			Program: shareCharSets(encodeProgram(p.Program), packed, charSets), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
 		literal := ""
 		if p.Root.Op == pattern.Literal && len(p.Program) == utf8.RuneCountInString(p.Root.Text)+1 {
 			literal = p.Root.Text
 		}
 		packed.Patterns[i].Literal = literal
-		for _, window := range member.Windows {
+		for _, factor := range member.Factors {
 			if literal != "" {
-				window.Instruction = len(string([]rune(literal)[:window.Instruction]))
+				factor.Instruction = len(string([]rune(literal)[:factor.Instruction]))
 			}
-			windows = append(windows, ownedWindow{Window: window, pattern: i})
+			factors = append(factors, ownedFactor{Factor: factor, pattern: i})
 		}
 	}
-	if len(windows) > 0 {
-		packed.Windows = packWindows(windows)
+	if len(factors) > 0 {
+		packed.Factors = packFactors(factors)
 	}
 	if set.GramBits > 0 {
-		packed.Windows.Stride, packed.Windows.GramMask = set.Stride, 0xDFDFDFDF>>(32-8*set.GramLength)
-		bestGrams(&packed.Windows, windows, set)
+		packed.Factors.Stride, packed.Factors.GramMask = set.Stride, 0xDFDFDFDF>>(32-8*set.GramLength)
+		bestGrams(&packed.Factors, factors, set)
 	}
 	return packed
 }
 
-// shareClasses moves the long words of a program to the set's Classes, which numbers indexes.
-func shareClasses(program string, packed *matching.Set, numbers map[string]int) string {
+// shareCharSets moves the long words of a program to the set's CharSets, which numbers indexes.
+func shareCharSets(program string, packed *matching.Set, numbers map[string]int) string {
 	const long = 80
 	words := strings.Split(program, " ")
 	for i, word := range words {
@@ -64,39 +64,39 @@ func shareClasses(program string, packed *matching.Set, numbers map[string]int) 
 			continue
 		}
 		if _, known := numbers[word]; !known {
-			numbers[word], packed.Classes = len(packed.Classes), append(packed.Classes, word)
+			numbers[word], packed.CharSets = len(packed.CharSets), append(packed.CharSets, word)
 		}
 		words[i] = "@" + strconv.Itoa(numbers[word])
 	}
 	return strings.Join(words, " ")
 }
 
-type ownedWindow struct {
-	match.Window
+type ownedFactor struct {
+	match.Factor
 	pattern int
 	slot    uint
 }
 
-func packWindows(windows []ownedWindow) (packed matching.Windows) {
-	for _, w := range windows {
+func packFactors(factors []ownedFactor) (packed matching.Factors) {
+	for _, w := range factors {
 		const caseless = 0xDFDFDFDFDFDFDFDF
-		mask := caseless & (uint64(1)<<(8*w.Tight()) - 1)
+		mask := caseless & (uint64(1)<<(8*w.FixedLength()) - 1)
 		if packed.Buckets>>w.Bucket&1 != 0 {
 			mask &= packed.Masks[w.Bucket]
 		}
 		packed.Masks[w.Bucket], packed.Buckets = mask, packed.Buckets|1<<w.Bucket
 	}
-	slots := uint(1) << bits.Len(uint(len(windows)))
-	packed.Sieve = make([]uint64, max(slots/2, 1))
-	for i, w := range windows {
+	slots := uint(1) << bits.Len(uint(len(factors)))
+	packed.BitFilter = make([]uint64, max(slots/2, 1))
+	for i, w := range factors {
 		_, value := w.Masked()
 		hash := matching.SlotHash(value&packed.Masks[w.Bucket], uint(w.Bucket))
-		packed.Sieve[hash/64%uint(len(packed.Sieve))] |= 1 << (hash % 64)
-		windows[i].slot = hash / 64 % slots
+		packed.BitFilter[hash/64%uint(len(packed.BitFilter))] |= 1 << (hash % 64)
+		factors[i].slot = hash / 64 % slots
 	}
-	slices.SortStableFunc(windows, func(a, b ownedWindow) int { return cmp.Compare(a.slot, b.slot) })
+	slices.SortStableFunc(factors, func(a, b ownedFactor) int { return cmp.Compare(a.slot, b.slot) })
 	packed.Slots = make([]uint32, slots+1)
-	for _, w := range windows {
+	for _, w := range factors {
 		mask, value := w.Masked()
 		packed.List = append(packed.List, mask, value, uint64(w.pattern)<<32|uint64(w.Role)<<30|uint64(w.Instruction))
 		packed.Slots[w.slot+1]++
@@ -108,34 +108,34 @@ func packWindows(windows []ownedWindow) (packed matching.Windows) {
 }
 
 // bestGrams tries a few hash functions. All grams in a run of one byte are the same, so
-// one unlucky hash would raise an alarm at each byte of every indentation.
-func bestGrams(packed *matching.Windows, windows []ownedWindow, set *match.Set) {
+// one unlucky hash would raise a candidate at each byte of every indentation.
+func bestGrams(packed *matching.Factors, factors []ownedFactor, set *match.Set) {
 	const runs = " \t-=*/#_.\n"
 	fewest := math.MaxInt
-	for _, factor := range []uint32{0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F, 0x165667B1, 0xCC9E2D51} {
-		grams, alarms := packGrams(windows, set, factor), 0
+	for _, multiplier := range []uint32{0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F, 0x165667B1, 0xCC9E2D51} {
+		grams, candidates := packGrams(factors, set, multiplier), 0
 		for i, b := range []byte(runs) {
-			entry := grams[matching.GramHash(0x01010101*uint32(b)&packed.GramMask, factor)%uint(len(grams))]
+			entry := grams[matching.GramHash(0x01010101*uint32(b)&packed.GramMask, multiplier)%uint(len(grams))]
 			if byte(entry|entry>>8|entry>>16|entry>>24) != 0xFF {
-				alarms += 1 << (len(runs) - i)
+				candidates += 1 << (len(runs) - i)
 			}
 		}
-		if alarms < fewest {
-			packed.Grams, packed.Factor, fewest = grams, factor, alarms
+		if candidates < fewest {
+			packed.Grams, packed.Multiplier, fewest = grams, multiplier, candidates
 		}
-		if alarms == 0 {
+		if candidates == 0 {
 			break
 		}
 	}
 }
 
-func packGrams(windows []ownedWindow, set *match.Set, factor uint32) []uint32 {
+func packGrams(factors []ownedFactor, set *match.Set, multiplier uint32) []uint32 {
 	const offsets = 4
 	size := 1 << set.GramBits
 	grams := slices.Repeat([]uint32{1<<32 - 1}, size)
 	var entered [8 * offsets]int // grams, for each bit
 	var open uint32              // the bits that so many grams clear that they tell nothing
-	for _, w := range windows {
+	for _, w := range factors {
 		for k := range offsets {
 			bit := 8*(offsets-1-k) + w.Bucket
 			entered[bit] += w.Grams(k, set.GramLength)
@@ -146,7 +146,7 @@ func packGrams(windows []ownedWindow, set *match.Set, factor uint32) []uint32 {
 			var enter func(gram uint32, known int)
 			enter = func(gram uint32, known int) {
 				if known == set.GramLength {
-					grams[matching.GramHash(gram, factor)%uint(size)] &^= 1 << bit
+					grams[matching.GramHash(gram, multiplier)%uint(size)] &^= 1 << bit
 					return
 				}
 				for b := range w.Folded(k + known).All() {

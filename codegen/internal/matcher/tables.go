@@ -93,8 +93,8 @@ func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 	}))
 }
 
-func (t *tables) class(set pattern.Set) *jen.Statement {
-	return t.static("Class", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
+func (t *tables) charSet(set pattern.Set) *jen.Statement {
+	return t.static("CharSet", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
 		// A set that has only some of the characters of two bytes gets a bit for each.
 		direct := pattern.ASCII
 		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); set.Overlaps(twoBytes) && !twoBytes.Within(set) {
@@ -105,7 +105,7 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 			low[c>>3] |= 1 << (c & 7)
 		}
 		high := set.Minus(direct).Ends()
-		return t.file.Matching("Class").Add(gen.Lines(
+		return t.file.Matching("CharSet").Add(gen.Lines(
 			gen.Field("Low", gen.Bytes(string(low))), gen.Field("High", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(high)))))
 	})
 }
@@ -113,6 +113,9 @@ func (t *tables) class(set pattern.Set) *jen.Statement {
 func (t *tables) filter(filter *match.Filter) *jen.Statement {
 	return t.static("Filter", "", "finds "+filter.String(), func() *jen.Statement { return t.filterLiteral(filter) })
 }
+
+// filterTypes holds the name of the runtime's type for each kind of filter.
+var filterTypes = [...]string{match.BytesFilter: "Bytes", match.SetsFilter: "Sets", match.TeddyFilter: "Teddy", match.RunFilter: "Run"}
 
 func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
 	var offsets, ors, values []byte
@@ -126,7 +129,7 @@ func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
 		}
 		sets = append(sets, t.nibbles(tables))
 	}
-	literal, count := t.file.Matching(string(filter.Kind)), gen.Field("Count", jen.Lit(len(offsets)))
+	literal, count := t.file.Matching(filterTypes[filter.Kind]), gen.Field("Count", jen.Lit(len(offsets)))
 	switch filter.Kind {
 	case match.RunFilter:
 		return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
@@ -166,32 +169,32 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	}
 	uint16s := func() *jen.Statement { return jen.Index().Add(t.file.Universe("uint16")) }
 	return t.file.Matching("DFA").Add(gen.Lines(
-		gen.Field("Columns", gen.Bytes(string(d.Columns[:]))),
+		gen.Field("Classes", gen.Bytes(string(d.Classes[:]))),
 		gen.Field("WideFrom", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(d.WideFrom))),
-		gen.Field("WideColumns", gen.Bytes(string(d.WideColumns))),
+		gen.Field("WideClasses", gen.Bytes(string(d.WideClasses))),
 		gen.Field("Matched", jen.Lit(d.Matched*quarter)),
 		gen.Field("Starts", uint16s().Add(gen.Numbers(starts))),
 		gen.Field("Next", uint16s().Add(gen.Numbers(next))),
 	))
 }
 
-// recognizer returns the names of the table of columns and of that of transitions.
-func (t *tables) recognizer(r *match.Recognizer, packed bool) (columns, next string) {
-	columns = t.constant("Columns", "the column of each byte", string(r.Columns[:]))
+// recognizer returns the names of the table of classes and of that of transitions.
+func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
+	classes = t.constant("Classes", "the class of each byte", string(r.Classes[:]))
 	var rows []jen.Code
 	var table []byte
-	for column := range r.Next[0] {
+	for class := range r.Next[0] {
 		var row uint64
 		for state := range r.Next {
-			table = append(table, byte(r.Next[state][column]))
-			row |= uint64(r.Next[state][column]*match.PackedBits) << (state * match.PackedBits)
+			table = append(table, byte(r.Next[state][class]))
+			row |= uint64(r.Next[state][class]*match.PackedBits) << (state * match.PackedBits)
 		}
 		rows = append(rows, hex(row))
 	}
 	if !packed {
-		return columns, t.constant("Next", "the next state, by column and state", string(table))
+		return classes, t.constant("Next", "the next state, by class and state", string(table))
 	}
-	return columns, t.shared("Rows", "", func(name string) (string, *jen.Statement) {
-		return "holds the row of each column", jen.Var().Id(name).Op("=").Index(jen.Lit(match.PackedColumns)).Add(t.file.Universe("uint64")).Values(rows...)
+	return classes, t.shared("Rows", "", func(name string) (string, *jen.Statement) {
+		return "holds the row of each class", jen.Var().Id(name).Op("=").Index(jen.Lit(match.PackedClasses)).Add(t.file.Universe("uint64")).Values(rows...)
 	})
 }

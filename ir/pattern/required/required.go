@@ -13,7 +13,7 @@ const (
 	maxNeeds      = 3  // more rule out few texts that these let through
 	maxSpellings  = 16 // how far neighbouring choices are multiplied out
 	maxClassChars = 4  // a larger class ends a literal
-	maxRounds     = 4  // of a loop, spelled out
+	maxIterations = 4  // of a loop, spelled out
 )
 
 // A Literal is a string that is not empty.
@@ -97,11 +97,11 @@ func spellRepeat(n *pattern.Node) spelling {
 	case !body.whole:
 		return body
 	}
-	rounds := slices.Repeat([]spelling{body}, min(n.Min, maxRounds))
-	if n.Max != len(rounds) {
-		rounds = append(rounds, spelling{starts: nothing})
+	iterations := slices.Repeat([]spelling{body}, min(n.Min, maxIterations))
+	if n.Max != len(iterations) {
+		iterations = append(iterations, spelling{starts: nothing})
 	}
-	return inARow(rounds)
+	return inARow(iterations)
 }
 
 func inARow(parts []spelling) spelling {

@@ -29,8 +29,8 @@ func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
 	b := &builder{graph: g, anyMatch: anyMatch, numbers: map[string]int{}, closure: program.Closure()}
 	b.number(state{})
 	starts := make([]int, len(g.alphabet.Contexts))
-	for column, behind := range g.alphabet.Contexts {
-		starts[column] = b.number(state{nodes: []int{0}, behind: behind})
+	for class, behind := range g.alphabet.Contexts {
+		starts[class] = b.number(state{nodes: []int{0}, behind: behind})
 	}
 	var next [][]int
 	var matched []bool
@@ -95,7 +95,7 @@ func flag(set bool) byte {
 	return 0
 }
 
-// row returns the state that each column leads to.
+// row returns the state that each class leads to.
 func (b *builder) row(from state) []int {
 	row := make([]int, len(b.alphabet.Contexts))
 	for ahead := range matching.ContextCount {
@@ -108,15 +108,15 @@ func (b *builder) row(from state) []int {
 		}
 		reached := make([][]int, len(row))
 		for _, pc := range consumers {
-			for _, column := range b.consumes[pc] {
-				if b.alphabet.Contexts[column] == ahead {
-					reached[column] = append(reached[column], b.program[pc].Next)
+			for _, class := range b.consumes[pc] {
+				if b.alphabet.Contexts[class] == ahead {
+					reached[class] = append(reached[class], b.program[pc].Next)
 				}
 			}
 		}
-		for column, side := range b.alphabet.Contexts {
+		for class, side := range b.alphabet.Contexts {
 			if side == ahead {
-				row[column] = b.number(state{nodes: reached[column], behind: ahead, matched: matched})
+				row[class] = b.number(state{nodes: reached[class], behind: ahead, matched: matched})
 			}
 		}
 	}

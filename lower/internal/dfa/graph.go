@@ -8,17 +8,17 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// maxColumns is the most columns that a DFA may have, since its tables store a column in a byte.
-const maxColumns = 256
+// maxClasses is the most classes that a DFA may have, since its tables store a class in a byte.
+const maxClasses = 256
 
-// graph is an NFA whose instructions consume columns in place of characters.
+// graph is an NFA whose instructions consume classes in place of characters.
 type graph struct {
 	program  pattern.Program
 	alphabet *matching.Alphabet
-	consumes [][]int32 // for each instruction, the columns that it consumes
+	consumes [][]int32 // for each instruction, the classes that it consumes
 }
 
-// newGraph returns nil if the program needs more than maxColumns columns.
+// newGraph returns nil if the program needs more than maxClasses classes.
 func newGraph(program pattern.Program) *graph {
 	var assertions []matching.Assertion
 	for _, in := range program {
@@ -32,12 +32,12 @@ func newGraph(program pattern.Program) *graph {
 		ends[i] = set.Ends()
 	}
 	g := &graph{program: program, alphabet: matching.NewAlphabet(ends, assertions)}
-	if g.alphabet.Count > maxColumns {
+	if g.alphabet.Count > maxClasses {
 		return nil
 	}
 	members := make([][]int32, len(sets))
 	for i := range sets {
-		members[i] = g.alphabet.ColumnsOf(ends[i])
+		members[i] = g.alphabet.ClassesOf(ends[i])
 	}
 	for _, number := range numbers {
 		g.consumes = append(g.consumes, members[number])
@@ -45,15 +45,15 @@ func newGraph(program pattern.Program) *graph {
 	return g
 }
 
-// storeAlphabet writes the mapping from characters to columns into d.
+// storeAlphabet writes the mapping from characters to classes into d.
 func (g *graph) storeAlphabet(d *match.DFA) {
-	for char, column := range g.alphabet.ASCII {
-		d.Columns[char] = uint8(column)
+	for char, class := range g.alphabet.ASCII {
+		d.Classes[char] = uint8(class)
 	}
 	for i, first := range g.alphabet.From {
-		column, count := uint8(g.alphabet.Columns[i]), len(d.WideColumns)
-		if first >= utf8.RuneSelf && (count == 0 || d.WideColumns[count-1] != column) {
-			d.WideFrom, d.WideColumns = append(d.WideFrom, first), append(d.WideColumns, column)
+		class, count := uint8(g.alphabet.Classes[i]), len(d.WideClasses)
+		if first >= utf8.RuneSelf && (count == 0 || d.WideClasses[count-1] != class) {
+			d.WideFrom, d.WideClasses = append(d.WideFrom, first), append(d.WideClasses, class)
 		}
 	}
 }

@@ -10,14 +10,14 @@ import (
 // minimized merges the states that no text tells apart, and numbers the rest
 // as match.DFA asks. State 0 of next can never match.
 func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
-	class := equivalents(next, matched)
+	block := equivalents(next, matched)
 	d := new(match.DFA)
-	numbers := map[int]int{class[0]: 0}
+	numbers := map[int]int{block[0]: 0}
 	members := []int{0}
 	for _, wanted := range []bool{true, false} {
 		for state := range next {
-			if _, numbered := numbers[class[state]]; !numbered && matched[state] == wanted {
-				numbers[class[state]], members = len(members), append(members, state)
+			if _, numbered := numbers[block[state]]; !numbered && matched[state] == wanted {
+				numbers[block[state]], members = len(members), append(members, state)
 			}
 		}
 		if wanted {
@@ -27,7 +27,7 @@ func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
 	renumbered := func(states []int) []int {
 		row := make([]int, len(states))
 		for i, state := range states {
-			row[i] = numbers[class[state]]
+			row[i] = numbers[block[state]]
 		}
 		return row
 	}
@@ -41,21 +41,21 @@ func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
 	return d
 }
 
-// equivalents numbers the classes of equivalent states, by splitting classes
-// until all their members lead to the same classes.
+// equivalents numbers the blocks of equivalent states, by splitting blocks
+// until all their members lead to the same blocks.
 func equivalents(next [][]int, matched []bool) []int {
-	// A long chain of states splits off one class a round. Past this much
+	// A long chain of states splits off one block a round. Past this much
 	// work, merging is given up.
 	const patience = 1 << 25
-	class := make([]int, len(next))
+	block := make([]int, len(next))
 	var key []byte
 	for count, work := 0, 0; work < patience; work += len(next) * len(next[0]) {
 		numbers := make(map[string]int, count)
 		finer := make([]int, len(next))
 		for state, row := range next {
-			key = binary.AppendUvarint(append(key[:0], flag(matched[state])), uint64(class[state]))
+			key = binary.AppendUvarint(append(key[:0], flag(matched[state])), uint64(block[state]))
 			for _, to := range row {
-				key = binary.AppendUvarint(key, uint64(class[to]))
+				key = binary.AppendUvarint(key, uint64(block[to]))
 			}
 			number, known := numbers[string(key)]
 			if !known {
@@ -65,12 +65,12 @@ func equivalents(next [][]int, matched []bool) []int {
 			finer[state] = number
 		}
 		if len(numbers) == count {
-			return class
+			return block
 		}
-		class, count = finer, len(numbers)
+		block, count = finer, len(numbers)
 	}
-	for state := range class {
-		class[state] = state
+	for state := range block {
+		block[state] = state
 	}
-	return class
+	return block
 }

@@ -12,11 +12,11 @@ import (
 // more states than a byte can number, or the decoding of characters.
 func Recognizer(program pattern.Program, budget int) *match.Recognizer {
 	d := Build(program, true, budget)
-	if d == nil || len(d.Next) > 256 || len(d.WideColumns) > 1 {
+	if d == nil || len(d.Next) > 256 || len(d.WideClasses) > 1 {
 		return nil
 	}
 	// Reading a wide character byte by byte must come to the same as reading it whole.
-	wide := d.WideColumns[0]
+	wide := d.WideClasses[0]
 	if slices.ContainsFunc(d.Next, func(row []int) bool { return d.Next[row[wide]][wide] != row[wide] }) {
 		return nil
 	}
@@ -41,21 +41,21 @@ func Recognizer(program pattern.Program, budget int) *match.Recognizer {
 		}
 		numbers[state] = len(r.Next)
 		if state <= d.Matched {
-			r.Settled = len(r.Next)
+			r.LastAbsorbing = len(r.Next)
 		}
 		r.Next = append(r.Next, slices.Clone(row[1:]))
 		r.Accepts = append(r.Accepts, row[0] != 0 && row[0] <= d.Matched)
 	}
 	for _, row := range r.Next {
-		for column, to := range row {
-			row[column] = numbers[to]
+		for class, to := range row {
+			row[class] = numbers[to]
 		}
 	}
 	r.Start = numbers[d.Starts[0]]
-	for b := range r.Columns {
-		r.Columns[b] = wide - 1
-		if b < len(d.Columns) {
-			r.Columns[b] = d.Columns[b] - 1
+	for b := range r.Classes {
+		r.Classes[b] = wide - 1
+		if b < len(d.Classes) {
+			r.Classes[b] = d.Classes[b] - 1
 		}
 	}
 	return r

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/technique"
 )
@@ -216,11 +217,11 @@ func scanCost(filter *match.Filter) float64 {
 	probes := float64(len(filter.Probes))
 	switch filter.Kind {
 	case match.RunFilter:
-		return 0.18
+		return cost.RunFilter
 	case match.BytesFilter:
-		return []float64{0.032, 0.037, 0.06}[len(filter.Probes)-1]
+		return []float64{cost.BytesFilterOneProbe, cost.BytesFilterTwoProbes, cost.BytesFilterThreeProbes}[len(filter.Probes)-1]
 	case match.TeddyFilter:
-		return 0.011 + float64(0.05*probes)
+		return cost.TeddyFilterBase + float64(cost.SetProbe*probes)
 	}
-	return 0.01 + float64(0.05*probes)
+	return cost.SetsFilterBase + float64(cost.SetProbe*probes)
 }

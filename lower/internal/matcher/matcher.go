@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/aho"
@@ -12,18 +13,9 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-const (
-	// Tables cost the Go compiler almost nothing. Past largeTree
-	// nodes a table is preferred to code, and past hugeTree there is no code.
-	largeTree = 1000
-	hugeTree  = 4000
-	// Fewer words than this are faster as code than as a dictionary.
-	manyWords = 100
-	// wordGrowth is how many times longer than the pattern its list of words may be.
-	wordGrowth = 12
-	// smallTable is the budget, in entries, of an automaton that a matcher could do without.
-	smallTable = 2048
-)
+// wordGrowth limits the expansion of a pattern into a list of words, as [ab][cd] expands into ac,
+// ad, bc and bd: the list may be this many times as long as the pattern.
+const wordGrowth = 12
 
 // planner lowers one regex.
 type planner struct {
@@ -41,7 +33,7 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	if regex.Inline && !regex.Captured {
 		p.groups = 1
 	}
-	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.sweep()}
+	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.bitParallel()}
 	m.Strategy, m.Reason = p.choose(m.Find)
 	if m.Find.NeedsEngine() {
 		m.Engine = p.engine(m.Find)
@@ -50,44 +42,44 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 }
 
 // choose gives r the body of the first strategy that suits the pattern, and says which and why.
-func (p *planner) choose(r *match.Routine) (strategy, reason string) {
+func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason string) {
 	tree := p.pattern.Bare
 	if p.groups > 1 {
 		tree = p.pattern.Full
 	}
 	size, words := tree.Size(), p.words()
-	codable := p.codable(tree, hugeTree)
+	codable := p.codable(tree, cost.HugeTree)
 	// Tables leave the groups to a slow second pass, so they replace code that
 	// could be written only where it would be a long list of words.
-	large := !codable || size > largeTree && (p.groups == 1 || loops(tree) < size/32)
+	large := !codable || size > cost.LargeTree && (p.groups == 1 || loops(tree) < size/32)
 
-	if len(words) > 0 && !p.Off[technique.Dictionary] && (large || len(words) >= manyWords && p.groups == 1) {
+	if len(words) > 0 && !p.Off[technique.Dictionary] && (large || len(words) >= cost.ManyWords && p.groups == 1) {
 		p.dictionary(r, words)
-		return "dictionary", fmt.Sprintf("the pattern is a choice among %d literals, which Aho-Corasick tables hold", len(words))
+		return match.DictionaryStrategy, fmt.Sprintf("the pattern is a choice among %d literals, which Aho-Corasick tables hold", len(words))
 	}
 	why := "the pattern is too large to be good as code"
 	if tree.HasEmptyLoop() {
 		why = "a loop's body can match nothing, which code cannot follow exactly"
 	}
 	if large && !p.Off[technique.Automaton] && p.automaton(r) {
-		return "DFA", why
+		return match.DFAStrategy, why
 	}
 	if !codable {
 		r.Body = match.Block{&match.Handover{}}
-		return "tables", why
+		return match.EngineStrategy, why
 	}
 	p.code(r, tree)
 	switch {
 	case len(words) > 0:
-		return "literal", "the pattern is only literal text"
+		return match.LiteralStrategy, "the pattern is only literal text"
 	case !tree.HasChoice() && r.NeedsEngine():
-		return "straight-line code", "no choice ever needs undoing; tables take over if failed attempts outrun the text"
+		return match.StraightLineStrategy, "no choice ever needs undoing; tables take over if failed attempts outrun the text"
 	case !tree.HasChoice():
-		return "straight-line code", "no choice ever needs undoing"
+		return match.StraightLineStrategy, "no choice ever needs undoing"
 	case r.NeedsEngine():
-		return "backtracking code", "a choice may need undoing, so tables take over if work outruns the text"
+		return match.BacktrackingStrategy, "a choice may need undoing, so tables take over if work outruns the text"
 	}
-	return "backtracking code", "a choice may need undoing, but only at a bounded cost for each byte"
+	return match.BacktrackingStrategy, "a choice may need undoing, but only at a bounded cost for each byte"
 }
 
 // codable reports whether tree can be written as code of about the given number of nodes.
@@ -111,10 +103,9 @@ func (p *planner) starts() *match.Routine {
 		}
 	}
 	r.Skip = p.skip()
-	const rare = 0.03
 	start := bare.Start(pattern.Accept)
-	if first := start.Chars.FirstBytes(); r.Skip != nil && !start.End && first.Len() == 1 && match.Frequency(first) < rare {
-		r.Skip.Lead = first
+	if first := start.Chars.FirstBytes(); r.Skip != nil && !start.End && first.Len() == 1 && match.Frequency(first) < cost.RareOnlyFirstByte {
+		r.Skip.OnlyFirstByte = first
 	}
 	return r
 }
@@ -127,11 +118,10 @@ func (p *planner) words() []string {
 func (p *planner) dictionary(r *match.Routine, words []string) {
 	op := &match.Words{Dictionary: aho.Build(words, 0)}
 	// Trying each candidate only beats one pass of the automaton when candidates are few.
-	const fewCandidates = 0.03
-	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > fewCandidates || longest > 256 {
+	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > cost.RareWordCandidates || longest > cost.LongMatch {
 		op.Find, r.Skip = !r.WholeChars, nil
 	}
-	r.Body, r.Resolves = match.Block{op}, p.groups > 1
+	r.Body, r.GroupsFromEngine = match.Block{op}, p.groups > 1
 }
 
 func (p *planner) automaton(r *match.Routine) bool {
@@ -140,8 +130,8 @@ func (p *planner) automaton(r *match.Routine) bool {
 		return false
 	}
 	_, longest := r.Tree.Length()
-	r.Body, r.Resolves = match.Block{&match.Automaton{DFA: d}}, p.groups > 1
-	r.Metered = !r.Anchored && (longest == pattern.Unbounded || longest > 256)
+	r.Body, r.GroupsFromEngine = match.Block{&match.Automaton{DFA: d}}, p.groups > 1
+	r.Budgeted = !r.Anchored && (longest == pattern.Unbounded || longest > cost.LongMatch)
 	return true
 }
 
@@ -149,8 +139,8 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.Off[technique.LeadingSkip] && markLeading(r.Body)
-	// A part whose stack is full says so through the meter.
-	r.Metered = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
+	// A part whose stack is full says so through the budget.
+	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 }
 
 // test returns a routine for MatchString where one of its own would gain:
@@ -170,13 +160,13 @@ func (p *planner) test() *match.Routine {
 	var code *match.Routine
 	if p.codable(tree, smallTree) {
 		code = &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: p.lowerTree(tree, []string{""})}
-		code.Metered = !provablyLinear(tree, true, false, len(p.pattern.Program))
+		code.Budgeted = !provablyLinear(tree, true, false, len(p.pattern.Program))
 		if code.NeedsEngine() {
 			code = nil
 		}
 	}
 	if !p.Off[technique.Recognizer] && !skipsFar(tree) && (code == nil || p.forks(tree) > 1) {
-		if r := dfa.Recognizer(p.pattern.Program, smallTable); r != nil {
+		if r := dfa.Recognizer(p.pattern.Program, cost.SmallTable); r != nil {
 			return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: match.Block{&match.Recognize{Recognizer: r}}}
 		}
 	}
@@ -195,7 +185,7 @@ func loops(tree *pattern.Node) (count int) {
 // forks counts the places where code would branch on the text. A DFA has
 // none, and so none for the processor to guess wrong.
 func (p *planner) forks(n *pattern.Node) (count int) {
-	if p.evenRows(n) != nil {
+	if p.equalLengthSeqs(n) != nil {
 		return 0
 	}
 	if n.Op == pattern.Alternate || n.Op == pattern.Repeat && n.Min != n.Max {
@@ -211,7 +201,7 @@ func (p *planner) forks(n *pattern.Node) (count int) {
 func skipsFar(tree *pattern.Node) bool {
 	return tree.Any(func(n *pattern.Node) bool {
 		set, ok := n.SetLoop()
-		return ok && set.IsOpen() && n.Max == pattern.Unbounded
+		return ok && set.HasAllNonASCII() && n.Max == pattern.Unbounded
 	})
 }
 
@@ -219,6 +209,6 @@ func skipsFar(tree *pattern.Node) bool {
 func (p *planner) engine(r *match.Routine) *match.Engine {
 	return &match.Engine{
 		Program: p.pattern.Program, Anchored: p.anchored,
-		Backtrack: (match.Has[*match.Handover](r.Body) || r.Resolves) && !p.Off[technique.Backtracker], Forgetful: p.Off[technique.StateCache],
+		Backtrack: (match.Has[*match.Handover](r.Body) || r.GroupsFromEngine) && !p.Off[technique.Backtracker], MinimalCache: p.Off[technique.StateCache],
 	}
 }

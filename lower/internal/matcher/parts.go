@@ -50,7 +50,7 @@ func (p *planner) cut(tree *pattern.Node) (*pattern.Node, map[*pattern.Node]bool
 }
 
 func (p *planner) linesOf(n *pattern.Node) int {
-	if p.evenRows(n) != nil {
+	if p.equalLengthSeqs(n) != nil {
 		return 5
 	}
 	lines := ownLines(n)
@@ -62,7 +62,7 @@ func (p *planner) linesOf(n *pattern.Node) int {
 
 // inside returns a copy of n whose insides are cut until it fits one function.
 func (c *cutter) inside(n *pattern.Node) piece {
-	if !divisible(n) || c.evenRows(n) != nil {
+	if !divisible(n) || c.equalLengthSeqs(n) != nil {
 		return piece{n, c.linesOf(n)}
 	}
 	copied := *n
@@ -129,7 +129,7 @@ func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
 	whole := *n
 	n.Final, n.Starts = nil, nil
 	for from < len(pieces) {
-		// A bundle has two pieces or more and is not all of them, so each round gains.
+		// A bundle has two pieces or more and is not all of them, so each iteration gains.
 		to := max(min(from+2, end), from+1)
 		least := to
 		for to < end && to-from < len(pieces)-1 && slice(&whole, pieces, from, to+1).lines <= c.functionLines {
@@ -169,7 +169,7 @@ func slice(n *pattern.Node, pieces []piece, from, to int) piece {
 	return joined(some, pieces[from:to])
 }
 
-func anyOf(starts []pattern.Lookahead) pattern.Lookahead {
+func anyOf(starts []pattern.FirstSet) pattern.FirstSet {
 	all := starts[0]
 	for _, start := range starts[1:] {
 		all = all.Or(start)
@@ -182,7 +182,7 @@ func anyOf(starts []pattern.Lookahead) pattern.Lookahead {
 // not matter. It also says which branches end such a family.
 func byStart(n *pattern.Node, branches []piece) (sorted []piece, ends []bool) {
 	type family struct {
-		start   pattern.Lookahead
+		start   pattern.FirstSet
 		members []int
 	}
 	var families []family
@@ -214,7 +214,7 @@ func byStart(n *pattern.Node, branches []piece) (sorted []piece, ends []bool) {
 
 // catchAlls counts the last branches that would join many families into one, as
 // a name does after a list of keywords. They stay out of the bundles.
-func catchAlls(starts []pattern.Lookahead) (count int) {
+func catchAlls(starts []pattern.FirstSet) (count int) {
 	const most, manyBytes = 4, 10
 	for n := 1; n <= min(most, len(starts)-2); n++ {
 		if starts[len(starts)-n].Chars.FirstBytes().Len() >= manyBytes {

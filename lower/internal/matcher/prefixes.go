@@ -94,19 +94,19 @@ func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
 }
 
 func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
-	// Only rounds of one character are followed far: nested loops would multiply.
+	// Only iterations of one character are followed far: nested loops would multiply.
 	followed := 1
 	if _, single := n.Subs[0].Char(); single {
 		followed = min(n.Min+2, prefixDepth)
 	}
-	for round := 0; ; round++ {
-		if round >= n.Min {
+	for iteration := 0; ; iteration++ {
+		if iteration >= n.Min {
 			longer = append(longer, open...)
 		}
-		if round == n.Max {
+		if iteration == n.Max {
 			return longer
 		}
-		if round == followed {
+		if iteration == followed {
 			return append(longer, closedAll(open)...)
 		}
 		open = extendAll(open, n.Subs)

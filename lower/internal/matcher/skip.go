@@ -4,16 +4,9 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/technique"
-)
-
-// Costs are rough nanoseconds. Only their proportions matter.
-const (
-	attemptCost  = 8.0  // one start whose first byte fits, with its mispredicted branch
-	positionCost = 1.5  // one start that fails at once
-	refillCost   = 25.0 // leaving a kernel and entering it again
-	stepCost     = 10.0 // one step back from a hit
 )
 
 // maxCuts is at how many places in a pattern a filter is sought.
@@ -46,9 +39,8 @@ func (p *planner) skip() *match.Skip {
 		c.best.Prefix = prefix
 	}
 	if c.best != nil && c.best.Back != nil && c.best.Prefix == "" && !start.End && !p.Off[technique.FirstByteScan] {
-		const rare = 0.05
-		if first := start.Chars.FirstBytes(); match.Frequency(first) < rare {
-			c.best.Opening = first
+		if first := start.Chars.FirstBytes(); match.Frequency(first) < cost.RareFirstBytes {
+			c.best.FirstBytes = first
 		}
 	}
 	return c.best
@@ -61,16 +53,16 @@ type contest struct {
 	least, unfiltered float64
 }
 
-func newContest(start pattern.Lookahead) *contest {
-	cost := positionCost + match.Frequency(start.Chars.FirstBytes())*attemptCost
-	return &contest{least: cost, unfiltered: cost}
+func newContest(start pattern.FirstSet) *contest {
+	unfiltered := cost.FailedStart + match.Frequency(start.Chars.FirstBytes())*cost.Attempt
+	return &contest{least: unfiltered, unfiltered: unfiltered}
 }
 
 // enter reports whether one of the filters has taken the lead.
 func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Step) (leads bool) {
-	perHit := attemptCost
+	perHit := cost.Attempt
 	if len(back) > 0 {
-		perHit += stepCost*float64(len(back)) + windowSize(back)*c.unfiltered/2
+		perHit += cost.StepBack*float64(len(back)) + distanceBack(back)*c.unfiltered/2
 	}
 	for _, filter := range filters {
 		hits := rate(filter)
@@ -78,8 +70,8 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 			continue
 		}
 		// One call of a kernel reports the hits in 64 bytes.
-		if cost := scanCost(filter) + float64(min(hits, 1.0/64)*refillCost) + float64(hits*perHit); cost < c.least {
-			c.least, c.best, leads = cost, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
+		if total := scanCost(filter) + float64(min(hits, 1.0/64)*cost.KernelRestart) + float64(hits*perHit); total < c.least {
+			c.least, c.best, leads = total, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
 		}
 	}
 	return leads
@@ -100,9 +92,8 @@ func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best 
 // enterBranchCuts cuts each branch of a leading choice where it suits that
 // branch: \w+@\w+|\d+:\d+ is found by its @ or its colon.
 func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
-	const goodEnough = 0.3 // a cost that stepping back is unlikely to beat
 	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return n.Op != pattern.Assert })
-	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < goodEnough {
+	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < cost.GoodEnoughFilter {
 		return
 	}
 	heads := &pattern.Node{Op: pattern.Alternate}
@@ -132,7 +123,7 @@ func probesAll(skip *match.Skip, n int) bool {
 	return n == 0 || skip.Distance == 0 && skip.Back == nil && n <= len(probes) && probes[n-1].Offset == n-1
 }
 
-// sequence returns parts that every match is made of in a row. The first round
+// sequence returns parts that every match is made of in a row. The first iteration
 // of a loop is laid open, so that a filter can be sought inside it.
 func sequence(n *pattern.Node) (items []*pattern.Node) {
 	for _, item := range n.Items() {
@@ -150,7 +141,7 @@ func sequence(n *pattern.Node) (items []*pattern.Node) {
 }
 
 // byteBefore returns what must stand before a match that is not at the start of the text.
-func byteBefore(tree *pattern.Node, start pattern.Lookahead) (pattern.ByteSet, bool) {
+func byteBefore(tree *pattern.Node, start pattern.FirstSet) (pattern.ByteSet, bool) {
 	if tree.BeginsWith(pattern.BeginLine) {
 		return pattern.OneByte('\n'), true
 	}
@@ -182,8 +173,8 @@ func (p *planner) stepsBack(items []*pattern.Node) (steps []*match.Step) {
 	return steps
 }
 
-// windowSize guesses how far the steps lead back.
-func windowSize(steps []*match.Step) (size float64) {
+// distanceBack guesses how far the steps lead back.
+func distanceBack(steps []*match.Step) (size float64) {
 	const typicalLine = 60
 	for _, step := range steps {
 		run := 1 / max(1-match.Frequency(step.Bytes), 1.0/typicalLine)

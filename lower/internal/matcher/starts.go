@@ -8,12 +8,12 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// FilterFor returns the best filter that passes wherever one of some rows of bytes starts, and
+// FilterFor returns the best filter that passes wherever one of some seqs of bytes starts, and
 // the nanoseconds that it is expected to take for a byte of text, given those of one candidate.
-func FilterFor(rows [][]pattern.ByteSet, candidateCost float64, switches ir.Switches) (best *match.Filter, cost float64) {
-	prefixes := make([]prefix, len(rows))
-	for i, row := range rows {
-		prefixes[i].sets = row
+func FilterFor(seqs [][]pattern.ByteSet, candidateCost float64, switches ir.Switches) (best *match.Filter, cost float64) {
+	prefixes := make([]prefix, len(seqs))
+	for i, seq := range seqs {
+		prefixes[i].sets = seq
 	}
 	cost = math.Inf(1)
 	for _, filter := range (&planner{Switches: switches}).filters(prefixes, nil) {

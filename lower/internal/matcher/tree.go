@@ -10,8 +10,8 @@ import (
 // lowering turns a tree into operators.
 //
 // Groups need no undo log. A choice or a loop resets the groups inside it when
-// it is entered and when it abandons a branch or a round: to none or, within a
-// loop, to what they were when the round began.
+// it is entered and when it abandons a branch or an iteration: to none or, within a
+// loop, to what they were when the iteration began.
 type lowering struct {
 	*planner
 	names []string
@@ -19,9 +19,9 @@ type lowering struct {
 	loops int
 }
 
-// place is what lowering a node needs to know of its surroundings.
-type place struct {
-	next     pattern.Lookahead
+// surroundings is what lowering a node needs to know of its surroundings.
+type surroundings struct {
+	next     pattern.FirstSet
 	nextText string
 	loop     int // the innermost Count, or 0
 	// reset says that the node's groups are known to be reset already.
@@ -37,7 +37,7 @@ func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Blo
 			block = append(block, &match.Define{To: match.Symbol{Kind: match.Groups, First: group, Last: group}, From: match.Symbol{Kind: match.None}})
 		}
 	}
-	body := l.lower(tree, place{next: pattern.Accept})
+	body := l.lower(tree, surroundings{next: pattern.Accept})
 	if p.anchored {
 		if first, ok := body[0].(*match.Assert); ok && first.Assertion == pattern.BeginText {
 			body = body[1:]
@@ -46,7 +46,7 @@ func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Blo
 	return append(block, body...)
 }
 
-func (l *lowering) lower(n *pattern.Node, at place) match.Block {
+func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 	if !l.parts[n] {
 		return l.inPlace(n, at)
 	}
@@ -64,7 +64,7 @@ func (l *lowering) lower(n *pattern.Node, at place) match.Block {
 	return append(reset, part)
 }
 
-func (l *lowering) inPlace(n *pattern.Node, at place) match.Block {
+func (l *lowering) inPlace(n *pattern.Node, at surroundings) match.Block {
 	switch n.Op {
 	case pattern.Literal, pattern.Class:
 		if seq, ok := fixedSeq(n); ok {
@@ -83,8 +83,8 @@ func (l *lowering) inPlace(n *pattern.Node, at place) match.Block {
 		open := &match.Define{To: match.Symbol{Kind: match.Anchor, First: n.Group, Last: n.Group}}
 		return slices.Concat(match.Block{open}, l.lower(n.Subs[0], at), match.Block{&match.Pack{Group: n.Group, Name: l.names[n.Group]}})
 	case pattern.Alternate:
-		if rows := l.evenRows(n); rows != nil {
-			return match.Block{&match.SearchRows{Rows: rows}}
+		if seqs := l.equalLengthSeqs(n); seqs != nil {
+			return match.Block{&match.SearchOneOf{Seqs: seqs}}
 		}
 		return append(resetOnEntry(n, at), l.alternate(n, at))
 	case pattern.Repeat:
@@ -93,15 +93,15 @@ func (l *lowering) inPlace(n *pattern.Node, at place) match.Block {
 	return nil
 }
 
-func (l *lowering) concat(n *pattern.Node, at place) (block match.Block) {
-	places := make([]place, len(n.Subs))
+func (l *lowering) concat(n *pattern.Node, at surroundings) (block match.Block) {
+	around := make([]surroundings, len(n.Subs))
 	for i, sub := range slices.Backward(n.Subs) {
-		places[i] = at
+		around[i] = at
 		at.next, at.nextText = sub.Start(at.next), leadingText(sub)
 	}
 	for i, sub := range n.Subs {
-		places[i].reset = at.reset
-		block = append(block, l.lower(sub, places[i])...)
+		around[i].reset = at.reset
+		block = append(block, l.lower(sub, around[i])...)
 		at.reset = at.reset && !sub.HasChoice() // what follows a choice may run again
 	}
 	return block
@@ -152,14 +152,14 @@ func resetGroups(n *pattern.Node, loop int) match.Block {
 	return match.Block{&match.Define{To: groups, From: from}}
 }
 
-func resetOnEntry(n *pattern.Node, at place) match.Block {
+func resetOnEntry(n *pattern.Node, at surroundings) match.Block {
 	if at.reset {
 		return nil
 	}
 	return resetGroups(n, at.loop)
 }
 
-func (l *lowering) alternate(n *pattern.Node, at place) match.Op {
+func (l *lowering) alternate(n *pattern.Node, at surroundings) match.Op {
 	at.reset = true
 	arms := make([]*match.Arm, len(n.Subs))
 	for i, sub := range n.Subs {
@@ -189,7 +189,7 @@ func packsLast(n *pattern.Node) bool {
 }
 
 // dispatch links each arm to the next that fits some byte with which it can be reached.
-func dispatch(arms []*match.Arm, starts []pattern.Lookahead) *match.Dispatch {
+func dispatch(arms []*match.Arm, starts []pattern.FirstSet) *match.Dispatch {
 	for i, arm := range arms {
 		arm.Bytes, arm.End = starts[i].Chars.FirstBytes(), starts[i].End
 	}
@@ -208,7 +208,7 @@ func dispatch(arms []*match.Arm, starts []pattern.Lookahead) *match.Dispatch {
 	return &match.Dispatch{Arms: arms}
 }
 
-func (l *lowering) repeat(n *pattern.Node, at place) match.Block {
+func (l *lowering) repeat(n *pattern.Node, at surroundings) match.Block {
 	if n.Max == 0 {
 		return nil
 	}
@@ -221,7 +221,7 @@ func (l *lowering) repeat(n *pattern.Node, at place) match.Block {
 		return match.Block{&match.CountSeq{Bounds: bounds, Seq: seq}}
 	}
 	l.loops++
-	inside := place{next: n.AfterRound(at.next), loop: l.loops, reset: true}
+	inside := surroundings{next: n.AfterIteration(at.next), loop: l.loops, reset: true}
 	count := &match.Count{Bounds: bounds, Undo: resetGroups(body, inside.loop)}
 	if saved, found := groupsOf(body, match.Saved, inside.loop); found {
 		groups, _ := groupsOf(body, match.Groups, 0)
@@ -231,8 +231,8 @@ func (l *lowering) repeat(n *pattern.Node, at place) match.Block {
 	return match.Block{count}
 }
 
-// countSet splits off the required rounds where the loop could not count its way back to them.
-func countSet(set pattern.Set, bounds match.Bounds, at place) (block match.Block) {
+// countSet splits off the required iterations where the loop could not count its way back to them.
+func countSet(set pattern.Set, bounds match.Bounds, at surroundings) (block match.Block) {
 	bounds.Possessive = bounds.Possessive || bounds.Min == bounds.Max
 	if !bounds.Possessive && (bounds.Lazy && bounds.Min > 0 || !set.IsASCII() && bounds.Min > 1) {
 		block = match.Block{&match.CountSet{Set: set, Bounds: match.Bounds{Min: bounds.Min, Max: bounds.Min, Possessive: true}}}
@@ -260,7 +260,7 @@ func markLeading(body match.Block) bool {
 	return false
 }
 
-// bookkeeping estimates what code does so that rounds can be taken back. Each
+// bookkeeping estimates what code does so that iterations can be taken back. Each
 // loop saves the state of all those inside it, so this grows with the cube of
 // their nesting.
 type bookkeeping struct {

@@ -9,7 +9,7 @@ import (
 
 // provablyLinear reports whether backtracking code for tree does a bounded
 // amount of work for each byte of any text: no more than a few times what an
-// NFA of the given size may do. Such code needs no meter and no tables.
+// NFA of the given size may do. Such code needs no budget and no tables.
 func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programSize int) bool {
 	const long = 1 << 20
 	limit := float64(4*programSize + 64)
@@ -23,12 +23,12 @@ func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programS
 }
 
 // hasWideGap reports whether the tree can fail after a loop such as .{0,99}. Over wide
-// characters code decodes that round by round from each start, which is no faster than an NFA.
+// characters code decodes that iteration by iteration from each start, which is no faster than an NFA.
 func hasWideGap(tree *pattern.Node) (found bool) {
-	const manyRounds = 6
-	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.Lookahead) {
+	const manyIterations = 6
+	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.FirstSet) {
 		set, isSet := n.SetLoop()
-		found = found || isSet && n.Max >= manyRounds && !set.Within(pattern.ASCII) && !next.Certain
+		found = found || isSet && n.Max >= manyIterations && !set.Within(pattern.ASCII) && !next.Certain
 	})
 	return found
 }
@@ -44,7 +44,7 @@ func rereads(tree *pattern.Node, skipsLeadingRun bool) (found bool) {
 			return n.Op == pattern.Repeat && n.Max != 0
 		})
 	}
-	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.Lookahead) {
+	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.FirstSet) {
 		if n.Op != pattern.Repeat || n.Max != pattern.Unbounded || n == leading {
 			return
 		}
@@ -86,24 +86,24 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 }
 
 func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
-	rounds := float64(n.Max)
+	iterations := float64(n.Max)
 	if n.Max == pattern.Unbounded {
-		rounds = float64(n.Min) + length
+		iterations = float64(n.Min) + length
 	}
 	body := n.Subs[0]
 	steps, ways = work(body, length)
 	switch {
 	case n.Possessive && neverRereads(body):
-		// The loops inside share the text between them, whatever the number of rounds.
+		// The loops inside share the text between them, whatever the number of iterations.
 		short, _ := work(body, 1)
-		return rounds*short + steps, 1
+		return iterations*short + steps, 1
 	case n.Possessive:
-		return rounds*steps + 1, 1
+		return iterations*steps + 1, 1
 	case ways > 1:
-		ways = math.Pow(ways, rounds) * (rounds + 1)
+		ways = math.Pow(ways, iterations) * (iterations + 1)
 		return ways * steps, ways
 	}
-	return rounds*steps + 1, rounds - float64(n.Min) + 1
+	return iterations*steps + 1, iterations - float64(n.Min) + 1
 }
 
 // neverRereads reports whether n only ever moves forwards over more than a bounded stretch.
@@ -112,7 +112,7 @@ func neverRereads(n *pattern.Node) bool {
 		if _, isSet := inner.SetLoop(); isSet || inner.Op != pattern.Alternate && inner.Op != pattern.Repeat {
 			return false
 		}
-		// An abandoned branch or round is read again, unless it is a lone set loop.
+		// An abandoned branch or iteration is read again, unless it is a lone set loop.
 		return slices.ContainsFunc(inner.Subs, func(sub *pattern.Node) bool {
 			_, isSet := sub.SetLoop()
 			_, longest := sub.Length()

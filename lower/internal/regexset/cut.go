@@ -17,7 +17,7 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 			capacity = 1 + int64(min(rates[pc], 1)*whole)
 		}
 		n.connect(2*pc, 2*pc+1, capacity)
-		for _, next := range successors(in) {
+		for _, next := range in.Successors() {
 			n.connect(2*pc+1, 2*next, whole)
 		}
 		if isGoal(pc) {

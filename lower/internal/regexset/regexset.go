@@ -5,28 +5,21 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// Costs are in nanoseconds, and rates are for one byte of text.
-const (
-	confirmCost = 60  // of one hit
-	passCost    = 2.0 // of one byte in an automaton
-	// rareRate is the rate of hits up to which a pattern is always scanned for.
-	rareRate = 4e-4
-	// maxLoose is how many windows may begin with a class: each is tried at the hits of all.
-	maxLoose = 12
-	// room is about what a second-level cache holds of the rows that are in use.
-	room = 8 << 20
-)
+// maxUnhashable is the most literal factors that may begin with a set of bytes. No hash tells such
+// factors apart, so each one is compared with the text at the candidates of all the others.
+const maxUnhashable = 12
 
 // Lower plans source, with the techniques that switches allow.
 func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
-	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), Room: room}
+	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), CacheBytes: cost.SetCacheBytes}
 	if switches.Off[technique.SetCache] {
-		set.Room = 0
+		set.CacheBytes = 0
 	}
 	var scannable []*match.Member
 	for i, written := range source.Members {
@@ -37,16 +30,16 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 			scannable = append(scannable, member)
 		}
 	}
-	chooseWindows(scannable)
+	chooseFactors(scannable)
 	chooseScanned(scannable, switches.Force[technique.SetScan])
-	for route, cost := range map[match.Route]float64{match.Seeking: passCost, match.Starting: passCost / 100, match.Ending: passCost / 100} {
+	for route, total := range map[match.Route]float64{match.Seeking: cost.AutomatonByte, match.Starting: cost.AutomatonByte / 100, match.Ending: cost.AutomatonByte / 100} {
 		sharing := set.On(route)
 		for _, i := range sharing {
-			set.Members[i].Cost = cost / float64(len(sharing))
+			set.Members[i].Cost = total / float64(len(sharing))
 		}
 	}
 	for _, i := range set.On(match.Alone) {
-		set.Members[i].Cost = passCost
+		set.Members[i].Cost = cost.AutomatonByte
 	}
 	chooseScan(set, switches)
 	return set
@@ -92,7 +85,7 @@ func staysNearEdge(route match.Route, tree *pattern.Node) bool {
 func isGap(n *pattern.Node) bool {
 	const far = 64
 	set, loops := n.SetLoop()
-	return loops && set.Has(' ') && set.IsOpen() && (n.Max == pattern.Unbounded || n.Max >= far)
+	return loops && set.Has(' ') && set.HasAllNonASCII() && (n.Max == pattern.Unbounded || n.Max >= far)
 }
 
 // hasCountedGap reports whether, as in a.{20}b, an automaton would have to remember at
@@ -114,33 +107,33 @@ func hasCountedGap(tree *pattern.Node) bool {
 	})
 }
 
-// chooseScanned settles which of the members that have windows are scanned for. Those
-// with common windows are, if that spares the text a pass of an automaton.
+// chooseScanned settles which of the members that have factors are scanned for. Those
+// with common factors are, if that spares the text a pass of an automaton.
 func chooseScanned(members []*match.Member, always bool) {
 	isRare := func(m *match.Member) bool {
 		const large = 200 // instructions
 		if m.Pattern.Root.Any(isGap) || len(m.Pattern.Program) > large {
-			return m.Cost < passCost/4 // in an automaton, it would multiply the states of the others
+			return m.Cost < cost.AutomatonByte/4 // in an automaton, it would multiply the states of the others
 		}
-		return m.Cost <= rareRate*confirmCost && !slices.ContainsFunc(m.Windows, isLoose)
+		return m.Cost <= cost.RareFactor*cost.Verify && !slices.ContainsFunc(m.Factors, isUnhashable)
 	}
-	commonCost, loose := 0.0, 0
+	commonCost, unhashable := 0.0, 0
 	for _, m := range members {
 		if m.Route == match.Seeking && !isRare(m) {
 			commonCost += m.Cost
-			for _, w := range m.Windows {
-				if isLoose(w) {
-					loose++
+			for _, w := range m.Factors {
+				if isUnhashable(w) {
+					unhashable++
 				}
 			}
 		}
 	}
-	sparesPass := commonCost < passCost && loose <= maxLoose
+	sparesPass := commonCost < cost.AutomatonByte && unhashable <= maxUnhashable
 	for _, m := range members {
-		if m.Cost < passCost && (isRare(m) || m.Route == match.Alone || m.Route == match.Seeking && sparesPass) || always && m.Cost < noWindows {
+		if m.Cost < cost.AutomatonByte && (isRare(m) || m.Route == match.Alone || m.Route == match.Seeking && sparesPass) || always && m.Cost < noFactors {
 			m.Route = match.Scanned
 		} else {
-			m.Windows = nil
+			m.Factors = nil
 		}
 	}
 }

@@ -7,61 +7,53 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-const (
-	// gramCost is for looking up the gram at one byte, and alarmCost for finding an alarm false.
-	gramCost, alarmCost = 0.38, 8
-	// fewWindows is how many a vector kernel may be able to tell from common text.
-	fewWindows          = 64
-	buckets             = 8
-	shortGram, longGram = 3, 4 // bytes
-)
-
-// chooseScan picks the first step of the scan, and gives each window its bucket.
+// chooseScan picks the first step of the scan, and gives each factor its bucket.
 func chooseScan(set *match.Set, switches ir.Switches) {
-	var byTightness [buckets][]*match.Window
+	var byFixedLength [match.Buckets][]*match.Factor
 	var rows [][]pattern.ByteSet
 	for _, member := range set.Members {
-		for i := range member.Windows {
-			w := &member.Windows[i]
-			w.Bucket = max(w.Tight(), 1) - 1
-			byTightness[w.Bucket], rows = append(byTightness[w.Bucket], w), append(rows, w.Bytes)
+		for i := range member.Factors {
+			w := &member.Factors[i]
+			w.Bucket = max(w.FixedLength(), 1) - 1
+			byFixedLength[w.Bucket], rows = append(byFixedLength[w.Bucket], w), append(rows, w.Bytes)
 		}
 	}
 	if len(rows) == 0 {
 		return
 	}
-	if len(rows) <= fewWindows && !switches.Off[technique.SetFilter] {
-		if filter, cost := matcher.FilterFor(rows, alarmCost, switches); filter != nil && (cost < gramCost || switches.Force[technique.SetFilter]) {
+	if len(rows) <= cost.FewFactors && !switches.Off[technique.SetFilter] {
+		if filter, total := matcher.FilterFor(rows, cost.FalseCandidate, switches); filter != nil && (total < cost.GramLookup || switches.Force[technique.SetFilter]) {
 			set.Filter = filter
 			return
 		}
 	}
 
 	least := math.Inf(1)
-	for length := shortGram; length <= longGram; length++ {
-		groups := intoBuckets(byTightness[:], length)
+	for length := match.ShortGram; length <= match.LongGram; length++ {
+		groups := intoBuckets(byFixedLength[:], length)
 		// A table may be larger than the least that does, up to what the second-level cache holds with ease.
-		const leastBits, mostBits, cachedBits, entriesPerWindow = 10, 15, 13, 4
-		fewestBits := min(max(bits.Len(uint(entriesPerWindow*len(rows))), leastBits), mostBits)
-		for tableBits := fewestBits; tableBits <= mostBits; tableBits++ {
+		const leastBits, cachedBits, entriesPerFactor = 10, 13, 4
+		fewestBits := min(max(bits.Len(uint(entriesPerFactor*len(rows))), leastBits), match.MaxGramBits)
+		for tableBits := fewestBits; tableBits <= match.MaxGramBits; tableBits++ {
 			for stride := 1; stride <= 2; stride++ {
-				if !allows(switches, technique.SetStride, stride == 2) || !allows(switches, technique.SetLongGrams, length == longGram) {
+				if !allows(switches, technique.SetStride, stride == 2) || !allows(switches, technique.SetLongGrams, length == match.LongGram) {
 					continue
 				}
-				cost := gramCost / float64(stride) * (1 + 0.03*float64(tableBits-fewestBits) + 0.05*float64(max(tableBits-cachedBits, 0)))
+				total := cost.GramLookup / float64(stride) * (1 + 0.03*float64(tableBits-fewestBits) + 0.05*float64(max(tableBits-cachedBits, 0)))
 				for _, g := range groups {
-					cost += alarmCost * g.alarmRate(tableBits, stride)
+					total += cost.FalseCandidate * g.candidateRate(tableBits, stride)
 				}
-				if cost < least {
-					least, set.GramLength, set.GramBits, set.Stride = cost, length, tableBits, stride
+				if total < least {
+					least, set.GramLength, set.GramBits, set.Stride = total, length, tableBits, stride
 					for bucket, g := range groups {
-						for _, w := range g.windows {
+						for _, w := range g.factors {
 							w.Bucket = bucket
 						}
 					}
@@ -79,17 +71,17 @@ func allows(switches ir.Switches, name string, used bool) bool {
 	return !switches.Force[name]
 }
 
-// A bucket is windows that raise one alarm.
+// A bucket is factors that raise one candidate.
 type bucket struct {
-	windows []*match.Window
+	factors []*match.Factor
 	length  int        // of a gram
-	grams   [4]float64 // how many the windows may have at each offset
+	grams   [4]float64 // how many the factors may have at each offset
 	rates   [4]float64 // at which those are expected in text
 }
 
-func newBucket(windows []*match.Window, length int) bucket {
-	b := bucket{windows: windows, length: length}
-	for _, w := range windows {
+func newBucket(factors []*match.Factor, length int) bucket {
+	b := bucket{factors: factors, length: length}
+	for _, w := range factors {
 		for offset := range b.grams {
 			b.grams[offset] += float64(w.Grams(offset, length))
 			b.rates[offset] += rateOf(w.Bytes[min(offset, len(w.Bytes)):min(offset+length, len(w.Bytes))])
@@ -107,23 +99,23 @@ func rateOf(row []pattern.ByteSet) float64 {
 	return rate
 }
 
-// intoBuckets gives one to the windows of each tightness, and spends the rest on halving the worst.
-func intoBuckets(byTightness [][]*match.Window, length int) (all []bucket) {
-	for _, windows := range byTightness {
-		if len(windows) > 0 {
-			// Windows that begin alike stay together.
-			windows = slices.Clone(windows)
-			slices.SortStableFunc(windows, func(a, b *match.Window) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
-			all = append(all, newBucket(windows, length))
+// intoBuckets gives one to the factors of each tightness, and spends the rest on halving the worst.
+func intoBuckets(byFixedLength [][]*match.Factor, length int) (all []bucket) {
+	for _, factors := range byFixedLength {
+		if len(factors) > 0 {
+			// Factors that begin alike stay together.
+			factors = slices.Clone(factors)
+			slices.SortStableFunc(factors, func(a, b *match.Factor) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
+			all = append(all, newBucket(factors, length))
 		}
 	}
 	gain := func(b bucket) float64 {
 		const usualBits = 14
-		return b.alarmRate(usualBits, 2) * min(float64(len(b.windows)-1), 1)
+		return b.candidateRate(usualBits, 2) * min(float64(len(b.factors)-1), 1)
 	}
-	for len(all) < buckets {
+	for len(all) < match.Buckets {
 		slices.SortStableFunc(all, func(a, b bucket) int { return cmp.Compare(gain(b), gain(a)) })
-		worst := all[0].windows
+		worst := all[0].factors
 		if len(worst) < 2 {
 			break
 		}
@@ -132,8 +124,8 @@ func intoBuckets(byTightness [][]*match.Window, length int) (all []bucket) {
 	return all
 }
 
-// alarmRate guesses at what share of positions the table raises an alarm for the bucket.
-func (b bucket) alarmRate(tableBits, stride int) (rate float64) {
+// candidateRate guesses at what share of positions the table raises a candidate for the bucket.
+func (b bucket) candidateRate(tableBits, stride int) (rate float64) {
 	const alike = 0.7 // texts seldom have all the words of the patterns' language
 	for first := range stride {
 		passing := 1.0

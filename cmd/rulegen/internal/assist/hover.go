@@ -63,7 +63,7 @@ func strategy(compiled ir.Regex) string {
 	compiled.Pattern, _ = regex.Parse(compiled.Pattern.Source)
 	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, nil, nil)
 	lowered := lower.Regex(&compiled, ir.Switches{})
-	return lowered.Strategy + ", because " + lowered.Reason
+	return lowered.Strategy.String() + ", because " + lowered.Reason
 }
 
 func typeName(info *check.Info, t types.Type) string {

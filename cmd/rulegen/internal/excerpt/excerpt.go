@@ -97,7 +97,7 @@ func HIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
 		}
 		for _, matcher := range file.Matchers {
 			if matcher.Regex == decl {
-				return matcher.String(), matcher.Strategy + ": " + matcher.Reason
+				return matcher.String(), matcher.Strategy.String() + ": " + matcher.Reason
 			}
 		}
 	}

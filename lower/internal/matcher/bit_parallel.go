@@ -8,10 +8,10 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// sweep returns a test for short texts, where that beats code and automata:
+// bitParallel returns a test for short texts, where that beats code and automata:
 // those guess wrong at each fork and at the end of the text.
-func (p *planner) sweep() *match.Sweep {
-	const mostClasses, mostMoves, mostWork = 8, 24, 32
+func (p *planner) bitParallel() *match.BitParallel {
+	const mostSets, mostMoves, mostWork = 8, 24, 32
 	// Only a set can be repeated any number of times without a branch.
 	loops := func(n *pattern.Node) bool {
 		_, isSet := n.SetLoop()
@@ -20,24 +20,24 @@ func (p *planner) sweep() *match.Sweep {
 	if p.Off[technique.BitParallel] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !p.Force[technique.BitParallel] && p.quickAnyway() {
 		return nil
 	}
-	s := &sweeper{Sweep: new(match.Sweep)}
+	s := &moveBuilder{BitParallel: new(match.BitParallel)}
 	s.Moves = s.row(p.pattern.Root)
 	if len(s.Moves) > 0 && s.Moves[0].Op == pattern.Assert && s.Moves[0].Assertion == pattern.BeginText {
 		s.Anchored, s.Moves = true, s.Moves[1:]
 	}
-	if len(s.Classes) == 0 || len(s.Classes) > mostClasses || s.moves > mostMoves || sweepWork(s.Moves) > mostWork {
+	if len(s.Sets) == 0 || len(s.Sets) > mostSets || s.moves > mostMoves || workOfMoves(s.Moves) > mostWork {
 		return nil
 	}
-	return s.Sweep
+	return s.BitParallel
 }
 
-// quickAnyway reports whether other code is done with a short text before a sweep's kernel would be.
+// quickAnyway reports whether other code is done with a short text before a bitParallel's kernel would be.
 func (p *planner) quickAnyway() bool {
 	const fewBytes = 20
 	bare := p.pattern.Bare
 	least, most := bare.Length()
 	prefixed := len(sequenceStart(bare).Text) > 1 // which rules most texts out at once
-	return least > match.SweptBytes || prefixed || len(p.words()) > 0 || !p.anchored && bare.EndsWith(pattern.EndText) ||
+	return least > match.BitParallelBytes || prefixed || len(p.words()) > 0 || !p.anchored && bare.EndsWith(pattern.EndText) ||
 		p.anchored && (p.forks(bare) == 0 || most != pattern.Unbounded && most <= fewBytes)
 }
 
@@ -51,23 +51,23 @@ func sequenceStart(tree *pattern.Node) *pattern.Node {
 	return tree
 }
 
-type sweeper struct {
-	*match.Sweep
+type moveBuilder struct {
+	*match.BitParallel
 	moves int
 }
 
-// class returns the number of the class that holds the ASCII members of set.
-func (s *sweeper) class(set pattern.Set) int {
+// setNumber returns the number of the setNumber that holds the ASCII members of set.
+func (s *moveBuilder) setNumber(set pattern.Set) int {
 	members := set.Intersect(pattern.ASCII).Bytes()
-	if !slices.Contains(s.Classes, members) {
-		s.Classes = append(s.Classes, members)
+	if !slices.Contains(s.Sets, members) {
+		s.Sets = append(s.Sets, members)
 	}
-	return slices.Index(s.Classes, members)
+	return slices.Index(s.Sets, members)
 }
 
-func (s *sweeper) row(n *pattern.Node) (moves []match.Move) {
+func (s *moveBuilder) row(n *pattern.Node) (moves []match.Move) {
 	add := func(move match.Move) {
-		if last := len(moves) - 1; last >= 0 && move.Op == pattern.Class && moves[last].Op == pattern.Class && moves[last].Class == move.Class {
+		if last := len(moves) - 1; last >= 0 && move.Op == pattern.Class && moves[last].Op == pattern.Class && moves[last].Set == move.Set {
 			moves[last].Min, moves[last].Max = moves[last].Min+move.Min, pattern.AddBounds(moves[last].Max, move.Max)
 			return
 		}
@@ -86,31 +86,31 @@ func (s *sweeper) row(n *pattern.Node) (moves []match.Move) {
 	case n.Op == pattern.Literal:
 		for _, c := range n.Text {
 			s.moves++
-			add(match.Move{Op: pattern.Class, Class: s.class(pattern.SetOf(c)), Min: 1, Max: 1})
+			add(match.Move{Op: pattern.Class, Set: s.setNumber(pattern.SetOf(c)), Min: 1, Max: 1})
 		}
 		return moves
 	case n.Op == pattern.Class:
-		move.Class, move.Min, move.Max = s.class(n.Set), 1, 1
+		move.Set, move.Min, move.Max = s.setNumber(n.Set), 1, 1
 	case isLoop:
-		move.Op, move.Class = pattern.Class, s.class(set)
+		move.Op, move.Set = pattern.Class, s.setNumber(set)
 	case n.Op != pattern.Assert:
 		for _, sub := range n.Subs {
-			move.Rows = append(move.Rows, s.row(sub))
+			move.Seqs = append(move.Seqs, s.row(sub))
 		}
 	case n.Assertion.Inspects() != nil:
-		move.Class = s.class(n.Assertion.Inspects())
+		move.Set = s.setNumber(n.Assertion.Inspects())
 	}
 	s.moves++
 	return []match.Move{move}
 }
 
-// sweepWork counts the moves that are made.
-func sweepWork(moves []match.Move) (work int) {
+// workOfMoves counts the moves that are made.
+func workOfMoves(moves []match.Move) (work int) {
 	const countedRun = 3
 	for _, move := range moves {
 		inner := 1
-		for _, row := range move.Rows {
-			inner += sweepWork(row)
+		for _, row := range move.Seqs {
+			inner += workOfMoves(row)
 		}
 		switch {
 		case move.Op == pattern.Repeat:

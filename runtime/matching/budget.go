@@ -2,12 +2,12 @@ package matching
 
 import "math"
 
-// Meter limits the work that generated code redoes before an Engine takes
+// Budget limits the work that generated code redoes before an Engine takes
 // over. Work is earned by progress through the text, so a hard spot costs
 // little however long the text is, and does not slow the searches after it.
 //
 //rulegen:partial
-type Meter struct {
+type Budget struct {
 	// Left is what may still be redone. Going back costs one, and one more for
 	// each byte that will be read again.
 	Left    int
@@ -22,15 +22,15 @@ func allowance(s string, reached int) int {
 	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }
 
-// Meter returns the meter of a search of s from start.
-func (c Cursor) Meter(s string, start int) Meter {
-	return Meter{Left: allowance(s, start) - c.work, reached: start}
+// Budget returns the budget of a search of s from start.
+func (c Cursor) Budget(s string, start int) Budget {
+	return Budget{Left: allowance(s, start) - c.work, reached: start}
 }
 
 // Exhausted adds what reaching i has earned, and reports whether that is too little.
 //
 //go:noinline
-func (m *Meter) Exhausted(s string, i int) bool {
+func (m *Budget) Exhausted(s string, i int) bool {
 	if i > m.reached && !m.givenUp {
 		m.Left, m.reached = m.Left+allowance(s, i)-allowance(s, m.reached), i
 	}
@@ -39,13 +39,13 @@ func (m *Meter) Exhausted(s string, i int) bool {
 
 // GiveUp ends the work for good. A part of a pattern does so before it fails,
 // so that its callers hand over when they next go back.
-func (m *Meter) GiveUp() { m.Left, m.givenUp = math.MinInt/2, true }
+func (m *Budget) GiveUp() { m.Left, m.givenUp = math.MinInt/2, true }
 
 // GivenUp reports whether GiveUp was called.
-func (m *Meter) GivenUp() bool { return m.givenUp }
+func (m *Budget) GivenUp() bool { return m.givenUp }
 
 // After returns the cursor with the work that a search of s has redone.
-func (c Cursor) After(s string, m Meter) Cursor {
+func (c Cursor) After(s string, m Budget) Cursor {
 	c.work = allowance(s, m.reached) - max(m.Left, 0)
 	return c
 }

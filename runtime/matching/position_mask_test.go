@@ -8,7 +8,7 @@ import (
 )
 
 func locateCase(r *rand.Rand) kernelCase {
-	classes := make([]byte, classSize*(1+r.IntN(12)))
+	classes := make([]byte, locatedSetSize*(1+r.IntN(12)))
 	for i := range classes {
 		classes[i] = byte(r.Uint32())
 	}
@@ -21,7 +21,7 @@ func locateCase(r *rand.Rand) kernelCase {
 		}
 	}
 	return kernelCase{"locate", fill, func(s string, _ []int) error {
-		members := make([]Places, len(classes)/classSize)
+		members := make([]PositionMask, len(classes)/locatedSetSize)
 		fits := len(s) < 64 && !strings.ContainsFunc(s, func(c rune) bool { return c >= 128 })
 		if !Locate(s, string(classes), members) {
 			if fits && s != "" && Locate("x", string(classes), members) {
@@ -30,9 +30,9 @@ func locateCase(r *rand.Rand) kernelCase {
 			return nil
 		}
 		for class, got := range members {
-			var want Places
+			var want PositionMask
 			for i, b := range []byte(s) {
-				want |= Places(classes[class*classSize+int(b%16)]>>(b/16)&1) << i
+				want |= PositionMask(classes[class*locatedSetSize+int(b%16)]>>(b/16)&1) << i
 			}
 			if got != want || !fits {
 				return fmt.Errorf("class %d is at %b, want %b", class, got, want)
@@ -42,11 +42,11 @@ func locateCase(r *rand.Rand) kernelCase {
 	}}
 }
 
-func TestPlacesCountMembers(t *testing.T) {
+func TestPositionMaskCountsMembers(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
 	for range 2000 {
 		n := uint(2 + r.IntN(61))
-		p, class := Places(r.Uint64()&r.Uint64()&r.Uint64()), Places(r.Uint64()|r.Uint64()|r.Uint64()|r.Uint64())>>1
+		p, class := PositionMask(r.Uint64()&r.Uint64()&r.Uint64()), PositionMask(r.Uint64()|r.Uint64()|r.Uint64()|r.Uint64())>>1
 		exactly, upTo := p, p
 		for range n {
 			exactly, upTo = exactly.One(class), upTo.Maybe(class)

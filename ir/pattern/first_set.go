@@ -5,9 +5,9 @@ import (
 	"unicode/utf8"
 )
 
-// Lookahead describes the positions from which the rest of a pattern can
+// FirstSet describes the positions from which the rest of a pattern can
 // match. It errs towards allowing a position.
-type Lookahead struct {
+type FirstSet struct {
 	Chars Set  // the next character is one of these,
 	End   bool // or the text ends here
 	// Certain says that the rest matches wherever it is tried.
@@ -17,24 +17,24 @@ type Lookahead struct {
 }
 
 // Accept is what lies beyond the end of a pattern.
-var Accept = Lookahead{Chars: AnyChar, End: true, Certain: true}
+var Accept = FirstSet{Chars: AnyChar, End: true, Certain: true}
 
 // Overlaps reports whether some position satisfies both.
-func (l Lookahead) Overlaps(m Lookahead) bool { return l.End && m.End || l.Chars.Overlaps(m.Chars) }
+func (l FirstSet) Overlaps(m FirstSet) bool { return l.End && m.End || l.Chars.Overlaps(m.Chars) }
 
 // Or describes a choice between l and m.
-func (l Lookahead) Or(m Lookahead) Lookahead {
-	return Lookahead{l.Chars.Union(m.Chars), l.End || m.End, l.Certain || m.Certain, l.Boundary && m.Boundary}
+func (l FirstSet) Or(m FirstSet) FirstSet {
+	return FirstSet{l.Chars.Union(m.Chars), l.End || m.End, l.Certain || m.Certain, l.Boundary && m.Boundary}
 }
 
 // Start describes where n, followed by next, can match.
-func (n *Node) Start(next Lookahead) Lookahead {
+func (n *Node) Start(next FirstSet) FirstSet {
 	switch n.Op {
 	case Literal:
 		first, _ := utf8.DecodeRuneInString(n.Text)
-		return Lookahead{Chars: Set{{first, first}}}
+		return FirstSet{Chars: Set{{first, first}}}
 	case Class:
-		return Lookahead{Chars: n.Set}
+		return FirstSet{Chars: n.Set}
 	case Assert:
 		next.Certain = false
 		switch n.Assertion {
@@ -61,7 +61,7 @@ func (n *Node) Start(next Lookahead) Lookahead {
 		}
 		return start
 	case Repeat:
-		// Empty rounds change nothing that one round does not, so one round tells all.
+		// Empty iterations change nothing that one iteration does not, so one iteration tells all.
 		if n.Min == 0 {
 			return n.Subs[0].Start(next).Or(next)
 		}
@@ -70,18 +70,18 @@ func (n *Node) Start(next Lookahead) Lookahead {
 	return next
 }
 
-// AfterRound describes what follows a round of the loop n, which next follows.
-func (n *Node) AfterRound(next Lookahead) Lookahead {
+// AfterIteration describes what follows an iteration of the loop n, which next follows.
+func (n *Node) AfterIteration(next FirstSet) FirstSet {
 	after := n.Subs[0].Start(next).Or(next)
 	after.Certain = next.Certain && n.Min <= 1
 	return after
 }
 
 // WalkFollowed visits each node of the tree with what follows it, children first.
-func WalkFollowed(n *Node, next Lookahead, visit func(n *Node, next Lookahead)) {
+func WalkFollowed(n *Node, next FirstSet, visit func(n *Node, next FirstSet)) {
 	after := next
 	if n.Op == Repeat {
-		after = n.AfterRound(next)
+		after = n.AfterIteration(next)
 	}
 	for _, sub := range slices.Backward(n.Subs) {
 		WalkFollowed(sub, after, visit)

@@ -5,34 +5,33 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 const (
-	// noWindows is the cost of a pattern that can match without passing any.
-	noWindows = confirmCost
-	// maxWindows is how many windows one instruction may have.
-	maxWindows = 12
-	// commonStart is the share of bytes above which an instruction is not worth a window.
-	commonStart = 0.35
+	// noFactors is the cost of a pattern that can match without passing any.
+	noFactors = cost.Verify
+	// maxFactors is how many factors one instruction may have.
+	maxFactors = 12
 )
 
-// chooseWindows gives each member the rarest windows that all its matches pass through, and their cost.
-func chooseWindows(members []*match.Member) {
-	type candidate struct {
+// chooseFactors gives each member the rarest factors that all its matches pass through, and their cost.
+func chooseFactors(members []*match.Member) {
+	type option struct {
 		instruction int
 		pieces      []uint64
 		rate        float64
 	}
-	candidates := make([][]candidate, len(members))
+	options := make([][]option, len(members))
 	sharers := map[uint64]int{} // how many members hold each piece
 	for i, member := range members {
-		speller, own := newSpeller(member.Pattern.Program), map[uint64]bool{}
+		factorFinder, own := newFactorFinder(member.Pattern.Program), map[uint64]bool{}
 		for pc := range member.Pattern.Program {
-			for _, d := range speller.windows(pc) {
-				c := candidate{pc, d.pieces(), d.rate + d.scanRate()}
-				candidates[i] = append(candidates[i], c)
+			for _, d := range factorFinder.factors(pc) {
+				c := option{pc, d.pieces(), d.rate + d.scanRate()}
+				options[i] = append(options[i], c)
 				for _, piece := range c.pieces {
 					own[piece] = true
 				}
@@ -48,7 +47,7 @@ func chooseWindows(members []*match.Member) {
 	for i, member := range members {
 		program := member.Pattern.Program
 		rates, prices := make([]float64, len(program)), make([]float64, len(program))
-		for _, c := range candidates[i] {
+		for _, c := range options[i] {
 			fewest := len(members)
 			for _, piece := range c.pieces {
 				fewest = min(fewest, sharers[piece])
@@ -56,13 +55,13 @@ func chooseWindows(members []*match.Member) {
 			rates[c.instruction] += c.rate
 			prices[c.instruction] += c.rate + min(perSharer*float64(fewest-1), mostShared)
 		}
-		cutWindows(member, rates, prices)
+		cutFactors(member, rates, prices)
 	}
 }
 
-// cutWindows gives a member the windows of the cut with the least price. The rates are by instruction,
+// cutFactors gives a member the factors of the cut with the least price. The rates are by instruction,
 // and so are the prices, which add what other patterns suggest.
-func cutWindows(member *match.Member, rates, prices []float64) {
+func cutFactors(member *match.Member, rates, prices []float64) {
 	// Instructions mostly come in the order of reading, and only speed depends on that.
 	const longGap = 16
 	program := member.Pattern.Program
@@ -83,56 +82,56 @@ func cutWindows(member *match.Member, rates, prices []float64) {
 	}
 	cut, ok := cheapestCut(program, prices, func(pc int) bool { return program[pc].Op == pattern.Match })
 	if !ok {
-		member.Cost = noWindows
+		member.Cost = noFactors
 		return
 	}
 
-	// A hit after a gap is worth confirming only if the text has had what stands before the gap.
-	gated, nearest := map[int]bool{}, math.MaxInt
+	// A hit after a gap is worth verifying only if the text has had what stands before the gap.
+	afterGap, nearest := map[int]bool{}, math.MaxInt
 	for _, pc := range cut {
 		const trustInSharing = 0.05
-		member.Cost += confirmCost * (rates[pc] + trustInSharing*(prices[pc]-rates[pc]))
+		member.Cost += cost.Verify * (rates[pc] + trustInSharing*(prices[pc]-rates[pc]))
 		if wideBefore[pc] >= longGap {
-			gated[pc], nearest = true, min(nearest, wideBefore[pc])
+			afterGap[pc], nearest = true, min(nearest, wideBefore[pc])
 		}
 	}
-	speller := newSpeller(program)
+	factorFinder := newFactorFinder(program)
 	add := func(pc int, role match.Role) {
-		for _, d := range speller.windows(pc) {
+		for _, d := range factorFinder.factors(pc) {
 			d.Role = role
-			member.Windows = append(member.Windows, d.Window)
+			member.Factors = append(member.Factors, d.Factor)
 		}
 	}
-	if len(gated) > 0 {
+	if len(afterGap) > 0 {
 		for pc := range prices {
-			if wideBefore[pc]+longGap > nearest || rates[pc] > rareRate {
+			if wideBefore[pc]+longGap > nearest || rates[pc] > cost.RareFactor {
 				prices[pc] = 0
 			}
 		}
-		gates, ok := cheapestCut(program, prices, func(pc int) bool { return gated[pc] })
-		for _, pc := range gates {
-			add(pc, match.Gate)
+		beforeGap, ok := cheapestCut(program, prices, func(pc int) bool { return afterGap[pc] })
+		for _, pc := range beforeGap {
+			add(pc, match.BeforeGap)
 		}
-		if !ok || slices.ContainsFunc(member.Windows, isLoose) {
-			member.Windows, gated = nil, nil
+		if !ok || slices.ContainsFunc(member.Factors, isUnhashable) {
+			member.Factors, afterGap = nil, nil
 		}
 	}
-	gates := member.Windows
-	member.Windows = nil
+	beforeGap := member.Factors
+	member.Factors = nil
 	for _, pc := range cut {
-		if gated[pc] {
-			add(pc, match.Gated)
+		if afterGap[pc] {
+			add(pc, match.AfterGap)
 		} else {
-			add(pc, match.Trigger)
+			add(pc, match.Ordinary)
 		}
 	}
-	member.Windows = append(member.Windows, gates...)
+	member.Factors = append(member.Factors, beforeGap...)
 }
 
-// isLoose reports whether too few of a window's first bytes are fixed for a hash to find it.
-func isLoose(w match.Window) bool { return w.Tight() < 2 }
+// isUnhashable reports whether too few of a factor's first bytes are fixed for a hash to find it.
+func isUnhashable(w match.Factor) bool { return w.FixedLength() < 2 }
 
-// pieces returns what another pattern's window may have in common with d: each five fixed
+// pieces returns what another pattern's factor may have in common with d: each five fixed
 // bytes in a row or, with none, all that it fixes.
 func (d draft) pieces() (pieces []uint64) {
 	const length = 5
@@ -156,30 +155,30 @@ func (d draft) pieces() (pieces []uint64) {
 	return pieces
 }
 
-// A draft is a window that may yet grow.
+// A draft is a factor that may yet grow.
 type draft struct {
-	match.Window
+	match.Factor
 	rate float64 // at which it is expected in text
 	next []int   // the instructions that may read the character after it; nil if it cannot grow
 }
 
-// scanRate is what the scan's false alarms for the window add to its rate.
+// scanRate is what the scan's false candidates for the factor add to its rate.
 func (d draft) scanRate() float64 {
-	const tableSize, alarmPerHit, lookups = 8192, 0.05, 4
+	const tableSize, candidatePerHit, lookups = 8192, 0.05, 4
 	least, all := 1.0, 1.0
 	for at := range lookups {
-		share := float64(d.Grams(at, shortGram)) / tableSize
+		share := float64(d.Grams(at, match.ShortGram)) / tableSize
 		least, all = min(least, share), all*min(share, 1)
 	}
-	if d.Tight() < 2 {
-		const loose = 2e-5 // it is tried at the hits of every other loose one
-		return loose + alarmPerHit*all
+	if d.FixedLength() < 2 {
+		const unhashable = 2e-5 // it is tried at the hits of every other unhashable one
+		return unhashable + candidatePerHit*all
 	}
-	return alarmPerHit * (least - 1.0/tableSize)
+	return candidatePerHit * (least - 1.0/tableSize)
 }
 
-// A speller finds the windows of one program.
-type speller struct {
+// A factorFinder finds the factors of one program.
+type factorFinder struct {
 	program   pattern.Program
 	sets      []int              // the number of the set of each instruction
 	spellings map[int][]spelling // by that number
@@ -193,21 +192,21 @@ type spelling struct {
 	shares []float64
 }
 
-func newSpeller(program pattern.Program) *speller {
+func newFactorFinder(program pattern.Program) *factorFinder {
 	_, sets := program.Sets()
-	return &speller{program, sets, map[int][]spelling{}, map[int][]int{}, program.Closure()}
+	return &factorFinder{program, sets, map[int][]spelling{}, map[int][]int{}, program.Closure()}
 }
 
-// windows returns windows of which one stands wherever a match is at pc, or nil if none is worth having.
-func (s *speller) windows(pc int) []draft {
+// factors returns factors of which one stands wherever a match is at pc, or nil if none is worth having.
+func (s *factorFinder) factors(pc int) []draft {
 	in := s.program[pc]
 	if in.Op != pattern.Consume || len(in.Set) == 0 || in.Set.HasInvalid() {
 		return nil
 	}
-	if spellings := s.spell(pc); len(spellings) == 0 || spellings[0].shares[0] > commonStart {
+	if spellings := s.spell(pc); len(spellings) == 0 || spellings[0].shares[0] > cost.CommonFactorStart {
 		return nil
 	}
-	drafts := s.grow(draft{Window: match.Window{Instruction: pc}, rate: 1, next: []int{pc}})
+	drafts := s.grow(draft{Factor: match.Factor{Instruction: pc}, rate: 1, next: []int{pc}})
 	for {
 		commonest := -1
 		for i, d := range drafts {
@@ -220,7 +219,7 @@ func (s *speller) windows(pc int) []draft {
 		}
 		const rareEnough = 1e-6
 		longer := s.grow(drafts[commonest])
-		if len(longer) == 1 || len(longer) > 1 && drafts[commonest].rate > rareEnough && len(drafts)+len(longer) <= maxWindows {
+		if len(longer) == 1 || len(longer) > 1 && drafts[commonest].rate > rareEnough && len(drafts)+len(longer) <= maxFactors {
 			drafts = slices.Replace(drafts, commonest, commonest+1, longer...)
 		} else {
 			drafts[commonest].next = nil
@@ -229,15 +228,15 @@ func (s *speller) windows(pc int) []draft {
 }
 
 // grow returns what d becomes with each character that may follow it.
-func (s *speller) grow(d draft) (longer []draft) {
+func (s *factorFinder) grow(d draft) (longer []draft) {
 	for _, pc := range d.next {
 		for _, spelling := range s.spell(pc) {
-			fits := min(len(spelling.bytes), match.WindowSize-len(d.Bytes))
-			child := draft{match.Window{Instruction: d.Instruction, Bytes: slices.Concat(d.Bytes, spelling.bytes[:fits])}, d.rate, nil}
+			fits := min(len(spelling.bytes), match.FactorSize-len(d.Bytes))
+			child := draft{match.Factor{Instruction: d.Instruction, Bytes: slices.Concat(d.Bytes, spelling.bytes[:fits])}, d.rate, nil}
 			for i, share := range spelling.shares[:fits] {
 				child.rate *= atOffset(share, len(d.Bytes)+i)
 			}
-			if len(child.Bytes) < match.WindowSize {
+			if len(child.Bytes) < match.FactorSize {
 				child.next = s.following(pc)
 			}
 			switch twin := slices.IndexFunc(longer, func(other draft) bool { return slices.Equal(other.Bytes, child.Bytes) }); {
@@ -262,7 +261,7 @@ func atOffset(share float64, offset int) float64 {
 	return math.Pow(share, 0.6)
 }
 
-func (s *speller) spell(pc int) []spelling {
+func (s *factorFinder) spell(pc int) []spelling {
 	spellings, known := s.spellings[s.sets[pc]]
 	if !known {
 		for _, bytes := range encodings(s.program[pc].Set) {
@@ -277,7 +276,7 @@ func (s *speller) spell(pc int) []spelling {
 	return spellings
 }
 
-// encodings keeps apart the members of a small set, but for their case, so that windows stay tight.
+// encodings keeps apart the members of a small set, but for their case, so that factors stay tight.
 func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
 	const mostRows, caseBit = 4, 0x20
 	texts, small := set.Texts(2 * mostRows)
@@ -301,7 +300,7 @@ func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
 
 // following returns the instructions that may read the character after that of pc. It returns nil
 // if the match may end there, or if they are too many or may read an invalid byte.
-func (s *speller) following(pc int) (readers []int) {
+func (s *factorFinder) following(pc int) (readers []int) {
 	next := s.program[pc].Next
 	if readers, known := s.followers[next]; known {
 		return readers
@@ -311,7 +310,7 @@ func (s *speller) following(pc int) (readers []int) {
 	s.closure.Push(int32(next))
 	// Taking every assertion to hold finds more followers than there are, which is safe.
 	always := func(matching.Assertion) bool { return true }
-	mostVisits := s.closure.Visits + 8*maxWindows
+	mostVisits := s.closure.Visits + 8*maxFactors
 	for pc := s.closure.Next(always); pc >= 0; pc = s.closure.Next(always) {
 		if in := s.program[pc]; in.Op == pattern.Match || in.Set.HasInvalid() || s.closure.Visits > mostVisits {
 			return nil
@@ -320,14 +319,4 @@ func (s *speller) following(pc int) (readers []int) {
 	}
 	s.followers[next] = readers
 	return readers
-}
-
-func successors(in pattern.Instruction) []int {
-	switch in.Op {
-	case pattern.Match, pattern.Fail:
-		return nil
-	case pattern.Split:
-		return []int{in.Next, in.Other}
-	}
-	return []int{in.Next}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// evenRows returns the rows of bytes that the choice n matches, if they are few,
+// equalLengthSeqs returns the seqs of bytes that the choice n matches, if they are few,
 // short and of one length, as in 0[1-9]|1[0-2]. It is then no choice: all end in one place.
-func (p *planner) evenRows(n *pattern.Node) [][]pattern.ByteSet {
+func (p *planner) equalLengthSeqs(n *pattern.Node) [][]pattern.ByteSet {
 	const longest = 4
 	if n.Op != pattern.Alternate || p.Off[technique.EqualLengthChoice] {
 		return nil
@@ -17,12 +17,12 @@ func (p *planner) evenRows(n *pattern.Node) [][]pattern.ByteSet {
 	if least, most := n.Length(); least != most || least == 0 || most > longest {
 		return nil
 	}
-	return rowsOf(n)
+	return seqsOf(n)
 }
 
-// rowsOf spells out n, or returns nil if that takes more rows than a byte has bits.
-func rowsOf(n *pattern.Node) (rows [][]pattern.ByteSet) {
-	const mostRows = 8
+// seqsOf spells out n, or returns nil if that takes more seqs than a byte has bits.
+func seqsOf(n *pattern.Node) (seqs [][]pattern.ByteSet) {
+	const mostSeqs = 8
 	if seq, ok := fixedSeq(n); ok {
 		return [][]pattern.ByteSet{seq}
 	}
@@ -30,21 +30,21 @@ func rowsOf(n *pattern.Node) (rows [][]pattern.ByteSet) {
 		return nil
 	}
 	for i, sub := range n.Subs {
-		more := rowsOf(sub)
+		more := seqsOf(sub)
 		if n.Op == pattern.Concat && i > 0 {
-			heads := rows
-			rows = nil
+			heads := seqs
+			seqs = nil
 			for _, head := range heads {
 				for _, tail := range more {
-					rows = append(rows, slices.Concat(head, tail))
+					seqs = append(seqs, slices.Concat(head, tail))
 				}
 			}
 		} else {
-			rows = append(rows, more...)
+			seqs = append(seqs, more...)
 		}
-		if more == nil || len(rows) > mostRows {
+		if more == nil || len(seqs) > mostSeqs {
 			return nil
 		}
 	}
-	return rows
+	return seqs
 }

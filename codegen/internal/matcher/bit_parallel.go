@@ -1,0 +1,173 @@
+package matcher
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/rulegen/rulegen/codegen/internal/gen"
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir/pattern"
+)
+
+// bitParallelWriter writes the moves of a bitParallel as methods of the runtime's PositionMask.
+type bitParallelWriter struct {
+	*tables
+	sets       []string // the variable for each
+	taken      map[string]bool
+	statements []jen.Code
+}
+
+// bitParallel returns statements that answer for a short text, and pass any other on.
+func (t *tables) bitParallel(s *match.BitParallel) []jen.Code {
+	w := &bitParallelWriter{tables: t, taken: map[string]bool{"s": true}}
+	array, at := w.name("members"), w.name("at")
+	var names, values []jen.Code
+	for i, set := range s.Sets {
+		w.sets = append(w.sets, w.name("is"+byteSetTopic(set)))
+		names, values = append(names, jen.Id(w.sets[i])), append(values, jen.Id(array).Index(jen.Lit(i)))
+	}
+	first := t.file.Matching("Everywhere").Call(text())
+	if s.Anchored {
+		first = t.file.Matching("PositionMask").Call(jen.Lit(1))
+	}
+	w.add(jen.List(names...).Op(":=").List(values...))
+	w.add(gen.Comment("Each bit of " + at + " is a position that the pattern so far can reach."))
+	w.add(jen.Id(at).Op(":=").Add(first))
+	for _, move := range s.Moves {
+		w.assign(at, w.row([]match.Move{move}, positions{variable: at}, at))
+	}
+	w.add(jen.Return(jen.Id(at).Op("!=").Lit(0)))
+	return []jen.Code{
+		jen.Var().Id(array).Index(jen.Lit(len(s.Sets))).Add(t.file.Matching("PositionMask")),
+		jen.If(t.locateCall(s.Sets, jen.Id(array))).Block(w.statements...),
+	}
+}
+
+// locateCall fills an array with the positions of the members of each set, and says whether it could.
+func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.Statement {
+	var rows []byte
+	var about []string
+	for _, set := range sets {
+		var row [16]byte
+		for b := range set.All() {
+			row[b&15] |= 1 << (b >> 4)
+		}
+		rows, about = append(rows, row[:]...), append(about, set.String())
+	}
+	table := t.constant("Sets", "the members of "+strings.Join(about, ", "), string(rows))
+	return t.file.Matching("Locate").Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
+}
+
+func (w *bitParallelWriter) add(statement jen.Code) { w.statements = append(w.statements, statement) }
+
+func (w *bitParallelWriter) name(purpose string) string {
+	name := w.file.Local(purpose, func(name string) bool { return w.taken[name] })
+	w.taken[name] = true
+	return name
+}
+
+// positions is a variable, or else an expression that has not been given to one yet.
+type positions struct {
+	variable   string
+	expression *jen.Statement
+	isUnion    bool
+}
+
+func (p positions) value() *jen.Statement {
+	if p.expression == nil {
+		return jen.Id(p.variable)
+	}
+	return p.expression
+}
+
+func (p positions) operand() *jen.Statement {
+	if p.isUnion {
+		return jen.Parens(p.expression)
+	}
+	return p.value()
+}
+
+func (p positions) then(method string, args ...jen.Code) positions {
+	return positions{expression: p.operand().Dot(method).Call(args...)}
+}
+
+func (w *bitParallelWriter) assign(variable string, p positions) {
+	if p.variable != variable {
+		w.add(jen.Id(variable).Op("=").Add(p.value()))
+	}
+}
+
+// row returns where moves lead from at. It may change the variable own, and makes one if it needs to.
+func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) positions {
+	for _, move := range moves {
+		if move.Op == pattern.Repeat || move.Op == pattern.Alternate && at.variable == "" {
+			if own == "" {
+				own = w.name("branch")
+				w.add(jen.Id(own).Op(":=").Add(at.value()))
+			} else {
+				w.assign(own, at)
+			}
+			at = positions{variable: own}
+		}
+		switch move.Op {
+		case pattern.Class:
+			at = over(at, move, jen.Id(w.sets[move.Set]))
+		case pattern.Assert:
+			at = asserted(at, move.Assertion, jen.Id(w.sets[move.Set]))
+		case pattern.Repeat:
+			w.repeat(move, own)
+		default:
+			branches := gen.Each(move.Seqs, func(row []match.Move) *jen.Statement { return w.row(row, at, "").value() })
+			at = positions{expression: joined("|", branches), isUnion: true}
+		}
+	}
+	return at
+}
+
+func over(at positions, move match.Move, set jen.Code) positions {
+	switch move.Min {
+	case 0:
+	case 1:
+		at = at.then("One", set)
+	case 2:
+		at = at.then("One", set).then("One", set)
+	default:
+		at = at.then("Exactly", jen.Lit(move.Min), set)
+	}
+	switch more := move.Max - move.Min; {
+	case move.Max == pattern.Unbounded || move.Max >= match.BitParallelBytes:
+		return at.then("Many", set)
+	case more == 0:
+		return at
+	case more == 1:
+		return at.then("Maybe", set)
+	default:
+		return at.then("UpTo", jen.Lit(more), set)
+	}
+}
+
+func asserted(at positions, assertion pattern.Assertion, set jen.Code) positions {
+	switch assertion {
+	case pattern.BeginText:
+		return at.then("AtStart")
+	case pattern.EndText:
+		return at.then("AtEnd", text())
+	case pattern.BeginLine:
+		return at.then("AtLineStart", set)
+	case pattern.EndLine:
+		return at.then("AtLineEnd", text(), set)
+	case pattern.WordBoundary:
+		return at.then("AtEdge", set)
+	case pattern.NoWordBoundary:
+		return at.then("AtNoEdge", set)
+	}
+	panic("codegen: no bit-parallel test for the assertion " + assertion.String())
+}
+
+func (w *bitParallelWriter) repeat(move match.Move, at string) {
+	outer := w.statements
+	w.statements = nil
+	w.assign(at, w.row(move.Seqs[0], positions{variable: at}, at))
+	w.statements = append(outer, jen.For(jen.Range().Lit(move.Min)).Block(w.statements...))
+}

@@ -1,0 +1,95 @@
+// Package cost holds the numbers by which lowering and the pattern passes choose among ways to run
+// a regex. They steer only speed and size: any values give the same matches.
+//
+// Each group of constants says what it was measured on. For most, no record of the measurement
+// exists, so treat them as estimates. The choices that they lead to are timed as a whole by
+// examples/bench, on the processor named in docs/performance.md. Run that after changing one.
+//
+// The thresholds that apply at run time stand beside their uses in runtime/matching, because users
+// get a copy of that package alone. How often each byte occurs is in match.Frequency.
+package cost
+
+// Times of a single regex's search, in nanoseconds. Only their proportions matter.
+//
+// Measured on: not recorded.
+const (
+	Attempt       = 8.0  // trying a start whose first byte fits, with its mispredicted branch
+	FailedStart   = 1.5  // trying a start that fails at its first byte
+	KernelRestart = 25.0 // returning from a filter's kernel and calling it again
+	StepBack      = 10.0 // one step from a candidate back towards the start of the match
+
+	// GoodEnoughFilter is a time per byte of text below which no better filter is sought.
+	GoodEnoughFilter = 0.3
+)
+
+// Times that the filters' kernels take for each byte that they pass over, in nanoseconds. A probe
+// is a test of the byte at one offset.
+//
+// Measured on: not recorded. The benchmarks in runtime/matching/kernels_bench_test.go time the kernels.
+const (
+	RunFilter = 0.18
+
+	BytesFilterOneProbe    = 0.032
+	BytesFilterTwoProbes   = 0.037
+	BytesFilterThreeProbes = 0.06
+
+	// A Sets or Teddy filter takes its base time, plus SetProbe for each probe.
+	SetsFilterBase  = 0.01
+	TeddyFilterBase = 0.011
+	SetProbe        = 0.05
+)
+
+// Times of a regex set's search, in nanoseconds. `rulegen inspect` reports estimates made from them.
+//
+// Measured on: not recorded.
+const (
+	Verify         = 60   // running a pattern outwards from one occurrence of a literal factor
+	FalseCandidate = 8    // finding that no literal factor stands at a candidate position
+	GramLookup     = 0.38 // looking up the n-gram at one position
+	AutomatonByte  = 2.0  // one byte of text in a lazy DFA
+)
+
+// Break-even frequencies, as shares of the bytes of a text.
+//
+// Measured on: not recorded.
+const (
+	// RareOnlyFirstByte: a short text is scanned for a pattern's only first byte if that byte is rarer.
+	RareOnlyFirstByte = 0.03
+	// RareFirstBytes: after stepping back from a candidate, a scan finds a first byte if those bytes are rarer.
+	RareFirstBytes = 0.05
+	// RareWordCandidates: with more candidates, one Aho-Corasick pass beats trying the words at each.
+	RareWordCandidates = 0.03
+	// RareRunEnds: a kernel scans a loop's run if the bytes that end the run are rarer.
+	RareRunEnds = 0.12
+	// RareStepEnds is RareRunEnds for a step back from a candidate.
+	RareStepEnds = 0.1
+	// CommonFollower: a loop such as .* does not search for what follows it if that is more common.
+	CommonFollower = 0.5
+	// RareFactor: a pattern of a set is always scanned for if its literal factors are at least as rare.
+	RareFactor = 4e-4
+	// CommonFactorStart: no literal factor begins with a set of bytes that is more common.
+	CommonFactorStart = 0.35
+)
+
+// Break-even sizes.
+//
+// Measured on: not recorded.
+const (
+	// A pattern of more than LargeTree nodes prefers a table to code, and one of more than HugeTree
+	// nodes gets no code. Code costs the Go compiler much time, and tables almost none.
+	LargeTree = 1000
+	HugeTree  = 4000
+	// ManyWords is the number of words from which an Aho-Corasick automaton is faster than code.
+	ManyWords = 100
+	// SmallTable is the most entries in a DFA that only speeds up MatchString.
+	SmallTable = 2048
+	// LongMatch is the length in bytes beyond which running a table from each start rereads too much text.
+	LongMatch = 256
+	// ShortRun is the length in bytes up to which a plain loop finishes a run before a kernel would.
+	ShortRun = 24
+	// FewFactors is the most literal factors that a vector filter may be able to tell from common text.
+	FewFactors = 64
+	// SetCacheBytes is how much memory a set's automaton may fill with states. It is meant to keep
+	// the rows that are in use within a second-level cache.
+	SetCacheBytes = 8 << 20
+)
