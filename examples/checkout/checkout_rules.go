@@ -149,10 +149,7 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 	var score int64
 
 	// "guest": when o.Customer == nil
-	if o == nil {
-		return 0, rulegen.Fail("checkout.rules", lineRiskGuest, "guest", rulegen.Missing("o is nil"))
-	}
-	if o.Customer == nil {
+	if o == nil || o.Customer == nil {
 		sum, ok := rulegen.Add(score, 20)
 		if !ok {
 			return 0, rulegen.Fail("checkout.rules", lineRiskGuest, "guest", rulegen.ErrOverflow)
@@ -162,6 +159,9 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 	}
 
 	// "throwaway address": when lower(o.Email) matches address as m and m.host in Throwaway
+	if o == nil {
+		return 0, rulegen.Fail("checkout.rules", lineRiskThrowawayAddress, "throwaway address", rulegen.Missing("o is nil"))
+	}
 	value := strings.ToLower(o.Email)
 	var m [4]int
 	if regexAddressCapture(value, m[:]) {
@@ -398,14 +398,14 @@ func (*regexAddress) MatchString(s string) bool {
 		goto noMatch
 	}
 	// The constant has a bit for each state in which a match may end.
-	return uint64(0x1000000000)>>matching.Recognize(s, regexAddressColumns, &regexAddressRows, 6, 0)&1 != 0
+	return uint64(0x1000000000)>>matching.Recognize(s, regexAddressByteClasses, &regexAddressRows, 6, 0)&1 != 0
 noMatch:
 	return false
 }
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexAddress) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 4)
+	groups := matching.SpareCapacity(dst, 4)
 	if groups == nil {
 		groups = (&[4]int{})[:]
 	}
@@ -451,19 +451,19 @@ func regexAddressCapture(s string, groups []int) bool {
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, hostFrom, hostRounds, hostRoundFrom, hostStart, hostEnd int
-	var places [2]matching.Places
+	var i, least, hostFrom, hostIterations, hostIterationFrom, hostStart, hostEnd int
+	var masks [2]matching.PositionMask
 	var located bool
 	if start > 0 || len(s) < 5 {
 		goto noMatch
 	}
-	located = matching.Locate(s, regexAddressClasses, places[:])
+	located = matching.Locate(s, regexAddressLocatedSets, masks[:])
 	// [+\-.0-9A-Z_a-z]+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAddressBytes[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAddressIsWordOrPlusOrOther[s[i]] == '1' {
 			i++
 		}
 	}
@@ -478,9 +478,9 @@ func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []in
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAddressIsWordOrHyphen[s[i]] == '1' {
 			i++
 		}
 	}
@@ -488,30 +488,30 @@ func regexAddressSearch(s string, start int, cursor matching.Cursor, groups []in
 		goto noMatch
 	}
 	// Repeat +
-	hostRounds = 0
+	hostIterations = 0
 repeatHost:
-	hostRoundFrom = i
+	hostIterationFrom = i
 	if uint(i) >= uint(len(s)) || s[i] != '.' {
-		goto hostRoundFailed
+		goto hostIterationFailed
 	}
 	i++
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAddressBytes2[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAddressIsWordOrHyphen[s[i]] == '1' {
 			i++
 		}
 	}
 	if i < least {
-		goto hostRoundFailed
+		goto hostIterationFailed
 	}
-	hostRounds++
+	hostIterations++
 	goto repeatHost
-hostRoundFailed:
-	i = hostRoundFrom
-	if hostRounds < 1 {
+hostIterationFailed:
+	i = hostIterationFrom
+	if hostIterations < 1 {
 		goto noMatch
 	}
 	hostStart, hostEnd = hostFrom, i
@@ -528,20 +528,20 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexAddressColumns holds the column of each byte.
-const regexAddressColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x04\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexAddressByteClasses holds the class of each byte.
+const regexAddressByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x04\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x02\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexAddressRows holds the row of each column.
+// regexAddressRows holds the row of each class.
 var regexAddressRows = [32]uint64{0x0, 0xc300, 0x2491860c300, 0x1e01e00c300, 0x12000}
 
-// regexAddressClasses holds the members of [+\-.0-9A-Z_a-z], [\-0-9A-Z_a-z].
-const regexAddressClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0TPTTp\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp"
+// regexAddressLocatedSets holds the members of [+\-.0-9A-Z_a-z], [\-0-9A-Z_a-z].
+const regexAddressLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0TPTTp\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp"
 
-// regexAddressBytes holds '1' for each byte of [+\-.0-9A-Z_a-z].
-const regexAddressBytes = "0000000000000000000000000000000000000000000101101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexAddressIsWordOrPlusOrOther holds '1' for each byte of [+\-.0-9A-Z_a-z].
+const regexAddressIsWordOrPlusOrOther = "0000000000000000000000000000000000000000000101101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexAddressBytes2 holds '1' for each byte of [\-0-9A-Z_a-z].
-const regexAddressBytes2 = "0000000000000000000000000000000000000000000001001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexAddressIsWordOrHyphen holds '1' for each byte of [\-0-9A-Z_a-z].
+const regexAddressIsWordOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // This file was generated for these values. A duplicate key means that one has changed.
 func _() {

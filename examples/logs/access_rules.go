@@ -39,7 +39,7 @@ func (*regexAccessLine) MatchString(s string) bool {
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexAccessLine) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 16)
+	groups := matching.SpareCapacity(dst, 16)
 	if groups == nil {
 		groups = (&[16]int{})[:]
 	}
@@ -105,29 +105,30 @@ func (*regexAccessLine) Parse(s string) (AccessLineGroups, bool) {
 // Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
 func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n, least, clientFrom, clientStart, clientEnd, userFrom, userStart, userEnd, timeFrom, timeStart int
-	var meter matching.Meter
-	var places [5]matching.Places
+	var budget matching.Budget
+	var masks [5]matching.PositionMask
 	var located bool
 	var timeEnd, methodStart, methodEnd, pathStart, pathEnd, beforeMethod, methodFrom, pathFrom, pathLeast int
-	var pathTried, pathRounds, pathRoundFrom, pathLeast2, pathTried2, methodBranch, charsRoundFrom int
+	var pathTried, pathIterations, pathIterationFrom, pathLeast2, pathTried2, methodBranch int
 	var stack []int
 	var spill matching.Spill
-	var beforeChars, statusFrom, statusStart, statusEnd, sizeFrom, beforeSize, sizeStart, sizeEnd int
+	var notQuoteOrBackslashsIterationFrom, beforeNotQuoteOrBackslashs, statusFrom, statusStart, statusEnd int
 	var next string
-	var room [18]int
-	meter = cursor.Meter(s, 0)
-	stack = room[:0]
+	var sizeFrom, beforeSize, sizeStart, sizeEnd int
+	var inFrame [18]int
+	budget = cursor.Budget(s, 0)
+	stack = inFrame[:0]
 	if start > 0 || len(s) < 18 {
 		goto noMatch
 	}
 	clientFrom = i
-	located = matching.Locate(s, regexAccessLineClasses, places[:])
+	located = matching.Locate(s, regexAccessLineLocatedSets, masks[:])
 	// \S+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.SkipToControl(s, i, &regexAccessLineSet)
+		i = matching.SkipToControl(s, i, &regexAccessLineWhitespaceCharSet)
 	}
 	if i < least {
 		goto noMatch
@@ -140,9 +141,9 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	// \S+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.SkipToControl(s, i, &regexAccessLineSet)
+		i = matching.SkipToControl(s, i, &regexAccessLineWhitespaceCharSet)
 	}
 	if i < least {
 		goto noMatch
@@ -155,9 +156,9 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	// \S+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.SkipToControl(s, i, &regexAccessLineSet)
+		i = matching.SkipToControl(s, i, &regexAccessLineWhitespaceCharSet)
 	}
 	if i < least {
 		goto noMatch
@@ -171,7 +172,7 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	// [^\]]+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, ']')
 	}
@@ -188,7 +189,7 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	// [A-Z]+
 	least = i + 1
 	if located {
-		i = places[2].EndOfRun(i)
+		i = masks[2].EndOfRun(i)
 	} else {
 		for uint(i) < uint(len(s)) && s[i]-'A' <= 'Z'-'A' {
 			i++
@@ -206,58 +207,58 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	// [^ "?\\]*
 	pathLeast = i
 	if located {
-		i = places[3].EndOfRun(i)
+		i = masks[3].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAccessLineBytes[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAccessLineIsNotSpaceOrOther[s[i]] == '1' {
 			i++
 		}
 	}
 	pathTried = i
 afterPath:
 	// Repeat *
-	pathRounds = 0
+	pathIterations = 0
 repeatPath:
 	if matching.Full(stack, 3) {
 		if stack = spill.Grow(stack, 3, s); stack == nil {
 			goto useTables
 		}
 	}
-	stack = append(stack, pathLeast2, pathTried2, pathRoundFrom)
-	pathRoundFrom = i
+	stack = append(stack, pathLeast2, pathTried2, pathIterationFrom)
+	pathIterationFrom = i
 	if uint(i) >= uint(len(s)) || s[i] != '\\' {
-		goto pathRoundFailed
+		goto pathIterationFailed
 	}
 	i++
 	// .
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
-		goto pathRoundFailed
+		goto pathIterationFailed
 	}
 	i = matching.NextChar(s, i)
 	// [^ "?\\]*
 	pathLeast2 = i
 	if located {
-		i = places[3].EndOfRun(i)
+		i = masks[3].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAccessLineBytes[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAccessLineIsNotSpaceOrOther[s[i]] == '1' {
 			i++
 		}
 	}
 	pathTried2 = i
 afterPath2:
-	pathRounds++
+	pathIterations++
 	goto repeatPath
-pathRoundFailed:
-	if meter.Left -= i - pathRoundFrom + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+pathIterationFailed:
+	if budget.Left -= i - pathIterationFrom + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
-	i = pathRoundFrom
-	pathLeast2, pathTried2, pathRoundFrom = stack[len(stack)-3], stack[len(stack)-2], stack[len(stack)-1]
+	i = pathIterationFrom
+	pathLeast2, pathTried2, pathIterationFrom = stack[len(stack)-3], stack[len(stack)-2], stack[len(stack)-1]
 	stack = stack[:len(stack)-3]
 	pathStart, pathEnd = pathFrom, i
 	methodBranch = 0
 	goto afterMethod
 notMethod:
-	if meter.Left -= i - beforeMethod + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	if budget.Left -= i - beforeMethod + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
 	i = beforeMethod
@@ -266,41 +267,41 @@ notMethod:
 	methodBranch = 1
 afterMethod:
 	// Repeat *
-repeatChars:
-	charsRoundFrom = i
-	beforeChars = i
+repeatNotQuoteOrBackslashs:
+	notQuoteOrBackslashsIterationFrom = i
+	beforeNotQuoteOrBackslashs = i
 	// [^"\\]+
 	least = i + 1
 	if located {
-		i = places[4].EndOfRun(i)
+		i = masks[4].EndOfRun(i)
 	} else {
-		i = matching.SkipToEither(s, i, '"', '\\', &regexAccessLineSet2)
+		i = matching.SkipToEither(s, i, '"', '\\', &regexAccessLineQuoteOrBackslashSet)
 	}
 	if i < least {
-		goto notChars
+		goto notNotQuoteOrBackslashs
 	}
-	goto afterChars
-notChars:
-	if meter.Left -= i - beforeChars + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	goto afterNotQuoteOrBackslashs
+notNotQuoteOrBackslashs:
+	if budget.Left -= i - beforeNotQuoteOrBackslashs + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
-	i = beforeChars
+	i = beforeNotQuoteOrBackslashs
 	if uint(i) >= uint(len(s)) || s[i] != '\\' {
-		goto charsRoundFailed
+		goto notQuoteOrBackslashsIterationFailed
 	}
 	i++
 	// .
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
-		goto charsRoundFailed
+		goto notQuoteOrBackslashsIterationFailed
 	}
 	i = matching.NextChar(s, i)
-afterChars:
-	goto repeatChars
-charsRoundFailed:
-	if meter.Left -= i - charsRoundFrom + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+afterNotQuoteOrBackslashs:
+	goto repeatNotQuoteOrBackslashs
+notQuoteOrBackslashsIterationFailed:
+	if budget.Left -= i - notQuoteOrBackslashsIterationFrom + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
-	i = charsRoundFrom
+	i = notQuoteOrBackslashsIterationFrom
 	if len(s)-i < 2 || s[i:i+2] != "\" " {
 		goto resumeMethod
 	}
@@ -311,7 +312,7 @@ charsRoundFailed:
 		goto resumeMethod
 	}
 	next = s[i : i+3]
-	if regexAccessLineBytes2[next[0]]&regexAccessLineBytes3[next[1]]&regexAccessLineBytes3[next[2]] != '1' {
+	if regexAccessLineIsDigit1To5[next[0]]&regexAccessLineIsDigit[next[1]]&regexAccessLineIsDigit[next[2]] != '1' {
 		goto resumeMethod
 	}
 	i += 3
@@ -333,7 +334,7 @@ charsRoundFailed:
 	}
 	goto afterSize
 notDigits:
-	if meter.Left -= i - beforeSize + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	if budget.Left -= i - beforeSize + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
 	i = beforeSize
@@ -371,7 +372,7 @@ shortenPath:
 	if pathTried < pathLeast {
 		goto notMethod
 	}
-	if meter.Left -= i - pathTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	if budget.Left -= i - pathTried + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
 	i = pathTried
@@ -379,24 +380,24 @@ shortenPath:
 shortenPath2:
 	pathTried2 = matching.PreviousChar(s, pathTried2)
 	if pathTried2 < pathLeast2 {
-		goto pathRoundFailed
+		goto pathIterationFailed
 	}
-	if meter.Left -= i - pathTried2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	if budget.Left -= i - pathTried2 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
 	i = pathTried2
 	goto afterPath2
-resumePathRound:
-	if pathRounds == 0 {
+resumePathIteration:
+	if pathIterations == 0 {
 		goto shortenPath
 	}
-	pathRounds--
+	pathIterations--
 	goto shortenPath2
 resumeMethod:
 	if methodBranch == 1 {
 		goto noMatch
 	}
-	goto resumePathRound
+	goto resumePathIteration
 noMatch:
 	spill.Release()
 	return -1, -1, matching.Cursor{}
@@ -405,23 +406,23 @@ useTables:
 	return regexAccessLineEngine.Search(s, 0, matching.Cursor{}, groups)
 }
 
-// regexAccessLineClasses holds the members of [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [\x{0}-\\\^-\x{7F}], [A-Z], [\x{0}-\x{1F}!#->@-\[\]-\x{7F}], [\x{0}-!#-\[\]-\x{7F}].
-const regexAccessLineClasses = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff 0000000000\x10\x10\x10\x10\x10\xfb\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xf7\xff\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xff"
+// regexAccessLineLocatedSets holds the members of [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [\x{0}-\\\^-\x{7F}], [A-Z], [\x{0}-\x{1F}!#->@-\[\]-\x{7F}], [\x{0}-!#-\[\]-\x{7F}].
+const regexAccessLineLocatedSets = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff 0000000000\x10\x10\x10\x10\x10\xfb\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xf7\xff\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xff"
 
-// regexAccessLineSet is \s.
-var regexAccessLineSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexAccessLineWhitespaceCharSet is \s.
+var regexAccessLineWhitespaceCharSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexAccessLineBytes holds '1' for each byte of [^ "?\\].
-const regexAccessLineBytes = "1111111111111111111111111111111101011111111111111111111111111110111111111111111111111111111101111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111"
+// regexAccessLineIsNotSpaceOrOther holds '1' for each byte of [^ "?\\].
+const regexAccessLineIsNotSpaceOrOther = "1111111111111111111111111111111101011111111111111111111111111110111111111111111111111111111101111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111"
 
-// regexAccessLineSet2 is ["\\].
-var regexAccessLineSet2 = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexAccessLineQuoteOrBackslashSet is ["\\].
+var regexAccessLineQuoteOrBackslashSet = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexAccessLineBytes2 holds '1' for each byte of [1-5].
-const regexAccessLineBytes2 = "0000000000000000000000000000000000000000000000000111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexAccessLineIsDigit1To5 holds '1' for each byte of [1-5].
+const regexAccessLineIsDigit1To5 = "0000000000000000000000000000000000000000000000000111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexAccessLineBytes3 holds '1' for each byte of \d.
-const regexAccessLineBytes3 = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexAccessLineIsDigit holds '1' for each byte of \d.
+const regexAccessLineIsDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexAccessLineEngine searches in linear time with an NFA of 87 instructions.
 var regexAccessLineEngine = matching.Engine{Anchored: true, Program: "[0,8,11,11,14,31,33,1114111 [0,92,94,1114111 [65,90 [0,31,33,33,35,62,64,91,93,1114111 [0,9,11,1114111 [0,33,35,91,93,1114111 [49,53 [48,57 a0 g2 k0 z2 g3 c32 k0 z6 c32 g4 k0 z10 g5 c32 c91 g6 k1 z16 g7 c93 c32 c34 s37 g8 k2 z24 g9 c32 g10 s31 k3>29 s36 c92 k4 s31 k3>34 g11 s42 s40 k5>37 c92 k4>37 c34 c32 g12 k6 k7 k7 g13 c32 g14 s81 k7 s82 *2,13 k7>82 c45 g15 s85 c32>86 a1 m"}

@@ -15,23 +15,23 @@ const _ = rulegen.RunRulegenAgainV1
 
 // Secrets finds what should not be committed. A pattern's first group, if it has one, is the secret itself.
 var Secrets = &matching.Set{
-	// 4 of 4 patterns: confirmed only where one scan of the text finds some of their bytes.
+	// 4 of 4 patterns: verified only where one scan of the text finds some of their bytes.
 	Patterns: []matching.Pattern{
-		// 0: confirmed at `KEY-----`
+		// 0: verified at `KEY-----`
 		{Name: "private-key", Source: `-----BEGIN (?:[A-Z]+ )*PRIVATE KEY-----`,
 			Program: "[65,90 c45 *1,4 c66 c69 c71 c73 c78 c32 s15 k0 z12 c32>11 c80 c82 c73 c86 c65 c84 c69 c32 c75 c69 c89 c45 *1,4 m"},
-		// 1: confirmed at `op_live_` `op_test_`
+		// 1: verified at `op_live_` `op_test_`
 		{Name: "shop-token", Source: `\b(shop_(?:live|test)_[0-9a-f]{24})\b`,
 			Groups: ",", Program: "[48,57,97,102 a4 g2 c115 c104 c111 c112 c95 s12 c108 c105 c118 c101>16 c116 c101 c115 c116 c95 k0 *1,23 g3 a4 m"},
-		// 2: confirmed at `(?i)password` `(?i)passphra` `(?i)pas\xC5\xBFwor` and 4 more
+		// 2: verified at `(?i)password` `(?i)passphra` `(?i)pas\xC5\xBFwor` and 4 more
 		{Name: "password", Source: `(?i)[\w.-]{0,30}pass(?:word|phrase)\s*(?::=|[:=])\s*["']([^"'\s]{8,})["']`,
 			Groups: ",", Program: "[45,46,48,57,65,90,95,95,97,122,383,383,8490,8490 [80,80,112,112 [65,65,97,97 [83,83,115,115,383,383 [87,87,119,119 [79,79,111,111 [82,82,114,114 [68,68,100,100 [72,72,104,104 [69,69,101,101 [9,10,12,13,32,32 [58,58,61,61 [34,34,39,39 [0,8,11,11,14,31,33,33,35,38,40,1114111 s60 k0 *2,29 k1 k2 k3 k3 s69 k4 k5 k6 k7>75 k1 k8 k6 k2 k3 k9 s77 k10>75 s80 c58 c61>81 k11 s83 k10>81 k12 g2 k13 *1,7 z92 g3 k12 m"},
-		// 3: confirmed at `://`
+		// 3: verified at `://`
 		{Name: "url-credentials", Source: `\b[a-z]{2,12}://[^\s:/@]+:([^\s:/@]{3,})@[\w.-]+`,
 			Groups: ",", Program: "[97,122 [0,8,11,11,14,31,33,46,48,57,59,63,65,1114111 [45,46,48,57,65,90,95,95,97,122 a4 k0 k0 s23 *2,9 k0 c58 c47 c47 k1 z26 c58 g2 k1 k1 k1 z32 g3 c64 k2 z36 m"},
 	},
-	Room: 8388608,
-	Windows: matching.Windows{
+	CacheBytes: 8388608,
+	Factors: matching.Factors{
 		Filter: &matching.Teddy{Count: 2, Offset: [4]byte{0, 2}, Set: [4]matching.ByteSet{
 			{Low: [16]byte{12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 1, 0, 0, 0, 2}, High: [16]byte{0, 0, 0, 16, 1, 12, 2, 12, 0, 0, 0, 0, 0, 0, 0, 0}},
 			{Low: [16]byte{0, 0, 0, 4, 0, 8, 0, 0, 0, 1, 0, 0, 0, 0, 0, 18}, High: [16]byte{0, 0, 16, 0, 0, 7, 0, 4, 0, 0, 0, 0, 8, 0, 0, 0}},
@@ -39,7 +39,7 @@ var Secrets = &matching.Set{
 		Buckets: 164,
 		Slots:   []uint32{0, 0, 3, 4, 5, 6, 7, 8, 8, 8, 8, 9, 10, 10, 10, 11, 11},
 		Masks:   [8]uint64{0, 0, 0xdfdfdf, 0, 0, 0xdfdfdfdfdfdf, 0, 0xdfdfdfdfdfdfdfdf},
-		Sieve: []uint64{
+		BitFilter: []uint64{
 			0, 0x540000000000, 0x4100000000000, 0x8000000010, 0x2000000000000000, 0x1000, 0x800000000000010, 0,
 		},
 		List: []uint64{

@@ -551,13 +551,13 @@ type regexOrderNumber struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexOrderNumber) MatchString(s string) bool {
-	var members [7]matching.Places
-	if matching.Locate(s, regexOrderNumberClasses, members[:]) {
-		isChar, isChar2, isChar3, isChar4, isNothing, isChar5, isDigit := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
+	var members [7]matching.PositionMask
+	if matching.Locate(s, regexOrderNumberLocatedSets, members[:]) {
+		isO, isR, isD, isE, isNothing, isNondigit, isDigit := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
-		at = at.One(isChar).One(isChar2).One(isChar3).One(isChar4).One(isChar2) | at.One(isNothing).One(isNothing)
-		at = at.UpTo(10, isChar5)
+		at = at.One(isO).One(isR).One(isD).One(isE).One(isR) | at.One(isNothing).One(isNothing)
+		at = at.UpTo(10, isNondigit)
 		at = at.Exactly(4, isDigit).UpTo(5, isDigit)
 		return at != 0
 	}
@@ -567,7 +567,7 @@ func (*regexOrderNumber) MatchString(s string) bool {
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexOrderNumber) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 4)
+	groups := matching.SpareCapacity(dst, 4)
 	if groups == nil {
 		groups = (&[4]int{})[:]
 	}
@@ -610,9 +610,9 @@ func regexOrderNumberCapture(s string, groups []int) bool {
 // Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
 func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n, least, idFrom, idStart, idEnd int
-	var meter matching.Meter
+	var budget matching.Budget
 	var next string
-	meter = cursor.Meter(s, start)
+	budget = cursor.Budget(s, start)
 search:
 	// Find [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
@@ -644,7 +644,7 @@ notOrder:
 	i += 6
 afterOrder:
 	// \D{0,10}
-	i, _ = regexOrderNumberClass.Skip(s, i, 10)
+	i, _ = regexOrderNumberNondigitChars.Skip(s, i, 10)
 	idFrom = i
 	// \d{4,9}
 	least = i + 4
@@ -661,21 +661,21 @@ afterOrder:
 		groups[0], groups[1] = start, i
 		groups[2], groups[3] = idStart, idEnd
 	}
-	return start, i, cursor.After(s, meter)
+	return start, i, cursor.After(s, budget)
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
+	if budget.Left -= i - start + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useTables
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
+	return -1, -1, cursor.After(s, budget)
 useTables:
-	return regexOrderNumberEngine.Search(s, start, cursor.After(s, meter), groups)
+	return regexOrderNumberEngine.Search(s, start, cursor.After(s, budget), groups)
 }
 
-// regexOrderNumberClasses holds the members of [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
-const regexOrderNumberClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xff\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00"
+// regexOrderNumberLocatedSets holds the members of [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
+const regexOrderNumberLocatedSets = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xff\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00"
 
 // regexOrderNumberFilter finds [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 var regexOrderNumberFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, Set: [4]matching.ByteSet{
@@ -684,8 +684,8 @@ var regexOrderNumberFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, 
 	{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0}, High: [16]byte{0, 0, 0, 0, 0, 1, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
-// regexOrderNumberClass is \D.
-var regexOrderNumberClass = matching.Class{
+// regexOrderNumberNondigitChars is \D.
+var regexOrderNumberNondigitChars = matching.CharSet{
 	Low:  "\xff\xff\xff\xff\xff\xff\x00\xfc\xff\xff\xff\xff\xff\xff\xff\xff",
 	High: []rune{128, 1114111},
 }
@@ -711,12 +711,12 @@ type regexConversationID struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexConversationID) MatchString(s string) bool {
-	var members [1]matching.Places
-	if matching.Locate(s, regexConversationIDClasses, members[:]) {
-		isChar := members[0]
+	var members [1]matching.PositionMask
+	if matching.Locate(s, regexConversationIDLocatedSets, members[:]) {
+		isLowerOrDigitOrHyphen := members[0]
 		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
-		at = at.One(isChar).Many(isChar)
+		at := matching.PositionMask(1)
+		at = at.One(isLowerOrDigitOrHyphen).Many(isLowerOrDigitOrHyphen)
 		at = at.AtEnd(s)
 		return at != 0
 	}
@@ -727,7 +727,7 @@ func (*regexConversationID) MatchString(s string) bool {
 	// [\-0-9a-z]{1,64}
 	least = i + 1
 	n = i + 64
-	for i < n && uint(i) < uint(len(s)) && regexConversationIDBytes[s[i]] == '1' {
+	for i < n && uint(i) < uint(len(s)) && regexConversatiIsLowerOrDigitOrHyphen[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -756,7 +756,7 @@ func regexConversationIDSearch(s string, start int, cursor matching.Cursor, grou
 	// [\-0-9a-z]{1,64}
 	least = i + 1
 	n = i + 64
-	for i < n && uint(i) < uint(len(s)) && regexConversationIDBytes[s[i]] == '1' {
+	for i < n && uint(i) < uint(len(s)) && regexConversatiIsLowerOrDigitOrHyphen[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -773,19 +773,19 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexConversationIDClasses holds the members of [\-0-9a-z].
-const regexConversationIDClasses = "\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
+// regexConversationIDLocatedSets holds the members of [\-0-9a-z].
+const regexConversationIDLocatedSets = "\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
 
-// regexConversationIDBytes holds '1' for each byte of [\-0-9a-z].
-const regexConversationIDBytes = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexConversatiIsLowerOrDigitOrHyphen holds '1' for each byte of [\-0-9a-z].
+const regexConversatiIsLowerOrDigitOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexSupportPatternMatch reports whether s holds a match.
 func regexSupportPatternMatch(s string) bool {
-	var members [4]matching.Places
-	if matching.Locate(s, regexSupportPatternClasses, members[:]) {
+	var members [4]matching.PositionMask
+	if matching.Locate(s, regexSupportPatternLocatedSets, members[:]) {
 		isWhitespaceChar, isDollar, isDigit, isDot := members[0], members[1], members[2], members[3]
 		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
+		at := matching.PositionMask(1)
 		at = at.Many(isWhitespaceChar)
 		at = at.Maybe(isDollar)
 		at = at.One(isDigit).UpTo(5, isDigit)
@@ -800,7 +800,7 @@ func regexSupportPatternMatch(s string) bool {
 	}
 	state = 1
 	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexSupportPatternNext[uint(regexSupportPatternColumns[s[i]])*12+state])
+		state = uint(regexSupportPatternNext[uint(regexSupportPatternByteClasses[s[i]])*12+state])
 	}
 	return "000110101111"[state] == '1'
 noMatch:
@@ -833,7 +833,7 @@ func regexSupportPatternSearch(s string, start int, cursor matching.Cursor, grou
 		goto noMatch
 	}
 	// \s*
-	for uint(i) < uint(len(s)) && regexSupportPatternBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSupportPatternIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	// [$]?
@@ -856,14 +856,14 @@ func regexSupportPatternSearch(s string, start int, cursor matching.Cursor, grou
 	}
 	next = s[i : i+3]
 	if next[0] != '.' ||
-		regexSupportPatternBytes2[next[1]]&regexSupportPatternBytes2[next[2]] != '1' {
+		regexSupportPatternIsDigit[next[1]]&regexSupportPatternIsDigit[next[2]] != '1' {
 		goto notDot
 	}
 	i += 3
 notDot:
 	group1Start, group1End = group1From, i
 	// \s*
-	for uint(i) < uint(len(s)) && regexSupportPatternBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSupportPatternIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i != len(s) {
@@ -879,30 +879,30 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexSupportPatternClasses holds the members of \s, [$], \d, [.].
-const regexSupportPatternClasses = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
+// regexSupportPatternLocatedSets holds the members of \s, [$], \d, [.].
+const regexSupportPatternLocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
 
-// regexSupportPatternColumns holds the column of each byte.
-const regexSupportPatternColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexSupportPatternByteClasses holds the class of each byte.
+const regexSupportPatternByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPatternNext holds the next state, by column and state.
+// regexSupportPatternNext holds the next state, by class and state.
 const regexSupportPatternNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x04\x04\x00\x04\x00\x04\x04\x04\x04\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x05\x00\x05\x05\x05\x05\x00\x03\x03\x06\x00\x07\x08\x04\x09\x0a\x0b\x00"
 
-// regexSupportPatternBytes holds '1' for each byte of \s.
-const regexSupportPatternBytes = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexSupportPatternIsWhitespaceChar holds '1' for each byte of \s.
+const regexSupportPatternIsWhitespaceChar = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexSupportPatternBytes2 holds '1' for each byte of \d.
-const regexSupportPatternBytes2 = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexSupportPatternIsDigit holds '1' for each byte of \d.
+const regexSupportPatternIsDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexSupportPattern_2Match reports whether s holds a match.
 func regexSupportPattern_2Match(s string) bool {
-	var members [2]matching.Places
-	if matching.Locate(s, regexSupportPattern_2Classes, members[:]) {
-		isWhitespaceChar, is1To5 := members[0], members[1]
+	var members [2]matching.PositionMask
+	if matching.Locate(s, regexSupportPattern_2LocatedSets, members[:]) {
+		isWhitespaceChar, isDigit1To5 := members[0], members[1]
 		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
+		at := matching.PositionMask(1)
 		at = at.Many(isWhitespaceChar)
-		at = at.One(is1To5)
+		at = at.One(isDigit1To5)
 		at = at.Many(isWhitespaceChar)
 		at = at.AtEnd(s)
 		return at != 0
@@ -911,7 +911,7 @@ func regexSupportPattern_2Match(s string) bool {
 		goto noMatch
 	}
 	// The constant has a bit for each state in which a match may end.
-	return uint64(0x1000)>>matching.Recognize(s, regexSupportPattern_2Columns, &regexSupportPattern_2Rows, 6, 0)&1 != 0
+	return uint64(0x1000)>>matching.Recognize(s, regexSupportPattern_2ByteClasses, &regexSupportPattern_2Rows, 6, 0)&1 != 0
 noMatch:
 	return false
 }
@@ -940,7 +940,7 @@ func regexSupportPattern_2Search(s string, start int, cursor matching.Cursor, gr
 		goto noMatch
 	}
 	// \s*
-	for uint(i) < uint(len(s)) && regexSupportPatternBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSupportPatternIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	group1From = i
@@ -951,7 +951,7 @@ func regexSupportPattern_2Search(s string, start int, cursor matching.Cursor, gr
 	i++
 	group1Start, group1End = group1From, i
 	// \s*
-	for uint(i) < uint(len(s)) && regexSupportPatternBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSupportPatternIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i != len(s) {
@@ -967,13 +967,13 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexSupportPattern_2Classes holds the members of \s, [1-5].
-const regexSupportPattern_2Classes = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexSupportPattern_2LocatedSets holds the members of \s, [1-5].
+const regexSupportPattern_2LocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPattern_2Columns holds the column of each byte.
-const regexSupportPattern_2Columns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexSupportPattern_2ByteClasses holds the class of each byte.
+const regexSupportPattern_2ByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPattern_2Rows holds the row of each column.
+// regexSupportPattern_2Rows holds the row of each class.
 var regexSupportPattern_2Rows = [32]uint64{0x0, 0xc180, 0x300}
 
 // Lines of support.rules, each counted from the one before.

@@ -2,6 +2,10 @@ package regex
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +79,35 @@ func TestOutputStaysInProportion(t *testing.T) {
 	} {
 		if got := lowered(t, c.pattern).Strategy.String(); got != c.strategy {
 			t.Errorf("%.20q: the strategy is %s, want %s", c.pattern, got, c.strategy)
+		}
+	}
+}
+
+// TestGeneratedNamesAreShortAndTelling gives a regex and its group long names, and sets that have no name in English.
+func TestGeneratedNamesAreShortAndTelling(t *testing.T) {
+	const name, group = "AddressOfTheCustomerAtHome", "the_name_that_stands_before_the_at_sign"
+	m := harness.New(t, nil)
+	m.Write("p/p.go", "package p\n")
+	m.Write("p/a.rules", "regex "+name+" = `(?:(?P<"+group+">[a-z_]+[1-5]*?[^,;]+),)+[\\w.%+#-]+\\pL[\\d.]+`\n"+
+		"regex Short = `[a-z_]+[1-5][^,]`\n")
+	m.Generate("p")
+	m.Vet()
+	file, err := parser.ParseFile(token.NewFileSet(), "", m.Read("p/a_rules.go"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := map[string]bool{}
+	for node := range ast.Preorder(file) {
+		if id, ok := node.(*ast.Ident); ok {
+			names[id.Name] = true
+			if len(id.Name) > 40 {
+				t.Errorf("%s has %d characters", id.Name, len(id.Name))
+			}
+		}
+	}
+	for _, want := range []string{"isLowerOrUnderscore", "isDigit1To5", "isNotComma", "regexAddressOfTheCustomerAtSearch"} {
+		if !names[want] {
+			t.Errorf("no name is %s among %v", want, slices.Sorted(maps.Keys(names)))
 		}
 	}
 }

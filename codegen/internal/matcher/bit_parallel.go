@@ -55,7 +55,7 @@ func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.S
 		}
 		rows, about = append(rows, row[:]...), append(about, set.String())
 	}
-	table := t.constant("Sets", "the members of "+strings.Join(about, ", "), string(rows))
+	table := t.constant("LocatedSets", "the members of "+strings.Join(about, ", "), string(rows))
 	return t.file.Matching("Locate").Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
 }
 

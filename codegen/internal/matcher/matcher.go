@@ -44,10 +44,6 @@ func Captures(file *gen.File, regex *ir.Regex, text, groups jen.Code) *jen.State
 	return jen.Id(helperName(file, regex, "Capture")).Call(text, groups)
 }
 
-func helperName(file *gen.File, regex *ir.Regex, role string) string {
-	return file.Helper(regex, "regex"+ir.Capitalized(regex.Name)+role)
-}
-
 // declarer writes the declarations of one regex after another.
 type declarer struct {
 	*tables

@@ -1,6 +1,7 @@
 package matcher
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,13 +9,48 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Variables and labels are named for a topic: the group that they serve, or
-// else what is matched. A topic begins with a capital, as in UserID or Digits.
+// This file makes the names in generated matchers. Variables, labels and tables are named for a
+// topic, which is the group that they serve or else the characters that they match. A topic begins
+// with a capital, as in UserID or DigitOrDot. A role is added to it, as in userIDStart.
+
+// These limits, in characters, keep every name within 40, even with a number that makes it unique.
+const (
+	longestHelper     = 37 // a whole package-level name
+	longestGroupTopic = 24
+	longestSetTopic   = 20
+)
+
+// helperName returns the name of one of the few declarations that a regex has at most one of, such
+// as its Search function. All of them share a stem, which leaves room for the longest role.
+func helperName(file *gen.File, regex *ir.Regex, role string) string {
+	return file.Helper(regex, stem(regex, "Capture")+role)
+}
+
+// stem returns the start of a package-level name for regex, short enough for role to follow it.
+func stem(regex *ir.Regex, role string) string {
+	return clipped("regex"+ir.Capitalized(regex.Name), longestHelper-utf8.RuneCountInString(role))
+}
+
+// clipped shortens a name in camel case to at most limit characters. It cuts between two words,
+// unless that would lose more than half of what fits.
+func clipped(name string, limit int) string {
+	chars := []rune(name)
+	if len(chars) <= limit {
+		return name
+	}
+	for end := limit; end > limit/2; end-- {
+		if unicode.IsUpper(chars[end]) {
+			return string(chars[:end])
+		}
+	}
+	return string(chars[:limit])
+}
 
 func (w *writer) groupName(group int) string {
 	if w.anonymous {
@@ -26,7 +62,7 @@ func (w *writer) groupName(group int) string {
 // groupTopic is the field that Parse has for a group, or its number within this function.
 func (w *writer) groupTopic(group int) string {
 	if name := w.groupName(group); name != "" {
-		return ir.FieldName(name)
+		return clipped(ir.FieldName(name), longestGroupTopic)
 	}
 	return "Group" + strconv.Itoa(group-w.groupBase)
 }
@@ -56,9 +92,9 @@ func (w *writer) beginning(block match.Block) string {
 		case *match.CountSeq:
 			return seqTopic(op.Seq)
 		case *match.SearchSet:
-			return setTopic(op.Set, "Char")
+			return setTopic(op.Set)
 		case *match.CountSet:
-			return setTopic(op.Set, "Char") + "s"
+			return setTopic(op.Set) + "s"
 		case *match.Count:
 			return w.beginning(op.Body)
 		case *match.Try:
@@ -76,6 +112,7 @@ var punctuation = map[rune]string{
 	'/': "Slash", '\\': "Backslash", '?': "Question", '!': "Bang", '=': "Equals", '+': "Plus", '*': "Star",
 	'%': "Percent", '&': "Ampersand", '#': "Hash", '@': "At", '$': "Dollar", '|': "Bar", '\'': "Apostrophe",
 	'(': "Paren", '[': "Bracket", '{': "Brace", '<': "Less", '>': "Greater", '\r': "Return",
+	')': "CloseParen", ']': "CloseBracket", '}': "CloseBrace", '^': "Caret", '~': "Tilde", '`': "Backquote",
 }
 
 func seqTopic(seq []pattern.ByteSet) string {
@@ -94,38 +131,107 @@ func seqTopic(seq []pattern.ByteSet) string {
 	if word != nil {
 		return ir.Capitalized(string(word))
 	}
-	if b := seq[0].First(); b >= '0' && b <= '9' && seq[0].Len() < 10 {
-		return "Digit" // a name cannot begin with one
-	}
 	return byteSetTopic(seq[0])
 }
 
+// byteSetTopic is setTopic for a set of bytes.
 func byteSetTopic(bytes pattern.ByteSet) string {
-	var chars []rune
-	for b := range bytes.All() {
-		chars = append(chars, rune(b))
+	var set pattern.Set
+	for b := range bytes.Intersect(pattern.HighBytes.Not()).All() {
+		set = set.Union(pattern.SetOf(rune(b)))
 	}
-	switch set := pattern.SetOf(chars...); {
-	case len(chars) == 0:
-		return "Nothing"
-	case len(chars) == 1 && punctuation[chars[0]] != "":
-		return punctuation[chars[0]]
-	case len(chars) == 1 && set.Within(pattern.WordChars) && chars[0] != '_':
-		return string(unicode.ToUpper(chars[0]))
-	case len(set) == 1 && set.Within(digits) && !digits.Within(set):
-		return fmt.Sprintf("%cTo%c", set[0].Lo, set[0].Hi)
-	default:
-		return setTopic(set, "Char")
+	if !bytes.Not().Overlaps(pattern.HighBytes) {
+		set = set.Union(pattern.NonASCII)
+	} else if bytes.Overlaps(pattern.HighBytes) {
+		set = set.Union(pattern.SetOf(utf8.RuneSelf)) // stands for some of the bytes beyond ASCII
 	}
+	return setTopic(set)
 }
 
-var digits = pattern.Set{{Lo: '0', Hi: '9'}}
-
-func setTopic(set pattern.Set, otherwise string) string {
-	if noun := set.Noun(); noun != "" {
-		return ir.FieldName(strings.NewReplacer(" ", "_", "-", "", "character", "char").Replace(noun))
+// setTopic names a set by its members: \d gives Digit, [a-z_] gives LowerOrUnderscore, and [^,]
+// gives NotComma. Members that do not fit in longestSetTopic are called Other.
+func setTopic(set pattern.Set) string {
+	// A bit-parallel match reads only ASCII, and so has [^,] as a set of 127 characters.
+	const mostOfASCII = 96
+	if set.IsASCII() && set.Len() > mostOfASCII {
+		set = set.Union(pattern.NonASCII)
 	}
-	return otherwise
+	outside := set.Not()
+	switch {
+	case len(set) == 0:
+		return "Nothing"
+	case len(outside) == 0:
+		return "AnyChar"
+	case nounTopic(set) != "":
+		return nounTopic(set)
+	}
+	prefix := ""
+	if set.HasAllNonASCII() && outside.Len() < utf8.RuneSelf/2 {
+		prefix, set = "Not", outside
+	}
+	names := memberNames(set)
+	topic := prefix + strings.Join(names, "Or")
+	for len(topic) > longestSetTopic && len(names) > 1 {
+		names = names[:len(names)-1]
+		topic = prefix + strings.Join(names, "Or") + "OrOther"
+	}
+	return clipped(topic, longestSetTopic)
+}
+
+// nounTopic returns the English name of a well-known set as a topic, or "".
+func nounTopic(set pattern.Set) string {
+	noun := set.Noun()
+	if noun == "" {
+		return ""
+	}
+	return ir.FieldName(strings.NewReplacer(" ", "_", "-", "", "character", "char").Replace(noun))
+}
+
+// namedSubsets are the sets that memberNames calls by one word, the larger ones first.
+var namedSubsets = []struct {
+	name string
+	set  pattern.Set
+}{
+	{"Word", pattern.WordChars},
+	{"Alnum", pattern.WordChars.Minus(pattern.SetOf('_'))},
+	{"Letter", pattern.Set{{Lo: 'A', Hi: 'Z'}, {Lo: 'a', Hi: 'z'}}},
+	{"Lower", pattern.Set{{Lo: 'a', Hi: 'z'}}},
+	{"Upper", pattern.Set{{Lo: 'A', Hi: 'Z'}}},
+	{"Digit", pattern.Set{{Lo: '0', Hi: '9'}}},
+	{"Space", pattern.SetOf('\t', '\n', '\f', '\r', ' ')},
+}
+
+// memberNames returns words that together describe the members of set. None begins with a digit.
+func memberNames(set pattern.Set) (names []string) {
+	add := func(name string) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, subset := range namedSubsets {
+		if subset.set.Within(set) {
+			add(subset.name)
+			set = set.Minus(subset.set)
+		}
+	}
+	alphanumerics := pattern.WordChars.Minus(pattern.SetOf('_'))
+	for _, r := range set.Intersect(alphanumerics) {
+		name := string(unicode.ToUpper(r.Lo))
+		if r.Hi > r.Lo {
+			name += "To" + string(unicode.ToUpper(r.Hi))
+		}
+		if unicode.IsDigit(r.Lo) {
+			name = "Digit" + name
+		}
+		add(name)
+	}
+	for c := range set.Intersect(pattern.ASCII).Minus(alphanumerics).Chars() {
+		add(cmp.Or(punctuation[c], nounTopic(pattern.SetOf(c)), "Control"))
+	}
+	if !set.IsASCII() {
+		add("NonASCII")
+	}
+	return names
 }
 
 // local begins a name with a topic: UserID and Start give userIDStart, and URL gives urlStart.

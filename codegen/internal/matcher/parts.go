@@ -52,7 +52,7 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 		w.pending.assigns, w.pending.targets = []*variable{w.stack}, []*jen.Statement{stack}
 	}
 	function := jen.Params(params...).Params(results...).Block(body...)
-	name := w.shared("Part", rendered(function), func(name string) (string, *jen.Statement) {
+	name := w.shared(clipped(p.beginning(op.Body), longestSetTopic)+"Part", rendered(function), func(name string) (string, *jen.Statement) {
 		about := "matches " + shortened(op.Tree.String()) + " at i"
 		if resumable {
 			about += ", or again in the next way"

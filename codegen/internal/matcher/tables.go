@@ -2,7 +2,6 @@ package matcher
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
@@ -17,7 +16,6 @@ type tables struct {
 	file    *gen.File
 	matcher *match.Matcher
 	known   map[tableKey]string
-	counts  map[string]int // of each role, for the current matcher
 	// declarations wait until the current matcher's functions are written.
 	declarations []jen.Code
 }
@@ -25,7 +23,7 @@ type tables struct {
 type tableKey struct{ role, content string }
 
 func (t *tables) begin(matcher *match.Matcher) {
-	t.matcher, t.counts, t.declarations = matcher, map[string]int{}, nil
+	t.matcher, t.declarations = matcher, nil
 }
 
 // shared returns the name of a table, which it declares if it is new. An empty
@@ -35,11 +33,7 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 	if name, ok := t.known[key]; ok {
 		return name
 	}
-	t.counts[role]++
-	if t.counts[role] > 1 {
-		role += strconv.Itoa(t.counts[role])
-	}
-	name := helperName(t.file, t.matcher.Regex, role)
+	name := t.file.Fresh(stem(t.matcher.Regex, role) + role)
 	if content != "" {
 		t.known[key] = name
 	}
@@ -74,7 +68,7 @@ func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
 	for b := range table {
 		table[b] = digit(set.Has(byte(b)))
 	}
-	return jen.Id(t.constant("Bytes", "'1' for each byte of "+set.String(), string(table[:])))
+	return jen.Id(t.constant("Is"+byteSetTopic(set), "'1' for each byte of "+set.String(), string(table[:])))
 }
 
 func (t *tables) byteArray(size int, values []byte) *jen.Statement {
@@ -87,14 +81,14 @@ func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
 
 // byteSet returns a pointer to the kernels' form of set, which may hold more unless set is ASCII.
 func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
-	return jen.Op("&").Add(t.static("Set", fmt.Sprint([4]uint64(set)), "is "+set.String(), func() *jen.Statement {
+	return jen.Op("&").Add(t.static(byteSetTopic(set)+"Set", fmt.Sprint([4]uint64(set)), "is "+set.String(), func() *jen.Statement {
 		tables, _ := match.NibblesOf(set)
 		return t.file.Matching("ByteSet").Add(t.nibbles(tables))
 	}))
 }
 
 func (t *tables) charSet(set pattern.Set) *jen.Statement {
-	return t.static("CharSet", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
+	return t.static(setTopic(set)+"Chars", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
 		// A set that has only some of the characters of two bytes gets a bit for each.
 		direct := pattern.ASCII
 		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); set.Overlaps(twoBytes) && !twoBytes.Within(set) {
@@ -180,7 +174,7 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 
 // recognizer returns the names of the table of classes and of that of transitions.
 func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
-	classes = t.constant("Classes", "the class of each byte", string(r.Classes[:]))
+	classes = t.constant("ByteClasses", "the class of each byte", string(r.Classes[:]))
 	var rows []jen.Code
 	var table []byte
 	for class := range r.Next[0] {
