@@ -9,6 +9,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/internal/regexset"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // The choices that can be switched off for rule code. With one off, what is otherwise kept for
@@ -50,7 +51,8 @@ type lowerer struct {
 	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
 	tables      map[tableName]*hir.Symbol
 
-	inputs []ir.Input
+	inputs  []ir.Input
+	variant *probe.Variant // the instrumented rule being lowered, or nil
 
 	file    *ir.File    // being lowered
 	sources *hir.Symbol // its tests' table of the inputs, once written
@@ -60,23 +62,27 @@ type lowerer struct {
 func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 
 // Program lowers every declaration of source, with the techniques that switches allow.
-func Program(source *ir.Program, switches ir.Switches) *hir.Program {
+// Each of variants is lowered into the file of its source.
+func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Variant) *hir.Program {
 	off := switches.Off
 	l := &lowerer{
 		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}
+	variantsOf := map[ir.Decl][]*probe.Variant{}
+	for _, v := range variants {
+		variantsOf[v.Source] = append(variantsOf[v.Source], v)
+	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
 		l.file, l.sources = file, nil
 		for decl := range ir.EachDecl(file.Decls) {
-			ir.Addressed(decl, func(e ir.Expr) {
-				if ref, ok := e.(*ir.Ref); ok {
-					l.addressed[ref.Var] = true
-				}
-			})
+			if own := variantsOf[decl]; own != nil && own[0].ReplacesSource {
+				continue
+			}
+			l.noteAddressed(decl)
 			switch decl := decl.(type) {
 			case *ir.RegexSet:
 				lowered.Sets = append(lowered.Sets, regexset.Lower(decl, switches))
@@ -90,6 +96,11 @@ func Program(source *ir.Program, switches ir.Switches) *hir.Program {
 				lowered.Code = append(lowered.Code, l.test(decl))
 			}
 		}
+		for decl := range ir.EachDecl(file.Decls) {
+			for _, v := range variantsOf[decl] {
+				lowered.Code = append(lowered.Code, l.instrumented(v))
+			}
+		}
 		for _, code := range lowered.Code {
 			code.Constraint = file.Constraint
 		}
@@ -97,6 +108,15 @@ func Program(source *ir.Program, switches ir.Switches) *hir.Program {
 	}
 	addMatchers(program, switches)
 	return program
+}
+
+// noteAddressed adds to l.addressed the variables of decl that Go code gets a pointer to.
+func (l *lowerer) noteAddressed(decl ir.Decl) {
+	ir.Addressed(decl, func(e ir.Expr) {
+		if ref, ok := e.(*ir.Ref); ok {
+			l.addressed[ref.Var] = true
+		}
+	})
 }
 
 // Regex lowers one regex by itself, for a caller that wants to know its strategy and has no program.

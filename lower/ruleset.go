@@ -56,7 +56,9 @@ func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 	}
 	evaluator := &hir.Symbol{Name: "evaluate" + ir.Capitalized(source.Name)}
 	s.entryPoint(evaluator)
-	s.explainer(evaluator)
+	if l.variant == nil {
+		s.explainer(evaluator)
+	}
 	s.evaluator(evaluator)
 	s.labelTable()
 	return s.code
@@ -163,6 +165,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		fallthrough
 	case ir.ModeFirst:
 		f.emit(&hir.Comment{Text: "otherwise"})
+		f.reportFiring(noRule)
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
 	case ir.ModeAll:
 		f.returns(f.frame.tally, hir.Nil)
@@ -280,10 +283,14 @@ func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 	if s.first() {
 		then = func() { f.returnValue(clause.Then, fire) }
 	}
-	if when == nil {
+	holds := func() {
+		f.reportFiring(hir.Int(number))
 		then()
+	}
+	if when == nil {
+		holds()
 	} else {
-		f.when(when, then)
+		f.when(when, holds)
 	}
 	f.label = ""
 }
@@ -308,6 +315,7 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 
 // fireRow is fire for a rule whose number and value are read from a table.
 func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
+	f.reportFiring(number)
 	s.claim(f, number)
 	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })
 }

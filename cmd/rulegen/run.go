@@ -2,14 +2,18 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
@@ -94,7 +98,7 @@ func (o runOptions) run(name, path string) error {
 	if err != nil {
 		return err
 	}
-	flow, isFlow := subject.Decl.(*ir.Flow)
+	_, isFlow := subject.Decl.(*ir.Flow)
 	callable, isCallable := subject.Decl.(ir.Callable)
 	_, isType := subject.Decl.(*ir.OwnType)
 	switch {
@@ -110,35 +114,134 @@ func (o runOptions) run(name, path string) error {
 	if o.facts.Typed && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
 		fmt.Fprintf(progress.above(os.Stderr), "note: type the input for %s, a line at a time\n", name)
 	}
-	if isCallable {
-		return interruptibly(func(ctx context.Context) error { return o.runRules(ctx, subject, progress, isRegular(file)) })
+	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
+	r := &running{o, printer, progress, !isRegular(file)}
+	return interruptibly(func(ctx context.Context) error {
+		switch {
+		case isCallable:
+			err = r.rules(ctx, subject)
+		case isFlow:
+			err = r.flow(ctx, subject)
+		default:
+			err = r.regex(ctx, subject)
+		}
+		err = cmp.Or(err, printer.Out.Flush())
+		if err == nil && printer.Failed {
+			return errReported
+		}
+		return err
+	})
+}
+
+// running holds the state of one `rulegen run`, once the declaration has been found.
+type running struct {
+	runOptions
+	printer  *driver.Printer
+	progress *progress
+	streamed bool // the input is a terminal or pipe, so each answer must be shown without waiting for more
+}
+
+func (r *running) config() runner.Config {
+	config := runner.Config{Explain: r.explain, Stdout: r.printer.Out, Stderr: os.Stderr}
+	if r.csv {
+		config.Stdout = r.printer.Errs // so that what the user's Go prints does not corrupt the CSV
 	}
-	main := &runner.Main{Scope: subject.Program.Package, Input: o.facts.Name, JSON: o.json, Terminal: o.facts.Typed}
-	if o.explain {
-		main.ExplainFlow(flow)
+	return config
+}
+
+// canContinue is called after each answer, and reports whether the output can still be written.
+func (r *running) canContinue() bool {
+	if r.streamed {
+		r.printer.Out.Flush()
 	}
-	main.Run(subject.Decl, o.args)
-	program, err := subject.Compile(main)
+	return r.printer.OutputError() == nil
+}
+
+// regex prints the matches of a regex or regex set in each line of the input.
+func (r *running) regex(ctx context.Context, subject *runner.Subject) error {
+	regex, err := runner.Open(ctx, subject, r.config())
+	r.progress.stop()
 	if err != nil {
 		return err
 	}
-	return runProgram(program, o.facts.Text(), progress)
+	defer regex.Close()
+	for answer, err := range regex.Match(ctx, r.facts, r.json) {
+		if err != nil {
+			return err
+		}
+		r.printer.Print(answer)
+		if !r.canContinue() {
+			break
+		}
+	}
+	return nil
 }
 
-// runRules prints the answers of a rule or rule set. Unless all the input is there, each is shown at once.
-func (o runOptions) runRules(ctx context.Context, subject *runner.Subject, progress *progress, allThere bool) error {
-	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
-	defer printer.Out.Flush()
-	config := runner.Config{Explain: o.explain, Stdout: printer.Out, Stderr: os.Stderr}
-	if o.csv {
-		config.Stdout = printer.Errs
+// flow holds a conversation between a flow and the input.
+func (r *running) flow(ctx context.Context, subject *runner.Subject) error {
+	flow, err := runner.Open(ctx, subject, r.config())
+	r.progress.stop()
+	if err != nil {
+		return err
 	}
-	rules, err := runner.Build(ctx, subject, config)
+	defer flow.Close()
+	for turn, err := range flow.Converse(ctx, r.args, r.facts, r.explain) {
+		if err != nil {
+			turn.Error = err.Error()
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.printTurn(turn)
+		if !r.canContinue() {
+			break
+		}
+	}
+	return nil
+}
+
+// printTurn prints what a flow said in one step, and then its error or, with -explain, its state and variables.
+func (r *running) printTurn(turn driver.Turn) {
+	if turn.Unset != nil {
+		fmt.Fprintf(r.printer.Errs, "note: left empty, since -args does not give them: %s\n", strings.Join(turn.Unset, ", "))
+	}
+	for _, line := range turn.Said {
+		if r.json {
+			r.printer.PrintJSON(map[string]string{"say": line})
+		} else {
+			fmt.Fprintln(r.printer.Out, line)
+		}
+	}
+	switch {
+	case turn.BadArguments:
+		r.printer.Print(driver.Answer{Error: "-args: " + turn.Error})
+	case turn.Error != "":
+		r.printer.Print(driver.Answer{Error: turn.Error})
+	case r.explain && r.json:
+		variables := map[string]json.RawMessage{}
+		maps.Copy(variables, turn.Values)
+		r.printer.PrintJSON(map[string]any{"state": turn.State, "done": turn.Done, "variables": variables})
+	case r.explain:
+		line := "  state " + turn.State
+		if turn.Done {
+			line += ", done"
+		}
+		for _, v := range turn.Variables {
+			line += fmt.Sprintf("; %s = %s", v.Name, v.Text)
+		}
+		fmt.Fprintln(r.printer.Out, line)
+	}
+}
+
+// rules prints the answer of a rule or rule set to each input value, or with -cover how often each rule fired.
+func (r *running) rules(ctx context.Context, subject *runner.Subject) error {
+	o, printer, progress := r.runOptions, r.printer, r.progress
+	rules, err := runner.Build(ctx, subject, r.config())
 	if err != nil {
 		return err
 	}
 	defer rules.Close()
-	if !allThere {
+	if r.streamed {
 		progress.stop()
 	}
 	want, table, coverage := runner.Want{Result: o.json, Explain: o.explain}, &csvPrinter{out: printer.Out}, rules.NewCoverage()
@@ -160,10 +263,7 @@ func (o runOptions) runRules(ctx context.Context, subject *runner.Subject, progr
 		default:
 			printer.Print(answer.Answer)
 		}
-		if !allThere {
-			printer.Out.Flush()
-		}
-		if printer.OutputError() != nil {
+		if !r.canContinue() {
 			break
 		}
 	}
@@ -173,11 +273,7 @@ func (o runOptions) runRules(ctx context.Context, subject *runner.Subject, progr
 	if o.cover {
 		printCoverage(printer, coverage)
 	}
-	err = printer.Out.Flush()
-	if err == nil && printer.Failed {
-		return errReported
-	}
-	return err
+	return nil
 }
 
 // findDeclaration returns the declaration of that name in this folder.

@@ -17,6 +17,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/lower"
+	"github.com/rulegen/rulegen/lower/probe"
 	"github.com/rulegen/rulegen/opt"
 )
 
@@ -36,6 +37,8 @@ type Options struct {
 	ir.Switches
 	// Overlay holds unsaved changes to files, which the run reads in place of the disk.
 	Overlay load.Overlay
+	// Instrument, if set, makes [Emit] add variants of rules that report what they do.
+	Instrument *probe.Options
 	// Progress, if set, is called with a description of each activity as it starts, such as
 	// "checking example.com/shop".
 	Progress func(activity string)
@@ -99,9 +102,11 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 	if options.TraceIR != nil {
 		options.TraceIR("check", program)
 	}
+	var variants []*probe.Variant
+	ir.InStage("instrumenting", func() { variants = probe.Variants(program, options.Instrument) })
 	opt.OptimizeIR(program, options.Off, options.TraceIR)
 	var lowered *hir.Program
-	ir.InStage("lowering", func() { lowered = lower.Program(program, options.Switches) })
+	ir.InStage("lowering", func() { lowered = lower.Program(program, options.Switches, variants...) })
 	if options.TraceHIR != nil {
 		options.TraceHIR("lower", lowered)
 	}

@@ -2,13 +2,13 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"math/big"
-	"regexp"
 	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
@@ -109,15 +109,12 @@ func (c *Comparison) addToTotal(name, old, new string) {
 	total.New.Add(&total.New, &now)
 }
 
-// incidental matches the parts of an error that an edit elsewhere may change: places and labels.
-var incidental = regexp.MustCompile(`(?i)^[^:]*:\d+: (rule "(\\.|[^"\\])*": )?|\.(rules|csv|tsv|xlsx):\d+`)
-
 // change counts two answers to one input, and returns nil if they agree.
 func (c *Comparison) change(old, new Answer) *Change {
 	switch {
 	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result):
 		return nil
-	case old.Error != "" && new.Error != "" && incidental.ReplaceAllString(old.Error, "") == incidental.ReplaceAllString(new.Error, ""),
+	case old.Error != "" && new.Error != "" && cmp.Or(old.cause, old.Error) == cmp.Or(new.cause, new.Error),
 		new.unread != nil && (new.unread.Unknown || old.unread != nil):
 		if new.unread != nil {
 			c.Unread++

@@ -1,52 +1,59 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
+	"io"
+	"iter"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
 
-// An Exchange runs a regex, regex set or flow, for one goroutine at a time.
+// An Exchange runs a regex, regex set or flow. Only one goroutine may use it at a time.
+// In each of its methods, ending the context stops the process, and with it every chat.
 type Exchange struct {
-	Generated map[string][]byte // the Go of its package, by name
+	Generated map[string][]byte // the generated Go files of the package, by name
 	process   *process
 }
 
 // Open builds a subject that is a regex, regex set or flow. The exchange must be closed.
 func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, error) {
-	main := &Main{Scope: subject.Program.Package}
-	main.Answer(subject.Decl)
-	program, err := subject.Compile(main)
+	program, err := subject.compile(mainFor(subject), nil)
 	if err != nil {
 		return nil, err
 	}
-	binary, err := program.Build(ctx)
+	process, err := subject.build(ctx, program, config)
 	if err != nil {
 		return nil, err
 	}
-	return &Exchange{program.Generated, &process{binary: binary, dir: subject.Package.Dir, config: config}}, nil
+	return &Exchange{program.Generated, process}, nil
 }
 
 // Close ends the process and deletes its files.
 func (e *Exchange) Close() { e.process.close() }
 
-// Ask sends texts to a regex or set for its driver.Marked, or a driver.Move to a flow for its
-// driver.Turn. Ending ctx stops a run that hangs, and with it every chat.
-func (e *Exchange) Ask(ctx context.Context, request, reply any) error {
-	p := e.process
-	if p.cmd == nil {
-		err := p.start()
-		if err != nil {
-			return err
+// Match yields the matches of a regex or regex set in each line of input: as JSON if asJSON is set, and otherwise as text.
+func (e *Exchange) Match(ctx context.Context, input Facts, asJSON bool) iter.Seq2[driver.Answer, error] {
+	return func(yield func(driver.Answer, error) bool) {
+		write := func(w io.Writer) error { _, err := io.Copy(w, input.Text()); return err }
+		for reply, err := range e.process.ask(ctx, driver.Request{Result: asJSON}, write) {
+			if !yield(reply.Answer, input.place(err)) {
+				return
+			}
 		}
 	}
-	in, spare := p.in, context.AfterFunc(ctx, p.abort)
-	go func() { _ = json.NewEncoder(in).Encode(request) }() // a process that has ended is noticed by its reader
-	err := p.read(reply)
-	if spare() && err == nil {
-		return nil
+}
+
+// Mark returns the spans of the first matches of a regex or regex set in texts.
+func (e *Exchange) Mark(ctx context.Context, texts []string) ([]driver.Marked, error) {
+	reply, err := e.process.askOnce(ctx, driver.Request{Texts: texts}, nil)
+	return reply.Marks, err
+}
+
+// Play takes one step of a flow. With explain, the turn includes the flow's variables.
+func (e *Exchange) Play(ctx context.Context, move driver.Move, explain bool) (driver.Turn, error) {
+	reply, err := e.process.askOnce(ctx, driver.Request{Move: &move, Explain: explain}, nil)
+	if err != nil {
+		return driver.Turn{}, err
 	}
-	ended := p.stop()
-	return cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(ended, err)))
+	return *reply.Turn, nil
 }

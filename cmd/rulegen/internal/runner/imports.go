@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"go/types"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -9,29 +10,54 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// imports has the rules in the module's other packages that a subject may come to. They read its facts too.
+// imports holds the rules in the module's other packages that a subject calls, directly or not.
+// These rules read the subject's facts too, so they also need checks for missing facts.
 type imports struct {
-	packages map[string]*Subject // by import path; nil for one that has no rules
-	reached  []ir.Callable
+	packages map[string]*Subject      // by import path; nil for a package that has no rules or is in another module
+	called   map[string][]ir.Callable // by import path, the rules that are called from outside their package
 }
 
-// findImports adds the rules that callers call in other packages, and all that those may call.
+// rules returns every imported rule that the subject may reach.
+func (i imports) rules() (all []ir.Callable) {
+	for _, called := range i.called {
+		all = append(all, probe.Reached(called...)...)
+	}
+	return all
+}
+
+// ruleOf returns the imported rule that function was generated from, or nil.
+func (i imports) ruleOf(function *types.Func) ir.Callable {
+	if other := i.packages[function.Pkg().Path()]; other != nil {
+		for _, rule := range ir.Decls[ir.Callable](other.Program) {
+			if rule.Head().Name == function.Name() {
+				return rule
+			}
+		}
+	}
+	return nil
+}
+
+// findImports adds to s.imports the rules of other packages that callers call, and those that these call in turn.
 func (s *Subject) findImports(ctx context.Context, callers []ir.Callable) error {
+	if s.imports.packages == nil {
+		s.imports = imports{map[string]*Subject{s.Package.Path: nil}, map[string][]ir.Callable{}}
+	}
 	for _, caller := range callers {
-		for _, function := range GoFuncs(caller) {
-			other, err := s.importAt(ctx, function.Pkg().Path())
+		for _, function := range goFuncs(caller) {
+			path := function.Pkg().Path()
+			err := s.loadImport(ctx, path)
 			if err != nil {
 				return err
 			}
-			callee := other.callable(function.Name())
-			if callee == nil {
+			callee := s.imports.ruleOf(function)
+			if callee == nil || slices.Contains(s.imports.called[path], callee) {
 				continue
 			}
-			added := slices.DeleteFunc(Reached(callee), func(c ir.Callable) bool { return slices.Contains(s.imports.reached, c) })
-			s.imports.reached = append(s.imports.reached, added...)
-			err = s.findImports(ctx, added)
+			s.imports.called[path] = append(s.imports.called[path], callee)
+			err = s.findImports(ctx, probe.Reached(callee))
 			if err != nil {
 				return err
 			}
@@ -40,53 +66,37 @@ func (s *Subject) findImports(ctx context.Context, callers []ir.Callable) error 
 	return nil
 }
 
-// importAt returns the checked package of an import path, or nil unless it is another of the module and has rules.
-func (s *Subject) importAt(ctx context.Context, path string) (*Subject, error) {
-	if other, known := s.imports.packages[path]; known || path == s.Package.Path {
-		return other, nil
-	}
-	if s.imports.packages == nil {
-		s.imports.packages = map[string]*Subject{}
+// loadImport fills in s.imports.packages for an import path, unless that was done before.
+func (s *Subject) loadImport(ctx context.Context, path string) error {
+	if _, known := s.imports.packages[path]; known {
+		return nil
 	}
 	s.imports.packages[path] = nil
 	dir, inside := s.Package.Module.FolderOf(path)
 	if files, _ := s.overlay.Files(dir); !inside || !slices.ContainsFunc(files, load.IsRulesFile) {
-		return nil, nil
+		return nil
 	}
 	other, err := open(ctx, dir, s.options)
 	if err != nil || other.Package.Module.Dir != s.Package.Module.Dir {
-		return nil, err
+		return err
 	}
 	program, problems := pipeline.Check(other.Package, other.options)
 	if problems.HasErrors() {
-		return nil, problems
+		return problems
 	}
 	other.Program, s.imports.packages[path] = program, other
-	return other, nil
-}
-
-// callable returns the rule or rule set of that name, or nil. s may be nil.
-func (s *Subject) callable(name string) ir.Callable {
-	if s == nil {
-		return nil
-	}
-	for _, callable := range ir.Decls[ir.Callable](s.Program) {
-		if callable.Head().Name == name {
-			return callable
-		}
-	}
 	return nil
 }
 
-// over returns an overlay that also has the output of the packages, as their rules are now.
-func (i imports) over(base load.Overlay) (load.Overlay, error) {
+// withInstrumentedImports returns base plus the output of each imported package, in which the rules
+// that s calls have variants that check for missing facts.
+func (s *Subject) withInstrumentedImports(base load.Overlay) (load.Overlay, error) {
 	overlay := load.Overlay{}
 	maps.Copy(overlay, base)
-	for _, other := range i.packages {
-		if other == nil {
-			continue
-		}
-		program, err := other.Compile(nil)
+	for path, called := range s.imports.called {
+		other, options := s.imports.packages[path], s.probeOptions(called...)
+		options.Missing = true
+		program, err := other.compile(nil, options)
 		if err != nil {
 			return nil, err
 		}

@@ -1,30 +1,136 @@
 package runner
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"go/types"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/load"
-	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// Reached returns a rule or rule set, and then all that it may call.
-func Reached(entry ir.Callable) []ir.Callable {
-	reached := []ir.Callable{entry}
-	for i := 0; i < len(reached); i++ {
-		ir.WalkDecl(reached[i], func(e ir.Expr) {
-			if call, ok := e.(*ir.CallRule); ok && !slices.Contains(reached, call.Callee) {
-				reached = append(reached, call.Callee)
-			}
-		})
-	}
-	return reached
+const (
+	// variantPrefix starts the names of instrumented rules. They are exported so that other packages can call them.
+	variantPrefix = "RulegenRun_"
+	// mainRule names the instrumented function that the driver calls.
+	mainRule = "rulegenRunMain"
+)
+
+// probeOptions returns the options that all instrumented packages of one program share.
+func (s *Subject) probeOptions(entries ...ir.Callable) *probe.Options {
+	return &probe.Options{Entries: entries, Prefix: variantPrefix, Runtime: path.Join(s.Package.Module.Path, driverFolder), Imported: s.imports.ruleOf}
 }
 
-// GoFuncs returns the functions that decl calls by name and knows only as Go, such as rules of other packages.
-func GoFuncs(decl ir.Callable) (funcs []*types.Func) {
+// buildRule builds a process that evaluates the subject, a rule or rule set. With checkMissing, the
+// rules fail when they read a missing fact. Without it, the process declines input values that lack one.
+func (s *Subject) buildRule(ctx context.Context, checkMissing bool, config Config) (*process, error) {
+	entry := s.Decl.(ir.Callable)
+	options := s.probeOptions(entry)
+	options.Main, options.Firings, options.Steps, options.Missing = mainRule, true, config.Explain, checkMissing
+	options.OmitPlain = s.unusedPlainRules()
+
+	main := newMain(s, entry.Sig().Params, probe.ResultType(entry))
+	main.statement = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule, checkMissing)
+	if config.Explain {
+		for _, decl := range probe.Reached(entry) {
+			ir.WalkDecl(decl, func(e ir.Expr) { main.shown = append(main.shown, e.Type()) })
+		}
+	}
+	program, err := s.compile(main, options)
+	if err == nil && checkMissing {
+		program.Overlay, err = s.withInstrumentedImports(program.Overlay)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.build(ctx, program, config)
+}
+
+// unusedPlainRules returns the rules and rule sets of the package that no Go file or flow can reach.
+// Only their instrumented variants need compiling, which halves the build of a large rule set.
+func (s *Subject) unusedPlainRules() map[ir.Decl]bool {
+	text, err := s.handwrittenGo()
+	if err != nil {
+		return nil // the build will report the error
+	}
+	var used []ir.Callable
+	for _, decl := range ir.Decls[ir.Decl](s.Program) {
+		// A call that ir knows only as Go, such as one of an Explain function, counts as a mention too.
+		for _, function := range goFuncs(decl) {
+			text = append(text, function.Name()+" "...)
+		}
+	}
+	instrumented, unused := probe.Reached(s.Decl.(ir.Callable)), map[ir.Decl]bool{}
+	for _, decl := range instrumented {
+		unused[decl] = true
+	}
+	for _, decl := range ir.Decls[ir.Decl](s.Program) {
+		rule, isRule := decl.(ir.Callable)
+		switch {
+		case !unused[decl]:
+			used = append(used, callees(decl)...)
+		case isRule && slices.ContainsFunc(goNames(rule), func(name string) bool { return bytes.Contains(text, []byte(name)) }):
+			used = append(used, rule)
+		}
+	}
+	for _, decl := range probe.Reached(used...) {
+		delete(unused, decl)
+	}
+	return unused
+}
+
+// handwrittenGo returns the text of the package's Go files, other than tests and generated output.
+func (s *Subject) handwrittenGo() (text []byte, _ error) {
+	names, err := s.overlay.Files(s.Package.Dir)
+	for _, name := range names {
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || isGenerated(s.overlay, filepath.Join(s.Package.Dir, name)) {
+			continue
+		}
+		content, err := s.overlay.ReadFile(filepath.Join(s.Package.Dir, name))
+		if err != nil {
+			return nil, err
+		}
+		text = append(text, content...)
+	}
+	return text, err
+}
+
+// isGenerated reports whether file is the generator's output for a .rules file.
+func isGenerated(overlay load.Overlay, file string) bool {
+	if !load.IsOutputName(filepath.Base(file)) {
+		return false
+	}
+	content, err := overlay.ReadFile(file)
+	return err == nil && load.HasHeader(content, codegen.Header)
+}
+
+// goNames returns the names of the plain functions that are generated for rule.
+func goNames(rule ir.Callable) []string {
+	if set := probe.AsSet(rule); set != nil {
+		return []string{set.Name, set.ExplainName}
+	}
+	return []string{rule.Head().Name}
+}
+
+// callees returns the rules and rule sets of its own package that decl calls directly.
+func callees(decl ir.Decl) (called []ir.Callable) {
+	ir.WalkDecl(decl, func(e ir.Expr) {
+		if call, ok := e.(*ir.CallRule); ok {
+			called = append(called, call.Callee)
+		}
+	})
+	return called
+}
+
+// goFuncs returns the package-level Go functions that decl names. The rules of other packages are among them.
+func goFuncs(decl ir.Decl) (funcs []*types.Func) {
 	ir.WalkDecl(decl, func(e ir.Expr) {
 		if global, ok := e.(*ir.Global); ok {
 			if function, ok := global.Object.(*types.Func); ok {
@@ -33,154 +139,4 @@ func GoFuncs(decl ir.Callable) (funcs []*types.Func) {
 		}
 	})
 	return funcs
-}
-
-// AsSet returns decl if it was written as a rule set, or nil.
-func AsSet(decl ir.Callable) *ir.RuleSet {
-	if set, ok := decl.(*ir.RuleSet); ok && !set.IsRule() {
-		return set
-	}
-	return nil
-}
-
-// letsOf returns the lets that decl uses.
-func letsOf(decl ir.Decl) map[*ir.Let]bool {
-	lets := map[*ir.Let]bool{}
-	ir.WalkDecl(decl, func(e ir.Expr) {
-		if ref, ok := e.(*ir.LetRef); ok {
-			lets[ref.Let] = true
-		}
-	})
-	return lets
-}
-
-// Probes say what compiled rules do besides telling which rules fired.
-type Probes struct {
-	// Missing makes a read of a missing fact fail. It costs each rule set its index; without it,
-	// the program hands back the inputs that lack something.
-	Missing bool
-	Explain bool
-}
-
-// Rules is a program that is being rewritten to answer to the driver.
-type Rules struct {
-	Probes
-	main    *Main
-	driver  string
-	reached []ir.Callable
-	written map[ir.Decl]signature
-}
-
-// A signature is that of a rule or rule set as the user's Go knows it.
-type signature struct {
-	name, explainName string
-	params            []*ir.Var
-}
-
-// Serve rewrites a program so that it answers a [driver.Request] with entry. A [driver.Firing]
-// numbers rule sets as [Reached] does. Once the program is lowered, [Rules.Finish] must follow.
-// imported are the rules of other packages that it may come to, which only get checks for missing facts.
-func (m *Main) Serve(pkg *load.Package, program *ir.Program, entry ir.Callable, imported []ir.Callable, probes Probes) *Rules {
-	r := &Rules{Probes: probes, main: m, driver: DriverPath(pkg), reached: Reached(entry), written: map[ir.Decl]signature{}}
-	m.params, m.shown = entry.Sig().Params, append(m.shown, entry.Sig().Result)
-	read := fieldsRead(slices.Concat(r.reached, imported))
-	for _, decl := range r.reached {
-		r.written[decl] = signature{name: decl.Head().Name, params: decl.Sig().Params}
-	}
-	if probes.Missing {
-		r.checkFacts(program, imported)
-	}
-	for _, decl := range r.reached {
-		if probes.Explain {
-			r.explain(decl)
-		}
-		decl.Head().Name = "rulegenRun_" + decl.Head().Name
-		program.GoNames = append(program.GoNames, decl.Head().Name)
-		if set := AsSet(decl); set != nil {
-			written := r.written[decl]
-			written.explainName, set.ExplainName = set.ExplainName, "rulegenRun_"+set.ExplainName
-			r.written[decl] = written
-		}
-	}
-	m.statement = fmt.Sprintf("rulegen_s.Serve(%s, %s, %t, %#v)", r.written[entry].name, entry.Head().Name, probes.Missing, read)
-	return r
-}
-
-// Finish makes the rules that were reached report their calls, and gives them back the names and
-// parameters that the user's Go calls them by. Doing so after lowering leaves the indexes as they are.
-func (r *Rules) Finish(program *hir.Program) {
-	for _, code := range program.Code() {
-		written, reached := r.written[code.Source]
-		if !reached {
-			continue
-		}
-		decl := code.Source.(ir.Callable)
-		named := func(name string) *hir.Func {
-			return code.Funcs[slices.IndexFunc(code.Funcs, func(f *hir.Func) bool { return f.Name.Name == name })]
-		}
-		entry := named(decl.Head().Name)
-		inner := &hir.Func{Name: &hir.Symbol{Name: "rulegenBody"}, Params: entry.Params, Results: entry.Results, Body: entry.Body}
-		if set := AsSet(decl); set != nil {
-			inner = named(set.ExplainName)
-			code.Funcs = append(code.Funcs, forwarder(written.explainName, written.params, inner))
-		} else {
-			code.Funcs = append(code.Funcs, inner)
-		}
-		r.report(entry, inner, decl)
-		code.Funcs = append(code.Funcs, forwarder(written.name, written.params, entry))
-	}
-}
-
-// report makes entry call inner, and tell the driver of that.
-func (r *Rules) report(entry, inner *hir.Func, decl ir.Callable) {
-	entry.Params, entry.Body = nil, nil
-	tell := func(function string, args ...hir.Expr) {
-		entry.Body = append(entry.Body, &hir.Do{Call: &hir.Call{Func: &hir.Name{Path: r.driver, Name: function}, Args: args, Effects: true}})
-	}
-	if pos := decl.Head().Pos; r.Explain {
-		tell("Enter", hir.String(r.written[decl].name), hir.String(pos.File), hir.Int(pos.Line))
-	}
-	call := &hir.Call{Func: inner.Name, Effects: true}
-	for _, param := range decl.Sig().Params {
-		v := &hir.Var{Name: param.Name, Type: param.Type}
-		entry.Params, call.Args = append(entry.Params, v), append(call.Args, v)
-		if r.Explain && isSingle(param.Type) {
-			tell("See", hir.String(param.Name), v)
-		}
-	}
-	result, fired, err := &hir.Var{Name: "result"}, &hir.Var{Name: "fired"}, &hir.Var{Name: "err"}
-	if AsSet(decl) != nil {
-		entry.Body = append(entry.Body, &hir.Define{Vars: []*hir.Var{result, fired, err}, Value: call})
-		r.reportFired(inner, slices.Index(r.reached, decl))
-	} else {
-		entry.Body = append(entry.Body, &hir.Define{Vars: []*hir.Var{result, err}, Value: call})
-	}
-	if r.Explain {
-		tell("Leave", result, err)
-	}
-	entry.Body = append(entry.Body, &hir.Return{Values: []hir.Expr{result, err}})
-}
-
-// reportFired makes an Explain function tell the driver the numbers of the rules that it ends by
-// describing. Their places would not do, since two may share one.
-func (r *Rules) reportFired(explain *hir.Func, set int) {
-	last := len(explain.Body) - 1
-	described := explain.Body[last].(*hir.Return).Values[1].(*hir.Call)
-	tell := &hir.Call{Func: &hir.Name{Path: r.driver, Name: "Fired"}, Args: append([]hir.Expr{hir.Int(set)}, described.Args...), Spread: described.Spread, Effects: true}
-	explain.Body = slices.Insert(explain.Body, last, hir.Stmt(&hir.Do{Call: tell}))
-}
-
-// forwarder returns a function that passes its parameters to target, or their addresses where that takes those.
-func forwarder(name string, params []*ir.Var, target *hir.Func) *hir.Func {
-	f := &hir.Func{Name: hir.Declared(name), Results: target.Results}
-	call := &hir.Call{Func: target.Name, Effects: true}
-	for i, param := range params {
-		v := &hir.Var{Name: param.Name, Type: param.Type, Role: hir.Mutable}
-		f.Params, call.Args = append(f.Params, v), append(call.Args, v)
-		if !types.Identical(param.Type, target.Params[i].Type) {
-			call.Args[i] = hir.Address(v)
-		}
-	}
-	f.Body = []hir.Stmt{&hir.Return{Values: []hir.Expr{call}}}
-	return f
 }

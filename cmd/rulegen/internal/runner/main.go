@@ -14,51 +14,52 @@ import (
 
 // Main is what a Program does.
 type Main struct {
-	Scope    *types.Package // as the checker left it
-	Input    string         // this and the next two are as in a driver.Session
-	JSON     bool
-	Terminal bool
+	Scope *types.Package // as the checker left it
+	Input string         // this and the next two are as in a driver.Session
+	JSON  bool
 
 	params    []*ir.Var
 	shown     []types.Type      // the types of the values that are read or printed
+	needed    []string          // the Go names of the fields that the declaration could read
 	statement string            // calls the session s, or starts with $driver for its package
 	imports   map[string]string // names by path; they have a prefix, since the package's own names are in scope
 }
 
-// Run makes the program run a regex, regex set or flow. args are a flow's, as JSON.
-func (m *Main) Run(decl ir.Decl, args string) {
-	switch decl := decl.(type) {
-	case *ir.Regex:
-		m.statement = fmt.Sprintf("rulegen_s.Regex(%s)", decl.Name)
-	case *ir.RegexSet:
-		m.statement = fmt.Sprintf("$driver.RegexSet(rulegen_s, %s.Name, %[1]s.Matches)", decl.Name)
-	case *ir.Flow:
-		m.params = decl.Params
-		m.statement += fmt.Sprintf("rulegen_s.Flow(%s, %q)", decl.NewName, args)
+// newMain returns a Main for the subject, which has the given parameters and, unless it is nil, result type.
+func newMain(s *Subject, params []*ir.Var, result types.Type) *Main {
+	decls := []ir.Decl{s.Decl}
+	for _, rule := range slices.Concat(probe.Reached(callees(s.Decl)...), s.imports.rules()) {
+		decls = append(decls, rule)
 	}
+	needed := probe.NeededFields(s.Package.Module.Path, result, decls, s.imports.ruleOf)
+	return &Main{Scope: s.Program.Package, params: params, shown: []types.Type{result}, needed: needed}
 }
 
-// Answer makes the program answer one request after another about a regex, regex set or flow.
-func (m *Main) Answer(decl ir.Decl) {
-	switch decl := decl.(type) {
+// mainFor returns the Main that serves a subject that is a regex, regex set or flow.
+func mainFor(s *Subject) *Main {
+	m := newMain(s, nil, nil)
+	switch decl := s.Decl.(type) {
 	case *ir.Regex:
-		m.statement = fmt.Sprintf("rulegen_s.MarkRegex(%s)", decl.Name)
+		m.statement = fmt.Sprintf("rulegen_s.ServeRegex(%s)", decl.Name)
 	case *ir.RegexSet:
-		m.statement = fmt.Sprintf("$driver.MarkSet(rulegen_s, %s.Name, %[1]s.Matches)", decl.Name)
+		m.statement = fmt.Sprintf("%s.ServeRegexSet(rulegen_s, %s.Name, %[2]s.Matches)", m.use(driverPath(s.Package)), decl.Name)
 	case *ir.Flow:
-		m.ExplainFlow(decl)
-		m.params = decl.Params
-		m.statement += fmt.Sprintf("rulegen_s.Chat(%s)", decl.NewName)
+		var names []string
+		for _, v := range decl.Vars {
+			names, m.shown = append(names, v.Var.Name), append(m.shown, v.Var.Type)
+		}
+		m.params, m.statement = decl.Params, fmt.Sprintf("rulegen_s.ServeFlow(%s, %s)", decl.NewName, quoteAll(names))
 	}
+	return m
 }
 
-// ExplainFlow makes the program show the variables of flow after each step. It comes before [Main.Run].
-func (m *Main) ExplainFlow(flow *ir.Flow) {
-	var names []string
-	for _, v := range flow.Vars {
-		names, m.shown = append(names, fmt.Sprintf("%q", v.Var.Name)), append(m.shown, v.Var.Type)
+// quoteAll returns texts as Go string literals, separated by commas.
+func quoteAll(texts []string) string {
+	var list strings.Builder
+	for _, text := range texts {
+		fmt.Fprintf(&list, "%q, ", text)
 	}
-	m.statement = fmt.Sprintf("rulegen_s.ExplainFlow(%s)\n", strings.Join(names, ", "))
+	return list.String()
 }
 
 // Eval makes the program read the input into the variable facts and print what rule gives.
@@ -86,8 +87,9 @@ func (m *Main) source(pkg *load.Package) []byte {
 	}
 	var body strings.Builder
 	fmt.Fprintf(&body, "func TestMain(*%s.M) {\n", m.use("testing"))
-	fmt.Fprintf(&body, "rulegen_s := %s.New(%q, %s)\n", m.use(DriverPath(pkg)), m.Input, strings.Join(params, ", "))
-	fmt.Fprintf(&body, "rulegen_s.JSON, rulegen_s.Terminal = %t, %t\n", m.JSON, m.Terminal)
+	fmt.Fprintf(&body, "rulegen_s := %s.New(%q, %s)\n", m.use(driverPath(pkg)), m.Input, strings.Join(params, ", "))
+	fmt.Fprintf(&body, "rulegen_s.JSON = %t\n", m.JSON)
+	fmt.Fprintf(&body, "rulegen_s.Needs(%s)\n", quoteAll(m.needed))
 	home := m.Scope
 	for _, constant := range probe.NamedConstants(home, shown...) {
 		if pkg.InTestFile(constant) {
@@ -104,11 +106,7 @@ func (m *Main) source(pkg *load.Package) []byte {
 			fmt.Fprintf(&body, "rulegen_s.Variable(%q, &%[1]s)\n", name)
 		}
 	}
-	statement := m.statement
-	if call, ok := strings.CutPrefix(statement, "$driver"); ok {
-		statement = m.use(DriverPath(pkg)) + call
-	}
-	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", statement)
+	fmt.Fprintf(&body, "rulegen_s.Main(func() {\n%s\n})\n}\n", m.statement)
 
 	source := fmt.Appendf(nil, "%spackage %s\n\n", buildLine, pkg.Name)
 	for _, path := range slices.Sorted(maps.Keys(m.imports)) {

@@ -98,8 +98,8 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 			case err != nil: // such as for lack of memory, which the program cannot say itself
 				yield(reply, cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(p.stop(), err))))
 				return
-			case reply.Done && reply.Error != "":
-				yield(reply, &driver.LineError{Line: reply.Line, Message: reply.Error})
+			case reply.Done && reply.Unread != nil:
+				yield(reply, reply.Unread)
 				return
 			case reply.Done:
 				complete, err = true, <-written
@@ -114,12 +114,23 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 	}
 }
 
+// askOnce sends a request that gets at most one reply besides the last, and returns that reply.
+func (p *process) askOnce(ctx context.Context, request driver.Request, input []byte) (only driver.Reply, _ error) {
+	for reply, err := range p.ask(ctx, request, func(w io.Writer) error { _, err := w.Write(input); return err }) {
+		if err != nil {
+			return only, err
+		}
+		only = reply
+	}
+	return only, nil
+}
+
 // read decodes the next reply, and passes on the output before it.
-func (p *process) read(reply any) (err error) {
+func (p *process) read(reply *driver.Reply) (err error) {
 	for err == nil {
 		var line []byte
 		line, err = p.out.ReadBytes('\n')
-		printed, text, found := bytes.Cut(line, []byte(driver.Mark))
+		printed, text, found := bytes.Cut(line, []byte(driver.ReplyPrefix))
 		if len(printed) > 0 && p.config.Stdout != nil {
 			_, _ = p.config.Stdout.Write(printed)
 		}

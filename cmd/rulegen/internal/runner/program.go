@@ -26,11 +26,11 @@ import (
 //go:embed driver/*.go
 var driverSource embed.FS
 
-// supportFolder is where the driver is put, from the root of the module.
-const supportFolder = "internal/rulegenrun"
+// driverFolder is where the driver is put, from the root of the module.
+const driverFolder = "internal/rulegenrun"
 
-// DriverPath returns the import path of the driver in a program built for pkg.
-func DriverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, supportFolder, "driver") }
+// driverPath returns the import path of the driver in a program built for pkg.
+func driverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, driverFolder, "driver") }
 
 // A Program is a package as it would be if it were generated now, and what to run in it.
 type Program struct {
@@ -145,12 +145,8 @@ func (p *Program) overlay() (load.Overlay, error) {
 	}
 	for _, name := range names {
 		file := filepath.Join(dir, name)
-		if strings.HasSuffix(name, "_test.go") {
+		if strings.HasSuffix(name, "_test.go") || isGenerated(overlay, file) {
 			overlay[file] = nil
-		} else if load.IsOutputName(name) {
-			if content, err := overlay.ReadFile(file); err == nil && load.HasHeader(content, codegen.Header) {
-				overlay[file] = nil
-			}
 		}
 	}
 	for name, content := range p.Generated {
@@ -170,16 +166,16 @@ func (p *Program) overlay() (load.Overlay, error) {
 	}
 
 	// The driver has support of its own, since an imported one may be of another version.
-	own := []byte(path.Join(p.Package.Module.Path, supportFolder))
+	own := []byte(path.Join(p.Package.Module.Path, driverFolder))
 	names, _ = fs.Glob(driverSource, "driver/*.go") // the pattern is valid
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		content, err := driverSource.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
-		overlay[filepath.Join(p.Package.Module.Dir, supportFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), own))
+		overlay[filepath.Join(p.Package.Module.Dir, driverFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), own))
 	}
-	return overlay, addSupport(overlay, p.Package.Module, supportFolder)
+	return overlay, addSupport(overlay, p.Package.Module, driverFolder)
 }
 
 // buildLine lets a file build whatever the go line of its module is.

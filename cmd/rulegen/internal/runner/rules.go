@@ -3,11 +3,12 @@ package runner
 import (
 	"cmp"
 	"fmt"
-	"go/constant"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // A Rule is one rule of a rule set, a row of a table, or an `otherwise`.
@@ -37,34 +38,15 @@ func (r *Rule) String() string {
 	}
 }
 
-type ruleIndex struct {
-	byFiring map[driver.Firing]*Rule
-	failing  map[string][]failure // by their place: Explain functions tell of no rule with an error
-}
-
-// A failure is a fail(…) in the result of a rule.
-type failure struct {
-	rule *Rule
-	text string // "" if it is computed
-}
-
-func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
-	index := ruleIndex{map[driver.Firing]*Rule{}, map[string][]failure{}}
-	add := func(firing driver.Firing, rule *Rule, result ir.Expr) {
+// listRules returns the rules of the rule sets among reached, in order and by the firing that reports each.
+func listRules(reached []ir.Callable) (rules []*Rule, byFiring map[trace.Firing]*Rule) {
+	byFiring = map[trace.Firing]*Rule{}
+	add := func(firing trace.Firing, rule *Rule, result ir.Expr) {
 		rule.text = strings.Join(strings.Fields(rule.Set+" "+rule.text+" then "+result.Base().Text), " ")
-		rules, index.byFiring[firing] = append(rules, rule), rule
-		ir.Walk(result, func(e ir.Expr) {
-			if call, ok := e.(*ir.Builtin); ok && call.Func == ir.FuncFail {
-				f := failure{rule: rule}
-				if text, ok := call.Args[0].(*ir.Const); ok {
-					f.text = constant.StringVal(text.Value)
-				}
-				index.failing[call.Pos.String()] = append(index.failing[call.Pos.String()], f)
-			}
-		})
+		rules, byFiring[firing] = append(rules, rule), rule
 	}
 	for number, decl := range reached {
-		set := AsSet(decl)
+		set := probe.AsSet(decl)
 		if set == nil {
 			continue
 		}
@@ -73,15 +55,15 @@ func listRules(reached []ir.Callable) (rules []*Rule, _ ruleIndex) {
 			if clause.Row != nil {
 				rule.text, rule.Sheet = clause.Row.Text, clause.Row.Sheet
 			}
-			add(driver.Firing{Set: number, Rule: i}, rule, clause.Then)
+			add(trace.Firing{Set: number, Rule: i}, rule, clause.Then)
 		}
 		if set.Otherwise != nil && set.Otherwise.Base().Pos != set.Pos { // where the checker's own stands
 			pos := set.Otherwise.Base().Pos
-			add(driver.Firing{Set: number, Rule: -1}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
+			add(trace.Firing{Set: number, Rule: -1}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
 		}
 	}
 	dropSoleSheets(rules)
-	return rules, index
+	return rules, byFiring
 }
 
 // dropSoleSheets leaves a rule its sheet only where its file does not tell.
@@ -98,16 +80,11 @@ func dropSoleSheets(rules []*Rule) {
 	}
 }
 
-func (x ruleIndex) fired(reply driver.Reply) (rules []*Rule) {
+// firedRules returns the rules that a reply reports as fired. An implicit `otherwise` is left out.
+func (r *Runner) firedRules(reply driver.Reply) (rules []*Rule) {
 	for _, firing := range reply.Fired {
-		if rule := x.byFiring[firing]; rule != nil {
+		if rule := r.rules[firing]; rule != nil {
 			rules = append(rules, rule)
-		}
-	}
-	place, _, _ := strings.Cut(reply.Error, ": ")
-	for _, f := range x.failing[place] {
-		if strings.HasSuffix(reply.Error, f.text) {
-			return append(rules, f.rule)
 		}
 	}
 	return rules

@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"sync"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // maxChecked is the most rules that are built with checks for missing facts from the start. The
@@ -24,7 +25,7 @@ type Runner struct {
 	Params []*ir.Var
 	Rules  []*Rule // of the rule sets that it may come to
 
-	rules   ruleIndex
+	rules   map[trace.Firing]*Rule
 	subject *Subject
 	config  Config
 
@@ -39,13 +40,13 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 		return nil, fmt.Errorf("%s is not a rule or a rule set", subject.Decl.Head().Name)
 	}
 	r := &Runner{Name: entry.Head().Name, Params: entry.Sig().Params, subject: subject, config: config}
-	r.Rules, r.rules = listRules(Reached(entry))
-	err := subject.findImports(ctx, Reached(entry))
+	r.Rules, r.rules = listRules(probe.Reached(entry))
+	err := subject.findImports(ctx, probe.Reached(entry))
 	if err != nil {
 		return nil, err
 	}
-	imported, _ := listRules(subject.imports.reached)
-	r.first, err = subject.build(ctx, Probes{Missing: config.Explain || len(r.Rules)+len(imported) <= maxChecked, Explain: config.Explain}, config)
+	imported, _ := listRules(subject.imports.rules())
+	r.first, err = subject.buildRule(ctx, config.Explain || len(r.Rules)+len(imported) <= maxChecked, config)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,8 @@ type Answer struct {
 	Cells []driver.Part // the result, if [Want.Columns] was set
 	Input []string      // if [Want.Input] was
 
-	unread *driver.LineError
+	unread *driver.LineError // see [driver.Reply.Unread]
+	cause  string            // see [driver.Reply.Cause]
 }
 
 // Want says what answers have besides their text or error, and the rules that fired.
@@ -118,7 +120,7 @@ func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answ
 			Explain: want.Explain, Result: want.Result, Cells: want.Columns != nil, Echo: want.Input,
 		}
 		for reply, err := range r.first.ask(ctx, request, in.write) {
-			if err == nil && reply.Lacking != nil {
+			if err == nil && reply.Incomplete != nil {
 				reply, err = r.askChecked(ctx, request, reply)
 			}
 			switch {
@@ -127,7 +129,7 @@ func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answ
 				return
 			case reply.Columns != nil:
 				want.Columns(Columns{reply.Input, reply.Columns, in.separator})
-			case !yield(Answer{reply.Answer, r.rules.fired(reply), reply.Cells, reply.Input, reply.Unread}, nil):
+			case !yield(Answer{reply.Answer, r.firedRules(reply), reply.Cells, reply.Input, reply.Unread, reply.Cause}, nil):
 				return
 			}
 		}
@@ -141,18 +143,13 @@ func (r *Runner) askChecked(ctx context.Context, request driver.Request, back dr
 		if err != nil {
 			return answer, err
 		}
-		r.checked, err = again.build(ctx, Probes{Missing: true}, r.config)
+		r.checked, err = again.buildRule(ctx, true, r.config)
 		if err != nil {
 			return answer, err
 		}
 	}
 	request.Table, request.Whole = false, true
-	for reply, err := range r.checked.ask(ctx, request, func(w io.Writer) error { _, err := w.Write(back.Lacking); return err }) {
-		if err != nil {
-			return answer, err
-		}
-		answer = reply
-	}
+	answer, err := r.checked.askOnce(ctx, request, back.Incomplete)
 	answer.Line, answer.Input = back.Line, back.Input
-	return answer, nil
+	return answer, err
 }

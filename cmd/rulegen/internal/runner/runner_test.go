@@ -108,7 +108,7 @@ func TestRunner(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		`2 5 [shop.rules:3 "child"]`,
 		`3 shop.rules:2: rule "hangs": o.Age []`,
-		`4 shop.rules:3: rule "child": o.Items[1].Price []`,
+		`4 shop.rules:3: rule "child": o.Items[1].Price [shop.rules:3 "child"]`,
 		`5 shop.rules:4: rule "old": too old [shop.rules:4 "old"]`,
 		`6 10 [shop.rules:8 otherwise]`,
 		`7 7 [fares.xlsx:2 of sheet Old]`,

@@ -13,8 +13,8 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
-	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // A Subject is a declaration in its checked package. Compiling changes it, so it serves once.
@@ -79,34 +79,20 @@ func (s Subject) check(name string) (*Subject, error) {
 	return nil, fmt.Errorf("no rule, regex or flow here is named %s", name)
 }
 
-// Compile returns the package as a program that does what main says.
-func (s *Subject) Compile(main *Main) (*Program, error) {
-	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, s.options)
+// compile generates the subject's package, with the variants that instrument asks for if it is not nil.
+// The passes change s.Program, so a subject can be compiled only once.
+func (s *Subject) compile(main *Main, instrument *probe.Options) (*Program, error) {
+	options := s.options
+	options.Instrument = instrument
+	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, options)
 	if problems.HasErrors() {
 		return nil, problems
 	}
 	return &Program{Package: s.Package, Overlay: s.overlay, Generated: generated, Main: main, InModule: true}, nil
 }
 
-// build returns a process, not yet started, for a rule or rule set.
-func (s *Subject) build(ctx context.Context, probes Probes, config Config) (*process, error) {
-	main := &Main{Scope: s.Program.Package}
-	rules := main.Serve(s.Package, s.Program, s.Decl.(ir.Callable), s.imports.reached, probes)
-	s.options.TraceHIR = func(stage string, program *hir.Program) {
-		if stage == "lower" {
-			rules.Finish(program)
-		}
-	}
-	program, err := s.Compile(main)
-	if err != nil {
-		return nil, err
-	}
-	if probes.Missing {
-		program.Overlay, err = s.imports.over(program.Overlay)
-		if err != nil {
-			return nil, err
-		}
-	}
+// build builds program, and returns its process, which starts at the first request.
+func (s *Subject) build(ctx context.Context, program *Program, config Config) (*process, error) {
 	if s.options.Progress != nil {
 		s.options.Progress("building")
 	}

@@ -34,6 +34,9 @@ func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (turn dr
 	if err != nil {
 		return turn, err
 	}
-	err = within(ctx, s.timeout, func(ctx context.Context) error { return flow.Ask(ctx, args.Move, &turn) })
+	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+		turn, err = flow.Play(ctx, args.Move, true)
+		return err
+	})
 	return turn, err
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/history"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // maxChanges is how many are listed. All are counted.
@@ -35,10 +35,10 @@ type compared struct {
 }
 
 type change struct {
-	Line  int              `json:"line"`
-	Facts []driver.Operand `json:"facts"`
-	Old   tried            `json:"old"`
-	New   tried            `json:"new"`
+	Line  int             `json:"line"`
+	Facts []trace.Operand `json:"facts"`
+	Old   tried           `json:"old"`
+	New   tried           `json:"new"`
 
 	number int // of the input, from 1
 }
@@ -121,7 +121,7 @@ func addFacts(ctx context.Context, rules *runner.Runner, facts runner.Facts, cha
 		}
 		for i, text := range answer.Input[:min(len(names), len(answer.Input))] {
 			if text != "" {
-				changes[0].Facts = append(changes[0].Facts, driver.Operand{Name: names[i], Text: text})
+				changes[0].Facts = append(changes[0].Facts, trace.Operand{Name: names[i], Text: text})
 			}
 		}
 		changes = changes[1:]

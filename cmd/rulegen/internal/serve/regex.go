@@ -74,7 +74,10 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 		starts = append(starts, starts[i]+len(text)+1)
 	}
 	var marks []driver.Marked
-	err = within(ctx, s.timeout, func(ctx context.Context) error { return p.Ask(ctx, texts, &marks) })
+	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+		marks, err = p.Mark(ctx, texts)
+		return err
+	})
 	offsets := unitOffsets(args.Text)
 	spanOf := func(mark driver.Marked, base int) span {
 		if mark.Start < 0 {

@@ -6,10 +6,11 @@ import (
 	"go/types"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/probe"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // maxExplained is the most rules that are explained unasked. That costs the index, and about a second of building for each thousand.
@@ -43,11 +44,11 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 	}
 	p, rules := &ruleProgram{entry: entry, program: subject.Program, sheets: map[ruleKey]string{}}, 0
 	p.result = entry.Sig().Result
-	if set := runner.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
+	if set := probe.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
 		p.result = types.NewSlice(p.result)
 	}
-	for _, decl := range runner.Reached(entry) {
-		if set := runner.AsSet(decl); set != nil {
+	for _, decl := range probe.Reached(entry) {
+		if set := probe.AsSet(decl); set != nil {
 			rules += len(set.Clauses)
 			for _, c := range set.Clauses {
 				if c.Row != nil {
@@ -65,14 +66,14 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 
 // A step is a rule that was tried, or a let or call that was computed.
 type step struct {
-	At      place            `json:"at"`
-	Kind    string           `json:"kind"` // "rule", "otherwise", "let" or "call"
-	Name    string           `json:"name"`
-	Outcome string           `json:"outcome"`
-	Clause  string           `json:"clause,omitempty"`
-	Values  []driver.Operand `json:"values,omitempty"`
-	Text    string           `json:"text,omitempty"`
-	Steps   []step           `json:"steps,omitempty"`
+	At      place           `json:"at"`
+	Kind    string          `json:"kind"` // "rule", "otherwise", "let" or "call"
+	Name    string          `json:"name"`
+	Outcome string          `json:"outcome"`
+	Clause  string          `json:"clause,omitempty"`
+	Values  []trace.Operand `json:"values,omitempty"`
+	Text    string          `json:"text,omitempty"`
+	Steps   []step          `json:"steps,omitempty"`
 }
 
 func (p *ruleProgram) placeOf(w *workspace, rule ruleKey) place {
@@ -92,9 +93,9 @@ func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 	return steps
 }
 
-func (p *ruleProgram) steps(w *workspace, set string, taken []*driver.Step) (steps []step) {
+func (p *ruleProgram) steps(w *workspace, set string, taken []*trace.Step) (steps []step) {
 	for _, t := range taken {
-		s := step{p.placeOf(w, ruleKey{set, t.Rule, t.File, t.Line}), "rule", t.Rule, t.Outcome, t.Clause, t.Values, t.Text, nil}
+		s := step{p.placeOf(w, ruleKey{set, t.Rule, t.File, t.Line}), "rule", t.Rule, string(t.Outcome), t.Clause, t.Values, t.Text, nil}
 		inner := set
 		if t.Let != "" {
 			s.Kind, s.Name = "let", t.Let

@@ -2,39 +2,22 @@ package driver
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
+
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // An Answer is what came of one input value. Its JSON is what -json prints.
 type Answer struct {
 	Line    int             `json:"line,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
+	Matches json.RawMessage `json:"matches,omitempty"` // in place of Result, for a regex or regex set
 	Text    string          `json:"text,omitempty"`
 	Error   string          `json:"error,omitempty"`
-	Explain []*Step         `json:"explain,omitempty"`
-}
-
-// A Step is a rule that was tried, a let that was computed, or a call of a rule or rule set.
-type Step struct {
-	Rule    string    `json:"rule,omitempty"` // its label, if it has one
-	Let     string    `json:"let,omitempty"`
-	Call    string    `json:"call,omitempty"`
-	File    string    `json:"file"`
-	Line    int       `json:"line"`
-	Outcome string    `json:"outcome"`          // "fired" or "no" for a rule, "value" for the others, or "error"
-	Clause  string    `json:"clause,omitempty"` // that did not hold, or failed
-	Values  []Operand `json:"values,omitempty"` // that the clause tested, or the call's simple arguments
-	Text    string    `json:"text,omitempty"`   // the value of a let or call
-	Steps   []*Step   `json:"steps,omitempty"`  // that it led to
-}
-
-// An Operand is an expression and its value.
-type Operand struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
+	Explain []*trace.Step   `json:"explain,omitempty"`
 }
 
 // A Printer writes answers for people or, with JSON, for programs.
@@ -92,44 +75,18 @@ func (p *Printer) PrintJSON(value any) {
 	}
 }
 
-func (p *Printer) printSteps(steps []*Step, indent string) {
+func (p *Printer) printSteps(steps []*trace.Step, indent string) {
 	for _, step := range steps {
 		fmt.Fprintf(p.Out, "%s%v\n", indent, step)
 		p.printSteps(step.Steps, indent+"  ")
 	}
 }
 
-// String describes the step alone.
-func (s *Step) String() string {
-	var values []string
-	for _, v := range s.Values {
-		if len(s.Values) == 1 && s.Call == "" && strings.HasPrefix(strings.TrimPrefix(s.Clause, "not "), v.Name) {
-			values = append(values, v.Text)
-		} else {
-			values = append(values, v.Name+" = "+v.Text)
-		}
-	}
-	word, text := s.Outcome, ""
-	switch {
-	case s.Let != "":
-		word, text = "let", "  "+s.Let
-	case s.Call != "":
-		word, text = "call", "  "+s.Call
-	case s.Rule != "":
-		text = fmt.Sprintf("  %q", s.Rule)
-	}
-	if s.Clause != "" {
-		text += "  " + s.Clause
-	}
-	if s.Call != "" && values != nil {
-		text += "(" + strings.Join(values, ", ") + ")"
-	} else if values != nil {
-		text += ": " + strings.Join(values, ", ")
-	}
-	if s.Outcome == "value" {
-		text += " = " + s.Text
-	} else {
-		word = s.Outcome
-	}
-	return fmt.Sprintf("%-5s  %s:%d%s", word, s.File, s.Line, text)
+// marshal returns the JSON of a value that is known to have one. Unlike json.Marshal, it leaves <, > and & as they are.
+func marshal(value any) json.RawMessage {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes())
 }

@@ -38,7 +38,7 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 		if _, readsItself := v.Addr().Interface().(json.Unmarshaler); readsItself && !isSingle(t) {
 			return s.decodeLeaf(n, v, path)
 		}
-		s.gaps.noteMissing(v, path)
+		s.noteMissing(v, path, "")
 		return nil
 	}
 	if n.Kind == String && s.decodeName(n.Text, v) {
@@ -248,7 +248,7 @@ func listFields(fields []field) string {
 
 func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError {
 	fields := s.fieldsOf(v.Type())
-	given, before := map[any]bool{}, len(s.gaps.missing)
+	given := map[any]bool{}
 	for _, member := range n.Children {
 		i := findField(fields, member.Key)
 		if i < 0 && s.request.IgnoreUnknown {
@@ -270,7 +270,7 @@ func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError
 			return problem
 		}
 	}
-	s.gaps.noteStruct(v, path, given, before)
+	s.noteStruct(v, path, given)
 	return nil
 }
 
@@ -300,11 +300,11 @@ func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
 		if v.MapIndex(key).IsValid() {
 			return errorAt(member.Line, "%s is given twice", inner)
 		}
-		if s.gaps.missing[value.Addr().Interface()] == "" { // as a missing value in a map is
+		if s.facts.Path(value) == "" { // as a missing value in a map is
 			v.SetMapIndex(key, value)
 		}
 		if !isSingle(t.Elem()) {
-			s.gaps.entries[entry{v.UnsafePointer(), key.Interface()}] = value
+			s.facts.Entry(v, key, value)
 		}
 	}
 	return nil
@@ -320,7 +320,7 @@ func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
 	for i := range v.Len() {
 		inner := path + "[" + strconv.Itoa(i) + "]"
 		if i >= count {
-			s.gaps.noteMissing(v.Index(i), inner)
+			s.noteMissing(v.Index(i), inner, "")
 			continue
 		}
 		problem := s.decode(n.Children[i], v.Index(i), inner)
@@ -329,8 +329,8 @@ func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
 		}
 	}
 	for i := 0; i < v.Len() && isSingle(v.Type()); i++ { // an array, which Go copies, is missing as a whole
-		if inner := s.gaps.missing[v.Index(i).Addr().Interface()]; inner != "" {
-			s.gaps.missing[v.Addr().Interface()] = inner
+		if inner := s.facts.Path(v.Index(i)); inner != "" {
+			s.facts.Missing(v, inner, "")
 			break
 		}
 	}

@@ -11,30 +11,30 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/rulegen/rulegen/runtime/missing"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // A Session holds what the command line and the compiler know about one run.
 type Session struct {
 	Printer
-	Terminal bool // a person is typing the input
 
 	params    []string
 	constants []named
 	variables []named       // pointers to them
 	fraction  reflect.Value // makes an exact fraction from the text of a [big.Rat], for Eval
 
-	gaps          gaps     // of the value being read
-	flowVariables []string // not nil if a flow is explained
+	needed map[string]bool // see [missing.Facts.Needed]
+	facts  *missing.Facts  // what the input value being read lacks
 
 	names  show.Names
 	fields map[reflect.Type][]field
 	in     io.Reader
 
-	request   Request
-	body      reflect.Value // to call in place of the rule's own function, if valid
-	unchecked bool          // body would take a missing fact for zero
-	reply     func(Reply)
+	request       Request
+	instrumented  reflect.Value // see [Session.ServeRule]
+	checksMissing bool
+	reply         func(Reply)
 }
 
 type named struct {
@@ -44,7 +44,15 @@ type named struct {
 
 // New returns a session for a declaration with the given parameters.
 func New(input string, params ...string) *Session {
-	return &Session{Printer: Printer{Input: input}, params: params, gaps: newGaps(nil), names: show.Names{}, fields: map[reflect.Type][]field{}}
+	return &Session{Printer: Printer{Input: input}, params: params, facts: &missing.Facts{}, names: show.Names{}, fields: map[reflect.Type][]field{}}
+}
+
+// Needs names the struct fields that the declaration could read. The input may leave out any other field.
+func (s *Session) Needs(goFields ...string) {
+	s.needed = map[string]bool{}
+	for _, name := range goFields {
+		s.needed[name] = true
+	}
 }
 
 // Constant lets input and output use a Go constant's name. Of those with one value, output uses the first.

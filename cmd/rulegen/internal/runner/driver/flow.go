@@ -2,16 +2,52 @@ package driver
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/rulegen/rulegen/runtime/missing"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// conversation is the API of a generated flow.
+// A Move asks for one step of a chat, which is one running instance of a flow.
+type Move struct {
+	Chat string `json:"chat"` // identifies the chat, since several can run at once
+	Do   Action `json:"do"`
+	Text string `json:"text"` // for Hear, what is heard; for Start, the flow's arguments as a JSON object
+}
+
+// An Action is the kind of a [Move].
+type Action string
+
+// The actions.
+const (
+	Start Action = "start" // create the flow and start it
+	Hear  Action = "hear"  // give the flow a line of input
+	Tick  Action = "tick"  // let the flow notice that time has passed
+	Skip  Action = "skip"  // move the chat's clock forward to the flow's deadline, and then tick
+)
+
+// A Turn is the outcome of a [Move].
+type Turn struct {
+	Said     []string  `json:"said"`
+	State    string    `json:"state"` // "" if the flow did not start, or its chat is unknown
+	Done     bool      `json:"done"`
+	Timed    bool      `json:"timed"`             // the flow has a deadline
+	Deadline time.Time `json:"deadline,omitzero"` // by the chat's clock
+	Wait     float64   `json:"wait"`              // the seconds until Deadline
+	Error    string    `json:"error"`
+
+	// With [Request.Explain], the flow's variables as text and as JSON.
+	Variables []trace.Operand            `json:"variables"`
+	Values    map[string]json.RawMessage `json:"values,omitempty"`
+
+	BadArguments bool     `json:"badArguments,omitempty"` // Error is about the arguments of Start
+	Unset        []string `json:"unset,omitempty"`        // the parameters that Start left out, and that are therefore zero
+}
+
+// conversation has the methods of a generated flow that the driver uses.
 type conversation interface {
 	Start(now time.Time) ([]string, error)
 	Hear(now time.Time, text string) ([]string, error)
@@ -21,149 +57,131 @@ type conversation interface {
 	Done() bool
 }
 
-// maxSilences ends a flow that would ask for ever after its input has ended.
-const maxSilences = 20
-
-// Flow makes a flow from its constructor and args, a JSON object keyed by
-// parameter name, and has it hear each line of the input.
-func (s *Session) Flow(constructor any, args string) {
-	f := reflect.ValueOf(constructor)
-	values, problem := s.flowArguments(args, f.Type())
-	if problem != nil {
-		s.fail(errorAt(0, "-args: %s", problem.Message))
-		return
-	}
-	c := invoke(f, values)[0].Interface().(conversation)
-
-	// The reader runs beside the flow, so it must not flush the output.
-	scanner := scanLines(s.in.(flushingReader).in)
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		for scanner.Scan() {
-			lines <- scanner.Text()
-		}
-	}()
-	err := s.converse(c, lines)
-	if err != nil {
-		s.fail(errorAt(0, "%v", err))
-	}
+// A chat is a running flow with a clock of its own.
+type chat struct {
+	conversation
+	skipped time.Duration // how far the chat's clock is ahead of the real one
 }
 
-func (s *Session) flowArguments(text string, f reflect.Type) ([]reflect.Value, *LineError) {
-	args := make([]reflect.Value, len(s.params))
-	seen := false
+func (c *chat) now() time.Time { return time.Now().Add(c.skipped) }
+
+// ServeFlow answers each [Request.Move] with a [Turn]. constructor is the generated function that creates
+// the flow, and variables are the names of the flow's variables, in written order.
+func (s *Session) ServeFlow(constructor any, variables ...string) {
+	server := &flowServer{s, reflect.ValueOf(constructor), variables, map[string]*chat{}}
+	s.serve(func() *LineError {
+		turn := server.play(*s.request.Move)
+		s.reply(Reply{Turn: &turn})
+		return nil
+	})
+}
+
+type flowServer struct {
+	*Session
+	constructor reflect.Value
+	variables   []string
+	chats       map[string]*chat // by [Move.Chat]
+}
+
+func (s *flowServer) play(move Move) (turn Turn) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			turn = Turn{Error: fmt.Sprint("panic in Go code: ", cause)}
+		}
+	}()
+	if move.Do == Start {
+		return s.start(move)
+	}
+	c := s.chats[move.Chat]
+	if c == nil {
+		return Turn{Error: "this chat is over, since the rules changed or the run was stopped"}
+	}
+	if deadline, timed := c.Deadline(); timed && move.Do == Skip {
+		c.skipped += max(0, deadline.Sub(c.now()))
+	}
+	var err error
+	if move.Do == Hear {
+		turn.Said, err = c.Hear(c.now(), move.Text)
+	} else {
+		turn.Said, err = c.Tick(c.now())
+	}
+	if err != nil {
+		turn.Error = err.Error()
+	}
+	s.describe(c, &turn)
+	return turn
+}
+
+func (s *flowServer) start(move Move) (turn Turn) {
+	args, problem := s.flowArguments(move.Text)
+	if problem != nil {
+		return Turn{Error: problem.Message, BadArguments: true}
+	}
+	for i, arg := range args {
+		if !arg.IsValid() {
+			args[i], turn.Unset = reflect.Zero(s.constructor.Type().In(i)), append(turn.Unset, s.params[i])
+		}
+	}
+	c := &chat{conversation: s.constructor.Call(args)[0].Interface().(conversation)}
+	s.chats[move.Chat] = c
+	var err error
+	turn.Said, err = c.Start(c.now())
+	if err != nil {
+		turn.Error = err.Error()
+		return turn
+	}
+	s.describe(c, &turn)
+	return turn
+}
+
+// flowArguments reads a JSON object keyed by parameter name. For a parameter that the object leaves out, it
+// returns the zero reflect.Value. Flows do not check their reads, so no fact that the flow needs may be missing.
+func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
+	s.resetFacts()
+	args, seen := make([]reflect.Value, len(s.params)), false
 	for record, problem := range Records(strings.NewReader(text)) {
 		if problem == nil && seen {
 			problem = errorAt(0, "want one JSON object")
 		}
 		seen = true
 		if problem == nil {
-			args, problem = s.argumentsByName(record, f)
+			args, problem = s.argumentsByName(record, s.constructor.Type())
 		}
 		if problem != nil {
 			return nil, problem
 		}
 	}
-	for _, path := range slices.Sorted(maps.Values(s.gaps.missing)) {
-		if slices.Contains(s.params, path) {
-			return nil, errorAt(0, "%s: got null, want a value", path)
+	for i, arg := range args {
+		if !arg.IsValid() {
+			continue
 		}
-	}
-	var unset []string
-	for i := range args {
-		if !args[i].IsValid() {
-			args[i] = reflect.Zero(f.In(i))
-			unset = append(unset, s.params[i])
+		err := s.facts.Check(arg)
+		if err != nil && missing.IsScalar(arg.Type()) {
+			return nil, errorAt(0, "%s: got null, want a value", s.params[i])
+		} else if err != nil {
+			return nil, errorAt(0, "%v", err)
 		}
-	}
-	if unset != nil {
-		fmt.Fprintf(s.Errs, "note: left empty, since -args does not give them: %s\n", listSome(unset))
 	}
 	return args, nil
 }
 
-func (s *Session) say(line string) {
-	if s.JSON {
-		s.PrintJSON(map[string]string{"say": line})
-	} else {
-		fmt.Fprintln(s.Out, line)
+// describe fills in the state of c after a step.
+func (s *flowServer) describe(c *chat, turn *Turn) {
+	turn.State, turn.Done = c.State(), c.Done()
+	if deadline, timed := c.Deadline(); timed {
+		turn.Timed, turn.Deadline, turn.Wait = true, deadline, max(0, deadline.Sub(c.now())).Seconds()
 	}
-	s.Out.Flush()
-}
-
-// ExplainFlow has each step of a flow followed by its state and its variables, whose written names these are.
-func (s *Session) ExplainFlow(variables ...string) {
-	s.flowVariables = append([]string{}, variables...)
-}
-
-func (s *Session) explainStep(c conversation) {
-	fields := reflect.ValueOf(c).MethodByName("Variables").Call(nil)[0]
-	line, variables := "  state "+c.State(), map[string]json.RawMessage{}
-	if c.Done() {
-		line += ", done"
+	if !s.request.Explain {
+		return
 	}
-	for i, name := range s.flowVariables {
-		text := s.names.Brief(fields.Field(i).Interface())
-		line += fmt.Sprintf("; %s = %s", name, text)
+	fields := reflect.ValueOf(c.conversation).MethodByName("Variables").Call(nil)[0]
+	turn.Values = map[string]json.RawMessage{}
+	for i, name := range s.variables {
+		text := s.names.Full(fields.Field(i).Interface())
 		encoded, err := s.encode(fields.Field(i), 0)
 		if err != nil {
-			encoded, _ = json.Marshal(text) // cannot fail for a string
+			encoded = marshal(text)
 		}
-		variables[name] = encoded
-	}
-	if s.JSON {
-		s.PrintJSON(map[string]any{"state": c.State(), "done": c.Done(), "variables": variables})
-	} else {
-		fmt.Fprintln(s.Out, line)
-	}
-	s.Out.Flush()
-}
-
-// converse drives a flow. The lines of a file or pipe come all at once and would be
-// heard as one answer, so for those it skips the clock past the least time of a listen
-// after each line. After the last line it skips the silences.
-func (s *Session) converse(c conversation, lines <-chan string) error {
-	var skipped time.Duration
-	now := func() time.Time { return time.Now().Add(skipped) }
-	skipTo := func(t time.Time) ([]string, error) {
-		skipped += max(0, t.Sub(now()))
-		return c.Tick(now())
-	}
-	said, err := c.Start(now())
-	for silences := 0; ; {
-		for _, line := range said {
-			s.say(line)
-		}
-		if err == nil && s.flowVariables != nil {
-			s.explainStep(c)
-		}
-		if err != nil || c.Done() {
-			return err
-		}
-		deadline, timed := c.Deadline()
-		var due <-chan time.Time
-		if timed {
-			due = time.After(deadline.Sub(now()))
-		}
-		select {
-		case <-due:
-			said, err = skipTo(deadline)
-		case line, open := <-lines:
-			switch {
-			case open:
-				state := c.State()
-				said, err = c.Hear(now(), line)
-				// Only a line that waits for the least time brings the deadline forward.
-				if next, ok := c.Deadline(); ok && !s.Terminal && err == nil && said == nil && c.State() == state && next.Before(deadline) {
-					said, err = skipTo(next)
-				}
-			case !timed || silences == maxSilences:
-				return errors.New("the input ended while the flow was listening in state " + c.State())
-			default:
-				silences++
-				said, err = skipTo(deadline)
-			}
-		}
+		turn.Variables, turn.Values[name] = append(turn.Variables, trace.Operand{Name: name, Text: text}), encoded
 	}
 }

@@ -6,45 +6,43 @@ import (
 	"strconv"
 )
 
-// MaxMarks is how many matches are given for one request.
+// MaxMarks is the most matches that the page shows. A reply has one more if there are more, so that the page can say so.
 const MaxMarks = 1000
 
-// A Marked is a match or one of its groups, in bytes of a text. A group that took no part starts at -1.
+// A Marked is the span of a match, or of one of its groups, as byte offsets.
+// For a group that took no part in the match, Start is -1.
 type Marked struct {
-	Text       int    // which of the request's
-	Name       string // of a group, or of the pattern in a set
+	Text       int    // the index in [Request.Texts] of the text that matched
+	Name       string // the name or number of a group, or the label of a pattern in a set
 	Start, End int
 	Groups     []Marked
 }
 
-// MarkRegex answers each list of texts with its first matches, and one more if there are over [MaxMarks].
-func (s *Session) MarkRegex(re Matcher) {
-	answerEach(s, func(texts []string) (marks []Marked) {
-		for i, text := range texts {
-			for _, at := range re.FindAllStringSubmatchIndex(text, MaxMarks+1-len(marks)) {
-				mark := Marked{Text: i, Start: at[0], End: at[1]}
-				for g, name := range re.SubexpNames()[1:] {
-					mark.Groups = append(mark.Groups, Marked{Name: cmp.Or(name, strconv.Itoa(g+1)), Start: at[2*g+2], End: at[2*g+3]})
-				}
-				marks = append(marks, mark)
+// markRegex returns the first matches of re in texts.
+func markRegex(re Matcher, texts []string) (marks []Marked) {
+	groups := groupNames(re)
+	for i, text := range texts {
+		for _, at := range re.FindAllStringSubmatchIndex(text, MaxMarks+1-len(marks)) {
+			mark := Marked{Text: i, Start: at[0], End: at[1]}
+			for g, name := range groups {
+				mark.Groups = append(mark.Groups, Marked{Name: name, Start: at[2*g+2], End: at[2*g+3]})
 			}
+			marks = append(marks, mark)
 		}
-		return marks
-	})
+	}
+	return marks
 }
 
-// MarkSet is [Session.MarkRegex] for a set.
-func MarkSet[Match ~span](s *Session, name func(int) string, matches func(string) iter.Seq[Match]) {
-	answerEach(s, func(texts []string) (marks []Marked) {
-		for i, text := range texts {
-			for m := range matches(text) {
-				if len(marks) > MaxMarks {
-					return marks
-				}
-				m := span(m)
-				marks = append(marks, Marked{Text: i, Name: cmp.Or(name(m.Pattern), "pattern "+strconv.Itoa(m.Pattern)), Start: m.Start, End: m.End})
+// markSet returns the first matches of a regex set in texts. label and matches are as for [ServeRegexSet].
+func markSet[Match ~setMatch](label func(int) string, matches func(string) iter.Seq[Match], texts []string) (marks []Marked) {
+	for i, text := range texts {
+		for m := range matches(text) {
+			if len(marks) > MaxMarks {
+				return marks
 			}
+			m := setMatch(m)
+			marks = append(marks, Marked{Text: i, Name: cmp.Or(label(m.Pattern), "pattern "+strconv.Itoa(m.Pattern)), Start: m.Start, End: m.End})
 		}
-		return marks
-	})
+	}
+	return marks
 }

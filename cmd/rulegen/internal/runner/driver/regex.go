@@ -2,57 +2,57 @@ package driver
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"io"
+	"iter"
 	"strconv"
+	"strings"
 )
 
-// A Matcher is the part of a generated regex that Regex uses.
+// A Matcher has the methods of a generated regex that the driver uses.
 type Matcher interface {
 	FindAllStringSubmatchIndex(s string, n int) [][]int
 	SubexpNames() []string
 }
 
+// A match is one match of a regex or regex set in a line, in the form that -json prints.
 type match struct {
-	Text   string             `json:"text"`
-	Start  int                `json:"start"`
-	End    int                `json:"end"`
-	Groups map[string]*string `json:"groups,omitempty"` // by name or number; null if it took no part
+	Pattern *int               `json:"pattern,omitempty"` // the number of the pattern in a set
+	Label   string             `json:"label,omitempty"`   // the label of that pattern
+	Text    string             `json:"text"`
+	Start   int                `json:"start"`
+	End     int                `json:"end"`
+	Groups  map[string]*string `json:"groups,omitempty"` // by name or number; nil for a group that took no part
 }
 
-// Regex prints the matches and groups of each line of the input.
-func (s *Session) Regex(re Matcher) {
-	var groups []string
+// ServeRegex answers requests with the matches and groups of re in each line of the input, or in [Request.Texts].
+func (s *Session) ServeRegex(re Matcher) {
+	groups := groupNames(re)
+	describe := func(m match) string {
+		text := strconv.Quote(m.Text)
+		for _, name := range groups {
+			text += " " + name + "=" + s.names.Full(m.Groups[name])
+		}
+		return text
+	}
+	s.serve(func() *LineError {
+		if s.request.Texts != nil {
+			s.reply(Reply{Marks: markRegex(re, s.request.Texts)})
+		}
+		return s.answerLines(func(line string) []match { return findMatches(re, groups, line) }, describe)
+	})
+}
+
+// groupNames returns the name of each group of re, or its number if it has no name.
+func groupNames(re Matcher) (names []string) {
 	for i, name := range re.SubexpNames()[1:] {
-		groups = append(groups, cmp.Or(name, strconv.Itoa(i+1)))
+		names = append(names, cmp.Or(name, strconv.Itoa(i+1)))
 	}
-	scanner, line := scanLines(s.in), 1
-	for ; scanner.Scan(); line++ {
-		matches := findMatches(re, groups, scanner.Text())
-		if s.JSON {
-			s.PrintJSON(struct {
-				Line    int     `json:"line"`
-				Matches []match `json:"matches"`
-			}{line, matches})
-			continue
-		}
-		if len(matches) == 0 {
-			fmt.Fprintf(s.Out, "%d: no match\n", line)
-		}
-		for _, m := range matches {
-			fmt.Fprintf(s.Out, "%d: %q", line, m.Text)
-			for _, name := range groups {
-				fmt.Fprintf(s.Out, " %s=%s", name, s.names.Full(m.Groups[name]))
-			}
-			fmt.Fprintln(s.Out)
-		}
-	}
-	if problem := scanProblem(scanner, line); problem != nil {
-		s.fail(problem)
-	}
+	return names
 }
 
-func findMatches(re Matcher, groups []string, text string) []match {
-	matches := []match{}
+func findMatches(re Matcher, groups []string, text string) (matches []match) {
 	for _, at := range re.FindAllStringSubmatchIndex(text, -1) {
 		m := match{Text: text[at[0]:at[1]], Start: at[0], End: at[1], Groups: map[string]*string{}}
 		for i, name := range groups {
@@ -66,4 +66,76 @@ func findMatches(re Matcher, groups []string, text string) []match {
 		matches = append(matches, m)
 	}
 	return matches
+}
+
+// setMatch is the underlying type of a regex set's matches. The driver cannot import the type itself,
+// which is in the user's copy of the runtime.
+type setMatch = struct{ Pattern, Start, End int }
+
+// ServeRegexSet is [Session.ServeRegex] for a regex set. label and matches are the set's methods Name and Matches.
+func ServeRegexSet[Match ~setMatch](s *Session, label func(int) string, matches func(string) iter.Seq[Match]) {
+	find := func(line string) (found []match) {
+		for m := range matches(line) {
+			m := setMatch(m)
+			found = append(found, match{Pattern: &m.Pattern, Label: label(m.Pattern), Text: line[m.Start:m.End], Start: m.Start, End: m.End})
+		}
+		return found
+	}
+	describe := func(m match) string {
+		name := fmt.Sprint("pattern ", *m.Pattern)
+		if m.Label != "" {
+			name = strconv.Quote(m.Label)
+		}
+		return fmt.Sprintf("%s at %d-%d: %q", name, m.Start, m.End, m.Text)
+	}
+	s.serve(func() *LineError {
+		if s.request.Texts != nil {
+			s.reply(Reply{Marks: markSet(label, matches, s.request.Texts)})
+		}
+		return s.answerLines(find, describe)
+	})
+}
+
+// answerLines replies to each line of the input with the matches that find returns: as JSON if
+// the request asks for that, and otherwise as one line of text for each match.
+func (s *Session) answerLines(find func(line string) []match, describe func(match) string) *LineError {
+	number := 0
+	for line, problem := range Lines(s.in) {
+		if problem != nil {
+			return problem
+		}
+		number++
+		answer, matches := Answer{Line: number}, find(line)
+		if s.request.Result {
+			answer.Matches = encodeMatches(matches)
+			s.reply(Reply{Answer: answer})
+			continue
+		}
+		var described []string
+		for _, m := range matches {
+			described = append(described, describe(m))
+		}
+		prefix := strconv.Itoa(number) + ": "
+		answer.Text = prefix + cmp.Or(strings.Join(described, "\n"+prefix), "no match")
+		s.reply(Reply{Answer: answer})
+	}
+	return nil
+}
+
+// encodeMatches returns matches as a JSON array, which is [] and not null if there are none.
+func encodeMatches(matches []match) json.RawMessage { return marshal(append([]match{}, matches...)) }
+
+// Lines yields each line of in. If a line cannot be read, it yields the problem and stops.
+func Lines(in io.Reader) iter.Seq2[string, *LineError] {
+	return func(yield func(string, *LineError) bool) {
+		scanner, number := scanLines(in), 1
+		for ; scanner.Scan(); number++ {
+			if !yield(scanner.Text(), nil) {
+				return
+			}
+		}
+		if problem := scanProblem(scanner, number); problem != nil {
+			yield("", problem)
+		}
+	}
 }

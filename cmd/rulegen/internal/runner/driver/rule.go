@@ -3,9 +3,7 @@ package driver
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"iter"
 	"reflect"
 	"slices"
@@ -46,19 +44,16 @@ func (s *Session) announce(f reflect.Type, input []string) {
 func (s *Session) answer(f reflect.Value, n *Node, problem *LineError, input []string) {
 	var args []reflect.Value
 	if problem == nil {
-		s.gaps = newGaps(s.gaps.read)
+		s.resetFacts()
 		args, problem = s.arguments(n, f.Type())
 	}
 	var reply Reply
 	switch {
 	case problem != nil:
 		reply.Line, reply.Error, reply.Unread = problem.Line, problem.Message, problem
-	case s.unchecked && len(s.gaps.missing) > 0:
-		reply.Line, reply.Lacking = n.Line, n.Raw
+	case s.instrumented.IsValid() && !s.checksMissing && s.facts.Any():
+		reply.Line, reply.Incomplete = n.Line, n.Raw
 	default:
-		facts.Lock()
-		facts.gaps = s.gaps
-		facts.Unlock()
 		reply = s.evaluate(f, args)
 		reply.Line = n.Line
 	}
@@ -208,49 +203,4 @@ func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *Line
 		return arg, errorAt(n.Line, "%s: got null, want %s", s.params[i], s.wanted(arg))
 	}
 	return arg, s.decode(n, arg, s.params[i])
-}
-
-func (s *Session) evaluate(f reflect.Value, args []reflect.Value) (reply Reply) {
-	if s.body.IsValid() {
-		for i, arg := range args {
-			if s.body.Type().In(i) != arg.Type() {
-				args[i] = arg.Addr()
-			}
-		}
-		f = s.body
-	}
-	explanation.begin(s.names, s.request.Explain)
-	result, err := call(f, args)
-	reply.Explain, reply.Fired = explanation.end()
-	if err == nil && s.request.Result {
-		reply.Result, err = s.encode(result, 0)
-	}
-	if err != nil {
-		reply.Error = cmp.Or(err.Error(), "failed")
-		return reply
-	}
-	reply.Text = s.names.Full(result.Interface())
-	if s.request.Cells {
-		reply.Cells = s.cellsOf(result)
-	}
-	return reply
-}
-
-// call turns a panic in the user's Go into an error, so that the other records still run.
-func call(f reflect.Value, args []reflect.Value) (result reflect.Value, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in Go code: %v", cause)
-		}
-	}()
-	results := invoke(f, args)
-	err, _ = results[1].Interface().(error)
-	return results[0], err
-}
-
-func invoke(f reflect.Value, args []reflect.Value) []reflect.Value {
-	if f.Type().IsVariadic() {
-		return f.CallSlice(args)
-	}
-	return f.Call(args)
 }

@@ -5,95 +5,95 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"reflect"
+
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// A program for a rule lives on, and answers one batch of input after another. A batch is a line
-// with the JSON of a Request, and then chunks, each a line with a size and as many bytes; the last
-// is empty. Each Reply is Mark and a line of JSON. Any other output is that of the user's Go.
+// The runner and the driver use one protocol, over the driver's standard input and output, for rules,
+// regexes and flows alike. The driver stays alive and handles one request after another.
+//
+// The runner writes a line with the JSON of a [Request], and then the request's input in chunks. A chunk is
+// a line with a byte count, followed by that many bytes. An empty chunk ends the input:
+//
+//	{"Result":true}
+//	11
+//	{"Age": 7}
+//	0
+//
+// The driver writes any number of replies, and then one with Done set. A reply is [ReplyPrefix] and a line
+// with the JSON of a [Reply]. All other output was printed by the user's Go code.
 
-// Mark starts a reply.
-const Mark = "\x00rulegen\x00"
+// ReplyPrefix starts each reply, and tells it apart from what the user's Go code prints.
+const ReplyPrefix = "\x00rulegen\x00"
 
-// A Request says how to read a batch, and what to tell of it.
+// A Request says how to read the input that follows it, and what the replies should contain.
 type Request struct {
-	Table         bool // it is a Row on each line, and not JSON values
-	Typed         bool // a person is typing it
-	Whole         bool // an array is one value
-	IgnoreUnknown bool
-	Explain       bool // the program must have been compiled for it
-	Result        bool // give the result as JSON too
-	Cells         bool // and as cells, after a reply with Columns
-	Echo          bool // give the input as cells
+	Table         bool // each line of the input is the JSON of a [Row], and not an input value
+	Typed         bool // a person is typing the input, so the driver must not wait to read ahead
+	Whole         bool // a JSON array is one input value, and not a list of them
+	IgnoreUnknown bool // skip fields and columns that the parameters do not have
+	Explain       bool // give the steps of a rule, which must be built with them, or the variables of a flow
+	Result        bool // give each result as JSON too
+	Cells         bool // give each result as cells too, after one reply that names the columns
+	Echo          bool // give each input value back as cells
+
+	Texts []string `json:",omitempty"` // for a regex or regex set: reply with the Marks in these texts
+	Move  *Move    `json:",omitempty"` // for a flow: take this step, and reply with its Turn
 }
 
-// A Reply is an answer, or else has Columns or Done.
+// A Reply is one message from the driver. Most replies carry the Answer to one input value.
 type Reply struct {
 	Answer
-	Unread  *LineError      `json:",omitempty"` // why the input value could not be read
-	Lacking json.RawMessage `json:",omitempty"` // in place of an answer, an input that needs reads to be checked
-	Fired   []Firing        `json:",omitempty"`
-	Input   []string        `json:",omitempty"` // with Columns, their names
-	Cells   []Part          `json:",omitempty"`
-	Columns []string        `json:",omitempty"` // the names of Cells
-	Done    bool            `json:",omitempty"` // the batch has ended; with an Error, since none of it can be read
+	// Unread says why the input value, or with Done the whole input, could not be read.
+	Unread *LineError `json:",omitempty"`
+	// Cause is the reason for a failed evaluation, without the positions and labels that Answer.Error includes.
+	Cause string `json:",omitempty"`
+	// Incomplete replaces the answer when rules that do not check for missing facts are given an input
+	// value that lacks one. It holds that value, for the runner to pass to rules that do check.
+	Incomplete json.RawMessage `json:",omitempty"`
+
+	Fired   []trace.Firing `json:",omitempty"`
+	Input   []string       `json:",omitempty"` // the input value as cells or, together with Columns, their names
+	Cells   []Part         `json:",omitempty"` // the result as cells
+	Columns []string       `json:",omitempty"` // the names of the Cells of the replies to come
+	Marks   []Marked       `json:",omitempty"`
+	Turn    *Turn          `json:",omitempty"`
+	Done    bool           `json:",omitempty"` // this is the last reply to the request
 }
 
-// Serve calls the generated function of a rule or rule set on each value of each batch.
-// body does the same, but may take the addresses of the values. If checked, it asks before it reads
-// a fact; read names the fields that it may read.
-func (s *Session) Serve(function, body any, checked bool, read []string) {
-	s.body, s.unchecked, s.gaps.read = reflect.ValueOf(body), !checked, map[string]bool{}
-	for _, name := range read {
-		s.gaps.read[name] = true
-	}
+// serve calls handle for each request until the runner closes the input. handle finds the request in
+// s.request and its input in s.in. It returns nil unless a problem keeps it from reading that input.
+func (s *Session) serve(handle func() *LineError) {
 	in := bufio.NewReader(s.in)
-	s.reply = func(reply Reply) { s.send(reply) }
+	s.reply = s.send
 	for {
 		line, err := in.ReadBytes('\n')
 		s.request = Request{}
 		if err != nil || json.Unmarshal(line, &s.request) != nil {
 			return
 		}
-		batch := &chunks{in: in}
-		s.in = batch
-		done := Reply{Done: true}
-		problem := s.rule(function)
-		if problem != nil {
-			done.Line, done.Error = problem.Line, problem.Message
-		}
-		s.send(done)
-		_, _ = io.Copy(io.Discard, batch)
+		input := &chunkReader{in: in}
+		s.in = input
+		s.send(Reply{Done: true, Unread: handle()})
+		_, _ = io.Copy(io.Discard, input)
 	}
 }
 
-func (s *Session) send(reply any) {
-	text, _ := json.Marshal(reply) // a result is valid JSON already
-	if len(Mark)+len(text) >= s.Out.Available() {
-		s.Out.Flush() // so that what the user's Go prints does not land inside a reply
+func (s *Session) send(reply Reply) {
+	text := marshal(reply)
+	if len(ReplyPrefix)+len(text) >= s.Out.Available() {
+		s.Out.Flush() // so that the reply is one write, and nothing that the user's Go prints can split it
 	}
-	s.Out.Write(append(append([]byte(Mark), text...), '\n'))
+	s.Out.Write(append(append([]byte(ReplyPrefix), text...), '\n'))
 }
 
-// answerEach replies to each request, which is one JSON value.
-func answerEach[Request, Reply any](s *Session, answer func(Request) Reply) {
-	for requests := json.NewDecoder(s.in); ; {
-		var request Request
-		if requests.Decode(&request) != nil {
-			return
-		}
-		s.send(answer(request))
-		s.Out.Flush()
-	}
-}
-
-// chunks reads the content of one batch.
-type chunks struct {
+// A chunkReader reads the input of one request, and reports io.EOF at the empty chunk that ends it.
+type chunkReader struct {
 	in   *bufio.Reader
-	left int // of the current chunk; -1 after the last
+	left int // the unread bytes of the current chunk, or -1 after the last chunk
 }
 
-func (c *chunks) Read(p []byte) (int, error) {
+func (c *chunkReader) Read(p []byte) (int, error) {
 	if c.left == 0 {
 		_, err := fmt.Fscanf(c.in, "%d\n", &c.left)
 		if err != nil || c.left == 0 {

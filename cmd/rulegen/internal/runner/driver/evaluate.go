@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/missing"
+	"github.com/rulegen/rulegen/runtime/trace"
+)
+
+// ServeRule answers requests by evaluating a rule or rule set on each input value.
+// instrumented is a func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error), for the parameter
+// types P1, P2 and so on. checksMissing says that instrumented fails when it reads a missing fact.
+func (s *Session) ServeRule(instrumented any, checksMissing bool) {
+	s.instrumented, s.checksMissing = reflect.ValueOf(instrumented), checksMissing
+	t := s.instrumented.Type()
+	var params []reflect.Type
+	for i := 2; i < t.NumIn(); i++ {
+		params = append(params, t.In(i).Elem())
+	}
+	// The readers of input take the types from a function with the rule's own signature, which is never called.
+	signature := reflect.Zero(reflect.FuncOf(params, []reflect.Type{t.Out(0), t.Out(1)}, false))
+	s.serve(func() *LineError { return s.rule(signature.Interface()) })
+}
+
+// evaluate calls the rule with the addressable args, and describes the outcome.
+// f is called only if the session has no instrumented function.
+func (s *Session) evaluate(f reflect.Value, args []reflect.Value) (reply Reply) {
+	recorder := &trace.Recorder{Names: s.names}
+	if s.instrumented.IsValid() {
+		for i, arg := range args {
+			args[i] = arg.Addr()
+		}
+		f, args = s.instrumented, slices.Insert(args, 0, reflect.ValueOf(recorder), reflect.ValueOf(s.facts))
+	}
+	result, err := call(f, args)
+	reply.Fired = recorder.Firings
+	if s.request.Explain {
+		reply.Explain = recorder.Steps(err != nil)
+	}
+	if err == nil && s.request.Result {
+		reply.Result, err = s.encode(result, 0)
+	}
+	if err != nil {
+		reply.Error, reply.Cause = cmp.Or(err.Error(), "failed"), causeOf(err).Error()
+		return reply
+	}
+	reply.Text = s.names.Full(result.Interface())
+	if s.request.Cells {
+		reply.Cells = s.cellsOf(result)
+	}
+	return reply
+}
+
+// resetFacts starts the record of what the next input value lacks.
+func (s *Session) resetFacts() { s.facts = &missing.Facts{Needed: s.needed} }
+
+// call calls a function that returns a value and an error. It turns a panic in the user's Go code into an
+// error, so that the remaining input values still run.
+func call(f reflect.Value, args []reflect.Value) (result reflect.Value, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in Go code: %v", cause)
+		}
+	}()
+	results := f.Call(args)
+	err, _ = results[1].Interface().(error)
+	return results[0], err
+}
+
+// causeOf returns the reason for a rule's error, without the positions and labels that the runtime wraps
+// around the reason. An edit elsewhere in a file changes those, and `diff` must not report that as a change.
+//
+// The rules use another copy of the runtime than the driver does. So their errors cannot be tested with
+// errors.As, and are recognized by being convertible to the driver's types.
+func causeOf(err error) error {
+	cause, runtimePath := err, ""
+	for ; err != nil; err = errors.Unwrap(err) {
+		switch t := reflect.TypeOf(err); {
+		case t.ConvertibleTo(reflect.TypeFor[*rulegen.Error]()):
+			cause, runtimePath = errors.Unwrap(err), t.Elem().PkgPath()
+		case t.ConvertibleTo(reflect.TypeFor[rulegen.Fired]()): // the other rule that held in a `unique` set
+			return rulegen.ErrNotUnique
+		case t.PkgPath() == runtimePath && runtimePath != "":
+			cause = cmp.Or(errors.Unwrap(err), err)
+		}
+	}
+	return cause
+}

@@ -1,0 +1,250 @@
+package probe
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// trackCopies rewrites the node e, whose operands are already rewritten, so that each struct or array that
+// e copies keeps its marks of missing facts. Where the marks cannot follow, the operands must be complete.
+func (c *checker) trackCopies(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.NonNil, *ir.Deref, *ir.Field, *ir.Index, *ir.IsNil:
+	case *ir.Ref:
+		if pointer := c.pointers[e.Var]; pointer != nil {
+			return deref(&ir.Ref{Node: nodeOf(e, pointer.Type), Var: pointer})
+		}
+	case *ir.Address:
+		// Go may write through the pointer. If it points into a let or a choice, it must point into a copy.
+		if held, ok := ir.Container(e.X).(*ir.Deref); ok && isChoiceOrLet(held.X) && !held.Kept {
+			e.X = deref(c.copyOf(e.X))
+		}
+	case *ir.LetRef:
+		return givePointer(e)
+	case *ir.Cond:
+		return givePointer(e, &e.Then, &e.Else)
+	case *ir.Coalesce:
+		return givePointer(e, &e.X, &e.Fallback)
+	case *ir.Bind:
+		if isCompound(e.Value.Type()) && ir.KindOf(e.Var.Type) == ir.KindPointer {
+			e.Value = c.pass(e.Value, e.Var.Type.(*types.Pointer).Elem())
+		} else {
+			e.Value = c.store(e.Value, e.Var.Type)
+		}
+		return givePointer(e, &e.Body)
+	case *ir.Lookup:
+		return c.lookup(e)
+	case *ir.InMap:
+		e.Key = c.complete(e.Key)
+	case *ir.Convert:
+		if kind := ir.KindOf(e.Typ); kind != ir.KindPointer && kind != ir.KindSlice && kind != ir.KindMap {
+			e.X = c.complete(e.X)
+		}
+	case *ir.CallRule:
+		for i, param := range e.Callee.Sig().Params {
+			e.Args[i] = c.pass(e.Args[i], param.Type)
+		}
+		return c.receive(e, e.Callee)
+	case *ir.Call:
+		return c.goCall(e)
+	case *ir.Record:
+		return c.record(e)
+	case *ir.List:
+		return c.literal(e, func(i int) (int, types.Type) { return i, ir.Elem(e.Typ) })
+	case *ir.Map:
+		return c.mapLiteral(e)
+	case *ir.Fold:
+		return c.fold(e)
+	case *ir.Builtin:
+		return c.builtin(e)
+	default:
+		c.completeOperands(e)
+	}
+	return e
+}
+
+func isChoiceOrLet(e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.LetRef, *ir.Cond, *ir.Coalesce, *ir.Bind:
+		return true
+	}
+	return false
+}
+
+// givePointer makes e, if its value is a struct or array, compute a pointer to that value, and returns
+// the dereference. branches are the operands of e that supply its value: `c ? a : b` becomes `*(c ? &a : &b)`.
+func givePointer(e ir.Expr, branches ...*ir.Expr) ir.Expr {
+	if !isCompound(e.Type()) {
+		return e
+	}
+	for _, branch := range branches {
+		*branch = pointerTo(*branch)
+	}
+	e.Base().Typ = types.NewPointer(e.Type())
+	return deref(e)
+}
+
+// store returns e for a place of type t. An interface hides the address of a copy, so what enters one must be complete.
+func (c *checker) store(e ir.Expr, t types.Type) ir.Expr {
+	if ir.KindOf(t) == ir.KindInterface {
+		return c.complete(e)
+	}
+	return e
+}
+
+// pass returns e for a parameter, let or result that was declared with type t. These hold a struct or array by pointer.
+func (c *checker) pass(e ir.Expr, t types.Type) ir.Expr {
+	switch {
+	case !isCompound(t):
+		return c.store(e, t)
+	case !types.Identical(e.Type(), t):
+		return pointerTo(convert(c.complete(e), t))
+	}
+	return c.copyOf(e)
+}
+
+// copyOf returns a pointer to a copy of the struct or array e, which Go code may later change.
+func (c *checker) copyOf(e ir.Expr) ir.Expr {
+	if !isStored(e) { // a new value, such as the result of a Go call, is complete and has no other owner
+		return pointerTo(e)
+	}
+	return c.call(e, types.NewPointer(e.Type()), "Copy", pointerTo(e))
+}
+
+// receive returns the result of call with its declared type. call is to the variant of callee,
+// which returns pointers in place of structs and arrays.
+func (c *checker) receive(call ir.Expr, callee ir.Callable) ir.Expr {
+	if set := AsSet(callee); set == nil || set.Mode != ir.ModeAll {
+		return givePointer(call)
+	}
+	return c.viaPointers(call)
+}
+
+// viaPointers makes the list expression e, if its elements are structs or arrays, compute a list of
+// pointers, and returns the list of copies of what they point to.
+func (c *checker) viaPointers(e ir.Expr) ir.Expr {
+	list := e.Type()
+	if !isCompound(ir.Elem(list)) {
+		return e
+	}
+	e.Base().Typ = types.NewSlice(types.NewPointer(ir.Elem(list)))
+	return convert(c.call(e, types.NewSlice(ir.Elem(list)), "Elements", e), list)
+}
+
+// goCall checks that the arguments of a call of Go are complete. A call of an imported rule goes to the rule's variant instead.
+func (c *checker) goCall(e *ir.Call) ir.Expr {
+	var function *types.Func
+	if global, ok := e.Func.(*ir.Global); ok {
+		function, _ = global.Object.(*types.Func)
+	}
+	if function == nil || c.options.Imported == nil || c.options.Imported(function) == nil {
+		c.completeOperands(e)
+		return e
+	}
+	for i := range e.Args {
+		e.Args[i] = c.pass(e.Args[i], function.Signature().Params().At(i).Type())
+	}
+	call := Call(e.Node, function.Pkg().Path(), c.options.Prefix+function.Name(), c.withState(e.Pos, e.Args)...)
+	call.Fallible = true
+	return c.receive(call, c.options.Imported(function))
+}
+
+// lookup gives the struct or array that e finds in a map the marks of that entry. Go can only copy a map's values.
+func (c *checker) lookup(e *ir.Lookup) ir.Expr {
+	e.Key = c.complete(e.Key)
+	if !isCompound(e.Typ) {
+		return e
+	}
+	e.Key = convert(e.Key, e.Map.Type().Underlying().(*types.Map).Key())
+	return deref(bind(e.Map, "entries", func(entries *ir.Var) ir.Expr {
+		return bind(e.Key, "key", func(key *ir.Var) ir.Expr {
+			e.Map, e.Key = &ir.Ref{Node: *e.Map.Base(), Var: entries}, &ir.Ref{Node: *e.Key.Base(), Var: key}
+			return c.call(e, types.NewPointer(e.Typ), "Entry", shallowCopy(e.Map), shallowCopy(e.Key), pointerTo(e))
+		})
+	}))
+}
+
+func (c *checker) record(e *ir.Record) ir.Expr {
+	fields := slices.Collect(e.Typ.Underlying().(*types.Struct).Fields())
+	return c.literal(e, func(i int) (int, types.Type) {
+		field := e.Fields[i].Field
+		return slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == field.Name() }), field.Type()
+	})
+}
+
+// literal gives a record or list literal the marks of the structs and arrays that it copies. placeOf returns
+// the index and the type of the field or element that the i-th operand of e fills.
+func (c *checker) literal(e ir.Expr, placeOf func(i int) (int, types.Type)) ir.Expr {
+	operands := operandsOf(e)
+	var copied []int
+	for i, operand := range operands {
+		if _, t := placeOf(i); isCompound(t) && isStored(*operand) {
+			*operand, copied = c.pass(*operand, t), append(copied, i)
+		} else {
+			*operand = c.store(*operand, t)
+		}
+	}
+	if copied == nil {
+		return e
+	}
+	built := bindEach(operands, func() ir.Expr {
+		whole := pointerTo(e)
+		for _, i := range copied {
+			index, _ := placeOf(i)
+			pointer := *operands[i]
+			*operands[i] = deref(shallowCopy(pointer))
+			whole = c.call(e, whole.Type(), "Part", whole, integer(e.Base().Pos, index), pointer)
+		}
+		return whole
+	})
+	return deref(built)
+}
+
+// mapLiteral builds a map whose values are structs or arrays as a map of pointers first, and then copies those.
+func (c *checker) mapLiteral(e *ir.Map) ir.Expr {
+	declared, t := e.Typ, e.Typ.Underlying().(*types.Map)
+	for i, entry := range e.Entries {
+		e.Entries[i] = ir.Entry{Key: c.complete(entry.Key), Value: c.pass(entry.Value, t.Elem())}
+	}
+	if !isCompound(t.Elem()) {
+		return e
+	}
+	e.Typ = types.NewMap(t.Key(), types.NewPointer(t.Elem()))
+	return convert(c.call(e, t, "Entries", e), declared)
+}
+
+// fold gives the elements of `[x for …]` their marks. The loop variable needs none: lowering points it at the element.
+func (c *checker) fold(e *ir.Fold) ir.Expr {
+	if e.Op != ir.FoldList {
+		e.Value = c.complete(e.Value)
+		return e
+	}
+	e.Value = c.pass(e.Value, ir.Elem(e.Typ))
+	return c.viaPointers(e)
+}
+
+// builtin runs the built-ins that only move elements on pointers to the elements. Others read their arguments in full.
+func (c *checker) builtin(e *ir.Builtin) ir.Expr {
+	switch e.Func {
+	case ir.FuncLen, ir.FuncKeys:
+	case ir.FuncJoin, ir.FuncValues:
+		if !isCompound(ir.Elem(e.Typ)) {
+			break
+		}
+		pointer := types.NewPointer(ir.Elem(e.Typ))
+		for i, arg := range e.Args {
+			e.Args[i] = bind(arg, "elements", func(v *ir.Var) ir.Expr {
+				if m, ok := v.Type.Underlying().(*types.Map); ok {
+					return c.call(arg, types.NewMap(m.Key(), pointer), "EntryPointers", ref(v.Pos, v))
+				}
+				return c.call(arg, types.NewSlice(pointer), "ElementPointers", ref(v.Pos, v))
+			})
+		}
+		return c.viaPointers(e)
+	default:
+		c.completeOperands(e)
+	}
+	return e
+}

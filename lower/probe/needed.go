@@ -1,0 +1,60 @@
+package probe
+
+import (
+	"go/types"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// NeededFields returns the sorted names of the struct fields that decls could read: the fields that
+// they name, and all those inside the type result or inside a value that they compare or give to Go code.
+// In such a value, two kinds of field are private state and not facts: those tagged `json:"-"`, and the
+// unexported fields of packages outside module, such as those of a sync.Mutex.
+// imported is as in [Options].
+func NeededFields(module string, result types.Type, decls []ir.Decl, imported func(*types.Func) ir.Callable) []string {
+	needed, seen := map[string]bool{}, map[types.Type]bool{}
+	var needAll func(types.Type)
+	needAll = func(t types.Type) {
+		if t == nil || seen[t] {
+			return
+		}
+		seen[t] = true
+		switch t := t.Underlying().(type) {
+		case interface{ Elem() types.Type }:
+			needAll(t.Elem())
+		case *types.Struct:
+			for i := range t.NumFields() {
+				field := t.Field(i)
+				settable := field.Exported() || field.Embedded() || strings.HasPrefix(field.Pkg().Path()+"/", module+"/")
+				if settable && field.Name() != "_" && reflect.StructTag(t.Tag(i)).Get("json") != "-" {
+					needed[field.Name()] = true
+					needAll(field.Type())
+				}
+			}
+		}
+	}
+	needAll(result)
+	for _, decl := range decls {
+		ir.WalkDecl(decl, func(e ir.Expr) {
+			if field, ok := e.(*ir.Field); ok {
+				needed[field.Field.Name()] = true
+			}
+		})
+		// Only the checker knows which values are read in full, so run it on a copy.
+		c := newChecker(newVariant(nil, &Options{Missing: true, Imported: imported}))
+		if rule, ok := decl.(ir.Callable); ok {
+			c.Decl = clone(rule)
+			c.checkDecl(false)
+		} else {
+			ir.Roots(decl, func(root *ir.Expr) { c.rewrite(cloneExpr(*root, nil), false) })
+		}
+		for _, t := range c.wholeRead {
+			needAll(t)
+		}
+	}
+	return slices.Sorted(maps.Keys(needed))
+}

@@ -1,0 +1,104 @@
+package probe
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/rulegen/rulegen/ir"
+)
+
+// reportSteps makes v report its conditions, lets and calls to the runtime's package trace.
+// home is the package that v is generated into.
+func (v *Variant) reportSteps(home *types.Package) {
+	switch decl := v.Decl.(type) {
+	case *ir.Rule:
+		v.reportBody(home, &decl.Body)
+	case *ir.RuleSet:
+		for _, let := range decl.Lets {
+			let.Value = after(v.begin("Let", let.Name, let.Pos), v.reportResult(let.Value))
+		}
+		if decl.IsRule() {
+			v.reportBody(home, &decl.Otherwise)
+			break
+		}
+		for _, clause := range decl.Clauses {
+			clause.When = v.reportCondition(home, clause.Label, clause.Pos, clause.When)
+		}
+		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
+			if *result != nil {
+				*result = after(v.report(decl.Pos, "EndRule"), *result)
+			}
+		}
+	}
+	ir.Roots(v.Decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, v.reportCall) })
+}
+
+// reportBody treats the body of a rule that returns a bool as the condition of a single rule.
+func (v *Variant) reportBody(home *types.Package, body *ir.Expr) {
+	if convert, ok := (*body).(*ir.Convert); ok {
+		body = &convert.X
+	}
+	if head := v.Source.Head(); types.Identical((*body).Type(), ir.Bool) {
+		*body = v.reportCondition(home, head.Name, head.Pos, *body)
+	}
+}
+
+// reportCondition turns `a and b` into `Try() and Clause() and a and Clause() and b and Hold()`.
+// a and b stay operands of one `and`, so b can still read the groups that a regex captured in a.
+func (v *Variant) reportCondition(home *types.Package, label string, pos ir.Pos, cond ir.Expr) ir.Expr {
+	see := func(value ir.Expr) ir.Expr {
+		if ir.IsConstant(value) {
+			return value
+		}
+		return Value(home, value, v.options.Runtime+"/trace", "See", ref(pos, v.recorder), Text(pos, value.Base().Quote()))
+	}
+	terms := []ir.Expr{v.begin("Try", label, pos)}
+	for _, clause := range ir.Terms(cond, token.LAND) {
+		terms = append(terms, v.report(pos, "Clause", Text(pos, clause.Base().Quote())), Condition(clause, see))
+	}
+	return &ir.Logical{Node: nodeOf(cond, ir.Bool), Op: token.LAND, Terms: append(terms, v.report(pos, "Hold"))}
+}
+
+// reportCall makes e report its scalar arguments and its result, if e is the call of a rule.
+// The arguments are computed first, so that the steps inside them do not appear under the call.
+func (v *Variant) reportCall(e ir.Expr) ir.Expr {
+	call, ok := e.(*ir.CallRule)
+	if !ok {
+		return e
+	}
+	return bindEach(operandsOf(call), func() ir.Expr {
+		reported := v.reportResult(call)
+		for i := len(call.Args) - 1; i >= 0; i-- {
+			if param := call.Callee.Sig().Params[i]; isScalar(param.Type) {
+				reported = after(v.reportValue(shallowCopy(call.Args[i]), "See", Text(call.Pos, param.Name)), reported)
+			}
+		}
+		return after(v.begin("Call", call.Callee.Head().Name, call.Callee.Head().Pos), reported)
+	})
+}
+
+// reportResult reports value as the result of the innermost let or call.
+func (v *Variant) reportResult(value ir.Expr) ir.Expr { return v.reportValue(value, "Result") }
+
+// reportValue passes value through a generic function of package trace, as the last argument after args.
+// The value goes by way of a variable, so that Go infers the right type for a constant too.
+func (v *Variant) reportValue(value ir.Expr, function string, args ...ir.Expr) ir.Expr {
+	return bind(value, "value", func(held *ir.Var) ir.Expr {
+		call := v.report(held.Pos, function, append(args, ref(held.Pos, held))...)
+		call.Node = *value.Base()
+		return call
+	})
+}
+
+// begin calls a function of package trace that starts the step of a rule, let or call.
+func (v *Variant) begin(function, name string, pos ir.Pos) ir.Expr {
+	line := integer(pos, pos.Line)
+	v.Lines = append(v.Lines, line)
+	return v.report(pos, function, Text(pos, name), Text(pos, pos.File), line)
+}
+
+// report calls a function of package trace that takes the recorder and then args, and returns true.
+func (v *Variant) report(pos ir.Pos, function string, args ...ir.Expr) *ir.Call {
+	args = append([]ir.Expr{ref(pos, v.recorder)}, args...)
+	return Call(ir.Node{Pos: pos, Text: function, Typ: ir.Bool}, v.options.Runtime+"/trace", function, args...)
+}

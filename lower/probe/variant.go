@@ -1,0 +1,237 @@
+package probe
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/ir"
+)
+
+// Options say which rules get a [Variant], and what the variants report.
+type Options struct {
+	// Entries are the rules and rule sets to instrument. Those that they call are instrumented too.
+	Entries []ir.Callable
+	// Prefix goes before the name of a rule to make the name of its variant.
+	Prefix string
+	// Runtime is the import path of the folder that holds the runtime's packages trace and missing.
+	// [hir.Runtime] selects the support package that the plain rules use.
+	Runtime string
+
+	// Firings reports each rule whose condition holds. Rule sets are numbered in the order of
+	// [Reached], and keep their indexes.
+	Firings bool
+	// Steps reports each rule tried, each let and each call. Rule sets then get no index.
+	Steps bool
+	// Missing makes the read of a missing fact fail. Rule sets then get no index.
+	Missing bool
+
+	// Imported is consulted if Missing is set. For a function of another package, it returns the rule
+	// that the function was generated from, if that rule has a variant with the same options, and otherwise nil.
+	Imported func(*types.Func) ir.Callable
+	// Main, if not empty, names one more function, which calls the first entry. Its signature does not
+	// depend on the other options: func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error).
+	Main string
+	// OmitPlain holds the rules whose plain functions nothing calls, and need not be lowered.
+	OmitPlain map[ir.Decl]bool
+}
+
+// A Variant is an instrumented copy of a rule or rule set. The copy is ordinary ir, whose first parameter
+// is a *trace.Recorder. With [Options.Missing], the second is a *missing.Facts.
+type Variant struct {
+	Source ir.Callable
+	Decl   ir.Callable
+	// ReplacesSource says that Source is in [Options.OmitPlain].
+	ReplacesSource bool
+	// Lines are the constants in Decl whose value is the line number of their own position.
+	Lines []ir.Expr
+
+	options  *Options
+	number   int // of the rule set, for [Options.Firings]
+	recorder *ir.Var
+	facts    *ir.Var
+}
+
+// Variants returns the instrumented copies that options ask for, and leaves the originals unchanged.
+// It must run before the passes over ir, which inline lets and fold clauses that a trace has to show.
+func Variants(program *ir.Program, options *Options) []*Variant {
+	if options == nil {
+		return nil
+	}
+	var variants []*Variant
+	variantOf := map[ir.Callable]*Variant{}
+	for number, source := range Reached(options.Entries...) {
+		v := newVariant(source, options)
+		v.number, v.Decl, v.ReplacesSource = number, clone(source), options.OmitPlain[source]
+		v.Decl.Head().Name = options.Prefix + source.Head().Name
+		variants, variantOf[source] = append(variants, v), v
+	}
+	for i, v := range variants {
+		if options.Missing {
+			newChecker(v).checkDecl(i == 0 && options.Main != "")
+		}
+		if options.Steps {
+			v.reportSteps(program.Package)
+		}
+		v.passState(variantOf)
+	}
+	if options.Main != "" {
+		variants = append(variants, mainFor(variants[0]))
+	}
+	return variants
+}
+
+func newVariant(source ir.Callable, options *Options) *Variant {
+	pointerTo := func(pkg, name string) types.Type {
+		return types.NewPointer(&hir.Name{Path: options.Runtime + "/" + pkg, Name: name})
+	}
+	return &Variant{
+		Source: source, options: options,
+		recorder: &ir.Var{Name: "recorder", Type: pointerTo("trace", "Recorder")},
+		facts:    &ir.Var{Name: "facts", Type: pointerTo("missing", "Facts")},
+	}
+}
+
+// state returns the parameters that v has in front of those of its source.
+func (v *Variant) state() []*ir.Var {
+	if v.options.Missing {
+		return []*ir.Var{v.recorder, v.facts}
+	}
+	return []*ir.Var{v.recorder}
+}
+
+// withState returns args after the arguments that pass v's recorder and facts on to another variant.
+func (v *Variant) withState(pos ir.Pos, args []ir.Expr) (all []ir.Expr) {
+	for _, param := range v.state() {
+		all = append(all, ref(pos, param))
+	}
+	return append(all, args...)
+}
+
+// passState adds the recorder and facts to v's parameters, and makes v call the variants of other rules.
+func (v *Variant) passState(variantOf map[ir.Callable]*Variant) {
+	v.Decl.Sig().Params = slices.Concat(v.state(), v.Decl.Sig().Params)
+	ir.WalkDecl(v.Decl, func(e ir.Expr) {
+		if call, ok := e.(*ir.CallRule); ok {
+			call.Callee, call.Args = variantOf[call.Callee].Decl, v.withState(call.Pos, call.Args)
+		}
+	})
+}
+
+// mainFor returns the function that [Options.Main] describes. Its result leaves the rules, so with
+// [Options.Missing] no part of the result may be missing.
+func mainFor(entry *Variant) *Variant {
+	v, pos := newVariant(entry.Source, entry.options), entry.Source.Head().Pos
+	main := &ir.Rule{
+		Header:    ir.Header{Name: v.options.Main, Pos: pos},
+		Signature: ir.Signature{Params: []*ir.Var{v.recorder, v.facts}, Result: ResultType(entry.Source)},
+	}
+	var args []ir.Expr
+	for i, param := range entry.Source.Sig().Params {
+		pointer := &ir.Var{Name: param.Name, Type: types.NewPointer(param.Type)}
+		main.Params, args = append(main.Params, pointer), append(args, ref(pos, pointer))
+		if types.Identical(param.Type, entry.Decl.Sig().Params[len(entry.state())+i].Type) {
+			args[i] = deref(args[i])
+		}
+	}
+	main.Body = &ir.CallRule{Node: ir.Node{Pos: pos, Typ: main.Result}, Callee: entry.Decl, Args: v.withState(pos, args)}
+	if v.options.Missing {
+		c := newChecker(v)
+		main.Body = bind(pointerTo(c.receive(main.Body, entry.Source)), "result", func(result *ir.Var) ir.Expr {
+			return after(v.report(pos, "EndRule"), c.complete(deref(ref(pos, result))))
+		})
+	}
+	v.Decl = main
+	return v
+}
+
+// Fire returns the statement by which a variant reports that the condition of a rule held, or nil if
+// the variant does not report that. place gives the current function's expression for a parameter.
+func (v *Variant) Fire(place func(*ir.Var) hir.Expr, rule hir.Expr) hir.Stmt {
+	if v == nil || !v.options.Firings {
+		return nil
+	}
+	fire := &hir.Name{Path: v.options.Runtime + "/trace", Name: "Fire"}
+	return &hir.Do{Call: &hir.Call{Func: fire, Args: []hir.Expr{place(v.recorder), hir.Int(v.number), rule}, Effects: true}}
+}
+
+// Reached returns entries, and then every rule and rule set of their package that they may call, each once.
+func Reached(entries ...ir.Callable) (reached []ir.Callable) {
+	seen := map[ir.Callable]bool{}
+	add := func(decl ir.Callable) {
+		if !seen[decl] {
+			seen[decl], reached = true, append(reached, decl)
+		}
+	}
+	for _, entry := range entries {
+		add(entry)
+	}
+	for i := 0; i < len(reached); i++ {
+		ir.WalkDecl(reached[i], func(e ir.Expr) {
+			if call, ok := e.(*ir.CallRule); ok {
+				add(call.Callee)
+			}
+		})
+	}
+	return reached
+}
+
+// AsSet returns decl if it was written as a rule set, and nil if it was written as a rule.
+func AsSet(decl ir.Callable) *ir.RuleSet {
+	if set, ok := decl.(*ir.RuleSet); ok && !set.IsRule() {
+		return set
+	}
+	return nil
+}
+
+// ResultType returns the type that a call of decl gives. For an `all` rule set, that is a slice of the declared type.
+func ResultType(decl ir.Callable) types.Type {
+	if set := AsSet(decl); set != nil && set.Mode == ir.ModeAll {
+		return types.NewSlice(set.Result)
+	}
+	return decl.Sig().Result
+}
+
+// clone returns a copy of source with its own expressions, lets and clauses. The copy shares variables and callees.
+func clone(source ir.Callable) ir.Callable {
+	decl, lets := shallowCopy(source), map[*ir.Let]*ir.Let{}
+	if set, ok := decl.(*ir.RuleSet); ok {
+		for i, let := range set.Lets {
+			set.Lets[i] = shallowCopy(let)
+			lets[let] = set.Lets[i]
+		}
+		for i, clause := range set.Clauses {
+			set.Clauses[i] = shallowCopy(clause)
+		}
+	}
+	ir.Roots(decl, func(root *ir.Expr) { *root = cloneExpr(*root, lets) })
+	return decl
+}
+
+// cloneExpr returns a copy of the tree e, which uses the values of lets in place of its keys.
+func cloneExpr(e ir.Expr, lets map[*ir.Let]*ir.Let) ir.Expr {
+	if list, ok := e.(*ir.List); ok && list.Shared != nil { // its elements may be many, and are never rewritten
+		return new(*list)
+	}
+	e = shallowCopy(e)
+	if use, ok := e.(*ir.LetRef); ok {
+		use.Let = lets[use.Let]
+	}
+	ir.Children(e, func(operand *ir.Expr) { *operand = cloneExpr(*operand, lets) })
+	return e
+}
+
+// shallowCopy copies the struct that pointer points to, and the slices among its fields.
+// It uses reflection so that a new kind of ir node needs no case here.
+func shallowCopy[Pointer any](pointer Pointer) Pointer {
+	original := reflect.ValueOf(pointer).Elem()
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
+	for _, field := range copied.Elem().Fields() {
+		if field.Kind() == reflect.Slice && !field.IsNil() {
+			field.Set(reflect.AppendSlice(reflect.MakeSlice(field.Type(), 0, field.Len()), field))
+		}
+	}
+	return copied.Interface().(Pointer)
+}

@@ -1,0 +1,109 @@
+package missing
+
+import (
+	"reflect"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/show"
+)
+
+// Scalar returns pointer, or an error if the scalar that it points to is missing. If optional is set,
+// as on the left of `??`, a missing scalar gives a nil pointer and no error.
+func Scalar[T any](f *Facts, pointer *T, optional bool) (*T, error) {
+	switch path := f.paths[pointer]; {
+	case path == "":
+		return pointer, nil
+	case optional:
+		return nil, nil
+	default:
+		return nil, errorFor(path)
+	}
+}
+
+// Scalars returns list, or an error if any of its elements is missing.
+func Scalars[List ~[]T, T any](f *Facts, list List) (List, error) {
+	for i := 0; i < len(list) && f.Any(); i++ {
+		if path := f.paths[&list[i]]; path != "" {
+			return nil, errorFor(path)
+		}
+	}
+	return list, nil
+}
+
+// Complete returns pointer, or an error if any scalar that can be reached from it is missing.
+func Complete[T any](f *Facts, pointer *T) (*T, error) {
+	err := f.Check(reflect.ValueOf(pointer).Elem())
+	if err != nil {
+		return nil, err
+	}
+	return pointer, nil
+}
+
+// Check is [Complete] for an addressable reflect.Value.
+func (f *Facts) Check(v reflect.Value) error {
+	if !f.Any() {
+		return nil
+	}
+	if f.complete == nil {
+		f.complete = map[any]bool{}
+	}
+	path := f.findMissing(v)
+	if path == "" {
+		return nil
+	}
+	f.complete = nil
+	return errorFor(path)
+}
+
+// findMissing returns the path of a missing scalar that can be reached from the addressable v, or "".
+// It skips what it has searched before, which ends cycles, and keeps a Go call in a loop from
+// searching the same facts each time. It skips interfaces too: a value is checked as it enters one.
+func (f *Facts) findMissing(v reflect.Value) (path string) {
+	if IsScalar(v.Type()) {
+		return f.Path(v)
+	}
+	identity := v.Addr().Interface()
+	if v.Kind() == reflect.Map {
+		identity = v.UnsafePointer()
+	}
+	if f.complete[identity] {
+		return ""
+	}
+	f.complete[identity] = true
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			return f.findMissing(v.Elem())
+		}
+	case reflect.Struct:
+		for i := 0; i < v.NumField() && path == ""; i++ {
+			if f.needs(v.Type().Field(i).Name) {
+				path = f.findMissing(show.Exposed(v.Field(i)))
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		for i := 0; i < v.Len() && path == ""; i++ {
+			path = f.findMissing(v.Index(i))
+		}
+	case reflect.Map:
+		for key, value := range v.Seq2() {
+			// Maps have no order, so take the least path, which is the same on every run.
+			if found := f.findMissing(f.original(v, key, value)); found != "" && (path == "" || found < path) {
+				path = found
+			}
+		}
+	}
+	return path
+}
+
+// original returns an addressable form of value, which is m[key], with the marks of that entry.
+func (f *Facts) original(m, key, value reflect.Value) reflect.Value {
+	if original, ok := f.entries[entry{m.UnsafePointer(), key.Interface()}]; ok {
+		return original
+	}
+	return show.Addressable(value)
+}
+
+func errorFor(path string) error {
+	return rulegen.Missing(path + " is missing: the input has no value for it")
+}
