@@ -65,7 +65,7 @@ func Entries[K comparable, V any](f *Facts, pointers map[K]*V) map[K]V {
 	m := make(map[K]V, len(pointers))
 	for key, pointer := range pointers {
 		m[key] = *pointer
-		f.Entry(reflect.ValueOf(m), reflect.ValueOf(&key).Elem(), reflect.ValueOf(pointer).Elem())
+		f.SetEntry(reflect.ValueOf(m), reflect.ValueOf(&key).Elem(), reflect.ValueOf(pointer).Elem())
 	}
 	return m
 }

@@ -12,8 +12,15 @@ package missing
 
 import (
 	"encoding"
+	"encoding/json"
 	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 	"unsafe"
+
+	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // Facts records what one input value lacks, for one evaluation on one goroutine.
@@ -40,22 +47,49 @@ func (f *Facts) Any() bool { return len(f.paths) > 0 }
 // Path returns the path of the addressable scalar v if v is missing, and "" otherwise.
 func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface()] }
 
-// Missing records that the addressable scalar v is null or absent in the input. goField is the name of the
-// struct field that v is, or "" if v is an element or a parameter.
-func (f *Facts) Missing(v reflect.Value, path, goField string) {
-	if goField != "" && !f.needs(goField) {
-		return
+// Mark records that the input has nothing for the addressable v, and so nothing for any scalar inside v.
+// Values that can be nil are not marked, because nil already says that they are missing.
+func (f *Facts) Mark(v reflect.Value, path string) {
+	_, decodesItself := v.Addr().Interface().(json.Unmarshaler)
+	switch {
+	case IsScalar(v.Type()):
+		if f.paths == nil {
+			f.paths = map[any]string{}
+		}
+		f.paths[v.Addr().Interface()] = path
+	case record.IsNull(v.Type()):
+	case v.Kind() == reflect.Struct && (!decodesItself || record.Is(v.Type())):
+		f.MarkFields(v, path, nil)
+	case v.Kind() == reflect.Array:
+		for i := range v.Len() {
+			f.Mark(v.Index(i), path+"["+strconv.Itoa(i)+"]")
+		}
 	}
-	if f.paths == nil {
-		f.paths = map[any]string{}
+}
+
+// MarkFields marks the fields of the addressable struct v that the input left out. given holds a pointer
+// to each field that the input named. A field tagged omitempty or omitzero is zero when absent, not missing.
+func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
+	for i := range v.NumField() {
+		declared, field := v.Type().Field(i), show.Exposed(v.Field(i))
+		options := strings.Split(declared.Tag.Get("json"), ",")[1:]
+		embedded := reflect.Indirect(field)
+		switch {
+		case IsScalar(field.Type()) && !f.needs(declared.Name):
+			delete(f.paths, field.Addr().Interface()) // marked already if the input gave null
+		case given[field.Addr().Interface()], slices.Contains(options, "omitempty"), slices.Contains(options, "omitzero"):
+		case declared.Anonymous && embedded.Kind() == reflect.Struct && !IsScalar(embedded.Type()):
+			f.MarkFields(embedded, path, given)
+		case f.needs(declared.Name):
+			f.Mark(field, path+"."+show.FieldName(declared))
+		}
 	}
-	f.paths[v.Addr().Interface()] = path
 }
 
 func (f *Facts) needs(goField string) bool { return f.Needed == nil || f.Needed[goField] }
 
-// Entry records that m[key] is a copy of the addressable original, and so lacks what original lacks.
-func (f *Facts) Entry(m, key, original reflect.Value) {
+// SetEntry records that m[key] is a copy of the addressable original, and so lacks what original lacks.
+func (f *Facts) SetEntry(m, key, original reflect.Value) {
 	if f.entries == nil {
 		f.entries = map[entry]reflect.Value{}
 	}

@@ -38,7 +38,7 @@ func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 		if _, readsItself := v.Addr().Interface().(json.Unmarshaler); readsItself && !isSingle(t) {
 			return s.decodeLeaf(n, v, path)
 		}
-		s.noteMissing(v, path, "")
+		s.facts.Mark(v, path)
 		return nil
 	}
 	if n.Kind == String && s.decodeName(n.Text, v) {
@@ -270,7 +270,7 @@ func (s *Session) decodeStruct(n *Node, v reflect.Value, path string) *LineError
 			return problem
 		}
 	}
-	s.noteStruct(v, path, given)
+	s.facts.MarkFields(v, path, given)
 	return nil
 }
 
@@ -304,7 +304,7 @@ func (s *Session) decodeMap(n *Node, v reflect.Value, path string) *LineError {
 			v.SetMapIndex(key, value)
 		}
 		if !isSingle(t.Elem()) {
-			s.facts.Entry(v, key, value)
+			s.facts.SetEntry(v, key, value)
 		}
 	}
 	return nil
@@ -320,7 +320,7 @@ func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
 	for i := range v.Len() {
 		inner := path + "[" + strconv.Itoa(i) + "]"
 		if i >= count {
-			s.noteMissing(v.Index(i), inner, "")
+			s.facts.Mark(v.Index(i), inner)
 			continue
 		}
 		problem := s.decode(n.Children[i], v.Index(i), inner)
@@ -330,7 +330,7 @@ func (s *Session) decodeList(n *Node, v reflect.Value, path string) *LineError {
 	}
 	for i := 0; i < v.Len() && isSingle(v.Type()); i++ { // an array, which Go copies, is missing as a whole
 		if inner := s.facts.Path(v.Index(i)); inner != "" {
-			s.facts.Missing(v, inner, "")
+			s.facts.Mark(v, inner)
 			break
 		}
 	}
