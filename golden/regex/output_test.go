@@ -17,7 +17,7 @@ import (
 func TestUnreadResultsAreBlank(t *testing.T) {
 	m := harness.New(t, map[string]string{"all.rules": "regex r0 = `^\\d\\S{2}`\nregex r1 = `^(?:x*y?)*z`\n"})
 	m.Generate(".")
-	for _, want := range []string{"_, n = regexR0Class.Skip(", "end, _ = regexR1DFA.Run("} {
+	for _, want := range []string{"_, n = regexR0LetterOrNonASCIIChars.Skip(", "end, _ = regexR1DFA.Run("} {
 		if !strings.Contains(m.Read("all_rules.go"), want) {
 			t.Errorf("the output lacks %q", want)
 		}

@@ -7,24 +7,30 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// BitParallel says whether a short text of ASCII has a match, with hardly a branch.
-// A kernel gives each class a word with a bit for each position. Another word
-// holds all the places that the pattern so far can reach, and each Move
-// advances them all at once.
+// BitParallel says whether a short ASCII text has a match, with hardly a branch. A kernel computes
+// a position mask for each of Sets: a word with a bit for each position that holds a member.
+// Another mask holds all the positions that the pattern so far can reach, and each Move advances
+// all of them at once. The runtime's PositionMask has an example.
 type BitParallel struct {
 	Sets []pattern.ByteSet
-	// Anchored says that the only first place is the start, and not every position.
+	// Anchored says that a match can begin only at the start of the text, and not at every
+	// position.
 	Anchored bool
 	Moves    []Move
 }
 
-// BitParallelBytes is the length of the longest text of a BitParallel, whose end needs a bit too.
+// BitParallelBytes is the length of the longest text that a [BitParallel] can test. The end of the
+// text takes the 64th bit.
 const BitParallelBytes = 63
 
-// Move is one step of a BitParallel. Op says which fields count.
+// Move is one step of a [BitParallel].
 type Move struct {
-	// Op is Class for Min to Max members of Class; Repeat for exactly Min iterations of
-	// Seqs[0]; Alternate for any of Seqs; and Assert, with the Class that it looks at.
+	// Op is the kind of move, and decides which other fields are used:
+	//
+	//   - Class consumes Min to Max members of the set with index Set.
+	//   - Repeat runs Seqs[0] exactly Min times.
+	//   - Alternate runs any one of Seqs.
+	//   - Assert tests Assertion. Set is the index of the set that the assertion inspects, if any.
 	Op        pattern.Op
 	Set       int
 	Min, Max  int

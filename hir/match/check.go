@@ -8,7 +8,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Check reports the ways in which the matcher breaks the rules of its operators.
+// Check returns an error that lists each invariant of the operators that the matcher breaks. Tests
+// call it after every pass.
 func (m *Matcher) Check() error {
 	var faults []error
 	for _, routine := range m.Routines() {
@@ -25,11 +26,14 @@ func (r *Routine) NeedsEngine() bool {
 	return r.Budgeted || r.GroupsFromEngine || r.Body.Pushes() || Has[*Handover](r.Body)
 }
 
-// Pushes reports whether a loop keeps its iterations on a stack, which has a limit.
+// Pushes reports whether b has a loop that saves its iterations on the backtracking stack. That
+// stack has a size limit, so such code needs an Engine to fall back on.
 func (b Block) Pushes() bool {
 	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
 }
 
+// check returns the faults in b. inLevel says that b lies inside a TRY or a DISPATCH of the same
+// function.
 func (b Block) check(inLevel bool) (faults []error) {
 	for i, op := range b {
 		require := func(ok bool, rule string) {

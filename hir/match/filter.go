@@ -6,7 +6,7 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// FilterKind names a kernel of the runtime, by its type there.
+// FilterKind is the kind of a [Filter]. Each kind has its own type and kernel in the runtime.
 type FilterKind uint8
 
 // The kinds of Filter.
@@ -17,19 +17,21 @@ const (
 	RunFilter                     // Length bytes of one set in a row
 )
 
-// Filter finds the positions at which all its probes pass. It may let more
-// through than the pattern would, never less.
+// Filter is a prefilter: a fast test that finds candidates, which are the positions at which all
+// its probes pass. It may report a position at which the pattern does not match, but never misses
+// one at which it does.
 type Filter struct {
 	Kind   FilterKind
 	Probes []Probe
 	Length int
 }
 
-// Probe tests the byte at an offset from a position.
+// Probe tests whether the byte at Offset from a position is one of Bytes.
 type Probe struct {
 	Offset int
 	Bytes  pattern.ByteSet
-	// Buckets has a bit for each alternative of a TeddyFilter.
+	// Buckets is used by a TeddyFilter. Its tables have one bit for each of the filter's
+	// alternatives.
 	Buckets Nibbles
 }
 
@@ -37,7 +39,8 @@ type Probe struct {
 // when Low[b&15] & High[b>>4] is not zero.
 type Nibbles struct{ Low, High [16]byte }
 
-// NibblesOf returns tables for set. When they are not exact, they hold more.
+// NibblesOf returns the tables for set, and whether they hold exactly set. If they do not, they
+// hold a superset.
 func NibblesOf(set pattern.ByteSet) (tables Nibbles, exact bool) {
 	const buckets = 8
 	var rows [16]uint16

@@ -2,8 +2,8 @@ package match
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// Frequency guesses what share of a text's bytes are in set. It only steers
-// speed, never results.
+// Frequency estimates the share of a text's bytes that are in set. The estimate affects only speed,
+// never results.
 func Frequency(set pattern.ByteSet) float64 {
 	sum := 0.0
 	for b := range set.All() {
@@ -12,9 +12,10 @@ func Frequency(set pattern.ByteSet) float64 {
 	return min(sum/1000, 1)
 }
 
-// perMille is a rough blend of prose, logs and source code. Beyond ASCII it
-// assumes that a pattern in some script is run on text in that script, so the
-// figures add up to more than a thousand.
+// perMille holds the expected occurrences of each byte in 1,000 bytes of text. It is a rough blend
+// of prose, logs and source code, and the texts that it was taken from are not recorded. Beyond
+// ASCII it assumes that a pattern in some script is run on text in that script, so the figures add
+// up to more than 1,000.
 var perMille = func() (table [256]float64) {
 	fill := func(lo, hi byte, share float64) {
 		for b := range pattern.ByteRange(lo, hi).All() {

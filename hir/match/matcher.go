@@ -1,9 +1,11 @@
-// Package match holds the operators that regexes are lowered to, and the
-// automata and filters that those refer to.
+// Package match holds the operators that regexes are lowered to, and the automata, filters and
+// plans for regex sets that go with them. `rulegen inspect PATTERN` prints the operators of a
+// pattern.
 //
-// A matcher has a cursor in the text, symbols made by DEFINE, and a stack of
-// checkpoints. An operator that fails resumes the latest one that still has a
-// choice to offer; when none has, the attempt at this start has failed.
+// The operators describe a backtracking matcher. It has a cursor, which is its position in the
+// text; symbols, which DEFINE sets; and a stack of checkpoints. When an operator fails, the matcher
+// returns to the latest operator that still has an untried choice. If there is none, the attempt at
+// this start has failed.
 package match
 
 import (
@@ -13,18 +15,19 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Matcher is how one regex runs.
+// Matcher is the plan for running one regex.
 type Matcher struct {
 	Regex    *ir.Regex
 	Strategy Strategy
 	Reason   string // why the strategy was chosen, as the end of a sentence for users
-	// Find gives the first match and its groups.
+	// Find is the routine that finds the first match and its groups.
 	Find *Routine
-	// Test, if set, only says whether there is a match, and does so faster.
+	// Test, if set, is a faster routine that only says whether there is a match.
 	Test *Routine
-	// Short, if set, says so for a short text, and is tried first.
+	// Short, if set, says whether a short ASCII text has a match. MatchString tries it before the
+	// routines.
 	Short *BitParallel
-	// Engine serves the routines that need tables. It is nil if none does.
+	// Engine is what the routines hand over to. It is nil if none of them needs it.
 	Engine *Engine
 }
 
@@ -36,63 +39,72 @@ func (m *Matcher) Routines() []*Routine {
 	return []*Routine{m.Find, m.Test}
 }
 
-// Routine tries Body at each start that it cannot rule out, from the left.
+// Routine is one generated search function. It tries Body at each start that it cannot rule out,
+// from left to right.
 type Routine struct {
 	Tree *pattern.Node // what Body was lowered from
-	// Anchored says that the only start is that of the text.
+	// Anchored says that a match can begin only at the start of the text.
 	Anchored bool
-	// MinLength is how many bytes must remain at a start. MaxLength, unless it
-	// is zero, is the length of the longest text that can match.
+	// MinLength is the fewest bytes that must remain at a start for a match to be possible.
+	// MaxLength, unless it is zero, is the length of the longest text that can match.
 	MinLength, MaxLength int
-	// FromEnd leads from the end of the text back to the earliest start, for a
-	// pattern that ends there.
+	// FromEnd is set for a pattern that ends in $. Its steps lead from the end of the text back to
+	// the earliest possible start.
 	FromEnd []*Step
 	// Skip, if set, finds the starts worth trying.
 	Skip *Skip
-	// WholeChars says that Body could match from inside a character, so such
-	// starts must be passed over.
+	// WholeChars says that Body could match from a byte in the middle of a character, so the search
+	// must skip such starts.
 	WholeChars bool
 	Body       Block
 	// Groups is how many groups Body records, the whole match included.
 	Groups int
-	// GroupsInVariables says that they reach the caller's slice only after a match.
+	// GroupsInVariables says that the groups are kept in local variables, and copied to the
+	// caller's slice only after a match.
 	GroupsInVariables bool
-	// IterationsInFrame is how many iterations of loops can be remembered before memory is borrowed.
+	// IterationsInFrame is how many loop iterations the backtracking stack holds in the function's
+	// own frame, before it borrows pooled memory.
 	IterationsInFrame int
-	// GroupsFromEngine says that the Engine works out the groups after a match.
+	// GroupsFromEngine says that Body finds only the whole match, and the Engine then finds the
+	// groups.
 	GroupsFromEngine bool
-	// Budgeted says that work that is redone is counted, and that the Engine
-	// takes over when it outruns the text.
+	// Budgeted says that the code charges the work that it redoes to a backtracking budget, and
+	// hands over to the Engine when the budget runs out.
 	Budgeted bool
 }
 
-// Skip is SEARCH in find mode: a filter finds bytes that every match holds,
-// and the starts that could lead there are tried.
+// Skip is the SEARCH operator in find mode, which skips text that cannot match. Its filter looks
+// for bytes that every match contains, and only the starts that could lead to such a candidate are
+// tried.
 type Skip struct {
 	Filter *Filter
-	// Distance is the least number of bytes from a start to the filter's hit.
-	// It is -1 where the filter begins with the byte before the match.
+	// Distance is the least number of bytes from the start of a match to the filter's candidate. It
+	// is -1 if the filter begins with the byte before the match.
 	Distance int
-	// Back leads from a hit to the earliest start. It is empty where Distance is exact.
+	// Back leads from a candidate back to the earliest possible start. It is empty if Distance is
+	// exact.
 	Back []*Step
-	// Prefix, if set, is text that every match begins with. It is searched for
-	// among the starts that Back leaves, or else where the filter lets too much through.
+	// Prefix, if set, is literal text that every match begins with. After stepping Back, the search
+	// moves on to the next Prefix. With no Back, a search for Prefix replaces the filter when the
+	// filter finds too many candidates.
 	Prefix string
-	// OnlyFirstByte, if not empty, holds the one rare byte that every match begins with.
-	// A short text is scanned for it, in place of the filter.
+	// OnlyFirstByte, if not empty, holds the one rare byte that every match begins with. A short
+	// text is scanned for that byte in place of running the filter.
 	OnlyFirstByte pattern.ByteSet
-	// FirstBytes, if not empty, holds the rare bytes that a match can begin with.
-	// The starts that Back leaves are scanned for them.
+	// FirstBytes, if not empty, holds the rare bytes that a match can begin with. After stepping
+	// Back, the search moves on to the next such byte.
 	FirstBytes pattern.ByteSet
 }
 
-// Step passes backwards over up to Max of Bytes; Max may be pattern.Unbounded.
+// Step moves backwards over a run of up to Max bytes that are all in Bytes. Max may be
+// pattern.Unbounded.
 type Step struct {
 	Bytes pattern.ByteSet
 	Max   int
-	// Chars, unless it is zero, is a closer bound than Max, in characters.
+	// Chars, unless it is zero, also limits the step to that many characters, which is tighter than
+	// Max.
 	Chars  int
-	Vector bool // a kernel takes the step
+	Vector bool // a vector kernel takes the step, and not a plain loop
 }
 
 // Steps returns the steps of FromEnd and of Skip.
@@ -103,12 +115,14 @@ func (r *Routine) Steps() []*Step {
 	return slices.Concat(r.FromEnd, r.Skip.Back)
 }
 
-// Engine holds the tables of a search that is linear for any pattern.
+// Engine describes the runtime's engine for a pattern, which searches in linear time from the
+// pattern's program.
 type Engine struct {
 	Program  pattern.Program
 	Anchored bool
-	// Backtrack tries backtracking before the automata.
+	// Backtrack makes the engine try backtracking before its automata.
 	Backtrack bool
-	// MinimalCache leaves the automata as little memory as they can work with.
+	// MinimalCache makes the engine's automata keep as few states as they can. Only tests ask for
+	// it.
 	MinimalCache bool
 }

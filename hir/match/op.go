@@ -6,31 +6,33 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Op is one operator. Its String is one line, without the blocks inside it.
+// Op is one operator. Its String method gives a single line, which leaves out the blocks nested in
+// the operator.
 type Op interface {
 	String() string
 	blocks() []*Block
 }
 
-// Block is operators that run in turn.
+// Block is a list of operators that run one after another.
 type Block []Op
 
-// leaf is embedded by the operators that hold no others.
+// leaf is embedded in each operator that has no nested blocks.
 type leaf struct{}
 
 func (leaf) blocks() []*Block { return nil }
 
-// Search matches a fixed number of bytes at the cursor, each in its set of Seq.
+// Search matches len(Seq) bytes at the cursor. Each byte must be in the corresponding set of Seq.
 type Search struct {
 	leaf
 	Seq []pattern.ByteSet
 	// Fused says to test the sequence as a whole rather than byte by byte.
 	Fused bool
-	// Present says that the text is known to be long enough.
+	// Present says that enough text is known to remain, so the length need not be checked.
 	Present bool
 }
 
-// SearchOneOf matches any of up to eight sequences of one length, without a branch for each.
+// SearchOneOf matches any one of up to eight byte sequences of equal length. It tests them all at
+// once, without a branch for each.
 type SearchOneOf struct {
 	leaf
 	Seqs [][]pattern.ByteSet
@@ -46,7 +48,8 @@ type SearchSet struct {
 type Assert struct {
 	leaf
 	Assertion pattern.Assertion
-	// BeforeWord says that what follows will insist on a character of \w.
+	// BeforeWord says that the rest of the pattern requires a character of \w next. \b and \B then
+	// need to test only the character before the cursor.
 	BeforeWord bool
 }
 
@@ -54,63 +57,71 @@ type Assert struct {
 type Bounds struct {
 	Min, Max int // Max may be pattern.Unbounded
 	Lazy     bool
-	// Possessive says that a finished iteration is never taken back.
+	// Possessive says that backtracking never takes back a finished iteration.
 	Possessive bool
 }
 
-// CountSet repeats one character of a set in a tight loop. A lazy one has a
-// Min of 0, and one beyond ASCII that may give back has a Min of at most 1.
+// CountSet repeats one character of a set in a tight loop. If the loop is lazy, Min is 0. If it can
+// backtrack and its set reaches beyond ASCII, Min is at most 1.
 type CountSet struct {
 	leaf
 	Bounds
 	Set  pattern.Set
 	Scan Scan
-	// Next describes what follows, and NextText is the literal that it begins with.
+	// Next is the first set of the rest of the pattern, and NextText is the literal that the rest
+	// begins with, if any.
 	Next     pattern.FirstSet
 	NextText string
-	// Seek, if set, passes over the iterations after which Next cannot match.
+	// Seek, if set, lets backtracking skip the positions at which the rest of the pattern cannot
+	// match.
 	Seek *Seek
-	// Leading marks the first thing that an attempt consumes. If the attempt
-	// fails, so would any that starts later in the same run.
+	// Leading marks a loop that is the first operator to consume text. If an attempt fails, so
+	// would every attempt that starts later in the run that this loop consumed, and the search
+	// skips those starts.
 	Leading bool
-	// Located, unless it is 0, is the number from 1 of the set among the Sets of a Locate.
+	// Located, unless it is 0, says that an earlier [Locate] has computed the position mask of Set.
+	// It is the index of that mask plus 1.
 	Located int
 }
 
-// CountsChars reports whether the loop's bounds cannot be checked by counting bytes.
+// CountsChars reports whether the loop must count characters to check its bounds, because its
+// members vary in width.
 func (c *CountSet) CountsChars() bool {
 	return !c.Set.IsASCII() && (c.Min > 1 || c.Max != pattern.Unbounded)
 }
 
-// Locate finds the members of each class, if the text is short and ASCII. It always succeeds.
+// Locate computes a position mask for each of Sets, if the text is short and ASCII. Later loops
+// read the ends of their runs from those masks. Locate never fails.
 type Locate struct {
 	leaf
 	Sets []pattern.ByteSet
 }
 
-// Scan is a way to find the end of a run.
+// Scan is a way to find the end of a run, which is a stretch of text made only of members of a
+// loop's set.
 type Scan uint8
 
 // The ways to find the end of a run.
 const (
 	ScanEach      Scan = iota // a loop over bytes or characters
-	ScanToEnd                 // nothing ends the run
-	ScanToByte                // one byte ends it: eight at a time, then IndexByte
-	ScanToEither              // two bytes end it: eight at a time, then a kernel
-	ScanToControl             // only spaces and controls end it: likewise
+	ScanToEnd                 // every byte is a member, so the run ends with the text
+	ScanToByte                // one byte ends the run: test eight at a time, then call IndexByte
+	ScanToEither              // two bytes end the run: test eight at a time, then call a kernel
+	ScanToControl             // only spaces and control bytes end the run: as ScanToEither
 	ScanVector                // a vector kernel
 )
 
-// Seek finds the next place worth trying for a loop that has a choice.
+// Seek tells a backtracking loop over a set how to find the next position at which the rest of the
+// pattern is worth trying.
 type Seek struct {
-	// A greedy loop gives back up to the last of Bytes.
+	// Bytes is for a greedy loop, which gives back text until the cursor is at one of Bytes.
 	Bytes pattern.ByteSet
-	// A lazy loop moves to the next Text or, without one, to Offset bytes
-	// before the end of the run of Over.
+	// These are for a lazy loop. It moves on to the next occurrence of Text. If Text is empty, it
+	// moves to Offset bytes before the end of the run that the loop Over would consume.
 	Text   string
 	Over   *CountSet
 	Offset int
-	// Horizon, unless it is 0, is for how many bytes the run of Over is followed.
+	// Horizon, unless it is 0, limits the run of Over to that many bytes.
 	Horizon int
 }
 
@@ -121,22 +132,25 @@ type CountSeq struct {
 	Seq []pattern.ByteSet
 }
 
-// Count repeats Body. Undo runs when an iteration is abandoned.
+// Count is the general loop, which repeats Body. When backtracking abandons an iteration, Undo
+// resets the groups that the iteration recorded.
 type Count struct {
 	Bounds
 	Body, Undo Block
 }
 
-// Try opens a level with a checkpoint. The level succeeds at the end of Body
-// or by a Pop. Its failure goes to a Condition that follows directly, or else
-// to the enclosing level.
+// Try runs Body as a level, which is a scope with a checkpoint of the cursor. The level succeeds at
+// the end of Body, or by a [Pop]. If Body fails, control goes to the [Condition] directly after the
+// Try or, without one, fails in the enclosing level.
 type Try struct{ Body Block }
 
-// Condition branches on the Try before it. OK ends in a Pop. Fail runs from
-// that Try's checkpoint, and then the block goes on.
+// Condition branches on the result of the [Try] before it. On success it runs OK, which ends in a
+// Pop. On failure it moves the cursor back to the Try's checkpoint, runs Fail, and goes on to the
+// next operator.
 type Condition struct {
 	OK, Fail Block
-	// Final says that once the Try has succeeded, Fail could not help.
+	// Final says that once the Try has succeeded, no later branch could lead to a match, so
+	// backtracking need not come back here.
 	Final bool
 }
 
@@ -146,20 +160,23 @@ type Pop struct {
 	OK bool
 }
 
-// Dispatch is a level that picks among its arms by the next byte.
+// Dispatch is an alternation that picks its arm by the next byte. Like a [Try], it is a level.
 type Dispatch struct {
 	Arms []*Arm
-	// Listed says to compare the byte with those of the arms, and not to look it up in a table.
+	// Listed says that the generated switch lists the bytes of each arm. Otherwise it looks the
+	// byte up in a table.
 	Listed bool
 }
 
-// Way is the bytes that lead a Dispatch to one arm, or to failure if Arm is -1.
+// Way is the set of bytes that lead a [Dispatch] to the arm with index Arm, or to failure if Arm is
+// -1.
 type Way struct {
 	Bytes pattern.ByteSet
 	Arm   int
 }
 
-// Ways returns the way that most bytes take, and the others.
+// Ways divides the 256 bytes by the arm that they lead to. It returns the way with the most bytes
+// apart from the others, since that one becomes the default case of the switch.
 func (d *Dispatch) Ways() (others []Way, widest Way) {
 	left := pattern.ByteSet{}.Not()
 	for i, arm := range d.Arms {
@@ -170,36 +187,39 @@ func (d *Dispatch) Ways() (others []Way, widest Way) {
 	return slices.DeleteFunc(others, func(way Way) bool { return way == widest || way.Bytes.Len() == 0 }), widest
 }
 
-// Arm is one branch of a Dispatch, which goes to the first arm that fits.
+// Arm is one branch of a [Dispatch]. The Dispatch starts with the first arm whose Bytes hold the
+// next byte.
 type Arm struct {
 	Bytes pattern.ByteSet
-	End   bool // it also fits at the end of the text
-	// Undo runs when Body is abandoned for arm Next. Next is 0 where no later arm could fit.
+	End   bool // the arm can also match at the end of the text
+	// If Body fails, Undo resets its groups, and the arm with index Next is tried. Next is 0 if no
+	// later arm could match.
 	Body, Undo Block
 	Next       int
 	Final      bool // as in Condition
 }
 
-// Part is operators that are written as a function of their own, once for all
-// the places in a file that have the same. Its choices can be resumed like any other.
+// Part is a block that becomes a Go function of its own. Parts with the same code share one
+// function within a file. Backtracking can return into a Part, as into any other operator.
 type Part struct {
 	Body Block
 	Tree *pattern.Node // what Body was lowered from
-	// FirstGroup is the least of the groups that Body records, or 0.
+	// FirstGroup is the lowest-numbered group that Body records, or 0 if it records none.
 	FirstGroup int
 }
 
-// Define gives a symbol the value of another.
+// Define copies the value of the symbol From to the symbol To.
 type Define struct {
 	leaf
 	To, From Symbol
 }
 
-// Symbol is a position, or the spans of the groups First to Last.
+// Symbol names a value of the matcher: either one position, or the starts and ends of the groups
+// First to Last.
 type Symbol struct {
 	Kind        SymbolKind
 	First, Last int
-	Loop        int // for Saved: which Count it belongs to
+	Loop        int // for the kind Saved, the number of the loop that saved the groups
 }
 
 // SymbolKind is what a Symbol stands for.
@@ -208,13 +228,13 @@ type SymbolKind uint8
 // The kinds of Symbol.
 const (
 	Cursor SymbolKind = iota // the current position
-	Anchor                   // where group First was opened
-	None                     // spans that took no part in the match
-	Groups                   // the spans that a match reports
+	Anchor                   // the position at which group First was opened
+	None                     // the value of groups that took no part in the match
+	Groups                   // the groups as a match will report them
 	Saved                    // Groups as they were when the current iteration began
 )
 
-// Pack records the text from the group's anchor to the cursor.
+// Pack closes a group: it records the text from the group's [Anchor] to the cursor.
 type Pack struct {
 	leaf
 	Group int
@@ -227,16 +247,17 @@ type Automaton struct {
 	DFA *DFA
 }
 
-// Recognize answers for the whole text with a Recognizer.
+// Recognize runs a [Recognizer] over the whole text, and returns its answer from the routine.
 type Recognize struct {
 	leaf
 	Recognizer *Recognizer
-	// Packed says that a class's transitions share a machine word, so that a step is a shift.
+	// Packed says that all the transitions for one byte class share a machine word, so that a step
+	// is one shift.
 	Packed bool
 }
 
-// Words matches the preferred word of a dictionary at the cursor or, with
-// Find, the first from there on.
+// Words matches the preferred word of a dictionary at the cursor. If Find is set, it searches for
+// the leftmost word from the cursor on.
 type Words struct {
 	leaf
 	Dictionary *Trie
@@ -284,7 +305,7 @@ func (b Block) Any(test func(Op) bool) (found bool) {
 	return found
 }
 
-// Has reports whether b holds an operator of some kind.
+// Has reports whether b holds an operator of type Kind, at any depth.
 func Has[Kind Op](b Block) bool {
 	return b.Any(func(op Op) bool { _, ok := op.(Kind); return ok })
 }

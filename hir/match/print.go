@@ -78,6 +78,7 @@ func (block Block) write(b *strings.Builder, indent string) {
 	}
 }
 
+// note returns text if show is set, and otherwise "".
 func note(show bool, text string) string {
 	if show {
 		return text
@@ -85,7 +86,8 @@ func note(show bool, text string) string {
 	return ""
 }
 
-// Seq shows a sequence: literal stretches in quotes, and sets with their counts.
+// Seq formats a sequence of byte sets, with literal stretches in quotes and repeated sets counted,
+// as in "id" \d{3}.
 func Seq(seq []pattern.ByteSet) string {
 	var parts []string
 	for len(seq) > 0 {
@@ -107,7 +109,7 @@ func Seq(seq []pattern.ByteSet) string {
 	return strings.Join(parts, " ")
 }
 
-// Steps shows what is passed over backwards.
+// Steps formats a list of steps back, for comments and for `rulegen inspect`.
 func Steps(steps []*Step) string {
 	parts := make([]string, len(steps))
 	for i, step := range steps {
@@ -183,7 +185,7 @@ func (s *Search) String() string {
 
 func (s *SearchOneOf) String() string { return "SEARCH " + Seqs(s.Seqs) }
 
-// Seqs shows a choice among sequences.
+// Seqs formats a choice among sequences of byte sets.
 func Seqs(seqs [][]pattern.ByteSet) string {
 	parts := make([]string, len(seqs))
 	for i, seq := range seqs {

@@ -10,25 +10,28 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Set is how a regex set runs. The runtime's Set explains the method.
+// Set is the plan for running a regex set. The package comment of runtime/matching explains the
+// method.
 type Set struct {
 	Source  *ir.RegexSet
 	Members []Member
-	// CacheBytes is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	// CacheBytes is how much memory one automaton may fill with states. An automaton for many
+	// instructions gets more on top.
 	CacheBytes int
 
-	// Filter, if set, finds where a factor may stand. Otherwise a table of 1<<GramBits grams does,
-	// each GramLength bytes long, which is consulted at every Stride-th byte.
+	// Filter, if set, finds the candidates, which are the positions at which a literal factor may
+	// begin. Otherwise a hash table with 1<<GramBits entries finds them. At every Stride-th
+	// position, the next GramLength bytes are looked up in that table.
 	Filter                       *Filter
 	GramLength, GramBits, Stride int
 }
 
-// Route is a way to learn whether a member matches.
+// Route is the way in which a set finds out whether one of its patterns matches.
 type Route uint8
 
 // The routes.
 const (
-	Scanned  Route = iota // verified outwards from where one of its factors stands
+	Scanned  Route = iota // verified around each occurrence of one of its literal factors
 	Starting              // in an automaton that starts only where the text does
 	Ending                // in an automaton that reads backwards from the end of the text
 	Seeking               // in an automaton that reads the whole text
@@ -43,14 +46,16 @@ var routeHelp = [...]string{
 	Alone:    "searched for one by one, as a counted gap would multiply the states of a shared automaton",
 }
 
-// Member is how one pattern of a set runs.
+// Member is the plan for one pattern of a set.
 type Member struct {
 	ir.SetMember
-	Route   Route
-	Factors []Factor // of a Scanned member: every match passes through one
-	// Unverified says that a hit of a factor counts as a match, since the caller runs the pattern anyway.
+	Route Route
+	// Factors holds the literal factors of a Scanned member. Every match contains one of them.
+	Factors []Factor
+	// Unverified makes every occurrence of a factor count as a match. It is for a caller that runs
+	// the pattern itself anyway.
 	Unverified bool
-	Cost       float64 // a guess at the nanoseconds that it adds for each byte of text
+	Cost       float64 // the estimated nanoseconds that it adds for each byte of text
 }
 
 // The limits of the runtime's scan for literal factors.
@@ -62,7 +67,9 @@ const (
 	MaxGramBits = 15 // the most bits in the hash of an n-gram
 )
 
-// Factor is what a text may hold next when a match has come to one instruction.
+// Factor is a literal factor: a short sequence of byte sets that the text may hold next when a
+// match has come to Instruction. The factors of one instruction together cover all that can come
+// next there.
 type Factor struct {
 	Instruction int
 	Bytes       []pattern.ByteSet
@@ -70,17 +77,20 @@ type Factor struct {
 	Role        Role
 }
 
-// Role is what a hit of a factor leads to.
+// Role says what the search does at an occurrence of a literal factor. The last two roles are for a
+// pattern with a long gap, such as begin.*end.
 type Role uint8
 
 // The roles, as the runtime numbers them.
 const (
-	Ordinary Role = iota // the pattern is verified from here
-	AfterGap             // likewise, but only after a hit of one of its beforeGap
+	Ordinary Role = iota // verify the pattern here
+	AfterGap             // verify it here, but only if a BeforeGap factor has occurred
+	// BeforeGap factors are never verified. The search only notes that one has occurred.
 	BeforeGap
 )
 
-// Masked returns what the factor's bytes have in common, the first in the lowest bits.
+// Masked returns a quick test for the factor on eight bytes of text, read as a little-endian
+// number. Wherever the factor occurs, those bytes ANDed with mask equal value.
 func (w Factor) Masked() (mask, value uint64) {
 	for i, set := range w.Bytes {
 		free, ones, _ := set.Masked()
@@ -89,7 +99,8 @@ func (w Factor) Masked() (mask, value uint64) {
 	return mask, value
 }
 
-// FixedLength counts the first bytes that are fixed, but for their case.
+// FixedLength counts the leading offsets of the factor at which only one byte can stand, ignoring
+// the case of letters.
 func (w Factor) FixedLength() (count int) {
 	for count < len(w.Bytes) && w.Folded(count).Len() == 1 {
 		count++
@@ -97,8 +108,8 @@ func (w Factor) FixedLength() (count int) {
 	return count
 }
 
-// Folded returns the bytes at an offset, which may lie past the factor, as the table of
-// grams sees them: without the bit that tells a letter's cases apart.
+// Folded returns the bytes that can stand at an offset of the factor, each with bit 0x20 cleared.
+// That is how the table of n-grams ignores case. Past the end of the factor, any byte can stand.
 func (w Factor) Folded(offset int) pattern.ByteSet {
 	set := pattern.ByteSet{}.Not()
 	if offset < len(w.Bytes) {
@@ -110,7 +121,8 @@ func (w Factor) Folded(offset int) pattern.ByteSet {
 	return set
 }
 
-// Grams counts the rows of folded bytes of a length that the factor may have at an offset.
+// Grams counts the different case-folded n-grams of the given length that can begin at an offset of
+// the factor.
 func (w Factor) Grams(offset, length int) int {
 	count := 1
 	for i := range length {
@@ -136,7 +148,7 @@ func (w Factor) String() string {
 	return [...]string{BeforeGap: "after "}[w.Role] + "`" + flags + text + "`"
 }
 
-// On returns the numbers of the members that take a route.
+// On returns the indexes of the members that take the given route.
 func (s *Set) On(route Route) (numbers []int) {
 	for i, member := range s.Members {
 		if member.Route == route {
@@ -146,7 +158,7 @@ func (s *Set) On(route Route) (numbers []int) {
 	return numbers
 }
 
-// Division says, in a line for each route, how the set was divided and why.
+// Division describes for users how the patterns were divided, with one line for each route in use.
 func (s *Set) Division() (lines []string) {
 	for route, help := range routeHelp {
 		if count := len(s.On(Route(route))); count > 0 {
@@ -181,7 +193,7 @@ func (s *Set) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// Method says in a few words how the member is searched for.
+// Method describes for users, in a few words, how the set searches for the member.
 func (m Member) Method() string {
 	if m.Route != Scanned {
 		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", Alone: "a search of its own"}[m.Route]

@@ -2,8 +2,8 @@ package match
 
 import "fmt"
 
-// Trie is an Aho-Corasick automaton that finds the leftmost word, and among those the first
-// listed. The runtime's Dictionary describes the layout of its tables.
+// Trie is an Aho-Corasick automaton. It finds the leftmost word and, among words that start at one
+// position, the first listed. The runtime's Dictionary describes the layout of its tables.
 type Trie struct {
 	Words, States int
 

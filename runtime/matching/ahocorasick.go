@@ -2,19 +2,22 @@ package matching
 
 import "strings"
 
-// Dictionary finds words as an alternation of them, in their order, would. It is
-// an Aho-Corasick automaton, built while generating. A state is
-// the offset of a record in Table, which starts with a header byte:
+// Dictionary is an Aho-Corasick automaton, built while generating. It finds the match that the
+// pattern word1|word2|... would find: the leftmost word, and among words that start at one position
+// the first listed.
 //
-//	dense   header, next state for each class
+// A state is the offset of a record in Table. Each record starts with a header byte, and has one of
+// four layouts:
+//
+//	dense   header, next state for each byte class
 //	leaf    header, failure state
-//	chain   header, failure state, class; the child's record follows
-//	sparse  header, failure state, children-1, their classes, their states
+//	chain   header, failure state, byte class; the only child's record follows
+//	sparse  header, failure state, number of children - 1, their byte classes, their states
 //
-// A state at which a word ends has that word's length just before its header.
-// Numbers take four bytes, least significant first.
+// If a word ends at a state, the word's length is stored just before the header. States and lengths
+// take four bytes each, least significant first.
 type Dictionary struct {
-	Classes  string // the class of each of the 256 bytes
+	Classes  string // the byte class of each of the 256 bytes
 	Table    string
 	Start    uint32
 	QuietEnd uint32 // states below this are dense, and no word ends at them
@@ -30,7 +33,7 @@ const (
 	wordDepthShift = 3 // the depth in the trie, exact for what a dense state leads to
 )
 
-// noWordState ends a search.
+// noWordState stands for no state at all. A search ends when a transition leads to it.
 const noWordState = 1<<32 - 1
 
 // Find returns the leftmost word in s[from:], the first listed if several start
@@ -40,7 +43,7 @@ func (d *Dictionary) Find(s string, from int) (start, end int) {
 	if d.Table[d.Start]&wordEnds != 0 {
 		start, end = from, from
 	}
-	// Once a word is seen, the automaton leads only to words that beat it.
+	// After a word has been found, the automaton leads only to words that are preferred to it.
 	for i, state := from, uint(d.Start); ; {
 		i, state = d.nextWordEnd(s, i, state)
 		if state == noWordState {
@@ -65,7 +68,8 @@ func (d *Dictionary) MatchAt(s string, at int) (end int) {
 		class := classes[s[i]]
 		switch {
 		case state < uint(d.DenseEnd):
-			// A row includes failure transitions, which lead no deeper.
+			// A dense row also holds failure transitions, which would drop the start at s[at]. They
+			// are recognized by leading to a state that is no deeper in the trie.
 			state = wordNumber(table, state+1+4*uint(class))
 			if state == noWordState || int(table[state]>>wordDepthShift) <= i-at {
 				return end
@@ -110,7 +114,8 @@ func (d *Dictionary) nextWordEnd(s string, i int, state uint) (int, uint) {
 	return i, noWordState
 }
 
-// runDenseWords leaves a dense state, and goes on for as long as states are quiet.
+// runDenseWords steps from a dense state, and keeps stepping while the states are below quietEnd,
+// which means that they are dense and end no word. It returns the position and state reached.
 func runDenseWords(classes, table string, quietEnd uint, s string, i int, state uint) (int, uint) {
 	for uint(i) < uint(len(s)) {
 		state = wordNumber(table, state+(1+4*uint(classes[s[i]])))
@@ -122,8 +127,8 @@ func runDenseWords(classes, table string, quietEnd uint, s string, i int, state 
 	return i, state
 }
 
-// sparseWordChild returns the child of a sparse state for class. For no such
-// child, and any other kind of state, it returns noWordState.
+// sparseWordChild returns the child of a sparse state for a byte class. It returns noWordState if
+// the state has no such child, or is not sparse.
 func sparseWordChild(table string, state uint, class byte) uint {
 	if table[state]&wordKindMask != wordKindSparse {
 		return noWordState
@@ -136,6 +141,7 @@ func sparseWordChild(table string, state uint, class byte) uint {
 	return noWordState
 }
 
+// wordNumber reads the four-byte number that starts at table[at].
 func wordNumber(table string, at uint) uint {
 	b := table[at : at+4]
 	return uint(uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24)

@@ -5,19 +5,25 @@ import (
 	"unicode/utf8"
 )
 
-// Alphabet divides the characters into classes, whose members a program treats
-// alike. Class 0 is the edge of the text.
+// Alphabet partitions the characters into classes whose members a program treats alike, so that a
+// DFA needs one transition for each class and not for each character. Other engines call these byte
+// classes; here they hold whole characters. Class 0 stands for the edge of the text.
+//
+// For example, [a-f]+c has three more classes: c, the rest of a to f, and all other characters.
 //
 //rulegen:partial
 type Alphabet struct {
+	// Count is the number of classes, including class 0.
 	Count int
+	// ASCII holds the class of each ASCII character.
 	ASCII [utf8.RuneSelf]int32
-	// from holds the ascending characters at which the class may change, and classes the class from each on.
+	// From cuts the characters into intervals: it holds the first character of each, ascending.
+	// Classes holds the class of each interval.
 	From     []rune
 	Classes  []int32
-	pages    []int32   // the index in from of every 64th character, up to the last change
-	sample   []rune    // a member of each class
-	Contexts []Context // of each class
+	pages    []int32   // pages speeds up the search in From: pages[n] is the interval that holds character 64*n.
+	sample   []rune    // one member of each class
+	Contexts []Context // the context of each class
 }
 
 // NewAlphabet partitions the characters so that each of sets is a union of whole classes, and so
@@ -80,7 +86,8 @@ func (a *Alphabet) ClassesOf(set []rune) (members []int32) {
 	return slices.Compact(members)
 }
 
-// divide sets from and classes, numbering the classes in the order of their first characters.
+// divide sets a.From and a.Classes to the coarsest partition in which each of sets is a union of
+// classes. It numbers the classes from 1, in the order of their first characters.
 func (a *Alphabet) divide(sets [][]rune) {
 	a.From = []rune{0, utf8.RuneSelf}
 	for _, ends := range sets {
@@ -91,7 +98,8 @@ func (a *Alphabet) divide(sets [][]rune) {
 	slices.Sort(a.From)
 	a.From = slices.Compact(a.From)
 	a.Classes = make([]int32, len(a.From))
-	// Each set splits its members off the classes that they were in.
+	// Partition refinement: each set moves its members from their old class c to a new class
+	// splitTo[c].
 	splitTo := []int32{0}
 	for _, ends := range sets {
 		firstNew := int32(len(splitTo))
@@ -114,7 +122,8 @@ func (a *Alphabet) divide(sets [][]rune) {
 	}
 }
 
-// eachInterval visits the indexes in from of the characters in a set.
+// eachInterval calls visit with the index in a.From of each interval within a set, which is given
+// by the ends of its ranges.
 func (a *Alphabet) eachInterval(ends []rune, visit func(i int)) {
 	for ; len(ends) > 0; ends = ends[2:] {
 		for i, _ := slices.BinarySearch(a.From, ends[0]); i < len(a.From) && a.From[i] <= ends[1]; i++ {
@@ -123,7 +132,8 @@ func (a *Alphabet) eachInterval(ends []rune, visit func(i int)) {
 	}
 }
 
-// classAt returns the class and the width of the character at i. The edge of the text has width 1.
+// classAt returns the class and the width in bytes of the character at position i. Outside s it
+// returns class 0 and width 1.
 func (a *Alphabet) classAt(s string, i int) (class, width int) {
 	switch {
 	case uint(i) >= uint(len(s)):
@@ -135,6 +145,7 @@ func (a *Alphabet) classAt(s string, i int) (class, width int) {
 	return a.classOf(char), width
 }
 
+// classOf returns the class of any character.
 func (a *Alphabet) classOf(char rune) int {
 	at := int(a.pages[min(int(char>>6), len(a.pages)-1)])
 	for at+1 < len(a.From) && a.From[at+1] <= char {

@@ -2,28 +2,35 @@ package matching
 
 import "math/bits"
 
-// bitset has a bit for each instruction of a program.
+// bitset is a set of instructions, with one bit for each instruction of a program.
 type bitset []uint64
 
 func (set bitset) add(pc int)      { set[pc>>6] |= 1 << (pc & 63) }
 func (set bitset) has(pc int) bool { return set[pc>>6]>>(pc&63)&1 != 0 }
 
-// automaton moves a whole set of instructions over one character, in no order of preference.
+// automaton simulates an NFA bit-parallel: it moves a whole set of instructions over one character,
+// 64 instructions at a time. The sets have no order of preference.
 //
-// Forwards, a set holds the instructions that the text so far has led to.
-// Backwards, it holds those that consume the next character on the way to a match.
+// In a forward automaton, a set holds the instructions that the text read so far has led to. In a
+// backward one, a set holds the live instructions: those that consume the character last read on
+// some path to a match.
 type automaton struct {
 	*Alphabet
-	backward    bool
-	words       int // in a bitset
+	backward bool
+	words    int // the length of each bitset
+	// Reading starts from begin, and has found a match when it reaches goal. Forwards, they hold
+	// the first instruction and the match instructions. Backwards, they are swapped.
 	begin, goal bitset
-	// epsilon links consume nothing, and consuming ones a character.
+	// The edges of the NFA: epsilon edges consume nothing, and consuming edges one character.
 	epsilon, consuming links
-	accepting          []bitset // by class
-	// passable leaves out the assertions that fail between the last character read and the next.
+	accepting          []bitset // for each class, the instructions that consume it
+	// passable holds all instructions but the assertions that fail, for the context of the
+	// character last read and the context of the next one.
 	passable [ContextCount][ContextCount]bitset
 }
 
+// newAutomaton prepares to run instructions forwards or, if backward is set, from the end of a
+// match to its start.
 func newAutomaton(instructions []Instruction, alphabet *Alphabet, backward bool) *automaton {
 	a := &automaton{Alphabet: alphabet, backward: backward, words: (len(instructions) + 63) / 64}
 	a.begin, a.goal = make(bitset, a.words), make(bitset, a.words)
@@ -69,9 +76,10 @@ func newAutomaton(instructions []Instruction, alphabet *Alphabet, backward bool)
 	return a
 }
 
-// skippedIterations links each optional iteration of a loop such as .{0,99} to the next.
-// That lets nothing more match. But a set then shows only how late the loop
-// was last entered, and not each time that it was, so there are far fewer sets.
+// skippedIterations returns extra epsilon edges from each optional iteration of a loop such as
+// .{0,99} to the next iteration. The edges do not change what matches, but they make the DFA far
+// smaller. Without them, a state records every recent position at which the loop was entered, in
+// any of 2^99 combinations. With them, it records only the latest.
 func skippedIterations(instructions []Instruction) (skips []link) {
 	iteration := func(pc int32) (body *Instruction, exit int32) {
 		in := &instructions[pc]
@@ -85,7 +93,8 @@ func skippedIterations(instructions []Instruction) (skips []link) {
 		}
 		return nil, -1
 	}
-	// An iteration is sound if whatever can match after it can also match from it.
+	// sound marks each iteration that may be skipped: whatever can match after it can also match
+	// from it.
 	sound := make([]bool, len(instructions))
 	for pc := len(instructions) - 1; pc >= 0; pc-- {
 		body, exit := iteration(int32(pc))
@@ -101,11 +110,12 @@ func skippedIterations(instructions []Instruction) (skips []link) {
 	return skips
 }
 
-// stepper is the memory in which an automaton works out a step.
+// stepper is the scratch memory for [automaton.step].
 type stepper struct{ reached, pending bitset }
 
-// step sets to where from leads over a character of the class. It reports
-// whether the goal is reached before that character.
+// step moves the set from over one character of the given class, and stores the result in to. last
+// is the context of the character read before. If seeking is set, a match may also begin here. step
+// reports whether the goal is reached just before the character.
 func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool, class int) (matched bool) {
 	passable, accepting := a.passable[last][a.Contexts[class]][:len(from)], a.accepting[class][:len(from)]
 	reached, pending := m.reached[:len(from)], m.pending[:len(from)]
@@ -137,22 +147,27 @@ func (a *automaton) step(m *stepper, from, to bitset, last Context, seeking bool
 	return goals != 0
 }
 
-// link leads from an instruction to one that can follow it.
+// link is an edge of the NFA, from one instruction to another that can follow it.
 type link struct{ from, to int }
 
-// links holds the links from each word of a bitset, so that those which are alike are
-// followed at once. The iterations of a counted loop are: each goes on to the next, or to the same exit.
+// links holds edges of the NFA, grouped by the word of a bitset in which they start. Edges that are
+// alike form one [move], and are followed in a single operation. The iterations of a counted loop
+// have such edges: each iteration leads to the next one, and all lead to the same exit.
 type links []struct {
+	// the bits of this word at which any edge starts
 	sources      uint64
-	inner, outer []move // within the word, and to others
+	inner, outer []move // the edges that stay within this word, and those that leave it
 }
 
-// move leads from some bits of one word to another word: each bit by the same rotation, or any to all of onto.
+// move is a group of edges from one word of a bitset to the word with index word. Each bit in
+// rotated leads to the bit that lies rotation places further on. Any bit in gathering leads to all
+// the bits in onto.
 type move struct {
 	rotated, gathering, onto uint64
 	word, rotation           int32
 }
 
+// of returns the bits that the move's edges lead to from the bits in set.
 func (m *move) of(set uint64) uint64 {
 	rotated, onto := bits.RotateLeft64(set&m.rotated, int(m.rotation)), m.onto
 	if set&m.gathering == 0 {
@@ -161,6 +176,7 @@ func (m *move) of(set uint64) uint64 {
 	return rotated | onto
 }
 
+// moved returns the bits that any of moves leads to from the bits in set.
 func moved(moves []move, set uint64) (to uint64) {
 	for i := range moves {
 		to |= moves[i].of(set)
@@ -168,7 +184,8 @@ func moved(moves []move, set uint64) (to uint64) {
 	return to
 }
 
-// closeWithinWord returns what a word's inner moves lead to from set, through the open bits.
+// closeWithinWord returns set with every bit that the edges in inner lead to, directly or not. It
+// adds only bits that are in open. sources holds the bits at which the edges start.
 //
 //go:noinline
 func closeWithinWord(inner []move, set, open, sources uint64) uint64 {
@@ -178,8 +195,9 @@ func closeWithinWord(inner []move, set, open, sources uint64) uint64 {
 	return set
 }
 
-// spread adds to reached all that is passable from pending. Most links lead to
-// later instructions, so it takes the words in that order, and seldom goes back.
+// spread is the bit-parallel form of a [Closure]. It adds to reached every passable instruction
+// that the edges lead to from pending, directly or not. Most edges lead to later instructions, so
+// spread takes the words in the direction of reading, and seldom has to return to an earlier word.
 func (l links) spread(reached, pending, passable bitset, backward bool) {
 	w, stride := 0, 1
 	if backward {
@@ -206,8 +224,12 @@ func (l links) spread(reached, pending, passable bitset, backward bool) {
 	}
 }
 
+// newLinks groups edges into moves, for bitsets of the given number of words. If backward is set,
+// it reverses each edge.
 func newLinks(all []link, words int, backward bool) links {
-	const exit = 4 // so many links to one instruction have more in common in their target than in their length
+	// An instruction with this many incoming edges is taken for the exit of a loop. Its edges are
+	// grouped by their shared target, and all other edges by the distance that they span.
+	const exit = 4
 	arrivals := make([]int32, 64*words)
 	for _, one := range all {
 		arrivals[one.to]++

@@ -2,21 +2,24 @@ package matching
 
 import "slices"
 
-// backtracker runs a program depth first, as generated code would. That is the
-// fastest way through ordinary text, and it gives up on any other.
+// backtracker runs a program depth first, as generated code would. Backtracking is the fastest way
+// through ordinary text. The backtracker gives up on a text that makes it redo too much work.
 type backtracker struct {
 	jobs   []job
 	groups []int
-	// credit is the work that may still be redone. It is earned by reaching further into the text.
+	// credit is the backtracking budget: the work that may still be redone. It grows whenever the
+	// search gets past reached, the furthest position so far.
 	credit, reached int
 }
 
-// job is something to come back to: instruction pc at each position from at
-// down to least or, where pc is negative, the value at to put back into slot ^pc of the groups.
+// job is an entry on the backtracking stack, of one of two kinds. If pc is not negative, it is a
+// choice: try instruction pc at each position from at down to least. Otherwise it undoes a capture:
+// put the value at back into slot ^pc of the groups.
 type job struct{ pc, at, least int }
 
-// Backtrack is for Engine.Shortcut. It returns the first match from start on, or -1, and
-// leaves so many slots in b.groups. With undecided it returns the first start that it has not ruled out.
+// Backtrack is the value for Engine.Shortcut. It returns the start and end of the first match from
+// start on, or -1 and -1, and leaves the match's first slots capture slots in b.groups. If it gives
+// up, it returns the first start that it has not ruled out, and undecided.
 func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int) {
 	p.hinting.Do(func() { p.hints = newHints(p.instructions) })
 	if p.hints == nil {
@@ -39,7 +42,8 @@ func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, s
 	}
 }
 
-// attempt returns the end of the preferred match at start, -1 or undecided.
+// attempt returns the end of the preferred match that begins at start. It returns -1 if there is
+// none, and undecided if it has run out of budget or stack.
 func (b *backtracker) attempt(p *program, s string, start int, groups []int) int {
 	instructions, mostJobs := p.hints, max(len(s)/8, 1<<12)
 	b.jobs = b.jobs[:0]
@@ -87,7 +91,8 @@ func (b *backtracker) attempt(p *program, s string, start int, groups []int) int
 	return undecided
 }
 
-// resume takes the latest choice that is left. If none is, it returns -1 and start.
+// resume backtracks: it undoes the captures made since the latest open choice, and returns the
+// instruction and position of that choice. If no choice is left, it returns -1 and start.
 func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc, i int) {
 	for len(b.jobs) > 0 && b.jobs[len(b.jobs)-1].pc < 0 {
 		saved := b.jobs[len(b.jobs)-1]
@@ -108,10 +113,12 @@ func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc,
 	return pc, i
 }
 
-// afford charges for going back, and reports whether the search may go on.
+// afford charges the budget for backtracking from one position to another, and reports whether any
+// budget is left.
 func (b *backtracker) afford(p *program, from, to int) bool {
 	if from > b.reached {
-		// The automata that would take over cost more for a larger program.
+		// A larger program earns more for each byte, because the automata that would take over are
+		// slower for it too.
 		b.credit += min(from-b.reached, 1<<16) * (3 + min(len(p.instructions)/128, 1<<10))
 		b.credit, b.reached = min(b.credit, 1<<30), from
 	}

@@ -2,23 +2,27 @@ package matching
 
 import "math"
 
-// Budget limits the work that generated code redoes before an Engine takes
-// over. Work is earned by progress through the text, so a hard spot costs
-// little however long the text is, and does not slow the searches after it.
+// Budget is the backtracking budget of generated code: it limits the work that the code may redo
+// before an [Engine] takes over, which keeps the search linear. The budget grows with each byte of
+// progress through the text. So one hard spot wastes little time however long the text is, and does
+// not slow the searches after it.
 //
 //rulegen:partial
 type Budget struct {
-	// Left is what may still be redone. Going back costs one, and one more for
-	// each byte that will be read again.
-	Left    int
+	// Left is the work that may still be redone. Each backtrack costs 1, plus 1 for each byte that
+	// will be read again.
+	Left int
+	// the furthest position for which Left has been credited
 	reached int
 	givenUp bool
 }
 
-// allowance returns how much work the searches of s may redo up to a position.
+// allowance returns how much work all searches of s together may redo by the time they reach a
+// position.
 func allowance(s string, reached int) int {
 	const perByte, grace, headStart = 2, 2048, 64
-	// Handing over loses the filter for the rest of a search, so a long text starts with more.
+	// The Engine has no filter, so handing over costs more in a long text. Such a text gets a
+	// larger head start.
 	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }
 
@@ -27,7 +31,8 @@ func (c Cursor) Budget(s string, start int) Budget {
 	return Budget{Left: allowance(s, start) - c.work, reached: start}
 }
 
-// Exhausted adds what reaching i has earned, and reports whether that is too little.
+// Exhausted credits the budget for the progress up to position i, and reports whether it is still
+// overdrawn.
 //
 //go:noinline
 func (m *Budget) Exhausted(s string, i int) bool {
@@ -37,14 +42,16 @@ func (m *Budget) Exhausted(s string, i int) bool {
 	return m.Left < 0
 }
 
-// GiveUp ends the work for good. A part of a pattern does so before it fails,
-// so that its callers hand over when they next go back.
+// GiveUp empties the budget for good. A function that matches part of a pattern cannot hand over to
+// the Engine by itself, so it calls GiveUp and fails. Its callers then hand over at their next
+// backtrack.
 func (m *Budget) GiveUp() { m.Left, m.givenUp = math.MinInt/2, true }
 
 // GivenUp reports whether GiveUp was called.
 func (m *Budget) GivenUp() bool { return m.givenUp }
 
-// After returns the cursor with the work that a search of s has redone.
+// After returns the cursor updated with the work that a search of s has spent from m, so that the
+// next search of s does not get that work again.
 func (c Cursor) After(s string, m Budget) Cursor {
 	c.work = allowance(s, m.reached) - max(m.Left, 0)
 	return c

@@ -4,11 +4,12 @@ package matching
 // block: b is a member when Low[b&15]&High[b>>4] != 0.
 type ByteSet struct{ Low, High [16]byte }
 
-// buckets returns the bits that both halves of b select.
+// buckets returns the bits that the two table entries for b have in common. The result is zero
+// unless b is a member.
 func (set *ByteSet) buckets(b byte) byte { return set.Low[b&15] & set.High[b>>4] }
 
-// A set scan finds the bytes outside the set, one bit each, and XORs those bits
-// with one of these, so that one kernel serves both questions.
+// The values of a scan's parameter seek. A kernel computes a bit for each byte outside the set, and
+// XORs those bits with seek. One kernel can then look either for members or for other bytes.
 const (
 	seekMembers uint32 = 1<<32 - 1
 	seekOthers  uint32 = 0

@@ -19,8 +19,9 @@ func nextWideChar(s string, i int) int {
 	return i + width
 }
 
-// wideChar decodes the character at i, which is not ASCII. The common widths
-// come from branches, which a processor foresees, and not from a table.
+// wideChar decodes the character at i, which must not be ASCII. It is faster than package utf8 for
+// two and three bytes, because the width comes from a branch that the processor predicts, and not
+// from a table.
 func wideChar(s string, i int) (char rune, width int) {
 	switch lead := rune(s[i]); {
 	case lead >= 0xC2 && lead < 0xE0 && i+1 < len(s) && s[i+1]&0xC0 == 0x80:
@@ -57,6 +58,7 @@ func InsideChar(s string, i int) bool {
 	return uint(i) < uint(len(s)) && s[i]&0xC0 == 0x80 && continuesChar(s, i)
 }
 
+// continuesChar reports whether the continuation byte at i belongs to a valid character.
 func continuesChar(s string, i int) bool {
 	for lead := i - 1; lead >= 0 && lead > i-utf8.UTFMax; lead-- {
 		if utf8.RuneStart(s[lead]) {
@@ -66,14 +68,15 @@ func continuesChar(s string, i int) bool {
 	return false
 }
 
-// Clip returns s without what lies beyond end.
+// Clip returns s[:end], or all of s if end lies beyond it.
 func Clip(s string, end int) string { return s[:min(end, len(s))] }
 
 // Floor returns i, or floor if that is greater. Generated code cannot call
 // max, which the user's package may have declared for itself.
 func Floor(floor, i int) int { return max(floor, i) }
 
-// BackChars returns a position, not before floor, that is at least count characters before i.
+// BackChars steps back from position i over at least count characters, and returns where it stops.
+// It never goes before floor.
 func BackChars(s string, floor, i, count int) int {
 	for ; count >= 8 && i-8 >= floor; i -= 8 {
 		word := load8(s, i-8)
@@ -87,13 +90,14 @@ func BackChars(s string, floor, i, count int) int {
 	return max(i, floor)
 }
 
-// CharSet is a set of characters that cannot be told from single bytes.
+// CharSet is a set of characters that may reach beyond ASCII, such as \pL.
 //
 //rulegen:partial
 type CharSet struct {
 	// Low has a bit for each character below 8*len(Low), which is 128 or more.
 	Low string
-	// High holds the least and the greatest character of each range above those.
+	// High holds the members that Low does not cover, as the first and last character of each range
+	// in ascending order.
 	High []rune
 }
 
@@ -121,16 +125,16 @@ func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 	return 0, 0, false
 }
 
-// Skip passes up to limit members from i on, or all if limit is negative. It
-// returns where it stopped and how many it passed.
+// Skip passes over consecutive members of the set from position i: at most limit of them, or any
+// number if limit is negative. It returns where it stopped and how many characters it passed.
 func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
-	// Neighbouring characters are mostly in one range, so the last is tried first.
+	// Neighbouring characters mostly lie in the same range, so the range last found is tried first.
 	least, most := rune(1), rune(0)
 	if len(c.High) > 0 {
 		least, most = c.High[0], c.High[1]
 	}
 	for ; count != limit && uint(i) < uint(len(s)); count++ {
-		// A call to decode would cost every iteration its registers.
+		// UTF-8 is decoded in line, because a call would make every iteration save its registers.
 		char, width := rune(s[i]), 1
 		switch {
 		case char < utf8.RuneSelf:
@@ -163,7 +167,8 @@ func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
 			break
 		}
 		i += width
-		// Chinese, Japanese and the like come in runs of one range, whose characters take one load each.
+		// A fast path for scripts such as Chinese and Japanese, which have long runs of three-byte
+		// characters from one range. Each character takes one load.
 		for lo, hi := max(least, 0x800), min(most, 0xD7FF); width == 3 && count+1 != limit && i+4 <= len(s); i, count = i+3, count+1 {
 			word := load4(s, i)
 			next := rune(word&0x0F<<12 | word>>2&0xFC0 | word>>16&0x3F)
@@ -175,8 +180,8 @@ func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
 	return i, count
 }
 
-// SkipChars is CharSet.Skip for a charSet that holds the ASCII characters in
-// ascii and everything beyond ASCII. The limit must not be negative.
+// SkipChars is like [CharSet.Skip], for a set that holds the members of ascii and every character
+// beyond ASCII, as [^,] does. The limit must not be negative.
 func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
 	for count < limit && uint(i) < uint(len(s)) {
 		width, chars := 1, 1
@@ -206,7 +211,7 @@ var unsetGroups = [...]int{
 	-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
 }
 
-// load4 returns the four bytes at i, the first of them lowest.
+// load4 returns the four bytes at position i as a little-endian number.
 func load4(s string, i int) uint32 {
 	s = s[i : i+4]
 	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24

@@ -27,11 +27,11 @@ func cpuHasVector() bool {
 		cpuAllows(os.Getenv("GODEBUG"), "avx", "avx2", "bmi1", "bmi2")
 }
 
-// useWide is read by the assembly.
+// useWide tells the kernels in assembly whether they may use AVX-512.
 var useWide = cpuHasWideVector()
 
-// cpuHasWideVector is cpuHasVector for AVX-512. Asking for VBMI also leaves
-// out the first processors with AVX-512, which slow down to run it.
+// cpuHasWideVector is like cpuHasVector, for AVX-512. Requiring VBMI also rules out the first
+// processors with AVX-512, which lower their clock speed to run it.
 func cpuHasWideVector() bool {
 	const (
 		foundationAndBW = 1<<16 | 1<<30      // leaf 7, EBX

@@ -5,5 +5,6 @@ package matching
 // cpuHasVector is always true: Go's own runtime needs NEON on arm64.
 func cpuHasVector() bool { return true }
 
-// Byte by byte, locating would cost more than it saves.
+// locate always declines on arm64, which has no kernel for it. Finding the members byte by byte
+// would cost more than a bit-parallel match saves.
 func locate(s, sets string, members *PositionMask) bool { return false }

@@ -2,8 +2,9 @@ package matching
 
 import "math/bits"
 
-// Cursor is what one search leaves for the next on the same text: the
-// candidates that a filter has found, and the work done so far.
+// Cursor carries state from one search to the next search of the same text: the candidates that a
+// filter has already found, and the backtracking budget already spent. A candidate is a position
+// that has passed the filter.
 //
 //rulegen:partial
 type Cursor struct {
@@ -13,7 +14,8 @@ type Cursor struct {
 	work int
 }
 
-// Passed reports whether the cursor knows of no candidate from i on.
+// Passed reports whether all the candidates in the cursor lie before position i, so that the filter
+// must be run again.
 func (c Cursor) Passed(i int) bool { return c.Mask>>uint(i-c.Base) == 0 }
 
 // Candidate returns the first known candidate from i on. Passed(i) must be false.
@@ -21,18 +23,19 @@ func (c Cursor) Candidate(i int) int {
 	return i + bits.TrailingZeros64(c.Mask>>(uint(i-c.Base)&63))
 }
 
-// UnfilteredSpan is for how many bytes a filter that is not paying stays off.
+// UnfilteredSpan is the number of bytes for which a search does without its filter after
+// [Cursor.Crowded] has reported true.
 const UnfilteredSpan = 1024
 
-// Crowded reports whether candidates are so dense that looking back from each
+// Crowded reports whether the candidates are so dense that stepping back from each one to a start
 // costs more than trying every position.
 func (c Cursor) Crowded() bool {
 	const crowd = 24
 	return bits.OnesCount64(c.Mask) > crowd
 }
 
-// Leaky reports whether a filter for rare bytes has let so many through that a
-// plain search for the pattern's literal prefix is the better bet.
+// Leaky reports whether the filter has found so many candidates that a plain search for the
+// pattern's literal prefix is likely to be faster.
 func (c Cursor) Leaky() bool {
 	const few = 6
 	return bits.OnesCount64(c.Mask) > few

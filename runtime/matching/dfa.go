@@ -2,22 +2,26 @@ package matching
 
 import "unicode/utf8"
 
-// DFA is an automaton over characters, built while generating. It learns of a
-// match one character late, when the assertions at its end can be settled.
+// DFA is a deterministic automaton over characters, built while generating. It reports a match one
+// character late, because an assertion at the end of the match, such as \b, depends on the next
+// character.
 type DFA struct {
-	// Classes gives the class of each ASCII character. Class 0 is the edge of the text.
+	// Classes gives the class of each ASCII character, as in an [Alphabet]. Class 0 is the edge of
+	// the text.
 	Classes string
-	// WideFrom holds the ascending characters, from 128, at which the class
-	// changes, and WideClasses the class from each on.
+	// WideFrom cuts the characters beyond ASCII into intervals: it holds the first character of
+	// each, ascending. WideClasses holds the class of each interval.
 	WideFrom    []rune
 	WideClasses string
-	// Next has a row for each state. A state is the offset of its row over 4,
-	// which lets 16 bits reach four times as far. State 0 can never match.
+	// Next has a row for each state, with the next state for each class. A state is the offset of
+	// its row divided by 4, which lets 16 bits address a table four times as large. State 0 is the
+	// dead state, from which nothing matches.
 	Next []uint16
-	// Matched is the last of the states, from 1, that mean that a match ended
-	// before the character just read.
+	// The states from 1 to Matched are the match states: a match ended before the character just
+	// read.
 	Matched uint16
-	// Starts gives the first state by the class of the character behind.
+	// Starts gives the start state for each class of the character before the start. It has a
+	// single element if that character makes no difference.
 	Starts []uint16
 }
 
@@ -54,8 +58,8 @@ func (d *DFA) classBefore(s string, i int) (class, width int) {
 	return d.classAt(s, PreviousChar(s, i))
 }
 
-// Run reads forwards from i. It returns the end of the preferred match, or -1,
-// and how far it read.
+// Run returns the end of the preferred match that starts at position i, or -1. It also returns the
+// position at which it stopped reading.
 func (d *DFA) Run(s string, i int) (end, reached int) {
 	next, classes, matched := d.Next, d.Classes, d.Matched
 	state := d.Starts[0]

@@ -2,8 +2,9 @@ package matching
 
 import "sync"
 
-// Engine searches from tables, in time linear in the text whatever the pattern.
-// Generated code hands over to it when undoing choices stops paying.
+// Engine searches for any pattern in time linear in the text. It works from the pattern's program,
+// and needs no generated code. Generated code hands over to an Engine when its [Budget] runs out.
+// The package comment has a worked example.
 //
 //rulegen:partial
 type Engine struct {
@@ -11,31 +12,37 @@ type Engine struct {
 	Program string
 	// Anchored says that a match can only start where the text does.
 	Anchored bool
-	// Shortcut is Backtrack, or nil where generated code has backtracked already.
-	// Being a function, it is copied only to the modules that name it.
+	// Shortcut is [Backtrack] if the engine should try backtracking before its automata. It is nil
+	// where generated code has already backtracked and given up. It is a function and not a flag so
+	// that only the modules that use the backtracker get a copy of it.
 	Shortcut func(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int)
-	// MinimalCache keeps no state of a DFA, and looks no further ahead, than it must. It is for tests.
+	// MinimalCache makes the DFAs drop their states at every chance, and read ahead as little as
+	// they can. Tests set it to reach, on short texts, the code that otherwise only long texts
+	// need.
 	MinimalCache bool
 
 	prepare  sync.Once
 	prepared *prepared
 }
 
-// prepared is what an Engine works out from its program. Each part waits until it is needed.
+// prepared holds what an Engine derives from its program on first use. Each of the two automata is
+// built only when a search needs it.
 type prepared struct {
 	*program
 	forward, backward func() *automaton
 	scratches         sync.Pool
 }
 
-// scratch is the memory of one search, with the DFA states that earlier ones have left.
+// scratch is the working memory of one search. It is pooled, so its DFAs keep the states that
+// earlier searches computed.
 type scratch struct {
 	backtracker backtracker
-	states      stateCache // forwards
+	states      stateCache // the forward DFA
 	walker      walker
 }
 
-// borrow returns a scratch, which must go back to e.prepared.scratches.
+// borrow prepares the engine if this is its first use, and takes a scratch from the pool. The
+// caller must put the scratch back into e.prepared.scratches.
 func (e *Engine) borrow() *scratch {
 	e.prepare.Do(func() {
 		p := decodeProgram(e.Program)
@@ -50,14 +57,18 @@ func (e *Engine) borrow() *scratch {
 	return e.prepared.scratches.Get().(*scratch)
 }
 
-// undecided is the end that a part of the engine reports when it has given up.
+// undecided is returned in place of the end of a match by a step that could not tell whether there
+// is one.
 const undecided = -2
 
+// backtrack runs e.Shortcut, and fills groups on a match. Without a Shortcut, the result is
+// undecided.
 func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
 	if e.Shortcut == nil {
 		return from, undecided
 	}
-	// Handing groups to a function value would move them to the heap.
+	// The Shortcut gets only the number of slots, because passing groups to a function value would
+	// move the caller's array to the heap.
 	start, end = e.Shortcut(&m.backtracker, e.prepared.program, s, from, anchored, len(groups))
 	if end >= 0 {
 		copy(groups, m.backtracker.groups)
@@ -65,6 +76,7 @@ func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups
 	return start, end
 }
 
+// forward returns the forward DFA of m, which it sets up on first use.
 func (e *Engine) forward(m *scratch) *stateCache {
 	if m.states.automaton == nil {
 		m.states.use(e.prepared.forward(), e.MinimalCache)
@@ -72,6 +84,7 @@ func (e *Engine) forward(m *scratch) *stateCache {
 	return &m.states
 }
 
+// walker returns the walker of m, which it sets up on first use.
 func (e *Engine) walker(m *scratch) *walker {
 	if m.walker.states.automaton == nil {
 		m.walker.states.use(e.prepared.backward(), e.MinimalCache)
@@ -88,8 +101,9 @@ func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start,
 	return start, end, cursor
 }
 
-// Find returns the first match from a position on or, if anchored, at that
-// position; or -1. It fills groups as Compiled.Search does, but only on a match.
+// Find returns the start and end of the first match at or after from, or -1 and -1. If anchored is
+// set, the match must start exactly at from. Find fills groups as Compiled.Search does, but only on
+// a match.
 func (e *Engine) Find(s string, from int, anchored bool, groups []int) (start, end int) {
 	m := e.borrow()
 	start, end = e.find(m, s, from, anchored, groups)
@@ -108,7 +122,8 @@ func (e *Engine) Matches(s string, from int, anchored bool) bool {
 	return found
 }
 
-// Resolve fills groups, unless it is nil, for a match that is already known.
+// Resolve fills groups, unless it is nil, for a match that the caller has already found from start
+// to end.
 func (e *Engine) Resolve(s string, start, end int, groups []int) {
 	if len(groups) > 2 {
 		m := e.borrow()
@@ -125,10 +140,13 @@ func (e *Engine) Resolve(s string, start, end int, groups []int) {
 	}
 }
 
-// find lets a DFA say whether there is a match, and about where. The preferred
-// one is then found by backtracking if that is cheap, and by a walk if not.
+// find implements Find. The forward DFA says whether there is a match, and roughly where. The
+// preferred match is then found by backtracking if that stays within budget, and otherwise by the
+// walker. If the preferred match runs past the stretch that the walker was given, find repeats with
+// a longer stretch.
 func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
-	// Each new state of a program past this size costs more than many attempts do.
+	// For a program above this size, computing one DFA state costs more than many backtracking
+	// attempts, so backtracking comes first.
 	const largeProgram = 4096
 	p, backtrack := e.prepared.program, e.Shortcut != nil
 	if backtrack && (anchored || len(p.instructions) > largeProgram) {
@@ -163,8 +181,10 @@ func (e *Engine) find(m *scratch, s string, from int, anchored bool, groups []in
 	}
 }
 
-// readAhead returns how far past the first end to look, when before was too
-// little. Reading the whole rest each time would make many matches quadratic.
+// readAhead returns how many bytes to read past the earliest end of a match, in search of the end
+// of the preferred match. before is the last such distance, which proved too short; read is the
+// length of the match so far; and rest is what remains of the text. Always reading all the rest
+// would make finding many matches quadratic.
 func (e *Engine) readAhead(before, read, rest int) int {
 	const growth, least = 8, 32
 	if e.MinimalCache {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// The portable filters start their block at the first candidate.
+// These are the filters' kernels in portable Go. Unlike the vector kernels, each returns a block
+// whose base is itself a candidate.
 
 func nextBytesPortable(f *Bytes, s string, from int) (base int, mask uint64) {
 	end := len(s) - int(f.Offset[f.Count-1])
@@ -20,8 +21,10 @@ func nextBytesPortable(f *Bytes, s string, from int) (base int, mask uint64) {
 	return base, mask
 }
 
-// skip returns the first candidate in [from, end), or no less than end. The standard library finds
-// one exact byte quickly, so each is tried in turn for as long as it proves rare.
+// skip returns the first candidate in [from, end), or a position not before end. strings.IndexByte
+// is very fast for one rare byte, so skip searches for one of the filter's exact bytes until that
+// byte turns out to be common. It then tests a stretch with skipWords, and goes on to the next
+// byte.
 func (f *Bytes) skip(s string, from, end int) int {
 	const rare, stretch = 64, 256
 	for k := uint8(0); from < end; k = (k + 1) % f.Count {
@@ -46,7 +49,7 @@ func (f *Bytes) skip(s string, from, end int) int {
 
 // skipWords returns the first candidate in [from, end), or end. It tests eight positions at once.
 func (f *Bytes) skipWords(s string, from, end int) int {
-	middle, last := f.Count/2, f.Count-1 // with fewer than three tests, one is made again
+	middle, last := f.Count/2, f.Count-1 // with fewer than three tests, one is repeated
 	at0, or0, value0 := s[f.Offset[0]:], eachByte*uint64(f.Or[0]), eachByte*uint64(f.Value[0])
 	at1, or1, value1 := s[f.Offset[middle]:], eachByte*uint64(f.Or[middle]), eachByte*uint64(f.Value[middle])
 	at2, or2, value2 := s[f.Offset[last]:], eachByte*uint64(f.Or[last]), eachByte*uint64(f.Value[last])
@@ -62,6 +65,7 @@ func (f *Bytes) skipWords(s string, from, end int) int {
 	return from
 }
 
+// accepts reports whether position p is a candidate.
 func (f *Bytes) accepts(s string, p int) bool {
 	for k := range f.Count {
 		if s[p+int(f.Offset[k])]|f.Or[k] != f.Value[k] {
@@ -71,7 +75,8 @@ func (f *Bytes) accepts(s string, p int) bool {
 	return true
 }
 
-// Sets and Teddy test their first and last bytes behind one branch, which is then seldom mispredicted.
+// The kernels for Sets and Teddy combine the tests of their first and last bytes into one branch.
+// Few positions pass both tests, so the processor seldom mispredicts that branch.
 
 func nextSetsPortable(f *Sets, s string, from int) (base int, mask uint64) {
 	first, last := &f.Set[0], &f.Set[f.Count-1]
@@ -116,7 +121,8 @@ func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
 	return base, mask
 }
 
-// nextRunPortable reads each run from its end, so that one byte outside the set rules out many positions.
+// nextRunPortable tests each possible run from its last byte backwards, so that one byte outside
+// the set rules out many start positions at once.
 func nextRunPortable(f *Run, s string, from int) (base int, mask uint64) {
 	length := int(f.Length)
 	known := from // the bytes from p up to here are members

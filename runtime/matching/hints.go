@@ -5,17 +5,20 @@ import (
 	"unicode/utf8"
 )
 
-// hinted is an instruction with what spares the backtracker choices.
+// hinted is an instruction with precomputed hints that let the backtracker skip hopeless choices.
 type hinted struct {
 	Instruction
-	// loops marks the split of a greedy loop over one instruction, and
-	// possessive one whose exit cannot begin with a character of the loop.
+	// loops marks the split of a greedy loop over a single character, such as a*. possessive marks
+	// a split whose two branches cannot begin with the same byte, so that such a loop never needs
+	// to give a character back.
 	loops, possessive bool
-	// firstBytes has a bit for each byte at which a match can go on from here. Those from 128 on are all alike.
+	// firstBytes has a bit for each byte that can come next in a match from this instruction. The
+	// bits for the bytes beyond ASCII are either all set or all clear.
 	firstBytes [4]uint64
 }
 
-// newHints returns nil if some loop can circle without consuming.
+// newHints returns the instructions with their hints. It returns nil if some loop can repeat
+// without consuming a character, as (a*)* can, because the backtracker cannot run such a program.
 func newHints(instructions []Instruction) []hinted {
 	h := hinter{hints: make([]hinted, len(instructions)), progress: make([]visit, len(instructions))}
 	for pc, in := range instructions {
@@ -30,12 +33,14 @@ func newHints(instructions []Instruction) []hinted {
 	return h.hints
 }
 
+// hinter computes the hints by a depth-first search along the epsilon edges.
 type hinter struct {
 	hints        []hinted
 	progress     []visit
 	hasEmptyLoop bool
 }
 
+// visit is the progress of that depth-first search at one instruction.
 type visit uint8
 
 const (
@@ -44,7 +49,7 @@ const (
 	visited
 )
 
-// mark works out and returns the firstBytes of an instruction, and marks its loop.
+// mark computes the hints of instruction pc, and returns its firstBytes.
 func (h *hinter) mark(pc int32) [4]uint64 {
 	const all = 1<<64 - 1
 	in := &h.hints[pc]
@@ -85,12 +90,14 @@ func (h *hinter) mark(pc int32) [4]uint64 {
 	return firstBytes
 }
 
-// refuses reports whether one look at s[i] shows that no match goes on from the instruction there.
+// refuses reports whether the byte at position i shows that no match can continue from this
+// instruction. At the end of the text it reports false.
 func (in *hinted) refuses(s string, i int) bool {
 	return uint(i) < uint(len(s)) && in.firstBytes[s[i]>>6]>>(s[i]&63)&1 == 0
 }
 
-// consume returns the position after the character at i, if the instruction consumes that.
+// consume reports whether the instruction consumes the character at i, and returns the position
+// after that character.
 func (in *hinted) consume(s string, i int) (after int, ok bool) {
 	if i < len(s) && s[i] < utf8.RuneSelf {
 		return i + 1, !in.refuses(s, i)
@@ -99,7 +106,8 @@ func (in *hinted) consume(s string, i int) (after int, ok bool) {
 	return i + width, width > 0 && in.accepts(char)
 }
 
-// skip passes all the characters from i on that the instruction consumes.
+// skip returns the first position from i on whose character the instruction does not consume, or
+// len(s).
 func (in *hinted) skip(s string, i int) int {
 	for {
 		for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && !in.refuses(s, i) {

@@ -2,8 +2,9 @@
 
 package matching
 
-// useVector is read by the assembly, which jumps to its portable twin when it
-// is false. Checking there leaves generated code with a single direct call.
+// useVector tells the kernels in assembly whether they may run. If it is false, each jumps to its
+// portable version in Go. Testing it in the assembly leaves generated code with a single direct
+// call.
 var useVector = cpuHasVector()
 
 //go:noescape

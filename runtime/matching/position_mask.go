@@ -2,48 +2,57 @@ package matching
 
 import "math/bits"
 
-// PositionMask is a set of positions in a short text, a bit for each and one for its
-// end. It says where the members of a members stand, or where a pattern has got
-// to. Its methods advance all such places at once, without a branch on the text.
+// PositionMask is a set of positions in a text of up to 63 bytes: bit i stands for position i, and
+// the end of the text has a bit too. A mask holds either the positions of the members of a
+// character set, or the positions that a pattern has reached so far. The methods advance all
+// reached positions at once, without a branch, which is known as bit-parallel matching.
+//
+// For example, in "a12b" the digits are {1, 2}. To match \d+, start from Everywhere, {0, 1, 2, 3,
+// 4}. One(digits) gives {2, 3}, and Many(digits) adds nothing. The result is not empty, so there is
+// a match.
 //
 //rulegen:partial
 type PositionMask uint64
 
-// locatedSetSize is the room for a members: bit b>>4 of its byte b&15 says that b is a member.
+// locatedSetSize is the size in bytes of one set of ASCII characters as [Locate] takes it.
+// Character c is a member if bit c>>4 of byte c&15 is set.
 const locatedSetSize = 16
 
-// Locate finds the members of each of sets in s. It reports false, and does
-// nothing useful, unless s is short and ASCII and the processor has a kernel for it.
+// Locate stores in each of masks the positions in s of the members of one set. sets holds as many
+// sets, of locatedSetSize bytes each. Locate reports false, and the masks mean nothing, unless s is
+// ASCII and under 64 bytes long, and the processor has a kernel for the job.
 func Locate(s, sets string, masks []PositionMask) bool {
 	return len(s) < 64 && locate(s, sets[:locatedSetSize*len(masks)], &masks[0])
 }
 
-// Everywhere returns every position of s.
+// Everywhere returns every position of s, including its end.
 func Everywhere(s string) PositionMask { return 2<<(len(s)&63) - 1 }
 
-// One passes one member of members.
+// One returns the positions reached from p by consuming exactly one of members.
 func (p PositionMask) One(members PositionMask) PositionMask { return (p & members) << 1 }
 
-// Maybe passes one member or none.
+// Maybe returns the positions reached from p by consuming one of members, or none.
 func (p PositionMask) Maybe(members PositionMask) PositionMask { return p | (p&members)<<1 }
 
-// Many passes any number of members. The carry of a sum runs to the end of each run.
+// Many returns the positions reached from p by consuming any number of members. Adding members to a
+// position inside a run of members carries a bit to the end of that run, and so flips each bit on
+// the way.
 func (p PositionMask) Many(members PositionMask) PositionMask {
 	return p | (p&members + members ^ members)
 }
 
-// Exactly passes n members.
+// Exactly returns the positions reached from p by consuming exactly n members.
 func (p PositionMask) Exactly(n uint, members PositionMask) PositionMask {
-	run := uint(1) // members marks where so many members follow
+	run := uint(1) // members now marks each position at which run members follow
 	for ; 2*run < n; run *= 2 {
 		members &= members >> run
 	}
 	return (p & members & (members >> (n - run))) << n
 }
 
-// UpTo passes at most n members.
+// UpTo returns the positions reached from p by consuming at most n members.
 func (p PositionMask) UpTo(n uint, members PositionMask) PositionMask {
-	near, spread := p, uint(1) // near holds what is less than spread after a place
+	near, spread := p, uint(1) // near holds the positions that lie less than spread after one in p
 	for ; 2*spread <= n; spread *= 2 {
 		near |= near << spread
 	}
@@ -53,22 +62,25 @@ func (p PositionMask) UpTo(n uint, members PositionMask) PositionMask {
 // EndOfRun returns the first position from i on that is not in p.
 func (p PositionMask) EndOfRun(i int) int { return i + bits.TrailingZeros64(uint64(^p>>(i&63))|1<<63) }
 
-// AtStart keeps the start of the text.
+// AtStart keeps the position in p, if any, at which ^ holds: the start of the text.
 func (p PositionMask) AtStart() PositionMask { return p & 1 }
 
-// AtEnd keeps the end of s.
+// AtEnd keeps the position in p, if any, at which $ holds: the end of s.
 func (p PositionMask) AtEnd(s string) PositionMask { return p & (1 << (len(s) & 63)) }
 
-// AtLineStart keeps the starts of lines.
+// AtLineStart keeps the positions in p at which a line starts, given the positions of the newlines.
 func (p PositionMask) AtLineStart(newlines PositionMask) PositionMask { return p & (newlines<<1 | 1) }
 
-// AtLineEnd keeps the ends of the lines of s.
+// AtLineEnd keeps the positions in p at which a line of s ends, given the positions of the
+// newlines.
 func (p PositionMask) AtLineEnd(s string, newlines PositionMask) PositionMask {
 	return p&newlines | p.AtEnd(s)
 }
 
-// AtEdge keeps the places where a run of members begins or ends.
+// AtEdge keeps the positions in p at which a run of members begins or ends. With the members of \w,
+// that is \b.
 func (p PositionMask) AtEdge(members PositionMask) PositionMask { return p & (members ^ members<<1) }
 
-// AtNoEdge keeps the others.
+// AtNoEdge keeps the positions in p at which no run of members begins or ends. With the members of
+// \w, that is \B.
 func (p PositionMask) AtNoEdge(members PositionMask) PositionMask { return p &^ (members ^ members<<1) }

@@ -7,10 +7,11 @@ import (
 	"unicode/utf8"
 )
 
-// program is a pattern as the instructions of an NFA. It begins at the first.
+// program is a pattern compiled to the instructions of an NFA. A match begins at instruction 0.
 type program struct {
 	instructions []Instruction
-	// hints serve only the backtracker, which makes them. They are nil if some loop can circle without consuming.
+	// hints are computed by the backtracker on its first run, and serve only it. They stay nil if
+	// some loop can repeat without consuming a character.
 	hints   []hinted
 	hinting sync.Once
 }
@@ -29,10 +30,10 @@ type Instruction struct {
 // Opcode is the kind of an [Instruction].
 type Opcode byte
 
-// The operations, by the alphabet that stand for them in Engine.Program.
+// The opcodes. Each is the letter that stands for it in Engine.Program.
 const (
 	OpChar      Opcode = 'c' // c97: the character 97
-	OpCharSet   Opcode = 'k' // k0: a character of the first charSet
+	OpCharSet   Opcode = 'k' // k0: any character of set 0
 	OpSplit     Opcode = 's' // s7: go on, or failing that go to instruction 7
 	opLazySplit Opcode = 'z' // z7: go to instruction 7, or failing that go on
 	OpSave      Opcode = 'g' // g2: record the position in slot 2 of the groups
@@ -41,11 +42,11 @@ const (
 	OpFail      Opcode = 'f'
 )
 
-// decodeProgram reads words that are separated by spaces:
+// decodeProgram parses the text form of a program, which is a list of words separated by spaces:
 //
-//	[48,57,97,102  defines the next charSet by the ends of its ranges
-//	k0             an instruction, followed by the one after it
-//	k0>7           an instruction, followed by instruction 7
+//	[48,57,97,102  defines the next character set by the ends of its ranges, here [0-9a-f]
+//	k0             an instruction, whose successor is the instruction after it
+//	k0>7           an instruction, whose successor is instruction 7
 //	*2,9           nine more copies of the last two instruction words
 func decodeProgram(text string) *program {
 	p := new(program)
@@ -84,7 +85,7 @@ func decodeProgram(text string) *program {
 	return p
 }
 
-// decodeNumber reads a number that the generator wrote, or gives 0 for none.
+// decodeNumber parses a decimal number that the generator wrote. It returns 0 for the empty text.
 func decodeNumber(text string) int32 {
 	n, _ := strconv.ParseInt(text, 10, 32)
 	return int32(n)
@@ -97,6 +98,7 @@ func decodeNumbers(text string) (numbers []int32) {
 	return numbers
 }
 
+// newCharSet returns the set with the given ends of ranges.
 func newCharSet(ranges []rune) *CharSet {
 	var low [utf8.RuneSelf / 8]byte
 	for char := range rune(utf8.RuneSelf) {

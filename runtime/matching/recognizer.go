@@ -1,11 +1,12 @@
 package matching
 
-// Recognize runs a DFA of up to ten states over s, and returns the state in
-// which it ends. The row of a byte's class holds every state's successor in 6
-// bits each, and a state is the place of its bits, so a step is one shift.
-// No byte leaves the states up to lastAbsorbing.
+// Recognize runs a DFA of up to ten states over s from the given state, and returns the final
+// state. classes gives the class of each byte. rows has one word for each class, which holds the
+// successor of every state in 6 bits. A state is the bit offset of its own field in such a word, so
+// one step is one shift. No byte leads out of the states up to lastAbsorbing, so reading stops at
+// those.
 //
-// Here the tables stay in registers, which they would not if this were inlined.
+// Inlining is off because the tables would then no longer stay in registers.
 //
 //go:noinline
 func Recognize(s, classes string, rows *[32]uint64, state, lastAbsorbing uint64) uint64 {

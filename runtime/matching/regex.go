@@ -23,8 +23,9 @@ type Compiled struct {
 	// it may leave anything there. The cursor that it returns serves a later
 	// search of the same text.
 	Search func(s string, start int, cursor Cursor, groups []int) (int, int, Cursor)
-	// Own has the methods that the regex's type writes for itself, so that a call
-	// of one goes straight to its code. Without groups, it need not write AppendGroups.
+	// Own is the regex's generated type, which embeds this Compiled. That type has its own
+	// MatchString and, if the pattern has groups, its own AppendGroups. Compiled calls them through
+	// Own, while a user's call goes straight to the generated code.
 	Own interface {
 		MatchString(s string) bool
 		AppendGroups(dst []int, s string) []int
@@ -33,8 +34,8 @@ type Compiled struct {
 
 var _ rulegen.Regex = (*Compiled)(nil)
 
-// View returns b's bytes as a string without copying. Searches keep no
-// part of their text, so the view does not outlive the call.
+// View returns the bytes of b as a string, without copying them. This is safe for a search, which
+// keeps no reference to its text.
 func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // MatchString reports whether s holds a match.
@@ -47,7 +48,7 @@ func (re *Compiled) Match(b []byte) bool { return re.Own.MatchString(View(b)) }
 //
 //go:noinline
 func (re *Compiled) AppendGroups(dst []int, s string) []int {
-	// A pattern with groups hides this method, so here the match is all there is.
+	// The type of a pattern with groups overrides this method, so here there is only group 0.
 	if start, end := re.first(s); start >= 0 {
 		return append(dst, start, end)
 	}
@@ -59,8 +60,8 @@ func (re *Compiled) AppendGroupsBytes(dst []int, b []byte) []int {
 	return re.AppendGroups(dst, View(b))
 }
 
-// SpareCapacity returns the n places after dst, so that a search writes groups where
-// they are wanted. It returns nil if there are fewer.
+// SpareCapacity returns the n elements that follow dst within its capacity, or nil if there are
+// fewer. A search can then write its groups where AppendGroups wants them.
 func SpareCapacity(dst []int, n int) []int {
 	if Full(dst, n) {
 		return nil
@@ -68,7 +69,8 @@ func SpareCapacity(dst []int, n int) []int {
 	return dst[len(dst):][:n]
 }
 
-// Appended returns dst with groups, which may be in its SpareCapacity already, unless their search gave a start of -1.
+// Appended returns dst with groups appended, or dst unchanged if start is -1, which means no match.
+// groups may already lie in the [SpareCapacity] of dst.
 func Appended(dst, groups []int, start int) []int {
 	switch {
 	case start < 0:
@@ -136,7 +138,8 @@ func (re *Compiled) FindStringSubmatch(s string) []string {
 	return cutGroups(re.FindStringSubmatchIndex(s), cutString(s))
 }
 
-// FirstGroup returns the text of the first candidate that has any.
+// FirstGroup returns the text of the first of the numbered groups in candidates that is not empty,
+// or "". Parse uses it where several groups share a name.
 func FirstGroup(s string, groups []int, candidates ...int) string {
 	for _, group := range candidates {
 		if groups[2*group] < groups[2*group+1] {

@@ -2,15 +2,17 @@ package matching
 
 import "iter"
 
-// successive steps through the matches of one text.
+// successive iterates over the successive matches in one text, by the rules of FindAll.
 type successive struct {
-	from   int // where the next search begins
-	barred int // one more than the end of the last match: no empty match counts there
+	from int // where the next search begins
+	// barred is the end of the last match plus 1, or 0 before the first. An empty match at that end
+	// is skipped.
+	barred int
 	cursor Cursor
 }
 
-// fromFirst starts at the first match, so that a text without one costs no
-// room for groups.
+// fromFirst returns an iterator that starts at the first match in s. Looking for that match without
+// groups first spares a text with no match any allocation.
 func (re *Compiled) fromFirst(s string) successive {
 	start, _ := re.first(s)
 	if start < 0 {
@@ -19,7 +21,8 @@ func (re *Compiled) fromFirst(s string) successive {
 	return successive{from: start}
 }
 
-// next returns the following match, or -1.
+// next returns the start and end of the next match, or -1 and -1. It fills groups unless that is
+// nil.
 func (m *successive) next(re *Compiled, s string, groups []int) (start, end int) {
 	for m.from <= len(s) {
 		start, end, m.cursor = re.Search(s, m.from, m.cursor, groups)
@@ -54,7 +57,8 @@ func (re *Compiled) Spans(s string) iter.Seq2[int, int] {
 // SpansBytes is Spans for bytes, which it does not copy.
 func (re *Compiled) SpansBytes(b []byte) iter.Seq2[int, int] { return re.Spans(View(b)) }
 
-// spans is successive.next in one loop, which keeps its state in registers.
+// spans yields each match. It repeats the logic of successive.next in a single loop, so that the
+// state stays in registers.
 func (re *Compiled) spans(s string, yield func(int, int) bool) {
 	var cursor Cursor
 	for start, end, from, last := 0, 0, 0, -1; from <= len(s); last = end {
@@ -72,8 +76,9 @@ func (re *Compiled) spans(s string, yield func(int, int) bool) {
 	}
 }
 
-// rows hands out slices of one width, cut from blocks so that they take few
-// allocations. Blocks stop doubling, since a row that is kept keeps its block.
+// rows allocates slices of width elements. It cuts them from larger blocks, to save allocations.
+// The size of a block doubles only up to a limit, because a caller who keeps one slice keeps its
+// whole block in memory.
 type rows[T int | string | []byte] struct {
 	width, perBlock int
 	free            []T
@@ -90,7 +95,8 @@ func (r *rows[T]) take() []T {
 	return row
 }
 
-// pushed appends item, doubling a full slice where append would add a quarter.
+// pushed appends item to list. It doubles the capacity of a full list, where append would add only
+// a quarter.
 func pushed[T string | []byte | []int | []string | [][]byte](list []T, item T) []T {
 	if len(list) == cap(list) {
 		list = append(make([]T, 0, max(2*len(list), 4)), list...)

@@ -28,7 +28,7 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 	}
 	out = append(out, src[copied:]...)
 	if cap(out) > 2*len(out)+spare {
-		out = bytes.Clone(out) // or a small result would hold as much memory as its input
+		out = bytes.Clone(out) // Without the copy, a small result would hold on to as much memory as its input.
 	}
 	return out, true
 }
@@ -36,7 +36,7 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 func (re *Compiled) replaceInString(src string, groups []int, write func([]byte, int, int) []byte) string {
 	out, matched := re.replace(src, groups, write)
 	if matched {
-		return View(out) // nothing else holds out
+		return View(out) // safe, since no other reference to out exists
 	}
 	return src
 }
@@ -53,7 +53,8 @@ func (re *Compiled) replaceInBytes(src []byte, groups []int, write func([]byte, 
 	return out
 }
 
-// groupsFor returns room for the groups if template can refer to them.
+// groupsFor allocates a slice for the groups of a match if template contains a $. Otherwise it
+// returns nil.
 func (re *Compiled) groupsFor(template string) []int {
 	if !strings.Contains(template, "$") {
 		return nil
@@ -152,7 +153,8 @@ func cutReference(text string) (name, rest string) {
 	return name, rest
 }
 
-// referent returns the group of match that name stands for, or -1.
+// referent returns the number of the group that a template's $name refers to. It returns -1 if no
+// such group took part in match.
 func (re *Compiled) referent(name string, match []int) int {
 	present := func(group int) bool { return group < len(match)/2 && match[2*group] >= 0 }
 	if number, ok := groupNumber(name); ok {

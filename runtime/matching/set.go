@@ -12,42 +12,51 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Set is a [rulegen.RegexSet]. Its fields are for generated code to set.
+// Set implements [rulegen.RegexSet]. Generated code sets its exported fields.
 //
-// Most patterns hold a few rare bytes. One scan of the text finds those [Factors], and a pattern
-// is run only outwards from its own. The other patterns share automata, or are searched for alone.
-// Automata are worked out as texts need them, and kept. Whatever outgrows its memory, or reads
-// more than the text is long, is left to the pattern's [Engine], so time stays linear in the text.
+// Most patterns contain a few rare bytes, their literal [Factors]. One scan of the text finds
+// those, and a pattern is run only outwards from an occurrence of one of its own. The other
+// patterns share automata, or are searched for one by one. The package comment has a worked
+// example.
 //
 //rulegen:keep rulegen.RegexSet
 type Set struct {
 	Patterns []Pattern
-	// CharSets are the long words of programs, such as that for \pL. A Program has @n in offset of the n-th.
+	// CharSets holds the long definitions of character sets, such as that of \pL, so that patterns
+	// can share them. In a Pattern's Program, the word @n stands for CharSets[n].
 	CharSets []string
-	// The patterns that have no factors: those that start where the text does, those that end
-	// where it does, the rest that share automata, and those that cannot.
+	// These list the patterns that have no literal factors. Starting patterns are anchored at the
+	// start of the text, and Ending patterns at its end. Seeking patterns can match anywhere, and
+	// share automata that read the whole text. Alone patterns would make a shared automaton too
+	// large, so each has its own search.
 	Starting, Ending, Seeking, Alone []uint32
 	Factors                          Factors
-	// CacheBytes is how many bytes of states an automaton may keep, beyond what the size of its patterns calls for.
+	// CacheBytes is how much memory one automaton may fill with states. An automaton for many
+	// instructions gets more on top.
 	CacheBytes int
 
-	prepare     sync.Once
+	prepare sync.Once
+	// one for each pattern, made when first needed
 	members     []atomic.Pointer[member]
-	entryPoints []entryPoints // of each factor
-	// Long texts have exact unions, and short ones relaxed ones: see [relaxGaps].
+	entryPoints []entryPoints // one for each literal factor
+	// exact and relaxed are two sets of unions for the Starting, Ending and Seeking patterns. A
+	// long text uses the exact ones. A short text uses the relaxed ones, which have fewer states:
+	// see [relaxGaps].
 	exact, relaxed []*union
-	lexer          union // of all patterns, for At
+	lexer          union // the union of all patterns, for At
 	searches       sync.Pool
 }
 
 // Pattern is one pattern of a [Set].
 type Pattern struct {
 	Name, Source string
-	// Groups has, for each group after 0, a comma and its name.
+	// Groups lists the names of the groups from group 1 on, each after a comma.
 	Groups string
-	// Unverified makes any hit of a factor count as a match. It is for [Mark], where a rule runs the pattern anyway.
+	// Unverified makes every occurrence of one of the pattern's literal factors count as a match.
+	// The index of a rule set asks for this, through [Mark], where a rule will run the pattern
+	// itself anyway.
 	Unverified bool
-	// Literal is set where the pattern is that text and nothing else.
+	// Literal, unless empty, is the only text that the pattern matches.
 	Literal string
 	// Program and Anchored are as in an [Engine].
 	Program  string
@@ -56,13 +65,15 @@ type Pattern struct {
 
 var _ rulegen.RegexSet = (*Set)(nil)
 
-// member is a pattern that has been needed by itself. It is its Regex.
+// member holds what is needed to run one pattern by itself: its Engine and its verifiers. It is
+// also the value that [Set.Regex] returns.
 type member struct {
 	Compiled
 	engine    Engine
 	verifiers [len(longGaps)]func() verifier
 }
 
+// ready sets up the unions and the empty tables on first use. It builds no automaton yet.
 func (set *Set) ready() {
 	set.prepare.Do(func() {
 		set.members = make([]atomic.Pointer[member], len(set.Patterns))
@@ -75,7 +86,8 @@ func (set *Set) ready() {
 		}
 		share(set.Starting, eachHere, math.MaxInt)
 		share(set.Ending, eachBack, math.MaxInt)
-		// The states of patterns that seek multiply, and each new one costs a visit to them all.
+		// In an unanchored union the patterns multiply each other's states, and computing a new
+		// state visits every pattern. So such a union is kept small.
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
 		set.lexer.set, set.lexer.goal, set.lexer.cacheBytes, set.lexer.longGap = set, preferred, set.CacheBytes, math.MaxInt
@@ -85,7 +97,8 @@ func (set *Set) ready() {
 	})
 }
 
-// program returns that of pattern i, as an [Engine] takes it.
+// program returns the program of pattern i with its shared character sets filled in, as an [Engine]
+// takes it.
 func (set *Set) program(i int) string {
 	words := strings.Split(set.Patterns[i].Program, " ")
 	for k, word := range words {
@@ -96,6 +109,7 @@ func (set *Set) program(i int) string {
 	return strings.Join(words, " ")
 }
 
+// member returns the member for pattern i, which it makes on first use.
 func (set *Set) member(i int) *member {
 	if m := set.members[i].Load(); m != nil {
 		return m
@@ -103,7 +117,8 @@ func (set *Set) member(i int) *member {
 	p, program := &set.Patterns[i], set.program(i)
 	m := &member{engine: Engine{Program: program, Anchored: p.Anchored, Shortcut: Backtrack}}
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Own: m}
-	// Together, the automata of all patterns may take several times the cacheBytes of a shared one.
+	// Each verifier gets a fraction of CacheBytes. Those of all patterns together may take several
+	// times CacheBytes.
 	cacheBytes := set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)
 	for level, longGap := range longGaps {
 		m.verifiers[level] = sync.OnceValue(func() verifier { return newVerifier(program, cacheBytes, longGap) })
@@ -195,7 +210,8 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 // At returns the first pattern that has a match starting exactly at offset, and where that ends.
 // ^ and \b see the text before offset. Nothing starts inside a character, or outside s.
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
-	// Nearly always, a token is ASCII and its transitions are known.
+	// A fast path for the usual token, which is ASCII and needs only transitions that are already
+	// computed.
 	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
 		state, last, _, end := d.lex(d.starts[d.contexts[s[offset-1]]%ContextCount].Load(), unknown, s, offset, 0)
 		if state&goesOn == 0 && last != unknown {

@@ -8,41 +8,54 @@ import (
 	"unicode/utf8"
 )
 
-// goal is what a [lazyDFA] looks for.
+// goal is the kind of match that a [lazyDFA] looks for.
 type goal uint8
 
 const (
-	preferred    goal = iota // the match that regexp would prefer among those that start here, the first pattern's first
-	eachHere                 // the earliest end of each pattern's matches that start here
-	eachAnywhere             // the same, wherever they start
-	eachBack                 // reading backwards, the latest start of each pattern's matches that end here
-	allStarts                // reading backwards, all starts
+	// preferred is the match that regexp would prefer among those that start here. An earlier
+	// pattern beats a later one.
+	preferred    goal = iota
+	eachHere          // eachHere is the earliest end of a match that starts here, for each pattern.
+	eachAnywhere      // eachAnywhere is the earliest end of a match that starts anywhere, for each pattern.
+	eachBack          // eachBack reads backwards. It is the latest start of a match that ends here, for each pattern.
+	allStarts         // allStarts reads backwards. It is every start of a match, not only the latest.
 )
 
 func (g goal) backwards() bool { return g >= eachBack }
 
-// A lazyDFA is a deterministic automaton that works out each transition when a text first needs it.
-// All goroutines share it, and only working out takes a lock. It learns of a match one character late.
+// A lazyDFA is a deterministic automaton that computes each transition when a text first needs it.
+// All goroutines share it, and only computing a transition takes a lock. It reports a match one
+// character late, because an assertion at the end of the match depends on the next character.
 //
-// A state is the offset of its row in the cells. A row has a cell that is always unknown, one for each
-// class of the alphabet, and then the state's number, how many programs matched, and their indexes.
+// Each state stands for a list of threads, which are the NFA instructions that the text so far has
+// led to. A state is represented by the offset of its row in cells. A row holds, in order:
+//
+//   - one cell that is always unknown, which is looked up for any byte beyond ASCII;
+//   - the next state for each class of the alphabet;
+//   - the index of the state's key in keys;
+//   - the number of programs that have just matched, and then their indexes.
 type lazyDFA struct {
-	cells    atomic.Pointer[[]uint32] // replaced as they grow; a state keeps its offset
-	classes  [256]uint8               // the cell for each ASCII byte, and 0 for the others
+	// cells holds the rows. It is replaced by a larger copy when it fills up, and each state keeps
+	// its offset.
+	cells   atomic.Pointer[[]uint32]
+	classes [256]uint8 // for each byte, the index of its cell in a row
+	// the context of each byte
 	contexts [256]Context
-	width    uint32      // of a row, up to the state's number
-	starts   firstStates // of all entries
+	width    uint32      // the number of cells in a row before the key's index
+	starts   firstStates // the start states for running all programs from their entries
 	alphabet *Alphabet
 	goal     goal
 	*nfa
 
-	build      sync.Mutex
+	// guards the fields after full
+	build sync.Mutex
+	// set once a new state has been refused for lack of memory
 	full       atomic.Bool
-	cacheBytes int // bytes that new states may still take
-	used       int // cells
+	cacheBytes int // the memory that new states may still take
+	used       int // how many cells are in use
 	keys       []string
-	known      map[string]uint32 // states by key
-	// Memory for working out a transition:
+	known      map[string]uint32 // the state for each key
+	// The remaining fields are scratch memory for computing a transition.
 	closure          Closure
 	threads, matches []int32
 	// runSeen holds, for each run, the last call of prune that came to it. prunings counts the calls.
@@ -51,19 +64,28 @@ type lazyDFA struct {
 	key      []byte
 }
 
-// A row is placed so that the low bits of its offset say what kind of state it is.
+// Rows are aligned so that the two low bits of a state are flags. A search can then test a state
+// without loading its row.
 const (
-	goesOn  uint32 = 1 // something may yet match
+	goesOn  uint32 = 1 // a longer text may still match
 	isMatch uint32 = 2 // a match ended before the character just read
-	kinds   uint32 = 4
-	unknown uint32 = 0 // not worked out; or, where one is asked for, there is no cacheBytes for it
+	// state%kinds gives the two flags
+	kinds uint32 = 4
+	// unknown in a cell marks a transition that is not computed yet. As a function's result, it
+	// means that the automaton has no memory left for the state.
+	unknown uint32 = 0
 )
 
-const countCell, matchedCell = 1, 2 // after a row's classes
+// The positions of the number of matched programs and of the first such program, counted from the
+// end of a row's transitions.
+const countCell, matchedCell = 1, 2
 
-// firstStates remembers the states in which some threads begin, by the context of the character that is not read.
+// firstStates caches the start states for one list of threads. There is one for each look-behind
+// context, which is the context of the neighbouring character that will not be read.
 type firstStates [ContextCount]atomic.Uint32
 
+// newLazyDFA returns an automaton with no states yet. It may fill cacheBytes with states, and more
+// if n is large.
 func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	d := &lazyDFA{nfa: n, goal: goal, alphabet: alphabetOf(n.instructions), used: 1, known: map[string]uint32{}}
 	d.closure, d.runSeen = NewClosure(n.instructions), make([]uint32, len(n.instructions)+1)
@@ -71,7 +93,8 @@ func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	for b, class := range d.alphabet.ASCII {
 		d.classes[b], d.contexts[b] = uint8(1+class), d.alphabet.Contexts[class]
 	}
-	// Patterns that never overlap still need a state for each instruction, as a trie does.
+	// Even patterns that never overlap need a state for each instruction, as a trie does. So the
+	// allowance grows with the NFA, up to mostGrowth times cacheBytes.
 	const cellsBeside, mostGrowth, fewStates = 32, 8, 4
 	state := 4 * (int(d.width) + cellsBeside)
 	d.cacheBytes = cacheBytes + min(2*len(n.instructions)*state, mostGrowth*cacheBytes) + fewStates*state
@@ -79,6 +102,7 @@ func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	return d
 }
 
+// get returns the start state for threads in the given look-behind context.
 func (f *firstStates) get(d *lazyDFA, threads []int32, behind Context) uint32 {
 	if state := f[behind%ContextCount].Load(); state != unknown {
 		return state
@@ -86,6 +110,7 @@ func (f *firstStates) get(d *lazyDFA, threads []int32, behind Context) uint32 {
 	return f.workOut(d, threads, behind)
 }
 
+// workOut is the slow path of get: it makes the start state, and caches it.
 func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind Context) uint32 {
 	d.build.Lock()
 	defer d.build.Unlock()
@@ -94,6 +119,7 @@ func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind Context) uint3
 	return state
 }
 
+// contextBefore returns the context of the character before position i.
 func (d *lazyDFA) contextBefore(s string, i int) Context {
 	if i == 0 {
 		return EdgeContext
@@ -101,14 +127,15 @@ func (d *lazyDFA) contextBefore(s string, i int) Context {
 	return d.contexts[s[i-1]]
 }
 
-// matched returns the programs that a state has found.
+// matched returns the indexes of the programs whose match a state reports.
 func (d *lazyDFA) matched(state uint32) []uint32 {
 	after := (*d.cells.Load())[state+d.width:]
 	return after[matchedCell:][:after[countCell]]
 }
 
-// forward reads from i to the next state that is a match or goes no further. It
-// returns that, and the position after what it read. The end of s counts as a character.
+// forward reads s from position i until it reaches a state that reports a match, is dead, or is
+// unknown. It returns that state, and the position after the last character read. The end of s is
+// read as one more character.
 func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 	for state != unknown {
 		cells, next := *d.cells.Load(), unknown
@@ -131,8 +158,9 @@ func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
 	return state, i
 }
 
-// lex reads from i for as long as the transitions are known and go on. It keeps the last state that
-// is a match, and where that match ends.
+// lex is the inner loop of [Set.At]. It reads from position i until the state is dead, the text
+// ends, or a transition is not computed yet. It returns the new values of state, last, i and end,
+// where last is the latest state that reported a match, and end is where that match ended.
 func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _, _ int) {
 	cells := *d.cells.Load()
 	for uint(i) < uint(len(s)) && state&goesOn != 0 {
@@ -140,7 +168,9 @@ func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _,
 		if next == unknown {
 			break
 		}
-		// In a comment or a name the state stays, and then no step waits for the one before it.
+		// Inside a token such as a name or a comment, the state often stays the same. This loop
+		// skips such bytes with loads that do not depend on each other, so the processor can
+		// overlap them.
 		if next == state {
 			for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.classes[s[i+1]])]) == state {
 				i++
@@ -154,7 +184,8 @@ func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _,
 	return state, last, i, end
 }
 
-// backward is forward for the text before i. It also returns where the last character that it read ends.
+// backward is like forward, but reads from position i towards the start of s. It returns the state,
+// and the positions before and after the last character read.
 func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, after int) {
 	for cells := *d.cells.Load(); ; {
 		next, width := unknown, 1
@@ -174,6 +205,8 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 	}
 }
 
+// stepAt returns the state that the character at position i leads to, and the width of that
+// character.
 func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int) {
 	class, width := 0, 1
 	if i < len(s) && s[i] < utf8.RuneSelf {
@@ -184,7 +217,8 @@ func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int)
 	return d.step(state, class), width
 }
 
-// step returns the state that a class leads to.
+// step returns the state that a character of the given class leads to, and computes that transition
+// if it is new.
 func (d *lazyDFA) step(state uint32, class int) uint32 {
 	cell := state + 1 + uint32(class)
 	if next := atomic.LoadUint32(&(*d.cells.Load())[cell]); next != unknown || d.full.Load() {
@@ -201,7 +235,9 @@ func (d *lazyDFA) step(state uint32, class int) uint32 {
 	return next
 }
 
-// follow sets d.matches and d.threads to what the state with a key leads to by a class.
+// follow computes one transition of the subset construction. From the state with the given key, it
+// takes the epsilon closure and then consumes a character of the class. It leaves the programs that
+// match before that character in d.matches, and the threads after it in d.threads.
 func (d *lazyDFA) follow(key string, class int) {
 	behind, ahead, char := Context(key[0]), d.alphabet.Contexts[class], d.alphabet.sample[class]
 	if d.goal.backwards() {
@@ -234,12 +270,15 @@ func (d *lazyDFA) beginClosure() {
 	}
 }
 
-// prune puts the threads in order, and drops those that could tell nothing new.
+// prune sorts d.matches and d.threads, and drops the threads that cannot change the result, so that
+// fewer distinct states arise. It must not be used where the order of threads is an order of
+// preference.
 func (d *lazyDFA) prune() {
 	slices.Sort(d.matches)
 	slices.Sort(d.threads)
 	d.threads = slices.Compact(d.threads)
-	// Of the threads in one run, that with the most iterations left will do for all.
+	// Among the threads inside one x{0,n}, the thread with the most iterations left can match
+	// whatever the others can.
 	d.prunings++
 	outrun := func(pc int32) bool {
 		run := d.runs[pc]
@@ -265,7 +304,8 @@ func (d *lazyDFA) prune() {
 	}
 }
 
-// looksBehind reports whether a state with these threads may test an assertion before it reads on.
+// looksBehind reports whether the epsilon closure of threads meets an assertion. If it does not,
+// the state needs no look-behind context.
 func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
 	d.beginClosure()
 	d.closure.pending = append(d.closure.pending, threads...)
@@ -278,11 +318,14 @@ func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
 	return looks
 }
 
-// A key is words of four bytes: a context and whether the state goes on, the matches, and the threads.
-// All but the threads have this in their last byte.
+// A key identifies a state. It is a list of four-byte words: first the look-behind context and the
+// flag goesOn, then the programs that matched, and then the threads. Each word that is not a thread
+// has matchMark in its last byte.
 const matchMark = 0x80
 
-// intern returns the state for its parts, or unknown if it is new and there is no cacheBytes.
+// intern returns the state with the given look-behind context, matches and threads, and adds it if
+// it is new. alive says whether reading should go on from the state. intern returns unknown if a
+// new state does not fit in the cache.
 func (d *lazyDFA) intern(behind Context, matches, threads []int32, alive bool) uint32 {
 	kind := uint32(0)
 	if alive {

@@ -6,18 +6,21 @@ import (
 	"slices"
 )
 
-// nfa is the programs of some patterns as one, in the form that a [lazyDFA] is made from.
+// nfa holds the programs of several patterns side by side, as the input of a [lazyDFA]. The Arg of
+// each OpMatch is the index of its program.
 type nfa struct {
 	instructions []Instruction
-	firsts       []int32 // of each program. The arg of a match is its program's index here.
-	entries      []int32 // where each program is entered
-	exactWithin  []int   // of each program, as [relaxGaps] gives it
-	// runs gives the splits of each x{0,n} one number, and others 0. Whatever can match from one
-	// of them can match from one that is read earlier.
+	firsts       []int32 // the first instruction of each program
+	entries      []int32 // the instruction at which each program starts to run
+	exactWithin  []int   // for each program, the result of [relaxGaps]
+	// runs identifies the counted loops. The splits of one x{0,n} share a number, and all other
+	// instructions have 0. Whatever can match from one split of such a run can also match from a
+	// split that is read earlier, since more iterations are left there.
 	runs []int32
 }
 
-// add puts a program beside the others, reversed if the goal needs that.
+// add appends a program, given in text form, to n. It relaxes the gaps of at least longGap
+// iterations, and reverses the program if the goal reads backwards.
 func (n *nfa) add(program string, goal goal, longGap int) {
 	own := decodeProgram(program).instructions
 	n.exactWithin = append(n.exactWithin, relaxGaps(own, longGap))
@@ -46,13 +49,16 @@ func (n *nfa) add(program string, goal goal, longGap int) {
 	n.entries, n.firsts = append(n.entries, base+int32(entry)), append(n.firsts, base)
 }
 
-// A optionalIteration is a split of some x{0,n}, which either consumes x or leaves.
+// An optionalIteration describes one of the n splits of a counted loop x{0,n}. The split either
+// goes to consumer, the instruction for x, or leaves the loop for exit.
 type optionalIteration struct {
 	consumer, exit int32
-	first          int32 // the split of the first optionalIteration
-	iterations     int32 // that are left, with this one; 0 for any other instruction
+	first          int32 // the split of the loop's first iteration
+	iterations     int32 // how many are left, including this one
 }
 
+// runsOf finds the counted loops over one character in a program. The result has an element for
+// each instruction, which is zero unless the instruction is a split of such a loop.
 func runsOf(program []Instruction) []optionalIteration {
 	runs := make([]optionalIteration, len(program))
 	for pc, split := range slices.Backward(program) {
@@ -82,8 +88,10 @@ func runsOf(program []Instruction) []optionalIteration {
 	return runs
 }
 
-// relaxGaps turns x{0,n} into x* where n is longGap or more, which spares an automaton a state for each count.
-// The program then matches more, but the same for as many characters as it returns; or as before, if that is 0.
+// relaxGaps rewrites each x{0,n} with n of at least longGap into x*, which saves a DFA from having
+// states for every count. The program then matches more than before. relaxGaps returns the least
+// such n: a match of up to that many characters is still a match of the original program. It
+// returns 0 if it changed nothing.
 func relaxGaps(program []Instruction, longGap int) (exactWithin int) {
 	runs := runsOf(program)
 	for pc, r := range runs {
@@ -99,15 +107,18 @@ func relaxGaps(program []Instruction, longGap int) (exactWithin int) {
 	return exactWithin
 }
 
-// reversed returns a program that reads backwards from entry, and matches where the given one
-// begins. Its instruction pc stands just before that instruction of the given one.
+// reversed returns a program that matches the same texts as forward, read from right to left, and
+// the instruction at which it starts. Instruction pc of the result stands for the position just
+// before instruction pc of forward, so both programs can be entered at the same literal factor.
+// OpSave serves as a plain jump in the result.
 func reversed(forward []Instruction, runs []optionalIteration) (back []Instruction, entry int) {
 	back = slices.Repeat([]Instruction{{Op: OpFail}}, len(forward))
 	add := func(in Instruction) int32 {
 		back = append(back, in)
 		return int32(len(back) - 1)
 	}
-	// link adds a way on from an instruction.
+	// link makes way one of the continuations of instruction from. If from already has one, it
+	// becomes a split.
 	link := func(from int32, way Instruction) {
 		if back[from].Op != OpFail {
 			first, second := way.Next, add(back[from])
@@ -125,7 +136,8 @@ func reversed(forward []Instruction, runs []optionalIteration) (back []Instructi
 		case in.Op == OpMatch:
 			entry = pc
 		case r.iterations > 0 && int(r.first) != pc:
-			// Read backwards, a run is also entered at one end and left from any optionalIteration.
+			// Give the reversed x{0,n} the same shape as a forward one: entered at one end, and
+			// left from any iteration.
 			link(r.consumer, jump)
 			link(int32(pc), Instruction{Op: OpSave, Next: r.first})
 		case in.Op == OpSplit:

@@ -2,69 +2,86 @@ package matching
 
 import "math/bits"
 
-// Factors are stretches of up to eight bytes, of which every match of some pattern passes through one.
+// Factors holds the tables by which one scan finds the literal factors of a set's patterns. A
+// literal factor is a string of up to eight bytes, some of which may vary. Every match of a pattern
+// contains one of that pattern's factors.
 //
-// They are shared among eight buckets, by how many of their first bytes are fixed. A first step
-// raises a candidate for the buckets whose factors may stand at a position. A hash of the bits that
-// all factors of that bucket fix then leads to the few that are compared with the text.
+// The factors are divided into eight buckets, by how many of their first bytes are fixed. The scan
+// has three steps, each of which sees fewer positions than the one before:
+//
+//  1. Filter or Grams finds the candidates: the positions, each with a bucket, at which a factor may begin.
+//  2. The bytes at a candidate are masked, hashed, and tested in BitFilter.
+//  3. Slots leads from that hash to a few factors in List, which are compared with the text.
 type Factors struct {
-	// Filter is the first step where the factors are few. It raises a candidate for all Buckets.
+	// Filter finds the candidates if the factors are few. It does not tell buckets apart, so each
+	// of its candidates counts for every bucket that has a bit in Buckets.
 	Filter interface {
 		Next(s string, from int) (base int, mask uint64)
 	}
 	Buckets uint8
-	// Grams is the first step otherwise. A gram is what GramMask leaves of four bytes: three or all,
-	// without the bit that tells a letter's cases apart. The entry at its [GramHash] has bit 8*(3-k)+b
-	// set if no factor of bucket b has that gram at offset k, for k up to 3. The length is a power
-	// of two. It is consulted at every Stride-th byte, 1 or 2.
+	// Grams finds the candidates if Filter is nil. It is a hash table of n-grams, whose length is a
+	// power of two. An n-gram is four bytes of text ANDed with GramMask, which keeps three or four
+	// bytes and clears the bit that tells a letter's cases apart. The entry at an n-gram's
+	// [GramHash] has bit 8*(3-k)+b set if no factor of bucket b has that n-gram at offset k, for k
+	// from 0 to 3. The table is consulted at every Stride-th byte, where Stride is 1 or 2.
 	Grams                []uint32
 	GramMask, Multiplier uint32
 	Stride               int
 
-	Masks [8]uint64 // of each bucket
-	// BitFilter has the bit of each factor's [SlotHash] set. Its length is a power of two.
+	Masks [8]uint64 // Masks holds, for each bucket, the bits of eight bytes that are fixed in all its factors.
+	// BitFilter has a bit set for the [SlotHash] of each factor. Its length is a power of two.
 	BitFilter []uint64
-	// Slots gives, at a hash over 64, the first factor with that and then the first with a
-	// higher one. Its length is one more than a power of two.
+	// Slots is the hash table of the factors. A factor's slot is its SlotHash divided by 64, modulo
+	// len(Slots)-1, which is a power of two. Slot n holds the factors from Slots[n] to just before
+	// Slots[n+1].
 	Slots []uint32
-	// List has three words for each factor: a mask of eight bytes, what those must leave of
-	// the text, and its owner. That is its pattern times 1<<32, plus its role, plus its
-	// instruction or, for a Literal, its offset in that.
+	// List has three words for each factor. Eight bytes of text, ANDed with the first word, must
+	// equal the second. The third word is the number of the pattern times 1<<32, plus the factor's
+	// role, plus the instruction that consumes the factor's first character. For a pattern with a
+	// Literal, the factor's offset in the Literal replaces the instruction.
 	List []uint64
 }
 
 const factorWords = 3
 
-// The roles of a factor. With neither, each hit is verified.
+// The roles of a literal factor in a pattern with a long gap, such as begin.*end. Verifying "end"
+// means reading back across the gap, so it is done only if the scan has already seen "begin". A
+// factor with neither role is verified at every occurrence.
 const (
-	isAfterGap  = 1 << 30 // no match comes to it without having passed a gate of its pattern
+	isAfterGap = 1 << 30 // verified only after one of the pattern's isBeforeGap factors was seen
+	// never verified; only noted as seen
 	isBeforeGap = 1 << 31
 )
 
-// owner returns the pattern of a factor, and its instruction or offset.
+// owner returns the number of the pattern that a factor belongs to, and where the factor lies in
+// the pattern: at an instruction or, for a Literal, at a byte offset.
 func (w *Factors) owner(factor int) (pattern, offset int) {
 	word := w.List[factor*factorWords+2]
 	return int(word >> 32), int(word % isAfterGap)
 }
 
-// GramHash hashes a gram to 15 bits.
+// GramHash hashes an n-gram to 15 bits. The generator picks the multiplier for each set.
 func GramHash(gram, multiplier uint32) uint { return uint(gram * multiplier >> 17) }
 
-// SlotHash hashes what the mask of a bucket leaves of eight bytes.
+// SlotHash hashes eight bytes that have been ANDed with the mask of a bucket, together with the
+// number of that bucket.
 func SlotHash(masked uint64, bucket uint) uint {
 	high, low := bits.Mul64(masked+uint64(bucket), 0x9E3779B97F4A7C15)
 	return uint((high ^ low) >> 16 & (1<<31 - 1))
 }
 
-// The first step reads a batch of text at a time, and has no branch on it. For each 8 positions
-// it gives a candidate, with bit 8*k+b set if a factor of bucket b may stand at the k-th.
+// The scan finds candidates for a batch of text at a time, with no branch that depends on the text.
+// The result has one word for every 8 positions, in which bit 8*k+b is set if a factor of bucket b
+// may begin at the k-th position.
 const (
+	// the most words in the result for one batch
 	candidateBatch = 64
-	gramBlock      = 32 // a batch is whole blocks, and then gramLag more bytes
-	gramLag        = 3  // the candidates of a batch begin this far before it
+	gramBlock      = 32 // a batch is whole blocks of this size, plus gramLag bytes
+	gramLag        = 3  // how many bytes before a batch its first candidate may lie
 )
 
-// scan verifies every factor that stands in the text, from the left.
+// scan finds each occurrence of a literal factor in the text, from left to right, and verifies its
+// pattern there.
 func (search *setSearch) scan() {
 	w, s := &search.set.Factors, search.text
 	if w.Filter != nil {
@@ -96,8 +113,10 @@ func (search *setSearch) scan() {
 	}
 }
 
-// findCandidatesPortable fills candidates, and returns a bit for each that is not zero. before is what the
-// grams before the batch refuse of its first positions, and after is the same for the next batch.
+// findCandidatesPortable looks up the n-grams of a batch, and fills candidates. In nonZero it
+// returns a bit for each word of candidates that has any bit set. An n-gram also rules out
+// positions a few bytes before it, so some bits carry over between batches: before holds the bits
+// ruled out by the previous batch, and after holds those for the next.
 func findCandidatesPortable(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64) {
 	grams, mask, multiplier := w.Grams, w.GramMask, w.Multiplier
 	if len(grams) == 0 {
@@ -120,10 +139,13 @@ func findCandidatesPortable(w *Factors, batch string, before uint64, candidates 
 	return nonZero, before
 }
 
-// verifyCandidates verifies the factors that the nonZero candidates are right about. Their positions count from base.
+// verifyCandidates takes each bit in search.candidates through the bit filter and, if it passes,
+// compares the factors there. nonZero marks the words that have any bit set, and base is the
+// position that the first bit stands for.
 func (search *setSearch) verifyCandidates(base int, nonZero uint64) {
 	w, s := &search.set.Factors, search.text
-	// Whether a candidate has a second bit cannot be foreseen, so one loop takes the bits of all.
+	// One flat loop takes the bits of all words. A nested loop would branch on whether a word has a
+	// second bit, which the processor cannot predict.
 	for nonZero != 0 {
 		n := uint(bits.TrailingZeros64(nonZero)) % candidateBatch
 		candidate := search.candidates[n]
@@ -142,7 +164,8 @@ func (search *setSearch) verifyCandidates(base int, nonZero uint64) {
 	}
 }
 
-// compare verifies those factors of a slot that the eight bytes at a position fit.
+// compare tests each factor in a slot against word, which is the eight bytes at position at. It
+// verifies the pattern of each factor that fits, or notes the factor if it stands before a gap.
 func (search *setSearch) compare(at int, word uint64, slot uint) {
 	w := &search.set.Factors
 	for factor := int(w.Slots[slot]); factor < int(w.Slots[slot+1]); factor++ {
@@ -159,7 +182,8 @@ func (search *setSearch) compare(at int, word uint64, slot uint) {
 	}
 }
 
-// eightBytes returns the start of s with its first byte lowest, and zeros past its end.
+// eightBytes returns the first eight bytes of s as a little-endian number. It pads a shorter s with
+// zeros.
 func eightBytes(s string) (word uint64) {
 	if len(s) >= 8 {
 		return load8(s, 0)

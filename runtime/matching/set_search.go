@@ -8,46 +8,54 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// question is what a search of a set is for.
+// question is what the caller of a search wants to know. A narrower question lets the search stop
+// sooner.
 type question uint8
 
 const (
+	// whether any pattern matches
 	askAny question = iota
+	// the lowest-numbered pattern that matches
 	askFirst
+	// all the patterns that match
 	askWhich
+	// all the patterns that match, and where
 	askWhere
 )
 
-// setSearch is the memory of one search of a [Set].
+// setSearch is the working memory and the result of one search of a [Set]. It is pooled.
 type setSearch struct {
 	set      *Set
 	text     string
 	question question
 
 	found        []uint64 // a bit for each pattern that matches
-	decided      []uint64 // a bit for each pattern whose factors can tell nothing more
-	sawBeforeGap []uint64 // a bit for each pattern of which a gate has been seen
+	decided      []uint64 // a bit for each pattern that needs no more verifying
+	sawBeforeGap []uint64 // a bit for each pattern with an isBeforeGap factor seen
 	least        int      // the lowest pattern found, or the number of patterns
-	wanted       int      // patterns from this one on cannot change the verifyCandidates
+	wanted       int      // patterns from this number on cannot change the answer
 
-	notes      []note   // by pattern
+	notes      []note   // one for each pattern
 	noted      []uint32 // the patterns whose note is not zero
-	zones      []zone   // the first stands for none
+	zones      []zone   // of all patterns; index 0 stands for no zone
 	streams    []stream
 	candidates [candidateBatch]uint64
 }
 
 // note is what a search remembers of one pattern.
 type note struct {
-	read int // bytes, in long verifications
-	zone int // its last
+	read int // the bytes that its long verifications have read
+	zone int // the index of its latest zone, or 0
 }
 
-// A zone is a stretch of the text in which matches of one pattern start. While factors are verified
-// link is the pattern's zone before it, and afterwards the one after it.
+// A zone is a range of positions, from first to last, in which matches of one pattern may start.
+// [Set.Matches] starts the pattern's Engine at each zone, and so skips the text between them. A
+// pattern's zones form a list: during the scan link is the index of the previous zone, and
+// afterwards of the next.
 type zone struct{ first, last, link int }
 
-// search finds out which patterns match in s, as far as the question needs. The result must be released.
+// search finds out which patterns match in s, as far as is needed to answer q. The caller must call
+// release on the result.
 func (set *Set) search(s string, q question) *setSearch {
 	search, _ := set.searches.Get().(*setSearch)
 	if search == nil {
@@ -59,7 +67,8 @@ func (set *Set) search(s string, q question) *setSearch {
 		}
 	}
 	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
-	// In a short text, few matches of a relaxed union are in doubt, and those are quickly decided.
+	// A relaxed union has fewer states, but a long match that it reports must be checked by the
+	// pattern's Engine. In a short text that is seldom needed, and quick.
 	const shortText = 400
 	unions := set.exact
 	if len(s) <= shortText {
@@ -77,6 +86,7 @@ func (set *Set) search(s string, q question) *setSearch {
 	return search
 }
 
+// release clears the search, and returns it to the pool.
 func (search *setSearch) release() {
 	clear(search.found)
 	clear(search.decided)
@@ -88,12 +98,12 @@ func (search *setSearch) release() {
 	search.set.searches.Put(search)
 }
 
-// wants reports whether learning more of a pattern could change the answer.
+// wants reports whether running pattern i could still change the answer.
 func (search *setSearch) wants(i int) bool {
 	return i < search.wanted && search.decided[uint(i)/64]>>(uint(i)%64)&1 == 0
 }
 
-// add records that a pattern matches somewhere.
+// add records that pattern i matches somewhere in the text.
 func (search *setSearch) add(i int) {
 	search.found[uint(i)/64] |= 1 << (uint(i) % 64)
 	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
@@ -106,7 +116,7 @@ func (search *setSearch) add(i int) {
 	}
 }
 
-// searchAlone searches the whole text for one pattern.
+// searchAlone decides pattern i by running its own Engine over the whole text.
 func (search *setSearch) searchAlone(i int) {
 	if search.wants(i) && search.set.member(i).MatchString(search.text) {
 		search.add(i)
@@ -114,6 +124,7 @@ func (search *setSearch) searchAlone(i int) {
 	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
 }
 
+// note returns the note of pattern i, and lists it for release to clear.
 func (search *setSearch) note(i int) *note {
 	n := &search.notes[i]
 	if *n == (note{}) {
@@ -122,7 +133,8 @@ func (search *setSearch) note(i int) *note {
 	return n
 }
 
-// verify runs a pattern outwards from its factor, which stands at position at.
+// verify tests whether the pattern of a literal factor matches around the occurrence at position
+// at, and records the result.
 func (search *setSearch) verify(factor, at int) {
 	i, offset := search.set.Factors.owner(factor)
 	s, where := search.text, search.question == askWhere
@@ -134,7 +146,8 @@ func (search *setSearch) verify(factor, at int) {
 	case offset > at || !strings.HasPrefix(s[at-offset:], p.Literal):
 		return
 	}
-	// Short runs cost a constant for each byte of the text. Long ones may add up to a pass or two.
+	// Keep the search linear. Short verifications cost at most a constant for each byte of text.
+	// Once a pattern's long ones have read the text twice over, its Engine decides it in one pass.
 	const short = 64
 	if read := v.behind + v.ahead; read > short && (where || v.state != isMatch) {
 		n := search.note(i)
@@ -153,9 +166,11 @@ func (search *setSearch) verify(factor, at int) {
 	}
 }
 
-// addZone records that matches of pattern i start from first to last, which is past all its earlier zones.
+// addZone records that matches of pattern i may start from position first to position last. last
+// must lie past all earlier zones of the pattern. Zones that overlap are merged.
 func (search *setSearch) addZone(i, first, last int) {
-	// Zones only spare the engine some text, so they may take a fraction of the text's size.
+	// Limit the zones' memory to a fraction of the text's size. Past the limit the latest zone is
+	// widened, which only makes the Engine read more.
 	const bytesPerZone, spare = 64, 256
 	n := search.note(i)
 	crowded := len(search.zones) > len(search.text)/bytesPerZone+spare
@@ -170,13 +185,15 @@ func (search *setSearch) addZone(i, first, last int) {
 	search.found[uint(i)/64] |= 1 << (uint(i) % 64)
 }
 
-// A stream is the matches of one pattern, at the earliest that has not been yielded.
+// A stream iterates over the matches of one pattern. Its Match is the earliest one that has not
+// been yielded yet.
 type stream struct {
 	rulegen.Match
 	rest successive
 	zone int
 }
 
+// matches implements Matches. It merges the streams of all patterns that match, with a binary heap.
 func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
 	search := set.search(s, askWhere)
 	defer search.release()
@@ -199,6 +216,8 @@ func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
 // exhausted is the Start of a stream that has no more matches.
 const exhausted = math.MaxInt
 
+// stream returns the stream of pattern i, at its first match. It reverses the pattern's list of
+// zones into text order. A pattern that was decided without zones gets one zone for the whole text.
 func (search *setSearch) stream(i int) stream {
 	st := stream{Match: rulegen.Match{Pattern: i}}
 	if !search.wants(i) {
@@ -213,6 +232,7 @@ func (search *setSearch) stream(i int) stream {
 	return st
 }
 
+// advance moves st to the next match of its pattern, skipping any text before the next zone.
 func (search *setSearch) advance(st *stream) {
 	for st.zone != 0 && search.zones[st.zone].last < st.rest.from {
 		st.zone = search.zones[st.zone].link
@@ -226,7 +246,8 @@ func (search *setSearch) advance(st *stream) {
 	}
 }
 
-// sink moves heap[i] down to its offset. The methods of container/heap would allocate.
+// sink moves heap[i] down until the heap is ordered by start, and then by pattern. Using
+// container/heap would allocate.
 func sink(heap []stream, i int) {
 	before := func(a, b int) bool {
 		return heap[a].Start < heap[b].Start || heap[a].Start == heap[b].Start && heap[a].Pattern < heap[b].Pattern

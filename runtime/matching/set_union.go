@@ -5,21 +5,23 @@ import (
 	"sync/atomic"
 )
 
-// A union is patterns of a set that share an automaton. If that fills up, they go on as two
-// halves, which need far fewer states between them. A lone pattern goes on with its Engine.
+// A union runs several patterns of a set in one shared lazy DFA. If the DFA fills its memory, the
+// union is split into two halves, which together need far fewer states. If the DFA of a single
+// pattern fills up, that pattern's Engine takes over.
 type union struct {
 	set        *Set
 	members    []uint32
 	goal       goal
 	cacheBytes int
-	longGap    int // as [relaxGaps] takes it
+	longGap    int // the parameter for [relaxGaps]
 
 	change sync.Mutex
-	dfa    atomic.Pointer[lazyDFA] // nil until it is needed, and once there are halves
+	dfa    atomic.Pointer[lazyDFA] // nil before first use, and again once the union is split
 	halves atomic.Pointer[[2]union]
 }
 
-// automaton returns nil if the union has halves.
+// automaton returns the union's DFA, which it makes on first use. It returns nil if the union has
+// been split.
 func (u *union) automaton() *lazyDFA {
 	if d := u.dfa.Load(); d != nil || u.halves.Load() != nil {
 		return d
@@ -36,6 +38,7 @@ func (u *union) automaton() *lazyDFA {
 	return u.dfa.Load()
 }
 
+// halve splits the union, unless it is split already, and returns the two halves.
 func (u *union) halve() *[2]union {
 	if halves := u.halves.Load(); halves != nil {
 		return halves
@@ -52,7 +55,8 @@ func (u *union) halve() *[2]union {
 	return u.halves.Load()
 }
 
-// find adds the members that match to a search.
+// find runs the union over the text of a search, and records there each of its patterns that
+// matches.
 func (u *union) find(search *setSearch) {
 	if int(u.members[0]) >= search.wanted {
 		return
@@ -90,7 +94,7 @@ func (u *union) find(search *setSearch) {
 	halves[1].find(search)
 }
 
-// at does what [Set.At] describes.
+// at is [Set.At] for the patterns of this union.
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
 	if d != nil {

@@ -7,11 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-// A verifier is the two automata that run one pattern outwards from its factors.
+// A verifier tests whether one pattern matches around an occurrence of one of its literal factors.
+// It has two lazy DFAs: one reads forwards from the factor to the end of a match, and the other
+// reads backwards to a start.
 type verifier struct {
 	forward     *lazyDFA
 	backward    func() *lazyDFA
-	exactWithin int // as [relaxGaps] gives it
+	exactWithin int // the result of [relaxGaps] for the pattern
 }
 
 func newVerifier(program string, cacheBytes, longGap int) verifier {
@@ -24,33 +26,43 @@ func newVerifier(program string, cacheBytes, longGap int) verifier {
 	return verifier{forward, sync.OnceValue(func() *lazyDFA { return build(allStarts) }), forward.exactWithin[0]}
 }
 
-// longGaps are, for each verifier of a pattern in the order of trying, the gaps that it loosens.
+// longGaps holds the parameter of [relaxGaps] for each of a pattern's verifiers, in the order in
+// which they are tried. The last verifier relaxes nothing.
 var longGaps = [...]int{32, 128, math.MaxInt}
 
-// A entryPoint is where a verifier is entered at one factor.
+// An entryPoint holds the states in which a verifier starts at one literal factor.
 type entryPoint struct {
 	verifier
-	// Most hits of a factor begin alike, so the first leaves its bytes and the state that they lead to.
+	// A shortcut past the factor's own bytes, which are the same at most occurrences. The first
+	// occurrence is remembered: its usualLength bytes in usual, under usualMask, and its
+	// look-behind context. An occurrence that agrees with those can start in the state afterUsual.
 	usual, usualMask uint64
 	usualContext     Context
 	usualLength      int
 	afterUsual       uint32
 
-	threads       [1]int32
+	// the instruction that consumes the factor's first character
+	threads [1]int32
+	// the start states of the forward and the backward DFA
 	ahead, behind firstStates
 }
 
-// entryPoints are those of one factor, made when they are needed.
+// entryPoints holds one literal factor's entry point for each verifier of its pattern. Each is made
+// on first use.
 type entryPoints [len(longGaps)]atomic.Pointer[entryPoint]
 
-// A verdict is what a pattern does around a factor. Distances are in bytes from that.
+// A verdict is the result of verifying a pattern at a literal factor. Its distances are in bytes
+// from the start of the factor.
 type verdict struct {
-	state         uint32 // isMatch, goesOn if there is no match, or unknown if an automaton ran out of cacheBytes
-	earliest      int    // back to the first start
-	behind, ahead int    // how far it read
+	// state is isMatch for a match, goesOn for none, or unknown if an automaton ran out of memory.
+	state         uint32
+	earliest      int // the distance back to the earliest start that was found
+	behind, ahead int // how far the two automata read
 }
 
-// verify tries a pattern's loosest automata on the text near a factor, and stricter ones while that leaves doubt.
+// verify tests whether the pattern of a literal factor matches around the occurrence at position
+// at. It first runs the most relaxed verifier on the text nearby. It goes on to a stricter one if
+// the match was too long to be trusted, or if reading came to the end of that nearby text.
 func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
 	for level := 0; ; {
 		p := set.entryPoints[factor][level].Load()
@@ -73,6 +85,8 @@ func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
 	}
 }
 
+// newEntryPoint makes and stores the entry point of a factor for the verifier at index level. It
+// takes the occurrence at position at as the usual one.
 func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	i, pc := set.Factors.owner(factor)
 	p := &entryPoint{verifier: set.member(i).verifiers[level](), threads: [1]int32{int32(pc)}}
@@ -91,7 +105,8 @@ func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	return p
 }
 
-// run stops at the first start that it comes to, unless allStarts.
+// run verifies the occurrence at position at: forwards to the end of a match and, if there is one,
+// backwards to a start. It stops at the nearest start, unless allStarts asks for the earliest.
 func (p *entryPoint) run(s string, at int, allStarts bool) verdict {
 	v := verdict{state: goesOn}
 	d, state, end := p.forward, p.afterUsual, at+p.usualLength

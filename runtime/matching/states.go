@@ -5,34 +5,39 @@ import (
 	"unicode/utf8"
 )
 
-// stateCache makes a DFA of an automaton, by remembering the steps that texts have asked for.
+// stateCache is the engine's lazy DFA. It remembers each step of an [automaton] that a text has
+// needed, so that the same step later costs one lookup. Each search has a stateCache to itself.
 type stateCache struct {
 	*automaton
 	stepper
-	// table has a row for each state: a transition for each class, and then
-	// the state's key. A state is the offset of its row.
+	// table has a row for each state: one transition for each class, followed by the state's key. A
+	// state is the offset of its row.
 	table []uint64
-	// limit is the length of table past which all is forgotten.
+	// limit is the length of table above which the cache is flushed, which drops all states.
+	// flushes counts how often that has happened.
 	limit   int
 	flushes int
-	hashed  []uint32 // one more than each state, by the hash of its key
-	starts  [2 * ContextCount]uint64
-	// key is that of the state being made: the context of the last character, with
-	// the flag seeking, and then a bitset.
+	hashed  []uint32 // a hash table by key; each entry is a state plus 1, or 0 if empty
+	// the start states, by the first word of their keys
+	starts [2 * ContextCount]uint64
+	// key is scratch memory for the key of the state being made. A key's first word holds the
+	// look-behind context and the flag seeking. The other words are a bitset of instructions.
 	key []uint64
 }
 
-// seeking says that a match may still begin in a state.
+// seeking is the flag in a state's key that lets a new match begin at each position, as in an
+// unanchored search.
 const seeking = uint64(ContextCount)
 
-// A transition is 0 while it is unknown, and then a state with these flags.
+// A transition is 0 until it is computed. After that, its low 32 bits hold the next state, and its
+// high bits hold these flags.
 const (
 	stepKnown   uint64 = 1 << (32 + iota)
 	stepMatched        // the goal was reached before the character
-	stepEmptied        // it was not, and nothing got past the character
+	stepEmptied        // the goal was not reached, and no instruction consumed the character
 )
 
-// use readies the cache for its automaton, the first time that it is needed.
+// use sets up an empty cache for the automaton a.
 func (c *stateCache) use(a *automaton, minimalCache bool) {
 	c.automaton, c.key, c.hashed = a, make([]uint64, 1+a.words), make([]uint32, 32)
 	c.reached, c.pending = make(bitset, a.words), make(bitset, a.words)
@@ -45,7 +50,8 @@ func (c *stateCache) rowSize() int { return c.Count + len(c.key) }
 
 func (c *stateCache) keyOf(state uint32) []uint64 { return c.table[int(state)+c.Count:][:len(c.key)] }
 
-// slot returns the place in hashed that has the state of key, or is free for it.
+// slot returns the entry of c.hashed that holds the state with the given key, or the empty entry
+// where that state belongs.
 func (c *stateCache) slot(key []uint64) *uint32 {
 	var hash uint64
 	for _, word := range key {
@@ -60,7 +66,7 @@ func (c *stateCache) slot(key []uint64) *uint32 {
 	}
 }
 
-// state returns the state of c.key, which it adds if it is new.
+// state returns the state whose key is c.key, and adds that state if it is new.
 func (c *stateCache) state() uint32 {
 	if 4*len(c.table) > len(c.hashed)*c.rowSize() {
 		c.hashed = make([]uint32, 4*len(c.hashed))
@@ -79,7 +85,8 @@ func (c *stateCache) state() uint32 {
 	return *slot - 1
 }
 
-// restore returns the state of key, after forgetting all others if they are too many.
+// restore returns the state with the given key. If the cache is over its limit, restore first
+// flushes it, which makes all states that callers hold invalid.
 func (c *stateCache) restore(key []uint64) uint32 {
 	copy(c.key, key)
 	if len(c.table) > c.limit {
@@ -91,7 +98,8 @@ func (c *stateCache) restore(key []uint64) uint32 {
 	return c.state()
 }
 
-// learn works out a transition. It forgets no state.
+// learn computes, stores and returns the transition from state on a class. It never flushes the
+// cache.
 func (c *stateCache) learn(state uint32, class int) uint64 {
 	from, transition := c.keyOf(state), stepKnown
 	c.key[0] = uint64(c.Contexts[class]) | from[0]&seeking
@@ -101,7 +109,7 @@ func (c *stateCache) learn(state uint32, class int) uint64 {
 		transition |= stepMatched
 	case matched:
 		transition |= stepMatched
-		c.key[0] &^= seeking // no later start can be the leftmost
+		c.key[0] &^= seeking // a match that starts later cannot be the leftmost
 	case slices.Max(c.key[1:]) == 0:
 		transition |= stepEmptied
 	}
@@ -110,12 +118,15 @@ func (c *stateCache) learn(state uint32, class int) uint64 {
 	return transition
 }
 
-// scan is a reading of a text forwards, which can be stopped and taken up again.
+// scan is the state and position of a forward pass over a text. It lets the pass be paused and
+// resumed.
 type scan struct {
 	state uint32
 	at    int
 }
 
+// startScan begins a forward pass at position from. Unless anchored is set, a match may start at
+// any later position too.
 func (c *stateCache) startScan(s string, from int, anchored bool) scan {
 	behind, _ := c.classBefore(s, from)
 	kind := uint64(c.Contexts[behind])
@@ -133,13 +144,14 @@ func (c *stateCache) startScan(s string, from int, anchored bool) scan {
 	return scan{uint32(c.starts[kind]), from}
 }
 
-// read goes on until it has made a transition with a flag of stop, or has come
-// to limit; the edge of the text is read at len(s). It returns the last
-// transition, and the last position at which one had the flag mark, or -1.
+// read advances r until a transition has one of the flags in stop, or until r reaches position
+// limit. The end of the text is read as one more character, at len(s). read returns the last
+// transition, and the position of the last character whose transition had the flag mark, or -1.
 func (c *stateCache) read(r *scan, s string, limit int, stop, mark uint64) (transition uint64, marked int) {
 	state, i, marked := r.state, r.at, -1
 	for i < limit && transition&stop == 0 {
-		// The inner loop makes no call, so that all it needs stays in registers.
+		// A fast path for ASCII characters with known transitions. It makes no call, so its
+		// variables stay in registers.
 		for text, table, ascii := Clip(s, limit), c.table, &c.ASCII; uint(i) < uint(len(text)) && text[i] < utf8.RuneSelf; i++ {
 			next := table[state+uint32(ascii[text[i]])]
 			if next&(stop|stepKnown) != stepKnown {
@@ -167,8 +179,8 @@ func (c *stateCache) read(r *scan, s string, limit int, stop, mark uint64) (tran
 	return transition, marked
 }
 
-// seek reads until some match has ended. It returns a position that no match
-// starts before, and whether there is one.
+// seek reads forwards from position from to the earliest end of any match, and reports whether
+// there is one. It also returns the paused scan, and floor: no match starts before that position.
 func (c *stateCache) seek(s string, from int, anchored bool) (r scan, floor int, found bool) {
 	stop := stepMatched
 	if anchored {
@@ -183,8 +195,10 @@ func (c *stateCache) seek(s string, from int, anchored bool) (r scan, floor int,
 	return r, from, found
 }
 
-// boundMatch takes up the scan that seek has left, for about ahead bytes, and returns the
-// stretch that has the match as far as that shows. With onlyEnd, all matches there end at its horizon.
+// boundMatch resumes the scan that seek has paused, for about ahead more bytes, and returns a
+// stretch that holds the start of the preferred match. The stretch is open if the match may end
+// beyond it. onlyEnd reports that every match in the stretch ends at its horizon, so that the end
+// is already known.
 func (c *stateCache) boundMatch(r scan, s string, floor, ahead int) (in stretch, onlyEnd bool) {
 	firstEnd := len(s)
 	if r.at <= len(s) {

@@ -5,12 +5,14 @@ import (
 	"unicode/utf8"
 )
 
-// A Stream tells whether a pattern matches in a text that grows, and reads each character once.
+// A Stream tells whether a pattern matches in a text that arrives in pieces. It simulates the NFA,
+// and keeps its threads between calls, so that it reads each character once.
 type Stream struct {
 	program *program
+	// how many bytes of the text have been consumed for good
 	read    int
-	threads []int32 // the instructions that wait at read
-	matched bool    // before read, so that no more text can change it
+	threads []int32 // the instructions that are active at position read
+	matched bool    // a match ended before read, which more text cannot undo
 
 	closure Closure
 }
@@ -21,12 +23,14 @@ func NewStream(text string) *Stream {
 	return &Stream{program: p, closure: NewClosure(p.instructions)}
 }
 
-// Matches reports whether the pattern matches in s, which starts with the text of the last call.
+// Matches reports whether the pattern matches in s, which is all the text so far. The s of the
+// previous call must be a prefix of it.
 func (m *Stream) Matches(s string) bool {
 	for !m.matched && utf8.FullRuneInString(s[m.read:]) {
 		m.threads, m.read, m.matched = m.advance(m.threads, s, m.read)
 	}
-	// The end of the text, and a character that it may cut, count only for now.
+	// More text may still follow, and may complete a character that is cut off. So read the rest
+	// with a copy of the threads.
 	threads, matched := slices.Clone(m.threads), m.matched
 	for i, atEnd := m.read, false; !matched && !atEnd; {
 		atEnd = i == len(s)
@@ -35,7 +39,9 @@ func (m *Stream) Matches(s string) bool {
 	return matched
 }
 
-// advance takes threads, and a new one, past the character at i. It reuses their memory.
+// advance moves threads, and a new thread for a match that starts at i, over the character at
+// position i. It returns the next threads, in the same memory, and the position after the
+// character. It also reports whether a match ends at i.
 func (m *Stream) advance(threads []int32, s string, i int) (_ []int32, after int, matched bool) {
 	char, width := charAt(s, i)
 	m.closure.Reset()

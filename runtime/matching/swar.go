@@ -5,25 +5,27 @@ import (
 	"strings"
 )
 
-// The scans here test eight bytes at once in an ordinary register. They finish
-// a short run before a vector kernel would have started, and hand a long one over.
+// The scans in this file test eight bytes at once in an ordinary register, a method known as SWAR.
+// They finish a short run sooner than a vector kernel could start, and leave a long run to a
+// kernel.
 const (
 	eachByte = 0x0101010101010101
 	highBits = 0x8080808080808080
 )
 
-// ShortText is the length below which starting a vector kernel does not pay.
+// ShortText is the length in bytes below which starting a vector kernel costs more than it saves.
 const ShortText = 40
 
-// load8 returns the eight bytes at i, the first of them lowest.
+// load8 returns the eight bytes at position i as a little-endian number.
 func load8(s string, i int) uint64 {
 	s = s[i : i+8]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-// bytesBelow sets the high bit of the first byte of word that is below limit,
-// which is at most 128. Later bits mean nothing.
+// bytesBelow finds the lowest byte of word whose value is less than limit, and returns a word in
+// which that byte's high bit is the lowest bit set. It returns 0 if there is no such byte. limit
+// must be at most 128.
 func bytesBelow(word uint64, limit byte) uint64 {
 	return (word - eachByte*uint64(limit)) &^ word & highBits
 }
@@ -44,7 +46,8 @@ func SkipTo(s string, i int, stop byte) int {
 		}
 		return len(s)
 	case len(s) >= 8:
-		// The last word is shifted down to i. The zeros that come in read as a stop at the end.
+		// Load the last eight bytes, and shift out those before i. The zero bytes that are shifted
+		// in look like stop, which gives len(s) if no real stop comes first.
 		tail := (load8(s, len(s)-8) ^ stops) >> uint(8*(i+8-len(s)))
 		return i + bits.TrailingZeros64(bytesBelow(tail, 1))>>3
 	}
@@ -54,8 +57,8 @@ func SkipTo(s string, i int, stop byte) int {
 	return i
 }
 
-// SkipToEither returns the first position from i on that holds a or b, or
-// len(s). The set stops holds just those two.
+// SkipToEither returns the first position from i on that holds a or b, or len(s). stops must be the
+// set of those two bytes.
 func SkipToEither(s string, i int, a, b byte, stops *ByteSet) int {
 	as, bs := eachByte*uint64(a), eachByte*uint64(b)
 	for end := min(i+ShortText, len(s)-7); i < end; i += 8 {
@@ -82,7 +85,8 @@ func SkipToControl(s string, i int, stops *ByteSet) int {
 	return IndexIn(s, i, stops)
 }
 
-// SkipToSet is IndexIn for a member that is often right at i. An i past the end is returned as it is.
+// SkipToSet is like [IndexIn], but faster when s[i] itself is a member. An i past the end is
+// returned as it is.
 func SkipToSet(s string, i int, set *ByteSet) int {
 	if i >= len(s) || set.buckets(s[i]) != 0 {
 		return i

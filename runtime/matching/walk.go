@@ -6,47 +6,53 @@ import (
 	"unicode/utf8"
 )
 
-// walker finds the preferred match without going back in the text. It first
-// reads backwards, to learn which instructions lead to a match from each
-// position, and then walks forwards, always taking the first choice that does.
+// walker finds the preferred match and its groups without backtracking. It first reads backwards,
+// to learn which instructions are live at each position, which means that they lead to a match. It
+// then walks forwards, and at each split takes the most preferred path to a live instruction.
 //
-// It works in blocks, and keeps only the state at the end of each, so that a
-// long match takes little memory.
+// Keeping the live set of every position would take too much memory for a long match. So the walker
+// divides the text into blocks, keeps only the state at the end of each, and reads a block
+// backwards again when the walk comes to it.
 type walker struct {
-	states stateCache   // backwards
-	edges  []int        // of the blocks, descending
-	keys   []uint64     // of the state at each edge
-	trace  []tracePoint // of one block, descending
-	// choices remembers some of the choices made since states had so many flushes.
+	states stateCache   // the backward DFA
+	edges  []int        // the boundaries of the blocks, from last to first
+	keys   []uint64     // the key of the DFA's state at each boundary
+	trace  []tracePoint // each position of the current block, from last to first
+	// choices is a small cache of the results of choose. Its entries refer to states, so it is
+	// valid only while flushes equals the backward DFA's count of flushes.
 	choices *[1 << choiceBits]choice
 	flushes int
 	closure Closure
 }
 
-// tracePoint is a position between characters, with all that a choice there depends on.
+// tracePoint is a position in the text, with everything that the walk's choice at that position
+// depends on.
 type tracePoint struct {
 	at  int
-	key uint64 // the state, and above that the key of the character behind
+	key uint64 // the backward DFA's state, plus the look-behind context shifted left by 32
 }
 
 const choiceBits = 7
 
-// choice is the preferred way from an instruction over one character.
+// choice is a cached result of choose: the preferred path from one instruction over one character,
+// at any [tracePoint] with the same key.
 type choice struct {
 	key   uint64
-	from  int32   // one more than the instruction
-	to    int32   // -1 if the match ends before the character
-	slots []int32 // that record the position on the way
+	from  int32   // the instruction plus 1, or 0 in an empty entry
+	to    int32   // the instruction after the character, or -1 if the match ends first
+	slots []int32 // the capture slots that the path sets
 }
 
-// stretch is the part of a text that a walk looks at.
+// stretch is the part of a text that a walk looks at: from position floor to position horizon.
 type stretch struct {
 	floor, horizon int
-	// open says that the match may end past the horizon. Every way that gets there is then hoped to succeed.
+	// open says that the match may end past the horizon. Every instruction that consumes the
+	// character at the horizon is then assumed to be live.
 	open bool
 }
 
-// markLive returns the first start in the stretch that leads to a match. There must be one.
+// markLive reads the stretch backwards, and records the state at each boundary between blocks. It
+// returns the leftmost position from which a match starts. The stretch must have one.
 func (w *walker) markLive(s string, in stretch) (start int) {
 	c := &w.states
 	class, _ := c.classAt(s, in.horizon)
@@ -55,8 +61,9 @@ func (w *walker) markLive(s string, in stretch) (start int) {
 		class = 0
 	}
 	w.keys = append(w.keys, c.accepting[class]...)
-	// A block's states cannot be forgotten, so it is as long as the cache has
-	// room for, or as makes them no more than the edges.
+	// The cache cannot be flushed within a block, so a block is as long as the cache has rows. But
+	// it is at least about the square root of the stretch, which keeps the list of boundaries as
+	// short as one block.
 	size := max(c.limit/c.rowSize(), 1<<(bits.Len(uint(in.horizon-in.floor))/2))
 	for block := 0; block == 0 || w.edges[block] > in.floor; block++ {
 		low := max(w.edges[block]-size, in.floor)
@@ -73,7 +80,8 @@ func (w *walker) markLive(s string, in stretch) (start int) {
 	return start
 }
 
-// traceBlock fills trace, and returns the block's first position at which a match starts, or -1.
+// traceBlock reads one block backwards, and fills w.trace with its positions. It returns the
+// leftmost position in the block at which a match starts, or -1.
 func (w *walker) traceBlock(s string, block int) (start int) {
 	c, low, i := &w.states, w.edges[block+1], w.edges[block]
 	trace := slices.Grow(w.trace[:0], i-low+1)
@@ -99,8 +107,8 @@ func (w *walker) traceBlock(s string, block int) (start int) {
 	return start
 }
 
-// walk follows the preferred way from a start that markLive has approved. It
-// returns the end of the match, or undecided if the way leads past the horizon.
+// walk follows the preferred path from position i, which markLive must have returned, and fills
+// groups. It returns the end of the match, or undecided if the path leads past the horizon.
 func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 	if w.choices == nil {
 		w.choices, w.closure = new([1 << choiceBits]choice), NewClosure(p.instructions)
@@ -134,7 +142,8 @@ func (w *walker) walk(p *program, s string, i int, groups []int) (end int) {
 	return undecided
 }
 
-// walkBlock returns the instruction that follows the trace, or -1 and the end of the match.
+// walkBlock walks from instruction pc through the positions in trace. It returns the instruction at
+// which the next block goes on or, if the match ends in this block, -1 and the end of the match.
 func (w *walker) walkBlock(p *program, s string, trace []tracePoint, pc int32, groups []int) (next int32, end int) {
 	for n := len(trace) - 1; n >= 0; n-- {
 		here := trace[n]
@@ -157,7 +166,9 @@ func (w *walker) walkBlock(p *program, s string, trace []tracePoint, pc int32, g
 	return pc, 0
 }
 
-// choose works out a choice. Like regexp, it passes no instruction twice at one position.
+// choose finds the preferred path from instruction pc to a live instruction or to the end of the
+// match, at one position. It returns the instruction that follows the live one, or -1 for the end
+// of the match. It also returns the capture slots that the path sets, in the memory of slots.
 func (w *walker) choose(p *program, s string, here tracePoint, pc int32, slots []int32) (int32, []int32) {
 	live := bitset(w.states.keyOf(uint32(here.key))[1:])
 	// A fast path for the commonest choices: pc itself consumes the character, or a greedy loop repeats.

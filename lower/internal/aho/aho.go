@@ -13,8 +13,9 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// Build returns the automaton for words, which may be empty, repeated, or not UTF-8. denseBytes is
-// the budget for full rows; zero chooses by the words' size. The same arguments always give the same tables.
+// Build returns the automaton for words. A word may be empty, repeated, or not valid UTF-8.
+// denseBytes is the memory allowed for states with a full row of transitions; if it is zero, Build
+// chooses it from the size of the words. The same arguments always give the same tables.
 func Build(words []string, denseBytes int) *match.Trie {
 	t := newTrie(words)
 	a := encode(t, cmp.Or(denseBytes, denseBudget(words)))
@@ -22,8 +23,9 @@ func Build(words []string, denseBytes int) *match.Trie {
 	return a
 }
 
-// denseBudget is generous to a short list, up to what stays in a second-level
-// cache, and grows again once the other states are several times that.
+// denseBudget returns the memory to allow for full rows. A short list gets 32 times its size, up to
+// what fits in a second-level cache. A very long list gets twice its size, which is small beside
+// its other states.
 func denseBudget(words []string) int {
 	const cacheBytes = 192 << 10
 	size := 0

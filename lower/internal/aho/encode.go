@@ -24,13 +24,16 @@ const (
 	noOffset    = 1<<32 - 1
 )
 
+// encoder writes a trie in the layout that the runtime's Dictionary describes.
 type encoder struct {
 	*trie
-	rows    map[int32][]int32 // of the dense nodes
-	offsets []uint32          // of each node's header
+	rows    map[int32][]int32 // the full row of transitions of each dense node
+	offsets []uint32          // the position of each node's header in table
 	table   []byte
 }
 
+// encode lays out the dense states at which no word ends, then the other dense states, and then the
+// rest.
 func encode(t *trie, denseBytes int) *match.Trie {
 	e := &encoder{trie: t, offsets: make([]uint32, len(t.nodes))}
 	e.fillRows(denseBytes)
@@ -45,7 +48,8 @@ func encode(t *trie, denseBytes int) *match.Trie {
 	}
 	rest := e.depthFirst()
 
-	// Records refer to later ones, so the first round only finds their offsets.
+	// Records refer to later records, so write everything twice: the first pass only finds the
+	// offsets.
 	a := &match.Trie{Classes: string(t.classes[:])}
 	for range 2 {
 		e.table = e.table[:0]
@@ -57,8 +61,9 @@ func encode(t *trie, denseBytes int) *match.Trie {
 	return a
 }
 
-// fillRows makes the root dense, and then the shallowest nodes that the budget
-// allows. A node's failure state is shallower, so its row is there to copy.
+// fillRows gives a full row of transitions to the root, and then to as many of the shallowest nodes
+// as the budget in bytes allows. A node's row starts as a copy of its failure state's, which is
+// shallower and so already has one.
 func (e *encoder) fillRows(budget int) {
 	e.rows = map[int32][]int32{}
 	count := min(max(budget/(numberBytes*e.classCount), 1), len(e.byDepth))
@@ -78,7 +83,8 @@ func (e *encoder) fillRows(budget int) {
 	}
 }
 
-// depthFirst lists the nodes with no row, an only child right after its parent.
+// depthFirst lists the nodes that are not dense, in depth-first order. That puts an only child
+// right after its parent, as a chain record needs.
 func (e *encoder) depthFirst() []int32 {
 	order := make([]int32, 0, len(e.nodes)-len(e.rows))
 	for stack := []int32{root}; len(stack) > 0; {

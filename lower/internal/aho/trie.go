@@ -2,7 +2,7 @@ package aho
 
 import "iter"
 
-// none stands for no node and no word. As a failure link it ends the search.
+// none stands for no node, or for no word. A failure link of none ends the search.
 const none = -1
 
 const root = 0
@@ -11,8 +11,8 @@ type node struct {
 	firstChild, nextSibling int32
 	failure                 int32
 	depth                   int32
-	length                  int32 // of the longest word that ends here, or none
-	class                   byte  // of the edge from the parent
+	length                  int32 // of the longest word that ends at this node, or none
+	class                   byte  // the byte class on the edge from the parent
 }
 
 type trie struct {
@@ -32,7 +32,8 @@ func newTrie(words []string) *trie {
 	return t
 }
 
-// classify gives each byte of the words a class, and all other bytes one more.
+// classify gives each byte that occurs in words a byte class of its own. All other bytes share one
+// class.
 func (t *trie) classify(words []string) {
 	var used [256]bool
 	for _, word := range words {
@@ -55,11 +56,12 @@ func (t *trie) classify(words []string) {
 	t.classCount = len(classOf)
 }
 
-// insert adds a word, unless it starts with an earlier word,
-// since it could never win; of two words on one path the longer then wins.
+// insert adds a word to the trie, unless an earlier word is a prefix of it: the earlier word would
+// always be preferred. So if two words lie on one path, the longer one was listed first, and is the
+// one to prefer.
 func (t *trie) insert(word string) {
 	at := int32(root)
-	for i := 0; !t.settles(at); i++ {
+	for i := 0; !t.endsWord(at); i++ {
 		if i == len(word) {
 			t.nodes[at].length = int32(i)
 			return
@@ -78,9 +80,9 @@ func (t *trie) insert(word string) {
 	}
 }
 
-// settles reports whether reaching n fixes where the match starts.
-// It is asked before n inherits the words of its failure state.
-func (t *trie) settles(n int32) bool { return t.nodes[n].length != none }
+// endsWord reports whether one of the words ends at node n, which fixes where the leftmost match
+// starts. It must be called before linkFailures lets n inherit the word of its failure state.
+func (t *trie) endsWord(n int32) bool { return t.nodes[n].length != none }
 
 func (t *trie) children(n int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
@@ -99,10 +101,11 @@ func (t *trie) child(n int32, class byte) int32 {
 	return none
 }
 
-// linkFailures points each node to its longest proper suffix in the trie. That
-// suffix may not start later than a word already seen.
+// linkFailures sets each node's failure link to the node for its longest proper suffix in the trie.
+// A node at which a word ends gets no failure link, because any match found through one would start
+// later than that word.
 func (t *trie) linkFailures() {
-	if t.settles(root) {
+	if t.endsWord(root) {
 		t.nodes[root].failure = none
 	}
 	t.byDepth = append(make([]int32, 0, len(t.nodes)), root)
@@ -112,7 +115,7 @@ func (t *trie) linkFailures() {
 			t.byDepth = append(t.byDepth, child)
 			n := &t.nodes[child]
 			switch {
-			case t.settles(child):
+			case t.endsWord(child):
 				n.failure = none
 			case parent == root:
 				n.failure = t.nodes[root].failure
@@ -126,7 +129,8 @@ func (t *trie) linkFailures() {
 	}
 }
 
-// step returns the node that class leads to from n, by failure links if need be.
+// step returns the node that a byte class leads to from n, following failure links where n has no
+// such child.
 func (t *trie) step(n int32, class byte) int32 {
 	for ; n != none; n = t.nodes[n].failure {
 		if child := t.child(n, class); child != none {

@@ -1,4 +1,5 @@
-// Package dfa builds deterministic automata from patterns, within a budget.
+// Package dfa builds deterministic automata from patterns while generating, by the subset
+// construction followed by minimization. It gives up on an automaton that would exceed a budget.
 package dfa
 
 import (
@@ -10,14 +11,16 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// MaxEntries is the largest table that the runtime can address.
+// MaxEntries is the largest number of transitions that the runtime's DFA can address.
 const MaxEntries = 1 << 18
 
-// Build returns the automaton that finds the end of the preferred match from where it starts or,
-// with anyMatch, only whether there is one. It returns nil if the table would have over budget entries.
+// Build returns a DFA that finds the end of the preferred match from a given start. If anyMatch is
+// set, the DFA only says whether there is a match, and is often smaller. Build returns nil if the
+// table would have more than budget entries.
 func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
-	// Minimizing often removes half of the states, and finding a transition
-	// seldom visits more than a few dozen nodes.
+	// Give up early on a hopeless DFA. Minimizing often removes half of the states, so allow slack
+	// times the budget before it. Computing a transition seldom visits more than a few dozen
+	// instructions.
 	const slack, workPerEntry = 2, 40
 	if len(program) > budget {
 		return nil
@@ -49,13 +52,15 @@ func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
 	return d
 }
 
-// state is a state of the automaton. The zero value can never match.
+// state is a state of the DFA before minimization. The zero value is the dead state, which can
+// never match.
 type state struct {
-	nodes   []int // reached by the last character, most preferred first
+	nodes   []int // the instructions after the last character, most preferred first
 	behind  matching.Context
 	matched bool // a match ended before the last character
 }
 
+// builder runs the subset construction.
 type builder struct {
 	*graph
 	anyMatch bool
@@ -66,10 +71,10 @@ type builder struct {
 	work     int
 }
 
-// number returns the number of s, which it adds if it is new.
+// number returns the index of s in b.states, and adds s if it is new.
 func (b *builder) number(s state) int {
 	if b.anyMatch {
-		slices.Sort(s.nodes) // preference plays no part
+		slices.Sort(s.nodes) // without an order of preference, more states coincide
 		s.nodes = slices.Compact(s.nodes)
 	}
 	if len(s.nodes) == 0 {
@@ -95,7 +100,7 @@ func flag(set bool) byte {
 	return 0
 }
 
-// row returns the state that each class leads to.
+// row returns the transitions of a state: the number of the next state for each class.
 func (b *builder) row(from state) []int {
 	row := make([]int, len(b.alphabet.Contexts))
 	for ahead := range matching.ContextCount {

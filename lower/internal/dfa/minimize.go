@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// minimized merges the states that no text tells apart, and numbers the rest
-// as match.DFA asks. State 0 of next can never match.
+// minimized returns the DFA for the transitions in next, with equivalent states merged. It numbers
+// the states as [match.DFA] requires: the dead state first, then the match states, then the rest.
+// State 0 of next must be the dead state.
 func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
 	block := equivalents(next, matched)
 	d := new(match.DFA)
@@ -41,11 +42,12 @@ func minimized(next [][]int, matched []bool, starts []int) *match.DFA {
 	return d
 }
 
-// equivalents numbers the blocks of equivalent states, by splitting blocks
-// until all their members lead to the same blocks.
+// equivalents partitions the states into blocks of states that no text can tell apart, and returns
+// the block of each. It uses Moore's algorithm, which splits blocks until all the states in a block
+// lead to the same blocks.
 func equivalents(next [][]int, matched []bool) []int {
-	// A long chain of states splits off one block a round. Past this much
-	// work, merging is given up.
+	// On a long chain of states, each pass splits off only one block, which takes quadratic time.
+	// After this much work, give up and merge nothing.
 	const patience = 1 << 25
 	block := make([]int, len(next))
 	var key []byte

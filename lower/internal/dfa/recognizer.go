@@ -7,15 +7,16 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Recognizer returns an automaton over bytes that says whether program matches
-// at the start of a text. It returns nil if that needs over budget entries,
-// more states than a byte can number, or the decoding of characters.
+// Recognizer returns a DFA over bytes that says whether program matches at the start of a text. It
+// returns nil if the DFA would need more than budget entries or 256 states, or would have to decode
+// characters beyond ASCII.
 func Recognizer(program pattern.Program, budget int) *match.Recognizer {
 	d := Build(program, true, budget)
 	if d == nil || len(d.Next) > 256 || len(d.WideClasses) > 1 {
 		return nil
 	}
-	// Reading a wide character byte by byte must come to the same as reading it whole.
+	// The recognizer reads a character beyond ASCII as several bytes of one class. That is correct
+	// only if a second such byte never changes the state.
 	wide := d.WideClasses[0]
 	if slices.ContainsFunc(d.Next, func(row []int) bool { return d.Next[row[wide]][wide] != row[wide] }) {
 		return nil

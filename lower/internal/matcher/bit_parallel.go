@@ -8,11 +8,13 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// bitParallel returns a test for short texts, where that beats code and automata:
-// those guess wrong at each fork and at the end of the text.
+// bitParallel plans a bit-parallel match for MatchString on short texts. It returns nil if the
+// pattern is unsuitable, or if other code is as fast. The gain is in having no branch on the text:
+// code and DFAs both suffer a mispredicted branch at each choice and at the end of the text.
 func (p *planner) bitParallel() *match.BitParallel {
 	const mostSets, mostMoves, mostWork = 8, 24, 32
-	// Only a set can be repeated any number of times without a branch.
+	// A bit-parallel match can repeat only a single set a varying number of times. Any other such
+	// loop rules it out.
 	loops := func(n *pattern.Node) bool {
 		_, isSet := n.SetLoop()
 		return n.Op == pattern.Repeat && n.Min != n.Max && !isSet
@@ -31,17 +33,18 @@ func (p *planner) bitParallel() *match.BitParallel {
 	return s.BitParallel
 }
 
-// quickAnyway reports whether other code is done with a short text before a bitParallel's kernel would be.
+// quickAnyway reports whether ordinary code would finish a short text before the kernel of a
+// bit-parallel match could.
 func (p *planner) quickAnyway() bool {
 	const fewBytes = 20
 	bare := p.pattern.Bare
 	least, most := bare.Length()
-	prefixed := len(sequenceStart(bare).Text) > 1 // which rules most texts out at once
+	prefixed := len(sequenceStart(bare).Text) > 1 // a literal prefix rules most texts out at once
 	return least > match.BitParallelBytes || prefixed || len(p.words()) > 0 || !p.anchored && bare.EndsWith(pattern.EndText) ||
 		p.anchored && (p.forks(bare) == 0 || most != pattern.Unbounded && most <= fewBytes)
 }
 
-// sequenceStart returns the first part of tree that is no assertion.
+// sequenceStart returns the first item of tree that is not an assertion.
 func sequenceStart(tree *pattern.Node) *pattern.Node {
 	for _, item := range tree.Items() {
 		if item.Op != pattern.Assert {
@@ -51,12 +54,13 @@ func sequenceStart(tree *pattern.Node) *pattern.Node {
 	return tree
 }
 
+// moveBuilder translates a tree into the moves of a bit-parallel match, and counts them.
 type moveBuilder struct {
 	*match.BitParallel
 	moves int
 }
 
-// setNumber returns the number of the setNumber that holds the ASCII members of set.
+// setNumber returns the index in s.Sets of the ASCII members of set, which it adds if they are new.
 func (s *moveBuilder) setNumber(set pattern.Set) int {
 	members := set.Intersect(pattern.ASCII).Bytes()
 	if !slices.Contains(s.Sets, members) {
@@ -65,6 +69,7 @@ func (s *moveBuilder) setNumber(set pattern.Set) int {
 	return slices.Index(s.Sets, members)
 }
 
+// row returns the moves that match n. Neighbouring moves over one set are merged into one.
 func (s *moveBuilder) row(n *pattern.Node) (moves []match.Move) {
 	add := func(move match.Move) {
 		if last := len(moves) - 1; last >= 0 && move.Op == pattern.Class && moves[last].Op == pattern.Class && moves[last].Set == move.Set {
@@ -104,7 +109,7 @@ func (s *moveBuilder) row(n *pattern.Node) (moves []match.Move) {
 	return []match.Move{move}
 }
 
-// workOfMoves counts the moves that are made.
+// workOfMoves estimates the time that moves take, in units of one simple move.
 func workOfMoves(moves []match.Move) (work int) {
 	const countedRun = 3
 	for _, move := range moves {

@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// equalLengthSeqs returns the seqs of bytes that the choice n matches, if they are few,
-// short and of one length, as in 0[1-9]|1[0-2]. It is then no choice: all end in one place.
+// equalLengthSeqs expands an alternation into byte sequences, if those are few, short and of equal
+// length, as in 0[1-9]|1[0-2]. Otherwise it returns nil. Such an alternation never needs
+// backtracking, because every branch ends at the same position.
 func (p *planner) equalLengthSeqs(n *pattern.Node) [][]pattern.ByteSet {
 	const longest = 4
 	if n.Op != pattern.Alternate || p.Off[technique.EqualLengthChoice] {
@@ -20,7 +21,9 @@ func (p *planner) equalLengthSeqs(n *pattern.Node) [][]pattern.ByteSet {
 	return seqsOf(n)
 }
 
-// seqsOf spells out n, or returns nil if that takes more seqs than a byte has bits.
+// seqsOf returns the byte sequences that n matches. It returns nil if n is more than literals,
+// ASCII sets and alternations, or needs more than eight sequences: the generated test has one bit
+// of a byte for each.
 func seqsOf(n *pattern.Node) (seqs [][]pattern.ByteSet) {
 	const mostSeqs = 8
 	if seq, ok := fixedSeq(n); ok {

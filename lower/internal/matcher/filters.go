@@ -14,8 +14,9 @@ import (
 
 const teddyBuckets = 8
 
-// filters returns filters of each kind and size that pass wherever one of the
-// prefixes stands. Items, if given, is what the prefixes were taken from.
+// filters returns the possible filters, of each kind and size, that accept every position at which
+// one of prefixes begins. items are the nodes that the prefixes were taken from. They are needed
+// only for run filters, and may be nil.
 func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*match.Filter) {
 	if len(prefixes) == 0 {
 		return nil
@@ -55,7 +56,7 @@ func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*
 	return filters
 }
 
-// maskable returns the least superset that one OR and one comparison can test.
+// maskable returns the smallest superset of set that a test of the form b|mask == value accepts.
 func maskable(set pattern.ByteSet) (widened pattern.ByteSet) {
 	or, value, exact := set.Masked()
 	if exact {
@@ -69,8 +70,9 @@ func maskable(set pattern.ByteSet) (widened pattern.ByteSet) {
 	return widened
 }
 
-// intoBuckets unites the prefixes, cut to depth, into at most teddyBuckets.
-// Each joins the bucket that it widens least.
+// intoBuckets cuts the prefixes to depth bytes, and merges them into at most teddyBuckets buckets.
+// A bucket holds the union of its prefixes at each offset. Once all buckets are in use, a prefix
+// joins the one to which it adds the fewest bytes.
 func intoBuckets(prefixes []prefix, depth int) (buckets [][]pattern.ByteSet) {
 	for _, p := range prefixes {
 		sets := p.sets[:depth]
@@ -95,7 +97,8 @@ func intoBuckets(prefixes []prefix, depth int) (buckets [][]pattern.ByteSet) {
 	return buckets
 }
 
-// rarest returns filters of one to most probes, each with the probe added that leaves fewest hits.
+// rarest returns filters with one probe, two probes and so on, up to most. It chooses greedily:
+// each filter adds to the one before it the probe that leaves the fewest candidates.
 func rarest(kind match.FilterKind, probes []match.Probe, most int) (filters []*match.Filter) {
 	unused := make([]weighed, len(probes))
 	for i, probe := range probes {
@@ -121,9 +124,10 @@ func rarest(kind match.FilterKind, probes []match.Probe, most int) (filters []*m
 	return filters
 }
 
-// runFilters returns filters for a run of the bytes that the first items consume.
+// runFilters returns filters that look for a run of bytes from the first items, as [a-z]{14} must
+// begin with 14 letters. There is one filter for each number of items that gives a long enough run.
 func runFilters(items []*pattern.Node) (filters []*match.Filter) {
-	const shortest, longest = 5, 32 // below that, probes at offsets say the same
+	const shortest, longest = 5, 32 // for a shorter run, a Sets filter does the same job
 	var bytes pattern.ByteSet
 	length := 0
 	for _, item := range items {
@@ -133,13 +137,14 @@ func runFilters(items []*pattern.Node) (filters []*match.Filter) {
 			filters = append(filters, &match.Filter{Kind: match.RunFilter, Length: length, Probes: []match.Probe{{Bytes: bytes}}})
 		}
 		if length == longest || bytes.Has(' ') && bytes.Has('e') {
-			break // nearly all text is such a run
+			break // nearly all text is a run of these bytes
 		}
 	}
 	return filters
 }
 
-// weighed is a probe with the share of bytes that pass it, for each bucket.
+// weighed is a probe together with the estimated share of a text's bytes that pass it, for each
+// bucket. Only a Teddy filter uses more than the first bucket.
 type weighed struct {
 	match.Probe
 	shares [teddyBuckets]float64
@@ -161,9 +166,9 @@ func weigh(kind match.FilterKind, probe match.Probe) weighed {
 	return w
 }
 
-// jointRate guesses at what share of positions all the probes pass. Bytes that
-// stand together in a pattern do so in text more often than chance, the more
-// so the closer they are.
+// jointRate estimates the share of positions that pass all the probes. The probes are not
+// independent: bytes that stand together in a pattern also do so in text more often than by chance.
+// So each later probe counts for less, the closer it is to an earlier one.
 func jointRate(probes []weighed) (total float64) {
 	for bucket := range teddyBuckets {
 		share := probes[0].shares[bucket]
@@ -179,9 +184,10 @@ func jointRate(probes []weighed) (total float64) {
 	return min(total, 1)
 }
 
-// root is math.Pow for an exponent under 1. The choice of filter must not depend on the machine,
-// as math.Pow does. For the same reason a product that is added stands in float64(), which keeps
-// a CPU from fusing the two.
+// root returns x to the power of an exponent between 0 and 1. It replaces math.Pow, whose last
+// digits depend on the machine, as the choice of filter must not. For the same reason this package
+// wraps a product in float64() before adding to it, which stops the compiler from fusing the two
+// operations.
 func root(x, exponent float64) float64 {
 	power := 1.0
 	for range 16 { // each binary place of the exponent is one more square root
@@ -193,10 +199,11 @@ func root(x, exponent float64) float64 {
 	return power
 }
 
-// rate guesses at what share of positions the filter passes.
+// rate estimates the share of a text's positions that are candidates of the filter.
 func rate(filter *match.Filter) float64 {
 	if filter.Kind == match.RunFilter {
-		// A run goes on less often than it begins: words end.
+		// Words end, so the chance that a run goes on is less than the frequency of its bytes
+		// suggests.
 		set := filter.Probes[0].Bytes
 		share := match.Frequency(set)
 		if !set.Has(' ') {
@@ -212,7 +219,8 @@ func rate(filter *match.Filter) float64 {
 	return jointRate(probes)
 }
 
-// scanCost is what the filter's kernel takes for each byte that it passes over.
+// scanCost returns the time in nanoseconds that the filter's kernel takes for each byte that it
+// passes over.
 func scanCost(filter *match.Filter) float64 {
 	probes := float64(len(filter.Probes))
 	switch filter.Kind {

@@ -1,4 +1,9 @@
-// Package matcher chooses how each regex runs, and lowers it to operators.
+// Package matcher chooses how each regex runs, and lowers it to the operators of hir/match.
+//
+// [Lower] makes three decisions. skip.go picks a filter, which finds the positions at which a match
+// is worth trying. choose, in matcher.go, picks the strategy for one attempt, and tree.go lowers
+// the pattern if that strategy is code. work.go then tries to prove that the code takes linear
+// time; failing that, the code gets a backtracking budget and an engine to fall back on.
 package matcher
 
 import (
@@ -17,11 +22,11 @@ import (
 // ad, bc and bd: the list may be this many times as long as the pattern.
 const wordGrowth = 12
 
-// planner lowers one regex.
+// planner holds what is needed to lower one regex.
 type planner struct {
 	ir.Switches
 	pattern *pattern.Pattern
-	// groups is how many groups the callers ask for, the whole match included.
+	// groups is the number of groups that the regex's callers use, counting the whole match as one.
 	groups   int
 	anchored bool
 }
@@ -41,7 +46,8 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	return m
 }
 
-// choose gives r the body of the first strategy that suits the pattern, and says which and why.
+// choose picks the first strategy that suits the pattern, and sets r.Body accordingly. It returns
+// the strategy, and the reason for it in words for users.
 func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason string) {
 	tree := p.pattern.Bare
 	if p.groups > 1 {
@@ -49,8 +55,8 @@ func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason stri
 	}
 	size, words := tree.Size(), p.words()
 	codable := p.codable(tree, cost.HugeTree)
-	// Tables leave the groups to a slow second pass, so they replace code that
-	// could be written only where it would be a long list of words.
+	// A table finds only the whole match, and leaves the groups to a slow second pass. So a large
+	// pattern with groups stays code, unless it has so few loops that it is mostly a list of words.
 	large := !codable || size > cost.LargeTree && (p.groups == 1 || loops(tree) < size/32)
 
 	if len(words) > 0 && !p.Off[technique.Dictionary] && (large || len(words) >= cost.ManyWords && p.groups == 1) {
@@ -82,12 +88,14 @@ func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason stri
 	return match.BacktrackingStrategy, "a choice may need undoing, but only at a bounded cost for each byte"
 }
 
-// codable reports whether tree can be written as code of about the given number of nodes.
+// codable reports whether tree can be written as Go code without exceeding a size of about most
+// nodes.
 func (p *planner) codable(tree *pattern.Node, most int) bool {
 	return !p.Off[technique.Code] && !tree.HasEmptyLoop() && tree.Size() <= most && 2*bookkeepingOf(tree, false).copies <= most
 }
 
-// starts returns a routine that knows where to try, but not yet what.
+// starts returns a routine with everything that decides where a match is tried, but with no Body
+// yet.
 func (p *planner) starts() *match.Routine {
 	bare := p.pattern.Bare
 	r := &match.Routine{Tree: bare, Anchored: p.anchored, Groups: 1}
@@ -110,20 +118,24 @@ func (p *planner) starts() *match.Routine {
 	return r
 }
 
+// words returns all the texts that the pattern matches, or nil if they are too many.
 func (p *planner) words() []string {
 	words, _ := p.pattern.Bare.Words(wordGrowth * len(p.pattern.Source))
 	return words
 }
 
+// dictionary makes r search for words with an Aho-Corasick automaton.
 func (p *planner) dictionary(r *match.Routine, words []string) {
 	op := &match.Words{Dictionary: aho.Build(words, 0)}
-	// Trying each candidate only beats one pass of the automaton when candidates are few.
+	// Unless the filter leaves few candidates, one pass of the automaton over the text is faster
+	// than trying the words at each candidate.
 	if _, longest := r.Tree.Length(); r.Skip == nil || rate(r.Skip.Filter) > cost.RareWordCandidates || longest > cost.LongMatch {
 		op.Find, r.Skip = !r.WholeChars, nil
 	}
 	r.Body, r.GroupsFromEngine = match.Block{op}, p.groups > 1
 }
 
+// automaton makes r run a DFA from each start. It reports false if the DFA would be too large.
 func (p *planner) automaton(r *match.Routine) bool {
 	d := dfa.Build(p.pattern.Program, false, dfa.MaxEntries)
 	if d == nil {
@@ -135,22 +147,26 @@ func (p *planner) automaton(r *match.Routine) bool {
 	return true
 }
 
+// code makes r run tree as generated code.
 func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.Off[technique.LeadingSkip] && markLeading(r.Body)
-	// A part whose stack is full says so through the budget.
+	// A part reports a full stack by emptying the budget, so such code needs a budget even if it is
+	// linear.
 	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 }
 
-// test returns a routine for MatchString where one of its own would gain:
-// on an anchored pattern, whose texts are often short.
+// test returns a separate routine for MatchString, or nil if Find will do. Only an anchored pattern
+// gets one. Its texts are often short, so leaving out the groups and the search loop saves a large
+// share of the time.
 func (p *planner) test() *match.Routine {
 	bare := p.pattern.Bare
 	if !p.anchored {
 		return nil
 	}
-	// What is sure to match at the end need not be read.
+	// Drop the last items if they always match, as a final .* does. They cannot change a yes or a
+	// no.
 	items := bare.Items()
 	for len(items) > 1 && items[len(items)-1].Start(pattern.Accept).Certain {
 		items = items[:len(items)-1]
@@ -173,6 +189,7 @@ func (p *planner) test() *match.Routine {
 	return code
 }
 
+// loops counts the loops in tree.
 func loops(tree *pattern.Node) (count int) {
 	tree.Walk(func(n *pattern.Node) {
 		if n.Op == pattern.Repeat {
@@ -182,8 +199,8 @@ func loops(tree *pattern.Node) (count int) {
 	return count
 }
 
-// forks counts the places where code would branch on the text. A DFA has
-// none, and so none for the processor to guess wrong.
+// forks counts the alternations and variable loops in n, at which code must branch on the text.
+// With many of them a DFA is faster, as it has no branch for the processor to mispredict.
 func (p *planner) forks(n *pattern.Node) (count int) {
 	if p.equalLengthSeqs(n) != nil {
 		return 0
@@ -197,7 +214,8 @@ func (p *planner) forks(n *pattern.Node) (count int) {
 	return count
 }
 
-// skipsFar reports whether the tree has a loop such as .* that code scans many bytes at a time.
+// skipsFar reports whether the tree has a loop such as .* or [^,]*, which code scans many bytes at
+// a time and so runs faster than a DFA does.
 func skipsFar(tree *pattern.Node) bool {
 	return tree.Any(func(n *pattern.Node) bool {
 		set, ok := n.SetLoop()
@@ -205,7 +223,8 @@ func skipsFar(tree *pattern.Node) bool {
 	})
 }
 
-// engine backtracks only in place of code: where code hands over, that has failed already.
+// engine returns the Engine that r falls back on. The Engine tries backtracking only if no
+// generated code runs before it. Where code hands over, backtracking has already proved too slow.
 func (p *planner) engine(r *match.Routine) *match.Engine {
 	return &match.Engine{
 		Program: p.pattern.Program, Anchored: p.anchored,

@@ -7,33 +7,37 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// Sizes in lines of Go, as ownLines guesses them.
+// Sizes in lines of Go, as estimated by ownLines.
 const (
-	// functionLines is the most for one function. The
-	// Go compiler's time grows much faster than a function does.
+	// functionLines is the limit for one function, because the Go compiler's time grows much faster
+	// than the length of a function.
 	functionLines = 350
-	searchLines   = 45 // of those, for finding a start
-	// In a pattern that must be cut, anything of partLines is a part. Where a
-	// cut falls then depends only on what is inside it, so what repeats is cut
-	// alike everywhere, and written once.
+	searchLines   = 45 // the share of functionLines that the search for a start takes
+	// partLines is the size from which a node becomes a part, in a pattern that must be cut. A
+	// fixed size makes each cut depend only on the node itself. So a subpattern that repeats is cut
+	// alike everywhere, and its function is written once.
 	partLines = 32
+	// callLines is the size of the call of a part.
 	callLines = 8
 )
 
-// cutter chooses the parts of a large tree that become functions of their own.
+// cutter splits a large tree into parts, which are the subtrees that become Go functions of their
+// own.
 type cutter struct {
 	*planner
 	functionLines, partLines int
 	parts                    map[*pattern.Node]bool
 }
 
-// piece is a node of the cut tree, and the lines that it takes where it stands.
+// piece is a node of the cut tree, and the lines that it adds to the enclosing function. For a
+// part, those are only the lines of the call.
 type piece struct {
 	node  *pattern.Node
 	lines int
 }
 
-// cut returns a tree that matches as tree does, and those of its nodes that are parts.
+// cut returns a tree that matches the same as tree, and the set of its nodes that are parts. A tree
+// that fits in one function is returned as it is.
 func (p *planner) cut(tree *pattern.Node) (*pattern.Node, map[*pattern.Node]bool) {
 	c := &cutter{p, functionLines, partLines, map[*pattern.Node]bool{}}
 	if !p.anchored {
@@ -49,6 +53,7 @@ func (p *planner) cut(tree *pattern.Node) (*pattern.Node, map[*pattern.Node]bool
 	return root, c.parts
 }
 
+// linesOf estimates the lines of Go for n and all the nodes inside it.
 func (p *planner) linesOf(n *pattern.Node) int {
 	if p.equalLengthSeqs(n) != nil {
 		return 5
@@ -60,7 +65,8 @@ func (p *planner) linesOf(n *pattern.Node) int {
 	return lines
 }
 
-// inside returns a copy of n whose insides are cut until it fits one function.
+// inside returns a copy of n in which enough descendants have become parts for n to fit in one
+// function.
 func (c *cutter) inside(n *pattern.Node) piece {
 	if !divisible(n) || c.equalLengthSeqs(n) != nil {
 		return piece{n, c.linesOf(n)}
@@ -69,7 +75,8 @@ func (c *cutter) inside(n *pattern.Node) piece {
 	pieces := make([]piece, len(n.Subs))
 	for i, sub := range n.Subs {
 		pieces[i] = c.inside(sub)
-		// A group stays with the caller, so that parts are shared whatever their groups are called.
+		// Prefer to cut inside a group and not around it. Parts can then be shared by groups with
+		// different names.
 		least := c.partLines
 		if sub.Op == pattern.Capture {
 			least *= 2
@@ -86,7 +93,8 @@ func (c *cutter) inside(n *pattern.Node) piece {
 	return whole
 }
 
-// divisible reports whether the nodes inside n have code of their own.
+// divisible reports whether the children of n have code of their own, which could move to a part.
+// The body of a tight loop such as \d+ has none.
 func divisible(n *pattern.Node) bool {
 	if n.Op != pattern.Repeat {
 		return len(n.Subs) > 0
@@ -96,12 +104,13 @@ func divisible(n *pattern.Node) bool {
 	return !isSet && (!isSeq || n.Lazy)
 }
 
+// part marks n as a part, and returns the piece for its call.
 func (c *cutter) part(n *pattern.Node) piece {
 	c.parts[n] = true
 	return piece{n, callLines}
 }
 
-// joined makes pieces the insides of n.
+// joined makes the nodes of pieces the children of n, and returns n with its size.
 func joined(n *pattern.Node, pieces []piece) piece {
 	lines := 0
 	n.Subs = nil
@@ -111,9 +120,10 @@ func joined(n *pattern.Node, pieces []piece) piece {
 	return piece{n, lines + ownLines(n)}
 }
 
-// bundled makes parts of neighbouring pieces of a row or a choice, and gives n the marks that go with them.
+// bundled shortens the pieces of a concatenation or an alternation n, by grouping neighbours into
+// new parts. It replaces n.Final and n.Starts to match the pieces that it returns.
 func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
-	from, end := 0, len(pieces) // of the pieces to bundle
+	from, end := 0, len(pieces) // the range of pieces that may be bundled
 	var endsFamily []bool
 	if n.Starts != nil {
 		end -= catchAlls(n.Starts)
@@ -121,7 +131,8 @@ func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
 		sorted, endsFamily = byStart(n, pieces[:end])
 		pieces = append(sorted, pieces[end:]...)
 	}
-	// The beginning of a row stays with the search for a start, which learns from it.
+	// Keep the first consuming piece of a concatenation out of the parts, so that the search loop
+	// can still skip ahead by what that piece has read.
 	for n.Op == pattern.Concat && from < end-2 && (from == 0 || pieces[from-1].node.Op == pattern.Assert) {
 		from++
 	}
@@ -129,7 +140,8 @@ func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
 	whole := *n
 	n.Final, n.Starts = nil, nil
 	for from < len(pieces) {
-		// A bundle has two pieces or more and is not all of them, so each iteration gains.
+		// A bundle takes at least two pieces but never all of them, so that each call makes
+		// progress.
 		to := max(min(from+2, end), from+1)
 		least := to
 		for to < end && to-from < len(pieces)-1 && slice(&whole, pieces, from, to+1).lines <= c.functionLines {
@@ -157,7 +169,7 @@ func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
 	return bundles
 }
 
-// slice returns a node like n that has only some of its pieces.
+// slice returns a node of the same kind as n, whose children are pieces[from:to].
 func slice(n *pattern.Node, pieces []piece, from, to int) piece {
 	some := &pattern.Node{Op: n.Op}
 	if n.Final != nil {
@@ -169,6 +181,7 @@ func slice(n *pattern.Node, pieces []piece, from, to int) piece {
 	return joined(some, pieces[from:to])
 }
 
+// anyOf returns the union of starts.
 func anyOf(starts []pattern.FirstSet) pattern.FirstSet {
 	all := starts[0]
 	for _, start := range starts[1:] {
@@ -177,9 +190,10 @@ func anyOf(starts []pattern.FirstSet) pattern.FirstSet {
 	return all
 }
 
-// byStart brings together the branches of n that can start alike, so that the
-// next byte leads to one bundle. Those keep their order; that of the others does
-// not matter. It also says which branches end such a family.
+// byStart reorders the branches of the alternation n into families, so that the next byte of the
+// text leads to a single bundle. A family holds branches whose first characters overlap, in their
+// original order. The order among families cannot matter, as at most one family can match. ends
+// marks the last branch of each family.
 func byStart(n *pattern.Node, branches []piece) (sorted []piece, ends []bool) {
 	type family struct {
 		start   pattern.FirstSet
@@ -212,8 +226,9 @@ func byStart(n *pattern.Node, branches []piece) (sorted []piece, ends []bool) {
 	return sorted, ends
 }
 
-// catchAlls counts the last branches that would join many families into one, as
-// a name does after a list of keywords. They stay out of the bundles.
+// catchAlls counts the last branches of an alternation that must stay out of the bundles. Such a
+// branch can start with many bytes, as an identifier after a list of keywords can, and would merge
+// many families into one.
 func catchAlls(starts []pattern.FirstSet) (count int) {
 	const most, manyBytes = 4, 10
 	for n := 1; n <= min(most, len(starts)-2); n++ {
@@ -224,7 +239,7 @@ func catchAlls(starts []pattern.FirstSet) (count int) {
 	return count
 }
 
-// ownLines guesses the lines of Go for n, less those for the nodes inside it.
+// ownLines estimates the lines of Go for n itself, without those for its children.
 func ownLines(n *pattern.Node) (lines int) {
 	switch n.Op {
 	case pattern.Literal, pattern.Class:
@@ -261,6 +276,7 @@ func ownLines(n *pattern.Node) (lines int) {
 	return lines
 }
 
+// isFixed reports whether n is tested as a fixed number of bytes.
 func isFixed(n *pattern.Node) bool {
 	return n.Op == pattern.Literal || n.Op == pattern.Class && n.Set.IsASCII()
 }

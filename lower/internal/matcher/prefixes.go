@@ -7,23 +7,27 @@ import (
 )
 
 const (
-	// prefixDepth is how many bytes of a match a filter chooses from.
+	// prefixDepth is the most bytes in a prefix. A filter chooses its probes among them.
 	prefixDepth = 16
-	// maxPrefixes is how many prefixes are kept apart before like ones are merged.
+	// maxPrefixes is the number of prefixes above which similar ones are merged.
 	maxPrefixes = 32
-	// maxItems is how far a row of parts that may all be empty is followed.
+	// maxItems is the most items of a concatenation that are examined. It matters only where many
+	// items can be empty.
 	maxItems = 2 * prefixDepth
 )
 
-// prefix is one way for a match to begin: a set for each of its first bytes.
+// prefix is one way in which a match can begin: the set of possible bytes at each of its first
+// offsets.
 type prefix struct {
 	sets []pattern.ByteSet
-	// closed says that nothing is known of what comes after.
+	// closed says that the bytes after sets are unknown, so the prefix cannot be extended.
 	closed bool
 }
 
+// done reports whether the prefix can grow no further.
 func (p prefix) done() bool { return p.closed || len(p.sets) >= prefixDepth }
 
+// with returns p extended by sets, up to prefixDepth bytes.
 func (p prefix) with(sets ...pattern.ByteSet) prefix {
 	return prefix{sets: slices.Concat(p.sets, sets[:min(len(sets), prefixDepth-len(p.sets))])}
 }
@@ -33,6 +37,7 @@ func prefixesOf(items []*pattern.Node) []prefix {
 	return extendAll([]prefix{{}}, items)
 }
 
+// extendAll returns the prefixes extended by each of items in turn.
 func extendAll(prefixes []prefix, items []*pattern.Node) []prefix {
 	for i, item := range items {
 		if !slices.ContainsFunc(prefixes, func(p prefix) bool { return !p.done() }) {
@@ -53,7 +58,7 @@ func closedAll(prefixes []prefix) (closed []prefix) {
 	return closed
 }
 
-// extend returns what the prefixes become when n follows them.
+// extend returns the prefixes extended by each way in which a match of n can begin.
 func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
 	var open []prefix
 	for _, p := range prefixes {
@@ -93,8 +98,11 @@ func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
 	return merged(longer)
 }
 
+// extendByLoop is extend for a loop. It returns prefixes for each number of iterations that it
+// unrolls.
 func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
-	// Only iterations of one character are followed far: nested loops would multiply.
+	// Unroll several iterations only of a loop over one character. With nested loops, the prefixes
+	// would multiply.
 	followed := 1
 	if _, single := n.Subs[0].Char(); single {
 		followed = min(n.Min+2, prefixDepth)
@@ -113,8 +121,9 @@ func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
 	}
 }
 
-// merged keeps the number of prefixes down by uniting those of one length:
-// first those that also begin alike, then all.
+// merged reduces the number of prefixes if there are more than maxPrefixes, by taking the union of
+// similar ones. It first merges prefixes with the same length and first byte and, if that is not
+// enough, all with the same length.
 func merged(prefixes []prefix) []prefix {
 	type likeness struct {
 		length int

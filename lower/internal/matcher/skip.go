@@ -9,16 +9,16 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// maxCuts is at how many places in a pattern a filter is sought.
+// maxCuts limits the search for an inner filter to the first so many items of a pattern.
 const maxCuts = 24
 
-// skip returns the cheapest way to find the starts worth trying, or nil if
-// that is to try them all.
+// skip returns the cheapest way to find the starts that are worth trying, or nil if trying every
+// position is cheapest.
 //
-// Cutting the pattern in two anywhere gives a filter for the second part. A
-// match that starts at x has a hit of that filter after it, so the first hit
-// bounds x from below, and trying the starts from that bound upwards finds
-// the leftmost match first.
+// A filter need not look for the start of a match. Cutting the pattern in two anywhere gives a
+// filter for the second half: \w+@x is found by its @. Every match contains a candidate of that
+// filter. So stepping back from the first candidate, here over \w, leads to a position before which
+// no match can start. Trying the starts from there onwards still finds the leftmost match first.
 func (p *planner) skip() *match.Skip {
 	items := sequence(p.pattern.Bare)
 	start := p.pattern.Bare.Start(pattern.Accept)
@@ -46,10 +46,10 @@ func (p *planner) skip() *match.Skip {
 	return c.best
 }
 
-// contest keeps the cheapest of the skips entered for one pattern.
+// contest compares the possible filters for one pattern, and keeps the cheapest as best.
 type contest struct {
 	best *match.Skip
-	// The cost for each byte of text: with best, and when every start is tried.
+	// The estimated time for each byte of text: least with best, and unfiltered with no filter.
 	least, unfiltered float64
 }
 
@@ -58,7 +58,8 @@ func newContest(start pattern.FirstSet) *contest {
 	return &contest{least: unfiltered, unfiltered: unfiltered}
 }
 
-// enter reports whether one of the filters has taken the lead.
+// enter adds filters to the contest, and reports whether one of them is the cheapest so far.
+// distance and back lead from their candidates to the start of a match, as in [match.Skip].
 func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Step) (leads bool) {
 	perHit := cost.Attempt
 	if len(back) > 0 {
@@ -69,7 +70,8 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 		if hits == 1 {
 			continue
 		}
-		// One call of a kernel reports the hits in 64 bytes.
+		// One call of a kernel reports all the candidates in 64 bytes, so it restarts at most once
+		// for 64 bytes.
 		if total := scanCost(filter) + float64(min(hits, 1.0/64)*cost.KernelRestart) + float64(hits*perHit); total < c.least {
 			c.least, c.best, leads = total, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
 		}
@@ -77,8 +79,8 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 	return leads
 }
 
-// enterCuts enters the filters for each cut of items from first on, and
-// returns the last cut that took the lead, or 0.
+// enterCuts enters the filters for items[cut:], for each cut from first on. It returns the last cut
+// whose filter became the cheapest, or 0 if none did.
 func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best int) {
 	for cut := first; cut < min(len(items), maxCuts); cut++ {
 		distance, back := p.wayBack(items[:cut])
@@ -89,8 +91,9 @@ func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best 
 	return best
 }
 
-// enterBranchCuts cuts each branch of a leading choice where it suits that
-// branch: \w+@\w+|\d+:\d+ is found by its @ or its colon.
+// enterBranchCuts handles a pattern that begins with an alternation. It finds the best cut for each
+// branch separately, and enters one filter for all of them: \w+@\w+|\d+:\d+ is found by its @ or
+// its colon.
 func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return n.Op != pattern.Assert })
 	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < cost.GoodEnoughFilter {
@@ -108,7 +111,8 @@ func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 	c.enter(p.filters(merged(prefixes), nil), distance, back)
 }
 
-// wayBack returns the Distance and the Back of a filter that follows head.
+// wayBack returns the Distance and Back of a [match.Skip] whose filter looks for what follows the
+// items in head.
 func (p *planner) wayBack(head []*pattern.Node) (distance int, back []*match.Step) {
 	distance, most := (&pattern.Node{Op: pattern.Concat, Subs: head}).Length()
 	if distance != most {
@@ -123,8 +127,9 @@ func probesAll(skip *match.Skip, n int) bool {
 	return n == 0 || skip.Distance == 0 && skip.Back == nil && n <= len(probes) && probes[n-1].Offset == n-1
 }
 
-// sequence returns parts that every match is made of in a row. The first iteration
-// of a loop is laid open, so that a filter can be sought inside it.
+// sequence returns the items that every match of n consists of, in order. It unrolls the first
+// required iteration of a loop, so that a filter can be sought inside it: (?:ab)+ gives ab and
+// (?:ab)*.
 func sequence(n *pattern.Node) (items []*pattern.Node) {
 	for _, item := range n.Items() {
 		if _, isSet := item.SetLoop(); isSet || item.Op != pattern.Repeat || item.Min == 0 {
@@ -140,7 +145,8 @@ func sequence(n *pattern.Node) (items []*pattern.Node) {
 	return items
 }
 
-// byteBefore returns what must stand before a match that is not at the start of the text.
+// byteBefore returns the bytes that can stand just before a match, other than one at the start of
+// the text. It reports false unless the pattern begins with an assertion that restricts that byte.
 func byteBefore(tree *pattern.Node, start pattern.FirstSet) (pattern.ByteSet, bool) {
 	if tree.BeginsWith(pattern.BeginLine) {
 		return pattern.OneByte('\n'), true
@@ -148,12 +154,15 @@ func byteBefore(tree *pattern.Node, start pattern.FirstSet) (pattern.ByteSet, bo
 	return pattern.WordChars.Bytes().Not(), start.Boundary && !start.End && start.Chars.Within(pattern.WordChars)
 }
 
-// stepsBack returns steps that lead from the end of any match of items to no
-// later than its start. No step leads further back from a later position, so
-// a bound found from one hit holds for all later hits.
+// stepsBack returns steps that lead backwards from the end of any match of items to its start, or
+// to a position before that. The steps are monotonic: from a later position they never lead further
+// back. So the bound found from one candidate also holds for all later candidates.
 func (p *planner) stepsBack(items []*pattern.Node) (steps []*match.Step) {
-	const worthScanning = 4 // up to here, going back blindly costs less than looking
-	const worthCounting = 8 // bytes that counting characters may save
+	// worthScanning: if an item's length varies by no more bytes than this, it is cheaper to step
+	// back by its greatest length than to test the bytes.
+	const worthScanning = 4
+	// worthCounting: a step counts characters if that can make it shorter by more bytes than this.
+	const worthCounting = 8
 	anyByte := pattern.ByteSet{}.Not()
 	for _, item := range slices.Backward(items) {
 		least, most := item.Length()
@@ -173,7 +182,7 @@ func (p *planner) stepsBack(items []*pattern.Node) (steps []*match.Step) {
 	return steps
 }
 
-// distanceBack guesses how far the steps lead back.
+// distanceBack estimates how many bytes the steps lead back in ordinary text.
 func distanceBack(steps []*match.Step) (size float64) {
 	const typicalLine = 60
 	for _, step := range steps {

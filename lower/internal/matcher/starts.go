@@ -8,8 +8,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// FilterFor returns the best filter that passes wherever one of some seqs of bytes starts, and
-// the nanoseconds that it is expected to take for a byte of text, given those of one candidate.
+// FilterFor returns the cheapest filter that accepts every position at which one of seqs begins, or
+// nil if there is none. It also returns the estimated nanoseconds for each byte of text, given that
+// each candidate costs candidateCost.
 func FilterFor(seqs [][]pattern.ByteSet, candidateCost float64, switches ir.Switches) (best *match.Filter, cost float64) {
 	prefixes := make([]prefix, len(seqs))
 	for i, seq := range seqs {

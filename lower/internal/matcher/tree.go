@@ -7,11 +7,12 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// lowering turns a tree into operators.
+// lowering turns the tree of a pattern into operators.
 //
-// Groups need no undo log. A choice or a loop resets the groups inside it when
-// it is entered and when it abandons a branch or an iteration: to none or, within a
-// loop, to what they were when the iteration began.
+// Backtracking must undo the groups that an abandoned branch or iteration has captured, and it
+// needs no undo log for that. An alternation or a loop resets the groups inside it on entry, and
+// whenever it abandons a branch or an iteration. Outside any loop, they are reset to unset. Inside
+// a loop, they are reset to the values that were saved when the current iteration began.
 type lowering struct {
 	*planner
 	names []string
@@ -19,21 +20,24 @@ type lowering struct {
 	loops int
 }
 
-// surroundings is what lowering a node needs to know of its surroundings.
+// surroundings is what lowering needs to know about the place of a node in its pattern: what can
+// follow it, as a first set and as a literal, and which loop encloses it.
 type surroundings struct {
 	next     pattern.FirstSet
 	nextText string
-	loop     int // the innermost Count, or 0
-	// reset says that the node's groups are known to be reset already.
+	loop     int // the number of the innermost enclosing Count, or 0
+	// reset says that the groups inside the node have already been reset.
 	reset bool
 }
 
+// lowerTree returns the operators for one attempt to match tree. names holds the name of each group
+// to record, from group 0.
 func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Block) {
 	l := &lowering{planner: p, names: names}
 	tree, l.parts = p.cut(tree)
 	present := tree.Groups()
 	for group := 1; group < len(names); group++ {
-		if _, found := slices.BinarySearch(present, group); !found { // it stood under {0}
+		if _, found := slices.BinarySearch(present, group); !found { // the group stood under {0}
 			block = append(block, &match.Define{To: match.Symbol{Kind: match.Groups, First: group, Last: group}, From: match.Symbol{Kind: match.None}})
 		}
 	}
@@ -46,6 +50,7 @@ func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Blo
 	return append(block, body...)
 }
 
+// lower returns the operators for n, wrapped in a Part if n is one.
 func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 	if !l.parts[n] {
 		return l.inPlace(n, at)
@@ -54,7 +59,8 @@ func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 	groups, found := groupsOf(n, match.Groups, 0)
 	at.reset, part.FirstGroup = true, groups.First
 	if found && at.loop > 0 {
-		// A part cannot see what the loop around it has saved, so it saves its groups anew.
+		// A part is a separate function and cannot see the groups that the enclosing loop has
+		// saved, so it saves them again.
 		l.loops++
 		at.loop = l.loops
 		saved, _ := groupsOf(n, match.Saved, at.loop)
@@ -64,6 +70,7 @@ func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 	return append(reset, part)
 }
 
+// inPlace returns the operators for n, without a Part around them.
 func (l *lowering) inPlace(n *pattern.Node, at surroundings) match.Block {
 	switch n.Op {
 	case pattern.Literal, pattern.Class:
@@ -102,11 +109,12 @@ func (l *lowering) concat(n *pattern.Node, at surroundings) (block match.Block) 
 	for i, sub := range n.Subs {
 		around[i].reset = at.reset
 		block = append(block, l.lower(sub, around[i])...)
-		at.reset = at.reset && !sub.HasChoice() // what follows a choice may run again
+		at.reset = at.reset && !sub.HasChoice() // after a choice, backtracking may run the later items again
 	}
 	return block
 }
 
+// leadingText returns the literal with which n begins, or "".
 func leadingText(n *pattern.Node) string {
 	if n.Op == pattern.Concat || n.Op == pattern.Capture {
 		return leadingText(n.Subs[0])
@@ -114,7 +122,8 @@ func leadingText(n *pattern.Node) string {
 	return n.Text
 }
 
-// fixedSeq returns the bytes of a node that is only literals and ASCII sets.
+// fixedSeq returns the set of bytes at each offset of a match of n. It reports false unless n
+// consists only of literals and ASCII sets.
 func fixedSeq(n *pattern.Node) (seq []pattern.ByteSet, ok bool) {
 	for _, item := range n.Items() {
 		switch {
@@ -131,7 +140,8 @@ func fixedSeq(n *pattern.Node) (seq []pattern.ByteSet, ok bool) {
 	return seq, true
 }
 
-// groupsOf returns a symbol of the given kind for the groups inside n, if it has any.
+// groupsOf returns a symbol of the given kind that covers all the groups inside n. It reports false
+// if n has no group.
 func groupsOf(n *pattern.Node, kind match.SymbolKind, loop int) (match.Symbol, bool) {
 	groups := n.Groups()
 	if len(groups) == 0 {
@@ -140,6 +150,8 @@ func groupsOf(n *pattern.Node, kind match.SymbolKind, loop int) (match.Symbol, b
 	return match.Symbol{Kind: kind, First: groups[0], Last: groups[len(groups)-1], Loop: loop}, true
 }
 
+// resetGroups returns the operator that resets the groups inside n: to the values saved by the
+// given loop or, if loop is 0, to unset.
 func resetGroups(n *pattern.Node, loop int) match.Block {
 	groups, found := groupsOf(n, match.Groups, 0)
 	if !found {
@@ -159,12 +171,15 @@ func resetOnEntry(n *pattern.Node, at surroundings) match.Block {
 	return resetGroups(n, at.loop)
 }
 
+// alternate lowers an alternation to a DISPATCH if a pass has marked it for one, and otherwise to a
+// chain of TRY and CONDITION.
 func (l *lowering) alternate(n *pattern.Node, at surroundings) match.Op {
 	at.reset = true
 	arms := make([]*match.Arm, len(n.Subs))
 	for i, sub := range n.Subs {
 		arm := &match.Arm{Body: l.lower(sub, at), Final: n.Final != nil && n.Final[i]}
-		// A branch that packs a group only as its last act, for good, leaves nothing to undo.
+		// A branch needs no undoing if it records its group as its last step, and nothing after
+		// that can make it backtrack.
 		if forGood := at.next.Certain || arm.Final && !sub.HasChoice(); !forGood || !packsLast(sub) {
 			arm.Undo = resetGroups(sub, at.loop)
 		}
@@ -181,6 +196,7 @@ func (l *lowering) alternate(n *pattern.Node, at surroundings) match.Op {
 	return &match.Try{Body: append(level, arms[len(arms)-1].Body...)}
 }
 
+// packsLast reports whether each path through n records just one group, as its last step.
 func packsLast(n *pattern.Node) bool {
 	if n.Op == pattern.Alternate {
 		return !slices.ContainsFunc(n.Subs, func(sub *pattern.Node) bool { return !packsLast(sub) })
@@ -188,12 +204,14 @@ func packsLast(n *pattern.Node) bool {
 	return n.Op == pattern.Capture && len(n.Groups()) == 1
 }
 
-// dispatch links each arm to the next that fits some byte with which it can be reached.
+// dispatch builds a DISPATCH from arms and the first set of each. It links each arm to the arm to
+// try when it fails: the next one that accepts any of the bytes with which the failed arm can be
+// reached.
 func dispatch(arms []*match.Arm, starts []pattern.FirstSet) *match.Dispatch {
 	for i, arm := range arms {
 		arm.Bytes, arm.End = starts[i].Chars.FirstBytes(), starts[i].End
 	}
-	reachedWith := make([]match.Arm, len(arms)) // beyond the arm's own bytes, from arms that failed
+	reachedWith := make([]match.Arm, len(arms)) // the bytes with which failed arms lead to each arm
 	for i, arm := range arms {
 		bytes, end := arm.Bytes.Union(reachedWith[i].Bytes), arm.End || reachedWith[i].End
 		later := slices.IndexFunc(arms[i+1:], func(next *match.Arm) bool { return next.Bytes.Overlaps(bytes) || next.End && end })
@@ -208,6 +226,7 @@ func dispatch(arms []*match.Arm, starts []pattern.FirstSet) *match.Dispatch {
 	return &match.Dispatch{Arms: arms}
 }
 
+// repeat lowers a loop to the most specific operator that can run it.
 func (l *lowering) repeat(n *pattern.Node, at surroundings) match.Block {
 	if n.Max == 0 {
 		return nil
@@ -231,7 +250,9 @@ func (l *lowering) repeat(n *pattern.Node, at surroundings) match.Block {
 	return match.Block{count}
 }
 
-// countSet splits off the required iterations where the loop could not count its way back to them.
+// countSet lowers a loop over one set. A lazy loop, or one that gives back characters of varying
+// width, cannot keep track of its minimum count. For those it emits the required iterations as a
+// loop of their own: x{3,}? becomes x{3}x*?.
 func countSet(set pattern.Set, bounds match.Bounds, at surroundings) (block match.Block) {
 	bounds.Possessive = bounds.Possessive || bounds.Min == bounds.Max
 	if !bounds.Possessive && (bounds.Lazy && bounds.Min > 0 || !set.IsASCII() && bounds.Min > 1) {
@@ -244,8 +265,8 @@ func countSet(set pattern.Set, bounds match.Bounds, at surroundings) (block matc
 	return append(block, &match.CountSet{Set: set, Bounds: bounds, Next: at.next, NextText: at.nextText})
 }
 
-// markLeading marks a greedy set loop that is the first thing to consume, and
-// reports whether there is one without an upper bound.
+// markLeading sets Leading on a greedy loop over a set, if that loop is the first operator of body
+// that consumes text. It reports whether it has marked a loop with no upper bound.
 func markLeading(body match.Block) bool {
 	for _, op := range body {
 		switch op := op.(type) {
@@ -260,9 +281,9 @@ func markLeading(body match.Block) bool {
 	return false
 }
 
-// bookkeeping estimates what code does so that iterations can be taken back. Each
-// loop saves the state of all those inside it, so this grows with the cube of
-// their nesting.
+// bookkeeping estimates how much code a subtree needs for saving and restoring state, so that its
+// loops can backtrack. Each loop saves the variables of all the loops inside it, so the amount
+// grows with the cube of the nesting depth.
 type bookkeeping struct {
 	groups, variables int
 	copies            int // statements that save or restore variables

@@ -7,9 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// provablyLinear reports whether backtracking code for tree does a bounded
-// amount of work for each byte of any text: no more than a few times what an
-// NFA of the given size may do. Such code needs no budget and no tables.
+// provablyLinear reports whether backtracking code for tree is sure to take linear time on any
+// text. The work for each byte must be at most a few times what an NFA of programSize instructions
+// may do. Such code needs no backtracking budget and no Engine.
 func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programSize int) bool {
 	const long = 1 << 20
 	limit := float64(4*programSize + 64)
@@ -22,8 +22,9 @@ func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programS
 	return anchored || !rereads(tree, skipsLeadingRun) && !hasWideGap(tree)
 }
 
-// hasWideGap reports whether the tree can fail after a loop such as .{0,99}. Over wide
-// characters code decodes that iteration by iteration from each start, which is no faster than an NFA.
+// hasWideGap reports whether tree can fail after a counted loop over characters beyond ASCII, such
+// as .{0,99}. On text in such characters, code decodes the whole gap again from each start, which
+// is no faster than an NFA.
 func hasWideGap(tree *pattern.Node) (found bool) {
 	const manyIterations = 6
 	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.FirstSet) {
@@ -33,8 +34,9 @@ func hasWideGap(tree *pattern.Node) (found bool) {
 	return found
 }
 
-// rereads reports whether ever more attempts, each from its own start, could
-// read the same byte and fail. That takes a loop which can pass over starts.
+// rereads reports whether an unbounded number of attempts, each from a different start, could read
+// the same byte and then fail, which takes quadratic time. That needs an unbounded loop that can
+// consume a character with which a match starts, as in a\w*z on "aaaa".
 func rereads(tree *pattern.Node, skipsLeadingRun bool) (found bool) {
 	first := tree.Start(pattern.Accept).Chars
 	var leading *pattern.Node
@@ -55,8 +57,8 @@ func rereads(tree *pattern.Node, skipsLeadingRun bool) (found bool) {
 	return found
 }
 
-// work bounds one attempt on a text of the given length: the steps that
-// trying everything takes, and in how many ways n can match.
+// work returns two upper bounds for one attempt to match n in a text of the given length: the steps
+// that trying every path takes, and the number of ways in which n can match.
 func work(n *pattern.Node, length float64) (steps, ways float64) {
 	switch n.Op {
 	case pattern.Concat, pattern.Capture:
@@ -70,7 +72,8 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 		exclusive := n.Final != nil && !slices.Contains(n.Final, false)
 		for _, sub := range n.Subs {
 			subSteps, subWays := work(sub, length)
-			// A final branch that has choices of its own still falls through to the rest.
+			// A final branch that can match in several ways still falls through to the later
+			// branches once those ways are used up.
 			steps += subSteps
 			if exclusive && subWays == 1 {
 				ways = max(ways, 1)
@@ -85,6 +88,7 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 	return 1, 1
 }
 
+// loopWork is work for a loop.
 func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
 	iterations := float64(n.Max)
 	if n.Max == pattern.Unbounded {
@@ -94,7 +98,8 @@ func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
 	steps, ways = work(body, length)
 	switch {
 	case n.Possessive && neverRereads(body):
-		// The loops inside share the text between them, whatever the number of iterations.
+		// The inner loops never reread, so together they consume the text at most once, however
+		// many iterations there are.
 		short, _ := work(body, 1)
 		return iterations*short + steps, 1
 	case n.Possessive:
@@ -106,13 +111,15 @@ func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
 	return iterations*steps + 1, iterations - float64(n.Min) + 1
 }
 
-// neverRereads reports whether n only ever moves forwards over more than a bounded stretch.
+// neverRereads reports whether matching n never goes back in the text by more than a bounded
+// distance.
 func neverRereads(n *pattern.Node) bool {
 	return !n.HasChoice() && !n.Any(func(inner *pattern.Node) bool {
 		if _, isSet := inner.SetLoop(); isSet || inner.Op != pattern.Alternate && inner.Op != pattern.Repeat {
 			return false
 		}
-		// An abandoned branch or iteration is read again, unless it is a lone set loop.
+		// The text of a failed branch or iteration is read again. That is bounded if the branch has
+		// a greatest length, or is a single loop over a set, which fails only near its start.
 		return slices.ContainsFunc(inner.Subs, func(sub *pattern.Node) bool {
 			_, isSet := sub.SetLoop()
 			_, longest := sub.Length()

@@ -2,13 +2,15 @@ package regexset
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// cheapestCut returns the instructions of least total rate that every way to a goal passes through one
-// of. Those with a rate of 0 cannot be chosen. It fails if the total would be 1 or more.
+// cheapestCut returns the cheapest set of instructions such that every path from the start of
+// program to a goal passes through one of them. rates gives the price of each instruction, and an
+// instruction with a rate of 0 cannot be chosen. It reports false if every such set costs 1 or
+// more.
 //
-// A cheapest cut is what a greatest flow saturates, and Dinic's algorithm finds that. Instruction
-// pc is an edge from vertex 2*pc to 2*pc+1, with its rate as capacity.
+// This is a minimum vertex cut, which Dinic's algorithm finds from a maximum flow. Instruction pc
+// becomes an edge from vertex 2*pc to vertex 2*pc+1, with its rate as the capacity.
 func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) bool) (cut []int, ok bool) {
-	const whole = 1 << 50 // a rate of 1
+	const whole = 1 << 50 // the capacity that stands for a rate of 1
 	sink := 2 * len(program)
 	n := &network{first: make([]int, sink+1), edges: make([]edge, 2), sink: sink}
 	for pc, in := range program {
@@ -39,14 +41,19 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 	return cut, true
 }
 
-// network is a graph with capacities. Edge i^1 is the reverse of edge i, and 0 is no edge.
+// network is a flow network, whose source is vertex 0. Edges are stored in pairs, so that edge i^1
+// is the reverse of edge i. Index 0 stands for no edge.
 type network struct {
-	edges          []edge
-	first, untried []int // edges, by vertex
-	depth          []int // from vertex 0, which has 1; 0 where there is no way
+	edges []edge
+	// first holds each vertex's first edge, and untried its first edge that this phase has not yet
+	// exhausted.
+	first, untried []int
+	depth          []int // each vertex's distance from the source plus 1, or 0 if unreachable
 	sink           int
 }
 
+// edge leads to the vertex to, and has spare capacity left. sibling is the next edge from the same
+// vertex.
 type edge struct {
 	to, sibling int
 	spare       int64
@@ -57,7 +64,8 @@ func (n *network) connect(from, to int, capacity int64) {
 	n.first[from], n.first[to] = len(n.edges)-2, len(n.edges)-1
 }
 
-// measure finds the depths along edges with capacity to spare, and reports whether the sink has one.
+// measure begins a phase of Dinic's algorithm. It computes n.depth by a breadth-first search along
+// the edges with spare capacity, and reports whether the sink can still be reached.
 func (n *network) measure() bool {
 	n.depth = make([]int, len(n.first))
 	n.depth[0] = 1
@@ -71,7 +79,8 @@ func (n *network) measure() bool {
 	return n.depth[n.sink] > 0
 }
 
-// push sends as much as it can of limit from a vertex to the sink by shortest ways, and returns how much.
+// push sends up to limit units of flow from a vertex to the sink along shortest paths, and returns
+// the amount sent.
 func (n *network) push(from int, limit int64) (sent int64) {
 	if from == n.sink {
 		return limit

@@ -11,13 +11,16 @@ import (
 )
 
 const (
-	// noFactors is the cost of a pattern that can match without passing any.
+	// noFactors is the Cost of a pattern that has no usable literal factors: as much as verifying
+	// it at every byte.
 	noFactors = cost.Verify
-	// maxFactors is how many factors one instruction may have.
+	// maxFactors is the most literal factors that may start at one instruction.
 	maxFactors = 12
 )
 
-// chooseFactors gives each member the rarest factors that all its matches pass through, and their cost.
+// chooseFactors sets the Factors and the Cost of each member. It picks the rarest literal factors
+// such that every match contains one of them. For (?:GET|PUT) /\w+ it could pick the two factors
+// "GET /" and "PUT /", each with the first character after it.
 func chooseFactors(members []*match.Member) {
 	type option struct {
 		instruction int
@@ -25,7 +28,7 @@ func chooseFactors(members []*match.Member) {
 		rate        float64
 	}
 	options := make([][]option, len(members))
-	sharers := map[uint64]int{} // how many members hold each piece
+	sharers := map[uint64]int{} // for each piece of text, how many members contain it
 	for i, member := range members {
 		factorFinder, own := newFactorFinder(member.Pattern.Program), map[uint64]bool{}
 		for pc := range member.Pattern.Program {
@@ -41,7 +44,8 @@ func chooseFactors(members []*match.Member) {
 			sharers[piece]++
 		}
 	}
-	// What many patterns hold, as " Build" in those for user agents, is taken to be in many texts.
+	// Text that many patterns contain, as " Build" in patterns for user agents, is probably common
+	// in the input too. So a factor's price rises with the number of patterns that share it.
 	const perShare, mostShared, manyPatterns = 0.05, 4e-3, 500
 	perSharer := perShare / float64(max(len(members), manyPatterns))
 	for i, member := range members {
@@ -59,13 +63,17 @@ func chooseFactors(members []*match.Member) {
 	}
 }
 
-// cutFactors gives a member the factors of the cut with the least price. The rates are by instruction,
-// and so are the prices, which add what other patterns suggest.
+// cutFactors sets the Factors and Cost of a member from the cheapest cut through its program. For
+// each instruction, rates estimates how often its factors occur in text. prices adds to that a
+// penalty for text that other patterns share.
 func cutFactors(member *match.Member, rates, prices []float64) {
-	// Instructions mostly come in the order of reading, and only speed depends on that.
+	// Find the gaps, such as .*, by counting along the instructions. Their order is mostly the
+	// order of reading. Where it is not, only speed suffers.
 	const longGap = 16
 	program := member.Pattern.Program
-	wideBefore := make([]int, len(program)+1) // characters of nearly any kind
+	// wideBefore[pc] counts the instructions before pc that accept nearly any character. A loop
+	// over one counts as longGap.
+	wideBefore := make([]int, len(program)+1)
 	for pc, in := range program {
 		wideBefore[pc+1] = wideBefore[pc]
 		if in.Set.HasInvalid() && (in.Next < pc || program[in.Next].Op == pattern.Split && min(program[in.Next].Next, program[in.Next].Other) == pc) {
@@ -74,7 +82,9 @@ func cutFactors(member *match.Member, rates, prices []float64) {
 			wideBefore[pc+1]++
 		}
 	}
-	const crossing = 3 // before a gap, every hit has that to cross
+	// A factor before a gap costs this many times more, because each verification must then read
+	// across the gap.
+	const crossing = 3
 	for pc := range prices {
 		if wideBefore[len(program)]-wideBefore[pc] >= longGap {
 			prices[pc] *= crossing
@@ -86,7 +96,8 @@ func cutFactors(member *match.Member, rates, prices []float64) {
 		return
 	}
 
-	// A hit after a gap is worth verifying only if the text has had what stands before the gap.
+	// Verifying a factor after a gap means reading back across the gap. So look for a second cut
+	// before the gap, and verify only once the text has shown one of those factors too.
 	afterGap, nearest := map[int]bool{}, math.MaxInt
 	for _, pc := range cut {
 		const trustInSharing = 0.05
@@ -128,11 +139,13 @@ func cutFactors(member *match.Member, rates, prices []float64) {
 	member.Factors = append(member.Factors, beforeGap...)
 }
 
-// isUnhashable reports whether too few of a factor's first bytes are fixed for a hash to find it.
+// isUnhashable reports whether a factor begins with fewer than two fixed bytes, which is too few
+// for the scan's hash table to tell it from others.
 func isUnhashable(w match.Factor) bool { return w.FixedLength() < 2 }
 
-// pieces returns what another pattern's factor may have in common with d: each five fixed
-// bytes in a row or, with none, all that it fixes.
+// pieces returns keys by which the same text is recognized in the factors of other patterns: one
+// for each run of five fixed bytes in d. A draft with no such run gets one key for all its fixed
+// bits.
 func (d draft) pieces() (pieces []uint64) {
 	const length = 5
 	var recent uint64
@@ -155,14 +168,17 @@ func (d draft) pieces() (pieces []uint64) {
 	return pieces
 }
 
-// A draft is a factor that may yet grow.
+// A draft is a literal factor under construction, which may still be extended by more characters.
 type draft struct {
 	match.Factor
-	rate float64 // at which it is expected in text
-	next []int   // the instructions that may read the character after it; nil if it cannot grow
+	rate float64 // the estimated share of positions at which it occurs
+	// next holds the instructions that may consume the character after the draft. It is nil if the
+	// draft cannot be extended.
+	next []int
 }
 
-// scanRate is what the scan's false candidates for the factor add to its rate.
+// scanRate estimates the cost of the false candidates that d causes in the scan. The result is in
+// the units of d.rate, so that the two can be added.
 func (d draft) scanRate() float64 {
 	const tableSize, candidatePerHit, lookups = 8192, 0.05, 4
 	least, all := 1.0, 1.0
@@ -171,22 +187,25 @@ func (d draft) scanRate() float64 {
 		least, all = min(least, share), all*min(share, 1)
 	}
 	if d.FixedLength() < 2 {
-		const unhashable = 2e-5 // it is tried at the hits of every other unhashable one
+		// unhashable is a penalty: such a factor is compared with the text at the candidates of
+		// every other unhashable factor.
+		const unhashable = 2e-5
 		return unhashable + candidatePerHit*all
 	}
 	return candidatePerHit * (least - 1.0/tableSize)
 }
 
-// A factorFinder finds the factors of one program.
+// A factorFinder finds the literal factors that can start at each instruction of one program.
 type factorFinder struct {
 	program   pattern.Program
-	sets      []int              // the number of the set of each instruction
-	spellings map[int][]spelling // by that number
+	sets      []int              // for each instruction, the number of its character set
+	spellings map[int][]spelling // a cache for spell, by the number of the set
 	followers map[int][]int
 	closure   matching.Closure
 }
 
-// A spelling is the bytes of those members of a set that have one width.
+// A spelling is the UTF-8 form of some characters of equal width: the set of bytes at each offset,
+// and the frequency of each such set in text.
 type spelling struct {
 	bytes  []pattern.ByteSet
 	shares []float64
@@ -197,7 +216,9 @@ func newFactorFinder(program pattern.Program) *factorFinder {
 	return &factorFinder{program, sets, map[int][]spelling{}, map[int][]int{}, program.Closure()}
 }
 
-// factors returns factors of which one stands wherever a match is at pc, or nil if none is worth having.
+// factors returns literal factors such that one of them begins wherever a match is at instruction
+// pc. It starts from single characters, and keeps extending the most common factor. It returns nil
+// if pc consumes nothing, or characters that are too common.
 func (s *factorFinder) factors(pc int) []draft {
 	in := s.program[pc]
 	if in.Op != pattern.Consume || len(in.Set) == 0 || in.Set.HasInvalid() {
@@ -227,7 +248,7 @@ func (s *factorFinder) factors(pc int) []draft {
 	}
 }
 
-// grow returns what d becomes with each character that may follow it.
+// grow returns d extended by one character, as one draft for each spelling that may follow it.
 func (s *factorFinder) grow(d draft) (longer []draft) {
 	for _, pc := range d.next {
 		for _, spelling := range s.spell(pc) {
@@ -252,8 +273,9 @@ func (s *factorFinder) grow(d draft) (longer []draft) {
 	return longer
 }
 
-// atOffset returns the chance of a byte, given its share of all text and how many known bytes come before it.
-// Bytes that stand together in a pattern do so in text more often than by chance.
+// atOffset estimates the chance that a byte follows offset known bytes of a factor, given its share
+// of all text. The chance is higher than that share, because bytes that stand together in a pattern
+// also do so in text more often than by chance.
 func atOffset(share float64, offset int) float64 {
 	if offset == 0 {
 		return share
@@ -261,6 +283,7 @@ func atOffset(share float64, offset int) float64 {
 	return math.Pow(share, 0.6)
 }
 
+// spell returns the spellings of the characters that instruction pc consumes.
 func (s *factorFinder) spell(pc int) []spelling {
 	spellings, known := s.spellings[s.sets[pc]]
 	if !known {
@@ -276,7 +299,9 @@ func (s *factorFinder) spell(pc int) []spelling {
 	return spellings
 }
 
-// encodings keeps apart the members of a small set, but for their case, so that factors stay tight.
+// encodings returns byte sequences that cover the UTF-8 forms of the members of set. In a small
+// set, each member gets a sequence of its own, shared only with its other case, so that the factors
+// keep fixed bytes for hashing.
 func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
 	const mostRows, caseBit = 4, 0x20
 	texts, small := set.Texts(2 * mostRows)
@@ -298,8 +323,9 @@ func encodings(set pattern.Set) (rows [][]pattern.ByteSet) {
 	return rows
 }
 
-// following returns the instructions that may read the character after that of pc. It returns nil
-// if the match may end there, or if they are too many or may read an invalid byte.
+// following returns the instructions that may consume the next character after instruction pc. It
+// returns nil if a factor cannot be extended there: because the match may end, because the
+// instructions are too many, or because one accepts invalid UTF-8.
 func (s *factorFinder) following(pc int) (readers []int) {
 	next := s.program[pc].Next
 	if readers, known := s.followers[next]; known {

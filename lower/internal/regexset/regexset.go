@@ -1,4 +1,6 @@
-// Package regexset divides the patterns of a set among the ways to search for many at once.
+// Package regexset plans how a regex set runs. It gives each pattern a [match.Route], chooses the
+// literal factors of the patterns that are scanned for (factors.go), and chooses the method of that
+// scan (scan.go). The package comment of runtime/matching has a worked example of a search.
 package regexset
 
 import (
@@ -45,7 +47,7 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	return set
 }
 
-// unscanned returns the route of a pattern that is not scanned for.
+// unscanned returns the route that a pattern takes if it is not scanned for.
 func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 	switch {
 	case switches.Off[technique.SetUnions]:
@@ -60,7 +62,9 @@ func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 	return match.Seeking
 }
 
-// staysNearEdge reports whether a pattern is anchored in more than name, unlike ^.*word.
+// staysNearEdge reports whether an anchored pattern reads only a little text from its anchor, so
+// that scanning for it could gain nothing. That is false for ^.*word, which may read the whole
+// text.
 func staysNearEdge(route match.Route, tree *pattern.Node) bool {
 	var items []*pattern.Node
 	for _, item := range tree.Items() {
@@ -81,15 +85,17 @@ func staysNearEdge(route match.Route, tree *pattern.Node) bool {
 	return !isGap(outer)
 }
 
-// isGap reports whether a node passes over much text of nearly any kind, as .* does.
+// isGap reports whether n is a loop that can pass over a long stretch of nearly any text, as .*
+// can.
 func isGap(n *pattern.Node) bool {
 	const far = 64
 	set, loops := n.SetLoop()
 	return loops && set.Has(' ') && set.HasAllNonASCII() && (n.Max == pattern.Unbounded || n.Max >= far)
 }
 
-// hasCountedGap reports whether, as in a.{20}b, an automaton would have to remember at
-// which of many recent bytes a match may have begun.
+// hasCountedGap reports whether tree has a counted loop over common characters, as a.{20}b has. A
+// DFA for such a pattern must remember at which of the last 20 positions an a stood, which takes a
+// state for each combination.
 func hasCountedGap(tree *pattern.Node) bool {
 	const long, mostText = 10, 0.7
 	return tree.Any(func(n *pattern.Node) bool {
@@ -107,13 +113,17 @@ func hasCountedGap(tree *pattern.Node) bool {
 	})
 }
 
-// chooseScanned settles which of the members that have factors are scanned for. Those
-// with common factors are, if that spares the text a pass of an automaton.
+// chooseScanned decides which members are scanned for, and drops the factors of the others. A
+// member with rare factors is always scanned for. Members with common factors are scanned for only
+// if verifying them all costs less than the pass of the automaton that they would otherwise need.
+// If always is set, every member that has factors is scanned for.
 func chooseScanned(members []*match.Member, always bool) {
 	isRare := func(m *match.Member) bool {
 		const large = 200 // instructions
 		if m.Pattern.Root.Any(isGap) || len(m.Pattern.Program) > large {
-			return m.Cost < cost.AutomatonByte/4 // in an automaton, it would multiply the states of the others
+			// In a shared automaton, such a pattern would multiply the states of the others, so a
+			// higher cost is accepted.
+			return m.Cost < cost.AutomatonByte/4
 		}
 		return m.Cost <= cost.RareFactor*cost.Verify && !slices.ContainsFunc(m.Factors, isUnhashable)
 	}

@@ -14,7 +14,9 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// chooseScan picks the first step of the scan, and gives each factor its bucket.
+// chooseScan picks how the scan finds candidates: by a vector filter if the factors are few, and
+// otherwise by the table of n-grams with the lowest estimated cost. It also assigns each factor to
+// a bucket.
 func chooseScan(set *match.Set, switches ir.Switches) {
 	var byFixedLength [match.Buckets][]*match.Factor
 	var rows [][]pattern.ByteSet
@@ -38,7 +40,8 @@ func chooseScan(set *match.Set, switches ir.Switches) {
 	least := math.Inf(1)
 	for length := match.ShortGram; length <= match.LongGram; length++ {
 		groups := intoBuckets(byFixedLength[:], length)
-		// A table may be larger than the least that does, up to what the second-level cache holds with ease.
+		// Try each size of table from the smallest that holds the factors. A larger table gives
+		// fewer false candidates, but misses the cache more often.
 		const leastBits, cachedBits, entriesPerFactor = 10, 13, 4
 		fewestBits := min(max(bits.Len(uint(entriesPerFactor*len(rows))), leastBits), match.MaxGramBits)
 		for tableBits := fewestBits; tableBits <= match.MaxGramBits; tableBits++ {
@@ -71,12 +74,13 @@ func allows(switches ir.Switches, name string, used bool) bool {
 	return !switches.Force[name]
 }
 
-// A bucket is factors that raise one candidate.
+// A bucket is a group of factors that share one bit in the table of n-grams, so that a candidate
+// for one is a candidate for all.
 type bucket struct {
 	factors []*match.Factor
-	length  int        // of a gram
-	grams   [4]float64 // how many the factors may have at each offset
-	rates   [4]float64 // at which those are expected in text
+	length  int        // the bytes in an n-gram
+	grams   [4]float64 // how many n-grams the factors can have at each offset
+	rates   [4]float64 // the estimated frequency of those n-grams in text
 }
 
 func newBucket(factors []*match.Factor, length int) bucket {
@@ -90,7 +94,7 @@ func newBucket(factors []*match.Factor, length int) bucket {
 	return b
 }
 
-// rateOf guesses at what share of positions a row of bytes stands.
+// rateOf estimates the share of a text's positions at which a sequence of byte sets occurs.
 func rateOf(row []pattern.ByteSet) float64 {
 	rate := 1.0
 	for i, set := range row {
@@ -99,11 +103,13 @@ func rateOf(row []pattern.ByteSet) float64 {
 	return rate
 }
 
-// intoBuckets gives one to the factors of each tightness, and spends the rest on halving the worst.
+// intoBuckets divides the factors into buckets. Factors with the same number of fixed bytes start
+// in one bucket. While buckets are left over, the bucket that causes the most candidates is split
+// in half.
 func intoBuckets(byFixedLength [][]*match.Factor, length int) (all []bucket) {
 	for _, factors := range byFixedLength {
 		if len(factors) > 0 {
-			// Factors that begin alike stay together.
+			// Sort by first byte, so that splitting a bucket keeps similar factors together.
 			factors = slices.Clone(factors)
 			slices.SortStableFunc(factors, func(a, b *match.Factor) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
 			all = append(all, newBucket(factors, length))
@@ -124,9 +130,10 @@ func intoBuckets(byFixedLength [][]*match.Factor, length int) (all []bucket) {
 	return all
 }
 
-// candidateRate guesses at what share of positions the table raises a candidate for the bucket.
+// candidateRate estimates the share of a text's positions that a table with 1<<tableBits entries
+// reports as candidates for the bucket.
 func (b bucket) candidateRate(tableBits, stride int) (rate float64) {
-	const alike = 0.7 // texts seldom have all the words of the patterns' language
+	const alike = 0.7 // a discount, as a text seldom has all the words of its patterns
 	for first := range stride {
 		passing := 1.0
 		for offset := first; offset < len(b.grams); offset += stride {
