@@ -66,7 +66,7 @@ func (e *emitter) symbol(s *hir.Symbol) string {
 // declare is [gen.File.Declare] for a comment that may start with "$name".
 func (e *emitter) declare(name string, doc []string, declaration jen.Code) {
 	if len(doc) > 0 && strings.HasPrefix(doc[0], "$name") && !slices.Equal(doc, e.userDoc) {
-		doc = append([]string{name + strings.TrimPrefix(doc[0], "$name")}, doc[1:]...)
+		doc = append(wrap(name+strings.TrimPrefix(doc[0], "$name")), doc[1:]...)
 	}
 	e.Declare(declaration, doc...)
 }

@@ -90,7 +90,8 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			if err != nil {
 				return nil, fmt.Errorf("writing Go for %s: %w", file.Source.Name, err)
 			}
-			files[name] = source.Bytes()
+			own := program.Source.Package
+			files[name] = groupImports(source.Bytes(), own.Name(), own.Path(), config.RuntimePath)
 		}
 	}
 	return files, nil

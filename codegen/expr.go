@@ -23,6 +23,9 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	case *hir.Var:
 		return jen.Id(e.names[x])
 	case *hir.Const:
+		if x.Note != "" {
+			return withNote(e.constant(x), x.Note)
+		}
 		return e.constant(x)
 	case *hir.Zero:
 		return e.zero(x.Type)
@@ -73,10 +76,9 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 		}
 		return matcher.Captures(e.File, x.Regex, e.expr(x.X), e.operand(x.Groups).Index(jen.Op(":")))
 	case *hir.Exact:
-		if x.Op.IsMethod() {
-			return e.operand(x.Args[0]).Dot(string(x.Op)).Call(e.exprs(x.Args[1:])...)
-		}
-		return e.RuntimeSub("exact", string(x.Op)).Call(e.exprs(x.Args)...)
+		return e.exact(x)
+	case *hir.DecimalConst:
+		return e.decimal(x)
 	}
 	panic(fmt.Sprintf("codegen: unknown expression %T", x))
 }
@@ -216,6 +218,8 @@ func (e *emitter) constant(c *hir.Const) *jen.Statement {
 		return jen.Id(strconv.FormatInt(count, 10)).Op("*").Add(e.Qual("time", unit))
 	}
 	switch {
+	case c.Literal != "":
+		return jen.Id(c.Literal)
 	case c.Value.Kind() == constant.Bool:
 		return e.Universe(c.Value.String())
 	case c.Value.Kind() == constant.String:

@@ -27,7 +27,7 @@ func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 			if row.Value == nil {
 				rows[i] = jen.Id("{Code: ").Add(e.Universe("true")).Id("}")
 			} else {
-				rows[i] = gen.Comment(row.Source).Line().Values(jen.Id("Value:").Add(e.expr(row.Value)))
+				rows[i] = comment(row.Source).Line().Values(jen.Id("Value:").Add(e.expr(row.Value)))
 			}
 		}
 		table(x.Results, jen.Index().Add(w.Name("Result")).Types(e.typeName(x.ResultType)).Add(gen.Lines(rows...)),

@@ -39,6 +39,9 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 					add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
 				}
 			}
+			if decl.Otherwise != nil && !decl.Exhaustive && !decl.IsRule() {
+				add(decl.Otherwise.Base().Pos, name+"Otherwise")
+			}
 		case *ir.Flow:
 			for _, state := range decl.States {
 				add(state.Pos, name+ir.Words(state.Name))

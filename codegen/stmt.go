@@ -7,7 +7,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir"
 )
 
@@ -20,7 +19,7 @@ func (e *emitter) block(body []hir.Stmt) []jen.Code {
 func (e *emitter) stmts(body []hir.Stmt) []jen.Code {
 	var code []jen.Code
 	for i := 0; i < len(body); i++ {
-		if _, comment := body[i].(*hir.Comment); comment && i > 0 {
+		if heading, ok := body[i].(*hir.Comment); ok && !heading.Remark && i > 0 {
 			code = append(code, jen.Empty())
 		}
 		if define, test := e.ifWithInit(body[i:]); test != nil {
@@ -49,7 +48,7 @@ func (e *emitter) ifWithInit(body []hir.Stmt) (*hir.Define, *hir.If) {
 func (e *emitter) stmt(s hir.Stmt) jen.Code {
 	switch s := s.(type) {
 	case *hir.Comment:
-		return gen.Comment(s.Text)
+		return comment(s.Text)
 	case *hir.Define:
 		return e.defineStmt(s)
 	case *hir.Assign:
@@ -95,7 +94,7 @@ func (e *emitter) defineStmt(s *hir.Define) jen.Code {
 
 	value := e.typed(s.Value)
 	if c, ok := s.Value.(*hir.Const); ok && c.Type == nil && s.Vars[0].Type != nil {
-		value = e.typed(&hir.Const{Value: c.Value, Type: s.Vars[0].Type})
+		value = e.typed(&hir.Const{Value: c.Value, Type: s.Vars[0].Type, Literal: c.Literal})
 	}
 	names, op := make([]jen.Code, len(s.Vars)), "="
 	for i, v := range s.Vars {

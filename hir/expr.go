@@ -39,6 +39,11 @@ type Const struct {
 	Type   types.Type
 	Object *types.Const // the Go constant to write in place of the value, if any
 	LineOf *ir.Pos      // set where the value is the number of a line
+	// Literal is the number as the user wrote it, such as "50_000", if that is also a Go literal
+	// with this value. Otherwise Literal is empty.
+	Literal string
+	// Note tells a reader what an opaque number means. Codegen writes it in a comment beside the number.
+	Note string
 }
 
 // Zero is the zero value of Type, or an untyped nil if there is no Type.
@@ -155,60 +160,6 @@ type MatchFunc struct{ Regex *ir.Regex }
 // Instructions is a program as the text that the runtime reads.
 type Instructions struct{ Program pattern.Program }
 
-// Exact is an operation on exact fractions.
-type Exact struct {
-	Op   ExactOp
-	Args []Expr
-	Bits int // with ExactInt: the argument lies in [-2^Bits, 2^Bits)
-}
-
-// ExactPackage is the path of the runtime's arithmetic on fractions and floats.
-const ExactPackage = Runtime + "/exact"
-
-// The paths of the runtime's dates and time zones.
-const (
-	CalendarPackage = Runtime + "/calendar"
-	ZonePackage     = Runtime + "/zone"
-)
-
-// ExactOp is the name of a function or method of the runtime's package exact.
-type ExactOp string
-
-// The operations that give a fraction.
-const (
-	ExactInt      ExactOp = "Int"      // of an int64 that is cheap to repeat
-	ExactUint     ExactOp = "Uint"     // of a uint64
-	ExactRatio    ExactOp = "Ratio"    // of two int64 values
-	ExactConstant ExactOp = "Constant" // of a string
-	ExactAdd      ExactOp = "Add"
-	ExactSub      ExactOp = "Sub"
-	ExactMul      ExactOp = "Mul"
-	ExactDiv      ExactOp = "Div"
-	ExactNeg      ExactOp = "Neg"
-	ExactMin      ExactOp = "Min"
-	ExactMax      ExactOp = "Max"
-)
-
-// The operations that use a fraction up. Each is the whole value of a [Define]. All but the
-// first have a second result, which the next statement checks.
-const (
-	ExactCompare ExactOp = "Compare"
-	ExactRound   ExactOp = "Round"
-	ExactFloor   ExactOp = "Floor"
-	ExactCeil    ExactOp = "Ceil"
-	ExactRoundTo ExactOp = "RoundTo"
-	ExactFloorTo ExactOp = "FloorTo"
-	ExactCeilTo  ExactOp = "CeilTo"
-	ExactTrunc   ExactOp = "Trunc"
-	ExactFloat32 ExactOp = "Float32"
-	ExactFloat64 ExactOp = "Float64"
-)
-
-// IsMethod reports whether the first argument is the receiver.
-func (op ExactOp) IsMethod() bool {
-	return op != ExactInt && op != ExactUint && op != ExactRatio && op != ExactConstant
-}
-
 func (*Var) isExpr()          {}
 func (*Const) isExpr()        {}
 func (*Zero) isExpr()         {}
@@ -226,6 +177,7 @@ func (*In) isExpr()           {}
 func (*MatchFunc) isExpr()    {}
 func (*Instructions) isExpr() {}
 func (*Matches) isExpr()      {}
+func (*DecimalConst) isExpr() {}
 func (*Exact) isExpr()        {}
 
 // Underlying returns n: the type is opaque while generating.

@@ -232,7 +232,12 @@ func (p *printer) expr(e Expr) string {
 		}
 		return text
 	case *Exact:
-		return "exact." + string(e.Op) + "(" + p.list(e.Args) + ")"
+		if e.Op.IsMethod() {
+			return p.operand(e.Args[0]) + "." + e.Op.String() + "(" + p.list(e.Args[1:]) + ")"
+		}
+		return "exact." + e.Op.String() + "(" + p.list(e.Args) + ")"
+	case *DecimalConst:
+		return "decimal(" + e.Value.RatString() + ")"
 	}
 	panic(fmt.Sprintf("hir: unknown expression %T", e))
 }

@@ -10,8 +10,13 @@ import (
 // Stmt is a statement of a [Func].
 type Stmt interface{ isStmt() }
 
-// Comment is one line of text above the next statement. Any text is safe.
-type Comment struct{ Text string }
+// Comment is text above the next statement. Codegen escapes and wraps it, so any text is safe.
+type Comment struct {
+	Text string
+	// Remark marks a comment on a step within a rule. Any other comment starts a new paragraph of
+	// code, and gets an empty line above it.
+	Remark bool
+}
 
 // Define declares Vars for the rest of the block, with the results of Value or, if that is nil,
 // as zero. They need not be read.

@@ -100,7 +100,7 @@ func clone(e Expr) Expr {
 	case *Matches:
 		return new(*e)
 	case *Exact:
-		return &Exact{Op: e.Op, Args: slices.Clone(e.Args), Bits: e.Bits}
+		return &Exact{Op: e.Op, Args: slices.Clone(e.Args), Real: e.Real, Bits: e.Bits}
 	}
 	return e
 }
@@ -213,7 +213,7 @@ func HasEffects(e Expr) bool {
 // Stable reports whether no Go call can change the value of e.
 func Stable(e Expr) bool {
 	switch e := e.(type) {
-	case *Const, *Zero, *Symbol:
+	case *Const, *DecimalConst, *Zero, *Symbol:
 		return true
 	case *Var:
 		return e.Role != Mutable
@@ -228,18 +228,4 @@ func Stable(e Expr) bool {
 		return stable
 	}
 	return false
-}
-
-// AwaitsGuard reports whether body ends in an [Exact] operation that may fail. The next statement
-// must then be a guard that leaves, because a pass may move the two into a branch together.
-func AwaitsGuard(body []Stmt) bool {
-	if len(body) == 0 {
-		return false
-	}
-	define, ok := body[len(body)-1].(*Define)
-	if !ok || len(define.Vars) < 2 {
-		return false
-	}
-	_, exact := define.Value.(*Exact)
-	return exact
 }

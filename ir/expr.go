@@ -42,6 +42,9 @@ type Const struct {
 	Value constant.Value
 	// Object is the Go constant that was named, if it has this value and, unless untyped, this type.
 	Object *types.Const
+	// Written is the source text that first gave the value, such as "5.90". Unlike Text, it stays the
+	// same when the constant is used through the name of a const or a let. It may be empty.
+	Written string
 }
 
 // Rat gives the value of a numeric constant.

@@ -6,13 +6,22 @@ import "strings"
 const maxQuote = 120
 
 // Quote gives the source text for a message: on one line, without comments, and cut if it is long.
-func (n *Node) Quote() string {
+func (n *Node) Quote() string { return n.quote(maxQuote) }
+
+// Source is like [Node.Quote], but for a comment in generated code, where a reviewer needs the
+// whole expression. Only a very long one, such as a list of hundreds of values, is cut.
+func (n *Node) Source() string { return n.quote(maxSource) }
+
+// maxSource is the most characters of one expression that a comment in generated code quotes.
+const maxSource = 1000
+
+func (n *Node) quote(limit int) string {
 	var quoted []rune
 	var delimiter rune // of the string literal that is open
 	var escaped, comment, space bool
 	for i, r := range n.Text {
 		switch {
-		case len(quoted) >= maxQuote:
+		case len(quoted) >= limit:
 			return string(quoted) + "…"
 		case comment:
 			comment = r != '\n'

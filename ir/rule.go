@@ -47,6 +47,9 @@ type RuleSet struct {
 	ExplainName string // the Go name of the variant that also lists the rules that fired
 	Lets        []*Let // each refers only to those before it; one that nothing uses is never computed
 	Clauses     []*Clause
+	// InlinedLets has the source, as "name = value", of each let that a pass has copied to its use
+	// and removed from Lets. The output quotes them in comments.
+	InlinedLets []string
 
 	Otherwise Expr // only if Mode picks one
 	// Exhaustive says that no `otherwise` was written, so the rules must be shown to cover

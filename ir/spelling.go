@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -40,4 +41,29 @@ func Counted(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// MaxName is the most characters in a name that the generator makes up.
+const MaxName = 40
+
+// Shortened cuts a camel-case name to at most limit characters. It drops whole words where it can,
+// and keeps the last word, which tells related names apart: with a limit of 20,
+// "customerDiscountPolicyLabels" gives "customerLabels".
+func Shortened(name string, limit int) string {
+	if utf8.RuneCountInString(name) <= limit {
+		return name
+	}
+	letters := []rune(name)
+	wordStartUpTo := func(i int) int {
+		for i > 0 && !unicode.IsUpper(letters[i]) {
+			i--
+		}
+		return i
+	}
+	last := letters[wordStartUpTo(len(letters)-1):]
+	if len(last) > limit/2 {
+		last = nil
+	}
+	room := limit - len(last)
+	return string(letters[:cmp.Or(wordStartUpTo(room), room)]) + string(last)
 }

@@ -28,7 +28,7 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	case e.Form.Go == "len":
 		return hir.Len(readOnly(args[0], e.Args[0]))
 	case path == "":
-		call = method(e.Args[0].Type(), hir.ExactOp(name), args...)
+		call = builtinMethod(e.Args[0].Type(), name, args)
 	case e.Form.Generic:
 		call = &hir.Call{Func: &hir.Name{Path: hir.Runtime + subpackage, Name: name, TypeArgs: []types.Type{e.Typ}}, Args: args}
 	case inRuntime:
@@ -47,24 +47,33 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, f.inElements(cause)) }, result)
 		if e.Func == ir.LooseNumber {
 			result.Type = nil // a loose.Numeric, which rules have no type for
-			return hir.CallMethod(result, "Exact")
+			return exact(hir.ExactFromLoose, result)
 		}
 		return result
 	}
 	return call
 }
 
+// builtinMethod calls the named method of args[0], whose type is t. Arithmetic and rounding become
+// a [hir.Exact], which passes can optimize.
+func builtinMethod(t types.Type, name string, args []hir.Expr) hir.Expr {
+	if op, ok := hir.ExactMethod(name); ok && (ir.KindOf(t) == ir.KindDecimal || ir.KindOf(t) == ir.KindReal) {
+		return exactOn(t, op, args...)
+	}
+	return hir.CallMethod(args[0], name, args[1:]...)
+}
+
 // extreme gives the least or the greatest of values, which have type t.
 func extreme(least bool, t types.Type, values []hir.Expr) hir.Expr {
-	builtin, fractions, times := "max", hir.ExactMax, "Later"
+	builtin, decimals, times := "max", hir.ExactMax, "Later"
 	if least {
-		builtin, fractions, times = "min", hir.ExactMin, "Earlier"
+		builtin, decimals, times = "min", hir.ExactMin, "Earlier"
 	}
 	result := values[0]
 	for _, value := range values[1:] {
 		switch ir.KindOf(t) {
 		case ir.KindDecimal, ir.KindReal:
-			result = method(t, fractions, result, value)
+			result = exactOn(t, decimals, result, value)
 		case ir.KindTime:
 			result = support(times, result, value)
 		case ir.KindDate:

@@ -4,8 +4,10 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"time"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -15,10 +17,9 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 		times := f.instants(e.X, e.Y)
 		return compareTimes(times[0], e.Op, times[1])
 	case kind == ir.KindDecimal:
-		sign := f.define("sign", ir.Int64, exact(hir.ExactCompare, f.values(e.X, e.Y)...))
-		return hir.Op(sign, e.Op, hir.Int(0))
+		return f.compareDecimals(e)
 	case kind == ir.KindReal:
-		sign := f.define("sign", ir.Float64, method(ir.Real, hir.ExactCompare, f.values(e.X, e.Y)...))
+		sign := f.define("sign", ir.Float64, exactOn(ir.Real, hir.ExactCompare, f.values(e.X, e.Y)...))
 		return hir.Op(sign, e.Op, hir.Int(0))
 	case kind != ir.KindOf(e.Y.Type()):
 		return f.compareMixed(e)
@@ -116,7 +117,9 @@ func timeConstant(e *ir.Time) hir.Expr {
 	if ir.KindOf(e.Typ) == ir.KindDate {
 		return hir.CallTo(hir.CalendarPackage, "Of", hir.Int(t.Year()), hir.Int(int(t.Month())), hir.Int(t.Day()))
 	}
-	instant := hir.CallTo("time", "Unix", hir.Int(t.Unix()), hir.Int(t.Nanosecond()))
+	seconds := hir.Int(t.Unix())
+	seconds.Note = t.Format(time.RFC3339Nano)
+	instant := hir.CallTo("time", "Unix", seconds, hir.Int(t.Nanosecond()))
 	if _, offset := t.Zone(); offset != 0 {
 		return hir.CallMethod(instant, "In", support("Zone", hir.Int(offset/60)))
 	}
@@ -143,15 +146,12 @@ func (f *function) inRange(e *ir.InRange) hir.Expr {
 	return hir.And(hir.Op(x, token.GEQ, values[1]), atMost)
 }
 
-// maxChain is the most constants that `in` tests one by one.
-const maxChain = 3
-
 // constSet lowers the set of e, once for all the rules that name it.
 func (l *lowerer) constSet(e *ir.InSet) *hir.ConstSet {
 	if l.sets[e.Set] == nil {
 		set := &hir.ConstSet{Name: e.Set.Name, Type: e.X.Type()}
 		for _, c := range e.Set.Values {
-			set.Values = append(set.Values, &hir.Const{Value: c.Value, Type: c.Typ, Object: c.Object})
+			set.Values = append(set.Values, plainConstant(c))
 		}
 		l.sets[e.Set] = set
 	}
@@ -160,7 +160,7 @@ func (l *lowerer) constSet(e *ir.InSet) *hir.ConstSet {
 
 func (f *function) inSet(e *ir.InSet) hir.Expr {
 	x, set := f.variable(f.value(e.X), e.X), f.constSet(e)
-	if len(set.Values) > maxChain {
+	if len(set.Values) > tuning.ChainValues {
 		return &hir.In{X: x, Set: set}
 	}
 	if len(set.Values) > 1 {

@@ -18,7 +18,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	f.openGates(e)
 	switch e := e.(type) {
 	case *ir.Const:
-		return f.constant(e)
+		return lowerConstant(e)
 	case *ir.Time:
 		return timeConstant(e)
 	case *ir.Nil:
@@ -35,8 +35,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.Observe:
 		return f.observe(e)
 	case *ir.Bind:
-		f.let(e.Var, e.Value)
-		return f.value(e.Body)
+		return f.bind(e)
 	case *ir.NonNil:
 		return f.nonNil(e)
 	case *ir.Deref:
@@ -106,6 +105,18 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	panic(fmt.Sprintf("lower: unknown expression %T", e))
 }
 
+// bind lowers an expression that reads one operand several times, such as `x in lo..hi`. The operand
+// is copied to a variable unless it is a cheap read, such as o.Amount, that the body cannot change.
+func (f *function) bind(e *ir.Bind) hir.Expr {
+	x := f.value(e.Value)
+	if isCheap(x) && !isConst(x) && !f.callsGo(e.Body) && !f.addressed[e.Var] && types.Identical(e.Var.Type, e.Value.Type()) {
+		f.vars[e.Var] = x
+	} else {
+		f.declare(e.Var, x, e.Value.Type()).Name = nameForCopy(x, e.Value)
+	}
+	return f.value(e.Body)
+}
+
 // values lowers operands from left to right. It saves each that a later one could change.
 func (f *function) values(operands ...ir.Expr) []hir.Expr {
 	lastCall := 0
@@ -136,7 +147,9 @@ func (f *function) typedValues(operands ...ir.Expr) []hir.Expr {
 }
 
 // save puts x, the value of e, in a new variable.
-func (f *function) save(x hir.Expr, e ir.Expr) *hir.Var { return f.define(nameFor(e), e.Type(), x) }
+func (f *function) save(x hir.Expr, e ir.Expr) *hir.Var {
+	return f.define(nameForCopy(x, e), e.Type(), x)
+}
 
 // stable gives x, the value of e, in a form that no Go call can change.
 func (f *function) stable(x hir.Expr, e ir.Expr) hir.Expr {
@@ -180,6 +193,8 @@ func isCheap(x hir.Expr) bool {
 	switch x := x.(type) {
 	case *hir.Var, *hir.Const, *hir.Name, *hir.Symbol:
 		return true
+	case *hir.DecimalConst:
+		return x.IsShort()
 	case *hir.Select:
 		return isCheap(x.X)
 	case *hir.Unary:
@@ -209,6 +224,15 @@ func stored(x hir.Expr, place types.Type) hir.Expr {
 	return x
 }
 
+// nameForCopy suggests a name for a variable that is initialized with x, the value of e. If x is a
+// variable already, the name says that this is a copy: `xCopy := x`, where codegen would write `x2 := x`.
+func nameForCopy(x hir.Expr, e ir.Expr) string {
+	if original, ok := x.(*hir.Var); ok {
+		return original.Name + "Copy"
+	}
+	return nameFor(e)
+}
+
 // nameFor suggests a name for a variable that holds the value of e.
 func nameFor(e ir.Expr) string {
 	switch e := e.(type) {
@@ -217,13 +241,13 @@ func nameFor(e ir.Expr) string {
 	case *ir.LetRef:
 		return e.Let.Name
 	case *ir.Global:
-		return ir.Uncapitalized(e.Object.Name())
+		return namedAfter(e.Object.Name())
 	case *ir.Field:
 		return ir.Uncapitalized(e.Field.Name())
 	case *ir.Method:
 		return ir.Uncapitalized(e.Func.Name())
 	case *ir.CallRule:
-		return ir.Uncapitalized(e.Callee.Head().Name)
+		return namedAfter(e.Callee.Head().Name)
 	case *ir.Call:
 		return nameFor(e.Func)
 	case *ir.NonNil:
@@ -238,6 +262,17 @@ func nameFor(e ir.Expr) string {
 		return nameFor(e.X)
 	case *ir.Lookup, *ir.Index:
 		return "entry"
+	case *ir.Group:
+		return "group"
 	}
 	return "value"
+}
+
+// namedAfter suggests a name for a variable that holds the value or the result of a package-level
+// declaration. The name differs from the declaration's, which the variable must not hide.
+func namedAfter(declared string) string {
+	if name := ir.Uncapitalized(declared); name != declared {
+		return name
+	}
+	return declared + "Value"
 }

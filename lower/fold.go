@@ -162,7 +162,8 @@ func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.S
 	}
 	loop.Body = f.nested(func() {
 		f.vars[v] = counter
-		if f.addressed[v] {
+		if f.addressed[v] { // Go code gets a copy, so that it cannot change the counter
+			counter.Name = "counter"
 			f.emit(&hir.Define{Vars: []*hir.Var{f.newVar(v)}, Value: counter})
 		}
 		body(loop)

@@ -72,13 +72,35 @@ func (f *function) newVar(v *ir.Var) *hir.Var {
 	return local
 }
 
-// let computes value into a new variable that stands for v.
+// let computes value into a new variable that stands for v. If lowering value has just declared a
+// temporary for the result, that temporary becomes the variable, so that the output has no copy.
 func (f *function) let(v *ir.Var, value ir.Expr) {
-	computed := f.value(value)
-	if !types.Identical(v.Type, value.Type()) {
-		computed = &hir.Convert{Type: v.Type, X: stored(computed, v.Type)}
+	start := len(*f.block)
+	x := f.value(value)
+	temporary, ok := x.(*hir.Var)
+	if ok && temporary.Role == hir.Fixed && !f.addressed[v] && types.Identical(v.Type, value.Type()) && declares((*f.block)[start:], temporary) {
+		temporary.Name, f.vars[v] = v.Name, temporary
+		return
 	}
-	f.emit(&hir.Define{Vars: []*hir.Var{f.newVar(v)}, Value: computed})
+	f.declare(v, x, value.Type())
+}
+
+// declares reports whether one of the statements in body, not counting nested ones, declares v.
+func declares(body []hir.Stmt, v *hir.Var) bool {
+	return slices.ContainsFunc(body, func(s hir.Stmt) bool {
+		define, ok := s.(*hir.Define)
+		return ok && slices.Contains(define.Vars, v)
+	})
+}
+
+// declare emits and returns a new variable that stands for v. Its initial value is x, of type t.
+func (f *function) declare(v *ir.Var, x hir.Expr, t types.Type) *hir.Var {
+	if !types.Identical(v.Type, t) {
+		x = &hir.Convert{Type: v.Type, X: stored(x, v.Type)}
+	}
+	local := f.newVar(v)
+	f.emit(&hir.Define{Vars: []*hir.Var{local}, Value: x})
+	return local
 }
 
 // emit appends s to the current block, unless control cannot get there.

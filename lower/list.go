@@ -53,16 +53,17 @@ func readOnly(x hir.Expr, e ir.Expr) hir.Expr {
 	case *hir.Call:
 		return x.Args[1] // the table that Fill would copy
 	case *hir.Composite:
-		if !slices.ContainsFunc(x.Elems, func(elem hir.Elem) bool { return !isConst(elem.Value) && !isConstantRatio(elem.Value) }) {
+		if !slices.ContainsFunc(x.Elems, func(elem hir.Elem) bool { return !isStaticConstant(elem.Value) }) {
 			return &hir.Composite{Type: x.Type, Elems: x.Elems, Static: tableNameFor(list)}
 		}
 	}
 	return x
 }
 
-func isConstantRatio(x hir.Expr) bool {
-	ratio, ok := x.(*hir.Exact)
-	return ok && ratio.Op == hir.ExactRatio && isConst(ratio.Args[0]) && isConst(ratio.Args[1])
+// isStaticConstant reports whether x is a constant that a table can hold with no work at start-up.
+func isStaticConstant(x hir.Expr) bool {
+	decimal, ok := x.(*hir.DecimalConst)
+	return isConst(x) || ok && decimal.IsShort()
 }
 
 func isShared(e ir.Expr) bool {

@@ -6,35 +6,35 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/internal/regexset"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// The choices that can be switched off for rule code. With one off, what is otherwise kept for
-// large inputs is done for the smallest.
+// The techniques that a test can name in [ir.Switches].Force. Each is otherwise used only for large inputs.
 const (
-	UseNesting        = "deep-nesting"
-	UseLargeFunctions = "large-functions"
+	FlatConditions = "flat-conditions" // write every chain of conditions without nesting
+	SplitFunctions = "split-functions" // give every rule and statement a function of its own
 )
 
-// Choices lists the names above.
-var Choices = []string{UseNesting, UseLargeFunctions}
+// Forcible lists the techniques of rule lowering that a test can force.
+var Forcible = []string{FlatConditions, SplitFunctions}
 
-// limits bound the output. A long function is hard to review, and the Go compiler's time grows faster than its size.
+// limits holds the thresholds of package tuning that a test can lower by forcing a technique.
 type limits struct {
-	nesting   int // how deep one chain of `and`, `or` or cases indents
-	partLines int // of one function, as ir.Lines estimates them
-	partCalls int // calls of other parts in one function
+	nesting   int // see tuning.NestingDepth
+	partLines int // see tuning.FunctionLines
+	partCalls int // see tuning.FunctionCalls
 }
 
-func limitsFor(off map[string]bool) limits {
-	l := limits{nesting: 12, partLines: 400, partCalls: 50}
-	if off[UseNesting] {
+func limitsFor(force map[string]bool) limits {
+	l := limits{nesting: tuning.NestingDepth, partLines: tuning.FunctionLines, partCalls: tuning.FunctionCalls}
+	if force[FlatConditions] {
 		l.nesting = 1
 	}
-	if off[UseLargeFunctions] {
+	if force[SplitFunctions] {
 		l.partLines, l.partCalls = 1, 2
 	}
 	return l
@@ -66,7 +66,7 @@ func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Variant) *hir.Program {
 	off := switches.Off
 	l := &lowerer{
-		pkg: source.Package, off: off, limits: limitsFor(off), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		pkg: source.Package, off: off, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}

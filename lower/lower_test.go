@@ -11,10 +11,10 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-func lowered(t *testing.T, decl ir.Decl, off string) *hir.Code {
+func lowered(t *testing.T, decl ir.Decl, forced string) *hir.Code {
 	t.Helper()
 	source := &ir.Program{Package: types.NewPackage("p", "p"), Files: []*ir.File{{Decls: []ir.Decl{decl}}}}
-	code := Program(source, ir.Switches{Off: map[string]bool{off: true}}).Code()[0]
+	code := Program(source, ir.Switches{Force: map[string]bool{forced: true}}).Code()[0]
 	if err := code.Check(); err != nil {
 		t.Fatal(err)
 	}
@@ -42,17 +42,17 @@ func TestRulesAreSplitIntoFunctionsOfBoundedSize(t *testing.T) {
 	const fitting = 400 / 7 // the lines of a function, and of a rule in an `all` set
 	on := &ir.Var{Name: "on", Type: ir.Bool}
 	for _, c := range []struct {
-		rules int
-		off   string
-		parts int
-	}{{fitting, "", 0}, {fitting + 1, "", 2}, {2, UseLargeFunctions, 2}, {4, UseLargeFunctions, 4 + 2}} {
+		rules  int
+		forced string
+		parts  int
+	}{{fitting, "", 0}, {fitting + 1, "", 2}, {2, SplitFunctions, 2}, {4, SplitFunctions, 4 + 2}} {
 		set := &ir.RuleSet{Header: ir.Header{Name: "F"}, Signature: ir.Signature{Params: []*ir.Var{on}, Result: ir.Bool}, Mode: ir.ModeAll, ExplainName: "ExplainF"}
 		for range c.rules {
 			set.Clauses = append(set.Clauses, &ir.Clause{When: &ir.Const{Node: ir.Node{Typ: ir.Bool}, Value: constant.MakeBool(true)}, Then: ref(on)})
 		}
 		const entryPointsAndEvaluator = 3
-		if parts := len(lowered(t, set, c.off).Funcs) - entryPointsAndEvaluator; parts != c.parts {
-			t.Errorf("%d rules with %q off have %d parts, want %d", c.rules, c.off, parts, c.parts)
+		if parts := len(lowered(t, set, c.forced).Funcs) - entryPointsAndEvaluator; parts != c.parts {
+			t.Errorf("%d rules with %q forced have %d parts, want %d", c.rules, c.forced, parts, c.parts)
 		}
 	}
 }

@@ -5,24 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"math/bits"
+	"slices"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
-
-func (f *function) constant(e *ir.Const) hir.Expr {
-	switch {
-	case e.Typ == ir.Real:
-		return hir.CallMethod(f.constant(&ir.Const{Node: ir.Node{Typ: ir.Decimal}, Value: e.Value}), "Real")
-	case ir.KindOf(e.Typ) == ir.KindDecimal:
-		value := e.Rat()
-		if value.Num().IsInt64() && value.Denom().IsInt64() {
-			return exact(hir.ExactRatio, hir.Int(value.Num().Int64()), hir.Int(value.Denom().Int64()))
-		}
-		return exact(hir.ExactConstant, hir.String(value.String()))
-	}
-	return &hir.Const{Value: e.Value, Type: e.Typ, Object: e.Object}
-}
 
 // fullWidth is the width of an int64 of which nothing is known.
 const fullWidth = 63
@@ -67,14 +54,44 @@ func resultWidth(e *ir.Arith) int {
 	return fullWidth + 1
 }
 
+// exact builds an operation whose first argument is not a Real.
 func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: op, Args: args} }
 
-// method calls a method of the first of args, which has the type t.
-func method(t types.Type, op hir.ExactOp, args ...hir.Expr) hir.Expr {
-	if ir.KindOf(t) == ir.KindDecimal {
-		return exact(op, args...)
+// exactOn builds an operation whose first argument has the type t, a decimal or a Real.
+func exactOn(t types.Type, op hir.ExactOp, args ...hir.Expr) *hir.Exact {
+	return &hir.Exact{Op: op, Args: args, Real: ir.KindOf(t) == ir.KindReal}
+}
+
+// isDecimalArithmetic reports whether x computes a decimal from other decimals.
+func isDecimalArithmetic(x hir.Expr) bool {
+	operation, ok := x.(*hir.Exact)
+	return ok && !operation.Real && operation.Op.IsArithmetic()
+}
+
+// ownStatement moves x into a new variable if x is arithmetic on decimals, and otherwise returns x.
+// The pass decimals-as-integers can only add a fast path to the whole value of a [hir.Define].
+func (f *function) ownStatement(name string, x hir.Expr) hir.Expr {
+	if isDecimalArithmetic(x) {
+		return f.define(name, ir.Decimal, x)
 	}
-	return hir.CallMethod(args[0], string(op), args[1:]...)
+	return x
+}
+
+var decimalComparisons = map[token.Token]hir.ExactOp{
+	token.EQL: hir.ExactEquals, token.LSS: hir.ExactLess, token.LEQ: hir.ExactAtMost, token.GTR: hir.ExactGreater, token.GEQ: hir.ExactAtLeast,
+}
+
+// compareDecimals lowers a comparison of two decimals. If an operand is arithmetic, the comparison
+// gets a statement of its own, so that decimals-as-integers can do both in one integer formula.
+func (f *function) compareDecimals(e *ir.Compare) hir.Expr {
+	operands := f.values(e.X, e.Y)
+	switch {
+	case slices.ContainsFunc(operands, isDecimalArithmetic):
+		return hir.Op(f.define("sign", ir.Int64, exact(hir.ExactCompare, operands...)), e.Op, hir.Int(0))
+	case e.Op == token.NEQ:
+		return hir.Not(exact(hir.ExactEquals, operands...))
+	}
+	return exact(decimalComparisons[e.Op], operands...)
 }
 
 // converted gives x, of type from, as type to.
@@ -94,19 +111,18 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 		return exact(hir.ExactUint, converted(x, e.X.Type(), ir.Uint64))
 	case to == ir.KindDecimal:
 		if c, ok := x.(*hir.Const); ok {
-			x = &hir.Const{Value: c.Value}
-		} else {
-			x = converted(f.repeatable(x, e.X), e.X.Type(), ir.Int64)
+			return lowerConstant(&ir.Const{Node: e.Node, Value: c.Value, Written: c.Literal})
 		}
+		x = converted(f.repeatable(x, e.X), e.X.Type(), ir.Int64)
 		return &hir.Exact{Op: hir.ExactInt, Args: []hir.Expr{x}, Bits: width(e.X)}
 	case to == ir.KindReal && from == ir.KindDecimal:
-		return hir.CallMethod(x, "Real")
+		return exact(hir.ExactFromDecimal, x)
 	case to == ir.KindReal:
-		name, float := "Float", e.X.Type().Underlying()
+		op, float := hir.ExactFromFloat64, e.X.Type().Underlying()
 		if float != ir.Float64 {
-			name = "Float32"
+			op = hir.ExactFromFloat32
 		}
-		return hir.CallTo(hir.ExactPackage, name, converted(x, e.X.Type(), float))
+		return exact(op, converted(x, e.X.Type(), float))
 	case from == ir.KindDecimal && to == ir.KindInterface: // the name Decimal brings the methods that its holder will look for
 		return &hir.Convert{Type: e.Typ, X: &hir.Convert{Type: ir.Decimal, X: x}}
 	case from == ir.KindDecimal || from == ir.KindReal:
@@ -114,7 +130,7 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 		if size, _ := ir.Bits(e.Typ); size == 32 {
 			op, float = hir.ExactFloat32, types.Typ[types.Float32]
 		}
-		nearest, failed := f.defineOK("nearest", float, method(e.X.Type(), op, x))
+		nearest, failed := f.defineOK("nearest", float, exactOn(e.X.Type(), op, x))
 		f.require(e, failed, supportName("ErrOverflow"))
 		return converted(nearest, float, e.Typ)
 	}
@@ -155,7 +171,7 @@ var operators = map[ir.ArithOp]operator{
 	ir.Sub:    {token.SUB, "Sub", hir.ExactSub, "difference"},
 	ir.Mul:    {token.MUL, "Mul", hir.ExactMul, "product"},
 	ir.Quo:    {token.QUO, "Div", hir.ExactDiv, "quotient"},
-	ir.Pow:    {exact: "Pow", result: "power"},
+	ir.Pow:    {exact: hir.ExactPow, result: "power"},
 	ir.Div:    {token: token.QUO, checked: "Div", result: "quotient"},
 	ir.Shl:    {token: token.SHL, checked: "ShiftLeft", result: "shifted"},
 	ir.Rem:    {token: token.REM},
@@ -195,7 +211,7 @@ func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(c
 		return exact(op.exact, x, y)
 	case ir.KindReal:
 		result := &hir.Var{Name: op.result, Type: t}
-		f.fallible(method(t, op.exact, x, y), wrap, result)
+		f.fallible(exactOn(t, op.exact, x, y), wrap, result)
 		return result
 	}
 	result, failed := f.defineOK(op.result, t, support(op.checked, x, y))
@@ -205,9 +221,7 @@ func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(c
 
 // addTo adds value to the variable total.
 func (f *function) addTo(total *hir.Var, value hir.Expr, wrap func(cause hir.Expr) hir.Expr) {
-	if fraction, ok := value.(*hir.Exact); ok && fraction.Op.IsMethod() {
-		value = f.define("term", ir.Decimal, value) // where a pass can compute it in integers
-	}
+	value = f.ownStatement("term", value)
 	f.emit(hir.Set(total, f.operate(operators[ir.Add], total.Type, total, value, wrap)))
 }
 
@@ -217,8 +231,8 @@ func (f *function) divisor(e *ir.Arith, y hir.Expr) hir.Expr {
 		return y
 	}
 	var sign hir.Expr
-	if fraction, ok := y.(*hir.Exact); ok && fraction.Op == hir.ExactInt && !isConst(fraction.Args[0]) {
-		sign = fraction.Args[0]
+	if integer, ok := y.(*hir.Exact); ok && integer.Op == hir.ExactInt {
+		sign = integer.Args[0]
 	} else {
 		y = f.variable(f.repeatable(y, e.Y), e.Y)
 		sign = y
@@ -244,7 +258,7 @@ func (f *function) negate(e *ir.Neg) hir.Expr {
 	x := f.value(e.X)
 	switch {
 	case e.Typ == ir.Decimal || e.Typ == ir.Real:
-		return method(e.Typ, hir.ExactNeg, x)
+		return exactOn(e.Typ, hir.ExactNeg, x)
 	case ir.KindOf(e.Typ) == ir.KindFloat || width(e.X) < fullWidth:
 		return &hir.Unary{Op: token.SUB, X: f.variable(x, e.X)}
 	}

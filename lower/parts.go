@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -27,8 +28,9 @@ func (s *ruleSet) tryInOrder(f *function) {
 
 // runs splits rules into runs that each fit in one function.
 func (s *ruleSet) runs(rules []residual) [][]residual {
-	// What a rule takes beside its expressions: its comment, its test, and what follows when it holds.
-	own := [...]int{ir.ModeFirst: 6, ir.ModeAll: 7, ir.ModeUnique: 9, ir.ModeSum: 14}[s.source.Mode]
+	own := [...]int{
+		ir.ModeFirst: tuning.FirstRuleLines, ir.ModeAll: tuning.AllRuleLines, ir.ModeUnique: tuning.UniqueRuleLines, ir.ModeSum: tuning.SumRuleLines,
+	}[s.source.Mode]
 	return ir.Runs(rules, s.limits.partLines, func(rule residual) int {
 		return own + ir.Lines(rule.when) + ir.Lines(s.source.Clauses[rule.number].Then)
 	})

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -37,9 +38,6 @@ func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
 	return hir.Op(x, token.EQL, hir.Nil)
 }
 
-// maxPathSteps is how long a path may be that is written out again for each check on its way.
-const maxPathSteps = 12
-
 // link is repeatable for a value that a path goes on from. It starts a long path afresh from a variable.
 func (f *function) link(x hir.Expr, e ir.Expr) hir.Expr {
 	steps := 0
@@ -49,7 +47,7 @@ func (f *function) link(x hir.Expr, e ir.Expr) hir.Expr {
 			steps++
 		}
 	})
-	if steps > maxPathSteps && ir.KindOf(e.Type()) != ir.KindArray { // which saving would copy
+	if steps > tuning.PathSteps && ir.KindOf(e.Type()) != ir.KindArray { // which saving would copy
 		return f.save(x, e)
 	}
 	return f.repeatable(x, e)

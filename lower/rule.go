@@ -36,6 +36,6 @@ func (l *lowerer) ruleFunction(code *hir.Code, source ir.Callable) *function {
 }
 
 func (f *function) giveResult(body ir.Expr, t types.Type) {
-	f.emit(&hir.Comment{Text: body.Base().Quote()})
+	f.emit(&hir.Comment{Text: body.Base().Source()})
 	f.returnValue(body, func(result hir.Expr) { f.returns(stored(result, t), hir.Nil) })
 }

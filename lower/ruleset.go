@@ -164,7 +164,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		f.emitIf(hir.Op(held, token.NEQ, noRule), func() { f.returns(f.frame.tally, held, hir.Nil) })
 		fallthrough
 	case ir.ModeFirst:
-		f.emit(&hir.Comment{Text: "otherwise"})
+		f.emit(&hir.Comment{Text: s.otherwiseHeading()})
 		f.reportFiring(noRule)
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
 	case ir.ModeAll:
@@ -175,7 +175,12 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 	}
 }
 
+// defineLets declares the struct that holds the lets of one evaluation, if the set needs one. It also
+// quotes the lets that were inlined, since the comments on the rules still use their names.
 func (s *ruleSet) defineLets(f *function) {
+	for _, let := range s.source.InlinedLets {
+		f.emit(&hir.Comment{Text: "Computed where it is used: let " + let, Remark: true})
+	}
 	if s.lets != nil {
 		lets := f.define("lets", s.lets.Name, nil)
 		lets.Role = hir.Mutable
@@ -184,7 +189,7 @@ func (s *ruleSet) defineLets(f *function) {
 }
 
 func (s *ruleSet) tallyName() string {
-	return [...]string{ir.ModeAll: "results", ir.ModeSum: "score", ir.ModeUnique: "chosen"}[s.source.Mode]
+	return [...]string{ir.ModeAll: "results", ir.ModeSum: "result", ir.ModeUnique: "chosen"}[s.source.Mode]
 }
 
 // addTrace gives f the parameter through which it notes the rules that hold.
@@ -261,7 +266,15 @@ func heading(clause *ir.Clause) string {
 	if clause.Label != "" {
 		text += strconv.Quote(clause.Label) + ": "
 	}
-	return text + "when " + clause.When.Base().Quote()
+	return text + "when " + clause.When.Base().Source() + " then " + clause.Then.Base().Source()
+}
+
+// otherwiseHeading returns the comment above the code that runs when no rule holds.
+func (s *ruleSet) otherwiseHeading() string {
+	if s.source.Exhaustive {
+		return "The rules cover every listed value, so only a value that Go code made up gets here."
+	}
+	return "otherwise " + s.source.Otherwise.Base().Source()
 }
 
 // try emits the rule of the given number. when is its condition, or what an index leaves of
@@ -340,10 +353,7 @@ func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 func isStatic(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Const:
-		if ir.KindOf(e.Typ) == ir.KindDecimal { // exact.Ratio of two constants
-			return e.Rat().Num().IsInt64() && e.Rat().Denom().IsInt64()
-		}
-		return e.Typ != ir.Real
+		return isStaticConstant(lowerConstant(e))
 	case *ir.Nil:
 		return true
 	case *ir.Record:
@@ -404,19 +414,16 @@ func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 	}
 	kept := letPlace{
 		value:   s.letField(let.Name, let.Value.Type()),
-		known:   s.letField("has"+ir.Capitalized(let.Name), ir.Bool),
+		known:   s.letField(ir.Shortened("has"+ir.Capitalized(let.Name), ir.MaxName), ir.Bool),
 		compute: s.symbol("Let" + ir.Capitalized(let.Name)),
 	}
 	s.letPlaces[let] = kept
 	f := s.helperWithLets(&hir.Func{
 		Name:    kept.compute,
-		Doc:     []string{fmt.Sprintf("$name computes let %s = %s", let.Name, let.Value.Base().Quote())},
+		Doc:     []string{fmt.Sprintf("$name computes let %s = %s", let.Name, let.Value.Base().Source())},
 		Results: []types.Type{hir.ErrorType},
 	})
-	value := f.value(let.Value)
-	if let.Value.Type() == ir.Decimal {
-		value = f.define(let.Name, ir.Decimal, value) // where a pass can compute it in integers
-	}
+	value := f.ownStatement(let.Name, f.value(let.Value))
 	f.emit(hir.Set(hir.Field(f.frame.lets, kept.value), value))
 	f.emit(hir.Set(hir.Field(f.frame.lets, kept.known), hir.Bool(true)))
 	f.returns(hir.Nil)

@@ -9,12 +9,9 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
-
-// maxSwitch is the most constants in a switch. Go makes a jump table or a binary search of one,
-// which beats a hash while it is shallow, but a large one is slow to compile.
-const maxSwitch = 64
 
 // constantSets replaces the scan of `in` over constants by a function that holds a switch or,
 // for many, looks in a static table: hashed for text, sorted for numbers. Equal sets share one.
@@ -37,11 +34,11 @@ func constantSets(program *hir.Program) {
 }
 
 func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
-	name, what := cmp.Or(set.Name, "list"), cmp.Or(set.Name, "a list")
+	name, what := cmp.Or(set.Name, "list"), cmp.Or(set.Name, "a list that a rule writes out")
 	x := &hir.Var{Name: "x", Type: set.Type}
 	fn := &hir.Func{
 		Name:    &hir.Symbol{Name: "in" + ir.Capitalized(name)},
-		Doc:     []string{fmt.Sprintf("$name reports whether x is in %s, of %d values.", what, len(set.Values))},
+		Doc:     []string{fmt.Sprintf("$name reports whether x is one of the %d values of %s.", len(set.Values), what)},
 		Params:  []*hir.Var{x},
 		Results: []types.Type{ir.Bool},
 	}
@@ -54,7 +51,7 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 	}
 
 	switch {
-	case len(set.Values) <= maxSwitch:
+	case len(set.Values) <= tuning.SwitchValues:
 		listed := &hir.Case{Body: []hir.Stmt{returns(hir.Bool(true))}}
 		for _, value := range set.Values {
 			listed.Values = append(listed.Values, value)

@@ -4,9 +4,9 @@ import (
 	"go/token"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -30,36 +30,30 @@ func decimalsAsIntegers(fn *hir.Func) {
 			}
 
 			result := define.Vars[0]
-			general := []hir.Stmt{hir.Set(result, define.Value)}
-			if len(define.Vars) == 2 { // the next statement checks the second
-				i++
-				checked := &hir.Var{Name: "general", Type: result.Type}
-				general = []hir.Stmt{&hir.Define{Vars: []*hir.Var{checked, define.Vars[1]}, Value: define.Value}, body[i], hir.Set(result, checked)}
-			}
+			general, consumed := generalPath(body[i:])
+			i += consumed - 1
 			if hir.IsBool(applies, true) {
-				rewritten = append(rewritten, &hir.Define{Vars: []*hir.Var{result}, Value: fast})
+				rewritten = append(rewritten, explained("Fast path: in int64, which no value of these types can overflow.",
+					&hir.Define{Vars: []*hir.Var{result}, Value: fast})...)
 			} else {
-				rewritten = append(rewritten,
-					&hir.Define{Vars: []*hir.Var{result}},
-					&hir.If{Cond: applies, Then: []hir.Stmt{hir.Set(result, fast)}, Else: general})
+				rewritten = append(rewritten, &hir.Define{Vars: []*hir.Var{result}}, &hir.If{
+					Cond: applies,
+					Then: explained("Fast path: the same result in int64, which these inputs cannot overflow.", hir.Set(result, fast)),
+					Else: explained("General path: exact arithmetic.", general...),
+				})
 			}
 		}
 		return rewritten
 	})
 }
 
-const (
-	minWidth    = 10 // with less room than this, the general code would run too often anyway
-	maxExactOps = 16 // a denominator is written again in each sum, so the integer form grows fast
-)
-
 // integerForm gives e in integers and the condition under which that is right, or nil.
 func integerForm(e hir.Expr) (value, applies hir.Expr) {
 	root, ok := e.(*hir.Exact)
-	if !ok || !root.Op.IsMethod() || countOperations(root) > maxExactOps {
+	if !ok || root.Real || !root.Op.IsMethod() || countOperations(root) > tuning.IntegerOperations {
 		return nil, nil
 	}
-	for width := 62; width >= minWidth; width-- {
+	for width := 62; width >= tuning.IntegerInputBits; width-- {
 		plan := &integerPlan{width: width}
 		value := plan.root(root)
 		if plan.unsupported {
@@ -196,6 +190,10 @@ func (p *integerPlan) ratio(e hir.Expr) ratio {
 		return ratio{input(hir.CallMethod(e, "Num"), p.width), input(hir.CallMethod(e, "Den"), p.width)}
 	case *hir.Exact:
 		return p.operation(e)
+	case *hir.DecimalConst:
+		if e.IsShort() {
+			return ratio{constantTerm(e.Value.Num()), constantTerm(e.Value.Denom())}
+		}
 	}
 	p.unsupported = true
 	return ratio{unitTerm, unitTerm}
@@ -203,35 +201,25 @@ func (p *integerPlan) ratio(e hir.Expr) ratio {
 
 func (p *integerPlan) operation(e *hir.Exact) ratio {
 	operand := func(i int) ratio { return p.ratio(e.Args[i]) }
-	var constants []term
-	for _, arg := range e.Args {
-		if n, ok := hir.IntValue(arg); ok {
-			constants = append(constants, constantTerm(big.NewInt(n)))
-		}
-	}
-	switch {
-	case e.Op == hir.ExactRatio && len(constants) == 2:
-		return ratio{constants[0], constants[1]}
-	case e.Op == hir.ExactInt && len(constants) == 1:
-		return ratio{constants[0], unitTerm}
-	case e.Op == hir.ExactInt:
+	switch e.Op {
+	case hir.ExactInt:
 		if e.Bits > p.width {
 			p.small = append(p.small, hir.CallTo(hir.Runtime, "Small", e.Args[0], hir.Int(p.width)))
 		}
 		return ratio{input(e.Args[0], min(e.Bits, p.width)), unitTerm}
-	case e.Op == hir.ExactNeg:
+	case hir.ExactNeg:
 		x := operand(0)
 		return ratio{x.num.negated(), x.den}
-	case e.Op == hir.ExactAdd:
+	case hir.ExactAdd:
 		return p.plus(operand(0), operand(1))
-	case e.Op == hir.ExactSub || e.Op == hir.ExactCompare:
+	case hir.ExactSub, hir.ExactCompare:
 		x, y := operand(0), operand(1)
 		return p.plus(x, ratio{y.num.negated(), y.den})
-	case e.Op == hir.ExactMul:
+	case hir.ExactMul:
 		return p.times(operand(0), operand(1))
-	case e.Op == hir.ExactDiv:
+	case hir.ExactDiv:
 		return p.times(operand(0), p.inverse(operand(1)))
-	case e.Op == hir.ExactMin || e.Op == hir.ExactMax:
+	case hir.ExactMin, hir.ExactMax:
 		return p.extreme(e.Op, operand(0), operand(1))
 	}
 	p.unsupported = true
@@ -258,6 +246,13 @@ func isVariable(e hir.Expr) bool {
 	return local || named && name.IsVariable()
 }
 
+// roundedDivisions names, for each rounding, the runtime's function that divides two int64 values
+// and rounds in the same direction.
+var roundedDivisions = map[hir.ExactOp]string{
+	hir.ExactRound: "RoundDiv", hir.ExactFloor: "FloorDiv", hir.ExactCeil: "CeilDiv",
+	hir.ExactRoundTo: "RoundDiv", hir.ExactFloorTo: "FloorDiv", hir.ExactCeilTo: "CeilDiv",
+}
+
 // root gives the first result of e.
 func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 	switch e.Op {
@@ -266,7 +261,7 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 	case hir.ExactRound, hir.ExactFloor, hir.ExactCeil:
 		x := p.ratio(e.Args[0])
 		p.within(new(big.Int).Add(x.num.size(), x.den.size()), 63)
-		return hir.CallTo(hir.Runtime, string(e.Op)+"Div", p.expr(x.num), p.expr(x.den))
+		return hir.CallTo(hir.Runtime, roundedDivisions[e.Op], p.expr(x.num), p.expr(x.den))
 	case hir.ExactRoundTo, hir.ExactFloorTo, hir.ExactCeilTo:
 		scale := scaleFor(e.Args[1])
 		if scale == nil {
@@ -274,7 +269,7 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 		}
 		x := p.times(p.ratio(e.Args[0]), ratio{constantTerm(scale), unitTerm})
 		p.within(new(big.Int).Add(x.num.size(), x.den.size()), 63)
-		steps := hir.CallTo(hir.Runtime, strings.TrimSuffix(string(e.Op), "To")+"Div", p.expr(x.num), p.expr(x.den))
+		steps := hir.CallTo(hir.Runtime, roundedDivisions[e.Op], p.expr(x.num), p.expr(x.den))
 		return &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{steps, hir.Int(scale.Int64())}}
 	case hir.ExactTrunc:
 		x := p.ratio(e.Args[0])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -29,11 +30,8 @@ type fact struct {
 // facts are never changed in place, so that branches can share them.
 type facts []fact
 
-// maxFacts bounds the time spent on each statement. The oldest facts are the most useful.
-const maxFacts = 200
-
 func (known facts) with(f fact) facts {
-	if len(known) >= maxFacts {
+	if len(known) >= tuning.KnownConditions {
 		return known
 	}
 	return append(slices.Clip(known), f)
@@ -48,16 +46,29 @@ func (known facts) without(stale func(fact) bool) facts {
 
 // block drops the repeated guards of body, and returns what is known at its end.
 func (d *checkDropper) block(body *[]hir.Stmt, known facts) facts {
-	kept := (*body)[:0]
+	var kept []hir.Stmt
 	for _, s := range *body {
-		if guard, ok := s.(*hir.If); ok && guard.Guard && d.ruledOut(guard.Cond, known) {
-			continue
+		test, isIf := s.(*hir.If)
+		switch {
+		case isIf && test.Guard && d.ruledOut(test.Cond, known):
+		case isIf && d.isNeedlessNilTest(test, known):
+			known = d.block(&test.Then, known)
+			kept = append(kept, test.Then...)
+		default:
+			kept = append(kept, s)
+			known = d.stmt(s, known)
 		}
-		kept = append(kept, s)
-		known = d.stmt(s, known)
 	}
 	*body = kept
 	return known
+}
+
+// isNeedlessNilTest reports whether s is `if p != nil { … }` for a p that is known not to be nil, so
+// that its body can take its place. `p.x ?? 0` is lowered to such a test. A body that returns stays
+// in its `if`, because the statements after it would become unreachable.
+func (d *checkDropper) isNeedlessNilTest(s *hir.If, known facts) bool {
+	test, ok := s.Cond.(*hir.Binary)
+	return ok && test.Op == token.NEQ && test.Y == hir.Nil && !s.Guard && len(s.Else) == 0 && !hir.Leaves(s.Then) && d.ruledOut(hir.Not(test), known)
 }
 
 func (d *checkDropper) stmt(s hir.Stmt, known facts) facts {

@@ -2,21 +2,48 @@ package opt
 
 import (
 	"go/constant"
+	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
 
-// estimateFloats puts arithmetic in float64 before the exact arithmetic on floats, which then
-// runs only where that is not sure: `round(price * rate)` is near a half, the sides of a comparison
-// are nearly equal, or a float result or a term of a sum comes from more than four places.
+// estimateFloats gives arithmetic on floats a fast path in float64.
+//
+// In a rule, a float stands for the decimal that it prints as, and arithmetic on it is exact, so
+// 0.1 + 0.2 == 0.3 holds. The exact result is a Real ([ir.Real]), which is slow to compute. But a
+// Real usually ends up rounded or compared, and then an approximation nearly always gives the same
+// answer. So this pass first computes an exact.Estimate, a float64 with a bound on its error, and
+// runs the exact code only if the answer could differ within that bound. Computational geometry
+// calls this a floating-point filter.
+//
+// For example, lowering turns round(price * rate) into two operations, each with its guard:
+//
+//	product, err := exact.Float(price).Mul(exact.Float(rate))
+//	if err != nil { return … }
+//	rounded, err := product.Round()
+//	if err != nil { return … }
+//
+// The pass moves them into a branch:
+//
+//	rounded, sure := exact.Near(price).Mul(exact.Near(rate)).Round()
+//	if !sure {
+//		// the two operations and their guards, which assign to rounded
+//	}
+//
+// With price 19.99 and rate 1.19, the estimate is 23.7881 ± 1e-12. All of that interval rounds to
+// 24, so sure is true. With price 1.005 and rate 100, the estimate is 100.49999999999999 ± 6e-12.
+// That interval contains 100.5, so the exact code runs, and gives 101 where float64 would give 100.
+// An estimate is never sure where the exact code would fail, as in a division by zero.
+//
+// A result of type float64, or a term of a sum, must be right to its last bit, which no error bound
+// can show. For those the pass computes in scaled integers instead: see [scaled].
 func estimateFloats(fn *hir.Func) {
 	var reads map[*hir.Var]int
 	hir.WalkStmts(fn.Body, func(s hir.Stmt) {
-		if _, _, _, ok := realMethod(s); ok && reads == nil {
+		if _, operation := realOperation(s); operation != nil && reads == nil {
 			reads = hir.CountReads(fn.Body)
 		}
 	})
@@ -26,46 +53,35 @@ func estimateFloats(fn *hir.Func) {
 	hir.RewriteBlocks(&fn.Body, func(body []hir.Stmt) []hir.Stmt {
 		var rewritten []hir.Stmt
 		for i := 0; i < len(body); i++ {
-			define, method, operands, ok := realMethod(body[i])
-			if !ok || len(define.Vars) == 2 && !isGuardAt(body, i+1) {
+			define, operation := realOperation(body[i])
+			if operation == nil {
 				rewritten = append(rewritten, body[i])
 				continue
 			}
 			f := formulaBefore(rewritten, reads)
-			estimate := f.result(method, operands, isAssignedAt(body, i+2, operands[0], define.Vars[0]))
+			estimate := f.result(operation, isAssignedAt(body, i+2, operation.Args[0], define.Vars[0]))
 			if estimate == nil {
 				rewritten = append(rewritten, define)
 				continue
 			}
 
-			result, sure := define.Vars[0], &hir.Var{Name: "sure", Type: ir.Bool, Role: hir.Status}
-			var general []hir.Stmt
-			rewritten, general = f.takeFrom(rewritten)
-			if len(define.Vars) == 2 { // the next statement checks the second
-				i++
-				checked := &hir.Var{Name: "general", Type: result.Type}
-				general = append(general, &hir.Define{Vars: []*hir.Var{checked, define.Vars[1]}, Value: define.Value}, body[i], hir.Set(result, checked))
-			} else {
-				general = append(general, hir.Set(result, define.Value))
-			}
-			rewritten = append(rewritten,
-				&hir.Define{Vars: []*hir.Var{result, sure}, Value: estimate},
-				&hir.If{Cond: hir.Not(sure), Then: general})
+			rest, steps := f.takeFrom(rewritten)
+			last, consumed := generalPath(body[i:])
+			i += consumed - 1
+			sure := &hir.Var{Name: "sure", Type: ir.Bool, Role: hir.Status}
+			rewritten = append(rest, explained("Fast path: in float64, which reports whether it is sure to give the exact result.",
+				&hir.Define{Vars: []*hir.Var{define.Vars[0], sure}, Value: estimate},
+				&hir.If{Cond: hir.Not(sure), Then: explained("General path: exact arithmetic.", append(steps, last...)...)})...)
 		}
 		return rewritten
 	})
 }
 
-// isGuardAt reports whether body has a check at that place which leaves, so that it can move into a branch.
-func isGuardAt(body []hir.Stmt, at int) bool {
-	if at == len(body) {
-		return false
-	}
-	guard, ok := body[at].(*hir.If)
-	return ok && guard.Guard && hir.Leaves(guard.Then)
-}
+// maxEstimatedOperations is the most operations that one estimate may cover. The error bound of
+// exact.Estimate is only valid up to this number, so raising it could give wrong results.
+const maxEstimatedOperations = 16
 
-// isAssignedAt reports whether body has `target = value` at that place.
+// isAssignedAt reports whether body[at] exists and is the statement `target = value`.
 func isAssignedAt(body []hir.Stmt, at int, target, value hir.Expr) bool {
 	if at >= len(body) {
 		return false
@@ -74,91 +90,72 @@ func isAssignedAt(body []hir.Stmt, at int, target, value hir.Expr) bool {
 	return ok && assign.Targets[0] == target && assign.Value == value
 }
 
-// realMethod takes apart a statement that defines the results of a method of exact.Real.
-func realMethod(s hir.Stmt) (define *hir.Define, method string, operands []hir.Expr, ok bool) {
-	define, ok = s.(*hir.Define)
-	if ok {
-		method, operands = callParts(define.Value)
-	}
-	return define, method, operands, len(operands) > 0 && isReal(operands[0])
-}
-
-// callParts gives the name of a method with its receiver and arguments, or the name of a function
-// of package exact, after "exact.", with its arguments.
-func callParts(e hir.Expr) (name string, operands []hir.Expr) {
-	switch e := e.(type) {
-	case *hir.Exact:
-		return string(e.Op), e.Args
-	case *hir.Call:
-		if method, ok := e.Func.(*hir.Select); ok && !e.Effects {
-			return method.Name, append([]hir.Expr{method.X}, e.Args...)
-		}
-		if function, ok := e.Func.(*hir.Name); ok && function.Path == hir.ExactPackage {
-			return "exact." + function.Name, e.Args
+// realOperation returns s and its value if s defines variables by an operation on a Real.
+// Otherwise it returns two nils.
+func realOperation(s hir.Stmt) (*hir.Define, *hir.Exact) {
+	if define, ok := s.(*hir.Define); ok {
+		if operation, ok := define.Value.(*hir.Exact); ok && operation.Real {
+			return define, operation
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
-func isReal(e hir.Expr) bool {
-	if v, ok := e.(*hir.Var); ok {
-		return v.Type == ir.Real
-	}
-	switch name, operands := callParts(e); name {
-	case "exact.Float", "exact.Float32", "Real", "Exact":
-		return true
-	case "Neg", "Abs", "Min", "Max":
-		return isReal(operands[0])
-	}
-	return false
-}
-
-// A formula is exact arithmetic that is spread over statements: each step, and then its check.
+// A formula reassembles one expression over Reals, which lowering has spread over several
+// statements because each operation can fail, and translates the expression into an estimate.
 type formula struct {
-	steps      map[*hir.Var]step
-	used       []int // the places of the steps that the estimate stands for
-	operations int
+	steps      map[*hir.Var]step // by the variable that each defines
+	used       []int             // the positions of the steps that the estimate covers so far
+	operations int               // the number of operations in the estimate so far
+	readsFloat bool              // the estimate has a float as an input, in scaled form
 }
 
+// A step is an operation on Reals that has a statement of its own, followed by a guard.
 type step struct {
-	at    int
-	value hir.Expr
+	at    int // the position of the statement in its block
+	value *hir.Exact
 }
 
-// formulaBefore finds the steps at the end of body that can wait until after it.
+// formulaBefore collects the steps near the end of body that may be postponed until after body.
+// A step qualifies if its result is read only once, and if nothing after it returns or calls Go,
+// apart from the guards of other steps.
 func formulaBefore(body []hir.Stmt, reads map[*hir.Var]int) *formula {
+	const statementsPerStep = 4 // generous: the operation, its guard, and those for its operands
 	f := &formula{steps: map[*hir.Var]step{}}
-	for at := len(body) - 1; at >= max(0, len(body)-4*maxExactOps); at-- {
-		if at > 0 {
-			define, _, _, ok := realMethod(body[at-1])
-			if ok && len(define.Vars) == 2 && define.Vars[0].Type == ir.Real && reads[define.Vars[0]] == 1 && isGuardAt(body, at) {
+	for at := len(body) - 1; at >= max(0, len(body)-statementsPerStep*maxEstimatedOperations); at-- {
+		if hir.AwaitsGuard(body[:at]) {
+			define, operation := realOperation(body[at-1])
+			if operation != nil && operation.Op.IsArithmetic() && reads[define.Vars[0]] == 1 {
 				at--
-				f.steps[define.Vars[0]] = step{at, define.Value}
+				f.steps[define.Vars[0]] = step{at, operation}
 				continue
 			}
 		}
-		if !goesUnnoticed(body[at]) {
+		if !onlyComputes(body[at]) {
 			break
 		}
 	}
 	return f
 }
 
-// goesUnnoticed reports whether s, a part of an expression, neither leaves nor calls Go.
-func goesUnnoticed(s hir.Stmt) bool {
-	unnoticed := true
+// onlyComputes reports whether s does nothing but compute values: it has no return, break or loop,
+// and calls no Go code of the user's.
+func onlyComputes(s hir.Stmt) bool {
+	computes := true
 	hir.WalkStmts([]hir.Stmt{s}, func(s hir.Stmt) {
-		switch s.(type) {
+		switch s := s.(type) {
 		case *hir.Define, *hir.Assign, *hir.If:
-			hir.Reads(s, func(e *hir.Expr) { unnoticed = unnoticed && !hir.HasEffects(*e) })
+			hir.Reads(s, func(e *hir.Expr) { computes = computes && !hir.HasEffects(*e) })
+		case *hir.Comment:
+			computes = computes && s.Remark // any other comment starts a new rule
 		default:
-			unnoticed = false
+			computes = false
 		}
 	})
-	return unnoticed
+	return computes
 }
 
-// takeFrom parts the steps that the estimate stands for from the rest of body.
+// takeFrom splits body into the steps that the estimate covers, with their guards, and the rest.
 func (f *formula) takeFrom(body []hir.Stmt) (rest, steps []hir.Stmt) {
 	first := slices.Min(append(f.used, len(body)))
 	rest = body[:first]
@@ -172,31 +169,39 @@ func (f *formula) takeFrom(body []hir.Stmt) (rest, steps []hir.Stmt) {
 	return rest, steps
 }
 
-// result gives the estimate of a method that uses a Real up or adds to a total, or nil.
-func (f *formula) result(method string, operands []hir.Expr, toTotal bool) hir.Expr {
+// estimatedRoundings gives, for each rounding to some places, the method of exact.Estimate that
+// does it. An estimate near a half is never sure, so the two ways to round a half share a method.
+var estimatedRoundings = map[hir.ExactOp]string{
+	hir.ExactRoundTo: "RoundTo", hir.ExactRoundEvenTo: "RoundTo", hir.ExactFloorTo: "FloorTo", hir.ExactCeilTo: "CeilTo",
+}
+
+// result returns a call that gives the result of last and whether that result is sure, or nil if
+// last cannot be estimated. last is the final operation of the formula: a rounding, a comparison
+// or, if addsToTotal is set, the addition of a term to a running sum.
+func (f *formula) result(last *hir.Exact, addsToTotal bool) hir.Expr {
 	var estimate hir.Expr
-	switch method {
-	case "Round", "Floor", "Ceil", "Compare":
-		estimate = f.apply(method, operands)
-	case "RoundTo", "RoundEvenTo", "FloorTo", "CeilTo":
-		if scale := scaleFor(operands[1]); scale != nil { // a half is never sure, so which way it goes is no matter
-			estimate = hir.CallMethod(times(f.estimate(operands[0], true), scale), strings.Replace(method, "Even", "", 1), hir.Int(scale.Int64()))
+	switch last.Op {
+	case hir.ExactRound, hir.ExactFloor, hir.ExactCeil, hir.ExactCompare:
+		estimate = f.apply(last)
+	case hir.ExactRoundTo, hir.ExactRoundEvenTo, hir.ExactFloorTo, hir.ExactCeilTo:
+		if scale := scaleFor(last.Args[1]); scale != nil {
+			estimate = hir.CallMethod(times(f.estimate(last.Args[0], true), scale), estimatedRoundings[last.Op], hir.Int(scale.Int64()))
 		}
-	case "Add":
-		if x := f.scaled(operands[1]); toTotal && x != nil && x.divisor == nil && x.den.IsInt64() && hir.Contains(x.numerator(), isScaledFloat) {
-			estimate = hir.CallMethod(operands[0], "AddOver", x.numerator(), hir.Int(x.den.Int64()))
+	case hir.ExactAdd:
+		if x := f.scaled(last.Args[1]); addsToTotal && x != nil && x.divisor == nil && x.den.IsInt64() && f.readsFloat {
+			estimate = hir.CallMethod(last.Args[0], "AddOver", x.numerator(), hir.Int(x.den.Int64()))
 		}
-	case "Float64":
-		switch x := f.scaled(operands[0]); {
-		case x.isTooLong():
+	case hir.ExactFloat64:
+		switch x := f.scaled(last.Args[0]); {
+		case x.isUnusable():
 		case x.divisor == nil:
 			estimate = hir.CallMethod(x.numerator(), "Over", floatConstant(new(big.Rat).SetInt(x.den)))
 		default:
 			estimate = hir.CallMethod(x.numerator(), "Quotient", times(x.divisor, x.den))
 		}
 	}
-	// A step that stays would overtake the failure of an earlier one that waits.
-	first := slices.Min(append(f.used, 1<<30))
+	// Failures must keep their order, so no step may be postponed past a step that stays in place.
+	first := slices.Min(append(f.used, math.MaxInt))
 	for _, s := range f.steps {
 		if s.at > first && !slices.Contains(f.used, s.at) {
 			return nil
@@ -205,98 +210,119 @@ func (f *formula) result(method string, operands []hir.Expr, toTotal bool) hir.E
 	return estimate
 }
 
-// parts is callParts, for the step that e names if there is one. Its name is "" for what no
-// estimate has a method for.
-func (f *formula) parts(e hir.Expr) (name string, operands []hir.Expr) {
+// expand returns the operation that computes e, if the estimate can do the same operation, and
+// counts it as covered. e may be the variable of a step. A nil result means that e must be computed
+// exactly, and be an input of the estimate.
+func (f *formula) expand(e hir.Expr) *hir.Exact {
 	v, _ := e.(*hir.Var)
 	s, isStep := f.steps[v]
 	if isStep {
 		e = s.value
 	}
-	name, operands = callParts(e)
-	switch name {
-	case "Real", "exact.Float", string(hir.ExactInt), string(hir.ExactRatio):
-		return name, operands
-	case "Add", "Sub", "Mul", "Div", "Neg", "Abs", "Min", "Max", "Pow":
-		f.operations++
-		if f.operations > maxExactOps || name == "Pow" && wholeExponent(operands[1]) == nil {
-			break
-		}
-		if isStep {
-			f.used = append(f.used, s.at)
-		}
-		return name, operands
+	operation, ok := e.(*hir.Exact)
+	switch {
+	case !ok:
+		return nil
+	case operation.Op == hir.ExactFromDecimal, operation.Op == hir.ExactFromFloat64, operation.Op == hir.ExactInt:
+		return operation
+	case !operation.Op.IsArithmetic():
+		return nil
 	}
-	return "", nil
+	f.operations++
+	if f.operations > maxEstimatedOperations || operation.Op == hir.ExactPow && wholeExponent(operation.Args[1]) == nil {
+		return nil
+	}
+	if isStep {
+		f.used = append(f.used, s.at)
+	}
+	return operation
 }
 
-func (f *formula) apply(method string, operands []hir.Expr) hir.Expr {
-	estimates := make([]hir.Expr, len(operands))
-	for i, operand := range operands {
-		estimates[i] = f.estimate(operand, true)
+// apply calls, on the estimates of the operands, the method of exact.Estimate that is named like the operation.
+func (f *formula) apply(operation *hir.Exact) hir.Expr {
+	estimates := make([]hir.Expr, len(operation.Args))
+	for i, operand := range operation.Args {
+		estimates[i] = f.estimate(operand, operation.Real)
 	}
-	return hir.CallMethod(estimates[0], method, estimates[1:]...)
+	return hir.CallMethod(estimates[0], operation.Op.String(), estimates[1:]...)
 }
 
-// estimate gives the exact.Estimate of e, which is a Real or else a fraction.
-func (f *formula) estimate(e hir.Expr, real bool) hir.Expr {
-	name, operands := f.parts(e)
-	switch value := constantRatio(name, operands); {
-	case value != nil:
-		return near(floatConstant(value))
-	case name == "Real":
-		return f.estimate(operands[0], false)
-	case name == "exact.Float":
-		return near(operands[0])
-	case name == string(hir.ExactInt):
-		return near(&hir.Convert{Type: ir.Float64, X: operands[0]})
-	case name == "" || name == string(hir.ExactRatio):
-		if method, receiver := callParts(e); method == "Exact" { // of a loose number, which has a quicker estimate
-			e = receiver[0]
-		} else if !real {
-			e = hir.CallMethod(e, "Real")
-		}
-		return hir.CallMethod(e, "Estimate")
+// estimate returns an expression for the exact.Estimate of e. e is a Real if isReal is set, and
+// otherwise a decimal.
+func (f *formula) estimate(e hir.Expr, isReal bool) hir.Expr {
+	if c, ok := e.(*hir.DecimalConst); ok && c.IsShort() {
+		return near(&hir.Const{Value: constant.Make(c.Value), Type: ir.Float64, Literal: c.Literal})
 	}
-	x := f.estimate(operands[0], real)
-	if len(operands) == 1 {
-		return hir.CallMethod(x, name)
-	} else if name == "Pow" {
-		return hir.CallMethod(x, name, wholeExponent(operands[1]))
+	switch operation := f.expand(e); {
+	case operation == nil:
+		return estimateOfInput(e, isReal)
+	case operation.Op == hir.ExactFromDecimal:
+		return f.estimate(operation.Args[0], false)
+	case operation.Op == hir.ExactFromFloat64:
+		return near(operation.Args[0])
+	case operation.Op == hir.ExactInt:
+		return nearInteger(operation.Args[0])
+	case operation.Op == hir.ExactPow:
+		return hir.CallMethod(f.estimate(operation.Args[0], true), "Pow", wholeExponent(operation.Args[1]))
+	default:
+		return f.apply(operation)
 	}
-	return hir.CallMethod(x, name, f.estimate(operands[1], real))
 }
 
-// wholeExponent gives the int64 that the Real e was made of, or nil.
+// estimateOfInput returns an expression that computes e exactly, and then takes its estimate.
+func estimateOfInput(e hir.Expr, isReal bool) hir.Expr {
+	if conversion, ok := e.(*hir.Exact); ok && conversion.Op == hir.ExactFromLoose {
+		e = conversion.Args[0] // a loose.Numeric gives its estimate without becoming a Real
+	} else if !isReal {
+		e = &hir.Exact{Op: hir.ExactFromDecimal, Args: []hir.Expr{e}}
+	}
+	return hir.CallMethod(e, "Estimate")
+}
+
+// wholeExponent returns the int64 expression that was converted to the Real e, or nil if e is not
+// such a conversion.
 func wholeExponent(e hir.Expr) hir.Expr {
-	name, operands := callParts(e)
-	switch value := constantRatio(name, operands); {
-	case value != nil && value.IsInt():
-		return hir.Int(value.Num().Int64())
-	case name == "Real":
-		return wholeExponent(operands[0])
-	case name == string(hir.ExactInt):
-		return operands[0]
+	switch e := e.(type) {
+	case *hir.DecimalConst:
+		if e.IsShort() && e.Value.IsInt() {
+			return hir.Int(e.Value.Num().Int64())
+		}
+	case *hir.Exact:
+		switch e.Op {
+		case hir.ExactFromDecimal:
+			return wholeExponent(e.Args[0])
+		case hir.ExactInt:
+			return e.Args[0]
+		}
 	}
 	return nil
 }
 
-// constantRatio gives the value of a fraction that is made of constants, or nil.
-func constantRatio(name string, operands []hir.Expr) *big.Rat {
-	if name != string(hir.ExactInt) && name != string(hir.ExactRatio) {
-		return nil
-	}
-	terms := [2]int64{0, 1}
-	for i, operand := range operands {
-		n, ok := hir.IntValue(operand)
-		if !ok {
-			return nil
-		}
-		terms[i] = n
-	}
-	return big.NewRat(terms[0], terms[1])
-}
-
+// near returns the estimate of the float64 x.
 func near(x hir.Expr) hir.Expr { return hir.CallTo(hir.ExactPackage, "Near", x) }
 
-func floatConstant(r *big.Rat) hir.Expr { return &hir.Const{Value: constant.Make(r), Type: ir.Float64} }
+// nearInteger returns the estimate of the int64 x.
+func nearInteger(x hir.Expr) hir.Expr {
+	if widened, ok := x.(*hir.Convert); ok && isPlainVariable(widened.X) {
+		x = widened.X // float64(n) reads better than float64(int64(n))
+	}
+	return near(&hir.Convert{Type: ir.Float64, X: x})
+}
+
+// isPlainVariable reports whether e is a local variable or a field.
+func isPlainVariable(e hir.Expr) bool {
+	switch e.(type) {
+	case *hir.Var, *hir.Select:
+		return true
+	}
+	return false
+}
+
+// floatConstant returns r as a constant of type float64.
+func floatConstant(r *big.Rat) hir.Expr {
+	c := &hir.Const{Value: constant.Make(r), Type: ir.Float64}
+	if r.IsInt() && r.Num().BitLen() <= exactInFloat64 {
+		c.Literal = r.RatString() // 1000000 rather than 1e+06
+	}
+	return c
+}

@@ -4,28 +4,30 @@ import (
 	"math/big"
 
 	"github.com/rulegen/rulegen/hir"
-	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/hir/tuning"
 )
-
-// This is the part of [estimateFloats] for results that must be right to the last bit. It computes
-// a numerator and a denominator in integers, which a float64 holds without error while they are small.
 
 const (
-	exactInFloat64 = 53     // bits of an integer
-	floatScale     = 10_000 // exact.Scale
-	maxScaledPower = 3      // a higher power of a scaled float is hardly ever small enough
+	exactInFloat64 = 53     // a float64 holds every integer of up to this many bits exactly
+	floatScale     = 10_000 // must equal exact.Scale
 )
 
-// A scaled is the number (factor * rest) / (den * divisor). rest and divisor are estimates of integers, or nil for 1.
+// A scaled is a number in the form (factor * rest) / (den * divisor), where all four are integers.
+// [estimateFloats] uses this form for results that must be right to the last bit. A float64 adds and
+// multiplies integers below 2^53 without error, so the final division is the only rounding.
+//
+// For example, exact.Scaled turns a price of 19.99 into 199900, which is the price times 10,000. So
+// `price * 1.19` has the factor 119, the rest exact.Scaled(price), the den 1,000,000 and no divisor.
+// At run time the result is not sure if a float has over four places, or an integer reaches 2^53.
 type scaled struct {
-	factor, den   *big.Int // den is positive
-	rest, divisor hir.Expr
+	factor, den   *big.Int // known while generating; den is positive
+	rest, divisor hir.Expr // exact.Estimate values that are computed at run time, or nil for 1
 }
 
 func (x *scaled) numerator() hir.Expr { return times(x.rest, x.factor) }
 
-// isTooLong reports whether x is nil, or has constants that no float64 holds exactly.
-func (x *scaled) isTooLong() bool {
+// isUnusable reports whether x is nil, or has constants that no float64 holds exactly.
+func (x *scaled) isUnusable() bool {
 	return x == nil || max(x.factor.BitLen(), x.den.BitLen()) > exactInFloat64
 }
 
@@ -41,52 +43,56 @@ func (x *scaled) mul(y *scaled) *scaled {
 
 // scaled gives e in integers, or nil.
 func (f *formula) scaled(e hir.Expr) *scaled {
-	name, operands := f.parts(e)
-	switch value := constantRatio(name, operands); {
-	case value != nil:
-		return scaledBy(value, nil, nil)
-	case name == "exact.Float":
-		return scaledBy(big.NewRat(1, floatScale), hir.CallTo(hir.ExactPackage, "Scaled", operands[0]), nil)
-	case name == string(hir.ExactInt):
-		return scaledBy(big.NewRat(1, 1), near(&hir.Convert{Type: ir.Float64, X: operands[0]}), nil)
-	case name == "" || name == string(hir.ExactRatio):
+	if c, ok := e.(*hir.DecimalConst); ok && c.IsShort() {
+		return scaledBy(c.Value, nil, nil)
+	}
+	operation := f.expand(e)
+	if operation == nil {
 		return nil
+	}
+	op, operands := operation.Op, operation.Args
+	switch op {
+	case hir.ExactFromFloat64:
+		f.readsFloat = true
+		return scaledBy(big.NewRat(1, floatScale), hir.CallTo(hir.ExactPackage, "Scaled", operands[0]), nil)
+	case hir.ExactInt:
+		return scaledBy(big.NewRat(1, 1), nearInteger(operands[0]), nil)
 	}
 	x := f.scaled(operands[0])
 	switch {
-	case x.isTooLong():
+	case x.isUnusable():
 		return nil
-	case name == "Real":
+	case op == hir.ExactFromDecimal:
 		return x
-	case name == "Neg":
+	case op == hir.ExactNeg:
 		return x.mul(scaledBy(big.NewRat(-1, 1), nil, nil))
-	case name == "Pow":
+	case op == hir.ExactPow:
 		return f.scaledPower(x, wholeExponent(operands[1]))
-	case name == "Abs" && x.divisor == nil:
-		return scaledBy(new(big.Rat).SetFrac(big.NewInt(1), x.den), hir.CallMethod(x.numerator(), name), nil)
-	case name == "Abs":
+	case op == hir.ExactAbs && x.divisor == nil:
+		return scaledBy(new(big.Rat).SetFrac(big.NewInt(1), x.den), hir.CallMethod(x.numerator(), "Abs"), nil)
+	case op == hir.ExactAbs:
 		return nil
 	}
 	y := f.scaled(operands[1])
 	switch {
-	case y.isTooLong():
+	case y.isUnusable():
 		return nil
-	case name == "Mul":
+	case op == hir.ExactMul:
 		return x.mul(y)
-	case name == "Div" && y.divisor == nil && y.factor.Sign() != 0: // a divisor that moved up would hide its being 0
+	case op == hir.ExactDiv && y.divisor == nil && y.factor.Sign() != 0: // a divisor that moved up would hide its being 0
 		return x.mul(scaledBy(new(big.Rat).Inv(y.constant()), nil, y.rest))
-	case name == "Div", name != "Add" && name != "Sub" && (x.divisor != nil || y.divisor != nil):
+	case op == hir.ExactDiv, op != hir.ExactAdd && op != hir.ExactSub && (x.divisor != nil || y.divisor != nil):
 		return nil
 	}
 	ratio := new(big.Rat).SetFrac(y.den, x.den)
 	left := times(product(x.rest, y.divisor), new(big.Int).Mul(x.factor, ratio.Num()))
 	right := times(product(y.rest, x.divisor), new(big.Int).Mul(y.factor, ratio.Denom()))
-	return &scaled{big.NewInt(1), new(big.Int).Mul(x.den, ratio.Num()), hir.CallMethod(left, name, right), product(x.divisor, y.divisor)}
+	return &scaled{big.NewInt(1), new(big.Int).Mul(x.den, ratio.Num()), hir.CallMethod(left, op.String(), right), product(x.divisor, y.divisor)}
 }
 
 func (f *formula) scaledPower(x *scaled, exponent hir.Expr) *scaled {
 	n, ok := hir.IntValue(exponent)
-	if !ok || n < 1 || n > maxScaledPower || f.operations*int(n) > maxExactOps {
+	if !ok || n < 1 || n > tuning.ScaledPower || f.operations*int(n) > maxEstimatedOperations {
 		return nil
 	}
 	f.operations *= int(n) // x is written so many times
@@ -95,11 +101,6 @@ func (f *formula) scaledPower(x *scaled, exponent hir.Expr) *scaled {
 		power = power.mul(x)
 	}
 	return power
-}
-
-func isScaledFloat(e hir.Expr) bool {
-	name, _ := callParts(e)
-	return name == "exact.Scaled"
 }
 
 // product multiplies estimates, of which either may be nil for 1.

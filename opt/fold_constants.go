@@ -78,7 +78,7 @@ func converted(e *ir.Convert) ir.Expr {
 	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindDecimal && !ir.IsPlain(e.Typ) {
 		return nil
 	}
-	return constantAt(e, x.Value)
+	return &ir.Const{Node: e.Node, Value: x.Value, Written: x.Written}
 }
 
 // isAsWhenRun reports whether the exact result e would neither overflow nor be rounded at run time.

@@ -3,12 +3,9 @@ package opt
 import (
 	"slices"
 
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
-
-// maxInlined is the most nodes that a let may bring to its use. A long chain of lets would
-// otherwise become one deeply nested expression, whose cost grows with the square of its depth.
-const maxInlined = 100
 
 // inlineLets puts the value of a let in place of its name where that computes it no more often:
 // if it is small, named once and not in a loop. It drops the lets that nothing names.
@@ -39,11 +36,13 @@ func inlineLetsOf(set *ir.RuleSet) {
 	var kept []*ir.Let
 	for _, let := range lets {
 		let.Value = rewriteKeepingText(let.Value, substitute)
-		if uses[let] == 1 && ir.Size(let.Value) > maxInlined {
+		if uses[let] == 1 && ir.Size(let.Value) > tuning.InlinedLetNodes {
 			uses[let]++
 		}
 		if uses[let] > 1 {
 			kept = append(kept, let)
+		} else if uses[let] == 1 {
+			set.InlinedLets = append(set.InlinedLets, let.Name+" = "+let.Value.Base().Source())
 		}
 	}
 	ir.Roots(set, func(root *ir.Expr) { *root = rewriteKeepingText(*root, substitute) })

@@ -5,12 +5,13 @@
 package main
 
 import (
-	rulegen "github.com/rulegen/rulegen/runtime"
-	"github.com/rulegen/rulegen/runtime/exact"
-	"github.com/rulegen/rulegen/runtime/matching"
 	"slices"
 	"strings"
 	"time"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/exact"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // If this line does not compile, this file and its support package come from
@@ -56,7 +57,7 @@ func ExplainScreen(o *Order, p *Policy) (Decision, []rulegen.Fired, error) {
 
 // evaluateScreen tries the rules of Screen, and also returns the number of the one that holds.
 func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
-	// "blocked country": when upper(o.Country) in p.Blocked
+	// "blocked country": when upper(o.Country) in p.Blocked then Deny
 	if o == nil {
 		return "", 0, rulegen.Fail("checkout.rules", lineScreenBlockedCountry, "blocked country", rulegen.Missing("o is nil"))
 	}
@@ -68,6 +69,7 @@ func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
 	}
 
 	// "nothing to sell": when len(o.Items) == 0 or any(item.Quantity < 1 or item.Cents < 0 for item in o.Items)
+	// then Deny
 	holds := len(o.Items) == 0
 	if !holds {
 		some := false
@@ -84,14 +86,14 @@ func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
 		return Deny, 1, nil
 	}
 
-	// "bad address": when not o.Email matches address
+	// "bad address": when not o.Email matches address then Review
 	if !address.MatchString(o.Email) {
 		return Review, 2, nil
 	}
 
-	// "large first order": when (o.Customer.Orders ?? 0) == 0 and Subtotal(o) > p.FirstOrderLimit
+	// "large first order": when (o.Customer.Orders ?? 0) == 0 and Subtotal(o) > p.FirstOrderLimit then Review
 	orders := 0
-	if o != nil && o.Customer != nil {
+	if o.Customer != nil {
 		orders = o.Customer.Orders
 	}
 	if orders == 0 {
@@ -104,7 +106,7 @@ func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
 		}
 	}
 
-	// "high risk": when Risk(o) >= p.ReviewScore
+	// "high risk": when Risk(o) >= p.ReviewScore then Review
 	risk, err := Risk(o)
 	if err != nil {
 		return "", 0, rulegen.InRule("high risk", err)
@@ -113,7 +115,7 @@ func evaluateScreen(o *Order, p *Policy) (Decision, int, error) {
 		return Review, 4, nil
 	}
 
-	// otherwise
+	// otherwise Allow
 	return Allow, rulegen.NoRule, nil
 }
 
@@ -146,37 +148,37 @@ func ExplainRisk(o *Order) (int, []rulegen.Fired, error) {
 
 // evaluateRisk tries the rules of Risk, and notes in trace those that hold.
 func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
-	var score int64
+	var result int64
 
-	// "guest": when o.Customer == nil
+	// "guest": when o.Customer == nil then 20
 	if o == nil || o.Customer == nil {
-		sum, ok := rulegen.Add(score, 20)
+		sum, ok := rulegen.Add(result, 20)
 		if !ok {
 			return 0, rulegen.Fail("checkout.rules", lineRiskGuest, "guest", rulegen.ErrOverflow)
 		}
-		score = sum
+		result = sum
 		trace.Note(0)
 	}
 
-	// "throwaway address": when lower(o.Email) matches address as m and m.host in Throwaway
+	// "throwaway address": when lower(o.Email) matches address as m and m.host in Throwaway then 40
 	if o == nil {
 		return 0, rulegen.Fail("checkout.rules", lineRiskThrowawayAddress, "throwaway address", rulegen.Missing("o is nil"))
 	}
 	value := strings.ToLower(o.Email)
 	var m [4]int
 	if regexAddressCapture(value, m[:]) {
-		value2 := rulegen.Group(value, m[2], m[3])
-		if value2 == "mailinator.example" || value2 == "tempmail.example" {
-			sum, ok := rulegen.Add(score, 40)
+		group := rulegen.Group(value, m[2], m[3])
+		if group == "mailinator.example" || group == "tempmail.example" {
+			sum, ok := rulegen.Add(result, 40)
 			if !ok {
 				return 0, rulegen.Fail("checkout.rules", lineRiskThrowawayAddress, "throwaway address", rulegen.ErrOverflow)
 			}
-			score = sum
+			result = sum
 			trace.Note(1)
 		}
 	}
 
-	// "bulk": when any(item.Quantity >= 10 for item in o.Items)
+	// "bulk": when any(item.Quantity >= 10 for item in o.Items) then 25
 	some := false
 	for i := range o.Items {
 		item := &o.Items[i]
@@ -186,30 +188,30 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 		}
 	}
 	if some {
-		sum, ok := rulegen.Add(score, 25)
+		sum, ok := rulegen.Add(result, 25)
 		if !ok {
 			return 0, rulegen.Fail("checkout.rules", lineRiskBulk, "bulk", rulegen.ErrOverflow)
 		}
-		score = sum
+		result = sum
 		trace.Note(2)
 	}
 
-	// "regular": when (o.Customer.Orders ?? 0) >= 10
+	// "regular": when (o.Customer.Orders ?? 0) >= 10 then -30
 	orders := 0
-	if o != nil && o.Customer != nil {
+	if o.Customer != nil {
 		orders = o.Customer.Orders
 	}
 	if orders >= 10 {
-		sum, ok := rulegen.Add(score, -30)
+		sum, ok := rulegen.Add(result, -30)
 		if !ok {
 			return 0, rulegen.Fail("checkout.rules", lineRiskRegular, "regular", rulegen.ErrOverflow)
 		}
-		score = sum
+		result = sum
 		trace.Note(3)
 	}
-	fitted, ok := rulegen.Fit[int](score)
+	fitted, ok := rulegen.Fit[int](result)
 	if !ok {
-		return 0, rulegen.Fail("checkout.rules", lineRisk, "", rulegen.IntDoesNotFit(score, "int"))
+		return 0, rulegen.Fail("checkout.rules", lineRisk, "", rulegen.IntDoesNotFit(result, "int"))
 	}
 	return fitted, nil
 }
@@ -245,10 +247,11 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 	var lets priceLets
 
 	// "spring coupon": when o.Coupon == "SPRING" and o.Placed < time("2027-06-01T00:00:00Z")
+	// then round(goods * 0.85, 2) + shipping
 	if o == nil {
 		return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.Missing("o is nil"))
 	}
-	if o.Coupon == "SPRING" && o.Placed.Before(time.Unix(1811808000, 0).UTC()) {
+	if o.Coupon == "SPRING" && o.Placed.Before(time.Unix(1811808000 /* 2027-06-01T00:00:00Z */, 0).UTC()) {
 		if !lets.hasGoods {
 			if err := priceLetGoods(o, p, &lets); err != nil {
 				return exact.Decimal{}, 0, rulegen.InRule("spring coupon", err)
@@ -256,9 +259,11 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		}
 		var rounded exact.Decimal
 		if lets.goods.Small(56) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*85, lets.goods.Den()), 100)
 		} else {
-			general, ok := lets.goods.Mul(exact.Ratio(17, 20)).RoundTo(2)
+			// General path: exact arithmetic.
+			general, ok := lets.goods.Mul(exact.Ratio(0.85*20, 20)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.ErrOverflow)
 			}
@@ -272,9 +277,9 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		return rounded.Add(lets.shipping), 0, nil
 	}
 
-	// "gold discount": when (o.Customer.Tier ?? "") == Gold
+	// "gold discount": when (o.Customer.Tier ?? "") == Gold then round(goods * 0.95, 2) + shipping
 	tier := Tier("")
-	if o != nil && o.Customer != nil {
+	if o.Customer != nil {
 		tier = o.Customer.Tier
 	}
 	if tier == Gold {
@@ -285,9 +290,11 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		}
 		var rounded exact.Decimal
 		if lets.goods.Small(56) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*95, lets.goods.Den()), 100)
 		} else {
-			general, ok := lets.goods.Mul(exact.Ratio(19, 20)).RoundTo(2)
+			// General path: exact arithmetic.
+			general, ok := lets.goods.Mul(exact.Ratio(0.95*20, 20)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceGoldDiscount, "gold discount", rulegen.ErrOverflow)
 			}
@@ -301,7 +308,7 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		return rounded.Add(lets.shipping), 1, nil
 	}
 
-	// otherwise
+	// otherwise goods + shipping
 	if !lets.hasGoods {
 		if err := priceLetGoods(o, p, &lets); err != nil {
 			return exact.Decimal{}, 0, err
@@ -323,9 +330,11 @@ func priceLetGoods(o *Order, p *Policy, lets *priceLets) error {
 	}
 	var goods exact.Decimal
 	if rulegen.Small(subtotal, 62) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		goods = exact.Ratio(subtotal, 100)
 	} else {
-		goods = exact.Int(subtotal).Div(exact.Ratio(100, 1))
+		// General path: exact arithmetic.
+		goods = exact.Int(subtotal).Div(exact.Int(100))
 	}
 	lets.goods = goods
 	lets.hasGoods = true
@@ -345,17 +354,18 @@ func priceLetShipping(o *Order, p *Policy, lets *priceLets) error {
 	}
 	var sign int64
 	if lets.goods.Small(31) && rulegen.Small(p.FreeShipping, 31) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		sign = lets.goods.Num()*100 - p.FreeShipping*lets.goods.Den()
 	} else {
-		sign = lets.goods.Compare(exact.Int(p.FreeShipping).Div(exact.Ratio(100, 1)))
+		// General path: exact arithmetic.
+		sign = lets.goods.Compare(exact.Int(p.FreeShipping).Div(exact.Int(100)))
 	}
 	if sign >= 0 {
-		choice = exact.Ratio(0, 1)
+		choice = exact.Int(0)
 	} else {
-		choice = exact.Ratio(49, 10)
+		choice = exact.Ratio(4.90*10, 10)
 	}
-	shipping := choice
-	lets.shipping = shipping
+	lets.shipping = choice
 	lets.hasShipping = true
 	return nil
 }

@@ -5,18 +5,20 @@
 package main
 
 import (
+	"testing"
+
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/ruletest"
-	"testing"
 )
 
-// TestABlockedCountryIsDeniedWhateverElseHolds is the test "a blocked country is denied whatever else holds" of checkout.rules.
+// TestABlockedCountryIsDeniedWhateverElseHolds is the test "a blocked country is denied whatever else holds" of
+// checkout.rules.
 func TestABlockedCountryIsDeniedWhateverElseHolds(t *testing.T) {
 	rulesSources.Check(t)
-	ruletest.Run(t, runTestABlockedCountryIsDeniedWhateverElseHolds)
+	ruletest.Run(t, runTestABlockedCountryIsDeniedHolds)
 }
 
-func runTestABlockedCountryIsDeniedWhateverElseHolds(test *ruletest.Test) error {
+func runTestABlockedCountryIsDeniedHolds(test *ruletest.Test) error {
 	test.Name("Allow", Allow)
 	test.Name("Review", Review)
 	test.Name("Deny", Deny)
@@ -79,14 +81,8 @@ func runTestHalfACentIsRoundedUp(test *ruletest.Test) error {
 		return err
 	}
 	see := ruletest.See(test, "left: ", price)
-	see2 := ruletest.See(test, "right:", exact.Ratio(13, 50))
-	var sign int64
-	if see.Small(30) && see2.Small(30) {
-		sign = see.Num()*see2.Den() - see2.Num()*see.Den()
-	} else {
-		sign = see.Compare(see2)
-	}
-	test.Expect(sign == 0)
+	see2 := ruletest.See(test, "right:", exact.Ratio(0.26*50, 50))
+	test.Expect(see.Equals(see2))
 	return nil
 }
 

@@ -86,40 +86,40 @@ func ExplainRate(a Application) (exact.Decimal, []rulegen.Fired, error) {
 
 // evaluateRate tries the rules of Rate, and notes in trace those that hold.
 func evaluateRate(a *Application, trace *rulegen.Trace) (exact.Decimal, error) {
-	var score exact.Decimal
+	var result exact.Decimal
 
-	// "base": when true
-	score = score.Add(exact.Ratio(59, 10))
+	// "base": when true then 5.90
+	result = result.Add(exact.Ratio(5.90*10, 10))
 	trace.Note(0)
 
-	// "secured": when a.purpose == "car"
+	// "secured": when a.purpose == "car" then -1.25
 	if a.Purpose == "car" {
-		score = score.Add(exact.Ratio(-5, 4))
+		result = result.Add(exact.Ratio(-1.25*4, 4))
 		trace.Note(1)
 	}
 
-	// "long term": when a.months > 60
+	// "long term": when a.months > 60 then 0.50
 	if a.Months > 60 {
-		score = score.Add(exact.Ratio(1, 2))
+		result = result.Add(exact.Ratio(0.50*2, 2))
 		trace.Note(2)
 	}
 
-	// "no history": when a.score == nil
+	// "no history": when a.score == nil then 2
 	if a.Score == nil {
-		score = score.Add(exact.Ratio(2, 1))
+		result = result.Add(exact.Int(2))
 		trace.Note(3)
 	}
 
-	// "weak score": when (a.score ?? 650) < 650
-	score2 := 650
+	// "weak score": when (a.score ?? 650) < 650 then 3.10
+	score := 650
 	if a.Score != nil {
-		score2 = *a.Score
+		score = *a.Score
 	}
-	if score2 < 650 {
-		score = score.Add(exact.Ratio(31, 10))
+	if score < 650 {
+		result = result.Add(exact.Ratio(3.10*10, 10))
 		trace.Note(4)
 	}
-	return score, nil
+	return result, nil
 }
 
 // rateLabels describes the rules of Rate by number.
@@ -148,13 +148,15 @@ func Instalment(amount exact.Decimal, rate exact.Decimal, months int) (exact.Dec
 	if !ok {
 		return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", rulegen.ErrOverflow)
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	rounded, sure := amount.Real().Estimate().Mul(lets.monthly.Real().Estimate()).Div(exact.Near(1).Sub(exact.Near(1).Add(lets.monthly.Real().Estimate()).Pow(negated))).Mul(exact.Near(100)).CeilTo(100)
 	if !sure {
-		power, err := exact.Ratio(1, 1).Add(lets.monthly).Real().Pow(exact.Int(negated).Real())
+		// General path: exact arithmetic.
+		power, err := exact.Int(1).Add(lets.monthly).Real().Pow(exact.Int(negated).Real())
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(power)
+		difference, err := exact.Int(1).Real().Sub(power)
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
 		}
@@ -175,9 +177,11 @@ func Instalment(amount exact.Decimal, rate exact.Decimal, months int) (exact.Dec
 func instalmentLetMonthly(amount exact.Decimal, rate exact.Decimal, months int, lets *instalmentLets) error {
 	var monthly exact.Decimal
 	if rate.Small(52) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		monthly = exact.Ratio(rate.Num(), rate.Den()*1200)
 	} else {
-		monthly = rate.Div(exact.Ratio(100, 1)).Div(exact.Ratio(12, 1))
+		// General path: exact arithmetic.
+		monthly = rate.Div(exact.Int(100)).Div(exact.Int(12))
 	}
 	lets.monthly = monthly
 	lets.hasMonthly = true
@@ -210,42 +214,28 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 	var lets quoteForLets
 
 	// "size": when a.amount not in 1000..50_000 or a.months not in 6..84
-	value := a.Amount
-	var sign int64
-	if value.Small(53) {
-		sign = value.Num() - value.Den()*1000
-	} else {
-		sign = value.Compare(exact.Ratio(1000, 1))
-	}
-	holds := sign >= 0
-	if holds {
-		var sign2 int64
-		if value.Small(47) {
-			sign2 = value.Num() - value.Den()*50000
-		} else {
-			sign2 = value.Compare(exact.Ratio(50000, 1))
-		}
-		holds = sign2 <= 0
-	}
-	if !holds || !(a.Months >= 6 && a.Months <= 84) {
+	// then fail("we lend 1,000 to 50,000 for 6 to 84 months")
+	if !(a.Amount.AtLeast(exact.Int(1000)) && a.Amount.AtMost(exact.Int(50_000))) || !(a.Months >= 6 && a.Months <= 84) {
 		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForSize, "size", rulegen.Cause("we lend 1,000 to 50,000 for 6 to 84 months"))
 	}
 
 	// "age": when years(a.born, a.applied) < 18 or years(a.born, last) > 75
-	holds2 := calendar.Years(a.Born, a.Applied) < 18
-	if !holds2 {
+	// then fail("borrowers are 18 to 75 for the whole term")
+	holds := calendar.Years(a.Born, a.Applied) < 18
+	if !holds {
 		if !lets.hasLast {
 			if err := quoteForLetLast(a, &lets); err != nil {
 				return Quote{}, 0, rulegen.InRule("age", err)
 			}
 		}
-		holds2 = calendar.Years(a.Born, lets.last) > 75
+		holds = calendar.Years(a.Born, lets.last) > 75
 	}
-	if holds2 {
+	if holds {
 		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForAge, "age", rulegen.Cause("borrowers are 18 to 75 for the whole term"))
 	}
 
 	// "budget": when instalment + sum(a.debts) > a.income * 0.4
+	// then fail(f"{fixed(instalment, 2)} a month is more than the income allows")
 	if !lets.hasInstalment {
 		if err := quoteForLetInstalment(a, &lets); err != nil {
 			return Quote{}, 0, rulegen.InRule("budget", err)
@@ -255,13 +245,15 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 	for _, element := range a.Debts {
 		total = total.Add(element)
 	}
-	var sign2 int64
+	var sign int64
 	if lets.instalment.Small(19) && total.Small(19) && a.Income.Small(19) {
-		sign2 = (lets.instalment.Num()*total.Den()+total.Num()*lets.instalment.Den())*a.Income.Den()*5 - a.Income.Num()*(lets.instalment.Den()*total.Den())*2
+		// Fast path: the same result in int64, which these inputs cannot overflow.
+		sign = (lets.instalment.Num()*total.Den()+total.Num()*lets.instalment.Den())*a.Income.Den()*5 - a.Income.Num()*(lets.instalment.Den()*total.Den())*2
 	} else {
-		sign2 = lets.instalment.Add(total).Compare(a.Income.Mul(exact.Ratio(2, 5)))
+		// General path: exact arithmetic.
+		sign = lets.instalment.Add(total).Compare(a.Income.Mul(exact.Ratio(0.4*5, 5)))
 	}
-	if sign2 > 0 {
+	if sign > 0 {
 		text, ok := exact.Fixed(lets.instalment, 2)
 		if !ok {
 			return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget, "budget", rulegen.ErrOverflow)
@@ -269,7 +261,8 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget, "budget", rulegen.Cause(text+" a month is more than the income allows"))
 	}
 
-	// otherwise
+	// otherwise { rate: rate, instalment: instalment, first: addMonths(a.applied, 1), last: last, summary:
+	// f"{a.months} instalments of {fixed(instalment, 2)} at {fixed(rate, 2)}%", }
 	if !lets.hasRate {
 		if err := quoteForLetRate(a, &lets); err != nil {
 			return Quote{}, 0, err
@@ -277,7 +270,7 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 	}
 	moved, ok := calendar.AddMonths(a.Applied, 1)
 	if !ok {
-		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget+4, "", rulegen.ErrOverflow)
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+3, "", rulegen.ErrOverflow)
 	}
 	if !lets.hasLast {
 		if err := quoteForLetLast(a, &lets); err != nil {
@@ -286,11 +279,11 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 	}
 	text, ok := exact.Fixed(lets.instalment, 2)
 	if !ok {
-		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget+6, "", rulegen.ErrOverflow)
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+5, "", rulegen.ErrOverflow)
 	}
 	text2, ok := exact.Fixed(lets.rate, 2)
 	if !ok {
-		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget+6, "", rulegen.ErrOverflow)
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+5, "", rulegen.ErrOverflow)
 	}
 	return Quote{
 		Rate:       lets.rate,
@@ -323,8 +316,7 @@ func quoteForLetInstalment(a *Application, lets *quoteForLets) error {
 	if err != nil {
 		return err
 	}
-	instalment2 := instalment
-	lets.instalment = instalment2
+	lets.instalment = instalment
 	lets.hasInstalment = true
 	return nil
 }
@@ -335,8 +327,7 @@ func quoteForLetRate(a *Application, lets *quoteForLets) error {
 	if err != nil {
 		return err
 	}
-	rate2 := rate
-	lets.rate = rate2
+	lets.rate = rate
 	lets.hasRate = true
 	return nil
 }
@@ -372,3 +363,4 @@ const lineQuoteFor = lineInstalment + 6
 const lineQuoteForSize = lineQuoteFor + 5
 const lineQuoteForAge = lineQuoteForSize + 1
 const lineQuoteForBudget = lineQuoteForAge + 1
+const lineQuoteForOtherwise = lineQuoteForBudget + 1

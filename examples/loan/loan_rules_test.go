@@ -5,11 +5,12 @@
 package loan
 
 import (
+	"testing"
+
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/ruletest"
-	"testing"
 )
 
 // TestACarLoan is the test "a car loan" of loan.rules.
@@ -22,12 +23,12 @@ func runTestACarLoan(test *ruletest.Test) error {
 	test.At("loan.rules", lineACarLoan+1, "let a = {amount: 12_000, months: 48, purpose: \"car\", born: date(\"1990-05-17\"), applied: date(\"2026-01-31\"), income: 2400, score:…")
 	value := 710
 	a := Application{
-		Amount:  exact.Ratio(12000, 1),
+		Amount:  exact.Int(12_000),
 		Months:  48,
 		Purpose: "car",
 		Born:    calendar.Of(1990, 5, 17),
 		Applied: calendar.Of(2026, 1, 31),
-		Income:  exact.Ratio(2400, 1),
+		Income:  exact.Int(2400),
 		Score:   &value,
 	}
 	test.At("loan.rules", lineACarLoan+2, "expect QuoteFor(a) == { rate: 4.65, instalment: 274.46, first: date(\"2026-02-28\"), last: date(\"2030-01-31\"), summary: \"48 insta…")
@@ -37,8 +38,8 @@ func runTestACarLoan(test *ruletest.Test) error {
 	}
 	see := ruletest.See(test, "left: ", quoteFor)
 	see2 := ruletest.See(test, "right:", Quote{
-		Rate:       exact.Ratio(93, 20),
-		Instalment: exact.Ratio(13723, 50),
+		Rate:       exact.Ratio(4.65*20, 20),
+		Instalment: exact.Ratio(274.46*50, 50),
 		First:      calendar.Of(2026, 2, 28),
 		Last:       calendar.Of(2030, 1, 31),
 		Summary:    "48 instalments of 274.46 at 4.65%",
@@ -64,12 +65,12 @@ func runTestNoQuote(test *ruletest.Test) error {
 	switch {
 	default:
 		quoteFor, err := QuoteFor(Application{
-			Amount:  exact.Ratio(5000, 1),
+			Amount:  exact.Int(5000),
 			Months:  12,
 			Purpose: "other",
 			Born:    calendar.Of(2008, 2, 1),
 			Applied: calendar.Of(2026, 1, 31),
-			Income:  exact.Ratio(2400, 1),
+			Income:  exact.Int(2400),
 		})
 		if err != nil {
 			failure = err
@@ -83,13 +84,13 @@ func runTestNoQuote(test *ruletest.Test) error {
 	switch {
 	default:
 		quoteFor, err := QuoteFor(Application{
-			Amount:  exact.Ratio(5000, 1),
+			Amount:  exact.Int(5000),
 			Months:  12,
 			Purpose: "other",
 			Born:    calendar.Of(1990, 5, 17),
 			Applied: calendar.Of(2026, 1, 31),
-			Income:  exact.Ratio(2400, 1),
-			Debts:   []exact.Decimal{exact.Ratio(600, 1)},
+			Income:  exact.Int(2400),
+			Debts:   []exact.Decimal{exact.Int(600)},
 		})
 		if err != nil {
 			failure2 = err

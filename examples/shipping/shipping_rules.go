@@ -61,23 +61,24 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 	held := rulegen.NoRule
 	var chosen Quote
 
-	// "home, small": when p.country == "DE" and p.grams <= 500
+	// "home, small": when p.country == "DE" and p.grams <= 500 then {fee: 3.9, carrier: "Post"}
 	if p.Country == "DE" && p.Grams <= 500 {
 		if err := rateLabels.Claim(&held, 0); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(39, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Ratio(3.9*10, 10), Carrier: "Post"}
 	}
 
-	// "home, medium": when p.country == "DE" and p.grams > 500 and p.grams <= 5000
+	// "home, medium": when p.country == "DE" and p.grams > 500 and p.grams <= 5000 then {fee: 5.9, carrier: "Post"}
 	if p.Country == "DE" && p.Grams > 500 && p.Grams <= 5000 {
 		if err := rateLabels.Claim(&held, 1); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(59, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Ratio(5.9*10, 10), Carrier: "Post"}
 	}
 
 	// "home, large": when p.country == "DE" and p.grams > 5000 and p.grams <= 31500
+	// then {fee: 5.90 + 0.40 * ceil(kilos - 5), carrier: "Parcel DE"}
 	if p.Country == "DE" && p.Grams > 5000 && p.Grams <= 31500 {
 		if err := rateLabels.Claim(&held, 2); err != nil {
 			return Quote{}, 0, err
@@ -89,26 +90,30 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		}
 		var rounded int64
 		if lets.kilos.Small(60) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = rulegen.CeilDiv(lets.kilos.Num()-lets.kilos.Den()*5, lets.kilos.Den())
 		} else {
-			general, ok := lets.kilos.Sub(exact.Ratio(5, 1)).Ceil()
+			// General path: exact arithmetic.
+			general, ok := lets.kilos.Sub(exact.Int(5)).Ceil()
 			if !ok {
 				return Quote{}, 0, rulegen.Fail("tariff.xlsx", 6, "home, large", rulegen.ErrOverflow)
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Ratio(59, 10).Add(exact.Ratio(2, 5).Mul(exact.Int(rounded))), Carrier: "Parcel DE"}
+		chosen = Quote{Fee: exact.Ratio(5.90*10, 10).Add(exact.Ratio(0.40*5, 5).Mul(exact.Int(rounded))), Carrier: "Parcel DE"}
 	}
 
 	// "neighbours, small": when p.country in ["AT", "BE", "FR", "NL", "PL"] and p.grams <= 2000
+	// then {fee: 9.9, carrier: "Post"}
 	if inList(p.Country) && p.Grams <= 2000 {
 		if err := rateLabels.Claim(&held, 3); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(99, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Ratio(9.9*10, 10), Carrier: "Post"}
 	}
 
 	// "neighbours, large": when p.country in ["AT", "BE", "FR", "NL", "PL"] and p.grams > 2000 and p.grams <= 31500
+	// then {fee: 9.90 + 0.90 * ceil(kilos - 2), carrier: f"Parcel {p.country}"}
 	if inList(p.Country) && p.Grams > 2000 && p.Grams <= 31500 {
 		if err := rateLabels.Claim(&held, 4); err != nil {
 			return Quote{}, 0, err
@@ -120,18 +125,21 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		}
 		var rounded int64
 		if lets.kilos.Small(60) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = rulegen.CeilDiv(lets.kilos.Num()-lets.kilos.Den()*2, lets.kilos.Den())
 		} else {
-			general, ok := lets.kilos.Sub(exact.Ratio(2, 1)).Ceil()
+			// General path: exact arithmetic.
+			general, ok := lets.kilos.Sub(exact.Int(2)).Ceil()
 			if !ok {
 				return Quote{}, 0, rulegen.Fail("tariff.xlsx", 8, "neighbours, large", rulegen.ErrOverflow)
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Ratio(99, 10).Add(exact.Ratio(9, 10).Mul(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
+		chosen = Quote{Fee: exact.Ratio(9.90*10, 10).Add(exact.Ratio(0.90*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
 	}
 
 	// "world": when not (p.country in ["DE", "AT", "BE", "FR", "NL", "PL"]) and p.grams <= 20000
+	// then {fee: 19.90 + 4 * ceil(kilos), carrier: "Air"}
 	if !inList_2(p.Country) && p.Grams <= 20000 {
 		if err := rateLabels.Claim(&held, 5); err != nil {
 			return Quote{}, 0, err
@@ -143,8 +151,10 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		}
 		var rounded int64
 		if lets.kilos.Small(61) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = rulegen.CeilDiv(lets.kilos.Num(), lets.kilos.Den())
 		} else {
+			// General path: exact arithmetic.
 			general, ok := lets.kilos.Ceil()
 			if !ok {
 				return Quote{}, 0, rulegen.Fail("tariff.xlsx", 9, "world", rulegen.ErrOverflow)
@@ -155,30 +165,32 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		if !ok {
 			return Quote{}, 0, rulegen.Fail("tariff.xlsx", 9, "world", rulegen.ErrOverflow)
 		}
-		chosen = Quote{Fee: exact.Ratio(199, 10).Add(exact.Int(product)), Carrier: "Air"}
+		chosen = Quote{Fee: exact.Ratio(19.90*10, 10).Add(exact.Int(product)), Carrier: "Air"}
 	}
 	if held != rulegen.NoRule {
 		return chosen, held, nil
 	}
 
-	// otherwise
-	return Quote{}, 0, rulegen.Fail("shipping.rules", lineRate+4, "", rulegen.Cause("too heavy to ship there"))
+	// otherwise fail("too heavy to ship there")
+	return Quote{}, 0, rulegen.Fail("shipping.rules", lineRateOtherwise, "", rulegen.Cause("too heavy to ship there"))
 }
 
 // rateLetKilos computes let kilos = p.grams / 1000
 func rateLetKilos(p *Parcel, lets *rateLets) error {
 	var kilos exact.Decimal
 	if rulegen.Small(int64(p.Grams), 62) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		kilos = exact.Ratio(int64(p.Grams), 1000)
 	} else {
-		kilos = exact.Int(int64(p.Grams)).Div(exact.Ratio(1000, 1))
+		// General path: exact arithmetic.
+		kilos = exact.Int(int64(p.Grams)).Div(exact.Int(1000))
 	}
 	lets.kilos = kilos
 	lets.hasKilos = true
 	return nil
 }
 
-// inList reports whether x is in a list, of 5 values.
+// inList reports whether x is one of the 5 values of a list that a rule writes out.
 func inList(x string) bool {
 	switch x {
 	case "AT", "BE", "FR", "NL", "PL":
@@ -187,7 +199,7 @@ func inList(x string) bool {
 	return false
 }
 
-// inList_2 reports whether x is in a list, of 6 values.
+// inList_2 reports whether x is one of the 6 values of a list that a rule writes out.
 func inList_2(x string) bool {
 	switch x {
 	case "DE", "AT", "BE", "FR", "NL", "PL":
@@ -232,43 +244,38 @@ func ExplainSurcharges(p Parcel) (exact.Decimal, []rulegen.Fired, error) {
 
 // evaluateSurcharges tries the rules of Surcharges, and notes in trace those that hold.
 func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) {
-	var score exact.Decimal
+	var result exact.Decimal
 
-	// "express": when p.express
+	// "express": when p.express then 7.5
 	if p.Express {
-		score = score.Add(exact.Ratio(15, 2))
+		result = result.Add(exact.Ratio(7.5*2, 2))
 		trace.Note(0)
 	}
 
-	// "insurance": when p.value > 500
-	var sign int64
-	if p.Value.Small(54) {
-		sign = p.Value.Num() - p.Value.Den()*500
-	} else {
-		sign = p.Value.Compare(exact.Ratio(500, 1))
-	}
-	if sign > 0 {
+	// "insurance": when p.value > 500 then round(p.value * 0.012, 2)
+	if p.Value.Greater(exact.Int(500)) {
 		var rounded exact.Decimal
 		if p.Value.Small(59) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			rounded = exact.Ratio(rulegen.RoundDiv(p.Value.Num()*6, p.Value.Den()*5), 100)
 		} else {
-			general, ok := p.Value.Mul(exact.Ratio(3, 250)).RoundTo(2)
+			// General path: exact arithmetic.
+			general, ok := p.Value.Mul(exact.Ratio(0.012*250, 250)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, rulegen.Fail("tariff.xlsx", 5, "insurance", rulegen.ErrOverflow)
 			}
 			rounded = general
 		}
-		score = score.Add(rounded)
+		result = result.Add(rounded)
 		trace.Note(1)
 	}
 
-	// "peak season": when p.sent in date("2026-11-15")..date("2026-12-24")
-	value := p.Sent
-	if !value.Before(calendar.Of(2026, 11, 15)) && !value.After(calendar.Of(2026, 12, 24)) {
-		score = score.Add(exact.Ratio(1, 2))
+	// "peak season": when p.sent in date("2026-11-15")..date("2026-12-24") then 0.5
+	if !p.Sent.Before(calendar.Of(2026, 11, 15)) && !p.Sent.After(calendar.Of(2026, 12, 24)) {
+		result = result.Add(exact.Ratio(0.5*2, 2))
 		trace.Note(2)
 	}
-	return score, nil
+	return result, nil
 }
 
 // surchargesLabels describes the rules of Surcharges by number.
@@ -296,4 +303,4 @@ func Price(p Parcel) (exact.Decimal, error) {
 }
 
 // Lines of shipping.rules, each counted from the one before.
-const lineRate = 15
+const lineRateOtherwise = 19

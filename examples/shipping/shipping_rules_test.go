@@ -5,10 +5,11 @@
 package main
 
 import (
+	"testing"
+
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/ruletest"
-	"testing"
 )
 
 // TestPrices is the test "prices" of shipping.rules.
@@ -22,7 +23,7 @@ func runTestPrices(test *ruletest.Test) error {
 	price, err := Price(Parcel{
 		Country: "DE",
 		Grams:   500,
-		Value:   exact.Ratio(20, 1),
+		Value:   exact.Int(20),
 		Express: false,
 		Sent:    calendar.Of(2026, 3, 2),
 	})
@@ -30,19 +31,13 @@ func runTestPrices(test *ruletest.Test) error {
 		return err
 	}
 	see := ruletest.See(test, "left: ", price)
-	see2 := ruletest.See(test, "right:", exact.Ratio(39, 10))
-	var sign int64
-	if see.Small(30) && see2.Small(30) {
-		sign = see.Num()*see2.Den() - see2.Num()*see.Den()
-	} else {
-		sign = see.Compare(see2)
-	}
-	test.Expect(sign == 0)
+	see2 := ruletest.See(test, "right:", exact.Ratio(3.90*10, 10))
+	test.Expect(see.Equals(see2))
 	test.At("shipping.rules", linePrices+2, "expect Price({country: \"FR\", grams: 3200, value: 800, express: true, sent: date(\"2026-12-24\")}) == 11.70 + 7.50 + 9.60 + 0.50")
 	price2, err := Price(Parcel{
 		Country: "FR",
 		Grams:   3200,
-		Value:   exact.Ratio(800, 1),
+		Value:   exact.Int(800),
 		Express: true,
 		Sent:    calendar.Of(2026, 12, 24),
 	})
@@ -50,22 +45,16 @@ func runTestPrices(test *ruletest.Test) error {
 		return err
 	}
 	see3 := ruletest.See(test, "left: ", price2)
-	see4 := ruletest.See(test, "right:", exact.Ratio(293, 10))
-	var sign2 int64
-	if see3.Small(30) && see4.Small(30) {
-		sign2 = see3.Num()*see4.Den() - see4.Num()*see3.Den()
-	} else {
-		sign2 = see3.Compare(see4)
-	}
-	test.Expect(sign2 == 0)
+	see4 := ruletest.See(test, "right:", exact.Ratio(29.3*10, 10))
+	test.Expect(see3.Equals(see4))
 	test.At("shipping.rules", linePrices+3, "expect fails Price({country: \"JP\", grams: 20_001, value: 20, express: false, sent: date(\"2026-03-02\")})")
 	var failure error
 	switch {
 	default:
 		price3, err := Price(Parcel{
 			Country: "JP",
-			Grams:   20001,
-			Value:   exact.Ratio(20, 1),
+			Grams:   20_001,
+			Value:   exact.Int(20),
 			Express: false,
 			Sent:    calendar.Of(2026, 3, 2),
 		})

@@ -8,6 +8,11 @@ package main
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata"
+
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
@@ -16,10 +21,6 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/words"
 	"github.com/rulegen/rulegen/runtime/zone"
-	"slices"
-	"strings"
-	"time"
-	_ "time/tzdata"
 )
 
 // If this line does not compile, this file and its support package come from
@@ -133,7 +134,7 @@ func (s *supportScript) initSilences(step *flow.Step) (flow.Next, error) {
 
 // initAmount gives var amount its initial value.
 func (s *supportScript) initAmount(step *flow.Step) (flow.Next, error) {
-	s.vars.Amount = exact.Ratio(0, 1)
+	s.vars.Amount = exact.Int(0)
 	return flow.End, nil
 }
 
@@ -213,7 +214,7 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 	if step.Matches(&supportPatternOrderNumber) {
 		var m [4]int
 		if regexOrderNumberCapture(heard, m[:]) {
-			value := rulegen.Group(heard, m[2], m[3])
+			group := rulegen.Group(heard, m[2], m[3])
 			if s.shop == nil {
 				return flow.End, rulegen.Fail("support.rules", lineSupportMenu+5, "", rulegen.Missing("shop is nil"))
 			}
@@ -229,7 +230,7 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 			if err != nil {
 				return flow.End, rulegen.Fail("support.rules", lineSupportMenu+5, "", err)
 			}
-			step.Say("Order " + value + " " + status + ".")
+			step.Say("Order " + group + " " + status + ".")
 			return flow.Goto("menu"), nil
 		}
 	}
@@ -267,11 +268,10 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 			p := &s.vars.Payments[i]
 			total = total.Add(p.Amount)
 		}
-		dollars2, err := dollars(owed.Sub(total))
+		owed2, err := dollars(owed.Sub(total))
 		if err != nil {
 			return flow.End, err
 		}
-		owed2 := dollars2
 		var choice string
 		if words.Says(heard, "账单") {
 			choice = "您的账单是 " + owed2 + "，" + s.vars.Due.String() + " 到期。"
@@ -295,23 +295,24 @@ func (s *supportScript) resumeMenuCaseSaysPaySays付款(step *flow.Step) (flow.N
 			{Amount: s.vars.Amount, Day: day},
 		})
 		flow.Unshare(&s.vars.Payments)
-		dollars2, err := dollars(s.vars.Amount)
+		dollarsValue, err := dollars(s.vars.Amount)
 		if err != nil {
 			return flow.End, err
 		}
-		step.Say("Paid " + dollars2 + ".")
+		step.Say("Paid " + dollarsValue + ".")
 	}
 	return flow.Goto("menu"), nil
 }
 
-// resumeMenuCaseSaysRefundIfNowUTCHour22 is what follows a call in menu / case says "refund" if now.UTC().Hour() < 22.
+// resumeMenuCaseSaysRefundIfNowUTCHour22 is what follows a call in menu / case says "refund" if now.UTC().Hour()
+// < 22.
 func (s *supportScript) resumeMenuCaseSaysRefundIfNowUTCHour22(step *flow.Step) (flow.Next, error) {
 	if s.vars.Agreed {
-		dollars2, err := dollars(s.vars.Amount)
+		dollarsValue, err := dollars(s.vars.Amount)
 		if err != nil {
 			return flow.End, err
 		}
-		step.Say("We will refund " + dollars2 + ".")
+		step.Say("We will refund " + dollarsValue + ".")
 	}
 	return flow.Goto("menu"), nil
 }
@@ -356,18 +357,19 @@ func (s *supportScript) casesAskAmount(step *flow.Step) (flow.Next, error) {
 	return flow.NoCase, nil
 }
 
-// resumeAskAmountCaseMatchesSD16DDSAsM is what follows a call in askAmount / case matches `^\s*\$?(\d{1,6}(?:\.\d\d)?)\s*$` as m.
+// resumeAskAmountCaseMatchesSD16DDSAsM is what follows a call in askAmount / case matches
+// `^\s*\$?(\d{1,6}(?:\.\d\d)?)\s*$` as m.
 func (s *supportScript) resumeAskAmountCaseMatchesSD16DDSAsM(step *flow.Step) (flow.Next, error) {
 	return flow.Return, nil
 }
 
 // enterConfirm is the start of state confirm.
 func (s *supportScript) enterConfirm(step *flow.Step) (flow.Next, error) {
-	dollars2, err := dollars(s.vars.Amount)
+	dollarsValue, err := dollars(s.vars.Amount)
 	if err != nil {
 		return flow.End, err
 	}
-	step.Say(dollars2 + ": yes or no? 对吗？")
+	step.Say(dollarsValue + ": yes or no? 对吗？")
 	return flow.Listen, nil
 }
 

@@ -5,13 +5,14 @@
 package main
 
 import (
+	"strings"
+	"testing"
+	"time"
+
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/flow"
 	"github.com/rulegen/rulegen/runtime/ruletest"
-	"strings"
-	"testing"
-	"time"
 )
 
 // TestAPaymentLowersTheBill is the test "a payment lowers the bill" of support.rules.
@@ -56,13 +57,7 @@ func runTestAPaymentLowersTheBill(test *ruletest.Test) error {
 			return rulegen.Fail("support.rules", lineAPaymentLowersTheBill+7, "", rulegen.NoIndex("vars.payments", 0, len(value)))
 		}
 		see4 := ruletest.See(test, "vars.payments[0].amount =", value[0].Amount)
-		var sign int64
-		if see4.Small(54) {
-			sign = see4.Num()*20 - see4.Den()*259
-		} else {
-			sign = see4.Compare(exact.Ratio(259, 20))
-		}
-		holds = sign == 0
+		holds = see4.Equals(exact.Ratio(12.95*20, 20))
 	}
 	test.Expect(holds)
 	test.At("support.rules", lineAPaymentLowersTheBill+8, "hear \"我的账单\"")

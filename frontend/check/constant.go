@@ -17,7 +17,7 @@ const (
 )
 
 func (c *checker) constant(at diag.Range, t types.Type, v constant.Value) operand {
-	return value(at, &ir.Const{Node: c.node(at, t), Value: v})
+	return value(at, &ir.Const{Node: c.node(at, t), Value: v, Written: at.Text()})
 }
 
 func (c *checker) boolConstant(at diag.Range, b bool) operand {
@@ -88,7 +88,7 @@ func (c *checker) reuse(at diag.Range, x operand) operand {
 	x.at = at
 	switch e := x.Expr.(type) {
 	case *ir.Const:
-		x.Expr = &ir.Const{Node: c.node(at, e.Typ), Value: e.Value, Object: e.Object}
+		x.Expr = &ir.Const{Node: c.node(at, e.Typ), Value: e.Value, Object: e.Object, Written: e.Written}
 	case *ir.Time:
 		x.Expr = &ir.Time{Node: c.node(at, e.Typ), Value: e.Value}
 	}
@@ -157,7 +157,7 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 		// Go would refuse to compile this constant for 32-bit machines.
 		return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.constant(x.at, widest(t), v).Expr})
 	}
-	converted := &ir.Const{Node: c.node(x.at, t), Value: v}
+	converted := &ir.Const{Node: c.node(x.at, t), Value: v, Written: old.Written}
 	if object := old.Object; object != nil {
 		basic, _ := object.Type().(*types.Basic)
 		untyped := basic != nil && basic.Info()&types.IsUntyped != 0

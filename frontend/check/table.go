@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -92,6 +93,9 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	then := t.then(row, described)
 	if then != nil {
 		add(clause, then)
+		if clause.Then != nil {
+			clause.Then.Base().Text = resultText(then)
+		}
 	}
 	for _, column := range t.results {
 		t.explain(column, t.diagnostics[before:])
@@ -131,6 +135,29 @@ func (t *tableChecker) then(row sheet.Row, described *diag.Cell) syntax.Expr {
 		return nil
 	}
 	return record
+}
+
+// resultText spells the result of a row as a rule would write it, for comments in generated code.
+// A record that was put together from several cells has no source text of its own.
+func resultText(result syntax.Expr) string {
+	switch result := result.(type) {
+	case *syntax.NilLit:
+		return "nil"
+	case *syntax.Record:
+		entries := make([]string, len(result.Entries))
+		for i, entry := range result.Entries {
+			key := entry.Key.Span().Text()
+			switch written := entry.Key.(type) {
+			case *syntax.Name:
+				key = written.Value
+			case *syntax.StringLit:
+				key = strconv.Quote(written.Value)
+			}
+			entries[i] = key + ": " + resultText(entry.Value)
+		}
+		return "{" + strings.Join(entries, ", ") + "}"
+	}
+	return result.Span().Text()
 }
 
 // put sets what a path of keys leads to in a record.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower"
 )
 
@@ -165,7 +166,7 @@ func TestRandomFlowsAgreeWithTheModel(t *testing.T) {
 	m.Copy("drive", "testdata/drive")
 	scripts := a.scripts()
 	var dialogues []*dialogue
-	for i, off := range [][]string{nil, lower.Choices} {
+	for i, forced := range [][]string{nil, lower.Forcible} {
 		var rules, calls string
 		for range 8 * *scale {
 			name := fmt.Sprint("F", len(dialogues))
@@ -176,7 +177,7 @@ func TestRandomFlowsAgreeWithTheModel(t *testing.T) {
 		folder := fmt.Sprint("p", i)
 		m.Write(folder+"/random.rules", rules)
 		m.Write(folder+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run(scripts [][]string) {\n%s}\n", folder, harness.ModulePath+"/drive", calls))
-		m.Generate(folder, off...)
+		m.GenerateWith(folder, ir.Switches{Force: harness.Names(forced...)})
 	}
 	m.Write("main.go", fmt.Sprintf("package main\nimport (%q; %q)\nvar scripts = %#v\nfunc main() { p0.Run(scripts); p1.Run(scripts) }\n",
 		harness.ModulePath+"/p0", harness.ModulePath+"/p1", scripts))

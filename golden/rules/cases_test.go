@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower"
 )
 
@@ -17,10 +17,11 @@ func TestCases(t *testing.T) {
 	m.Copy("passes", "testdata/passes")
 	m.Generate("./...")
 	harness.Golden(t, "testdata/golden/shop_rules.go.txt", m.Read("shop/shop_rules.go"))
+	checkReadable(t, m.Dir)
 	for _, folder := range []string{"shop", "odd"} {
 		m.Copy("plain/"+folder, "testdata/cases/"+folder)
 	}
-	m.Generate("./plain/...", slices.Concat(passes, lower.Choices)...)
+	m.GenerateWith("./plain/...", ir.Switches{Off: harness.Names(passes...), Force: harness.Names(lower.Forcible...)})
 	m.Vet()
 	m.Go("test", "./...")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/coverage"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/golden/rules/facts"
+	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower"
 )
 
@@ -223,11 +224,11 @@ func (d declaration) want(in facts.Input) (report string, fired []int) {
 	return fmt.Sprintf("%q calls %v", outcome, s.Calls), fired
 }
 
-// A variant is a package of random declarations, generated with some passes and choices off.
+// A variant is a package of random declarations, generated with some passes off and some techniques forced.
 type variant struct {
-	off     []string
-	count   int
-	declare func(f *file, name string, i int) declaration
+	off, force []string
+	count      int
+	declare    func(f *file, name string, i int) declaration
 }
 
 // write writes and generates the package. It also returns the lines of the rules that are said never to fire.
@@ -253,7 +254,8 @@ func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []de
 	}
 	m.Write(name+"/random.rules", f.String())
 	m.Write(name+"/run.go", goSource+"}\n")
-	for _, warning := range m.Generate(name, append(slices.Clip(v.off), coverage.Overlaps)...) {
+	switches := ir.Switches{Off: harness.Names(append(slices.Clip(v.off), coverage.Overlaps)...), Force: harness.Names(v.force...)}
+	for _, warning := range m.GenerateWith(name, switches) {
 		if strings.Contains(warning.Message, "can never fire") {
 			dead = append(dead, warning.Range.Line())
 		}
@@ -286,7 +288,7 @@ func agreeWithTheModel(t *testing.T, variants []variant) *harness.Module {
 				want, fired := decl.want(in)
 				firing += min(len(fired), 1)
 				if unsignedZero.Replace(got[j]) != unsignedZero.Replace(want) {
-					t.Errorf("with %v off:\n%son %+v\n got %s\nwant %s", v.off, decl.source, *in.Facts(), got[j], want)
+					t.Errorf("with %v off and %v forced:\n%son %+v\n got %s\nwant %s", v.off, v.force, decl.source, *in.Facts(), got[j], want)
 					break
 				}
 				if slices.ContainsFunc(fired, func(line int) bool { return slices.Contains(dead[i], line) }) {
@@ -304,13 +306,13 @@ func agreeWithTheModel(t *testing.T, variants []variant) *harness.Module {
 // TestRandomRulesAgreeWithTheModel tries deep expressions: with every pass on, with each off, and with all off.
 func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	offs := [][]string{nil, append([]string{indexing}, passes...), lower.Choices}
+	variants := []variant{{}, {off: append([]string{indexing}, passes...)}, {force: lower.Forcible}}
 	for _, pass := range passes {
-		offs = append(offs, []string{pass, indexing})
+		variants = append(variants, variant{off: []string{pass, indexing}})
 	}
-	var variants []variant
-	for v, off := range offs {
-		variants = append(variants, variant{off, *declarations, func(f *file, name string, i int) declaration {
+	for v := range variants {
+		variants[v].count = *declarations
+		variants[v].declare = func(f *file, name string, i int) declaration {
 			if i%4 != 0 {
 				return declaration{eval: f.rule(name)}
 			}
@@ -319,7 +321,7 @@ func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 				size = 96 // large enough to be split
 			}
 			return declaration{isSet: true, eval: f.ruleSet(name, modes[(i/4+v)%len(modes)], func() []expr[bool] { return f.conditions(size) })}
-		}})
+		}
 	}
 	agreeWithTheModel(t, variants).Vet()
 }

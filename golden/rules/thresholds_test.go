@@ -24,13 +24,12 @@ func TestThresholdsAgreeWithTheModel(t *testing.T) {
 			return f.thresholdSet(name, modes[i%len(modes)], least+f.IntN(most-least+1))
 		}
 	}
-	offs := [][]string{nil, passes, lower.Choices}
-	for _, pass := range passes {
-		offs = append(offs, []string{pass})
+	small := func(off []string, force ...string) variant {
+		return variant{off: append([]string{indexer.Thresholds}, off...), force: force, count: *sets, declare: ofSize(2, 7)}
 	}
-	variants := []variant{{nil, max(3, *sets/8), ofSize(100, 110)}}
-	for _, off := range offs {
-		variants = append(variants, variant{append([]string{indexer.Thresholds}, off...), *sets, ofSize(2, 7)})
+	variants := []variant{{count: max(3, *sets/8), declare: ofSize(100, 110)}, small(nil), small(passes), small(nil, lower.Forcible...)}
+	for _, pass := range passes {
+		variants = append(variants, small([]string{pass}))
 	}
 	m := agreeWithTheModel(t, variants)
 	for i, v := range variants {

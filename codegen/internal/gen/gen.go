@@ -67,13 +67,17 @@ func (p *Package) Helper(owner ir.Decl, name string) string {
 	return p.helpers[key]
 }
 
-// numbered returns name or, if that is taken, name with a number that makes it free. Numbers are
-// mostly taken in a row, so the end of the row is found by halves: thousands may share a name.
+// numbered returns name, shortened to [ir.MaxName] characters. If that name is taken, numbered
+// appends separator and a number that makes it free. Thousands of helpers may want the same name,
+// and their numbers are mostly consecutive, so a free number is found by binary search.
 func numbered(name, separator string, taken func(string) bool) string {
-	if !taken(name) {
-		return name
+	if short := ir.Shortened(name, ir.MaxName); !taken(short) {
+		return short
 	}
-	with := func(n int) string { return name + separator + strconv.Itoa(n) }
+	with := func(n int) string {
+		suffix := separator + strconv.Itoa(n)
+		return ir.Shortened(name, ir.MaxName-len(suffix)) + suffix
+	}
 	used, free := 1, 2
 	for taken(with(free)) {
 		used, free = free, 2*free

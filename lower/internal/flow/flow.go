@@ -108,9 +108,9 @@ func (l *lowerer) begin(fn *hir.Func) Function { return l.Begin(l.code, fn, l.pl
 
 // member reserves a name for a field or method of the script: wish, with a number if wish is taken.
 func (l *lowerer) member(wish string) string {
-	name := wish
+	name := ir.Shortened(wish, ir.MaxName)
 	for n := 2; l.members[name] || token.IsKeyword(name); n++ {
-		name = wish + strconv.Itoa(n)
+		name = ir.Shortened(wish, ir.MaxName-len(strconv.Itoa(n))) + strconv.Itoa(n)
 	}
 	l.members[name] = true
 	return name
