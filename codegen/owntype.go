@@ -10,7 +10,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// ownType writes a `type` of the rules, which nothing lowers.
+// ownType writes the Go declarations for a `type` of the rules. It works from the ir, since a type has no code to lower.
 func (e *emitter) ownType(own *ir.OwnType) {
 	e.userDoc = own.Doc
 	if values := ir.EnumValues(own.Type); values != nil {
@@ -18,18 +18,27 @@ func (e *emitter) ownType(own *ir.OwnType) {
 		return
 	}
 	var fields []jen.Code
+	refuses := "refuses JSON that has an unknown key, or has no value for a field that cannot be nil."
 	for _, field := range ir.RecordFields(own.Type) {
+		if field.EndsOpen {
+			refuses = "refuses JSON that has no value for a field that cannot be nil. It ignores unknown keys."
+		}
 		for _, line := range own.FieldDocs[field.Written] {
 			fields = append(fields, gen.Comment(line))
 		}
-		fields = append(fields, jen.Id(field.Name()).Add(e.typeName(field.Type())).Id("`"+ir.RecordTag(field.Written)+"`"))
+		fields = append(fields, jen.Id(field.Name()).Add(e.typeName(field.Type())).Id("`"+ir.RecordTag(field.Written, field.EndsOpen)+"`"))
 	}
 	e.declare(own.Name, own.DocOr("$name is a record of "+own.Pos.File+"."), jen.Type().Id(own.Name).Struct(fields...))
-	e.reader(own, "UnmarshalJSON", "refuses JSON that lacks a field, or has null there, unless that field can be nil.", func(self, data jen.Code) jen.Code {
-		return e.RuntimeSub("record", "Unmarshal").Call(data, self)
+	e.reader(own, "UnmarshalJSON", refuses, func(self, data jen.Code) jen.Code {
+		args := []jen.Code{data, self}
+		for _, c := range own.Constants {
+			args = append(args, jen.Line().Add(e.RuntimeSub("record", "Name")).Values(jen.Id("Text").Op(":").Lit(c.Name()), jen.Id("Value").Op(":").Add(e.Object(c))))
+		}
+		return e.RuntimeSub("record", "Unmarshal").Call(args...)
 	})
 }
 
+// enum writes a `type … in […]`: a string type, a constant for each value, and a method that checks JSON text.
 func (e *emitter) enum(own *ir.OwnType, values []*types.Const) {
 	var constants, names []jen.Code
 	for _, value := range values {
@@ -45,7 +54,7 @@ func (e *emitter) enum(own *ir.OwnType, values []*types.Const) {
 	})
 }
 
-// reader writes a method that sets its receiver from bytes.
+// reader writes a method such as `func (v *T) UnmarshalJSON(data []byte) error`, which returns the call that read builds.
 func (e *emitter) reader(own *ir.OwnType, method, doc string, read func(self, data jen.Code) jen.Code) {
 	local := func(name string) jen.Code { return jen.Id(e.Local(name, func(string) bool { return false })) }
 	self, data := local("v"), local("data")

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // OwnType is a `type` of the rules: a record, or one of some texts. The Go type itself says all
@@ -16,7 +18,9 @@ import (
 type OwnType struct {
 	Header
 	Type      *types.Named
-	FieldDocs map[string][]string // by written name
+	FieldDocs map[string][]string // the doc comment of each field, by its name in the rules
+	// Constants are the Go constants that JSON may name in place of a number, anywhere inside a record.
+	Constants []*types.Const
 }
 
 func (t *OwnType) String() string {
@@ -31,6 +35,9 @@ func (t *OwnType) String() string {
 	p.nest(func() {
 		for _, field := range RecordFields(t.Type) {
 			p.line(field.Written, " ", field.Type())
+			if field.EndsOpen {
+				p.line("...")
+			}
 		}
 	}, "type ", t.Name, " ")
 	return p.String()
@@ -39,7 +46,8 @@ func (t *OwnType) String() string {
 // A RecordField is a field of an own record.
 type RecordField struct {
 	*types.Var
-	Written string // its name in rules and in JSON
+	Written  string // the name in rules and in JSON
+	EndsOpen bool   // the field is the last one, and `...` follows it
 }
 
 // Required reports whether a record must be given a value for f.
@@ -47,8 +55,9 @@ func (f RecordField) Required() bool {
 	return !types.AssignableTo(types.Typ[types.UntypedNil], f.Type()) && NullValue(f.Type()) == nil
 }
 
-// RecordTag is the tag of the field that rules know as written.
-func RecordTag(written string) string { return `json:"` + written + `" rulegen:"` + written + `"` }
+// RecordTag returns the struct tag for a field of an own record, given the field's name in the rules.
+// endsOpen is set for the last field of a type whose body ends in `...`.
+func RecordTag(written string, endsOpen bool) string { return record.Tag(written, endsOpen) }
 
 // RecordFields returns the fields of t if it is an own record, and otherwise nil.
 func RecordFields(t types.Type) (fields []RecordField) {
@@ -58,10 +67,11 @@ func RecordFields(t types.Type) (fields []RecordField) {
 	s := t.Underlying().(*types.Struct)
 	for i := range s.NumFields() {
 		written := reflect.StructTag(s.Tag(i)).Get("rulegen")
-		if s.Tag(i) != RecordTag(written) {
+		endsOpen := s.Tag(i) == RecordTag(written, true)
+		if s.Tag(i) != RecordTag(written, endsOpen) {
 			return nil
 		}
-		fields = append(fields, RecordField{s.Field(i), written})
+		fields = append(fields, RecordField{s.Field(i), written, endsOpen})
 	}
 	return fields
 }
@@ -134,4 +144,43 @@ func NullValue(t types.Type) *types.Var {
 		return nil
 	}
 	return named.Underlying().(*types.Struct).Field(0)
+}
+
+// NamedConstants returns the Go constants of each named type that occurs in roots, at any depth, if code
+// in pkg can name them. The constants of one type are in written order, those of pkg first.
+func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
+	var constants []*types.Const
+	seen := map[types.Type]bool{}
+	var visit func(types.Type)
+	visit = func(t types.Type) {
+		t = types.Unalias(t)
+		if kind := KindOf(t); seen[t] || kind == KindTime || kind == KindDuration || kind == KindOther {
+			return
+		}
+		seen[t] = true
+		switch u := t.Underlying().(type) {
+		case *types.Basic:
+			if named, ok := t.(*types.Named); ok && EnumValues(t) == nil { // rules write the values of an enumeration as text
+				constants = append(constants, ConstantsOf(named, pkg)...)
+				if home := named.Obj().Pkg(); home != pkg {
+					constants = append(constants, slices.DeleteFunc(ConstantsOf(named, home), func(c *types.Const) bool { return !CanName(pkg, c) })...)
+				}
+			}
+		case *types.Struct:
+			for field := range u.Fields() {
+				if field.Exported() || field.Pkg() == pkg {
+					visit(field.Type())
+				}
+			}
+		case *types.Map:
+			visit(u.Key())
+			visit(u.Elem())
+		case interface{ Elem() types.Type }:
+			visit(u.Elem())
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return constants
 }

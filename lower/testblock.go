@@ -61,7 +61,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 			}
 		}
 	})
-	for _, constant := range probe.NamedConstants(l.pkg, b.shown...) {
+	for _, constant := range ir.NamedConstants(l.pkg, b.shown...) {
 		b.report("Name", hir.String(constant.Name()), &hir.Name{Path: constant.Pkg().Path(), Name: constant.Name()})
 	}
 	b.emitAll(statements)

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/token"
+	"go/types"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/facts"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -19,6 +22,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 var evalCommand = &command{
@@ -45,7 +49,7 @@ Examples:
 			if problems.HasErrors() {
 				return problems
 			}
-			main, object, text := &runner.Main{JSON: *asJSON}, (*driver.Node)(nil), []byte(nil)
+			main, object, text := &runner.Main{JSON: *asJSON}, record.JSON(nil), []byte(nil)
 			if len(args) == 2 {
 				var in runner.Facts
 				file, err := openFacts(&in, args[1])
@@ -75,17 +79,18 @@ Examples:
 	},
 }
 
-func onlyObject(text []byte) (object *driver.Node, _ *driver.LineError) {
-	for record, problem := range driver.Records(bytes.NewReader(text)) {
+// onlyObject returns the JSON object that text holds, or an error if it holds anything else.
+func onlyObject(text []byte) (object record.JSON, _ *driver.LineError) {
+	for n, problem := range driver.Records(bytes.NewReader(text)) {
 		switch {
 		case problem != nil:
 			return nil, problem
 		case object != nil:
-			return nil, &driver.LineError{Line: record.Line, Message: `the facts must be one object; for many, write a rule and use "rulegen run"`}
-		case record.Kind != driver.Object:
-			return nil, &driver.LineError{Line: record.Line, Message: fmt.Sprintf(`got %v, want an object that names the facts, as in {"total": 12}`, record)}
+			return nil, &driver.LineError{Line: n.Line, Message: `the facts must be one object; for many, write a rule and use "rulegen run"`}
+		case n.Raw.Kind() != record.Object:
+			return nil, &driver.LineError{Line: n.Line, Message: fmt.Sprintf(`got %s, want an object that names the facts, as in {"total": 12}`, n.Raw.Describe())}
 		}
-		object = record
+		object = n.Raw
 	}
 	if object == nil {
 		return nil, &driver.LineError{Line: 1, Message: "there is no JSON object"}
@@ -93,46 +98,55 @@ func onlyObject(text []byte) (object *driver.Node, _ *driver.LineError) {
 	return object, nil
 }
 
-// evalEnv keeps the settings of the user's own module away from that of the expression.
+// evalEnv overrides the settings of the go command that belong to the user's own module, so that they
+// do not affect the module in which the expression is built.
 var evalEnv = []string{"GOWORK=off", "GOFLAGS=-mod=readonly"}
 
 // compileExpression makes expr the body of a rule, in a module that exists only in an overlay.
-func compileExpression(expr syntax.Expr, object *driver.Node, main *runner.Main, options pipeline.Options) (*runner.Program, error) {
-	known, expr := facts.New(object, expr)
-	pkg, overlay, err := expressionPackage(expr, known.Imports())
+// The rule has a parameter of type `any` for each key of object that expr reads.
+func compileExpression(expr syntax.Expr, object record.JSON, main *runner.Main, options pipeline.Options) (*runner.Program, error) {
+	keys, imports := findFacts(expr, object)
+	pkg, overlay, err := expressionPackage(expr, imports)
 	if err != nil {
 		return nil, err
 	}
-	runtime := pipeline.Copied(pkg.Module)
-	source := fmt.Sprintf("package %s\n\nimport %q\n\ntype %s = exact.Decimal\n\n%s", pkg.Name, runtime.Path+"/exact", facts.FractionType, known.Declare(pkg.Types))
-	overlay[filepath.Join(pkg.Dir, "facts.go")] = []byte(source)
-
+	// The checker sees the facts as package-level variables, which become the parameters afterwards.
+	rule, params := &ir.Rule{Header: ir.Header{Name: "answer"}}, map[types.Object]*ir.Var{}
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		fact := types.NewVar(token.NoPos, pkg.Types, name, types.Universe.Lookup("any").Type())
+		pkg.Types.Scope().Insert(fact)
+		params[fact] = &ir.Var{Name: keys[name], Type: fact.Type()}
+		rule.Params = append(rule.Params, params[fact])
+	}
 	program, problems := pipeline.Check(pkg, options)
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	rule := &ir.Rule{Header: ir.Header{Name: "answer"}}
 	file := program.Files[0]
-	for i, decl := range file.Decls {
-		if test, ok := decl.(*ir.Test); ok {
-			rule.Pos, rule.Body = test.Pos, known.InGo(test.Body[0].(*ir.ExpectFailure).X)
-			if rule.Body.Type() == nil {
-				return nil, fmt.Errorf("%s gives no value", rule.Body.Base().Quote())
-			}
-			rule.Result, file.Decls[i] = rule.Body.Type(), rule
+	i := slices.IndexFunc(file.Decls, func(decl ir.Decl) bool { _, isTest := decl.(*ir.Test); return isTest })
+	test := file.Decls[i].(*ir.Test)
+	rule.Body = ir.Rewrite(test.Body[0].(*ir.ExpectFailure).X, func(e ir.Expr) ir.Expr {
+		if global, ok := e.(*ir.Global); ok && params[global.Object] != nil {
+			return &ir.Ref{Node: global.Node, Var: params[global.Object]}
 		}
+		return e
+	})
+	if rule.Body.Type() == nil {
+		return nil, fmt.Errorf("%s gives no value", rule.Body.Base().Quote())
 	}
-	generated, problems := pipeline.Emit(pkg, program, runtime, options)
+	rule.Pos, rule.Result, file.Decls[i] = test.Pos, rule.Body.Type(), rule
+
+	generated, problems := pipeline.Emit(pkg, program, pipeline.Copied(pkg.Module), options)
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	main.Scope = program.Package
-	main.Eval(rule, facts.Variable, runtime.Path)
+	main.Scope = types.NewPackage(pkg.Path, pkg.Name) // without the facts, which the Go code does not declare
+	main.Eval(rule)
 	return &runner.Program{Package: pkg, Overlay: overlay, Generated: generated, Main: main}, nil
 }
 
-// expressionPackage returns a package whose one declaration is a test with `expect fails expr`,
-// the one place where the checker takes an expression of any type.
+// expressionPackage returns a package whose only declaration is a test with `expect fails expr`.
+// A rule would need a declared result type, but in that statement the checker accepts an expression of any type.
 func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.Overlay, error) {
 	for _, setting := range evalEnv {
 		name, value, _ := strings.Cut(setting, "=")
@@ -150,8 +164,8 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 		file.Imports = append(file.Imports, &syntax.Import{Range: at, Path: &syntax.StringLit{Range: at, Value: path}})
 	}
 	pkg := load.Standalone("eval", file)
-	// The build cache knows packages by their folders, so the module is laid over one that
-	// stays the same and holds no Go: the cache's own.
+	// Go's build cache identifies a package by its folder. To be cached, the module is laid over a folder
+	// that is the same on every run and has no Go files: the folder of the cache itself.
 	pkg.Dir = dir
 	pkg.Module = &load.Module{Dir: pkg.Dir, Path: pkg.Path}
 	overlay := load.Overlay{filepath.Join(pkg.Dir, "go.mod"): fmt.Appendf(nil, "module %s\n\ngo 1.24\n", pkg.Path)}
@@ -165,7 +179,7 @@ func expressionPackage(expr syntax.Expr, imports []string) (*load.Package, load.
 // buildCache returns the folder of the go command's cache, which a new machine may not have yet.
 func buildCache() (string, error) {
 	cmd := exec.Command("go", "env", "GOCACHE")
-	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local") // whatever a go.mod here asks for
+	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local") // so that a go.mod in this folder cannot start a download of another Go
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("eval needs the go command: %w", err)

@@ -49,7 +49,7 @@ type Application struct {
 	Score *int `json:"score" rulegen:"score"`
 }
 
-// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
 func (v *Application) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }
@@ -64,7 +64,7 @@ type Quote struct {
 	Summary    string        `json:"summary" rulegen:"summary"`
 }
 
-// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
 func (v *Quote) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }

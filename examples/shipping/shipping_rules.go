@@ -24,7 +24,7 @@ type Parcel struct {
 	Sent    calendar.Date `json:"sent" rulegen:"sent"`
 }
 
-// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
 func (v *Parcel) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }
@@ -35,7 +35,7 @@ type Quote struct {
 	Carrier string        `json:"carrier" rulegen:"carrier"`
 }
 
-// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
 func (v *Quote) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }

@@ -33,7 +33,7 @@ type Payment struct {
 	Day    calendar.Date `json:"day" rulegen:"day"`
 }
 
-// UnmarshalJSON refuses JSON that lacks a field, or has null there, unless that field can be nil.
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
 func (v *Payment) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }

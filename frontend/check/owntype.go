@@ -46,7 +46,17 @@ func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 			fields[inGo], own.FieldDocs[name.Value] = name, c.header("", field.Doc, name.Range).Doc
 		}
 	}
+	if own.Type != nil {
+		own.Constants = slices.DeleteFunc(ir.NamedConstants(c.pkg, own.Type), func(object *types.Const) bool { return !c.jsonCanName(object) })
+	}
 	return own
+}
+
+// jsonCanName reports whether the JSON of an own record may give a constant by its name. For a string type,
+// text is always the value itself. The output lists the constant, so it must be known to exist in every build.
+func (c *checker) jsonCanName(object *types.Const) bool {
+	searched := object.Pkg() == c.pkg || object.Pkg() == c.timePackage || c.loaded.Imports[object.Pkg().Path()] != nil
+	return ir.KindOf(object.Type()) != ir.KindString && c.visible(object) && searched && c.loaded.WhyVaries(object) == ""
 }
 
 // holdsInPlace reports whether a value of type t holds the record outer, through no pointer, list or map.

@@ -26,9 +26,10 @@ func Outline(decl syntax.NamedDecl) api.Outline {
 		for _, value := range decl.Values {
 			outline.Keyword, outline.Values = "enum", append(outline.Values, value.Value)
 		}
-		for _, field := range decl.Fields {
-			for _, name := range field.Names {
-				outline.Fields = append(outline.Fields, api.Field{Name: ir.Exported(name.Value), Type: goType(field.Type), Tag: ir.RecordTag(name.Value)})
+		for i, field := range decl.Fields {
+			for j, name := range field.Names {
+				endsOpen := decl.Open && i == len(decl.Fields)-1 && j == len(field.Names)-1
+				outline.Fields = append(outline.Fields, api.Field{Name: ir.Exported(name.Value), Type: goType(field.Type), Tag: ir.RecordTag(name.Value, endsOpen)})
 			}
 		}
 	case *syntax.Flow:

@@ -7,6 +7,7 @@ type TypeDecl struct {
 	Header
 	Fields []*RecordField
 	Values []*StringLit
+	Open   bool // the fields end in `...`, so JSON may have other keys too
 }
 
 // A RecordField is `Names Type`, with at least one name.
@@ -17,7 +18,7 @@ type RecordField struct {
 
 func (*TypeDecl) decl() {}
 
-// typeDecl = "type" name ( "{" { field } "}" | "in" "[" string { "," string } [ "," ] "]" ) .
+// typeDecl = "type" name ( "{" { field } [ "..." ] "}" | "in" "[" string { "," string } [ "," ] "]" ) .
 func (p *parser) typeDecl() *TypeDecl {
 	decl := &TypeDecl{Header: p.header("a type")}
 	switch {
@@ -28,7 +29,12 @@ func (p *parser) typeDecl() *TypeDecl {
 		p.commaList("]", func() { decl.Values = append(decl.Values, p.stringLit("a value of the type, in quotes")) })
 	case p.at("{"):
 		p.items("", func() bool { return p.tok.kind == word }, p.atDeclAfterFields, func() {
-			decl.Fields = append(decl.Fields, p.recordField())
+			if decl.Open {
+				p.fail(p.here(), "`...` must come last in a type", "move it below the last field")
+			}
+			if decl.Open = p.accept("..."); !decl.Open {
+				decl.Fields = append(decl.Fields, p.recordField())
+			}
 		})
 	default:
 		name := decl.Name.Value

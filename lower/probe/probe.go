@@ -100,45 +100,6 @@ func Text(pos ir.Pos, text string) *ir.Const {
 	return &ir.Const{Node: ir.Node{Pos: pos, Text: strconv.Quote(text), Typ: ir.String}, Value: constant.MakeString(text)}
 }
 
-// NamedConstants returns the Go constants of the named types that roots hold, as far as code in
-// pkg can name them: by package, and then in written order.
-func NamedConstants(pkg *types.Package, roots ...types.Type) []*types.Const {
-	var constants []*types.Const
-	seen := map[types.Type]bool{}
-	var visit func(types.Type)
-	visit = func(t types.Type) {
-		t = types.Unalias(t)
-		if kind := ir.KindOf(t); seen[t] || kind == ir.KindTime || kind == ir.KindDuration || kind == ir.KindOther {
-			return
-		}
-		seen[t] = true
-		switch u := t.Underlying().(type) {
-		case *types.Basic:
-			if named, ok := t.(*types.Named); ok && ir.EnumValues(t) == nil { // whose values rules write as text
-				constants = append(constants, ir.ConstantsOf(named, pkg)...)
-				if home := named.Obj().Pkg(); home != pkg {
-					constants = append(constants, slices.DeleteFunc(ir.ConstantsOf(named, home), func(c *types.Const) bool { return !ir.CanName(pkg, c) })...)
-				}
-			}
-		case *types.Struct:
-			for field := range u.Fields() {
-				if field.Exported() || field.Pkg() == pkg {
-					visit(field.Type())
-				}
-			}
-		case *types.Map:
-			visit(u.Key())
-			visit(u.Elem())
-		case interface{ Elem() types.Type }:
-			visit(u.Elem())
-		}
-	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return constants
-}
-
 // Operands gives the values that explain the outcome of the condition e: the two sides of a
 // comparison, or what is tested by `in`, `matches` and the like. It looks through [ir.Not].
 func Operands(e ir.Expr) []ir.Expr {

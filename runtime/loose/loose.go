@@ -261,7 +261,11 @@ func As[T any](x any, path string, zero T) (T, error) {
 	if err != nil {
 		return zero, at(path, err)
 	}
-	return record.Read[T](data, path)
+	var value T
+	if problem := (record.Decoder{}).Decode(data, reflect.ValueOf(&value).Elem(), path); problem != nil {
+		return zero, problem
+	}
+	return value, nil
 }
 
 // Compare orders two numbers, texts, times or durations, as [exact.Real.Compare] does.
@@ -304,5 +308,5 @@ func at(path string, cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return &record.PathError{Path: path, Err: cause}
+	return record.At(path, cause)
 }

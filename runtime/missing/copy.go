@@ -3,6 +3,7 @@ package missing
 import (
 	"reflect"
 
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
@@ -75,7 +76,7 @@ func Entries[K comparable, V any](f *Facts, pointers map[K]*V) map[K]V {
 func (f *Facts) copyMarks(from, to reflect.Value) {
 	switch {
 	case !f.Any():
-	case IsScalar(from.Type()):
+	case record.IsScalar(from.Type()):
 		if path := f.Path(from); path != "" {
 			f.paths[to.Addr().Interface()] = path
 		}

@@ -11,7 +11,6 @@
 package missing
 
 import (
-	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -52,7 +51,7 @@ func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface
 func (f *Facts) Mark(v reflect.Value, path string) {
 	_, decodesItself := v.Addr().Interface().(json.Unmarshaler)
 	switch {
-	case IsScalar(v.Type()):
+	case record.IsScalar(v.Type()):
 		if f.paths == nil {
 			f.paths = map[any]string{}
 		}
@@ -75,10 +74,10 @@ func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
 		options := strings.Split(declared.Tag.Get("json"), ",")[1:]
 		embedded := reflect.Indirect(field)
 		switch {
-		case IsScalar(field.Type()) && !f.needs(declared.Name):
+		case record.IsScalar(field.Type()) && !f.needs(declared.Name):
 			delete(f.paths, field.Addr().Interface()) // marked already if the input gave null
 		case given[field.Addr().Interface()], slices.Contains(options, "omitempty"), slices.Contains(options, "omitzero"):
-		case declared.Anonymous && embedded.Kind() == reflect.Struct && !IsScalar(embedded.Type()):
+		case declared.Anonymous && embedded.Kind() == reflect.Struct && !record.IsScalar(embedded.Type()):
 			f.MarkFields(embedded, path, given)
 		case f.needs(declared.Name):
 			f.Mark(field, path+"."+show.FieldName(declared))
@@ -94,17 +93,4 @@ func (f *Facts) SetEntry(m, key, original reflect.Value) {
 		f.entries = map[entry]reflect.Value{}
 	}
 	f.entries[entry{m.UnsafePointer(), key.Interface()}] = original
-}
-
-// IsScalar reports whether a value of type t is given or missing as a whole: a bool, number or string,
-// a struct that is read from text, such as a time, or an array of these, such as a UUID.
-// The compiler's package probe must classify types in the same way.
-func IsScalar(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return IsScalar(t.Elem())
-	case reflect.Struct:
-		return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
-	}
-	return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
 }

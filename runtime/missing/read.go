@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
@@ -59,7 +60,7 @@ func (f *Facts) Check(v reflect.Value) error {
 // It skips what it has searched before, which ends cycles, and keeps a Go call in a loop from
 // searching the same facts each time. It skips interfaces too: a value is checked as it enters one.
 func (f *Facts) findMissing(v reflect.Value) (path string) {
-	if IsScalar(v.Type()) {
+	if record.IsScalar(v.Type()) {
 		return f.Path(v)
 	}
 	identity := v.Addr().Interface()

@@ -1,180 +1,192 @@
-// Package record reads the records of rules from JSON, and compares values part by part.
 package record
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/json"
-	"errors"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
+	"fmt"
+	"iter"
+	"unicode/utf8"
 )
 
-// Is reports whether t is a record that rules declare.
-func Is(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag == reflect.StructTag(`json:"`+name(t, 0)+`" rulegen:"`+name(t, 0)+`"`)
-}
+// JSON is the text of one JSON value, with no white space around it. It must be valid: get it from
+// [Parse], or from another function that has checked the syntax.
+//
+//rulegen:partial
+type JSON []byte
 
-func name(record reflect.Type, field int) string { return record.Field(field).Tag.Get("rulegen") }
-
-// IsNull reports whether t is a sql.Null…, which holds its value and then whether that is valid.
-func IsNull(t reflect.Type) bool {
-	switch t.PkgPath() {
-	case "database/sql", "github.com/shopspring/decimal", "github.com/govalues/decimal":
-		return strings.HasPrefix(t.Name(), "Null")
+// Parse returns data as JSON, or the syntax error that encoding/json finds in it.
+// encoding/json also limits the depth of nesting, which bounds the recursion in this package.
+func Parse(data []byte) (JSON, error) {
+	if !json.Valid(data) {
+		return nil, json.Unmarshal(data, new(json.RawMessage))
 	}
-	return false
+	return bytes.TrimSpace(data), nil
 }
 
-// Optional reports whether a value of type t may be left out.
-func Optional(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan:
-		return true
+// Kind is the type of a JSON value.
+type Kind int
+
+// The kinds of JSON value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// Kind returns the type of the value, which its first byte tells.
+func (j JSON) Kind() Kind {
+	switch j[0] {
+	case 'n':
+		return Null
+	case 't', 'f':
+		return Bool
+	case '"':
+		return String
+	case '[':
+		return Array
+	case '{':
+		return Object
 	}
-	return IsNull(t)
+	return Number
 }
 
-// Unmarshal is json.Unmarshal for a pointer to a record. Nothing of the old value remains, and
-// what is not [Optional] must be there and not null.
-func Unmarshal[T any](data []byte, place *T) error {
-	value, err := Read[T](data, reflect.TypeFor[T]().Name())
-	if err == nil {
-		*place = value
+// Describe returns a short form of the value for an error message.
+func (j JSON) Describe() string {
+	switch j.Kind() {
+	case Array:
+		return "a list"
+	case Object:
+		return "an object"
 	}
-	return err
+	return fmt.Sprintf("%.60s", []byte(j))
 }
 
-// Read returns the value that data spells, which errors call path.
-func Read[T any](data []byte, path string) (value T, err error) {
-	if !json.Valid(data) { // which also bounds its depth
-		return value, json.Unmarshal(data, new(any))
+// Text returns the content of a JSON string, with its escapes resolved.
+func (j JSON) Text() string { return string(j.unquoted()) }
+
+// unquoted is Text without the copy: the result shares memory with j unless the string has escapes.
+func (j JSON) unquoted() []byte {
+	content := j[1 : len(j)-1]
+	if bytes.IndexByte(content, '\\') < 0 && utf8.Valid(content) {
+		return content
 	}
-	r := reader{data, json.NewDecoder(bytes.NewReader(data)), []string{path}}
-	err = r.value(reflect.ValueOf(&value).Elem())
-	if err != nil {
-		return value, &PathError{strings.Join(r.path, ""), err}
-	}
-	return value, nil
+	var text string
+	_ = json.Unmarshal(j, &text) // cannot fail for a valid string
+	return []byte(text)
 }
 
-// A PathError says which value is at fault.
-type PathError struct {
-	Path string
-	Err  error
+// A Member is an element of a JSON array, or a key of an object with its value.
+type Member struct {
+	Key    string // empty in an array
+	Value  JSON
+	Offset int // of Value, in bytes from the start of the array or object
 }
 
-func (e *PathError) Error() string { return e.Path + ": " + e.Err.Error() }
-func (e *PathError) Unwrap() error { return e.Err }
-
-// A reader goes once through valid JSON, so that no token fails. After an error, path leads to it.
-type reader struct {
-	data    []byte
-	decoder *json.Decoder
-	path    []string
-}
-
-func (r *reader) value(v reflect.Value) error {
-	t := v.Type()
-	first := bytes.TrimLeft(r.data[r.decoder.InputOffset():], " \t\r\n,:")[0]
-	_, readsJSON := v.Addr().Interface().(json.Unmarshaler)
-	_, readsText := v.Addr().Interface().(encoding.TextUnmarshaler)
-	switch kind := t.Kind(); {
-	case first == 'n' && !Optional(t):
-		return errors.New("it needs a value, and is null")
-	case first == 'n':
-		v.SetZero()
-		return r.decoder.Decode(new(json.RawMessage))
-	case Is(t) && first != '{':
-		return errors.New("it must be an object")
-	case Is(t):
-		return r.record(v)
-	case IsNull(t) && first != '{':
-		v.Field(1).SetBool(true)
-		return r.value(v.Field(0))
-	case t == reflect.TypeFor[time.Duration]() && first == '"':
-		d, err := time.ParseDuration(r.text())
-		v.SetInt(int64(d))
-		return err
-	case readsJSON || readsText:
-	case kind == reflect.Pointer:
-		v.Set(reflect.New(t.Elem()))
-		return r.value(v.Elem())
-	case kind == reflect.Slice && first == '[':
-		v.Set(reflect.MakeSlice(t, 0, 0))
-		return r.each(func() error {
-			v.Set(reflect.Append(v, reflect.Zero(t.Elem())))
-			return r.part("["+strconv.Itoa(v.Len()-1)+"]", v.Index(v.Len()-1))
-		})
-	case kind == reflect.Map && first == '{' && t.Key().Kind() == reflect.String:
-		v.Set(reflect.MakeMap(t))
-		return r.each(func() error {
-			text, key, element := r.text(), reflect.New(t.Key()), reflect.New(t.Elem()).Elem()
-			key.Elem().SetString(text)
-			if checked, ok := key.Interface().(encoding.TextUnmarshaler); ok {
-				err := checked.UnmarshalText([]byte(text))
-				if err != nil {
-					return err
-				}
+// Members yields the members of an array or object in written order, and nothing for any other value.
+func (j JSON) Members() iter.Seq[Member] {
+	return func(yield func(Member) bool) {
+		if j.Kind() != Array && j.Kind() != Object {
+			return
+		}
+		for c := (cursor{data: j}); c.nextMember(); {
+			var member Member
+			if j.Kind() == Object {
+				member.Key = c.key().Text()
 			}
-			err := r.part("["+strconv.Quote(text)+"]", element)
-			v.SetMapIndex(key.Elem(), element)
-			return err
-		})
-	}
-	return r.decoder.Decode(v.Addr().Interface())
-}
-
-func (r *reader) part(step string, v reflect.Value) error {
-	r.path = append(r.path, step)
-	err := r.value(v)
-	if err == nil {
-		r.path = r.path[:len(r.path)-1]
-	}
-	return err
-}
-
-// each calls read for each member of the list or object that comes next.
-func (r *reader) each(read func() error) error {
-	_, err := r.decoder.Token()
-	for err == nil && r.decoder.More() {
-		err = read()
-	}
-	if err == nil {
-		_, err = r.decoder.Token()
-	}
-	return err
-}
-
-func (r *reader) text() string {
-	token, _ := r.decoder.Token()
-	return token.(string)
-}
-
-func (r *reader) record(v reflect.Value) error {
-	names, given := make([]string, v.NumField()), make([]bool, v.NumField())
-	for i := range names {
-		names[i] = name(v.Type(), i)
-	}
-	err := r.each(func() error {
-		key := r.text()
-		i := slices.Index(names, key)
-		if i < 0 { // as encoding/json does
-			i = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key) })
-		}
-		if i < 0 {
-			return r.decoder.Decode(new(json.RawMessage))
-		}
-		given[i] = true
-		return r.part("."+names[i], v.Field(i))
-	})
-	for i := 0; i < len(names) && err == nil; i++ {
-		if !given[i] && !Optional(v.Field(i).Type()) {
-			r.path, err = append(r.path, "."+names[i]), errors.New("it needs a value, and is absent")
+			member.Offset = c.offset
+			member.Value = c.skip()
+			if !yield(member) {
+				return
+			}
 		}
 	}
-	return err
+}
+
+// A cursor is a position in valid JSON. Since the syntax has been checked, no move can fail.
+type cursor struct {
+	data   JSON
+	offset int
+}
+
+// kind returns the type of the value that starts at the cursor.
+func (c *cursor) kind() Kind { return c.data[c.offset:].Kind() }
+
+func (c *cursor) skipSpace() {
+	for c.data[c.offset] <= ' ' {
+		c.offset++
+	}
+}
+
+// nextMember moves from an opening bracket, or from the end of a member, to the start of the next
+// member. If there is none, it moves past the closing bracket and returns false.
+func (c *cursor) nextMember() bool {
+	c.skipSpace()
+	if b := c.data[c.offset]; b != ']' && b != '}' { // an opening bracket or a comma
+		c.offset++
+		c.skipSpace()
+	}
+	if b := c.data[c.offset]; b == ']' || b == '}' {
+		c.offset++
+		return false
+	}
+	return true
+}
+
+// key returns the object key at the cursor, and moves to the start of its value.
+func (c *cursor) key() JSON {
+	key := c.skip()
+	c.skipSpace()
+	c.offset++ // the colon
+	c.skipSpace()
+	return key
+}
+
+// skip returns the value at the cursor, and moves past it.
+func (c *cursor) skip() JSON {
+	start := c.offset
+	switch c.kind() {
+	case String:
+		c.skipString()
+	case Array, Object:
+		c.skipBrackets()
+	default:
+		for c.offset < len(c.data) && !endsLiteral(c.data[c.offset]) {
+			c.offset++
+		}
+	}
+	return c.data[start:c.offset:c.offset]
+}
+
+// endsLiteral reports whether b is the first byte after a number, true, false or null.
+func endsLiteral(b byte) bool { return b <= ' ' || b == ',' || b == ']' || b == '}' }
+
+func (c *cursor) skipString() {
+	end := c.offset + 1
+	for ; c.data[end] != '"'; end++ {
+		if c.data[end] == '\\' {
+			end++
+		}
+	}
+	c.offset = end + 1
+}
+
+func (c *cursor) skipBrackets() {
+	for depth := 0; ; {
+		switch c.data[c.offset] {
+		case '"':
+			c.skipString()
+			continue
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		}
+		c.offset++
+		if depth == 0 {
+			return
+		}
+	}
 }

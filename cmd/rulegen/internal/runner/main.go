@@ -62,10 +62,10 @@ func quoteAll(texts []string) string {
 	return list.String()
 }
 
-// Eval makes the program read the input into the variable facts and print what rule gives.
-func (m *Main) Eval(rule *ir.Rule, facts, runtime string) {
-	m.shown = append(m.shown, rule.Result)
-	m.statement = fmt.Sprintf("rulegen_s.Eval(&%s, %s, %s.Constant)", facts, rule.Name, m.use(runtime+"/exact"))
+// Eval makes the program call rule on the facts of one JSON object, and print the result.
+func (m *Main) Eval(rule *ir.Rule) {
+	m.params, m.shown = rule.Params, append(m.shown, rule.Result)
+	m.statement = fmt.Sprintf("rulegen_s.Eval(%s)", rule.Name)
 }
 
 // use imports a package and returns its name.
@@ -91,7 +91,7 @@ func (m *Main) source(pkg *load.Package) []byte {
 	fmt.Fprintf(&body, "rulegen_s.JSON = %t\n", m.JSON)
 	fmt.Fprintf(&body, "rulegen_s.Needs(%s)\n", quoteAll(m.needed))
 	home := m.Scope
-	for _, constant := range probe.NamedConstants(home, shown...) {
+	for _, constant := range ir.NamedConstants(home, shown...) {
 		if pkg.InTestFile(constant) {
 			continue
 		}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // literal writes the JSON of a t as rules would. The checker is the judge of whether that worked.
@@ -93,7 +92,7 @@ func (m member) in(object map[string]json.RawMessage) json.RawMessage {
 
 // constantName returns that of the package's own Go constant with this type and value, or "".
 func constantName(home *types.Package, t types.Type, value constant.Value) string {
-	for _, c := range probe.NamedConstants(home, t) {
+	for _, c := range ir.NamedConstants(home, t) {
 		if c.Pkg() == home && ir.EnumValues(t) == nil && types.Identical(c.Type(), t) && c.Val().ExactString() == value.ExactString() {
 			return c.Name()
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // A field is a parameter or a part of one, as a form asks for it.
@@ -69,7 +68,7 @@ func (s *shaper) field(name, key string, t types.Type) field {
 		if ir.EnumValues(t) != nil {
 			f.Kind, constants = "choice", ir.EnumValues(t)
 		} else if kind.IsInteger() {
-			constants = probe.NamedConstants(s.home, t)
+			constants = ir.NamedConstants(s.home, t)
 		}
 		for _, c := range constants {
 			if kind == ir.KindString {

@@ -24,18 +24,18 @@ func (s *Session) parts(t reflect.Type, v reflect.Value, path string, outer []re
 	switch {
 	case t.Kind() == reflect.Pointer && !slices.Contains(outer, t):
 		s.parts(t.Elem(), reflect.Indirect(v), path, append(outer, t), visit)
-	case t.Kind() == reflect.Struct && !isSingle(t) && !record.IsNull(t) && len(s.fieldsOf(t)) > 0:
-		for _, f := range s.fieldsOf(t) {
-			if f.embedded || f.name == "" {
+	case t.Kind() == reflect.Struct && !record.IsScalar(t) && !record.IsNull(t) && len(record.Fields(t)) > 0:
+		for _, f := range record.Fields(t) {
+			if f.Embedded || f.Name == "" {
 				continue
 			}
 			var value reflect.Value
 			if v.IsValid() {
-				if inner, ok := f.in(show.Addressable(v), false); ok {
+				if inner, ok := f.In(show.Addressable(v), false); ok {
 					value = inner
 				}
 			}
-			s.parts(t.FieldByIndex(f.index).Type, value, path+"."+f.name, outer, visit)
+			s.parts(t.FieldByIndex(f.Index).Type, value, path+"."+f.Name, outer, visit)
 		}
 	default:
 		visit(path, v)

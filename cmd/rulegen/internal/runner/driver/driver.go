@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"strings"
 
 	"github.com/rulegen/rulegen/runtime/missing"
 	"github.com/rulegen/rulegen/runtime/show"
@@ -21,15 +20,13 @@ type Session struct {
 
 	params    []string
 	constants []named
-	variables []named       // pointers to them
-	fraction  reflect.Value // makes an exact fraction from the text of a [big.Rat], for Eval
+	variables []named // pointers to them
 
 	needed map[string]bool // see [missing.Facts.Needed]
 	facts  *missing.Facts  // what the input value being read lacks
 
-	names  show.Names
-	fields map[reflect.Type][]field
-	in     io.Reader
+	names show.Names
+	in    io.Reader
 
 	request       Request
 	instrumented  reflect.Value // see [Session.ServeRule]
@@ -44,7 +41,7 @@ type named struct {
 
 // New returns a session for a declaration with the given parameters.
 func New(input string, params ...string) *Session {
-	return &Session{Printer: Printer{Input: input}, params: params, facts: &missing.Facts{}, names: show.Names{}, fields: map[reflect.Type][]field{}}
+	return &Session{Printer: Printer{Input: input}, params: params, facts: &missing.Facts{}, names: show.Names{}}
 }
 
 // Needs names the struct fields that the declaration could read. The input may leave out any other field.
@@ -66,10 +63,6 @@ func (s *Session) Constant(name string, value any) {
 // Variable lets input name a package-level variable for what JSON cannot spell, such as a service.
 func (s *Session) Variable(name string, pointer any) {
 	s.variables = append(s.variables, named{name, pointer})
-}
-
-func (s *Session) isDecimal(t reflect.Type) bool {
-	return t.Name() == "Decimal" && strings.HasSuffix(t.PkgPath(), "/exact")
 }
 
 // Main calls run on the standard streams, and exits with 1 if anything failed.

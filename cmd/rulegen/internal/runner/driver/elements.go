@@ -109,7 +109,7 @@ func (r *arrayReader) element() (text []byte, line int, end byte) {
 
 func parseElement(text []byte, line int) (*Node, *LineError) {
 	if json.Valid(text) {
-		return parseNode(text, line)
+		return newNode(text, line)
 	}
 	if len(text) == 0 {
 		return nil, errorAt(line, "not JSON: a value is missing, or there is a comma too many")

@@ -7,15 +7,17 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// maxDepth ends the encoding of a result that contains itself.
+// maxDepth bounds the recursion over a value or type that contains itself.
 const maxDepth = 1000
 
-// encode returns the JSON of v. It is that of encoding/json, but has unexported
-// and empty fields too, and numbers that are not finite as text.
+// encode returns v as JSON. Unlike encoding/json, it includes unexported and empty fields, and writes
+// NaN and the infinities as strings. depth is the number of values that surround v.
 func (s *Session) encode(v reflect.Value, depth int) (json.RawMessage, error) {
 	switch {
 	case depth > maxDepth:
@@ -24,8 +26,12 @@ func (s *Session) encode(v reflect.Value, depth int) (json.RawMessage, error) {
 		return json.RawMessage("null"), nil
 	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
 		return s.encode(v.Elem(), depth+1)
-	case s.isDecimal(v.Type()):
-		return json.RawMessage(fmt.Sprint(v.Interface())), nil
+	case isExactNumber(v.Type()):
+		text := fmt.Sprint(v.Interface())
+		if !json.Valid([]byte(text)) { // NaN or an infinity
+			return json.Marshal(text)
+		}
+		return json.RawMessage(text), nil
 	}
 	v = show.Addressable(v)
 	switch pointer := v.Addr().Interface().(type) {
@@ -65,19 +71,25 @@ func (s *Session) encode(v reflect.Value, depth int) (json.RawMessage, error) {
 
 func (s *Session) encodeStruct(v reflect.Value, depth int) (json.RawMessage, error) {
 	members := map[string]json.RawMessage{}
-	for _, f := range s.fieldsOf(v.Type()) {
-		value, ok := f.in(v, false)
-		if !ok || f.key == "" {
+	for _, f := range record.Fields(v.Type()) {
+		value, ok := f.In(v, false)
+		if !ok || f.Key == "" {
 			continue
 		}
 		member, err := s.encode(value, depth+1)
 		if err != nil {
 			return nil, err
 		}
-		if f.quoted && string(member) != "null" {
+		if f.Quoted && string(member) != "null" {
 			member, _ = json.Marshal(string(member)) // cannot fail for a string
 		}
-		members[f.key] = member
+		members[f.Key] = member
 	}
 	return json.Marshal(members)
+}
+
+// isExactNumber reports whether t is exact.Decimal or exact.Real. It goes by name, because the rules
+// use the module's copy of that package, which is not the driver's.
+func isExactNumber(t reflect.Type) bool {
+	return (t.Name() == "Decimal" || t.Name() == "Real") && strings.HasSuffix(t.PkgPath(), "/exact")
 }

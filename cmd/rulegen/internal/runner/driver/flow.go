@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rulegen/rulegen/runtime/missing"
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
@@ -139,13 +139,13 @@ func (s *flowServer) start(move Move) (turn Turn) {
 func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 	s.resetFacts()
 	args, seen := make([]reflect.Value, len(s.params)), false
-	for record, problem := range Records(strings.NewReader(text)) {
+	for n, problem := range Records(strings.NewReader(text)) {
 		if problem == nil && seen {
 			problem = errorAt(0, "want one JSON object")
 		}
 		seen = true
 		if problem == nil {
-			args, problem = s.argumentsByName(record, s.constructor.Type())
+			args, problem = s.argumentsByName(n, s.constructor.Type())
 		}
 		if problem != nil {
 			return nil, problem
@@ -156,7 +156,7 @@ func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 			continue
 		}
 		err := s.facts.Check(arg)
-		if err != nil && missing.IsScalar(arg.Type()) {
+		if err != nil && record.IsScalar(arg.Type()) {
 			return nil, errorAt(0, "%s: got null, want a value", s.params[i])
 		} else if err != nil {
 			return nil, errorAt(0, "%v", err)

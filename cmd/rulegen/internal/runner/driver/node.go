@@ -2,105 +2,44 @@ package driver
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
+	"iter"
 	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// Kind is the type of a JSON value.
-type Kind int
-
-// The kinds of JSON value.
-const (
-	Null Kind = iota
-	Bool
-	Number
-	String
-	Array
-	Object
-)
-
-// A Node is a JSON value that knows where it stood.
+// A Node is a JSON value, and the line of the input on which it starts.
 type Node struct {
-	Kind     Kind
-	Line     int
-	Raw      []byte
-	Text     string  // of a String
-	Key      string  // of a member of an Object
-	Children []*Node // of an Array or an Object
+	Line int
+	Raw  record.JSON
 }
 
-// String describes the value for a message.
-func (n *Node) String() string {
-	switch n.Kind {
-	case Array:
-		return "a list"
-	case Object:
-		return "an object"
+// newNode returns the node for valid JSON that starts at a line, or an error if the text is not UTF-8.
+func newNode(raw []byte, line int) (*Node, *LineError) {
+	if utf8.Valid(raw) {
+		return &Node{line, raw}, nil
 	}
-	return fmt.Sprintf("%.60s", n.Raw)
+	for text := range bytes.Lines(raw) {
+		if !utf8.Valid(text) {
+			break
+		}
+		line++
+	}
+	return nil, errorAt(line, notUTF8)
 }
 
-// parseNode builds the tree of valid JSON that starts at a line.
-func parseNode(raw []byte, line int) (*Node, *LineError) {
-	if !utf8.Valid(raw) {
-		for text := range bytes.Lines(raw) {
-			if !utf8.Valid(text) {
-				break
+// members yields the key and the value of each member of an object, or "" and each element of an array.
+func (n *Node) members() iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) {
+		line, counted := n.Line, 0
+		for member := range n.Raw.Members() {
+			line, counted = line+bytes.Count(n.Raw[counted:member.Offset], []byte("\n")), member.Offset
+			if !yield(member.Key, &Node{line, member.Value}) {
+				return
 			}
-			line++
 		}
-		return nil, errorAt(line, notUTF8)
 	}
-	p := nodeParser{decoder: json.NewDecoder(bytes.NewReader(raw)), raw: raw, line: line}
-	p.decoder.UseNumber()
-	return p.node(), nil
 }
 
-type nodeParser struct {
-	decoder *json.Decoder
-	raw     []byte
-	line    int
-	end     int // of the last token
-}
-
-// token returns the next token and where it starts.
-func (p *nodeParser) token() (json.Token, int) {
-	token, _ := p.decoder.Token() // the JSON is valid
-	from := p.end
-	p.end = int(p.decoder.InputOffset())
-	passed := p.raw[from:p.end]
-	p.line += bytes.Count(passed, []byte("\n"))
-	return token, p.end - len(bytes.TrimLeft(passed, " \t\n,:"))
-}
-
-func (p *nodeParser) node() *Node {
-	token, start := p.token()
-	n := &Node{Line: p.line}
-	switch token := token.(type) {
-	case bool:
-		n.Kind = Bool
-	case json.Number:
-		n.Kind = Number
-	case string:
-		n.Kind, n.Text = String, token
-	case json.Delim:
-		n.Kind = Array
-		if token == '{' {
-			n.Kind = Object
-		}
-		for p.decoder.More() {
-			var key string
-			if n.Kind == Object {
-				token, _ := p.token()
-				key = token.(string)
-			}
-			child := p.node()
-			child.Key = key
-			n.Children = append(n.Children, child)
-		}
-		p.token()
-	}
-	n.Raw = p.raw[start:p.end]
-	return n
-}
+// lineAt returns the line of the byte at an offset in n.
+func (n *Node) lineAt(offset int) int { return n.Line + bytes.Count(n.Raw[:offset], []byte("\n")) }

@@ -90,6 +90,11 @@ func (r *recordReader) locate(offset int) (line, column int) {
 }
 
 func (r *recordReader) record() (*Node, *LineError) {
+	// Most input has one value to a line, which needs no json.Decoder to find its end.
+	if line := []byte(strings.TrimRight(r.lines[0][r.column:], " \t\n")); json.Valid(line) {
+		r.drop(1)
+		return newNode(line, r.first-1)
+	}
 	r.fedLine, r.fedColumn = 0, r.column
 	var raw json.RawMessage
 	err := json.NewDecoder(r).Decode(&raw)
@@ -106,14 +111,14 @@ func (r *recordReader) record() (*Node, *LineError) {
 		rest = strings.TrimLeftFunc(strings.TrimPrefix(rest, ","), isFiller)
 		r.column = len(r.lines[0]) - len(rest)
 		if rest == "" || rest[0] == raw[0] {
-			return parseNode(raw, start)
+			return newNode(raw, start)
 		}
 	}
 	if rest != "" { // such as 1,234, which must not pass for 1
 		r.drop(1)
 		return nil, errorAt(r.first-1, "not JSON: unexpected %.20q after the value", strings.TrimSpace(rest))
 	}
-	return parseNode(raw, start)
+	return newNode(raw, start)
 }
 
 // skipBad describes a syntax error and moves to where the next record should

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
@@ -121,7 +122,7 @@ func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unkno
 	if len(s.params) == 1 && len(keys) > 0 {
 		only := newColumn(s.params[0], f.In(0))
 		isStruct := only.typ.Kind() == reflect.Struct
-		if isStruct && findField(s.fieldsOf(only.typ), heading) >= 0 {
+		if isStruct && record.FindField(record.Fields(only.typ), heading) >= 0 {
 			keys = []string{heading} // a JSON key may hold a dot
 		}
 		path, unknown = s.follow(only.key, f.In(0), keys)
@@ -134,7 +135,7 @@ func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unkno
 			return s.follow(name, f.In(i), keys[1:])
 		}
 	}
-	return nil, cmp.Or(unknown, "the parameters are "+listSome(s.params))
+	return nil, cmp.Or(unknown, "the parameters are "+record.ListSome(s.params))
 }
 
 func (s *Session) follow(key string, t reflect.Type, keys []string) (path []*column, unknown string) {
@@ -144,13 +145,13 @@ func (s *Session) follow(key string, t reflect.Type, keys []string) (path []*col
 	}
 	next, inner := keys[0], c.typ
 	switch kind := c.typ.Kind(); {
-	case kind == reflect.Struct && !isSingle(c.typ):
-		fields := s.fieldsOf(c.typ)
-		i := findField(fields, next)
+	case kind == reflect.Struct && !record.IsScalar(c.typ):
+		fields := record.Fields(c.typ)
+		i := record.FindField(fields, next)
 		if i < 0 {
-			return nil, key + " has " + listFields(fields)
+			return nil, key + " has " + record.ListFields(fields)
 		}
-		next, inner = cmp.Or(fields[i].key, fields[i].name), c.typ.FieldByIndex(fields[i].index).Type
+		next, inner = cmp.Or(fields[i].Key, fields[i].Name), c.typ.FieldByIndex(fields[i].Index).Type
 	case kind == reflect.Slice, kind == reflect.Array:
 		index, err := strconv.Atoi(next)
 		if err != nil || index < 0 || index >= maxElements {
@@ -193,61 +194,58 @@ func (c *column) add(path []*column, cell int, heading string) bool {
 
 // nodeOf returns the JSON that a row has for a column. An empty cell is null.
 func (s *Session) nodeOf(c *column, row Row) (*Node, *LineError) {
-	null := func() *Node { return &Node{Line: row.Line, Raw: []byte("null")} }
 	if c.cell >= len(row.Cells) || c.cell >= 0 && row.Cells[c.cell].Text == "" {
-		return null(), nil
+		return nullNode(row.Line), nil
 	} else if c.cell >= 0 {
 		return readCell(row.Cells[c.cell], c.typ, c.heading, row.Line)
 	}
 	isList := c.typ != nil && (c.typ.Kind() == reflect.Slice || c.typ.Kind() == reflect.Array)
-	var children []*Node
+	isTypedMap := c.typ != nil && c.typ.Kind() == reflect.Map && record.IsScalar(c.typ.Elem())
+	var members [][]byte
 	for _, part := range c.parts {
 		child, problem := s.nodeOf(part, row)
-		if problem != nil {
+		switch {
+		case problem != nil:
 			return nil, problem
-		}
-		child.Key = part.key
-		if !isList {
-			children = append(children, child)
-		} else if index, _ := strconv.Atoi(part.key); !isBlank(child) {
-			for len(children) <= index {
-				children = append(children, null())
+		case (isList || isTypedMap) && isBlank(child.Raw):
+		case isList:
+			index, _ := strconv.Atoi(part.key)
+			for len(members) <= index {
+				members = append(members, []byte("null"))
 			}
-			children[index] = child
+			members[index] = child.Raw
+		default:
+			members = append(members, slices.Concat(textNode(part.key, row.Line).Raw, record.JSON(":"), child.Raw))
 		}
 	}
 	if isList {
-		return compound(Array, children, row.Line), nil
+		return compound('[', members, ']', row.Line), nil
 	}
-	n := compound(Object, children, row.Line)
-	if c.nilable && isBlank(n) && !slices.Contains(s.params, c.key) {
-		return null(), nil
+	n := compound('{', members, '}', row.Line)
+	if c.nilable && isBlank(n.Raw) && !slices.Contains(s.params, c.key) {
+		return nullNode(row.Line), nil
 	}
 	return n, nil
 }
 
-func isBlank(n *Node) bool {
-	return n.Kind == Null || n.Kind >= Array && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !isBlank(child) })
+// isBlank reports whether value is null, or an array or object with nothing but null in it at any depth.
+func isBlank(value record.JSON) bool {
+	for member := range value.Members() {
+		if !isBlank(member.Value) {
+			return false
+		}
+	}
+	return value.Kind() == record.Null || value.Kind() == record.Array || value.Kind() == record.Object
 }
 
-func compound(kind Kind, children []*Node, line int) *Node {
-	brackets := map[Kind]string{Array: "[]", Object: "{}"}[kind]
-	raw := []byte{brackets[0]}
-	for i, child := range children {
-		if i > 0 {
-			raw = append(raw, ',')
-		}
-		if kind == Object {
-			raw = append(append(raw, textNode(child.Key, line).Raw...), ':')
-		}
-		raw = append(raw, child.Raw...)
-	}
-	return &Node{Kind: kind, Line: line, Raw: append(raw, brackets[1]), Children: children}
+// compound joins the text of members into a JSON array or object.
+func compound(opening byte, members [][]byte, closing byte, line int) *Node {
+	return &Node{line, slices.Concat([]byte{opening}, bytes.Join(members, []byte(",")), []byte{closing})}
 }
 
 func textNode(text string, line int) *Node {
 	raw, _ := json.Marshal(text) // cannot fail for a string
-	return &Node{Kind: String, Line: line, Raw: raw, Text: text}
+	return &Node{line, raw}
 }
 
 // readCell returns the JSON that a cell stands for as a t. What is no t stays text, for decode to refuse.
@@ -262,19 +260,19 @@ func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *Line
 		return textNode(cmp.Or(cell.Shown, cell.Text), line), nil
 	case t == reflect.TypeFor[time.Duration](): // whose number would be nanoseconds
 	case strings.ContainsAny(word[:1], "[{") && json.Valid([]byte(cell.Text)):
-		return parseNode([]byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(cell.Text)), line)
+		return newNode([]byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(cell.Text)), line)
 	case isList && t.Elem().Kind() == reflect.String:
-		var elements []*Node
+		var elements [][]byte
 		for text := range strings.SplitSeq(cell.Text, ",") {
-			elements = append(elements, textNode(strings.TrimSpace(text), line))
+			elements = append(elements, textNode(strings.TrimSpace(text), line).Raw)
 		}
-		return compound(Array, elements, line), nil
+		return compound('[', elements, ']', line), nil
 	case isList && t.Elem().Kind() != reflect.Uint8:
 		return nil, errorAt(line, "%s: got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %[1]s[0]", heading, cell.Text)
 	case kind == reflect.Bool && slices.Contains([]string{"true", "yes", "1"}, word), kind == reflect.Interface && word == "true":
-		return &Node{Kind: Bool, Line: line, Raw: []byte("true")}, nil
+		return &Node{Line: line, Raw: []byte("true")}, nil
 	case kind == reflect.Bool && slices.Contains([]string{"false", "no", "0"}, word), kind == reflect.Interface && word == "false":
-		return &Node{Kind: Bool, Line: line, Raw: []byte("false")}, nil
+		return &Node{Line: line, Raw: []byte("false")}, nil
 	case takesText && reader.UnmarshalText([]byte("1")) != nil: // no type of number, so 10.100.100.100 is an address
 	case kind == reflect.Interface && isCode(word):
 	case cell.Doubt != "":
@@ -283,7 +281,7 @@ func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *Line
 	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return textNode(cell.Number, line), nil
 	default:
-		return &Node{Kind: Number, Line: line, Raw: []byte(cell.Number)}, nil
+		return &Node{Line: line, Raw: []byte(cell.Number)}, nil
 	}
 	return textNode(cell.Text, line), nil
 }

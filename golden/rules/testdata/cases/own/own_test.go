@@ -8,16 +8,18 @@ import (
 
 func TestJSON(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"tier":"gold","type":"","lines":null,"other":[1]}`:          "",
+		`{"tier":"gold","type":"","lines":null}`:                      "",
+		`{"tier":"gold","type":"","other":[1]}`:                       `unknown field "other": Parcel has tier, `,
+		`{"tier":"gold","Tier":"gold"}`:                               "Parcel.tier is given twice",
 		`{"TIER":"gold","type":"","inner":{"tier":"gold","type":""}}`: "",
-		`null`:                      "Parcel: it needs a value",
-		`[]`:                        "Parcel: it must be an object",
-		`{"tier":"gold"}`:           "Parcel.type: it needs a value, and is absent",
-		`{"tier":null,"type":""}`:   "Parcel.tier: it needs a value, and is null",
+		`null`:                      "Parcel needs a value",
+		`[]`:                        "Parcel: got a list, want an object",
+		`{"tier":"gold"}`:           "Parcel.type needs a value, but is missing",
+		`{"tier":null,"type":""}`:   "Parcel.tier needs a value, but is null",
 		`{"tier":"glod","type":""}`: `Parcel.tier: "glod" is not a value of Tier`,
-		`{"lines":[null]}`:          "Parcel.lines[0]: it needs a value",
-		`{"extra":{"a":null}}`:      `Parcel.extra["a"]: it needs a value`,
-		`{"inner":{"lines" : [ {"sku":"a","quantity":1} , {"sku":"b"}]}}`: "Parcel.inner.lines[1].quantity: it needs a value",
+		`{"lines":[null]}`:          "Parcel.lines[0] needs a value",
+		`{"extra":{"a":null}}`:      `Parcel.extra["a"] needs a value`,
+		`{"inner":{"lines" : [ {"sku":"a","quantity":1} , {"sku":"b"}]}}`: "Parcel.inner.lines[1].quantity needs a value",
 	} {
 		var p Parcel
 		err := json.Unmarshal([]byte(text), &p)

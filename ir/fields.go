@@ -1,0 +1,45 @@
+package ir
+
+import (
+	"go/types"
+	"reflect"
+
+	"github.com/rulegen/rulegen/runtime/record"
+)
+
+// InputFields returns the fields of the struct type t, with the names that JSON and spreadsheets can give
+// them. The rule is the runtime's own, so a form built from the result asks for what the decoder accepts.
+func InputFields(t types.Type) []record.Field { return record.ResolveFields(t, fieldDeclarations) }
+
+// FieldAt returns the field that index leads to from the struct type t, through its embedded fields.
+func FieldAt(t types.Type, index []int) (field *types.Var) {
+	for _, i := range index {
+		field = withoutPointer(t).Underlying().(*types.Struct).Field(i)
+		t = field.Type()
+	}
+	return field
+}
+
+// fieldDeclarations describes the direct fields of the struct type t for [record.ResolveFields].
+func fieldDeclarations(t types.Type) []record.Declaration[types.Type] {
+	fields := t.Underlying().(*types.Struct)
+	declarations := make([]record.Declaration[types.Type], fields.NumFields())
+	for i := range declarations {
+		field := fields.Field(i)
+		inner := withoutPointer(field.Type())
+		_, isStruct := inner.Underlying().(*types.Struct)
+		_, isBasic := inner.Underlying().(*types.Basic)
+		declarations[i] = record.Declaration[types.Type]{
+			Name: field.Name(), Tag: reflect.StructTag(fields.Tag(i)), Exported: field.Exported(),
+			Embeds: field.Embedded() && isStruct, Inner: inner, Primitive: isBasic,
+		}
+	}
+	return declarations
+}
+
+func withoutPointer(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
