@@ -1,12 +1,12 @@
 package ir
 
 import (
-	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/runtime/calendar"
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // Func is the name of an entry of [Builtins].
@@ -33,8 +33,17 @@ const (
 	FuncMax        Func = "max"
 	FuncRound      Func = "round"
 	FuncStore      Func = "store"
-	FuncWhole      Func = "whole"
 	FuncTrunc      Func = "trunc"
+	FuncAbs        Func = "abs"
+	FuncInt        Func = "int"
+	FuncString     Func = "string"
+	FuncQuotient   Func = "quotient"
+	FuncRemainder  Func = "remainder"
+	FuncAnd        Func = "bitAnd"
+	FuncOr         Func = "bitOr"
+	FuncXor        Func = "bitXor"
+	FuncShiftLeft  Func = "shiftLeft"
+	FuncShiftRight Func = "shiftRight"
 )
 
 // Builtins is all that the compiler knows of each built-in function.
@@ -55,20 +64,20 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindMap}, Result: KindSigned, Go: "len"},
 	}},
 
-	{Name: "abs", Usage: "abs(x)", Help: "a number or duration without its sign", Needs: "a number or a duration", Noun: "magnitude", KeepsName: true, Forms: []Form{
+	{Name: FuncAbs, Usage: "abs(x)", Help: "a number or duration without its sign", Needs: "a number or a duration", Noun: "magnitude", KeepsName: true, Forms: []Form{
 		{Params: []Kind{KindUnsigned}, Result: KindUnsigned},
-		{Params: []Kind{KindSigned}, Result: KindSigned, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
-		{Params: []Kind{KindDuration}, Result: KindDuration, Go: "runtime.Abs", Fails: ByOverflow, Const: magnitude},
-		{Params: []Kind{KindDecimal}, Result: KindDecimal, Go: ".Abs", Const: magnitude},
-		{Params: []Kind{KindFloat}, Result: KindFloat, Go: "runtime.AbsFloat", Const: magnitude},
-		{Params: []Kind{KindReal}, Result: KindReal, Go: ".Abs", Const: magnitude},
+		{Params: []Kind{KindSigned}, Result: KindSigned, Go: "runtime.Abs", Fails: ByOverflow, Const: absolute},
+		{Params: []Kind{KindDuration}, Result: KindDuration, Go: "runtime.Abs", Fails: ByOverflow, Const: absolute},
+		{Params: []Kind{KindDecimal}, Result: KindDecimal, Go: ".Abs", Const: absolute},
+		{Params: []Kind{KindFloat}, Result: KindFloat, Go: "runtime.AbsFloat", Const: absolute},
+		{Params: []Kind{KindReal}, Result: KindReal, Go: ".Abs", Const: absolute},
 	}},
-	rounding(FuncRound, "the nearest integer, or number with so many places; a half goes away from zero", ".Round", halfAway),
-	rounding("roundEven", "as round, but a half goes to the even neighbour", ".RoundEven", halfEven),
-	rounding("floor", "the greatest integer, or number with so many places, that is not above x", ".Floor", func(sign, _ int, _ bool) bool { return sign < 0 }),
-	rounding("ceil", "the least integer, or number with so many places, that is not below x", ".Ceil", func(sign, _ int, _ bool) bool { return sign > 0 }),
+	rounding(FuncRound, "the nearest integer, or number with so many places; a half goes away from zero", ".Round", exact.Decimal.RoundTo),
+	rounding("roundEven", "as round, but a half goes to the even neighbour", ".RoundEven", exact.Decimal.RoundEvenTo),
+	rounding("floor", "the greatest integer, or number with so many places, that is not above x", ".Floor", exact.Decimal.FloorTo),
+	rounding("ceil", "the least integer, or number with so many places, that is not below x", ".Ceil", exact.Decimal.CeilTo),
 	{Name: FuncTrunc, Unnamed: true, Noun: "rounded", Forms: []Form{
-		{Params: []Kind{KindDecimal}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: roundBy(func(int, int, bool) bool { return false })},
+		{Params: []Kind{KindDecimal}, Result: KindSigned, Go: ".Trunc", Fails: ByOverflow, Const: truncate},
 	}},
 	{Name: "fixed", Usage: "fixed(x, places)", Help: "the text of a number, rounded to so many places and with all of them", Needs: "a number", Noun: "text", Forms: []Form{
 		{Params: []Kind{KindDecimal, KindSigned}, Result: KindString, Go: "runtime/exact.Fixed", Fails: ByOverflow, Const: formatFixed},
@@ -81,10 +90,14 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindString}, Result: KindDecimal, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
 	}},
 	{Name: FuncStore, Unnamed: true, Noun: "number"}, // its forms are those of [Foreign]
-	{Name: FuncWhole, Unnamed: true, Forms: []Form{ // div, % and the operators on bits, for decimals
-		{Params: []Kind{KindDecimal, KindString, KindDecimal}, Result: KindDecimal, Go: "runtime/exact.Whole", Fails: WithCause},
-	}},
-	{Name: "int", Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
+	decimalOperator(FuncQuotient, "Quotient", WithCause),
+	decimalOperator(FuncRemainder, "Remainder", WithCause),
+	decimalOperator(FuncAnd, "And", Never),
+	decimalOperator(FuncOr, "Or", Never),
+	decimalOperator(FuncXor, "Xor", Never),
+	decimalOperator(FuncShiftLeft, "ShiftLeft", WithCause),
+	decimalOperator(FuncShiftRight, "ShiftRight", WithCause),
+	{Name: FuncInt, Usage: "int(x)", Help: "an integer, from one of a named type or from its text", Needs: "a whole number or its text", Noun: "parsed", Forms: []Form{
 		{Params: []Kind{KindSigned}, Result: KindSigned},
 		{Params: []Kind{KindString}, Result: KindSigned, Go: "runtime.ParseInt", Fails: WithCause, Const: parseInt},
 	}},
@@ -96,7 +109,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindString}, Result: KindTime, Go: "runtime.ParseTime", Fails: WithCause, Const: parseTime},
 		{Params: []Kind{KindTime}, Result: KindTime},
 	}},
-	{Name: "string", Usage: "string(x)", Help: "the text of a value", Needs: "a number, a time, a date, a duration, or true or false", Noun: "text", Forms: []Form{
+	{Name: FuncString, Usage: "string(x)", Help: "the text of a value", Needs: "a number, a time, a date, a duration, or true or false", Noun: "text", Forms: []Form{
 		{Params: []Kind{KindString}, Result: KindString},
 		{Params: []Kind{KindBool}, Result: KindString, Go: "strconv.FormatBool", Const: formatBool},
 		{Params: []Kind{KindUnsigned}, Result: KindString, Go: "runtime.FormatInt", Const: formatInt},
@@ -112,17 +125,17 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncDate, Usage: "date(s), date(t, zone)", Help: "the date that text spells, or the day of a time in a zone", Needs: "text, or a time and a zone", Noun: "day", Forms: []Form{
 		{Params: []Kind{KindString}, Result: KindDate, Go: "runtime/calendar.Parse", Fails: WithCause, Const: parseDate},
 		{Params: []Kind{KindDate}, Result: KindDate},
-		{Params: []Kind{KindTime, KindString}, Result: KindDate, Go: ZoneFuncs + "Date", Fails: WithCause},
+		{Params: []Kind{KindTime, KindString}, Result: KindDate, Go: "runtime/zone.Date", TakesZone: true, Fails: WithCause},
 	}},
 	{Name: "local", Usage: "local(t, zone)", Help: "the same instant, with the clock of a zone", Noun: "local", Forms: []Form{
-		{Params: []Kind{KindTime, KindString}, Result: KindTime, Go: ZoneFuncs + "Local", Fails: WithCause},
+		{Params: []Kind{KindTime, KindString}, Result: KindTime, Go: "runtime/zone.Local", TakesZone: true, Fails: WithCause},
 	}},
 	{Name: FuncMidnight, Unnamed: true, Forms: []Form{{Params: []Kind{KindDate}, Result: KindTime, Go: ".Time"}}},
-	dateCount("days", "Days", "the days from one date to another", daysBetween),
-	dateCount("months", "Months", "the whole months from one date to another", monthsBetween),
-	dateCount("years", "Years", "the whole years from one date to another, such as an age", yearsBetween),
-	dateStep("addDays", "AddDays", "the date so many days later", addDays),
-	dateStep("addMonths", "AddMonths", "the same day so many months later, or the last of that month", addMonths),
+	dateCount("days", "Days", "the days from one date to another", calendar.Days),
+	dateCount("months", "Months", "the whole months from one date to another", calendar.Months),
+	dateCount("years", "Years", "the whole years from one date to another, such as an age", calendar.Years),
+	dateStep("addDays", "AddDays", "the date so many days later", calendar.AddDays),
+	dateStep("addMonths", "AddMonths", "the same day so many months later, or the last of that month", calendar.AddMonths),
 
 	{Name: FuncKeys, Usage: "keys(m)", Help: "the keys of a map, in order", Forms: mapParts("Keys")},
 	{Name: FuncValues, Usage: "values(m)", Help: "the values of a map, in the order of their keys", Forms: mapParts("Values")},
@@ -158,57 +171,20 @@ func textChange(goFunc string, change func(string) string) []Form {
 }
 
 func countCharacters(args []Value) (Value, *Refusal) {
-	return Value{Number: big.NewRat(int64(utf8.RuneCountInString(args[0].Text)), 1)}, nil
-}
-
-func magnitude(args []Value) (Value, *Refusal) {
-	return Value{Number: new(big.Rat).Abs(args[0].Number)}, nil
+	return integerValue(int64(utf8.RuneCountInString(args[0].Text))), nil
 }
 
 func formatBool(args []Value) (Value, *Refusal) {
 	return Value{Text: strconv.FormatBool(args[0].Bool)}, nil
 }
-func formatInt(args []Value) (Value, *Refusal) { return Value{Text: args[0].Number.RatString()}, nil }
 
-func parseInt(args []Value) (Value, *Refusal) {
-	n, err := strconv.ParseInt(args[0].Text, 10, 64)
-	if err != nil {
-		return Value{}, &Refusal{Message: "is not a whole number that fits in 64 bits"}
-	}
-	return Value{Number: big.NewRat(n, 1)}, nil
+// DecimalOperators gives the built-in that applies an integer operator to decimals, which [Arith] cannot do.
+var DecimalOperators = map[ArithOp]Func{
+	Div: FuncQuotient, Rem: FuncRemainder, BitAnd: FuncAnd, BitOr: FuncOr, BitXor: FuncXor, Shl: FuncShiftLeft, Shr: FuncShiftRight,
 }
 
-// DecimalText matches the text of a number, as the built-in float reads it.
-var DecimalText = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-func parseFloat(args []Value) (Value, *Refusal) {
-	f, err := strconv.ParseFloat(args[0].Text, 64)
-	if err != nil || !DecimalText.MatchString(args[0].Text) {
-		return Value{}, &Refusal{Message: "is not a finite decimal number"}
-	}
-	return Value{Number: new(big.Rat).SetFloat64(f)}, nil
-}
-
-// timeText is the grammar of RFC 3339, to which package time does not keep.
-var timeText = regexp.MustCompile(`^(\d{4}-\d\d-\d\dT\d\d:\d\d:)(\d\d)((?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d))$`)
-
-func parseTime(args []Value) (Value, *Refusal) {
-	text := strings.ToUpper(args[0].Text)
-	parts := timeText.FindStringSubmatch(text)
-	leap := parts != nil && parts[2] == "60"
-	if leap {
-		text = parts[1] + "59" + parts[3]
-	}
-	// Parse would use the zone of this machine where the offset happens to match.
-	instant, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
-	if err == nil && parts != nil && (!leap || instant.UTC().Format(time.TimeOnly) == "23:59:59") {
-		return Value{Time: instant}, nil
-	}
-	refusal := &Refusal{Message: "is not a time", Hint: `write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`}
-	if _, dateErr := time.Parse(time.DateOnly, text); dateErr == nil {
-		refusal.Hint = `add the time of day and the zone: "` + text + `T00:00:00Z"`
-	} else if problem, ok := err.(*time.ParseError); ok {
-		refusal.Message += problem.Message
-	}
-	return Value{}, refusal
+func decimalOperator(name Func, goFunc string, fails Failure) BuiltinFunc {
+	return BuiltinFunc{Name: name, Unnamed: true, Noun: string(name), Forms: []Form{
+		{Params: []Kind{KindDecimal, KindDecimal}, Result: KindDecimal, Go: "runtime/exact." + goFunc, Fails: fails},
+	}}
 }

@@ -8,15 +8,19 @@ import (
 	"math/big"
 	"slices"
 	"time"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // Value is a constant, in the field for its kind. A duration is a Number of nanoseconds.
 type Value struct {
 	Bool   bool
 	Text   string
-	Number *big.Rat // as on paper
+	Number exact.Decimal
 	Time   time.Time
-	long   bool // Number is that of a float which stands for no short decimal
+	// isLongFloat says that Number is the binary value of a float64, not an exact decimal; see [Const.Number].
+	isLongFloat bool
 }
 
 // Refusal says why an operation on constants is sure to fail.
@@ -45,26 +49,28 @@ func Evaluate(e Expr) (Expr, *Refusal) {
 	case *Not:
 		result.Bool = !args[0].Bool
 	case *Neg:
-		result.Number = new(big.Rat).Neg(args[0].Number)
+		result.Number = args[0].Number.Neg()
 	case *Arith:
-		return evaluateArith(e)
+		return evaluateArith(e, args[0], args[1])
 	case *Compare:
 		result.Bool = CompareConstants(e.X, e.Op, e.Y)
 	case *InSet:
 		result.Bool = slices.ContainsFunc(e.Set.Values, func(c *Const) bool { return CompareConstants(e.X, token.EQL, c) })
 	case *TimeAdd:
-		// In halves, because the least duration has no negative.
-		d := time.Duration(args[1].Number.Num().Int64())
-		half, rest := d/2, d-d/2
+		move := rulegen.TimeAdd
 		if e.Subtract {
-			half, rest = -half, -rest
+			move = rulegen.TimeSub
 		}
-		result.Time = args[0].Time.Add(half).Add(rest)
+		nanoseconds, _ := args[1].Number.Trunc()
+		if result.Time, known = move(args[0].Time, time.Duration(nanoseconds)); !known {
+			return nil, nil
+		}
 	case *TimeSub:
-		to, from := args[0].Time, args[1].Time
-		result.Number = big.NewRat(to.Unix()-from.Unix(), 1)
-		result.Number.Mul(result.Number, big.NewRat(int64(time.Second), 1))
-		result.Number.Add(result.Number, big.NewRat(int64(to.Nanosecond()-from.Nanosecond()), 1))
+		between, fits := rulegen.TimeBetween(args[0].Time, args[1].Time)
+		if !fits {
+			return nil, &Refusal{Message: "overflow: " + e.Quote() + " is longer than the longest duration, about 292 years"}
+		}
+		result = integerValue(int64(between))
 	case *Builtin:
 		if e.Form == nil || e.Form.Const == nil {
 			return nil, nil
@@ -98,8 +104,7 @@ func valueOf(e Expr) Value {
 	case c.Value.Kind() == constant.String:
 		return Value{Text: constant.StringVal(c.Value)}
 	}
-	number, exact := c.Paper()
-	return Value{Number: number, long: !exact}
+	return numberValue(c)
 }
 
 // at gives v in the place and type of node.
@@ -113,21 +118,22 @@ func (v Value) at(node Node) (Expr, *Refusal) {
 	case KindString:
 		value = constant.MakeString(v.Text)
 	case KindFloat:
-		value = Represent(constant.Make(v.Number), node.Typ)
+		value = Represent(constant.Make(v.rat()), node.Typ)
 		if value == nil {
 			return nil, tooLarge(node)
 		}
 	default:
-		value = constant.Make(v.Number)
-		if v.Number.IsInt() {
-			value = constant.Make(new(big.Int).Set(v.Number.Num()))
+		number := v.rat()
+		value = constant.Make(number)
+		if number.IsInt() {
+			value = constant.Make(number.Num())
 		}
 	}
 	return &Const{Node: node, Value: value}, nil
 }
 
 func tooLarge(node Node) *Refusal {
-	return &Refusal{Message: "overflow: " + node.Quote() + " is too large for a floating-point number"}
+	return &Refusal{Message: "overflow: " + node.Quote() + " is too large"}
 }
 
 // CompareConstants reports whether x op y holds, for two of [Const] or two of [Time].
@@ -136,45 +142,6 @@ func CompareConstants(x Expr, op token.Token, y Expr) bool {
 		return constant.Compare(constant.MakeInt64(int64(t.Value.Compare(y.(*Time).Value))), op, constant.MakeInt64(0))
 	}
 	return constant.Compare(x.(*Const).Value, op, y.(*Const).Value)
-}
-
-func evaluateArith(e *Arith) (Expr, *Refusal) {
-	node := e.Node
-	x, exactX := e.X.(*Const).Paper()
-	y, exactY := e.Y.(*Const).Paper()
-	if !exactX || !exactY || e.Op == Pow && !y.IsInt() {
-		node.Typ = Float64
-		a, _ := x.Float64()
-		b, _ := y.Float64()
-		x, y = x.SetFloat64(a), y.SetFloat64(b)
-		if x == nil || y == nil {
-			return nil, tooLarge(node)
-		}
-	}
-	switch {
-	case (e.Op == Quo || e.Op == Div || e.Op == Rem) && y.Sign() == 0, e.Op == Pow && x.Sign() == 0 && y.Sign() < 0:
-		return nil, &Refusal{Message: "division by zero"}
-	case (e.Op == Shl || e.Op == Shr) && y.Sign() < 0:
-		return nil, &Refusal{Message: "negative shift"}
-	case e.Op == Pow && x.Sign() < 0 && !y.IsInt():
-		return nil, &Refusal{Message: e.Quote() + " is not a number: a negative number has no such power"}
-	}
-	result, whole := new(big.Rat), new(big.Int)
-	switch e.Op {
-	case Add, Sub, Mul, Quo:
-		[...]func(x, y *big.Rat) *big.Rat{Add: result.Add, Sub: result.Sub, Mul: result.Mul, Quo: result.Quo}[e.Op](x, y)
-	case Pow:
-		result = power(x, y)
-		if result == nil {
-			return nil, tooLarge(node)
-		}
-	case Shl, Shr:
-		count, _ := y.Float64() // a longer shift would change nothing but the cost
-		result.SetInt([...]func(*big.Int, uint) *big.Int{Shl: whole.Lsh, Shr: whole.Rsh}[e.Op](x.Num(), uint(min(count, maxExponent))))
-	default:
-		result.SetInt([...]func(x, y *big.Int) *big.Int{Div: whole.Quo, Rem: whole.Rem, BitAnd: whole.And, BitOr: whole.Or, BitXor: whole.Xor}[e.Op](x.Num(), y.Num()))
-	}
-	return Value{Number: result}.at(node)
 }
 
 // Represent returns the constant v as the type t holds it, which for a float means rounded. It

@@ -3,9 +3,11 @@ package ir
 import (
 	"go/token"
 	"go/types"
-	"math/big"
 	"strings"
 	"time"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/calendar"
 )
 
 // Date is a day of the calendar, and the runtime's calendar.Date in the output. A constant is a
@@ -13,7 +15,7 @@ import (
 var Date types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "date", nil), types.NewStruct(nil, nil), nil)
 
 // LastDay is the [DayNumber] of 9999-12-31, the last date.
-const LastDay = 3_652_058
+const LastDay = calendar.LastOrdinal
 
 // DayNumber numbers the dates from 0, which is 0001-01-01.
 func DayNumber(date time.Time) int64 { return (date.Unix() - time.Time{}.Unix()) / (24 * 60 * 60) }
@@ -21,77 +23,63 @@ func DayNumber(date time.Time) int64 { return (date.Unix() - time.Time{}.Unix())
 // DateNumbered is the inverse of [DayNumber].
 func DateNumbered(n int64) time.Time { return time.Time{}.AddDate(0, 0, int(n)) }
 
-// isRuntimeDate reports whether t is [Date] as Go code has it, from any copy of the runtime.
-func isRuntimeDate(t *types.Named) bool {
-	fields, ok := t.Underlying().(*types.Struct)
-	return ok && t.Obj().Name() == "Date" && fields.NumFields() == 1 && fields.Field(0).Name() == "sinceYearOne"
-}
-
-// ZoneFuncs is the start of the Go of each form whose second argument names a time zone. None
-// is computed while generating: the laws of a zone change, and machines differ in what they know.
-const ZoneFuncs = "runtime/zone."
-
-func dateCount(name Func, goFunc, help string, count func(from, to time.Time) int64) BuiltinFunc {
-	known := func(args []Value) (Value, *Refusal) {
-		return Value{Number: big.NewRat(count(args[0].Time, args[1].Time), 1)}, nil
-	}
+func dateCount(name Func, goFunc, help string, count func(from, to calendar.Date) int64) BuiltinFunc {
+	evaluate := func(args []Value) (Value, *Refusal) { return integerValue(count(args[0].date(), args[1].date())), nil }
 	return BuiltinFunc{Name: name, Usage: string(name) + "(from, to)", Help: help, Forms: []Form{
-		{Params: []Kind{KindDate, KindDate}, Result: KindSigned, Go: "runtime/calendar." + goFunc, Const: known},
+		{Params: []Kind{KindDate, KindDate}, Result: KindSigned, Go: "runtime/calendar." + goFunc, Const: evaluate},
 	}}
 }
 
-func daysBetween(from, to time.Time) int64  { return DayNumber(to) - DayNumber(from) }
-func yearsBetween(from, to time.Time) int64 { return monthsBetween(from, to) / 12 }
-
-func monthsBetween(from, to time.Time) int64 {
-	if to.Before(from) {
-		return -monthsBetween(to, from)
-	}
-	months := (to.Year()-from.Year())*12 + int(to.Month()-from.Month())
-	if to.Day() < from.Day() {
-		months--
-	}
-	return int64(months)
-}
-
-func dateStep(name Func, goFunc, help string, step func(date time.Time, n int) time.Time) BuiltinFunc {
-	known := func(args []Value) (Value, *Refusal) {
-		if n := args[1].Number.Num(); n.CmpAbs(big.NewInt(LastDay)) <= 0 {
-			if date := step(args[0].Time, int(n.Int64())); 1 <= date.Year() && date.Year() <= 9999 {
-				return Value{Time: date}, nil
-			}
+func dateStep(name Func, goFunc, help string, step func(calendar.Date, int64) (calendar.Date, bool)) BuiltinFunc {
+	evaluate := func(args []Value) (Value, *Refusal) {
+		n, fits := args[1].Number.Trunc()
+		if date, ok := step(args[0].date(), n); fits && ok {
+			return Value{Time: date.Time()}, nil
 		}
 		return Value{}, &Refusal{Message: "leads to a date outside the years 1 to 9999", Arg: 1}
 	}
 	return BuiltinFunc{Name: name, Usage: string(name) + "(d, n)", Help: help, Noun: "moved", Forms: []Form{
-		{Params: []Kind{KindDate, KindSigned}, Result: KindDate, Go: "runtime/calendar." + goFunc, Fails: ByOverflow, Const: known},
+		{Params: []Kind{KindDate, KindSigned}, Result: KindDate, Go: "runtime/calendar." + goFunc, Fails: ByOverflow, Const: evaluate},
 	}}
 }
 
-func addDays(date time.Time, n int) time.Time { return date.AddDate(0, 0, n) }
+func (v Value) date() calendar.Date { return calendar.Of(v.Time.Date()) }
 
-func addMonths(date time.Time, n int) time.Time {
-	later := date.AddDate(0, n, 0)
-	if later.Day() != date.Day() { // it ran over into the next month
-		return later.AddDate(0, 0, -later.Day())
-	}
-	return later
-}
-
-func formatDate(args []Value) (Value, *Refusal) {
-	return Value{Text: args[0].Time.Format(time.DateOnly)}, nil
-}
+func formatDate(args []Value) (Value, *Refusal) { return Value{Text: args[0].date().String()}, nil }
 
 func parseDate(args []Value) (Value, *Refusal) {
-	date, err := time.Parse(time.DateOnly, args[0].Text)
-	if err == nil && date.Year() > 0 {
-		return Value{Time: date}, nil
+	text := args[0].Text
+	if date, err := calendar.Parse(text); err == nil {
+		return Value{Time: date.Time()}, nil
 	}
-	refusal := &Refusal{Message: "is not a date", Hint: `write year-month-day: "2026-01-31"`}
-	if _, notTime := parseTime(args); notTime == nil {
+	refusal := &Refusal{Message: "is not a date" + fieldOutOfRange(time.DateOnly, text), Hint: `write year-month-day: "2026-01-31"`}
+	if _, err := rulegen.ParseTime(text); err == nil {
 		refusal.Hint = `for the day of an instant, name the zone: date(time(…), "Europe/Berlin")`
-	} else if problem, ok := err.(*time.ParseError); ok && strings.HasSuffix(problem.Message, "out of range") {
-		refusal.Message += problem.Message
 	}
 	return Value{}, refusal
+}
+
+func parseTime(args []Value) (Value, *Refusal) {
+	text := args[0].Text
+	if instant, err := rulegen.ParseTime(text); err == nil {
+		return Value{Time: instant}, nil
+	}
+	refusal := &Refusal{
+		Message: "is not a time" + fieldOutOfRange(time.RFC3339, text),
+		Hint:    `write year-month-day, T, the time and the zone: "2026-01-31T09:30:00Z" or "2026-01-31T09:30:00+08:00"`,
+	}
+	if _, err := calendar.Parse(text); err == nil {
+		refusal.Hint = `add the time of day and the zone: "` + text + `T00:00:00Z"`
+	}
+	return Value{}, refusal
+}
+
+// fieldOutOfRange returns the end of a message, such as ": day out of range", if text has the
+// right layout but an impossible value. Otherwise it returns "".
+func fieldOutOfRange(layout, text string) string {
+	_, err := time.Parse(layout, text)
+	if problem, ok := err.(*time.ParseError); ok && strings.HasSuffix(problem.Message, "out of range") {
+		return problem.Message
+	}
+	return ""
 }

@@ -46,8 +46,11 @@ type Form struct {
 	// ".Round" for a method of the first argument. Unset, the form only converts that to Result.
 	Go      string
 	Generic bool // Go takes the type of the result as a type argument
-	Fails   Failure
-	Const   Meaning // unset, a call on constants is left until it runs
+	// TakesZone says that the second argument names a time zone. Such a form has no Const, since the
+	// rules of a zone change over the years, and machines have different versions of them.
+	TakesZone bool
+	Fails     Failure
+	Const     Meaning // unset, a call on constants is left until it runs
 }
 
 // Failure says whether the Go function of a [Form] has a second result.

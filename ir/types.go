@@ -3,6 +3,7 @@ package ir
 import (
 	"go/token"
 	"go/types"
+	"reflect"
 	"strings"
 )
 
@@ -82,9 +83,9 @@ func KindOf(t types.Type) Kind {
 			case "Duration":
 				return KindDuration
 			}
-		} else if isRuntimeDecimal(named) {
+		} else if isRuntimeType(named, "decimal") {
 			return KindDecimal
-		} else if isRuntimeDate(named) {
+		} else if isRuntimeType(named, "date") {
 			return KindDate
 		}
 	}
@@ -118,13 +119,15 @@ func IsPlain(t types.Type) bool {
 // Elem returns what a pointer, slice, array or map holds.
 func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
 
-// isRuntimeDecimal reports whether t is [Decimal] as Go code has it, from any copy of the runtime.
-func isRuntimeDecimal(t *types.Named) bool {
-	if name := t.Obj(); name.Name() != "Decimal" || name.Pkg().Name() != "exact" {
+// isRuntimeType reports whether t is the runtime's Go type for the predeclared type that rules call
+// name. Each module has its own copy of the runtime, so the import path cannot identify the type.
+// The runtime therefore tags the first field, as in `predeclared:"decimal"`.
+func isRuntimeType(t *types.Named, name string) bool {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok || fields.NumFields() == 0 || fields.Field(0).Pkg() != t.Obj().Pkg() { // as for `type Money exact.Decimal`
 		return false
 	}
-	field, _, _ := types.LookupFieldOrMethod(t, false, t.Obj().Pkg(), "denLessOne")
-	return field != nil
+	return reflect.StructTag(fields.Tag(0)).Get("predeclared") == name
 }
 
 // SameInGo reports whether two types are identical in the output, where there is only one decimal and one date.

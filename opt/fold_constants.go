@@ -81,13 +81,11 @@ func converted(e *ir.Convert) ir.Expr {
 	return &ir.Const{Node: e.Node, Value: x.Value, Written: x.Written}
 }
 
-// isAsWhenRun reports whether the exact result e would neither overflow nor be rounded at run time.
+// isAsWhenRun reports whether the exact result e would not overflow at run time.
 func isAsWhenRun(e ir.Expr) bool {
 	switch c, _ := e.(*ir.Const); ir.KindOf(e.Type()) {
 	case ir.KindSigned, ir.KindUnsigned, ir.KindDuration:
 		return ir.FitsEverywhere(c.Value, c.Typ)
-	case ir.KindDecimal, ir.KindReal:
-		return max(c.Rat().Num().BitLen(), c.Rat().Denom().BitLen()) <= ir.MaxDecimalBits
 	}
 	return true
 }

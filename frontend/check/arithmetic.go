@@ -35,7 +35,7 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	}
 	wholeOnly := op >= ir.Div
 	if wholeOnly && c.takesAsDecimals(op, x, y) {
-		return c.onDecimals(at, written, x, y)
+		return c.builtin(at, ir.DecimalOperators[op], x, y)
 	}
 	for _, side := range []operand{x, y} {
 		switch {

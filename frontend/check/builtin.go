@@ -56,7 +56,7 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 		}
 		args[i] = c.argumentFor(entry, i, args[i])
 	}
-	if entry.Name == "int" && c.isLong(args[0]) {
+	if entry.Name == ir.FuncInt && c.isLong(args[0]) {
 		entry = ir.FuncTrunc.Entry()
 	}
 	result := c.builtin(call.Range, entry.Name, args...)
@@ -96,10 +96,10 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 		return c.looseBuiltin(at, f, args, i)
 	}
 	first := args[0]
-	if f == "string" && first.kind() == ir.KindSlice && types.Identical(ir.Elem(first.Type()), types.Typ[types.Byte]) {
+	if f == ir.FuncString && first.kind() == ir.KindSlice && types.Identical(ir.Elem(first.Type()), types.Typ[types.Byte]) {
 		return c.to(first, ir.String)
 	}
-	if f == "string" && isNetip(first, "Addr") {
+	if f == ir.FuncString && isNetip(first, "Addr") {
 		return value(at, &ir.Builtin{Node: c.node(at, ir.String), Func: f, Form: &addressText, Args: exprs})
 	}
 	form := c.formFor(entry, args)

@@ -138,7 +138,7 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 	old := x.Expr.(*ir.Const)
 	v := old.Value
 	if x.kind() == ir.KindFloat && !types.Identical(old.Typ.Underlying(), t.Underlying()) {
-		decimal, exact := old.Paper()
+		decimal, exact := old.Number()
 		v = constant.Make(decimal)
 		if !exact && t == ir.Real {
 			return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.to(x, ir.Float64).Expr})

@@ -23,7 +23,7 @@ var zones = sync.OnceValue(func() []string { return strings.Fields(zoneList[stri
 
 // knownZone reports whether the time zone that form takes, if it takes one, may exist.
 func (c *checker) knownZone(form *ir.Form, args []operand) bool {
-	if !strings.HasPrefix(form.Go, ir.ZoneFuncs) || args[1].constant() == nil || c.expectingFailure {
+	if !form.TakesZone || args[1].constant() == nil || c.expectingFailure {
 		return true
 	}
 	name := constant.StringVal(args[1].constant())

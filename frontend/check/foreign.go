@@ -1,11 +1,10 @@
 package check
 
 import (
-	"go/constant"
 	"go/types"
+	"maps"
+	"slices"
 
-	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
 
@@ -64,7 +63,7 @@ func (c *checker) isLong(x operand) bool {
 		return false
 	}
 	for part := range parts {
-		if call, ok := part.(*ir.Builtin); ok && (call.Func == ir.FuncDecimal || call.Func == ir.FuncWhole) {
+		if call, ok := part.(*ir.Builtin); ok && (call.Func == ir.FuncDecimal || isDecimalOperator(call.Func)) {
 			return true
 		}
 	}
@@ -99,11 +98,11 @@ func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
 	case *ir.Builtin:
 		first := e.Args[0].Type()
 		switch {
-		case e.Func == ir.FuncWhole:
-			return constant.StringVal(e.Args[1].(*ir.Const).Value) != "%" || c.isWhole(e.Args[0], seen) && c.isWhole(e.Args[2], seen)
+		case e.Func == ir.FuncQuotient:
+			return true
 		case e.Func == ir.FuncDecimal:
 			return ir.KindOf(first) == ir.KindPointer && ir.ForeignOf(ir.Elem(first)).Whole
-		case e.Form == nil || e.Func == "abs":
+		case e.Form == nil || e.Func == ir.FuncAbs || isDecimalOperator(e.Func):
 			for _, arg := range e.Args {
 				if !c.isWhole(arg, seen) {
 					return false
@@ -123,8 +122,8 @@ func (c *checker) takesAsDecimals(op ir.ArithOp, x, y operand) bool {
 	return takes(x) && takes(y) && workingType(x, y) == ir.Decimal
 }
 
-func (c *checker) onDecimals(at diag.Range, written syntax.Op, x, y operand) operand {
-	return c.builtin(at, ir.FuncWhole, x, c.stringConstant(at, written.String()), y)
+func isDecimalOperator(f ir.Func) bool {
+	return slices.Contains(slices.Collect(maps.Values(ir.DecimalOperators)), f)
 }
 
 // isSameNumber reports whether y is, or points to, a value of the type of x.

@@ -149,12 +149,12 @@ func commonNumberType(xs []operand) types.Type {
 
 // standsFor reports whether the constant x is the same number on paper once it has the type t.
 func standsFor(x operand, t types.Type) bool {
-	before, _ := x.Expr.(*ir.Const).Paper()
+	before, _ := x.Expr.(*ir.Const).Number()
 	converted := ir.Represent(constant.Make(before), t)
 	if converted == nil {
 		return false
 	}
-	after, _ := (&ir.Const{Node: ir.Node{Typ: t}, Value: converted}).Paper()
+	after, _ := (&ir.Const{Node: ir.Node{Typ: t}, Value: converted}).Number()
 	return before.Cmp(after) == 0
 }
 

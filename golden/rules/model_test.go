@@ -63,12 +63,14 @@ func widened(x float32) number {
 	return number{float: wide}
 }
 
-// capped rounds a result that has outgrown 512 bits to 100 digits.
+// capped rounds a result whose denominator has outgrown 512 bits to 100 digits, but no fewer than 50 places.
 func capped(r *big.Rat) number {
-	if r.Num().BitLen() <= 512 && r.Denom().BitLen() <= 512 {
+	if r.Denom().BitLen() <= 512 {
 		return number{exact: r}
 	} else if r.Denom().BitLen()-r.Num().BitLen() > 4096 {
 		return whole(0)
+	} else if new(big.Rat).Abs(r).Cmp(decimal("1e50").exact) >= 0 {
+		return decimal(r.FloatString(50))
 	}
 	return decimal(new(big.Float).SetPrec(20_000).SetMode(big.AwayFromZero).SetRat(r).Text('e', 99))
 }
@@ -147,7 +149,7 @@ func power(base *big.Rat, n int64) number {
 		panic(overflow)
 	case exponent < -4096:
 		return whole(0)
-	case count.BitLen() <= 10:
+	case count.BitLen() <= 13:
 		return capped(new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), count, nil), new(big.Int).Exp(base.Denom(), count, nil)))
 	}
 	r, _ := approximate.Rat(nil)
@@ -214,7 +216,7 @@ func compare(op string, x, y number) bool {
 func compareComputed(op string, x, y number) bool {
 	x, y = x.onPaper(), y.onPaper()
 	beside := func(n, other number) number {
-		if n.exact != nil && other.exact == nil && !(n.exact.IsInt() && n.exact.Num().IsInt64()) {
+		if n.exact != nil && other.exact == nil && !n.exact.IsInt() {
 			return number{float: n.float64()}
 		}
 		return n

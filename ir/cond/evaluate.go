@@ -172,7 +172,7 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 	switch e := node.(type) {
 	case *ir.Convert:
 		if c, ok := args[0].(*ir.Const); ok && ir.KindOf(e.Typ) == ir.KindReal {
-			if number, exact := c.Paper(); exact {
+			if number, exact := c.Number(); exact {
 				return &ir.Const{Node: base, Value: constant.Make(number)}
 			}
 			return nil

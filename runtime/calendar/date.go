@@ -9,11 +9,15 @@ import (
 
 // Date is a day of the Gregorian calendar, in the years 1 to 9999 and in no time zone. Its zero is
 // 0001-01-01. It compares with ==, may be the key of a map, and is "2026-01-31" as text and in JSON.
-type Date struct{ sinceYearOne int32 }
+type Date struct {
+	sinceYearOne int32 `predeclared:"date"` // in days; the generator recognizes the type by this tag
+}
+
+// LastOrdinal is the [Ordinal] of the last date, 9999-12-31.
+const LastOrdinal = 3_652_058
 
 const (
-	lastDay       = 3_652_058 // 9999-12-31
-	firstUnixDay  = 719_162   // 1970-01-01
+	firstUnixDay  = 719_162 // 1970-01-01
 	secondsPerDay = 24 * 60 * 60
 )
 
@@ -22,7 +26,7 @@ func Of(year int, month time.Month, day int) Date {
 	// Years that start in March end with their leap day. Go computes all this while compiling a constant call.
 	months := year*12 + int(month) - 3
 	year = months / 12
-	return Date{int32(min(max(year*365+year/4-year/100+year/400+(months%12*153+2)/5+day-307, 0), lastDay))}
+	return Date{int32(min(max(year*365+year/4-year/100+year/400+(months%12*153+2)/5+day-307, 0), LastOrdinal))}
 }
 
 // Parse reads a date such as "2026-01-31".
@@ -94,7 +98,7 @@ func position(d Date) int64 {
 // AddDays returns the date n days after d, and whether there is one.
 func AddDays(d Date, n int64) (Date, bool) {
 	day := int64(d.sinceYearOne) + n
-	if day < 0 || day > lastDay { // a sum that wraps is negative
+	if day < 0 || day > LastOrdinal { // a sum that wraps is negative
 		return Date{}, false
 	}
 	return Date{int32(day)}, true

@@ -11,25 +11,28 @@ import (
 
 // Floor returns the greatest integer that is not above x, and whether it fits.
 func (x Decimal) Floor() (int64, bool) {
-	if x.large != nil {
-		return fit(new(big.Int).Div(x.large.Num(), x.large.Denom()))
+	if x.isLarge() {
+		r := x.rat()
+		return fit(new(big.Int).Div(r.Num(), r.Denom()))
 	}
 	return rulegen.FloorDiv(x.num, x.Den()), true
 }
 
 // Ceil returns the least integer that is not below x, and whether it fits.
 func (x Decimal) Ceil() (int64, bool) {
-	if x.large != nil {
-		n := new(big.Int).Neg(x.large.Num())
-		return fit(n.Neg(n.Div(n, x.large.Denom())))
+	if x.isLarge() {
+		r := x.rat()
+		n := new(big.Int).Neg(r.Num())
+		return fit(n.Neg(n.Div(n, r.Denom())))
 	}
 	return rulegen.CeilDiv(x.num, x.Den()), true
 }
 
 // Round returns the nearest integer, with halves away from zero, and whether it fits.
 func (x Decimal) Round() (int64, bool) {
-	if x.large != nil {
-		return fit(nearestInteger(x.large.Num(), x.large.Denom()))
+	if x.isLarge() {
+		r := x.rat()
+		return fit(nearestInteger(r.Num(), r.Denom()))
 	}
 	n, rest := x.num/x.Den(), x.num%x.Den()
 	if 2*magnitude(rest) >= uint64(x.Den()) {
@@ -50,8 +53,8 @@ func fit(n *big.Int) (int64, bool) { return n.Int64(), n.IsInt64() }
 
 // Float64 returns the nearest float64, and whether it is finite.
 func (x Decimal) Float64() (float64, bool) {
-	if x.large != nil {
-		f, _ := x.large.Float64()
+	if x.isLarge() {
+		f, _ := x.rat().Float64()
 		return f, !math.IsInf(f, 0)
 	}
 	if x.Small(53) { // both convert exactly, so there is one rounding
@@ -63,8 +66,8 @@ func (x Decimal) Float64() (float64, bool) {
 
 // Float32 returns the nearest float32, and whether it is finite.
 func (x Decimal) Float32() (float32, bool) {
-	if x.large != nil {
-		f, _ := x.large.Float32()
+	if x.isLarge() {
+		f, _ := x.rat().Float32()
 		return f, !math.IsInf(float64(f), 0)
 	}
 	digits, exponent := x.leadingBits()
@@ -100,7 +103,7 @@ func (x Decimal) String() string {
 
 // places returns how many digits x has after the dot, if they end.
 func (x Decimal) places() (n int, ends bool) {
-	for ; x.large == nil && n < len(tens); n++ {
+	for ; !x.isLarge() && n < len(tens); n++ {
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[n])); bits.Rem64(high, low, uint64(x.Den())) == 0 {
 			return n, true
 		}
@@ -110,7 +113,7 @@ func (x Decimal) places() (n int, ends bool) {
 
 // text writes x, which has no more than so many places, with all of them.
 func (x Decimal) text(places int) string {
-	if x.large != nil || places >= len(tens) {
+	if x.isLarge() || places >= len(tens) {
 		return x.rat().FloatString(places)
 	}
 	den := uint64(x.Den())
@@ -135,11 +138,12 @@ func (x Decimal) Ordinal() uint64 {
 	const steps, zero, limit = 1_000_000, 1 << 63, 1 << 61
 	var below int64
 	var fits, between bool
-	if scaled, small := rulegen.Mul(x.num, steps); small && x.large == nil {
+	if scaled, small := rulegen.Mul(x.num, steps); small && !x.isLarge() {
 		below = rulegen.FloorDiv(scaled, x.Den())
 		fits, between = true, below*x.Den() != scaled
 	} else {
-		quotient, rest := new(big.Int).DivMod(new(big.Int).Mul(x.rat().Num(), big.NewInt(steps)), x.rat().Denom(), new(big.Int))
+		r := x.rat()
+		quotient, rest := new(big.Int).DivMod(new(big.Int).Mul(r.Num(), big.NewInt(steps)), r.Denom(), new(big.Int))
 		below, fits = fit(quotient)
 		between = rest.Sign() != 0
 	}

@@ -1,5 +1,6 @@
-// Package exact does arithmetic as on paper: on fractions, and on the decimals that floats stand
-// for. A fraction is two machine words, and allocates only while its lowest terms do not fit in them.
+// Package exact has the type decimal of rules, and the exact arithmetic that rules do on decimals
+// and floats. A number whose numerator and denominator fit in 64 bits needs no allocation. Longer
+// numbers use math/big.
 package exact
 
 import (
@@ -11,7 +12,8 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Decimal is the type decimal of rules: an exact, immutable number. The zero value is 0.
+// Decimal is the type decimal of rules: an exact, immutable number. The zero value is 0. Each
+// number has one representation, so Go's == compares decimals, and they can be the keys of a map.
 //
 // Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Decimal.Add],
 // [Decimal.Sub], [Decimal.Mul], [Decimal.Neg], [Decimal.Compare], [Decimal.Sign],
@@ -22,40 +24,39 @@ import (
 //rulegen:offer Decimal.Add Decimal.Sub Decimal.Mul Decimal.Neg Decimal.Compare Decimal.Sign Decimal.Fixed Decimal.Float64
 //rulegen:offer Decimal.Format Decimal.MarshalJSON Decimal.UnmarshalJSON Decimal.MarshalText Decimal.UnmarshalText
 type Decimal struct {
-	// num/den need not be in lowest terms: reducing costs more than the arithmetic, so it waits
-	// until a result would not fit.
-	num        int64
-	denLessOne int64
-	large      *big.Rat // if not nil, the value
+	// num is the numerator, or only the sign of a large number. The generator recognizes the type by this tag.
+	num        int64  `predeclared:"decimal"`
+	denLessOne int64  // the denominator minus 1, so that the zero value is 0/1
+	large      string // the bytes of a big.Rat, if num and den cannot hold the number; == compares a string by content
 }
 
-// Small reports whether x is Num/Den, where both lie in [-2^width, 2^width). width must be under 63.
+func (x Decimal) isLarge() bool { return x.large != "" }
+
+// Small reports whether the numerator and the denominator of x both lie in [-2^width, 2^width).
+// Generated code then computes with [Decimal.Num] and [Decimal.Den] as plain integers. width must be under 63.
 func (x Decimal) Small(width uint) bool {
-	return x.large == nil && rulegen.Small(x.num, width) && x.Den() < 1<<width
+	return !x.isLarge() && rulegen.Small(x.num, width) && x.Den() < 1<<width
 }
 
-// Num returns the numerator of a [Decimal.Small] fraction, not always in lowest terms.
+// Num returns the numerator of a decimal for which [Decimal.Small] holds. For 2.5 it is 25.
 func (x Decimal) Num() int64 { return x.num }
 
-// Den returns the denominator that goes with [Decimal.Num]. It is positive.
+// Den returns the denominator that goes with [Decimal.Num]. It is positive. For 2.5 it is 10.
 func (x Decimal) Den() int64 { return x.denLessOne + 1 }
 
-// Int returns n as a fraction.
+// Int returns n as a decimal.
 func Int(n int64) Decimal { return Decimal{num: n} }
 
-// Uint returns n as a fraction.
+// Uint returns n as a decimal.
 func Uint(n uint64) Decimal {
 	if n > math.MaxInt64 {
-		return Decimal{large: new(big.Rat).SetUint64(n)}
+		return fromRat(new(big.Rat).SetUint64(n))
 	}
 	return Int(int64(n))
 }
 
-// Ratio returns num/den. den must be positive.
-func Ratio(num, den int64) Decimal { return Decimal{num: num, denLessOne: den - 1} }
-
-// Constant returns the fraction that text, such as "1/3", spells. It is for the constants of
-// generated code that are too long for Ratio, and gives 0 for other text.
+// Constant returns the number that text spells, such as "1/3", or 0 if text is not a number.
+// Generated code uses it for constants that are too long for [Ratio].
 func Constant(text string) Decimal {
 	r, ok := new(big.Rat).SetString(text)
 	if !ok {
@@ -64,39 +65,39 @@ func Constant(text string) Decimal {
 	return fromRat(r)
 }
 
-func fromRat(r *big.Rat) Decimal {
-	if r.Num().IsInt64() && r.Denom().IsInt64() {
-		return Ratio(r.Num().Int64(), r.Denom().Int64())
-	}
-	return Decimal{large: r}
-}
-
-// rat returns x as a big.Rat, which the caller must not change.
-func (x Decimal) rat() *big.Rat {
-	if x.large != nil {
-		return x.large
-	}
-	return big.NewRat(x.num, x.Den())
-}
-
 // Add returns x + y.
-func (x Decimal) Add(y Decimal) Decimal {
-	if x.large == nil && y.large == nil {
+func (x Decimal) Add(y Decimal) Decimal { return x.plus(y).normalized() }
+
+// Sub returns x - y.
+func (x Decimal) Sub(y Decimal) Decimal { return x.plus(y.negated()).normalized() }
+
+// Mul returns x * y.
+func (x Decimal) Mul(y Decimal) Decimal { return x.times(y).normalized() }
+
+// Div returns x / y. y must not be 0.
+func (x Decimal) Div(y Decimal) Decimal { return x.dividedBy(y).normalized() }
+
+// Neg returns -x.
+func (x Decimal) Neg() Decimal { return x.negated().normalized() }
+
+// plus is [Decimal.Add], except that the result is not normalized.
+func (x Decimal) plus(y Decimal) Decimal {
+	if !x.isLarge() && !y.isLarge() {
 		if x.denLessOne < y.denLessOne {
 			x, y = y, x
 		}
-		// Of two decimals, one has a denominator that serves both.
+		// The denominators are usually powers of ten, so the greater is a multiple of the lesser.
 		if factor := x.Den() / y.Den(); factor*y.Den() == x.Den() {
 			scaled, fits := rulegen.Mul(y.num, factor)
 			if num, ok := rulegen.Add(x.num, scaled); ok && fits {
-				return Ratio(num, x.Den())
+				return fraction(num, x.Den())
 			}
 		}
 		left, leftFits := rulegen.Mul(x.num, y.Den())
 		right, rightFits := rulegen.Mul(y.num, x.Den())
 		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if num, ok := rulegen.Add(left, right); ok && leftFits && rightFits && denFits {
-			return Ratio(num, den)
+			return fraction(num, den)
 		}
 		if sum, ok := addReduced(x.reduced(), y.reduced()); ok {
 			return sum
@@ -105,58 +106,56 @@ func (x Decimal) Add(y Decimal) Decimal {
 	return capped(new(big.Rat).Add(x.rat(), y.rat()))
 }
 
-// addReduced adds over the least common denominator.
+// addReduced adds x and y over their least common denominator, and reports whether the sum fits in 64 bits.
 func addReduced(x, y Decimal) (Decimal, bool) {
 	common := gcd(x.Den(), y.Den())
 	left, leftFits := rulegen.Mul(x.num, y.Den()/common)
 	right, rightFits := rulegen.Mul(y.num, x.Den()/common)
 	den, denFits := rulegen.Mul(x.Den(), y.Den()/common)
 	num, ok := rulegen.Add(left, right)
-	return Ratio(num, den), ok && leftFits && rightFits && denFits
+	return fraction(num, den), ok && leftFits && rightFits && denFits
 }
 
-// Sub returns x - y.
-func (x Decimal) Sub(y Decimal) Decimal { return x.Add(y.Neg()) }
-
-// Mul returns x * y.
-func (x Decimal) Mul(y Decimal) Decimal {
-	if x.large == nil && y.large == nil {
+// times is [Decimal.Mul], except that the result is not normalized.
+func (x Decimal) times(y Decimal) Decimal {
+	if !x.isLarge() && !y.isLarge() {
 		num, numFits := rulegen.Mul(x.num, y.num)
 		den, denFits := rulegen.Mul(x.Den(), y.Den())
 		if numFits && denFits {
-			return Ratio(num, den)
+			return fraction(num, den)
 		}
+		// Cancel all common factors, and try again.
 		x, y = x.reduced(), y.reduced()
-		a, b := Ratio(x.num, y.Den()).reduced(), Ratio(y.num, x.Den()).reduced()
+		a, b := fraction(x.num, y.Den()).reduced(), fraction(y.num, x.Den()).reduced()
 		num, numFits = rulegen.Mul(a.num, b.num)
 		den, denFits = rulegen.Mul(a.Den(), b.Den())
 		if numFits && denFits {
-			return Ratio(num, den)
+			return fraction(num, den)
 		}
 	}
 	return capped(new(big.Rat).Mul(x.rat(), y.rat()))
 }
 
-// Div returns x / y. y must not be 0.
-func (x Decimal) Div(y Decimal) Decimal {
+// dividedBy is [Decimal.Div], except that the result is not normalized.
+func (x Decimal) dividedBy(y Decimal) Decimal {
 	switch {
-	case y.large != nil || y.num == math.MinInt64:
+	case y.isLarge() || y.num == math.MinInt64:
 		return capped(new(big.Rat).Quo(x.rat(), y.rat()))
 	case y.num < 0:
-		return x.Mul(Ratio(-y.Den(), -y.num))
+		return x.times(fraction(-y.Den(), -y.num))
 	}
-	return x.Mul(Ratio(y.Den(), y.num))
+	return x.times(fraction(y.Den(), y.num))
 }
 
-// Neg returns -x.
-func (x Decimal) Neg() Decimal {
-	if x.large != nil || x.num == math.MinInt64 {
+// negated is [Decimal.Neg], except that the result is not normalized.
+func (x Decimal) negated() Decimal {
+	if x.isLarge() || x.num == math.MinInt64 {
 		return fromRat(new(big.Rat).Neg(x.rat()))
 	}
-	return Ratio(-x.num, x.Den())
+	return fraction(-x.num, x.Den())
 }
 
-// Abs returns the magnitude of x.
+// Abs returns the absolute value of x.
 func (x Decimal) Abs() Decimal {
 	if x.Sign() < 0 {
 		return x.Neg()
@@ -164,17 +163,12 @@ func (x Decimal) Abs() Decimal {
 	return x
 }
 
-// Sign returns -1, 0 or 1.
-func (x Decimal) Sign() int {
-	if x.large != nil {
-		return x.large.Sign()
-	}
-	return cmp.Compare(x.num, 0)
-}
+// Sign returns -1, 0 or 1 as x is negative, zero or positive.
+func (x Decimal) Sign() int { return cmp.Compare(x.num, 0) }
 
-// Compare returns the sign of x - y.
+// Compare returns -1, 0 or 1 as x is less than, equal to or greater than y.
 func (x Decimal) Compare(y Decimal) int64 {
-	if x.large != nil || y.large != nil {
+	if x.isLarge() || y.isLarge() {
 		return int64(x.rat().Cmp(y.rat()))
 	}
 	leftHigh, leftLow := wideProduct(x.num, y.Den())
@@ -201,25 +195,13 @@ func (x Decimal) Max(y Decimal) Decimal {
 	return x
 }
 
-// wideProduct returns all 128 bits of a product.
+// wideProduct returns a * positive as the two halves of a signed 128-bit integer.
 func wideProduct(a, positive int64) (high int64, low uint64) {
 	unsignedHigh, low := bits.Mul64(uint64(a), uint64(positive))
 	return int64(unsignedHigh) - (a>>63)&positive, low
 }
 
-func (x Decimal) reduced() Decimal {
-	common := gcd(x.num, x.Den())
-	return Ratio(x.num/common, x.Den()/common)
-}
-
-func gcd(a, positive int64) int64 {
-	m, n := magnitude(a), uint64(positive)
-	for m != 0 {
-		m, n = n%m, m
-	}
-	return int64(n)
-}
-
+// magnitude returns the absolute value of a. It is right for the least int64 too.
 func magnitude(a int64) uint64 {
 	if a < 0 {
 		return -uint64(a)

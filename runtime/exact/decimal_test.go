@@ -15,6 +15,9 @@ func randomPair(r *rand.Rand) (Decimal, *big.Rat) {
 		num = math.MinInt64
 	case 1:
 		den = 2
+	case 3, 4, 5: // a number whose digits end, in lowest terms or not
+		fives := r.IntN(19)
+		den = tens[fives] >> fives << r.IntN(20)
 	case 2:
 		n := r.Uint64()
 		return Uint(n), new(big.Rat).SetUint64(n)
@@ -47,6 +50,9 @@ func TestAgreesWithBigRat(t *testing.T) {
 			if x.rat().Cmp(want) != 0 {
 				t.Fatalf("got %v, want %v", x.rat(), want)
 			}
+			if x != Constant(want.String()) {
+				t.Fatalf("%v has two representations", want)
+			}
 		}
 	}
 }
@@ -75,6 +81,37 @@ func checkConversions(t *testing.T, x Decimal, want *big.Rat) {
 	narrow, _ := x.Float32()
 	if wide != wantWide || narrow != wantNarrow {
 		t.Fatalf("%v as floats = %g, %g; want %g, %g", want, wide, narrow, wantWide, wantNarrow)
+	}
+}
+
+func TestEqualDecimalsAreIdentical(t *testing.T) {
+	fromFloat, _ := Float(4.9).Decimal()
+	rounded, _ := MustParse("4.8999").RoundTo(3)
+	estimated, _ := Near(490).RoundTo(100)
+	for i, x := range []Decimal{
+		MustParse("4.90"), MustParse("4.900000000000000000000000"), Ratio(147, 30), Ratio(-49, -10),
+		MustParse("2.45").Add(MustParse("2.45")), Ratio(49, 3).Mul(MustParse("0.3")), fromFloat, rounded, estimated,
+	} {
+		if x != MustParse("4.9") {
+			t.Errorf("way %d gives %d/%d", i, x.Num(), x.Den())
+		}
+	}
+	if MustParse("1e40").Add(Int(1)) != MustParse("10000000000000000000000000000000000000001") || MustParse("-0.00") != (Decimal{}) {
+		t.Error("a large number or zero has two representations")
+	}
+}
+
+func TestWholeNumbersAreNeverRounded(t *testing.T) {
+	n := new(big.Int).Exp(big.NewInt(3), big.NewInt(2500), nil)
+	x := FromBigInt(n)
+	if power, err := Int(3).Real().Pow(Int(2500).Real()); err != nil || power.Compare(x.Real()) != 0 {
+		t.Errorf("3 ** 2500 is not exact: %v", err)
+	}
+	if x.Mul(x).Add(Int(1)).Sub(x.Mul(x)) != Int(1) || x.Div(Int(7)).Mul(Int(7)) != x {
+		t.Error("a long product or quotient is not exact")
+	}
+	if Uint(1<<63+1).Real().Compare(Float(1<<63)) <= 0 {
+		t.Error("a whole number was rounded to meet a float")
 	}
 }
 

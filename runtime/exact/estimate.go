@@ -101,7 +101,7 @@ const rounder = 0x1.8p52
 // RoundTo returns the nearest multiple of 1/scale. x has been multiplied by scale.
 func (x Estimate) RoundTo(scale int64) (Decimal, bool) {
 	n := x.value + rounder - rounder
-	return Decimal{num: int64(n), denLessOne: scale - 1}, math.Abs(x.value-n)+x.size*margin < 0.5-margin
+	return Ratio(int64(n), scale), math.Abs(x.value-n)+x.size*margin < 0.5-margin
 }
 
 // FloorTo is RoundTo, downwards.
@@ -143,6 +143,6 @@ func (x Estimate) Quotient(den Estimate) (float64, bool) {
 // sum have the same den.
 func (x Real) AddOver(y Estimate, den int64) (Real, bool) {
 	f := x.fraction
-	return Real{Decimal{num: f.num + int64(y.value), denLessOne: den - 1}},
-		y.size < 1<<53 && uint64(f.num+1<<62) < 1<<63 && f.large == nil && (f.denLessOne == den-1 || f.num|f.denLessOne == 0)
+	return Real{fraction(f.num+int64(y.value), den)},
+		y.size < 1<<53 && uint64(f.num+1<<62) < 1<<63 && !f.isLarge() && (f.denLessOne == den-1 || f.num|f.denLessOne == 0)
 }

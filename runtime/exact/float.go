@@ -15,10 +15,10 @@ const shortDigits, shortLimit, shortLimit32 = 15, 1e15, 1e6
 func Float(x float64) Real {
 	// Most facts have few places, and sums are quick while denominators are equal.
 	if n := math.RoundToEven(x * 1e2); n/1e2 == x && math.Abs(n) < shortLimit {
-		return Ratio(int64(n), 1e2).Real()
+		return fraction(int64(n), 1e2).Real()
 	}
 	if n := math.RoundToEven(x * 1e4); n/1e4 == x && math.Abs(n) < shortLimit {
-		return Ratio(int64(n), 1e4).Real()
+		return fraction(int64(n), 1e4).Real()
 	}
 	size := math.Abs(x)
 	if !(size < shortLimit) {
@@ -31,7 +31,7 @@ func Float(x float64) Real {
 	n := math.RoundToEven(x * float64(den))
 	switch {
 	case n/float64(den) == x:
-		return trimmed(int64(n), den).Real()
+		return Ratio(int64(n), den).Real()
 	case den == 1e18: // it may have more places than a denominator has room for
 		return printed(x, 64)
 	}
@@ -42,17 +42,10 @@ func Float(x float64) Real {
 func Float32(x float32) Real {
 	for _, scale := range [...]float64{1e2, 1e4} {
 		if n := math.RoundToEven(float64(x) * scale); float32(n/scale) == x && math.Abs(n) < shortLimit32 {
-			return Ratio(int64(n), int64(scale)).Real()
+			return fraction(int64(n), int64(scale)).Real()
 		}
 	}
 	return printed(float64(x), 32)
-}
-
-func trimmed(num, den int64) Decimal {
-	for den > 1 && num%10 == 0 {
-		num, den = num/10, den/10
-	}
-	return Ratio(num, den)
 }
 
 // printed is Float the slow way, for a float of so many bits.
@@ -83,15 +76,15 @@ func shortest(x float64, bits int) (num int64, digits, exponent int) {
 	return num, digits, exponent + 1 - digits
 }
 
+// powerOfTen returns 10^n. n may be negative.
 func powerOfTen(n int) Decimal {
-	if power, fits := powInt(10, magnitude(int64(n))); fits && n < 0 {
-		return Ratio(1, power)
-	} else if fits {
-		return Int(power)
+	switch {
+	case n >= len(tens):
+		return fromRat(new(big.Rat).SetInt(bigPowerOfTen(n)))
+	case n >= 0:
+		return Int(tens[n])
+	case -n < len(tens):
+		return fraction(1, tens[-n])
 	}
-	power := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(n, -n))), nil))
-	if n < 0 {
-		power.Inv(power)
-	}
-	return Decimal{large: power}
+	return fromRat(new(big.Rat).SetFrac(big.NewInt(1), bigPowerOfTen(-n)))
 }

@@ -90,50 +90,11 @@ func ToShort[T any, P textReader[T]](x Decimal) (result T, err error) {
 // ToBigInt returns x, if it is whole and too short to have been rounded.
 func ToBigInt[T big.Int](x Decimal) (T, error) {
 	r := x.rat()
-	switch {
-	case !r.IsInt():
+	if !r.IsInt() {
 		return T{}, rulegen.Cause("the result's type cannot hold " + x.String() + ", which is not whole; write round(x, 0)")
-	case r.Num().BitLen() > maxBits:
-		return T{}, rulegen.ErrOverflow
 	}
-	return T(*new(big.Int).Set(r.Num())), nil
+	return T(*r.Num()), nil
 }
 
 // ToBigRat returns x.
-func ToBigRat[T big.Rat](x Decimal) T { return T(*new(big.Rat).Set(x.rat())) }
-
-// Whole applies an operator that Go has only for integers. All but div and % need whole numbers.
-func Whole(x Decimal, operator string, y Decimal) (Decimal, error) {
-	a, b := x.rat(), y.rat()
-	result := new(big.Int)
-	switch operator {
-	case "div", "%":
-		if y.Sign() == 0 {
-			return Decimal{}, rulegen.ErrDivisionByZero
-		}
-		_, rest := result.QuoRem(new(big.Int).Mul(a.Num(), b.Denom()), new(big.Int).Mul(b.Num(), a.Denom()), new(big.Int))
-		if operator == "%" {
-			return capped(new(big.Rat).SetFrac(rest, new(big.Int).Mul(a.Denom(), b.Denom()))), nil
-		}
-	case "&":
-		result.And(a.Num(), b.Num())
-	case "|":
-		result.Or(a.Num(), b.Num())
-	case "xor":
-		result.Xor(a.Num(), b.Num())
-	default:
-		if y.Sign() < 0 {
-			return Decimal{}, rulegen.ErrNegativeShift
-		}
-		count, _ := y.Min(Int(int64(a.Num().BitLen() + maxBits))).Floor() // a longer shift would change nothing
-		if operator == "<<" {
-			result.Lsh(a.Num(), uint(count))
-		} else {
-			result.Rsh(a.Num(), uint(count))
-		}
-	}
-	if result.BitLen() > maxBits {
-		return Decimal{}, rulegen.ErrOverflow
-	}
-	return shifted(result, 0), nil
-}
+func ToBigRat[T big.Rat](x Decimal) T { return T(*x.rat()) }

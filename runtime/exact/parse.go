@@ -66,9 +66,6 @@ func MustParse(text string) Decimal {
 	return x
 }
 
-// tens are the powers of ten that fit in an int64.
-var tens = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
-
 // shifted returns digits * 10^exponent, however long that is.
 func shifted(digits *big.Int, exponent int) Decimal {
 	if digits.IsInt64() && exponent <= 0 && -exponent < len(tens) {
@@ -132,7 +129,7 @@ func (x *Decimal) UnmarshalText(text []byte) error {
 // Decimal returns x as an exact number. A long float gives the decimal that it prints as.
 func (x Real) Decimal() (Decimal, error) {
 	if !x.isFloat() {
-		return x.fraction, nil
+		return x.fraction.normalized(), nil
 	}
 	if x.float()*0 != 0 {
 		return Decimal{}, rulegen.BadFloat(x.float())

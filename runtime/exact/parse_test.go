@@ -51,7 +51,8 @@ func TestWordsAgreeWithBigNumbers(t *testing.T) {
 	for _, size := range edges {
 		for _, den := range edges {
 			for _, num := range []int64{size, size - 1, -size, -size - 1} {
-				small, large := Ratio(num, den), Decimal{large: big.NewRat(num, den)}
+				encoded, _ := big.NewRat(num, den).GobEncode()
+				small, large := Ratio(num, den), Decimal{num: min(max(num, -1), 1), large: string(encoded)}
 				if small.String() != large.String() || small.Ordinal() != large.Ordinal() {
 					t.Fatalf("%d/%d is %v with ordinal %d", num, den, small, small.Ordinal())
 				}

@@ -32,7 +32,7 @@ func (d direction) away(sign, half int, lastBit uint) bool {
 
 // toPlaces rounds x to so many places after the dot, or before it if negative. It fails for more than maxDigits.
 func (x Decimal) toPlaces(places int64, d direction) (Decimal, bool) {
-	if x.large == nil && uint64(places) < uint64(len(tens)) {
+	if !x.isLarge() && uint64(places) < uint64(len(tens)) {
 		den := uint64(x.Den())
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[places])); low < 1<<63 && high == 0 || high < den>>2 { // the quotient fits
 			kept, rest := bits.Div64(high, low, den)

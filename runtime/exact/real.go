@@ -19,9 +19,12 @@ type Real struct {
 // Real returns x as an exact Real.
 func (x Decimal) Real() Real { return Real{fraction: x} }
 
-func inexact(x float64) Real { return Ratio(int64(math.Float64bits(x)), 0).Real() }
+func inexact(x float64) Real { return fraction(int64(math.Float64bits(x)), 0).Real() }
 
 func (x Real) isFloat() bool { return x.fraction.denLessOne < 0 }
+
+// IsFloat reports whether x is a float64 rather than an exact number.
+func IsFloat(x Real) bool { return x.isFloat() }
 
 // float returns x if it is a float, and otherwise 0.
 func (x Real) float() float64 {
@@ -54,7 +57,7 @@ func checked(result, x, y float64) (Real, error) {
 // Add returns x + y.
 func (x Real) Add(y Real) (Real, error) {
 	if !x.isFloat() && !y.isFloat() {
-		return x.fraction.Add(y.fraction).Real(), nil
+		return x.fraction.plus(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
 	return checked(a+b, a, b)
@@ -66,7 +69,7 @@ func (x Real) Sub(y Real) (Real, error) { return x.Add(y.Neg()) }
 // Mul returns x * y.
 func (x Real) Mul(y Real) (Real, error) {
 	if !x.isFloat() && !y.isFloat() {
-		return x.fraction.Mul(y.fraction).Real(), nil
+		return x.fraction.times(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
 	return checked(float64(a*b), a, b) // the conversion forbids fusing with a later addition, which only some CPUs do
@@ -78,7 +81,7 @@ func (x Real) Div(y Real) (Real, error) {
 	case y.sign() == 0:
 		return Real{}, rulegen.ErrDivisionByZero
 	case !x.isFloat() && !y.isFloat():
-		return x.fraction.Div(y.fraction).Real(), nil
+		return x.fraction.dividedBy(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
 	return checked(a/b, a, b)
@@ -105,7 +108,7 @@ func (x Real) Neg() Real {
 	if x.isFloat() {
 		return inexact(-x.float())
 	}
-	return x.fraction.Neg().Real()
+	return x.fraction.negated().Real()
 }
 
 // Abs returns the magnitude of x.
@@ -127,6 +130,11 @@ func (x Real) Compare(y Real) float64 {
 	}
 	if n, whole := x.whole(); whole {
 		return rulegen.CompareIntFloat(n, y.float())
+	}
+	if x.fraction.isLarge() && y.float()*0 == 0 {
+		if r := x.fraction.rat(); r.IsInt() {
+			return float64(r.Cmp(new(big.Rat).SetFloat64(y.float())))
+		}
 	}
 	if a := x.nearest(); a != y.float() {
 		return a - y.float()
@@ -199,7 +207,7 @@ func (x Real) String() string {
 
 // whole returns x if it is exact and an int64.
 func (x Real) whole() (int64, bool) {
-	if x.isFloat() || x.fraction.large != nil {
+	if x.isFloat() || x.fraction.isLarge() {
 		return 0, false
 	}
 	num, den := x.fraction.num, x.fraction.Den()
@@ -212,32 +220,42 @@ func (x Decimal) pow(n int64) (Decimal, bool) {
 		x = Int(1).Div(x)
 	}
 	count := magnitude(n)
-	if x.large == nil {
+	if !x.isLarge() {
 		x = x.reduced()
 		num, numFits := powInt(x.num, count)
 		den, denFits := powInt(x.Den(), count)
 		if numFits && denFits {
-			return Ratio(num, den), true
+			return fraction(num, den), true
 		}
 	}
 	base := x.rat()
-	if count <= maxExponent/uint64(max(base.Num().BitLen(), base.Denom().BitLen())) {
-		exponent := new(big.Int).SetUint64(count)
-		return capped(new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), exponent, nil), new(big.Int).Exp(base.Denom(), exponent, nil))), true
+	if count > maxExponent/uint64(max(base.Num().BitLen(), base.Denom().BitLen())) {
+		// The exact power may be too long to compute, so estimate its size first.
+		estimate := powFloat(base, count, maxBits)
+		exponent := estimate.MantExp(nil)
+		if estimate.IsInf() || exponent > maxExponent || exponent < -maxExponent {
+			return Decimal{}, exponent < 0
+		}
+		if count > maxBits/uint64(max(base.Denom().BitLen()-1, 1)) && !base.IsInt() {
+			// The result will be rounded, so it needs only the digits that rounding keeps.
+			result, _ := powFloat(base, count, uint(maxBits+max(exponent, 0))).Rat(nil)
+			return rounded(result), true
+		}
 	}
-	// The power would be rounded anyway, so its last digits need not be computed.
-	power, square := big.NewFloat(1).SetPrec(maxBits), new(big.Float).SetPrec(maxBits).SetRat(base)
+	exponent := new(big.Int).SetUint64(count)
+	return capped(new(big.Rat).SetFrac(new(big.Int).Exp(base.Num(), exponent, nil), new(big.Int).Exp(base.Denom(), exponent, nil))), true
+}
+
+// powFloat returns base^count, computed with the given precision in bits.
+func powFloat(base *big.Rat, count uint64, precision uint) *big.Float {
+	power, square := big.NewFloat(1).SetPrec(precision), new(big.Float).SetPrec(precision).SetRat(base)
 	for ; count > 0; count >>= 1 {
 		if count&1 != 0 {
 			power.Mul(power, square)
 		}
 		square.Mul(square, square)
 	}
-	if exponent := power.MantExp(nil); power.IsInf() || exponent > maxExponent || exponent < -maxExponent {
-		return Decimal{}, exponent < 0
-	}
-	result, _ := power.Rat(nil)
-	return rounded(result), true
+	return power
 }
 
 func powInt(base int64, count uint64) (power int64, fits bool) {
