@@ -8,8 +8,10 @@ func CanFail(e Expr) bool {
 	switch e := e.(type) {
 	case *LetRef, *CallRule, *TimeAdd, *TimeSub:
 		return true
-	case *NonNil, *Index, *Lookup:
+	case *NonNil, *Index:
 		return !IsOptional(e)
+	case *Lookup:
+		return !e.Optional || HasManyForms(e.Key.Type())
 	case *Call:
 		return e.Fallible
 	case *Convert:

@@ -151,7 +151,8 @@ type Index struct {
 }
 
 // Lookup is the value of Key, which has the key type, in Map. If the key is absent it fails,
-// or is missing if Optional.
+// or is missing if Optional. If the key type [HasManyForms], it also fails when Map has two keys
+// that equal Key and hold different values.
 type Lookup struct {
 	Node
 	Map, Key Expr

@@ -1,6 +1,9 @@
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"go/types"
+)
 
 // Convert gives X as type Typ:
 //
@@ -119,11 +122,14 @@ var Mirrored = map[token.Token]token.Token{
 	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
 }
 
-// Equal reports whether the lists or structs X and Y, of one type, are equal part by part: times as
-// instants, numbers by value, and pointers by what they point to.
+// Equal reports whether the lists or structs X and Y, of one type, are equal part by part, as the
+// runtime's record.Equal defines it.
 type Equal struct {
 	Node
 	X, Y Expr
+	// Own is a struct type within X that belongs to the package of the rules and has private fields
+	// and a Compare method, or nil. It tells the runtime which private fields rules can see.
+	Own types.Type
 }
 
 // IsNil reports whether X, a pointer, slice, map, function or interface, is nil, or a sql.Null… is not valid.

@@ -3,7 +3,6 @@ package lower
 import (
 	"go/token"
 	"go/types"
-	"slices"
 	"time"
 
 	"github.com/rulegen/rulegen/hir"
@@ -32,13 +31,20 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 	return hir.Op(operands[0], e.Op, operands[1])
 }
 
+const recordPackage = hir.Runtime + "/record"
+
+// equal compares lists or structs. It uses Go's == or slices.Equal where they give the right answer.
 func (f *function) equal(e *ir.Equal) hir.Expr {
-	lists := f.typedValues(e.X, e.Y)
-	if slice, ok := e.X.Type().Underlying().(*types.Slice); !goCompares(e.X.Type()) && !(ok && goCompares(slice.Elem())) {
-		return hir.CallTo(hir.Runtime+"/record", "Equal", f.repeatable(lists[0], e.X), f.repeatable(lists[1], e.Y))
-	}
-	if ir.KindOf(e.X.Type()) == ir.KindSlice {
+	lists, t := f.typedValues(e.X, e.Y), e.X.Type()
+	if ir.KindOf(t) == ir.KindSlice && !ir.HasEqualMethod(t) && ir.GoCompares(ir.Elem(t)) {
 		return hir.CallTo("slices", "Equal", readOnly(lists[0], e.X), readOnly(lists[1], e.Y))
+	}
+	if !ir.GoCompares(t) {
+		equal := &hir.Name{Path: recordPackage, Name: "Equal"}
+		if e.Own != nil {
+			equal.Name, equal.TypeArgs = "EqualIn", []types.Type{e.Own}
+		}
+		return &hir.Call{Func: equal, Args: []hir.Expr{f.repeatable(lists[0], e.X), f.repeatable(lists[1], e.Y)}}
 	}
 	for i, list := range lists {
 		// In the head of an `if`, the brace of a literal would open the block.
@@ -49,16 +55,12 @@ func (f *function) equal(e *ir.Equal) hir.Expr {
 	return hir.Op(lists[0], token.EQL, lists[1])
 }
 
-// goCompares reports whether Go's == on values of type t is that of rules.
-func goCompares(t types.Type) bool {
-	if array, ok := t.Underlying().(*types.Array); ok {
-		return goCompares(array.Elem())
-	}
-	if fields := ir.RecordFields(t); fields != nil {
-		return !slices.ContainsFunc(fields, func(field ir.RecordField) bool { return !goCompares(field.Type()) })
-	}
-	_, basic := t.Underlying().(*types.Basic)
-	return basic && t.String() != "encoding/json.Number"
+// searchedKey returns the key of m that equals key. It is for keys that Go's maps cannot find by themselves; see [ir.HasManyForms].
+func (f *function) searchedKey(e *ir.Lookup, m, key hir.Expr) hir.Expr {
+	found := &hir.Var{Name: "key", Type: keyType(e.Map)}
+	search := hir.CallTo(recordPackage, "FindKey", m, hir.String(e.Map.Base().Quote()), key)
+	f.fallible(search, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) }, found)
+	return found
 }
 
 func changesCase(e ir.Expr) bool {

@@ -137,6 +137,10 @@ func (f *function) lookup(e *ir.Lookup) hir.Expr {
 	default:
 		cause = support("NoKey", hir.String(path), key)
 	}
+	if ir.HasManyForms(keyType(e.Map)) {
+		operands[0] = f.repeatable(operands[0], e.Map)
+		key = f.searchedKey(e, operands[0], key)
+	}
 	entry, absent := f.defineOK("entry", e.Typ, &hir.Index{X: operands[0], Index: key})
 	f.requirePresent(e, e.Optional, absent, cause)
 	return entry
@@ -146,6 +150,9 @@ func keyType(m ir.Expr) types.Type { return m.Type().Underlying().(*types.Map).K
 
 func (f *function) inMap(e *ir.InMap) hir.Expr {
 	operands := f.typedValues(e.Key, e.Map)
+	if ir.HasManyForms(keyType(e.Map)) {
+		return f.define("found", ir.Bool, hir.CallTo(recordPackage, "HasKey", operands[1], stored(operands[0], keyType(e.Map))))
+	}
 	found := &hir.Var{Name: "found", Type: ir.Bool}
 	f.emit(&hir.Define{
 		Vars:  []*hir.Var{{Name: "entry"}, found},

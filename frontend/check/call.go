@@ -185,7 +185,10 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 // spreads reports whether x is meant as all the values of a variadic parameter, not as one.
 func spreads(x operand, slice types.Type) bool {
 	one := ir.KindOf(ir.Elem(slice))
-	return x.ok() && isAnyList(x) && one != ir.KindInterface && !isList(one)
+	if isList(one) { // a literal could be either, and counts as one list
+		return x.ok() && !isUntyped(x) && types.AssignableTo(x.Type(), slice) && !types.AssignableTo(x.Type(), ir.Elem(slice))
+	}
+	return x.ok() && isAnyList(x) && one != ir.KindInterface
 }
 
 func argumentName(function, param string, index int) string {

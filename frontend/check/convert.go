@@ -168,8 +168,18 @@ func (c *checker) mismatch(x operand, p place) operand {
 		hintAtCondition(d, x)
 	} else if want.IsInteger() && x.kind() == ir.KindString && x.constant() != nil {
 		c.hintAtConstants(d, p.typ)
+	} else if want == ir.KindSlice && isList(x.kind()) && !isUntyped(x) && c.converts(x, ir.Elem(x.Type()), p.holding(ir.Elem(p.typ))) {
+		d.Hintf("to convert each value, write [x for x in %s]", x)
 	}
 	return invalid
+}
+
+// converts reports whether a value of type t, standing where x does, could go to the place p. It reports no errors.
+func (c *checker) converts(x operand, t types.Type, p place) bool {
+	reported := c.diagnostics
+	defer func() { c.diagnostics = reported }()
+	sample := &ir.Ref{Node: ir.Node{Pos: x.Base().Pos, Typ: t}, Var: &ir.Var{Name: "x", Type: t}}
+	return c.assign(value(x.at, sample), p).ok()
 }
 
 // hintAtConversion tells how to turn x into another kind of value, if there is a way.
@@ -177,8 +187,6 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 	switch have := x.kind(); {
 	case want == ir.KindDate || have == ir.KindDate:
 		hintAtDates(d, x, want)
-	case want == ir.KindSlice && have == ir.KindSlice:
-		d.Hintf("if each value can be converted, write [x for x in %s]", x)
 	case want == ir.KindDuration && isLikeDuration(x.Type()):
 		d.Hintf("if it counts nanoseconds as a duration does, write time.Duration(%[1]s); if not, multiply it by its unit, such as %[1]s * 1s", grouped(x))
 	case want == ir.KindString && have == ir.KindSlice && types.Identical(ir.Elem(x.Type()), types.Typ[types.Byte]):

@@ -28,18 +28,48 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 	}
 
 	found := inference{}
-	for rank := range ranks {
+	if !c.infer(found, signature, args) {
+		return invalid
+	}
+	var typeArgs []types.Type
+	for param := range signature.TypeParams().TypeParams() {
+		if found[param] == nil {
+			c.errorf(at, "the arguments do not say what type %s is in %s", param.Obj().Name(), quote(at)).
+				Hintf("wrap the call in a Go function that says it")
+			return invalid
+		}
+		if !c.spellable(e.Range, found[param]) || !c.comparesAsRulesDo(e, param, found[param]) {
+			return invalid
+		}
+		typeArgs = append(typeArgs, found[param])
+	}
+	instance, err := types.Instantiate(nil, signature, typeArgs, true)
+	if err != nil {
+		typeArgs = int64AsInt(typeArgs)
+		instance, _ = types.Instantiate(nil, signature, typeArgs, true)
+	}
+	if instance == nil {
+		c.errorf(e.Range, "%s does not take these arguments: %v", quote(at), c.withoutPath(err))
+		return invalid
+	}
+	return c.callGo(e, value(at, &ir.Global{Node: c.node(at, instance), Object: function, TypeArgs: typeArgs}), args)
+}
+
+// infer finds type arguments from the arguments of a call. It reports false if an argument has an error.
+func (c *checker) infer(found inference, signature *types.Signature, args []operand) bool {
+	params := signature.Params()
+	for turn := range priorityNone {
 		for i, x := range args {
-			if rankOf(x) != rank {
-				continue
-			}
 			want := params.At(min(i, params.Len()-1)).Type()
 			if signature.Variadic() && i >= params.Len()-1 && (len(args) > params.Len() || !isAnyList(x)) {
 				want = ir.Elem(want)
 			}
+			if priorityOf(x, want) != turn || isUntyped(x) && found.fromElement(want) {
+				continue
+			}
 			x = c.goValue(c.reuse(x.at, x))
 			if !x.ok() {
-				return invalid
+				return false
 			}
 			found.match(want, x.Type())
 		}
@@ -51,45 +81,79 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 			}
 		}
 	}
-
-	var typeArgs []types.Type
-	for param := range signature.TypeParams().TypeParams() {
-		if found[param] == nil {
-			c.errorf(at, "the arguments do not say what type %s is in %s", param.Obj().Name(), quote(at)).
-				Hintf("wrap the call in a Go function that says it")
-			return invalid
-		}
-		if !c.spellable(e.Range, found[param]) {
-			return invalid
-		}
-		typeArgs = append(typeArgs, found[param])
-	}
-	instance, err := types.Instantiate(nil, signature, typeArgs, true)
-	if err != nil {
-		c.errorf(e.Range, "%s does not take these arguments: %v", quote(at), c.withoutPath(err))
-		return invalid
-	}
-	return c.callGo(e, value(at, &ir.Global{Node: c.node(at, instance), Object: function, TypeArgs: typeArgs}), args)
+	return true
 }
 
-// ranks is the number of ranks in which arguments have their say.
-const ranks = 3
+// A priority says when an argument is asked for its type. The first answer for a type parameter
+// stands, so arguments that cannot be converted come before those that can. In
+// slices.Index(sizes, size + 1), the list decides that the elements are ints, and the sum is converted.
+type priority int
 
-// rankOf says when x has its say in inference: as in Go, typed arguments first, then fractions,
-// then other literals. A literal that has no type by itself has none.
-func rankOf(x operand) int {
+const (
+	priorityFixed   priority = iota // a typed list, map or function, or any typed argument for a parameter such as *T
+	priorityTyped                   // any other argument that has a type
+	priorityDecimal                 // a literal such as 1.5, which wins over 1, as in Go
+	priorityLiteral                 // any other literal
+	priorityNone                    // nil, a record or an empty list, which imply no type
+)
+
+// priorityOf returns the priority of the argument x for a parameter of type want.
+func priorityOf(x operand, want types.Type) priority {
 	list, _ := x.Expr.(*listLiteral)
-	switch {
+	_, isTypeParam := want.(*types.TypeParam)
+	switch kind := x.kind(); {
 	case list != nil && len(list.elems) > 0 && (list.shared != nil || !slices.ContainsFunc(list.elems, isUntyped)):
-		return 2
+		return priorityLiteral
 	case isUntyped(x):
-		return ranks
+		return priorityNone
+	case isList(kind) || kind == ir.KindMap || kind == ir.KindFunc || !isTypeParam && !kind.IsNumber() && x.constant() == nil:
+		return priorityFixed
 	case x.constant() == nil || x.named() != nil:
-		return 0
-	case x.kind() == ir.KindDecimal:
-		return 1
+		return priorityTyped
+	case kind == ir.KindDecimal:
+		return priorityDecimal
 	}
-	return 2
+	return priorityLiteral
+}
+
+// fromElement infers []E for a type parameter with the constraint ~[]E, if E is known, and reports
+// whether it did. A list literal then takes that type, as in slices.Index([38, 39], size).
+func (found inference) fromElement(want types.Type) bool {
+	param, ok := want.(*types.TypeParam)
+	if !ok || found[param] != nil {
+		return false
+	}
+	slice, ok := coreType(param).(*types.Slice)
+	if !ok {
+		return false
+	}
+	if element, ok := slice.Elem().(*types.TypeParam); ok && found[element] != nil {
+		found[param] = types.NewSlice(found[element])
+	}
+	return found[param] != nil
+}
+
+// int64AsInt returns typeArgs with int in place of int64. Rules compute in int64, which a
+// constraint such as ~int does not allow.
+func int64AsInt(typeArgs []types.Type) []types.Type {
+	narrowed := slices.Clone(typeArgs)
+	for i, t := range narrowed {
+		if t == ir.Int64 {
+			narrowed[i] = ir.Int
+		}
+	}
+	return narrowed
+}
+
+// comparesAsRulesDo reports an error if a generic function may apply Go's == to a type for which
+// that differs from the == of rules. slices.Contains would miss a time in another zone, for example.
+func (c *checker) comparesAsRulesDo(e *syntax.Call, param *types.TypeParam, t types.Type) bool {
+	if !param.Underlying().(*types.Interface).IsComparable() || !ir.HasManyForms(t) && !isLooseType(t) {
+		return true
+	}
+	c.errorf(e.Range, "%s compares with Go's ==, to which equal values of type %s can differ", quote(e.Func.Span()), c.typeName(t)).
+		Hintf("use `in` or `==`, which compare by value; or wrap the call in a Go function")
+	return false
 }
 
 // withoutPath words an error of go/types with this package's names as the rules spell them.

@@ -308,8 +308,8 @@ func constantKey(e ir.Expr) (id string, known bool) {
 	if boxed, ok := e.(*ir.Convert); ok {
 		e = boxed.X
 	}
-	if date, ok := e.(*ir.Time); ok && date.Typ == ir.Date {
-		return date.Value.String(), true
+	if instant, ok := e.(*ir.Time); ok {
+		return instant.Typ.String() + " " + instant.Value.UTC().String(), true
 	}
 	key, ok := e.(*ir.Const)
 	if !ok {

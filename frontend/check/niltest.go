@@ -3,6 +3,7 @@ package check
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -15,8 +16,10 @@ func (c *checker) compareWithNil(at diag.Range, op token.Token, x operand) opera
 		c.errorf(at, "nil is neither less nor greater than anything").Hintf("use == nil or != nil")
 		return invalid
 	}
-	if test := c.isNil(at, x); test.ok() {
-		return c.negateFor(op, at, test)
+	if test := c.isNil(at, x); test.ok() && op == token.EQL {
+		return test
+	} else if test.ok() {
+		return c.isNotNil(at, test)
 	}
 	d := c.errorf(x.at, "%s is %s, which is never nil", x, c.describe(x))
 	switch x.kind() {
@@ -61,6 +64,19 @@ func (c *checker) isNil(at diag.Range, x operand) operand {
 		test.X = c.address(x).Expr // never nil, so that only the path decides
 	}
 	return value(at, &ir.Coalesce{Node: c.node(at, ir.Bool), X: test, Fallback: c.boolConstant(at, true).Expr})
+}
+
+// isNotNil negates the result of [checker.isNil]. It makes `o != nil and o.Customer != nil` of
+// `o == nil or o.Customer == nil`, because the optimizer learns from the terms of an `and`.
+func (c *checker) isNotNil(at diag.Range, isNil operand) operand {
+	var terms []operand
+	for _, term := range ir.Terms(isNil.Expr, token.LOR) {
+		if path, added := strings.CutSuffix(term.Base().Text, " == nil"); added {
+			term.Base().Text = path + " != nil"
+		}
+		terms = append(terms, value(at, &ir.Not{Node: *term.Base(), X: term}))
+	}
+	return c.join(at, syntax.OpAnd, terms...)
 }
 
 // maxPathToSplit is the most nodes in a path that [pointersOnPath] accepts. The tests of a path

@@ -224,7 +224,8 @@ func isRecordValue(x operand) bool {
 
 // compareWhole checks `x == y` for records or lists, of one type.
 func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
-	if part := c.incomparable(x.Type(), map[types.Type]bool{}); part != nil {
+	scan := c.scanForEquality(x.Type())
+	if part := scan.incomparable; part != nil {
 		d := c.errorf(at, "%s is %s, which cannot be compared as a whole", x, c.describe(x)).Hintf("compare the parts that matter, one by one")
 		if part != x.Type() {
 			d.Message += ", because of the " + c.typeName(part) + " in it"
@@ -233,45 +234,5 @@ func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
 		}
 		return invalid
 	}
-	return value(at, &ir.Equal{Node: c.node(at, ir.Bool), X: x.Expr, Y: y.Expr})
-}
-
-// incomparable returns the part of t for which rules have no ==, or nil.
-func (c *checker) incomparable(t types.Type, seen map[types.Type]bool) types.Type {
-	if ir.IsPlain(t) || seen[t] || comparesItself(t) {
-		return nil
-	}
-	seen[t] = true
-	switch u := t.Underlying().(type) {
-	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
-		return c.incomparable(ir.Elem(t), seen)
-	case *types.Interface:
-		if u.Empty() {
-			return nil
-		}
-	case *types.Struct:
-		for field := range u.Fields() {
-			if !c.canName(field) {
-				return t
-			}
-			if part := c.incomparable(field.Type(), seen); part != nil {
-				return part
-			}
-		}
-		return nil
-	}
-	return t
-}
-
-// comparesItself reports whether t has a method that says if another t is equal. The runtime looks for the same.
-func comparesItself(t types.Type) bool {
-	return ir.KindOf(t) == ir.KindStruct && slices.ContainsFunc([]string{"Equal", "Cmp", "Compare"}, func(name string) bool {
-		object, path, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		method, ok := object.(*types.Func)
-		if !ok || len(path) > 1 || method.Signature().Params().Len() != 1 || method.Signature().Results().Len() != 1 {
-			return false
-		}
-		other, result := method.Signature().Params().At(0).Type(), ir.KindOf(method.Signature().Results().At(0).Type())
-		return (types.Identical(other, t) || types.Identical(other, types.NewPointer(t))) && (result == ir.KindBool && name == "Equal" || result == ir.KindSigned)
-	})
+	return value(at, &ir.Equal{Node: c.node(at, ir.Bool), X: x.Expr, Y: y.Expr, Own: scan.own})
 }

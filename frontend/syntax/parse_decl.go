@@ -72,7 +72,7 @@ func (p *parser) decl(file *File) {
 		decl = p.test()
 	default:
 		p.offer(declKeywords...)
-		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, flow, test or import)")
+		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, type, flow, test or import)")
 		switch {
 		case problem.Hint != "":
 		case p.at("package"):

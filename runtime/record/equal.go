@@ -3,34 +3,72 @@ package record
 import (
 	"encoding"
 	"math/big"
+	"net/netip"
 	"reflect"
 	"strconv"
 )
 
-// Equal compares records and lists part by part, as == does in rules: times by their instants,
-// numbers by their values and pointers by what they point to. A nil list equals an empty one.
-func Equal[T any](x, y T) bool {
-	return comparison{}.equal(reflect.ValueOf(&x).Elem(), reflect.ValueOf(&y).Elem())
+// Equal is the == of rules for lists, maps and structs. It compares them part by part, and gives
+// each part the meaning that == has at the top level:
+//
+//   - Times are equal if they are the same instant, and numbers if they have the same value.
+//   - An IPv4 address equals its IPv6 form.
+//   - Pointers are compared by what they point to. A nil list or map equals an empty one.
+//   - A type with an Equal method is compared by that method.
+//   - A Cmp or Compare method may only be a sort order, so it is used only for a struct with
+//     private fields, which rules cannot see.
+func Equal[T any](x, y T) bool { return equal(&comparison{}, x, y) }
+
+// EqualIn is [Equal] for rules in the package that declares the type Own. They can see the private
+// fields of that package's structs.
+func EqualIn[Own, T any](x, y T) bool {
+	return equal(&comparison{ownPackage: reflect.TypeFor[Own]().PkgPath()}, x, y)
 }
 
-// A comparison has the pairs of places that it has come to, so that a cycle ends.
-type comparison map[visit]bool
+// EqualFunc is [Equal], except that it calls loose to compare each pair of parts of type any.
+func EqualFunc[T any](x, y T, loose func(x, y any) bool) bool {
+	return equal(&comparison{loose: loose}, x, y)
+}
 
+func equal[T any](c *comparison, x, y T) bool {
+	a, b := reflect.ValueOf(&x).Elem(), reflect.ValueOf(&y).Elem()
+	if a.Kind() == reflect.Interface {
+		a, b = a.Elem(), b.Elem()
+	}
+	return c.equal(a, b)
+}
+
+// A comparison is the state of one call of [Equal].
+type comparison struct {
+	ownPackage string              // the import path of the package whose private fields can be seen, or ""
+	loose      func(x, y any) bool // compares two values of type any, or is nil
+	visited    map[visit]bool
+}
+
+// A visit identifies a pair of pointers, slices or maps.
 type visit struct {
 	typ    reflect.Type
 	x, y   uintptr
 	length int
 }
 
-func (c comparison) again(x, y reflect.Value, length int) bool {
+// seenBefore records that x and y are being compared, and reports whether they were before. Such a
+// pair counts as equal, which ends the comparison of data that has a cycle.
+func (c *comparison) seenBefore(x, y reflect.Value, length int) bool {
+	if c.visited == nil {
+		c.visited = map[visit]bool{}
+	}
 	at := visit{x.Type(), x.Pointer(), y.Pointer(), length}
-	seen := c[at]
-	c[at] = true
+	seen := c.visited[at]
+	c.visited[at] = true
 	return seen
 }
 
-func (c comparison) equal(x, y reflect.Value) bool {
+func (c *comparison) equal(x, y reflect.Value) bool {
 	if x.Kind() == reflect.Interface {
+		if c.loose != nil {
+			return c.loose(x.Interface(), y.Interface())
+		}
 		x = x.Elem()
 	}
 	if y.Kind() == reflect.Interface {
@@ -39,11 +77,14 @@ func (c comparison) equal(x, y reflect.Value) bool {
 	if !x.IsValid() || !y.IsValid() {
 		return x.IsValid() == y.IsValid()
 	}
-	if x.Type() != y.Type() || isNumberText(x) { // what an `any` holds
+	if x.Type() != y.Type() || isJSONNumber(x.Type()) {
 		a, b := number(x), number(y)
 		if a != nil && b != nil {
 			return a.Cmp(b) == 0
 		}
+	}
+	if same, decided := c.byMethod(x, y); decided {
+		return same
 	}
 	switch kind := x.Kind(); {
 	case kind != y.Kind():
@@ -51,62 +92,119 @@ func (c comparison) equal(x, y reflect.Value) bool {
 	case kind == reflect.String:
 		return x.String() == y.String()
 	case kind == reflect.Pointer:
-		return c.again(x, y, 0) || c.equal(x.Elem(), y.Elem())
+		return c.seenBefore(x, y, 0) || c.equal(x.Elem(), y.Elem())
 	case kind == reflect.Slice, kind == reflect.Array:
-		return x.Len() == y.Len() && (kind == reflect.Slice && c.again(x, y, x.Len()) || c.parts(x, y, x.Len(), reflect.Value.Index))
+		return x.Len() == y.Len() && (kind == reflect.Slice && c.seenBefore(x, y, x.Len()) || c.elements(x, y))
 	case kind == reflect.Map:
-		return x.Len() == y.Len() && x.Type().Key() == y.Type().Key() && (c.again(x, y, 0) || c.entries(x, y))
+		return x.Len() == y.Len() && x.Type().Key() == y.Type().Key() && (c.seenBefore(x, y, 0) || c.entries(x, y))
 	case kind == reflect.Struct:
-		return x.Type() == y.Type() && c.structs(addressable(x), addressable(y))
+		return x.Type() == y.Type() && c.fields(addressable(x), addressable(y))
 	}
 	return x.Comparable() && x.Equal(y)
 }
 
-func (c comparison) parts(x, y reflect.Value, count int, part func(reflect.Value, int) reflect.Value) bool {
-	for i := range count {
-		if !c.equal(part(x, i), part(y, i)) {
+func (c *comparison) elements(x, y reflect.Value) bool {
+	for i := range x.Len() {
+		if !c.equal(x.Index(i), y.Index(i)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c comparison) entries(x, y reflect.Value) bool {
+// entries compares two maps of the same length.
+func (c *comparison) entries(x, y reflect.Value) bool {
+	var unmatched []reflect.Value // the keys of y that Go does not find in x
+	for key := range y.Seq() {
+		if !x.MapIndex(key).IsValid() {
+			unmatched = append(unmatched, key)
+		}
+	}
 	for key, value := range x.Seq2() {
-		if other := y.MapIndex(key); !other.IsValid() || !c.equal(value, other) {
+		other := y.MapIndex(key)
+		// Keys that differ to Go may still be equal, as one instant in two zones is.
+		for i := 0; i < len(unmatched) && !other.IsValid() && key.Kind() != reflect.Pointer; i++ {
+			if keys := (comparison{ownPackage: c.ownPackage}); keys.equal(key, unmatched[i]) {
+				other = y.MapIndex(unmatched[i])
+				unmatched[i], unmatched = unmatched[0], unmatched[1:]
+			}
+		}
+		if !other.IsValid() || !c.equal(value, other) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c comparison) structs(x, y reflect.Value) bool {
+// fields compares two addressable structs of one type.
+func (c *comparison) fields(x, y reflect.Value) bool {
 	if IsNull(x.Type()) && !x.Field(1).Bool() {
 		return !y.Field(1).Bool()
 	}
-	// The names are constants, so that the linker may still drop all other methods.
-	self := x.Addr()
-	for i, method := range []reflect.Value{self.MethodByName("Equal"), self.MethodByName("Cmp"), self.MethodByName("Compare")} {
-		if !method.IsValid() || method.Type().NumIn() != 1 || method.Type().NumOut() != 1 {
-			continue
-		}
-		other := y
-		if method.Type().In(0) == self.Type() {
-			other = y.Addr()
-		}
-		switch result := reflect.Zero(method.Type().Out(0)); {
-		case method.Type().In(0) != other.Type():
-		case result.CanInt():
-			return method.Call([]reflect.Value{other})[0].Int() == 0
-		case result.Kind() == reflect.Bool && i == 0:
-			return method.Call([]reflect.Value{other})[0].Bool()
+	for i := range x.NumField() {
+		if x.Type().Field(i).Name != "_" && !c.equal(readable(x.Field(i)), readable(y.Field(i))) {
+			return false
 		}
 	}
-	return c.parts(x, y, x.NumField(), func(v reflect.Value, i int) reflect.Value {
-		return reflect.NewAt(v.Field(i).Type(), v.Field(i).Addr().UnsafePointer()).Elem() // rules see their package's private fields
-	})
+	return true
 }
 
+// byMethod compares x and y by a method of their type. decided is false if no method counts.
+func (c *comparison) byMethod(x, y reflect.Value) (same, decided bool) {
+	t := x.Type()
+	isComposite := t.Kind() == reflect.Struct || t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map
+	if !isComposite || t != y.Type() || t.Name() == "" || reflect.PointerTo(t).NumMethod() == 0 {
+		return false, false
+	}
+	self, other := addressable(x).Addr(), addressable(y).Addr()
+	if address, ok := self.Interface().(*netip.Addr); ok {
+		return plainAddress(*address) == plainAddress(*other.Interface().(*netip.Addr)), true
+	}
+	// The names must be constants, or the linker would keep every method of the program.
+	if result := callWith(self.MethodByName("Equal"), other); result.Kind() == reflect.Bool {
+		return result.Bool(), true
+	}
+	if c.hasHiddenFields(t) {
+		for _, method := range []reflect.Value{self.MethodByName("Cmp"), self.MethodByName("Compare")} {
+			if result := callWith(method, other); result.IsValid() && result.CanInt() {
+				return result.Int() == 0, true
+			}
+		}
+	}
+	return false, false
+}
+
+// callWith calls method with pointer, or with what pointer points to. It returns the zero Value if
+// the method does not exist, takes neither, or does not have exactly one result.
+func callWith(method, pointer reflect.Value) reflect.Value {
+	if method.IsValid() && method.Type().NumIn() == 1 && method.Type().NumOut() == 1 {
+		for _, argument := range []reflect.Value{pointer, pointer.Elem()} {
+			if method.Type().In(0) == argument.Type() {
+				return method.Call([]reflect.Value{argument})[0]
+			}
+		}
+	}
+	return reflect.Value{}
+}
+
+func (c *comparison) hasHiddenFields(t reflect.Type) bool {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if field := t.Field(i); !field.IsExported() && field.Name != "_" && field.PkgPath != c.ownPackage {
+			return true
+		}
+	}
+	return false
+}
+
+// plainAddress returns address without what rules ignore: the IPv6 form of an IPv4 address, and the zone.
+func plainAddress(address netip.Addr) netip.Addr { return address.Unmap().WithZone("") }
+
+// readable returns an addressable field in a form that reflect allows to be read even if it is private.
+func readable(field reflect.Value) reflect.Value {
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}
+
+// addressable returns v, or a copy of v if v has no address.
 func addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {
 		return v
@@ -116,9 +214,7 @@ func addressable(v reflect.Value) reflect.Value {
 	return copied
 }
 
-func isNumberText(v reflect.Value) bool {
-	return v.Type().Name() == "Number" && v.Type().PkgPath() == "encoding/json"
-}
+func isJSONNumber(t reflect.Type) bool { return t.Name() == "Number" && t.PkgPath() == "encoding/json" }
 
 // isDecimal knows the decimals of rules and of other packages by their names, so as to import none.
 func isDecimal(v reflect.Value) bool {
@@ -139,7 +235,7 @@ func number(v reflect.Value) *big.Rat {
 		return new(big.Rat).SetUint64(v.Uint())
 	case v.CanFloat():
 		text = strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
-	case isNumberText(v):
+	case isJSONNumber(v.Type()):
 		text = v.String()
 	case isDecimal(v):
 		written, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
