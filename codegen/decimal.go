@@ -2,19 +2,21 @@ package codegen
 
 import (
 	"math/big"
+	"strconv"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/rulegen/rulegen/hir"
+	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/ir"
 )
 
 // decimal writes a decimal constant so that a reader finds the number as the rule has it:
 //
 //	1000  exact.Int(1000)
-//	5.90  exact.Ratio(5.90*10, 10)
-//	1/3   exact.Ratio(1, 3)
+//	5.90  exact.Literal(5.90*10, 10)
+//	1/3   exact.Literal(1, 3)
 //
 // Go evaluates 5.90*10 exactly, to the integer 59, while it compiles.
 func (e *emitter) decimal(c *hir.DecimalConst) *jen.Statement {
@@ -30,10 +32,13 @@ func (e *emitter) decimal(c *hir.DecimalConst) *jen.Statement {
 		return e.RuntimeSub("exact", "LongRatio").Call(withNote(e.digitGroups(num), digits), e.digitGroups(den))
 	case c.Value.IsInt():
 		return e.RuntimeSub("exact", "Int").Call(jen.Id(digits))
-	case digits == "":
-		return e.RuntimeSub("exact", "Ratio").Call(jen.Id(num.String()), jen.Id(den.String()))
 	}
-	return e.RuntimeSub("exact", "Ratio").Call(jen.Id(digits).Op("*").Id(den.String()), jen.Id(den.String()))
+	normalized := exact.FromBigRat(c.Value)
+	numerator, denominator := jen.Id(strconv.FormatInt(normalized.Num(), 10)), strconv.FormatInt(normalized.Den(), 10)
+	if digits != "" {
+		numerator = jen.Id(digits).Op("*").Id(denominator)
+	}
+	return e.RuntimeSub("exact", "Literal").Call(numerator, jen.Id(denominator))
 }
 
 // digitGroups writes n as an argument of exact.LongRatio: a slice with 18 decimal digits in each element.

@@ -273,6 +273,9 @@ func (c *checker) align(x, y operand) (operand, operand) {
 		if holds(x.Type(), v) && (x.kind() != ir.KindDecimal || y.kind() != ir.KindFloat) {
 			return both(x.Type())
 		}
+		if y.kind() != ir.KindFloat && roundsInteger(x.Type(), v) {
+			return both(ir.Real)
+		}
 		if x.kind().IsInteger() && y.kind() != ir.KindFloat {
 			for _, t := range []types.Type{widest(x.Type()), ir.Int64, ir.Uint64} {
 				if ir.FitsEverywhere(v, t) {
@@ -306,7 +309,18 @@ func holds(t types.Type, v constant.Value) bool {
 	if ir.KindOf(t).IsInteger() {
 		return ir.FitsEverywhere(v, t)
 	}
-	return ir.Represent(v, t) != nil
+	return ir.Represent(v, t) != nil && !roundsInteger(t, v)
+}
+
+// roundsInteger reports whether v is a whole number that the float type t would change. A float
+// keeps a number if it either has that value or prints as it, as the float64 nearest to 1e23 does.
+func roundsInteger(t types.Type, v constant.Value) bool {
+	nearest := ir.Represent(v, t)
+	if ir.KindOf(t) != ir.KindFloat || nearest == nil || constant.ToInt(v).Kind() != constant.Int {
+		return false
+	}
+	printed, _ := (&ir.Const{Node: ir.Node{Typ: t}, Value: nearest}).Number()
+	return constant.Compare(nearest, token.NEQ, v) && constant.Compare(constant.Make(printed), token.NEQ, v)
 }
 
 // besideFloat converts x to float64, unless it is an integer that this could round.

@@ -110,7 +110,7 @@ func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSe
 		if !c.comparable(blamed, token.EQL, x, element) {
 			return nil
 		}
-		if v := element.constant(); !holds(set.typ, v) && ir.Represent(v, set.typ) != nil {
+		if v := element.constant(); x.kind().IsInteger() && !holds(set.typ, v) && ir.Represent(v, set.typ) != nil {
 			set.typ = widest(x.Type())
 		}
 	}

@@ -92,13 +92,17 @@ func (x Decimal) leadingBits() (digits int64, exponent int) {
 	return int64(quotient) * int64(x.Sign()), denShift - numShift - 62
 }
 
-// String writes x in decimal with no exponent: in full where its digits end, and otherwise to
-// the precision of a float64.
+// String writes x without an exponent. If the digits of x never end, as those of 1/3, it writes as
+// many as a float64 has, but always the whole integer part and two places.
 func (x Decimal) String() string {
 	if places, ends := x.places(); ends {
 		return x.text(places)
 	}
-	return new(big.Float).SetPrec(53).SetRat(x.rat()).Text('f', -1)
+	r := x.rat()
+	if r.Num().BitLen()-r.Denom().BitLen() > 44 { // over 13 digits before the point
+		return r.FloatString(2)
+	}
+	return new(big.Float).SetPrec(53).SetRat(r).Text('f', -1)
 }
 
 // places returns how many digits x has after the dot, if they end.

@@ -117,7 +117,7 @@ func TestWholeNumbersAreNeverRounded(t *testing.T) {
 
 func TestString(t *testing.T) {
 	for want, x := range map[string]Decimal{
-		"0": {}, "3": Ratio(6, 2), "-0.125": Ratio(-1, 8), "0.3333333333333333": Ratio(1, 3),
+		"0": {}, "3": Ratio(6, 2), "-0.125": Ratio(-1, 8), "0.3333333333333333": Ratio(1, 3), "33333333333333333333.33": Constant("100000000000000000000/3"),
 		"0.000000000000000000000000000001": Constant("1/1000000000000000000000000000000"),
 	} {
 		if got := x.String(); got != want {

@@ -35,6 +35,10 @@ func Ratio(num, den int64) Decimal {
 	return lowest
 }
 
+// Literal is [Ratio] for the constants of generated code. The generator has already normalized
+// num/den, so the call costs nothing.
+func Literal(num, den int64) Decimal { return fraction(num, den) }
+
 // overPowerOfTen returns num/den as an int64 over the least possible power of ten. ok is false if
 // den does not divide 10^18, or if the new numerator would overflow.
 func overPowerOfTen(num, den int64) (x Decimal, ok bool) {

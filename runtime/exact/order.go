@@ -4,7 +4,7 @@ package exact
 // a comparison with a constant is a range check and one or two multiplications.
 
 // Equals reports whether x and y are the same number.
-func (x Decimal) Equals(y Decimal) bool { return order(x, y, Decimal.Compare) == 0 }
+func (x Decimal) Equals(y Decimal) bool { return x == y }
 
 // Less reports whether x < y.
 func (x Decimal) Less(y Decimal) bool { return order(x, y, Decimal.Compare) < 0 }
@@ -25,8 +25,8 @@ func (x Decimal) AtLeast(y Decimal) bool { return order(x, y, Decimal.Compare) >
 // general is a parameter because Go's inliner charges much less for calling a parameter than for
 // calling a named function. With a direct call, order would be too costly to inline.
 func order(x, y Decimal, general func(x, y Decimal) int64) int64 {
-	// Two decimals that share one big.Rat are equal, and their numerators of 0 give that answer.
-	if x.large == y.large && uint64((x.num+1<<36)|(y.num+1<<36))>>11|uint64(x.denLessOne|y.denLessOne) < 1<<26 {
+	// The first test holds only if neither number is large. It is written so to stay within the inliner's budget.
+	if len(x.large) == -len(y.large) && uint64((x.num+1<<36)|(y.num+1<<36))>>11|uint64(x.denLessOne|y.denLessOne) < 1<<26 {
 		return x.num*(y.denLessOne+1) - y.num*(x.denLessOne+1)
 	}
 	return general(x, y)
