@@ -263,7 +263,7 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*85, lets.goods.Den()), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.goods.Mul(exact.Ratio(0.85*20, 20)).RoundTo(2)
+			general, ok := lets.goods.Mul(exact.Literal(0.85*100, 100)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.ErrOverflow)
 			}
@@ -294,7 +294,7 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*95, lets.goods.Den()), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.goods.Mul(exact.Ratio(0.95*20, 20)).RoundTo(2)
+			general, ok := lets.goods.Mul(exact.Literal(0.95*100, 100)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceGoldDiscount, "gold discount", rulegen.ErrOverflow)
 			}
@@ -363,7 +363,7 @@ func priceLetShipping(o *Order, p *Policy, lets *priceLets) error {
 	if sign >= 0 {
 		choice = exact.Int(0)
 	} else {
-		choice = exact.Ratio(4.90*10, 10)
+		choice = exact.Literal(4.90*10, 10)
 	}
 	lets.shipping = choice
 	lets.hasShipping = true

@@ -81,7 +81,7 @@ func runTestHalfACentIsRoundedUp(test *ruletest.Test) error {
 		return err
 	}
 	see := ruletest.See(test, "left: ", price)
-	see2 := ruletest.See(test, "right:", exact.Ratio(0.26*50, 50))
+	see2 := ruletest.See(test, "right:", exact.Literal(0.26*100, 100))
 	test.Expect(see.Equals(see2))
 	return nil
 }

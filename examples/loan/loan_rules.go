@@ -89,18 +89,18 @@ func evaluateRate(a *Application, trace *rulegen.Trace) (exact.Decimal, error) {
 	var result exact.Decimal
 
 	// "base": when true then 5.90
-	result = result.Add(exact.Ratio(5.90*10, 10))
+	result = result.Add(exact.Literal(5.90*10, 10))
 	trace.Note(0)
 
 	// "secured": when a.purpose == "car" then -1.25
 	if a.Purpose == "car" {
-		result = result.Add(exact.Ratio(-1.25*4, 4))
+		result = result.Add(exact.Literal(-1.25*100, 100))
 		trace.Note(1)
 	}
 
 	// "long term": when a.months > 60 then 0.50
 	if a.Months > 60 {
-		result = result.Add(exact.Ratio(0.50*2, 2))
+		result = result.Add(exact.Literal(0.50*10, 10))
 		trace.Note(2)
 	}
 
@@ -116,7 +116,7 @@ func evaluateRate(a *Application, trace *rulegen.Trace) (exact.Decimal, error) {
 		score = *a.Score
 	}
 	if score < 650 {
-		result = result.Add(exact.Ratio(3.10*10, 10))
+		result = result.Add(exact.Literal(3.10*10, 10))
 		trace.Note(4)
 	}
 	return result, nil
@@ -251,7 +251,7 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 		sign = (lets.instalment.Num()*total.Den()+total.Num()*lets.instalment.Den())*a.Income.Den()*5 - a.Income.Num()*(lets.instalment.Den()*total.Den())*2
 	} else {
 		// General path: exact arithmetic.
-		sign = lets.instalment.Add(total).Compare(a.Income.Mul(exact.Ratio(0.4*5, 5)))
+		sign = lets.instalment.Add(total).Compare(a.Income.Mul(exact.Literal(0.4*10, 10)))
 	}
 	if sign > 0 {
 		text, ok := exact.Fixed(lets.instalment, 2)

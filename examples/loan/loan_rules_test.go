@@ -9,7 +9,6 @@ import (
 
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
-	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/ruletest"
 )
 
@@ -38,13 +37,13 @@ func runTestACarLoan(test *ruletest.Test) error {
 	}
 	see := ruletest.See(test, "left: ", quoteFor)
 	see2 := ruletest.See(test, "right:", Quote{
-		Rate:       exact.Ratio(4.65*20, 20),
-		Instalment: exact.Ratio(274.46*50, 50),
+		Rate:       exact.Literal(4.65*100, 100),
+		Instalment: exact.Literal(274.46*100, 100),
 		First:      calendar.Of(2026, 2, 28),
 		Last:       calendar.Of(2030, 1, 31),
 		Summary:    "48 instalments of 274.46 at 4.65%",
 	})
-	test.Expect(record.Equal(see, see2))
+	test.Expect(see == see2)
 	return nil
 }
 

@@ -66,7 +66,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		if err := rateLabels.Claim(&held, 0); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(3.9*10, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Literal(3.9*10, 10), Carrier: "Post"}
 	}
 
 	// "home, medium": when p.country == "DE" and p.grams > 500 and p.grams <= 5000 then {fee: 5.9, carrier: "Post"}
@@ -74,7 +74,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		if err := rateLabels.Claim(&held, 1); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(5.9*10, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Literal(5.9*10, 10), Carrier: "Post"}
 	}
 
 	// "home, large": when p.country == "DE" and p.grams > 5000 and p.grams <= 31500
@@ -100,7 +100,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Ratio(5.90*10, 10).Add(exact.Ratio(0.40*5, 5).Mul(exact.Int(rounded))), Carrier: "Parcel DE"}
+		chosen = Quote{Fee: exact.Literal(5.90*10, 10).Add(exact.Literal(0.40*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel DE"}
 	}
 
 	// "neighbours, small": when p.country in ["AT", "BE", "FR", "NL", "PL"] and p.grams <= 2000
@@ -109,7 +109,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		if err := rateLabels.Claim(&held, 3); err != nil {
 			return Quote{}, 0, err
 		}
-		chosen = Quote{Fee: exact.Ratio(9.9*10, 10), Carrier: "Post"}
+		chosen = Quote{Fee: exact.Literal(9.9*10, 10), Carrier: "Post"}
 	}
 
 	// "neighbours, large": when p.country in ["AT", "BE", "FR", "NL", "PL"] and p.grams > 2000 and p.grams <= 31500
@@ -135,7 +135,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Ratio(9.90*10, 10).Add(exact.Ratio(0.90*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
+		chosen = Quote{Fee: exact.Literal(9.90*10, 10).Add(exact.Literal(0.90*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
 	}
 
 	// "world": when not (p.country in ["DE", "AT", "BE", "FR", "NL", "PL"]) and p.grams <= 20000
@@ -165,7 +165,7 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 		if !ok {
 			return Quote{}, 0, rulegen.Fail("tariff.xlsx", 9, "world", rulegen.ErrOverflow)
 		}
-		chosen = Quote{Fee: exact.Ratio(19.90*10, 10).Add(exact.Int(product)), Carrier: "Air"}
+		chosen = Quote{Fee: exact.Literal(19.90*10, 10).Add(exact.Int(product)), Carrier: "Air"}
 	}
 	if held != rulegen.NoRule {
 		return chosen, held, nil
@@ -248,7 +248,7 @@ func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) 
 
 	// "express": when p.express then 7.5
 	if p.Express {
-		result = result.Add(exact.Ratio(7.5*2, 2))
+		result = result.Add(exact.Literal(7.5*10, 10))
 		trace.Note(0)
 	}
 
@@ -260,7 +260,7 @@ func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) 
 			rounded = exact.Ratio(rulegen.RoundDiv(p.Value.Num()*6, p.Value.Den()*5), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := p.Value.Mul(exact.Ratio(0.012*250, 250)).RoundTo(2)
+			general, ok := p.Value.Mul(exact.Literal(0.012*1000, 1000)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, rulegen.Fail("tariff.xlsx", 5, "insurance", rulegen.ErrOverflow)
 			}
@@ -272,7 +272,7 @@ func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) 
 
 	// "peak season": when p.sent in date("2026-11-15")..date("2026-12-24") then 0.5
 	if !p.Sent.Before(calendar.Of(2026, 11, 15)) && !p.Sent.After(calendar.Of(2026, 12, 24)) {
-		result = result.Add(exact.Ratio(0.5*2, 2))
+		result = result.Add(exact.Literal(0.5*10, 10))
 		trace.Note(2)
 	}
 	return result, nil

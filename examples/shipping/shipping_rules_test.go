@@ -31,7 +31,7 @@ func runTestPrices(test *ruletest.Test) error {
 		return err
 	}
 	see := ruletest.See(test, "left: ", price)
-	see2 := ruletest.See(test, "right:", exact.Ratio(3.90*10, 10))
+	see2 := ruletest.See(test, "right:", exact.Literal(3.90*10, 10))
 	test.Expect(see.Equals(see2))
 	test.At("shipping.rules", linePrices+2, "expect Price({country: \"FR\", grams: 3200, value: 800, express: true, sent: date(\"2026-12-24\")}) == 11.70 + 7.50 + 9.60 + 0.50")
 	price2, err := Price(Parcel{
@@ -45,7 +45,7 @@ func runTestPrices(test *ruletest.Test) error {
 		return err
 	}
 	see3 := ruletest.See(test, "left: ", price2)
-	see4 := ruletest.See(test, "right:", exact.Ratio(29.3*10, 10))
+	see4 := ruletest.See(test, "right:", exact.Literal(29.3*10, 10))
 	test.Expect(see3.Equals(see4))
 	test.At("shipping.rules", linePrices+3, "expect fails Price({country: \"JP\", grams: 20_001, value: 20, express: false, sent: date(\"2026-03-02\")})")
 	var failure error

@@ -57,7 +57,7 @@ func runTestAPaymentLowersTheBill(test *ruletest.Test) error {
 			return rulegen.Fail("support.rules", lineAPaymentLowersTheBill+7, "", rulegen.NoIndex("vars.payments", 0, len(value)))
 		}
 		see4 := ruletest.See(test, "vars.payments[0].amount =", value[0].Amount)
-		holds = see4.Equals(exact.Ratio(12.95*20, 20))
+		holds = see4.Equals(exact.Literal(12.95*100, 100))
 	}
 	test.Expect(holds)
 	test.At("support.rules", lineAPaymentLowersTheBill+8, "hear \"我的账单\"")
