@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/coverage"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/golden/rules/facts"
@@ -226,13 +227,14 @@ func (d declaration) want(in facts.Input) (report string, fired []int) {
 
 // A variant is a package of random declarations, generated with some passes off and some techniques forced.
 type variant struct {
-	off, force []string
-	count      int
-	declare    func(f *file, name string, i int) declaration
+	off, force   []string
+	count        int
+	instrumented bool // run the instrumented variants of the rules in place of the plain functions
+	declare      func(f *file, name string, i int) declaration
 }
 
 // write writes and generates the package. It also returns the lines of the rules that are said never to fire.
-func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []declaration, dead []int) {
+func (v variant) write(t *testing.T, m *harness.Module, name string, r *rand.Rand) (decls []declaration, dead []int) {
 	f := &file{generator: generator{Rand: r}}
 	f.line("import %q", harness.ModulePath+"/facts")
 	f.line(ownTypes)
@@ -244,18 +246,30 @@ func (v variant) write(m *harness.Module, name string, r *rand.Rand) (decls []de
 			decl.inputs = append(decl.inputs, facts.Input{Seed: seed})
 		}
 		inputs, _ := json.Marshal(decl.inputs)
+		function := name
+		if v.instrumented {
+			function = "report.Instrumented(Traced_" + name + ")"
+		}
 		if decl.isSet {
-			goSource += fmt.Sprintf("\treport.Set(%q, %s, Explain%[2]s)\n", inputs, name)
+			goSource += fmt.Sprintf("\treport.Set(%q, %s, Explain%s)\n", inputs, function, name)
 		} else {
-			goSource += fmt.Sprintf("\treport.Rule(%q, %s)\n", inputs, name)
+			goSource += fmt.Sprintf("\treport.Rule(%q, %s)\n", inputs, function)
 		}
 		decl.source = f.String()[start:]
 		decls = append(decls, decl)
 	}
 	m.Write(name+"/random.rules", f.String())
 	m.Write(name+"/run.go", goSource+"}\n")
-	switches := ir.Switches{Off: harness.Names(append(slices.Clip(v.off), coverage.Overlaps)...), Force: harness.Names(v.force...)}
-	for _, warning := range m.GenerateWith(name, switches) {
+	var options pipeline.Options
+	if v.instrumented {
+		options = instrumentAll(true)
+	}
+	options.Switches = ir.Switches{Off: harness.Names(append(slices.Clip(v.off), coverage.Overlaps)...), Force: harness.Names(v.force...)}
+	problems := m.TryGenerate(name, options)
+	if problems.HasErrors() {
+		t.Fatal(m.Messages(problems))
+	}
+	for _, warning := range problems {
 		if strings.Contains(warning.Message, "can never fire") {
 			dead = append(dead, warning.Range.Line())
 		}
@@ -274,7 +288,7 @@ func agreeWithTheModel(t *testing.T, variants []variant) *harness.Module {
 	decls, dead := make([][]declaration, len(variants)), make([][]int, len(variants))
 	for i, v := range variants {
 		name := fmt.Sprint("variant", i)
-		decls[i], dead[i] = v.write(m, name, rand.New(rand.NewPCG(*seed, uint64(i))))
+		decls[i], dead[i] = v.write(t, m, name, rand.New(rand.NewPCG(*seed, uint64(i))))
 		imports += fmt.Sprintf("import %q\n", harness.ModulePath+"/"+name)
 		calls += name + ".Run()\n"
 	}
@@ -306,7 +320,7 @@ func agreeWithTheModel(t *testing.T, variants []variant) *harness.Module {
 // TestRandomRulesAgreeWithTheModel tries deep expressions: with every pass on, with each off, and with all off.
 func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 	t.Parallel()
-	variants := []variant{{}, {off: append([]string{indexing}, passes...)}, {force: lower.Forcible}}
+	variants := []variant{{}, {off: append([]string{indexing}, passes...)}, {force: lower.Forcible}, {instrumented: true}}
 	for _, pass := range passes {
 		variants = append(variants, variant{off: []string{pass, indexing}})
 	}

@@ -3,6 +3,7 @@ package probe
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -47,7 +48,7 @@ func (v *Variant) reportBody(home *types.Package, body *ir.Expr) {
 // a and b stay operands of one `and`, so b can still read the groups that a regex captured in a.
 func (v *Variant) reportCondition(home *types.Package, label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	see := func(value ir.Expr) ir.Expr {
-		if ir.IsConstant(value) {
+		if isLiteral(value) {
 			return value
 		}
 		return Value(home, value, v.options.Runtime+"/trace", "See", ref(pos, v.recorder), Text(pos, value.Base().Quote()))
@@ -57,6 +58,14 @@ func (v *Variant) reportCondition(home *types.Package, label string, pos ir.Pos,
 		terms = append(terms, v.report(pos, "Clause", Text(pos, clause.Base().Quote())), Condition(clause, see))
 	}
 	return &ir.Logical{Node: nodeOf(cond, ir.Bool), Op: token.LAND, Terms: append(terms, v.report(pos, "Hold"))}
+}
+
+// isLiteral reports whether the source of e already shows its value, as that of `[1, 2]` does.
+func isLiteral(e ir.Expr) bool {
+	if list, ok := e.(*ir.List); ok && list.Name == "" {
+		return !slices.ContainsFunc(list.Elems, func(element ir.Expr) bool { return !isLiteral(element) })
+	}
+	return ir.IsConstant(e)
 }
 
 // reportCall makes e report its scalar arguments and its result, if e is the call of a rule.

@@ -24,19 +24,20 @@ type Recorder struct {
 	Firings []Firing   // the rules whose conditions held, in order, even if the evaluation then failed
 
 	events []event
+	files  []string // the file of each run of steps that are in the same file
 }
 
 // A Firing identifies a rule whose condition held. Set is the number that the compiler gave to the
 // rule set. Rule counts from 0 in written order, and is -1 for the set's `otherwise`.
 type Firing struct{ Set, Rule int }
 
-// An event is one report in the log of a [Recorder].
+// An event is one report in the log of a [Recorder]. It is small, because the size of the log sets the cost of a trace.
 type event struct {
-	kind  eventKind
-	line  int32
-	text  string // a label, a name, or the source of a clause
-	file  string
-	value any // as returned by [Recorder.snapshot]
+	kind     eventKind
+	nextFile bool // the event begins a step in the next of [Recorder.files]
+	line     int32
+	text     string // a label, a name, or the source of a clause
+	value    any    // as returned by [Recorder.snapshot]
 }
 
 type eventKind uint8
@@ -53,7 +54,7 @@ const (
 )
 
 // initialEvents is the first capacity of the log, which spares a small rule set from growing it.
-const initialEvents = 32
+const initialEvents = 48
 
 func (r *Recorder) add(e event) bool {
 	if r.events == nil {
@@ -63,12 +64,21 @@ func (r *Recorder) add(e event) bool {
 	return true
 }
 
+// begin adds an event that starts a step.
+func (r *Recorder) begin(kind eventKind, text, file string, line int) bool {
+	nextFile := len(r.files) == 0 || r.files[len(r.files)-1] != file
+	if nextFile {
+		r.files = append(r.files, file)
+	}
+	return r.add(event{kind: kind, nextFile: nextFile, line: int32(line), text: text})
+}
+
 // Fire adds a rule to r.Firings.
 func Fire(r *Recorder, set, rule int) { r.Firings = append(r.Firings, Firing{set, rule}) }
 
 // Try reports that the condition of a rule is about to be evaluated, which ends the previous rule.
 func Try(r *Recorder, label, file string, line int) bool {
-	return r.add(event{kind: ruleTried, text: label, file: file, line: int32(line)})
+	return r.begin(ruleTried, label, file, line)
 }
 
 // Clause reports that the next operand of the current rule's `and` chain is about to be evaluated.
@@ -82,12 +92,12 @@ func EndRule(r *Recorder) bool { return r.add(event{kind: ruleEnded}) }
 
 // Let reports that a let is about to be computed. [Result] ends it.
 func Let(r *Recorder, name, file string, line int) bool {
-	return r.add(event{kind: letBegun, text: name, file: file, line: int32(line)})
+	return r.begin(letBegun, name, file, line)
 }
 
 // Call reports that a rule or rule set is about to be called. [Result] ends the call.
 func Call(r *Recorder, name, file string, line int) bool {
-	return r.add(event{kind: callBegun, text: name, file: file, line: int32(line)})
+	return r.begin(callBegun, name, file, line)
 }
 
 // See reports a value that the current clause tests, or an argument of the current call, and returns the value.
@@ -108,7 +118,8 @@ type formatted string
 // snapshot returns value in a form that later changes to the facts cannot affect.
 // Formatting is slow, so it is put off for values that cannot change.
 func (r *Recorder) snapshot(value any) any {
-	if isImmutable(reflect.ValueOf(value)) {
+	_, isStringer := value.(fmt.Stringer)
+	if isImmutable(reflect.ValueOf(value), isStringer) {
 		return value
 	}
 	return formatted(r.Names.Brief(value))
@@ -124,16 +135,16 @@ func (r *Recorder) format(value any) string {
 
 // isImmutable reports whether a copy of v shares no memory that Go code could change. Times and
 // decimals do hold pointers, but never write through them: like other such value types, they are
-// recognized as comparable structs that have a String method.
-func isImmutable(v reflect.Value) bool {
+// recognized as comparable structs that have a String method. isStringer says whether v has one.
+func isImmutable(v reflect.Value, isStringer bool) bool {
 	if v.Kind() != reflect.Struct {
 		return v.Kind() <= reflect.Complex128 || v.Kind() == reflect.String
 	}
-	if v.Type().Comparable() && v.Type().Implements(reflect.TypeFor[fmt.Stringer]()) {
+	if isStringer && v.Type().Comparable() {
 		return true
 	}
 	for i := range v.NumField() {
-		if !isImmutable(v.Field(i)) {
+		if field := v.Field(i); !isImmutable(field, field.Type().Implements(reflect.TypeFor[fmt.Stringer]())) {
 			return false
 		}
 	}

@@ -42,15 +42,19 @@ type Operand struct {
 func (r *Recorder) Steps(failed bool) []*Step {
 	root := &Step{}
 	running := stack{root}
+	file := -1 // an index in r.files
 	for _, e := range r.events {
+		if e.nextFile {
+			file++
+		}
 		switch current := running.top(); e.kind {
 		case ruleTried:
 			running.endRule()
-			running.begin(&Step{Rule: e.text, Outcome: NotFired}, e)
+			running.begin(&Step{Rule: e.text, Outcome: NotFired}, r.files[file], e.line)
 		case letBegun:
-			running.begin(&Step{Let: e.text, Outcome: Computed}, e)
+			running.begin(&Step{Let: e.text, Outcome: Computed}, r.files[file], e.line)
 		case callBegun:
-			running.begin(&Step{Call: e.text, Outcome: Computed}, e)
+			running.begin(&Step{Call: e.text, Outcome: Computed}, r.files[file], e.line)
 		case clauseBegun:
 			current.Clause, current.Values = e.text, nil
 		case valueSeen:
@@ -77,9 +81,9 @@ type stack []*Step
 
 func (s stack) top() *Step { return s[len(s)-1] }
 
-// begin makes step a child of the innermost running step, and gives it the position of the event at.
-func (s *stack) begin(step *Step, at event) {
-	step.File, step.Line = at.file, int(at.line)
+// begin makes step a child of the innermost running step, and gives it a position.
+func (s *stack) begin(step *Step, file string, line int32) {
+	step.File, step.Line = file, int(line)
 	s.top().Steps = append(s.top().Steps, step)
 	*s = append(*s, step)
 }
