@@ -107,10 +107,13 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 		return err
 	}
 	defer now.Close()
-	old, err := build(earlier)
+	old, err := build(earlier.Overlay)
 	if err != nil {
 		if ctx.Err() == nil {
 			fmt.Fprintf(printer.Errs, "rulegen: %s cannot be run as it is at %s:\n", name, o.base)
+			if hint := earlier.Hint(); hint != "" {
+				fmt.Fprintln(printer.Errs, "note:", hint)
+			}
 		}
 		return err
 	}

@@ -70,7 +70,7 @@ func resolve(dir, name string, recursive bool, config Config) (places []place, e
 	if _, err := os.Stat(asPath[0].path); err == nil {
 		return asPath, nil
 	}
-	modules, err := mainModules(dir, config)
+	modules, err := MainModules(dir, config)
 	for _, module := range modules {
 		folder, inside := module.FolderOf(name)
 		_, missing := os.Stat(folder)
@@ -93,7 +93,7 @@ func foldersBelow(root string, config Config) (folders []string, err error) {
 	module, _ := ModuleOf(root)
 	var workspace []*Module
 	if module == nil {
-		workspace, err = mainModules(root, config)
+		workspace, err = MainModules(root, config)
 		if err != nil {
 			return nil, err
 		}

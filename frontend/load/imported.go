@@ -38,7 +38,7 @@ func ImportedFolders(pkgs []*Package, config Config) (folders []string) {
 	}
 	for _, pkg := range pkgs {
 		if modules[pkg.Module.Dir] == nil {
-			modules[pkg.Module.Dir], _ = mainModules(pkg.Module.Dir, config) // the go command reports a bad workspace
+			modules[pkg.Module.Dir], _ = MainModules(pkg.Module.Dir, config) // the go command reports a bad workspace
 		}
 		visit(modules[pkg.Module.Dir], pkg.importPaths(false))
 	}

@@ -47,9 +47,9 @@ func ModuleOf(dir string) (*Module, error) {
 	}
 }
 
-// mainModules returns the modules of the workspace that the absolute folder dir is in. Outside a
+// MainModules returns the modules of the workspace that the absolute folder dir is in. Outside a
 // workspace it returns dir's own module, or none.
-func mainModules(dir string, config Config) (modules []*Module, err error) {
+func MainModules(dir string, config Config) (modules []*Module, err error) {
 	cmd := exec.CommandContext(cmp.Or(config.Context, context.Background()), "go", "env", "GOWORK")
 	cmd.Dir, cmd.Env = dir, config.Env
 	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", "PWD="+dir)

@@ -1,18 +1,23 @@
-// Package history reads the rules of a module as they were at a git commit.
+// Package history reads the rules of a package as they were at a git commit, for "rulegen diff"
+// and for the page's Compare view. It never writes to the work tree or to git.
+//
+// The result is an overlay, under which the ordinary pipeline compiles the old rules. A .rules file
+// or a table of which the commit has no copy is deleted in the overlay, and never left as it is
+// today: the two versions would then seem to agree.
 package history
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"go/parser"
+	"go/token"
+	"maps"
 	"os"
-	"os/exec"
-	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -22,142 +27,168 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// AtCommit returns the overlay that gives the module of an absolute folder its .rules files, the
-// files that they name and its Go as they were at a git commit. Its dependencies stay as they are.
-// It only reads from git.
-func AtCommit(ctx context.Context, dir, ref string) (load.Overlay, error) {
+// A Snapshot is a package, and the packages of its module or workspace that it imports, as they were at a commit.
+type Snapshot struct {
+	// Overlay has the .rules files, the files that they name, and the Go files, where these differ from the disk.
+	Overlay load.Overlay
+
+	ref    string
+	absent []string // the .rules files and named files of which the commit has no copy
+}
+
+// Hint names the files that the commit lacks, which is the usual reason why the old rules do not
+// compile. It returns "" if there are none.
+func (s *Snapshot) Hint() string {
+	if len(s.absent) == 0 {
+		return ""
+	}
+	var names []string
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(s.absent))) {
+		names = append(names, pipeline.Display(path))
+	}
+	return fmt.Sprintf("%s has no copy of %s: git has none of a file that is new, ignored, or outside the repository", s.ref, strings.Join(names, ", "))
+}
+
+// AtCommit returns the package in an absolute folder as it was at ref, which names a commit of the
+// repository that holds the module's go.mod. Packages outside that repository stay as they are today.
+func AtCommit(ctx context.Context, dir, ref string) (*Snapshot, error) {
 	module, err := load.ModuleOf(dir)
 	if err != nil {
 		return nil, err
 	}
-	g := repository{ctx, module}
-	present, err := g.output("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	others, err := load.MainModules(dir, pipeline.LoadConfig(ctx, nil))
 	if err != nil {
 		return nil, err
 	}
-	commit, err := g.output("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	if err != nil {
-		return nil, fmt.Errorf("git has no commit %s", ref)
-	}
-	commit = strings.TrimSpace(commit)
-	tree, err := g.output("ls-tree", "-r", "-z", commit)
+	commit, err := openCommit(ctx, module.Dir, ref)
 	if err != nil {
 		return nil, err
 	}
-
-	overlay := load.Overlay{}
-	for name := range strings.SplitSeq(present, "\x00") {
-		if g.isSource(name) {
-			overlay[g.path(name)] = nil
-		}
+	r := reader{Snapshot: Snapshot{Overlay: load.Overlay{}, ref: ref}, commit: commit, modules: append(others, module), visited: map[string]bool{}}
+	err = r.addFolder(dir)
+	if err != nil {
+		return nil, err
 	}
-	var sources, objects []string
-	modes := map[string]string{}
-	for entry := range strings.SplitSeq(tree, "\x00") {
-		about, name, _ := strings.Cut(entry, "\t")
-		modes[name], _, _ = strings.Cut(about, " ")
-		if !g.isSource(name) {
-			continue
-		} else if strings.HasPrefix(about, regularFile) {
-			sources, objects = append(sources, name), append(objects, about[strings.LastIndex(about, " ")+1:])
-		} else {
-			delete(overlay, g.path(name))
-		}
-	}
-	var named []string
-	err = g.readObjects(objects, func(i int, content []byte) {
-		overlay[g.path(sources[i])] = content
-		if load.IsRulesFile(path.Base(sources[i])) {
-			file, _ := syntax.Parse(diag.NewSource(sources[i], content)) // whose errors matter only if it is compiled
-			for _, input := range file.Inputs {
-				named = append(named, path.Join(path.Dir(sources[i]), input.Value))
-			}
-		}
+	maps.DeleteFunc(r.Overlay, func(path string, old []byte) bool {
+		now, err := os.ReadFile(path)
+		return (old == nil) == (err != nil) && bytes.Equal(old, now)
 	})
-	if err != nil {
-		return nil, err
+	return &r.Snapshot, nil
+}
+
+// A reader fills a snapshot, by following the old imports from folder to folder.
+type reader struct {
+	Snapshot
+	commit  *commit
+	modules []*load.Module
+	visited map[string]bool // folders
+}
+
+func isSource(name string) bool {
+	return load.IsRulesFile(name) || load.IsGoFile(name) && !strings.HasSuffix(name, "_test.go")
+}
+
+// addFolder adds the old sources of a folder, the files that its rules name, and the folders that it imports.
+func (r *reader) addFolder(dir string) error {
+	if r.visited[dir] {
+		return nil
 	}
-	for _, name := range named {
-		if !strings.HasPrefix(modes[name], regularFile) {
-			overlay[g.path(name)] = nil // what it held then is not known
+	r.visited[dir] = true
+	old, err := r.commit.readFolder(dir, isSource)
+	if err != nil {
+		return err
+	}
+	r.deleteNewFiles(dir, old)
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if isRegenerated(name, old) {
 			continue
 		}
-		content, err := g.output("cat-file", "--filters", commit+":./"+name) // a workbook may be in Git LFS
+		path := filepath.Join(dir, name)
+		r.Overlay[path] = old[name]
+		imports, named := references(path, old[name])
+		for _, file := range named {
+			err = errors.Join(err, r.addNamedFile(filepath.Join(dir, filepath.FromSlash(file))))
+		}
+		for _, importPath := range imports {
+			err = errors.Join(err, r.addImport(importPath))
+		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		overlay[g.path(name)] = append([]byte{}, content...)
-	}
-	dropNeedless(overlay)
-	return overlay, nil
-}
-
-// regularFile starts the mode of what is no link or submodule.
-const regularFile = "100"
-
-// dropNeedless leaves out what is so on disk, and generated files, which the pipeline makes anew.
-// Only the output of a .rules file that was not there goes with it.
-func dropNeedless(overlay load.Overlay) {
-	for name, content := range overlay {
-		now, _ := os.ReadFile(name)
-		source, _, _ := strings.Cut(filepath.Base(name), "_rules.go")
-		rules, known := overlay[filepath.Join(filepath.Dir(name), source+".rules")]
-		generated := load.IsOutputName(name) && (load.HasHeader(content, codegen.Header) || load.HasHeader(now, codegen.Header))
-		if generated && known && rules == nil {
-			overlay[name] = nil
-		} else if generated || (content == nil) == (now == nil) && bytes.Equal(content, now) {
-			delete(overlay, name)
-		}
-	}
-}
-
-type repository struct {
-	ctx    context.Context
-	module *load.Module
-}
-
-func (g repository) path(name string) string {
-	return filepath.Join(g.module.Dir, filepath.FromSlash(name))
-}
-
-func (g repository) isSource(name string) bool {
-	base := path.Base(name)
-	return (load.IsRulesFile(base) || load.IsGoFile(base) && !strings.HasSuffix(base, "_test.go")) &&
-		!strings.HasPrefix(name, "vendor/") && !strings.HasPrefix(name, pipeline.RuntimeFolder+"/")
-}
-
-func (g repository) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(g.ctx, "git", args...)
-	cmd.Dir = g.module.Dir
-	return cmd
-}
-
-func (g repository) output(args ...string) (string, error) {
-	output, err := g.command(args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", fmt.Errorf("git: %s", bytes.TrimPrefix(bytes.TrimSpace(exit.Stderr), []byte("fatal: ")))
-	} else if errors.Is(err, exec.ErrNotFound) {
-		return "", errors.New("the old rules come from git, which is not installed or not on the PATH")
-	}
-	return string(output), err
-}
-
-// readObjects calls visit with the content of each object.
-func (g repository) readObjects(objects []string, visit func(i int, content []byte)) error {
-	cmd := g.command("cat-file", "--batch")
-	cmd.Stdin = strings.NewReader(strings.Join(objects, "\n"))
-	output, err := cmd.Output()
-	in := bufio.NewReader(bytes.NewReader(output))
-	for i := 0; i < len(objects) && err == nil; i++ {
-		var size int
-		_, err = fmt.Fscanf(in, objects[i]+" blob %d\n", &size)
-		content := make([]byte, size+1) // and a line end
-		_, cut := io.ReadFull(in, content)
-		err = cmp.Or(err, cut)
-		visit(i, content[:size])
-	}
-	if err != nil {
-		return fmt.Errorf("git cannot read the files of the commit: %w", err)
 	}
 	return nil
+}
+
+// isRegenerated reports whether a name is that of the output of one of the old .rules files.
+// The pipeline generates that file anew, so neither its old nor its present content matters.
+func isRegenerated(name string, old map[string][]byte) bool {
+	source, isOutput := strings.CutSuffix(name, "_rules.go")
+	return isOutput && old[source+".rules"] != nil
+}
+
+// deleteNewFiles deletes from the overlay the sources in a folder that are not among the old ones.
+// It keeps Go that git does not track, such as the output of another generator: that is a
+// dependency, without which the package would not build.
+func (r *reader) deleteNewFiles(dir string, old map[string][]byte) {
+	present, _ := load.Overlay(nil).Files(dir) // The folder may be gone today.
+	var newGo []string
+	for _, name := range present {
+		if !isSource(name) || old[name] != nil || isRegenerated(name, old) {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		r.Overlay[path] = nil
+		if load.IsRulesFile(name) {
+			r.absent = append(r.absent, path)
+		} else if content, _ := os.ReadFile(path); !load.HasHeader(content, codegen.Header) {
+			newGo = append(newGo, name)
+		}
+	}
+	for _, name := range r.commit.untrackable(dir, newGo) {
+		delete(r.Overlay, filepath.Join(dir, name))
+	}
+}
+
+// references returns the import paths in a .rules or Go file, and the files that a .rules file names.
+// Syntax errors are left for the compiler to report.
+func references(path string, content []byte) (imports, named []string) {
+	if load.IsGoFile(filepath.Base(path)) {
+		file, _ := parser.ParseFile(token.NewFileSet(), path, content, parser.ImportsOnly)
+		for _, spec := range file.Imports {
+			importPath, _ := strconv.Unquote(spec.Path.Value)
+			imports = append(imports, importPath)
+		}
+		return imports, nil
+	}
+	file, _ := syntax.Parse(diag.NewSource(path, content))
+	if file == nil {
+		return nil, nil
+	}
+	for _, spec := range file.Imports {
+		imports = append(imports, spec.Path.Value)
+	}
+	for _, input := range file.Inputs {
+		named = append(named, input.Value)
+	}
+	return imports, named
+}
+
+func (r *reader) addNamedFile(path string) (err error) {
+	r.Overlay[path], err = r.commit.readFile(path)
+	if r.Overlay[path] == nil {
+		r.absent = append(r.absent, path)
+	}
+	return err
+}
+
+// addImport adds the folder of an import path if it is in the repository, and is not the copy of the support package.
+func (r *reader) addImport(importPath string) (err error) {
+	for _, module := range r.modules {
+		dir, inside := module.FolderOf(importPath)
+		isSupport := strings.HasPrefix(importPath+"/", module.Path+"/"+pipeline.RuntimeFolder+"/")
+		if inside && !isSupport && r.commit.covers(module.Dir) {
+			err = errors.Join(err, r.addFolder(dir))
+		}
+	}
+	return err
 }

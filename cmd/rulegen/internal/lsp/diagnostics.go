@@ -186,7 +186,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	if only := params.Context.Only; file == nil || len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
-	p := s.placer(params.TextDocument.URI.FsPath())
+	p := s.placer(pathOf(params.TextDocument.URI))
 	start, end := offsetOf(file.Source, params.Range.Start), offsetOf(file.Source, params.Range.End)
 	for _, problem := range p.pkg.Diagnostics() {
 		at, fix := problem.Range, problem.Fix

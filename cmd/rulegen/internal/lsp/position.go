@@ -6,7 +6,6 @@ import (
 	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -47,13 +46,6 @@ func positionOf(source *diag.Source, offset int32) protocol.Position {
 
 func rangeOf(at diag.Range) protocol.Range {
 	return protocol.Range{Start: positionOf(at.Source, at.Start), End: positionOf(at.Source, at.End)}
-}
-
-func (s *server) uriOf(path string) uri.URI {
-	if doc, ok := s.open[path]; ok {
-		return doc.uri
-	}
-	return uri.File(path)
 }
 
 func (s *server) location(at diag.Range) protocol.Location {

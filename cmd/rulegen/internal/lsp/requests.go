@@ -96,7 +96,7 @@ func (s *server) References(_ context.Context, params *protocol.ReferenceParams)
 	if file == nil {
 		return locations, nil
 	}
-	p, seen := s.placer(params.TextDocument.URI.FsPath()), map[diag.Range]bool{{}: true}
+	p, seen := s.placer(pathOf(params.TextDocument.URI)), map[diag.Range]bool{{}: true}
 	places, declared := file.References(offset)
 	seen[declared] = seen[declared] || !params.Context.IncludeDeclaration
 	for _, at := range places {

@@ -110,7 +110,7 @@ func refusal(err error) error {
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	folders, _ := params.WorkspaceFolders.Get()
 	for _, folder := range folders {
-		s.roots = append(s.roots, folder.URI.FsPath())
+		s.roots = append(s.roots, pathOf(folder.URI))
 	}
 	yes := protocol.Boolean(true)
 	return &protocol.InitializeResult{
@@ -160,7 +160,7 @@ func (s *server) edit(doc document, text string) {
 	if !doc.uri.IsFile() {
 		return
 	}
-	path := doc.uri.FsPath()
+	path := pathOf(doc.uri)
 	s.open[path] = doc
 	// An editor that sends a byte order mark counts it in its columns. A source drops the first, and reads a second as space.
 	if strings.HasPrefix(text, byteOrderMark) && filepath.Ext(path) == ".rules" {
@@ -175,8 +175,8 @@ func (s *server) edit(doc document, text string) {
 
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
 	if doc := params.TextDocument.URI; doc.IsFile() {
-		delete(s.open, doc.FsPath())
-		s.workspace.Close(doc.FsPath())
+		delete(s.open, pathOf(doc))
+		s.workspace.Close(pathOf(doc))
 		s.checkSoon()
 	}
 	return nil
@@ -189,10 +189,10 @@ func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatch
 
 // file returns the .rules file that a request is about, or nil.
 func (s *server) file(id protocol.TextDocumentIdentifier) *assist.File {
-	if !id.URI.IsFile() || filepath.Ext(id.URI.FsPath()) != ".rules" {
+	if !id.URI.IsFile() || filepath.Ext(pathOf(id.URI)) != ".rules" {
 		return nil
 	}
-	return s.workspace.Package(filepath.Dir(id.URI.FsPath())).File(id.URI.FsPath())
+	return s.workspace.Package(filepath.Dir(pathOf(id.URI))).File(pathOf(id.URI))
 }
 
 // cursor is [server.file] with the offset of a position.

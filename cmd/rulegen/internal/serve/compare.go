@@ -9,7 +9,6 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/history"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
@@ -94,15 +93,19 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 // earlier returns the rules without the drafts, or as they were committed.
 func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*ruleProgram, error) {
 	disk, err := w.open(w.relative(w.folder), nil)
-	var overlay load.Overlay
+	snapshot := &history.Snapshot{}
 	if err == nil && args.Commit {
-		overlay, err = history.AtCommit(ctx, w.folder, "HEAD")
+		snapshot, err = history.AtCommit(ctx, w.folder, "HEAD")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, overlay, -1) },
-		"old", w.folder, args.Name, disk.stamp, versionOf(fmt.Appendf(nil, "%q", overlay)))
+	program, err := obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, snapshot.Overlay, -1) },
+		"old", w.folder, args.Name, disk.stamp, versionOf(fmt.Appendf(nil, "%q", snapshot.Overlay)))
+	if hint := snapshot.Hint(); err != nil && hint != "" {
+		err = fmt.Errorf("%w\n%s", err, hint)
+	}
+	return program, err
 }
 
 // addFacts reads the inputs again, as far as the last change.

@@ -1,0 +1,6 @@
+package lsp
+
+var (
+	PathsIgnoreCase = &pathsIgnoreCase
+	Respell         = respell
+)
