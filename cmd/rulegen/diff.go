@@ -64,7 +64,9 @@ func (o diffOptions) run(ctx context.Context, name, path string) error {
 		return err
 	}
 	defer file.Close()
-	if !isRegular(file) { // each version reads the facts at its own pace
+	// Each version of the rules reads the facts separately, so input from a pipe is first copied to
+	// a file.
+	if !isRegular(file) {
 		kept, err := os.CreateTemp("", "rulegen-facts")
 		if err != nil {
 			return err
@@ -190,7 +192,7 @@ func printComparison(printer *driver.Printer, c *runner.Comparison) {
 		Change json.Number `json:"change"`
 	}
 	decimal := func(r *big.Rat) json.Number {
-		places, _ := r.FloatPrec() // exact, for a sum of decimals
+		places, _ := r.FloatPrec() // A sum of decimals has a finite number of places, so nothing is rounded.
 		return json.Number(r.FloatString(places))
 	}
 	if c.Failed > 0 {

@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// drawFlow is "inspect -dot".
+// drawFlow prints the state diagram of the named flow in Graphviz's DOT language, for "rulegen
+// inspect -dot".
 func drawFlow(ctx context.Context, name string) error {
 	found, err := findDeclaration(ctx, name, pipeline.Options{})
 	if err != nil {

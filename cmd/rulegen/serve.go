@@ -45,7 +45,7 @@ Examples:
 			fmt.Println(server.Address())
 			fmt.Fprintln(os.Stderr, "The rules are on the page at this address. Press Ctrl+C to stop.")
 			if !*noBrowser {
-				go openBrowser(server.Invitation())
+				go openBrowser(server.OneTimeAddress())
 			}
 			return interruptibly(func(ctx context.Context) error { return server.Run(ctx) })
 		}

@@ -22,9 +22,7 @@ go 1.24
 -- shop.go --
 package shop
 
-import (
-	"time"
-)
+import "time"
 
 // An Order is what is bought.
 type Order struct {
@@ -44,9 +42,7 @@ type Colour string
 
 const Red Colour = "red"
 -- types.rules --
-import (
-	"strings"
-)
+import "strings"
 
 type Tier in ["standard", "gold"]
 
@@ -67,13 +63,21 @@ flow Chat() {
     state main { goto menu }
     state menu { end }
 }
+-- chat/chat.rules --
+import "shop"
+
+flow Ask() {
+    var quotes []shop.Quote = []
+    state main { end }
+}
 -- rates.csv --
 kilos,then
 < 5,1
 >= 5,2
 `
 
-// shop is loaded once, since that takes the go command.
+// shop is the workspace of the test module. All tests share it, because loading it runs the go
+// command.
 var shop struct {
 	*assist.Workspace
 	dir string
@@ -94,7 +98,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// typed makes text an unsaved file, and returns the offset of the ‸ in it.
+// typed sets the unsaved text of a.rules. The character ‸ in text marks the cursor: it is removed,
+// and its offset is returned.
 func typed(text string) (*assist.File, int) {
 	path := filepath.Join(shop.dir, "a.rules")
 	shop.Edit(path, []byte(strings.Replace(text, "‸", "", 1)))
@@ -118,7 +123,8 @@ const (
 )
 
 func TestComplete(t *testing.T) {
-	// "=" starts the whole list. Otherwise each word is offered, or after "-" is not.
+	// An expectation that starts with "=" is the complete list of completions. In any other, each
+	// word must be offered, and each word with a leading "-" must not be.
 	for text, want := range map[string]string{
 		inSet + "when o.‸":                           "= Colour Extra Items Placed Total Heavy",
 		inSet + "when (o.To‸ > \n    otherwise 1\n}": "Total",
@@ -258,10 +264,10 @@ func TestRename(t *testing.T) {
 		{"rule R(‸n int) int = n + Limit", "Limit", "error: already means something else"},
 		{"rule R(‸n int, m int) int = n", "m", "error: declared twice"},
 		{"rule R(‸n int) int = n", "when", "error: cannot be a name"},
-		{"rule R(‸n int) int = unknown(n)", "m", "error: mend it first"},
+		{"rule R(‸n int) int = unknown(n)", "m", "error: fix it first"},
 		{"rule R(o Order) int = o.‸Total", "Sum", "error: not declared in this package's rules"},
 		{"flow F() { state ‸main { end } }", "start", "error: has no state main"},
-		{"flow ‸F() { state main { end } }", "G", "error: would no longer open"},
+		{"flow ‸F() { state main { end } }", "G", "error: would no longer load"},
 		{"type T { ‸a *int }\nflow F() { var ts []T = []  state main { end } }", "b", "error: would be lost"},
 		{"ruleset R(‸kilos int) all int { table \"rates.csv\" }", "kg", "error: rates.csv:1: column A"},
 	} {
@@ -275,7 +281,16 @@ func TestRename(t *testing.T) {
 	}
 }
 
-func TestFixesMendTheirErrors(t *testing.T) {
+func TestRenameRefusesAFieldThatAnotherPackageStores(t *testing.T) {
+	typed("")
+	file := shop.Package(shop.dir).File(filepath.Join(shop.dir, "types.rules"))
+	_, err := file.Rename(strings.Index(file.Source.Text, "sent date"), "posted")
+	if err == nil || !strings.Contains(err.Error(), "the var quotes in shop/chat is stored with the field sent") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestFixesRemoveTheirErrors(t *testing.T) {
 	for _, text := range []string{
 		"rule R(o Order) int = o.Totl", "rule R(o Order) int = Total", "rule R(o Ordr) int = 1", "rule R(x float) int = 1",
 		`rule R(q Quote) bool = q.tier == "glod"`, "rule R(q Quote) bool = q.tier == gold", "rule R(o *Order) bool = o == null",

@@ -9,10 +9,10 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// A Kind is what a token, a completion or a symbol is, as far as an editor shows that.
+// A Kind classifies a token, a completion or a symbol. An editor chooses a colour or an icon by it.
 type Kind string
 
-// The kinds.
+// The values of Kind. The page uses them in the names of CSS classes.
 const (
 	Keyword   Kind = "keyword"
 	Comment   Kind = "comment"
@@ -31,7 +31,8 @@ const (
 	State     Kind = "state"
 )
 
-// kinds has those of [check.Object.Kind] that are no Variable.
+// kinds maps the checker's kinds of object to ours. A kind that is not listed is shown as a
+// Variable.
 var kinds = map[string]Kind{
 	"a constant": Constant, "a regex": Constant, "a regex set": Constant, "a value": Constant,
 	"a type": Type, "a flow": Type, "a rule": Function, "a rule set": Function, "a built-in function": Function,
@@ -62,7 +63,7 @@ func kindOf(object *check.Object) Kind {
 	return Variable
 }
 
-// A Colour says what a token is.
+// A Colour is the range of one token, with the kind by which to highlight it.
 type Colour struct {
 	At   diag.Range
 	Kind Kind
@@ -70,9 +71,10 @@ type Colour struct {
 
 var keywords = syntax.Keywords()
 
-// Colours returns the tokens in order, but for punctuation and the names that mean nothing.
+// Colours returns the file's tokens in order, for syntax highlighting. It leaves out punctuation,
+// and names that the checker could not resolve.
 func (f *File) Colours() (colours []Colour) {
-	info, previous := f.pkg.described(), ""
+	info, previous := f.pkg.typeInfo(), ""
 	for at, class := range syntax.Tokens(f.Source) {
 		var kind Kind
 		_, isKeyword := slices.BinarySearch(keywords, at.Text())

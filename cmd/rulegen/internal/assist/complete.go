@@ -14,15 +14,18 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A Completion is something that could stand at the cursor.
+// A Completion is a suggestion for what to type at the cursor.
 type Completion struct {
 	Label       string // the text to write
 	Kind        Kind
 	Detail, Doc string
 }
 
-// Complete returns the word at an offset, which may be empty, and all that could replace it, the
-// likeliest first. The editor filters them by what is typed.
+// Complete returns the range of the word at an offset, which may be empty, and everything that
+// could replace it, the likeliest first. The editor filters the list by what has been typed.
+//
+// It replaces the word by a placeholder, and parses and checks the file again. When the parser and
+// the checker meet the placeholder, each records what it would have accepted there.
 func (f *File) Complete(offset int) (word diag.Range, completions []Completion) {
 	word, inText, ok := f.wordAt(offset)
 	if !ok {
@@ -36,7 +39,7 @@ func (f *File) Complete(offset int) (word diag.Range, completions []Completion) 
 
 	objects := info.Choices
 	if !info.Limited {
-		completions = textsOf(info.Wanted, inText)
+		completions = textValuesOf(info.Wanted, inText)
 	}
 	if !info.Limited && (wanted.Value || wanted.Type) {
 		objects = append(info.Scope(source, int(word.Start)), predeclaredTypes()...)
@@ -65,7 +68,9 @@ func (f *File) Complete(offset int) (word diag.Range, completions []Completion) 
 		for _, keyword := range wanted.Keywords {
 			words = append(words, Completion{Label: keyword, Kind: Keyword})
 		}
-		if slices.Contains(wanted.Keywords, "let") { // a statement starts here, and most start with a keyword
+		// A statement starts here, and most statements start with a keyword, so list keywords
+		// first.
+		if slices.Contains(wanted.Keywords, "let") {
 			completions = append(words, completions...)
 		} else {
 			completions = append(completions, words...)
@@ -78,7 +83,9 @@ func (f *File) Complete(offset int) (word diag.Range, completions []Completion) 
 	})
 }
 
-// wordAt returns what a completion would replace: a word, or all that is between two quotes.
+// wordAt returns the range that a completion would replace: a word, or the content of a string, in
+// which case inText is true. ok is false where nothing should be offered, as in a comment or a
+// number.
 func (f *File) wordAt(offset int) (word diag.Range, inText, ok bool) {
 	for at, class := range syntax.Tokens(f.Source) {
 		start, end, text := int(at.Start), int(at.End), at.Text()
@@ -101,8 +108,9 @@ func (f *File) wordAt(offset int) (word diag.Range, inText, ok bool) {
 	return f.Source.Range(offset, offset), false, true
 }
 
-// textsOf offers the values of a type that has constants of text.
-func textsOf(t types.Type, inText bool) (completions []Completion) {
+// textValuesOf returns completions for the values of an enumeration. Inside a string it also offers
+// the string constants of a Go type, and leaves out the quotes.
+func textValuesOf(t types.Type, inText bool) (completions []Completion) {
 	values := ir.EnumValues(t)
 	if values == nil && inText {
 		values = ir.TextConstants(t)

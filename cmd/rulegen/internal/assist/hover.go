@@ -15,23 +15,24 @@ import (
 	"github.com/rulegen/rulegen/opt"
 )
 
-// A Hover says what something is. All its texts are plain.
+// A Hover is the content of the tooltip for a name, pattern or expression. Its texts are plain,
+// without markup.
 type Hover struct {
 	At   diag.Range
-	Code string // its declaration, or its type
+	Code string // the declaration of a name, or the type of an expression
 	Doc  string
 
-	// Of a regex:
-	Explanation []string // in English, a line for each part
+	// These are set only for a regex or a pattern.
+	Explanation []string // the pattern in English, with a line for each part
 	Strategy    string
 }
 
-// The most lines of a declaration, and of an explanation, that a hover aims to show.
+// hoverLines limits the length of the declaration, and of the explanation, in a hover.
 const hoverLines = 20
 
-// Hover describes the name, pattern or expression at an offset. It is nil if there is none.
+// Hover describes the name, pattern or expression at an offset. It returns nil if there is none.
 func (f *File) Hover(offset int) *Hover {
-	info := f.pkg.described()
+	info := f.pkg.typeInfo()
 	hover := &Hover{}
 	at, compiled := check.Innermost(info.Regexes, f.Source, offset)
 	if name, object := f.objectAt(offset); object != nil {
@@ -50,7 +51,8 @@ func (f *File) Hover(offset int) *Hover {
 	}
 	if compiled != nil && compiled.Pattern != nil {
 		hover.Explanation = compiled.Pattern.Explain(hoverLines)
-		if compiled.Name != "" { // a set has its own ways for its members
+		// An unnamed pattern is a member of a set, which is matched by the set's strategy.
+		if compiled.Name != "" {
 			hover.Strategy = strategy(*compiled)
 		}
 	}
@@ -58,7 +60,8 @@ func (f *File) Hover(offset int) *Hover {
 	return hover
 }
 
-// strategy lowers a copy of a regex, since passes rewrite its pattern in place.
+// strategy returns the matching strategy that generating would choose for a regex, and the reason.
+// It parses the pattern again, because the optimizer rewrites a pattern in place.
 func strategy(compiled ir.Regex) string {
 	compiled.Pattern, _ = regex.Parse(compiled.Pattern.Source)
 	opt.OptimizeIR(&ir.Program{Files: []*ir.File{{Decls: []ir.Decl{&compiled}}}}, nil, nil)
@@ -73,7 +76,8 @@ func typeName(info *check.Info, t types.Type) string {
 	return strings.ReplaceAll(info.TypeName(t), api.StubPrefix, "")
 }
 
-// detail returns what is worth knowing of an object beside its name, in one line.
+// detail returns the one line that is shown beside an object's name in a list of completions: its
+// signature, its type or its kind.
 func detail(info *check.Info, object *check.Object) string {
 	switch kind := kindOf(object); {
 	case object.Kind == "a built-in function":
@@ -86,12 +90,13 @@ func detail(info *check.Info, object *check.Object) string {
 	return typeName(info, object.Type)
 }
 
-// isDeclaration tells a declaration of the rules from what is generated for it.
+// isDeclaration reports whether an object is a top-level declaration of the rules. It is false for
+// a name that is derived from one, such as TierGold for the type Tier.
 func isDeclaration(object *check.Object) bool {
 	return object.Decl != nil && object.Decl.Head().Name.Value == object.Name
 }
 
-// heading returns a declaration as it is written, up to its body.
+// heading returns the source text of a declaration up to its body, on one line.
 func heading(decl syntax.NamedDecl) string {
 	head := decl.Head()
 	text := head.Range.To(head.Name.Range).Text()
@@ -110,6 +115,7 @@ func heading(decl syntax.NamedDecl) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
+// declaration returns the code that a hover shows for an object.
 func declaration(info *check.Info, object *check.Object) string {
 	if isDeclaration(object) {
 		switch object.Decl.(type) {
@@ -144,6 +150,7 @@ func declaration(info *check.Info, object *check.Object) string {
 	return object.Name + " " + typeName(info, object.Type) + " // " + object.Kind
 }
 
+// excerpt returns the text of a range, cut short with "…" if it is too long for a hover.
 func excerpt(at diag.Range) string {
 	const longest = 80 * hoverLines
 	lines := strings.SplitN(strings.ToValidUTF8(at.Text()[:min(len(at.Text()), longest)], ""), "\n", hoverLines+1)

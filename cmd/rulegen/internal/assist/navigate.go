@@ -18,8 +18,9 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// Definition returns where the name at an offset is declared, in rules or in Go, or the start of
-// the file that is named there. It is zero if there is no such place.
+// Definition returns where the name at an offset is declared, in rules or in Go. If the offset is
+// in the name of a table or pattern file, it returns the start of that file. It returns the zero
+// Range if there is no such place.
 func (f *File) Definition(offset int) diag.Range {
 	for _, name := range f.tree.Inputs {
 		if in := f.pkg.pkg.Inputs[name.Value]; in != nil && in.Err == nil && int(name.Start) <= offset && offset < int(name.End) {
@@ -39,7 +40,8 @@ func (f *File) Definition(offset int) diag.Range {
 	return at
 }
 
-// inOtherRules returns where the rules of an imported package declare what its output has.
+// inOtherRules returns the declaration, in the .rules files of an imported package, from which a Go
+// object was generated. It returns the zero Range for an object of hand-written Go.
 func (p *Package) inOtherRules(object *check.Object) diag.Range {
 	output := p.pkg.Fset.PositionFor(object.Go.Pos(), false)
 	if !load.IsOutputName(output.Filename) || object.Go.Parent() != object.Go.Pkg().Scope() {
@@ -55,8 +57,9 @@ func (p *Package) inOtherRules(object *check.Object) diag.Range {
 	return diag.Range{}
 }
 
-// inGo returns the name of a Go object where it is declared, and its comment. Compiled packages
-// tell only a line, and a file whose folder may have been trimmed.
+// inGo returns the range of a Go object's name in its declaration, and its doc comment. It has to
+// parse the Go file, because export data gives only the line, and a file name whose folder may have
+// been trimmed.
 func (p *Package) inGo(object types.Object) (at diag.Range, doc string) {
 	position := p.pkg.Fset.PositionFor(object.Pos(), false)
 	if position.Filename == "" || object.Pkg() == nil {
@@ -81,7 +84,8 @@ func (p *Package) inGo(object types.Object) (at diag.Range, doc string) {
 	return diag.Range{}, ""
 }
 
-// commentOn returns the comment of the innermost of some nodes that declares something.
+// commentOn returns the comment on the innermost declaration or field among nodes, which are
+// ordered from the innermost outwards.
 func commentOn(nodes []ast.Node) string {
 	for _, node := range nodes {
 		var comment *ast.CommentGroup
@@ -104,24 +108,29 @@ func commentOn(nodes []ast.Node) string {
 	return ""
 }
 
-// References returns, in order, where the package's rules and tables name what is named at an
-// offset. declared is the one of them that declares it, or zero.
+// References returns every place, in source order, where the package's rules and tables refer to
+// the same thing as the name at an offset. declared is the place among them that declares it, or
+// the zero Range if it is declared elsewhere.
 func (f *File) References(offset int) (places []diag.Range, declared diag.Range) {
 	_, object := f.objectAt(offset)
 	if object == nil {
 		return nil, declared
 	}
-	return namesOf(f.pkg.described(), func(other *check.Object) bool { return same(object, other) }), object.At
+	return namesOf(f.pkg.typeInfo(), func(other *check.Object) bool { return sameObject(object, other) }), object.At
 }
 
-// same also holds for the declarations of one name for different builds.
-func same(a, b *check.Object) bool {
+// sameObject reports whether a and b are the same thing for finding references and renaming.
+// Declarations of one name in files with different build constraints count as the same.
+func sameObject(a, b *check.Object) bool {
 	return a == b || a.Decl != nil && b.Decl != nil && a.Name == b.Name
 }
 
+// namesOf returns the ranges of all names that refer to a wanted object, in source order, and with
+// at most one for each cell of a table.
 func namesOf(info *check.Info, wanted func(*check.Object) bool) (places []diag.Range) {
 	for at, object := range info.Names {
-		// What a cell means also has the names of its header.
+		// A cell is checked as an expression that includes its column's heading: "< 5" becomes
+		// "kilos < 5". Count a name only if the cell's own text has it.
 		if cell := at.Source.Cell; wanted(object) && (cell == nil || at.Text() == object.Name && strings.Contains(strings.ToLower(cell.Text), strings.ToLower(object.Name))) {
 			places = append(places, at)
 		}
@@ -144,7 +153,8 @@ type Symbol struct {
 	Parts        []Symbol
 }
 
-// Symbols returns the outline of a source.
+// Symbols returns the outline of a .rules file: its declarations, each with its fields, states or
+// labelled rules. It only parses the file.
 func Symbols(source *diag.Source) (symbols []Symbol) {
 	tree, _ := syntax.ParseUnfinished(source)
 	for _, decl := range tree.Decls {

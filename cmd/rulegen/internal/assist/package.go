@@ -11,17 +11,18 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A Package is the rules of a folder at one moment. It works out each answer when first asked.
+// A Package is the rules of a folder at one moment. It checks them only when first asked a
+// question, and caches the results.
 type Package struct {
 	workspace *Workspace
 	folder    *folder
 	files     []*File
 	pkg       *load.Package
 
-	problems *diag.List
-	program  *ir.Program
-	info     *check.Info
-	unclear  diag.List // what was reported in making info
+	problems     *diag.List
+	program      *ir.Program
+	info         *check.Info
+	infoProblems diag.List // the checker's messages from making info
 }
 
 // A File is one .rules file of a [Package].
@@ -30,8 +31,8 @@ type File struct {
 
 	pkg    *Package
 	path   string
-	tree   *syntax.File // with what is lacking made up, if there are errors
-	errors diag.List    // of syntax
+	tree   *syntax.File // after a syntax error, a repaired tree in which missing parts are made up
+	errors diag.List    // from reading and parsing the file
 }
 
 func (p *Package) parse(path string) *File {
@@ -45,8 +46,9 @@ func (p *Package) parse(path string) *File {
 	return f
 }
 
-// in returns the same text as a file of p.
-func (f File) in(p *Package) *File {
+// copyFor returns a copy of an unchanged file for a newer snapshot p of its package, so that it
+// need not be parsed again.
+func (f File) copyFor(p *Package) *File {
 	f.pkg = p
 	return &f
 }
@@ -62,7 +64,7 @@ func (p *Package) File(path string) *File {
 	return nil
 }
 
-// Diagnostics returns what generating would report.
+// Diagnostics returns the errors and warnings that generating the package would report.
 func (p *Package) Diagnostics() diag.List {
 	if p.problems == nil {
 		p.problems = new(p.check().Sorted())
@@ -70,19 +72,24 @@ func (p *Package) Diagnostics() diag.List {
 	return *p.problems
 }
 
-// Program returns what the rules mean, to be read only, or nil if they have errors.
+// Program returns the checked IR of the rules, or nil if they have errors. The caller must not
+// modify it.
 func (p *Package) Program() *ir.Program {
 	p.Diagnostics()
 	return p.program
 }
 
-// obscured reports whether an error may hide some names. A gap or an overlap hides none.
-func (p *Package) obscured() bool {
-	p.described()
-	return p.readProblems().HasErrors() || p.unclear.HasErrors()
+// namesMayBeHidden reports whether the package has an error of syntax, names or types, after which
+// the checker may have missed some uses of a name. Gaps and overlaps in a table are not such
+// errors.
+func (p *Package) namesMayBeHidden() bool {
+	p.typeInfo()
+	return p.readProblems().HasErrors() || p.infoProblems.HasErrors()
 }
 
-// readProblems and check stop, as generating does, at the first stage with errors: those of the next would be echoes.
+// readProblems returns the problems of loading and parsing the package, and of reading the files
+// that it names. Like generating, it stops at the first stage with errors, because those of later
+// stages would only be consequences.
 func (p *Package) readProblems() diag.List {
 	problems := slices.Clone(p.folder.problems)
 	for _, f := range p.files {
@@ -104,8 +111,9 @@ func (p *Package) check() diag.List {
 	return append(problems, found...)
 }
 
-// Naming returns where the rules name a table or a file of patterns. It is zero if they do not.
-func (p *Package) Naming(path string) diag.Range {
+// WhereNamed returns the string in the rules that names the table or pattern file at path. It
+// returns the zero Range if no rules name that file.
+func (p *Package) WhereNamed(path string) diag.Range {
 	for _, f := range p.files {
 		for _, name := range f.tree.Inputs {
 			if in := p.pkg.Inputs[name.Value]; in != nil && in.File == path {
@@ -116,14 +124,17 @@ func (p *Package) Naming(path string) diag.Range {
 	return diag.Range{}
 }
 
-func (p *Package) described() *check.Info {
+// typeInfo returns what each name and expression of the package means. Unlike [Package.Program], it
+// also works for rules with errors.
+func (p *Package) typeInfo() *check.Info {
 	if p.info == nil {
-		p.info, p.unclear = check.Describe(p.pkg)
+		p.info, p.infoProblems = check.Describe(p.pkg)
 	}
 	return p.info
 }
 
-// objectAt returns the name at an offset and what it means, or nil.
+// objectAt returns the range of the name at an offset, and the object that it refers to. The object
+// is nil if there is no name there.
 func (f *File) objectAt(offset int) (diag.Range, *check.Object) {
-	return check.Innermost(f.pkg.described().Names, f.Source, offset)
+	return check.Innermost(f.pkg.typeInfo().Names, f.Source, offset)
 }

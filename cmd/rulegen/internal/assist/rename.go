@@ -8,13 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/check"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Renamable returns the name at an offset, or why it cannot be renamed.
+// Renamable returns the range of the name at an offset, and an error that says why, if the name
+// cannot be renamed.
 func (f *File) Renamable(offset int) (diag.Range, error) {
 	at, object := f.objectAt(offset)
 	switch problems := f.pkg.Diagnostics(); {
@@ -24,22 +26,63 @@ func (f *File) Renamable(offset int) (diag.Range, error) {
 		return at, fmt.Errorf("%s is named after %s; rename that", object.Name, object.Decl.Head().Name.Value)
 	case object.At.Source == nil:
 		return at, fmt.Errorf("%s is not declared in this package's rules", object.Name)
-	case problems.HasErrors() && f.pkg.obscured():
-		return at, fmt.Errorf("an error may hide some uses of %s, so mend it first: %s", object.Name, problems[0])
+	case problems.HasErrors() && f.pkg.namesMayBeHidden():
+		return at, fmt.Errorf("an error may hide some uses of %s, so fix it first: %s", object.Name, problems[0])
 	case object.Kind == "a flow":
-		return at, fmt.Errorf("stored flows carry the name %s, and would no longer open; if there are none, rename it by hand", object.Name)
+		return at, fmt.Errorf("stored flows carry the name %s, and would no longer load; if there are none, rename it by hand", object.Name)
 	}
-	if v := storedIn(f.pkg.described().Program, object); v != nil {
-		return at, fmt.Errorf("the var %s is stored with the field %s, whose value would be lost; if no flow is stored, rename it by hand", v.Name, object.Name)
+	if object.Kind != "a field" {
+		return at, nil
 	}
-	return at, nil
+	if v := storedIn(f.pkg.typeInfo().Program, func(v *types.Var) bool { return v == object.Go }); v != nil {
+		return at, errStoredField(v.Name, object.Name)
+	}
+	return at, f.pkg.checkOtherFlows(object)
 }
 
-// storedIn returns a var of a flow that holds the given field of a record, or nil.
-func storedIn(program *ir.Program, field *check.Object) *ir.Var {
-	if field.Kind != "a field" {
+func errStoredField(variable, field string) error {
+	return fmt.Errorf("the var %s is stored with the field %s, whose value would be lost; if no flow is stored, rename it by hand", variable, field)
+}
+
+// checkOtherFlows returns an error if a flow in another package of the module stores a field of one of p's records.
+func (p *Package) checkOtherFlows(field *check.Object) error {
+	if p.pkg.Module == nil || field.Go == nil {
 		return nil
 	}
+	w := p.workspace
+	folders, err := pipeline.Find(w.ctx, p.pkg.Module.Dir, []string{"./..."})
+	if err != nil {
+		return err
+	}
+	// Each package is type-checked by itself, so the field is a different object there and must be found by name.
+	isField := func(v *types.Var) bool {
+		return v.Pkg() != nil && v.Pkg().Path() == p.pkg.Path && v.Name() == field.Go.Name()
+	}
+	for _, dir := range folders {
+		if dir == p.folder.dir || !slices.ContainsFunc(w.Sources(dir), declaresFlow) {
+			continue
+		}
+		if w.folders[dir] == nil {
+			defer w.Forget(dir)
+		}
+		other := w.Package(dir)
+		if v := storedIn(other.typeInfo().Program, isField); v != nil {
+			return errStoredField(v.Name+" in "+other.pkg.Path, field.Name)
+		}
+	}
+	return nil
+}
+
+func declaresFlow(source *diag.Source) bool {
+	tree, _ := syntax.ParseUnfinished(source)
+	return slices.ContainsFunc(tree.Decls, func(decl syntax.Decl) bool {
+		_, isFlow := decl.(*syntax.Flow)
+		return isFlow
+	})
+}
+
+// storedIn returns a flow's variable whose type contains, at any depth, a field that isField accepts. It returns nil if there is none.
+func storedIn(program *ir.Program, isField func(*types.Var) bool) *ir.Var {
 	seen := map[types.Type]bool{}
 	var holds func(t types.Type) bool
 	holds = func(t types.Type) bool {
@@ -51,7 +94,7 @@ func storedIn(program *ir.Program, field *check.Object) *ir.Var {
 			return holds(container.Elem())
 		}
 		s, ok := t.Underlying().(*types.Struct)
-		return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(v *types.Var) bool { return v == field.Go || holds(v.Type()) })
+		return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(v *types.Var) bool { return isField(v) || holds(v.Type()) })
 	}
 	for _, file := range program.Files {
 		for _, decl := range file.Decls {
@@ -65,8 +108,9 @@ func storedIn(program *ir.Program, field *check.Object) *ir.Var {
 	return nil
 }
 
-// Rename returns the edits that give what is named at an offset another name, throughout the
-// package's rules. It refuses if the result would have an error, or any name another meaning.
+// Rename returns the edits that rename the thing at an offset throughout the package's rules. It
+// refuses if the edited rules would have an error, or if any name in them would then refer to
+// something else.
 func (f *File) Rename(offset int, name string) (edits []diag.Fix, err error) {
 	_, err = f.Renamable(offset)
 	if err != nil {
@@ -75,19 +119,20 @@ func (f *File) Rename(offset int, name string) (edits []diag.Fix, err error) {
 	if !token.IsIdentifier(name) && !token.IsKeyword(name) || syntax.IsReserved(name) || name == "_" {
 		return nil, fmt.Errorf("%q cannot be a name", name)
 	}
-	info := f.pkg.described()
+	info := f.pkg.typeInfo()
 	_, object := f.objectAt(offset)
 	if name == object.Name {
 		return nil, nil
 	}
 	renamed := func(other *check.Object) bool {
-		return same(object, other) || object.Decl != nil && other.Decl == object.Decl
+		return sameObject(object, other) || object.Decl != nil && other.Decl == object.Decl
 	}
 	for _, at := range namesOf(info, renamed) {
 		if at.Source.Cell != nil {
 			return nil, fmt.Errorf("a table uses %s, at %s; rename it by hand, there and here", object.Name, at.Position())
 		}
-		// TierGold follows Tier.
+		// Replace within the name, so that derived names follow: renaming the type Tier to Level
+		// turns TierGold into LevelGold.
 		edits = append(edits, diag.Fix{At: at, Text: strings.Replace(info.Names[at].Name, object.Name, name, 1)})
 	}
 	edits = append(edits, f.pkg.keepStoredName(object, name)...)
@@ -95,8 +140,9 @@ func (f *File) Rename(offset int, name string) (edits []diag.Fix, err error) {
 	return edits, f.pkg.verify(edits, name)
 }
 
-// keepStoredName adds the name of a flow's var or state to those after its `was`. It drops none,
-// as flows may have been stored under each.
+// keepStoredName returns the edit that adds the old name of a flow's variable or state to its `was`
+// list, so that flows stored under the old name still load. Renaming tries to turns gives `var
+// turns = 0 was tries`. If the new name is already in the list, the old name takes its place there.
 func (p *Package) keepStoredName(object *check.Object, name string) []diag.Fix {
 	keep := func(was []*syntax.Name, end int32) []diag.Fix {
 		if i := slices.IndexFunc(was, func(earlier *syntax.Name) bool { return earlier.Value == name }); i >= 0 {
@@ -127,7 +173,8 @@ func (p *Package) keepStoredName(object *check.Object, name string) []diag.Fix {
 	return nil
 }
 
-// verify checks the package with edits, which are in order.
+// verify applies the edits of a rename in memory, and returns an error if the result does not check
+// or if any name has changed its meaning. The edits must be sorted by offset.
 func (p *Package) verify(edits []diag.Fix, name string) error {
 	pkg := p.pkg
 	var problems diag.List
@@ -149,13 +196,16 @@ func (p *Package) verify(edits []diag.Fix, name string) error {
 	if problems.HasErrors() {
 		return fmt.Errorf("with the name %s: %s", name, problems.Sorted()[0])
 	}
-	if !slices.Equal(bindings(p.described()), bindings(info)) {
+	if !slices.Equal(bindings(p.typeInfo()), bindings(info)) {
 		return fmt.Errorf("%s already means something else where this is used", name)
 	}
 	return nil
 }
 
-// bindings numbers the meaning of each name in order, so that it is the same after a harmless rename.
+// bindings describes which names refer to the same object, without regard to their spelling. It
+// numbers the objects by first use and returns the number for each name in source order: the names
+// a, b, a give 1, 2, 1. A harmless rename leaves the list unchanged, and one that captures another
+// name changes it.
 func bindings(info *check.Info) (numbers []int) {
 	known := map[*check.Object]int{}
 	for _, at := range namesOf(info, func(*check.Object) bool { return true }) {
@@ -167,7 +217,8 @@ func bindings(info *check.Info) (numbers []int) {
 			numbers = append(numbers, known[object])
 		}
 	}
-	inTables := make([]int, len(known)+1) // the names in one cell have no order, so they are counted
+	// The names in a table's cell have no order, so only count the uses of each object.
+	inTables := make([]int, len(known)+1)
 	for at, object := range info.Names {
 		if at.Source.Cell != nil {
 			inTables[known[object]]++

@@ -1,6 +1,6 @@
 // Package assist answers what an editor asks about rules that are being typed: their problems, what
-// could stand at the cursor, what a name means and where it is used. It knows no protocol, and
-// learns all meaning from the checker.
+// could be typed at the cursor, what a name means and where it is used. The language server and the
+// page both use it. It knows neither's protocol, and asks the checker for all meaning.
 //
 // Paths are absolute. Offsets count bytes in the Text of a [diag.Source], whose lines end in "\n".
 // Nothing here is safe for concurrent use.
@@ -25,28 +25,35 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// A Workspace is the disk with the unsaved text of some files.
+// A Workspace is the files on disk, overlaid with the text that the editor has not saved. It caches
+// the packages that it loads.
 type Workspace struct {
 	ctx     context.Context
 	unsaved load.Overlay
+	// edits counts the calls of Edit that changed something.
 	edits   int
-	edited  map[string]int // the number of each unsaved file's last edit
+	edited  map[string]int // for each unsaved file, the value of edits when it last changed
 	folders map[string]*folder
 }
 
-// A folder keeps what was loaded for a package, for as long as the files that it came from stay.
+// A folder caches the Go types and imports that were loaded for a package, which takes a run of the
+// go command. They stay valid until a Go file or an import changes.
 type folder struct {
 	dir      string
-	loaded   *load.Package     // nil if it cannot be
-	problems diag.List         // of loading
-	imported map[string]string // the folders of all that it imports, by path
-	watched  []string          // those that the user can edit
+	loaded   *load.Package     // nil if the package could not be loaded
+	problems diag.List         // found while loading
+	imported map[string]string // the folder of each direct or indirect import, by import path
+	// watched lists the imported folders that the user can edit, unlike those of the module cache.
+	watched []string
 
-	rules, inputs, rest stamps
-	current             *Package
+	// The stamps of the files from which current was made: its .rules files, the tables and pattern
+	// files that they name, and the files of [Workspace.stampBuildFiles].
+	rules, inputs, buildFiles stamps
+	current                   *Package
 }
 
-// stamps has, for each of some files, a text that changes when the file does.
+// stamps maps the path of a file to a string that changes whenever the file does. Comparing stamps
+// detects changes without reading the files.
 type stamps map[string]string
 
 // New returns a workspace with nothing unsaved. Cancelling ctx stops all its loading.
@@ -69,13 +76,14 @@ func (w *Workspace) Close(path string) {
 	delete(w.edited, path)
 }
 
-// Forget frees what was loaded for a folder.
+// Forget drops the cached package of a folder, to free its memory.
 func (w *Workspace) Forget(dir string) { delete(w.folders, dir) }
 
 // ReadFile returns the unsaved content of a file, or else what is on disk.
 func (w *Workspace) ReadFile(path string) ([]byte, error) { return w.unsaved.ReadFile(path) }
 
-// Sources returns the .rules files of a folder that can be read, and loads nothing.
+// Sources returns the text of each readable .rules file of a folder. It does not load the package,
+// so it is cheap.
 func (w *Workspace) Sources(dir string) (sources []*diag.Source) {
 	for _, path := range w.files(dir, load.IsRulesFile) {
 		if content, err := pipeline.ReadRules(path, w.unsaved); err == nil {
@@ -86,7 +94,7 @@ func (w *Workspace) Sources(dir string) (sources []*diag.Source) {
 }
 
 func (w *Workspace) files(dir string, wanted func(name string) bool) (paths []string) {
-	names, _ := w.unsaved.Files(dir) // loading reports a folder that cannot be read
+	names, _ := w.unsaved.Files(dir) // Loading the package reports a folder that cannot be read.
 	for _, name := range names {
 		if wanted(name) {
 			paths = append(paths, filepath.Join(dir, name))
@@ -97,12 +105,12 @@ func (w *Workspace) files(dir string, wanted func(name string) bool) (paths []st
 
 // Path returns the absolute path of a source.
 func Path(source *diag.Source) string {
-	path, _ := filepath.Abs(source.Name) // which is relative only if the working folder is known
+	path, _ := filepath.Abs(source.Name) // A source's name is absolute, or relative to the working folder.
 	return path
 }
 
-// Package returns the package in a folder as it is now, and the same one until something changes.
-// It runs the go command only when Go files or imports have changed.
+// Package returns the package in a folder as it is now. It returns the same pointer until one of
+// the package's files changes, and runs the go command only when Go files or imports have changed.
 func (w *Workspace) Package(dir string) *Package {
 	f := w.folders[dir]
 	if f == nil {
@@ -113,8 +121,8 @@ func (w *Workspace) Package(dir string) *Package {
 	for _, path := range w.files(dir, load.IsRulesFile) {
 		rules[path] = w.stamp(path)
 	}
-	rest := w.stampRest(f)
-	reload := !maps.Equal(rest, f.rest)
+	buildFiles := w.stampBuildFiles(f)
+	reload := !maps.Equal(buildFiles, f.buildFiles)
 	if !reload && maps.Equal(rules, f.rules) && maps.Equal(w.stampInputs(f.current.pkg), f.inputs) {
 		return f.current
 	}
@@ -122,28 +130,32 @@ func (w *Workspace) Package(dir string) *Package {
 	p := &Package{workspace: w, folder: f}
 	for _, path := range slices.Sorted(maps.Keys(rules)) {
 		if rules[path] == f.rules[path] {
-			p.files = append(p.files, f.current.File(path).in(p))
+			p.files = append(p.files, f.current.File(path).copyFor(p))
 		} else {
 			p.files = append(p.files, p.parse(path))
 		}
 	}
 	if !reload {
-		reload = !p.join()
+		reload = !p.assemble()
 	}
 	if reload {
 		w.load(f)
-		// A change made while loading must still count as one.
-		f.rest = w.stampRest(f)
-		maps.DeleteFunc(rest, func(path, _ string) bool { return f.rest[path] == "" })
-		maps.Copy(f.rest, rest)
-		p.join()
+		// Loading may have changed which files are watched, so stamp them again. But keep the
+		// stamps from before loading where there are any, so that a file saved during loading
+		// causes another load.
+		f.buildFiles = w.stampBuildFiles(f)
+		maps.DeleteFunc(buildFiles, func(path, _ string) bool { return f.buildFiles[path] == "" })
+		maps.Copy(f.buildFiles, buildFiles)
+		p.assemble()
 	}
 	f.rules, f.current = rules, p
 	return p
 }
 
-// join gives p the loaded Go and the inputs of now. It reports whether the rules need no more Go.
-func (p *Package) join() (complete bool) {
+// assemble makes p.pkg from the folder's cached Go types, p's .rules files, and the present content
+// of the files that those name. It returns false if the rules now need Go that the cache lacks,
+// such as a new import.
+func (p *Package) assemble() (complete bool) {
 	f := p.folder
 	p.pkg = load.Standalone("rules")
 	if f.loaded != nil {
@@ -165,7 +177,9 @@ func (p *Package) join() (complete bool) {
 	})
 }
 
-// load takes the rules and Go of other folders as saved, or each key typed there would compile them.
+// load fills a folder's cache by running the go command. It ignores unsaved text in other folders,
+// since otherwise each key typed in one package would recompile it for every package that imports
+// it.
 func (w *Workspace) load(f *folder) {
 	overlay := maps.Clone(w.unsaved)
 	maps.DeleteFunc(overlay, func(path string, _ []byte) bool { return filepath.Dir(path) != f.dir })
@@ -176,14 +190,17 @@ func (w *Workspace) load(f *folder) {
 	}
 	f.loaded.Patterns = map[string]*pattern.Pattern{}
 	config := &packages.Config{Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: f.dir}
-	listed, _ := packages.Load(config, append(slices.Sorted(maps.Keys(f.loaded.Imports)), "time")...) // without them, only less is watched
+	// If listing fails, fewer folders are watched, and nothing else is affected.
+	listed, _ := packages.Load(config, append(slices.Sorted(maps.Keys(f.loaded.Imports)), "time")...)
 	for pkg := range packages.Postorder(listed) {
 		f.imported[pkg.PkgPath] = pkg.Dir
 		if m := pkg.Module; m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "") {
 			f.watched = append(f.watched, pkg.Dir)
 		}
 	}
-	for _, path := range f.loaded.ImportPaths() { // some may have no Go yet, or no folder
+	// The go command does not list a package that has only .rules files so far, or whose folder
+	// does not exist yet.
+	for _, path := range f.loaded.ImportPaths() {
 		if dir, inside := f.loaded.Module.FolderOf(path); inside {
 			f.imported[path], f.watched = cmp.Or(f.imported[path], dir), append(f.watched, dir)
 		}
@@ -217,21 +234,23 @@ func (w *Workspace) stampInputs(pkg *load.Package) stamps {
 	return inputs
 }
 
-// stampRest covers all whose change needs the go command.
-func (w *Workspace) stampRest(f *folder) stamps {
-	rest := stamps{}
+// stampBuildFiles stamps the files whose change requires another run of the go command: the
+// package's hand-written Go, the sources of the imported folders that are watched, and go.mod,
+// go.sum and go.work in every enclosing folder.
+func (w *Workspace) stampBuildFiles(f *folder) stamps {
+	buildFiles := stamps{}
 	for _, path := range w.files(f.dir, func(name string) bool { return load.IsGoFile(name) && !load.IsOutputName(name) }) {
-		rest[path] = w.stamp(path)
+		buildFiles[path] = w.stamp(path)
 	}
 	for _, dir := range f.watched {
 		for _, path := range w.files(dir, func(name string) bool { return dir != f.dir && (load.IsGoFile(name) || load.IsRulesFile(name)) }) {
-			rest[path] = savedStamp(path)
+			buildFiles[path] = savedStamp(path)
 		}
 	}
 	for dir, below := f.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
 		for _, name := range []string{"go.mod", "go.sum", "go.work"} {
-			rest[filepath.Join(dir, name)] = savedStamp(filepath.Join(dir, name))
+			buildFiles[filepath.Join(dir, name)] = savedStamp(filepath.Join(dir, name))
 		}
 	}
-	return rest
+	return buildFiles
 }

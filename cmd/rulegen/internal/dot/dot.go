@@ -1,4 +1,4 @@
-// Package dot draws a flow in the language of Graphviz.
+// Package dot computes the state diagram of a flow, and writes it in Graphviz's DOT language.
 package dot
 
 import (
@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// The nodes that are no states have names that no state can have.
+// The names of the nodes that are not states. The parentheses keep them from clashing with the name
+// of a state.
 const (
 	startNode   = "(start)"
 	endNode     = "(end)"
@@ -20,18 +21,20 @@ const (
 	errorNode   = "(on error)"
 )
 
-// An Edge is the ways from one state to another. A name in parentheses is no state: "(start)",
-// "(end)", "(return)", "(again)", "(anytime)" or "(on error)".
+// An Edge stands for all transitions from one node to another. They share one edge because parallel
+// edges would be drawn over each other's labels. A node is a state, or one of "(start)", "(end)",
+// "(return)", "(again)", "(anytime)" and "(on error)".
 type Edge struct {
-	From  string   `json:"from"`
-	To    string   `json:"to"`
-	Calls bool     `json:"calls"`
-	Ways  []string `json:"ways"` // what leads there. Parallel edges would be drawn over each other's labels
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Calls is true if the transitions are calls, after which control comes back to From.
+	Calls  bool     `json:"calls"`
+	Labels []string `json:"labels"` // for each transition, the conditions that lead to it
 }
 
 // Edges returns the transitions of a flow.
 func Edges(flow *ir.Flow) (edges []Edge) {
-	g := graph{ways: map[edge][]string{}}
+	g := graph{labels: map[edge][]string{}}
 	g.edge(startNode, flow.Main.Name, nil)
 	called := calledStates(flow)
 	for _, state := range flow.States {
@@ -46,12 +49,13 @@ func Edges(flow *ir.Flow) (edges []Edge) {
 		g.finish(errorNode, flow.OnError.Body, endNode)
 	}
 	for _, e := range g.edges {
-		edges = append(edges, Edge{e.from, e.to, e.calls, g.ways[e]})
+		edges = append(edges, Edge{e.from, e.to, e.calls, g.labels[e]})
 	}
 	return edges
 }
 
-// Flow returns the states of a flow and its transitions, each labelled with what leads to it.
+// Flow returns a flow's state diagram in the DOT language. Each transition is labelled with the
+// conditions that lead to it.
 func Flow(flow *ir.Flow) string {
 	var lines strings.Builder
 	printf := func(format string, args ...any) { fmt.Fprintf(&lines, "\t"+format+"\n", args...) }
@@ -71,7 +75,7 @@ func Flow(flow *ir.Flow) string {
 		if e.Calls {
 			style = ", style=dashed"
 		}
-		printf("%s -> %s [label=%s%s]", quote(e.From), quote(e.To), quote(e.Ways...), style)
+		printf("%s -> %s [label=%s%s]", quote(e.From), quote(e.To), quote(e.Labels...), style)
 	}
 	for _, exit := range []struct{ node, shape string }{{endNode, "doublecircle"}, {returnNode, "circle"}, {againNode, "circle"}} {
 		if slices.ContainsFunc(edges, func(e Edge) bool { return e.To == exit.node }) {
@@ -81,7 +85,9 @@ func Flow(flow *ir.Flow) string {
 	return fmt.Sprintf("digraph %s {\n\tnode [shape=box, style=rounded]\n%s}\n", quote(flow.Name), lines.String())
 }
 
-// calledStates returns the states that may run while a call is pending.
+// calledStates returns the states that can run inside a call: the targets of call statements, and
+// the states that those reach by goto. Reaching the end of such a state returns to the caller,
+// instead of ending the flow.
 func calledStates(flow *ir.Flow) map[*ir.State]bool {
 	called := map[*ir.State]bool{}
 	var add func(*ir.State)
@@ -105,8 +111,8 @@ func calledStates(flow *ir.Flow) map[*ir.State]bool {
 }
 
 type graph struct {
-	edges []edge
-	ways  map[edge][]string
+	edges  []edge
+	labels map[edge][]string
 }
 
 type edge struct {
@@ -132,13 +138,14 @@ func stateLabel(state *ir.State) []string {
 func (g *graph) edge(from, to string, label []string) { g.add(edge{from: from, to: to}, label) }
 
 func (g *graph) add(e edge, label []string) {
-	if g.ways[e] == nil {
+	if g.labels[e] == nil {
 		g.edges = append(g.edges, e)
 	}
-	g.ways[e] = append(g.ways[e], strings.Join(label, " / "))
+	g.labels[e] = append(g.labels[e], strings.Join(label, " / "))
 }
 
-// finish draws the ways out of body, whose end leads to the node exit.
+// finish adds the edges for the jumps in body and, if control can reach the end of body, an edge to
+// the node exit.
 func (g *graph) finish(from string, body []ir.Stmt, exit string, label ...string) {
 	if g.block(from, body, label) {
 		g.edge(from, exit, label)
@@ -170,7 +177,8 @@ func (g *graph) transitions(state *ir.State, called bool) {
 	}
 }
 
-// block draws the ways out of body, and reports whether its end can be reached.
+// block adds an edge for each jump and call in body, and reports whether control can reach the end
+// of body. label lists the conditions under which body runs.
 func (g *graph) block(from string, body []ir.Stmt, label []string) bool {
 	branches := func(prefix string, cases []*ir.Case, last string, rest []ir.Stmt) bool {
 		goesOn := false
@@ -212,7 +220,8 @@ func (g *graph) block(from string, body []ir.Stmt, label []string) bool {
 	return true
 }
 
-// Graphviz reads backslash escapes and HTML entities in a quoted label.
+// escaper escapes text for a quoted DOT label, in which Graphviz interprets backslashes and HTML
+// entities.
 var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
 
 func quote(lines ...string) string {

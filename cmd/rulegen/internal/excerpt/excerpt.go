@@ -1,4 +1,5 @@
-// Package excerpt finds what one declaration became, in the lowered program and in the Go.
+// Package excerpt extracts, from a lowered program or from generated Go, the part that belongs to
+// one declaration of the rules. "rulegen inspect" and the page show these parts.
 package excerpt
 
 import (
@@ -21,11 +22,11 @@ type goDecl struct {
 	wanted bool
 }
 
-// Go returns the part of the generated files that a declaration became: what has its name or
-// one derived from it, and all that those use.
+// Go returns the Go that was generated for the named declaration of the rules: the Go declarations
+// called Name, ExplainName or NewName, and everything in files that they use, directly or not.
 func Go(name string, files map[string][]byte) (string, error) {
 	var decls []*goDecl
-	byName := map[string][]*goDecl{} // a method is under the name of its type
+	byName := map[string][]*goDecl{} // A method is listed under the name of its receiver's type.
 	for _, fileName := range slices.Sorted(maps.Keys(files)) {
 		fset := token.NewFileSet()
 		file, err := parser.ParseFile(fset, fileName, files[fileName], parser.ParseComments|parser.SkipObjectResolution)
@@ -87,7 +88,9 @@ func declaredBy(node ast.Decl) (names []string, doc *ast.CommentGroup) {
 	return support.DeclaredNames(group), group.Doc
 }
 
-// HIR returns the lowered form of a declaration, and the strategy in it with its reason.
+// HIR returns the lowered code of a declaration as text, and a description of the matching strategy
+// or rule index that was chosen for it. A regex set has no code, and a rule without an index has no
+// strategy.
 func HIR(program *hir.Program, decl ir.Decl) (code, strategy string) {
 	for _, file := range program.Files {
 		for _, set := range file.Sets {

@@ -21,7 +21,8 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/lsp"
 )
 
-// The client has types of its own, from the specification, so that it also judges the library's JSON.
+// The test client declares the protocol's types itself, from the specification, so that the tests
+// also check the JSON that the protocol library writes.
 type (
 	object   = map[string]any
 	position struct {
@@ -53,7 +54,7 @@ type (
 	}
 )
 
-// A client is a scripted editor. It names files by their paths in dir.
+// A client is an editor that a test controls. Its methods take the names of files relative to dir.
 type client struct {
 	t       testing.TB
 	dir     string
@@ -146,7 +147,8 @@ func (c *client) notify(method string, params any) {
 	}
 }
 
-// typed opens or changes a file, and saves nothing.
+// typed sends the server a new text for a file, opening the file if need be. It does not write to
+// disk.
 func (c *client) typed(name, text string) {
 	c.version++
 	if _, open := c.texts[name]; open {
@@ -169,7 +171,7 @@ func (c *client) save(name, text string) {
 	}
 }
 
-// await waits until what is published for a file is as wanted.
+// await waits until the diagnostics published for a file satisfy wanted, and returns them.
 func (c *client) await(name string, wanted func(published) bool) []diagnostic {
 	c.t.Helper()
 	for timeout := time.After(2 * time.Minute); ; {
@@ -187,14 +189,15 @@ func (c *client) await(name string, wanted func(published) bool) []diagnostic {
 	}
 }
 
-// checked types a text and returns its diagnostics.
+// checked sends a new text for a file, and returns the diagnostics for that version.
 func (c *client) checked(name, text string) []diagnostic {
 	c.t.Helper()
 	c.typed(name, text)
 	return c.await(name, func(p published) bool { return p.Version == c.version })
 }
 
-// awaitOnly waits for one diagnostic that has the message in it, or with "" for none.
+// awaitOnly waits until a file has exactly one diagnostic, which contains message. If message is
+// "", it waits until the file has none.
 func (c *client) awaitOnly(name, message string) []diagnostic {
 	c.t.Helper()
 	return c.await(name, func(p published) bool {
@@ -209,7 +212,8 @@ func endOf(text string) position {
 	return position{len(lines) - 1, len(utf16.Encode([]rune(lines[len(lines)-1])))}
 }
 
-// after asks about the place after the first occurrence of a text.
+// after returns the parameters of a request about the position just after the first occurrence of
+// text in a file.
 func (c *client) after(name, text string, more ...object) object {
 	params := c.about(name)
 	params["position"] = endOf(c.texts[name][:strings.Index(c.texts[name], text)+len(text)])

@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
 )
 
-// kinds has the protocol's nearest names for ours.
+// kinds maps each of our kinds to the protocol's closest token type, completion kind and symbol
+// kind.
 var kinds = map[assist.Kind]struct {
 	token      string
 	completion protocol.CompletionItemKind
@@ -42,8 +43,10 @@ var legend = func() protocol.SemanticTokensLegend {
 	return protocol.SemanticTokensLegend{TokenTypes: slices.Compact(tokens), TokenModifiers: []string{"readonly"}}
 }()
 
-// SemanticTokensFull gives five numbers for each token, the first two counted from the one before.
-// Not every editor takes a token of several lines, so it cuts those.
+// SemanticTokensFull returns the highlighting of a file. The protocol encodes a token as five
+// numbers: its line and its column, both relative to the previous token, then its length, type and
+// modifiers. A token that spans lines is split at the line ends, since not every editor supports
+// such tokens.
 func (s *server) SemanticTokensFull(_ context.Context, params *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
 	tokens := &protocol.SemanticTokens{Data: []uint32{}}
 	file := s.file(params.TextDocument)
@@ -60,8 +63,8 @@ func (s *server) SemanticTokensFull(_ context.Context, params *protocol.Semantic
 		for line := range strings.SplitSeq(colour.At.Text(), "\n") {
 			if line != "" {
 				between := file.Source.Text[previous:start]
-				lines, columns := strings.Count(between, "\n"), width(between[strings.LastIndex(between, "\n")+1:])
-				tokens.Data, previous = append(tokens.Data, uint32(lines), columns, width(line), kind, modifiers), start
+				lines, columns := strings.Count(between, "\n"), utf16Len(between[strings.LastIndex(between, "\n")+1:])
+				tokens.Data, previous = append(tokens.Data, uint32(lines), columns, utf16Len(line), kind, modifiers), start
 			}
 			start += len(line) + 1
 		}

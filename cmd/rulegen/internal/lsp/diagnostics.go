@@ -17,14 +17,16 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
-// lookEvery is how often the files behind the open rules are looked at. Not every editor can
-// watch files for a server, and a workbook is saved by another program.
-const lookEvery = time.Second
+// pollInterval is how often the server checks whether the Go files, tables and other files that the
+// open rules depend on have changed. It polls because not every editor can watch files for a
+// server, and because a workbook is saved by another program.
+const pollInterval = time.Second
 
-// A report is what was last published for a folder.
+// A report holds the diagnostics that were last published for a folder, and the snapshot of its
+// package that they came from.
 type report struct {
-	of     *assist.Package
-	byPath map[string][]protocol.Diagnostic
+	checked *assist.Package
+	byPath  map[string][]protocol.Diagnostic
 }
 
 func (s *server) checkSoon() {
@@ -34,9 +36,10 @@ func (s *server) checkSoon() {
 	}
 }
 
-// watch publishes diagnostics until ctx ends. Edits that come during one round share the next.
+// watch publishes diagnostics after each edit and each poll, until ctx ends. All edits that arrive
+// during one check are covered by a single further check.
 func (s *server) watch(ctx context.Context) {
-	for tick := time.Tick(lookEvery); ; {
+	for tick := time.Tick(pollInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -44,13 +47,15 @@ func (s *server) watch(ctx context.Context) {
 		case <-tick:
 		}
 		for _, params := range s.check() {
-			_ = s.client.PublishDiagnostics(ctx, params) // a failure ends the connection
+			_ = s.client.PublishDiagnostics(ctx, params) // A failure to write closes the connection, which ends ctx.
 		}
 	}
 }
 
-// check returns what has changed for the folders that have open rules, or no longer have.
-func (s *server) check() (news []*protocol.PublishDiagnosticsParams) {
+// check rechecks each folder that has an open .rules file, and returns the diagnostics to publish
+// for every file whose diagnostics may have changed. It clears those of a folder whose last file
+// was closed.
+func (s *server) check() (updates []*protocol.PublishDiagnosticsParams) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	open, changed := map[string][]string{}, map[string]bool{}
@@ -76,16 +81,16 @@ func (s *server) check() (news []*protocol.PublishDiagnosticsParams) {
 			s.reports[dir] = &report{}
 		}
 		r := s.reports[dir]
-		fault := survive(func() {
-			if p := s.placer(paths[0]); p.pkg != r.of {
+		panicked := catchPanic(func() {
+			if p := s.locator(paths[0]); p.pkg != r.checked {
 				touch(r)
-				r.of = p.pkg
-				r.byPath = p.place(p.pkg.Diagnostics(), paths)
+				r.checked = p.pkg
+				r.byPath = p.byFile(p.pkg.Diagnostics(), paths)
 				touch(r)
 			}
 		})
-		if fault != nil {
-			r.byPath = map[string][]protocol.Diagnostic{paths[0]: {diagnostic(protocol.Range{}, diag.Error, fault.Error())}}
+		if panicked != nil {
+			r.byPath = map[string][]protocol.Diagnostic{paths[0]: {diagnostic(protocol.Range{}, diag.Error, panicked.Error())}}
 			touch(r)
 		}
 	}
@@ -94,18 +99,19 @@ func (s *server) check() (news []*protocol.PublishDiagnosticsParams) {
 		if doc, ok := s.open[path]; ok {
 			params.Version.Set(doc.version)
 		}
-		for _, r := range s.reports { // two packages may share a table
+		for _, r := range s.reports { // Two packages may use the same table, so collect from all reports.
 			params.Diagnostics = append(params.Diagnostics, r.byPath[path]...)
 		}
-		news = append(news, params)
+		updates = append(updates, params)
 	}
-	return news
+	return updates
 }
 
-// place sorts problems by file. What is wrong in other files is also shown, once for each, in
-// the rules: where they name that file, or else at the top of the open ones.
-func (p *placer) place(problems diag.List, open []string) map[string][]protocol.Diagnostic {
-	byPath, echoed := map[string][]protocol.Diagnostic{}, map[string]bool{}
+// byFile converts problems to diagnostics, grouped by the path of their file. The user may not have
+// a table or a Go file open, so the first problem of each such file is repeated in the rules: where
+// they name the file, or else at the top of each open .rules file.
+func (p *locator) byFile(problems diag.List, open []string) map[string][]protocol.Diagnostic {
+	byPath, summarized := map[string][]protocol.Diagnostic{}, map[string]bool{}
 	for _, path := range open {
 		byPath[path] = nil
 	}
@@ -117,21 +123,21 @@ func (p *placer) place(problems diag.List, open []string) map[string][]protocol.
 		if at.Source != nil {
 			shownIn := assist.Path(at.Source)
 			byPath[shownIn] = append(byPath[shownIn], p.diagnostic(problem, at))
-			if p.pkg.File(shownIn) != nil || echoed[path] {
+			if p.pkg.File(shownIn) != nil || summarized[path] {
 				continue
 			}
 		}
-		echoed[path] = true
-		echo := diagnostic(protocol.Range{}, problem.Severity, whereAndWhat(problem))
+		summarized[path] = true
+		summary := diagnostic(protocol.Range{}, problem.Severity, whereAndWhat(problem))
 		if at.Source != nil {
-			echo.RelatedInformation = []protocol.DiagnosticRelatedInformation{{Location: p.location(at), Message: "it is here"}}
+			summary.RelatedInformation = []protocol.DiagnosticRelatedInformation{{Location: p.location(at), Message: "it is here"}}
 		}
 		paths := open
-		if naming := p.pkg.Naming(path); naming.Source != nil {
-			echo.Range, paths = rangeOf(naming), []string{assist.Path(naming.Source)}
+		if naming := p.pkg.WhereNamed(path); naming.Source != nil {
+			summary.Range, paths = rangeOf(naming), []string{assist.Path(naming.Source)}
 		}
 		for _, path := range paths {
-			byPath[path] = append(byPath[path], echo)
+			byPath[path] = append(byPath[path], summary)
 		}
 	}
 	return byPath
@@ -144,7 +150,8 @@ func whereAndWhat(problem *diag.Diagnostic) string {
 	return shortPosition(problem.Range) + ": " + problem.Message
 }
 
-// shortPosition leaves out the folder, which is relative to wherever the editor started us.
+// shortPosition formats a position with only the base name of its file. The full name is relative
+// to the server's working folder, which means nothing to the user of an editor.
 func shortPosition(at diag.Range) string {
 	return filepath.Base(at.Source.Name) + at.Position()[len(at.Source.Name):]
 }
@@ -157,7 +164,7 @@ func diagnostic(at protocol.Range, severity diag.Severity, message string) proto
 	return d
 }
 
-func (p *placer) diagnostic(problem *diag.Diagnostic, at diag.Range) protocol.Diagnostic {
+func (p *locator) diagnostic(problem *diag.Diagnostic, at diag.Range) protocol.Diagnostic {
 	message := problem.Message
 	if problem.Range.Source.Cell != nil {
 		message = whereAndWhat(problem)
@@ -186,7 +193,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	if only := params.Context.Only; file == nil || len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
-	p := s.placer(pathOf(params.TextDocument.URI))
+	p := s.locator(pathOf(params.TextDocument.URI))
 	start, end := offsetOf(file.Source, params.Range.Start), offsetOf(file.Source, params.Range.End)
 	for _, problem := range p.pkg.Diagnostics() {
 		at, fix := problem.Range, problem.Fix
@@ -207,7 +214,8 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	return actions, nil
 }
 
-// workspaceEdit keeps each file's line ends.
+// workspaceEdit converts fixes to the protocol's edits. In a file with CRLF line ends, the inserted
+// text gets CRLF too.
 func (s *server) workspaceEdit(fixes ...diag.Fix) *protocol.WorkspaceEdit {
 	changes, crlf := map[uri.URI][]protocol.TextEdit{}, map[uri.URI]bool{}
 	for _, fix := range fixes {

@@ -40,7 +40,8 @@ lines"
 rule Twice(o Order) bool = Large(o)
 `
 
-// Each name that is asked about follows characters of two, three and four bytes.
+// wide has characters of two, three and four bytes before each name that the tests ask about, so
+// that confusing bytes with UTF-16 columns fails a test.
 const wide = "regex Id = `\\d+`\r\n" +
 	"rule Large(o Order) bool = \"é名😀\" != \"\" and o.Total > 5 and \"😀\" matches Id\r\n" +
 	"flow Chat() {\r\n    /* 😀\r\n名 */ var tries = 0\r\n    state main { say \"😀\"  tries = 1 }\r\n}\r\n"
@@ -235,8 +236,10 @@ func TestOutsideAModule(t *testing.T) {
 	c.awaitOnly("a.rules", "")
 }
 
-// TestPrefixes types each example from its start. It asks about the end of each prefix and a
-// random place in it, and also with the rest of the file below, from its next line on.
+// TestPrefixes checks that no request fails on unfinished code. It sends prefixes of each example
+// file, as if it were being typed, and makes requests at the end of the prefix and at a random
+// place in it. It repeats that with the file's later lines appended, as if one line were being
+// typed in the middle.
 func TestPrefixes(t *testing.T) {
 	examples, _ := filepath.Abs("../../../../examples")
 	paths, _ := filepath.Glob(filepath.Join(examples, "*", "*.rules"))
@@ -260,7 +263,8 @@ func TestPrefixes(t *testing.T) {
 				oneIn := 1
 				if !*allPrefixes {
 					oneIn = 200
-				} else if generated && end > 2000 { // its lines are all alike
+					// The lines of a generated file are all alike, so its start is enough.
+				} else if generated && end > 2000 {
 					oneIn = 5000
 				}
 				if random.IntN(oneIn) > 0 {

@@ -15,15 +15,16 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// width counts as the protocol does, in UTF-16.
-func width(text string) (units uint32) {
+// utf16Len returns the length of a text in UTF-16 code units, in which the protocol counts columns.
+func utf16Len(text string) (units uint32) {
 	for _, r := range text {
 		units += uint32(utf16.RuneLen(r))
 	}
 	return units
 }
 
-// offsetOf takes a position past the end of its line, or of the text, for that end.
+// offsetOf converts a protocol position to a byte offset in the source. A position past the end of
+// its line, or of the text, gives the offset of that end.
 func offsetOf(source *diag.Source, at protocol.Position) int {
 	line := source.Line(int(at.Line) + 1)
 	if line.Line() != int(at.Line)+1 {
@@ -41,7 +42,7 @@ func offsetOf(source *diag.Source, at protocol.Position) int {
 
 func positionOf(source *diag.Source, offset int32) protocol.Position {
 	line := source.Range(int(offset), int(offset)).Line()
-	return protocol.Position{Line: uint32(line - 1), Character: width(source.Text[source.Line(line).Start:offset])}
+	return protocol.Position{Line: uint32(line - 1), Character: utf16Len(source.Text[source.Line(line).Start:offset])}
 }
 
 func rangeOf(at diag.Range) protocol.Range {
@@ -54,19 +55,23 @@ func (s *server) location(at diag.Range) protocol.Location {
 
 func isWorkbook(at diag.Range) bool { return at.Source.Cell != nil && at.Source.Cell.Sheet != "" }
 
-// A placer finds in the text of files the places that the checker gives as cells.
-type placer struct {
+// A locator converts the checker's positions to ranges of text that an editor can show. The checker
+// gives a position in a table as a row and a column, not as an offset in the file.
+type locator struct {
 	*server
-	pkg  *assist.Package
-	rows map[string][]diag.Range // of the CSV files met so far
+	pkg *assist.Package
+	// rows caches the range of each row of a CSV file, by the path of the file.
+	rows map[string][]diag.Range
 }
 
-func (s *server) placer(path string) *placer {
-	return &placer{s, s.workspace.Package(filepath.Dir(path)), map[string][]diag.Range{}}
+func (s *server) locator(path string) *locator {
+	return &locator{s, s.workspace.Package(filepath.Dir(path)), map[string][]diag.Range{}}
 }
 
-// inText returns a range that an editor can show. For a workbook, that is where the rules name it.
-func (p *placer) inText(at diag.Range) diag.Range {
+// inText converts the position of a table's cell to a range of text, and returns any other range
+// unchanged. For a CSV file the result is the cell or, if its text is not unique in the row, the
+// whole row. A workbook has no text, so the result is the place where the rules name it.
+func (p *locator) inText(at diag.Range) diag.Range {
 	if at.Source == nil || at.Source.Cell == nil {
 		return at
 	}
@@ -76,7 +81,7 @@ func (p *placer) inText(at diag.Range) diag.Range {
 		p.rows[path] = rowsOf(path, content)
 	}
 	if cell.Row < 1 || cell.Row > len(p.rows[path]) {
-		return p.pkg.Naming(path)
+		return p.pkg.WhereNamed(path)
 	}
 	row := p.rows[path][cell.Row-1]
 	if cell.Text != "" && strings.Count(row.Text(), cell.Text) == 1 {
@@ -86,7 +91,7 @@ func (p *placer) inText(at diag.Range) diag.Range {
 	return row
 }
 
-// rowsOf cuts a CSV file at the line ends that are outside quotes.
+// rowsOf returns the range of each row of a CSV file. A line end inside quotes does not end a row.
 func rowsOf(path string, content []byte) (rows []diag.Range) {
 	source, err := (&load.Input{File: path, Name: pipeline.Display(path), Content: content}).Text()
 	if err != nil {

@@ -69,9 +69,12 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#&|~]")
 
-// escaped keeps a comment from being read as Markdown, in which it could load an image.
+// escaped escapes the Markdown characters in a user's text. Otherwise a comment in the rules could
+// make the editor load an image from the network.
 func escaped(text string) string { return markup.ReplaceAllString(text, `\$0`) }
 
+// fenced returns code as a Markdown code block, with a fence that is longer than any run of
+// backquotes in the code.
 func fenced(language, code string) string {
 	fence := "```"
 	for strings.Contains(code, fence) {
@@ -96,7 +99,7 @@ func (s *server) References(_ context.Context, params *protocol.ReferenceParams)
 	if file == nil {
 		return locations, nil
 	}
-	p, seen := s.placer(pathOf(params.TextDocument.URI)), map[diag.Range]bool{{}: true}
+	p, seen := s.locator(pathOf(params.TextDocument.URI)), map[diag.Range]bool{{}: true}
 	places, declared := file.References(offset)
 	seen[declared] = seen[declared] || !params.Context.IncludeDeclaration
 	for _, at := range places {
@@ -140,7 +143,8 @@ func outline(symbols []assist.Symbol) protocol.DocumentSymbolSlice {
 	return converted
 }
 
-// Symbols searches the declarations of all rules in the editor's folders. It loads no Go.
+// Symbols answers workspace/symbol, by searching the declarations of all .rules files under the
+// editor's root folders. It only parses them, and loads no Go.
 func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	var patterns []string
 	for _, root := range s.roots {
@@ -164,7 +168,8 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 	return found, nil
 }
 
-// Formatting changes only the lines that differ, so that the cursor stays. It leaves a file with syntax errors as it is.
+// Formatting formats a file as "rulegen fmt" does. It returns edits for only the lines that differ,
+// so that the editor's cursor stays in place, and no edits for a file with syntax errors.
 func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	edits := []protocol.TextEdit{}
 	file := s.file(params.TextDocument)

@@ -1,4 +1,5 @@
-// Package lsp gives the answers of package assist to editors, by the Language Server Protocol.
+// Package lsp is the language server of "rulegen lsp". It translates between the Language Server
+// Protocol and package assist, which works out the answers.
 package lsp
 
 import (
@@ -23,10 +24,11 @@ import (
 type server struct {
 	protocol.UnimplementedServer
 	client protocol.Client
-	wake   chan struct{} // something may have changed
+	wake   chan struct{} // signals that the diagnostics may be out of date
 	exit   func()
 
-	mu        sync.Mutex // held for each message, and for each round of checking
+	// mu guards the fields below. It is held while a message is handled or diagnostics are computed.
+	mu        sync.Mutex
 	workspace *assist.Workspace
 	roots     []string
 	open      map[string]document // by path
@@ -34,14 +36,16 @@ type server struct {
 	shutDown  bool
 }
 
+// A document is a file that is open in the editor.
 type document struct {
 	uri     uri.URI // as the editor spells it
 	version int32
 }
 
-// Serve answers an editor until it says to exit, or goes away.
+// Serve answers an editor's requests until it sends "exit" or closes the connection.
 func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
-	// Each edit makes garbage of all that the last one built, and little else is kept.
+	// Each edit rechecks the package and discards the previous result, while the live heap stays
+	// small. So collecting less often saves much time for little memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
@@ -55,7 +59,8 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 		client: protocol.ClientDispatcher(conn), wake: make(chan struct{}, 1), exit: exit,
 		workspace: assist.New(ctx), open: map[string]document{}, reports: map[string]*report{},
 	}
-	// protocol.NewServer would handle messages at once, and so apply edits in any order.
+	// protocol.NewServer is not used because it handles messages concurrently, and so could apply
+	// edits out of order.
 	conn.Go(context.Background(), s.inOrder(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	go func() {
 		<-conn.Done()
@@ -71,32 +76,38 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 	return errors.Join(conn.Err(), errors.New("the editor left without shutting the server down"))
 }
 
-// codec is the one that package protocol keeps to itself.
+// codec encodes messages with package protocol's JSON functions. That package has such a codec, but
+// does not export it.
 type codec struct{}
 
 func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
 
+// inOrder wraps a handler so that it runs under the server's lock, and so that a panic becomes an
+// error reply.
 func (s *server) inOrder(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		fault := survive(func() { result, err = handle(ctx, request) })
+		panicked := catchPanic(func() { result, err = handle(ctx, request) })
 		if !request.IsCall() {
-			return nil, nil // an error would end the connection
-		} else if fault != nil {
-			return nil, jsonrpc2.NewError(jsonrpc2.InternalError, fault.Error())
+			// A notification has no reply, and returning an error for one would close the
+			// connection.
+			return nil, nil
+		} else if panicked != nil {
+			return nil, jsonrpc2.NewError(jsonrpc2.InternalError, panicked.Error())
 		}
 		return result, err
 	}
 }
 
-// survive keeps a fault of ours from ending the session.
-func survive(work func()) (fault error) {
+// catchPanic runs work, and logs and returns any panic as an error, so that a bug in rulegen does
+// not end the editor's session.
+func catchPanic(work func()) (panicked error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fault = fmt.Errorf("internal error in rulegen: %v", cause)
-			log.Printf("%v\n%s", fault, debug.Stack())
+			panicked = fmt.Errorf("internal error in rulegen: %v", cause)
+			log.Printf("%v\n%s", panicked, debug.Stack())
 		}
 	}()
 	work()
@@ -149,7 +160,8 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 
 func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
 	for _, change := range params.ContentChanges {
-		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok { // the only kind that we ask for
+		// Initialize asks for whole documents, not for incremental changes.
+		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok {
 			s.edit(document{params.TextDocument.URI, params.TextDocument.Version}, whole.Text)
 		}
 	}
@@ -162,13 +174,15 @@ func (s *server) edit(doc document, text string) {
 	}
 	path := pathOf(doc.uri)
 	s.open[path] = doc
-	// An editor that sends a byte order mark counts it in its columns. A source drops the first, and reads a second as space.
+	// An editor that sends a byte order mark counts it as a column. diag.NewSource removes one
+	// leading mark, and the scanner reads a second as white space, so doubling the mark keeps the
+	// columns right.
 	if strings.HasPrefix(text, byteOrderMark) && filepath.Ext(path) == ".rules" {
 		text = byteOrderMark + text
 	}
 	s.workspace.Edit(path, []byte(text))
 	if r := s.reports[filepath.Dir(path)]; r != nil {
-		r.of = nil // each version gets its answer, even with the same text
+		r.checked = nil // Publish diagnostics for every version of the document, even if its text is unchanged.
 	}
 	s.checkSoon()
 }
@@ -187,7 +201,7 @@ func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatch
 	return nil
 }
 
-// file returns the .rules file that a request is about, or nil.
+// file returns the .rules file that a request is about, or nil if the document is not one.
 func (s *server) file(id protocol.TextDocumentIdentifier) *assist.File {
 	if !id.URI.IsFile() || filepath.Ext(pathOf(id.URI)) != ".rules" {
 		return nil
@@ -195,7 +209,8 @@ func (s *server) file(id protocol.TextDocumentIdentifier) *assist.File {
 	return s.workspace.Package(filepath.Dir(pathOf(id.URI))).File(pathOf(id.URI))
 }
 
-// cursor is [server.file] with the offset of a position.
+// cursor returns the .rules file that a request is about, or nil, and the byte offset of the
+// request's position in it.
 func (s *server) cursor(at protocol.TextDocumentPositionParams) (*assist.File, int) {
 	file := s.file(at.TextDocument)
 	if file == nil {

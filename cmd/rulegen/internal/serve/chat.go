@@ -15,26 +15,27 @@ type chatArgs struct {
 	driver.Move
 }
 
-// chat takes one step of a flow. A chat lives in its program's process, so that no Go call is made twice.
+// chat runs one step of a flow. The flow's state stays in the running program between requests.
+// Replaying the conversation instead would repeat the flow's Go calls, and their side effects.
 func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (turn driver.Turn, _ error) {
-	release, err := s.programs.take(ctx)
+	release, err := s.programs.acquire(ctx)
 	if err != nil {
 		return turn, err
 	}
 	defer release()
-	flow, err := obtain(s.programs, func() (*runner.Exchange, error) {
+	flow, err := cachedProgram(s.programs, func() (*runner.Exchange, error) {
 		subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: w.overlay})
 		if err != nil {
 			return nil, err
 		} else if _, ok := subject.Decl.(*ir.Flow); !ok {
 			return nil, fmt.Errorf("%s is not a flow", args.Name)
 		}
-		return runner.Open(ctx, subject, terminal)
+		return runner.Open(ctx, subject, printToTerminal)
 	}, w.folder, args.Name, w.stamp)
 	if err != nil {
 		return turn, err
 	}
-	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+	err = withTimeout(ctx, s.timeout, func(ctx context.Context) (err error) {
 		turn, err = flow.Play(ctx, args.Move, true)
 		return err
 	})

@@ -10,19 +10,19 @@ import (
 
 type checked struct {
 	Problems     []problem     `json:"problems"`
-	Declarations []declaration `json:"declarations"` // none after an error
+	Declarations []declaration `json:"declarations"` // empty if the rules have errors
 }
 
-// A declaration is something that the page can run.
+// A declaration describes a rule, rule set, regex, regex set or flow, for the views that run it.
 type declaration struct {
 	Name    string     `json:"name"`
 	Kind    string     `json:"kind"` // "rule", "ruleset", "regex", "regexset" or "flow"
 	At      place      `json:"at"`
 	Doc     string     `json:"doc"`
 	Params  []field    `json:"params"`
-	Tables  []string   `json:"tables"` // their paths
+	Tables  []string   `json:"tables"` // the paths of a rule set's tables
 	Pattern string     `json:"pattern"`
-	States  []note     `json:"states"` // each with its name
+	States  []note     `json:"states"` // a flow's states; the message of each is its name
 	Edges   []dot.Edge `json:"edges"`
 }
 

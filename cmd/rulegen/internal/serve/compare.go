@@ -12,14 +12,14 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// maxChanges is how many are listed. All are counted.
+// maxChanges is how many changed cases a comparison lists. Its counts and totals cover all cases.
 const maxChanges = 200
 
 type compareArgs struct {
 	Name          string
-	File          string // its name, which tells the format
+	File          string // the name of the uploaded file of cases, whose extension gives its format
 	Data          []byte
-	Commit        bool // compare with git's HEAD, and not with the saved files
+	Commit        bool // compare with git's HEAD instead of the saved files
 	IgnoreUnknown bool
 }
 
@@ -27,10 +27,11 @@ type compared struct {
 	Inputs  int      `json:"inputs"`
 	Changed int      `json:"changed"`
 	Failed  int      `json:"failed"`
-	Failure string   `json:"failure"` // the first of those
+	Failure string   `json:"failure"` // the line and error of the first case that failed in both versions
 	Changes []change `json:"changes"`
 	Totals  []total  `json:"totals"`
-	Never   []step   `json:"never"`
+	// Never lists the rules that no case fired.
+	Never []step `json:"never"`
 }
 
 type change struct {
@@ -39,7 +40,7 @@ type change struct {
 	Old   tried           `json:"old"`
 	New   tried           `json:"new"`
 
-	number int // of the input, from 1
+	number int // the position of the case in the file, from 1
 }
 
 type total struct {
@@ -54,12 +55,12 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 	if len(args.Data) > maxUpload {
 		return reply, fmt.Errorf("%s is larger than the limit of %d MiB", args.File, maxUpload>>20)
 	}
-	release, err := s.programs.take(ctx)
+	release, err := s.programs.acquire(ctx)
 	if err != nil {
 		return reply, err
 	}
 	defer release()
-	now, err := obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, -1) }, "new", w.folder, args.Name, w.stamp)
+	now, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, -1) }, "new", w.folder, args.Name, w.stamp)
 	if err != nil {
 		return reply, err
 	}
@@ -71,7 +72,7 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 	side := func(p *ruleProgram, s runner.Side) tried {
 		return tried{Text: s.Text, Error: s.Error, Fired: p.rules(w, s.Rules)}
 	}
-	err = within(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
+	err = withTimeout(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
 		c, err := runner.Compare(ctx, old.Runner, now.Runner, facts, func(c *runner.Comparison, found *runner.Change) {
 			if found != nil && len(reply.Changes) < maxChanges {
 				reply.Changes = append(reply.Changes, change{Line: found.Line, Old: side(old, found.Old), New: side(now, found.New), number: c.Inputs})
@@ -90,7 +91,8 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 	return reply, err
 }
 
-// earlier returns the rules without the drafts, or as they were committed.
+// earlier builds the old version for a comparison: the rules as they are saved on disk or, if
+// args.Commit is set, as they are in git's HEAD.
 func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*ruleProgram, error) {
 	disk, err := w.open(w.relative(w.folder), nil)
 	snapshot := &history.Snapshot{}
@@ -100,7 +102,7 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	if err != nil {
 		return nil, err
 	}
-	program, err := obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, snapshot.Overlay, -1) },
+	program, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, snapshot.Overlay, -1) },
 		"old", w.folder, args.Name, disk.stamp, versionOf(fmt.Appendf(nil, "%q", snapshot.Overlay)))
 	if hint := snapshot.Hint(); err != nil && hint != "" {
 		err = fmt.Errorf("%w\n%s", err, hint)
@@ -108,7 +110,8 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	return program, err
 }
 
-// addFacts reads the inputs again, as far as the last change.
+// addFacts fills in the Facts of each change. A comparison does not keep the cases, so addFacts
+// runs the file again as far as the last change.
 func addFacts(ctx context.Context, rules *runner.Runner, facts runner.Facts, changes []change) error {
 	if len(changes) == 0 {
 		return nil
@@ -136,6 +139,6 @@ func addFacts(ctx context.Context, rules *runner.Runner, facts runner.Facts, cha
 }
 
 func decimal(r *big.Rat) string {
-	places, _ := r.FloatPrec() // exact, for a sum of decimals
+	places, _ := r.FloatPrec() // A sum of decimals has a finite number of places, so nothing is rounded.
 	return r.FloatString(places)
 }

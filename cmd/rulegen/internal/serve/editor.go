@@ -10,18 +10,22 @@ import (
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
-// An assistant keeps checked packages from one request to the next.
+// An assistant answers the editor's questions with package assist, whose cache of loaded packages
+// it keeps from one request to the next.
 type assistant struct {
 	mu        sync.Mutex
 	workspace *assist.Workspace
-	drafts    load.Overlay // of the last request
+	drafts    load.Overlay // the drafts of the previous request, which workspace still holds
 }
 
-// open returns the package of a request, which is its own until it calls release.
+// open applies a request's drafts, and returns the package that the request is about. The caller
+// has exclusive use of the package until it calls release.
 func (a *assistant) open(w *workspace) (pkg *assist.Package, release func()) {
 	a.mu.Lock()
 	defer func() {
-		if pkg == nil { // after a panic, which net/http survives
+		// Loading has panicked. net/http recovers from that, so later requests must not find the
+		// lock held.
+		if pkg == nil {
 			a.mu.Unlock()
 		}
 	}()
@@ -40,13 +44,15 @@ func (a *assistant) open(w *workspace) (pkg *assist.Package, release func()) {
 	return a.workspace.Package(w.folder), a.mu.Unlock
 }
 
-// A cursor is a place in a rules file. All offsets here are as JavaScript counts.
+// A cursor is a position in a .rules file. Its offset, like all offsets sent to or from the page,
+// counts UTF-16 code units.
 type cursor struct {
 	Path   string
 	Offset int
 }
 
-// inFile calls answer with a rules file, and the cursor's offset in bytes.
+// inFile calls answer with the .rules file that a cursor is in, and with the cursor's offset
+// converted to bytes.
 func inFile[Reply any](s *Server, w *workspace, at cursor, answer func(*assist.File, int) Reply) (reply Reply, _ error) {
 	pkg, release := s.assistant.open(w)
 	defer release()
@@ -58,7 +64,7 @@ func inFile[Reply any](s *Server, w *workspace, at cursor, answer func(*assist.F
 		if at.Offset <= 0 {
 			return answer(file, offset), nil
 		}
-		at.Offset -= units(string(r))
+		at.Offset -= utf16Len(string(r))
 	}
 	return answer(file, len(file.Source.Text)), nil
 }
@@ -71,7 +77,7 @@ type colour struct {
 
 func (s *Server) colours(_ context.Context, w *workspace, at cursor) ([]colour, error) {
 	return inFile(s, w, at, func(file *assist.File, _ int) (colours []colour) {
-		offsets := unitOffsets(file.Source.Text)
+		offsets := utf16Offsets(file.Source.Text)
 		for _, c := range file.Colours() {
 			colours = append(colours, colour{offsets[c.At.Start], offsets[c.At.End], c.Kind})
 		}
@@ -93,7 +99,7 @@ type completion struct {
 func (s *Server) complete(_ context.Context, w *workspace, at cursor) (completions, error) {
 	return inFile(s, w, at, func(file *assist.File, offset int) completions {
 		replaced, options := file.Complete(offset)
-		reply := completions{From: units(file.Source.Text[:replaced.Start])}
+		reply := completions{From: utf16Len(file.Source.Text[:replaced.Start])}
 		for _, option := range options {
 			reply.Options = append(reply.Options, completion{option.Label, option.Detail, option.Doc})
 		}
@@ -115,6 +121,6 @@ func (s *Server) hover(_ context.Context, w *workspace, at cursor) (hovered, err
 			return hovered{}
 		}
 		doc := strings.TrimSpace(found.Doc + "\n" + strings.Join(found.Explanation, "\n"))
-		return hovered{units(text[:found.At.Start]), units(text[:found.At.End]), found.Code, doc}
+		return hovered{utf16Len(text[:found.At.Start]), utf16Len(text[:found.At.End]), found.Code, doc}
 	})
 }

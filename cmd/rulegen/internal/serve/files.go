@@ -13,6 +13,8 @@ import (
 	"github.com/rulegen/rulegen/frontend/table"
 )
 
+// A listing is the reply to the page's poll. Stamp changes when anything in the module does, and
+// Start is the folder that the command was given.
 type listing struct {
 	Module    string  `json:"module"`
 	Dir       string  `json:"dir"`
@@ -50,17 +52,20 @@ type document struct {
 	Sheets   []sheetView `json:"sheets"`
 }
 
-// A sheetView is a table. The page cuts the text of a CSV file into rows itself, so as to keep what is not edited.
+// A sheetView tells the page how to show a table as a grid. It has rows only for a workbook: the
+// page splits the text of a CSV file itself, so that it can keep the cells that are not edited
+// exactly as they were written.
 type sheetView struct {
 	Name      string     `json:"name"`
 	Separator string     `json:"separator"`
-	Header    int        `json:"header"` // the number of its row
+	Header    int        `json:"header"` // the number of the header row, from 1
 	Rows      [][]string `json:"rows"`   // of a workbook, from row 1; those above the header are left empty
 }
 
 func versionOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// read returns a file as it is on disk. If a CSV file has a draft, the sheet is that of the draft.
+// read returns a file as it is on disk. For a CSV file with a draft, the separator and the header
+// row are those of the draft, since the draft is what the grid shows.
 func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string }) (document, error) {
 	content, err := w.content(args.Path)
 	if err != nil {

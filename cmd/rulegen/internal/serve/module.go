@@ -24,7 +24,8 @@ import (
 
 var errNotOurs = errors.New("is not one of this module's rules files, nor a file that a saved one names")
 
-// A module is the one that is served. The page knows its files by their paths from its folder, with forward slashes.
+// A module is the Go module that is being served. The page names a file by its path relative to the
+// module's folder, with forward slashes.
 type module struct {
 	*load.Module
 	start string // the folder that the command was given
@@ -33,24 +34,28 @@ type module struct {
 	parsed map[string]parsedFile // by absolute path
 }
 
+// A parsedFile is the cached syntax tree of a .rules file on disk, with the file's stamp when it
+// was parsed.
 type parsedFile struct {
 	stamp string
 	*syntax.File
-	sound *syntax.File // as it last was without errors
+	lastValid *syntax.File // the tree of the latest version that had no syntax errors
 }
 
-// A file is one that the page may open.
+// A file is an entry in the list of files that the page may open: a .rules file, or a file that one
+// names.
 type file struct {
 	Path     string   `json:"path"`
 	Kind     string   `json:"kind"`     // "rules", "csv", "workbook" or "text"
-	Folders  []string `json:"folders"`  // of the rules that use it
-	Stamp    string   `json:"stamp"`    // changes when it is written
-	Declares []string `json:"declares"` // the keywords of its declarations
+	Folders  []string `json:"folders"`  // the folders whose rules use the file
+	Stamp    string   `json:"stamp"`    // changes whenever the file is written
+	Declares []string `json:"declares"` // the kinds of declaration in a .rules file, such as "flow"
 
-	sheets []string // as `table` lines name them
+	sheets []string // the sheets of a workbook that the rules name; "" stands for the default sheet
 }
 
-// kinds lists what the page may write, and workbooks. Any other file is only shown.
+// kinds gives the kind of a file by its extension. The page may write files of all these kinds
+// except workbooks. It shows a file with any other extension as read-only text.
 var kinds = map[string]string{
 	".rules": "rules", ".csv": "csv", ".tsv": "csv", ".xlsx": "workbook", ".xlsm": "workbook",
 	".txt": "text", ".json": "text", ".yaml": "text", ".yml": "text", ".toml": "text",
@@ -61,27 +66,29 @@ func kindOf(name string) string { return kinds[strings.ToLower(filepath.Ext(name
 // A draft is the unsaved text of a file, with "\n" for every line end.
 type draft struct {
 	Text    string
-	Version string // of the content that the edit began with
+	Version string // the hash of the file when the edit began
 }
 
-// A workspace is the module as one request sees it.
+// A workspace is the module as one request sees it: the files that are on disk at that moment, with
+// the request's drafts laid over them.
 type workspace struct {
 	*module
 	files   map[string]*file
-	folder  string // absolute; the one that the request is about
+	folder  string // the absolute folder of the package that the request is about
 	drafts  map[string]draft
-	overlay load.Overlay // the drafts
-	stamp   string       // changes with anything that a build reads
+	overlay load.Overlay // the drafts again, by absolute path
+	stamp   string       // a hash that changes whenever a draft, or any file that a build reads, changes
 }
 
 func (m *module) absolute(name string) string { return filepath.Join(m.Dir, filepath.FromSlash(name)) }
 
 func (m *module) relative(name string) string {
-	relative, _ := filepath.Rel(m.Dir, name) // "" if there is no way
+	relative, _ := filepath.Rel(m.Dir, name) // Rel gives "" for a path on another drive.
 	return filepath.ToSlash(relative)
 }
 
-// open looks at the disk, and refuses a folder or a draft that is not the page's business.
+// open lists the module's files and returns the workspace for a request. It refuses a folder that
+// is not in the module, and a draft of a file that the page may not write.
 func (m *module) open(folder string, drafts map[string]draft) (*workspace, error) {
 	w := &workspace{module: m, files: map[string]*file{}, folder: m.absolute(folder), drafts: drafts, overlay: load.Overlay{}}
 	folders, err := pipeline.Find(context.Background(), m.Dir, []string{"./..."})
@@ -109,10 +116,11 @@ func (m *module) open(folder string, drafts map[string]draft) (*workspace, error
 
 func stampOf(info fs.FileInfo) string { return fmt.Sprint(info.ModTime().UnixNano(), "-", info.Size()) }
 
-// scan lists the files of folders, and writes the stamps of their Go to goStamp.
+// scan adds to w.files the .rules files in folders and the files that they name. It writes the
+// stamps of the folders' Go files, go.mod and go.sum to goStamp.
 func (w *workspace) scan(folders []string, goStamp io.Writer) {
 	for _, dir := range folders {
-		names, _ := load.Overlay(nil).Files(dir) // a folder that cannot be read has nothing to show
+		names, _ := load.Overlay(nil).Files(dir) // A folder that cannot be read has no files to show.
 		for _, name := range names {
 			if load.IsRulesFile(name) {
 				w.addRules(filepath.Join(dir, name))
@@ -125,7 +133,8 @@ func (w *workspace) scan(folders []string, goStamp io.Writer) {
 	}
 }
 
-// addRules lists a rules file and the files that it names on disk. Unsaved text opens no file.
+// addRules adds a .rules file to w.files, with the files that it names. Only the saved text counts,
+// so that a request cannot gain access to a file just by naming it in a draft.
 func (w *workspace) addRules(name string) {
 	dir := filepath.Dir(name)
 	rules := w.add(name, dir)
@@ -155,7 +164,9 @@ func (w *workspace) addRules(name string) {
 	}
 }
 
-// add lists a file that the rules of a folder use, unless it is missing or a link leads out of the module.
+// add records in w.files that the rules in dir use the named file, and returns its entry. It
+// returns nil, and adds nothing, if the file does not exist or is outside the module, even by way
+// of a link.
 func (w *workspace) add(name, dir string) *file {
 	root, _ := filepath.EvalSymlinks(w.Dir)
 	target, _ := filepath.EvalSymlinks(name)
@@ -175,24 +186,28 @@ func (w *workspace) add(name, dir string) *file {
 	return f
 }
 
+// parse returns the syntax tree of a .rules file on disk, parsing it again only if its stamp has
+// changed.
 func (m *module) parse(name, stamp string) *syntax.File {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.parsed[name].stamp != stamp {
-		content, _ := pipeline.ReadRules(name, nil) // checking reports both errors
+		content, _ := pipeline.ReadRules(name, nil) // The checker reports a failure to read or parse the file.
 		tree, problems := syntax.Parse(diag.NewSource(name, content))
 		tree = cmp.Or(tree, &syntax.File{})
-		sound := tree
-		if problems.HasErrors() { // a missing bracket must not take a table, and its unsaved work, from the page
-			sound = cmp.Or(m.parsed[name].sound, &syntax.File{})
-			tree.Inputs, tree.Decls = slices.Concat(tree.Inputs, sound.Inputs), slices.Concat(tree.Decls, sound.Decls)
+		lastValid := tree
+		// Keep the tables of the last valid version listed, or a missing bracket would make their
+		// drafts impossible to save.
+		if problems.HasErrors() {
+			lastValid = cmp.Or(m.parsed[name].lastValid, &syntax.File{})
+			tree.Inputs, tree.Decls = slices.Concat(tree.Inputs, lastValid.Inputs), slices.Concat(tree.Decls, lastValid.Decls)
 		}
-		m.parsed[name] = parsedFile{stamp, tree, sound}
+		m.parsed[name] = parsedFile{stamp, tree, lastValid}
 	}
 	return m.parsed[name].File
 }
 
-// content returns a listed file as it is on disk.
+// content reads a file from disk, ignoring its draft. It refuses a file that is not in w.files.
 func (w *workspace) content(name string) ([]byte, error) {
 	if w.files[name] == nil {
 		return nil, fmt.Errorf("%s %w", name, errNotOurs)

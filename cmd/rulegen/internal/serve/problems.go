@@ -8,14 +8,16 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A place is a piece of text, a line, or a row or cell of a table.
+// A place is a position that the page can show: a range of text, a whole line, or a row or cell of
+// a table. In a table, Line is the number of the row.
 type place struct {
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
 	Sheet  string `json:"sheet,omitempty"`
 	Column int    `json:"column,omitempty"` // of a cell, from 1
-	From   int    `json:"from,omitempty"`   // where in the line it starts, as JavaScript counts
-	Length int    `json:"length,omitempty"`
+	// the start of a range within its line; like Length, in UTF-16 code units
+	From   int `json:"from,omitempty"`
+	Length int `json:"length,omitempty"`
 }
 
 type problem struct {
@@ -24,8 +26,8 @@ type problem struct {
 	Message string   `json:"message"`
 	Hint    string   `json:"hint"`
 	Notes   []note   `json:"notes"`
-	Facts   []string `json:"facts"` // the names of those that show a gap or an overlap
-	Fixes   []note   `json:"fixes"` // text to put in a place
+	Facts   []string `json:"facts"` // for a gap or an overlap, the names of the facts in its example
+	Fixes   []note   `json:"fixes"` // quick fixes: the message of each replaces the text at its place
 }
 
 type note struct {
@@ -33,7 +35,8 @@ type note struct {
 	Message string `json:"message"`
 }
 
-// maxProblems keeps a table with a fault in every row from flooding the page. Errors come first.
+// maxProblems limits the problems in a reply, so that a table with a fault in every row does not
+// flood the page. Errors are sorted first, so warnings are the first to be cut.
 const maxProblems = 500
 
 func (m *module) problems(list diag.List) (problems []problem) {
@@ -68,12 +71,13 @@ func (m *module) placeOf(r diag.Range) place {
 	if cell := r.Source.Cell; cell != nil {
 		at.Sheet, at.Column = cell.Sheet, cell.Column
 	} else {
-		at.From, at.Length = units(r.Source.Text[r.Source.Line(at.Line).Start:r.Start]), units(r.Text())
+		at.From, at.Length = utf16Len(r.Source.Text[r.Source.Line(at.Line).Start:r.Start]), utf16Len(r.Text())
 	}
 	return at
 }
 
-// lineOf returns the place of a position in the request's folder.
+// lineOf converts a position in the IR, whose file name is relative to the request's folder, to the
+// place of its line.
 func (w *workspace) lineOf(pos ir.Pos) place {
 	return place{Path: w.relative(filepath.Join(w.folder, filepath.FromSlash(pos.File))), Line: pos.Line}
 }

@@ -11,13 +11,17 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 )
 
-// maxPrograms is enough for each view to keep its own, and Compare its two.
+// maxPrograms is the size of the cache of built programs. It is enough for each view of the page to
+// keep its latest program, and for Compare to keep two.
 const maxPrograms = 6
 
-// programs are those built last, with their processes. One request at a time has them.
+// programs is a cache of the most recently used built programs, each with its running process. One
+// request at a time may use it: see [programs.acquire].
 type programs struct {
+	// turn is the lock, which is held while it contains a value. It is a channel so that a
+	// request can stop waiting for it.
 	turn chan struct{}
-	kept []keptProgram // the one used last is last
+	kept []keptProgram // ordered from the least to the most recently used
 }
 
 type keptProgram struct {
@@ -27,13 +31,15 @@ type keptProgram struct {
 
 type closer interface{ Close() }
 
-// terminal gets what the user's Go prints.
-var terminal = runner.Config{Stdout: os.Stderr, Stderr: os.Stderr}
+// printToTerminal sends whatever the user's Go code prints to the terminal in which the server
+// runs.
+var printToTerminal = runner.Config{Stdout: os.Stderr, Stderr: os.Stderr}
 
 func newPrograms() *programs { return &programs{turn: make(chan struct{}, 1)} }
 
-// take waits for the request's turn.
-func (p *programs) take(ctx context.Context) (release func(), _ error) {
+// acquire waits until no other request is using the cache, or until ctx ends. The caller must call
+// release when it is done with its programs.
+func (p *programs) acquire(ctx context.Context) (release func(), _ error) {
 	select {
 	case p.turn <- struct{}{}:
 		return func() { <-p.turn }, nil
@@ -49,8 +55,10 @@ func (p *programs) close() {
 	}
 }
 
-// obtain returns the program that was built for the same key, or builds it. The key holds all that it is made from.
-func obtain[P closer](p *programs, build func() (P, error), key ...string) (program P, err error) {
+// cachedProgram returns the program that is cached under key, or else builds and caches it, closing
+// the least recently used one if the cache is full. The key must cover everything that the program
+// is built from.
+func cachedProgram[P closer](p *programs, build func() (P, error), key ...string) (program P, err error) {
 	wanted := fmt.Sprintf("%T %q", program, key)
 	if i := slices.IndexFunc(p.kept, func(k keptProgram) bool { return k.key == wanted }); i >= 0 {
 		program = p.kept[i].closer.(P)
@@ -66,8 +74,9 @@ func obtain[P closer](p *programs, build func() (P, error), key ...string) (prog
 	return program, nil
 }
 
-// within calls run, and ends its context after limit.
-func within(ctx context.Context, limit time.Duration, run func(context.Context) error) error {
+// withTimeout calls run with a context that ends after limit, and explains the error if run fails
+// because of that.
+func withTimeout(ctx context.Context, limit time.Duration, run func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	err := run(ctx)

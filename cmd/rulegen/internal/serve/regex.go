@@ -19,14 +19,15 @@ import (
 
 const (
 	maxText  = 256 << 10 // bytes to search
-	maxLines = 1500      // of an explanation, or of Go
+	maxLines = 1500      // lines shown of a pattern's explanation, and of its generated Go
 
-	// A pattern that is typed in is declared in a file that is never written.
+	// To compile a pattern that is typed into the page, it is declared under this name in a .rules
+	// file that exists only in the overlay.
 	typedName, typedFile = "TypedPattern", "typed_pattern.rules"
 )
 
 type regexArgs struct {
-	Name    string // of a regex or set, or "" for Pattern
+	Name    string // the regex or regex set to run, or "" to run Pattern
 	Pattern string
 	Text    string
 	ByLine  bool
@@ -40,7 +41,8 @@ type searched struct {
 	Go       string `json:"go"`
 }
 
-// A span is a match or a group, as JavaScript counts. A group that took no part is from -1.
+// A span is the range of a match or a capture group in the searched text, in UTF-16 code units.
+// From and To are -1 for a group that took no part in the match.
 type span struct {
 	Name   string `json:"name"`
 	From   int    `json:"from"`
@@ -57,12 +59,12 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 	if len(args.Text) > maxText {
 		return searched{}, fmt.Errorf("the text is longer than the limit of %d KiB", maxText>>10)
 	}
-	release, err := s.programs.take(ctx)
+	release, err := s.programs.acquire(ctx)
 	if err != nil {
 		return searched{}, err
 	}
 	defer release()
-	p, err := obtain(s.programs, func() (*regexProgram, error) { return buildRegex(ctx, w, args) }, w.folder, args.Name, args.Pattern, w.stamp)
+	p, err := cachedProgram(s.programs, func() (*regexProgram, error) { return buildRegex(ctx, w, args) }, w.folder, args.Name, args.Pattern, w.stamp)
 	if err != nil {
 		return searched{}, err
 	}
@@ -74,11 +76,11 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 		starts = append(starts, starts[i]+len(text)+1)
 	}
 	var marks []driver.Marked
-	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+	err = withTimeout(ctx, s.timeout, func(ctx context.Context) (err error) {
 		marks, err = p.Mark(ctx, texts)
 		return err
 	})
-	offsets := unitOffsets(args.Text)
+	offsets := utf16Offsets(args.Text)
 	spanOf := func(mark driver.Marked, base int) span {
 		if mark.Start < 0 {
 			return span{mark.Name, -1, -1, nil}
@@ -134,11 +136,11 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	default:
 		return nil, fmt.Errorf("%s is not a regex or a regex set", args.Name)
 	}
-	p.Exchange, err = runner.Open(ctx, subject, terminal)
+	p.Exchange, err = runner.Open(ctx, subject, printToTerminal)
 	if err != nil {
 		return nil, err
 	}
-	code, _ := excerpt.Go(args.Name, p.Generated) // it has been compiled
+	code, _ := excerpt.Go(args.Name, p.Generated) // The Go has been compiled, so parsing it cannot fail.
 	p.about.Meaning, p.about.Go, p.Generated = shorten(meaning), shorten(strings.Split(code, "\n")), nil
 	return p, nil
 }

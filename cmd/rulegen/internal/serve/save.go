@@ -15,10 +15,12 @@ import (
 
 type saved struct {
 	Files    map[string]diskFile `json:"files"`    // as they now are on disk, by path
-	Problems []problem           `json:"problems"` // that kept the Go from being generated
+	Problems []problem           `json:"problems"` // from generating; if any is an error, no Go was written
 }
 
-// save writes all drafts or none, and then generates. Rules with errors are saved too, as by any editor.
+// save writes all drafts or none, and then generates the Go. It refuses if any file has changed
+// since its draft was begun. Rules with errors are saved, as any editor would save them, but their
+// Go stays as it was.
 func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, error) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
@@ -59,7 +61,8 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 	if err != nil {
 		return reply, err
 	}
-	ctx = context.WithoutCancel(ctx) // The sources are saved, so their output must follow.
+	// The sources are saved, so generate their Go even if the browser disconnects.
+	ctx = context.WithoutCancel(ctx)
 	output, problems := pipeline.Generate(ctx, w.withImporters(ctx, folders), pipeline.Options{})
 	if !problems.HasErrors() {
 		problems = diag.FromError(output.Apply())
@@ -68,7 +71,8 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 	return reply, nil
 }
 
-// withImporters returns folders, and those of the rules that import them.
+// withImporters returns the folders that must be generated after an edit in the given folders:
+// those folders, and every folder whose rules import one of them.
 func (w *workspace) withImporters(ctx context.Context, folders []string) (all []string) {
 	seen, config := map[string]bool{}, pipeline.LoadConfig(ctx, nil)
 	edited := func(dir string) bool { return slices.Contains(folders, dir) }

@@ -1,7 +1,8 @@
-// Package serve is the local page of "rulegen serve", and the server behind it.
+// Package serve is the local web page of "rulegen serve", and the HTTP server behind it.
 //
-// The page holds all unsaved work, and sends it along with each request. The server keeps only what
-// it can make again: checked packages and built programs. The page's source is in the folder page.
+// The page holds all unsaved work, as one draft for each edited file, and sends the drafts with
+// each request. The server keeps only caches, of checked packages and built programs, so restarting
+// it loses nothing. The page's TypeScript source is in the folder page.
 package serve
 
 import (
@@ -30,26 +31,27 @@ import (
 var built embed.FS
 
 const (
-	// DefaultTimeout is how long one case may run. A file of cases or of tests gets batchFactor times that.
+	// DefaultTimeout is how long one case may run. A whole file of cases, or a run of the tests,
+	// may take batchFactor times as long.
 	DefaultTimeout = 10 * time.Second
 	batchFactor    = 12
 
 	maxUpload  = 32 << 20 // bytes in a file of cases
-	maxRequest = 64 << 20 // leaves room for that in base64, and for unsaved files
+	maxRequest = 64 << 20 // bytes in a request: enough for an upload in base64, and the drafts
 )
 
-// Config adjusts a server.
+// Config holds the settings of a server.
 type Config struct {
-	Port    int // 0 leaves the choice to the server
+	Port    int // if 0, a port is derived from the module's folder
 	Timeout time.Duration
 }
 
 // A Server serves the rules of one module.
 type Server struct {
-	listener   net.Listener
-	key        string
-	invitation atomic.Pointer[string]
-	timeout    time.Duration
+	listener    net.Listener
+	key         string
+	oneTimeCode atomic.Pointer[string]
+	timeout     time.Duration
 
 	temporaryPort bool // the module's usual port was taken, so the system chose one
 
@@ -59,7 +61,8 @@ type Server struct {
 	saving    sync.Mutex
 }
 
-// Listen returns a server, on loopback, for the module that holds a folder.
+// Listen returns a server for the module that contains a folder. It listens on the loopback
+// interface only.
 func Listen(dir string, config Config) (*Server, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -73,7 +76,9 @@ func Listen(dir string, config Config) (*Server, error) {
 		return nil, err
 	}
 	port := config.Port
-	if port == 0 { // a browser keeps unsaved work by port, so the same one finds it after a restart
+	// A browser keeps its storage by port, so a module needs the same port at each start to find
+	// its drafts again.
+	if port == 0 {
 		port = 20000 + int(crc32.ChecksumIEEE([]byte(found.Dir))%10000)
 	}
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
@@ -88,14 +93,15 @@ func Listen(dir string, config Config) (*Server, error) {
 	return &Server{listener: listener, key: rand.Text(), timeout: config.Timeout, temporaryPort: temporaryPort, module: m, programs: newPrograms()}, nil
 }
 
-// Address returns that of the page, with its key.
+// Address returns the URL of the page, which includes the secret key.
 func (s *Server) Address() string { return fmt.Sprintf("http://%s/%s/", s.listener.Addr(), s.key) }
 
-// Run serves until ctx ends, and then stops and deletes what it has built.
+// Run serves requests until ctx ends. It then stops the programs that it has built, and deletes
+// them.
 func (s *Server) Run(ctx context.Context) error {
 	defer s.programs.close()
 	server := &http.Server{
-		Handler:           s.locked(s.routes()),
+		Handler:           s.checkAccess(s.routes()),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 	}
@@ -106,14 +112,15 @@ func (s *Server) Run(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.Background(), 3*time.Second) // for a save to finish
+	// Give a save that is under way time to finish.
+	grace, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
 	_ = server.Shutdown(grace)
 	return server.Close()
 }
 
 func (s *Server) routes() http.Handler {
-	page, _ := fs.Sub(built, "page/dist") // the name is valid
+	page, _ := fs.Sub(built, "page/dist") // Sub fails only for an invalid path.
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	for name, handler := range map[string]http.Handler{
@@ -127,19 +134,22 @@ func (s *Server) routes() http.Handler {
 	return mux
 }
 
-// A failure is the reply to a request that could not be met.
+// A failure is the body of an error reply. Problems lists the errors in the rules, if those are the
+// cause.
 type failure struct {
 	Error    string    `json:"error"`
 	Problems []problem `json:"problems"`
 }
 
-// call makes a handler of a function from JSON to JSON, which sees the module as the page does.
+// call makes an HTTP handler of a function. The handler decodes the request's JSON, gives the
+// function the arguments and the module with the request's drafts applied, and encodes the reply or
+// the error as JSON.
 func call[Args, Reply any](s *Server, answer func(context.Context, *workspace, Args) (Reply, error)) http.Handler {
 	return http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		send := func(status int, reply any) {
 			out.Header().Set("Content-Type", "application/json")
 			out.WriteHeader(status)
-			_ = json.NewEncoder(out).Encode(reply) // the page may have gone
+			_ = json.NewEncoder(out).Encode(reply) // Writing fails only if the browser has disconnected.
 		}
 		var request struct {
 			Folder string
@@ -165,7 +175,7 @@ func call[Args, Reply any](s *Server, answer func(context.Context, *workspace, A
 		case errors.Is(err, errNotOurs):
 			send(http.StatusForbidden, failure{Error: err.Error()})
 		case inRules:
-			send(http.StatusUnprocessableEntity, failure{"the rules have errors, which must be mended first", s.module.problems(problems)})
+			send(http.StatusUnprocessableEntity, failure{"the rules have errors, which must be fixed first", s.module.problems(problems)})
 		default:
 			send(http.StatusUnprocessableEntity, failure{Error: err.Error()})
 		}

@@ -29,7 +29,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// writeModule returns the folder of the module in testdata.
+// writeModule writes the module in testdata to a temporary folder, adds two workbooks and a large
+// table, and returns the folder.
 func writeModule(t *testing.T) string {
 	archive, err := txtar.ParseFile("testdata/module.txtar")
 	must(t, err)
@@ -66,12 +67,13 @@ func TestInBrowser(t *testing.T) {
 	}
 }
 
-func TestLocks(t *testing.T) {
+func TestAccess(t *testing.T) {
 	dir := writeModule(t)
 	outside := filepath.Join(dir, "..", "outside.csv")
 	must(t, os.WriteFile(outside, []byte("then\n1\n"), 0o666))
 	must(t, os.WriteFile(filepath.Join(dir, "names.rules"), []byte(`ruleset R() all int { table "../outside.csv" table "link.csv" table "shop.go" }`), 0o666))
-	_ = os.Symlink(outside, filepath.Join(dir, "link.csv")) // Windows may refuse
+	// Windows may not allow links. The requests for this file are then refused too.
+	_ = os.Symlink(outside, filepath.Join(dir, "link.csv"))
 	s, err := Listen(dir, Config{Timeout: DefaultTimeout})
 	must(t, err)
 	ctx, stop := context.WithCancel(t.Context())
@@ -82,7 +84,7 @@ func TestLocks(t *testing.T) {
 		t.Errorf("it listens on %v", address)
 	}
 
-	page, root, invitation := s.Address(), "http://"+s.listener.Addr().String(), s.Invitation()
+	page, root, oneTimeCode := s.Address(), "http://"+s.listener.Addr().String(), s.OneTimeAddress()
 	read := func(path string) string { return fmt.Sprintf(`{"args": {"path": %q}}`, path) }
 	save := func(path string) string {
 		content, _ := os.ReadFile(filepath.Join(dir, path))
@@ -96,8 +98,8 @@ func TestLocks(t *testing.T) {
 		{name: "the page", url: page, want: 200},
 		{name: "its own origin", url: page + "api/files", body: "{}", origin: root, want: 200},
 		{name: "a named file", url: page + "api/read", body: read("fees.csv"), want: 200},
-		{name: "an invitation", url: invitation, want: 200},
-		{name: "the invitation again", url: invitation, want: 403},
+		{name: "a one-time address", url: oneTimeCode, want: 200},
+		{name: "the one-time address again", url: oneTimeCode, want: 403},
 		{name: "no key", url: root + "/", want: 403},
 		{name: "no key for the script", url: root + "/page.js", want: 403},
 		{name: "no key for a request", url: root + "/api/files", body: "{}", want: 403},

@@ -37,10 +37,12 @@ func (s *Server) test(ctx context.Context, w *workspace, _ struct{}) ([]testResu
 
 type kept struct {
 	Path string `json:"path"`
-	Text string `json:"text"` // to add at its end
+	Text string `json:"text"` // the test, to be appended to the file
 }
 
-// keep writes a case as a test. A test cannot say all that JSON can, so it is run before it is offered.
+// keep returns the source of a test that expects a case's present result. The language of tests
+// cannot express everything that JSON can, so keep runs the test, and refuses the case unless it
+// passes.
 func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, error) {
 	p, answer, err := s.runCase(ctx, w, args)
 	if err != nil {
@@ -92,14 +94,17 @@ func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, e
 	return kept{name, test}, nil
 }
 
-// runTests generates the folder in memory, and runs the tests that are wanted.
+// runTests generates the request's folder with the drafts, without writing any file, and runs the
+// tests that wanted accepts.
 func (s *Server) runTests(ctx context.Context, w *workspace, drafts load.Overlay, wanted func(*ir.Test) bool) (results []testResult, _ error) {
 	var functions []string
 	plan, problems := pipeline.Generate(ctx, []string{w.folder}, pipeline.Options{Overlay: drafts, TraceIR: func(stage string, program *ir.Program) {
 		if stage != "check" || program.Package.Path() != w.ImportPath(w.folder) {
 			return
 		}
-		program.Inputs = nil // which the tests would compare with the disk
+		// Otherwise the generated tests would check that the tables on disk are unchanged, and fail
+		// for a draft.
+		program.Inputs = nil
 		results, functions = nil, nil
 		for _, file := range program.Files {
 			for _, decl := range file.Decls {
@@ -133,10 +138,13 @@ func (s *Server) runTests(ctx context.Context, w *workspace, drafts load.Overlay
 	return results, nil
 }
 
-// testNoise matches the marks and the indentation that package testing adds, and its places in generated files.
+// testNoise matches what is removed from a test's output before it is shown: the framing characters
+// and indentation that package testing adds, and its references to lines of generated files.
 var testNoise = regexp.MustCompile(`(?m)^.*_rules_test\.go:\d+: *\n|^ {8}|^\x16.*\n|[\x0e\x0f\x1b]`)
 
-// goTest builds the tests of a folder and runs them itself, so that it can stop them.
+// goTest runs the Go tests of a folder whose names match pattern, and returns their output. It
+// builds the test binary and starts it directly, because killing "go test" at a timeout would leave
+// the binary running.
 func (s *Server) goTest(ctx context.Context, dir string, overlay load.Overlay, pattern string) (string, error) {
 	temp, err := os.MkdirTemp("", "rulegen-test")
 	if err != nil {
@@ -154,10 +162,10 @@ func (s *Server) goTest(ctx context.Context, dir string, overlay load.Overlay, p
 	if err != nil {
 		return "", fmt.Errorf("the tests do not build: %w\n%s", err, bytes.TrimSpace(output))
 	}
-	err = within(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
+	err = withTimeout(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
 		run := exec.CommandContext(ctx, binary, "-test.v=test2json", "-test.run="+pattern)
 		run.Dir, run.WaitDelay = dir, time.Second
-		output, _ = run.CombinedOutput() // which says what failed
+		output, _ = run.CombinedOutput() // The output says which tests failed, so the exit status is not needed.
 		return ctx.Err()
 	})
 	return string(output), err

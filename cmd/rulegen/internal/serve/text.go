@@ -65,7 +65,8 @@ func inFormat(text, format string) ([]byte, error) {
 	return cmp.Or(encodings[name], unicode.UTF8).NewEncoder().Bytes([]byte(strings.Join(lines, "")))
 }
 
-// decode returns the text of a file, with its own line ends. It refuses one that could not be written back as it is.
+// decode returns the text of a file, with its line ends unchanged. It refuses binary files, and any
+// file that encoding the text again would not reproduce exactly, such as one in Latin-1.
 func decode(content []byte) (string, error) {
 	text, _ := encodingOf(content).NewDecoder().Bytes(content)
 	back, _ := encodingOf(content).NewEncoder().Bytes(text)
@@ -75,15 +76,18 @@ func decode(content []byte) (string, error) {
 	return string(text), nil
 }
 
-// rewrite returns content with the text of a draft, in the same encoding. A line that was not
-// edited keeps its bytes, and one that was keeps its end: Excel ends rows with CRLF, and lines in a cell with LF.
+// rewrite returns the bytes to save for a draft, given the file's present content. The result has
+// the same encoding. A line that was not edited keeps its bytes, and an edited line keeps its line
+// end. Line ends are kept one by one because a file can mix them: Excel ends rows with CRLF, and
+// lines inside a cell with LF.
 func rewrite(content []byte, draft string) ([]byte, error) {
 	old, err := decode(content)
 	if err != nil {
 		return nil, err
 	}
 	edits := udiff.Lines(lineEnd.ReplaceAllString(old, "\n"), draft)
-	plain, written := 0, 0 // the same place, without and with the file's line ends
+	// one position, as an offset in the text with "\n" line ends and as an offset in old
+	plain, written := 0, 0
 	place := func(offset int) int {
 		for ; plain < offset; plain, written = plain+1, written+1 {
 			if strings.HasPrefix(old[written:], "\r\n") {
@@ -112,7 +116,7 @@ func rewrite(content []byte, draft string) ([]byte, error) {
 	return []byte(encoded), err
 }
 
-// usualLineEnd returns the one that a text has most of.
+// usualLineEnd returns the most frequent line end in a text, or "\n" if it has none.
 func usualLineEnd(text string) string {
 	usual, counts := "\n", map[string]int{}
 	for _, ending := range lineEnd.FindAllString(text, -1) {
@@ -124,8 +128,9 @@ func usualLineEnd(text string) string {
 	return usual
 }
 
-// units counts as JavaScript measures text.
-func units(text string) (n int) {
+// utf16Len returns the length of a text in UTF-16 code units, which is how JavaScript measures
+// strings.
+func utf16Len(text string) (n int) {
 	for _, r := range text {
 		n++
 		if r > 0xFFFF {
@@ -135,12 +140,13 @@ func units(text string) (n int) {
 	return n
 }
 
-// unitOffsets gives the units before each character of text, and before its end, by their offsets in bytes.
-func unitOffsets(text string) []int {
+// utf16Offsets returns a table that converts a byte offset in text to an offset in UTF-16 code
+// units. It is valid at the start of each character, and at the end of the text.
+func utf16Offsets(text string) []int {
 	offsets, count := make([]int, len(text)+1), 0
 	for i, r := range text {
 		offsets[i] = count
-		count += units(string(r))
+		count += utf16Len(string(r))
 	}
 	offsets[len(text)] = count
 	return offsets

@@ -13,26 +13,31 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// maxExplained is the most rules that are explained unasked. That costs the index, and about a second of building for each thousand.
+// maxExplained is the largest number of rules for which Try explains a result without being asked.
+// A program that explains itself cannot use the rule index, and takes about a second longer to
+// build for each thousand rules.
 const maxExplained = 300
 
-// A ruleProgram is a built rule or rule set.
+// A ruleProgram is a compiled program that runs one rule or rule set, with what is needed to show
+// its answers on the page.
 type ruleProgram struct {
 	*runner.Runner
 	entry     ir.Callable
-	result    types.Type // as it is returned
+	result    types.Type // the Go type of entry's result; a slice for a rule set of mode "all"
 	program   *ir.Program
 	explained bool
 	sheets    map[ruleKey]string
 }
 
-// A ruleKey tells rules apart as far as a run does, which names no sheet.
+// A ruleKey identifies a rule by what a running program reports about it. That does not include the
+// sheet of a workbook's row, so ruleProgram.sheets looks the sheet up by this key.
 type ruleKey struct {
 	set, label, file string
 	line             int
 }
 
-// buildRule builds a rule or rule set, which explains itself if it has no more rules than explainUpTo.
+// buildRule compiles a program that runs the named rule or rule set. The program also explains its
+// results if it has at most explainUpTo rules.
 func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
 	subject, err := runner.Find(ctx, dir, name, pipeline.Options{Overlay: overlay})
 	if err != nil {
@@ -57,14 +62,15 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 			}
 		}
 	}
-	config := terminal
+	config := printToTerminal
 	p.explained = rules <= explainUpTo
 	config.Explain = p.explained
 	p.Runner, err = runner.Build(ctx, subject, config)
 	return p, err
 }
 
-// A step is a rule that was tried, or a let or call that was computed.
+// A step is one line of the explanation of a result: a rule that was tried, or a let or a call that
+// was evaluated.
 type step struct {
 	At      place           `json:"at"`
 	Kind    string          `json:"kind"` // "rule", "otherwise", "let" or "call"
@@ -111,7 +117,7 @@ func (p *ruleProgram) steps(w *workspace, set string, taken []*trace.Step) (step
 type caseArgs struct {
 	Name  string
 	Facts string // JSON
-	Why   bool   // explain a large rule set too
+	Why   bool   // explain the result even if there are more than maxExplained rules
 }
 
 type tried struct {
@@ -131,7 +137,7 @@ func (s *Server) try(ctx context.Context, w *workspace, args caseArgs) (tried, e
 }
 
 func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *ruleProgram, answer runner.Answer, _ error) {
-	release, err := s.programs.take(ctx)
+	release, err := s.programs.acquire(ctx)
 	if err != nil {
 		return nil, answer, err
 	}
@@ -140,12 +146,12 @@ func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *r
 	if args.Why {
 		explainUpTo = 1 << 30
 	}
-	p, err = obtain(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, explainUpTo) },
+	p, err = cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, explainUpTo) },
 		w.folder, args.Name, w.stamp, fmt.Sprint(args.Why))
 	if err != nil {
 		return nil, answer, err
 	}
-	err = within(ctx, s.timeout, func(ctx context.Context) (err error) {
+	err = withTimeout(ctx, s.timeout, func(ctx context.Context) (err error) {
 		answer, err = p.Try(ctx, []byte(args.Facts))
 		return err
 	})

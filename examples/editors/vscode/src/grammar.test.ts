@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { loadWASM, OnigScanner, OnigString } from "vscode-oniguruma";
 import { INITIAL, parseRawGrammar, Registry } from "vscode-textmate";
 
-// Each piece of a line that has a scope, with the first word of its innermost one.
+// Maps a line of rules to its expected tokens, each written as text:scope. The scope is the first word of the token's innermost
+// TextMate scope, and tokens without one are left out.
 const lines: Record<string, string> = {
   "ruleset 价格(n decimal) unique Quote { // why": "ruleset:storage 价格:entity decimal:support unique:keyword // why:comment",
   '  "a": when n in 1..<2.5 and o.end then 1h30m': '"a":string when:keyword in:keyword 1:constant ..<:keyword 2.5:constant and:keyword then:keyword 1h30m:constant',

@@ -1,4 +1,4 @@
-// Builds dist, which the Go server embeds, with the licences of all that goes into it.
+// Bundles the page into the folder dist, which the Go server embeds, and writes there the licences of the bundled libraries.
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -22,7 +22,7 @@ interface Manifest {
   dependencies?: Record<string, string>;
 }
 
-// A library may come with its own dependencies bundled, so those count too.
+// A library's published files may already include its own dependencies, so the licences of those are listed too.
 const names = new Set(Object.keys(metafile.inputs).flatMap((file) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? []));
 const notices: string[] = [];
 for (const name of names) {

@@ -5,7 +5,7 @@ export default defineConfig({ ignores: ["dist", "eslint.config.js"] }, typescrip
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "@typescript-eslint/no-floating-promises": ["error", { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] }],
-    // Users' text stays text.
+    // These properties parse strings as HTML, which would let a user's text run as script.
     "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }, { property: "insertAdjacentHTML" }],
   },
 });

@@ -1,6 +1,7 @@
-// Requests to the server. Their addresses are relative, so they carry the key of the page's own.
+// Requests to the server. Their URLs are relative to the page's URL, so they include its secret key.
 import type { Calls, Problem } from "./protocol";
 
+/** The failure of a request. `problems` lists the errors in the rules, if those are the cause. */
 export class Failure extends Error {
   constructor(message: string, readonly problems: Problem[] = []) {
     super(message);
@@ -24,7 +25,7 @@ export async function request<Name extends keyof Calls>(name: Name, args: Calls[
     throw new NoAnswer('rulegen does not answer. Start "rulegen serve" again; your unsaved work is kept in this browser.');
   }
   if (response.headers.get("Content-Type") !== "application/json") throw new Failure(body.trim());
-  const reply: unknown = JSON.parse(body, (_, value: unknown) => value ?? []); // Go's null is an empty list
+  const reply: unknown = JSON.parse(body, (_, value: unknown) => value ?? []); // Go encodes an empty slice as null.
   if (response.ok) return reply as Calls[Name][1];
   const { error, problems } = reply as { error: string; problems: Problem[] };
   throw new Failure(error, problems);

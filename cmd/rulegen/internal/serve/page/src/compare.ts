@@ -1,4 +1,4 @@
-// Compare: what an edit changes for a file of past cases.
+// The Compare view, which runs a file of past cases through the old and the edited rules, and shows which results change.
 import { type Child, checkbox, count, empty, fill, h } from "./dom";
 import { Picker, type View } from "./picker";
 import type { Compared, Tried } from "./protocol";
@@ -75,7 +75,7 @@ export function compareView(): View {
   };
   input.onchange = () => {
     take(input.files?.[0]);
-    input.value = ""; // so that the same file can be chosen again
+    input.value = ""; // Clearing the input lets the same file be chosen again.
   };
   const settings = h("div", { class: "row" }, picker.element, h("label", { class: "picker" }, h("span", {}, "Compare with"), base), lenient.element);
   const parts = [settings, h("label", { class: "drop" }, input, title, limits), result];

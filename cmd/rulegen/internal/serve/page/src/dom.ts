@@ -1,4 +1,4 @@
-// Building elements. A string always becomes a text node, so users' text stays text.
+// Helpers that build DOM elements. A string child always becomes a text node, so a user's text is never parsed as HTML.
 
 export type Child = Node | string | false | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined>;
@@ -7,25 +7,26 @@ function nodes(children: Child[]): (Node | string)[] {
   return children.flatMap((child) => (Array.isArray(child) ? nodes(child) : child ? [child] : []));
 }
 
-/** Replaces what an element holds. */
+/** Replaces the children of an element. Nested arrays are flattened, and false, undefined and "" are left out. */
 export function fill<E extends Element>(element: E, ...children: Child[]): E {
   element.replaceChildren(...nodes(children));
   return element;
 }
 
-function dress<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+function configure<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
   return fill(element, children);
 }
 
+/** Creates an HTML element. An attribute that is undefined or false is left out. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
-  return dress(document.createElement(tag), attributes, children);
+  return configure(document.createElement(tag), attributes, children);
 }
 
 export function svg<Tag extends keyof SVGElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]) {
-  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return configure(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 export function button(label: Child, act: () => unknown, attributes: Attributes = {}) {
@@ -49,7 +50,7 @@ export function checkbox(label: string, checked: boolean, changed: () => unknown
   return { input, element: h("label", { class: "check" }, input, label) };
 }
 
-/** Buttons of which one is pressed. */
+/** Returns a row of buttons, one for each name, of which exactly one is shown as pressed. */
 export function switcher<Name extends string>(names: readonly Name[], chosen: Name, choose: (name: Name) => void) {
   const buttons = names.map((name) => button(name, () => choose(name), { "aria-pressed": String(name === chosen) }));
   const element = h("div", { class: "switcher", role: "group" }, buttons);
@@ -59,6 +60,7 @@ export function switcher<Name extends string>(names: readonly Name[], chosen: Na
   return element;
 }
 
+/** Returns the placeholder for a view that has nothing to show. */
 export function empty(title: string, ...advice: Child[]) {
   return h("div", { class: "empty" }, h("strong", {}, title), h("p", {}, advice));
 }

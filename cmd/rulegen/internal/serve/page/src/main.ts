@@ -1,4 +1,4 @@
-// The frame of the page: its views, and the way between them.
+// The entry point. It lays out the header, the list of files and the views, and switches between the views.
 import { compareView } from "./compare";
 import { button, fill, h } from "./dom";
 import { filePane } from "./edit/pane";
@@ -22,7 +22,8 @@ const names = [...views.keys()];
 const tabs = names.map((name) => button(name, () => show(name), { role: "tab" }));
 let current = "";
 
-// The editor must be in sight before it is asked to show a place, so this listens first.
+// A hidden editor cannot scroll to a place. This listener shows the editor, and is added before the pane's own so that it runs
+// first.
 on.revealed.on(() => {
   if (pane.offsetParent === null) show("Edit");
 });

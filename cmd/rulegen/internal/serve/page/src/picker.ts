@@ -1,4 +1,4 @@
-// Choosing a declaration of the open file's folder.
+// The drop-down list by which a view chooses a declaration of the open file's folder.
 import { Failure } from "./api";
 import { button, empty, fill, h } from "./dom";
 import { recall, remember } from "./storage";
@@ -8,7 +8,7 @@ import { folder, isChecked, open, problems, store } from "./store";
 
 export interface View {
   element: HTMLElement;
-  /** Called when the view is shown and, while it is, after each check. */
+  /** Redraws the view. It is called when the view is shown, and after each check of the rules while it is visible. */
   update(): void;
 }
 
@@ -17,7 +17,7 @@ export class Picker {
   private select = h("select");
   private declarations: Declaration[] = [];
 
-  /** A choice named extra stands for no declaration. */
+  /** Lists the declarations of the given kinds. If `extra` is given, it is a last choice for which `chosen` is undefined. */
   constructor(label: string, private kinds: Declaration["kind"][], changed: () => void, private extra = "") {
     this.select.setAttribute("aria-label", label);
     this.element = h("label", { class: "picker" }, h("span", {}, label), this.select);
@@ -35,7 +35,7 @@ export class Picker {
     return this.declarations.find(({ name }) => name === this.select.value);
   }
 
-  /** Keeps the present choice when another file of the folder is opened. */
+  /** Remembers the present choice, so that it is not replaced by the default when another file of the folder is opened. */
   hold() {
     remember(this.memory, this.select.value);
   }
@@ -49,11 +49,14 @@ export class Picker {
     this.select.value = [recall(this.memory), likely?.name].find((name) => name && names.includes(name)) ?? names[0] ?? "";
   }
 
-  /** What to show when there is nothing to choose. */
+  /**
+   * Returns what a view shows when there is no declaration to choose: progress, the errors in the rules, or links to files that have
+   * one.
+   */
   nothing(title: string) {
     if (!isChecked()) return h("p", { class: "busy" }, "Reading the rules…");
     const errors = problems().filter(({ kind }) => kind !== "warning");
-    if (errors.length > 0) return failure(new Failure("the rules have errors, which must be mended first", errors));
+    if (errors.length > 0) return failure(new Failure("the rules have errors, which must be fixed first", errors));
     const others = store.listing.files.filter(({ declares }) => this.kinds.some((kind) => declares.includes(kind)));
     const offers = others.slice(0, 8).map(({ path }) => button(path, () => open(path)));
     return empty(title, others.length > 0 ? ["Open a file that has some: ", offers] : "No other folder of the module has any either.");

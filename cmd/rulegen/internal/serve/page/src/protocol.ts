@@ -1,4 +1,4 @@
-// What the server takes and gives. The Go types of the same names say what the fields mean.
+// The JSON of the server's requests and replies. The corresponding Go types in package serve document the fields.
 import type { DiskFile, Draft } from "./drafts";
 
 export interface FileInfo {
@@ -66,7 +66,7 @@ export interface Edge {
   from: string;
   to: string;
   calls: boolean;
-  ways: string[];
+  labels: string[];
 }
 
 export interface Declaration {

@@ -1,4 +1,4 @@
-// Regexes: a pattern or set on a text, and how it is compiled.
+// The Regexes view, which marks the matches of a pattern or set in a text, and shows how the pattern is compiled.
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
 import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
 import { checkbox, fill, h, switcher } from "./dom";

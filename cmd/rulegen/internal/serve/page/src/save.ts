@@ -1,4 +1,4 @@
-// The Save button, and what it reports.
+// The Save button, its status line, and the notices that report how a save went.
 import { button, count, fill, h } from "./dom";
 import { failure, notice, problemItem } from "./status";
 import { ask, closingLosesWork, drafts, enqueue, fileAt, inConflict, on, open, refresh, reload } from "./store";

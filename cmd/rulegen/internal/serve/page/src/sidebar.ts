@@ -1,4 +1,4 @@
-// The list of files.
+// The list of files beside the editor, with marks for errors and unsaved work.
 import { baseName, button, fill, h } from "./dom";
 import { drafts, on, open, store } from "./store";
 
@@ -24,7 +24,7 @@ export function sidebar() {
     fill(element, folders.map((name) => [h("h2", {}, name || "Files"), paths.filter((path) => folderOf(path) === name).map(item)]));
     const current = element.querySelector<HTMLElement>("[aria-current]");
     if (hadFocus) current?.focus();
-    else if (current) element.scrollLeft = current.offsetLeft - element.clientWidth / 3; // in a narrow window
+    else if (current) element.scrollLeft = current.offsetLeft - element.clientWidth / 3; // In a narrow window the list is one row that scrolls sideways.
   };
   [on.files, on.edited, on.checked].forEach((topic) => topic.on(draw));
   return element;

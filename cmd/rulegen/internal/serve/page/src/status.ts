@@ -1,4 +1,4 @@
-// Plain words for what is busy or has failed, and links to places in the rules.
+// Notices of progress, problems and failures, and links to places in the rules.
 import { Failure, messageOf } from "./api";
 import { type Child, baseName, button, fill, h } from "./dom";
 import type { Place, Problem } from "./protocol";
@@ -13,7 +13,7 @@ export function placeLink(at: Place) {
   return fileAt(at.path) ? button(text, () => reveal(at), { class: "place" }) : h("span", { class: "place" }, text);
 }
 
-/** Shows as code what a message has in backquotes. */
+/** Splits a message into plain text and code elements, one for each part in backquotes. */
 function prose(message: string) {
   return message.split(/`([\w ]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 }
@@ -27,7 +27,10 @@ export function notice(kind: "error" | "warning" | "good", ...children: Child[])
   return h("div", { class: `notice ${kind}`, role: kind === "error" ? "alert" : "status" }, children);
 }
 
-/** The server's messages start in lower case, often with a name that must stay as it is. */
+/**
+ * Capitalizes a message from the server if it starts with a common English word. Any other first word may be a name, whose case must
+ * stay.
+ */
 export function sentence(message: string) {
   return message.replace(/^(?=(?:the|this|as|both|no|there|it) )./, (first) => first.toUpperCase());
 }
@@ -37,7 +40,10 @@ export function failure(error: unknown) {
   return notice("error", h("div", { class: "lines" }, sentence(messageOf(error))), problems.length > 0 && h("ul", { class: "problems" }, problems.map(problemItem)));
 }
 
-/** Fills an area with what work gives, or with why it failed. Work that takes a while dims the old content, and says what it does. */
+/**
+ * Fills an area with the result of `work`, or with its error. While `work` runs, the old content is dimmed, and after 200 ms the
+ * text `activity` is shown above it.
+ */
 export async function showIn(area: HTMLElement, activity: string, work: () => Promise<Child>) {
   area.setAttribute("aria-busy", "true");
   const timer = setTimeout(() => area.prepend(h("p", { class: "busy", role: "status" }, activity)), 200);

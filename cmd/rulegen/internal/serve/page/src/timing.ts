@@ -1,5 +1,6 @@
-// When things happen.
+// Events, and helpers that limit how often a function runs.
 
+/** An event to which any number of listeners can subscribe. They are called in the order in which they subscribed. */
 export class Topic<Value = void> {
   private listeners: ((value: Value) => unknown)[] = [];
 
@@ -12,7 +13,7 @@ export class Topic<Value = void> {
   }
 }
 
-/** Returns a function that calls act once there has been a pause in its own calls. */
+/** Returns a function that calls `act` after a delay. Calling it again during the delay restarts the delay. */
 export function debounce(milliseconds: number, act: () => unknown) {
   let timer = 0;
   return () => {
@@ -21,7 +22,7 @@ export function debounce(milliseconds: number, act: () => unknown) {
   };
 }
 
-/** Returns a function that starts work or, if that is under way, has it done once more afterwards. */
+/** Returns a function that starts `work`. Any calls that come while `work` is running cause one more run after it has finished. */
 export function oneAtATime(work: () => Promise<void>) {
   let [running, wanted] = [false, false];
   const drain = async () => {

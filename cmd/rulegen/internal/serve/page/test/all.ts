@@ -6,5 +6,5 @@ import "./drafts";
 import "./try";
 import "./views";
 import "./states";
-import "./locks";
+import "./access";
 import "./speed";

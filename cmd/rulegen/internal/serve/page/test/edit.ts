@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { pageTest } from "./harness";
 
 pageTest("text has colours, hover, completion, and errors in place", async ({ page, see, replace }) => {
-  // Wide characters stand above all of these places.
+  // The file has an emoji and Chinese text above these places, so confusing bytes with UTF-16 offsets would fail here.
   await see(".token-keyword", /^ruleset$/);
   await see(".token-string", /^"blocked"$/);
   await page.locator(".token-property", { hasText: "Country" }).first().hover();
@@ -18,7 +18,7 @@ pageTest("text has colours, hover, completion, and errors in place", async ({ pa
   await replace("total > 500", "o");
   await page.keyboard.type(".Gi");
   await see(".cm-tooltip-autocomplete [aria-selected]", "Gift");
-  await page.waitForTimeout(200); // the list ignores keys as it opens
+  await page.waitForTimeout(200); // CodeMirror ignores keys for a moment after the list of completions opens.
   await page.keyboard.press("Enter");
   await see(".cm-line", "when o.Gift then Review");
 });

@@ -1,4 +1,4 @@
-// Opens the page of a real "rulegen serve", on a fresh copy of the module for each test.
+// Runs each browser test against a real "rulegen serve", on a fresh copy of the test module.
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -26,7 +26,7 @@ export class Session {
   cell = (row: number, column: number) => this.page.locator(`[data-cell="${row - 1}:${column - 1}"]`);
   view = (name: string) => this.page.getByRole("tab", { name }).click();
 
-  /** Waits until something in sight that the selector finds has the text. */
+  /** Waits until a visible element matches the selector and contains the text. */
   see = (selector: string, hasText: string | RegExp = "") => this.page.locator(`${selector} >> visible=true`).filter({ hasText }).first().waitFor();
 
   open = async (path: string) => {
@@ -34,7 +34,7 @@ export class Session {
     await this.page.locator(`nav [aria-current][title="${path}"]`).waitFor();
   };
 
-  /** Types over the first place of a text in the editor, by way of its search. */
+  /** Replaces the first occurrence of `old` in the text editor, by finding it with Ctrl+F and typing over it. */
   replace = async (old: string, text: string) => {
     const { keyboard } = this.page;
     await this.page.locator(".pane .cm-content").focus();
@@ -55,11 +55,14 @@ export class Session {
   };
 }
 
-/** A test that also fails if the page throws, runs a user's text, or asks another server for anything. */
+/**
+ * Declares a browser test. The test also fails if the page throws, opens an alert (as injected script would), or makes a request to
+ * another server.
+ */
 export function pageTest(name: string, run: (session: Session, t: TestContext) => Promise<void>) {
   if (!new RegExp(ONLY).test(name)) return;
   test(name, async (t) => {
-    const dir = `${MODULE}-copy`; // always the same, so that Go's build cache serves
+    const dir = `${MODULE}-copy`; // Every test uses the same path, so that Go's build cache can be reused.
     rmSync(dir, { recursive: true, force: true });
     cpSync(MODULE, dir, { recursive: true });
     const server = spawn(RULEGEN, ["serve", "-no-browser", "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });

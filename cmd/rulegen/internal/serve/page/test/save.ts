@@ -14,7 +14,7 @@ pageTest("saving changes only what was edited, and generates", async ({ page, di
   await open("fees.csv");
   await typeInCell(4, 4, "5,25");
 
-  await page.reload(); // which unsaved work survives
+  await page.reload(); // Unsaved work must survive a reload.
   await see('[data-cell="3:3"]', "5,25");
   await see(".save-status", "2 files not saved");
   assert.equal(read("shop.rules"), rules);

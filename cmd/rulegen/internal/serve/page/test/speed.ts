@@ -1,4 +1,5 @@
-// Times are reported and not judged, since machines differ. What keeps them short is judged.
+// Times are only reported, since machines differ. The tests assert on what keeps the page fast, such as the number of rows that are
+// drawn.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import type { TestContext } from "node:test";
@@ -9,7 +10,7 @@ function report(t: TestContext, what: string, times: number[]) {
   t.diagnostic(`${what}: median ${sorted[times.length >> 1]?.toFixed(1)} ms, slowest ${sorted.at(-1)?.toFixed(1)} ms`);
 }
 
-/** Times cases, from the click to the result in the page. */
+/** Runs one case for each value of the labelled box, and returns the milliseconds from each submit until its result is shown. */
 function timeCases({ page }: Session, label: string, values: string[]) {
   return page.evaluate(async (given) => {
     const [input, result] = [document.querySelector<HTMLInputElement>(`.try [aria-label=${given.label}]`)!, document.querySelector(".try .outcome")!];
@@ -32,7 +33,7 @@ pageTest("speed: another case needs no build", async (session, t) => {
   report(t, "another case", await timeCases(session, "Country", [..."ABCDEFGHIJKLMNOPQRS", "KP"]));
   await session.see("output", "Deny");
 
-  // Each edit is new to Go's build cache.
+  // Each edit includes the time, so that Go's build cache cannot have the result.
   const rules = session.read("shop.rules");
   const command = () => {
     session.write("shop.rules", rules.replace('"IR"', `"${Date.now()}"`));

@@ -56,7 +56,7 @@ pageTest("a flow chats beside its graph, and a wait can be skipped", async ({ pa
   await see(".variables div", "tries1");
   await field("Your message").fill("my bill");
   await page.keyboard.press("Enter");
-  await see(".said", "Goodbye"); // by the real clock
+  await see(".said", "Goodbye"); // The flow's one-second timeout passes in real time.
   await see(".state.current", "end");
   assert.deepEqual(await page.locator(".said").allInnerTexts(), ["Hello <i>Li</i>", "Order or bill?", "Order or bill?", "Anything else?", "Goodbye"]);
 });

@@ -1,4 +1,4 @@
-// Colours, completion and hover. All come from the server's checker: the page has no grammar.
+// Syntax highlighting, completion and hover for a .rules file. All come from the server's checker, so the page needs no grammar.
 import { type CompletionContext, autocompletion } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { Decoration, type EditorView, ViewPlugin, hoverTooltip } from "@codemirror/view";
@@ -9,7 +9,7 @@ import { decorationLayer } from "./decorations";
 
 const colours = decorationLayer();
 
-// A request that fails leaves the editor plain. The list of problems says why.
+// Failed requests are ignored here: the editor just stays plain, and the list of problems reports the failure.
 export function assistance(path: string): Extension {
   const colouring = ViewPlugin.define((view) => {
     const paint = oneAtATime(async () => {

@@ -1,4 +1,4 @@
-// Draws a sheet. Only the rows in sight are elements, so its length does not matter.
+// Draws the cells of a grid. Only the rows that are scrolled into view have DOM elements, so a long table is as fast as a short one.
 import { h } from "../dom";
 import type { Sheet } from "./sheet";
 
@@ -10,9 +10,10 @@ export interface Mark {
   message: string;
 }
 
-/** Names a cell. Column -1 is the whole row. */
+/** Returns the key of a cell in a map of marks. Column -1 stands for the whole row. */
 export const cellKey = (row: number, column: number) => `${row}:${column}`;
 
+/** Returns the letters of a column as in a spreadsheet: 0 is A, and 26 is AA. */
 export function columnName(column: number): string {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
 }
@@ -21,10 +22,10 @@ export class Cells {
   readonly element = h("div", { class: "scroller", role: "grid", tabindex: 0 });
   problems = new Map<string, Mark>();
   outcomes = new Map<number, string>();
-  /** The selected cell. */
+  /** The row of the selected cell, counted from 0 like its column below. */
   row: number;
   column = 0;
-  /** While a cell is typed in, its row stays as it is. */
+  /** Whether the selected cell is being edited. Its row is then not redrawn, since that would remove the text box. */
   typing = false;
   width = 1;
   private head = h("div", { class: "head", role: "rowgroup" });
@@ -44,7 +45,7 @@ export class Cells {
     return this.element.querySelector<HTMLElement>("#selected-cell");
   }
 
-  /** Fits the columns to the first rows. */
+  /** Sets the width of each column from the text in its first 100 rows, and redraws. */
   measure() {
     const { sheet } = this;
     this.width = sheet.width;

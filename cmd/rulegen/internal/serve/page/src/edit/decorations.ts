@@ -1,7 +1,10 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-/** Decorations that are set from outside, and move with the text until they are set again. */
+/**
+ * Returns an editor extension (`field`) that holds decorations, and a function that replaces them. Between replacements they move
+ * with the text as it is edited.
+ */
 export function decorationLayer() {
   const replace = StateEffect.define<DecorationSet>();
   const field = StateField.define<DecorationSet>({

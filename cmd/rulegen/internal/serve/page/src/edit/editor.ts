@@ -1,4 +1,4 @@
-// A file as text.
+// The text editor, built on CodeMirror.
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -21,7 +21,7 @@ export class TextEditor implements Surface {
 
   constructor(buffer: EditBuffer, readOnly: boolean) {
     const path = (this.path = buffer.path);
-    // Tab is left to move the focus, unless it completes.
+    // Tab accepts a completion if one is offered. Otherwise it moves the focus, so that keyboard users can leave the editor.
     const keys = [{ key: "Tab", run: acceptCompletion }, { key: "Enter", run: insertNewlineKeepIndent }];
     this.view = new EditorView({
       doc: buffer.text,

@@ -1,4 +1,4 @@
-// A table as a grid, with the keys of a spreadsheet.
+// The grid editor for tables. It handles the mouse, keys and clipboard as a spreadsheet does; cells.ts draws it.
 import { button, fill, h } from "../dom";
 import type { EditBuffer } from "../drafts";
 import type { Place, Problem, Step } from "../protocol";

@@ -1,4 +1,4 @@
-// The open file: its text or its grid, with its problems below.
+// The pane that shows the open file, as text or as a grid, with the folder's problems listed below it.
 import { baseName, button, count, empty, fill, h, switcher } from "../dom";
 import { EditBuffer } from "../drafts";
 import type { Step } from "../protocol";

@@ -71,7 +71,7 @@ export class Chat {
     const count = () => {
       const left = Math.ceil((due - performance.now()) / 1000);
       this.clock.textContent = `Goes on by itself in ${left > 7200 ? `${Math.round(left / 3600)} h` : left > 120 ? `${Math.round(left / 60)} min` : `${Math.max(0, left)} s`}`;
-      if (left > 0 || turn.error) return; // a tick that failed would fail again at once
+      if (left > 0 || turn.error) return; // After an error, do not send the timeout again: it would fail in an endless loop.
       clearInterval(this.timer);
       this.move({ do: "tick", text: "" });
     };

@@ -1,17 +1,17 @@
-// The states of a flow, drawn.
+// Draws the state diagram of a flow as SVG. The dagre library computes the layout.
 import { type EdgeLabel, type GraphLabel, type NodeLabel, graphlib, layout } from "@dagrejs/dagre";
 import { svg } from "../dom";
 import type { Declaration } from "../protocol";
 import { reveal } from "../store";
 
-const [lineHeight, longestLabel, mostWays] = [13, 24, 2];
+const [lineHeight, longestLabel, mostLabels] = [13, 24, 2];
 
-function shorten(ways: string[]) {
-  const lines = ways.filter(Boolean).map((way) => ([...way].length > longestLabel ? `${[...way].slice(0, longestLabel - 1).join("")}…` : way));
-  return lines.length > mostWays ? [lines[0] ?? "", `and ${lines.length - 1} more`] : lines;
+function shorten(labels: string[]) {
+  const lines = labels.filter(Boolean).map((label) => ([...label].length > longestLabel ? `${[...label].slice(0, longestLabel - 1).join("")}…` : label));
+  return lines.length > mostLabels ? [lines[0] ?? "", `and ${lines.length - 1} more`] : lines;
 }
 
-/** Estimates a text's width. Chinese takes about twice the room. */
+/** Estimates the width of a text in pixels, given the width of a Latin letter. A Chinese, Japanese or Korean character counts as two. */
 const widthOf = (text: string, letter: number) => letter * (text.length + (text.match(/[\u2E80-\uFFEF]/g)?.length ?? 0));
 
 function curve(points: { x: number; y: number }[]) {
@@ -22,7 +22,7 @@ function curve(points: { x: number; y: number }[]) {
   }).join("");
 }
 
-/** The layout leaves room beside a state for a way back to itself, but gives no usable line. */
+/** Returns the SVG path of an edge from a state to itself. dagre reserves room for such an edge, but gives no usable points for it. */
 function loop({ x = 0, y = 0, width }: NodeLabel) {
   return `M${x + width / 2},${y - 7}c30,-12 30,26 0,14`;
 }
@@ -31,15 +31,15 @@ export function drawGraph({ name, states, edges }: Declaration) {
   const graph = new graphlib.Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 16, edgesep: 12, ranksep: 36, marginx: 20, marginy: 12 });
   const names = [...new Set([...states.map(({ message }) => message), ...edges.flatMap(({ from, to }) => [from, to])])];
-  const id = (state: string) => String(names.indexOf(state)); // a state may be named "constructor"
+  const id = (state: string) => String(names.indexOf(state)); // dagre uses node IDs as object keys, which would break on a state named "constructor".
   names.forEach((state) => graph.setNode(id(state), { width: widthOf(state, 7.5) + 24, height: 30 }));
-  edges.forEach(({ from, to, ways }, i) => {
-    const lines = shorten(ways);
+  edges.forEach(({ from, to, labels }, i) => {
+    const lines = shorten(labels);
     graph.setEdge(id(from), id(to), { width: Math.max(0, ...lines.map((line) => widthOf(line, 5.6))), height: lines.length * lineHeight, labelpos: "c" }, String(i));
   });
   layout(graph);
 
-  const arrows = edges.map(({ from, to, ways, calls }, i) => {
+  const arrows = edges.map(({ from, to, labels, calls }, i) => {
     const label = graph.edge(id(from), id(to), String(i));
     const { points = [], y = 0, height = 0 } = label;
     const node = graph.node(id(from));
@@ -48,9 +48,9 @@ export function drawGraph({ name, states, edges }: Declaration) {
     return svg(
       "g",
       { class: calls ? "edge calls" : "edge", "data-from": from },
-      svg("title", {}, ways.join("\n")),
+      svg("title", {}, labels.join("\n")),
       svg("path", { d: path, "marker-end": "url(#arrow)" }),
-      shorten(ways).map((line, row) => svg("text", { x, y: y - height / 2 + (row + 0.5) * lineHeight }, line)),
+      shorten(labels).map((line, row) => svg("text", { x, y: y - height / 2 + (row + 0.5) * lineHeight }, line)),
     );
   });
   const boxes = names.map((state) => {
@@ -65,7 +65,7 @@ export function drawGraph({ name, states, edges }: Declaration) {
   const { width = 0, height = 0 } = graph.graph();
   const head = svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" }, svg("path", { d: "M0,0L8,4L0,8z" }));
   const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `States of ${name}` }, head, arrows, boxes);
-  Object.assign(drawing.style, { maxWidth: `${width}px`, minWidth: `${width * 0.75}px` }); // smaller would not be legible
+  Object.assign(drawing.style, { maxWidth: `${width}px`, minWidth: `${width * 0.75}px` }); // Below three quarters of its size, the text would not be legible.
   return drawing;
 }
 

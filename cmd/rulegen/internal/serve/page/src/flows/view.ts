@@ -1,4 +1,4 @@
-// Flows: a chat beside the graph of states.
+// The Flows view: a chat with a flow, beside its state diagram and its variables.
 import { fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
 import type { Turn } from "../protocol";

@@ -1,7 +1,11 @@
-// The values of a form, and their JSON. A number stays the text that was typed, so it loses no digit.
+// Converts between the values of a form and JSON. Numbers are kept as the text that was typed, because a JavaScript number could
+// lose digits.
 import type { Field } from "../protocol";
 
-/** Text for one box, a list, or a record by its keys. What is undefined is missing. */
+/**
+ * The content of part of a form: the text of one box, the items of a list, or the fields of a record. Undefined means a missing
+ * fact.
+ */
 export type Value = string | undefined | Value[] | Entries;
 export interface Entries {
   [key: string]: Value;
@@ -9,7 +13,7 @@ export interface Entries {
 
 export const entriesOf = (value: Value): Entries => Object.assign(Object.create(null) as Entries, typeof value === "object" && !Array.isArray(value) ? value : {});
 
-/** Returns the JSON of a value, or undefined if it is missing. */
+/** Returns the JSON text for the value of a field, or undefined if the fact is missing and should be left out. */
 export function toJSON(field: Field, value: Value): string | undefined {
   if (value === undefined && field.optional) return undefined;
   const [text, element] = [typeof value === "string" ? value : "", field.fields[0]];
@@ -33,12 +37,16 @@ export function toJSON(field: Field, value: Value): string | undefined {
       if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(number)) return number;
     }
   }
-  return typed ? JSON.stringify(typed) : undefined; // if it is wrong, the server says what it wants
+  return typed ? JSON.stringify(typed) : undefined; // Send anything else as a string. If it is invalid, the server's error says what is expected.
 }
 
+/**
+ * A private-use character. Before JSON is parsed, each number is turned into a string that starts with it, so that the number keeps
+ * its digits.
+ */
 const numberMark = "\uE000";
 
-/** Returns the value for JSON text. It throws if that is none. */
+/** Returns the form's value for JSON text. It throws if the text is not valid JSON. */
 export function fromJSON(field: Field, json: string): Value {
   const marked = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) => (token.startsWith('"') ? token : `"${numberMark}${token}"`));
   return convert(field, JSON.parse(marked));
@@ -56,7 +64,10 @@ function convert(field: Field, data: unknown): Value {
   return JSON.stringify(data).replace(new RegExp(`"${numberMark}([^"]*)"`, "g"), "$1");
 }
 
-/** The parameters as one record. One that is a pointer to a record is meant to be given. */
+/**
+ * Returns a record with a field for each parameter. A parameter that is a pointer to a record is shown as required, since it is
+ * rarely meant to be nil.
+ */
 export function recordOf(params: Field[]): Field {
   return { name: "", key: "", kind: "record", optional: false, choices: [], fields: params.map((param) => ({ ...param, optional: param.optional && param.kind !== "record" })) };
 }

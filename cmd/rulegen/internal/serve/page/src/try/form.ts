@@ -1,4 +1,4 @@
-// A form made from the type of the facts, or their JSON.
+// The input for a case's facts: either a form that is generated from their type, or a box for JSON.
 import { type Child, button, fill, h, switcher } from "../dom";
 import { recall, remember } from "../storage";
 import type { Field } from "../protocol";
@@ -66,7 +66,7 @@ function control(field: Field, label: string, value: Value, set: (value: Value) 
   return group;
 }
 
-/** JSON is the one state, so the form and the text always agree. */
+/** The form and the JSON box, with a switch between them. Both read and write the one string `json`, so they always agree. */
 export class FactsForm {
   readonly element = h("div", { class: "facts" });
   json = "";
@@ -74,7 +74,7 @@ export class FactsForm {
 
   constructor(private changed: () => void) {}
 
-  /** Shows what was last typed for a declaration. */
+  /** Builds the input for a declaration's facts, filled with what was last typed for that declaration. */
   show(name: string, whole: Field) {
     const field = { ...whole, optional: false };
     if (this.shown === name + JSON.stringify(field)) return;
@@ -99,7 +99,7 @@ export class FactsForm {
           typed("");
           drawForm();
         };
-        fill(area, h("p", { class: "quiet" }, "The JSON is not valid, so it cannot be shown as a form. Mend it, or ", button("start afresh", afresh)));
+        fill(area, h("p", { class: "quiet" }, "The JSON is not valid, so it cannot be shown as a form. Fix it, or ", button("start afresh", afresh)));
         return;
       }
       const keep = (changed: Value) => typed(toJSON(field, changed) ?? "null");
@@ -112,7 +112,7 @@ export class FactsForm {
       remember(`mode ${name}`, mode);
       if (mode === "Form") drawForm();
       else drawText();
-      if (this.json !== before) this.changed(); // a form has a value for each of its boxes
+      if (this.json !== before) this.changed(); // Drawing the form rewrites the JSON, with a value for each required box.
     };
     const mode = recall(`mode ${name}`) || "Form";
     draw(mode);

@@ -1,4 +1,4 @@
-// Why a case came out as it did.
+// The explanation of a result: the rules that were tried, and the values that were computed.
 import { type Child, button, count, h } from "../dom";
 import type { Step } from "../protocol";
 import { placeLink } from "../status";
@@ -18,7 +18,10 @@ function item(step: Step) {
   return h("li", {}, badge, h("div", {}, title, why, step.steps && stepList(step.steps)));
 }
 
-/** Lists steps. Long runs of rules that did not hold are folded. */
+/**
+ * Returns a list of steps. After the first `shownAtOnce` rules that did not fire, each further run of such rules is collapsed into a
+ * button.
+ */
 export function stepList(steps: Step[]): HTMLElement {
   const items: Child[] = [];
   for (let i = 0, misses = 0; i < steps.length; ) {
@@ -37,7 +40,7 @@ export function stepList(steps: Step[]): HTMLElement {
   return h("ul", { class: "steps" }, items);
 }
 
-/** The rules among steps, at any depth. */
+/** Returns the steps that are rules, including those nested in calls, and leaves out computed values. */
 export function rulesIn(steps: Step[]): Step[] {
   return steps.flatMap((step) => [...(step.outcome === "value" ? [] : [step]), ...rulesIn(step.steps ?? [])]);
 }

@@ -1,4 +1,4 @@
-// Running the tests of the open file's folder.
+// The section of the Try view that runs the tests of the open file's folder.
 import { button, count, fill, h } from "../dom";
 import type { TestResult } from "../protocol";
 import { notice, placeLink, showIn } from "../status";

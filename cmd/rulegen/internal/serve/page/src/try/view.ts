@@ -1,4 +1,4 @@
-// Try: one case, its result, and why.
+// The Try view, which runs one case and shows its result with an explanation.
 import { button, fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
 import type { Case, Tried } from "../protocol";
@@ -33,7 +33,7 @@ function keepButton(tried: Case) {
 export function tryView(): View {
   const result = h("section", { class: "outcome", "aria-label": "Result", "aria-live": "polite" });
   const [doc, content] = [h("p", { class: "quiet" }), h("div", { class: "stack" })];
-  // After the first run, the result follows the facts and the rules.
+  // `live` is set by the first run. From then on, the case is run again whenever its facts or the rules change.
   let [subject, live, submitted, why, ranAt] = ["", false, false, false, -1];
 
   const run = oneAtATime(() =>
@@ -45,7 +45,7 @@ export function tryView(): View {
         throw error;
       });
       if (about !== subject) return undefined;
-      const rules = [...rulesIn(tried.steps), ...tried.fired]; // a rule that fired in any call is marked so
+      const rules = [...rulesIn(tried.steps), ...tried.fired]; // Sorted below so that "fired" wins for a rule that was tried in several calls.
       if (ranAt === store.revision) on.marked.emit(rules.toSorted((a, b) => Number(a.outcome === "fired") - Number(b.outcome === "fired")));
       return report(asked, tried);
     }).then(() => {
