@@ -6,8 +6,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/rulegen/rulegen/codegen/indextable"
 	"github.com/rulegen/rulegen/codegen/internal/gen"
+	"github.com/rulegen/rulegen/codegen/internal/indextable"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )

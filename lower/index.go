@@ -14,7 +14,14 @@ import (
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
-	"github.com/rulegen/rulegen/lower/indexer"
+	"github.com/rulegen/rulegen/lower/internal/indexer"
+)
+
+// The names by which a test switches the index, or its scan for literals, off. A test can also
+// force an index on a small rule set.
+const (
+	RuleIndex   = indexer.Index
+	LiteralScan = indexer.LiteralScan
 )
 
 const indexPath = hir.Runtime + "/ruleindex"
@@ -36,7 +43,7 @@ type indexed struct {
 
 // planIndex decides whether the set gets an index.
 func (s *ruleSet) planIndex() {
-	plan, reason := indexer.Plan(s.source, s.effects, s.off)
+	plan, reason := indexer.Plan(s.source, s.effects, s.switches)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan != nil {
 		s.gates = plan.Gates

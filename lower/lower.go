@@ -43,7 +43,7 @@ func limitsFor(force map[string]bool) limits {
 // lowerer holds what is known of the whole program.
 type lowerer struct {
 	pkg         *types.Package
-	off         map[string]bool
+	switches    ir.Switches
 	limits      limits
 	effects     *ir.Effects
 	addressed   map[*ir.Var]bool // the variables that Go code gets a pointer to
@@ -64,9 +64,8 @@ func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 // Program lowers every declaration of source, with the techniques that switches allow.
 // Each of variants is lowered into the file of its source.
 func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Variant) *hir.Program {
-	off := switches.Off
 	l := &lowerer{
-		pkg: source.Package, off: off, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		pkg: source.Package, switches: switches, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
-	"github.com/rulegen/rulegen/lower/indexer"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower"
 )
 
 // writeGuardedSets generates sets in which a guard, in each place that one can have, spares a read
@@ -38,7 +39,7 @@ rule Is(o *Order, s string) bool = o.Ready and Swollen(o.Text) == s
 	}
 	m.Copy("guarded", "testdata/guarded")
 	m.Write("guarded/guarded.rules", source)
-	m.Generate("guarded", indexer.Thresholds)
+	m.GenerateWith("guarded", ir.Switches{Force: harness.Names(lower.RuleIndex)})
 	if indexes := strings.Count(m.Read("guarded/guarded_rules.go"), "= ruleindex.Index{"); indexes != len(sets) {
 		t.Errorf("%d of %d sets have an index", indexes, len(sets))
 	}

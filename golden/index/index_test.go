@@ -16,7 +16,7 @@ import (
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
-	"github.com/rulegen/rulegen/lower/indexer"
+	"github.com/rulegen/rulegen/lower"
 )
 
 var seed = flag.Uint64("seed", 1, "of the random rule sets")
@@ -33,7 +33,7 @@ func TestCompiled(t *testing.T) {
 	m.Generate("shop")
 	harness.Golden(t, "testdata/shop_rules.go.golden", m.Read("shop/shop_rules.go"))
 	m.Copy("unscanned", "testdata/shop")
-	if m.Generate("unscanned", indexer.LiteralScan); strings.Contains(m.Read("unscanned/shop_rules.go"), "NoteLiterals") {
+	if m.Generate("unscanned", lower.LiteralScan); strings.Contains(m.Read("unscanned/shop_rules.go"), "NoteLiterals") {
 		t.Error("a text is scanned for literals although that is switched off")
 	}
 	a := &author{Rand: rand.New(rand.NewPCG(*seed, 0))}
@@ -73,7 +73,7 @@ func writeTwins(t *testing.T, m *harness.Module, a *author) {
 		m.Write(name+"/sets.go", "package "+name+"\n"+list)
 	}
 	m.Generate("indexed")
-	m.Generate("inturn", indexer.Index)
+	m.Generate("inturn", lower.RuleIndex)
 	indexes := func(dir string) int { return strings.Count(m.Read(dir+"/sets_rules.go"), "= ruleindex.Index{") }
 	// With some seeds, one set has too little to index.
 	if indexes("indexed") < len(styles)-1 || indexes("inturn") > 0 {
@@ -116,11 +116,17 @@ func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
 		t.Error("too few rules of one kind are reported for the test to show much")
 	}
 	m.Write("small/dead.go", "package small\n\nvar DeadLines = []int{"+strings.Join(lines, ", ")+"}\n")
-	m.Generate("small", indexer.Index)
+	m.Generate("small", lower.RuleIndex)
 }
 
 // ruleSets returns the checked rule sets of a package.
-func ruleSets(t *testing.T, m *harness.Module, dir string) (sets []*ir.RuleSet) {
+func ruleSets(t *testing.T, m *harness.Module, dir string) []*ir.RuleSet {
+	t.Helper()
+	return ir.Decls[*ir.RuleSet](checked(t, m, dir))
+}
+
+// checked returns the checked program of the package in dir.
+func checked(t *testing.T, m *harness.Module, dir string) *ir.Program {
 	t.Helper()
 	pkg, _, _, problems := pipeline.Load(t.Context(), filepath.Join(m.Dir, dir), pipeline.Options{})
 	if problems.HasErrors() {
@@ -130,12 +136,5 @@ func ruleSets(t *testing.T, m *harness.Module, dir string) (sets []*ir.RuleSet) 
 	if problems.HasErrors() {
 		t.Fatal(problems)
 	}
-	for _, file := range program.Files {
-		for _, decl := range file.Decls {
-			if set, ok := decl.(*ir.RuleSet); ok {
-				sets = append(sets, set)
-			}
-		}
-	}
-	return sets
+	return program
 }

@@ -3,14 +3,16 @@ package index
 import (
 	"encoding/json"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
-	"github.com/rulegen/rulegen/codegen/indextable"
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/ir/cond"
-	"github.com/rulegen/rulegen/lower/indexer"
 )
 
 // A plainRule is a conjunction that testdata/large evaluates by itself. Zero fields test nothing.
@@ -99,30 +101,48 @@ func writeLargeSets(m *harness.Module, r *rand.Rand) {
 }
 
 func TestTablesGrowLinearly(t *testing.T) {
+	const rules = 5000
 	m := harness.New(t, nil)
 	m.Copy("large", "testdata/large")
 	r := rand.New(rand.NewPCG(*seed, 0))
 	var source string
 	for shape := range len(shapes) + 1 {
-		text, _ := plainSet(r, fmt.Sprint("Shape", shape), "all", shape, 5000)
+		text, _ := plainSet(r, fmt.Sprint("Shape", shape), "all", shape, rules)
 		source += text
 	}
 	m.Write("large/large.rules", source)
-	for _, set := range ruleSets(t, m, "large") {
-		plan, reason := indexer.Plan(set, effects(), nil)
-		if plan == nil {
-			t.Fatalf("%s has no index: %s", set.Name, reason)
-		}
-		x := indextable.Pack(plan)
-		size := 8*(len(x.Filter)+len(x.Conjunctions)) + 4*(len(x.Buckets)+len(x.Entries)+len(x.Sets)+len(x.WakeStart)+len(x.Wakes)+len(x.Waiting))
-		for _, group := range x.Groups {
-			size += 4 * len(group.BucketOf)
-		}
+	m.Generate("large")
+	sizes := indexSizes(t, m.Read("large/large_rules.go"))
+	if len(sizes) != len(shapes)+1 {
+		t.Fatalf("%d of %d sets have an index", len(sizes), len(shapes)+1)
+	}
+	for shape, size := range sizes {
 		// A bit for each rule and value would be 625 bytes a rule.
-		if perRule := size / len(set.Clauses); perRule > 160 {
-			t.Errorf("%s takes %d bytes a rule", set.Name, perRule)
+		if perRule := size / rules; perRule == 0 || perRule > 160 {
+			t.Errorf("shape %d takes %d bytes a rule", shape, perRule)
 		}
 	}
+}
+
+// indexSizes returns the bytes that the lists of numbers take in each ruleindex.Index of a generated file.
+func indexSizes(t *testing.T, source string) (sizes []int) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	elementSize := map[string]int{"[]uint32": 4, "[]uint64": 8}
+	for node := range ast.Preorder(file) {
+		if table, ok := node.(*ast.CompositeLit); ok && types.ExprString(table.Type) == "ruleindex.Index" {
+			size := 0
+			for inner := range ast.Preorder(table) {
+				if list, ok := inner.(*ast.CompositeLit); ok {
+					size += elementSize[types.ExprString(list.Type)] * len(list.Elts)
+				}
+			}
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
 }
 
 func TestLongListsAreNotCopiedForEachRule(t *testing.T) {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/hir/index"
-	"github.com/rulegen/rulegen/lower/indexer"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower"
 )
 
 // TestUsualShapesAreIndexed has a set for each condition, in which # is the number of the rule.
@@ -33,8 +34,9 @@ func TestUsualShapesAreIndexed(t *testing.T) {
 	}
 	m := harness.New(t, map[string]string{"shapes/shapes.rules": source})
 	m.Copy("facts", "testdata/facts")
-	for i, set := range ruleSets(t, m, "shapes") {
-		plan, reason := indexer.Plan(set, effects(), nil)
+	lowered := lower.Program(checked(t, m, "shapes"), ir.Switches{}).Code()
+	for i, code := range lowered[len(lowered)-len(conditions):] { // the preamble's rules come first
+		plan, reason := code.Index.Plan, code.Index.Reason
 		if plan == nil {
 			t.Errorf("%s: %s", conditions[i], reason)
 		} else if slices.ContainsFunc(plan.Conjunctions, func(c index.Conjunction) bool { return len(c.Tests)+len(c.Needs) == 0 }) {

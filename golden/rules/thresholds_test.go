@@ -9,7 +9,6 @@ import (
 
 	"github.com/rulegen/rulegen/golden/rules/facts"
 	"github.com/rulegen/rulegen/lower"
-	"github.com/rulegen/rulegen/lower/indexer"
 )
 
 var sets = flag.Int("sets", 4, "random sets of thresholds for each choice of passes")
@@ -25,7 +24,7 @@ func TestThresholdsAgreeWithTheModel(t *testing.T) {
 		}
 	}
 	small := func(off []string, force ...string) variant {
-		return variant{off: append([]string{indexer.Thresholds}, off...), force: force, count: *sets, declare: ofSize(2, 7)}
+		return variant{off: off, force: append([]string{lower.RuleIndex}, force...), count: *sets, declare: ofSize(2, 7)}
 	}
 	variants := []variant{{count: max(3, *sets/8), declare: ofSize(100, 110)}, small(nil), small(passes), small(nil, lower.Forcible...)}
 	for _, pass := range passes {

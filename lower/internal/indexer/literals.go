@@ -17,7 +17,7 @@ import (
 //
 // A text is scanned by a regex set if the rule set uses `matches`, and otherwise by an Aho-Corasick
 // automaton, which needs far less support code.
-func (p *planner) numberLiterals(off map[string]bool) {
+func (p *planner) numberLiterals(switches ir.Switches) {
 	searches := map[*cond.Fact][]*cond.Fact{} // by subject
 	needs := map[*cond.Fact][]uint32{}
 	for _, box := range p.boxes {
@@ -58,7 +58,7 @@ func (p *planner) numberLiterals(off map[string]bool) {
 			needs[search] = slices.Compact(needs[search])
 		}
 		if isSet {
-			scan.Set = regexset.Lower(set, ir.Switches{Off: off})
+			scan.Set = regexset.Lower(set, switches)
 			for _, search := range searches[scan.Source] {
 				if member := &scan.Set.Members[int(needs[search][0])-first]; search.GroupsAreRead() && member.Route == match.Scanned {
 					member.Unverified, hinted[needs[search][0]] = true, true

@@ -13,25 +13,25 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// The names under which the choices of this package are switched off.
+// The names of the techniques of this package, for [ir.Switches].
 const (
-	Index       = "rule-index"
+	// Index can be switched off, or forced on for sets and facts that are too small for it to pay.
+	Index = "rule-index"
+	// LiteralScan, which finds all the literals that rules search for in one pass, can be switched off.
 	LiteralScan = "literal-scan"
-	// Thresholds keeps an index from sets and facts for which it would not pay. With it off, all get one.
-	Thresholds = "index-thresholds"
 )
 
 // Plan returns the index for set, or nil and the reason for trying each rule in turn.
-func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.Index, reason string) {
-	if off[Index] {
+func Plan(set *ir.RuleSet, effects *ir.Effects, switches ir.Switches) (x *index.Index, reason string) {
+	if switches.Off[Index] {
 		return nil, "indexing is switched off"
 	}
-	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: off[Thresholds]}
+	p := planner{scanned: map[*cond.Fact]bool{}, classed: map[*cond.Fact]bool{}, patterns: map[*cond.Fact]*pattern.Pattern{}, forced: switches.Force[Index]}
 	if len(set.Clauses) < p.least(minSearches) {
 		return nil, "there are too few for an index to pay"
 	}
 	p.Conditions = cond.Snapshot(set, effects)
-	if !off[LiteralScan] {
+	if !switches.Off[LiteralScan] {
 		p.chooseScans(p.Conditions.Facts)
 	}
 	p.chooseKeys(p.Conditions.Facts)
@@ -61,7 +61,7 @@ func Plan(set *ir.RuleSet, effects *ir.Effects, off map[string]bool) (x *index.I
 		}
 	}
 	p.classify()
-	p.numberLiterals(off)
+	p.numberLiterals(switches)
 	p.file()
 	p.chooseViews()
 	result := p.Index
