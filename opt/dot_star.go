@@ -8,9 +8,10 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// findAfterDotStar has a loop such as .* search for what follows it, instead
-// of trying that after every iteration: forwards when lazy, backwards when greedy.
-// The search stays within the loop's run, and goes on when a candidate fails.
+// findAfterDotStar makes a loop such as .* search for what follows it, in place of trying the rest
+// of the pattern after every iteration. A lazy loop searches forwards, and a greedy one backwards.
+// In <.*>, backtracking then jumps straight to the last >. The search stays within the text that
+// the loop can consume, and goes on if the rest of the pattern fails.
 func findAfterDotStar(loop *match.CountSet) {
 	const fewIterations = 3
 	if loop.Possessive || loop.Max != pattern.Unbounded && loop.Max-loop.Min <= fewIterations {
@@ -35,14 +36,15 @@ func findAfterDotStar(loop *match.CountSet) {
 	over := &match.CountSet{Set: loop.Set.Minus(candidates), Bounds: match.Bounds{Max: pattern.Unbounded, Possessive: true}}
 	loop.Seek = &match.Seek{Over: over, Offset: offset}
 	if loop.Max != pattern.Unbounded {
-		// The horizon may cut a character, which must be one that begins beyond the loop's reach.
+		// The scan may cut a character in two at the horizon. Put the horizon so far out that such
+		// a character lies beyond the loop's Max.
 		_, widest := loop.Set.Widths()
 		loop.Seek.Horizon = loop.Max*widest + offset + utf8.UTFMax
 	}
 }
 
-// rarestOffset returns the offset of the rarest byte of the literal after the
-// loop, among those that a run of the loop's set would reach.
+// rarestOffset returns the offset of the rarest byte in the literal that follows the loop. It
+// considers only the leading ASCII bytes of the literal that a scan over the loop's set can reach.
 func rarestOffset(loop *match.CountSet) (offset int) {
 	text := loop.NextText
 	for i := 1; i < len(text) && loop.Set.Bytewise(); i++ {

@@ -6,8 +6,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// dropChoices marks the loops and branches that are never worth coming back
-// to. A pattern in which it marks them all becomes straight-line code.
+// dropChoices marks the loops and branches to which backtracking never needs to return. In \d+, for
+// example, giving back a digit cannot help a following comma to match, so the loop becomes
+// possessive. A pattern in which every choice is marked becomes straight-line code.
 func dropChoices(n *pattern.Node, next pattern.FirstSet) {
 	switch n.Op {
 	case pattern.Repeat:
@@ -17,6 +18,8 @@ func dropChoices(n *pattern.Node, next pattern.FirstSet) {
 	}
 }
 
+// markLoop marks the loop n as possessive if that cannot change any match. next is the first set of
+// what follows the loop.
 func markLoop(n *pattern.Node, next pattern.FirstSet) {
 	body := n.Subs[0]
 	if n.Lazy && next.Certain {
@@ -24,14 +27,17 @@ func markLoop(n *pattern.Node, next pattern.FirstSet) {
 	}
 	switch {
 	case next.Certain && n.Min <= 1:
-		// Nothing after an iteration can fail, so not even the body's choices are resumed.
+		// Nothing after an iteration can fail, so backtracking never returns, not even to a choice
+		// in the body.
 	case body.HasChoice():
 		return
 	case n.Min == n.Max || next.Certain:
 	case !body.Nullable() && !body.Start(next).Overlaps(next):
-		// Wherever another iteration fits, what follows does not.
+		// An iteration and what follows the loop start with different characters, so at most one of
+		// them fits.
 	default:
-		// Between two word characters there is no boundary.
+		// In \w+\b, giving back a character leaves the cursor between two word characters, where \b
+		// fails.
 		if set, ok := n.SetLoop(); !ok || !next.Boundary || n.Min == 0 || !set.Within(pattern.WordChars) {
 			return
 		}
@@ -39,8 +45,10 @@ func markLoop(n *pattern.Node, next pattern.FirstSet) {
 	n.Possessive, n.Lazy = true, false
 }
 
+// markBranches sets n.Final. A branch is final if no later branch can match at a position where it
+// has matched, or if nothing after the alternation can fail.
 func markBranches(n *pattern.Node, next pattern.FirstSet) {
-	const fewBranches = 64 // comparing pairs is quadratic
+	const fewBranches = 64 // above this, comparing all pairs of branches takes too long
 	n.Final = make([]bool, len(n.Subs))
 	starts := make([]pattern.FirstSet, len(n.Subs))
 	var later pattern.FirstSet
@@ -50,7 +58,8 @@ func markBranches(n *pattern.Node, next pattern.FirstSet) {
 		case next.Certain || i == len(n.Subs)-1:
 			n.Final[i] = true
 		case branch.Nullable():
-			// It may match where it has not looked at the text at all.
+			// A branch that matched the empty text tells nothing about the next character, so it is
+			// not final.
 		case !starts[i].Overlaps(later):
 			n.Final[i] = true
 		case len(n.Subs) <= fewBranches:
@@ -63,7 +72,8 @@ func markBranches(n *pattern.Node, next pattern.FirstSet) {
 	}
 }
 
-// diverge reports whether a and b need different characters at some fixed offset.
+// diverge reports whether a and b cannot both match at one position, because they need different
+// characters at some fixed offset.
 func diverge(a, b *pattern.Node) bool {
 	first, _ := fixedChars(nil, a)
 	second, _ := fixedChars(nil, b)
@@ -75,7 +85,8 @@ func diverge(a, b *pattern.Node) bool {
 	return false
 }
 
-// fixedChars appends the first characters of every match of n, and reports whether those are all of it.
+// fixedChars appends to sets the character set at each leading offset of a match of n. It stops at
+// the first loop or alternation, and reports whether it has covered all of n.
 func fixedChars(sets []pattern.Set, n *pattern.Node) (_ []pattern.Set, whole bool) {
 	const enough = 16
 	switch n.Op {

@@ -2,9 +2,9 @@ package opt
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// expandCharsets turns a literal and a small set into whole literals: abc[de]
-// becomes abcd|abce. It does so where the whole pattern is then literals, and
-// where the set would otherwise need its character decoded.
+// expandCharsets turns a literal followed by a small set into an alternation of literals: abc[de]
+// becomes abcd|abce. It does so in two cases: if the whole pattern then consists of literals, and
+// if the set has characters beyond ASCII, which would otherwise need decoding.
 func expandCharsets(tree *pattern.Node) *pattern.Node {
 	tree = pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
 		if n.Op != pattern.Concat {
@@ -30,13 +30,15 @@ func expandCharsets(tree *pattern.Node) *pattern.Node {
 	return tree
 }
 
-// spelledOut returns the choice among literals that the two nodes in a row match, or nil.
+// spelledOut returns the alternation of literals that is equal to literal followed by class. It
+// returns nil if the nodes are of other kinds, or too large.
 func spelledOut(literal, class *pattern.Node) *pattern.Node {
 	const smallSet, shortLiteral = 4, 32
 	if literal.Op != pattern.Literal || class.Op != pattern.Class || len(literal.Text) > shortLiteral {
 		return nil
 	}
-	// Texts come from characters, so the k that folds to the Kelvin sign keeps its three bytes.
+	// The endings are whole characters, not bytes: (?i)k includes the Kelvin sign, which has three
+	// bytes.
 	endings, ok := class.Set.Texts(smallSet)
 	if !ok || len(endings) == 0 {
 		return nil

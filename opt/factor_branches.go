@@ -8,15 +8,16 @@ import (
 )
 
 const (
-	// Up to here, trying the branches in turn costs no more than choosing twice.
+	// fewUnfactored is the most branches that are left as they are. Trying so few in turn costs no
+	// more than walking a trie.
 	fewUnfactored = 32
-	// maxFactorDepth is how many characters deep branches are shared.
+	// maxFactorDepth is the most leading characters that branches share in the trie.
 	maxFactorDepth = 12
 )
 
-// factorBranches turns a long list of words into a trie: ab|cd|ae becomes
-// a(?:b|e)|cd. The work at a position then depends on the length of the words
-// and not on their number, in code and in the NFA alike.
+// factorBranches turns a long list of words into a trie, by factoring out common prefixes: ab|cd|ae
+// becomes a(?:b|e)|cd. The work at a position then depends on the length of the words and not on
+// their number, both in code and in the NFA.
 func factorBranches(program *ir.Program) {
 	isLong := func(n *pattern.Node) bool { return n.Op == pattern.Alternate && len(n.Subs) > fewUnfactored }
 	factor := func(n *pattern.Node) *pattern.Node {
@@ -33,18 +34,22 @@ func factorBranches(program *ir.Program) {
 	}
 }
 
-// fork holds the branches that begin with head, each without it.
+// fork is a group of branches that begin with the same character set, head. tails holds the rest of
+// each branch.
 type fork struct {
 	head  pattern.Set
 	tails []*pattern.Node
-	whole *pattern.Node // the first branch, as it was
+	whole *pattern.Node // the first branch, with its head
 }
 
-// trieOf lets each branch join an earlier one that begins alike. It may only
-// overtake branches that cannot match where it does.
+// trieOf returns the alternation of branches with common prefixes factored out, up to depth
+// characters. A branch joins an earlier one with the same first character. To keep the order of
+// preference, it may move only past branches that cannot match at the same position.
 func trieOf(branches []*pattern.Node, depth int) *pattern.Node {
 	var forks []*fork
-	open := map[rune]*fork{} // the heads of these forks are disjoint, and no other fork stands after them
+	// open holds the forks that a branch may still join, by first character. Their heads are
+	// disjoint, and every fork after one of them is also in open.
+	open := map[rune]*fork{}
 	for _, branch := range branches {
 		head, tail := splitFirstChar(branch)
 		var met *fork
@@ -81,8 +86,8 @@ func trieOf(branches []*pattern.Node, depth int) *pattern.Node {
 	return pattern.NewAlternate(factored...)
 }
 
-// splitFirstChar returns the character, or its cases, that n begins with, and
-// the rest of n. The head is nil if n begins with anything else.
+// splitFirstChar splits n into its first character, as a small set such as the cases of a letter,
+// and the rest. head is nil if n begins with anything else.
 func splitFirstChar(n *pattern.Node) (head pattern.Set, tail *pattern.Node) {
 	const mostCases = 4
 	items := n.Items()

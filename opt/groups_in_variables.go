@@ -2,8 +2,10 @@ package opt
 
 import "github.com/rulegen/rulegen/hir/match"
 
-// keepGroupsInVariables has a few groups wait in variables until the match is
-// certain. Many would only be copied twice, and a part could not reach them.
+// keepGroupsInVariables makes a routine with few groups hold them in local variables until the
+// match is certain, which is faster than writing to the caller's slice. Many groups would not fit
+// in registers, and would only be copied twice. Groups inside a part must stay in the slice, as
+// another function cannot reach the variables.
 func keepGroupsInVariables(r *match.Routine) {
 	const fewGroups = 8
 	r.GroupsInVariables = r.Groups <= fewGroups && !r.Body.Any(func(op match.Op) bool {

@@ -2,8 +2,8 @@ package opt
 
 import "github.com/rulegen/rulegen/hir/match"
 
-// listBytes has a DISPATCH name the bytes of its arms where they are few. Long
-// lists read and run better as a table.
+// listBytes makes a DISPATCH list the bytes of its arms in a switch, if they are few. For many
+// bytes, a lookup table is easier to read and faster.
 func listBytes(d *match.Dispatch) {
 	const longList = 16
 	ways, widest := d.Ways()

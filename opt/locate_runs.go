@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// locateRuns has one vector load find the members of the loops' sets in a short
-// text. A run then ends without a branch, where a loop would guess wrong once.
+// locateRuns adds a LOCATE to a routine with several loops over sets. On a short text, one vector
+// load then finds the members of all those sets. Each loop reads the end of its run from a position
+// mask, and so avoids the mispredicted branch that ends a plain loop.
 func locateRuns(m *match.Matcher) {
 	locateRunsOf(m.Find)
 	if m.Test != nil && m.Short == nil {
@@ -18,7 +19,7 @@ func locateRuns(m *match.Matcher) {
 
 func locateRunsOf(r *match.Routine) {
 	const leastGain, mostLoops, mostSets = 5, 16, 6
-	// A search without groups is mostly one of many in a long text.
+	// An unanchored search without groups usually runs on a long text, where LOCATE does not apply.
 	if !r.Anchored && r.Groups == 1 || r.MinLength > match.BitParallelBytes/2 || match.Has[*match.Part](r.Body) {
 		return
 	}
@@ -27,7 +28,7 @@ func locateRunsOf(r *match.Routine) {
 	r.Body.Walk(func(op match.Op) {
 		if run := runOf(op); run != nil {
 			runs, gain = append(runs, run), gain+2
-			if run.Set.Len() <= 10 { // numbers and spaces are short, and often of one length
+			if run.Set.Len() <= 10 { // runs of digits or spaces are short and regular, so gain less
 				gain--
 			}
 		}
@@ -48,7 +49,8 @@ func locateRunsOf(r *match.Routine) {
 	r.Body = slices.Insert(r.Body, first, match.Op(locate))
 }
 
-// runOf returns the loop by which op passes a run of any length, or nil.
+// runOf returns the loop with which op consumes an unbounded run of bytes, or nil if it has none
+// that a position mask could replace.
 func runOf(op match.Op) *match.CountSet {
 	loop, _ := op.(*match.CountSet)
 	if loop != nil && loop.Lazy && loop.Max == pattern.Unbounded && loop.Seek != nil {

@@ -2,9 +2,8 @@ package opt
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// mergeCharsets turns neighbouring branches of one character into one set:
-// [abc]|[def] becomes [a-f]. A branch in a group is not a character, so
-// groups are never crossed.
+// mergeCharsets merges neighbouring branches of one character into one set: [abc]|[def] becomes
+// [a-f]. A branch that is a group does not count as a character, so groups are left intact.
 func mergeCharsets(n *pattern.Node) *pattern.Node {
 	if n.Op != pattern.Alternate {
 		return n

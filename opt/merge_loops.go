@@ -6,8 +6,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// mergeLoops joins greedy loops over one set that only offer the same matches
-// again: .*.* becomes .*, and (?:a+)+ becomes a+.
+// mergeLoops merges adjacent or nested greedy loops over one set, which would only find the same
+// matches in more ways: .*.* becomes .*, and (?:a+)+ becomes a+.
 func mergeLoops(n *pattern.Node) *pattern.Node {
 	switch n.Op {
 	case pattern.Repeat:

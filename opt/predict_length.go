@@ -5,9 +5,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// predictLength works out the least and the greatest length of a match, in
-// bytes. A search then stops where too little text remains, refuses a text
-// that is too long, and reads its first bytes without checking for the end.
+// predictLength records the least and the greatest length of a match, in bytes. A search can then
+// stop where too little text remains, reject a text that is too long for an anchored pattern, and
+// read the first bytes of a match without checking for the end of the text.
 func predictLength(r *match.Routine) {
 	least, most := r.Tree.Length()
 	r.MinLength = least

@@ -6,9 +6,8 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// comparePrefixes makes each stretch of fixed bytes one test at the cursor:
-// one check of the length, one comparison for each literal, and no branch for
-// each set.
+// comparePrefixes fuses consecutive SEARCH operators into one test at the cursor. The fused test
+// checks the length once, compares each literal as a whole, and tests several sets with one branch.
 func comparePrefixes(r *match.Routine) {
 	r.Body.Rewrite(func(block match.Block) (fused match.Block) {
 		var open *match.Search

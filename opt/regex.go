@@ -7,7 +7,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// onTrees makes a pass that replaces each pattern's trees by what change returns.
+// onTrees makes a pass that replaces both trees of each pattern by what change returns. It skips a
+// tree with a loop whose body can be empty, since rewriting that could change the preferred match.
 func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
 		for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
@@ -25,8 +26,9 @@ func onNodes(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return onTrees(func(tree *pattern.Node) *pattern.Node { return pattern.Rewrite(tree, change) })
 }
 
-// onFollowed makes a pass that marks each node, knowing what follows it.
-// Rebuilding a tree drops its marks, so these passes come after those that do.
+// onFollowed makes a pass that calls mark for each node, with the first set of what follows the
+// node. Rebuilding a tree drops its marks, so such a pass must come after all passes that rebuild
+// trees.
 func onFollowed(mark func(n *pattern.Node, next pattern.FirstSet)) func(*ir.Program) {
 	return onTrees(func(tree *pattern.Node) *pattern.Node {
 		pattern.WalkFollowed(tree, pattern.Accept, mark)

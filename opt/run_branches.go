@@ -2,8 +2,9 @@ package opt
 
 import "github.com/rulegen/rulegen/ir/pattern"
 
-// runBranches lets a branch of one character take a whole run in one iteration of
-// a possessive loop: (?:[^"]|"")* becomes (?:[^"]+|"")*, whose inner loop can be scanned.
+// runBranches lets a one-character branch of a possessive loop consume a whole run in one
+// iteration: (?:[^"]|"")* becomes (?:[^"]+|"")*. The new inner loop can then scan many bytes at a
+// time.
 func runBranches(n *pattern.Node, next pattern.FirstSet) {
 	if n.Op != pattern.Repeat || !n.Possessive || n.Min > 1 || n.Max != pattern.Unbounded || n.Subs[0].Op != pattern.Alternate {
 		return

@@ -6,9 +6,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// scanSetLoops picks how each loop finds the end of its run. A call costs more
-// than a short run does, so sets whose runs are mostly words or numbers keep
-// their plain loop.
+// scanSetLoops picks how a loop over a set finds the end of its run. Calling a kernel costs more
+// than reading a short run, so a loop whose runs are mostly words or numbers stays a plain loop.
 func scanSetLoops(loop *match.CountSet) {
 	if loop.Seek != nil && loop.Seek.Over != nil {
 		scanSetLoops(loop.Seek.Over)
@@ -19,7 +18,8 @@ func scanSetLoops(loop *match.CountSet) {
 	stops := loop.Set.Bytes().Not()
 	switch bytewise := loop.Set.IsASCII() || loop.Max == pattern.Unbounded && loop.Min <= 1; {
 	case !bytewise:
-		// Characters must be counted, which a kernel can do while they are ASCII.
+		// The loop must count characters. A kernel can still help, since within ASCII that is the
+		// same as counting bytes.
 		if loop.Max != pattern.Unbounded {
 			loop.Scan = match.ScanVector
 		}

@@ -5,10 +5,10 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// dropStarOfStar turns (x*)* and (x*)+, for a set x, into (x*). It is the one
-// common loop whose body can be empty, and so can become code after all:
-// regexp's second iteration only ever comes to positions that the first has tried.
-// That does not hold inside another such loop, so a tree changes only if none is left.
+// dropStarOfStar turns (x*)* and (x*)+, where x is one character, into (x*). These are the only
+// common loops whose body can be empty, and the rewrite lets them become code. It is safe because a
+// second iteration could only reach positions that the first has already tried. That argument fails
+// inside another loop with an empty body, so a tree is changed only if no such loop remains.
 func dropStarOfStar(program *ir.Program) {
 	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 		for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {

@@ -7,15 +7,16 @@ import (
 )
 
 const (
-	// Unrolling stops at this many nodes, or bytes of a literal, for each loop.
+	// maxUnrolled is the most nodes, or bytes of a literal, that unrolling one loop may produce.
 	maxUnrolled = 48
-	// A tree that has grown to this many nodes is not made larger by more than single characters.
+	// maxUnrolledTree is the size in nodes from which only loops over a single character are still
+	// unrolled.
 	maxUnrolledTree = 150
 )
 
-// unrollCounters writes out the iterations that a loop must run, so that they fuse
-// with their neighbours: a{2,4} becomes aaa{0,2}. Before a literal it peels
-// the last iterations too: a{2,4}b becomes aa(?:aab|ab|b).
+// unrollCounters writes out the required iterations of a loop, so that they fuse with their
+// neighbours: a{2,4} becomes aaa{0,2}. Before a literal it peels off the optional iterations too:
+// a{2,4}b becomes aa(?:aab|ab|b).
 func unrollCounters(tree *pattern.Node) *pattern.Node {
 	size := tree.Size()
 	return pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
@@ -43,6 +44,8 @@ func withPeeledLoops(n *pattern.Node) *pattern.Node {
 	return pattern.NewConcat(items...)
 }
 
+// unrolled returns the loop n with its required iterations written out, or n itself if that would
+// not pay.
 func unrolled(n *pattern.Node) *pattern.Node {
 	body := n.Subs[0]
 	set, single := body.Char()
@@ -51,14 +54,15 @@ func unrolled(n *pattern.Node) *pattern.Node {
 	var kept int
 	switch {
 	case len(body.Groups()) > 0 || size > maxUnrolled/2:
-		return n // a copy of a group would forget what the earlier iterations recorded
+		return n // a copied group would lose what earlier iterations recorded
 	case n.Min == n.Max && (body.Op != pattern.Class || set.IsASCII()):
 	case body.Op == pattern.Literal && n.Max != pattern.Unbounded:
 	case single:
 		return n // one tight loop is better than two
 	default:
-		// After the one iteration that is kept, the loop may end, which spares
-		// the iterations before it from expecting what follows the loop.
+		// Keep one required iteration in the loop. The copies before it are then always followed by
+		// another iteration, and never by what follows the loop, which lets drop-choices prove
+		// more.
 		kept = 1
 	}
 	count := n.Min - kept
@@ -82,6 +86,7 @@ func unrolled(n *pattern.Node) *pattern.Node {
 	return pattern.NewConcat(append(items, pattern.Clone(rest))...)
 }
 
+// peelable reports whether loop is a few optional copies of a literal, and next is a short literal.
 func peelable(loop, next *pattern.Node) bool {
 	const fewIterations, shortLiteral = 2, 8
 	return loop.Op == pattern.Repeat && loop.Subs[0].Op == pattern.Literal && !loop.Lazy &&
@@ -89,6 +94,7 @@ func peelable(loop, next *pattern.Node) bool {
 		next.Op == pattern.Literal && len(next.Text) <= shortLiteral
 }
 
+// peeled returns loop followed by next as an alternation of literals, longest first.
 func peeled(loop, next *pattern.Node) *pattern.Node {
 	var branches []*pattern.Node
 	for iterations := loop.Max; iterations >= 0; iterations-- {

@@ -5,8 +5,8 @@ import (
 	"github.com/rulegen/rulegen/hir/match/cost"
 )
 
-// stepBackByVector has a kernel take the steps back that are likely to be
-// long. A short run is over before a kernel has started.
+// stepBackByVector makes a vector kernel take those steps back from a candidate that are likely to
+// be long. A plain loop finishes a short step before a kernel has started.
 func stepBackByVector(r *match.Routine) {
 	for _, step := range r.Steps() {
 		_, exact := match.NibblesOf(step.Bytes.Not())

@@ -32,10 +32,12 @@ func (c *checker) declareRegex(d *declaration, header ir.Header, written syntax.
 	}
 }
 
-// A regexKey says which `matches` tests can share a regex: those that are built together.
+// A regexKey identifies the `matches` tests that can share one generated regex: they have the same
+// pattern, and stand in files with the same build constraint.
 type regexKey struct{ source, constraint string }
 
-// adopt gives a regex its pattern. Passes rewrite one in place, so two regexes cannot share it.
+// adopt makes parsed the pattern of owner. Passes rewrite a pattern in place, so if another regex
+// already has parsed, owner gets a fresh copy.
 func (c *checker) adopt(owner *ir.Regex, parsed *pattern.Pattern) {
 	if c.adopted[parsed] {
 		parsed, _ = regex.Parse(parsed.Source)
@@ -46,7 +48,8 @@ func (c *checker) adopt(owner *ir.Regex, parsed *pattern.Pattern) {
 	}
 }
 
-// needsUnicode finds a named class, or a pattern that ignores case and has more than ASCII in it.
+// needsUnicode matches the patterns whose meaning depends on the version of Unicode: those with a
+// class such as \pL, and those that ignore case and may hold a character beyond ASCII.
 var needsUnicode = regexp.MustCompile(`\\[pP]|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|\\x)`)
 
 // pattern parses the constant string e. It returns nil after an error.
@@ -83,11 +86,12 @@ func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *r
 	return c.patterns[source], fault
 }
 
-// reportInPattern reports a fault at the character of e, or of a const in it, that it is about.
+// reportInPattern reports a fault in the pattern e at the character that causes it. If e is joined
+// from constants, it follows them to the string literal that holds that character.
 func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 	outer, reported := c.context, len(c.diagnostics)
 	offset := fault.Offset
-	var use *syntax.Name // by which the pattern names the const that has the fault
+	var use *syntax.Name // the name in e of the const that has the fault
 	for searching := true; searching; {
 		switch part := syntax.Unparen(e).(type) {
 		case *syntax.Binary:
@@ -121,7 +125,8 @@ func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 	}
 }
 
-// partAt returns the term of a constant `a + b + …` that holds the byte at offset, and the offset in that.
+// partAt returns the term of a constant `a + b + …` that holds the byte at offset, and the offset
+// of that byte within the term.
 func (c *checker) partAt(joined *syntax.Binary, offset int) (syntax.Expr, int) {
 	start := c.expr(joined).bytes()
 	for {
@@ -178,17 +183,18 @@ func (c *checker) regexFor(e syntax.Expr) *ir.Regex {
 	return c.regexes[key]
 }
 
-// literalsOf returns the fixed texts of a pattern, which name it whatever moves around it.
+// literalsOf returns the literal texts of a pattern, joined by spaces. An inline regex is named
+// after them, so that its name does not change when rules are added around it.
 func literalsOf(parsed *pattern.Pattern) string {
 	var texts []string
 	parsed.Root.Walk(func(n *pattern.Node) { texts = append(texts, n.Text) })
 	return strings.Join(texts, " ")
 }
 
-// A capture is the name after `as`.
+// A capture is the name m in `x matches re as m`, which stands for the groups of that match.
 type capture struct {
 	name  *syntax.Name
-	match *ir.Matches // nil if it is in error
+	match *ir.Matches // nil if the test has an error
 }
 
 func (c *checker) matches(x operand, t test, under string) operand {
@@ -221,7 +227,8 @@ func (c *checker) matches(x operand, t test, under string) operand {
 	return value(t.at, match)
 }
 
-// explainGroups prepares for a use of the name after `as` further on in the declaration.
+// explainGroups registers a helpful message for a later use of the name after `as` outside its
+// scope, in the same declaration.
 func (c *checker) explainGroups(name string) {
 	defer c.restoreScope(c.scope)
 	for c.scope.outer != nil {
@@ -244,7 +251,7 @@ func (c *checker) namedGroup(at diag.Range, groups *capture, name *syntax.Name) 
 		return invalid
 	}
 	names := groups.match.Regex.Pattern.Names
-	// Of several groups with one name, the first that has text gives it.
+	// If several groups have the name, the result is the text of the first one that is not empty.
 	result := invalid
 	for i, candidate := range slices.Backward(names) {
 		switch {
@@ -288,7 +295,8 @@ func (c *checker) indexedGroup(e *syntax.Index, groups *capture) operand {
 	return c.group(e.Range, groups, int(n))
 }
 
-// group reads a group, and so makes the match keep it.
+// group returns the expression that reads a group of a match, and marks that group as one that the
+// match must record.
 func (c *checker) group(at diag.Range, groups *capture, index int) operand {
 	match := groups.match
 	if match.Capture == nil {
@@ -301,8 +309,9 @@ func (c *checker) group(at diag.Range, groups *capture, index int) operand {
 	return value(at, &ir.Group{Node: c.node(at, ir.String), Capture: match.Capture, Index: index})
 }
 
-// regexValue gives a regex as a Go value. Its type is that of a stub, which generated code cannot
-// name, so this is only for calling its methods and for [checker.regexAs].
+// regexValue returns a regex as a Go value. The value has the type of the checker's stub, which
+// generated code cannot name. So it may be used only to call the regex's methods, and by
+// [checker.regexAs].
 func (c *checker) regexValue(at diag.Range, d *declaration) operand {
 	if object, ok := c.pkg.Scope().Lookup(d.name()).(*types.Var); ok {
 		return value(at, &ir.Global{Node: c.node(at, object.Type()), Object: object})
@@ -310,7 +319,7 @@ func (c *checker) regexValue(at diag.Range, d *declaration) operand {
 	return c.declaredValue(at, d)
 }
 
-// regexAs passes a regex to Go code that takes an interface.
+// regexAs converts a regex to the interface type that Go code expects at p.
 func (c *checker) regexAs(at diag.Range, d *declaration, p place) operand {
 	x := c.regexValue(at, d)
 	if !x.ok() {

@@ -16,7 +16,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// foreign names what other engines accept and regexp does not, by how it begins.
+// foreign lists the features that other engines accept and regexp does not. starts holds the texts
+// with which a feature can begin, separated by spaces.
 var foreign = []struct{ name, starts string }{
 	{"lookahead", `(?=`}, {"negative lookahead", `(?!`},
 	{"lookbehind", `(?<=`}, {"negative lookbehind", `(?<!`},
@@ -25,6 +26,8 @@ var foreign = []struct{ name, starts string }{
 	{"a possessive repeat", `*+ ++ ?+`}, {"recursion", `(?R (?& (?P>`},
 }
 
+// explain turns an error from regexp/syntax into a message for users, with the offset of the fault
+// in source.
 func explain(source string, err error) *Error {
 	var fault *syntax.Error
 	if !errors.As(err, &fault) {
@@ -59,8 +62,9 @@ func explain(source string, err error) *Error {
 	return &Error{offset, message}
 }
 
-// locate finds the occurrence of the faulty text that the parser stopped at:
-// the first at whose end the pattern already has that fault.
+// locate returns the offset of a fault in source. regexp/syntax reports only the faulty text, which
+// may occur several times. The right occurrence is the first one such that source, cut off after
+// it, already has the same fault.
 func locate(source string, fault *syntax.Error) int {
 	var places []int
 	for at := 0; at <= len(source); at++ {
@@ -73,7 +77,7 @@ func locate(source string, fault *syntax.Error) int {
 	}
 	reach := len(fault.Expr)
 	if fault.Code == syntax.ErrInvalidPerlOp {
-		reach += len("<x") // cut any shorter, a good (?P<name> has this fault too
+		reach += len("<x") // or a valid (?P<name> that is cut short would show this fault too
 	}
 	i := sort.Search(len(places), func(i int) bool { return fails(source[:min(places[i]+reach, len(source))], fault.Code) })
 	if i == len(places) {
@@ -82,7 +86,8 @@ func locate(source string, fault *syntax.Error) int {
 	return places[i]
 }
 
-// firstFailing returns the length of the shortest start of source that has the fault.
+// firstFailing returns the length of the shortest prefix of source that fails to parse with the
+// given code.
 func firstFailing(source string, code syntax.ErrorCode) int {
 	return sort.Search(len(source), func(n int) bool { return fails(source[:n], code) })
 }

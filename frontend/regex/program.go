@@ -13,8 +13,9 @@ var emptyOps = map[syntax.EmptyOp]pattern.Assertion{
 	syntax.EmptyWordBoundary: pattern.WordBoundary, syntax.EmptyNoWordBoundary: pattern.NoWordBoundary,
 }
 
-// convertProgram drops the instructions that do nothing, and numbers the rest so
-// that only loops lead back. The iterations of a counted loop then all look alike.
+// convertProgram converts regexp's program to ours. It drops the no-op instructions, and numbers
+// the rest in reverse postorder, so that only loops jump backwards. The iterations of a counted
+// loop then all look alike, which makes the encoded program short.
 func convertProgram(prog *syntax.Prog) pattern.Program {
 	skipNops := func(pc uint32) uint32 {
 		for prog.Inst[pc].Op == syntax.InstNop {
@@ -47,7 +48,9 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 		numbers[pc] = number
 	}
 
-	sets := map[*rune]pattern.Set{} // regexp gives the iterations of a counted loop one slice, and they keep sharing it
+	// The iterations of a counted loop share one slice of runes in regexp's program. This cache
+	// makes them share one Set too.
+	sets := map[*rune]pattern.Set{}
 	program := make(pattern.Program, len(order))
 	for i, pc := range order {
 		in, out := &prog.Inst[pc], &program[i]
@@ -70,6 +73,8 @@ func convertProgram(prog *syntax.Prog) pattern.Program {
 	return program
 }
 
+// consumed returns the set of characters that an instruction consumes. sets caches the results by
+// the address of the instruction's runes.
 func consumed(in *syntax.Inst, sets map[*rune]pattern.Set) pattern.Set {
 	switch len(in.Rune) {
 	case 0:

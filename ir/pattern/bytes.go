@@ -21,7 +21,8 @@ func ByteRange(lo, hi byte) (set ByteSet) {
 // OneByte returns the set that holds only b.
 func OneByte(b byte) ByteSet { return ByteRange(b, b) }
 
-// The bytes beyond ASCII, and those of them that cannot begin a valid character.
+// HighBytes are the bytes beyond ASCII. ContinuationBytes are those among them that follow the
+// first byte of a character in UTF-8.
 var (
 	HighBytes         = ByteRange(0x80, 0xFF)
 	ContinuationBytes = ByteRange(0x80, 0xBF)
@@ -75,8 +76,8 @@ func (s ByteSet) First() byte {
 	panic("pattern: empty byte set")
 }
 
-// Masked returns or and value such that b|or == value holds for exactly the
-// members, as it does for the two cases of a letter.
+// Masked returns two bytes such that b|or == value holds for every member b, as it does for the two
+// cases of a letter with an or of 0x20. ok reports that the test holds for no other byte.
 func (s ByteSet) Masked() (or, value byte, ok bool) {
 	common := byte(0xFF)
 	for b := range s.All() {
@@ -87,7 +88,8 @@ func (s ByteSet) Masked() (or, value byte, ok bool) {
 	return or, value, s.Len() == 1<<bits.OnesCount8(or)
 }
 
-// Span returns the ends of a set that is one unbroken range.
+// Span returns the first and last member of a set that is one unbroken range. For any other set, ok
+// is false.
 func (s ByteSet) Span() (lo, hi byte, ok bool) {
 	if s.Len() == 0 {
 		return 0, 0, false
@@ -102,8 +104,9 @@ var byWidth = [utf8.UTFMax]Set{
 	ASCII, {{0x80, 0x7FF}}, {{0x800, 0xD7FF}, {0xE000, 0xFFFF}}, {{0x10000, unicode.MaxRune}},
 }
 
-// Encodings returns, for each width that members have in UTF-8, the bytes that
-// can stand at each offset. Invalid bytes are left out.
+// Encodings describes the members' UTF-8 forms. For each width that some member has, it returns the
+// set of bytes that can stand at each offset. The result may cover more than the members. It leaves
+// out the invalid bytes that U+FFFD matches.
 func (s Set) Encodings() (encodings [][]ByteSet) {
 	for i, chars := range byWidth {
 		members := s.Intersect(chars)

@@ -2,10 +2,11 @@ package pattern
 
 import "slices"
 
-// Compile returns a program for a tree. It agrees with regexp's own program
-// only if the tree has no empty loop.
+// Compile returns a program for a tree. The program matches as regexp's own does, provided that the
+// tree has no loop whose body can be empty.
 func Compile(tree *Node) Program {
-	// Each instruction is written after those that follow it, so the first comes last.
+	// Build the program from its end, so that each instruction's successor already exists. Then
+	// reverse it.
 	p := Program{{Op: Match}}
 	p.prepend(tree, 0)
 	slices.Reverse(p)
@@ -20,7 +21,8 @@ func (p *Program) add(in Instruction) int {
 	return len(*p) - 1
 }
 
-// prepend returns the entry of instructions that match n and go on to next.
+// prepend adds instructions that match n and then continue at next. It returns the index of the
+// first of them to run.
 func (p *Program) prepend(n *Node, next int) int {
 	switch n.Op {
 	case Literal:

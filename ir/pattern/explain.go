@@ -9,9 +9,10 @@ import (
 	"unicode/utf8"
 )
 
-// Explain says in plain English what the pattern matches: a line for each of
-// its parts in a row, with two more spaces before the lines inside a part. To
-// keep within most lines it quotes the deepest parts, and past twice that it leaves out the last.
+// Explain describes in plain English what the pattern matches. Each item of the pattern gets a
+// line, and the lines for nested items are indented by two more spaces. To stay within most lines,
+// Explain quotes the most deeply nested items in regex syntax. If the top level alone has over
+// twice that many items, it leaves out the last ones.
 func (p *Pattern) Explain(most int) []string {
 	lines := explainer{p.Names, 0}.row(p.Root, 0)
 	for depth := 1; depth < most; depth++ {
@@ -29,10 +30,10 @@ func (p *Pattern) Explain(most int) []string {
 
 type explainer struct {
 	names []string
-	depth int // how many levels of parts are laid open
+	depth int // how many levels of nesting are explained and not quoted
 }
 
-// row explains the parts that n matches one after another.
+// row returns the lines that explain each of the items that n matches in turn.
 func (e explainer) row(n *Node, level int) (lines []string) {
 	for _, item := range spelledItems(n) {
 		lines = append(lines, e.item(item, level)...)
@@ -75,7 +76,8 @@ func (e explainer) item(n *Node, level int) []string {
 	return e.choice(n, level)
 }
 
-// headed puts a heading before the explanation of n, on the same line if that is short.
+// headed returns the explanation of n under a heading. A short explanation goes on the same line as
+// the heading.
 func (e explainer) headed(heading string, n *Node, level int) []string {
 	lines := e.row(n, level+1)
 	if line, ok := oneLine(lines); ok {
@@ -85,7 +87,7 @@ func (e explainer) headed(heading string, n *Node, level int) []string {
 		return []string{heading + ": " + excerpt(n)}
 	}
 	if len(lines) > 1 && !slices.ContainsFunc(lines[1:], func(line string) bool { return line[0] != ' ' }) {
-		lines[0] = heading + ": " + lines[0] // one part, with a heading of its own
+		lines[0] = heading + ": " + lines[0] // n is one item, whose own heading can share this line
 		return lines
 	}
 	return append([]string{heading + ":"}, indented(lines)...)
@@ -126,7 +128,8 @@ func (e explainer) choice(n *Node, level int) []string {
 
 const shortLine = 72
 
-// oneLine joins the lines of a row, where that is short and cannot be misread.
+// oneLine joins lines with ", then". It reports whether the result is short, and has no nesting
+// that would make it ambiguous.
 func oneLine(lines []string) (string, bool) {
 	line := strings.Join(lines, ", then ")
 	nested := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, " ") })
@@ -169,7 +172,7 @@ func amount(least, most int) string {
 	return fmt.Sprint(least, " to ", most)
 }
 
-// counted describes least to most characters of set.
+// counted describes least to most characters of set in English, as in "2 to 4 digits".
 func counted(set Set, least, most int) string {
 	noun, detail := set.Noun(), ""
 	if noun == "" {
@@ -211,10 +214,12 @@ var nouns = map[string]string{
 	`[\-]`: "hyphen", `[_]`: "underscore", `["]`: "quote",
 }
 
-// Noun returns the English for a member of a well-known set, or "". Its plural ends in s.
+// Noun returns the English word for a member of a well-known set, such as "digit", or "" for any
+// other set. Adding an s gives its plural.
 func (s Set) Noun() string { return nouns[s.String()] }
 
-// spelledItems is n.Items, but a stretch of letters in any case is one Class that has a Text.
+// spelledItems is like n.Items, but merges each stretch of case-insensitive letters into one Class
+// node whose Text is the word in lower case. (?i)get can then be explained as one item.
 func spelledItems(n *Node) (items []*Node) {
 	for _, item := range n.Items() {
 		letter, folded := foldedLetter(item.Set)
@@ -229,7 +234,8 @@ func spelledItems(n *Node) (items []*Node) {
 	return items
 }
 
-// foldedLetter returns the lower case of a set that holds just the cases of one letter.
+// foldedLetter reports whether set holds exactly the cases of one letter and, if so, returns that
+// letter in lower case.
 func foldedLetter(set Set) (rune, bool) {
 	if len(set) == 0 || set.Len() == 1 {
 		return 0, false

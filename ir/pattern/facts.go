@@ -59,8 +59,9 @@ func (n *Node) Nullable() bool {
 	return true
 }
 
-// HasChoice reports whether, by the marks on the tree, a match of n may have
-// to be taken back in favour of another.
+// HasChoice reports whether backtracking may have to return into n for another way to match. It
+// relies on the marks Possessive and Final, and so says true more often before the passes have set
+// those.
 func (n *Node) HasChoice() bool {
 	switch {
 	case n.Op == Repeat && n.Possessive:
@@ -73,9 +74,9 @@ func (n *Node) HasChoice() bool {
 	return slices.ContainsFunc(n.Subs, (*Node).HasChoice)
 }
 
-// HasEmptyLoop reports whether an unbounded loop has a body that can match
-// nothing. What such a loop prefers depends on the exact shape of regexp's
-// program, so a tree that has one is not optimized or turned into code.
+// HasEmptyLoop reports whether n has an unbounded loop whose body can match the empty text, as
+// (a*)* has. The match that such a loop prefers depends on the exact shape of regexp's program. So
+// a tree that has one is neither optimized nor turned into code.
 func (n *Node) HasEmptyLoop() bool {
 	return n.Any(func(n *Node) bool { return n.Op == Repeat && n.Max == Unbounded && n.Subs[0].Nullable() })
 }
@@ -92,10 +93,10 @@ func (n *Node) Alphabet() Set {
 	return NewSet(ranges...)
 }
 
-// BeginsWith reports whether assertion a is the first part of every match.
+// BeginsWith reports whether every path through n begins with the assertion a.
 func (n *Node) BeginsWith(a Assertion) bool { return n.hasAtEdge(a, func([]*Node) int { return 0 }) }
 
-// EndsWith reports whether assertion a is the last part of every match.
+// EndsWith reports whether every path through n ends with the assertion a.
 func (n *Node) EndsWith(a Assertion) bool {
 	return n.hasAtEdge(a, func(subs []*Node) int { return len(subs) - 1 })
 }
@@ -114,9 +115,9 @@ func (n *Node) hasAtEdge(a Assertion, edge func([]*Node) int) bool {
 	return false
 }
 
-// Words returns every text that n matches, most preferred first. It fails where
-// n holds more than literals and choices, or where the texts, one to a line,
-// would take over budget bytes.
+// Words returns every text that n matches, the most preferred first. It reports false if n has a
+// loop, a group or an assertion, or if the texts would take more than budget bytes, counting one
+// extra byte for each.
 func (n *Node) Words(budget int) (words []string, ok bool) {
 	switch n.Op {
 	case Empty, Literal:

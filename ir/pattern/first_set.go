@@ -5,29 +5,32 @@ import (
 	"unicode/utf8"
 )
 
-// FirstSet describes the positions from which the rest of a pattern can
-// match. It errs towards allowing a position.
+// FirstSet describes the positions at which some part of a pattern can begin to match, like the
+// FIRST set of a grammar. It is conservative: it may allow a position at which no match is
+// possible, but never rules out one at which a match is.
 type FirstSet struct {
-	Chars Set  // the next character is one of these,
-	End   bool // or the text ends here
-	// Certain says that the rest matches wherever it is tried.
+	Chars Set  // the characters that can come next
+	End   bool // a match is also possible at the end of the text
+	// Certain says that the part matches at every position, as .* does.
 	Certain bool
-	// Boundary says that the rest needs a word boundary here.
+	// Boundary says that the part needs a word boundary where it begins.
 	Boundary bool
 }
 
-// Accept is what lies beyond the end of a pattern.
+// Accept is the first set of what follows the end of a pattern: the match succeeds there, whatever
+// comes next.
 var Accept = FirstSet{Chars: AnyChar, End: true, Certain: true}
 
-// Overlaps reports whether some position satisfies both.
+// Overlaps reports whether some position is allowed by both l and m.
 func (l FirstSet) Overlaps(m FirstSet) bool { return l.End && m.End || l.Chars.Overlaps(m.Chars) }
 
-// Or describes a choice between l and m.
+// Or returns the first set of an alternation between l and m.
 func (l FirstSet) Or(m FirstSet) FirstSet {
 	return FirstSet{l.Chars.Union(m.Chars), l.End || m.End, l.Certain || m.Certain, l.Boundary && m.Boundary}
 }
 
-// Start describes where n, followed by next, can match.
+// Start returns the first set of n followed by something whose first set is next. For a?, followed
+// by b, that is {a, b}.
 func (n *Node) Start(next FirstSet) FirstSet {
 	switch n.Op {
 	case Literal:
@@ -46,7 +49,7 @@ func (n *Node) Start(next FirstSet) FirstSet {
 			next.Boundary = true
 		}
 	case Concat, Capture:
-		// Nothing after the first part that must consume can matter.
+		// Items after the first one that must consume a character cannot affect the result.
 		subs := n.Subs
 		if i := slices.IndexFunc(subs, func(sub *Node) bool { return !sub.Nullable() }); i >= 0 {
 			subs = subs[:i+1]
@@ -61,7 +64,8 @@ func (n *Node) Start(next FirstSet) FirstSet {
 		}
 		return start
 	case Repeat:
-		// Empty iterations change nothing that one iteration does not, so one iteration tells all.
+		// One iteration tells all: further iterations could add to the set only after an empty one,
+		// and would then add the same characters.
 		if n.Min == 0 {
 			return n.Subs[0].Start(next).Or(next)
 		}
@@ -70,14 +74,16 @@ func (n *Node) Start(next FirstSet) FirstSet {
 	return next
 }
 
-// AfterIteration describes what follows an iteration of the loop n, which next follows.
+// AfterIteration returns the first set of what can follow one iteration of the loop n: another
+// iteration, or next, which follows the loop.
 func (n *Node) AfterIteration(next FirstSet) FirstSet {
 	after := n.Subs[0].Start(next).Or(next)
 	after.Certain = next.Certain && n.Min <= 1
 	return after
 }
 
-// WalkFollowed visits each node of the tree with what follows it, children first.
+// WalkFollowed calls visit for each node of the tree, children first, with the first set of what
+// follows that node. next is what follows n itself.
 func WalkFollowed(n *Node, next FirstSet, visit func(n *Node, next FirstSet)) {
 	after := next
 	if n.Op == Repeat {

@@ -1,7 +1,8 @@
-// Package pattern holds regular expressions as trees over characters, and the
-// facts that can be read off them.
+// Package pattern represents a regular expression in two forms: as a tree of [Node] values, which
+// passes rewrite and which becomes code, and as a [Program], from which automata are built. It also
+// computes properties of patterns, such as their lengths and first characters.
 //
-// As in package regexp, a byte that is not valid UTF-8 is the character U+FFFD.
+// As in package regexp, a byte that is not valid UTF-8 counts as the character U+FFFD.
 package pattern
 
 import (
@@ -16,7 +17,8 @@ type Pattern struct {
 	Names  []string // of each group, "" where it has none; group 0 is the whole match
 	// Root is the tree as parsed. No pass changes it.
 	Root *Node
-	// Full and Bare are the trees that passes rewrite, with groups and without.
+	// Full and Bare are the copies of Root that passes rewrite. Full has the capture groups. Bare
+	// has none, which allows more rewrites, and serves where only the whole match is needed.
 	Full, Bare *Node
 	Program    Program
 }
@@ -26,7 +28,7 @@ func New(source string, names []string, root *Node) *Pattern {
 	return &Pattern{Source: source, Names: names, Root: root, Full: Clone(root), Bare: WithoutGroups(root)}
 }
 
-// WithoutGroups returns a copy of the tree that records nothing.
+// WithoutGroups returns a copy of the tree in which each capture group is replaced by its content.
 func WithoutGroups(root *Node) *Node {
 	return Rewrite(root, func(n *Node) *Node {
 		if n.Op == Capture {
@@ -54,7 +56,8 @@ const (
 // Unbounded is the Max of a loop, or the greatest length, that has no limit.
 const Unbounded = -1
 
-// Node is one part of a pattern. No node stands in two places of a tree.
+// Node is one node of a pattern's tree. Passes put marks on nodes, so a node must never appear
+// twice in a tree.
 type Node struct {
 	Op        Op
 	Subs      []*Node
@@ -65,13 +68,15 @@ type Node struct {
 	Lazy      bool
 	Group     int
 
-	// Possessive marks a Repeat that never gains by taking back a finished iteration.
+	// Possessive marks a Repeat for which taking back a finished iteration can never lead to a
+	// match.
 	Possessive bool
-	// Final marks each branch of an Alternate after whose match no later
-	// branch could help. It is nil until that is known.
+	// Final has an element for each branch of an Alternate. It is true if, once that branch has
+	// matched, trying a later branch can never lead to a match. Final is nil until the pass
+	// drop-choices has run.
 	Final []bool
-	// Starts holds what each branch of an Alternate can start with, when the
-	// branch is to be picked by the next byte.
+	// Starts holds the first set of each branch of an Alternate. It is set only if the code should
+	// pick the branch by the next byte.
 	Starts []FirstSet
 }
 
@@ -91,7 +96,8 @@ func NewClass(set Set) *Node {
 	return &Node{Op: Class, Set: set}
 }
 
-// NewConcat returns parts in a row, flattened, with neighbouring literals joined.
+// NewConcat returns the concatenation of parts. It flattens nested concatenations, and joins
+// neighbouring literals.
 func NewConcat(parts ...*Node) *Node {
 	var subs []*Node
 	var text strings.Builder
@@ -121,7 +127,7 @@ func NewConcat(parts ...*Node) *Node {
 	return &Node{Op: Concat, Subs: subs}
 }
 
-// NewAlternate returns a choice among branches, flattened.
+// NewAlternate returns the alternation of branches. It flattens nested alternations.
 func NewAlternate(branches ...*Node) *Node {
 	var subs []*Node
 	for _, branch := range branches {
@@ -137,8 +143,9 @@ func NewAlternate(branches ...*Node) *Node {
 	return &Node{Op: Alternate, Subs: subs}
 }
 
-// NewRepeat returns body repeated. An optional body that is more than one
-// character becomes a choice, so that only real loops are a Repeat.
+// NewRepeat returns a node that matches body least to most times. An optional body of more than one
+// character, such as (?:ab)?, becomes an alternation with the empty text, which needs simpler code
+// than a loop.
 func NewRepeat(body *Node, least, most int, lazy bool) *Node {
 	_, single := body.Char()
 	switch {
@@ -154,7 +161,8 @@ func NewRepeat(body *Node, least, most int, lazy bool) *Node {
 	return &Node{Op: Repeat, Subs: []*Node{body}, Min: least, Max: most, Lazy: lazy && least != most}
 }
 
-// Items returns the parts that n matches in a row.
+// Items returns the nodes that n matches one after another: the children of a Concat, nothing for
+// Empty, and otherwise n itself.
 func (n *Node) Items() []*Node {
 	switch n.Op {
 	case Empty:
@@ -165,7 +173,8 @@ func (n *Node) Items() []*Node {
 	return []*Node{n}
 }
 
-// Char returns the set of a node that matches exactly one character.
+// Char reports whether n matches exactly one character and, if so, returns the set of those it
+// accepts.
 func (n *Node) Char() (Set, bool) {
 	if n.Op == Literal {
 		if r, width := utf8.DecodeRuneInString(n.Text); width == len(n.Text) {
@@ -175,7 +184,8 @@ func (n *Node) Char() (Set, bool) {
 	return n.Set, n.Op == Class
 }
 
-// SetLoop returns the set of a node that repeats one character.
+// SetLoop reports whether n is a loop over a single character, such as \d+, and if so returns the
+// set of that character.
 func (n *Node) SetLoop() (Set, bool) {
 	if n.Op != Repeat {
 		return nil, false
@@ -183,8 +193,8 @@ func (n *Node) SetLoop() (Set, bool) {
 	return n.Subs[0].Char()
 }
 
-// Rewrite returns a new tree, built from the leaves up by passing a copy of
-// each node through change. The marks of analyses are not carried over.
+// Rewrite returns a new tree, built from the leaves up by passing a copy of each node through
+// change. The marks Possessive, Final and Starts are not carried over.
 func Rewrite(n *Node, change func(*Node) *Node) *Node {
 	subs := make([]*Node, len(n.Subs))
 	for i, sub := range n.Subs {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// String shows the trees that passes rewrite.
+// String shows the tree Full and, if the pattern has groups, the tree Bare.
 func (p *Pattern) String() string {
 	if len(p.Names) <= 1 {
 		return p.Full.Tree()
@@ -15,7 +15,7 @@ func (p *Pattern) String() string {
 	return p.Full.Tree() + "without groups: " + p.Bare.String() + "\n"
 }
 
-// Tree shows n with one node to a line, and the marks that analyses left.
+// Tree shows n with one node on each line, together with the marks that passes have set.
 func (n *Node) Tree() string {
 	var b strings.Builder
 	n.writeTree(&b, "", "")
@@ -58,8 +58,8 @@ func (n *Node) writeTree(b *strings.Builder, indent, note string) {
 	}
 }
 
-// String writes n in regexp's syntax, in printable characters on one line.
-// Large sets are abbreviated, so it is for people to read.
+// String returns n in regexp's syntax, on one line and in printable characters. It abbreviates
+// large sets, so the result is only for people to read.
 func (n *Node) String() string {
 	var b strings.Builder
 	n.write(&b)
@@ -168,7 +168,8 @@ func (s ByteSet) String() string {
 	})
 }
 
-// bracketed writes s as a class that starts with text, or by its short name.
+// bracketed formats s in square brackets, or as a short name such as \d if it has one. text is the
+// opening, "[" or "[^", and char formats one character.
 func bracketed(text string, s Set, char func(rune) string) string {
 	const mostShown = 16
 	for i, r := range s {

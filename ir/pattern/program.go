@@ -6,9 +6,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// Program is a pattern as the instructions of an NFA, beginning at the first.
-// Where a loop's body can be empty it has the shape that regexp gives it, on
-// which the results then depend.
+// Program is a pattern as the instructions of an NFA. A match begins at instruction 0. A pattern
+// with a loop whose body can be empty always keeps the exact program that package regexp compiles,
+// because the preferred match then depends on its shape.
 type Program []Instruction
 
 // InstructionOp is the kind of an Instruction.
@@ -17,9 +17,9 @@ type InstructionOp uint8
 // The kinds of Instruction.
 const (
 	Consume InstructionOp = iota // one character of Set
-	Split                        // Next or, failing that, Other
+	Split                        // go on at Next or, if that leads to no match, at Other
 	Save                         // record the position in Slot
-	Require                      // Assertion holds
+	Require                      // go on only if Assertion holds
 	Match
 	Fail
 )
@@ -74,12 +74,12 @@ func (p Program) Prefix() string {
 	}
 }
 
-// Sets returns the different sets that p consumes, after the empty one, and for each instruction
-// the number of its set. Later stages know a set by that number.
+// Sets returns the distinct character sets that p consumes, with the empty set at index 0. It also
+// returns, for each instruction, the index of its set.
 func (p Program) Sets() (sets []Set, numbers []int) {
 	sets, numbers = []Set{nil}, make([]int, len(p))
 	byContent := map[string]int{}
-	read := map[*Range]int{} // only spares reading a large set again for each iteration of a loop
+	read := map[*Range]int{} // a cache by address, as a loop's iterations share one set
 	for pc, in := range p {
 		if len(in.Set) == 0 {
 			continue

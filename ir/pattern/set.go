@@ -11,10 +11,11 @@ import (
 // Range is the characters from Lo to Hi, both included.
 type Range struct{ Lo, Hi rune }
 
-// Set is a set of characters: ascending ranges that do not touch. Its methods never change it.
+// Set is a set of characters, as ascending ranges that neither overlap nor touch. No method changes
+// a Set in place.
 type Set []Range
 
-// Sets that analyses refer to.
+// Commonly needed sets. WordChars is \w.
 var (
 	AnyChar   = Set{{0, unicode.MaxRune}}
 	ASCII     = Set{{0, unicode.MaxASCII}}
@@ -46,7 +47,7 @@ func SetOf(chars ...rune) Set {
 	return NewSet(ranges...)
 }
 
-// Spellings returns c, with its other cases if fold is set.
+// Spellings returns the set that holds c and, if fold is set, the other cases of c.
 func Spellings(c rune, fold bool) Set {
 	chars := []rune{c}
 	for other := unicode.SimpleFold(c); fold && other != c; other = unicode.SimpleFold(other) {
@@ -146,8 +147,9 @@ func (s Set) IsASCII() bool { return len(s) == 0 || s[len(s)-1].Hi < utf8.RuneSe
 // HasAllNonASCII reports whether the set holds everything beyond ASCII, as . and [^,] do.
 func (s Set) HasAllNonASCII() bool { return NonASCII.Within(s) }
 
-// Bytewise reports whether a run of members can be told from its bytes alone,
-// without decoding.
+// Bytewise reports whether the end of a run of members can be found by looking at single bytes,
+// without decoding UTF-8. That is so if the set has either none or all of the characters beyond
+// ASCII.
 func (s Set) Bytewise() bool { return s.IsASCII() || s.HasAllNonASCII() }
 
 // HasInvalid reports whether the set matches a byte that is not valid UTF-8.

@@ -10,15 +10,17 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// bitParallelWriter writes the moves of a bitParallel as methods of the runtime's PositionMask.
+// bitParallelWriter writes the moves of a bit-parallel match as calls of the methods of the
+// runtime's PositionMask.
 type bitParallelWriter struct {
 	*tables
-	sets       []string // the variable for each
+	sets       []string // the name of the variable that holds each set's position mask
 	taken      map[string]bool
 	statements []jen.Code
 }
 
-// bitParallel returns statements that answer for a short text, and pass any other on.
+// bitParallel returns the statements of a fast path for MatchString. They return the answer for a
+// short ASCII text, and fall through for any other text.
 func (t *tables) bitParallel(s *match.BitParallel) []jen.Code {
 	w := &bitParallelWriter{tables: t, taken: map[string]bool{"s": true}}
 	array, at := w.name("members"), w.name("at")
@@ -44,7 +46,8 @@ func (t *tables) bitParallel(s *match.BitParallel) []jen.Code {
 	}
 }
 
-// locateCall fills an array with the positions of the members of each set, and says whether it could.
+// locateCall returns a call that fills array with a position mask for each of sets. The call
+// reports false if the text is too long or not ASCII.
 func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.Statement {
 	var rows []byte
 	var about []string
@@ -67,7 +70,9 @@ func (w *bitParallelWriter) name(purpose string) string {
 	return name
 }
 
-// positions is a variable, or else an expression that has not been given to one yet.
+// positions is the generated code for a position mask: either the name of a variable, or an
+// expression that has not been assigned to one. isUnion marks an expression that needs parentheses
+// before a method call.
 type positions struct {
 	variable   string
 	expression *jen.Statement
@@ -98,7 +103,8 @@ func (w *bitParallelWriter) assign(variable string, p positions) {
 	}
 }
 
-// row returns where moves lead from at. It may change the variable own, and makes one if it needs to.
+// row returns the positions that moves lead to from at. Where it needs a variable for an
+// intermediate result, it overwrites the one named own or, if own is "", declares a new one.
 func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) positions {
 	for _, move := range moves {
 		if move.Op == pattern.Repeat || move.Op == pattern.Alternate && at.variable == "" {
@@ -125,6 +131,7 @@ func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) po
 	return at
 }
 
+// over returns the positions reached from at by consuming move.Min to move.Max members of set.
 func over(at positions, move match.Move, set jen.Code) positions {
 	switch move.Min {
 	case 0:
@@ -147,6 +154,8 @@ func over(at positions, move match.Move, set jen.Code) positions {
 	}
 }
 
+// asserted returns the positions in at where the assertion holds. set is the mask of the characters
+// that the assertion inspects.
 func asserted(at positions, assertion pattern.Assertion, set jen.Code) positions {
 	switch assertion {
 	case pattern.BeginText:

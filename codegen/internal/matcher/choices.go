@@ -8,19 +8,24 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// level is a TRY or a DISPATCH, which can be left in several ways.
+// level is the state of the writer for one TRY or DISPATCH. Each branch that succeeds leaves the
+// level by jumping to exit.
 type level struct {
 	outer *level
 	topic string
 	exit  *label
-	// checkpoint holds where the level began, once a branch has needed that.
+	// checkpoint is the variable that holds the position at which the level began. It is nil until
+	// a branch needs it.
 	checkpoint *variable
-	// Its branches use the same stretch of kept, from keptFrom, and the longest reaches keptTo.
+	// Only one branch is active at a time, so all of them share the elements of the array kept from
+	// keptFrom on. The branch that needs most uses them up to keptTo.
 	keptFrom, keptTo int
-	// backs holds, for each way out, where a later failure resumes, and taken which it was.
+	// backs holds the labels at which a later failure must resume, one for each different way of
+	// leaving the level. If there are several, the variable taken records which way was used.
 	backs []*label
 	taken *variable
-	// noteTaken sets taken at each way out, once it is known that they differ.
+	// noteTaken holds a function for each exit, which writes the assignment to taken there. They
+	// run last, when it is known whether taken is needed.
 	noteTaken []func()
 }
 
@@ -28,7 +33,8 @@ func (w *writer) openLevel(topic string) {
 	w.level = &level{outer: w.level, topic: topic, exit: &label{purpose: "after" + topic}, keptFrom: w.keptUsed, keptTo: w.keptUsed}
 }
 
-// checkpoint returns the variable for where the level began. The cursor must be there.
+// checkpoint returns the variable that holds the position at which the current level began. The
+// first call writes its assignment, so the cursor must still be at that position then.
 func (w *writer) checkpoint() *variable {
 	if l := w.level; l.checkpoint == nil {
 		l.checkpoint = w.int("before" + l.topic)
@@ -37,7 +43,8 @@ func (w *writer) checkpoint() *variable {
 	return w.level.checkpoint
 }
 
-// exitLevel leaves the level as a success whose last choice is back.
+// exitLevel writes a successful exit from the current level. back is the label at which a later
+// failure resumes the branch that just matched.
 func (w *writer) exitLevel(back *label) {
 	l := w.level
 	l.keptTo, w.keptUsed = max(l.keptTo, w.keptUsed), l.keptFrom
@@ -55,7 +62,8 @@ func (w *writer) exitLevel(back *label) {
 	w.goTo(l.exit)
 }
 
-// closeLevel returns where a failure after the level resumes.
+// closeLevel ends the current level, and returns the label at which a later failure resumes it. If
+// the branches resume at different labels, the code at the returned label picks the right one.
 func (w *writer) closeLevel() *label {
 	l := w.level
 	w.level, w.keptUsed = l.outer, l.keptTo
@@ -105,19 +113,21 @@ func (w *writer) condition(try *match.Try, op *match.Condition, fail *label) *la
 	if !resumable {
 		back = fail
 	}
-	w.block(op.OK, back) // which leaves the level
+	w.block(op.OK, back) // op.OK ends by leaving the level
 	w.place(otherwise)
 	w.restore(checkpoint, try.Body, resumable)
 	return w.block(op.Fail, fail)
 }
 
-// restore goes back to the checkpoint of an abandoned branch.
+// restore writes the code that moves the cursor back to checkpoint after a branch has failed, if
+// the branch can have moved it. resumable says that the failure may come from after the branch.
 func (w *writer) restore(checkpoint *variable, branch match.Block, resumable bool) {
 	if resumable && !slices.Contains(w.state, checkpoint) {
 		w.state = append(w.state, checkpoint)
 	}
 	if resumable || movesBeforeFailing(branch) {
-		// A branch without loops has done no more than its length, which cannot multiply.
+		// A branch without loops does a bounded amount of work before it fails, so it need not be
+		// charged to the budget.
 		if resumable || branch.Any(repeats) {
 			w.charge(checkpoint)
 		}
@@ -125,6 +135,7 @@ func (w *writer) restore(checkpoint *variable, branch match.Block, resumable boo
 	}
 }
 
+// repeats reports whether op may contain a loop.
 func repeats(op match.Op) bool {
 	switch op.(type) {
 	case *match.Count, *match.CountSet, *match.CountSeq, *match.Part:
@@ -184,7 +195,8 @@ func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
 	return w.closeLevel()
 }
 
-// switchOnByte goes to the first arm that fits the next byte.
+// switchOnByte writes a switch that jumps to the entry of the first arm that accepts the next byte,
+// or to fail.
 func (w *writer) switchOnByte(op *match.Dispatch, entries []*label, fail *label) {
 	entry := func(arm int) *label {
 		if arm < 0 {

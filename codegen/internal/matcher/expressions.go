@@ -10,9 +10,10 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// text is the parameter that holds the text being searched.
+// text returns the generated function's parameter that holds the text being searched.
 func text() *jen.Statement { return jen.Id("s") }
 
+// at returns the generated variable for the cursor.
 func (w *writer) at() *jen.Statement     { return w.read(w.i) }
 func (w *writer) length() *jen.Statement { return w.file.Universe("len").Call(text()) }
 
@@ -20,8 +21,8 @@ func (w *writer) call(name string, args ...jen.Code) *jen.Statement {
 	return w.file.Matching(name).Call(args...)
 }
 
-// inText compares a position with the length as unsigned numbers, which lets
-// the compiler drop its own check of the index.
+// inText returns the comparison of position v with the length of the text by op. It compares them
+// as unsigned numbers, which lets the Go compiler drop its own bounds check.
 func (w *writer) inText(v *variable, op string) *jen.Statement {
 	return w.file.Universe("uint").Call(w.read(v)).Op(op).Add(w.file.Universe("uint").Call(w.length()))
 }
@@ -68,7 +69,8 @@ func (t *tables) isNotIn(set pattern.ByteSet, b *jen.Statement) *jen.Statement {
 	return t.compare(set, b, false)
 }
 
-// compare returns the cheapest single comparison that says whether b is in set, or is not.
+// compare returns the cheapest test of whether the byte b is in set or, if member is false, is not
+// in it. The test is an equality, a range check, or a lookup in a table.
 func (t *tables) compare(set pattern.ByteSet, b *jen.Statement, member bool) *jen.Statement {
 	equal, atMost := "==", "<="
 	if !member {

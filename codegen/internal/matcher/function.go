@@ -9,46 +9,50 @@ import (
 	"github.com/rulegen/rulegen/codegen/internal/gen"
 )
 
-// function collects the statements of one Go function that is made of labels
-// and gotos. Operators write every path that they could need; finish then
-// drops what cannot run and what nothing reads, which Go and vet would reject.
+// function collects the statements of one generated Go function, which is made of labels and gotos.
+// Each operator writes every path that it could need. [function.finish] then drops unreachable code
+// and unused variables and labels, which the Go compiler or vet would reject.
 type function struct {
-	// main is the path of a match. The code that resumes choices goes after it, in cold.
+	// main holds the statements on the path of a successful match. cold holds those for
+	// backtracking, and comes after main in the output. to points to the list being written.
 	main, cold []*statement
 	to         *[]*statement
 	variables  []*variable
 	names      *gen.Package
-	// pending gathers the variables and labels that expressions mention, for
-	// the statement that they will be part of.
+	// pending collects the variables and labels that are mentioned while an expression is built.
+	// The next statement to be added takes them over.
 	pending statement
 }
 
+// statement is one generated statement, with what [function.finish] must know about its effects.
 type statement struct {
 	code    jen.Code
-	label   *label           // the label that this statement only defines
-	jumps   []*label         // where it may go
-	final   bool             // it never goes on to the next statement
-	reads   []*variable      // what it needs, or changes in passing
-	assigns []*variable      // set where changing these is all that it does
-	targets []*jen.Statement // where an assignment names each of assigns
+	label   *label           // set if the statement is only this label
+	jumps   []*label         // the labels that it may jump to
+	final   bool             // control never falls through to the next statement
+	reads   []*variable      // the variables that it reads, or changes as a side effect
+	assigns []*variable      // set only if assigning to these is its sole effect
+	targets []*jen.Statement // the name of each of assigns in code, to replace by _
 
 	isGoto, isComment, isReserved bool
-	standsFor                     []*statement // what was written in a reserved place
+	standsFor                     []*statement // the statements written later for a reserved place
 }
 
-// Labels and variables get their names last, so that only those that are kept are numbered.
+// label is a target of gotos. Labels and variables are named from their purpose only at the end, so
+// that those which are dropped use up no names. at is the index of the label's statement.
 type label struct {
 	purpose string
 	id      jen.Statement
 	at      int
 }
 
+// variable is a local variable or a parameter of the generated function.
 type variable struct {
 	purpose   string
 	id        *jen.Statement
-	typ       *jen.Statement // nil for a parameter, which is called by its purpose
+	typ       *jen.Statement // nil for a parameter, whose name is exactly its purpose
 	number    int
-	mentioned bool // by a statement that is kept
+	mentioned bool // some statement that is kept refers to the variable
 }
 
 func newFunction(names *gen.Package) *function {
@@ -63,6 +67,7 @@ func (f *function) variable(purpose string, typ *jen.Statement) *variable {
 	return v
 }
 
+// read returns v for use in an expression, and notes that the next statement reads it.
 func (f *function) read(v *variable) *jen.Statement {
 	f.pending.reads = append(f.pending.reads, v)
 	return jen.Add(v.id)
@@ -74,6 +79,7 @@ func (f *function) jump(to *label) *jen.Statement {
 	return jen.Goto().Add(&to.id)
 }
 
+// add appends a statement, which takes over the reads and jumps noted since the last one.
 func (f *function) add(code jen.Code) *statement {
 	s := f.pending
 	s.code, f.pending = code, statement{}
@@ -81,7 +87,8 @@ func (f *function) add(code jen.Code) *statement {
 	return &s
 }
 
-// later reserves a place for statements that cannot be written yet.
+// later reserves a place for statements that depend on code not yet written. It returns a function
+// that runs its argument, and puts the statements written by that argument in the reserved place.
 func (f *function) later() (write func(func())) {
 	mark := f.add(nil)
 	mark.isReserved = true
@@ -92,7 +99,8 @@ func (f *function) later() (write func(func())) {
 	}
 }
 
-// aside writes statements out of the main path. They must end in a jump.
+// aside runs statements, and puts what that writes in the cold part of the function. The last
+// statement written must be a jump or a return.
 func (f *function) aside(statements func()) { f.within(&f.cold, statements) }
 
 func (f *function) within(list *[]*statement, statements func()) {
@@ -102,7 +110,8 @@ func (f *function) within(list *[]*statement, statements func()) {
 	f.to = before
 }
 
-// nested returns statements that neither jump nor are jumped to, for use inside the next one.
+// nested returns the code of statements, for use as a block inside the next statement. They must
+// contain no labels and no jumps.
 func (f *function) nested(statements []*statement) (code []jen.Code) {
 	for _, s := range statements {
 		f.pending.reads, code = append(f.pending.reads, s.reads...), append(code, s.code)
@@ -112,6 +121,8 @@ func (f *function) nested(statements []*statement) (code []jen.Code) {
 
 func (f *function) comment(text string) { f.add(gen.Comment(text)).isComment = true }
 func (f *function) place(l *label)      { f.add(nil).label = l }
+
+// leave adds a return statement.
 func (f *function) leave(code jen.Code) { f.add(code).final = true }
 
 func (f *function) goTo(to *label) {
@@ -152,7 +163,7 @@ func (f *function) advance(v *variable, by int) {
 	f.add(code).assigns = []*variable{v}
 }
 
-// finish returns the body of the function.
+// finish drops dead code, names the labels and variables, and returns the body of the function.
 func (f *function) finish() (body []jen.Code) {
 	var statements []*statement
 	for _, s := range slices.Concat(f.main, f.cold) {
@@ -177,7 +188,8 @@ func (f *function) finish() (body []jen.Code) {
 	return append(f.declarations(), body...)
 }
 
-// numbered takes the first of name, name2 and so on that is free.
+// numbered returns the first of name, name2, name3 and so on that is not in taken, and adds it to
+// taken.
 func numbered(name string, taken map[string]bool) string {
 	stem := name
 	if last := name[len(name)-1]; last >= '0' && last <= '9' {
@@ -190,7 +202,8 @@ func numbered(name string, taken map[string]bool) string {
 	return name
 }
 
-// declarations go at the top of the function, because goto may not jump over one.
+// declarations names the variables that are in use, and returns their declarations. All go at the
+// top of the function, because a goto may not jump over a declaration.
 func (f *function) declarations() (declarations []jen.Code) {
 	const lineWidth = 100
 	taken := map[string]bool{}
@@ -201,7 +214,7 @@ func (f *function) declarations() (declarations []jen.Code) {
 		names *jen.Statement
 		width int
 	}
-	open := map[*jen.Statement]*line{} // by type
+	open := map[*jen.Statement]*line{} // the line being filled for each type
 	for _, v := range f.variables {
 		if v.typ == nil || !v.mentioned {
 			continue

@@ -8,12 +8,15 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// symbolKey names the variable that holds one position of a symbol.
+// symbolKey identifies the variable that holds one slot of a symbol. Group n has the slots 2n, for
+// its start, and 2n+1, for its end.
 type symbolKey struct {
 	kind       match.SymbolKind
 	slot, loop int
 }
 
+// ensureGroups writes code that gives groups a local array if the caller passed nil, and checks its
+// length once for all later uses.
 func (w *writer) ensureGroups() {
 	size := 2 * w.routine.Groups
 	w.add(jen.If(jen.Id("groups").Op("==").Add(w.file.Universe("nil"))).Block(
@@ -25,7 +28,7 @@ func (w *writer) ensureGroups() {
 
 func slot(n int) *jen.Statement { return jen.Id("groups").Index(jen.Lit(n)) }
 
-// variableOf returns the variable for a slot of a symbol, or nil if that is in memory.
+// variableOf returns the variable for one slot of a symbol, or nil if the slot is kept in an array.
 func (w *writer) variableOf(symbol match.Symbol, slot int) *variable {
 	if symbol.Kind != match.Anchor && !w.routine.GroupsInVariables {
 		return nil
@@ -58,7 +61,7 @@ func (w *writer) value(symbol match.Symbol, n int) *jen.Statement {
 	return array.Index(jen.Lit(at))
 }
 
-// inMemory returns the array that holds a slot of a symbol, and its index there.
+// inMemory returns the array that holds a slot of a symbol, and the slot's index in that array.
 func (w *writer) inMemory(symbol match.Symbol, slot int) (*jen.Statement, int) {
 	if symbol.Kind == match.Saved {
 		return w.read(w.kept), w.savedAt[symbol.Loop] + slot
@@ -66,13 +69,13 @@ func (w *writer) inMemory(symbol match.Symbol, slot int) (*jen.Statement, int) {
 	return w.read(w.groups), slot - 2*w.groupBase
 }
 
-// slots returns the slice that holds all of a symbol.
+// slots returns an expression for the slice that holds all the slots of a symbol.
 func (w *writer) slots(symbol match.Symbol) *jen.Statement {
 	array, at := w.inMemory(symbol, 2*symbol.First)
 	return array.Index(jen.Lit(at), jen.Lit(at+2*(symbol.Last-symbol.First+1)))
 }
 
-// setSpan gives the two slots of a group of the symbol their values.
+// setSpan writes the assignment of start and end to one group of the symbol.
 func (w *writer) setSpan(symbol match.Symbol, group int, start, end *jen.Statement) {
 	if first := w.variableOf(symbol, 2*group); first != nil {
 		w.setAll([]*variable{first, w.variableOf(symbol, 2*group+1)}, start, end)
@@ -107,13 +110,13 @@ func (w *writer) define(op *match.Define, fail *label) {
 func (w *writer) pack(op *match.Pack, fail *label) {
 	w.open = w.open[:len(w.open)-1]
 	anchor := w.variableOf(match.Symbol{Kind: match.Anchor}, 2*op.Group)
-	if fail != w.anchorBack[op.Group] { // a choice inside the group will pack it again
+	if fail != w.anchorBack[op.Group] { // backtracking into the group will need its anchor again
 		w.state = append(w.state, anchor)
 	}
 	w.setSpan(match.Symbol{Kind: match.Groups}, op.Group, w.read(anchor), w.at())
 }
 
-// storeGroups hands a match's groups to the caller.
+// storeGroups writes the code that fills the caller's groups after a match.
 func (w *writer) storeGroups() {
 	whole := func() *jen.Statement { return jen.List(slot(0), slot(1)).Op("=").List(w.startOfMatch(), w.at()) }
 	switch {

@@ -9,9 +9,10 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// countLoop writes a COUNT. The state of every choice is in variables. A loop
-// that can take iterations back pushes those of its body before each iteration and
-// pops them after abandoning it, so the body is written as if it stood alone.
+// countLoop writes a COUNT, the general loop. Each choice in the body keeps its state in variables,
+// which the next iteration would overwrite. So a loop that can backtrack pushes those variables on
+// a stack before each iteration, and pops them when it abandons the iteration. The body can then be
+// written as if it were not in a loop.
 func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	topic := w.topic(op.Body)
 	iterations, began := w.int(local(topic, "Iterations")), w.int(local(topic, "IterationFrom"))
@@ -23,7 +24,7 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	w.comment("Repeat " + pattern.Quantifier(op.Min, op.Max, op.Lazy))
 	w.set(iterations, jen.Lit(0))
 	w.place(loop)
-	var left *variable // where a lazy loop was left
+	var left *variable // the position at which a lazy loop last tried to exit
 	switch {
 	case op.Lazy:
 		left = w.int(local(topic, "Tried"))
@@ -93,7 +94,8 @@ func (w *writer) countLoop(op *match.Count, fail *label) *label {
 	return back
 }
 
-// frame is what an iteration leaves on the stack: variables, and then a stretch of kept.
+// frame describes what one iteration of a loop pushes on the stack: some variables, and then the
+// elements keptFrom to keptTo of the array kept.
 type frame struct {
 	variables        []*variable
 	keptFrom, keptTo int
@@ -111,6 +113,8 @@ func (w *writer) needStack() {
 	}
 }
 
+// push writes the code that pushes a frame, and that hands over to the engine if the stack cannot
+// grow.
 func (w *writer) push(f frame) {
 	w.largestFrame = max(w.largestFrame, f.size())
 	size := jen.Lit(f.size())

@@ -1,4 +1,40 @@
-// Package matcher writes the Go for regexes.
+// Package matcher writes the Go for regexes, and the tables for regex sets.
+//
+// # How a generated matcher works
+//
+// Each regex gets one search function, made of labels and gotos. Every operator is written with a
+// label to go to when it fails, and returns the label at which a later failure should resume. An
+// operator with nothing else to try returns the label that it was given. One with a choice returns
+// a label of its own, whose code takes the next alternative. So backtracking is a chain of gotos
+// that is fixed while generating, and the state of each choice is in ordinary variables.
+//
+// For (?P<user>\w+)\d@ the search function is, in outline:
+//
+//	search:
+//		start = the next start that the filter allows, or goto noMatch
+//		i = start
+//		userFrom = i                     // DEFINE: the group opens
+//		userLeast = i + 1                // COUNT_SET \w+, which fails to nextStart
+//		pass over \w; if i < userLeast { goto nextStart }
+//		userTried = i
+//	afterUser:
+//		userStart, userEnd = userFrom, i // PACK: the group closes
+//		if s[i:] does not begin with \d@ { goto shortenUser } // SEARCH
+//		return the match
+//	shortenUser:                         // the label that COUNT_SET returned
+//		move userTried back to a digit; if userTried < userLeast { goto nextStart }
+//		i = userTried
+//		goto afterUser
+//	nextStart:
+//		move start past the run of \w
+//		goto search
+//
+// On "ann7@", the loop consumes "ann7", and \d@ fails at the @. shortenUser gives back the 7, and
+// the second try matches. `rulegen inspect` prints the full code for any pattern.
+//
+// Only a loop over more than a set or a fixed sequence needs a stack, for the variables of its
+// earlier iterations (loops.go). Unless lowering has proved the code linear, each backtrack is
+// charged to a budget, and the runtime's engine finishes the search if that runs out.
 package matcher
 
 import (
@@ -26,7 +62,7 @@ func Declare(file *gen.File, matchers []*match.Matcher) {
 	}
 }
 
-// MatchFunc names the func(string) bool that reports whether regex matches.
+// MatchFunc returns an expression for the func(string) bool that reports whether regex matches.
 func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
 	if !regex.Inline {
 		return jen.Id(regex.Name).Dot("MatchString")
@@ -34,17 +70,17 @@ func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
 	return jen.Id(helperName(file, regex, "Match"))
 }
 
-// Program returns instructions as the text that the runtime reads.
+// Program returns a string literal with program in the text form that the runtime decodes.
 func Program(program pattern.Program) *jen.Statement { return jen.Lit(encodeProgram(program)) }
 
-// Captures calls the matcher of a Captured regex. On a match it fills groups, an
-// []int of length 2*len(regex.Pattern.Names), as FindStringSubmatchIndex would.
-// The slice does not escape.
+// Captures returns a call that reports whether a Captured regex matches text. On a match, the call
+// fills groups as FindStringSubmatchIndex would. groups must be an []int of length
+// 2*len(regex.Pattern.Names), and does not escape to the heap.
 func Captures(file *gen.File, regex *ir.Regex, text, groups jen.Code) *jen.Statement {
 	return jen.Id(helperName(file, regex, "Capture")).Call(text, groups)
 }
 
-// declarer writes the declarations of one regex after another.
+// declarer writes the declarations of a file's regexes. regex is the one being written.
 type declarer struct {
 	*tables
 	regex *ir.Regex
@@ -77,13 +113,14 @@ func (d *declarer) declare() {
 	}
 }
 
-// search is the statement that looks for the first match and declares its start.
+// search returns a statement that searches s from its beginning, and declares the variable start as
+// the start of the first match, or -1.
 func (d *declarer) search(groups jen.Code) *jen.Statement {
 	return jen.List(jen.Id("start"), jen.Id("_"), jen.Id("_")).Op(":=").
 		Id(d.name("Search")).Call(text(), jen.Lit(0), d.file.Matching("Cursor").Values(), groups)
 }
 
-// shownPattern is the pattern as a line of a comment.
+// shownPattern returns the pattern as an indented line for a comment, shortened if it is very long.
 func (d *declarer) shownPattern() string {
 	const longest = 400
 	switch source := d.regex.Pattern.Source; {
@@ -96,7 +133,8 @@ func (d *declarer) shownPattern() string {
 	}
 }
 
-// explained is the comment on the first function that holds the pattern's code.
+// explained returns the lines of a comment that explains the pattern in English, under the given
+// heading.
 func (d *declarer) explained(heading string) []string {
 	const mostLines = 20
 	doc := []string{heading, ""}
@@ -119,7 +157,8 @@ func (d *declarer) searchFunction() {
 		append(d.explained(d.name("Search")+" finds:"), "", fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason))...)
 }
 
-// searches reports whether the regex needs its Search function.
+// searches reports whether the regex needs a Search function. An inline regex that is only tested,
+// and has a routine of its own for that, does not.
 func (d *declarer) searches() bool {
 	return !d.regex.Inline || d.regex.Captured || d.matcher.Test == nil
 }
@@ -155,7 +194,8 @@ func (d *declarer) value() {
 	d.file.Declare(jen.Type().Id(d.name("")).Id("struct{").Add(d.file.Matching("Compiled")).Op("}"))
 }
 
-// valueDoc is what go doc shows, which cannot list the methods of a private type.
+// valueDoc returns the doc comment of a regex's variable. It says which methods the regex has,
+// because go doc does not list those of an unexported type.
 func (d *declarer) valueDoc() []string {
 	doc := []string{d.regex.Name + " is the regex:"}
 	if len(d.regex.Doc) > 0 {
@@ -183,7 +223,9 @@ func (d *declarer) appendGroups() {
 		d.search(groups),
 		jen.Return(d.file.Matching("Appended").Call(dst, groups, jen.Id("start"))),
 	}
-	// A search that works in its groups would spoil an earlier result in dst's room, even if it found nothing.
+	// This search writes to its groups even in attempts that fail. Given the spare capacity of dst,
+	// it could overwrite an earlier result there without finding a match. So it gets an array of
+	// its own.
 	if find := d.matcher.Find; !find.GroupsInVariables && !find.GroupsFromEngine {
 		body = []jen.Code{
 			jen.Var().Add(groups).Index(size).Add(d.file.Universe("int")),

@@ -59,7 +59,8 @@ func (w *writer) groupName(group int) string {
 	return w.matcher.Regex.Pattern.Names[group]
 }
 
-// groupTopic is the field that Parse has for a group, or its number within this function.
+// groupTopic returns the topic for a group: the name of its field in the result of Parse or, for a
+// group with no name, its number within this function.
 func (w *writer) groupTopic(group int) string {
 	if name := w.groupName(group); name != "" {
 		return clipped(ir.FieldName(name), longestGroupTopic)
@@ -67,7 +68,8 @@ func (w *writer) groupTopic(group int) string {
 	return "Group" + strconv.Itoa(group-w.groupBase)
 }
 
-// topic is that of a loop or a choice: the innermost open group that has a name, or else what block begins with.
+// topic returns the topic for a loop or a choice with the given block. That is the innermost named
+// group around it or, without one, what the block begins with.
 func (w *writer) topic(block match.Block) string {
 	for _, group := range slices.Backward(w.open) {
 		if w.groupName(group) != "" {
@@ -77,7 +79,7 @@ func (w *writer) topic(block match.Block) string {
 	return w.beginning(block)
 }
 
-// beginning names the first thing that block matches.
+// beginning returns a topic for the first thing that block matches.
 func (w *writer) beginning(block match.Block) string {
 	for _, op := range block {
 		switch op := op.(type) {
@@ -115,6 +117,8 @@ var punctuation = map[rune]string{
 	')': "CloseParen", ']': "CloseBracket", '}': "CloseBrace", '^': "Caret", '~': "Tilde", '`': "Backquote",
 }
 
+// seqTopic returns a topic for a sequence of bytes: the word that it begins with, or else its first
+// set.
 func seqTopic(seq []pattern.ByteSet) string {
 	const longest = 12
 	var word []byte
@@ -234,7 +238,8 @@ func memberNames(set pattern.Set) (names []string) {
 	return names
 }
 
-// local begins a name with a topic: UserID and Start give userIDStart, and URL gives urlStart.
+// local returns the name of a variable or label, made of a topic in lower camel case and a role.
+// UserID and Start give userIDStart, and URL and Start give urlStart.
 func local(topic, role string) string {
 	capitals := len(topic) - len(strings.TrimLeftFunc(topic, unicode.IsUpper))
 	if capitals > 1 && capitals < len(topic) && unicode.IsLower(rune(topic[capitals])) {

@@ -11,8 +11,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// block writes operators that go to fail when they do not match. It returns
-// the label at which a later failure resumes: their last choice, or fail.
+// block writes the operators of a block, which jump to fail if they do not match. It returns the
+// label at which a later failure must resume: that of the block's last choice or, if it has no
+// choice, fail itself.
 func (w *writer) block(block match.Block, fail *label) *label {
 	for i := 0; i < len(block); i++ {
 		if try, ok := block[i].(*match.Try); ok && i+1 < len(block) {
@@ -27,6 +28,7 @@ func (w *writer) block(block match.Block, fail *label) *label {
 	return fail
 }
 
+// operator is block for a single operator.
 func (w *writer) operator(op match.Op, fail *label) *label {
 	switch op := op.(type) {
 	case *match.Search:
@@ -98,6 +100,8 @@ func (w *writer) search(op *match.Search, fail *label) {
 	w.advance(w.i, len(op.Seq))
 }
 
+// oneByte writes code that consumes one byte of set. present says that the text is known to have a
+// byte at the cursor.
 func (w *writer) oneByte(set pattern.ByteSet, present bool, fail *label) {
 	misfit := w.isNotIn(set, text().Index(w.at()))
 	if !present {
@@ -107,8 +111,9 @@ func (w *writer) oneByte(set pattern.ByteSet, present bool, fail *label) {
 	w.advance(w.i, 1)
 }
 
-// searchSlice tests bytes that are known to be there: literals first, then
-// the sets, several to a branch.
+// searchSlice writes a test of the next len(seq) bytes, which must be known to exist. It compares
+// the literal bytes first. It then looks up the other bytes in tables, and combines several lookups
+// into one branch.
 func (w *writer) searchSlice(seq []pattern.ByteSet, fail *label) {
 	const perLine = 4
 	if w.slice == nil {
@@ -151,7 +156,9 @@ func (w *writer) searchSlice(seq []pattern.ByteSet, fail *label) {
 	w.goToIf(misfit, fail)
 }
 
-// searchOneOf looks up, for each byte, the seqs that have it there.
+// searchOneOf writes a test for any of up to eight sequences of equal length. For each offset, a
+// table gives a bit for each sequence that accepts the byte there. Some sequence matches if a bit
+// survives the AND of all the lookups.
 func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 	w.comment(match.Seqs(seqs))
 	var lookups []jen.Code
@@ -170,7 +177,7 @@ func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 	w.advance(w.i, len(lookups))
 }
 
-// oneChar passes one character of set.
+// oneChar writes code that consumes one character of set.
 func (w *writer) oneChar(set pattern.Set, fail *label) {
 	switch {
 	case set.IsASCII():
@@ -233,7 +240,8 @@ func (w *writer) words(op *match.Words, fail *label) {
 	w.add(jen.If(matchAt, w.at().Op("<").Lit(0)).Block(w.jump(fail)))
 }
 
-// recognize writes a loop with no branch but the one that ends it.
+// recognize writes code that runs a recognizer over the whole text, and returns its answer. The
+// loop has no branch but the one that ends it.
 func (w *writer) recognize(op *match.Recognize) {
 	r := op.Recognizer
 	classes, next := w.recognizer(r, op.Packed)

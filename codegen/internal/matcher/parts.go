@@ -9,16 +9,18 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// A part is a function that returns where it ended or failed, and which. One
-// that leaves choices open puts their state in its caller's array, called kept,
-// and is called again to resume the last of them.
+// This file writes parts, the pieces of a large pattern that become functions of their own. A
+// part's function returns the cursor, and whether it matched. If the part has untried choices when
+// it returns, it saves their state in its caller's array, which is named kept. To backtrack into
+// the part, the caller calls it once more with the parameter again set to true.
 
 // partWriter returns a writer for the function of a part that w calls.
 func (w *writer) partWriter(op *match.Part) *writer {
 	p := newWriter(w.tables, w.routine, false)
 	p.part, p.groupBase = op, max(op.FirstGroup-1, 0)
-	p.i.typ, p.budget.typ = nil, nil // which makes them parameters
-	// One field of a record often differs from the next in nothing but its name.
+	p.i.typ, p.budget.typ = nil, nil // a variable with no type is a parameter
+	// The fields of a record often differ only in the names of their groups. Leaving a lone group's
+	// name out of the code lets such fields share one function.
 	p.anonymous = len(slices.DeleteFunc(op.Tree.Groups(), func(group int) bool { return p.groupName(group) == "" })) == 1
 	if op.Body.Pushes() {
 		w.needStack()
@@ -27,7 +29,8 @@ func (w *writer) partWriter(op *match.Part) *writer {
 	return p
 }
 
-// callPart writes the part's function, unless the file has its like, and the call.
+// callPart writes the call of a part. It also writes the part's function, unless the file already
+// has an identical one.
 func (w *writer) callPart(op *match.Part, fail *label) *label {
 	p := w.partWriter(op)
 	body, resumable := p.partBody()
@@ -63,7 +66,8 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 	return back
 }
 
-// arguments returns the parameters that the function of p has turned out to need, and what w passes for them.
+// arguments returns the parameters of the part's function that p has written, and the arguments
+// that the caller w passes for them. A part gets only the parameters that its code uses.
 func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) {
 	params, args = []jen.Code{text().Add(w.file.Universe("string"))}, []jen.Code{text()}
 	pass := func(param *variable, typ, arg jen.Code) {
@@ -96,7 +100,8 @@ func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) 
 	return params, args
 }
 
-// partBody returns the statements of a part's function, and whether it leaves choices open.
+// partBody returns the statements of a part's function, and whether backtracking can resume a
+// choice in it.
 func (w *writer) partBody() (body []jen.Code, resumable bool) {
 	result := func(matched string) jen.Code {
 		if w.stack != nil {
@@ -132,7 +137,7 @@ func (w *writer) partBody() (body []jen.Code, resumable bool) {
 	return w.finish(), resumable
 }
 
-// keep returns the offset of room for n more values in kept.
+// keep reserves n more elements of the array kept, and returns the index of the first.
 func (w *writer) keep(n int) int {
 	w.keptUsed += n
 	w.keptSize = max(w.keptSize, w.keptUsed)
@@ -141,6 +146,7 @@ func (w *writer) keep(n int) int {
 
 func (w *writer) declareKept() { w.kept.typ = jen.Index(jen.Lit(w.keptSize)).Add(w.intType) }
 
+// keepState writes code that saves the variables in w.state to the array kept, from index first on.
 func (w *writer) keepState(first int) {
 	for from := 0; from < len(w.state); from += valuesPerLine {
 		var places, values []jen.Code
@@ -153,7 +159,7 @@ func (w *writer) keepState(first int) {
 
 const valuesPerLine = 4
 
-// restoreState gives each variable the value for its place in the list.
+// restoreState writes code that assigns value(n) to the n-th variable of state.
 func (w *writer) restoreState(state []*variable, value func(n int) jen.Code) {
 	for from := 0; from < len(state); from += valuesPerLine {
 		line := state[from:min(from+valuesPerLine, len(state))]
@@ -172,12 +178,12 @@ func sliceFrom(slice *jen.Statement, from int) *jen.Statement {
 	return slice.Index(jen.Lit(from), jen.Empty())
 }
 
-// rendered returns code as text, by which two parts are known to be the same.
+// rendered returns code as text, so that identical parts can be recognized.
 func rendered(code jen.Code) string {
 	file := jen.NewFile("part")
 	file.NoFormat = true
 	file.Add(code)
 	var b strings.Builder
-	file.Render(&b) // fails only in formatting or writing
+	file.Render(&b) // cannot fail: nothing is formatted, and b accepts all
 	return b.String()
 }

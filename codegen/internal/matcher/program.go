@@ -12,6 +12,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
+// engine returns the variable that holds the current regex's Engine, which it declares on first
+// use.
 func (t *tables) engine() *jen.Statement {
 	e := t.matcher.Engine
 	return t.static("Engine", fmt.Sprintf("%p", e), "searches in linear time with "+e.String(), func() *jen.Statement {
@@ -30,7 +32,7 @@ func (t *tables) engine() *jen.Statement {
 	})
 }
 
-// encodeProgram writes the text that the runtime's decodeProgram reads.
+// encodeProgram returns program in the text form that the runtime's decodeProgram describes.
 func encodeProgram(program pattern.Program) string {
 	var charSets, words []string
 	sets, numbers := program.Sets()
@@ -74,8 +76,8 @@ func encodeProgram(program pattern.Program) string {
 	return strings.Join(append(charSets, withRepeats(words)...), " ")
 }
 
-// withRepeats shortens the stretches in which one or two words come again and
-// again, as they do for a counted loop.
+// withRepeats compresses words with the instruction *period,copies wherever one or two words repeat
+// several times, as they do for a counted loop.
 func withRepeats(words []string) (short []string) {
 	const worthwhile = 3
 	for i := 0; i < len(words); {

@@ -7,7 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// reachable drops the statements that control cannot get to.
+// reachable returns statements without those that control can never reach.
 func reachable(statements []*statement) (kept []*statement) {
 	for i, s := range statements {
 		if s.label != nil {
@@ -35,8 +35,9 @@ func reachable(statements []*statement) (kept []*statement) {
 	return kept
 }
 
-// needed drops the assignments whose values no statement that is kept can read.
-// Where only some of the values are needed, the others go to _.
+// needed removes dead stores, by a backward liveness analysis: it drops each assignment whose
+// values are never read. If only some of an assignment's values are read, it assigns the others to
+// _.
 func needed(statements []*statement) (kept []*statement) {
 	liveAt := map[*label]*big.Int{}
 	for _, s := range statements {
@@ -45,7 +46,7 @@ func needed(statements []*statement) (kept []*statement) {
 		}
 	}
 	useful := make([]bool, len(statements))
-	wanted := make([][]*variable, len(statements)) // of what each assigns
+	wanted := make([][]*variable, len(statements)) // for each statement, its live targets
 	for changed := true; changed; {
 		changed = false
 		live := new(big.Int)
@@ -92,7 +93,7 @@ func needed(statements []*statement) (kept []*statement) {
 
 // withoutNeedlessJumps drops each goto to the very next statement, and then the unused labels.
 func withoutNeedlessJumps(statements []*statement) (kept []*statement) {
-	var ahead []*label // the labels that control would fall to
+	var ahead []*label // the labels that directly follow s
 	used := map[*label]bool{}
 	for _, s := range slices.Backward(statements) {
 		switch {

@@ -7,39 +7,45 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// writer writes the function for one routine.
+// writer writes the Go function for one routine, or for one part of a routine. Its fields of type
+// *variable are the variables of that function.
 type writer struct {
 	*function
 	*tables
 	routine *match.Routine
 	// testOnly says that the function takes only the text and returns a bool.
 	testOnly bool
-	// part is set where the function is that of a part. It has the groups after groupBase, numbered from 1.
+	// part is set if the function is that of a part. Such a function numbers its groups from 1, so
+	// that its group n is group groupBase+n of the pattern.
 	part      *match.Part
 	groupBase int
-	// anonymous says that the function does without the names of groups.
+	// anonymous says that the function's variables are not named after groups.
 	anonymous bool
 
 	intType, boolType *jen.Statement
-	i, start          *variable // the cursor, and where this attempt began
-	passed            *variable // the last start that this attempt rules out
-	count             *variable // of characters, between a scan and its test
-	least             *variable // where a run must reach, between a scan and its test
+	i, start          *variable // the cursor, and the position at which this attempt began
+	passed            *variable // the last start that is ruled out if this attempt fails
+	count             *variable // a temporary: the characters that a scan passed, or a limit
+	least             *variable // a temporary: the position that a possessive loop must reach
 	budget, groups    *variable
 	cursor, slice     *variable
 	stack, spill      *variable
 	masks, located    *variable // the results of a LOCATE
-	again, ok         *variable // of the call of a part
-	// kept is an array for the state of parts, and for groups saved from memory.
+	again, ok         *variable // an argument and a result in the call of a part
+	// kept is an array that holds the state of parts and, if groups are not in variables, the
+	// groups saved by loops. keptUsed elements are in use at this point of the code, and keptSize
+	// is the most that ever are.
 	kept               *variable
 	keptUsed, keptSize int
 
-	symbols         map[symbolKey]*variable
-	savedAt         map[int]int    // by loop: where kept would hold slot 0
-	open            []int          // the groups around the operator being written
-	anchorBack      map[int]*label // by group: what failure resumed when it was opened
-	level           *level
-	state           []*variable // what resuming the choices so far depends on, beside kept
+	symbols    map[symbolKey]*variable
+	savedAt    map[int]int    // for each loop, the index in kept that its slot 0 would have
+	open       []int          // the groups that enclose the operator being written
+	anchorBack map[int]*label // for each group, the failure label at the time that it opened
+	level      *level
+	// state lists the variables that the choices written so far need in order to be resumed. A loop
+	// or a part must save these.
+	state           []*variable
 	largestFrame    int
 	none, useEngine *label
 }
@@ -94,6 +100,8 @@ func (w *writer) body() []jen.Code {
 	return w.finish()
 }
 
+// anchoredAttempt writes the single attempt of an anchored routine, after a check of the text's
+// length.
 func (w *writer) anchoredAttempt() {
 	r := w.routine
 	var misfits []jen.Code
@@ -115,6 +123,7 @@ func (w *writer) anchoredAttempt() {
 	w.block(r.Body, w.none)
 }
 
+// searchLoop writes the loop that tries the routine's body at one start after another.
 func (w *writer) searchLoop() {
 	r := w.routine
 	search, retry := &label{purpose: "search"}, &label{purpose: "nextStart"}
@@ -149,7 +158,8 @@ func (w *writer) searchLoop() {
 	})
 }
 
-// skipToCandidate masks the search label and moves start to the next position worth trying.
+// skipToCandidate places the label search, and writes the code that moves start to the next
+// position worth trying.
 func (w *writer) skipToCandidate(search *label) {
 	skip := w.routine.Skip
 	if skip == nil {
@@ -159,7 +169,8 @@ func (w *writer) skipToCandidate(search *label) {
 	attempt := &label{purpose: "attempt"}
 	var untested *variable
 	if len(skip.Back) > 0 {
-		// Short texts often match at once, so the first start is tried unfiltered.
+		// The starts before untested are tried without running the filter. At first that is
+		// position 0, since short texts often match right there.
 		untested = w.int("untested")
 		w.set(untested, jen.Lit(1))
 	}
@@ -219,7 +230,8 @@ func (w *writer) isShort() *jen.Statement {
 	return w.length().Op("<").Add(w.file.Matching("ShortText"))
 }
 
-// stepBack leads the cursor back by steps, and makes that the start unless it is earlier.
+// stepBack writes code that moves the cursor back by steps, and then moves start forward to the
+// cursor. start never moves back.
 func (w *writer) stepBack(steps []*match.Step) {
 	for _, step := range steps {
 		bounded := step.Max != pattern.Unbounded
@@ -255,7 +267,8 @@ func (w *writer) stepBack(steps []*match.Step) {
 	w.set(w.start, w.call("Floor", w.read(w.start), w.at()))
 }
 
-// charge counts the work of going back to position v, in a budgeted routine.
+// charge writes code that charges the backtracking budget for going back to position v, and hands
+// over to the engine if the budget is spent. It writes nothing in a routine without a budget.
 func (w *writer) charge(v *variable) {
 	if w.routine.Budgeted {
 		w.add(jen.If(
@@ -272,7 +285,8 @@ func (w *writer) startOfMatch() *jen.Statement {
 	return w.read(w.start)
 }
 
-// finalCursor is what a search returns. After an anchored one, there is no other to serve.
+// finalCursor returns the matching.Cursor that the search hands to the next search of the same
+// text. An anchored search has no next one, so its cursor is empty.
 func (w *writer) finalCursor() *jen.Statement {
 	if w.routine.Anchored {
 		return w.file.Matching("Cursor").Values()
@@ -293,7 +307,8 @@ func (w *writer) succeed() {
 	w.leave(jen.Return(w.startOfMatch(), w.at(), w.finalCursor()))
 }
 
-// prepare writes what the rest of the function has turned out to need first.
+// prepare writes the start of the function. It runs last, since what must be set up depends on the
+// rest of the code.
 func (w *writer) prepare() {
 	if w.routine.Budgeted {
 		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text(), w.startOfMatch()))
@@ -307,6 +322,8 @@ func (w *writer) prepare() {
 	}
 }
 
+// release writes the code that returns a borrowed stack to its pool, if the function can borrow
+// one.
 func (w *writer) release() {
 	if w.spill != nil {
 		w.add(w.read(w.spill).Dot("Release").Call())

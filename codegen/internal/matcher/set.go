@@ -16,12 +16,13 @@ func DeclareSet(file *gen.File, set *match.Set) {
 	file.Declare(jen.Var().Id(name).Op("=").Op("&").Add(SetLiteral(file, set)), set.Source.DocOr(name+" is a compiled regex set.")...)
 }
 
-// SetLiteral writes a set as the runtime's Set.
+// SetLiteral returns a composite literal of the runtime's type Set for set.
 func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 	packed := PackSet(set)
 	patterns := make([]jen.Code, len(packed.Patterns))
 	for i, p := range packed.Patterns {
-		// Few tokens to a pattern keep the writing of thousands quick.
+		// Build each pattern as plain text. With thousands of patterns, a jennifer token for each
+		// field would be slow.
 		text := "{"
 		if p.Name != "" {
 			text += "Name: " + strconv.Quote(p.Name) + ", "

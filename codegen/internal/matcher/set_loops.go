@@ -7,7 +7,8 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// floor returns a variable for the least position at which a greedy loop may end.
+// floor returns a variable for the least position at which a greedy loop may end. A possessive loop
+// needs the value only briefly, and so uses a shared temporary.
 func (w *writer) floor(op match.Op, possessive bool) *variable {
 	if possessive {
 		return w.least
@@ -22,7 +23,8 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	}
 	floor := w.floor(op, op.Possessive)
 	counted := op.CountsChars()
-	// Where characters are counted, Min is at most 1 if the loop can give back.
+	// Adding Min bytes is right even for characters of varying width: such a loop can backtrack
+	// only if Min is at most 1.
 	w.set(floor, plus(w.at(), op.Min))
 	w.scan(op, w.i, nil)
 	if op.Leading {
@@ -53,7 +55,8 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	})
 }
 
-// notePassed rules out the starts in the run, if the loop has seen all of it.
+// notePassed writes code that rules out every start within the run that a Leading loop has just
+// consumed. That is valid only if the loop stopped at the end of the run, and not at its Max.
 func (w *writer) notePassed(op *match.CountSet, counted bool) {
 	if op.Max == pattern.Unbounded {
 		w.set(w.passed, w.at())
@@ -66,8 +69,9 @@ func (w *writer) notePassed(op *match.CountSet, counted bool) {
 	w.add(jen.If(iterations.Op("<").Lit(op.Max)).Block(w.read(w.passed).Op("=").Add(w.at())))
 }
 
-// giveBack ends a greedy loop that may return to any position from floor on.
-// The function shorten moves end to the next position to try.
+// giveBack writes the backtracking of a greedy loop, which may return to any position from floor
+// on. shorten must write the code that moves end back to the next position to try. giveBack returns
+// the label that starts the backtracking.
 func (w *writer) giveBack(op match.Op, floor *variable, fail *label, shorten func(end *variable)) *label {
 	topic := w.topic(match.Block{op})
 	end, rest, back := w.int(local(topic, "Tried")), &label{purpose: "after" + topic}, &label{purpose: "shorten" + topic}
@@ -85,6 +89,8 @@ func (w *writer) giveBack(op match.Op, floor *variable, fail *label, shorten fun
 	return back
 }
 
+// lazySet writes a lazy loop over a set. The loop first consumes nothing, and each backtrack
+// consumes one more character.
 func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
 	topic := w.topic(match.Block{op})
 	end, rest, back := w.int(local(topic, "Tried")), &label{purpose: "after" + topic}, &label{purpose: "lengthen" + topic}
@@ -107,8 +113,9 @@ func (w *writer) lazySet(op *match.CountSet, fail *label) *label {
 	return back
 }
 
-// lazyBound notes where a lazy loop begins, and returns a function that writes
-// the test of its Max. Characters are counted only once that many bytes are passed.
+// lazyBound writes code that notes where a lazy loop begins. It returns a function that writes the
+// test against the loop's Max. That test counts characters only once the loop has passed Max bytes,
+// since before that it cannot have passed Max characters.
 func (w *writer) lazyBound(op *match.CountSet, topic string, fail *label) (check func()) {
 	limit := w.int(local(topic, "Limit"))
 	w.state = append(w.state, limit)
@@ -126,7 +133,9 @@ func (w *writer) lazyBound(op *match.CountSet, topic string, fail *label) (check
 	}
 }
 
-// seek moves the cursor of a lazy loop to the next place worth trying, or past its bound.
+// seek writes code that moves the cursor of a lazy loop to the next position at which the rest of
+// the pattern can match. The cursor may then lie beyond the loop's Max, which the caller must
+// check.
 func (w *writer) seek(op *match.CountSet, end *variable) {
 	seek := op.Seek
 	switch {
@@ -148,8 +157,8 @@ func (w *writer) seek(op *match.CountSet, end *variable) {
 	}
 }
 
-// scan moves v over up to op.Max members of the set, and not past limit if
-// that is given. Where CountsChars holds, it leaves their number in w.count.
+// scan writes code that moves v over up to op.Max members of the loop's set, and not past limit
+// unless that is nil. If op.CountsChars, the code leaves the number of characters in w.count.
 func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 	if op.Located == 0 {
 		w.scanText(op, v, limit)
@@ -165,14 +174,15 @@ func (w *writer) locate(op *match.Locate) {
 	w.masks = w.variable("masks", jen.Index(jen.Lit(len(op.Sets))).Add(w.file.Matching("PositionMask")))
 	w.located = w.variable("located", w.boolType)
 	call := w.locateCall(op.Sets, w.read(w.masks))
-	if !w.routine.Anchored { // an earlier attempt may have done it
+	if !w.routine.Anchored { // an earlier attempt may already have filled the masks
 		call = w.read(w.located).Op("||").Add(call)
 	}
 	w.set(w.located, call)
 }
 
+// scanText is scan for a loop that reads the text itself, and not a position mask.
 func (w *writer) scanText(op *match.CountSet, v, limit *variable) {
-	// A limit is only given for a loop without a Max of its own.
+	// Callers pass a limit only for a loop with no Max, so at most one of the two applies.
 	within := func() *jen.Statement {
 		switch {
 		case limit != nil:
@@ -201,7 +211,8 @@ func (w *writer) scanText(op *match.CountSet, v, limit *variable) {
 	case match.ScanToControl:
 		w.set(v, w.call("SkipToControl", within(), w.read(v), w.byteSet(stops)))
 	default:
-		// Whichever of the two sets holds only ASCII has exact tables.
+		// A kernel's tables are sure to be exact only for an ASCII set. Either the members or the
+		// stops are one, so scan for that.
 		if op.Set.IsASCII() {
 			w.set(v, w.call("IndexNotIn", within(), w.read(v), w.byteSet(members)))
 		} else {

@@ -14,7 +14,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// PackSet returns the runtime's form of a set, but for its filter.
+// PackSet returns set in the runtime's form, with all its tables except Factors.Filter.
 func PackSet(set *match.Set) *matching.Set {
 	on := func(route match.Route) (numbers []uint32) {
 		for _, i := range set.On(route) {
@@ -55,7 +55,8 @@ func PackSet(set *match.Set) *matching.Set {
 	return packed
 }
 
-// shareCharSets moves the long words of a program to the set's CharSets, which numbers indexes.
+// shareCharSets returns program with each long definition of a character set replaced by a
+// reference into packed.CharSets. numbers holds the index of each definition that is already there.
 func shareCharSets(program string, packed *matching.Set, numbers map[string]int) string {
 	const long = 80
 	words := strings.Split(program, " ")
@@ -71,12 +72,15 @@ func shareCharSets(program string, packed *matching.Set, numbers map[string]int)
 	return strings.Join(words, " ")
 }
 
+// ownedFactor is a literal factor with the number of its pattern, and its slot in the hash table.
 type ownedFactor struct {
 	match.Factor
 	pattern int
 	slot    uint
 }
 
+// packFactors builds the masks, the bit filter and the hash table that lead from a candidate to its
+// factors.
 func packFactors(factors []ownedFactor) (packed matching.Factors) {
 	for _, w := range factors {
 		const caseless = 0xDFDFDFDFDFDFDFDF
@@ -107,8 +111,9 @@ func packFactors(factors []ownedFactor) (packed matching.Factors) {
 	return packed
 }
 
-// bestGrams tries a few hash functions. All grams in a run of one byte are the same, so
-// one unlucky hash would raise a candidate at each byte of every indentation.
+// bestGrams builds the table of n-grams with several hash multipliers, and keeps the one that does
+// best on runs of a common byte. All the n-grams in such a run are equal, so one unlucky collision
+// would make every byte of every indentation a candidate.
 func bestGrams(packed *matching.Factors, factors []ownedFactor, set *match.Set) {
 	const runs = " \t-=*/#_.\n"
 	fewest := math.MaxInt
@@ -129,12 +134,14 @@ func bestGrams(packed *matching.Factors, factors []ownedFactor, set *match.Set) 
 	}
 }
 
+// packGrams builds the table of n-grams for one hash multiplier. Every bit starts set, and each
+// n-gram of a factor clears the bit for its bucket and offset.
 func packGrams(factors []ownedFactor, set *match.Set, multiplier uint32) []uint32 {
 	const offsets = 4
 	size := 1 << set.GramBits
 	grams := slices.Repeat([]uint32{1<<32 - 1}, size)
-	var entered [8 * offsets]int // grams, for each bit
-	var open uint32              // the bits that so many grams clear that they tell nothing
+	var entered [8 * offsets]int // how many n-grams have cleared each bit
+	var open uint32              // bits with too many n-grams to list; they are cleared everywhere
 	for _, w := range factors {
 		for k := range offsets {
 			bit := 8*(offsets-1-k) + w.Bucket

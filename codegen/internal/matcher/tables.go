@@ -10,13 +10,13 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// tables declares the data that the matchers of one file refer to. A table is
-// named after the first regex that needs it, and the later ones share it.
+// tables declares the constants, tables and parts that the matchers of one file refer to. Each is
+// named after the first regex that needs it, and later regexes share it.
 type tables struct {
 	file    *gen.File
 	matcher *match.Matcher
 	known   map[tableKey]string
-	// declarations wait until the current matcher's functions are written.
+	// declarations holds the new tables, which are output after the current matcher's functions.
 	declarations []jen.Code
 }
 
@@ -26,8 +26,8 @@ func (t *tables) begin(matcher *match.Matcher) {
 	t.matcher, t.declarations = matcher, nil
 }
 
-// shared returns the name of a table, which it declares if it is new. An empty
-// content means that the table belongs to the current matcher alone.
+// shared returns the name of the table with the given role and content. If there is none yet, it
+// calls declare for the table's comment and code. A table whose content is "" is never shared.
 func (t *tables) shared(role, content string, declare func(name string) (about string, code *jen.Statement)) string {
 	key := tableKey{role, content}
 	if name, ok := t.known[key]; ok {
@@ -42,12 +42,14 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 	return name
 }
 
+// constant returns the name of a shared string constant with the given value.
 func (t *tables) constant(role, about, value string) string {
 	return t.shared(role, value, func(name string) (string, *jen.Statement) {
 		return "holds " + about, jen.Const().Id(name).Op("=").Add(gen.Bytes(value))
 	})
 }
 
+// static returns a shared package-level variable, which is identified by role and content.
 func (t *tables) static(role, content, about string, value func() *jen.Statement) *jen.Statement {
 	return jen.Id(t.shared(role, content, func(name string) (string, *jen.Statement) {
 		return about, jen.Var().Id(name).Op("=").Add(value())
@@ -63,6 +65,8 @@ func digit(set bool) byte {
 	return '0'
 }
 
+// byteTable returns a string constant that has '1' at the index of each member of set, and '0'
+// elsewhere.
 func (t *tables) byteTable(set pattern.ByteSet) *jen.Statement {
 	var table [256]byte
 	for b := range table {
@@ -79,7 +83,8 @@ func (t *tables) nibbles(tables match.Nibbles) *jen.Statement {
 	return jen.Values(gen.Field("Low", t.byteArray(16, tables.Low[:])), gen.Field("High", t.byteArray(16, tables.High[:])))
 }
 
-// byteSet returns a pointer to the kernels' form of set, which may hold more unless set is ASCII.
+// byteSet returns a pointer to set in the form that the runtime's kernels take. That form is exact
+// for an ASCII set, and may hold extra bytes for others.
 func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 	return jen.Op("&").Add(t.static(byteSetTopic(set)+"Set", fmt.Sprint([4]uint64(set)), "is "+set.String(), func() *jen.Statement {
 		tables, _ := match.NibblesOf(set)
@@ -87,9 +92,11 @@ func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 	}))
 }
 
+// charSet returns a variable that holds set as the runtime's CharSet.
 func (t *tables) charSet(set pattern.Set) *jen.Statement {
 	return t.static(setTopic(set)+"Chars", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
-		// A set that has only some of the characters of two bytes gets a bit for each.
+		// If the set has some but not all of the two-byte characters, extend its bitmap to cover
+		// those, which saves searching its ranges for them.
 		direct := pattern.ASCII
 		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); set.Overlaps(twoBytes) && !twoBytes.Within(set) {
 			direct = direct.Union(twoBytes)
@@ -137,7 +144,8 @@ func (t *tables) dictionary(words *match.Trie) *jen.Statement {
 	return t.static("Words", "", "is the "+words.String(), func() *jen.Statement { return DictionaryLiteral(t.file, words) })
 }
 
-// DictionaryLiteral writes an automaton as the runtime's Dictionary.
+// DictionaryLiteral returns a composite literal of the runtime's type Dictionary for an
+// Aho-Corasick automaton.
 func DictionaryLiteral(file *gen.File, words *match.Trie) *jen.Statement {
 	return file.Matching("Dictionary").Add(gen.Lines(
 		gen.Field("Classes", gen.Bytes(words.Classes)), gen.Field("DenseEnd", jen.Lit(int(words.DenseEnd))),
@@ -150,7 +158,7 @@ func (t *tables) dfa(d *match.DFA) *jen.Statement {
 }
 
 func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
-	quarter := (len(d.Next[0]) + 3) / 4 // of a row, as the runtime numbers states
+	quarter := (len(d.Next[0]) + 3) / 4 // the runtime's state n is at n quarter-rows
 	var next, starts []int
 	for _, row := range d.Next {
 		for _, to := range row {
@@ -172,7 +180,8 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	))
 }
 
-// recognizer returns the names of the table of classes and of that of transitions.
+// recognizer declares the tables of a recognizer. It returns the names of the table of byte classes
+// and of the table of transitions.
 func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
 	classes = t.constant("ByteClasses", "the class of each byte", string(r.Classes[:]))
 	var rows []jen.Code

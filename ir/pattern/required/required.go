@@ -1,4 +1,6 @@
-// Package required finds literals without which a pattern cannot match.
+// Package required finds literals that a text must contain for a pattern to match in it. For
+// (?:GET|PUT) .*\.php it finds two lists: the text must contain "GET " or "PUT ", and it must
+// contain ".php".
 package required
 
 import (
@@ -10,20 +12,21 @@ import (
 )
 
 const (
-	maxNeeds      = 3  // more rule out few texts that these let through
-	maxSpellings  = 16 // how far neighbouring choices are multiplied out
-	maxClassChars = 4  // a larger class ends a literal
-	maxIterations = 4  // of a loop, spelled out
+	maxNeeds      = 3  // the most lists to return; more would rule out few extra texts
+	maxSpellings  = 16 // the most literals made by combining neighbouring choices
+	maxClassChars = 4  // the largest character set that is expanded into literals
+	maxIterations = 4  // the most iterations of a loop that are expanded
 )
 
-// A Literal is a string that is not empty.
+// A Literal is a text to search for. Those that [Literals] returns are never empty.
 type Literal struct {
 	Text string
 	Fold bool // Text is in lower case, and its ASCII letters may occur in either case
 }
 
-// Literals returns lists of literals such that a text in which p matches
-// contains one of each list. If equivalent, there is one list and that is enough.
+// Literals returns lists of literals. A text in which p matches contains at least one literal from
+// each list. If equivalent is true, there is a single list, and p matches in every text that
+// contains one of its literals.
 func Literals(p *pattern.Pattern) (lists [][]Literal, equivalent bool) {
 	s := spell(p.Root)
 	lists = s.best()
@@ -35,13 +38,14 @@ func Literals(p *pattern.Pattern) (lists [][]Literal, equivalent bool) {
 	return lists, false
 }
 
-// A spelling is what is known of the texts that a node matches.
+// A spelling is what is known about the texts that a node matches.
 type spelling struct {
-	starts []Literal   // each text starts with one of these, which may be empty
-	whole  bool        // and has nothing after it
-	inner  [][]Literal // each text contains one of each list
+	starts []Literal   // each text starts with one of these; they may be empty
+	whole  bool        // each text is exactly one of starts
+	inner  [][]Literal // each text contains a literal from each of these lists
 }
 
+// nothing is the list that holds only the empty literal, which every text starts with.
 var nothing = []Literal{{}}
 
 func spell(n *pattern.Node) spelling {
@@ -67,9 +71,9 @@ func spell(n *pattern.Node) spelling {
 	return anyOf(parts)
 }
 
-// spellClass gives one literal for both cases of an ASCII letter. Other members, such
-// as the Kelvin sign of (?i)k, stay themselves. A class with U+FFFD gives none, as it
-// matches any invalid byte.
+// spellClass returns the spelling of one character of set. The two cases of an ASCII letter become
+// one literal with Fold set. Every other member, such as the Kelvin sign of (?i)k, becomes a
+// literal of its own. A set with U+FFFD gives no literal, because it matches any invalid byte.
 func spellClass(set pattern.Set) spelling {
 	texts, ok := set.Texts(2 * maxClassChars)
 	s := spelling{whole: true}
@@ -104,6 +108,8 @@ func spellRepeat(n *pattern.Node) spelling {
 	return inARow(iterations)
 }
 
+// inARow returns the spelling of the concatenation of parts. It joins the literals of neighbouring
+// parts for as long as each part is known whole.
 func inARow(parts []spelling) spelling {
 	s := spelling{whole: true}
 	run := nothing
@@ -137,6 +143,7 @@ func inARow(parts []spelling) spelling {
 // maxRun is the length in bytes past which a literal is not worth extending.
 const maxRun = 64
 
+// product returns each of heads joined with each of tails.
 func product(heads, tails []Literal) []Literal {
 	joined := make([]Literal, 0, len(heads)*len(tails))
 	for _, head := range heads {
@@ -151,6 +158,7 @@ func product(heads, tails []Literal) []Literal {
 	return joined
 }
 
+// anyOf returns the spelling of the alternation of branches.
 func anyOf(branches []spelling) spelling {
 	s := spelling{whole: true}
 	var required []Literal
@@ -172,11 +180,12 @@ func anyOf(branches []spelling) spelling {
 
 func (s spelling) best() [][]Literal { return strongest(append([][]Literal{s.starts}, s.inner...)) }
 
-// strongest keeps the few lists that are least likely to be met by chance.
+// strongest returns up to maxNeeds of lists, choosing those that a text is least likely to satisfy
+// by chance. It drops a list that another one implies.
 func strongest(lists [][]Literal) [][]Literal {
 	lists = slices.DeleteFunc(lists, func(list []Literal) bool { return shortest(list) == 0 })
 	slices.SortStableFunc(lists, func(a, b []Literal) int {
-		const rare = 6 // bytes; from here on, fewer alternatives count for more than length
+		const rare = 6 // from this length in bytes on, prefer a shorter list to longer literals
 		return cmp.Or(min(shortest(b), rare)-min(shortest(a), rare), len(a)-len(b), shortest(b)-shortest(a))
 	})
 	lists = slices.CompactFunc(lists, slices.Equal)
@@ -194,7 +203,8 @@ func strongest(lists [][]Literal) [][]Literal {
 	return lists
 }
 
-// implies reports whether each of a few literals has one of others in it.
+// implies reports whether each of literals contains one of others, so that a text with one of
+// literals is sure to have one of others. To bound the work, it reports false for a long list.
 func implies(literals, others []Literal) bool {
 	return len(literals) <= maxSpellings && !slices.ContainsFunc(literals, func(l Literal) bool {
 		return !slices.ContainsFunc(others, func(other Literal) bool { return strings.Contains(l.Text, other.Text) })
