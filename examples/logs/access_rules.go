@@ -102,7 +102,7 @@ func (*regexAccessLine) Parse(s string) (AccessLineGroups, bool) {
 //	group size: either 1 to 15 digits or "-"
 //	either " " or the end of the text
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n, least, clientFrom, clientStart, clientEnd, userFrom, userStart, userEnd, timeFrom, timeStart int
 	var budget matching.Budget
@@ -122,6 +122,7 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 		goto noMatch
 	}
 	clientFrom = i
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
 	located = matching.Locate(s, regexAccessLineLocatedSets, masks[:])
 	// \S+
 	least = i + 1
@@ -220,7 +221,7 @@ afterPath:
 repeatPath:
 	if matching.Full(stack, 3) {
 		if stack = spill.Grow(stack, 3, s); stack == nil {
-			goto useTables
+			goto useEngine
 		}
 	}
 	stack = append(stack, pathLeast2, pathTried2, pathIterationFrom)
@@ -249,7 +250,7 @@ afterPath2:
 	goto repeatPath
 pathIterationFailed:
 	if budget.Left -= i - pathIterationFrom + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = pathIterationFrom
 	pathLeast2, pathTried2, pathIterationFrom = stack[len(stack)-3], stack[len(stack)-2], stack[len(stack)-1]
@@ -259,7 +260,7 @@ pathIterationFailed:
 	goto afterMethod
 notMethod:
 	if budget.Left -= i - beforeMethod + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = beforeMethod
 	methodStart, methodEnd = -1, -1
@@ -283,7 +284,7 @@ repeatNotQuoteOrBackslashs:
 	goto afterNotQuoteOrBackslashs
 notNotQuoteOrBackslashs:
 	if budget.Left -= i - beforeNotQuoteOrBackslashs + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = beforeNotQuoteOrBackslashs
 	if uint(i) >= uint(len(s)) || s[i] != '\\' {
@@ -299,7 +300,7 @@ afterNotQuoteOrBackslashs:
 	goto repeatNotQuoteOrBackslashs
 notQuoteOrBackslashsIterationFailed:
 	if budget.Left -= i - notQuoteOrBackslashsIterationFrom + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = notQuoteOrBackslashsIterationFrom
 	if len(s)-i < 2 || s[i:i+2] != "\" " {
@@ -335,7 +336,7 @@ notQuoteOrBackslashsIterationFailed:
 	goto afterSize
 notDigits:
 	if budget.Left -= i - beforeSize + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = beforeSize
 	if uint(i) >= uint(len(s)) || s[i] != '-' {
@@ -373,7 +374,7 @@ shortenPath:
 		goto notMethod
 	}
 	if budget.Left -= i - pathTried + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = pathTried
 	goto afterPath
@@ -383,7 +384,7 @@ shortenPath2:
 		goto pathIterationFailed
 	}
 	if budget.Left -= i - pathTried2 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	i = pathTried2
 	goto afterPath2
@@ -401,12 +402,13 @@ resumeMethod:
 noMatch:
 	spill.Release()
 	return -1, -1, matching.Cursor{}
-useTables:
+useEngine:
+	// The engine finishes the search, in time linear in the text.
 	spill.Release()
 	return regexAccessLineEngine.Search(s, 0, matching.Cursor{}, groups)
 }
 
-// regexAccessLineLocatedSets holds the members of [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [\x{0}-\\\^-\x{7F}], [A-Z], [\x{0}-\x{1F}!#->@-\[\]-\x{7F}], [\x{0}-!#-\[\]-\x{7F}].
+// regexAccessLineLocatedSets holds the sets whose members Locate finds: [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [\x{0}-\\\^-\x{7F}], [A-Z], [\x{0}-\x{1F}!#->@-\[\]-\x{7F}], [\x{0}-!#-\[\]-\x{7F}].
 const regexAccessLineLocatedSets = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff 0000000000\x10\x10\x10\x10\x10\xfb\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xf7\xff\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xff\xdf\xff\xff\xff"
 
 // regexAccessLineWhitespaceCharSet is \s.

@@ -15,7 +15,7 @@ const _ = rulegen.RunRulegenAgainV1
 
 // Secrets finds what should not be committed. A pattern's first group, if it has one, is the secret itself.
 var Secrets = &matching.Set{
-	// 4 of 4 patterns: verified only where one scan of the text finds some of their bytes.
+	// 4 of 4 patterns: verified only where one scan of the text finds one of their literal factors.
 	Patterns: []matching.Pattern{
 		// 0: verified at `KEY-----`
 		{Name: "private-key", Source: `-----BEGIN (?:[A-Z]+ )*PRIVATE KEY-----`,

@@ -553,6 +553,7 @@ type regexOrderNumber struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexOrderNumber) MatchString(s string) bool {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
 	var members [7]matching.PositionMask
 	if matching.Locate(s, regexOrderNumberLocatedSets, members[:]) {
 		isO, isR, isD, isE, isNothing, isNondigit, isDigit := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
@@ -609,14 +610,14 @@ func regexOrderNumberCapture(s string, groups []int) bool {
 //	up to 10 non-digits
 //	group id: 4 to 9 digits
 //
-// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
+// Strategy: straight-line code, because no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much.
 func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, n, least, idFrom, idStart, idEnd int
 	var budget matching.Budget
 	var next string
 	budget = cursor.Budget(s, start)
 search:
-	// Find [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
+	// Skip to the next candidate, which has [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexOrderNumberFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -646,7 +647,7 @@ notOrder:
 	i += 6
 afterOrder:
 	// \D{0,10}
-	i, _ = regexOrderNumberNondigitChars.Skip(s, i, 10)
+	i, _ = regexOrderNumberNondigitRanges.Skip(s, i, 10)
 	idFrom = i
 	// \d{4,9}
 	least = i + 4
@@ -666,17 +667,18 @@ afterOrder:
 	return start, i, cursor.After(s, budget)
 nextStart:
 	if budget.Left -= i - start + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useTables
+		goto useEngine
 	}
 	start++
 	goto search
 noMatch:
 	return -1, -1, cursor.After(s, budget)
-useTables:
+useEngine:
+	// The engine finishes the search, in time linear in the text.
 	return regexOrderNumberEngine.Search(s, start, cursor.After(s, budget), groups)
 }
 
-// regexOrderNumberLocatedSets holds the members of [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
+// regexOrderNumberLocatedSets holds the sets whose members Locate finds: [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
 const regexOrderNumberLocatedSets = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\xa0\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00P\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xff\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00"
 
 // regexOrderNumberFilter finds [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
@@ -686,8 +688,8 @@ var regexOrderNumberFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, 
 	{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0}, High: [16]byte{0, 0, 0, 0, 0, 1, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
-// regexOrderNumberNondigitChars is \D.
-var regexOrderNumberNondigitChars = matching.CharSet{
+// regexOrderNumberNondigitRanges is \D.
+var regexOrderNumberNondigitRanges = matching.CharSet{
 	Low:  "\xff\xff\xff\xff\xff\xff\x00\xfc\xff\xff\xff\xff\xff\xff\xff\xff",
 	High: []rune{128, 1114111},
 }
@@ -713,6 +715,7 @@ type regexConversationID struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexConversationID) MatchString(s string) bool {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
 	var members [1]matching.PositionMask
 	if matching.Locate(s, regexConversationIDLocatedSets, members[:]) {
 		isLowerOrDigitOrHyphen := members[0]
@@ -729,7 +732,7 @@ func (*regexConversationID) MatchString(s string) bool {
 	// [\-0-9a-z]{1,64}
 	least = i + 1
 	n = i + 64
-	for i < n && uint(i) < uint(len(s)) && regexConversatiIsLowerOrDigitOrHyphen[s[i]] == '1' {
+	for i < n && uint(i) < uint(len(s)) && regexConversationDIsLowerOrDigitOrHyphen[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -758,7 +761,7 @@ func regexConversationIDSearch(s string, start int, cursor matching.Cursor, grou
 	// [\-0-9a-z]{1,64}
 	least = i + 1
 	n = i + 64
-	for i < n && uint(i) < uint(len(s)) && regexConversatiIsLowerOrDigitOrHyphen[s[i]] == '1' {
+	for i < n && uint(i) < uint(len(s)) && regexConversationDIsLowerOrDigitOrHyphen[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -775,14 +778,15 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexConversationIDLocatedSets holds the members of [\-0-9a-z].
+// regexConversationIDLocatedSets holds the sets whose members Locate finds: [\-0-9a-z].
 const regexConversationIDLocatedSets = "\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
 
-// regexConversatiIsLowerOrDigitOrHyphen holds '1' for each byte of [\-0-9a-z].
-const regexConversatiIsLowerOrDigitOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexConversationDIsLowerOrDigitOrHyphen holds '1' for each byte of [\-0-9a-z].
+const regexConversationDIsLowerOrDigitOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexSupportPatternMatch reports whether s holds a match.
 func regexSupportPatternMatch(s string) bool {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
 	var members [4]matching.PositionMask
 	if matching.Locate(s, regexSupportPatternLocatedSets, members[:]) {
 		isWhitespaceChar, isDollar, isDigit, isDot := members[0], members[1], members[2], members[3]
@@ -881,13 +885,13 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexSupportPatternLocatedSets holds the members of \s, [$], \d, [.].
+// regexSupportPatternLocatedSets holds the sets whose members Locate finds: \s, [$], \d, [.].
 const regexSupportPatternLocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
 
-// regexSupportPatternByteClasses holds the class of each byte.
+// regexSupportPatternByteClasses holds the byte class of each byte.
 const regexSupportPatternByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPatternNext holds the next state, by class and state.
+// regexSupportPatternNext holds the next state, by byte class and state.
 const regexSupportPatternNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x04\x04\x00\x04\x00\x04\x04\x04\x04\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x05\x00\x05\x05\x05\x05\x00\x03\x03\x06\x00\x07\x08\x04\x09\x0a\x0b\x00"
 
 // regexSupportPatternIsWhitespaceChar holds '1' for each byte of \s.
@@ -898,6 +902,7 @@ const regexSupportPatternIsDigit = "00000000000000000000000000000000000000000000
 
 // regexSupportPattern_2Match reports whether s holds a match.
 func regexSupportPattern_2Match(s string) bool {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
 	var members [2]matching.PositionMask
 	if matching.Locate(s, regexSupportPattern_2LocatedSets, members[:]) {
 		isWhitespaceChar, isDigit1To5 := members[0], members[1]
@@ -969,13 +974,13 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexSupportPattern_2LocatedSets holds the members of \s, [1-5].
+// regexSupportPattern_2LocatedSets holds the sets whose members Locate finds: \s, [1-5].
 const regexSupportPattern_2LocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPattern_2ByteClasses holds the class of each byte.
+// regexSupportPattern_2ByteClasses holds the byte class of each byte.
 const regexSupportPattern_2ByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPattern_2Rows holds the row of each class.
+// regexSupportPattern_2Rows holds, for each byte class, the next state of every state, in 6 bits each.
 var regexSupportPattern_2Rows = [32]uint64{0x0, 0xc180, 0x300}
 
 // Lines of support.rules, each counted from the one before.

@@ -11,13 +11,14 @@ import (
 	"testing"
 
 	"github.com/rulegen/rulegen/golden/harness"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // TestUnreadResultsAreBlank covers what staticcheck reports and vet does not.
 func TestUnreadResultsAreBlank(t *testing.T) {
 	m := harness.New(t, map[string]string{"all.rules": "regex r0 = `^\\d\\S{2}`\nregex r1 = `^(?:x*y?)*z`\n"})
 	m.Generate(".")
-	for _, want := range []string{"_, n = regexR0LetterOrNonASCIIChars.Skip(", "end, _ = regexR1DFA.Run("} {
+	for _, want := range []string{"_, n = regexR0NonspaceCharRanges.Skip(", "end, _ = regexR1DFA.Run("} {
 		if !strings.Contains(m.Read("all_rules.go"), want) {
 			t.Errorf("the output lacks %q", want)
 		}
@@ -85,7 +86,7 @@ func TestOutputStaysInProportion(t *testing.T) {
 
 // TestGeneratedNamesAreShortAndTelling gives a regex and its group long names, and sets that have no name in English.
 func TestGeneratedNamesAreShortAndTelling(t *testing.T) {
-	const name, group = "AddressOfTheCustomerAtHome", "the_name_that_stands_before_the_at_sign"
+	const name, group = "AddressOfTheCustomerAtHomeOrAtWork", "the_name_that_stands_before_the_at_sign"
 	m := harness.New(t, nil)
 	m.Write("p/p.go", "package p\n")
 	m.Write("p/a.rules", "regex "+name+" = `(?:(?P<"+group+">[a-z_]+[1-5]*?[^,;]+),)+[\\w.%+#-]+\\pL[\\d.]+`\n"+
@@ -100,12 +101,12 @@ func TestGeneratedNamesAreShortAndTelling(t *testing.T) {
 	for node := range ast.Preorder(file) {
 		if id, ok := node.(*ast.Ident); ok {
 			names[id.Name] = true
-			if len(id.Name) > 40 {
+			if len(id.Name) > ir.MaxName {
 				t.Errorf("%s has %d characters", id.Name, len(id.Name))
 			}
 		}
 	}
-	for _, want := range []string{"isLowerOrUnderscore", "isDigit1To5", "isNotComma", "regexAddressOfTheCustomerAtSearch"} {
+	for _, want := range []string{"isLowerOrUnderscore", "isDigit1To5", "isNotComma", "regexAddressOfTheWorkIsDigitOrDot"} {
 		if !names[want] {
 			t.Errorf("no name is %s among %v", want, slices.Sorted(maps.Keys(names)))
 		}

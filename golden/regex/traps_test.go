@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulegen/rulegen/golden/harness"
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
@@ -74,4 +75,17 @@ func TestTraps(t *testing.T) {
 	s.run()
 	s.run("-tags=purego")
 	s.Vet()
+}
+
+// TestSurrogatesNeverMatch cannot use regexp as its judge, which lets ^\x{D800} match U+FFFD but not ^(\x{D800}).
+func TestSurrogatesNeverMatch(t *testing.T) {
+	m := harness.New(t, map[string]string{"all.rules": "regexset S { `^\\x{D800}` }\n" + `
+rule Any(s string) bool = s matches "^\\x{D800}" or s matches "^\\x{D800}$" or s matches "^(\\x{D800})" or s matches S
+test "no text holds a surrogate" {
+	expect not Any("\uFFFD")
+	expect not Any("\xed\xa0\x80")
+}
+`})
+	m.Generate(".")
+	m.Go("test", ".")
 }

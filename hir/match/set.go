@@ -39,7 +39,7 @@ const (
 )
 
 var routeHelp = [...]string{
-	Scanned:  "verified only where one scan of the text finds some of their bytes",
+	Scanned:  "verified only where one scan of the text finds one of their literal factors",
 	Starting: "in one automaton that stops when none can match, as they start where the text does",
 	Ending:   "in one automaton that reads backwards until none can match, as they end where the text does",
 	Seeking:  "in automata that read the whole text, as they hold nothing rare to scan for",

@@ -19,9 +19,10 @@ type Alphabet struct {
 	ASCII [utf8.RuneSelf]int32
 	// From cuts the characters into intervals: it holds the first character of each, ascending.
 	// Classes holds the class of each interval.
-	From     []rune
-	Classes  []int32
-	pages    []int32   // pages speeds up the search in From: pages[n] is the interval that holds character 64*n.
+	From    []rune
+	Classes []int32
+	// pages speeds up the search in From: pages[n] is the interval that holds character 64*n.
+	pages    []int32
 	sample   []rune    // one member of each class
 	Contexts []Context // the context of each class
 }

@@ -154,8 +154,7 @@ type link struct{ from, to int }
 // alike form one [move], and are followed in a single operation. The iterations of a counted loop
 // have such edges: each iteration leads to the next one, and all lead to the same exit.
 type links []struct {
-	// the bits of this word at which any edge starts
-	sources      uint64
+	sources      uint64 // the bits of this word at which any edge starts
 	inner, outer []move // the edges that stay within this word, and those that leave it
 }
 

@@ -11,9 +11,8 @@ import "math"
 type Budget struct {
 	// Left is the work that may still be redone. Each backtrack costs 1, plus 1 for each byte that
 	// will be read again.
-	Left int
-	// the furthest position for which Left has been credited
-	reached int
+	Left    int
+	reached int // the furthest position for which Left has been credited
 	givenUp bool
 }
 

@@ -17,18 +17,18 @@
 // An [Engine] finds the leftmost match and its groups without backtracking, in three passes.
 // Take the pattern (a|ab)c and the text "xabc":
 //
-//	0 save slot 2   2 a, then 5   4 b, then 5     6 c
-//	1 split 2, 3    3 a, then 4   5 save slot 3   7 match
+//		0 save slot 2   2 a, then 5   4 b, then 5     6 c
+//		1 split 2, 3    3 a, then 4   5 save slot 3   7 match
 //
-//  1. A lazy DFA reads forwards (states.go). Each of its states is a set of instructions, kept as
-//     a bit set (automaton.go). It finds that a match ends at position 4, and that no match starts
-//     before position 1. Most texts have no match, and are done with after this pass.
-//  2. A second lazy DFA reads backwards from position 4 (walk.go). At each position it marks the
-//     live instructions, which consume the next character on some path to a match: 6 at position
-//     3, 4 at position 2, and 3 at position 1. Instruction 2 is not live there, as no c follows the a.
-//  3. A walk goes forwards from position 1. At each split it takes the most preferred path that
-//     leads to a live instruction, so it passes over 2 for 3, and never has to go back. The save
-//     instructions on its way set group 1 to "ab".
+//	 1. A lazy DFA reads forwards (states.go). Each of its states is a set of instructions, kept as
+//	    a bit set (automaton.go). It finds that a match ends at position 4, and that no match starts
+//	    before position 1. Most texts have no match, and are done with after this pass.
+//	 2. A second lazy DFA reads backwards from position 4 (walk.go). At each position it marks the
+//	    live instructions, which consume the next character on some path to a match: 6 at position
+//	    3, 4 at position 2, and 3 at position 1. Instruction 2 is not live there, as no c follows the a.
+//	 3. A walk goes forwards from position 1. At each split it takes the most preferred path that
+//	    leads to a live instruction, so it passes over 2 for 3, and never has to go back. The save
+//	    instructions on its way set group 1 to "ab".
 //
 // On ordinary text, plain backtracking is faster than passes 2 and 3. So the engine tries it first,
 // within a budget (backtrack.go), unless generated code has already spent its own [Budget].
@@ -39,18 +39,18 @@
 // pattern: strings of up to eight bytes, one of which every match must contain. Take this set, and
 // the text "to ann@example.org":
 //
-//	0  \w+@example\.org   has the literal factor "@example"
-//	1  KEY[0-9]+          has a literal factor of "KEY" and a digit
-//	2  ^to\b              has none, as it is anchored
+//		0  \w+@example\.org   has the literal factor "@example"
+//		1  KEY[0-9]+          has a literal factor of "KEY" and a digit
+//		2  ^to\b              has none, as it is anchored
 //
-//  1. Pattern 2 runs in a union, which is one lazy DFA for all the anchored patterns (set_union.go).
-//     The union reports the match, and stops after three bytes because nothing else can match.
-//  2. One scan of the text finds the candidates, which are the positions at which some literal
-//     factor may begin (set_scan.go). Position 6 is one. A hash of the bytes there passes a bit
-//     filter, and leads to "@example", which is compared with the text.
-//  3. Pattern 0 is verified outwards from position 6 (set_verify.go). One lazy DFA starts at the
-//     instruction for the @ and reads forwards to a match. Another reads backwards from there, and
-//     finds that \w+ can begin. Pattern 1 is never run.
+//	 1. Pattern 2 runs in a union, which is one lazy DFA for all the anchored patterns (set_union.go).
+//	    The union reports the match, and stops after three bytes because nothing else can match.
+//	 2. One scan of the text finds the candidates, which are the positions at which some literal
+//	    factor may begin (set_scan.go). Position 6 is one. A hash of the bytes there passes a bit
+//	    filter, and leads to "@example", which is compared with the text.
+//	 3. Pattern 0 is verified outwards from position 6 (set_verify.go). One lazy DFA starts at the
+//	    instruction for the @ and reads forwards to a match. Another reads backwards from there, and
+//	    finds that \w+ can begin. Pattern 1 is never run.
 //
 // The set's lazy DFAs (set_dfa.go) differ from the engine's: their states are lists of
 // instructions, which stay short among thousands of patterns and can keep an order of preference,

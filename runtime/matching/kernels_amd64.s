@@ -103,7 +103,7 @@ loaded:
 
 #define STRING_ENDS(broadcast) ENDS(broadcast, SI, Y0)
 
-// SOUGHT_SHORT gives R11 the bits of a whole string of 1 to 31 bytes.
+// SOUGHT_SHORT gives R11 a bit for each sought byte in a whole string of 1 to 31 bytes.
 #define SOUGHT_SHORT \
 	SHORT(STRING_ENDS); \
 	SOUGHT(Y0, R11); \
@@ -582,20 +582,21 @@ TEXT teddy4<>(SB), NOSPLIT, $0; SEARCH(Sets_Offset, 4, TEDDY4, TEDDY4_ENDS, WIDE
 DATA  bitOfRow<>(SB)/8, $0x8040201008040201
 GLOBL bitOfRow<>(SB), RODATA|NOPTR, $8
 
-// ROW_BITS gives bits the bit that stands for each byte of v in a class's rows.
+// ROW_BITS sets each byte of bits to 1<<(c>>4), where c is that byte of v: the bit
+// that stands for c in a set as Locate takes it.
 #define ROW_BITS(v, bits) \
 	VPSRLW  $4, v, bits; \
 	VPAND   NIBBLE, bits, bits; \
 	VPSHUFB bits, Y6, bits
 
-// IN_SET gives r a bit for each byte of v that is in the class in Y4.
+// IN_SET gives r a bit for each byte of v that is a member of the set in Y4.
 #define IN_SET(v, bits, r) \
 	VPSHUFB   v, Y4, SPARE; \
 	VPAND     bits, SPARE, SPARE; \
 	VPCMPEQB  bits, SPARE, SPARE; \
 	VPMOVMSKB SPARE, r
 
-// NEXT_MASK goes on to loop while sets are left before R8.
+// NEXT_MASK moves on to the next set and its mask, and jumps to loop unless BX has reached R8.
 #define NEXT_MASK(loop) \
 	ADDQ $const_locatedSetSize, BX; \
 	ADDQ $8, DI; \

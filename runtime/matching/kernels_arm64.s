@@ -4,7 +4,7 @@
 //
 // No load leaves the string. A block that would pass the end is moved back, and
 // its bits are shifted to make up for it. Input that does not fill one block
-// goes to the portable twin.
+// goes to the portable version in Go.
 
 #include "go_asm.h"
 #include "textflag.h"
@@ -101,7 +101,7 @@ done:
 
 #define SETS1(v) BUCKETS(R0, V16, V17, v)
 
-// SOUGHT is SETS1 turned round unless V18 is zero, which stands for seekMembers.
+// SOUGHT is like SETS1, but inverts the result unless V18 is zero, which stands for seekMembers.
 #define SOUGHT(v) \
 	SETS1(v); \
 	VCMTST v.B16, v.B16, v.B16; \

@@ -35,10 +35,9 @@ type Set struct {
 	// instructions gets more on top.
 	CacheBytes int
 
-	prepare sync.Once
-	// one for each pattern, made when first needed
-	members     []atomic.Pointer[member]
-	entryPoints []entryPoints // one for each literal factor
+	prepare     sync.Once
+	members     []atomic.Pointer[member] // one for each pattern, made when first needed
+	entryPoints []entryPoints            // one for each literal factor
 	// exact and relaxed are two sets of unions for the Starting, Ending and Seeking patterns. A
 	// long text uses the exact ones. A short text uses the relaxed ones, which have fewer states:
 	// see [relaxGaps].

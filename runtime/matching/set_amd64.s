@@ -1,12 +1,13 @@
 //go:build !purego && gc
 
-// The table of grams, read by gathers. Lane j of a load at offset k holds the gram at 4j+k,
-// whose entry belongs k bytes further on in the result, and so reaches into the next lane.
+// The AVX2 version of findCandidatesPortable, which looks up eight n-grams with one gather. Lane j
+// of a load at offset k holds the n-gram at position 4j+k. Its table entry belongs k bytes further
+// on in the result than the lane does, so the top k bytes of the entry go to the next lane.
 
 #include "go_asm.h"
 #include "textflag.h"
 
-// GRAMS gives v the entries of the grams at offset, and at every fourth byte after it.
+// GRAMS gives v the table entries of the n-grams at offset, and at every fourth byte after it.
 #define GRAMS(offset, v) \
 	VPAND      offset(SI), Y12, Y0; \
 	VPMULLD    Y13, Y0, Y0; \

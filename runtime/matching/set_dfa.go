@@ -14,11 +14,15 @@ type goal uint8
 const (
 	// preferred is the match that regexp would prefer among those that start here. An earlier
 	// pattern beats a later one.
-	preferred    goal = iota
-	eachHere          // eachHere is the earliest end of a match that starts here, for each pattern.
-	eachAnywhere      // eachAnywhere is the earliest end of a match that starts anywhere, for each pattern.
-	eachBack          // eachBack reads backwards. It is the latest start of a match that ends here, for each pattern.
-	allStarts         // allStarts reads backwards. It is every start of a match, not only the latest.
+	preferred goal = iota
+	// eachHere is the earliest end of a match that starts here, for each pattern.
+	eachHere
+	// eachAnywhere is the earliest end of a match that starts anywhere, for each pattern.
+	eachAnywhere
+	// eachBack reads backwards. It is the latest start of a match that ends here, for each pattern.
+	eachBack
+	// allStarts reads backwards. It is every start of a match, not only the latest.
+	allStarts
 )
 
 func (g goal) backwards() bool { return g >= eachBack }
@@ -37,22 +41,19 @@ func (g goal) backwards() bool { return g >= eachBack }
 type lazyDFA struct {
 	// cells holds the rows. It is replaced by a larger copy when it fills up, and each state keeps
 	// its offset.
-	cells   atomic.Pointer[[]uint32]
-	classes [256]uint8 // for each byte, the index of its cell in a row
-	// the context of each byte
-	contexts [256]Context
-	width    uint32      // the number of cells in a row before the key's index
-	starts   firstStates // the start states for running all programs from their entries
+	cells    atomic.Pointer[[]uint32]
+	classes  [256]uint8   // for each byte, the index of its cell in a row
+	contexts [256]Context // the context of each byte
+	width    uint32       // the number of cells in a row before the key's index
+	starts   firstStates  // the start states for running all programs from their entries
 	alphabet *Alphabet
 	goal     goal
 	*nfa
 
-	// guards the fields after full
-	build sync.Mutex
-	// set once a new state has been refused for lack of memory
-	full       atomic.Bool
-	cacheBytes int // the memory that new states may still take
-	used       int // how many cells are in use
+	build      sync.Mutex  // guards the fields after full
+	full       atomic.Bool // set once a new state has been refused for lack of memory
+	cacheBytes int         // the memory that new states may still take
+	used       int         // how many cells are in use
 	keys       []string
 	known      map[string]uint32 // the state for each key
 	// The remaining fields are scratch memory for computing a transition.
@@ -69,8 +70,7 @@ type lazyDFA struct {
 const (
 	goesOn  uint32 = 1 // a longer text may still match
 	isMatch uint32 = 2 // a match ended before the character just read
-	// state%kinds gives the two flags
-	kinds uint32 = 4
+	kinds   uint32 = 4 // state%kinds gives the two flags
 	// unknown in a cell marks a transition that is not computed yet. As a function's result, it
 	// means that the automaton has no memory left for the state.
 	unknown uint32 = 0

@@ -28,7 +28,8 @@ type Factors struct {
 	GramMask, Multiplier uint32
 	Stride               int
 
-	Masks [8]uint64 // Masks holds, for each bucket, the bits of eight bytes that are fixed in all its factors.
+	// Masks holds, for each bucket, the bits of eight bytes that are fixed in all its factors.
+	Masks [8]uint64
 	// BitFilter has a bit set for the [SlotHash] of each factor. Its length is a power of two.
 	BitFilter []uint64
 	// Slots is the hash table of the factors. A factor's slot is its SlotHash divided by 64, modulo
@@ -48,9 +49,8 @@ const factorWords = 3
 // means reading back across the gap, so it is done only if the scan has already seen "begin". A
 // factor with neither role is verified at every occurrence.
 const (
-	isAfterGap = 1 << 30 // verified only after one of the pattern's isBeforeGap factors was seen
-	// never verified; only noted as seen
-	isBeforeGap = 1 << 31
+	isAfterGap  = 1 << 30 // verified only after one of the pattern's isBeforeGap factors was seen
+	isBeforeGap = 1 << 31 // never verified; only noted as seen
 )
 
 // owner returns the number of the pattern that a factor belongs to, and where the factor lies in
@@ -74,8 +74,7 @@ func SlotHash(masked uint64, bucket uint) uint {
 // The result has one word for every 8 positions, in which bit 8*k+b is set if a factor of bucket b
 // may begin at the k-th position.
 const (
-	// the most words in the result for one batch
-	candidateBatch = 64
+	candidateBatch = 64 // the most words in the result for one batch
 	gramBlock      = 32 // a batch is whole blocks of this size, plus gramLag bytes
 	gramLag        = 3  // how many bytes before a batch its first candidate may lie
 )

@@ -13,14 +13,10 @@ import (
 type question uint8
 
 const (
-	// whether any pattern matches
-	askAny question = iota
-	// the lowest-numbered pattern that matches
-	askFirst
-	// all the patterns that match
-	askWhich
-	// all the patterns that match, and where
-	askWhere
+	askAny   question = iota // whether any pattern matches
+	askFirst                 // the lowest-numbered pattern that matches
+	askWhich                 // all the patterns that match
+	askWhere                 // all the patterns that match, and where
 )
 
 // setSearch is the working memory and the result of one search of a [Set]. It is pooled.

@@ -41,10 +41,8 @@ type entryPoint struct {
 	usualLength      int
 	afterUsual       uint32
 
-	// the instruction that consumes the factor's first character
-	threads [1]int32
-	// the start states of the forward and the backward DFA
-	ahead, behind firstStates
+	threads       [1]int32    // the instruction that consumes the factor's first character
+	ahead, behind firstStates // the start states of the forward and the backward DFA
 }
 
 // entryPoints holds one literal factor's entry point for each verifier of its pattern. Each is made

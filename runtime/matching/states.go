@@ -17,9 +17,8 @@ type stateCache struct {
 	// flushes counts how often that has happened.
 	limit   int
 	flushes int
-	hashed  []uint32 // a hash table by key; each entry is a state plus 1, or 0 if empty
-	// the start states, by the first word of their keys
-	starts [2 * ContextCount]uint64
+	hashed  []uint32                 // a hash table by key; each entry is a state plus 1, or 0 if empty
+	starts  [2 * ContextCount]uint64 // the start states, by the first word of their keys
 	// key is scratch memory for the key of the state being made. A key's first word holds the
 	// look-behind context and the flag seeking. The other words are a bitset of instructions.
 	key []uint64

@@ -9,8 +9,7 @@ import (
 // and keeps its threads between calls, so that it reads each character once.
 type Stream struct {
 	program *program
-	// how many bytes of the text have been consumed for good
-	read    int
+	read    int     // how many bytes of the text have been consumed for good
 	threads []int32 // the instructions that are active at position read
 	matched bool    // a match ended before read, which more text cannot undo
 

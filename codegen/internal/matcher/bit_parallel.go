@@ -41,6 +41,7 @@ func (t *tables) bitParallel(s *match.BitParallel) []jen.Code {
 	}
 	w.add(jen.Return(jen.Id(at).Op("!=").Lit(0)))
 	return []jen.Code{
+		gen.Comment("Fast path: a bit-parallel match, for an ASCII text of under 64 bytes."),
 		jen.Var().Id(array).Index(jen.Lit(len(s.Sets))).Add(t.file.Matching("PositionMask")),
 		jen.If(t.locateCall(s.Sets, jen.Id(array))).Block(w.statements...),
 	}
@@ -58,7 +59,7 @@ func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.S
 		}
 		rows, about = append(rows, row[:]...), append(about, set.String())
 	}
-	table := t.constant("LocatedSets", "the members of "+strings.Join(about, ", "), string(rows))
+	table := t.constant("LocatedSets", "the sets whose members Locate finds: "+strings.Join(about, ", "), string(rows))
 	return t.file.Matching("Locate").Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
 }
 

@@ -221,7 +221,7 @@ func (w *writer) switchOnByte(op *match.Dispatch, entries []*label, fail *label)
 	if len(cases) > 0 {
 		subject := text().Index(w.at())
 		if !op.Listed {
-			subject = jen.Id(w.constant("Arms", "the case of a switch for each byte", string(numbers[:]))).Index(subject)
+			subject = jen.Id(w.constant("Arms", "for each byte, the case of the switch that it selects", string(numbers[:]))).Index(subject)
 		}
 		w.add(jen.Switch(subject).Block(cases...))
 	}

@@ -19,37 +19,22 @@ import (
 // topic, which is the group that they serve or else the characters that they match. A topic begins
 // with a capital, as in UserID or DigitOrDot. A role is added to it, as in userIDStart.
 
-// These limits, in characters, keep every name within 40, even with a number that makes it unique.
+// The most characters in a topic. They keep a label or a table within [ir.MaxName], with its role
+// and a number that makes it unique.
 const (
-	longestHelper     = 37 // a whole package-level name
-	longestGroupTopic = 24
+	longestGroupTopic = 22
 	longestSetTopic   = 20
 )
 
-// helperName returns the name of one of the few declarations that a regex has at most one of, such
-// as its Search function. All of them share a stem, which leaves room for the longest role.
+// helperName returns the name of a declaration that a regex has only one of, such as its Search function.
 func helperName(file *gen.File, regex *ir.Regex, role string) string {
-	return file.Helper(regex, stem(regex, "Capture")+role)
+	return file.Helper(regex, "regex"+ir.Capitalized(regex.Name)+role)
 }
 
-// stem returns the start of a package-level name for regex, short enough for role to follow it.
-func stem(regex *ir.Regex, role string) string {
-	return clipped("regex"+ir.Capitalized(regex.Name), longestHelper-utf8.RuneCountInString(role))
-}
-
-// clipped shortens a name in camel case to at most limit characters. It cuts between two words,
-// unless that would lose more than half of what fits.
-func clipped(name string, limit int) string {
-	chars := []rune(name)
-	if len(chars) <= limit {
-		return name
-	}
-	for end := limit; end > limit/2; end-- {
-		if unicode.IsUpper(chars[end]) {
-			return string(chars[:end])
-		}
-	}
-	return string(chars[:limit])
+// tableName returns a new name for one of the tables of a regex. If it must be shortened, the
+// regex's name gives way, since the role is what tells the tables apart.
+func tableName(file *gen.File, regex *ir.Regex, role string) string {
+	return file.Fresh(ir.Shortened("regex"+ir.Capitalized(regex.Name), ir.MaxName-utf8.RuneCountInString(role)) + role)
 }
 
 func (w *writer) groupName(group int) string {
@@ -63,7 +48,7 @@ func (w *writer) groupName(group int) string {
 // group with no name, its number within this function.
 func (w *writer) groupTopic(group int) string {
 	if name := w.groupName(group); name != "" {
-		return clipped(ir.FieldName(name), longestGroupTopic)
+		return ir.Shortened(ir.FieldName(name), longestGroupTopic)
 	}
 	return "Group" + strconv.Itoa(group-w.groupBase)
 }
@@ -179,7 +164,7 @@ func setTopic(set pattern.Set) string {
 		names = names[:len(names)-1]
 		topic = prefix + strings.Join(names, "Or") + "OrOther"
 	}
-	return clipped(topic, longestSetTopic)
+	return ir.Shortened(topic, longestSetTopic)
 }
 
 // nounTopic returns the English name of a well-known set as a topic, or "".

@@ -169,7 +169,7 @@ func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 				table[b] |= 1 << n
 			}
 		}
-		name := w.constant(fmt.Sprint("BranchesAt", offset), "for each byte a bit for each branch that has it", string(table[:]))
+		name := w.constant(fmt.Sprint("BranchesAt", offset), fmt.Sprint("for each byte, a bit for each branch that accepts it at offset ", offset), string(table[:]))
 		lookups = append(lookups, jen.Id(name).Index(text().Index(plus(w.at(), offset))))
 	}
 	tooShort := w.length().Op("-").Add(w.at()).Op("<").Lit(len(lookups))

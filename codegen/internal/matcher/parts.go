@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // This file writes parts, the pieces of a large pattern that become functions of their own. A
@@ -55,10 +56,10 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 		w.pending.assigns, w.pending.targets = []*variable{w.stack}, []*jen.Statement{stack}
 	}
 	function := jen.Params(params...).Params(results...).Block(body...)
-	name := w.shared(clipped(p.beginning(op.Body), longestSetTopic)+"Part", rendered(function), func(name string) (string, *jen.Statement) {
+	name := w.shared(ir.Shortened(p.beginning(op.Body), longestSetTopic)+"Part", rendered(function), func(name string) (string, *jen.Statement) {
 		about := "matches " + shortened(op.Tree.String()) + " at i"
 		if resumable {
-			about += ", or again in the next way"
+			about += ". If again is set, it backtracks into its last match"
 		}
 		return about, jen.Func().Id(name).Add(function)
 	})

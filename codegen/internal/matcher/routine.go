@@ -55,7 +55,7 @@ func newWriter(t *tables, routine *match.Routine, testOnly bool) *writer {
 		function: newFunction(t.file.Package), tables: t, routine: routine, testOnly: testOnly,
 		intType: t.file.Universe("int"), boolType: t.file.Universe("bool"),
 		symbols: map[symbolKey]*variable{}, savedAt: map[int]int{}, anchorBack: map[int]*label{},
-		none: &label{purpose: "noMatch"}, useEngine: &label{purpose: "useTables"},
+		none: &label{purpose: "noMatch"}, useEngine: &label{purpose: "useEngine"},
 	}
 	w.start, w.cursor = w.variable("start", nil), w.variable("cursor", nil)
 	w.groups, w.kept = w.variable("groups", nil), w.variable("kept", nil)
@@ -91,6 +91,7 @@ func (w *writer) body() []jen.Code {
 		w.leave(jen.Return(jen.Lit(-1), jen.Lit(-1), w.finalCursor()))
 		if r.NeedsEngine() {
 			w.place(w.useEngine)
+			w.comment("The engine finishes the search, in time linear in the text.")
 			w.release()
 			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), w.finalCursor(), jen.Id("groups"))))
 		}
@@ -131,7 +132,7 @@ func (w *writer) searchLoop() {
 		if r.Skip != nil {
 			w.goToIf(w.isShort(), search)
 		}
-		w.comment("A match ends with the text, so look back from there over " + match.Steps(r.FromEnd) + ".")
+		w.comment("Every match ends where the text does, so step back from there over " + match.Steps(r.FromEnd) + ".")
 		w.set(w.i, w.length())
 		w.stepBack(r.FromEnd)
 	}
@@ -176,6 +177,7 @@ func (w *writer) skipToCandidate(search *label) {
 	}
 	w.place(search)
 	if skip.OnlyFirstByte.Len() > 0 {
+		w.comment("Fast path: in a short text, go straight to the next " + match.Seq([]pattern.ByteSet{skip.OnlyFirstByte}) + ".")
 		lead := w.call("SkipTo", text(), w.read(w.start), byteLiteral(skip.OnlyFirstByte.First()))
 		w.add(jen.If(w.isShort()).Block(w.read(w.start).Op("=").Add(lead), w.jump(attempt)))
 	}
@@ -185,34 +187,34 @@ func (w *writer) skipToCandidate(search *label) {
 	case skip.Distance < 0:
 		w.goToIf(w.read(w.start).Op("==").Lit(0), attempt)
 	}
-	w.comment("Find " + skip.String() + ".")
-	hit := w.start
+	w.comment("Skip to the next candidate, which has " + skip.String() + ".")
+	candidate := w.start
 	if skip.Distance != 0 || untested != nil {
-		hit = w.i
-		w.set(hit, plus(w.read(w.start), skip.Distance))
+		candidate = w.i
+		w.set(candidate, plus(w.read(w.start), skip.Distance))
 	}
 	cursor := func(field string) *jen.Statement { return w.read(w.cursor).Dot(field) }
 	fallback := jen.Null()
 	nextPrefix := func() jen.Code { return w.call("Index", text(), w.read(w.start), jen.Lit(skip.Prefix)) }
 	if skip.Prefix != "" && untested == nil {
 		jump := []jen.Code{w.read(w.start).Op("=").Add(nextPrefix())}
-		if hit != w.start {
-			jump = append(jump, w.read(hit).Op("=").Add(plus(w.read(w.start), skip.Distance)))
+		if candidate != w.start {
+			jump = append(jump, w.read(candidate).Op("=").Add(plus(w.read(w.start), skip.Distance)))
 		}
 		fallback = jen.If(cursor("Leaky").Call()).Block(jump...)
 	}
-	w.add(jen.If(cursor("Passed").Call(w.read(hit))).Block(
+	w.add(jen.If(cursor("Passed").Call(w.read(candidate))).Block(
 		fallback,
 		jen.If(
-			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(hit)),
+			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(candidate)),
 			cursor("Mask").Op("==").Lit(0),
 		).Block(w.jump(w.none)),
-		w.read(hit).Op("=").Add(cursor("Base")),
+		w.read(candidate).Op("=").Add(cursor("Base")),
 	))
 	if untested == nil {
-		w.set(w.start, plus(cursor("Candidate").Call(w.read(hit)), -skip.Distance))
+		w.set(w.start, plus(cursor("Candidate").Call(w.read(candidate)), -skip.Distance))
 	} else {
-		w.set(hit, cursor("Candidate").Call(w.read(hit)))
+		w.set(candidate, cursor("Candidate").Call(w.read(candidate)))
 		w.set(untested, plus(w.at(), 1-skip.Distance))
 		w.add(jen.If(cursor("Crowded").Call()).Block(w.read(untested).Op("+=").Add(w.file.Matching("UnfilteredSpan"))))
 		w.stepBack(skip.Back)

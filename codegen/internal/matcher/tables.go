@@ -33,7 +33,7 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 	if name, ok := t.known[key]; ok {
 		return name
 	}
-	name := t.file.Fresh(stem(t.matcher.Regex, role) + role)
+	name := tableName(t.file, t.matcher.Regex, role)
 	if content != "" {
 		t.known[key] = name
 	}
@@ -94,7 +94,7 @@ func (t *tables) byteSet(set pattern.ByteSet) *jen.Statement {
 
 // charSet returns a variable that holds set as the runtime's CharSet.
 func (t *tables) charSet(set pattern.Set) *jen.Statement {
-	return t.static(setTopic(set)+"Chars", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
+	return t.static(setTopic(set)+"Ranges", fmt.Sprint([]pattern.Range(set)), "is "+set.String(), func() *jen.Statement {
 		// If the set has some but not all of the two-byte characters, extend its bitmap to cover
 		// those, which saves searching its ranges for them.
 		direct := pattern.ASCII
@@ -183,7 +183,7 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 // recognizer declares the tables of a recognizer. It returns the names of the table of byte classes
 // and of the table of transitions.
 func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
-	classes = t.constant("ByteClasses", "the class of each byte", string(r.Classes[:]))
+	classes = t.constant("ByteClasses", "the byte class of each byte", string(r.Classes[:]))
 	var rows []jen.Code
 	var table []byte
 	for class := range r.Next[0] {
@@ -195,9 +195,9 @@ func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next str
 		rows = append(rows, hex(row))
 	}
 	if !packed {
-		return classes, t.constant("Next", "the next state, by class and state", string(table))
+		return classes, t.constant("Next", "the next state, by byte class and state", string(table))
 	}
 	return classes, t.shared("Rows", "", func(name string) (string, *jen.Statement) {
-		return "holds the row of each class", jen.Var().Id(name).Op("=").Index(jen.Lit(match.PackedClasses)).Add(t.file.Universe("uint64")).Values(rows...)
+		return "holds, for each byte class, the next state of every state, in 6 bits each", jen.Var().Id(name).Op("=").Index(jen.Lit(match.PackedClasses)).Add(t.file.Universe("uint64")).Values(rows...)
 	})
 }

@@ -108,8 +108,8 @@ func rarest(kind match.FilterKind, probes []match.Probe, most int) (filters []*m
 	for len(chosen) < most && len(unused) > 0 {
 		best, least := 0, math.Inf(1)
 		for i, probe := range unused {
-			if hits := jointRate(append(chosen, probe)); hits < least {
-				best, least = i, hits
+			if candidates := jointRate(append(chosen, probe)); candidates < least {
+				best, least = i, candidates
 			}
 		}
 		chosen = append(chosen, unused[best])

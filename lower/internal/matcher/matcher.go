@@ -79,11 +79,11 @@ func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason stri
 	case len(words) > 0:
 		return match.LiteralStrategy, "the pattern is only literal text"
 	case !tree.HasChoice() && r.NeedsEngine():
-		return match.StraightLineStrategy, "no choice ever needs undoing; tables take over if failed attempts outrun the text"
+		return match.StraightLineStrategy, "no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much"
 	case !tree.HasChoice():
 		return match.StraightLineStrategy, "no choice ever needs undoing"
 	case r.NeedsEngine():
-		return match.BacktrackingStrategy, "a choice may need undoing, so tables take over if work outruns the text"
+		return match.BacktrackingStrategy, "a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out"
 	}
 	return match.BacktrackingStrategy, "a choice may need undoing, but only at a bounded cost for each byte"
 }

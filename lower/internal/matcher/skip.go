@@ -61,18 +61,18 @@ func newContest(start pattern.FirstSet) *contest {
 // enter adds filters to the contest, and reports whether one of them is the cheapest so far.
 // distance and back lead from their candidates to the start of a match, as in [match.Skip].
 func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Step) (leads bool) {
-	perHit := cost.Attempt
+	perCandidate := cost.Attempt
 	if len(back) > 0 {
-		perHit += cost.StepBack*float64(len(back)) + distanceBack(back)*c.unfiltered/2
+		perCandidate += cost.StepBack*float64(len(back)) + distanceBack(back)*c.unfiltered/2
 	}
 	for _, filter := range filters {
-		hits := rate(filter)
-		if hits == 1 {
+		candidates := rate(filter)
+		if candidates == 1 {
 			continue
 		}
 		// One call of a kernel reports all the candidates in 64 bytes, so it restarts at most once
 		// for 64 bytes.
-		if total := scanCost(filter) + float64(min(hits, 1.0/64)*cost.KernelRestart) + float64(hits*perHit); total < c.least {
+		if total := scanCost(filter) + float64(min(candidates, 1.0/64)*cost.KernelRestart) + float64(candidates*perCandidate); total < c.least {
 			c.least, c.best, leads = total, &match.Skip{Filter: filter, Distance: distance, Back: back}, true
 		}
 	}
