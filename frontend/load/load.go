@@ -283,7 +283,8 @@ func (p *Package) nameFromPath() string {
 		}
 		return -1
 	}, path.Base(importPath))
-	if !token.IsIdentifier(name) || name == "_" || name == "main" || name == "init" {
+	// The go command ignores the files of a package named documentation.
+	if !token.IsIdentifier(name) || name == "_" || name == "main" || name == "init" || name == "documentation" {
 		return "rules" + name
 	}
 	return name

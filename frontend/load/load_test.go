@@ -26,6 +26,7 @@ func TestPackageWithoutGoIsNamedAfterItsPath(t *testing.T) {
 		{"example.com/shop", "v2", "v2"},
 		{"example.com/shop/v2", "", "shop"},
 		{"example.com/shop/v2", "fees/v3", "v3"},
+		{"example.com/shop", "documentation", "rulesdocumentation"},
 		{"gopkg.in/shop.v2", "", "shop"},
 	} {
 		p := &Package{Path: path.Join(c.module, c.folder), Module: &Module{Path: c.module}}

@@ -3,10 +3,7 @@ package flow
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 )
 
 // A Call describes one `call` statement. A stored flow holds the description of each pending call,
@@ -23,7 +20,8 @@ type Call[S any] struct {
 	// of Callee have the same headings, it ends in a number, as in "(call 1 of 2)".
 	Under string
 	// Context lists what else tells the statement from other calls: "unless" and each condition that
-	// must fail for it to be reached and, for a numbered call, "after" and the statement before it.
+	// must fail for it to be reached and, for a numbered call, "after" and each statement that leads
+	// up to it from the call before.
 	Context []string
 	// Then is a hash of the source of everything that runs after the call, up to the end of the state.
 	Then string
@@ -132,95 +130,4 @@ func (m *Machine[S]) restoreCall(members map[string]jsonValue) error {
 		}
 	}
 	return m.push(call, state, text)
-}
-
-// findCall returns the statement of today's rules at which a stored call goes on, or nil.
-//
-// That is the call that stands under the same conditions, whatever now follows it. Failing that, it
-// is a call that the same code follows, since the flow then does just what it would have done before
-// the edit. If both the conditions and the code changed, any choice could be the wrong branch.
-func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
-	currentName := func(name string) string {
-		if state := m.script.State(name); state != nil {
-			return state.Name
-		}
-		return name
-	}
-	in, callee, plan := currentName(stored.in), currentName(stored.callee), m.script.Plan()
-	var candidates []*Call[S]
-	for i := range plan.Calls {
-		if call := &plan.Calls[i]; call.In == in && call.Callee == callee {
-			candidates = append(candidates, call)
-		}
-	}
-	for _, normalize := range []func(string) string{withoutSpaces, plan.withCurrentNames} {
-		found := slices.DeleteFunc(slices.Clone(candidates), func(call *Call[S]) bool { return !call.hasConditionsOf(stored, normalize) })
-		if len(found) == 1 {
-			return found[0]
-		}
-	}
-	for _, call := range candidates {
-		if call.Then == stored.then {
-			return call
-		}
-	}
-	if stored.only && len(candidates) == 1 && !candidates[0].isInOtherBranchThan(stored) {
-		return candidates[0]
-	}
-	return nil
-}
-
-// hasConditionsOf reports whether c has the headings and the context of a stored call, comparing
-// normalized source. c may have more context, since adding a branch leaves the others as they were.
-func (c *Call[S]) hasConditionsOf(stored storedCall, normalize func(string) string) bool {
-	if normalize(c.Under) != normalize(stored.under) {
-		return false
-	}
-	context := map[string]bool{}
-	for _, entry := range c.Context {
-		context[normalize(entry)] = true
-	}
-	return !slices.ContainsFunc(stored.context, func(entry string) bool { return !context[normalize(entry)] })
-}
-
-// isInOtherBranchThan reports whether the headings alone, which are all that version 2 stored, show
-// that c stands in another branch than the stored call did: one of them is in an `else` or
-// `otherwise` that the other is not in, or c needs a condition to fail that held for the stored call.
-func (c *Call[S]) isInOtherBranchThan(stored storedCall) bool {
-	fallbacks := 0
-	for heading := range strings.SplitSeq(stored.under, " / ") {
-		_, condition, _ := strings.Cut(heading, " ")
-		if heading == "else" || heading == "otherwise" {
-			fallbacks++
-		} else if slices.Contains(c.Context, "unless "+condition) {
-			return true
-		}
-	}
-	for heading := range strings.SplitSeq(c.Under, " / ") {
-		if heading == "else" || heading == "otherwise" {
-			fallbacks--
-		}
-	}
-	return fallbacks != 0
-}
-
-func withoutSpaces(source string) string { return strings.ReplaceAll(source, " ", "") }
-
-// withCurrentNames returns source without its spaces, and with each earlier name of a variable
-// replaced by its current name. Quoted text is left as it is.
-func (p *Plan[S]) withCurrentNames(source string) string {
-	var out strings.Builder
-	for source != "" {
-		token, err := strconv.QuotedPrefix(source)
-		if err != nil {
-			rest := strings.TrimLeftFunc(source, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
-			token = source[:max(1, len(source)-len(rest))]
-		}
-		source = source[len(token):]
-		if i := slices.IndexFunc(p.Variables, func(v Variable[S]) bool { return slices.Contains(v.Was, token) }); i >= 0 {
-			token = p.Variables[i].Name
-		}
-		out.WriteString(token)
-	}
-	return withoutSpaces(out.String())
 }

@@ -163,7 +163,7 @@ func (marshalerCodec) decode(data jsonValue, v reflect.Value) error {
 	} else if reader, ok := own.(json.Unmarshaler); ok && isJSON && json.Valid([]byte(source)) {
 		err = reader.UnmarshalJSON([]byte(source))
 	} else {
-		return refuseUnless(false, data, "a "+v.Type().String())
+		return refuseUnless(decodeBigNumber(data, own), data, "a "+v.Type().String())
 	}
 	if err != nil {
 		return fmt.Errorf("holds %.100s: %w", data, err)

@@ -57,17 +57,19 @@ func copyOfTarget(pointer reflect.Value) reflect.Value {
 	return copied
 }
 
-// A deepCopier copies a value field by field, unexported fields included. It maps each pointer and
-// map that it has met to its copy, so that a cyclic value is copied once.
+// A deepCopier copies a value field by field, unexported fields included. It maps each pointer,
+// slice and map that it has met to its copy, so that a cyclic value is copied once.
 type deepCopier map[reference]reflect.Value
 
 type reference struct {
 	address uintptr
+	length  int // of a slice
 	typ     reflect.Type
 }
 
 // unshare replaces the pointers, slices and maps in the addressable value v by copies. It leaves
-// what Go compares by identity: time zones, interned values, map keys, interfaces and channels.
+// what Go compares by identity: time zones, interned values, map keys, channels, and the pointers
+// in interfaces, such as errors.
 func (d deepCopier) unshare(v reflect.Value) {
 	if v.IsZero() || v.Type() == reflect.TypeFor[*time.Location]() || v.Type().PkgPath() == "unique" {
 		return
@@ -78,35 +80,52 @@ func (d deepCopier) unshare(v reflect.Value) {
 			field := v.Field(i)
 			d.unshare(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()) // settable even if unexported
 		}
-	case reflect.Slice, reflect.Array:
-		if v.Kind() == reflect.Slice {
-			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+	case reflect.Array:
+		d.unshareElements(v)
+	case reflect.Interface:
+		if v.Elem().Kind() != reflect.Pointer {
+			v.Set(d.copyOfValue(v.Elem()))
 		}
-		for i := range v.Len() {
-			d.unshare(v.Index(i))
-		}
-	case reflect.Pointer, reflect.Map:
+	case reflect.Pointer, reflect.Slice, reflect.Map:
 		v.Set(d.copyOf(v))
 	}
 }
 
-// copyOf returns the copy of a pointer or a map that is not nil.
+func (d deepCopier) unshareElements(list reflect.Value) {
+	for i := range list.Len() {
+		d.unshare(list.Index(i))
+	}
+}
+
+// copyOfValue returns a deep copy of v, which need not be addressable.
+func (d deepCopier) copyOfValue(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	d.unshare(copied)
+	return copied
+}
+
+// copyOf returns the copy of a pointer, a slice or a map that is not nil.
 func (d deepCopier) copyOf(v reflect.Value) reflect.Value {
-	original := reference{v.Pointer(), v.Type()}
+	original := reference{address: v.Pointer(), typ: v.Type()}
+	if v.Kind() == reflect.Slice {
+		original.length = v.Len()
+	}
 	if copied, met := d[original]; met {
 		return copied
 	}
-	if v.Kind() == reflect.Pointer {
+	switch v.Kind() {
+	case reflect.Pointer:
 		d[original] = copyOfTarget(v)
 		d.unshare(d[original].Elem())
-		return d[original]
-	}
-	d[original] = reflect.MakeMapWithSize(v.Type(), v.Len())
-	for key, value := range v.Seq2() {
-		element := reflect.New(value.Type()).Elem()
-		element.Set(value)
-		d.unshare(element)
-		d[original].SetMapIndex(key, element)
+	case reflect.Slice:
+		d[original] = reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v)
+		d.unshareElements(d[original])
+	default:
+		d[original] = reflect.MakeMapWithSize(v.Type(), v.Len())
+		for key, value := range v.Seq2() {
+			d[original].SetMapIndex(key, d.copyOfValue(value))
+		}
 	}
 	return d[original]
 }

@@ -161,6 +161,9 @@ func (bigFloatCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
 
 func (bigFloatCodec) decode(data jsonValue, v reflect.Value) error {
 	f, members := pointerTo[big.Float](v), data.object()
+	if number, ok := exactNumber(data); ok {
+		return refuseUnless(f.SetRat(number).Acc() == big.Exact, data, "a number that a big.Float holds exactly")
+	}
 	text, _ := members["text"].text()
 	if members["precision"] == "" {
 		return refuseUnless(readDecimalText(f, text), data, "a number that a big.Float holds exactly")
@@ -176,13 +179,33 @@ func (bigFloatCodec) decode(data jsonValue, v reflect.Value) error {
 	return refuseUnless(ok, data, "a big.Float")
 }
 
-// readDecimalText sets f from text that was stored without a precision, and reports whether nothing
-// was rounded. Version 2 stored a big.Float so, always with 64 bits. Any other such text comes from
-// a variable that had another type, such as *big.Int.
+// readDecimalText sets f from text that was stored without a precision, and reports whether no digit
+// was lost. Version 2 stored a big.Float so, with 64 bits unless the variable had just been added.
+// The text may also come from a variable that had another type, such as *big.Int.
 func readDecimalText(f *big.Float, text string) bool {
-	if _, ok := f.SetString(text); ok && f.Text('g', -1) == text {
-		return true
+	const version2Bits, bitsPerDigit = 64, 4
+	for _, precision := range []uint{version2Bits, max(version2Bits, bitsPerDigit*uint(len(text)))} {
+		if _, ok := f.SetPrec(precision).SetString(text); ok && f.Text('g', -1) == text {
+			return true
+		}
 	}
 	number, ok := new(big.Rat).SetString(text)
 	return ok && f.SetPrec(0).SetRat(number).Acc() == big.Exact
+}
+
+// decodeBigNumber sets target, if it is a *big.Int or a *big.Rat, from a number that was stored
+// when the variable had one of the language's own number types. It reports whether it did.
+func decodeBigNumber(data jsonValue, target any) bool {
+	switch target := target.(type) {
+	case *big.Int:
+		_, ok := target.SetString(wholeDigits(data), 10)
+		return ok
+	case *big.Rat:
+		number, ok := exactNumber(data)
+		if ok {
+			target.Set(number)
+		}
+		return ok
+	}
+	return false
 }

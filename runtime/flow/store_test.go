@@ -38,7 +38,7 @@ func TestStoredHalfCharacterGoesOn(t *testing.T) {
 	wantDeadline(t, m, 12)
 	says(m.Hear(at(13), "再见"[2:]))(t, "bye")
 	if *m.script.calls != 0 {
-		t.Error("restoring computed an initial jsonValue again")
+		t.Error("restoring computed an initial value again")
 	}
 }
 
@@ -268,4 +268,35 @@ func FuzzUnmarshal(f *testing.F) {
 			t.Fatalf("%s opened, but not once stored again: %v", data, err)
 		}
 	})
+}
+
+func TestANumberMayBecomeABigNumber(t *testing.T) {
+	for _, c := range []struct {
+		stored jsonValue
+		target fmt.Stringer
+		want   string // "" if the number is refused
+	}{
+		{`12`, new(big.Int), "12"},
+		{`{"integer":"-9007199254740993"}`, new(big.Int), "-9007199254740993"},
+		{`1.5`, new(big.Int), ""},
+		{`"12"`, new(big.Int), ""},
+		{`{"fraction":"1/3"}`, new(big.Rat), "1/3"},
+		{`1.5`, new(big.Float), "1.5"},
+		{`{"fraction":"1/3"}`, new(big.Float), ""},
+	} {
+		err := decode(c.stored, reflect.ValueOf(c.target).Elem())
+		if (err != nil) != (c.want == "") || err == nil && c.target.String() != c.want {
+			t.Errorf("%s as %T is %v, with error %v", c.stored, c.target, c.target, err)
+		}
+	}
+}
+
+func TestABigFloatOfVersion2KeepsItsDigits(t *testing.T) {
+	for _, precision := range []uint{64, 65, 100, 200} {
+		third := new(big.Float).SetPrec(precision).Quo(big.NewFloat(1), big.NewFloat(3))
+		text, restored := third.Text('g', -1), new(big.Float)
+		if err := decode(jsonValue(appendTagged(nil, "text", text)), reflect.ValueOf(restored).Elem()); err != nil || restored.Text('g', -1) != text {
+			t.Errorf("%s became %v, with error %v", text, restored, err)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // Generate compiles the .rules files in absolute folders and returns what has to change on disk.
@@ -66,7 +67,7 @@ func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.Lis
 // of imported packages are up to date.
 func Load(ctx context.Context, dir string, options Options) (*load.Package, Runtime, load.Overlay, diag.List) {
 	g := newGenerator(ctx, options)
-	pkg, problems := load.Read(dir, g.loadConfig())
+	pkg, problems := g.parse(dir)
 	if g.failed(problems) {
 		return nil, Runtime{}, nil, g.problems
 	}
@@ -86,7 +87,7 @@ func Load(ctx context.Context, dir string, options Options) (*load.Package, Runt
 // finds itself: syntax errors in .rules files, and [load.Package.Problems].
 func LoadUnfinished(ctx context.Context, dir string, options Options) (*load.Package, diag.List) {
 	g := newGenerator(ctx, options)
-	pkg, problems := load.Read(dir, g.loadConfig())
+	pkg, problems := g.parse(dir)
 	problems = slices.DeleteFunc(problems, func(d *diag.Diagnostic) bool {
 		return d.Range.Source != nil && load.IsRulesFile(filepath.Base(d.Range.Source.Name))
 	})
@@ -123,6 +124,12 @@ func newGenerator(ctx context.Context, options Options) *generator {
 
 func (g *generator) loadConfig() load.Config {
 	return LoadConfig(g.ctx, g.options.Overlay)
+}
+
+// parse is [load.Read] as a stage, which a panic names.
+func (g *generator) parse(dir string) (pkg *load.Package, problems diag.List) {
+	ir.InStage("reading "+Display(dir), func() { pkg, problems = load.Read(dir, g.loadConfig()) })
+	return pkg, problems
 }
 
 // compileFolders plans the output of folders, and returns the packages that could be read.
@@ -164,7 +171,7 @@ func (g *generator) read(dir string) *load.Package {
 	if g.options.Progress != nil {
 		g.options.Progress("reading " + Display(dir))
 	}
-	pkg, problems := load.Read(dir, g.loadConfig())
+	pkg, problems := g.parse(dir)
 	if g.failed(problems) {
 		if pkg != nil {
 			g.broken = append(g.broken, pkg.Path)
@@ -217,7 +224,8 @@ func (g *generator) loadTypes(pkg *load.Package) (runtime Runtime, ok bool) {
 		}
 	}
 	g.options.report("loading", pkg)
-	return runtime, !g.failed(pkg.LoadTypes(g.options.Overlay))
+	ir.InStage("loading "+pkg.Path, func() { ok = !g.failed(pkg.LoadTypes(g.options.Overlay)) })
+	return runtime, ok
 }
 
 // planFolder plans to write files, given by name, to dir, and to delete all other generated files

@@ -46,8 +46,8 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		}
 		if total := counts[keyOf(c)]; total > 1 {
 			under += fmt.Sprintf(" (call %d of %d)", numbers[c.CallState], total)
-			if around.previous != "" {
-				context = append(context, "after "+oneLine(around.previous))
+			for _, statement := range around.previous {
+				context = append(context, "after "+oneLine(statement))
 			}
 		}
 		entry := l.record("Call")

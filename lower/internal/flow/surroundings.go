@@ -13,7 +13,7 @@ import (
 // flows hold them, so a change to how they are computed needs a new version of the stored form.
 type surroundings struct {
 	failed   []string // the conditions that must fail for the call to be reached
-	previous string   // the simple statement just before the call, or ""
+	previous []string // the statements that lead up to the call in its block, from the call before it on
 	then     digest   // of the statements that run after the call, up to the end of the state
 }
 
@@ -63,7 +63,7 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then dig
 		following[i], then = then, then.prepend(s.Source())
 	}
 	failed = slices.Clip(failed)
-	previous := ""
+	var previous []string
 	for i, s := range body {
 		var branches []*ir.Case
 		switch s := s.(type) {
@@ -76,9 +76,17 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then dig
 			branches = s.Cases
 			all.addBranches(s.Cases, s.Otherwise, testsOf, failed, following[i])
 		}
-		previous = ""
+		if ir.Resumes(s) {
+			previous = nil
+		}
 		if branches == nil {
-			previous = s.Source()
+			previous = append(previous, s.Source())
+		} else { // Of an `if` or a `match`, only what it says counts: that may be the question.
+			ir.WalkStmts(body[i:i+1], func(inner ir.Stmt) {
+				if say, ok := inner.(*ir.Say); ok {
+					previous = append(previous, say.Source())
+				}
+			})
 		}
 		// After `if refund { goto other }`, the rest of the block is in effect an else.
 		for _, c := range branches {

@@ -1,0 +1,197 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// findCall returns the statement of today's rules at which a stored call goes on, or nil.
+//
+// That is the call that stands under the same conditions, whatever now follows it. Failing that, it
+// is a call that the same code follows, since the flow then does just what it would have done before
+// the edit. Failing that, it is the call whose conditions only gained or lost alternatives. After
+// any other edit of both the conditions and the code, a choice could be the wrong branch.
+func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
+	in, callee, plan := m.currentStateName(stored.in), m.currentStateName(stored.callee), m.script.Plan()
+	callsWhere := func(test func(*Call[S]) bool) (found []*Call[S]) {
+		for i := range plan.Calls {
+			if call := &plan.Calls[i]; call.In == in && call.Callee == callee && test(call) {
+				found = append(found, call)
+			}
+		}
+		return found
+	}
+	for _, normalize := range []normalizer{withoutSpaces, m.withCurrentNames} {
+		if found := callsWhere(func(c *Call[S]) bool { return c.hasConditionsOf(stored, normalize) }); len(found) == 1 {
+			return found[0]
+		}
+	}
+	if found := callsWhere(func(c *Call[S]) bool { return c.Then == stored.then }); len(found) == 1 {
+		return found[0]
+	} else if len(found) > 1 {
+		// Any of these does the same today, but a later edit may make them differ. So the call keeps
+		// its stored description, and is not stored again as one branch that was picked at random.
+		call := *found[0]
+		call.Under, call.Context = stored.under, stored.context
+		return &call
+	}
+	if found := callsWhere(func(c *Call[S]) bool { return c.widensConditionsOf(stored, m.withCurrentNames) }); len(found) == 1 {
+		return found[0]
+	}
+	if all := callsWhere(func(*Call[S]) bool { return true }); stored.only && len(all) == 1 && !all[0].isInOtherBranchThan(stored, m.withCurrentNames) {
+		return all[0]
+	}
+	return nil
+}
+
+// A normalizer rewrites source so that two spellings of the same thing are equal.
+type normalizer func(source string) string
+
+// containsAll reports whether every piece of source in parts is also in whole.
+func (normalize normalizer) containsAll(whole, parts []string) bool {
+	present := map[string]bool{}
+	for _, source := range whole {
+		present[normalize(source)] = true
+	}
+	return !slices.ContainsFunc(parts, func(source string) bool { return !present[normalize(source)] })
+}
+
+// hasConditionsOf reports whether c has the headings and the context of a stored call. c may have
+// more context, since adding a branch leaves the others as they were.
+func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool {
+	return normalize(c.Under) == normalize(stored.under) && normalize.containsAll(c.Context, stored.context)
+}
+
+// widensConditionsOf reports whether c stands in the branch of a stored call, although alternatives
+// were edited. Each heading may have gained some, as from `case says "pay"` to `case says "pay",
+// says "bill"`. The conditions that must fail may have gained some or lost some, but not both,
+// because that is how inverting a condition looks.
+func (c *Call[S]) widensConditionsOf(stored storedCall, normalize normalizer) bool {
+	if strings.Contains(stored.under, "(call ") { // Numbered calls are told apart by more than conditions.
+		return false
+	}
+	widens := func(heading, storedHeading string) bool {
+		keyword, condition, _ := strings.Cut(heading, " ")
+		storedCondition, sameKeyword := strings.CutPrefix(storedHeading, keyword+" ")
+		if !sameKeyword || keyword != "if" && keyword != "case" {
+			return normalize(heading) == normalize(storedHeading)
+		}
+		// A case's tests and its guard are compared separately.
+		return slices.EqualFunc(splitSource(condition, " if "), splitSource(storedCondition, " if "), func(now, before string) bool {
+			return normalize.containsAll(alternatives(now), alternatives(before))
+		})
+	}
+	failed := func(context []string) (all []string) {
+		for _, entry := range context {
+			all = append(all, alternatives(strings.TrimPrefix(entry, "unless "))...)
+		}
+		return all
+	}
+	now, before := failed(c.Context), failed(stored.context)
+	return slices.EqualFunc(headings(c.Under), headings(stored.under), widens) &&
+		(normalize.containsAll(now, before) || normalize.containsAll(before, now))
+}
+
+// isInOtherBranchThan reports whether the headings alone, which are all that version 2 stored, show
+// that c stands in another branch than the stored call did: one of them is in an `else` or
+// `otherwise` that the other is not in, c needs a condition to fail that held for the stored call,
+// or a condition was inverted.
+func (c *Call[S]) isInOtherBranchThan(stored storedCall, normalize normalizer) bool {
+	isFallback := func(heading string) bool { return heading == "else" || heading == "otherwise" }
+	fallbacks := 0
+	for _, heading := range headings(c.Under) {
+		if isFallback(heading) {
+			fallbacks++
+		}
+	}
+	for _, storedHeading := range headings(stored.under) {
+		_, condition, _ := strings.Cut(storedHeading, " ")
+		inverts := func(heading string) bool { return areOpposite(heading, storedHeading, normalize) }
+		if isFallback(storedHeading) {
+			fallbacks--
+		} else if normalize.containsAll(c.Context, []string{"unless " + condition}) || slices.ContainsFunc(headings(c.Under), inverts) {
+			return true
+		}
+	}
+	return fallbacks != 0
+}
+
+// areOpposite reports whether two headings differ by an odd number of negations and by nothing else,
+// as `if n > 3` and `if n <= 3` do.
+func areOpposite(a, b string, normalize normalizer) bool {
+	// Each negation becomes a "!" beside the test that it negates.
+	markNegations := strings.NewReplacer(" not ", "!", "!=", "!==", "<=", "!>", "<", "!>", ">=", ">", "false", "!true", "(", "", ")", "")
+	a, b = markNegations.Replace(a), markNegations.Replace(b)
+	unmarked := func(source string) string { return normalize(strings.ReplaceAll(source, "!", " ")) }
+	return strings.Count(a+b, "!")%2 == 1 && unmarked(a) == unmarked(b)
+}
+
+func headings(under string) []string { return splitSource(under, " / ") }
+
+// alternatives returns the parts of a condition of which one must hold.
+func alternatives(condition string) (parts []string) {
+	for _, test := range splitSource(condition, ",") {
+		parts = append(parts, splitSource(test, " or ")...)
+	}
+	return parts
+}
+
+// splitSource splits source at each separator that stands outside quotes and brackets.
+func splitSource(source, separator string) (parts []string) {
+	start, depth := 0, 0
+	for i := 0; i < len(source); {
+		token := firstToken(source[i:])
+		switch {
+		case depth == 0 && strings.HasPrefix(source[i:], separator):
+			parts, token = append(parts, source[start:i]), separator
+			start = i + len(separator)
+		case token == "(" || token == "[" || token == "{":
+			depth++
+		case token == ")" || token == "]" || token == "}":
+			depth--
+		}
+		i += len(token)
+	}
+	return append(parts, source[start:])
+}
+
+// firstToken returns the quoted text, the word, or else the single byte that source starts with.
+func firstToken(source string) string {
+	if quoted, err := strconv.QuotedPrefix(source); err == nil {
+		return quoted
+	}
+	rest := strings.TrimLeftFunc(source, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
+	return source[:max(1, len(source)-len(rest))]
+}
+
+func withoutSpaces(source string) string { return strings.ReplaceAll(source, " ", "") }
+
+// withCurrentNames returns source without its spaces, and with each earlier name of a variable or a
+// state replaced by its current name. Names in quoted text are left as they are.
+func (m *Machine[S]) withCurrentNames(source string) string {
+	var out strings.Builder
+	variables := m.script.Plan().Variables
+	for previous := ""; source != ""; {
+		token := firstToken(source)
+		source = source[len(token):]
+		if previous == "call" {
+			token = m.currentStateName(token)
+		} else if i := slices.IndexFunc(variables, func(v Variable[S]) bool { return slices.Contains(v.Was, token) }); i >= 0 {
+			token = variables[i].Name
+		}
+		if token != " " {
+			previous = token
+		}
+		out.WriteString(token)
+	}
+	return withoutSpaces(out.String())
+}
+
+func (m *Machine[S]) currentStateName(name string) string {
+	if state := m.script.State(name); state != nil {
+		return state.Name
+	}
+	return name
+}
