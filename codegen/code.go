@@ -15,11 +15,11 @@ import (
 // emitter writes the code of rules, flows and tests into one file.
 type emitter struct {
 	*gen.File
-	symbols   map[*hir.Symbol]string // shared by the files of a package
-	userDoc   []string               // of the declaration being written, which stays as it is
-	landmarks map[string][]landmark  // by .rules file
-	lineNames map[ir.Pos]string      // of the landmarks that this file refers to
-	*locals                          // of the function being written
+	symbols   map[*hir.Symbol]string // the final name of each symbol, shared by all files of the package
+	userDoc   []string               // the user's comment on the current declaration, in which "$name" is not replaced
+	landmarks map[string][]landmark  // keyed by the name of the .rules file
+	lineNames map[ir.Pos]string      // the name of the constant for each landmark that this file uses
+	*locals                          // the variables and labels of the current function
 }
 
 func (e *emitter) code(code *hir.Code) {
@@ -52,7 +52,7 @@ func (e *emitter) code(code *hir.Code) {
 	}
 }
 
-// symbol settles the name of s.
+// symbol returns the final name of s, which it chooses on first use.
 func (e *emitter) symbol(s *hir.Symbol) string {
 	if s.Exact {
 		return s.Name
@@ -63,7 +63,8 @@ func (e *emitter) symbol(s *hir.Symbol) string {
 	return e.symbols[s]
 }
 
-// declare is [gen.File.Declare] for a comment that may start with "$name".
+// declare adds a package-level declaration under the comment doc. A leading "$name" in doc is
+// replaced by name, unless the user wrote the comment.
 func (e *emitter) declare(name string, doc []string, declaration jen.Code) {
 	if len(doc) > 0 && strings.HasPrefix(doc[0], "$name") && !slices.Equal(doc, e.userDoc) {
 		doc = append(wrap(name+strings.TrimPrefix(doc[0], "$name")), doc[1:]...)
@@ -78,7 +79,8 @@ func (e *emitter) structType(s *hir.Struct) {
 }
 
 func (e *emitter) function(fn *hir.Func) {
-	// Types come first, so that their packages keep their names and a parameter gives way.
+	// Write the types before naming the parameters. If a parameter is named like a package that a
+	// type comes from, the parameter is then renamed, and the import keeps its usual name.
 	params := fn.Params
 	if fn.Receiver != nil {
 		params = append([]*hir.Var{fn.Receiver}, params...)

@@ -17,7 +17,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// expr writes x for a place that gives a constant or a nil its type.
+// expr writes x for a context that already determines its type, such as an argument. Constants and
+// nil are written without a conversion. Compare [emitter.typed].
 func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	switch x := x.(type) {
 	case *hir.Var:
@@ -41,7 +42,7 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 	case *hir.Binary:
 		left := e.side(x.X, x.Op.Precedence())
 		if _, constant := x.X.(*hir.Const); constant && (x.Op == token.SHL || x.Op == token.SHR) {
-			left = e.typed(x.X) // the count does not give it a type
+			left = e.typed(x.X) // in a shift, a constant does not take its type from the other operand
 		}
 		// All of Go's binary operators group from the left.
 		return left.Op(x.Op.String()).Add(e.side(x.Y, x.Op.Precedence()+1))
@@ -85,7 +86,8 @@ func (e *emitter) expr(x hir.Expr) *jen.Statement {
 
 func (e *emitter) exprs(list []hir.Expr) []jen.Code { return gen.Each(list, e.expr) }
 
-// typed writes x for a place that takes its type from x.
+// typed writes x for a context that infers its type from x, such as the right side of :=. A
+// constant or nil gets a conversion where it needs one, as in int64(5).
 func (e *emitter) typed(x hir.Expr) *jen.Statement {
 	switch x := x.(type) {
 	case *hir.Const:
@@ -100,7 +102,7 @@ func (e *emitter) typed(x hir.Expr) *jen.Statement {
 	return e.expr(x)
 }
 
-// carriesType reports whether c has its type as it is written.
+// carriesType reports whether Go would infer c.Type from c written without a conversion.
 func carriesType(c *hir.Const) bool {
 	if c.Object != nil {
 		return types.Identical(types.Default(c.Object.Type()), c.Type)
@@ -113,7 +115,8 @@ func carriesType(c *hir.Const) bool {
 func (e *emitter) operand(x hir.Expr) *jen.Statement {
 	var bare bool
 	switch x := x.(type) {
-	case *hir.Composite: // in the head of an `if`, the brace after a name would open the block
+	// in the condition of an `if`, Go would take the brace of T{} for the start of the block
+	case *hir.Composite:
 		_, bare = x.Type.(*types.Slice)
 	case *hir.Zero:
 		bare = !isLiteralType(x.Type)
@@ -128,7 +131,8 @@ func (e *emitter) operand(x hir.Expr) *jen.Statement {
 	return jen.Parens(e.typed(x))
 }
 
-// side writes an operand of a binary operator, in parentheses if it binds less tightly than least.
+// side writes x as an operand of a binary operator, in parentheses if the precedence of x is below
+// least.
 func (e *emitter) side(x hir.Expr, least int) *jen.Statement {
 	if hir.Precedence(x) < least {
 		return jen.Parens(e.expr(x))
@@ -136,8 +140,9 @@ func (e *emitter) side(x hir.Expr, least int) *jen.Statement {
 	return e.expr(x)
 }
 
-// logical writes a chain of && or ||. A conversion keeps go vet from reporting
-// `x == 1 && x == 2` or `x != 1 || x != 2`, which would fail the user's tests.
+// logical writes a chain of && or ||. go vet reports `x == 1 && x == 2` and `x != 1 || x != 2` as
+// suspect, and that would fail the user's `go test`. So the later term of such a pair is wrapped in
+// bool(…), which vet does not look into.
 func (e *emitter) logical(x *hir.Logical) *jen.Statement {
 	suspect := token.EQL
 	if x.Op == token.LOR {
@@ -171,7 +176,7 @@ const (
 	valuesPerLine = 10
 )
 
-// comparedWithConstant gives the other side if term compares something with a constant by op.
+// comparedWithConstant returns x if term is `x op constant` or `constant op x`, and otherwise nil.
 func comparedWithConstant(term hir.Expr, op token.Token) hir.Expr {
 	if comparison, ok := term.(*hir.Binary); ok && comparison.Op == op {
 		if _, ok := comparison.Y.(*hir.Const); ok {
@@ -193,7 +198,7 @@ func (e *emitter) name(n *hir.Name) *jen.Statement {
 		code = e.Runtime(n.Name)
 	case inRuntime:
 		if n.Path == hir.ZonePackage {
-			e.Out.Anon("time/tzdata") // for a machine that has no zones
+			e.Out.Anon("time/tzdata") // embeds the time zones, for machines that have no zone database
 		}
 		code = e.RuntimeSub(subpackage, n.Name)
 	case n.Object != nil:
@@ -232,7 +237,9 @@ func (e *emitter) constant(c *hir.Const) *jen.Statement {
 	return jen.Id(constant.ToInt(c.Value).ExactString())
 }
 
-// durationUnit gives a duration as a count of the largest of package time's units that divides it.
+// durationUnit expresses the duration c in the largest unit of package time that divides it: 90
+// minutes gives 90 and "Minute". unit is "" if c is not a duration, is zero, or is not a whole
+// number of milliseconds.
 func durationUnit(c *hir.Const) (count int64, unit string) {
 	n, ok := hir.IntValue(c)
 	if !ok || n == 0 || ir.KindOf(c.Type) != ir.KindDuration {
@@ -282,7 +289,7 @@ func (e *emitter) elements(literal *hir.Composite) jen.Code {
 	return jen.Values(items...)
 }
 
-// inLines breaks a long list into lines.
+// inLines inserts a line break after every valuesPerLine items.
 func inLines(items []jen.Code) []jen.Code {
 	for i := valuesPerLine; i < len(items); i += valuesPerLine {
 		items[i] = jen.Line().Add(items[i])

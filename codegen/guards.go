@@ -11,6 +11,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
+// guardRuntime writes a reference to the runtime's constant of the given name, so that the file
+// does not compile against another version of the runtime. It writes nothing if name is empty.
 func (e *emitter) guardRuntime(name string) {
 	if name != "" {
 		e.Declare(jen.Const().Id("_").Op("=").Add(e.Runtime(name)),
@@ -19,8 +21,14 @@ func (e *emitter) guardRuntime(name string) {
 	}
 }
 
-// guardConstants writes a line for each constant that compiles only while it has its value: Go
-// refuses a map with one constant key twice.
+// guardConstants makes the file stop compiling when a Go constant that the rules use changes its
+// value, since the old value may have been folded into the output. For a constant Limit of 5 it
+// writes
+//
+//	_ = map[bool]int{false: 0, Limit == 5: 1}
+//
+// which has the key false twice, a compile error, once Limit differs. test selects either the
+// constants that only tests use or the others.
 func (e *emitter) guardConstants(constants []ir.UsedConstant, test bool) {
 	var lines []jen.Code
 	for _, used := range constants {
@@ -36,7 +44,7 @@ func (e *emitter) guardConstants(constants []ir.UsedConstant, test bool) {
 	}
 }
 
-// exactly writes an untyped constant with no rounding.
+// exactly writes v as an untyped Go constant without rounding it. A third is written as 1.0/3.0.
 func (e *emitter) exactly(v constant.Value) jen.Code {
 	text := v.ExactString()
 	switch {
@@ -52,7 +60,8 @@ const unicodeNote = "// It follows the tables of Unicode "
 
 var unicodeLine = regexp.MustCompile(`(?m)^` + unicodeNote + `([\d.]+)\.\r?$`)
 
-// UnicodeVersion returns the version of Unicode that generated code depends on, or "".
+// UnicodeVersion returns the version of Unicode that the header of a generated file names, or "" if
+// the file does not depend on one.
 func UnicodeVersion(output []byte) string {
 	if match := unicodeLine.FindSubmatch(output); match != nil {
 		return string(match[1])

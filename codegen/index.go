@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
-// ruleIndex declares the tables of x, if it has any.
+// ruleIndex declares the static tables of a rule set's index. It does nothing for a set without an
+// index.
 func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 	if x.Plan == nil {
 		return

@@ -11,17 +11,24 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Line numbers stand in one place in each file: a constant for each landmark,
-// counted from the one before. Adding a line to a .rules file then changes one
-// line of the output, and not all that follow.
+// Errors at run time give the line of the .rules file. If those numbers were literals, inserting
+// one line in the .rules file would change all that follow in the output. So each landmark gets a
+// constant that is counted from the previous one, and other lines are offsets from a landmark:
+//
+//	const lineRateBase = 28
+//	const lineRateSecured = lineRateBase + 1
+//
+// Inserting a line then changes one constant.
 
-// A landmark is a declaration, a rule of a set or a state, from which the lines after it are counted.
+// A landmark is a line of a .rules file that gets a named constant: the start of a declaration, of
+// a rule or the `otherwise` in a set, or of a state. Later lines are written as offsets from the
+// landmark.
 type landmark struct {
 	pos  ir.Pos
 	name string
 }
 
-// landmarksOf returns the landmarks of each file, from the top.
+// landmarksOf returns the landmarks of each .rules file, sorted by line.
 func landmarksOf(program *ir.Program) map[string][]landmark {
 	byFile := map[string][]landmark{}
 	add := func(pos ir.Pos, name string) {
@@ -35,7 +42,9 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 		switch decl := decl.(type) {
 		case *ir.RuleSet:
 			for _, clause := range decl.Clauses {
-				if clause.Row == nil { // nothing but a new rule moves a row, and that renumbers the rules anyway
+				// a table's rows need none: they move only when a rule is added, which renumbers
+				// the rules anyway
+				if clause.Row == nil {
 					add(clause.Pos, name+ir.Words(cmp.Or(clause.Label, clause.When.Base().Text)))
 				}
 			}
@@ -54,7 +63,7 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 	return byFile
 }
 
-// line returns the number of the line at pos.
+// line writes the line number of pos as an offset from the nearest landmark at or above pos.
 func (e *emitter) line(pos ir.Pos) *jen.Statement {
 	landmarks := e.landmarks[pos.File]
 	after, _ := slices.BinarySearchFunc(landmarks, pos.Line+1, func(l landmark, line int) int { return l.pos.Line - line })
@@ -75,8 +84,8 @@ func linesAfter(name string, lines int) *jen.Statement {
 	return jen.Id(name).Op("+").Lit(lines)
 }
 
-// declareLines writes the constants that line has referred to. They are not in
-// parentheses, where gofmt would align them all anew for one long name.
+// declareLines declares a constant for each landmark that [emitter.line] has used. Each has its own
+// const keyword, because in a group gofmt would realign all lines when one long name is added.
 func (e *emitter) declareLines() {
 	var last ir.Pos
 	for _, pos := range slices.SortedFunc(maps.Keys(e.lineNames), func(a, b ir.Pos) int {

@@ -12,8 +12,8 @@ type locals struct {
 	pkg     *gen.Package
 	reads   map[*hir.Var]int
 	names   map[*hir.Var]string
-	visible map[string][]holder // by name, the innermost last
-	defined []string            // the names to take back as scopes close
+	visible map[string][]holder // the variables in scope that have each name, the innermost last
+	defined []string            // a stack of the names in scope, from which a closing scope removes its own
 	depth   int
 
 	breakable []hir.Stmt // the enclosing statements that Go's break would leave
@@ -21,7 +21,8 @@ type locals struct {
 	labelUses map[string]int
 }
 
-// holder describes the variable that has a name.
+// holder describes a variable that currently has some name: the depth of its scope, and whether its
+// role is [hir.Status].
 type holder struct {
 	depth  int
 	status bool
@@ -34,8 +35,9 @@ func newLocals(pkg *gen.Package, body []hir.Stmt) *locals {
 	}
 }
 
-// define names v in the current scope. Only status variables share names; fresh is false if v
-// takes over one of this same scope.
+// define chooses a name for v in the current scope. A variable never shadows another, except that
+// status variables, such as err, reuse each other's names. fresh is false if v reuses a name that
+// this same scope has declared, so that Go needs = rather than :=.
 func (l *locals) define(v *hir.Var) (name string, fresh bool) {
 	status := v.Role == hir.Status
 	name = l.pkg.Local(v.Name, func(name string) bool {
@@ -48,7 +50,8 @@ func (l *locals) define(v *hir.Var) (name string, fresh bool) {
 	return name, len(hidden) == 0 || hidden[len(hidden)-1].depth != l.depth
 }
 
-// defineIfRead is define, but gives "_" for a variable that Go would refuse as unused.
+// defineIfRead is like define, but returns "_" for a variable that is never read, which Go would
+// reject as unused.
 func (l *locals) defineIfRead(v *hir.Var) (name string, fresh bool) {
 	if l.reads[v] == 0 {
 		return "_", false
@@ -56,7 +59,7 @@ func (l *locals) defineIfRead(v *hir.Var) (name string, fresh bool) {
 	return l.define(v)
 }
 
-// openScope starts a scope, and returns what ends it.
+// openScope starts a scope, and returns the function that ends the scope and frees its names.
 func (l *locals) openScope() (closeScope func()) {
 	start := len(l.defined)
 	l.depth++
@@ -69,7 +72,8 @@ func (l *locals) openScope() (closeScope func()) {
 	}
 }
 
-// labelFor gives the label that a break of target needs, or "".
+// labelFor returns the label by which a break can leave target, choosing one on first use. It
+// returns "" if target is the innermost breakable statement, which needs no label.
 func (l *locals) labelFor(target hir.Stmt) string {
 	if l.breakable[len(l.breakable)-1] == target {
 		return ""

@@ -34,7 +34,9 @@ func (e *emitter) stmts(body []hir.Stmt) []jen.Code {
 	return code
 }
 
-// ifWithInit finds, at the start of body, a definition that only the `if` after it reads.
+// ifWithInit returns the first two statements of body if they can be joined, as in `if err := f();
+// err != nil`. That is so when the first defines only status variables and unread ones, and the
+// second is an if. Otherwise the returned *hir.If is nil.
 func (e *emitter) ifWithInit(body []hir.Stmt) (*hir.Define, *hir.If) {
 	define, ok := body[0].(*hir.Define)
 	if !ok || len(body) < 2 || define.Vars[len(define.Vars)-1].Role != hir.Status ||
@@ -136,7 +138,8 @@ func (e *emitter) ifStmt(init jen.Code, s *hir.If) *jen.Statement {
 	return code.Else().Block(e.block(s.Else)...)
 }
 
-// labelled writes a statement that break can leave, under a label if something in it needs one.
+// labelled writes s, a loop, switch or block, by calling write. It puts a label before s if a
+// nested break needs one.
 func (e *emitter) labelled(s hir.Stmt, write func() *jen.Statement) jen.Code {
 	closeScope := e.openScope()
 	e.breakable = append(e.breakable, s)

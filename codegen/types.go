@@ -124,8 +124,8 @@ func (e *emitter) conversion(t types.Type, x jen.Code) *jen.Statement {
 	return e.typeName(t).Call(x)
 }
 
-// isLiteralType reports whether the zero value of t is written T{}. The opaque types of
-// generated code and of the runtime are taken to be structs.
+// isLiteralType reports whether the zero value of t is written T{}. A type that is known only by a
+// [hir.Name] or a [hir.Symbol] is assumed to be a struct.
 func isLiteralType(t types.Type) bool {
 	switch t.Underlying().(type) {
 	case *types.Struct, *types.Array, *hir.Name, *hir.Symbol:

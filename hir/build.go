@@ -17,8 +17,9 @@ var (
 // Int returns an untyped integer constant.
 func Int[T int | int64](n T) *Const { return &Const{Value: constant.MakeInt64(int64(n))} }
 
-// Line returns the number of the line at pos. No other part of the output may
-// hold one, so that a small edit to a .rules file makes a small diff.
+// Line returns a constant for the line number of pos. Codegen writes such a constant relative to a
+// named line nearby. Line numbers must reach the output only this way, so that inserting a line in
+// a .rules file changes one line of the output.
 func Line(pos ir.Pos) *Const { return &Const{Value: constant.MakeInt64(int64(pos.Line)), LineOf: &pos} }
 
 // String returns an untyped string constant.
@@ -33,7 +34,7 @@ func IsBool(e Expr, b bool) bool {
 	return ok && c.Value.Kind() == constant.Bool && constant.BoolVal(c.Value) == b
 }
 
-// IntValue gives the value of e if that is a constant int64.
+// IntValue returns the value of e, and true, if e is an integer constant that fits in an int64.
 func IntValue(e Expr) (int64, bool) {
 	if c, ok := e.(*Const); ok && c.Value.Kind() == constant.Int {
 		return constant.Int64Val(c.Value)
@@ -41,22 +42,23 @@ func IntValue(e Expr) (int64, bool) {
 	return 0, false
 }
 
-// CallTo calls a function of the package at path, which has no effects.
+// CallTo builds a call of the function name in the package at path. The function must have no side
+// effects.
 func CallTo(path, name string, args ...Expr) *Call {
 	return &Call{Func: &Name{Path: path, Name: name}, Args: args}
 }
 
-// CallMethod calls a method of x that has no effects.
+// CallMethod builds a call of the named method of x. The method must have no side effects.
 func CallMethod(x Expr, name string, args ...Expr) *Call {
 	return &Call{Func: Field(x, name), Args: args}
 }
 
-// Effect calls a method that changes x.
+// Effect builds a call of a method of x that has side effects, such as changing x.
 func Effect(x Expr, method string, args ...Expr) *Call {
 	return &Call{Func: Field(x, method), Args: args, Effects: true}
 }
 
-// Declared returns the symbol for a name that users know.
+// Declared returns a symbol whose name users rely on, so that codegen writes the name unchanged.
 func Declared(name string) *Symbol { return &Symbol{Name: name, Exact: true} }
 
 // ListOf returns a slice literal of values.
@@ -119,7 +121,8 @@ var opposites = map[token.Token]token.Token{
 	token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
 
-// Not negates x. An ordering keeps its `!` unless it is of a length, since NaN is neither less nor greater.
+// Not returns the negation of x, simplified where possible. It turns `a < b` into `a >= b` only if
+// an operand is a length, because the two differ for a float that is NaN.
 func Not(x Expr) Expr {
 	switch x := x.(type) {
 	case *Const:
@@ -142,7 +145,8 @@ func And(terms ...Expr) Expr { return Join(token.LAND, terms...) }
 // Or joins any number of terms with ||.
 func Or(terms ...Expr) Expr { return Join(token.LOR, terms...) }
 
-// Join joins any number of terms with op, token.LAND or token.LOR.
+// Join joins any number of terms with op, which is token.LAND or token.LOR. It flattens nested
+// chains of the same operator, and simplifies terms that are the constants true and false.
 func Join(op token.Token, terms ...Expr) Expr {
 	neutral := op == token.LAND
 	var flat []Expr

@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// Check reports the invariants that c breaks.
+// Check verifies c, and returns an error for each broken invariant, such as a variable used outside
+// its scope, an unreachable statement or a missing return. Tests call it after each pass.
 func (c *Code) Check() error {
 	var faults []error
 	if c.Index != nil && c.Index.Plan != nil {
@@ -37,7 +38,8 @@ func (k *funcChecker) fault(format string, args ...any) {
 	k.faults = append(k.faults, fmt.Errorf("%s: %s", k.fn.Name, fmt.Sprintf(format, args...)))
 }
 
-// block checks body, in which the given variables are also visible.
+// block verifies the statements of body. declared lists the variables that the enclosing statement
+// declares for body, such as those of a loop.
 func (k *funcChecker) block(body []Stmt, declared ...*Var) {
 	for _, v := range declared {
 		k.visible[v] = true

@@ -9,13 +9,14 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Expr is an expression with Go's meaning. It cannot fail or panic, because statements before it
-// have made the checks, and it has no effect unless it is a [Call] that says so. Expressions may
-// be shared, so a pass builds new ones with [Replace] and never changes one in place.
+// Expr is an expression that means what it would in Go. It cannot fail or panic, because earlier
+// statements have made the necessary checks. It has no side effects unless it is a [Call] with
+// Effects set. Several statements may share one node, so a pass must build new nodes with
+// [Replace], and never change one in place.
 type Expr interface{ isExpr() }
 
-// Var is a parameter or local variable, known by its address. Name is a wish: codegen changes it
-// where it would hide or repeat another.
+// Var is a parameter or a local variable. Its identity is the *Var pointer, so two variables may
+// have the same Name. Codegen alters a name that would clash with another.
 type Var struct {
 	Name string
 	Type types.Type // needed for a parameter, a field, and a [Define] with no value
@@ -27,10 +28,10 @@ type Role int
 
 // The roles.
 const (
-	Fixed     Role = iota // no Go call changes it
-	Mutable               // a Go call may change it
-	Status                // an ok or err that only the next statement reads, so that all can share a name
-	Condition             // holds the progress of one `and` or `or`, and may be replaced by its value
+	Fixed     Role = iota // calls of the user's Go code cannot change the variable
+	Mutable               // the variable's address is taken, so a call may change it
+	Status                // an ok or err that only the next statement reads; such variables share one name
+	Condition             // holds the value so far of one `and` or `or`; a pass may substitute that value
 )
 
 // Const is a bool, string or number. With no Type it is untyped, as in Go.
@@ -38,7 +39,7 @@ type Const struct {
 	Value  constant.Value
 	Type   types.Type
 	Object *types.Const // the Go constant to write in place of the value, if any
-	LineOf *ir.Pos      // set where the value is the number of a line
+	LineOf *ir.Pos      // the source position, if the value is a line number; see [Line]
 	// Literal is the number as the user wrote it, such as "50_000", if that is also a Go literal
 	// with this value. Otherwise Literal is empty.
 	Literal string
@@ -49,7 +50,9 @@ type Const struct {
 // Zero is the zero value of Type, or an untyped nil if there is no Type.
 type Zero struct{ Type types.Type }
 
-// Name is something that a Go package declares. It also serves as a types.Type.
+// Name refers to a function, variable, constant or type that a Go package declares. It implements
+// types.Type, so that it can stand for a type that the generator has not loaded, such as one of the
+// runtime.
 type Name struct {
 	Path     string // an import path, which may be the user's own, or Universe, or one that starts with Runtime
 	Name     string
@@ -57,22 +60,25 @@ type Name struct {
 	Object   types.Object // the declaration, if the user's code named it
 }
 
-// IsVariable reports whether a Go call may change what n stands for.
+// IsVariable reports whether n is a package-level variable, which the user's Go code may change.
 func (n *Name) IsVariable() bool {
 	_, variable := n.Object.(*types.Var)
 	return variable
 }
 
-// Paths of a [Name] that are no import paths.
+// Special values for the Path of a [Name].
 const (
 	Universe = ""         // Go's predeclared names
 	Runtime  = "$runtime" // the support package; a subpackage is Runtime + "/exact"
 )
 
-// Symbol is a package-level name of generated code, known by its address. It also serves as a types.Type.
+// Symbol is the name of a function, type or table that generated code declares at package level.
+// Its identity is the *Symbol pointer. It implements types.Type, so that it can stand for a
+// generated struct.
 type Symbol struct {
 	Name string
-	// Exact says that users know it by this name. Otherwise codegen makes Name unexported and unique.
+	// Exact says that users rely on this name, so codegen must write it unchanged. Otherwise Name
+	// is a suggestion, which codegen shortens and makes unique.
 	Exact bool
 }
 
@@ -109,7 +115,7 @@ type Call struct {
 	Args   []Expr
 	Spread bool
 	// Effects says that the call may run the user's Go code or change a variable. Such a call is
-	// the whole value of its statement.
+	// never nested in another expression, so the order of side effects is the order of statements.
 	Effects bool
 }
 
@@ -123,7 +129,8 @@ type Convert struct {
 type Composite struct {
 	Type  types.Type
 	Elems []Elem
-	// Static names a list of constants that is only read, and so could be a [Table].
+	// Static is set if the literal is a list of constants that nothing modifies. The pass
+	// static-lists then moves the list to a [Table], and Static suggests the table's name.
 	Static string
 }
 
@@ -139,7 +146,7 @@ type In struct {
 	Set *ConstSet
 }
 
-// ConstSet is an [ir.ConstSet] that is not empty.
+// ConstSet is the list of constants on the right of an `in`. It has at least one value.
 type ConstSet struct {
 	Name   string
 	Type   types.Type
@@ -154,10 +161,12 @@ type Matches struct {
 	Groups Expr
 }
 
-// MatchFunc is the func(string) bool that [Matches] calls.
+// MatchFunc is the generated func(string) bool that tests a text against Regex, as a function
+// value.
 type MatchFunc struct{ Regex *ir.Regex }
 
-// Instructions is a program as the text that the runtime reads.
+// Instructions is the compiled program of a regex. Codegen writes it as a string, which the runtime
+// decodes.
 type Instructions struct{ Program pattern.Program }
 
 func (*Var) isExpr()          {}
@@ -180,10 +189,10 @@ func (*Matches) isExpr()      {}
 func (*DecimalConst) isExpr() {}
 func (*Exact) isExpr()        {}
 
-// Underlying returns n: the type is opaque while generating.
+// Underlying returns n itself, because the generator does not know the structure of the type.
 func (n *Name) Underlying() types.Type { return n }
 
-// Underlying returns s: the type is opaque while generating.
+// Underlying returns s itself, because the generator does not know the structure of the type.
 func (s *Symbol) Underlying() types.Type { return s }
 
 func (n *Name) String() string   { return ExprString(n) }

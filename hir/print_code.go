@@ -37,11 +37,12 @@ func (c *Code) String() string {
 	return p.out.String()
 }
 
-// ExprString writes e for people.
+// ExprString formats e in a form close to Go, for listings and error messages.
 func ExprString(e Expr) string { return new(printer).expr(e) }
 
-// Keys makes texts that are equal only for expressions that are written alike and read the same
-// variables. The zero value is ready to use.
+// Keys turns expressions into strings that can serve as map keys. Two expressions get the same key
+// only if they have the same structure and read the same variables. Keys from different Keys values
+// are not comparable. The zero value is ready to use.
 type Keys struct{ printer printer }
 
 // Of returns the key of e.
@@ -53,7 +54,7 @@ func (k *Keys) Of(e Expr) string {
 type printer struct {
 	out   strings.Builder
 	depth int
-	exact bool // tell apart everything that differs
+	exact bool // print for [Keys]: distinct variables, symbols and packages get distinct text
 	names map[*Var]string
 	taken map[string]int
 }
@@ -139,7 +140,8 @@ func (p *printer) declared(vars []*Var) string {
 	return join(vars, func(v *Var) string { return p.name(v) + " " + ir.TypeString(v.Type) })
 }
 
-// name numbers the variables that share a name.
+// name returns the text for v. Where several variables have the same name, it appends #2, #3 and so
+// on to tell them apart.
 func (p *printer) name(v *Var) string {
 	switch {
 	case v == nil:
@@ -283,7 +285,7 @@ func join[T any](list []T, text func(T) string) string {
 	return strings.Join(texts, ", ")
 }
 
-// Precedence says how tightly e binds when written as Go.
+// Precedence returns the precedence of e's outermost operator, on the scale of package go/token.
 func Precedence(e Expr) int {
 	switch e := e.(type) {
 	case *Binary:

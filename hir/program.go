@@ -1,5 +1,14 @@
-// Package hir says how a program runs: matchers, rule code and flows, with
-// every choice of strategy made.
+// Package hir is the intermediate representation between lowering and code generation. Where
+// package ir says what a program means, hir says how it runs, with every strategy chosen.
+//
+// Rules, flows and tests become [Func] values, whose statements and expressions are close to Go's.
+// Every check that can fail is an explicit statement. For example, the expression `o.Total > 100`,
+// where o is a pointer, becomes a guard and then a plain comparison:
+//
+//	if o == nil { return false, rulegen.Fail(…) }
+//	return o.Total > 100, nil
+//
+// Regexes are described by package hir/match, and the index of a rule set by package hir/index.
 package hir
 
 import (

@@ -18,14 +18,14 @@ type Comment struct {
 	Remark bool
 }
 
-// Define declares Vars for the rest of the block, with the results of Value or, if that is nil,
-// as zero. They need not be read.
+// Define declares Vars for the rest of the block. They are initialized with the results of Value,
+// or to zero if Value is nil. Unlike in Go, a variable may go unused.
 type Define struct {
 	Vars  []*Var
 	Value Expr
 }
 
-// Assign stores the results of Value.
+// Assign stores the results of Value in Targets.
 type Assign struct {
 	Targets []Expr
 	Value   Expr
@@ -38,8 +38,9 @@ type Do struct{ Call Expr }
 type If struct {
 	Cond       Expr
 	Then, Else []Stmt
-	// Guard says that Cond is false afterwards, because Then either leaves or makes it so.
-	// A guard has no Else, and a pass may drop one whose Cond it knows to be false.
+	// Guard marks a check that lowering added, such as a test for nil. After a guard, Cond is
+	// false, because Then returns, breaks, or makes Cond false. A guard has no Else. A pass may
+	// drop a guard whose Cond it knows to be false already.
 	Guard bool
 }
 
@@ -71,7 +72,8 @@ type Loop struct {
 	Body []Stmt
 }
 
-// Block is a scope that a [Break] can leave. Name is a wish for its label.
+// Block is a list of statements that a [Break] can jump out of. Name suggests a label for the
+// block.
 type Block struct {
 	Name string
 	Body []Stmt
@@ -97,19 +99,20 @@ func (*Return) isStmt()  {}
 
 // Code is a declaration of the source as Go functions, and the types and tables that they need.
 type Code struct {
-	Source     ir.Decl
-	Test       bool   // it belongs in the generated test file
-	Constraint string // of its file. Code shares helpers only with code that is built with it.
+	Source ir.Decl
+	Test   bool // the code belongs in the generated test file
+	// the build constraint of the source file; helpers are shared only under equal constraints
+	Constraint string
 	Funcs      []*Func
 	Structs    []*Struct
 	Tables     []*Table
 	Index      *RuleIndex // the tables that select the rules of a large set, or nil
 }
 
-// Func is a Go function or method. In Doc, as in that of a [Struct] or [Table], "$name" at the
-// start stands for the name that codegen settles on.
+// Func is a Go function or method. If Doc starts with "$name", codegen replaces that word by the
+// final name of the function. The Doc of a [Struct] and of a [Table] works the same way.
 type Func struct {
-	Name     *Symbol // of a method, written as it is
+	Name     *Symbol // codegen never alters the name of a method
 	Doc      []string
 	Receiver *Var // nil unless it is a method
 	Params   []*Var
@@ -117,7 +120,8 @@ type Func struct {
 	Body     []Stmt
 }
 
-// Struct is a struct type. Field names are written as they are; a field with none is embedded.
+// Struct is a struct type that generated code declares. Codegen writes the names of Fields
+// unchanged. A field without a name is embedded.
 type Struct struct {
 	Name   *Symbol
 	Doc    []string
@@ -129,10 +133,11 @@ type Table struct {
 	Name  *Symbol
 	Doc   []string
 	Value Expr
-	Words []string // in place of Value: a hash table of these, as the index has
+	Words []string // if Value is nil, the table is a static hash table of these strings
 }
 
-// Leaves reports whether control never reaches the end of body.
+// Leaves reports whether every path through body ends in a return, a break out of body, or an
+// endless loop, so that a statement appended to body would be unreachable.
 func Leaves(body []Stmt) bool {
 	if len(body) == 0 {
 		return false
@@ -152,7 +157,7 @@ func Leaves(body []Stmt) bool {
 	return false
 }
 
-// Breaks reports whether body holds a [Break] of target.
+// Breaks reports whether body contains, at any depth, a [Break] that jumps out of target.
 func Breaks(body []Stmt, target Stmt) bool {
 	found := false
 	WalkStmts(body, func(s Stmt) {

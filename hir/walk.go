@@ -6,7 +6,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// operands calls visit with the place of each operand of e.
+// operands calls visit with a pointer to each direct operand of e, so that visit can replace the
+// operand.
 func operands(e Expr, visit func(*Expr)) {
 	each := func(list []Expr) {
 		for i := range list {
@@ -76,7 +77,8 @@ func Replace(e Expr, replace func(Expr) Expr) Expr {
 	return replace(e)
 }
 
-// clone copies a node that has operands, so that they can be changed.
+// clone returns a shallow copy of e, whose operands can be replaced without changing e. A node
+// without operands is returned as it is.
 func clone(e Expr) Expr {
 	switch e := e.(type) {
 	case *Unary:
@@ -105,8 +107,8 @@ func clone(e Expr) Expr {
 	return e
 }
 
-// Reads calls visit with the place of each expression that s itself evaluates. That leaves out
-// its blocks, and a variable that it only assigns to.
+// Reads calls visit with a pointer to each expression that s itself evaluates. It skips the
+// statements nested in s, and a variable that s only assigns to.
 func Reads(s Stmt, visit func(*Expr)) {
 	switch s := s.(type) {
 	case *Define:
@@ -150,7 +152,8 @@ func Reads(s Stmt, visit func(*Expr)) {
 	}
 }
 
-// Blocks calls visit with the place of each list of statements directly in s.
+// Blocks calls visit with a pointer to each list of statements that s directly contains, such as
+// the two branches of an if.
 func Blocks(s Stmt, visit func(*[]Stmt)) {
 	switch s := s.(type) {
 	case *If:
@@ -186,12 +189,14 @@ func RewriteBlocks(body *[]Stmt, rewrite func([]Stmt) []Stmt) {
 	*body = rewrite(*body)
 }
 
-// WalkReads walks each expression that body evaluates.
+// WalkReads calls visit on each expression and subexpression that body evaluates, in nested
+// statements too.
 func WalkReads(body []Stmt, visit func(Expr)) {
 	WalkStmts(body, func(s Stmt) { Reads(s, func(e *Expr) { Walk(*e, visit) }) })
 }
 
-// CountReads gives the number of times that body names each variable, other than to assign to it.
+// CountReads returns how often body mentions each variable, not counting assignments to the
+// variable.
 func CountReads(body []Stmt) map[*Var]int {
 	reads := map[*Var]int{}
 	WalkReads(body, func(e Expr) {
@@ -210,7 +215,9 @@ func HasEffects(e Expr) bool {
 	})
 }
 
-// Stable reports whether no Go call can change the value of e.
+// Stable reports whether e is certain to have the same value after a call of the user's Go code as
+// before. That holds for constants, for variables whose address is not taken, and for operations on
+// stable values. It does not hold for a field or an element, which the call may modify.
 func Stable(e Expr) bool {
 	switch e := e.(type) {
 	case *Const, *DecimalConst, *Zero, *Symbol:

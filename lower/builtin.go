@@ -23,10 +23,11 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	path, name := e.Form.Go[:max(dot, 0)], e.Form.Go[dot+1:]
 	subpackage, inRuntime := strings.CutPrefix(path, "runtime")
 	switch {
-	case e.Form.Go == "len" && ir.KindOf(e.Args[0].Type()) == ir.KindArray: // to Go that is a constant, and builds may differ in it
+	// in a variable: Go would treat it as a constant, whose value may differ between builds
+	case e.Func == ir.FuncLen && ir.KindOf(e.Args[0].Type()) == ir.KindArray:
 		return f.define("length", ir.Int, hir.Len(args[0]))
-	case e.Form.Go == "len":
-		return hir.Len(readOnly(args[0], e.Args[0]))
+	case e.Func == ir.FuncLen && ir.KindOf(e.Args[0].Type()) != ir.KindString:
+		return hir.Len(f.readOnly(args[0], e.Args[0]))
 	case path == "":
 		call = builtinMethod(e.Args[0].Type(), name, args)
 	case e.Form.Generic:
@@ -41,7 +42,8 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 		return f.checked(e, noun, call)
 	case ir.Always:
 		f.onFailure(f.failure(e.Pos, call))
-		return &hir.Var{Name: noun, Type: e.Typ} // what would read it is never emitted
+		// never declared; the code after a failure is unreachable, and so is dropped
+		return &hir.Var{Name: noun, Type: e.Typ}
 	case ir.WithCause:
 		result := &hir.Var{Name: noun, Type: e.Typ}
 		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, f.inElements(cause)) }, result)
@@ -63,7 +65,8 @@ func builtinMethod(t types.Type, name string, args []hir.Expr) hir.Expr {
 	return hir.CallMethod(args[0], name, args[1:]...)
 }
 
-// extreme gives the least or the greatest of values, which have type t.
+// extreme returns the minimum of values if least is set, and otherwise the maximum. All values have
+// the type t.
 func extreme(least bool, t types.Type, values []hir.Expr) hir.Expr {
 	builtin, decimals, times := "max", hir.ExactMax, "Later"
 	if least {

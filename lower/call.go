@@ -42,7 +42,8 @@ func (f *function) call(e *ir.Call) hir.Expr {
 	return results[0]
 }
 
-// receiver gives x, the value of e, without the * of a struct that is kept by its address.
+// receiver returns the expression on which to call a method of e, given that x is the value of e.
+// For a struct variable that is passed around by pointer, x is *p and the result is p.
 func receiver(x hir.Expr, e ir.Expr) hir.Expr {
 	_, variable := e.(*ir.Ref)
 	if deref, ok := x.(*hir.Unary); ok && deref.Op == token.MUL && variable && ir.KindOf(e.Type()) == ir.KindStruct {
@@ -91,7 +92,9 @@ func (f *function) mapLiteral(e *ir.Map) hir.Expr {
 	values, mapType := f.values(operands...), e.Typ.Underlying().(*types.Map)
 	literal := &hir.Composite{Type: e.Typ}
 	var keys hir.Keys
-	// Go leaves the order of a literal's entries open, so those whose key may repeat are assigned.
+	// In rules the last entry with a key wins, but Go does not define the order within a map
+	// literal. So the literal takes only the leading entries with distinct constant keys, and the
+	// rest are assigned in order.
 	constants := map[string]bool{}
 	for len(values) > 0 && isConst(values[0]) && !constants[keys.Of(values[0])] {
 		constants[keys.Of(values[0])] = true

@@ -37,7 +37,7 @@ const recordPackage = hir.Runtime + "/record"
 func (f *function) equal(e *ir.Equal) hir.Expr {
 	lists, t := f.typedValues(e.X, e.Y), e.X.Type()
 	if ir.KindOf(t) == ir.KindSlice && !ir.HasEqualMethod(t) && ir.GoCompares(ir.Elem(t)) {
-		return hir.CallTo("slices", "Equal", readOnly(lists[0], e.X), readOnly(lists[1], e.Y))
+		return hir.CallTo("slices", "Equal", f.readOnly(lists[0], e.X), f.readOnly(lists[1], e.Y))
 	}
 	if !ir.GoCompares(t) {
 		equal := &hir.Name{Path: recordPackage, Name: "Equal"}

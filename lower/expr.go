@@ -9,8 +9,10 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// value emits what e needs and returns its value, which is nil for a call that has none. The
-// value may read facts, so it must be used before the next Go call: see [function.values].
+// value emits the checks and calls that e needs, and returns an expression for its value, or nil
+// for a call without a result. That expression may read fields that the user's Go code can change,
+// so it must be used before the next such call is emitted. [function.values] takes care of this for
+// several operands.
 func (f *function) value(e ir.Expr) hir.Expr {
 	if x, ok := f.substitutes[e]; ok {
 		return x
@@ -28,7 +30,8 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.LetRef:
 		return f.frame.set.useLet(f, e.Let)
 	case *ir.Global:
-		if _, varies := e.Object.(*types.Const); varies { // in a variable, so that Go checks nothing about its value
+		// a constant that differs between builds; in a variable, Go cannot reject it for overflow
+		if _, varies := e.Object.(*types.Const); varies {
 			return f.save(converted(goName(e), e.Object.Type(), e.Typ), e)
 		}
 		return goName(e)
@@ -96,7 +99,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 		return f.inRange(e)
 	case *ir.InSlice:
 		operands := f.typedValues(e.X, e.Slice)
-		return hir.CallTo("slices", "Contains", readOnly(operands[1], e.Slice), operands[0])
+		return hir.CallTo("slices", "Contains", f.readOnly(operands[1], e.Slice), operands[0])
 	case *ir.InMap:
 		return f.inMap(e)
 	case *ir.Builtin:
@@ -117,7 +120,8 @@ func (f *function) bind(e *ir.Bind) hir.Expr {
 	return f.value(e.Body)
 }
 
-// values lowers operands from left to right. It saves each that a later one could change.
+// values lowers operands from left to right. If an operand calls the user's Go code, the values
+// before it are first copied to variables, since the call might change them.
 func (f *function) values(operands ...ir.Expr) []hir.Expr {
 	lastCall := 0
 	for i := len(operands) - 1; i > 0 && lastCall == 0; i-- {
@@ -135,7 +139,9 @@ func (f *function) values(operands ...ir.Expr) []hir.Expr {
 	return values
 }
 
-// typedValues is values for a place where Go infers types, which a bare nil does not give.
+// typedValues is like values, for the arguments of a generic function or another context in which
+// Go infers types. It puts each nil or zero value in a typed variable, since a bare nil has no type
+// to infer.
 func (f *function) typedValues(operands ...ir.Expr) []hir.Expr {
 	values := f.values(operands...)
 	for i, value := range values {
@@ -146,12 +152,13 @@ func (f *function) typedValues(operands ...ir.Expr) []hir.Expr {
 	return values
 }
 
-// save puts x, the value of e, in a new variable.
+// save declares a new variable that holds x, the value of e, and returns the variable.
 func (f *function) save(x hir.Expr, e ir.Expr) *hir.Var {
 	return f.define(nameForCopy(x, e), e.Type(), x)
 }
 
-// stable gives x, the value of e, in a form that no Go call can change.
+// stable returns x, the value of e, if no call of the user's Go code can change it. Otherwise it
+// copies x to a variable and returns the variable.
 func (f *function) stable(x hir.Expr, e ir.Expr) hir.Expr {
 	if hir.Stable(x) {
 		return x
@@ -159,7 +166,8 @@ func (f *function) stable(x hir.Expr, e ir.Expr) hir.Expr {
 	return f.save(x, e)
 }
 
-// repeatable gives x, the value of e, in a form that costs nothing to write twice.
+// repeatable returns x, the value of e, if evaluating it twice costs next to nothing. Otherwise it
+// copies x to a variable and returns the variable.
 func (f *function) repeatable(x hir.Expr, e ir.Expr) hir.Expr {
 	if isCheap(x) {
 		return x
@@ -167,8 +175,9 @@ func (f *function) repeatable(x hir.Expr, e ir.Expr) hir.Expr {
 	return f.save(x, e)
 }
 
-// variable gives x, the value of e, as no constant. Go computes with constants by other rules,
-// and refuses to compile what should be an error when it runs.
+// variable returns x, the value of e, unless x is a constant, which it copies to a variable. Go
+// evaluates constant expressions while compiling, and would reject one such as 1/0 that must be an
+// error at run time.
 func (f *function) variable(x hir.Expr, e ir.Expr) hir.Expr {
 	if isConst(x) {
 		return f.save(x, e)
@@ -176,7 +185,8 @@ func (f *function) variable(x hir.Expr, e ir.Expr) hir.Expr {
 	return x
 }
 
-// notAllConstant makes a variable of the first of values if all are constants.
+// notAllConstant copies values[0] to a variable if all values are constants, for the reason given
+// at [function.variable]. first is the source of values[0].
 func (f *function) notAllConstant(values []hir.Expr, first ir.Expr) []hir.Expr {
 	if !slices.ContainsFunc(values, func(x hir.Expr) bool { return !isConst(x) }) {
 		values[0] = f.save(values[0], first)
@@ -189,6 +199,8 @@ func isConst(x hir.Expr) bool {
 	return ok
 }
 
+// isCheap reports whether x is a constant, a variable or a short chain of reads and numeric
+// conversions, so that the output may repeat x rather than store it.
 func isCheap(x hir.Expr) bool {
 	switch x := x.(type) {
 	case *hir.Var, *hir.Const, *hir.Name, *hir.Symbol:
@@ -208,7 +220,9 @@ func isCheap(x hir.Expr) bool {
 	return false
 }
 
-// stored gives x for a place of the given type. An interface would give a bare constant the wrong type.
+// stored prepares x to be assigned to a variable, field or parameter of the type place. If place is
+// an interface, a constant or nil gets an explicit conversion to its own type. Otherwise Go would
+// store the constant int64(5) as an int, for example.
 func stored(x hir.Expr, place types.Type) hir.Expr {
 	if ir.KindOf(place) != ir.KindInterface {
 		return x

@@ -12,29 +12,29 @@ func (l *lowerer) flow(source *ir.Flow) *hir.Code {
 	begin := func(code *hir.Code, fn *hir.Func, shared map[*ir.Var]hir.Expr) flow.Function {
 		f := l.newFunction(code, fn)
 		f.shared = shared
-		return lent{f}
+		return flowFunction{f}
 	}
 	return flow.Lower(source, flow.Config{Begin: begin, Nesting: l.limits.nesting, PartLines: l.limits.partLines})
 }
 
-// lent is what package flow may use of a function.
-type lent struct{ *function }
+// flowFunction adapts a [function] to the interface through which package flow emits code.
+type flowFunction struct{ *function }
 
-func (f lent) Param(v *ir.Var) *hir.Var                    { return f.param(v) }
-func (f lent) Keep(v *ir.Var, place hir.Expr)              { f.vars[v] = place }
-func (f lent) Substitute(e ir.Expr, x hir.Expr)            { f.substitutes[e] = x }
-func (f lent) Value(e ir.Expr) hir.Expr                    { return f.value(e) }
-func (f lent) OnFailure(leave func(hir.Expr))              { f.onFailure = leave }
-func (f lent) Let(v *ir.Var, value ir.Expr)                { f.let(v, value) }
-func (f lent) Assign(target, value hir.Expr)               { f.assign(target, value) }
-func (f lent) Emit(s hir.Stmt)                             { f.emit(s) }
-func (f lent) Returns(values ...hir.Expr)                  { f.returns(values...) }
-func (f lent) If(cond hir.Expr, then func())               { f.emitIf(cond, then) }
-func (f lent) When(cond ir.Expr, then func())              { f.when(cond, then) }
-func (f lent) Branch(cond ir.Expr, then, otherwise func()) { f.branch(cond, then, otherwise) }
-func (f lent) Leavable(name string, body func(*hir.Block)) { f.leavable(name, body) }
+func (f flowFunction) Param(v *ir.Var) *hir.Var                    { return f.param(v) }
+func (f flowFunction) Keep(v *ir.Var, place hir.Expr)              { f.vars[v] = place }
+func (f flowFunction) Substitute(e ir.Expr, x hir.Expr)            { f.substitutes[e] = x }
+func (f flowFunction) Value(e ir.Expr) hir.Expr                    { return f.value(e) }
+func (f flowFunction) OnFailure(leave func(hir.Expr))              { f.onFailure = leave }
+func (f flowFunction) Let(v *ir.Var, value ir.Expr)                { f.let(v, value) }
+func (f flowFunction) Assign(target, value hir.Expr)               { f.assign(target, value) }
+func (f flowFunction) Emit(s hir.Stmt)                             { f.emit(s) }
+func (f flowFunction) Returns(values ...hir.Expr)                  { f.returns(values...) }
+func (f flowFunction) If(cond hir.Expr, then func())               { f.emitIf(cond, then) }
+func (f flowFunction) When(cond ir.Expr, then func())              { f.when(cond, then) }
+func (f flowFunction) Branch(cond ir.Expr, then, otherwise func()) { f.branch(cond, then, otherwise) }
+func (f flowFunction) Leavable(name string, body func(*hir.Block)) { f.leavable(name, body) }
 
-func (f lent) Local(e ir.Expr) (local, canPass bool) {
+func (f flowFunction) Local(e ir.Expr) (local, canPass bool) {
 	switch e := e.(type) {
 	case *ir.Group:
 		return f.captures[e.Capture] != nil, false

@@ -46,7 +46,7 @@ func (f *function) fold(e *ir.Fold) hir.Expr {
 func (f *function) foldList(e *ir.Fold) hir.Expr {
 	list := f.define("list", e.Typ, &hir.Composite{Type: e.Typ})
 	f.each(e, func(hir.Stmt) {
-		if ir.CanFail(e) { // one large number among the facts must not take all memory
+		if ir.CanFail(e) { // a range such as 1..n with a huge n must not exhaust memory
 			full := hir.Op(hir.Len(list), token.EQL, hir.Int(ir.MaxListValues))
 			f.require(e, full, support("Cause", hir.String(fmt.Sprintf("this list has over %d values", ir.MaxListValues))))
 		}
@@ -76,7 +76,8 @@ func (f *function) foldExtreme(e *ir.Fold) hir.Expr {
 	return result
 }
 
-// each emits the loop of e, which runs body on each element that passes the filter.
+// each emits the loop of the fold e. It calls body to emit the code for an element that passes e's
+// filter, and passes it the loop statement as the target for a break.
 func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	filtered := func(loop hir.Stmt) {
 		if e.Filter == nil {
@@ -90,8 +91,10 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 		return
 	}
 
-	// An element is used in place if Go code gets a pointer to it. So is a struct or an array: a
-	// copy is slower, and may copy a lock. A written list may be a table that all evaluations share.
+	// The loop takes a pointer to each element, rather than a copy, in two cases: if Go code gets
+	// the element's address, and if the element is a struct or an array, whose copy is slow and may
+	// copy a lock. But Go code never gets a pointer into a list literal, which may be a table that
+	// all evaluations share.
 	kind, addressed := ir.KindOf(e.Var.Type), f.addressed[e.Var]
 	_, written := e.Over.(*ir.List)
 	inPlace := (kind == ir.KindStruct || kind == ir.KindArray || addressed) && !(addressed && written)
@@ -99,7 +102,7 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	if inPlace && ir.KindOf(e.Over.Type()) == ir.KindArray {
 		loop.Over = f.define(nameFor(e.Over), types.NewPointer(e.Over.Type()), f.address(e.Over))
 	} else {
-		loop.Over = readOnly(f.typedValues(e.Over)[0], e.Over)
+		loop.Over = f.readOnly(f.typedValues(e.Over)[0], e.Over)
 	}
 	loop.Key = &hir.Var{Name: "i", Type: ir.Int}
 	if isLooseData(e.Var.Type) && !written {
@@ -125,13 +128,16 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	f.emit(loop)
 }
 
-// An element is the one that a loop has come to, in a list that is written as path.
+// An element identifies the current iteration of a loop, for error messages. path is the source
+// text of the list, and position is the loop's index variable.
 type element struct {
 	path     string
 	position *hir.Var
 }
 
-// inElements adds to cause where the open loops are. The errors of fail and of Go calls stay as they were written.
+// inElements wraps the error cause so that its message names the current element of each enclosing
+// loop over loose values. It is not used for the errors of `fail` and of Go calls, whose text is
+// the user's.
 func (f *function) inElements(cause hir.Expr) hir.Expr {
 	for _, at := range slices.Backward(f.elements) {
 		cause = support("InElement", cause, hir.String(at.path), at.position)
@@ -148,6 +154,7 @@ func isLooseData(t types.Type) bool {
 	return ok && methods.Empty()
 }
 
+// eachNumber emits a loop in which v runs through the range numbers, both ends included.
 func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.Stmt)) {
 	ends := f.values(numbers.Lo, numbers.Hi)
 	last := ends[1]
@@ -167,7 +174,8 @@ func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.S
 			f.emit(&hir.Define{Vars: []*hir.Var{f.newVar(v)}, Value: counter})
 		}
 		body(loop)
-		if width(numbers.Hi) == fullWidth { // a step past the greatest int64 would wrap
+		// if last is the greatest int64, the counter would wrap and the loop never end
+		if width(numbers.Hi) == fullWidth {
 			f.emitIf(hir.Op(counter, token.EQL, last), func() { f.emit(&hir.Break{Target: loop}) })
 		}
 	})

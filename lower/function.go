@@ -9,27 +9,30 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// function builds one hir.Func. Lowering an expression emits, at the end of the current block,
-// the checks and calls that it needs, and returns what is left: a value that cannot fail.
+// function builds the body of one hir.Func. Its methods lower expressions: each appends the checks
+// and calls that an expression needs to the current block, and returns a hir expression that cannot
+// fail.
 type function struct {
 	*lowerer
 	owner *hir.Code
 	fn    *hir.Func
 	block *[]hir.Stmt
 
-	vars     map[*ir.Var]hir.Expr // where each variable of the source is kept
-	shared   map[*ir.Var]hir.Expr // likewise for those that all the methods of a flow have
+	vars     map[*ir.Var]hir.Expr // the hir variable or field that holds each source variable
+	shared   map[*ir.Var]hir.Expr // the same for the variables of a flow, which all its methods share
 	captures map[*ir.Capture]*capture
-	label    string    // of the rule being tried
-	elements []element // of the loops over loose data that are open, outermost first
+	label    string    // the label of the rule being lowered, for error messages
+	elements []element // the enclosing loops over loose values, outermost first
 
-	// onFailure emits statements that leave, given an error. At first they return it.
+	// onFailure emits the statements that handle the error err. They must end in a return or a
+	// break. By default they return err from the function.
 	onFailure func(err hir.Expr)
-	// missing is what an optional operation leaves when it finds nothing.
+	// missing is the block for the left side of the enclosing `??`. A read that finds nil, or no
+	// such key, breaks out of the block so that the fallback is used.
 	missing *hir.Block
 
-	frame   *frame                     // in the functions of a rule set
-	observe func(*ir.Observe) hir.Expr // in a test
+	frame   *frame                     // nil unless the function belongs to a rule set
+	observe func(*ir.Observe) hir.Expr // lowers a test's view of its conversation; nil outside tests
 }
 
 // newFunction starts the body of fn and adds it to code. Unless onFailure is replaced, the last
@@ -47,7 +50,7 @@ func (l *lowerer) newFunction(code *hir.Code, fn *hir.Func) *function {
 	return f
 }
 
-// place returns where v is kept.
+// place returns the hir variable or field that holds v.
 func (f *function) place(v *ir.Var) hir.Expr {
 	if place, own := f.vars[v]; own {
 		return place
@@ -103,14 +106,15 @@ func (f *function) declare(v *ir.Var, x hir.Expr, t types.Type) *hir.Var {
 	return local
 }
 
-// emit appends s to the current block, unless control cannot get there.
+// emit appends s to the current block. It drops s if the block already ends in a return or a break.
 func (f *function) emit(s hir.Stmt) {
 	if !hir.Leaves(*f.block) {
 		*f.block = append(*f.block, s)
 	}
 }
 
-// nested returns what build emits, without adding it to the current block.
+// nested calls build, and returns the statements that build emits instead of adding them to the
+// current block.
 func (f *function) nested(build func()) []hir.Stmt {
 	var body []hir.Stmt
 	outer := f.block
@@ -120,7 +124,8 @@ func (f *function) nested(build func()) []hir.Stmt {
 	return body
 }
 
-// emitIf emits `if cond { then }`, or less where cond is a constant.
+// emitIf emits `if cond { … }`, with the body that then emits. If cond is the constant true it
+// emits only the body, and if false nothing.
 func (f *function) emitIf(cond hir.Expr, then func()) {
 	if hir.IsBool(cond, true) {
 		then()
@@ -131,20 +136,22 @@ func (f *function) emitIf(cond hir.Expr, then func()) {
 
 func (f *function) returns(values ...hir.Expr) { f.emit(&hir.Return{Values: values}) }
 
-// define declares a variable that holds value, or zero if that is nil.
+// define declares and returns a variable of type t that holds value, or the zero value if value is
+// nil.
 func (f *function) define(name string, t types.Type, value hir.Expr) *hir.Var {
 	v := &hir.Var{Name: name, Type: t}
 	f.emit(&hir.Define{Vars: []*hir.Var{v}, Value: value})
 	return v
 }
 
-// assign emits target = value, unless they are the same, which go vet would report.
+// assign emits target = value. It skips a self-assignment, which go vet would report.
 func (f *function) assign(target, value hir.Expr) {
 	if !same(target, value) {
 		f.emit(hir.Set(target, value))
 	}
 }
 
+// same reports whether x and y are the same expression, other than a constant.
 func same(x, y hir.Expr) bool {
 	if isConst(x) || isConst(y) {
 		return false
@@ -153,22 +160,25 @@ func same(x, y hir.Expr) bool {
 	return keys.Of(x) == keys.Of(y)
 }
 
-// failure is the error for cause at pos.
+// failure returns an expression for the error that users get: cause, with the file and line of pos
+// and the label of the current rule.
 func (f *function) failure(pos ir.Pos, cause hir.Expr) hir.Expr {
 	return support("Fail", hir.String(pos.File), hir.Line(pos), hir.String(f.label), cause)
 }
 
-// guard fails with err if bad holds.
+// guard emits a check that fails with the error err if the condition bad is true.
 func (f *function) guard(bad, err hir.Expr) {
 	f.emit(&hir.If{Cond: bad, Guard: true, Then: f.nested(func() { f.onFailure(err) })})
 }
 
-// require fails at e with cause if bad holds.
+// require emits a check that fails if the condition bad is true. The error has the position of e,
+// and the given cause.
 func (f *function) require(e ir.Expr, bad, cause hir.Expr) {
 	f.guard(bad, f.failure(e.Base().Pos, f.inElements(cause)))
 }
 
-// requirePresent is require for an operation that may be on the left of `??`.
+// requirePresent is like require, for the condition that a value is absent. If optional is set, e
+// stands on the left of `??`, and an absent value leads to the fallback instead of an error.
 func (f *function) requirePresent(e ir.Expr, optional bool, absent, cause hir.Expr) {
 	if optional {
 		f.emit(&hir.If{Cond: absent, Guard: true, Then: []hir.Stmt{&hir.Break{Target: f.missing}}})
@@ -177,21 +187,23 @@ func (f *function) requirePresent(e ir.Expr, optional bool, absent, cause hir.Ex
 	}
 }
 
-// defineOK takes the two results of call, and gives the first and the condition that it failed.
+// defineOK emits `result, ok := call`, where result has the given name and type. It returns result
+// and the condition !ok.
 func (f *function) defineOK(name string, t types.Type, call hir.Expr) (result *hir.Var, failed hir.Expr) {
 	result, ok := &hir.Var{Name: name, Type: t}, &hir.Var{Name: "ok", Type: ir.Bool, Role: hir.Status}
 	f.emit(&hir.Define{Vars: []*hir.Var{result, ok}, Value: call})
 	return result, hir.Not(ok)
 }
 
-// checked gives the first result of call, and fails at e with overflow unless the second is true.
+// checked emits call, which computes e and has a second result that is false on overflow, and a
+// guard for that overflow. It returns the variable that holds the first result.
 func (f *function) checked(e ir.Expr, name string, call hir.Expr) *hir.Var {
 	result, failed := f.defineOK(name, e.Type(), call)
 	f.require(e, failed, supportName("ErrOverflow"))
 	return result
 }
 
-// fallible takes the results of call into vars and an error, and fails with what wrap makes of that.
+// fallible emits `vars…, err := call` and a guard that fails with wrap(err) if err is not nil.
 func (f *function) fallible(call hir.Expr, wrap func(err hir.Expr) hir.Expr, vars ...*hir.Var) {
 	err := newErr()
 	f.emit(&hir.Define{Vars: append(vars, err), Value: call})
@@ -200,7 +212,8 @@ func (f *function) fallible(call hir.Expr, wrap func(err hir.Expr) hir.Expr, var
 
 func newErr() *hir.Var { return &hir.Var{Name: "err", Type: hir.ErrorType, Role: hir.Status} }
 
-// inRule adds the current label to the error of a let or a rule.
+// inRule wraps err, the error from a let or from a called rule, with the label of the rule being
+// lowered, if it has one.
 func (f *function) inRule(err hir.Expr) hir.Expr {
 	if f.label == "" {
 		return err
@@ -208,7 +221,8 @@ func (f *function) inRule(err hir.Expr) hir.Expr {
 	return support("InRule", hir.String(f.label), err)
 }
 
-// catching emits body so that a failure in it runs handle, and then goes on after body.
+// catching emits body like a try block. A failure inside body does not return from the function. It
+// runs the code that handle emits, and continues after body.
 func (f *function) catching(handle func(err hir.Expr), body func()) {
 	f.leavable("attempt", func(block *hir.Block) {
 		outer := f.onFailure
@@ -221,12 +235,13 @@ func (f *function) catching(handle func(err hir.Expr), body func()) {
 	})
 }
 
-// leavable emits body in a block that it may break out of. Where it only does so from guards of
-// the block itself, the rest of the block goes under the opposite condition instead.
+// leavable emits body inside a [hir.Block] that body can break out of. If every break has the form
+// `if c { break }`, directly in the block, no block is needed: the statements after each break go
+// under `if !c` instead.
 func (f *function) leavable(name string, body func(*hir.Block)) {
 	block := &hir.Block{Name: name}
 	block.Body = f.nested(func() { body(block) })
-	var rest []hir.Stmt // backwards
+	var rest []hir.Stmt // in reverse order
 	for i, s := range slices.Backward(block.Body) {
 		if guard, ok := s.(*hir.If); ok && !hir.AwaitsGuard(block.Body[:i]) && len(guard.Else) == 0 && len(guard.Then) == 1 && isBreakOf(guard.Then[0], block) {
 			slices.Reverse(rest)
@@ -250,7 +265,7 @@ func isBreakOf(s hir.Stmt, block *hir.Block) bool {
 	return ok && leave.Target == block
 }
 
-// support calls a function of the runtime's root package.
+// support builds a call of a function of the runtime's root package.
 func support(name string, args ...hir.Expr) *hir.Call { return hir.CallTo(hir.Runtime, name, args...) }
 
 func supportName(name string) *hir.Name { return &hir.Name{Path: hir.Runtime, Name: name} }

@@ -11,7 +11,8 @@ func (f *function) list(e *ir.List) hir.Expr {
 	if e.Shared == nil {
 		return f.listLiteral(e)
 	}
-	// Go code may change a list that it is given. A literal for the copy can stay on the stack.
+	// The user's Go code may modify a list that it is given, so copy the shared table. The copy
+	// goes into a slice literal of the right length, which can stay on the stack.
 	last := hir.Elem{Key: hir.Int(len(e.Elems) - 1), Value: &hir.Zero{Type: e.Elems[0].Type()}}
 	return support("Fill", &hir.Composite{Type: e.Typ, Elems: []hir.Elem{last}}, f.table(e))
 }
@@ -24,16 +25,18 @@ func (f *function) listLiteral(e *ir.List) *hir.Composite {
 	return list
 }
 
-// tableName identifies the table of a shared list. Only tests can see one in a test file.
-type tableName struct {
+// tableKey identifies the static table for a named list of constants. Tests, and files with another
+// build constraint, need tables of their own.
+type tableKey struct {
 	list       *ir.List
 	test       bool
 	constraint string
 }
 
-// table gives the table of a shared list, and writes it when first asked.
+// table returns the static table that holds the named list of constants e, and declares the table
+// on first use.
 func (f *function) table(e *ir.List) *hir.Symbol {
-	name := tableName{e.Shared, f.owner.Test, f.file.Constraint}
+	name := tableKey{e.Shared, f.owner.Test, f.file.Constraint}
 	if f.tables[name] == nil {
 		f.tables[name] = &hir.Symbol{Name: tableNameFor(e)}
 		f.owner.Tables = append(f.owner.Tables, &hir.Table{Name: f.tables[name], Value: f.listLiteral(e)})
@@ -43,19 +46,19 @@ func (f *function) table(e *ir.List) *hir.Symbol {
 
 func tableNameFor(e *ir.List) string { return ir.Uncapitalized(e.Name + "List") }
 
-// readOnly notes that x, the value of e, is only read, so that a list of constants need not be built each time.
-func readOnly(x hir.Expr, e ir.Expr) hir.Expr {
+// readOnly returns x, the value of e, in a form for code that will not modify it. If e is a list of
+// constants, that form is, or can become, a static table instead of a new slice.
+func (f *function) readOnly(x hir.Expr, e ir.Expr) hir.Expr {
 	list, ok := e.(*ir.List)
 	if !ok || ir.KindOf(list.Typ) != ir.KindSlice {
 		return x
 	}
-	switch x := x.(type) {
-	case *hir.Call:
-		return x.Args[1] // the table that Fill would copy
-	case *hir.Composite:
-		if !slices.ContainsFunc(x.Elems, func(elem hir.Elem) bool { return !isStaticConstant(elem.Value) }) {
-			return &hir.Composite{Type: x.Type, Elems: x.Elems, Static: tableNameFor(list)}
-		}
+	if list.Shared != nil {
+		return f.table(list)
+	}
+	literal, ok := x.(*hir.Composite)
+	if ok && !slices.ContainsFunc(literal.Elems, func(elem hir.Elem) bool { return !isStaticConstant(elem.Value) }) {
+		return &hir.Composite{Type: literal.Type, Elems: literal.Elems, Static: tableNameFor(list)}
 	}
 	return x
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// when emits code that runs then if cond holds. Terms that need no statements share one `if`.
+// when emits an `if` on cond, with the body that then emits. The terms of an `and` share one `if`
+// until a term needs checks of its own, which starts a nested `if`.
 func (f *function) when(cond ir.Expr, then func()) {
 	terms := ir.Terms(cond, token.LAND)
 	if len(terms) == 1 || len(terms) > f.limits.nesting {
@@ -28,7 +29,8 @@ func (f *function) whenSteps(steps []step, then func()) {
 	f.emitIf(steps[0].value, func() { f.whenSteps(steps[1:], then) })
 }
 
-// branch emits code that runs then if cond holds, and otherwise otherwise.
+// branch emits an if-else on cond, with the bodies that then and otherwise emit. If cond is a
+// constant, it emits only one of the bodies.
 func (f *function) branch(cond ir.Expr, then, otherwise func()) {
 	switch holds := f.value(cond); {
 	case hir.IsBool(holds, true):
@@ -48,8 +50,8 @@ func (f *function) choice(e *ir.Cond) hir.Expr {
 	return result
 }
 
-// returnValue ends the function with what finish makes of the value of e. Each side of a
-// `c ? a : b` finishes by itself.
+// returnValue lowers e, and calls finish with its value to emit the return. For `c ? a : b` it
+// calls finish once for each side, so that no variable is needed for the result.
 func (f *function) returnValue(e ir.Expr, finish func(hir.Expr)) {
 	for cond, ok := e.(*ir.Cond); ok; cond, ok = e.(*ir.Cond) {
 		f.when(cond.If, func() { f.returnValue(cond.Then, finish) })
@@ -58,7 +60,9 @@ func (f *function) returnValue(e ir.Expr, finish func(hir.Expr)) {
 	finish(f.value(e))
 }
 
-// step is a run of terms, of which only the first needs statements.
+// A step is a run of consecutive terms of an `and` or `or` that can be one Go expression, value.
+// needs holds the statements that must run before value. They all come from the first term, because
+// a later term that needs statements starts a new step.
 type step struct {
 	needs []hir.Stmt
 	value hir.Expr
@@ -88,7 +92,8 @@ func (f *function) emitAll(body []hir.Stmt) {
 	}
 }
 
-// shortCircuit gives the value of an `and` or `or`.
+// shortCircuit lowers an `and` or `or`, as op says, and returns its value. The checks of a term run
+// only if the terms before it have not decided the result.
 func (f *function) shortCircuit(op token.Token, terms []ir.Expr) hir.Expr {
 	f.declareCaptures(terms)
 	steps := f.steps(op, terms)
@@ -102,7 +107,8 @@ func (f *function) shortCircuit(op token.Token, terms []ir.Expr) hir.Expr {
 	if op == token.LOR {
 		undecided = hir.Not(holds)
 	}
-	// Nesting shows which checks come before a step, so that a pass can drop their repeats.
+	// Nest each step in the one before. drop-repeated-checks can then see that the checks of
+	// earlier steps have been made.
 	var nest func(steps []step)
 	nest = func(steps []step) {
 		if len(steps) > 0 {
@@ -119,11 +125,12 @@ func (f *function) shortCircuit(op token.Token, terms []ir.Expr) hir.Expr {
 	return holds
 }
 
-// capture is where the groups of one `matches … as` are kept.
+// capture holds the result of one `matches … as`: the text that was searched, and an array with the
+// start and end offset of each group.
 type capture struct {
 	text    hir.Expr
 	offsets *hir.Var
-	unset   bool // text is a variable that the match must assign
+	unset   bool // text was declared ahead of the match, which must still assign it
 }
 
 func (c *capture) group(index int) hir.Expr {
@@ -131,7 +138,9 @@ func (c *capture) group(index int) hir.Expr {
 		&hir.Index{X: c.offsets, Index: hir.Int(2 * index)}, &hir.Index{X: c.offsets, Index: hir.Int(2*index + 1)})
 }
 
-// declareCaptures declares the captures of an `and` ahead of it, since they are read after it.
+// declareCaptures declares the variables for each `matches … as` among terms, before any term is
+// evaluated. A term may end up in a nested block, but its groups are read after the whole
+// condition.
 func (f *function) declareCaptures(terms []ir.Expr) {
 	for _, term := range terms {
 		switch term := term.(type) {

@@ -1,4 +1,16 @@
-// Package lower turns ir into hir: it chooses how each thing will run.
+// Package lower turns ir, which says what a program means, into hir, which says how it runs.
+//
+// This package lowers expressions, rules, rule sets and tests. Its subpackages lower flows, regexes
+// and regex sets, and plan indexes. An ir expression may fail, but a hir expression may not, so
+// lowering an expression emits statements that make the checks, and returns what remains. For a
+// pointer o, `o.Count + 1` becomes the statements
+//
+//	if o == nil { return …, rulegen.Fail(…) }
+//	sum, ok := rulegen.Add(o.Count, 1)
+//	if !ok { return …, rulegen.Fail(…) }
+//
+// and the value `sum`. Lowering emits every check and the general form of all arithmetic. The
+// passes of package opt then drop repeated checks and add fast paths.
 package lower
 
 import (
@@ -40,22 +52,22 @@ func limitsFor(force map[string]bool) limits {
 	return l
 }
 
-// lowerer holds what is known of the whole program.
+// lowerer holds the state that all declarations of a program share while they are lowered.
 type lowerer struct {
 	pkg         *types.Package
 	switches    ir.Switches
 	limits      limits
 	effects     *ir.Effects
-	addressed   map[*ir.Var]bool // the variables that Go code gets a pointer to
+	addressed   map[*ir.Var]bool // the variables whose address is passed to the user's Go code
 	sets        map[*ir.ConstSet]*hir.ConstSet
-	substitutes map[ir.Expr]hir.Expr // values that a flow has a better way to compute
-	tables      map[tableName]*hir.Symbol
+	substitutes map[ir.Expr]hir.Expr // expressions for which flow lowering supplies the value itself
+	tables      map[tableKey]*hir.Symbol
 
 	inputs  []ir.Input
 	variant *probe.Variant // the instrumented rule being lowered, or nil
 
-	file    *ir.File    // being lowered
-	sources *hir.Symbol // its tests' table of the inputs, once written
+	file    *ir.File    // the file being lowered
+	sources *hir.Symbol // the table of digests for that file's tests, or nil until it is declared
 }
 
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
@@ -66,7 +78,7 @@ func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Variant) *hir.Program {
 	l := &lowerer{
 		pkg: source.Package, switches: switches, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
-		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableName]*hir.Symbol{},
+		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableKey]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}
 	variantsOf := map[ir.Decl][]*probe.Variant{}
@@ -123,7 +135,8 @@ func Regex(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	return matcher.Lower(regex, switches)
 }
 
-// addMatchers lowers the regexes, but not an inline one that only an index searches for.
+// addMatchers lowers the regexes of program. It skips a regex that is written inline in a rule but
+// that no code calls, as happens when the rule set's index searches for the regex instead.
 func addMatchers(program *hir.Program, switches ir.Switches) {
 	called := map[*ir.Regex]bool{}
 	note := func(e hir.Expr) {

@@ -11,10 +11,12 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// fullWidth is the width of an int64 of which nothing is known.
+// fullWidth is the [width] of an int64 that may have any value.
 const fullWidth = 63
 
-// width gives a w such that the integer e lies in [-2^w, 2^w).
+// width returns a number of bits w such that the integer e is sure to lie in [-2^w, 2^w). An int32
+// has the width 31, and a sum of two has 32. Arithmetic whose width stays within [fullWidth] needs
+// no check for overflow.
 func width(e ir.Expr) int {
 	switch e := e.(type) {
 	case *ir.Const:
@@ -37,13 +39,14 @@ func typeWidth(t types.Type) int {
 	return most - 1
 }
 
-// resultWidth is the width of the true result of e, so that it needs no check up to fullWidth.
+// resultWidth returns the [width] of the mathematical result of e. A result above fullWidth means
+// that e may overflow.
 func resultWidth(e *ir.Arith) int {
 	y := width(e.Y)
 	switch {
 	case e.Op == ir.Rem:
 		return y
-	case y == fullWidth: // looking no further keeps a long chain of sums linear
+	case y == fullWidth: // may overflow; not visiting e.X keeps the time linear for a long chain of sums
 	case e.Op == ir.Add || e.Op == ir.Sub:
 		return max(width(e.X), y) + 1
 	case e.Op == ir.Mul:
@@ -94,7 +97,8 @@ func (f *function) compareDecimals(e *ir.Compare) hir.Expr {
 	return exact(decimalComparisons[e.Op], operands...)
 }
 
-// converted gives x, of type from, as type to.
+// converted returns x, whose type is from, converted to the type to. It returns x itself if the
+// types are identical.
 func converted(x hir.Expr, from, to types.Type) hir.Expr {
 	if types.Identical(from, to) {
 		return x
@@ -152,18 +156,19 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 	return &hir.Convert{Type: e.Typ, X: x}
 }
 
-// alwaysFits reports whether the integer e is known to be a value of the signed type t.
+// alwaysFits reports whether t is a signed type that holds every value which the integer e can
+// have.
 func alwaysFits(e ir.Expr, t types.Type) bool {
 	least, _ := ir.Bits(t)
 	return ir.KindOf(t) != ir.KindUnsigned && width(e) < least
 }
 
-// operator describes an ir.ArithOp.
+// operator says how to write an ir.ArithOp for each type of operand.
 type operator struct {
-	token   token.Token // in Go
-	checked string      // the runtime's function on int64
+	token   token.Token // Go's operator, for integers that cannot overflow
+	checked string      // the runtime's function that checks for overflow, or "" if none can occur
 	exact   hir.ExactOp
-	result  string // a name for the result
+	result  string // suggests a name for the variable that holds the result
 }
 
 var operators = map[ir.ArithOp]operator{
@@ -185,7 +190,7 @@ func (f *function) arith(e *ir.Arith) hir.Expr {
 	operands := f.values(e.X, e.Y)
 	x, y, op := operands[0], operands[1], operators[e.Op]
 	switch {
-	case e.Typ == ir.Real: // its methods do the checking
+	case e.Typ == ir.Real: // the methods of a Real check their operands themselves
 	case e.Op == ir.Quo || e.Op == ir.Div || e.Op == ir.Rem:
 		y = f.divisor(e, y)
 	case e.Op == ir.Shl || e.Op == ir.Shr:
@@ -193,7 +198,7 @@ func (f *function) arith(e *ir.Arith) hir.Expr {
 	}
 	if divisor, ok := hir.IntValue(y); ir.KindOf(e.Typ) == ir.KindSigned &&
 		(op.checked == "" || resultWidth(e) <= fullWidth || e.Op == ir.Div && ok && divisor != -1) {
-		if isConst(y) || same(x, y) { // x - x is fine, but linters take it for a slip
+		if isConst(y) || same(x, y) { // Go would fold two constants, and linters report x - x as a mistake
 			x = f.variable(x, e.X)
 			if !isConst(y) {
 				x = f.save(x, e.X)
@@ -204,7 +209,8 @@ func (f *function) arith(e *ir.Arith) hir.Expr {
 	return f.operate(op, e.Typ, x, y, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, cause) })
 }
 
-// operate applies op to two values of type t, and fails with what wrap makes of the cause.
+// operate applies op to x and y, which have the type t, and returns the result. If the operation
+// can fail, it also emits a guard that fails with wrap(cause).
 func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(cause hir.Expr) hir.Expr) hir.Expr {
 	switch ir.KindOf(t) {
 	case ir.KindDecimal:
@@ -219,13 +225,15 @@ func (f *function) operate(op operator, t types.Type, x, y hir.Expr, wrap func(c
 	return result
 }
 
-// addTo adds value to the variable total.
+// addTo emits total = total + value. If the sum can fail, it also emits a guard that fails with
+// wrap(cause).
 func (f *function) addTo(total *hir.Var, value hir.Expr, wrap func(cause hir.Expr) hir.Expr) {
 	value = f.ownStatement("term", value)
 	f.emit(hir.Set(total, f.operate(operators[ir.Add], total.Type, total, value, wrap)))
 }
 
-// divisor checks that y, the right side of e, is not zero.
+// divisor emits a guard against a zero in y, the value of the divisor of e. It returns the
+// expression to divide by.
 func (f *function) divisor(e *ir.Arith, y hir.Expr) hir.Expr {
 	if c, ok := e.Y.(*ir.Const); ok && constant.Sign(c.Value) != 0 {
 		return y
@@ -244,7 +252,8 @@ func (f *function) divisor(e *ir.Arith, y hir.Expr) hir.Expr {
 	return y
 }
 
-// shiftCount checks that y, the right side of e, is not negative.
+// shiftCount emits a guard against a negative y, the value of the count of the shift e. It returns
+// the expression to shift by.
 func (f *function) shiftCount(e *ir.Arith, y hir.Expr) hir.Expr {
 	if count, ok := hir.IntValue(y); ok && 0 <= count && count < 64 {
 		return y

@@ -11,13 +11,14 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// residual is a rule, with the part of its condition that is left to test: nil if none.
+// A residual is a rule, by its number in the set, with the condition that code must still test.
+// when is nil if the index has already established that the rule holds.
 type residual struct {
 	number int
 	when   ir.Expr
 }
 
-// tryInOrder emits every rule, from top to bottom.
+// tryInOrder emits into f the code that tries every rule of the set, from top to bottom.
 func (s *ruleSet) tryInOrder(f *function) {
 	rules := make([]residual, len(s.source.Clauses))
 	for i, clause := range s.source.Clauses {
@@ -26,7 +27,7 @@ func (s *ruleSet) tryInOrder(f *function) {
 	s.tryRuns(f, s.runs(rules))
 }
 
-// runs splits rules into runs that each fit in one function.
+// runs splits rules into runs: lists of consecutive rules whose code fits in one function.
 func (s *ruleSet) runs(rules []residual) [][]residual {
 	own := [...]int{
 		ir.ModeFirst: tuning.FirstRuleLines, ir.ModeAll: tuning.AllRuleLines, ir.ModeUnique: tuning.UniqueRuleLines, ir.ModeSum: tuning.SumRuleLines,
@@ -36,7 +37,8 @@ func (s *ruleSet) runs(rules []residual) [][]residual {
 	})
 }
 
-// groups splits runs into at most as many groups as one function may call.
+// groups splits runs into groups of consecutive runs, each of which gets one function. It makes no
+// more groups than one function may call.
 func (s *ruleSet) groups(runs [][]residual) [][][]residual {
 	size := 1
 	for size*s.limits.partCalls < len(runs) {
@@ -45,6 +47,8 @@ func (s *ruleSet) groups(runs [][]residual) [][][]residual {
 	return slices.Collect(slices.Chunk(runs, size))
 }
 
+// tryRuns emits into f the code that tries the rules of runs in order. A single run is written in f
+// itself. Several runs are spread over a tree of functions, which f calls.
 func (s *ruleSet) tryRuns(f *function, runs [][]residual) {
 	if len(runs) == 1 {
 		for _, rule := range runs[0] {
@@ -60,8 +64,9 @@ func (s *ruleSet) tryRuns(f *function, runs [][]residual) {
 	}
 }
 
-// dispatcher writes a function that tries one of rules, which are in order, given its number.
-// Any other number does nothing. [ruleSet.delegate] calls it.
+// dispatcher generates a function that takes the number of a rule and tries that rule alone, and
+// returns the function's name. The function does nothing for a number that is not among rules,
+// which must be sorted by number. [ruleSet.delegate] emits a call of it.
 func (s *ruleSet) dispatcher(rules []residual) *hir.Symbol { return s.dispatchRuns(s.runs(rules)) }
 
 func (s *ruleSet) dispatchRuns(runs [][]residual) *hir.Symbol {
@@ -81,7 +86,8 @@ func (s *ruleSet) dispatchRuns(runs [][]residual) *hir.Symbol {
 	return f.fn.Name
 }
 
-// bisect passes number on to the dispatcher of the group that has it.
+// bisect emits a binary search for the group that contains the rule with the given number, and a
+// call of that group's dispatcher.
 func (s *ruleSet) bisect(f *function, number *hir.Var, groups [][][]residual) {
 	if len(groups) == 1 {
 		f.returns(s.partCall(f, s.dispatchRuns(groups[0]), number))
@@ -92,15 +98,18 @@ func (s *ruleSet) bisect(f *function, number *hir.Var, groups [][][]residual) {
 	s.bisect(f, number, groups[half:])
 }
 
-// part starts a function that tries some of the rules in runs for its caller. In a `first` set it
-// has the evaluator's results, with NoRule if the caller is to go on; otherwise it takes and
-// returns the tally.
-func (s *ruleSet) part(kind, does string, runs [][]residual) *function {
-	fn := &hir.Func{Name: s.symbol(kind), Results: []types.Type{s.tallyType(), hir.ErrorType}}
+// part starts one of the functions into which a large rule set is split, for the rules in runs.
+// suffix goes into the function's name, and purpose into its comment.
+//
+// In a `first` set, the function returns a result and the number of the rule that fired, or NoRule
+// if its caller is to try further rules. In other sets it takes the result so far, and returns it
+// updated.
+func (s *ruleSet) part(suffix, purpose string, runs [][]residual) *function {
+	fn := &hir.Func{Name: s.symbol(suffix), Results: []types.Type{s.tallyType(), hir.ErrorType}}
 	if lastRun := runs[len(runs)-1]; len(lastRun) > 0 {
 		first, last := runs[0][0].number, lastRun[len(lastRun)-1].number
 		fn.Name.Name += fmt.Sprintf("%dTo%d", first, last)
-		fn.Doc = []string{fmt.Sprintf("$name %s from number %d to %d.", does, first, last)}
+		fn.Doc = []string{fmt.Sprintf("$name %s from number %d to %d.", purpose, first, last)}
 	}
 	f := s.helperWithLets(fn)
 	if s.first() {
@@ -112,6 +121,7 @@ func (s *ruleSet) part(kind, does string, runs [][]residual) *function {
 	return f
 }
 
+// endPart emits the return at the end of a function that [ruleSet.part] started.
 func (s *ruleSet) endPart(f *function) {
 	if s.first() {
 		f.returns(&hir.Zero{Type: s.resultType()}, noRule, hir.Nil)
@@ -128,14 +138,16 @@ func (s *ruleSet) partCall(f *function, part *hir.Symbol, more ...hir.Expr) *hir
 	return &hir.Call{Func: part, Args: append(args, more...), Effects: true}
 }
 
-// delegate emits a call of a part, or of a dispatcher with a rule's number. f returns if that
-// fails or, in a `first` set, if a rule holds.
+// delegate emits into f a call of part, which is a function from [ruleSet.part] or a dispatcher. A
+// dispatcher also takes the number of a rule. f returns if the call fails or, in a `first` set, if
+// a rule fired.
 func (s *ruleSet) delegate(f *function, part *hir.Symbol, number ...hir.Expr) {
 	call, err := s.partCall(f, part, number...), newErr()
 	if s.first() {
 		result, rule := &hir.Var{Name: "result", Role: hir.Status}, &hir.Var{Name: "fired", Role: hir.Status}
 		f.emit(&hir.Define{Vars: []*hir.Var{result, rule, err}, Value: call})
-		// A failure comes with rule number 0, so one test serves for both.
+		// A failed call returns the rule number 0, which differs from NoRule, so this test also
+		// catches errors.
 		f.emitIf(hir.Op(rule, token.NEQ, noRule), func() { f.returns(result, rule, err) })
 		return
 	}

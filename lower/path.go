@@ -14,7 +14,9 @@ func goName(e *ir.Global) *hir.Name {
 	return &hir.Name{Path: e.Object.Pkg().Path(), Name: e.Object.Name(), TypeArgs: e.TypeArgs, Object: e.Object}
 }
 
-// isNil tests x, the value of e. Go or its vet refuse the test where the answer is plain.
+// isNil returns the condition that x, the value of e, is nil or an invalid sql.Null…. Where the
+// answer is known, as for &v, it returns a constant, because the compiler or go vet would reject
+// the comparison.
 func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
 	if ir.NullValue(e.Type()) != nil {
 		return hir.Not(hir.Field(f.repeatable(x, e), "Valid"))
@@ -38,8 +40,10 @@ func (f *function) isNil(x hir.Expr, e ir.Expr) hir.Expr {
 	return hir.Op(x, token.EQL, hir.Nil)
 }
 
-// link is repeatable for a value that a path goes on from. It starts a long path afresh from a variable.
-func (f *function) link(x hir.Expr, e ir.Expr) hir.Expr {
+// pathPrefix is like [function.repeatable], for a value from which a path such as a.b.c continues.
+// Each nil check writes the path out again, so pathPrefix also copies a very long path to a
+// variable.
+func (f *function) pathPrefix(x hir.Expr, e ir.Expr) hir.Expr {
 	steps := 0
 	hir.Walk(x, func(part hir.Expr) {
 		switch part.(type) {
@@ -47,14 +51,14 @@ func (f *function) link(x hir.Expr, e ir.Expr) hir.Expr {
 			steps++
 		}
 	})
-	if steps > tuning.PathSteps && ir.KindOf(e.Type()) != ir.KindArray { // which saving would copy
+	if steps > tuning.PathSteps && ir.KindOf(e.Type()) != ir.KindArray { // copying an array could be costly
 		return f.save(x, e)
 	}
 	return f.repeatable(x, e)
 }
 
 func (f *function) nonNil(e *ir.NonNil) hir.Expr {
-	x := f.link(f.value(e.X), e.X)
+	x := f.pathPrefix(f.value(e.X), e.X)
 	if absent := f.isNil(x, e.X); !hir.IsBool(absent, false) {
 		f.requirePresent(e, e.Optional, absent, missing(e.X.Base().Quote()+" is nil"))
 	}
@@ -63,7 +67,8 @@ func (f *function) nonNil(e *ir.NonNil) hir.Expr {
 
 func missing(text string) hir.Expr { return support("Missing", hir.String(text)) }
 
-// address gives a pointer to e, or to a copy if e is no place.
+// address returns a pointer to e. If Go cannot take the address of e, it returns a pointer to a
+// copy.
 func (f *function) address(e ir.Expr) hir.Expr {
 	x := f.value(e)
 	if _, literal := x.(*hir.Composite); !literal && !isPlace(e) {
@@ -80,7 +85,7 @@ func isPlace(e ir.Expr) bool {
 	case *ir.Ref, *ir.Deref, *ir.Field:
 		return true
 	case *ir.Index:
-		_, written := e.X.(*ir.List) // which may be a table that all evaluations share
+		_, written := e.X.(*ir.List) // a list literal may be a shared table, which Go code must not change
 		return !written
 	case *ir.Global:
 		return goName(e).IsVariable()
@@ -100,12 +105,12 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	var list, index hir.Expr
 	array, isArray := e.X.Type().Underlying().(*types.Array)
 	if isArray && isPlace(e.X) && f.callsGo(e.Index) {
-		// Saving the array itself would copy it.
+		// Fix the array before the index calls Go code, and do so by a pointer, to avoid a copy.
 		list = hir.Deref(f.define(nameFor(e.X), types.NewPointer(e.X.Type()), f.address(e.X)))
 		index = f.value(e.Index)
 	} else {
 		operands := f.values(e.X, e.Index)
-		list, index = f.link(readOnly(operands[0], e.X), e.X), operands[1]
+		list, index = f.pathPrefix(f.readOnly(operands[0], e.X), e.X), operands[1]
 	}
 
 	var outside hir.Expr
@@ -161,6 +166,8 @@ func (f *function) inMap(e *ir.InMap) hir.Expr {
 	return found
 }
 
+// coalesce lowers `x ?? fallback`. A cheap fallback is assigned first, and overwritten if x is
+// present. Any other fallback is evaluated only if x is missing.
 func (f *function) coalesce(e *ir.Coalesce) hir.Expr {
 	var fallback hir.Expr
 	needs := f.nested(func() { fallback = f.value(e.Fallback) })

@@ -14,7 +14,8 @@ func (l *lowerer) rule(source *ir.Rule) *hir.Code {
 	return code
 }
 
-// ruleWithLets lowers a set that [ir.RuleSet.IsRule].
+// ruleWithLets lowers a `rule` that has lets, which ir represents as a rule set without clauses.
+// See [ir.RuleSet.IsRule].
 func (s *ruleSet) ruleWithLets() {
 	f := s.ruleFunction(s.code, s.source)
 	f.frame = &frame{set: s}

@@ -12,27 +12,31 @@ import (
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
-// ruleSet lowers one rule set. Its rules become code once, in an evaluator that both the set's
-// function and its Explain variant call. They are numbered from 0, and the evaluator tells which
-// held by those numbers: a `first` or `unique` set as a result, the others in a trace that may be nil.
+// ruleSet holds the state for lowering one rule set. A set named Fee becomes three functions: Fee
+// and ExplainFee, which users call, and the evaluator evaluateFee, which both of those call and
+// which holds the code of the rules.
+//
+// Rules are numbered from 0. The evaluator of a `first` or `unique` set returns the number of the
+// rule that fired. That of an `all` or `sum` set appends the numbers to a trace, which is nil
+// unless the caller is ExplainFee.
 type ruleSet struct {
 	*lowerer
 	source *ir.RuleSet
 	code   *hir.Code
-	labels *hir.Symbol // the table that describes the rules by number
+	labels *hir.Symbol // the generated table of each rule's label and line
 
-	lets      *hir.Struct // nil if the set has none
+	lets      *hir.Struct // the generated struct that holds the lets, or nil if none is needed
 	letPlaces map[*ir.Let]letPlace
-	letFields map[string]bool // the names in lets
-	gates     []*cond.Fact    // of the index, which are kept with the lets
+	letFields map[string]bool // the field names that are taken in that struct
+	gates     []*cond.Fact    // the gates of the index, whose flags are also fields of that struct
 }
 
-// frame is what each function of a rule set has of the evaluation, besides the parameters.
+// frame gives one generated function of a rule set access to the state of the current evaluation.
 type frame struct {
 	set   *ruleSet
 	lets  hir.Expr // the address of the struct of lets, or nil
-	trace hir.Expr // where to note a rule that holds, except with ModeFirst
-	tally *hir.Var // the result so far, except with ModeFirst
+	trace hir.Expr // a pointer through which fired rules are recorded; nil in a `first` set
+	tally *hir.Var // the result so far; nil in a `first` set
 }
 
 var noRule = supportName("NoRule")
@@ -64,7 +68,7 @@ func (l *lowerer) ruleSet(source *ir.RuleSet) *hir.Code {
 	return s.code
 }
 
-// symbol names a helper after the set.
+// symbol returns a name for a helper of the set: the set's name in lower case, and then suffix.
 func (s *ruleSet) symbol(suffix string) *hir.Symbol {
 	return &hir.Symbol{Name: ir.Uncapitalized(s.source.Name) + suffix}
 }
@@ -85,7 +89,8 @@ func (s *ruleSet) tallyType() types.Type {
 	return s.resultType()
 }
 
-// exported starts a function that users call, and gives its call of the evaluator.
+// exported starts fn, one of the two functions that users call, with the set's parameters. It also
+// returns a call of the evaluator with those parameters, which the caller completes and emits.
 func (s *ruleSet) exported(fn *hir.Func, evaluator *hir.Symbol) (*function, *hir.Call) {
 	f := s.newFunction(s.code, fn)
 	for _, param := range s.source.Params {
@@ -192,7 +197,7 @@ func (s *ruleSet) tallyName() string {
 	return [...]string{ir.ModeAll: "results", ir.ModeSum: "result", ir.ModeUnique: "chosen"}[s.source.Mode]
 }
 
-// addTrace gives f the parameter through which it notes the rules that hold.
+// addTrace adds to f the parameter through which f records the rules that fire.
 func (s *ruleSet) addTrace(f *function) {
 	if s.source.Mode == ir.ModeUnique {
 		f.frame.trace = f.addParam("held", types.NewPointer(ir.Int))
@@ -201,21 +206,22 @@ func (s *ruleSet) addTrace(f *function) {
 	}
 }
 
-// claim emits what fails, in a `unique` set, if the rule of the given number is the second to hold.
+// claim emits, in a `unique` set, the code that records that the rule with the given number holds,
+// and that fails if another rule already does. In other sets it emits nothing.
 func (s *ruleSet) claim(f *function, number hir.Expr) {
 	if s.source.Mode == ir.ModeUnique {
 		f.fallible(hir.CallMethod(s.labels, "Claim", f.frame.trace, number), func(err hir.Expr) hir.Expr { return err })
 	}
 }
 
-// byAddress reports whether the set's functions share param through a pointer: because it may
-// be large, or because Go code may change it.
+// byAddress reports whether the set's generated functions pass param to each other by pointer. They
+// do if it may be large, or if the user's Go code may change it.
 func (s *ruleSet) byAddress(param *ir.Var) bool {
 	kind := ir.KindOf(param.Type)
 	return s.addressed[param] || kind == ir.KindStruct || kind == ir.KindArray
 }
 
-// helper starts a function whose first parameters are those of the set.
+// helper starts an unexported function of the set, whose first parameters are the set's own.
 func (s *ruleSet) helper(fn *hir.Func) *function {
 	f := s.newFunction(s.code, fn)
 	f.frame = &frame{set: s}
@@ -229,7 +235,8 @@ func (s *ruleSet) helper(fn *hir.Func) *function {
 	return f
 }
 
-// helperWithLets is helper for a function that shares the lets of its caller.
+// helperWithLets is like helper, but the function also takes a pointer to its caller's struct of
+// lets, if the set has one.
 func (s *ruleSet) helperWithLets(fn *hir.Func) *function {
 	f := s.helper(fn)
 	if s.lets != nil {
@@ -244,7 +251,8 @@ func (f *function) addParam(name string, t types.Type) *hir.Var {
 	return param
 }
 
-// arguments gives what f passes to a helper: the set's parameters and, if f has them, the lets.
+// arguments returns the arguments that f passes to a helper: the set's parameters and, if f has
+// one, the pointer to the struct of lets.
 func (s *ruleSet) arguments(f *function) []hir.Expr {
 	var args []hir.Expr
 	for _, param := range s.source.Params {
@@ -260,7 +268,7 @@ func (s *ruleSet) arguments(f *function) []hir.Expr {
 	return args
 }
 
-// heading is the comment above a rule.
+// heading returns the comment above the code of a rule, which quotes the whole rule.
 func heading(clause *ir.Clause) string {
 	text := ""
 	if clause.Label != "" {
@@ -277,8 +285,8 @@ func (s *ruleSet) otherwiseHeading() string {
 	return "otherwise " + s.source.Otherwise.Base().Source()
 }
 
-// try emits the rule of the given number. when is its condition, or what an index leaves of
-// that: nil if nothing.
+// try emits the code that tests the rule with the given number, and fires it if it holds. when is
+// the condition to test, or nil if the index has already established that the rule holds.
 func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 	clause := s.source.Clauses[number]
 	f.emit(&hir.Comment{Text: heading(clause)})
@@ -308,8 +316,9 @@ func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 	f.label = ""
 }
 
-// fire emits what follows when the rule of the given number holds with value. If a sum overflows,
-// it fails with what wrap makes of the cause.
+// fire emits the code that runs when the rule with the given number holds and has the result value:
+// a return, an append or an addition, according to the set's mode. If a sum overflows, the code
+// fails with wrap(cause).
 func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.Expr) hir.Expr) {
 	switch s.source.Mode {
 	case ir.ModeFirst:
@@ -326,14 +335,15 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 	f.emit(&hir.Do{Call: hir.CallMethod(f.frame.trace, "Note", number)})
 }
 
-// fireRow is fire for a rule whose number and value are read from a table.
+// fireRow is like fire, for a rule that has no code of its own because its result is in the index's
+// table. number is known only at run time.
 func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
 	f.reportFiring(number)
 	s.claim(f, number)
 	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })
 }
 
-// rowType is the type of the values that [ruleSet.row] gives.
+// rowType returns the type of the values in the index's table of results.
 func (s *ruleSet) rowType() types.Type {
 	if s.source.Mode == ir.ModeSum {
 		return s.source.Total.Type
@@ -341,7 +351,8 @@ func (s *ruleSet) rowType() types.Type {
 	return s.source.Result
 }
 
-// row gives the result of clause in a form that a static table can hold, if it has one.
+// row returns the result of clause as a value for the index's table of results. It reports false if
+// the result is not a constant that such a table can hold.
 func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 	if !isStatic(clause.Then) {
 		return nil, false
@@ -349,7 +360,8 @@ func (s *ruleSet) row(clause *ir.Clause) (hir.Expr, bool) {
 	return stored((&function{lowerer: s.lowerer}).value(clause.Then), s.rowType()), true
 }
 
-// isStatic reports whether e is a constant or a struct of them, so that a copy shares nothing.
+// isStatic reports whether e is a constant, nil, or a record of such values. A static table can
+// hold such a value, and a caller that changes its copy cannot affect the table.
 func isStatic(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Const:
@@ -367,7 +379,8 @@ func (s *ruleSet) labelTable() {
 	rules := &hir.Composite{Type: types.NewSlice(label), Elems: make([]hir.Elem, len(s.source.Clauses))}
 	file := s.source.Pos.File
 	if clauses := s.source.Clauses; len(clauses) > 0 {
-		file = clauses[len(clauses)/2].Pos.File // most likely that of most rules
+		// a guess at the most common file; the rules from other files name theirs
+		file = clauses[len(clauses)/2].Pos.File
 	}
 	for i, clause := range s.source.Clauses {
 		row := &hir.Composite{Type: label, Elems: []hir.Elem{{Field: "Rule", Value: hir.String(clause.Label)}, {Field: "Line", Value: hir.Line(clause.Pos)}}}
@@ -389,13 +402,14 @@ func (s *ruleSet) labelTable() {
 	})
 }
 
-// letPlace is where a let is kept, and what computes it.
+// letPlace describes the generated code for one let, which is computed at its first use.
 type letPlace struct {
-	value, known string // fields of the struct of lets
+	value, known string // the fields that hold the let's value and whether it has been computed
 	compute      *hir.Symbol
 }
 
-// useLet gives the value of let, after computing it if this evaluation has not yet.
+// useLet emits the code that computes let unless the current evaluation already has, and returns
+// the field that holds its value.
 func (s *ruleSet) useLet(f *function, let *ir.Let) hir.Expr {
 	place := s.letPlace(let)
 	compute := &hir.Call{Func: place.compute, Args: s.arguments(f), Effects: s.effects.OfLet(let).CallsGo}
@@ -407,7 +421,7 @@ func (s *ruleSet) useLet(f *function, let *ir.Let) hir.Expr {
 	return hir.Field(f.frame.lets, place.value)
 }
 
-// letPlace gives the place of let, and writes the function that computes it when first asked.
+// letPlace returns the fields and the function that belong to let, and generates them on first use.
 func (s *ruleSet) letPlace(let *ir.Let) letPlace {
 	if known, ok := s.letPlaces[let]; ok {
 		return known

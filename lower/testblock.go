@@ -16,12 +16,13 @@ import (
 
 const testPackage = hir.Runtime + "/ruletest"
 
-// testBody builds the function that holds the statements of a test block. It returns an error,
-// as rules do, and the Go test function only has the runtime run it.
+// testBody builds the function that holds the statements of a test block. That function returns an
+// error on failure, as the code of a rule does. The generated Go test function only passes it to
+// ruletest.Run.
 type testBody struct {
 	*function
-	test       *ir.Var  // the parameter that takes the reports
-	simulation *hir.Var // declared by the first start
+	test       *ir.Var  // the *ruletest.Test parameter, to which expectations are reported
+	simulation *hir.Var // the simulated conversation; nil until the first `start` statement
 	shown      []types.Type
 }
 
@@ -42,7 +43,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	b.param(b.test)
 	b.observe = func(e *ir.Observe) hir.Expr { return flow.Observe(b.simulation, e) }
 	statements := b.nested(func() {
-		const report = 2 // lines of each statement
+		const report = 2 // the lines that each statement adds for reporting its position and outcome
 		runs := ir.Runs(source.Body, l.limits.partLines, func(s ir.Stmt) int { return report + ir.StatementLines(s) })
 		for _, rest := range runs {
 			for len(rest) > 0 {
@@ -69,7 +70,9 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 	return code
 }
 
-// sourceTable gives the digests by which the tests of a file see that they are stale, and writes them when first asked.
+// sourceTable returns the table of the digests of all source files, and declares it in code on
+// first use in a file. A generated test fails if a source file no longer has its digest, since the
+// test is then stale.
 func (l *lowerer) sourceTable(code *hir.Code) *hir.Symbol {
 	if l.sources == nil {
 		digests := &hir.Composite{Type: types.NewMap(ir.String, ir.String)}
@@ -107,7 +110,8 @@ func needsLocals(s ir.Stmt) (needs bool) {
 	return needs
 }
 
-// delegate puts run in a function of its own, and emits a call of that.
+// delegate lowers the statements in run into a function of their own, and emits a call of that
+// function. It keeps the functions of a long test short.
 func (b *testBody) delegate(name string, run []ir.Stmt) {
 	caller, simulation := b.function, b.simulation
 	fn := &hir.Func{Name: &hir.Symbol{Name: name + "Part"}, Results: []types.Type{hir.ErrorType}}
@@ -182,7 +186,9 @@ func (b *testBody) simulate(method string, arg hir.Expr) {
 
 var sideNames = []string{"left: ", "right:"}
 
-// probed makes cond note what it tests: the two sides of a single comparison, or else each value by its text.
+// probed returns cond rewritten to record the values that it compares, for the message of a failed
+// `expect`. The two sides of a single comparison are recorded as "left" and "right". Otherwise each
+// value is recorded under its source text.
 func (b *testBody) probed(cond ir.Expr) ir.Expr {
 	var sides []string
 	if len(probe.Operands(cond)) == 2 {
@@ -201,6 +207,8 @@ func (b *testBody) probed(cond ir.Expr) ir.Expr {
 	})
 }
 
+// see returns an expression that evaluates value, and also records it under name for the message of
+// a failed test.
 func (b *testBody) see(name string, value ir.Expr) ir.Expr {
 	at := *value.Base()
 	b.shown = append(b.shown, at.Typ)

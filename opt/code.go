@@ -5,7 +5,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// rewriteKeepingText is ir.Rewrite, but comments and errors still quote what the user wrote.
+// rewriteKeepingText is like ir.Rewrite, but each replacement takes over the source text of the
+// node that it replaces. Comments and error messages then still quote what the user wrote.
 func rewriteKeepingText(root ir.Expr, replace func(ir.Expr) ir.Expr) ir.Expr {
 	return ir.Rewrite(root, func(e ir.Expr) ir.Expr {
 		replacement := replace(e)
@@ -14,7 +15,7 @@ func rewriteKeepingText(root ir.Expr, replace func(ir.Expr) ir.Expr) ir.Expr {
 	})
 }
 
-// eachFunc makes a pass of what improves one function.
+// eachFunc returns a pass that applies improve to every function of a program.
 func eachFunc(improve func(*hir.Func)) func(*hir.Program) {
 	return func(program *hir.Program) {
 		for code := range hir.EachCode(program.Code()) {
@@ -34,16 +35,18 @@ func replaceExprs(code *hir.Code, replace func(hir.Expr) hir.Expr) {
 	}
 }
 
-// shared holds the helpers that a pass has made, so that equal ones are made once.
+// shared caches the helper functions or tables that a pass has generated, so that equal expressions
+// share one helper.
 type shared[T any] map[sharedKey]T
 
 type sharedKey struct {
 	text       string
-	test       bool // only tests can see a helper in a test file
+	test       bool // a helper in a test file is visible only to tests
 	constraint string
 }
 
-// get returns the helper that code can use for e, which build makes if there is none.
+// get returns the helper for the expression e that is visible from code. It calls build to generate
+// the helper if there is none yet.
 func (s shared[T]) get(code *hir.Code, e hir.Expr, build func() T) T {
 	key := sharedKey{new(hir.Keys).Of(e), code.Test, code.Constraint}
 	if _, made := s[key]; !made {

@@ -13,12 +13,13 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// constantSets replaces the scan of `in` over constants by a function that holds a switch or,
-// for many, looks in a static table: hashed for text, sorted for numbers. Equal sets share one.
+// constantSets speeds up `x in [constants]`, which is otherwise a linear search. It generates a
+// function for each distinct list. The function is a switch if the list is short. Otherwise the
+// function looks in a static table, by hashing for strings and by binary search for numbers.
 func constantSets(program *hir.Program) {
 	functions := shared[*hir.Symbol]{}
 	for code := range hir.EachCode(program.Code()) {
-		bySet := map[*hir.ConstSet]*hir.Symbol{} // spares reading a long list at each use
+		bySet := map[*hir.ConstSet]*hir.Symbol{} // avoids computing the key of a long list again at each use
 		replaceExprs(code, func(e hir.Expr) hir.Expr {
 			in, ok := e.(*hir.In)
 			if !ok {
@@ -33,6 +34,8 @@ func constantSets(program *hir.Program) {
 	}
 }
 
+// setFunction adds to code a function that reports whether its argument is in set, and returns the
+// function's name.
 func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 	name, what := cmp.Or(set.Name, "list"), cmp.Or(set.Name, "a list that a rule writes out")
 	x := &hir.Var{Name: "x", Type: set.Type}

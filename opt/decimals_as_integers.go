@@ -4,16 +4,22 @@ import (
 	"go/token"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 )
 
-// decimalsAsIntegers works out the numerator and denominator of arithmetic on fractions while
-// generating. It finds how wide the inputs may be for neither to overflow, and uses plain
-// integers while they are: `round(cents * 1.15)` is then RoundDiv(cents*23, 20), and
-// `a / b > 0.3` the sign of a*10 - b*3. Wider inputs and negative divisors take the general code.
+// decimalsAsIntegers gives arithmetic on decimals a fast path in int64. It derives formulas for the
+// numerator and the denominator of the result while generating:
+//
+//	round(cents * 1.15)   becomes   RoundDiv(cents*23, 20)
+//	a / b > 0.3           becomes   a*10 - b*3 > 0
+//
+// It then finds the widest range of inputs for which no step of those formulas can overflow, and
+// emits a test for that range. Inputs outside the range, and negative divisors, take the general
+// code.
 func decimalsAsIntegers(fn *hir.Func) {
 	hir.RewriteBlocks(&fn.Body, func(body []hir.Stmt) []hir.Stmt {
 		var rewritten []hir.Stmt
@@ -33,7 +39,7 @@ func decimalsAsIntegers(fn *hir.Func) {
 			general, consumed := generalPath(body[i:])
 			i += consumed - 1
 			if hir.IsBool(applies, true) {
-				rewritten = append(rewritten, explained("Fast path: in int64, which no value of these types can overflow.",
+				rewritten = append(rewritten, explained("Fast path: in int64, which no value of these types can overflow."+quoteConstants(define.Value),
 					&hir.Define{Vars: []*hir.Var{result}, Value: fast})...)
 			} else {
 				rewritten = append(rewritten, &hir.Define{Vars: []*hir.Var{result}}, &hir.If{
@@ -47,7 +53,24 @@ func decimalsAsIntegers(fn *hir.Func) {
 	})
 }
 
-// integerForm gives e in integers and the condition under which that is right, or nil.
+// quoteConstants returns a sentence that gives the fraction for each constant of e that has places,
+// or "" if there is none. It tells a reader where the 23 comes from once cents * 1.15 is cents*23 / 20.
+func quoteConstants(e hir.Expr) string {
+	var equations []string
+	hir.Walk(e, func(e hir.Expr) {
+		if c, ok := e.(*hir.DecimalConst); ok && c.Literal != "" && !c.Value.IsInt() {
+			equations = append(equations, c.Literal+" is "+c.Value.String())
+		}
+	})
+	if equations == nil {
+		return ""
+	}
+	return " " + strings.Join(equations, ", ") + "."
+}
+
+// integerForm returns an expression that computes the decimal operation e in int64, and the
+// condition on the inputs under which that expression is right. It returns nils if e has no such
+// form.
 func integerForm(e hir.Expr) (value, applies hir.Expr) {
 	root, ok := e.(*hir.Exact)
 	if !ok || root.Real || !root.Op.IsMethod() || countOperations(root) > tuning.IntegerOperations {
@@ -76,15 +99,17 @@ func countOperations(e hir.Expr) int {
 	return count
 }
 
-// integerPlan is an attempt at the integer form, for inputs in [-2^width, 2^width).
+// integerPlan is one attempt to translate an expression into int64 arithmetic, assuming that each
+// input lies in [-2^width, 2^width). If the attempt overflows, the caller tries a smaller width.
 type integerPlan struct {
 	width           int
-	small, positive []hir.Expr // conditions; the second kind is computed only under the first
+	small, positive []hir.Expr // tests that inputs are in range, and then that divisors are positive
 	overflows       bool
 	unsupported     bool
 }
 
-// term is the integer factor * rest, where rest is nil for 1 and otherwise at most bound in size.
+// term is the integer factor * rest. factor is known while generating. rest is an int64 expression
+// whose magnitude is at most bound, or nil for 1.
 type term struct {
 	factor *big.Int
 	rest   hir.Expr
@@ -98,14 +123,14 @@ func constantTerm(n *big.Int) term { return term{factor: n, bound: big.NewInt(1)
 
 var unitTerm = constantTerm(big.NewInt(1))
 
-// size is the greatest magnitude of t.
+// size returns the greatest magnitude that t can have at run time.
 func (t term) size() *big.Int { return new(big.Int).Mul(new(big.Int).Abs(t.factor), t.bound) }
 
 func (t term) scaled(factor *big.Int) term { return term{factor, t.rest, t.bound} }
 
 func (t term) negated() term { return t.scaled(new(big.Int).Neg(t.factor)) }
 
-// within notes an overflow unless size is below 2^bits.
+// within marks the attempt as overflowing unless size is below 2^bits.
 func (p *integerPlan) within(size *big.Int, bits int) {
 	p.overflows = p.overflows || size.BitLen() > bits
 }
@@ -148,7 +173,8 @@ func (p *integerPlan) sum(a, b term) term {
 	return term{big.NewInt(1), hir.Op(p.expr(a), op, p.expr(b)), new(big.Int).Add(a.size(), b.size())}
 }
 
-// cancelled takes the common divisor out of the factors of a and b, and returns it too.
+// cancelled divides the factors of a and b by their greatest common divisor. It returns the two
+// reduced terms and the divisor.
 func cancelled(a, b term) (term, term, term) {
 	common := new(big.Int).GCD(nil, nil, a.factor, b.factor)
 	return a.scaled(new(big.Int).Quo(a.factor, common)), b.scaled(new(big.Int).Quo(b.factor, common)), constantTerm(common)
@@ -185,7 +211,7 @@ func input(x hir.Expr, width int) term {
 
 func (p *integerPlan) ratio(e hir.Expr) ratio {
 	switch e := e.(type) {
-	case *hir.Var, *hir.Select: // a fraction that is already computed
+	case *hir.Var, *hir.Select: // a decimal that is stored in a variable or a field
 		p.small = append(p.small, hir.CallMethod(e, "Small", hir.Int(p.width)))
 		return ratio{input(hir.CallMethod(e, "Num"), p.width), input(hir.CallMethod(e, "Den"), p.width)}
 	case *hir.Exact:
@@ -226,7 +252,8 @@ func (p *integerPlan) operation(e *hir.Exact) ratio {
 	return ratio{unitTerm, unitTerm}
 }
 
-// extreme takes the lesser or greater numerator over a common denominator.
+// extreme translates min or max. It brings x and y to a common denominator, and picks between their
+// numerators.
 func (p *integerPlan) extreme(op hir.ExactOp, x, y ratio) ratio {
 	left, right, common := cancelled(x.den, y.den)
 	a, b := p.product(x.num, right), p.product(y.num, left)
@@ -235,7 +262,8 @@ func (p *integerPlan) extreme(op hir.ExactOp, x, y ratio) ratio {
 		name = "min"
 	}
 	choice := hir.CallTo(hir.Universe, name, p.expr(a), p.expr(b))
-	p.unsupported = p.unsupported || !hir.Contains(choice, isVariable) // Go would make an int of it
+	// min or max of constants would have the type int, not int64
+	p.unsupported = p.unsupported || !hir.Contains(choice, isVariable)
 	bound := slices.MaxFunc([]*big.Int{a.size(), b.size()}, (*big.Int).Cmp)
 	return ratio{term{big.NewInt(1), choice, bound}, p.product(p.product(left, right), common)}
 }
@@ -253,7 +281,8 @@ var roundedDivisions = map[hir.ExactOp]string{
 	hir.ExactRoundTo: "RoundDiv", hir.ExactFloorTo: "FloorDiv", hir.ExactCeilTo: "CeilDiv",
 }
 
-// root gives the first result of e.
+// root translates e, the outermost operation of an expression, and returns its result in the type
+// that e has.
 func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 	switch e.Op {
 	case hir.ExactCompare:
@@ -277,7 +306,7 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 		p.unsupported = p.unsupported || !hir.Contains(quotient, isVariable)
 		return quotient
 	case hir.ExactFloat64:
-		// Both convert exactly, so the division is the only rounding.
+		// Integers below 2^53 convert to float64 exactly, so the division is the only rounding.
 		x := p.ratio(e.Args[0])
 		p.within(x.num.size(), 53)
 		p.within(x.den.size(), 53)
@@ -287,7 +316,8 @@ func (p *integerPlan) root(e *hir.Exact) hir.Expr {
 	return &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{p.expr(x.num), p.expr(x.den)}}
 }
 
-// scaleFor gives ten to the power of a few constant places, or nil.
+// scaleFor returns 10 to the power of places if places is a constant from 0 to 9, and otherwise
+// nil.
 func scaleFor(places hir.Expr) *big.Int {
 	if n, ok := hir.IntValue(places); ok && 0 <= n && n <= 9 {
 		return new(big.Int).Exp(big.NewInt(10), big.NewInt(n), nil)

@@ -9,43 +9,51 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// dropRepeatedChecks removes each guard whose outcome is known from a test that every path to
-// it has made: an earlier guard, or a condition of the user's such as `o != nil`. A Go call may
-// change any fact, so only what is known of parameters and locals outlasts one.
+// dropRepeatedChecks removes each guard that cannot fire, because every path to it has already made
+// the same test. That test may be an earlier guard, or a condition of the user's. In `o != nil and
+// o.Total > 5`, for example, reading o.Total needs no guard for nil.
+//
+// The pass walks each function forwards, and keeps a list of what is known to hold. A call of the
+// user's Go code may change any memory, so only knowledge about parameters and local variables
+// survives one.
 func dropRepeatedChecks(fn *hir.Func) {
 	new(checkDropper).block(&fn.Body, nil)
 }
 
 type checkDropper struct{ keys hir.Keys }
 
-// fact is the known outcome of a condition, or the least length of a list.
-type fact struct {
+// A premise is something that is known at a point in a function. It says one of three things: that
+// the condition about has the outcome holds, that the list about has at least minLength elements,
+// or that the variable alias equals about. key is the [hir.Keys] text of about.
+type premise struct {
 	about     hir.Expr
 	key       string
 	holds     bool
 	minLength int64
-	alias     *hir.Var // if not nil, all that is known is that this variable equals about
+	alias     *hir.Var // nil unless the premise is of the third kind
 }
 
-// facts are never changed in place, so that branches can share them.
-type facts []fact
+// premises is all that is known at a point in a function. The slice is never changed in place, so
+// that branches can share it.
+type premises []premise
 
-func (known facts) with(f fact) facts {
+func (known premises) with(f premise) premises {
 	if len(known) >= tuning.KnownConditions {
 		return known
 	}
 	return append(slices.Clip(known), f)
 }
 
-func (known facts) without(stale func(fact) bool) facts {
+func (known premises) without(stale func(premise) bool) premises {
 	if !slices.ContainsFunc(known, stale) {
 		return known
 	}
 	return slices.DeleteFunc(slices.Clone(known), stale)
 }
 
-// block drops the repeated guards of body, and returns what is known at its end.
-func (d *checkDropper) block(body *[]hir.Stmt, known facts) facts {
+// block drops the repeated guards of body, given what is known at its start. It returns what is
+// known at its end.
+func (d *checkDropper) block(body *[]hir.Stmt, known premises) premises {
 	var kept []hir.Stmt
 	for _, s := range *body {
 		test, isIf := s.(*hir.If)
@@ -66,25 +74,27 @@ func (d *checkDropper) block(body *[]hir.Stmt, known facts) facts {
 // isNeedlessNilTest reports whether s is `if p != nil { … }` for a p that is known not to be nil, so
 // that its body can take its place. `p.x ?? 0` is lowered to such a test. A body that returns stays
 // in its `if`, because the statements after it would become unreachable.
-func (d *checkDropper) isNeedlessNilTest(s *hir.If, known facts) bool {
+func (d *checkDropper) isNeedlessNilTest(s *hir.If, known premises) bool {
 	test, ok := s.Cond.(*hir.Binary)
 	return ok && test.Op == token.NEQ && test.Y == hir.Nil && !s.Guard && len(s.Else) == 0 && !hir.Leaves(s.Then) && d.ruledOut(hir.Not(test), known)
 }
 
-func (d *checkDropper) stmt(s hir.Stmt, known facts) facts {
+func (d *checkDropper) stmt(s hir.Stmt, known premises) premises {
 	if test, ok := s.(*hir.If); ok {
 		return d.ifStmt(test, known)
 	}
-	// A loop's body may run after itself, so all that it changes is forgotten first.
+	// The body of a loop also runs after its own earlier iterations, so first forget everything
+	// that the body may change.
 	hir.WalkStmts([]hir.Stmt{s}, func(s hir.Stmt) { known = forget(s, known) })
 	hir.Blocks(s, func(body *[]hir.Stmt) { d.block(body, known) })
 	if v, value := condition(s); v != nil {
-		known = known.with(fact{about: value, alias: v})
+		known = known.with(premise{about: value, alias: v})
 	}
 	return known
 }
 
-// condition gives the variable and the value, if s sets a variable of the Condition role.
+// condition returns the variable and its new value if s defines or assigns a variable of the role
+// [hir.Condition]. Otherwise it returns nils.
 func condition(s hir.Stmt) (*hir.Var, hir.Expr) {
 	var target, value hir.Expr
 	switch s := s.(type) {
@@ -99,7 +109,7 @@ func condition(s hir.Stmt) (*hir.Var, hir.Expr) {
 	return nil, nil
 }
 
-func (d *checkDropper) ifStmt(s *hir.If, known facts) facts {
+func (d *checkDropper) ifStmt(s *hir.If, known premises) premises {
 	known = forget(s, known)
 	d.block(&s.Then, d.assume(s.Cond, true, known))
 	afterElse := d.block(&s.Else, d.assume(s.Cond, false, known))
@@ -113,8 +123,9 @@ func (d *checkDropper) ifStmt(s *hir.If, known facts) facts {
 	return known
 }
 
-// forget drops the facts that s itself may make untrue.
-func forget(s hir.Stmt, known facts) facts {
+// forget returns known without the premises that s may invalidate, by an assignment or a call. It
+// does not look into statements nested in s.
+func forget(s hir.Stmt, known premises) premises {
 	writesMemory := false
 	hir.Reads(s, func(e *hir.Expr) { writesMemory = writesMemory || hir.HasEffects(*e) })
 	assign, _ := s.(*hir.Assign)
@@ -125,19 +136,19 @@ func forget(s hir.Stmt, known facts) facts {
 		for _, target := range assign.Targets {
 			v, plain := target.(*hir.Var)
 			writesMemory = writesMemory || !plain || v.Role == hir.Mutable
-			known = known.without(func(f fact) bool {
+			known = known.without(func(f premise) bool {
 				return plain && (f.alias == v || hir.Contains(f.about, func(e hir.Expr) bool { return e == target }))
 			})
 		}
 	}
 	if writesMemory {
-		return known.without(func(f fact) bool { return !hir.Stable(f.about) })
+		return known.without(func(f premise) bool { return !hir.Stable(f.about) })
 	}
 	return known
 }
 
-// assume adds what follows from cond having the given outcome.
-func (d *checkDropper) assume(cond hir.Expr, holds bool, known facts) facts {
+// assume returns known, extended by what follows if cond evaluates to holds.
+func (d *checkDropper) assume(cond hir.Expr, holds bool, known premises) premises {
 	switch cond := cond.(type) {
 	case *hir.Unary:
 		if cond.Op == token.NOT {
@@ -150,35 +161,36 @@ func (d *checkDropper) assume(cond hir.Expr, holds bool, known facts) facts {
 			}
 		}
 	case *hir.Var:
-		if i := slices.IndexFunc(known, func(f fact) bool { return f.alias == cond }); i >= 0 {
+		if i := slices.IndexFunc(known, func(f premise) bool { return f.alias == cond }); i >= 0 {
 			return d.assume(known[i].about, holds, known)
 		}
-	case *hir.Select: // whether a let is computed
-		return known.with(fact{about: cond, key: d.keys.Of(cond), holds: holds})
+	case *hir.Select: // a bool field, such as the flag that says that a let has been computed
+		return known.with(premise{about: cond, key: d.keys.Of(cond), holds: holds})
 	case *hir.Binary:
 		if list, least := minLength(cond, holds); least > 0 {
-			return known.with(fact{about: list, key: d.keys.Of(list), minLength: least})
+			return known.with(premise{about: list, key: d.keys.Of(list), minLength: least})
 		}
 		if test, holds := checkable(cond, holds); test != nil {
-			return known.with(fact{about: test, key: d.keys.Of(test), holds: holds})
+			return known.with(premise{about: test, key: d.keys.Of(test), holds: holds})
 		}
 	}
 	return known
 }
 
 // ruledOut reports whether cond is known to be false.
-func (d *checkDropper) ruledOut(cond hir.Expr, known facts) bool {
+func (d *checkDropper) ruledOut(cond hir.Expr, known premises) bool {
 	opposite := d.assume(cond, false, nil)
 	if !isPlainCheck(cond) || len(opposite) != 1 {
 		return false
 	}
 	want := opposite[0]
-	return slices.ContainsFunc(known, func(f fact) bool {
+	return slices.ContainsFunc(known, func(f premise) bool {
 		return f.key == want.key && f.holds == want.holds && f.minLength >= want.minLength && (f.minLength == 0) == (want.minLength == 0)
 	})
 }
 
-// isPlainCheck reports whether what assume learns from cond being false says all of that.
+// isPlainCheck reports whether cond is a single test rather than a combination of tests. Only then
+// does knowing the one premise that assume derives from cond suffice to know its outcome.
 func isPlainCheck(cond hir.Expr) bool {
 	_, compound := cond.(*hir.Logical)
 	not, negated := cond.(*hir.Unary)
@@ -189,13 +201,14 @@ func isPlainCheck(cond hir.Expr) bool {
 	return !compound
 }
 
-// checkable gives the test that a guard might repeat, with its outcome, if cond has the given
-// outcome: one for nil, for zero, for a negative count or for an index out of range.
+// checkable takes a comparison that is known to evaluate to holds, and restates it as a test that a
+// guard would make: `x == nil`, `x == 0` or `i >= len(list)`. It returns that test and its outcome,
+// or nil if none follows. For example, if `n > 5` is true, then `n == 0` is false.
 func checkable(cond *hir.Binary, holds bool) (hir.Expr, bool) {
 	_, withNil := cond.Y.(*hir.Zero)
 	n, withInt := hir.IntValue(cond.Y)
 	x := cond.X
-	// An integer that is converted with no check keeps its value, and so is zero only if it was.
+	// A plain conversion to int64 keeps the value, so int64(n) is zero exactly when n is.
 	if widened, ok := x.(*hir.Convert); ok && withInt && widened.Type == ir.Int64 {
 		x = widened.X
 	}
@@ -210,7 +223,9 @@ func checkable(cond *hir.Binary, holds bool) (hir.Expr, bool) {
 	return nil, false
 }
 
-// minLength gives the least length of a list that follows from cond having the given outcome.
+// minLength returns a list and its least possible length, if cond compares the length of that list
+// with a constant and evaluates to holds. For example, a true `len(xs) > 2` gives xs and 3. least
+// is 0 if nothing follows.
 func minLength(cond *hir.Binary, holds bool) (list hir.Expr, least int64) {
 	n, isInt := hir.IntValue(cond.Y)
 	list = hir.LengthOf(cond.X)

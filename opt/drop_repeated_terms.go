@@ -6,7 +6,8 @@ import (
 	"github.com/rulegen/rulegen/hir"
 )
 
-// dropRepeatedTerms drops the terms of a chain that repeat an earlier one, which go vet would report.
+// dropRepeatedTerms turns `a || b || a` into `a || b`, and likewise for &&. go vet reports such a
+// repeat, which would fail the user's `go test`.
 func dropRepeatedTerms(program *hir.Program) {
 	for code := range hir.EachCode(program.Code()) {
 		replaceExprs(code, withoutRepeats)
@@ -18,7 +19,8 @@ func withoutRepeats(x hir.Expr) hir.Expr {
 	if !ok {
 		return x
 	}
-	// A term that lost its own repeats may now be part of this chain.
+	// Flatten first: in `a || (b && b)`, the inner chain has just been replaced by its one term,
+	// which may itself be a chain of ||.
 	flat, ok := hir.Join(chain.Op, chain.Terms...).(*hir.Logical)
 	if !ok {
 		return x

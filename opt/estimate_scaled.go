@@ -26,7 +26,8 @@ type scaled struct {
 
 func (x *scaled) numerator() hir.Expr { return times(x.rest, x.factor) }
 
-// isUnusable reports whether x is nil, or has constants that no float64 holds exactly.
+// isUnusable reports whether x is nil, or its factor or den is too large for a float64 to hold
+// exactly.
 func (x *scaled) isUnusable() bool {
 	return x == nil || max(x.factor.BitLen(), x.den.BitLen()) > exactInFloat64
 }
@@ -41,7 +42,8 @@ func (x *scaled) mul(y *scaled) *scaled {
 	return scaledBy(new(big.Rat).Mul(x.constant(), y.constant()), product(x.rest, y.rest), product(x.divisor, y.divisor))
 }
 
-// scaled gives e in integers, or nil.
+// scaled translates the decimal or Real e into the form of a [scaled]. It returns nil if e has an
+// operation that this form cannot express.
 func (f *formula) scaled(e hir.Expr) *scaled {
 	if c, ok := e.(*hir.DecimalConst); ok && c.IsShort() {
 		return scaledBy(c.Value, nil, nil)
@@ -79,7 +81,8 @@ func (f *formula) scaled(e hir.Expr) *scaled {
 		return nil
 	case op == hir.ExactMul:
 		return x.mul(y)
-	case op == hir.ExactDiv && y.divisor == nil && y.factor.Sign() != 0: // a divisor that moved up would hide its being 0
+	// y.divisor would move to the numerator, where its being 0 would go unnoticed
+	case op == hir.ExactDiv && y.divisor == nil && y.factor.Sign() != 0:
 		return x.mul(scaledBy(new(big.Rat).Inv(y.constant()), nil, y.rest))
 	case op == hir.ExactDiv, op != hir.ExactAdd && op != hir.ExactSub && (x.divisor != nil || y.divisor != nil):
 		return nil
@@ -95,7 +98,7 @@ func (f *formula) scaledPower(x *scaled, exponent hir.Expr) *scaled {
 	if !ok || n < 1 || n > tuning.ScaledPower || f.operations*int(n) > maxEstimatedOperations {
 		return nil
 	}
-	f.operations *= int(n) // x is written so many times
+	f.operations *= int(n) // the output repeats the expression for x n times
 	power := x
 	for range n - 1 {
 		power = power.mul(x)
@@ -103,7 +106,7 @@ func (f *formula) scaledPower(x *scaled, exponent hir.Expr) *scaled {
 	return power
 }
 
-// product multiplies estimates, of which either may be nil for 1.
+// product returns the product of two exact.Estimate expressions, either of which may be nil for 1.
 func product(x, y hir.Expr) hir.Expr {
 	switch {
 	case x == nil:
@@ -114,6 +117,7 @@ func product(x, y hir.Expr) hir.Expr {
 	return hir.CallMethod(x, "Mul", y)
 }
 
+// times returns the exact.Estimate expression x multiplied by a constant. x may be nil for 1.
 func times(x hir.Expr, factor *big.Int) hir.Expr {
 	if x != nil && factor.IsInt64() && factor.Int64() == 1 {
 		return x

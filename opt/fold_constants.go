@@ -9,9 +9,10 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// foldConstants computes what does not depend on the facts. The checker has done so for operators
-// on constants as written; this adds conditions that one side or a type decides, what follows
-// from those, and operands that change nothing. It leaves whatever would fail, to fail when it runs.
+// foldConstants computes, while generating, what does not depend on the facts. The checker has
+// already folded operators whose operands are written as constants. This pass adds the operators on
+// inlined lets, conditions that one term or the range of a type decides, and neutral operands as in
+// x + 0. An operation that would fail is left in place, so that it fails at run time.
 func foldConstants(program *ir.Program) {
 	for decl := range ir.EachDecl(ir.Decls[ir.Decl](program)) {
 		ir.Roots(decl, func(root *ir.Expr) { *root = rewriteKeepingText(*root, fold) })
@@ -45,7 +46,7 @@ func fold(e ir.Expr) ir.Expr {
 	return e
 }
 
-// constantAt gives value in the place and type of e.
+// constantAt returns a constant with the given value, and with the position, text and type of e.
 func constantAt(e ir.Expr, value constant.Value) *ir.Const {
 	return &ir.Const{Node: *e.Base(), Value: value}
 }
@@ -55,12 +56,14 @@ func isBool(e ir.Expr, b bool) bool {
 	return ok && c.Value.Kind() == constant.Bool && constant.BoolVal(c.Value) == b
 }
 
-// foldTerms drops the terms of an `and` or `or` that are neutral, or that come after one that decides.
+// foldTerms simplifies an `and` or `or` that has constant terms. In an `and` it drops each true,
+// and all terms after a false. In an `or` it does the reverse.
 func foldTerms(e *ir.Logical) ir.Expr {
 	neutral := e.Op == token.LAND
 	e.Terms = slices.DeleteFunc(e.Terms, func(term ir.Expr) bool { return isBool(term, neutral) })
 	decisive := slices.IndexFunc(e.Terms, func(term ir.Expr) bool { return isBool(term, !neutral) })
-	if decisive >= 0 && !slices.ContainsFunc(e.Terms[decisive:], ir.NamesGroups) { // code outside may name the groups
+	// a `matches … as m` must stay, since the result may mention m
+	if decisive >= 0 && !slices.ContainsFunc(e.Terms[decisive:], ir.NamesGroups) {
 		e.Terms = e.Terms[:decisive+1]
 	}
 	switch len(e.Terms) {
@@ -72,7 +75,8 @@ func foldTerms(e *ir.Logical) ir.Expr {
 	return e
 }
 
-// converted gives the constant that e makes without rounding, or nil.
+// converted returns the result of the conversion e if its operand is a constant and no rounding is
+// involved. Otherwise it returns nil.
 func converted(e *ir.Convert) ir.Expr {
 	x, ok := e.X.(*ir.Const)
 	if to := ir.KindOf(e.Typ); !ok || to.IsFloating() || to != ir.KindDecimal && !ir.IsPlain(e.Typ) {
@@ -81,7 +85,7 @@ func converted(e *ir.Convert) ir.Expr {
 	return &ir.Const{Node: e.Node, Value: x.Value, Written: x.Written}
 }
 
-// isAsWhenRun reports whether the exact result e would not overflow at run time.
+// isAsWhenRun reports whether generated code would compute the constant e too, rather than overflow.
 func isAsWhenRun(e ir.Expr) bool {
 	switch c, _ := e.(*ir.Const); ir.KindOf(e.Type()) {
 	case ir.KindSigned, ir.KindUnsigned, ir.KindDuration:
@@ -90,7 +94,7 @@ func isAsWhenRun(e ir.Expr) bool {
 	return true
 }
 
-// limits gives the least and greatest integer of a kind and a size in bits.
+// limits returns the least and the greatest value of a signed or unsigned integer of size bits.
 func limits(kind ir.Kind, size int) (lo, hi constant.Value) {
 	one := constant.MakeInt64(1)
 	if kind == ir.KindUnsigned {
@@ -100,14 +104,15 @@ func limits(kind ir.Kind, size int) (lo, hi constant.Value) {
 	return constant.UnaryOp(token.SUB, half, 0), constant.BinaryOp(half, token.SUB, one)
 }
 
-// dropNeutral gives the other operand where one changes nothing.
+// dropNeutral simplifies x + 0, x - 0, x * 1, x / 1, 0 + x and 1 * x to x. It returns any other e
+// unchanged.
 func dropNeutral(e *ir.Arith) ir.Expr {
 	is := func(operand ir.Expr, n int64) bool {
 		c, ok := operand.(*ir.Const)
 		return ok && constant.Compare(c.Value, token.EQL, constant.MakeInt64(n))
 	}
 	switch {
-	case e.Typ == ir.Real: // an infinity fails in any operation
+	case e.Typ == ir.Real: // x + 0 must still fail if the float x is infinite
 	case is(e.Y, 0) && (e.Op == ir.Add || e.Op == ir.Sub), is(e.Y, 1) && (e.Op == ir.Mul || e.Op == ir.Quo || e.Op == ir.Div):
 		return e.X
 	case is(e.X, 0) && e.Op == ir.Add, is(e.X, 1) && e.Op == ir.Mul:
@@ -128,8 +133,9 @@ func foldCompare(e *ir.Compare) ir.Expr {
 	return e
 }
 
-// foldByRange decides an ordering that gives the same answer at both ends of the range of the
-// integer operand, such as `len(xs) >= 0`. The operand is still evaluated, since it may fail.
+// foldByRange replaces a comparison of an integer operand with a constant by its outcome, if that
+// is the same for all values of the operand's type, as in `len(xs) >= 0`. holds gives the outcome
+// for one value. The operand is still evaluated, since it may fail.
 func foldByRange(e *ir.Compare, operand ir.Expr, holds func(end constant.Value) bool) ir.Expr {
 	kind := ir.KindOf(operand.Type())
 	if !kind.IsInteger() || e.Op == token.EQL || e.Op == token.NEQ {
@@ -147,7 +153,8 @@ func foldByRange(e *ir.Compare, operand ir.Expr, holds func(end constant.Value) 
 	return &ir.Bind{Node: e.Node, Var: unread, Value: operand, Body: constantAt(e, constant.MakeBool(holds(lo)))}
 }
 
-// foldConcat joins neighbouring constants.
+// foldConcat merges the adjacent constant parts of a string concatenation. Named Go constants keep
+// their names.
 func foldConcat(e *ir.Concat) ir.Expr {
 	var parts []ir.Expr
 	var text strings.Builder

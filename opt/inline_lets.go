@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// inlineLets puts the value of a let in place of its name where that computes it no more often:
-// if it is small, named once and not in a loop. It drops the lets that nothing names.
+// inlineLets replaces the use of a let by the let's value, which saves the code that computes it
+// lazily. It does so only for a small let that is used once and not inside a loop, so that the
+// value is not computed more often than before. It also drops unused lets.
 func inlineLets(program *ir.Program) {
 	for set := range ir.EachDecl(ir.Decls[*ir.RuleSet](program)) {
 		if len(set.Lets) > 0 {
@@ -21,7 +22,7 @@ func inlineLetsOf(set *ir.RuleSet) {
 	lets, uses := set.Lets, letUses{}
 	set.Lets = nil
 	ir.Roots(set, func(root *ir.Expr) { uses.count(*root, 1) })
-	for _, let := range slices.Backward(lets) { // a let names only those before it
+	for _, let := range slices.Backward(lets) { // backwards, because a let can only use earlier lets
 		if uses[let] > 0 {
 			uses.count(let.Value, 1)
 		}
@@ -49,7 +50,8 @@ func inlineLetsOf(set *ir.RuleSet) {
 	set.Lets = kept
 }
 
-// letUses counts the names of each let. A use that rules out inlining counts as two.
+// letUses counts the uses of each let. A use that rules out inlining, such as one inside a loop,
+// counts as two.
 type letUses map[*ir.Let]int
 
 func (u letUses) count(e ir.Expr, weight int) {
@@ -64,7 +66,8 @@ func (u letUses) count(e ir.Expr, weight int) {
 				u.count(*child, 2)
 			}
 		})
-	case *ir.Address: // a pointer to a let's copy must not become one to a fact
+	// Go code that gets the address of a let must not get that of the fact which the let copies
+	case *ir.Address:
 		u.count(e.X, 2)
 	default:
 		ir.Children(e, func(child *ir.Expr) { u.count(*child, weight) })

@@ -6,8 +6,9 @@ import (
 	"github.com/rulegen/rulegen/hir"
 )
 
-// joinConditions turns the steps of an `and` or `or` back into one condition where no check is
-// left between them.
+// joinConditions merges nested ifs back into one condition. Lowering splits `a and b` into two
+// steps when b needs a guard of its own. Once drop-repeated-checks has removed that guard, the
+// steps can be `a && b` again.
 func joinConditions(fn *hir.Func) {
 	reads := hir.CountReads(fn.Body)
 	hir.RewriteBlocks(&fn.Body, func(body []hir.Stmt) []hir.Stmt {
@@ -54,8 +55,9 @@ func joinStep(first, second hir.Stmt, reads map[*hir.Var]int) bool {
 	return true
 }
 
-// inlineCondition moves the value of `v := a` into the next statement, if only that reads v, and
-// does so first.
+// inlineCondition substitutes a for v in second, where first is `v := a` for a variable of the role
+// [hir.Condition], and second holds the only read of v. It reports whether it did so, in which case
+// the caller drops first.
 func inlineCondition(first, second hir.Stmt, reads map[*hir.Var]int) bool {
 	v, value := condition(first)
 	_, defines := first.(*hir.Define)
@@ -68,7 +70,9 @@ func inlineCondition(first, second hir.Stmt, reads map[*hir.Var]int) bool {
 		target, _ := condition(s)
 		assigned = assigned || target == v
 	})
-	// Go orders a match that fills groups before a read of them only across && and ||.
+	// A match that fills an array of groups must run before the array is read. Within one
+	// expression Go guarantees that order only across && and ||, so such a match moves only into a
+	// condition.
 	_, tests := second.(*hir.If)
 	if assigned || !tests && hir.Contains(value, fillsGroups) {
 		return false

@@ -2,8 +2,8 @@ package opt
 
 import "github.com/rulegen/rulegen/hir"
 
-// staticLists moves each list of constants that is only read into a table, so that no evaluation
-// builds it. Equal lists share one.
+// staticLists moves each list of constants that nothing modifies into a package-level table, so
+// that the list is not built again in each evaluation. Equal lists share one table.
 func staticLists(program *hir.Program) {
 	tables := shared[*hir.Symbol]{}
 	for code := range hir.EachCode(program.Code()) {

@@ -151,6 +151,7 @@ func TestRulesCanBeFoundInTheOutput(t *testing.T) {
 		"exact.Ratio(0.20*5, 5)",     // through a let
 		"let rebate = amount * 0.20", // which is inlined
 		"exact.Near(1.190)",
+		"1.150 is 23/20", // where only the fast path is left
 		"weight > 2.50",
 		"count >= 1_000",
 		"/* 123456789012345678901234567890.50 */",
@@ -166,5 +167,9 @@ func TestRulesCanBeFoundInTheOutput(t *testing.T) {
 	}
 	if t.Failed() {
 		t.Log(output)
+	}
+	// The short form of a comparison is only as fast as the long one while Go inlines it.
+	if log := m.Go("build", "-gcflags=-m", "./audited"); !strings.Contains(log, "inlining call to exact.Decimal.AtLeast") {
+		t.Errorf("a comparison of decimals is not inlined:\n%s", log)
 	}
 }

@@ -1,5 +1,5 @@
-// Package gen holds what all emitters share: the file being written, and names
-// that collide with none of the user's.
+// Package gen holds what the emitters of rules, matchers and indexes share: the file being written,
+// helpers for literals, and the choice of names that collide with none of the user's.
 package gen
 
 import (
@@ -16,17 +16,19 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Package hands out the names of generated code.
+// Package chooses the names of helpers, variables and imports for all generated files of one Go
+// package.
 type Package struct {
 	source      *types.Package
 	runtimePath string
-	declared    map[string]bool // by the user, in Go or in rules
-	taken       map[string]bool // declared, or given to a helper
-	locals      map[string]bool // given to some variable, which would hide a helper or an import
-	helpers     map[helper]string
-	imports     map[string]string // names by path
-	imported    map[string]bool   // those names
-	ownNames    map[string]string // what packages call themselves, by path, where known
+	declared    map[string]bool // names that the user declares, in Go or in rules
+	taken       map[string]bool // package-level names in use: the user's and those of helpers
+	// names of local variables, which a later helper or import must avoid so as not to be shadowed
+	locals   map[string]bool
+	helpers  map[helper]string
+	imports  map[string]string // the name chosen for each import path
+	imported map[string]bool   // the values of imports, as a set
+	ownNames map[string]string // the name in the package clause of each import path, where known
 }
 
 type helper struct {
@@ -52,13 +54,13 @@ func NewPackage(program *ir.Program, runtimePath string) *Package {
 // Declares reports whether the user's package has a declaration of this name.
 func (p *Package) Declares(name string) bool { return p.declared[name] }
 
-// inUse reports whether name means something in every function.
+// inUse reports whether name is a keyword, a predeclared name, a package-level name or an import.
 func (p *Package) inUse(name string) bool {
 	return p.taken[name] || p.imported[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil
 }
 
-// Helper returns a free package-level name like name. The same owner and name
-// always get the same answer.
+// Helper returns an unused package-level name based on name, for a helper of the declaration owner.
+// Later calls with the same owner and name return the same result.
 func (p *Package) Helper(owner ir.Decl, name string) string {
 	key := helper{owner, name}
 	if _, ok := p.helpers[key]; !ok {
@@ -85,15 +87,16 @@ func numbered(name, separator string, taken func(string) bool) string {
 	return with(used + 1 + sort.Search(free-used-1, func(i int) bool { return !taken(with(used + 1 + i)) }))
 }
 
-// Fresh returns a free package-level name like name, and another each time.
+// Fresh reserves and returns an unused package-level name based on name. Each call returns a
+// different one.
 func (p *Package) Fresh(name string) string {
 	chosen := numbered(name, "_", func(s string) bool { return p.inUse(s) || p.locals[s] })
 	p.taken[chosen] = true
 	return chosen
 }
 
-// Local returns a name like name for a variable. It hides nothing that code may need, and is
-// none for which visible holds.
+// Local returns a name for a local variable, based on name. The result shadows no package-level
+// name, import or predeclared name. It also avoids each name for which visible returns true.
 func (p *Package) Local(name string, visible func(string) bool) string {
 	if name == "_" {
 		name = "unnamed"
@@ -103,7 +106,8 @@ func (p *Package) Local(name string, visible func(string) bool) string {
 	return chosen
 }
 
-// importName settles what all files call the package at importPath, which calls itself name.
+// importName returns the name under which all generated files import the package at importPath. On
+// first use it chooses name, the package's own, or a numbered form of it if name is taken.
 func (p *Package) importName(importPath, name string) string {
 	if _, ok := p.imports[importPath]; !ok {
 		chosen := numbered(name, "", func(s string) bool { return p.inUse(s) || p.locals[s] || jen.IsReservedWord(s) })
@@ -132,7 +136,9 @@ func (f *File) RuntimeSub(subpackage, name string) *jen.Statement {
 	return f.Qual(f.runtimePath+"/"+subpackage, name)
 }
 
-// Qual refers to a name of the user's package, or of one that is named as its folder is.
+// Qual refers to name in the package at importPath, and adds the import unless that is the user's
+// own package. It assumes that the package is named like the last element of its path. For a
+// package of the user's choosing, use [File.Object].
 func (f *File) Qual(importPath, name string) *jen.Statement {
 	if importPath == f.source.Path() {
 		return jen.Id(name)
@@ -163,8 +169,8 @@ func (f *File) Object(object types.Object) *jen.Statement {
 	return f.Qual(pkg.Path(), object.Name())
 }
 
-// Universe refers to one of Go's predeclared names, such as len or string. Where the user's
-// package hides it, that is its stand-in in the runtime.
+// Universe refers to one of Go's predeclared names, such as len or string. If the user's package
+// declares the same name, Universe refers to a substitute in the runtime's package predeclared.
 func (f *File) Universe(name string) *jen.Statement {
 	if f.declared[name] {
 		return f.RuntimeSub("predeclared", ir.Capitalized(name))
@@ -180,7 +186,8 @@ func (f *File) Declare(declaration jen.Code, doc ...string) {
 	f.Out.Add(declaration).Line()
 }
 
-// Comment returns text as one line comment, whatever it holds.
+// Comment returns text as a single line comment. It escapes line breaks and other unprintable
+// characters, so that a user's text cannot end the comment.
 func Comment(text string) *jen.Statement {
 	var b strings.Builder
 	for _, c := range text {
@@ -191,7 +198,8 @@ func Comment(text string) *jen.Statement {
 		}
 	}
 	line := strings.TrimRight("// "+b.String(), " \t")
-	if strings.HasPrefix(strings.TrimSpace(text), "+build") { // which gofmt would move to the top, as a constraint
+	// gofmt would take the line for a build constraint, and move it to the top of the file
+	if strings.HasPrefix(strings.TrimSpace(text), "+build") {
 		line = strings.Replace(line, "+build", `\+build`, 1)
 	}
 	return jen.Comment(line)

@@ -8,7 +8,8 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// Tables are written with constants only, so that they cost nothing at start-up.
+// The helpers of this file write static tables. A table holds only constants, so that it costs
+// nothing at start-up.
 
 // Field writes one element of a struct literal.
 func Field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
@@ -27,8 +28,8 @@ func Each[T any](list []T, write func(T) *jen.Statement) []jen.Code {
 	return code
 }
 
-// Bytes writes data that is not text as a string. It keeps to ASCII, since what jen.Lit leaves
-// unescaped depends on the Unicode tables of the Go release that built the generator.
+// Bytes writes binary data as a string literal, escaping all but printable ASCII. jen.Lit would not
+// do: what it escapes depends on the Unicode version of the Go release that built the generator.
 func Bytes(data string) *jen.Statement {
 	const digits = "0123456789abcdef"
 	text := []byte{'"'}
@@ -42,8 +43,9 @@ func Bytes(data string) *jen.Statement {
 	return jen.Id(string(append(text, '"')))
 }
 
-// Numbers writes the braces and elements of a list as one token, since it may have millions.
-// Words of 64 bits are written in hexadecimal.
+// Numbers writes list in braces, as the body of a composite literal. It builds the text directly,
+// since a jennifer node for each of millions of elements would be too slow. uint64 values above 9
+// are written in hexadecimal.
 func Numbers[T int | rune | byte | uint32 | uint64](list []T) *jen.Statement {
 	const lineLength = 100
 	_, wide := any(list).([]uint64)
