@@ -289,7 +289,7 @@ func (x *indexed) field(key *cond.Fact) string {
 	case valueset.Tags:
 		t = key.Source().Type().Underlying()
 	}
-	wish := factName(key)
+	wish := ir.Shortened(factName(key), ir.MaxName-2) // with room for a number
 	name := wish
 	for n := 2; token.IsKeyword(name) || slices.ContainsFunc(x.facts.Fields, func(v *hir.Var) bool { return v.Name == name }); n++ {
 		name = wish + strconv.Itoa(n)

@@ -145,10 +145,10 @@ func TestRulesCanBeFoundInTheOutput(t *testing.T) {
 	output := m.Read("audited/audited_rules.go")
 	for _, want := range []string{
 		`// "base": when true then 5.90`,
-		"exact.Ratio(5.90*10, 10)",
-		"exact.Ratio(-1.250*4, 4)",
-		"exact.Ratio(7.50*2, 2)",     // through a const
-		"exact.Ratio(0.20*5, 5)",     // through a let
+		"exact.Literal(5.90*10, 10)",
+		"exact.Literal(-1.250*100, 100)",
+		"exact.Literal(7.50*10, 10)", // through a const
+		"exact.Literal(0.20*10, 10)", // through a let
 		"let rebate = amount * 0.20", // which is inlined
 		"exact.Near(1.190)",
 		"1.150 is 23/20", // where only the fast path is left
