@@ -24,6 +24,9 @@ type csvPrinter struct {
 func (p *csvPrinter) printHeader(columns runner.Columns) {
 	p.rows, p.results = csv.NewWriter(struct{ io.Writer }{p.out}), len(columns.Result) // hidden, so that flushing a row does not flush out
 	p.rows.Comma = cmp.Or(columns.Separator, ',')
+	if columns.ByteOrderMark {
+		_, _ = io.WriteString(p.out, "\uFEFF") // out keeps the error
+	}
 	p.write(columns.Input, append(slices.Clip(columns.Result), "error"))
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// regexSet gives a set its members.
+// regexSet checks the patterns of a declaration, written out or in a file, and adds them to set.
 func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet {
 	if decl.From != nil {
 		c.readMembers(decl, set)
@@ -43,7 +44,7 @@ func (c *checker) regexSet(decl *syntax.RegexSet, set *ir.RegexSet) *ir.RegexSet
 	return set
 }
 
-// lacksColon reports whether two members, as in "key" `KEY.*`, look like a label and its pattern.
+// lacksColon reports whether two members look like a label and its pattern with the colon forgotten: "key" `KEY.*`.
 func lacksColon(first, second *syntax.SetMember) bool {
 	between := first.Source.Range(int(first.End), int(second.Start)).Text()
 	return first.Label == nil && second.Label == nil && strings.HasPrefix(first.Text(), `"`) && strings.Trim(between, " \t") == ""
@@ -59,16 +60,11 @@ func (c *checker) readMembers(decl *syntax.RegexSet, set *ir.RegexSet) {
 		c.errorf(decl.From.Range, "%s %v", decl.From.Value, err)
 		return
 	}
-	var keys [2]string
-	for i, key := range []*syntax.StringLit{decl.At, decl.Named} {
-		if key != nil && patternfile.IsPlain(source.Name) {
-			c.errorf(key.Range, "%s has a pattern to a line, and no keys", decl.From.Value).Hintf("keys are for files that end in .json, .yaml, .yml or .toml")
-			return
-		} else if key != nil {
-			keys[i] = key.Value
-		}
+	options, ok := c.patternFileOptions(decl, patternfile.IsPlain(source.Name))
+	if !ok {
+		return
 	}
-	entries, problems := patternfile.Read(source, keys[0], keys[1], decl.Range)
+	entries, problems := patternfile.Read(source, options, decl.Range)
 	c.diagnostics = append(c.diagnostics, problems...)
 	for _, entry := range entries {
 		parsed, fault := c.parsePattern(entry.Pattern)
@@ -81,7 +77,34 @@ func (c *checker) readMembers(decl *syntax.RegexSet, set *ir.RegexSet) {
 	}
 }
 
-// input returns a file that the rules name, or nil after an error. The program then counts as made from it.
+// patternFileOptions returns the clauses of a set, and reports those that its kind of file cannot
+// have. isPlain says that the file has one pattern to a line.
+func (c *checker) patternFileOptions(decl *syntax.RegexSet, isPlain bool) (options patternfile.Options, ok bool) {
+	if key := cmp.Or(decl.At, decl.Named, decl.Flags); key != nil && isPlain {
+		c.errorf(key.Range, "%s has a pattern to a line, and no keys", decl.From.Value).Hintf("keys are for files that end in .json, .yaml, .yml or .toml")
+		return options, false
+	} else if decl.Comments != nil && !isPlain {
+		c.errorf(decl.Comments.Range, "the format of %s decides what a comment is", decl.From.Value).Hintf("comments is for files that have a pattern to a line")
+		return options, false
+	}
+	options.Literal = decl.Literal.Source != nil
+	if decl.At != nil {
+		options.Path = decl.At.Value
+	}
+	if decl.Named != nil {
+		options.Label = decl.Named.Value
+	}
+	if decl.Flags != nil {
+		options.Flags = &decl.Flags.Value
+	}
+	if decl.Comments != nil {
+		options.Comments = &decl.Comments.Value
+	}
+	return options, true
+}
+
+// input returns a file that the rules name, or nil after an error. It also lists the file among
+// the program's inputs, so that generated tests notice when the file changes.
 func (c *checker) input(name *syntax.StringLit) *load.Input {
 	in := c.loaded.Inputs[name.Value]
 	switch {

@@ -15,7 +15,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// maxTableErrors is where checking a table gives up. A mistake in one row is often in all.
+// maxTableErrors is the number of faulty rows after which the rest of a table is not checked.
+// A mistake in one row is often repeated in all of them.
 const maxTableErrors = 100
 
 // A tableChecker turns the rows of one table into rules.
@@ -28,7 +29,8 @@ type tableChecker struct {
 	label   *table.Column
 }
 
-// decisionTable checks the rows of a table as rules, and hands each to add with its result.
+// decisionTable checks the rows of a table as rules. For each row it calls add with the checked
+// condition, and with the result as an expression that is still to be checked.
 func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(*ir.Clause, syntax.Expr)) {
 	in := c.input(stmt.File)
 	if in == nil || result == nil {
@@ -71,6 +73,10 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	if t.label != nil {
 		label := row.At(t.label.Index)
 		clause.Label = cmp.Or(label.Shown, label.Text)
+		if label.Fault == sheet.StruckOut {
+			t.errorf(t.label.Place(row, ""), "%s", label.Fault)
+			return
+		}
 	}
 
 	var terms []operand
@@ -102,6 +108,7 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	}
 }
 
+// besideAnd returns the source of e, in parentheses if it needs them as an operand of `and`.
 func besideAnd(e syntax.Expr) string {
 	binary, _ := e.(*syntax.Binary)
 	if _, choice := e.(*syntax.Conditional); choice || binary != nil && binary.Op == syntax.OpOr {
@@ -110,7 +117,8 @@ func besideAnd(e syntax.Expr) string {
 	return e.Span().Text()
 }
 
-// then puts the result of a row together. It is nil after an error.
+// then returns the result of a row: its one result cell, or a record built from the cells of all
+// `then field` columns. It returns nil after an error.
 func (t *tableChecker) then(row sheet.Row, described *diag.Cell) syntax.Expr {
 	whole := described.Source(t.Name, "the result")
 	record, ok := &syntax.Record{Range: whole}, true
@@ -160,7 +168,7 @@ func resultText(result syntax.Expr) string {
 	return result.Span().Text()
 }
 
-// put sets what a path of keys leads to in a record.
+// put adds value to a record literal under a path of keys, and creates the nested records on the way.
 func put(record *syntax.Record, path []key, value syntax.Expr) {
 	at := value.Span()
 	var written syntax.Expr = &syntax.Name{Range: at, Value: path[0].name}
@@ -186,7 +194,7 @@ func keyName(key syntax.Expr) string {
 	return key.(*syntax.StringLit).Value
 }
 
-// cell parses a cell. It is nil if the cell is empty, and after an error.
+// cell translates and parses a cell. It returns nil for an empty cell, and after an error.
 func (t *tableChecker) cell(column *column, row sheet.Row) syntax.Expr {
 	meaning, err := column.Translate(row)
 	if err != nil {
@@ -196,11 +204,11 @@ func (t *tableChecker) cell(column *column, row sheet.Row) syntax.Expr {
 		return nil
 	}
 	at := column.Place(row, meaning.Source)
-	if meaning.Doubt != "" {
-		t.diagnostics.Warnf(at, "%s", meaning.Doubt)
+	if meaning.Warning != "" {
+		t.diagnostics.Warnf(at, "%s", meaning.Warning)
 	}
 	for _, text := range meaning.Bare {
-		t.warnOfCode(column, at, text)
+		t.refuseCode(column, at, text)
 	}
 	return t.parse(at)
 }
@@ -217,14 +225,14 @@ func (t *tableChecker) parse(at diag.Range) syntax.Expr {
 	return nil
 }
 
-// warnOfCode warns if text without quotes names a fact or a declaration, as `o.Country` and `in Embargoed` do.
-func (t *tableChecker) warnOfCode(column *column, at diag.Range, text string) {
+// refuseCode reports unquoted text that names a fact or a declaration, as `o.Country` and `in Embargoed` do.
+func (t *tableChecker) refuseCode(column *column, at diag.Range, text string) {
 	root, field, _ := strings.Cut(text, ".")
 	word, name, _ := strings.Cut(strings.TrimPrefix(text, "not "), " ")
 	if l := t.localNamed(root); l != nil && l.typ != nil && wordOf(field) != "" && t.hasMember(l.typ, wordOf(field)) {
-		t.diagnostics.Warnf(at, "%s is read as this very text", text).Hintf("for its value write {%s}, and for the text put it in quotes", text)
+		t.errorf(at, "%s could be a fact, or this very text", text).Hintf("for its value write {%s}, and for the text put it in quotes", text)
 	} else if column.Role == table.Test && syntax.OpOf(word).IsComparison() && t.isDefined(wordOf(name)) {
-		t.diagnostics.Warnf(at, "%s is read as this very text", text).Hintf("for the test write $ %s, and for the text put it in quotes", text)
+		t.errorf(at, "%s could be a test, or this very text", text).Hintf("for the test write $ %s, and for the text put it in quotes", text)
 	}
 }
 
@@ -234,7 +242,7 @@ func wordOf(path string) string {
 	return word
 }
 
-// explain says what the column takes, in those errors in it that have no better hint.
+// explain adds a hint with the column's type to each error in that column that has no hint yet.
 func (t *tableChecker) explain(column *column, problems diag.List) {
 	for _, d := range problems {
 		if d.Hint == "" && d.Severity == diag.Error && d.Range.Column() == column.Index+1 && column.typ != nil && d.Range.Text() != "" {
@@ -243,8 +251,8 @@ func (t *tableChecker) explain(column *column, problems diag.List) {
 	}
 }
 
-// isDateOfCell reports whether a called name is how a cell's date or time is written out, which
-// must work even where a column is itself called date or time.
+// isDateOfCell reports whether name is the `date` or `time` that translation put around a cell's
+// date, as in date("2026-01-31"). Such a name means the built-in, even if a fact has the same name.
 func isDateOfCell(name *syntax.Name) bool {
 	cell := name.Source.Cell
 	return cell != nil && (name.Value == "date" || name.Value == "time") && !strings.Contains(cell.Text, name.Value+"(")

@@ -12,11 +12,11 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A column is one of tests or of results.
+// A column is a table's column of tests or of results, with its type.
 type column struct {
 	*table.Column
 	typ  types.Type // without pointers; nil for `when`
-	path []key      // of a result's field
+	path []key      // for `then a.b`, the keys a and b; nil for `then` alone
 }
 
 // A key names a field, or an entry of a map.
@@ -25,7 +25,7 @@ type key struct {
 	ofMap bool
 }
 
-// header learns the type of each column. It reports whether all have one.
+// header checks the header row and works out the type of each column. It reports whether there was no error.
 func (t *tableChecker) header() bool {
 	before := len(t.diagnostics)
 	for _, written := range t.Columns {
@@ -69,11 +69,12 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 		}
 		x := t.withDefaultType(t.expr(e))
 		if x.ok() {
-			t.holding(col, x.Type())
+			t.setType(col, x.Type())
+			col.Optional = t.isNil(at, x).ok() // also if a record on the path to the value may be missing
 			return
 		}
 	}
-	if len(t.diagnostics) == before { // what it names is in error
+	if len(t.diagnostics) == before { // the header names a declaration that has an error of its own
 		t.errorf(at, "this column cannot be checked, because of another error")
 	} else if d := t.diagnostics[before]; d.Hint == "" {
 		d.Hintf(`a header is a value to test, "when", "then", "then" and a field, "label", or "note" for remarks`)
@@ -99,7 +100,8 @@ func (t *tableChecker) respell(header string) string {
 	return strings.Join(names, ".")
 }
 
-// onlyLike returns the one of names that differs from name at most in case, or else name.
+// onlyLike returns the element of names that equals name when letter case is ignored. If there is
+// none, or more than one, it returns name.
 func onlyLike(name string, names []string) string {
 	like := slices.Compact(slices.DeleteFunc(names, func(other string) bool { return !strings.EqualFold(name, other) }))
 	if len(like) != 1 {
@@ -108,7 +110,8 @@ func onlyLike(name string, names []string) string {
 	return like[0]
 }
 
-// fieldLike returns the name and type of the field of owner that name stands for in any case, or name and nil.
+// fieldLike finds the field of owner that is called name, ignoring letter case, and returns its
+// declared name and its type. If there is no such field, the type is nil.
 func (t *tableChecker) fieldLike(owner types.Type, name string) (string, types.Type) {
 	if !t.hasMember(owner, name) {
 		var names []string
@@ -162,11 +165,12 @@ func (t *tableChecker) resultColumn(col *column, at diag.Range) {
 			return
 		}
 	}
-	t.holding(col, typ)
+	t.setType(col, typ)
 	t.results = append(t.results, col)
 }
 
-// requireFields reports the fields of the record at path that every row needs, and no column gives.
+// requireFields reports an error for each required field of record that has no `then` column.
+// path leads from the result to record.
 func (t *tableChecker) requireFields(record types.Type, path []key) {
 	for _, field := range recordFields(record) {
 		inner := append(slices.Clip(path), key{name: field.Written})
@@ -194,8 +198,8 @@ func pointee(t types.Type) types.Type {
 	return t
 }
 
-// holding tells a column what it needs to know of its type.
-func (t *tableChecker) holding(col *column, typ types.Type) {
+// setType records the type of a column, and fills in the fields that decide how its cells are translated.
+func (t *tableChecker) setType(col *column, typ types.Type) {
 	col.Defined = func(name string) bool { return t.meaningOf(name) != nil }
 	col.Optional, col.typ = canBeNil(typ), pointee(typ)
 	if value := ir.NullValue(col.typ); value != nil {
@@ -220,7 +224,8 @@ func (t *tableChecker) holding(col *column, typ types.Type) {
 	}
 }
 
-// nameConstants lets cells name the constants of their column's type, whatever package has them.
+// nameConstants lets cells name the constants of their column's type without a package, as in Sunday
+// for time.Sunday. A constant that is not in scope under its own name gets a local alias.
 func (t *tableChecker) nameConstants(col *column) {
 	owner := types.Unalias(col.typ).(*types.Named).Obj()
 	col.Constants = map[string]string{}

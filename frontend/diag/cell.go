@@ -5,15 +5,16 @@ import (
 	"strings"
 )
 
-// A Cell is a place in a table, where messages speak of rows and columns, and show what was typed there.
+// A Cell is a position in a decision table. A message about it gives the row and the column, and shows Text.
 type Cell struct {
 	Sheet       string // "" in a CSV file
 	Row, Column int    // from 1. Column is 0 for a whole row
 	Header      string // of the column, if any
-	Text        string
+	Text        string // what was typed there
 }
 
-// Source returns the whole of a new source, whose text is what the cell means in the rules language.
+// Source returns a range over meaning, the cell's translation to the rules language. Messages about
+// any part of that range point at the cell in file.
 func (c *Cell) Source(file, meaning string) Range {
 	return (&Source{Name: file, Text: meaning, Cell: c}).Range(0, len(meaning))
 }

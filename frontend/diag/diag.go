@@ -27,12 +27,13 @@ type Diagnostic struct {
 	Case     *Case // of a gap or an overlap
 }
 
-// A Case is facts for which a rule set has no answer, or two.
+// A Case is an example input for which no rule of a set holds, or for which two do.
 type Case struct {
 	Fault Fault
 	Set   string
 	Facts []Fact
-	// Rules are the two that overlap, or those that border on the gap. A row's Source has its [Cell].
+	// Rules are the two rules that overlap, or the rules that border on the gap. For a row of a table,
+	// the range's Source has a [Cell].
 	Rules []Range
 }
 
@@ -41,13 +42,13 @@ type Fault uint8
 
 const (
 	Gap     Fault = iota // no rule holds
-	Overlap              // two do
+	Overlap              // two rules hold
 )
 
 // A Fact is a parameter or a part of one, and its value, as a rule would write them.
 type Fact struct{ Name, Value string }
 
-// A Fix puts Text in place of what is at a range.
+// A Fix is an edit that replaces the source at At by Text.
 type Fix struct {
 	At   Range
 	Text string
@@ -65,7 +66,7 @@ func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
 	return d
 }
 
-// Replace says that the hint is to write text in place of d's range, and returns d.
+// Replace attaches a [Fix] that replaces the source at d's range by text, and returns d.
 func (d *Diagnostic) Replace(text string) *Diagnostic {
 	d.Fix = &Fix{d.Range, text}
 	return d
@@ -77,7 +78,7 @@ func (d *Diagnostic) Notef(at Range, format string, args ...any) *Diagnostic {
 	return d
 }
 
-// Suggest hints at the candidate that is spelled nearly as name is, if there is one, and returns d.
+// Suggest sets the hint "did you mean …?" if one of the candidates is spelled nearly like name. It returns d.
 func (d *Diagnostic) Suggest(name string, candidates []string) *Diagnostic {
 	if near := Nearest(name, candidates); near != "" {
 		d.Hintf("did you mean %s?", near)
@@ -149,7 +150,7 @@ func (l List) String() string {
 // Error makes a List an error; its text is what Print writes, less the last line end.
 func (l List) Error() string { return strings.TrimSuffix(l.String(), "\n") }
 
-// FromError returns an error, such as one from the file system, as a list. It is empty for nil.
+// FromError converts an error, such as one from the file system, to a List. A nil error gives an empty List.
 func FromError(err error) List {
 	if err == nil {
 		return nil

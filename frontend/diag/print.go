@@ -14,7 +14,7 @@ import (
 // explains the rest, off the screen.
 const MaxPrinted = 20
 
-// Of a long line, excerptWidth bytes are shown, from at most excerptLead before the caret.
+// An excerpt shows excerptWidth bytes of a long line, starting about excerptLead bytes before the caret.
 const excerptWidth, excerptLead = 120, 40
 
 // Print writes the diagnostics in the order of Sorted, each with its source line and a caret.
@@ -84,7 +84,7 @@ func excerpt(at Range) string {
 // tab is how a tab is shown, so that the caret lines up whatever the terminal's tab stops are.
 const tab = "    "
 
-// printable replaces what a terminal would obey, or could not show, with a visible mark.
+// printable replaces control characters by U+FFFD, so that quoted source cannot send commands to a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\t' && r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {

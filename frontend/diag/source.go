@@ -11,7 +11,7 @@ import (
 type Source struct {
 	Name string // the path, as messages show it
 	Text string // without a byte order mark, and with every line ended by "\n" alone
-	Cell *Cell  // set if Text is not the file's, but the meaning of a part of a table
+	Cell *Cell  // set if Text is the translation of a table's cell or row, and not the file's content
 
 	lineStarts []int
 }

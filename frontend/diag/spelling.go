@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longestCompared bounds the quadratic cost of comparing two names.
+// longestCompared is the length of the longest name that Nearest considers, since edit distance takes quadratic time.
 const longestCompared = 100
 
 // Nearest returns the candidate that name is most likely a misspelling of, or "" if none is close.

@@ -8,38 +8,59 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
-	s := &Sheet{}
+	start, _ := in.Peek(2) // an error comes again with the next read
+	s := &Sheet{ByteOrderMark: slices.Contains([]string{"\xEF\xBB", "\xFF\xFE", "\xFE\xFF"}, string(start))}
 	text := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLead)
 	lead, err := text.Peek(maxLead)
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
+	separators, declared := ",;\t", separatorLine.FindSubmatch(lead)
+	if declared != nil {
+		separators = string(declared[1])
+		// The line is blanked, not dropped, so that rows keep their numbers.
+		_, _ = text.Discard(len(declared[0]) - 1) // the bytes are in the buffer
+		lead = lead[len(declared[0])-1:]
+	}
 
-	// A wrong separator may give a header too, of one long cell. So the widest wins, and then the first.
+	// A wrong separator can also give a header, of one long cell. So the separator with the widest header wins.
 	var fault error
-	for _, separator := range ",;\t" {
-		header, err := newRecords(bufio.NewReader(bytes.NewReader(lead)), separator).header(options)
+	var below *records
+	for _, separator := range separators {
+		rows := newRecords(bufio.NewReader(bytes.NewReader(lead)), separator)
+		header, err := rows.header(options)
 		if err == nil && len(header.Cells) > len(s.Header.Cells) {
-			s.Header, s.Separator = header, separator
+			s.Header, s.Separator, below = header, separator, rows
 		} else if err != ErrNoHeader {
 			fault = cmp.Or(fault, err)
 		}
 	}
-	if s.Separator == 0 {
+	var notation cell.Notation
+	switch {
+	case s.Separator == 0:
 		return nil, cmp.Or(fault, ErrNoHeader)
+	case s.Separator == ';':
+		notation = cell.DecimalComma
+	case s.Separator != ',' || len(s.Header.Cells) == 1 && declared == nil: // a single column shows no separator
+		notation = notationOf(below.sample())
 	}
+	s.Header.setNotation(notation)
 	rows := newRecords(text, s.Separator)
 	s.Rows = func(yield func(Row, error) bool) {
 		for {
 			row, err := rows.next()
+			row.setNotation(notation)
 			if err == io.EOF || !yield(row, err) || err != nil {
 				return
 			}
@@ -49,11 +70,14 @@ func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	return s, err
 }
 
+// separatorLine matches a first line such as "sep=;", by which Excel lets a file name its separator.
+var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)`)
+
 // records reads the rows of a CSV file.
 type records struct {
 	reader *csv.Reader
-	unread bytes.Buffer // the text from the start of the next row
-	breaks int          // the line breaks that were inside cells
+	unread bytes.Buffer // the text that reader has buffered, from the start of the next row
+	breaks int          // how many line breaks were inside cells so far; they start no new row
 }
 
 func newRecords(text *bufio.Reader, separator rune) *records {
@@ -62,10 +86,18 @@ func newRecords(text *bufio.Reader, separator rune) *records {
 	return r
 }
 
+// sample returns the next rows, as many as [notationOf] looks at. It stops early at an error.
+func (r *records) sample() (rows []Row) {
+	for row, err := r.next(); err == nil && len(rows) < notationSample; row, err = r.next() {
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 func newReader(text io.Reader, separator rune) *csv.Reader {
 	reader := csv.NewReader(text)
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t' // it would take empty cells for space
+	reader.TrimLeadingSpace = separator != '\t' // trimming tabs would drop empty cells
 	return reader
 }
 
@@ -100,7 +132,8 @@ func (r *records) next() (row Row, err error) {
 			row.Number = line - r.breaks
 		}
 		if errors.Is(err, csv.ErrBareQuote) {
-			// People type `contains "x"` as it is. A whole file read so could lose rows to a quote left open.
+			// People type `contains "x"` without quoting the cell. Only this row is read leniently,
+			// since in a whole file an unclosed quote could swallow the rows after it.
 			lenient := newReader(bytes.NewReader(written), r.reader.Comma)
 			lenient.LazyQuotes = true
 			fields, err = lenient.Read()
@@ -111,22 +144,24 @@ func (r *records) next() (row Row, err error) {
 		case err != nil:
 			return Row{}, &Error{row.Number, `a cell that starts with a quote must end with one, and have those inside it doubled: """a"", ""b"""`}
 		}
-		row.Cells = make([]Cell, len(fields))
+		row.Cells = make([]cell.Cell, len(fields))
 		for i, field := range fields {
 			r.breaks += strings.Count(field, "\n")
-			cell := &row.Cells[i]
-			cell.Text = Trim(field)
-			if i >= MaxColumns && cell.Text != "" {
+			text := Trim(field)
+			switch {
+			case i >= MaxColumns && text != "":
 				return Row{}, tooWide(row.Number)
-			} else if strings.ContainsAny(cell.Text, "#:") && errorText.MatchString(cell.Text) {
-				cell.Kind = Broken
+			case strings.ContainsAny(text, "#:") && errorText.MatchString(text):
+				row.Cells[i] = errorCell(text)
+			default:
+				row.Cells[i].Text = text
 			}
 		}
 	}
 	return row, nil
 }
 
-// lineFeeds makes "\n" of a lone "\r", which package csv does not take for a line end.
+// lineFeeds is a reader that replaces each lone "\r" by "\n", since package csv ends no line at "\r".
 type lineFeeds struct{ text *bufio.Reader }
 
 func (l lineFeeds) Read(p []byte) (int, error) {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 const (
@@ -32,64 +34,45 @@ const (
 type Sheet struct {
 	Name string // of a workbook's sheet; "" for CSV
 
-	Separator rune // of a CSV file; zero for a workbook
+	Separator     rune // between the cells of a CSV file; zero for a workbook
+	ByteOrderMark bool // whether a CSV file starts with a byte order mark
 
 	Header Row
-	// Rows yields, once, the rows below the header that are not empty. It ends after an error.
+
+	// Rows yields the rows below the header that are not empty, and stops after an error. It can be used once.
 	Rows iter.Seq2[Row, error]
 }
 
 // A Row has its cells from column A on. It may be shorter or longer than the header.
 type Row struct {
 	Number int // from 1. A line break inside a cell starts no new row
-	Cells  []Cell
+	Cells  []cell.Cell
+
+	HasSum bool // whether a cell has a formula that adds up other cells of its own column
 }
 
-// A Cell is what one cell holds.
-type Cell struct {
-	Kind  Kind
-	Text  string // without white space at its ends
-	Shown string // for a Duration, or a Number with a format of its own, what the sheet shows: "9:30", "15%", "01234"
-}
-
-// Kind says what a cell's Text is. A CSV file has only Text and Broken.
-type Kind uint8
-
-const (
-	Text     Kind = iota
-	Number        // at most 15 significant digits, with a dot and no exponent
-	Bool          // TRUE or FALSE
-	Date          // 2026-01-31
-	DateTime      // 2026-01-31T09:30:00, with no zone
-	Duration      // 1h30m0s; also a time of day
-	Broken        // a spreadsheet's error, such as #REF!
-	Unsaved       // a formula with no saved value: =A1*2
-)
-
-// At returns the cell in a column, counted from 0. Beyond the row's end it is empty.
-func (r Row) At(column int) Cell {
+// At returns the cell in a column, counted from 0. A cell beyond the row's end is empty.
+func (r Row) At(column int) cell.Cell {
 	if column >= len(r.Cells) {
-		return Cell{}
+		return cell.Cell{}
 	}
 	return r.Cells[column]
 }
 
 func (r Row) isEmpty() bool {
-	return !slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Text != "" })
+	return !slices.ContainsFunc(r.Cells, func(c cell.Cell) bool { return c.Text != "" })
 }
 
-// Fault says why a cell has no value, or is nil.
-func (c Cell) Fault() error {
-	switch c.Kind {
-	case Broken:
-		return fmt.Errorf("this cell shows the error %s; mend its formula, or type the value", c.Text)
-	case Unsaved:
-		return fmt.Errorf("the formula %s has no saved value; open the file in a spreadsheet program and save it", c.Text)
-	}
-	return nil
+// StruckOut is the Fault of a cell whose text is struck out, in whole or in part.
+const StruckOut = "this cell is struck out; delete what no longer counts, or remove the line through it"
+
+// errorCell returns the cell that shows a spreadsheet's error, such as #REF!.
+func errorCell(shown string) cell.Cell {
+	return cell.Cell{Text: shown, Fault: fmt.Sprintf("this cell shows the error %s; fix its formula, or type the value", shown)}
 }
 
-// An Error is a fault in one row. Other errors of this package are about the file, and worded to follow its name.
+// An Error is a fault in one row. Any other error of this package is about the whole file, and is
+// worded to follow the file's name, as in "has no header row".
 type Error struct {
 	Row     int
 	Message string
@@ -102,13 +85,13 @@ var ErrNoHeader = errors.New("has no header row")
 
 // Options say what to read.
 type Options struct {
-	// Sheet names the sheet of a workbook. If it is "", the first visible one that has a header is read.
+	// Sheet names the sheet of a workbook. If it is "", the first visible sheet with a header is read.
 	Sheet string
 	// IsHeader recognizes the header. The rows above it are skipped.
 	IsHeader func(Row) bool
 }
 
-// Open reads up to the header. It tells a workbook from CSV by the content.
+// Open reads a file up to its header row. The first bytes decide whether it is a workbook or CSV.
 func Open(r io.Reader, options Options) (*Sheet, error) {
 	in := bufio.NewReader(r)
 	start, _ := in.Peek(4)
@@ -127,10 +110,10 @@ func tooWide(row int) error {
 	return &Error{row, fmt.Sprintf("this row is wider than the limit of %d columns", MaxColumns)}
 }
 
-// Trim also takes off the invisible characters that come along with copied text.
+// Trim removes white space from both ends of text, and also the zero-width characters that come with copied text.
 func Trim(text string) string { return strings.TrimFunc(text, IsBlank) }
 
-// IsBlank reports whether a character shows as nothing.
+// IsBlank reports whether a character is white space, or one of the common zero-width spaces.
 func IsBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == '\u200B' || r == '\u2060' || r == '\uFEFF'
 }

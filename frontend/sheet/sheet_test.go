@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"html"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // dump gives the rows from the header on, which starts with "a", and then any error.
@@ -26,10 +28,17 @@ func dump(content, name string) string {
 			return text + " " + err.Error()
 		}
 		text += fmt.Sprintf(" %d", row.Number)
-		for _, cell := range row.Cells {
-			text += "|" + []string{"", "n:", "b:", "d:", "t:", "l:", "e:", "f:"}[cell.Kind] + cell.Text
-			if cell.Shown != "" {
-				text += "~" + cell.Shown
+		for _, c := range row.Cells {
+			if c.Fault != "" {
+				text += "|!" + strings.Join(strings.Fields(c.Fault)[:3], " ")
+				continue
+			}
+			text += "|" + []string{"", "n:", "b:", "d:", "t:", "l:"}[c.Kind] + c.Text
+			if c.Shown != "" {
+				text += "~" + c.Shown
+			}
+			if c.TextFault != "" {
+				text += " no text"
 			}
 		}
 	}
@@ -44,12 +53,13 @@ func TestCSV(t *testing.T) {
 		"a,b\r1,2\r\r3,4\r":                    "1:2 2|1|2 4|3|4",
 		"Title\n\n\"a\";\"b\"\n;\n 1 ; 2\n":    "3:2 5|1|2",
 		"a,b\n\"x\ny\",2\n\n3, \"4,5\"\n":      "1:2 2|x\ny|2 4|3|4,5",
-		"a,b\nhas \"x\",\"1,2\"\n#REF!,#1\n":   `1:2 2|has "x"|1,2 3|e:#REF!|#1`,
-		"a;b\n#NV;Err:502;#WERT!;#NAME?;#YES!": "1:2 2|e:#NV|e:Err:502|e:#WERT!|e:#NAME?|#YES!",
+		"a,b\nhas \"x\",\"1,2\"\n#REF!,#1\n":   `1:2 2|has "x"|1,2 3|!this cell shows|#1`,
+		"a;b\n#NV;Err:502;#WERT!;#NAME?;#YES!": "1:2 2|!this cell shows|!this cell shows|!this cell shows|!this cell shows|#YES!",
 		utf16:                                  "1:3 2|é||2",
 		"a,b\n1,2\n\"3,4\n5,6\n":               "1:2 2|1|2 row 3: a cell that starts with a quote…",
 		"a,b\nK\xf6ln,2\n":                     "1:2 row 2: this is not UTF-8…",
 		"a\n" + strings.Repeat("1,", 1001):     "1:1 row 2: this row is wider…",
+		"sep=|\r\na|b\r\n1,5|2":                "2:2 3|1,5|2",
 		"":                                     "has no header row",
 		"\xD0\xCF\x11\xE0":                     "is an old .xls…",
 		"PK\x03\x04":                           "is damaged…",
@@ -85,7 +95,7 @@ func TestWorkbook(t *testing.T) {
 	saved, err := f.WriteToBuffer()
 	must(err)
 	const want = "2:2 3|x|n:0.3|n:1000000000000000000000|b:TRUE|007|d:2026-01-31|t:2026-01-31T09:30:00" +
-		" 4|x|n:0.15~15%|n:1234~01234|l:1h30m0s~1:30|d:2026-01-31 6|f:=B4*2|"
+		" 4|x|n:0.15~15%|n:1234~01234|l:1h30m0s~1:30|d:2026-01-31 6|!the formula =B4*2|"
 	for name, want := range map[string]string{"": want, "rates": want, "Sheet1": "has no header row", "Fees": `has no sheet "Fees", only Sheet1, Rates`} {
 		if got := dump(saved.String(), name); got != want {
 			t.Errorf("sheet %q gives\n%s, want\n%s", name, got, want)
@@ -100,20 +110,34 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
-// written saves a workbook whose sheet has a header and then rows in XML.
-func written(rows string, uncomputed bool) string {
+// withRows returns a workbook whose sheet has a header and then rows in XML.
+func withRows(rows string) *excelize.File {
 	f := excelize.NewFile()
 	f.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>
 		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>`+rows+`</sheetData></worksheet>`))
 	f.Sheet.Delete("xl/worksheets/sheet1.xml")
-	_ = f.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &uncomputed}) // a failure shows in the rows
-	saved, _ := f.WriteToBuffer()
+	return f
+}
+
+func save(f *excelize.File) string {
+	saved, _ := f.WriteToBuffer() // a failure shows in the rows
 	return saved.String()
 }
 
-func TestFormulasSavedAsZero(t *testing.T) {
-	const row = `<row r="2"><c r="A2"><v>0</v></c><c r="B2"><f>A2*2</f><v>0</v></c><c r="C2"><f>A2+2</f><v>0</v></c></row>`
-	for uncomputed, want := range map[bool]string{false: "1:1 2|n:0|n:0|n:0", true: "1:1 2|n:0|n:0|f:=A2+2"} {
+// written saves a workbook with these rows, which may ask to be computed when it is opened.
+func written(rows string, uncomputed bool) string {
+	f := withRows(rows)
+	_ = f.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &uncomputed}) // a failure shows in the rows
+	return save(f)
+}
+
+func TestSavedValuesOfFormulas(t *testing.T) {
+	const row = `<row r="2"><c r="A2"><v>3</v></c><c r="B2"><f>A2*0</f><v>0</v></c><c r="C2"><f>A2+2</f><v>0</v></c>` +
+		`<c r="D2"><f>A2*2</f><v>4</v></c><c r="E2"><f>A2/10</f><v>0.3</v></c><c r="F2" t="str"><f>IF(TODAY()=0,"","x")</f><v/></c></row>`
+	for uncomputed, want := range map[bool]string{
+		false: "1:1 2|n:3|n:0|n:0|n:4|n:0.3|",
+		true:  "1:1 2|n:3|n:0|!the formula =A2+2|!the saved value|n:0.3|!the saved value",
+	} {
 		if got := dump(written(row, uncomputed), ""); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -144,26 +168,66 @@ func TestUnpackedSize(t *testing.T) {
 	}
 }
 
-func TestReadNumber(t *testing.T) {
-	for _, c := range []struct{ written, commas, semicolons string }{
-		{"4.90", "4.90", "4.90"},
-		{"−0.125", "-0.125", "-0.125"},
-		{"4,90", "4,90 has a comma", "4.90"},
-		{"1,250", "1,250 could mean 1250 or 1.25;", "1.250"},
-		{"1.250", "1.250", "1.250 could mean 1250 or 1,25;"},
-		{"1,234.5", "1234.5", "1234.5"},
-		{"1.234.567,5", "1234567.5", "1234567.5"},
-		{"1\u00A0234.5", "1234.5", "1234.5"},
-		{"12.5 %", "0.125", "0.125"},
-		{"1.5E+03", "1500", "1500"},
-		{".5", "0.5", "0.5"},
-		{"1,2,3", "1,2,3 is not one number", "1,2,3 is not one number"},
-		{"5 kg", "this is not a number", "this is not a number"},
+func TestNumbersByTheirFormat(t *testing.T) {
+	const phone = `[<=9999999]###\-####;\(###\)\ ###\-####`
+	for _, c := range []struct{ format, raw, want string }{
+		{phone, "5550199", "n:5550199~555-0199"},
+		{phone, "2125550199", "n:2125550199~(212) 555-0199"},
+		{`000\-00\-0000`, "1234567", "n:1234567~001-23-4567"},
+		{`0;\-0;"none"`, "0", "n:0~none"},
+		{`[>999]0.0,"k";0`, "1500", "n:1500 no text"},
+		{"yyyy-mm-dd", "46053", "d:2026-01-31"},
+		{"d-mmm", "46053", "d:2026-01-31 no text"},
+		{"General", "4000000000000002", "n:4000000000000002"},
+		{"General", "1E+18", "n:1000000000000000000"},
+		{"General", "4111111111111110", "!a spreadsheet keeps"},
+		{"General", "9007199254740993", "!a spreadsheet keeps"},
 	} {
-		for separator, want := range map[rune]string{',': c.commas, ';': c.semicolons} {
-			if got, err := sheet.ReadNumber(c.written, separator); got != want && (err == nil || !strings.HasPrefix(err.Error(), want) || !strings.Contains(want, " ")) {
-				t.Errorf("%s among %c gives %q, %v; want %s", c.written, separator, got, err, want)
-			}
+		// The id 60 is also that of a built-in format, as in workbooks from Apple's Numbers.
+		styles := `<styleSheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><numFmts><numFmt numFmtId="60" formatCode="` +
+			html.EscapeString(c.format) + `"/></numFmts><cellXfs><xf/><xf numFmtId="60"/></cellXfs></styleSheet>`
+		f := withRows(`<row r="2"><c r="A2" s="1"><v>` + c.raw + `</v></c></row>`)
+		f.Styles = nil
+		f.Pkg.Store("xl/styles.xml", []byte(styles))
+		if got := dump(save(f), ""); got != "1:1 2|"+c.want {
+			t.Errorf("%s as %s gives %s, want %s", c.raw, c.format, got, c.want)
+		}
+	}
+}
+
+func TestStruckOutCells(t *testing.T) {
+	f := withRows(`<row r="2"><c r="A2" s="1"><v>1</v></c><c r="B2" s="1"/><c r="C2" t="inlineStr"><is><r><rPr><strike/></rPr><t>5</t></r><r><t> 6</t></r></is></c><c r="D2"><v>2</v></c></row>`)
+	if _, err := f.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := dump(save(f), ""), "1:1 2|!this cell is||!this cell is|n:2"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTotalsOfAFormattedTableAreLeftOut(t *testing.T) {
+	f := withRows(`<row r="2"><c r="A2"><v>4</v></c></row><row r="3"><c r="A3"><f>SUBTOTAL(109,Fees[a])</f></c></row>`)
+	if err := f.AddTable("Sheet1", &excelize.Table{Name: "Fees", Range: "A1:A3"}); err != nil {
+		t.Fatal(err)
+	}
+	f.Pkg.Store("xl/tables/table1.xml", []byte(`<table name="Fees" ref="A1:A3" totalsRowCount="1"/>`))
+	if got, want := dump(save(f), ""), "1:1 2|n:4"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNotation(t *testing.T) {
+	for content, want := range map[string]cell.Notation{
+		"a,b\n1,2":                    cell.DecimalPoint,
+		"sep=;\na\n1":                 cell.DecimalComma,
+		"a\n1.125":                    cell.UnknownMark,
+		"a\tb\n31.1.2026\tsince v1.2": cell.UnknownMark,
+		"a\tb\n1.125\t[1..2.5]":       cell.LikelyPoint,
+		written(`<row r="2"><c r="A2"><v>4.5</v></c></row>`, false): cell.UnknownMark,
+	} {
+		s, err := sheet.Open(strings.NewReader(content), sheet.Options{IsHeader: func(sheet.Row) bool { return true }})
+		if err != nil || s.Header.At(0).Text != "a" || s.Header.At(0).Notation != want {
+			t.Errorf("%.20q gives %+v, %v; want notation %d", content, s, err, want)
 		}
 	}
 }

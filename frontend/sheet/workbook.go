@@ -4,10 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
-	"github.com/xuri/nfp"
 
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 var (
@@ -25,7 +25,7 @@ var (
 	errTooLarge   = fmt.Errorf("unpacks to more than the limit of %d MiB; save the sheet alone, or as CSV", MaxUnpacked>>20)
 )
 
-// maxCells bounds the memory of a sheet whose few bytes describe a vast area.
+// maxCells is the most cells that a sheet may span. A small file can describe a vast area, which would exhaust memory.
 const maxCells = 10_000_000
 
 var errTooManyCells = fmt.Errorf("has a sheet that spans more than the limit of %d cells", maxCells)
@@ -48,19 +48,22 @@ func openWorkbook(r io.Reader, options Options) (*Sheet, error) {
 		}
 		names = names[i : i+1]
 	}
-	calculation, _ := file.GetCalcProps()
+	book := workbook{file: file, from1904: properties.Date1904 != nil && *properties.Date1904, outOfDate: needsComputing(file), styles: map[int]style{}}
+	book.prepareParts()
 	for _, name := range names {
 		if visible, _ := file.GetSheetVisible(name); !visible && options.Sheet == "" {
 			continue
 		}
-		w := &worksheet{file: file, name: name, from1904: properties.Date1904 != nil && *properties.Date1904, formats: map[int]format{}}
-		w.uncomputed = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
-		rows, err := w.read()
+		rows, err := (&worksheet{workbook: book, name: name}).read()
 		if err != nil {
 			return nil, err
 		}
 		rows = slices.DeleteFunc(rows, Row.isEmpty)
 		if i := slices.IndexFunc(rows, options.IsHeader); i >= 0 {
+			notation := notationOf(rows[i+1:])
+			for _, row := range rows[i:] {
+				row.setNotation(notation)
+			}
 			return &Sheet{Name: name, Header: rows[i], Rows: func(yield func(Row, error) bool) {
 				for _, row := range rows[i+1:] {
 					if !yield(row, nil) {
@@ -95,27 +98,56 @@ func unpack(r io.Reader) (*excelize.File, error) {
 	if err != nil {
 		return nil, errNoWorkbook
 	}
-	for name, part := range file.Pkg.Range {
-		if text, ok := part.([]byte); ok && strings.Contains(name.(string), "worksheets/") {
-			file.Pkg.Store(name, farBlank.ReplaceAllLiteral(text, nil))
-		}
-	}
 	return file, nil
 }
 
-// farBlank matches a cell beyond column Z that has only a format. For one, excelize would make
-// all the cells to its left: 3 MB for a row that was coloured to the sheet's edge.
-var farBlank = regexp.MustCompile(`<c r="[A-Z]{2,3}\d+"[^<>]*(?:/>|></c>)`)
+// A workbook is an open .xlsx file.
+type workbook struct {
+	file      *excelize.File
+	from1904  bool          // whether dates count days from 1904, and not from 1900
+	outOfDate bool          // whether the saved values of formulas must be verified
+	styles    map[int]style // those seen so far, by id
 
+	hasFormulas, hasStrikes bool           // if false, no cell needs to be asked for a formula, or for struck-out text
+	totalsRows              map[string]int // how many rows of totals end each of Excel's formatted tables, by its name
+}
+
+var (
+	// farBlank matches a cell beyond column Z that has only a format. For such a cell excelize
+	// would allocate all the cells to its left: 3 MB for a row that was coloured to the sheet's edge.
+	farBlank = regexp.MustCompile(`<c r="[A-Z]{2,3}\d+"[^<>]*(?:/>|></c>)`)
+
+	// savedEmpty matches a formula that was saved with the value "". excelize reads that as it reads no value.
+	savedEmpty = regexp.MustCompile(`(t="str"[^<>]*>\s*<f[^<>]*(?:/>|>[^<]*</f>)\s*)<v(?: ?/>|></v>)`)
+)
+
+// prepareParts goes through the XML of the workbook before excelize parses it. It notes what
+// excelize does not report, and rewrites the cells that excelize reads badly.
+func (b *workbook) prepareParts() {
+	b.totalsRows = map[string]int{}
+	for key, part := range b.file.Pkg.Range {
+		name, _ := key.(string)
+		text, _ := part.([]byte)
+		b.hasStrikes = b.hasStrikes || bytes.Contains(text, []byte("strike"))
+		if strings.Contains(name, "worksheets/") {
+			b.hasFormulas = b.hasFormulas || bytes.Contains(text, []byte("f>"))
+			b.file.Pkg.Store(name, savedEmpty.ReplaceAll(farBlank.ReplaceAllLiteral(text, nil), []byte("$1<v> </v>")))
+		}
+		var table struct {
+			Name       string `xml:"name,attr"`
+			TotalsRows int    `xml:"totalsRowCount,attr"`
+		}
+		if strings.Contains(name, "tables/") && xml.Unmarshal(text, &table) == nil {
+			b.totalsRows[table.Name] = table.TotalsRows
+		}
+	}
+}
+
+// A worksheet is one sheet of a workbook, while it is being read.
 type worksheet struct {
-	file     *excelize.File
+	workbook
 	name     string
-	from1904 bool
-	formats  map[int]format // by style
-	computed int            // formulas, against maxComputed
-
-	uncomputed   bool // the workbook asks to be computed when it is opened, so a saved 0 may stand for no value
-	placeholders bool // and one did
+	computed int // how many formulas have been computed, up to maxComputed
 }
 
 // read returns all the rows from the first on.
@@ -128,15 +160,11 @@ func (w *worksheet) read() ([]Row, error) {
 	if err != nil {
 		return nil, errNoWorkbook
 	}
-	// Otherwise each question about a cell searches all the merged ranges.
+	// While ranges are merged, excelize searches all of them for each question about a cell.
 	last, _ := excelize.CoordinatesToCellName(excelize.MaxColumns, excelize.TotalRows)
-	err = w.file.UnmergeCell(w.name, "A1", last)
-	for _, row := range rows {
-		for i, cell := range row.Cells {
-			if err == nil {
-				row.Cells[i], err = w.classify(diag.ColumnName(i)+strconv.Itoa(row.Number), cell.Text)
-			}
-		}
+	err = errors.Join(w.file.UnmergeCell(w.name, "A1", last), w.dropTotals(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = w.readRow(&rows[i])
 	}
 	if err != nil {
 		return nil, errNoWorkbook
@@ -144,7 +172,27 @@ func (w *worksheet) read() ([]Row, error) {
 	return fill(rows, merged)
 }
 
-// values streams the raw values, so that a limit is met before the sheet is loaded.
+// dropTotals empties the cells that the workbook declares to be the totals of a formatted table.
+func (w *worksheet) dropTotals(rows []Row) error {
+	tables, err := w.file.GetTables(w.name)
+	for _, table := range tables {
+		first, last, _ := strings.Cut(table.Range, ":")
+		left, _, _ := excelize.CellNameToCoordinates(first)
+		right, bottom, _ := excelize.CellNameToCoordinates(last)
+		for i := max(bottom-w.totalsRows[table.Name], 0); i < min(bottom, len(rows)); i++ {
+			for column := max(left-1, 0); column < min(right, len(rows[i].Cells)); column++ {
+				rows[i].Cells[column] = dropped
+			}
+		}
+	}
+	return err
+}
+
+// dropped marks a cell that readRow leaves empty, whatever formula it has.
+var dropped = cell.Cell{Fault: "dropped"}
+
+// values returns the raw value of each cell as its Text. It streams the sheet, so that a sheet
+// over a limit is refused before it is loaded.
 func (w *worksheet) values() (rows []Row, err error) {
 	stream, err := w.file.Rows(w.name)
 	if err != nil {
@@ -171,13 +219,13 @@ func (w *worksheet) values() (rows []Row, err error) {
 			rows = append(rows, Row{Number: len(rows) + 1})
 		}
 		for _, value := range values {
-			rows[number-1].Cells = append(rows[number-1].Cells, Cell{Text: value})
+			rows[number-1].Cells = append(rows[number-1].Cells, cell.Cell{Text: value})
 		}
 	}
 	return rows, nil
 }
 
-// fill copies the first cell of each merged range to the others, in the rows that hold something.
+// fill copies the first cell of each merged range to the range's other cells. Empty rows stay empty.
 func fill(rows []Row, merged []excelize.MergeCell) ([]Row, error) {
 	empty := make([]bool, len(rows))
 	for i, row := range rows {
@@ -200,7 +248,7 @@ func fill(rows []Row, merged []excelize.MergeCell) ([]Row, error) {
 			row := &rows[i]
 			for column := left - 1; column < right && !empty[i]; column++ {
 				for len(row.Cells) <= column {
-					row.Cells = append(row.Cells, Cell{})
+					row.Cells = append(row.Cells, cell.Cell{})
 				}
 				row.Cells[column] = first
 			}
@@ -209,164 +257,68 @@ func fill(rows []Row, merged []excelize.MergeCell) ([]Row, error) {
 	return rows, nil
 }
 
+// readRow replaces the raw values of a row by what its cells hold.
+func (w *worksheet) readRow(row *Row) (err error) {
+	for i, raw := range row.Cells {
+		c, column := &row.Cells[i], diag.ColumnName(i)
+		if raw == dropped {
+			*c = cell.Cell{}
+			continue
+		}
+		place := column + strconv.Itoa(row.Number)
+		if *c, err = w.classify(place, raw.Text); err != nil {
+			return err
+		}
+		if formula := w.formulaAt(place); formula != "" {
+			row.HasSum = row.HasSum || addsUpColumn(formula, column)
+			if fault := w.formulaFault(place, formula, raw.Text); fault != "" {
+				c.Fault, c.Text = fault, cmp.Or(c.Text, "="+strings.TrimPrefix(formula, "="))
+			}
+		}
+		if c.Text != "" && w.isStruck(place) {
+			c.Fault = StruckOut
+		}
+	}
+	return nil
+}
+
+func (w *worksheet) formulaAt(place string) (formula string) {
+	if w.hasFormulas {
+		formula, _ = w.file.GetCellFormula(w.name, place) // the sheet and the place exist
+	}
+	return formula
+}
+
+func (w *worksheet) isStruck(place string) bool {
+	if !w.hasStrikes {
+		return false
+	}
+	s, _ := w.styleAt(place) // the sheet and the place exist
+	runs, _ := w.file.GetCellRichText(w.name, place)
+	return s.struck || slices.ContainsFunc(runs, func(run excelize.RichTextRun) bool {
+		return run.Font != nil && run.Font.Strike && Trim(run.Text) != ""
+	})
+}
+
 // classify reads the raw value of the cell at a place such as "C7".
-func (w *worksheet) classify(place, raw string) (Cell, error) {
-	if raw != "" && !strings.ContainsAny(raw[:1], "0123456789+-.#") {
-		return Cell{Text: Trim(raw)}, nil
+func (w *worksheet) classify(place, raw string) (cell.Cell, error) {
+	text := cell.Cell{Text: Trim(raw)}
+	if raw == "" || !strings.ContainsAny(raw[:1], "0123456789+-.#") {
+		return text, nil
 	}
 	kind, err := w.file.GetCellType(w.name, place)
 	number, notNumber := strconv.ParseFloat(raw, 64)
 	switch {
-	case err != nil:
-		return Cell{}, err
-	case raw == "":
-		return w.blank(place, kind)
-	case raw == "0" && w.uncomputed && w.isPlaceholder(place):
-		formula, err := w.file.GetCellFormula(w.name, place)
-		return unsaved(formula), err
 	case kind == excelize.CellTypeError:
-		return Cell{Kind: Broken, Text: raw}, nil
+		return errorCell(raw), nil
 	case kind == excelize.CellTypeBool:
-		return Cell{Kind: Bool, Text: strings.ToUpper(strconv.FormatBool(raw != "0"))}, nil
+		return boolCell(raw != "0"), nil
 	case kind == excelize.CellTypeDate:
-		if t, err := time.Parse(dateTime, fmt.Sprintf("%.19s", raw+"T00:00:00")); err == nil {
-			return instant(t), nil
+		if t, err := time.Parse(dateTimeLayout, fmt.Sprintf("%.19s", raw+"T00:00:00")); err == nil {
+			return dateCell(t), nil
 		}
 	case notNumber == nil && (kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber):
-		return w.number(place, number)
+		return w.number(place, raw, number)
 	}
-	return Cell{Text: Trim(raw)}, nil
-}
-
-// maxComputed is how many formulas of a sheet are worked out. A program that saves no values omits the first ones too.
-const maxComputed = 20
-
-// blank tells an empty cell from a formula whose value was not saved.
-func (w *worksheet) blank(place string, kind excelize.CellType) (Cell, error) {
-	if kind == excelize.CellTypeFormula && w.computed == maxComputed {
-		return Cell{}, nil
-	}
-	formula, err := w.file.GetCellFormula(w.name, place)
-	if formula == "" {
-		return Cell{}, err
-	}
-	if kind == excelize.CellTypeFormula { // excelize reads a saved "" as it reads nothing
-		w.computed++
-		value, _ := w.file.CalcCellValue(w.name, place)
-		if value == "" || value[0] == '#' {
-			return Cell{}, nil
-		}
-	}
-	return unsaved(formula), nil
-}
-
-func unsaved(formula string) Cell {
-	return Cell{Kind: Unsaved, Text: "=" + strings.TrimPrefix(formula, "=")}
-}
-
-// isPlaceholder reports whether a cell that is saved as 0 has a formula that gives something else.
-// Libraries that cannot compute, such as XlsxWriter, save every formula so.
-func (w *worksheet) isPlaceholder(place string) bool {
-	if formula, _ := w.file.GetCellFormula(w.name, place); formula == "" {
-		return false
-	} else if w.computed == maxComputed {
-		return w.placeholders
-	}
-	w.computed++
-	value, _ := w.file.CalcCellValue(w.name, place, excelize.Options{RawCellValue: true})
-	w.placeholders = w.placeholders || value != "0" && value != "FALSE"
-	return w.placeholders
-}
-
-const dateTime = "2006-01-02T15:04:05"
-
-func instant(t time.Time) Cell {
-	text := t.Round(time.Second).Format(dateTime)
-	if day, whole := strings.CutSuffix(text, "T00:00:00"); whole {
-		return Cell{Kind: Date, Text: day}
-	}
-	return Cell{Kind: DateTime, Text: text}
-}
-
-func (w *worksheet) number(place string, value float64) (cell Cell, err error) {
-	style, err := w.file.GetCellStyle(w.name, place)
-	if err != nil {
-		return Cell{}, err
-	}
-	switch w.formatOf(style) {
-	case asDate:
-		if t, err := excelize.ExcelDateToTime(value, w.from1904); err == nil {
-			return instant(t), nil
-		}
-	case asDuration:
-		if ms := math.Round(value * 24 * 60 * 60 * 1000); math.Abs(ms) < math.MaxInt64/float64(time.Millisecond) {
-			shown, err := w.file.GetCellValue(w.name, place)
-			return Cell{Kind: Duration, Text: (time.Duration(ms) * time.Millisecond).String(), Shown: Trim(shown)}, err
-		}
-	case asBool:
-		return Cell{Kind: Bool, Text: strings.ToUpper(strconv.FormatBool(value != 0))}, nil
-	case asOwnNumber:
-		cell.Shown, err = w.file.GetCellValue(w.name, place)
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 14, 64), 64)
-	return Cell{Kind: Number, Text: strconv.FormatFloat(rounded, 'f', -1, 64), Shown: Trim(cell.Shown)}, err
-}
-
-// A format is what a cell's style makes of its number.
-type format uint8
-
-const (
-	asNumber format = iota + 1
-	asOwnNumber
-	asBool
-	asDate
-	asDuration
-)
-
-func (w *worksheet) formatOf(id int) format {
-	if w.formats[id] == 0 {
-		style, _ := w.file.GetStyle(id)
-		w.formats[id] = styleFormat(cmp.Or(style, &excelize.Style{}))
-	}
-	return w.formats[id]
-}
-
-// styleFormat knows the built-in formats by the numbers that ECMA-376 gives them in part 1, 18.8.30.
-func styleFormat(style *excelize.Style) format {
-	switch n := style.NumFmt; {
-	case style.CustomNumFmt != nil:
-		return customFormat(*style.CustomNumFmt)
-	case n == 0 || n == 49:
-		return asNumber
-	case 18 <= n && n <= 21, n == 32, n == 33, 45 <= n && n <= 47:
-		return asDuration
-	case 14 <= n && n <= 22, 27 <= n && n <= 36, 50 <= n && n <= 58, 71 <= n && n <= 81:
-		return asDate
-	}
-	return asOwnNumber
-}
-
-func customFormat(code string) format {
-	switch strings.ToUpper(code) {
-	case "GENERAL", "@":
-		return asNumber
-	case `"TRUE";"TRUE";"FALSE"`: // LibreOffice's
-		return asBool
-	}
-	var parts string
-	parser := nfp.NumberFormatParser()
-	for _, section := range parser.Parse(code) {
-		for _, token := range section.Items {
-			if token.TType == nfp.TokenTypeDateTimes || token.TType == nfp.TokenTypeElapsedDateTimes {
-				parts += strings.ToLower(token.TValue)
-			}
-		}
-	}
-	switch {
-	case parts == "":
-		return asOwnNumber
-	case strings.ContainsAny(parts, "hs") && !strings.ContainsAny(parts, "yd"):
-		return asDuration
-	}
-	return asDate
+	return text, err
 }

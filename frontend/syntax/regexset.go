@@ -2,11 +2,14 @@ package syntax
 
 import "github.com/rulegen/rulegen/frontend/diag"
 
-// A RegexSet is `regexset Name { Members }` or `regexset Name from From [at At] [named Named]`.
+// A RegexSet is `regexset Name { Members }`, or `regexset Name from From` followed by clauses.
 type RegexSet struct {
 	Header
-	Members         []*SetMember
-	From, At, Named *StringLit // nil if omitted
+	Members []*SetMember
+	From    *StringLit // nil if the members are written out
+
+	At, Named, Flags, Comments *StringLit // the text after each clause's keyword; nil if the clause is omitted
+	Literal                    diag.Range // of the keyword `literal`; zero if it is omitted
 }
 
 // A SetMember is `["Label":] Pattern`.
@@ -18,17 +21,13 @@ type SetMember struct {
 
 func (*RegexSet) decl() {}
 
-// regexset = "regexset" name ( "{" { member } "}" | "from" string [ "at" string ] [ "named" string ] ) .
+// regexset = "regexset" name ( "{" { member } "}" | "from" string { clause } ) .
 // member   = [ string ":" ] expr [ "," ] .
 func (p *parser) regexSet() *RegexSet {
 	set := &RegexSet{Header: p.header("a regex set")}
 	if p.accept("from") {
 		set.From = p.input()
-		if p.accept("at") {
-			set.At = p.stringLit(`the keys that lead to the patterns, as in "rules.regex"`)
-		}
-		if p.accept("named") {
-			set.Named = p.stringLit("the key of each pattern's label, in quotes")
+		for p.setClause(set) {
 		}
 	} else {
 		startsMember := func() bool { return p.tok.kind == quoted || p.atName() }
@@ -38,6 +37,27 @@ func (p *parser) regexSet() *RegexSet {
 	}
 	set.Range = p.since(set.Range)
 	return set
+}
+
+// setClause parses one clause that the set does not have yet, and reports whether there was one.
+//
+// clause = ( "at" | "named" | "flags" | "comments" ) string | "literal" .
+func (p *parser) setClause(set *RegexSet) bool {
+	switch start := p.here(); {
+	case set.At == nil && p.accept("at"):
+		set.At = p.stringLit(`the keys that lead to the patterns, as in "rules.regex"`)
+	case set.Named == nil && p.accept("named"):
+		set.Named = p.stringLit("the key of each pattern's label, in quotes")
+	case set.Flags == nil && p.accept("flags"):
+		set.Flags = p.stringLit("the key of each pattern's flags, in quotes")
+	case set.Comments == nil && p.accept("comments"):
+		set.Comments = p.stringLit(`what a comment starts with, as in "#"`)
+	case set.Literal.Source == nil && p.accept("literal"):
+		set.Literal = start
+	default:
+		return false
+	}
+	return true
 }
 
 func (p *parser) setMember() *SetMember {

@@ -101,7 +101,7 @@ func Tokens(source *diag.Source) iter.Seq2[diag.Range, Class] {
 // Keywords returns the words that have a meaning in some place. Most can be names elsewhere.
 func Keywords() []string {
 	words := slices.Concat(declKeywords, statementKeywords, flowKeywords, testKeywords, modeKeywords, []string{
-		"as", "from", "at", "named", "table", "sheet", "was", "error", "within", "after", "silence", "fails", "map",
+		"as", "from", "at", "named", "flags", "comments", "literal", "table", "sheet", "was", "error", "within", "after", "silence", "fails", "map",
 	})
 	for word := range reserved {
 		words = append(words, word)

@@ -5,54 +5,95 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-// A Meaning is a cell in the rules language.
+// A Meaning is a cell, translated to the rules language.
 type Meaning struct {
-	Source string   // a condition or a result; "" for an empty cell
-	Bare   []string // the texts in it that had no quotes
-	Doubt  string   // why it may not mean what was meant, if there is a reason
+	Source  string   // a condition or a result; "" for an empty cell
+	Bare    []string // the texts that the cell has without quotes
+	Warning string   // why the cell is probably a slip, although it has only one reading; or ""
 }
 
-// Expression translates the header of a Test.
+// Expression translates the header of a Test column.
 func (c *Column) Expression() (string, error) {
-	r := &reader{Column: &Column{Role: When}, rest: c.Header, separator: c.table.Sheet.Separator}
+	r := &reader{Column: &Column{Role: When}, rest: c.Header, notation: c.table.Sheet.Header.At(c.Index).Notation}
 	return r.whole(r.expression)
 }
 
 // Translate gives the meaning of the column's cell in a row.
 func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
-	cell := row.At(c.Index)
-	if err := cell.Fault(); err != nil || cell.Text == "" || cell.Text == "-" || cell.Text == "–" || cell.Text == "—" {
-		return Meaning{}, err
-	}
-	r := &reader{Column: c, rest: norm.NFC.String(cell.Text), separator: c.table.Sheet.Separator}
-	if cell.Kind != sheet.Text && c.Holds == Text {
-		r.rest = strconv.Quote(cmp.Or(cell.Shown, cell.Text))
-	} else if c.Holds == Bool && (r.rest == "0" || r.rest == "1") {
-		r.rest = strconv.FormatBool(r.rest == "1")
-	} else if err := r.inBrackets(); err != nil {
+	r, err := c.readerOf(row.At(c.Index))
+	if r == nil {
 		return Meaning{}, err
 	}
 	switch c.Role {
 	case Test:
+		r.guardsMissing = c.Optional && c.anyCellIsNil()
 		m.Source, err = r.whole(r.tests)
 	case Result:
 		m.Source, err = r.whole(r.result)
 	default:
 		m.Source, err = r.whole(r.expression)
 	}
-	m.Bare, m.Doubt = r.bare, cmp.Or(r.doubt, c.doubtOfNumber(cell))
+	m.Bare, m.Warning = r.bare, r.warning
 	return m, err
 }
 
-// whole reads all of the cell.
+// readerOf returns a reader at the start of a cell. It is nil for an empty cell, and after an error.
+func (c *Column) readerOf(content cell.Cell) (*reader, error) {
+	if err := content.Err(); err != nil || content.Text == "" || content.Text == "-" || content.Text == "–" || content.Text == "—" {
+		return nil, err
+	}
+	r := &reader{Column: c, rest: content.Text, notation: content.Notation}
+	isCode := c.Holds == Loose && content.HasLeadingZero() && strings.Trim(content.Text, "0123456789") == ""
+	switch truth, isBool := content.AsBool(); {
+	case c.Holds == Text, isCode, c.Holds == Loose && content.Kind != cell.Number && content.TextFault != "":
+		text, err := content.AsText()
+		if err != nil {
+			return nil, err
+		} else if content.Kind != cell.Text || isCode {
+			r.rest = strconv.Quote(text)
+		}
+		return r, nil
+	case c.Holds == Bool && isBool:
+		r.rest = strconv.FormatBool(truth)
+	case c.Holds == Whole && content.Kind == cell.Text && !strings.ContainsAny(content.Text, "*×/÷%"):
+		r.notation = r.notation.ForIntegers()
+	}
+	if err := c.checkNumber(content); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// anyCellIsNil reports whether some cell of a Test column asks for a missing fact.
+func (c *Column) anyCellIsNil() bool {
+	if c.hasNilCell == nil {
+		found := slices.ContainsFunc(c.table.Rows, func(row sheet.Row) bool {
+			content := row.At(c.Index)
+			if !strings.Contains(strings.ToLower(content.Text), "nil") {
+				return false
+			}
+			r, _ := c.readerOf(content) // Translate reports the errors of the cell
+			if r != nil {
+				_, _ = r.tests()
+			}
+			return r != nil && r.holdsForMissing
+		})
+		c.hasNilCell = &found
+	}
+	return *c.hasNilCell
+}
+
+// whole calls read, and refuses a cell that read does not take to its end.
 func (r *reader) whole(read func() (string, error)) (string, error) {
 	source, err := read()
 	switch r.skipSpace(); {
@@ -79,7 +120,7 @@ var (
 	startsNot    = regexp.MustCompile(`^(?i:not)\s*\(`)
 )
 
-// isBare reports whether text without quotes comes next.
+// isBare reports whether unquoted text comes next, as opposed to an operator or an expression.
 func (r *reader) isBare() bool {
 	switch {
 	case r.Holds != Text && r.Holds != Loose, r.Holds == Loose && startsLoose.MatchString(r.rest):
@@ -101,8 +142,10 @@ func isPathPart(c rune) bool { return c == '.' || isWordPart(c) }
 
 var doubleBraces = strings.NewReplacer("{", "{{", "}", "}}")
 
-// text reads text without quotes. In a test it ends at a comma, or at the bracket that ends a not(…).
+// text reads unquoted text and returns it as a literal, in which braces compute. In a test the
+// text ends at a comma, or at the bracket that closes a not(…).
 func (r *reader) text() (string, error) {
+	start := r.rest
 	var plain, computed strings.Builder
 	flush := func() {
 		quoted := strconv.Quote(plain.String())
@@ -135,19 +178,19 @@ func (r *reader) text() (string, error) {
 		plain.Reset()
 		plain.WriteString(text)
 		flush()
-		return `f"` + computed.String() + `"`, nil
+		return `f"` + computed.String() + `"`, r.checkVisible(start[:len(start)-len(r.rest)])
 	case r.Role == Test && strings.Contains(text, "\n"):
 		return "", errors.New("this text has a line break; put commas between values")
 	case text == "":
 		return "", errMissingValue
 	case text == "nil" && r.Optional:
 		return text, nil
-	case r.Constants[text] != "":
-		return r.Constants[text], nil
+	case r.Constants[norm.NFC.String(text)] != "":
+		return r.Constants[norm.NFC.String(text)], nil
 	}
 	r.bare = append(r.bare, text)
-	r.doubt = cmp.Or(r.doubt, r.doubtOfText(text))
-	return strconv.Quote(text), nil
+	r.warning = cmp.Or(r.warning, r.warningOfText(text))
+	return strconv.Quote(text), r.checkText(text)
 }
 
 var errMissingValue = errors.New(`a value is missing beside a comma, "and" or "not"`)

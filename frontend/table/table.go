@@ -11,6 +11,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // MaxRows is how many rules a table may have.
@@ -40,16 +41,20 @@ type Column struct {
 	Index  int // from 0
 	Role   Role
 	Header string
-	Field  string // what follows `then`
+	Field  string // of a Result: the part of the header after "then"
 
-	// The checker sets the rest before it asks for the meaning of a cell.
+	// The checker sets these fields before it calls Translate.
 	Holds     Kind
-	Optional  bool              // its value may be missing
-	Subject   string            // of a Test: the header, as it can stand beside an operator
-	Constants map[string]string // what to write for the name of each constant of its type
-	Defined   func(name string) bool
+	Optional  bool                   // whether its value may be missing
+	Subject   string                 // of a Test: the header as an expression, in parentheses if it has an operator
+	Constants map[string]string      // for each constant of its type, the name that is in scope, by the name that a cell may use
+	Defined   func(name string) bool // reports whether a name is in scope
 
 	table *Table
+
+	// Translate works these out from all the column's cells, when it first needs them.
+	hasNilCell *bool
+	values     map[string]bool
 }
 
 // Kind is what a column holds, as far as that decides how its cells are read.
@@ -58,11 +63,11 @@ type Kind uint8
 const (
 	Other Kind = iota
 	Text
-	Whole // numbers
+	Whole // integers
 	Number
 	Bool
 	List
-	Loose // an `any`, whose cells must show their kind
+	Loose // values of type any: the form of each cell decides its kind
 )
 
 func roleOf(header string) (role Role, field string) {
@@ -86,13 +91,14 @@ func roleOf(header string) (role Role, field string) {
 
 // IsHeader reports whether a row can be the header of a table.
 func IsHeader(row sheet.Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell sheet.Cell) bool {
-		role, _ := roleOf(cell.Text)
+	return slices.ContainsFunc(row.Cells, func(c cell.Cell) bool {
+		role, _ := roleOf(c.Text)
 		return role == Result
 	})
 }
 
-// Read returns the table in a file, or nil after an error. A fault of the whole file is put at named.
+// Read returns the table in a file, or nil after an error. named is where the rules name the file:
+// an error that concerns no single row is reported there.
 func Read(name string, content []byte, sheetName string, named diag.Range) (*Table, diag.List) {
 	t := &Table{Name: name, Sheet: &sheet.Sheet{Name: sheetName}}
 	var problems diag.List
@@ -148,49 +154,7 @@ func (t *Table) isRemark(row sheet.Row) bool {
 	return true
 }
 
-// checkLayout reports the first row that would be misread, whatever the columns hold.
-func (t *Table) checkLayout() (problems diag.List) {
-	header := t.Sheet.Header
-	if len(t.Rows) == 0 {
-		problems.Warnf(t.Place(header, ""), "this table has no rows below its header")
-	}
-	for n, row := range t.Rows {
-		for i, cell := range row.Cells {
-			switch stray := (&Column{Index: i, table: t}); {
-			case i >= len(header.Cells) && t.Sheet.Separator != 0:
-				problems.Errorf(t.Place(row, ""), "this row has %d cells, but the header has %d", len(row.Cells), len(header.Cells)).
-					Hintf("put a cell that has a %q in it between double quotes", string(t.Sheet.Separator))
-				return problems
-			case cell.Text != "" && header.At(i).Text == "":
-				problems.Errorf(stray.Place(row, ""), "this cell is in a column with no header").
-					Hintf(`for remarks, write "note" in row %d of this column`, header.Number)
-				return problems
-			}
-		}
-		if slices.Equal(row.Cells, header.Cells) {
-			problems.Errorf(t.Place(row, ""), "this row repeats the header").Hintf("delete it")
-		} else if n == len(t.Rows)-1 && t.isTotal(row) {
-			problems.Errorf(t.Place(row, ""), "this looks like a row of totals, not like a rule").
-				Hintf("delete it; or, if it is a rule, give it another label")
-		}
-	}
-	return problems
-}
-
-// isTotal reports whether a row is labelled as a total, and has only figures beside that.
-func (t *Table) isTotal(row sheet.Row) (total bool) {
-	for _, column := range t.Columns {
-		switch text := strings.ToLower(row.At(column.Index).Text); {
-		case column.Role == Label:
-			total = slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.TrimSuffix(text, ":"))
-		case column.Role != Note && text != "" && !isDigit(strings.TrimPrefix(text, "-")):
-			return false
-		}
-	}
-	return total
-}
-
-// Describe gives a row as messages show it.
+// Describe returns the position and the text by which messages show a row.
 func (t *Table) Describe(row sheet.Row) *diag.Cell {
 	texts := make([]string, len(row.Cells))
 	for i, cell := range row.Cells {
@@ -199,12 +163,14 @@ func (t *Table) Describe(row sheet.Row) *diag.Cell {
 	return &diag.Cell{Sheet: t.Sheet.Name, Row: row.Number, Text: strings.Join(texts, " | ")}
 }
 
-// Place returns the range of a text that stands for a whole row.
+// Place returns a range that holds text, which is source in the rules language, and that messages
+// report as the whole row.
 func (t *Table) Place(row sheet.Row, text string) diag.Range {
 	return t.Describe(row).Source(t.Name, text)
 }
 
-// Place returns the range of a text that stands for the cell of a row.
+// Place returns a range that holds text, which is source in the rules language, and that messages
+// report as the column's cell in the row.
 func (c *Column) Place(row sheet.Row, text string) diag.Range {
 	cell := &diag.Cell{Sheet: c.table.Sheet.Name, Row: row.Number, Column: c.Index + 1, Text: row.At(c.Index).Text}
 	if row.Number != c.table.Sheet.Header.Number {

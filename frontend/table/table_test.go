@@ -4,17 +4,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-func translate(role Role, holds Kind, separator rune, text string) (string, error) {
-	meaning, err := meaningOf(role, holds, separator, text)
+func translate(role Role, holds Kind, notation cell.Notation, text string) (string, error) {
+	meaning, err := meaningOf(role, holds, notation, text)
 	return meaning.Source, err
 }
 
-func meaningOf(role Role, holds Kind, separator rune, text string) (Meaning, error) {
-	column := &Column{Role: role, Holds: holds, Subject: "x", Defined: func(name string) bool { return name == "len" }, table: &Table{Sheet: &sheet.Sheet{Separator: separator}}}
-	return column.Translate(sheet.Row{Cells: []sheet.Cell{{Text: sheet.Trim(text)}}})
+func meaningOf(role Role, holds Kind, notation cell.Notation, text string) (Meaning, error) {
+	column := &Column{Role: role, Holds: holds, Subject: "x", Defined: func(name string) bool { return name == "len" }, table: &Table{Sheet: &sheet.Sheet{}}}
+	return column.Translate(sheet.Row{Cells: []cell.Cell{{Text: sheet.Trim(text), Notation: notation}}})
 }
 
 // Most kinds of cell are tested by their results, in golden/tables. These are the ones that differ by a character.
@@ -40,6 +42,8 @@ var readings = []struct {
 	{Test, Text, "len($) > 1", "len(x) > 1"},
 	{Test, Text, `"a\"b", "c”`, `x in ["a\"b", "c"]`},
 	{Result, Number, "round(a * 3,2) + 10%3 + 10 % 3", "round(a * 3,2) + 10%3 + 10 % 3"},
+	{Test, Text, "5 \u212B, \"a\u00A0b\"", "x in [\"5 \u212B\", \"a\u00A0b\"]"},
+	{Test, Loose, "01234", `x == "01234"`},
 	{Result, Number, "1_000.5", "1_000.5"},
 	{Result, Text, "{a} ", `f"{a}"`},
 	{Result, Text, `a "b" {c} {{d}}`, `f"a \"b\" {c} {{d}}"`},
@@ -47,7 +51,7 @@ var readings = []struct {
 
 func TestReadings(t *testing.T) {
 	for _, r := range readings {
-		if got, err := translate(r.role, r.holds, ',', r.cell); got != r.want {
+		if got, err := translate(r.role, r.holds, cell.DecimalPoint, r.cell); got != r.want {
 			t.Errorf("%s is read as %s (%v), want %s", r.cell, got, err, r.want)
 		}
 	}
@@ -72,18 +76,41 @@ func TestDoubtfulCells(t *testing.T) {
 		{Test, Text, []string{`!= "DE", "AT"`, "not(DE), AT", "not(DE), not(AT)", `<> "a", <> "b", <> "c"`, "not DE", "!DE"}, "not(…)"},
 		{Test, Text, []string{`contains "a", "b"`}, `write contains "b"`},
 		{Test, Text, []string{"*", "A*", "contains x", "DE or AT", "DE; AT", "[a, b]", "DE and not(AT)", "01000..01999"}, "this very text"},
-		{Test, Text, []string{"not known", "Rock and Roll", "this or that", "[draft]", "18-25", "wait...", `"*"`, `"b", contains "a"`, `nil, != "a"`}, ""},
-		{Test, Whole, []string{"< 1, > 5", "$ % 2 == 0", "10 % 3", "> limit * 5%", "-5", "(limit - 5)", "1.125"}, ""},
+		{Test, Text, []string{"red or green", "North America OR Europe", "red|green", "Spain; Italy"}, "only commas"},
+		{Test, Text, []string{"[08:00..12:30)", "08:00 .. 12:30", "2026-W01..2026-W09", "Ä…Ö"}, "for a range"},
+		{Test, Text, []string{"not Spain", "all except DE"}, "to negate"},
+		{Test, Text, []string{"New\u00A0York", "soft\u00ADware", "not(a\u200Bb)", "\u200Ea", "a\t{b}"}, "invisible"},
+		{Test, Text, []string{"4-Mar"}, "type the code again"},
+		{Test, Text, []string{"Ko\u0308ln"}, "two characters"},
+		{Test, Whole, []string{"< 1.000", "1.001..2.500"}, "could mean"},
+		{Test, Text, []string{"not known", "Rock and Roll", "65 or older", "5*", "../a", "Not Set", "text/html; charset=utf-8", "[draft]", "18-25", "wait...", `"*"`, `"b", contains "a"`, `nil, != "a"`}, ""},
+		{Test, Whole, []string{"< 1, > 5", "$ % 2 == 0", "10 % 3", "> limit * 5%", "-5", "(limit - 5)", "> limit * 1.125"}, ""},
 	} {
-		for _, cell := range c.cells {
-			meaning, err := meaningOf(c.role, c.holds, '\t', cell)
-			got := meaning.Doubt
+		for _, text := range c.cells {
+			meaning, err := meaningOf(c.role, c.holds, cell.LikelyPoint, text)
+			got := meaning.Warning
 			if err != nil {
 				got = err.Error()
 			}
 			if !strings.Contains(got, c.want) || c.want == "" && got != "" {
-				t.Errorf("%s is read as %s, with the message %q; want %q", cell, meaning.Source, got, c.want)
+				t.Errorf("%s is read as %s, with the message %q; want %q", text, meaning.Source, got, c.want)
 			}
+		}
+	}
+}
+
+func TestRowsThatAreNoRules(t *testing.T) {
+	for content, want := range map[string]string{
+		"a,then\nx,1\nb,Then\ny,2":             "t.csv:3: this row is the header of a second table",
+		"a,then fee\nx,1\n\nb,c,then days":     "t.csv:4: this row is the header of a second table",
+		"a,then\nx,1.5\ny,2\nTotal,3.5":        "t.csv:4: this looks like a row of totals",
+		"a,then\nx,1\ny,2\nSubtotal:,3\nz,4":   "t.csv:4: this looks like a row of totals",
+		"a,then\npartial,1\nnone,2\ntotal,100": "",
+		"a,then\nx,1\ny,2\n,3":                 "",
+		"a,then\nx,stop\ny,then wait":          "",
+	} {
+		if _, problems := Read("t.csv", []byte(content), "", diag.Range{}); !strings.HasPrefix(problems.String(), want) || want == "" && problems != nil {
+			t.Errorf("%q gives %s, want %s", content, problems, want)
 		}
 	}
 }
@@ -91,7 +118,7 @@ func TestDoubtfulCells(t *testing.T) {
 func TestLongLists(t *testing.T) {
 	const length = 50_000
 	for holds, value := range map[Kind]string{Number: "1234", Text: "a$"} {
-		if got, err := translate(Test, holds, ',', strings.Repeat(value+",", length)+value); strings.Count(got, value) != length+1 {
+		if got, err := translate(Test, holds, cell.DecimalPoint, strings.Repeat(value+",", length)+value); strings.Count(got, value) != length+1 {
 			t.Errorf("a list of %s gives %.40s, %v", value, got, err)
 		}
 	}
@@ -101,11 +128,11 @@ func FuzzTranslate(f *testing.F) {
 	for _, r := range readings {
 		f.Add(uint8(r.role), uint8(r.holds), false, r.cell)
 	}
-	f.Fuzz(func(t *testing.T, role, holds uint8, semicolons bool, cell string) {
-		separator := map[bool]rune{false: ',', true: ';'}[semicolons]
-		source, err := translate(Role(role)%Label, Kind(holds)%(Loose+1), separator, strings.ToValidUTF8(cell, ""))
-		if err == nil && source == "" && strings.Trim(sheet.Trim(cell), "-–—") != "" && strings.ToValidUTF8(cell, "") == cell {
-			t.Errorf("%q is read as an empty cell", cell)
+	f.Fuzz(func(t *testing.T, role, holds uint8, semicolons bool, text string) {
+		notation := map[bool]cell.Notation{true: cell.DecimalComma}[semicolons]
+		source, err := translate(Role(role)%Label, Kind(holds)%(Loose+1), notation, strings.ToValidUTF8(text, ""))
+		if err == nil && source == "" && strings.Trim(sheet.Trim(text), "-–—") != "" && strings.ToValidUTF8(text, "") == text {
+			t.Errorf("%q is read as an empty cell", text)
 		}
 	})
 }

@@ -10,31 +10,80 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// A condition is a test with its left side.
+// A condition is one test of a cell, completed with the column's subject: `> 5` gives `o.grams > 5`.
 type condition struct {
 	source string
-	value  string // if it is `subject == value`, and value could stand in a list
+	value  string // the right side, if source is `subject == value` and value can be an element of a list
 
-	operator, operand string // if it is one comparison. For not(…), the operator is "!="
+	operator, operand string // set if the test is one comparison. For not(…), the operator is "!="
 }
 
 // tests = all { ( "," | "or" ) all } .
 func (r *reader) tests() (string, error) {
-	var sources, values []string
 	var choices []condition
 	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
 		c, err := r.allOf()
 		if err != nil {
 			return "", err
 		}
-		sources, values = append(sources, c.source), append(values, c.value)
 		choices = append(choices, c)
 	}
-	r.doubt = cmp.Or(r.doubt, doubtOfChoices(choices))
-	if len(values) > 1 && !slices.Contains(values, "") {
-		return r.Subject + " in [" + strings.Join(values, ", ") + "]", nil
+	r.warning = cmp.Or(r.warning, warningOfChoices(choices))
+	if r.nesting > 0 {
+		return r.anyOf(choices), nil
 	}
-	return strings.Join(sources, " or "), nil
+	r.holdsForMissing = slices.ContainsFunc(choices, r.isNilTest)
+	if r.guardsMissing {
+		return r.guarded(choices), nil
+	}
+	return r.anyOf(choices), nil
+}
+
+// anyOf joins conditions with `or`, or as one `in` if each compares the subject with a value.
+func (r *reader) anyOf(choices []condition) string {
+	var sources, values []string
+	for _, c := range choices {
+		sources, values = append(sources, c.source), append(values, c.value)
+	}
+	if len(values) > 1 && !slices.Contains(values, "") {
+		return r.Subject + " in [" + strings.Join(values, ", ") + "]"
+	}
+	return strings.Join(sources, " or ")
+}
+
+// isNilTest reports whether a condition starts by testing that the subject is missing.
+func (r *reader) isNilTest(c condition) bool { return r.startsByComparing(c, "==") }
+
+func (r *reader) startsByComparing(c condition, operator string) bool {
+	rest, found := strings.CutPrefix(c.source, r.Subject)
+	rest, compares := strings.CutPrefix(strings.TrimSpace(rest), operator)
+	return found && compares && wordAt(strings.TrimSpace(rest)) == "nil"
+}
+
+// guarded joins the choices of a cell in a column that has a nil cell, so that no test but nil
+// holds or fails for a missing fact. For the subject x, `< 5, 9` gives `x != nil and (x < 5 or x == 9)`,
+// and `< 5, nil` gives `x == nil or x < 5`.
+func (r *reader) guarded(choices []condition) string {
+	var safe, others []condition // a safe choice never reads the value of a missing subject
+	isCovered := false
+	for _, c := range choices {
+		if r.isNilTest(c) || r.startsByComparing(c, "!=") || strings.Contains(c.source, r.Subject+" ??") || !strings.Contains(c.source, r.Subject) {
+			safe, isCovered = append(safe, c), isCovered || c.source == r.Subject+" == nil"
+		} else {
+			others = append(others, c)
+		}
+	}
+	if others == nil {
+		return r.anyOf(safe)
+	}
+	source := r.anyOf(others)
+	if !isCovered {
+		if len(others) > 1 && slices.ContainsFunc(others, func(c condition) bool { return c.value == "" }) {
+			source = "(" + source + ")"
+		}
+		source = r.Subject + " != nil and " + source
+	}
+	return r.anyOf(append(safe, condition{source: source}))
 }
 
 // all = test { "and" test } .
@@ -103,7 +152,7 @@ func (r *reader) test() (condition, error) {
 
 var comparingWord = regexp.MustCompile(`^(?i)(not\s+)?(?:(contains|starts ?with|ends ?with|says|matches)[\s\pZ]*["'\x60“”„‘’‚«]|(in)\s*\[)`)
 
-// respellWord mends the spelling of a test such as `Starts with "x"`, which would otherwise be text.
+// respellWord corrects the operator of a test such as `Starts with "x"` to `startsWith`. Otherwise the test would be read as text.
 func (r *reader) respellWord() {
 	at := comparingWord.FindStringSubmatchIndex(r.rest)
 	if at == nil {
@@ -142,7 +191,7 @@ func (r *reader) equals(value string) condition {
 	return condition{source: r.Subject + " == " + value, value: value}
 }
 
-// inRange translates a range, or returns "". A round bracket leaves out its end.
+// inRange translates tokens that form a range, and returns "" for any others. A round bracket excludes the end beside it.
 func (r *reader) inRange(tokens []token) string {
 	isDots := func(t token) bool { return t.text == ".." || t.text == "..<" }
 	if outermost(tokens, isDots) >= 0 {
@@ -167,9 +216,9 @@ func (r *reader) inRange(tokens []token) string {
 	return r.Subject + " in " + low + through + high
 }
 
-// group spells tokens, in parentheses if an operator among them is loose.
-func (r *reader) group(tokens []token, loose func(token) bool) string {
-	if outermost(tokens, loose) >= 0 {
+// group writes tokens as source, in parentheses if bindsWeakly holds for a token outside all brackets.
+func (r *reader) group(tokens []token, bindsWeakly func(token) bool) string {
+	if outermost(tokens, bindsWeakly) >= 0 {
 		return "(" + r.spell(tokens) + ")"
 	}
 	return r.spell(tokens)

@@ -9,8 +9,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // A token is a piece of a cell, spelled as the rules language spells it.
@@ -22,15 +25,19 @@ type token struct {
 func (t token) opens() bool  { return t.text == "(" || t.text == "[" || t.text == "{" }
 func (t token) closes() bool { return t.text == ")" || t.text == "]" || t.text == "}" }
 
-// A reader goes through one cell.
+// A reader translates one cell, from left to right.
 type reader struct {
 	*Column
-	rest      string
-	separator rune
-	nesting   int
-	listed    int      // how many values of a list such as 1,2,3 are still to come
-	bare      []string // the texts that were read without quotes
-	doubt     string   // the first reason why the cell may not mean what was meant
+	rest     string // what is still to be read
+	notation cell.Notation
+	nesting  int // how many not(…) are open
+	listed   int // how many values of a list without spaces, such as 1,2,3, are still to come
+
+	guardsMissing   bool // whether the column has a nil cell, so that other tests must not read a missing fact
+	holdsForMissing bool // whether this cell is such a nil cell
+
+	bare    []string // becomes Meaning.Bare
+	warning string   // becomes Meaning.Warning
 }
 
 func (r *reader) skipSpace() (skipped bool) {
@@ -47,8 +54,8 @@ func (r *reader) accept(text string) (found bool) {
 
 var errOpenBracket = errors.New("a bracket in this cell is not closed")
 
-// tokens reads up to the end of the cell, a bracket that it did not open, or a comma outside brackets.
-// One test also ends at `and` and `or`, unless they are within a choice.
+// tokens reads up to the end of the cell, an unmatched closing bracket, or a comma outside brackets.
+// With oneTest it also stops at `and` and `or`, unless they follow the `?` of a conditional.
 func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
 	for depth := 0; ; {
 		t := token{spaced: r.skipSpace()}
@@ -78,7 +85,8 @@ func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
 	}
 }
 
-// isArguments reports whether the tokens may have started a call's arguments or a list, and not a range.
+// isArguments reports whether the bracket that is open after the tokens may belong to a call or a
+// list. A bracket that is the first token belongs to a range.
 func isArguments(tokens []token) bool { return len(tokens) > 1 && !tokens[0].opens() }
 
 // symbols maps what people type, or what a spreadsheet corrects it to, to our operators. Longer ones come first.
@@ -111,9 +119,9 @@ func (r *reader) token(afterDot, inList bool) (string, error) {
 	case startsWithQuote(r.rest):
 		return r.quoted()
 	case isWordPart(first) && afterDot:
-		return r.take(len(wordAt(r.rest))), nil
+		return r.name(), nil
 	case isWordPart(first):
-		return r.word(r.take(len(wordAt(r.rest)))), nil
+		return r.word(r.name()), nil
 	case strings.HasPrefix(r.rest, "//"), strings.HasPrefix(r.rest, "/*"), first == '#':
 		return "", errors.New(`a cell has no comments; put remarks in a column with the header "note"`)
 	case first == '$' && (r.Role != Test || isDigit(strings.TrimSpace(r.rest[1:]))):
@@ -128,6 +136,10 @@ func (r *reader) token(afterDot, inList bool) (string, error) {
 	return r.take(size), nil
 }
 
+// name takes a name. Go allows no combining mark in a name, so a letter and its accent are composed.
+func (r *reader) name() string { return norm.NFC.String(r.take(len(wordAt(r.rest)))) }
+
+// word respells a name that is a constant of the column's type, a keyword, or yes or no.
 func (r *reader) word(written string) string {
 	if constant := r.Constants[written]; constant != "" {
 		return constant
@@ -135,10 +147,9 @@ func (r *reader) word(written string) string {
 	switch lower := strings.ToLower(written); lower {
 	case "true", "false", "and", "or", "not", "nil":
 		return lower
-	case "yes", "no":
-		if r.Holds == Bool {
-			return strconv.FormatBool(lower == "yes")
-		}
+	}
+	if truth, ok := (cell.Cell{Text: written}).AsBool(); ok && r.Holds == Bool {
+		return strconv.FormatBool(truth)
 	}
 	return written
 }
@@ -167,36 +178,31 @@ func (r *reader) quoted() (string, error) {
 	return "", fmt.Errorf("the quote %c is not closed; if it belongs to the text, put the whole text between other quotes", open)
 }
 
-var (
-	number    = regexp.MustCompile(`^` + sheet.NumberPattern)
-	percent   = regexp.MustCompile(`^(?:%(?:$|[^\pL\d($])|[\s\pZ]+%[\s\pZ]*(?:$|[,)\]]|\.\.|(?i:and|or)\b))`)
-	isoDate   = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?\b`)
-	localDate = regexp.MustCompile(`^(?:\d\d?/\d\d?/(?:\d{4}|\d\d)|\d\d?-\d\d?-\d{4}|\d\d?\.\d\d?\.(?:\d{4}|\d\d)|\d\d?[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ -]\d+)\b`)
-)
-
-var roundThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d\d0$`)
+// percent matches a % that follows a number as a percent sign, and not as the remainder operator.
+var percent = regexp.MustCompile(`^(?:%(?:$|[^\pL\d($])|[\s\pZ]+%[\s\pZ]*(?:$|[,)\]]|\.\.|(?i:and|or)\b))`)
 
 // number reads what starts with a digit: a number, a duration or a date.
 func (r *reader) number(inList bool) (string, error) {
 	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") && r.listed == 0 {
 		return r.take(len(digits)), nil
 	}
-	if parts := isoDate.FindStringSubmatch(r.rest); parts != nil {
-		return r.date(parts)
-	}
-	if written := localDate.FindString(r.rest); written != "" {
-		return "", fmt.Errorf("%s looks like a date, whose day and month differ by country; write it year first, as in 2026-01-31", written)
+	if value, length, err := cell.DatePrefix(r.rest); length > 0 {
+		r.take(length)
+		if strings.Contains(value, "T") {
+			return `time("` + value + `")`, err
+		}
+		return `date("` + value + `")`, err
 	}
 	ahead := r.rest
 	if r.listed > 0 {
 		ahead, _, _ = strings.Cut(ahead, ",")
 		r.listed--
 	}
-	written := number.FindString(ahead)
-	if first, others, isList := strings.Cut(written, ","); isList && r.separator != ';' && (inList || r.Role == Test) {
+	written := cell.NumberPrefix(ahead)
+	if first, others, isList := strings.Cut(written, ","); isList && r.notation != cell.DecimalComma && (inList || r.Role == Test) {
 		switch {
-		case sheet.IsGrouped(written):
-			one, err := sheet.ReadNumber(written, r.separator)
+		case cell.IsGrouped(written):
+			one, err := cell.ReadNumber(written, r.notation)
 			if err != nil {
 				one = strings.ReplaceAll(written, ",", "")
 			}
@@ -208,9 +214,6 @@ func (r *reader) number(inList bool) (string, error) {
 		written, r.listed = first, strings.Count(written, ",")
 	}
 	r.take(len(written))
-	if r.separator == '\t' && roundThousands.MatchString(written) { // tabs do not tell the country
-		return "", fmt.Errorf("%s could mean %s or %s; write the one that is meant", written, strings.Replace(written, ".", "", 1), strings.TrimRight(strings.TrimRight(written, "0"), "."))
-	}
 	if percent.MatchString(r.rest) {
 		r.accept("%")
 		written += "%"
@@ -221,38 +224,24 @@ func (r *reader) number(inList bool) (string, error) {
 		}
 		return written, nil
 	}
-	plain, err := sheet.ReadNumber(written, r.separator)
+	plain, err := cell.ReadNumber(written, r.notation)
 	if whole, decimals, _ := strings.Cut(plain, "."); strings.Trim(decimals, "0") == "" {
 		plain = whole // 12.0 is 12, also where a whole number is needed
 	}
 	return plain + r.take(len(wordAt(r.rest))), err
 }
 
-// isPlainEnd reports whether the text after some digits cannot continue them. It spares most numbers the patterns.
+// isPlainEnd reports whether text, which follows some digits, ends them as a plain integer. It is a
+// fast path: most numbers need no search for a date, a decimal mark or a unit.
 func isPlainEnd(text string) bool {
 	return text == "" || text[0] == ')' || text[0] == ']' || strings.HasPrefix(text, "..") || strings.HasPrefix(text, ", ")
 }
 
-func (r *reader) date(parts []string) (string, error) {
-	written, clock, zone := r.take(len(parts[0])), parts[4], parts[5]
-	day := fmt.Sprintf("%s-%02s-%02s", parts[1], parts[2], parts[3])
-	switch {
-	case zone != "":
-		if strings.Count(clock, ":") == 1 {
-			clock += ":00"
-		}
-		return fmt.Sprintf(`time("%sT%08s%s")`, day, clock, zone), nil
-	case strings.Trim(clock, "0:") != "":
-		return "", fmt.Errorf("%s does not say in which time zone; write it as text, with Z or an offset: %sT%s+01:00", written, day, clock)
-	}
-	return `date("` + day + `")`, nil
-}
-
-// spell writes tokens out, with the column's subject for $.
+// spell writes tokens as source, with the column's subject in place of $.
 func (r *reader) spell(tokens []token) string {
 	var text strings.Builder
 	for i, t := range tokens {
-		// Where a symbol became a word, it needs a space that it did not.
+		// `a&&b` becomes `a and b`, which needs spaces.
 		if i > 0 && (t.spaced || isJoiner(t) || isJoiner(tokens[i-1])) {
 			text.WriteByte(' ')
 		}
@@ -266,7 +255,7 @@ func (r *reader) spell(tokens []token) string {
 
 func isJoiner(t token) bool { return t.text == "and" || t.text == "or" }
 
-// outermost returns the index of the first token outside all brackets that is wanted, or -1.
+// outermost returns the index of the first token that is outside all brackets and for which wanted holds, or -1.
 func outermost(tokens []token, wanted func(token) bool) int {
 	depth := 0
 	for i, t := range tokens {

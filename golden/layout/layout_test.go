@@ -23,7 +23,7 @@ const (
 var mayImport = map[string][]string{
 	"ir":       {"runtime"},
 	"runtime":  {},
-	"frontend": {"ir"},
+	"frontend": {"ir", "runtime"},
 	"hir":      {"ir"},
 	"opt":      {"ir", "hir"},
 	"lower":    {"ir", "hir", "runtime"},

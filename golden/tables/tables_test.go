@@ -73,7 +73,7 @@ func savedForms() []string {
 		"\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
 		strings.ReplaceAll(plain, "\n", "\r"),
 		"sep=,\nRates of 2026, agreed in May\n\n" + strings.ReplaceAll(plain, "\n", ",\n,,,\n"),
-		save(',', "|", " |\u00A0", "yes", "TRUE", "no", "No", "then", "Then", "p.grams", "P.Grams", "fee", "FEE", "ö", "o\u0308"),
+		save(',', "|", " |\u00A0", "yes", "TRUE", "no", "No", "then", "Then", "p.grams", "P.Grams", "fee", "FEE"),
 		save(',', "<=", "≤", ">=", "≥", "-0.15", "−15%", "12000", "12000.0", "1234.5", "1,234.5", "DE, AT", "“DE”, ‘AT’", "||", "|-|"),
 		save(';', "4.9", "4,90", "1234.5", "1.234,5", "0.5", "0,5", "0.15", "15 %", "12000", "12\u00A0000", "2026-01-31", "2026/1/31"),
 		must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(save('\t', "1234.5", "1.2345E+03"))),

@@ -17,15 +17,16 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// A value is part of a file of any format. Unlike what the libraries unmarshal, it keeps its place and its keys' order.
+// A value is a node of a JSON, YAML or TOML file. Unlike the maps that the libraries unmarshal,
+// it keeps its position and the order of its keys.
 type value struct {
-	kind   kind
-	at     diag.Range
-	text   string // of a scalar; empty for null
-	keys   []string
-	items  []*value // of a list, or for each key of a table
-	inList bool     // it is an item of a list that the file spells out
-	doubt  string   // why text may not be the pattern that its writer meant
+	kind    kind
+	at      diag.Range
+	text    string // of a scalar; empty for null
+	keys    []string
+	items   []*value // of a list, or for each key of a table
+	inList  bool     // whether the value is an item of a list in the file, and not a top-level document
+	misread string   // if set, why text may not be the pattern that its writer meant
 }
 
 type kind uint8
@@ -58,7 +59,7 @@ func refuse(at diag.Range, format, cause string) (_ *value, problems diag.List) 
 	return nil, problems
 }
 
-// parseJSON takes values that follow each other, as in JSON Lines, for a list.
+// parseJSON returns a list of all the top-level values of the file, so it also reads JSON Lines.
 func parseJSON(source *diag.Source) (*value, diag.List) {
 	root := &value{kind: list}
 	for checker := json.NewDecoder(strings.NewReader(source.Text)); ; {
@@ -110,8 +111,9 @@ func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
 
 var yamlPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line \d+: )?`)
 
-// yamlFaultLine returns the first line that the file can end with and still have its
-// fault. The library names no line, or one near the start of the block around it.
+// yamlFaultLine finds the line of a syntax error, by a binary search for the shortest prefix of
+// the file that gives the same error. The library's own message names no line, or one near the
+// start of the enclosing block.
 func yamlFaultLine(source *diag.Source, fault error) diag.Range {
 	return source.Line(1 + sort.Search(strings.Count(source.Text, "\n"), func(before int) bool {
 		var err error
@@ -138,7 +140,7 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 				v.add(convert(item))
 			}
 			if n.Style&yaml.FlowStyle != 0 && len(n.Content) == 1 && n.Content[0].Kind == yaml.ScalarNode && n.Content[0].Style == 0 {
-				v.items[0].doubt = "YAML takes these brackets for a list, and the pattern is what they hold; put it in single quotes"
+				v.items[0].misread = "YAML takes these brackets for a list, and the pattern is what they hold; put single quotes around the brackets or, for a list, inside them"
 			}
 		case n.Kind == yaml.MappingNode:
 			v.kind = table
@@ -158,8 +160,11 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 		case n.Tag != "!!null":
 			v.text = n.Value
 		}
+		if n.Kind == yaml.ScalarNode && n.Style == 0 && isCutByComment(source, n) {
+			v.misread = "YAML takes this # for the start of a comment, and no part of the pattern; put the pattern in single quotes, or a space after the #"
+		}
 		if n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") {
-			v.doubt = "YAML takes " + n.Tag + " for a tag, and no part of the pattern; put it in single quotes"
+			v.misread = "YAML takes " + n.Tag + " for a tag, and no part of the pattern; put it in single quotes"
 		}
 		known[n] = v
 		return v
@@ -179,7 +184,29 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 	}
 }
 
-// merge gives v the keys that it lacks of the tables after YAML's <<.
+// patternAfterHash matches the rest of a line if YAML reads it as a comment, but it looks like more
+// of a pattern: no space follows the #, or only one word with a backslash does.
+var patternAfterHash = regexp.MustCompile(`^[ \t]*#(?:[^\s#]|\s+\S*\\\S*\s*$)`)
+
+// isCutByComment reports whether the unquoted scalar n is followed by such a comment, as in: order #\d+
+func isCutByComment(source *diag.Source, n *yaml.Node) bool {
+	if n.Line < 1 {
+		return false
+	}
+	line := source.Line(n.Line).Text()
+	if len(line) > maxCommentedLine || !strings.Contains(line, "#") {
+		return false
+	}
+	runes := []rune(line)
+	rest, found := strings.CutPrefix(string(runes[min(n.Column-1, len(runes)):]), n.Value)
+	return found && patternAfterHash.MatchString(rest)
+}
+
+// maxCommentedLine is the longest line that isCutByComment examines. A longer one was written by
+// a program, and may hold so many scalars that examining each would take quadratic time.
+const maxCommentedLine = 10_000
+
+// merge implements YAML's <<: it copies to v each key of the other tables that v does not have.
 func (v *value) merge(others []*value) {
 	for _, other := range others {
 		if other.kind == list {
@@ -233,7 +260,8 @@ type tomlKey struct {
 	name   string
 }
 
-// descend follows the dotted key of n, making tables as it goes. Of a list of tables it takes the last.
+// descend returns the value that the dotted key of n names, starting from v, and creates any
+// missing table on the way. In an array of tables, the key refers to the last element.
 func (t *tomlReader) descend(v *value, n *unstable.Node) *value {
 	for keys := n.Key(); keys.Next(); {
 		if v.kind == list {
@@ -263,7 +291,7 @@ func (t *tomlReader) fill(v *value, n *unstable.Node) {
 	case unstable.String:
 		v.at = t.rangeOf(n)
 		if strings.HasSuffix(strings.TrimRight(v.at.Text(), `'" `), "\n") && bytes.Contains(n.Data, []byte("\n")) {
-			v.doubt = "the line end before the closing quotes is part of this pattern; close them on its last line"
+			v.misread = "the line end before the closing quotes is part of this pattern; close them on its last line"
 		}
 		fallthrough
 	default:

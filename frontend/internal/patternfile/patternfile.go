@@ -1,34 +1,57 @@
-// Package patternfile finds the patterns in a text, JSON, YAML or TOML file.
+// Package patternfile finds the patterns in a text, JSON, YAML or TOML file. Where a file could be
+// read in two ways, it is refused with a hint on how to say which is meant.
 package patternfile
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
-// MaxPatterns is the most that a set may hold.
+// MaxPatterns is the most patterns that a set may hold.
 const MaxPatterns = 100_000
+
+// Options are the clauses that follow the file's name in the rules.
+type Options struct {
+	// Path is `at`: the keys that lead to the patterns, joined by dots. A key that ends in "?" may be absent.
+	Path string
+
+	// Label is `named`: the key of each pattern's label, or "".
+	Label string
+
+	// Literal says that each entry is plain text, and not a regular expression.
+	Literal bool
+
+	// Flags is the key of each pattern's flags, and Comments is what a comment line starts with.
+	// "" says that the file has none. With nil, the file is refused if it seems to have some.
+	Flags, Comments *string
+}
 
 // An Entry is one pattern of a file.
 type Entry struct {
-	Pattern, Label string
-	At             diag.Range // holds the pattern, as it is written
+	Pattern string // with its flags in front, as in (?i)abc
+	Label   string
+	At      diag.Range // source that includes the pattern as it is written
+
+	flagsLength int // of the prefix of Pattern that is not at At
 }
 
-// Place returns the range of the byte at an offset of the pattern or, where escapes hide that, of all of it.
+// Place returns the range in the file of the pattern's byte at offset. If the file spells the
+// pattern with escapes, the range is that of the whole pattern.
 func (e Entry) Place(offset int) diag.Range {
-	before := strings.Index(e.At.Text(), e.Pattern)
+	before := strings.Index(e.At.Text(), e.Pattern[e.flagsLength:])
 	if before < 0 {
 		return e.At
 	}
-	start := int(e.At.Start) + before + offset
+	start := int(e.At.Start) + before + max(offset-e.flagsLength, 0)
 	return e.At.Source.Range(start, min(start+1, int(e.At.End)))
 }
 
-// IsPlain reports whether a file of this name has a pattern to a line, and so has no keys.
+// IsPlain reports whether a file of this name has one pattern to a line, and so has no keys.
 func IsPlain(name string) bool { return parserFor(name) == nil }
 
 func parserFor(name string) func(*diag.Source) (*value, diag.List) {
@@ -43,10 +66,10 @@ func parserFor(name string) func(*diag.Source) (*value, diag.List) {
 	return nil
 }
 
-// Read returns the patterns of a file in written order. path leads to them by keys that are joined
-// by dots, and labelKey stands beside each. Either may be empty. Where there is none, Read says so at use.
-func Read(source *diag.Source, path, labelKey string, use diag.Range) ([]Entry, diag.List) {
-	r := &reader{labelKey: labelKey}
+// Read returns the patterns of a file in written order. declaration is the regex set in the rules:
+// an error about the whole file, such as having no patterns, is reported there.
+func Read(source *diag.Source, options Options, declaration diag.Range) ([]Entry, diag.List) {
+	r := &reader{Options: options}
 	if parse := parserFor(source.Name); parse == nil {
 		r.lines(source)
 	} else {
@@ -54,57 +77,53 @@ func Read(source *diag.Source, path, labelKey string, use diag.Range) ([]Entry, 
 		if problems.HasErrors() {
 			return nil, problems
 		}
-		r.walk(root, strings.FieldsFunc(path, func(c rune) bool { return c == '.' }), nil)
+		r.walk(root, strings.FieldsFunc(r.Path, func(c rune) bool { return c == '.' }), inherited{})
 	}
 	var failure diag.List
 	switch {
 	case len(r.entries) > MaxPatterns || r.visits > maxVisits:
-		failure.Errorf(use, "%s holds more than the limit of %d patterns", source.Name, MaxPatterns).Hintf("split it into several sets")
-	case len(r.entries) == 0 && r.missing != "":
-		failure.Errorf(use, "%s has no patterns at %q: nothing there has the key %q", source.Name, path, r.missing).
-			Hintf("the keys there are %s", strings.Join(r.others, ", ")).Suggest(r.missing, r.others)
-	case len(r.entries) == 0 && !r.problems.HasErrors():
-		failure.Errorf(use, "%s has no patterns", source.Name)
-	case labelKey != "" && !r.labelled && !r.problems.HasErrors():
-		failure.Errorf(use, "no pattern of %s has the key %q beside it", source.Name, labelKey)
+		failure.Errorf(declaration, "%s holds more than the limit of %d patterns", source.Name, MaxPatterns).Hintf("split it into several sets")
+	case len(r.entries) == 0 && r.missingKey != "":
+		failure.Errorf(declaration, "%s has no patterns at %q: nothing there has the key %q", source.Name, r.Path, r.missingKey).
+			Hintf("the keys there are %s", strings.Join(r.otherKeys, ", ")).Suggest(r.missingKey, r.otherKeys)
+	case r.problems.HasErrors():
+		return r.entries, r.problems
+	case len(r.entries) == 0:
+		failure.Errorf(declaration, "%s has no patterns", source.Name)
+	case r.Label != "" && !r.sawLabel:
+		failure.Errorf(declaration, "no pattern of %s has the key %q beside it", source.Name, r.Label)
 	default:
 		return r.entries, r.problems
 	}
 	return nil, failure
 }
 
-// maxVisits stops YAML's aliases from multiplying a small file.
+// maxVisits is how many values the search for patterns may visit. With YAML's aliases, a small file
+// can describe an exponential number of them.
 const maxVisits = 20 * MaxPatterns
 
+// A reader collects the patterns of one file.
 type reader struct {
-	labelKey string
+	Options
 	entries  []Entry
 	problems diag.List
-	labelled bool
 	visits   int
-	missing  string   // the first key of the path that something lacked
-	others   []string // the keys that it had
+
+	sawLabel    bool     // whether any table had the key Label
+	missingKey  string   // the first key of Path that some table lacked
+	otherKeys   []string // the keys that this table had instead
+	refusedKeys []string // the keys that look like flags, and have been reported
 }
 
-func (r *reader) lines(source *diag.Source) {
-	start := 0
-	for line := range strings.SplitSeq(source.Text, "\n") {
-		at := source.Range(start, start+len(line))
-		start += len(line) + 1
-		line = strings.TrimPrefix(line, "\ufeff") // files that were joined keep their byte order marks
-		trimmed := strings.TrimSpace(line)
-		if trimmed == "" {
-			continue
-		}
-		r.entries = append(r.entries, Entry{Pattern: line, At: at})
-		if trimmed != line && !strings.HasSuffix(trimmed, `\`) {
-			r.problems.Warnf(at, "the space around this line is part of its pattern").Hintf("remove it or, if it is meant, write [ ]")
-		}
-	}
+// inherited is what a pattern takes from the tables around it. The innermost table wins.
+type inherited struct {
+	label      string
+	flags      string
+	isOptional bool // whether the last key of the path ended in "?", so that its value may be empty
 }
 
-// walk adds the patterns that path leads to from v. label is that of the table that v stands in, if it has one.
-func (r *reader) walk(v *value, path []string, label *value) {
+// walk adds the patterns that the keys of path lead to from v.
+func (r *reader) walk(v *value, path []string, outer inherited) {
 	r.visits++
 	if r.visits > maxVisits {
 		return
@@ -112,55 +131,90 @@ func (r *reader) walk(v *value, path []string, label *value) {
 	switch {
 	case v.kind == list:
 		for _, item := range v.items {
-			r.walk(item, path, label)
+			r.walk(item, path, outer)
 		}
 	case v.kind == table && len(path) > 0:
-		if own := v.get(r.labelKey); r.labelKey != "" && own != nil && own.kind == scalar {
-			label, r.labelled = own, true
-		}
-		if i := slices.Index(v.keys, path[0]); i >= 0 {
-			if again := slices.Index(v.keys[i+1:], path[0]); again >= 0 {
-				r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", path[0])
-			}
-			r.walk(v.items[i], path[1:], label)
-			return
-		}
-		if r.missing == "" {
-			r.missing, r.others = path[0], v.keys
-		}
-		r.skip(v, label)
-	case v.kind == table && r.labelKey == "" && !v.inList && !slices.ContainsFunc(v.items, holdsTable):
+		r.descend(v, path, outer)
+	case v.kind == table && r.Label == "" && !v.inList && !slices.ContainsFunc(v.items, holdsTable):
+		outer.flags = r.flagsOf(v, outer.flags)
 		for i, item := range v.items {
-			r.walk(item, nil, &value{text: v.keys[i]})
+			if outer.label = v.keys[i]; r.Flags == nil || *r.Flags != v.keys[i] {
+				r.walk(item, nil, outer)
+			}
 		}
 	case v.kind == table:
 		if !r.problems.HasErrors() {
 			r.problems.Errorf(v.at, "this is no pattern: it has the keys %s", strings.Join(v.keys, ", ")).
 				Hintf(`name the key of the pattern too, as in: at "rules.regex"`)
 		}
-	case len(path) > 0 || v.text == "":
-		r.skip(v, label)
+	case len(path) == 0 && v.misread != "":
+		r.problems.Errorf(v.at, "%s", v.misread)
+	case len(path) > 0:
+		r.skip(v, outer, strings.HasSuffix(path[0], "?"))
+	case v.text == "":
+		r.skip(v, outer, outer.isOptional)
+	case strings.Contains(v.text, "\b") && strings.Contains(v.at.Text(), `\b`) && !r.Literal:
+		r.problems.Errorf(v.at, `in double quotes, \b is a backspace`).Hintf(`write \\b for the edge of a word, or \\x08 for a backspace`)
 	default:
-		if v.doubt != "" {
-			r.problems.Warnf(v.at, "%s", v.doubt)
-		} else if strings.Contains(v.text, "\b") {
-			r.problems.Warnf(v.at, `in double quotes, \b is a backspace`).Hintf(`write \\b for the edge of a word, or \\x08 for a backspace`)
-		}
-		r.entries = append(r.entries, Entry{Pattern: v.text, At: v.at})
-		if label != nil {
-			r.entries[len(r.entries)-1].Label = label.text
-		}
+		r.add(v.text, v.at, outer)
 	}
 }
 
+// descend follows the first key of path from the table v.
+func (r *reader) descend(v *value, path []string, outer inherited) {
+	if own := v.get(r.Label); r.Label != "" && own != nil && own.kind == scalar {
+		outer.label, r.sawLabel = own.text, true
+	}
+	key := path[0]
+	if v.get(key) == nil { // a key may itself end in "?"
+		key, outer.isOptional = strings.CutSuffix(key, "?")
+	}
+	i := slices.Index(v.keys, key)
+	if i < 0 {
+		if r.missingKey == "" {
+			r.missingKey, r.otherKeys = key, v.keys
+		}
+		r.skip(v, outer, outer.isOptional)
+		return
+	}
+	if again := slices.Index(v.keys[i+1:], key); again >= 0 {
+		r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", key)
+	}
+	outer.flags = r.flagsOf(v, outer.flags)
+	r.walk(v.items[i], path[1:], outer)
+}
+
+// add adds the pattern that is written as text.
+func (r *reader) add(text string, at diag.Range, outer inherited) {
+	if r.Literal {
+		text = regexp.QuoteMeta(text)
+	} else if text[0] == '/' && betweenSlashes.MatchString(text) {
+		r.problems.Errorf(at, "this looks like a pattern between slashes, with flags after them").
+			Hintf("write (?i) before the pattern, and no slashes; or, if the slashes are to be matched, write the first as [/]")
+	}
+	prefix := ""
+	if outer.flags != "" {
+		prefix = "(?" + outer.flags + ")"
+	}
+	r.entries = append(r.entries, Entry{Pattern: prefix + text, Label: outer.label, At: at, flagsLength: len(prefix)})
+}
+
+// holdsTable reports whether v is a table, or a list with anything but scalars in it.
 func holdsTable(v *value) bool {
 	return v.kind == table || slices.ContainsFunc(v.items, func(item *value) bool { return item.kind != scalar })
 }
 
-func (r *reader) skip(v, label *value) {
-	if label != nil {
-		r.problems.Warnf(v.at, "the entry %q has no pattern, and is left out", label.text)
-	} else {
-		r.problems.Warnf(v.at, "this entry has no pattern, and is left out")
+// skip warns of an entry that has no pattern, unless the rules allow for that.
+func (r *reader) skip(v *value, outer inherited, isAllowed bool) {
+	if isAllowed {
+		return
+	}
+	name := "this entry"
+	if outer.label != "" {
+		name = "the entry " + strconv.Quote(outer.label)
+	}
+	warning := r.problems.Warnf(v.at, "%s has no pattern, and is left out", name)
+	if r.Path != "" && !strings.Contains(r.Path, "?") {
+		warning.Hintf(`to allow that, put ? after the key that may be absent, as in: at "%s?"`, r.Path)
 	}
 }

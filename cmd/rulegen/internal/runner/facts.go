@@ -8,7 +8,6 @@ import (
 	"go/types"
 	"io"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,19 +16,22 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
+	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-// Facts are input values: the rows of a CSV file or workbook if the name ends so, and otherwise JSON.
+// Facts are the input values of a run. They are the rows of a sheet if Name ends as that of a CSV
+// file or workbook does, and otherwise JSON.
 type Facts struct {
 	Name          string // of their file, or ""
 	Data          io.Reader
 	Sheet         string // of a workbook; if "", the first that has a header
-	IgnoreUnknown bool   // pass over the fields and columns that the parameters lack
-	Typed         bool   // by a person, who waits for each answer
+	IgnoreUnknown bool   // skip the fields and columns that the parameters lack
+	Typed         bool   // whether a person types the data, and waits for each answer
 
-	whole bool // an array is one value
+	whole bool // whether a JSON array is one input value, and not a list of them
 }
 
 // Text returns the data as UTF-8 with no byte order mark.
@@ -40,7 +42,7 @@ func (f Facts) Text() io.Reader {
 	return transform.NewReader(f.Data, unicode.BOMOverride(transform.Nop))
 }
 
-// place names the file in an error about one of its lines.
+// place adds the file's name to an error about one of its lines. It returns any other error as it is.
 func (f Facts) place(err error) error {
 	if problem, ok := errors.AsType[*sheet.Error](err); ok {
 		err = &driver.LineError{Line: problem.Row, Message: problem.Message}
@@ -51,17 +53,25 @@ func (f Facts) place(err error) error {
 	return err
 }
 
-// A batch is facts as the driver takes them.
-type batch struct {
-	table     bool
-	separator rune
-	write     func(io.Writer) error
+// A CSVForm says how to write CSV so that the program that saved the facts opens it rightly.
+type CSVForm struct {
+	Separator     rune // zero unless the facts are CSV
+	ByteOrderMark bool // set if the facts have one or are a workbook: without it, Excel does not assume UTF-8
 }
 
-// tabbed matches the start of what spreadsheet programs save as "Text" or "Unicode text", and that of no JSON.
+// A batch is facts in the form that the driver reads: JSON values or, with table, a [driver.Row] for each row.
+type batch struct {
+	table bool
+	form  CSVForm
+	write func(io.Writer) error
+}
+
+// tabbed matches the start of a tab-separated file, which spreadsheet programs save as "Text" or
+// "Unicode text". It never matches the start of JSON.
 var tabbed = regexp.MustCompile(`^[^{\[]*\pL[^{\n]*\t`)
 
-// isSheet goes by the name, and for .txt by the first bytes, which it leaves to be read.
+// isSheet reports whether the facts are a CSV file or a workbook. The file's extension decides,
+// except that for .txt it peeks at the first bytes.
 func (f *Facts) isSheet() bool {
 	extension := strings.ToLower(filepath.Ext(f.Name))
 	if extension != ".txt" {
@@ -81,25 +91,33 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 		return batch{write: func(w io.Writer) error { _, err := io.Copy(w, f.Text()); return err }}, nil
 	}
 	names, anyName := firstNames(params)
-	s, err := sheet.Open(f.Data, sheet.Options{Sheet: f.Sheet, IsHeader: func(row sheet.Row) bool {
-		return anyName || slices.ContainsFunc(row.Cells, func(cell sheet.Cell) bool {
-			first := sheet.Trim(cell.Text[:strings.IndexAny(cell.Text+".", ".[")])
-			return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, first) || name == cell.Text })
-		})
+	namesFact := func(c cell.Cell) bool {
+		first := sheet.Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, first) || name == c.Text })
+	}
+	in := bufio.NewReader(f.Data)
+	start, _ := in.Peek(load.PointerLength) // an error comes again with the next read
+	if err := load.CheckNotPointer(start); err != nil {
+		return batch{}, fmt.Errorf("%s %w", f.Name, err)
+	}
+	s, err := sheet.Open(in, sheet.Options{Sheet: f.Sheet, IsHeader: func(row sheet.Row) bool {
+		return anyName || slices.ContainsFunc(row.Cells, namesFact)
 	}})
 	if errors.Is(err, sheet.ErrNoHeader) {
 		return batch{}, fmt.Errorf("%s %w: one with names such as %s", f.Name, err, strings.Join(names[:min(len(names), 10)], ", "))
 	} else if err != nil {
 		return batch{}, fmt.Errorf("%s %w", f.Name, err)
 	}
-	return batch{true, s.Separator, func(w io.Writer) error {
+	return batch{true, CSVForm{s.Separator, s.ByteOrderMark || s.Separator == 0}, func(w io.Writer) error {
 		out := bufio.NewWriter(w)
 		defer out.Flush()
 		rows := json.NewEncoder(out)
-		_ = rows.Encode(rowOf(s.Header, s.Separator)) // the next write would fail too
+		_ = rows.Encode(driver.Row{Line: s.Header.Number, Cells: s.Header.Cells}) // the next write would fail too
 		for row, err := range s.Rows {
-			if err == nil {
-				err = rows.Encode(rowOf(row, s.Separator))
+			if err == nil && isSecondHeader(row, s.Header, namesFact) {
+				err = &sheet.Error{Row: row.Number, Message: secondHeader}
+			} else if err == nil {
+				err = rows.Encode(driver.Row{Line: row.Number, Cells: row.Cells})
 			}
 			if err != nil {
 				return err
@@ -109,33 +127,21 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 	}}, nil
 }
 
-// firstNames lists what a heading may start with, for finding the header. With anyName, it may start with anything.
+// firstNames lists the names that a heading may start with: the parameters, and the fields of an only
+// parameter. anyName is true if the only parameter is a map or a loose value, which takes any heading.
 func firstNames(params []*ir.Var) (names []string, anyName bool) {
-	seen := map[types.Type]bool{}
-	var addFields func(types.Type)
-	addFields = func(t types.Type) {
-		if pointer, ok := t.Underlying().(*types.Pointer); ok {
-			t = pointer.Elem()
-		}
-		fields, ok := t.Underlying().(*types.Struct)
-		if !ok || seen[t] || ir.IsPlain(t) {
-			return
-		}
-		seen[t] = true
-		for i := range fields.NumFields() {
-			field := fields.Field(i)
-			if key, _, _ := strings.Cut(reflect.StructTag(fields.Tag(i)).Get("json"), ","); key != "" && key != "-" {
-				names = append(names, key)
-			}
-			names = append(names, field.Name())
-			if field.Embedded() {
-				addFields(field.Type())
-			}
-		}
-	}
 	if len(params) == 1 {
-		addFields(params[0].Type)
-		anyName = ir.KindOf(params[0].Type) == ir.KindMap || types.IsInterface(params[0].Type)
+		t := params[0].Type
+		anyName = ir.KindOf(t) == ir.KindMap || types.IsInterface(t)
+		if ir.KindOf(t) == ir.KindPointer {
+			t = ir.Elem(t)
+		}
+		if _, isStruct := t.Underlying().(*types.Struct); isStruct && !ir.IsPlain(t) {
+			for _, field := range ir.InputFields(t) {
+				names = append(names, field.Key, field.Name)
+			}
+			names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+		}
 	}
 	for _, param := range params {
 		names = append(names, param.Name)
@@ -143,29 +149,20 @@ func firstNames(params []*ir.Var) (names []string, anyName bool) {
 	return slices.CompactFunc(names, strings.EqualFold), anyName
 }
 
-func rowOf(row sheet.Row, separator rune) driver.Row {
-	cells := make([]driver.Cell, len(row.Cells))
-	for i, cell := range row.Cells {
-		cells[i] = driver.Cell{Text: cell.Text, Shown: cell.Shown}
-		switch fault := cell.Fault(); {
-		case fault != nil:
-			cells[i].Fault = fault.Error()
-		case cell.Kind == sheet.Number:
-			cells[i].Number = cell.Text
-		case cell.Kind == sheet.Text:
-			cells[i].Number, cells[i].Doubt = numberIn(cell.Text, separator)
+// secondHeader explains why a row that names facts, as the header does, is not run.
+const secondHeader = "this row is a second header; delete it, or move its table to a file or sheet of its own"
+
+// isSecondHeader reports whether a row below the header is a header too: it has two or more cells
+// that are not empty, and each is a heading of the first header or names a fact.
+func isSecondHeader(row, header sheet.Row, namesFact func(cell.Cell) bool) bool {
+	headings := 0
+	for i, c := range row.Cells {
+		if c.Text == "" {
+			continue
+		} else if c.Text != header.At(i).Text && !namesFact(c) {
+			return false
 		}
+		headings++
 	}
-	return driver.Row{Line: row.Number, Cells: cells}
-}
-
-var leadingZeros = regexp.MustCompile(`^(-?)0+(\d)`)
-
-// numberIn returns the JSON of the number that text spells, or why that cannot be told.
-func numberIn(text string, separator rune) (number, doubt string) {
-	number, err := sheet.ReadNumber(text, separator)
-	if err != nil && err != sheet.ErrNoNumber {
-		return "", err.Error()
-	}
-	return leadingZeros.ReplaceAllString(number, "$1$2"), ""
+	return headings > 1
 }

@@ -84,7 +84,7 @@ type Want struct {
 // Columns names the cells of answers.
 type Columns struct {
 	Input, Result []string
-	Separator     rune // of the input, if that is CSV
+	CSVForm
 }
 
 // Try answers one JSON value, with all that the runner can tell of it. Ending ctx stops a run that hangs.
@@ -128,7 +128,7 @@ func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answ
 				yield(Answer{}, facts.place(err))
 				return
 			case reply.Columns != nil:
-				want.Columns(Columns{reply.Input, reply.Columns, in.separator})
+				want.Columns(Columns{reply.Input, reply.Columns, in.form})
 			case !yield(Answer{reply.Answer, r.firedRules(reply), reply.Cells, reply.Input, reply.Unread, reply.Cause}, nil):
 				return
 			}

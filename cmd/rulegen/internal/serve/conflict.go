@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // A fullDraft is a draft as the page stores it: its text, and the file as it was when the edit began.
@@ -46,9 +46,9 @@ func columnsDiffer(a, b string) bool {
 	if firstErr != nil || secondErr != nil {
 		return false // Checking the merged text will report the missing header.
 	}
-	for column, cell := range first.Header.Cells {
-		other := slices.IndexFunc(second.Header.Cells, func(c sheet.Cell) bool { return c.Text == cell.Text })
-		if other >= 0 && (column >= len(second.Header.Cells) || second.Header.Cells[column].Text != cell.Text) {
+	for column, heading := range first.Header.Cells {
+		other := slices.IndexFunc(second.Header.Cells, func(c cell.Cell) bool { return c.Text == heading.Text })
+		if other >= 0 && (column >= len(second.Header.Cells) || second.Header.Cells[column].Text != heading.Text) {
 			return true
 		}
 	}

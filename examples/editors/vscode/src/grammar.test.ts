@@ -11,6 +11,7 @@ const lines: Record<string, string> = {
   '  "a": when n in 1..<2.5 and o.end then 1h30m': '"a":string when:keyword in:keyword 1:constant ..<:keyword 2.5:constant and:keyword then:keyword 1h30m:constant',
   'say f"a {{ {fixed({x: 1}.x, 2)}\\n" + `//`': 'say:keyword f"a :string {{:constant  :string {:punctuation fixed:entity 1:constant 2:constant }:punctuation \\n:constant ":string +:keyword `//`:string',
   "state menu was ask { call pay  again }": "state:storage menu:entity was:keyword call:keyword again:keyword",
+  'regexset S from "a" literal comments "#"': 'regexset:storage S:entity from:keyword "a":string literal:keyword comments:keyword "#":string',
   'regexset S from "a.toml" at "r"': 'regexset:storage S:entity from:keyword "a.toml":string at:keyword "r":string',
   "let table = sum(at) - first": "let:keyword =:keyword sum:entity -:keyword",
   "'unclosed": "'unclosed:string",

@@ -12,14 +12,15 @@ import (
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// A Part is a result, or a field of one, as a cell holds it.
+// A Part is one cell of CSV output: a whole result, or one field of a result that is a struct.
 type Part struct {
 	Text   string `json:",omitempty"`
-	Number bool   `json:",omitempty"` // Text is an amount, spelled as in JSON
+	Number bool   `json:",omitempty"` // whether Text is a number, spelled as in JSON
 }
 
-// parts calls visit with the path and the value of each cell that a result of type t is spread
-// over: one for each field of a struct. v is invalid where there is no value.
+// parts splits a result v of type t into cells, one for each field of a struct at any depth, and
+// calls visit with each cell's path and value. A value below a nil pointer is the zero reflect.Value.
+// outer lists the pointer types that are being expanded, so that a recursive type ends.
 func (s *Session) parts(t reflect.Type, v reflect.Value, path string, outer []reflect.Type, visit func(string, reflect.Value)) {
 	switch {
 	case t.Kind() == reflect.Pointer && !slices.Contains(outer, t):
@@ -52,12 +53,15 @@ func (s *Session) cellsOf(result reflect.Value) (cells []Part) {
 	return cells
 }
 
+// cell formats one value for CSV output. A missing value gives an empty cell.
 func (s *Session) cell(v reflect.Value) Part {
 	var text string
 	switch {
 	case !v.IsValid():
 		return Part{}
-	case v.Kind() == reflect.Interface:
+	case v.Kind() == reflect.Pointer && v.IsNil(), v.Kind() == reflect.Map && v.IsNil():
+		return Part{}
+	case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer && v.Elem().Kind() != reflect.Struct && v.Elem().Kind() != reflect.Pointer:
 		return s.cell(v.Elem())
 	case record.IsNull(v.Type()) && v.Field(1).Bool():
 		return s.cell(v.Field(0))

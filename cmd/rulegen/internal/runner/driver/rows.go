@@ -3,47 +3,38 @@ package driver
 import (
 	"bytes"
 	"cmp"
-	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // A Row is a row of a sheet that is not empty.
 type Row struct {
 	Line  int
-	Cells []Cell
+	Cells []cell.Cell
 }
 
-// A Cell has the readings of a cell, among which the type of its column picks.
-type Cell struct {
-	Text   string `json:",omitempty"` // without the space around it
-	Number string `json:",omitempty"` // as in JSON, if it is one
-	Shown  string `json:",omitempty"` // for a column of text, if that differs: 01234
-	Fault  string `json:",omitempty"` // why it has no value
-	Doubt  string `json:",omitempty"` // why it cannot be told which number it is
-}
-
-// maxElements bounds an index in a header.
+// maxElements is the limit on a list index in a heading, as in items[3].price.
 const maxElements = 10_000
 
-// A column is a place in the parameters that the header names: it has a cell, or else parts.
+// A column is a node of the tree that the headings describe. The headings customer.tier and
+// customer.age give a column for customer, whose two parts each read a cell.
 type column struct {
-	key     string
+	key     string       // the parameter's name, field's JSON key, map key or list index
 	typ     reflect.Type // without pointers
-	nilable bool
-	cell    int
-	heading string
+	nilable bool         // whether the value is nil if all its cells are empty
+	cell    int          // the index of the cell in each row, or -1 if the column has parts
+	heading string       // the header's text above that cell
 	parts   []*column
 }
 
-// table evaluates f on each row after the first, which is the header.
+// table reads rows from the input, takes the first as the header, and evaluates f on each other row.
 func (s *Session) table(f reflect.Value) *LineError {
 	var root *column
 	var header []string
@@ -55,7 +46,7 @@ func (s *Session) table(f reflect.Value) *LineError {
 		texts := make([]string, max(len(row.Cells), len(header)))
 		for i, cell := range row.Cells {
 			texts[i] = cell.Text
-			if strings.HasPrefix(cell.Shown, "0") && isCode(cell.Shown) {
+			if cell.Shown != "" && cell.HasLeadingZero() {
 				texts[i] = cell.Shown
 			}
 		}
@@ -71,7 +62,7 @@ func (s *Session) table(f reflect.Value) *LineError {
 		}
 		n, problem := s.nodeOf(root, row)
 		for i, text := range texts {
-			// An unquoted separator in a cell has shifted those after it.
+			// A cell with no heading often means that an unquoted separator has shifted the row.
 			if text != "" && (i >= len(header) || header[i] == "" && !s.request.IgnoreUnknown) {
 				problem = unknownAt(row.Line, "%q is in a column that has no header", text)
 				break
@@ -81,7 +72,7 @@ func (s *Session) table(f reflect.Value) *LineError {
 	}
 }
 
-// header returns the columns that a row names.
+// header builds the tree of columns from the header row, for the parameters of the function type f.
 func (s *Session) header(row Row, f reflect.Type) (root *column, problem *LineError) {
 	all, named := &column{cell: -1}, false
 	for i, cell := range row.Cells {
@@ -112,8 +103,8 @@ func (s *Session) header(row Row, f reflect.Type) (root *column, problem *LineEr
 	return all, problem
 }
 
-// resolve returns the places on the way to what a heading names, or says what there is in place of it.
-// The name of an only parameter may be left out.
+// resolve returns the columns from a parameter down to the field that a heading names. If there is
+// no such field, unknown lists the names that exist. If f has one parameter, the heading may omit its name.
 func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unknown string) {
 	keys := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })
 	for i, key := range keys {
@@ -138,6 +129,7 @@ func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unkno
 	return nil, cmp.Or(unknown, "the parameters are "+record.ListSome(s.params))
 }
 
+// follow is like resolve, for the keys below a value of type t that is called key.
 func (s *Session) follow(key string, t reflect.Type, keys []string) (path []*column, unknown string) {
 	c := newColumn(key, t)
 	if len(keys) == 0 {
@@ -178,7 +170,8 @@ func newColumn(key string, t reflect.Type) *column {
 	return c
 }
 
-// add gives a cell to the place at the end of path, and reports whether that was free.
+// add inserts path below c, and makes its last column read the given cell. It reports false if
+// another heading already gives that value, a part of it, or a value that contains it.
 func (c *column) add(path []*column, cell int, heading string) bool {
 	if c.cell >= 0 || len(path) == 0 {
 		free := c.cell < 0 && c.parts == nil
@@ -192,7 +185,7 @@ func (c *column) add(path []*column, cell int, heading string) bool {
 	return c.parts[i].add(path[1:], cell, heading)
 }
 
-// nodeOf returns the JSON that a row has for a column. An empty cell is null.
+// nodeOf builds the JSON value of a column from the row's cells. An empty cell gives null.
 func (s *Session) nodeOf(c *column, row Row) (*Node, *LineError) {
 	if c.cell >= len(row.Cells) || c.cell >= 0 && row.Cells[c.cell].Text == "" {
 		return nullNode(row.Line), nil
@@ -246,47 +239,4 @@ func compound(opening byte, members [][]byte, closing byte, line int) *Node {
 func textNode(text string, line int) *Node {
 	raw, _ := json.Marshal(text) // cannot fail for a string
 	return &Node{line, raw}
-}
-
-// readCell returns the JSON that a cell stands for as a t. What is no t stays text, for decode to refuse.
-func readCell(cell Cell, t reflect.Type, heading string, line int) (*Node, *LineError) {
-	kind, word := t.Kind(), strings.ToLower(cell.Text)
-	reader, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
-	isList := (kind == reflect.Slice || kind == reflect.Array) && !takesText
-	switch {
-	case cell.Fault != "":
-		return nil, errorAt(line, "%s: %s", heading, cell.Fault)
-	case kind == reflect.String && t != reflect.TypeFor[json.Number]():
-		return textNode(cmp.Or(cell.Shown, cell.Text), line), nil
-	case t == reflect.TypeFor[time.Duration](): // whose number would be nanoseconds
-	case strings.ContainsAny(word[:1], "[{") && json.Valid([]byte(cell.Text)):
-		return newNode([]byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(cell.Text)), line)
-	case isList && t.Elem().Kind() == reflect.String:
-		var elements [][]byte
-		for text := range strings.SplitSeq(cell.Text, ",") {
-			elements = append(elements, textNode(strings.TrimSpace(text), line).Raw)
-		}
-		return compound('[', elements, ']', line), nil
-	case isList && t.Elem().Kind() != reflect.Uint8:
-		return nil, errorAt(line, "%s: got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %[1]s[0]", heading, cell.Text)
-	case kind == reflect.Bool && slices.Contains([]string{"true", "yes", "1"}, word), kind == reflect.Interface && word == "true":
-		return &Node{Line: line, Raw: []byte("true")}, nil
-	case kind == reflect.Bool && slices.Contains([]string{"false", "no", "0"}, word), kind == reflect.Interface && word == "false":
-		return &Node{Line: line, Raw: []byte("false")}, nil
-	case takesText && reader.UnmarshalText([]byte("1")) != nil: // no type of number, so 10.100.100.100 is an address
-	case kind == reflect.Interface && isCode(word):
-	case cell.Doubt != "":
-		return nil, errorAt(line, "%s: %s", heading, cell.Doubt)
-	case cell.Number == "":
-	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
-		return textNode(cell.Number, line), nil
-	default:
-		return &Node{Line: line, Raw: []byte(cell.Number)}, nil
-	}
-	return textNode(cell.Text, line), nil
-}
-
-// isCode reports whether digits are written as no plain number is: 01234, or 1.2.3.
-func isCode(text string) bool {
-	return len(text) > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9' || strings.Count(text, ".") > 1
 }

@@ -8,16 +8,17 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-// runTable takes rows whose cells stand between bars, each with its number after a "~" if it has one.
+// runTable takes rows whose cells stand between bars.
 func runTable(function any, text string, params ...string) string {
 	var in, out bytes.Buffer
 	for i, line := range strings.Split(text, "\n") {
 		row := Row{Line: i + 1}
-		for cell := range strings.SplitSeq(line, "|") {
-			written, number, _ := strings.Cut(cell, "~")
-			row.Cells = append(row.Cells, Cell{Text: written, Number: number})
+		for text := range strings.SplitSeq(line, "|") {
+			row.Cells = append(row.Cells, cell.Cell{Text: text})
 		}
 		_ = json.NewEncoder(&in).Encode(row)
 	}
@@ -45,14 +46,16 @@ func TestTable(t *testing.T) {
 	}
 	add := func(a, b int) (int, error) { return a + b, nil }
 	for _, test := range [][2]string{
-		{runTable(echo[host], "addr|h.load|UP|tags\n10.100.100.100~10100100100|1 000~1000|Yes|a, b", "h"),
+		{runTable(echo[host], "addr|h.load|UP|tags\n10.100.100.100|1 000|Yes|a, b", "h"),
 			`{Addr: 10.100.100.100, Load: 1000, Up: true, Tags: ["a", "b"]}`},
-		{runTable(echo[nested], "host.up|ports[0]|ports[1]|wait\n|1~1||1h\nno|||2m\n|||5~5", "n"),
+		{runTable(echo[nested], "host.up|ports[0]|ports[1]|wait\n|1||1h\nno|||2m\n|||5", "n"),
 			"{Host: nil, Ports: [1], Wait: 1h0m0s}\n{Host: {Up: false}, Ports: [], Wait: 2m0s}\n" + `line 4: n.Wait: got "5", want a duration such as "1h30m"`},
-		{runTable(echo[map[string]any], "zip|m.n|a.ip|a.ok\n01234~1234|2~2|10.100.100.100~10100100100|true", "m"),
+		{runTable(echo[map[string]any], "zip|m.n|a.ip|a.ok\n01234|2|10.100.100.100|true", "m"),
 			`{"a": {"ip": "10.100.100.100", "ok": true}, "n": 2, "zip": "01234"}`},
-		{runTable(echo[int], "n\n4~4\n4~4|90~90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
-		{runTable(add, "B|a\n1~1|2~2", "a", "b"), "3"},
+		{runTable(echo[int], "n\n4\n4|90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
+		{runTable(echo[int], "n\n007\n1.000", "n"), "7\nline 3: n: 1.000 could mean 1000 or 1; write the one that is meant"},
+		{runTable(echo[time.Time], "t\n2026/1/31 9:30Z", "t"), "2026-01-31T09:30:00Z"},
+		{runTable(add, "B|a\n1|2", "a", "b"), "3"},
 		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b; -ignore-unknown passes over such columns`},
 		{runTable(add, "a|A", "a", "b"), `line 1: the column "A" gives what another has given`},
 		{runTable(echo[nested], "host|host.up", "n"), `line 1: the column "host.up" gives what another has given`},

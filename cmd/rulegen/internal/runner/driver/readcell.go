@@ -1,0 +1,107 @@
+package driver
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rulegen/rulegen/runtime/cell"
+)
+
+// readCell converts a cell that is not empty to JSON for a value of type t. A cell that cannot be
+// a t becomes a JSON string, so that the JSON reader reports the mismatch in its usual words.
+func readCell(c cell.Cell, t reflect.Type, heading string, line int) (*Node, *LineError) {
+	raw, err := jsonOf(c, t, heading)
+	if err != nil {
+		return nil, errorAt(line, "%s: %v", heading, err)
+	}
+	return newNode(raw, line)
+}
+
+func jsonOf(c cell.Cell, t reflect.Type, heading string) ([]byte, error) {
+	kind := t.Kind()
+	reader, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
+	isList := (kind == reflect.Slice || kind == reflect.Array) && !takesText
+	truth, isBool := c.AsBool()
+	switch {
+	case c.Err() != nil:
+		return nil, c.Err()
+	case kind == reflect.String && t != reflect.TypeFor[json.Number](), kind == reflect.Interface && isLooseText(c):
+		return quoted(c.AsText())
+	case t == reflect.TypeFor[time.Duration](): // a number would count as nanoseconds
+		return json.Marshal(c.Text)
+	case t == reflect.TypeFor[time.Time](), takesText && wantsISODate(reader, c.Text):
+		if date, length, err := cell.DatePrefix(c.Text); length == len(c.Text) {
+			return quoted(date, err)
+		}
+		return json.Marshal(c.Text)
+	case strings.ContainsAny(c.Text[:1], "[{") && json.Valid([]byte(c.Text)):
+		return []byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(c.Text)), nil
+	case isList && t.Elem().Kind() == reflect.String:
+		return listOfTexts(c)
+	case isList && t.Elem().Kind() != reflect.Uint8:
+		return nil, fmt.Errorf("got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %s[0]", c.Text, heading)
+	case isBool && (kind == reflect.Bool || kind == reflect.Interface && strings.EqualFold(c.Text, strconv.FormatBool(truth))):
+		return json.Marshal(truth)
+	case takesText && reader.UnmarshalText([]byte("1")) != nil: // t is no type of number, so 10.100.100.100 is an address
+		return json.Marshal(c.Text)
+	}
+	number, err := c.AsNumber(reflect.Int <= kind && kind <= reflect.Uintptr)
+	switch {
+	case errors.Is(err, cell.ErrNoNumber):
+		return json.Marshal(c.Text)
+	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		return quoted(withoutLeadingZeros(number), err)
+	}
+	return []byte(withoutLeadingZeros(number)), err
+}
+
+// wantsISODate reports whether a type reads dates, but not as text spells one. The date type cannot
+// be recognized by name, since the rules and the driver each have their own copy of the runtime.
+func wantsISODate(reader encoding.TextUnmarshaler, text string) bool {
+	_, length, _ := cell.DatePrefix(text)
+	return length > 0 && reader.UnmarshalText([]byte(text)) != nil && reader.UnmarshalText([]byte("2026-01-31")) == nil
+}
+
+// isLooseText reports whether a cell for a loose value must be read as text, although it has digits.
+func isLooseText(c cell.Cell) bool {
+	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.Kind != cell.Number && c.TextFault != ""
+}
+
+func quoted(text string, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(text)
+}
+
+// listOfTexts splits a cell at its commas. A formatted number, such as 1,200, is one text.
+func listOfTexts(c cell.Cell) ([]byte, error) {
+	text, err := c.AsText()
+	if err != nil {
+		return nil, err
+	}
+	texts := []string{text}
+	if c.Kind == cell.Text {
+		texts = strings.Split(text, ",")
+	}
+	for i := range texts {
+		texts[i] = strings.TrimSpace(texts[i])
+	}
+	return json.Marshal(texts)
+}
+
+// withoutLeadingZeros makes a number valid in JSON: -007.5 becomes -7.5.
+func withoutLeadingZeros(number string) string {
+	digits := strings.TrimPrefix(number, "-")
+	sign := number[:len(number)-len(digits)]
+	for len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
+		digits = digits[1:]
+	}
+	return sign + digits
+}

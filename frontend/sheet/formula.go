@@ -1,0 +1,79 @@
+package sheet
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// A formula counts as the value that was saved with it. This file finds the formulas whose saved
+// value is absent or cannot be trusted. It never uses a computed value in place of a saved one,
+// since excelize does not compute everything as a spreadsheet program does.
+
+// maxComputed is how many formulas of a sheet are computed to verify their saved values. Any further
+// formula that needs verifying is refused.
+const maxComputed = 10_000
+
+// needsComputing reports whether a workbook says that its saved values may be out of date.
+// Libraries that write workbooks without computing them, such as XlsxWriter, set the first flag.
+func needsComputing(file *excelize.File) bool {
+	properties, _ := file.GetCalcProps() // a workbook with no properties sets no flag
+	if properties.FullCalcOnLoad != nil && *properties.FullCalcOnLoad {
+		return true
+	}
+	saved := file.WorkBook.CalcPr
+	return saved != nil && saved.CalcMode == "manual" && saved.CalcOnSave != nil && !*saved.CalcOnSave
+}
+
+// formulaFault says why the saved value of a cell's formula cannot be used, or returns "".
+func (w *worksheet) formulaFault(place, formula, saved string) string {
+	const remedy = "open the file in a spreadsheet program, recalculate and save it"
+	formula = "=" + strings.TrimPrefix(formula, "=")
+	switch {
+	case saved != "" && !w.outOfDate:
+		return ""
+	case w.computesTo(place, formula, Trim(saved)):
+		return ""
+	case saved == "" || saved == "0": // libraries save 0 in place of a value
+		return fmt.Sprintf("the formula %s has no saved value; %s", formula, remedy)
+	}
+	return fmt.Sprintf("the saved value of the formula %s may be out of date; %s", formula, remedy)
+}
+
+// volatile matches a call whose result changes by itself, and so can verify nothing.
+var volatile = regexp.MustCompile(`(?i)\b(?:TODAY|NOW|RAND\w*)\(`)
+
+// computesTo reports whether the formula of the cell at place gives the value that was saved.
+func (w *worksheet) computesTo(place, formula, saved string) bool {
+	if w.computed == maxComputed || volatile.MatchString(formula) {
+		return false
+	}
+	w.computed++
+	computed, err := w.file.CalcCellValue(w.name, place, excelize.Options{RawCellValue: true})
+	return err == nil && canonical(Trim(computed)) == canonical(saved)
+}
+
+// canonical spells a raw value so that equal values are equal texts.
+func canonical(value string) string {
+	switch number, err := strconv.ParseFloat(value, 64); {
+	case err == nil:
+		return significantDigits(number)
+	case value == "TRUE":
+		return "1"
+	case value == "FALSE":
+		return "0"
+	}
+	return value
+}
+
+// columnSum matches a formula that only adds up a range, and captures the columns of the range's ends.
+var columnSum = regexp.MustCompile(`^=?(?:SUM\(|SUBTOTAL\(\d+,)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$`)
+
+// addsUpColumn reports whether a formula is the sum of cells in the column with the given letters.
+func addsUpColumn(formula, column string) bool {
+	ends := columnSum.FindStringSubmatch(formula)
+	return ends != nil && ends[1] == column && ends[2] == column
+}

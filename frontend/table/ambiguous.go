@@ -1,0 +1,229 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/runtime/cell"
+)
+
+// This file finds the cells that could be translated, but whose writer may have meant something
+// else. A cell with two readings is refused. A cell with one reading that looks like a slip gets a warning.
+
+var (
+	accountants = regexp.MustCompile(`^\(([\d.,' ]*\d%?)\)$`)
+	percentage  = regexp.MustCompile(`^[^\pL$*]*\d ?%(?: ?(?:[,)\]]|\.\.|and )[^$*]*)?$`)
+	span        = regexp.MustCompile(`^\d[\d.,]*[-–]\d[\d.,]*$`)
+)
+
+// checkNumber refuses some cells of a column that does not hold text: (5), which accountants write
+// for -5; a percentage or a shortened ID among integers; and a result such as 3-5.
+func (c *Column) checkNumber(content cell.Cell) error {
+	switch shown := cmp.Or(content.Shown, content.Text); {
+	case content.Text[0] == '(' && !strings.Contains(content.Text, "..") && accountants.MatchString(content.Text):
+		return fmt.Errorf("%s could mean %s or -%[2]s; write it without brackets", content.Text, strings.Trim(content.Text, "()"))
+	case c.Role == Test && c.Holds == Whole && strings.Contains(shown, "%") && percentage.MatchString(shown):
+		return errors.New("this column holds whole numbers, and 5% is 0.05; if it counts in percent, leave out the %")
+	case c.Role == Result && content.Kind == cell.Text && span.MatchString(content.Text):
+		return fmt.Errorf("%s could be a range or a subtraction; a result is one value, so write that, or put spaces around the minus", content.Text)
+	case c.Holds == Whole:
+		return content.CheckShortened()
+	}
+	return nil
+}
+
+// otherRange refuses a range or a list in a notation that means something else in the rules
+// language: 1-5 would be -4, 1|2 would be 3, and [1, 5] would be only two values.
+func (r *reader) otherRange(tokens []token) error {
+	inside, signs := tokens, []string{"-", "|", "&"}
+	if len(tokens) > 2 && tokens[0].opens() && tokens[len(tokens)-1].closes() {
+		inside = tokens[1 : len(tokens)-1]
+	}
+	if r.Holds == Whole || r.Holds == Number {
+		signs = append(signs, "to", ",", ";")
+	}
+	if r.Holds == Whole {
+		signs = append(signs, "/")
+	}
+	var numbers []string
+	for len(inside) > 0 && r.Holds != List {
+		length := 1
+		if inside[0].text == "-" && len(inside) > 1 {
+			length = 2
+		}
+		if !isDigit(inside[length-1].text) {
+			return nil
+		}
+		numbers, inside = append(numbers, r.spell(inside[:length])), inside[length:]
+		if len(inside) == 0 {
+			break
+		} else if len(inside) == 1 || !slices.Contains(signs, inside[0].text) || inside[0].text == "," && len(numbers) > 1 {
+			return nil
+		}
+		inside = inside[1:]
+	}
+	switch {
+	case len(numbers) == 2:
+		return fmt.Errorf("%s is not how a range is written; write %s..%s for the range, or %[2]s, %[3]s for just those two", r.spell(tokens), numbers[0], numbers[1])
+	case len(numbers) > 2:
+		return fmt.Errorf("%s is not how a list is written; write %s", r.spell(tokens), strings.Join(numbers, ", "))
+	}
+	return nil
+}
+
+// warningOfChoices returns a warning if the commas between the tests of a cell were probably meant
+// as "and", or as repeating the first test's operator. Otherwise it returns "".
+func warningOfChoices(choices []condition) string {
+	for i := 1; i < len(choices); i++ {
+		switch a, b := choices[i-1], choices[i]; {
+		case a.operator == "!=" && b.operator == "!=" && a.operand != b.operand:
+			return `a comma means "or", so each of these tests lets through what the other keeps out; put all the values inside one not(…)`
+		case a.operator == "!=" && b.value != "":
+			return fmt.Sprintf("this cell holds for %s, since its comma means \"or\"; for none of the values, put them all inside not(…)", b.value)
+		case slices.Contains([]string{"contains", "startsWith", "endsWith", "says", "matches"}, a.operator) && b.value != "":
+			return fmt.Sprintf("%s does not reach past the comma; write %[1]s %s, or put %[2]s first to mean exactly that text", a.operator, b.value)
+		case coverEverything(a, b), coverEverything(b, a):
+			return `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
+		}
+	}
+	return ""
+}
+
+// coverEverything reports whether every value passes one of two tests, as with `>= 30` and `< 50`.
+func coverEverything(above, below condition) bool {
+	if !strings.HasPrefix(above.operator, ">") || !strings.HasPrefix(below.operator, "<") {
+		return false
+	}
+	low, lowKnown := magnitude(above.operand)
+	high, highKnown := magnitude(below.operand)
+	return lowKnown && highKnown && low < high
+}
+
+// magnitude maps a literal number, duration or date to a float, so that literals of one type can be compared.
+func magnitude(literal string) (float64, bool) {
+	if number, err := strconv.ParseFloat(literal, 64); err == nil {
+		return number, true
+	}
+	if days, err := strconv.ParseFloat(strings.TrimSuffix(literal, "d"), 64); err == nil {
+		return days * 24, true
+	}
+	if length, err := time.ParseDuration(literal); err == nil {
+		return length.Hours(), true
+	}
+	for _, layout := range []string{`date("2006-01-02")`, `time("` + time.RFC3339 + `")`} {
+		if t, err := time.Parse(layout, literal); err == nil {
+			return float64(t.Unix()), true
+		}
+	}
+	return 0, false
+}
+
+const (
+	// namePattern matches a value that cannot be an ordinary word of a phrase: DE, Germany, 10115, or text in quotes.
+	namePattern = `(?:[\p{Lu}\d][^ ]*(?: \p{Lu}[^ ]*)*|["“„][^"“”]*["“”])`
+
+	// phrasePattern matches one or more words.
+	phrasePattern = `["“„]?[\pL\d][\pL\pM\d_ .'-]*["“”]?`
+
+	// endPattern matches one end of a range of text: a, 07:30 or 2026-W01.
+	endPattern = `[\pL\d](?:[\pL\pM\d_:/+ -]|\.[\pL\d])*`
+
+	listAdvice   = "for any of several values, write them with only commas between"
+	negateAdvice = "to negate, write not(…)"
+)
+
+// meantAsTests lists the forms of unquoted text that people write for a test, each with what to write instead.
+var meantAsTests = []struct {
+	*regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`^\*$`), "for anything, write -"},
+	{regexp.MustCompile(`^[^*]*[^*\d]\*$|^\d{2,}\*$|^\*[\pL\d@.][^*]*\*?$|^(?:contains|startsWith|endsWith) `), `for a part of the text, write contains "x", startsWith "x" or endsWith "x"`},
+	{regexp.MustCompile(`^(?:not |NOT |!|(?i:(?:all |anything )?except|other than|anything but) )` + namePattern + `$|^Not \p{Lu}[\p{Lu}\d]+$`), negateAdvice},
+	{regexp.MustCompile(` (?:and|or) (?:not\(|[<>$]|!=|(?:contains|startsWith|endsWith) ")`), "before another test, put the value in quotes"},
+	{regexp.MustCompile(`^[\[(\]]?` + endPattern + `(?:\.\.<? ?|\.\.\.|…| \.\.\. | … )` + endPattern + `[\[\])]?$`), `this column holds text, so for a range write >= "a" and <= "b"`},
+	{regexp.MustCompile(`[^ ] (?i:or|and/or) [^ ]|^` + phrasePattern + `(?: ?(?:;|\|\|?) ?` + phrasePattern + `)+$|^\[[^\]]*$`), listAdvice},
+}
+
+// openEnded matches the name of a category such as "65 or older", in which "or" offers no second value.
+var openEnded = regexp.MustCompile(`^[^ ]+(?: [^ ]+)? (?i:or (?:more|less|fewer|older|younger|later|earlier|above|below|over|under|higher|lower|greater))$`)
+
+// checkText refuses unquoted text that has a second reading, or that hides a character.
+func (r *reader) checkText(text string) error {
+	if err := r.checkVisible(text); err != nil {
+		return err
+	}
+	advice := ""
+	negated, isNegated := strings.CutPrefix(text, "not ")
+	switch {
+	case r.Optional && (strings.EqualFold(text, "nil") || strings.EqualFold(text, "null")):
+		advice = "for a missing value, write nil"
+	case r.Role != Test:
+	case isNegated && r.hasValue(negated):
+		advice = negateAdvice
+	case len(text) <= len("31-Mar") && dayAndMonth.MatchString(text):
+		advice = "a spreadsheet makes such a date of a code like 3-4, so format the column as text and type the code again"
+	case strings.ContainsAny(text, " *!;|[.…") && !openEnded.MatchString(text):
+		for _, meant := range meantAsTests {
+			if advice == "" && meant.MatchString(text) {
+				advice = meant.advice
+			}
+		}
+	}
+	if advice == "" {
+		return nil
+	}
+	return fmt.Errorf("%s may not be meant as this very text; %s. If the text is meant, put it in quotes", text, advice)
+}
+
+var dayAndMonth = regexp.MustCompile(`^\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$`)
+
+// hasValue reports whether text is a constant of the column's type, or a value in one of its cells.
+func (c *Column) hasValue(text string) bool {
+	if c.values == nil {
+		c.values = map[string]bool{}
+		for _, row := range c.table.Rows {
+			for value := range strings.SplitSeq(row.At(c.Index).Text, ",") {
+				c.values[sheet.Trim(value)] = true
+			}
+		}
+	}
+	return c.values[text] || c.Constants[text] != ""
+}
+
+// checkVisible refuses the unquoted text of a test if it has a character that cannot be seen,
+// other than a space. The test would not hold for the text that it appears to be.
+func (r *reader) checkVisible(text string) error {
+	if r.Role != Test {
+		return nil
+	}
+	for _, c := range sheet.Trim(text) {
+		if c != ' ' && (c < ' ' || c > '~') && unicode.In(c, unicode.Z, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return fmt.Errorf("this text has the invisible character %U; type the text again or, if facts have that character too, put the text in quotes", c)
+		}
+	}
+	return nil
+}
+
+// warningOfText returns a warning for the unquoted text of a test that few facts will equal, or "".
+func (r *reader) warningOfText(text string) string {
+	switch {
+	case r.Role != Test:
+	case !norm.NFC.IsNormalString(text) && strings.ContainsFunc(text, unicode.IsMark):
+		return fmt.Sprintf("%s has a letter and its accent as two characters, so it differs from the same word as it is usually typed; "+
+			"type it again or, if facts are spelled so too, put it in quotes", text)
+	case len(text) <= len("otherwise") && slices.Contains([]string{"any", "anything", "else", "otherwise"}, strings.ToLower(text)):
+		return fmt.Sprintf("%s is read as this very text; for anything, write -. If the text is meant, put it in quotes", text)
+	}
+	return ""
+}
