@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -49,7 +51,7 @@ Examples:
 			if problems.HasErrors() {
 				return problems
 			}
-			main, object, text := &runner.Main{JSON: *asJSON}, record.JSON(nil), []byte(nil)
+			name, object, text := "", record.JSON(nil), []byte(nil)
 			if len(args) == 2 {
 				var in runner.Facts
 				file, err := openFacts(&in, args[1])
@@ -66,15 +68,24 @@ Examples:
 				if problem != nil {
 					return errors.New(problem.In(in.Name))
 				}
-				main.Input = in.Name
+				name = in.Name
 			}
 			progress := startProgress()
 			defer progress.stop()
-			program, err := compileExpression(expr, object, main, pipeline.Options{Progress: progress.set})
+			subject, err := checkExpression(expr, object, pipeline.Options{Progress: progress.set})
 			if err != nil {
 				return err
 			}
-			return runProgram(program, bytes.NewReader(text), progress)
+			return interruptibly(func(ctx context.Context) error {
+				answer, err := runner.Eval(ctx, subject, text, *asJSON, runner.Config{Stdout: os.Stdout, Stderr: os.Stderr})
+				progress.stop()
+				if err != nil {
+					return err
+				}
+				printer := &driver.Printer{JSON: *asJSON, Input: name, Out: bufio.NewWriter(os.Stdout), Errs: os.Stderr}
+				printer.Print(answer)
+				return flushAnswers(printer)
+			})
 		}
 	},
 }
@@ -102,9 +113,9 @@ func onlyObject(text []byte) (object record.JSON, _ *driver.LineError) {
 // do not affect the module in which the expression is built.
 var evalEnv = []string{"GOWORK=off", "GOFLAGS=-mod=readonly"}
 
-// compileExpression makes expr the body of a rule, in a module that exists only in an overlay.
+// checkExpression makes expr the body of a rule, in a module that exists only in an overlay.
 // The rule has a parameter of type `any` for each key of object that expr reads.
-func compileExpression(expr syntax.Expr, object record.JSON, main *runner.Main, options pipeline.Options) (*runner.Program, error) {
+func checkExpression(expr syntax.Expr, object record.JSON, options pipeline.Options) (*runner.Subject, error) {
 	keys, imports := findFacts(expr, object)
 	pkg, overlay, err := expressionPackage(expr, imports)
 	if err != nil {
@@ -135,14 +146,7 @@ func compileExpression(expr syntax.Expr, object record.JSON, main *runner.Main, 
 		return nil, fmt.Errorf("%s gives no value", rule.Body.Base().Quote())
 	}
 	rule.Pos, rule.Result, file.Decls[i] = test.Pos, rule.Body.Type(), rule
-
-	generated, problems := pipeline.Emit(pkg, program, pipeline.Copied(pkg.Module), options)
-	if problems.HasErrors() {
-		return nil, problems
-	}
-	main.Scope = types.NewPackage(pkg.Path, pkg.Name) // without the facts, which the Go code does not declare
-	main.Eval(rule)
-	return &runner.Program{Package: pkg, Overlay: overlay, Generated: generated, Main: main}, nil
+	return runner.Standalone(pkg, program, rule, overlay, options), nil
 }
 
 // expressionPackage returns a package whose only declaration is a test with `expect fails expr`.

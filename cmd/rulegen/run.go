@@ -8,7 +8,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/signal"
@@ -72,7 +71,7 @@ Examples:
 }
 
 func factsFlags(flags *flag.FlagSet, facts *runner.Facts) {
-	flags.BoolVar(&facts.IgnoreUnknown, "ignore-unknown", false, "pass over the fields and columns that the rules do not know")
+	flags.BoolVar(&facts.IgnoreUnknown, "ignore-unknown", false, "skip the fields and columns that the rules do not know")
 	flags.StringVar(&facts.Sheet, "sheet", "", "the `name` of the workbook's sheet that has the facts")
 }
 
@@ -125,12 +124,17 @@ func (o runOptions) run(name, path string) error {
 		default:
 			err = r.regex(ctx, subject)
 		}
-		err = cmp.Or(err, printer.Out.Flush())
-		if err == nil && printer.Failed {
-			return errReported
-		}
-		return err
+		return cmp.Or(err, flushAnswers(printer))
 	})
+}
+
+// flushAnswers flushes the output of printer. It returns errReported if some answer was an error.
+func flushAnswers(printer *driver.Printer) error {
+	err := printer.Out.Flush()
+	if err == nil && printer.Failed {
+		return errReported
+	}
+	return err
 }
 
 // running holds the state of one `rulegen run`, once the declaration has been found.
@@ -276,7 +280,7 @@ func (r *running) rules(ctx context.Context, subject *runner.Subject) error {
 	return nil
 }
 
-// findDeclaration returns the declaration of that name in this folder.
+// findDeclaration checks the package in the working folder, and returns the named declaration.
 func findDeclaration(ctx context.Context, name string, options pipeline.Options) (*runner.Subject, error) {
 	dir, err := filepath.Abs(".")
 	if err != nil {
@@ -285,33 +289,20 @@ func findDeclaration(ctx context.Context, name string, options pipeline.Options)
 	return runner.Find(ctx, dir, name, options)
 }
 
-// interruptibly calls run, which an interrupt or a closed output stops in a way that lets it clean up.
+// interruptibly calls run with a context that ends on an interrupt, so that run can remove its temporary files.
+// For the same reason, a closed output pipe becomes a write error. Neither is reported to the user.
 func interruptibly(run func(context.Context) error) error {
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write then fails, and does not end the process
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // without this, a write to a closed pipe would kill the process
 	ctx, stop := signal.NotifyContext(context.Background(), interrupt.Signals...)
 	defer stop()
 	err := run(ctx)
-	if err != nil && (ctx.Err() != nil || errors.Is(err, runner.ErrFailed) || errors.Is(err, syscall.EPIPE)) {
+	if err != nil && (ctx.Err() != nil || errors.Is(err, syscall.EPIPE)) {
 		return errReported
 	}
 	return err
 }
 
-// runProgram builds a program that prints for itself, and runs it.
-func runProgram(program *runner.Program, input io.Reader, progress *progress) error {
-	return interruptibly(func(ctx context.Context) error {
-		progress.set("building")
-		binary, err := program.Build(ctx)
-		progress.stop()
-		if err != nil {
-			return err
-		}
-		defer binary.Remove()
-		return binary.Run(ctx, input)
-	})
-}
-
-// openFacts makes facts those of a file, or of standard input for "-".
+// openFacts opens the file at path, or standard input for "-", and makes it the source of facts.
 func openFacts(facts *runner.Facts, path string) (file *os.File, err error) {
 	file = os.Stdin
 	if path != "-" {

@@ -146,7 +146,7 @@ func (c *checker) goCall(e *ir.Call) ir.Expr {
 	for i := range e.Args {
 		e.Args[i] = c.pass(e.Args[i], function.Signature().Params().At(i).Type())
 	}
-	call := Call(e.Node, function.Pkg().Path(), c.options.Prefix+function.Name(), c.withState(e.Pos, e.Args)...)
+	call := callIn(function.Pkg(), e.Node, c.options.Prefix+function.Name(), c.withState(e.Pos, e.Args)...)
 	call.Fallible = true
 	return c.receive(call, c.options.Imported(function))
 }

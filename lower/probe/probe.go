@@ -28,9 +28,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Condition replaces, in place, each value that the condition cond tests by what wrap returns for
-// it, which must have the same type and value. Nothing is evaluated twice.
-// A term that is no comparison is itself the value.
+// Condition rewrites the bool expression cond in place, replacing each value that it tests by wrap of that value.
+// In `a > 1 and not b`, wrap gets a, 1 and b: the operands of a comparison, and any other term as a whole.
+// wrap must return an expression with the same type and value. Nothing is evaluated twice.
 func Condition(cond ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	switch e := cond.(type) {
 	case *ir.Const:
@@ -50,7 +50,8 @@ func Condition(cond ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	return cond
 }
 
-// operand looks under a conversion that would lose a type's names, or a value's exactness.
+// operand wraps the operand e of a comparison. If the checker converted e to a basic type, the value before
+// the conversion is wrapped instead, so that it is shown by its constant's name, and without rounding.
 func operand(e ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	if convert, ok := e.(*ir.Convert); ok {
 		if _, basic := types.Unalias(convert.Typ).(*types.Basic); basic && convert.X.Base().Text == convert.Text && ir.KindOf(convert.X.Type()) != ir.KindSlice {
@@ -61,23 +62,28 @@ func operand(e ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	return wrap(e)
 }
 
-// Call returns a call of the named function of the package at path, which stands where at
-// does and has its type. The function has no error result.
+// Call returns a call of the named function of the package at path. The call takes its position, text and
+// result type from at. The function may be generic, and has no error result unless the caller sets Fallible.
 func Call(at ir.Node, path, name string, args ...ir.Expr) *ir.Call {
+	return callIn(types.NewPackage(path, path[strings.LastIndex(path, "/")+1:]), at, name, args...)
+}
+
+// callIn is [Call] for a function of pkg, whose name may differ from the last element of its path.
+func callIn(pkg *types.Package, at ir.Node, name string, args ...ir.Expr) *ir.Call {
 	params := make([]*types.Var, len(args))
 	for i, arg := range args {
 		params[i] = types.NewParam(0, nil, "", arg.Type())
 	}
 	result := types.NewTuple(types.NewParam(0, nil, "", at.Typ))
 	signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), result, false)
-	pkg := types.NewPackage(path, path[strings.LastIndex(path, "/")+1:])
 	function := &ir.Global{Node: ir.Node{Pos: at.Pos, Text: name, Typ: signature}, Object: types.NewFunc(0, pkg, name, signature)}
 	return &ir.Call{Node: at, Func: function, Args: args}
 }
 
-// Value returns value passed, after args, through a generic function that returns it.
-// Go infers the type, which may be private to another package. Only where it would take a
-// literal for another type is that written, or, if it cannot be, the literal left alone.
+// Value returns the call name(args…, value) of a generic function that returns its last argument. in is the package
+// that the call is generated into. Go is left to infer the type argument where it can, because the type may be private
+// to another package. For a literal, Go would infer the default type, so the type argument is written out.
+// If the literal's type cannot be named, or the literal is nil, Value returns value unchanged.
 func Value(in *types.Package, value ir.Expr, path, name string, args ...ir.Expr) ir.Expr {
 	at := *value.Base()
 	call := Call(at, path, name, append(args, value)...)
@@ -95,12 +101,12 @@ func Value(in *types.Package, value ir.Expr, path, name string, args ...ir.Expr)
 	return call
 }
 
-// Text returns a string constant that was not written, such as an argument of a [Call].
+// Text returns a string constant that does not come from the source, for use as an argument of a [Call].
 func Text(pos ir.Pos, text string) *ir.Const {
 	return &ir.Const{Node: ir.Node{Pos: pos, Text: strconv.Quote(text), Typ: ir.String}, Value: constant.MakeString(text)}
 }
 
-// Operands gives the values that explain the outcome of the condition e: the two sides of a
+// Operands returns the values that explain the outcome of the condition e: the two sides of a
 // comparison, or what is tested by `in`, `matches` and the like. It looks through [ir.Not].
 func Operands(e ir.Expr) []ir.Expr {
 	if call, ok := e.(*ir.Builtin); ok && call.ReadValues() != nil {

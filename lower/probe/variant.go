@@ -209,7 +209,7 @@ func clone(source ir.Callable) ir.Callable {
 	return decl
 }
 
-// cloneExpr returns a copy of the tree e, which uses the values of lets in place of its keys.
+// cloneExpr returns a deep copy of e. lets maps each let that e reads to the let that the copy should read.
 func cloneExpr(e ir.Expr, lets map[*ir.Let]*ir.Let) ir.Expr {
 	if list, ok := e.(*ir.List); ok && list.Shared != nil { // its elements may be many, and are never rewritten
 		return new(*list)

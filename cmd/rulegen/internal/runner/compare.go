@@ -21,11 +21,11 @@ type Change struct {
 	New  Side `json:"new"`
 }
 
-// A Side is what one version answers.
+// A Side is the answer of one of the two versions in a [Change].
 type Side struct {
 	driver.Answer
-	// Rules are those responsible: they fired in this version only, or were edited. If the
-	// same fired in both, as after the edit of a let or a constant, they are all of those.
+	// Rules are the likely cause of the change: those that fired in this version only, or whose text differs.
+	// If the same rules fired in both versions, as after an edit of a let or a constant, Rules has all of them.
 	Rules []*Rule `json:"rules,omitempty"`
 }
 
@@ -33,22 +33,22 @@ type Side struct {
 type Comparison struct {
 	Inputs   int
 	Changed  int
-	Failed   int       // alike in both versions, or for a field that the new one does not know
-	Unread   int       // those of them that no rule got to see
-	Failure  Answer    // the first of those
-	Totals   []*Total  // of a result that is a number, or of each such field
+	Failed   int       // inputs that failed for the same cause in both versions, or have a field that the new version lacks
+	Unread   int       // the failed inputs that could not be read, so that no rule ran
+	Failure  Answer    // the new version's answer to the first failed input
+	Totals   []*Total  // one for a numeric result, or one for each numeric field of the result
 	Coverage *Coverage // of the new version
 }
 
 // A Total adds up a number over the inputs for which both versions give one.
 type Total struct {
-	Name     string // "result", or such as "result.fee"
+	Name     string // "result", or the path of a field, such as "result.fee"
 	Old, New big.Rat
 	Inputs   int
 }
 
 // Compare runs facts, whose Data must be an [io.ReaderAt], through two runners, in constant memory.
-// It calls observe after each input, with a change or nil. The old version passes over the fields that it does not know.
+// It calls observe after each input, with the change or, if the versions agree, nil. The old version ignores unknown fields.
 func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*Comparison, *Change)) (*Comparison, error) {
 	data, ok := facts.Data.(io.ReaderAt)
 	if !ok || old == new {
@@ -94,7 +94,7 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 
 func (c *Comparison) addToTotal(name, old, new string) {
 	var before, now big.Rat
-	_, oldFits := before.SetString(old) // which refuses a huge exponent
+	_, oldFits := before.SetString(old) // SetString refuses a huge exponent, such as 1e999999999
 	_, newFits := now.SetString(new)
 	if !oldFits || !newFits {
 		return
@@ -109,7 +109,7 @@ func (c *Comparison) addToTotal(name, old, new string) {
 	total.New.Add(&total.New, &now)
 }
 
-// change counts two answers to one input, and returns nil if they agree.
+// change compares the two answers to one input and updates the counts in c. It returns nil if the answers agree.
 func (c *Comparison) change(old, new Answer) *Change {
 	switch {
 	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result):
@@ -134,7 +134,7 @@ func (c *Comparison) change(old, new Answer) *Change {
 	return change
 }
 
-// without returns, once each, the rules that fired more often than they do among others.
+// without returns, once each, the rules that occur more often in fired than in others. Rules are matched by their text.
 func without(fired, others []*Rule) (rules []*Rule) {
 	surplus := map[string]int{}
 	for _, rule := range others {

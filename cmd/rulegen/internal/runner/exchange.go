@@ -17,7 +17,7 @@ type Exchange struct {
 
 // Open builds a subject that is a regex, regex set or flow. The exchange must be closed.
 func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, error) {
-	program, err := subject.compile(mainFor(subject), nil)
+	program, err := subject.compile(exchangeMain(subject), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Exchange{program.Generated, process}, nil
+	return &Exchange{program.generated, process}, nil
 }
 
 // Close ends the process and deletes its files.

@@ -100,7 +100,7 @@ func (s *Subject) withInstrumentedImports(base load.Overlay) (load.Overlay, erro
 		if err != nil {
 			return nil, err
 		}
-		for name, content := range program.Generated {
+		for name, content := range program.generated {
 			overlay[filepath.Join(other.Package.Dir, name)] = content
 		}
 	}

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rulegen/rulegen/codegen"
-	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/probe"
 )
@@ -36,8 +34,8 @@ func (s *Subject) buildRule(ctx context.Context, checkMissing bool, config Confi
 	options.Main, options.Firings, options.Steps, options.Missing = mainRule, true, config.Explain, checkMissing
 	options.OmitPlain = s.unusedPlainRules()
 
-	main := newMain(s, entry.Sig().Params, probe.ResultType(entry))
-	main.statement = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule, checkMissing)
+	main := newTestMain(s, entry.Sig().Params, probe.ResultType(entry))
+	main.serve = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule, checkMissing)
 	if config.Explain {
 		for _, decl := range probe.Reached(entry) {
 			ir.WalkDecl(decl, func(e ir.Expr) { main.shown = append(main.shown, e.Type()) })
@@ -45,7 +43,7 @@ func (s *Subject) buildRule(ctx context.Context, checkMissing bool, config Confi
 	}
 	program, err := s.compile(main, options)
 	if err == nil && checkMissing {
-		program.Overlay, err = s.withInstrumentedImports(program.Overlay)
+		program.overlay, err = s.withInstrumentedImports(program.overlay)
 	}
 	if err != nil {
 		return nil, err
@@ -100,15 +98,6 @@ func (s *Subject) handwrittenGo() (text []byte, _ error) {
 		text = append(text, content...)
 	}
 	return text, err
-}
-
-// isGenerated reports whether file is the generator's output for a .rules file.
-func isGenerated(overlay load.Overlay, file string) bool {
-	if !load.IsOutputName(filepath.Base(file)) {
-		return false
-	}
-	content, err := overlay.ReadFile(file)
-	return err == nil && load.HasHeader(content, codegen.Header)
 }
 
 // goNames returns the names of the plain functions that are generated for rule.

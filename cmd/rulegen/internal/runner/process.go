@@ -9,26 +9,28 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
 
-// A process is a built program that answers requests. It is started when needed, so also after it was stopped.
+// A process is a built program that answers requests. A request starts it if it is not running, even after it was stopped.
 type process struct {
-	binary Binary
-	dir    string
-	config Config
+	executable string // in a temporary folder of its own
+	dir        string // the working folder
+	config     Config
 
-	cmd   *exec.Cmd // nil unless it runs
+	cmd   *exec.Cmd // nil while the process is not running
 	in    io.Writer
 	out   *bufio.Reader
-	abort func() // kills it and ends a read, from any goroutine
+	abort func() // kills the process and unblocks a read of out; any goroutine may call it
 }
 
 func (p *process) start() error {
-	cmd := exec.Command(string(p.binary))
+	cmd := exec.Command(p.executable)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = p.dir, p.config.Stderr, time.Second
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -43,31 +45,33 @@ func (p *process) start() error {
 		p.cmd, p.in, p.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
 		p.abort = func() {
 			_ = cmd.Process.Kill()
-			_ = out.Close() // a program that it started may hold the other end
+			_ = out.Close() // killing is not enough if a child of the process still holds the pipe open
 		}
 	}
 	return err
 }
 
-// stop ends the process, if it runs, and returns how it ended.
+// stop kills the process if it is running, and returns its exit status as an error.
 func (p *process) stop() error {
 	cmd := p.cmd
 	if cmd == nil {
 		return nil
 	}
 	p.cmd = nil
-	_ = cmd.Process.Kill() // it may have ended
+	_ = cmd.Process.Kill() // fails if the process has already exited
 	return cmd.Wait()
 }
 
+// close stops the process and deletes its executable. p may be nil.
 func (p *process) close() {
 	if p != nil {
 		_ = p.stop()
-		p.binary.Remove()
+		os.RemoveAll(filepath.Dir(p.executable))
 	}
 }
 
-// ask yields the replies to a batch that write produces. Unless they are read to their end, the process is stopped.
+// ask sends a request, with the input that write produces, and yields the replies before the final Done.
+// If the caller stops early or ctx ends, ask kills the process, whose unread replies would confuse the next request.
 func (p *process) ask(ctx context.Context, request driver.Request, write func(io.Writer) error) iter.Seq2[driver.Reply, error] {
 	return func(yield func(driver.Reply, error) bool) {
 		if p.cmd == nil {
@@ -77,16 +81,16 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 				return
 			}
 		}
-		in, spare := p.in, context.AfterFunc(ctx, p.abort)
+		in, cancelAbort := p.in, context.AfterFunc(ctx, p.abort)
 		complete := false
 		defer func() {
-			if !spare() || !complete {
+			if !cancelAbort() || !complete {
 				_ = p.stop()
 			}
 		}()
 		written := make(chan error, 1)
 		go func() {
-			_ = json.NewEncoder(in).Encode(request) // a process that has ended is noticed by its reader
+			_ = json.NewEncoder(in).Encode(request) // if the process has exited, the read below reports that
 			err := write(chunkWriter{in})
 			_, _ = io.WriteString(in, "0\n")
 			written <- err
@@ -95,7 +99,7 @@ func (p *process) ask(ctx context.Context, request driver.Request, write func(io
 			var reply driver.Reply
 			err := p.read(&reply)
 			switch {
-			case err != nil: // such as for lack of memory, which the program cannot say itself
+			case err != nil: // the process died without a reply, for example because it ran out of memory
 				yield(reply, cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(p.stop(), err))))
 				return
 			case reply.Done && reply.Unread != nil:
@@ -125,7 +129,7 @@ func (p *process) askOnce(ctx context.Context, request driver.Request, input []b
 	return only, nil
 }
 
-// read decodes the next reply, and passes on the output before it.
+// read decodes the next reply. What the user's Go code printed before the reply goes to config.Stdout.
 func (p *process) read(reply *driver.Reply) (err error) {
 	for err == nil {
 		var line []byte
@@ -141,6 +145,7 @@ func (p *process) read(reply *driver.Reply) (err error) {
 	return err
 }
 
+// A chunkWriter turns each write into one chunk of the protocol, and never into the empty chunk that ends the input.
 type chunkWriter struct{ io.Writer }
 
 func (w chunkWriter) Write(p []byte) (int, error) {

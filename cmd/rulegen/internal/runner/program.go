@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"embed"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/support"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -26,162 +23,116 @@ import (
 //go:embed driver/*.go
 var driverSource embed.FS
 
-// driverFolder is where the driver is put, from the root of the module.
+// driverFolder is the folder, relative to the root of the user's module, where the build overlay
+// puts the driver and the driver's own copy of the runtime.
 const driverFolder = "internal/rulegenrun"
 
 // driverPath returns the import path of the driver in a program built for pkg.
 func driverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, driverFolder, "driver") }
 
-// A Program is a package as it would be if it were generated now, and what to run in it.
-type Program struct {
-	Package   *load.Package
-	Overlay   load.Overlay      // what brings its support package up to date
-	Generated map[string][]byte // by name
-	Main      *Main
-	InModule  bool // its module is on disk, and not only in the overlay
+// A program is the source of an executable that serves one declaration.
+//
+// The executable is the test binary of the user's package, with the user's tests hidden and a TestMain
+// of ours. A test binary can reach unexported names, and can use package main without running main.
+type program struct {
+	pkg        *load.Package
+	overlay    load.Overlay      // files outside the package that differ from the disk, such as the support package
+	generated  map[string][]byte // the package's generated Go files, by name
+	main       *testMain
+	standalone bool // see [Subject.standalone]
 }
 
-// ErrFailed is returned when the program has itself said what went wrong.
-var ErrFailed = errors.New("the program failed")
-
-// A Binary is a built program, in a temporary folder of its own.
-type Binary string
-
-// Build builds the program.
-func (p *Program) Build(ctx context.Context) (Binary, error) {
+// build compiles p in a new temporary folder, and returns the path of the executable. The caller must remove the folder.
+func (p *program) build(ctx context.Context) (executable string, _ error) {
+	overlay, err := p.buildOverlay()
+	if err != nil {
+		return "", err
+	}
 	dir, err := os.MkdirTemp("", "rulegen-run")
 	if err != nil {
 		return "", err
 	}
-	binary := Binary(filepath.Join(dir, "run.exe"))
-	err = p.build(ctx, string(binary))
-	if err != nil {
-		binary.Remove()
-		return "", err
-	}
-	return binary, nil
-}
-
-// Remove deletes the program.
-func (b Binary) Remove() { os.RemoveAll(filepath.Dir(string(b))) }
-
-// Run runs the program on input and this process's output streams.
-func (b Binary) Run(ctx context.Context, input io.Reader) error {
-	cmd := exec.CommandContext(ctx, string(b))
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	// With input as cmd.Stdin, Wait would go on waiting for a line after a flow has ended.
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	err = cmd.Start()
-	if err != nil {
-		return err
-	}
-	unreadable := make(chan error, 1)
-	go func() {
-		defer stdin.Close()
-		_, _ = io.Copy(stdin, noteError{input, unreadable}) // the program need not read all of it
-	}()
-	err = cmd.Wait()
-	select {
-	case err := <-unreadable:
-		return err
-	default:
-	}
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	if !exited {
-		return err
-	}
-	// A program that is killed, as for lack of memory, cannot say so itself.
-	if signal := exit.Sys().(syscall.WaitStatus).Signal(); !exit.Exited() && ctx.Err() == nil && signal != syscall.SIGINT && signal != syscall.SIGPIPE {
-		return fmt.Errorf("the run was cut short: %w", err)
-	}
-	return ErrFailed
-}
-
-// noteError tells a failed read, which must be reported, from a failed write.
-type noteError struct {
-	reader io.Reader
-	failed chan<- error
-}
-
-func (n noteError) Read(p []byte) (int, error) {
-	count, err := n.reader.Read(p)
-	if err != nil && err != io.EOF {
-		n.failed <- err
-	}
-	return count, err
-}
-
-func (p *Program) build(ctx context.Context, binary string) error {
-	overlay, err := p.overlay()
-	if err != nil {
-		return err
-	}
-	return overlay.WithFlags(func(flags []string) error {
-		args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary}, flags...)
+	executable = filepath.Join(dir, "run.exe")
+	err = overlay.WithFlags(func(flags []string) error {
+		args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", executable}, flags...)
 		cmd := exec.CommandContext(ctx, "go", args...)
-		cmd.Dir = p.Package.Dir
-		// An interrupted build leaves its work folder, so that goes where we clean up.
-		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+filepath.Dir(binary))
+		cmd.Dir = p.pkg.Dir
+		// An interrupted go command leaves its work folder behind, so put that inside the folder that we remove.
+		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir)
 		output, err := cmd.CombinedOutput()
 		switch {
 		case ctx.Err() != nil:
-			return ErrFailed
+			return ctx.Err()
 		case err != nil && len(output) > 0:
 			return fmt.Errorf("the package does not build:\n%s", bytes.TrimSpace(output))
 		}
 		return err
 	})
+	if err != nil {
+		os.RemoveAll(dir)
+		return "", err
+	}
+	return executable, nil
 }
 
-func (p *Program) overlay() (load.Overlay, error) {
-	overlay, dir := load.Overlay{}, p.Package.Dir
-	maps.Copy(overlay, p.Overlay)
+// buildOverlay returns every file that the go command must see differently from the disk. The overlay hides the
+// package's tests and old output, and adds the new output, the TestMain, the support package and the driver.
+func (p *program) buildOverlay() (load.Overlay, error) {
+	overlay, dir := load.Overlay{}, p.pkg.Dir
+	maps.Copy(overlay, p.overlay)
 	names, err := overlay.Files(dir)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		file := filepath.Join(dir, name)
-		if strings.HasSuffix(name, "_test.go") || isGenerated(overlay, file) {
+		if file := filepath.Join(dir, name); strings.HasSuffix(name, "_test.go") || isGenerated(overlay, file) {
 			overlay[file] = nil
 		}
 	}
-	for name, content := range p.Generated {
+	for name, content := range p.generated {
 		overlay[filepath.Join(dir, name)] = content
 	}
-	overlay[filepath.Join(dir, "rulegen_run_test.go")] = p.Main.source(p.Package)
-	if p.InModule {
-		problems := pipeline.AddSupport(overlay, p.Package.Module)
-		if problems.HasErrors() {
-			err = problems
-		}
-	} else {
-		err = addSupport(overlay, p.Package.Module, pipeline.RuntimeFolder)
+	overlay[filepath.Join(dir, "rulegen_run_test.go")] = p.main.source(p.pkg)
+	if p.standalone {
+		err = addSupport(overlay, p.pkg.Module, pipeline.RuntimeFolder)
+	} else if problems := pipeline.AddSupport(overlay, p.pkg.Module); problems.HasErrors() {
+		err = problems
 	}
 	if err != nil {
 		return nil, err
 	}
+	return overlay, addDriver(overlay, p.pkg.Module)
+}
 
-	// The driver has support of its own, since an imported one may be of another version.
-	own := []byte(path.Join(p.Package.Module.Path, driverFolder))
-	names, _ = fs.Glob(driverSource, "driver/*.go") // the pattern is valid
+// isGenerated reports whether file is the generator's output for a .rules file.
+func isGenerated(overlay load.Overlay, file string) bool {
+	if !load.IsOutputName(filepath.Base(file)) {
+		return false
+	}
+	content, err := overlay.ReadFile(file)
+	return err == nil && load.HasHeader(content, codegen.Header)
+}
+
+// addDriver adds the driver's source to overlay. The driver gets its own copy of the runtime,
+// because a runtime that the user imports with -runtime may be of another version.
+func addDriver(overlay load.Overlay, module *load.Module) error {
+	runtimePath := []byte(path.Join(module.Path, driverFolder))
+	names, _ := fs.Glob(driverSource, "driver/*.go") // cannot fail: the pattern is valid
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		content, err := driverSource.ReadFile(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		overlay[filepath.Join(p.Package.Module.Dir, driverFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), own))
+		overlay[filepath.Join(module.Dir, driverFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), runtimePath))
 	}
-	return overlay, addSupport(overlay, p.Package.Module, driverFolder)
+	return addSupport(overlay, module, driverFolder)
 }
 
-// buildLine lets a file build whatever the go line of its module is.
+// buildLine sets the Go version of a file that we add, so that the file builds even if the user's go.mod names an older one.
 const buildLine = "//go:build " + codegen.Language + "\n\n"
 
-// addSupport lays over a folder of a module the support package that the overlay's own files import from there.
+// addSupport adds to overlay a copy of the runtime in the given folder of module. The copy has only
+// the declarations that the overlay's files import from that folder.
 func addSupport(overlay load.Overlay, module *load.Module, folder string) error {
 	wanted := support.Copy{Path: path.Join(module.Path, folder), Portable: true}
 	for _, content := range overlay {

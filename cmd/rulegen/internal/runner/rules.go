@@ -16,11 +16,11 @@ type Rule struct {
 	Set       string `json:"set"`
 	Label     string `json:"rule,omitempty"`
 	File      string `json:"file"`
-	Sheet     string `json:"sheet,omitempty"` // if the rules come from several of that workbook
+	Sheet     string `json:"sheet,omitempty"` // set only if the rules come from several sheets of File
 	Line      int    `json:"line"`
 	Otherwise bool   `json:"otherwise,omitempty"`
 
-	text string // tells it from others in any version, wherever it stands
+	text string // the set's name and the rule's source, which identify the rule across versions even if it moves
 }
 
 func (r *Rule) String() string {
@@ -57,7 +57,7 @@ func listRules(reached []ir.Callable) (rules []*Rule, byFiring map[trace.Firing]
 			}
 			add(trace.Firing{Set: number, Rule: i}, rule, clause.Then)
 		}
-		if set.Otherwise != nil && set.Otherwise.Base().Pos != set.Pos { // where the checker's own stands
+		if set.Otherwise != nil && set.Otherwise.Base().Pos != set.Pos { // an implicit `otherwise` has the set's position
 			pos := set.Otherwise.Base().Pos
 			add(trace.Firing{Set: number, Rule: -1}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, set.Otherwise)
 		}
@@ -66,7 +66,7 @@ func listRules(reached []ir.Callable) (rules []*Rule, byFiring map[trace.Firing]
 	return rules, byFiring
 }
 
-// dropSoleSheets leaves a rule its sheet only where its file does not tell.
+// dropSoleSheets clears Sheet in the rules of each workbook of which only one sheet is used.
 func dropSoleSheets(rules []*Rule) {
 	sheets, several := map[string]string{}, map[string]bool{}
 	for _, rule := range rules {
@@ -93,10 +93,10 @@ func (r *Runner) firedRules(reply driver.Reply) (rules []*Rule) {
 // Coverage counts how often each rule fired.
 type Coverage struct {
 	Inputs int     `json:"inputs"`
-	Failed int     `json:"failed"` // of those
+	Failed int     `json:"failed"` // how many of the inputs gave an error
 	Counts []Count `json:"rules"`
 
-	places map[*Rule]int
+	indexOf map[*Rule]int // into Counts
 }
 
 // A Count is a rule and how often it fired.
@@ -107,25 +107,25 @@ type Count struct {
 
 // NewCoverage returns a count of 0 for each rule of r.
 func (r *Runner) NewCoverage() *Coverage {
-	c := &Coverage{Counts: make([]Count, len(r.Rules)), places: map[*Rule]int{}}
+	c := &Coverage{Counts: make([]Count, len(r.Rules)), indexOf: map[*Rule]int{}}
 	for i, rule := range r.Rules {
-		c.Counts[i].Rule, c.places[rule] = rule, i
+		c.Counts[i].Rule, c.indexOf[rule] = rule, i
 	}
 	return c
 }
 
-// Add counts an answer.
+// Add counts one input, and the rules that fired for it.
 func (c *Coverage) Add(answer Answer) {
 	c.Inputs++
 	if answer.Error != "" {
 		c.Failed++
 	}
 	for _, rule := range answer.Fired {
-		c.Counts[c.places[rule]].Fired++
+		c.Counts[c.indexOf[rule]].Fired++
 	}
 }
 
-// Never lists the rules that did not fire. An `otherwise` is none of them.
+// Never lists the rules that did not fire. An `otherwise` is never listed.
 func (c *Coverage) Never() (rules []*Rule) {
 	for _, count := range c.Counts {
 		if count.Fired == 0 && !count.Otherwise {

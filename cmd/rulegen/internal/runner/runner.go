@@ -14,23 +14,24 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// maxChecked is the most rules that are built with checks for missing facts from the start. The
-// checks cost an index, and about a second for each thousand rules, so larger programs get them
-// in a second build, for the inputs that need it.
+// maxChecked is the largest number of rules that are built with checks for missing facts from the start.
+// Checked rule sets have no index, and take about a second to build for each thousand rules. So a larger
+// program is first built without checks, and again with them only when some input value lacks a fact.
 var maxChecked = 300
 
-// A Runner runs one rule or rule set. It takes one batch at a time; other goroutines wait their turn.
+// A Runner runs one rule or rule set. It is safe for concurrent use, but handles one call of [Runner.Run] at a time.
 type Runner struct {
 	Name   string
 	Params []*ir.Var
-	Rules  []*Rule // of the rule sets that it may come to
+	Rules  []*Rule // the rules of every rule set in the package that an evaluation may reach
 
 	rules   map[trace.Firing]*Rule
 	subject *Subject
 	config  Config
 
-	mu             sync.Mutex
-	first, checked *process // the second is for the inputs that the first hands back
+	mu      sync.Mutex
+	first   *process
+	checked *process // checks for missing facts; built when first, which does not, declines an input value
 }
 
 // Build builds a subject that is a rule or rule set. The runner must be closed.
@@ -61,33 +62,34 @@ func (r *Runner) Close() {
 	r.checked.close()
 }
 
-// An Answer is what came of one input value. An input that cannot be read, or an evaluation that fails, has an Error.
+// An Answer is the outcome for one input value. Error is set if the value could not be read, or if the evaluation failed.
 type Answer struct {
 	driver.Answer
-	Fired []*Rule       // in called rule sets too, each time that they did
+	Fired []*Rule       // each firing in order, including those in called rule sets
 	Cells []driver.Part // the result, if [Want.Columns] was set
-	Input []string      // if [Want.Input] was
+	Input []string      // the input value as cells, if [Want.Input] was set
 
 	unread *driver.LineError // see [driver.Reply.Unread]
 	cause  string            // see [driver.Reply.Cause]
 }
 
-// Want says what answers have besides their text or error, and the rules that fired.
+// Want selects the optional parts of an [Answer]. The text or error, and the rules that fired, are always there.
 type Want struct {
-	Result  bool // as JSON
-	Explain bool // which needs [Config.Explain]
-	Input   bool
-	// Columns, if set, is told the names of the cells before the first answer.
+	Result  bool // the result as JSON
+	Explain bool // the steps; the runner must be built with [Config.Explain]
+	Input   bool // the input value as cells
+	// Columns, if not nil, asks for the result as cells. It is called with their names before the first answer.
 	Columns func(Columns)
 }
 
-// Columns names the cells of answers.
+// Columns holds the names of the cells in [Answer.Input] and [Answer.Cells].
 type Columns struct {
 	Input, Result []string
 	CSVForm
 }
 
-// Try answers one JSON value, with all that the runner can tell of it. Ending ctx stops a run that hangs.
+// Try evaluates one JSON value. The answer includes the result as JSON, and the steps if the runner was built for them.
+// Ending ctx stops a run that hangs.
 func (r *Runner) Try(ctx context.Context, value []byte) (only Answer, _ error) {
 	count := 0
 	for answer, err := range r.Run(ctx, Facts{Data: bytes.NewReader(value), whole: true}, Want{Result: true, Explain: r.config.Explain}) {
@@ -105,7 +107,7 @@ func (r *Runner) Try(ctx context.Context, value []byte) (only Answer, _ error) {
 	return only, nil
 }
 
-// Run yields an answer for each value of facts, in order and in constant memory. An error ends it.
+// Run yields an answer for each value of facts, in order and in constant memory. It stops after yielding an error.
 func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answer, error] {
 	return func(yield func(Answer, error) bool) {
 		r.mu.Lock()
@@ -136,8 +138,8 @@ func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answ
 	}
 }
 
-// askChecked answers an input that was handed back.
-func (r *Runner) askChecked(ctx context.Context, request driver.Request, back driver.Reply) (answer driver.Reply, _ error) {
+// askChecked evaluates an input value that the first process declined for lacking a fact. It builds r.checked on first use.
+func (r *Runner) askChecked(ctx context.Context, request driver.Request, declined driver.Reply) (answer driver.Reply, _ error) {
 	if r.checked == nil {
 		again, err := r.subject.check(r.Name)
 		if err != nil {
@@ -149,7 +151,7 @@ func (r *Runner) askChecked(ctx context.Context, request driver.Request, back dr
 		}
 	}
 	request.Table, request.Whole = false, true
-	answer, err := r.checked.askOnce(ctx, request, back.Incomplete)
-	answer.Line, answer.Input = back.Line, back.Input
+	answer, err := r.checked.askOnce(ctx, request, declined.Incomplete)
+	answer.Line, answer.Input = declined.Line, declined.Input
 	return answer, err
 }

@@ -1,5 +1,9 @@
-// Package runner tries a rule or rule set on facts. It builds the real output once, from sources that
-// need not be saved, and keeps the process, so that one more case costs no more than its evaluation.
+// Package runner runs a declaration of the user's package, for `rulegen run`, `diff`, `eval` and the page.
+//
+// [Find] checks the package and returns a [Subject]. [Build], for a rule or rule set, and [Open], for a regex or flow,
+// generate the package's real code and compile it together with package driver. All files exist only in a
+// build overlay, so sources need not be saved and nothing is written to the user's folder. The compiled
+// process stays alive and answers requests, so one more case costs no more than its evaluation.
 package runner
 
 import (
@@ -17,20 +21,22 @@ import (
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
-// A Subject is a declaration in its checked package. Compiling changes it, so it serves once.
+// A Subject is a declaration in its checked package. Compiling changes Program, so a subject can be built only once.
 type Subject struct {
 	Package *load.Package
 	Program *ir.Program
 	Decl    ir.Decl
 
 	runtime pipeline.Runtime
-	overlay load.Overlay // brings the support package and imported output up to date
+	overlay load.Overlay // the up-to-date support package, and the up-to-date output of imported packages
 	options pipeline.Options
 	imports imports
+
+	standalone bool // the package's module is not on disk, but only in overlay
 }
 
-// Find checks an absolute folder, less its tests, and returns the declaration of that name.
-// Unsaved sources go in the overlay of options. Errors in them come as a [diag.List].
+// Find checks the package in the absolute folder dir, without its test blocks, and returns the named declaration.
+// Unsaved sources go in options.Overlay. Errors in the sources are returned as a [diag.List].
 func Find(ctx context.Context, dir, name string, options pipeline.Options) (*Subject, error) {
 	if files, _ := options.Overlay.Files(dir); !slices.ContainsFunc(files, load.IsRulesFile) {
 		return nil, errors.New("there are no .rules files in this folder")
@@ -42,7 +48,7 @@ func Find(ctx context.Context, dir, name string, options pipeline.Options) (*Sub
 	return s.check(name)
 }
 
-// open returns a subject that has only its package, less the tests.
+// open loads the package in dir and drops its test blocks. The subject that it returns has no Program or Decl yet.
 func open(ctx context.Context, dir string, options pipeline.Options) (*Subject, error) {
 	pkg, runtime, overlay, problems := pipeline.Load(ctx, dir, options)
 	if problems.HasErrors() {
@@ -54,7 +60,7 @@ func open(ctx context.Context, dir string, options pipeline.Options) (*Subject, 
 	return &Subject{Package: pkg, runtime: runtime, overlay: overlay, options: options}, nil
 }
 
-// check returns s with a new program.
+// check checks the package afresh, and returns a copy of s with the new Program and the named declaration.
 func (s Subject) check(name string) (*Subject, error) {
 	program, problems := pipeline.Check(s.Package, s.options)
 	if problems.HasErrors() {
@@ -81,32 +87,32 @@ func (s Subject) check(name string) (*Subject, error) {
 
 // compile generates the subject's package, with the variants that instrument asks for if it is not nil.
 // The passes change s.Program, so a subject can be compiled only once.
-func (s *Subject) compile(main *Main, instrument *probe.Options) (*Program, error) {
+func (s *Subject) compile(main *testMain, instrument *probe.Options) (*program, error) {
 	options := s.options
 	options.Instrument = instrument
 	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, options)
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	return &Program{Package: s.Package, Overlay: s.overlay, Generated: generated, Main: main, InModule: true}, nil
+	return &program{pkg: s.Package, overlay: s.overlay, generated: generated, main: main, standalone: s.standalone}, nil
 }
 
 // build builds program, and returns its process, which starts at the first request.
-func (s *Subject) build(ctx context.Context, program *Program, config Config) (*process, error) {
+func (s *Subject) build(ctx context.Context, program *program, config Config) (*process, error) {
 	if s.options.Progress != nil {
 		s.options.Progress("building")
 	}
-	binary, err := program.Build(ctx)
+	executable, err := program.build(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &process{binary: binary, dir: s.Package.Dir, config: config}, nil
+	return &process{executable: executable, dir: s.Package.Dir, config: config}, nil
 }
 
-// Config says how a [Runner] is built.
+// Config says how a [Runner] or [Exchange] is built.
 type Config struct {
-	// Explain lets answers have their steps. Rule sets then have no index, so they build and run more slowly.
+	// Explain builds rules so that they can report their steps. Rule sets then have no index, so they build and run more slowly.
 	Explain bool
-	// Stdout and Stderr get what the user's Go prints. Nil discards it.
+	// Stdout and Stderr receive what the user's Go code prints. If one is nil, that output is discarded.
 	Stdout, Stderr io.Writer
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// An Answer is what came of one input value. Its JSON is what -json prints.
+// An Answer is the outcome for one input value. Its JSON is what -json prints.
 type Answer struct {
 	Line    int             `json:"line,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
@@ -20,17 +20,17 @@ type Answer struct {
 	Explain []*trace.Step   `json:"explain,omitempty"`
 }
 
-// A Printer writes answers for people or, with JSON, for programs.
+// A Printer writes answers as text for people or, if JSON is set, as one JSON object to a line.
 type Printer struct {
 	JSON   bool
 	Input  string // the name of the input file, or "" for standard input
 	Out    *bufio.Writer
 	Errs   io.Writer
-	Failed bool // an error has been reported
+	Failed bool // some error has been written to Errs
 }
 
-// Print writes an answer. Programs get an error in the place of the result too, so that their
-// lines stay in step with the input.
+// Print writes an answer to Out, and its error to Errs. With JSON, a failed answer is written to Out too,
+// so that the output has exactly one line for each input value.
 func (p *Printer) Print(a Answer) {
 	switch {
 	case p.JSON:
@@ -44,7 +44,7 @@ func (p *Printer) Print(a Answer) {
 	}
 }
 
-// Report writes the error of an answer, if it has one.
+// Report writes the error of an answer to Errs, if it has one, and sets Failed.
 func (p *Printer) Report(a Answer) {
 	if a.Error == "" {
 		return
@@ -58,13 +58,13 @@ func (p *Printer) Report(a Answer) {
 	}
 }
 
-// OutputError returns what has kept Out from being written, such as a closed pipe.
+// OutputError returns the error of an earlier write to Out, such as a closed pipe, or nil.
 func (p *Printer) OutputError() error {
 	_, err := p.Out.Write(nil)
 	return err
 }
 
-// PrintJSON writes a value on one line.
+// PrintJSON writes value to Out as one line of JSON.
 func (p *Printer) PrintJSON(value any) {
 	encoder := json.NewEncoder(p.Out)
 	encoder.SetEscapeHTML(false)

@@ -178,23 +178,27 @@ func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *Line
 
 func nullNode(line int) *Node { return &Node{line, record.JSON("null")} }
 
-// Eval calls function, whose parameters are all loose, on the one JSON object of the input, and replies
-// with the result. Each parameter gets the value of the key with exactly its name, or else nil.
-func (s *Session) Eval(function any) {
-	var facts map[string]any
-	for n, problem := range Records(s.in) {
-		if problem == nil {
-			problem = s.decode(n, reflect.ValueOf(&facts).Elem(), "facts")
+// ServeExpression answers each request with one evaluation of instrumented, which is as for [Session.ServeRule] but has
+// only loose parameters. The input is one JSON object. Each parameter gets the value of the key with exactly its name, or else nil.
+func (s *Session) ServeExpression(instrumented any) {
+	s.instrumented = reflect.ValueOf(instrumented)
+	s.serve(func() *LineError {
+		var facts map[string]any
+		for n, problem := range Records(s.in) {
+			if problem == nil {
+				problem = s.decode(n, reflect.ValueOf(&facts).Elem(), "facts")
+			}
+			if problem != nil {
+				s.reply(unreadable(problem))
+				return nil
+			}
 		}
-		if problem != nil {
-			s.fail(problem)
-			return
+		var args []reflect.Value
+		for _, name := range s.params {
+			fact := facts[name]
+			args = append(args, reflect.ValueOf(&fact).Elem())
 		}
-	}
-	var args []reflect.Value
-	for _, name := range s.params {
-		fact := facts[name]
-		args = append(args, reflect.ValueOf(&fact).Elem())
-	}
-	s.reply(s.evaluate(reflect.ValueOf(function), args))
+		s.reply(s.evaluate(args))
+		return nil
+	})
 }

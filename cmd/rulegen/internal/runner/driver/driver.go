@@ -1,37 +1,37 @@
-// Package driver is the program behind "rulegen run" and "rulegen eval". Its
-// source is built together with the user's package, so it keeps to Go 1.24 and
-// the standard library, and reaches the user's types by reflection.
+// Package driver is the half of package runner that runs inside the user's program. It reads input values,
+// calls the generated code, and sends the outcomes back by the protocol that serve.go describes.
+//
+// The driver's source is embedded in rulegen and compiled together with the user's package. So it may use only
+// Go 1.24, the standard library and the runtime, and it reaches the user's types by reflection.
 package driver
 
 import (
 	"bufio"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 
 	"github.com/rulegen/rulegen/runtime/missing"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
-// A Session holds what the command line and the compiler know about one run.
+// A Session serves the requests about one declaration.
 type Session struct {
-	Printer
+	params    []string        // the names of the declaration's parameters
+	constants []named         // see [Session.Constant]
+	variables []named         // see [Session.Variable]; each value is a pointer to the variable
+	names     show.Names      // the constants again, by value, for printing
+	needed    map[string]bool // see [Session.Needs]
 
-	params    []string
-	constants []named
-	variables []named // pointers to them
+	instrumented  reflect.Value // the function that evaluates a rule; see [Session.ServeRule]
+	checksMissing bool          // instrumented fails when it reads a missing fact
 
-	needed map[string]bool // see [missing.Facts.Needed]
-	facts  *missing.Facts  // what the input value being read lacks
+	out   *bufio.Writer
+	reply func(Reply) // sends a reply to the current request
 
-	names show.Names
-	in    io.Reader
-
-	request       Request
-	instrumented  reflect.Value // see [Session.ServeRule]
-	checksMissing bool
-	reply         func(Reply)
+	request Request        // the request being served
+	in      io.Reader      // its input
+	facts   *missing.Facts // what the current input value lacks
 }
 
 type named struct {
@@ -39,9 +39,9 @@ type named struct {
 	value any
 }
 
-// New returns a session for a declaration with the given parameters.
-func New(input string, params ...string) *Session {
-	return &Session{Printer: Printer{Input: input}, params: params, facts: &missing.Facts{}, names: show.Names{}}
+// New returns a session for a declaration whose parameters have the given names.
+func New(params ...string) *Session {
+	return &Session{params: params, facts: &missing.Facts{}, names: show.Names{}}
 }
 
 // Needs names the struct fields that the declaration could read. The input may leave out any other field.
@@ -52,7 +52,8 @@ func (s *Session) Needs(goFields ...string) {
 	}
 }
 
-// Constant lets input and output use a Go constant's name. Of those with one value, output uses the first.
+// Constant lets input and output use the name of a Go constant in place of its value.
+// If several constants have the same value, output uses the one that was added first.
 func (s *Session) Constant(name string, value any) {
 	s.constants = append(s.constants, named{name, value})
 	if _, taken := s.names[value]; !taken {
@@ -60,51 +61,21 @@ func (s *Session) Constant(name string, value any) {
 	}
 }
 
-// Variable lets input name a package-level variable for what JSON cannot spell, such as a service.
+// Variable lets the input give the name of a package-level variable for a value that JSON cannot express, such as a service.
 func (s *Session) Variable(name string, pointer any) {
 	s.variables = append(s.variables, named{name, pointer})
 }
 
-// Main calls run on the standard streams, and exits with 1 if anything failed.
-func (s *Session) Main(run func()) {
-	s.open(os.Stdin, os.Stdout, os.Stderr)
-	run()
-	if s.Out.Flush() != nil || s.Failed {
-		os.Exit(1)
-	}
-	os.Exit(0)
-}
-
-func (s *Session) open(in io.Reader, out, errs io.Writer) {
-	s.Out, s.Errs = bufio.NewWriter(out), errs
-	s.in = flushingReader{in, s.Out}
-	s.request.Result, s.reply = s.JSON, func(r Reply) { s.Print(r.Answer) }
-}
-
-// flushingReader shows the answers so far before it waits for more input.
-type flushingReader struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(p []byte) (int, error) {
-	err := r.out.Flush()
-	if err != nil {
-		return 0, err
-	}
-	return r.in.Read(p)
-}
-
-// A LineError is a problem at a line of the input.
+// A LineError is a problem at one line of the input.
 type LineError struct {
 	Line    int
 	Message string
-	Unknown bool // it is one that [Request.IgnoreUnknown] passes over
+	Unknown bool // the problem is an unknown field or column, which [Request.IgnoreUnknown] would skip
 }
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// In returns the message, placed in the named file or, for "", in standard input.
+// In returns the message after its position in the named file. An empty name stands for standard input.
 func (e *LineError) In(file string) string {
 	if file == "" {
 		return e.Error()
@@ -116,11 +87,7 @@ func errorAt(line int, format string, args ...any) *LineError {
 	return &LineError{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
+// unknownAt is [errorAt] for an unknown field or column.
 func unknownAt(line int, format string, args ...any) *LineError {
 	return &LineError{line, fmt.Sprintf(format, args...), true}
-}
-
-// fail reports a problem and lets the run go on.
-func (s *Session) fail(problem *LineError) {
-	s.Print(Answer{Line: problem.Line, Error: problem.Message})
 }

@@ -1,12 +1,14 @@
 package driver
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,16 +69,36 @@ type ticket struct {
 	Counts map[level]uint8
 }
 
+// answerAll has s answer one request with function, which has the signature of a plain rule, and prints the answers to out.
+func answerAll(s *Session, function any, request Request, in io.Reader, out io.Writer) {
+	plain := reflect.ValueOf(function)
+	params := []reflect.Type{reflect.TypeFor[any](), reflect.TypeFor[any]()} // for the recorder and the facts
+	for param := range plain.Type().Ins() {
+		params = append(params, reflect.PointerTo(param))
+	}
+	s.instrumented = reflect.MakeFunc(reflect.FuncOf(params, slices.Collect(plain.Type().Outs()), false), func(pointers []reflect.Value) []reflect.Value {
+		var args []reflect.Value
+		for _, pointer := range pointers[2:] {
+			args = append(args, pointer.Elem())
+		}
+		return plain.Call(args)
+	})
+	printer := &Printer{JSON: request.Result, Out: bufio.NewWriter(out), Errs: out}
+	s.checksMissing, s.request, s.in = true, request, flushingReader{in, printer.Out}
+	s.reply = func(reply Reply) { printer.Print(reply.Answer) }
+	if problem := s.answerAll(plain.Type()); problem != nil {
+		s.reply(unreadable(problem))
+	}
+	printer.Out.Flush()
+}
+
 func runRule(function any, asJSON bool, input string, params ...string) string {
 	var out strings.Builder
-	s := New("", params...)
-	s.JSON = asJSON
+	s := New(params...)
 	s.Constant("Low", level(1))
 	s.Constant("High", level(2))
 	s.Constant("Top", level(2))
-	s.open(strings.NewReader(input), &out, &out)
-	s.rule(function)
-	s.Out.Flush()
+	answerAll(s, function, Request{Result: asJSON}, strings.NewReader(input), &out)
 	return strings.TrimSpace(out.String())
 }
 
@@ -127,9 +149,8 @@ func TestRule(t *testing.T) {
 func TestArraysAreStreamed(t *testing.T) {
 	var out strings.Builder
 	var seen string
-	s := New("", "n")
-	s.open(io.MultiReader(strings.NewReader("[1, 2, "), readerFunc(func() { seen = out.String() }), strings.NewReader("3]")), &out, &out)
-	s.rule(echo[int])
+	in := io.MultiReader(strings.NewReader("[1, 2, "), readerFunc(func() { seen = out.String() }), strings.NewReader("3]"))
+	answerAll(New("n"), echo[int], Request{}, in, &out)
 	if seen != "1\n2\n" {
 		t.Errorf("before the last element, the output is %q", seen)
 	}

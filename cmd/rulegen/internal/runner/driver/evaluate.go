@@ -5,39 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/missing"
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// ServeRule answers requests by evaluating a rule or rule set on each input value.
-// instrumented is a func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error), for the parameter
-// types P1, P2 and so on. checksMissing says that instrumented fails when it reads a missing fact.
-func (s *Session) ServeRule(instrumented any, checksMissing bool) {
-	s.instrumented, s.checksMissing = reflect.ValueOf(instrumented), checksMissing
-	t := s.instrumented.Type()
-	var params []reflect.Type
-	for i := 2; i < t.NumIn(); i++ {
-		params = append(params, t.In(i).Elem())
-	}
-	// The readers of input take the types from a function with the rule's own signature, which is never called.
-	signature := reflect.Zero(reflect.FuncOf(params, []reflect.Type{t.Out(0), t.Out(1)}, false))
-	s.serve(func() *LineError { return s.rule(signature.Interface()) })
-}
-
-// evaluate calls the rule with the addressable args, and describes the outcome.
-// f is called only if the session has no instrumented function.
-func (s *Session) evaluate(f reflect.Value, args []reflect.Value) (reply Reply) {
+// evaluate calls the instrumented rule with the addressable args, and describes the outcome.
+func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
 	recorder := &trace.Recorder{Names: s.names}
-	if s.instrumented.IsValid() {
-		for i, arg := range args {
-			args[i] = arg.Addr()
-		}
-		f, args = s.instrumented, slices.Insert(args, 0, reflect.ValueOf(recorder), reflect.ValueOf(s.facts))
+	pointers := []reflect.Value{reflect.ValueOf(recorder), reflect.ValueOf(s.facts)}
+	for _, arg := range args {
+		pointers = append(pointers, arg.Addr())
 	}
-	result, err := call(f, args)
+	result, err := call(s.instrumented, pointers)
 	reply.Fired = recorder.Firings
 	if s.request.Explain {
 		reply.Explain = recorder.Steps(err != nil)

@@ -34,8 +34,9 @@ type column struct {
 	parts   []*column
 }
 
-// table reads rows from the input, takes the first as the header, and evaluates f on each other row.
-func (s *Session) table(f reflect.Value) *LineError {
+// table reads rows from the input, takes the first as the header, and evaluates the rule on each other row.
+// f is the type of the rule's plain function.
+func (s *Session) table(f reflect.Type) *LineError {
 	var root *column
 	var header []string
 	for rows := json.NewDecoder(s.in); ; {
@@ -52,12 +53,12 @@ func (s *Session) table(f reflect.Value) *LineError {
 		}
 		if root == nil {
 			var problem *LineError
-			root, problem = s.header(row, f.Type())
+			root, problem = s.header(row, f)
 			if problem != nil {
 				return problem
 			}
 			header = texts
-			s.announce(f.Type(), header)
+			s.announce(f, header)
 			continue
 		}
 		n, problem := s.nodeOf(root, row)

@@ -22,13 +22,7 @@ func runTable(function any, text string, params ...string) string {
 		}
 		_ = json.NewEncoder(&in).Encode(row)
 	}
-	s := New("", params...)
-	s.open(&in, &out, &out)
-	s.request.Table = true
-	if problem := s.rule(function); problem != nil {
-		s.fail(problem)
-	}
-	s.Out.Flush()
+	answerAll(New(params...), function, Request{Table: true}, &in, &out)
 	return strings.TrimSpace(out.String())
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/rulegen/rulegen/runtime/trace"
 )
@@ -61,16 +62,16 @@ type Reply struct {
 	Done    bool           `json:",omitempty"` // this is the last reply to the request
 }
 
-// serve calls handle for each request until the runner closes the input. handle finds the request in
-// s.request and its input in s.in. It returns nil unless a problem keeps it from reading that input.
+// serve calls handle for each request on standard input, and exits when the runner closes that. handle finds the
+// request in s.request and its input in s.in. It returns nil unless a problem keeps it from reading the input.
 func (s *Session) serve(handle func() *LineError) {
-	in := bufio.NewReader(s.in)
-	s.reply = s.send
+	s.out, s.reply = bufio.NewWriter(os.Stdout), s.send
+	in := bufio.NewReader(flushingReader{os.Stdin, s.out})
 	for {
 		line, err := in.ReadBytes('\n')
 		s.request = Request{}
 		if err != nil || json.Unmarshal(line, &s.request) != nil {
-			return
+			os.Exit(0)
 		}
 		input := &chunkReader{in: in}
 		s.in = input
@@ -81,10 +82,24 @@ func (s *Session) serve(handle func() *LineError) {
 
 func (s *Session) send(reply Reply) {
 	text := marshal(reply)
-	if len(ReplyPrefix)+len(text) >= s.Out.Available() {
-		s.Out.Flush() // so that the reply is one write, and nothing that the user's Go prints can split it
+	if len(ReplyPrefix)+len(text) >= s.out.Available() {
+		s.out.Flush() // so that the reply is one write, and nothing that the user's Go prints can split it
 	}
-	s.Out.Write(append(append([]byte(ReplyPrefix), text...), '\n'))
+	s.out.Write(append(append([]byte(ReplyPrefix), text...), '\n'))
+}
+
+// A flushingReader flushes out before each read of in, so that no reply stays buffered while the driver waits for input.
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(p []byte) (int, error) {
+	err := r.out.Flush()
+	if err != nil {
+		return 0, err
+	}
+	return r.in.Read(p)
 }
 
 // A chunkReader reads the input of one request, and reports io.EOF at the empty chunk that ends it.
