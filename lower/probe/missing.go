@@ -181,7 +181,7 @@ func isStored(e ir.Expr) bool {
 }
 
 // isScalar reports whether a value of type t is given or missing as a whole. It must agree with
-// the runtime's missing.IsScalar.
+// the runtime's record.IsScalar.
 func isScalar(t types.Type) bool {
 	switch kind := ir.KindOf(t); kind {
 	case ir.KindArray:

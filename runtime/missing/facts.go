@@ -25,9 +25,11 @@ import (
 // Facts records what one input value lacks, for one evaluation on one goroutine.
 // The zero value records that nothing is missing.
 type Facts struct {
-	// Needed holds the Go names of the struct fields that the rules could read. Other fields are never
-	// marked, so an input that lacks only such fields counts as complete. If Needed is nil, every field is needed.
+	// Needed holds the Go names of the struct fields that the rules could read. An input that lacks only
+	// other fields counts as complete. If Needed is nil, every field is needed.
 	Needed map[string]bool
+	// MarkUnneeded marks the other fields too. That is slower, but lets an explanation show them as missing.
+	MarkUnneeded bool
 
 	paths    map[any]string          // for a pointer to each missing scalar, its path in the input, such as o.Items[1].Qty
 	entries  map[entry]reflect.Value // for each struct or array in a map, the addressable original that has its marks
@@ -73,13 +75,14 @@ func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
 		declared, field := v.Type().Field(i), show.Exposed(v.Field(i))
 		options := strings.Split(declared.Tag.Get("json"), ",")[1:]
 		embedded := reflect.Indirect(field)
+		marked := f.MarkUnneeded || f.needs(declared.Name)
 		switch {
-		case record.IsScalar(field.Type()) && !f.needs(declared.Name):
+		case record.IsScalar(field.Type()) && !marked:
 			delete(f.paths, field.Addr().Interface()) // marked already if the input gave null
 		case given[field.Addr().Interface()], slices.Contains(options, "omitempty"), slices.Contains(options, "omitzero"):
 		case declared.Anonymous && embedded.Kind() == reflect.Struct && !record.IsScalar(embedded.Type()):
 			f.MarkFields(embedded, path, given)
-		case f.needs(declared.Name):
+		case marked:
 			f.Mark(field, path+"."+show.FieldName(declared))
 		}
 	}

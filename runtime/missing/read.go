@@ -89,7 +89,7 @@ func (f *Facts) findMissing(v reflect.Value) (path string) {
 	case reflect.Map:
 		for key, value := range v.Seq2() {
 			// Maps have no order, so take the least path, which is the same on every run.
-			if found := f.findMissing(f.original(v, key, value)); found != "" && (path == "" || found < path) {
+			if found := f.findMissing(f.Original(v, key, value)); found != "" && (path == "" || found < path) {
 				path = found
 			}
 		}
@@ -97,8 +97,8 @@ func (f *Facts) findMissing(v reflect.Value) (path string) {
 	return path
 }
 
-// original returns an addressable form of value, which is m[key], with the marks of that entry.
-func (f *Facts) original(m, key, value reflect.Value) reflect.Value {
+// Original returns an addressable form of value, which is m[key], with the marks of that entry.
+func (f *Facts) Original(m, key, value reflect.Value) reflect.Value {
 	if original, ok := f.entries[entry{m.UnsafePointer(), key.Interface()}]; ok {
 		return original
 	}

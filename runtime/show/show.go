@@ -23,6 +23,20 @@ func (n Names) Full(value any) string { return n.format(value, -1) }
 // Brief is Full with long lists and maps cut short.
 func (n Names) Brief(value any) string { return n.format(value, briefElements) }
 
+// Gaps tells which parts of a value are missing from the input that the value was read from.
+type Gaps interface {
+	// Path returns "" unless the addressable scalar v is missing.
+	Path(v reflect.Value) string
+	// Original returns an addressable form of value, which is m[key], for which Path knows the answers.
+	Original(m, key, value reflect.Value) reflect.Value
+}
+
+// BriefWithGaps is [Names.Brief], but writes "missing" and not a zero for each scalar that the input left out.
+func (n Names) BriefWithGaps(value any, gaps Gaps) string {
+	p := printer{names: n, limit: briefElements, open: map[reference]bool{}, gaps: gaps}
+	return p.value(reflect.ValueOf(value))
+}
+
 func (n Names) format(value any, limit int) string {
 	p := printer{names: n, limit: limit, open: map[reference]bool{}}
 	return p.value(reflect.ValueOf(value))
@@ -31,6 +45,7 @@ func (n Names) format(value any, limit int) string {
 type printer struct {
 	names Names
 	limit int
+	gaps  Gaps               // may be nil
 	open  map[reference]bool // what is being printed, so that a cycle ends
 }
 
@@ -72,6 +87,9 @@ func (p *printer) value(v reflect.Value) string {
 	if v.Kind() == reflect.Pointer {
 		return p.value(v.Elem())
 	}
+	if p.gaps != nil && v.CanAddr() && p.gaps.Path(v) != "" {
+		return "missing"
+	}
 	if v.Comparable() {
 		if name, ok := p.names[v.Interface()]; ok {
 			return name
@@ -94,6 +112,9 @@ func (p *printer) value(v reflect.Value) string {
 	case reflect.Map:
 		var entries []string
 		for key, value := range v.Seq2() {
+			if p.gaps != nil {
+				value = p.gaps.Original(v, key, value)
+			}
 			entries = append(entries, p.value(key)+": "+p.value(value))
 		}
 		slices.Sort(entries)

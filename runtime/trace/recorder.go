@@ -21,6 +21,7 @@ import (
 // A Recorder collects the reports of one evaluation, on one goroutine. The zero value is ready to use.
 type Recorder struct {
 	Names   show.Names // lets values be shown by the names of Go constants; may be nil
+	Gaps    show.Gaps  // lets missing facts be shown as missing; may be nil
 	Firings []Firing   // the rules whose conditions held, in order, even if the evaluation then failed
 
 	events []event
@@ -122,7 +123,7 @@ func (r *Recorder) snapshot(value any) any {
 	if isImmutable(reflect.ValueOf(value), isStringer) {
 		return value
 	}
-	return formatted(r.Names.Brief(value))
+	return formatted(r.Names.BriefWithGaps(value, r.Gaps))
 }
 
 // format returns the text of a value from [Recorder.snapshot].

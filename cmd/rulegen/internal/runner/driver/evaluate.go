@@ -13,7 +13,7 @@ import (
 
 // evaluate calls the instrumented rule with the addressable args, and describes the outcome.
 func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
-	recorder := &trace.Recorder{Names: s.names}
+	recorder := &trace.Recorder{Names: s.names, Gaps: s.facts}
 	pointers := []reflect.Value{reflect.ValueOf(recorder), reflect.ValueOf(s.facts)}
 	for _, arg := range args {
 		pointers = append(pointers, arg.Addr())
@@ -38,7 +38,7 @@ func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
 }
 
 // resetFacts starts the record of what the next input value lacks.
-func (s *Session) resetFacts() { s.facts = &missing.Facts{Needed: s.needed} }
+func (s *Session) resetFacts() { s.facts = &missing.Facts{Needed: s.needed, MarkUnneeded: s.request.Explain} }
 
 // call calls a function that returns a value and an error. It turns a panic in the user's Go code into an
 // error, so that the remaining input values still run.
