@@ -12,7 +12,7 @@ import (
 // Func is the name of an entry of [Builtins].
 type Func string
 
-// The built-ins that some stage knows by name. Most need no constant here.
+// The built-ins that other code refers to by name. A new built-in usually needs no constant here.
 const (
 	FuncContains   Func = "contains"
 	FuncStartsWith Func = "startsWith"
@@ -46,7 +46,8 @@ const (
 	FuncShiftRight Func = "shiftRight"
 )
 
-// Builtins is all that the compiler knows of each built-in function.
+// Builtins describes every built-in function. The checker, lowering and the editor support all read
+// it.
 var Builtins = []BuiltinFunc{
 	{Name: FuncContains, Unnamed: true, Forms: textTest("strings.Contains", strings.Contains)},
 	{Name: FuncStartsWith, Unnamed: true, Forms: textTest("strings.HasPrefix", strings.HasPrefix)},
@@ -89,7 +90,8 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindReal}, Result: KindDecimal, Go: ".Decimal", Fails: WithCause, Const: printedDecimal},
 		{Params: []Kind{KindString}, Result: KindDecimal, Go: "runtime/exact.Parse", Fails: WithCause, Const: parseDecimal},
 	}},
-	{Name: FuncStore, Unnamed: true, Noun: "number"}, // its forms are those of [Foreign]
+	// converts a decimal to another package's number, with [Foreign.Write] as its form
+	{Name: FuncStore, Unnamed: true, Noun: "number"},
 	decimalOperator(FuncQuotient, "Quotient", WithCause),
 	decimalOperator(FuncRemainder, "Remainder", WithCause),
 	decimalOperator(FuncAnd, "And", Never),
@@ -152,7 +154,8 @@ var Builtins = []BuiltinFunc{
 	{Name: "sum", Fold: new(FoldSum), Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
 }
 
-// mapParts has a form for keys that Go can order, and one for dates. The checker chooses.
+// mapParts returns the forms of keys or values: one for keys that Go's < can order, and one for
+// dates. The checker picks by the map's key type.
 func mapParts(goFunc string) []Form {
 	return []Form{
 		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime." + goFunc},

@@ -13,7 +13,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-// Value is a constant, in the field for its kind. A duration is a Number of nanoseconds.
+// Value is an argument or the result of an operation on constants. Only the field for its kind is
+// set. A duration is a Number of nanoseconds, and a date is a Time.
 type Value struct {
 	Bool   bool
 	Text   string
@@ -26,12 +27,15 @@ type Value struct {
 // Refusal says why an operation on constants is sure to fail.
 type Refusal struct {
 	Message, Hint string
-	Arg           int // which argument of a built-in is to blame
+	Arg           int // the index of the built-in's argument that is at fault
 }
 
-// Evaluate computes e if its operands are constants, and otherwise gives nil. Numbers need not
-// have been converted to the type of e, and the result is exact even where that type is too small.
-// Arithmetic on a float that stands for no decimal gives a float64.
+// Evaluate computes e if all its operands are constants, and otherwise returns nil, nil. It returns
+// a Refusal if the operation would fail.
+//
+// Numeric operands may have any numeric type. An integer result may be out of the range of e's
+// type, which the caller must check. Arithmetic on a float of over 15 digits gives a constant of
+// type float64.
 func Evaluate(e Expr) (Expr, *Refusal) {
 	var args []Value
 	known := true
@@ -107,7 +111,7 @@ func valueOf(e Expr) Value {
 	return numberValue(c)
 }
 
-// at gives v in the place and type of node.
+// at returns v as a constant expression with the position and type of node.
 func (v Value) at(node Node) (Expr, *Refusal) {
 	var value constant.Value
 	switch KindOf(node.Typ) {
@@ -136,7 +140,8 @@ func tooLarge(node Node) *Refusal {
 	return &Refusal{Message: "overflow: " + node.Quote() + " is too large"}
 }
 
-// CompareConstants reports whether x op y holds, for two of [Const] or two of [Time].
+// CompareConstants reports whether `x op y` holds. x and y must both be a [Const], or both a
+// [Time].
 func CompareConstants(x Expr, op token.Token, y Expr) bool {
 	if t, ok := x.(*Time); ok {
 		return constant.Compare(constant.MakeInt64(int64(t.Value.Compare(y.(*Time).Value))), op, constant.MakeInt64(0))
@@ -144,8 +149,8 @@ func CompareConstants(x Expr, op token.Token, y Expr) bool {
 	return constant.Compare(x.(*Const).Value, op, y.(*Const).Value)
 }
 
-// Represent returns the constant v as the type t holds it, which for a float means rounded. It
-// returns nil if t has no such value on any platform.
+// Represent converts the constant v to the type t, rounding it if t is a float. It returns nil if t
+// cannot hold v on any platform. For int, it allows 64 bits.
 func Represent(v constant.Value, t types.Type) constant.Value {
 	switch kind := KindOf(t); {
 	case kind == KindFloat:

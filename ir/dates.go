@@ -10,14 +10,14 @@ import (
 	"github.com/rulegen/rulegen/runtime/calendar"
 )
 
-// Date is a day of the calendar, and the runtime's calendar.Date in the output. A constant is a
-// [Time] at the start of that day in UTC.
+// Date is the type date of rules. Generated code uses the runtime's calendar.Date for it. A
+// constant date is a [Time] at midnight UTC.
 var Date types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "date", nil), types.NewStruct(nil, nil), nil)
 
 // LastDay is the [DayNumber] of 9999-12-31, the last date.
 const LastDay = calendar.LastOrdinal
 
-// DayNumber numbers the dates from 0, which is 0001-01-01.
+// DayNumber returns the number of days from 0001-01-01 to date.
 func DayNumber(date time.Time) int64 { return (date.Unix() - time.Time{}.Unix()) / (24 * 60 * 60) }
 
 // DateNumbered is the inverse of [DayNumber].

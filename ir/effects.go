@@ -2,8 +2,9 @@ package ir
 
 import "go/types"
 
-// CanFail reports whether e itself can end the evaluation with an error, whatever its operands
-// do. It judges by operator and type alone. Being missing is not failing.
+// CanFail reports whether the operator of e can end the evaluation with an error. It looks only at
+// the operator and the types, and ignores failures of the operands. An Optional step that is merely
+// missing does not count.
 func CanFail(e Expr) bool {
 	switch e := e.(type) {
 	case *LetRef, *CallRule, *TimeAdd, *TimeSub:
@@ -32,7 +33,8 @@ func CanFail(e Expr) bool {
 	return false
 }
 
-// IsOptional reports whether e is missing where it would otherwise fail.
+// IsOptional reports whether node is a step that a [Coalesce] covers, and so is missing where it
+// would otherwise fail.
 func IsOptional(node Expr) bool {
 	switch e := node.(type) {
 	case *NonNil:
@@ -61,21 +63,23 @@ func (c *Convert) Narrows() bool {
 	return to == KindFloat && (from == KindDecimal || from == KindReal)
 }
 
-// MaxCounted is where [Effect.Size] stops counting.
+// MaxCounted is the greatest value of [Effect.Size].
 const MaxCounted = 1 << 10
 
-// An Effect is what evaluating something may do, through every let and rule that it uses.
+// An Effect summarizes what evaluating an expression may do, including every let and rule that it
+// uses.
 type Effect struct {
-	CallsGo bool // and so may change any fact
+	CallsGo bool // it calls Go code, which may change any fact
 	CanFail bool
-	Size    int // nodes, up to MaxCounted
+	Size    int // the number of nodes, capped at MaxCounted
 }
 
 func (e *Effect) add(other Effect) {
 	*e = Effect{e.CallsGo || other.CallsGo, e.CanFail || other.CanFail, min(e.Size+other.Size, MaxCounted)}
 }
 
-// Effects works out effects in one program, and looks at each rule and let once.
+// Effects computes the [Effect] of expressions in one program. It caches the result for each rule
+// and let.
 type Effects struct {
 	Package *types.Package
 	callees map[Callable]Effect
@@ -125,9 +129,9 @@ func (m *Effects) OfLet(let *Let) Effect {
 	return m.lets[let]
 }
 
-// IsPlain reports whether call is to one of the standard functions that
-// only compute a result from their arguments and never panic. Nobody can tell
-// whether such a call was made, so it is treated as an operator.
+// IsPlain reports whether call is to a pure function of the standard library: one that only
+// computes a result from its arguments, and never panics. Skipping or repeating such a call changes
+// nothing, so passes treat it as an operator.
 func (call *Call) IsPlain() bool {
 	if call.Fallible || call.Spread || !IsPlain(call.Typ) {
 		return false
@@ -144,7 +148,7 @@ func (call *Call) IsPlain() bool {
 		}
 		switch f.Object.Pkg().Path() {
 		case "math":
-			return f.Object.Name() != "Jn" && f.Object.Name() != "Yn" // these loop as often as an argument says
+			return f.Object.Name() != "Jn" && f.Object.Name() != "Yn" // their running time grows with an argument
 		case "strings":
 			return f.Object.Name() != "Repeat"
 		case "unicode", "unicode/utf8":
@@ -157,7 +161,8 @@ func (call *Call) IsPlain() bool {
 	return false
 }
 
-// Addressed calls visit with each value of decl that Go code gets a pointer to, or into.
+// Addressed calls visit with each value in decl whose address is taken. For the address of a field
+// or array element, it passes the enclosing value; see [Container].
 func Addressed(decl Decl, visit func(Expr)) {
 	WalkDecl(decl, func(e Expr) {
 		if address, ok := e.(*Address); ok {
@@ -166,7 +171,8 @@ func Addressed(decl Decl, visit func(Expr)) {
 	})
 }
 
-// Container gives the outermost struct or array value that e is a part of, or else e.
+// Container returns the outermost struct or array that holds e in its own memory: a for a.b[0].c,
+// if no step goes through a pointer or slice. If there is none, it returns e.
 func Container(e Expr) Expr {
 	switch e := e.(type) {
 	case *Field:

@@ -16,7 +16,7 @@ import (
 //     argument, a field, an element, a result), Go can assign its type to the place.
 //   - Expressions are trees: no node has two parents, so a pass may change one in place.
 type Expr interface {
-	// Base gives the part that all expressions share.
+	// Base returns the position, source text and type of the expression.
 	Base() *Node
 	Type() types.Type
 }
@@ -35,12 +35,14 @@ func (n *Node) Base() *Node { return n }
 // Type is the type of the value. It is never an untyped type, and nil only for a [Call] with no result.
 func (n *Node) Type() types.Type { return n.Typ }
 
-// Const is a bool, string, number or duration that Typ holds exactly: a float's Value is
-// already rounded, and an int or uint fits in 32 bits (a larger one is a [Convert]).
+// Const is a constant bool, string, number or duration. Typ holds Value exactly, so the Value of a
+// float is already rounded. A constant int or uint fits in 32 bits; a larger one is a [Convert] of
+// a 64-bit constant.
 type Const struct {
 	Node
 	Value constant.Value
-	// Object is the Go constant that was named, if it has this value and, unless untyped, this type.
+	// Object is the Go constant that the rule named, so that the output can name it too. It is nil
+	// for a literal, and once a conversion has changed the value or the type.
 	Object *types.Const
 	// Written is the source text that first gave the value, such as "5.90". Unlike Text, it stays the
 	// same when the constant is used through the name of a const or a let. It may be empty.
@@ -72,9 +74,11 @@ type Time struct {
 // Nil is the nil pointer, slice, map, function or interface of type Typ.
 type Nil struct{ Node }
 
-// Var is a value that is already computed wherever it can be named: a parameter, a loop
-// variable, the name of a [Bind], and the variables and lets of flows and tests. Names are as
-// the user wrote them, and may repeat or hide Go's; a variable is known by its address.
+// Var is a variable: a parameter, a loop variable, the variable of a [Bind], or a var or let of a
+// flow or test. Unlike a lazy [Let], it has its value before anything reads it.
+//
+// Name is as the user wrote it, and need not be unique. Compare *Var pointers to tell variables
+// apart.
 type Var struct {
 	Pos  Pos
 	Name string
@@ -87,22 +91,24 @@ type Ref struct {
 	Var *Var
 }
 
-// LetRef reads a rule set's lazy [Let], computing it if this is its first use in this
-// evaluation. It fails if that does; the failure is never a missing value to a [Coalesce].
+// LetRef reads a rule set's lazy [Let], and computes it on the first use in an evaluation. It fails
+// if computing the let fails. A [Coalesce] around the LetRef does not catch that failure.
 type LetRef struct {
 	Node
 	Let *Let
 }
 
-// Global is a package-level Go variable, read each time, or function, of this or another package.
-// It is a constant only if that differs between builds.
+// Global is a package-level Go variable or function, of this or another package. A variable is read
+// anew at each use. A Go constant is a Global only if its value differs between builds, as
+// runtime.GOOS does; others become a [Const].
 type Global struct {
 	Node
 	Object   types.Object
 	TypeArgs []types.Type // of a generic function
 }
 
-// Bind computes Value into Var, then gives Body. The checker uses it to name an operand twice.
+// Bind evaluates Value, stores it in Var, and then evaluates to Body. The checker uses it when an
+// operand is needed twice but must be evaluated once.
 type Bind struct {
 	Node
 	Var   *Var
@@ -110,32 +116,34 @@ type Bind struct {
 	Body  Expr
 }
 
-// NonNil gives X, a pointer, interface, function or sql.Null…. If that is nil or not valid it fails with
-// "<X's text> is nil", or is missing if Optional.
+// NonNil checks that X is present, and evaluates to X. X is a pointer, interface, function or
+// sql.Null…. If X is nil or not valid, NonNil fails with "<X's text> is nil", or is missing if
+// Optional; see [Coalesce].
 type NonNil struct {
 	Node
 	X        Expr
 	Optional bool
 }
 
-// Deref is Go's *X. X is not nil: the checker puts a [NonNil] there.
+// Deref is Go's *X. X is never nil, because the checker wraps it in a [NonNil].
 type Deref struct {
 	Node
 	X Expr
-	// Kept says that X needs none: it is an [Address] that a let or a choice has passed on.
+	// Kept says that X needs no NonNil, because it is an [Address] that came through a let or a
+	// conditional.
 	Kept bool
 }
 
-// Address is a pointer to X. If X is a place that Go can take the address of (a variable, a
-// [Deref], or a [Field] or [Index] of such a place, a pointer or a slice) it points there, and
-// otherwise to a copy.
+// Address is Go's &X if X is addressable: a variable, a [Deref], or a [Field] or [Index] of a
+// pointer, a slice or something addressable. Otherwise it is a pointer to a copy of X.
 type Address struct {
 	Node
 	X Expr
 }
 
-// Field is Go's X.Name, where X is a struct or a pointer to one that is not nil. The field may
-// be promoted, but never through an embedded pointer: that is a Field and a [NonNil] of its own.
+// Field is Go's X.Name, where X is a struct or a non-nil pointer to one. The field may be promoted
+// from an embedded struct. An embedded pointer gets its own Field and [NonNil], since it can be
+// nil.
 type Field struct {
 	Node
 	X     Expr
@@ -159,9 +167,12 @@ type Lookup struct {
 	Optional bool
 }
 
-// Coalesce is `X ?? Fallback`: X, unless an Optional node in X is missing; then the rest of X
-// is skipped and Fallback is evaluated. An Optional node belongs to the nearest Coalesce that
-// has it within X. Failures of other nodes stay failures. Both operands have type Typ.
+// Coalesce is `X ?? Fallback`. Both operands have type Typ.
+//
+// The steps of X that `??` covers are marked Optional. Where such a step would fail, it is
+// "missing" instead: the rest of X is skipped, and Fallback is evaluated. In `a.b[i] ?? 0`, the
+// test of a for nil and the index are Optional. An Optional node belongs to the nearest Coalesce
+// whose X contains it. All other failures in X stay failures.
 type Coalesce struct {
 	Node
 	X, Fallback Expr
@@ -201,15 +212,16 @@ type CallRule struct {
 	Args   []Expr
 }
 
-// List builds a slice or array. An array may have more room than elements.
+// List builds a slice or array. An array may be longer than Elems, and the rest of it is zero.
 type List struct {
 	Node
 	Elems []Expr
-	// Name is that of the `const` that this is a use of, or "". Its Elems are then constants.
-	// Uses of one name may differ in type.
+	// Name is the name of the `const` that this list is a use of, or "". The Elems of a named list
+	// are constants. Two uses of one const may have different types.
 	Name string
-	// Shared identifies a long slice of [Const] or [Time] values by its first use in this type. All
-	// such uses have the same Elems, which [Children] leaves out, so that one costs no more than a name.
+	// Shared is set for a long slice of [Const] or [Time] values, and points to the first use of
+	// that list with this type. All uses share the same Elems, which [Children] does not visit, so
+	// a pass spends no time on them.
 	Shared *List
 }
 
@@ -225,8 +237,8 @@ type FieldValue struct {
 	Value Expr
 }
 
-// Map builds a map, evaluating each key and then its value. Constant keys differ; of other
-// keys that are equal, the last wins.
+// Map builds a map, evaluating each key and then its value. The checker refuses two equal constant
+// keys. If two computed keys are identical, the last value wins.
 type Map struct {
 	Node
 	Entries []Entry
@@ -241,11 +253,11 @@ type Matches struct {
 	Node
 	X       Expr
 	Regex   *Regex
-	Set     *RegexSet // in place of Regex: whether any of its patterns matches
+	Set     *RegexSet // set instead of Regex, to test whether any pattern of a set matches
 	Capture *Capture  // nil without `as`, and when no group is read
 }
 
-// NamesGroups reports whether e holds a match whose groups are read.
+// NamesGroups reports whether e contains a `matches … as m` whose groups are read somewhere.
 func NamesGroups(e Expr) bool {
 	return Contains(e, func(e Expr) bool { match, ok := e.(*Matches); return ok && match.Capture != nil })
 }
@@ -254,7 +266,7 @@ func NamesGroups(e Expr) bool {
 // also outside the condition: in a rule's result, or the block of an `if` or `case`.
 type Capture struct {
 	Name   string
-	Groups []int // those that are read, ascending; 0 is the whole match
+	Groups []int // the numbers of the groups that are read, ascending; 0 is the whole match
 }
 
 // Group is the text of a captured group, or "" if it took no part in the match.
@@ -267,7 +279,8 @@ type Group struct {
 // FoldOp says how a [Fold] combines values.
 type FoldOp int
 
-// The folds. Value is a bool for the first three, an element for FoldList, and otherwise has the type of the result.
+// The operations of a [Fold]. Its Value is a bool for FoldAny, FoldAll and FoldCount, an element
+// for FoldList, and otherwise has the type of the result.
 const (
 	FoldAny   FoldOp = iota // stops at the first true value
 	FoldAll                 // stops at the first false value
@@ -278,7 +291,8 @@ const (
 	FoldList                // a new slice, never nil; over a [Range], fails at more than [MaxListValues]
 )
 
-// MaxListValues is the most values that a list may have without being given as many.
+// MaxListValues limits the length of a list that rules make from a range or from constants, so that
+// a short rule cannot exhaust memory.
 const MaxListValues = 1 << 20
 
 // Fold is `Op(Value for Var in Over if Filter)`. Over, a slice, an array or a [Range], is

@@ -9,34 +9,36 @@ import (
 type Flow struct {
 	Header
 	NewName       string // the Go name of its constructor
-	VariablesName string // that of the struct of its variables
+	VariablesName string // the Go name of the struct that exposes its variables
 	Params        []*Var
-	Now           *Var // the time that the step was given
+	Now           *Var // the time that the caller passed to the current step
 	Vars          []*Variable
-	States        []*State // as written
-	Main          *State
+	States        []*State // in source order
+	// the state that the flow starts in
+	Main *State
 
-	// Anytime, which has only Heard and Cases, is tried after the cases of every [Listen]. It and
-	// OnError may be nil. Reaching the end of a block of either ends the flow, and a [Goto] in one
-	// drops the pending calls.
+	// Anytime has the cases that are tried after those of every [Listen]; only its Heard and Cases
+	// are set. Anytime and OnError may be nil. The flow ends when a block of either runs to its
+	// end, and a [Goto] in such a block drops the pending calls.
 	Anytime *Listen
 	OnError *Handler
 }
 
-// Variable lasts for the flow. Its initial value may use the parameters and the variables before it.
+// Variable is a `var` of a flow, which keeps its value from step to step. Its initial value may use
+// the parameters and the variables before it.
 type Variable struct {
 	*Define
-	Was   []string // its earlier names
+	Was   []string // names that it had in earlier versions, which stored flows may still use
 	Field string   // its name in Go
 }
 
-// Handler runs in place of a step in which an expression failed.
+// Handler is a flow's error block. It runs instead of a step in which an expression failed.
 type Handler struct {
 	Block
-	Error *Var // a string
+	Error *Var // the error's message, a string
 }
 
-// Listens returns those of the states, and Anytime.
+// Listens returns every listen of f: those of its states, and then Anytime.
 func (f *Flow) Listens() (listens []*Listen) {
 	for _, state := range f.States {
 		listens = append(listens, state.Listen)
@@ -44,27 +46,28 @@ func (f *Flow) Listens() (listens []*Listen) {
 	return slices.DeleteFunc(append(listens, f.Anytime), func(l *Listen) bool { return l == nil })
 }
 
-// State is a state of a flow. Reaching the end of Body with no Listen, or the end of a block of
-// the Listen, is a [Return].
+// State is a state of a flow. It acts as if it ended in a [Return] when Body finishes without a
+// Listen, or when a block of the Listen finishes.
 type State struct {
 	Pos    Pos
 	Name   string
-	Was    []string // its earlier names
+	Was    []string // names that it had in earlier versions, which stored flows may still use
 	Body   []Stmt
-	Listen *Listen // the last statement, or nil; it sees none of Body's lets
+	Listen *Listen // runs after Body, and cannot read its lets; may be nil
 }
 
 // Listen waits for text.
 type Listen struct {
 	Pos           Pos
-	Within, After time.Duration // Within is 0 if there is no clock; otherwise 0 <= After <= Within
-	Heard         *Var          // a string, for all the conditions and blocks
+	Within, After time.Duration // Within is 0 if the listen has no time limit; otherwise 0 <= After <= Within
+	Heard         *Var          // the text that was heard, which all the conditions and blocks can read
 	Cases         []*Case
 	Otherwise     *Block // may be nil
-	Silence       *Block // nil exactly if there is no clock
+	Silence       *Block // runs on a timeout; nil if and only if there is no time limit
 }
 
-// Block is a list of statements that differs from an absent one even when it is empty.
+// Block is an optional list of statements. A nil *Block was not written, whereas an empty Body was
+// written as {}.
 type Block struct {
 	Pos  Pos
 	Body []Stmt
@@ -99,8 +102,8 @@ func (a At) Source() string { return a.Text }
 // Position returns where the statement starts.
 func (a At) Position() Pos { return a.Pos }
 
-// Define computes Value into the new variable Var, which may never be read: a `let` of a flow
-// or test, or a flow's `var`.
+// Define evaluates Value and stores it in the new variable Var. It is a `let` of a flow or test, or
+// a flow's `var`. Var may be unused.
 type Define struct {
 	At
 	Var   *Var
@@ -152,20 +155,22 @@ type Goto struct {
 // End ends the flow.
 type End struct{ At }
 
-// CallState enters Target, and goes on when that returns. Nothing after it reads a [Define] or a
-// [Capture] from before it.
+// CallState enters the state Target, and continues with the next statement when that state returns.
+// The flow may be stored in between, so later statements never read a [Define] or [Capture] from
+// before the call.
 type CallState struct {
 	At
 	Target *State
 }
 
-// Return goes on after the latest pending [CallState], or ends the flow if there is none.
+// Return continues after the latest pending [CallState], or ends the flow if there is none.
 type Return struct{ At }
 
-// Again enters anew the state that the flow was waiting in.
+// Again restarts the state that the flow was waiting in.
 type Again struct{ At }
 
-// Leaves reports whether the last statement of body is one after which nothing of it could run.
+// Leaves reports whether body ends in a statement that jumps elsewhere: a [Goto], [End], [Return]
+// or [Again].
 func Leaves(body []Stmt) bool {
 	if len(body) == 0 {
 		return false
@@ -177,7 +182,8 @@ func Leaves(body []Stmt) bool {
 	return false
 }
 
-// Resumes reports whether what follows s may run after a call: s is one, or has one in a block that goes on.
+// Resumes reports whether the statement after s can run when a called state returns. That is so if
+// s is a [CallState], or contains one in a block that does not end in a jump.
 func Resumes(s Stmt) bool {
 	inBlock := func(body []Stmt) bool { return !Leaves(body) && slices.ContainsFunc(body, Resumes) }
 	inCase := func(c *Case) bool { return inBlock(c.Body) }

@@ -4,11 +4,12 @@ import (
 	"go/types"
 )
 
-// A Foreign is a type of number from another package. It keeps its Go type, fields and methods,
-// and is read as a [Decimal] where an operator needs a number.
+// A Foreign describes a number type of another package, such as big.Int. A value keeps its Go type,
+// fields and methods, and is converted to a [Decimal] where an operator needs a number.
 type Foreign struct {
-	Read  Form // for [FuncDecimal]; it takes the number, or a pointer to it
-	Write Form // for [FuncStore]
+	Read  Form // the form of [FuncDecimal] that converts the number, or a pointer to it, to a decimal
+	Write Form // the form of [FuncStore] that converts a decimal to the number
+	// every value is an integer
 	Whole bool
 }
 
@@ -28,7 +29,8 @@ func writer(to Kind, name string, fails Failure) Form {
 	return Form{Params: []Kind{KindDecimal}, Result: to, Go: "runtime/exact." + name, Generic: true, Fails: fails}
 }
 
-// ForeignOf describes t, which may be nil, if it is such a number.
+// ForeignOf returns the description of t if t is a supported number type of another package, and
+// otherwise nil. t may be nil.
 func ForeignOf(t types.Type) *Foreign {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
 		return foreigns[named.Obj().Pkg().Path()+"."+named.Obj().Name()]

@@ -2,8 +2,8 @@ package ir
 
 import "slices"
 
-// Builtin applies a built-in function to Args, which have the kinds that Form asks for. min and
-// max have no Form: they take two or more values of type Typ, and the first wins a tie.
+// Builtin calls a built-in function with Args, which have the kinds that Form asks for. Form is nil
+// for min and max: they take two or more values of type Typ, and return the first of equal values.
 type Builtin struct {
 	Node
 	Func Func
@@ -14,16 +14,18 @@ type Builtin struct {
 // BuiltinFunc is an entry of [Builtins].
 type BuiltinFunc struct {
 	Name        Func
-	Usage, Help string  // how a call looks, and what it gives
-	Needs       string  // what the first argument may be, for a message; unset, the kind that the first form takes
-	Noun        string  // names the result in generated code
-	Unnamed     bool    // rules reach it only through an operator
-	KeepsName   bool    // the result counts as the named type of the first argument: round(cents * 1.15) is Cents
-	Forms       []Form  // a call has the first that takes its arguments, so narrow ones go first
-	Fold        *FoldOp // in place of Forms, for one that goes through a list
+	Usage, Help string // how a call looks, and what it gives
+	// for error messages, what the first argument may be; if empty, the kind that the first form
+	// takes
+	Needs     string
+	Noun      string  // the name of the variable that holds the result in generated code
+	Unnamed   bool    // rules cannot call it by name; the checker uses it for an operator or a conversion
+	KeepsName bool    // the result counts as the named type of the first argument: round(cents * 1.15) is Cents
+	Forms     []Form  // a call uses the first form that accepts its arguments, so list the narrowest first
+	Fold      *FoldOp // set instead of Forms for a built-in that loops over a list, such as sum
 }
 
-// Entry returns the entry for f.
+// Entry returns the description of the built-in f.
 func (f Func) Entry() *BuiltinFunc {
 	if noun, ok := checkedReads[f]; ok {
 		return &BuiltinFunc{Name: f, Unnamed: true, Noun: noun}
@@ -36,38 +38,44 @@ func IsBuiltin(name string) bool {
 	return slices.ContainsFunc(Builtins, func(b BuiltinFunc) bool { return string(b.Name) == name && !b.Unnamed })
 }
 
-// Form is one signature of a built-in. In Go a kind is its plain type: bool, string, int64, uint64,
-// exact.Decimal, exact.Real, time.Duration, time.Time or calendar.Date. A list, map or float keeps its own, and
-// a float result has that of a float first argument, or else float64.
+// Form is one signature of a built-in, together with its implementation.
+//
+// The Go function receives each kind as one fixed type: bool, string, int64, uint64, exact.Decimal,
+// exact.Real, time.Duration, time.Time or calendar.Date. A list, map or float is passed with its
+// own type. A float result has the type of the first argument if that is a float, and is otherwise
+// a float64.
 type Form struct {
 	Params []Kind
 	Result Kind
-	// Go is what generated code calls: "strings.ToLower", "runtime.Abs", "runtime/exact.Float", or
-	// ".Round" for a method of the first argument. Unset, the form only converts that to Result.
+	// Go names the function that generated code calls: "strings.ToLower", "runtime.Abs",
+	// "runtime/exact.Float", or ".Round" for a method of the first argument. If Go is empty, the
+	// form only converts its argument to Result.
 	Go      string
-	Generic bool // Go takes the type of the result as a type argument
+	Generic bool // the Go function takes the type of the result as a type argument
 	// TakesZone says that the second argument names a time zone. Such a form has no Const, since the
 	// rules of a zone change over the years, and machines have different versions of them.
 	TakesZone bool
 	Fails     Failure
-	Const     Meaning // unset, a call on constants is left until it runs
+	Const     Meaning // if nil, a call is computed at run time even when its arguments are constants
 }
 
-// Failure says whether the Go function of a [Form] has a second result.
+// Failure says how the Go function of a [Form] reports that it failed.
 type Failure int
 
 // The ways to fail.
 const (
 	Never      Failure = iota
-	ByOverflow         // a bool, which is false on overflow
-	WithCause          // an error
-	Always             // it has only the error, so the call may have any type
+	ByOverflow         // its second result is a bool, which is false on overflow
+	WithCause          // its second result is an error
+	Always             // its only result is an error, so the call can stand for a value of any type
 )
 
-// Meaning computes a built-in on constants. A refusal's message follows the text of the argument that it blames.
+// Meaning computes a built-in on constant arguments. The message of a Refusal is appended to the
+// source text of the argument at fault, as in `"12a" is not a whole number`.
 type Meaning func(args []Value) (Value, *Refusal)
 
-// Takes reports whether a parameter of kind k takes a value of kind arg. Numbers widen.
+// Takes reports whether a parameter of kind k accepts a value of kind arg. Any integer is accepted
+// as a signed integer or a decimal, and any number as a Real.
 func (k Kind) Takes(arg Kind) bool {
 	return k == arg || (k == KindSigned || k == KindDecimal) && arg.IsInteger() || k == KindReal && arg.IsNumber()
 }

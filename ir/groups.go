@@ -7,9 +7,9 @@ import (
 
 // GroupField is a field of the struct that a regex's Parse returns.
 type GroupField struct {
-	Name   string // exported, and unlike that of any other field
+	Name   string // the Go name, which is exported and unique in the struct
 	Group  string // the name in the pattern
-	Groups []int  // the groups that have that name; the first with any text gives the field's
+	Groups []int  // the numbers of the groups with that name; the field gets the first non-empty one
 }
 
 // GroupFields returns a field for each name of a group, in the order of the pattern.
@@ -27,7 +27,7 @@ func (r *Regex) GroupFields() []GroupField {
 		name := FieldName(group)
 		taken[name]++
 		if taken[name] > 1 {
-			name += "_" + strconv.Itoa(taken[name]) // no other has an underscore
+			name += "_" + strconv.Itoa(taken[name]) // cannot collide, since FieldName removes underscores
 		}
 		byGroup[group] = len(fields)
 		fields = append(fields, GroupField{name, group, []int{index}})

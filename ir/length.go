@@ -1,9 +1,10 @@
 package ir
 
-// Lines estimates, from above, how many lines of Go evaluating e adds to the statement that uses it. e may be nil.
-// Lowering cuts functions by it, before passes have added their quick paths.
+// Lines returns a generous estimate of how many lines of Go it takes to evaluate e, which may be
+// nil. Lowering uses it to split long functions, so it includes the fast paths that later passes
+// add.
 func Lines(e Expr) (lines int) {
-	const nodesPerLine = 6 // so that a wide line counts for the work that it gives the compiler
+	const nodesPerLine = 6 // a long line is more work for the Go compiler, so it counts as several
 	if e != nil {
 		Walk(e, func(e Expr) { lines += ownLines(e) })
 	}
@@ -29,7 +30,7 @@ func ownLines(e Expr) (lines int) {
 			return 1 + len(node.Capture.Groups)
 		}
 	case *NonNil:
-		if _, isVariable := node.X.(*Ref); isVariable { // which a function checks only once
+		if _, isVariable := node.X.(*Ref); isVariable { // a function checks each variable for nil only once
 			return 0
 		}
 		return check
@@ -59,7 +60,8 @@ func StatementLines(body ...Stmt) (lines int) {
 	return lines
 }
 
-// Runs cuts items into runs of at most so many lines, or of one item. There is at least one run.
+// Runs splits items into consecutive groups of at most limit lines each. An item that is longer
+// than limit gets a group to itself. There is always at least one group, which may be empty.
 func Runs[T any](items []T, limit int, linesOf func(T) int) (runs [][]T) {
 	start, lines := 0, 0
 	for i, item := range items {

@@ -19,7 +19,8 @@ import (
 type Convert struct {
 	Node
 	X Expr
-	// Optional makes an integer that does not fit missing: it is no key of a map with narrower keys.
+	// Optional makes an integer that does not fit missing rather than an error. It is for map keys:
+	// 300 is simply absent from a map[uint8]T.
 	Optional bool
 }
 
@@ -33,7 +34,7 @@ const (
 	Mul
 	Quo // `/`, on Decimal and Real
 	Pow // on Real: exact for a whole Y, and otherwise as math.Pow
-	Div // this and the rest are on int64; Div and Rem truncate as Go does
+	Div // Div and the operators after it work on int64; Div and Rem round towards zero
 	Rem
 	BitAnd
 	BitOr
@@ -69,7 +70,8 @@ type TimeAdd struct {
 	Subtract bool
 }
 
-// TimeSub is the duration from time Y to time X. It fails with "overflow" if that is no duration.
+// TimeSub is the duration from time Y to time X. It fails with "overflow" if time.Duration cannot
+// hold the result.
 type TimeSub struct {
 	Node
 	X, Y Expr
@@ -88,7 +90,8 @@ type Logical struct {
 	Terms []Expr
 }
 
-// Terms returns what e joins with op, or else e alone.
+// Terms returns the operands of e if e is a [Logical] with the operator op. Otherwise it returns e
+// as the only term.
 func Terms(e Expr, op token.Token) []Expr {
 	if chain, ok := e.(*Logical); ok && chain.Op == op {
 		return chain.Terms
@@ -104,11 +107,12 @@ type Not struct {
 
 // Compare compares X and Y by Op: token.EQL, NEQ, LSS, LEQ, GTR or GEQ.
 //
-// Most often they have one type, which may be named: a bool, string, integer, float or
-// duration, compared as in Go; Decimal; Real; or time.Time, compared as instants. A constant is
-// given the other side's type if it fits, so `o.Age > 17` has no [Convert]. Otherwise they
-// are two different types among int64, uint64 and float64, in either order, compared by
-// mathematical value. NaN differs from everything and is neither less nor greater.
+// Usually X and Y have the same type, which may be named. Bools, strings, integers, floats and
+// durations are compared as in Go, Decimal and Real by value, and times as instants. A constant
+// takes the other side's type if it fits, so `o.Age > 17` needs no [Convert].
+//
+// If the types differ, they are two of int64, uint64 and float64, and are compared by their exact
+// values. NaN is unequal to everything, and neither less nor greater.
 type Compare struct {
 	Node
 	Op   token.Token
@@ -145,8 +149,8 @@ type InSet struct {
 	Set *ConstSet // of X's type; not visited by [Walk]
 }
 
-// ConstSet is constants that differ from each other. There may be none. All uses of one
-// list in one type share a ConstSet, which is never changed.
+// ConstSet is a list of distinct constants, which may be empty. All uses of one list with one type
+// share a ConstSet, so nothing may change it.
 type ConstSet struct {
 	Name   string // of the `const` that lists them, or ""
 	Values []*Const

@@ -24,8 +24,9 @@ func (op FoldOp) String() string  { return foldNames[op] }
 func (m Mode) String() string     { return modeNames[m] }
 func (a Aspect) String() string   { return aspectNames[a] }
 
-// Format shows e much as it was written, but with every step that the checker added: `o!` is
-// a test for nil, a `?` marks a step that may be missing, and `int64(x)` is a conversion.
+// Format prints e for debugging. The result looks like the source, but shows every step that the
+// checker added: `o!` is a check for nil, `?` marks an Optional step, and `int64(x)` is a
+// conversion.
 func Format(e Expr) string {
 	var p printer
 	p.expr(e)

@@ -1,5 +1,8 @@
-// Package ir says what a checked program means: its regexes, typed
-// expressions, rule sets, flows and tests.
+// Package ir is the intermediate representation that the checker produces. It says what a program
+// means, not how it runs: its regexes, typed expressions, rule sets, flows and tests.
+//
+// Every conversion, dereference and nil check is an explicit node. For example, `o.Total > 100`,
+// where o is a pointer, becomes Compare(Field(NonNil(Ref o), Total), Const 100).
 package ir
 
 import (
@@ -14,7 +17,7 @@ import (
 type Program struct {
 	Package *types.Package
 	Files   []*File
-	GoNames []string // the package-level names that users know the output by
+	GoNames []string // the documented package-level names of the generated code
 	Inputs  []Input
 }
 
@@ -26,10 +29,11 @@ type File struct {
 	BlankImports []string
 	Constraint   string // of its //go:build line, or ""
 	Constants    []UsedConstant
-	Unicode      string // the version of the tables that its patterns or texts took characters from, or ""
+	Unicode      string // the Unicode version that its patterns or constants depend on, or "" if none do
 }
 
-// UsedConstant is a Go constant whose present value the output relies on.
+// UsedConstant is a Go constant whose value was copied into the output. The output checks at
+// compile time that the value has not changed.
 type UsedConstant struct {
 	Object *types.Const
 	InTest bool
@@ -41,11 +45,11 @@ type Input struct {
 	Content string // without a byte order mark, and with "\n" for every kind of line end
 }
 
-// Pos is a piece of a .rules file, or a row of a table.
+// Pos is a source position: a range in a .rules file, or a row of a table.
 type Pos struct {
-	File       string // from the package's folder
-	Line       int    // of its start, from 1
-	Start, End int32  // byte offsets, in the text as the front end keeps it
+	File       string // relative to the package's folder
+	Line       int    // the line on which the range starts, counted from 1
+	Start, End int32  // byte offsets in the file's text, after the front end has decoded it
 }
 
 // String gives the file and the line, as comments and errors in generated code do.
@@ -76,10 +80,10 @@ func (h *Header) DocOr(fallback string) []string {
 type Regex struct {
 	Header
 	Pattern *pattern.Pattern
-	// Inline marks a pattern written in a matches test. It gets functions but
-	// no Go value, and its Name only suggests what to call them.
+	// Inline marks a pattern that is written directly after `matches`. It gets private functions
+	// but no Go variable, and Name is only a suggestion for naming the functions.
 	Inline bool
-	// Captured says that some matches test names the groups with as.
+	// Captured says that some `matches … as m` reads the groups of this regex.
 	Captured bool
 	// GroupsType names the result of Parse. It is empty without named groups.
 	GroupsType string

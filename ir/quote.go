@@ -17,7 +17,7 @@ const maxSource = 1000
 
 func (n *Node) quote(limit int) string {
 	var quoted []rune
-	var delimiter rune // of the string literal that is open
+	var delimiter rune // the quote that opened the current string literal, or 0
 	var escaped, comment, space bool
 	for i, r := range n.Text {
 		switch {
@@ -41,7 +41,7 @@ func (n *Node) quote(limit int) string {
 		case r == '\\':
 			escaped = delimiter != '`'
 		}
-		// A path may be broken over lines at any dot.
+		// Drop white space beside a dot, so that a path that was broken over lines reads as a.b.c.
 		if space && (delimiter != 0 || r != '.' && len(quoted) > 0 && quoted[len(quoted)-1] != '.') {
 			quoted = append(quoted, ' ')
 		}

@@ -23,7 +23,7 @@ func (s *RegexSet) String() string {
 	return fmt.Sprintf("regexset %s, of %d patterns", s.Name, len(s.Members))
 }
 
-// Against returns the name of the regex or the set.
+// Against returns the name of the regex or regex set that m tests against.
 func (m *Matches) Against() string {
 	if m.Set != nil {
 		return m.Set.Name

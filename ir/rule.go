@@ -24,15 +24,15 @@ type Rule struct {
 	Body Expr
 }
 
-// Mode says what a rule set makes of the rules that hold.
+// Mode says how a rule set combines the results of the rules that hold.
 type Mode int
 
 // The modes of a rule set.
 const (
-	ModeFirst  Mode = iota // the result of the first, or Otherwise
-	ModeAll                // the results of all, in order; nil if there are none
-	ModeSum                // the total of their results
-	ModeUnique             // the result of the only one, or Otherwise; fails at a second, before its result
+	ModeFirst  Mode = iota // the result of the first rule that holds, or Otherwise
+	ModeAll                // a list of the results of all rules that hold, in order; nil if none does
+	ModeSum                // the total of the results of all rules that hold
+	ModeUnique             // like ModeFirst, but a second rule that holds is an error
 )
 
 // PicksOne reports whether the result is that of one rule, or else of `otherwise`.
@@ -51,19 +51,22 @@ type RuleSet struct {
 	// and removed from Lets. The output quotes them in comments.
 	InlinedLets []string
 
-	Otherwise Expr // only if Mode picks one
-	// Exhaustive says that no `otherwise` was written, so the rules must be shown to cover
-	// every case. Otherwise then fails, for the values that only Go code can make.
+	Otherwise Expr // nil unless [Mode.PicksOne]
+	// Exhaustive says that no `otherwise` was written, so the compiler must prove that the rules
+	// cover every case. Otherwise is then a failure, which is reached only if Go code passes a
+	// value outside a `type … in […]`.
 	Exhaustive bool
 
-	// With ModeSum, Total starts at zero and has the type of every Then: int64, Decimal or
-	// float64. Adding to it fails as an [Arith] does, at that Clause. In the end Finish, which is a
-	// [Ref] to Total or a [Convert] of one, gives the result.
+	// Total and Finish are set only for ModeSum. Total starts at zero, and each Clause that holds
+	// adds its Then, which can overflow as an [Arith] does. Total and every Then have one numeric
+	// type. Finish gives the result: it is a [Ref] to Total, perhaps converted to the declared
+	// type.
 	Total  *Var
 	Finish Expr
 }
 
-// IsRule reports whether s was written as a rule with lets. It then has only those and Otherwise.
+// IsRule reports whether s was written as a `rule` with lets, not as a `ruleset`. It then has no
+// Clauses, and Otherwise is its body.
 func (s *RuleSet) IsRule() bool { return s.ExplainName == "" }
 
 // Let is a value that is computed at its first use, at most once in an evaluation of its rule set.
@@ -79,10 +82,10 @@ type Clause struct {
 	Label string // may be "", and may repeat
 	When  Expr
 	Then  Expr
-	Row   *Row // nil unless it is a row of a table, whose file and number Pos then has
+	Row   *Row // set only for a row of a table; Pos then has the table's file and the row's number
 }
 
-// Row is how messages show a row of a table.
+// Row describes a row of a decision table, for messages and comments.
 type Row struct {
 	Sheet string // "" in a CSV file
 	Text  string

@@ -5,26 +5,28 @@ package ir
 // ExpectFailure fails the test.
 type Test struct {
 	Header
-	// FuncName is the Go test function's name, which nothing else in the package has.
+	// FuncName is the name of the Go test function. It is unique in the package.
 	FuncName string
 	Body     []Stmt
 }
 
-// Expect wants the bool Cond to be true. [Operands] gives the sides to show if it is not.
+// Expect fails the test unless Cond is true.
 type Expect struct {
 	At
 	Cond Expr
-	// Sides are the two constants of a comparison that Cond is the folded outcome of, or nil.
+	// Sides are the two operands of a comparison of constants, or nil. The checker has already
+	// reduced such a Cond to true or false, and a failed test still needs to show both sides.
 	Sides []Expr
 }
 
-// ExpectFailure wants the evaluation of X, which may be a [Call] with no result, to fail.
+// ExpectFailure fails the test unless evaluating X fails. X may be a [Call] with no result.
 type ExpectFailure struct {
 	At
 	X Expr
 }
 
-// Start makes a Flow and starts it on the simulated clock. It replaces any started before.
+// Start creates a flow and starts it on the test's simulated clock. It replaces any flow that the
+// test started before.
 type Start struct {
 	At
 	Flow *Flow
@@ -37,7 +39,8 @@ type Hear struct {
 	Value Expr
 }
 
-// Wait moves the simulated clock on by a duration, ticking the flow last started.
+// Wait advances the simulated clock by a duration, and fires the timeouts of the flow that was
+// started last.
 type Wait struct {
 	At
 	Value Expr
@@ -54,11 +57,13 @@ const (
 	AspectVariable               // one of the flow's Vars
 )
 
-// Observe is the expression `said`, `state`, `done` or `vars.name`. It stands only after a [Start].
+// Observe is one of the test expressions `said`, `state`, `done` and `vars.name`. It occurs only
+// after a [Start].
 type Observe struct {
 	Node
 	Aspect Aspect
-	// With AspectVariable, the flow that was started last, and which of its variables.
+	// Flow and Variable are set only for AspectVariable. They are the flow that was started last,
+	// and the variable to read.
 	Flow     *Flow
 	Variable *Variable
 }

@@ -16,20 +16,22 @@ var (
 	Uint64  = types.Typ[types.Uint64]
 	Float64 = types.Typ[types.Float64]
 
-	// Decimal is an exact rational number, up to [MaxDecimalBits], which rules call decimal. It
-	// belongs to no Go package here, and is the runtime's exact.Decimal in the output.
+	// Decimal is the type decimal of rules: an exact rational number. Generated code uses the
+	// runtime's exact.Decimal for it.
 	Decimal types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "decimal", nil), types.NewStruct(nil, nil), nil)
 
-	// Real is a number computed from floats, and like Decimal no type of Go's. It is an exact
-	// fraction while they all stand for short decimals, and otherwise a float64, which may be NaN.
+	// Real is the type of the result of arithmetic on floats. Rules cannot name it. At run time it
+	// is an exact.Real: an exact number if every float involved prints with at most 15 digits, and
+	// otherwise a float64, which may be NaN.
 	Real types.Type = types.NewNamed(types.NewTypeName(token.NoPos, nil, "real", nil), types.NewStruct(nil, nil), nil)
 )
 
-// Predeclared are the types that rules have and Go has not. A user's declaration hides them.
+// Predeclared lists the types that rules can name but Go does not have. A user's declaration of the
+// same name hides one.
 var Predeclared = map[string]types.Type{"decimal": Decimal, "date": Date}
 
-// Kind is what the rules language makes of a Go type. A named type has the kind of its
-// underlying type, except time.Time and time.Duration.
+// Kind is the category of a Go type in the rules language. A named type has the kind of its
+// underlying type, except for times, durations, decimals and dates.
 type Kind int
 
 // The kinds of type.
@@ -57,10 +59,10 @@ const (
 // IsInteger reports whether k is a signed or unsigned integer. A duration is not one.
 func (k Kind) IsInteger() bool { return k == KindSigned || k == KindUnsigned }
 
-// IsNumber reports whether k is an integer, a fraction, a float or computed from one.
+// IsNumber reports whether k is an integer, a decimal, a float or a [Real].
 func (k Kind) IsNumber() bool { return k.IsInteger() || k == KindDecimal || k.IsFloating() }
 
-// IsFloating reports whether k is a float or a [Real], which the language does not tell apart.
+// IsFloating reports whether k is a float or a [Real]. To the author of a rule, both are floats.
 func (k Kind) IsFloating() bool { return k == KindFloat || k == KindReal }
 
 // KindOf classifies t, which may be nil.
@@ -124,13 +126,16 @@ func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() ty
 // The runtime therefore tags the first field, as in `predeclared:"decimal"`.
 func isRuntimeType(t *types.Named, name string) bool {
 	fields, ok := t.Underlying().(*types.Struct)
-	if !ok || fields.NumFields() == 0 || fields.Field(0).Pkg() != t.Obj().Pkg() { // as for `type Money exact.Decimal`
+	// `type Money exact.Decimal` has the tag too, but is another type
+	if !ok || fields.NumFields() == 0 || fields.Field(0).Pkg() != t.Obj().Pkg() {
 		return false
 	}
 	return reflect.StructTag(fields.Tag(0)).Get("predeclared") == name
 }
 
-// SameInGo reports whether two types are identical in the output, where there is only one decimal and one date.
+// SameInGo reports whether a and b are the same type in generated code. Unlike types.Identical, it
+// treats [Decimal] and [Date] as the runtime's types that Go code names, also inside slices,
+// pointers and maps.
 func SameInGo(a, b types.Type) bool {
 	x, y := types.Unalias(a), types.Unalias(b)
 	xMap, _ := x.(*types.Map)

@@ -2,8 +2,9 @@ package ir
 
 import "fmt"
 
-// Children calls visit with the place of each operand of e, in the order of evaluation.
-// It does not follow a [LetRef] or a [CallRule] to what they name.
+// Children calls visit with a pointer to each operand of e, in the order of evaluation, so that
+// visit can replace the operand. It does not descend into the let of a [LetRef] or the callee of a
+// [CallRule].
 func Children(e Expr, visit func(*Expr)) {
 	each := func(list []Expr) {
 		for i := range list {
@@ -123,7 +124,8 @@ func Rewrite(e Expr, replace func(Expr) Expr) Expr {
 	return replace(e)
 }
 
-// Roots calls visit with the place of each outermost expression of d.
+// Roots calls visit with a pointer to each top-level expression of d, such as the condition or the
+// result of a rule.
 func Roots(d Decl, visit func(*Expr)) {
 	inStmt := func(s Stmt) { stmtRoots(s, visit) }
 	switch d := d.(type) {
@@ -186,7 +188,8 @@ func stmtRoots(s Stmt, visit func(*Expr)) {
 	}
 }
 
-// Roots calls visit with the place of the condition of c, and of each outermost expression in its block.
+// Roots calls visit with a pointer to the condition of c, and to each top-level expression in its
+// block.
 func (c *Case) Roots(visit func(*Expr)) {
 	visit(&c.Cond)
 	WalkStmts(c.Body, func(s Stmt) { stmtRoots(s, visit) })

@@ -24,7 +24,8 @@ func (f *function) compare(e *ir.Compare) hir.Expr {
 		return f.compareMixed(e)
 	}
 	operands := f.notAllConstant(f.values(e.X, e.Y), e.X)
-	// Linters take x == x for a slip, and lower(a) == lower(b) for strings.EqualFold, which it is not.
+	// Save an operand to keep linters quiet. They report x == x as a mistake, and suggest
+	// strings.EqualFold for lower(a) == lower(b), although that has another meaning.
 	if same(operands[0], operands[1]) || changesCase(e.X) && changesCase(e.Y) {
 		operands[0] = f.save(operands[0], e.X)
 	}
@@ -47,7 +48,8 @@ func (f *function) equal(e *ir.Equal) hir.Expr {
 		return &hir.Call{Func: equal, Args: []hir.Expr{f.repeatable(lists[0], e.X), f.repeatable(lists[1], e.Y)}}
 	}
 	for i, list := range lists {
-		// In the head of an `if`, the brace of a literal would open the block.
+		// Go would read the brace of a composite literal in an `if` condition as the start of the
+		// block.
 		if _, literal := list.(*hir.Composite); literal || i == 0 && same(list, lists[1]) {
 			lists[i] = f.save(list, e.X)
 		}
@@ -68,7 +70,8 @@ func changesCase(e ir.Expr) bool {
 	return ok && (call.Func == ir.FuncLower || call.Func == ir.FuncUpper)
 }
 
-// compareMixed compares two of int64, uint64 and float64.
+// compareMixed compares operands of two different types among int64, uint64 and float64, by their
+// exact values.
 func (f *function) compareMixed(e *ir.Compare) hir.Expr {
 	operands := f.values(e.X, e.Y)
 	x, y, left, right, op := operands[0], operands[1], e.X, e.Y, e.Op
@@ -104,7 +107,8 @@ func compareTimes(x hir.Expr, op token.Token, y hir.Expr) hir.Expr {
 	return hir.CallMethod(x, "Equal", y)
 }
 
-// instants lowers times whose zones do not matter, and so need not be made.
+// instants lowers times that are only compared. It puts constants in UTC, so that generated code
+// need not build their zones.
 func (f *function) instants(times ...ir.Expr) []hir.Expr {
 	for i, t := range times {
 		if constant, ok := t.(*ir.Time); ok {
@@ -148,7 +152,8 @@ func (f *function) inRange(e *ir.InRange) hir.Expr {
 	return hir.And(hir.Op(x, token.GEQ, values[1]), atMost)
 }
 
-// constSet lowers the set of e, once for all the rules that name it.
+// constSet returns the lowered form of e's set of constants. All rules that use the same set share
+// it.
 func (l *lowerer) constSet(e *ir.InSet) *hir.ConstSet {
 	if l.sets[e.Set] == nil {
 		set := &hir.ConstSet{Name: e.Set.Name, Type: e.X.Type()}

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// OneOf returns text if it is among the values of the named type.
+// OneOf returns text if it is one of values, which are those of a `type … in […]`. Otherwise it
+// returns an error that lists them.
 func OneOf[T ~string](text T, typeName string, values []T) (T, error) {
 	if slices.Contains(values, text) {
 		return text, nil
@@ -22,7 +23,7 @@ func OneOf[T ~string](text T, typeName string, values []T) (T, error) {
 	return "", Cause(quoteBriefly(string(text)) + " is not a value of " + typeName + ", which has " + strings.Join(quoted, ", "))
 }
 
-// SetOneOf stores text if it is among the values of the named type.
+// SetOneOf stores text in *place if [OneOf] accepts it, and otherwise returns the error.
 func SetOneOf[T ~string](place *T, text []byte, typeName string, values []T) error {
 	value, err := OneOf(T(text), typeName, values)
 	if err == nil {

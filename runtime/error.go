@@ -11,7 +11,7 @@ type Error struct {
 	File string // the .rules file of the expression that failed
 	Line int    // that expression's line
 	Rule string // the label of the rule being tried, if it has one
-	Err  error  // the cause: one of this package, or the error of a Go call
+	Err  error  // the cause: an error of this package, or the error of a Go call
 }
 
 func (e *Error) Error() string {
@@ -25,15 +25,15 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Fail returns an *Error. It stays out of line so that each check in generated code is small.
+// Fail returns an *Error. It is never inlined, which keeps each check in generated code small.
 //
 //go:noinline
 func Fail(file string, line int, rule string, cause error) error {
 	return &Error{File: file, Line: line, Rule: rule, Err: cause}
 }
 
-// InRule adds the label of the rule being tried to the error of a let or of a called rule.
-// The label that a called rule set gave stays in the text.
+// InRule returns err, the error of a let or of a called rule, with the label of the rule that was
+// being tried. If err already has a label, the message shows both.
 func InRule(rule string, err error) error {
 	inner, ok := err.(*Error)
 	if !ok || rule == "" {
@@ -55,7 +55,8 @@ type labelled struct {
 func (l labelled) Error() string { return `rule "` + l.rule + `": ` + l.cause.Error() }
 func (l labelled) Unwrap() error { return l.cause }
 
-// InElement adds to cause which element a loop had come to, in a list that is written as path.
+// InElement adds the element that a loop was at to the message of cause, as in ", at o.Items[2]".
+// path is the list as the rule wrote it.
 //
 //go:noinline
 func InElement(cause error, path string, position int) error {
@@ -70,7 +71,7 @@ type located struct {
 func (l located) Error() string { return l.cause.Error() + ", at " + l.element }
 func (l located) Unwrap() error { return l.cause }
 
-// Cause is a reason for failing that needs no values to describe it.
+// Cause is an error that consists only of its message, so it can be a constant.
 type Cause string
 
 func (c Cause) Error() string { return string(c) }
@@ -93,31 +94,34 @@ func (m Missing) Error() string { return string(m) }
 // Is reports whether target is ErrMissing.
 func (Missing) Is(target error) bool { return target == ErrMissing }
 
-// NoTextKey is the cause for a map, written as path, that lacks a string key.
+// NoTextKey returns the error for a string key that is not in a map. path is the map as the rule
+// wrote it.
 func NoTextKey(path, key string) error {
 	return Missing(path + " has no key " + quoteBriefly(key))
 }
 
-// NoKey is the cause for a map, written as path, that lacks an integer key.
+// NoKey returns the error for an integer key that is not in a map. path is the map as the rule
+// wrote it.
 func NoKey[T Integer](path string, key T) error {
 	return Missing(path + " has no key " + FormatInt(key))
 }
 
-// NoIndex is the cause for an index outside a list that is written as path.
+// NoIndex returns the error for an index that is out of range. path is the list as the rule wrote
+// it.
 func NoIndex[T Integer](path string, index T, length int) error {
 	return Missing("index " + FormatInt(index) + " is out of range: " + path + " has length " + strconv.Itoa(length))
 }
 
-// IntDoesNotFit is the cause for an integer outside the range of the named type.
+// IntDoesNotFit returns the error for a value that is out of range for the Go type called typeName.
 func IntDoesNotFit[T Integer](value T, typeName string) error {
 	text := FormatInt(value) + " does not fit in " + typeName
-	if typeName == "int64" { // all arithmetic is done in it, though the rule may name no such type
+	if typeName == "int64" { // rules compute in int64 without naming it, so say what happened
 		text = "overflow: " + text
 	}
 	return doesNotFit(text)
 }
 
-// BadFloat is the cause for a float that is NaN, or else too large.
+// BadFloat returns ErrNotANumber if x is NaN, and otherwise ErrOverflow.
 func BadFloat(x float64) error {
 	if math.IsNaN(x) {
 		return ErrNotANumber
@@ -130,7 +134,8 @@ type doesNotFit string
 func (d doesNotFit) Error() string      { return string(d) }
 func (doesNotFit) Is(target error) bool { return target == ErrOverflow }
 
-// quoteBriefly keeps a huge fact from becoming a huge message.
+// quoteBriefly quotes at most the first 64 bytes of text, so that a huge input gives a short
+// message.
 func quoteBriefly(text string) string {
 	const limit = 64
 	if len(text) <= limit {

@@ -10,11 +10,11 @@ type Fired struct {
 // NoRule is the rule number that says that no rule held.
 const NoRule = -1
 
-// Label is the label and the place of one rule.
+// Label is the label and the source position of one rule.
 type Label struct {
 	Rule string
 	Line int
-	File string // "" for that of the Labels
+	File string // "" if the rule is in Labels.File
 }
 
 // Labels describes the rules of one set, which are numbered from 0 in their written order.
@@ -23,7 +23,7 @@ type Labels struct {
 	Rules []Label
 }
 
-// Fired describes the numbered rules, leaving out NoRule.
+// Fired returns the label and position of each rule whose number is given. It skips NoRule.
 func (l *Labels) Fired(rules ...int) []Fired {
 	var fired []Fired
 	for _, rule := range rules {
@@ -34,7 +34,7 @@ func (l *Labels) Fired(rules ...int) []Fired {
 	return fired
 }
 
-// Fail returns an *Error at the numbered rule.
+// Fail returns an *Error with the label and position of the rule that has this number.
 func (l *Labels) Fail(rule int, cause error) error {
 	return Fail(l.fileOf(rule), l.Rules[rule].Line, l.Rules[rule].Rule, cause)
 }
@@ -56,7 +56,7 @@ func (t *Trace) Note(rule int) {
 	}
 }
 
-// add stays out of line because Note is inlined into every rule.
+// add is never inlined, which keeps Note small enough to be inlined into every rule.
 //
 //go:noinline
 func (t *Trace) add(rule int) { *t = append(*t, rule) }

@@ -1,5 +1,6 @@
 package rulegen
 
 // RunRulegenAgainV1 is mentioned by every generated file, so that the file compiles only with the
-// support package that it was made for. The end of the name changes when they would no longer fit.
+// support package that it was made for. The end of the name changes whenever older generated code
+// would no longer work with the package.
 const RunRulegenAgainV1 = true

@@ -1,7 +1,7 @@
 package rulegen
 
-// Fill copies table into room, which has its length, and returns room.
-func Fill[List ~[]Value, Value any](room, table List) List {
-	copy(room, table)
-	return room
+// Fill copies the constant list table into buffer, which has the same length, and returns buffer.
+func Fill[List ~[]Value, Value any](buffer, table List) List {
+	copy(buffer, table)
+	return buffer
 }

@@ -15,7 +15,7 @@ func Keys[Map ~map[K]V, K cmp.Ordered, V any](m Map) []K {
 // Values returns the values of m in the order of their keys.
 func Values[Map ~map[K]V, K cmp.Ordered, V any](m Map) []V { return valuesAt(m, Keys(m)) }
 
-// A comparer is a key that has an order of its own, as a date has.
+// A comparer is a type of map key that is ordered by a Compare method, as a date is.
 type comparer[K any] interface {
 	comparable
 	Compare(K) int

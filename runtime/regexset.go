@@ -10,7 +10,7 @@ type RegexSet interface {
 	Len() int
 	// Name returns the label of pattern i, or "" if it has none.
 	Name(i int) string
-	// Regex returns pattern i by itself, for its groups.
+	// Regex returns pattern i as a separate regex, whose methods can find its groups.
 	Regex(i int) Regex
 
 	// MatchString reports whether any pattern matches in s.

@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// ParseInt reads a decimal integer with an optional sign, or returns the cause for which it cannot.
+// ParseInt reads a decimal integer with an optional sign. Its error is worded for the author of a
+// rule.
 func ParseInt(text string) (int64, error) {
 	n, err := strconv.ParseInt(text, 10, 64)
 	switch {
@@ -19,11 +20,11 @@ func ParseInt(text string) (int64, error) {
 	return 0, Cause(quoteBriefly(text) + " is not a whole number")
 }
 
-// ParseFloat reads a finite decimal number, or returns the cause for which it cannot.
+// ParseFloat reads a finite decimal number. Its error is worded for the author of a rule.
 func ParseFloat(text string) (float64, error) {
 	x, err := strconv.ParseFloat(text, 64)
 	switch {
-	// strconv also reads "inf", "nan" and hexadecimal.
+	// Refuse "inf", "nan" and hexadecimal, which strconv accepts.
 	case strings.Trim(text, "0123456789+-.eE") != "" || errors.Is(err, strconv.ErrSyntax):
 		return 0, NotDecimal(text)
 	case err != nil:
@@ -32,16 +33,17 @@ func ParseFloat(text string) (float64, error) {
 	return x, nil
 }
 
-// NotDecimal is the cause for a text that spells no number.
+// NotDecimal returns the error for text that is not a decimal number.
 func NotDecimal(text string) error { return Cause(quoteBriefly(text) + " is not a decimal number") }
 
-// NumberTooLong is the cause for a number that would take too long to compute with.
+// NumberTooLong returns the error for the text of a number that has too many digits, or too large
+// an exponent.
 func NumberTooLong(text string) error {
 	return doesNotFit(quoteBriefly(text) + " does not fit in a decimal, which has at most 1000 digits and an exponent of at most 1000")
 }
 
-// ParseTime reads a time in the form of RFC 3339, or returns the cause for which it cannot.
-// A leap second, which a time.Time cannot hold, is the second before it.
+// ParseTime reads an RFC 3339 time. A time.Time cannot hold a leap second, so 23:59:60 is read as
+// 23:59:59.
 func ParseTime(text string) (time.Time, error) {
 	plain := strings.Replace(strings.Replace(text, "t", "T", 1), "z", "Z", 1)
 	leap := len(plain) > 19 && plain[17:19] == "60"
@@ -50,7 +52,8 @@ func ParseTime(text string) (time.Time, error) {
 	}
 	t, err := time.ParseInLocation(time.RFC3339, plain, time.UTC)
 	if err == nil {
-		// Package time also takes an hour of one digit, a comma for the dot, and offsets such as +24:60.
+		// Refuse what package time accepts beyond RFC 3339: a one-digit hour, a comma for the dot,
+		// and offsets such as +24:60.
 		zone := plain[len(plain)-len("00:00"):]
 		strict := plain[13] == ':' && plain[19] != ',' && (zone[4] == 'Z' || zone[:2] < "24" && zone[3:] < "60")
 		if strict && (!leap || (t.Unix()+1)%(24*60*60) == 0) {
@@ -85,7 +88,8 @@ func FormatFloat[T float32 | float64](x T) string {
 	return strconv.FormatFloat(float64(x)+0, 'f', -1, bits)
 }
 
-// FormatTime writes t in the form of RFC 3339, in UTC if that has no way to write its offset.
+// FormatTime writes t as an RFC 3339 time. It uses UTC if the format cannot express t's offset, and
+// fails for a year outside 0 to 9999.
 func FormatTime(t time.Time) (string, error) {
 	if _, offset := t.Zone(); offset%60 != 0 || max(offset, -offset) >= 24*60*60 {
 		t = t.UTC()

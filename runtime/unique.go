@@ -5,7 +5,8 @@ import "strconv"
 // ErrNotUnique matches the error of a `unique` rule set in which two rules hold.
 const ErrNotUnique Cause = "two rules hold"
 
-// Claim notes in held that a rule of a `unique` set holds, and fails if another already does.
+// Claim records in *held that the rule with this number holds in a `unique` rule set. It fails if
+// *held already has another rule.
 func (l *Labels) Claim(held *int, rule int) error {
 	if *held != NoRule {
 		return l.notUnique(*held, rule)
@@ -18,7 +19,7 @@ func (l *Labels) notUnique(earlier, rule int) error {
 	return l.Fail(rule, rival(l.Fired(earlier)[0]))
 }
 
-// A rival is the earlier of two rules that hold.
+// A rival is the error of a `unique` rule set in which two rules hold. It names the earlier rule.
 type rival Fired
 
 func (r rival) Error() string {

@@ -12,19 +12,25 @@ import (
 // Outline describes the Go API of a declaration from its syntax alone, before its types are
 // checked.
 func Outline(decl syntax.NamedDecl) api.Outline {
-	outline := api.Outline{Keyword: decl.Head().Keyword, Name: decl.Head().Name.Value, Unchecked: true}
+	outline := api.Outline{Name: decl.Head().Name.Value, Unchecked: true}
 	switch decl := decl.(type) {
+	case *syntax.Regex:
+		outline.Kind = api.Regex
+	case *syntax.RegexSet:
+		outline.Kind = api.RegexSet
 	case *syntax.Rule:
+		outline.Kind = api.Rule
 		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
 	case *syntax.RuleSet:
+		outline.Kind = api.RuleSet
 		outline.Params, outline.Result = goParams(decl.Params), goType(decl.Result)
 		if decl.Mode == ir.ModeAll {
 			outline.Result = "[]" + outline.Result
 		}
 	case *syntax.TypeDecl:
-		outline.Keyword = "record"
+		outline.Kind = api.Record
 		for _, value := range decl.Values {
-			outline.Keyword, outline.Values = "enum", append(outline.Values, value.Value)
+			outline.Kind, outline.Values = api.Enum, append(outline.Values, value.Value)
 		}
 		for i, field := range decl.Fields {
 			for j, name := range field.Names {
@@ -33,6 +39,7 @@ func Outline(decl syntax.NamedDecl) api.Outline {
 			}
 		}
 	case *syntax.Flow:
+		outline.Kind = api.Flow
 		outline.Params = goParams(decl.Params)
 	}
 	return outline

@@ -1,6 +1,9 @@
 // Package api describes the Go declarations that users get for each declaration of a .rules file.
-// Whatever needs their names or signatures reads them here: the loader, the checker's stubs and
-// its search for collisions, adopt, and the stages that write the real thing.
+// It is the one source of their names and signatures, for the loader, the checker and the code
+// generator.
+//
+// A user's Go code may call generated code that does not exist yet. To type-check such a package,
+// the checker adds stubs: declarations with the right names and types, but no bodies.
 package api
 
 import (
@@ -11,49 +14,69 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// An Outline is as much of a declaration as its API depends on. Types are written as in Go.
+// A Kind is the kind of declaration that an [Outline] describes.
+type Kind int
+
+// The kinds of declaration.
+const (
+	Const Kind = iota // generates no Go
+	Regex
+	RegexSet
+	Record
+	Enum
+	Rule
+	RuleSet
+	Flow
+)
+
+// An Outline has the parts of a declaration that determine its Go API. Types are written as Go
+// source.
 type Outline struct {
-	Keyword, Name  string
+	Kind           Kind
+	Name           string
 	Params, Result string
-	Fields         []Field  // a regex's named groups, or those of a record
+	Fields         []Field  // the named groups of a regex, or the fields of a record type
 	Values         []string // of a `type … in […]`
-	// Unchecked says that the Fields are not known yet, so that all which may be generated counts.
+	// Unchecked says that Fields is not known yet. The outline then includes every name that might
+	// be generated.
 	Unchecked bool
-	// NameTaken says that the user has declared the [VariablesName] of a flow, as the first release allowed.
+	// NameTaken says that the user's Go code already declares the [VariablesName] of this flow, so
+	// that type is not generated.
 	NameTaken bool
 }
 
-// A Field is one of a generated struct.
+// A Field is a field of a generated struct.
 type Field struct{ Name, Type, Tag string }
 
-// A declaration is one that is generated. Its stub declares it, as $self, without bodies. $name, $params, $result
-// and $fields are those of the Outline, $stub starts a name that only stubs have, and $time names one of [Imports].
+// A declaration is one generated package-level name, with a template for its stub. In the template,
+// $self is that name. $name, $params, $result and $fields come from the Outline. $stub is
+// [StubPrefix], and $time or the like is a package in [Imports].
 type declaration struct{ name, stub string }
 
 // declarations lists what users get for o.
 func (o Outline) declarations() (list []declaration) {
 	add := func(name, stub string) { list = append(list, declaration{name, stub}) }
-	switch o.Keyword {
-	case "regex":
+	switch o.Kind {
+	case Regex:
 		add(o.Name, "var $self $stub_$name; type $stub_$name struct{ $stubRegex }")
 		if len(o.Fields) > 0 || o.Unchecked {
 			add(GroupsName(o.Name), "type $self struct{ $fields }; func ($stub_$name) Parse(s string) ($self, bool)")
 		}
-	case "regexset":
+	case RegexSet:
 		add(o.Name, "var $self $stubSet")
-	case "record":
+	case Record:
 		add(o.Name, "type $self struct{ $fields }; func (*$self) UnmarshalJSON([]byte) error")
-	case "enum":
+	case Enum:
 		add(o.Name, "type $self string; func ($self) "+ir.EnumMethod+"(); func (*$self) UnmarshalText([]byte) error")
 		for i, name := range ir.EnumNames(o.Name, o.Values) {
 			add(name, "const $self $name = "+strings.ReplaceAll(strconv.Quote(o.Values[i]), "$", `\x24`))
 		}
-	case "rule":
+	case Rule:
 		add(o.Name, "func $self($params) ($result, error)")
-	case "ruleset":
+	case RuleSet:
 		add(o.Name, "func $self($params) ($result, error)")
 		add(ExplainName(o.Name), "func $self($params) ($result, []$stubUnknown, error)")
-	case "flow":
+	case Flow:
 		add(o.Name, "type $self struct{ _ int }\n"+flowMethodStubs())
 		add(NewName(o.Name), "func $self($params) *$name")
 		if !o.NameTaken {
@@ -94,7 +117,8 @@ func (o Outline) Names() (names []string) {
 // StubPrefix starts the names that only stubs have.
 const StubPrefix = "_rulegenStub"
 
-// Imports are the packages that stubs mention, each as StubPrefix and its name.
+// Imports are the packages that stubs use. Each is imported under its name with StubPrefix in
+// front.
 var Imports = []string{"context", "iter", "time"}
 
 // Stubs returns Go source that declares, without bodies, what users get for o.

@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// regexMethods repeats the runtime's Regex, which the front end may not import. A test holds the two together.
+// regexMethods lists the methods of the runtime's Regex interface, for stubs. A test checks that
+// the two agree.
 const regexMethods = `
 	Spans(s string) $iter.Seq2[int, int]; AppendGroups(dst []int, s string) []int; Match(b []byte) bool; MatchString(s string) bool
 	SpansBytes(b []byte) $iter.Seq2[int, int]; AppendGroupsBytes(dst []int, b []byte) []int
@@ -26,14 +27,16 @@ const regexMethods = `
 	String() string; NumSubexp() int; SubexpNames() []string; SubexpIndex(name string) int
 	AppendText(b []byte) ([]byte, error); MarshalText() ([]byte, error)`
 
-// setMethods repeats the runtime's RegexSet in the same way.
+// setMethods lists the methods of the runtime's RegexSet interface, for stubs. A test checks that
+// the two agree.
 const setMethods = `
 	Len() int; Name(i int) string; Regex(i int) $stubRegex; MatchString(s string) bool; Match(b []byte) bool
 	First(s string) (pattern int, ok bool); Which(s string) $iter.Seq[int]; Matches(s string) $iter.Seq[$stubMatch]
 	FirstBytes(b []byte) (pattern int, ok bool); WhichBytes(b []byte) $iter.Seq[int]; MatchesBytes(b []byte) $iter.Seq[$stubMatch]
 	At(s string, offset int) (pattern, end int, ok bool); AtBytes(b []byte, offset int) (pattern, end int, ok bool)`
 
-// methodStubs declares methods that are listed as in an interface.
+// methodStubs returns a declaration without a body for each method in list, which is written like
+// the body of an interface.
 func methodStubs(receiver, list string) (source string) {
 	for method := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ';' || r == '\n' }) {
 		source += "func (" + receiver + ") " + method + "\n"
@@ -41,13 +44,13 @@ func methodStubs(receiver, list string) (source string) {
 	return source
 }
 
-// A Method is one of a generated type.
+// A Method describes a method of a generated type.
 type Method struct {
 	Name, Doc string
 	Target    string // the runtime's method that does the work, if that has another name
 	Params    []*types.Var
 	Results   []types.Type
-	ByValue   bool // the receiver is no pointer
+	ByValue   bool // the method has a value receiver
 }
 
 var (
@@ -57,10 +60,10 @@ var (
 	stepResults = []types.Type{types.NewSlice(ir.String), errorType}
 )
 
-// Duration stands for time.Duration.
+// Duration is a placeholder for the type time.Duration, which has only the right name.
 var Duration = imported("time", "Duration")
 
-// FlowMethods are those of a flow's Go type.
+// FlowMethods are the methods of a flow's Go type.
 var FlowMethods = []Method{
 	{Name: "Start", Doc: "runs to the first listen or the end, and returns the lines said.", Params: []*types.Var{now}, Results: stepResults},
 	{
@@ -89,7 +92,7 @@ var FlowMethods = []Method{
 
 func param(name string, t types.Type) *types.Var { return types.NewParam(token.NoPos, nil, name, t) }
 
-// imported stands for a type of one of [Imports], of which only the name is known.
+// imported returns a placeholder for a type of a package in [Imports]. It has only the right name.
 func imported(pkg, name string) types.Type {
 	return types.NewNamed(types.NewTypeName(token.NoPos, types.NewPackage(pkg, pkg), name, nil), types.NewStruct(nil, nil), nil)
 }

@@ -23,7 +23,8 @@ func notNil(e ir.Expr) bool {
 	return ir.KindOf(e.Type()) != ir.KindPointer
 }
 
-// wellFormed restates what package ir says of each node. optional is whether it is left of a `??`.
+// wellFormed reports whether the operands and type of e are as its documentation in package ir
+// requires. optional says whether e is on the left of a `??`.
 func wellFormed(e ir.Expr, optional bool) bool {
 	switch e := e.(type) {
 	case *ir.Const:

@@ -1,4 +1,5 @@
-// Package irtest checks, for tests, that a program keeps the promises of package ir.
+// Package irtest verifies the invariants of package ir. Tests run it after the checker and after
+// each pass.
 package irtest
 
 import (
@@ -9,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Verify reports the nodes of program that are shared, ill-formed, or name what is not in scope.
+// Verify returns an error for each node of program that has two parents, has operands of the wrong
+// type, or names a variable that is not in scope.
 func Verify(program *ir.Program) error {
 	v := &verifier{seen: map[ir.Expr]bool{}}
 	for _, decl := range ir.Decls[ir.Decl](program) {
@@ -22,8 +24,9 @@ type verifier struct {
 	seen   map[ir.Expr]bool
 	faults []error
 
-	root     ir.Expr
-	vars     map[*ir.Var]bool // those of flows and tests count for the whole declaration
+	root ir.Expr
+	// the variables in scope; those of a flow or test count for the whole declaration
+	vars     map[*ir.Var]bool
 	lets     []*ir.Let
 	captures map[*ir.Capture]bool
 }
@@ -87,7 +90,7 @@ func (v *verifier) declareAll(decl ir.Decl) {
 	})
 }
 
-// expr checks e. optional is whether it is left of a `??`.
+// expr verifies e and its operands. optional says whether e is on the left of a `??`.
 func (v *verifier) expr(e ir.Expr, optional bool) {
 	switch {
 	case v.seen[e]:

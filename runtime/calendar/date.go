@@ -21,9 +21,11 @@ const (
 	secondsPerDay = 24 * 60 * 60
 )
 
-// Of returns a date. As in time.Date, 32 January is 1 February. It stops at the first and the last date.
+// Of returns a date. As in time.Date, 32 January is 1 February. A date outside the years 1 to 9999
+// becomes the first or the last date.
 func Of(year int, month time.Month, day int) Date {
-	// Years that start in March end with their leap day. Go computes all this while compiling a constant call.
+	// Count years from March, so that the leap day comes last. With constant arguments, the Go
+	// compiler computes the result.
 	months := year*12 + int(month) - 3
 	year = months / 12
 	return Date{int32(min(max(year*365+year/4-year/100+year/400+(months%12*153+2)/5+day-307, 0), LastOrdinal))}
@@ -69,7 +71,8 @@ func (d Date) Equal(e Date) bool { return d == e }
 // Compare returns -1, 0 or 1 as d is before, on or after e.
 func (d Date) Compare(e Date) int { return cmp.Compare(d.sinceYearOne, e.sinceYearOne) }
 
-// Ordinal numbers the dates from 0, for an index.
+// Ordinal returns the number of days from 0001-01-01 to d. The index of a rule set orders dates by
+// it.
 func Ordinal(d Date) uint64 { return uint64(d.sinceYearOne) }
 
 // Earlier returns the earlier of two dates.
@@ -81,7 +84,8 @@ func Later(a, b Date) Date { return Date{max(a.sinceYearOne, b.sinceYearOne)} }
 // Days counts the days from a to b.
 func Days(a, b Date) int64 { return int64(b.sinceYearOne - a.sinceYearOne) }
 
-// Months counts the whole months from a to b. One is over when its day of the month has come, or gone by.
+// Months counts the whole months from a to b. From 15 March, a month is complete on 15 April. From
+// 31 January, it is complete on 1 March.
 func Months(a, b Date) int64 { return (position(b) - position(a)) / monthSteps }
 
 // Years counts the whole years from a to b.
@@ -89,22 +93,24 @@ func Years(a, b Date) int64 { return Months(a, b) / 12 }
 
 const monthSteps = 32
 
-// position places d in a calendar whose months all have the same length.
+// position numbers d as if every month had monthSteps days, so that dividing a difference by
+// monthSteps counts whole months.
 func position(d Date) int64 {
 	year, month, day := d.Time().Date()
 	return int64((year*12+int(month))*monthSteps + day)
 }
 
-// AddDays returns the date n days after d, and whether there is one.
+// AddDays returns the date n days after d, and false if that is outside the years 1 to 9999.
 func AddDays(d Date, n int64) (Date, bool) {
 	day := int64(d.sinceYearOne) + n
-	if day < 0 || day > LastOrdinal { // a sum that wraps is negative
+	if day < 0 || day > LastOrdinal { // an int64 overflow gives a negative day, so this catches it too
 		return Date{}, false
 	}
 	return Date{int32(day)}, true
 }
 
-// AddMonths returns the same day n months after d, or the last of that month, and whether there is one.
+// AddMonths returns the same day of the month n months after d, or the last day of a shorter month.
+// It returns false if that is outside the years 1 to 9999.
 func AddMonths(d Date, n int64) (Date, bool) {
 	year, month, day := d.Time().Date()
 	months := int64(year*12+int(month)-1) + n

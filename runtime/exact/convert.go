@@ -9,7 +9,7 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Floor returns the greatest integer that is not above x, and whether it fits.
+// Floor returns the greatest integer that is not above x, and whether it fits in an int64.
 func (x Decimal) Floor() (int64, bool) {
 	if x.isLarge() {
 		r := x.rat()
@@ -18,7 +18,7 @@ func (x Decimal) Floor() (int64, bool) {
 	return rulegen.FloorDiv(x.num, x.Den()), true
 }
 
-// Ceil returns the least integer that is not below x, and whether it fits.
+// Ceil returns the least integer that is not below x, and whether it fits in an int64.
 func (x Decimal) Ceil() (int64, bool) {
 	if x.isLarge() {
 		r := x.rat()
@@ -28,7 +28,7 @@ func (x Decimal) Ceil() (int64, bool) {
 	return rulegen.CeilDiv(x.num, x.Den()), true
 }
 
-// Round returns the nearest integer, with halves away from zero, and whether it fits.
+// Round returns the nearest integer, and whether it fits in an int64. A half goes away from zero.
 func (x Decimal) Round() (int64, bool) {
 	if x.isLarge() {
 		r := x.rat()
@@ -41,7 +41,7 @@ func (x Decimal) Round() (int64, bool) {
 	return n, true
 }
 
-// Trunc returns x without its fractional part, and whether that fits.
+// Trunc returns x rounded towards zero, and whether that fits in an int64.
 func (x Decimal) Trunc() (int64, bool) {
 	if x.Sign() < 0 {
 		return x.Ceil()
@@ -57,7 +57,7 @@ func (x Decimal) Float64() (float64, bool) {
 		f, _ := x.rat().Float64()
 		return f, !math.IsInf(f, 0)
 	}
-	if x.Small(53) { // both convert exactly, so there is one rounding
+	if x.Small(53) { // num and den are exact as floats, so only the division rounds
 		return float64(x.num) / float64(x.Den()), true
 	}
 	digits, exponent := x.leadingBits()
@@ -71,7 +71,8 @@ func (x Decimal) Float32() (float32, bool) {
 		return f, !math.IsInf(float64(f), 0)
 	}
 	digits, exponent := x.leadingBits()
-	// Fold the low bits into one, so that the step through float64 is exact on every CPU.
+	// Replace the low 16 bits by one sticky bit. The float64 is then exact, and only the step to
+	// float32 rounds.
 	const low = 1<<16 - 1
 	if digits&low != 0 {
 		digits = digits&^low | (low + 1)
@@ -79,8 +80,9 @@ func (x Decimal) Float32() (float32, bool) {
 	return float32(math.Ldexp(float64(digits), exponent)), true
 }
 
-// leadingBits returns x as digits * 2^exponent, where digits has 62 or 63 bits unless x is 0.
-// The last bit is set where more would follow, so that rounding digits is rounding x.
+// leadingBits approximates x, which is not large, as digits * 2^exponent, where digits has 62 or 63
+// bits unless x is 0. The last bit is a sticky bit, set if any later bit of x is, so digits rounds
+// to the same float as x.
 func (x Decimal) leadingBits() (digits int64, exponent int) {
 	num, den := magnitude(x.num), uint64(x.Den())
 	numShift, denShift := bits.LeadingZeros64(num), bits.LeadingZeros64(den)
@@ -105,7 +107,8 @@ func (x Decimal) String() string {
 	return new(big.Float).SetPrec(53).SetRat(r).Text('f', -1)
 }
 
-// places returns how many digits x has after the dot, if they end.
+// places returns the number of digits that x has after the point. ends is false if they go on
+// forever, as for 1/3.
 func (x Decimal) places() (n int, ends bool) {
 	for ; !x.isLarge() && n < len(tens); n++ {
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[n])); bits.Rem64(high, low, uint64(x.Den())) == 0 {
@@ -115,7 +118,7 @@ func (x Decimal) places() (n int, ends bool) {
 	return x.rat().FloatPrec()
 }
 
-// text writes x, which has no more than so many places, with all of them.
+// text writes x with exactly the given number of digits after the point. x must not need more.
 func (x Decimal) text(places int) string {
 	if x.isLarge() || places >= len(tens) {
 		return x.rat().FloatString(places)
@@ -130,14 +133,16 @@ func (x Decimal) text(places int) string {
 		high, low := bits.Mul64(magnitude(x.num)%den, uint64(tens[places]))
 		part, _ := bits.Div64(high, low, den)
 		dot := len(text)
-		text = strconv.AppendUint(text, part+uint64(tens[places]), 10) // its leading 1 keeps the zeros
+		// the added 1 preserves leading zeros, and is replaced by the point
+		text = strconv.AppendUint(text, part+uint64(tens[places]), 10)
 		text[dot] = '.'
 	}
 	return string(text)
 }
 
-// Ordinal numbers x for the index of a rule set. Whole millionths have the even ordinals, and all
-// that lies between two of them the odd one. What is too far from 0 has the least or the greatest.
+// Ordinal maps x to an integer for the index of a rule set, preserving order. Each multiple of
+// 0.000001 has its own even ordinal, and all numbers between two neighbouring multiples share the
+// odd ordinal between. Numbers beyond about ±2.3e12 get the least or the greatest ordinal.
 func (x Decimal) Ordinal() uint64 {
 	const steps, zero, limit = 1_000_000, 1 << 63, 1 << 61
 	var below int64

@@ -7,13 +7,15 @@ import (
 	"strconv"
 )
 
-// No two decimals of up to 15 digits have the same normal float64, so one that reads back as x is
-// the one that x prints as. For a float32 the same holds of 6 digits.
+// No two decimals of up to 15 digits round to the same normal float64. So if such a decimal
+// converts to x, it is the decimal that x prints as. For a float32 the same holds for 6 digits.
 const shortDigits, shortLimit, shortLimit32 = 15, 1e15, 1e6
 
-// Float returns the decimal that x prints as if that has at most 15 digits, and otherwise x as a float.
+// Float converts x to a Real. The result is exact if x prints with at most 15 digits, and is
+// otherwise the float itself.
 func Float(x float64) Real {
-	// Most facts have few places, and sums are quick while denominators are equal.
+	// Try two and then four places first. Most inputs have that few, and numbers with equal
+	// denominators are quick to add.
 	if n := math.RoundToEven(x * 1e2); n/1e2 == x && math.Abs(n) < shortLimit {
 		return fraction(int64(n), 1e2).Real()
 	}
@@ -32,13 +34,14 @@ func Float(x float64) Real {
 	switch {
 	case n/float64(den) == x:
 		return Ratio(int64(n), den).Real()
-	case den == 1e18: // it may have more places than a denominator has room for
+	case den == 1e18: // x may be a short decimal with over 18 places
 		return printed(x, 64)
 	}
 	return inexact(x)
 }
 
-// Float32 returns the decimal that x prints as, unless it is NaN or infinite.
+// Float32 converts x to a Real. The result is the exact decimal that x prints as, unless x is NaN
+// or infinite.
 func Float32(x float32) Real {
 	for _, scale := range [...]float64{1e2, 1e4} {
 		if n := math.RoundToEven(float64(x) * scale); float32(n/scale) == x && math.Abs(n) < shortLimit32 {
@@ -48,7 +51,7 @@ func Float32(x float32) Real {
 	return printed(float64(x), 32)
 }
 
-// printed is Float the slow way, for a float of so many bits.
+// printed is the general case of [Float] and [Float32], which formats x as text. bits is 32 or 64.
 func printed(x float64, bits int) Real {
 	if x*0 != 0 {
 		return inexact(x)
@@ -60,7 +63,8 @@ func printed(x float64, bits int) Real {
 	return Int(num).Mul(powerOfTen(exponent)).Real()
 }
 
-// shortest returns the decimal that a finite x prints as: num, which has so many digits, times 10^exponent.
+// shortest returns the decimal that a finite x prints as, in the form num * 10^exponent. digits is
+// the number of digits in num.
 func shortest(x float64, bits int) (num int64, digits, exponent int) {
 	var buffer [32]byte
 	mantissa, power, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], math.Abs(x), 'e', -1, bits), []byte("e"))

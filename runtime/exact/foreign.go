@@ -9,7 +9,8 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// The numbers of other packages are known here only by their methods, so nothing imports those.
+// This file converts to and from the number types of other packages. It describes third-party types
+// by their methods, so that it need not import them.
 
 // FromScaled reads a number that has the methods of shopspring's Decimal.
 func FromScaled[T interface {
@@ -36,16 +37,16 @@ func FromShort[T interface {
 	return magnitude
 }
 
-// FromBigInt reads n, and keeps no part of it.
+// FromBigInt returns n as a decimal, which shares no memory with n.
 func FromBigInt(n *big.Int) Decimal { return shifted(n, 0) }
 
-// FromBigRat reads r, and keeps no part of it.
+// FromBigRat returns r as a decimal, which shares no memory with r.
 func FromBigRat(r *big.Rat) Decimal { return fromRat(new(big.Rat).Set(r)) }
 
 // FromText reads a json.Number.
 func FromText[T ~string](text T) (Decimal, error) { return Parse(string(text)) }
 
-// ToText returns x as a json.Number, if its digits end.
+// ToText returns x as a json.Number. It fails if the digits of x never end, as for 1/3.
 func ToText[T ~string](x Decimal) (T, error) {
 	places, ends := x.places()
 	if !ends {
@@ -58,13 +59,14 @@ func doesNotEnd(x Decimal, reason string) error {
 	return rulegen.Cause("the result's type cannot hold " + x.String() + "…, which " + reason + "; write round(x, places)")
 }
 
-// A textReader is a pointer through which a T reads its text.
+// A textReader is the type *T, where that has the method UnmarshalText.
 type textReader[T any] interface {
 	*T
 	encoding.TextUnmarshaler
 }
 
-// ToScaled returns x as a decimal type of any length, if its digits end.
+// ToScaled returns x as a decimal type of unlimited length, such as shopspring's. It fails if the
+// digits of x never end.
 func ToScaled[T any, P textReader[T]](x Decimal) (result T, err error) {
 	text, err := ToText[string](x)
 	if err == nil {
@@ -73,21 +75,22 @@ func ToScaled[T any, P textReader[T]](x Decimal) (result T, err error) {
 	return result, err
 }
 
-// ToShort returns x as govalues' Decimal, which would round what has over 19 digits or places.
+// ToShort returns x as govalues' Decimal. It fails if x has over 19 digits or places, which that
+// type would round.
 func ToShort[T any, P textReader[T]](x Decimal) (result T, err error) {
-	const room = 19
+	const mostDigits = 19
 	text, _ := ToText[string](x)
 	whole, part, _ := strings.Cut(strings.TrimLeft(text, "-0"), ".")
 	switch {
-	case len(whole) > room:
+	case len(whole) > mostDigits:
 		return result, rulegen.ErrOverflow
-	case len(whole)+len(part) > room:
+	case len(whole)+len(part) > mostDigits:
 		return result, doesNotEnd(x, "has over 19 digits")
 	}
 	return ToScaled[T, P](x)
 }
 
-// ToBigInt returns x, if it is whole and too short to have been rounded.
+// ToBigInt returns x as a big.Int. It fails if x is not whole.
 func ToBigInt[T big.Int](x Decimal) (T, error) {
 	r := x.rat()
 	if !r.IsInt() {
@@ -96,5 +99,5 @@ func ToBigInt[T big.Int](x Decimal) (T, error) {
 	return T(*r.Num()), nil
 }
 
-// ToBigRat returns x.
+// ToBigRat returns x as a big.Rat.
 func ToBigRat[T big.Rat](x Decimal) T { return T(*x.rat()) }

@@ -21,7 +21,7 @@ func Parse(text string) (Decimal, error) {
 	if at := strings.IndexAny(text, "eE"); at >= 0 {
 		var err error
 		mantissa = text[:at]
-		exponent, err = strconv.Atoi(text[at+1:]) // which gives its limit for too many digits
+		exponent, err = strconv.Atoi(text[at+1:]) // on overflow, Atoi returns the greatest or least int
 		if exponent > maxDigits || exponent < -maxDigits {
 			return Decimal{}, rulegen.NumberTooLong(text)
 		} else if err != nil {
@@ -66,7 +66,7 @@ func MustParse(text string) Decimal {
 	return x
 }
 
-// shifted returns digits * 10^exponent, however long that is.
+// shifted returns digits * 10^exponent, without rounding.
 func shifted(digits *big.Int, exponent int) Decimal {
 	if digits.IsInt64() && exponent <= 0 && -exponent < len(tens) {
 		return Ratio(digits.Int64(), tens[-exponent])
@@ -85,7 +85,8 @@ func (x Decimal) Format(state fmt.State, verb rune) {
 			places = 6
 		}
 		digits := x.rat().FloatString(places)
-		shown, _, _ = big.ParseFloat(digits, 10, uint(4*len(digits)), big.ToNearestEven) // which has room for them all
+		// 4 bits for each digit lose none
+		shown, _, _ = big.ParseFloat(digits, 10, uint(4*len(digits)), big.ToNearestEven)
 	case 'e', 'E', 'g', 'G':
 		shown, _ = x.Float64()
 	}
@@ -106,7 +107,8 @@ func (x *Decimal) UnmarshalJSON(data []byte) error {
 	return x.UnmarshalText(data)
 }
 
-// MarshalText writes all the digits of x or, if they do not end, over 30 and at least two places.
+// MarshalText writes all the digits of x. If they never end, as for 1/3, it writes over 30 digits
+// and at least two places.
 func (x Decimal) MarshalText() ([]byte, error) {
 	places, ends := x.places()
 	if !ends {
@@ -117,7 +119,7 @@ func (x Decimal) MarshalText() ([]byte, error) {
 	return []byte(x.text(places)), nil
 }
 
-// UnmarshalText reads what Parse does.
+// UnmarshalText sets x to the number that [Parse] reads from text.
 func (x *Decimal) UnmarshalText(text []byte) error {
 	parsed, err := Parse(string(text))
 	if err == nil {
@@ -126,7 +128,8 @@ func (x *Decimal) UnmarshalText(text []byte) error {
 	return err
 }
 
-// Decimal returns x as an exact number. A long float gives the decimal that it prints as.
+// Decimal converts x to a decimal. If x is a float, the result is the shortest decimal that reads
+// back as that float. It fails for NaN and infinities.
 func (x Real) Decimal() (Decimal, error) {
 	if !x.isFloat() {
 		return x.fraction.normalized(), nil

@@ -7,12 +7,16 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Real is a number computed from floats. It is exact while each of them stands for a short
-// decimal. A longer float, NaN or an infinity makes it, and all that is computed from it, a float64.
+// Real is the result of arithmetic on floats. It is either an exact number or a float64.
+//
+// A float that prints with at most 15 digits counts as that decimal, so 0.1 + 0.2 is exactly 0.3. A
+// longer float, NaN or an infinity stays a float64, and so does every result computed from it.
 //
 //rulegen:partial
 type Real struct {
-	// With a denominator of 0, the numerator is the bits of a float. A larger Real would not stay in registers.
+	// fraction is the exact number, which need not be normalized. If its denominator is 0, the
+	// numerator holds the bits of a float64 instead. A separate field would make Real too large for
+	// Go to keep in registers.
 	fraction Decimal
 }
 
@@ -46,9 +50,11 @@ func (x Real) nearest() float64 {
 	return nearest
 }
 
-// checked returns the result of an operation on floats, or the cause for which there is none.
+// checked returns result, the outcome of a float64 operation on x and y. It fails if result is
+// infinite or NaN, unless an operand was NaN already.
 func checked(result, x, y float64) (Real, error) {
-	if result*0 == 0 || x != x || y != y { // finite, or a NaN that is only passed on
+	// result*0 is 0 only for a finite number, and only NaN differs from itself
+	if result*0 == 0 || x != x || y != y {
 		return inexact(result), nil
 	}
 	return Real{}, rulegen.BadFloat(result)
@@ -72,7 +78,8 @@ func (x Real) Mul(y Real) (Real, error) {
 		return x.fraction.times(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
-	return checked(float64(a*b), a, b) // the conversion forbids fusing with a later addition, which only some CPUs do
+	// the conversion stops some CPUs from fusing this with a later addition, so all round alike
+	return checked(float64(a*b), a, b)
 }
 
 // Div returns x / y.
@@ -87,7 +94,7 @@ func (x Real) Div(y Real) (Real, error) {
 	return checked(a/b, a, b)
 }
 
-// Pow returns x to the power of y, which is exact if both are and y is whole.
+// Pow returns x to the power of y. The result is exact if x and y are exact and y is whole.
 func (x Real) Pow(y Real) (Real, error) {
 	if x.sign() == 0 && y.sign() < 0 {
 		return Real{}, rulegen.ErrDivisionByZero
@@ -111,7 +118,7 @@ func (x Real) Neg() Real {
 	return x.fraction.negated().Real()
 }
 
-// Abs returns the magnitude of x.
+// Abs returns the absolute value of x.
 func (x Real) Abs() Real {
 	if x.sign() < 0 {
 		return x.Neg()
@@ -119,8 +126,8 @@ func (x Real) Abs() Real {
 	return x
 }
 
-// Compare returns a number with the sign of x - y, or NaN where either is NaN. Beside a float, a
-// fraction is rounded to one, unless it is an int64.
+// Compare returns a number with the sign of x - y, or NaN if either is NaN. If only one of them is
+// a float, the other is first rounded to a float, unless it is a whole number.
 func (x Real) Compare(y Real) float64 {
 	switch {
 	case !x.isFloat() && !y.isFloat():
@@ -178,18 +185,18 @@ func (x Real) integer(ofDecimal func(Decimal) (int64, bool), ofFloat func(float6
 	return 0, rulegen.BadFloat(x.float())
 }
 
-// Float64 returns the nearest float64. It fails where that makes a finite number infinite.
+// Float64 returns the nearest float64. It returns false if x is finite but too large for one.
 func (x Real) Float64() (float64, bool) {
 	switch f := x.fraction; {
 	case x.isFloat():
 		return x.float(), true
-	case f.Small(53): // as in the method below, which spares a sum one call
+	case f.Small(53): // repeats the quick case of Decimal.Float64, to save a call
 		return float64(f.num) / float64(f.Den()), true
 	}
 	return x.fraction.Float64()
 }
 
-// Float32 returns the nearest float32. It fails where that makes a finite number infinite.
+// Float32 returns the nearest float32. It returns false if x is finite but too large for one.
 func (x Real) Float32() (float32, bool) {
 	if x.isFloat() {
 		return rulegen.NarrowFloat(x.float())
@@ -205,7 +212,7 @@ func (x Real) String() string {
 	return x.fraction.String()
 }
 
-// whole returns x if it is exact and an int64.
+// whole returns x as an int64, and true, if x is an exact whole number in that range.
 func (x Real) whole() (int64, bool) {
 	if x.isFloat() || x.fraction.isLarge() {
 		return 0, false
@@ -214,7 +221,8 @@ func (x Real) whole() (int64, bool) {
 	return num / den, num%den == 0
 }
 
-// pow returns x to the power of n, unless that is beyond 2^maxExponent. x is not 0 if n is negative.
+// pow returns x to the power of n, not normalized, and false if that is beyond 2^maxExponent. x
+// must not be 0 if n is negative.
 func (x Decimal) pow(n int64) (Decimal, bool) {
 	if n < 0 {
 		x = Int(1).Div(x)

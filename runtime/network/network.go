@@ -1,5 +1,5 @@
-// Package network tests whether an IP address is in a network. An IPv4 address in IPv6 form is
-// that IPv4 address, and a zone does not count.
+// Package network tests whether an IP address is in a network. An IPv4 address in IPv6 form, such
+// as ::ffff:10.0.0.1, counts as the IPv4 address, and an IPv6 zone such as %eth0 is ignored.
 package network
 
 import (
@@ -10,7 +10,8 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// In reports whether address is in network, which may be a single address. Errors call them by their paths.
+// In reports whether address is in network, which may be a single address. addressPath and
+// networkPath are the two operands as the rule wrote them, for error messages.
 func In[A string | netip.Addr, N string | netip.Addr | netip.Prefix](address A, addressPath string, network N, networkPath string) (bool, error) {
 	addr, err := read(address, addressPath)
 	if err != nil {
@@ -38,8 +39,9 @@ func In[A string | netip.Addr, N string | netip.Addr | netip.Prefix](address A, 
 	return prefix.Contains(addr), nil
 }
 
-// InRanges reports whether address is in one of some ranges. v4 and v6 have the bytes of the first
-// and the last address of each, ascending.
+// InRanges reports whether address is in one of a list of address ranges. v4 and v6 hold the IPv4
+// and IPv6 ranges in ascending order, each as the bytes of its first and then its last address.
+// path is the address as the rule wrote it.
 func InRanges[A string | netip.Addr](address A, path, v4, v6 string) (bool, error) {
 	addr, err := read(address, path)
 	if err != nil {
@@ -61,7 +63,7 @@ func inRanges(addr netip.Addr, v4, v6 string) bool {
 	return i < count && end(2*i) <= string(bytes)
 }
 
-// HasText is [InRanges] for any text. One that is no address is in no range.
+// HasText is like [InRanges], but returns false, not an error, for text that is not an IP address.
 func HasText(text, v4, v6 string) bool {
 	addr, err := netip.ParseAddr(text)
 	return err == nil && inRanges(addr.Unmap(), v4, v6)

@@ -1,5 +1,5 @@
-// Package zone reads instants on the clocks of named time zones. Generated code that uses it
-// imports time/tzdata, for machines that have no database of zones.
+// Package zone converts times to named time zones. Generated code that uses it also imports
+// time/tzdata, for machines that have no zone database.
 package zone
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/calendar"
 )
 
-// Local returns the instant t with the clock of the named zone.
+// Local returns the instant t in the named zone, such as "Europe/Berlin".
 func Local(t time.Time, name string) (time.Time, error) {
 	location, ok := loaded.Load(name)
 	if !ok {
@@ -34,7 +34,7 @@ func Date(t time.Time, name string) (calendar.Date, error) {
 	return calendar.Of(year, month, day), nil
 }
 
-// loaded has a *time.Location for each name that was found, since loading one reads a file.
+// loaded caches the *time.Location of each zone name, since loading one reads a file.
 var loaded sync.Map
 
 func load(t time.Time, name string) (time.Time, error) {
@@ -47,8 +47,9 @@ func load(t time.Time, name string) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("unknown time zone %.64q", name)
 }
 
-// isPlace reports whether name has the shape of a zone's. LoadLocation would also take "" for UTC,
-// and "Local", "localtime" or "posixrules" for whatever the machine is set to.
+// isPlace reports whether name looks like the name of a real zone. It refuses the special names
+// that LoadLocation accepts: "" for UTC, and "Local", "localtime" or "posixrules" for the machine's
+// own zone.
 func isPlace(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if part == "" || part[0] < 'A' || part[0] > 'Z' {

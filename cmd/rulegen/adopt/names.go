@@ -74,7 +74,7 @@ func (t *target) newNamer() *namer {
 }
 
 func namesOfRegex(name string) []string {
-	return api.Outline{Keyword: "regex", Name: name, Unchecked: true}.Names()
+	return api.Outline{Kind: api.Regex, Name: name, Unchecked: true}.Names()
 }
 
 func isFree(name string, taken map[string]bool) bool {
