@@ -225,6 +225,12 @@ func parseFloat(args []Value) (Value, *Refusal) {
 	return floatValue(f), nil
 }
 
+// IsDecimalText reports whether the built-in decimal can read text.
+func IsDecimalText(text string) bool {
+	_, err := exact.Parse(text)
+	return err == nil
+}
+
 func parseDecimal(args []Value) (Value, *Refusal) {
 	number, err := exact.Parse(args[0].Text)
 	switch {

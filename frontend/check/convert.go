@@ -9,7 +9,6 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // A place is where a value goes.
@@ -204,7 +203,7 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
 		d.Hintf("to make text of it, write string(%s)", x)
 	case want.IsNumber() && have == ir.KindString && x.constant() != nil:
-		if _, err := exact.Parse(constant.StringVal(x.constant())); err == nil && isLiteral(x) {
+		if isLiteral(x) && ir.IsDecimalText(constant.StringVal(x.constant())) {
 			d.Hintf("write the number without quotes")
 		}
 	case want.IsNumber() && have == ir.KindString:
