@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -151,7 +152,61 @@ func (w *worksheet) number(place, raw string, value float64) (cell.Cell, error) 
 	if s.kind == formattedNumber {
 		err = w.show(&c, place, value, s.sections)
 	}
+	if w.isReformatted(place) {
+		c.TextFault = unknownText(c)
+	}
 	return c, err
+}
+
+func unknownText(c cell.Cell) string {
+	return fmt.Sprintf("this cell holds the number %s, in a format whose text cannot be worked out; format the cell as text and type it again", c.Text)
+}
+
+// An area is a rectangle of cells, with both ends included. Rows and columns count from 1.
+type area struct{ left, top, right, bottom int }
+
+// areaOf parses a reference such as "A2:C9" or "B7". A reference that is not valid gives an area with no cells.
+func areaOf(reference string) (a area) {
+	first, last, _ := strings.Cut(reference, ":")
+	a.left, a.top, _ = excelize.CellNameToCoordinates(first)
+	a.right, a.bottom, _ = excelize.CellNameToCoordinates(cmp.Or(last, first))
+	return a
+}
+
+// findReformatted lists the areas in which a rule of conditional formatting can replace the number format.
+func (w *worksheet) findReformatted() {
+	setsNumberFormat := map[int]bool{} // by the id of a conditional style
+	if styles := w.file.Styles.Dxfs; styles != nil {
+		for id, style := range styles.Dxfs {
+			if style.NumFmt != nil {
+				setsNumberFormat[id] = true
+			}
+		}
+	}
+	if len(setsNumberFormat) == 0 {
+		return
+	}
+	byReferences, _ := w.file.GetConditionalFormats(w.name) // the sheet has been read
+	for references, rules := range byReferences {
+		setsFormat := slices.ContainsFunc(rules, func(rule excelize.ConditionalFormatOptions) bool {
+			return rule.Format != nil && setsNumberFormat[*rule.Format]
+		})
+		for reference := range strings.FieldsSeq(references) {
+			if setsFormat {
+				w.reformatted = append(w.reformatted, areaOf(reference))
+			}
+		}
+	}
+}
+
+func (w *worksheet) isReformatted(place string) bool {
+	if w.reformatted == nil {
+		return false
+	}
+	at := areaOf(place)
+	return slices.ContainsFunc(w.reformatted, func(a area) bool {
+		return a.left <= at.left && at.left <= a.right && a.top <= at.top && at.top <= a.bottom
+	})
 }
 
 // significantDigits spells a number with the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
@@ -182,7 +237,7 @@ func (w *worksheet) show(c *cell.Cell, place string, value float64, sections []n
 	if shown, ok := fillTemplate(section, c.Text); ok {
 		c.Shown = Trim(shown)
 	} else if isConditional { // excelize would use the first section whatever the number is
-		c.TextFault = fmt.Sprintf("this cell holds the number %s, in a format whose text cannot be worked out; format the cell as text and type it again", c.Text)
+		c.TextFault = unknownText(*c)
 	} else {
 		c.Shown, err = w.file.GetCellValue(w.name, place)
 		c.Shown = Trim(c.Shown)

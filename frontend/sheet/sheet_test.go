@@ -195,6 +195,17 @@ func TestNumbersByTheirFormat(t *testing.T) {
 	}
 }
 
+func TestConditionalFormattingHidesTheText(t *testing.T) {
+	f := withRows(`<row r="2"><c r="A2"><v>7</v></c><c r="B2"><v>7</v></c></row>`)
+	style, err := f.NewConditionalStyle(&excelize.Style{CustomNumFmt: new("000")})
+	if err == nil {
+		err = f.SetConditionalFormat("Sheet1", "B1:B9", []excelize.ConditionalFormatOptions{{Type: "cell", Criteria: "<", Value: "100", Format: &style}})
+	}
+	if got, want := dump(save(f), ""), "1:1 2|n:7|n:7 no text"; got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
 func TestStruckOutCells(t *testing.T) {
 	f := withRows(`<row r="2"><c r="A2" s="1"><v>1</v></c><c r="B2" s="1"/><c r="C2" t="inlineStr"><is><r><rPr><strike/></rPr><t>5</t></r><r><t> 6</t></r></is></c><c r="D2"><v>2</v></c></row>`)
 	if _, err := f.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}}); err != nil {

@@ -148,6 +148,8 @@ type worksheet struct {
 	workbook
 	name     string
 	computed int // how many formulas have been computed, up to maxComputed
+
+	reformatted []area // where conditional formatting can change how a number is shown
 }
 
 // read returns all the rows from the first on.
@@ -163,6 +165,7 @@ func (w *worksheet) read() ([]Row, error) {
 	// While ranges are merged, excelize searches all of them for each question about a cell.
 	last, _ := excelize.CoordinatesToCellName(excelize.MaxColumns, excelize.TotalRows)
 	err = errors.Join(w.file.UnmergeCell(w.name, "A1", last), w.dropTotals(rows))
+	w.findReformatted()
 	for i := 0; i < len(rows) && err == nil; i++ {
 		err = w.readRow(&rows[i])
 	}
@@ -176,11 +179,9 @@ func (w *worksheet) read() ([]Row, error) {
 func (w *worksheet) dropTotals(rows []Row) error {
 	tables, err := w.file.GetTables(w.name)
 	for _, table := range tables {
-		first, last, _ := strings.Cut(table.Range, ":")
-		left, _, _ := excelize.CellNameToCoordinates(first)
-		right, bottom, _ := excelize.CellNameToCoordinates(last)
-		for i := max(bottom-w.totalsRows[table.Name], 0); i < min(bottom, len(rows)); i++ {
-			for column := max(left-1, 0); column < min(right, len(rows[i].Cells)); column++ {
+		a := areaOf(table.Range)
+		for i := max(a.bottom-w.totalsRows[table.Name], 0); i < min(a.bottom, len(rows)); i++ {
+			for column := max(a.left-1, 0); column < min(a.right, len(rows[i].Cells)); column++ {
 				rows[i].Cells[column] = dropped
 			}
 		}
@@ -232,9 +233,9 @@ func fill(rows []Row, merged []excelize.MergeCell) ([]Row, error) {
 		empty[i] = row.isEmpty()
 	}
 	cells := 0
-	for _, area := range merged {
-		left, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis())
-		right, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
+	for _, span := range merged {
+		left, top, _ := excelize.CellNameToCoordinates(span.GetStartAxis())
+		right, bottom, _ := excelize.CellNameToCoordinates(span.GetEndAxis())
 		if top < 1 || top > len(rows) {
 			continue
 		}

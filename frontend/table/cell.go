@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -36,8 +35,7 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 	}
 	switch c.Role {
 	case Test:
-		r.guardsMissing = c.Optional && c.anyCellIsNil()
-		m.Source, err = r.whole(r.tests)
+		m.Source, err = r.whole(r.guardedTests)
 	case Result:
 		m.Source, err = r.whole(r.result)
 	default:
@@ -72,25 +70,6 @@ func (c *Column) readerOf(content cell.Cell) (*reader, error) {
 		return nil, err
 	}
 	return r, nil
-}
-
-// anyCellIsNil reports whether some cell of a Test column asks for a missing fact.
-func (c *Column) anyCellIsNil() bool {
-	if c.hasNilCell == nil {
-		found := slices.ContainsFunc(c.table.Rows, func(row sheet.Row) bool {
-			content := row.At(c.Index)
-			if !strings.Contains(strings.ToLower(content.Text), "nil") {
-				return false
-			}
-			r, _ := c.readerOf(content) // Translate reports the errors of the cell
-			if r != nil {
-				_, _ = r.tests()
-			}
-			return r != nil && r.holdsForMissing
-		})
-		c.hasNilCell = &found
-	}
-	return *c.hasNilCell
 }
 
 // whole calls read, and refuses a cell that read does not take to its end.

@@ -52,9 +52,8 @@ type Column struct {
 
 	table *Table
 
-	// Translate works these out from all the column's cells, when it first needs them.
-	hasNilCell *bool
-	values     map[string]bool
+	guard  *string         // the result of guardedSubject, once it is known
+	values map[string]bool // the values that the column's cells list, once hasValue has needed them
 }
 
 // Kind is what a column holds, as far as that decides how its cells are read.

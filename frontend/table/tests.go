@@ -18,25 +18,19 @@ type condition struct {
 	operator, operand string // set if the test is one comparison. For not(…), the operator is "!="
 }
 
-// tests = all { ( "," | "or" ) all } .
-func (r *reader) tests() (string, error) {
-	var choices []condition
+// choices reads the alternatives of a cell, or of a not(…).
+//
+// choices = all { ( "," | "or" ) all } .
+func (r *reader) choices() (choices []condition, err error) {
 	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
 		c, err := r.allOf()
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		choices = append(choices, c)
 	}
 	r.warning = cmp.Or(r.warning, warningOfChoices(choices))
-	if r.nesting > 0 {
-		return r.anyOf(choices), nil
-	}
-	r.holdsForMissing = slices.ContainsFunc(choices, r.isNilTest)
-	if r.guardsMissing {
-		return r.guarded(choices), nil
-	}
-	return r.anyOf(choices), nil
+	return choices, nil
 }
 
 // anyOf joins conditions with `or`, or as one `in` if each compares the subject with a value.
@@ -49,41 +43,6 @@ func (r *reader) anyOf(choices []condition) string {
 		return r.Subject + " in [" + strings.Join(values, ", ") + "]"
 	}
 	return strings.Join(sources, " or ")
-}
-
-// isNilTest reports whether a condition starts by testing that the subject is missing.
-func (r *reader) isNilTest(c condition) bool { return r.startsByComparing(c, "==") }
-
-func (r *reader) startsByComparing(c condition, operator string) bool {
-	rest, found := strings.CutPrefix(c.source, r.Subject)
-	rest, compares := strings.CutPrefix(strings.TrimSpace(rest), operator)
-	return found && compares && wordAt(strings.TrimSpace(rest)) == "nil"
-}
-
-// guarded joins the choices of a cell in a column that has a nil cell, so that no test but nil
-// holds or fails for a missing fact. For the subject x, `< 5, 9` gives `x != nil and (x < 5 or x == 9)`,
-// and `< 5, nil` gives `x == nil or x < 5`.
-func (r *reader) guarded(choices []condition) string {
-	var safe, others []condition // a safe choice never reads the value of a missing subject
-	isCovered := false
-	for _, c := range choices {
-		if r.isNilTest(c) || r.startsByComparing(c, "!=") || strings.Contains(c.source, r.Subject+" ??") || !strings.Contains(c.source, r.Subject) {
-			safe, isCovered = append(safe, c), isCovered || c.source == r.Subject+" == nil"
-		} else {
-			others = append(others, c)
-		}
-	}
-	if others == nil {
-		return r.anyOf(safe)
-	}
-	source := r.anyOf(others)
-	if !isCovered {
-		if len(others) > 1 && slices.ContainsFunc(others, func(c condition) bool { return c.value == "" }) {
-			source = "(" + source + ")"
-		}
-		source = r.Subject + " != nil and " + source
-	}
-	return r.anyOf(append(safe, condition{source: source}))
 }
 
 // all = test { "and" test } .
@@ -111,7 +70,7 @@ func (r *reader) acceptWord(word string) bool {
 	return false
 }
 
-// test = "not" "(" tests ")" | text | comparison | range | condition on $ | value .
+// test = "not" "(" choices ")" | text | comparison | range | condition on $ | value .
 func (r *reader) test() (condition, error) {
 	r.skipSpace()
 	if opening := startsNot.FindString(r.rest); opening != "" {
@@ -171,7 +130,8 @@ func (r *reader) negation() (condition, error) {
 	if r.nesting > syntax.MaxNesting {
 		return condition{}, fmt.Errorf("this is nested more than %d deep", syntax.MaxNesting)
 	}
-	inside, err := r.tests()
+	choices, err := r.choices()
+	inside := r.anyOf(choices)
 	r.nesting--
 	if err == nil && !r.accept(")") {
 		err = errOpenBracket

@@ -33,9 +33,6 @@ type reader struct {
 	nesting  int // how many not(…) are open
 	listed   int // how many values of a list without spaces, such as 1,2,3, are still to come
 
-	guardsMissing   bool // whether the column has a nil cell, so that other tests must not read a missing fact
-	holdsForMissing bool // whether this cell is such a nil cell
-
 	bare    []string // becomes Meaning.Bare
 	warning string   // becomes Meaning.Warning
 }

@@ -100,6 +100,16 @@ func workbook() string {
 	return must(f.WriteToBuffer()).String()
 }
 
+// bands returns a table that is large enough to be indexed, with its row for nil last. Band n holds
+// for the ages from 10n to 10n+9.
+func bands() string {
+	text := "o.Customer.Age,then\n< 0,-1\n"
+	for n := range 100 {
+		text += fmt.Sprintf("%d..%d,%d\n", 10*n, 10*n+9, n)
+	}
+	return text + ">= 1000,100\nnil,-2\n"
+}
+
 func TestTablesGiveTheirResults(t *testing.T) {
 	t.Parallel()
 	m := unpack(t, "accepted")
@@ -108,6 +118,7 @@ func TestTablesGiveTheirResults(t *testing.T) {
 		m.Write(fmt.Sprint("form", i), content)
 		fmt.Fprintf(&rules, sampleRules, i)
 	}
+	m.Write("bands.csv", bands())
 	m.Write("forms.rules", rules.String())
 	m.Write("~$form8", "the lock of a spreadsheet program")
 	harness.Golden(t, "testdata/warnings.txt", m.Messages(m.Generate(".")))
