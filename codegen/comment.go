@@ -1,7 +1,8 @@
 package codegen
 
 import (
-	"strings"
+	"strconv"
+	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -27,31 +28,34 @@ func comment(text string) *jen.Statement {
 // inside a string literal, so that a search for the literal finds it. Where a rule does not fit on
 // a line, its `then` starts a new one.
 func wrap(text string) []string {
+	if utf8.RuneCountInString(text) <= commentWidth {
+		return []string{text}
+	}
 	var lines []string
-	var quote rune   // the delimiter of the string literal that is open, or 0
-	escaped := false // the previous character is a backslash that escapes this one
-	start, space, column := 0, 0, 0
-	long := len([]rune(text)) > commentWidth
-	for i, c := range text {
-		switch {
-		case escaped:
-			escaped = false
-		case quote == 0 && c == ' ':
-			space = i
-		case quote == 0 && strings.ContainsRune("\"'`", c):
-			quote = c
-		case c == quote:
-			quote = 0
-		case c == '\\':
-			escaped = quote != '`'
-		}
-		column++
-		if space > start && (column > commentWidth || long && space == i && strings.HasPrefix(text[i:], " then ")) {
-			lines = append(lines, text[start:space])
-			start, column = space+1, len([]rune(text[space:i]))
+	line, rest := firstWord(text)
+	for rest != "" {
+		var word string
+		word, rest = firstWord(rest)
+		if word == "then" || utf8.RuneCountInString(line+word) >= commentWidth {
+			lines, line = append(lines, line), word
+		} else {
+			line += " " + word
 		}
 	}
-	return append(lines, text[start:])
+	return append(lines, line)
+}
+
+// firstWord splits text at its first space that is not inside a string literal.
+func firstWord(text string) (word, rest string) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == ' ' {
+			return text[:i], text[i+1:]
+		}
+		if literal, err := strconv.QuotedPrefix(text[i:]); err == nil {
+			i += len(literal) - 1
+		}
+	}
+	return text, ""
 }
 
 // withNote appends a /* comment */ to a value. The note must not contain "*/".

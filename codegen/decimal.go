@@ -2,14 +2,14 @@ package codegen
 
 import (
 	"math/big"
-	"strconv"
 	"slices"
+	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/rulegen/rulegen/hir"
-	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // decimal writes a decimal constant so that a reader finds the number as the rule has it:
