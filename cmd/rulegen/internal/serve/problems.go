@@ -15,7 +15,7 @@ type place struct {
 	Line   int    `json:"line"`
 	Sheet  string `json:"sheet,omitempty"`
 	Column int    `json:"column,omitempty"` // of a cell, from 1
-	// the start of a range within its line; like Length, in UTF-16 code units
+	// From is the start of a range within its line. It and Length count UTF-16 code units.
 	From   int `json:"from,omitempty"`
 	Length int `json:"length,omitempty"`
 }

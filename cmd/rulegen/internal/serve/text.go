@@ -86,7 +86,7 @@ func rewrite(content []byte, draft string) ([]byte, error) {
 		return nil, err
 	}
 	edits := udiff.Lines(lineEnd.ReplaceAllString(old, "\n"), draft)
-	// one position, as an offset in the text with "\n" line ends and as an offset in old
+	// plain and written are one position: in the text with "\n" line ends, and in old.
 	plain, written := 0, 0
 	place := func(offset int) int {
 		for ; plain < offset; plain, written = plain+1, written+1 {

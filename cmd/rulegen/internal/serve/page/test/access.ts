@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pageTest } from "./harness";
 
-pageTest("the locks refuse a missing key, another site, and files that are not named", async ({ page, address, read }) => {
+pageTest("the server refuses a missing key, another site, and files that are not named", async ({ page, address, read }) => {
   const post = (name: string, body: object) => page.evaluate(async (sent) => (await fetch(`api/${sent.name}`, { method: "POST", body: JSON.stringify(sent.body) })).status, { name, body });
   assert.equal(await post("read", { args: { path: "fees.csv" } }), 200);
   for (const path of ["secret.txt", "shop.go", "../shop/shop.rules"]) assert.equal(await post("read", { args: { path } }), 403);

@@ -1,7 +1,7 @@
 // The ways in which a user could lose work, each tried in the browser.
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
-import { Session, pageTest } from "./harness";
+import { Session, pageTest, serve } from "./harness";
 
 const conflict = "was changed on disk while you edited it";
 
@@ -109,4 +109,37 @@ pageTest("drafts: a new row is not merged into a table with other columns", asyn
   write("fees.csv", read("fees.csv").replace("label;country;grams", "label;grams;country"));
   await click("Keep both changes");
   await see("[role=alert]", "have different columns");
+});
+
+/** Edits the rules, and checks that the page warns of the edit being kept nowhere, and asks before it closes. */
+async function asksBeforeClosing({ page, replace, see }: Session) {
+  await replace("> 500", "> 777");
+  await see(".save-status", "kept only in this window");
+  assert.ok(await page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))));
+}
+
+pageTest("drafts: with its storage full, the page asks before it closes", async (session) => {
+  await session.page.evaluate(() => {
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {
+        // A smaller size may still fit.
+      }
+    }
+  });
+  await asksBeforeClosing(session);
+  await session.save();
+  assert.match(session.read("shop.rules"), /> 777/);
+});
+
+pageTest("drafts: on a port that the next start will not have, the page asks before it closes", async ({ page, dir }) => {
+  const second = await serve(dir); // The test's first server has the module's usual port.
+  try {
+    const session = new Session(await page.context().newPage(), dir, second.address);
+    await session.page.goto(second.address);
+    await asksBeforeClosing(session);
+  } finally {
+    await second.stop();
+  }
 });

@@ -55,6 +55,17 @@ export class Session {
   };
 }
 
+/** Starts "rulegen serve" in a folder. */
+export async function serve(dir: string) {
+  const server = spawn(RULEGEN, ["serve", "-no-browser", "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
+  const [address] = (await once(createInterface(server.stdout), "line")) as [string];
+  const stop = async () => {
+    server.kill("SIGINT");
+    await once(server, "exit");
+  };
+  return { address, stop };
+}
+
 /**
  * Declares a browser test. The test also fails if the page throws, opens an alert (as injected script would), or makes a request to
  * another server.
@@ -65,10 +76,9 @@ export function pageTest(name: string, run: (session: Session, t: TestContext) =
     const dir = `${MODULE}-copy`; // Every test uses the same path, so that Go's build cache can be reused.
     rmSync(dir, { recursive: true, force: true });
     cpSync(MODULE, dir, { recursive: true });
-    const server = spawn(RULEGEN, ["serve", "-no-browser", "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
+    const { address, stop } = await serve(dir);
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
     try {
-      const [address] = (await once(createInterface(server.stdout), "line")) as [string];
       const page = await context.newPage();
       const session = new Session(page, dir, address);
       const faults: string[] = [];
@@ -87,8 +97,7 @@ export function pageTest(name: string, run: (session: Session, t: TestContext) =
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
-      server.kill("SIGINT");
-      await once(server, "exit");
+      await stop();
     }
   });
 }
