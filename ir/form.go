@@ -27,8 +27,8 @@ type BuiltinFunc struct {
 
 // Entry returns the description of the built-in f.
 func (f Func) Entry() *BuiltinFunc {
-	if noun, ok := checkedReads[f]; ok {
-		return &BuiltinFunc{Name: f, Unnamed: true, Noun: noun}
+	if call, ok := runtimeCalls[f]; ok {
+		return &BuiltinFunc{Name: f, Unnamed: true, Noun: call.noun}
 	}
 	return &Builtins[slices.IndexFunc(Builtins, func(b BuiltinFunc) bool { return b.Name == f })]
 }

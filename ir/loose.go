@@ -1,59 +1,94 @@
 package ir
 
-import "strings"
-
-// The built-ins that read an `any`. Each value is followed by its path, for the error.
+// The built-ins that work on loose values. Each is the function of that name in runtime/loose, which
+// documents it. Unless noted, each value among the arguments is followed by its path, for error messages.
 const (
-	LooseKind     Func = "loose.Kind"
-	LooseText     Func = "loose.Text"
-	LooseBool     Func = "loose.Bool"
-	LooseNumber   Func = "loose.Number"
-	LooseFloat    Func = "loose.Float" // stands for the number only beside a short constant
-	LooseWhole    Func = "loose.Whole"
-	LooseTime     Func = "loose.Time"
-	LooseDate     Func = "loose.Date"
-	LooseDuration Func = "loose.Duration"
-	LooseList     Func = "loose.List"
-	LooseMap      Func = "loose.Map"
-	LooseAs       Func = "loose.As" // its last argument is the zero value of the type that it gives
-	LooseCompare  Func = "loose.Compare"
-	LooseEqual    Func = "loose.Equal"
+	// These return their first argument as another type, or check it.
+	LooseText        Func = "loose.Text"
+	LooseBool        Func = "loose.Bool"
+	LooseNumber      Func = "loose.Number"
+	LooseFloat       Func = "loose.Float" // may only be compared with a constant of at most 15 digits
+	LooseWhole       Func = "loose.Whole"
+	LooseTime        Func = "loose.Time"
+	LooseDate        Func = "loose.Date"
+	LooseDuration    Func = "loose.Duration"
+	LooseList        Func = "loose.List"
+	LooseMap         Func = "loose.Map"
+	LooseAs          Func = "loose.As" // takes the zero value of its result type as a last argument
+	LooseUnrounded   Func = "loose.Unrounded"
+	LooseUnroundedID Func = "loose.UnroundedID"
+
+	// These are operators.
+	LooseAdd        Func = "loose.Add"
+	LooseSubtract   Func = "loose.Subtract"
+	LooseMin        Func = "loose.Min"
+	LooseMax        Func = "loose.Max"
+	LooseCompare    Func = "loose.Compare"
+	LooseEqual      Func = "loose.Equal"
+	LooseEqualParts Func = "loose.EqualParts"
+
+	// These cannot fail, and take no path.
+	LooseIsText     Func = "loose.IsText"
+	LooseIsBool     Func = "loose.IsBool"
+	LooseIsNumber   Func = "loose.IsNumber"
+	LooseIsTime     Func = "loose.IsTime"
+	LooseIsDuration Func = "loose.IsDuration"
+	LooseIsList     Func = "loose.IsList"
+	LooseIsMap      Func = "loose.IsMap"
+	LooseFromNumber Func = "loose.FromNumber"
 )
 
-// The built-ins behind `addr in "10.0.0.0/8"`.
+// The built-ins behind `addr in "10.0.0.0/8"`, from runtime/network.
 const (
 	NetworkIn       Func = "network.In"
 	NetworkInRanges Func = "network.InRanges"
 	NetworkHasText  Func = "network.HasText"
 )
 
-// IsLoose reports whether f gives what its first argument holds, as a value of a definite type.
-func (f Func) IsLoose() bool {
-	return strings.HasPrefix(string(f), "loose.") && f != LooseKind && f != LooseCompare && f != LooseEqual
+// A runtimeCall describes a built-in that the checker inserts, and that rules cannot call by name.
+// Such a built-in has no fixed [Form]: [CheckedRead] makes one for each call.
+type runtimeCall struct {
+	noun       string // what generated code names the result
+	converts   bool   // the result is the first argument, as another type
+	binary     bool   // arguments 0 and 2 are operands; otherwise only argument 0 is
+	neverFails bool
 }
 
-// checkedReads has the noun of each of these built-ins. Each call has a form of its own.
-var checkedReads = map[Func]string{
-	LooseKind: "kind", LooseText: "text", LooseBool: "truth", LooseNumber: "number", LooseFloat: "number", LooseWhole: "whole",
-	LooseTime: "instant", LooseDate: "day", LooseDuration: "duration", LooseList: "list", LooseMap: "entries", LooseAs: "value",
-	LooseCompare: "sign", LooseEqual: "equal", NetworkIn: "inside", NetworkInRanges: "inside", NetworkHasText: "inside",
+var runtimeCalls = map[Func]runtimeCall{
+	LooseText: {noun: "text", converts: true}, LooseBool: {noun: "truth", converts: true},
+	LooseNumber: {noun: "number", converts: true}, LooseFloat: {noun: "number", converts: true}, LooseWhole: {noun: "whole", converts: true},
+	LooseTime: {noun: "instant", converts: true}, LooseDate: {noun: "day", converts: true}, LooseDuration: {noun: "duration", converts: true},
+	LooseList: {noun: "list", converts: true}, LooseMap: {noun: "entries", converts: true}, LooseAs: {noun: "value", converts: true},
+	LooseUnrounded: {noun: "unrounded", converts: true}, LooseUnroundedID: {noun: "unrounded", converts: true},
+
+	LooseAdd: {noun: "sum", binary: true}, LooseSubtract: {noun: "difference", binary: true}, LooseMin: {noun: "least"}, LooseMax: {noun: "greatest"},
+	LooseCompare: {noun: "sign", binary: true}, LooseEqual: {noun: "equal", binary: true}, LooseEqualParts: {noun: "equal", binary: true},
+
+	LooseIsText: {neverFails: true}, LooseIsBool: {neverFails: true}, LooseIsNumber: {neverFails: true}, LooseIsTime: {neverFails: true},
+	LooseIsDuration: {neverFails: true}, LooseIsList: {neverFails: true}, LooseIsMap: {neverFails: true}, LooseFromNumber: {neverFails: true},
+
+	NetworkIn: {noun: "inside", binary: true}, NetworkInRanges: {noun: "inside"}, NetworkHasText: {noun: "inside", neverFails: true},
 }
 
-// ReadValues returns the arguments that the rule has written, if e calls one of these built-ins.
+// IsLoose reports whether f only converts or checks a loose value, so that its result stands for its first argument.
+func (f Func) IsLoose() bool { return runtimeCalls[f].converts }
+
+// ReadValues returns the operands that the rule wrote, without the paths and tables that the checker added,
+// if e calls one of the built-ins in this file. Otherwise it returns nil.
 func (e *Builtin) ReadValues() []Expr {
-	switch {
-	case e.Func == LooseCompare || e.Func == LooseEqual || e.Func == NetworkIn:
+	switch call, ok := runtimeCalls[e.Func]; {
+	case !ok:
+		return nil
+	case call.binary:
 		return []Expr{e.Args[0], e.Args[2]}
-	case checkedReads[e.Func] != "":
-		return e.Args[:1]
 	}
-	return nil
+	return e.Args[:1]
 }
 
-// CheckedRead returns a call of one of these built-ins.
+// CheckedRead returns a call of f, which is one of the built-ins in this file. at gives its position and result type.
 func CheckedRead(at Node, f Func, args ...Expr) *Builtin {
 	form := &Form{Result: KindOf(at.Typ), Go: "runtime/" + string(f), Fails: WithCause}
-	if f == LooseKind || f == NetworkHasText {
+	if runtimeCalls[f].neverFails {
 		form.Fails = Never
 	}
 	for _, arg := range args {

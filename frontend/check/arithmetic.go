@@ -24,6 +24,9 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	}
 	x, y = c.numericBeside(x, y), c.numericBeside(y, x)
 	op, user := arithOps[written], "`"+written.String()+"`"
+	if isLoose(x) && isLoose(y) && (op == ir.Add || op == ir.Sub) {
+		return c.looseSum(at, op, x, y)
+	}
 	x, y = c.coerceTerms(op, x, y)
 	switch {
 	case op == ir.Add && (isSlice(x) || isSlice(y)):

@@ -187,6 +187,9 @@ func (c *checker) extreme(call invocation, wins token.Token) operand {
 	for i, arg := range call.Args {
 		args[i] = c.numeric(c.value(arg))
 	}
+	if !slices.ContainsFunc(args, func(x operand) bool { return !isLoose(x) }) {
+		return c.looseExtreme(call, c.looseList(call.Range, args))
+	}
 	for i, x := range args {
 		x = c.coerceBeside(x, args...)
 		if x.ok() && !isOrdered(x.kind()) {

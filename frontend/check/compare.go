@@ -135,12 +135,12 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	return value(at, &ir.Compare{Node: c.node(at, ir.Bool), Op: op, X: x.Expr, Y: y.Expr})
 }
 
-// retypeBeside gives x the kind of other if its own was a guess: it is a failure, or computed from loose values.
+// retypeBeside gives x the type of other if x is a call of fail, which has no type of its own.
 func (c *checker) retypeBeside(x, other operand) operand {
 	if isFailure(x) && !isUntyped(other) {
 		return failureAs(x, other.Type())
 	}
-	return c.reread(x, other.kind())
+	return x
 }
 
 func isEquality(op token.Token) bool { return op == token.EQL || op == token.NEQ }

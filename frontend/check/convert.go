@@ -56,7 +56,6 @@ func (c *checker) assign(x operand, p place) operand {
 		return failureAs(x, p.typ)
 	}
 	want := ir.KindOf(p.typ)
-	x = c.reread(x, want)
 	converted, ok := c.assignAcross(x, p)
 	if ok {
 		return converted
@@ -198,8 +197,6 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 		d.Hintf("divide it by a unit, such as %s / 1s", grouped(x))
 	case want == ir.KindString && have.IsNumber() && isLiteral(x):
 		d.Hintf(`put it in quotes: "%s"`, x)
-	case want == ir.KindString && have == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber):
-		d.Hintf(`to make text of a number, write string(%s); to join loose values that are text, write f"{a}{b}"`, x)
 	case want == ir.KindString && (have.IsNumber() || have == ir.KindBool || have == ir.KindDuration || have == ir.KindTime):
 		d.Hintf("to make text of it, write string(%s)", x)
 	case want.IsNumber() && have == ir.KindString && x.constant() != nil:

@@ -13,6 +13,7 @@ type equalityScan struct {
 
 	incomparable types.Type // the first part for which rules have no ==, or nil
 	own          types.Type // for [ir.Equal.Own]
+	hasLoose     bool       // some part has the type any
 }
 
 func (c *checker) scanForEquality(t types.Type) *equalityScan {
@@ -30,7 +31,9 @@ func (s *equalityScan) visit(t types.Type) {
 	case *types.Pointer, *types.Slice, *types.Array, *types.Map:
 		s.visit(ir.Elem(t))
 	case *types.Interface:
-		if !u.Empty() {
+		if u.Empty() {
+			s.hasLoose = true
+		} else {
 			s.incomparable = t
 		}
 	case *types.Struct:

@@ -55,7 +55,11 @@ func (f *flowChecker) variable(decl *syntax.Var) *ir.Define {
 		p.typ = f.storable(f.typ(decl.Type), decl.Type.Span())
 		x = f.exprFor(decl.Value, p)
 	} else {
-		x = f.keep(f.value(decl.Value))
+		x = f.value(decl.Value)
+		if isLooseOperation(x.Expr) { // a flow cannot store a loose value
+			x = f.looseNumber(x)
+		}
+		x = f.keep(x)
 	}
 	if decl.Type == nil && x.ok() {
 		p.typ = f.storable(f.variableFor(x.at, variableType(x)), x.at)

@@ -103,6 +103,10 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 		fold.Value, fold.Typ = x.Expr, result
 		return value(call.Range, fold)
 	}
+	if isLoose(x) && (fold.Op == ir.FoldMin || fold.Op == ir.FoldMax) {
+		fold.Op = ir.FoldList
+		return c.looseExtreme(call, finish(c.present(x), anyList).Expr)
+	}
 	x = c.numeric(x)
 	if fold.Op <= ir.FoldCount {
 		x = c.coerce(x, ir.KindBool)

@@ -29,24 +29,29 @@ func isLooseType(t types.Type) bool {
 
 func isLoose(x operand) bool { return x.ok() && isLooseType(x.Type()) }
 
-// checkedRead calls f, which gives a t, on each of values and its path, and then on more.
+// checkedRead builds a call of the runtime function f, whose result has type t. The arguments are each of
+// values followed by its source text, which f uses in errors, and then more.
 func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []operand, more ...ir.Expr) operand {
 	var args []ir.Expr
 	for _, x := range values {
 		if !x.ok() {
 			return invalid
 		}
-		path := c.stringConstant(x.at, x.Base().Quote())
-		if isLoose(x) {
-			x = c.nonNil(x)
-		}
-		args = append(args, x.Expr, path.Expr)
+		args = append(args, c.present(x).Expr, c.stringConstant(x.at, x.Base().Quote()).Expr)
 	}
 	read := value(at, ir.CheckedRead(c.node(at, t), f, append(args, more...)...))
 	if f.IsLoose() {
 		read.Base().Text = values[0].Base().Text
 	}
 	return read
+}
+
+// present adds the check that a loose x is not nil. The loose results of runtime functions never are, and need none.
+func (c *checker) present(x operand) operand {
+	if !isLoose(x) || is[*ir.Builtin](x.Expr) && !isFailure(x) {
+		return x
+	}
+	return c.nonNil(x)
 }
 
 // coerce gives x as a value of the kind if it is loose or a failure, and otherwise as it is.
@@ -56,12 +61,12 @@ func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	case isFailure(x):
 		return c.failureOfKind(x, kind)
 	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber)):
-		x = c.coerce(x, ir.KindReal)
+		x = c.coerce(c.checkDigits(x, ir.LooseUnrounded), ir.KindReal)
 		return read(ir.LooseWhole, ir.Int64)
 	case !isLoose(x):
-		return c.reread(x, kind)
+		return x
 	case kind.IsNumber():
-		return read(ir.LooseNumber, ir.Real)
+		return c.looseNumber(x)
 	case kind == ir.KindString:
 		return read(ir.LooseText, ir.String)
 	case kind == ir.KindBool:
@@ -90,12 +95,25 @@ func (c *checker) coerceBeside(x operand, others ...operand) operand {
 	return c.coerce(x, ir.KindReal)
 }
 
-// coerceToCompare is coerceBeside for a value that is only compared with others.
+// coerceToCompare is [checker.coerceBeside] for a value that is only compared with others.
+// Beside short constants a float64 is enough. Beside an integer, x must not be a float that has lost digits.
 func (c *checker) coerceToCompare(x operand, others ...operand) operand {
-	if isLoose(x) && !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }) {
+	switch {
+	case !isLoose(x), isLooseOperation(x.Expr):
+	case !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }):
 		return c.checkedRead(x.at, ir.LooseFloat, ir.Float64, []operand{x})
+	case slices.ContainsFunc(others, c.isWholeNumber):
+		x = c.checkDigits(x, ir.LooseUnrounded)
 	}
 	return c.coerceBeside(x, others...)
+}
+
+// isWholeNumber reports whether x is known to be a whole number: an integer, a big.Int, or a constant of any size.
+func (c *checker) isWholeNumber(x operand) bool {
+	if literal, ok := x.Expr.(*ir.Const); ok && x.kind().IsNumber() {
+		return literal.Rat().IsInt()
+	}
+	return x.ok() && (x.kind().IsInteger() || c.isLong(x) || x.isForeign())
 }
 
 // isShort reports whether x is a constant that no other number of at most 15 digits shares its float with.
@@ -194,18 +212,17 @@ func (c *checker) byKind(at diag.Range, x operand, kinds []ir.Kind, use func(ope
 			if !ok {
 				return invalid
 			}
-			held := value(x.at, ir.CheckedRead(c.node(x.at, ir.String), ir.LooseKind, read().Expr))
-			is := c.compare(at, token.EQL, held, c.stringConstant(at, heldWords[kinds[i]]))
-			result = value(at, &ir.Cond{Node: c.node(at, choices[0].Type()), If: is.Expr, Then: choices[0].Expr, Else: choices[1].Expr})
+			holds := ir.CheckedRead(c.node(at, ir.Bool), kindTests[kinds[i]], read().Expr)
+			result = value(at, &ir.Cond{Node: c.node(at, choices[0].Type()), If: holds, Then: choices[0].Expr, Else: choices[1].Expr})
 		}
 		return result
 	})
 }
 
-// heldWords are what the runtime says that an `any` holds.
-var heldWords = map[ir.Kind]string{
-	ir.KindReal: "a number", ir.KindSigned: "a number", ir.KindString: "text", ir.KindBool: "true or false",
-	ir.KindTime: "a time", ir.KindSlice: "a list", ir.KindMap: "a map",
+// kindTests has the built-in that tests whether a loose value holds each kind.
+var kindTests = map[ir.Kind]ir.Func{
+	ir.KindReal: ir.LooseIsNumber, ir.KindSigned: ir.LooseIsNumber, ir.KindString: ir.LooseIsText, ir.KindBool: ir.LooseIsBool,
+	ir.KindTime: ir.LooseIsTime, ir.KindDuration: ir.LooseIsDuration, ir.KindSlice: ir.LooseIsList, ir.KindMap: ir.LooseIsMap,
 }
 
 // looseBuiltin applies a built-in whose argument i is loose, for each kind that its forms take there.
@@ -219,6 +236,9 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 			kinds = append(kinds, kind)
 		}
 	}
+	if f == ir.FuncString {
+		kinds = append(kinds, ir.KindDuration)
+	}
 	if kinds == nil && takes(ir.KindDate) {
 		kinds = []ir.Kind{ir.KindDate}
 	}
@@ -231,6 +251,9 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	}
 	if len(args) > 1 { // the others can be evaluated only once
 		kinds = kinds[:1]
+	}
+	if f == ir.FuncString || f == ir.FuncDecimal {
+		args[i] = c.checkDigits(args[i], ir.LooseUnroundedID)
 	}
 	return c.byKind(at, args[i], kinds, func(x operand) operand {
 		if x.kind() == ir.KindReal && !takes(ir.KindReal) {
@@ -246,12 +269,12 @@ func (c *checker) assignLoose(x operand, p place) operand {
 	switch want := ir.KindOf(p.typ); {
 	case canBeMissing(p.typ):
 		return c.assignMissing(x, p)
-	case ir.ForeignOf(p.typ) != nil:
-		return c.assign(c.coerce(x, ir.KindReal), p)
+	case ir.ForeignOf(p.typ) != nil, want == ir.KindDecimal:
+		return c.assign(c.coerce(c.checkDigits(x, ir.LooseUnroundedID), ir.KindReal), p)
 	case ir.IsPlain(p.typ), types.AssignableTo(anyList, p.typ), types.AssignableTo(anyMap, p.typ):
-		coerce := c.coerce(x, want)
-		if !isLoose(coerce) {
-			return c.assign(coerce, p)
+		coerced := c.coerce(x, want)
+		if !isLoose(coerced) {
+			return c.assign(coerced, p)
 		}
 	case want == ir.KindStruct:
 		zero = &ir.Record{Node: c.node(x.at, p.typ)}
@@ -269,13 +292,17 @@ func (c *checker) assignLoose(x operand, p place) operand {
 
 // asJSON gives a record, or a list whose values have no one type, the type that encoding/json would.
 func (c *checker) asJSON(x operand, p place) operand {
+	isComputed := func(y operand) bool { return y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber) }
+	if isComputed(x) {
+		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromNumber, x.Expr))
+	}
 	switch e := x.Expr.(type) {
 	case *recordLiteral:
 		return c.assign(x, p.holding(anyMap))
 	case *listLiteral:
 		differs := func(y operand) bool {
 			first := e.elems[0]
-			return isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
+			return isComputed(y) || isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
 		}
 		if len(e.elems) == 0 || slices.ContainsFunc(e.elems, differs) && !slices.ContainsFunc(e.elems, isTypedWhole) {
 			return c.assign(x, p.holding(anyList))

@@ -142,7 +142,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	}
 	x, element = c.numericBeside(x, element), c.numericBeside(element, x)
 	if !isLoose(element) {
-		x = c.coerceBeside(x, element)
+		x = c.coerceToCompare(x, element)
 	}
 	if x.kind() != element.kind() && (!isRecordValue(x) || ir.IsPlain(element.Type())) && !(x.kind().IsNumber() && element.kind().IsNumber()) && element.kind() != ir.KindInterface {
 		d := c.errorf(at, "%s is %s, but each value in %s is %s", x, c.describe(x), slice, c.describe(element))

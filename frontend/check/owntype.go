@@ -234,5 +234,8 @@ func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
 		}
 		return invalid
 	}
+	if scan.hasLoose {
+		return c.equalLooseParts(at, x, y, scan.own)
+	}
 	return value(at, &ir.Equal{Node: c.node(at, ir.Bool), X: x.Expr, Y: y.Expr, Own: scan.own})
 }

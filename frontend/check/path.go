@@ -258,6 +258,9 @@ func (c *checker) index(e *syntax.Index) operand {
 	}
 	if isLoose(x) {
 		i = c.follow(i)
+		if isLoose(i) {
+			return c.looseIndex(e.Range, x, i)
+		}
 		if i.kind().IsNumber() {
 			x = c.coerce(x, ir.KindSlice)
 		}
@@ -369,6 +372,11 @@ func allowMissing(e ir.Expr) (found bool) {
 			e = step.Func
 		case *ir.Method:
 			e = step.Recv
+		case *ir.Bind:
+			if step.Var.Name != containerName {
+				return found
+			}
+			found, e = allowMissing(step.Body.(*ir.Bind).Body) || found, step.Value
 		case *ir.Coalesce:
 			e = step.Fallback
 		case *ir.Cond:

@@ -145,6 +145,9 @@ func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
 	} else {
 		x = c.expr(stmt.Value)
 	}
+	if list, ok := x.Expr.(*listLiteral); ok && !list.constant { // eval prints this list, so its numbers must stay exact
+		x = c.listWithDefaultType(x.at, list, forLoop)
+	}
 	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.withDefaultType(x).Expr}
 }
 

@@ -26,8 +26,13 @@ func EqualIn[Own, T any](x, y T) bool {
 }
 
 // EqualFunc is [Equal], except that it calls loose to compare each pair of parts of type any.
-func EqualFunc[T any](x, y T, loose func(x, y any) bool) bool {
-	return equal(&comparison{loose: loose}, x, y)
+// own is nil, or a pointer to a value of the type that [EqualIn] calls Own.
+func EqualFunc(x, y, own any, loose func(x, y any) bool) bool {
+	c := &comparison{loose: loose}
+	if own != nil {
+		c.ownPackage = reflect.TypeOf(own).Elem().PkgPath()
+	}
+	return equal(c, x, y)
 }
 
 func equal[T any](c *comparison, x, y T) bool {

@@ -37,6 +37,7 @@ func TestErrorsNameThePath(t *testing.T) {
 		"x.n is nil, at o.lines[1], at e.orders[0]":            failure(Nested(map[string]any{"orders": []any{map[string]any{"lines": []any{line(1), line(nil)}}}})),
 		"e.a must be a date, but is a time":                    failure(Span(map[string]any{"a": time.Time{}})),
 		`e.b: "May" is not a date such as 2026-01-31`:          failure(Span(map[string]any{"a": "2026-01-01", "b": "May"})),
+		`a[0]["n"] must be a number, but is text`:              failure(Same([]any{line("1")}, []any{line(1)})),
 		": not positive": failure(Refusing([]any{1, 0})),
 		": x is nil":     failure(Over(sql.NullInt64{})),
 	} {
@@ -77,5 +78,59 @@ func TestEdgesOfNetworks(t *testing.T) {
 				t.Errorf("%v: got %v, %v", addr, got, err)
 			}
 		}
+	}
+}
+
+func TestRoundedFloatsAreNoIntegers(t *testing.T) {
+	const id = 9007199254740993
+	failure := func(_ any, err error) error { return err }
+	rounded := float64(id)
+	for name, err := range map[string]error{
+		"constant":    failure(Long(rounded)),
+		"typed list":  failure(Known(rounded, []int64{id})),
+		"loose":       failure(Same(rounded, int64(id))),
+		"two floats":  failure(Same(rounded, rounded)),
+		"inside":      failure(Same([]any{rounded}, []int64{id})),
+		"integer":     failure(Whole(1e18)),
+		"conversion":  failure(IDs([]any{rounded})),
+		"in a string": failure(Label(rounded)),
+	} {
+		if err == nil || !strings.Contains(err.Error(), "float") {
+			t.Errorf("%s: got %v, want an error about the float", name, err)
+		}
+	}
+	// Where the lost digits cannot matter, there is an answer.
+	if over, err := Over(rounded); !over || err != nil {
+		t.Error(over, err)
+	}
+	if less, err := Less(1, rounded); !less || err != nil {
+		t.Error(less, err)
+	}
+	if label, err := Label(1e22); label != "#10000000000000000000000" || err != nil {
+		t.Error(label, err)
+	}
+}
+
+func TestMapsFromYAML(t *testing.T) {
+	item := map[any]any{"sku": "b", "price": 2}
+	if got, err := Second(map[any]any{"items": []any{nil, item}}); got.Sku != "b" || err != nil {
+		t.Error(got, err)
+	}
+	if same, err := Same(item, map[string]any{"sku": "b", "price": 2.0}); !same || err != nil {
+		t.Error(same, err)
+	}
+	if _, err := Tags(map[any]any{1: "x"}); err == nil || !strings.Contains(err.Error(), "keys are not all text") {
+		t.Error(err)
+	}
+}
+
+func TestAValueThatHoldsItselfIsAnError(t *testing.T) {
+	cycle := map[string]any{}
+	cycle["a"], cycle["b"] = cycle, cycle
+	if _, err := Same(cycle, cycle); err == nil {
+		t.Error("Same gave no error")
+	}
+	if _, err := Counts(cycle); err == nil {
+		t.Error("Counts gave no error")
 	}
 }

@@ -1,0 +1,160 @@
+package loose
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/exact"
+	"github.com/rulegen/rulegen/runtime/record"
+)
+
+// A Numeric is the number that a loose value holds. A float64 is kept as it is, because finding the
+// decimal that it stands for is slow, and an estimate often decides a comparison without that.
+type Numeric struct {
+	float float64    // the number, if it came as a float64 other than 0
+	other exact.Real // the number otherwise
+}
+
+// Exact returns the value of n. A float stands for the decimal that it prints as.
+func (n Numeric) Exact() exact.Real {
+	if n.float != 0 {
+		return exact.Float(n.float)
+	}
+	return n.other
+}
+
+// Estimate returns n as a float with a bound on its error.
+func (n Numeric) Estimate() exact.Estimate {
+	if n.float != 0 {
+		return exact.Near(n.float)
+	}
+	return n.other.Estimate()
+}
+
+// Number returns the number that x holds.
+func Number(x any, path string) (n Numeric, err error) {
+	n.float, _ = x.(float64)
+	if n.float == 0 {
+		n.other, err = exactNumber(x, path)
+	}
+	return
+}
+
+func exactNumber(x any, path string) (exact.Real, error) {
+	x = plain(x)
+	switch n := x.(type) {
+	case float64:
+		return exact.Float(n), nil
+	case int:
+		return exact.Int(int64(n)).Real(), nil
+	case exact.Decimal:
+		return n.Real(), nil
+	case json.Number:
+		parsed, err := exact.Parse(string(n))
+		return parsed.Real(), at(path, err)
+	}
+	switch err, v := require(x, path, kindNumber), reflect.ValueOf(x); {
+	case err != nil:
+		return exact.Real{}, err
+	case v.CanInt():
+		return exact.Int(v.Int()).Real(), nil
+	case v.CanUint():
+		return exact.Uint(v.Uint()).Real(), nil
+	case v.Kind() == reflect.Float32:
+		return exact.Float32(float32(v.Float())), nil
+	default:
+		return exact.Float(v.Float()), nil
+	}
+}
+
+// Float returns the number that x holds as a float64, for a comparison with a short constant: one below
+// 1e15 that has at most 15 digits. The comparison then gives the same answer as with the exact number.
+func Float(x any, path string) (n float64, err error) {
+	n, ok := x.(float64)
+	if !ok {
+		n, err = otherFloat(x, path)
+	}
+	return
+}
+
+func otherFloat(x any, path string) (float64, error) {
+	if n, ok := x.(int); ok {
+		return float64(n), nil
+	}
+	number, err := exactNumber(x, path)
+	if err != nil {
+		return 0, err
+	}
+	nearest, finite := number.Float64()
+	if !finite {
+		return number.Compare(exact.Real{}) * math.Inf(1), nil
+	}
+	// Rounding may have landed on a short constant, as 0.10000000000000000001 does on 0.1. Step back off it.
+	if side := number.Compare(exact.Float(nearest)); side < 0 || side > 0 {
+		return math.Nextafter(nearest, side*math.Inf(1)), nil
+	}
+	return nearest, nil
+}
+
+// Unrounded returns x, or an error if x holds a float of 2⁵³ or more. Rules call it where the last digits
+// of a whole number matter, because such a float is usually a long ID that a JSON decoder has rounded.
+func Unrounded(x any, path string) (any, error) {
+	if n, ok := x.(float64); ok && math.Abs(n) < record.MaxExactFloat || !mayBeRounded(x) {
+		return x, nil
+	}
+	return nil, roundedError(path)
+}
+
+// leastMeasurement is the least float that JSON encoders write with an exponent. A float this large is
+// taken for a measurement, such as a mass, and not for an ID.
+const leastMeasurement = 1e21
+
+// UnroundedID is [Unrounded] for a value that becomes text or a decimal. It lets a measurement pass.
+func UnroundedID(x any, path string) (any, error) {
+	if mayBeRounded(x) && math.Abs(reflect.ValueOf(plain(x)).Float()) >= leastMeasurement {
+		return x, nil
+	}
+	return Unrounded(x, path)
+}
+
+func roundedError(path string) error {
+	return rulegen.Cause(path + " is a float too large to hold a whole number exactly, so digits may be lost; " +
+		"pass it as an integer or a json.Number, as json.Decoder.UseNumber does")
+}
+
+// Whole returns x as an int64, or an error if x is not a whole number. x was computed from loose values.
+func Whole(x exact.Real, path string) (int64, error) {
+	n, err := x.Floor()
+	switch {
+	case err != nil:
+		return 0, at(path, err)
+	case x.Compare(exact.Int(n).Real()) != 0:
+		return 0, rulegen.Cause(path + " must be a whole number, but is " + x.String())
+	case exact.IsFloat(x) && math.Abs(float64(n)) >= record.MaxExactFloat:
+		return 0, roundedError(path)
+	}
+	return n, nil
+}
+
+// FromNumber returns the loose value for a number that a rule has computed from loose values and now
+// stores in an `any`. It is the nearest float64, or an exact.Decimal if the whole part has over 15 digits.
+func FromNumber(x exact.Real) any {
+	nearest, _ := x.Float64()
+	if math.Abs(nearest) < 1e15 {
+		return nearest
+	}
+	return withAllDigits(x)
+}
+
+// withAllDigits returns x as a float64 if that reads back as the same number, and otherwise as an exact.Decimal.
+func withAllDigits(x exact.Real) any {
+	nearest, _ := x.Float64()
+	back := exact.Float(nearest)
+	if exact.IsFloat(x) || !exact.IsFloat(back) && back.Compare(x) == 0 && math.Abs(nearest) < record.MaxExactFloat {
+		return nearest
+	}
+	number, _ := x.Decimal() // which fails only for a float
+	return number
+}
