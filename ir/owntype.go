@@ -13,8 +13,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// OwnType is a `type` of the rules: a record, or one of some texts. The Go type itself says all
-// about it, so that rules in another package see the same.
+// OwnType is a `type` declared in rules: a record, or an enumeration of texts. Its fields and
+// values are read from the Go type, through [RecordFields] and [EnumValues], so rules in another
+// package see the same type.
 type OwnType struct {
 	Header
 	Type      *types.Named
@@ -50,7 +51,7 @@ type RecordField struct {
 	EndsOpen bool   // the field is the last one, and `...` follows it
 }
 
-// Required reports whether a record must be given a value for f.
+// Required reports whether a literal or JSON must give f a value, which is so unless f can be nil.
 func (f RecordField) Required() bool {
 	return !types.AssignableTo(types.Typ[types.UntypedNil], f.Type()) && NullValue(f.Type()) == nil
 }
@@ -76,7 +77,8 @@ func RecordFields(t types.Type) (fields []RecordField) {
 	return fields
 }
 
-// Exported gives the name of a Go field: "Fee" for "fee", and "X名" for "名".
+// Exported returns the exported Go name for a field that has this name in the rules: "Fee" for
+// "fee", and "X名" for "名", which has no capital.
 func Exported(written string) string {
 	if name := Capitalized(written); token.IsExported(name) {
 		return name
@@ -84,10 +86,12 @@ func Exported(written string) string {
 	return "X" + written
 }
 
-// EnumMethod lists the values of a `type … in […]`, and so marks it as one.
+// EnumMethod is the name of the generated method that lists the values of a `type … in […]`. A Go
+// type that has this method is recognized as such a type.
 const EnumMethod = "rulegenValues"
 
-// EnumNames names the constants of a `type … in […]`: TierGold for "gold".
+// EnumNames returns the name of the Go constant for each value of a `type … in […]`, such as
+// TierGold for "gold". Names that would collide get a number.
 func EnumNames(typeName string, values []string) (names []string) {
 	taken := map[string]bool{}
 	for _, value := range values {
@@ -102,8 +106,8 @@ func EnumNames(typeName string, values []string) (names []string) {
 
 func enumName(typeName, value string) string { return typeName + cmp.Or(Words(value), "Value") }
 
-// EnumValues returns the constants of t in written order if it is a `type … in […]`, and otherwise
-// nil. Rules and JSON make no other value of it, but Go code can.
+// EnumValues returns the constants of t, in written order, if t is a `type … in […]`, and otherwise
+// nil. Rules and JSON can produce no other value of such a type, but Go code can.
 func EnumValues(t types.Type) []*types.Const {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || !slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m.Name() == EnumMethod }) {
@@ -114,7 +118,8 @@ func EnumValues(t types.Type) []*types.Const {
 	})
 }
 
-// TextConstants returns the constants that the package of a named string type has of it, in written order.
+// TextConstants returns the constants of the named string type t that t's own package declares, in
+// written order.
 func TextConstants(t types.Type) []*types.Const {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || KindOf(t) != KindString {

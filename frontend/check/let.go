@@ -8,7 +8,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// lazyLet checks a let of a rule set. A constant one is put in place of its name.
+// lazyLet checks a let of a rule set, whose value is computed at its first use, and adds the let to
+// set. A constant let is not added: each use of its name is replaced by the constant.
 func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	x := c.expr(stmt.Value)
 	if isConstant(x) {
@@ -17,7 +18,9 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	}
 	let := &ir.Let{Pos: c.pos(stmt.Range), Name: stmt.Name.Value}
 	set.Lets = append(set.Lets, let)
-	if isFailure(x) { // the let keeps the text, so that each use is a failure with a type of its own
+	// `let x = fail(text)` stores only the text, so that each use can be a call of fail with the
+	// type that it needs
+	if isFailure(x) {
 		failure := x.Expr.(*ir.Builtin)
 		let.Value = failure.Args[0]
 		c.define(stmt.Name, "a let", func(at diag.Range) operand {
@@ -39,7 +42,8 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	})
 }
 
-// let checks a let of a flow or test. It returns nil for a list of constants, which needs no variable.
+// let checks a let of a flow or test, whose value is computed where the let stands. It returns the
+// statement that defines the variable, or nil for a list of constants, which needs no variable.
 func (c *checker) let(stmt *syntax.Let) ir.Stmt {
 	x := c.expr(stmt.Value)
 	if isUntyped(x) && isConstant(x) {
@@ -62,17 +66,21 @@ func (c *checker) defineConstant(name *syntax.Name, x operand) {
 	c.define(name, "a let", func(at diag.Range) operand { return c.reuse(at, x) }).typ = x.Type()
 }
 
-// An untypedLet is a let of a record, or of a list of them, that no use has given a type yet.
+// An untypedLet is a let whose value is a record literal, or a list of them. Such a value has no
+// type of its own, and takes the type that its first use asks for.
 type untypedLet struct {
 	ir.Node
 	syntax *syntax.Let
 	value  operand
 	store  func(operand) reader
-	read   reader // nil until it has a type
-	named  bool
+	read   reader // reads the let; nil until a use has given it a type
+	// the let's name has been used
+	named bool
 }
 
-// defineLet names x. store keeps the value, once it has a type, and says how to read it.
+// defineLet puts the let's name in scope, for the value x. It calls store once x has a type, which
+// for a record literal is at the first use. store saves the value, and returns the function that
+// reads it back.
 func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) reader) {
 	if !needsPlace(x) {
 		defined := c.define(stmt.Name, "a let", store(x))
@@ -92,7 +100,8 @@ func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) rea
 	})
 }
 
-// needsPlace reports whether x can have a type only from where it goes.
+// needsPlace reports whether x has no type until it is assigned to something, as a record literal
+// has none.
 func needsPlace(x operand) bool {
 	switch e := x.Expr.(type) {
 	case *recordLiteral, *untypedLet:
@@ -103,7 +112,8 @@ func needsPlace(x operand) bool {
 	return false
 }
 
-// readFor reads the let, giving it the type of p if this is its first use.
+// readFor reads an untyped let for the place p. If this is the let's first use, the let takes the
+// type of p.
 func (c *checker) readFor(let *untypedLet, at diag.Range, p place) operand {
 	if let.read == nil {
 		outer := c.definedAt
@@ -114,13 +124,16 @@ func (c *checker) readFor(let *untypedLet, at diag.Range, p place) operand {
 	return c.assign(let.read(at), p)
 }
 
-// comesLater reports whether l was not yet defined at the let whose value is being checked.
+// comesLater reports whether the local l must be hidden from the untyped let that is being checked.
+// The value of such a let is checked at its first use, when the let itself and names defined below
+// it are already in scope.
 func (c *checker) comesLater(l *local) bool {
 	let := c.definedAt
 	return let != nil && (l.at == let.Name.Range || l.at.Start >= let.End)
 }
 
-// refuseUntypedLets reports the lets that nothing names. Any other use has been reported.
+// refuseUntypedLets reports an error for each untyped let that is never used, since nothing gives
+// it a type. A use that gives no type has already had an error of its own.
 func (c *checker) refuseUntypedLets() {
 	for _, let := range c.untypedLets {
 		if !let.named {

@@ -15,7 +15,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// An `any` is loose: it becomes the kind of value that its use needs, which is checked when the rule runs.
+// A loose value is a value of Go type `any`. Where one is used, the checker inserts a call of
+// runtime/loose that converts it to the kind that the use needs. The call fails at run time if the
+// value holds another kind.
 
 var (
 	anyType = types.Universe.Lookup("any").Type()
@@ -46,7 +48,8 @@ func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []o
 	return read
 }
 
-// present adds the check that a loose x is not nil. The loose results of runtime functions never are, and need none.
+// present wraps a loose x in a check that it is not nil. The result of a built-in is never nil, and
+// gets no check.
 func (c *checker) present(x operand) operand {
 	if !isLoose(x) || is[*ir.Builtin](x.Expr) && !isFailure(x) {
 		return x
@@ -54,7 +57,9 @@ func (c *checker) present(x operand) operand {
 	return c.nonNil(x)
 }
 
-// coerce gives x as a value of the kind if it is loose or a failure, and otherwise as it is.
+// coerce converts x to the given kind if x has no definite kind of its own: it is loose, or a call
+// of fail. A number that was computed from loose values can also become an integer. Any other x is
+// returned unchanged.
 func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	read := func(f ir.Func, t types.Type) operand { return c.checkedRead(x.at, f, t, []operand{x}) }
 	switch {
@@ -85,7 +90,9 @@ func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	return x
 }
 
-// coerceBeside gives x, if it is loose, the kind of the first of others that has one, or else makes it a number.
+// coerceBeside converts a loose x to the kind of the values that it is used with. It takes the
+// first of others that has a definite kind other than a number. If there is none, x becomes a
+// number.
 func (c *checker) coerceBeside(x operand, others ...operand) operand {
 	for _, other := range others {
 		if other.ok() && !isLoose(other) && !isFailure(other) && !isNumeric(other.Type()) {
@@ -116,7 +123,9 @@ func (c *checker) isWholeNumber(x operand) bool {
 	return x.ok() && (x.kind().IsInteger() || c.isLong(x) || x.isForeign())
 }
 
-// isShort reports whether x is a constant that no other number of at most 15 digits shares its float with.
+// isShort reports whether x is a constant of at most 15 significant digits, and is 0 or between
+// 1e-15 and 1e15 in size. No two such numbers round to the same float64, so comparing floats with
+// them is exact.
 func isShort(x operand) bool {
 	literal, ok := x.Expr.(*ir.Const)
 	if !ok || !x.kind().IsNumber() {
@@ -127,7 +136,9 @@ func isShort(x operand) bool {
 	return math.Abs(nearest) < 1e15 && (nearest == 0 || math.Abs(nearest) > 1e-15) && printed.Cmp(literal.Rat()) == 0
 }
 
-// coerceTerms gives the operands of an arithmetic operator the kinds that it needs.
+// coerceTerms converts a loose operand of the arithmetic operator op to the kind that the other
+// operand calls for. For example, the loose side of `e.wait + now` becomes a duration, and that of
+// `e.n * 2` a number.
 func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	kind := func(other operand) ir.Kind {
 		switch {
@@ -146,13 +157,14 @@ func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 		}
 		return ir.KindReal
 	}
-	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) { // which takes a number too
+	// a duration may be divided by a duration or a number; a loose divisor is taken for a number
+	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) {
 		return x, c.coerce(y, kind(invalid))
 	}
 	return c.coerce(x, kind(y)), c.coerce(y, kind(x))
 }
 
-// compareLoose checks a comparison of which a side is loose.
+// compareLoose checks the comparison `x op y`, in which at least one side is loose.
 func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) operand {
 	whole := func(x operand) bool { return isLoose(x) || isUntyped(x) || isList(x.kind()) || x.kind() == ir.KindMap }
 	switch {
@@ -176,7 +188,7 @@ func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) oper
 	return c.compare(at, op, x, y)
 }
 
-// coerceForList gives x, if it is loose, the kind of the values in a list.
+// coerceForList converts the x of `x in [a, b]`, if x is loose, to the kind of the list's values.
 func (c *checker) coerceForList(x operand, list *listLiteral) operand {
 	if slices.ContainsFunc(list.elems, func(y operand) bool { return !ir.IsPlain(y.Type()) }) || len(list.elems) == 0 {
 		return x
@@ -184,7 +196,8 @@ func (c *checker) coerceForList(x operand, list *listLiteral) operand {
 	return c.coerceToCompare(x, list.elems...)
 }
 
-// inLoose checks `x in y`, where y holds a list or, for text, a map.
+// inLoose checks `x in y` for a loose y. At run time y must hold a list or, if x can be text, a
+// list or a map.
 func (c *checker) inLoose(at diag.Range, x, y operand) operand {
 	kinds := []ir.Kind{ir.KindSlice}
 	if x.kind() == ir.KindString || isLoose(x) {
@@ -200,7 +213,9 @@ func (c *checker) inLoose(at diag.Range, x, y operand) operand {
 	})
 }
 
-// byKind applies use to the loose x as whichever of kinds it holds. Any other is an error, for not being the first.
+// byKind builds an expression that tests at run time which of kinds the loose x holds, converts x
+// to that kind, and evaluates what use builds for it. The first kind is the fallback, so the error
+// for any other value names that kind.
 func (c *checker) byKind(at diag.Range, x operand, kinds []ir.Kind, use func(operand) operand) operand {
 	if len(kinds) == 1 {
 		return use(c.coerce(x, kinds[0]))
@@ -225,7 +240,8 @@ var kindTests = map[ir.Kind]ir.Func{
 	ir.KindTime: ir.LooseIsTime, ir.KindDuration: ir.LooseIsDuration, ir.KindSlice: ir.LooseIsList, ir.KindMap: ir.LooseIsMap,
 }
 
-// looseBuiltin applies a built-in whose argument i is loose, for each kind that its forms take there.
+// looseBuiltin checks a call of the built-in f whose argument i is loose. If f takes several kinds
+// there, as len takes text, lists and maps, the call picks among them at run time.
 func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) operand {
 	takes := func(kind ir.Kind) bool {
 		return slices.ContainsFunc(f.Entry().Forms, func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(kind) })
@@ -249,7 +265,7 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	if f == ir.FuncDate && len(args) == 1 {
 		kinds = []ir.Kind{ir.KindDate}
 	}
-	if len(args) > 1 { // the others can be evaluated only once
+	if len(args) > 1 { // a branch for each kind would repeat the other arguments
 		kinds = kinds[:1]
 	}
 	if f == ir.FuncString || f == ir.FuncDecimal {
@@ -263,7 +279,7 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	})
 }
 
-// assignLoose converts the loose x for a place that is no interface.
+// assignLoose converts the loose x to the type of p, which is not an interface.
 func (c *checker) assignLoose(x operand, p place) operand {
 	var zero ir.Expr
 	switch want := ir.KindOf(p.typ); {
@@ -290,7 +306,9 @@ func (c *checker) assignLoose(x operand, p place) operand {
 	return c.checkedRead(x.at, ir.LooseAs, p.typ, []operand{x}, zero)
 }
 
-// asJSON gives a record, or a list whose values have no one type, the type that encoding/json would.
+// asJSON prepares x to be stored in an `any`. A record literal becomes a map[string]any, and a list
+// literal of mixed kinds a []any, as from encoding/json. A number computed from loose values keeps
+// the digits of a long integer. Any other x is returned unchanged.
 func (c *checker) asJSON(x operand, p place) operand {
 	isComputed := func(y operand) bool { return y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber) }
 	if isComputed(x) {
@@ -311,10 +329,12 @@ func (c *checker) asJSON(x operand, p place) operand {
 	return x
 }
 
-// isTypedWhole reports whether x can give its type to the literals beside it.
+// isTypedWhole reports whether x has a type that is not plain, such as a struct or a slice. In a
+// list literal, the untyped literals beside such an x take its type.
 func isTypedWhole(x operand) bool { return !isUntyped(x) && !ir.IsPlain(x.Type()) }
 
-// entry checks `m.name` for a map with text for keys, or a loose value. ok is false for anything else.
+// entry checks the selector e, such as m.name, as a read of m["name"]. x is the checked m. ok is
+// false unless x is loose, or a map with text for keys whose type has no method of that name.
 func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
 	x = c.coerce(x, ir.KindMap)
 	if x.kind() != ir.KindMap || c.hasMember(x.Type(), e.Name.Value) {
@@ -331,7 +351,8 @@ func (c *checker) entry(e *syntax.Selector, x operand) (_ operand, ok bool) {
 	return value(e.Range, &ir.Lookup{Node: c.node(e.Range, ir.Elem(x.Type())), Map: x.Expr, Key: key.Expr}), true
 }
 
-// callsEntry reports whether callee, written as the method e, is an entry of a map that is no function, and if so says that.
+// callsEntry diagnoses a call such as m.size(), where the selector e was checked as the map entry
+// callee. Unless the entry is a function, it reports that m has no such method, and returns true.
 func (c *checker) callsEntry(e *syntax.Selector, callee operand) bool {
 	entry, ok := callee.Expr.(*ir.Lookup)
 	if !ok || callee.kind() == ir.KindFunc {

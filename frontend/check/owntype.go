@@ -12,7 +12,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// ownType checks a `type`. Its Go type is that of its stub.
+// ownType checks a `type` declaration. The loader has already declared the Go type, in the stub of
+// the package's output.
 func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 	own := &ir.OwnType{Header: c.header(d.name(), decl.Doc, decl.Range), FieldDocs: map[string][]string{}}
 	if stub := c.pkg.Scope().Lookup(d.name()); stub != nil {
@@ -59,7 +60,8 @@ func (c *checker) jsonCanName(object *types.Const) bool {
 	return ir.KindOf(object.Type()) != ir.KindString && c.visible(object) && searched && c.loaded.WhyVaries(object) == ""
 }
 
-// holdsInPlace reports whether a value of type t holds the record outer, through no pointer, list or map.
+// holdsInPlace reports whether a value of type t contains the record outer directly, and not behind
+// a pointer, slice or map. A record that contained itself in this way would have no finite size.
 func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*syntax.TypeDecl]bool) bool {
 	if array, ok := t.(*syntax.ArrayType); ok {
 		return c.holdsInPlace(array.Elem, outer, seen)
@@ -81,7 +83,8 @@ func recordFields(t types.Type) []ir.RecordField {
 	return ir.RecordFields(behindPointer(t))
 }
 
-// lookupMember finds a field or method as Go does, but a record's fields by their written names.
+// lookupMember finds a field or method of t, and returns it with its index path, as go/types does.
+// The fields of an own record are found only by their names in the rules, not by their Go names.
 func (c *checker) lookupMember(t types.Type, name string) (types.Object, []int) {
 	fields := recordFields(t)
 	if i := slices.IndexFunc(fields, func(f ir.RecordField) bool { return f.Written == name }); i >= 0 {
@@ -94,7 +97,8 @@ func (c *checker) lookupMember(t types.Type, name string) (types.Object, []int) 
 	return object, path
 }
 
-// complete reports whether a record literal gives all that its type requires, and otherwise says what it lacks.
+// complete reports whether a record literal has a value for each required field. If not, it also
+// reports an error that lists them.
 func (c *checker) complete(at diag.Range, record *ir.Record) bool {
 	var lacking []string
 	for _, field := range ir.RecordFields(record.Typ) {
@@ -109,11 +113,11 @@ func (c *checker) complete(at diag.Range, record *ir.Record) bool {
 	return lacking == nil
 }
 
-// knownTexts are the values that have constants in a named string type.
+// knownTexts lists the values of a named string type for which there are constants.
 type knownTexts struct {
 	values []string
 	has    map[string]bool
-	closed bool // it is a `type … in […]`
+	closed bool // the type is a `type … in […]`, so it has no other values
 }
 
 func (c *checker) textsOf(t types.Type) *knownTexts {
@@ -133,8 +137,9 @@ func (c *checker) textsOf(t types.Type) *knownTexts {
 	return c.texts[t]
 }
 
-// canBe reports whether x, if it is constant text, may stand for a value of the named type t, which
-// may be nil. Text that has no constant is an error in a `type … in […]`, and a warning in a Go type.
+// canBe checks that x, if it is constant text, is one of the values of the named string type t. t
+// may be nil. If t is a `type … in […]`, other text is an error and the result is false. If t is a
+// Go type, other text is only a warning.
 func (c *checker) canBe(x operand, t types.Type) bool {
 	literal, ok := x.Expr.(*ir.Const)
 	if !ok || x.kind() != ir.KindString || ir.KindOf(t) != ir.KindString {
@@ -174,7 +179,8 @@ func listTexts(values []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-// surelyIn reports whether x is known to be a value of t, or t is no `type … in […]`.
+// surelyIn reports whether x needs no run-time check to become a t. It needs one only if t is a
+// `type … in […]`, and x is text that is neither of type t nor a constant among t's values.
 func (c *checker) surelyIn(x operand, t types.Type) bool {
 	if x.kind() != ir.KindString || !c.textsOf(t).closed || types.Identical(x.Type(), t) {
 		return true
@@ -182,7 +188,8 @@ func (c *checker) surelyIn(x operand, t types.Type) bool {
 	return x.constant() != nil && c.textsOf(t).has[constant.StringVal(x.constant())]
 }
 
-// outcomes returns the branches that give e its value.
+// outcomes returns the expressions that may supply the value of e: both branches of `c ? a : b`,
+// the fallback of `a ?? b`, or else e itself.
 func outcomes(e ir.Expr) []ir.Expr {
 	switch e := e.(type) {
 	case *ir.Cond:
@@ -193,13 +200,15 @@ func outcomes(e ir.Expr) []ir.Expr {
 	return []ir.Expr{e}
 }
 
-// rangeIn returns where e stands, which is a part of what stands at whole.
+// rangeIn returns the source range of e. whole is any range in the same source, such as that of an
+// expression around e.
 func rangeIn(whole diag.Range, e ir.Expr) diag.Range {
 	whole.Start, whole.End = e.Base().Pos.Start, e.Base().Pos.End
 	return whole
 }
 
-// admit checks that the text x is a value of t, if that is a `type … in […]`: now, or else when the rule runs.
+// admit makes sure that the text x is one of the values of t, if t is a `type … in […]`. Constant
+// text is checked now. Other text is wrapped in a check that runs with the rule.
 func (c *checker) admit(x operand, t types.Type) operand {
 	switch {
 	case c.surelyIn(x, t):
@@ -222,7 +231,7 @@ func isRecordValue(x operand) bool {
 	return x.kind() == ir.KindStruct
 }
 
-// compareWhole checks `x == y` for records or lists, of one type.
+// compareWhole checks `x == y` for two structs or two lists, which already have the same type.
 func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
 	scan := c.scanForEquality(x.Type())
 	if part := scan.incomparable; part != nil {

@@ -57,8 +57,9 @@ func (c *checker) nanoseconds(x operand) operand {
 	return x
 }
 
-// duration turns nanoseconds into a duration. Exact arithmetic drops a part of a nanosecond, as
-// Go's division does. A float is rounded, since 0.3 of a second must not come out one short.
+// duration converts a number of nanoseconds to a duration. A decimal is truncated, as Go's division
+// would. A float is rounded, because 0.3 seconds computed in floats may fall just short of
+// 300,000,000 nanoseconds.
 func (c *checker) duration(nanoseconds operand) operand {
 	switch {
 	case !nanoseconds.ok():

@@ -12,8 +12,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// plain gives what x stands for: a pointer or a sql.Null… is its value or nil, another package's
-// number is one of ours, and a date, an address or the like is the text that it has in JSON.
+// plain unwraps x to the value that rules see. A pointer or a sql.Null… becomes its content or nil.
+// A number of math/big or of a decimal library becomes an exact.Decimal or a json.Number. A struct
+// or array that can marshal itself as text, such as a date or an IP address, becomes that text.
 func plain(x any) any {
 	switch x.(type) {
 	case nil, string, float64, bool, int, json.Number, exact.Decimal, time.Time, []any, map[string]any:
@@ -35,7 +36,7 @@ func plain(x any) any {
 	case interface {
 		Coefficient() *big.Int
 		Exponent() int32
-	}: // as text, so that reading it refuses a huge exponent
+	}: // shopspring/decimal; it goes through text because exact.Parse refuses a huge exponent
 		return json.Number(n.Coefficient().String() + "e" + strconv.Itoa(int(n.Exponent())))
 	case interface {
 		Coef() uint64
@@ -45,7 +46,8 @@ func plain(x any) any {
 		return exact.FromShort(n)
 	}
 	switch kind := v.Kind(); {
-	case kind == reflect.Pointer && v.Elem().Kind() != reflect.Pointer && v.Elem().Kind() != reflect.Interface: // those may form a cycle
+	// a pointer to a pointer or interface could form a cycle
+	case kind == reflect.Pointer && v.Elem().Kind() != reflect.Pointer && v.Elem().Kind() != reflect.Interface:
 		return plain(v.Elem().Interface())
 	case kind == reflect.Struct && record.IsNull(v.Type()):
 		if !v.Field(1).Bool() {

@@ -1,4 +1,4 @@
-// Package ruletest is what the Go tests generated from test blocks call.
+// Package ruletest supports the Go tests that are generated from the test blocks of .rules files.
 package ruletest
 
 import (
@@ -14,17 +14,17 @@ type T interface {
 	Error(args ...any)
 }
 
-// A Test is one test block as it runs.
+// A Test is the state of one running test block.
 type Test struct {
 	t     T
 	names show.Names
-	file  string // of the present statement
+	file  string // file, line and text describe the statement that is running
 	line  int
 	text  string
 	seen  []string
 }
 
-// Run runs the statements of a test block. An error from them ends and fails the test.
+// Run runs the statements of a test block. If they return an error, the test fails with it.
 func Run(t T, statements func(*Test) error) {
 	t.Helper()
 	test := &Test{t: t, names: show.Names{}}
@@ -33,25 +33,27 @@ func Run(t T, statements func(*Test) error) {
 	}
 }
 
-// Name makes failures show value as the Go constant of that name, unless it already has one.
+// Name makes failure messages show value by the name of a Go constant. If several constants have
+// the value, the first name given is used.
 func (t *Test) Name(name string, value any) {
 	if _, taken := t.names[value]; !taken {
 		t.names[value] = name
 	}
 }
 
-// At notes the statement that runs next.
+// At records the position and source text of the statement that runs next, for a failure message.
 func (t *Test) At(file string, line int, text string) {
 	t.file, t.line, t.text, t.seen = file, line, text, nil
 }
 
-// See notes a value that the present statement tests, and returns it.
+// See records a value that the current statement tests, so that a failure message can show it. It
+// returns value.
 func See[V any](t *Test, name string, value V) V {
 	t.seen = append(t.seen, name+" "+t.names.Full(value))
 	return value
 }
 
-// Expect fails the test unless its condition holds. The test goes on.
+// Expect marks the test as failed unless holds is true. The following statements still run.
 func (t *Test) Expect(holds bool) {
 	t.t.Helper()
 	if !holds {
@@ -59,7 +61,7 @@ func (t *Test) Expect(holds bool) {
 	}
 }
 
-// ExpectError fails the test unless there was an error. The test goes on.
+// ExpectError marks the test as failed if err is nil. The following statements still run.
 func (t *Test) ExpectError(err error) {
 	t.t.Helper()
 	if err == nil {

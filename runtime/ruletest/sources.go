@@ -10,8 +10,9 @@ import (
 
 // Sources are the files that a package's rules were generated from.
 type Sources struct {
-	Output  string            // the name of the test file that holds this
-	Digests map[string]string // by path from the package's folder
+	Output string // the name of the generated test file
+	// the hash of each source when it was generated from, by path from the package's folder
+	Digests map[string]string
 
 	once  sync.Once
 	stale string
@@ -22,7 +23,7 @@ func (s *Sources) Check(t T) {
 	t.Helper()
 	s.once.Do(func() {
 		if _, err := os.Stat(s.Output); err != nil {
-			return // a compiled test runs away from its sources
+			return // the test binary is running in another folder, where the sources cannot be checked
 		}
 		for name, want := range s.Digests {
 			content, err := os.ReadFile(name)
@@ -36,7 +37,8 @@ func (s *Sources) Check(t T) {
 	}
 }
 
-// digest ignores a byte order mark and the kind of line ends, as the generator does.
+// digest returns a short hash of a source file. Like the generator, it ignores a byte order mark
+// and the kind of line ends.
 func digest(content string) string {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(content, "\uFEFF"))
 	sum := sha256.Sum256([]byte(text))

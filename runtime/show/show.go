@@ -1,5 +1,5 @@
-// Package show writes Go values as the rules language spells them, for people
-// who are testing or trying rules.
+// Package show formats Go values in the syntax of the rules language, for the output of tests and
+// of "rulegen run".
 package show
 
 import (
@@ -11,13 +11,14 @@ import (
 	"time"
 )
 
-// Names maps the values of named types to the Go constants that stand for them.
+// Names maps a value to the name of the Go constant that has that type and value. Such a value is
+// shown by its name.
 type Names map[any]string
 
-// briefElements is how much of a list or map Brief shows.
+// briefElements is the number of elements of a list or map that Brief shows.
 const briefElements = 10
 
-// Full returns all of value on one line.
+// Full formats all of value on one line.
 func (n Names) Full(value any) string { return n.format(value, -1) }
 
 // Brief is Full with long lists and maps cut short.
@@ -54,7 +55,8 @@ type reference struct {
 	address uintptr
 }
 
-// Addressable returns v, or a copy of it, whose fields can be passed to [Exposed].
+// Addressable returns v if v is addressable, and otherwise an addressable copy. [Exposed] needs the
+// field of such a value.
 func Addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {
 		return v
@@ -64,8 +66,9 @@ func Addressable(v reflect.Value) reflect.Value {
 	return copied
 }
 
-// Exposed returns a field that can be read and set even if it is unexported,
-// since rules are in their package and see such fields.
+// Exposed returns an addressable struct field in a form that reflect can read and set even if the
+// field is unexported. Rules are compiled into the struct's own package, so they can use such
+// fields.
 func Exposed(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
@@ -100,7 +103,7 @@ func (p *printer) value(v reflect.Value) string {
 	case *time.Time:
 		return x.Format(time.RFC3339Nano)
 	case error, fmt.Stringer:
-		return fmt.Sprint(x) // which survives a method that panics
+		return fmt.Sprint(x) // fmt recovers if the Error or String method panics
 	}
 	switch v.Kind() {
 	case reflect.String:
@@ -133,8 +136,8 @@ func (p *printer) record(v reflect.Value) string {
 	return "{" + strings.Join(fields, ", ") + "}"
 }
 
-// FieldName returns the name by which rules know a field: its own, unless it
-// stands for a JSON key that Go cannot spell and has a rulegen tag.
+// FieldName returns the name that rules use for a field. A field of an own record has that name in
+// its rulegen tag, such as "fee" for the Go field Fee. Any other field goes by its Go name.
 func FieldName(field reflect.StructField) string {
 	if name, ok := field.Tag.Lookup("rulegen"); ok {
 		return name

@@ -1,23 +1,22 @@
 package serve
 
 import (
-	"bytes"
-	"encoding/json"
+	"fmt"
 	"go/constant"
 	"go/types"
-	"maps"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// literal writes the JSON of a t as rules would. The checker is the judge of whether that worked.
-func literal(home *types.Package, t types.Type, value json.RawMessage) string {
-	value = bytes.TrimSpace(value)
-	if len(value) == 0 || string(value) == "null" {
+// literal writes value, the JSON of a value of type t, as a literal of the rules language. A nil value
+// stands for null. The result is not checked here: the caller compiles it.
+func literal(home *types.Package, t types.Type, value record.JSON) string {
+	if value == nil || value.Kind() == record.Null {
 		return "nil"
 	}
 	if inside(t) != nil && ir.ForeignOf(t) == nil {
@@ -25,48 +24,27 @@ func literal(home *types.Package, t types.Type, value json.RawMessage) string {
 			return literal(home, inside(t), value)
 		}
 	}
-	var parts []string
-	switch kind := ir.KindOf(t); value[0] {
-	case '{':
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal(value, &members) // it has been run
-		if kind == ir.KindStruct {
-			for _, m := range membersOf(home, t) {
-				if given := m.in(members); given != nil && string(given) != "null" {
-					parts = append(parts, m.name+": "+literal(home, m.Type(), given))
-				}
-			}
-		} else {
-			keyType, element := t, t
-			if m, ok := t.Underlying().(*types.Map); ok {
-				keyType, element = m.Key(), m.Elem()
-			}
-			for _, key := range slices.Sorted(maps.Keys(members)) {
-				parts = append(parts, textLiteral(keyType, key)+": "+literal(home, element, members[key]))
-			}
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	case '[':
-		var elements []json.RawMessage
-		_ = json.Unmarshal(value, &elements)
-		if kind == ir.KindSlice || kind == ir.KindArray {
+	switch value.Kind() {
+	case record.Object:
+		return "{" + strings.Join(entryLiterals(home, t, value), ", ") + "}"
+	case record.Array:
+		if kind := ir.KindOf(t); kind == ir.KindSlice || kind == ir.KindArray {
 			t = elementOf(t)
 		}
-		for _, element := range elements {
-			parts = append(parts, literal(home, t, element))
+		var elements []string
+		for element := range value.Members() {
+			elements = append(elements, literal(home, t, element.Value))
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case '"':
-		var text string
-		_ = json.Unmarshal(value, &text)
-		if name := constantName(home, t, constant.MakeString(text)); name != "" {
+		return "[" + strings.Join(elements, ", ") + "]"
+	case record.String:
+		if name := constantName(home, t, constant.MakeString(value.Text())); name != "" {
 			return name
 		}
-		return textLiteral(t, text)
+		return textLiteral(t, value.Text())
 	}
 	number, ok := new(big.Rat).SetString(string(value))
 	if !ok {
-		return string(value)
+		return string(value) // true or false
 	}
 	places, _ := number.FloatPrec()
 	if ir.KindOf(t) == ir.KindDuration {
@@ -77,20 +55,63 @@ func literal(home *types.Package, t types.Type, value json.RawMessage) string {
 	return number.FloatString(places)
 }
 
-// in returns the value that an object has for m. An exact spelling comes first.
-func (m member) in(object map[string]json.RawMessage) json.RawMessage {
-	if value := object[m.key]; value != nil {
-		return value
-	}
-	for key, value := range object {
-		if strings.EqualFold(key, m.key) || strings.EqualFold(key, m.name) {
-			return value
+// entryLiterals returns each `key: value` of the literal for a JSON object, whose type t is a struct, a map or any.
+func entryLiterals(home *types.Package, t types.Type, object record.JSON) (entries []string) {
+	if ir.KindOf(t) == ir.KindStruct {
+		fields := ir.InputFields(t)
+		for i, value := range valuesByField(fields, object) {
+			if value != nil && value.Kind() != record.Null && canName(home, t, fields[i]) {
+				entries = append(entries, fields[i].Name+": "+literal(home, ir.FieldAt(t, fields[i].Index).Type(), value))
+			}
 		}
+		return entries
 	}
-	return nil
+	keyType, valueType := t, t
+	if m, ok := t.Underlying().(*types.Map); ok {
+		keyType, valueType = m.Key(), m.Elem()
+	}
+	for member := range object.Members() {
+		entries = append(entries, textLiteral(keyType, member.Key)+": "+literal(home, valueType, member.Value))
+	}
+	return entries
 }
 
-// constantName returns that of the package's own Go constant with this type and value, or "".
+// valuesByField returns the value that a JSON object has for each of fields, or nil where it has none.
+func valuesByField(fields []record.Field, object record.JSON) []record.JSON {
+	values := make([]record.JSON, len(fields))
+	for member := range object.Members() {
+		if i := record.FindField(fields, member.Key); i >= 0 {
+			values[i] = member.Value
+		}
+	}
+	return values
+}
+
+// argumentLiterals writes the JSON facts of one case as the arguments of a call. With one parameter,
+// facts is the argument. With several, it is an object that has a key for each.
+func argumentLiterals(home *types.Package, params []*ir.Var, facts string) (arguments []string, _ error) {
+	if len(params) == 0 {
+		return nil, nil
+	}
+	whole, err := record.Parse([]byte(facts))
+	if err != nil {
+		return nil, fmt.Errorf("the facts are not JSON: %w", err)
+	}
+	values := []record.JSON{whole}
+	if len(params) > 1 {
+		fields := make([]record.Field, len(params))
+		for i, param := range params {
+			fields[i].Key = param.Name
+		}
+		values = valuesByField(fields, whole)
+	}
+	for i, param := range params {
+		arguments = append(arguments, literal(home, param.Type, values[i]))
+	}
+	return arguments, nil
+}
+
+// constantName returns the name of the Go constant in package home that has this type and value, or "".
 func constantName(home *types.Package, t types.Type, value constant.Value) string {
 	for _, c := range ir.NamedConstants(home, t) {
 		if c.Pkg() == home && ir.EnumValues(t) == nil && types.Identical(c.Type(), t) && c.Val().ExactString() == value.ExactString() {
@@ -100,11 +121,14 @@ func constantName(home *types.Package, t types.Type, value constant.Value) strin
 	return ""
 }
 
-// textLiteral writes what JSON gives as text.
+// textLiteral writes the content of a JSON string as a literal of type t.
 func textLiteral(t types.Type, text string) string {
 	switch kind := ir.KindOf(t); {
 	case kind == ir.KindTime:
-		return "time(" + strconv.Quote(strings.Replace(text, " ", "T", 1)) + ")"
+		if instant, err := record.ParseTime(text); err == nil { // facts may have forms that a literal may not
+			text = instant.Format(time.RFC3339Nano)
+		}
+		return "time(" + strconv.Quote(text) + ")"
 	case kind == ir.KindDate:
 		return "date(" + strconv.Quote(text) + ")"
 	case kind == ir.KindString, kind == ir.KindStruct && ir.ForeignOf(t) == nil, kind == ir.KindInterface && t.Underlying().(*types.Interface).Empty(),

@@ -4,21 +4,24 @@ import (
 	"cmp"
 	"go/constant"
 	"go/types"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// A field is a parameter or a part of one, as a form asks for it.
+// A field describes one input of the page's form: a parameter of a rule, or a part of a parameter.
 type field struct {
-	Name     string   `json:"name"` // as rules write it
-	Key      string   `json:"key"`  // in JSON
-	Kind     string   `json:"kind"` // "record", "list", "choice", "json" for what has no form, or one of plainKinds
-	Optional bool     `json:"optional"`
-	Choices  []string `json:"choices"` // all that a choice may be; suggestions for the others
-	Fields   []field  `json:"fields"`  // of a record, or the one element of a list
+	Name string `json:"name"` // as rules write it
+	Key  string `json:"key"`  // in JSON
+	// "record", "list", "choice", a value of plainKinds, or "json" for a value that is typed in as
+	// JSON
+	Kind     string `json:"kind"`
+	Optional bool   `json:"optional"`
+	// for the kind "choice", the allowed values; for other kinds, suggestions
+	Choices []string `json:"choices"`
+	// the fields of a record, or a single field that describes the elements of a list
+	Fields []field `json:"fields"`
 }
 
 var plainKinds = map[ir.Kind]string{
@@ -26,7 +29,8 @@ var plainKinds = map[ir.Kind]string{
 	ir.KindFloat: "number", ir.KindDuration: "duration", ir.KindTime: "time", ir.KindDate: "date",
 }
 
-// maxFields bounds a form, since types may hold each other many times over. The rest is asked for as JSON.
+// maxFields limits the size of a form, which nested types can make grow exponentially. Parts beyond
+// the limit are typed in as JSON.
 const maxFields = 1000
 
 type shaper struct {
@@ -91,7 +95,9 @@ func (s *shaper) field(name, key string, t types.Type) field {
 	return f
 }
 
-// variablesFor names the Go variables that can stand for a service, which no form can fill in.
+// variablesFor returns the names of the package's Go variables that can be passed as a t, if t is a
+// type that a form cannot fill in: a function, an interface with methods, or a pointer to a struct
+// with no exported field.
 func (s *shaper) variablesFor(t types.Type) (names []string) {
 	switch u := t.Underlying().(type) {
 	case *types.Signature:
@@ -114,7 +120,7 @@ func (s *shaper) variablesFor(t types.Type) (names []string) {
 	return names
 }
 
-// inside returns the type of the value of a t that may be missing, and otherwise nil.
+// inside returns the type that a pointer or a sql.Null… holds, or nil if t is neither.
 func inside(t types.Type) types.Type {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		return pointer.Elem()
@@ -135,30 +141,21 @@ func hasMethod(t types.Type, name string) bool {
 // A member is a field of a struct that rules can name.
 type member struct {
 	*types.Var
-	name, key string
+	name, key string // in rules, and in JSON
 }
 
-// membersOf lists them, with those of an embedded struct in its place.
+// membersOf lists the members of the struct type t, with the fields of an embedded struct in its place.
 func membersOf(home *types.Package, t types.Type) (members []member) {
-	var add func(holder types.Type, depth int)
-	add = func(holder types.Type, depth int) {
-		fields := holder.Underlying().(*types.Struct)
-		for i := range fields.NumFields() {
-			v, tag := fields.Field(i), reflect.StructTag(fields.Tag(i))
-			name := cmp.Or(tag.Get("rulegen"), v.Name())
-			key, _, _ := strings.Cut(tag.Get("json"), ",")
-			if key == "-" {
-				key = ""
-			}
-			found, index, _ := types.LookupFieldOrMethod(t, true, home, v.Name())
-			visible := found == v && len(index) == depth
-			if embedded := cmp.Or(inside(v.Type()), v.Type()); v.Embedded() && key == "" && ir.KindOf(embedded) == ir.KindStruct && (visible || !v.Exported() && v.Pkg() != home && depth < 4) {
-				add(embedded, depth+1)
-			} else if visible {
-				members = append(members, member{v, name, cmp.Or(key, name)})
-			}
+	for _, f := range ir.InputFields(t) {
+		// A field with no key, below an embedded struct that has one, is asked for as a part of that struct.
+		if !f.Embedded && canName(home, t, f) && (f.Key != "" || len(f.Index) == 1) {
+			members = append(members, member{ir.FieldAt(t, f.Index), f.Name, cmp.Or(f.Key, f.Name)})
 		}
 	}
-	add(t, 1)
 	return members
+}
+
+// canName reports whether rules in package home can name the field f of the struct type t.
+func canName(home *types.Package, t types.Type, f record.Field) bool {
+	return f.Name != "" && ir.CanName(home, ir.FieldAt(t, f.Index))
 }

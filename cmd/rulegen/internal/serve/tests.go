@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,6 +18,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 type testResult struct {
@@ -49,21 +49,15 @@ func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, e
 		return kept{}, err
 	}
 	home, params := p.program.Package, p.entry.Sig().Params
-	var given map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(args.Facts), &given) // only several parameters need it, and then the run has said so
-	var arguments []string
-	for _, param := range params {
-		value := member{name: param.Name, key: param.Name}.in(given)
-		if len(params) == 1 {
-			value = []byte(args.Facts)
-		}
-		arguments = append(arguments, literal(home, param.Type, value))
+	arguments, err := argumentLiterals(home, params, args.Facts)
+	if err != nil {
+		return kept{}, err
 	}
 	expect := fmt.Sprintf("%s(%s)", args.Name, strings.Join(arguments, ", "))
 	if answer.Error != "" {
 		expect = "fails " + expect
 	} else {
-		expect += " == " + literal(home, p.result, answer.Result)
+		expect += " == " + literal(home, p.result, record.JSON(answer.Result))
 	}
 
 	name := w.lineOf(p.entry.Head().Pos).Path

@@ -8,7 +8,8 @@ import (
 	"iter"
 )
 
-// opensArrays reports whether the input starts with so many opening brackets. It reads nothing away.
+// opensArrays reports whether the input starts with count opening brackets, ignoring white space.
+// It consumes no input.
 func opensArrays(in *bufio.Reader, count int) bool {
 	for at := 1; count > 0; at++ {
 		start, err := in.Peek(at)
@@ -26,13 +27,15 @@ func opensArrays(in *bufio.Reader, count int) bool {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
 
-// An arrayReader cuts an array of any size into its elements, and holds only one at a time.
+// An arrayReader cuts a JSON array into its elements. It holds one element at a time, so the array
+// can be of any size.
 type arrayReader struct {
 	in   *bufio.Reader
 	line int
 }
 
-// elements yields the elements of the array that comes next. After a bad one it goes on.
+// elements yields the elements of the next array in the input. For an element that is not valid
+// JSON it yields an error, and goes on with the next element.
 func (r *arrayReader) elements() iter.Seq2[*Node, *LineError] {
 	return func(yield func(*Node, *LineError) bool) {
 		for c, ok := r.next(); ok && c != '['; {
@@ -43,13 +46,14 @@ func (r *arrayReader) elements() iter.Seq2[*Node, *LineError] {
 			text, line, end := r.element()
 			switch {
 			case len(text) > MaxLine:
-				_, _ = io.Copy(io.Discard, r.in) // where the next value starts cannot be told
+				// there is no telling where the next value starts, so give up on the rest
+				_, _ = io.Copy(io.Discard, r.in)
 				yield(nil, errorAt(line, "the value that starts here is longer than %d MiB", MaxLine>>20))
 				return
 			case end == 0 && len(text) == 0:
 				yield(nil, errorAt(opened, notClosed))
 				return
-			case end == 0: // the value may be cut short, as 12 is of 125
+			case end == 0: // the last element may be cut short, as 12 could be the start of 125
 				yield(nil, errorAt(line, "not JSON: the input ends before the array does; look for a missing bracket from here on"))
 				return
 			case first && end == ']' && len(text) == 0:
@@ -62,7 +66,8 @@ func (r *arrayReader) elements() iter.Seq2[*Node, *LineError] {
 	}
 }
 
-// next returns the next byte, with each kind of line end as "\n".
+// next reads one byte, and counts lines. It returns "\n" for LF, CRLF and CR alike. ok is false at
+// the end of the input.
 func (r *arrayReader) next() (c byte, ok bool) {
 	c, err := r.in.ReadByte()
 	if c == '\r' {
@@ -77,8 +82,9 @@ func (r *arrayReader) next() (c byte, ok bool) {
 	return c, err == nil
 }
 
-// element returns the text up to the array's next comma or its end, the line where that text
-// starts, and the byte that ended it, or 0.
+// element reads the text of one element, and returns it with the line on which it starts. end is
+// the comma or closing bracket that follows the element, or 0 if the input ends or the element is
+// too long.
 func (r *arrayReader) element() (text []byte, line int, end byte) {
 	depth, quoted, escaped := 0, false, false
 	for len(text) <= MaxLine {

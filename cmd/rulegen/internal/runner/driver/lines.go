@@ -6,10 +6,11 @@ import (
 	"io"
 )
 
-// MaxLine bounds one line of input.
+// MaxLine is the most bytes that one line of input, or one element of a streamed array, may have.
 const MaxLine = 256 << 20
 
-// scanLines splits input at LF, CRLF or CR, with no wait for what follows a CR.
+// scanLines returns a scanner for lines that end in LF, CRLF or CR. It yields a line as soon as it
+// sees a CR, without waiting to see whether an LF follows, so that typed input is answered at once.
 func scanLines(in io.Reader) *bufio.Scanner {
 	scanner := bufio.NewScanner(in)
 	scanner.Buffer(make([]byte, 64<<10), MaxLine)
@@ -35,7 +36,8 @@ func scanLines(in io.Reader) *bufio.Scanner {
 	return scanner
 }
 
-// scanProblem describes why a scanner stopped at a line, or is nil at the end of input.
+// scanProblem returns the error that stopped scanner, placed at the given line, or nil if the
+// scanner reached the end of its input.
 func scanProblem(scanner *bufio.Scanner, line int) *LineError {
 	switch err := scanner.Err(); err {
 	case nil:

@@ -11,11 +11,11 @@ import (
 	"unicode/utf8"
 )
 
-// Records yields each top-level JSON value of in, whether it has a line to
-// itself or spans many. After a bad one it goes on with the next.
+// Records yields each top-level JSON value of in, whether the value takes one line or many. For a
+// value that is not valid JSON it yields an error, and goes on with the next value.
 func Records(in io.Reader) iter.Seq2[*Node, *LineError] { return recordsFrom(in, 1) }
 
-// recordsFrom is Records for input that starts at a line.
+// recordsFrom is [Records] for input whose first line has the number line.
 func recordsFrom(in io.Reader, line int) iter.Seq2[*Node, *LineError] {
 	return func(yield func(*Node, *LineError) bool) {
 		r := &recordReader{scanner: scanLines(in), first: line}
@@ -30,18 +30,19 @@ func recordsFrom(in io.Reader, line int) iter.Seq2[*Node, *LineError] {
 	}
 }
 
-// recordReader keeps the lines of the current record, to come back to them if
-// it turns out to be unfinished and to have swallowed the next.
+// A recordReader cuts input into top-level JSON values. It keeps the lines of the current value: if
+// that value lacks its closing bracket, the decoder reads on into the following values, and the
+// reader must go back to them.
 type recordReader struct {
 	scanner *bufio.Scanner
 	lines   []string // each ends in "\n"
-	first   int      // the number of lines[0]
+	first   int      // the line number of lines[0]
 	column  int      // where the current record starts in lines[0]
 
-	fedLine, fedColumn int // how far Read has come
+	fedLine, fedColumn int // the position in lines from which Read continues
 }
 
-// has reads input until there is a lines[i].
+// has reports whether lines[i] exists, and reads more input if necessary.
 func (r *recordReader) has(i int) bool {
 	for len(r.lines) <= i && r.scanner.Scan() {
 		r.lines = append(r.lines, r.scanner.Text()+"\n")
@@ -49,14 +50,17 @@ func (r *recordReader) has(i int) bool {
 	return i < len(r.lines)
 }
 
+// drop discards the first lines of r.lines, and moves to the start of the next line.
 func (r *recordReader) drop(lines int) {
 	r.lines, r.first, r.column = r.lines[lines:], r.first+lines, 0
 }
 
-// isFiller includes the byte order mark that each of several joined files
-// brings, and the end-of-file mark that Windows' copy command adds.
+// isFiller reports whether r is ignored between values. Besides white space, that is the byte order
+// mark at the start of each of several joined files, and the end-of-file mark that Windows' copy
+// command adds.
 func isFiller(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\x1a' }
 
+// skipSpace moves to the start of the next value. It returns false at the end of the input.
 func (r *recordReader) skipSpace() bool {
 	for ; r.has(0); r.drop(1) {
 		if rest := strings.TrimLeftFunc(r.lines[0][r.column:], isFiller); rest != "" {
@@ -67,8 +71,8 @@ func (r *recordReader) skipSpace() bool {
 	return false
 }
 
-// Read feeds the JSON decoder no more than a line at a time, so that it answers
-// a person who is typing.
+// Read gives the JSON decoder at most one line at a time. The decoder therefore never waits for
+// input beyond the end of its value, and a person who is typing gets an answer at once.
 func (r *recordReader) Read(p []byte) (int, error) {
 	if !r.has(r.fedLine) {
 		return 0, io.EOF
@@ -81,7 +85,7 @@ func (r *recordReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// locate returns the place that lies offset bytes into the current record.
+// locate returns the position in r.lines of the byte that is offset bytes into the current value.
 func (r *recordReader) locate(offset int) (line, column int) {
 	for column = r.column + offset; column >= len(r.lines[line]); line++ {
 		column -= len(r.lines[line])
@@ -89,6 +93,7 @@ func (r *recordReader) locate(offset int) (line, column int) {
 	return line, column
 }
 
+// record reads the value that starts at the current position, and moves past it.
 func (r *recordReader) record() (*Node, *LineError) {
 	// Most input has one value to a line, which needs no json.Decoder to find its end.
 	if line := []byte(strings.TrimRight(r.lines[0][r.column:], " \t\n")); json.Valid(line) {
@@ -114,15 +119,16 @@ func (r *recordReader) record() (*Node, *LineError) {
 			return newNode(raw, start)
 		}
 	}
-	if rest != "" { // such as 1,234, which must not pass for 1
+	if rest != "" { // for example 1,234, which must not be read as 1
 		r.drop(1)
 		return nil, errorAt(r.first-1, "not JSON: unexpected %.20q after the value", strings.TrimSpace(rest))
 	}
 	return newNode(raw, start)
 }
 
-// skipBad describes a syntax error and moves to where the next record should
-// start: the next line that is not indented further, as a part of this one is.
+// skipBad returns the message for the syntax error err in the current value, and moves to the line
+// where the next value probably starts. That is the next line that is indented no further than the
+// bad value's first line, since the inner lines of a pretty-printed value are indented more.
 func (r *recordReader) skipBad(err error) *LineError {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeftFunc(line, isFiller)) }
 	depth, opening := indent(r.lines[0]), strings.TrimSpace(r.lines[0][r.column:])
@@ -133,7 +139,8 @@ func (r *recordReader) skipBad(err error) *LineError {
 		line, column = r.locate(int(syntax.Offset) - 1)
 	}
 	next := 1
-	// A person who typed one bad line must hear of it without typing another.
+	// If the error is in a value of one line, do not read ahead: a person who is typing must get
+	// the message now.
 	for ; (spansLines || line > 0) && r.has(next); next++ {
 		text := r.lines[next]
 		at := indent(text)
@@ -152,7 +159,8 @@ func (r *recordReader) skipBad(err error) *LineError {
 	return problem
 }
 
-// syntaxCause names the slips that people make in JSON; rest starts at the fault.
+// syntaxCause explains a JSON syntax error in plain words if it is a common mistake, such as single
+// quotes. rest is the text of the line from the offending character on.
 func syntaxCause(err *json.SyntaxError, rest string) string {
 	c, size := utf8.DecodeRuneInString(rest)
 	switch {

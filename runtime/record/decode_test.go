@@ -1,0 +1,140 @@
+package record
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"net/netip"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+)
+
+type (
+	Base   struct{ Serial uint16 }
+	sample struct {
+		*Base
+		Name   string `json:"name"`
+		Cents  int64  `json:"cents,string"`
+		Ratio  float64
+		Flags  [2]bool
+		Bytes  []byte
+		Addr   netip.Addr
+		At     time.Time
+		Counts map[int]int8
+		Parts  []*sample
+		Extra  any
+	}
+)
+
+func randomText(r *rand.Rand) string {
+	pieces := []string{"a", `"`, `\`, "]", "}", ",", ":", " ", "\n", "é", "😀", "<"}
+	var text strings.Builder
+	for range r.IntN(5) {
+		text.WriteString(pieces[r.IntN(len(pieces))])
+	}
+	return text.String()
+}
+
+func randomSample(r *rand.Rand, depth int) *sample {
+	s := &sample{
+		Base: &Base{uint16(r.Uint32())}, Name: randomText(r), Cents: int64(r.Uint64()), Ratio: r.NormFloat64(), Flags: [2]bool{r.IntN(2) == 0, true},
+		Bytes: []byte(randomText(r)), Addr: netip.AddrFrom4([4]byte{10, 0, 0, byte(r.Uint32())}), At: time.Unix(r.Int64N(1<<32), 0).UTC(),
+		Counts: map[int]int8{r.IntN(9) - 4: int8(r.Uint32())}, Parts: []*sample{},
+		Extra: map[string]any{randomText(r): []any{nil, float64(r.IntN(1e6)) / 100, randomText(r), []any{}, map[string]any{}, false}},
+	}
+	for range r.IntN(depth + 1) {
+		s.Parts = append(s.Parts, randomSample(r, depth-1), nil)
+	}
+	return s
+}
+
+func TestDecodeReadsWhatEncodingJSONWrites(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for i := range 200 {
+		want := randomSample(r, 3)
+		data, _ := json.Marshal(want)
+		if i%2 == 0 {
+			data, _ = json.MarshalIndent(want, " ", "\t")
+		}
+		var got *sample
+		if err := Unmarshal(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s: got %+v, %v", data, got, err)
+		}
+	}
+}
+
+func TestLooseNumbersKeepTheirDigits(t *testing.T) {
+	for text, want := range map[string]any{
+		"19.99": 19.99, "-0.0": 0.0, "1200e-2": 12.0, "999999999999999": 999999999999999.0, "0.1000000000000000000": 0.1,
+		"9007199254740993": json.Number("9007199254740993"), "1e18": json.Number("1e18"), "1e-400": json.Number("1e-400"),
+		"0.10000000000000001": json.Number("0.10000000000000001"),
+	} {
+		var got any
+		if err := Unmarshal([]byte(text), &got); err != nil || got != want {
+			t.Errorf("%s: got %#v, %v", text, got, err)
+		}
+	}
+}
+
+func TestErrorsNameThePartAndChangeNothing(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"Parts": [null, {"Serial": 65536}]}`: "sample.Parts[1].Serial: got 65536, want a whole number from 0 to 65535",
+		`{"Serial": 1.5}`:                      "sample.Serial: got 1.5, want a whole number",
+		`{"Serial": 1e-999999999}`:             "sample.Serial: got 1e-999999999, want a whole number",
+		`{"Counts": {"1": null}}`:              `sample.Counts["1"] needs a value, but is null`,
+		`{"Counts": {"null": 1}}`:              `a key of sample.Counts: got "null", want a whole number`,
+		`{"Counts": {"1": 1, "1.0": 2}}`:       `sample.Counts["1.0"] is given twice`,
+		`{"Extra": [{"a": 1, "a": 2}]}`:        `sample.Extra[0]["a"] is given twice`,
+		`{"Flags": [true]}`:                    "sample.Flags: got 1 elements, want 2",
+		`{"Ratio": 1e999}`:                     "sample.Ratio: got 1e999, want a number in the range of float64",
+		`{"Addr": 7}`:                          "sample.Addr: got 7, want text in double quotes",
+		`{"name": "a"`:                         "unexpected end of JSON input",
+	} {
+		got := sample{Name: "before"}
+		if err := Unmarshal([]byte(text), &got); err == nil || err.Error() != want || !reflect.DeepEqual(got, sample{Name: "before"}) {
+			t.Errorf("%s: got %v, want %s; the value is %+v", text, err, want, got)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add([]byte(`{"name": "\"", "cents": " 1", "Counts": {"1": 2}, "Parts": [{}, null], "Extra": [[], {"a": 1e3}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := Unmarshal(data, new(sample)); err == nil && !json.Valid(data) {
+			t.Errorf("accepted %q", data)
+		}
+	})
+}
+
+type (
+	ownOrder struct {
+		ID      string  `json:"id" rulegen:"id"`
+		Country string  `json:"country" rulegen:"country"`
+		Grams   int     `json:"grams" rulegen:"grams"`
+		Net     float64 `json:"net" rulegen:"net"`
+		Member  bool    `json:"member" rulegen:"member"`
+	}
+	plainOrder ownOrder // without the method
+)
+
+func (o *ownOrder) UnmarshalJSON(data []byte) error { return Unmarshal(data, o) }
+
+// BenchmarkOrder compares an own type with a plain struct, both through json.Unmarshal, and the decoder alone.
+func BenchmarkOrder(b *testing.B) {
+	data := []byte(`{"id": "A123456", "country": "DE", "grams": 4321, "net": 123.45, "member": false}`)
+	for name, decode := range map[string]func() error{
+		"plain":   func() error { return json.Unmarshal(data, new(plainOrder)) },
+		"own":     func() error { return json.Unmarshal(data, new(ownOrder)) },
+		"decoder": func() error { return Unmarshal(data, new(ownOrder)) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := decode(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
