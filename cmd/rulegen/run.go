@@ -146,7 +146,7 @@ type running struct {
 }
 
 func (r *running) config() runner.Config {
-	config := runner.Config{Explain: r.explain, Stdout: r.printer.Out, Stderr: os.Stderr}
+	config := runner.Config{Explain: r.explain, Cover: r.cover, Stdout: r.printer.Out, Stderr: os.Stderr}
 	if r.csv {
 		config.Stdout = r.printer.Errs // so that what the user's Go prints does not corrupt the CSV
 	}

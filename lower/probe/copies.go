@@ -65,6 +65,7 @@ func (c *checker) trackCopies(e ir.Expr) ir.Expr {
 	return e
 }
 
+// isChoiceOrLet reports whether e is of a kind that [givePointer] rewrites, whose value the plain rule would have copied.
 func isChoiceOrLet(e ir.Expr) bool {
 	switch e.(type) {
 	case *ir.LetRef, *ir.Cond, *ir.Coalesce, *ir.Bind:

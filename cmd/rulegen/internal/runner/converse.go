@@ -31,6 +31,7 @@ func (e *Exchange) Converse(ctx context.Context, args string, input Facts, expla
 	}
 }
 
+// A conversation is the state of one call of [Exchange.Converse].
 type conversation struct {
 	exchange       *Exchange
 	explain, typed bool

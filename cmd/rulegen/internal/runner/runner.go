@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
@@ -47,7 +48,9 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 		return nil, err
 	}
 	imported, _ := listRules(subject.imports.rules())
-	r.first, err = subject.buildRule(ctx, config.Explain || len(r.Rules)+len(imported) <= maxChecked, config)
+	callsSets := slices.ContainsFunc(r.Rules, func(rule *Rule) bool { return rule.Set != r.Name })
+	withoutIndexes := config.Explain || config.Cover && callsSets
+	r.first, err = subject.buildRule(ctx, withoutIndexes || len(r.Rules)+len(imported) <= maxChecked, config)
 	if err != nil {
 		return nil, err
 	}

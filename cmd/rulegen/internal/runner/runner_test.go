@@ -28,7 +28,7 @@ type Order struct {
 	Items []Item
 }
 
-// The child that wait starts holds its output open, for as long as that is read.
+// The child process that wait starts keeps the parent's output pipe open until nobody reads the pipe.
 func init() {
 	for len(os.Args) > 1 {
 		if _, err := fmt.Println(); err != nil {
@@ -59,7 +59,7 @@ const unsaved = `ruleset Fare(o Order) first int {
 }
 `
 
-// One runner serves all cases, with the second build of large programs forced on.
+// TestRunner uses one runner for all cases. It sets maxChecked to 0, so that inputs that lack a fact need the second build.
 func TestRunner(t *testing.T) {
 	defer func(was int) { maxChecked = was }(maxChecked)
 	maxChecked = 0

@@ -113,6 +113,9 @@ func (s *Subject) build(ctx context.Context, program *program, config Config) (*
 type Config struct {
 	// Explain builds rules so that they can report their steps. Rule sets then have no index, so they build and run more slowly.
 	Explain bool
+	// Cover makes the count of firings exact. An index evaluates a called rule set ahead of need, and only once for all
+	// the rules that call it. So with Cover, a program that has several rule sets is built without indexes.
+	Cover bool
 	// Stdout and Stderr receive what the user's Go code prints. If one is nil, that output is discarded.
 	Stdout, Stderr io.Writer
 }

@@ -16,12 +16,12 @@ import (
 // cannot find out, such as the names of parameters and constants, and then has the session serve requests.
 // The names that it declares start with rulegen_, because the names of the user's package are in scope.
 type testMain struct {
-	home    *types.Package // the user's package
-	params  []*ir.Var      // of the rule or flow
-	shown   []types.Type   // the types of the other values that the driver may print
-	needed  []string       // the Go names of the struct fields that the declaration could read
-	serve   string         // the statement that serves requests with the session, which is named rulegen_s
-	imports map[string]string
+	home    *types.Package    // the user's package
+	params  []*ir.Var         // of the rule or flow
+	shown   []types.Type      // the types of the other values that the driver may print
+	needed  []string          // the Go names of the struct fields that the declaration could read
+	serve   string            // the statement that serves requests with the session, which is named rulegen_s
+	imports map[string]string // the name of each imported package, by path
 }
 
 // newTestMain returns a testMain, still without its serve statement, for a subject that has the

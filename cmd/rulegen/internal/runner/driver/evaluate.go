@@ -38,7 +38,9 @@ func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
 }
 
 // resetFacts starts the record of what the next input value lacks.
-func (s *Session) resetFacts() { s.facts = &missing.Facts{Needed: s.needed, MarkUnneeded: s.request.Explain} }
+func (s *Session) resetFacts() {
+	s.facts = &missing.Facts{Needed: s.needed, MarkUnneeded: s.request.Explain}
+}
 
 // call calls a function that returns a value and an error. It turns a panic in the user's Go code into an
 // error, so that the remaining input values still run.

@@ -76,6 +76,7 @@ func (s *Session) ServeFlow(constructor any, variables ...string) {
 	})
 }
 
+// A flowServer holds the running chats of one flow.
 type flowServer struct {
 	*Session
 	constructor reflect.Value
@@ -83,6 +84,7 @@ type flowServer struct {
 	chats       map[string]*chat // by [Move.Chat]
 }
 
+// play takes one step of a chat. A panic in the user's Go code becomes the error of the turn.
 func (s *flowServer) play(move Move) (turn Turn) {
 	defer func() {
 		if cause := recover(); cause != nil {
