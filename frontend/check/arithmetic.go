@@ -61,7 +61,9 @@ func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) ope
 	return c.calculate(at, op, x, y).in(resultUnit(op, x.named(), y.named()))
 }
 
-// resultUnit returns the named type that the result of op counts as, given those of its operands.
+// resultUnit returns the named type that the result of op counts as, or nil. x and y are the named
+// types of the operands, or nil. For example, Cents * 2 is Cents, but Cents / Cents has no named
+// type.
 func resultUnit(op ir.ArithOp, x, y types.Type) types.Type {
 	switch op {
 	case ir.Pow:
@@ -82,7 +84,8 @@ func resultUnit(op ir.ArithOp, x, y types.Type) types.Type {
 	return nil
 }
 
-// calculate applies op to two numbers that it takes.
+// calculate builds `x op y`, for two numbers that the caller has checked op to accept. It converts
+// both to a common type, and computes the result if both are constants.
 func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand {
 	if !x.ok() || !y.ok() {
 		return invalid
@@ -150,7 +153,7 @@ func (c *checker) concatenate(at diag.Range, x, y operand) operand {
 	if !c.sameUnit(at, "join", x, y) {
 		return invalid
 	}
-	// Joined text keeps no named type, so that a message can hold values of several.
+	// The result is a plain string, so that one message can join values of several named types.
 	if a, b := x.constant(), y.constant(); a != nil && b != nil {
 		joined := c.constant(at, ir.String, constant.BinaryOp(a, token.ADD, b))
 		joined.joinedBytes = x.bytes() + y.bytes()

@@ -16,13 +16,13 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// An invocation is a call of the built-in with this name.
+// An invocation is a call of a built-in function, with the function's name.
 type invocation struct {
 	*syntax.Call
 	name string
 }
 
-// callBuiltin checks a call of a built-in as its entry describes it.
+// callBuiltin checks a call of a built-in against its entry in [ir.Builtins].
 func (c *checker) callBuiltin(call invocation) operand {
 	switch entry := ir.Func(call.name).Entry(); {
 	case entry.Fold == nil:
@@ -67,18 +67,20 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 	return result
 }
 
-// argumentFor readies x to be argument i of a built-in.
+// argumentFor prepares x as argument i of a built-in: an untyped literal gets its default type, and
+// another package's number becomes a decimal.
 func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
 	if isUntyped(x) {
 		return c.follow(c.withDefaultType(x))
 	}
 	if x.kind() == ir.KindString && slices.ContainsFunc(entry.Forms, func(form ir.Form) bool { return i < len(form.Params) && form.Params[i] == ir.KindString }) {
-		return x // even a json.Number
+		return x // a json.Number stays text, since the built-in takes text
 	}
 	return c.numeric(x)
 }
 
-// builtin applies f to as many arguments as one of its forms takes.
+// builtin builds a call of the built-in f, and computes it if the arguments are constants. Some
+// form of f must take this number of arguments.
 func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	entry := f.Entry()
 	for i, x := range args {
@@ -143,7 +145,8 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	return value(at, e).in(unit)
 }
 
-// formFor returns the first form that takes args, or reports the first argument that none does.
+// formFor returns the first form that accepts args. If there is none, it reports the first argument
+// that rules out all forms, and returns nil.
 func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 	forms := slices.DeleteFunc(slices.Clone(entry.Forms), func(form ir.Form) bool { return len(form.Params) != len(args) })
 	for i, x := range args {
@@ -172,7 +175,8 @@ func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 	return &forms[0]
 }
 
-// plainType returns the type that a kind has in an [ir.Form], for a value whose own type is given.
+// plainType returns the type in which a value of this kind is passed to the Go function of an
+// [ir.Form]. own is the value's present type, which a list, map or float keeps.
 func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
 	plain := map[ir.Kind]types.Type{
 		ir.KindBool: ir.Bool, ir.KindString: ir.String, ir.KindSigned: ir.Int64, ir.KindUnsigned: ir.Uint64, ir.KindDecimal: ir.Decimal,
@@ -181,7 +185,8 @@ func (c *checker) plainType(kind ir.Kind, own types.Type) types.Type {
 	return cmp.Or(plain[kind], own)
 }
 
-// extreme checks min or max of several values, where one wins if it compares by wins with the best so far.
+// extreme checks a call of min or max with several arguments. wins is token.LSS for min and
+// token.GTR for max.
 func (c *checker) extreme(call invocation, wins token.Token) operand {
 	args := make([]operand, len(call.Args))
 	for i, arg := range call.Args {
@@ -216,5 +221,5 @@ func (c *checker) extreme(call invocation, wins token.Token) operand {
 	return c.reuse(call.Range, best)
 }
 
-// isOrdered reports whether values of a kind have a least and a greatest.
+// isOrdered reports whether values of kind k can be ordered with <.
 func isOrdered(k ir.Kind) bool { return k.IsNumber() || isTemporal(k) || k == ir.KindString }

@@ -17,7 +17,8 @@ func (c *checker) callForValue(e *syntax.Call) operand {
 	switch call, _ := x.Expr.(*ir.Call); {
 	case call == nil || call.Typ != nil:
 	case call.Fallible:
-		call.Typ, call.Fallible = errorType, false // the error is all there is to use: o.Validate() == nil
+		// an error that is the only result is the value, as in o.Validate() == nil
+		call.Typ, call.Fallible = errorType, false
 	default:
 		c.errorf(e.Range, "%s gives no value", x)
 		return invalid
@@ -83,7 +84,7 @@ func (c *checker) call(e *syntax.Call) operand {
 	return c.callGo(e, callee, nil)
 }
 
-// callable makes sure that f is a function and is not nil.
+// callable checks that f is a function, and adds a check for nil if it is a function value.
 func (c *checker) callable(f operand) operand {
 	switch e := f.Expr.(type) {
 	case nil, *ir.Method:
@@ -107,13 +108,16 @@ func (c *checker) callable(f operand) operand {
 	return c.nonNil(f)
 }
 
-// method selects a method of recv, which embeds no pointer on the way to it.
+// method builds the selection of a method of recv. It adds a check for nil, or takes the address of
+// recv, as the method requires. The caller has already selected any embedded pointers that lead to
+// the method.
 func (c *checker) method(at diag.Range, recv operand, method *types.Func) operand {
 	switch recv.kind() {
 	case ir.KindPointer:
 		_, path, _ := types.LookupFieldOrMethod(recv.Type(), false, c.pkg, method.Name())
 		takesPointer := ir.KindOf(method.Signature().Recv().Type()) == ir.KindPointer
-		// Go itself would follow the pointer to reach a value receiver or an embedded struct.
+		// Only a getter with a pointer receiver is called on nil. To reach a value receiver or an
+		// embedded struct, Go would dereference the pointer and panic.
 		if !isGetter(method.Name()) || !takesPointer || len(path) > 1 {
 			recv = c.nonNil(recv)
 		}
@@ -129,7 +133,8 @@ func (c *checker) method(at diag.Range, recv operand, method *types.Func) operan
 
 func isGetter(name string) bool { return strings.HasPrefix(name, "Get") }
 
-// callGo calls f with the arguments of e, which are in checked if that has been done.
+// callGo checks the call e of the Go function f. checked holds the arguments if the caller has
+// already checked them, and is otherwise nil.
 func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 	signature := f.Type().Underlying().(*types.Signature)
 	call := &ir.Call{Node: c.node(e.Range, nil), Func: f.Expr}
@@ -182,7 +187,8 @@ func (c *checker) callGo(e *syntax.Call, f operand, checked []operand) operand {
 	return value(e.Range, call)
 }
 
-// spreads reports whether x is meant as all the values of a variadic parameter, not as one.
+// spreads reports whether x, the only argument for a variadic parameter of type slice, supplies all
+// its values, as x... does in Go.
 func spreads(x operand, slice types.Type) bool {
 	one := ir.KindOf(ir.Elem(slice))
 	if isList(one) { // a literal could be either, and counts as one list
@@ -198,7 +204,8 @@ func argumentName(function, param string, index int) string {
 	return "argument " + param + " of " + function
 }
 
-// countArguments reports whether e has as many arguments as its function takes. params shows them.
+// countArguments reports whether the call e has the right number of arguments, and reports an error
+// if not. params is the function's parameter list, for the hint.
 func (c *checker) countArguments(e *syntax.Call, want int, variadic bool, params string) bool {
 	atLeast := ""
 	if variadic {
@@ -213,7 +220,8 @@ func (c *checker) countArguments(e *syntax.Call, want int, variadic bool, params
 	return false
 }
 
-// arguments checks those of a rule, rule set or flow.
+// arguments checks the arguments of a call of a rule, rule set or flow, and converts them for
+// params.
 func (c *checker) arguments(e *syntax.Call, params []*ir.Var) (args []ir.Expr, ok bool) {
 	if len(e.Args) != len(params) {
 		shown := make([]string, len(params))
@@ -252,7 +260,8 @@ func (c *checker) callRule(e *syntax.Call, callee *declaration) operand {
 	return value(e.Range, &ir.CallRule{Node: c.node(e.Range, result), Callee: callee.callable, Args: args})
 }
 
-// conversion checks `T(x)`, which sets aside the named type of x and nothing else.
+// conversion checks `T(x)`. It allows what assigning x to a T allows, and also a change of named
+// type, or between an integer and a duration.
 func (c *checker) conversion(e *syntax.Call, t types.Type) operand {
 	if !c.countArguments(e, 1, false, "(value)") {
 		return invalid

@@ -17,14 +17,14 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// Package checks the .rules files of pkg, which have no syntax errors. The program is nil if
-// there is an error. Its Package may differ from pkg.Types: it also declares what is generated.
-// It loads and reads nothing, and leaves pkg as it was.
+// Package checks the .rules files of pkg, which must have no syntax errors. The program is nil if
+// there is an error. Program.Package may differ from pkg.Types, because it also declares the
+// generated names. Package reads no files, and does not change pkg.
 func Package(pkg *load.Package) (*ir.Program, diag.List) { return checkPackage(pkg, nil) }
 
 func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
-	// Go declarations may depend on generated ones, and those on Go's constants. So a first
-	// reading learns only what will be generated.
+	// Check the declarations twice. Go code may use generated declarations, whose types may depend
+	// on Go's constants. The first pass only learns what will be generated.
 	patterns := pkg.Patterns
 	if patterns == nil {
 		patterns = map[string]*pattern.Pattern{}
@@ -57,27 +57,28 @@ type checker struct {
 	pkg         *types.Package
 	timePackage *types.Package
 	diagnostics diag.List
-	info        *Info // nil unless an editor asks
+	info        *Info // nil unless the check is for an editor
 
 	files        []*file
-	declarations []*declaration // in source order, with any whose name is taken
+	declarations []*declaration // in source order, including duplicates
 	variants     map[variantKey]*declaration
 	declared     map[string]*declaration
 	claims       map[string]claim // the package-level names that the .rules files take
 	goNames      []string         // for [ir.Program.GoNames]
-	inputs       []ir.Input       // that are not .rules files
+	inputs       []ir.Input       // the files that rules name, such as tables
 
-	patterns  map[string]*pattern.Pattern // parsed, by source
+	patterns  map[string]*pattern.Pattern // parsed patterns, by their source text
 	regexes   map[regexKey]*ir.Regex
-	adopted   map[*pattern.Pattern]bool // by some regex
+	adopted   map[*pattern.Pattern]bool // the patterns that an ir.Regex already uses
 	freshUses map[string]int            // how often [checker.freshName] was asked for each name
 
 	untypedLets []*untypedLet
 	defines     map[*ir.Var]*ir.Define // the lets of flows and tests
-	origins     map[*ir.Var]ir.Expr    // the list of each loop, and each value that is shared
-	inBodies    bool                   // all constants and signatures are known
-	locals      int                    // how many have been defined
-	suggestions int                    // how many near spellings have been looked for
+	// for a loop variable, its list; for a variable of [checker.share], its value
+	origins     map[*ir.Var]ir.Expr
+	inBodies    bool // set once all constants and signatures have been checked
+	locals      int  // the number of local names defined so far
+	suggestions int  // the number of spelling suggestions looked for so far
 
 	texts    map[types.Type]*knownTexts
 	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
@@ -85,18 +86,18 @@ type checker struct {
 	context
 }
 
-// A context is where in the source the checker is.
+// A context describes the part of the source that is being checked.
 type context struct {
 	file        *file
 	declaration *declaration // nil in a test
-	owner       string       // the name of the declaration or test, for naming what it needs
+	owner       string       // the name of the declaration or test, from which generated helpers get their names
 	scope       *scope       // nil outside all blocks
 
-	tableFile string      // the path of the table that was met last
+	tableFile string      // the path of the most recent table, for the positions of its cells
 	definedAt *syntax.Let // the let whose value is being checked at its first use
 
 	inTest           bool
-	expectingFailure bool // in `expect fails`, where what is sure to fail is not an error
+	expectingFailure bool // inside `expect fails`, where an operation that is sure to fail is allowed
 }
 
 func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*pattern.Pattern) *checker {
@@ -119,7 +120,8 @@ func (c *checker) enter(d *declaration) (leave func()) {
 	return func() { c.context = outer }
 }
 
-// checkBodies checks all that is left when every name has its meaning.
+// checkBodies checks the bodies of all declarations, and the tests. It runs after
+// [checker.declarePackage].
 func (c *checker) checkBodies() {
 	c.inBodies = true
 	for _, f := range c.files {

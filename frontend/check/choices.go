@@ -9,14 +9,15 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// offer sets [Info.Choices] if name is the placeholder. The checker calls it where it fails to find a name.
+// offer records the completions for an editor, if name is the placeholder at the cursor. The
+// checker calls it wherever it cannot resolve a name.
 func (c *checker) offer(name string, choices func() []meaning) {
 	if c.info != nil && name == syntax.Placeholder {
 		c.info.choices, c.info.Limited = choices(), true
 	}
 }
 
-// offerMembers offers what can be selected from a value of type t.
+// offerMembers offers the fields and methods of the type t as completions.
 func (c *checker) offerMembers(name *syntax.Name, t types.Type, onlyFields bool) {
 	c.offer(name.Value, func() (choices []meaning) {
 		for _, field := range recordFields(t) {
@@ -44,7 +45,7 @@ func (c *checker) offerDateMethods(name *syntax.Name) {
 	})
 }
 
-// offerEach offers the meanings of some names.
+// offerEach offers each of names as a completion. lookup returns what a name refers to.
 func offerEach[M meaning](c *checker, name *syntax.Name, names []string, lookup func(string) M) {
 	c.offer(name.Value, func() (choices []meaning) {
 		for _, candidate := range names {
@@ -68,7 +69,8 @@ func (f *flowChecker) noteFlow(flow *ir.Flow) {
 	f.info.flows[flow] = names
 }
 
-// noteVariable notes the name in `vars.name`.
+// noteVariable records for an editor which variable of flow the name in `vars.name` refers to, and
+// offers the flow's variables as completions.
 func (c *checker) noteVariable(name *syntax.Name, flow *ir.Flow) {
 	if c.info == nil {
 		return
@@ -81,7 +83,8 @@ func (c *checker) noteVariable(name *syntax.Name, flow *ir.Flow) {
 	offerEach(c, name, slices.Sorted(maps.Keys(vars)), func(name string) *local { return vars[name] })
 }
 
-// noteStates notes the states that a test names in text, as in `expect state == "menu"`.
+// noteStates records for an editor that a string names a state, as in `expect state == "menu"`, and
+// offers the flow's states as completions.
 func (c *checker) noteStates(subject operand, e syntax.Expr) {
 	observed, _ := subject.Expr.(*ir.Observe)
 	if c.info == nil || observed == nil || observed.Aspect != ir.AspectState || c.localNamed("vars") == nil {
@@ -102,7 +105,8 @@ func (c *checker) noteStates(subject operand, e syntax.Expr) {
 	}
 }
 
-// noteWanted sets [Info.Wanted] if e is the placeholder, bare or in quotes.
+// noteWanted records t as the type that completions should have, if e is the placeholder at the
+// cursor, with or without quotes.
 func (c *checker) noteWanted(e syntax.Expr, t types.Type) {
 	if c.info == nil {
 		return

@@ -11,7 +11,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A test is a comparison without its left side.
+// A test is the operator and right side of a comparison, such as `> 5` or `matches R as m`. A
+// flow's `case` supplies the left side separately.
 type test struct {
 	at      diag.Range // the whole comparison
 	op      syntax.Op
@@ -30,7 +31,8 @@ var textTests = map[syntax.Op]ir.Func{
 	syntax.OpContains: ir.FuncContains, syntax.OpStartsWith: ir.FuncStartsWith, syntax.OpEndsWith: ir.FuncEndsWith, syntax.OpSays: ir.FuncSays,
 }
 
-// comparison applies t to x. under is as for [checker.condition].
+// comparison checks the test t with x as its left side. under is the enclosing "or" or "not" that
+// forbids `matches … as`, or "".
 func (c *checker) comparison(x operand, t test, under string) operand {
 	if x.ok() {
 		c.expectAt(t.right, x.Type())
@@ -76,7 +78,8 @@ func (c *checker) textTest(t test, x, y operand) operand {
 	return c.builtin(t.at, textTests[t.op], c.text(x, user), c.text(y, user))
 }
 
-// text gives x, which user needs to be text, as a string.
+// text converts x to a string, or reports that it is not text. user names the operator that needs
+// text, for the message.
 func (c *checker) text(x operand, user string) operand {
 	x = c.coerce(c.follow(x), ir.KindString)
 	if x.ok() && x.kind() != ir.KindString {
@@ -152,7 +155,7 @@ func isAnyList(x operand) bool {
 
 func isListOrArray(x operand) bool { return isAnyList(x) || x.kind() == ir.KindArray }
 
-// negateFor turns a test for equality into one for op.
+// negateFor returns the test equal unchanged if op is ==, and negated if op is !=.
 func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operand {
 	if op == token.NEQ {
 		return c.not(at, equal)
@@ -162,7 +165,8 @@ func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operan
 
 func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 	for _, pair := range [][2]operand{{x, y}, {y, x}} {
-		// As a value of the array's type, a shorter list would be filled up with zeros.
+		// Refuse a literal of another length than the array. Converting a shorter one would
+		// silently pad it with zeros.
 		if list, written := pair[1].Expr.(*listLiteral); written && list.loops == nil && pair[0].kind() == ir.KindArray {
 			if length := pair[0].Type().Underlying().(*types.Array).Len(); length != int64(len(list.elems)) {
 				c.errorf(at, "%s always has %s, but %s has %d", pair[0], ir.Counted(int(length), "value"), pair[1], len(list.elems))
@@ -177,7 +181,7 @@ func (c *checker) compareLists(at diag.Range, x, y operand) operand {
 	return c.compareWhole(at, lists[0], lists[1])
 }
 
-// comparable reports whether op applies to x and y, and otherwise says why not.
+// comparable reports whether x and y can be compared with op, and reports an error if not.
 func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 	for _, side := range []operand{x, y} {
 		_, record := side.Expr.(*recordLiteral)
@@ -215,7 +219,8 @@ func (c *checker) comparable(at diag.Range, op token.Token, x, y operand) bool {
 	return false
 }
 
-// hintAtEither tells how to make x and y of one kind, by changing a constant if there is one.
+// hintAtEither adds a hint on how to convert one of x and y to the kind of the other. It prefers to
+// change a constant.
 func (c *checker) hintAtEither(d *diag.Diagnostic, x, y operand) {
 	if x.constant() != nil && y.constant() == nil || y.kind() == ir.KindDate {
 		x, y = y, x
@@ -235,7 +240,8 @@ func (c *checker) hintAtEither(d *diag.Diagnostic, x, y operand) {
 	}
 }
 
-// sameUnit reports whether x and y belong to no two different named types.
+// sameUnit returns false, and reports an error, if x and y have two different named types, such as
+// Cents and Points. verb names the operation in the message.
 func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
 	a, b := x.named(), y.named()
 	if a == nil || b == nil || types.Identical(a, b) {
@@ -246,7 +252,8 @@ func (c *checker) sameUnit(at diag.Range, verb string, x, y operand) bool {
 	return false
 }
 
-// foldComparison compares constants, of which one that meets a float is rounded to its type.
+// foldComparison computes `x op y` if both are constants; known is false otherwise. A number that
+// is compared with a float is first converted to that float's type.
 func (c *checker) foldComparison(op token.Token, x, y operand) (result, known bool) {
 	if !ir.IsConstant(x.Expr) || !ir.IsConstant(y.Expr) {
 		return false, false
@@ -304,7 +311,8 @@ func (c *checker) align(x, y operand) (operand, operand) {
 	return c.to(x, widest(x.Type())), c.to(y, widest(y.Type()))
 }
 
-// holds reports whether a constant can take the type t in a comparison.
+// holds reports whether the constant v can be converted to the type t without changing the outcome
+// of a comparison.
 func holds(t types.Type, v constant.Value) bool {
 	if ir.KindOf(t).IsInteger() {
 		return ir.FitsEverywhere(v, t)
@@ -323,7 +331,8 @@ func roundsInteger(t types.Type, v constant.Value) bool {
 	return constant.Compare(nearest, token.NEQ, v) && constant.Compare(constant.Make(printed), token.NEQ, v)
 }
 
-// besideFloat converts x to float64, unless it is an integer that this could round.
+// besideFloat converts x for a comparison between an integer and a float. x becomes a float64,
+// unless it is a 64-bit integer, which float64 could round.
 func (c *checker) besideFloat(x operand) operand {
 	if x.kind().IsInteger() && x.constant() == nil {
 		if _, most := ir.Bits(x.Type()); most > 32 {
@@ -331,7 +340,8 @@ func (c *checker) besideFloat(x operand) operand {
 		}
 	}
 	if x.kind() == ir.KindFloat && x.constant() == nil && !types.Identical(x.Type(), ir.Float64) {
-		return value(x.at, &ir.Convert{Node: c.node(x.at, ir.Float64), X: x.Expr}) // so it stays one machine comparison
+		// convert directly, not through Real, to keep the comparison one instruction
+		return value(x.at, &ir.Convert{Node: c.node(x.at, ir.Float64), X: x.Expr})
 	}
 	return c.to(x, ir.Float64)
 }

@@ -10,8 +10,11 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// condition checks e, which user needs to be true or false. The groups that e names with `as`
-// stay in scope, for the caller to drop. under is the `or` or `not` that forbids naming any, or "".
+// condition checks that e is true or false. user names the construct that needs a condition, for
+// messages.
+//
+// The groups that e names with `matches … as` stay in scope until the caller restores the scope.
+// under is the enclosing "or" or "not" that forbids naming groups, or "".
 func (c *checker) condition(e syntax.Expr, user, under string) operand {
 	switch e := syntax.Unparen(e).(type) {
 	case *syntax.Unary:
@@ -40,7 +43,7 @@ func (c *checker) condition(e syntax.Expr, user, under string) operand {
 	return c.to(x, ir.Bool)
 }
 
-// hintAtCondition tells how to make a condition of x.
+// hintAtCondition adds a hint on how to turn x into a condition, such as by comparing it.
 func hintAtCondition(d *diag.Diagnostic, x operand) {
 	switch kind := x.kind(); {
 	case kind.IsNumber():
@@ -54,13 +57,15 @@ func hintAtCondition(d *diag.Diagnostic, x operand) {
 	}
 }
 
-// enclosedCondition checks a condition whose groups nothing after it can see.
+// enclosedCondition checks the condition e, and then takes the groups that it named with `as` out
+// of scope.
 func (c *checker) enclosedCondition(e syntax.Expr) operand {
 	defer c.restoreScope(c.scope)
 	return c.condition(e, "", "")
 }
 
-// chain checks `a and b and …` or `a or b or …` without recursing along it.
+// chain checks `a and b and …` or `a or b or …`. It loops over the terms, so a long chain needs no
+// deep recursion.
 func (c *checker) chain(e *syntax.Binary, under string) operand {
 	var written []syntax.Expr
 	var rest syntax.Expr = e
@@ -82,7 +87,8 @@ func (c *checker) chain(e *syntax.Binary, under string) operand {
 	return c.join(e.Range, e.Op, terms...)
 }
 
-// join makes the `and` or the `or` of bool terms.
+// join combines bool terms with op, which is `and` or `or`. It computes the result if all terms are
+// constants.
 func (c *checker) join(at diag.Range, op syntax.Op, terms ...operand) operand {
 	isOr, joint := op == syntax.OpOr, token.LAND
 	if isOr {
@@ -114,7 +120,8 @@ func (c *checker) not(at diag.Range, x operand) operand {
 	return c.fold(at, &ir.Not{Node: c.node(at, ir.Bool), X: x.Expr})
 }
 
-// conditional checks `c ? a : b`, for the place p if that is known.
+// conditional checks `c ? a : b`. If p is not nil, each branch is converted for that place.
+// Otherwise the branches are converted to a common type.
 func (c *checker) conditional(e *syntax.Conditional, p *place) operand {
 	branch := c.expr
 	if p != nil {

@@ -9,11 +9,12 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Constants can be defined by each other, so a few lines could double one until memory ran out.
+// These limit the size of constants. Without them, a few constants that each double the one before
+// could exhaust memory.
 const (
 	maxConstantBits = 2048             // of a numerator or denominator; every float64 fits
 	maxJoinedBytes  = 1 << 20          // of a string made with +
-	maxListValues   = ir.MaxListValues // counting those of the lists in it
+	maxListValues   = ir.MaxListValues // of a list, including the values of nested lists
 )
 
 func (c *checker) constant(at diag.Range, t types.Type, v constant.Value) operand {
@@ -28,7 +29,8 @@ func (c *checker) stringConstant(at diag.Range, s string) operand {
 	return c.constant(at, ir.String, constant.MakeString(s))
 }
 
-// number makes the constant r of type int64, Decimal, Real or float64.
+// number makes a constant with the value r and the type t, which is int64, Decimal, Real or
+// float64. It reports an error if r is too long.
 func (c *checker) number(at diag.Range, t types.Type, r *big.Rat) operand {
 	if r.Num().BitLen() > maxConstantBits || r.Denom().BitLen() > maxConstantBits {
 		c.errorf(at, "overflow: this number needs over %d binary digits", maxConstantBits)
@@ -47,7 +49,7 @@ func (c *checker) integer(at diag.Range, n *big.Int) operand {
 	return c.number(at, ir.Int64, new(big.Rat).SetInt(n))
 }
 
-// fold gives e, computed if its operands are constants.
+// fold returns e as an operand. If the operands of e are constants, it computes the result instead.
 func (c *checker) fold(at diag.Range, e ir.Expr) operand {
 	known, refusal := ir.Evaluate(e)
 	if known == nil && refusal == nil {
@@ -56,7 +58,8 @@ func (c *checker) fold(at diag.Range, e ir.Expr) operand {
 	return c.computed(at, known, refusal)
 }
 
-// computed takes the results of [ir.Evaluate].
+// computed turns the results of [ir.Evaluate] into an operand. It reports an error for a refusal,
+// or for a constant that is too large.
 func (c *checker) computed(at diag.Range, known ir.Expr, refusal *ir.Refusal) operand {
 	if refusal != nil {
 		c.errorf(at, "%s", refusal.Message).Hintf("%s", refusal.Hint)
@@ -64,7 +67,7 @@ func (c *checker) computed(at diag.Range, known ir.Expr, refusal *ir.Refusal) op
 	}
 	switch x := value(at, known); {
 	case x.kind() == ir.KindDuration:
-		return c.to(x, x.Type()) // which refuses one that is too long
+		return c.to(x, x.Type()) // the conversion reports a duration that is out of range
 	case x.kind().IsNumber() && x.kind() != ir.KindFloat:
 		return c.number(at, x.Type(), known.(*ir.Const).Rat())
 	default:
@@ -83,7 +86,8 @@ func isConstant(x operand) bool {
 	return ok && list.constant || ir.IsConstant(x.Expr)
 }
 
-// reuse copies the constant x to a place where it is named.
+// reuse returns a copy of the constant x for a use at another position. An ir node must not have
+// two parents.
 func (c *checker) reuse(at diag.Range, x operand) operand {
 	x.at = at
 	switch e := x.Expr.(type) {
@@ -95,7 +99,8 @@ func (c *checker) reuse(at diag.Range, x operand) operand {
 	return x
 }
 
-// goConstant gives a Go constant. One with no type acts as the same literal would.
+// goConstant returns the value of a Go constant. An untyped one acts like a literal with the same
+// value.
 func (c *checker) goConstant(at diag.Range, object *types.Const) operand {
 	t, v := object.Type(), object.Val()
 	if v.Kind() == constant.Unknown {
@@ -126,11 +131,13 @@ func (c *checker) untypedNumber(at diag.Range, object *types.Const) operand {
 	case r.Num().IsInt64() && r.Denom().IsInt64():
 		return c.number(at, ir.Decimal, r)
 	}
-	// The sixty digits of math.Pi are no amount of money, and as a fraction would need math/big.
+	// A constant this long, such as math.Pi, is an approximation anyway, and as a decimal it would
+	// need slow math/big arithmetic.
 	return c.number(at, ir.Float64, r)
 }
 
-// constantAs gives the constant x the type t, which is of a kind that x can become.
+// constantAs converts the constant x to the type t, or reports that it is out of range. The caller
+// has checked that their kinds are compatible.
 func (c *checker) constantAs(x operand, t types.Type) operand {
 	if !x.ok() {
 		return invalid
@@ -154,7 +161,7 @@ func (c *checker) constantAs(x operand, t types.Type) operand {
 		if !c.spellable(x.at, t) {
 			return invalid
 		}
-		// Go would refuse to compile this constant for 32-bit machines.
+		// Convert at run time. As a constant int, this value would not compile for 32-bit machines.
 		return value(x.at, &ir.Convert{Node: c.node(x.at, t), X: c.constant(x.at, widest(t), v).Expr})
 	}
 	converted := &ir.Const{Node: c.node(x.at, t), Value: v, Written: old.Written}
@@ -180,7 +187,7 @@ func (c *checker) doesNotFit(x operand, t types.Type) {
 	c.errorf(x.at, "overflow: %s does not fit in %s", shown, c.typeName(t))
 }
 
-// widest returns int64 or uint64, whichever holds every value of the integer type t, the first if both do.
+// widest returns int64 if that holds every value of the integer type t, and otherwise uint64.
 func widest(t types.Type) types.Type {
 	if ir.Fits(t, ir.Int64) {
 		return ir.Int64

@@ -11,17 +11,22 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A place is where a value goes.
+// A place is the destination of a value, such as a result, a parameter or a field. It determines
+// how the value is converted.
 type place struct {
-	typ  types.Type // nil if that was in error
-	name string     // to precede "must be": "the result of Screen"
-	// declared marks a result, which takes a value of another named type.
+	typ  types.Type // nil if the type had an error, which has been reported
+	name string     // the subject of a message, as in "the result of Screen must be …"
+	// declared marks a declared result or an explicit conversion, which accepts a value of another
+	// named type.
 	declared bool
-	// argument marks a parameter, whose pointer may be to a fact itself and not to a copy.
+	// argument marks a parameter. A pointer parameter gets the address of the value itself, not of
+	// a copy.
 	argument bool
-	// undeclaredVar marks a var that has its type from its initial value.
+	// undeclaredVar marks a flow's var whose type was inferred from its initial value. It only
+	// affects a hint.
 	undeclaredVar bool
-	// sought marks a key that is only looked for, and so may be any text.
+	// sought marks a map key that is looked up, not stored. It may be text that is not among the
+	// values of a `type … in […]`.
 	sought bool
 }
 
@@ -30,9 +35,9 @@ func (p place) holding(t types.Type) place {
 	return p
 }
 
-// exprFor checks e and converts it for a place.
+// exprFor checks e and converts it for the place p.
 func (c *checker) exprFor(e syntax.Expr, p place) operand {
-	// Each branch converts by itself, since they need have nothing in common but the place.
+	// Convert each branch of `c ? a : b` separately, since a and b need not have a common type.
 	if choice, ok := syntax.Unparen(e).(*syntax.Conditional); ok && p.typ != nil && c.canSpell(p.typ) {
 		return c.conditional(choice, &p)
 	}
@@ -43,7 +48,7 @@ func (c *checker) exprFor(e syntax.Expr, p place) operand {
 	return c.assign(c.expr(e), p)
 }
 
-// assign converts x for a place, as far as the language does that unasked.
+// assign applies the implicit conversions that make x fit the place p, or reports an error.
 func (c *checker) assign(x operand, p place) operand {
 	if !x.ok() || p.typ == nil {
 		return invalid
@@ -101,7 +106,8 @@ func (c *checker) assign(x operand, p place) operand {
 	case want == ir.KindPointer && ir.KindOf(ir.Elem(p.typ)) != ir.KindPointer:
 		x = c.assign(x, p.holding(ir.Elem(p.typ)))
 		if !p.argument && ir.IsPlain(ir.Elem(p.typ)) && x.ok() {
-			// A result must not change when the caller reuses its facts.
+			// Point to a copy, so that the result does not change when the caller later changes its
+			// input.
 			return c.to(c.share(x.at, x, func(copied func() operand) operand { return c.address(copied()) }), p.typ)
 		}
 		return c.to(c.address(x), p.typ)
@@ -135,10 +141,11 @@ func (c *checker) assignScalar(x operand, p place) operand {
 	return c.to(x, p.typ)
 }
 
-// mixes reports whether the named type of x, if it has one, lets it go to p.
+// mixes reports whether the named types of x and p are compatible, and reports an error if not.
 func (c *checker) mixes(x operand, p place) bool {
 	from, to := x.named(), namedScalar(p.typ)
-	// Another type's constant is a slip even as a result: its number means something else here.
+	// A result accepts another named type, but not a Go constant of one. Returning a Tier constant
+	// as a Decision is surely a mistake.
 	literal, _ := x.Expr.(*ir.Const)
 	converts := p.declared && (literal == nil || literal.Object == nil)
 	if from != nil && to != nil && !types.Identical(from, to) && !converts {
@@ -149,12 +156,14 @@ func (c *checker) mixes(x operand, p place) bool {
 	return true
 }
 
-// converterTo returns what to call on a value so that it mixes with the named type t.
+// converterTo returns the name of a conversion to suggest for a value that must be compatible with
+// the named type t.
 func (c *checker) converterTo(t types.Type) string {
 	if types.Unalias(t).(*types.Named).Obj().Pkg() == c.pkg {
 		return c.typeName(t)
 	}
-	// Another package's type may be private, or not imported here.
+	// Suggest the underlying type, since another package's type may be private, or not imported
+	// here.
 	return t.Underlying().String()
 }
 
@@ -180,7 +189,7 @@ func (c *checker) converts(x operand, t types.Type, p place) bool {
 	return c.assign(value(x.at, sample), p).ok()
 }
 
-// hintAtConversion tells how to turn x into another kind of value, if there is a way.
+// hintAtConversion adds a hint on how to convert x to the kind want, if there is a way.
 func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) {
 	switch have := x.kind(); {
 	case want == ir.KindDate || have == ir.KindDate:
@@ -210,8 +219,8 @@ func (c *checker) hintAtConversion(d *diag.Diagnostic, x operand, want ir.Kind) 
 	}
 }
 
-// isLikeDuration reports whether t may be declared as `type Timeout time.Duration`. Go keeps no
-// trace of that but the underlying int64, so the name has to tell.
+// isLikeDuration guesses from its name whether t was declared like `type Timeout time.Duration`.
+// go/types records only the underlying int64, so the name is the only evidence.
 func isLikeDuration(t types.Type) bool {
 	if t == nil || namedScalar(t) == nil || t.Underlying() != ir.Int64 {
 		return false
@@ -233,7 +242,8 @@ func isLiteral(x operand) bool {
 	return x.constant() != nil && grouped(x) == text && text[0] <= '9'
 }
 
-// grouped quotes x so that an operator can stand beside it.
+// grouped returns the source text of x, in parentheses if it has spaces, so that a hint can put an
+// operator beside it.
 func grouped(x operand) string {
 	if strings.Contains(x.String(), " ") {
 		return "(" + x.String() + ")"
@@ -241,7 +251,8 @@ func grouped(x operand) string {
 	return x.String()
 }
 
-// box converts x to an interface type, holding the Go type that Go code would expect.
+// box converts x for a place of interface type. The interface holds the type that Go code would
+// expect, such as int for the literal 1.
 func (c *checker) box(x operand, p place) operand {
 	wanted := p.typ.Underlying().(*types.Interface)
 	if wanted.Empty() && x.kind() == ir.KindPointer && isScalar(ir.KindOf(ir.Elem(x.Type()))) {
@@ -251,7 +262,7 @@ func (c *checker) box(x operand, p place) operand {
 		x = c.asJSON(x, p)
 	}
 	x = c.goValue(x)
-	if p.sought && x.kind() == ir.KindDecimal { // Go's == does not compare decimals
+	if p.sought && x.kind() == ir.KindDecimal { // a number among keys of type any, as from YAML, is a float64
 		x = c.to(x, ir.Float64)
 	}
 	if !x.ok() {
@@ -270,7 +281,8 @@ func (c *checker) box(x operand, p place) operand {
 	return invalid
 }
 
-// goValue gives x the type that it has when Go code takes a value of any type.
+// goValue converts x to the type in which it is passed to Go code that accepts any type. For
+// example, 1 becomes an int, and 1.5 a float64.
 func (c *checker) goValue(x operand) operand {
 	switch {
 	case !x.ok():
@@ -294,7 +306,7 @@ func (c *checker) goValue(x operand) operand {
 	return c.withDefaultType(x)
 }
 
-// to converts x to the type t, which the caller knows to be a fit target.
+// to converts x to the type t. The caller has checked that the conversion is allowed.
 func (c *checker) to(x operand, t types.Type) operand {
 	switch {
 	case !x.ok():
@@ -308,13 +320,13 @@ func (c *checker) to(x operand, t types.Type) operand {
 	case t == ir.Real && x.kind().IsInteger():
 		x = c.to(x, ir.Decimal)
 	case x.Type().Underlying() == types.Typ[types.Float32] && t.Underlying() == ir.Float64:
-		x = c.to(x, ir.Real) // Go would make 0.10000000149 of 0.1
+		x = c.to(x, ir.Real) // go through the decimal, since Go's conversion turns 0.1 into 0.10000000149
 	}
 	if renamed, ok := x.Expr.(*ir.Convert); ok && types.Identical(renamed.X.Type(), t) && types.Identical(renamed.Typ.Underlying(), t.Underlying()) {
 		return value(x.at, renamed.X)
 	}
 	if !c.canSpell(t) && types.AssignableTo(x.Type(), t) {
-		return x // only a place has such a type, and Go converts for that unasked
+		return x // generated code cannot name t, but Go's assignment converts implicitly
 	}
 	if !c.spellable(x.at, t) {
 		return invalid
@@ -329,7 +341,9 @@ func (c *checker) address(x operand) operand {
 	return value(x.at, &ir.Address{Node: c.node(x.at, types.NewPointer(x.Type())), X: x.Expr})
 }
 
-// withDefaultType gives x a type where nothing around it asks for one.
+// withDefaultType gives an untyped x the type that it has when its context asks for none: [1, 2]
+// becomes a slice of integers. It reports an error for a record literal or nil, which have no
+// default type.
 func (c *checker) withDefaultType(x operand) operand {
 	switch e := x.Expr.(type) {
 	case *ir.Const:
@@ -356,7 +370,8 @@ func (c *checker) withDefaultType(x operand) operand {
 	return x
 }
 
-// isUntyped reports whether x takes its type from where it is used.
+// isUntyped reports whether x is a list literal, a record literal, nil, or a let of one that has no
+// type yet. Such a value takes its type from where it is used.
 func isUntyped(x operand) bool {
 	switch x.Expr.(type) {
 	case *listLiteral, *recordLiteral, *nilLiteral, *untypedLet:

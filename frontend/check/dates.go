@@ -13,15 +13,16 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// zoneList has a line of comment, and then the names. The generating machine's own database is
-// not asked: it may be missing, have more names, or ignore their case.
+// zoneList is one line of comment, followed by the names of the IANA time zones. The checker does
+// not ask the machine's own database, which may be absent, have extra names, or ignore case.
 //
 //go:embed zones.txt
 var zoneList string
 
 var zones = sync.OnceValue(func() []string { return strings.Fields(zoneList[strings.Index(zoneList, "\n"):]) })
 
-// knownZone reports whether the time zone that form takes, if it takes one, may exist.
+// knownZone returns false, and reports an error, if a call passes a constant time zone that does
+// not exist.
 func (c *checker) knownZone(form *ir.Form, args []operand) bool {
 	if !form.TakesZone || args[1].constant() == nil || c.expectingFailure {
 		return true
@@ -43,7 +44,8 @@ func (c *checker) knownZone(form *ir.Form, args []operand) bool {
 // dateMethods are the methods of a time that a date has too.
 var dateMethods = []string{"Year", "Month", "Day", "Weekday", "YearDay", "Format"}
 
-// receiver gives what has the named member: x, or for a date its start as a time.
+// receiver returns the value from which to select the member name. That is x itself, except that a
+// date becomes its midnight as a time.Time, to get methods such as Year.
 func (c *checker) receiver(x operand, name *syntax.Name) operand {
 	if x.kind() != ir.KindDate || c.hasMember(x.Type(), name.Value) {
 		return x
@@ -58,7 +60,7 @@ func (c *checker) receiver(x operand, name *syntax.Name) operand {
 	return invalid
 }
 
-// hintAtDates tells how to get from x a value of the kind want, where one of the two is a date.
+// hintAtDates adds a hint on how to convert x to the kind want, where either x or want is a date.
 func hintAtDates(d *diag.Diagnostic, x operand, want ir.Kind) {
 	switch have := x.kind(); {
 	case want == ir.KindDate && have == ir.KindString:
@@ -72,7 +74,8 @@ func hintAtDates(d *diag.Diagnostic, x operand, want ir.Kind) {
 	}
 }
 
-// hintAtDateArithmetic tells what to write for an operator that x and y do not have, if one is a date.
+// hintAtDateArithmetic adds a hint that names the built-in to use instead of `x op y`, if x or y is
+// a date.
 func hintAtDateArithmetic(d *diag.Diagnostic, op ir.ArithOp, x, y operand) {
 	switch a, b := x.kind() == ir.KindDate, y.kind() == ir.KindDate; {
 	case a && b && op == ir.Sub:

@@ -24,7 +24,8 @@ type file struct {
 
 func (f *file) add(decl ir.Decl) { f.checked.Decls = append(f.checked.Decls, decl) }
 
-// A declaration is a package-level name of the rules. Its kind decides which fields are set.
+// A declaration is a package-level declaration of a .rules file. Which fields are set depends on
+// its kind.
 type declaration struct {
 	syntax  syntax.NamedDecl
 	file    *file
@@ -39,7 +40,7 @@ type declaration struct {
 	calls    []ruleCall
 }
 
-// progress is how far a walk that looks for cycles has come with a declaration.
+// progress is the state of a declaration in a depth-first search for cycles.
 type progress int
 
 const (
@@ -69,7 +70,8 @@ func (d *declaration) kind() string {
 	return "a flow"
 }
 
-// declarePackage gives every package-level name its meaning, looking into no rule or flow.
+// declarePackage checks the imports, constants, types and signatures of the package, but not the
+// bodies of rules and flows.
 func (c *checker) declarePackage() {
 	for _, source := range c.loaded.Files {
 		f := &file{syntax: source, declarations: map[syntax.Decl]*declaration{}, guarded: map[ir.UsedConstant]bool{}}
@@ -136,7 +138,8 @@ func (c *checker) declare(d *declaration) {
 	}
 }
 
-// constantOf returns the value of a const, working it out at its first use.
+// constantOf returns the value of the const d, and checks its definition on the first call. use is
+// where to report a cycle.
 func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	switch d.progress {
 	case finished:
@@ -166,7 +169,8 @@ func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	return x
 }
 
-// A claim is a package-level name that a declaration has, or derives from its own.
+// A claim records that a declaration uses a package-level name: either its own, or a generated one
+// such as ExplainF.
 type claim struct {
 	name string
 	by   *declaration
@@ -179,7 +183,7 @@ func (cl claim) String() string {
 	return cl.name + ", which is generated for " + cl.by.name() + ","
 }
 
-// claim takes a package-level name for d.
+// claim reserves a package-level name for d, and reports an error if the name is taken.
 func (c *checker) claim(name string, d *declaration) {
 	mine := claim{name, d}
 	_, isConst := d.syntax.(*syntax.Const)
@@ -204,7 +208,8 @@ func (c *checker) claim(name string, d *declaration) {
 	}
 }
 
-// freshName returns name, with a number added if something in the package has it.
+// freshName returns a package-level name that is not yet in use: name itself, or name with a number
+// appended.
 func (c *checker) freshName(name string) string {
 	for {
 		c.freshUses[name]++
@@ -236,7 +241,7 @@ func (c *checker) parameters(fields []*syntax.Field) (params []*ir.Var) {
 	return params
 }
 
-// defineParameters opens the scope of a body.
+// defineParameters opens the scope of a body, and defines params in it.
 func (c *checker) defineParameters(fields []*syntax.Field, params []*ir.Var) {
 	c.openScope()
 	for _, field := range fields {

@@ -10,7 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// expr checks e, leaving a pointer a pointer and a literal without its type.
+// expr checks e. It does not dereference a pointer, and leaves a list, record or nil literal
+// untyped.
 func (c *checker) expr(e syntax.Expr) operand {
 	c.noteScope(e.Span(), false)
 	x := c.exprOfKind(e)
@@ -65,7 +66,7 @@ func (c *checker) exprOfKind(e syntax.Expr) operand {
 	panic(fmt.Sprintf("check: unknown expression %T", e))
 }
 
-// value checks e and follows it if it is a pointer.
+// value checks e, and dereferences the result if it is a pointer.
 func (c *checker) value(e syntax.Expr) operand { return c.follow(c.expr(e)) }
 
 func (c *checker) binary(e *syntax.Binary) operand {
@@ -121,7 +122,7 @@ func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 	return invalid
 }
 
-// goObject gives the value of a package-level Go declaration.
+// goObject returns the value of a package-level Go constant, variable or function.
 func (c *checker) goObject(at diag.Range, object types.Object) operand {
 	switch object := object.(type) {
 	case *types.Const:

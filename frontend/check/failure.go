@@ -7,23 +7,23 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// isFailure reports whether x is `fail(text)`. That is a condition until a place or an
-// alternative gives it another type.
+// isFailure reports whether x is `fail(text)`. Such a call has the type bool until its context
+// gives it another type.
 func isFailure(x operand) bool {
 	call, ok := x.Expr.(*ir.Builtin)
 	return ok && call.Func == ir.FuncFail
 }
 
-// failureAs makes the failure x stand for a value of type t.
+// failureAs gives x, a call of fail, the type t.
 func failureAs(x operand, t types.Type) operand {
 	x.Base().Typ = t
 	return x
 }
 
-// failureOfKind makes the failure x stand for a value that an operator needs.
+// failureOfKind gives x, a call of fail, a type of the kind that an operator needs.
 func (c *checker) failureOfKind(x operand, kind ir.Kind) operand {
 	if kind.IsNumber() {
-		kind = ir.KindSigned // which widens no other operand
+		kind = ir.KindSigned // the narrowest kind of number, so that the other operand keeps its type
 	}
 	if t, ok := map[ir.Kind]types.Type{ir.KindSlice: anyList, ir.KindMap: anyMap}[kind]; ok {
 		return failureAs(x, t)
@@ -31,7 +31,8 @@ func (c *checker) failureOfKind(x operand, kind ir.Kind) operand {
 	return failureAs(x, c.plainType(kind, x.Type()))
 }
 
-// unifyAroundFailures is unify where the alternatives that give a value settle the type.
+// unifyAroundFailures is [checker.unify] for alternatives of which some are calls of fail. The
+// other alternatives decide the type.
 func (c *checker) unifyAroundFailures(alternatives []operand, what string) ([]operand, bool) {
 	values := slices.DeleteFunc(slices.Clone(alternatives), isFailure)
 	if len(values) == 0 {

@@ -7,7 +7,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// folding checks a built-in that takes `value for x in xs if cond`, or a list for its values.
+// folding checks a call of a built-in that loops, such as sum. Its one argument is either `value
+// for x in xs if cond`, or a list.
 func (c *checker) folding(call invocation, op ir.FoldOp) operand {
 	if len(call.Args) != 1 {
 		c.errorf(call.Range, "%s goes through one list", call.name).Hintf("write %s(… for x in list)", call.name)
@@ -16,7 +17,8 @@ func (c *checker) folding(call invocation, op ir.FoldOp) operand {
 	defer c.restoreScope(c.scope)
 	fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
 	var x operand
-	if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) { // those two stop early, and a list does not
+	// any and all stop early, but a list in brackets is computed in full
+	if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) {
 		x = c.comprehension(fold, e)
 	} else {
 		x = c.eachOf(c.loopOver(fold, call.Args[0], call.name, "element"), fold.Var)
@@ -27,7 +29,8 @@ func (c *checker) folding(call invocation, op ir.FoldOp) operand {
 	return c.combine(call, fold, x)
 }
 
-// eachOf reads v, which goes through list and has no name in the source.
+// eachOf returns the current element of an implicit loop over list, as in sum(list). v is the
+// loop's variable, which has no name in the source.
 func (c *checker) eachOf(list operand, v *ir.Var) operand {
 	if !list.ok() {
 		return invalid
@@ -37,7 +40,9 @@ func (c *checker) eachOf(list operand, v *ir.Var) operand {
 	return c.follow(element)
 }
 
-// loopOver sets what fold goes through, and its variable. It returns the former.
+// loopOver checks over, the list or range that fold loops over, and sets fold.Over and fold.Var. It
+// returns the checked list. user names the construct in messages, and name is the name of the
+// loop's variable.
 func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) operand {
 	at := over.Span()
 	if span := asRange(over); span != nil {
@@ -71,7 +76,8 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	return invalid
 }
 
-// comprehension fills in the loop of fold, and returns the value for each element.
+// comprehension checks `value for x in xs if cond`. It sets the loop and the filter of fold, and
+// returns the checked value.
 func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand {
 	if !c.loopOver(fold, e.Over, "`for`", e.Var.Value).ok() {
 		return invalid
@@ -94,7 +100,8 @@ func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand 
 	return x
 }
 
-// combine finishes fold, whose value for each element is x.
+// combine completes fold with x as its value for each element. It checks that x suits the
+// operation, and sets the type of the result.
 func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	finish := func(x operand, result types.Type) operand {
 		if !x.ok() {

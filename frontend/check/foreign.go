@@ -10,12 +10,14 @@ import (
 
 func (x operand) isForeign() bool { return x.ok() && ir.ForeignOf(x.Type()) != nil }
 
-// isNumeric reports whether t is a number, of this language or another package, or points to one of the latter.
+// isNumeric reports whether t is a number, another package's number such as big.Int, or a pointer
+// to another package's number.
 func isNumeric(t types.Type) bool {
 	return ir.KindOf(t).IsNumber() || ir.ForeignOf(t) != nil || ir.KindOf(t) == ir.KindPointer && ir.ForeignOf(ir.Elem(t)) != nil
 }
 
-// numeric reads x as a decimal if it is another package's number.
+// numeric converts x to a decimal if it is another package's number, such as a big.Int. Otherwise
+// it returns x.
 func (c *checker) numeric(x operand) operand {
 	if !x.isForeign() {
 		return x
@@ -27,7 +29,8 @@ func (c *checker) numeric(x operand) operand {
 	return value(x.at, &ir.Builtin{Node: c.node(x.at, ir.Decimal), Func: ir.FuncDecimal, Form: read, Args: []ir.Expr{x.Expr}})
 }
 
-// numericBeside is numeric, except that a json.Number stays text beside other text.
+// numericBeside is like [checker.numeric], but leaves a json.Number as text if the other operand is
+// ordinary text.
 func (c *checker) numericBeside(x, other operand) operand {
 	if x.kind() == ir.KindString && other.kind() == ir.KindString && !other.isForeign() {
 		return x
@@ -35,7 +38,7 @@ func (c *checker) numericBeside(x, other operand) operand {
 	return c.numeric(x)
 }
 
-// crosses reports whether x, on its way to the type t, becomes or stops being another package's number.
+// crosses reports whether assigning x to the type t converts to or from another package's number.
 func crosses(x operand, t types.Type) bool {
 	if ir.ForeignOf(t) != nil {
 		return x.kind().IsNumber() || x.isForeign() && !types.Identical(x.Type(), t)
@@ -43,7 +46,8 @@ func crosses(x operand, t types.Type) bool {
 	return x.isForeign() && ir.KindOf(t).IsNumber()
 }
 
-// assignForeign is assign where x [crosses].
+// assignForeign converts x for the place p by way of a decimal. Either x or p has another package's
+// number type.
 func (c *checker) assignForeign(x operand, p place) operand {
 	foreign := ir.ForeignOf(p.typ)
 	if foreign == nil {
@@ -56,7 +60,8 @@ func (c *checker) assignForeign(x operand, p place) operand {
 	return value(x.at, &ir.Builtin{Node: c.node(x.at, p.typ), Func: ir.FuncStore, Form: &foreign.Write, Args: []ir.Expr{x.Expr}})
 }
 
-// isLong reports whether x is a decimal only because it may not fit in an int64: it comes from a big.Int, or from `div`.
+// isLong reports whether x has the type decimal but is known to be a whole number, because it was
+// computed from a big.Int or by `div`. Such a value may be used as an integer without rounding.
 func (c *checker) isLong(x operand) bool {
 	parts := map[ir.Expr]bool{}
 	if x.kind() != ir.KindDecimal || !c.isWhole(x.Expr, parts) {
@@ -70,7 +75,8 @@ func (c *checker) isLong(x operand) bool {
 	return false
 }
 
-// isWhole reports whether the number e is sure to be an integer. It skips what it has seen, which was.
+// isWhole reports whether the number e is sure to be an integer. It adds each expression that it
+// visits to seen, and does not visit one twice.
 func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
 	if seen[e] || ir.KindOf(e.Type()).IsInteger() {
 		return true
@@ -114,7 +120,9 @@ func (c *checker) isWhole(e ir.Expr, seen map[ir.Expr]bool) bool {
 	return false
 }
 
-// takesAsDecimals reports whether an operator on whole numbers works on x and y, of which one is a decimal.
+// takesAsDecimals reports whether the integer operator op can be applied to x and y, of which at
+// least one is a decimal. `div` and `%` accept any decimal, and the other operators only a whole
+// one.
 func (c *checker) takesAsDecimals(op ir.ArithOp, x, y operand) bool {
 	takes := func(x operand) bool {
 		return x.kind().IsInteger() || c.isLong(x) || x.kind() == ir.KindDecimal && (op == ir.Div || op == ir.Rem)

@@ -10,11 +10,12 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// complaint finds what package fmt prints in place of a value that it cannot format.
+// complaint matches the error text, such as %!f(int=5), that package fmt prints for a value that it
+// cannot format.
 var complaint = regexp.MustCompile(`%!.?\([^)]*\)*`)
 
-// checkFormat refuses a call such as fmt.Sprintf whose text would hold a complaint like %!f(int=5).
-// It asks package fmt itself, with a sample for each value.
+// checkFormat reports an error for a call such as fmt.Sprintf whose constant format does not match
+// its arguments. It finds out by running package fmt on a sample value for each argument.
 func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 	var function types.Object
 	switch f := call.Func.(type) {
@@ -43,7 +44,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 		}
 		samples[i] = sampleOf(x.Type(), 0)
 	}
-	// An escaped percent sign could be taken for the start of a complaint.
+	// Remove escaped percent signs, since "%%!" would print like one of fmt's errors.
 	text := strings.ReplaceAll(constant.StringVal(format.constant()), "%%", "")
 	printed := fmt.Sprintf(text, samples...)
 	if function.Name() == "Errorf" {
@@ -73,7 +74,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 	return false
 }
 
-// Samples of values that have methods which package fmt looks for.
+// These are the types of the samples for values that have a Format, Error or String method.
 type (
 	anything struct{}
 	integer  int
@@ -85,12 +86,13 @@ func (anything) Error() string          { return "" }
 func (integer) String() string          { return "" }
 func (float) String() string            { return "" }
 
-// sampleOf returns a value that takes the verbs that one of type t does, or more.
+// sampleOf returns a sample value for the type t. Package fmt accepts at least the same verbs for
+// the sample as for a t.
 func sampleOf(t types.Type, depth int) any {
 	has := func(method string) bool { return types.NewMethodSet(t).Lookup(nil, method) != nil }
 	kind := ir.KindOf(t)
 	switch {
-	case kind == ir.KindTime, kind == ir.KindDate: // whose Format is none of package fmt's
+	case kind == ir.KindTime, kind == ir.KindDate: // their Format method is not the one that package fmt calls
 		return ""
 	case kind == ir.KindDecimal:
 		return float(0)

@@ -156,7 +156,8 @@ func (c *checker) comparesAsRulesDo(e *syntax.Call, param *types.TypeParam, t ty
 	return false
 }
 
-// withoutPath words an error of go/types with this package's names as the rules spell them.
+// withoutPath returns the message of a go/types error, without the import path in front of this
+// package's own names.
 func (c *checker) withoutPath(err error) string {
 	return strings.ReplaceAll(err.Error(), c.pkg.Path()+".", "")
 }
@@ -174,8 +175,9 @@ func coreType(param *types.TypeParam) types.Type {
 	return nil
 }
 
-// match records what the type parameters in pattern must be for it to describe t. The first
-// answer stands; where t differs, the check of the arguments says so.
+// match infers type parameters by matching the type pattern against t: []E against []int gives E =
+// int. It never overwrites an earlier answer. A conflict is reported later, when the arguments are
+// checked.
 func (found inference) match(pattern, t types.Type) {
 	switch pattern := types.Unalias(pattern).(type) {
 	case *types.TypeParam:

@@ -10,8 +10,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// namedConstant gives a Go constant. Output is committed on one machine and built on others, and
-// after edits. So one that differs between builds is read as a variable is, and any other is guarded.
+// namedConstant returns the value of a Go constant that a rule names. Generated code is committed,
+// and later built on other machines and after edits. So a constant that differs between builds is
+// read at run time, like a variable. Any other is copied into the output, with a [checker.guard].
 func (c *checker) namedConstant(at diag.Range, object *types.Const) operand {
 	x := c.goConstant(at, object)
 	if !x.ok() {
@@ -36,7 +37,8 @@ func (c *checker) namedConstant(at diag.Range, object *types.Const) operand {
 	return value(at, &ir.Global{Node: c.node(at, t), Object: object})
 }
 
-// guard makes the output stop compiling when the constant changes. Those of the standard library never do.
+// guard records that the output depends on the value of a Go constant, so that the output stops
+// compiling if the value changes. Constants of the standard library need no guard.
 func (c *checker) guard(object *types.Const) {
 	used := ir.UsedConstant{Object: object, InTest: c.inTest}
 	if !c.file.guarded[used] && !strings.HasPrefix(c.loaded.Fset.Position(object.Pos()).Filename, "$GOROOT") {
@@ -45,7 +47,7 @@ func (c *checker) guard(object *types.Const) {
 	}
 }
 
-// partsOf lists the nodes of x, those of the values of a list too.
+// partsOf lists all the nodes of x, including those of the elements of a list literal.
 func partsOf(x operand) (parts []ir.Expr) {
 	if list, ok := x.Expr.(*listLiteral); ok {
 		for _, element := range list.elems {
@@ -59,7 +61,8 @@ func partsOf(x operand) (parts []ir.Expr) {
 	return parts
 }
 
-// varyingIn returns a Go constant in x that differs between builds, if nothing else keeps x from being constant.
+// varyingIn returns a Go constant in x that differs between builds, such as runtime.GOOS. It
+// returns nil if there is none, or if x would not be constant even without it.
 func varyingIn(x operand) (found *types.Const) {
 	for _, part := range partsOf(x) {
 		switch part := part.(type) {
@@ -80,13 +83,16 @@ func varyingIn(x operand) (found *types.Const) {
 	return found
 }
 
-// maxVaryingParts keeps consts that name each other twice from doubling the output at each line.
+// maxVaryingParts limits the size of a const that is expanded at each use. Without it, consts that
+// each use the one before twice would make the output grow exponentially.
 const maxVaryingParts = 1000
 
-// canExpand reports whether the value of a const, though not known, can be worked out at each use.
+// canExpand reports whether x can be the value of a const although it differs between builds. Such
+// a const is computed at run time, wherever it is used.
 func canExpand(x operand) bool { return varyingIn(x) != nil && len(partsOf(x)) <= maxVaryingParts }
 
-// expand checks the value of such a const anew for one use.
+// expand checks the definition of the const d again, to get a separate expression for one use. See
+// [canExpand].
 func (c *checker) expand(d *declaration, use diag.Range) operand {
 	defer c.enter(d)()
 	x := c.expr(d.syntax.(*syntax.Const).Value)
@@ -94,7 +100,8 @@ func (c *checker) expand(d *declaration, use diag.Range) operand {
 	return x
 }
 
-// notConstant reports the part of x that keeps it from being the constant that user needs.
+// notConstant reports that x is not a constant, and points to the part of x that is at fault. user
+// names the construct that needs a constant.
 func (c *checker) notConstant(x operand, user, hint string) {
 	if list, ok := x.Expr.(*listLiteral); ok {
 		c.notConstant(list.elems[slices.IndexFunc(list.elems, func(x operand) bool { return !isConstant(x) })], user, hint)

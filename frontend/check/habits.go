@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// listHabits has our way for what other languages do to a list by a function or method. The list is %[1]s.
+// listHabits maps the name of another language's list function to the same operation in rules. In
+// each value, %[1]s stands for the list.
 var listHabits = map[string]string{}
 
 func init() {
@@ -32,7 +33,8 @@ func init() {
 	}
 }
 
-// listHint tells what to write for another language's function or method on list, or returns "".
+// listHint returns a hint on how to write another language's function name, applied to list, in
+// rules. It returns "" for an unknown name.
 func listHint(name, list string) string {
 	if ours, ok := listHabits[strings.ToLower(name)]; ok {
 		return "write " + fmt.Sprintf(ours, list)

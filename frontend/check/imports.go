@@ -75,7 +75,8 @@ func (c *checker) refuseImportCollisions() {
 	}
 }
 
-// importName returns the name of an imported package, or the likely one if it was not loaded.
+// importName returns the name of an imported package. If the package was not loaded, it guesses the
+// name from the path.
 func importName(importPath string, pkg *types.Package) string {
 	if pkg != nil {
 		return pkg.Name()
@@ -93,7 +94,7 @@ func (c *checker) warnOfUnusedImports() {
 	}
 }
 
-// importFix adds an import at the top of the file, below any //go:build line.
+// importFix returns an edit that adds an import at the top of the file, below any //go:build line.
 func (c *checker) importFix(path string) *diag.Fix {
 	source, line := c.file.syntax.Source, "import "+strconv.Quote(path)+"\n"
 	if c.file.syntax.Constraint == "" {
@@ -125,7 +126,8 @@ func (c *checker) packageOf(name *syntax.Name, m meaning) *types.Package {
 	return nil
 }
 
-// packageMember returns what pkg exports under a name, or nil.
+// packageMember returns the object that pkg exports under name. If there is none, it reports an
+// error and returns nil.
 func (c *checker) packageMember(pkg *types.Package, name *syntax.Name) types.Object {
 	object := pkg.Scope().Lookup(name.Value)
 	if object != nil && object.Exported() {
@@ -147,8 +149,9 @@ func (c *checker) packageMember(pkg *types.Package, name *syntax.Name) types.Obj
 	return nil
 }
 
-// timePackageOf returns package time. Where that was not loaded, because there are only
-// regexes, a constant can still hold a duration or a time, so it makes up those two types.
+// timePackageOf returns package time. The loader skips that package if the rules have only regexes,
+// but a const can still be a duration or a time. In that case timePackageOf returns a stand-in with
+// just those two types.
 func timePackageOf(loaded *load.Package) *types.Package {
 	if pkg := loaded.Imports["time"]; pkg != nil {
 		return pkg

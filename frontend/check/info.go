@@ -11,46 +11,50 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Info is what the checker learned of a package. It has all that no error hid.
+// Info describes a checked package for an editor. After errors it has whatever could still be
+// determined.
 type Info struct {
 	Program *ir.Program               // nil if there is an error
-	Types   map[diag.Range]types.Type // of expressions, before any conversion for their place
+	Types   map[diag.Range]types.Type // the type of each expression, before any implicit conversion
 	Names   map[diag.Range]*Object    // what each name declares or refers to, in tables too
-	Regexes map[diag.Range]*ir.Regex  // of written patterns. That of a set's member has no name
+	// the regex of each pattern in the source; that of a set's member has no name
+	Regexes map[diag.Range]*ir.Regex
 
-	// For a [syntax.Placeholder]:
-	Wanted  types.Type // the type of its place, if that is known
-	Limited bool       // only Choices can stand there, as after a dot or a goto
+	// These describe what may be written at the [syntax.Placeholder], which marks the cursor.
+	Wanted  types.Type // the type that is expected there, if known
+	Limited bool       // only Choices are valid there, as after a dot or a goto
 	Choices []Object
 
 	choices []meaning
 	flows   map[*ir.Flow]flowNames
-	origins map[types.Object]Object // of the Go that stands for the parts of own types
+	// for the Go stub of an own type's field or value, its declaration in the rules
+	origins map[types.Object]Object
 	checker *checker
 	objects map[meaning]*Object
 	scopes  map[diag.Range]scopeMark
 }
 
-// An Object is what a name stands for. All the names of one thing have the same Object.
+// An Object is what a name refers to. All names that refer to the same thing share one Object.
 type Object struct {
 	Name  string
-	Kind  string           // as messages say it: "a parameter", "a rule set"; "" for what only Go declares
-	At    diag.Range       // its name where the rules declare it; zero for a built-in
+	Kind  string           // a phrase such as "a parameter" or "a rule set"; "" for an object declared in Go
+	At    diag.Range       // the position of its name in its declaration; zero for a built-in
 	Decl  syntax.NamedDecl // the declaration that it is, or that it is generated for
-	Regex *ir.Regex        // if it is one
+	Regex *ir.Regex        // set only for a regex
 	Doc   string           // of a declaration or a built-in
-	Type  types.Type       // nil if it has none, or that is in error
-	Go    types.Object     // for a Go package, what one declares, and the stub of a field
+	Type  types.Type       // nil if it has no type, or the type had an error
+	Go    types.Object     // set for a Go package, an object declared in Go, and the stub of an own type's field
 }
 
-// A scopeMark is what the checker could see as it came to an expression or a block.
+// A scopeMark records which names were in scope at the start of an expression or a block.
 type scopeMark struct {
 	context
-	locals int  // how many had been defined
-	block  bool // so each of its own counts from where it is written
+	locals int  // the number of locals defined before this point
+	block  bool // the mark is for a block, whose own locals are in scope from their definitions on
 }
 
-// Describe is [Package] for an editor. It also takes the trees of files with syntax errors.
+// Describe is like [Package], but also collects what an editor needs. It accepts files with syntax
+// errors.
 func Describe(pkg *load.Package) (*Info, diag.List) {
 	info := &Info{Types: map[diag.Range]types.Type{}, Names: map[diag.Range]*Object{}, objects: map[meaning]*Object{}, scopes: map[diag.Range]scopeMark{}}
 	info.Regexes, info.flows = map[diag.Range]*ir.Regex{}, map[*ir.Flow]flowNames{}
@@ -66,8 +70,8 @@ func Describe(pkg *load.Package) (*Info, diag.List) {
 	return info, problems
 }
 
-// Innermost returns the shortest range of a map, such as [Info.Names], that holds or ends at a
-// byte offset, and its value. Both are zero if there is none.
+// Innermost returns the shortest range among the keys of ranges that contains offset or ends there,
+// and the value for that key. Both results are zero if there is none.
 func Innermost[V any](ranges map[diag.Range]V, source *diag.Source, offset int) (found diag.Range, value V) {
 	for at, v := range ranges {
 		if at.Source == source && int(at.Start) <= offset && offset <= int(at.End) {
@@ -79,7 +83,8 @@ func Innermost[V any](ranges map[diag.Range]V, source *diag.Source, offset int) 
 	return found, value
 }
 
-// Scope returns, by name, all that a bare name could stand for at a byte offset.
+// Scope returns every object that an unqualified name could refer to at a byte offset, sorted by
+// name.
 func (info *Info) Scope(source *diag.Source, offset int) (objects []Object) {
 	at, mark := Innermost(info.scopes, source, offset)
 	if at.Source == nil {
@@ -113,7 +118,8 @@ func (info *Info) Scope(source *diag.Source, offset int) (objects []Object) {
 // TypeName writes a type as messages do.
 func (info *Info) TypeName(t types.Type) string { return info.checker.typeName(t) }
 
-// noteOwnTypes leads from the stubs of fields and values to where the rules declare them.
+// noteOwnTypes records where the rules declare each field and value of an own type, so that an
+// editor can get there from its Go stub.
 func (c *checker) noteOwnTypes() {
 	c.info.origins = map[types.Object]Object{}
 	for _, d := range c.declarations {
@@ -159,7 +165,7 @@ func (c *checker) describeMeaning(m meaning) Object {
 	switch m := m.(type) {
 	case *local:
 		object := Object{Name: m.name, Kind: m.kind, Type: m.typ}
-		if m.at.Text() == m.name { // heard and said are declared nowhere
+		if m.at.Text() == m.name { // built-in locals such as heard and said have no declaration
 			object.At = m.at
 		}
 		return object
@@ -184,7 +190,8 @@ func (c *checker) describeMeaning(m meaning) Object {
 	return Object{Name: m.Name(), Kind: "a built-in function", Doc: ir.Func(m.Name()).Entry().Help}
 }
 
-// resolve is [checker.lookup] for a name that is written.
+// resolve is like [checker.lookup], for a name in the source. It also records the use for an
+// editor, and reports a name that belongs to another build.
 func (c *checker) resolve(name *syntax.Name) meaning {
 	if c.info != nil {
 		c.noteName(name.Range, c.meaningOf(name.Value))
@@ -206,7 +213,8 @@ func (c *checker) noteName(at diag.Range, m meaning) {
 	c.info.Names[at] = c.info.objects[m]
 }
 
-// noteType keeps the first type that the source at a range is given.
+// noteType records the type of the source range at for an editor. Later calls for the same range,
+// which come from implicit conversions, are ignored.
 func (c *checker) noteType(at diag.Range, t types.Type) {
 	if c.info != nil && t != nil && c.info.Types[at] == nil && (at.Source == nil || at.Source.Cell == nil) {
 		c.info.Types[at] = t

@@ -7,15 +7,18 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A placer sees that Go code which is handed a pointer gets one to the fact itself, and that no
-// lock is copied. A let, `?` or `??` that stands in between then keeps a pointer and not a value.
-// Only the whole declaration shows which those are.
+// A placer prevents copies that would change the meaning of a program. A method with a pointer
+// receiver must get the fact itself, not a copy, and a struct with a lock must never be copied.
+//
+// For example, in `let c = o.Customer` followed by `c.Touch()`, the placer makes the let hold
+// &o.Customer. It does the same for `?` and `??`. It runs on a whole declaration, because only the
+// later uses of a let show whether it needs this.
 type placer struct {
 	loops    map[*ir.Var]*ir.Fold
 	defines  map[*ir.Var]*ir.Define // the lets of a flow or test
-	assigned []*ir.Variable         // the vars of a flow, of which a let keeps the value of the moment
-	lets     map[*ir.Let]bool       // now pointers
-	vars     map[*ir.Var]bool       // likewise
+	assigned []*ir.Variable         // the vars of a flow; a let of one must copy it, since it can be assigned later
+	lets     map[*ir.Let]bool       // the lets that have been changed to hold a pointer
+	vars     map[*ir.Var]bool       // the variables that have been changed to hold a pointer
 }
 
 func (c *checker) keepInPlace(decl ir.Decl) {
@@ -38,7 +41,9 @@ func (p *placer) visit(e ir.Expr) {
 		p.needIfLocked(&e.X)
 	case *ir.Index:
 		p.needIfLocked(&e.X)
-	case *ir.Address: // also in a result, record or list, where only a pointer to a plain value is to a copy
+	// a pointer in a result, record or list also points to the fact itself, unless that is a plain
+	// value
+	case *ir.Address:
 		if t := e.X.Type(); !ir.IsPlain(t) && ir.ForeignOf(t) == nil {
 			p.need(&e.X)
 		}
@@ -70,7 +75,8 @@ func (p *placer) needIfLocked(at *ir.Expr) {
 	}
 }
 
-// need makes the value at a place in the tree one that is not copied on its way there.
+// need makes sure that the value of *at is not a copy. It changes the lets and conditionals that
+// the value comes through to hold pointers.
 func (p *placer) need(at *ir.Expr) {
 	switch e := (*at).(type) {
 	case *ir.Field:
@@ -124,7 +130,8 @@ func (p *placer) takeAddress(at *ir.Expr) {
 	*at = address
 }
 
-// follow makes a use of a let that now keeps a pointer read through that.
+// follow adds a dereference to e if e reads a let or variable that has been changed to hold a
+// pointer.
 func (p *placer) follow(e ir.Expr) ir.Expr {
 	ref, _ := e.(*ir.Ref)
 	let, _ := e.(*ir.LetRef)

@@ -33,10 +33,12 @@ func (c *checker) interpolation(e *syntax.Interpolation) operand {
 
 var placeholder = regexp.MustCompile(`\$\{\s*([\pL_][\pL\d_]*)[^{}]*\}`)
 
-// plainText checks a string, and warns if it seems meant to be filled in, as JavaScript would.
+// plainText checks a string literal. It warns about "${name}", which JavaScript would fill in but
+// rules do not.
 func (c *checker) plainText(e *syntax.StringLit) operand {
 	found := placeholder.FindStringSubmatch(e.Value)
-	// The template of a replacement names a regex's groups in the same way.
+	// Do not warn if the file has a regex group of that name, since ${name} is then probably a
+	// replacement template.
 	if found != nil && c.localNamed(found[1]) != nil && !strings.Contains(e.Source.Text, "<"+found[1]+">") {
 		c.diagnostics.Warnf(e.Range, "%s stays as it is written", found[0]).
 			Hintf(`to put in its value, start the text with f and leave out the $: f"%s"`, found[0][1:])

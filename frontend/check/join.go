@@ -7,13 +7,14 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// isSlice reports whether x is a list that can have any length.
+// isSlice reports whether x is a slice or a list literal, but not an array.
 func isSlice(x operand) bool {
 	_, literal := x.Expr.(*listLiteral)
 	return literal || x.kind() == ir.KindSlice
 }
 
-// joinLists checks `x + y`, where one is a list. The result has the type of the first that has one.
+// joinLists checks `x + y`, where at least one side is a list. The result has the type of x, or of
+// y if x is a literal.
 func (c *checker) joinLists(at diag.Range, x, y operand) operand {
 	for _, side := range []operand{x, y} {
 		if !isSlice(side) {

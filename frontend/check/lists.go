@@ -9,8 +9,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// computedList checks `[value for x in xs if cond]`. It is a list of that one value, with a loop
-// around it, and so takes its type as any list does.
+// computedList checks `[value for x in xs if cond]`. It represents the result as a list literal
+// with one element and a loop around it, so the list is untyped like any other literal.
 func (c *checker) computedList(e *syntax.Comprehension) operand {
 	if !e.Listed {
 		c.errorf(e.Range, "`for` stands only in a list, and in any, all, count, sum, min and max").Hintf("for a list, write [%s]", quote(e.Range))
@@ -25,7 +25,7 @@ func (c *checker) computedList(e *syntax.Comprehension) operand {
 	return value(e.Range, &listLiteral{elems: []operand{x}, loops: []*ir.Fold{loop}, size: 1})
 }
 
-// joinedLoops returns the loops of the list that first and second make together.
+// joinedLoops returns the field loops for the list literal first + second.
 func joinedLoops(first, second *listLiteral) []*ir.Fold {
 	if first.loops == nil && second.loops == nil {
 		return nil
@@ -36,7 +36,9 @@ func joinedLoops(first, second *listLiteral) []*ir.Fold {
 	return loops
 }
 
-// withLoops gives built, which has the values of list in their final type, with the loops around them.
+// withLoops turns built, whose elements already have their final type, into the expression for
+// list. If some elements of list have `for` loops, the result joins those loops and the plain
+// elements in order.
 func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) operand {
 	if list.loops == nil {
 		return value(at, built)
@@ -65,7 +67,8 @@ func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) op
 	return joined
 }
 
-// partsOfMap finishes e, a call of keys or values, whose type and form depend on those of the map.
+// partsOfMap completes e, a call of keys or values on the map m, by setting its type and form. It
+// reports an error if the keys of m have no order.
 func (c *checker) partsOfMap(at diag.Range, e *ir.Builtin, m operand) operand {
 	t := m.Type().Underlying().(*types.Map)
 	switch kind := ir.KindOf(t.Key()); {

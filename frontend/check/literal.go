@@ -10,8 +10,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Lists, records and nil take their type from where they are used. Until then they are these
-// nodes, which have no type and never reach the checked program.
+// These nodes represent untyped literals: nil, records and lists. Each is replaced once its context
+// gives it a type, so none reaches the checked program.
 type (
 	nilLiteral struct{ ir.Node }
 
@@ -21,33 +21,39 @@ type (
 		scope  *scope
 	}
 
-	// A constant listLiteral is shared by all the uses of its name.
+	// A listLiteral is an untyped list. If it is the value of a const, all uses of that const share
+	// it.
 	listLiteral struct {
 		ir.Node
-		name     string // of the const
+		name     string // the name of the const that it is the value of, or ""
 		elems    []operand
-		loops    []*ir.Fold // nil, or for each of elems the loop that repeats it, if any
+		loops    []*ir.Fold // for each of elems, the `for` loop that repeats it or nil; nil if there are no loops
 		constant bool
-		size     int // its values, counting those of the lists in it
+		size     int // the number of values, including those of nested lists
 		sets     map[setKey]*constantSet
 		shared   []sharedList
 	}
 
-	// A sharedList is what a long constant list became in one kind of use.
+	// A sharedList caches the typed form of a long constant list for one kind of use.
 	sharedList struct {
 		*ir.List
 		use listUse
 	}
 )
 
-// A listUse says where a list got its type from.
+// A listUse is the kind of context that gave a list literal its type.
 type listUse int
 
 const (
+	// a parameter, field or other place of a known type
 	forPlace listUse = iota
+	// a declared result, which also converts named types
 	forResult
+	// no context, so the list has its default type
 	byItself
+	// an argument of Go code that accepts any type
 	forGo
+	// the list of a loop or of `in`
 	forLoop
 )
 
@@ -73,7 +79,8 @@ func (c *checker) list(e *syntax.List) operand {
 	return value(e.Range, list)
 }
 
-// elements returns the values of list for one use of it.
+// elements returns the elements of list. For a constant list it returns copies, since each use
+// needs its own nodes.
 func (c *checker) elements(list *listLiteral) []operand {
 	if !list.constant {
 		return list.elems
@@ -85,10 +92,12 @@ func (c *checker) elements(list *listLiteral) []operand {
 	return copies
 }
 
-// minShared is the length from which a constant list is worked out once for all its uses.
+// minShared is the length from which a constant list is converted once, and the result shared by
+// all its uses.
 const minShared = 16
 
-// recall gives what list became in an earlier use of this kind. t is nil if the use asks for no type.
+// recall returns the typed list that was cached for an earlier use of the same kind, or invalid if
+// there is none. t is the type that is wanted, or nil for any.
 func (c *checker) recall(at diag.Range, list *listLiteral, use listUse, t types.Type) operand {
 	for _, earlier := range list.shared {
 		if earlier.use == use && (t == nil || types.Identical(t, earlier.Typ)) {
@@ -100,7 +109,8 @@ func (c *checker) recall(at diag.Range, list *listLiteral, use listUse, t types.
 	return invalid
 }
 
-// remember notes for [checker.recall] what list became, if that is worth sharing.
+// remember caches built, the typed form of list, for [checker.recall]. It does so only for a long
+// slice of constants.
 func (list *listLiteral) remember(use listUse, built *ir.List) {
 	shared := list.constant && len(built.Elems) >= minShared && ir.KindOf(built.Typ) == ir.KindSlice &&
 		!slices.ContainsFunc(built.Elems, func(e ir.Expr) bool { return !isConstant(operand{Expr: e}) })
@@ -138,7 +148,8 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	return c.withLoops(at, list, built)
 }
 
-// listWithDefaultType makes a slice of the type that the elements have in common. use is byItself, forGo or forLoop.
+// listWithDefaultType converts list to a slice of the common type of its elements. use is byItself,
+// forGo or forLoop.
 func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use listUse) operand {
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
@@ -154,7 +165,7 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 		}
 	}
 	unify := c.unifyElements
-	if use == forLoop { // the list never reaches Go, so its values stay exact
+	if use == forLoop { // Go code never sees this list, so its numbers need not become floats
 		unify = c.unify
 	}
 	elems, ok := unify(elems, "the values of a list")
@@ -170,7 +181,8 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 	return c.withLoops(at, list, built)
 }
 
-// commonListType returns the type for literals of which none has a type yet, or nil.
+// commonListType returns the default type for untyped literals that must have one type, as in `c ?
+// [1] : []`. It returns nil after an error.
 func (c *checker) commonListType(literals []operand, what string) types.Type {
 	var elems []operand
 	for _, x := range literals {
@@ -207,7 +219,8 @@ func (c *checker) buildRecord(record *recordLiteral, p place) operand {
 	return value(record.syntax.Range, built)
 }
 
-// setField adds an entry to a struct. given holds the keys of the values that entries have set.
+// setField checks one `name: value` entry of a record literal, and adds it to record. given maps
+// each value that is already set to the position of its name, for reporting duplicates.
 func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.Expr]diag.Range) bool {
 	name, ok := entry.Key.(*syntax.Name)
 	if !ok {
@@ -217,11 +230,11 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 	}
 	object, path := c.lookupMember(record.Typ, name.Value)
 	if _, isField := object.(*types.Var); !isField {
-		c.noSuchMember(c.typeName(record.Typ), record.Typ, name, "field")
+		c.noSuchMember(c.typeName(record.Typ), record.Typ, name, true)
 		return false
 	}
 	c.noteName(name.Range, object)
-	// A field of an embedded struct goes into a record for that struct.
+	// A promoted field is set in a nested record for the embedded struct.
 	for depth, index := range path {
 		field := record.Typ.Underlying().(*types.Struct).Field(index)
 		if !c.canName(field) {
@@ -303,7 +316,8 @@ func (c *checker) buildMap(record *syntax.Record, t types.Type, mapType *types.M
 	return value(record.Range, built)
 }
 
-// constantKey returns a string that two constant keys of a map share only if they are equal.
+// constantKey returns a string that identifies a constant map key, for finding duplicates. known is
+// false if e is not a constant.
 func constantKey(e ir.Expr) (id string, known bool) {
 	if boxed, ok := e.(*ir.Convert); ok {
 		e = boxed.X
@@ -318,7 +332,7 @@ func constantKey(e ir.Expr) (id string, known bool) {
 	return key.Typ.String() + " " + valueKey(key.Value), true
 }
 
-// valueKey tells apart the constants of one type.
+// valueKey returns a string that identifies v among the constants of its type.
 func valueKey(v constant.Value) string {
 	if v.Kind() == constant.String {
 		return constant.StringVal(v)
@@ -326,7 +340,7 @@ func valueKey(v constant.Value) string {
 	return v.ExactString()
 }
 
-// hashable refuses a key with which Go's map would panic.
+// hashable returns key, or reports an error if using it as a map key could make Go panic.
 func (c *checker) hashable(key operand) operand {
 	if !key.ok() {
 		return invalid

@@ -45,7 +45,7 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 	return invalid
 }
 
-// A constantSet is a constant list as [ir.InSet] needs it for one type of value.
+// A constantSet holds the values of a constant list, converted to the type typ for an [ir.InSet].
 type constantSet struct {
 	typ types.Type
 	ir.ConstSet
@@ -53,12 +53,13 @@ type constantSet struct {
 
 type setKey struct{ typ, unit types.Type }
 
-// isTable reports whether x, a fraction, time or date, is looked for in list by a loop. A test for each
-// value would be some lines of Go in each use.
+// isTable reports whether `x in list` should loop over the list rather than compare x with each
+// value in turn. It holds for a long constant list of decimals, times or dates, where separate
+// comparisons would make the output long.
 func isTable(list *listLiteral, x operand) bool {
 	kind, maxTests := x.kind(), 4
 	if kind == ir.KindDate {
-		maxTests = 64 // each is one comparison, which the index can use
+		maxTests = 64 // separate comparisons of dates are short, and the index can use them
 	}
 	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindDecimal && kind != ir.KindTime && kind != ir.KindDate {
 		return false
@@ -94,8 +95,8 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 	})
 }
 
-// setOf returns the values of list that x can equal, or nil. It works once for each type, so
-// that a long list costs nothing more for being used in many rules.
+// setOf returns the values of a constant list that x could equal, or nil after an error. The result
+// is cached for each type of x, so a long list is converted once however many rules use it.
 func (c *checker) setOf(at diag.Range, x operand, list *listLiteral) *constantSet {
 	key := setKey{x.Type(), x.unit}
 	if set, ok := list.sets[key]; ok {
@@ -170,7 +171,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 	})
 }
 
-// keepsValue reports whether x, converted to t, compares with values of t as it did before.
+// keepsValue reports whether converting x to the type t can neither fail nor change its value.
 func keepsValue(x operand, t types.Type) bool {
 	if v := x.constant(); v != nil {
 		return holds(t, v)
@@ -201,8 +202,9 @@ func (c *checker) mapKey(x, m operand) operand {
 	return c.hashable(c.assign(x, place{typ: key, name: "a key of " + m.String(), sought: true}))
 }
 
-// missIfTooLarge makes an integer that is too large for a map's keys an absent key, not an
-// error. It reports whether key is such an integer.
+// missIfTooLarge reports whether key is an integer that is narrowed to a map's key type. If so, it
+// marks the conversion Optional, so that a value out of range counts as an absent key, not an
+// error.
 func missIfTooLarge(key ir.Expr) bool {
 	narrowed, ok := key.(*ir.Convert)
 	if ok && ir.KindOf(narrowed.Typ).IsInteger() && narrowed.Narrows() {

@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// Another package can hand out values whose type is private to it, or internal. Generated code
-// can read and pass those, but cannot declare a variable of that type or convert to it.
+// A function of another package can return a value whose type is unexported or internal. Generated
+// code can read and pass on such a value, but cannot declare a variable of its type or convert to
+// it.
 
 // canSpell reports whether Go code in this package can write the type t.
 func (c *checker) canSpell(t types.Type) bool {
@@ -54,8 +55,8 @@ func (c *checker) canSpellName(name *types.TypeName, args *types.TypeList) bool 
 	return ir.CanName(c.pkg, name) && !isStubName(name.Name())
 }
 
-// spellable reports whether generated code can write t, and otherwise that the value at this
-// place would need it to.
+// spellable reports whether generated code can name the type t. If it cannot, spellable also
+// reports an error at the position at.
 func (c *checker) spellable(at diag.Range, t types.Type) bool {
 	if c.canSpell(t) {
 		return true
@@ -65,8 +66,9 @@ func (c *checker) spellable(at diag.Range, t types.Type) bool {
 	return false
 }
 
-// variableFor returns the type of a variable that keeps values of type t, or nil. A bool, string
-// or number of a private type is kept as the type under it.
+// variableFor returns the type for a variable that holds values of type t. For a bool, string or
+// number type that generated code cannot name, that is the underlying type. For any other such
+// type, it reports an error and returns nil.
 func (c *checker) variableFor(at diag.Range, t types.Type) types.Type {
 	switch {
 	case isScalar(ir.KindOf(t)) && !c.canSpell(t):
@@ -77,7 +79,7 @@ func (c *checker) variableFor(at diag.Range, t types.Type) types.Type {
 	return t
 }
 
-// keep converts x so that a variable can hold it.
+// keep converts x to a type that generated code can declare a variable of.
 func (c *checker) keep(x operand) operand {
 	x = c.withDefaultType(x)
 	if !x.ok() {

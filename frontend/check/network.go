@@ -18,8 +18,9 @@ func isNetip(x operand, name string) bool {
 	return x.kind() == ir.KindStruct && types.Unalias(x.Type()).String() == "net/netip."+name
 }
 
-// inNetworks checks `x in y` if that asks about an IP address, and ok says whether it does. Text
-// is an address only where y is a netip.Prefix, or constant with nothing but networks and addresses.
+// inNetworks checks `x in y` if it tests an IP address against networks, and ok reports whether it
+// does. Text counts as an address only if y has the type netip.Prefix, or is a constant that lists
+// only networks and addresses.
 func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	if !isNetip(x, "Addr") && x.kind() != ir.KindString && !isLoose(x) {
 		return invalid, false
@@ -33,7 +34,8 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	case isWritten && isNetip(x, "Addr"), isWritten && !isLiteral && y.kind() == ir.KindString && startsAsNetwork(y):
 		return c.inRanges(at, x, written), true
 	case isWritten && isLiteral && areNetworks(written):
-		// Text that is no address, such as "" or a network, is looked for as in any list of texts.
+		// If x is not an address, as with "" or "10.0.0.0/8", it is compared with the list's values
+		// as plain text.
 		networks := slices.DeleteFunc(slices.Clone(written), func(y operand) bool {
 			if !networkOf(y).IsValid() {
 				c.diagnostics.Warnf(y.at, "%s is not a network, so only the same text is found in it", y).Hintf(networkHint)
@@ -67,7 +69,7 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	}), true
 }
 
-// inNetwork tests an address against one network, or address, that is known only when the rule runs.
+// inNetwork builds the test of the address x against one network or address that is not a constant.
 func (c *checker) inNetwork(at diag.Range, x, network operand) operand {
 	if !isNetip(network, "Prefix") && !isNetip(network, "Addr") {
 		network = c.text(network, "a network")
@@ -100,7 +102,8 @@ func startsAsNetwork(x operand) bool {
 	return err == nil
 }
 
-// areNetworks reports whether the constants all start with an IP address, and some go on as a network does.
+// areNetworks reports whether every constant starts with an IP address, and at least one is a
+// network such as "10.0.0.0/8".
 func areNetworks(constants []operand) bool {
 	return !slices.ContainsFunc(constants, func(x operand) bool { return x.kind() != ir.KindString || !startsAsNetwork(x) }) &&
 		slices.ContainsFunc(constants, func(x operand) bool {
@@ -109,7 +112,8 @@ func areNetworks(constants []operand) bool {
 		})
 }
 
-// networkOf reads a constant network, or a single address.
+// networkOf parses a constant as a network, or as a single address. The result is not valid for
+// anything else.
 func networkOf(x operand) (network netip.Prefix) {
 	if x.kind() != ir.KindString {
 		return network
@@ -128,7 +132,7 @@ func networkOf(x operand) (network netip.Prefix) {
 
 const networkHint = `write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`
 
-// inRanges tests an address against constant networks.
+// inRanges builds the test of the address x against a list of constant networks.
 func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand {
 	for _, y := range written {
 		if !networkOf(y).IsValid() {
@@ -139,7 +143,8 @@ func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand 
 	return c.checkedRead(at, ir.NetworkInRanges, ir.Bool, []operand{c.addressOf(x)}, c.rangeTables(at, written)...)
 }
 
-// rangeTables makes a table of constant networks for each version of IP, to search by halves.
+// rangeTables converts constant networks to two sorted tables of address ranges, one for IPv4 and
+// one for IPv6. The runtime searches them by binary search.
 func (c *checker) rangeTables(at diag.Range, written []operand) []ir.Expr {
 	networks := make([]netip.Prefix, len(written))
 	for i, y := range written {

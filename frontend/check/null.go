@@ -6,13 +6,14 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// A sql.Null… acts as a pointer does: it is its value, or else missing.
+// Rules treat a sql.Null… like a pointer: it stands for its value if it is valid, and is missing
+// otherwise.
 
 func isNull(t types.Type) bool { return t != nil && ir.NullValue(t) != nil }
 
 func canBeMissing(t types.Type) bool { return isNull(t) || ir.KindOf(t) == ir.KindPointer }
 
-// valid gives the value of x, a sql.Null…, which is missing if that is not valid.
+// valid returns the value inside x, a sql.Null…, with a check that x is valid.
 func (c *checker) valid(x operand) operand {
 	field := ir.NullValue(x.Type())
 	held := value(x.at, &ir.Field{Node: c.node(x.at, field.Type()), X: c.nonNil(x).Expr, Field: field})
@@ -20,7 +21,8 @@ func (c *checker) valid(x operand) operand {
 	return held
 }
 
-// assignMissing converts x, which may be missing, for a place of another type that can be missing too.
+// assignMissing converts between two types that can both be missing, such as *int and
+// sql.NullInt64. A missing x stays missing.
 func (c *checker) assignMissing(x operand, p place) operand {
 	return c.share(x.at, x, func(read func() operand) operand {
 		held := c.follow(read())
@@ -37,7 +39,7 @@ func (c *checker) assignMissing(x operand, p place) operand {
 	})
 }
 
-// assignNull makes a sql.Null… of nil or of a value.
+// assignNull converts x, which is nil or a plain value, for a place whose type is a sql.Null….
 func (c *checker) assignNull(x operand, p place) operand {
 	null := &ir.Record{Node: c.node(x.at, p.typ)}
 	if _, isNil := x.Expr.(*nilLiteral); !isNil {
@@ -51,7 +53,8 @@ func (c *checker) assignNull(x operand, p place) operand {
 	return value(x.at, null)
 }
 
-// assignAcross converts x where it is loose, or it or the place is a sql.Null…. ok is false otherwise.
+// assignAcross handles the cases of [checker.assign] in which x is a loose value, or x or the place
+// is a sql.Null…. ok is false for all other cases.
 func (c *checker) assignAcross(x operand, p place) (_ operand, ok bool) {
 	switch x.Expr.(type) {
 	case *recordLiteral, *untypedLet:

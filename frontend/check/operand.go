@@ -9,17 +9,20 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// An operand is a checked expression. The zero operand is invalid: its error has been
-// reported, and whatever uses it is invalid too, silently.
+// An operand is a checked expression. The zero operand is invalid, which means that an error has
+// already been reported. An expression that uses an invalid operand is invalid too, and reports
+// nothing more.
 type operand struct {
 	ir.Expr
 	at diag.Range
-	// unit is the named type that a computed value still counts as. Twice a Cents is worked out
-	// as an int64, but cannot be added to a Points.
+	// unit is the named type that a computed value counts as, or nil. For example, price * 2 is
+	// computed as an int64, but counts as Cents, and so cannot be added to Points.
 	unit types.Type
-	// joinedBytes is the length of a constant made with +, known without building the string.
+	// joinedBytes is the length of a constant string that was made with +. go/constant joins
+	// strings lazily, and asking it for the length would build the string.
 	joinedBytes int
-	// label is what messages call an operand that is not written out, as `heard` in a case.
+	// label names the operand in messages if it has no source text, like the implied `heard` in a
+	// flow's case.
 	label string
 }
 
@@ -34,7 +37,7 @@ func (x operand) kind() ir.Kind {
 	return ir.KindOf(x.Type())
 }
 
-// String quotes x in a message.
+// String returns the source text of x, for a message.
 func (x operand) String() string {
 	if x.label != "" {
 		return x.label
@@ -68,18 +71,19 @@ func namedScalar(t types.Type) types.Type {
 	return nil
 }
 
-// isKindOf reports whether x is of the same kind as the type t, to the author of a rule.
+// isKindOf reports whether x has the same kind as the type t, where a Real counts as a float.
 func (x operand) isKindOf(t types.Type) bool {
 	return x.kind() == ir.KindOf(t) || x.kind() == ir.KindReal && ir.KindOf(t) == ir.KindFloat
 }
 
-// in returns x as a value that counts as the named type unit, which may be nil.
+// in returns x with its unit set to the named type unit, which may be nil.
 func (x operand) in(unit types.Type) operand {
 	x.unit = unit
 	return x
 }
 
-// isScalar reports whether Go's == and constants work on the kind.
+// isScalar reports whether k is a kind that Go has constants of: a bool, string, integer, float or
+// duration.
 func isScalar(k ir.Kind) bool {
 	return k == ir.KindBool || k == ir.KindString || k == ir.KindFloat || k == ir.KindDuration || k.IsInteger()
 }
@@ -114,7 +118,8 @@ func exprsOf(operands []operand) (exprs []ir.Expr, ok bool) {
 
 const sharedName = "value"
 
-// share evaluates x once and builds an expression that reads it as often as it likes.
+// share lets an expression use x several times, although x is evaluated only once. It stores x in a
+// variable, and calls build with a function that returns a new reference to that variable.
 func (c *checker) share(at diag.Range, x operand, build func(read func() operand) operand) operand {
 	if isConstant(x) {
 		return build(func() operand { return c.reuse(x.at, x) })
@@ -132,7 +137,7 @@ func (c *checker) share(at diag.Range, x operand, build func(read func() operand
 	return value(at, &ir.Bind{Node: c.node(at, body.Type()), Var: v, Value: x.Expr, Body: body.Expr})
 }
 
-// typeName spells t as the rules would.
+// typeName returns t as it would be written in a .rules file of this package.
 func (c *checker) typeName(t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == c.pkg {
@@ -142,7 +147,8 @@ func (c *checker) typeName(t types.Type) string {
 	})
 }
 
-// describe says what x is, to follow "x is".
+// describe returns a phrase for the type of x, such as "a whole number", to follow "x is" in a
+// message.
 func (c *checker) describe(x operand) string {
 	if isFailure(x) {
 		return "a failure, with no value to work on"
@@ -205,14 +211,16 @@ func article(noun string) string {
 	return "a " + noun
 }
 
-// wrongKind reports that user needs something that x is not.
+// wrongKind reports the error "<user> needs <needs>, but x is …". user is the operator or function
+// that was given x.
 func (c *checker) wrongKind(x operand, user, needs string) *diag.Diagnostic {
 	d := c.errorf(x.at, "%s needs %s, but %s is %s", user, needs, x, c.describe(x))
 	c.hintAtUse(d, x)
 	return d
 }
 
-// hintAtUse tells how to get a usable value from x, where there is a usual way.
+// hintAtUse adds a hint for an x that is a function or an interface, which the author probably
+// meant to call.
 func (c *checker) hintAtUse(d *diag.Diagnostic, x operand) {
 	switch x.kind() {
 	case ir.KindFunc:

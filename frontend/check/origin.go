@@ -6,7 +6,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// comesFrom reports whether isSource holds for a part of e, or of what the names in e stand for.
+// comesFrom reports whether isSource holds for any subexpression of e. It also looks into the
+// definitions of the lets and variables that e uses.
 func (c *checker) comesFrom(e ir.Expr, isSource func(ir.Expr) bool) bool {
 	seen := map[ir.Expr]bool{}
 	var leadsToSource func(ir.Expr) bool
@@ -22,7 +23,8 @@ func (c *checker) comesFrom(e ir.Expr, isSource func(ir.Expr) bool) bool {
 	return ir.Contains(e, leadsToSource)
 }
 
-// originOf returns the value of the let that e names, or the list if it names an element, or nil.
+// originOf returns the expression that defines the let or variable e, or nil. For a loop variable
+// it returns the list.
 func (c *checker) originOf(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.LetRef:
@@ -42,7 +44,8 @@ func isLooseNumber(e ir.Expr) bool {
 	return ok && read.Func == ir.LooseNumber
 }
 
-// isDeclaredDecimal reports whether e gives decimals that were asked for, unlike 1.5 or a / 2.
+// isDeclaredDecimal reports whether e yields decimals by the author's choice: from a declared type,
+// decimal(…) or rounding to places. A literal such as 1.5, or a / 2, does not count.
 func isDeclaredDecimal(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Ref, *ir.Global, *ir.Field, *ir.Call, *ir.CallRule:

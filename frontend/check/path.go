@@ -11,10 +11,11 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// maxIndirections ends the following of a pointer type that points to itself.
+// maxIndirections stops [checker.follow] on a type such as `type P *P`.
 const maxIndirections = 16
 
-// follow gives what x points to, through any number of pointers. A sql.Null… counts as one.
+// follow dereferences x through any number of pointers and sql.Null… types, with a check for nil at
+// each step.
 func (c *checker) follow(x operand) operand {
 	for range maxIndirections {
 		switch {
@@ -96,7 +97,8 @@ func (c *checker) member(e *syntax.Selector) operand {
 			return invalid
 		}
 	}
-	// Go selects through one pointer, and not through one to an interface.
+	// Go dereferences one pointer by itself to select a member. Further pointers, and a pointer to
+	// an interface, must be followed explicitly.
 	if canBeMissing(x.Type()) && !c.hasMember(x.Type(), e.Name.Value) {
 		x = c.follow(x)
 		if !x.ok() {
@@ -116,7 +118,7 @@ func (c *checker) member(e *syntax.Selector) operand {
 	}
 	object, path := c.lookupMember(x.Type(), e.Name.Value)
 	if object == nil || !c.visible(object) {
-		c.noSuchMember(x.String(), x.Type(), e.Name, "field or method")
+		c.noSuchMember(x.String(), x.Type(), e.Name, false)
 		return invalid
 	}
 	c.noteName(e.Name.Range, object)
@@ -145,8 +147,9 @@ func (c *checker) field(at diag.Range, x operand, field *types.Var) operand {
 	return value(at, &ir.Field{Node: c.node(at, field.Type()), X: x.Expr, Field: field})
 }
 
-// embeddedOwner goes down the embedded fields of x as far as the last that can be nil, so
-// that each of those is checked.
+// embeddedOwner selects the embedded fields of x that lead to a promoted member, up to the last one
+// that can be nil. Each of them thereby gets its check for nil. path holds the indexes of the
+// embedded fields.
 func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) operand {
 	fields := make([]*types.Var, len(path))
 	last, t := -1, x.Type()
@@ -160,7 +163,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 	text := x.Base().Text
 	for i, field := range fields[:last+1] {
 		if !c.canName(field) && ir.KindOf(field.Type()) == ir.KindStruct {
-			continue // Go reaches the next field through this one, if no other has its name
+			continue // skip a private embedded struct, since Go promotes the next field through it
 		}
 		if found, _, _ := types.LookupFieldOrMethod(x.Type(), true, c.pkg, field.Name()); found != fields[i] {
 			c.errorf(member.Range, "%s is reached through %s, which is private to package %s, so rules cannot check that it is not nil", member.Value, field.Name(), field.Pkg().Name()).
@@ -174,9 +177,10 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 	return x
 }
 
-// noSuchMember reports that subject, of type t, has no member of this name, which is a kind.
-func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, kind string) {
-	c.offerMembers(name, t, kind == "field")
+// noSuchMember reports that subject, of type t, has no field of this name, nor a method unless
+// onlyFields is set.
+func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, onlyFields bool) {
+	c.offerMembers(name, t, onlyFields)
 	object, path := c.lookupMember(t, name.Value)
 	members := membersOf(t, map[types.Type]bool{})
 	private := slices.IndexFunc(members, func(member types.Object) bool { return member.Name() == name.Value && !c.canName(member) })
@@ -189,13 +193,17 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 		c.onlyInTests(name)
 		return
 	}
-	d := c.errorf(name.Range, "%s has no %s %s", subject, kind, name.Value)
+	sought := "field or method"
+	if onlyFields {
+		sought = "field"
+	}
+	d := c.errorf(name.Range, "%s has no %s %s", subject, sought, name.Value)
 	if private >= 0 {
 		d.Message = name.Value + " is private to package " + members[private].Pkg().Name()
 	}
 	var names []string
 	for _, member := range members {
-		if _, isField := member.(*types.Var); c.canName(member) && (isField || kind != "field") {
+		if _, isField := member.(*types.Var); c.canName(member) && (isField || !onlyFields) {
 			names = append(names, member.Name())
 		}
 	}
@@ -220,7 +228,7 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 	c.suggest(d, name.Value, func() []string { return names })
 }
 
-// membersOf lists the fields and methods of t, and those of what it embeds.
+// membersOf lists the fields and methods of t, including those of its embedded types.
 func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) {
 	t = behindPointer(t)
 	if seen[t] {
@@ -343,8 +351,8 @@ func (c *checker) coalesce(e *syntax.Binary) operand {
 	return value(e.Range, &ir.Coalesce{Node: c.node(e.Range, sides[0].Type()), X: sides[0].Expr, Fallback: sides[1].Expr}).in(sides[0].unit)
 }
 
-// allowMissing makes each step of the path e missing where it would fail, and reports whether
-// there is such a step. Arguments and indexes are not on the path.
+// allowMissing marks each step of the path e that could fail as Optional, for `??` or `== nil`. It
+// reports whether there was such a step. It does not mark anything inside an argument or an index.
 func allowMissing(e ir.Expr) (found bool) {
 	for {
 		switch step := e.(type) {
@@ -362,7 +370,8 @@ func allowMissing(e ir.Expr) (found bool) {
 		case *ir.Convert:
 			e = step.X
 		case *ir.Builtin:
-			if step.Func != ir.FuncDecimal && !step.Func.IsLoose() || step.Text != step.Args[0].Base().Text { // only one that the checker added
+			// only a conversion that the checker added is part of the path
+			if step.Func != ir.FuncDecimal && !step.Func.IsLoose() || step.Text != step.Args[0].Base().Text {
 				return found
 			}
 			e = step.Args[0]

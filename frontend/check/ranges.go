@@ -17,7 +17,8 @@ func asRange(e syntax.Expr) *syntax.Binary {
 	return nil
 }
 
-// below returns how a value in span compares with its upper end.
+// below returns the operator for testing a value against the upper end of span: < for `..<`, and <=
+// for `..`.
 func below(span *syntax.Binary) token.Token {
 	if span.Open {
 		return token.LSS
@@ -25,7 +26,9 @@ func below(span *syntax.Binary) token.Token {
 	return token.LEQ
 }
 
-// ends checks those of `lo..hi` or `lo..<hi`. sought may be invalid, or else gives its kind to loose ends.
+// ends checks the two ends of `lo..hi` or `lo..<hi`. sought is the value that is tested against the
+// range, or invalid if there is none. An end that is a loose value takes its kind from the other
+// end, or from sought.
 func (c *checker) ends(span *syntax.Binary, sought operand) (lo, hi operand) {
 	lo, hi = c.value(span.X), c.value(span.Y)
 	lo, hi = c.inOrder(c.coerceBeside(lo, hi, sought)), c.coerceBeside(hi, lo, sought)
@@ -51,7 +54,8 @@ func (c *checker) inOrder(x operand) operand {
 	return x
 }
 
-// bounds returns the first and the last number of a range that a loop goes through.
+// bounds checks a range that a loop runs over, and returns its first and last integer, both
+// included.
 func (c *checker) bounds(span *syntax.Binary) (first, last operand) {
 	first, last = c.ends(span, invalid)
 	first, last = c.coerce(first, ir.KindSigned), c.coerce(last, ir.KindSigned)

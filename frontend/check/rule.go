@@ -92,7 +92,8 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	return set
 }
 
-// term checks what a rule adds to a sum. Only the total has to fit the result's type.
+// term checks the value that one rule adds to a `sum` rule set. The value is not converted to the
+// result's type, because only the total has to fit.
 func (c *checker) term(e syntax.Expr, result place) operand {
 	x := c.numeric(c.value(e))
 	if !x.ok() || result.typ == nil {
@@ -109,7 +110,8 @@ func (c *checker) term(e syntax.Expr, result place) operand {
 	return x
 }
 
-// total converts the terms of a sum to one type, in which they add up exactly if they can.
+// total converts the terms of a `sum` rule set to a common type, and sets the rule set's Total and
+// Finish.
 func (c *checker) total(set *ir.RuleSet, terms []operand, at diag.Range) {
 	if slices.ContainsFunc(terms, func(x operand) bool { return !x.ok() }) {
 		return

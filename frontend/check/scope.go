@@ -17,25 +17,25 @@ import (
 type scope struct {
 	outer *scope
 	names map[string]*local
-	// unseen has, for names that a user might expect here, what to say if one is unknown.
+	// unseen holds hints for names that a user might expect to work here, but that are not defined.
 	unseen map[string]string
 }
 
-// A reader gives the value of a name where it is written.
+// A reader builds the expression for one use of a local name, at the position at.
 type reader func(at diag.Range) operand
 
-// A local is a name that a declaration's body gives.
+// A local is a name that is defined inside a declaration, such as a parameter or a let.
 type local struct {
 	name   string
 	at     diag.Range
-	kind   string // "a parameter"
+	kind   string // a phrase for messages, such as "a parameter"
 	read   reader
 	typ    types.Type // nil if it has none, or none yet
-	number int        // from 1, in the order of definition
+	number int        // its position in the order of definition, counted from 1
 
-	capture *capture // for the name after `as`
-	flowVar *ir.Var  // for what can be assigned
-	started *ir.Flow // for `vars` in a test
+	capture *capture // set for the name after `matches … as`
+	flowVar *ir.Var  // set for a flow's var, the only kind of local that can be assigned
+	started *ir.Flow // set for `vars` in a test: the flow that was started last
 }
 
 func (l *local) Name() string       { return l.name }
@@ -51,7 +51,7 @@ func (c *checker) restoreScope(s *scope) { c.scope = s }
 func (c *checker) define(name *syntax.Name, kind string, read reader) *local {
 	c.locals++
 	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read, number: c.locals}
-	if name.Text() == name.Value { // heard and said are declared nowhere
+	if name.Text() == name.Value { // built-in locals such as heard and said have no declaration
 		c.noteName(name.Range, defined)
 	}
 	if name.Value == "_" {
@@ -73,7 +73,8 @@ func (c *checker) defineVar(name *syntax.Name, kind string, v *ir.Var) *local {
 	return defined
 }
 
-// varReader reads v, whose type is nil if it is in error, as counting in unit.
+// varReader returns a reader for the variable v, whose value counts as the named type unit. If the
+// type of v had an error, the reader returns invalid.
 func (c *checker) varReader(v *ir.Var, unit types.Type) reader {
 	return func(at diag.Range) operand {
 		if v.Type == nil {
@@ -83,7 +84,7 @@ func (c *checker) varReader(v *ir.Var, unit types.Type) reader {
 	}
 }
 
-// explainUnknown says what to tell a user who writes name in the innermost scope, if it means nothing.
+// explainUnknown sets the hint to show if name is used in the current scope without being defined.
 func (c *checker) explainUnknown(name, hint string) {
 	if c.scope.unseen == nil {
 		c.scope.unseen = map[string]string{}
@@ -129,10 +130,11 @@ func (c *checker) lookupGlobal(name string) meaning {
 
 func (c *checker) isDefined(name string) bool { return c.lookup(name) != nil }
 
-// visible reports whether the code generated for this place is built together with object.
+// visible reports whether the code being checked can use object. An object of a _test.go file is
+// visible only to tests.
 func (c *checker) visible(object types.Object) bool { return c.inTest || !c.loaded.InTestFile(object) }
 
-// canName reports whether Go code in this package can spell the name of object.
+// canName reports whether Go code in this package can refer to object by name.
 func (c *checker) canName(object types.Object) bool {
 	return object.Exported() || object.Pkg() == c.pkg || object.Pkg() == nil
 }
@@ -143,7 +145,7 @@ func (c *checker) onlyInTests(name *syntax.Name) {
 
 const averageHint = "write sum(list) / len(list)"
 
-// foreignWords has what to write for words that other languages have.
+// foreignWords maps words of other languages to a hint on what to write in rules.
 var foreignWords = map[string]string{
 	"null": "write nil", "none": "write nil", "undefined": "write nil",
 	"true": "write true", "false": "write false", "nil": "write nil",
@@ -194,7 +196,8 @@ func (c *checker) unknownName(name *syntax.Name) {
 	}
 }
 
-// expectAt notes that e, or each value in it, should have type t. That helps if it is an unknown name.
+// expectAt records that e, or each element of the list e, should have the type t. If e turns out to
+// be an unknown name, the error can then suggest constants of that type.
 func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 	c.noteWanted(e, t)
 	switch e := e.(type) {
@@ -212,7 +215,8 @@ func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 	}
 }
 
-// hintAtConstants lists the Go constants of t, and reports whether it is a named type that has some.
+// hintAtConstants adds a hint that lists the Go constants of the named type t. It returns false,
+// and adds nothing, if t has none.
 func (c *checker) hintAtConstants(d *diag.Diagnostic, t types.Type) bool {
 	c.suggestions++
 	if c.suggestions > maxSuggestions || t == nil || namedScalar(t) == nil {
@@ -251,7 +255,8 @@ func (c *checker) parameterWithMember(name string) string {
 	return ""
 }
 
-// maxSuggestions keeps a file full of mistakes from costing their number times that of the names.
+// maxSuggestions limits how many errors get a spelling suggestion. Each suggestion scans all names,
+// so a file with many mistakes would otherwise take quadratic time.
 const maxSuggestions = 100
 
 func (c *checker) suggest(d *diag.Diagnostic, name string, candidates func() []string) {

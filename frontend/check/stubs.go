@@ -17,24 +17,27 @@ import (
 
 func isStubName(name string) bool { return strings.HasPrefix(name, api.StubPrefix) }
 
-// typesWithOutput checks the Go files again beside stubs of what will be generated, so that
-// `var banned = Words.FindString(text)` or a field of type *Support has its type. Errors are
-// ignored: loading has reported those that matter, and the rules report what is wrong with a stub.
+// typesWithOutput type-checks the Go files again, together with stubs of the code that will be
+// generated. Go declarations that use generated ones, such as `var banned =
+// Words.FindString(text)`, thereby get their types. It ignores errors: the loader has reported
+// those in the Go files, and a wrong stub is reported as an error in the rules.
 func (c *checker) typesWithOutput() *types.Package {
 	if len(c.loaded.GoFiles) == 0 && c.loaded.Types.Scope().Len() > 0 {
-		return c.loaded.Types // built by hand, with no source to check again
+		return c.loaded.Types // a package made up in memory has no source to check again
 	}
 	files := slices.Clone(c.loaded.GoFiles)
 	for _, f := range c.files {
 		stubs, _ := parser.ParseFile(c.loaded.Fset, "", c.stubs(f), parser.SkipObjectResolution)
 		c.renamePredeclared(stubs)
 		files = append(files, stubs)
-		defer c.loaded.Fset.RemoveFile(c.loaded.Fset.File(stubs.FileStart)) // an editor checks again and again
+		// an editor checks after every edit, so the file set must not grow
+		defer c.loaded.Fset.RemoveFile(c.loaded.Fset.File(stubs.FileStart))
 	}
 	return c.loaded.CheckGo(files, ir.Predeclared, func(error) {})
 }
 
-// renamePredeclared gives the types that only rules have the names by which the loader knows them.
+// renamePredeclared replaces the type names decimal and date in stubs by the prefixed names under
+// which the loader declares them, unless the package has its own.
 func (c *checker) renamePredeclared(stubs *ast.File) {
 	astutil.Apply(stubs, func(at *astutil.Cursor) bool {
 		name, ok := at.Node().(*ast.Ident)
@@ -47,7 +50,7 @@ func (c *checker) renamePredeclared(stubs *ast.File) {
 	}, nil)
 }
 
-// stubs returns Go source that declares, without bodies, what f becomes.
+// stubs returns Go source that declares the API generated for f, without function bodies.
 func (c *checker) stubs(f *file) string {
 	var source strings.Builder
 	write := func(format string, args ...any) { fmt.Fprintf(&source, format+"\n", args...) }

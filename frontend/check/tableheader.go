@@ -153,7 +153,7 @@ func (t *tableChecker) resultColumn(col *column, at diag.Range) {
 		}
 		name, typ = t.fieldLike(owner, name)
 		if typ == nil {
-			t.noSuchMember(t.typeName(owner), owner, &syntax.Name{Range: at, Value: name}, "field")
+			t.noSuchMember(t.typeName(owner), owner, &syntax.Name{Range: at, Value: name}, true)
 			return
 		}
 		t.noteName(at.Source.Cell.Source(t.Name, name), t.memberNamed(owner, name))

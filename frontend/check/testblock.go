@@ -26,7 +26,9 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 	test := &ir.Test{Header: c.header(decl.Name.Value, decl.Doc, decl.Range), FuncName: c.freshName(testFuncName(decl.Name.Value))}
 	c.owner, c.goNames = test.FuncName, append(c.goNames, test.FuncName)
 	c.openScope()
-	ofFlow := c.scope // outside the test's own, so that a let hides what it holds
+	// the scope of said, state and done; it is outside the test's own scope, so that a let can hide
+	// them
+	ofFlow := c.scope
 	for _, a := range aspects {
 		c.explainUnknown(a.name, a.name+" is known only after `start`")
 	}
@@ -77,13 +79,14 @@ func (c *checker) test(decl *syntax.Test) *ir.Test {
 	return test
 }
 
-// testFuncName makes TestLargeFirstOrder of "large first order".
+// testFuncName returns the name of the Go function for a test's label: "large first order" gives
+// TestLargeFirstOrder.
 func testFuncName(label string) string {
 	name := "Test"
 	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		word = ir.Capitalized(word)
 		if unicode.IsLower([]rune(word)[0]) {
-			name += "_" // go test would skip it
+			name += "_" // go test ignores a function with a lower-case letter right after Test
 		}
 		name += word
 	}
@@ -151,7 +154,8 @@ func (c *checker) expect(stmt *syntax.Expect) ir.Stmt {
 	return &ir.ExpectFailure{At: c.at(stmt.Range), X: c.withDefaultType(x).Expr}
 }
 
-// constantSides returns the sides of a comparison of constants, if Go can hold them both.
+// constantSides returns the two operands of cond if it compares two constants that fit in Go's
+// types, and otherwise nil. It reports no errors.
 func (c *checker) constantSides(cond syntax.Expr) []ir.Expr {
 	comparison, ok := syntax.Unparen(cond).(*syntax.Binary)
 	if !ok || !comparison.Op.IsComparison() || comparison.Op == syntax.OpIn || comparison.Op == syntax.OpMatches {

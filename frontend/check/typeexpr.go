@@ -87,7 +87,8 @@ func (c *checker) namedType(t *syntax.NamedType) types.Type {
 	return instance
 }
 
-// typeNamed finds the name of a type, which no parameter or let hides. It returns nil after an error.
+// typeNamed resolves the name of a type. Parameters and lets do not hide types. It returns nil
+// after an error.
 func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 	var found meaning
 	if t.Package != nil {
@@ -126,7 +127,7 @@ func (c *checker) typeNamed(t *syntax.NamedType) *types.TypeName {
 	return name
 }
 
-// foreignTypes has the Go for type names that a user may try.
+// foreignTypes maps type names of other languages to the name to suggest instead.
 var foreignTypes = map[string]string{
 	"float": "float64", "double": "float64", "number": "int or decimal", "Decimal": "decimal", "money": "decimal", "integer": "int", "long": "int64",
 	"boolean": "bool", "text": "string", "str": "string",
@@ -268,7 +269,8 @@ func (c *checker) interfaceType(t *syntax.InterfaceType) types.Type {
 	return types.NewInterfaceType(methods, embedded).Complete()
 }
 
-// isKnown reports whether go/types worked t out, as far as rules can see without selecting a field.
+// isKnown reports whether t, and the types that it is built from, had no errors in go/types. It
+// does not look into the fields of a struct, which are checked when a rule selects them.
 func isKnown(t types.Type) bool {
 	switch u := types.Unalias(t).(type) {
 	case *types.Map:

@@ -8,8 +8,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// unify converts alternatives, of which there is at least one, to one type. what names them in
-// a message, to precede "must be": "the values of a list".
+// unify converts one or more alternatives to a common type. what is the subject of an error
+// message, such as "the values of a list".
 func (c *checker) unify(alternatives []operand, what string) (unified []operand, ok bool) {
 	if slices.ContainsFunc(alternatives, isFailure) {
 		return c.unifyAroundFailures(alternatives, what)
@@ -52,7 +52,8 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 	return unified, true
 }
 
-// commonType returns the type to which all of xs can go, or nil, and the named type it counts as.
+// commonType returns a type to which all of xs can be converted, or nil after an error. unit is the
+// named type that the values count as, or nil.
 func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	first := xs[0]
 	same := true
@@ -62,7 +63,7 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	if same && !isScalar(first.kind()) && !first.kind().IsNumber() {
 		return first.Type(), nil
 	}
-	// In an `any`, a decimal would be a float.
+	// Do not convert a long decimal to `any`, where it would become a float and lose digits.
 	exact := slices.ContainsFunc(xs, func(x operand) bool { return x.kind() == ir.KindDecimal && !isShort(x) || x.isForeign() })
 	for _, x := range xs {
 		if x.kind() == ir.KindInterface && !(exact && isLoose(x)) {
@@ -112,7 +113,8 @@ func (c *checker) commonType(xs []operand, what string) (t, unit types.Type) {
 	return first.Type(), nil
 }
 
-// commonNumberType keeps the type of the values that are not constant, if that holds the rest.
+// commonNumberType returns the common type of the numbers xs. It prefers the type of the
+// non-constant values, if the constants fit in it: an int8 and the literal 1 give int8.
 func commonNumberType(xs []operand) types.Type {
 	lead := xs[0]
 	for _, x := range xs {
@@ -147,7 +149,8 @@ func commonNumberType(xs []operand) types.Type {
 	return ir.Int64
 }
 
-// standsFor reports whether the constant x is the same number on paper once it has the type t.
+// standsFor reports whether the constant x still means the same number after conversion to the type
+// t. The float64 nearest to 0.1 means 0.1, for example.
 func standsFor(x operand, t types.Type) bool {
 	before, _ := x.Expr.(*ir.Const).Number()
 	converted := ir.Represent(constant.Make(before), t)
@@ -158,7 +161,8 @@ func standsFor(x operand, t types.Type) bool {
 	return before.Cmp(after) == 0
 }
 
-// unifyElements is unify for the values of a list, which keeps floats as Go does.
+// unifyElements is like [checker.unify], for the elements of a list. The result of float arithmetic
+// becomes a float64, since Go code cannot use a Real.
 func (c *checker) unifyElements(elems []operand, what string) ([]operand, bool) {
 	elems, ok := c.unify(elems, what)
 	for i, x := range elems {

@@ -2,13 +2,14 @@ package check
 
 import "github.com/rulegen/rulegen/frontend/syntax"
 
-// As in Go, files with different //go:build lines may each declare one name. Those declarations
-// are variants. Go refuses a build that takes two of them.
+// A variantKey identifies a variant: one of several declarations of the same name, in files with
+// different //go:build lines. As in Go, that is allowed as long as no build includes two of them.
 type variantKey struct{ name, constraint string }
 
 func (d *declaration) variantKey() variantKey { return variantKey{d.name(), d.file.checked.Constraint} }
 
-// canVary reports whether d may have the name of something in a file with the other constraint.
+// canVary reports whether d may share its name with a declaration in a file whose build constraint
+// is other.
 func (c *checker) canVary(d *declaration, other string) bool {
 	key := d.variantKey()
 	return key.constraint != "" && other != "" && key.constraint != other && (c.variants[key] == nil || c.variants[key] == d)
@@ -20,8 +21,9 @@ func (c *checker) addVariants(variants ...*declaration) {
 	}
 }
 
-// refuseOtherBuild reports a use of a variant from a file that may be built with another, since
-// what is generated for the use relies on the one that it saw.
+// refuseOtherBuild reports an error if d is a variant and the current file has another build
+// constraint. The code generated for the use depends on d, but might be built with a different
+// variant.
 func (c *checker) refuseOtherBuild(use *syntax.Name, d *declaration) {
 	if key := d.variantKey(); c.variants[key] == d && key.constraint != c.file.checked.Constraint {
 		c.errorf(use.Range, "%s differs between builds, so only a file with the //go:build line of one of them can use it", use.Value).
