@@ -57,6 +57,9 @@ func digitsOf(n number) string {
 	if places, ends := n.exact.FloatPrec(); ends {
 		return n.exact.FloatString(places)
 	}
+	if n.exact.Num().BitLen()-n.exact.Denom().BitLen() > 44 { // a large number keeps its whole part and two places
+		return n.exact.FloatString(2)
+	}
 	return new(big.Float).SetPrec(53).SetRat(n.exact).Text('f', -1)
 }
 
