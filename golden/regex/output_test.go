@@ -14,7 +14,8 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// TestUnreadResultsAreBlank covers what staticcheck reports and vet does not.
+// TestUnreadResultsAreBlank checks that a result which is never read is assigned to _. staticcheck
+// reports an unread variable, and vet does not.
 func TestUnreadResultsAreBlank(t *testing.T) {
 	m := harness.New(t, map[string]string{"all.rules": "regex r0 = `^\\d\\S{2}`\nregex r1 = `^(?:x*y?)*z`\n"})
 	m.Generate(".")
@@ -25,7 +26,8 @@ func TestUnreadResultsAreBlank(t *testing.T) {
 	}
 }
 
-// TestLargePatternsShareSmallFunctions holds two patterns that would each be thousands of lines in one function.
+// TestLargePatternsShareSmallFunctions generates two patterns that would each take thousands of
+// lines as one function.
 func TestLargePatternsShareSmallFunctions(t *testing.T) {
 	const number = `(25[0-5]|2[0-4]\d|[01]?\d\d?)`
 	address := func(name string) string { return "(?P<" + name + ">" + number + strings.Repeat(`\.`+number, 3) + ")" }

@@ -130,7 +130,7 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 			t.Fatalf("%v changes no random pattern: give it an example", setting)
 		}
 		if !slices.Contains(setting, forced(technique.BitParallel)) {
-			setting = append(setting, technique.BitParallel) // which would answer for most texts
+			setting = append(setting, technique.BitParallel) // or it would answer for most texts
 		}
 		s.add(examples, setting...)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-// setExamples are sets that take each route, and meet the edges of the scan.
+// setExamples are sets that together take each route, and reach the corner cases of the scan.
 var setExamples = [][]string{
 	{},
 	{`token`, `(?i)[\w.-]{0,50}?secret\s{0,3}=\w{4}\b`, `\bSK[0-9a-f]{4}`, `(?i)жизнь`, `(?:alpha|beta|gamma)-\d+`, `\d{3}-\d{2}`, `语言.{0,9}文字`, "nul\x00\x00"},
@@ -22,7 +22,8 @@ var setExamples = [][]string{
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 
-// nearLiterals returns patterns enough for the table of grams, with words of at least a length.
+// nearLiterals returns n patterns, each built around a random word of at least length characters.
+// Enough of them make a set scan by its table of n-grams.
 func (m patternMaker) nearLiterals(n, length int) (patterns []string) {
 	for range n {
 		var word string

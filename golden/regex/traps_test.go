@@ -51,8 +51,8 @@ var traps = []example{
 	{`k` + strings.Repeat("z", 20) + `k`, []string{strings.Repeat("z", 300) + "k" + strings.Repeat("z", 20) + "k"}},
 }
 
-// hostile patterns come with long texts that would take for ever without the
-// handover to tables, or that outgrow the stack of choices and the memo.
+// hostile patterns come with long texts that would take for ever without the handover to the
+// engine, or that outgrow the backtracking stack.
 var hostile = []example{
 	{`^(x+y?)+$`, []string{strings.Repeat("x", 50_000) + "!"}},
 	{`(.*)x(.*)y(.*)z`, []string{"z" + strings.Repeat("xy", 20_000) + "\nxyz\nxyz"}},

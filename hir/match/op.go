@@ -196,7 +196,7 @@ type Arm struct {
 	// later arm could match.
 	Body, Undo Block
 	Next       int
-	Final      bool // as in Condition
+	Final      bool // once Body has matched, no later arm could lead to a match
 }
 
 // Part is a block that becomes a Go function of its own. Parts with the same code share one

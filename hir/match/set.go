@@ -32,9 +32,9 @@ type Route uint8
 // The routes.
 const (
 	Scanned  Route = iota // verified around each occurrence of one of its literal factors
-	Starting              // in an automaton that starts only where the text does
-	Ending                // in an automaton that reads backwards from the end of the text
-	Seeking               // in an automaton that reads the whole text
+	Starting              // by an automaton that runs only from the start of the text
+	Ending                // by an automaton that reads backwards from the end of the text
+	Seeking               // by a shared automaton that reads the whole text
 	Alone                 // by a search of its own
 )
 
@@ -73,7 +73,7 @@ const (
 type Factor struct {
 	Instruction int
 	Bytes       []pattern.ByteSet
-	Bucket      int // from 0 to 7
+	Bucket      int // the group, from 0 to 7, in which the scan looks for it
 	Role        Role
 }
 
@@ -81,7 +81,7 @@ type Factor struct {
 // pattern with a long gap, such as begin.*end.
 type Role uint8
 
-// The roles, as the runtime numbers them.
+// The roles. The runtime's Factors.List stores these numbers.
 const (
 	Ordinary Role = iota // verify the pattern here
 	AfterGap             // verify it here, but only if a BeforeGap factor has occurred

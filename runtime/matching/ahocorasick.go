@@ -30,7 +30,9 @@ const (
 	wordKindChain  = 2
 	wordKindSparse = 3
 	wordEnds       = 4
-	wordDepthShift = 3 // the depth in the trie, exact for what a dense state leads to
+	// The bits from wordDepthShift up hold the state's depth in the trie. A depth too great for
+	// them is capped, but never that of a state to which a dense row leads.
+	wordDepthShift = 3
 )
 
 // noWordState stands for no state at all. A search ends when a transition leads to it.

@@ -51,7 +51,7 @@ func programOf(pattern string) string {
 	return strings.Join(append(charSets, words...), " ")
 }
 
-// checkEngines holds each kind of engine against regexp, on all matches of each text.
+// checkEngines compares each configuration of the engine with regexp, on all matches of each text.
 func checkEngines(t *testing.T, pattern string, texts ...string) {
 	t.Helper()
 	want, program := regexp.MustCompile(pattern), programOf(pattern)
@@ -121,7 +121,8 @@ func TestEngineOnRandomPatterns(t *testing.T) {
 	}
 }
 
-// These need several blocks, overflow the cache of states, or end far past their first chance to.
+// TestEngineOnLongText uses texts that need several of the walker's blocks, that overflow the cache
+// of states, or whose preferred match ends long after the earliest one.
 func TestEngineOnLongText(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 8))
 	noise := randomText(r, 8000, "x", "é")

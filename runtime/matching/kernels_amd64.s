@@ -90,8 +90,8 @@ loaded:
 	ZERO_BITS(v, r); \
 	XORL DI, r
 
-// SOUGHT_PAIR gives R11 the bits of the blocks at first and second, which may
-// overlap, counted from first. It overwrites second.
+// SOUGHT_PAIR gives R11 a bit for each sought byte in the blocks at first and second,
+// which may overlap. Bit 0 stands for position first. The macro overwrites second.
 #define SOUGHT_PAIR(first, second) \
 	VMOVDQU (SI)(first*1), Y0; \
 	VMOVDQU (SI)(second*1), Y1; \
@@ -235,7 +235,8 @@ short:
 portable:
 	JMP ·scanBackwardPortable(SB)
 
-// MEMBERS gives r the bits of the 32 bytes at AX+ahead, with zeros past the end.
+// MEMBERS gives r a bit for each member of the set among the 32 bytes at AX+ahead.
+// The bits past the end of the string are zero.
 #define MEMBERS(ahead, r) \
 	LEAQ    ahead(AX), CX; \
 	AT_MOST(DX, CX); \
@@ -255,7 +256,8 @@ portable:
 	SHRXQ R10, r, CX; ANDQ CX, r; \
 	SHRXQ BX, r, CX; ANDQ CX, r
 
-// RUN_STEP takes up to most from the missing length in BX, and puts it in r.
+// RUN_STEP sets r to the shift for one step of RUN_STARTS: the length that is still
+// missing, in BX, but no more than most. It subtracts r from BX.
 #define RUN_STEP(most, r) \
 	MOVL $most, r; \
 	AT_MOST(BX, r); \
@@ -424,7 +426,7 @@ short: \
 
 #define FOLDED(LOAD, how, p, or, value, v) LOAD(how, p, FOLD, or, v); EQUAL(v, value, v)
 
-// The exact tests are for a filter whose Or is all zero.
+// The exact tests save the OR instruction, for a filter whose field Or is all zero.
 #define EXACT2(LOAD, how, v)  LOAD(how, SI, EQUAL, Y5, v); LOAD(how, R8, EQUAL, Y7, Y2); VPAND Y2, v, v
 #define EXACT3(LOAD, how, v)  EXACT2(LOAD, how, v); LOAD(how, R9, EQUAL, Y9, Y2); VPAND Y2, v, v
 #define FOLDED1(LOAD, how, v) FOLDED(LOAD, how, SI, Y4, Y5, v)
@@ -436,7 +438,7 @@ short: \
 #define FOLDED2_ENDS(broadcast) FOLDED2(PIECES, broadcast, Y0)
 #define FOLDED3_ENDS(broadcast) FOLDED3(PIECES, broadcast, Y0)
 
-// The wide tests gather in Z0 the bits by which the text differs. The truth
+// The AVX-512 tests collect in Z0 the bits by which the text differs. The truth
 // tables are for (v|or)^value and for Z0|(value^text).
 #define DIFFER(p, or, value, v) VMOVDQU64 (p)(AX*1), v; VPTERNLOGD $0x56, value, or, v
 #define OR_FOLDED(p, or, value) DIFFER(p, or, value, Z1); VPORQ Z1, Z0, Z0
@@ -484,7 +486,7 @@ TEXT folded1<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 1, FOLDED1, FOLDED1_ENDS, 
 TEXT folded2<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 2, FOLDED2, FOLDED2_ENDS, WIDE_FOLDED2)
 TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS, WIDE_FOLDED3)
 
-// Sets and Teddy have one layout. Teddy needs a bucket common to all offsets,
+// The types Sets and Teddy have the same fields. Teddy needs a bucket common to all offsets,
 // which is an AND; Sets needs any bucket at each, which is a minimum.
 #define NARROW(LOAD, how, p, low, high, combine, v) \
 	LOAD(how, p, COPY, ZERO, Y2); \
@@ -514,7 +516,8 @@ TEXT folded3<>(SB), NOSPLIT, $0; SEARCH(Bytes_Offset, 3, FOLDED3, FOLDED3_ENDS, 
 	VPERMB    low, byLow, byLow; \
 	VPERMB    high, byHigh, byHigh
 
-// WIDE_FIRST, and then any number of either next step, leave Z0 non-zero at candidates.
+// WIDE_FIRST tests the first offset, and the macros after it each test one more.
+// Together they leave the bytes of Z0 non-zero at candidates.
 #define WIDE_FIRST                WIDE_HALVES(SI, Z4, Z5, Z0, Z1); VPANDQ Z1, Z0, Z0
 #define NEXT_SET(p, low, high)    WIDE_HALVES(p, low, high, Z2, Z3); VPANDQ Z3, Z2, Z2; VPMINUB Z2, Z0, Z0
 #define NEXT_BUCKET(p, low, high) WIDE_HALVES(p, low, high, Z2, Z3); VPTERNLOGD $0x80, Z2, Z3, Z0

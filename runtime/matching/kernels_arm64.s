@@ -67,7 +67,8 @@
 	ADD $16, R8; TEST(V2); \
 	ADD $16, R8; TEST(V3)
 
-// WINDOW gives r the bits of the 64 positions from at, with zeros past the end.
+// WINDOW gives r a bit for each of the 64 positions from at that passes TEST. The
+// bits past the end of the string are zero.
 #define WINDOW(TEST, at, r, partial, next, done) \
 	ADD  $48, at, R8; \
 	CMP  R4, R8; \
@@ -303,7 +304,7 @@ TEXT bytes1<>(SB), NOSPLIT|NOFRAME, $0; SEARCH(Bytes_Offset, BYTES1)
 TEXT bytes2<>(SB), NOSPLIT|NOFRAME, $0; SEARCH(Bytes_Offset, BYTES2)
 TEXT bytes3<>(SB), NOSPLIT|NOFRAME, $0; SEARCH(Bytes_Offset, BYTES3)
 
-// Sets and Teddy have one layout. Teddy needs a bucket common to all offsets,
+// The types Sets and Teddy have the same fields. Teddy needs a bucket common to all offsets,
 // which is an AND; Sets needs any bucket at each, which is a minimum.
 #define NARROW(p, low, high, combine, v) \
 	BUCKETS(p, low, high, V4); \

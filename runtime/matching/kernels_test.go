@@ -18,7 +18,7 @@ type kernelCase struct {
 	name string
 	// fill writes a text in which about one position in rarity is sought.
 	fill func(r *rand.Rand, text []byte, rarity int)
-	// check compares the kernel and its portable twin with the definition.
+	// check compares the kernel and its portable version with a plain definition of the result.
 	check func(s string, starts []int) error
 }
 
@@ -100,7 +100,7 @@ func randomByteSet(r *rand.Rand) (set ByteSet) {
 		set.Low[i] = byte(r.Uint32() & r.Uint32())
 		set.High[i] = 1 << r.IntN(8)
 	}
-	// One sure member and one sure outsider let randomByte finish.
+	// Make sure that the set has a member and a non-member, or randomByte could loop for ever.
 	set.Low[r.IntN(8)], set.Low[8+r.IntN(8)] = 0xff, 0
 	return set
 }
@@ -223,7 +223,8 @@ func setsCase(r *rand.Rand, count int) kernelCase {
 
 func teddyCase(r *rand.Rand, count int) kernelCase {
 	f := (*Teddy)(randomSets(r, count))
-	// Few buckets in use make agreement between offsets as likely as not.
+	// Use few buckets, so that the tests at different offsets agree on a bucket about half of the
+	// time.
 	used := r.Perm(8)[:2]
 	for k := range count {
 		for i := range 16 {
@@ -293,8 +294,8 @@ func plant(r *rand.Rand, text []byte, rarity int, offsets []uint8, passing func(
 	}
 }
 
-// checkFilter holds a filter and its twin against candidate, which is given the
-// span bytes at a position.
+// checkFilter compares a filter and its portable version with the function candidate, which says
+// from the span bytes at a position whether that is a candidate.
 func checkFilter[F any](f *F, kernel, twin func(*F, string, int) (int, uint64), span int, candidate func(string) bool) func(string, []int) error {
 	return func(s string, starts []int) error {
 		var all, got []int

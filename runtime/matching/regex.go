@@ -18,10 +18,9 @@ import (
 type Compiled struct {
 	Source string
 	Names  []string // of each group, from group 0
-	// Search returns the first match at or after start, or -1. On a match it
-	// fills groups, which is nil or has two elements for each name; otherwise
-	// it may leave anything there. The cursor that it returns serves a later
-	// search of the same text.
+	// Search returns the start and end of the first match at or after start, or -1 and -1. groups
+	// is nil, or has two elements for each of Names. On a match Search fills groups, and otherwise
+	// it may leave anything there. Pass the returned cursor to the next search of the same text.
 	Search func(s string, start int, cursor Cursor, groups []int) (int, int, Cursor)
 	// Own is the regex's generated type, which embeds this Compiled. That type has its own
 	// MatchString and, if the pattern has groups, its own AppendGroups. Compiled calls them through

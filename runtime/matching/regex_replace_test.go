@@ -6,7 +6,7 @@ import (
 )
 
 func TestSmallResultsHoldLittle(t *testing.T) {
-	// This is `(?s).+`.
+	// A handwritten search that stands for the pattern `(?s).+`.
 	re := &Compiled{Names: []string{""}, Search: func(s string, start int, c Cursor, _ []int) (int, int, Cursor) {
 		if start == len(s) {
 			return -1, -1, c

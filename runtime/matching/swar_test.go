@@ -16,7 +16,8 @@ func TestShortScansStopWhereALoopDoes(t *testing.T) {
 	stops := setOf(' ', '\n')
 	for length := range 2*ShortText + 9 {
 		for place := range length + 1 {
-			// The fillers are one bit or one borrow away from the stops.
+			// Each filler differs from a stop byte by one bit, or by a borrow in the subtraction,
+			// so a faulty test would confuse them.
 			for _, planted := range []string{" ", "\n", "\t", "\x00", "\xa0"} {
 				s := (strings.Repeat("!", place) + planted + strings.Repeat("!\x8a", length))[:length]
 				for from := range length + 1 {

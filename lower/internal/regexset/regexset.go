@@ -119,7 +119,7 @@ func hasCountedGap(tree *pattern.Node) bool {
 // If always is set, every member that has factors is scanned for.
 func chooseScanned(members []*match.Member, always bool) {
 	isRare := func(m *match.Member) bool {
-		const large = 200 // instructions
+		const large = 200 // the number of instructions above which a pattern is large
 		if m.Pattern.Root.Any(isGap) || len(m.Pattern.Program) > large {
 			// In a shared automaton, such a pattern would multiply the states of the others, so a
 			// higher cost is accepted.
