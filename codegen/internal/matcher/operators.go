@@ -164,12 +164,14 @@ func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 	var lookups []jen.Code
 	for offset := range seqs[0] {
 		var table [256]byte
+		var accepted pattern.ByteSet
 		for n, seq := range seqs {
+			accepted = accepted.Union(seq[offset])
 			for b := range seq[offset].All() {
 				table[b] |= 1 << n
 			}
 		}
-		name := w.constant(fmt.Sprint("BranchesAt", offset), fmt.Sprint("for each byte, a bit for each branch that accepts it at offset ", offset), string(table[:]))
+		name := w.constant(byteSetTopic(accepted)+"Branches", "for each byte, a bit for each branch that accepts it", string(table[:]))
 		lookups = append(lookups, jen.Id(name).Index(text().Index(plus(w.at(), offset))))
 	}
 	tooShort := w.length().Op("-").Add(w.at()).Op("<").Lit(len(lookups))
