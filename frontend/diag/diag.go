@@ -45,7 +45,7 @@ const (
 	Overlap              // two rules hold
 )
 
-// A Fact is a parameter or a part of one, and its value, as a rule would write them.
+// A Fact is one input of a [Case], spelled as in a rule: the Name o.grams and the Value 500.
 type Fact struct{ Name, Value string }
 
 // A Fix is an edit that replaces the source at At by Text.

@@ -18,8 +18,8 @@ type Source struct {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// NewSource returns the source of a file. How an editor saved it, with a byte order mark or
-// other line ends, is forgotten here, so that no later stage can depend on it.
+// NewSource returns the source of a file. It removes a byte order mark and makes every line
+// end "\n", so that no later stage depends on how an editor saved the file.
 func NewSource(name string, content []byte) *Source {
 	text := strings.TrimPrefix(string(content), "\uFEFF")
 	if strings.Contains(text, "\r") {

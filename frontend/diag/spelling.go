@@ -12,7 +12,7 @@ import (
 const longestCompared = 100
 
 // Nearest returns the candidate that name is most likely a misspelling of, or "" if none is close.
-// Case and underscores count for nothing. Ties go to the first in alphabetical order.
+// Letter case and underscores are ignored. Ties go to the first in alphabetical order.
 func Nearest(name string, candidates []string) string {
 	if len(name) > longestCompared {
 		return ""
@@ -27,7 +27,7 @@ func Nearest(name string, candidates []string) string {
 		other := fold(candidate)
 		distance := levenshtein.ComputeDistance(folded, other)
 		if distance == 2 && sameLetters(folded, other) {
-			distance = 1 // two letters swapped are one slip
+			distance = 1 // two swapped letters count as one typing error
 		}
 		if distance < bestDistance || distance == bestDistance && (best == "" || candidate < best) {
 			best, bestDistance = candidate, distance

@@ -91,11 +91,12 @@ func (r *reader) expression() (string, error) {
 	return r.spell(tokens), err
 }
 
+// These patterns recognize the start of a cell that is an expression, although its column holds text or loose values.
 var (
 	startsTest   = regexp.MustCompile(`^(?:[<>=≤≥≠$]|!=|(?i:not)\s*\(|(?:not\s+)?(?:(?:in|contains|startsWith|endsWith|says|matches)[\s\pZ]*f?["'\x60“”„‘’‚«]|in\s*\[))`)
 	startsResult = regexp.MustCompile(`^(?:=|fail\(f?["'\x60“”„])`)
 	startsLoose  = regexp.MustCompile(`^(?:(?i:true|false)$|[\[(]?[-−]?\.?\d)`)
-	callOnValue  = regexp.MustCompile(`^(?:not )?([\pL_][\pL\d_]*)[\pL\d_.]*\([^)]*\$`) // len($) > 5
+	callOnValue  = regexp.MustCompile(`^(?:not )?([\pL_][\pL\d_]*)[\pL\d_.]*\([^)]*\$`) // a call with $ as an argument, as in len($) > 5
 	startsNot    = regexp.MustCompile(`^(?i:not)\s*\(`)
 )
 

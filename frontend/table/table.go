@@ -47,7 +47,7 @@ type Column struct {
 	Holds     Kind
 	Optional  bool                   // whether its value may be missing
 	Subject   string                 // of a Test: the header as an expression, in parentheses if it has an operator
-	Constants map[string]string      // for each constant of its type, the name that is in scope, by the name that a cell may use
+	Constants map[string]string      // maps each name that a cell may use for a constant of the type to a name that is in scope
 	Defined   func(name string) bool // reports whether a name is in scope
 
 	table *Table
@@ -56,7 +56,7 @@ type Column struct {
 	values map[string]bool // the values that the column's cells list, once hasValue has needed them
 }
 
-// Kind is what a column holds, as far as that decides how its cells are read.
+// Kind groups the types of columns by how their cells are read. Text needs no quotes, for example.
 type Kind uint8
 
 const (
@@ -88,7 +88,7 @@ func roleOf(header string) (role Role, field string) {
 	return Test, ""
 }
 
-// IsHeader reports whether a row can be the header of a table.
+// IsHeader reports whether a row can be the header of a table, which it can if it has a `then` cell.
 func IsHeader(row sheet.Row) bool {
 	return slices.ContainsFunc(row.Cells, func(c cell.Cell) bool {
 		role, _ := roleOf(c.Text)

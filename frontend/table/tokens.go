@@ -33,8 +33,8 @@ type reader struct {
 	nesting  int // how many not(…) are open
 	listed   int // how many values of a list without spaces, such as 1,2,3, are still to come
 
-	bare    []string // becomes Meaning.Bare
-	warning string   // becomes Meaning.Warning
+	bare    []string // the unquoted texts read so far
+	warning string   // the first warning about the cell
 }
 
 func (r *reader) skipSpace() (skipped bool) {
@@ -86,7 +86,8 @@ func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
 // list. A bracket that is the first token belongs to a range.
 func isArguments(tokens []token) bool { return len(tokens) > 1 && !tokens[0].opens() }
 
-// symbols maps what people type, or what a spreadsheet corrects it to, to our operators. Longer ones come first.
+// symbols pairs each spelling of an operator that a cell may have, including those of a spreadsheet's
+// autocorrection, with the operator of the rules language. A spelling comes before its own prefixes.
 var symbols = [][2]string{
 	{"..<", "..<"}, {"...", ".."}, {"..", ".."}, {"…", ".."}, {"==", "=="}, {"!=", "!="}, {"<>", "!="}, {"<=", "<="}, {">=", ">="}, {"=<", "<="}, {"=>", ">="},
 	{"<<", "<<"}, {">>", ">>"}, {"&&", "and"}, {"||", "or"}, {"??", "??"},
@@ -133,10 +134,11 @@ func (r *reader) token(afterDot, inList bool) (string, error) {
 	return r.take(size), nil
 }
 
-// name takes a name. Go allows no combining mark in a name, so a letter and its accent are composed.
+// name reads an identifier, and normalizes it to NFC, since Go allows no combining accent in one.
 func (r *reader) name() string { return norm.NFC.String(r.take(len(wordAt(r.rest)))) }
 
-// word respells a name that is a constant of the column's type, a keyword, or yes or no.
+// word returns how the rules language spells a word of a cell: AND becomes and, yes becomes true in a
+// column of bools, and a constant of the column's type gets the name that is in scope.
 func (r *reader) word(written string) string {
 	if constant := r.Constants[written]; constant != "" {
 		return constant

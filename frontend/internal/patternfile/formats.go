@@ -188,7 +188,7 @@ func parseYAML(source *diag.Source) (_ *value, problems diag.List) {
 // of a pattern: no space follows the #, or only one word with a backslash does.
 var patternAfterHash = regexp.MustCompile(`^[ \t]*#(?:[^\s#]|\s+\S*\\\S*\s*$)`)
 
-// isCutByComment reports whether the unquoted scalar n is followed by such a comment, as in: order #\d+
+// isCutByComment reports whether the unquoted scalar n is followed by a comment that looks like the rest of its pattern, as in: order #\d+
 func isCutByComment(source *diag.Source, n *yaml.Node) bool {
 	if n.Line < 1 {
 		return false
@@ -221,7 +221,7 @@ func (v *value) merge(others []*value) {
 }
 
 func parseTOML(source *diag.Source) (*value, diag.List) {
-	// The parser below leaves it to Unmarshal to refuse keys that clash.
+	// The low-level parser, which gives positions, accepts duplicate keys. So Unmarshal validates the file first.
 	err := toml.Unmarshal([]byte(source.Text), &struct{}{})
 	if err != nil {
 		line := 1

@@ -53,7 +53,7 @@ func (f Facts) place(err error) error {
 	return err
 }
 
-// A CSVForm says how to write CSV so that the program that saved the facts opens it rightly.
+// A CSVForm says how to write CSV so that the program that saved the facts opens it correctly.
 type CSVForm struct {
 	Separator     rune // zero unless the facts are CSV
 	ByteOrderMark bool // set if the facts have one or are a workbook: without it, Excel does not assume UTF-8
@@ -113,8 +113,9 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 		defer out.Flush()
 		rows := json.NewEncoder(out)
 		_ = rows.Encode(driver.Row{Line: s.Header.Number, Cells: s.Header.Cells}) // the next write would fail too
+		previous := s.Header.Number
 		for row, err := range s.Rows {
-			if err == nil && isSecondHeader(row, s.Header, namesFact) {
+			if err == nil && isSecondHeader(row, s.Header, row.Number > previous+1, namesFact) {
 				err = &sheet.Error{Row: row.Number, Message: secondHeader}
 			} else if err == nil {
 				err = rows.Encode(driver.Row{Line: row.Number, Cells: row.Cells})
@@ -122,6 +123,7 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 			if err != nil {
 				return err
 			}
+			previous = row.Number
 		}
 		return nil
 	}}, nil
@@ -152,14 +154,15 @@ func firstNames(params []*ir.Var) (names []string, anyName bool) {
 // secondHeader explains why a row that names facts, as the header does, is not run.
 const secondHeader = "this row is a second header; delete it, or move its table to a file or sheet of its own"
 
-// isSecondHeader reports whether a row below the header is a header too: it has two or more cells
-// that are not empty, and each is a heading of the first header or names a fact.
-func isSecondHeader(row, header sheet.Row, namesFact func(cell.Cell) bool) bool {
+// isSecondHeader reports whether a row below the header is a header too. It must have two or more
+// cells that are not empty, and each must repeat the heading above it or, if the row follows an
+// empty one, name a fact.
+func isSecondHeader(row, header sheet.Row, followsGap bool, namesFact func(cell.Cell) bool) bool {
 	headings := 0
 	for i, c := range row.Cells {
 		if c.Text == "" {
 			continue
-		} else if c.Text != header.At(i).Text && !namesFact(c) {
+		} else if c.Text != header.At(i).Text && !(followsGap && namesFact(c)) {
 			return false
 		}
 		headings++
