@@ -307,10 +307,13 @@ func (c *checker) assignLoose(x operand, p place) operand {
 }
 
 // asJSON prepares x to be stored in an `any`. A record literal becomes a map[string]any, and a list
-// literal of mixed kinds a []any, as from encoding/json. A number computed from loose values keeps
-// the digits of a long integer. Any other x is returned unchanged.
+// literal of mixed kinds a []any, as from encoding/json. A long constant, or a number computed from
+// loose values, keeps the digits that a float64 would lose. Any other x is returned unchanged.
 func (c *checker) asJSON(x operand, p place) operand {
 	isComputed := func(y operand) bool { return y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber) }
+	if x.kind() == ir.KindDecimal && hasLongWholePart(x) { // which would otherwise become a float64
+		return value(x.at, &ir.Convert{Node: c.node(x.at, anyType), X: x.Expr})
+	}
 	if isComputed(x) {
 		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromNumber, x.Expr))
 	}
@@ -318,15 +321,23 @@ func (c *checker) asJSON(x operand, p place) operand {
 	case *recordLiteral:
 		return c.assign(x, p.holding(anyMap))
 	case *listLiteral:
+		becomesFloats := slices.ContainsFunc(e.elems, func(y operand) bool { return y.kind() == ir.KindDecimal })
 		differs := func(y operand) bool {
 			first := e.elems[0]
-			return isComputed(y) || isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
+			return isComputed(y) || becomesFloats && hasLongWholePart(y) ||
+				isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
 		}
 		if len(e.elems) == 0 || slices.ContainsFunc(e.elems, differs) && !slices.ContainsFunc(e.elems, isTypedWhole) {
 			return c.assign(x, p.holding(anyList))
 		}
 	}
 	return x
+}
+
+// hasLongWholePart reports whether x is a constant number too large for a float64 to hold each integer near it.
+func hasLongWholePart(x operand) bool {
+	literal, ok := x.Expr.(*ir.Const)
+	return ok && x.kind().IsNumber() && new(big.Rat).Abs(literal.Rat()).Cmp(big.NewRat(1<<53, 1)) >= 0
 }
 
 // isTypedWhole reports whether x has a type that is not plain, such as a struct or a slice. In a

@@ -47,7 +47,7 @@ type printer struct {
 	names Names
 	limit int
 	gaps  Gaps               // may be nil
-	open  map[reference]bool // what is being printed, so that a cycle ends
+	open  map[reference]bool // the pointers, maps and slices being printed; meeting one again means a cycle
 }
 
 type reference struct {
