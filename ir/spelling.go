@@ -65,6 +65,6 @@ func Shortened(name string, limit int) string {
 	if len(last) > limit/2 {
 		last = nil
 	}
-	room := limit - len(last)
-	return string(letters[:cmp.Or(wordStartUpTo(room), room)]) + string(last)
+	available := limit - len(last)
+	return string(letters[:cmp.Or(wordStartUpTo(available), available)]) + string(last)
 }

@@ -164,7 +164,7 @@ func (name builtinName) Name() string { return string(name) }
 func (c *checker) describeMeaning(m meaning) Object {
 	switch m := m.(type) {
 	case *local:
-		object := Object{Name: m.name, Kind: m.kind, Type: m.typ}
+		object := Object{Name: m.name, Kind: string(m.kind), Type: m.typ}
 		if m.at.Text() == m.name { // built-in locals such as heard and said have no declaration
 			object.At = m.at
 		}

@@ -129,7 +129,7 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 		return known
 	}
 	if array, ok := p.typ.Underlying().(*types.Array); ok && int64(len(list.elems)) > array.Len() {
-		c.errorf(at, "%s has room for %d values, but this list has %d", p.name, array.Len(), len(list.elems))
+		c.errorf(at, "%s holds at most %d values, but this list has %d", p.name, array.Len(), len(list.elems))
 		return invalid
 	}
 	inner := place{typ: ir.Elem(p.typ), name: "each value in " + p.name, declared: p.declared}

@@ -1,11 +1,9 @@
 package record
 
 import (
-	"encoding"
 	"math/big"
 	"net/netip"
 	"reflect"
-	"strconv"
 )
 
 // Equal is the == of rules for lists, maps and structs. It compares them part by part, and gives
@@ -74,36 +72,28 @@ func (c *comparison) equal(x, y reflect.Value) bool {
 		if c.loose != nil {
 			return c.loose(x.Interface(), y.Interface())
 		}
-		x = x.Elem()
-	}
-	if y.Kind() == reflect.Interface {
-		y = y.Elem()
+		x, y = x.Elem(), y.Elem()
 	}
 	if !x.IsValid() || !y.IsValid() {
 		return x.IsValid() == y.IsValid()
 	}
-	if x.Type() != y.Type() || isJSONNumber(x.Type()) {
-		a, b := number(x), number(y)
-		if a != nil && b != nil {
-			return a.Cmp(b) == 0
-		}
+	if x.Type() != y.Type() {
+		return false
 	}
 	if same, decided := c.byMethod(x, y); decided {
 		return same
 	}
 	switch kind := x.Kind(); {
-	case kind != y.Kind():
-		return false
-	case kind == reflect.String:
-		return x.String() == y.String()
+	case isJSONNumber(x.Type()):
+		return equalNumberTexts(x.String(), y.String())
 	case kind == reflect.Pointer:
 		return c.seenBefore(x, y, 0) || c.equal(x.Elem(), y.Elem())
 	case kind == reflect.Slice, kind == reflect.Array:
 		return x.Len() == y.Len() && (kind == reflect.Slice && c.seenBefore(x, y, x.Len()) || c.elements(x, y))
 	case kind == reflect.Map:
-		return x.Len() == y.Len() && x.Type().Key() == y.Type().Key() && (c.seenBefore(x, y, 0) || c.entries(x, y))
+		return x.Len() == y.Len() && (c.seenBefore(x, y, 0) || c.entries(x, y))
 	case kind == reflect.Struct:
-		return x.Type() == y.Type() && c.fields(addressable(x), addressable(y))
+		return c.fields(addressable(x), addressable(y))
 	}
 	return x.Comparable() && x.Equal(y)
 }
@@ -154,11 +144,11 @@ func (c *comparison) fields(x, y reflect.Value) bool {
 	return true
 }
 
-// byMethod compares x and y by a method of their type. decided is false if no method counts.
+// byMethod compares x and y, which have one type, by a method of that type. decided is false if no method counts.
 func (c *comparison) byMethod(x, y reflect.Value) (same, decided bool) {
 	t := x.Type()
 	isComposite := t.Kind() == reflect.Struct || t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map
-	if !isComposite || t != y.Type() || t.Name() == "" || reflect.PointerTo(t).NumMethod() == 0 {
+	if !isComposite || t.Name() == "" || reflect.PointerTo(t).NumMethod() == 0 {
 		return false, false
 	}
 	self, other := addressable(x).Addr(), addressable(y).Addr()
@@ -221,31 +211,9 @@ func addressable(v reflect.Value) reflect.Value {
 
 func isJSONNumber(t reflect.Type) bool { return t.Name() == "Number" && t.PkgPath() == "encoding/json" }
 
-// isDecimal knows the decimals of rules and of other packages by their names, so as to import none.
-func isDecimal(v reflect.Value) bool {
-	if v.Kind() != reflect.Struct || !v.CanInterface() {
-		return false
-	}
-	_, is := v.Interface().(encoding.TextMarshaler)
-	return is && v.Type().Name() == "Decimal"
-}
-
-// number returns the decimal that v prints as, or nil.
-func number(v reflect.Value) *big.Rat {
-	var text string
-	switch {
-	case v.CanInt():
-		return big.NewRat(v.Int(), 1)
-	case v.CanUint():
-		return new(big.Rat).SetUint64(v.Uint())
-	case v.CanFloat():
-		text = strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
-	case isJSONNumber(v.Type()):
-		text = v.String()
-	case isDecimal(v):
-		written, _ := v.Interface().(encoding.TextMarshaler).MarshalText()
-		text = string(written)
-	}
-	n, _ := new(big.Rat).SetString(text) // which refuses a huge exponent
-	return n
+// equalNumberTexts compares two json.Numbers by value, or as text if one is not a valid number.
+func equalNumberTexts(x, y string) bool {
+	a, aValid := new(big.Rat).SetString(x)
+	b, bValid := new(big.Rat).SetString(y)
+	return x == y || aValid && bValid && a.Cmp(b) == 0
 }
