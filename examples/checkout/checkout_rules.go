@@ -16,7 +16,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Subtotal is the cost of the goods, in cents.
 func Subtotal(o *Order) (int64, error) {

@@ -11,7 +11,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // AccessLine matches a line in the Common Log Format of Apache and nginx, and
 // in formats that add fields to it, such as the Combined Log Format.

@@ -11,7 +11,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Secrets finds what should not be committed. A pattern's first group, if it has one, is the secret itself.
 var Secrets = &matching.Set{

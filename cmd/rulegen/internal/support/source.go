@@ -20,7 +20,7 @@ const (
 	OwnPath = "github.com/rulegen/rulegen/runtime"
 	// Guard names a constant of the runtime that every generated file mentions, so that output does
 	// not compile against a support package of another version.
-	Guard = "RunRulegenAgainV1"
+	Guard = "RunRulegenAgainV2"
 )
 
 // StampedGuard returns the name of the [Guard] constant in a copy: Guard with a hash of the
