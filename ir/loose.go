@@ -4,19 +4,20 @@ package ir
 // documents it. Unless noted, each value among the arguments is followed by its path, for error messages.
 const (
 	// These return their first argument as another type, or check it.
-	LooseText        Func = "loose.Text"
-	LooseBool        Func = "loose.Bool"
-	LooseNumber      Func = "loose.Number"
-	LooseFloat       Func = "loose.Float" // may only be compared with a constant of at most 15 digits
-	LooseWhole       Func = "loose.Whole"
-	LooseTime        Func = "loose.Time"
-	LooseDate        Func = "loose.Date"
-	LooseDuration    Func = "loose.Duration"
-	LooseList        Func = "loose.List"
-	LooseMap         Func = "loose.Map"
-	LooseAs          Func = "loose.As" // takes the zero value of its result type as a last argument
-	LooseUnrounded   Func = "loose.Unrounded"
-	LooseUnroundedID Func = "loose.UnroundedID"
+	LooseText         Func = "loose.Text"
+	LooseBool         Func = "loose.Bool"
+	LooseNumber       Func = "loose.Number"
+	LooseFloat        Func = "loose.Float" // may only be compared with a constant of at most 15 digits
+	LooseWhole        Func = "loose.Whole"
+	LooseTime         Func = "loose.Time"
+	LooseDate         Func = "loose.Date"
+	LooseDuration     Func = "loose.Duration"
+	LooseList         Func = "loose.List"
+	LooseMap          Func = "loose.Map"
+	LooseAs           Func = "loose.As" // takes the zero value of its result type as a last argument
+	LooseUnrounded    Func = "loose.Unrounded"
+	LooseUnroundedID  Func = "loose.UnroundedID"
+	LooseForFloatList Func = "loose.ForFloatList"
 
 	// These are operators.
 	LooseAdd        Func = "loose.Add"
@@ -60,6 +61,7 @@ var runtimeCalls = map[Func]runtimeCall{
 	LooseTime: {noun: "instant", converts: true}, LooseDate: {noun: "day", converts: true}, LooseDuration: {noun: "duration", converts: true},
 	LooseList: {noun: "list", converts: true}, LooseMap: {noun: "entries", converts: true}, LooseAs: {noun: "value", converts: true},
 	LooseUnrounded: {noun: "unrounded", converts: true}, LooseUnroundedID: {noun: "unrounded", converts: true},
+	LooseForFloatList: {noun: "element", converts: true},
 
 	LooseAdd: {noun: "sum", binary: true}, LooseSubtract: {noun: "difference", binary: true}, LooseMin: {noun: "least"}, LooseMax: {noun: "greatest"},
 	LooseCompare: {noun: "sign", binary: true}, LooseEqual: {noun: "equal", binary: true}, LooseEqualParts: {noun: "equal", binary: true},

@@ -159,6 +159,11 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 		return invalid
 	}
 	elems := slices.Clone(c.elements(list))
+	for i, x := range elems {
+		if use != forLoop && x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber) {
+			elems[i] = c.checkedRead(x.at, ir.LooseForFloatList, ir.Real, []operand{x})
+		}
+	}
 	if use == forGo {
 		for i := range elems {
 			elems[i] = c.goValue(elems[i])
