@@ -66,7 +66,12 @@ func Constant(text string) Decimal {
 }
 
 // Add returns x + y.
-func (x Decimal) Add(y Decimal) Decimal { return x.plus(y).normalized() }
+func (x Decimal) Add(y Decimal) Decimal {
+	if x.num == 0 { // as at the start of every sum
+		return y
+	}
+	return x.plus(y).normalized()
+}
 
 // Sub returns x - y.
 func (x Decimal) Sub(y Decimal) Decimal { return x.plus(y.negated()).normalized() }

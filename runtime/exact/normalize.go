@@ -18,9 +18,9 @@ import (
 
 // Ratio returns num/den. It panics if den is 0.
 func Ratio(num, den int64) Decimal {
-	// Most arguments are normalized already. 10^n ends in n binary zeros.
-	if places := bits.TrailingZeros64(uint64(den)); places < len(tens) && den == tens[places] && (places == 0 || num%10 != 0) {
-		return fraction(num, den)
+	// den is usually a power of ten already. 10^n ends in n binary zeros.
+	if places := bits.TrailingZeros64(uint64(den)); places < len(tens) && den == tens[places] {
+		return trimmed(num, places)
 	}
 	if x, ok := overPowerOfTen(num, den); ok {
 		return x
@@ -56,10 +56,15 @@ func overPowerOfTen(num, den int64) (x Decimal, ok bool) {
 			return Decimal{}, false
 		}
 	}
+	return trimmed(num, places), true
+}
+
+// trimmed returns num / 10^places, normalized by dropping the trailing zeros of num.
+func trimmed(num int64, places int) Decimal {
 	for places > 0 && num%10 == 0 {
 		num, places = num/10, places-1
 	}
-	return fraction(num, tens[places]), true
+	return fraction(num, tens[places])
 }
 
 // tens are the powers of ten that fit in an int64.
