@@ -27,7 +27,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/syntax"
 )
 
-// A Snapshot is a package, and the packages of its module or workspace that it imports, as they were at a commit.
+// A Snapshot is a package, and the packages of its repository that it imports, as they were at a commit.
 type Snapshot struct {
 	// Overlay has the .rules files, the files that they name, and the Go files, where these differ from the disk.
 	Overlay load.Overlay
@@ -65,7 +65,10 @@ func AtCommit(ctx context.Context, dir, ref string) (*Snapshot, error) {
 		return nil, err
 	}
 	r := reader{Snapshot: Snapshot{Overlay: load.Overlay{}, ref: ref}, commit: commit, modules: append(others, module), visited: map[string]bool{}}
-	err = r.addFolder(dir)
+	r.replaced, err = commit.replacedModules(r.modules)
+	if err == nil {
+		err = r.addFolder(dir)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -79,9 +82,10 @@ func AtCommit(ctx context.Context, dir, ref string) (*Snapshot, error) {
 // A reader fills a snapshot, by following the old imports from folder to folder.
 type reader struct {
 	Snapshot
-	commit  *commit
-	modules []*load.Module
-	visited map[string]bool // folders
+	commit   *commit
+	modules  []*load.Module
+	replaced []*load.Module  // see [commit.replacedModules]
+	visited  map[string]bool // folders
 }
 
 func isSource(name string) bool {
@@ -183,6 +187,12 @@ func (r *reader) addNamedFile(path string) (err error) {
 
 // addImport adds the folder of an import path if it is in the repository, and is not the copy of the support package.
 func (r *reader) addImport(importPath string) (err error) {
+	// A replaced module comes first, since its folder and its path may both be inside those of a main module.
+	for _, module := range r.replaced {
+		if dir, inside := module.FolderOf(importPath); inside && module.Holds(filepath.Join(dir, "go.mod")) {
+			return r.addDependency(dir)
+		}
+	}
 	for _, module := range r.modules {
 		dir, inside := module.FolderOf(importPath)
 		isSupport := strings.HasPrefix(importPath+"/", module.Path+"/"+pipeline.RuntimeFolder+"/")

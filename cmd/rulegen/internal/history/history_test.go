@@ -83,6 +83,17 @@ func TestAtCommit(t *testing.T) {
 			want:   files{"m/a.rules": "old"},
 		},
 		{
+			name: "the generated Go of a module that go.mod replaces by a folder",
+			script: `module m shop/m; echo 'replace shop/m => ./m' >> go.mod; put a.rules 'import "shop/m"'; put m/a.rules old; put m/a_rules.go 'package m; import "shop/m/s"'; put m/s/s.s old
+				commit 1; put m/a.rules new; put m/a_rules.go new; put m/n.go new; put m/s/s.s new`,
+			want: files{"m/a_rules.go": `package m; import "shop/m/s"`, "m/n.go": deleted, "m/s/s.s": "old"},
+		},
+		{
+			name:   "such a module that is new",
+			script: `put a.rules 'import "lib"'; commit 1; module m lib; echo 'replace lib => ./m' >> go.mod; put m/a.go new`,
+			want:   files{},
+		},
+		{
 			name:   "the hook of a linked worktree",
 			script: `module m lib; put m/a.rules old; commit 1; git worktree add -q second; put second/m/a.rules new`,
 			dir:    "second/m",
