@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -30,12 +31,42 @@ func (s *Server) merge(ctx context.Context, w *workspace, args struct{ Path, Bas
 	if kindOf(args.Path) == "csv" && columnsDiffer(mine, disk.Text) {
 		return fullDraft{}, fmt.Errorf("the two versions of %s have different columns. %s", args.Path, advice)
 	}
-	edits, ok := udiff.Merge(udiff.Lines(args.Base, disk.Text), udiff.Lines(args.Base, mine))
-	text, err := udiff.Apply(args.Base, edits)
-	if !ok || err != nil {
+	text, ok := mergeLines(args.Base, disk.Text, mine)
+	if !ok {
 		return fullDraft{}, fmt.Errorf("both versions of %s change the same lines. %s", args.Path, advice)
 	}
 	return fullDraft{Text: text, Base: disk.Text, Version: disk.Version, Format: disk.Format}, nil
+}
+
+// mergeLines returns base with the changes of both disk and mine, or false if they clash.
+// Where both insert lines at one place, those of disk come first.
+func mergeLines(base, disk, mine string) (string, bool) {
+	// A last line without a line end would be joined to a line that the other version appends.
+	// So all three texts get a line end, and the result ends as the file on disk does.
+	ended := func(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
+	onDisk, inMine := udiff.Lines(ended(base), ended(disk)), udiff.Lines(ended(base), ended(mine))
+	for _, a := range onDisk {
+		if slices.ContainsFunc(inMine, func(b udiff.Edit) bool { return clash(a, b) }) {
+			return "", false
+		}
+	}
+	edits, ok := udiff.Merge(onDisk, inMine)
+	text, err := udiff.Apply(ended(base), edits)
+	if !strings.HasSuffix(disk, "\n") {
+		text = strings.TrimSuffix(text, "\n")
+	}
+	return text, ok && err == nil
+}
+
+// clash reports whether two edits of one text cannot both be kept. It is stricter than [udiff.Merge],
+// which moves an insertion out of a block that the other edit rewrites, and writes lines twice if
+// one insertion contains the other. The order and number of rows decide the result of a table.
+func clash(a, b udiff.Edit) bool {
+	contains := func(outer, inner string) bool {
+		return strings.TrimSpace(inner) != "" && strings.Contains("\n"+outer, "\n"+inner)
+	}
+	overlap, touch := a.Start < b.End && b.Start < a.End, a.Start <= b.End && b.Start <= a.End
+	return a != b && (overlap || touch && (contains(a.New, b.New) || contains(b.New, a.New)))
 }
 
 // columnsDiffer reports whether a row of one CSV table would mean something else in the other,

@@ -190,3 +190,27 @@ func TestRewriteKeepsHowAFileWasSaved(t *testing.T) {
 		t.Errorf("a file in Latin-1 became %q", got)
 	}
 }
+
+func TestMergeLines(t *testing.T) {
+	const refused = "(refused)"
+	for _, c := range []struct{ name, base, disk, mine, want string }{
+		{"neighbouring lines", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"},
+		{"the same edit", "a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n", "A\nb\nC\n"},
+		{"one line", "a\n", "b\n", "c\n", refused},
+		{"both append", "a\n", "a\n1\n", "a\n2\n", "a\n1\n2\n"},
+		{"both append, one without a line end", "a\n", "a\n1", "a\n2\n", "a\n1\n2"},
+		{"both append to a file without a line end", "a", "a\n1", "a\n2", "a\n1\n2"},
+		{"an insertion among rewritten lines", "a\nb\nc\n", "a\nb\nnew\nc\n", "a\nB\nC\n", refused},
+		{"an insertion among deleted lines", "a\nb\nc\nd\n", "a\nd\n", "a\nb\nnew\nc\nd\n", refused},
+		{"both insert one line, and mine another", "a\n", "a\n1\n", "a\n1\n2\n", refused},
+		{"both insert one line, and mine edits the next", "a\nb\n", "a\n1\nb\n", "a\n1\nB\n", refused},
+	} {
+		got, ok := mergeLines(c.base, c.disk, c.mine)
+		if !ok {
+			got = refused
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}

@@ -53,7 +53,7 @@ export function saveControls() {
   };
   const saveButton = button("Save", save, { class: "primary", title: "Save all files and generate the Go (Ctrl+S)" });
   addEventListener("keydown", (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key.toLowerCase() !== "s" || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     void save();
   });

@@ -77,3 +77,28 @@ pageTest("a grid leaves a typed cell by the arrow keys", async ({ page, open, se
   await see('[data-cell="4:3"][aria-selected]', /^7$/);
   await see('[data-cell="4:4"]', /^x$/);
 });
+
+pageTest("a grid grows when typing goes past its last row or column", async ({ page, open, see, cell, read, save }) => {
+  const before = read("fees.csv");
+  await open("fees.csv");
+  await cell(6, 5).click();
+  for (const key of ["a", "Enter", "b", "Tab", "c", "Tab"]) await page.keyboard.press(key);
+  await see('[data-cell="6:5"]', /^c$/);
+  // An edit that is cancelled, or changes nothing, adds no row and takes no step to undo.
+  for (const key of ["ArrowDown", "d", "Escape", "F2", "Escape", "F2", "Enter", "Control+z"]) await page.keyboard.press(key);
+  await save();
+  assert.equal(read("fees.csv"), before.replace(/<img.*/, "a\n;;;;b"));
+});
+
+pageTest("a grid keeps its selection when a tried case is shown again", async ({ open, see, view, field, click, typeInCell, save }) => {
+  await open("fees.csv");
+  await view("Try");
+  await field("country").fill("DE");
+  await field("grams").fill("1");
+  await click("Try this case");
+  await see('.tried-fired [data-cell="3:0"][aria-selected]');
+  await typeInCell(5, 4, "7");
+  await save();
+  await see('.tried-fired [data-cell="3:0"]');
+  await see('[data-cell="5:3"][aria-selected]');
+});

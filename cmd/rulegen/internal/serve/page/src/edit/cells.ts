@@ -27,6 +27,7 @@ export class Cells {
   column = 0;
   /** Whether the selected cell is being edited. Its row is then not redrawn, since that would remove the text box. */
   typing = false;
+  /** The number of columns that are drawn. */
   width = 1;
   private head = h("div", { class: "head", role: "rowgroup" });
   private body = h("div", { class: "rows", role: "rowgroup" });
@@ -41,6 +42,18 @@ export class Cells {
     this.measure();
   }
 
+  /**
+   * How many empty rows, and how many empty columns, are drawn after the table's own. Without them
+   * the selection could not leave the last cell, and the next value typed would replace that cell's.
+   */
+  private get margin() {
+    return this.sheet.editable ? 1 : 0;
+  }
+
+  private get height() {
+    return this.sheet.rows.length + this.margin;
+  }
+
   get selected() {
     return this.element.querySelector<HTMLElement>("#selected-cell");
   }
@@ -48,15 +61,15 @@ export class Cells {
   /** Sets the width of each column from the text in its first 100 rows, and redraws. */
   measure() {
     const { sheet } = this;
-    this.width = sheet.width;
+    this.width = sheet.width + this.margin;
     const widths = Array.from({ length: this.width }, (_, column) => {
       const lengths = Array.from({ length: 100 }, (_, i) => sheet.cell(sheet.header + i, column).length);
       return Math.min(340, Math.max(80, 7 * Math.max(...lengths) + 32));
     });
     this.element.style.setProperty("--columns", [numberWidth, ...widths].map((width) => `${width}px`).join(" "));
     this.element.style.setProperty("--row", `${rowHeight}px`);
-    this.element.setAttribute("aria-rowcount", String(sheet.rows.length));
-    this.body.style.height = `${(sheet.rows.length - sheet.header - 1) * rowHeight}px`;
+    this.element.setAttribute("aria-rowcount", String(this.height));
+    this.body.style.height = `${(this.height - sheet.header - 1) * rowHeight}px`;
     this.redraw();
   }
 
@@ -69,7 +82,7 @@ export class Cells {
 
   select(row: number, column: number) {
     const before = this.row;
-    this.row = Math.max(this.sheet.header, Math.min(row, this.sheet.rows.length - 1));
+    this.row = Math.max(this.sheet.header, Math.min(row, this.height - 1));
     this.column = Math.max(0, Math.min(column, this.width - 1));
     this.redraw([before, this.row]);
     this.selected?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -82,9 +95,9 @@ export class Cells {
   }
 
   private drawInSight() {
-    const { header, rows } = this.sheet;
+    const { header } = this.sheet;
     const first = header + Math.max(1, Math.floor(this.element.scrollTop / rowHeight) - spareRows);
-    const end = Math.min(rows.length, first + Math.ceil(this.element.clientHeight / rowHeight) + 2 * spareRows);
+    const end = Math.min(this.height, first + Math.ceil(this.element.clientHeight / rowHeight) + 2 * spareRows);
     const wanted = new Set([header, this.row]);
     for (let row = first; row < end; row++) wanted.add(row);
     for (const row of this.drawn.keys()) if (!wanted.has(row)) this.forget(row);

@@ -12,14 +12,16 @@ export class Grid implements Surface {
   readonly element: HTMLElement;
   private cells: Cells;
   private status = h("div", { class: "cell-status" });
+  /** The first row that fired for the latest case that fired any. */
+  private firedRow?: number;
 
   constructor(private buffer: EditBuffer, private sheet: Sheet) {
     const cells = (this.cells = new Cells(sheet));
     const tool = (label: string, change: () => void) => button(label, () => this.change(change));
     const tools = [
-      tool("Add row", () => sheet.insertRow(++cells.row)),
+      tool("Add row", () => sheet.insertRow((cells.row = Math.min(cells.row + 1, sheet.rows.length)))),
       tool("Delete row", () => cells.row > sheet.header && sheet.deleteRow(cells.row)),
-      tool("Add column", () => sheet.insertColumn(++cells.column)),
+      tool("Add column", () => sheet.insertColumn((cells.column = Math.min(cells.column + 1, sheet.width)))),
       tool("Delete column", () => sheet.deleteColumn(cells.column)),
       button("Undo", () => this.update(() => sheet.undo())),
     ];
@@ -72,7 +74,10 @@ export class Grid implements Surface {
     this.cells.outcomes = new Map(steps.filter(({ at }) => this.holds(at)).map(({ at, outcome }) => [at.line - 1, outcome]));
     this.cells.redraw();
     const fired = [...this.cells.outcomes].find(([, outcome]) => outcome !== "no");
-    if (!fired || this.element.contains(document.activeElement)) return;
+    const isNew = fired?.[0] !== this.firedRow;
+    if (fired) this.firedRow = fired[0];
+    // Saving shows the same result again. That must not move the selection, at which the buttons act.
+    if (!fired || !isNew || this.element.contains(document.activeElement)) return;
     this.cells.select(fired[0], this.cells.column);
     this.describe();
   }
@@ -127,10 +132,12 @@ export class Grid implements Surface {
   private destination({ key, ctrlKey, metaKey }: KeyboardEvent) {
     const { row, column, element } = this.cells;
     const toEdge = ctrlKey || metaKey;
-    const [step, page] = [toEdge ? Infinity : 1, Math.floor(element.clientHeight / rowHeight) - 2];
+    const page = Math.floor(element.clientHeight / rowHeight) - 2;
+    const [lastRow, lastColumn] = [this.sheet.rows.length - 1, this.sheet.width - 1];
     const moves: Record<string, [number, number] | undefined> = {
-      ArrowUp: [row - step, column], ArrowDown: [row + step, column], ArrowLeft: [row, column - step], ArrowRight: [row, column + step],
-      PageUp: [row - page, column], PageDown: [row + page, column], Home: [toEdge ? 0 : row, 0], End: [toEdge ? Infinity : row, Infinity],
+      ArrowUp: [toEdge ? 0 : row - 1, column], ArrowDown: [toEdge ? lastRow : row + 1, column],
+      ArrowLeft: [row, toEdge ? 0 : column - 1], ArrowRight: [row, toEdge ? lastColumn : column + 1],
+      PageUp: [row - page, column], PageDown: [row + page, column], Home: [toEdge ? 0 : row, 0], End: [toEdge ? lastRow : row, lastColumn],
     };
     return moves[key];
   }
@@ -164,11 +171,13 @@ export class Grid implements Surface {
     if (!sheet.editable) return;
     this.select(row, column);
     const input = h("textarea", { rows: 1, wrap: "off", spellcheck: "false", "aria-label": `Cell ${columnName(column)}${row + 1}` });
-    const [before, written] = [sheet.cell(row, column), sheet.rows[row] ?? []];
+    const before = sheet.cell(row, column);
+    const [rowCount, columnCount] = [sheet.rows.length, sheet.width];
     const write = () => {
-      sheet.rows[row] = written;
+      sheet.restartStep();
       sheet.set(row, column, input.value);
       edit(this.buffer, sheet.text);
+      if (row >= rowCount || column >= columnCount) cells.measure(); // The table has grown into its margin.
     };
     sheet.begin();
     input.value = start ?? before;
@@ -186,7 +195,7 @@ export class Grid implements Surface {
       // opened for editing they move the caret, except that Up and Down leave a cell of one line.
       const leaves = start === undefined ? /Up|Down/.test(event.key) && !input.value.includes("\n") : /Arrow|Page/.test(event.key);
       const move = leaves && !event.shiftKey && this.destination(event);
-      if (event.key === "Escape") this.update(() => sheet.undo());
+      if (event.key === "Escape") this.update(() => sheet.restartStep());
       else if (event.key === "Enter") this.select(row + step, column);
       else if (event.key === "Tab") this.select(row, column + step);
       else if (move) this.select(...move);

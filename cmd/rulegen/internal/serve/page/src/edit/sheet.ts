@@ -70,6 +70,11 @@ export class Sheet {
     this.rows = [...this.rows];
   }
 
+  /** Takes back all changes since `begin`, and stays in the same step of the undo history. */
+  restartStep() {
+    this.rows = [...(this.past.at(-1) ?? this.rows)];
+  }
+
   undo() {
     this.moveInHistory(this.past, this.future);
   }
@@ -79,10 +84,10 @@ export class Sheet {
   }
 
   private moveInHistory(from: string[][][], to: string[][][]) {
-    const rows = from.pop();
-    if (!rows) return;
-    to.push(this.rows);
-    this.rows = rows;
+    const [before, text] = [this.rows, this.text];
+    // Steps that changed nothing, such as opening a cell and leaving it, are passed over.
+    while (this.text === text && from.length > 0) this.rows = from.pop() ?? this.rows;
+    if (this.text !== text) to.push(before);
   }
 
   set(row: number, column: number, value: string) {
