@@ -74,18 +74,29 @@ func (r *Recorder) begin(kind eventKind, text, file string, line int) bool {
 	return r.add(event{kind: kind, nextFile: nextFile, line: int32(line), text: text})
 }
 
+// An instrumented table calls Fire, Try, Clause, See and Hold in each of its rows. They are noinline
+// because a copy of their bodies in every row makes a large table several times slower to compile.
+
 // Fire adds a rule to r.Firings.
+//
+//go:noinline
 func Fire(r *Recorder, set, rule int) { r.Firings = append(r.Firings, Firing{set, rule}) }
 
 // Try reports that the condition of a rule is about to be evaluated, which ends the previous rule.
+//
+//go:noinline
 func Try(r *Recorder, label, file string, line int) bool {
 	return r.begin(ruleTried, label, file, line)
 }
 
 // Clause reports that the next operand of the current rule's `and` chain is about to be evaluated.
+//
+//go:noinline
 func Clause(r *Recorder, source string) bool { return r.add(event{kind: clauseBegun, text: source}) }
 
 // Hold reports that every clause of the current rule held.
+//
+//go:noinline
 func Hold(r *Recorder) bool { return r.add(event{kind: ruleHeld}) }
 
 // EndRule reports that the last rule of a set is over, so that a later error is not attributed to that rule.
@@ -102,6 +113,8 @@ func Call(r *Recorder, name, file string, line int) bool {
 }
 
 // See reports a value that the current clause tests, or an argument of the current call, and returns the value.
+//
+//go:noinline
 func See[T any](r *Recorder, name string, value T) T {
 	r.add(event{kind: valueSeen, text: name, value: r.snapshot(value)})
 	return value
