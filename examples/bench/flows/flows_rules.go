@@ -6,15 +6,16 @@ package flows
 
 import (
 	"context"
+	"time"
+
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/flow"
 	"github.com/rulegen/rulegen/runtime/matching"
-	"time"
 )
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Helpdesk is a typical bot: two parameters, a few variables and a timed listen.
 type Helpdesk struct {
@@ -216,7 +217,7 @@ func regexHelpdeskOrderMatch(s string) bool {
 func regexHelpdeskOrderSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least int
 search:
-	// Find "o" at +0 and "d" at +2 and "r" at +4.
+	// Skip to the next candidate, which has "o" at +0 and "d" at +2 and "r" at +4.
 	if cursor.Passed(start) {
 		if cursor.Leaky() {
 			start = matching.Index(s, start, "order ")
@@ -278,7 +279,7 @@ func regexHelpdeskPatternSearch(s string, start int, cursor matching.Cursor, gro
 	var i int
 	var next string
 search:
-	// Find [GUgu] at +1 and [EMem] at +2 and [NTnt] at +4, in buckets (Teddy).
+	// Skip to the next candidate, which has [GUgu] at +1 and [EMem] at +2 and [NTnt] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexHelpdeskPatternFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch

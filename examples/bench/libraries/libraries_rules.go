@@ -13,7 +13,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Gross is a rule of libraries.rules.
 func Gross(l Line) (decimal.Decimal, error) {
@@ -22,20 +22,15 @@ func Gross(l Line) (decimal.Decimal, error) {
 	if err != nil {
 		return decimal.Decimal{}, rulegen.Fail("libraries.rules", lineGross, "", err)
 	}
-	var value exact.Decimal
-	found := false
+	value := exact.Int(0)
 	if l.Rebate != nil {
 		number2, err := exact.FromScaled(*l.Rebate)
 		if err != nil {
 			return decimal.Decimal{}, rulegen.Fail("libraries.rules", lineGross, "", err)
 		}
 		value = number2
-		found = true
 	}
-	if !found {
-		value = exact.Ratio(0, 1)
-	}
-	rounded, ok := number.Sub(value).Mul(exact.Ratio(1, 1).Add(exact.FromShort(l.Rate))).RoundTo(2)
+	rounded, ok := number.Sub(value).Mul(exact.Int(1).Add(exact.FromShort(l.Rate))).RoundTo(2)
 	if !ok {
 		return decimal.Decimal{}, rulegen.Fail("libraries.rules", lineGross, "", rulegen.ErrOverflow)
 	}
@@ -70,13 +65,7 @@ func Own(l Line) (exact.Decimal, error) {
 	if err != nil {
 		return exact.Decimal{}, rulegen.Fail("libraries.rules", lineOwn, "", err)
 	}
-	var sign int64
-	if number.Small(62) {
-		sign = number.Num()
-	} else {
-		sign = number.Compare(exact.Ratio(0, 1))
-	}
-	if sign > 0 {
+	if number.Greater(exact.Int(0)) {
 		number2, err := exact.FromScaled(l.Price)
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("libraries.rules", lineOwn, "", err)
@@ -96,12 +85,12 @@ func Methods(l Line) (bool, error) {
 		if err != nil {
 			return false, rulegen.Fail("libraries.rules", lineMethods, "", err)
 		}
-		number2, err := exact.ToScaled[decimal.Decimal](number.Add(exact.Ratio(1, 1)))
+		number2, err := exact.ToScaled[decimal.Decimal](number.Add(exact.Int(1)))
 		if err != nil {
 			return false, rulegen.Fail("libraries.rules", lineMethods, "", err)
 		}
-		double2 := double(number2)
-		number3, err := exact.FromScaled(double2)
+		doubleValue := double(number2)
+		number3, err := exact.FromScaled(doubleValue)
 		if err != nil {
 			return false, rulegen.Fail("libraries.rules", lineMethods, "", err)
 		}
@@ -111,9 +100,11 @@ func Methods(l Line) (bool, error) {
 		}
 		var sign int64
 		if number3.Small(30) && number4.Small(30) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			sign = number3.Num()*number4.Den() - (number4.Num()*2+number4.Den()*2)*number3.Den()
 		} else {
-			sign = number3.Compare(exact.Ratio(2, 1).Mul(number4).Add(exact.Ratio(2, 1)))
+			// General path: exact arithmetic.
+			sign = number3.Compare(exact.Int(2).Mul(number4).Add(exact.Int(2)))
 		}
 		holds = sign == 0
 	}
@@ -137,18 +128,13 @@ func Describe(l Line) (string, error) {
 // Fee is a rule of libraries.rules.
 func Fee(l Line) (exact.Decimal, error) {
 	// l.Fee ?? 0
-	var value exact.Decimal
-	found := false
+	value := exact.Int(0)
 	if l.Fee.Valid {
 		number, err := exact.FromScaled(l.Fee.Decimal)
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("libraries.rules", lineFee, "", err)
 		}
 		value = number
-		found = true
-	}
-	if !found {
-		value = exact.Ratio(0, 1)
 	}
 	return value, nil
 }

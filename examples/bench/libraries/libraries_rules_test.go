@@ -5,12 +5,13 @@
 package libraries
 
 import (
+	"testing"
+
 	decimal2 "github.com/govalues/decimal"
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/ruletest"
 	"github.com/shopspring/decimal"
-	"testing"
 )
 
 // TestBothLibraries is the test "both libraries" of libraries.rules.
@@ -21,20 +22,20 @@ func TestBothLibraries(t *testing.T) {
 
 func runTestBothLibraries(test *ruletest.Test) error {
 	test.At("libraries.rules", lineBothLibraries+1, "let l = {Price: 12345678901234567890.10, Rebate: 0.10, Rate: -0.015}")
-	number, err := exact.ToScaled[decimal.Decimal](exact.Constant("123456789012345678901/10"))
+	number, err := exact.ToScaled[decimal.Decimal](exact.LongRatio([]int64{123, 456789012345678901} /* 12345678901234567890.10 */, []int64{10}))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+1, "", err)
 	}
-	number2, err := exact.ToScaled[decimal.Decimal](exact.Ratio(1, 10))
+	number2, err := exact.ToScaled[decimal.Decimal](exact.Literal(0.10*10, 10))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+1, "", err)
 	}
-	value := number2
-	number3, err := exact.ToShort[decimal2.Decimal](exact.Ratio(-3, 200))
+	numberCopy := number2
+	number3, err := exact.ToShort[decimal2.Decimal](exact.Literal(-0.015*1000, 1000))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+1, "", err)
 	}
-	l := Line{Price: number, Rebate: &value, Rate: number3}
+	l := Line{Price: number, Rebate: &numberCopy, Rate: number3}
 	test.At("libraries.rules", lineBothLibraries+2, "expect Gross(l) == 12160493717716049371.65 and Own(l) == l.Price and Own({Rate: 2}) == 2 and Methods(l)")
 	gross, err := Gross(l)
 	if err != nil {
@@ -45,8 +46,7 @@ func runTestBothLibraries(test *ruletest.Test) error {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+2, "", err)
 	}
 	see := ruletest.See(test, "Gross(l) =", number4)
-	sign := see.Compare(exact.Constant("243209874354320987433/20"))
-	holds := sign == 0
+	holds := see.Equals(exact.LongRatio([]int64{243, 209874354320987433} /* 12160493717716049371.65 */, []int64{20}))
 	if holds {
 		own, err := Own(l)
 		if err != nil {
@@ -58,15 +58,9 @@ func runTestBothLibraries(test *ruletest.Test) error {
 			return rulegen.Fail("libraries.rules", lineBothLibraries+2, "", err)
 		}
 		see3 := ruletest.See(test, "l.Price =", number5)
-		var sign2 int64
-		if see2.Small(30) && see3.Small(30) {
-			sign2 = see2.Num()*see3.Den() - see3.Num()*see2.Den()
-		} else {
-			sign2 = see2.Compare(see3)
-		}
-		holds = sign2 == 0
+		holds = see2.Equals(see3)
 		if holds {
-			number6, err := exact.ToShort[decimal2.Decimal](exact.Ratio(2, 1))
+			number6, err := exact.ToShort[decimal2.Decimal](exact.Int(2))
 			if err != nil {
 				return rulegen.Fail("libraries.rules", lineBothLibraries+2, "", err)
 			}
@@ -75,13 +69,7 @@ func runTestBothLibraries(test *ruletest.Test) error {
 				return err
 			}
 			see4 := ruletest.See(test, "Own({Rate: 2}) =", own2)
-			var sign3 int64
-			if see4.Small(61) {
-				sign3 = see4.Num() - see4.Den()*2
-			} else {
-				sign3 = see4.Compare(exact.Ratio(2, 1))
-			}
-			holds = sign3 == 0
+			holds = see4.Equals(exact.Int(2))
 			if holds {
 				methods, err := Methods(l)
 				if err != nil {
@@ -94,11 +82,11 @@ func runTestBothLibraries(test *ruletest.Test) error {
 	}
 	test.Expect(holds)
 	test.At("libraries.rules", lineBothLibraries+3, "expect Describe({Price: 4.9, Rate: 0.19}) == \"4.90 at 0.19\"")
-	number5, err := exact.ToScaled[decimal.Decimal](exact.Ratio(49, 10))
+	number5, err := exact.ToScaled[decimal.Decimal](exact.Literal(4.9*10, 10))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+3, "", err)
 	}
-	number6, err := exact.ToShort[decimal2.Decimal](exact.Ratio(19, 100))
+	number6, err := exact.ToShort[decimal2.Decimal](exact.Literal(0.19*100, 100))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+3, "", err)
 	}
@@ -110,7 +98,7 @@ func runTestBothLibraries(test *ruletest.Test) error {
 	see3 := ruletest.See[string](test, "right:", "4.90 at 0.19")
 	test.Expect(see2 == see3)
 	test.At("libraries.rules", lineBothLibraries+4, "expect Share({Price: 1}, 8) == 0.125 and Share({Price: 9999999999999999999}, -1) == -9999999999999999999")
-	number7, err := exact.ToScaled[decimal.Decimal](exact.Ratio(1, 1))
+	number7, err := exact.ToScaled[decimal.Decimal](exact.Int(1))
 	if err != nil {
 		return rulegen.Fail("libraries.rules", lineBothLibraries+4, "", err)
 	}
@@ -119,15 +107,9 @@ func runTestBothLibraries(test *ruletest.Test) error {
 		return err
 	}
 	see4 := ruletest.See(test, "Share({Price: 1}, 8) =", exact.FromShort(share))
-	var sign2 int64
-	if see4.Small(59) {
-		sign2 = see4.Num()*8 - see4.Den()
-	} else {
-		sign2 = see4.Compare(exact.Ratio(1, 8))
-	}
-	holds2 := sign2 == 0
+	holds2 := see4.Equals(exact.Literal(0.125*1000, 1000))
 	if holds2 {
-		number8, err := exact.ToScaled[decimal.Decimal](exact.Constant("9999999999999999999/1"))
+		number8, err := exact.ToScaled[decimal.Decimal](exact.LongRatio([]int64{9, 999999999999999999} /* 9999999999999999999 */, []int64{1}))
 		if err != nil {
 			return rulegen.Fail("libraries.rules", lineBothLibraries+4, "", err)
 		}
@@ -136,15 +118,14 @@ func runTestBothLibraries(test *ruletest.Test) error {
 			return err
 		}
 		see5 := ruletest.See(test, "Share({Price: 9999999999999999999}, -1) =", exact.FromShort(share2))
-		sign3 := see5.Compare(exact.Constant("-9999999999999999999/1"))
-		holds2 = sign3 == 0
+		holds2 = see5.Equals(exact.LongRatio([]int64{-9, -999999999999999999} /* -9999999999999999999 */, []int64{1}))
 	}
 	test.Expect(holds2)
 	test.At("libraries.rules", lineBothLibraries+5, "expect fails Share({Price: 1}, 3)")
 	var failure error
 	switch {
 	default:
-		number8, err := exact.ToScaled[decimal.Decimal](exact.Ratio(1, 1))
+		number8, err := exact.ToScaled[decimal.Decimal](exact.Int(1))
 		if err != nil {
 			failure = rulegen.Fail("libraries.rules", lineBothLibraries+5, "", err)
 			break
@@ -175,15 +156,9 @@ func runTestBothLibraries(test *ruletest.Test) error {
 		return err
 	}
 	see5 := ruletest.See(test, "Fee({}) =", fee)
-	var sign3 int64
-	if see5.Small(62) {
-		sign3 = see5.Num()
-	} else {
-		sign3 = see5.Compare(exact.Ratio(0, 1))
-	}
-	holds3 := sign3 == 0
+	holds3 := see5.Equals(exact.Int(0))
 	if holds3 {
-		number8, err := exact.ToScaled[decimal.Decimal](exact.Ratio(3, 2))
+		number8, err := exact.ToScaled[decimal.Decimal](exact.Literal(1.5*10, 10))
 		if err != nil {
 			return rulegen.Fail("libraries.rules", lineBothLibraries+7, "", err)
 		}
@@ -194,13 +169,7 @@ func runTestBothLibraries(test *ruletest.Test) error {
 			return err
 		}
 		see6 := ruletest.See(test, "Fee({Fee: 1.5}) =", fee2)
-		var sign4 int64
-		if see6.Small(60) {
-			sign4 = see6.Num()*2 - see6.Den()*3
-		} else {
-			sign4 = see6.Compare(exact.Ratio(3, 2))
-		}
-		holds3 = sign4 == 0
+		holds3 = see6.Equals(exact.Literal(1.5*10, 10))
 	}
 	test.Expect(holds3)
 	return nil

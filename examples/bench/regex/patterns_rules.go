@@ -14,7 +14,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // phrase is the regex:
 //
@@ -44,7 +44,7 @@ func (*regexPhrase) MatchString(s string) bool {
 func regexPhraseSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i int
 search:
-	// Find "h" at +4 and "s" at +7 and "n" at +13.
+	// Skip to the next candidate, which has "h" at +4 and "s" at +7 and "n" at +13.
 	if cursor.Passed(start) {
 		if cursor.Leaky() {
 			start = matching.Index(s, start, "at the station")
@@ -108,7 +108,7 @@ func regexPhraseAnyCaseSearch(s string, start int, cursor matching.Cursor, group
 	var i, n int
 	var next string
 search:
-	// Find [Bb] at +3 and [Mm] at +8.
+	// Skip to the next candidate, which has [Bb] at +3 and [Mm] at +8.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexPhraseAnyCaseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -129,7 +129,7 @@ search:
 	}
 	i += 10
 	// [Ssſ]
-	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
@@ -156,8 +156,8 @@ noMatch:
 // regexPhraseAnyCaseFilter finds [Bb] at +3 and [Mm] at +8.
 var regexPhraseAnyCaseFilter = matching.Bytes{Count: 2, Offset: [3]byte{3, 8}, Or: [3]byte{32, 32}, Value: [3]byte{98, 109}}
 
-// regexPhraseAnyCaseClass is [Ssſ].
-var regexPhraseAnyCaseClass = matching.Class{
+// regexPhraseAnyCaseSOrNonASCIIRanges is [Ssſ].
+var regexPhraseAnyCaseSOrNonASCIIRanges = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
@@ -194,7 +194,7 @@ func regexCountriesSearch(s string, start int, cursor matching.Cursor, groups []
 	var i int
 	var again, ok bool
 search:
-	// Find [@-_] at +0 and [`-\x{7F}] at +1.
+	// Skip to the next candidate, which has [@-_] at +0 and [`-\x{7F}] at +1.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexCountriesFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -212,7 +212,7 @@ search:
 	// A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i…
 	again = false
 matchA:
-	if i, ok = regexCountriesPart30(s, i, again, kept[0:]); !ok {
+	if i, ok = regexCountriesAPart_13(s, i, again, kept[0:]); !ok {
 		goto nextStart
 	}
 	if matching.IsWord(s, i-1) == matching.IsWord(s, i) {
@@ -235,11 +235,11 @@ noMatch:
 // regexCountriesFilter finds [@-_] at +0 and [`-\x{7F}] at +1.
 var regexCountriesFilter = matching.Bytes{Count: 2, Offset: [3]byte{0, 1}, Or: [3]byte{31, 31}, Value: [3]byte{95, 127}}
 
-// regexCountriesArms holds the case of a switch for each byte.
+// regexCountriesArms holds for each byte, the case of the switch that it selects.
 const regexCountriesArms = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesPart matches fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|ia)|z… at i.
-func regexCountriesPart(s string, i int) (int, bool) {
+// regexCountriesFghanistanPart matches fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|ia)|z… at i.
+func regexCountriesFghanistanPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -343,20 +343,20 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesFits holds for each byte a bit for each branch that has it.
-const regexCountriesFits = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrRBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrRBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits2 holds for each byte a bit for each branch that has it.
-const regexCountriesFits2 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrMBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrMBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits3 holds for each byte a bit for each branch that has it.
-const regexCountriesFits3 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrIBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrIBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits4 holds for each byte a bit for each branch that has it.
-const regexCountriesFits4 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesNOrSBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesNOrSBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesPart2 matches h(?:amas|rain)|ngladesh|rbados at i.
-func regexCountriesPart2(s string, i int) (int, bool) {
+// regexCountriesHPart matches h(?:amas|rain)|ngladesh|rbados at i.
+func regexCountriesHPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -375,7 +375,7 @@ tryH:
 	}
 	i++
 	// "amas" | "rain"
-	if len(s)-i < 4 || regexCountriesFits[s[i]]&regexCountriesFits2[s[i+1]]&regexCountriesFits3[s[i+2]]&regexCountriesFits4[s[i+3]] == 0 {
+	if len(s)-i < 4 || regexCountriesAOrRBranches[s[i]]&regexCountriesAOrMBranches[s[i+1]]&regexCountriesAOrIBranches[s[i+2]]&regexCountriesNOrSBranches[s[i+3]] == 0 {
 		goto noMatch
 	}
 	i += 4
@@ -397,8 +397,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart3 matches l(?:arus|gium|ize)|nin at i.
-func regexCountriesPart3(s string, i int) (int, bool) {
+// regexCountriesLPart matches l(?:arus|gium|ize)|nin at i.
+func regexCountriesLPart(s string, i int) (int, bool) {
 	var beforeL int
 	beforeL = i
 	if uint(i) >= uint(len(s)) || s[i] != 'l' {
@@ -448,20 +448,20 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesFits5 holds for each byte a bit for each branch that has it.
-const regexCountriesFits5 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrUBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrUBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits6 holds for each byte a bit for each branch that has it.
-const regexCountriesFits6 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesNOrZBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesNOrZBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits7 holds for each byte a bit for each branch that has it.
-const regexCountriesFits7 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesEOrIBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesEOrIBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits8 holds for each byte a bit for each branch that has it.
-const regexCountriesFits8 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesIOrLBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesIOrLBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesPart4 matches lgaria|r(?:kina Faso|undi) at i.
-func regexCountriesPart4(s string, i int) (int, bool) {
+// regexCountriesLgariaPart matches lgaria|r(?:kina Faso|undi) at i.
+func regexCountriesLgariaPart(s string, i int) (int, bool) {
 	if len(s)-i < 6 || s[i:i+6] != "lgaria" {
 		goto notLgaria
 	}
@@ -489,8 +489,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart5 matches a(?:h(?:amas|rain)|ngladesh|rbados)|e(?:l(?:arus|gium|ize)|nin)|hutan|o(?:livia|… at i.
-func regexCountriesPart5(s string, i int) (int, bool) {
+// regexCountriesAPart matches a(?:h(?:amas|rain)|ngladesh|rbados)|e(?:l(?:arus|gium|ize)|nin)|hutan|o(?:livia|… at i.
+func regexCountriesAPart(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -516,7 +516,7 @@ tryA:
 	}
 	i++
 	// h(?:amas|rain)|ngladesh|rbados
-	if i, ok = regexCountriesPart2(s, i); !ok {
+	if i, ok = regexCountriesHPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -526,7 +526,7 @@ tryE:
 	}
 	i++
 	// l(?:arus|gium|ize)|nin
-	if i, ok = regexCountriesPart3(s, i); !ok {
+	if i, ok = regexCountriesLPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -559,7 +559,7 @@ tryR:
 	}
 	i++
 	// "azil" | "unei"
-	if len(s)-i < 4 || regexCountriesFits5[s[i]]&regexCountriesFits6[s[i+1]]&regexCountriesFits7[s[i+2]]&regexCountriesFits8[s[i+3]] == 0 {
+	if len(s)-i < 4 || regexCountriesAOrUBranches[s[i]]&regexCountriesNOrZBranches[s[i+1]]&regexCountriesEOrIBranches[s[i+2]]&regexCountriesIOrLBranches[s[i+3]] == 0 {
 		goto noMatch
 	}
 	i += 4
@@ -570,7 +570,7 @@ tryU:
 	}
 	i++
 	// lgaria|r(?:kina Faso|undi)
-	if i, ok = regexCountriesPart4(s, i); !ok {
+	if i, ok = regexCountriesLgariaPart(s, i); !ok {
 		goto noMatch
 	}
 afterA:
@@ -579,8 +579,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart6 matches m(?:bodia|eroon)|nada at i.
-func regexCountriesPart6(s string, i int) (int, bool) {
+// regexCountriesMPart matches m(?:bodia|eroon)|nada at i.
+func regexCountriesMPart(s string, i int) (int, bool) {
 	var beforeM int
 	beforeM = i
 	if uint(i) >= uint(len(s)) || s[i] != 'm' {
@@ -611,14 +611,14 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesFits9 holds for each byte a bit for each branch that has it.
-const regexCountriesFits9 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesLOrNBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesLOrNBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits10 holds for each byte a bit for each branch that has it.
-const regexCountriesFits10 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrEBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrEBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesPart7 matches a(?:m(?:bodia|eroon)|nada)|h(?:ad|i(?:le|na))|o(?:lombia|moros|sta Rica)|roatia|… at i.
-func regexCountriesPart7(s string, i int) (int, bool) {
+// regexCountriesAPart_2 matches a(?:m(?:bodia|eroon)|nada)|h(?:ad|i(?:le|na))|o(?:lombia|moros|sta Rica)|roatia|… at i.
+func regexCountriesAPart_2(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -646,7 +646,7 @@ tryA:
 	}
 	i++
 	// m(?:bodia|eroon)|nada
-	if i, ok = regexCountriesPart6(s, i); !ok {
+	if i, ok = regexCountriesMPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -666,7 +666,7 @@ notAd:
 	}
 	i++
 	// "le" | "na"
-	if len(s)-i < 2 || regexCountriesFits9[s[i]]&regexCountriesFits10[s[i+1]] == 0 {
+	if len(s)-i < 2 || regexCountriesLOrNBranches[s[i]]&regexCountriesAOrEBranches[s[i+1]] == 0 {
 		goto noMatch
 	}
 	i += 2
@@ -737,8 +737,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart8 matches cuador|gypt|l Salvador|ritrea|s(?:tonia|watini)|thiopia at i.
-func regexCountriesPart8(s string, i int) (int, bool) {
+// regexCountriesCuadorPart matches cuador|gypt|l Salvador|ritrea|s(?:tonia|watini)|thiopia at i.
+func regexCountriesCuadorPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -809,8 +809,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart9 matches i(?:ji|nland)|rance at i.
-func regexCountriesPart9(s string, i int) (int, bool) {
+// regexCountriesIPart matches i(?:ji|nland)|rance at i.
+func regexCountriesIPart(s string, i int) (int, bool) {
 	var beforeI int
 	beforeI = i
 	if uint(i) >= uint(len(s)) || s[i] != 'i' {
@@ -841,8 +841,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart10 matches a(?:bon|mbia)|e(?:orgia|rmany)|hana|re(?:ece|nada)|u(?:atemala|inea|yana) at i.
-func regexCountriesPart10(s string, i int) (int, bool) {
+// regexCountriesAPart_3 matches a(?:bon|mbia)|e(?:orgia|rmany)|hana|re(?:ece|nada)|u(?:atemala|inea|yana) at i.
+func regexCountriesAPart_3(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -957,11 +957,11 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesBytes holds '1' for each byte of [nq].
-const regexCountriesBytes = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000010010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexCountriesIsNOrQ holds '1' for each byte of [nq].
+const regexCountriesIsNOrQ = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000010010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexCountriesPart11 matches celand|nd(?:ia|onesia)|r(?:a[nq]|eland)|srael|taly at i.
-func regexCountriesPart11(s string, i int) (int, bool) {
+// regexCountriesCelandPart matches celand|nd(?:ia|onesia)|r(?:a[nq]|eland)|srael|taly at i.
+func regexCountriesCelandPart(s string, i int) (int, bool) {
 	var next string
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1013,7 +1013,7 @@ tryR:
 	}
 	next = s[i : i+2]
 	if next[0] != 'a' ||
-		regexCountriesBytes[next[1]] != '1' {
+		regexCountriesIsNOrQ[next[1]] != '1' {
 		goto notAn
 	}
 	i += 2
@@ -1042,8 +1042,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart12 matches a(?:maica|pan)|ordan at i.
-func regexCountriesPart12(s string, i int) (int, bool) {
+// regexCountriesAPart_4 matches a(?:maica|pan)|ordan at i.
+func regexCountriesAPart_4(s string, i int) (int, bool) {
 	var beforeA int
 	beforeA = i
 	if uint(i) >= uint(len(s)) || s[i] != 'a' {
@@ -1074,8 +1074,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart13 matches azakhstan|enya|iribati|uwait|yrgyzstan at i.
-func regexCountriesPart13(s string, i int) (int, bool) {
+// regexCountriesAzakhstanPart matches azakhstan|enya|iribati|uwait|yrgyzstan at i.
+func regexCountriesAzakhstanPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -1127,8 +1127,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart14 matches b(?:eria|ya)|echtenstein|thuania at i.
-func regexCountriesPart14(s string, i int) (int, bool) {
+// regexCountriesBPart matches b(?:eria|ya)|echtenstein|thuania at i.
+func regexCountriesBPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -1175,8 +1175,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart15 matches a(?:os|tvia)|e(?:banon|sotho)|i(?:b(?:eria|ya)|echtenstein|thuania)|uxembourg at i.
-func regexCountriesPart15(s string, i int) (int, bool) {
+// regexCountriesAPart_5 matches a(?:os|tvia)|e(?:banon|sotho)|i(?:b(?:eria|ya)|echtenstein|thuania)|uxembourg at i.
+func regexCountriesAPart_5(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1232,7 +1232,7 @@ tryI:
 	}
 	i++
 	// b(?:eria|ya)|echtenstein|thuania
-	if i, ok = regexCountriesPart14(s, i); !ok {
+	if i, ok = regexCountriesBPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1247,8 +1247,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart16 matches a(?:wi|ysia)|dives|i|ta at i.
-func regexCountriesPart16(s string, i int) (int, bool) {
+// regexCountriesAPart_6 matches a(?:wi|ysia)|dives|i|ta at i.
+func regexCountriesAPart_6(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -1303,8 +1303,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart17 matches dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius) at i.
-func regexCountriesPart17(s string, i int) (int, bool) {
+// regexCountriesDagascarPart matches dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius) at i.
+func regexCountriesDagascarPart(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1330,7 +1330,7 @@ tryL:
 	}
 	i++
 	// a(?:wi|ysia)|dives|i|ta
-	if i, ok = regexCountriesPart16(s, i); !ok {
+	if i, ok = regexCountriesAPart_6(s, i); !ok {
 		goto noMatch
 	}
 	goto afterDagascar
@@ -1356,8 +1356,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart18 matches ldova|n(?:aco|golia|tenegro)|rocco|zambique at i.
-func regexCountriesPart18(s string, i int) (int, bool) {
+// regexCountriesLdovaPart matches ldova|n(?:aco|golia|tenegro)|rocco|zambique at i.
+func regexCountriesLdovaPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -1431,8 +1431,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart19 matches a(?:dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius))|exico|o(?:ldova|n(?:… at i.
-func regexCountriesPart19(s string, i int) (int, bool) {
+// regexCountriesAPart_7 matches a(?:dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius))|exico|o(?:ldova|n(?:… at i.
+func regexCountriesAPart_7(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1454,7 +1454,7 @@ tryA:
 	}
 	i++
 	// dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius)
-	if i, ok = regexCountriesPart17(s, i); !ok {
+	if i, ok = regexCountriesDagascarPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1470,7 +1470,7 @@ tryO:
 	}
 	i++
 	// ldova|n(?:aco|golia|tenegro)|rocco|zambique
-	if i, ok = regexCountriesPart18(s, i); !ok {
+	if i, ok = regexCountriesLdovaPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1485,8 +1485,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart20 matches A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i… at i.
-func regexCountriesPart20(s string, i int) (int, bool) {
+// regexCountriesAPart_8 matches A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i… at i.
+func regexCountriesAPart_8(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1526,7 +1526,7 @@ tryA:
 	}
 	i++
 	// fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|ia)|z…
-	if i, ok = regexCountriesPart(s, i); !ok {
+	if i, ok = regexCountriesFghanistanPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1536,7 +1536,7 @@ tryB:
 	}
 	i++
 	// a(?:h(?:amas|rain)|ngladesh|rbados)|e(?:l(?:arus|gium|ize)|nin)|hutan|o(?:livia|…
-	if i, ok = regexCountriesPart5(s, i); !ok {
+	if i, ok = regexCountriesAPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1546,7 +1546,7 @@ tryC:
 	}
 	i++
 	// a(?:m(?:bodia|eroon)|nada)|h(?:ad|i(?:le|na))|o(?:lombia|moros|sta Rica)|roatia|…
-	if i, ok = regexCountriesPart7(s, i); !ok {
+	if i, ok = regexCountriesAPart_2(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1592,7 +1592,7 @@ tryE:
 	}
 	i++
 	// cuador|gypt|l Salvador|ritrea|s(?:tonia|watini)|thiopia
-	if i, ok = regexCountriesPart8(s, i); !ok {
+	if i, ok = regexCountriesCuadorPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1602,7 +1602,7 @@ tryF:
 	}
 	i++
 	// i(?:ji|nland)|rance
-	if i, ok = regexCountriesPart9(s, i); !ok {
+	if i, ok = regexCountriesIPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1612,7 +1612,7 @@ tryG:
 	}
 	i++
 	// a(?:bon|mbia)|e(?:orgia|rmany)|hana|re(?:ece|nada)|u(?:atemala|inea|yana)
-	if i, ok = regexCountriesPart10(s, i); !ok {
+	if i, ok = regexCountriesAPart_3(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1658,7 +1658,7 @@ tryI:
 	}
 	i++
 	// celand|nd(?:ia|onesia)|r(?:a[nq]|eland)|srael|taly
-	if i, ok = regexCountriesPart11(s, i); !ok {
+	if i, ok = regexCountriesCelandPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1668,7 +1668,7 @@ tryJ:
 	}
 	i++
 	// a(?:maica|pan)|ordan
-	if i, ok = regexCountriesPart12(s, i); !ok {
+	if i, ok = regexCountriesAPart_4(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1678,7 +1678,7 @@ tryK:
 	}
 	i++
 	// azakhstan|enya|iribati|uwait|yrgyzstan
-	if i, ok = regexCountriesPart13(s, i); !ok {
+	if i, ok = regexCountriesAzakhstanPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1688,7 +1688,7 @@ tryL:
 	}
 	i++
 	// a(?:os|tvia)|e(?:banon|sotho)|i(?:b(?:eria|ya)|echtenstein|thuania)|uxembourg
-	if i, ok = regexCountriesPart15(s, i); !ok {
+	if i, ok = regexCountriesAPart_5(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1698,7 +1698,7 @@ tryM:
 	}
 	i++
 	// a(?:dagascar|l(?:a(?:wi|ysia)|dives|i|ta)|urit(?:ania|ius))|exico|o(?:ldova|n(?:…
-	if i, ok = regexCountriesPart19(s, i); !ok {
+	if i, ok = regexCountriesAPart_7(s, i); !ok {
 		goto noMatch
 	}
 afterA:
@@ -1707,8 +1707,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart21 matches caragua|ger(?:|ia) at i, or again in the next way.
-func regexCountriesPart21(s string, i int, again bool, kept []int) (int, bool) {
+// regexCountriesCaraguaPart matches caragua|ger(?:|ia) at i. If again is set, it backtracks into its last match.
+func regexCountriesCaraguaPart(s string, i int, again bool, kept []int) (int, bool) {
 	var beforeNothing, nothingBranch, caraguaBranch int
 	if !again {
 		goto begin
@@ -1755,8 +1755,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart22 matches a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway at i, or again in the next way.
-func regexCountriesPart22(s string, i int, again bool, kept []int) (int, bool) {
+// regexCountriesAPart_9 matches a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway at i. If again is set, it backtracks into its last match.
+func regexCountriesAPart_9(s string, i int, again bool, kept []int) (int, bool) {
 	var ok bool
 	var aBranch int
 	if !again {
@@ -1842,7 +1842,7 @@ tryI:
 	// caragua|ger(?:|ia)
 	again = false
 matchCaragua:
-	if i, ok = regexCountriesPart21(s, i, again, kept[0:]); !ok {
+	if i, ok = regexCountriesCaraguaPart(s, i, again, kept[0:]); !ok {
 		goto noMatch
 	}
 	aBranch = 1
@@ -1867,8 +1867,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart23 matches kistan|lau|nama|raguay at i.
-func regexCountriesPart23(s string, i int) (int, bool) {
+// regexCountriesKistanPart matches kistan|lau|nama|raguay at i.
+func regexCountriesKistanPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -1912,8 +1912,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart24 matches a(?:kistan|lau|nama|raguay)|eru|hilippines|o(?:land|rtugal) at i.
-func regexCountriesPart24(s string, i int) (int, bool) {
+// regexCountriesAPart_10 matches a(?:kistan|lau|nama|raguay)|eru|hilippines|o(?:land|rtugal) at i.
+func regexCountriesAPart_10(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -1935,7 +1935,7 @@ tryA:
 	}
 	i++
 	// kistan|lau|nama|raguay
-	if i, ok = regexCountriesPart23(s, i); !ok {
+	if i, ok = regexCountriesKistanPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -1973,20 +1973,20 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesFits11 holds for each byte a bit for each branch that has it.
-const regexCountriesFits11 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesAOrEBranches_2 holds for each byte, a bit for each branch that accepts it.
+const regexCountriesAOrEBranches_2 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits12 holds for each byte a bit for each branch that has it.
-const regexCountriesFits12 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesKOrNBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesKOrNBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits13 holds for each byte a bit for each branch that has it.
-const regexCountriesFits13 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesIBranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesIBranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesFits14 holds for each byte a bit for each branch that has it.
-const regexCountriesFits14 = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexCountriesABranches holds for each byte, a bit for each branch that accepts it.
+const regexCountriesABranches = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexCountriesPart25 matches malia|uth (?:Africa|Korea) at i.
-func regexCountriesPart25(s string, i int) (int, bool) {
+// regexCountriesMaliaPart matches malia|uth (?:Africa|Korea) at i.
+func regexCountriesMaliaPart(s string, i int) (int, bool) {
 	if len(s)-i < 5 || s[i:i+5] != "malia" {
 		goto notMalia
 	}
@@ -2014,8 +2014,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart26 matches a(?:moa|n Marino|udi Arabia)|e(?:negal|rbia|ychelles)|i(?:erra Leone|ngapore)|lo… at i.
-func regexCountriesPart26(s string, i int) (int, bool) {
+// regexCountriesAPart_11 matches a(?:moa|n Marino|udi Arabia)|e(?:negal|rbia|ychelles)|i(?:erra Leone|ngapore)|lo… at i.
+func regexCountriesAPart_11(s string, i int) (int, bool) {
 	var ok bool
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
@@ -2138,7 +2138,7 @@ tryLov:
 	}
 	i += 3
 	// "akia" | "enia"
-	if len(s)-i < 4 || regexCountriesFits11[s[i]]&regexCountriesFits12[s[i+1]]&regexCountriesFits13[s[i+2]]&regexCountriesFits14[s[i+3]] == 0 {
+	if len(s)-i < 4 || regexCountriesAOrEBranches_2[s[i]]&regexCountriesKOrNBranches[s[i+1]]&regexCountriesIBranches[s[i+2]]&regexCountriesABranches[s[i+3]] == 0 {
 		goto noMatch
 	}
 	i += 4
@@ -2149,7 +2149,7 @@ tryO:
 	}
 	i++
 	// malia|uth (?:Africa|Korea)
-	if i, ok = regexCountriesPart25(s, i); !ok {
+	if i, ok = regexCountriesMaliaPart(s, i); !ok {
 		goto noMatch
 	}
 	goto afterA
@@ -2210,8 +2210,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart27 matches a(?:jikistan|nzania)|hailand|o(?:go|nga)|u(?:nisia|rkmenistan|valu) at i.
-func regexCountriesPart27(s string, i int) (int, bool) {
+// regexCountriesAPart_12 matches a(?:jikistan|nzania)|hailand|o(?:go|nga)|u(?:nisia|rkmenistan|valu) at i.
+func regexCountriesAPart_12(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -2307,8 +2307,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart28 matches ganda|kraine|nited (?:Kingdom|States)|ruguay|zbekistan at i.
-func regexCountriesPart28(s string, i int) (int, bool) {
+// regexCountriesGandaPart matches ganda|kraine|nited (?:Kingdom|States)|ruguay|zbekistan at i.
+func regexCountriesGandaPart(s string, i int) (int, bool) {
 	if uint(i) >= uint(len(s)) {
 		goto noMatch
 	}
@@ -2371,8 +2371,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart29 matches N(?:a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway)|O… at i, or again in the next way.
-func regexCountriesPart29(s string, i int, again bool, kept []int) (int, bool) {
+// regexCountriesNPart matches N(?:a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway)|O… at i. If again is set, it backtracks into its last match.
+func regexCountriesNPart(s string, i int, again bool, kept []int) (int, bool) {
 	var ok bool
 	var nBranch int
 	if !again {
@@ -2417,7 +2417,7 @@ tryN:
 	// a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway
 	again = false
 matchA:
-	if i, ok = regexCountriesPart22(s, i, again, kept[0:]); !ok {
+	if i, ok = regexCountriesAPart_9(s, i, again, kept[0:]); !ok {
 		goto noMatch
 	}
 	nBranch = 0
@@ -2435,7 +2435,7 @@ tryP:
 	}
 	i++
 	// a(?:kistan|lau|nama|raguay)|eru|hilippines|o(?:land|rtugal)
-	if i, ok = regexCountriesPart24(s, i); !ok {
+	if i, ok = regexCountriesAPart_10(s, i); !ok {
 		goto noMatch
 	}
 	nBranch = 1
@@ -2490,7 +2490,7 @@ tryS:
 	}
 	i++
 	// a(?:moa|n Marino|udi Arabia)|e(?:negal|rbia|ychelles)|i(?:erra Leone|ngapore)|lo…
-	if i, ok = regexCountriesPart26(s, i); !ok {
+	if i, ok = regexCountriesAPart_11(s, i); !ok {
 		goto noMatch
 	}
 	nBranch = 1
@@ -2501,7 +2501,7 @@ tryT:
 	}
 	i++
 	// a(?:jikistan|nzania)|hailand|o(?:go|nga)|u(?:nisia|rkmenistan|valu)
-	if i, ok = regexCountriesPart27(s, i); !ok {
+	if i, ok = regexCountriesAPart_12(s, i); !ok {
 		goto noMatch
 	}
 	nBranch = 1
@@ -2512,7 +2512,7 @@ tryU:
 	}
 	i++
 	// ganda|kraine|nited (?:Kingdom|States)|ruguay|zbekistan
-	if i, ok = regexCountriesPart28(s, i); !ok {
+	if i, ok = regexCountriesGandaPart(s, i); !ok {
 		goto noMatch
 	}
 	nBranch = 1
@@ -2593,8 +2593,8 @@ noMatch:
 	return i, false
 }
 
-// regexCountriesPart30 matches A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i… at i, or again in the next way.
-func regexCountriesPart30(s string, i int, again bool, kept []int) (int, bool) {
+// regexCountriesAPart_13 matches A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i… at i. If again is set, it backtracks into its last match.
+func regexCountriesAPart_13(s string, i int, again bool, kept []int) (int, bool) {
 	var ok bool
 	var aBranch int
 	if !again {
@@ -2615,7 +2615,7 @@ begin:
 	goto noMatch
 tryA:
 	// A(?:fghanistan|l(?:bania|geria)|n(?:dorra|gola)|r(?:gentina|menia)|ustr(?:alia|i…
-	if i, ok = regexCountriesPart20(s, i); !ok {
+	if i, ok = regexCountriesAPart_8(s, i); !ok {
 		goto noMatch
 	}
 	aBranch = 0
@@ -2624,7 +2624,7 @@ tryN:
 	// N(?:a(?:mibia|uru)|e(?:pal|therlands|w Zealand)|i(?:caragua|ger(?:|ia))|orway)|O…
 	again = false
 matchN:
-	if i, ok = regexCountriesPart29(s, i, again, kept[0:]); !ok {
+	if i, ok = regexCountriesNPart(s, i, again, kept[0:]); !ok {
 		goto noMatch
 	}
 	aBranch = 1
@@ -2658,8 +2658,9 @@ type regexWords struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexWords) MatchString(s string) bool {
-	var members [3]matching.Places
-	if matching.Locate(s, regexWordsClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [3]matching.PositionMask
+	if matching.Locate(s, regexWordsLocatedSets, members[:]) {
 		isASCIILetter, isApostrophe, isLowercaseLetter := members[0], members[1], members[2]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -2680,7 +2681,7 @@ func (*regexWords) MatchString(s string) bool {
 func regexWordsSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, beforeApostrophe int
 search:
-	// Find [A-Za-z] at +0.
+	// Skip to the next candidate, which has [A-Za-z] at +0.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexWordsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -2694,7 +2695,7 @@ search:
 	i = start
 	// [A-Za-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexWordsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexWordsIsASCIILetter[s[i]] == '1' {
 		i++
 	}
 	passed = i
@@ -2729,16 +2730,16 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexWordsClasses holds the members of [A-Za-z], ['], [a-z].
-const regexWordsClasses = "\xa0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0PPPPP\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x80\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@"
+// regexWordsLocatedSets holds the sets whose members Locate finds: [A-Za-z], ['], [a-z].
+const regexWordsLocatedSets = "\xa0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0PPPPP\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x80\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@"
 
 // regexWordsFilter finds [A-Za-z] at +0.
 var regexWordsFilter = matching.Sets{Count: 1, Offset: [4]byte{0}, Set: [4]matching.ByteSet{
 	{Low: [16]byte{2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 1, 1, 1, 1, 1}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
-// regexWordsBytes holds '1' for each byte of [A-Za-z].
-const regexWordsBytes = "0000000000000000000000000000000000000000000000000000000000000000011111111111111111111111111000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexWordsIsASCIILetter holds '1' for each byte of [A-Za-z].
+const regexWordsIsASCIILetter = "0000000000000000000000000000000000000000000000000000000000000000011111111111111111111111111000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // adverbs is the regex:
 //
@@ -2756,8 +2757,9 @@ type regexAdverbs struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexAdverbs) MatchString(s string) bool {
-	var members [3]matching.Places
-	if matching.Locate(s, regexAdverbsClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [3]matching.PositionMask
+	if matching.Locate(s, regexAdverbsLocatedSets, members[:]) {
 		isWordChar, isL, isY := members[0], members[1], members[2]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -2787,7 +2789,7 @@ search:
 	if start < untested {
 		goto attempt
 	}
-	// Find "l" at +0 and "y" at +1, then back over \w*.
+	// Skip to the next candidate, which has "l" at +0 and "y" at +1, then back over \w*.
 	i = start + 1
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexAdverbsFilter.Next(s, i); cursor.Mask == 0 {
@@ -2800,7 +2802,7 @@ search:
 	if cursor.Crowded() {
 		untested += matching.UnfilteredSpan
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
 	start = matching.Floor(start, i)
@@ -2815,7 +2817,7 @@ attempt:
 	}
 	// \w+
 	wordCharsLeast = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	passed = i
@@ -2852,14 +2854,14 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexAdverbsClasses holds the members of \w, [l], [y].
-const regexAdverbsClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00"
+// regexAdverbsLocatedSets holds the sets whose members Locate finds: \w, [l], [y].
+const regexAdverbsLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00"
 
 // regexAdverbsFilter finds "l" at +0 and "y" at +1.
 var regexAdverbsFilter = matching.Bytes{Count: 2, Offset: [3]byte{0, 1}, Or: [3]byte{0, 0}, Value: [3]byte{108, 121}}
 
-// regexAdverbsBytes holds '1' for each byte of \w.
-const regexAdverbsBytes = "0000000000000000000000000000000000000000000000001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexAdverbsIsWordChar holds '1' for each byte of \w.
+const regexAdverbsIsWordChar = "0000000000000000000000000000000000000000000000001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // nearby is the regex:
 //
@@ -2891,18 +2893,18 @@ func (*regexNearby) MatchString(s string) bool {
 //	"morning" in any case
 //	the edge of a word
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexNearbySearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, n, untested, charsLeast, charsTried int
-	var meter matching.Meter
+	var i, n, untested, notNewlinesLeast, notNewlinesTried int
+	var budget2 matching.Budget
 	var next string
-	meter = cursor.Meter(s, start)
+	budget2 = cursor.Budget(s, start)
 	untested = 1
 search:
 	if start < untested {
 		goto attempt
 	}
-	// Find [Mm] at +0 and [Nn] at +3 and [Gg] at +6, then back over .{0,240} by vector within 60 characters, 6 bytes and on to [Ll].
+	// Skip to the next candidate, which has [Mm] at +0 and [Nn] at +3 and [Gg] at +6, then back over .{0,240} by vector within 60 characters, 6 bytes and on to [Ll].
 	i = start + 6
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexNearbyFilter.Next(s, i); cursor.Mask == 0 {
@@ -2917,12 +2919,12 @@ search:
 	}
 	n = matching.BackChars(s, start, i, 60)
 	if i > n {
-		i = matching.LastIndexIn(s, n, i, &regexNearbySet) + 1
+		i = matching.LastIndexIn(s, n, i, &regexNearbyNewlineSet) + 1
 	}
 	i -= 6
 	start = matching.Floor(start, i)
 attempt:
-	start = matching.SkipToSet(s, start, &regexNearbySet2)
+	start = matching.SkipToSet(s, start, &regexNearbyLSet)
 	if start > len(s)-13 {
 		goto noMatch
 	}
@@ -2941,66 +2943,67 @@ attempt:
 		goto nextStart
 	}
 	// .{0,60}
-	charsLeast = i
-	i, _ = matching.SkipChars(s, i, 60, &regexNearbySet3)
-	charsTried = i
-afterChars:
+	notNewlinesLeast = i
+	i, _ = matching.SkipChars(s, i, 60, &regexNearbyNotNewlineSet)
+	notNewlinesTried = i
+afterNotNewlines:
 	if matching.IsWord(s, i-1) {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	// [Mm] [Oo] [Rr] [Nn] [Ii] [Nn] [Gg]
 	if len(s)-i < 7 {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	next = s[i : i+7]
 	if next[0]|0x20 != 'm' || next[1]|0x20 != 'o' || next[2]|0x20 != 'r' || next[3]|0x20 != 'n' ||
 		next[4]|0x20 != 'i' || next[5]|0x20 != 'n' || next[6]|0x20 != 'g' {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	i += 7
 	if matching.IsWord(s, i-1) == matching.IsWord(s, i) {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
-shortenChars:
-	charsTried = matching.LastIndexIn(s, charsLeast, charsTried, &regexNearbySet4)
-	if charsTried < charsLeast {
+	return start, i, cursor.After(s, budget2)
+shortenNotNewlines:
+	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexNearbyMSet)
+	if notNewlinesTried < notNewlinesLeast {
 		goto nextStart
 	}
-	if meter.Left -= i - charsTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried
-	goto afterChars
+	i = notNewlinesTried
+	goto afterNotNewlines
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexNearbyEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexNearbyEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
 // regexNearbyFilter finds [Mm] at +0 and [Nn] at +3 and [Gg] at +6.
 var regexNearbyFilter = matching.Bytes{Count: 3, Offset: [3]byte{0, 3, 6}, Or: [3]byte{32, 32, 32}, Value: [3]byte{109, 110, 103}}
 
-// regexNearbySet is [\n].
-var regexNearbySet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, High: [16]byte{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexNearbyNewlineSet is [\n].
+var regexNearbyNewlineSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, High: [16]byte{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexNearbySet2 is [Ll].
-var regexNearbySet2 = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexNearbyLSet is [Ll].
+var regexNearbyLSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexNearbySet3 is [\x{0}-\t\v-\x{7F}].
-var regexNearbySet3 = matching.ByteSet{Low: [16]byte{3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 2, 3, 3, 3, 3, 3}, High: [16]byte{1, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexNearbyNotNewlineSet is [\x{0}-\t\v-\x{7F}].
+var regexNearbyNotNewlineSet = matching.ByteSet{Low: [16]byte{3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 2, 3, 3, 3, 3, 3}, High: [16]byte{1, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexNearbySet4 is [Mm].
-var regexNearbySet4 = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexNearbyMSet is [Mm].
+var regexNearbyMSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexNearbyEngine searches in linear time with an NFA of 138 instructions.
 var regexNearbyEngine = matching.Engine{Program: "[76,76,108,108 [69,69,101,101 [84,84,116,116 [82,82,114,114 [0,9,11,1114111 [77,77,109,109 [79,79,111,111 [78,78,110,110 [73,73,105,105 [71,71,103,103 a4 k0 k1 k2 k2 k1 k3 a4 s128 k4 *2,59 a4 k5 k6 k3 k7 k8 k7 k9 a4 m"}
@@ -3021,8 +3024,9 @@ type regexQuestionEnding struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexQuestionEnding) MatchString(s string) bool {
-	var members [3]matching.Places
-	if matching.Locate(s, regexQuestionEndingClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [3]matching.PositionMask
+	if matching.Locate(s, regexQuestionEndingLocatedSets, members[:]) {
 		isWordChar, isWhitespaceChar, isQuestion := members[0], members[1], members[2]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -3043,17 +3047,17 @@ func (*regexQuestionEnding) MatchString(s string) bool {
 //	1 or more word characters
 //	"?"
 //
-// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
+// Strategy: straight-line code, because no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much.
 func regexQuestionEndingSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, untested int
-	var meter matching.Meter
-	meter = cursor.Meter(s, start)
+	var budget2 matching.Budget
+	budget2 = cursor.Budget(s, start)
 	untested = 1
 search:
 	if start < untested {
 		goto attempt
 	}
-	// Find "?" at +0, then back over \w*, \s*, \w*, \s*, \w*, \s*, \w*, \s*, \w*.
+	// Skip to the next candidate, which has "?" at +0, then back over \w*, \s*, \w*, \s*, \w*, \s*, \w*, \s*, \w*.
 	i = start + 9
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexQuestionEndingFilter.Next(s, i); cursor.Mask == 0 {
@@ -3066,31 +3070,31 @@ search:
 	if cursor.Crowded() {
 		untested += matching.UnfilteredSpan
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexQuestionEndingBytes[s[i-1]] == '1' {
+	for i > start && regexQuestionEndingIsWhitespaceChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexQuestionEndingBytes[s[i-1]] == '1' {
+	for i > start && regexQuestionEndingIsWhitespaceChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexQuestionEndingBytes[s[i-1]] == '1' {
+	for i > start && regexQuestionEndingIsWhitespaceChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexQuestionEndingBytes[s[i-1]] == '1' {
+	for i > start && regexQuestionEndingIsWhitespaceChar[s[i-1]] == '1' {
 		i--
 	}
-	for i > start && regexAdverbsBytes[s[i-1]] == '1' {
+	for i > start && regexAdverbsIsWordChar[s[i-1]] == '1' {
 		i--
 	}
 	start = matching.Floor(start, i)
@@ -3101,7 +3105,7 @@ attempt:
 	i = start
 	// \w+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	passed = i
@@ -3110,7 +3114,7 @@ attempt:
 	}
 	// \s+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexQuestionEndingBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexQuestionEndingIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3118,7 +3122,7 @@ attempt:
 	}
 	// \w+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3126,7 +3130,7 @@ attempt:
 	}
 	// \s+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexQuestionEndingBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexQuestionEndingIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3134,7 +3138,7 @@ attempt:
 	}
 	// \w+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3142,7 +3146,7 @@ attempt:
 	}
 	// \s+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexQuestionEndingBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexQuestionEndingIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3150,7 +3154,7 @@ attempt:
 	}
 	// \w+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3158,7 +3162,7 @@ attempt:
 	}
 	// \s+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexQuestionEndingBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexQuestionEndingIsWhitespaceChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3166,7 +3170,7 @@ attempt:
 	}
 	// \w+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -3179,27 +3183,28 @@ attempt:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
+	return start, i, cursor.After(s, budget2)
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
-// regexQuestionEndingClasses holds the members of \w, \s, [?].
-const regexQuestionEndingClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08"
+// regexQuestionEndingLocatedSets holds the sets whose members Locate finds: \w, \s, [?].
+const regexQuestionEndingLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08"
 
 // regexQuestionEndingFilter finds "?" at +0.
 var regexQuestionEndingFilter = matching.Bytes{Count: 1, Offset: [3]byte{0}, Or: [3]byte{0}, Value: [3]byte{63}}
 
-// regexQuestionEndingBytes holds '1' for each byte of \s.
-const regexQuestionEndingBytes = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexQuestionEndingIsWhitespaceChar holds '1' for each byte of \s.
+const regexQuestionEndingIsWhitespaceChar = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexQuestionEndingEngine searches in linear time with an NFA of 20 instructions.
 var regexQuestionEndingEngine = matching.Engine{Program: "[48,57,65,90,95,95,97,122 [9,10,12,13,32,32 k0 z0 k1 z2 k0 z4 k1 z6 k0 z8 k1 z10 k0 z12 k1 z14 k0 z16 c63 m"}
@@ -3220,14 +3225,15 @@ type regexVowelAtDistance struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexVowelAtDistance) MatchString(s string) bool {
-	var members [3]matching.Places
-	if matching.Locate(s, regexVowelAtDistanceClasses, members[:]) {
-		isChar, isChar2, isChar3 := members[0], members[1], members[2]
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [3]matching.PositionMask
+	if matching.Locate(s, regexVowelAtDistanceLocatedSets, members[:]) {
+		isAOrEOrIOrOOrU, isLowerOrSpace, isBangOrDot := members[0], members[1], members[2]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
-		at = at.One(isChar)
-		at = at.Exactly(20, isChar2)
-		at = at.One(isChar3)
+		at = at.One(isAOrEOrIOrOOrU)
+		at = at.Exactly(20, isLowerOrSpace)
+		at = at.One(isBangOrDot)
 		return at != 0
 	}
 	start, _, _ := regexVowelAtDistanceSearch(s, 0, matching.Cursor{}, nil)
@@ -3245,7 +3251,7 @@ func regexVowelAtDistanceSearch(s string, start int, cursor matching.Cursor, gro
 	var i int
 	var next string
 search:
-	// Find [ a-z] at +0 and [ a-z] at +7 and [!.] at +15, from 6 bytes into the match.
+	// Skip to the next candidate, which has [ a-z] at +0 and [ a-z] at +7 and [!.] at +15, from 6 bytes into the match.
 	i = start + 6
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexVowelAtDistanceFilter.Next(s, i); cursor.Mask == 0 {
@@ -3260,12 +3266,12 @@ search:
 	i = start
 	// [aeiou] [ a-z]{20} [!.]
 	next = s[i : i+22]
-	if regexVowelAtDistanceBytes[next[0]]&regexVowelAtDistanceBytes2[next[1]]&regexVowelAtDistanceBytes2[next[2]]&regexVowelAtDistanceBytes2[next[3]] != '1' ||
-		regexVowelAtDistanceBytes2[next[4]]&regexVowelAtDistanceBytes2[next[5]]&regexVowelAtDistanceBytes2[next[6]]&regexVowelAtDistanceBytes2[next[7]] != '1' ||
-		regexVowelAtDistanceBytes2[next[8]]&regexVowelAtDistanceBytes2[next[9]]&regexVowelAtDistanceBytes2[next[10]]&regexVowelAtDistanceBytes2[next[11]] != '1' ||
-		regexVowelAtDistanceBytes2[next[12]]&regexVowelAtDistanceBytes2[next[13]]&regexVowelAtDistanceBytes2[next[14]]&regexVowelAtDistanceBytes2[next[15]] != '1' ||
-		regexVowelAtDistanceBytes2[next[16]]&regexVowelAtDistanceBytes2[next[17]]&regexVowelAtDistanceBytes2[next[18]]&regexVowelAtDistanceBytes2[next[19]] != '1' ||
-		regexVowelAtDistanceBytes2[next[20]]&regexVowelAtDistanceBytes3[next[21]] != '1' {
+	if regexVowelAtDistanceIsAOrEOrIOrOOrU[next[0]]&regexVowelAtDistanceIsLowerOrSpace[next[1]]&regexVowelAtDistanceIsLowerOrSpace[next[2]]&regexVowelAtDistanceIsLowerOrSpace[next[3]] != '1' ||
+		regexVowelAtDistanceIsLowerOrSpace[next[4]]&regexVowelAtDistanceIsLowerOrSpace[next[5]]&regexVowelAtDistanceIsLowerOrSpace[next[6]]&regexVowelAtDistanceIsLowerOrSpace[next[7]] != '1' ||
+		regexVowelAtDistanceIsLowerOrSpace[next[8]]&regexVowelAtDistanceIsLowerOrSpace[next[9]]&regexVowelAtDistanceIsLowerOrSpace[next[10]]&regexVowelAtDistanceIsLowerOrSpace[next[11]] != '1' ||
+		regexVowelAtDistanceIsLowerOrSpace[next[12]]&regexVowelAtDistanceIsLowerOrSpace[next[13]]&regexVowelAtDistanceIsLowerOrSpace[next[14]]&regexVowelAtDistanceIsLowerOrSpace[next[15]] != '1' ||
+		regexVowelAtDistanceIsLowerOrSpace[next[16]]&regexVowelAtDistanceIsLowerOrSpace[next[17]]&regexVowelAtDistanceIsLowerOrSpace[next[18]]&regexVowelAtDistanceIsLowerOrSpace[next[19]] != '1' ||
+		regexVowelAtDistanceIsLowerOrSpace[next[20]]&regexVowelAtDistanceIsBangOrDot[next[21]] != '1' {
 		goto nextStart
 	}
 	i += 22
@@ -3280,8 +3286,8 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexVowelAtDistanceClasses holds the members of [aeiou], [ a-z], [!.].
-const regexVowelAtDistanceClasses = "\x00@\x00\x00\x00\xc0\x00\x00\x00@\x00\x00\x00\x00\x00@\x84\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
+// regexVowelAtDistanceLocatedSets holds the sets whose members Locate finds: [aeiou], [ a-z], [!.].
+const regexVowelAtDistanceLocatedSets = "\x00@\x00\x00\x00\xc0\x00\x00\x00@\x00\x00\x00\x00\x00@\x84\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
 
 // regexVowelAtDistanceFilter finds [ a-z] at +0 and [ a-z] at +7 and [!.] at +15.
 var regexVowelAtDistanceFilter = matching.Sets{Count: 3, Offset: [4]byte{0, 7, 15}, Set: [4]matching.ByteSet{
@@ -3290,14 +3296,14 @@ var regexVowelAtDistanceFilter = matching.Sets{Count: 3, Offset: [4]byte{0, 7, 1
 	{Low: [16]byte{0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
-// regexVowelAtDistanceBytes holds '1' for each byte of [aeiou].
-const regexVowelAtDistanceBytes = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100010001000001000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexVowelAtDistanceIsAOrEOrIOrOOrU holds '1' for each byte of [aeiou].
+const regexVowelAtDistanceIsAOrEOrIOrOOrU = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100010001000001000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexVowelAtDistanceBytes2 holds '1' for each byte of [ a-z].
-const regexVowelAtDistanceBytes2 = "0000000000000000000000000000000010000000000000000000000000000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexVowelAtDistanceIsLowerOrSpace holds '1' for each byte of [ a-z].
+const regexVowelAtDistanceIsLowerOrSpace = "0000000000000000000000000000000010000000000000000000000000000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexVowelAtDistanceBytes3 holds '1' for each byte of [!.].
-const regexVowelAtDistanceBytes3 = "0000000000000000000000000000000001000000000000100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexVowelAtDistanceIsBangOrDot holds '1' for each byte of [!.].
+const regexVowelAtDistanceIsBangOrDot = "0000000000000000000000000000000001000000000000100000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // russianPhrase is the regex:
 //
@@ -3327,7 +3333,7 @@ func (*regexRussianPhrase) MatchString(s string) bool {
 func regexRussianPhraseSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i int
 search:
-	// Find "\xb6" at +1 and "\x8f" at +15.
+	// Skip to the next candidate, which has "\xb6" at +1 and "\x8f" at +15.
 	if cursor.Passed(start) {
 		if cursor.Leaky() {
 			start = matching.Index(s, start, "железная дорога")
@@ -3376,8 +3382,9 @@ type regexRussianAnyCase struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexRussianAnyCase) MatchString(s string) bool {
-	var members [1]matching.Places
-	if matching.Locate(s, regexRussianAnyCaseClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [1]matching.PositionMask
+	if matching.Locate(s, regexRussianAnyCaseLocatedSets, members[:]) {
 		isNothing := members[0]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -3397,9 +3404,9 @@ func (*regexRussianAnyCase) MatchString(s string) bool {
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexRussianAnyCaseSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, n, beforeChar int
+	var i, n, beforeNonASCII int
 search:
-	// Find [\x92\x9C\x9F\xB2\xBC\xBF] at +1 and [\x80\x90\x9E\xA0\xB0\xB2\xBE\xD0\xE1] at +3 and [\x82\x9E\xB2\xBE\xD0\xD1] at +4 and [\x82\x8F\x98\x9A\xAF\xB8\xBA\xD0] at +5, in buckets (Teddy).
+	// Skip to the next candidate, which has [\x92\x9C\x9F\xB2\xBC\xBF] at +1 and [\x80\x90\x9E\xA0\xB0\xB2\xBE\xD0\xE1] at +3 and [\x82\x9E\xB2\xBE\xD0\xD1] at +4 and [\x82\x8F\x98\x9A\xAF\xB8\xBA\xD0] at +5, in buckets (Teddy).
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexRussianAnyCaseFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -3411,113 +3418,113 @@ search:
 		goto noMatch
 	}
 	i = start
-	beforeChar = i
+	beforeNonASCII = i
 	if uint(i) >= uint(len(s)) {
 		goto nextStart
 	}
 	switch s[i] {
 	case 0xD0, 0xE1:
-		goto tryChar
+		goto tryNonASCII
 	}
 	goto nextStart
-tryChar:
+tryNonASCII:
 	// [Ввᲀ]
-	i, n = regexRussianAnyCaseClass.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
 	// [Ооᲂ]
-	i, n = regexRussianAnyCaseClass2.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_2.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
 	// [Кк]
-	i, n = regexRussianAnyCaseClass3.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_3.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
 	// [Зз]
-	i, n = regexRussianAnyCaseClass4.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_4.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
 	// [Аа]
-	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
 	// [Лл]
-	i, n = regexRussianAnyCaseClass6.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_6.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar
+		goto notNonASCII
 	}
-	goto afterChar
-notChar:
-	i = beforeChar
+	goto afterNonASCII
+notNonASCII:
+	i = beforeNonASCII
 	// [Пп]
-	i, n = regexRussianAnyCaseClass7.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_7.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Рр]
-	i, n = regexRussianAnyCaseClass8.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_8.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Ии]
-	i, n = regexRussianAnyCaseClass9.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_9.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Ссᲃ]
-	i, n = regexRussianAnyCaseClass10.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_10.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Ттᲄᲅ]
-	i, n = regexRussianAnyCaseClass11.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_11.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Аа]
-	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Нн]
-	i, n = regexRussianAnyCaseClass12.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_12.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
 	// [Ьь]
-	i, n = regexRussianAnyCaseClass13.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_13.Skip(s, i, 1)
 	if n == 0 {
-		goto notChar2
+		goto notNonASCII2
 	}
-	goto afterChar
-notChar2:
-	i = beforeChar
+	goto afterNonASCII
+notNonASCII2:
+	i = beforeNonASCII
 	// [Мм]
-	i, n = regexRussianAnyCaseClass14.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_14.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
 	// [Аа]
-	i, n = regexRussianAnyCaseClass5.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
 	// [Яя]
-	i, n = regexRussianAnyCaseClass15.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_15.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
 	// [Кк]
-	i, n = regexRussianAnyCaseClass3.Skip(s, i, 1)
+	i, n = regexRussianAnyCaseNonASCIIRanges_3.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
-afterChar:
+afterNonASCII:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
@@ -3529,8 +3536,8 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexRussianAnyCaseClasses holds the members of [].
-const regexRussianAnyCaseClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexRussianAnyCaseLocatedSets holds the sets whose members Locate finds: [].
+const regexRussianAnyCaseLocatedSets = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
 // regexRussianAnyCaseFilter finds [\x92\x9C\x9F\xB2\xBC\xBF] at +1 and [\x80\x90\x9E\xA0\xB0\xB2\xBE\xD0\xE1] at +3 and [\x82\x9E\xB2\xBE\xD0\xD1] at +4 and [\x82\x8F\x98\x9A\xAF\xB8\xBA\xD0] at +5, in buckets (Teddy).
 var regexRussianAnyCaseFilter = matching.Teddy{Count: 4, Offset: [4]byte{1, 3, 4, 5}, Set: [4]matching.ByteSet{
@@ -3540,92 +3547,92 @@ var regexRussianAnyCaseFilter = matching.Teddy{Count: 4, Offset: [4]byte{1, 3, 4
 	{Low: [16]byte{6, 0, 8, 0, 0, 0, 0, 0, 16, 0, 1, 0, 0, 0, 0, 32}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 40, 17, 32, 17, 0, 6, 0, 0}},
 }}
 
-// regexRussianAnyCaseClass is [Ввᲀ].
-var regexRussianAnyCaseClass = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges is [Ввᲀ].
+var regexRussianAnyCaseNonASCIIRanges = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{7296, 7296},
 }
 
-// regexRussianAnyCaseClass2 is [Ооᲂ].
-var regexRussianAnyCaseClass2 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_2 is [Ооᲂ].
+var regexRussianAnyCaseNonASCIIRanges_2 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{7298, 7298},
 }
 
-// regexRussianAnyCaseClass3 is [Кк].
-var regexRussianAnyCaseClass3 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_3 is [Кк].
+var regexRussianAnyCaseNonASCIIRanges_3 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass4 is [Зз].
-var regexRussianAnyCaseClass4 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_4 is [Зз].
+var regexRussianAnyCaseNonASCIIRanges_4 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass5 is [Аа].
-var regexRussianAnyCaseClass5 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_5 is [Аа].
+var regexRussianAnyCaseNonASCIIRanges_5 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass6 is [Лл].
-var regexRussianAnyCaseClass6 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_6 is [Лл].
+var regexRussianAnyCaseNonASCIIRanges_6 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass7 is [Пп].
-var regexRussianAnyCaseClass7 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_7 is [Пп].
+var regexRussianAnyCaseNonASCIIRanges_7 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass8 is [Рр].
-var regexRussianAnyCaseClass8 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_8 is [Рр].
+var regexRussianAnyCaseNonASCIIRanges_8 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass9 is [Ии].
-var regexRussianAnyCaseClass9 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_9 is [Ии].
+var regexRussianAnyCaseNonASCIIRanges_9 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass10 is [Ссᲃ].
-var regexRussianAnyCaseClass10 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_10 is [Ссᲃ].
+var regexRussianAnyCaseNonASCIIRanges_10 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{7299, 7299},
 }
 
-// regexRussianAnyCaseClass11 is [Ттᲄᲅ].
-var regexRussianAnyCaseClass11 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_11 is [Ттᲄᲅ].
+var regexRussianAnyCaseNonASCIIRanges_11 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{7300, 7301},
 }
 
-// regexRussianAnyCaseClass12 is [Нн].
-var regexRussianAnyCaseClass12 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_12 is [Нн].
+var regexRussianAnyCaseNonASCIIRanges_12 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00 \x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass13 is [Ьь].
-var regexRussianAnyCaseClass13 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_13 is [Ьь].
+var regexRussianAnyCaseNonASCIIRanges_13 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass14 is [Мм].
-var regexRussianAnyCaseClass14 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_14 is [Мм].
+var regexRussianAnyCaseNonASCIIRanges_14 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
 
-// regexRussianAnyCaseClass15 is [Яя].
-var regexRussianAnyCaseClass15 = matching.Class{
+// regexRussianAnyCaseNonASCIIRanges_15 is [Яя].
+var regexRussianAnyCaseNonASCIIRanges_15 = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{},
 }
@@ -3646,8 +3653,9 @@ type regexHanRuns struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexHanRuns) MatchString(s string) bool {
-	var members [1]matching.Places
-	if matching.Locate(s, regexRussianAnyCaseClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [1]matching.PositionMask
+	if matching.Locate(s, regexRussianAnyCaseLocatedSets, members[:]) {
 		isNothing := members[0]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -3666,7 +3674,7 @@ func (*regexHanRuns) MatchString(s string) bool {
 func regexHanRunsSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, n int
 search:
-	// Find 12 of [\x80-\xBF\xE4-\xE9] in a row.
+	// Skip to the next candidate, which has 12 of [\x80-\xBF\xE4-\xE9] in a seq.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexHanRunsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -3679,7 +3687,7 @@ search:
 	}
 	i = start
 	// [一-鿿]{4,}
-	i, n = regexHanRunsClass.Skip(s, i, -1)
+	i, n = regexHanRunsNonASCIIRanges.Skip(s, i, -1)
 	passed = i
 	if n < 4 {
 		goto nextStart
@@ -3695,11 +3703,11 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexHanRunsFilter finds 12 of [\x80-\xBF\xE4-\xE9] in a row.
+// regexHanRunsFilter finds 12 of [\x80-\xBF\xE4-\xE9] in a seq.
 var regexHanRunsFilter = matching.Run{Length: 12, Set: matching.ByteSet{Low: [16]byte{1, 1, 1, 1, 3, 3, 3, 3, 3, 3, 1, 1, 1, 1, 1, 1}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 2, 0}}}
 
-// regexHanRunsClass is [一-鿿].
-var regexHanRunsClass = matching.Class{
+// regexHanRunsNonASCIIRanges is [一-鿿].
+var regexHanRunsNonASCIIRanges = matching.CharSet{
 	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
 	High: []rune{19968, 40959},
 }
@@ -3732,11 +3740,12 @@ func (*regexMessage) MatchString(s string) bool {
 func regexMessageSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i int
 search:
+	// Fast path: in a short text, go straight to the next "c".
 	if len(s) < matching.ShortText {
 		start = matching.SkipTo(s, start, 'c')
 		goto attempt
 	}
-	// Find "c" at +0 and "f" at +13.
+	// Skip to the next candidate, which has "c" at +0 and "f" at +13.
 	if cursor.Passed(start) {
 		if cursor.Leaky() {
 			start = matching.Index(s, start, "connection refused")
@@ -3800,7 +3809,7 @@ func (*regexSeverity) MatchString(s string) bool {
 func regexSeveritySearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i int
 search:
-	// Find [@-CP-S] at +1 and [ACEGIKMO] at +3.
+	// Skip to the next candidate, which has [@-CP-S] at +1 and [ACEGIKMO] at +3.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexSeverityFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -3878,14 +3887,15 @@ type regexEmails struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexEmails) MatchString(s string) bool {
-	var members [5]matching.Places
-	if matching.Locate(s, regexEmailsClasses, members[:]) {
-		isChar, isAt, isChar2, isDot, isLowercaseLetter := members[0], members[1], members[2], members[3], members[4]
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [5]matching.PositionMask
+	if matching.Locate(s, regexEmailsLocatedSets, members[:]) {
+		isWordOrPercentOrOther, isAt, isLowerOrDigitOrOther, isDot, isLowercaseLetter := members[0], members[1], members[2], members[3], members[4]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
-		at = at.One(isChar).Many(isChar)
+		at = at.One(isWordOrPercentOrOther).Many(isWordOrPercentOrOther)
 		at = at.One(isAt)
-		at = at.One(isChar2).Many(isChar2)
+		at = at.One(isLowerOrDigitOrOther).Many(isLowerOrDigitOrOther)
 		at = at.One(isDot)
 		at = at.One(isLowercaseLetter).One(isLowercaseLetter).Many(isLowercaseLetter)
 		return at != 0
@@ -3902,17 +3912,17 @@ func (*regexEmails) MatchString(s string) bool {
 //	"."
 //	2 or more lower-case letters
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexEmailsSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, passed, least, untested, charsLeast, charsTried int
-	var meter matching.Meter
-	meter = cursor.Meter(s, start)
+	var i, passed, least, untested, lowerOrDigitOrOthersLeast, lowerOrDigitOrOthersTried int
+	var budget2 matching.Budget
+	budget2 = cursor.Budget(s, start)
 	untested = 1
 search:
 	if start < untested {
 		goto attempt
 	}
-	// Find "@" at +0, then back over [%+\-.0-9A-Z_a-z]*.
+	// Skip to the next candidate, which has "@" at +0, then back over [%+\-.0-9A-Z_a-z]*.
 	i = start + 1
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexEmailsFilter.Next(s, i); cursor.Mask == 0 {
@@ -3925,7 +3935,7 @@ search:
 	if cursor.Crowded() {
 		untested += matching.UnfilteredSpan
 	}
-	for i > start && regexEmailsBytes[s[i-1]] == '1' {
+	for i > start && regexEmailsIsWordOrPercentOrOther[s[i-1]] == '1' {
 		i--
 	}
 	start = matching.Floor(start, i)
@@ -3936,7 +3946,7 @@ attempt:
 	i = start
 	// [%+\-.0-9A-Z_a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexEmailsBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexEmailsIsWordOrPercentOrOther[s[i]] == '1' {
 		i++
 	}
 	passed = i
@@ -3948,17 +3958,17 @@ attempt:
 	}
 	i++
 	// [\-.0-9a-z]+
-	charsLeast = i + 1
-	for uint(i) < uint(len(s)) && regexEmailsBytes2[s[i]] == '1' {
+	lowerOrDigitOrOthersLeast = i + 1
+	for uint(i) < uint(len(s)) && regexEmailsIsLowerOrDigitOrOther[s[i]] == '1' {
 		i++
 	}
-	if i < charsLeast {
+	if i < lowerOrDigitOrOthersLeast {
 		goto nextStart
 	}
-	charsTried = i
-afterChars:
+	lowerOrDigitOrOthersTried = i
+afterLowerOrDigitOrOthers:
 	if uint(i) >= uint(len(s)) || s[i] != '.' {
-		goto shortenChars
+		goto shortenLowerOrDigitOrOthers
 	}
 	i++
 	// [a-z]{2,}
@@ -3967,48 +3977,49 @@ afterChars:
 		i++
 	}
 	if i < least {
-		goto shortenChars
+		goto shortenLowerOrDigitOrOthers
 	}
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
-shortenChars:
-	charsTried--
-	for charsTried >= charsLeast && s[charsTried] != '.' {
-		charsTried--
+	return start, i, cursor.After(s, budget2)
+shortenLowerOrDigitOrOthers:
+	lowerOrDigitOrOthersTried--
+	for lowerOrDigitOrOthersTried >= lowerOrDigitOrOthersLeast && s[lowerOrDigitOrOthersTried] != '.' {
+		lowerOrDigitOrOthersTried--
 	}
-	if charsTried < charsLeast {
+	if lowerOrDigitOrOthersTried < lowerOrDigitOrOthersLeast {
 		goto nextStart
 	}
-	if meter.Left -= i - charsTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - lowerOrDigitOrOthersTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried
-	goto afterChars
+	i = lowerOrDigitOrOthersTried
+	goto afterLowerOrDigitOrOthers
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexEmailsEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexEmailsEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
-// regexEmailsClasses holds the members of [%+\-.0-9A-Z_a-z], [@], [\-.0-9a-z], [.], [a-z].
-const regexEmailsClasses = "\xa8\xf8\xf8\xf8\xf8\xfc\xf8\xf8\xf8\xf8\xf0TPTTp\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@DD@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x80\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@"
+// regexEmailsLocatedSets holds the sets whose members Locate finds: [%+\-.0-9A-Z_a-z], [@], [\-.0-9a-z], [.], [a-z].
+const regexEmailsLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xfc\xf8\xf8\xf8\xf8\xf0TPTTp\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@DD@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x80\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0\xc0@@@@@"
 
 // regexEmailsFilter finds "@" at +0.
 var regexEmailsFilter = matching.Bytes{Count: 1, Offset: [3]byte{0}, Or: [3]byte{0}, Value: [3]byte{64}}
 
-// regexEmailsBytes holds '1' for each byte of [%+\-.0-9A-Z_a-z].
-const regexEmailsBytes = "0000000000000000000000000000000000000100000101101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexEmailsIsWordOrPercentOrOther holds '1' for each byte of [%+\-.0-9A-Z_a-z].
+const regexEmailsIsWordOrPercentOrOther = "0000000000000000000000000000000000000100000101101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexEmailsBytes2 holds '1' for each byte of [\-.0-9a-z].
-const regexEmailsBytes2 = "0000000000000000000000000000000000000000000001101111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexEmailsIsLowerOrDigitOrOther holds '1' for each byte of [\-.0-9a-z].
+const regexEmailsIsLowerOrDigitOrOther = "0000000000000000000000000000000000000000000001101111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexEmailsEngine searches in linear time with an NFA of 10 instructions.
 var regexEmailsEngine = matching.Engine{Program: "[37,37,43,43,45,46,48,57,65,90,95,95,97,122 [45,46,48,57,97,122 [97,122 k0 z0 c64 k1 z3 c46 k2 k2 z7 m"}
@@ -4029,8 +4040,9 @@ type regexAddresses struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexAddresses) MatchString(s string) bool {
-	var members [3]matching.Places
-	if matching.Locate(s, regexAddressesClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [3]matching.PositionMask
+	if matching.Locate(s, regexAddressesLocatedSets, members[:]) {
 		isWordChar, isDigit, isDot := members[0], members[1], members[2]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -4061,7 +4073,7 @@ search:
 	if start < untested {
 		goto attempt
 	}
-	// Find "." at +0 and [0-?] at +1 and [ -?] at +5, then back over 3 bytes.
+	// Skip to the next candidate, which has "." at +0 and [0-?] at +1 and [ -?] at +5, then back over 3 bytes.
 	i = start + 1
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexAddressesFilter.Next(s, i); cursor.Mask == 0 {
@@ -4150,8 +4162,8 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexAddressesClasses holds the members of \w, \d, [.].
-const regexAddressesClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
+// regexAddressesLocatedSets holds the sets whose members Locate finds: \w, \d, [.].
+const regexAddressesLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00"
 
 // regexAddressesFilter finds "." at +0 and [0-?] at +1 and [ -?] at +5.
 var regexAddressesFilter = matching.Bytes{Count: 3, Offset: [3]byte{0, 1, 5}, Or: [3]byte{0, 15, 31}, Value: [3]byte{46, 63, 63}}
@@ -4172,8 +4184,9 @@ type regexTraceIDs struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexTraceIDs) MatchString(s string) bool {
-	var members [2]matching.Places
-	if matching.Locate(s, regexTraceIDsClasses, members[:]) {
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [2]matching.PositionMask
+	if matching.Locate(s, regexTraceIDsLocatedSets, members[:]) {
 		isWordChar, isLowercaseHexDigit := members[0], members[1]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.Everywhere(s)
@@ -4197,7 +4210,7 @@ func regexTraceIDsSearch(s string, start int, cursor matching.Cursor, groups []i
 	var i int
 	var next string
 search:
-	// Find 32 of [0-9a-f] in a row.
+	// Skip to the next candidate, which has 32 of [0-9a-f] in a seq.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexTraceIDsFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -4214,14 +4227,14 @@ search:
 	}
 	// [0-9a-f]{32}
 	next = s[i : i+32]
-	if regexTraceIDsBytes[next[0]]&regexTraceIDsBytes[next[1]]&regexTraceIDsBytes[next[2]]&regexTraceIDsBytes[next[3]] != '1' ||
-		regexTraceIDsBytes[next[4]]&regexTraceIDsBytes[next[5]]&regexTraceIDsBytes[next[6]]&regexTraceIDsBytes[next[7]] != '1' ||
-		regexTraceIDsBytes[next[8]]&regexTraceIDsBytes[next[9]]&regexTraceIDsBytes[next[10]]&regexTraceIDsBytes[next[11]] != '1' ||
-		regexTraceIDsBytes[next[12]]&regexTraceIDsBytes[next[13]]&regexTraceIDsBytes[next[14]]&regexTraceIDsBytes[next[15]] != '1' ||
-		regexTraceIDsBytes[next[16]]&regexTraceIDsBytes[next[17]]&regexTraceIDsBytes[next[18]]&regexTraceIDsBytes[next[19]] != '1' ||
-		regexTraceIDsBytes[next[20]]&regexTraceIDsBytes[next[21]]&regexTraceIDsBytes[next[22]]&regexTraceIDsBytes[next[23]] != '1' ||
-		regexTraceIDsBytes[next[24]]&regexTraceIDsBytes[next[25]]&regexTraceIDsBytes[next[26]]&regexTraceIDsBytes[next[27]] != '1' ||
-		regexTraceIDsBytes[next[28]]&regexTraceIDsBytes[next[29]]&regexTraceIDsBytes[next[30]]&regexTraceIDsBytes[next[31]] != '1' {
+	if regexTraceIDsIsLowercaseHexDigit[next[0]]&regexTraceIDsIsLowercaseHexDigit[next[1]]&regexTraceIDsIsLowercaseHexDigit[next[2]]&regexTraceIDsIsLowercaseHexDigit[next[3]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[4]]&regexTraceIDsIsLowercaseHexDigit[next[5]]&regexTraceIDsIsLowercaseHexDigit[next[6]]&regexTraceIDsIsLowercaseHexDigit[next[7]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[8]]&regexTraceIDsIsLowercaseHexDigit[next[9]]&regexTraceIDsIsLowercaseHexDigit[next[10]]&regexTraceIDsIsLowercaseHexDigit[next[11]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[12]]&regexTraceIDsIsLowercaseHexDigit[next[13]]&regexTraceIDsIsLowercaseHexDigit[next[14]]&regexTraceIDsIsLowercaseHexDigit[next[15]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[16]]&regexTraceIDsIsLowercaseHexDigit[next[17]]&regexTraceIDsIsLowercaseHexDigit[next[18]]&regexTraceIDsIsLowercaseHexDigit[next[19]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[20]]&regexTraceIDsIsLowercaseHexDigit[next[21]]&regexTraceIDsIsLowercaseHexDigit[next[22]]&regexTraceIDsIsLowercaseHexDigit[next[23]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[24]]&regexTraceIDsIsLowercaseHexDigit[next[25]]&regexTraceIDsIsLowercaseHexDigit[next[26]]&regexTraceIDsIsLowercaseHexDigit[next[27]] != '1' ||
+		regexTraceIDsIsLowercaseHexDigit[next[28]]&regexTraceIDsIsLowercaseHexDigit[next[29]]&regexTraceIDsIsLowercaseHexDigit[next[30]]&regexTraceIDsIsLowercaseHexDigit[next[31]] != '1' {
 		goto nextStart
 	}
 	i += 32
@@ -4239,14 +4252,14 @@ noMatch:
 	return -1, -1, cursor
 }
 
-// regexTraceIDsClasses holds the members of \w, [0-9a-f].
-const regexTraceIDsClasses = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x08HHHHHH\x08\x08\x08\x00\x00\x00\x00\x00\x00"
+// regexTraceIDsLocatedSets holds the sets whose members Locate finds: \w, [0-9a-f].
+const regexTraceIDsLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\x08HHHHHH\x08\x08\x08\x00\x00\x00\x00\x00\x00"
 
-// regexTraceIDsFilter finds 32 of [0-9a-f] in a row.
+// regexTraceIDsFilter finds 32 of [0-9a-f] in a seq.
 var regexTraceIDsFilter = matching.Run{Length: 32, Set: matching.ByteSet{Low: [16]byte{1, 3, 3, 3, 3, 3, 3, 1, 1, 1, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0}}}
 
-// regexTraceIDsBytes holds '1' for each byte of [0-9a-f].
-const regexTraceIDsBytes = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexTraceIDsIsLowercaseHexDigit holds '1' for each byte of [0-9a-f].
+const regexTraceIDsIsLowercaseHexDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // quoted is the regex:
 //
@@ -4276,17 +4289,18 @@ func (*regexQuoted) MatchString(s string) bool {
 //	  or: "\\", then one character within the line
 //	"\""
 //
-// Strategy: straight-line code, because no choice ever needs undoing; tables take over if failed attempts outrun the text.
+// Strategy: straight-line code, because no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much.
 func regexQuotedSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, charsRoundFrom, beforeChars int
-	var meter matching.Meter
-	meter = cursor.Meter(s, start)
+	var i, least, notQuoteOrBackslashsIterationFrom, beforeNotQuoteOrBackslashs int
+	var budget2 matching.Budget
+	budget2 = cursor.Budget(s, start)
 search:
+	// Fast path: in a short text, go straight to the next "\"".
 	if len(s) < matching.ShortText {
 		start = matching.SkipTo(s, start, '"')
 		goto attempt
 	}
-	// Find "\"" at +0.
+	// Skip to the next candidate, which has "\"" at +0.
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexQuotedFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -4304,37 +4318,37 @@ attempt:
 	}
 	i++
 	// Repeat *
-repeatChars:
-	charsRoundFrom = i
-	beforeChars = i
+repeatNotQuoteOrBackslashs:
+	notQuoteOrBackslashsIterationFrom = i
+	beforeNotQuoteOrBackslashs = i
 	// [^"\\]+
 	least = i + 1
-	i = matching.SkipToEither(s, i, '"', '\\', &regexQuotedSet)
+	i = matching.SkipToEither(s, i, '"', '\\', &regexQuotedQuoteOrBackslashSet)
 	if i < least {
-		goto notChars
+		goto notNotQuoteOrBackslashs
 	}
-	goto afterChars
-notChars:
-	if meter.Left -= i - beforeChars + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	goto afterNotQuoteOrBackslashs
+notNotQuoteOrBackslashs:
+	if budget2.Left -= i - beforeNotQuoteOrBackslashs + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = beforeChars
+	i = beforeNotQuoteOrBackslashs
 	if uint(i) >= uint(len(s)) || s[i] != '\\' {
-		goto charsRoundFailed
+		goto notQuoteOrBackslashsIterationFailed
 	}
 	i++
 	// .
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
-		goto charsRoundFailed
+		goto notQuoteOrBackslashsIterationFailed
 	}
 	i = matching.NextChar(s, i)
-afterChars:
-	goto repeatChars
-charsRoundFailed:
-	if meter.Left -= i - charsRoundFrom + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+afterNotQuoteOrBackslashs:
+	goto repeatNotQuoteOrBackslashs
+notQuoteOrBackslashsIterationFailed:
+	if budget2.Left -= i - notQuoteOrBackslashsIterationFrom + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsRoundFrom
+	i = notQuoteOrBackslashsIterationFrom
 	if uint(i) >= uint(len(s)) || s[i] != '"' {
 		goto nextStart
 	}
@@ -4342,24 +4356,25 @@ charsRoundFailed:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
+	return start, i, cursor.After(s, budget2)
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexQuotedEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexQuotedEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
 // regexQuotedFilter finds "\"" at +0.
 var regexQuotedFilter = matching.Bytes{Count: 1, Offset: [3]byte{0}, Or: [3]byte{0}, Value: [3]byte{34}}
 
-// regexQuotedSet is ["\\].
-var regexQuotedSet = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexQuotedQuoteOrBackslashSet is ["\\].
+var regexQuotedQuoteOrBackslashSet = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexQuotedEngine searches in linear time with an NFA of 8 instructions.
 var regexQuotedEngine = matching.Engine{Program: "[0,33,35,91,93,1114111 [0,9,11,1114111 c34 s6 s4 k0>1 c92 k1>1 c34 m"}
@@ -4394,17 +4409,17 @@ func (*regexSlowLines) MatchString(s string) bool {
 //	any number of characters within the line
 //	the end of a line
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexSlowLinesSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, passed, least, untested, charsLeast, charsTried int
-	var meter matching.Meter
-	meter = cursor.Meter(s, start)
+	var i, passed, least, untested, notNewlinesLeast, notNewlinesTried int
+	var budget2 matching.Budget
+	budget2 = cursor.Budget(s, start)
 	untested = 1
 search:
 	if start < untested {
 		goto attempt
 	}
-	// Find "k" at +3 and "=" at +4 and [0-?] at +8, then back over .* by vector.
+	// Skip to the next candidate, which has "k" at +3 and "=" at +4 and [0-?] at +8, then back over .* by vector.
 	i = start
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexSlowLinesFilter.Next(s, i); cursor.Mask == 0 {
@@ -4418,7 +4433,7 @@ search:
 		untested += matching.UnfilteredSpan
 	}
 	if i > start {
-		i = matching.LastIndexIn(s, start, i, &regexNearbySet) + 1
+		i = matching.LastIndexIn(s, start, i, &regexNearbyNewlineSet) + 1
 	}
 	start = matching.Floor(start, i)
 attempt:
@@ -4434,13 +4449,13 @@ attempt:
 		goto nextStart
 	}
 	// .*
-	charsLeast = i
+	notNewlinesLeast = i
 	i = matching.SkipTo(s, i, '\n')
 	passed = i
-	charsTried = i
-afterChars:
+	notNewlinesTried = i
+afterNotNewlines:
 	if len(s)-i < 5 || s[i:i+5] != "took=" {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	i += 5
 	// \d{4,}
@@ -4449,48 +4464,49 @@ afterChars:
 		i++
 	}
 	if i < least {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	if len(s)-i < 2 || s[i:i+2] != "ms" {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	i += 2
 	// .*
 	i = matching.SkipTo(s, i, '\n')
 	if uint(i) < uint(len(s)) && s[i] != '\n' {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
-shortenChars:
-	charsTried = matching.LastIndexIn(s, charsLeast, charsTried, &regexSlowLinesSet)
-	if charsTried < charsLeast {
+	return start, i, cursor.After(s, budget2)
+shortenNotNewlines:
+	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexSlowLinesTSet)
+	if notNewlinesTried < notNewlinesLeast {
 		goto nextStart
 	}
-	if meter.Left -= i - charsTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried
-	goto afterChars
+	i = notNewlinesTried
+	goto afterNotNewlines
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexSlowLinesEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexSlowLinesEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
 // regexSlowLinesFilter finds "k" at +3 and "=" at +4 and [0-?] at +8.
 var regexSlowLinesFilter = matching.Bytes{Count: 3, Offset: [3]byte{3, 4, 8}, Or: [3]byte{0, 0, 15}, Value: [3]byte{107, 61, 63}}
 
-// regexSlowLinesSet is [t].
-var regexSlowLinesSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexSlowLinesTSet is [t].
+var regexSlowLinesTSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexSlowLinesEngine searches in linear time with an NFA of 19 instructions.
 var regexSlowLinesEngine = matching.Engine{Program: "[0,9,11,1114111 [48,57 a2 s3 k0>1 c116 c111 c111 c107 c61 k1 *1,3 z11 c109 c115 s17 k0>15 a3 m"}
@@ -4515,7 +4531,7 @@ func (*regexSlug) MatchString(s string) bool {
 		goto noMatch
 	}
 	// The constant has a bit for each state in which a match may end.
-	return uint64(0x1000)>>matching.Recognize(s, regexSlugColumns, &regexSlugRows, 6, 0)&1 != 0
+	return uint64(0x1000)>>matching.Recognize(s, regexSlugByteClasses, &regexSlugRows, 6, 0)&1 != 0
 noMatch:
 	return false
 }
@@ -4529,13 +4545,13 @@ noMatch:
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexSlugSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, hyphenRoundFrom int
+	var i, least, hyphenIterationFrom int
 	if start > 0 || len(s) < 1 {
 		goto noMatch
 	}
 	// [0-9a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexSlugBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSlugIsLowerOrDigit[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -4543,22 +4559,22 @@ func regexSlugSearch(s string, start int, cursor matching.Cursor, groups []int) 
 	}
 	// Repeat *
 repeatHyphen:
-	hyphenRoundFrom = i
+	hyphenIterationFrom = i
 	if uint(i) >= uint(len(s)) || s[i] != '-' {
-		goto hyphenRoundFailed
+		goto hyphenIterationFailed
 	}
 	i++
 	// [0-9a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexSlugBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexSlugIsLowerOrDigit[s[i]] == '1' {
 		i++
 	}
 	if i < least {
-		goto hyphenRoundFailed
+		goto hyphenIterationFailed
 	}
 	goto repeatHyphen
-hyphenRoundFailed:
-	i = hyphenRoundFrom
+hyphenIterationFailed:
+	i = hyphenIterationFrom
 	if i != len(s) {
 		goto noMatch
 	}
@@ -4570,14 +4586,14 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexSlugColumns holds the column of each byte.
-const regexSlugColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexSlugByteClasses holds the byte class of each byte.
+const regexSlugByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSlugRows holds the row of each column.
+// regexSlugRows holds, for each byte class, the next state of every state, in 6 bits each.
 var regexSlugRows = [32]uint64{0x0, 0x6000, 0xc300}
 
-// regexSlugBytes holds '1' for each byte of [0-9a-z].
-const regexSlugBytes = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexSlugIsLowerOrDigit holds '1' for each byte of [0-9a-z].
+const regexSlugIsLowerOrDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // phone is the regex:
 //
@@ -4601,7 +4617,7 @@ func (*regexPhone) MatchString(s string) bool {
 	}
 	state = 1
 	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexPhoneNext[uint(regexPhoneColumns[s[i]])*21+state])
+		state = uint(regexPhoneNext[uint(regexPhoneByteClasses[s[i]])*21+state])
 	}
 	return "000000000000000000001"[state] == '1'
 noMatch:
@@ -4659,7 +4675,7 @@ afterPlus:
 		goto noMatch
 	}
 	next = s[i : i+3]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]]&regexPhoneBytes[next[2]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]]&regexPhoneIsDigit[next[2]] != '1' {
 		goto noMatch
 	}
 	i += 3
@@ -4673,8 +4689,8 @@ afterPlus:
 	}
 	next = s[i : i+9]
 	if next[4] != '-' ||
-		regexPhoneBytes2[next[0]]&regexPhoneBytes[next[1]]&regexPhoneBytes[next[2]]&regexPhoneBytes[next[3]] != '1' ||
-		regexPhoneBytes[next[5]]&regexPhoneBytes[next[6]]&regexPhoneBytes[next[7]]&regexPhoneBytes[next[8]] != '1' {
+		regexPhoneIsSpaceOrHyphen[next[0]]&regexPhoneIsDigit[next[1]]&regexPhoneIsDigit[next[2]]&regexPhoneIsDigit[next[3]] != '1' ||
+		regexPhoneIsDigit[next[5]]&regexPhoneIsDigit[next[6]]&regexPhoneIsDigit[next[7]]&regexPhoneIsDigit[next[8]] != '1' {
 		goto noMatch
 	}
 	i += 9
@@ -4689,17 +4705,17 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexPhoneColumns holds the column of each byte.
-const regexPhoneColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x03\x00\x04\x00\x05\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexPhoneByteClasses holds the byte class of each byte.
+const regexPhoneByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x03\x00\x04\x00\x05\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexPhoneNext holds the next state, by column and state.
+// regexPhoneNext holds the next state, by byte class and state.
 const regexPhoneNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x07\x00\x00\x07\x0b\x07\x00\x0b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0c\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0b\x00\x00\x0b\x00\x00\x10\x00\x00\x00\x00\x00\x00\x04\x04\x05\x06\x08\x09\x04\x0a\x00\x00\x0d\x00\x0e\x0f\x00\x11\x12\x13\x14\x00"
 
-// regexPhoneBytes holds '1' for each byte of \d.
-const regexPhoneBytes = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexPhoneIsDigit holds '1' for each byte of \d.
+const regexPhoneIsDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexPhoneBytes2 holds '1' for each byte of [ \-].
-const regexPhoneBytes2 = "0000000000000000000000000000000010000000000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexPhoneIsSpaceOrHyphen holds '1' for each byte of [ \-].
+const regexPhoneIsSpaceOrHyphen = "0000000000000000000000000000000010000000000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // crawler is the regex:
 //
@@ -4734,7 +4750,7 @@ func regexCrawlerSearch(s string, start int, cursor matching.Cursor, groups []in
 	var i, n int
 	var next string
 search:
-	// Find [BCHSbchs\xC5] at +0 and [EOPReopr\xBF] at +1 and [AIPTaipt] at +2, in buckets (Teddy).
+	// Skip to the next candidate, which has [BCHSbchs\xC5] at +0 and [EOPReopr\xBF] at +1 and [AIPTaipt] at +2, in buckets (Teddy).
 	if cursor.Passed(start) {
 		if cursor.Base, cursor.Mask = regexCrawlerFilter.Next(s, start); cursor.Mask == 0 {
 			goto noMatch
@@ -4755,7 +4771,7 @@ search:
 	case 'C', 'c':
 		goto tryCrawl
 	case 'S', 's', 0xC5:
-		goto tryChar
+		goto trySOrNonASCII
 	case 'H', 'h':
 		goto tryHeadle
 	}
@@ -4786,9 +4802,9 @@ tryCrawl:
 	}
 	i += 5
 	goto afterBot
-tryChar:
+trySOrNonASCII:
 	// [Ssſ]
-	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
@@ -4815,12 +4831,12 @@ tryHeadle:
 	}
 	i += 6
 	// [Ssſ]
-	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
 	// [Ssſ]
-	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
@@ -4873,18 +4889,18 @@ func (*regexInjection) MatchString(s string) bool {
 //	either "from" in any case or "table" in any case
 //	the edge of a word
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexInjectionSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, n, untested, charsLeast, charsTried int
-	var meter matching.Meter
+	var i, n, untested, notNewlinesLeast, notNewlinesTried int
+	var budget2 matching.Budget
 	var next string
-	meter = cursor.Meter(s, start)
+	budget2 = cursor.Budget(s, start)
 	untested = 1
 search:
 	if start < untested {
 		goto attempt
 	}
-	// Find [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy), then back over .* by vector, 7 bytes.
+	// Skip to the next candidate, which has [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy), then back over .* by vector, 7 bytes.
 	i = start + 4
 	if cursor.Passed(i) {
 		if cursor.Base, cursor.Mask = regexInjectionFilter.Next(s, i); cursor.Mask == 0 {
@@ -4898,7 +4914,7 @@ search:
 		untested += matching.UnfilteredSpan
 	}
 	if i > start {
-		i = matching.LastIndexIn(s, start, i, &regexNearbySet) + 1
+		i = matching.LastIndexIn(s, start, i, &regexNearbyNewlineSet) + 1
 	}
 	i -= 7
 	start = matching.Floor(start, i)
@@ -4915,16 +4931,16 @@ attempt:
 	}
 	switch s[i] {
 	case 'S', 's', 0xC5:
-		goto tryChar
+		goto trySOrNonASCII
 	case 'U', 'u':
 		goto tryUnion
 	case 'D', 'd':
 		goto tryDrop
 	}
 	goto nextStart
-tryChar:
+trySOrNonASCII:
 	// [Ssſ]
-	i, n = regexPhraseAnyCaseClass.Skip(s, i, 1)
+	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
 	if n == 0 {
 		goto nextStart
 	}
@@ -4938,7 +4954,7 @@ tryChar:
 		goto nextStart
 	}
 	i += 5
-	goto afterChar
+	goto afterSOrNonASCII
 tryUnion:
 	// [Uu] [Nn] [Ii] [Oo] [Nn]
 	if len(s)-i < 5 {
@@ -4950,7 +4966,7 @@ tryUnion:
 		goto nextStart
 	}
 	i += 5
-	goto afterChar
+	goto afterSOrNonASCII
 tryDrop:
 	// [Dd] [Rr] [Oo] [Pp]
 	if len(s)-i < 4 {
@@ -4961,17 +4977,17 @@ tryDrop:
 		goto nextStart
 	}
 	i += 4
-afterChar:
+afterSOrNonASCII:
 	if matching.IsWord(s, i-1) == matching.IsWord(s, i) {
 		goto nextStart
 	}
 	// .*
-	charsLeast = i
+	notNewlinesLeast = i
 	i = matching.SkipTo(s, i, '\n')
-	charsTried = i
-afterChars:
+	notNewlinesTried = i
+afterNotNewlines:
 	if matching.IsWord(s, i-1) {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	// [Ff] [Rr] [Oo] [Mm]
 	if len(s)-i < 4 {
@@ -4986,42 +5002,43 @@ afterChars:
 notFrom:
 	// [Tt] [Aa] [Bb] [Ll] [Ee]
 	if len(s)-i < 5 {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	next = s[i : i+5]
 	if next[0]|0x20 != 't' || next[1]|0x20 != 'a' || next[2]|0x20 != 'b' || next[3]|0x20 != 'l' ||
 		next[4]|0x20 != 'e' {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	i += 5
 afterFrom:
 	if matching.IsWord(s, i-1) == matching.IsWord(s, i) {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, meter)
-shortenChars:
-	charsTried = matching.LastIndexIn(s, charsLeast, charsTried, &regexInjectionSet)
-	if charsTried < charsLeast {
+	return start, i, cursor.After(s, budget2)
+shortenNotNewlines:
+	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexInjectionFOrTSet)
+	if notNewlinesTried < notNewlinesLeast {
 		goto nextStart
 	}
-	if meter.Left -= i - charsTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried
-	goto afterChars
+	i = notNewlinesTried
+	goto afterNotNewlines
 nextStart:
-	if meter.Left -= i - start + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, meter)
-useTables:
-	return regexInjectionEngine.Search(s, start, cursor.After(s, meter), groups)
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexInjectionEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
 
 // regexInjectionFilter finds [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy).
@@ -5031,8 +5048,8 @@ var regexInjectionFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 3}, Se
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 0, 0}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 }}
 
-// regexInjectionSet is [FTft].
-var regexInjectionSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexInjectionFOrTSet is [FTft].
+var regexInjectionFOrTSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexInjectionEngine searches in linear time with an NFA of 34 instructions.
 var regexInjectionEngine = matching.Engine{Program: "[83,83,115,115,383,383 [69,69,101,101 [76,76,108,108 [67,67,99,99 [84,84,116,116 [85,85,117,117 [78,78,110,110 [73,73,105,105 [79,79,111,111 [68,68,100,100 [82,82,114,114 [80,80,112,112 [0,9,11,1114111 [70,70,102,102 [77,77,109,109 [65,65,97,97 [66,66,98,98 a4 s14 s9 k0 k1 k2 k1 k3 k4>18 k5 k6 k7 k8 k6>18 k9 k10 k8 k11 a4 s21 k12>19 a4 s27 k13 k10 k8 k14>32 k4 k15 k16 k2 k1 a4 m"}
@@ -5059,7 +5076,7 @@ func (*regexTimestamp) MatchString(s string) bool {
 	}
 	state = 1
 	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexTimestampNext[uint(regexTimestampColumns[s[i]])*29+state])
+		state = uint(regexTimestampNext[uint(regexTimestampByteClasses[s[i]])*29+state])
 	}
 	return "00000000000000000000000100000"[state] == '1'
 noMatch:
@@ -5114,7 +5131,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group1From = i
 	// \d{4}
 	next = s[i : i+4]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]]&regexPhoneBytes[next[2]]&regexPhoneBytes[next[3]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]]&regexPhoneIsDigit[next[2]]&regexPhoneIsDigit[next[3]] != '1' {
 		goto noMatch
 	}
 	i += 4
@@ -5126,7 +5143,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group2From = i
 	// \d{2}
 	next = s[i : i+2]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]] != '1' {
 		goto noMatch
 	}
 	i += 2
@@ -5138,7 +5155,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group3From = i
 	// \d{2}
 	next = s[i : i+2]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]] != '1' {
 		goto noMatch
 	}
 	i += 2
@@ -5150,7 +5167,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group4From = i
 	// \d{2}
 	next = s[i : i+2]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]] != '1' {
 		goto noMatch
 	}
 	i += 2
@@ -5162,7 +5179,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group5From = i
 	// \d{2}
 	next = s[i : i+2]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]] != '1' {
 		goto noMatch
 	}
 	i += 2
@@ -5174,7 +5191,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	group6From = i
 	// \d{2}
 	next = s[i : i+2]
-	if regexPhoneBytes[next[0]]&regexPhoneBytes[next[1]] != '1' {
+	if regexPhoneIsDigit[next[0]]&regexPhoneIsDigit[next[1]] != '1' {
 		goto noMatch
 	}
 	i += 2
@@ -5213,8 +5230,8 @@ notZ:
 	}
 	next = s[i : i+6]
 	if next[3] != ':' ||
-		regexTimestampBytes[next[0]]&regexPhoneBytes[next[1]]&regexPhoneBytes[next[2]]&regexPhoneBytes[next[4]] != '1' ||
-		regexPhoneBytes[next[5]] != '1' {
+		regexTimestampIsSign[next[0]]&regexPhoneIsDigit[next[1]]&regexPhoneIsDigit[next[2]]&regexPhoneIsDigit[next[4]] != '1' ||
+		regexPhoneIsDigit[next[5]] != '1' {
 		goto noMatch
 	}
 	i += 6
@@ -5229,14 +5246,14 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexTimestampColumns holds the column of each byte.
-const regexTimestampColumns = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+// regexTimestampByteClasses holds the byte class of each byte.
+const regexTimestampByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexTimestampNext holds the next state, by column and state.
+// regexTimestampNext holds the next state, by byte class and state.
 const regexTimestampNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x09\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x16\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x03\x04\x05\x00\x07\x08\x00\x0a\x0b\x00\x0d\x0e\x00\x10\x11\x00\x13\x14\x00\x18\x19\x00\x1a\x19\x00\x1c\x17\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0f\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0c\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x17\x00\x00\x00\x00\x17\x00\x00\x00"
 
-// regexTimestampBytes holds '1' for each byte of [+\-].
-const regexTimestampBytes = "0000000000000000000000000000000000000000000101000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexTimestampIsSign holds '1' for each byte of [+\-].
+const regexTimestampIsSign = "0000000000000000000000000000000000000000000101000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // link is the regex:
 //
@@ -5255,7 +5272,7 @@ type regexLink struct{ matching.Compiled }
 // MatchString reports whether s holds a match.
 func (*regexLink) MatchString(s string) bool {
 	var i, least, beforeColon, beforeSlash, beforeQuestion int
-	var places [4]matching.Places
+	var masks [4]matching.PositionMask
 	var located bool
 	if len(s) < 8 {
 		goto noMatch
@@ -5275,13 +5292,14 @@ notS:
 	}
 	i += 3
 afterS:
-	located = matching.Locate(s, regexLinkClasses, places[:])
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
+	located = matching.Locate(s, regexLinkLocatedSets, masks[:])
 	// [^/:?]+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.IndexIn(s, i, &regexLinkSet)
+		i = matching.IndexIn(s, i, &regexLinkSlashOrColonOrOtherSet)
 	}
 	if i < least {
 		goto noMatch
@@ -5294,7 +5312,7 @@ afterS:
 	// \d+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
 		for uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
 			i++
@@ -5314,7 +5332,7 @@ afterColon:
 	i++
 	// [^?]*
 	if located {
-		i = places[2].EndOfRun(i)
+		i = masks[2].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '?')
 	}
@@ -5329,7 +5347,7 @@ afterSlash:
 	i++
 	// .*
 	if located {
-		i = places[3].EndOfRun(i)
+		i = masks[3].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '\n')
 	}
@@ -5347,7 +5365,7 @@ noMatch:
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexLink) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 12)
+	groups := matching.SpareCapacity(dst, 12)
 	if groups == nil {
 		groups = (&[12]int{})[:]
 	}
@@ -5374,7 +5392,7 @@ func (re *regexLink) AppendGroupsBytes(dst []int, b []byte) []int {
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexLinkSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, group1From, group1Start, group1End, group2From, group2Start, group2End, group3Start int
-	var places [4]matching.Places
+	var masks [4]matching.PositionMask
 	var located bool
 	var group3End, beforeColon, group3From, group4Start, group4End, beforeSlash, group4From, group5Start int
 	var group5End, beforeQuestion, group5From int
@@ -5396,13 +5414,14 @@ func regexLinkSearch(s string, start int, cursor matching.Cursor, groups []int) 
 	}
 	i += 3
 	group2From = i
-	located = matching.Locate(s, regexLinkClasses, places[:])
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
+	located = matching.Locate(s, regexLinkLocatedSets, masks[:])
 	// [^/:?]+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.IndexIn(s, i, &regexLinkSet)
+		i = matching.IndexIn(s, i, &regexLinkSlashOrColonOrOtherSet)
 	}
 	if i < least {
 		goto noMatch
@@ -5417,7 +5436,7 @@ func regexLinkSearch(s string, start int, cursor matching.Cursor, groups []int) 
 	// \d+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
 		for uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
 			i++
@@ -5441,7 +5460,7 @@ afterColon:
 	i++
 	// [^?]*
 	if located {
-		i = places[2].EndOfRun(i)
+		i = masks[2].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '?')
 	}
@@ -5458,7 +5477,7 @@ afterSlash:
 	group5From = i
 	// .*
 	if located {
-		i = places[3].EndOfRun(i)
+		i = masks[3].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '\n')
 	}
@@ -5485,11 +5504,11 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexLinkClasses holds the members of [\x{0}-.0-9;->@-\x{7F}], \d, [\x{0}->@-\x{7F}], [\x{0}-\t\v-\x{7F}].
-const regexLinkClasses = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf7\xff\xff\xff\xff\xf3\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf7\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
+// regexLinkLocatedSets holds the sets whose members Locate finds: [\x{0}-.0-9;->@-\x{7F}], \d, [\x{0}->@-\x{7F}], [\x{0}-\t\v-\x{7F}].
+const regexLinkLocatedSets = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf7\xff\xff\xff\xff\xf3\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf7\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
 
-// regexLinkSet is [/:?].
-var regexLinkSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3}, High: [16]byte{0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexLinkSlashOrColonOrOtherSet is [/:?].
+var regexLinkSlashOrColonOrOtherSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3}, High: [16]byte{0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // filePath is the regex:
 //
@@ -5507,14 +5526,15 @@ type regexFilePath struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexFilePath) MatchString(s string) bool {
-	var members [5]matching.Places
-	if matching.Locate(s, regexFilePathClasses, members[:]) {
-		isChar, isSlash, isChar2, isDot, isWordChar := members[0], members[1], members[2], members[3], members[4]
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [5]matching.PositionMask
+	if matching.Locate(s, regexFilePathLocatedSets, members[:]) {
+		isNotNewline, isSlash, isNotSlash, isDot, isWordChar := members[0], members[1], members[2], members[3], members[4]
 		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
-		at = at.Many(isChar)
+		at := matching.PositionMask(1)
+		at = at.Many(isNotNewline)
 		at = at.One(isSlash)
-		at = at.One(isChar2).Many(isChar2)
+		at = at.One(isNotSlash).Many(isNotSlash)
 		at = at.One(isDot)
 		at = at.One(isWordChar).Many(isWordChar)
 		at = at.AtEnd(s)
@@ -5526,7 +5546,7 @@ func (*regexFilePath) MatchString(s string) bool {
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexFilePath) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 8)
+	groups := matching.SpareCapacity(dst, 8)
 	if groups == nil {
 		groups = (&[8]int{})[:]
 	}
@@ -5549,67 +5569,68 @@ func (re *regexFilePath) AppendGroupsBytes(dst []int, b []byte) []int {
 //	group 3: 1 or more word characters
 //	the end of the text
 //
-// Strategy: backtracking code, because a choice may need undoing, so tables take over if work outruns the text.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexFilePathSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, group1From, charsLeast, charsTried, group1Start, group1End, group2From, charsLeast2 int
-	var meter matching.Meter
-	var places [3]matching.Places
+	var i, least, group1From, notNewlinesLeast, notNewlinesTried, group1Start, group1End, group2From int
+	var budget2 matching.Budget
+	var masks [3]matching.PositionMask
 	var located bool
-	var charsTried2, group2Start, group2End, group3From, group3Start, group3End int
-	meter = cursor.Meter(s, 0)
+	var notSlashsLeast, notSlashsTried, group2Start, group2End, group3From, group3Start, group3End int
+	budget2 = cursor.Budget(s, 0)
 	if start > 0 || len(s) < 4 {
 		goto noMatch
 	}
 	group1From = i
-	located = matching.Locate(s, regexFilePathClasses2, places[:])
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
+	located = matching.Locate(s, regexFilePathLocatedSets_2, masks[:])
 	// .*
-	charsLeast = i
+	notNewlinesLeast = i
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '\n')
 	}
-	charsTried = i
-afterChars:
+	notNewlinesTried = i
+afterNotNewlines:
 	group1Start, group1End = group1From, i
 	if uint(i) >= uint(len(s)) || s[i] != '/' {
-		goto shortenChars
+		goto shortenNotNewlines
 	}
 	i++
 	group2From = i
 	// [^/]+
-	charsLeast2 = i + 1
+	notSlashsLeast = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '/')
 	}
-	if i < charsLeast2 {
-		goto shortenChars
+	if i < notSlashsLeast {
+		goto shortenNotNewlines
 	}
-	charsTried2 = i
-afterChars2:
+	notSlashsTried = i
+afterNotSlashs:
 	group2Start, group2End = group2From, i
 	if uint(i) >= uint(len(s)) || s[i] != '.' {
-		goto shortenChars2
+		goto shortenNotSlashs
 	}
 	i++
 	group3From = i
 	// \w+
 	least = i + 1
 	if located {
-		i = places[2].EndOfRun(i)
+		i = masks[2].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexAdverbsBytes[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
 			i++
 		}
 	}
 	if i < least {
-		goto shortenChars2
+		goto shortenNotSlashs
 	}
 	group3Start, group3End = group3From, i
 	if i != len(s) {
-		goto shortenChars2
+		goto shortenNotSlashs
 	}
 	if groups != nil {
 		_ = groups[7]
@@ -5619,43 +5640,44 @@ afterChars2:
 		groups[6], groups[7] = group3Start, group3End
 	}
 	return 0, i, matching.Cursor{}
-shortenChars:
-	charsTried = matching.LastIndexIn(s, charsLeast, charsTried, &regexFilePathSet)
-	if charsTried < charsLeast {
+shortenNotNewlines:
+	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexFilePathSlashSet)
+	if notNewlinesTried < notNewlinesLeast {
 		goto noMatch
 	}
-	if meter.Left -= i - charsTried + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried
-	goto afterChars
-shortenChars2:
-	charsTried2 = matching.LastIndexIn(s, charsLeast2, charsTried2, &regexFilePathSet2)
-	if charsTried2 < charsLeast2 {
-		goto shortenChars
+	i = notNewlinesTried
+	goto afterNotNewlines
+shortenNotSlashs:
+	notSlashsTried = matching.LastIndexIn(s, notSlashsLeast, notSlashsTried, &regexFilePathDotSet)
+	if notSlashsTried < notSlashsLeast {
+		goto shortenNotNewlines
 	}
-	if meter.Left -= i - charsTried2 + 1; meter.Left < 0 && meter.Exhausted(s, i) {
-		goto useTables
+	if budget2.Left -= i - notSlashsTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
 	}
-	i = charsTried2
-	goto afterChars2
+	i = notSlashsTried
+	goto afterNotSlashs
 noMatch:
 	return -1, -1, matching.Cursor{}
-useTables:
+useEngine:
+	// The engine finishes the search, in time linear in the text.
 	return regexFilePathEngine.Search(s, 0, matching.Cursor{}, groups)
 }
 
-// regexFilePathClasses holds the members of [\x{0}-\t\v-\x{7F}], [/], [\x{0}-.0-\x{7F}], [.], \w.
-const regexFilePathClasses = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfb\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp"
+// regexFilePathLocatedSets holds the sets whose members Locate finds: [\x{0}-\t\v-\x{7F}], [/], [\x{0}-.0-\x{7F}], [.], \w.
+const regexFilePathLocatedSets = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfb\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp"
 
-// regexFilePathClasses2 holds the members of [\x{0}-\t\v-\x{7F}], [\x{0}-.0-\x{7F}], \w.
-const regexFilePathClasses2 = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfb\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp"
+// regexFilePathLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\t\v-\x{7F}], [\x{0}-.0-\x{7F}], \w.
+const regexFilePathLocatedSets_2 = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfb\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp"
 
-// regexFilePathSet is [/].
-var regexFilePathSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexFilePathSlashSet is [/].
+var regexFilePathSlashSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexFilePathSet2 is [.].
-var regexFilePathSet2 = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexFilePathDotSet is [.].
+var regexFilePathDotSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexFilePathEngine searches in linear time with an NFA of 17 instructions.
 var regexFilePathEngine = matching.Engine{Anchored: true, Program: "[0,9,11,1114111 [0,46,48,1114111 [48,57,65,90,95,95,97,122 a0 g2 s4 k0>2 g3 c47 g4 k1 z7 g5 c46 g6 k2 z12 g7 a1 m"}
@@ -5676,20 +5698,21 @@ type regexLogLine struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexLogLine) MatchString(s string) bool {
-	var members [7]matching.Places
-	if matching.Locate(s, regexLogLineClasses, members[:]) {
-		isChar, isSpace, isCapitalLetter, isBracket, isChar2, isChar3, isChar4 := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
+	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
+	var members [7]matching.PositionMask
+	if matching.Locate(s, regexLogLineLocatedSets, members[:]) {
+		isNonspaceChar, isSpace, isCapitalLetter, isBracket, isWordOrHyphen, isCloseBracket, isNotNewline := members[0], members[1], members[2], members[3], members[4], members[5], members[6]
 		// Each bit of at is a position that the pattern so far can reach.
-		at := matching.Places(1)
-		at = at.One(isChar).Many(isChar)
+		at := matching.PositionMask(1)
+		at = at.One(isNonspaceChar).Many(isNonspaceChar)
 		at = at.One(isSpace)
 		at = at.One(isCapitalLetter).Many(isCapitalLetter)
 		at = at.One(isSpace)
 		at = at.One(isBracket)
-		at = at.One(isChar2).Many(isChar2)
-		at = at.One(isChar3)
+		at = at.One(isWordOrHyphen).Many(isWordOrHyphen)
+		at = at.One(isCloseBracket)
 		at = at.One(isSpace)
-		at = at.Many(isChar4)
+		at = at.Many(isNotNewline)
 		at = at.AtEnd(s)
 		return at != 0
 	}
@@ -5699,7 +5722,7 @@ func (*regexLogLine) MatchString(s string) bool {
 	}
 	// \S+
 	least = i + 1
-	i = matching.SkipToControl(s, i, &regexLogLineSet)
+	i = matching.SkipToControl(s, i, &regexLogLineWhitespaceCharSet)
 	if i < least {
 		goto noMatch
 	}
@@ -5721,7 +5744,7 @@ func (*regexLogLine) MatchString(s string) bool {
 	i += 2
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
-	for uint(i) < uint(len(s)) && regexLogLineBytes[s[i]] == '1' {
+	for uint(i) < uint(len(s)) && regexLogLineIsWordOrHyphen[s[i]] == '1' {
 		i++
 	}
 	if i < least {
@@ -5743,7 +5766,7 @@ noMatch:
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexLogLine) AppendGroups(dst []int, s string) []int {
-	groups := matching.Room(dst, 10)
+	groups := matching.SpareCapacity(dst, 10)
 	if groups == nil {
 		groups = (&[10]int{})[:]
 	}
@@ -5771,20 +5794,21 @@ func (re *regexLogLine) AppendGroupsBytes(dst []int, b []byte) []int {
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexLogLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, group1From, group1Start, group1End, group2From, group2Start, group2End, group3From int
-	var places [4]matching.Places
+	var masks [4]matching.PositionMask
 	var located bool
 	var group3Start, group3End, group4From, group4Start, group4End int
 	if start > 0 || len(s) < 8 {
 		goto noMatch
 	}
 	group1From = i
-	located = matching.Locate(s, regexLogLineClasses2, places[:])
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
+	located = matching.Locate(s, regexLogLineLocatedSets_2, masks[:])
 	// \S+
 	least = i + 1
 	if located {
-		i = places[0].EndOfRun(i)
+		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.SkipToControl(s, i, &regexLogLineSet)
+		i = matching.SkipToControl(s, i, &regexLogLineWhitespaceCharSet)
 	}
 	if i < least {
 		goto noMatch
@@ -5798,7 +5822,7 @@ func regexLogLineSearch(s string, start int, cursor matching.Cursor, groups []in
 	// [A-Z]+
 	least = i + 1
 	if located {
-		i = places[1].EndOfRun(i)
+		i = masks[1].EndOfRun(i)
 	} else {
 		for uint(i) < uint(len(s)) && s[i]-'A' <= 'Z'-'A' {
 			i++
@@ -5816,9 +5840,9 @@ func regexLogLineSearch(s string, start int, cursor matching.Cursor, groups []in
 	// [\-0-9A-Z_a-z]+
 	least = i + 1
 	if located {
-		i = places[2].EndOfRun(i)
+		i = masks[2].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexLogLineBytes[s[i]] == '1' {
+		for uint(i) < uint(len(s)) && regexLogLineIsWordOrHyphen[s[i]] == '1' {
 			i++
 		}
 	}
@@ -5833,7 +5857,7 @@ func regexLogLineSearch(s string, start int, cursor matching.Cursor, groups []in
 	group4From = i
 	// .*
 	if located {
-		i = places[3].EndOfRun(i)
+		i = masks[3].EndOfRun(i)
 	} else {
 		i = matching.SkipTo(s, i, '\n')
 	}
@@ -5854,17 +5878,17 @@ noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexLogLineClasses holds the members of [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [ ], [A-Z], [\[], [\-0-9A-Z_a-z], [\]], [\x{0}-\t\v-\x{7F}].
-const regexLogLineClasses = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 0000000000\x10\x10\x10\x10\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00\x00\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
+// regexLogLineLocatedSets holds the sets whose members Locate finds: [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [ ], [A-Z], [\[], [\-0-9A-Z_a-z], [\]], [\x{0}-\t\v-\x{7F}].
+const regexLogLineLocatedSets = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 0000000000\x10\x10\x10\x10\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00\x00\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
 
-// regexLogLineSet is \s.
-var regexLogLineSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexLogLineWhitespaceCharSet is \s.
+var regexLogLineWhitespaceCharSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexLogLineBytes holds '1' for each byte of [\-0-9A-Z_a-z].
-const regexLogLineBytes = "0000000000000000000000000000000000000000000001001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexLogLineIsWordOrHyphen holds '1' for each byte of [\-0-9A-Z_a-z].
+const regexLogLineIsWordOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexLogLineClasses2 holds the members of [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [A-Z], [\-0-9A-Z_a-z], [\x{0}-\t\v-\x{7F}].
-const regexLogLineClasses2 = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff 0000000000\x10\x10\x10\x10\x10\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
+// regexLogLineLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [A-Z], [\-0-9A-Z_a-z], [\x{0}-\t\v-\x{7F}].
+const regexLogLineLocatedSets_2 = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff 0000000000\x10\x10\x10\x10\x10\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
 
 // This file was generated for these values. A duplicate key means that one has changed.
 func _() {

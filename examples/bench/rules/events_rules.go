@@ -12,7 +12,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Suspect is a rule of events.rules.
 func Suspect(event map[string]any) (bool, error) {
@@ -120,13 +120,15 @@ func Basket(event map[string]any) (bool, error) {
 		if err != nil {
 			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
+		// Fast path: in float64, which reports whether it is sure to give the exact result.
 		sign, sure := number.Estimate().Mul(number2.Estimate()).Compare(exact.Near(500))
 		if !sure {
+			// General path: exact arithmetic.
 			product, err := number.Exact().Mul(number2.Exact())
 			if err != nil {
 				return false, rulegen.Fail("events.rules", lineBasket, "", err)
 			}
-			sign = product.Compare(exact.Ratio(500, 1).Real())
+			sign = product.Compare(exact.Int(500).Real())
 		}
 		if sign > 0 {
 			some = true

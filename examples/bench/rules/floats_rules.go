@@ -11,7 +11,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Heavy is a rule of floats.rules.
 func Heavy(l *Line) (bool, error) {
@@ -28,13 +28,15 @@ func Affordable(l *Line) (bool, error) {
 	if l == nil {
 		return false, rulegen.Fail("floats.rules", lineAffordable, "", rulegen.Missing("l is nil"))
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	sign, sure := exact.Near(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(1).Sub(exact.Near(l.Discount))).Compare(exact.Near(1500))
 	if !sure {
+		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
 		if err != nil {
 			return false, rulegen.Fail("floats.rules", lineAffordable, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 		if err != nil {
 			return false, rulegen.Fail("floats.rules", lineAffordable, "", err)
 		}
@@ -42,7 +44,7 @@ func Affordable(l *Line) (bool, error) {
 		if err != nil {
 			return false, rulegen.Fail("floats.rules", lineAffordable, "", err)
 		}
-		sign = product2.Compare(exact.Ratio(1500, 1).Real())
+		sign = product2.Compare(exact.Int(1500).Real())
 	}
 	return sign <= 0, nil
 }
@@ -53,13 +55,15 @@ func GrossCents(l *Line) (int64, error) {
 	if l == nil {
 		return 0, rulegen.Fail("floats.rules", lineGrossCents, "", rulegen.Missing("l is nil"))
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	rounded, sure := exact.Near(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(1).Sub(exact.Near(l.Discount))).Mul(exact.Near(1.19)).Mul(exact.Near(100)).Round()
 	if !sure {
+		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGrossCents, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGrossCents, "", err)
 		}
@@ -67,11 +71,11 @@ func GrossCents(l *Line) (int64, error) {
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGrossCents, "", err)
 		}
-		product3, err := product2.Mul(exact.Ratio(119, 100).Real())
+		product3, err := product2.Mul(exact.Literal(1.19*100, 100).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGrossCents, "", err)
 		}
-		product4, err := product3.Mul(exact.Ratio(100, 1).Real())
+		product4, err := product3.Mul(exact.Int(100).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGrossCents, "", err)
 		}
@@ -90,13 +94,15 @@ func Gross(l *Line) (float64, error) {
 	if l == nil {
 		return 0, rulegen.Fail("floats.rules", lineGross, "", rulegen.Missing("l is nil"))
 	}
-	nearest, sure := exact.Scaled(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(10000).Sub(exact.Scaled(l.Discount))).Mul(exact.Near(119)).Over(1e+10)
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
+	nearest, sure := exact.Scaled(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(10000).Sub(exact.Scaled(l.Discount))).Mul(exact.Near(119)).Over(10000000000)
 	if !sure {
+		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGross, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGross, "", err)
 		}
@@ -104,7 +110,7 @@ func Gross(l *Line) (float64, error) {
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGross, "", err)
 		}
-		product3, err := product2.Mul(exact.Ratio(119, 100).Real())
+		product3, err := product2.Mul(exact.Literal(1.19*100, 100).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineGross, "", err)
 		}
@@ -123,13 +129,15 @@ func Payable(l *Line) (float64, error) {
 	if l == nil {
 		return 0, rulegen.Fail("floats.rules", linePayable, "", rulegen.Missing("l is nil"))
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	rounded, sure := exact.Near(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(1).Sub(exact.Near(l.Discount))).Mul(exact.Near(1.19)).Mul(exact.Near(100)).RoundTo(100)
 	if !sure {
+		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", linePayable, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", linePayable, "", err)
 		}
@@ -137,7 +145,7 @@ func Payable(l *Line) (float64, error) {
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", linePayable, "", err)
 		}
-		product3, err := product2.Mul(exact.Ratio(119, 100).Real())
+		product3, err := product2.Mul(exact.Literal(1.19*100, 100).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", linePayable, "", err)
 		}
@@ -149,8 +157,10 @@ func Payable(l *Line) (float64, error) {
 	}
 	var nearest float64
 	if rounded.Small(52) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		nearest = float64(rounded.Num()) / float64(rounded.Den())
 	} else {
+		// General path: exact arithmetic.
 		general, ok := rounded.Float64()
 		if !ok {
 			return 0, rulegen.Fail("floats.rules", linePayable, "", rulegen.ErrOverflow)
@@ -168,9 +178,11 @@ func Instalments(l *Line) (float64, error) {
 		if l == nil {
 			return 0, rulegen.Fail("floats.rules", lineInstalments, "", rulegen.Missing("l is nil"))
 		}
-		sum, sure := total.AddOver(exact.Scaled(l.Price).Mul(exact.Near(10000).Sub(exact.Scaled(l.Discount))).Add(exact.Near(float64(n)).Mul(exact.Near(2.5e+07))), 100000000)
+		// Fast path: in float64, which reports whether it is sure to give the exact result.
+		sum, sure := total.AddOver(exact.Scaled(l.Price).Mul(exact.Near(10000).Sub(exact.Scaled(l.Discount))).Add(exact.Near(float64(n)).Mul(exact.Near(25000000))), 100000000)
 		if !sure {
-			difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+			// General path: exact arithmetic.
+			difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 			if err != nil {
 				return 0, rulegen.Fail("floats.rules", lineInstalments, "", err)
 			}
@@ -178,7 +190,7 @@ func Instalments(l *Line) (float64, error) {
 			if err != nil {
 				return 0, rulegen.Fail("floats.rules", lineInstalments, "", err)
 			}
-			sum2, err := product.Add(exact.Int(n).Mul(exact.Ratio(1, 4)).Real())
+			sum2, err := product.Add(exact.Int(n).Mul(exact.Literal(0.25*100, 100)).Real())
 			if err != nil {
 				return 0, rulegen.Fail("floats.rules", lineInstalments, "", err)
 			}
@@ -203,13 +215,15 @@ func ListPrice(l *Line) (float64, error) {
 	if l == nil {
 		return 0, rulegen.Fail("floats.rules", lineListPrice, "", rulegen.Missing("l is nil"))
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	nearest, sure := exact.Scaled(l.Price).Mul(exact.Near(float64(l.Quantity))).Quotient(exact.Near(10000).Sub(exact.Scaled(l.Discount)))
 	if !sure {
+		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineListPrice, "", err)
 		}
-		difference, err := exact.Ratio(1, 1).Real().Sub(exact.Float(l.Discount))
+		difference, err := exact.Int(1).Real().Sub(exact.Float(l.Discount))
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineListPrice, "", err)
 		}
@@ -232,9 +246,11 @@ func Compounded(l *Line) (float64, error) {
 	if l == nil {
 		return 0, rulegen.Fail("floats.rules", lineCompounded, "", rulegen.Missing("l is nil"))
 	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
 	rounded, sure := exact.Near(l.Price).Mul(exact.Near(1).Add(exact.Near(l.Discount)).Pow(l.Quantity)).Mul(exact.Near(100)).RoundTo(100)
 	if !sure {
-		sum, err := exact.Ratio(1, 1).Real().Add(exact.Float(l.Discount))
+		// General path: exact arithmetic.
+		sum, err := exact.Int(1).Real().Add(exact.Float(l.Discount))
 		if err != nil {
 			return 0, rulegen.Fail("floats.rules", lineCompounded, "", err)
 		}
@@ -254,8 +270,10 @@ func Compounded(l *Line) (float64, error) {
 	}
 	var nearest float64
 	if rounded.Small(52) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		nearest = float64(rounded.Num()) / float64(rounded.Den())
 	} else {
+		// General path: exact arithmetic.
 		general, ok := rounded.Float64()
 		if !ok {
 			return 0, rulegen.Fail("floats.rules", lineCompounded, "", rulegen.ErrOverflow)

@@ -11,7 +11,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // InvoiceTotal is a rule of invoice.rules.
 func InvoiceTotal(i *Invoice) (exact.Decimal, error) {
@@ -24,17 +24,21 @@ func InvoiceTotal(i *Invoice) (exact.Decimal, error) {
 		l := &i.Lines[i2]
 		var term exact.Decimal
 		if l.Price.Small(31) && rulegen.Small(l.Quantity, 31) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
 			term = exact.Ratio(l.Price.Num()*l.Quantity, l.Price.Den())
 		} else {
+			// General path: exact arithmetic.
 			term = l.Price.Mul(exact.Int(l.Quantity))
 		}
 		total = total.Add(term)
 	}
 	var rounded exact.Decimal
 	if total.Small(18) && i.Discount.Small(18) && i.Tax.Small(18) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
 		rounded = exact.Ratio(rulegen.RoundDiv(total.Num()*(i.Discount.Den()-i.Discount.Num())*(i.Tax.Den()+i.Tax.Num())*100, total.Den()*i.Discount.Den()*i.Tax.Den()), 100)
 	} else {
-		general, ok := total.Mul(exact.Ratio(1, 1).Sub(i.Discount)).Mul(exact.Ratio(1, 1).Add(i.Tax)).RoundTo(2)
+		// General path: exact arithmetic.
+		general, ok := total.Mul(exact.Int(1).Sub(i.Discount)).Mul(exact.Int(1).Add(i.Tax)).RoundTo(2)
 		if !ok {
 			return exact.Decimal{}, rulegen.Fail("invoice.rules", lineInvoiceTotal, "", rulegen.ErrOverflow)
 		}

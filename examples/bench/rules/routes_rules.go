@@ -11,7 +11,7 @@ import (
 
 // If this line does not compile, this file and its support package come from
 // different versions: run rulegen again.
-const _ = rulegen.RunRulegenAgainV1
+const _ = rulegen.RunRulegenAgainV2
 
 // Route is a rule set of routes.rules.
 func Route(o *Order) (int64, error) {
@@ -44,7 +44,7 @@ func evaluateRoute(o *Order) (int64, int, error) {
 		}
 	}
 
-	// otherwise
+	// otherwise -1
 	return -1, rulegen.NoRule, nil
 }
 
@@ -72,9 +72,9 @@ func routeRead(o *Order, facts *routeFacts) {
 func routeRule0To0(o *Order, rule int) (int64, int, error) {
 	switch rule {
 	case 0:
-		// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 88154 && o.Cents < 108154
+		// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 88154 && o.Cents < 108154 then 0
 		if o == nil {
-			return 0, 0, rulegen.Fail("routes.rules", lineRouteOCountryC36OChannelAppOCents8815, "", rulegen.Missing("o is nil"))
+			return 0, 0, rulegen.Fail("routes.rules", lineRouteOCountryC36OChannelAppCents8815, "", rulegen.Missing("o is nil"))
 		}
 		if o.Country == "C36" && o.Channel == "app" && o.Cents >= 88154 && o.Cents < 108154 {
 			return 0, 0, nil
@@ -95,1006 +95,1006 @@ type routeFacts struct {
 var routeLabels = rulegen.Labels{
 	File: "routes.rules",
 	Rules: []rulegen.Label{
-		{Line: lineRouteOCountryC36OChannelAppOCents8815},
-		{Line: lineRouteOCountryC37OChannelStoreOCents61},
-		{Line: lineRouteOCountryC0OChannelWebOCents53631},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents87},
-		{Line: lineRouteOCountryC20OChannelAppOCents3868},
-		{Line: lineRouteOCountryC34OChannelAppOCents7316},
-		{Line: lineRouteOCountryC38OChannelStoreOCents42},
-		{Line: lineRouteOCountryC29OChannelWebOCents7283},
-		{Line: lineRouteOCountryC21OChannelPhoneOCents24},
-		{Line: lineRouteOCountryC0OChannelStoreOCents434},
-		{Line: lineRouteOCountryC11OChannelWebOCents579O},
-		{Line: lineRouteOCountryC32OChannelStoreOCents19},
-		{Line: lineRouteOCountryC15OChannelStoreOCents99},
-		{Line: lineRouteOCountryC12OChannelAppOCents2685},
-		{Line: lineRouteOCountryC33OChannelWebOCents7370},
-		{Line: lineRouteOCountryC19OChannelAppOCents5498},
-		{Line: lineRouteOCountryC16OChannelAppOCents4962},
-		{Line: lineRouteOCountryC3OChannelStoreOCents125},
-		{Line: lineRouteOCountryC19OChannelWebOCents9586},
-		{Line: lineRouteOCountryC8OChannelStoreOCents773},
-		{Line: lineRouteOCountryC13OChannelStoreOCents27},
-		{Line: lineRouteOCountryC35OChannelPhoneOCents57},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents935},
-		{Line: lineRouteOCountryC19OChannelWebOCents3862},
-		{Line: lineRouteOCountryC25OChannelWebOCents423O},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents69},
-		{Line: lineRouteOCountryC17OChannelStoreOCents43},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents17},
-		{Line: lineRouteOCountryC9OChannelPhoneOCents954},
-		{Line: lineRouteOCountryC10OChannelWebOCents3761},
-		{Line: lineRouteOCountryC19OChannelStoreOCents65},
-		{Line: lineRouteOCountryC1OChannelAppOCents57969},
-		{Line: lineRouteOCountryC1OChannelAppOCents77414},
-		{Line: lineRouteOCountryC19OChannelWebOCents6805},
-		{Line: lineRouteOCountryC34OChannelPhoneOCents79},
-		{Line: lineRouteOCountryC35OChannelPhoneOCents25},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents71},
-		{Line: lineRouteOCountryC36OChannelAppOCents9384},
-		{Line: lineRouteOCountryC20OChannelWebOCents8144},
-		{Line: lineRouteOCountryC36OChannelStoreOCents58},
-		{Line: lineRouteOCountryC32OChannelAppOCents6096},
-		{Line: lineRouteOCountryC30OChannelStoreOCents18},
-		{Line: lineRouteOCountryC24OChannelStoreOCents12},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents732},
-		{Line: lineRouteOCountryC33OChannelPhoneOCents58},
-		{Line: lineRouteOCountryC8OChannelStoreOCents734},
-		{Line: lineRouteOCountryC3OChannelWebOCents67958},
-		{Line: lineRouteOCountryC4OChannelAppOCents62600},
-		{Line: lineRouteOCountryC21OChannelPhoneOCents59},
-		{Line: lineRouteOCountryC2OChannelPhoneOCents525},
-		{Line: lineRouteOCountryC28OChannelStoreOCents82},
-		{Line: lineRouteOCountryC1OChannelAppOCents86473},
-		{Line: lineRouteOCountryC7OChannelStoreOCents175},
-		{Line: lineRouteOCountryC15OChannelStoreOCents74},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents15},
-		{Line: lineRouteOCountryC17OChannelStoreOCents30},
-		{Line: lineRouteOCountryC1OChannelStoreOCents916},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents39},
-		{Line: lineRouteOCountryC26OChannelAppOCents1822},
-		{Line: lineRouteOCountryC18OChannelAppOCents2456},
-		{Line: lineRouteOCountryC28OChannelWebOCents1428},
-		{Line: lineRouteOCountryC6OChannelWebOCents70674},
-		{Line: lineRouteOCountryC27OChannelAppOCents3370},
-		{Line: lineRouteOCountryC9OChannelPhoneOCents622},
-		{Line: lineRouteOCountryC18OChannelWebOCents8324},
-		{Line: lineRouteOCountryC3OChannelStoreOCents648},
-		{Line: lineRouteOCountryC11OChannelStoreOCents91},
-		{Line: lineRouteOCountryC15OChannelStoreOCents27},
-		{Line: lineRouteOCountryC17OChannelAppOCents3482},
-		{Line: lineRouteOCountryC2OChannelPhoneOCents148},
-		{Line: lineRouteOCountryC12OChannelWebOCents7289},
-		{Line: lineRouteOCountryC35OChannelWebOCents7759},
-		{Line: lineRouteOCountryC0OChannelStoreOCents583},
-		{Line: lineRouteOCountryC30OChannelWebOCents9421},
-		{Line: lineRouteOCountryC39OChannelAppOCents8298},
-		{Line: lineRouteOCountryC29OChannelWebOCents2217},
-		{Line: lineRouteOCountryC16OChannelWebOCents7187},
-		{Line: lineRouteOCountryC21OChannelStoreOCents13},
-		{Line: lineRouteOCountryC34OChannelAppOCents5453},
-		{Line: lineRouteOCountryC33OChannelAppOCents4384},
-		{Line: lineRouteOCountryC25OChannelStoreOCents21},
-		{Line: lineRouteOCountryC2OChannelAppOCents46428},
-		{Line: lineRouteOCountryC28OChannelAppOCents2178},
-		{Line: lineRouteOCountryC32OChannelPhoneOCents90},
-		{Line: lineRouteOCountryC5OChannelWebOCents29106},
-		{Line: lineRouteOCountryC27OChannelWebOCents6268},
-		{Line: lineRouteOCountryC32OChannelAppOCents8824},
-		{Line: lineRouteOCountryC8OChannelAppOCents47727},
-		{Line: lineRouteOCountryC12OChannelStoreOCents47},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents88},
-		{Line: lineRouteOCountryC19OChannelAppOCents5575},
-		{Line: lineRouteOCountryC27OChannelAppOCents7218},
-		{Line: lineRouteOCountryC33OChannelPhoneOCents90},
-		{Line: lineRouteOCountryC9OChannelWebOCents98010},
-		{Line: lineRouteOCountryC25OChannelWebOCents9701},
-		{Line: lineRouteOCountryC33OChannelAppOCents7961},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents462},
-		{Line: lineRouteOCountryC36OChannelWebOCents5918},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents51},
-		{Line: lineRouteOCountryC32OChannelAppOCents4154},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents27},
-		{Line: lineRouteOCountryC6OChannelWebOCents37910},
-		{Line: lineRouteOCountryC1OChannelAppOCents58266},
-		{Line: lineRouteOCountryC6OChannelStoreOCents890},
-		{Line: lineRouteOCountryC16OChannelWebOCents5320},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents68},
-		{Line: lineRouteOCountryC17OChannelStoreOCents69},
-		{Line: lineRouteOCountryC36OChannelAppOCents3461},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents70},
-		{Line: lineRouteOCountryC16OChannelWebOCents6483},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents54},
-		{Line: lineRouteOCountryC12OChannelStoreOCents99},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents92},
-		{Line: lineRouteOCountryC34OChannelPhoneOCents38},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents140},
-		{Line: lineRouteOCountryC30OChannelStoreOCents35},
-		{Line: lineRouteOCountryC37OChannelWebOCents9378},
-		{Line: lineRouteOCountryC25OChannelWebOCents9842},
-		{Line: lineRouteOCountryC8OChannelWebOCents26200},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents62},
-		{Line: lineRouteOCountryC8OChannelWebOCents2886O},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents743},
-		{Line: lineRouteOCountryC7OChannelPhoneOCents794},
-		{Line: lineRouteOCountryC27OChannelWebOCents7196},
-		{Line: lineRouteOCountryC22OChannelWebOCents7688},
-		{Line: lineRouteOCountryC35OChannelWebOCents6417},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents355},
-		{Line: lineRouteOCountryC10OChannelAppOCents8261},
-		{Line: lineRouteOCountryC4OChannelStoreOCents654},
-		{Line: lineRouteOCountryC33OChannelStoreOCents61},
-		{Line: lineRouteOCountryC16OChannelAppOCents1511},
-		{Line: lineRouteOCountryC26OChannelAppOCents9796},
-		{Line: lineRouteOCountryC10OChannelWebOCents1211},
-		{Line: lineRouteOCountryC35OChannelPhoneOCents47},
-		{Line: lineRouteOCountryC27OChannelAppOCents9402},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents52},
-		{Line: lineRouteOCountryC17OChannelStoreOCents52},
-		{Line: lineRouteOCountryC33OChannelWebOCents2716},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents91},
-		{Line: lineRouteOCountryC19OChannelAppOCents4214},
-		{Line: lineRouteOCountryC10OChannelStoreOCents18},
-		{Line: lineRouteOCountryC15OChannelStoreOCents86},
-		{Line: lineRouteOCountryC0OChannelAppOCents62234},
-		{Line: lineRouteOCountryC37OChannelAppOCents5231},
-		{Line: lineRouteOCountryC14OChannelStoreOCents41},
-		{Line: lineRouteOCountryC6OChannelAppOCents11368},
-		{Line: lineRouteOCountryC4OChannelPhoneOCents147},
-		{Line: lineRouteOCountryC17OChannelStoreOCents91},
-		{Line: lineRouteOCountryC2OChannelPhoneOCents523},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents572},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents761},
-		{Line: lineRouteOCountryC1OChannelAppOCents23501},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents66},
-		{Line: lineRouteOCountryC36OChannelWebOCents1319},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents176},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents75},
-		{Line: lineRouteOCountryC36OChannelWebOCents3571},
-		{Line: lineRouteOCountryC17OChannelPhoneOCents44},
-		{Line: lineRouteOCountryC22OChannelStoreOCents40},
-		{Line: lineRouteOCountryC21OChannelPhoneOCents87},
-		{Line: lineRouteOCountryC8OChannelAppOCents93082},
-		{Line: lineRouteOCountryC6OChannelAppOCents80887},
-		{Line: lineRouteOCountryC10OChannelPhoneOCents67},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents92},
-		{Line: lineRouteOCountryC29OChannelAppOCents2564},
-		{Line: lineRouteOCountryC37OChannelWebOCents8141},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents59},
-		{Line: lineRouteOCountryC35OChannelAppOCents7066},
-		{Line: lineRouteOCountryC39OChannelWebOCents9191},
-		{Line: lineRouteOCountryC27OChannelStoreOCents24},
-		{Line: lineRouteOCountryC12OChannelWebOCents4333},
-		{Line: lineRouteOCountryC35OChannelWebOCents4792},
-		{Line: lineRouteOCountryC32OChannelAppOCents9937},
-		{Line: lineRouteOCountryC33OChannelAppOCents415O},
-		{Line: lineRouteOCountryC32OChannelWebOCents3504},
-		{Line: lineRouteOCountryC2OChannelStoreOCents601},
-		{Line: lineRouteOCountryC23OChannelWebOCents7555},
-		{Line: lineRouteOCountryC14OChannelPhoneOCents57},
-		{Line: lineRouteOCountryC10OChannelAppOCents6590},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents96},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents11},
-		{Line: lineRouteOCountryC18OChannelStoreOCents16},
-		{Line: lineRouteOCountryC27OChannelWebOCents9742},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents30},
-		{Line: lineRouteOCountryC10OChannelAppOCents5855},
-		{Line: lineRouteOCountryC8OChannelAppOCents14118},
-		{Line: lineRouteOCountryC39OChannelWebOCents3811},
-		{Line: lineRouteOCountryC29OChannelWebOCents9274},
-		{Line: lineRouteOCountryC10OChannelPhoneOCents39},
-		{Line: lineRouteOCountryC35OChannelWebOCents1984},
-		{Line: lineRouteOCountryC27OChannelWebOCents1328},
-		{Line: lineRouteOCountryC19OChannelAppOCents3299},
-		{Line: lineRouteOCountryC4OChannelStoreOCents765},
-		{Line: lineRouteOCountryC5OChannelAppOCents39543},
-		{Line: lineRouteOCountryC23OChannelWebOCents9621},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents907},
-		{Line: lineRouteOCountryC23OChannelAppOCents2654},
-		{Line: lineRouteOCountryC21OChannelAppOCents9686},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents83},
-		{Line: lineRouteOCountryC15OChannelAppOCents7161},
-		{Line: lineRouteOCountryC17OChannelWebOCents5433},
-		{Line: lineRouteOCountryC13OChannelStoreOCents95},
-		{Line: lineRouteOCountryC18OChannelStoreOCents11},
-		{Line: lineRouteOCountryC3OChannelWebOCents90774},
-		{Line: lineRouteOCountryC0OChannelStoreOCents207},
-		{Line: lineRouteOCountryC4OChannelWebOCents61804},
-		{Line: lineRouteOCountryC17OChannelStoreOCents93},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents195},
-		{Line: lineRouteOCountryC0OChannelStoreOCents480},
-		{Line: lineRouteOCountryC29OChannelAppOCents5109},
-		{Line: lineRouteOCountryC3OChannelAppOCents89288},
-		{Line: lineRouteOCountryC12OChannelStoreOCents70},
-		{Line: lineRouteOCountryC8OChannelAppOCents89720},
-		{Line: lineRouteOCountryC18OChannelWebOCents9384},
-		{Line: lineRouteOCountryC2OChannelStoreOCents641},
-		{Line: lineRouteOCountryC33OChannelAppOCents6530},
-		{Line: lineRouteOCountryC27OChannelAppOCents7066},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents225},
-		{Line: lineRouteOCountryC29OChannelStoreOCents62},
-		{Line: lineRouteOCountryC34OChannelStoreOCents26},
-		{Line: lineRouteOCountryC33OChannelAppOCents8330},
-		{Line: lineRouteOCountryC16OChannelAppOCents8912},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents83},
-		{Line: lineRouteOCountryC22OChannelWebOCents1940},
-		{Line: lineRouteOCountryC24OChannelStoreOCents89},
-		{Line: lineRouteOCountryC27OChannelStoreOCents65},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents56},
-		{Line: lineRouteOCountryC37OChannelWebOCents5385},
-		{Line: lineRouteOCountryC19OChannelAppOCents3931},
-		{Line: lineRouteOCountryC16OChannelWebOCents2745},
-		{Line: lineRouteOCountryC24OChannelPhoneOCents70},
-		{Line: lineRouteOCountryC36OChannelAppOCents4652},
-		{Line: lineRouteOCountryC23OChannelWebOCents8126},
-		{Line: lineRouteOCountryC14OChannelStoreOCents57},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents63},
-		{Line: lineRouteOCountryC9OChannelPhoneOCents303},
-		{Line: lineRouteOCountryC8OChannelWebOCents41024},
-		{Line: lineRouteOCountryC38OChannelAppOCents3367},
-		{Line: lineRouteOCountryC2OChannelAppOCents47629},
-		{Line: lineRouteOCountryC9OChannelWebOCents11179},
-		{Line: lineRouteOCountryC27OChannelStoreOCents93},
-		{Line: lineRouteOCountryC19OChannelStoreOCents29},
-		{Line: lineRouteOCountryC28OChannelStoreOCents74},
-		{Line: lineRouteOCountryC8OChannelWebOCents72558},
-		{Line: lineRouteOCountryC2OChannelWebOCents7353O},
-		{Line: lineRouteOCountryC3OChannelWebOCents10713},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents94},
-		{Line: lineRouteOCountryC20OChannelStoreOCents22},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents561},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents90},
-		{Line: lineRouteOCountryC34OChannelWebOCents9455},
-		{Line: lineRouteOCountryC36OChannelAppOCents4890},
-		{Line: lineRouteOCountryC24OChannelAppOCents2313},
-		{Line: lineRouteOCountryC1OChannelWebOCents90380},
-		{Line: lineRouteOCountryC39OChannelAppOCents2305},
-		{Line: lineRouteOCountryC10OChannelAppOCents2280},
-		{Line: lineRouteOCountryC20OChannelAppOCents2464},
-		{Line: lineRouteOCountryC2OChannelWebOCents83854},
-		{Line: lineRouteOCountryC22OChannelAppOCents6778},
-		{Line: lineRouteOCountryC5OChannelStoreOCents330},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents102},
-		{Line: lineRouteOCountryC24OChannelWebOCents9919},
-		{Line: lineRouteOCountryC15OChannelAppOCents4689},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents44},
-		{Line: lineRouteOCountryC17OChannelStoreOCents54},
-		{Line: lineRouteOCountryC4OChannelStoreOCents991},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents639},
-		{Line: lineRouteOCountryC14OChannelWebOCents7671},
-		{Line: lineRouteOCountryC14OChannelWebOCents1050},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents61},
-		{Line: lineRouteOCountryC14OChannelWebOCents3013},
-		{Line: lineRouteOCountryC24OChannelStoreOCents90},
-		{Line: lineRouteOCountryC27OChannelAppOCents3054},
-		{Line: lineRouteOCountryC30OChannelAppOCents3938},
-		{Line: lineRouteOCountryC4OChannelPhoneOCents929},
-		{Line: lineRouteOCountryC30OChannelWebOCents8911},
-		{Line: lineRouteOCountryC2OChannelAppOCents8585O},
-		{Line: lineRouteOCountryC4OChannelWebOCents82437},
-		{Line: lineRouteOCountryC13OChannelAppOCents9231},
-		{Line: lineRouteOCountryC2OChannelWebOCents51737},
-		{Line: lineRouteOCountryC13OChannelStoreOCents21},
-		{Line: lineRouteOCountryC27OChannelWebOCents2673},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents29},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents188},
-		{Line: lineRouteOCountryC5OChannelAppOCents77431},
-		{Line: lineRouteOCountryC18OChannelAppOCents5114},
-		{Line: lineRouteOCountryC38OChannelWebOCents2816},
-		{Line: lineRouteOCountryC2OChannelWebOCents97247},
-		{Line: lineRouteOCountryC15OChannelAppOCents9523},
-		{Line: lineRouteOCountryC35OChannelStoreOCents65},
-		{Line: lineRouteOCountryC10OChannelStoreOCents17},
-		{Line: lineRouteOCountryC6OChannelStoreOCents320},
-		{Line: lineRouteOCountryC21OChannelWebOCents9387},
-		{Line: lineRouteOCountryC29OChannelStoreOCents57},
-		{Line: lineRouteOCountryC31OChannelAppOCents7004},
-		{Line: lineRouteOCountryC29OChannelStoreOCents54},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents80},
-		{Line: lineRouteOCountryC21OChannelWebOCents2092},
-		{Line: lineRouteOCountryC3OChannelWebOCents19459},
-		{Line: lineRouteOCountryC6OChannelAppOCents72703},
-		{Line: lineRouteOCountryC24OChannelWebOCents2073},
-		{Line: lineRouteOCountryC18OChannelStoreOCents42},
-		{Line: lineRouteOCountryC37OChannelAppOCents2662},
-		{Line: lineRouteOCountryC36OChannelAppOCents1726},
-		{Line: lineRouteOCountryC11OChannelStoreOCents79},
-		{Line: lineRouteOCountryC6OChannelStoreOCents431},
-		{Line: lineRouteOCountryC30OChannelAppOCents6745},
-		{Line: lineRouteOCountryC7OChannelStoreOCents840},
-		{Line: lineRouteOCountryC27OChannelWebOCents9083},
-		{Line: lineRouteOCountryC37OChannelWebOCents8385},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents56},
-		{Line: lineRouteOCountryC21OChannelWebOCents6151},
-		{Line: lineRouteOCountryC30OChannelAppOCents7640},
-		{Line: lineRouteOCountryC14OChannelWebOCents3158},
-		{Line: lineRouteOCountryC8OChannelWebOCents29004},
-		{Line: lineRouteOCountryC21OChannelStoreOCents24},
-		{Line: lineRouteOCountryC1OChannelAppOCents82678},
-		{Line: lineRouteOCountryC7OChannelStoreOCents199},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents52},
-		{Line: lineRouteOCountryC14OChannelWebOCents1677},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents57},
-		{Line: lineRouteOCountryC30OChannelAppOCents4888},
-		{Line: lineRouteOCountryC15OChannelPhoneOCents58},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents10},
-		{Line: lineRouteOCountryC7OChannelPhoneOCents629},
-		{Line: lineRouteOCountryC0OChannelAppOCents36323},
-		{Line: lineRouteOCountryC22OChannelStoreOCents95},
-		{Line: lineRouteOCountryC10OChannelWebOCents4057},
-		{Line: lineRouteOCountryC33OChannelStoreOCents82},
-		{Line: lineRouteOCountryC23OChannelPhoneOCents40},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents708},
-		{Line: lineRouteOCountryC7OChannelAppOCents5109O},
-		{Line: lineRouteOCountryC19OChannelAppOCents5109},
-		{Line: lineRouteOCountryC24OChannelAppOCents6779},
-		{Line: lineRouteOCountryC32OChannelWebOCents7145},
-		{Line: lineRouteOCountryC30OChannelStoreOCents23},
-		{Line: lineRouteOCountryC24OChannelAppOCents7064},
-		{Line: lineRouteOCountryC17OChannelWebOCents3945},
-		{Line: lineRouteOCountryC2OChannelPhoneOCents992},
-		{Line: lineRouteOCountryC7OChannelWebOCents79426},
-		{Line: lineRouteOCountryC8OChannelAppOCents49707},
-		{Line: lineRouteOCountryC14OChannelAppOCents7687},
-		{Line: lineRouteOCountryC30OChannelAppOCents1118},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents39},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents821},
-		{Line: lineRouteOCountryC18OChannelStoreOCents66},
-		{Line: lineRouteOCountryC26OChannelWebOCents8275},
-		{Line: lineRouteOCountryC8OChannelAppOCents20681},
-		{Line: lineRouteOCountryC34OChannelAppOCents4051},
-		{Line: lineRouteOCountryC1OChannelAppOCents62626},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents39},
-		{Line: lineRouteOCountryC0OChannelAppOCents82556},
-		{Line: lineRouteOCountryC18OChannelWebOCents6896},
-		{Line: lineRouteOCountryC12OChannelWebOCents8448},
-		{Line: lineRouteOCountryC0OChannelWebOCents55534},
-		{Line: lineRouteOCountryC23OChannelStoreOCents55},
-		{Line: lineRouteOCountryC33OChannelAppOCents5250},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents996},
-		{Line: lineRouteOCountryC36OChannelAppOCents2418},
-		{Line: lineRouteOCountryC34OChannelWebOCents9411},
-		{Line: lineRouteOCountryC31OChannelAppOCents8649},
-		{Line: lineRouteOCountryC16OChannelStoreOCents78},
-		{Line: lineRouteOCountryC32OChannelWebOCents5742},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents529},
-		{Line: lineRouteOCountryC39OChannelWebOCents8059},
-		{Line: lineRouteOCountryC26OChannelWebOCents6361},
-		{Line: lineRouteOCountryC17OChannelWebOCents4356},
-		{Line: lineRouteOCountryC14OChannelStoreOCents23},
-		{Line: lineRouteOCountryC21OChannelWebOCents9010},
-		{Line: lineRouteOCountryC35OChannelAppOCents2639},
-		{Line: lineRouteOCountryC17OChannelAppOCents6188},
-		{Line: lineRouteOCountryC25OChannelWebOCents8293},
-		{Line: lineRouteOCountryC36OChannelWebOCents7155},
-		{Line: lineRouteOCountryC24OChannelStoreOCents80},
-		{Line: lineRouteOCountryC23OChannelStoreOCents53},
-		{Line: lineRouteOCountryC35OChannelWebOCents9738},
-		{Line: lineRouteOCountryC19OChannelWebOCents5016},
-		{Line: lineRouteOCountryC36OChannelStoreOCents80},
-		{Line: lineRouteOCountryC19OChannelAppOCents7911},
-		{Line: lineRouteOCountryC15OChannelAppOCents4092},
-		{Line: lineRouteOCountryC22OChannelAppOCents9288},
-		{Line: lineRouteOCountryC18OChannelAppOCents996O},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents93},
-		{Line: lineRouteOCountryC12OChannelWebOCents7919},
-		{Line: lineRouteOCountryC21OChannelStoreOCents42},
-		{Line: lineRouteOCountryC27OChannelWebOCents6786},
-		{Line: lineRouteOCountryC34OChannelWebOCents1429},
-		{Line: lineRouteOCountryC21OChannelAppOCents6866},
-		{Line: lineRouteOCountryC1OChannelWebOCents29110},
-		{Line: lineRouteOCountryC7OChannelAppOCents48242},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents91},
-		{Line: lineRouteOCountryC39OChannelStoreOCents56},
-		{Line: lineRouteOCountryC10OChannelAppOCents4914},
-		{Line: lineRouteOCountryC14OChannelAppOCents9954},
-		{Line: lineRouteOCountryC10OChannelAppOCents8799},
-		{Line: lineRouteOCountryC36OChannelAppOCents4449},
-		{Line: lineRouteOCountryC7OChannelStoreOCents430},
-		{Line: lineRouteOCountryC10OChannelPhoneOCents24},
-		{Line: lineRouteOCountryC25OChannelAppOCents8574},
-		{Line: lineRouteOCountryC16OChannelStoreOCents18},
-		{Line: lineRouteOCountryC37OChannelAppOCents8538},
-		{Line: lineRouteOCountryC24OChannelStoreOCents81},
-		{Line: lineRouteOCountryC18OChannelStoreOCents99},
-		{Line: lineRouteOCountryC26OChannelWebOCents5161},
-		{Line: lineRouteOCountryC25OChannelAppOCents7642},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents868},
-		{Line: lineRouteOCountryC4OChannelAppOCents49755},
-		{Line: lineRouteOCountryC27OChannelWebOCents8386},
-		{Line: lineRouteOCountryC35OChannelAppOCents6823},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents15},
-		{Line: lineRouteOCountryC1OChannelStoreOCents554},
-		{Line: lineRouteOCountryC19OChannelAppOCents1364},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents42},
-		{Line: lineRouteOCountryC37OChannelWebOCents9555},
-		{Line: lineRouteOCountryC8OChannelAppOCents85618},
-		{Line: lineRouteOCountryC21OChannelStoreOCents18},
-		{Line: lineRouteOCountryC38OChannelStoreOCents98},
-		{Line: lineRouteOCountryC18OChannelAppOCents7043},
-		{Line: lineRouteOCountryC15OChannelStoreOCents44},
-		{Line: lineRouteOCountryC4OChannelWebOCents24255},
-		{Line: lineRouteOCountryC16OChannelWebOCents6517},
-		{Line: lineRouteOCountryC22OChannelWebOCents1679},
-		{Line: lineRouteOCountryC14OChannelAppOCents4192},
-		{Line: lineRouteOCountryC31OChannelStoreOCents62},
-		{Line: lineRouteOCountryC11OChannelWebOCents7960},
-		{Line: lineRouteOCountryC13OChannelAppOCents8024},
-		{Line: lineRouteOCountryC1OChannelAppOCents3171O},
-		{Line: lineRouteOCountryC16OChannelStoreOCents97},
-		{Line: lineRouteOCountryC30OChannelWebOCents5710},
-		{Line: lineRouteOCountryC18OChannelAppOCents7117},
-		{Line: lineRouteOCountryC6OChannelWebOCents86778},
-		{Line: lineRouteOCountryC32OChannelStoreOCents35},
-		{Line: lineRouteOCountryC26OChannelPhoneOCents72},
-		{Line: lineRouteOCountryC14OChannelWebOCents5762},
-		{Line: lineRouteOCountryC12OChannelStoreOCents19},
-		{Line: lineRouteOCountryC23OChannelAppOCents7882},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents70},
-		{Line: lineRouteOCountryC32OChannelStoreOCents56},
-		{Line: lineRouteOCountryC39OChannelStoreOCents86},
-		{Line: lineRouteOCountryC27OChannelStoreOCents68},
-		{Line: lineRouteOCountryC9OChannelWebOCents89393},
-		{Line: lineRouteOCountryC37OChannelWebOCents6211},
-		{Line: lineRouteOCountryC19OChannelAppOCents6970},
-		{Line: lineRouteOCountryC36OChannelWebOCents3942},
-		{Line: lineRouteOCountryC26OChannelAppOCents5936},
-		{Line: lineRouteOCountryC0OChannelStoreOCents164},
-		{Line: lineRouteOCountryC12OChannelStoreOCents85},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents28},
-		{Line: lineRouteOCountryC24OChannelAppOCents3267},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents67},
-		{Line: lineRouteOCountryC36OChannelAppOCents1020},
-		{Line: lineRouteOCountryC12OChannelAppOCents4617},
-		{Line: lineRouteOCountryC37OChannelStoreOCents52},
-		{Line: lineRouteOCountryC6OChannelStoreOCents127},
-		{Line: lineRouteOCountryC31OChannelStoreOCents23},
-		{Line: lineRouteOCountryC10OChannelWebOCents7767},
-		{Line: lineRouteOCountryC26OChannelAppOCents9413},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents39_2},
-		{Line: lineRouteOCountryC14OChannelWebOCents2676},
-		{Line: lineRouteOCountryC13OChannelStoreOCents95_2},
-		{Line: lineRouteOCountryC3OChannelAppOCents37459},
-		{Line: lineRouteOCountryC14OChannelWebOCents4346},
-		{Line: lineRouteOCountryC7OChannelWebOCents78OCe},
-		{Line: lineRouteOCountryC27OChannelAppOCents9499},
-		{Line: lineRouteOCountryC34OChannelStoreOCents67},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents91},
-		{Line: lineRouteOCountryC22OChannelStoreOCents98},
-		{Line: lineRouteOCountryC16OChannelWebOCents6112},
-		{Line: lineRouteOCountryC30OChannelPhoneOCents83},
-		{Line: lineRouteOCountryC14OChannelAppOCents8208},
-		{Line: lineRouteOCountryC20OChannelStoreOCents43},
-		{Line: lineRouteOCountryC1OChannelStoreOCents414},
-		{Line: lineRouteOCountryC18OChannelAppOCents2221},
-		{Line: lineRouteOCountryC29OChannelStoreOCents18},
-		{Line: lineRouteOCountryC22OChannelStoreOCents62},
-		{Line: lineRouteOCountryC36OChannelAppOCents5502},
-		{Line: lineRouteOCountryC21OChannelWebOCents2342},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents34},
-		{Line: lineRouteOCountryC33OChannelWebOCents4687},
-		{Line: lineRouteOCountryC5OChannelWebOCents19878},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents70},
-		{Line: lineRouteOCountryC2OChannelPhoneOCents312},
-		{Line: lineRouteOCountryC27OChannelAppOCents5989},
-		{Line: lineRouteOCountryC20OChannelStoreOCents64},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents43},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents37},
-		{Line: lineRouteOCountryC24OChannelStoreOCents88},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents48},
-		{Line: lineRouteOCountryC22OChannelStoreOCents39},
-		{Line: lineRouteOCountryC18OChannelStoreOCents11_2},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents336},
-		{Line: lineRouteOCountryC1OChannelAppOCents71772},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents43},
-		{Line: lineRouteOCountryC12OChannelStoreOCents57},
-		{Line: lineRouteOCountryC29OChannelWebOCents1751},
-		{Line: lineRouteOCountryC24OChannelStoreOCents39},
-		{Line: lineRouteOCountryC14OChannelStoreOCents67},
-		{Line: lineRouteOCountryC1OChannelAppOCents43488},
-		{Line: lineRouteOCountryC28OChannelAppOCents6019},
-		{Line: lineRouteOCountryC7OChannelStoreOCents112},
-		{Line: lineRouteOCountryC19OChannelWebOCents3761},
-		{Line: lineRouteOCountryC20OChannelAppOCents3769},
-		{Line: lineRouteOCountryC6OChannelWebOCents13055},
-		{Line: lineRouteOCountryC2OChannelStoreOCents647},
-		{Line: lineRouteOCountryC6OChannelWebOCents65663},
-		{Line: lineRouteOCountryC20OChannelWebOCents4170},
-		{Line: lineRouteOCountryC15OChannelStoreOCents40},
-		{Line: lineRouteOCountryC26OChannelAppOCents8353},
-		{Line: lineRouteOCountryC31OChannelAppOCents7709},
-		{Line: lineRouteOCountryC20OChannelWebOCents2870},
-		{Line: lineRouteOCountryC12OChannelWebOCents7877},
-		{Line: lineRouteOCountryC23OChannelWebOCents7398},
-		{Line: lineRouteOCountryC14OChannelPhoneOCents89},
-		{Line: lineRouteOCountryC15OChannelWebOCents3442},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents38},
-		{Line: lineRouteOCountryC1OChannelWebOCents74861},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents43},
-		{Line: lineRouteOCountryC15OChannelPhoneOCents53},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents32},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents89},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents87},
-		{Line: lineRouteOCountryC36OChannelStoreOCents89},
-		{Line: lineRouteOCountryC4OChannelAppOCents23132},
-		{Line: lineRouteOCountryC27OChannelAppOCents8306},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents45},
-		{Line: lineRouteOCountryC22OChannelAppOCents5041},
-		{Line: lineRouteOCountryC26OChannelStoreOCents73},
-		{Line: lineRouteOCountryC4OChannelWebOCents5393O},
-		{Line: lineRouteOCountryC24OChannelStoreOCents39_2},
-		{Line: lineRouteOCountryC9OChannelStoreOCents639},
-		{Line: lineRouteOCountryC29OChannelWebOCents5711},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents24},
-		{Line: lineRouteOCountryC6OChannelAppOCents59558},
-		{Line: lineRouteOCountryC13OChannelAppOCents3955},
-		{Line: lineRouteOCountryC11OChannelAppOCents330O},
-		{Line: lineRouteOCountryC28OChannelStoreOCents70},
-		{Line: lineRouteOCountryC32OChannelStoreOCents72},
-		{Line: lineRouteOCountryC8OChannelStoreOCents534},
-		{Line: lineRouteOCountryC32OChannelWebOCents9100},
-		{Line: lineRouteOCountryC27OChannelWebOCents4494},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents98},
-		{Line: lineRouteOCountryC25OChannelWebOCents1894},
-		{Line: lineRouteOCountryC38OChannelAppOCents3620},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents49},
-		{Line: lineRouteOCountryC21OChannelWebOCents4181},
-		{Line: lineRouteOCountryC22OChannelWebOCents2101},
-		{Line: lineRouteOCountryC4OChannelWebOCents9638O},
-		{Line: lineRouteOCountryC17OChannelStoreOCents84},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents52},
-		{Line: lineRouteOCountryC39OChannelAppOCents1518},
-		{Line: lineRouteOCountryC16OChannelWebOCents2507},
-		{Line: lineRouteOCountryC32OChannelAppOCents1021},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents77},
-		{Line: lineRouteOCountryC30OChannelAppOCents2502},
-		{Line: lineRouteOCountryC23OChannelStoreOCents65},
-		{Line: lineRouteOCountryC39OChannelStoreOCents61},
-		{Line: lineRouteOCountryC12OChannelStoreOCents52},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents66},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents16},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents52},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents29_2},
-		{Line: lineRouteOCountryC21OChannelAppOCents6816},
-		{Line: lineRouteOCountryC5OChannelAppOCents84965},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents83},
-		{Line: lineRouteOCountryC14OChannelWebOCents8326},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents90},
-		{Line: lineRouteOCountryC25OChannelWebOCents6928},
-		{Line: lineRouteOCountryC18OChannelWebOCents7545},
-		{Line: lineRouteOCountryC7OChannelPhoneOCents551},
-		{Line: lineRouteOCountryC3OChannelWebOCents54765},
-		{Line: lineRouteOCountryC28OChannelAppOCents9874},
-		{Line: lineRouteOCountryC33OChannelWebOCents8982},
-		{Line: lineRouteOCountryC0OChannelAppOCents91868},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents664},
-		{Line: lineRouteOCountryC33OChannelStoreOCents34},
-		{Line: lineRouteOCountryC5OChannelAppOCents86544},
-		{Line: lineRouteOCountryC16OChannelAppOCents3925},
-		{Line: lineRouteOCountryC30OChannelAppOCents3916},
-		{Line: lineRouteOCountryC25OChannelAppOCents4225},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents532},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents59},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents46},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents66},
-		{Line: lineRouteOCountryC11OChannelPhoneOCents68_2},
-		{Line: lineRouteOCountryC24OChannelStoreOCents18},
-		{Line: lineRouteOCountryC16OChannelAppOCents7342},
-		{Line: lineRouteOCountryC32OChannelAppOCents6266},
-		{Line: lineRouteOCountryC39OChannelAppOCents8734},
-		{Line: lineRouteOCountryC24OChannelAppOCents8504},
-		{Line: lineRouteOCountryC2OChannelStoreOCents562},
-		{Line: lineRouteOCountryC16OChannelStoreOCents39},
-		{Line: lineRouteOCountryC16OChannelWebOCents3086},
-		{Line: lineRouteOCountryC22OChannelStoreOCents91},
-		{Line: lineRouteOCountryC34OChannelAppOCents5965},
-		{Line: lineRouteOCountryC38OChannelAppOCents2685},
-		{Line: lineRouteOCountryC5OChannelWebOCents30562},
-		{Line: lineRouteOCountryC13OChannelWebOCents1490},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents631},
-		{Line: lineRouteOCountryC9OChannelStoreOCents287},
-		{Line: lineRouteOCountryC15OChannelStoreOCents32},
-		{Line: lineRouteOCountryC23OChannelStoreOCents82},
-		{Line: lineRouteOCountryC4OChannelAppOCents34555},
-		{Line: lineRouteOCountryC4OChannelWebOCents86639},
-		{Line: lineRouteOCountryC7OChannelWebOCents61746},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents968},
-		{Line: lineRouteOCountryC35OChannelAppOCents8368},
-		{Line: lineRouteOCountryC21OChannelWebOCents6510},
-		{Line: lineRouteOCountryC17OChannelAppOCents4772},
-		{Line: lineRouteOCountryC37OChannelStoreOCents49},
-		{Line: lineRouteOCountryC15OChannelStoreOCents72},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents74},
-		{Line: lineRouteOCountryC29OChannelWebOCents2296},
-		{Line: lineRouteOCountryC14OChannelPhoneOCents25},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents86},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents22},
-		{Line: lineRouteOCountryC1OChannelWebOCents28126},
-		{Line: lineRouteOCountryC26OChannelPhoneOCents43},
-		{Line: lineRouteOCountryC19OChannelAppOCents1415},
-		{Line: lineRouteOCountryC22OChannelAppOCents3470},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents704},
-		{Line: lineRouteOCountryC25OChannelAppOCents2879},
-		{Line: lineRouteOCountryC12OChannelStoreOCents87},
-		{Line: lineRouteOCountryC36OChannelWebOCents6419},
-		{Line: lineRouteOCountryC35OChannelWebOCents7406},
-		{Line: lineRouteOCountryC19OChannelStoreOCents91},
-		{Line: lineRouteOCountryC30OChannelPhoneOCents34},
-		{Line: lineRouteOCountryC30OChannelWebOCents5273},
-		{Line: lineRouteOCountryC28OChannelStoreOCents44},
-		{Line: lineRouteOCountryC36OChannelStoreOCents25},
-		{Line: lineRouteOCountryC13OChannelStoreOCents63},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents11},
-		{Line: lineRouteOCountryC14OChannelWebOCents7902},
-		{Line: lineRouteOCountryC2OChannelStoreOCents851},
-		{Line: lineRouteOCountryC33OChannelStoreOCents83},
-		{Line: lineRouteOCountryC8OChannelWebOCents80942},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents26},
-		{Line: lineRouteOCountryC3OChannelAppOCents86442},
-		{Line: lineRouteOCountryC3OChannelWebOCents30542},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents38},
-		{Line: lineRouteOCountryC28OChannelWebOCents7470},
-		{Line: lineRouteOCountryC5OChannelAppOCents78054},
-		{Line: lineRouteOCountryC39OChannelWebOCents9218},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents95},
-		{Line: lineRouteOCountryC3OChannelAppOCents27613},
-		{Line: lineRouteOCountryC14OChannelWebOCents2774},
-		{Line: lineRouteOCountryC10OChannelStoreOCents81},
-		{Line: lineRouteOCountryC32OChannelWebOCents6667},
-		{Line: lineRouteOCountryC0OChannelAppOCents11297},
-		{Line: lineRouteOCountryC8OChannelAppOCents18739},
-		{Line: lineRouteOCountryC2OChannelWebOCents6622O},
-		{Line: lineRouteOCountryC34OChannelWebOCents4503},
-		{Line: lineRouteOCountryC4OChannelAppOCents99740},
-		{Line: lineRouteOCountryC39OChannelAppOCents2130},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents783},
-		{Line: lineRouteOCountryC26OChannelAppOCents5231},
-		{Line: lineRouteOCountryC21OChannelAppOCents6026},
-		{Line: lineRouteOCountryC27OChannelWebOCents2104},
-		{Line: lineRouteOCountryC7OChannelWebOCents18839},
-		{Line: lineRouteOCountryC32OChannelPhoneOCents24},
-		{Line: lineRouteOCountryC11OChannelAppOCents1329},
-		{Line: lineRouteOCountryC22OChannelAppOCents1024},
-		{Line: lineRouteOCountryC30OChannelPhoneOCents51},
-		{Line: lineRouteOCountryC1OChannelStoreOCents929},
-		{Line: lineRouteOCountryC32OChannelAppOCents8598},
-		{Line: lineRouteOCountryC15OChannelWebOCents3123},
-		{Line: lineRouteOCountryC18OChannelStoreOCents62},
-		{Line: lineRouteOCountryC22OChannelWebOCents2448},
-		{Line: lineRouteOCountryC11OChannelAppOCents9077},
-		{Line: lineRouteOCountryC27OChannelAppOCents8486},
-		{Line: lineRouteOCountryC39OChannelWebOCents1421},
-		{Line: lineRouteOCountryC34OChannelWebOCents1056},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents89},
-		{Line: lineRouteOCountryC19OChannelStoreOCents25},
-		{Line: lineRouteOCountryC9OChannelPhoneOCents533},
-		{Line: lineRouteOCountryC11OChannelAppOCents9119},
-		{Line: lineRouteOCountryC21OChannelStoreOCents20},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents99},
-		{Line: lineRouteOCountryC13OChannelWebOCents8351},
-		{Line: lineRouteOCountryC20OChannelWebOCents3183},
-		{Line: lineRouteOCountryC27OChannelWebOCents4629},
-		{Line: lineRouteOCountryC31OChannelWebOCents2950},
-		{Line: lineRouteOCountryC21OChannelStoreOCents31},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents55},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents485},
-		{Line: lineRouteOCountryC15OChannelPhoneOCents82},
-		{Line: lineRouteOCountryC30OChannelWebOCents4088},
-		{Line: lineRouteOCountryC28OChannelAppOCents2562},
-		{Line: lineRouteOCountryC33OChannelWebOCents3423},
-		{Line: lineRouteOCountryC4OChannelWebOCents7266O},
-		{Line: lineRouteOCountryC37OChannelStoreOCents28},
-		{Line: lineRouteOCountryC21OChannelPhoneOCents38},
-		{Line: lineRouteOCountryC3OChannelAppOCents65536},
-		{Line: lineRouteOCountryC37OChannelWebOCents4799},
-		{Line: lineRouteOCountryC14OChannelAppOCents8336},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents25},
-		{Line: lineRouteOCountryC4OChannelWebOCents67991},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents92},
-		{Line: lineRouteOCountryC2OChannelAppOCents11022},
-		{Line: lineRouteOCountryC8OChannelAppOCents22082},
-		{Line: lineRouteOCountryC17OChannelStoreOCents34},
-		{Line: lineRouteOCountryC35OChannelWebOCents6563},
-		{Line: lineRouteOCountryC38OChannelAppOCents9371},
-		{Line: lineRouteOCountryC18OChannelWebOCents8395},
-		{Line: lineRouteOCountryC37OChannelStoreOCents29},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents66},
-		{Line: lineRouteOCountryC4OChannelAppOCents1705O},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents34},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents387},
-		{Line: lineRouteOCountryC30OChannelWebOCents6779},
-		{Line: lineRouteOCountryC33OChannelWebOCents3152},
-		{Line: lineRouteOCountryC14OChannelWebOCents6907},
-		{Line: lineRouteOCountryC35OChannelStoreOCents25},
-		{Line: lineRouteOCountryC8OChannelAppOCents31707},
-		{Line: lineRouteOCountryC35OChannelWebOCents6578},
-		{Line: lineRouteOCountryC26OChannelStoreOCents30},
-		{Line: lineRouteOCountryC31OChannelStoreOCents37},
-		{Line: lineRouteOCountryC28OChannelWebOCents2706},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents417},
-		{Line: lineRouteOCountryC18OChannelWebOCents3564},
-		{Line: lineRouteOCountryC32OChannelStoreOCents24},
-		{Line: lineRouteOCountryC9OChannelAppOCents30772},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents349},
-		{Line: lineRouteOCountryC21OChannelWebOCents3010},
-		{Line: lineRouteOCountryC35OChannelPhoneOCents23},
-		{Line: lineRouteOCountryC17OChannelStoreOCents28},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents895},
-		{Line: lineRouteOCountryC23OChannelPhoneOCents15},
-		{Line: lineRouteOCountryC28OChannelStoreOCents78},
-		{Line: lineRouteOCountryC6OChannelAppOCents58331},
-		{Line: lineRouteOCountryC16OChannelWebOCents3455},
-		{Line: lineRouteOCountryC24OChannelAppOCents3131},
-		{Line: lineRouteOCountryC6OChannelPhoneOCents309},
-		{Line: lineRouteOCountryC5OChannelStoreOCents708},
-		{Line: lineRouteOCountryC20OChannelPhoneOCents74},
-		{Line: lineRouteOCountryC38OChannelAppOCents6495},
-		{Line: lineRouteOCountryC11OChannelWebOCents3401},
-		{Line: lineRouteOCountryC29OChannelStoreOCents47},
-		{Line: lineRouteOCountryC3OChannelStoreOCents347},
-		{Line: lineRouteOCountryC4OChannelWebOCents81745},
-		{Line: lineRouteOCountryC22OChannelStoreOCents19},
-		{Line: lineRouteOCountryC28OChannelWebOCents5540},
-		{Line: lineRouteOCountryC19OChannelWebOCents3791},
-		{Line: lineRouteOCountryC2OChannelAppOCents90278},
-		{Line: lineRouteOCountryC33OChannelWebOCents4956},
-		{Line: lineRouteOCountryC16OChannelStoreOCents55},
-		{Line: lineRouteOCountryC10OChannelPhoneOCents33},
-		{Line: lineRouteOCountryC28OChannelAppOCents7786},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents96},
-		{Line: lineRouteOCountryC14OChannelStoreOCents54},
-		{Line: lineRouteOCountryC29OChannelStoreOCents35},
-		{Line: lineRouteOCountryC0OChannelPhoneOCents933},
-		{Line: lineRouteOCountryC19OChannelWebOCents6976},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents29},
-		{Line: lineRouteOCountryC16OChannelAppOCents6041},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents52},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents97},
-		{Line: lineRouteOCountryC19OChannelStoreOCents92},
-		{Line: lineRouteOCountryC26OChannelStoreOCents14},
-		{Line: lineRouteOCountryC17OChannelAppOCents9835},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents15},
-		{Line: lineRouteOCountryC15OChannelPhoneOCents46},
-		{Line: lineRouteOCountryC30OChannelStoreOCents98},
-		{Line: lineRouteOCountryC1OChannelAppOCents40980},
-		{Line: lineRouteOCountryC33OChannelStoreOCents80},
-		{Line: lineRouteOCountryC20OChannelPhoneOCents64},
-		{Line: lineRouteOCountryC5OChannelWebOCents57905},
-		{Line: lineRouteOCountryC22OChannelWebOCents8851},
-		{Line: lineRouteOCountryC10OChannelStoreOCents37},
-		{Line: lineRouteOCountryC36OChannelStoreOCents16},
-		{Line: lineRouteOCountryC26OChannelStoreOCents87},
-		{Line: lineRouteOCountryC24OChannelAppOCents4422},
-		{Line: lineRouteOCountryC17OChannelPhoneOCents84},
-		{Line: lineRouteOCountryC38OChannelWebOCents3860},
-		{Line: lineRouteOCountryC30OChannelStoreOCents70},
-		{Line: lineRouteOCountryC0OChannelStoreOCents963},
-		{Line: lineRouteOCountryC30OChannelPhoneOCents96},
-		{Line: lineRouteOCountryC17OChannelPhoneOCents27},
-		{Line: lineRouteOCountryC24OChannelWebOCents8784},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents12},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents64},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents977},
-		{Line: lineRouteOCountryC17OChannelStoreOCents37},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents392},
-		{Line: lineRouteOCountryC8OChannelPhoneOCents972},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents12},
-		{Line: lineRouteOCountryC14OChannelWebOCents4985},
-		{Line: lineRouteOCountryC6OChannelStoreOCents590},
-		{Line: lineRouteOCountryC19OChannelAppOCents5657},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents37},
-		{Line: lineRouteOCountryC24OChannelWebOCents9179},
-		{Line: lineRouteOCountryC15OChannelPhoneOCents12},
-		{Line: lineRouteOCountryC4OChannelWebOCents25240},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents78},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents63},
-		{Line: lineRouteOCountryC26OChannelAppOCents4426},
-		{Line: lineRouteOCountryC31OChannelStoreOCents47},
-		{Line: lineRouteOCountryC12OChannelAppOCents1026},
-		{Line: lineRouteOCountryC2OChannelAppOCents65197},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents93_2},
-		{Line: lineRouteOCountryC36OChannelWebOCents3475},
-		{Line: lineRouteOCountryC11OChannelStoreOCents84},
-		{Line: lineRouteOCountryC35OChannelWebOCents6845},
-		{Line: lineRouteOCountryC23OChannelPhoneOCents61},
-		{Line: lineRouteOCountryC11OChannelAppOCents2326},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents42},
-		{Line: lineRouteOCountryC34OChannelAppOCents2676},
-		{Line: lineRouteOCountryC0OChannelStoreOCents695},
-		{Line: lineRouteOCountryC38OChannelAppOCents2931},
-		{Line: lineRouteOCountryC21OChannelPhoneOCents40},
-		{Line: lineRouteOCountryC7OChannelAppOCents33411},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents30},
-		{Line: lineRouteOCountryC20OChannelPhoneOCents11},
-		{Line: lineRouteOCountryC15OChannelWebOCents2182},
-		{Line: lineRouteOCountryC38OChannelStoreOCents70},
-		{Line: lineRouteOCountryC2OChannelWebOCents48193},
-		{Line: lineRouteOCountryC9OChannelPhoneOCents279},
-		{Line: lineRouteOCountryC32OChannelAppOCents1107},
-		{Line: lineRouteOCountryC39OChannelStoreOCents33},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents734},
-		{Line: lineRouteOCountryC37OChannelAppOCents6663},
-		{Line: lineRouteOCountryC15OChannelWebOCents2293},
-		{Line: lineRouteOCountryC31OChannelWebOCents1069},
-		{Line: lineRouteOCountryC6OChannelWebOCents93814},
-		{Line: lineRouteOCountryC33OChannelAppOCents8957},
-		{Line: lineRouteOCountryC21OChannelWebOCents2560},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents34},
-		{Line: lineRouteOCountryC10OChannelWebOCents6194},
-		{Line: lineRouteOCountryC28OChannelAppOCents2289},
-		{Line: lineRouteOCountryC32OChannelAppOCents7431},
-		{Line: lineRouteOCountryC37OChannelAppOCents1167},
-		{Line: lineRouteOCountryC20OChannelWebOCents4140},
-		{Line: lineRouteOCountryC23OChannelStoreOCents83},
-		{Line: lineRouteOCountryC9OChannelStoreOCents362},
-		{Line: lineRouteOCountryC19OChannelWebOCents4625},
-		{Line: lineRouteOCountryC29OChannelAppOCents4808},
-		{Line: lineRouteOCountryC2OChannelWebOCents47245},
-		{Line: lineRouteOCountryC19OChannelAppOCents2671},
-		{Line: lineRouteOCountryC8OChannelAppOCents82997},
-		{Line: lineRouteOCountryC28OChannelStoreOCents67},
-		{Line: lineRouteOCountryC26OChannelAppOCents6729},
-		{Line: lineRouteOCountryC38OChannelStoreOCents44},
-		{Line: lineRouteOCountryC6OChannelStoreOCents689},
-		{Line: lineRouteOCountryC30OChannelAppOCents1660},
-		{Line: lineRouteOCountryC31OChannelWebOCents2196},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents74},
-		{Line: lineRouteOCountryC17OChannelStoreOCents13},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents254},
-		{Line: lineRouteOCountryC39OChannelWebOCents2266},
-		{Line: lineRouteOCountryC24OChannelAppOCents8441},
-		{Line: lineRouteOCountryC27OChannelWebOCents5874},
-		{Line: lineRouteOCountryC35OChannelStoreOCents14},
-		{Line: lineRouteOCountryC26OChannelStoreOCents94},
-		{Line: lineRouteOCountryC38OChannelStoreOCents17},
-		{Line: lineRouteOCountryC0OChannelWebOCents62305},
-		{Line: lineRouteOCountryC1OChannelPhoneOCents960},
-		{Line: lineRouteOCountryC24OChannelWebOCents5283},
-		{Line: lineRouteOCountryC4OChannelAppOCents19380},
-		{Line: lineRouteOCountryC23OChannelWebOCents3669},
-		{Line: lineRouteOCountryC24OChannelWebOCents5737},
-		{Line: lineRouteOCountryC30OChannelAppOCents7544},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents45},
-		{Line: lineRouteOCountryC25OChannelStoreOCents94},
-		{Line: lineRouteOCountryC16OChannelStoreOCents78_2},
-		{Line: lineRouteOCountryC21OChannelAppOCents8108},
-		{Line: lineRouteOCountryC27OChannelWebOCents5005},
-		{Line: lineRouteOCountryC5OChannelWebOCents54569},
-		{Line: lineRouteOCountryC6OChannelStoreOCents780},
-		{Line: lineRouteOCountryC0OChannelStoreOCents618},
-		{Line: lineRouteOCountryC28OChannelPhoneOCents14},
-		{Line: lineRouteOCountryC36OChannelAppOCents8539},
-		{Line: lineRouteOCountryC10OChannelWebOCents7850},
-		{Line: lineRouteOCountryC11OChannelWebOCents7038},
-		{Line: lineRouteOCountryC7OChannelWebOCents83551},
-		{Line: lineRouteOCountryC36OChannelWebOCents1722},
-		{Line: lineRouteOCountryC25OChannelPhoneOCents93},
-		{Line: lineRouteOCountryC1OChannelStoreOCents761},
-		{Line: lineRouteOCountryC23OChannelWebOCents1615},
-		{Line: lineRouteOCountryC15OChannelStoreOCents29},
-		{Line: lineRouteOCountryC36OChannelStoreOCents70},
-		{Line: lineRouteOCountryC3OChannelPhoneOCents277},
-		{Line: lineRouteOCountryC16OChannelWebOCents8838},
-		{Line: lineRouteOCountryC19OChannelPhoneOCents86},
-		{Line: lineRouteOCountryC24OChannelStoreOCents23},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents40},
-		{Line: lineRouteOCountryC26OChannelWebOCents6145},
-		{Line: lineRouteOCountryC18OChannelPhoneOCents82},
-		{Line: lineRouteOCountryC32OChannelAppOCents3229},
-		{Line: lineRouteOCountryC1OChannelWebOCents57720},
-		{Line: lineRouteOCountryC28OChannelWebOCents9430},
-		{Line: lineRouteOCountryC16OChannelPhoneOCents61},
-		{Line: lineRouteOCountryC4OChannelAppOCents98348},
-		{Line: lineRouteOCountryC14OChannelAppOCents7334},
-		{Line: lineRouteOCountryC29OChannelPhoneOCents86},
-		{Line: lineRouteOCountryC38OChannelStoreOCents48},
-		{Line: lineRouteOCountryC18OChannelWebOCents7528},
-		{Line: lineRouteOCountryC13OChannelPhoneOCents22},
-		{Line: lineRouteOCountryC7OChannelWebOCents51258},
-		{Line: lineRouteOCountryC4OChannelAppOCents59835},
-		{Line: lineRouteOCountryC38OChannelAppOCents4529},
-		{Line: lineRouteOCountryC32OChannelAppOCents8789},
-		{Line: lineRouteOCountryC7OChannelWebOCents54677},
-		{Line: lineRouteOCountryC7OChannelPhoneOCents994},
-		{Line: lineRouteOCountryC22OChannelPhoneOCents57},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents20},
-		{Line: lineRouteOCountryC2OChannelStoreOCents397},
-		{Line: lineRouteOCountryC34OChannelPhoneOCents44},
-		{Line: lineRouteOCountryC30OChannelAppOCents9538},
-		{Line: lineRouteOCountryC35OChannelStoreOCents84},
-		{Line: lineRouteOCountryC31OChannelWebOCents8717},
-		{Line: lineRouteOCountryC30OChannelWebOCents6806},
-		{Line: lineRouteOCountryC25OChannelAppOCents4400},
-		{Line: lineRouteOCountryC6OChannelWebOCents18985},
-		{Line: lineRouteOCountryC18OChannelStoreOCents57},
-		{Line: lineRouteOCountryC26OChannelWebOCents9006},
-		{Line: lineRouteOCountryC21OChannelAppOCents4129},
-		{Line: lineRouteOCountryC33OChannelPhoneOCents93},
-		{Line: lineRouteOCountryC23OChannelPhoneOCents84},
-		{Line: lineRouteOCountryC27OChannelWebOCents2269},
-		{Line: lineRouteOCountryC36OChannelPhoneOCents79},
-		{Line: lineRouteOCountryC33OChannelAppOCents6936},
-		{Line: lineRouteOCountryC21OChannelStoreOCents30},
-		{Line: lineRouteOCountryC36OChannelWebOCents6085},
-		{Line: lineRouteOCountryC12OChannelAppOCents7212},
-		{Line: lineRouteOCountryC12OChannelPhoneOCents53},
-		{Line: lineRouteOCountryC18OChannelStoreOCents98},
-		{Line: lineRouteOCountryC14OChannelWebOCents5718},
-		{Line: lineRouteOCountryC9OChannelWebOCents70524},
-		{Line: lineRouteOCountryC3OChannelAppOCents76357},
-		{Line: lineRouteOCountryC1OChannelWebOCents62246},
-		{Line: lineRouteOCountryC20OChannelWebOCents9909},
-		{Line: lineRouteOCountryC3OChannelWebOCents36773},
-		{Line: lineRouteOCountryC28OChannelAppOCents4062},
-		{Line: lineRouteOCountryC11OChannelAppOCents3387},
-		{Line: lineRouteOCountryC23OChannelPhoneOCents84_2},
-		{Line: lineRouteOCountryC35OChannelAppOCents2406},
-		{Line: lineRouteOCountryC10OChannelStoreOCents48},
-		{Line: lineRouteOCountryC5OChannelAppOCents58559},
-		{Line: lineRouteOCountryC7OChannelWebOCents22050},
-		{Line: lineRouteOCountryC31OChannelStoreOCents83},
-		{Line: lineRouteOCountryC2OChannelStoreOCents486},
-		{Line: lineRouteOCountryC38OChannelPhoneOCents11},
-		{Line: lineRouteOCountryC17OChannelStoreOCents56},
-		{Line: lineRouteOCountryC24OChannelPhoneOCents92},
-		{Line: lineRouteOCountryC9OChannelWebOCents14794},
-		{Line: lineRouteOCountryC25OChannelAppOCents8249},
-		{Line: lineRouteOCountryC10OChannelStoreOCents69},
-		{Line: lineRouteOCountryC18OChannelStoreOCents70},
-		{Line: lineRouteOCountryC1OChannelAppOCents71886},
-		{Line: lineRouteOCountryC18OChannelStoreOCents12},
-		{Line: lineRouteOCountryC21OChannelWebOCents6432},
-		{Line: lineRouteOCountryC39OChannelWebOCents9393},
-		{Line: lineRouteOCountryC0OChannelWebOCents78166},
-		{Line: lineRouteOCountryC5OChannelStoreOCents334},
-		{Line: lineRouteOCountryC29OChannelWebOCents1645},
-		{Line: lineRouteOCountryC2OChannelWebOCents47774},
-		{Line: lineRouteOCountryC12OChannelAppOCents6998},
-		{Line: lineRouteOCountryC22OChannelStoreOCents91_2},
-		{Line: lineRouteOCountryC8OChannelWebOCents75176},
-		{Line: lineRouteOCountryC37OChannelPhoneOCents72},
-		{Line: lineRouteOCountryC4OChannelAppOCents70658},
-		{Line: lineRouteOCountryC22OChannelWebOCents2486},
-		{Line: lineRouteOCountryC21OChannelWebOCents3056},
-		{Line: lineRouteOCountryC26OChannelAppOCents9498},
-		{Line: lineRouteOCountryC18OChannelWebOCents5214},
-		{Line: lineRouteOCountryC2OChannelWebOCents8804O},
-		{Line: lineRouteOCountryC24OChannelAppOCents2946},
-		{Line: lineRouteOCountryC20OChannelWebOCents8443},
-		{Line: lineRouteOCountryC1OChannelAppOCents97705},
-		{Line: lineRouteOCountryC20OChannelStoreOCents10},
-		{Line: lineRouteOCountryC17OChannelAppOCents6459},
-		{Line: lineRouteOCountryC30OChannelAppOCents6286},
-		{Line: lineRouteOCountryC5OChannelPhoneOCents683},
-		{Line: lineRouteOCountryC20OChannelStoreOCents87},
-		{Line: lineRouteOCountryC38OChannelAppOCents8949},
-		{Line: lineRouteOCountryC24OChannelAppOCents6059},
-		{Line: lineRouteOCountryC11OChannelStoreOCents27},
-		{Line: lineRouteOCountryC33OChannelPhoneOCents74},
-		{Line: lineRouteOCountryC4OChannelStoreOCents625},
-		{Line: lineRouteOCountryC15OChannelWebOCents2566},
-		{Line: lineRouteOCountryC31OChannelPhoneOCents83},
-		{Line: lineRouteOCountryC15OChannelStoreOCents38},
-		{Line: lineRouteOCountryC6OChannelAppOCents41608},
-		{Line: lineRouteOCountryC19OChannelAppOCents9972},
-		{Line: lineRouteOCountryC32OChannelPhoneOCents64},
-		{Line: lineRouteOCountryC16OChannelAppOCents1159},
-		{Line: lineRouteOCountryC30OChannelAppOCents3358},
-		{Line: lineRouteOCountryC31OChannelWebOCents8289},
-		{Line: lineRouteOCountryC0OChannelStoreOCents445},
-		{Line: lineRouteOCountryC33OChannelPhoneOCents76},
-		{Line: lineRouteOCountryC39OChannelPhoneOCents76},
-		{Line: lineRouteOCountryC2OChannelAppOCents22662},
-		{Line: lineRouteOCountryC9OChannelStoreOCents281},
-		{Line: lineRouteOCountryC19OChannelWebOCents5193},
-		{Line: lineRouteOCountryC27OChannelPhoneOCents10},
-		{Line: lineRouteOCountryC30OChannelStoreOCents28},
-		{Line: lineRouteOCountryC0OChannelAppOCents33109},
-		{Line: lineRouteOCountryC26OChannelPhoneOCents96},
-		{Line: lineRouteOCountryC26OChannelStoreOCents68},
-		{Line: lineRouteOCountryC9OChannelWebOCents27874},
-		{Line: lineRouteOCountryC35OChannelPhoneOCents52},
+		{Line: lineRouteOCountryC36OChannelAppCents8815},
+		{Line: lineRouteOCountryC37OChannelStoreCents61},
+		{Line: lineRouteOCountryC0OChannelWebCents53631},
+		{Line: lineRouteOCountryC11OChannelPhoneCents87},
+		{Line: lineRouteOCountryC20OChannelAppCents3868},
+		{Line: lineRouteOCountryC34OChannelAppCents7316},
+		{Line: lineRouteOCountryC38OChannelStoreCents42},
+		{Line: lineRouteOCountryC29OChannelWebCents7283},
+		{Line: lineRouteOCountryC21OChannelPhoneCents24},
+		{Line: lineRouteOCountryC0OChannelStoreCents434},
+		{Line: lineRouteOCountryC11OChannelWebOO},
+		{Line: lineRouteOCountryC32OChannelStoreCents19},
+		{Line: lineRouteOCountryC15OChannelStoreCents99},
+		{Line: lineRouteOCountryC12OChannelAppCents2685},
+		{Line: lineRouteOCountryC33OChannelWebCents7370},
+		{Line: lineRouteOCountryC19OChannelAppCents5498},
+		{Line: lineRouteOCountryC16OChannelAppCents4962},
+		{Line: lineRouteOCountryC3OChannelStoreCents125},
+		{Line: lineRouteOCountryC19OChannelWebCents9586},
+		{Line: lineRouteOCountryC8OChannelStoreCents773},
+		{Line: lineRouteOCountryC13OChannelStoreCents27},
+		{Line: lineRouteOCountryC35OChannelPhoneCents57},
+		{Line: lineRouteOCountryC5OChannelPhoneCents935},
+		{Line: lineRouteOCountryC19OChannelWebCents3862},
+		{Line: lineRouteOCountryC25OChannelWebOO},
+		{Line: lineRouteOCountryC12OChannelPhoneCents69},
+		{Line: lineRouteOCountryC17OChannelStoreCents43},
+		{Line: lineRouteOCountryC29OChannelPhoneCents17},
+		{Line: lineRouteOCountryC9OChannelPhoneCents954},
+		{Line: lineRouteOCountryC10OChannelWebCents3761},
+		{Line: lineRouteOCountryC19OChannelStoreCents65},
+		{Line: lineRouteOCountryC1OChannelAppCents57969},
+		{Line: lineRouteOCountryC1OChannelAppCents77414},
+		{Line: lineRouteOCountryC19OChannelWebCents6805},
+		{Line: lineRouteOCountryC34OChannelPhoneCents79},
+		{Line: lineRouteOCountryC35OChannelPhoneCents25},
+		{Line: lineRouteOCountryC29OChannelPhoneCents71},
+		{Line: lineRouteOCountryC36OChannelAppCents9384},
+		{Line: lineRouteOCountryC20OChannelWebCents8144},
+		{Line: lineRouteOCountryC36OChannelStoreCents58},
+		{Line: lineRouteOCountryC32OChannelAppCents6096},
+		{Line: lineRouteOCountryC30OChannelStoreCents18},
+		{Line: lineRouteOCountryC24OChannelStoreCents12},
+		{Line: lineRouteOCountryC1OChannelPhoneCents732},
+		{Line: lineRouteOCountryC33OChannelPhoneCents58},
+		{Line: lineRouteOCountryC8OChannelStoreCents734},
+		{Line: lineRouteOCountryC3OChannelWebCents67958},
+		{Line: lineRouteOCountryC4OChannelAppCents62600},
+		{Line: lineRouteOCountryC21OChannelPhoneCents59},
+		{Line: lineRouteOCountryC2OChannelPhoneCents525},
+		{Line: lineRouteOCountryC28OChannelStoreCents82},
+		{Line: lineRouteOCountryC1OChannelAppCents86473},
+		{Line: lineRouteOCountryC7OChannelStoreCents175},
+		{Line: lineRouteOCountryC15OChannelStoreCents74},
+		{Line: lineRouteOCountryC18OChannelPhoneCents15},
+		{Line: lineRouteOCountryC17OChannelStoreCents30},
+		{Line: lineRouteOCountryC1OChannelStoreCents916},
+		{Line: lineRouteOCountryC39OChannelPhoneCents39},
+		{Line: lineRouteOCountryC26OChannelAppCents1822},
+		{Line: lineRouteOCountryC18OChannelAppCents2456},
+		{Line: lineRouteOCountryC28OChannelWebCents1428},
+		{Line: lineRouteOCountryC6OChannelWebCents70674},
+		{Line: lineRouteOCountryC27OChannelAppCents3370},
+		{Line: lineRouteOCountryC9OChannelPhoneCents622},
+		{Line: lineRouteOCountryC18OChannelWebCents8324},
+		{Line: lineRouteOCountryC3OChannelStoreCents648},
+		{Line: lineRouteOCountryC11OChannelStoreCents91},
+		{Line: lineRouteOCountryC15OChannelStoreCents27},
+		{Line: lineRouteOCountryC17OChannelAppCents3482},
+		{Line: lineRouteOCountryC2OChannelPhoneCents148},
+		{Line: lineRouteOCountryC12OChannelWebCents7289},
+		{Line: lineRouteOCountryC35OChannelWebCents7759},
+		{Line: lineRouteOCountryC0OChannelStoreCents583},
+		{Line: lineRouteOCountryC30OChannelWebCents9421},
+		{Line: lineRouteOCountryC39OChannelAppCents8298},
+		{Line: lineRouteOCountryC29OChannelWebCents2217},
+		{Line: lineRouteOCountryC16OChannelWebCents7187},
+		{Line: lineRouteOCountryC21OChannelStoreCents13},
+		{Line: lineRouteOCountryC34OChannelAppCents5453},
+		{Line: lineRouteOCountryC33OChannelAppCents4384},
+		{Line: lineRouteOCountryC25OChannelStoreCents21},
+		{Line: lineRouteOCountryC2OChannelAppCents46428},
+		{Line: lineRouteOCountryC28OChannelAppCents2178},
+		{Line: lineRouteOCountryC32OChannelPhoneCents90},
+		{Line: lineRouteOCountryC5OChannelWebCents29106},
+		{Line: lineRouteOCountryC27OChannelWebCents6268},
+		{Line: lineRouteOCountryC32OChannelAppCents8824},
+		{Line: lineRouteOCountryC8OChannelAppCents47727},
+		{Line: lineRouteOCountryC12OChannelStoreCents47},
+		{Line: lineRouteOCountryC12OChannelPhoneCents88},
+		{Line: lineRouteOCountryC19OChannelAppCents5575},
+		{Line: lineRouteOCountryC27OChannelAppCents7218},
+		{Line: lineRouteOCountryC33OChannelPhoneCents90},
+		{Line: lineRouteOCountryC9OChannelWebCents98010},
+		{Line: lineRouteOCountryC25OChannelWebCents9701},
+		{Line: lineRouteOCountryC33OChannelAppCents7961},
+		{Line: lineRouteOCountryC1OChannelPhoneCents462},
+		{Line: lineRouteOCountryC36OChannelWebCents5918},
+		{Line: lineRouteOCountryC22OChannelPhoneCents51},
+		{Line: lineRouteOCountryC32OChannelAppCents4154},
+		{Line: lineRouteOCountryC27OChannelPhoneCents27},
+		{Line: lineRouteOCountryC6OChannelWebCents37910},
+		{Line: lineRouteOCountryC1OChannelAppCents58266},
+		{Line: lineRouteOCountryC6OChannelStoreCents890},
+		{Line: lineRouteOCountryC16OChannelWebCents5320},
+		{Line: lineRouteOCountryC11OChannelPhoneCents68},
+		{Line: lineRouteOCountryC17OChannelStoreCents69},
+		{Line: lineRouteOCountryC36OChannelAppCents3461},
+		{Line: lineRouteOCountryC12OChannelPhoneCents70},
+		{Line: lineRouteOCountryC16OChannelWebCents6483},
+		{Line: lineRouteOCountryC22OChannelPhoneCents54},
+		{Line: lineRouteOCountryC12OChannelStoreCents99},
+		{Line: lineRouteOCountryC29OChannelPhoneCents92},
+		{Line: lineRouteOCountryC34OChannelPhoneCents38},
+		{Line: lineRouteOCountryC5OChannelPhoneCents140},
+		{Line: lineRouteOCountryC30OChannelStoreCents35},
+		{Line: lineRouteOCountryC37OChannelWebCents9378},
+		{Line: lineRouteOCountryC25OChannelWebCents9842},
+		{Line: lineRouteOCountryC8OChannelWebCents26200},
+		{Line: lineRouteOCountryC16OChannelPhoneCents62},
+		{Line: lineRouteOCountryC8OChannelWebOO},
+		{Line: lineRouteOCountryC0OChannelPhoneCents743},
+		{Line: lineRouteOCountryC7OChannelPhoneCents794},
+		{Line: lineRouteOCountryC27OChannelWebCents7196},
+		{Line: lineRouteOCountryC22OChannelWebCents7688},
+		{Line: lineRouteOCountryC35OChannelWebCents6417},
+		{Line: lineRouteOCountryC5OChannelPhoneCents355},
+		{Line: lineRouteOCountryC10OChannelAppCents8261},
+		{Line: lineRouteOCountryC4OChannelStoreCents654},
+		{Line: lineRouteOCountryC33OChannelStoreCents61},
+		{Line: lineRouteOCountryC16OChannelAppCents1511},
+		{Line: lineRouteOCountryC26OChannelAppCents9796},
+		{Line: lineRouteOCountryC10OChannelWebCents1211},
+		{Line: lineRouteOCountryC35OChannelPhoneCents47},
+		{Line: lineRouteOCountryC27OChannelAppCents9402},
+		{Line: lineRouteOCountryC18OChannelPhoneCents52},
+		{Line: lineRouteOCountryC17OChannelStoreCents52},
+		{Line: lineRouteOCountryC33OChannelWebCents2716},
+		{Line: lineRouteOCountryC16OChannelPhoneCents91},
+		{Line: lineRouteOCountryC19OChannelAppCents4214},
+		{Line: lineRouteOCountryC10OChannelStoreCents18},
+		{Line: lineRouteOCountryC15OChannelStoreCents86},
+		{Line: lineRouteOCountryC0OChannelAppCents62234},
+		{Line: lineRouteOCountryC37OChannelAppCents5231},
+		{Line: lineRouteOCountryC14OChannelStoreCents41},
+		{Line: lineRouteOCountryC6OChannelAppCents11368},
+		{Line: lineRouteOCountryC4OChannelPhoneCents147},
+		{Line: lineRouteOCountryC17OChannelStoreCents91},
+		{Line: lineRouteOCountryC2OChannelPhoneCents523},
+		{Line: lineRouteOCountryC5OChannelPhoneCents572},
+		{Line: lineRouteOCountryC3OChannelPhoneCents761},
+		{Line: lineRouteOCountryC1OChannelAppCents23501},
+		{Line: lineRouteOCountryC25OChannelPhoneCents66},
+		{Line: lineRouteOCountryC36OChannelWebCents1319},
+		{Line: lineRouteOCountryC3OChannelPhoneCents176},
+		{Line: lineRouteOCountryC13OChannelPhoneCents75},
+		{Line: lineRouteOCountryC36OChannelWebCents3571},
+		{Line: lineRouteOCountryC17OChannelPhoneCents44},
+		{Line: lineRouteOCountryC22OChannelStoreCents40},
+		{Line: lineRouteOCountryC21OChannelPhoneCents87},
+		{Line: lineRouteOCountryC8OChannelAppCents93082},
+		{Line: lineRouteOCountryC6OChannelAppCents80887},
+		{Line: lineRouteOCountryC10OChannelPhoneCents67},
+		{Line: lineRouteOCountryC16OChannelPhoneCents92},
+		{Line: lineRouteOCountryC29OChannelAppCents2564},
+		{Line: lineRouteOCountryC37OChannelWebCents8141},
+		{Line: lineRouteOCountryC19OChannelPhoneCents59},
+		{Line: lineRouteOCountryC35OChannelAppCents7066},
+		{Line: lineRouteOCountryC39OChannelWebCents9191},
+		{Line: lineRouteOCountryC27OChannelStoreCents24},
+		{Line: lineRouteOCountryC12OChannelWebCents4333},
+		{Line: lineRouteOCountryC35OChannelWebCents4792},
+		{Line: lineRouteOCountryC32OChannelAppCents9937},
+		{Line: lineRouteOCountryC33OChannelAppOO},
+		{Line: lineRouteOCountryC32OChannelWebCents3504},
+		{Line: lineRouteOCountryC2OChannelStoreCents601},
+		{Line: lineRouteOCountryC23OChannelWebCents7555},
+		{Line: lineRouteOCountryC14OChannelPhoneCents57},
+		{Line: lineRouteOCountryC10OChannelAppCents6590},
+		{Line: lineRouteOCountryC11OChannelPhoneCents96},
+		{Line: lineRouteOCountryC13OChannelPhoneCents11},
+		{Line: lineRouteOCountryC18OChannelStoreCents16},
+		{Line: lineRouteOCountryC27OChannelWebCents9742},
+		{Line: lineRouteOCountryC18OChannelPhoneCents30},
+		{Line: lineRouteOCountryC10OChannelAppCents5855},
+		{Line: lineRouteOCountryC8OChannelAppCents14118},
+		{Line: lineRouteOCountryC39OChannelWebCents3811},
+		{Line: lineRouteOCountryC29OChannelWebCents9274},
+		{Line: lineRouteOCountryC10OChannelPhoneCents39},
+		{Line: lineRouteOCountryC35OChannelWebCents1984},
+		{Line: lineRouteOCountryC27OChannelWebCents1328},
+		{Line: lineRouteOCountryC19OChannelAppCents3299},
+		{Line: lineRouteOCountryC4OChannelStoreCents765},
+		{Line: lineRouteOCountryC5OChannelAppCents39543},
+		{Line: lineRouteOCountryC23OChannelWebCents9621},
+		{Line: lineRouteOCountryC6OChannelPhoneCents907},
+		{Line: lineRouteOCountryC23OChannelAppCents2654},
+		{Line: lineRouteOCountryC21OChannelAppCents9686},
+		{Line: lineRouteOCountryC18OChannelPhoneCents83},
+		{Line: lineRouteOCountryC15OChannelAppCents7161},
+		{Line: lineRouteOCountryC17OChannelWebCents5433},
+		{Line: lineRouteOCountryC13OChannelStoreCents95},
+		{Line: lineRouteOCountryC18OChannelStoreCents11},
+		{Line: lineRouteOCountryC3OChannelWebCents90774},
+		{Line: lineRouteOCountryC0OChannelStoreCents207},
+		{Line: lineRouteOCountryC4OChannelWebCents61804},
+		{Line: lineRouteOCountryC17OChannelStoreCents93},
+		{Line: lineRouteOCountryC6OChannelPhoneCents195},
+		{Line: lineRouteOCountryC0OChannelStoreCents480},
+		{Line: lineRouteOCountryC29OChannelAppCents5109},
+		{Line: lineRouteOCountryC3OChannelAppCents89288},
+		{Line: lineRouteOCountryC12OChannelStoreCents70},
+		{Line: lineRouteOCountryC8OChannelAppCents89720},
+		{Line: lineRouteOCountryC18OChannelWebCents9384},
+		{Line: lineRouteOCountryC2OChannelStoreCents641},
+		{Line: lineRouteOCountryC33OChannelAppCents6530},
+		{Line: lineRouteOCountryC27OChannelAppCents7066},
+		{Line: lineRouteOCountryC8OChannelPhoneCents225},
+		{Line: lineRouteOCountryC29OChannelStoreCents62},
+		{Line: lineRouteOCountryC34OChannelStoreCents26},
+		{Line: lineRouteOCountryC33OChannelAppCents8330},
+		{Line: lineRouteOCountryC16OChannelAppCents8912},
+		{Line: lineRouteOCountryC27OChannelPhoneCents83},
+		{Line: lineRouteOCountryC22OChannelWebCents1940},
+		{Line: lineRouteOCountryC24OChannelStoreCents89},
+		{Line: lineRouteOCountryC27OChannelStoreCents65},
+		{Line: lineRouteOCountryC16OChannelPhoneCents56},
+		{Line: lineRouteOCountryC37OChannelWebCents5385},
+		{Line: lineRouteOCountryC19OChannelAppCents3931},
+		{Line: lineRouteOCountryC16OChannelWebCents2745},
+		{Line: lineRouteOCountryC24OChannelPhoneCents70},
+		{Line: lineRouteOCountryC36OChannelAppCents4652},
+		{Line: lineRouteOCountryC23OChannelWebCents8126},
+		{Line: lineRouteOCountryC14OChannelStoreCents57},
+		{Line: lineRouteOCountryC13OChannelPhoneCents63},
+		{Line: lineRouteOCountryC9OChannelPhoneCents303},
+		{Line: lineRouteOCountryC8OChannelWebCents41024},
+		{Line: lineRouteOCountryC38OChannelAppCents3367},
+		{Line: lineRouteOCountryC2OChannelAppCents47629},
+		{Line: lineRouteOCountryC9OChannelWebCents11179},
+		{Line: lineRouteOCountryC27OChannelStoreCents93},
+		{Line: lineRouteOCountryC19OChannelStoreCents29},
+		{Line: lineRouteOCountryC28OChannelStoreCents74},
+		{Line: lineRouteOCountryC8OChannelWebCents72558},
+		{Line: lineRouteOCountryC2OChannelWebOO},
+		{Line: lineRouteOCountryC3OChannelWebCents10713},
+		{Line: lineRouteOCountryC28OChannelPhoneCents94},
+		{Line: lineRouteOCountryC20OChannelStoreCents22},
+		{Line: lineRouteOCountryC0OChannelPhoneCents561},
+		{Line: lineRouteOCountryC27OChannelPhoneCents90},
+		{Line: lineRouteOCountryC34OChannelWebCents9455},
+		{Line: lineRouteOCountryC36OChannelAppCents4890},
+		{Line: lineRouteOCountryC24OChannelAppCents2313},
+		{Line: lineRouteOCountryC1OChannelWebCents90380},
+		{Line: lineRouteOCountryC39OChannelAppCents2305},
+		{Line: lineRouteOCountryC10OChannelAppCents2280},
+		{Line: lineRouteOCountryC20OChannelAppCents2464},
+		{Line: lineRouteOCountryC2OChannelWebCents83854},
+		{Line: lineRouteOCountryC22OChannelAppCents6778},
+		{Line: lineRouteOCountryC5OChannelStoreCents330},
+		{Line: lineRouteOCountryC5OChannelPhoneCents102},
+		{Line: lineRouteOCountryC24OChannelWebCents9919},
+		{Line: lineRouteOCountryC15OChannelAppCents4689},
+		{Line: lineRouteOCountryC25OChannelPhoneCents44},
+		{Line: lineRouteOCountryC17OChannelStoreCents54},
+		{Line: lineRouteOCountryC4OChannelStoreCents991},
+		{Line: lineRouteOCountryC3OChannelPhoneCents639},
+		{Line: lineRouteOCountryC14OChannelWebCents7671},
+		{Line: lineRouteOCountryC14OChannelWebCents1050},
+		{Line: lineRouteOCountryC28OChannelPhoneCents61},
+		{Line: lineRouteOCountryC14OChannelWebCents3013},
+		{Line: lineRouteOCountryC24OChannelStoreCents90},
+		{Line: lineRouteOCountryC27OChannelAppCents3054},
+		{Line: lineRouteOCountryC30OChannelAppCents3938},
+		{Line: lineRouteOCountryC4OChannelPhoneCents929},
+		{Line: lineRouteOCountryC30OChannelWebCents8911},
+		{Line: lineRouteOCountryC2OChannelAppOO},
+		{Line: lineRouteOCountryC4OChannelWebCents82437},
+		{Line: lineRouteOCountryC13OChannelAppCents9231},
+		{Line: lineRouteOCountryC2OChannelWebCents51737},
+		{Line: lineRouteOCountryC13OChannelStoreCents21},
+		{Line: lineRouteOCountryC27OChannelWebCents2673},
+		{Line: lineRouteOCountryC37OChannelPhoneCents29},
+		{Line: lineRouteOCountryC5OChannelPhoneCents188},
+		{Line: lineRouteOCountryC5OChannelAppCents77431},
+		{Line: lineRouteOCountryC18OChannelAppCents5114},
+		{Line: lineRouteOCountryC38OChannelWebCents2816},
+		{Line: lineRouteOCountryC2OChannelWebCents97247},
+		{Line: lineRouteOCountryC15OChannelAppCents9523},
+		{Line: lineRouteOCountryC35OChannelStoreCents65},
+		{Line: lineRouteOCountryC10OChannelStoreCents17},
+		{Line: lineRouteOCountryC6OChannelStoreCents320},
+		{Line: lineRouteOCountryC21OChannelWebCents9387},
+		{Line: lineRouteOCountryC29OChannelStoreCents57},
+		{Line: lineRouteOCountryC31OChannelAppCents7004},
+		{Line: lineRouteOCountryC29OChannelStoreCents54},
+		{Line: lineRouteOCountryC18OChannelPhoneCents80},
+		{Line: lineRouteOCountryC21OChannelWebCents2092},
+		{Line: lineRouteOCountryC3OChannelWebCents19459},
+		{Line: lineRouteOCountryC6OChannelAppCents72703},
+		{Line: lineRouteOCountryC24OChannelWebCents2073},
+		{Line: lineRouteOCountryC18OChannelStoreCents42},
+		{Line: lineRouteOCountryC37OChannelAppCents2662},
+		{Line: lineRouteOCountryC36OChannelAppCents1726},
+		{Line: lineRouteOCountryC11OChannelStoreCents79},
+		{Line: lineRouteOCountryC6OChannelStoreCents431},
+		{Line: lineRouteOCountryC30OChannelAppCents6745},
+		{Line: lineRouteOCountryC7OChannelStoreCents840},
+		{Line: lineRouteOCountryC27OChannelWebCents9083},
+		{Line: lineRouteOCountryC37OChannelWebCents8385},
+		{Line: lineRouteOCountryC31OChannelPhoneCents56},
+		{Line: lineRouteOCountryC21OChannelWebCents6151},
+		{Line: lineRouteOCountryC30OChannelAppCents7640},
+		{Line: lineRouteOCountryC14OChannelWebCents3158},
+		{Line: lineRouteOCountryC8OChannelWebCents29004},
+		{Line: lineRouteOCountryC21OChannelStoreCents24},
+		{Line: lineRouteOCountryC1OChannelAppCents82678},
+		{Line: lineRouteOCountryC7OChannelStoreCents199},
+		{Line: lineRouteOCountryC27OChannelPhoneCents52},
+		{Line: lineRouteOCountryC14OChannelWebCents1677},
+		{Line: lineRouteOCountryC29OChannelPhoneCents57},
+		{Line: lineRouteOCountryC30OChannelAppCents4888},
+		{Line: lineRouteOCountryC15OChannelPhoneCents58},
+		{Line: lineRouteOCountryC39OChannelPhoneCents10},
+		{Line: lineRouteOCountryC7OChannelPhoneCents629},
+		{Line: lineRouteOCountryC0OChannelAppCents36323},
+		{Line: lineRouteOCountryC22OChannelStoreCents95},
+		{Line: lineRouteOCountryC10OChannelWebCents4057},
+		{Line: lineRouteOCountryC33OChannelStoreCents82},
+		{Line: lineRouteOCountryC23OChannelPhoneCents40},
+		{Line: lineRouteOCountryC6OChannelPhoneCents708},
+		{Line: lineRouteOCountryC7OChannelAppOO},
+		{Line: lineRouteOCountryC19OChannelAppCents5109},
+		{Line: lineRouteOCountryC24OChannelAppCents6779},
+		{Line: lineRouteOCountryC32OChannelWebCents7145},
+		{Line: lineRouteOCountryC30OChannelStoreCents23},
+		{Line: lineRouteOCountryC24OChannelAppCents7064},
+		{Line: lineRouteOCountryC17OChannelWebCents3945},
+		{Line: lineRouteOCountryC2OChannelPhoneCents992},
+		{Line: lineRouteOCountryC7OChannelWebCents79426},
+		{Line: lineRouteOCountryC8OChannelAppCents49707},
+		{Line: lineRouteOCountryC14OChannelAppCents7687},
+		{Line: lineRouteOCountryC30OChannelAppCents1118},
+		{Line: lineRouteOCountryC36OChannelPhoneCents39},
+		{Line: lineRouteOCountryC6OChannelPhoneCents821},
+		{Line: lineRouteOCountryC18OChannelStoreCents66},
+		{Line: lineRouteOCountryC26OChannelWebCents8275},
+		{Line: lineRouteOCountryC8OChannelAppCents20681},
+		{Line: lineRouteOCountryC34OChannelAppCents4051},
+		{Line: lineRouteOCountryC1OChannelAppCents62626},
+		{Line: lineRouteOCountryC38OChannelPhoneCents39},
+		{Line: lineRouteOCountryC0OChannelAppCents82556},
+		{Line: lineRouteOCountryC18OChannelWebCents6896},
+		{Line: lineRouteOCountryC12OChannelWebCents8448},
+		{Line: lineRouteOCountryC0OChannelWebCents55534},
+		{Line: lineRouteOCountryC23OChannelStoreCents55},
+		{Line: lineRouteOCountryC33OChannelAppCents5250},
+		{Line: lineRouteOCountryC8OChannelPhoneCents996},
+		{Line: lineRouteOCountryC36OChannelAppCents2418},
+		{Line: lineRouteOCountryC34OChannelWebCents9411},
+		{Line: lineRouteOCountryC31OChannelAppCents8649},
+		{Line: lineRouteOCountryC16OChannelStoreCents78},
+		{Line: lineRouteOCountryC32OChannelWebCents5742},
+		{Line: lineRouteOCountryC0OChannelPhoneCents529},
+		{Line: lineRouteOCountryC39OChannelWebCents8059},
+		{Line: lineRouteOCountryC26OChannelWebCents6361},
+		{Line: lineRouteOCountryC17OChannelWebCents4356},
+		{Line: lineRouteOCountryC14OChannelStoreCents23},
+		{Line: lineRouteOCountryC21OChannelWebCents9010},
+		{Line: lineRouteOCountryC35OChannelAppCents2639},
+		{Line: lineRouteOCountryC17OChannelAppCents6188},
+		{Line: lineRouteOCountryC25OChannelWebCents8293},
+		{Line: lineRouteOCountryC36OChannelWebCents7155},
+		{Line: lineRouteOCountryC24OChannelStoreCents80},
+		{Line: lineRouteOCountryC23OChannelStoreCents53},
+		{Line: lineRouteOCountryC35OChannelWebCents9738},
+		{Line: lineRouteOCountryC19OChannelWebCents5016},
+		{Line: lineRouteOCountryC36OChannelStoreCents80},
+		{Line: lineRouteOCountryC19OChannelAppCents7911},
+		{Line: lineRouteOCountryC15OChannelAppCents4092},
+		{Line: lineRouteOCountryC22OChannelAppCents9288},
+		{Line: lineRouteOCountryC18OChannelAppOO},
+		{Line: lineRouteOCountryC28OChannelPhoneCents93},
+		{Line: lineRouteOCountryC12OChannelWebCents7919},
+		{Line: lineRouteOCountryC21OChannelStoreCents42},
+		{Line: lineRouteOCountryC27OChannelWebCents6786},
+		{Line: lineRouteOCountryC34OChannelWebCents1429},
+		{Line: lineRouteOCountryC21OChannelAppCents6866},
+		{Line: lineRouteOCountryC1OChannelWebCents29110},
+		{Line: lineRouteOCountryC7OChannelAppCents48242},
+		{Line: lineRouteOCountryC38OChannelPhoneCents91},
+		{Line: lineRouteOCountryC39OChannelStoreCents56},
+		{Line: lineRouteOCountryC10OChannelAppCents4914},
+		{Line: lineRouteOCountryC14OChannelAppCents9954},
+		{Line: lineRouteOCountryC10OChannelAppCents8799},
+		{Line: lineRouteOCountryC36OChannelAppCents4449},
+		{Line: lineRouteOCountryC7OChannelStoreCents430},
+		{Line: lineRouteOCountryC10OChannelPhoneCents24},
+		{Line: lineRouteOCountryC25OChannelAppCents8574},
+		{Line: lineRouteOCountryC16OChannelStoreCents18},
+		{Line: lineRouteOCountryC37OChannelAppCents8538},
+		{Line: lineRouteOCountryC24OChannelStoreCents81},
+		{Line: lineRouteOCountryC18OChannelStoreCents99},
+		{Line: lineRouteOCountryC26OChannelWebCents5161},
+		{Line: lineRouteOCountryC25OChannelAppCents7642},
+		{Line: lineRouteOCountryC8OChannelPhoneCents868},
+		{Line: lineRouteOCountryC4OChannelAppCents49755},
+		{Line: lineRouteOCountryC27OChannelWebCents8386},
+		{Line: lineRouteOCountryC35OChannelAppCents6823},
+		{Line: lineRouteOCountryC38OChannelPhoneCents15},
+		{Line: lineRouteOCountryC1OChannelStoreCents554},
+		{Line: lineRouteOCountryC19OChannelAppCents1364},
+		{Line: lineRouteOCountryC18OChannelPhoneCents42},
+		{Line: lineRouteOCountryC37OChannelWebCents9555},
+		{Line: lineRouteOCountryC8OChannelAppCents85618},
+		{Line: lineRouteOCountryC21OChannelStoreCents18},
+		{Line: lineRouteOCountryC38OChannelStoreCents98},
+		{Line: lineRouteOCountryC18OChannelAppCents7043},
+		{Line: lineRouteOCountryC15OChannelStoreCents44},
+		{Line: lineRouteOCountryC4OChannelWebCents24255},
+		{Line: lineRouteOCountryC16OChannelWebCents6517},
+		{Line: lineRouteOCountryC22OChannelWebCents1679},
+		{Line: lineRouteOCountryC14OChannelAppCents4192},
+		{Line: lineRouteOCountryC31OChannelStoreCents62},
+		{Line: lineRouteOCountryC11OChannelWebCents7960},
+		{Line: lineRouteOCountryC13OChannelAppCents8024},
+		{Line: lineRouteOCountryC1OChannelAppOO},
+		{Line: lineRouteOCountryC16OChannelStoreCents97},
+		{Line: lineRouteOCountryC30OChannelWebCents5710},
+		{Line: lineRouteOCountryC18OChannelAppCents7117},
+		{Line: lineRouteOCountryC6OChannelWebCents86778},
+		{Line: lineRouteOCountryC32OChannelStoreCents35},
+		{Line: lineRouteOCountryC26OChannelPhoneCents72},
+		{Line: lineRouteOCountryC14OChannelWebCents5762},
+		{Line: lineRouteOCountryC12OChannelStoreCents19},
+		{Line: lineRouteOCountryC23OChannelAppCents7882},
+		{Line: lineRouteOCountryC37OChannelPhoneCents70},
+		{Line: lineRouteOCountryC32OChannelStoreCents56},
+		{Line: lineRouteOCountryC39OChannelStoreCents86},
+		{Line: lineRouteOCountryC27OChannelStoreCents68},
+		{Line: lineRouteOCountryC9OChannelWebCents89393},
+		{Line: lineRouteOCountryC37OChannelWebCents6211},
+		{Line: lineRouteOCountryC19OChannelAppCents6970},
+		{Line: lineRouteOCountryC36OChannelWebCents3942},
+		{Line: lineRouteOCountryC26OChannelAppCents5936},
+		{Line: lineRouteOCountryC0OChannelStoreCents164},
+		{Line: lineRouteOCountryC12OChannelStoreCents85},
+		{Line: lineRouteOCountryC19OChannelPhoneCents28},
+		{Line: lineRouteOCountryC24OChannelAppCents3267},
+		{Line: lineRouteOCountryC13OChannelPhoneCents67},
+		{Line: lineRouteOCountryC36OChannelAppCents1020},
+		{Line: lineRouteOCountryC12OChannelAppCents4617},
+		{Line: lineRouteOCountryC37OChannelStoreCents52},
+		{Line: lineRouteOCountryC6OChannelStoreCents127},
+		{Line: lineRouteOCountryC31OChannelStoreCents23},
+		{Line: lineRouteOCountryC10OChannelWebCents7767},
+		{Line: lineRouteOCountryC26OChannelAppCents9413},
+		{Line: lineRouteOCountryC38OChannelCents39_2},
+		{Line: lineRouteOCountryC14OChannelWebCents2676},
+		{Line: lineRouteOCountryC13OChannelCents95_2},
+		{Line: lineRouteOCountryC3OChannelAppCents37459},
+		{Line: lineRouteOCountryC14OChannelWebCents4346},
+		{Line: lineRouteOCountryC7OChannelWebOCents78Ce},
+		{Line: lineRouteOCountryC27OChannelAppCents9499},
+		{Line: lineRouteOCountryC34OChannelStoreCents67},
+		{Line: lineRouteOCountryC29OChannelPhoneCents91},
+		{Line: lineRouteOCountryC22OChannelStoreCents98},
+		{Line: lineRouteOCountryC16OChannelWebCents6112},
+		{Line: lineRouteOCountryC30OChannelPhoneCents83},
+		{Line: lineRouteOCountryC14OChannelAppCents8208},
+		{Line: lineRouteOCountryC20OChannelStoreCents43},
+		{Line: lineRouteOCountryC1OChannelStoreCents414},
+		{Line: lineRouteOCountryC18OChannelAppCents2221},
+		{Line: lineRouteOCountryC29OChannelStoreCents18},
+		{Line: lineRouteOCountryC22OChannelStoreCents62},
+		{Line: lineRouteOCountryC36OChannelAppCents5502},
+		{Line: lineRouteOCountryC21OChannelWebCents2342},
+		{Line: lineRouteOCountryC36OChannelPhoneCents34},
+		{Line: lineRouteOCountryC33OChannelWebCents4687},
+		{Line: lineRouteOCountryC5OChannelWebCents19878},
+		{Line: lineRouteOCountryC38OChannelPhoneCents70},
+		{Line: lineRouteOCountryC2OChannelPhoneCents312},
+		{Line: lineRouteOCountryC27OChannelAppCents5989},
+		{Line: lineRouteOCountryC20OChannelStoreCents64},
+		{Line: lineRouteOCountryC22OChannelPhoneCents43},
+		{Line: lineRouteOCountryC16OChannelPhoneCents37},
+		{Line: lineRouteOCountryC24OChannelStoreCents88},
+		{Line: lineRouteOCountryC31OChannelPhoneCents48},
+		{Line: lineRouteOCountryC22OChannelStoreCents39},
+		{Line: lineRouteOCountryC18OChannelCents11_2},
+		{Line: lineRouteOCountryC8OChannelPhoneCents336},
+		{Line: lineRouteOCountryC1OChannelAppCents71772},
+		{Line: lineRouteOCountryC31OChannelPhoneCents43},
+		{Line: lineRouteOCountryC12OChannelStoreCents57},
+		{Line: lineRouteOCountryC29OChannelWebCents1751},
+		{Line: lineRouteOCountryC24OChannelStoreCents39},
+		{Line: lineRouteOCountryC14OChannelStoreCents67},
+		{Line: lineRouteOCountryC1OChannelAppCents43488},
+		{Line: lineRouteOCountryC28OChannelAppCents6019},
+		{Line: lineRouteOCountryC7OChannelStoreCents112},
+		{Line: lineRouteOCountryC19OChannelWebCents3761},
+		{Line: lineRouteOCountryC20OChannelAppCents3769},
+		{Line: lineRouteOCountryC6OChannelWebCents13055},
+		{Line: lineRouteOCountryC2OChannelStoreCents647},
+		{Line: lineRouteOCountryC6OChannelWebCents65663},
+		{Line: lineRouteOCountryC20OChannelWebCents4170},
+		{Line: lineRouteOCountryC15OChannelStoreCents40},
+		{Line: lineRouteOCountryC26OChannelAppCents8353},
+		{Line: lineRouteOCountryC31OChannelAppCents7709},
+		{Line: lineRouteOCountryC20OChannelWebCents2870},
+		{Line: lineRouteOCountryC12OChannelWebCents7877},
+		{Line: lineRouteOCountryC23OChannelWebCents7398},
+		{Line: lineRouteOCountryC14OChannelPhoneCents89},
+		{Line: lineRouteOCountryC15OChannelWebCents3442},
+		{Line: lineRouteOCountryC12OChannelPhoneCents38},
+		{Line: lineRouteOCountryC1OChannelWebCents74861},
+		{Line: lineRouteOCountryC27OChannelPhoneCents43},
+		{Line: lineRouteOCountryC15OChannelPhoneCents53},
+		{Line: lineRouteOCountryC22OChannelPhoneCents32},
+		{Line: lineRouteOCountryC28OChannelPhoneCents89},
+		{Line: lineRouteOCountryC22OChannelPhoneCents87},
+		{Line: lineRouteOCountryC36OChannelStoreCents89},
+		{Line: lineRouteOCountryC4OChannelAppCents23132},
+		{Line: lineRouteOCountryC27OChannelAppCents8306},
+		{Line: lineRouteOCountryC28OChannelPhoneCents45},
+		{Line: lineRouteOCountryC22OChannelAppCents5041},
+		{Line: lineRouteOCountryC26OChannelStoreCents73},
+		{Line: lineRouteOCountryC4OChannelWebOO},
+		{Line: lineRouteOCountryC24OChannelCents39_2},
+		{Line: lineRouteOCountryC9OChannelStoreCents639},
+		{Line: lineRouteOCountryC29OChannelWebCents5711},
+		{Line: lineRouteOCountryC16OChannelPhoneCents24},
+		{Line: lineRouteOCountryC6OChannelAppCents59558},
+		{Line: lineRouteOCountryC13OChannelAppCents3955},
+		{Line: lineRouteOCountryC11OChannelAppOO},
+		{Line: lineRouteOCountryC28OChannelStoreCents70},
+		{Line: lineRouteOCountryC32OChannelStoreCents72},
+		{Line: lineRouteOCountryC8OChannelStoreCents534},
+		{Line: lineRouteOCountryC32OChannelWebCents9100},
+		{Line: lineRouteOCountryC27OChannelWebCents4494},
+		{Line: lineRouteOCountryC25OChannelPhoneCents98},
+		{Line: lineRouteOCountryC25OChannelWebCents1894},
+		{Line: lineRouteOCountryC38OChannelAppCents3620},
+		{Line: lineRouteOCountryC25OChannelPhoneCents49},
+		{Line: lineRouteOCountryC21OChannelWebCents4181},
+		{Line: lineRouteOCountryC22OChannelWebCents2101},
+		{Line: lineRouteOCountryC4OChannelWebOO_2},
+		{Line: lineRouteOCountryC17OChannelStoreCents84},
+		{Line: lineRouteOCountryC36OChannelPhoneCents52},
+		{Line: lineRouteOCountryC39OChannelAppCents1518},
+		{Line: lineRouteOCountryC16OChannelWebCents2507},
+		{Line: lineRouteOCountryC32OChannelAppCents1021},
+		{Line: lineRouteOCountryC31OChannelPhoneCents77},
+		{Line: lineRouteOCountryC30OChannelAppCents2502},
+		{Line: lineRouteOCountryC23OChannelStoreCents65},
+		{Line: lineRouteOCountryC39OChannelStoreCents61},
+		{Line: lineRouteOCountryC12OChannelStoreCents52},
+		{Line: lineRouteOCountryC27OChannelPhoneCents66},
+		{Line: lineRouteOCountryC39OChannelPhoneCents16},
+		{Line: lineRouteOCountryC11OChannelPhoneCents52},
+		{Line: lineRouteOCountryC37OChannelCents29_2},
+		{Line: lineRouteOCountryC21OChannelAppCents6816},
+		{Line: lineRouteOCountryC5OChannelAppCents84965},
+		{Line: lineRouteOCountryC19OChannelPhoneCents83},
+		{Line: lineRouteOCountryC14OChannelWebCents8326},
+		{Line: lineRouteOCountryC25OChannelPhoneCents90},
+		{Line: lineRouteOCountryC25OChannelWebCents6928},
+		{Line: lineRouteOCountryC18OChannelWebCents7545},
+		{Line: lineRouteOCountryC7OChannelPhoneCents551},
+		{Line: lineRouteOCountryC3OChannelWebCents54765},
+		{Line: lineRouteOCountryC28OChannelAppCents9874},
+		{Line: lineRouteOCountryC33OChannelWebCents8982},
+		{Line: lineRouteOCountryC0OChannelAppCents91868},
+		{Line: lineRouteOCountryC8OChannelPhoneCents664},
+		{Line: lineRouteOCountryC33OChannelStoreCents34},
+		{Line: lineRouteOCountryC5OChannelAppCents86544},
+		{Line: lineRouteOCountryC16OChannelAppCents3925},
+		{Line: lineRouteOCountryC30OChannelAppCents3916},
+		{Line: lineRouteOCountryC25OChannelAppCents4225},
+		{Line: lineRouteOCountryC0OChannelPhoneCents532},
+		{Line: lineRouteOCountryC11OChannelPhoneCents59},
+		{Line: lineRouteOCountryC29OChannelPhoneCents46},
+		{Line: lineRouteOCountryC31OChannelPhoneCents66},
+		{Line: lineRouteOCountryC11OChannelCents68_2},
+		{Line: lineRouteOCountryC24OChannelStoreCents18},
+		{Line: lineRouteOCountryC16OChannelAppCents7342},
+		{Line: lineRouteOCountryC32OChannelAppCents6266},
+		{Line: lineRouteOCountryC39OChannelAppCents8734},
+		{Line: lineRouteOCountryC24OChannelAppCents8504},
+		{Line: lineRouteOCountryC2OChannelStoreCents562},
+		{Line: lineRouteOCountryC16OChannelStoreCents39},
+		{Line: lineRouteOCountryC16OChannelWebCents3086},
+		{Line: lineRouteOCountryC22OChannelStoreCents91},
+		{Line: lineRouteOCountryC34OChannelAppCents5965},
+		{Line: lineRouteOCountryC38OChannelAppCents2685},
+		{Line: lineRouteOCountryC5OChannelWebCents30562},
+		{Line: lineRouteOCountryC13OChannelWebCents1490},
+		{Line: lineRouteOCountryC6OChannelPhoneCents631},
+		{Line: lineRouteOCountryC9OChannelStoreCents287},
+		{Line: lineRouteOCountryC15OChannelStoreCents32},
+		{Line: lineRouteOCountryC23OChannelStoreCents82},
+		{Line: lineRouteOCountryC4OChannelAppCents34555},
+		{Line: lineRouteOCountryC4OChannelWebCents86639},
+		{Line: lineRouteOCountryC7OChannelWebCents61746},
+		{Line: lineRouteOCountryC0OChannelPhoneCents968},
+		{Line: lineRouteOCountryC35OChannelAppCents8368},
+		{Line: lineRouteOCountryC21OChannelWebCents6510},
+		{Line: lineRouteOCountryC17OChannelAppCents4772},
+		{Line: lineRouteOCountryC37OChannelStoreCents49},
+		{Line: lineRouteOCountryC15OChannelStoreCents72},
+		{Line: lineRouteOCountryC18OChannelPhoneCents74},
+		{Line: lineRouteOCountryC29OChannelWebCents2296},
+		{Line: lineRouteOCountryC14OChannelPhoneCents25},
+		{Line: lineRouteOCountryC37OChannelPhoneCents86},
+		{Line: lineRouteOCountryC39OChannelPhoneCents22},
+		{Line: lineRouteOCountryC1OChannelWebCents28126},
+		{Line: lineRouteOCountryC26OChannelPhoneCents43},
+		{Line: lineRouteOCountryC19OChannelAppCents1415},
+		{Line: lineRouteOCountryC22OChannelAppCents3470},
+		{Line: lineRouteOCountryC1OChannelPhoneCents704},
+		{Line: lineRouteOCountryC25OChannelAppCents2879},
+		{Line: lineRouteOCountryC12OChannelStoreCents87},
+		{Line: lineRouteOCountryC36OChannelWebCents6419},
+		{Line: lineRouteOCountryC35OChannelWebCents7406},
+		{Line: lineRouteOCountryC19OChannelStoreCents91},
+		{Line: lineRouteOCountryC30OChannelPhoneCents34},
+		{Line: lineRouteOCountryC30OChannelWebCents5273},
+		{Line: lineRouteOCountryC28OChannelStoreCents44},
+		{Line: lineRouteOCountryC36OChannelStoreCents25},
+		{Line: lineRouteOCountryC13OChannelStoreCents63},
+		{Line: lineRouteOCountryC18OChannelPhoneCents11},
+		{Line: lineRouteOCountryC14OChannelWebCents7902},
+		{Line: lineRouteOCountryC2OChannelStoreCents851},
+		{Line: lineRouteOCountryC33OChannelStoreCents83},
+		{Line: lineRouteOCountryC8OChannelWebCents80942},
+		{Line: lineRouteOCountryC12OChannelPhoneCents26},
+		{Line: lineRouteOCountryC3OChannelAppCents86442},
+		{Line: lineRouteOCountryC3OChannelWebCents30542},
+		{Line: lineRouteOCountryC28OChannelPhoneCents38},
+		{Line: lineRouteOCountryC28OChannelWebCents7470},
+		{Line: lineRouteOCountryC5OChannelAppCents78054},
+		{Line: lineRouteOCountryC39OChannelWebCents9218},
+		{Line: lineRouteOCountryC18OChannelPhoneCents95},
+		{Line: lineRouteOCountryC3OChannelAppCents27613},
+		{Line: lineRouteOCountryC14OChannelWebCents2774},
+		{Line: lineRouteOCountryC10OChannelStoreCents81},
+		{Line: lineRouteOCountryC32OChannelWebCents6667},
+		{Line: lineRouteOCountryC0OChannelAppCents11297},
+		{Line: lineRouteOCountryC8OChannelAppCents18739},
+		{Line: lineRouteOCountryC2OChannelWebOO_2},
+		{Line: lineRouteOCountryC34OChannelWebCents4503},
+		{Line: lineRouteOCountryC4OChannelAppCents99740},
+		{Line: lineRouteOCountryC39OChannelAppCents2130},
+		{Line: lineRouteOCountryC8OChannelPhoneCents783},
+		{Line: lineRouteOCountryC26OChannelAppCents5231},
+		{Line: lineRouteOCountryC21OChannelAppCents6026},
+		{Line: lineRouteOCountryC27OChannelWebCents2104},
+		{Line: lineRouteOCountryC7OChannelWebCents18839},
+		{Line: lineRouteOCountryC32OChannelPhoneCents24},
+		{Line: lineRouteOCountryC11OChannelAppCents1329},
+		{Line: lineRouteOCountryC22OChannelAppCents1024},
+		{Line: lineRouteOCountryC30OChannelPhoneCents51},
+		{Line: lineRouteOCountryC1OChannelStoreCents929},
+		{Line: lineRouteOCountryC32OChannelAppCents8598},
+		{Line: lineRouteOCountryC15OChannelWebCents3123},
+		{Line: lineRouteOCountryC18OChannelStoreCents62},
+		{Line: lineRouteOCountryC22OChannelWebCents2448},
+		{Line: lineRouteOCountryC11OChannelAppCents9077},
+		{Line: lineRouteOCountryC27OChannelAppCents8486},
+		{Line: lineRouteOCountryC39OChannelWebCents1421},
+		{Line: lineRouteOCountryC34OChannelWebCents1056},
+		{Line: lineRouteOCountryC29OChannelPhoneCents89},
+		{Line: lineRouteOCountryC19OChannelStoreCents25},
+		{Line: lineRouteOCountryC9OChannelPhoneCents533},
+		{Line: lineRouteOCountryC11OChannelAppCents9119},
+		{Line: lineRouteOCountryC21OChannelStoreCents20},
+		{Line: lineRouteOCountryC39OChannelPhoneCents99},
+		{Line: lineRouteOCountryC13OChannelWebCents8351},
+		{Line: lineRouteOCountryC20OChannelWebCents3183},
+		{Line: lineRouteOCountryC27OChannelWebCents4629},
+		{Line: lineRouteOCountryC31OChannelWebCents2950},
+		{Line: lineRouteOCountryC21OChannelStoreCents31},
+		{Line: lineRouteOCountryC16OChannelPhoneCents55},
+		{Line: lineRouteOCountryC0OChannelPhoneCents485},
+		{Line: lineRouteOCountryC15OChannelPhoneCents82},
+		{Line: lineRouteOCountryC30OChannelWebCents4088},
+		{Line: lineRouteOCountryC28OChannelAppCents2562},
+		{Line: lineRouteOCountryC33OChannelWebCents3423},
+		{Line: lineRouteOCountryC4OChannelWebOO_3},
+		{Line: lineRouteOCountryC37OChannelStoreCents28},
+		{Line: lineRouteOCountryC21OChannelPhoneCents38},
+		{Line: lineRouteOCountryC3OChannelAppCents65536},
+		{Line: lineRouteOCountryC37OChannelWebCents4799},
+		{Line: lineRouteOCountryC14OChannelAppCents8336},
+		{Line: lineRouteOCountryC12OChannelPhoneCents25},
+		{Line: lineRouteOCountryC4OChannelWebCents67991},
+		{Line: lineRouteOCountryC28OChannelPhoneCents92},
+		{Line: lineRouteOCountryC2OChannelAppCents11022},
+		{Line: lineRouteOCountryC8OChannelAppCents22082},
+		{Line: lineRouteOCountryC17OChannelStoreCents34},
+		{Line: lineRouteOCountryC35OChannelWebCents6563},
+		{Line: lineRouteOCountryC38OChannelAppCents9371},
+		{Line: lineRouteOCountryC18OChannelWebCents8395},
+		{Line: lineRouteOCountryC37OChannelStoreCents29},
+		{Line: lineRouteOCountryC16OChannelPhoneCents66},
+		{Line: lineRouteOCountryC4OChannelAppOO},
+		{Line: lineRouteOCountryC19OChannelPhoneCents34},
+		{Line: lineRouteOCountryC5OChannelPhoneCents387},
+		{Line: lineRouteOCountryC30OChannelWebCents6779},
+		{Line: lineRouteOCountryC33OChannelWebCents3152},
+		{Line: lineRouteOCountryC14OChannelWebCents6907},
+		{Line: lineRouteOCountryC35OChannelStoreCents25},
+		{Line: lineRouteOCountryC8OChannelAppCents31707},
+		{Line: lineRouteOCountryC35OChannelWebCents6578},
+		{Line: lineRouteOCountryC26OChannelStoreCents30},
+		{Line: lineRouteOCountryC31OChannelStoreCents37},
+		{Line: lineRouteOCountryC28OChannelWebCents2706},
+		{Line: lineRouteOCountryC3OChannelPhoneCents417},
+		{Line: lineRouteOCountryC18OChannelWebCents3564},
+		{Line: lineRouteOCountryC32OChannelStoreCents24},
+		{Line: lineRouteOCountryC9OChannelAppCents30772},
+		{Line: lineRouteOCountryC3OChannelPhoneCents349},
+		{Line: lineRouteOCountryC21OChannelWebCents3010},
+		{Line: lineRouteOCountryC35OChannelPhoneCents23},
+		{Line: lineRouteOCountryC17OChannelStoreCents28},
+		{Line: lineRouteOCountryC6OChannelPhoneCents895},
+		{Line: lineRouteOCountryC23OChannelPhoneCents15},
+		{Line: lineRouteOCountryC28OChannelStoreCents78},
+		{Line: lineRouteOCountryC6OChannelAppCents58331},
+		{Line: lineRouteOCountryC16OChannelWebCents3455},
+		{Line: lineRouteOCountryC24OChannelAppCents3131},
+		{Line: lineRouteOCountryC6OChannelPhoneCents309},
+		{Line: lineRouteOCountryC5OChannelStoreCents708},
+		{Line: lineRouteOCountryC20OChannelPhoneCents74},
+		{Line: lineRouteOCountryC38OChannelAppCents6495},
+		{Line: lineRouteOCountryC11OChannelWebCents3401},
+		{Line: lineRouteOCountryC29OChannelStoreCents47},
+		{Line: lineRouteOCountryC3OChannelStoreCents347},
+		{Line: lineRouteOCountryC4OChannelWebCents81745},
+		{Line: lineRouteOCountryC22OChannelStoreCents19},
+		{Line: lineRouteOCountryC28OChannelWebCents5540},
+		{Line: lineRouteOCountryC19OChannelWebCents3791},
+		{Line: lineRouteOCountryC2OChannelAppCents90278},
+		{Line: lineRouteOCountryC33OChannelWebCents4956},
+		{Line: lineRouteOCountryC16OChannelStoreCents55},
+		{Line: lineRouteOCountryC10OChannelPhoneCents33},
+		{Line: lineRouteOCountryC28OChannelAppCents7786},
+		{Line: lineRouteOCountryC27OChannelPhoneCents96},
+		{Line: lineRouteOCountryC14OChannelStoreCents54},
+		{Line: lineRouteOCountryC29OChannelStoreCents35},
+		{Line: lineRouteOCountryC0OChannelPhoneCents933},
+		{Line: lineRouteOCountryC19OChannelWebCents6976},
+		{Line: lineRouteOCountryC36OChannelPhoneCents29},
+		{Line: lineRouteOCountryC16OChannelAppCents6041},
+		{Line: lineRouteOCountryC39OChannelPhoneCents52},
+		{Line: lineRouteOCountryC36OChannelPhoneCents97},
+		{Line: lineRouteOCountryC19OChannelStoreCents92},
+		{Line: lineRouteOCountryC26OChannelStoreCents14},
+		{Line: lineRouteOCountryC17OChannelAppCents9835},
+		{Line: lineRouteOCountryC37OChannelPhoneCents15},
+		{Line: lineRouteOCountryC15OChannelPhoneCents46},
+		{Line: lineRouteOCountryC30OChannelStoreCents98},
+		{Line: lineRouteOCountryC1OChannelAppCents40980},
+		{Line: lineRouteOCountryC33OChannelStoreCents80},
+		{Line: lineRouteOCountryC20OChannelPhoneCents64},
+		{Line: lineRouteOCountryC5OChannelWebCents57905},
+		{Line: lineRouteOCountryC22OChannelWebCents8851},
+		{Line: lineRouteOCountryC10OChannelStoreCents37},
+		{Line: lineRouteOCountryC36OChannelStoreCents16},
+		{Line: lineRouteOCountryC26OChannelStoreCents87},
+		{Line: lineRouteOCountryC24OChannelAppCents4422},
+		{Line: lineRouteOCountryC17OChannelPhoneCents84},
+		{Line: lineRouteOCountryC38OChannelWebCents3860},
+		{Line: lineRouteOCountryC30OChannelStoreCents70},
+		{Line: lineRouteOCountryC0OChannelStoreCents963},
+		{Line: lineRouteOCountryC30OChannelPhoneCents96},
+		{Line: lineRouteOCountryC17OChannelPhoneCents27},
+		{Line: lineRouteOCountryC24OChannelWebCents8784},
+		{Line: lineRouteOCountryC13OChannelPhoneCents12},
+		{Line: lineRouteOCountryC27OChannelPhoneCents64},
+		{Line: lineRouteOCountryC3OChannelPhoneCents977},
+		{Line: lineRouteOCountryC17OChannelStoreCents37},
+		{Line: lineRouteOCountryC1OChannelPhoneCents392},
+		{Line: lineRouteOCountryC8OChannelPhoneCents972},
+		{Line: lineRouteOCountryC22OChannelPhoneCents12},
+		{Line: lineRouteOCountryC14OChannelWebCents4985},
+		{Line: lineRouteOCountryC6OChannelStoreCents590},
+		{Line: lineRouteOCountryC19OChannelAppCents5657},
+		{Line: lineRouteOCountryC37OChannelPhoneCents37},
+		{Line: lineRouteOCountryC24OChannelWebCents9179},
+		{Line: lineRouteOCountryC15OChannelPhoneCents12},
+		{Line: lineRouteOCountryC4OChannelWebCents25240},
+		{Line: lineRouteOCountryC38OChannelPhoneCents78},
+		{Line: lineRouteOCountryC19OChannelPhoneCents63},
+		{Line: lineRouteOCountryC26OChannelAppCents4426},
+		{Line: lineRouteOCountryC31OChannelStoreCents47},
+		{Line: lineRouteOCountryC12OChannelAppCents1026},
+		{Line: lineRouteOCountryC2OChannelAppCents65197},
+		{Line: lineRouteOCountryC28OChannelCents93_2},
+		{Line: lineRouteOCountryC36OChannelWebCents3475},
+		{Line: lineRouteOCountryC11OChannelStoreCents84},
+		{Line: lineRouteOCountryC35OChannelWebCents6845},
+		{Line: lineRouteOCountryC23OChannelPhoneCents61},
+		{Line: lineRouteOCountryC11OChannelAppCents2326},
+		{Line: lineRouteOCountryC38OChannelPhoneCents42},
+		{Line: lineRouteOCountryC34OChannelAppCents2676},
+		{Line: lineRouteOCountryC0OChannelStoreCents695},
+		{Line: lineRouteOCountryC38OChannelAppCents2931},
+		{Line: lineRouteOCountryC21OChannelPhoneCents40},
+		{Line: lineRouteOCountryC7OChannelAppCents33411},
+		{Line: lineRouteOCountryC19OChannelPhoneCents30},
+		{Line: lineRouteOCountryC20OChannelPhoneCents11},
+		{Line: lineRouteOCountryC15OChannelWebCents2182},
+		{Line: lineRouteOCountryC38OChannelStoreCents70},
+		{Line: lineRouteOCountryC2OChannelWebCents48193},
+		{Line: lineRouteOCountryC9OChannelPhoneCents279},
+		{Line: lineRouteOCountryC32OChannelAppCents1107},
+		{Line: lineRouteOCountryC39OChannelStoreCents33},
+		{Line: lineRouteOCountryC1OChannelPhoneCents734},
+		{Line: lineRouteOCountryC37OChannelAppCents6663},
+		{Line: lineRouteOCountryC15OChannelWebCents2293},
+		{Line: lineRouteOCountryC31OChannelWebCents1069},
+		{Line: lineRouteOCountryC6OChannelWebCents93814},
+		{Line: lineRouteOCountryC33OChannelAppCents8957},
+		{Line: lineRouteOCountryC21OChannelWebCents2560},
+		{Line: lineRouteOCountryC13OChannelPhoneCents34},
+		{Line: lineRouteOCountryC10OChannelWebCents6194},
+		{Line: lineRouteOCountryC28OChannelAppCents2289},
+		{Line: lineRouteOCountryC32OChannelAppCents7431},
+		{Line: lineRouteOCountryC37OChannelAppCents1167},
+		{Line: lineRouteOCountryC20OChannelWebCents4140},
+		{Line: lineRouteOCountryC23OChannelStoreCents83},
+		{Line: lineRouteOCountryC9OChannelStoreCents362},
+		{Line: lineRouteOCountryC19OChannelWebCents4625},
+		{Line: lineRouteOCountryC29OChannelAppCents4808},
+		{Line: lineRouteOCountryC2OChannelWebCents47245},
+		{Line: lineRouteOCountryC19OChannelAppCents2671},
+		{Line: lineRouteOCountryC8OChannelAppCents82997},
+		{Line: lineRouteOCountryC28OChannelStoreCents67},
+		{Line: lineRouteOCountryC26OChannelAppCents6729},
+		{Line: lineRouteOCountryC38OChannelStoreCents44},
+		{Line: lineRouteOCountryC6OChannelStoreCents689},
+		{Line: lineRouteOCountryC30OChannelAppCents1660},
+		{Line: lineRouteOCountryC31OChannelWebCents2196},
+		{Line: lineRouteOCountryC22OChannelPhoneCents74},
+		{Line: lineRouteOCountryC17OChannelStoreCents13},
+		{Line: lineRouteOCountryC5OChannelPhoneCents254},
+		{Line: lineRouteOCountryC39OChannelWebCents2266},
+		{Line: lineRouteOCountryC24OChannelAppCents8441},
+		{Line: lineRouteOCountryC27OChannelWebCents5874},
+		{Line: lineRouteOCountryC35OChannelStoreCents14},
+		{Line: lineRouteOCountryC26OChannelStoreCents94},
+		{Line: lineRouteOCountryC38OChannelStoreCents17},
+		{Line: lineRouteOCountryC0OChannelWebCents62305},
+		{Line: lineRouteOCountryC1OChannelPhoneCents960},
+		{Line: lineRouteOCountryC24OChannelWebCents5283},
+		{Line: lineRouteOCountryC4OChannelAppCents19380},
+		{Line: lineRouteOCountryC23OChannelWebCents3669},
+		{Line: lineRouteOCountryC24OChannelWebCents5737},
+		{Line: lineRouteOCountryC30OChannelAppCents7544},
+		{Line: lineRouteOCountryC36OChannelPhoneCents45},
+		{Line: lineRouteOCountryC25OChannelStoreCents94},
+		{Line: lineRouteOCountryC16OChannelCents78_2},
+		{Line: lineRouteOCountryC21OChannelAppCents8108},
+		{Line: lineRouteOCountryC27OChannelWebCents5005},
+		{Line: lineRouteOCountryC5OChannelWebCents54569},
+		{Line: lineRouteOCountryC6OChannelStoreCents780},
+		{Line: lineRouteOCountryC0OChannelStoreCents618},
+		{Line: lineRouteOCountryC28OChannelPhoneCents14},
+		{Line: lineRouteOCountryC36OChannelAppCents8539},
+		{Line: lineRouteOCountryC10OChannelWebCents7850},
+		{Line: lineRouteOCountryC11OChannelWebCents7038},
+		{Line: lineRouteOCountryC7OChannelWebCents83551},
+		{Line: lineRouteOCountryC36OChannelWebCents1722},
+		{Line: lineRouteOCountryC25OChannelPhoneCents93},
+		{Line: lineRouteOCountryC1OChannelStoreCents761},
+		{Line: lineRouteOCountryC23OChannelWebCents1615},
+		{Line: lineRouteOCountryC15OChannelStoreCents29},
+		{Line: lineRouteOCountryC36OChannelStoreCents70},
+		{Line: lineRouteOCountryC3OChannelPhoneCents277},
+		{Line: lineRouteOCountryC16OChannelWebCents8838},
+		{Line: lineRouteOCountryC19OChannelPhoneCents86},
+		{Line: lineRouteOCountryC24OChannelStoreCents23},
+		{Line: lineRouteOCountryC38OChannelPhoneCents40},
+		{Line: lineRouteOCountryC26OChannelWebCents6145},
+		{Line: lineRouteOCountryC18OChannelPhoneCents82},
+		{Line: lineRouteOCountryC32OChannelAppCents3229},
+		{Line: lineRouteOCountryC1OChannelWebCents57720},
+		{Line: lineRouteOCountryC28OChannelWebCents9430},
+		{Line: lineRouteOCountryC16OChannelPhoneCents61},
+		{Line: lineRouteOCountryC4OChannelAppCents98348},
+		{Line: lineRouteOCountryC14OChannelAppCents7334},
+		{Line: lineRouteOCountryC29OChannelPhoneCents86},
+		{Line: lineRouteOCountryC38OChannelStoreCents48},
+		{Line: lineRouteOCountryC18OChannelWebCents7528},
+		{Line: lineRouteOCountryC13OChannelPhoneCents22},
+		{Line: lineRouteOCountryC7OChannelWebCents51258},
+		{Line: lineRouteOCountryC4OChannelAppCents59835},
+		{Line: lineRouteOCountryC38OChannelAppCents4529},
+		{Line: lineRouteOCountryC32OChannelAppCents8789},
+		{Line: lineRouteOCountryC7OChannelWebCents54677},
+		{Line: lineRouteOCountryC7OChannelPhoneCents994},
+		{Line: lineRouteOCountryC22OChannelPhoneCents57},
+		{Line: lineRouteOCountryC27OChannelPhoneCents20},
+		{Line: lineRouteOCountryC2OChannelStoreCents397},
+		{Line: lineRouteOCountryC34OChannelPhoneCents44},
+		{Line: lineRouteOCountryC30OChannelAppCents9538},
+		{Line: lineRouteOCountryC35OChannelStoreCents84},
+		{Line: lineRouteOCountryC31OChannelWebCents8717},
+		{Line: lineRouteOCountryC30OChannelWebCents6806},
+		{Line: lineRouteOCountryC25OChannelAppCents4400},
+		{Line: lineRouteOCountryC6OChannelWebCents18985},
+		{Line: lineRouteOCountryC18OChannelStoreCents57},
+		{Line: lineRouteOCountryC26OChannelWebCents9006},
+		{Line: lineRouteOCountryC21OChannelAppCents4129},
+		{Line: lineRouteOCountryC33OChannelPhoneCents93},
+		{Line: lineRouteOCountryC23OChannelPhoneCents84},
+		{Line: lineRouteOCountryC27OChannelWebCents2269},
+		{Line: lineRouteOCountryC36OChannelPhoneCents79},
+		{Line: lineRouteOCountryC33OChannelAppCents6936},
+		{Line: lineRouteOCountryC21OChannelStoreCents30},
+		{Line: lineRouteOCountryC36OChannelWebCents6085},
+		{Line: lineRouteOCountryC12OChannelAppCents7212},
+		{Line: lineRouteOCountryC12OChannelPhoneCents53},
+		{Line: lineRouteOCountryC18OChannelStoreCents98},
+		{Line: lineRouteOCountryC14OChannelWebCents5718},
+		{Line: lineRouteOCountryC9OChannelWebCents70524},
+		{Line: lineRouteOCountryC3OChannelAppCents76357},
+		{Line: lineRouteOCountryC1OChannelWebCents62246},
+		{Line: lineRouteOCountryC20OChannelWebCents9909},
+		{Line: lineRouteOCountryC3OChannelWebCents36773},
+		{Line: lineRouteOCountryC28OChannelAppCents4062},
+		{Line: lineRouteOCountryC11OChannelAppCents3387},
+		{Line: lineRouteOCountryC23OChannelCents84_2},
+		{Line: lineRouteOCountryC35OChannelAppCents2406},
+		{Line: lineRouteOCountryC10OChannelStoreCents48},
+		{Line: lineRouteOCountryC5OChannelAppCents58559},
+		{Line: lineRouteOCountryC7OChannelWebCents22050},
+		{Line: lineRouteOCountryC31OChannelStoreCents83},
+		{Line: lineRouteOCountryC2OChannelStoreCents486},
+		{Line: lineRouteOCountryC38OChannelPhoneCents11},
+		{Line: lineRouteOCountryC17OChannelStoreCents56},
+		{Line: lineRouteOCountryC24OChannelPhoneCents92},
+		{Line: lineRouteOCountryC9OChannelWebCents14794},
+		{Line: lineRouteOCountryC25OChannelAppCents8249},
+		{Line: lineRouteOCountryC10OChannelStoreCents69},
+		{Line: lineRouteOCountryC18OChannelStoreCents70},
+		{Line: lineRouteOCountryC1OChannelAppCents71886},
+		{Line: lineRouteOCountryC18OChannelStoreCents12},
+		{Line: lineRouteOCountryC21OChannelWebCents6432},
+		{Line: lineRouteOCountryC39OChannelWebCents9393},
+		{Line: lineRouteOCountryC0OChannelWebCents78166},
+		{Line: lineRouteOCountryC5OChannelStoreCents334},
+		{Line: lineRouteOCountryC29OChannelWebCents1645},
+		{Line: lineRouteOCountryC2OChannelWebCents47774},
+		{Line: lineRouteOCountryC12OChannelAppCents6998},
+		{Line: lineRouteOCountryC22OChannelCents91_2},
+		{Line: lineRouteOCountryC8OChannelWebCents75176},
+		{Line: lineRouteOCountryC37OChannelPhoneCents72},
+		{Line: lineRouteOCountryC4OChannelAppCents70658},
+		{Line: lineRouteOCountryC22OChannelWebCents2486},
+		{Line: lineRouteOCountryC21OChannelWebCents3056},
+		{Line: lineRouteOCountryC26OChannelAppCents9498},
+		{Line: lineRouteOCountryC18OChannelWebCents5214},
+		{Line: lineRouteOCountryC2OChannelWebOO_3},
+		{Line: lineRouteOCountryC24OChannelAppCents2946},
+		{Line: lineRouteOCountryC20OChannelWebCents8443},
+		{Line: lineRouteOCountryC1OChannelAppCents97705},
+		{Line: lineRouteOCountryC20OChannelStoreCents10},
+		{Line: lineRouteOCountryC17OChannelAppCents6459},
+		{Line: lineRouteOCountryC30OChannelAppCents6286},
+		{Line: lineRouteOCountryC5OChannelPhoneCents683},
+		{Line: lineRouteOCountryC20OChannelStoreCents87},
+		{Line: lineRouteOCountryC38OChannelAppCents8949},
+		{Line: lineRouteOCountryC24OChannelAppCents6059},
+		{Line: lineRouteOCountryC11OChannelStoreCents27},
+		{Line: lineRouteOCountryC33OChannelPhoneCents74},
+		{Line: lineRouteOCountryC4OChannelStoreCents625},
+		{Line: lineRouteOCountryC15OChannelWebCents2566},
+		{Line: lineRouteOCountryC31OChannelPhoneCents83},
+		{Line: lineRouteOCountryC15OChannelStoreCents38},
+		{Line: lineRouteOCountryC6OChannelAppCents41608},
+		{Line: lineRouteOCountryC19OChannelAppCents9972},
+		{Line: lineRouteOCountryC32OChannelPhoneCents64},
+		{Line: lineRouteOCountryC16OChannelAppCents1159},
+		{Line: lineRouteOCountryC30OChannelAppCents3358},
+		{Line: lineRouteOCountryC31OChannelWebCents8289},
+		{Line: lineRouteOCountryC0OChannelStoreCents445},
+		{Line: lineRouteOCountryC33OChannelPhoneCents76},
+		{Line: lineRouteOCountryC39OChannelPhoneCents76},
+		{Line: lineRouteOCountryC2OChannelAppCents22662},
+		{Line: lineRouteOCountryC9OChannelStoreCents281},
+		{Line: lineRouteOCountryC19OChannelWebCents5193},
+		{Line: lineRouteOCountryC27OChannelPhoneCents10},
+		{Line: lineRouteOCountryC30OChannelStoreCents28},
+		{Line: lineRouteOCountryC0OChannelAppCents33109},
+		{Line: lineRouteOCountryC26OChannelPhoneCents96},
+		{Line: lineRouteOCountryC26OChannelStoreCents68},
+		{Line: lineRouteOCountryC9OChannelWebCents27874},
+		{Line: lineRouteOCountryC35OChannelPhoneCents52},
 	},
 }
 
@@ -1102,2003 +1102,2003 @@ var routeLabels = rulegen.Labels{
 // result is a constant, has no code but its row.
 var routeResults = []ruleindex.Result[int64]{
 	{Code: true},
-	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 61114 && o.Cents < 81114
+	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 61114 && o.Cents < 81114 then 1
 	{Value: 1},
-	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 53631 && o.Cents < 73631
+	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 53631 && o.Cents < 73631 then 2
 	{Value: 2},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 87887 && o.Cents < 107887
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 87887 && o.Cents < 107887 then 3
 	{Value: 3},
-	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 38683 && o.Cents < 58683
+	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 38683 && o.Cents < 58683 then 4
 	{Value: 4},
-	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 73160 && o.Cents < 93160
+	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 73160 && o.Cents < 93160 then 5
 	{Value: 5},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 42289 && o.Cents < 62289
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 42289 && o.Cents < 62289 then 6
 	{Value: 6},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 7283 && o.Cents < 27283
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 7283 && o.Cents < 27283 then 7
 	{Value: 7},
-	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 24740 && o.Cents < 44740
+	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 24740 && o.Cents < 44740 then 8
 	{Value: 8},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 43489 && o.Cents < 63489
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 43489 && o.Cents < 63489 then 9
 	{Value: 9},
-	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 579 && o.Cents < 20579
+	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 579 && o.Cents < 20579 then 10
 	{Value: 10},
-	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 19046 && o.Cents < 39046
+	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 19046 && o.Cents < 39046 then 11
 	{Value: 11},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 99393 && o.Cents < 119393
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 99393 && o.Cents < 119393 then 12
 	{Value: 12},
-	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 26854 && o.Cents < 46854
+	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 26854 && o.Cents < 46854 then 13
 	{Value: 13},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 73709 && o.Cents < 93709
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 73709 && o.Cents < 93709 then 14
 	{Value: 14},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 54989 && o.Cents < 74989
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 54989 && o.Cents < 74989 then 15
 	{Value: 15},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 49627 && o.Cents < 69627
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 49627 && o.Cents < 69627 then 16
 	{Value: 16},
-	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 12583 && o.Cents < 32583
+	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 12583 && o.Cents < 32583 then 17
 	{Value: 17},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 95864 && o.Cents < 115864
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 95864 && o.Cents < 115864 then 18
 	{Value: 18},
-	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 77381 && o.Cents < 97381
+	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 77381 && o.Cents < 97381 then 19
 	{Value: 19},
-	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 2727 && o.Cents < 22727
+	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 2727 && o.Cents < 22727 then 20
 	{Value: 20},
-	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 5734 && o.Cents < 25734
+	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 5734 && o.Cents < 25734 then 21
 	{Value: 21},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 93515 && o.Cents < 113515
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 93515 && o.Cents < 113515 then 22
 	{Value: 22},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 38624 && o.Cents < 58624
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 38624 && o.Cents < 58624 then 23
 	{Value: 23},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 423 && o.Cents < 20423
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 423 && o.Cents < 20423 then 24
 	{Value: 24},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 69724 && o.Cents < 89724
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 69724 && o.Cents < 89724 then 25
 	{Value: 25},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 43710 && o.Cents < 63710
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 43710 && o.Cents < 63710 then 26
 	{Value: 26},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 17458 && o.Cents < 37458
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 17458 && o.Cents < 37458 then 27
 	{Value: 27},
-	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 95494 && o.Cents < 115494
+	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 95494 && o.Cents < 115494 then 28
 	{Value: 28},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 37613 && o.Cents < 57613
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 37613 && o.Cents < 57613 then 29
 	{Value: 29},
-	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 65890 && o.Cents < 85890
+	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 65890 && o.Cents < 85890 then 30
 	{Value: 30},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 57969 && o.Cents < 77969
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 57969 && o.Cents < 77969 then 31
 	{Value: 31},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 77414 && o.Cents < 97414
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 77414 && o.Cents < 97414 then 32
 	{Value: 32},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 68059 && o.Cents < 88059
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 68059 && o.Cents < 88059 then 33
 	{Value: 33},
-	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 79254 && o.Cents < 99254
+	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 79254 && o.Cents < 99254 then 34
 	{Value: 34},
-	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 2557 && o.Cents < 22557
+	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 2557 && o.Cents < 22557 then 35
 	{Value: 35},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 71339 && o.Cents < 91339
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 71339 && o.Cents < 91339 then 36
 	{Value: 36},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 93847 && o.Cents < 113847
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 93847 && o.Cents < 113847 then 37
 	{Value: 37},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 81444 && o.Cents < 101444
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 81444 && o.Cents < 101444 then 38
 	{Value: 38},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 58677 && o.Cents < 78677
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 58677 && o.Cents < 78677 then 39
 	{Value: 39},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 60968 && o.Cents < 80968
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 60968 && o.Cents < 80968 then 40
 	{Value: 40},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 1886 && o.Cents < 21886
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 1886 && o.Cents < 21886 then 41
 	{Value: 41},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 12659 && o.Cents < 32659
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 12659 && o.Cents < 32659 then 42
 	{Value: 42},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 73255 && o.Cents < 93255
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 73255 && o.Cents < 93255 then 43
 	{Value: 43},
-	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 5830 && o.Cents < 25830
+	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 5830 && o.Cents < 25830 then 44
 	{Value: 44},
-	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 73493 && o.Cents < 93493
+	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 73493 && o.Cents < 93493 then 45
 	{Value: 45},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 67958 && o.Cents < 87958
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 67958 && o.Cents < 87958 then 46
 	{Value: 46},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 62600 && o.Cents < 82600
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 62600 && o.Cents < 82600 then 47
 	{Value: 47},
-	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 59049 && o.Cents < 79049
+	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 59049 && o.Cents < 79049 then 48
 	{Value: 48},
-	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 5253 && o.Cents < 25253
+	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 5253 && o.Cents < 25253 then 49
 	{Value: 49},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 82665 && o.Cents < 102665
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 82665 && o.Cents < 102665 then 50
 	{Value: 50},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 86473 && o.Cents < 106473
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 86473 && o.Cents < 106473 then 51
 	{Value: 51},
-	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 17570 && o.Cents < 37570
+	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 17570 && o.Cents < 37570 then 52
 	{Value: 52},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 74214 && o.Cents < 94214
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 74214 && o.Cents < 94214 then 53
 	{Value: 53},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 15295 && o.Cents < 35295
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 15295 && o.Cents < 35295 then 54
 	{Value: 54},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 30990 && o.Cents < 50990
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 30990 && o.Cents < 50990 then 55
 	{Value: 55},
-	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 91613 && o.Cents < 111613
+	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 91613 && o.Cents < 111613 then 56
 	{Value: 56},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 39527 && o.Cents < 59527
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 39527 && o.Cents < 59527 then 57
 	{Value: 57},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 18226 && o.Cents < 38226
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 18226 && o.Cents < 38226 then 58
 	{Value: 58},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 2456 && o.Cents < 22456
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 2456 && o.Cents < 22456 then 59
 	{Value: 59},
-	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 14286 && o.Cents < 34286
+	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 14286 && o.Cents < 34286 then 60
 	{Value: 60},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 70674 && o.Cents < 90674
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 70674 && o.Cents < 90674 then 61
 	{Value: 61},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 33707 && o.Cents < 53707
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 33707 && o.Cents < 53707 then 62
 	{Value: 62},
-	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 6222 && o.Cents < 26222
+	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 6222 && o.Cents < 26222 then 63
 	{Value: 63},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 83243 && o.Cents < 103243
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 83243 && o.Cents < 103243 then 64
 	{Value: 64},
-	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 64845 && o.Cents < 84845
+	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 64845 && o.Cents < 84845 then 65
 	{Value: 65},
-	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 91172 && o.Cents < 111172
+	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 91172 && o.Cents < 111172 then 66
 	{Value: 66},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 27900 && o.Cents < 47900
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 27900 && o.Cents < 47900 then 67
 	{Value: 67},
-	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 34829 && o.Cents < 54829
+	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 34829 && o.Cents < 54829 then 68
 	{Value: 68},
-	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 14859 && o.Cents < 34859
+	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 14859 && o.Cents < 34859 then 69
 	{Value: 69},
-	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 72890 && o.Cents < 92890
+	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 72890 && o.Cents < 92890 then 70
 	{Value: 70},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 77598 && o.Cents < 97598
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 77598 && o.Cents < 97598 then 71
 	{Value: 71},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 58354 && o.Cents < 78354
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 58354 && o.Cents < 78354 then 72
 	{Value: 72},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 94213 && o.Cents < 114213
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 94213 && o.Cents < 114213 then 73
 	{Value: 73},
-	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 82980 && o.Cents < 102980
+	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 82980 && o.Cents < 102980 then 74
 	{Value: 74},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 22176 && o.Cents < 42176
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 22176 && o.Cents < 42176 then 75
 	{Value: 75},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 71870 && o.Cents < 91870
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 71870 && o.Cents < 91870 then 76
 	{Value: 76},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 13781 && o.Cents < 33781
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 13781 && o.Cents < 33781 then 77
 	{Value: 77},
-	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 54531 && o.Cents < 74531
+	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 54531 && o.Cents < 74531 then 78
 	{Value: 78},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 43846 && o.Cents < 63846
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 43846 && o.Cents < 63846 then 79
 	{Value: 79},
-	// when o.Country == "C25" && o.Channel == "store" && o.Cents >= 21864 && o.Cents < 41864
+	// when o.Country == "C25" && o.Channel == "store" && o.Cents >= 21864 && o.Cents < 41864 then 80
 	{Value: 80},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 46428 && o.Cents < 66428
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 46428 && o.Cents < 66428 then 81
 	{Value: 81},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 21780 && o.Cents < 41780
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 21780 && o.Cents < 41780 then 82
 	{Value: 82},
-	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 90252 && o.Cents < 110252
+	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 90252 && o.Cents < 110252 then 83
 	{Value: 83},
-	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 29106 && o.Cents < 49106
+	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 29106 && o.Cents < 49106 then 84
 	{Value: 84},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 62685 && o.Cents < 82685
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 62685 && o.Cents < 82685 then 85
 	{Value: 85},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 88246 && o.Cents < 108246
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 88246 && o.Cents < 108246 then 86
 	{Value: 86},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 47727 && o.Cents < 67727
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 47727 && o.Cents < 67727 then 87
 	{Value: 87},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 47630 && o.Cents < 67630
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 47630 && o.Cents < 67630 then 88
 	{Value: 88},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 88179 && o.Cents < 108179
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 88179 && o.Cents < 108179 then 89
 	{Value: 89},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 55759 && o.Cents < 75759
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 55759 && o.Cents < 75759 then 90
 	{Value: 90},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 72187 && o.Cents < 92187
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 72187 && o.Cents < 92187 then 91
 	{Value: 91},
-	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 90777 && o.Cents < 110777
+	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 90777 && o.Cents < 110777 then 92
 	{Value: 92},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 98010 && o.Cents < 118010
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 98010 && o.Cents < 118010 then 93
 	{Value: 93},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 97011 && o.Cents < 117011
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 97011 && o.Cents < 117011 then 94
 	{Value: 94},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 79613 && o.Cents < 99613
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 79613 && o.Cents < 99613 then 95
 	{Value: 95},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 46274 && o.Cents < 66274
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 46274 && o.Cents < 66274 then 96
 	{Value: 96},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 59188 && o.Cents < 79188
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 59188 && o.Cents < 79188 then 97
 	{Value: 97},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 51813 && o.Cents < 71813
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 51813 && o.Cents < 71813 then 98
 	{Value: 98},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 41540 && o.Cents < 61540
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 41540 && o.Cents < 61540 then 99
 	{Value: 99},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 27265 && o.Cents < 47265
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 27265 && o.Cents < 47265 then 100
 	{Value: 100},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 37910 && o.Cents < 57910
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 37910 && o.Cents < 57910 then 101
 	{Value: 101},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 58266 && o.Cents < 78266
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 58266 && o.Cents < 78266 then 102
 	{Value: 102},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 89021 && o.Cents < 109021
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 89021 && o.Cents < 109021 then 103
 	{Value: 103},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 53204 && o.Cents < 73204
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 53204 && o.Cents < 73204 then 104
 	{Value: 104},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 68017 && o.Cents < 88017
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 68017 && o.Cents < 88017 then 105
 	{Value: 105},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 69864 && o.Cents < 89864
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 69864 && o.Cents < 89864 then 106
 	{Value: 106},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 34616 && o.Cents < 54616
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 34616 && o.Cents < 54616 then 107
 	{Value: 107},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 7045 && o.Cents < 27045
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 7045 && o.Cents < 27045 then 108
 	{Value: 108},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 64834 && o.Cents < 84834
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 64834 && o.Cents < 84834 then 109
 	{Value: 109},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 54493 && o.Cents < 74493
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 54493 && o.Cents < 74493 then 110
 	{Value: 110},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 99345 && o.Cents < 119345
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 99345 && o.Cents < 119345 then 111
 	{Value: 111},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 92420 && o.Cents < 112420
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 92420 && o.Cents < 112420 then 112
 	{Value: 112},
-	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 38514 && o.Cents < 58514
+	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 38514 && o.Cents < 58514 then 113
 	{Value: 113},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 14030 && o.Cents < 34030
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 14030 && o.Cents < 34030 then 114
 	{Value: 114},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 35295 && o.Cents < 55295
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 35295 && o.Cents < 55295 then 115
 	{Value: 115},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 93787 && o.Cents < 113787
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 93787 && o.Cents < 113787 then 116
 	{Value: 116},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 98421 && o.Cents < 118421
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 98421 && o.Cents < 118421 then 117
 	{Value: 117},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 26200 && o.Cents < 46200
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 26200 && o.Cents < 46200 then 118
 	{Value: 118},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 62219 && o.Cents < 82219
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 62219 && o.Cents < 82219 then 119
 	{Value: 119},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 2886 && o.Cents < 22886
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 2886 && o.Cents < 22886 then 120
 	{Value: 120},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 74303 && o.Cents < 94303
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 74303 && o.Cents < 94303 then 121
 	{Value: 121},
-	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 79498 && o.Cents < 99498
+	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 79498 && o.Cents < 99498 then 122
 	{Value: 122},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 71969 && o.Cents < 91969
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 71969 && o.Cents < 91969 then 123
 	{Value: 123},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 76880 && o.Cents < 96880
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 76880 && o.Cents < 96880 then 124
 	{Value: 124},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 64177 && o.Cents < 84177
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 64177 && o.Cents < 84177 then 125
 	{Value: 125},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 35591 && o.Cents < 55591
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 35591 && o.Cents < 55591 then 126
 	{Value: 126},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 82613 && o.Cents < 102613
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 82613 && o.Cents < 102613 then 127
 	{Value: 127},
-	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 65446 && o.Cents < 85446
+	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 65446 && o.Cents < 85446 then 128
 	{Value: 128},
-	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 61617 && o.Cents < 81617
+	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 61617 && o.Cents < 81617 then 129
 	{Value: 129},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 15111 && o.Cents < 35111
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 15111 && o.Cents < 35111 then 130
 	{Value: 130},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 97964 && o.Cents < 117964
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 97964 && o.Cents < 117964 then 131
 	{Value: 131},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 12116 && o.Cents < 32116
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 12116 && o.Cents < 32116 then 132
 	{Value: 132},
-	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 47605 && o.Cents < 67605
+	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 47605 && o.Cents < 67605 then 133
 	{Value: 133},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 94024 && o.Cents < 114024
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 94024 && o.Cents < 114024 then 134
 	{Value: 134},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 52900 && o.Cents < 72900
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 52900 && o.Cents < 72900 then 135
 	{Value: 135},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 52180 && o.Cents < 72180
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 52180 && o.Cents < 72180 then 136
 	{Value: 136},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 27166 && o.Cents < 47166
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 27166 && o.Cents < 47166 then 137
 	{Value: 137},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 91812 && o.Cents < 111812
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 91812 && o.Cents < 111812 then 138
 	{Value: 138},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 42142 && o.Cents < 62142
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 42142 && o.Cents < 62142 then 139
 	{Value: 139},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 18080 && o.Cents < 38080
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 18080 && o.Cents < 38080 then 140
 	{Value: 140},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 86903 && o.Cents < 106903
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 86903 && o.Cents < 106903 then 141
 	{Value: 141},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 62234 && o.Cents < 82234
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 62234 && o.Cents < 82234 then 142
 	{Value: 142},
-	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 52312 && o.Cents < 72312
+	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 52312 && o.Cents < 72312 then 143
 	{Value: 143},
-	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 41408 && o.Cents < 61408
+	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 41408 && o.Cents < 61408 then 144
 	{Value: 144},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 11368 && o.Cents < 31368
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 11368 && o.Cents < 31368 then 145
 	{Value: 145},
-	// when o.Country == "C4" && o.Channel == "phone" && o.Cents >= 14778 && o.Cents < 34778
+	// when o.Country == "C4" && o.Channel == "phone" && o.Cents >= 14778 && o.Cents < 34778 then 146
 	{Value: 146},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 91348 && o.Cents < 111348
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 91348 && o.Cents < 111348 then 147
 	{Value: 147},
-	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 52336 && o.Cents < 72336
+	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 52336 && o.Cents < 72336 then 148
 	{Value: 148},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 57276 && o.Cents < 77276
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 57276 && o.Cents < 77276 then 149
 	{Value: 149},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 76157 && o.Cents < 96157
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 76157 && o.Cents < 96157 then 150
 	{Value: 150},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 23501 && o.Cents < 43501
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 23501 && o.Cents < 43501 then 151
 	{Value: 151},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 66750 && o.Cents < 86750
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 66750 && o.Cents < 86750 then 152
 	{Value: 152},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 13193 && o.Cents < 33193
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 13193 && o.Cents < 33193 then 153
 	{Value: 153},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 17650 && o.Cents < 37650
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 17650 && o.Cents < 37650 then 154
 	{Value: 154},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 75719 && o.Cents < 95719
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 75719 && o.Cents < 95719 then 155
 	{Value: 155},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 35715 && o.Cents < 55715
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 35715 && o.Cents < 55715 then 156
 	{Value: 156},
-	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 44666 && o.Cents < 64666
+	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 44666 && o.Cents < 64666 then 157
 	{Value: 157},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 40151 && o.Cents < 60151
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 40151 && o.Cents < 60151 then 158
 	{Value: 158},
-	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 87231 && o.Cents < 107231
+	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 87231 && o.Cents < 107231 then 159
 	{Value: 159},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 93082 && o.Cents < 113082
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 93082 && o.Cents < 113082 then 160
 	{Value: 160},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 80887 && o.Cents < 100887
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 80887 && o.Cents < 100887 then 161
 	{Value: 161},
-	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 67466 && o.Cents < 87466
+	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 67466 && o.Cents < 87466 then 162
 	{Value: 162},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 92387 && o.Cents < 112387
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 92387 && o.Cents < 112387 then 163
 	{Value: 163},
-	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 25644 && o.Cents < 45644
+	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 25644 && o.Cents < 45644 then 164
 	{Value: 164},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 81414 && o.Cents < 101414
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 81414 && o.Cents < 101414 then 165
 	{Value: 165},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 59458 && o.Cents < 79458
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 59458 && o.Cents < 79458 then 166
 	{Value: 166},
-	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 70664 && o.Cents < 90664
+	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 70664 && o.Cents < 90664 then 167
 	{Value: 167},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 91910 && o.Cents < 111910
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 91910 && o.Cents < 111910 then 168
 	{Value: 168},
-	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 24627 && o.Cents < 44627
+	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 24627 && o.Cents < 44627 then 169
 	{Value: 169},
-	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 43333 && o.Cents < 63333
+	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 43333 && o.Cents < 63333 then 170
 	{Value: 170},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 47921 && o.Cents < 67921
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 47921 && o.Cents < 67921 then 171
 	{Value: 171},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 9937 && o.Cents < 29937
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 9937 && o.Cents < 29937 then 172
 	{Value: 172},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 415 && o.Cents < 20415
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 415 && o.Cents < 20415 then 173
 	{Value: 173},
-	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 35048 && o.Cents < 55048
+	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 35048 && o.Cents < 55048 then 174
 	{Value: 174},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 60129 && o.Cents < 80129
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 60129 && o.Cents < 80129 then 175
 	{Value: 175},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 75554 && o.Cents < 95554
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 75554 && o.Cents < 95554 then 176
 	{Value: 176},
-	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 57492 && o.Cents < 77492
+	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 57492 && o.Cents < 77492 then 177
 	{Value: 177},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 65909 && o.Cents < 85909
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 65909 && o.Cents < 85909 then 178
 	{Value: 178},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 96863 && o.Cents < 116863
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 96863 && o.Cents < 116863 then 179
 	{Value: 179},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 11884 && o.Cents < 31884
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 11884 && o.Cents < 31884 then 180
 	{Value: 180},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 16160 && o.Cents < 36160
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 16160 && o.Cents < 36160 then 181
 	{Value: 181},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 97428 && o.Cents < 117428
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 97428 && o.Cents < 117428 then 182
 	{Value: 182},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 30440 && o.Cents < 50440
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 30440 && o.Cents < 50440 then 183
 	{Value: 183},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 58551 && o.Cents < 78551
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 58551 && o.Cents < 78551 then 184
 	{Value: 184},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 14118 && o.Cents < 34118
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 14118 && o.Cents < 34118 then 185
 	{Value: 185},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 38111 && o.Cents < 58111
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 38111 && o.Cents < 58111 then 186
 	{Value: 186},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 92741 && o.Cents < 112741
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 92741 && o.Cents < 112741 then 187
 	{Value: 187},
-	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 39786 && o.Cents < 59786
+	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 39786 && o.Cents < 59786 then 188
 	{Value: 188},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 19840 && o.Cents < 39840
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 19840 && o.Cents < 39840 then 189
 	{Value: 189},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 1328 && o.Cents < 21328
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 1328 && o.Cents < 21328 then 190
 	{Value: 190},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 32994 && o.Cents < 52994
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 32994 && o.Cents < 52994 then 191
 	{Value: 191},
-	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 76569 && o.Cents < 96569
+	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 76569 && o.Cents < 96569 then 192
 	{Value: 192},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 39543 && o.Cents < 59543
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 39543 && o.Cents < 59543 then 193
 	{Value: 193},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 96210 && o.Cents < 116210
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 96210 && o.Cents < 116210 then 194
 	{Value: 194},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 90747 && o.Cents < 110747
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 90747 && o.Cents < 110747 then 195
 	{Value: 195},
-	// when o.Country == "C23" && o.Channel == "app" && o.Cents >= 26547 && o.Cents < 46547
+	// when o.Country == "C23" && o.Channel == "app" && o.Cents >= 26547 && o.Cents < 46547 then 196
 	{Value: 196},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 96869 && o.Cents < 116869
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 96869 && o.Cents < 116869 then 197
 	{Value: 197},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 83932 && o.Cents < 103932
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 83932 && o.Cents < 103932 then 198
 	{Value: 198},
-	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 71614 && o.Cents < 91614
+	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 71614 && o.Cents < 91614 then 199
 	{Value: 199},
-	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 54333 && o.Cents < 74333
+	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 54333 && o.Cents < 74333 then 200
 	{Value: 200},
-	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 95315 && o.Cents < 115315
+	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 95315 && o.Cents < 115315 then 201
 	{Value: 201},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 11778 && o.Cents < 31778
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 11778 && o.Cents < 31778 then 202
 	{Value: 202},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 90774 && o.Cents < 110774
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 90774 && o.Cents < 110774 then 203
 	{Value: 203},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 20751 && o.Cents < 40751
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 20751 && o.Cents < 40751 then 204
 	{Value: 204},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 61804 && o.Cents < 81804
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 61804 && o.Cents < 81804 then 205
 	{Value: 205},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 9344 && o.Cents < 29344
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 9344 && o.Cents < 29344 then 206
 	{Value: 206},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 19587 && o.Cents < 39587
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 19587 && o.Cents < 39587 then 207
 	{Value: 207},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 48079 && o.Cents < 68079
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 48079 && o.Cents < 68079 then 208
 	{Value: 208},
-	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 51091 && o.Cents < 71091
+	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 51091 && o.Cents < 71091 then 209
 	{Value: 209},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 89288 && o.Cents < 109288
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 89288 && o.Cents < 109288 then 210
 	{Value: 210},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 70180 && o.Cents < 90180
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 70180 && o.Cents < 90180 then 211
 	{Value: 211},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 89720 && o.Cents < 109720
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 89720 && o.Cents < 109720 then 212
 	{Value: 212},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 93844 && o.Cents < 113844
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 93844 && o.Cents < 113844 then 213
 	{Value: 213},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 64107 && o.Cents < 84107
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 64107 && o.Cents < 84107 then 214
 	{Value: 214},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 65309 && o.Cents < 85309
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 65309 && o.Cents < 85309 then 215
 	{Value: 215},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 70669 && o.Cents < 90669
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 70669 && o.Cents < 90669 then 216
 	{Value: 216},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 22589 && o.Cents < 42589
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 22589 && o.Cents < 42589 then 217
 	{Value: 217},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 62032 && o.Cents < 82032
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 62032 && o.Cents < 82032 then 218
 	{Value: 218},
-	// when o.Country == "C34" && o.Channel == "store" && o.Cents >= 26426 && o.Cents < 46426
+	// when o.Country == "C34" && o.Channel == "store" && o.Cents >= 26426 && o.Cents < 46426 then 219
 	{Value: 219},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 83301 && o.Cents < 103301
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 83301 && o.Cents < 103301 then 220
 	{Value: 220},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 89128 && o.Cents < 109128
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 89128 && o.Cents < 109128 then 221
 	{Value: 221},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 83887 && o.Cents < 103887
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 83887 && o.Cents < 103887 then 222
 	{Value: 222},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 19402 && o.Cents < 39402
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 19402 && o.Cents < 39402 then 223
 	{Value: 223},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 89559 && o.Cents < 109559
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 89559 && o.Cents < 109559 then 224
 	{Value: 224},
-	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 65871 && o.Cents < 85871
+	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 65871 && o.Cents < 85871 then 225
 	{Value: 225},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 56451 && o.Cents < 76451
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 56451 && o.Cents < 76451 then 226
 	{Value: 226},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 53855 && o.Cents < 73855
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 53855 && o.Cents < 73855 then 227
 	{Value: 227},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 39311 && o.Cents < 59311
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 39311 && o.Cents < 59311 then 228
 	{Value: 228},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 27455 && o.Cents < 47455
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 27455 && o.Cents < 47455 then 229
 	{Value: 229},
-	// when o.Country == "C24" && o.Channel == "phone" && o.Cents >= 70465 && o.Cents < 90465
+	// when o.Country == "C24" && o.Channel == "phone" && o.Cents >= 70465 && o.Cents < 90465 then 230
 	{Value: 230},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 46529 && o.Cents < 66529
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 46529 && o.Cents < 66529 then 231
 	{Value: 231},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 81269 && o.Cents < 101269
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 81269 && o.Cents < 101269 then 232
 	{Value: 232},
-	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 57194 && o.Cents < 77194
+	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 57194 && o.Cents < 77194 then 233
 	{Value: 233},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 63735 && o.Cents < 83735
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 63735 && o.Cents < 83735 then 234
 	{Value: 234},
-	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 30300 && o.Cents < 50300
+	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 30300 && o.Cents < 50300 then 235
 	{Value: 235},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 41024 && o.Cents < 61024
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 41024 && o.Cents < 61024 then 236
 	{Value: 236},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 33673 && o.Cents < 53673
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 33673 && o.Cents < 53673 then 237
 	{Value: 237},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 47629 && o.Cents < 67629
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 47629 && o.Cents < 67629 then 238
 	{Value: 238},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 11179 && o.Cents < 31179
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 11179 && o.Cents < 31179 then 239
 	{Value: 239},
-	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 93736 && o.Cents < 113736
+	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 93736 && o.Cents < 113736 then 240
 	{Value: 240},
-	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 29568 && o.Cents < 49568
+	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 29568 && o.Cents < 49568 then 241
 	{Value: 241},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 74567 && o.Cents < 94567
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 74567 && o.Cents < 94567 then 242
 	{Value: 242},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 72558 && o.Cents < 92558
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 72558 && o.Cents < 92558 then 243
 	{Value: 243},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 7353 && o.Cents < 27353
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 7353 && o.Cents < 27353 then 244
 	{Value: 244},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 10713 && o.Cents < 30713
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 10713 && o.Cents < 30713 then 245
 	{Value: 245},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 94745 && o.Cents < 114745
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 94745 && o.Cents < 114745 then 246
 	{Value: 246},
-	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 22188 && o.Cents < 42188
+	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 22188 && o.Cents < 42188 then 247
 	{Value: 247},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 56137 && o.Cents < 76137
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 56137 && o.Cents < 76137 then 248
 	{Value: 248},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 90038 && o.Cents < 110038
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 90038 && o.Cents < 110038 then 249
 	{Value: 249},
-	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 94552 && o.Cents < 114552
+	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 94552 && o.Cents < 114552 then 250
 	{Value: 250},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 48901 && o.Cents < 68901
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 48901 && o.Cents < 68901 then 251
 	{Value: 251},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 23136 && o.Cents < 43136
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 23136 && o.Cents < 43136 then 252
 	{Value: 252},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 90380 && o.Cents < 110380
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 90380 && o.Cents < 110380 then 253
 	{Value: 253},
-	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 23054 && o.Cents < 43054
+	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 23054 && o.Cents < 43054 then 254
 	{Value: 254},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 22806 && o.Cents < 42806
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 22806 && o.Cents < 42806 then 255
 	{Value: 255},
-	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 2464 && o.Cents < 22464
+	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 2464 && o.Cents < 22464 then 256
 	{Value: 256},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 83854 && o.Cents < 103854
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 83854 && o.Cents < 103854 then 257
 	{Value: 257},
-	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 67782 && o.Cents < 87782
+	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 67782 && o.Cents < 87782 then 258
 	{Value: 258},
-	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 33006 && o.Cents < 53006
+	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 33006 && o.Cents < 53006 then 259
 	{Value: 259},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 10234 && o.Cents < 30234
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 10234 && o.Cents < 30234 then 260
 	{Value: 260},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 99194 && o.Cents < 119194
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 99194 && o.Cents < 119194 then 261
 	{Value: 261},
-	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 46891 && o.Cents < 66891
+	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 46891 && o.Cents < 66891 then 262
 	{Value: 262},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 44065 && o.Cents < 64065
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 44065 && o.Cents < 64065 then 263
 	{Value: 263},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 54430 && o.Cents < 74430
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 54430 && o.Cents < 74430 then 264
 	{Value: 264},
-	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 99188 && o.Cents < 119188
+	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 99188 && o.Cents < 119188 then 265
 	{Value: 265},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 63972 && o.Cents < 83972
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 63972 && o.Cents < 83972 then 266
 	{Value: 266},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 76712 && o.Cents < 96712
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 76712 && o.Cents < 96712 then 267
 	{Value: 267},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 10507 && o.Cents < 30507
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 10507 && o.Cents < 30507 then 268
 	{Value: 268},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 61023 && o.Cents < 81023
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 61023 && o.Cents < 81023 then 269
 	{Value: 269},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 30137 && o.Cents < 50137
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 30137 && o.Cents < 50137 then 270
 	{Value: 270},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 90263 && o.Cents < 110263
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 90263 && o.Cents < 110263 then 271
 	{Value: 271},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 30543 && o.Cents < 50543
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 30543 && o.Cents < 50543 then 272
 	{Value: 272},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 39387 && o.Cents < 59387
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 39387 && o.Cents < 59387 then 273
 	{Value: 273},
-	// when o.Country == "C4" && o.Channel == "phone" && o.Cents >= 92936 && o.Cents < 112936
+	// when o.Country == "C4" && o.Channel == "phone" && o.Cents >= 92936 && o.Cents < 112936 then 274
 	{Value: 274},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 89115 && o.Cents < 109115
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 89115 && o.Cents < 109115 then 275
 	{Value: 275},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 8585 && o.Cents < 28585
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 8585 && o.Cents < 28585 then 276
 	{Value: 276},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 82437 && o.Cents < 102437
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 82437 && o.Cents < 102437 then 277
 	{Value: 277},
-	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 92318 && o.Cents < 112318
+	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 92318 && o.Cents < 112318 then 278
 	{Value: 278},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 51737 && o.Cents < 71737
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 51737 && o.Cents < 71737 then 279
 	{Value: 279},
-	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 21527 && o.Cents < 41527
+	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 21527 && o.Cents < 41527 then 280
 	{Value: 280},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 26730 && o.Cents < 46730
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 26730 && o.Cents < 46730 then 281
 	{Value: 281},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 2945 && o.Cents < 22945
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 2945 && o.Cents < 22945 then 282
 	{Value: 282},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 18817 && o.Cents < 38817
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 18817 && o.Cents < 38817 then 283
 	{Value: 283},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 77431 && o.Cents < 97431
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 77431 && o.Cents < 97431 then 284
 	{Value: 284},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 51147 && o.Cents < 71147
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 51147 && o.Cents < 71147 then 285
 	{Value: 285},
-	// when o.Country == "C38" && o.Channel == "web" && o.Cents >= 2816 && o.Cents < 22816
+	// when o.Country == "C38" && o.Channel == "web" && o.Cents >= 2816 && o.Cents < 22816 then 286
 	{Value: 286},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 97247 && o.Cents < 117247
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 97247 && o.Cents < 117247 then 287
 	{Value: 287},
-	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 95236 && o.Cents < 115236
+	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 95236 && o.Cents < 115236 then 288
 	{Value: 288},
-	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 65772 && o.Cents < 85772
+	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 65772 && o.Cents < 85772 then 289
 	{Value: 289},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 17035 && o.Cents < 37035
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 17035 && o.Cents < 37035 then 290
 	{Value: 290},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 3209 && o.Cents < 23209
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 3209 && o.Cents < 23209 then 291
 	{Value: 291},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 93875 && o.Cents < 113875
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 93875 && o.Cents < 113875 then 292
 	{Value: 292},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 57910 && o.Cents < 77910
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 57910 && o.Cents < 77910 then 293
 	{Value: 293},
-	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 7004 && o.Cents < 27004
+	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 7004 && o.Cents < 27004 then 294
 	{Value: 294},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 54882 && o.Cents < 74882
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 54882 && o.Cents < 74882 then 295
 	{Value: 295},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 80481 && o.Cents < 100481
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 80481 && o.Cents < 100481 then 296
 	{Value: 296},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 20923 && o.Cents < 40923
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 20923 && o.Cents < 40923 then 297
 	{Value: 297},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 19459 && o.Cents < 39459
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 19459 && o.Cents < 39459 then 298
 	{Value: 298},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 72703 && o.Cents < 92703
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 72703 && o.Cents < 92703 then 299
 	{Value: 299},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 20733 && o.Cents < 40733
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 20733 && o.Cents < 40733 then 300
 	{Value: 300},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 4225 && o.Cents < 24225
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 4225 && o.Cents < 24225 then 301
 	{Value: 301},
-	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 26621 && o.Cents < 46621
+	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 26621 && o.Cents < 46621 then 302
 	{Value: 302},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 17265 && o.Cents < 37265
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 17265 && o.Cents < 37265 then 303
 	{Value: 303},
-	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 79045 && o.Cents < 99045
+	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 79045 && o.Cents < 99045 then 304
 	{Value: 304},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 43183 && o.Cents < 63183
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 43183 && o.Cents < 63183 then 305
 	{Value: 305},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 67456 && o.Cents < 87456
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 67456 && o.Cents < 87456 then 306
 	{Value: 306},
-	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 84002 && o.Cents < 104002
+	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 84002 && o.Cents < 104002 then 307
 	{Value: 307},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 90838 && o.Cents < 110838
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 90838 && o.Cents < 110838 then 308
 	{Value: 308},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 83855 && o.Cents < 103855
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 83855 && o.Cents < 103855 then 309
 	{Value: 309},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 56522 && o.Cents < 76522
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 56522 && o.Cents < 76522 then 310
 	{Value: 310},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 61512 && o.Cents < 81512
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 61512 && o.Cents < 81512 then 311
 	{Value: 311},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 76403 && o.Cents < 96403
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 76403 && o.Cents < 96403 then 312
 	{Value: 312},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 31580 && o.Cents < 51580
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 31580 && o.Cents < 51580 then 313
 	{Value: 313},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 29004 && o.Cents < 49004
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 29004 && o.Cents < 49004 then 314
 	{Value: 314},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 24880 && o.Cents < 44880
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 24880 && o.Cents < 44880 then 315
 	{Value: 315},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 82678 && o.Cents < 102678
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 82678 && o.Cents < 102678 then 316
 	{Value: 316},
-	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 19993 && o.Cents < 39993
+	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 19993 && o.Cents < 39993 then 317
 	{Value: 317},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 52568 && o.Cents < 72568
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 52568 && o.Cents < 72568 then 318
 	{Value: 318},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 16777 && o.Cents < 36777
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 16777 && o.Cents < 36777 then 319
 	{Value: 319},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 57748 && o.Cents < 77748
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 57748 && o.Cents < 77748 then 320
 	{Value: 320},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 48888 && o.Cents < 68888
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 48888 && o.Cents < 68888 then 321
 	{Value: 321},
-	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 58974 && o.Cents < 78974
+	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 58974 && o.Cents < 78974 then 322
 	{Value: 322},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 10262 && o.Cents < 30262
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 10262 && o.Cents < 30262 then 323
 	{Value: 323},
-	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 62930 && o.Cents < 82930
+	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 62930 && o.Cents < 82930 then 324
 	{Value: 324},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 36323 && o.Cents < 56323
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 36323 && o.Cents < 56323 then 325
 	{Value: 325},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 95311 && o.Cents < 115311
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 95311 && o.Cents < 115311 then 326
 	{Value: 326},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 40573 && o.Cents < 60573
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 40573 && o.Cents < 60573 then 327
 	{Value: 327},
-	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 82654 && o.Cents < 102654
+	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 82654 && o.Cents < 102654 then 328
 	{Value: 328},
-	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 40683 && o.Cents < 60683
+	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 40683 && o.Cents < 60683 then 329
 	{Value: 329},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 70865 && o.Cents < 90865
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 70865 && o.Cents < 90865 then 330
 	{Value: 330},
-	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 5109 && o.Cents < 25109
+	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 5109 && o.Cents < 25109 then 331
 	{Value: 331},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 51099 && o.Cents < 71099
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 51099 && o.Cents < 71099 then 332
 	{Value: 332},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 67794 && o.Cents < 87794
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 67794 && o.Cents < 87794 then 333
 	{Value: 333},
-	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 71455 && o.Cents < 91455
+	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 71455 && o.Cents < 91455 then 334
 	{Value: 334},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 23610 && o.Cents < 43610
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 23610 && o.Cents < 43610 then 335
 	{Value: 335},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 70645 && o.Cents < 90645
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 70645 && o.Cents < 90645 then 336
 	{Value: 336},
-	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 39455 && o.Cents < 59455
+	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 39455 && o.Cents < 59455 then 337
 	{Value: 337},
-	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 99254 && o.Cents < 119254
+	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 99254 && o.Cents < 119254 then 338
 	{Value: 338},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 79426 && o.Cents < 99426
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 79426 && o.Cents < 99426 then 339
 	{Value: 339},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 49707 && o.Cents < 69707
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 49707 && o.Cents < 69707 then 340
 	{Value: 340},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 76871 && o.Cents < 96871
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 76871 && o.Cents < 96871 then 341
 	{Value: 341},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 11180 && o.Cents < 31180
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 11180 && o.Cents < 31180 then 342
 	{Value: 342},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 39619 && o.Cents < 59619
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 39619 && o.Cents < 59619 then 343
 	{Value: 343},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 82155 && o.Cents < 102155
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 82155 && o.Cents < 102155 then 344
 	{Value: 344},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 66130 && o.Cents < 86130
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 66130 && o.Cents < 86130 then 345
 	{Value: 345},
-	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 82758 && o.Cents < 102758
+	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 82758 && o.Cents < 102758 then 346
 	{Value: 346},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 20681 && o.Cents < 40681
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 20681 && o.Cents < 40681 then 347
 	{Value: 347},
-	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 40518 && o.Cents < 60518
+	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 40518 && o.Cents < 60518 then 348
 	{Value: 348},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 62626 && o.Cents < 82626
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 62626 && o.Cents < 82626 then 349
 	{Value: 349},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 39628 && o.Cents < 59628
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 39628 && o.Cents < 59628 then 350
 	{Value: 350},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 82556 && o.Cents < 102556
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 82556 && o.Cents < 102556 then 351
 	{Value: 351},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 68962 && o.Cents < 88962
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 68962 && o.Cents < 88962 then 352
 	{Value: 352},
-	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 84482 && o.Cents < 104482
+	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 84482 && o.Cents < 104482 then 353
 	{Value: 353},
-	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 55534 && o.Cents < 75534
+	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 55534 && o.Cents < 75534 then 354
 	{Value: 354},
-	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 55480 && o.Cents < 75480
+	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 55480 && o.Cents < 75480 then 355
 	{Value: 355},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 52502 && o.Cents < 72502
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 52502 && o.Cents < 72502 then 356
 	{Value: 356},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 99684 && o.Cents < 119684
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 99684 && o.Cents < 119684 then 357
 	{Value: 357},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 24189 && o.Cents < 44189
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 24189 && o.Cents < 44189 then 358
 	{Value: 358},
-	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 9411 && o.Cents < 29411
+	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 9411 && o.Cents < 29411 then 359
 	{Value: 359},
-	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 86498 && o.Cents < 106498
+	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 86498 && o.Cents < 106498 then 360
 	{Value: 360},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 78766 && o.Cents < 98766
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 78766 && o.Cents < 98766 then 361
 	{Value: 361},
-	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 57427 && o.Cents < 77427
+	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 57427 && o.Cents < 77427 then 362
 	{Value: 362},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 52910 && o.Cents < 72910
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 52910 && o.Cents < 72910 then 363
 	{Value: 363},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 80595 && o.Cents < 100595
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 80595 && o.Cents < 100595 then 364
 	{Value: 364},
-	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 6361 && o.Cents < 26361
+	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 6361 && o.Cents < 26361 then 365
 	{Value: 365},
-	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 4356 && o.Cents < 24356
+	// when o.Country == "C17" && o.Channel == "web" && o.Cents >= 4356 && o.Cents < 24356 then 366
 	{Value: 366},
-	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 23870 && o.Cents < 43870
+	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 23870 && o.Cents < 43870 then 367
 	{Value: 367},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 90106 && o.Cents < 110106
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 90106 && o.Cents < 110106 then 368
 	{Value: 368},
-	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 26394 && o.Cents < 46394
+	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 26394 && o.Cents < 46394 then 369
 	{Value: 369},
-	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 61883 && o.Cents < 81883
+	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 61883 && o.Cents < 81883 then 370
 	{Value: 370},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 82930 && o.Cents < 102930
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 82930 && o.Cents < 102930 then 371
 	{Value: 371},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 71559 && o.Cents < 91559
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 71559 && o.Cents < 91559 then 372
 	{Value: 372},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 80215 && o.Cents < 100215
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 80215 && o.Cents < 100215 then 373
 	{Value: 373},
-	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 53531 && o.Cents < 73531
+	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 53531 && o.Cents < 73531 then 374
 	{Value: 374},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 97386 && o.Cents < 117386
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 97386 && o.Cents < 117386 then 375
 	{Value: 375},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 50167 && o.Cents < 70167
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 50167 && o.Cents < 70167 then 376
 	{Value: 376},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 80068 && o.Cents < 100068
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 80068 && o.Cents < 100068 then 377
 	{Value: 377},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 79119 && o.Cents < 99119
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 79119 && o.Cents < 99119 then 378
 	{Value: 378},
-	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 40924 && o.Cents < 60924
+	// when o.Country == "C15" && o.Channel == "app" && o.Cents >= 40924 && o.Cents < 60924 then 379
 	{Value: 379},
-	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 92885 && o.Cents < 112885
+	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 92885 && o.Cents < 112885 then 380
 	{Value: 380},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 996 && o.Cents < 20996
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 996 && o.Cents < 20996 then 381
 	{Value: 381},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 93665 && o.Cents < 113665
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 93665 && o.Cents < 113665 then 382
 	{Value: 382},
-	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 79190 && o.Cents < 99190
+	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 79190 && o.Cents < 99190 then 383
 	{Value: 383},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 42040 && o.Cents < 62040
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 42040 && o.Cents < 62040 then 384
 	{Value: 384},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 67862 && o.Cents < 87862
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 67862 && o.Cents < 87862 then 385
 	{Value: 385},
-	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 14290 && o.Cents < 34290
+	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 14290 && o.Cents < 34290 then 386
 	{Value: 386},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 68665 && o.Cents < 88665
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 68665 && o.Cents < 88665 then 387
 	{Value: 387},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 29110 && o.Cents < 49110
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 29110 && o.Cents < 49110 then 388
 	{Value: 388},
-	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 48242 && o.Cents < 68242
+	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 48242 && o.Cents < 68242 then 389
 	{Value: 389},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 91716 && o.Cents < 111716
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 91716 && o.Cents < 111716 then 390
 	{Value: 390},
-	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 56554 && o.Cents < 76554
+	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 56554 && o.Cents < 76554 then 391
 	{Value: 391},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 49146 && o.Cents < 69146
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 49146 && o.Cents < 69146 then 392
 	{Value: 392},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 99540 && o.Cents < 119540
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 99540 && o.Cents < 119540 then 393
 	{Value: 393},
-	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 87992 && o.Cents < 107992
+	// when o.Country == "C10" && o.Channel == "app" && o.Cents >= 87992 && o.Cents < 107992 then 394
 	{Value: 394},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 44498 && o.Cents < 64498
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 44498 && o.Cents < 64498 then 395
 	{Value: 395},
-	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 43024 && o.Cents < 63024
+	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 43024 && o.Cents < 63024 then 396
 	{Value: 396},
-	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 24791 && o.Cents < 44791
+	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 24791 && o.Cents < 44791 then 397
 	{Value: 397},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 85743 && o.Cents < 105743
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 85743 && o.Cents < 105743 then 398
 	{Value: 398},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 18140 && o.Cents < 38140
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 18140 && o.Cents < 38140 then 399
 	{Value: 399},
-	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 85389 && o.Cents < 105389
+	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 85389 && o.Cents < 105389 then 400
 	{Value: 400},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 81758 && o.Cents < 101758
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 81758 && o.Cents < 101758 then 401
 	{Value: 401},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 99141 && o.Cents < 119141
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 99141 && o.Cents < 119141 then 402
 	{Value: 402},
-	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 51617 && o.Cents < 71617
+	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 51617 && o.Cents < 71617 then 403
 	{Value: 403},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 76424 && o.Cents < 96424
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 76424 && o.Cents < 96424 then 404
 	{Value: 404},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 868 && o.Cents < 20868
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 868 && o.Cents < 20868 then 405
 	{Value: 405},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 49755 && o.Cents < 69755
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 49755 && o.Cents < 69755 then 406
 	{Value: 406},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 83862 && o.Cents < 103862
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 83862 && o.Cents < 103862 then 407
 	{Value: 407},
-	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 68232 && o.Cents < 88232
+	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 68232 && o.Cents < 88232 then 408
 	{Value: 408},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 15646 && o.Cents < 35646
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 15646 && o.Cents < 35646 then 409
 	{Value: 409},
-	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 55461 && o.Cents < 75461
+	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 55461 && o.Cents < 75461 then 410
 	{Value: 410},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 13645 && o.Cents < 33645
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 13645 && o.Cents < 33645 then 411
 	{Value: 411},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 42229 && o.Cents < 62229
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 42229 && o.Cents < 62229 then 412
 	{Value: 412},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 95559 && o.Cents < 115559
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 95559 && o.Cents < 115559 then 413
 	{Value: 413},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 85618 && o.Cents < 105618
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 85618 && o.Cents < 105618 then 414
 	{Value: 414},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 18646 && o.Cents < 38646
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 18646 && o.Cents < 38646 then 415
 	{Value: 415},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 98929 && o.Cents < 118929
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 98929 && o.Cents < 118929 then 416
 	{Value: 416},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 70432 && o.Cents < 90432
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 70432 && o.Cents < 90432 then 417
 	{Value: 417},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 44077 && o.Cents < 64077
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 44077 && o.Cents < 64077 then 418
 	{Value: 418},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 24255 && o.Cents < 44255
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 24255 && o.Cents < 44255 then 419
 	{Value: 419},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 6517 && o.Cents < 26517
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 6517 && o.Cents < 26517 then 420
 	{Value: 420},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 16794 && o.Cents < 36794
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 16794 && o.Cents < 36794 then 421
 	{Value: 421},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 41927 && o.Cents < 61927
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 41927 && o.Cents < 61927 then 422
 	{Value: 422},
-	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 62442 && o.Cents < 82442
+	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 62442 && o.Cents < 82442 then 423
 	{Value: 423},
-	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 79609 && o.Cents < 99609
+	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 79609 && o.Cents < 99609 then 424
 	{Value: 424},
-	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 80243 && o.Cents < 100243
+	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 80243 && o.Cents < 100243 then 425
 	{Value: 425},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 3171 && o.Cents < 23171
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 3171 && o.Cents < 23171 then 426
 	{Value: 426},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 97676 && o.Cents < 117676
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 97676 && o.Cents < 117676 then 427
 	{Value: 427},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 57107 && o.Cents < 77107
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 57107 && o.Cents < 77107 then 428
 	{Value: 428},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 71171 && o.Cents < 91171
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 71171 && o.Cents < 91171 then 429
 	{Value: 429},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 86778 && o.Cents < 106778
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 86778 && o.Cents < 106778 then 430
 	{Value: 430},
-	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 35831 && o.Cents < 55831
+	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 35831 && o.Cents < 55831 then 431
 	{Value: 431},
-	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 72254 && o.Cents < 92254
+	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 72254 && o.Cents < 92254 then 432
 	{Value: 432},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 57629 && o.Cents < 77629
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 57629 && o.Cents < 77629 then 433
 	{Value: 433},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 19547 && o.Cents < 39547
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 19547 && o.Cents < 39547 then 434
 	{Value: 434},
-	// when o.Country == "C23" && o.Channel == "app" && o.Cents >= 78827 && o.Cents < 98827
+	// when o.Country == "C23" && o.Channel == "app" && o.Cents >= 78827 && o.Cents < 98827 then 435
 	{Value: 435},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 70367 && o.Cents < 90367
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 70367 && o.Cents < 90367 then 436
 	{Value: 436},
-	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 56717 && o.Cents < 76717
+	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 56717 && o.Cents < 76717 then 437
 	{Value: 437},
-	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 86345 && o.Cents < 106345
+	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 86345 && o.Cents < 106345 then 438
 	{Value: 438},
-	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 68617 && o.Cents < 88617
+	// when o.Country == "C27" && o.Channel == "store" && o.Cents >= 68617 && o.Cents < 88617 then 439
 	{Value: 439},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 89393 && o.Cents < 109393
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 89393 && o.Cents < 109393 then 440
 	{Value: 440},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 62119 && o.Cents < 82119
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 62119 && o.Cents < 82119 then 441
 	{Value: 441},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 69706 && o.Cents < 89706
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 69706 && o.Cents < 89706 then 442
 	{Value: 442},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 39420 && o.Cents < 59420
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 39420 && o.Cents < 59420 then 443
 	{Value: 443},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 59369 && o.Cents < 79369
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 59369 && o.Cents < 79369 then 444
 	{Value: 444},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 16490 && o.Cents < 36490
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 16490 && o.Cents < 36490 then 445
 	{Value: 445},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 85549 && o.Cents < 105549
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 85549 && o.Cents < 105549 then 446
 	{Value: 446},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 28397 && o.Cents < 48397
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 28397 && o.Cents < 48397 then 447
 	{Value: 447},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 3267 && o.Cents < 23267
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 3267 && o.Cents < 23267 then 448
 	{Value: 448},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 67486 && o.Cents < 87486
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 67486 && o.Cents < 87486 then 449
 	{Value: 449},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 10205 && o.Cents < 30205
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 10205 && o.Cents < 30205 then 450
 	{Value: 450},
-	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 4617 && o.Cents < 24617
+	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 4617 && o.Cents < 24617 then 451
 	{Value: 451},
-	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 52022 && o.Cents < 72022
+	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 52022 && o.Cents < 72022 then 452
 	{Value: 452},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 12719 && o.Cents < 32719
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 12719 && o.Cents < 32719 then 453
 	{Value: 453},
-	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 23367 && o.Cents < 43367
+	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 23367 && o.Cents < 43367 then 454
 	{Value: 454},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 77673 && o.Cents < 97673
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 77673 && o.Cents < 97673 then 455
 	{Value: 455},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 94132 && o.Cents < 114132
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 94132 && o.Cents < 114132 then 456
 	{Value: 456},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 39513 && o.Cents < 59513
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 39513 && o.Cents < 59513 then 457
 	{Value: 457},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 26765 && o.Cents < 46765
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 26765 && o.Cents < 46765 then 458
 	{Value: 458},
-	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 95880 && o.Cents < 115880
+	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 95880 && o.Cents < 115880 then 459
 	{Value: 459},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 37459 && o.Cents < 57459
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 37459 && o.Cents < 57459 then 460
 	{Value: 460},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 43462 && o.Cents < 63462
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 43462 && o.Cents < 63462 then 461
 	{Value: 461},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 78 && o.Cents < 20078
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 78 && o.Cents < 20078 then 462
 	{Value: 462},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 94990 && o.Cents < 114990
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 94990 && o.Cents < 114990 then 463
 	{Value: 463},
-	// when o.Country == "C34" && o.Channel == "store" && o.Cents >= 67942 && o.Cents < 87942
+	// when o.Country == "C34" && o.Channel == "store" && o.Cents >= 67942 && o.Cents < 87942 then 464
 	{Value: 464},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 91220 && o.Cents < 111220
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 91220 && o.Cents < 111220 then 465
 	{Value: 465},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 9877 && o.Cents < 29877
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 9877 && o.Cents < 29877 then 466
 	{Value: 466},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 61124 && o.Cents < 81124
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 61124 && o.Cents < 81124 then 467
 	{Value: 467},
-	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 83758 && o.Cents < 103758
+	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 83758 && o.Cents < 103758 then 468
 	{Value: 468},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 82081 && o.Cents < 102081
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 82081 && o.Cents < 102081 then 469
 	{Value: 469},
-	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 43532 && o.Cents < 63532
+	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 43532 && o.Cents < 63532 then 470
 	{Value: 470},
-	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 41474 && o.Cents < 61474
+	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 41474 && o.Cents < 61474 then 471
 	{Value: 471},
-	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 22214 && o.Cents < 42214
+	// when o.Country == "C18" && o.Channel == "app" && o.Cents >= 22214 && o.Cents < 42214 then 472
 	{Value: 472},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 18492 && o.Cents < 38492
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 18492 && o.Cents < 38492 then 473
 	{Value: 473},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 62253 && o.Cents < 82253
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 62253 && o.Cents < 82253 then 474
 	{Value: 474},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 55025 && o.Cents < 75025
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 55025 && o.Cents < 75025 then 475
 	{Value: 475},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 23425 && o.Cents < 43425
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 23425 && o.Cents < 43425 then 476
 	{Value: 476},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 34472 && o.Cents < 54472
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 34472 && o.Cents < 54472 then 477
 	{Value: 477},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 46879 && o.Cents < 66879
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 46879 && o.Cents < 66879 then 478
 	{Value: 478},
-	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 19878 && o.Cents < 39878
+	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 19878 && o.Cents < 39878 then 479
 	{Value: 479},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 70034 && o.Cents < 90034
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 70034 && o.Cents < 90034 then 480
 	{Value: 480},
-	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 31231 && o.Cents < 51231
+	// when o.Country == "C2" && o.Channel == "phone" && o.Cents >= 31231 && o.Cents < 51231 then 481
 	{Value: 481},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 59891 && o.Cents < 79891
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 59891 && o.Cents < 79891 then 482
 	{Value: 482},
-	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 64374 && o.Cents < 84374
+	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 64374 && o.Cents < 84374 then 483
 	{Value: 483},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 43667 && o.Cents < 63667
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 43667 && o.Cents < 63667 then 484
 	{Value: 484},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 37698 && o.Cents < 57698
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 37698 && o.Cents < 57698 then 485
 	{Value: 485},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 88423 && o.Cents < 108423
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 88423 && o.Cents < 108423 then 486
 	{Value: 486},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 48337 && o.Cents < 68337
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 48337 && o.Cents < 68337 then 487
 	{Value: 487},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 39039 && o.Cents < 59039
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 39039 && o.Cents < 59039 then 488
 	{Value: 488},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 11777 && o.Cents < 31777
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 11777 && o.Cents < 31777 then 489
 	{Value: 489},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 33617 && o.Cents < 53617
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 33617 && o.Cents < 53617 then 490
 	{Value: 490},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 71772 && o.Cents < 91772
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 71772 && o.Cents < 91772 then 491
 	{Value: 491},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 43286 && o.Cents < 63286
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 43286 && o.Cents < 63286 then 492
 	{Value: 492},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 57508 && o.Cents < 77508
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 57508 && o.Cents < 77508 then 493
 	{Value: 493},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 17511 && o.Cents < 37511
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 17511 && o.Cents < 37511 then 494
 	{Value: 494},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 39106 && o.Cents < 59106
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 39106 && o.Cents < 59106 then 495
 	{Value: 495},
-	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 6788 && o.Cents < 26788
+	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 6788 && o.Cents < 26788 then 496
 	{Value: 496},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 43488 && o.Cents < 63488
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 43488 && o.Cents < 63488 then 497
 	{Value: 497},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 60198 && o.Cents < 80198
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 60198 && o.Cents < 80198 then 498
 	{Value: 498},
-	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 1123 && o.Cents < 21123
+	// when o.Country == "C7" && o.Channel == "store" && o.Cents >= 1123 && o.Cents < 21123 then 499
 	{Value: 499},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 37612 && o.Cents < 57612
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 37612 && o.Cents < 57612 then 500
 	{Value: 500},
-	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 37691 && o.Cents < 57691
+	// when o.Country == "C20" && o.Channel == "app" && o.Cents >= 37691 && o.Cents < 57691 then 501
 	{Value: 501},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 13055 && o.Cents < 33055
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 13055 && o.Cents < 33055 then 502
 	{Value: 502},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 6476 && o.Cents < 26476
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 6476 && o.Cents < 26476 then 503
 	{Value: 503},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 65663 && o.Cents < 85663
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 65663 && o.Cents < 85663 then 504
 	{Value: 504},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 41700 && o.Cents < 61700
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 41700 && o.Cents < 61700 then 505
 	{Value: 505},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 40147 && o.Cents < 60147
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 40147 && o.Cents < 60147 then 506
 	{Value: 506},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 83532 && o.Cents < 103532
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 83532 && o.Cents < 103532 then 507
 	{Value: 507},
-	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 77099 && o.Cents < 97099
+	// when o.Country == "C31" && o.Channel == "app" && o.Cents >= 77099 && o.Cents < 97099 then 508
 	{Value: 508},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 28704 && o.Cents < 48704
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 28704 && o.Cents < 48704 then 509
 	{Value: 509},
-	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 78774 && o.Cents < 98774
+	// when o.Country == "C12" && o.Channel == "web" && o.Cents >= 78774 && o.Cents < 98774 then 510
 	{Value: 510},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 73987 && o.Cents < 93987
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 73987 && o.Cents < 93987 then 511
 	{Value: 511},
-	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 89969 && o.Cents < 109969
+	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 89969 && o.Cents < 109969 then 512
 	{Value: 512},
-	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 3442 && o.Cents < 23442
+	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 3442 && o.Cents < 23442 then 513
 	{Value: 513},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 38216 && o.Cents < 58216
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 38216 && o.Cents < 58216 then 514
 	{Value: 514},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 74861 && o.Cents < 94861
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 74861 && o.Cents < 94861 then 515
 	{Value: 515},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 43503 && o.Cents < 63503
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 43503 && o.Cents < 63503 then 516
 	{Value: 516},
-	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 53423 && o.Cents < 73423
+	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 53423 && o.Cents < 73423 then 517
 	{Value: 517},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 32901 && o.Cents < 52901
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 32901 && o.Cents < 52901 then 518
 	{Value: 518},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 89523 && o.Cents < 109523
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 89523 && o.Cents < 109523 then 519
 	{Value: 519},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 87728 && o.Cents < 107728
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 87728 && o.Cents < 107728 then 520
 	{Value: 520},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 8928 && o.Cents < 28928
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 8928 && o.Cents < 28928 then 521
 	{Value: 521},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 23132 && o.Cents < 43132
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 23132 && o.Cents < 43132 then 522
 	{Value: 522},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 83066 && o.Cents < 103066
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 83066 && o.Cents < 103066 then 523
 	{Value: 523},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 45064 && o.Cents < 65064
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 45064 && o.Cents < 65064 then 524
 	{Value: 524},
-	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 50414 && o.Cents < 70414
+	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 50414 && o.Cents < 70414 then 525
 	{Value: 525},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 73675 && o.Cents < 93675
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 73675 && o.Cents < 93675 then 526
 	{Value: 526},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 5393 && o.Cents < 25393
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 5393 && o.Cents < 25393 then 527
 	{Value: 527},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 39818 && o.Cents < 59818
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 39818 && o.Cents < 59818 then 528
 	{Value: 528},
-	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 63957 && o.Cents < 83957
+	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 63957 && o.Cents < 83957 then 529
 	{Value: 529},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 57116 && o.Cents < 77116
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 57116 && o.Cents < 77116 then 530
 	{Value: 530},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 24827 && o.Cents < 44827
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 24827 && o.Cents < 44827 then 531
 	{Value: 531},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 59558 && o.Cents < 79558
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 59558 && o.Cents < 79558 then 532
 	{Value: 532},
-	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 39552 && o.Cents < 59552
+	// when o.Country == "C13" && o.Channel == "app" && o.Cents >= 39552 && o.Cents < 59552 then 533
 	{Value: 533},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 330 && o.Cents < 20330
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 330 && o.Cents < 20330 then 534
 	{Value: 534},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 70564 && o.Cents < 90564
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 70564 && o.Cents < 90564 then 535
 	{Value: 535},
-	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 72042 && o.Cents < 92042
+	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 72042 && o.Cents < 92042 then 536
 	{Value: 536},
-	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 53497 && o.Cents < 73497
+	// when o.Country == "C8" && o.Channel == "store" && o.Cents >= 53497 && o.Cents < 73497 then 537
 	{Value: 537},
-	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 91005 && o.Cents < 111005
+	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 91005 && o.Cents < 111005 then 538
 	{Value: 538},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 44946 && o.Cents < 64946
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 44946 && o.Cents < 64946 then 539
 	{Value: 539},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 98675 && o.Cents < 118675
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 98675 && o.Cents < 118675 then 540
 	{Value: 540},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 18942 && o.Cents < 38942
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 18942 && o.Cents < 38942 then 541
 	{Value: 541},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 36206 && o.Cents < 56206
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 36206 && o.Cents < 56206 then 542
 	{Value: 542},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 49669 && o.Cents < 69669
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 49669 && o.Cents < 69669 then 543
 	{Value: 543},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 4181 && o.Cents < 24181
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 4181 && o.Cents < 24181 then 544
 	{Value: 544},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 21019 && o.Cents < 41019
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 21019 && o.Cents < 41019 then 545
 	{Value: 545},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 9638 && o.Cents < 29638
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 9638 && o.Cents < 29638 then 546
 	{Value: 546},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 84201 && o.Cents < 104201
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 84201 && o.Cents < 104201 then 547
 	{Value: 547},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 52940 && o.Cents < 72940
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 52940 && o.Cents < 72940 then 548
 	{Value: 548},
-	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 15189 && o.Cents < 35189
+	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 15189 && o.Cents < 35189 then 549
 	{Value: 549},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 25078 && o.Cents < 45078
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 25078 && o.Cents < 45078 then 550
 	{Value: 550},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 10213 && o.Cents < 30213
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 10213 && o.Cents < 30213 then 551
 	{Value: 551},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 77944 && o.Cents < 97944
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 77944 && o.Cents < 97944 then 552
 	{Value: 552},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 25022 && o.Cents < 45022
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 25022 && o.Cents < 45022 then 553
 	{Value: 553},
-	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 6512 && o.Cents < 26512
+	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 6512 && o.Cents < 26512 then 554
 	{Value: 554},
-	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 61126 && o.Cents < 81126
+	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 61126 && o.Cents < 81126 then 555
 	{Value: 555},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 52308 && o.Cents < 72308
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 52308 && o.Cents < 72308 then 556
 	{Value: 556},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 66466 && o.Cents < 86466
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 66466 && o.Cents < 86466 then 557
 	{Value: 557},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 16460 && o.Cents < 36460
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 16460 && o.Cents < 36460 then 558
 	{Value: 558},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 52594 && o.Cents < 72594
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 52594 && o.Cents < 72594 then 559
 	{Value: 559},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 29303 && o.Cents < 49303
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 29303 && o.Cents < 49303 then 560
 	{Value: 560},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 68160 && o.Cents < 88160
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 68160 && o.Cents < 88160 then 561
 	{Value: 561},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 84965 && o.Cents < 104965
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 84965 && o.Cents < 104965 then 562
 	{Value: 562},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 83515 && o.Cents < 103515
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 83515 && o.Cents < 103515 then 563
 	{Value: 563},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 83268 && o.Cents < 103268
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 83268 && o.Cents < 103268 then 564
 	{Value: 564},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 90138 && o.Cents < 110138
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 90138 && o.Cents < 110138 then 565
 	{Value: 565},
-	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 69285 && o.Cents < 89285
+	// when o.Country == "C25" && o.Channel == "web" && o.Cents >= 69285 && o.Cents < 89285 then 566
 	{Value: 566},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 75455 && o.Cents < 95455
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 75455 && o.Cents < 95455 then 567
 	{Value: 567},
-	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 55184 && o.Cents < 75184
+	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 55184 && o.Cents < 75184 then 568
 	{Value: 568},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 54765 && o.Cents < 74765
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 54765 && o.Cents < 74765 then 569
 	{Value: 569},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 98748 && o.Cents < 118748
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 98748 && o.Cents < 118748 then 570
 	{Value: 570},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 89829 && o.Cents < 109829
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 89829 && o.Cents < 109829 then 571
 	{Value: 571},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 91868 && o.Cents < 111868
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 91868 && o.Cents < 111868 then 572
 	{Value: 572},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 66478 && o.Cents < 86478
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 66478 && o.Cents < 86478 then 573
 	{Value: 573},
-	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 34185 && o.Cents < 54185
+	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 34185 && o.Cents < 54185 then 574
 	{Value: 574},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 86544 && o.Cents < 106544
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 86544 && o.Cents < 106544 then 575
 	{Value: 575},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 39254 && o.Cents < 59254
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 39254 && o.Cents < 59254 then 576
 	{Value: 576},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 39160 && o.Cents < 59160
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 39160 && o.Cents < 59160 then 577
 	{Value: 577},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 42250 && o.Cents < 62250
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 42250 && o.Cents < 62250 then 578
 	{Value: 578},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 5325 && o.Cents < 25325
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 5325 && o.Cents < 25325 then 579
 	{Value: 579},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 59623 && o.Cents < 79623
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 59623 && o.Cents < 79623 then 580
 	{Value: 580},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 46167 && o.Cents < 66167
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 46167 && o.Cents < 66167 then 581
 	{Value: 581},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 66617 && o.Cents < 86617
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 66617 && o.Cents < 86617 then 582
 	{Value: 582},
-	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 68793 && o.Cents < 88793
+	// when o.Country == "C11" && o.Channel == "phone" && o.Cents >= 68793 && o.Cents < 88793 then 583
 	{Value: 583},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 18585 && o.Cents < 38585
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 18585 && o.Cents < 38585 then 584
 	{Value: 584},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 73428 && o.Cents < 93428
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 73428 && o.Cents < 93428 then 585
 	{Value: 585},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 62667 && o.Cents < 82667
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 62667 && o.Cents < 82667 then 586
 	{Value: 586},
-	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 87346 && o.Cents < 107346
+	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 87346 && o.Cents < 107346 then 587
 	{Value: 587},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 85048 && o.Cents < 105048
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 85048 && o.Cents < 105048 then 588
 	{Value: 588},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 56291 && o.Cents < 76291
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 56291 && o.Cents < 76291 then 589
 	{Value: 589},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 39037 && o.Cents < 59037
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 39037 && o.Cents < 59037 then 590
 	{Value: 590},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 30862 && o.Cents < 50862
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 30862 && o.Cents < 50862 then 591
 	{Value: 591},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 91259 && o.Cents < 111259
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 91259 && o.Cents < 111259 then 592
 	{Value: 592},
-	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 59659 && o.Cents < 79659
+	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 59659 && o.Cents < 79659 then 593
 	{Value: 593},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 26853 && o.Cents < 46853
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 26853 && o.Cents < 46853 then 594
 	{Value: 594},
-	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 30562 && o.Cents < 50562
+	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 30562 && o.Cents < 50562 then 595
 	{Value: 595},
-	// when o.Country == "C13" && o.Channel == "web" && o.Cents >= 14908 && o.Cents < 34908
+	// when o.Country == "C13" && o.Channel == "web" && o.Cents >= 14908 && o.Cents < 34908 then 596
 	{Value: 596},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 63143 && o.Cents < 83143
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 63143 && o.Cents < 83143 then 597
 	{Value: 597},
-	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 28726 && o.Cents < 48726
+	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 28726 && o.Cents < 48726 then 598
 	{Value: 598},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 32033 && o.Cents < 52033
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 32033 && o.Cents < 52033 then 599
 	{Value: 599},
-	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 82945 && o.Cents < 102945
+	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 82945 && o.Cents < 102945 then 600
 	{Value: 600},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 34555 && o.Cents < 54555
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 34555 && o.Cents < 54555 then 601
 	{Value: 601},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 86639 && o.Cents < 106639
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 86639 && o.Cents < 106639 then 602
 	{Value: 602},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 61746 && o.Cents < 81746
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 61746 && o.Cents < 81746 then 603
 	{Value: 603},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 96841 && o.Cents < 116841
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 96841 && o.Cents < 116841 then 604
 	{Value: 604},
-	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 83682 && o.Cents < 103682
+	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 83682 && o.Cents < 103682 then 605
 	{Value: 605},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 65101 && o.Cents < 85101
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 65101 && o.Cents < 85101 then 606
 	{Value: 606},
-	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 47720 && o.Cents < 67720
+	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 47720 && o.Cents < 67720 then 607
 	{Value: 607},
-	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 49332 && o.Cents < 69332
+	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 49332 && o.Cents < 69332 then 608
 	{Value: 608},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 72039 && o.Cents < 92039
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 72039 && o.Cents < 92039 then 609
 	{Value: 609},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 74244 && o.Cents < 94244
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 74244 && o.Cents < 94244 then 610
 	{Value: 610},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 22969 && o.Cents < 42969
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 22969 && o.Cents < 42969 then 611
 	{Value: 611},
-	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 2590 && o.Cents < 22590
+	// when o.Country == "C14" && o.Channel == "phone" && o.Cents >= 2590 && o.Cents < 22590 then 612
 	{Value: 612},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 86911 && o.Cents < 106911
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 86911 && o.Cents < 106911 then 613
 	{Value: 613},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 22713 && o.Cents < 42713
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 22713 && o.Cents < 42713 then 614
 	{Value: 614},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 28126 && o.Cents < 48126
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 28126 && o.Cents < 48126 then 615
 	{Value: 615},
-	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 43356 && o.Cents < 63356
+	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 43356 && o.Cents < 63356 then 616
 	{Value: 616},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 14150 && o.Cents < 34150
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 14150 && o.Cents < 34150 then 617
 	{Value: 617},
-	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 34700 && o.Cents < 54700
+	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 34700 && o.Cents < 54700 then 618
 	{Value: 618},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 70456 && o.Cents < 90456
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 70456 && o.Cents < 90456 then 619
 	{Value: 619},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 28790 && o.Cents < 48790
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 28790 && o.Cents < 48790 then 620
 	{Value: 620},
-	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 87209 && o.Cents < 107209
+	// when o.Country == "C12" && o.Channel == "store" && o.Cents >= 87209 && o.Cents < 107209 then 621
 	{Value: 621},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 64190 && o.Cents < 84190
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 64190 && o.Cents < 84190 then 622
 	{Value: 622},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 74060 && o.Cents < 94060
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 74060 && o.Cents < 94060 then 623
 	{Value: 623},
-	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 91650 && o.Cents < 111650
+	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 91650 && o.Cents < 111650 then 624
 	{Value: 624},
-	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 34222 && o.Cents < 54222
+	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 34222 && o.Cents < 54222 then 625
 	{Value: 625},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 52731 && o.Cents < 72731
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 52731 && o.Cents < 72731 then 626
 	{Value: 626},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 44386 && o.Cents < 64386
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 44386 && o.Cents < 64386 then 627
 	{Value: 627},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 25093 && o.Cents < 45093
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 25093 && o.Cents < 45093 then 628
 	{Value: 628},
-	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 63577 && o.Cents < 83577
+	// when o.Country == "C13" && o.Channel == "store" && o.Cents >= 63577 && o.Cents < 83577 then 629
 	{Value: 629},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 11739 && o.Cents < 31739
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 11739 && o.Cents < 31739 then 630
 	{Value: 630},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 79022 && o.Cents < 99022
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 79022 && o.Cents < 99022 then 631
 	{Value: 631},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 85180 && o.Cents < 105180
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 85180 && o.Cents < 105180 then 632
 	{Value: 632},
-	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 83466 && o.Cents < 103466
+	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 83466 && o.Cents < 103466 then 633
 	{Value: 633},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 80942 && o.Cents < 100942
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 80942 && o.Cents < 100942 then 634
 	{Value: 634},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 26048 && o.Cents < 46048
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 26048 && o.Cents < 46048 then 635
 	{Value: 635},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 86442 && o.Cents < 106442
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 86442 && o.Cents < 106442 then 636
 	{Value: 636},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 30542 && o.Cents < 50542
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 30542 && o.Cents < 50542 then 637
 	{Value: 637},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 38317 && o.Cents < 58317
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 38317 && o.Cents < 58317 then 638
 	{Value: 638},
-	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 74702 && o.Cents < 94702
+	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 74702 && o.Cents < 94702 then 639
 	{Value: 639},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 78054 && o.Cents < 98054
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 78054 && o.Cents < 98054 then 640
 	{Value: 640},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 9218 && o.Cents < 29218
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 9218 && o.Cents < 29218 then 641
 	{Value: 641},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 95278 && o.Cents < 115278
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 95278 && o.Cents < 115278 then 642
 	{Value: 642},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 27613 && o.Cents < 47613
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 27613 && o.Cents < 47613 then 643
 	{Value: 643},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 27747 && o.Cents < 47747
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 27747 && o.Cents < 47747 then 644
 	{Value: 644},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 81808 && o.Cents < 101808
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 81808 && o.Cents < 101808 then 645
 	{Value: 645},
-	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 66672 && o.Cents < 86672
+	// when o.Country == "C32" && o.Channel == "web" && o.Cents >= 66672 && o.Cents < 86672 then 646
 	{Value: 646},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 11297 && o.Cents < 31297
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 11297 && o.Cents < 31297 then 647
 	{Value: 647},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 18739 && o.Cents < 38739
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 18739 && o.Cents < 38739 then 648
 	{Value: 648},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 6622 && o.Cents < 26622
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 6622 && o.Cents < 26622 then 649
 	{Value: 649},
-	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 45039 && o.Cents < 65039
+	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 45039 && o.Cents < 65039 then 650
 	{Value: 650},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 99740 && o.Cents < 119740
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 99740 && o.Cents < 119740 then 651
 	{Value: 651},
-	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 21305 && o.Cents < 41305
+	// when o.Country == "C39" && o.Channel == "app" && o.Cents >= 21305 && o.Cents < 41305 then 652
 	{Value: 652},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 78338 && o.Cents < 98338
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 78338 && o.Cents < 98338 then 653
 	{Value: 653},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 52313 && o.Cents < 72313
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 52313 && o.Cents < 72313 then 654
 	{Value: 654},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 60267 && o.Cents < 80267
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 60267 && o.Cents < 80267 then 655
 	{Value: 655},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 2104 && o.Cents < 22104
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 2104 && o.Cents < 22104 then 656
 	{Value: 656},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 18839 && o.Cents < 38839
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 18839 && o.Cents < 38839 then 657
 	{Value: 657},
-	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 24150 && o.Cents < 44150
+	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 24150 && o.Cents < 44150 then 658
 	{Value: 658},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 1329 && o.Cents < 21329
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 1329 && o.Cents < 21329 then 659
 	{Value: 659},
-	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 10248 && o.Cents < 30248
+	// when o.Country == "C22" && o.Channel == "app" && o.Cents >= 10248 && o.Cents < 30248 then 660
 	{Value: 660},
-	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 51198 && o.Cents < 71198
+	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 51198 && o.Cents < 71198 then 661
 	{Value: 661},
-	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 92946 && o.Cents < 112946
+	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 92946 && o.Cents < 112946 then 662
 	{Value: 662},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 85988 && o.Cents < 105988
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 85988 && o.Cents < 105988 then 663
 	{Value: 663},
-	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 31235 && o.Cents < 51235
+	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 31235 && o.Cents < 51235 then 664
 	{Value: 664},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 62611 && o.Cents < 82611
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 62611 && o.Cents < 82611 then 665
 	{Value: 665},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 24486 && o.Cents < 44486
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 24486 && o.Cents < 44486 then 666
 	{Value: 666},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 90774 && o.Cents < 110774
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 90774 && o.Cents < 110774 then 667
 	{Value: 667},
-	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 84868 && o.Cents < 104868
+	// when o.Country == "C27" && o.Channel == "app" && o.Cents >= 84868 && o.Cents < 104868 then 668
 	{Value: 668},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 14219 && o.Cents < 34219
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 14219 && o.Cents < 34219 then 669
 	{Value: 669},
-	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 10560 && o.Cents < 30560
+	// when o.Country == "C34" && o.Channel == "web" && o.Cents >= 10560 && o.Cents < 30560 then 670
 	{Value: 670},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 89983 && o.Cents < 109983
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 89983 && o.Cents < 109983 then 671
 	{Value: 671},
-	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 25594 && o.Cents < 45594
+	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 25594 && o.Cents < 45594 then 672
 	{Value: 672},
-	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 53395 && o.Cents < 73395
+	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 53395 && o.Cents < 73395 then 673
 	{Value: 673},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 9119 && o.Cents < 29119
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 9119 && o.Cents < 29119 then 674
 	{Value: 674},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 20666 && o.Cents < 40666
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 20666 && o.Cents < 40666 then 675
 	{Value: 675},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 99300 && o.Cents < 119300
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 99300 && o.Cents < 119300 then 676
 	{Value: 676},
-	// when o.Country == "C13" && o.Channel == "web" && o.Cents >= 83510 && o.Cents < 103510
+	// when o.Country == "C13" && o.Channel == "web" && o.Cents >= 83510 && o.Cents < 103510 then 677
 	{Value: 677},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 31833 && o.Cents < 51833
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 31833 && o.Cents < 51833 then 678
 	{Value: 678},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 46298 && o.Cents < 66298
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 46298 && o.Cents < 66298 then 679
 	{Value: 679},
-	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 29508 && o.Cents < 49508
+	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 29508 && o.Cents < 49508 then 680
 	{Value: 680},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 31540 && o.Cents < 51540
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 31540 && o.Cents < 51540 then 681
 	{Value: 681},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 55357 && o.Cents < 75357
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 55357 && o.Cents < 75357 then 682
 	{Value: 682},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 48540 && o.Cents < 68540
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 48540 && o.Cents < 68540 then 683
 	{Value: 683},
-	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 82176 && o.Cents < 102176
+	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 82176 && o.Cents < 102176 then 684
 	{Value: 684},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 40882 && o.Cents < 60882
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 40882 && o.Cents < 60882 then 685
 	{Value: 685},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 25626 && o.Cents < 45626
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 25626 && o.Cents < 45626 then 686
 	{Value: 686},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 34238 && o.Cents < 54238
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 34238 && o.Cents < 54238 then 687
 	{Value: 687},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 7266 && o.Cents < 27266
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 7266 && o.Cents < 27266 then 688
 	{Value: 688},
-	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 28397 && o.Cents < 48397
+	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 28397 && o.Cents < 48397 then 689
 	{Value: 689},
-	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 38748 && o.Cents < 58748
+	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 38748 && o.Cents < 58748 then 690
 	{Value: 690},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 65536 && o.Cents < 85536
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 65536 && o.Cents < 85536 then 691
 	{Value: 691},
-	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 47996 && o.Cents < 67996
+	// when o.Country == "C37" && o.Channel == "web" && o.Cents >= 47996 && o.Cents < 67996 then 692
 	{Value: 692},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 83365 && o.Cents < 103365
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 83365 && o.Cents < 103365 then 693
 	{Value: 693},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 2550 && o.Cents < 22550
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 2550 && o.Cents < 22550 then 694
 	{Value: 694},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 67991 && o.Cents < 87991
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 67991 && o.Cents < 87991 then 695
 	{Value: 695},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 92966 && o.Cents < 112966
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 92966 && o.Cents < 112966 then 696
 	{Value: 696},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 11022 && o.Cents < 31022
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 11022 && o.Cents < 31022 then 697
 	{Value: 697},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 22082 && o.Cents < 42082
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 22082 && o.Cents < 42082 then 698
 	{Value: 698},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 34571 && o.Cents < 54571
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 34571 && o.Cents < 54571 then 699
 	{Value: 699},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 65632 && o.Cents < 85632
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 65632 && o.Cents < 85632 then 700
 	{Value: 700},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 93719 && o.Cents < 113719
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 93719 && o.Cents < 113719 then 701
 	{Value: 701},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 83950 && o.Cents < 103950
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 83950 && o.Cents < 103950 then 702
 	{Value: 702},
-	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 29926 && o.Cents < 49926
+	// when o.Country == "C37" && o.Channel == "store" && o.Cents >= 29926 && o.Cents < 49926 then 703
 	{Value: 703},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 66823 && o.Cents < 86823
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 66823 && o.Cents < 86823 then 704
 	{Value: 704},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 1705 && o.Cents < 21705
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 1705 && o.Cents < 21705 then 705
 	{Value: 705},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 34280 && o.Cents < 54280
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 34280 && o.Cents < 54280 then 706
 	{Value: 706},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 38742 && o.Cents < 58742
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 38742 && o.Cents < 58742 then 707
 	{Value: 707},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 67793 && o.Cents < 87793
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 67793 && o.Cents < 87793 then 708
 	{Value: 708},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 31528 && o.Cents < 51528
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 31528 && o.Cents < 51528 then 709
 	{Value: 709},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 69074 && o.Cents < 89074
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 69074 && o.Cents < 89074 then 710
 	{Value: 710},
-	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 25842 && o.Cents < 45842
+	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 25842 && o.Cents < 45842 then 711
 	{Value: 711},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 31707 && o.Cents < 51707
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 31707 && o.Cents < 51707 then 712
 	{Value: 712},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 65787 && o.Cents < 85787
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 65787 && o.Cents < 85787 then 713
 	{Value: 713},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 30399 && o.Cents < 50399
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 30399 && o.Cents < 50399 then 714
 	{Value: 714},
-	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 37789 && o.Cents < 57789
+	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 37789 && o.Cents < 57789 then 715
 	{Value: 715},
-	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 27064 && o.Cents < 47064
+	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 27064 && o.Cents < 47064 then 716
 	{Value: 716},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 41749 && o.Cents < 61749
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 41749 && o.Cents < 61749 then 717
 	{Value: 717},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 35649 && o.Cents < 55649
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 35649 && o.Cents < 55649 then 718
 	{Value: 718},
-	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 24157 && o.Cents < 44157
+	// when o.Country == "C32" && o.Channel == "store" && o.Cents >= 24157 && o.Cents < 44157 then 719
 	{Value: 719},
-	// when o.Country == "C9" && o.Channel == "app" && o.Cents >= 30772 && o.Cents < 50772
+	// when o.Country == "C9" && o.Channel == "app" && o.Cents >= 30772 && o.Cents < 50772 then 720
 	{Value: 720},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 3491 && o.Cents < 23491
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 3491 && o.Cents < 23491 then 721
 	{Value: 721},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 30109 && o.Cents < 50109
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 30109 && o.Cents < 50109 then 722
 	{Value: 722},
-	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 23270 && o.Cents < 43270
+	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 23270 && o.Cents < 43270 then 723
 	{Value: 723},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 28899 && o.Cents < 48899
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 28899 && o.Cents < 48899 then 724
 	{Value: 724},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 89503 && o.Cents < 109503
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 89503 && o.Cents < 109503 then 725
 	{Value: 725},
-	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 15773 && o.Cents < 35773
+	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 15773 && o.Cents < 35773 then 726
 	{Value: 726},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 78975 && o.Cents < 98975
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 78975 && o.Cents < 98975 then 727
 	{Value: 727},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 58331 && o.Cents < 78331
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 58331 && o.Cents < 78331 then 728
 	{Value: 728},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 34551 && o.Cents < 54551
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 34551 && o.Cents < 54551 then 729
 	{Value: 729},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 31312 && o.Cents < 51312
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 31312 && o.Cents < 51312 then 730
 	{Value: 730},
-	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 30984 && o.Cents < 50984
+	// when o.Country == "C6" && o.Channel == "phone" && o.Cents >= 30984 && o.Cents < 50984 then 731
 	{Value: 731},
-	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 7080 && o.Cents < 27080
+	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 7080 && o.Cents < 27080 then 732
 	{Value: 732},
-	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 74258 && o.Cents < 94258
+	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 74258 && o.Cents < 94258 then 733
 	{Value: 733},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 64951 && o.Cents < 84951
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 64951 && o.Cents < 84951 then 734
 	{Value: 734},
-	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 34011 && o.Cents < 54011
+	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 34011 && o.Cents < 54011 then 735
 	{Value: 735},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 47129 && o.Cents < 67129
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 47129 && o.Cents < 67129 then 736
 	{Value: 736},
-	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 34707 && o.Cents < 54707
+	// when o.Country == "C3" && o.Channel == "store" && o.Cents >= 34707 && o.Cents < 54707 then 737
 	{Value: 737},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 81745 && o.Cents < 101745
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 81745 && o.Cents < 101745 then 738
 	{Value: 738},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 19710 && o.Cents < 39710
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 19710 && o.Cents < 39710 then 739
 	{Value: 739},
-	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 55408 && o.Cents < 75408
+	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 55408 && o.Cents < 75408 then 740
 	{Value: 740},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 37913 && o.Cents < 57913
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 37913 && o.Cents < 57913 then 741
 	{Value: 741},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 90278 && o.Cents < 110278
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 90278 && o.Cents < 110278 then 742
 	{Value: 742},
-	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 49562 && o.Cents < 69562
+	// when o.Country == "C33" && o.Channel == "web" && o.Cents >= 49562 && o.Cents < 69562 then 743
 	{Value: 743},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 55228 && o.Cents < 75228
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 55228 && o.Cents < 75228 then 744
 	{Value: 744},
-	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 33686 && o.Cents < 53686
+	// when o.Country == "C10" && o.Channel == "phone" && o.Cents >= 33686 && o.Cents < 53686 then 745
 	{Value: 745},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 77867 && o.Cents < 97867
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 77867 && o.Cents < 97867 then 746
 	{Value: 746},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 9634 && o.Cents < 29634
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 9634 && o.Cents < 29634 then 747
 	{Value: 747},
-	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 54881 && o.Cents < 74881
+	// when o.Country == "C14" && o.Channel == "store" && o.Cents >= 54881 && o.Cents < 74881 then 748
 	{Value: 748},
-	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 35954 && o.Cents < 55954
+	// when o.Country == "C29" && o.Channel == "store" && o.Cents >= 35954 && o.Cents < 55954 then 749
 	{Value: 749},
-	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 93341 && o.Cents < 113341
+	// when o.Country == "C0" && o.Channel == "phone" && o.Cents >= 93341 && o.Cents < 113341 then 750
 	{Value: 750},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 69760 && o.Cents < 89760
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 69760 && o.Cents < 89760 then 751
 	{Value: 751},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 29330 && o.Cents < 49330
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 29330 && o.Cents < 49330 then 752
 	{Value: 752},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 60410 && o.Cents < 80410
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 60410 && o.Cents < 80410 then 753
 	{Value: 753},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 52535 && o.Cents < 72535
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 52535 && o.Cents < 72535 then 754
 	{Value: 754},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 97109 && o.Cents < 117109
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 97109 && o.Cents < 117109 then 755
 	{Value: 755},
-	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 92542 && o.Cents < 112542
+	// when o.Country == "C19" && o.Channel == "store" && o.Cents >= 92542 && o.Cents < 112542 then 756
 	{Value: 756},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 1442 && o.Cents < 21442
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 1442 && o.Cents < 21442 then 757
 	{Value: 757},
-	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 98358 && o.Cents < 118358
+	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 98358 && o.Cents < 118358 then 758
 	{Value: 758},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 15136 && o.Cents < 35136
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 15136 && o.Cents < 35136 then 759
 	{Value: 759},
-	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 46076 && o.Cents < 66076
+	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 46076 && o.Cents < 66076 then 760
 	{Value: 760},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 98649 && o.Cents < 118649
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 98649 && o.Cents < 118649 then 761
 	{Value: 761},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 40980 && o.Cents < 60980
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 40980 && o.Cents < 60980 then 762
 	{Value: 762},
-	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 80327 && o.Cents < 100327
+	// when o.Country == "C33" && o.Channel == "store" && o.Cents >= 80327 && o.Cents < 100327 then 763
 	{Value: 763},
-	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 6493 && o.Cents < 26493
+	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 6493 && o.Cents < 26493 then 764
 	{Value: 764},
-	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 57905 && o.Cents < 77905
+	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 57905 && o.Cents < 77905 then 765
 	{Value: 765},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 88519 && o.Cents < 108519
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 88519 && o.Cents < 108519 then 766
 	{Value: 766},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 37781 && o.Cents < 57781
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 37781 && o.Cents < 57781 then 767
 	{Value: 767},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 16516 && o.Cents < 36516
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 16516 && o.Cents < 36516 then 768
 	{Value: 768},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 87341 && o.Cents < 107341
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 87341 && o.Cents < 107341 then 769
 	{Value: 769},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 4422 && o.Cents < 24422
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 4422 && o.Cents < 24422 then 770
 	{Value: 770},
-	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 84116 && o.Cents < 104116
+	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 84116 && o.Cents < 104116 then 771
 	{Value: 771},
-	// when o.Country == "C38" && o.Channel == "web" && o.Cents >= 38602 && o.Cents < 58602
+	// when o.Country == "C38" && o.Channel == "web" && o.Cents >= 38602 && o.Cents < 58602 then 772
 	{Value: 772},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 7088 && o.Cents < 27088
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 7088 && o.Cents < 27088 then 773
 	{Value: 773},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 96342 && o.Cents < 116342
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 96342 && o.Cents < 116342 then 774
 	{Value: 774},
-	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 96415 && o.Cents < 116415
+	// when o.Country == "C30" && o.Channel == "phone" && o.Cents >= 96415 && o.Cents < 116415 then 775
 	{Value: 775},
-	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 27820 && o.Cents < 47820
+	// when o.Country == "C17" && o.Channel == "phone" && o.Cents >= 27820 && o.Cents < 47820 then 776
 	{Value: 776},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 87849 && o.Cents < 107849
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 87849 && o.Cents < 107849 then 777
 	{Value: 777},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 12529 && o.Cents < 32529
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 12529 && o.Cents < 32529 then 778
 	{Value: 778},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 64748 && o.Cents < 84748
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 64748 && o.Cents < 84748 then 779
 	{Value: 779},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 97744 && o.Cents < 117744
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 97744 && o.Cents < 117744 then 780
 	{Value: 780},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 37978 && o.Cents < 57978
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 37978 && o.Cents < 57978 then 781
 	{Value: 781},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 39299 && o.Cents < 59299
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 39299 && o.Cents < 59299 then 782
 	{Value: 782},
-	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 97222 && o.Cents < 117222
+	// when o.Country == "C8" && o.Channel == "phone" && o.Cents >= 97222 && o.Cents < 117222 then 783
 	{Value: 783},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 1292 && o.Cents < 21292
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 1292 && o.Cents < 21292 then 784
 	{Value: 784},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 49857 && o.Cents < 69857
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 49857 && o.Cents < 69857 then 785
 	{Value: 785},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 59055 && o.Cents < 79055
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 59055 && o.Cents < 79055 then 786
 	{Value: 786},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 56574 && o.Cents < 76574
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 56574 && o.Cents < 76574 then 787
 	{Value: 787},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 37891 && o.Cents < 57891
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 37891 && o.Cents < 57891 then 788
 	{Value: 788},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 91793 && o.Cents < 111793
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 91793 && o.Cents < 111793 then 789
 	{Value: 789},
-	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 12903 && o.Cents < 32903
+	// when o.Country == "C15" && o.Channel == "phone" && o.Cents >= 12903 && o.Cents < 32903 then 790
 	{Value: 790},
-	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 25240 && o.Cents < 45240
+	// when o.Country == "C4" && o.Channel == "web" && o.Cents >= 25240 && o.Cents < 45240 then 791
 	{Value: 791},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 78182 && o.Cents < 98182
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 78182 && o.Cents < 98182 then 792
 	{Value: 792},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 63784 && o.Cents < 83784
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 63784 && o.Cents < 83784 then 793
 	{Value: 793},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 44264 && o.Cents < 64264
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 44264 && o.Cents < 64264 then 794
 	{Value: 794},
-	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 4722 && o.Cents < 24722
+	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 4722 && o.Cents < 24722 then 795
 	{Value: 795},
-	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 10266 && o.Cents < 30266
+	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 10266 && o.Cents < 30266 then 796
 	{Value: 796},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 65197 && o.Cents < 85197
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 65197 && o.Cents < 85197 then 797
 	{Value: 797},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 93715 && o.Cents < 113715
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 93715 && o.Cents < 113715 then 798
 	{Value: 798},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 34754 && o.Cents < 54754
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 34754 && o.Cents < 54754 then 799
 	{Value: 799},
-	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 84976 && o.Cents < 104976
+	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 84976 && o.Cents < 104976 then 800
 	{Value: 800},
-	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 68459 && o.Cents < 88459
+	// when o.Country == "C35" && o.Channel == "web" && o.Cents >= 68459 && o.Cents < 88459 then 801
 	{Value: 801},
-	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 61349 && o.Cents < 81349
+	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 61349 && o.Cents < 81349 then 802
 	{Value: 802},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 23263 && o.Cents < 43263
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 23263 && o.Cents < 43263 then 803
 	{Value: 803},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 42254 && o.Cents < 62254
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 42254 && o.Cents < 62254 then 804
 	{Value: 804},
-	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 2676 && o.Cents < 22676
+	// when o.Country == "C34" && o.Channel == "app" && o.Cents >= 2676 && o.Cents < 22676 then 805
 	{Value: 805},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 69598 && o.Cents < 89598
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 69598 && o.Cents < 89598 then 806
 	{Value: 806},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 29314 && o.Cents < 49314
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 29314 && o.Cents < 49314 then 807
 	{Value: 807},
-	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 40232 && o.Cents < 60232
+	// when o.Country == "C21" && o.Channel == "phone" && o.Cents >= 40232 && o.Cents < 60232 then 808
 	{Value: 808},
-	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 33411 && o.Cents < 53411
+	// when o.Country == "C7" && o.Channel == "app" && o.Cents >= 33411 && o.Cents < 53411 then 809
 	{Value: 809},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 30770 && o.Cents < 50770
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 30770 && o.Cents < 50770 then 810
 	{Value: 810},
-	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 11054 && o.Cents < 31054
+	// when o.Country == "C20" && o.Channel == "phone" && o.Cents >= 11054 && o.Cents < 31054 then 811
 	{Value: 811},
-	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 21827 && o.Cents < 41827
+	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 21827 && o.Cents < 41827 then 812
 	{Value: 812},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 70739 && o.Cents < 90739
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 70739 && o.Cents < 90739 then 813
 	{Value: 813},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 48193 && o.Cents < 68193
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 48193 && o.Cents < 68193 then 814
 	{Value: 814},
-	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 2799 && o.Cents < 22799
+	// when o.Country == "C9" && o.Channel == "phone" && o.Cents >= 2799 && o.Cents < 22799 then 815
 	{Value: 815},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 11072 && o.Cents < 31072
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 11072 && o.Cents < 31072 then 816
 	{Value: 816},
-	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 33485 && o.Cents < 53485
+	// when o.Country == "C39" && o.Channel == "store" && o.Cents >= 33485 && o.Cents < 53485 then 817
 	{Value: 817},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 73481 && o.Cents < 93481
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 73481 && o.Cents < 93481 then 818
 	{Value: 818},
-	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 66634 && o.Cents < 86634
+	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 66634 && o.Cents < 86634 then 819
 	{Value: 819},
-	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 22938 && o.Cents < 42938
+	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 22938 && o.Cents < 42938 then 820
 	{Value: 820},
-	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 10691 && o.Cents < 30691
+	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 10691 && o.Cents < 30691 then 821
 	{Value: 821},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 93814 && o.Cents < 113814
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 93814 && o.Cents < 113814 then 822
 	{Value: 822},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 89576 && o.Cents < 109576
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 89576 && o.Cents < 109576 then 823
 	{Value: 823},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 25608 && o.Cents < 45608
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 25608 && o.Cents < 45608 then 824
 	{Value: 824},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 34956 && o.Cents < 54956
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 34956 && o.Cents < 54956 then 825
 	{Value: 825},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 61941 && o.Cents < 81941
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 61941 && o.Cents < 81941 then 826
 	{Value: 826},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 22899 && o.Cents < 42899
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 22899 && o.Cents < 42899 then 827
 	{Value: 827},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 74311 && o.Cents < 94311
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 74311 && o.Cents < 94311 then 828
 	{Value: 828},
-	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 11679 && o.Cents < 31679
+	// when o.Country == "C37" && o.Channel == "app" && o.Cents >= 11679 && o.Cents < 31679 then 829
 	{Value: 829},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 41405 && o.Cents < 61405
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 41405 && o.Cents < 61405 then 830
 	{Value: 830},
-	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 83203 && o.Cents < 103203
+	// when o.Country == "C23" && o.Channel == "store" && o.Cents >= 83203 && o.Cents < 103203 then 831
 	{Value: 831},
-	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 36214 && o.Cents < 56214
+	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 36214 && o.Cents < 56214 then 832
 	{Value: 832},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 46250 && o.Cents < 66250
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 46250 && o.Cents < 66250 then 833
 	{Value: 833},
-	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 4808 && o.Cents < 24808
+	// when o.Country == "C29" && o.Channel == "app" && o.Cents >= 4808 && o.Cents < 24808 then 834
 	{Value: 834},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 47245 && o.Cents < 67245
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 47245 && o.Cents < 67245 then 835
 	{Value: 835},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 26715 && o.Cents < 46715
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 26715 && o.Cents < 46715 then 836
 	{Value: 836},
-	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 82997 && o.Cents < 102997
+	// when o.Country == "C8" && o.Channel == "app" && o.Cents >= 82997 && o.Cents < 102997 then 837
 	{Value: 837},
-	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 67416 && o.Cents < 87416
+	// when o.Country == "C28" && o.Channel == "store" && o.Cents >= 67416 && o.Cents < 87416 then 838
 	{Value: 838},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 67299 && o.Cents < 87299
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 67299 && o.Cents < 87299 then 839
 	{Value: 839},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 44031 && o.Cents < 64031
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 44031 && o.Cents < 64031 then 840
 	{Value: 840},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 68953 && o.Cents < 88953
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 68953 && o.Cents < 88953 then 841
 	{Value: 841},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 16604 && o.Cents < 36604
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 16604 && o.Cents < 36604 then 842
 	{Value: 842},
-	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 21961 && o.Cents < 41961
+	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 21961 && o.Cents < 41961 then 843
 	{Value: 843},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 74133 && o.Cents < 94133
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 74133 && o.Cents < 94133 then 844
 	{Value: 844},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 13288 && o.Cents < 33288
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 13288 && o.Cents < 33288 then 845
 	{Value: 845},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 25442 && o.Cents < 45442
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 25442 && o.Cents < 45442 then 846
 	{Value: 846},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 2266 && o.Cents < 22266
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 2266 && o.Cents < 22266 then 847
 	{Value: 847},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 84416 && o.Cents < 104416
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 84416 && o.Cents < 104416 then 848
 	{Value: 848},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 58746 && o.Cents < 78746
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 58746 && o.Cents < 78746 then 849
 	{Value: 849},
-	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 14412 && o.Cents < 34412
+	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 14412 && o.Cents < 34412 then 850
 	{Value: 850},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 94321 && o.Cents < 114321
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 94321 && o.Cents < 114321 then 851
 	{Value: 851},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 17254 && o.Cents < 37254
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 17254 && o.Cents < 37254 then 852
 	{Value: 852},
-	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 62305 && o.Cents < 82305
+	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 62305 && o.Cents < 82305 then 853
 	{Value: 853},
-	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 96072 && o.Cents < 116072
+	// when o.Country == "C1" && o.Channel == "phone" && o.Cents >= 96072 && o.Cents < 116072 then 854
 	{Value: 854},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 52836 && o.Cents < 72836
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 52836 && o.Cents < 72836 then 855
 	{Value: 855},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 19380 && o.Cents < 39380
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 19380 && o.Cents < 39380 then 856
 	{Value: 856},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 36690 && o.Cents < 56690
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 36690 && o.Cents < 56690 then 857
 	{Value: 857},
-	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 57371 && o.Cents < 77371
+	// when o.Country == "C24" && o.Channel == "web" && o.Cents >= 57371 && o.Cents < 77371 then 858
 	{Value: 858},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 75448 && o.Cents < 95448
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 75448 && o.Cents < 95448 then 859
 	{Value: 859},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 45250 && o.Cents < 65250
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 45250 && o.Cents < 65250 then 860
 	{Value: 860},
-	// when o.Country == "C25" && o.Channel == "store" && o.Cents >= 94633 && o.Cents < 114633
+	// when o.Country == "C25" && o.Channel == "store" && o.Cents >= 94633 && o.Cents < 114633 then 861
 	{Value: 861},
-	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 78290 && o.Cents < 98290
+	// when o.Country == "C16" && o.Channel == "store" && o.Cents >= 78290 && o.Cents < 98290 then 862
 	{Value: 862},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 81085 && o.Cents < 101085
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 81085 && o.Cents < 101085 then 863
 	{Value: 863},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 50056 && o.Cents < 70056
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 50056 && o.Cents < 70056 then 864
 	{Value: 864},
-	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 54569 && o.Cents < 74569
+	// when o.Country == "C5" && o.Channel == "web" && o.Cents >= 54569 && o.Cents < 74569 then 865
 	{Value: 865},
-	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 78079 && o.Cents < 98079
+	// when o.Country == "C6" && o.Channel == "store" && o.Cents >= 78079 && o.Cents < 98079 then 866
 	{Value: 866},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 61847 && o.Cents < 81847
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 61847 && o.Cents < 81847 then 867
 	{Value: 867},
-	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 14899 && o.Cents < 34899
+	// when o.Country == "C28" && o.Channel == "phone" && o.Cents >= 14899 && o.Cents < 34899 then 868
 	{Value: 868},
-	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 8539 && o.Cents < 28539
+	// when o.Country == "C36" && o.Channel == "app" && o.Cents >= 8539 && o.Cents < 28539 then 869
 	{Value: 869},
-	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 78502 && o.Cents < 98502
+	// when o.Country == "C10" && o.Channel == "web" && o.Cents >= 78502 && o.Cents < 98502 then 870
 	{Value: 870},
-	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 70380 && o.Cents < 90380
+	// when o.Country == "C11" && o.Channel == "web" && o.Cents >= 70380 && o.Cents < 90380 then 871
 	{Value: 871},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 83551 && o.Cents < 103551
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 83551 && o.Cents < 103551 then 872
 	{Value: 872},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 17221 && o.Cents < 37221
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 17221 && o.Cents < 37221 then 873
 	{Value: 873},
-	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 93367 && o.Cents < 113367
+	// when o.Country == "C25" && o.Channel == "phone" && o.Cents >= 93367 && o.Cents < 113367 then 874
 	{Value: 874},
-	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 76176 && o.Cents < 96176
+	// when o.Country == "C1" && o.Channel == "store" && o.Cents >= 76176 && o.Cents < 96176 then 875
 	{Value: 875},
-	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 16159 && o.Cents < 36159
+	// when o.Country == "C23" && o.Channel == "web" && o.Cents >= 16159 && o.Cents < 36159 then 876
 	{Value: 876},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 29691 && o.Cents < 49691
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 29691 && o.Cents < 49691 then 877
 	{Value: 877},
-	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 70623 && o.Cents < 90623
+	// when o.Country == "C36" && o.Channel == "store" && o.Cents >= 70623 && o.Cents < 90623 then 878
 	{Value: 878},
-	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 2770 && o.Cents < 22770
+	// when o.Country == "C3" && o.Channel == "phone" && o.Cents >= 2770 && o.Cents < 22770 then 879
 	{Value: 879},
-	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 88386 && o.Cents < 108386
+	// when o.Country == "C16" && o.Channel == "web" && o.Cents >= 88386 && o.Cents < 108386 then 880
 	{Value: 880},
-	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 86506 && o.Cents < 106506
+	// when o.Country == "C19" && o.Channel == "phone" && o.Cents >= 86506 && o.Cents < 106506 then 881
 	{Value: 881},
-	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 23791 && o.Cents < 43791
+	// when o.Country == "C24" && o.Channel == "store" && o.Cents >= 23791 && o.Cents < 43791 then 882
 	{Value: 882},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 40333 && o.Cents < 60333
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 40333 && o.Cents < 60333 then 883
 	{Value: 883},
-	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 61458 && o.Cents < 81458
+	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 61458 && o.Cents < 81458 then 884
 	{Value: 884},
-	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 82549 && o.Cents < 102549
+	// when o.Country == "C18" && o.Channel == "phone" && o.Cents >= 82549 && o.Cents < 102549 then 885
 	{Value: 885},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 32292 && o.Cents < 52292
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 32292 && o.Cents < 52292 then 886
 	{Value: 886},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 57720 && o.Cents < 77720
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 57720 && o.Cents < 77720 then 887
 	{Value: 887},
-	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 94301 && o.Cents < 114301
+	// when o.Country == "C28" && o.Channel == "web" && o.Cents >= 94301 && o.Cents < 114301 then 888
 	{Value: 888},
-	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 61778 && o.Cents < 81778
+	// when o.Country == "C16" && o.Channel == "phone" && o.Cents >= 61778 && o.Cents < 81778 then 889
 	{Value: 889},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 98348 && o.Cents < 118348
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 98348 && o.Cents < 118348 then 890
 	{Value: 890},
-	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 73341 && o.Cents < 93341
+	// when o.Country == "C14" && o.Channel == "app" && o.Cents >= 73341 && o.Cents < 93341 then 891
 	{Value: 891},
-	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 86723 && o.Cents < 106723
+	// when o.Country == "C29" && o.Channel == "phone" && o.Cents >= 86723 && o.Cents < 106723 then 892
 	{Value: 892},
-	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 48637 && o.Cents < 68637
+	// when o.Country == "C38" && o.Channel == "store" && o.Cents >= 48637 && o.Cents < 68637 then 893
 	{Value: 893},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 75280 && o.Cents < 95280
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 75280 && o.Cents < 95280 then 894
 	{Value: 894},
-	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 22698 && o.Cents < 42698
+	// when o.Country == "C13" && o.Channel == "phone" && o.Cents >= 22698 && o.Cents < 42698 then 895
 	{Value: 895},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 51258 && o.Cents < 71258
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 51258 && o.Cents < 71258 then 896
 	{Value: 896},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 59835 && o.Cents < 79835
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 59835 && o.Cents < 79835 then 897
 	{Value: 897},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 45296 && o.Cents < 65296
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 45296 && o.Cents < 65296 then 898
 	{Value: 898},
-	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 87893 && o.Cents < 107893
+	// when o.Country == "C32" && o.Channel == "app" && o.Cents >= 87893 && o.Cents < 107893 then 899
 	{Value: 899},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 54677 && o.Cents < 74677
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 54677 && o.Cents < 74677 then 900
 	{Value: 900},
-	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 9946 && o.Cents < 29946
+	// when o.Country == "C7" && o.Channel == "phone" && o.Cents >= 9946 && o.Cents < 29946 then 901
 	{Value: 901},
-	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 5764 && o.Cents < 25764
+	// when o.Country == "C22" && o.Channel == "phone" && o.Cents >= 5764 && o.Cents < 25764 then 902
 	{Value: 902},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 20271 && o.Cents < 40271
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 20271 && o.Cents < 40271 then 903
 	{Value: 903},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 39738 && o.Cents < 59738
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 39738 && o.Cents < 59738 then 904
 	{Value: 904},
-	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 44439 && o.Cents < 64439
+	// when o.Country == "C34" && o.Channel == "phone" && o.Cents >= 44439 && o.Cents < 64439 then 905
 	{Value: 905},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 95385 && o.Cents < 115385
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 95385 && o.Cents < 115385 then 906
 	{Value: 906},
-	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 84690 && o.Cents < 104690
+	// when o.Country == "C35" && o.Channel == "store" && o.Cents >= 84690 && o.Cents < 104690 then 907
 	{Value: 907},
-	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 87172 && o.Cents < 107172
+	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 87172 && o.Cents < 107172 then 908
 	{Value: 908},
-	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 68068 && o.Cents < 88068
+	// when o.Country == "C30" && o.Channel == "web" && o.Cents >= 68068 && o.Cents < 88068 then 909
 	{Value: 909},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 44004 && o.Cents < 64004
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 44004 && o.Cents < 64004 then 910
 	{Value: 910},
-	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 18985 && o.Cents < 38985
+	// when o.Country == "C6" && o.Channel == "web" && o.Cents >= 18985 && o.Cents < 38985 then 911
 	{Value: 911},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 57394 && o.Cents < 77394
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 57394 && o.Cents < 77394 then 912
 	{Value: 912},
-	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 90061 && o.Cents < 110061
+	// when o.Country == "C26" && o.Channel == "web" && o.Cents >= 90061 && o.Cents < 110061 then 913
 	{Value: 913},
-	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 41294 && o.Cents < 61294
+	// when o.Country == "C21" && o.Channel == "app" && o.Cents >= 41294 && o.Cents < 61294 then 914
 	{Value: 914},
-	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 93063 && o.Cents < 113063
+	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 93063 && o.Cents < 113063 then 915
 	{Value: 915},
-	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 84293 && o.Cents < 104293
+	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 84293 && o.Cents < 104293 then 916
 	{Value: 916},
-	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 22694 && o.Cents < 42694
+	// when o.Country == "C27" && o.Channel == "web" && o.Cents >= 22694 && o.Cents < 42694 then 917
 	{Value: 917},
-	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 79572 && o.Cents < 99572
+	// when o.Country == "C36" && o.Channel == "phone" && o.Cents >= 79572 && o.Cents < 99572 then 918
 	{Value: 918},
-	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 6936 && o.Cents < 26936
+	// when o.Country == "C33" && o.Channel == "app" && o.Cents >= 6936 && o.Cents < 26936 then 919
 	{Value: 919},
-	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 30304 && o.Cents < 50304
+	// when o.Country == "C21" && o.Channel == "store" && o.Cents >= 30304 && o.Cents < 50304 then 920
 	{Value: 920},
-	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 60856 && o.Cents < 80856
+	// when o.Country == "C36" && o.Channel == "web" && o.Cents >= 60856 && o.Cents < 80856 then 921
 	{Value: 921},
-	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 72120 && o.Cents < 92120
+	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 72120 && o.Cents < 92120 then 922
 	{Value: 922},
-	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 53982 && o.Cents < 73982
+	// when o.Country == "C12" && o.Channel == "phone" && o.Cents >= 53982 && o.Cents < 73982 then 923
 	{Value: 923},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 984 && o.Cents < 20984
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 984 && o.Cents < 20984 then 924
 	{Value: 924},
-	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 57184 && o.Cents < 77184
+	// when o.Country == "C14" && o.Channel == "web" && o.Cents >= 57184 && o.Cents < 77184 then 925
 	{Value: 925},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 70524 && o.Cents < 90524
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 70524 && o.Cents < 90524 then 926
 	{Value: 926},
-	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 76357 && o.Cents < 96357
+	// when o.Country == "C3" && o.Channel == "app" && o.Cents >= 76357 && o.Cents < 96357 then 927
 	{Value: 927},
-	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 62246 && o.Cents < 82246
+	// when o.Country == "C1" && o.Channel == "web" && o.Cents >= 62246 && o.Cents < 82246 then 928
 	{Value: 928},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 99091 && o.Cents < 119091
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 99091 && o.Cents < 119091 then 929
 	{Value: 929},
-	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 36773 && o.Cents < 56773
+	// when o.Country == "C3" && o.Channel == "web" && o.Cents >= 36773 && o.Cents < 56773 then 930
 	{Value: 930},
-	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 40624 && o.Cents < 60624
+	// when o.Country == "C28" && o.Channel == "app" && o.Cents >= 40624 && o.Cents < 60624 then 931
 	{Value: 931},
-	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 3387 && o.Cents < 23387
+	// when o.Country == "C11" && o.Channel == "app" && o.Cents >= 3387 && o.Cents < 23387 then 932
 	{Value: 932},
-	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 84638 && o.Cents < 104638
+	// when o.Country == "C23" && o.Channel == "phone" && o.Cents >= 84638 && o.Cents < 104638 then 933
 	{Value: 933},
-	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 24068 && o.Cents < 44068
+	// when o.Country == "C35" && o.Channel == "app" && o.Cents >= 24068 && o.Cents < 44068 then 934
 	{Value: 934},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 48341 && o.Cents < 68341
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 48341 && o.Cents < 68341 then 935
 	{Value: 935},
-	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 58559 && o.Cents < 78559
+	// when o.Country == "C5" && o.Channel == "app" && o.Cents >= 58559 && o.Cents < 78559 then 936
 	{Value: 936},
-	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 22050 && o.Cents < 42050
+	// when o.Country == "C7" && o.Channel == "web" && o.Cents >= 22050 && o.Cents < 42050 then 937
 	{Value: 937},
-	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 8363 && o.Cents < 28363
+	// when o.Country == "C31" && o.Channel == "store" && o.Cents >= 8363 && o.Cents < 28363 then 938
 	{Value: 938},
-	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 48668 && o.Cents < 68668
+	// when o.Country == "C2" && o.Channel == "store" && o.Cents >= 48668 && o.Cents < 68668 then 939
 	{Value: 939},
-	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 11486 && o.Cents < 31486
+	// when o.Country == "C38" && o.Channel == "phone" && o.Cents >= 11486 && o.Cents < 31486 then 940
 	{Value: 940},
-	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 56028 && o.Cents < 76028
+	// when o.Country == "C17" && o.Channel == "store" && o.Cents >= 56028 && o.Cents < 76028 then 941
 	{Value: 941},
-	// when o.Country == "C24" && o.Channel == "phone" && o.Cents >= 92749 && o.Cents < 112749
+	// when o.Country == "C24" && o.Channel == "phone" && o.Cents >= 92749 && o.Cents < 112749 then 942
 	{Value: 942},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 14794 && o.Cents < 34794
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 14794 && o.Cents < 34794 then 943
 	{Value: 943},
-	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 82499 && o.Cents < 102499
+	// when o.Country == "C25" && o.Channel == "app" && o.Cents >= 82499 && o.Cents < 102499 then 944
 	{Value: 944},
-	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 69503 && o.Cents < 89503
+	// when o.Country == "C10" && o.Channel == "store" && o.Cents >= 69503 && o.Cents < 89503 then 945
 	{Value: 945},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 70700 && o.Cents < 90700
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 70700 && o.Cents < 90700 then 946
 	{Value: 946},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 71886 && o.Cents < 91886
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 71886 && o.Cents < 91886 then 947
 	{Value: 947},
-	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 12540 && o.Cents < 32540
+	// when o.Country == "C18" && o.Channel == "store" && o.Cents >= 12540 && o.Cents < 32540 then 948
 	{Value: 948},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 64328 && o.Cents < 84328
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 64328 && o.Cents < 84328 then 949
 	{Value: 949},
-	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 93938 && o.Cents < 113938
+	// when o.Country == "C39" && o.Channel == "web" && o.Cents >= 93938 && o.Cents < 113938 then 950
 	{Value: 950},
-	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 78166 && o.Cents < 98166
+	// when o.Country == "C0" && o.Channel == "web" && o.Cents >= 78166 && o.Cents < 98166 then 951
 	{Value: 951},
-	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 33477 && o.Cents < 53477
+	// when o.Country == "C5" && o.Channel == "store" && o.Cents >= 33477 && o.Cents < 53477 then 952
 	{Value: 952},
-	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 16456 && o.Cents < 36456
+	// when o.Country == "C29" && o.Channel == "web" && o.Cents >= 16456 && o.Cents < 36456 then 953
 	{Value: 953},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 47774 && o.Cents < 67774
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 47774 && o.Cents < 67774 then 954
 	{Value: 954},
-	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 69986 && o.Cents < 89986
+	// when o.Country == "C12" && o.Channel == "app" && o.Cents >= 69986 && o.Cents < 89986 then 955
 	{Value: 955},
-	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 91649 && o.Cents < 111649
+	// when o.Country == "C22" && o.Channel == "store" && o.Cents >= 91649 && o.Cents < 111649 then 956
 	{Value: 956},
-	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 75176 && o.Cents < 95176
+	// when o.Country == "C8" && o.Channel == "web" && o.Cents >= 75176 && o.Cents < 95176 then 957
 	{Value: 957},
-	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 72274 && o.Cents < 92274
+	// when o.Country == "C37" && o.Channel == "phone" && o.Cents >= 72274 && o.Cents < 92274 then 958
 	{Value: 958},
-	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 70658 && o.Cents < 90658
+	// when o.Country == "C4" && o.Channel == "app" && o.Cents >= 70658 && o.Cents < 90658 then 959
 	{Value: 959},
-	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 24863 && o.Cents < 44863
+	// when o.Country == "C22" && o.Channel == "web" && o.Cents >= 24863 && o.Cents < 44863 then 960
 	{Value: 960},
-	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 30560 && o.Cents < 50560
+	// when o.Country == "C21" && o.Channel == "web" && o.Cents >= 30560 && o.Cents < 50560 then 961
 	{Value: 961},
-	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 94988 && o.Cents < 114988
+	// when o.Country == "C26" && o.Channel == "app" && o.Cents >= 94988 && o.Cents < 114988 then 962
 	{Value: 962},
-	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 52142 && o.Cents < 72142
+	// when o.Country == "C18" && o.Channel == "web" && o.Cents >= 52142 && o.Cents < 72142 then 963
 	{Value: 963},
-	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 8804 && o.Cents < 28804
+	// when o.Country == "C2" && o.Channel == "web" && o.Cents >= 8804 && o.Cents < 28804 then 964
 	{Value: 964},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 29469 && o.Cents < 49469
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 29469 && o.Cents < 49469 then 965
 	{Value: 965},
-	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 84435 && o.Cents < 104435
+	// when o.Country == "C20" && o.Channel == "web" && o.Cents >= 84435 && o.Cents < 104435 then 966
 	{Value: 966},
-	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 97705 && o.Cents < 117705
+	// when o.Country == "C1" && o.Channel == "app" && o.Cents >= 97705 && o.Cents < 117705 then 967
 	{Value: 967},
-	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 10957 && o.Cents < 30957
+	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 10957 && o.Cents < 30957 then 968
 	{Value: 968},
-	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 64597 && o.Cents < 84597
+	// when o.Country == "C17" && o.Channel == "app" && o.Cents >= 64597 && o.Cents < 84597 then 969
 	{Value: 969},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 62860 && o.Cents < 82860
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 62860 && o.Cents < 82860 then 970
 	{Value: 970},
-	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 683 && o.Cents < 20683
+	// when o.Country == "C5" && o.Channel == "phone" && o.Cents >= 683 && o.Cents < 20683 then 971
 	{Value: 971},
-	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 87047 && o.Cents < 107047
+	// when o.Country == "C20" && o.Channel == "store" && o.Cents >= 87047 && o.Cents < 107047 then 972
 	{Value: 972},
-	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 8949 && o.Cents < 28949
+	// when o.Country == "C38" && o.Channel == "app" && o.Cents >= 8949 && o.Cents < 28949 then 973
 	{Value: 973},
-	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 60596 && o.Cents < 80596
+	// when o.Country == "C24" && o.Channel == "app" && o.Cents >= 60596 && o.Cents < 80596 then 974
 	{Value: 974},
-	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 27508 && o.Cents < 47508
+	// when o.Country == "C11" && o.Channel == "store" && o.Cents >= 27508 && o.Cents < 47508 then 975
 	{Value: 975},
-	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 74177 && o.Cents < 94177
+	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 74177 && o.Cents < 94177 then 976
 	{Value: 976},
-	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 62576 && o.Cents < 82576
+	// when o.Country == "C4" && o.Channel == "store" && o.Cents >= 62576 && o.Cents < 82576 then 977
 	{Value: 977},
-	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 25669 && o.Cents < 45669
+	// when o.Country == "C15" && o.Channel == "web" && o.Cents >= 25669 && o.Cents < 45669 then 978
 	{Value: 978},
-	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 83353 && o.Cents < 103353
+	// when o.Country == "C31" && o.Channel == "phone" && o.Cents >= 83353 && o.Cents < 103353 then 979
 	{Value: 979},
-	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 38546 && o.Cents < 58546
+	// when o.Country == "C15" && o.Channel == "store" && o.Cents >= 38546 && o.Cents < 58546 then 980
 	{Value: 980},
-	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 41608 && o.Cents < 61608
+	// when o.Country == "C6" && o.Channel == "app" && o.Cents >= 41608 && o.Cents < 61608 then 981
 	{Value: 981},
-	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 99723 && o.Cents < 119723
+	// when o.Country == "C19" && o.Channel == "app" && o.Cents >= 99723 && o.Cents < 119723 then 982
 	{Value: 982},
-	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 64129 && o.Cents < 84129
+	// when o.Country == "C32" && o.Channel == "phone" && o.Cents >= 64129 && o.Cents < 84129 then 983
 	{Value: 983},
-	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 11597 && o.Cents < 31597
+	// when o.Country == "C16" && o.Channel == "app" && o.Cents >= 11597 && o.Cents < 31597 then 984
 	{Value: 984},
-	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 33583 && o.Cents < 53583
+	// when o.Country == "C30" && o.Channel == "app" && o.Cents >= 33583 && o.Cents < 53583 then 985
 	{Value: 985},
-	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 82894 && o.Cents < 102894
+	// when o.Country == "C31" && o.Channel == "web" && o.Cents >= 82894 && o.Cents < 102894 then 986
 	{Value: 986},
-	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 44539 && o.Cents < 64539
+	// when o.Country == "C0" && o.Channel == "store" && o.Cents >= 44539 && o.Cents < 64539 then 987
 	{Value: 987},
-	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 76936 && o.Cents < 96936
+	// when o.Country == "C33" && o.Channel == "phone" && o.Cents >= 76936 && o.Cents < 96936 then 988
 	{Value: 988},
-	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 76669 && o.Cents < 96669
+	// when o.Country == "C39" && o.Channel == "phone" && o.Cents >= 76669 && o.Cents < 96669 then 989
 	{Value: 989},
-	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 22662 && o.Cents < 42662
+	// when o.Country == "C2" && o.Channel == "app" && o.Cents >= 22662 && o.Cents < 42662 then 990
 	{Value: 990},
-	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 28192 && o.Cents < 48192
+	// when o.Country == "C9" && o.Channel == "store" && o.Cents >= 28192 && o.Cents < 48192 then 991
 	{Value: 991},
-	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 51931 && o.Cents < 71931
+	// when o.Country == "C19" && o.Channel == "web" && o.Cents >= 51931 && o.Cents < 71931 then 992
 	{Value: 992},
-	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 10181 && o.Cents < 30181
+	// when o.Country == "C27" && o.Channel == "phone" && o.Cents >= 10181 && o.Cents < 30181 then 993
 	{Value: 993},
-	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 28079 && o.Cents < 48079
+	// when o.Country == "C30" && o.Channel == "store" && o.Cents >= 28079 && o.Cents < 48079 then 994
 	{Value: 994},
-	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 33109 && o.Cents < 53109
+	// when o.Country == "C0" && o.Channel == "app" && o.Cents >= 33109 && o.Cents < 53109 then 995
 	{Value: 995},
-	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 96308 && o.Cents < 116308
+	// when o.Country == "C26" && o.Channel == "phone" && o.Cents >= 96308 && o.Cents < 116308 then 996
 	{Value: 996},
-	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 68315 && o.Cents < 88315
+	// when o.Country == "C26" && o.Channel == "store" && o.Cents >= 68315 && o.Cents < 88315 then 997
 	{Value: 997},
-	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 27874 && o.Cents < 47874
+	// when o.Country == "C9" && o.Channel == "web" && o.Cents >= 27874 && o.Cents < 47874 then 998
 	{Value: 998},
-	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 52706 && o.Cents < 72706
+	// when o.Country == "C35" && o.Channel == "phone" && o.Cents >= 52706 && o.Cents < 72706 then 999
 	{Value: 999},
 }
 
@@ -3117,14 +3117,14 @@ var routeIndex = ruleindex.Index{
 		{Key: 3, Shift: 6, Mask: 31, Row: 37},
 	},
 	Groups: []ruleindex.Group{
-		{Key: 0, CellOf: []uint32{0}},
-		{Key: 1, CellOf: []uint32{
+		{Key: 0, BucketOf: []uint32{0}},
+		{Key: 1, BucketOf: []uint32{
 			1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 14, 14, 15, 15,
 			15, 16, 16, 17, 17, 18, 18, 19, 19, 20,
 		}},
 	},
-	Rows:  69,
-	Cells: []uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21},
+	Rows:    69,
+	Buckets: []uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21},
 	Filter: []uint64{
 		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
 		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
@@ -3335,7 +3335,7 @@ var routeIndex = ruleindex.Index{
 		2513, 2780, 2831, 2873, 2975, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996,
 		2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996, 2996,
 	},
-	Clauses: []uint64{
+	Conjunctions: []uint64{
 		1, 0x10000001, 2, 0x1000001f000001f, 0x300005f70000745, 0x100000002, 0x100000200000020, 0x300003c70000552,
 		0x200000002, 0x100000010000001, 0x3000032e00004c5, 0x300000002, 0x100000040000004, 0x300005ee0000742,
 		0x400000002, 0x1000000e000000e, 0x300002050000390, 0x500000002, 0x1000001d000001d, 0x300004bb0000662,
@@ -4272,1003 +4272,1003 @@ var routeCentsClasses = []uint64{
 }
 
 // Lines of routes.rules, each counted from the one before.
-const lineRouteOCountryC36OChannelAppOCents8815 = 4
-const lineRouteOCountryC37OChannelStoreOCents61 = lineRouteOCountryC36OChannelAppOCents8815 + 1
-const lineRouteOCountryC0OChannelWebOCents53631 = lineRouteOCountryC37OChannelStoreOCents61 + 1
-const lineRouteOCountryC11OChannelPhoneOCents87 = lineRouteOCountryC0OChannelWebOCents53631 + 1
-const lineRouteOCountryC20OChannelAppOCents3868 = lineRouteOCountryC11OChannelPhoneOCents87 + 1
-const lineRouteOCountryC34OChannelAppOCents7316 = lineRouteOCountryC20OChannelAppOCents3868 + 1
-const lineRouteOCountryC38OChannelStoreOCents42 = lineRouteOCountryC34OChannelAppOCents7316 + 1
-const lineRouteOCountryC29OChannelWebOCents7283 = lineRouteOCountryC38OChannelStoreOCents42 + 1
-const lineRouteOCountryC21OChannelPhoneOCents24 = lineRouteOCountryC29OChannelWebOCents7283 + 1
-const lineRouteOCountryC0OChannelStoreOCents434 = lineRouteOCountryC21OChannelPhoneOCents24 + 1
-const lineRouteOCountryC11OChannelWebOCents579O = lineRouteOCountryC0OChannelStoreOCents434 + 1
-const lineRouteOCountryC32OChannelStoreOCents19 = lineRouteOCountryC11OChannelWebOCents579O + 1
-const lineRouteOCountryC15OChannelStoreOCents99 = lineRouteOCountryC32OChannelStoreOCents19 + 1
-const lineRouteOCountryC12OChannelAppOCents2685 = lineRouteOCountryC15OChannelStoreOCents99 + 1
-const lineRouteOCountryC33OChannelWebOCents7370 = lineRouteOCountryC12OChannelAppOCents2685 + 1
-const lineRouteOCountryC19OChannelAppOCents5498 = lineRouteOCountryC33OChannelWebOCents7370 + 1
-const lineRouteOCountryC16OChannelAppOCents4962 = lineRouteOCountryC19OChannelAppOCents5498 + 1
-const lineRouteOCountryC3OChannelStoreOCents125 = lineRouteOCountryC16OChannelAppOCents4962 + 1
-const lineRouteOCountryC19OChannelWebOCents9586 = lineRouteOCountryC3OChannelStoreOCents125 + 1
-const lineRouteOCountryC8OChannelStoreOCents773 = lineRouteOCountryC19OChannelWebOCents9586 + 1
-const lineRouteOCountryC13OChannelStoreOCents27 = lineRouteOCountryC8OChannelStoreOCents773 + 1
-const lineRouteOCountryC35OChannelPhoneOCents57 = lineRouteOCountryC13OChannelStoreOCents27 + 1
-const lineRouteOCountryC5OChannelPhoneOCents935 = lineRouteOCountryC35OChannelPhoneOCents57 + 1
-const lineRouteOCountryC19OChannelWebOCents3862 = lineRouteOCountryC5OChannelPhoneOCents935 + 1
-const lineRouteOCountryC25OChannelWebOCents423O = lineRouteOCountryC19OChannelWebOCents3862 + 1
-const lineRouteOCountryC12OChannelPhoneOCents69 = lineRouteOCountryC25OChannelWebOCents423O + 1
-const lineRouteOCountryC17OChannelStoreOCents43 = lineRouteOCountryC12OChannelPhoneOCents69 + 1
-const lineRouteOCountryC29OChannelPhoneOCents17 = lineRouteOCountryC17OChannelStoreOCents43 + 1
-const lineRouteOCountryC9OChannelPhoneOCents954 = lineRouteOCountryC29OChannelPhoneOCents17 + 1
-const lineRouteOCountryC10OChannelWebOCents3761 = lineRouteOCountryC9OChannelPhoneOCents954 + 1
-const lineRouteOCountryC19OChannelStoreOCents65 = lineRouteOCountryC10OChannelWebOCents3761 + 1
-const lineRouteOCountryC1OChannelAppOCents57969 = lineRouteOCountryC19OChannelStoreOCents65 + 1
-const lineRouteOCountryC1OChannelAppOCents77414 = lineRouteOCountryC1OChannelAppOCents57969 + 1
-const lineRouteOCountryC19OChannelWebOCents6805 = lineRouteOCountryC1OChannelAppOCents77414 + 1
-const lineRouteOCountryC34OChannelPhoneOCents79 = lineRouteOCountryC19OChannelWebOCents6805 + 1
-const lineRouteOCountryC35OChannelPhoneOCents25 = lineRouteOCountryC34OChannelPhoneOCents79 + 1
-const lineRouteOCountryC29OChannelPhoneOCents71 = lineRouteOCountryC35OChannelPhoneOCents25 + 1
-const lineRouteOCountryC36OChannelAppOCents9384 = lineRouteOCountryC29OChannelPhoneOCents71 + 1
-const lineRouteOCountryC20OChannelWebOCents8144 = lineRouteOCountryC36OChannelAppOCents9384 + 1
-const lineRouteOCountryC36OChannelStoreOCents58 = lineRouteOCountryC20OChannelWebOCents8144 + 1
-const lineRouteOCountryC32OChannelAppOCents6096 = lineRouteOCountryC36OChannelStoreOCents58 + 1
-const lineRouteOCountryC30OChannelStoreOCents18 = lineRouteOCountryC32OChannelAppOCents6096 + 1
-const lineRouteOCountryC24OChannelStoreOCents12 = lineRouteOCountryC30OChannelStoreOCents18 + 1
-const lineRouteOCountryC1OChannelPhoneOCents732 = lineRouteOCountryC24OChannelStoreOCents12 + 1
-const lineRouteOCountryC33OChannelPhoneOCents58 = lineRouteOCountryC1OChannelPhoneOCents732 + 1
-const lineRouteOCountryC8OChannelStoreOCents734 = lineRouteOCountryC33OChannelPhoneOCents58 + 1
-const lineRouteOCountryC3OChannelWebOCents67958 = lineRouteOCountryC8OChannelStoreOCents734 + 1
-const lineRouteOCountryC4OChannelAppOCents62600 = lineRouteOCountryC3OChannelWebOCents67958 + 1
-const lineRouteOCountryC21OChannelPhoneOCents59 = lineRouteOCountryC4OChannelAppOCents62600 + 1
-const lineRouteOCountryC2OChannelPhoneOCents525 = lineRouteOCountryC21OChannelPhoneOCents59 + 1
-const lineRouteOCountryC28OChannelStoreOCents82 = lineRouteOCountryC2OChannelPhoneOCents525 + 1
-const lineRouteOCountryC1OChannelAppOCents86473 = lineRouteOCountryC28OChannelStoreOCents82 + 1
-const lineRouteOCountryC7OChannelStoreOCents175 = lineRouteOCountryC1OChannelAppOCents86473 + 1
-const lineRouteOCountryC15OChannelStoreOCents74 = lineRouteOCountryC7OChannelStoreOCents175 + 1
-const lineRouteOCountryC18OChannelPhoneOCents15 = lineRouteOCountryC15OChannelStoreOCents74 + 1
-const lineRouteOCountryC17OChannelStoreOCents30 = lineRouteOCountryC18OChannelPhoneOCents15 + 1
-const lineRouteOCountryC1OChannelStoreOCents916 = lineRouteOCountryC17OChannelStoreOCents30 + 1
-const lineRouteOCountryC39OChannelPhoneOCents39 = lineRouteOCountryC1OChannelStoreOCents916 + 1
-const lineRouteOCountryC26OChannelAppOCents1822 = lineRouteOCountryC39OChannelPhoneOCents39 + 1
-const lineRouteOCountryC18OChannelAppOCents2456 = lineRouteOCountryC26OChannelAppOCents1822 + 1
-const lineRouteOCountryC28OChannelWebOCents1428 = lineRouteOCountryC18OChannelAppOCents2456 + 1
-const lineRouteOCountryC6OChannelWebOCents70674 = lineRouteOCountryC28OChannelWebOCents1428 + 1
-const lineRouteOCountryC27OChannelAppOCents3370 = lineRouteOCountryC6OChannelWebOCents70674 + 1
-const lineRouteOCountryC9OChannelPhoneOCents622 = lineRouteOCountryC27OChannelAppOCents3370 + 1
-const lineRouteOCountryC18OChannelWebOCents8324 = lineRouteOCountryC9OChannelPhoneOCents622 + 1
-const lineRouteOCountryC3OChannelStoreOCents648 = lineRouteOCountryC18OChannelWebOCents8324 + 1
-const lineRouteOCountryC11OChannelStoreOCents91 = lineRouteOCountryC3OChannelStoreOCents648 + 1
-const lineRouteOCountryC15OChannelStoreOCents27 = lineRouteOCountryC11OChannelStoreOCents91 + 1
-const lineRouteOCountryC17OChannelAppOCents3482 = lineRouteOCountryC15OChannelStoreOCents27 + 1
-const lineRouteOCountryC2OChannelPhoneOCents148 = lineRouteOCountryC17OChannelAppOCents3482 + 1
-const lineRouteOCountryC12OChannelWebOCents7289 = lineRouteOCountryC2OChannelPhoneOCents148 + 1
-const lineRouteOCountryC35OChannelWebOCents7759 = lineRouteOCountryC12OChannelWebOCents7289 + 1
-const lineRouteOCountryC0OChannelStoreOCents583 = lineRouteOCountryC35OChannelWebOCents7759 + 1
-const lineRouteOCountryC30OChannelWebOCents9421 = lineRouteOCountryC0OChannelStoreOCents583 + 1
-const lineRouteOCountryC39OChannelAppOCents8298 = lineRouteOCountryC30OChannelWebOCents9421 + 1
-const lineRouteOCountryC29OChannelWebOCents2217 = lineRouteOCountryC39OChannelAppOCents8298 + 1
-const lineRouteOCountryC16OChannelWebOCents7187 = lineRouteOCountryC29OChannelWebOCents2217 + 1
-const lineRouteOCountryC21OChannelStoreOCents13 = lineRouteOCountryC16OChannelWebOCents7187 + 1
-const lineRouteOCountryC34OChannelAppOCents5453 = lineRouteOCountryC21OChannelStoreOCents13 + 1
-const lineRouteOCountryC33OChannelAppOCents4384 = lineRouteOCountryC34OChannelAppOCents5453 + 1
-const lineRouteOCountryC25OChannelStoreOCents21 = lineRouteOCountryC33OChannelAppOCents4384 + 1
-const lineRouteOCountryC2OChannelAppOCents46428 = lineRouteOCountryC25OChannelStoreOCents21 + 1
-const lineRouteOCountryC28OChannelAppOCents2178 = lineRouteOCountryC2OChannelAppOCents46428 + 1
-const lineRouteOCountryC32OChannelPhoneOCents90 = lineRouteOCountryC28OChannelAppOCents2178 + 1
-const lineRouteOCountryC5OChannelWebOCents29106 = lineRouteOCountryC32OChannelPhoneOCents90 + 1
-const lineRouteOCountryC27OChannelWebOCents6268 = lineRouteOCountryC5OChannelWebOCents29106 + 1
-const lineRouteOCountryC32OChannelAppOCents8824 = lineRouteOCountryC27OChannelWebOCents6268 + 1
-const lineRouteOCountryC8OChannelAppOCents47727 = lineRouteOCountryC32OChannelAppOCents8824 + 1
-const lineRouteOCountryC12OChannelStoreOCents47 = lineRouteOCountryC8OChannelAppOCents47727 + 1
-const lineRouteOCountryC12OChannelPhoneOCents88 = lineRouteOCountryC12OChannelStoreOCents47 + 1
-const lineRouteOCountryC19OChannelAppOCents5575 = lineRouteOCountryC12OChannelPhoneOCents88 + 1
-const lineRouteOCountryC27OChannelAppOCents7218 = lineRouteOCountryC19OChannelAppOCents5575 + 1
-const lineRouteOCountryC33OChannelPhoneOCents90 = lineRouteOCountryC27OChannelAppOCents7218 + 1
-const lineRouteOCountryC9OChannelWebOCents98010 = lineRouteOCountryC33OChannelPhoneOCents90 + 1
-const lineRouteOCountryC25OChannelWebOCents9701 = lineRouteOCountryC9OChannelWebOCents98010 + 1
-const lineRouteOCountryC33OChannelAppOCents7961 = lineRouteOCountryC25OChannelWebOCents9701 + 1
-const lineRouteOCountryC1OChannelPhoneOCents462 = lineRouteOCountryC33OChannelAppOCents7961 + 1
-const lineRouteOCountryC36OChannelWebOCents5918 = lineRouteOCountryC1OChannelPhoneOCents462 + 1
-const lineRouteOCountryC22OChannelPhoneOCents51 = lineRouteOCountryC36OChannelWebOCents5918 + 1
-const lineRouteOCountryC32OChannelAppOCents4154 = lineRouteOCountryC22OChannelPhoneOCents51 + 1
-const lineRouteOCountryC27OChannelPhoneOCents27 = lineRouteOCountryC32OChannelAppOCents4154 + 1
-const lineRouteOCountryC6OChannelWebOCents37910 = lineRouteOCountryC27OChannelPhoneOCents27 + 1
-const lineRouteOCountryC1OChannelAppOCents58266 = lineRouteOCountryC6OChannelWebOCents37910 + 1
-const lineRouteOCountryC6OChannelStoreOCents890 = lineRouteOCountryC1OChannelAppOCents58266 + 1
-const lineRouteOCountryC16OChannelWebOCents5320 = lineRouteOCountryC6OChannelStoreOCents890 + 1
-const lineRouteOCountryC11OChannelPhoneOCents68 = lineRouteOCountryC16OChannelWebOCents5320 + 1
-const lineRouteOCountryC17OChannelStoreOCents69 = lineRouteOCountryC11OChannelPhoneOCents68 + 1
-const lineRouteOCountryC36OChannelAppOCents3461 = lineRouteOCountryC17OChannelStoreOCents69 + 1
-const lineRouteOCountryC12OChannelPhoneOCents70 = lineRouteOCountryC36OChannelAppOCents3461 + 1
-const lineRouteOCountryC16OChannelWebOCents6483 = lineRouteOCountryC12OChannelPhoneOCents70 + 1
-const lineRouteOCountryC22OChannelPhoneOCents54 = lineRouteOCountryC16OChannelWebOCents6483 + 1
-const lineRouteOCountryC12OChannelStoreOCents99 = lineRouteOCountryC22OChannelPhoneOCents54 + 1
-const lineRouteOCountryC29OChannelPhoneOCents92 = lineRouteOCountryC12OChannelStoreOCents99 + 1
-const lineRouteOCountryC34OChannelPhoneOCents38 = lineRouteOCountryC29OChannelPhoneOCents92 + 1
-const lineRouteOCountryC5OChannelPhoneOCents140 = lineRouteOCountryC34OChannelPhoneOCents38 + 1
-const lineRouteOCountryC30OChannelStoreOCents35 = lineRouteOCountryC5OChannelPhoneOCents140 + 1
-const lineRouteOCountryC37OChannelWebOCents9378 = lineRouteOCountryC30OChannelStoreOCents35 + 1
-const lineRouteOCountryC25OChannelWebOCents9842 = lineRouteOCountryC37OChannelWebOCents9378 + 1
-const lineRouteOCountryC8OChannelWebOCents26200 = lineRouteOCountryC25OChannelWebOCents9842 + 1
-const lineRouteOCountryC16OChannelPhoneOCents62 = lineRouteOCountryC8OChannelWebOCents26200 + 1
-const lineRouteOCountryC8OChannelWebOCents2886O = lineRouteOCountryC16OChannelPhoneOCents62 + 1
-const lineRouteOCountryC0OChannelPhoneOCents743 = lineRouteOCountryC8OChannelWebOCents2886O + 1
-const lineRouteOCountryC7OChannelPhoneOCents794 = lineRouteOCountryC0OChannelPhoneOCents743 + 1
-const lineRouteOCountryC27OChannelWebOCents7196 = lineRouteOCountryC7OChannelPhoneOCents794 + 1
-const lineRouteOCountryC22OChannelWebOCents7688 = lineRouteOCountryC27OChannelWebOCents7196 + 1
-const lineRouteOCountryC35OChannelWebOCents6417 = lineRouteOCountryC22OChannelWebOCents7688 + 1
-const lineRouteOCountryC5OChannelPhoneOCents355 = lineRouteOCountryC35OChannelWebOCents6417 + 1
-const lineRouteOCountryC10OChannelAppOCents8261 = lineRouteOCountryC5OChannelPhoneOCents355 + 1
-const lineRouteOCountryC4OChannelStoreOCents654 = lineRouteOCountryC10OChannelAppOCents8261 + 1
-const lineRouteOCountryC33OChannelStoreOCents61 = lineRouteOCountryC4OChannelStoreOCents654 + 1
-const lineRouteOCountryC16OChannelAppOCents1511 = lineRouteOCountryC33OChannelStoreOCents61 + 1
-const lineRouteOCountryC26OChannelAppOCents9796 = lineRouteOCountryC16OChannelAppOCents1511 + 1
-const lineRouteOCountryC10OChannelWebOCents1211 = lineRouteOCountryC26OChannelAppOCents9796 + 1
-const lineRouteOCountryC35OChannelPhoneOCents47 = lineRouteOCountryC10OChannelWebOCents1211 + 1
-const lineRouteOCountryC27OChannelAppOCents9402 = lineRouteOCountryC35OChannelPhoneOCents47 + 1
-const lineRouteOCountryC18OChannelPhoneOCents52 = lineRouteOCountryC27OChannelAppOCents9402 + 1
-const lineRouteOCountryC17OChannelStoreOCents52 = lineRouteOCountryC18OChannelPhoneOCents52 + 1
-const lineRouteOCountryC33OChannelWebOCents2716 = lineRouteOCountryC17OChannelStoreOCents52 + 1
-const lineRouteOCountryC16OChannelPhoneOCents91 = lineRouteOCountryC33OChannelWebOCents2716 + 1
-const lineRouteOCountryC19OChannelAppOCents4214 = lineRouteOCountryC16OChannelPhoneOCents91 + 1
-const lineRouteOCountryC10OChannelStoreOCents18 = lineRouteOCountryC19OChannelAppOCents4214 + 1
-const lineRouteOCountryC15OChannelStoreOCents86 = lineRouteOCountryC10OChannelStoreOCents18 + 1
-const lineRouteOCountryC0OChannelAppOCents62234 = lineRouteOCountryC15OChannelStoreOCents86 + 1
-const lineRouteOCountryC37OChannelAppOCents5231 = lineRouteOCountryC0OChannelAppOCents62234 + 1
-const lineRouteOCountryC14OChannelStoreOCents41 = lineRouteOCountryC37OChannelAppOCents5231 + 1
-const lineRouteOCountryC6OChannelAppOCents11368 = lineRouteOCountryC14OChannelStoreOCents41 + 1
-const lineRouteOCountryC4OChannelPhoneOCents147 = lineRouteOCountryC6OChannelAppOCents11368 + 1
-const lineRouteOCountryC17OChannelStoreOCents91 = lineRouteOCountryC4OChannelPhoneOCents147 + 1
-const lineRouteOCountryC2OChannelPhoneOCents523 = lineRouteOCountryC17OChannelStoreOCents91 + 1
-const lineRouteOCountryC5OChannelPhoneOCents572 = lineRouteOCountryC2OChannelPhoneOCents523 + 1
-const lineRouteOCountryC3OChannelPhoneOCents761 = lineRouteOCountryC5OChannelPhoneOCents572 + 1
-const lineRouteOCountryC1OChannelAppOCents23501 = lineRouteOCountryC3OChannelPhoneOCents761 + 1
-const lineRouteOCountryC25OChannelPhoneOCents66 = lineRouteOCountryC1OChannelAppOCents23501 + 1
-const lineRouteOCountryC36OChannelWebOCents1319 = lineRouteOCountryC25OChannelPhoneOCents66 + 1
-const lineRouteOCountryC3OChannelPhoneOCents176 = lineRouteOCountryC36OChannelWebOCents1319 + 1
-const lineRouteOCountryC13OChannelPhoneOCents75 = lineRouteOCountryC3OChannelPhoneOCents176 + 1
-const lineRouteOCountryC36OChannelWebOCents3571 = lineRouteOCountryC13OChannelPhoneOCents75 + 1
-const lineRouteOCountryC17OChannelPhoneOCents44 = lineRouteOCountryC36OChannelWebOCents3571 + 1
-const lineRouteOCountryC22OChannelStoreOCents40 = lineRouteOCountryC17OChannelPhoneOCents44 + 1
-const lineRouteOCountryC21OChannelPhoneOCents87 = lineRouteOCountryC22OChannelStoreOCents40 + 1
-const lineRouteOCountryC8OChannelAppOCents93082 = lineRouteOCountryC21OChannelPhoneOCents87 + 1
-const lineRouteOCountryC6OChannelAppOCents80887 = lineRouteOCountryC8OChannelAppOCents93082 + 1
-const lineRouteOCountryC10OChannelPhoneOCents67 = lineRouteOCountryC6OChannelAppOCents80887 + 1
-const lineRouteOCountryC16OChannelPhoneOCents92 = lineRouteOCountryC10OChannelPhoneOCents67 + 1
-const lineRouteOCountryC29OChannelAppOCents2564 = lineRouteOCountryC16OChannelPhoneOCents92 + 1
-const lineRouteOCountryC37OChannelWebOCents8141 = lineRouteOCountryC29OChannelAppOCents2564 + 1
-const lineRouteOCountryC19OChannelPhoneOCents59 = lineRouteOCountryC37OChannelWebOCents8141 + 1
-const lineRouteOCountryC35OChannelAppOCents7066 = lineRouteOCountryC19OChannelPhoneOCents59 + 1
-const lineRouteOCountryC39OChannelWebOCents9191 = lineRouteOCountryC35OChannelAppOCents7066 + 1
-const lineRouteOCountryC27OChannelStoreOCents24 = lineRouteOCountryC39OChannelWebOCents9191 + 1
-const lineRouteOCountryC12OChannelWebOCents4333 = lineRouteOCountryC27OChannelStoreOCents24 + 1
-const lineRouteOCountryC35OChannelWebOCents4792 = lineRouteOCountryC12OChannelWebOCents4333 + 1
-const lineRouteOCountryC32OChannelAppOCents9937 = lineRouteOCountryC35OChannelWebOCents4792 + 1
-const lineRouteOCountryC33OChannelAppOCents415O = lineRouteOCountryC32OChannelAppOCents9937 + 1
-const lineRouteOCountryC32OChannelWebOCents3504 = lineRouteOCountryC33OChannelAppOCents415O + 1
-const lineRouteOCountryC2OChannelStoreOCents601 = lineRouteOCountryC32OChannelWebOCents3504 + 1
-const lineRouteOCountryC23OChannelWebOCents7555 = lineRouteOCountryC2OChannelStoreOCents601 + 1
-const lineRouteOCountryC14OChannelPhoneOCents57 = lineRouteOCountryC23OChannelWebOCents7555 + 1
-const lineRouteOCountryC10OChannelAppOCents6590 = lineRouteOCountryC14OChannelPhoneOCents57 + 1
-const lineRouteOCountryC11OChannelPhoneOCents96 = lineRouteOCountryC10OChannelAppOCents6590 + 1
-const lineRouteOCountryC13OChannelPhoneOCents11 = lineRouteOCountryC11OChannelPhoneOCents96 + 1
-const lineRouteOCountryC18OChannelStoreOCents16 = lineRouteOCountryC13OChannelPhoneOCents11 + 1
-const lineRouteOCountryC27OChannelWebOCents9742 = lineRouteOCountryC18OChannelStoreOCents16 + 1
-const lineRouteOCountryC18OChannelPhoneOCents30 = lineRouteOCountryC27OChannelWebOCents9742 + 1
-const lineRouteOCountryC10OChannelAppOCents5855 = lineRouteOCountryC18OChannelPhoneOCents30 + 1
-const lineRouteOCountryC8OChannelAppOCents14118 = lineRouteOCountryC10OChannelAppOCents5855 + 1
-const lineRouteOCountryC39OChannelWebOCents3811 = lineRouteOCountryC8OChannelAppOCents14118 + 1
-const lineRouteOCountryC29OChannelWebOCents9274 = lineRouteOCountryC39OChannelWebOCents3811 + 1
-const lineRouteOCountryC10OChannelPhoneOCents39 = lineRouteOCountryC29OChannelWebOCents9274 + 1
-const lineRouteOCountryC35OChannelWebOCents1984 = lineRouteOCountryC10OChannelPhoneOCents39 + 1
-const lineRouteOCountryC27OChannelWebOCents1328 = lineRouteOCountryC35OChannelWebOCents1984 + 1
-const lineRouteOCountryC19OChannelAppOCents3299 = lineRouteOCountryC27OChannelWebOCents1328 + 1
-const lineRouteOCountryC4OChannelStoreOCents765 = lineRouteOCountryC19OChannelAppOCents3299 + 1
-const lineRouteOCountryC5OChannelAppOCents39543 = lineRouteOCountryC4OChannelStoreOCents765 + 1
-const lineRouteOCountryC23OChannelWebOCents9621 = lineRouteOCountryC5OChannelAppOCents39543 + 1
-const lineRouteOCountryC6OChannelPhoneOCents907 = lineRouteOCountryC23OChannelWebOCents9621 + 1
-const lineRouteOCountryC23OChannelAppOCents2654 = lineRouteOCountryC6OChannelPhoneOCents907 + 1
-const lineRouteOCountryC21OChannelAppOCents9686 = lineRouteOCountryC23OChannelAppOCents2654 + 1
-const lineRouteOCountryC18OChannelPhoneOCents83 = lineRouteOCountryC21OChannelAppOCents9686 + 1
-const lineRouteOCountryC15OChannelAppOCents7161 = lineRouteOCountryC18OChannelPhoneOCents83 + 1
-const lineRouteOCountryC17OChannelWebOCents5433 = lineRouteOCountryC15OChannelAppOCents7161 + 1
-const lineRouteOCountryC13OChannelStoreOCents95 = lineRouteOCountryC17OChannelWebOCents5433 + 1
-const lineRouteOCountryC18OChannelStoreOCents11 = lineRouteOCountryC13OChannelStoreOCents95 + 1
-const lineRouteOCountryC3OChannelWebOCents90774 = lineRouteOCountryC18OChannelStoreOCents11 + 1
-const lineRouteOCountryC0OChannelStoreOCents207 = lineRouteOCountryC3OChannelWebOCents90774 + 1
-const lineRouteOCountryC4OChannelWebOCents61804 = lineRouteOCountryC0OChannelStoreOCents207 + 1
-const lineRouteOCountryC17OChannelStoreOCents93 = lineRouteOCountryC4OChannelWebOCents61804 + 1
-const lineRouteOCountryC6OChannelPhoneOCents195 = lineRouteOCountryC17OChannelStoreOCents93 + 1
-const lineRouteOCountryC0OChannelStoreOCents480 = lineRouteOCountryC6OChannelPhoneOCents195 + 1
-const lineRouteOCountryC29OChannelAppOCents5109 = lineRouteOCountryC0OChannelStoreOCents480 + 1
-const lineRouteOCountryC3OChannelAppOCents89288 = lineRouteOCountryC29OChannelAppOCents5109 + 1
-const lineRouteOCountryC12OChannelStoreOCents70 = lineRouteOCountryC3OChannelAppOCents89288 + 1
-const lineRouteOCountryC8OChannelAppOCents89720 = lineRouteOCountryC12OChannelStoreOCents70 + 1
-const lineRouteOCountryC18OChannelWebOCents9384 = lineRouteOCountryC8OChannelAppOCents89720 + 1
-const lineRouteOCountryC2OChannelStoreOCents641 = lineRouteOCountryC18OChannelWebOCents9384 + 1
-const lineRouteOCountryC33OChannelAppOCents6530 = lineRouteOCountryC2OChannelStoreOCents641 + 1
-const lineRouteOCountryC27OChannelAppOCents7066 = lineRouteOCountryC33OChannelAppOCents6530 + 1
-const lineRouteOCountryC8OChannelPhoneOCents225 = lineRouteOCountryC27OChannelAppOCents7066 + 1
-const lineRouteOCountryC29OChannelStoreOCents62 = lineRouteOCountryC8OChannelPhoneOCents225 + 1
-const lineRouteOCountryC34OChannelStoreOCents26 = lineRouteOCountryC29OChannelStoreOCents62 + 1
-const lineRouteOCountryC33OChannelAppOCents8330 = lineRouteOCountryC34OChannelStoreOCents26 + 1
-const lineRouteOCountryC16OChannelAppOCents8912 = lineRouteOCountryC33OChannelAppOCents8330 + 1
-const lineRouteOCountryC27OChannelPhoneOCents83 = lineRouteOCountryC16OChannelAppOCents8912 + 1
-const lineRouteOCountryC22OChannelWebOCents1940 = lineRouteOCountryC27OChannelPhoneOCents83 + 1
-const lineRouteOCountryC24OChannelStoreOCents89 = lineRouteOCountryC22OChannelWebOCents1940 + 1
-const lineRouteOCountryC27OChannelStoreOCents65 = lineRouteOCountryC24OChannelStoreOCents89 + 1
-const lineRouteOCountryC16OChannelPhoneOCents56 = lineRouteOCountryC27OChannelStoreOCents65 + 1
-const lineRouteOCountryC37OChannelWebOCents5385 = lineRouteOCountryC16OChannelPhoneOCents56 + 1
-const lineRouteOCountryC19OChannelAppOCents3931 = lineRouteOCountryC37OChannelWebOCents5385 + 1
-const lineRouteOCountryC16OChannelWebOCents2745 = lineRouteOCountryC19OChannelAppOCents3931 + 1
-const lineRouteOCountryC24OChannelPhoneOCents70 = lineRouteOCountryC16OChannelWebOCents2745 + 1
-const lineRouteOCountryC36OChannelAppOCents4652 = lineRouteOCountryC24OChannelPhoneOCents70 + 1
-const lineRouteOCountryC23OChannelWebOCents8126 = lineRouteOCountryC36OChannelAppOCents4652 + 1
-const lineRouteOCountryC14OChannelStoreOCents57 = lineRouteOCountryC23OChannelWebOCents8126 + 1
-const lineRouteOCountryC13OChannelPhoneOCents63 = lineRouteOCountryC14OChannelStoreOCents57 + 1
-const lineRouteOCountryC9OChannelPhoneOCents303 = lineRouteOCountryC13OChannelPhoneOCents63 + 1
-const lineRouteOCountryC8OChannelWebOCents41024 = lineRouteOCountryC9OChannelPhoneOCents303 + 1
-const lineRouteOCountryC38OChannelAppOCents3367 = lineRouteOCountryC8OChannelWebOCents41024 + 1
-const lineRouteOCountryC2OChannelAppOCents47629 = lineRouteOCountryC38OChannelAppOCents3367 + 1
-const lineRouteOCountryC9OChannelWebOCents11179 = lineRouteOCountryC2OChannelAppOCents47629 + 1
-const lineRouteOCountryC27OChannelStoreOCents93 = lineRouteOCountryC9OChannelWebOCents11179 + 1
-const lineRouteOCountryC19OChannelStoreOCents29 = lineRouteOCountryC27OChannelStoreOCents93 + 1
-const lineRouteOCountryC28OChannelStoreOCents74 = lineRouteOCountryC19OChannelStoreOCents29 + 1
-const lineRouteOCountryC8OChannelWebOCents72558 = lineRouteOCountryC28OChannelStoreOCents74 + 1
-const lineRouteOCountryC2OChannelWebOCents7353O = lineRouteOCountryC8OChannelWebOCents72558 + 1
-const lineRouteOCountryC3OChannelWebOCents10713 = lineRouteOCountryC2OChannelWebOCents7353O + 1
-const lineRouteOCountryC28OChannelPhoneOCents94 = lineRouteOCountryC3OChannelWebOCents10713 + 1
-const lineRouteOCountryC20OChannelStoreOCents22 = lineRouteOCountryC28OChannelPhoneOCents94 + 1
-const lineRouteOCountryC0OChannelPhoneOCents561 = lineRouteOCountryC20OChannelStoreOCents22 + 1
-const lineRouteOCountryC27OChannelPhoneOCents90 = lineRouteOCountryC0OChannelPhoneOCents561 + 1
-const lineRouteOCountryC34OChannelWebOCents9455 = lineRouteOCountryC27OChannelPhoneOCents90 + 1
-const lineRouteOCountryC36OChannelAppOCents4890 = lineRouteOCountryC34OChannelWebOCents9455 + 1
-const lineRouteOCountryC24OChannelAppOCents2313 = lineRouteOCountryC36OChannelAppOCents4890 + 1
-const lineRouteOCountryC1OChannelWebOCents90380 = lineRouteOCountryC24OChannelAppOCents2313 + 1
-const lineRouteOCountryC39OChannelAppOCents2305 = lineRouteOCountryC1OChannelWebOCents90380 + 1
-const lineRouteOCountryC10OChannelAppOCents2280 = lineRouteOCountryC39OChannelAppOCents2305 + 1
-const lineRouteOCountryC20OChannelAppOCents2464 = lineRouteOCountryC10OChannelAppOCents2280 + 1
-const lineRouteOCountryC2OChannelWebOCents83854 = lineRouteOCountryC20OChannelAppOCents2464 + 1
-const lineRouteOCountryC22OChannelAppOCents6778 = lineRouteOCountryC2OChannelWebOCents83854 + 1
-const lineRouteOCountryC5OChannelStoreOCents330 = lineRouteOCountryC22OChannelAppOCents6778 + 1
-const lineRouteOCountryC5OChannelPhoneOCents102 = lineRouteOCountryC5OChannelStoreOCents330 + 1
-const lineRouteOCountryC24OChannelWebOCents9919 = lineRouteOCountryC5OChannelPhoneOCents102 + 1
-const lineRouteOCountryC15OChannelAppOCents4689 = lineRouteOCountryC24OChannelWebOCents9919 + 1
-const lineRouteOCountryC25OChannelPhoneOCents44 = lineRouteOCountryC15OChannelAppOCents4689 + 1
-const lineRouteOCountryC17OChannelStoreOCents54 = lineRouteOCountryC25OChannelPhoneOCents44 + 1
-const lineRouteOCountryC4OChannelStoreOCents991 = lineRouteOCountryC17OChannelStoreOCents54 + 1
-const lineRouteOCountryC3OChannelPhoneOCents639 = lineRouteOCountryC4OChannelStoreOCents991 + 1
-const lineRouteOCountryC14OChannelWebOCents7671 = lineRouteOCountryC3OChannelPhoneOCents639 + 1
-const lineRouteOCountryC14OChannelWebOCents1050 = lineRouteOCountryC14OChannelWebOCents7671 + 1
-const lineRouteOCountryC28OChannelPhoneOCents61 = lineRouteOCountryC14OChannelWebOCents1050 + 1
-const lineRouteOCountryC14OChannelWebOCents3013 = lineRouteOCountryC28OChannelPhoneOCents61 + 1
-const lineRouteOCountryC24OChannelStoreOCents90 = lineRouteOCountryC14OChannelWebOCents3013 + 1
-const lineRouteOCountryC27OChannelAppOCents3054 = lineRouteOCountryC24OChannelStoreOCents90 + 1
-const lineRouteOCountryC30OChannelAppOCents3938 = lineRouteOCountryC27OChannelAppOCents3054 + 1
-const lineRouteOCountryC4OChannelPhoneOCents929 = lineRouteOCountryC30OChannelAppOCents3938 + 1
-const lineRouteOCountryC30OChannelWebOCents8911 = lineRouteOCountryC4OChannelPhoneOCents929 + 1
-const lineRouteOCountryC2OChannelAppOCents8585O = lineRouteOCountryC30OChannelWebOCents8911 + 1
-const lineRouteOCountryC4OChannelWebOCents82437 = lineRouteOCountryC2OChannelAppOCents8585O + 1
-const lineRouteOCountryC13OChannelAppOCents9231 = lineRouteOCountryC4OChannelWebOCents82437 + 1
-const lineRouteOCountryC2OChannelWebOCents51737 = lineRouteOCountryC13OChannelAppOCents9231 + 1
-const lineRouteOCountryC13OChannelStoreOCents21 = lineRouteOCountryC2OChannelWebOCents51737 + 1
-const lineRouteOCountryC27OChannelWebOCents2673 = lineRouteOCountryC13OChannelStoreOCents21 + 1
-const lineRouteOCountryC37OChannelPhoneOCents29 = lineRouteOCountryC27OChannelWebOCents2673 + 1
-const lineRouteOCountryC5OChannelPhoneOCents188 = lineRouteOCountryC37OChannelPhoneOCents29 + 1
-const lineRouteOCountryC5OChannelAppOCents77431 = lineRouteOCountryC5OChannelPhoneOCents188 + 1
-const lineRouteOCountryC18OChannelAppOCents5114 = lineRouteOCountryC5OChannelAppOCents77431 + 1
-const lineRouteOCountryC38OChannelWebOCents2816 = lineRouteOCountryC18OChannelAppOCents5114 + 1
-const lineRouteOCountryC2OChannelWebOCents97247 = lineRouteOCountryC38OChannelWebOCents2816 + 1
-const lineRouteOCountryC15OChannelAppOCents9523 = lineRouteOCountryC2OChannelWebOCents97247 + 1
-const lineRouteOCountryC35OChannelStoreOCents65 = lineRouteOCountryC15OChannelAppOCents9523 + 1
-const lineRouteOCountryC10OChannelStoreOCents17 = lineRouteOCountryC35OChannelStoreOCents65 + 1
-const lineRouteOCountryC6OChannelStoreOCents320 = lineRouteOCountryC10OChannelStoreOCents17 + 1
-const lineRouteOCountryC21OChannelWebOCents9387 = lineRouteOCountryC6OChannelStoreOCents320 + 1
-const lineRouteOCountryC29OChannelStoreOCents57 = lineRouteOCountryC21OChannelWebOCents9387 + 1
-const lineRouteOCountryC31OChannelAppOCents7004 = lineRouteOCountryC29OChannelStoreOCents57 + 1
-const lineRouteOCountryC29OChannelStoreOCents54 = lineRouteOCountryC31OChannelAppOCents7004 + 1
-const lineRouteOCountryC18OChannelPhoneOCents80 = lineRouteOCountryC29OChannelStoreOCents54 + 1
-const lineRouteOCountryC21OChannelWebOCents2092 = lineRouteOCountryC18OChannelPhoneOCents80 + 1
-const lineRouteOCountryC3OChannelWebOCents19459 = lineRouteOCountryC21OChannelWebOCents2092 + 1
-const lineRouteOCountryC6OChannelAppOCents72703 = lineRouteOCountryC3OChannelWebOCents19459 + 1
-const lineRouteOCountryC24OChannelWebOCents2073 = lineRouteOCountryC6OChannelAppOCents72703 + 1
-const lineRouteOCountryC18OChannelStoreOCents42 = lineRouteOCountryC24OChannelWebOCents2073 + 1
-const lineRouteOCountryC37OChannelAppOCents2662 = lineRouteOCountryC18OChannelStoreOCents42 + 1
-const lineRouteOCountryC36OChannelAppOCents1726 = lineRouteOCountryC37OChannelAppOCents2662 + 1
-const lineRouteOCountryC11OChannelStoreOCents79 = lineRouteOCountryC36OChannelAppOCents1726 + 1
-const lineRouteOCountryC6OChannelStoreOCents431 = lineRouteOCountryC11OChannelStoreOCents79 + 1
-const lineRouteOCountryC30OChannelAppOCents6745 = lineRouteOCountryC6OChannelStoreOCents431 + 1
-const lineRouteOCountryC7OChannelStoreOCents840 = lineRouteOCountryC30OChannelAppOCents6745 + 1
-const lineRouteOCountryC27OChannelWebOCents9083 = lineRouteOCountryC7OChannelStoreOCents840 + 1
-const lineRouteOCountryC37OChannelWebOCents8385 = lineRouteOCountryC27OChannelWebOCents9083 + 1
-const lineRouteOCountryC31OChannelPhoneOCents56 = lineRouteOCountryC37OChannelWebOCents8385 + 1
-const lineRouteOCountryC21OChannelWebOCents6151 = lineRouteOCountryC31OChannelPhoneOCents56 + 1
-const lineRouteOCountryC30OChannelAppOCents7640 = lineRouteOCountryC21OChannelWebOCents6151 + 1
-const lineRouteOCountryC14OChannelWebOCents3158 = lineRouteOCountryC30OChannelAppOCents7640 + 1
-const lineRouteOCountryC8OChannelWebOCents29004 = lineRouteOCountryC14OChannelWebOCents3158 + 1
-const lineRouteOCountryC21OChannelStoreOCents24 = lineRouteOCountryC8OChannelWebOCents29004 + 1
-const lineRouteOCountryC1OChannelAppOCents82678 = lineRouteOCountryC21OChannelStoreOCents24 + 1
-const lineRouteOCountryC7OChannelStoreOCents199 = lineRouteOCountryC1OChannelAppOCents82678 + 1
-const lineRouteOCountryC27OChannelPhoneOCents52 = lineRouteOCountryC7OChannelStoreOCents199 + 1
-const lineRouteOCountryC14OChannelWebOCents1677 = lineRouteOCountryC27OChannelPhoneOCents52 + 1
-const lineRouteOCountryC29OChannelPhoneOCents57 = lineRouteOCountryC14OChannelWebOCents1677 + 1
-const lineRouteOCountryC30OChannelAppOCents4888 = lineRouteOCountryC29OChannelPhoneOCents57 + 1
-const lineRouteOCountryC15OChannelPhoneOCents58 = lineRouteOCountryC30OChannelAppOCents4888 + 1
-const lineRouteOCountryC39OChannelPhoneOCents10 = lineRouteOCountryC15OChannelPhoneOCents58 + 1
-const lineRouteOCountryC7OChannelPhoneOCents629 = lineRouteOCountryC39OChannelPhoneOCents10 + 1
-const lineRouteOCountryC0OChannelAppOCents36323 = lineRouteOCountryC7OChannelPhoneOCents629 + 1
-const lineRouteOCountryC22OChannelStoreOCents95 = lineRouteOCountryC0OChannelAppOCents36323 + 1
-const lineRouteOCountryC10OChannelWebOCents4057 = lineRouteOCountryC22OChannelStoreOCents95 + 1
-const lineRouteOCountryC33OChannelStoreOCents82 = lineRouteOCountryC10OChannelWebOCents4057 + 1
-const lineRouteOCountryC23OChannelPhoneOCents40 = lineRouteOCountryC33OChannelStoreOCents82 + 1
-const lineRouteOCountryC6OChannelPhoneOCents708 = lineRouteOCountryC23OChannelPhoneOCents40 + 1
-const lineRouteOCountryC7OChannelAppOCents5109O = lineRouteOCountryC6OChannelPhoneOCents708 + 1
-const lineRouteOCountryC19OChannelAppOCents5109 = lineRouteOCountryC7OChannelAppOCents5109O + 1
-const lineRouteOCountryC24OChannelAppOCents6779 = lineRouteOCountryC19OChannelAppOCents5109 + 1
-const lineRouteOCountryC32OChannelWebOCents7145 = lineRouteOCountryC24OChannelAppOCents6779 + 1
-const lineRouteOCountryC30OChannelStoreOCents23 = lineRouteOCountryC32OChannelWebOCents7145 + 1
-const lineRouteOCountryC24OChannelAppOCents7064 = lineRouteOCountryC30OChannelStoreOCents23 + 1
-const lineRouteOCountryC17OChannelWebOCents3945 = lineRouteOCountryC24OChannelAppOCents7064 + 1
-const lineRouteOCountryC2OChannelPhoneOCents992 = lineRouteOCountryC17OChannelWebOCents3945 + 1
-const lineRouteOCountryC7OChannelWebOCents79426 = lineRouteOCountryC2OChannelPhoneOCents992 + 1
-const lineRouteOCountryC8OChannelAppOCents49707 = lineRouteOCountryC7OChannelWebOCents79426 + 1
-const lineRouteOCountryC14OChannelAppOCents7687 = lineRouteOCountryC8OChannelAppOCents49707 + 1
-const lineRouteOCountryC30OChannelAppOCents1118 = lineRouteOCountryC14OChannelAppOCents7687 + 1
-const lineRouteOCountryC36OChannelPhoneOCents39 = lineRouteOCountryC30OChannelAppOCents1118 + 1
-const lineRouteOCountryC6OChannelPhoneOCents821 = lineRouteOCountryC36OChannelPhoneOCents39 + 1
-const lineRouteOCountryC18OChannelStoreOCents66 = lineRouteOCountryC6OChannelPhoneOCents821 + 1
-const lineRouteOCountryC26OChannelWebOCents8275 = lineRouteOCountryC18OChannelStoreOCents66 + 1
-const lineRouteOCountryC8OChannelAppOCents20681 = lineRouteOCountryC26OChannelWebOCents8275 + 1
-const lineRouteOCountryC34OChannelAppOCents4051 = lineRouteOCountryC8OChannelAppOCents20681 + 1
-const lineRouteOCountryC1OChannelAppOCents62626 = lineRouteOCountryC34OChannelAppOCents4051 + 1
-const lineRouteOCountryC38OChannelPhoneOCents39 = lineRouteOCountryC1OChannelAppOCents62626 + 1
-const lineRouteOCountryC0OChannelAppOCents82556 = lineRouteOCountryC38OChannelPhoneOCents39 + 1
-const lineRouteOCountryC18OChannelWebOCents6896 = lineRouteOCountryC0OChannelAppOCents82556 + 1
-const lineRouteOCountryC12OChannelWebOCents8448 = lineRouteOCountryC18OChannelWebOCents6896 + 1
-const lineRouteOCountryC0OChannelWebOCents55534 = lineRouteOCountryC12OChannelWebOCents8448 + 1
-const lineRouteOCountryC23OChannelStoreOCents55 = lineRouteOCountryC0OChannelWebOCents55534 + 1
-const lineRouteOCountryC33OChannelAppOCents5250 = lineRouteOCountryC23OChannelStoreOCents55 + 1
-const lineRouteOCountryC8OChannelPhoneOCents996 = lineRouteOCountryC33OChannelAppOCents5250 + 1
-const lineRouteOCountryC36OChannelAppOCents2418 = lineRouteOCountryC8OChannelPhoneOCents996 + 1
-const lineRouteOCountryC34OChannelWebOCents9411 = lineRouteOCountryC36OChannelAppOCents2418 + 1
-const lineRouteOCountryC31OChannelAppOCents8649 = lineRouteOCountryC34OChannelWebOCents9411 + 1
-const lineRouteOCountryC16OChannelStoreOCents78 = lineRouteOCountryC31OChannelAppOCents8649 + 1
-const lineRouteOCountryC32OChannelWebOCents5742 = lineRouteOCountryC16OChannelStoreOCents78 + 1
-const lineRouteOCountryC0OChannelPhoneOCents529 = lineRouteOCountryC32OChannelWebOCents5742 + 1
-const lineRouteOCountryC39OChannelWebOCents8059 = lineRouteOCountryC0OChannelPhoneOCents529 + 1
-const lineRouteOCountryC26OChannelWebOCents6361 = lineRouteOCountryC39OChannelWebOCents8059 + 1
-const lineRouteOCountryC17OChannelWebOCents4356 = lineRouteOCountryC26OChannelWebOCents6361 + 1
-const lineRouteOCountryC14OChannelStoreOCents23 = lineRouteOCountryC17OChannelWebOCents4356 + 1
-const lineRouteOCountryC21OChannelWebOCents9010 = lineRouteOCountryC14OChannelStoreOCents23 + 1
-const lineRouteOCountryC35OChannelAppOCents2639 = lineRouteOCountryC21OChannelWebOCents9010 + 1
-const lineRouteOCountryC17OChannelAppOCents6188 = lineRouteOCountryC35OChannelAppOCents2639 + 1
-const lineRouteOCountryC25OChannelWebOCents8293 = lineRouteOCountryC17OChannelAppOCents6188 + 1
-const lineRouteOCountryC36OChannelWebOCents7155 = lineRouteOCountryC25OChannelWebOCents8293 + 1
-const lineRouteOCountryC24OChannelStoreOCents80 = lineRouteOCountryC36OChannelWebOCents7155 + 1
-const lineRouteOCountryC23OChannelStoreOCents53 = lineRouteOCountryC24OChannelStoreOCents80 + 1
-const lineRouteOCountryC35OChannelWebOCents9738 = lineRouteOCountryC23OChannelStoreOCents53 + 1
-const lineRouteOCountryC19OChannelWebOCents5016 = lineRouteOCountryC35OChannelWebOCents9738 + 1
-const lineRouteOCountryC36OChannelStoreOCents80 = lineRouteOCountryC19OChannelWebOCents5016 + 1
-const lineRouteOCountryC19OChannelAppOCents7911 = lineRouteOCountryC36OChannelStoreOCents80 + 1
-const lineRouteOCountryC15OChannelAppOCents4092 = lineRouteOCountryC19OChannelAppOCents7911 + 1
-const lineRouteOCountryC22OChannelAppOCents9288 = lineRouteOCountryC15OChannelAppOCents4092 + 1
-const lineRouteOCountryC18OChannelAppOCents996O = lineRouteOCountryC22OChannelAppOCents9288 + 1
-const lineRouteOCountryC28OChannelPhoneOCents93 = lineRouteOCountryC18OChannelAppOCents996O + 1
-const lineRouteOCountryC12OChannelWebOCents7919 = lineRouteOCountryC28OChannelPhoneOCents93 + 1
-const lineRouteOCountryC21OChannelStoreOCents42 = lineRouteOCountryC12OChannelWebOCents7919 + 1
-const lineRouteOCountryC27OChannelWebOCents6786 = lineRouteOCountryC21OChannelStoreOCents42 + 1
-const lineRouteOCountryC34OChannelWebOCents1429 = lineRouteOCountryC27OChannelWebOCents6786 + 1
-const lineRouteOCountryC21OChannelAppOCents6866 = lineRouteOCountryC34OChannelWebOCents1429 + 1
-const lineRouteOCountryC1OChannelWebOCents29110 = lineRouteOCountryC21OChannelAppOCents6866 + 1
-const lineRouteOCountryC7OChannelAppOCents48242 = lineRouteOCountryC1OChannelWebOCents29110 + 1
-const lineRouteOCountryC38OChannelPhoneOCents91 = lineRouteOCountryC7OChannelAppOCents48242 + 1
-const lineRouteOCountryC39OChannelStoreOCents56 = lineRouteOCountryC38OChannelPhoneOCents91 + 1
-const lineRouteOCountryC10OChannelAppOCents4914 = lineRouteOCountryC39OChannelStoreOCents56 + 1
-const lineRouteOCountryC14OChannelAppOCents9954 = lineRouteOCountryC10OChannelAppOCents4914 + 1
-const lineRouteOCountryC10OChannelAppOCents8799 = lineRouteOCountryC14OChannelAppOCents9954 + 1
-const lineRouteOCountryC36OChannelAppOCents4449 = lineRouteOCountryC10OChannelAppOCents8799 + 1
-const lineRouteOCountryC7OChannelStoreOCents430 = lineRouteOCountryC36OChannelAppOCents4449 + 1
-const lineRouteOCountryC10OChannelPhoneOCents24 = lineRouteOCountryC7OChannelStoreOCents430 + 1
-const lineRouteOCountryC25OChannelAppOCents8574 = lineRouteOCountryC10OChannelPhoneOCents24 + 1
-const lineRouteOCountryC16OChannelStoreOCents18 = lineRouteOCountryC25OChannelAppOCents8574 + 1
-const lineRouteOCountryC37OChannelAppOCents8538 = lineRouteOCountryC16OChannelStoreOCents18 + 1
-const lineRouteOCountryC24OChannelStoreOCents81 = lineRouteOCountryC37OChannelAppOCents8538 + 1
-const lineRouteOCountryC18OChannelStoreOCents99 = lineRouteOCountryC24OChannelStoreOCents81 + 1
-const lineRouteOCountryC26OChannelWebOCents5161 = lineRouteOCountryC18OChannelStoreOCents99 + 1
-const lineRouteOCountryC25OChannelAppOCents7642 = lineRouteOCountryC26OChannelWebOCents5161 + 1
-const lineRouteOCountryC8OChannelPhoneOCents868 = lineRouteOCountryC25OChannelAppOCents7642 + 1
-const lineRouteOCountryC4OChannelAppOCents49755 = lineRouteOCountryC8OChannelPhoneOCents868 + 1
-const lineRouteOCountryC27OChannelWebOCents8386 = lineRouteOCountryC4OChannelAppOCents49755 + 1
-const lineRouteOCountryC35OChannelAppOCents6823 = lineRouteOCountryC27OChannelWebOCents8386 + 1
-const lineRouteOCountryC38OChannelPhoneOCents15 = lineRouteOCountryC35OChannelAppOCents6823 + 1
-const lineRouteOCountryC1OChannelStoreOCents554 = lineRouteOCountryC38OChannelPhoneOCents15 + 1
-const lineRouteOCountryC19OChannelAppOCents1364 = lineRouteOCountryC1OChannelStoreOCents554 + 1
-const lineRouteOCountryC18OChannelPhoneOCents42 = lineRouteOCountryC19OChannelAppOCents1364 + 1
-const lineRouteOCountryC37OChannelWebOCents9555 = lineRouteOCountryC18OChannelPhoneOCents42 + 1
-const lineRouteOCountryC8OChannelAppOCents85618 = lineRouteOCountryC37OChannelWebOCents9555 + 1
-const lineRouteOCountryC21OChannelStoreOCents18 = lineRouteOCountryC8OChannelAppOCents85618 + 1
-const lineRouteOCountryC38OChannelStoreOCents98 = lineRouteOCountryC21OChannelStoreOCents18 + 1
-const lineRouteOCountryC18OChannelAppOCents7043 = lineRouteOCountryC38OChannelStoreOCents98 + 1
-const lineRouteOCountryC15OChannelStoreOCents44 = lineRouteOCountryC18OChannelAppOCents7043 + 1
-const lineRouteOCountryC4OChannelWebOCents24255 = lineRouteOCountryC15OChannelStoreOCents44 + 1
-const lineRouteOCountryC16OChannelWebOCents6517 = lineRouteOCountryC4OChannelWebOCents24255 + 1
-const lineRouteOCountryC22OChannelWebOCents1679 = lineRouteOCountryC16OChannelWebOCents6517 + 1
-const lineRouteOCountryC14OChannelAppOCents4192 = lineRouteOCountryC22OChannelWebOCents1679 + 1
-const lineRouteOCountryC31OChannelStoreOCents62 = lineRouteOCountryC14OChannelAppOCents4192 + 1
-const lineRouteOCountryC11OChannelWebOCents7960 = lineRouteOCountryC31OChannelStoreOCents62 + 1
-const lineRouteOCountryC13OChannelAppOCents8024 = lineRouteOCountryC11OChannelWebOCents7960 + 1
-const lineRouteOCountryC1OChannelAppOCents3171O = lineRouteOCountryC13OChannelAppOCents8024 + 1
-const lineRouteOCountryC16OChannelStoreOCents97 = lineRouteOCountryC1OChannelAppOCents3171O + 1
-const lineRouteOCountryC30OChannelWebOCents5710 = lineRouteOCountryC16OChannelStoreOCents97 + 1
-const lineRouteOCountryC18OChannelAppOCents7117 = lineRouteOCountryC30OChannelWebOCents5710 + 1
-const lineRouteOCountryC6OChannelWebOCents86778 = lineRouteOCountryC18OChannelAppOCents7117 + 1
-const lineRouteOCountryC32OChannelStoreOCents35 = lineRouteOCountryC6OChannelWebOCents86778 + 1
-const lineRouteOCountryC26OChannelPhoneOCents72 = lineRouteOCountryC32OChannelStoreOCents35 + 1
-const lineRouteOCountryC14OChannelWebOCents5762 = lineRouteOCountryC26OChannelPhoneOCents72 + 1
-const lineRouteOCountryC12OChannelStoreOCents19 = lineRouteOCountryC14OChannelWebOCents5762 + 1
-const lineRouteOCountryC23OChannelAppOCents7882 = lineRouteOCountryC12OChannelStoreOCents19 + 1
-const lineRouteOCountryC37OChannelPhoneOCents70 = lineRouteOCountryC23OChannelAppOCents7882 + 1
-const lineRouteOCountryC32OChannelStoreOCents56 = lineRouteOCountryC37OChannelPhoneOCents70 + 1
-const lineRouteOCountryC39OChannelStoreOCents86 = lineRouteOCountryC32OChannelStoreOCents56 + 1
-const lineRouteOCountryC27OChannelStoreOCents68 = lineRouteOCountryC39OChannelStoreOCents86 + 1
-const lineRouteOCountryC9OChannelWebOCents89393 = lineRouteOCountryC27OChannelStoreOCents68 + 1
-const lineRouteOCountryC37OChannelWebOCents6211 = lineRouteOCountryC9OChannelWebOCents89393 + 1
-const lineRouteOCountryC19OChannelAppOCents6970 = lineRouteOCountryC37OChannelWebOCents6211 + 1
-const lineRouteOCountryC36OChannelWebOCents3942 = lineRouteOCountryC19OChannelAppOCents6970 + 1
-const lineRouteOCountryC26OChannelAppOCents5936 = lineRouteOCountryC36OChannelWebOCents3942 + 1
-const lineRouteOCountryC0OChannelStoreOCents164 = lineRouteOCountryC26OChannelAppOCents5936 + 1
-const lineRouteOCountryC12OChannelStoreOCents85 = lineRouteOCountryC0OChannelStoreOCents164 + 1
-const lineRouteOCountryC19OChannelPhoneOCents28 = lineRouteOCountryC12OChannelStoreOCents85 + 1
-const lineRouteOCountryC24OChannelAppOCents3267 = lineRouteOCountryC19OChannelPhoneOCents28 + 1
-const lineRouteOCountryC13OChannelPhoneOCents67 = lineRouteOCountryC24OChannelAppOCents3267 + 1
-const lineRouteOCountryC36OChannelAppOCents1020 = lineRouteOCountryC13OChannelPhoneOCents67 + 1
-const lineRouteOCountryC12OChannelAppOCents4617 = lineRouteOCountryC36OChannelAppOCents1020 + 1
-const lineRouteOCountryC37OChannelStoreOCents52 = lineRouteOCountryC12OChannelAppOCents4617 + 1
-const lineRouteOCountryC6OChannelStoreOCents127 = lineRouteOCountryC37OChannelStoreOCents52 + 1
-const lineRouteOCountryC31OChannelStoreOCents23 = lineRouteOCountryC6OChannelStoreOCents127 + 1
-const lineRouteOCountryC10OChannelWebOCents7767 = lineRouteOCountryC31OChannelStoreOCents23 + 1
-const lineRouteOCountryC26OChannelAppOCents9413 = lineRouteOCountryC10OChannelWebOCents7767 + 1
-const lineRouteOCountryC38OChannelPhoneOCents39_2 = lineRouteOCountryC26OChannelAppOCents9413 + 1
-const lineRouteOCountryC14OChannelWebOCents2676 = lineRouteOCountryC38OChannelPhoneOCents39_2 + 1
-const lineRouteOCountryC13OChannelStoreOCents95_2 = lineRouteOCountryC14OChannelWebOCents2676 + 1
-const lineRouteOCountryC3OChannelAppOCents37459 = lineRouteOCountryC13OChannelStoreOCents95_2 + 1
-const lineRouteOCountryC14OChannelWebOCents4346 = lineRouteOCountryC3OChannelAppOCents37459 + 1
-const lineRouteOCountryC7OChannelWebOCents78OCe = lineRouteOCountryC14OChannelWebOCents4346 + 1
-const lineRouteOCountryC27OChannelAppOCents9499 = lineRouteOCountryC7OChannelWebOCents78OCe + 1
-const lineRouteOCountryC34OChannelStoreOCents67 = lineRouteOCountryC27OChannelAppOCents9499 + 1
-const lineRouteOCountryC29OChannelPhoneOCents91 = lineRouteOCountryC34OChannelStoreOCents67 + 1
-const lineRouteOCountryC22OChannelStoreOCents98 = lineRouteOCountryC29OChannelPhoneOCents91 + 1
-const lineRouteOCountryC16OChannelWebOCents6112 = lineRouteOCountryC22OChannelStoreOCents98 + 1
-const lineRouteOCountryC30OChannelPhoneOCents83 = lineRouteOCountryC16OChannelWebOCents6112 + 1
-const lineRouteOCountryC14OChannelAppOCents8208 = lineRouteOCountryC30OChannelPhoneOCents83 + 1
-const lineRouteOCountryC20OChannelStoreOCents43 = lineRouteOCountryC14OChannelAppOCents8208 + 1
-const lineRouteOCountryC1OChannelStoreOCents414 = lineRouteOCountryC20OChannelStoreOCents43 + 1
-const lineRouteOCountryC18OChannelAppOCents2221 = lineRouteOCountryC1OChannelStoreOCents414 + 1
-const lineRouteOCountryC29OChannelStoreOCents18 = lineRouteOCountryC18OChannelAppOCents2221 + 1
-const lineRouteOCountryC22OChannelStoreOCents62 = lineRouteOCountryC29OChannelStoreOCents18 + 1
-const lineRouteOCountryC36OChannelAppOCents5502 = lineRouteOCountryC22OChannelStoreOCents62 + 1
-const lineRouteOCountryC21OChannelWebOCents2342 = lineRouteOCountryC36OChannelAppOCents5502 + 1
-const lineRouteOCountryC36OChannelPhoneOCents34 = lineRouteOCountryC21OChannelWebOCents2342 + 1
-const lineRouteOCountryC33OChannelWebOCents4687 = lineRouteOCountryC36OChannelPhoneOCents34 + 1
-const lineRouteOCountryC5OChannelWebOCents19878 = lineRouteOCountryC33OChannelWebOCents4687 + 1
-const lineRouteOCountryC38OChannelPhoneOCents70 = lineRouteOCountryC5OChannelWebOCents19878 + 1
-const lineRouteOCountryC2OChannelPhoneOCents312 = lineRouteOCountryC38OChannelPhoneOCents70 + 1
-const lineRouteOCountryC27OChannelAppOCents5989 = lineRouteOCountryC2OChannelPhoneOCents312 + 1
-const lineRouteOCountryC20OChannelStoreOCents64 = lineRouteOCountryC27OChannelAppOCents5989 + 1
-const lineRouteOCountryC22OChannelPhoneOCents43 = lineRouteOCountryC20OChannelStoreOCents64 + 1
-const lineRouteOCountryC16OChannelPhoneOCents37 = lineRouteOCountryC22OChannelPhoneOCents43 + 1
-const lineRouteOCountryC24OChannelStoreOCents88 = lineRouteOCountryC16OChannelPhoneOCents37 + 1
-const lineRouteOCountryC31OChannelPhoneOCents48 = lineRouteOCountryC24OChannelStoreOCents88 + 1
-const lineRouteOCountryC22OChannelStoreOCents39 = lineRouteOCountryC31OChannelPhoneOCents48 + 1
-const lineRouteOCountryC18OChannelStoreOCents11_2 = lineRouteOCountryC22OChannelStoreOCents39 + 1
-const lineRouteOCountryC8OChannelPhoneOCents336 = lineRouteOCountryC18OChannelStoreOCents11_2 + 1
-const lineRouteOCountryC1OChannelAppOCents71772 = lineRouteOCountryC8OChannelPhoneOCents336 + 1
-const lineRouteOCountryC31OChannelPhoneOCents43 = lineRouteOCountryC1OChannelAppOCents71772 + 1
-const lineRouteOCountryC12OChannelStoreOCents57 = lineRouteOCountryC31OChannelPhoneOCents43 + 1
-const lineRouteOCountryC29OChannelWebOCents1751 = lineRouteOCountryC12OChannelStoreOCents57 + 1
-const lineRouteOCountryC24OChannelStoreOCents39 = lineRouteOCountryC29OChannelWebOCents1751 + 1
-const lineRouteOCountryC14OChannelStoreOCents67 = lineRouteOCountryC24OChannelStoreOCents39 + 1
-const lineRouteOCountryC1OChannelAppOCents43488 = lineRouteOCountryC14OChannelStoreOCents67 + 1
-const lineRouteOCountryC28OChannelAppOCents6019 = lineRouteOCountryC1OChannelAppOCents43488 + 1
-const lineRouteOCountryC7OChannelStoreOCents112 = lineRouteOCountryC28OChannelAppOCents6019 + 1
-const lineRouteOCountryC19OChannelWebOCents3761 = lineRouteOCountryC7OChannelStoreOCents112 + 1
-const lineRouteOCountryC20OChannelAppOCents3769 = lineRouteOCountryC19OChannelWebOCents3761 + 1
-const lineRouteOCountryC6OChannelWebOCents13055 = lineRouteOCountryC20OChannelAppOCents3769 + 1
-const lineRouteOCountryC2OChannelStoreOCents647 = lineRouteOCountryC6OChannelWebOCents13055 + 1
-const lineRouteOCountryC6OChannelWebOCents65663 = lineRouteOCountryC2OChannelStoreOCents647 + 1
-const lineRouteOCountryC20OChannelWebOCents4170 = lineRouteOCountryC6OChannelWebOCents65663 + 1
-const lineRouteOCountryC15OChannelStoreOCents40 = lineRouteOCountryC20OChannelWebOCents4170 + 1
-const lineRouteOCountryC26OChannelAppOCents8353 = lineRouteOCountryC15OChannelStoreOCents40 + 1
-const lineRouteOCountryC31OChannelAppOCents7709 = lineRouteOCountryC26OChannelAppOCents8353 + 1
-const lineRouteOCountryC20OChannelWebOCents2870 = lineRouteOCountryC31OChannelAppOCents7709 + 1
-const lineRouteOCountryC12OChannelWebOCents7877 = lineRouteOCountryC20OChannelWebOCents2870 + 1
-const lineRouteOCountryC23OChannelWebOCents7398 = lineRouteOCountryC12OChannelWebOCents7877 + 1
-const lineRouteOCountryC14OChannelPhoneOCents89 = lineRouteOCountryC23OChannelWebOCents7398 + 1
-const lineRouteOCountryC15OChannelWebOCents3442 = lineRouteOCountryC14OChannelPhoneOCents89 + 1
-const lineRouteOCountryC12OChannelPhoneOCents38 = lineRouteOCountryC15OChannelWebOCents3442 + 1
-const lineRouteOCountryC1OChannelWebOCents74861 = lineRouteOCountryC12OChannelPhoneOCents38 + 1
-const lineRouteOCountryC27OChannelPhoneOCents43 = lineRouteOCountryC1OChannelWebOCents74861 + 1
-const lineRouteOCountryC15OChannelPhoneOCents53 = lineRouteOCountryC27OChannelPhoneOCents43 + 1
-const lineRouteOCountryC22OChannelPhoneOCents32 = lineRouteOCountryC15OChannelPhoneOCents53 + 1
-const lineRouteOCountryC28OChannelPhoneOCents89 = lineRouteOCountryC22OChannelPhoneOCents32 + 1
-const lineRouteOCountryC22OChannelPhoneOCents87 = lineRouteOCountryC28OChannelPhoneOCents89 + 1
-const lineRouteOCountryC36OChannelStoreOCents89 = lineRouteOCountryC22OChannelPhoneOCents87 + 1
-const lineRouteOCountryC4OChannelAppOCents23132 = lineRouteOCountryC36OChannelStoreOCents89 + 1
-const lineRouteOCountryC27OChannelAppOCents8306 = lineRouteOCountryC4OChannelAppOCents23132 + 1
-const lineRouteOCountryC28OChannelPhoneOCents45 = lineRouteOCountryC27OChannelAppOCents8306 + 1
-const lineRouteOCountryC22OChannelAppOCents5041 = lineRouteOCountryC28OChannelPhoneOCents45 + 1
-const lineRouteOCountryC26OChannelStoreOCents73 = lineRouteOCountryC22OChannelAppOCents5041 + 1
-const lineRouteOCountryC4OChannelWebOCents5393O = lineRouteOCountryC26OChannelStoreOCents73 + 1
-const lineRouteOCountryC24OChannelStoreOCents39_2 = lineRouteOCountryC4OChannelWebOCents5393O + 1
-const lineRouteOCountryC9OChannelStoreOCents639 = lineRouteOCountryC24OChannelStoreOCents39_2 + 1
-const lineRouteOCountryC29OChannelWebOCents5711 = lineRouteOCountryC9OChannelStoreOCents639 + 1
-const lineRouteOCountryC16OChannelPhoneOCents24 = lineRouteOCountryC29OChannelWebOCents5711 + 1
-const lineRouteOCountryC6OChannelAppOCents59558 = lineRouteOCountryC16OChannelPhoneOCents24 + 1
-const lineRouteOCountryC13OChannelAppOCents3955 = lineRouteOCountryC6OChannelAppOCents59558 + 1
-const lineRouteOCountryC11OChannelAppOCents330O = lineRouteOCountryC13OChannelAppOCents3955 + 1
-const lineRouteOCountryC28OChannelStoreOCents70 = lineRouteOCountryC11OChannelAppOCents330O + 1
-const lineRouteOCountryC32OChannelStoreOCents72 = lineRouteOCountryC28OChannelStoreOCents70 + 1
-const lineRouteOCountryC8OChannelStoreOCents534 = lineRouteOCountryC32OChannelStoreOCents72 + 1
-const lineRouteOCountryC32OChannelWebOCents9100 = lineRouteOCountryC8OChannelStoreOCents534 + 1
-const lineRouteOCountryC27OChannelWebOCents4494 = lineRouteOCountryC32OChannelWebOCents9100 + 1
-const lineRouteOCountryC25OChannelPhoneOCents98 = lineRouteOCountryC27OChannelWebOCents4494 + 1
-const lineRouteOCountryC25OChannelWebOCents1894 = lineRouteOCountryC25OChannelPhoneOCents98 + 1
-const lineRouteOCountryC38OChannelAppOCents3620 = lineRouteOCountryC25OChannelWebOCents1894 + 1
-const lineRouteOCountryC25OChannelPhoneOCents49 = lineRouteOCountryC38OChannelAppOCents3620 + 1
-const lineRouteOCountryC21OChannelWebOCents4181 = lineRouteOCountryC25OChannelPhoneOCents49 + 1
-const lineRouteOCountryC22OChannelWebOCents2101 = lineRouteOCountryC21OChannelWebOCents4181 + 1
-const lineRouteOCountryC4OChannelWebOCents9638O = lineRouteOCountryC22OChannelWebOCents2101 + 1
-const lineRouteOCountryC17OChannelStoreOCents84 = lineRouteOCountryC4OChannelWebOCents9638O + 1
-const lineRouteOCountryC36OChannelPhoneOCents52 = lineRouteOCountryC17OChannelStoreOCents84 + 1
-const lineRouteOCountryC39OChannelAppOCents1518 = lineRouteOCountryC36OChannelPhoneOCents52 + 1
-const lineRouteOCountryC16OChannelWebOCents2507 = lineRouteOCountryC39OChannelAppOCents1518 + 1
-const lineRouteOCountryC32OChannelAppOCents1021 = lineRouteOCountryC16OChannelWebOCents2507 + 1
-const lineRouteOCountryC31OChannelPhoneOCents77 = lineRouteOCountryC32OChannelAppOCents1021 + 1
-const lineRouteOCountryC30OChannelAppOCents2502 = lineRouteOCountryC31OChannelPhoneOCents77 + 1
-const lineRouteOCountryC23OChannelStoreOCents65 = lineRouteOCountryC30OChannelAppOCents2502 + 1
-const lineRouteOCountryC39OChannelStoreOCents61 = lineRouteOCountryC23OChannelStoreOCents65 + 1
-const lineRouteOCountryC12OChannelStoreOCents52 = lineRouteOCountryC39OChannelStoreOCents61 + 1
-const lineRouteOCountryC27OChannelPhoneOCents66 = lineRouteOCountryC12OChannelStoreOCents52 + 1
-const lineRouteOCountryC39OChannelPhoneOCents16 = lineRouteOCountryC27OChannelPhoneOCents66 + 1
-const lineRouteOCountryC11OChannelPhoneOCents52 = lineRouteOCountryC39OChannelPhoneOCents16 + 1
-const lineRouteOCountryC37OChannelPhoneOCents29_2 = lineRouteOCountryC11OChannelPhoneOCents52 + 1
-const lineRouteOCountryC21OChannelAppOCents6816 = lineRouteOCountryC37OChannelPhoneOCents29_2 + 1
-const lineRouteOCountryC5OChannelAppOCents84965 = lineRouteOCountryC21OChannelAppOCents6816 + 1
-const lineRouteOCountryC19OChannelPhoneOCents83 = lineRouteOCountryC5OChannelAppOCents84965 + 1
-const lineRouteOCountryC14OChannelWebOCents8326 = lineRouteOCountryC19OChannelPhoneOCents83 + 1
-const lineRouteOCountryC25OChannelPhoneOCents90 = lineRouteOCountryC14OChannelWebOCents8326 + 1
-const lineRouteOCountryC25OChannelWebOCents6928 = lineRouteOCountryC25OChannelPhoneOCents90 + 1
-const lineRouteOCountryC18OChannelWebOCents7545 = lineRouteOCountryC25OChannelWebOCents6928 + 1
-const lineRouteOCountryC7OChannelPhoneOCents551 = lineRouteOCountryC18OChannelWebOCents7545 + 1
-const lineRouteOCountryC3OChannelWebOCents54765 = lineRouteOCountryC7OChannelPhoneOCents551 + 1
-const lineRouteOCountryC28OChannelAppOCents9874 = lineRouteOCountryC3OChannelWebOCents54765 + 1
-const lineRouteOCountryC33OChannelWebOCents8982 = lineRouteOCountryC28OChannelAppOCents9874 + 1
-const lineRouteOCountryC0OChannelAppOCents91868 = lineRouteOCountryC33OChannelWebOCents8982 + 1
-const lineRouteOCountryC8OChannelPhoneOCents664 = lineRouteOCountryC0OChannelAppOCents91868 + 1
-const lineRouteOCountryC33OChannelStoreOCents34 = lineRouteOCountryC8OChannelPhoneOCents664 + 1
-const lineRouteOCountryC5OChannelAppOCents86544 = lineRouteOCountryC33OChannelStoreOCents34 + 1
-const lineRouteOCountryC16OChannelAppOCents3925 = lineRouteOCountryC5OChannelAppOCents86544 + 1
-const lineRouteOCountryC30OChannelAppOCents3916 = lineRouteOCountryC16OChannelAppOCents3925 + 1
-const lineRouteOCountryC25OChannelAppOCents4225 = lineRouteOCountryC30OChannelAppOCents3916 + 1
-const lineRouteOCountryC0OChannelPhoneOCents532 = lineRouteOCountryC25OChannelAppOCents4225 + 1
-const lineRouteOCountryC11OChannelPhoneOCents59 = lineRouteOCountryC0OChannelPhoneOCents532 + 1
-const lineRouteOCountryC29OChannelPhoneOCents46 = lineRouteOCountryC11OChannelPhoneOCents59 + 1
-const lineRouteOCountryC31OChannelPhoneOCents66 = lineRouteOCountryC29OChannelPhoneOCents46 + 1
-const lineRouteOCountryC11OChannelPhoneOCents68_2 = lineRouteOCountryC31OChannelPhoneOCents66 + 1
-const lineRouteOCountryC24OChannelStoreOCents18 = lineRouteOCountryC11OChannelPhoneOCents68_2 + 1
-const lineRouteOCountryC16OChannelAppOCents7342 = lineRouteOCountryC24OChannelStoreOCents18 + 1
-const lineRouteOCountryC32OChannelAppOCents6266 = lineRouteOCountryC16OChannelAppOCents7342 + 1
-const lineRouteOCountryC39OChannelAppOCents8734 = lineRouteOCountryC32OChannelAppOCents6266 + 1
-const lineRouteOCountryC24OChannelAppOCents8504 = lineRouteOCountryC39OChannelAppOCents8734 + 1
-const lineRouteOCountryC2OChannelStoreOCents562 = lineRouteOCountryC24OChannelAppOCents8504 + 1
-const lineRouteOCountryC16OChannelStoreOCents39 = lineRouteOCountryC2OChannelStoreOCents562 + 1
-const lineRouteOCountryC16OChannelWebOCents3086 = lineRouteOCountryC16OChannelStoreOCents39 + 1
-const lineRouteOCountryC22OChannelStoreOCents91 = lineRouteOCountryC16OChannelWebOCents3086 + 1
-const lineRouteOCountryC34OChannelAppOCents5965 = lineRouteOCountryC22OChannelStoreOCents91 + 1
-const lineRouteOCountryC38OChannelAppOCents2685 = lineRouteOCountryC34OChannelAppOCents5965 + 1
-const lineRouteOCountryC5OChannelWebOCents30562 = lineRouteOCountryC38OChannelAppOCents2685 + 1
-const lineRouteOCountryC13OChannelWebOCents1490 = lineRouteOCountryC5OChannelWebOCents30562 + 1
-const lineRouteOCountryC6OChannelPhoneOCents631 = lineRouteOCountryC13OChannelWebOCents1490 + 1
-const lineRouteOCountryC9OChannelStoreOCents287 = lineRouteOCountryC6OChannelPhoneOCents631 + 1
-const lineRouteOCountryC15OChannelStoreOCents32 = lineRouteOCountryC9OChannelStoreOCents287 + 1
-const lineRouteOCountryC23OChannelStoreOCents82 = lineRouteOCountryC15OChannelStoreOCents32 + 1
-const lineRouteOCountryC4OChannelAppOCents34555 = lineRouteOCountryC23OChannelStoreOCents82 + 1
-const lineRouteOCountryC4OChannelWebOCents86639 = lineRouteOCountryC4OChannelAppOCents34555 + 1
-const lineRouteOCountryC7OChannelWebOCents61746 = lineRouteOCountryC4OChannelWebOCents86639 + 1
-const lineRouteOCountryC0OChannelPhoneOCents968 = lineRouteOCountryC7OChannelWebOCents61746 + 1
-const lineRouteOCountryC35OChannelAppOCents8368 = lineRouteOCountryC0OChannelPhoneOCents968 + 1
-const lineRouteOCountryC21OChannelWebOCents6510 = lineRouteOCountryC35OChannelAppOCents8368 + 1
-const lineRouteOCountryC17OChannelAppOCents4772 = lineRouteOCountryC21OChannelWebOCents6510 + 1
-const lineRouteOCountryC37OChannelStoreOCents49 = lineRouteOCountryC17OChannelAppOCents4772 + 1
-const lineRouteOCountryC15OChannelStoreOCents72 = lineRouteOCountryC37OChannelStoreOCents49 + 1
-const lineRouteOCountryC18OChannelPhoneOCents74 = lineRouteOCountryC15OChannelStoreOCents72 + 1
-const lineRouteOCountryC29OChannelWebOCents2296 = lineRouteOCountryC18OChannelPhoneOCents74 + 1
-const lineRouteOCountryC14OChannelPhoneOCents25 = lineRouteOCountryC29OChannelWebOCents2296 + 1
-const lineRouteOCountryC37OChannelPhoneOCents86 = lineRouteOCountryC14OChannelPhoneOCents25 + 1
-const lineRouteOCountryC39OChannelPhoneOCents22 = lineRouteOCountryC37OChannelPhoneOCents86 + 1
-const lineRouteOCountryC1OChannelWebOCents28126 = lineRouteOCountryC39OChannelPhoneOCents22 + 1
-const lineRouteOCountryC26OChannelPhoneOCents43 = lineRouteOCountryC1OChannelWebOCents28126 + 1
-const lineRouteOCountryC19OChannelAppOCents1415 = lineRouteOCountryC26OChannelPhoneOCents43 + 1
-const lineRouteOCountryC22OChannelAppOCents3470 = lineRouteOCountryC19OChannelAppOCents1415 + 1
-const lineRouteOCountryC1OChannelPhoneOCents704 = lineRouteOCountryC22OChannelAppOCents3470 + 1
-const lineRouteOCountryC25OChannelAppOCents2879 = lineRouteOCountryC1OChannelPhoneOCents704 + 1
-const lineRouteOCountryC12OChannelStoreOCents87 = lineRouteOCountryC25OChannelAppOCents2879 + 1
-const lineRouteOCountryC36OChannelWebOCents6419 = lineRouteOCountryC12OChannelStoreOCents87 + 1
-const lineRouteOCountryC35OChannelWebOCents7406 = lineRouteOCountryC36OChannelWebOCents6419 + 1
-const lineRouteOCountryC19OChannelStoreOCents91 = lineRouteOCountryC35OChannelWebOCents7406 + 1
-const lineRouteOCountryC30OChannelPhoneOCents34 = lineRouteOCountryC19OChannelStoreOCents91 + 1
-const lineRouteOCountryC30OChannelWebOCents5273 = lineRouteOCountryC30OChannelPhoneOCents34 + 1
-const lineRouteOCountryC28OChannelStoreOCents44 = lineRouteOCountryC30OChannelWebOCents5273 + 1
-const lineRouteOCountryC36OChannelStoreOCents25 = lineRouteOCountryC28OChannelStoreOCents44 + 1
-const lineRouteOCountryC13OChannelStoreOCents63 = lineRouteOCountryC36OChannelStoreOCents25 + 1
-const lineRouteOCountryC18OChannelPhoneOCents11 = lineRouteOCountryC13OChannelStoreOCents63 + 1
-const lineRouteOCountryC14OChannelWebOCents7902 = lineRouteOCountryC18OChannelPhoneOCents11 + 1
-const lineRouteOCountryC2OChannelStoreOCents851 = lineRouteOCountryC14OChannelWebOCents7902 + 1
-const lineRouteOCountryC33OChannelStoreOCents83 = lineRouteOCountryC2OChannelStoreOCents851 + 1
-const lineRouteOCountryC8OChannelWebOCents80942 = lineRouteOCountryC33OChannelStoreOCents83 + 1
-const lineRouteOCountryC12OChannelPhoneOCents26 = lineRouteOCountryC8OChannelWebOCents80942 + 1
-const lineRouteOCountryC3OChannelAppOCents86442 = lineRouteOCountryC12OChannelPhoneOCents26 + 1
-const lineRouteOCountryC3OChannelWebOCents30542 = lineRouteOCountryC3OChannelAppOCents86442 + 1
-const lineRouteOCountryC28OChannelPhoneOCents38 = lineRouteOCountryC3OChannelWebOCents30542 + 1
-const lineRouteOCountryC28OChannelWebOCents7470 = lineRouteOCountryC28OChannelPhoneOCents38 + 1
-const lineRouteOCountryC5OChannelAppOCents78054 = lineRouteOCountryC28OChannelWebOCents7470 + 1
-const lineRouteOCountryC39OChannelWebOCents9218 = lineRouteOCountryC5OChannelAppOCents78054 + 1
-const lineRouteOCountryC18OChannelPhoneOCents95 = lineRouteOCountryC39OChannelWebOCents9218 + 1
-const lineRouteOCountryC3OChannelAppOCents27613 = lineRouteOCountryC18OChannelPhoneOCents95 + 1
-const lineRouteOCountryC14OChannelWebOCents2774 = lineRouteOCountryC3OChannelAppOCents27613 + 1
-const lineRouteOCountryC10OChannelStoreOCents81 = lineRouteOCountryC14OChannelWebOCents2774 + 1
-const lineRouteOCountryC32OChannelWebOCents6667 = lineRouteOCountryC10OChannelStoreOCents81 + 1
-const lineRouteOCountryC0OChannelAppOCents11297 = lineRouteOCountryC32OChannelWebOCents6667 + 1
-const lineRouteOCountryC8OChannelAppOCents18739 = lineRouteOCountryC0OChannelAppOCents11297 + 1
-const lineRouteOCountryC2OChannelWebOCents6622O = lineRouteOCountryC8OChannelAppOCents18739 + 1
-const lineRouteOCountryC34OChannelWebOCents4503 = lineRouteOCountryC2OChannelWebOCents6622O + 1
-const lineRouteOCountryC4OChannelAppOCents99740 = lineRouteOCountryC34OChannelWebOCents4503 + 1
-const lineRouteOCountryC39OChannelAppOCents2130 = lineRouteOCountryC4OChannelAppOCents99740 + 1
-const lineRouteOCountryC8OChannelPhoneOCents783 = lineRouteOCountryC39OChannelAppOCents2130 + 1
-const lineRouteOCountryC26OChannelAppOCents5231 = lineRouteOCountryC8OChannelPhoneOCents783 + 1
-const lineRouteOCountryC21OChannelAppOCents6026 = lineRouteOCountryC26OChannelAppOCents5231 + 1
-const lineRouteOCountryC27OChannelWebOCents2104 = lineRouteOCountryC21OChannelAppOCents6026 + 1
-const lineRouteOCountryC7OChannelWebOCents18839 = lineRouteOCountryC27OChannelWebOCents2104 + 1
-const lineRouteOCountryC32OChannelPhoneOCents24 = lineRouteOCountryC7OChannelWebOCents18839 + 1
-const lineRouteOCountryC11OChannelAppOCents1329 = lineRouteOCountryC32OChannelPhoneOCents24 + 1
-const lineRouteOCountryC22OChannelAppOCents1024 = lineRouteOCountryC11OChannelAppOCents1329 + 1
-const lineRouteOCountryC30OChannelPhoneOCents51 = lineRouteOCountryC22OChannelAppOCents1024 + 1
-const lineRouteOCountryC1OChannelStoreOCents929 = lineRouteOCountryC30OChannelPhoneOCents51 + 1
-const lineRouteOCountryC32OChannelAppOCents8598 = lineRouteOCountryC1OChannelStoreOCents929 + 1
-const lineRouteOCountryC15OChannelWebOCents3123 = lineRouteOCountryC32OChannelAppOCents8598 + 1
-const lineRouteOCountryC18OChannelStoreOCents62 = lineRouteOCountryC15OChannelWebOCents3123 + 1
-const lineRouteOCountryC22OChannelWebOCents2448 = lineRouteOCountryC18OChannelStoreOCents62 + 1
-const lineRouteOCountryC11OChannelAppOCents9077 = lineRouteOCountryC22OChannelWebOCents2448 + 1
-const lineRouteOCountryC27OChannelAppOCents8486 = lineRouteOCountryC11OChannelAppOCents9077 + 1
-const lineRouteOCountryC39OChannelWebOCents1421 = lineRouteOCountryC27OChannelAppOCents8486 + 1
-const lineRouteOCountryC34OChannelWebOCents1056 = lineRouteOCountryC39OChannelWebOCents1421 + 1
-const lineRouteOCountryC29OChannelPhoneOCents89 = lineRouteOCountryC34OChannelWebOCents1056 + 1
-const lineRouteOCountryC19OChannelStoreOCents25 = lineRouteOCountryC29OChannelPhoneOCents89 + 1
-const lineRouteOCountryC9OChannelPhoneOCents533 = lineRouteOCountryC19OChannelStoreOCents25 + 1
-const lineRouteOCountryC11OChannelAppOCents9119 = lineRouteOCountryC9OChannelPhoneOCents533 + 1
-const lineRouteOCountryC21OChannelStoreOCents20 = lineRouteOCountryC11OChannelAppOCents9119 + 1
-const lineRouteOCountryC39OChannelPhoneOCents99 = lineRouteOCountryC21OChannelStoreOCents20 + 1
-const lineRouteOCountryC13OChannelWebOCents8351 = lineRouteOCountryC39OChannelPhoneOCents99 + 1
-const lineRouteOCountryC20OChannelWebOCents3183 = lineRouteOCountryC13OChannelWebOCents8351 + 1
-const lineRouteOCountryC27OChannelWebOCents4629 = lineRouteOCountryC20OChannelWebOCents3183 + 1
-const lineRouteOCountryC31OChannelWebOCents2950 = lineRouteOCountryC27OChannelWebOCents4629 + 1
-const lineRouteOCountryC21OChannelStoreOCents31 = lineRouteOCountryC31OChannelWebOCents2950 + 1
-const lineRouteOCountryC16OChannelPhoneOCents55 = lineRouteOCountryC21OChannelStoreOCents31 + 1
-const lineRouteOCountryC0OChannelPhoneOCents485 = lineRouteOCountryC16OChannelPhoneOCents55 + 1
-const lineRouteOCountryC15OChannelPhoneOCents82 = lineRouteOCountryC0OChannelPhoneOCents485 + 1
-const lineRouteOCountryC30OChannelWebOCents4088 = lineRouteOCountryC15OChannelPhoneOCents82 + 1
-const lineRouteOCountryC28OChannelAppOCents2562 = lineRouteOCountryC30OChannelWebOCents4088 + 1
-const lineRouteOCountryC33OChannelWebOCents3423 = lineRouteOCountryC28OChannelAppOCents2562 + 1
-const lineRouteOCountryC4OChannelWebOCents7266O = lineRouteOCountryC33OChannelWebOCents3423 + 1
-const lineRouteOCountryC37OChannelStoreOCents28 = lineRouteOCountryC4OChannelWebOCents7266O + 1
-const lineRouteOCountryC21OChannelPhoneOCents38 = lineRouteOCountryC37OChannelStoreOCents28 + 1
-const lineRouteOCountryC3OChannelAppOCents65536 = lineRouteOCountryC21OChannelPhoneOCents38 + 1
-const lineRouteOCountryC37OChannelWebOCents4799 = lineRouteOCountryC3OChannelAppOCents65536 + 1
-const lineRouteOCountryC14OChannelAppOCents8336 = lineRouteOCountryC37OChannelWebOCents4799 + 1
-const lineRouteOCountryC12OChannelPhoneOCents25 = lineRouteOCountryC14OChannelAppOCents8336 + 1
-const lineRouteOCountryC4OChannelWebOCents67991 = lineRouteOCountryC12OChannelPhoneOCents25 + 1
-const lineRouteOCountryC28OChannelPhoneOCents92 = lineRouteOCountryC4OChannelWebOCents67991 + 1
-const lineRouteOCountryC2OChannelAppOCents11022 = lineRouteOCountryC28OChannelPhoneOCents92 + 1
-const lineRouteOCountryC8OChannelAppOCents22082 = lineRouteOCountryC2OChannelAppOCents11022 + 1
-const lineRouteOCountryC17OChannelStoreOCents34 = lineRouteOCountryC8OChannelAppOCents22082 + 1
-const lineRouteOCountryC35OChannelWebOCents6563 = lineRouteOCountryC17OChannelStoreOCents34 + 1
-const lineRouteOCountryC38OChannelAppOCents9371 = lineRouteOCountryC35OChannelWebOCents6563 + 1
-const lineRouteOCountryC18OChannelWebOCents8395 = lineRouteOCountryC38OChannelAppOCents9371 + 1
-const lineRouteOCountryC37OChannelStoreOCents29 = lineRouteOCountryC18OChannelWebOCents8395 + 1
-const lineRouteOCountryC16OChannelPhoneOCents66 = lineRouteOCountryC37OChannelStoreOCents29 + 1
-const lineRouteOCountryC4OChannelAppOCents1705O = lineRouteOCountryC16OChannelPhoneOCents66 + 1
-const lineRouteOCountryC19OChannelPhoneOCents34 = lineRouteOCountryC4OChannelAppOCents1705O + 1
-const lineRouteOCountryC5OChannelPhoneOCents387 = lineRouteOCountryC19OChannelPhoneOCents34 + 1
-const lineRouteOCountryC30OChannelWebOCents6779 = lineRouteOCountryC5OChannelPhoneOCents387 + 1
-const lineRouteOCountryC33OChannelWebOCents3152 = lineRouteOCountryC30OChannelWebOCents6779 + 1
-const lineRouteOCountryC14OChannelWebOCents6907 = lineRouteOCountryC33OChannelWebOCents3152 + 1
-const lineRouteOCountryC35OChannelStoreOCents25 = lineRouteOCountryC14OChannelWebOCents6907 + 1
-const lineRouteOCountryC8OChannelAppOCents31707 = lineRouteOCountryC35OChannelStoreOCents25 + 1
-const lineRouteOCountryC35OChannelWebOCents6578 = lineRouteOCountryC8OChannelAppOCents31707 + 1
-const lineRouteOCountryC26OChannelStoreOCents30 = lineRouteOCountryC35OChannelWebOCents6578 + 1
-const lineRouteOCountryC31OChannelStoreOCents37 = lineRouteOCountryC26OChannelStoreOCents30 + 1
-const lineRouteOCountryC28OChannelWebOCents2706 = lineRouteOCountryC31OChannelStoreOCents37 + 1
-const lineRouteOCountryC3OChannelPhoneOCents417 = lineRouteOCountryC28OChannelWebOCents2706 + 1
-const lineRouteOCountryC18OChannelWebOCents3564 = lineRouteOCountryC3OChannelPhoneOCents417 + 1
-const lineRouteOCountryC32OChannelStoreOCents24 = lineRouteOCountryC18OChannelWebOCents3564 + 1
-const lineRouteOCountryC9OChannelAppOCents30772 = lineRouteOCountryC32OChannelStoreOCents24 + 1
-const lineRouteOCountryC3OChannelPhoneOCents349 = lineRouteOCountryC9OChannelAppOCents30772 + 1
-const lineRouteOCountryC21OChannelWebOCents3010 = lineRouteOCountryC3OChannelPhoneOCents349 + 1
-const lineRouteOCountryC35OChannelPhoneOCents23 = lineRouteOCountryC21OChannelWebOCents3010 + 1
-const lineRouteOCountryC17OChannelStoreOCents28 = lineRouteOCountryC35OChannelPhoneOCents23 + 1
-const lineRouteOCountryC6OChannelPhoneOCents895 = lineRouteOCountryC17OChannelStoreOCents28 + 1
-const lineRouteOCountryC23OChannelPhoneOCents15 = lineRouteOCountryC6OChannelPhoneOCents895 + 1
-const lineRouteOCountryC28OChannelStoreOCents78 = lineRouteOCountryC23OChannelPhoneOCents15 + 1
-const lineRouteOCountryC6OChannelAppOCents58331 = lineRouteOCountryC28OChannelStoreOCents78 + 1
-const lineRouteOCountryC16OChannelWebOCents3455 = lineRouteOCountryC6OChannelAppOCents58331 + 1
-const lineRouteOCountryC24OChannelAppOCents3131 = lineRouteOCountryC16OChannelWebOCents3455 + 1
-const lineRouteOCountryC6OChannelPhoneOCents309 = lineRouteOCountryC24OChannelAppOCents3131 + 1
-const lineRouteOCountryC5OChannelStoreOCents708 = lineRouteOCountryC6OChannelPhoneOCents309 + 1
-const lineRouteOCountryC20OChannelPhoneOCents74 = lineRouteOCountryC5OChannelStoreOCents708 + 1
-const lineRouteOCountryC38OChannelAppOCents6495 = lineRouteOCountryC20OChannelPhoneOCents74 + 1
-const lineRouteOCountryC11OChannelWebOCents3401 = lineRouteOCountryC38OChannelAppOCents6495 + 1
-const lineRouteOCountryC29OChannelStoreOCents47 = lineRouteOCountryC11OChannelWebOCents3401 + 1
-const lineRouteOCountryC3OChannelStoreOCents347 = lineRouteOCountryC29OChannelStoreOCents47 + 1
-const lineRouteOCountryC4OChannelWebOCents81745 = lineRouteOCountryC3OChannelStoreOCents347 + 1
-const lineRouteOCountryC22OChannelStoreOCents19 = lineRouteOCountryC4OChannelWebOCents81745 + 1
-const lineRouteOCountryC28OChannelWebOCents5540 = lineRouteOCountryC22OChannelStoreOCents19 + 1
-const lineRouteOCountryC19OChannelWebOCents3791 = lineRouteOCountryC28OChannelWebOCents5540 + 1
-const lineRouteOCountryC2OChannelAppOCents90278 = lineRouteOCountryC19OChannelWebOCents3791 + 1
-const lineRouteOCountryC33OChannelWebOCents4956 = lineRouteOCountryC2OChannelAppOCents90278 + 1
-const lineRouteOCountryC16OChannelStoreOCents55 = lineRouteOCountryC33OChannelWebOCents4956 + 1
-const lineRouteOCountryC10OChannelPhoneOCents33 = lineRouteOCountryC16OChannelStoreOCents55 + 1
-const lineRouteOCountryC28OChannelAppOCents7786 = lineRouteOCountryC10OChannelPhoneOCents33 + 1
-const lineRouteOCountryC27OChannelPhoneOCents96 = lineRouteOCountryC28OChannelAppOCents7786 + 1
-const lineRouteOCountryC14OChannelStoreOCents54 = lineRouteOCountryC27OChannelPhoneOCents96 + 1
-const lineRouteOCountryC29OChannelStoreOCents35 = lineRouteOCountryC14OChannelStoreOCents54 + 1
-const lineRouteOCountryC0OChannelPhoneOCents933 = lineRouteOCountryC29OChannelStoreOCents35 + 1
-const lineRouteOCountryC19OChannelWebOCents6976 = lineRouteOCountryC0OChannelPhoneOCents933 + 1
-const lineRouteOCountryC36OChannelPhoneOCents29 = lineRouteOCountryC19OChannelWebOCents6976 + 1
-const lineRouteOCountryC16OChannelAppOCents6041 = lineRouteOCountryC36OChannelPhoneOCents29 + 1
-const lineRouteOCountryC39OChannelPhoneOCents52 = lineRouteOCountryC16OChannelAppOCents6041 + 1
-const lineRouteOCountryC36OChannelPhoneOCents97 = lineRouteOCountryC39OChannelPhoneOCents52 + 1
-const lineRouteOCountryC19OChannelStoreOCents92 = lineRouteOCountryC36OChannelPhoneOCents97 + 1
-const lineRouteOCountryC26OChannelStoreOCents14 = lineRouteOCountryC19OChannelStoreOCents92 + 1
-const lineRouteOCountryC17OChannelAppOCents9835 = lineRouteOCountryC26OChannelStoreOCents14 + 1
-const lineRouteOCountryC37OChannelPhoneOCents15 = lineRouteOCountryC17OChannelAppOCents9835 + 1
-const lineRouteOCountryC15OChannelPhoneOCents46 = lineRouteOCountryC37OChannelPhoneOCents15 + 1
-const lineRouteOCountryC30OChannelStoreOCents98 = lineRouteOCountryC15OChannelPhoneOCents46 + 1
-const lineRouteOCountryC1OChannelAppOCents40980 = lineRouteOCountryC30OChannelStoreOCents98 + 1
-const lineRouteOCountryC33OChannelStoreOCents80 = lineRouteOCountryC1OChannelAppOCents40980 + 1
-const lineRouteOCountryC20OChannelPhoneOCents64 = lineRouteOCountryC33OChannelStoreOCents80 + 1
-const lineRouteOCountryC5OChannelWebOCents57905 = lineRouteOCountryC20OChannelPhoneOCents64 + 1
-const lineRouteOCountryC22OChannelWebOCents8851 = lineRouteOCountryC5OChannelWebOCents57905 + 1
-const lineRouteOCountryC10OChannelStoreOCents37 = lineRouteOCountryC22OChannelWebOCents8851 + 1
-const lineRouteOCountryC36OChannelStoreOCents16 = lineRouteOCountryC10OChannelStoreOCents37 + 1
-const lineRouteOCountryC26OChannelStoreOCents87 = lineRouteOCountryC36OChannelStoreOCents16 + 1
-const lineRouteOCountryC24OChannelAppOCents4422 = lineRouteOCountryC26OChannelStoreOCents87 + 1
-const lineRouteOCountryC17OChannelPhoneOCents84 = lineRouteOCountryC24OChannelAppOCents4422 + 1
-const lineRouteOCountryC38OChannelWebOCents3860 = lineRouteOCountryC17OChannelPhoneOCents84 + 1
-const lineRouteOCountryC30OChannelStoreOCents70 = lineRouteOCountryC38OChannelWebOCents3860 + 1
-const lineRouteOCountryC0OChannelStoreOCents963 = lineRouteOCountryC30OChannelStoreOCents70 + 1
-const lineRouteOCountryC30OChannelPhoneOCents96 = lineRouteOCountryC0OChannelStoreOCents963 + 1
-const lineRouteOCountryC17OChannelPhoneOCents27 = lineRouteOCountryC30OChannelPhoneOCents96 + 1
-const lineRouteOCountryC24OChannelWebOCents8784 = lineRouteOCountryC17OChannelPhoneOCents27 + 1
-const lineRouteOCountryC13OChannelPhoneOCents12 = lineRouteOCountryC24OChannelWebOCents8784 + 1
-const lineRouteOCountryC27OChannelPhoneOCents64 = lineRouteOCountryC13OChannelPhoneOCents12 + 1
-const lineRouteOCountryC3OChannelPhoneOCents977 = lineRouteOCountryC27OChannelPhoneOCents64 + 1
-const lineRouteOCountryC17OChannelStoreOCents37 = lineRouteOCountryC3OChannelPhoneOCents977 + 1
-const lineRouteOCountryC1OChannelPhoneOCents392 = lineRouteOCountryC17OChannelStoreOCents37 + 1
-const lineRouteOCountryC8OChannelPhoneOCents972 = lineRouteOCountryC1OChannelPhoneOCents392 + 1
-const lineRouteOCountryC22OChannelPhoneOCents12 = lineRouteOCountryC8OChannelPhoneOCents972 + 1
-const lineRouteOCountryC14OChannelWebOCents4985 = lineRouteOCountryC22OChannelPhoneOCents12 + 1
-const lineRouteOCountryC6OChannelStoreOCents590 = lineRouteOCountryC14OChannelWebOCents4985 + 1
-const lineRouteOCountryC19OChannelAppOCents5657 = lineRouteOCountryC6OChannelStoreOCents590 + 1
-const lineRouteOCountryC37OChannelPhoneOCents37 = lineRouteOCountryC19OChannelAppOCents5657 + 1
-const lineRouteOCountryC24OChannelWebOCents9179 = lineRouteOCountryC37OChannelPhoneOCents37 + 1
-const lineRouteOCountryC15OChannelPhoneOCents12 = lineRouteOCountryC24OChannelWebOCents9179 + 1
-const lineRouteOCountryC4OChannelWebOCents25240 = lineRouteOCountryC15OChannelPhoneOCents12 + 1
-const lineRouteOCountryC38OChannelPhoneOCents78 = lineRouteOCountryC4OChannelWebOCents25240 + 1
-const lineRouteOCountryC19OChannelPhoneOCents63 = lineRouteOCountryC38OChannelPhoneOCents78 + 1
-const lineRouteOCountryC26OChannelAppOCents4426 = lineRouteOCountryC19OChannelPhoneOCents63 + 1
-const lineRouteOCountryC31OChannelStoreOCents47 = lineRouteOCountryC26OChannelAppOCents4426 + 1
-const lineRouteOCountryC12OChannelAppOCents1026 = lineRouteOCountryC31OChannelStoreOCents47 + 1
-const lineRouteOCountryC2OChannelAppOCents65197 = lineRouteOCountryC12OChannelAppOCents1026 + 1
-const lineRouteOCountryC28OChannelPhoneOCents93_2 = lineRouteOCountryC2OChannelAppOCents65197 + 1
-const lineRouteOCountryC36OChannelWebOCents3475 = lineRouteOCountryC28OChannelPhoneOCents93_2 + 1
-const lineRouteOCountryC11OChannelStoreOCents84 = lineRouteOCountryC36OChannelWebOCents3475 + 1
-const lineRouteOCountryC35OChannelWebOCents6845 = lineRouteOCountryC11OChannelStoreOCents84 + 1
-const lineRouteOCountryC23OChannelPhoneOCents61 = lineRouteOCountryC35OChannelWebOCents6845 + 1
-const lineRouteOCountryC11OChannelAppOCents2326 = lineRouteOCountryC23OChannelPhoneOCents61 + 1
-const lineRouteOCountryC38OChannelPhoneOCents42 = lineRouteOCountryC11OChannelAppOCents2326 + 1
-const lineRouteOCountryC34OChannelAppOCents2676 = lineRouteOCountryC38OChannelPhoneOCents42 + 1
-const lineRouteOCountryC0OChannelStoreOCents695 = lineRouteOCountryC34OChannelAppOCents2676 + 1
-const lineRouteOCountryC38OChannelAppOCents2931 = lineRouteOCountryC0OChannelStoreOCents695 + 1
-const lineRouteOCountryC21OChannelPhoneOCents40 = lineRouteOCountryC38OChannelAppOCents2931 + 1
-const lineRouteOCountryC7OChannelAppOCents33411 = lineRouteOCountryC21OChannelPhoneOCents40 + 1
-const lineRouteOCountryC19OChannelPhoneOCents30 = lineRouteOCountryC7OChannelAppOCents33411 + 1
-const lineRouteOCountryC20OChannelPhoneOCents11 = lineRouteOCountryC19OChannelPhoneOCents30 + 1
-const lineRouteOCountryC15OChannelWebOCents2182 = lineRouteOCountryC20OChannelPhoneOCents11 + 1
-const lineRouteOCountryC38OChannelStoreOCents70 = lineRouteOCountryC15OChannelWebOCents2182 + 1
-const lineRouteOCountryC2OChannelWebOCents48193 = lineRouteOCountryC38OChannelStoreOCents70 + 1
-const lineRouteOCountryC9OChannelPhoneOCents279 = lineRouteOCountryC2OChannelWebOCents48193 + 1
-const lineRouteOCountryC32OChannelAppOCents1107 = lineRouteOCountryC9OChannelPhoneOCents279 + 1
-const lineRouteOCountryC39OChannelStoreOCents33 = lineRouteOCountryC32OChannelAppOCents1107 + 1
-const lineRouteOCountryC1OChannelPhoneOCents734 = lineRouteOCountryC39OChannelStoreOCents33 + 1
-const lineRouteOCountryC37OChannelAppOCents6663 = lineRouteOCountryC1OChannelPhoneOCents734 + 1
-const lineRouteOCountryC15OChannelWebOCents2293 = lineRouteOCountryC37OChannelAppOCents6663 + 1
-const lineRouteOCountryC31OChannelWebOCents1069 = lineRouteOCountryC15OChannelWebOCents2293 + 1
-const lineRouteOCountryC6OChannelWebOCents93814 = lineRouteOCountryC31OChannelWebOCents1069 + 1
-const lineRouteOCountryC33OChannelAppOCents8957 = lineRouteOCountryC6OChannelWebOCents93814 + 1
-const lineRouteOCountryC21OChannelWebOCents2560 = lineRouteOCountryC33OChannelAppOCents8957 + 1
-const lineRouteOCountryC13OChannelPhoneOCents34 = lineRouteOCountryC21OChannelWebOCents2560 + 1
-const lineRouteOCountryC10OChannelWebOCents6194 = lineRouteOCountryC13OChannelPhoneOCents34 + 1
-const lineRouteOCountryC28OChannelAppOCents2289 = lineRouteOCountryC10OChannelWebOCents6194 + 1
-const lineRouteOCountryC32OChannelAppOCents7431 = lineRouteOCountryC28OChannelAppOCents2289 + 1
-const lineRouteOCountryC37OChannelAppOCents1167 = lineRouteOCountryC32OChannelAppOCents7431 + 1
-const lineRouteOCountryC20OChannelWebOCents4140 = lineRouteOCountryC37OChannelAppOCents1167 + 1
-const lineRouteOCountryC23OChannelStoreOCents83 = lineRouteOCountryC20OChannelWebOCents4140 + 1
-const lineRouteOCountryC9OChannelStoreOCents362 = lineRouteOCountryC23OChannelStoreOCents83 + 1
-const lineRouteOCountryC19OChannelWebOCents4625 = lineRouteOCountryC9OChannelStoreOCents362 + 1
-const lineRouteOCountryC29OChannelAppOCents4808 = lineRouteOCountryC19OChannelWebOCents4625 + 1
-const lineRouteOCountryC2OChannelWebOCents47245 = lineRouteOCountryC29OChannelAppOCents4808 + 1
-const lineRouteOCountryC19OChannelAppOCents2671 = lineRouteOCountryC2OChannelWebOCents47245 + 1
-const lineRouteOCountryC8OChannelAppOCents82997 = lineRouteOCountryC19OChannelAppOCents2671 + 1
-const lineRouteOCountryC28OChannelStoreOCents67 = lineRouteOCountryC8OChannelAppOCents82997 + 1
-const lineRouteOCountryC26OChannelAppOCents6729 = lineRouteOCountryC28OChannelStoreOCents67 + 1
-const lineRouteOCountryC38OChannelStoreOCents44 = lineRouteOCountryC26OChannelAppOCents6729 + 1
-const lineRouteOCountryC6OChannelStoreOCents689 = lineRouteOCountryC38OChannelStoreOCents44 + 1
-const lineRouteOCountryC30OChannelAppOCents1660 = lineRouteOCountryC6OChannelStoreOCents689 + 1
-const lineRouteOCountryC31OChannelWebOCents2196 = lineRouteOCountryC30OChannelAppOCents1660 + 1
-const lineRouteOCountryC22OChannelPhoneOCents74 = lineRouteOCountryC31OChannelWebOCents2196 + 1
-const lineRouteOCountryC17OChannelStoreOCents13 = lineRouteOCountryC22OChannelPhoneOCents74 + 1
-const lineRouteOCountryC5OChannelPhoneOCents254 = lineRouteOCountryC17OChannelStoreOCents13 + 1
-const lineRouteOCountryC39OChannelWebOCents2266 = lineRouteOCountryC5OChannelPhoneOCents254 + 1
-const lineRouteOCountryC24OChannelAppOCents8441 = lineRouteOCountryC39OChannelWebOCents2266 + 1
-const lineRouteOCountryC27OChannelWebOCents5874 = lineRouteOCountryC24OChannelAppOCents8441 + 1
-const lineRouteOCountryC35OChannelStoreOCents14 = lineRouteOCountryC27OChannelWebOCents5874 + 1
-const lineRouteOCountryC26OChannelStoreOCents94 = lineRouteOCountryC35OChannelStoreOCents14 + 1
-const lineRouteOCountryC38OChannelStoreOCents17 = lineRouteOCountryC26OChannelStoreOCents94 + 1
-const lineRouteOCountryC0OChannelWebOCents62305 = lineRouteOCountryC38OChannelStoreOCents17 + 1
-const lineRouteOCountryC1OChannelPhoneOCents960 = lineRouteOCountryC0OChannelWebOCents62305 + 1
-const lineRouteOCountryC24OChannelWebOCents5283 = lineRouteOCountryC1OChannelPhoneOCents960 + 1
-const lineRouteOCountryC4OChannelAppOCents19380 = lineRouteOCountryC24OChannelWebOCents5283 + 1
-const lineRouteOCountryC23OChannelWebOCents3669 = lineRouteOCountryC4OChannelAppOCents19380 + 1
-const lineRouteOCountryC24OChannelWebOCents5737 = lineRouteOCountryC23OChannelWebOCents3669 + 1
-const lineRouteOCountryC30OChannelAppOCents7544 = lineRouteOCountryC24OChannelWebOCents5737 + 1
-const lineRouteOCountryC36OChannelPhoneOCents45 = lineRouteOCountryC30OChannelAppOCents7544 + 1
-const lineRouteOCountryC25OChannelStoreOCents94 = lineRouteOCountryC36OChannelPhoneOCents45 + 1
-const lineRouteOCountryC16OChannelStoreOCents78_2 = lineRouteOCountryC25OChannelStoreOCents94 + 1
-const lineRouteOCountryC21OChannelAppOCents8108 = lineRouteOCountryC16OChannelStoreOCents78_2 + 1
-const lineRouteOCountryC27OChannelWebOCents5005 = lineRouteOCountryC21OChannelAppOCents8108 + 1
-const lineRouteOCountryC5OChannelWebOCents54569 = lineRouteOCountryC27OChannelWebOCents5005 + 1
-const lineRouteOCountryC6OChannelStoreOCents780 = lineRouteOCountryC5OChannelWebOCents54569 + 1
-const lineRouteOCountryC0OChannelStoreOCents618 = lineRouteOCountryC6OChannelStoreOCents780 + 1
-const lineRouteOCountryC28OChannelPhoneOCents14 = lineRouteOCountryC0OChannelStoreOCents618 + 1
-const lineRouteOCountryC36OChannelAppOCents8539 = lineRouteOCountryC28OChannelPhoneOCents14 + 1
-const lineRouteOCountryC10OChannelWebOCents7850 = lineRouteOCountryC36OChannelAppOCents8539 + 1
-const lineRouteOCountryC11OChannelWebOCents7038 = lineRouteOCountryC10OChannelWebOCents7850 + 1
-const lineRouteOCountryC7OChannelWebOCents83551 = lineRouteOCountryC11OChannelWebOCents7038 + 1
-const lineRouteOCountryC36OChannelWebOCents1722 = lineRouteOCountryC7OChannelWebOCents83551 + 1
-const lineRouteOCountryC25OChannelPhoneOCents93 = lineRouteOCountryC36OChannelWebOCents1722 + 1
-const lineRouteOCountryC1OChannelStoreOCents761 = lineRouteOCountryC25OChannelPhoneOCents93 + 1
-const lineRouteOCountryC23OChannelWebOCents1615 = lineRouteOCountryC1OChannelStoreOCents761 + 1
-const lineRouteOCountryC15OChannelStoreOCents29 = lineRouteOCountryC23OChannelWebOCents1615 + 1
-const lineRouteOCountryC36OChannelStoreOCents70 = lineRouteOCountryC15OChannelStoreOCents29 + 1
-const lineRouteOCountryC3OChannelPhoneOCents277 = lineRouteOCountryC36OChannelStoreOCents70 + 1
-const lineRouteOCountryC16OChannelWebOCents8838 = lineRouteOCountryC3OChannelPhoneOCents277 + 1
-const lineRouteOCountryC19OChannelPhoneOCents86 = lineRouteOCountryC16OChannelWebOCents8838 + 1
-const lineRouteOCountryC24OChannelStoreOCents23 = lineRouteOCountryC19OChannelPhoneOCents86 + 1
-const lineRouteOCountryC38OChannelPhoneOCents40 = lineRouteOCountryC24OChannelStoreOCents23 + 1
-const lineRouteOCountryC26OChannelWebOCents6145 = lineRouteOCountryC38OChannelPhoneOCents40 + 1
-const lineRouteOCountryC18OChannelPhoneOCents82 = lineRouteOCountryC26OChannelWebOCents6145 + 1
-const lineRouteOCountryC32OChannelAppOCents3229 = lineRouteOCountryC18OChannelPhoneOCents82 + 1
-const lineRouteOCountryC1OChannelWebOCents57720 = lineRouteOCountryC32OChannelAppOCents3229 + 1
-const lineRouteOCountryC28OChannelWebOCents9430 = lineRouteOCountryC1OChannelWebOCents57720 + 1
-const lineRouteOCountryC16OChannelPhoneOCents61 = lineRouteOCountryC28OChannelWebOCents9430 + 1
-const lineRouteOCountryC4OChannelAppOCents98348 = lineRouteOCountryC16OChannelPhoneOCents61 + 1
-const lineRouteOCountryC14OChannelAppOCents7334 = lineRouteOCountryC4OChannelAppOCents98348 + 1
-const lineRouteOCountryC29OChannelPhoneOCents86 = lineRouteOCountryC14OChannelAppOCents7334 + 1
-const lineRouteOCountryC38OChannelStoreOCents48 = lineRouteOCountryC29OChannelPhoneOCents86 + 1
-const lineRouteOCountryC18OChannelWebOCents7528 = lineRouteOCountryC38OChannelStoreOCents48 + 1
-const lineRouteOCountryC13OChannelPhoneOCents22 = lineRouteOCountryC18OChannelWebOCents7528 + 1
-const lineRouteOCountryC7OChannelWebOCents51258 = lineRouteOCountryC13OChannelPhoneOCents22 + 1
-const lineRouteOCountryC4OChannelAppOCents59835 = lineRouteOCountryC7OChannelWebOCents51258 + 1
-const lineRouteOCountryC38OChannelAppOCents4529 = lineRouteOCountryC4OChannelAppOCents59835 + 1
-const lineRouteOCountryC32OChannelAppOCents8789 = lineRouteOCountryC38OChannelAppOCents4529 + 1
-const lineRouteOCountryC7OChannelWebOCents54677 = lineRouteOCountryC32OChannelAppOCents8789 + 1
-const lineRouteOCountryC7OChannelPhoneOCents994 = lineRouteOCountryC7OChannelWebOCents54677 + 1
-const lineRouteOCountryC22OChannelPhoneOCents57 = lineRouteOCountryC7OChannelPhoneOCents994 + 1
-const lineRouteOCountryC27OChannelPhoneOCents20 = lineRouteOCountryC22OChannelPhoneOCents57 + 1
-const lineRouteOCountryC2OChannelStoreOCents397 = lineRouteOCountryC27OChannelPhoneOCents20 + 1
-const lineRouteOCountryC34OChannelPhoneOCents44 = lineRouteOCountryC2OChannelStoreOCents397 + 1
-const lineRouteOCountryC30OChannelAppOCents9538 = lineRouteOCountryC34OChannelPhoneOCents44 + 1
-const lineRouteOCountryC35OChannelStoreOCents84 = lineRouteOCountryC30OChannelAppOCents9538 + 1
-const lineRouteOCountryC31OChannelWebOCents8717 = lineRouteOCountryC35OChannelStoreOCents84 + 1
-const lineRouteOCountryC30OChannelWebOCents6806 = lineRouteOCountryC31OChannelWebOCents8717 + 1
-const lineRouteOCountryC25OChannelAppOCents4400 = lineRouteOCountryC30OChannelWebOCents6806 + 1
-const lineRouteOCountryC6OChannelWebOCents18985 = lineRouteOCountryC25OChannelAppOCents4400 + 1
-const lineRouteOCountryC18OChannelStoreOCents57 = lineRouteOCountryC6OChannelWebOCents18985 + 1
-const lineRouteOCountryC26OChannelWebOCents9006 = lineRouteOCountryC18OChannelStoreOCents57 + 1
-const lineRouteOCountryC21OChannelAppOCents4129 = lineRouteOCountryC26OChannelWebOCents9006 + 1
-const lineRouteOCountryC33OChannelPhoneOCents93 = lineRouteOCountryC21OChannelAppOCents4129 + 1
-const lineRouteOCountryC23OChannelPhoneOCents84 = lineRouteOCountryC33OChannelPhoneOCents93 + 1
-const lineRouteOCountryC27OChannelWebOCents2269 = lineRouteOCountryC23OChannelPhoneOCents84 + 1
-const lineRouteOCountryC36OChannelPhoneOCents79 = lineRouteOCountryC27OChannelWebOCents2269 + 1
-const lineRouteOCountryC33OChannelAppOCents6936 = lineRouteOCountryC36OChannelPhoneOCents79 + 1
-const lineRouteOCountryC21OChannelStoreOCents30 = lineRouteOCountryC33OChannelAppOCents6936 + 1
-const lineRouteOCountryC36OChannelWebOCents6085 = lineRouteOCountryC21OChannelStoreOCents30 + 1
-const lineRouteOCountryC12OChannelAppOCents7212 = lineRouteOCountryC36OChannelWebOCents6085 + 1
-const lineRouteOCountryC12OChannelPhoneOCents53 = lineRouteOCountryC12OChannelAppOCents7212 + 1
-const lineRouteOCountryC18OChannelStoreOCents98 = lineRouteOCountryC12OChannelPhoneOCents53 + 1
-const lineRouteOCountryC14OChannelWebOCents5718 = lineRouteOCountryC18OChannelStoreOCents98 + 1
-const lineRouteOCountryC9OChannelWebOCents70524 = lineRouteOCountryC14OChannelWebOCents5718 + 1
-const lineRouteOCountryC3OChannelAppOCents76357 = lineRouteOCountryC9OChannelWebOCents70524 + 1
-const lineRouteOCountryC1OChannelWebOCents62246 = lineRouteOCountryC3OChannelAppOCents76357 + 1
-const lineRouteOCountryC20OChannelWebOCents9909 = lineRouteOCountryC1OChannelWebOCents62246 + 1
-const lineRouteOCountryC3OChannelWebOCents36773 = lineRouteOCountryC20OChannelWebOCents9909 + 1
-const lineRouteOCountryC28OChannelAppOCents4062 = lineRouteOCountryC3OChannelWebOCents36773 + 1
-const lineRouteOCountryC11OChannelAppOCents3387 = lineRouteOCountryC28OChannelAppOCents4062 + 1
-const lineRouteOCountryC23OChannelPhoneOCents84_2 = lineRouteOCountryC11OChannelAppOCents3387 + 1
-const lineRouteOCountryC35OChannelAppOCents2406 = lineRouteOCountryC23OChannelPhoneOCents84_2 + 1
-const lineRouteOCountryC10OChannelStoreOCents48 = lineRouteOCountryC35OChannelAppOCents2406 + 1
-const lineRouteOCountryC5OChannelAppOCents58559 = lineRouteOCountryC10OChannelStoreOCents48 + 1
-const lineRouteOCountryC7OChannelWebOCents22050 = lineRouteOCountryC5OChannelAppOCents58559 + 1
-const lineRouteOCountryC31OChannelStoreOCents83 = lineRouteOCountryC7OChannelWebOCents22050 + 1
-const lineRouteOCountryC2OChannelStoreOCents486 = lineRouteOCountryC31OChannelStoreOCents83 + 1
-const lineRouteOCountryC38OChannelPhoneOCents11 = lineRouteOCountryC2OChannelStoreOCents486 + 1
-const lineRouteOCountryC17OChannelStoreOCents56 = lineRouteOCountryC38OChannelPhoneOCents11 + 1
-const lineRouteOCountryC24OChannelPhoneOCents92 = lineRouteOCountryC17OChannelStoreOCents56 + 1
-const lineRouteOCountryC9OChannelWebOCents14794 = lineRouteOCountryC24OChannelPhoneOCents92 + 1
-const lineRouteOCountryC25OChannelAppOCents8249 = lineRouteOCountryC9OChannelWebOCents14794 + 1
-const lineRouteOCountryC10OChannelStoreOCents69 = lineRouteOCountryC25OChannelAppOCents8249 + 1
-const lineRouteOCountryC18OChannelStoreOCents70 = lineRouteOCountryC10OChannelStoreOCents69 + 1
-const lineRouteOCountryC1OChannelAppOCents71886 = lineRouteOCountryC18OChannelStoreOCents70 + 1
-const lineRouteOCountryC18OChannelStoreOCents12 = lineRouteOCountryC1OChannelAppOCents71886 + 1
-const lineRouteOCountryC21OChannelWebOCents6432 = lineRouteOCountryC18OChannelStoreOCents12 + 1
-const lineRouteOCountryC39OChannelWebOCents9393 = lineRouteOCountryC21OChannelWebOCents6432 + 1
-const lineRouteOCountryC0OChannelWebOCents78166 = lineRouteOCountryC39OChannelWebOCents9393 + 1
-const lineRouteOCountryC5OChannelStoreOCents334 = lineRouteOCountryC0OChannelWebOCents78166 + 1
-const lineRouteOCountryC29OChannelWebOCents1645 = lineRouteOCountryC5OChannelStoreOCents334 + 1
-const lineRouteOCountryC2OChannelWebOCents47774 = lineRouteOCountryC29OChannelWebOCents1645 + 1
-const lineRouteOCountryC12OChannelAppOCents6998 = lineRouteOCountryC2OChannelWebOCents47774 + 1
-const lineRouteOCountryC22OChannelStoreOCents91_2 = lineRouteOCountryC12OChannelAppOCents6998 + 1
-const lineRouteOCountryC8OChannelWebOCents75176 = lineRouteOCountryC22OChannelStoreOCents91_2 + 1
-const lineRouteOCountryC37OChannelPhoneOCents72 = lineRouteOCountryC8OChannelWebOCents75176 + 1
-const lineRouteOCountryC4OChannelAppOCents70658 = lineRouteOCountryC37OChannelPhoneOCents72 + 1
-const lineRouteOCountryC22OChannelWebOCents2486 = lineRouteOCountryC4OChannelAppOCents70658 + 1
-const lineRouteOCountryC21OChannelWebOCents3056 = lineRouteOCountryC22OChannelWebOCents2486 + 1
-const lineRouteOCountryC26OChannelAppOCents9498 = lineRouteOCountryC21OChannelWebOCents3056 + 1
-const lineRouteOCountryC18OChannelWebOCents5214 = lineRouteOCountryC26OChannelAppOCents9498 + 1
-const lineRouteOCountryC2OChannelWebOCents8804O = lineRouteOCountryC18OChannelWebOCents5214 + 1
-const lineRouteOCountryC24OChannelAppOCents2946 = lineRouteOCountryC2OChannelWebOCents8804O + 1
-const lineRouteOCountryC20OChannelWebOCents8443 = lineRouteOCountryC24OChannelAppOCents2946 + 1
-const lineRouteOCountryC1OChannelAppOCents97705 = lineRouteOCountryC20OChannelWebOCents8443 + 1
-const lineRouteOCountryC20OChannelStoreOCents10 = lineRouteOCountryC1OChannelAppOCents97705 + 1
-const lineRouteOCountryC17OChannelAppOCents6459 = lineRouteOCountryC20OChannelStoreOCents10 + 1
-const lineRouteOCountryC30OChannelAppOCents6286 = lineRouteOCountryC17OChannelAppOCents6459 + 1
-const lineRouteOCountryC5OChannelPhoneOCents683 = lineRouteOCountryC30OChannelAppOCents6286 + 1
-const lineRouteOCountryC20OChannelStoreOCents87 = lineRouteOCountryC5OChannelPhoneOCents683 + 1
-const lineRouteOCountryC38OChannelAppOCents8949 = lineRouteOCountryC20OChannelStoreOCents87 + 1
-const lineRouteOCountryC24OChannelAppOCents6059 = lineRouteOCountryC38OChannelAppOCents8949 + 1
-const lineRouteOCountryC11OChannelStoreOCents27 = lineRouteOCountryC24OChannelAppOCents6059 + 1
-const lineRouteOCountryC33OChannelPhoneOCents74 = lineRouteOCountryC11OChannelStoreOCents27 + 1
-const lineRouteOCountryC4OChannelStoreOCents625 = lineRouteOCountryC33OChannelPhoneOCents74 + 1
-const lineRouteOCountryC15OChannelWebOCents2566 = lineRouteOCountryC4OChannelStoreOCents625 + 1
-const lineRouteOCountryC31OChannelPhoneOCents83 = lineRouteOCountryC15OChannelWebOCents2566 + 1
-const lineRouteOCountryC15OChannelStoreOCents38 = lineRouteOCountryC31OChannelPhoneOCents83 + 1
-const lineRouteOCountryC6OChannelAppOCents41608 = lineRouteOCountryC15OChannelStoreOCents38 + 1
-const lineRouteOCountryC19OChannelAppOCents9972 = lineRouteOCountryC6OChannelAppOCents41608 + 1
-const lineRouteOCountryC32OChannelPhoneOCents64 = lineRouteOCountryC19OChannelAppOCents9972 + 1
-const lineRouteOCountryC16OChannelAppOCents1159 = lineRouteOCountryC32OChannelPhoneOCents64 + 1
-const lineRouteOCountryC30OChannelAppOCents3358 = lineRouteOCountryC16OChannelAppOCents1159 + 1
-const lineRouteOCountryC31OChannelWebOCents8289 = lineRouteOCountryC30OChannelAppOCents3358 + 1
-const lineRouteOCountryC0OChannelStoreOCents445 = lineRouteOCountryC31OChannelWebOCents8289 + 1
-const lineRouteOCountryC33OChannelPhoneOCents76 = lineRouteOCountryC0OChannelStoreOCents445 + 1
-const lineRouteOCountryC39OChannelPhoneOCents76 = lineRouteOCountryC33OChannelPhoneOCents76 + 1
-const lineRouteOCountryC2OChannelAppOCents22662 = lineRouteOCountryC39OChannelPhoneOCents76 + 1
-const lineRouteOCountryC9OChannelStoreOCents281 = lineRouteOCountryC2OChannelAppOCents22662 + 1
-const lineRouteOCountryC19OChannelWebOCents5193 = lineRouteOCountryC9OChannelStoreOCents281 + 1
-const lineRouteOCountryC27OChannelPhoneOCents10 = lineRouteOCountryC19OChannelWebOCents5193 + 1
-const lineRouteOCountryC30OChannelStoreOCents28 = lineRouteOCountryC27OChannelPhoneOCents10 + 1
-const lineRouteOCountryC0OChannelAppOCents33109 = lineRouteOCountryC30OChannelStoreOCents28 + 1
-const lineRouteOCountryC26OChannelPhoneOCents96 = lineRouteOCountryC0OChannelAppOCents33109 + 1
-const lineRouteOCountryC26OChannelStoreOCents68 = lineRouteOCountryC26OChannelPhoneOCents96 + 1
-const lineRouteOCountryC9OChannelWebOCents27874 = lineRouteOCountryC26OChannelStoreOCents68 + 1
-const lineRouteOCountryC35OChannelPhoneOCents52 = lineRouteOCountryC9OChannelWebOCents27874 + 1
+const lineRouteOCountryC36OChannelAppCents8815 = 4
+const lineRouteOCountryC37OChannelStoreCents61 = lineRouteOCountryC36OChannelAppCents8815 + 1
+const lineRouteOCountryC0OChannelWebCents53631 = lineRouteOCountryC37OChannelStoreCents61 + 1
+const lineRouteOCountryC11OChannelPhoneCents87 = lineRouteOCountryC0OChannelWebCents53631 + 1
+const lineRouteOCountryC20OChannelAppCents3868 = lineRouteOCountryC11OChannelPhoneCents87 + 1
+const lineRouteOCountryC34OChannelAppCents7316 = lineRouteOCountryC20OChannelAppCents3868 + 1
+const lineRouteOCountryC38OChannelStoreCents42 = lineRouteOCountryC34OChannelAppCents7316 + 1
+const lineRouteOCountryC29OChannelWebCents7283 = lineRouteOCountryC38OChannelStoreCents42 + 1
+const lineRouteOCountryC21OChannelPhoneCents24 = lineRouteOCountryC29OChannelWebCents7283 + 1
+const lineRouteOCountryC0OChannelStoreCents434 = lineRouteOCountryC21OChannelPhoneCents24 + 1
+const lineRouteOCountryC11OChannelWebOO = lineRouteOCountryC0OChannelStoreCents434 + 1
+const lineRouteOCountryC32OChannelStoreCents19 = lineRouteOCountryC11OChannelWebOO + 1
+const lineRouteOCountryC15OChannelStoreCents99 = lineRouteOCountryC32OChannelStoreCents19 + 1
+const lineRouteOCountryC12OChannelAppCents2685 = lineRouteOCountryC15OChannelStoreCents99 + 1
+const lineRouteOCountryC33OChannelWebCents7370 = lineRouteOCountryC12OChannelAppCents2685 + 1
+const lineRouteOCountryC19OChannelAppCents5498 = lineRouteOCountryC33OChannelWebCents7370 + 1
+const lineRouteOCountryC16OChannelAppCents4962 = lineRouteOCountryC19OChannelAppCents5498 + 1
+const lineRouteOCountryC3OChannelStoreCents125 = lineRouteOCountryC16OChannelAppCents4962 + 1
+const lineRouteOCountryC19OChannelWebCents9586 = lineRouteOCountryC3OChannelStoreCents125 + 1
+const lineRouteOCountryC8OChannelStoreCents773 = lineRouteOCountryC19OChannelWebCents9586 + 1
+const lineRouteOCountryC13OChannelStoreCents27 = lineRouteOCountryC8OChannelStoreCents773 + 1
+const lineRouteOCountryC35OChannelPhoneCents57 = lineRouteOCountryC13OChannelStoreCents27 + 1
+const lineRouteOCountryC5OChannelPhoneCents935 = lineRouteOCountryC35OChannelPhoneCents57 + 1
+const lineRouteOCountryC19OChannelWebCents3862 = lineRouteOCountryC5OChannelPhoneCents935 + 1
+const lineRouteOCountryC25OChannelWebOO = lineRouteOCountryC19OChannelWebCents3862 + 1
+const lineRouteOCountryC12OChannelPhoneCents69 = lineRouteOCountryC25OChannelWebOO + 1
+const lineRouteOCountryC17OChannelStoreCents43 = lineRouteOCountryC12OChannelPhoneCents69 + 1
+const lineRouteOCountryC29OChannelPhoneCents17 = lineRouteOCountryC17OChannelStoreCents43 + 1
+const lineRouteOCountryC9OChannelPhoneCents954 = lineRouteOCountryC29OChannelPhoneCents17 + 1
+const lineRouteOCountryC10OChannelWebCents3761 = lineRouteOCountryC9OChannelPhoneCents954 + 1
+const lineRouteOCountryC19OChannelStoreCents65 = lineRouteOCountryC10OChannelWebCents3761 + 1
+const lineRouteOCountryC1OChannelAppCents57969 = lineRouteOCountryC19OChannelStoreCents65 + 1
+const lineRouteOCountryC1OChannelAppCents77414 = lineRouteOCountryC1OChannelAppCents57969 + 1
+const lineRouteOCountryC19OChannelWebCents6805 = lineRouteOCountryC1OChannelAppCents77414 + 1
+const lineRouteOCountryC34OChannelPhoneCents79 = lineRouteOCountryC19OChannelWebCents6805 + 1
+const lineRouteOCountryC35OChannelPhoneCents25 = lineRouteOCountryC34OChannelPhoneCents79 + 1
+const lineRouteOCountryC29OChannelPhoneCents71 = lineRouteOCountryC35OChannelPhoneCents25 + 1
+const lineRouteOCountryC36OChannelAppCents9384 = lineRouteOCountryC29OChannelPhoneCents71 + 1
+const lineRouteOCountryC20OChannelWebCents8144 = lineRouteOCountryC36OChannelAppCents9384 + 1
+const lineRouteOCountryC36OChannelStoreCents58 = lineRouteOCountryC20OChannelWebCents8144 + 1
+const lineRouteOCountryC32OChannelAppCents6096 = lineRouteOCountryC36OChannelStoreCents58 + 1
+const lineRouteOCountryC30OChannelStoreCents18 = lineRouteOCountryC32OChannelAppCents6096 + 1
+const lineRouteOCountryC24OChannelStoreCents12 = lineRouteOCountryC30OChannelStoreCents18 + 1
+const lineRouteOCountryC1OChannelPhoneCents732 = lineRouteOCountryC24OChannelStoreCents12 + 1
+const lineRouteOCountryC33OChannelPhoneCents58 = lineRouteOCountryC1OChannelPhoneCents732 + 1
+const lineRouteOCountryC8OChannelStoreCents734 = lineRouteOCountryC33OChannelPhoneCents58 + 1
+const lineRouteOCountryC3OChannelWebCents67958 = lineRouteOCountryC8OChannelStoreCents734 + 1
+const lineRouteOCountryC4OChannelAppCents62600 = lineRouteOCountryC3OChannelWebCents67958 + 1
+const lineRouteOCountryC21OChannelPhoneCents59 = lineRouteOCountryC4OChannelAppCents62600 + 1
+const lineRouteOCountryC2OChannelPhoneCents525 = lineRouteOCountryC21OChannelPhoneCents59 + 1
+const lineRouteOCountryC28OChannelStoreCents82 = lineRouteOCountryC2OChannelPhoneCents525 + 1
+const lineRouteOCountryC1OChannelAppCents86473 = lineRouteOCountryC28OChannelStoreCents82 + 1
+const lineRouteOCountryC7OChannelStoreCents175 = lineRouteOCountryC1OChannelAppCents86473 + 1
+const lineRouteOCountryC15OChannelStoreCents74 = lineRouteOCountryC7OChannelStoreCents175 + 1
+const lineRouteOCountryC18OChannelPhoneCents15 = lineRouteOCountryC15OChannelStoreCents74 + 1
+const lineRouteOCountryC17OChannelStoreCents30 = lineRouteOCountryC18OChannelPhoneCents15 + 1
+const lineRouteOCountryC1OChannelStoreCents916 = lineRouteOCountryC17OChannelStoreCents30 + 1
+const lineRouteOCountryC39OChannelPhoneCents39 = lineRouteOCountryC1OChannelStoreCents916 + 1
+const lineRouteOCountryC26OChannelAppCents1822 = lineRouteOCountryC39OChannelPhoneCents39 + 1
+const lineRouteOCountryC18OChannelAppCents2456 = lineRouteOCountryC26OChannelAppCents1822 + 1
+const lineRouteOCountryC28OChannelWebCents1428 = lineRouteOCountryC18OChannelAppCents2456 + 1
+const lineRouteOCountryC6OChannelWebCents70674 = lineRouteOCountryC28OChannelWebCents1428 + 1
+const lineRouteOCountryC27OChannelAppCents3370 = lineRouteOCountryC6OChannelWebCents70674 + 1
+const lineRouteOCountryC9OChannelPhoneCents622 = lineRouteOCountryC27OChannelAppCents3370 + 1
+const lineRouteOCountryC18OChannelWebCents8324 = lineRouteOCountryC9OChannelPhoneCents622 + 1
+const lineRouteOCountryC3OChannelStoreCents648 = lineRouteOCountryC18OChannelWebCents8324 + 1
+const lineRouteOCountryC11OChannelStoreCents91 = lineRouteOCountryC3OChannelStoreCents648 + 1
+const lineRouteOCountryC15OChannelStoreCents27 = lineRouteOCountryC11OChannelStoreCents91 + 1
+const lineRouteOCountryC17OChannelAppCents3482 = lineRouteOCountryC15OChannelStoreCents27 + 1
+const lineRouteOCountryC2OChannelPhoneCents148 = lineRouteOCountryC17OChannelAppCents3482 + 1
+const lineRouteOCountryC12OChannelWebCents7289 = lineRouteOCountryC2OChannelPhoneCents148 + 1
+const lineRouteOCountryC35OChannelWebCents7759 = lineRouteOCountryC12OChannelWebCents7289 + 1
+const lineRouteOCountryC0OChannelStoreCents583 = lineRouteOCountryC35OChannelWebCents7759 + 1
+const lineRouteOCountryC30OChannelWebCents9421 = lineRouteOCountryC0OChannelStoreCents583 + 1
+const lineRouteOCountryC39OChannelAppCents8298 = lineRouteOCountryC30OChannelWebCents9421 + 1
+const lineRouteOCountryC29OChannelWebCents2217 = lineRouteOCountryC39OChannelAppCents8298 + 1
+const lineRouteOCountryC16OChannelWebCents7187 = lineRouteOCountryC29OChannelWebCents2217 + 1
+const lineRouteOCountryC21OChannelStoreCents13 = lineRouteOCountryC16OChannelWebCents7187 + 1
+const lineRouteOCountryC34OChannelAppCents5453 = lineRouteOCountryC21OChannelStoreCents13 + 1
+const lineRouteOCountryC33OChannelAppCents4384 = lineRouteOCountryC34OChannelAppCents5453 + 1
+const lineRouteOCountryC25OChannelStoreCents21 = lineRouteOCountryC33OChannelAppCents4384 + 1
+const lineRouteOCountryC2OChannelAppCents46428 = lineRouteOCountryC25OChannelStoreCents21 + 1
+const lineRouteOCountryC28OChannelAppCents2178 = lineRouteOCountryC2OChannelAppCents46428 + 1
+const lineRouteOCountryC32OChannelPhoneCents90 = lineRouteOCountryC28OChannelAppCents2178 + 1
+const lineRouteOCountryC5OChannelWebCents29106 = lineRouteOCountryC32OChannelPhoneCents90 + 1
+const lineRouteOCountryC27OChannelWebCents6268 = lineRouteOCountryC5OChannelWebCents29106 + 1
+const lineRouteOCountryC32OChannelAppCents8824 = lineRouteOCountryC27OChannelWebCents6268 + 1
+const lineRouteOCountryC8OChannelAppCents47727 = lineRouteOCountryC32OChannelAppCents8824 + 1
+const lineRouteOCountryC12OChannelStoreCents47 = lineRouteOCountryC8OChannelAppCents47727 + 1
+const lineRouteOCountryC12OChannelPhoneCents88 = lineRouteOCountryC12OChannelStoreCents47 + 1
+const lineRouteOCountryC19OChannelAppCents5575 = lineRouteOCountryC12OChannelPhoneCents88 + 1
+const lineRouteOCountryC27OChannelAppCents7218 = lineRouteOCountryC19OChannelAppCents5575 + 1
+const lineRouteOCountryC33OChannelPhoneCents90 = lineRouteOCountryC27OChannelAppCents7218 + 1
+const lineRouteOCountryC9OChannelWebCents98010 = lineRouteOCountryC33OChannelPhoneCents90 + 1
+const lineRouteOCountryC25OChannelWebCents9701 = lineRouteOCountryC9OChannelWebCents98010 + 1
+const lineRouteOCountryC33OChannelAppCents7961 = lineRouteOCountryC25OChannelWebCents9701 + 1
+const lineRouteOCountryC1OChannelPhoneCents462 = lineRouteOCountryC33OChannelAppCents7961 + 1
+const lineRouteOCountryC36OChannelWebCents5918 = lineRouteOCountryC1OChannelPhoneCents462 + 1
+const lineRouteOCountryC22OChannelPhoneCents51 = lineRouteOCountryC36OChannelWebCents5918 + 1
+const lineRouteOCountryC32OChannelAppCents4154 = lineRouteOCountryC22OChannelPhoneCents51 + 1
+const lineRouteOCountryC27OChannelPhoneCents27 = lineRouteOCountryC32OChannelAppCents4154 + 1
+const lineRouteOCountryC6OChannelWebCents37910 = lineRouteOCountryC27OChannelPhoneCents27 + 1
+const lineRouteOCountryC1OChannelAppCents58266 = lineRouteOCountryC6OChannelWebCents37910 + 1
+const lineRouteOCountryC6OChannelStoreCents890 = lineRouteOCountryC1OChannelAppCents58266 + 1
+const lineRouteOCountryC16OChannelWebCents5320 = lineRouteOCountryC6OChannelStoreCents890 + 1
+const lineRouteOCountryC11OChannelPhoneCents68 = lineRouteOCountryC16OChannelWebCents5320 + 1
+const lineRouteOCountryC17OChannelStoreCents69 = lineRouteOCountryC11OChannelPhoneCents68 + 1
+const lineRouteOCountryC36OChannelAppCents3461 = lineRouteOCountryC17OChannelStoreCents69 + 1
+const lineRouteOCountryC12OChannelPhoneCents70 = lineRouteOCountryC36OChannelAppCents3461 + 1
+const lineRouteOCountryC16OChannelWebCents6483 = lineRouteOCountryC12OChannelPhoneCents70 + 1
+const lineRouteOCountryC22OChannelPhoneCents54 = lineRouteOCountryC16OChannelWebCents6483 + 1
+const lineRouteOCountryC12OChannelStoreCents99 = lineRouteOCountryC22OChannelPhoneCents54 + 1
+const lineRouteOCountryC29OChannelPhoneCents92 = lineRouteOCountryC12OChannelStoreCents99 + 1
+const lineRouteOCountryC34OChannelPhoneCents38 = lineRouteOCountryC29OChannelPhoneCents92 + 1
+const lineRouteOCountryC5OChannelPhoneCents140 = lineRouteOCountryC34OChannelPhoneCents38 + 1
+const lineRouteOCountryC30OChannelStoreCents35 = lineRouteOCountryC5OChannelPhoneCents140 + 1
+const lineRouteOCountryC37OChannelWebCents9378 = lineRouteOCountryC30OChannelStoreCents35 + 1
+const lineRouteOCountryC25OChannelWebCents9842 = lineRouteOCountryC37OChannelWebCents9378 + 1
+const lineRouteOCountryC8OChannelWebCents26200 = lineRouteOCountryC25OChannelWebCents9842 + 1
+const lineRouteOCountryC16OChannelPhoneCents62 = lineRouteOCountryC8OChannelWebCents26200 + 1
+const lineRouteOCountryC8OChannelWebOO = lineRouteOCountryC16OChannelPhoneCents62 + 1
+const lineRouteOCountryC0OChannelPhoneCents743 = lineRouteOCountryC8OChannelWebOO + 1
+const lineRouteOCountryC7OChannelPhoneCents794 = lineRouteOCountryC0OChannelPhoneCents743 + 1
+const lineRouteOCountryC27OChannelWebCents7196 = lineRouteOCountryC7OChannelPhoneCents794 + 1
+const lineRouteOCountryC22OChannelWebCents7688 = lineRouteOCountryC27OChannelWebCents7196 + 1
+const lineRouteOCountryC35OChannelWebCents6417 = lineRouteOCountryC22OChannelWebCents7688 + 1
+const lineRouteOCountryC5OChannelPhoneCents355 = lineRouteOCountryC35OChannelWebCents6417 + 1
+const lineRouteOCountryC10OChannelAppCents8261 = lineRouteOCountryC5OChannelPhoneCents355 + 1
+const lineRouteOCountryC4OChannelStoreCents654 = lineRouteOCountryC10OChannelAppCents8261 + 1
+const lineRouteOCountryC33OChannelStoreCents61 = lineRouteOCountryC4OChannelStoreCents654 + 1
+const lineRouteOCountryC16OChannelAppCents1511 = lineRouteOCountryC33OChannelStoreCents61 + 1
+const lineRouteOCountryC26OChannelAppCents9796 = lineRouteOCountryC16OChannelAppCents1511 + 1
+const lineRouteOCountryC10OChannelWebCents1211 = lineRouteOCountryC26OChannelAppCents9796 + 1
+const lineRouteOCountryC35OChannelPhoneCents47 = lineRouteOCountryC10OChannelWebCents1211 + 1
+const lineRouteOCountryC27OChannelAppCents9402 = lineRouteOCountryC35OChannelPhoneCents47 + 1
+const lineRouteOCountryC18OChannelPhoneCents52 = lineRouteOCountryC27OChannelAppCents9402 + 1
+const lineRouteOCountryC17OChannelStoreCents52 = lineRouteOCountryC18OChannelPhoneCents52 + 1
+const lineRouteOCountryC33OChannelWebCents2716 = lineRouteOCountryC17OChannelStoreCents52 + 1
+const lineRouteOCountryC16OChannelPhoneCents91 = lineRouteOCountryC33OChannelWebCents2716 + 1
+const lineRouteOCountryC19OChannelAppCents4214 = lineRouteOCountryC16OChannelPhoneCents91 + 1
+const lineRouteOCountryC10OChannelStoreCents18 = lineRouteOCountryC19OChannelAppCents4214 + 1
+const lineRouteOCountryC15OChannelStoreCents86 = lineRouteOCountryC10OChannelStoreCents18 + 1
+const lineRouteOCountryC0OChannelAppCents62234 = lineRouteOCountryC15OChannelStoreCents86 + 1
+const lineRouteOCountryC37OChannelAppCents5231 = lineRouteOCountryC0OChannelAppCents62234 + 1
+const lineRouteOCountryC14OChannelStoreCents41 = lineRouteOCountryC37OChannelAppCents5231 + 1
+const lineRouteOCountryC6OChannelAppCents11368 = lineRouteOCountryC14OChannelStoreCents41 + 1
+const lineRouteOCountryC4OChannelPhoneCents147 = lineRouteOCountryC6OChannelAppCents11368 + 1
+const lineRouteOCountryC17OChannelStoreCents91 = lineRouteOCountryC4OChannelPhoneCents147 + 1
+const lineRouteOCountryC2OChannelPhoneCents523 = lineRouteOCountryC17OChannelStoreCents91 + 1
+const lineRouteOCountryC5OChannelPhoneCents572 = lineRouteOCountryC2OChannelPhoneCents523 + 1
+const lineRouteOCountryC3OChannelPhoneCents761 = lineRouteOCountryC5OChannelPhoneCents572 + 1
+const lineRouteOCountryC1OChannelAppCents23501 = lineRouteOCountryC3OChannelPhoneCents761 + 1
+const lineRouteOCountryC25OChannelPhoneCents66 = lineRouteOCountryC1OChannelAppCents23501 + 1
+const lineRouteOCountryC36OChannelWebCents1319 = lineRouteOCountryC25OChannelPhoneCents66 + 1
+const lineRouteOCountryC3OChannelPhoneCents176 = lineRouteOCountryC36OChannelWebCents1319 + 1
+const lineRouteOCountryC13OChannelPhoneCents75 = lineRouteOCountryC3OChannelPhoneCents176 + 1
+const lineRouteOCountryC36OChannelWebCents3571 = lineRouteOCountryC13OChannelPhoneCents75 + 1
+const lineRouteOCountryC17OChannelPhoneCents44 = lineRouteOCountryC36OChannelWebCents3571 + 1
+const lineRouteOCountryC22OChannelStoreCents40 = lineRouteOCountryC17OChannelPhoneCents44 + 1
+const lineRouteOCountryC21OChannelPhoneCents87 = lineRouteOCountryC22OChannelStoreCents40 + 1
+const lineRouteOCountryC8OChannelAppCents93082 = lineRouteOCountryC21OChannelPhoneCents87 + 1
+const lineRouteOCountryC6OChannelAppCents80887 = lineRouteOCountryC8OChannelAppCents93082 + 1
+const lineRouteOCountryC10OChannelPhoneCents67 = lineRouteOCountryC6OChannelAppCents80887 + 1
+const lineRouteOCountryC16OChannelPhoneCents92 = lineRouteOCountryC10OChannelPhoneCents67 + 1
+const lineRouteOCountryC29OChannelAppCents2564 = lineRouteOCountryC16OChannelPhoneCents92 + 1
+const lineRouteOCountryC37OChannelWebCents8141 = lineRouteOCountryC29OChannelAppCents2564 + 1
+const lineRouteOCountryC19OChannelPhoneCents59 = lineRouteOCountryC37OChannelWebCents8141 + 1
+const lineRouteOCountryC35OChannelAppCents7066 = lineRouteOCountryC19OChannelPhoneCents59 + 1
+const lineRouteOCountryC39OChannelWebCents9191 = lineRouteOCountryC35OChannelAppCents7066 + 1
+const lineRouteOCountryC27OChannelStoreCents24 = lineRouteOCountryC39OChannelWebCents9191 + 1
+const lineRouteOCountryC12OChannelWebCents4333 = lineRouteOCountryC27OChannelStoreCents24 + 1
+const lineRouteOCountryC35OChannelWebCents4792 = lineRouteOCountryC12OChannelWebCents4333 + 1
+const lineRouteOCountryC32OChannelAppCents9937 = lineRouteOCountryC35OChannelWebCents4792 + 1
+const lineRouteOCountryC33OChannelAppOO = lineRouteOCountryC32OChannelAppCents9937 + 1
+const lineRouteOCountryC32OChannelWebCents3504 = lineRouteOCountryC33OChannelAppOO + 1
+const lineRouteOCountryC2OChannelStoreCents601 = lineRouteOCountryC32OChannelWebCents3504 + 1
+const lineRouteOCountryC23OChannelWebCents7555 = lineRouteOCountryC2OChannelStoreCents601 + 1
+const lineRouteOCountryC14OChannelPhoneCents57 = lineRouteOCountryC23OChannelWebCents7555 + 1
+const lineRouteOCountryC10OChannelAppCents6590 = lineRouteOCountryC14OChannelPhoneCents57 + 1
+const lineRouteOCountryC11OChannelPhoneCents96 = lineRouteOCountryC10OChannelAppCents6590 + 1
+const lineRouteOCountryC13OChannelPhoneCents11 = lineRouteOCountryC11OChannelPhoneCents96 + 1
+const lineRouteOCountryC18OChannelStoreCents16 = lineRouteOCountryC13OChannelPhoneCents11 + 1
+const lineRouteOCountryC27OChannelWebCents9742 = lineRouteOCountryC18OChannelStoreCents16 + 1
+const lineRouteOCountryC18OChannelPhoneCents30 = lineRouteOCountryC27OChannelWebCents9742 + 1
+const lineRouteOCountryC10OChannelAppCents5855 = lineRouteOCountryC18OChannelPhoneCents30 + 1
+const lineRouteOCountryC8OChannelAppCents14118 = lineRouteOCountryC10OChannelAppCents5855 + 1
+const lineRouteOCountryC39OChannelWebCents3811 = lineRouteOCountryC8OChannelAppCents14118 + 1
+const lineRouteOCountryC29OChannelWebCents9274 = lineRouteOCountryC39OChannelWebCents3811 + 1
+const lineRouteOCountryC10OChannelPhoneCents39 = lineRouteOCountryC29OChannelWebCents9274 + 1
+const lineRouteOCountryC35OChannelWebCents1984 = lineRouteOCountryC10OChannelPhoneCents39 + 1
+const lineRouteOCountryC27OChannelWebCents1328 = lineRouteOCountryC35OChannelWebCents1984 + 1
+const lineRouteOCountryC19OChannelAppCents3299 = lineRouteOCountryC27OChannelWebCents1328 + 1
+const lineRouteOCountryC4OChannelStoreCents765 = lineRouteOCountryC19OChannelAppCents3299 + 1
+const lineRouteOCountryC5OChannelAppCents39543 = lineRouteOCountryC4OChannelStoreCents765 + 1
+const lineRouteOCountryC23OChannelWebCents9621 = lineRouteOCountryC5OChannelAppCents39543 + 1
+const lineRouteOCountryC6OChannelPhoneCents907 = lineRouteOCountryC23OChannelWebCents9621 + 1
+const lineRouteOCountryC23OChannelAppCents2654 = lineRouteOCountryC6OChannelPhoneCents907 + 1
+const lineRouteOCountryC21OChannelAppCents9686 = lineRouteOCountryC23OChannelAppCents2654 + 1
+const lineRouteOCountryC18OChannelPhoneCents83 = lineRouteOCountryC21OChannelAppCents9686 + 1
+const lineRouteOCountryC15OChannelAppCents7161 = lineRouteOCountryC18OChannelPhoneCents83 + 1
+const lineRouteOCountryC17OChannelWebCents5433 = lineRouteOCountryC15OChannelAppCents7161 + 1
+const lineRouteOCountryC13OChannelStoreCents95 = lineRouteOCountryC17OChannelWebCents5433 + 1
+const lineRouteOCountryC18OChannelStoreCents11 = lineRouteOCountryC13OChannelStoreCents95 + 1
+const lineRouteOCountryC3OChannelWebCents90774 = lineRouteOCountryC18OChannelStoreCents11 + 1
+const lineRouteOCountryC0OChannelStoreCents207 = lineRouteOCountryC3OChannelWebCents90774 + 1
+const lineRouteOCountryC4OChannelWebCents61804 = lineRouteOCountryC0OChannelStoreCents207 + 1
+const lineRouteOCountryC17OChannelStoreCents93 = lineRouteOCountryC4OChannelWebCents61804 + 1
+const lineRouteOCountryC6OChannelPhoneCents195 = lineRouteOCountryC17OChannelStoreCents93 + 1
+const lineRouteOCountryC0OChannelStoreCents480 = lineRouteOCountryC6OChannelPhoneCents195 + 1
+const lineRouteOCountryC29OChannelAppCents5109 = lineRouteOCountryC0OChannelStoreCents480 + 1
+const lineRouteOCountryC3OChannelAppCents89288 = lineRouteOCountryC29OChannelAppCents5109 + 1
+const lineRouteOCountryC12OChannelStoreCents70 = lineRouteOCountryC3OChannelAppCents89288 + 1
+const lineRouteOCountryC8OChannelAppCents89720 = lineRouteOCountryC12OChannelStoreCents70 + 1
+const lineRouteOCountryC18OChannelWebCents9384 = lineRouteOCountryC8OChannelAppCents89720 + 1
+const lineRouteOCountryC2OChannelStoreCents641 = lineRouteOCountryC18OChannelWebCents9384 + 1
+const lineRouteOCountryC33OChannelAppCents6530 = lineRouteOCountryC2OChannelStoreCents641 + 1
+const lineRouteOCountryC27OChannelAppCents7066 = lineRouteOCountryC33OChannelAppCents6530 + 1
+const lineRouteOCountryC8OChannelPhoneCents225 = lineRouteOCountryC27OChannelAppCents7066 + 1
+const lineRouteOCountryC29OChannelStoreCents62 = lineRouteOCountryC8OChannelPhoneCents225 + 1
+const lineRouteOCountryC34OChannelStoreCents26 = lineRouteOCountryC29OChannelStoreCents62 + 1
+const lineRouteOCountryC33OChannelAppCents8330 = lineRouteOCountryC34OChannelStoreCents26 + 1
+const lineRouteOCountryC16OChannelAppCents8912 = lineRouteOCountryC33OChannelAppCents8330 + 1
+const lineRouteOCountryC27OChannelPhoneCents83 = lineRouteOCountryC16OChannelAppCents8912 + 1
+const lineRouteOCountryC22OChannelWebCents1940 = lineRouteOCountryC27OChannelPhoneCents83 + 1
+const lineRouteOCountryC24OChannelStoreCents89 = lineRouteOCountryC22OChannelWebCents1940 + 1
+const lineRouteOCountryC27OChannelStoreCents65 = lineRouteOCountryC24OChannelStoreCents89 + 1
+const lineRouteOCountryC16OChannelPhoneCents56 = lineRouteOCountryC27OChannelStoreCents65 + 1
+const lineRouteOCountryC37OChannelWebCents5385 = lineRouteOCountryC16OChannelPhoneCents56 + 1
+const lineRouteOCountryC19OChannelAppCents3931 = lineRouteOCountryC37OChannelWebCents5385 + 1
+const lineRouteOCountryC16OChannelWebCents2745 = lineRouteOCountryC19OChannelAppCents3931 + 1
+const lineRouteOCountryC24OChannelPhoneCents70 = lineRouteOCountryC16OChannelWebCents2745 + 1
+const lineRouteOCountryC36OChannelAppCents4652 = lineRouteOCountryC24OChannelPhoneCents70 + 1
+const lineRouteOCountryC23OChannelWebCents8126 = lineRouteOCountryC36OChannelAppCents4652 + 1
+const lineRouteOCountryC14OChannelStoreCents57 = lineRouteOCountryC23OChannelWebCents8126 + 1
+const lineRouteOCountryC13OChannelPhoneCents63 = lineRouteOCountryC14OChannelStoreCents57 + 1
+const lineRouteOCountryC9OChannelPhoneCents303 = lineRouteOCountryC13OChannelPhoneCents63 + 1
+const lineRouteOCountryC8OChannelWebCents41024 = lineRouteOCountryC9OChannelPhoneCents303 + 1
+const lineRouteOCountryC38OChannelAppCents3367 = lineRouteOCountryC8OChannelWebCents41024 + 1
+const lineRouteOCountryC2OChannelAppCents47629 = lineRouteOCountryC38OChannelAppCents3367 + 1
+const lineRouteOCountryC9OChannelWebCents11179 = lineRouteOCountryC2OChannelAppCents47629 + 1
+const lineRouteOCountryC27OChannelStoreCents93 = lineRouteOCountryC9OChannelWebCents11179 + 1
+const lineRouteOCountryC19OChannelStoreCents29 = lineRouteOCountryC27OChannelStoreCents93 + 1
+const lineRouteOCountryC28OChannelStoreCents74 = lineRouteOCountryC19OChannelStoreCents29 + 1
+const lineRouteOCountryC8OChannelWebCents72558 = lineRouteOCountryC28OChannelStoreCents74 + 1
+const lineRouteOCountryC2OChannelWebOO = lineRouteOCountryC8OChannelWebCents72558 + 1
+const lineRouteOCountryC3OChannelWebCents10713 = lineRouteOCountryC2OChannelWebOO + 1
+const lineRouteOCountryC28OChannelPhoneCents94 = lineRouteOCountryC3OChannelWebCents10713 + 1
+const lineRouteOCountryC20OChannelStoreCents22 = lineRouteOCountryC28OChannelPhoneCents94 + 1
+const lineRouteOCountryC0OChannelPhoneCents561 = lineRouteOCountryC20OChannelStoreCents22 + 1
+const lineRouteOCountryC27OChannelPhoneCents90 = lineRouteOCountryC0OChannelPhoneCents561 + 1
+const lineRouteOCountryC34OChannelWebCents9455 = lineRouteOCountryC27OChannelPhoneCents90 + 1
+const lineRouteOCountryC36OChannelAppCents4890 = lineRouteOCountryC34OChannelWebCents9455 + 1
+const lineRouteOCountryC24OChannelAppCents2313 = lineRouteOCountryC36OChannelAppCents4890 + 1
+const lineRouteOCountryC1OChannelWebCents90380 = lineRouteOCountryC24OChannelAppCents2313 + 1
+const lineRouteOCountryC39OChannelAppCents2305 = lineRouteOCountryC1OChannelWebCents90380 + 1
+const lineRouteOCountryC10OChannelAppCents2280 = lineRouteOCountryC39OChannelAppCents2305 + 1
+const lineRouteOCountryC20OChannelAppCents2464 = lineRouteOCountryC10OChannelAppCents2280 + 1
+const lineRouteOCountryC2OChannelWebCents83854 = lineRouteOCountryC20OChannelAppCents2464 + 1
+const lineRouteOCountryC22OChannelAppCents6778 = lineRouteOCountryC2OChannelWebCents83854 + 1
+const lineRouteOCountryC5OChannelStoreCents330 = lineRouteOCountryC22OChannelAppCents6778 + 1
+const lineRouteOCountryC5OChannelPhoneCents102 = lineRouteOCountryC5OChannelStoreCents330 + 1
+const lineRouteOCountryC24OChannelWebCents9919 = lineRouteOCountryC5OChannelPhoneCents102 + 1
+const lineRouteOCountryC15OChannelAppCents4689 = lineRouteOCountryC24OChannelWebCents9919 + 1
+const lineRouteOCountryC25OChannelPhoneCents44 = lineRouteOCountryC15OChannelAppCents4689 + 1
+const lineRouteOCountryC17OChannelStoreCents54 = lineRouteOCountryC25OChannelPhoneCents44 + 1
+const lineRouteOCountryC4OChannelStoreCents991 = lineRouteOCountryC17OChannelStoreCents54 + 1
+const lineRouteOCountryC3OChannelPhoneCents639 = lineRouteOCountryC4OChannelStoreCents991 + 1
+const lineRouteOCountryC14OChannelWebCents7671 = lineRouteOCountryC3OChannelPhoneCents639 + 1
+const lineRouteOCountryC14OChannelWebCents1050 = lineRouteOCountryC14OChannelWebCents7671 + 1
+const lineRouteOCountryC28OChannelPhoneCents61 = lineRouteOCountryC14OChannelWebCents1050 + 1
+const lineRouteOCountryC14OChannelWebCents3013 = lineRouteOCountryC28OChannelPhoneCents61 + 1
+const lineRouteOCountryC24OChannelStoreCents90 = lineRouteOCountryC14OChannelWebCents3013 + 1
+const lineRouteOCountryC27OChannelAppCents3054 = lineRouteOCountryC24OChannelStoreCents90 + 1
+const lineRouteOCountryC30OChannelAppCents3938 = lineRouteOCountryC27OChannelAppCents3054 + 1
+const lineRouteOCountryC4OChannelPhoneCents929 = lineRouteOCountryC30OChannelAppCents3938 + 1
+const lineRouteOCountryC30OChannelWebCents8911 = lineRouteOCountryC4OChannelPhoneCents929 + 1
+const lineRouteOCountryC2OChannelAppOO = lineRouteOCountryC30OChannelWebCents8911 + 1
+const lineRouteOCountryC4OChannelWebCents82437 = lineRouteOCountryC2OChannelAppOO + 1
+const lineRouteOCountryC13OChannelAppCents9231 = lineRouteOCountryC4OChannelWebCents82437 + 1
+const lineRouteOCountryC2OChannelWebCents51737 = lineRouteOCountryC13OChannelAppCents9231 + 1
+const lineRouteOCountryC13OChannelStoreCents21 = lineRouteOCountryC2OChannelWebCents51737 + 1
+const lineRouteOCountryC27OChannelWebCents2673 = lineRouteOCountryC13OChannelStoreCents21 + 1
+const lineRouteOCountryC37OChannelPhoneCents29 = lineRouteOCountryC27OChannelWebCents2673 + 1
+const lineRouteOCountryC5OChannelPhoneCents188 = lineRouteOCountryC37OChannelPhoneCents29 + 1
+const lineRouteOCountryC5OChannelAppCents77431 = lineRouteOCountryC5OChannelPhoneCents188 + 1
+const lineRouteOCountryC18OChannelAppCents5114 = lineRouteOCountryC5OChannelAppCents77431 + 1
+const lineRouteOCountryC38OChannelWebCents2816 = lineRouteOCountryC18OChannelAppCents5114 + 1
+const lineRouteOCountryC2OChannelWebCents97247 = lineRouteOCountryC38OChannelWebCents2816 + 1
+const lineRouteOCountryC15OChannelAppCents9523 = lineRouteOCountryC2OChannelWebCents97247 + 1
+const lineRouteOCountryC35OChannelStoreCents65 = lineRouteOCountryC15OChannelAppCents9523 + 1
+const lineRouteOCountryC10OChannelStoreCents17 = lineRouteOCountryC35OChannelStoreCents65 + 1
+const lineRouteOCountryC6OChannelStoreCents320 = lineRouteOCountryC10OChannelStoreCents17 + 1
+const lineRouteOCountryC21OChannelWebCents9387 = lineRouteOCountryC6OChannelStoreCents320 + 1
+const lineRouteOCountryC29OChannelStoreCents57 = lineRouteOCountryC21OChannelWebCents9387 + 1
+const lineRouteOCountryC31OChannelAppCents7004 = lineRouteOCountryC29OChannelStoreCents57 + 1
+const lineRouteOCountryC29OChannelStoreCents54 = lineRouteOCountryC31OChannelAppCents7004 + 1
+const lineRouteOCountryC18OChannelPhoneCents80 = lineRouteOCountryC29OChannelStoreCents54 + 1
+const lineRouteOCountryC21OChannelWebCents2092 = lineRouteOCountryC18OChannelPhoneCents80 + 1
+const lineRouteOCountryC3OChannelWebCents19459 = lineRouteOCountryC21OChannelWebCents2092 + 1
+const lineRouteOCountryC6OChannelAppCents72703 = lineRouteOCountryC3OChannelWebCents19459 + 1
+const lineRouteOCountryC24OChannelWebCents2073 = lineRouteOCountryC6OChannelAppCents72703 + 1
+const lineRouteOCountryC18OChannelStoreCents42 = lineRouteOCountryC24OChannelWebCents2073 + 1
+const lineRouteOCountryC37OChannelAppCents2662 = lineRouteOCountryC18OChannelStoreCents42 + 1
+const lineRouteOCountryC36OChannelAppCents1726 = lineRouteOCountryC37OChannelAppCents2662 + 1
+const lineRouteOCountryC11OChannelStoreCents79 = lineRouteOCountryC36OChannelAppCents1726 + 1
+const lineRouteOCountryC6OChannelStoreCents431 = lineRouteOCountryC11OChannelStoreCents79 + 1
+const lineRouteOCountryC30OChannelAppCents6745 = lineRouteOCountryC6OChannelStoreCents431 + 1
+const lineRouteOCountryC7OChannelStoreCents840 = lineRouteOCountryC30OChannelAppCents6745 + 1
+const lineRouteOCountryC27OChannelWebCents9083 = lineRouteOCountryC7OChannelStoreCents840 + 1
+const lineRouteOCountryC37OChannelWebCents8385 = lineRouteOCountryC27OChannelWebCents9083 + 1
+const lineRouteOCountryC31OChannelPhoneCents56 = lineRouteOCountryC37OChannelWebCents8385 + 1
+const lineRouteOCountryC21OChannelWebCents6151 = lineRouteOCountryC31OChannelPhoneCents56 + 1
+const lineRouteOCountryC30OChannelAppCents7640 = lineRouteOCountryC21OChannelWebCents6151 + 1
+const lineRouteOCountryC14OChannelWebCents3158 = lineRouteOCountryC30OChannelAppCents7640 + 1
+const lineRouteOCountryC8OChannelWebCents29004 = lineRouteOCountryC14OChannelWebCents3158 + 1
+const lineRouteOCountryC21OChannelStoreCents24 = lineRouteOCountryC8OChannelWebCents29004 + 1
+const lineRouteOCountryC1OChannelAppCents82678 = lineRouteOCountryC21OChannelStoreCents24 + 1
+const lineRouteOCountryC7OChannelStoreCents199 = lineRouteOCountryC1OChannelAppCents82678 + 1
+const lineRouteOCountryC27OChannelPhoneCents52 = lineRouteOCountryC7OChannelStoreCents199 + 1
+const lineRouteOCountryC14OChannelWebCents1677 = lineRouteOCountryC27OChannelPhoneCents52 + 1
+const lineRouteOCountryC29OChannelPhoneCents57 = lineRouteOCountryC14OChannelWebCents1677 + 1
+const lineRouteOCountryC30OChannelAppCents4888 = lineRouteOCountryC29OChannelPhoneCents57 + 1
+const lineRouteOCountryC15OChannelPhoneCents58 = lineRouteOCountryC30OChannelAppCents4888 + 1
+const lineRouteOCountryC39OChannelPhoneCents10 = lineRouteOCountryC15OChannelPhoneCents58 + 1
+const lineRouteOCountryC7OChannelPhoneCents629 = lineRouteOCountryC39OChannelPhoneCents10 + 1
+const lineRouteOCountryC0OChannelAppCents36323 = lineRouteOCountryC7OChannelPhoneCents629 + 1
+const lineRouteOCountryC22OChannelStoreCents95 = lineRouteOCountryC0OChannelAppCents36323 + 1
+const lineRouteOCountryC10OChannelWebCents4057 = lineRouteOCountryC22OChannelStoreCents95 + 1
+const lineRouteOCountryC33OChannelStoreCents82 = lineRouteOCountryC10OChannelWebCents4057 + 1
+const lineRouteOCountryC23OChannelPhoneCents40 = lineRouteOCountryC33OChannelStoreCents82 + 1
+const lineRouteOCountryC6OChannelPhoneCents708 = lineRouteOCountryC23OChannelPhoneCents40 + 1
+const lineRouteOCountryC7OChannelAppOO = lineRouteOCountryC6OChannelPhoneCents708 + 1
+const lineRouteOCountryC19OChannelAppCents5109 = lineRouteOCountryC7OChannelAppOO + 1
+const lineRouteOCountryC24OChannelAppCents6779 = lineRouteOCountryC19OChannelAppCents5109 + 1
+const lineRouteOCountryC32OChannelWebCents7145 = lineRouteOCountryC24OChannelAppCents6779 + 1
+const lineRouteOCountryC30OChannelStoreCents23 = lineRouteOCountryC32OChannelWebCents7145 + 1
+const lineRouteOCountryC24OChannelAppCents7064 = lineRouteOCountryC30OChannelStoreCents23 + 1
+const lineRouteOCountryC17OChannelWebCents3945 = lineRouteOCountryC24OChannelAppCents7064 + 1
+const lineRouteOCountryC2OChannelPhoneCents992 = lineRouteOCountryC17OChannelWebCents3945 + 1
+const lineRouteOCountryC7OChannelWebCents79426 = lineRouteOCountryC2OChannelPhoneCents992 + 1
+const lineRouteOCountryC8OChannelAppCents49707 = lineRouteOCountryC7OChannelWebCents79426 + 1
+const lineRouteOCountryC14OChannelAppCents7687 = lineRouteOCountryC8OChannelAppCents49707 + 1
+const lineRouteOCountryC30OChannelAppCents1118 = lineRouteOCountryC14OChannelAppCents7687 + 1
+const lineRouteOCountryC36OChannelPhoneCents39 = lineRouteOCountryC30OChannelAppCents1118 + 1
+const lineRouteOCountryC6OChannelPhoneCents821 = lineRouteOCountryC36OChannelPhoneCents39 + 1
+const lineRouteOCountryC18OChannelStoreCents66 = lineRouteOCountryC6OChannelPhoneCents821 + 1
+const lineRouteOCountryC26OChannelWebCents8275 = lineRouteOCountryC18OChannelStoreCents66 + 1
+const lineRouteOCountryC8OChannelAppCents20681 = lineRouteOCountryC26OChannelWebCents8275 + 1
+const lineRouteOCountryC34OChannelAppCents4051 = lineRouteOCountryC8OChannelAppCents20681 + 1
+const lineRouteOCountryC1OChannelAppCents62626 = lineRouteOCountryC34OChannelAppCents4051 + 1
+const lineRouteOCountryC38OChannelPhoneCents39 = lineRouteOCountryC1OChannelAppCents62626 + 1
+const lineRouteOCountryC0OChannelAppCents82556 = lineRouteOCountryC38OChannelPhoneCents39 + 1
+const lineRouteOCountryC18OChannelWebCents6896 = lineRouteOCountryC0OChannelAppCents82556 + 1
+const lineRouteOCountryC12OChannelWebCents8448 = lineRouteOCountryC18OChannelWebCents6896 + 1
+const lineRouteOCountryC0OChannelWebCents55534 = lineRouteOCountryC12OChannelWebCents8448 + 1
+const lineRouteOCountryC23OChannelStoreCents55 = lineRouteOCountryC0OChannelWebCents55534 + 1
+const lineRouteOCountryC33OChannelAppCents5250 = lineRouteOCountryC23OChannelStoreCents55 + 1
+const lineRouteOCountryC8OChannelPhoneCents996 = lineRouteOCountryC33OChannelAppCents5250 + 1
+const lineRouteOCountryC36OChannelAppCents2418 = lineRouteOCountryC8OChannelPhoneCents996 + 1
+const lineRouteOCountryC34OChannelWebCents9411 = lineRouteOCountryC36OChannelAppCents2418 + 1
+const lineRouteOCountryC31OChannelAppCents8649 = lineRouteOCountryC34OChannelWebCents9411 + 1
+const lineRouteOCountryC16OChannelStoreCents78 = lineRouteOCountryC31OChannelAppCents8649 + 1
+const lineRouteOCountryC32OChannelWebCents5742 = lineRouteOCountryC16OChannelStoreCents78 + 1
+const lineRouteOCountryC0OChannelPhoneCents529 = lineRouteOCountryC32OChannelWebCents5742 + 1
+const lineRouteOCountryC39OChannelWebCents8059 = lineRouteOCountryC0OChannelPhoneCents529 + 1
+const lineRouteOCountryC26OChannelWebCents6361 = lineRouteOCountryC39OChannelWebCents8059 + 1
+const lineRouteOCountryC17OChannelWebCents4356 = lineRouteOCountryC26OChannelWebCents6361 + 1
+const lineRouteOCountryC14OChannelStoreCents23 = lineRouteOCountryC17OChannelWebCents4356 + 1
+const lineRouteOCountryC21OChannelWebCents9010 = lineRouteOCountryC14OChannelStoreCents23 + 1
+const lineRouteOCountryC35OChannelAppCents2639 = lineRouteOCountryC21OChannelWebCents9010 + 1
+const lineRouteOCountryC17OChannelAppCents6188 = lineRouteOCountryC35OChannelAppCents2639 + 1
+const lineRouteOCountryC25OChannelWebCents8293 = lineRouteOCountryC17OChannelAppCents6188 + 1
+const lineRouteOCountryC36OChannelWebCents7155 = lineRouteOCountryC25OChannelWebCents8293 + 1
+const lineRouteOCountryC24OChannelStoreCents80 = lineRouteOCountryC36OChannelWebCents7155 + 1
+const lineRouteOCountryC23OChannelStoreCents53 = lineRouteOCountryC24OChannelStoreCents80 + 1
+const lineRouteOCountryC35OChannelWebCents9738 = lineRouteOCountryC23OChannelStoreCents53 + 1
+const lineRouteOCountryC19OChannelWebCents5016 = lineRouteOCountryC35OChannelWebCents9738 + 1
+const lineRouteOCountryC36OChannelStoreCents80 = lineRouteOCountryC19OChannelWebCents5016 + 1
+const lineRouteOCountryC19OChannelAppCents7911 = lineRouteOCountryC36OChannelStoreCents80 + 1
+const lineRouteOCountryC15OChannelAppCents4092 = lineRouteOCountryC19OChannelAppCents7911 + 1
+const lineRouteOCountryC22OChannelAppCents9288 = lineRouteOCountryC15OChannelAppCents4092 + 1
+const lineRouteOCountryC18OChannelAppOO = lineRouteOCountryC22OChannelAppCents9288 + 1
+const lineRouteOCountryC28OChannelPhoneCents93 = lineRouteOCountryC18OChannelAppOO + 1
+const lineRouteOCountryC12OChannelWebCents7919 = lineRouteOCountryC28OChannelPhoneCents93 + 1
+const lineRouteOCountryC21OChannelStoreCents42 = lineRouteOCountryC12OChannelWebCents7919 + 1
+const lineRouteOCountryC27OChannelWebCents6786 = lineRouteOCountryC21OChannelStoreCents42 + 1
+const lineRouteOCountryC34OChannelWebCents1429 = lineRouteOCountryC27OChannelWebCents6786 + 1
+const lineRouteOCountryC21OChannelAppCents6866 = lineRouteOCountryC34OChannelWebCents1429 + 1
+const lineRouteOCountryC1OChannelWebCents29110 = lineRouteOCountryC21OChannelAppCents6866 + 1
+const lineRouteOCountryC7OChannelAppCents48242 = lineRouteOCountryC1OChannelWebCents29110 + 1
+const lineRouteOCountryC38OChannelPhoneCents91 = lineRouteOCountryC7OChannelAppCents48242 + 1
+const lineRouteOCountryC39OChannelStoreCents56 = lineRouteOCountryC38OChannelPhoneCents91 + 1
+const lineRouteOCountryC10OChannelAppCents4914 = lineRouteOCountryC39OChannelStoreCents56 + 1
+const lineRouteOCountryC14OChannelAppCents9954 = lineRouteOCountryC10OChannelAppCents4914 + 1
+const lineRouteOCountryC10OChannelAppCents8799 = lineRouteOCountryC14OChannelAppCents9954 + 1
+const lineRouteOCountryC36OChannelAppCents4449 = lineRouteOCountryC10OChannelAppCents8799 + 1
+const lineRouteOCountryC7OChannelStoreCents430 = lineRouteOCountryC36OChannelAppCents4449 + 1
+const lineRouteOCountryC10OChannelPhoneCents24 = lineRouteOCountryC7OChannelStoreCents430 + 1
+const lineRouteOCountryC25OChannelAppCents8574 = lineRouteOCountryC10OChannelPhoneCents24 + 1
+const lineRouteOCountryC16OChannelStoreCents18 = lineRouteOCountryC25OChannelAppCents8574 + 1
+const lineRouteOCountryC37OChannelAppCents8538 = lineRouteOCountryC16OChannelStoreCents18 + 1
+const lineRouteOCountryC24OChannelStoreCents81 = lineRouteOCountryC37OChannelAppCents8538 + 1
+const lineRouteOCountryC18OChannelStoreCents99 = lineRouteOCountryC24OChannelStoreCents81 + 1
+const lineRouteOCountryC26OChannelWebCents5161 = lineRouteOCountryC18OChannelStoreCents99 + 1
+const lineRouteOCountryC25OChannelAppCents7642 = lineRouteOCountryC26OChannelWebCents5161 + 1
+const lineRouteOCountryC8OChannelPhoneCents868 = lineRouteOCountryC25OChannelAppCents7642 + 1
+const lineRouteOCountryC4OChannelAppCents49755 = lineRouteOCountryC8OChannelPhoneCents868 + 1
+const lineRouteOCountryC27OChannelWebCents8386 = lineRouteOCountryC4OChannelAppCents49755 + 1
+const lineRouteOCountryC35OChannelAppCents6823 = lineRouteOCountryC27OChannelWebCents8386 + 1
+const lineRouteOCountryC38OChannelPhoneCents15 = lineRouteOCountryC35OChannelAppCents6823 + 1
+const lineRouteOCountryC1OChannelStoreCents554 = lineRouteOCountryC38OChannelPhoneCents15 + 1
+const lineRouteOCountryC19OChannelAppCents1364 = lineRouteOCountryC1OChannelStoreCents554 + 1
+const lineRouteOCountryC18OChannelPhoneCents42 = lineRouteOCountryC19OChannelAppCents1364 + 1
+const lineRouteOCountryC37OChannelWebCents9555 = lineRouteOCountryC18OChannelPhoneCents42 + 1
+const lineRouteOCountryC8OChannelAppCents85618 = lineRouteOCountryC37OChannelWebCents9555 + 1
+const lineRouteOCountryC21OChannelStoreCents18 = lineRouteOCountryC8OChannelAppCents85618 + 1
+const lineRouteOCountryC38OChannelStoreCents98 = lineRouteOCountryC21OChannelStoreCents18 + 1
+const lineRouteOCountryC18OChannelAppCents7043 = lineRouteOCountryC38OChannelStoreCents98 + 1
+const lineRouteOCountryC15OChannelStoreCents44 = lineRouteOCountryC18OChannelAppCents7043 + 1
+const lineRouteOCountryC4OChannelWebCents24255 = lineRouteOCountryC15OChannelStoreCents44 + 1
+const lineRouteOCountryC16OChannelWebCents6517 = lineRouteOCountryC4OChannelWebCents24255 + 1
+const lineRouteOCountryC22OChannelWebCents1679 = lineRouteOCountryC16OChannelWebCents6517 + 1
+const lineRouteOCountryC14OChannelAppCents4192 = lineRouteOCountryC22OChannelWebCents1679 + 1
+const lineRouteOCountryC31OChannelStoreCents62 = lineRouteOCountryC14OChannelAppCents4192 + 1
+const lineRouteOCountryC11OChannelWebCents7960 = lineRouteOCountryC31OChannelStoreCents62 + 1
+const lineRouteOCountryC13OChannelAppCents8024 = lineRouteOCountryC11OChannelWebCents7960 + 1
+const lineRouteOCountryC1OChannelAppOO = lineRouteOCountryC13OChannelAppCents8024 + 1
+const lineRouteOCountryC16OChannelStoreCents97 = lineRouteOCountryC1OChannelAppOO + 1
+const lineRouteOCountryC30OChannelWebCents5710 = lineRouteOCountryC16OChannelStoreCents97 + 1
+const lineRouteOCountryC18OChannelAppCents7117 = lineRouteOCountryC30OChannelWebCents5710 + 1
+const lineRouteOCountryC6OChannelWebCents86778 = lineRouteOCountryC18OChannelAppCents7117 + 1
+const lineRouteOCountryC32OChannelStoreCents35 = lineRouteOCountryC6OChannelWebCents86778 + 1
+const lineRouteOCountryC26OChannelPhoneCents72 = lineRouteOCountryC32OChannelStoreCents35 + 1
+const lineRouteOCountryC14OChannelWebCents5762 = lineRouteOCountryC26OChannelPhoneCents72 + 1
+const lineRouteOCountryC12OChannelStoreCents19 = lineRouteOCountryC14OChannelWebCents5762 + 1
+const lineRouteOCountryC23OChannelAppCents7882 = lineRouteOCountryC12OChannelStoreCents19 + 1
+const lineRouteOCountryC37OChannelPhoneCents70 = lineRouteOCountryC23OChannelAppCents7882 + 1
+const lineRouteOCountryC32OChannelStoreCents56 = lineRouteOCountryC37OChannelPhoneCents70 + 1
+const lineRouteOCountryC39OChannelStoreCents86 = lineRouteOCountryC32OChannelStoreCents56 + 1
+const lineRouteOCountryC27OChannelStoreCents68 = lineRouteOCountryC39OChannelStoreCents86 + 1
+const lineRouteOCountryC9OChannelWebCents89393 = lineRouteOCountryC27OChannelStoreCents68 + 1
+const lineRouteOCountryC37OChannelWebCents6211 = lineRouteOCountryC9OChannelWebCents89393 + 1
+const lineRouteOCountryC19OChannelAppCents6970 = lineRouteOCountryC37OChannelWebCents6211 + 1
+const lineRouteOCountryC36OChannelWebCents3942 = lineRouteOCountryC19OChannelAppCents6970 + 1
+const lineRouteOCountryC26OChannelAppCents5936 = lineRouteOCountryC36OChannelWebCents3942 + 1
+const lineRouteOCountryC0OChannelStoreCents164 = lineRouteOCountryC26OChannelAppCents5936 + 1
+const lineRouteOCountryC12OChannelStoreCents85 = lineRouteOCountryC0OChannelStoreCents164 + 1
+const lineRouteOCountryC19OChannelPhoneCents28 = lineRouteOCountryC12OChannelStoreCents85 + 1
+const lineRouteOCountryC24OChannelAppCents3267 = lineRouteOCountryC19OChannelPhoneCents28 + 1
+const lineRouteOCountryC13OChannelPhoneCents67 = lineRouteOCountryC24OChannelAppCents3267 + 1
+const lineRouteOCountryC36OChannelAppCents1020 = lineRouteOCountryC13OChannelPhoneCents67 + 1
+const lineRouteOCountryC12OChannelAppCents4617 = lineRouteOCountryC36OChannelAppCents1020 + 1
+const lineRouteOCountryC37OChannelStoreCents52 = lineRouteOCountryC12OChannelAppCents4617 + 1
+const lineRouteOCountryC6OChannelStoreCents127 = lineRouteOCountryC37OChannelStoreCents52 + 1
+const lineRouteOCountryC31OChannelStoreCents23 = lineRouteOCountryC6OChannelStoreCents127 + 1
+const lineRouteOCountryC10OChannelWebCents7767 = lineRouteOCountryC31OChannelStoreCents23 + 1
+const lineRouteOCountryC26OChannelAppCents9413 = lineRouteOCountryC10OChannelWebCents7767 + 1
+const lineRouteOCountryC38OChannelCents39_2 = lineRouteOCountryC26OChannelAppCents9413 + 1
+const lineRouteOCountryC14OChannelWebCents2676 = lineRouteOCountryC38OChannelCents39_2 + 1
+const lineRouteOCountryC13OChannelCents95_2 = lineRouteOCountryC14OChannelWebCents2676 + 1
+const lineRouteOCountryC3OChannelAppCents37459 = lineRouteOCountryC13OChannelCents95_2 + 1
+const lineRouteOCountryC14OChannelWebCents4346 = lineRouteOCountryC3OChannelAppCents37459 + 1
+const lineRouteOCountryC7OChannelWebOCents78Ce = lineRouteOCountryC14OChannelWebCents4346 + 1
+const lineRouteOCountryC27OChannelAppCents9499 = lineRouteOCountryC7OChannelWebOCents78Ce + 1
+const lineRouteOCountryC34OChannelStoreCents67 = lineRouteOCountryC27OChannelAppCents9499 + 1
+const lineRouteOCountryC29OChannelPhoneCents91 = lineRouteOCountryC34OChannelStoreCents67 + 1
+const lineRouteOCountryC22OChannelStoreCents98 = lineRouteOCountryC29OChannelPhoneCents91 + 1
+const lineRouteOCountryC16OChannelWebCents6112 = lineRouteOCountryC22OChannelStoreCents98 + 1
+const lineRouteOCountryC30OChannelPhoneCents83 = lineRouteOCountryC16OChannelWebCents6112 + 1
+const lineRouteOCountryC14OChannelAppCents8208 = lineRouteOCountryC30OChannelPhoneCents83 + 1
+const lineRouteOCountryC20OChannelStoreCents43 = lineRouteOCountryC14OChannelAppCents8208 + 1
+const lineRouteOCountryC1OChannelStoreCents414 = lineRouteOCountryC20OChannelStoreCents43 + 1
+const lineRouteOCountryC18OChannelAppCents2221 = lineRouteOCountryC1OChannelStoreCents414 + 1
+const lineRouteOCountryC29OChannelStoreCents18 = lineRouteOCountryC18OChannelAppCents2221 + 1
+const lineRouteOCountryC22OChannelStoreCents62 = lineRouteOCountryC29OChannelStoreCents18 + 1
+const lineRouteOCountryC36OChannelAppCents5502 = lineRouteOCountryC22OChannelStoreCents62 + 1
+const lineRouteOCountryC21OChannelWebCents2342 = lineRouteOCountryC36OChannelAppCents5502 + 1
+const lineRouteOCountryC36OChannelPhoneCents34 = lineRouteOCountryC21OChannelWebCents2342 + 1
+const lineRouteOCountryC33OChannelWebCents4687 = lineRouteOCountryC36OChannelPhoneCents34 + 1
+const lineRouteOCountryC5OChannelWebCents19878 = lineRouteOCountryC33OChannelWebCents4687 + 1
+const lineRouteOCountryC38OChannelPhoneCents70 = lineRouteOCountryC5OChannelWebCents19878 + 1
+const lineRouteOCountryC2OChannelPhoneCents312 = lineRouteOCountryC38OChannelPhoneCents70 + 1
+const lineRouteOCountryC27OChannelAppCents5989 = lineRouteOCountryC2OChannelPhoneCents312 + 1
+const lineRouteOCountryC20OChannelStoreCents64 = lineRouteOCountryC27OChannelAppCents5989 + 1
+const lineRouteOCountryC22OChannelPhoneCents43 = lineRouteOCountryC20OChannelStoreCents64 + 1
+const lineRouteOCountryC16OChannelPhoneCents37 = lineRouteOCountryC22OChannelPhoneCents43 + 1
+const lineRouteOCountryC24OChannelStoreCents88 = lineRouteOCountryC16OChannelPhoneCents37 + 1
+const lineRouteOCountryC31OChannelPhoneCents48 = lineRouteOCountryC24OChannelStoreCents88 + 1
+const lineRouteOCountryC22OChannelStoreCents39 = lineRouteOCountryC31OChannelPhoneCents48 + 1
+const lineRouteOCountryC18OChannelCents11_2 = lineRouteOCountryC22OChannelStoreCents39 + 1
+const lineRouteOCountryC8OChannelPhoneCents336 = lineRouteOCountryC18OChannelCents11_2 + 1
+const lineRouteOCountryC1OChannelAppCents71772 = lineRouteOCountryC8OChannelPhoneCents336 + 1
+const lineRouteOCountryC31OChannelPhoneCents43 = lineRouteOCountryC1OChannelAppCents71772 + 1
+const lineRouteOCountryC12OChannelStoreCents57 = lineRouteOCountryC31OChannelPhoneCents43 + 1
+const lineRouteOCountryC29OChannelWebCents1751 = lineRouteOCountryC12OChannelStoreCents57 + 1
+const lineRouteOCountryC24OChannelStoreCents39 = lineRouteOCountryC29OChannelWebCents1751 + 1
+const lineRouteOCountryC14OChannelStoreCents67 = lineRouteOCountryC24OChannelStoreCents39 + 1
+const lineRouteOCountryC1OChannelAppCents43488 = lineRouteOCountryC14OChannelStoreCents67 + 1
+const lineRouteOCountryC28OChannelAppCents6019 = lineRouteOCountryC1OChannelAppCents43488 + 1
+const lineRouteOCountryC7OChannelStoreCents112 = lineRouteOCountryC28OChannelAppCents6019 + 1
+const lineRouteOCountryC19OChannelWebCents3761 = lineRouteOCountryC7OChannelStoreCents112 + 1
+const lineRouteOCountryC20OChannelAppCents3769 = lineRouteOCountryC19OChannelWebCents3761 + 1
+const lineRouteOCountryC6OChannelWebCents13055 = lineRouteOCountryC20OChannelAppCents3769 + 1
+const lineRouteOCountryC2OChannelStoreCents647 = lineRouteOCountryC6OChannelWebCents13055 + 1
+const lineRouteOCountryC6OChannelWebCents65663 = lineRouteOCountryC2OChannelStoreCents647 + 1
+const lineRouteOCountryC20OChannelWebCents4170 = lineRouteOCountryC6OChannelWebCents65663 + 1
+const lineRouteOCountryC15OChannelStoreCents40 = lineRouteOCountryC20OChannelWebCents4170 + 1
+const lineRouteOCountryC26OChannelAppCents8353 = lineRouteOCountryC15OChannelStoreCents40 + 1
+const lineRouteOCountryC31OChannelAppCents7709 = lineRouteOCountryC26OChannelAppCents8353 + 1
+const lineRouteOCountryC20OChannelWebCents2870 = lineRouteOCountryC31OChannelAppCents7709 + 1
+const lineRouteOCountryC12OChannelWebCents7877 = lineRouteOCountryC20OChannelWebCents2870 + 1
+const lineRouteOCountryC23OChannelWebCents7398 = lineRouteOCountryC12OChannelWebCents7877 + 1
+const lineRouteOCountryC14OChannelPhoneCents89 = lineRouteOCountryC23OChannelWebCents7398 + 1
+const lineRouteOCountryC15OChannelWebCents3442 = lineRouteOCountryC14OChannelPhoneCents89 + 1
+const lineRouteOCountryC12OChannelPhoneCents38 = lineRouteOCountryC15OChannelWebCents3442 + 1
+const lineRouteOCountryC1OChannelWebCents74861 = lineRouteOCountryC12OChannelPhoneCents38 + 1
+const lineRouteOCountryC27OChannelPhoneCents43 = lineRouteOCountryC1OChannelWebCents74861 + 1
+const lineRouteOCountryC15OChannelPhoneCents53 = lineRouteOCountryC27OChannelPhoneCents43 + 1
+const lineRouteOCountryC22OChannelPhoneCents32 = lineRouteOCountryC15OChannelPhoneCents53 + 1
+const lineRouteOCountryC28OChannelPhoneCents89 = lineRouteOCountryC22OChannelPhoneCents32 + 1
+const lineRouteOCountryC22OChannelPhoneCents87 = lineRouteOCountryC28OChannelPhoneCents89 + 1
+const lineRouteOCountryC36OChannelStoreCents89 = lineRouteOCountryC22OChannelPhoneCents87 + 1
+const lineRouteOCountryC4OChannelAppCents23132 = lineRouteOCountryC36OChannelStoreCents89 + 1
+const lineRouteOCountryC27OChannelAppCents8306 = lineRouteOCountryC4OChannelAppCents23132 + 1
+const lineRouteOCountryC28OChannelPhoneCents45 = lineRouteOCountryC27OChannelAppCents8306 + 1
+const lineRouteOCountryC22OChannelAppCents5041 = lineRouteOCountryC28OChannelPhoneCents45 + 1
+const lineRouteOCountryC26OChannelStoreCents73 = lineRouteOCountryC22OChannelAppCents5041 + 1
+const lineRouteOCountryC4OChannelWebOO = lineRouteOCountryC26OChannelStoreCents73 + 1
+const lineRouteOCountryC24OChannelCents39_2 = lineRouteOCountryC4OChannelWebOO + 1
+const lineRouteOCountryC9OChannelStoreCents639 = lineRouteOCountryC24OChannelCents39_2 + 1
+const lineRouteOCountryC29OChannelWebCents5711 = lineRouteOCountryC9OChannelStoreCents639 + 1
+const lineRouteOCountryC16OChannelPhoneCents24 = lineRouteOCountryC29OChannelWebCents5711 + 1
+const lineRouteOCountryC6OChannelAppCents59558 = lineRouteOCountryC16OChannelPhoneCents24 + 1
+const lineRouteOCountryC13OChannelAppCents3955 = lineRouteOCountryC6OChannelAppCents59558 + 1
+const lineRouteOCountryC11OChannelAppOO = lineRouteOCountryC13OChannelAppCents3955 + 1
+const lineRouteOCountryC28OChannelStoreCents70 = lineRouteOCountryC11OChannelAppOO + 1
+const lineRouteOCountryC32OChannelStoreCents72 = lineRouteOCountryC28OChannelStoreCents70 + 1
+const lineRouteOCountryC8OChannelStoreCents534 = lineRouteOCountryC32OChannelStoreCents72 + 1
+const lineRouteOCountryC32OChannelWebCents9100 = lineRouteOCountryC8OChannelStoreCents534 + 1
+const lineRouteOCountryC27OChannelWebCents4494 = lineRouteOCountryC32OChannelWebCents9100 + 1
+const lineRouteOCountryC25OChannelPhoneCents98 = lineRouteOCountryC27OChannelWebCents4494 + 1
+const lineRouteOCountryC25OChannelWebCents1894 = lineRouteOCountryC25OChannelPhoneCents98 + 1
+const lineRouteOCountryC38OChannelAppCents3620 = lineRouteOCountryC25OChannelWebCents1894 + 1
+const lineRouteOCountryC25OChannelPhoneCents49 = lineRouteOCountryC38OChannelAppCents3620 + 1
+const lineRouteOCountryC21OChannelWebCents4181 = lineRouteOCountryC25OChannelPhoneCents49 + 1
+const lineRouteOCountryC22OChannelWebCents2101 = lineRouteOCountryC21OChannelWebCents4181 + 1
+const lineRouteOCountryC4OChannelWebOO_2 = lineRouteOCountryC22OChannelWebCents2101 + 1
+const lineRouteOCountryC17OChannelStoreCents84 = lineRouteOCountryC4OChannelWebOO_2 + 1
+const lineRouteOCountryC36OChannelPhoneCents52 = lineRouteOCountryC17OChannelStoreCents84 + 1
+const lineRouteOCountryC39OChannelAppCents1518 = lineRouteOCountryC36OChannelPhoneCents52 + 1
+const lineRouteOCountryC16OChannelWebCents2507 = lineRouteOCountryC39OChannelAppCents1518 + 1
+const lineRouteOCountryC32OChannelAppCents1021 = lineRouteOCountryC16OChannelWebCents2507 + 1
+const lineRouteOCountryC31OChannelPhoneCents77 = lineRouteOCountryC32OChannelAppCents1021 + 1
+const lineRouteOCountryC30OChannelAppCents2502 = lineRouteOCountryC31OChannelPhoneCents77 + 1
+const lineRouteOCountryC23OChannelStoreCents65 = lineRouteOCountryC30OChannelAppCents2502 + 1
+const lineRouteOCountryC39OChannelStoreCents61 = lineRouteOCountryC23OChannelStoreCents65 + 1
+const lineRouteOCountryC12OChannelStoreCents52 = lineRouteOCountryC39OChannelStoreCents61 + 1
+const lineRouteOCountryC27OChannelPhoneCents66 = lineRouteOCountryC12OChannelStoreCents52 + 1
+const lineRouteOCountryC39OChannelPhoneCents16 = lineRouteOCountryC27OChannelPhoneCents66 + 1
+const lineRouteOCountryC11OChannelPhoneCents52 = lineRouteOCountryC39OChannelPhoneCents16 + 1
+const lineRouteOCountryC37OChannelCents29_2 = lineRouteOCountryC11OChannelPhoneCents52 + 1
+const lineRouteOCountryC21OChannelAppCents6816 = lineRouteOCountryC37OChannelCents29_2 + 1
+const lineRouteOCountryC5OChannelAppCents84965 = lineRouteOCountryC21OChannelAppCents6816 + 1
+const lineRouteOCountryC19OChannelPhoneCents83 = lineRouteOCountryC5OChannelAppCents84965 + 1
+const lineRouteOCountryC14OChannelWebCents8326 = lineRouteOCountryC19OChannelPhoneCents83 + 1
+const lineRouteOCountryC25OChannelPhoneCents90 = lineRouteOCountryC14OChannelWebCents8326 + 1
+const lineRouteOCountryC25OChannelWebCents6928 = lineRouteOCountryC25OChannelPhoneCents90 + 1
+const lineRouteOCountryC18OChannelWebCents7545 = lineRouteOCountryC25OChannelWebCents6928 + 1
+const lineRouteOCountryC7OChannelPhoneCents551 = lineRouteOCountryC18OChannelWebCents7545 + 1
+const lineRouteOCountryC3OChannelWebCents54765 = lineRouteOCountryC7OChannelPhoneCents551 + 1
+const lineRouteOCountryC28OChannelAppCents9874 = lineRouteOCountryC3OChannelWebCents54765 + 1
+const lineRouteOCountryC33OChannelWebCents8982 = lineRouteOCountryC28OChannelAppCents9874 + 1
+const lineRouteOCountryC0OChannelAppCents91868 = lineRouteOCountryC33OChannelWebCents8982 + 1
+const lineRouteOCountryC8OChannelPhoneCents664 = lineRouteOCountryC0OChannelAppCents91868 + 1
+const lineRouteOCountryC33OChannelStoreCents34 = lineRouteOCountryC8OChannelPhoneCents664 + 1
+const lineRouteOCountryC5OChannelAppCents86544 = lineRouteOCountryC33OChannelStoreCents34 + 1
+const lineRouteOCountryC16OChannelAppCents3925 = lineRouteOCountryC5OChannelAppCents86544 + 1
+const lineRouteOCountryC30OChannelAppCents3916 = lineRouteOCountryC16OChannelAppCents3925 + 1
+const lineRouteOCountryC25OChannelAppCents4225 = lineRouteOCountryC30OChannelAppCents3916 + 1
+const lineRouteOCountryC0OChannelPhoneCents532 = lineRouteOCountryC25OChannelAppCents4225 + 1
+const lineRouteOCountryC11OChannelPhoneCents59 = lineRouteOCountryC0OChannelPhoneCents532 + 1
+const lineRouteOCountryC29OChannelPhoneCents46 = lineRouteOCountryC11OChannelPhoneCents59 + 1
+const lineRouteOCountryC31OChannelPhoneCents66 = lineRouteOCountryC29OChannelPhoneCents46 + 1
+const lineRouteOCountryC11OChannelCents68_2 = lineRouteOCountryC31OChannelPhoneCents66 + 1
+const lineRouteOCountryC24OChannelStoreCents18 = lineRouteOCountryC11OChannelCents68_2 + 1
+const lineRouteOCountryC16OChannelAppCents7342 = lineRouteOCountryC24OChannelStoreCents18 + 1
+const lineRouteOCountryC32OChannelAppCents6266 = lineRouteOCountryC16OChannelAppCents7342 + 1
+const lineRouteOCountryC39OChannelAppCents8734 = lineRouteOCountryC32OChannelAppCents6266 + 1
+const lineRouteOCountryC24OChannelAppCents8504 = lineRouteOCountryC39OChannelAppCents8734 + 1
+const lineRouteOCountryC2OChannelStoreCents562 = lineRouteOCountryC24OChannelAppCents8504 + 1
+const lineRouteOCountryC16OChannelStoreCents39 = lineRouteOCountryC2OChannelStoreCents562 + 1
+const lineRouteOCountryC16OChannelWebCents3086 = lineRouteOCountryC16OChannelStoreCents39 + 1
+const lineRouteOCountryC22OChannelStoreCents91 = lineRouteOCountryC16OChannelWebCents3086 + 1
+const lineRouteOCountryC34OChannelAppCents5965 = lineRouteOCountryC22OChannelStoreCents91 + 1
+const lineRouteOCountryC38OChannelAppCents2685 = lineRouteOCountryC34OChannelAppCents5965 + 1
+const lineRouteOCountryC5OChannelWebCents30562 = lineRouteOCountryC38OChannelAppCents2685 + 1
+const lineRouteOCountryC13OChannelWebCents1490 = lineRouteOCountryC5OChannelWebCents30562 + 1
+const lineRouteOCountryC6OChannelPhoneCents631 = lineRouteOCountryC13OChannelWebCents1490 + 1
+const lineRouteOCountryC9OChannelStoreCents287 = lineRouteOCountryC6OChannelPhoneCents631 + 1
+const lineRouteOCountryC15OChannelStoreCents32 = lineRouteOCountryC9OChannelStoreCents287 + 1
+const lineRouteOCountryC23OChannelStoreCents82 = lineRouteOCountryC15OChannelStoreCents32 + 1
+const lineRouteOCountryC4OChannelAppCents34555 = lineRouteOCountryC23OChannelStoreCents82 + 1
+const lineRouteOCountryC4OChannelWebCents86639 = lineRouteOCountryC4OChannelAppCents34555 + 1
+const lineRouteOCountryC7OChannelWebCents61746 = lineRouteOCountryC4OChannelWebCents86639 + 1
+const lineRouteOCountryC0OChannelPhoneCents968 = lineRouteOCountryC7OChannelWebCents61746 + 1
+const lineRouteOCountryC35OChannelAppCents8368 = lineRouteOCountryC0OChannelPhoneCents968 + 1
+const lineRouteOCountryC21OChannelWebCents6510 = lineRouteOCountryC35OChannelAppCents8368 + 1
+const lineRouteOCountryC17OChannelAppCents4772 = lineRouteOCountryC21OChannelWebCents6510 + 1
+const lineRouteOCountryC37OChannelStoreCents49 = lineRouteOCountryC17OChannelAppCents4772 + 1
+const lineRouteOCountryC15OChannelStoreCents72 = lineRouteOCountryC37OChannelStoreCents49 + 1
+const lineRouteOCountryC18OChannelPhoneCents74 = lineRouteOCountryC15OChannelStoreCents72 + 1
+const lineRouteOCountryC29OChannelWebCents2296 = lineRouteOCountryC18OChannelPhoneCents74 + 1
+const lineRouteOCountryC14OChannelPhoneCents25 = lineRouteOCountryC29OChannelWebCents2296 + 1
+const lineRouteOCountryC37OChannelPhoneCents86 = lineRouteOCountryC14OChannelPhoneCents25 + 1
+const lineRouteOCountryC39OChannelPhoneCents22 = lineRouteOCountryC37OChannelPhoneCents86 + 1
+const lineRouteOCountryC1OChannelWebCents28126 = lineRouteOCountryC39OChannelPhoneCents22 + 1
+const lineRouteOCountryC26OChannelPhoneCents43 = lineRouteOCountryC1OChannelWebCents28126 + 1
+const lineRouteOCountryC19OChannelAppCents1415 = lineRouteOCountryC26OChannelPhoneCents43 + 1
+const lineRouteOCountryC22OChannelAppCents3470 = lineRouteOCountryC19OChannelAppCents1415 + 1
+const lineRouteOCountryC1OChannelPhoneCents704 = lineRouteOCountryC22OChannelAppCents3470 + 1
+const lineRouteOCountryC25OChannelAppCents2879 = lineRouteOCountryC1OChannelPhoneCents704 + 1
+const lineRouteOCountryC12OChannelStoreCents87 = lineRouteOCountryC25OChannelAppCents2879 + 1
+const lineRouteOCountryC36OChannelWebCents6419 = lineRouteOCountryC12OChannelStoreCents87 + 1
+const lineRouteOCountryC35OChannelWebCents7406 = lineRouteOCountryC36OChannelWebCents6419 + 1
+const lineRouteOCountryC19OChannelStoreCents91 = lineRouteOCountryC35OChannelWebCents7406 + 1
+const lineRouteOCountryC30OChannelPhoneCents34 = lineRouteOCountryC19OChannelStoreCents91 + 1
+const lineRouteOCountryC30OChannelWebCents5273 = lineRouteOCountryC30OChannelPhoneCents34 + 1
+const lineRouteOCountryC28OChannelStoreCents44 = lineRouteOCountryC30OChannelWebCents5273 + 1
+const lineRouteOCountryC36OChannelStoreCents25 = lineRouteOCountryC28OChannelStoreCents44 + 1
+const lineRouteOCountryC13OChannelStoreCents63 = lineRouteOCountryC36OChannelStoreCents25 + 1
+const lineRouteOCountryC18OChannelPhoneCents11 = lineRouteOCountryC13OChannelStoreCents63 + 1
+const lineRouteOCountryC14OChannelWebCents7902 = lineRouteOCountryC18OChannelPhoneCents11 + 1
+const lineRouteOCountryC2OChannelStoreCents851 = lineRouteOCountryC14OChannelWebCents7902 + 1
+const lineRouteOCountryC33OChannelStoreCents83 = lineRouteOCountryC2OChannelStoreCents851 + 1
+const lineRouteOCountryC8OChannelWebCents80942 = lineRouteOCountryC33OChannelStoreCents83 + 1
+const lineRouteOCountryC12OChannelPhoneCents26 = lineRouteOCountryC8OChannelWebCents80942 + 1
+const lineRouteOCountryC3OChannelAppCents86442 = lineRouteOCountryC12OChannelPhoneCents26 + 1
+const lineRouteOCountryC3OChannelWebCents30542 = lineRouteOCountryC3OChannelAppCents86442 + 1
+const lineRouteOCountryC28OChannelPhoneCents38 = lineRouteOCountryC3OChannelWebCents30542 + 1
+const lineRouteOCountryC28OChannelWebCents7470 = lineRouteOCountryC28OChannelPhoneCents38 + 1
+const lineRouteOCountryC5OChannelAppCents78054 = lineRouteOCountryC28OChannelWebCents7470 + 1
+const lineRouteOCountryC39OChannelWebCents9218 = lineRouteOCountryC5OChannelAppCents78054 + 1
+const lineRouteOCountryC18OChannelPhoneCents95 = lineRouteOCountryC39OChannelWebCents9218 + 1
+const lineRouteOCountryC3OChannelAppCents27613 = lineRouteOCountryC18OChannelPhoneCents95 + 1
+const lineRouteOCountryC14OChannelWebCents2774 = lineRouteOCountryC3OChannelAppCents27613 + 1
+const lineRouteOCountryC10OChannelStoreCents81 = lineRouteOCountryC14OChannelWebCents2774 + 1
+const lineRouteOCountryC32OChannelWebCents6667 = lineRouteOCountryC10OChannelStoreCents81 + 1
+const lineRouteOCountryC0OChannelAppCents11297 = lineRouteOCountryC32OChannelWebCents6667 + 1
+const lineRouteOCountryC8OChannelAppCents18739 = lineRouteOCountryC0OChannelAppCents11297 + 1
+const lineRouteOCountryC2OChannelWebOO_2 = lineRouteOCountryC8OChannelAppCents18739 + 1
+const lineRouteOCountryC34OChannelWebCents4503 = lineRouteOCountryC2OChannelWebOO_2 + 1
+const lineRouteOCountryC4OChannelAppCents99740 = lineRouteOCountryC34OChannelWebCents4503 + 1
+const lineRouteOCountryC39OChannelAppCents2130 = lineRouteOCountryC4OChannelAppCents99740 + 1
+const lineRouteOCountryC8OChannelPhoneCents783 = lineRouteOCountryC39OChannelAppCents2130 + 1
+const lineRouteOCountryC26OChannelAppCents5231 = lineRouteOCountryC8OChannelPhoneCents783 + 1
+const lineRouteOCountryC21OChannelAppCents6026 = lineRouteOCountryC26OChannelAppCents5231 + 1
+const lineRouteOCountryC27OChannelWebCents2104 = lineRouteOCountryC21OChannelAppCents6026 + 1
+const lineRouteOCountryC7OChannelWebCents18839 = lineRouteOCountryC27OChannelWebCents2104 + 1
+const lineRouteOCountryC32OChannelPhoneCents24 = lineRouteOCountryC7OChannelWebCents18839 + 1
+const lineRouteOCountryC11OChannelAppCents1329 = lineRouteOCountryC32OChannelPhoneCents24 + 1
+const lineRouteOCountryC22OChannelAppCents1024 = lineRouteOCountryC11OChannelAppCents1329 + 1
+const lineRouteOCountryC30OChannelPhoneCents51 = lineRouteOCountryC22OChannelAppCents1024 + 1
+const lineRouteOCountryC1OChannelStoreCents929 = lineRouteOCountryC30OChannelPhoneCents51 + 1
+const lineRouteOCountryC32OChannelAppCents8598 = lineRouteOCountryC1OChannelStoreCents929 + 1
+const lineRouteOCountryC15OChannelWebCents3123 = lineRouteOCountryC32OChannelAppCents8598 + 1
+const lineRouteOCountryC18OChannelStoreCents62 = lineRouteOCountryC15OChannelWebCents3123 + 1
+const lineRouteOCountryC22OChannelWebCents2448 = lineRouteOCountryC18OChannelStoreCents62 + 1
+const lineRouteOCountryC11OChannelAppCents9077 = lineRouteOCountryC22OChannelWebCents2448 + 1
+const lineRouteOCountryC27OChannelAppCents8486 = lineRouteOCountryC11OChannelAppCents9077 + 1
+const lineRouteOCountryC39OChannelWebCents1421 = lineRouteOCountryC27OChannelAppCents8486 + 1
+const lineRouteOCountryC34OChannelWebCents1056 = lineRouteOCountryC39OChannelWebCents1421 + 1
+const lineRouteOCountryC29OChannelPhoneCents89 = lineRouteOCountryC34OChannelWebCents1056 + 1
+const lineRouteOCountryC19OChannelStoreCents25 = lineRouteOCountryC29OChannelPhoneCents89 + 1
+const lineRouteOCountryC9OChannelPhoneCents533 = lineRouteOCountryC19OChannelStoreCents25 + 1
+const lineRouteOCountryC11OChannelAppCents9119 = lineRouteOCountryC9OChannelPhoneCents533 + 1
+const lineRouteOCountryC21OChannelStoreCents20 = lineRouteOCountryC11OChannelAppCents9119 + 1
+const lineRouteOCountryC39OChannelPhoneCents99 = lineRouteOCountryC21OChannelStoreCents20 + 1
+const lineRouteOCountryC13OChannelWebCents8351 = lineRouteOCountryC39OChannelPhoneCents99 + 1
+const lineRouteOCountryC20OChannelWebCents3183 = lineRouteOCountryC13OChannelWebCents8351 + 1
+const lineRouteOCountryC27OChannelWebCents4629 = lineRouteOCountryC20OChannelWebCents3183 + 1
+const lineRouteOCountryC31OChannelWebCents2950 = lineRouteOCountryC27OChannelWebCents4629 + 1
+const lineRouteOCountryC21OChannelStoreCents31 = lineRouteOCountryC31OChannelWebCents2950 + 1
+const lineRouteOCountryC16OChannelPhoneCents55 = lineRouteOCountryC21OChannelStoreCents31 + 1
+const lineRouteOCountryC0OChannelPhoneCents485 = lineRouteOCountryC16OChannelPhoneCents55 + 1
+const lineRouteOCountryC15OChannelPhoneCents82 = lineRouteOCountryC0OChannelPhoneCents485 + 1
+const lineRouteOCountryC30OChannelWebCents4088 = lineRouteOCountryC15OChannelPhoneCents82 + 1
+const lineRouteOCountryC28OChannelAppCents2562 = lineRouteOCountryC30OChannelWebCents4088 + 1
+const lineRouteOCountryC33OChannelWebCents3423 = lineRouteOCountryC28OChannelAppCents2562 + 1
+const lineRouteOCountryC4OChannelWebOO_3 = lineRouteOCountryC33OChannelWebCents3423 + 1
+const lineRouteOCountryC37OChannelStoreCents28 = lineRouteOCountryC4OChannelWebOO_3 + 1
+const lineRouteOCountryC21OChannelPhoneCents38 = lineRouteOCountryC37OChannelStoreCents28 + 1
+const lineRouteOCountryC3OChannelAppCents65536 = lineRouteOCountryC21OChannelPhoneCents38 + 1
+const lineRouteOCountryC37OChannelWebCents4799 = lineRouteOCountryC3OChannelAppCents65536 + 1
+const lineRouteOCountryC14OChannelAppCents8336 = lineRouteOCountryC37OChannelWebCents4799 + 1
+const lineRouteOCountryC12OChannelPhoneCents25 = lineRouteOCountryC14OChannelAppCents8336 + 1
+const lineRouteOCountryC4OChannelWebCents67991 = lineRouteOCountryC12OChannelPhoneCents25 + 1
+const lineRouteOCountryC28OChannelPhoneCents92 = lineRouteOCountryC4OChannelWebCents67991 + 1
+const lineRouteOCountryC2OChannelAppCents11022 = lineRouteOCountryC28OChannelPhoneCents92 + 1
+const lineRouteOCountryC8OChannelAppCents22082 = lineRouteOCountryC2OChannelAppCents11022 + 1
+const lineRouteOCountryC17OChannelStoreCents34 = lineRouteOCountryC8OChannelAppCents22082 + 1
+const lineRouteOCountryC35OChannelWebCents6563 = lineRouteOCountryC17OChannelStoreCents34 + 1
+const lineRouteOCountryC38OChannelAppCents9371 = lineRouteOCountryC35OChannelWebCents6563 + 1
+const lineRouteOCountryC18OChannelWebCents8395 = lineRouteOCountryC38OChannelAppCents9371 + 1
+const lineRouteOCountryC37OChannelStoreCents29 = lineRouteOCountryC18OChannelWebCents8395 + 1
+const lineRouteOCountryC16OChannelPhoneCents66 = lineRouteOCountryC37OChannelStoreCents29 + 1
+const lineRouteOCountryC4OChannelAppOO = lineRouteOCountryC16OChannelPhoneCents66 + 1
+const lineRouteOCountryC19OChannelPhoneCents34 = lineRouteOCountryC4OChannelAppOO + 1
+const lineRouteOCountryC5OChannelPhoneCents387 = lineRouteOCountryC19OChannelPhoneCents34 + 1
+const lineRouteOCountryC30OChannelWebCents6779 = lineRouteOCountryC5OChannelPhoneCents387 + 1
+const lineRouteOCountryC33OChannelWebCents3152 = lineRouteOCountryC30OChannelWebCents6779 + 1
+const lineRouteOCountryC14OChannelWebCents6907 = lineRouteOCountryC33OChannelWebCents3152 + 1
+const lineRouteOCountryC35OChannelStoreCents25 = lineRouteOCountryC14OChannelWebCents6907 + 1
+const lineRouteOCountryC8OChannelAppCents31707 = lineRouteOCountryC35OChannelStoreCents25 + 1
+const lineRouteOCountryC35OChannelWebCents6578 = lineRouteOCountryC8OChannelAppCents31707 + 1
+const lineRouteOCountryC26OChannelStoreCents30 = lineRouteOCountryC35OChannelWebCents6578 + 1
+const lineRouteOCountryC31OChannelStoreCents37 = lineRouteOCountryC26OChannelStoreCents30 + 1
+const lineRouteOCountryC28OChannelWebCents2706 = lineRouteOCountryC31OChannelStoreCents37 + 1
+const lineRouteOCountryC3OChannelPhoneCents417 = lineRouteOCountryC28OChannelWebCents2706 + 1
+const lineRouteOCountryC18OChannelWebCents3564 = lineRouteOCountryC3OChannelPhoneCents417 + 1
+const lineRouteOCountryC32OChannelStoreCents24 = lineRouteOCountryC18OChannelWebCents3564 + 1
+const lineRouteOCountryC9OChannelAppCents30772 = lineRouteOCountryC32OChannelStoreCents24 + 1
+const lineRouteOCountryC3OChannelPhoneCents349 = lineRouteOCountryC9OChannelAppCents30772 + 1
+const lineRouteOCountryC21OChannelWebCents3010 = lineRouteOCountryC3OChannelPhoneCents349 + 1
+const lineRouteOCountryC35OChannelPhoneCents23 = lineRouteOCountryC21OChannelWebCents3010 + 1
+const lineRouteOCountryC17OChannelStoreCents28 = lineRouteOCountryC35OChannelPhoneCents23 + 1
+const lineRouteOCountryC6OChannelPhoneCents895 = lineRouteOCountryC17OChannelStoreCents28 + 1
+const lineRouteOCountryC23OChannelPhoneCents15 = lineRouteOCountryC6OChannelPhoneCents895 + 1
+const lineRouteOCountryC28OChannelStoreCents78 = lineRouteOCountryC23OChannelPhoneCents15 + 1
+const lineRouteOCountryC6OChannelAppCents58331 = lineRouteOCountryC28OChannelStoreCents78 + 1
+const lineRouteOCountryC16OChannelWebCents3455 = lineRouteOCountryC6OChannelAppCents58331 + 1
+const lineRouteOCountryC24OChannelAppCents3131 = lineRouteOCountryC16OChannelWebCents3455 + 1
+const lineRouteOCountryC6OChannelPhoneCents309 = lineRouteOCountryC24OChannelAppCents3131 + 1
+const lineRouteOCountryC5OChannelStoreCents708 = lineRouteOCountryC6OChannelPhoneCents309 + 1
+const lineRouteOCountryC20OChannelPhoneCents74 = lineRouteOCountryC5OChannelStoreCents708 + 1
+const lineRouteOCountryC38OChannelAppCents6495 = lineRouteOCountryC20OChannelPhoneCents74 + 1
+const lineRouteOCountryC11OChannelWebCents3401 = lineRouteOCountryC38OChannelAppCents6495 + 1
+const lineRouteOCountryC29OChannelStoreCents47 = lineRouteOCountryC11OChannelWebCents3401 + 1
+const lineRouteOCountryC3OChannelStoreCents347 = lineRouteOCountryC29OChannelStoreCents47 + 1
+const lineRouteOCountryC4OChannelWebCents81745 = lineRouteOCountryC3OChannelStoreCents347 + 1
+const lineRouteOCountryC22OChannelStoreCents19 = lineRouteOCountryC4OChannelWebCents81745 + 1
+const lineRouteOCountryC28OChannelWebCents5540 = lineRouteOCountryC22OChannelStoreCents19 + 1
+const lineRouteOCountryC19OChannelWebCents3791 = lineRouteOCountryC28OChannelWebCents5540 + 1
+const lineRouteOCountryC2OChannelAppCents90278 = lineRouteOCountryC19OChannelWebCents3791 + 1
+const lineRouteOCountryC33OChannelWebCents4956 = lineRouteOCountryC2OChannelAppCents90278 + 1
+const lineRouteOCountryC16OChannelStoreCents55 = lineRouteOCountryC33OChannelWebCents4956 + 1
+const lineRouteOCountryC10OChannelPhoneCents33 = lineRouteOCountryC16OChannelStoreCents55 + 1
+const lineRouteOCountryC28OChannelAppCents7786 = lineRouteOCountryC10OChannelPhoneCents33 + 1
+const lineRouteOCountryC27OChannelPhoneCents96 = lineRouteOCountryC28OChannelAppCents7786 + 1
+const lineRouteOCountryC14OChannelStoreCents54 = lineRouteOCountryC27OChannelPhoneCents96 + 1
+const lineRouteOCountryC29OChannelStoreCents35 = lineRouteOCountryC14OChannelStoreCents54 + 1
+const lineRouteOCountryC0OChannelPhoneCents933 = lineRouteOCountryC29OChannelStoreCents35 + 1
+const lineRouteOCountryC19OChannelWebCents6976 = lineRouteOCountryC0OChannelPhoneCents933 + 1
+const lineRouteOCountryC36OChannelPhoneCents29 = lineRouteOCountryC19OChannelWebCents6976 + 1
+const lineRouteOCountryC16OChannelAppCents6041 = lineRouteOCountryC36OChannelPhoneCents29 + 1
+const lineRouteOCountryC39OChannelPhoneCents52 = lineRouteOCountryC16OChannelAppCents6041 + 1
+const lineRouteOCountryC36OChannelPhoneCents97 = lineRouteOCountryC39OChannelPhoneCents52 + 1
+const lineRouteOCountryC19OChannelStoreCents92 = lineRouteOCountryC36OChannelPhoneCents97 + 1
+const lineRouteOCountryC26OChannelStoreCents14 = lineRouteOCountryC19OChannelStoreCents92 + 1
+const lineRouteOCountryC17OChannelAppCents9835 = lineRouteOCountryC26OChannelStoreCents14 + 1
+const lineRouteOCountryC37OChannelPhoneCents15 = lineRouteOCountryC17OChannelAppCents9835 + 1
+const lineRouteOCountryC15OChannelPhoneCents46 = lineRouteOCountryC37OChannelPhoneCents15 + 1
+const lineRouteOCountryC30OChannelStoreCents98 = lineRouteOCountryC15OChannelPhoneCents46 + 1
+const lineRouteOCountryC1OChannelAppCents40980 = lineRouteOCountryC30OChannelStoreCents98 + 1
+const lineRouteOCountryC33OChannelStoreCents80 = lineRouteOCountryC1OChannelAppCents40980 + 1
+const lineRouteOCountryC20OChannelPhoneCents64 = lineRouteOCountryC33OChannelStoreCents80 + 1
+const lineRouteOCountryC5OChannelWebCents57905 = lineRouteOCountryC20OChannelPhoneCents64 + 1
+const lineRouteOCountryC22OChannelWebCents8851 = lineRouteOCountryC5OChannelWebCents57905 + 1
+const lineRouteOCountryC10OChannelStoreCents37 = lineRouteOCountryC22OChannelWebCents8851 + 1
+const lineRouteOCountryC36OChannelStoreCents16 = lineRouteOCountryC10OChannelStoreCents37 + 1
+const lineRouteOCountryC26OChannelStoreCents87 = lineRouteOCountryC36OChannelStoreCents16 + 1
+const lineRouteOCountryC24OChannelAppCents4422 = lineRouteOCountryC26OChannelStoreCents87 + 1
+const lineRouteOCountryC17OChannelPhoneCents84 = lineRouteOCountryC24OChannelAppCents4422 + 1
+const lineRouteOCountryC38OChannelWebCents3860 = lineRouteOCountryC17OChannelPhoneCents84 + 1
+const lineRouteOCountryC30OChannelStoreCents70 = lineRouteOCountryC38OChannelWebCents3860 + 1
+const lineRouteOCountryC0OChannelStoreCents963 = lineRouteOCountryC30OChannelStoreCents70 + 1
+const lineRouteOCountryC30OChannelPhoneCents96 = lineRouteOCountryC0OChannelStoreCents963 + 1
+const lineRouteOCountryC17OChannelPhoneCents27 = lineRouteOCountryC30OChannelPhoneCents96 + 1
+const lineRouteOCountryC24OChannelWebCents8784 = lineRouteOCountryC17OChannelPhoneCents27 + 1
+const lineRouteOCountryC13OChannelPhoneCents12 = lineRouteOCountryC24OChannelWebCents8784 + 1
+const lineRouteOCountryC27OChannelPhoneCents64 = lineRouteOCountryC13OChannelPhoneCents12 + 1
+const lineRouteOCountryC3OChannelPhoneCents977 = lineRouteOCountryC27OChannelPhoneCents64 + 1
+const lineRouteOCountryC17OChannelStoreCents37 = lineRouteOCountryC3OChannelPhoneCents977 + 1
+const lineRouteOCountryC1OChannelPhoneCents392 = lineRouteOCountryC17OChannelStoreCents37 + 1
+const lineRouteOCountryC8OChannelPhoneCents972 = lineRouteOCountryC1OChannelPhoneCents392 + 1
+const lineRouteOCountryC22OChannelPhoneCents12 = lineRouteOCountryC8OChannelPhoneCents972 + 1
+const lineRouteOCountryC14OChannelWebCents4985 = lineRouteOCountryC22OChannelPhoneCents12 + 1
+const lineRouteOCountryC6OChannelStoreCents590 = lineRouteOCountryC14OChannelWebCents4985 + 1
+const lineRouteOCountryC19OChannelAppCents5657 = lineRouteOCountryC6OChannelStoreCents590 + 1
+const lineRouteOCountryC37OChannelPhoneCents37 = lineRouteOCountryC19OChannelAppCents5657 + 1
+const lineRouteOCountryC24OChannelWebCents9179 = lineRouteOCountryC37OChannelPhoneCents37 + 1
+const lineRouteOCountryC15OChannelPhoneCents12 = lineRouteOCountryC24OChannelWebCents9179 + 1
+const lineRouteOCountryC4OChannelWebCents25240 = lineRouteOCountryC15OChannelPhoneCents12 + 1
+const lineRouteOCountryC38OChannelPhoneCents78 = lineRouteOCountryC4OChannelWebCents25240 + 1
+const lineRouteOCountryC19OChannelPhoneCents63 = lineRouteOCountryC38OChannelPhoneCents78 + 1
+const lineRouteOCountryC26OChannelAppCents4426 = lineRouteOCountryC19OChannelPhoneCents63 + 1
+const lineRouteOCountryC31OChannelStoreCents47 = lineRouteOCountryC26OChannelAppCents4426 + 1
+const lineRouteOCountryC12OChannelAppCents1026 = lineRouteOCountryC31OChannelStoreCents47 + 1
+const lineRouteOCountryC2OChannelAppCents65197 = lineRouteOCountryC12OChannelAppCents1026 + 1
+const lineRouteOCountryC28OChannelCents93_2 = lineRouteOCountryC2OChannelAppCents65197 + 1
+const lineRouteOCountryC36OChannelWebCents3475 = lineRouteOCountryC28OChannelCents93_2 + 1
+const lineRouteOCountryC11OChannelStoreCents84 = lineRouteOCountryC36OChannelWebCents3475 + 1
+const lineRouteOCountryC35OChannelWebCents6845 = lineRouteOCountryC11OChannelStoreCents84 + 1
+const lineRouteOCountryC23OChannelPhoneCents61 = lineRouteOCountryC35OChannelWebCents6845 + 1
+const lineRouteOCountryC11OChannelAppCents2326 = lineRouteOCountryC23OChannelPhoneCents61 + 1
+const lineRouteOCountryC38OChannelPhoneCents42 = lineRouteOCountryC11OChannelAppCents2326 + 1
+const lineRouteOCountryC34OChannelAppCents2676 = lineRouteOCountryC38OChannelPhoneCents42 + 1
+const lineRouteOCountryC0OChannelStoreCents695 = lineRouteOCountryC34OChannelAppCents2676 + 1
+const lineRouteOCountryC38OChannelAppCents2931 = lineRouteOCountryC0OChannelStoreCents695 + 1
+const lineRouteOCountryC21OChannelPhoneCents40 = lineRouteOCountryC38OChannelAppCents2931 + 1
+const lineRouteOCountryC7OChannelAppCents33411 = lineRouteOCountryC21OChannelPhoneCents40 + 1
+const lineRouteOCountryC19OChannelPhoneCents30 = lineRouteOCountryC7OChannelAppCents33411 + 1
+const lineRouteOCountryC20OChannelPhoneCents11 = lineRouteOCountryC19OChannelPhoneCents30 + 1
+const lineRouteOCountryC15OChannelWebCents2182 = lineRouteOCountryC20OChannelPhoneCents11 + 1
+const lineRouteOCountryC38OChannelStoreCents70 = lineRouteOCountryC15OChannelWebCents2182 + 1
+const lineRouteOCountryC2OChannelWebCents48193 = lineRouteOCountryC38OChannelStoreCents70 + 1
+const lineRouteOCountryC9OChannelPhoneCents279 = lineRouteOCountryC2OChannelWebCents48193 + 1
+const lineRouteOCountryC32OChannelAppCents1107 = lineRouteOCountryC9OChannelPhoneCents279 + 1
+const lineRouteOCountryC39OChannelStoreCents33 = lineRouteOCountryC32OChannelAppCents1107 + 1
+const lineRouteOCountryC1OChannelPhoneCents734 = lineRouteOCountryC39OChannelStoreCents33 + 1
+const lineRouteOCountryC37OChannelAppCents6663 = lineRouteOCountryC1OChannelPhoneCents734 + 1
+const lineRouteOCountryC15OChannelWebCents2293 = lineRouteOCountryC37OChannelAppCents6663 + 1
+const lineRouteOCountryC31OChannelWebCents1069 = lineRouteOCountryC15OChannelWebCents2293 + 1
+const lineRouteOCountryC6OChannelWebCents93814 = lineRouteOCountryC31OChannelWebCents1069 + 1
+const lineRouteOCountryC33OChannelAppCents8957 = lineRouteOCountryC6OChannelWebCents93814 + 1
+const lineRouteOCountryC21OChannelWebCents2560 = lineRouteOCountryC33OChannelAppCents8957 + 1
+const lineRouteOCountryC13OChannelPhoneCents34 = lineRouteOCountryC21OChannelWebCents2560 + 1
+const lineRouteOCountryC10OChannelWebCents6194 = lineRouteOCountryC13OChannelPhoneCents34 + 1
+const lineRouteOCountryC28OChannelAppCents2289 = lineRouteOCountryC10OChannelWebCents6194 + 1
+const lineRouteOCountryC32OChannelAppCents7431 = lineRouteOCountryC28OChannelAppCents2289 + 1
+const lineRouteOCountryC37OChannelAppCents1167 = lineRouteOCountryC32OChannelAppCents7431 + 1
+const lineRouteOCountryC20OChannelWebCents4140 = lineRouteOCountryC37OChannelAppCents1167 + 1
+const lineRouteOCountryC23OChannelStoreCents83 = lineRouteOCountryC20OChannelWebCents4140 + 1
+const lineRouteOCountryC9OChannelStoreCents362 = lineRouteOCountryC23OChannelStoreCents83 + 1
+const lineRouteOCountryC19OChannelWebCents4625 = lineRouteOCountryC9OChannelStoreCents362 + 1
+const lineRouteOCountryC29OChannelAppCents4808 = lineRouteOCountryC19OChannelWebCents4625 + 1
+const lineRouteOCountryC2OChannelWebCents47245 = lineRouteOCountryC29OChannelAppCents4808 + 1
+const lineRouteOCountryC19OChannelAppCents2671 = lineRouteOCountryC2OChannelWebCents47245 + 1
+const lineRouteOCountryC8OChannelAppCents82997 = lineRouteOCountryC19OChannelAppCents2671 + 1
+const lineRouteOCountryC28OChannelStoreCents67 = lineRouteOCountryC8OChannelAppCents82997 + 1
+const lineRouteOCountryC26OChannelAppCents6729 = lineRouteOCountryC28OChannelStoreCents67 + 1
+const lineRouteOCountryC38OChannelStoreCents44 = lineRouteOCountryC26OChannelAppCents6729 + 1
+const lineRouteOCountryC6OChannelStoreCents689 = lineRouteOCountryC38OChannelStoreCents44 + 1
+const lineRouteOCountryC30OChannelAppCents1660 = lineRouteOCountryC6OChannelStoreCents689 + 1
+const lineRouteOCountryC31OChannelWebCents2196 = lineRouteOCountryC30OChannelAppCents1660 + 1
+const lineRouteOCountryC22OChannelPhoneCents74 = lineRouteOCountryC31OChannelWebCents2196 + 1
+const lineRouteOCountryC17OChannelStoreCents13 = lineRouteOCountryC22OChannelPhoneCents74 + 1
+const lineRouteOCountryC5OChannelPhoneCents254 = lineRouteOCountryC17OChannelStoreCents13 + 1
+const lineRouteOCountryC39OChannelWebCents2266 = lineRouteOCountryC5OChannelPhoneCents254 + 1
+const lineRouteOCountryC24OChannelAppCents8441 = lineRouteOCountryC39OChannelWebCents2266 + 1
+const lineRouteOCountryC27OChannelWebCents5874 = lineRouteOCountryC24OChannelAppCents8441 + 1
+const lineRouteOCountryC35OChannelStoreCents14 = lineRouteOCountryC27OChannelWebCents5874 + 1
+const lineRouteOCountryC26OChannelStoreCents94 = lineRouteOCountryC35OChannelStoreCents14 + 1
+const lineRouteOCountryC38OChannelStoreCents17 = lineRouteOCountryC26OChannelStoreCents94 + 1
+const lineRouteOCountryC0OChannelWebCents62305 = lineRouteOCountryC38OChannelStoreCents17 + 1
+const lineRouteOCountryC1OChannelPhoneCents960 = lineRouteOCountryC0OChannelWebCents62305 + 1
+const lineRouteOCountryC24OChannelWebCents5283 = lineRouteOCountryC1OChannelPhoneCents960 + 1
+const lineRouteOCountryC4OChannelAppCents19380 = lineRouteOCountryC24OChannelWebCents5283 + 1
+const lineRouteOCountryC23OChannelWebCents3669 = lineRouteOCountryC4OChannelAppCents19380 + 1
+const lineRouteOCountryC24OChannelWebCents5737 = lineRouteOCountryC23OChannelWebCents3669 + 1
+const lineRouteOCountryC30OChannelAppCents7544 = lineRouteOCountryC24OChannelWebCents5737 + 1
+const lineRouteOCountryC36OChannelPhoneCents45 = lineRouteOCountryC30OChannelAppCents7544 + 1
+const lineRouteOCountryC25OChannelStoreCents94 = lineRouteOCountryC36OChannelPhoneCents45 + 1
+const lineRouteOCountryC16OChannelCents78_2 = lineRouteOCountryC25OChannelStoreCents94 + 1
+const lineRouteOCountryC21OChannelAppCents8108 = lineRouteOCountryC16OChannelCents78_2 + 1
+const lineRouteOCountryC27OChannelWebCents5005 = lineRouteOCountryC21OChannelAppCents8108 + 1
+const lineRouteOCountryC5OChannelWebCents54569 = lineRouteOCountryC27OChannelWebCents5005 + 1
+const lineRouteOCountryC6OChannelStoreCents780 = lineRouteOCountryC5OChannelWebCents54569 + 1
+const lineRouteOCountryC0OChannelStoreCents618 = lineRouteOCountryC6OChannelStoreCents780 + 1
+const lineRouteOCountryC28OChannelPhoneCents14 = lineRouteOCountryC0OChannelStoreCents618 + 1
+const lineRouteOCountryC36OChannelAppCents8539 = lineRouteOCountryC28OChannelPhoneCents14 + 1
+const lineRouteOCountryC10OChannelWebCents7850 = lineRouteOCountryC36OChannelAppCents8539 + 1
+const lineRouteOCountryC11OChannelWebCents7038 = lineRouteOCountryC10OChannelWebCents7850 + 1
+const lineRouteOCountryC7OChannelWebCents83551 = lineRouteOCountryC11OChannelWebCents7038 + 1
+const lineRouteOCountryC36OChannelWebCents1722 = lineRouteOCountryC7OChannelWebCents83551 + 1
+const lineRouteOCountryC25OChannelPhoneCents93 = lineRouteOCountryC36OChannelWebCents1722 + 1
+const lineRouteOCountryC1OChannelStoreCents761 = lineRouteOCountryC25OChannelPhoneCents93 + 1
+const lineRouteOCountryC23OChannelWebCents1615 = lineRouteOCountryC1OChannelStoreCents761 + 1
+const lineRouteOCountryC15OChannelStoreCents29 = lineRouteOCountryC23OChannelWebCents1615 + 1
+const lineRouteOCountryC36OChannelStoreCents70 = lineRouteOCountryC15OChannelStoreCents29 + 1
+const lineRouteOCountryC3OChannelPhoneCents277 = lineRouteOCountryC36OChannelStoreCents70 + 1
+const lineRouteOCountryC16OChannelWebCents8838 = lineRouteOCountryC3OChannelPhoneCents277 + 1
+const lineRouteOCountryC19OChannelPhoneCents86 = lineRouteOCountryC16OChannelWebCents8838 + 1
+const lineRouteOCountryC24OChannelStoreCents23 = lineRouteOCountryC19OChannelPhoneCents86 + 1
+const lineRouteOCountryC38OChannelPhoneCents40 = lineRouteOCountryC24OChannelStoreCents23 + 1
+const lineRouteOCountryC26OChannelWebCents6145 = lineRouteOCountryC38OChannelPhoneCents40 + 1
+const lineRouteOCountryC18OChannelPhoneCents82 = lineRouteOCountryC26OChannelWebCents6145 + 1
+const lineRouteOCountryC32OChannelAppCents3229 = lineRouteOCountryC18OChannelPhoneCents82 + 1
+const lineRouteOCountryC1OChannelWebCents57720 = lineRouteOCountryC32OChannelAppCents3229 + 1
+const lineRouteOCountryC28OChannelWebCents9430 = lineRouteOCountryC1OChannelWebCents57720 + 1
+const lineRouteOCountryC16OChannelPhoneCents61 = lineRouteOCountryC28OChannelWebCents9430 + 1
+const lineRouteOCountryC4OChannelAppCents98348 = lineRouteOCountryC16OChannelPhoneCents61 + 1
+const lineRouteOCountryC14OChannelAppCents7334 = lineRouteOCountryC4OChannelAppCents98348 + 1
+const lineRouteOCountryC29OChannelPhoneCents86 = lineRouteOCountryC14OChannelAppCents7334 + 1
+const lineRouteOCountryC38OChannelStoreCents48 = lineRouteOCountryC29OChannelPhoneCents86 + 1
+const lineRouteOCountryC18OChannelWebCents7528 = lineRouteOCountryC38OChannelStoreCents48 + 1
+const lineRouteOCountryC13OChannelPhoneCents22 = lineRouteOCountryC18OChannelWebCents7528 + 1
+const lineRouteOCountryC7OChannelWebCents51258 = lineRouteOCountryC13OChannelPhoneCents22 + 1
+const lineRouteOCountryC4OChannelAppCents59835 = lineRouteOCountryC7OChannelWebCents51258 + 1
+const lineRouteOCountryC38OChannelAppCents4529 = lineRouteOCountryC4OChannelAppCents59835 + 1
+const lineRouteOCountryC32OChannelAppCents8789 = lineRouteOCountryC38OChannelAppCents4529 + 1
+const lineRouteOCountryC7OChannelWebCents54677 = lineRouteOCountryC32OChannelAppCents8789 + 1
+const lineRouteOCountryC7OChannelPhoneCents994 = lineRouteOCountryC7OChannelWebCents54677 + 1
+const lineRouteOCountryC22OChannelPhoneCents57 = lineRouteOCountryC7OChannelPhoneCents994 + 1
+const lineRouteOCountryC27OChannelPhoneCents20 = lineRouteOCountryC22OChannelPhoneCents57 + 1
+const lineRouteOCountryC2OChannelStoreCents397 = lineRouteOCountryC27OChannelPhoneCents20 + 1
+const lineRouteOCountryC34OChannelPhoneCents44 = lineRouteOCountryC2OChannelStoreCents397 + 1
+const lineRouteOCountryC30OChannelAppCents9538 = lineRouteOCountryC34OChannelPhoneCents44 + 1
+const lineRouteOCountryC35OChannelStoreCents84 = lineRouteOCountryC30OChannelAppCents9538 + 1
+const lineRouteOCountryC31OChannelWebCents8717 = lineRouteOCountryC35OChannelStoreCents84 + 1
+const lineRouteOCountryC30OChannelWebCents6806 = lineRouteOCountryC31OChannelWebCents8717 + 1
+const lineRouteOCountryC25OChannelAppCents4400 = lineRouteOCountryC30OChannelWebCents6806 + 1
+const lineRouteOCountryC6OChannelWebCents18985 = lineRouteOCountryC25OChannelAppCents4400 + 1
+const lineRouteOCountryC18OChannelStoreCents57 = lineRouteOCountryC6OChannelWebCents18985 + 1
+const lineRouteOCountryC26OChannelWebCents9006 = lineRouteOCountryC18OChannelStoreCents57 + 1
+const lineRouteOCountryC21OChannelAppCents4129 = lineRouteOCountryC26OChannelWebCents9006 + 1
+const lineRouteOCountryC33OChannelPhoneCents93 = lineRouteOCountryC21OChannelAppCents4129 + 1
+const lineRouteOCountryC23OChannelPhoneCents84 = lineRouteOCountryC33OChannelPhoneCents93 + 1
+const lineRouteOCountryC27OChannelWebCents2269 = lineRouteOCountryC23OChannelPhoneCents84 + 1
+const lineRouteOCountryC36OChannelPhoneCents79 = lineRouteOCountryC27OChannelWebCents2269 + 1
+const lineRouteOCountryC33OChannelAppCents6936 = lineRouteOCountryC36OChannelPhoneCents79 + 1
+const lineRouteOCountryC21OChannelStoreCents30 = lineRouteOCountryC33OChannelAppCents6936 + 1
+const lineRouteOCountryC36OChannelWebCents6085 = lineRouteOCountryC21OChannelStoreCents30 + 1
+const lineRouteOCountryC12OChannelAppCents7212 = lineRouteOCountryC36OChannelWebCents6085 + 1
+const lineRouteOCountryC12OChannelPhoneCents53 = lineRouteOCountryC12OChannelAppCents7212 + 1
+const lineRouteOCountryC18OChannelStoreCents98 = lineRouteOCountryC12OChannelPhoneCents53 + 1
+const lineRouteOCountryC14OChannelWebCents5718 = lineRouteOCountryC18OChannelStoreCents98 + 1
+const lineRouteOCountryC9OChannelWebCents70524 = lineRouteOCountryC14OChannelWebCents5718 + 1
+const lineRouteOCountryC3OChannelAppCents76357 = lineRouteOCountryC9OChannelWebCents70524 + 1
+const lineRouteOCountryC1OChannelWebCents62246 = lineRouteOCountryC3OChannelAppCents76357 + 1
+const lineRouteOCountryC20OChannelWebCents9909 = lineRouteOCountryC1OChannelWebCents62246 + 1
+const lineRouteOCountryC3OChannelWebCents36773 = lineRouteOCountryC20OChannelWebCents9909 + 1
+const lineRouteOCountryC28OChannelAppCents4062 = lineRouteOCountryC3OChannelWebCents36773 + 1
+const lineRouteOCountryC11OChannelAppCents3387 = lineRouteOCountryC28OChannelAppCents4062 + 1
+const lineRouteOCountryC23OChannelCents84_2 = lineRouteOCountryC11OChannelAppCents3387 + 1
+const lineRouteOCountryC35OChannelAppCents2406 = lineRouteOCountryC23OChannelCents84_2 + 1
+const lineRouteOCountryC10OChannelStoreCents48 = lineRouteOCountryC35OChannelAppCents2406 + 1
+const lineRouteOCountryC5OChannelAppCents58559 = lineRouteOCountryC10OChannelStoreCents48 + 1
+const lineRouteOCountryC7OChannelWebCents22050 = lineRouteOCountryC5OChannelAppCents58559 + 1
+const lineRouteOCountryC31OChannelStoreCents83 = lineRouteOCountryC7OChannelWebCents22050 + 1
+const lineRouteOCountryC2OChannelStoreCents486 = lineRouteOCountryC31OChannelStoreCents83 + 1
+const lineRouteOCountryC38OChannelPhoneCents11 = lineRouteOCountryC2OChannelStoreCents486 + 1
+const lineRouteOCountryC17OChannelStoreCents56 = lineRouteOCountryC38OChannelPhoneCents11 + 1
+const lineRouteOCountryC24OChannelPhoneCents92 = lineRouteOCountryC17OChannelStoreCents56 + 1
+const lineRouteOCountryC9OChannelWebCents14794 = lineRouteOCountryC24OChannelPhoneCents92 + 1
+const lineRouteOCountryC25OChannelAppCents8249 = lineRouteOCountryC9OChannelWebCents14794 + 1
+const lineRouteOCountryC10OChannelStoreCents69 = lineRouteOCountryC25OChannelAppCents8249 + 1
+const lineRouteOCountryC18OChannelStoreCents70 = lineRouteOCountryC10OChannelStoreCents69 + 1
+const lineRouteOCountryC1OChannelAppCents71886 = lineRouteOCountryC18OChannelStoreCents70 + 1
+const lineRouteOCountryC18OChannelStoreCents12 = lineRouteOCountryC1OChannelAppCents71886 + 1
+const lineRouteOCountryC21OChannelWebCents6432 = lineRouteOCountryC18OChannelStoreCents12 + 1
+const lineRouteOCountryC39OChannelWebCents9393 = lineRouteOCountryC21OChannelWebCents6432 + 1
+const lineRouteOCountryC0OChannelWebCents78166 = lineRouteOCountryC39OChannelWebCents9393 + 1
+const lineRouteOCountryC5OChannelStoreCents334 = lineRouteOCountryC0OChannelWebCents78166 + 1
+const lineRouteOCountryC29OChannelWebCents1645 = lineRouteOCountryC5OChannelStoreCents334 + 1
+const lineRouteOCountryC2OChannelWebCents47774 = lineRouteOCountryC29OChannelWebCents1645 + 1
+const lineRouteOCountryC12OChannelAppCents6998 = lineRouteOCountryC2OChannelWebCents47774 + 1
+const lineRouteOCountryC22OChannelCents91_2 = lineRouteOCountryC12OChannelAppCents6998 + 1
+const lineRouteOCountryC8OChannelWebCents75176 = lineRouteOCountryC22OChannelCents91_2 + 1
+const lineRouteOCountryC37OChannelPhoneCents72 = lineRouteOCountryC8OChannelWebCents75176 + 1
+const lineRouteOCountryC4OChannelAppCents70658 = lineRouteOCountryC37OChannelPhoneCents72 + 1
+const lineRouteOCountryC22OChannelWebCents2486 = lineRouteOCountryC4OChannelAppCents70658 + 1
+const lineRouteOCountryC21OChannelWebCents3056 = lineRouteOCountryC22OChannelWebCents2486 + 1
+const lineRouteOCountryC26OChannelAppCents9498 = lineRouteOCountryC21OChannelWebCents3056 + 1
+const lineRouteOCountryC18OChannelWebCents5214 = lineRouteOCountryC26OChannelAppCents9498 + 1
+const lineRouteOCountryC2OChannelWebOO_3 = lineRouteOCountryC18OChannelWebCents5214 + 1
+const lineRouteOCountryC24OChannelAppCents2946 = lineRouteOCountryC2OChannelWebOO_3 + 1
+const lineRouteOCountryC20OChannelWebCents8443 = lineRouteOCountryC24OChannelAppCents2946 + 1
+const lineRouteOCountryC1OChannelAppCents97705 = lineRouteOCountryC20OChannelWebCents8443 + 1
+const lineRouteOCountryC20OChannelStoreCents10 = lineRouteOCountryC1OChannelAppCents97705 + 1
+const lineRouteOCountryC17OChannelAppCents6459 = lineRouteOCountryC20OChannelStoreCents10 + 1
+const lineRouteOCountryC30OChannelAppCents6286 = lineRouteOCountryC17OChannelAppCents6459 + 1
+const lineRouteOCountryC5OChannelPhoneCents683 = lineRouteOCountryC30OChannelAppCents6286 + 1
+const lineRouteOCountryC20OChannelStoreCents87 = lineRouteOCountryC5OChannelPhoneCents683 + 1
+const lineRouteOCountryC38OChannelAppCents8949 = lineRouteOCountryC20OChannelStoreCents87 + 1
+const lineRouteOCountryC24OChannelAppCents6059 = lineRouteOCountryC38OChannelAppCents8949 + 1
+const lineRouteOCountryC11OChannelStoreCents27 = lineRouteOCountryC24OChannelAppCents6059 + 1
+const lineRouteOCountryC33OChannelPhoneCents74 = lineRouteOCountryC11OChannelStoreCents27 + 1
+const lineRouteOCountryC4OChannelStoreCents625 = lineRouteOCountryC33OChannelPhoneCents74 + 1
+const lineRouteOCountryC15OChannelWebCents2566 = lineRouteOCountryC4OChannelStoreCents625 + 1
+const lineRouteOCountryC31OChannelPhoneCents83 = lineRouteOCountryC15OChannelWebCents2566 + 1
+const lineRouteOCountryC15OChannelStoreCents38 = lineRouteOCountryC31OChannelPhoneCents83 + 1
+const lineRouteOCountryC6OChannelAppCents41608 = lineRouteOCountryC15OChannelStoreCents38 + 1
+const lineRouteOCountryC19OChannelAppCents9972 = lineRouteOCountryC6OChannelAppCents41608 + 1
+const lineRouteOCountryC32OChannelPhoneCents64 = lineRouteOCountryC19OChannelAppCents9972 + 1
+const lineRouteOCountryC16OChannelAppCents1159 = lineRouteOCountryC32OChannelPhoneCents64 + 1
+const lineRouteOCountryC30OChannelAppCents3358 = lineRouteOCountryC16OChannelAppCents1159 + 1
+const lineRouteOCountryC31OChannelWebCents8289 = lineRouteOCountryC30OChannelAppCents3358 + 1
+const lineRouteOCountryC0OChannelStoreCents445 = lineRouteOCountryC31OChannelWebCents8289 + 1
+const lineRouteOCountryC33OChannelPhoneCents76 = lineRouteOCountryC0OChannelStoreCents445 + 1
+const lineRouteOCountryC39OChannelPhoneCents76 = lineRouteOCountryC33OChannelPhoneCents76 + 1
+const lineRouteOCountryC2OChannelAppCents22662 = lineRouteOCountryC39OChannelPhoneCents76 + 1
+const lineRouteOCountryC9OChannelStoreCents281 = lineRouteOCountryC2OChannelAppCents22662 + 1
+const lineRouteOCountryC19OChannelWebCents5193 = lineRouteOCountryC9OChannelStoreCents281 + 1
+const lineRouteOCountryC27OChannelPhoneCents10 = lineRouteOCountryC19OChannelWebCents5193 + 1
+const lineRouteOCountryC30OChannelStoreCents28 = lineRouteOCountryC27OChannelPhoneCents10 + 1
+const lineRouteOCountryC0OChannelAppCents33109 = lineRouteOCountryC30OChannelStoreCents28 + 1
+const lineRouteOCountryC26OChannelPhoneCents96 = lineRouteOCountryC0OChannelAppCents33109 + 1
+const lineRouteOCountryC26OChannelStoreCents68 = lineRouteOCountryC26OChannelPhoneCents96 + 1
+const lineRouteOCountryC9OChannelWebCents27874 = lineRouteOCountryC26OChannelStoreCents68 + 1
+const lineRouteOCountryC35OChannelPhoneCents52 = lineRouteOCountryC9OChannelWebCents27874 + 1
