@@ -49,7 +49,7 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// convertToCRLF is "crlf files…".
+// convertToCRLF is the script command "crlf files…", which gives the files Windows line endings.
 func convertToCRLF(ts *testscript.TestScript, _ bool, files []string) {
 	for _, name := range files {
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")), 0o666))

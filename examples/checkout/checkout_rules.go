@@ -392,7 +392,7 @@ var priceLabels = rulegen.Labels{
 //	^[\w.+-]+@(?P<host>[\w-]+(?:\.[\w-]+)+)$
 //
 // It has the methods of [github.com/rulegen/rulegen/runtime.Regex],
-// and Parse, which returns a [addressGroups].
+// and Parse, which returns the struct [addressGroups].
 var address = &regexAddress{matching.Compiled{
 	Source: `^[\w.+-]+@(?P<host>[\w-]+(?:\.[\w-]+)+)$`,
 	Names:  []string{"", "host"},

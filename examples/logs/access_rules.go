@@ -21,7 +21,7 @@ const _ = rulegen.RunRulegenAgainV2
 //	^(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?:(?P<method>[A-Z]+) (?P<path>[^ ?"\\]*(?:\\.[^ ?"\\]*)*))?(?:[^"\\]|\\.)*" (?P<status>[1-5]\d\d) (?P<size>\d{1,15}|-)(?: |$)
 //
 // It has the methods of [github.com/rulegen/rulegen/runtime.Regex],
-// and Parse, which returns a [AccessLineGroups].
+// and Parse, which returns the struct [AccessLineGroups].
 var AccessLine = &regexAccessLine{matching.Compiled{
 	Source: `^(?P<client>\S+) \S+ (?P<user>\S+) \[(?P<time>[^\]]+)\] "(?:(?P<method>[A-Z]+) (?P<path>[^ ?"\\]*(?:\\.[^ ?"\\]*)*))?(?:[^"\\]|\\.)*" (?P<status>[1-5]\d\d) (?P<size>\d{1,15}|-)(?: |$)`,
 	Names:  []string{"", "client", "user", "time", "method", "path", "status", "size"},

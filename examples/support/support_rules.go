@@ -541,7 +541,7 @@ var supportStates = []flow.State[supportScript]{
 //	(?i)(?:order|订单)\D{0,10}(?P<id>\d{4,9})
 //
 // It has the methods of [github.com/rulegen/rulegen/runtime.Regex],
-// and Parse, which returns a [OrderNumberGroups].
+// and Parse, which returns the struct [OrderNumberGroups].
 var OrderNumber = &regexOrderNumber{matching.Compiled{
 	Source: `(?i)(?:order|订单)\D{0,10}(?P<id>\d{4,9})`,
 	Names:  []string{"", "id"},

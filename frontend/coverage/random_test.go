@@ -19,10 +19,12 @@ var (
 	tables = flag.Int("tables", 2000, "how many random tables to try")
 )
 
-// The judge knows each input as a float64: a text by its index in words, and nil as NaN.
+// words are the values of a text column. The test's reference model holds every input as a float64:
+// a text as its index in words, and nil as NaN.
 var words = []string{"a", "b", "c", "d"}
 
-// An input has a value in each stretch that the cells below can tell apart.
+// inputs lists the values to try for each fact: at least one from each interval that the random
+// cells can tell apart.
 var inputs = map[string][]float64{
 	"o.n":    {-2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
 	"o.u":    {0, 1, 2, 3, 4, 5, 255},
@@ -99,7 +101,7 @@ type cell struct {
 
 var anything = cell{"-", func(float64) bool { return true }}
 
-// split returns cells that part a column's values between them, but for NaN.
+// split returns random cells such that each value of the column, except NaN, satisfies exactly one.
 func (c column) split(r *rand.Rand) (cells []cell) {
 	i := r.IntN(len(c.limits) - 1)
 	lo, hi := c.limits[i], c.limits[i+1+r.IntN(len(c.limits)-1-i)]
@@ -151,7 +153,8 @@ type table struct {
 	rows    [][]cell
 }
 
-// randomTable divides all cases between its rows, and may then spoil that.
+// randomTable builds a table that has no gap or overlap, and then replaces up to two cells at
+// random, which may introduce some.
 func randomTable(r *rand.Rand) (t table) {
 	for _, i := range r.Perm(len(columns))[:1+r.IntN(3)] {
 		t.columns = append(t.columns, columns[i])
@@ -192,7 +195,8 @@ func (t table) String() string {
 	return text.String()
 }
 
-// each calls visit with the numbers of the rows that hold, for every case that has the given values.
+// each calls visit for every combination of the values in [inputs], with the numbers of the rows
+// that hold for it. A fact that is in given takes only the values listed there.
 func (t table) each(given map[string][]float64, visit func(rows []int)) {
 	values := map[string]float64{}
 	var choose func(columns []column)

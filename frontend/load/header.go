@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// HasHeader reports whether content has the line that marks generated files, with only comments above it.
+// HasHeader reports whether content has the line header, which marks a generated file, with only
+// comments above it.
 func HasHeader(content []byte, header string) bool {
 	_, found := AboveHeader(content, header)
 	return found

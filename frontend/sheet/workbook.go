@@ -121,8 +121,9 @@ var (
 	savedEmpty = regexp.MustCompile(`(t="str"[^<>]*>\s*<f[^<>]*(?:/>|>[^<]*</f>)\s*)<v(?: ?/>|></v>)`)
 )
 
-// prepareParts goes through the XML of the workbook before excelize parses it. It notes what
-// excelize does not report, and rewrites the cells that excelize reads badly.
+// prepareParts goes through the XML of the workbook before excelize parses it. It sets hasFormulas,
+// hasStrikes and totalsRows. It also removes the cells that [farBlank] matches, and gives each
+// formula that [savedEmpty] matches a space as its value.
 func (b *workbook) prepareParts() {
 	b.totalsRows = map[string]int{}
 	for key, part := range b.file.Pkg.Range {

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// This file is the judge of random flows: an interpreter of docs/flows.md that shares nothing with the generator.
+// This file is the reference model for random flows: an interpreter of docs/flows.md that shares no
+// code with the generator.
 
 type statement struct {
 	source string
@@ -52,7 +53,8 @@ type activity struct {
 	interrupts bool
 }
 
-// conversation is copied for each step, so its slices are never changed in place.
+// A conversation is the state of a flow in the model. It is copied for each step, so its slices
+// must never be changed in place.
 type conversation struct {
 	*dialogue
 	n             int
@@ -65,7 +67,7 @@ type conversation struct {
 	said         []string
 }
 
-// step returns what drive.Talk should print.
+// step runs one step of the model, and returns the line that drive.Talk should print for it.
 func (c *conversation) step(now int, first bool, text string) string {
 	c.now, c.said = now, nil
 	before := *c

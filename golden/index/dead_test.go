@@ -52,7 +52,8 @@ func TestWarnings(t *testing.T) {
 	harness.Golden(t, "testdata/warnings.golden", m.Messages(m.Generate(".")))
 }
 
-// TestTakenRulesAmongThousands holds the search tree against a comparison of all pairs.
+// TestTakenRulesAmongThousands checks that deadrule.Find reports exactly the rules that one earlier
+// rule covers, as found by comparing all pairs of rules.
 func TestTakenRulesAmongThousands(t *testing.T) {
 	m := harness.New(t, nil)
 	m.Copy("large", "testdata/large")

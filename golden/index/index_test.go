@@ -21,7 +21,8 @@ import (
 
 var seed = flag.Uint64("seed", 1, "of the random rule sets")
 
-// effects serves sets of any package, as their private types matter to no test.
+// effects returns a new analysis of which expressions can fail or change facts. It is made for an
+// empty package, because no test depends on the private types of the rules' own package.
 func effects() *ir.Effects { return ir.NewEffects(types.NewPackage("", "")) }
 
 // TestCompiled builds all cases in one module, and runs the tests under testdata on them.

@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-// A grammar lists forms of text. In a form, «a|b» is a random choice, and # a number that is used once.
+// A grammar lists templates of conditions. In a template, «a|b» is a random choice, and # becomes a
+// number that no other # gets.
 type grammar []string
 
 var (
-	// quiet tests cannot fail, given an event.
+	// quiet holds conditions that cannot fail unless the event is nil.
 	quiet = grammar{
 		`e.Country «==|==|==|!=» "«DE|FR|US|KP||中国»"`,
 		`e.Country «in|in|not in» «["DE", "FR"]|["US", "KP", ""]|Many»`,
@@ -72,7 +73,7 @@ var (
 		`any(line.Count «== 1|== 2|in [0, 300]» for line in e.Lines)`,
 		`any(tag == "«vip|new»" for tag in e.Tags)`,
 	}
-	// inside tests can fail in an operand that may be skipped.
+	// inside holds conditions that can fail in an operand that evaluation may skip.
 	inside = grammar{
 		`sum(«item|item * e.Amount» for item in e.Items) > «0|1|2»`,
 		`«Units(e)|max(e.Items)» == «0|1|2|3»`,
@@ -83,7 +84,7 @@ var (
 		`(e.Items[e.Customer.Age] ?? «0|#») == 1`,
 		`e.Amount «*|+|-|div|%» «3|#» > e.Count`,
 	}
-	// unused tests fail in a value that the result does not depend on.
+	// unused holds conditions that can fail in a value that their result does not depend on.
 	unused  = grammar{`(e.Small > 0 ? Either(true, e.Customer.Age > 1) : false)`}
 	calling = grammar{
 		`e.«Note|Note|Shake|Nudge|Retag»(#)`,
@@ -91,7 +92,7 @@ var (
 		`«tried > 1|tried == 0|shaken|(e.Other ? tried : 0) == 1|Noted(e)»`,
 	}
 
-	// few tests are on the facts that the test of dead rules enumerates.
+	// few holds conditions on only those facts whose values TestDeadRulesNeverFire enumerates.
 	few = grammar{
 		`e.Amount «==|!=|<|<=|>|>=» «0|1|2|3|1.5»`,
 		`e.Amount «in|not in» «0..1|1..3|[0, 2]|[1, 2, 3]»`,

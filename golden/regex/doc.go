@@ -1,3 +1,3 @@
-// Package regex tests generated matchers end to end: it compiles them in a
-// scratch module, and holds their answers against package regexp.
+// Package regex tests generated matchers end to end: it compiles them in a scratch module, and
+// compares their answers with those of package regexp.
 package regex

@@ -24,10 +24,12 @@ func midnight(year int, month time.Month, day int) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// step is a number of days or months, of which ten million leave the calendar as surely as more.
+// step clamps a number of days or months to ±10 million. That is already outside the calendar, and
+// package time cannot overflow on it.
 func step(n number) int { return int(min(max(n.int64(), -1e7), 1e7)) }
 
-// local is a time on the clock of a zone whose rules have held long enough to be in every database.
+// local returns a random call of the built-in local, and the text of its arguments. The zones are
+// ones whose rules are old enough to be the same in every time zone database.
 func (g *generator) local() (clock expr[time.Time], args string) {
 	name := pick(g, "UTC", "Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Pacific/Apia")
 	zone, err := time.LoadLocation(name)
@@ -45,7 +47,7 @@ func (g *generator) dateConstant() expr[time.Time] {
 	return exprOf(func(*state) time.Time { return date }, "date(%q)", text)
 }
 
-// date is never a constant.
+// date returns a random expression of type date that is not a constant.
 func (g *generator) date(depth int) expr[time.Time] {
 	from := g.dateConstant()
 	if depth > 0 {
@@ -71,7 +73,8 @@ func (g *generator) date(depth int) expr[time.Time] {
 	return exprOf(func(s *state) time.Time { return inCalendar(midnight(clock.eval(s).Date())) }, "date(%s)", args)
 }
 
-// wholeMonths counts back from too many, until from has had its day in the month that it gets to.
+// wholeMonths returns the number of complete months between two dates, negative if to is earlier.
+// Where a month lacks the day of from, as February lacks the 31st, it is complete on the next 1st.
 func wholeMonths(from, to time.Time) int64 {
 	if to.Before(from) {
 		return -wholeMonths(to, from)
@@ -86,7 +89,7 @@ func wholeMonths(from, to time.Time) int64 {
 	}
 }
 
-// calendarForm is an integer that comes from dates or zones.
+// calendarForm returns a random integer expression over dates or zones, such as days(a, b).
 func (g *generator) calendarForm(depth int) numeric {
 	a, b := g.date(depth), pick(g, g.date(0), g.dateConstant())
 	clock, _ := g.local()
@@ -99,7 +102,8 @@ func (g *generator) calendarForm(depth int) numeric {
 	)
 }
 
-// listForm is an integer that comes from a computed list, a map's keys or values, or a choice that may fail.
+// listForm returns a random integer expression over a computed list, a map's keys or values, or a
+// choice that may fail.
 func (g *generator) listForm(depth int) numeric {
 	switch g.IntN(4) {
 	case 0:

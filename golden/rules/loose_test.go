@@ -12,7 +12,7 @@ const ownTypes = `type Code in ["a", "ab", "12"]  type Pair { n int64, s string,
 
 const looseNumber = "f.Loose.n"
 
-// held gives what the loose facts have under a key, which is not nil.
+// held returns f.Loose[key] in the model, and panics with absent if that is missing or nil.
 func held(s *state, key string) any {
 	if s.Loose[key] == nil {
 		panic(absent)

@@ -12,10 +12,10 @@ import (
 	"github.com/rulegen/rulegen/opt"
 )
 
-// passes are those over expressions and rule sets.
+// passes holds the names of the rule passes that can be switched off.
 var passes = opt.Optional(opt.RulePasses)
 
-// indexing is switched off to test the code that tries every rule in order.
+// indexing names the technique that tests switch off to get code that tries every rule in order.
 const indexing = "rule-index"
 
 // TestEachPassHasItsEffect shows, for the .rules file named after each pass, how the pass changes

@@ -13,7 +13,7 @@ import (
 	"github.com/rulegen/rulegen/golden/rules/facts"
 )
 
-// expr is source text with its meaning.
+// An expr is a random expression: its source text, and a function that evaluates it in the model.
 type expr[T any] struct {
 	text string
 	eval func(*state) T
@@ -66,7 +66,8 @@ func (g *generator) constant(k kind) numeric {
 	return n
 }
 
-// operand is a number that may be a constant. Two constants never meet: that is the checker's work.
+// operand returns a random number expression that may be a constant. Callers pair it with one that
+// is not, because the checker would compute an operation on two constants itself.
 func (g *generator) operand(k kind, depth int) numeric {
 	if g.IntN(3) == 0 {
 		return g.constant(k)
@@ -74,7 +75,8 @@ func (g *generator) operand(k kind, depth int) numeric {
 	return g.number(k, depth)
 }
 
-// path is a number that may be missing. Its eval panics with absent only for a part of the path itself.
+// path returns a read of a number that may be missing, such as f.Next.Opt or f.List[2]. Its eval
+// panics with absent only if a step of that path is missing.
 func (g *generator) path() numeric {
 	need := func(present bool) {
 		if !present {
@@ -154,7 +156,7 @@ func (g *generator) pair(k kind, depth int) (x, y numeric) {
 	return x, y
 }
 
-// as gives x in the one type that numbers of kind k work in.
+// as wraps x in int(…) or float(…) if k is integer or float. For decimals it returns x.
 func as(k kind, x numeric) numeric {
 	switch k {
 	case integer:
@@ -231,7 +233,8 @@ func extreme(name string, x, y number) number {
 	return y
 }
 
-// loop gives the `for` of a comprehension, and what runs its body until that returns false.
+// loop returns the `for … in … if …` part of a random comprehension. Its eval gives a function that
+// calls body for each element that passes the filter, until body returns false.
 func (g *generator) loop(depth int) expr[func(body func() bool)] {
 	list := pick(g,
 		exprOf(func(s *state) []int64 { return s.List }, "f.List"),

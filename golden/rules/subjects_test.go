@@ -59,7 +59,7 @@ func plain(n numeric) subject {
 	return subject{n, []*unit{integer: integers, fraction: fractions, float: floats}[n.kind]}
 }
 
-// priced is a fact times a rate.
+// priced returns a random fact multiplied or divided by a decimal constant, such as 1.15.
 func (g *generator) priced() numeric {
 	k := pick(g, integer, integer, float)
 	return g.arithmetic(max(k, fraction), pick(g, "*", "*", "/"), g.leaf(k), written(fraction, pick(g, "1.15", "0.075", "100.0", "-0.5")))

@@ -48,7 +48,8 @@ func around(value ir.Expr) []ir.Expr {
 	return []ir.Expr{value}
 }
 
-// distance returns 0 if t is read directly from the parameters, and 1 if it is computed.
+// distance returns 0 if t is a variable, a field, a dereference or a nil test, and 1 for any other
+// expression, such as a sum or a call.
 func (t *term) distance() int {
 	switch t.node.(type) {
 	case *ir.Ref, *ir.Field, *ir.Deref, *ir.IsNil:

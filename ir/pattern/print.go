@@ -168,8 +168,8 @@ func (s ByteSet) String() string {
 	})
 }
 
-// bracketed formats s in square brackets, or as a short name such as \d if it has one. text is the
-// opening, "[" or "[^", and char formats one character.
+// bracketed formats s in square brackets, or as a short name such as \d if it has one. Ranges after
+// the sixteenth become "…". text is the opening, "[" or "[^", and char formats one character.
 func bracketed(text string, s Set, char func(rune) string) string {
 	const mostShown = 16
 	for i, r := range s {

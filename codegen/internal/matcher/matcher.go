@@ -203,7 +203,7 @@ func (d *declarer) valueDoc() []string {
 	}
 	methods := fmt.Sprintf("It has the methods of [%s.Regex]", d.file.RuntimePath())
 	if d.regex.GroupsType != "" {
-		methods += fmt.Sprintf(",\nand Parse, which returns a [%s]", d.regex.GroupsType)
+		methods += fmt.Sprintf(",\nand Parse, which returns the struct [%s]", d.regex.GroupsType)
 	}
 	return append(append(doc, "", d.shownPattern(), ""), strings.Split(methods+".", "\n")...)
 }

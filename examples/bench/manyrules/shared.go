@@ -24,7 +24,7 @@ const (
 	maxCents = 100_000
 )
 
-// parcels are too many for a branch predictor to learn.
+// parcels returns the inputs, which are too many for a branch predictor to learn.
 func parcels() []Parcel {
 	r := rand.New(rand.NewPCG(1, 1))
 	list := make([]Parcel, 65_536)

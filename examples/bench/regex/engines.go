@@ -16,7 +16,7 @@ type engine struct {
 	prepare func(w workload) (func() int, error)
 }
 
-// The places in engines of the one that gives the right answer, and of ours.
+// Indexes into engines: regexp, whose answers count as right, and rulegen.
 const (
 	baseline = iota
 	ours

@@ -32,7 +32,7 @@ func TestEveryEngineDoesEveryTask(t *testing.T) {
 	}
 }
 
-// blind is a generated regex that has stopped matching.
+// blind wraps a generated regex so that it finds nothing, to test that a wrong answer is noticed.
 type blind struct{ generated }
 
 func (blind) MatchString(string) bool { return false }

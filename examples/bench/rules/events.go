@@ -23,8 +23,9 @@ func reportEvents(out io.Writer, duration time.Duration) error {
 			return err
 		}
 	}
-	// All the maps take some 100 MB, so each is read from main memory. An event that was just decoded
-	// is in the cache: a few stand for those, in an order too long for the CPU to learn.
+	// All the maps take some 100 MB, so each is read from main memory. To model an event that was
+	// just decoded and is still in the cache, cached repeats a few maps in an order too long for
+	// the CPU to learn.
 	const few = 256
 	cached, r := make([]map[string]any, inputs), rand.New(rand.NewPCG(3, 4))
 	for i := range cached {

@@ -17,7 +17,8 @@ type Line struct {
 // net is plain float Go, which is quick and sometimes a cent off.
 func (l *Line) net() float64 { return l.Price * float64(l.Quantity) * (1 - l.Discount) }
 
-// reportFloats times rules on floats, which give the result on paper, beside plain float Go.
+// reportFloats times rules on floats, whose results are those of decimal arithmetic, beside plain
+// float Go.
 func reportFloats(out io.Writer, duration time.Duration) error {
 	lines := make([]Line, inputs)
 	for i, o := range randomOrders() {

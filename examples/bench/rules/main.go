@@ -69,8 +69,8 @@ func report(out io.Writer, duration time.Duration) error {
 	return reportFloats(out, duration)
 }
 
-// race gives the nanoseconds that each engine takes for an order. So many as exact must agree
-// exactly, and the rest to within slack.
+// race returns the nanoseconds that each engine takes for an order, and compares its answers with
+// those of engines[0]. The first exact engines must agree exactly, and the rest to within slack.
 func race(duration time.Duration, exact int, slack int64, engines ...engine) ([]float64, error) {
 	want := make([]int64, inputs)
 	if err := engines[0](0, want); err != nil {

@@ -30,7 +30,7 @@ type workload struct {
 // A job counts, for each of some texts, the patterns that match it.
 type job func(texts []string) func() int
 
-// peer is nil without the build tag.
+// peer compiles patterns with Hyperscan. It is nil without the build tag hyperscan.
 var peer func(patterns []string) (job, error)
 
 func workloads(textBytes, lineCount int) []workload {
@@ -41,7 +41,7 @@ func workloads(textBytes, lineCount int) []workload {
 		return files
 	}
 	log := corpus.Log(textBytes)
-	// A scanner finds little. This is of the shape that the patterns with a short prefix have.
+	// Real logs hold few secrets, so add only a few keys that some of the patterns could match.
 	for i := range secrets.Len() {
 		if prefix, ok := strings.CutPrefix(secrets.Regex(i).String(), `\b`); ok && i%8 == 0 {
 			log += "key " + prefix[:4] + strings.Repeat("0a", 16) + "\n"

@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// An Input stands for the facts of a seed, after at most one of the Dials was turned.
+// An Input identifies the facts for one evaluation: those of New(Seed), and if Turned, with
+// Dials[Dial] then set to Position.
 type Input struct {
 	Seed     int
 	Turned   bool
@@ -25,13 +26,14 @@ func (in Input) Facts() *Facts {
 	return f
 }
 
-// A Dial moves one fact in small steps, from position Min to Max.
+// A Dial sets one fact from an integer position between Min and Max. Neighbouring positions give
+// neighbouring values, so a test can search for the exact point at which a rule's answer changes.
 type Dial struct {
 	Min, Max int64
 	Set      func(f *Facts, position int64)
 }
 
-// Dials has at least one dial for each fact that is compared with thresholds.
+// Dials has at least one [Dial] for each fact that random rules compare with thresholds.
 var Dials = []Dial{
 	{-128, 127, func(f *Facts, n int64) { f.I8 = int8(n) }},
 	{0, 255, func(f *Facts, n int64) { f.U8 = uint8(n) }},

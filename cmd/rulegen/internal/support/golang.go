@@ -12,11 +12,14 @@ import (
 	"strings"
 )
 
-// The directives that the runtime's declarations may have. The package comment explains them.
+// The directives by which a declaration of the runtime controls what is copied along with it.
 const (
+	// of a type: copy only the methods that are mentioned
 	partialDirective = "//rulegen:partial"
-	keepDirective    = "//rulegen:keep"
-	offerDirective   = "//rulegen:offer"
+	// also copy the listed names
+	keepDirective = "//rulegen:keep"
+	// also copy the listed names, if the module's own files mention this one
+	offerDirective = "//rulegen:offer"
 )
 
 var (

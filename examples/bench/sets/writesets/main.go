@@ -19,7 +19,8 @@ var random = rand.New(rand.NewPCG(6, 7))
 func pick(choices ...string) string { return choices[random.IntN(len(choices))] }
 
 func main() {
-	// Some words are in the texts. The others are joined from their halves, and so often nearly are.
+	// One word in 20 occurs in the texts. The others join the halves of two such words, and so
+	// often nearly match.
 	known := slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`\b[a-z]{5,}\b`).FindAllString(corpus.English(1<<18), -1))))
 	word := func() string {
 		first, second := pick(known...), pick(known...)
@@ -41,7 +42,8 @@ func main() {
 	})
 }
 
-// shape returns a few runs of classes, with little between them.
+// shape returns a random pattern of two to four repeated classes and their separators, such as
+// \d{3}-[A-Z]+.
 func shape(classes ...string) string {
 	pattern := ""
 	for part := range 2 + random.IntN(3) {

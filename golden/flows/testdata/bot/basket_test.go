@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// basketAfter returns a basket that has heard texts, and what its edited stored form restores to.
+// basketAfter starts a Basket, gives it texts, and returns it as kept. restored is loaded from
+// kept's JSON, after edits, which are pairs of old and new text, are applied to the JSON.
 func basketAfter(texts []string, edits ...string) (kept, restored *Basket, err error) {
 	kept, restored = NewBasket(), NewBasket()
 	kept.Start(epoch)

@@ -33,7 +33,7 @@ func stored(t *testing.T, b *Booking) []byte {
 	return data
 }
 
-// outcome is all that can be seen of a flow after a step.
+// outcome formats all that a caller can observe after a step, so that two steps can be compared.
 func outcome(b *Booking, said []string, err error) string {
 	deadline, timed := b.Deadline()
 	return fmt.Sprintf("%q %v %s %v %v %v", said, err, b.State(), b.Done(), deadline, timed)
@@ -90,7 +90,8 @@ func TestStoringAfterEveryStepChangesNothing(t *testing.T) {
 	}
 }
 
-// Every release must open this fixture, so it must never be changed.
+// The fixture is a flow stored in version 1. Every release must load it, so it must never be
+// changed.
 func TestVersion1Opens(t *testing.T) {
 	data, err := os.ReadFile("stored_v1.json")
 	if err != nil {

@@ -17,8 +17,9 @@ type flow[V any] interface {
 	Variables() V
 }
 
-// Talk prints a line for each step of each script, whose steps are three seconds apart. An empty
-// one is a tick. A twin that is stored and restored before every step must do the same.
+// Talk runs each script on a new flow, and prints a line for each step. A step is a text to hear,
+// or "" for a call of Tick, and steps are three seconds apart. A second flow, which is stored and
+// restored before every step, must behave the same.
 func Talk[V any, F flow[V]](newFlow func() F, scripts [][]string) {
 	for _, script := range scripts {
 		kept, twin := newFlow(), newFlow()

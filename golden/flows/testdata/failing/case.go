@@ -11,7 +11,8 @@ type Case struct{ Score int }
 
 var calls int
 
-// Calls shows that explaining a failure evaluates nothing twice.
+// Calls counts its own calls, so that a test can see that explaining a failure evaluates nothing
+// twice.
 func Calls() int {
 	calls++
 	return calls

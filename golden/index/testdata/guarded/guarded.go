@@ -1,6 +1,7 @@
 package guarded
 
-// Order has a text that is costly to work on, and a map, which are both unsafe until Ready.
+// Order has two facts that an index must not read early: rules use Text, which is costly to scan,
+// and the map Flags only after they have tested Ready.
 type Order struct {
 	Ready bool
 	Text  string
@@ -8,7 +9,7 @@ type Order struct {
 	Next  string
 }
 
-// Advance replaces the text.
+// Advance sets Text to Next, and returns false so that later rules are tried.
 func (o *Order) Advance() bool {
 	o.Text = o.Next
 	return false

@@ -146,7 +146,7 @@ func next(b interface{ Next() int }) int                           { return b.Ne
 func pick[T any](first bool, a, b T) T                             { return map[bool]T{true: a, false: b}[first] }
 func finds(r interface{ MatchString(string) bool }, s string) bool { return r.MatchString(s) }
 
-// These have types only once the rules are generated.
+// setting and keyOf use generated names, so they have types only once the rules are generated.
 var setting, _ = Setting.Parse("size=3")
 
 func keyOf(groups SettingGroups) string { return groups.Key }

@@ -72,7 +72,7 @@ func TestEveryMethodOfRegexp(t *testing.T) {
 	}
 }
 
-func TestResultsDoNotShareRoom(t *testing.T) {
+func TestResultsDoNotShareCapacity(t *testing.T) {
 	all := Setting.FindAllStringIndex("a b c", -1)
 	_ = append(all[0], 9)
 	if want := [][]int{{0, 1}, {2, 3}, {4, 5}}; !reflect.DeepEqual(all, want) {

@@ -1,4 +1,4 @@
-// Package compare holds generated regexes against package regexp.
+// Package compare checks that generated regexes give the same answers as package regexp.
 package compare
 
 import (
@@ -49,7 +49,7 @@ func differ(got rulegen.Regex, want *regexp.Regexp, text string) (difference str
 	if groups := got.AppendGroups(nil, text); !reflect.DeepEqual(groups, first) {
 		return fmt.Sprint("AppendGroups = ", groups, ", want ", first)
 	}
-	if difference := differInRoom(got, text, first); difference != "" {
+	if difference := differInSpareCapacity(got, text, first); difference != "" {
 		return difference
 	}
 	if groups := got.FindAllStringSubmatchIndex(text, -1); !reflect.DeepEqual(groups, all) {
@@ -123,13 +123,14 @@ func wander(r *rand.Rand, prog *syntax.Prog) string {
 	return string(text)
 }
 
-// differInRoom checks that AppendGroups, like append, writes nothing but what it appends.
-func differInRoom(re rulegen.Regex, text string, first []int) string {
-	room := slices.Repeat([]int{-7}, 2*re.NumSubexp()+4)
-	want := slices.Clone(room)
+// differInSpareCapacity checks that AppendGroups appends first, the groups of the first match, and
+// leaves the rest of the slice's capacity alone. It describes the difference, or returns "".
+func differInSpareCapacity(re rulegen.Regex, text string, first []int) string {
+	buffer := slices.Repeat([]int{-7}, 2*re.NumSubexp()+4)
+	want := slices.Clone(buffer)
 	copy(want[1:], first)
-	if groups := re.AppendGroups(room[:1], text); len(groups) != 1+len(first) || !slices.Equal(room, want) {
-		return fmt.Sprint("AppendGroups leaves ", room, ", want ", want)
+	if groups := re.AppendGroups(buffer[:1], text); len(groups) != 1+len(first) || !slices.Equal(buffer, want) {
+		return fmt.Sprint("AppendGroups leaves ", buffer, ", want ", want)
 	}
 	return ""
 }

@@ -83,7 +83,7 @@ func (l loop) differ(set rulegen.RegexSet, text string) string {
 	if i := len(text) % max(set.Len(), 1); i < set.Len() {
 		if got, want := set.Regex(i).FindStringSubmatchIndex(text), l.anywhere[i].FindStringSubmatchIndex(text); !reflect.DeepEqual(got, want) {
 			return fmt.Sprint("the groups of ", l.anywhere[i], " = ", got, ", want ", want)
-		} else if difference := differInRoom(set.Regex(i), text, want); difference != "" {
+		} else if difference := differInSpareCapacity(set.Regex(i), text, want); difference != "" {
 			return difference
 		}
 	}
@@ -97,7 +97,8 @@ func (l loop) differ(set rulegen.RegexSet, text string) string {
 	return ""
 }
 
-// at starts at the character before offset, so that ^ and \b see that.
+// at returns the first pattern that matches at offset, and the end of its match. before is the
+// start of the character before offset: the search includes that character so that ^ and \b see it.
 func (l loop) at(text string, before, offset int) (pattern, end int, ok bool) {
 	patterns := l.afterOne
 	if offset == 0 {

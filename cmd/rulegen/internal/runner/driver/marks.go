@@ -33,7 +33,8 @@ func markRegex(re Matcher, texts []string) (marks []Marked) {
 	return marks
 }
 
-// markSet returns the first matches of a regex set in texts. label and matches are as for [ServeRegexSet].
+// markSet returns the matches of a regex set in texts, in order, and stops after [MaxMarks]+1 in
+// all. matches finds them in one text, and label gives the name of a pattern from its number.
 func markSet[Match ~setMatch](label func(int) string, matches func(string) iter.Seq[Match], texts []string) (marks []Marked) {
 	for i, text := range texts {
 		for m := range matches(text) {
