@@ -52,22 +52,22 @@ const (
 func (d *declaration) name() string   { return d.syntax.Head().Name.Value }
 func (d *declaration) at() diag.Range { return d.syntax.Head().Name.Range }
 
-func (d *declaration) kind() string {
+func (d *declaration) kind() ObjectKind {
 	switch d.syntax.(type) {
 	case *syntax.Const:
-		return "a constant"
+		return ConstObject
 	case *syntax.TypeDecl:
-		return "a type"
+		return TypeObject
 	case *syntax.Regex:
-		return "a regex"
+		return RegexObject
 	case *syntax.RegexSet:
-		return "a regex set"
+		return RegexSetObject
 	case *syntax.Rule:
-		return "a rule"
+		return RuleObject
 	case *syntax.RuleSet:
-		return "a rule set"
+		return RuleSetObject
 	}
-	return "a flow"
+	return FlowObject
 }
 
 // declarePackage checks the imports, constants, types and signatures of the package, but not the
@@ -246,7 +246,7 @@ func (c *checker) defineParameters(fields []*syntax.Field, params []*ir.Var) {
 	c.openScope()
 	for _, field := range fields {
 		for _, name := range field.Names {
-			c.defineVar(name, "a parameter", params[0])
+			c.defineVar(name, ParameterObject, params[0])
 			params = params[1:]
 		}
 	}

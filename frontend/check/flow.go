@@ -68,7 +68,7 @@ func (f *flowChecker) check(decl *syntax.Flow, flow *ir.Flow) {
 			continue
 		}
 		places[name.Value], f.states[name.Value] = name.Range, state
-		f.stateName[state] = &local{name: name.Value, at: name.Range, kind: "a state"}
+		f.stateName[state] = &local{name: name.Value, at: name.Range, kind: StateObject}
 		f.noteName(name.Range, f.stateName[state])
 	}
 	f.noteFlow(flow)

@@ -37,7 +37,7 @@ type Info struct {
 // An Object is what a name refers to. All names that refer to the same thing share one Object.
 type Object struct {
 	Name  string
-	Kind  string           // a phrase such as "a parameter" or "a rule set"; "" for an object declared in Go
+	Kind  ObjectKind       // "" for an object declared in Go
 	At    diag.Range       // the position of its name in its declaration; zero for a built-in
 	Decl  syntax.NamedDecl // the declaration that it is, or that it is generated for
 	Regex *ir.Regex        // set only for a regex
@@ -135,14 +135,14 @@ func (c *checker) noteOwnTypes() {
 		for _, written := range decl.Fields {
 			for _, name := range written.Names {
 				if field := fields[name.Value]; field != nil {
-					c.info.origins[field] = Object{Name: name.Value, Kind: "a field", At: name.Range, Doc: written.Doc, Type: field.Type(), Go: field}
+					c.info.origins[field] = Object{Name: name.Value, Kind: FieldObject, At: name.Range, Doc: written.Doc, Type: field.Type(), Go: field}
 					c.noteName(name.Range, field)
 				}
 			}
 		}
 		for i, name := range ir.EnumNames(d.name(), d.outline.Values) {
 			if value := c.pkg.Scope().Lookup(name); value != nil {
-				c.info.origins[value] = Object{Name: name, Kind: "a value", At: decl.Values[i].Range, Decl: decl, Type: value.Type()}
+				c.info.origins[value] = Object{Name: name, Kind: ValueObject, At: decl.Values[i].Range, Decl: decl, Type: value.Type()}
 			}
 		}
 	}
@@ -164,7 +164,7 @@ func (name builtinName) Name() string { return string(name) }
 func (c *checker) describeMeaning(m meaning) Object {
 	switch m := m.(type) {
 	case *local:
-		object := Object{Name: m.name, Kind: string(m.kind), Type: m.typ}
+		object := Object{Name: m.name, Kind: m.kind, Type: m.typ}
 		if m.at.Text() == m.name { // built-in locals such as heard and said have no declaration
 			object.At = m.at
 		}
@@ -187,7 +187,7 @@ func (c *checker) describeMeaning(m meaning) Object {
 		}
 		return object
 	}
-	return Object{Name: m.Name(), Kind: "a built-in function", Doc: ir.Func(m.Name()).Entry().Help}
+	return Object{Name: m.Name(), Kind: BuiltinObject, Doc: ir.Func(m.Name()).Entry().Help}
 }
 
 // resolve is like [checker.lookup], for a name in the source. It also records the use for an

@@ -83,7 +83,7 @@ func TestInfoAfterErrors(t *testing.T) {
 		var locals, all []string
 		for _, o := range info.Scope(source, marks[mark]) {
 			all = append(all, o.Name)
-			if slices.Contains([]string{"a let", "a parameter", "an element", "a var"}, o.Kind) {
+			if slices.Contains([]string{"a let", "a parameter", "an element", "a var"}, string(o.Kind)) {
 				locals = append(locals, o.Name)
 			}
 		}

@@ -23,7 +23,7 @@ func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	if isFailure(x) {
 		failure := x.Expr.(*ir.Builtin)
 		let.Value = failure.Args[0]
-		c.define(stmt.Name, kindLet, func(at diag.Range) operand {
+		c.define(stmt.Name, LetObject, func(at diag.Range) operand {
 			use := *failure
 			use.Args = []ir.Expr{&ir.LetRef{Node: *let.Value.Base(), Let: let}}
 			return value(at, &use)
@@ -63,7 +63,7 @@ func (c *checker) let(stmt *syntax.Let) ir.Stmt {
 }
 
 func (c *checker) defineConstant(name *syntax.Name, x operand) {
-	c.define(name, kindLet, func(at diag.Range) operand { return c.reuse(at, x) }).typ = x.Type()
+	c.define(name, LetObject, func(at diag.Range) operand { return c.reuse(at, x) }).typ = x.Type()
 }
 
 // An untypedLet is a let whose value is a record literal, or a list of them. Such a value has no
@@ -83,7 +83,7 @@ type untypedLet struct {
 // reads it back.
 func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) reader) {
 	if !needsPlace(x) {
-		defined := c.define(stmt.Name, kindLet, store(x))
+		defined := c.define(stmt.Name, LetObject, store(x))
 		if x.ok() {
 			defined.typ = x.Type()
 		}
@@ -91,7 +91,7 @@ func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) rea
 	}
 	let := &untypedLet{syntax: stmt, value: x, store: store}
 	c.untypedLets = append(c.untypedLets, let)
-	c.define(stmt.Name, kindLet, func(at diag.Range) operand {
+	c.define(stmt.Name, LetObject, func(at diag.Range) operand {
 		let.named = true
 		if let.read != nil {
 			return let.read(at)

@@ -266,7 +266,7 @@ func (c *checker) namedGroup(at diag.Range, groups *capture, name *syntax.Name) 
 	if !result.ok() {
 		d := c.errorf(name.Range, "the pattern has no group named %s", name.Value).Hintf("name a group by writing (?P<%s>…) in the pattern", name.Value)
 		if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(named) > 0 {
-			offerEach(c, name, named, func(group string) *local { return &local{name: group, kind: "a group", typ: ir.String} })
+			offerEach(c, name, named, func(group string) *local { return &local{name: group, kind: GroupObject, typ: ir.String} })
 			d.Hintf("its groups are %s", strings.Join(named, ", ")).Suggest(name.Value, named)
 		}
 	}

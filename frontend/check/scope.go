@@ -24,17 +24,11 @@ type scope struct {
 // A reader builds the expression for one use of a local name, at the position at.
 type reader func(at diag.Range) operand
 
-// A localKind says what defined a [local]. Its value is the phrase that messages use.
-type localKind string
-
-// kindLet is the only kind that the checker tests for: a let does not survive a `call` in a flow.
-const kindLet localKind = "a let"
-
 // A local is a name that is defined inside a declaration, such as a parameter or a let.
 type local struct {
 	name   string
 	at     diag.Range
-	kind   localKind
+	kind   ObjectKind
 	read   reader
 	typ    types.Type // nil if it has none, or none yet
 	number int        // its position in the order of definition, counted from 1
@@ -54,7 +48,7 @@ func (c *checker) openScope()            { c.scope = &scope{outer: c.scope} }
 func (c *checker) restoreScope(s *scope) { c.scope = s }
 
 // define adds a name to the innermost scope.
-func (c *checker) define(name *syntax.Name, kind localKind, read reader) *local {
+func (c *checker) define(name *syntax.Name, kind ObjectKind, read reader) *local {
 	c.locals++
 	defined := &local{name: name.Value, at: name.Range, kind: kind, read: read, number: c.locals}
 	if name.Text() == name.Value { // built-in locals such as heard and said have no declaration
@@ -73,7 +67,7 @@ func (c *checker) define(name *syntax.Name, kind localKind, read reader) *local 
 	return defined
 }
 
-func (c *checker) defineVar(name *syntax.Name, kind localKind, v *ir.Var) *local {
+func (c *checker) defineVar(name *syntax.Name, kind ObjectKind, v *ir.Var) *local {
 	defined := c.define(name, kind, c.varReader(v, nil))
 	defined.typ = v.Type
 	return defined

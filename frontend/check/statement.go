@@ -55,7 +55,7 @@ func (f *flowChecker) forgetLets() {
 	gone := map[string]*local{}
 	for s := f.scope; s != nil; s = s.outer {
 		for name, l := range s.names {
-			if (l.kind == kindLet || l.capture != nil) && f.localNamed(name) == l {
+			if (l.kind == LetObject || l.capture != nil) && f.localNamed(name) == l {
 				gone[name] = &local{name: name, at: l.at, kind: "gone after a call", read: func(at diag.Range) operand {
 					f.errorf(at, "%s is gone after a call, during which the flow may wait and be stored", name).
 						Hintf("keep its value in a var before the call")

@@ -33,10 +33,10 @@ const (
 
 // kinds maps the checker's kinds of object to ours. A kind that is not listed is shown as a
 // Variable.
-var kinds = map[string]Kind{
-	"a constant": Constant, "a regex": Constant, "a regex set": Constant, "a value": Constant,
-	"a type": Type, "a flow": Type, "a rule": Function, "a rule set": Function, "a built-in function": Function,
-	"a parameter": Parameter, "a field": Property, "a group": Property, "a state": State,
+var kinds = map[check.ObjectKind]Kind{
+	check.ConstObject: Constant, check.RegexObject: Constant, check.RegexSetObject: Constant, check.ValueObject: Constant,
+	check.TypeObject: Type, check.FlowObject: Type, check.RuleObject: Function, check.RuleSetObject: Function, check.BuiltinObject: Function,
+	check.ParameterObject: Parameter, check.FieldObject: Property, check.GroupObject: Property, check.StateObject: State,
 }
 
 func kindOf(object *check.Object) Kind {

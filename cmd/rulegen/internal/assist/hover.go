@@ -80,12 +80,12 @@ func typeName(info *check.Info, t types.Type) string {
 // signature, its type or its kind.
 func detail(info *check.Info, object *check.Object) string {
 	switch kind := kindOf(object); {
-	case object.Kind == "a built-in function":
+	case object.Kind == check.BuiltinObject:
 		return ir.Func(object.Name).Entry().Usage
-	case isDeclaration(object) && (object.Type == nil || object.Kind != "a constant"):
+	case isDeclaration(object) && (object.Type == nil || object.Kind != check.ConstObject):
 		return heading(object.Decl)
 	case object.Type == nil, kind == Namespace, kind == Type:
-		return object.Kind
+		return string(object.Kind)
 	}
 	return typeName(info, object.Type)
 }
@@ -145,9 +145,9 @@ func declaration(info *check.Info, object *check.Object) string {
 	case kindOf(object) == Function:
 		return detail(info, object)
 	case object.Type == nil:
-		return object.Name + " // " + object.Kind
+		return object.Name + " // " + string(object.Kind)
 	}
-	return object.Name + " " + typeName(info, object.Type) + " // " + object.Kind
+	return object.Name + " " + typeName(info, object.Type) + " // " + string(object.Kind)
 }
 
 // excerpt returns the text of a range, cut short with "…" if it is too long for a hover.

@@ -28,10 +28,10 @@ func (f *File) Renamable(offset int) (diag.Range, error) {
 		return at, fmt.Errorf("%s is not declared in this package's rules", object.Name)
 	case problems.HasErrors() && f.pkg.namesMayBeHidden():
 		return at, fmt.Errorf("an error may hide some uses of %s, so fix it first: %s", object.Name, problems[0])
-	case object.Kind == "a flow":
+	case object.Kind == check.FlowObject:
 		return at, fmt.Errorf("stored flows carry the name %s, and would no longer load; if there are none, rename it by hand", object.Name)
 	}
-	if object.Kind != "a field" {
+	if object.Kind != check.FieldObject {
 		return at, nil
 	}
 	if v := storedIn(f.pkg.typeInfo().Program, func(v *types.Var) bool { return v == object.Go }); v != nil {
