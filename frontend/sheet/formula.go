@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,11 +70,17 @@ func canonical(value string) string {
 	return value
 }
 
-// columnSum matches a formula that only adds up a range, and captures the columns of the range's ends.
-var columnSum = regexp.MustCompile(`^=?(?:SUM\(|SUBTOTAL\(\d+,)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$`)
+var (
+	// columnSum matches a formula that only adds up a range, which it may round, or three cells or more.
+	columnSum = regexp.MustCompile(`^=?\+?(?:(?:ROUND\()?(?:SUM\(|SUBTOTAL\(\d+, ?)[A-Z]+\d+:[A-Z]+\d+\)(?:, ?\d+\))?|[A-Z]+\d+(?:\+[A-Z]+\d+){2,})$`)
+
+	// cellName matches the name of a cell, and captures its column.
+	cellName = regexp.MustCompile(`([A-Z]+)\d+`)
+)
 
 // addsUpColumn reports whether a formula is the sum of cells in the column with the given letters.
 func addsUpColumn(formula, column string) bool {
-	ends := columnSum.FindStringSubmatch(formula)
-	return ends != nil && ends[1] == column && ends[2] == column
+	formula = strings.ReplaceAll(formula, "$", "")
+	return columnSum.MatchString(formula) &&
+		!slices.ContainsFunc(cellName.FindAllStringSubmatch(formula, -1), func(name []string) bool { return name[1] != column })
 }

@@ -33,7 +33,7 @@ func (c *Column) checkNumber(content cell.Cell) error {
 	case content.Text[0] == '(' && !strings.Contains(content.Text, "..") && accountants.MatchString(content.Text):
 		return fmt.Errorf("%s could mean %s or -%[2]s; write it without brackets", content.Text, strings.Trim(content.Text, "()"))
 	case c.Role == Test && c.Holds == Whole && strings.Contains(shown, "%") && percentage.MatchString(shown):
-		return errors.New("this column holds whole numbers, and 5% is 0.05; if it counts in percent, leave out the %")
+		return cell.ErrPercentage
 	case c.Role == Result && content.Kind == cell.Text && span.MatchString(content.Text):
 		return fmt.Errorf("%s could be a range or a subtraction; a result is one value, so write that, or put spaces around the minus", content.Text)
 	case c.Holds == Whole:
@@ -81,23 +81,23 @@ func (r *reader) otherRange(tokens []token) error {
 	return nil
 }
 
-// warningOfChoices returns a warning if the commas between the tests of a cell were probably meant
-// as "and", or as repeating the first test's operator. Otherwise it returns "".
-func warningOfChoices(choices []condition) string {
-	for i := 1; i < len(choices); i++ {
-		switch a, b := choices[i-1], choices[i]; {
-		case a.operator == "!=" && b.operator == "!=" && a.operand != b.operand:
-			return `a comma means "or", so each of these tests lets through what the other keeps out; put all the values inside one not(…)`
-		case a.operator == "!=" && b.value != "":
-			return fmt.Sprintf("this cell holds for %s, since its comma means \"or\"; for none of the values, put them all inside not(…)", b.value)
-		case slices.Contains([]string{"contains", "startsWith", "endsWith", "says", "matches"}, a.operator) && b.value != "":
-			return fmt.Sprintf("%s does not reach past the comma; write %[1]s %s, or put %[2]s first to mean exactly that text", a.operator, b.value)
-		case coverEverything(a, b), coverEverything(b, a):
-			return `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
-		}
+// checkChoices refuses two neighbouring tests if the comma between them could also mean "and", as in
+// `!= 1, != 2`, or could repeat the first test's operator, as in `contains "a", "b"`.
+func checkChoices(a, b condition) error {
+	switch {
+	case a.operator == "!=" && b.operator == "!=" && a.operand != b.operand:
+		return errors.New(`a comma means "or", so each of these tests lets through what the other keeps out; put all the values inside one not(…)`)
+	case a.operator == "!=" && b.value != "":
+		return fmt.Errorf(`this cell would hold for %s, since its comma means "or"; for none of the values, put them all inside not(…), and otherwise put %[1]s first`, b.value)
+	case slices.Contains([]string{"contains", "startsWith", "endsWith", "says", "matches"}, a.operator) && b.value != "":
+		return fmt.Errorf("%s does not reach past the comma; write %[1]s %s, or put %[2]s first to mean exactly that text", a.operator, b.value)
 	}
-	return ""
+	return nil
 }
+
+// alwaysHolds is the warning for a cell such as `>= 30, < 50`. Such a cell is not refused, since
+// tables from other rule engines have it, and there too its comma means "or".
+const alwaysHolds = `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
 
 // coverEverything reports whether every value passes one of two tests, as with `>= 30` and `< 50`.
 func coverEverything(above, below condition) bool {
@@ -147,12 +147,12 @@ var meantAsTests = []struct {
 	*regexp.Regexp
 	advice string
 }{
-	{regexp.MustCompile(`^\*$`), "for anything, write -"},
+	{regexp.MustCompile(`^!\pL`), negateAdvice},
 	{regexp.MustCompile(`^[^*]*[^*\d]\*$|^\d{2,}\*$|^\*[\pL\d@.][^*]*\*?$|^(?:contains|startsWith|endsWith) `), `for a part of the text, write contains "x", startsWith "x" or endsWith "x"`},
 	{regexp.MustCompile(`^(?:not |NOT |!|(?i:(?:all |anything )?except|other than|anything but) )` + namePattern + `$|^Not \p{Lu}[\p{Lu}\d]+$`), negateAdvice},
 	{regexp.MustCompile(` (?:and|or) (?:not\(|[<>$]|!=|(?:contains|startsWith|endsWith) ")`), "before another test, put the value in quotes"},
 	{regexp.MustCompile(`^[\[(\]]?` + endPattern + `(?:\.\.<? ?|\.\.\.|…| \.\.\. | … )` + endPattern + `[\[\])]?$`), `this column holds text, so for a range write >= "a" and <= "b"`},
-	{regexp.MustCompile(`[^ ] (?i:or|and/or) [^ ]|^` + phrasePattern + `(?: ?(?:;|\|\|?) ?` + phrasePattern + `)+$|^\[[^\]]*$`), listAdvice},
+	{regexp.MustCompile(`[^ ] (?i:or|and/or|oder) [^ ]|^\p{Lu}{2,3}(?: (?:and|AND) \p{Lu}{2,3})+$|^` + phrasePattern + `(?: ?(?:;|\|\|?) ?` + phrasePattern + `)+$|^\[[^\]]*$`), listAdvice},
 }
 
 // openEnded matches the name of a category such as "65 or older", in which "or" offers no second value.
@@ -164,13 +164,16 @@ func (r *reader) checkText(text string) error {
 		return err
 	}
 	advice := ""
-	negated, isNegated := strings.CutPrefix(text, "not ")
 	switch {
 	case r.Optional && (strings.EqualFold(text, "nil") || strings.EqualFold(text, "null")):
 		advice = "for a missing value, write nil"
 	case r.Role != Test:
-	case isNegated && r.hasValue(negated):
+	case len(text) <= len("(everything else)") && meantAsAnything.MatchString(text):
+		advice = "for anything, write -"
+	case r.negatesValue(text):
 		advice = negateAdvice
+	case strings.ContainsAny(text, "，、；"): // the punctuation of East Asian keyboards
+		advice = `for any of several values, write them with "," between`
 	case len(text) <= len("31-Mar") && dayAndMonth.MatchString(text):
 		advice = "a spreadsheet makes such a date of a code like 3-4, so format the column as text and type the code again"
 	case strings.ContainsAny(text, " *!;|[.…") && !openEnded.MatchString(text):
@@ -187,6 +190,19 @@ func (r *reader) checkText(text string) error {
 }
 
 var dayAndMonth = regexp.MustCompile(`^\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$`)
+
+// meantAsAnything matches what people write for a test that always holds, including dashes that only look like "-".
+var meantAsAnything = regexp.MustCompile(`^(?:\*|[\p{Pd}−]+|\(?(?i:any|any value|anything|(?:anything |everything )?else|otherwise)\)?)$`)
+
+// negatingWords matches the words that start a test such as "not gold" or "All except gold".
+// "Not" is left out, since "Not Found" beside "Found" is the name of a value.
+var negatingWords = regexp.MustCompile(`^(?:not|NOT|(?i:(?:all |anything )?except|other than|(?:all|anything) but)) `)
+
+// negatesValue reports whether text is words of negation before a value that the column has elsewhere.
+func (c *Column) negatesValue(text string) bool {
+	words := negatingWords.FindString(text)
+	return words != "" && c.hasValue(text[len(words):])
+}
 
 // hasValue reports whether text is a constant of the column's type, or a value in one of its cells.
 func (c *Column) hasValue(text string) bool {
@@ -217,13 +233,9 @@ func (r *reader) checkVisible(text string) error {
 
 // warningOfText returns a warning for the unquoted text of a test that few facts will equal, or "".
 func (r *reader) warningOfText(text string) string {
-	switch {
-	case r.Role != Test:
-	case !norm.NFC.IsNormalString(text) && strings.ContainsFunc(text, unicode.IsMark):
+	if r.Role == Test && !norm.NFC.IsNormalString(text) && strings.ContainsFunc(text, unicode.IsMark) {
 		return fmt.Sprintf("%s has a letter and its accent as two characters, so it differs from the same word as it is usually typed; "+
 			"type it again or, if facts are spelled so too, put it in quotes", text)
-	case len(text) <= len("otherwise") && slices.Contains([]string{"any", "anything", "else", "otherwise"}, strings.ToLower(text)):
-		return fmt.Sprintf("%s is read as this very text; for anything, write -. If the text is meant, put it in quotes", text)
 	}
 	return ""
 }

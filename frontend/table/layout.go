@@ -2,7 +2,6 @@ package table
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (t *Table) checkLayout() (problems diag.List) {
 			return problems
 		case t.isTotals(n):
 			problems.Errorf(t.Place(row, ""), "this looks like a row of totals, not like a rule").
-				Hintf("delete it; or, if it is a rule, give it another label or put its text in quotes")
+				Hintf("delete it; or, if it is a rule, give it another label, write - in an empty test, or put its text in quotes")
 		case t.reportStrayCell(row, &problems):
 			return problems
 		}
@@ -80,31 +79,33 @@ func (t *Table) isSecondHeader(n int) bool {
 	return false
 }
 
-// totalsWord matches what spreadsheet programs and people call a row of totals, in some common languages.
-var totalsWord = regexp.MustCompile(`^(?i:(?:grand |sub-? ?)?totals?|sum|(?:gesamt|zwischen)?(?:summe|ergebnis)|gesamt|totaal|totale|somme|suma|summa|razem|итого?|合計|合计|总计) ?:?$`)
-
-// isTotals reports whether t.Rows[n] holds totals. Such a row has only numbers, beside a word such
-// as "Total". That word is enough in the label of the last row. Anywhere else it could be a value
-// to test, so a number must also be the sum of its column.
+// isTotals reports whether t.Rows[n] holds totals. Such a row has only numbers, beside its label, its
+// notes and a word such as "Total". That word is enough as the label of a last row that tests nothing.
+// Anywhere else it could be a value to test, so a number must also be the sum of its column.
 func (t *Table) isTotals(n int) bool {
 	row := t.Rows[n]
 	var hasWord, isLabelled, hasTest bool
+	var remarks []string
 	for _, column := range t.Columns {
 		switch c := row.At(column.Index); {
-		case c.Text == "" || column.Role == Note:
-		case column.Role != Result && !isDigit(c.Text) && totalsWord.MatchString(c.Text):
-			hasWord, isLabelled = true, isLabelled || column.Role == Label
-		case column.Role == Label, !isDigit(strings.TrimPrefix(c.Text, "-")):
+		case c.Text == "":
+		case column.Role == Label, column.Role == Note:
+			remarks = append(remarks, c.Text)
+			isLabelled = isLabelled || column.Role == Label && sheet.IsTotalsWord(c.Text)
+		case column.Role != Result && !isDigit(c.Text) && sheet.IsTotalsWord(c.Text):
+			hasWord = true
+		case !isDigit(strings.TrimPrefix(c.Text, "-")):
 			return false
 		case column.Role != Result:
 			hasTest = true
 		}
 	}
-	if !hasWord {
-		return row.HasSum && !hasTest
+	if !hasTest && (row.HasSum || isLabelled && n == len(t.Rows)-1) {
+		return true
 	}
-	return row.HasSum || isLabelled && n == len(t.Rows)-1 ||
-		slices.ContainsFunc(t.Columns, func(column *Column) bool { return column.Role == Result && t.isSumOfAbove(n, column) })
+	hasWord = hasWord || isLabelled || !hasTest && slices.ContainsFunc(remarks, sheet.HasTotalsWord)
+	return hasWord && (row.HasSum ||
+		slices.ContainsFunc(t.Columns, func(column *Column) bool { return column.Role == Result && t.isSumOfAbove(n, column) }))
 }
 
 // maxSummed is how many rows [Table.isSumOfAbove] adds up for any row but the last. Without a

@@ -80,6 +80,9 @@ func TestDoubtfulCells(t *testing.T) {
 		{Test, Text, []string{"[08:00..12:30)", "08:00 .. 12:30", "2026-W01..2026-W09", "Ä…Ö"}, "for a range"},
 		{Test, Text, []string{"not Spain", "all except DE"}, "to negate"},
 		{Test, Text, []string{"New\u00A0York", "soft\u00ADware", "not(a\u200Bb)", "\u200Ea", "a\t{b}"}, "invisible"},
+		{Test, Text, []string{"any", "(Any)", "Otherwise", "everything else", "--", "−", "－"}, "for anything, write -"},
+		{Test, Text, []string{"DE，AT", "東京、大阪", "DE and AT", "rot oder blau"}, "several values"},
+		{Test, Text, []string{"!gold"}, "to negate"},
 		{Test, Text, []string{"4-Mar"}, "type the code again"},
 		{Test, Text, []string{"Ko\u0308ln"}, "two characters"},
 		{Test, Whole, []string{"< 1.000", "1.001..2.500"}, "could mean"},
@@ -89,6 +92,9 @@ func TestDoubtfulCells(t *testing.T) {
 		for _, text := range c.cells {
 			meaning, err := meaningOf(c.role, c.holds, cell.LikelyPoint, text)
 			got := meaning.Warning
+			if got != "" && c.want != "always holds" && c.want != "two characters" {
+				t.Errorf("%s gets only a warning: %s", text, got)
+			}
 			if err != nil {
 				got = err.Error()
 			}
@@ -101,13 +107,17 @@ func TestDoubtfulCells(t *testing.T) {
 
 func TestRowsThatAreNoRules(t *testing.T) {
 	for content, want := range map[string]string{
-		"a,then\nx,1\nb,Then\ny,2":             "t.csv:3: this row is the header of a second table",
-		"a,then fee\nx,1\n\nb,c,then days":     "t.csv:4: this row is the header of a second table",
-		"a,then\nx,1.5\ny,2\nTotal,3.5":        "t.csv:4: this looks like a row of totals",
-		"a,then\nx,1\ny,2\nSubtotal:,3\nz,4":   "t.csv:4: this looks like a row of totals",
-		"a,then\npartial,1\nnone,2\ntotal,100": "",
-		"a,then\nx,1\ny,2\n,3":                 "",
-		"a,then\nx,stop\ny,then wait":          "",
+		"a,then\nx,1\nb,Then\ny,2":                "t.csv:3: this row is the header of a second table",
+		"a,then fee\nx,1\n\nb,c,then days":        "t.csv:4: this row is the header of a second table",
+		"a,then\nx,1.5\ny,2\nTotal,3.5":           "t.csv:4: this looks like a row of totals",
+		"a,then\nx,1\ny,2\nSubtotal:,3\nz,4":      "t.csv:4: this looks like a row of totals",
+		"a,then\npartial,1\nnone,2\ntotal,100":    "",
+		"label,a,then\n,x,1\n,y,2\nTotal fees,,3": "t.csv:4: this looks like a row of totals",
+		"a,then,note\nx,1\ny,2\n,3,sum of all":    "t.csv:4: this looks like a row of totals",
+		"a,then,note\nx,1\ny,2\n-,3,sum of all":   "",
+		"label,loss,then\nhalf,50,7\ntotal,100,9": "",
+		"a,then\nx,1\ny,2\n,3":                    "",
+		"a,then\nx,stop\ny,then wait":             "",
 	} {
 		if _, problems := Read("t.csv", []byte(content), "", diag.Range{}); !strings.HasPrefix(problems.String(), want) || want == "" && problems != nil {
 			t.Errorf("%q gives %s, want %s", content, problems, want)

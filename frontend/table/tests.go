@@ -24,12 +24,17 @@ type condition struct {
 func (r *reader) choices() (choices []condition, err error) {
 	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
 		c, err := r.allOf()
+		if err == nil && len(choices) > 0 {
+			err = checkChoices(choices[len(choices)-1], c)
+		}
 		if err != nil {
 			return nil, err
 		}
+		if last := len(choices) - 1; last >= 0 && (coverEverything(choices[last], c) || coverEverything(c, choices[last])) {
+			r.warning = cmp.Or(r.warning, alwaysHolds)
+		}
 		choices = append(choices, c)
 	}
-	r.warning = cmp.Or(r.warning, warningOfChoices(choices))
 	return choices, nil
 }
 

@@ -60,9 +60,15 @@ func (c Cell) AsText() (string, error) {
 	return c.Text, c.CheckShortened()
 }
 
+// ErrPercentage refuses a percentage in a column of integers, where 100% could mean 1 or 100.
+var ErrPercentage = errors.New("this column holds whole numbers, and 5% is 0.05; if it counts in percent, leave out the %")
+
 // AsNumber reads the whole cell as a number, as [ReadNumber] does. whole says that the cell's
 // column holds integers.
 func (c Cell) AsNumber(whole bool) (string, error) {
+	if whole && strings.HasSuffix(cmp.Or(c.Shown, c.Text), "%") && countDigits(strings.TrimLeft(c.Text, "+-")) > 0 {
+		return "", ErrPercentage
+	}
 	if c.Kind == Number {
 		return c.Text, nil
 	}

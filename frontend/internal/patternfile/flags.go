@@ -3,6 +3,7 @@ package patternfile
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rulegen/rulegen/runtime/cell"
@@ -26,6 +27,54 @@ var flagsByName = map[string]string{
 	"unicode": "u", "global": "g", "verbose": "x", "extended": "x",
 }
 
+// flagNamed returns the letter of the flag that has this name, in any letter case, or "".
+func flagNamed(name string) string {
+	return flagsByName[strings.ToLower(withoutDashes.Replace(name))]
+}
+
+var withoutDashes = strings.NewReplacer("_", "", "-", "")
+
+// wordsOf splits a scalar, or a list of them, into words, and drops qualifiers: "re.I | re.M" gives I and M.
+func wordsOf(v *value) []string {
+	written := v.text
+	for _, item := range v.items {
+		written += " " + item.text
+	}
+	words := strings.FieldsFunc(written, func(c rune) bool { return strings.ContainsRune(" ,|", c) })
+	for i, word := range words {
+		words[i] = word[strings.LastIndex(word, ".")+1:]
+	}
+	return words
+}
+
+// changesMatching reports whether the value of a key gives a flag that changes what a pattern matches.
+func changesMatching(key string, v *value) bool {
+	letters, ok := readFlags(key, v)
+	return ok && letters != "" && !strings.EqualFold(key, "verbose") && !strings.EqualFold(key, "extended") // these keys are seldom about patterns
+}
+
+// hidesFlags reports whether a value that [readFlags] cannot read has flags all the same: among other
+// words, as in [nocase, wide]; in a table, as in {ignore_case: true}; or as the bits of a number.
+func hidesFlags(key string, v *value) bool {
+	if v.kind == table {
+		for i, inner := range v.keys {
+			if isFlagsKey(inner) && changesMatching(inner, v.items[i]) {
+				return true
+			}
+		}
+		return false
+	}
+	if bits, err := strconv.Atoi(v.text); err == nil {
+		return bits != 0 && strings.HasSuffix(strings.ToLower(key), "flags")
+	}
+	return slices.ContainsFunc(wordsOf(v), func(word string) bool { return strings.ContainsAny(flagNamed(word), "imsU") })
+}
+
+// isFlagsKey reports whether tools keep a pattern's flags, or one of them, under a key of this name.
+func isFlagsKey(key string) bool {
+	return caseKey.MatchString(key) || flagsKey.MatchString(key) || flagNamed(key) != ""
+}
+
 // readFlags returns the flags that the value of a key gives, as letters. The value is letters ("im"),
 // names ("re.IGNORECASE | re.DOTALL"), a list of those, or a bool under a key such as ignore_case.
 // The flags g and u are dropped, since a set always finds every match and reads UTF-8. ok is
@@ -38,13 +87,14 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 		}
 		return "", v.kind == scalar && (isBool || v.text == "")
 	}
-	written := v.text
-	for _, item := range v.items {
-		written += " " + item.text
+	if truth, isBool := (cell.Cell{Text: v.text}).AsBool(); isBool && flagNamed(key) != "" {
+		if truth {
+			letters = strings.Trim(flagNamed(key), "gu")
+		}
+		return letters, true
 	}
-	for _, word := range strings.FieldsFunc(written, func(c rune) bool { return strings.ContainsRune(" ,|", c) }) {
-		word = word[strings.LastIndex(word, ".")+1:]
-		if letter := flagsByName[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(word))]; letter != "" {
+	for _, word := range wordsOf(v) {
+		if letter := flagNamed(word); letter != "" {
 			word = letter
 		} else if word == "I" || word == "M" || word == "S" { // Python's re.I
 			word = strings.ToLower(word)
@@ -62,7 +112,7 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 func (r *reader) flagsOf(entry *value, outer string) string {
 	for i, key := range entry.keys {
 		isNamed := r.Flags != nil && *r.Flags == key
-		if !isNamed && (r.Flags != nil && *r.Flags == "" || key == r.Label || !caseKey.MatchString(key) && !flagsKey.MatchString(key)) {
+		if !isNamed && (r.Flags != nil && *r.Flags == "" || key == r.Label || !isFlagsKey(key)) {
 			continue
 		}
 		switch letters, ok := readFlags(key, entry.items[i]); {
@@ -70,7 +120,12 @@ func (r *reader) flagsOf(entry *value, outer string) string {
 			r.problems.Errorf(entry.items[i].at, "these are not flags that a pattern can have").Hintf("the flags are i, m, s and U")
 		case isNamed:
 			outer = letters
-		case ok && letters != "" && !slices.Contains(r.refusedKeys, key):
+		case slices.Contains(r.refusedKeys, key):
+		case !ok && hidesFlags(key, entry.items[i]):
+			r.refusedKeys = append(r.refusedKeys, key)
+			r.problems.Errorf(entry.items[i].at, "the key %q seems to hold the flags of a pattern, in a form that cannot be read", key).
+				Hintf(`write them as letters, such as "i", and flags %q after the file's name; or write flags "" there to ignore them`, key)
+		case changesMatching(key, entry.items[i]):
 			r.refusedKeys = append(r.refusedKeys, key)
 			r.problems.Errorf(entry.items[i].at, "the key %q looks like the flags of a pattern, which would be ignored", key).
 				Hintf(`after the file's name, write flags %q to apply them, or flags "" to ignore them`, key)
@@ -79,5 +134,6 @@ func (r *reader) flagsOf(entry *value, outer string) string {
 	return outer
 }
 
-// betweenSlashes matches a pattern as JavaScript or PHP writes one that ignores case: /abc/i.
-var betweenSlashes = regexp.MustCompile(`^/(?:[^/\\]|\\.)+/[gmsu]{0,4}i[gmsu]{0,4}$`)
+// betweenSlashes matches a pattern as JavaScript or PHP writes one, if a flag or an anchor shows that
+// it is no path: /abc/i, /abc/g or /^abc/.
+var betweenSlashes = regexp.MustCompile(`^/(?:(?:[^/\\]|\\.)+/(?:[gmsu]{0,4}i[gmsu]{0,4}|g[msu]{0,3})|(?:\^.*|.*[^\\]\$)/[gimsu]{0,5})$`)

@@ -2,6 +2,7 @@ package patternfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -10,10 +11,10 @@ import (
 var (
 	// commentLine matches a line that starts as comments commonly do, and captures the marker. A #
 	// before an operator, as in #\d+ or #[0-9a-f]{6}, starts a pattern.
-	commentLine = regexp.MustCompile(`^(?:(#)(?:$|[^\\\[({+*?.|])|(//|;|!|--)(?:$|\s))`)
+	commentLine = regexp.MustCompile(`^(?:(#)(?:$|[^\\\[({+*?.|])|(//|/\*|;|!|--)(?:$|\s))`)
 
-	// trailingComment matches a remark after a pattern.
-	trailingComment = regexp.MustCompile(`\S\s+#\s+\pL`)
+	// trailingComment matches a remark after a pattern, and captures its marker.
+	trailingComment = regexp.MustCompile(`\S\s+(#|//|;|--)\s+[\pL\d]|\S(?:\t|\s\s)(#)\pL`)
 
 	conflictMarkers = regexp.MustCompile(`(?ms)^(<<<<<<< [^\n]*)$.*^=======$.*^>>>>>>> `)
 )
@@ -50,12 +51,27 @@ func (r *reader) checkLine(line, trimmed string, at diag.Range) {
 		}
 		r.problems.Errorf(at, "this line looks like a comment, but would be a pattern").
 			Hintf(`after the file's name, write comments %q to skip such lines, or comments "" if every line is a pattern`, start)
-	case (!isDeclared || *r.Comments == "#" && !r.Literal) && strings.Contains(trimmed, "#") && trailingComment.MatchString(trimmed):
+	case r.endsInComment(trimmed):
 		r.problems.Errorf(at, "this line seems to end in a comment, which would be part of its pattern").
-			Hintf(`move the comment to a line of its own; or, if it belongs to the pattern, write [#], or comments "" after the file's name`)
+			Hintf(`move the comment to a line of its own; or, if it belongs to the pattern, put its first character in brackets, as in [#], or write comments "" after the file's name`)
 	case trimmed != line && r.Literal:
 		r.problems.Errorf(at, "the space around this line would be part of its text").Hintf("remove it or, if it is meant, keep the texts in a JSON list")
 	case trimmed != line && !strings.HasSuffix(trimmed, `\`):
 		r.problems.Errorf(at, "the space around this line would be part of its pattern").Hintf("remove it or, if it is meant, write [ ]")
 	}
+}
+
+// endsInComment reports whether a line seems to have a remark after its pattern. The remark starts
+// with the marker that the rules name or, if they name none, with # or //.
+func (r *reader) endsInComment(line string) bool {
+	if !strings.ContainsAny(line, " \t") {
+		return false
+	}
+	return slices.ContainsFunc(trailingComment.FindAllStringSubmatch(line, -1), func(found []string) bool {
+		marker := found[1] + found[2]
+		if r.Comments == nil {
+			return marker == "#" || marker == "//"
+		}
+		return marker == *r.Comments && !r.Literal
+	})
 }

@@ -189,8 +189,8 @@ func (r *reader) add(text string, at diag.Range, outer inherited) {
 	if r.Literal {
 		text = regexp.QuoteMeta(text)
 	} else if text[0] == '/' && betweenSlashes.MatchString(text) {
-		r.problems.Errorf(at, "this looks like a pattern between slashes, with flags after them").
-			Hintf("write (?i) before the pattern, and no slashes; or, if the slashes are to be matched, write the first as [/]")
+		r.problems.Errorf(at, "this looks like a pattern between slashes, which would be matched too").
+			Hintf("leave out the slashes, and write a flag such as i as (?i) before the pattern; or, if the slashes are to be matched, write the first as [/]")
 	}
 	prefix := ""
 	if outer.flags != "" {

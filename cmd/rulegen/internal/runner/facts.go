@@ -114,9 +114,12 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 		rows := json.NewEncoder(out)
 		_ = rows.Encode(driver.Row{Line: s.Header.Number, Cells: s.Header.Cells}) // the next write would fail too
 		previous := s.Header.Number
+		var sums sheet.ColumnSums
 		for row, err := range s.Rows {
 			if err == nil && isSecondHeader(row, s.Header, row.Number > previous+1, namesFact) {
 				err = &sheet.Error{Row: row.Number, Message: secondHeader}
+			} else if err == nil && sums.Add(row) {
+				err = &sheet.Error{Row: row.Number, Message: rowOfTotals}
 			} else if err == nil {
 				err = rows.Encode(driver.Row{Line: row.Number, Cells: row.Cells})
 			}
@@ -153,6 +156,9 @@ func firstNames(params []*ir.Var) (names []string, anyName bool) {
 
 // secondHeader explains why a row that names facts, as the header does, is not run.
 const secondHeader = "this row is a second header; delete it, or move its table to a file or sheet of its own"
+
+// rowOfTotals explains why a row that adds up the rows above it is not run.
+const rowOfTotals = "this looks like a row of totals; delete it or, if it is an input, make it the first row and type its numbers"
 
 // isSecondHeader reports whether a row below the header is a header too. It must have two or more
 // cells that are not empty, and each must repeat the heading above it or, if the row follows an

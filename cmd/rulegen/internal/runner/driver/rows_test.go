@@ -48,6 +48,7 @@ func TestTable(t *testing.T) {
 			`{"a": {"ip": "10.100.100.100", "ok": true}, "n": 2, "zip": "01234"}`},
 		{runTable(echo[int], "n\n4\n4|90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
 		{runTable(echo[int], "n\n007\n1.000", "n"), "7\nline 3: n: 1.000 could mean 1000 or 1; write the one that is meant"},
+		{runTable(echo[int], "n\n100%", "n"), "line 2: n: " + cell.ErrPercentage.Error()},
 		{runTable(echo[time.Time], "t\n2026/1/31 9:30Z", "t"), "2026-01-31T09:30:00Z"},
 		{runTable(add, "B|a\n1|2", "a", "b"), "3"},
 		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b; -ignore-unknown passes over such columns`},

@@ -1,0 +1,44 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rulegen/rulegen/runtime/cell"
+)
+
+func TestColumnSums(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a,0.1 b,0.2 Total,0.3":                 true,
+		"a,x,4,1 b,y,5,1 Total:,,9,2":           true,
+		"a,4 b,5 c,9":                           false,
+		"a,4 b,5 total,10":                      false,
+		"a,4 total,4":                           false,
+		"1,none,0 2,partial,50 3,total,100":     false,
+		"Ann,none,4 Bo,partial,5 Carla,total,9": false,
+	} {
+		var sums ColumnSums
+		got := false
+		for line := range strings.FieldsSeq(text) {
+			var row Row
+			for content := range strings.SplitSeq(line, ",") {
+				row.Cells = append(row.Cells, cell.Cell{Text: content})
+			}
+			got = sums.Add(row)
+		}
+		if got != want {
+			t.Errorf("%s ends in totals: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestAddsUpColumn(t *testing.T) {
+	for formula, want := range map[string]bool{
+		"SUM($B$2:B9)": true, "SUBTOTAL(109,B2:B9)": true, "ROUND(SUM(B2:B9),2)": true, "B2+B3+B4": true,
+		"SUM(A2:B2)": false, "B2+C2+D2": false, "B2+B3": false, "SUM(B2:B9)*2": false,
+	} {
+		if got := addsUpColumn(formula, "B"); got != want {
+			t.Errorf("%s adds up column B: got %v, want %v", formula, got, want)
+		}
+	}
+}
