@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"golang.org/x/term"
@@ -169,16 +168,7 @@ func (r *running) regex(ctx context.Context, subject *runner.Subject) error {
 		return err
 	}
 	defer regex.Close()
-	for answer, err := range regex.Match(ctx, r.facts, r.json) {
-		if err != nil {
-			return err
-		}
-		r.printer.Print(answer)
-		if !r.canContinue() {
-			break
-		}
-	}
-	return nil
+	return regex.Match(ctx, r.facts, r.json, r.canContinue)
 }
 
 // flow holds a conversation between a flow and the input.
@@ -206,9 +196,6 @@ func (r *running) flow(ctx context.Context, subject *runner.Subject) error {
 
 // printTurn prints what a flow said in one step, and then its error or, with -explain, its state and variables.
 func (r *running) printTurn(turn driver.Turn) {
-	if turn.Unset != nil {
-		fmt.Fprintf(r.printer.Errs, "note: left empty, since -args does not give them: %s\n", strings.Join(turn.Unset, ", "))
-	}
 	for _, line := range turn.Said {
 		if r.json {
 			r.printer.PrintJSON(map[string]string{"say": line})

@@ -11,7 +11,6 @@
 package missing
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
@@ -51,15 +50,14 @@ func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface
 // Mark records that the input has nothing for the addressable v, and so nothing for any scalar inside v.
 // Values that can be nil are not marked, because nil already says that they are missing.
 func (f *Facts) Mark(v reflect.Value, path string) {
-	_, decodesItself := v.Addr().Interface().(json.Unmarshaler)
 	switch {
 	case record.IsScalar(v.Type()):
 		if f.paths == nil {
 			f.paths = map[any]string{}
 		}
 		f.paths[v.Addr().Interface()] = path
-	case record.IsNull(v.Type()):
-	case v.Kind() == reflect.Struct && (!decodesItself || record.Is(v.Type())):
+	case record.IsNull(v.Type()), record.TracksPresence(v.Type()):
+	case v.Kind() == reflect.Struct:
 		f.MarkFields(v, path, nil)
 	case v.Kind() == reflect.Array:
 		for i := range v.Len() {

@@ -187,7 +187,12 @@ func (r *reader) null(p *plan, v reflect.Value) *Error {
 	start := r.offset
 	switch {
 	case p.strategy == byUnmarshalJSON && !p.scalar && (p.optional || r.ownRecords == 0):
-		return r.leaf(p, v) // the type has its own meaning for null
+		// The type may have its own meaning for null. By convention most ignore it, which must not pass for zero.
+		problem := r.leaf(p, v)
+		if problem == nil && !p.optional && v.IsZero() {
+			r.markMissing(v, r.path())
+		}
+		return problem
 	case p.optional:
 	case p.strategy == asOwnRecord || !r.markMissing(v, r.path()):
 		return r.errorAt(start, "%s needs a value, but is null", r.path())

@@ -57,6 +57,22 @@ func Optional(t reflect.Type) bool {
 	return IsNull(t)
 }
 
+// TracksPresence reports whether t is a user's wrapper that records for itself whether the JSON gave a value, as
+// Optional[T] struct{ Value T; Set bool } does. Such a struct has an UnmarshalJSON method, and either embeds a
+// wrapper for which [IsNull] holds, or has bool flags beside at most one other field.
+func TracksPresence(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || strategyFor(t) != byUnmarshalJSON {
+		return false
+	}
+	flags := 0
+	for i := range t.NumField() {
+		if field := t.Field(i); field.Type.Kind() == reflect.Bool || field.Anonymous && (IsNull(field.Type) || TracksPresence(field.Type)) {
+			flags++
+		}
+	}
+	return flags > 0 && t.NumField()-flags <= 1
+}
+
 // IsScalar reports whether a value of type t is given or missing as a whole: a bool, number or string,
 // a struct that is read from text, such as a time, or an array of these, such as a UUID.
 // The generator must classify types in the same way when it instruments rules.

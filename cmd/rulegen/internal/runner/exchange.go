@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"io"
-	"iter"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 )
@@ -31,16 +30,17 @@ func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, erro
 // Close ends the process and deletes its files.
 func (e *Exchange) Close() { e.process.close() }
 
-// Match yields the matches of a regex or regex set in each line of input: as JSON if asJSON is set, and otherwise as text.
-func (e *Exchange) Match(ctx context.Context, input Facts, asJSON bool) iter.Seq2[driver.Answer, error] {
-	return func(yield func(driver.Answer, error) bool) {
-		write := func(w io.Writer) error { _, err := io.Copy(w, input.Text()); return err }
-		for reply, err := range e.process.ask(ctx, driver.Request{Result: asJSON}, write) {
-			if !yield(reply.Answer, input.place(err)) {
-				return
-			}
+// Match prints the matches of a regex or regex set in each line of input to [Config.Stdout]: as JSON if asJSON is set,
+// and otherwise as text. It calls caughtUp whenever it has printed the matches of all the input so far,
+// and stops if caughtUp returns false.
+func (e *Exchange) Match(ctx context.Context, input Facts, asJSON bool, caughtUp func() bool) error {
+	write := func(w io.Writer) error { _, err := io.Copy(w, input.Text()); return err }
+	for _, err := range e.process.ask(ctx, driver.Request{Result: asJSON}, write) {
+		if err != nil || !caughtUp() {
+			return input.place(err)
 		}
 	}
+	return nil
 }
 
 // Mark returns the spans of the first matches of a regex or regex set in texts.

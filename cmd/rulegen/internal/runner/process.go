@@ -129,7 +129,7 @@ func (p *process) askOnce(ctx context.Context, request driver.Request, input []b
 	return only, nil
 }
 
-// read decodes the next reply. What the user's Go code printed before the reply goes to config.Stdout.
+// read decodes the next reply. Any other output before the reply goes to config.Stdout.
 func (p *process) read(reply *driver.Reply) (err error) {
 	for err == nil {
 		var line []byte

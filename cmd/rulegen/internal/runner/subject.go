@@ -116,6 +116,7 @@ type Config struct {
 	// Cover makes the count of firings exact. An index evaluates a called rule set ahead of need, and only once for all
 	// the rules that call it. So with Cover, a program that has several rule sets is built without indexes.
 	Cover bool
-	// Stdout and Stderr receive what the user's Go code prints. If one is nil, that output is discarded.
+	// Stdout and Stderr receive what the user's Go code prints, and Stdout the output of [Exchange.Match] too.
+	// If one is nil, that output is discarded.
 	Stdout, Stderr io.Writer
 }

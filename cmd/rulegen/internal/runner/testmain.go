@@ -48,9 +48,20 @@ func exchangeMain(s *Subject) *testMain {
 		for _, v := range decl.Vars {
 			names, m.shown = append(names, v.Var.Name), append(m.shown, v.Var.Type)
 		}
-		m.params, m.serve = decl.Params, fmt.Sprintf("rulegen_s.ServeFlow(%s, %s)", decl.NewName, quoteAll(names))
+		m.params = decl.Params
+		m.serve = fmt.Sprintf("rulegen_s.ServeFlow(%s, []string{%s}, %s)", decl.NewName, quoteAll(usedParams(decl)), quoteAll(names))
 	}
 	return m
+}
+
+// usedParams returns the names of the parameters that some expression of flow reads.
+func usedParams(flow *ir.Flow) (names []string) {
+	ir.WalkDecl(flow, func(e ir.Expr) {
+		if ref, ok := e.(*ir.Ref); ok && slices.Contains(flow.Params, ref.Var) && !slices.Contains(names, ref.Var.Name) {
+			names = append(names, ref.Var.Name)
+		}
+	})
+	return names
 }
 
 // quoteAll returns texts as Go string literals, each followed by a comma.

@@ -128,13 +128,19 @@ func (s *Session) arguments(n *Node, f reflect.Type) ([]reflect.Value, *LineErro
 	for i := 0; i < len(args) && problem == nil; i++ {
 		switch {
 		case args[i].IsValid():
-		case record.IsScalar(f.In(i)):
+		case record.IsScalar(f.In(i)), zeroIsMissing(f.In(i)):
 			args[i], problem = s.argument(nullNode(n.Line), f, i)
 		default:
 			problem = errorAt(n.Line, "%s is missing: the parameters are %s", s.params[i], record.ListSome(s.params))
 		}
 	}
 	return args, problem
+}
+
+// zeroIsMissing reports whether rules see the zero value of t as a missing fact, as they do a nil pointer.
+// A nil list or map does not count, because rules see it as empty.
+func zeroIsMissing(t reflect.Type) bool {
+	return record.Optional(t) && t.Kind() != reflect.Slice && t.Kind() != reflect.Map
 }
 
 // argumentsByName decodes an object whose keys are parameter names. An argument that the object

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,8 +44,7 @@ type Turn struct {
 	Variables []trace.Operand            `json:"variables"`
 	Values    map[string]json.RawMessage `json:"values,omitempty"`
 
-	BadArguments bool     `json:"badArguments,omitempty"` // Error is about the arguments of Start
-	Unset        []string `json:"unset,omitempty"`        // the parameters that Start left out, and that are therefore zero
+	BadArguments bool `json:"badArguments,omitempty"` // Error is about the arguments of Start
 }
 
 // conversation has the methods of a generated flow that the driver uses.
@@ -65,10 +65,10 @@ type chat struct {
 
 func (c *chat) now() time.Time { return time.Now().Add(c.skipped) }
 
-// ServeFlow answers each [Request.Move] with a [Turn]. constructor is the generated function that creates
-// the flow, and variables are the names of the flow's variables, in written order.
-func (s *Session) ServeFlow(constructor any, variables ...string) {
-	server := &flowServer{s, reflect.ValueOf(constructor), variables, map[string]*chat{}}
+// ServeFlow answers each [Request.Move] with a [Turn]. constructor is the generated function that creates the flow.
+// used names the parameters that the flow could read, and variables names the flow's variables, in written order.
+func (s *Session) ServeFlow(constructor any, used []string, variables ...string) {
+	server := &flowServer{s, reflect.ValueOf(constructor), used, variables, map[string]*chat{}}
 	s.serve(func() *LineError {
 		turn := server.play(*s.request.Move)
 		s.reply(Reply{Turn: &turn})
@@ -80,6 +80,7 @@ func (s *Session) ServeFlow(constructor any, variables ...string) {
 type flowServer struct {
 	*Session
 	constructor reflect.Value
+	used        []string
 	variables   []string
 	chats       map[string]*chat // by [Move.Chat]
 }
@@ -119,11 +120,6 @@ func (s *flowServer) start(move Move) (turn Turn) {
 	if problem != nil {
 		return Turn{Error: problem.Message, BadArguments: true}
 	}
-	for i, arg := range args {
-		if !arg.IsValid() {
-			args[i], turn.Unset = reflect.Zero(s.constructor.Type().In(i)), append(turn.Unset, s.params[i])
-		}
-	}
 	c := &chat{conversation: s.constructor.Call(args)[0].Interface().(conversation)}
 	s.chats[move.Chat] = c
 	var err error
@@ -136,8 +132,8 @@ func (s *flowServer) start(move Move) (turn Turn) {
 	return turn
 }
 
-// flowArguments reads a JSON object keyed by parameter name. For a parameter that the object leaves out, it
-// returns the zero reflect.Value. Flows do not check their reads, so no fact that the flow needs may be missing.
+// flowArguments reads a JSON object keyed by parameter name. Flows do not check their reads, so no fact
+// that the flow could read may be missing, unless its type can say so, as a pointer can.
 func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 	s.resetFacts()
 	args, seen := make([]reflect.Value, len(s.params)), false
@@ -153,8 +149,16 @@ func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 			return nil, problem
 		}
 	}
+	var absent []string
 	for i, arg := range args {
+		t, used := s.constructor.Type().In(i), slices.Contains(s.used, s.params[i])
 		if !arg.IsValid() {
+			args[i] = reflect.Zero(t)
+			if used && !zeroIsMissing(t) {
+				absent = append(absent, s.params[i])
+			}
+		}
+		if !arg.IsValid() || !used {
 			continue
 		}
 		err := s.facts.Check(arg)
@@ -163,6 +167,9 @@ func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 		} else if err != nil {
 			return nil, errorAt(0, "%v", err)
 		}
+	}
+	if absent != nil {
+		return nil, errorAt(0, "the flow needs a value for %s", strings.Join(absent, ", "))
 	}
 	return args, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"strconv"
 	"strings"
 )
@@ -39,6 +40,7 @@ func (s *Session) ServeRegex(re Matcher) {
 	s.serve(func() *LineError {
 		if s.request.Texts != nil {
 			s.reply(Reply{Marks: markRegex(re, s.request.Texts)})
+			return nil
 		}
 		return s.answerLines(func(line string) []match { return findMatches(re, groups, line) }, describe)
 	})
@@ -91,24 +93,26 @@ func ServeRegexSet[Match ~setMatch](s *Session, label func(int) string, matches 
 	s.serve(func() *LineError {
 		if s.request.Texts != nil {
 			s.reply(Reply{Marks: markSet(label, matches, s.request.Texts)})
+			return nil
 		}
 		return s.answerLines(find, describe)
 	})
 }
 
-// answerLines replies to each line of the input with the matches that find returns: as JSON if
-// the request asks for that, and otherwise as one line of text for each match.
+// answerLines prints the matches that find returns for each line of the input: as JSON if the request asks
+// for that, and otherwise as one line of text for each match. Encoding and decoding a reply for each
+// line would cost more than the matching. So the lines are plain output, which the runner passes on, and an
+// empty reply before each read of the input tells the runner to show what it has.
 func (s *Session) answerLines(find func(line string) []match, describe func(match) string) *LineError {
-	number := 0
-	for line, problem := range Lines(s.in) {
+	number, printer := 0, Printer{JSON: s.request.Result, Out: s.out, Errs: os.Stderr}
+	for line, problem := range Lines(announcingReader{s}) {
 		if problem != nil {
 			return problem
 		}
 		number++
-		answer, matches := Answer{Line: number}, find(line)
-		if s.request.Result {
-			answer.Matches = encodeMatches(matches)
-			s.reply(Reply{Answer: answer})
+		matches := find(line)
+		if printer.JSON {
+			printer.Print(Answer{Line: number, Matches: encodeMatches(matches)})
 			continue
 		}
 		var described []string
@@ -116,10 +120,17 @@ func (s *Session) answerLines(find func(line string) []match, describe func(matc
 			described = append(described, describe(m))
 		}
 		prefix := strconv.Itoa(number) + ": "
-		answer.Text = prefix + cmp.Or(strings.Join(described, "\n"+prefix), "no match")
-		s.reply(Reply{Answer: answer})
+		printer.Print(Answer{Text: prefix + cmp.Or(strings.Join(described, "\n"+prefix), "no match")})
 	}
 	return nil
+}
+
+// An announcingReader reads the input of the session's current request, and sends an empty reply before each read.
+type announcingReader struct{ session *Session }
+
+func (r announcingReader) Read(p []byte) (int, error) {
+	r.session.reply(Reply{})
+	return r.session.in.Read(p)
 }
 
 // encodeMatches returns matches as a JSON array, which is [] and not null if there are none.

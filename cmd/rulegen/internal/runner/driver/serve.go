@@ -22,7 +22,7 @@ import (
 //	0
 //
 // The driver writes any number of replies, and then one with Done set. A reply is [ReplyPrefix] and a line
-// with the JSON of a [Reply]. All other output was printed by the user's Go code.
+// with the JSON of a [Reply]. All other output is for the user: what their Go code printed, or the matches of a regex.
 
 // ReplyPrefix starts each reply, and tells it apart from what the user's Go code prints.
 const ReplyPrefix = "\x00rulegen\x00"
@@ -65,8 +65,8 @@ type Reply struct {
 // serve calls handle for each request on standard input, and exits when the runner closes that. handle finds the
 // request in s.request and its input in s.in. It returns nil unless a problem keeps it from reading the input.
 func (s *Session) serve(handle func() *LineError) {
-	s.out, s.reply = bufio.NewWriter(os.Stdout), s.send
-	in := bufio.NewReader(flushingReader{os.Stdin, s.out})
+	s.out, s.reply = bufio.NewWriterSize(os.Stdout, 64<<10), s.send
+	in := bufio.NewReaderSize(flushingReader{os.Stdin, s.out}, 64<<10)
 	for {
 		line, err := in.ReadBytes('\n')
 		s.request = Request{}
