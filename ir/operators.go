@@ -140,6 +140,10 @@ type Equal struct {
 type IsNil struct {
 	Node
 	X Expr
+	// Beyond holds the fields that lead from the pointer X to the value that the source compared with nil:
+	// Age, where `o.Customer.Age == nil` tests o.Customer. In Go that value cannot be missing, but
+	// in the input of `rulegen run` it can, so only instrumenting uses Beyond.
+	Beyond []*types.Var
 }
 
 // InSet reports whether X, a bool, string, integer, float or duration, is in Set.

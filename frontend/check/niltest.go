@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ func (c *checker) isNil(at diag.Range, x operand) operand {
 		}
 		if nilable {
 			terms = append(terms, value(at, test))
+		} else {
+			terms[len(terms)-1].Expr.(*ir.IsNil).Beyond = fieldsAfterLastPointer(x.Expr)
 		}
 		return c.join(at, syntax.OpOr, terms...)
 	}
@@ -104,6 +107,16 @@ func pointersOnPath(path ir.Expr) (pointers []ir.Expr, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// fieldsAfterLastPointer returns the fields that end path: Address and Zip for o.Customer.Address.Zip,
+// if Customer is a pointer and Address is not.
+func fieldsAfterLastPointer(path ir.Expr) (fields []*types.Var) {
+	for field, ok := path.(*ir.Field); ok; field, ok = field.X.(*ir.Field) {
+		fields = append(fields, field.Field)
+	}
+	slices.Reverse(fields)
+	return fields
 }
 
 // copyPath returns a deep copy of a path that [pointersOnPath] accepts.

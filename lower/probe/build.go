@@ -22,8 +22,12 @@ func integer(pos ir.Pos, n int) ir.Expr {
 	return &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Int}, Value: constant.MakeInt64(int64(n))}
 }
 
+func boolean(pos ir.Pos, value bool) ir.Expr {
+	return &ir.Const{Node: ir.Node{Pos: pos, Typ: ir.Bool}, Value: constant.MakeBool(value)}
+}
+
 func deref(pointer ir.Expr) ir.Expr {
-	return &ir.Deref{Node: nodeOf(pointer, pointer.Type().(*types.Pointer).Elem()), X: pointer}
+	return &ir.Deref{Node: nodeOf(pointer, pointer.Type().Underlying().(*types.Pointer).Elem()), X: pointer}
 }
 
 // pointerTo returns the address of e if e is stored somewhere, and otherwise the address of a new variable that holds e.

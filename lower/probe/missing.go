@@ -1,9 +1,10 @@
 package probe
 
 import (
-	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -68,8 +69,19 @@ func (c *checker) holdByPointer(v *ir.Var) *ir.Var {
 // rewrite returns e with its reads checked. optional says that e is on the path to the left of a `??`,
 // where a missing fact selects the fallback and is no error.
 func (c *checker) rewrite(e ir.Expr, optional bool) ir.Expr {
-	if bind, ok := e.(*ir.Bind); ok && isCompound(bind.Var.Type) {
-		bind.Var = c.holdByPointer(bind.Var)
+	switch node := e.(type) {
+	case *ir.IsNil:
+		e = withScalarTest(node)
+	case *ir.Not:
+		if test, ok := node.X.(*ir.IsNil); ok {
+			if node.X = withScalarTest(test); node.X != test { // an explanation must name the scalar, not the pointer
+				node.Text = strings.TrimSuffix(node.X.Base().Text, "== nil") + "!= nil"
+			}
+		}
+	case *ir.Bind:
+		if isCompound(node.Var.Type) {
+			node.Var = c.holdByPointer(node.Var)
+		}
 	}
 	c.rewriteOperands(e, optional)
 	read := c.trackCopies(e)
@@ -81,6 +93,22 @@ func (c *checker) rewrite(e ir.Expr, optional bool) ir.Expr {
 		return c.fallible(read, t, "Scalars", read)
 	}
 	return read
+}
+
+// withScalarTest extends test to the scalar that [ir.IsNil.Beyond] leads to, if there is one. For `o.Customer.Age == nil`,
+// it returns `o.Customer == nil or (&o.Customer.Age == nil ?? true)`, whose fallback a missing age selects.
+func withScalarTest(test *ir.IsNil) ir.Expr {
+	if ir.KindOf(test.X.Type()) != ir.KindPointer || test.Beyond == nil || !isScalar(test.Beyond[len(test.Beyond)-1].Type()) {
+		return test
+	}
+	scalar := deref(cloneExpr(test.X, nil))
+	for _, field := range test.Beyond {
+		node := ir.Node{Pos: test.Pos, Text: scalar.Base().Text + "." + field.Name(), Typ: field.Type()}
+		scalar = &ir.Field{Node: node, X: scalar, Field: field}
+	}
+	node := ir.Node{Pos: test.Pos, Text: scalar.Base().Text + " == nil", Typ: ir.Bool}
+	isMissing := &ir.Coalesce{Node: node, X: &ir.IsNil{Node: node, X: pointerTo(scalar)}, Fallback: boolean(test.Pos, true)}
+	return &ir.Logical{Node: node, Op: token.LOR, Terms: []ir.Expr{&ir.IsNil{Node: test.Node, X: test.X}, isMissing}}
 }
 
 // mayBeMarked reports whether the scalar e is read from a place that the input may have left out.
@@ -106,7 +134,7 @@ func (c *checker) rewriteOperands(e ir.Expr, optional bool) {
 	case *ir.Field, *ir.Lookup, *ir.NonNil, *ir.Deref, *ir.Address, *ir.Convert, *ir.Call, *ir.Method:
 		onPath = operandsOf(e)[0]
 	case *ir.IsNil:
-		readPart = &e.X
+		onPath, readPart = &e.X, &e.X
 	case *ir.Builtin:
 		if e.Func == ir.FuncLen {
 			readPart = &e.Args[0]
@@ -126,8 +154,7 @@ func (c *checker) rewriteOperands(e ir.Expr, optional bool) {
 
 // checkScalar passes a pointer to a scalar through missing.Scalar.
 func (c *checker) checkScalar(pointer ir.Expr, optional bool) ir.Expr {
-	flag := &ir.Const{Node: ir.Node{Pos: pointer.Base().Pos, Typ: ir.Bool}, Value: constant.MakeBool(optional)}
-	checked := c.fallible(pointer, pointer.Type(), "Scalar", pointer, flag)
+	checked := c.fallible(pointer, pointer.Type(), "Scalar", pointer, boolean(pointer.Base().Pos, optional))
 	if optional {
 		return &ir.NonNil{Node: *pointer.Base(), X: checked, Optional: true}
 	}

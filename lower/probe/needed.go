@@ -40,8 +40,13 @@ func NeededFields(module string, result types.Type, decls []ir.Decl, imported fu
 	needAll(result)
 	for _, decl := range decls {
 		ir.WalkDecl(decl, func(e ir.Expr) {
-			if field, ok := e.(*ir.Field); ok {
-				needed[field.Field.Name()] = true
+			switch e := e.(type) {
+			case *ir.Field:
+				needed[e.Field.Name()] = true
+			case *ir.IsNil:
+				for _, field := range e.Beyond {
+					needed[field.Name()] = true
+				}
 			}
 		})
 		// Only the checker knows which values are read in full, so run it on a copy.

@@ -209,13 +209,13 @@ func clone(source ir.Callable) ir.Callable {
 	return decl
 }
 
-// cloneExpr returns a deep copy of e. lets maps each let that e reads to the let that the copy should read.
+// cloneExpr returns a deep copy of e. lets, unless it is nil, maps each let that e reads to the let that the copy should read.
 func cloneExpr(e ir.Expr, lets map[*ir.Let]*ir.Let) ir.Expr {
 	if list, ok := e.(*ir.List); ok && list.Shared != nil { // its elements may be many, and are never rewritten
 		return new(*list)
 	}
 	e = shallowCopy(e)
-	if use, ok := e.(*ir.LetRef); ok {
+	if use, ok := e.(*ir.LetRef); ok && lets != nil {
 		use.Let = lets[use.Let]
 	}
 	ir.Children(e, func(operand *ir.Expr) { *operand = cloneExpr(*operand, lets) })
