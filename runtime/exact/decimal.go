@@ -70,11 +70,11 @@ func (x Decimal) Add(y Decimal) Decimal {
 	if x.num == 0 { // as at the start of every sum
 		return y
 	}
-	return x.plus(y).normalized()
+	return x.normalizedSum(y)
 }
 
 // Sub returns x - y.
-func (x Decimal) Sub(y Decimal) Decimal { return x.plus(y.negated()).normalized() }
+func (x Decimal) Sub(y Decimal) Decimal { return x.normalizedSum(y.negated()) }
 
 // Mul returns x * y.
 func (x Decimal) Mul(y Decimal) Decimal { return x.times(y).normalized() }
@@ -84,6 +84,21 @@ func (x Decimal) Div(y Decimal) Decimal { return x.dividedBy(y).normalized() }
 
 // Neg returns -x.
 func (x Decimal) Neg() Decimal { return x.negated().normalized() }
+
+// normalizedSum returns x + y, normalized even if x or y is not. Amounts of money take a fast path, which
+// needs no division and no test for overflow: the numerators have at most 36 bits, and the denominators
+// are powers of ten up to 10^7.
+func (x Decimal) normalizedSum(y Decimal) Decimal {
+	if !x.isLarge() && !y.isLarge() && uint64((x.num+1<<36)|(y.num+1<<36)) < 1<<37 {
+		// 10^n ends in n binary zeros.
+		xPlaces, yPlaces := bits.TrailingZeros64(uint64(x.Den()))&7, bits.TrailingZeros64(uint64(y.Den()))&7
+		if x.Den() == tens[xPlaces] && y.Den() == tens[yPlaces] {
+			places := max(xPlaces, yPlaces)
+			return trimmed(x.num*tens[places-xPlaces]+y.num*tens[places-yPlaces], places)
+		}
+	}
+	return x.plus(y).normalized()
+}
 
 // plus is [Decimal.Add], except that the result is not normalized.
 func (x Decimal) plus(y Decimal) Decimal {
