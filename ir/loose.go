@@ -7,6 +7,7 @@ const (
 	LooseText         Func = "loose.Text"
 	LooseBool         Func = "loose.Bool"
 	LooseNumber       Func = "loose.Number"
+	LooseTerm         Func = "loose.Term"
 	LooseFloat        Func = "loose.Float" // may only be compared with a constant of at most 15 digits
 	LooseWhole        Func = "loose.Whole"
 	LooseTime         Func = "loose.Time"
@@ -61,7 +62,7 @@ var runtimeCalls = map[Func]runtimeCall{
 	LooseTime: {noun: "instant", converts: true}, LooseDate: {noun: "day", converts: true}, LooseDuration: {noun: "duration", converts: true},
 	LooseList: {noun: "list", converts: true}, LooseMap: {noun: "entries", converts: true}, LooseAs: {noun: "value", converts: true},
 	LooseUnrounded: {noun: "unrounded", converts: true}, LooseUnroundedID: {noun: "unrounded", converts: true},
-	LooseForFloatList: {noun: "element", converts: true},
+	LooseForFloatList: {noun: "element", converts: true}, LooseTerm: {noun: "number", converts: true},
 
 	LooseAdd: {noun: "sum", binary: true}, LooseSubtract: {noun: "difference", binary: true}, LooseMin: {noun: "least"}, LooseMax: {noun: "greatest"},
 	LooseCompare: {noun: "sign", binary: true}, LooseEqual: {noun: "equal", binary: true}, LooseEqualParts: {noun: "equal", binary: true},
@@ -74,6 +75,9 @@ var runtimeCalls = map[Func]runtimeCall{
 
 // IsLoose reports whether f only converts or checks a loose value, so that its result stands for its first argument.
 func (f Func) IsLoose() bool { return runtimeCalls[f].converts }
+
+// IsLooseNumber reports whether f reads a loose value as a number of type [Real].
+func (f Func) IsLooseNumber() bool { return f == LooseNumber || f == LooseTerm }
 
 // ReadValues returns the operands that the rule wrote, without the paths and tables that the checker added,
 // if e calls one of the built-ins in this file. Otherwise it returns nil.

@@ -47,7 +47,7 @@ func (f *function) builtin(e *ir.Builtin) hir.Expr {
 	case ir.WithCause:
 		result := &hir.Var{Name: noun, Type: e.Typ}
 		f.fallible(call, func(cause hir.Expr) hir.Expr { return f.failure(e.Pos, f.inElements(cause)) }, result)
-		if e.Func == ir.LooseNumber {
+		if e.Func.IsLooseNumber() {
 			result.Type = nil // a loose.Numeric, which rules have no type for
 			return exact(hir.ExactFromLoose, result)
 		}

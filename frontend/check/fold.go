@@ -118,7 +118,7 @@ func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	if fold.Op <= ir.FoldCount {
 		x = c.coerce(x, ir.KindBool)
 	} else {
-		x = c.coerce(x, ir.KindReal)
+		x = c.coerceTerm(x, ir.KindReal) // only a sum can still be loose here
 	}
 	_, written := call.Args[0].(*syntax.Comprehension)
 	refuse := func(needs string) operand {

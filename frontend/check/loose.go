@@ -103,16 +103,12 @@ func (c *checker) coerceBeside(x operand, others ...operand) operand {
 }
 
 // coerceToCompare is [checker.coerceBeside] for a value that is only compared with others.
-// Beside short constants a float64 is enough. Beside an integer, x must not be a float that has lost digits.
+// Beside short constants a float64 is enough. Beside an exact number, x must not be a float that has lost digits.
 func (c *checker) coerceToCompare(x operand, others ...operand) operand {
-	switch {
-	case !isLoose(x), isLooseOperation(x.Expr):
-	case !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }):
+	if isLoose(x) && !isLooseOperation(x.Expr) && !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }) {
 		return c.checkedRead(x.at, ir.LooseFloat, ir.Float64, []operand{x})
-	case slices.ContainsFunc(others, c.isWholeNumber):
-		x = c.checkDigits(x, ir.LooseUnrounded)
 	}
-	return c.coerceBeside(x, others...)
+	return c.coerceBeside(c.checkDigitsBeside(x, others...), others...)
 }
 
 // isWholeNumber reports whether x is known to be a whole number: an integer, a big.Int, or a constant of any size.
@@ -160,6 +156,9 @@ func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	// a duration may be divided by a duration or a number; a loose divisor is taken for a number
 	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) {
 		return x, c.coerce(y, kind(invalid))
+	}
+	if op == ir.Add || op == ir.Sub {
+		return c.coerceTerm(x, kind(y)), c.coerceTerm(y, kind(x))
 	}
 	return c.coerce(x, kind(y)), c.coerce(y, kind(x))
 }

@@ -63,9 +63,9 @@ func (c *checker) looseNumber(x operand) operand {
 	node.Typ = ir.Real
 	switch call.Func {
 	case ir.LooseAdd:
-		return value(x.at, &ir.Arith{Node: node, Op: ir.Add, X: number(call.Args[0]), Y: number(call.Args[2])})
+		return value(x.at, &ir.Arith{Node: node, Op: ir.Add, X: asTerm(number(call.Args[0])), Y: asTerm(number(call.Args[2]))})
 	case ir.LooseSubtract:
-		return value(x.at, &ir.Arith{Node: node, Op: ir.Sub, X: number(call.Args[0]), Y: number(call.Args[2])})
+		return value(x.at, &ir.Arith{Node: node, Op: ir.Sub, X: asTerm(number(call.Args[0])), Y: asTerm(number(call.Args[2]))})
 	}
 	extreme, op := &ir.Builtin{Node: node, Func: ir.FuncMin}, ir.FoldMin
 	if call.Func == ir.LooseMax {
@@ -80,17 +80,60 @@ func (c *checker) looseNumber(x operand) operand {
 	return value(x.at, extreme)
 }
 
-// checkDigits wraps the loose x in check, which is [ir.LooseUnrounded] or [ir.LooseUnroundedID]. The result of a
-// loose operation is left as it is, whether or not a let names it, since arithmetic on floats gives floats.
+// asTerm prepares the number e, which was just read from a loose value, to be added or subtracted: it makes the
+// read refuse a float that may be a rounded ID. For min or max of loose values, it does so to each operand's read.
+func asTerm(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Fold:
+		e.Value = asTerm(e.Value)
+	case *ir.Builtin:
+		if e.Func == ir.LooseNumber {
+			return ir.CheckedRead(e.Node, ir.LooseTerm, e.Args...)
+		}
+		for i := 0; i < len(e.Args) && (e.Func == ir.FuncMin || e.Func == ir.FuncMax); i++ {
+			e.Args[i] = asTerm(e.Args[i])
+		}
+	}
+	return e
+}
+
+// coerceTerm is [checker.coerce] for an operand of + or -, or a term of a sum.
+func (c *checker) coerceTerm(x operand, kind ir.Kind) operand {
+	term := c.coerce(x, kind)
+	if isLoose(x) && term.kind() == ir.KindReal {
+		term.Expr = asTerm(term.Expr)
+	}
+	return term
+}
+
+// checkDigits wraps the loose x in check, which is [ir.LooseUnrounded] or [ir.LooseUnroundedID]. The result of
+// + or - is left as it is, whether or not a let names it, since the operator has checked its own operands.
 func (c *checker) checkDigits(x operand, check ir.Func) operand {
 	origin := x.Expr
 	for c.originOf(origin) != nil {
 		origin = c.originOf(origin)
 	}
-	if !isLoose(x) || isLooseOperation(origin) {
+	if call, ok := origin.(*ir.Builtin); !isLoose(x) || ok && (call.Func == ir.LooseAdd || call.Func == ir.LooseSubtract) {
 		return x
 	}
 	return c.checkedRead(x.at, check, anyType, []operand{x})
+}
+
+// checkDigitsBeside applies [checker.checkDigits] to x if digits that a float has lost could decide how x
+// compares with one of others. They cannot beside a short constant, or beside another float.
+func (c *checker) checkDigitsBeside(x operand, others ...operand) operand {
+	mayBeLongID := func(y operand) bool {
+		return isLoose(y) || y.ok() && y.constant() == nil && (y.kind() == ir.KindDecimal || y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber))
+	}
+	switch {
+	case !isLoose(x), !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }):
+		return x
+	case slices.ContainsFunc(others, c.isWholeNumber):
+		return c.checkDigits(x, ir.LooseUnrounded)
+	case slices.ContainsFunc(others, mayBeLongID):
+		return c.checkDigits(x, ir.LooseUnroundedID)
+	}
+	return x
 }
 
 // equalLooseParts checks `x == y` for two lists, maps or structs of one type that has loose values inside.

@@ -41,7 +41,7 @@ func (c *checker) originOf(e ir.Expr) ir.Expr {
 // isLooseNumber reports whether e reads an `any` as a number. What is computed from that may well be whole.
 func isLooseNumber(e ir.Expr) bool {
 	read, ok := e.(*ir.Builtin)
-	return ok && read.Func == ir.LooseNumber
+	return ok && read.Func.IsLooseNumber()
 }
 
 // isDeclaredDecimal reports whether e yields decimals by the author's choice: from a declared type,

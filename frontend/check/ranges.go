@@ -30,7 +30,7 @@ func below(span *syntax.Binary) token.Token {
 // range, or invalid if there is none. An end that is a loose value takes its kind from the other
 // end, or from sought.
 func (c *checker) ends(span *syntax.Binary, sought operand) (lo, hi operand) {
-	lo, hi = c.value(span.X), c.value(span.Y)
+	lo, hi = c.checkDigitsBeside(c.value(span.X), sought), c.checkDigitsBeside(c.value(span.Y), sought)
 	lo, hi = c.inOrder(c.coerceBeside(lo, hi, sought)), c.coerceBeside(hi, lo, sought)
 	if !lo.ok() {
 		return invalid, invalid

@@ -49,9 +49,9 @@ func Subtract(x any, xPath string, y any, yPath string) (any, error) {
 	return calculate(x, xPath, y, yPath, exact.Real.Sub)
 }
 
-// calculate applies an arithmetic operator to the numbers that x and y hold.
+// calculate applies + or - to the numbers that x and y hold.
 func calculate(x any, xPath string, y any, yPath string, operator func(a, b exact.Real) (exact.Real, error)) (any, error) {
-	return apply(exactNumber, x, xPath, exactNumber, y, yPath, func(a, b exact.Real) (any, error) {
+	return apply(exactTerm, x, xPath, exactTerm, y, yPath, func(a, b exact.Real) (any, error) {
 		result, err := operator(a, b)
 		return withAllDigits(result), err
 	})

@@ -42,6 +42,24 @@ func Number(x any, path string) (n Numeric, err error) {
 	return
 }
 
+// Term is [Number] for an operand of + or -, or a term of a sum. It refuses what [UnroundedID] refuses,
+// since the last digits of a long ID decide the result of e.id + 1 or e.id - e.previous.
+func Term(x any, path string) (n Numeric, err error) {
+	n.float, _ = x.(float64)
+	if n.float == 0 || math.Abs(n.float) >= record.MaxExactFloat {
+		n.float = 0
+		n.other, err = exactTerm(x, path)
+	}
+	return
+}
+
+func exactTerm(x any, path string) (exact.Real, error) {
+	if _, err := UnroundedID(x, path); err != nil {
+		return exact.Real{}, err
+	}
+	return exactNumber(x, path)
+}
+
 func exactNumber(x any, path string) (exact.Real, error) {
 	x = plain(x)
 	switch n := x.(type) {
@@ -101,7 +119,7 @@ func otherFloat(x any, path string) (float64, error) {
 // Unrounded returns x, or an error if x holds a float of 2⁵³ or more. Rules call it where the last digits
 // of a whole number matter, because such a float is usually a long ID that a JSON decoder has rounded.
 func Unrounded(x any, path string) (any, error) {
-	if n, ok := x.(float64); ok && math.Abs(n) < record.MaxExactFloat || !mayBeRounded(x) {
+	if !mayBeRounded(x) {
 		return x, nil
 	}
 	return nil, roundedError(path)
@@ -111,12 +129,12 @@ func Unrounded(x any, path string) (any, error) {
 // taken for a measurement, such as a mass, and not for an ID.
 const leastMeasurement = 1e21
 
-// UnroundedID is [Unrounded] for a value that becomes text or a decimal. It lets a measurement pass.
+// UnroundedID is [Unrounded] for a value that becomes text or a decimal, or is compared with a decimal. It lets a measurement pass.
 func UnroundedID(x any, path string) (any, error) {
-	if mayBeRounded(x) && math.Abs(reflect.ValueOf(plain(x)).Float()) >= leastMeasurement {
-		return x, nil
+	if mayBeRounded(x) && math.Abs(reflect.ValueOf(plain(x)).Float()) < leastMeasurement {
+		return nil, roundedError(path)
 	}
-	return Unrounded(x, path)
+	return x, nil
 }
 
 func roundedError(path string) error {

@@ -188,6 +188,14 @@ func forJSON(x any, depth int) (_ any, err error) {
 
 // mayBeRounded reports whether x holds a finite float so large that several integers round to it.
 func mayBeRounded(x any) bool {
+	switch n := x.(type) { // the usual values need no reflection
+	case int, json.Number, string:
+		return false
+	case float64:
+		if math.Abs(n) < record.MaxExactFloat {
+			return false
+		}
+	}
 	v := reflect.ValueOf(plain(x))
 	return v.CanFloat() && math.Abs(v.Float()) >= record.MaxExactFloat && !math.IsInf(v.Float(), 0)
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/scratch/internal/rulegen/exact"
 )
 
 func TestNumbersOfEveryType(t *testing.T) {
@@ -86,14 +88,22 @@ func TestRoundedFloatsAreNoIntegers(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	rounded := float64(id)
 	for name, err := range map[string]error{
-		"constant":    failure(Long(rounded)),
-		"typed list":  failure(Known(rounded, []int64{id})),
-		"loose":       failure(Same(rounded, int64(id))),
-		"two floats":  failure(Same(rounded, rounded)),
-		"inside":      failure(Same([]any{rounded}, []int64{id})),
-		"integer":     failure(Whole(1e18)),
-		"conversion":  failure(IDs([]any{rounded})),
-		"in a string": failure(Label(rounded)),
+		"constant":     failure(Long(rounded)),
+		"typed list":   failure(Known(rounded, []int64{id})),
+		"loose":        failure(Same(rounded, int64(id))),
+		"two floats":   failure(Same(rounded, rounded)),
+		"inside":       failure(Same([]any{rounded}, []int64{id})),
+		"integer":      failure(Whole(1e18)),
+		"conversion":   failure(IDs([]any{rounded})),
+		"in a string":  failure(Label(rounded)),
+		"plus one":     failure(Follows(rounded, int64(id+1))),
+		"beside a sum": failure(Follows(int64(id-1), rounded)),
+		"difference":   failure(Adjacent(1e18, 1e18)),
+		"loose sum":    failure(Sum(map[string]any{"a": rounded, "b": 1})),
+		"sum":          failure(AddsUpTo([]any{rounded}, id)),
+		"max":          failure(Highest(rounded, 1, id)),
+		"decimal":      failure(IsAmount(rounded, exact.Int(id))),
+		"range":        failure(Between(id, 0, rounded)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), "float") {
 			t.Errorf("%s: got %v, want an error about the float", name, err)
@@ -102,6 +112,12 @@ func TestRoundedFloatsAreNoIntegers(t *testing.T) {
 	// Where the lost digits cannot matter, there is an answer.
 	if over, err := Over(rounded); !over || err != nil {
 		t.Error(over, err)
+	}
+	if heavy, err := Heavy(rounded); !heavy || err != nil {
+		t.Error(heavy, err)
+	}
+	if follows, err := Follows(int64(id), json.Number("9007199254740994")); !follows || err != nil {
+		t.Error(follows, err)
 	}
 	if less, err := Less(1, rounded); !less || err != nil {
 		t.Error(less, err)
