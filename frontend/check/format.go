@@ -43,6 +43,9 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 			x.Expr = boxed.X
 		}
 		samples[i] = sampleOf(x.Type(), 0)
+		if boxed, ok := x.Expr.(*ir.Builtin); ok && boxed.Func == ir.LooseFromNumber {
+			samples[i] = 0.0 // a float64, or a decimal, which takes the same verbs
+		}
 	}
 	// Remove escaped percent signs, since "%%!" would print like one of fmt's errors.
 	text := strings.ReplaceAll(constant.StringVal(format.constant()), "%%", "")

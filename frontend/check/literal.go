@@ -159,10 +159,8 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 		return invalid
 	}
 	elems := slices.Clone(c.elements(list))
-	for i, x := range elems {
-		if use != forLoop && x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber) {
-			elems[i] = c.checkedRead(x.at, ir.LooseForFloatList, ir.Real, []operand{x})
-		}
+	if use != forLoop {
+		c.guardLongIntegers(elems, use)
 	}
 	if use == forGo {
 		for i := range elems {
@@ -184,6 +182,21 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 	}
 	list.remember(use, built)
 	return c.withLoops(at, list, built)
+}
+
+// guardLongIntegers prepares the elements of a list that gets its default type. If that is a list of floats,
+// it wraps each element that may be a long integer in a check that fails instead of rounding the integer.
+func (c *checker) guardLongIntegers(elems []operand, use listUse) {
+	becomesFloat := func(x operand) bool {
+		return x.kind().IsFloating() || use == forGo && x.kind() == ir.KindDecimal && !c.comesFrom(x.Expr, isDeclaredDecimal)
+	}
+	allNumbers := !slices.ContainsFunc(elems, func(x operand) bool { return !x.kind().IsNumber() })
+	ofFloats := allNumbers && slices.ContainsFunc(elems, becomesFloat)
+	for i, x := range elems {
+		if x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber) || ofFloats && c.mayBeLongInteger(x) {
+			elems[i] = c.checkedRead(x.at, ir.LooseForFloatList, ir.Real, []operand{c.to(x, ir.Real)}).in(x.named())
+		}
+	}
 }
 
 // commonListType returns the default type for untyped literals that must have one type, as in `c ?

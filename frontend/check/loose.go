@@ -307,14 +307,16 @@ func (c *checker) assignLoose(x operand, p place) operand {
 
 // asJSON prepares x to be stored in an `any`. A record literal becomes a map[string]any, and a list
 // literal of mixed kinds a []any, as from encoding/json. A long constant, or a number computed from
-// loose values, keeps the digits that a float64 would lose. Any other x is returned unchanged.
+// loose values or integers, keeps the digits that a float64 would lose. Any other x is returned unchanged.
 func (c *checker) asJSON(x operand, p place) operand {
 	isComputed := func(y operand) bool { return y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber) }
 	if x.kind() == ir.KindDecimal && hasLongWholePart(x) { // which would otherwise become a float64
 		return value(x.at, &ir.Convert{Node: c.node(x.at, anyType), X: x.Expr})
 	}
-	if isComputed(x) {
-		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromNumber, x.Expr))
+	isRatioOrPower := (x.kind() == ir.KindReal || x.kind() == ir.KindDecimal) && !p.sought && ir.KindOf(x.unit) != ir.KindFloat &&
+		c.mayBeLongInteger(x) && !(x.kind() == ir.KindDecimal && c.comesFrom(x.Expr, isDeclaredDecimal))
+	if isComputed(x) || isRatioOrPower {
+		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromNumber, c.to(x, ir.Real).Expr))
 	}
 	switch e := x.Expr.(type) {
 	case *recordLiteral:

@@ -44,6 +44,19 @@ func isLooseNumber(e ir.Expr) bool {
 	return ok && read.Func.IsLooseNumber()
 }
 
+// mayBeLongInteger reports whether x is a number, other than a constant, that may be an integer with
+// more digits than a float64 holds. What is computed from a float is taken for a measurement instead.
+func (c *checker) mayBeLongInteger(x operand) bool {
+	switch {
+	case !x.kind().IsNumber() || x.constant() != nil:
+		return false
+	case x.kind().IsInteger():
+		_, most := ir.Bits(x.Type())
+		return most > 32
+	}
+	return x.kind() == ir.KindDecimal || !c.comesFrom(x.Expr, func(e ir.Expr) bool { return ir.KindOf(e.Type()) == ir.KindFloat })
+}
+
 // isDeclaredDecimal reports whether e yields decimals by the author's choice: from a declared type,
 // decimal(…) or rounding to places. A literal such as 1.5, or a / 2, does not count.
 func isDeclaredDecimal(e ir.Expr) bool {

@@ -156,17 +156,17 @@ func Whole(x exact.Real, path string) (int64, error) {
 	return n, nil
 }
 
-// ForFloatList returns x, a number computed from loose values that is about to go into a list of floats.
+// ForFloatList returns x, a number that is about to go into a list of floats.
 // It returns an error if x is exact and of the size of a long ID, whose last digits a float would lose.
 func ForFloatList(x exact.Real, path string) (exact.Real, error) {
 	nearest, _ := x.Float64()
 	if size := math.Abs(nearest); !exact.IsFloat(x) && record.MaxExactFloat <= size && size < leastMeasurement {
-		return x, rulegen.Cause(path + " has too many digits for a list of floats; write decimal(…) around it")
+		return x, rulegen.Cause(path + " has too many digits for a list of floats; write decimal(…) around each value of the list")
 	}
 	return x, nil
 }
 
-// FromNumber returns the loose value for a number that a rule has computed from loose values and now
+// FromNumber returns the loose value for a number that a rule has computed from loose values or integers and now
 // stores in an `any`. It is the nearest float64, or an exact.Decimal if the whole part has over 15 digits.
 func FromNumber(x exact.Real) any {
 	nearest, _ := x.Float64()
