@@ -31,8 +31,12 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 	if !c.infer(found, signature, args) {
 		return invalid
 	}
+	hasLoose := slices.ContainsFunc(args, func(x operand) bool { return !isUntyped(x) && isLooseType(x.Type()) })
 	var typeArgs []types.Type
 	for param := range signature.TypeParams().TypeParams() {
+		if found[param] == nil && hasLoose {
+			return c.refuseLooseArgument(e)
+		}
 		if found[param] == nil {
 			c.errorf(at, "the arguments do not say what type %s is in %s", param.Obj().Name(), quote(at)).
 				Hintf("wrap the call in a Go function that says it")
@@ -48,11 +52,22 @@ func (c *checker) callGeneric(e *syntax.Call, function *types.Func) operand {
 		typeArgs = int64AsInt(typeArgs)
 		instance, _ = types.Instantiate(nil, signature, typeArgs, true)
 	}
+	if instance == nil && hasLoose {
+		return c.refuseLooseArgument(e)
+	}
 	if instance == nil {
 		c.errorf(e.Range, "%s does not take these arguments: %v", quote(at), c.withoutPath(err))
 		return invalid
 	}
 	return c.callGo(e, value(at, &ir.Global{Node: c.node(at, instance), Object: function, TypeArgs: typeArgs}), args)
+}
+
+// refuseLooseArgument reports a call of a generic function whose type arguments cannot be inferred,
+// because the type of a loose value is known only when the rule runs.
+func (c *checker) refuseLooseArgument(e *syntax.Call) operand {
+	c.errorf(e.Range, "%s needs to know the types of its arguments, and a loose value can be of any type", quote(e.Func.Span())).
+		Hintf("convert the value, as in int(x) or [string(x) for x in xs]; or use a built-in, such as `x in xs` or max(xs)")
+	return invalid
 }
 
 // infer finds type arguments from the arguments of a call. It reports false if an argument has an error.
@@ -72,16 +87,22 @@ func (c *checker) infer(found inference, signature *types.Signature, args []oper
 				return false
 			}
 			found.match(want, x.Type())
-		}
-		for range signature.TypeParams().Len() {
-			for param := range signature.TypeParams().TypeParams() {
-				if core := coreType(param); core != nil && found[param] != nil {
-					found.match(core, found[param])
-				}
-			}
+			found.fromConstraints(signature.TypeParams())
 		}
 	}
 	return true
+}
+
+// fromConstraints infers the type parameters that follow from those already found: if S is []int64
+// and has the constraint ~[]E, then E is int64.
+func (found inference) fromConstraints(params *types.TypeParamList) {
+	for range params.Len() {
+		for param := range params.TypeParams() {
+			if core := coreType(param); core != nil && found[param] != nil {
+				found.match(core, found[param])
+			}
+		}
+	}
 }
 
 // A priority says when an argument is asked for its type. The first answer for a type parameter
@@ -151,7 +172,7 @@ func (c *checker) comparesAsRulesDo(e *syntax.Call, param *types.TypeParam, t ty
 	if !param.Underlying().(*types.Interface).IsComparable() || !ir.HasManyForms(t) && !isLooseType(t) {
 		return true
 	}
-	c.errorf(e.Range, "%s compares with Go's ==, to which equal values of type %s can differ", quote(e.Func.Span()), c.typeName(t)).
+	c.errorf(e.Range, "%s compares with Go's ==, which can be false for two equal values of type %s", quote(e.Func.Span()), c.typeName(t)).
 		Hintf("use `in` or `==`, which compare by value; or wrap the call in a Go function")
 	return false
 }
