@@ -14,7 +14,6 @@ import (
 type Answer struct {
 	Line    int             `json:"line,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
-	Matches json.RawMessage `json:"matches,omitempty"` // in place of Result, for a regex or regex set
 	Text    string          `json:"text,omitempty"`
 	Error   string          `json:"error,omitempty"`
 	Explain []*trace.Step   `json:"explain,omitempty"`

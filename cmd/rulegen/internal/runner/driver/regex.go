@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -25,6 +24,12 @@ type match struct {
 	Start   int                `json:"start"`
 	End     int                `json:"end"`
 	Groups  map[string]*string `json:"groups,omitempty"` // by name or number; nil for a group that took no part
+}
+
+// lineMatches is what -json prints for one line. Matches is never nil, so that no match prints as [].
+type lineMatches struct {
+	Line    int     `json:"line"`
+	Matches []match `json:"matches"`
 }
 
 // ServeRegex answers requests with the matches and groups of re in each line of the input, or in [Request.Texts].
@@ -112,7 +117,7 @@ func (s *Session) answerLines(find func(line string) []match, describe func(matc
 		number++
 		matches := find(line)
 		if printer.JSON {
-			printer.Print(Answer{Line: number, Matches: encodeMatches(matches)})
+			printer.PrintJSON(lineMatches{number, append([]match{}, matches...)})
 			continue
 		}
 		var described []string
@@ -132,9 +137,6 @@ func (r announcingReader) Read(p []byte) (int, error) {
 	r.session.reply(Reply{})
 	return r.session.in.Read(p)
 }
-
-// encodeMatches returns matches as a JSON array, which is [] and not null if there are none.
-func encodeMatches(matches []match) json.RawMessage { return marshal(append([]match{}, matches...)) }
 
 // Lines yields each line of in. If a line cannot be read, it yields the problem and stops.
 func Lines(in io.Reader) iter.Seq2[string, *LineError] {
