@@ -140,6 +140,8 @@ type Equal struct {
 type IsNil struct {
 	Node
 	X Expr
+	// OnPath marks a test that the checker added for a pointer on the way to the value that the source compared with nil.
+	OnPath bool
 	// Beyond holds the fields that lead from the pointer X to the value that the source compared with nil:
 	// Age, where `o.Customer.Age == nil` tests o.Customer. In Go that value cannot be missing, but
 	// in the input of `rulegen run` it can, so only instrumenting uses Beyond.

@@ -49,7 +49,7 @@ func (c *checker) isNil(at diag.Range, x operand) operand {
 		var terms []operand
 		for _, pointer := range pointers {
 			node := ir.Node{Pos: test.Pos, Text: pointer.Base().Text + " == nil", Typ: ir.Bool}
-			terms = append(terms, value(at, &ir.IsNil{Node: node, X: copyPath(pointer)}))
+			terms = append(terms, value(at, &ir.IsNil{Node: node, X: copyPath(pointer), OnPath: true}))
 		}
 		if nilable {
 			terms = append(terms, value(at, test))

@@ -108,7 +108,7 @@ func withScalarTest(test *ir.IsNil) ir.Expr {
 	}
 	node := ir.Node{Pos: test.Pos, Text: scalar.Base().Text + " == nil", Typ: ir.Bool}
 	isMissing := &ir.Coalesce{Node: node, X: &ir.IsNil{Node: node, X: pointerTo(scalar)}, Fallback: boolean(test.Pos, true)}
-	return &ir.Logical{Node: node, Op: token.LOR, Terms: []ir.Expr{&ir.IsNil{Node: test.Node, X: test.X}, isMissing}}
+	return &ir.Logical{Node: node, Op: token.LOR, Terms: []ir.Expr{&ir.IsNil{Node: test.Node, X: test.X, OnPath: true}, isMissing}}
 }
 
 // mayBeMarked reports whether the scalar e is read from a place that the input may have left out.

@@ -35,7 +35,13 @@ func Condition(cond ir.Expr, wrap func(ir.Expr) ir.Expr) ir.Expr {
 	switch e := cond.(type) {
 	case *ir.Const:
 	case *ir.Logical, *ir.Not:
-		ir.Children(e, func(term *ir.Expr) { *term = Condition(*term, wrap) })
+		_, isChain := e.(*ir.Logical)
+		ir.Children(e, func(term *ir.Expr) {
+			// For `o.Customer.Age == nil`, the whole of o and of o.Customer would bury the age.
+			if test, ok := (*term).(*ir.IsNil); !ok || !test.OnPath || !isChain {
+				*term = Condition(*term, wrap)
+			}
+		})
 	default:
 		operands := Operands(e)
 		if len(operands) == 0 || ir.KindOf(e.Type()) != ir.KindBool {

@@ -1,6 +1,7 @@
 package missing
 
 import (
+	"fmt"
 	"reflect"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
@@ -35,7 +36,9 @@ func Scalars[List ~[]T, T any](f *Facts, list List) (List, error) {
 func Complete[T any](f *Facts, pointer *T) (*T, error) {
 	err := f.Check(reflect.ValueOf(pointer).Elem())
 	if err != nil {
-		return nil, err
+		// No rule need name the fact, so say why it counts as read.
+		return nil, fmt.Errorf("%w (a value that is compared, given to Go code or returned is read in full; "+
+			"tag a field `json:\",omitzero\"` if it may be left out)", err)
 	}
 	return pointer, nil
 }

@@ -22,6 +22,8 @@ type Decoder struct {
 	Names func(reflect.Type) []Name
 	// AllFields lets a key name any field that rules can read, even one that encoding/json ignores.
 	AllFields bool
+	// FromCells says that the JSON was made from a row of a sheet, so that errors call null an empty cell.
+	FromCells bool
 	// UnknownKeys says where a key that names no field is an error.
 	UnknownKeys UnknownKeys
 }
@@ -195,6 +197,9 @@ func (r *reader) null(p *plan, v reflect.Value) *Error {
 		return problem
 	case p.optional:
 	case p.strategy == asOwnRecord || !r.markMissing(v, r.path()):
+		if r.FromCells {
+			return r.errorAt(start, "%s needs a value, but is empty", r.path())
+		}
 		return r.errorAt(start, "%s needs a value, but is null", r.path())
 	}
 	r.skip()

@@ -11,7 +11,7 @@ import (
 
 // decode stores n in v, which rules know as path, and records the facts that n leaves out.
 func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
-	decoder := record.Decoder{Missing: s.facts, Names: s.namesFor, AllFields: true, UnknownKeys: record.RefuseEverywhere}
+	decoder := record.Decoder{Missing: s.facts, Names: s.namesFor, AllFields: true, FromCells: s.request.Table, UnknownKeys: record.RefuseEverywhere}
 	if s.request.IgnoreUnknown {
 		decoder.UnknownKeys = record.IgnoreEverywhere
 	}
