@@ -20,6 +20,7 @@ const (
 	FuncSays       Func = "says"
 	FuncJoin       Func = "join"
 	FuncDecimal    Func = "decimal"
+	FuncFloat      Func = "float"
 	FuncOneOf      Func = "oneOf"
 	FuncDate       Func = "date"
 	FuncMidnight   Func = "midnight"
@@ -103,7 +104,7 @@ var Builtins = []BuiltinFunc{
 		{Params: []Kind{KindSigned}, Result: KindSigned},
 		{Params: []Kind{KindString}, Result: KindSigned, Go: "runtime.ParseInt", Fails: WithCause, Const: parseInt},
 	}},
-	{Name: "float", Usage: "float(x)", Help: "the nearest float to a number or its text", Needs: "a number or its text", Noun: "parsed", Forms: []Form{
+	{Name: FuncFloat, Usage: "float(x)", Help: "the nearest float to a number or its text", Needs: "a number or its text", Noun: "parsed", Forms: []Form{
 		{Params: []Kind{KindReal}, Result: KindFloat},
 		{Params: []Kind{KindString}, Result: KindFloat, Go: "runtime.ParseFloat", Fails: WithCause, Const: parseFloat},
 	}},

@@ -116,7 +116,7 @@ func (c *checker) calculate(at diag.Range, op ir.ArithOp, x, y operand) operand 
 
 // sign checks unary + and -.
 func (c *checker) sign(e *syntax.Unary) operand {
-	x := c.coerce(c.numeric(c.value(e.X)), ir.KindReal)
+	x := c.coerceTerm(c.numeric(c.value(e.X)), ir.KindReal)
 	switch {
 	case !x.ok():
 		return invalid

@@ -157,7 +157,8 @@ func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	if x.kind() == ir.KindDuration && (op == ir.Quo || op == ir.Div) {
 		return x, c.coerce(y, kind(invalid))
 	}
-	if op == ir.Add || op == ir.Sub {
+	mayBeWhole := func(x operand) bool { return isLoose(x) || x.kind() == ir.KindReal || c.isWholeNumber(x) }
+	if op == ir.Add || op == ir.Sub || op == ir.Mul && mayBeWhole(x) && mayBeWhole(y) {
 		return c.coerceTerm(x, kind(y)), c.coerceTerm(y, kind(x))
 	}
 	return c.coerce(x, kind(y)), c.coerce(y, kind(x))
@@ -267,10 +268,10 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	if len(args) > 1 { // a branch for each kind would repeat the other arguments
 		kinds = kinds[:1]
 	}
-	if f == ir.FuncString || f == ir.FuncDecimal {
-		args[i] = c.checkDigits(args[i], ir.LooseUnroundedID)
-	}
 	return c.byKind(at, args[i], kinds, func(x operand) operand {
+		if x.kind() == ir.KindReal && f != ir.FuncFloat {
+			x.Expr = asTerm(x.Expr)
+		}
 		if x.kind() == ir.KindReal && !takes(ir.KindReal) {
 			x = c.to(x, ir.Decimal)
 		}

@@ -80,8 +80,8 @@ func (c *checker) looseNumber(x operand) operand {
 	return value(x.at, extreme)
 }
 
-// asTerm prepares the number e, which was just read from a loose value, to be added or subtracted: it makes the
-// read refuse a float that may be a rounded ID. For min or max of loose values, it does so to each operand's read.
+// asTerm prepares the number e, which was just read from a loose value, for an operation that keeps every digit of a
+// whole number: it makes the read refuse a float that may be a rounded ID. For min or max, it does so to each operand's read.
 func asTerm(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Fold:
@@ -97,7 +97,7 @@ func asTerm(e ir.Expr) ir.Expr {
 	return e
 }
 
-// coerceTerm is [checker.coerce] for an operand of + or -, or a term of a sum.
+// coerceTerm is [checker.coerce] for an operand of an operation that keeps every digit of a whole number; see [asTerm].
 func (c *checker) coerceTerm(x operand, kind ir.Kind) operand {
 	term := c.coerce(x, kind)
 	if isLoose(x) && term.kind() == ir.KindReal {

@@ -70,6 +70,10 @@ func isTable(list *listLiteral, x operand) bool {
 }
 
 func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
+	if i := slices.IndexFunc(list.elems, func(y operand) bool { return is[*nilLiteral](y.Expr) }); i >= 0 && x.ok() && !canBeNil(x.Type()) {
+		c.errorf(list.elems[i].at, "`in` cannot look for nil in this list").Hintf("if %[1]s may be missing, write %[1]s == nil or %[1]s in […]", x)
+		return invalid
+	}
 	if len(list.elems) > 0 {
 		x = c.numericBeside(x, list.elems[0])
 	}

@@ -42,11 +42,11 @@ func Number(x any, path string) (n Numeric, err error) {
 	return
 }
 
-// Term is [Number] for an operand of + or -, or a term of a sum. It refuses what [UnroundedID] refuses,
-// since the last digits of a long ID decide the result of e.id + 1 or e.id - e.previous.
+// Term is [Number] for an operation that makes whole numbers from whole numbers, such as + or abs. The last
+// digits of a long ID decide the result of e.id + 1, so Term keeps them all, or refuses x as [UnroundedID] does.
 func Term(x any, path string) (n Numeric, err error) {
 	n.float, _ = x.(float64)
-	if n.float == 0 || math.Abs(n.float) >= record.MaxExactFloat {
+	if n.float == 0 || math.Abs(n.float) >= 1e15 {
 		n.float = 0
 		n.other, err = exactTerm(x, path)
 	}
@@ -57,7 +57,14 @@ func exactTerm(x any, path string) (exact.Real, error) {
 	if _, err := UnroundedID(x, path); err != nil {
 		return exact.Real{}, err
 	}
-	return exactNumber(x, path)
+	number, err := exactNumber(x, path)
+	// A whole float of 16 digits, such as a time in microseconds, is too long for exact.Float but has lost nothing.
+	if exact.IsFloat(number) {
+		if n, _ := number.Float64(); n == math.Trunc(n) && math.Abs(n) < record.MaxExactFloat {
+			return exact.Int(int64(n)).Real(), nil
+		}
+	}
+	return number, err
 }
 
 func exactNumber(x any, path string) (exact.Real, error) {

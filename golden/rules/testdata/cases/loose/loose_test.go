@@ -96,6 +96,9 @@ func TestRoundedFloatsAreNoIntegers(t *testing.T) {
 		"integer":      failure(Whole(1e18)),
 		"conversion":   failure(IDs([]any{rounded})),
 		"in a string":  failure(Label(rounded)),
+		"product":      failure(Nanoseconds(rounded)),
+		"negation":     failure(Negated(rounded, -id)),
+		"round":        failure(Nearest(rounded)),
 		"plus one":     failure(Follows(rounded, int64(id+1))),
 		"beside a sum": failure(Follows(int64(id-1), rounded)),
 		"difference":   failure(Adjacent(1e18, 1e18)),
@@ -118,6 +121,9 @@ func TestRoundedFloatsAreNoIntegers(t *testing.T) {
 	}
 	if follows, err := Follows(int64(id), json.Number("9007199254740994")); !follows || err != nil {
 		t.Error(follows, err)
+	}
+	if got, err := Nanoseconds(1767225600000001.0); got != "1767225600000001001" || err != nil {
+		t.Error(got, err)
 	}
 	if less, err := Less(1, rounded); !less || err != nil {
 		t.Error(less, err)
