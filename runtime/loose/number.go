@@ -44,11 +44,15 @@ func Number(x any, path string) (n Numeric, err error) {
 
 // Term is [Number] for an operation that makes whole numbers from whole numbers, such as + or abs. The last
 // digits of a long ID decide the result of e.id + 1, so Term keeps them all, or refuses x as [UnroundedID] does.
-func Term(x any, path string) (n Numeric, err error) {
-	n.float, _ = x.(float64)
-	if n.float == 0 || math.Abs(n.float) >= 1e15 {
-		n.float = 0
-		n.other, err = exactTerm(x, path)
+func Term(x any, path string) (Numeric, error) { return term(x, path, exactTerm) }
+
+// term keeps a float64 below 1e15 as it is, and calls general for any other x. general is a parameter
+// because Go's inliner charges less for calling one, which lets it inline [Term].
+func term(x any, path string, general func(any, string) (exact.Real, error)) (n Numeric, err error) {
+	if float, ok := x.(float64); ok && float*float < 1e30 {
+		n.float = float
+	} else {
+		n.other, err = general(x, path)
 	}
 	return
 }

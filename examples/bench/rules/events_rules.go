@@ -101,7 +101,7 @@ func Basket(event map[string]any) (bool, error) {
 		if entry2 == nil {
 			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line.price is nil"), "event.lines", position))
 		}
-		number, err := loose.Number(entry2, "line.price")
+		number, err := loose.Term(entry2, "line.price")
 		if err != nil {
 			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
@@ -116,7 +116,7 @@ func Basket(event map[string]any) (bool, error) {
 		if entry3 == nil {
 			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(rulegen.Missing("line.quantity is nil"), "event.lines", position))
 		}
-		number2, err := loose.Number(entry3, "line.quantity")
+		number2, err := loose.Term(entry3, "line.quantity")
 		if err != nil {
 			return false, rulegen.Fail("events.rules", lineBasket, "", rulegen.InElement(err, "event.lines", position))
 		}
