@@ -103,6 +103,14 @@ func (x Decimal) normalizedSum(y Decimal) Decimal {
 // plus is [Decimal.Add], except that the result is not normalized.
 func (x Decimal) plus(y Decimal) Decimal {
 	if !x.isLarge() && !y.isLarge() {
+		if x.num == 0 { // as at the start of every sum
+			return y
+		}
+		if x.denLessOne == y.denLessOne { // as in most later steps of a sum of floats
+			if num, ok := rulegen.Add(x.num, y.num); ok {
+				return fraction(num, x.Den())
+			}
+		}
 		if x.denLessOne < y.denLessOne {
 			x, y = y, x
 		}
