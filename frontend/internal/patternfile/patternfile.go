@@ -174,6 +174,13 @@ func (r *reader) descend(v *value, path []string, outer inherited) {
 		if r.missingKey == "" {
 			r.missingKey, r.otherKeys = key, v.keys
 		}
+		// A misspelt key must not drop a pattern. If no entry has the key, the mistake is more likely
+		// in the rules, and is reported there.
+		if near := diag.Nearest(key, v.keys); near != "" && near != r.Label && !outer.isOptional {
+			r.problems.Errorf(v.at, "this entry has no key %q, but it has %q", key, near).
+				Hintf(`correct the key or, to leave out the entries that lack it, write "%s?" after at`, key)
+			return
+		}
 		r.skip(v, outer, outer.isOptional)
 		return
 	}

@@ -20,6 +20,8 @@ func TestRead(t *testing.T) {
 		{"a.JSON", "", "", `{"z": "a", "b": ["c", "d"]}`, "1 z=a; 1 b=c; 1 b=d"},
 		{"a.jsonl", "re", "id", "{\"re\": \"a\", \"id\": 7}\n{\"id\": \"x\", \"re\": null}\n{\"re\": \"b\"}",
 			`1 7=a; 3 b; a.jsonl:2:19: warning: the entry "x" has no pattern, and is left out`},
+		{"a.json", "regex", "", `[{"regex": "a"}, {"regx": "b"}]`, `1 a; a.json:1:18: this entry has no key "regex", but it has "regx"`},
+		{"a.json", "regex?", "", `[{"regex": "a"}, {"regx": "b"}]`, "1 a"},
 		{"a.json", "g.p.re", "id", `{"g": [{"id": "outer", "p": [{"re": "a"}, {"re": "b", "id": "own"}]}]}`, "1 outer=a; 1 own=b"},
 		{"a.json", "", "", `[{"id": "x", "re": "a"}]`, "a.json:1:2: this is no pattern: it has the keys id, re"},
 		{"a.json", "rules", "", `{"rule": []}`, `a.json has no patterns at "rules": nothing there has the key "rules"`},
