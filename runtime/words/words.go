@@ -3,7 +3,8 @@
 // It normalizes the text and the phrase, and then searches for bytes. In the normalized form
 // letters have one case, digits are ASCII, a run of white space is one space, and a boundary byte
 // stands wherever a word may start or end. With | for that byte, "Oh, YES" becomes "|oh|,| |yes|",
-// which contains "|yes|", and "yesterday" becomes "|yesterday|", which does not.
+// which contains "|yes|", and "yesterday" becomes "|yesterday|", which does not. An accented letter
+// becomes the plain letter and a combining mark, so that both ways to type it are the same.
 package words
 
 import (
@@ -45,12 +46,14 @@ type Reader struct {
 // The first stable bytes of form will stay the same however the text grows. form is valid until the
 // next call.
 func (r *Reader) Normalize(text string) (form []byte, stable int) {
-	// Stop short of the end: a character's class can depend on the next character, which may be
+	// Stop short of the end: a character's form can depend on the next character, which may be
 	// incomplete.
-	for len(text)-r.read >= 2*utf8.UTFMax {
-		var size int
-		r.form, r.previous, size = appendChar(r.form, text[r.read:], r.previous)
-		r.read += size
+	for r.read < len(text) {
+		longer, own, size := appendChar(r.form, text[r.read:], r.previous)
+		if len(text)-r.read-size < utf8.UTFMax {
+			break
+		}
+		r.form, r.previous, r.read = longer, own, r.read+size
 	}
 	form = appendNormalized(r.form, text[r.read:], r.previous)
 	r.form = form[:len(r.form)]
@@ -74,21 +77,43 @@ func appendNormalized(form []byte, text string, previous class) []byte {
 	return append(form, boundary)
 }
 
-// appendChar appends the normalized form of the first character of text, which follows a character
-// of class previous. It also returns the character's class, and its size in bytes.
+// appendChar appends the normalized form of the first character of text, with its combining marks.
+// The character follows one of class previous. It also returns the character's class, and how many
+// bytes it read.
 func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
-	typed, size := utf8.DecodeRuneInString(text)
+	if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+		form, own := appendBase(form, rune(text[0]), text[1:], previous)
+		return form, own, 1
+	}
+	var buffer [8]rune
+	parts, size := appendDecomposed(buffer[:0], text)
+	form, own := appendBase(form, parts[0], text[size:], previous)
+	for _, part := range parts[1:] {
+		switch {
+		case part == '\u0307' && form[len(form)-1] == 'i': // Turkish İ is the capital of i, which has its dot already.
+		case combiningClass(part) == 0 || own == space:
+			form, own = appendBase(form, part, "", own)
+		default:
+			form = utf8.AppendRune(form, part)
+		}
+	}
+	return form, own, size
+}
+
+// appendBase appends the normalized form of one code point, which stands between a character of
+// class previous and the text rest. It also returns the code point's class.
+func appendBase(form []byte, typed rune, rest string, previous class) ([]byte, class) {
 	char := toASCII(typed)
 	own := classOf(char, previous)
 	// "can't" and "1.5" are one word each. The full-width comma separates a list, never digits.
 	if char == '\'' && previous == letter || (char == '.' || char == ',') && previous == digit && typed != '，' {
-		if next, _ := utf8.DecodeRuneInString(text[size:]); classOf(toASCII(next), none) == previous {
+		if next, _ := utf8.DecodeRuneInString(rest); classOf(toASCII(next), none) == previous {
 			own = previous
 		}
 	}
 	switch {
 	case own == space && previous == space:
-		return form, own, size
+		return form, own
 	case own == space:
 		char = ' '
 	}
@@ -96,9 +121,9 @@ func appendChar(form []byte, text string, previous class) ([]byte, class, int) {
 		form = append(form, boundary)
 	}
 	if char == 'ß' || char == 'ẞ' { // In capitals ß is written SS, so both must normalize alike.
-		return append(form, "ss"...), own, size
+		return append(form, "ss"...), own
 	}
-	return utf8.AppendRune(form, unicode.ToLower(unicode.ToUpper(char))), own, size
+	return utf8.AppendRune(form, unicode.ToLower(unicode.ToUpper(char))), own
 }
 
 // toASCII returns the ASCII character that char is another keyboard's form of, or else char. It

@@ -22,6 +22,10 @@ func TestSays(t *testing.T) {
 		{"c++", []string{"C++11"}, []string{"abc++"}},
 		{"да", []string{"ДА"}, []string{"когда"}},
 		{"οδός", []string{"ΟΔΌΣ"}, nil},
+		{"café", []string{"cafe\u0301", "CAFE\u0301!"}, []string{"cafe", "cafe\u0300", "cafe\u0301s"}},
+		{"vie\u0323\u0302t", []string{"Việt", "viê\u0323t"}, []string{"viêt"}},
+		{"iyi", []string{"İYİ", "I\u0307YI\u0307"}, nil},
+		{"か", []string{"いか"}, []string{"が", "か\u3099"}},
 		{"straße", []string{"STRASSE"}, nil},
 		{"账单", []string{"我的账单呢", "a账单1"}, []string{"账 单"}},
 		{"コーヒー", []string{"アイスコーヒーを", "コーヒーL"}, nil},
@@ -40,7 +44,7 @@ func TestSays(t *testing.T) {
 }
 
 func TestPiecesGiveTheFormOfTheWhole(t *testing.T) {
-	alphabet := []string{"a", "É", "٢", "٫", "1", " ", "'", "’", ".", "账", "𝒜", "\u0301", "\xe8"}
+	alphabet := []string{"a", "É", "٢", "٫", "1", " ", "'", "’", ".", "账", "𝒜", "\u0301", "\u0323", "\xe8"}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		var text string
