@@ -47,15 +47,23 @@ func ModuleOf(dir string) (*Module, error) {
 	}
 }
 
-// MainModules returns the modules of the workspace that the absolute folder dir is in. Outside a
-// workspace it returns dir's own module, or none.
-func MainModules(dir string, config Config) (modules []*Module, err error) {
+// WorkFile returns the path of the go.work file that applies in the absolute folder dir, or "".
+func WorkFile(dir string, config Config) string {
 	cmd := exec.CommandContext(cmp.Or(config.Context, context.Background()), "go", "env", "GOWORK")
 	cmd.Dir, cmd.Env = dir, config.Env
 	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", "PWD="+dir)
 	output, _ := cmd.Output() // a go command that does not work is reported where it is needed
-	name := strings.TrimSpace(string(output))
-	if !filepath.IsAbs(name) {
+	if name := strings.TrimSpace(string(output)); filepath.IsAbs(name) {
+		return name
+	}
+	return ""
+}
+
+// MainModules returns the modules of the workspace that the absolute folder dir is in. Outside a
+// workspace it returns dir's own module, or none.
+func MainModules(dir string, config Config) (modules []*Module, err error) {
+	name := WorkFile(dir, config)
+	if name == "" {
 		if module, err := ModuleOf(dir); err == nil {
 			modules = append(modules, module)
 		}

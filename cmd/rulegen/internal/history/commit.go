@@ -64,22 +64,28 @@ func (c *commit) pathOf(absolute string) string {
 // covers reports whether an absolute path is inside the repository.
 func (c *commit) covers(absolute string) bool { return filepath.IsLocal(c.pathOf(absolute)) }
 
-// readFolder returns the content of the wanted files of a folder, by name. No content is nil.
-func (c *commit) readFolder(dir string, wanted func(name string) bool) (map[string][]byte, error) {
+// children returns the entries of a folder by name, or none if the commit has no folder at that absolute path.
+func (c *commit) children(dir string) (map[string]*entry, error) {
 	folder, err := c.resolve(c.root, c.pathOf(dir), new(int))
 	if err != nil || folder == nil || !folder.isFolder() {
 		return nil, err
 	}
 	err = folder.list()
+	return folder.children, err
+}
+
+// readFolder returns the content of the wanted files of a folder, by name. No content is nil.
+func (c *commit) readFolder(dir string, wanted func(name string) bool) (map[string][]byte, error) {
+	children, err := c.children(dir)
 	if err != nil {
 		return nil, err
 	}
 	objects := map[*repository]map[string]string{} // A link may lead into a submodule.
-	for name := range folder.children {
+	for name, child := range children {
 		if !wanted(name) {
 			continue
 		}
-		file, err := c.resolve(folder, name, new(int))
+		file, err := c.resolve(child.parent, name, new(int))
 		if err != nil {
 			return nil, err
 		} else if file == nil || file.isFolder() {

@@ -29,7 +29,7 @@ import (
 
 // A Snapshot is a package, and the packages of its repository that it imports, as they were at a commit.
 type Snapshot struct {
-	// Overlay has the .rules files, the files that they name, and the Go files, where these differ from the disk.
+	// Overlay has the .rules files, the files that they name, the Go files and what they embed, where these differ from the disk.
 	Overlay load.Overlay
 
 	ref    string
@@ -65,7 +65,12 @@ func AtCommit(ctx context.Context, dir, ref string) (*Snapshot, error) {
 		return nil, err
 	}
 	r := reader{Snapshot: Snapshot{Overlay: load.Overlay{}, ref: ref}, commit: commit, modules: append(others, module), visited: map[string]bool{}}
-	r.replaced, err = commit.replacedModules(r.modules)
+	workFile := load.WorkFile(dir, pipeline.LoadConfig(ctx, nil))
+	r.vendor = filepath.Join(module.Dir, "vendor")
+	if workFile != "" {
+		r.vendor = filepath.Join(filepath.Dir(workFile), "vendor")
+	}
+	r.replaced, err = commit.replacedModules(workFile, r.modules)
 	if err == nil {
 		err = r.addFolder(dir)
 	}
@@ -85,6 +90,7 @@ type reader struct {
 	commit   *commit
 	modules  []*load.Module
 	replaced []*load.Module  // see [commit.replacedModules]
+	vendor   string          // where the go command looks for vendored packages; the folder need not exist
 	visited  map[string]bool // folders
 }
 
@@ -110,6 +116,9 @@ func (r *reader) addFolder(dir string) error {
 		path := filepath.Join(dir, name)
 		r.Overlay[path] = old[name]
 		imports, named := references(path, old[name])
+		if load.IsGoFile(name) {
+			err = r.addEmbedded(dir, old[name])
+		}
 		for _, file := range named {
 			err = errors.Join(err, r.addNamedFile(filepath.Join(dir, filepath.FromSlash(file))))
 		}
@@ -190,7 +199,7 @@ func (r *reader) addImport(importPath string) (err error) {
 	// A replaced module comes first, since its folder and its path may both be inside those of a main module.
 	for _, module := range r.replaced {
 		if dir, inside := module.FolderOf(importPath); inside && module.Holds(filepath.Join(dir, "go.mod")) {
-			return r.addDependency(dir)
+			return errors.Join(r.addDependency(dir), r.addVendored(importPath, true))
 		}
 	}
 	for _, module := range r.modules {
@@ -200,5 +209,5 @@ func (r *reader) addImport(importPath string) (err error) {
 			err = errors.Join(err, r.addFolder(dir))
 		}
 	}
-	return err
+	return errors.Join(err, r.addVendored(importPath, false))
 }

@@ -94,6 +94,27 @@ func TestAtCommit(t *testing.T) {
 			want:   files{},
 		},
 		{
+			name:   "a module that only go.work replaces",
+			script: `module m lib; put go.work 'use .'; echo 'replace lib => ./m' >> go.work; put a.rules 'import "lib"'; put m/a.go old; commit 1; put m/a.go new`,
+			want:   files{"m/a.go": "old"},
+		},
+		{
+			name:   "a vendored package, and one that it imports",
+			script: `put a.rules 'import "x.io/a"'; put vendor/x.io/a/a.go 'package a; import "x.io/b"'; put vendor/x.io/b/b.go old; commit 1; put vendor/x.io/b/b.go new`,
+			want:   files{"vendor/x.io/b/b.go": "old"},
+		},
+		{
+			name:   "a replaced module whose vendored copy git lacks",
+			script: `module m lib; echo 'replace lib => ./m' >> go.mod; put a.rules 'import "lib"'; put m/a.go old; commit 1; put vendor/lib/a.go new`,
+			err:    "HEAD has no copy of vendor/lib",
+		},
+		{
+			name: "embedded files",
+			script: `put a.go '//go:embed "a b" all:d */*.txt'; put .gitignore i; for f in 'a b' d/e/f d/gone x/t.txt x/other; do put "$f" old; done; commit 1
+				for f in 'a b' d/e/f d/n/n d/i x/t.txt x/other; do put "$f" new; done; rm d/gone`,
+			want: files{"a b": "old", "d/e/f": "old", "d/gone": "old", "d/n/n": deleted, "x/t.txt": "old"},
+		},
+		{
 			name:   "the hook of a linked worktree",
 			script: `module m lib; put m/a.rules old; commit 1; git worktree add -q second; put second/m/a.rules new`,
 			dir:    "second/m",

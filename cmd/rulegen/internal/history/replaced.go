@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,26 +10,49 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/support"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
-// replacedModules returns the modules that the go.mod files of main take from a folder, as in
-// "replace example.com/fees => ../fees". It leaves out those of main, and those that the commit lacks.
-func (c *commit) replacedModules(main []*load.Module) (replaced []*load.Module, _ error) {
+// replaceLines returns the replace lines of a go.work file, or else of a go.mod file.
+func replaceLines(name string, isWorkFile bool) ([]*modfile.Replace, error) {
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	if isWorkFile {
+		work, err := modfile.ParseWork(name, content, nil)
+		if err != nil {
+			return nil, err
+		}
+		return work.Replace, nil
+	}
+	file, err := modfile.Parse(name, content, nil)
+	if err != nil {
+		return nil, err
+	}
+	return file.Replace, nil
+}
+
+// replacedModules returns the modules that workFile, which may be "", and the go.mod files of main take from
+// a folder, as in "replace example.com/fees => ../fees". It leaves out those of main, and those that the commit lacks.
+func (c *commit) replacedModules(workFile string, main []*load.Module) (replaced []*load.Module, _ error) {
+	var names []string
+	if workFile != "" {
+		names = append(names, workFile) // It comes first, since its lines override those of go.mod.
+	}
 	for _, module := range main {
-		name := filepath.Join(module.Dir, "go.mod")
-		content, err := os.ReadFile(name)
+		names = append(names, filepath.Join(module.Dir, "go.mod"))
+	}
+	for _, name := range names {
+		lines, err := replaceLines(name, name == workFile)
 		if err != nil {
 			return nil, err
 		}
-		file, err := modfile.Parse(name, content, nil)
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range file.Replace {
+		for _, line := range lines {
 			dir := filepath.Clean(line.New.Path)
 			if !filepath.IsAbs(dir) {
-				dir = filepath.Join(module.Dir, dir)
+				dir = filepath.Join(filepath.Dir(name), dir)
 			}
 			if line.New.Version != "" || slices.ContainsFunc(main, func(m *load.Module) bool { return m.Dir == dir }) {
 				continue
@@ -47,7 +71,7 @@ func isCompiled(name string) bool {
 	return load.IsGoFile(name) && !strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".s")
 }
 
-// addDependency adds the old code of a folder in a replaced module, and the folders that it imports.
+// addDependency adds the old code of a folder in a replaced or vendored module, and the folders that it imports.
 // Such a module's rules are not generated again, so its generated Go and its support package count as ordinary Go.
 func (r *reader) addDependency(dir string) error {
 	if r.visited[dir] {
@@ -73,10 +97,31 @@ func (r *reader) addDependency(dir string) error {
 		if !load.IsGoFile(name) {
 			continue
 		}
+		err = errors.Join(err, r.addEmbedded(dir, content))
 		imports, _ := references(path, content)
 		for _, importPath := range imports {
 			err = errors.Join(err, r.addImport(importPath))
 		}
 	}
 	return err
+}
+
+// addVendored adds the old vendored copy of a package, if the package is vendored. isReplaced says
+// that the copy is made from a folder of the repository, so today's copy cannot stand in for the old one.
+func (r *reader) addVendored(importPath string, isReplaced bool) error {
+	// The old rules are compiled by this generator, whose output needs today's runtime.
+	if _, err := os.Stat(r.vendor); err != nil || strings.HasPrefix(importPath+"/", support.OwnPath+"/") {
+		return nil
+	}
+	dir := filepath.Join(r.vendor, filepath.FromSlash(importPath))
+	old, err := r.commit.children(dir)
+	if err != nil {
+		return err
+	} else if len(old) > 0 {
+		return r.addDependency(dir)
+	}
+	if _, err := os.Stat(dir); err == nil && isReplaced {
+		return fmt.Errorf("%s has no copy of vendor/%s, and today's copy would hide changes to that package: move the vendor folder away while you compare", r.ref, importPath)
+	}
+	return nil
 }
