@@ -161,6 +161,27 @@ func (r *records) next() (row Row, err error) {
 	return row, nil
 }
 
+// RowEnds returns the offset at which each row of a CSV file ends, before its line end. Empty rows
+// count, so row n of [Open] has the index n-1. The lines of text must end in "\n".
+func RowEnds(text string, options Options) (ends []int) {
+	separator := ','
+	if s, _ := openCSV(bufio.NewReader(strings.NewReader(text)), options); s != nil {
+		separator = s.Separator
+	}
+	text += "\n"
+	reader := newReader(strings.NewReader(text), separator)
+	for start := 0; start < len(text); start = int(reader.InputOffset()) {
+		for ; start < len(text) && text[start] == '\n'; start++ { // Read passes over empty lines.
+			ends = append(ends, start)
+		}
+		// After a misplaced quote, Read goes on at the next line, as it does for records.next.
+		if _, err := reader.Read(); err != io.EOF {
+			ends = append(ends, int(reader.InputOffset())-1)
+		}
+	}
+	return ends
+}
+
 // lineFeeds is a reader that replaces each lone "\r" by "\n", since package csv ends no line at "\r".
 type lineFeeds struct{ text *bufio.Reader }
 

@@ -3,4 +3,5 @@ package lsp
 var (
 	PathsIgnoreCase = &pathsIgnoreCase
 	Respell         = respell
+	RowsOf          = rowsOf
 )

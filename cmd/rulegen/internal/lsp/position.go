@@ -11,6 +11,8 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/frontend/table"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -91,18 +93,15 @@ func (p *locator) inText(at diag.Range) diag.Range {
 	return row
 }
 
-// rowsOf returns the range of each row of a CSV file. A line end inside quotes does not end a row.
+// rowsOf returns the range of each row of a CSV file. A line end inside a quoted cell does not end a row.
 func rowsOf(path string, content []byte) (rows []diag.Range) {
 	source, err := (&load.Input{File: path, Name: pipeline.Display(path), Content: content}).Text()
 	if err != nil {
 		return []diag.Range{}
 	}
-	start, quoted := 0, false
-	for i, c := range source.Text + "\n" {
-		quoted = quoted != (c == '"')
-		if c == '\n' && !quoted {
-			rows, start = append(rows, source.Range(start, i)), i+1
-		}
+	start := 0
+	for _, end := range sheet.RowEnds(source.Text, sheet.Options{IsHeader: table.IsHeader}) {
+		rows, start = append(rows, source.Range(start, end)), end+1
 	}
 	return rows
 }
