@@ -36,7 +36,9 @@ func comparingMethod(t types.Type, name string) Kind {
 
 // HasManyForms reports whether two values of type t can be equal in rules and yet differ to Go's
 // ==, even if pointers are compared by address. One instant in two zones is an example, and so are
-// the json.Numbers 1.0 and 1. Go's maps and generic functions cannot be trusted with such a type.
+// the json.Numbers 1.0 and 1, and an array or struct that holds either. Go's maps and generic
+// functions cannot be trusted with such a type. It is false for rulegen's own decimal and date
+// types.
 func HasManyForms(t types.Type) bool {
 	switch kind := KindOf(t); {
 	case kind == KindDecimal || kind == KindDate:

@@ -145,7 +145,8 @@ func (f *function) inElements(cause hir.Expr) hir.Expr {
 	return cause
 }
 
-// isLooseData reports whether t is an `any`, or a map of them.
+// isLooseData reports whether t is `any`, or a map whose values have the type `any`. A slice, or a
+// map of maps, does not count.
 func isLooseData(t types.Type) bool {
 	if entries, ok := t.Underlying().(*types.Map); ok {
 		t = entries.Elem()

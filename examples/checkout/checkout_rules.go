@@ -444,6 +444,8 @@ func (*regexAddress) Parse(s string) (addressGroups, bool) {
 	}, true
 }
 
+// regexAddressCapture reports whether s has a match.
+// If so, it fills groups as FindStringSubmatchIndex would.
 func regexAddressCapture(s string, groups []int) bool {
 	start, _, _ := regexAddressSearch(s, 0, matching.Cursor{}, groups)
 	return start >= 0

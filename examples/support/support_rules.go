@@ -599,6 +599,8 @@ func (*regexOrderNumber) Parse(s string) (OrderNumberGroups, bool) {
 	}, true
 }
 
+// regexOrderNumberCapture reports whether s has a match.
+// If so, it fills groups as FindStringSubmatchIndex would.
 func regexOrderNumberCapture(s string, groups []int) bool {
 	start, _, _ := regexOrderNumberSearch(s, 0, matching.Cursor{}, groups)
 	return start >= 0
@@ -813,6 +815,8 @@ noMatch:
 	return false
 }
 
+// regexSupportPatternCapture reports whether s has a match.
+// If so, it fills groups as FindStringSubmatchIndex would.
 func regexSupportPatternCapture(s string, groups []int) bool {
 	start, _, _ := regexSupportPatternSearch(s, 0, matching.Cursor{}, groups)
 	return start >= 0
@@ -923,6 +927,8 @@ noMatch:
 	return false
 }
 
+// regexSupportPattern_2Capture reports whether s has a match.
+// If so, it fills groups as FindStringSubmatchIndex would.
 func regexSupportPattern_2Capture(s string, groups []int) bool {
 	start, _, _ := regexSupportPattern_2Search(s, 0, matching.Cursor{}, groups)
 	return start >= 0

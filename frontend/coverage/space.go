@@ -38,7 +38,8 @@ func (s *space) values(fact *cond.Fact) valueset.Set {
 	return fact.Domain
 }
 
-// box returns the current part.
+// box returns s.part, the region of inputs being searched, as one test for each fact that it
+// restricts.
 func (s *space) box() (box cond.Box) {
 	for _, fact := range slices.SortedFunc(maps.Keys(s.part), func(a, b *cond.Fact) int { return a.ID - b.ID }) {
 		box.Tests = append(box.Tests, cond.Test{Fact: fact, Set: s.part[fact]})
@@ -46,7 +47,9 @@ func (s *space) box() (box cond.Box) {
 	return box
 }
 
-// fills reports whether p contains the whole current part.
+// fills reports whether the box p, in which a rule holds, contains every input of s.part, the
+// region that the search has narrowed down to. The region then has no gap. It uses one step of the
+// budget.
 func (s *space) fills(p *piece) bool {
 	s.Steps--
 	return !slices.ContainsFunc(p.Tests, func(test cond.Test) bool { return !test.Set.Covers(s.values(test.Fact)) })

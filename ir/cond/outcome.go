@@ -42,10 +42,11 @@ func (d *Description) Outcomes(usable func(*Fact, valueset.Set) bool) (outcomes 
 	return outcomes, open
 }
 
-// A walker computes outcomes for the rules in order, and accumulates what must be true of the facts
-// for evaluation to reach the next rule. For example, after a rule that dereferences o.Customer,
-// the pointer is known not to be nil. After `when n < 10` in a `first` set, a following `when n <
-// 20` becomes 10 <= n < 20.
+// A walker computes the [Outcome] of each rule in order: the inputs for which the rule's condition
+// can be true, and those for which evaluating it has a side effect. On the way it accumulates what
+// must be true of the facts for evaluation to reach the next rule. For example, after a rule that
+// dereferences o.Customer, the pointer is known not to be nil. After `when n < 10` in a `first`
+// set, a following `when n < 20` becomes 10 <= n < 20.
 type walker struct {
 	*Description
 	usable usableTests

@@ -124,7 +124,7 @@ TEXT ·scanForward(SB), NOSPLIT, $0-48
 	SUBQ $32, R10 // the last block
 	JLT  short
 
-window:
+next64:
 	// A run of under 64 bytes takes no branch that depends on its length.
 	MOVQ   AX, R8
 	LEAQ   32(AX), R9
@@ -149,7 +149,7 @@ done:
 far:
 	LEAQ -64(DX), R8
 	CMPQ AX, R8
-	JGT  window
+	JGT  next64
 	PCALIGN $32
 
 loop:
@@ -163,7 +163,7 @@ loop:
 	ADDQ    $64, AX
 	CMPQ    AX, R8
 	JLE     loop
-	JMP     window
+	JMP     next64
 
 short:
 	XORL  R11, R11
@@ -199,7 +199,7 @@ TEXT ·scanBackward(SB), NOSPLIT, $0-48
 	JLT  short
 	XORL BX, BX
 
-window:
+next64:
 	LEAQ  -64(AX), R8
 	LEAQ  -32(AX), R9
 	AT_LEAST(BX, R8)
@@ -210,7 +210,7 @@ window:
 	JNE   done
 	MOVQ  R8, AX
 	CMPQ  AX, R10
-	JGT   window
+	JGT   next64
 
 done:
 	// R11 has the bits from R8 on. With none set, this gives R8-1.

@@ -67,9 +67,9 @@
 	ADD $16, R8; TEST(V2); \
 	ADD $16, R8; TEST(V3)
 
-// WINDOW gives r a bit for each of the 64 positions from at that passes TEST. The
+// TEST_64 gives r a bit for each of the 64 positions from at that passes TEST. The
 // bits past the end of the string are zero.
-#define WINDOW(TEST, at, r, partial, next, done) \
+#define TEST_64(TEST, at, r, partial, next, done) \
 	ADD  $48, at, R8; \
 	CMP  R4, R8; \
 	BGT  partial; \
@@ -128,7 +128,7 @@ TEXT ·scanForward(SB), NOSPLIT|NOFRAME, $0-48
 	START_SCAN
 
 loop:
-	WINDOW(SOUGHT, R2, R11, partial, next, tested)
+	TEST_64(SOUGHT, R2, R11, partial, next, tested)
 	CBNZ R11, found
 	ADD  $64, R2
 	CMP  R1, R2
@@ -162,7 +162,7 @@ loop:
 	BLE  done
 	SUB  $64, R7, R2
 	AT_LEAST(ZR, R2)
-	WINDOW(SOUGHT, R2, R11, partial, next, tested)
+	TEST_64(SOUGHT, R2, R11, partial, next, tested)
 	SUB  R7, R2, R8
 	LSL  R8, R11, R11 // modulo 64, so the top bit is now for R7-1
 	CLZ  R11, R8
@@ -193,13 +193,13 @@ TEXT ·nextRun(SB), NOSPLIT|NOFRAME, $0-48
 	LOAD_CONSTANTS
 	LOAD_SET(Run_Set, V16, V17)
 	MOVBU Run_Length(R3), R3
-	WINDOW(SETS1, R2, R12, firstPartial, firstNext, firstTested)
+	TEST_64(SETS1, R2, R12, firstPartial, firstNext, firstTested)
 
 loop:
 	// R11 and R13 overlap by 32 bytes, so that every run lies within one.
 	MOVD R12, R11
 	ADD  $64, R2, R5
-	WINDOW(SETS1, R5, R12, partial, next, tested)
+	TEST_64(SETS1, R5, R12, partial, next, tested)
 	EXTR $32, R11, R12, R13
 	MOVD $1, R6
 
@@ -255,7 +255,7 @@ portable:
 loop: \
 	CMP  R1, R2; \
 	BGE  done; \
-	WINDOW(TEST, R2, R11, partial, next, tested); \
+	TEST_64(TEST, R2, R11, partial, next, tested); \
 	CBNZ R11, done; \
 	ADD  $64, R2; \
 	B    loop; \

@@ -138,9 +138,10 @@ func findCandidatesPortable(w *Factors, batch string, before uint64, candidates 
 	return nonZero, before
 }
 
-// verifyCandidates takes each bit in search.candidates through the bit filter and, if it passes,
-// compares the factors there. nonZero marks the words that have any bit set, and base is the
-// position that the first bit stands for.
+// verifyCandidates looks for factors, the literals that the patterns need, at the positions that
+// search.candidates proposes. It has a byte for each position from base on, in which bit k proposes
+// the factors of bucket k. The text at the position is hashed first, and compared with the factors
+// only if the bit filter has that hash. Bit n of nonZero is set if search.candidates[n] is not 0.
 func (search *setSearch) verifyCandidates(base int, nonZero uint64) {
 	w, s := &search.set.Factors, search.text
 	// One flat loop takes the bits of all words. A nested loop would branch on whether a word has a

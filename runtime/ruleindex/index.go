@@ -42,8 +42,15 @@ const (
 // BlockSize is the number of conjunctions that are filtered at once.
 const BlockSize = 64
 
-// An Index holds the tables of one rule set. A conjunction is identified by its offset in
-// Conjunctions, and these offsets ascend in the order of the rules.
+// An Index holds the tables that select the rules of one rule set that are worth trying. The
+// package comment has an example. Each condition is split into conjunctions, which are lists of
+// tests that must all hold. A conjunction is identified by its offset in Conjunctions, and these
+// offsets ascend in the order of the rules.
+//
+// In each group, the value of one fact picks a bucket of conjunctions. Filter then thins the bucket
+// out. A view is a few bits of one fact's class, and has a row of Filter for each value of those
+// bits. The facts pick one row of each view, and the AND of those rows' masks leaves the
+// conjunctions to test.
 type Index struct {
 	Views  []View
 	Groups []Group

@@ -119,8 +119,13 @@ func (w *writer) condition(try *match.Try, op *match.Condition, fail *label) *la
 	return w.block(op.Fail, fail)
 }
 
-// restore writes the code that moves the cursor back to checkpoint after a branch has failed, if
-// the branch can have moved it. resumable says that the failure may come from after the branch.
+// restore writes the code that moves the cursor back to checkpoint after a branch has failed. Going
+// back over a loop is also charged to the backtracking budget. It writes nothing for a branch that
+// can fail only before it moves the cursor.
+//
+// resumable says that the code after the branch may fail back to here once the branch has matched.
+// The cursor is then always restored and charged for, and checkpoint joins the variables in
+// w.state.
 func (w *writer) restore(checkpoint *variable, branch match.Block, resumable bool) {
 	if resumable && !slices.Contains(w.state, checkpoint) {
 		w.state = append(w.state, checkpoint)

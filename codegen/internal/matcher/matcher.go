@@ -103,7 +103,9 @@ func (d *declarer) declare() {
 	}
 	if d.regex.Captured {
 		d.file.Declare(jen.Func().Id(d.name("Capture")).Params(d.textParam(), jen.Id("groups").Add(d.ints())).Add(d.file.Universe("bool")).Block(
-			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))))
+			d.search(jen.Id("groups")), jen.Return(jen.Id("start").Op(">=").Lit(0))),
+			d.name("Capture")+" reports whether s has a match.",
+			"If so, it fills groups as FindStringSubmatchIndex would.")
 	}
 	if d.searches() {
 		d.searchFunction()
