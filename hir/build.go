@@ -61,7 +61,7 @@ func Effect(x Expr, method string, args ...Expr) *Call {
 // Declared returns a symbol whose name users rely on, so that codegen writes the name unchanged.
 func Declared(name string) *Symbol { return &Symbol{Name: name, Exact: true} }
 
-// ListOf returns a slice literal of values.
+// ListOf returns the slice literal []elem{values...}.
 func ListOf[T Expr](elem types.Type, values []T) *Composite {
 	list := &Composite{Type: types.NewSlice(elem)}
 	for _, value := range values {
@@ -89,7 +89,8 @@ func LengthOf(e Expr) Expr {
 // Op returns x op y.
 func Op(x Expr, op token.Token, y Expr) *Binary { return &Binary{Op: op, X: x, Y: y} }
 
-// Field returns x.name, leaving it to Go to follow a pointer or take an address.
+// Field returns the selector x.name. If x is &v, it returns v.name, which means the same in Go,
+// unless v is a composite literal.
 func Field(x Expr, name string) *Select {
 	if u, ok := x.(*Unary); ok && u.Op == token.AND {
 		if _, literal := u.X.(*Composite); !literal {

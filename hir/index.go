@@ -23,7 +23,7 @@ type RuleIndex struct {
 	Rows       []Row
 }
 
-// Row stands for one rule in the table of results.
+// Row is one rule's entry in the table of constant results of an indexed rule set; see [RuleIndex].
 type Row struct {
 	Source string // the rule's place, label and condition
 	Value  Expr   // nil if the rule has code

@@ -155,8 +155,9 @@ var Builtins = []BuiltinFunc{
 	{Name: "sum", Fold: new(FoldSum), Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
 }
 
-// mapParts returns the forms of keys or values: one for keys that Go's < can order, and one for
-// dates. The checker picks by the map's key type.
+// mapParts returns the two signatures of the built-in keys or values. The first calls the runtime's
+// function goFunc, for a map whose keys Go's < can order. The second calls "Compared"+goFunc, for
+// keys that are dates. The checker picks one by the map's key type.
 func mapParts(goFunc string) []Form {
 	return []Form{
 		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime." + goFunc},

@@ -111,7 +111,8 @@ func valueOf(e Expr) Value {
 	return numberValue(c)
 }
 
-// at returns v as a constant expression with the position and type of node.
+// at returns v as a constant expression with the position and type of node. It returns a Refusal if
+// that type is a float too small to hold v.
 func (v Value) at(node Node) (Expr, *Refusal) {
 	var value constant.Value
 	switch KindOf(node.Typ) {

@@ -33,8 +33,8 @@ func CanFail(e Expr) bool {
 	return false
 }
 
-// IsOptional reports whether node is a step that a [Coalesce] covers, and so is missing where it
-// would otherwise fail.
+// IsOptional reports whether node is a nil check, index, map lookup or conversion that has Optional
+// set. Where such a node would fail, the enclosing `??` gives its fallback instead.
 func IsOptional(node Expr) bool {
 	switch e := node.(type) {
 	case *NonNil:

@@ -182,8 +182,8 @@ func Leaves(body []Stmt) bool {
 	return false
 }
 
-// Resumes reports whether the statement after s can run when a called state returns. That is so if
-// s is a [CallState], or contains one in a block that does not end in a jump.
+// Resumes reports whether s is a [CallState], or contains one in a block that does not end in a
+// jump. The flow may then reach the statement after s by returning from the called state.
 func Resumes(s Stmt) bool {
 	inBlock := func(body []Stmt) bool { return !Leaves(body) && slices.ContainsFunc(body, Resumes) }
 	inCase := func(c *Case) bool { return inBlock(c.Body) }

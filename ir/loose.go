@@ -73,14 +73,18 @@ var runtimeCalls = map[Func]runtimeCall{
 	NetworkIn: {noun: "inside", binary: true}, NetworkInRanges: {noun: "inside"}, NetworkHasText: {noun: "inside", neverFails: true},
 }
 
-// IsLoose reports whether f only converts or checks a loose value, so that its result stands for its first argument.
+// IsLoose reports whether the built-in f only converts or checks a loose value, which is an input
+// of Go type `any`. The result of f is then the same value as its first argument, perhaps as
+// another type.
 func (f Func) IsLoose() bool { return runtimeCalls[f].converts }
 
-// IsLooseNumber reports whether f reads a loose value as a number of type [Real].
+// IsLooseNumber reports whether the built-in f reads a value of Go type `any` as a number of type
+// [Real].
 func (f Func) IsLooseNumber() bool { return f == LooseNumber || f == LooseTerm }
 
-// ReadValues returns the operands that the rule wrote, without the paths and tables that the checker added,
-// if e calls one of the built-ins in this file. Otherwise it returns nil.
+// ReadValues returns the one or two arguments of e that the rule's author wrote, if e calls one of
+// the loose or network built-ins that the checker inserts. It leaves out the arguments that the
+// checker added, such as source text for error messages. For any other built-in it returns nil.
 func (e *Builtin) ReadValues() []Expr {
 	switch call, ok := runtimeCalls[e.Func]; {
 	case !ok:
@@ -91,7 +95,8 @@ func (e *Builtin) ReadValues() []Expr {
 	return e.Args[:1]
 }
 
-// CheckedRead returns a call of f, which is one of the built-ins in this file. at gives its position and result type.
+// CheckedRead builds the call f(args...), where f is one of the loose or network built-ins that the
+// checker inserts. at gives the position and the result type of the call.
 func CheckedRead(at Node, f Func, args ...Expr) *Builtin {
 	form := &Form{Result: KindOf(at.Typ), Go: "runtime/" + string(f), Fails: WithCause}
 	if runtimeCalls[f].neverFails {

@@ -154,8 +154,9 @@ func portablePower(x, y Value) (Value, error) {
 // A roundTo rounds a number to some places after the point, and reports whether they are within the runtime's limit.
 type roundTo func(x exact.Decimal, places int64) (exact.Decimal, bool)
 
-// rounding describes a built-in such as floor. method is the name of the runtime's method that
-// gives an integer. The method that takes places has "To" after that name.
+// rounding returns the entry of [Builtins] for a function such as floor(x[, places]), with the
+// given name and help text. Generated code calls the runtime's method to get an integer, or
+// method+"To" if places is given. round does the same work on constants.
 func rounding(name Func, help, method string, round roundTo) BuiltinFunc {
 	toInteger := func(args []Value) (Value, *Refusal) {
 		whole, _ := round(args[0].Number, 0)
@@ -188,7 +189,8 @@ func truncate(args []Value) (Value, *Refusal) {
 
 func absolute(args []Value) (Value, *Refusal) { return Value{Number: args[0].Number.Abs()}, nil }
 
-// printed returns the number v, where even a long float counts as the decimal that it prints as.
+// printed returns the number v as a decimal. A float of over 15 digits gives the decimal that it
+// prints as, not its exact binary value.
 func (v Value) printed() exact.Decimal {
 	number, _ := v.real().Decimal() // fails only for NaN and infinities, which are never constants
 	return number

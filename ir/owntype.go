@@ -44,7 +44,7 @@ func (t *OwnType) String() string {
 	return p.String()
 }
 
-// A RecordField is a field of an own record.
+// A RecordField is a field of a struct type that a `type` in a .rules file declares.
 type RecordField struct {
 	*types.Var
 	Written  string // the name in rules and in JSON
@@ -56,11 +56,13 @@ func (f RecordField) Required() bool {
 	return !types.AssignableTo(types.Typ[types.UntypedNil], f.Type()) && NullValue(f.Type()) == nil
 }
 
-// RecordTag returns the struct tag for a field of an own record, given the field's name in the rules.
-// endsOpen is set for the last field of a type whose body ends in `...`.
+// RecordTag returns the Go struct tag for a field of a record type declared in rules. written is
+// the field's name in the rules, and endsOpen is set for the last field of a type whose body ends
+// in `...`.
 func RecordTag(written string, endsOpen bool) string { return record.Tag(written, endsOpen) }
 
-// RecordFields returns the fields of t if it is an own record, and otherwise nil.
+// RecordFields returns the fields of t if it is a struct that a `type` in a .rules file declares,
+// and otherwise nil.
 func RecordFields(t types.Type) (fields []RecordField) {
 	if KindOf(t) != KindStruct {
 		return nil
@@ -139,7 +141,9 @@ func ConstantsOf(t types.Type, pkg *types.Package) (constants []*types.Const) {
 	return constants
 }
 
-// NullValue returns the field that holds the value if t is a sql.Null… or the NullDecimal of a [Foreign], and otherwise nil.
+// NullValue returns the field that holds the value of a nullable wrapper t, such as the field
+// String of sql.NullString. t may be a Null… type of database/sql or of a supported decimal package
+// (see [Foreign]). For any other type it returns nil.
 func NullValue(t types.Type) *types.Var {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.Obj().Pkg() == nil || !strings.HasPrefix(named.Obj().Name(), "Null") {

@@ -84,7 +84,8 @@ func (p *printer) line(parts ...any) {
 	p.WriteByte('\n')
 }
 
-// nest writes head, and what body writes between braces.
+// nest writes the parts of head and "{" on one line, calls body to write lines that are indented
+// one level more, and closes with "}".
 func (p *printer) nest(body func(), head ...any) {
 	p.line(append(head, "{")...)
 	p.depth++

@@ -23,8 +23,8 @@ func Capitalized(name string) string {
 	return string(unicode.ToUpper(first)) + name[size:]
 }
 
-// Words joins the first words of text into an identifier: "large first order" gives
-// LargeFirstOrder.
+// Words joins the words of text in camel case, and cuts the result at about 32 characters: "large
+// first order" gives LargeFirstOrder. A word is a run of letters and digits.
 func Words(text string) (name string) {
 	const longest = 32
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {

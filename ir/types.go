@@ -118,7 +118,7 @@ func IsPlain(t types.Type) bool {
 	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime || kind == KindDate
 }
 
-// Elem returns what a pointer, slice, array or map holds.
+// Elem returns the element type of the pointer, slice, array or map type t.
 func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
 
 // isRuntimeType reports whether t is the runtime's Go type for the predeclared type that rules call

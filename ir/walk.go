@@ -109,7 +109,8 @@ func Walk(e Expr, visit func(Expr)) {
 	Children(e, func(child *Expr) { Walk(*child, visit) })
 }
 
-// WalkDecl walks each outermost expression of d.
+// WalkDecl calls visit on every expression and subexpression of the declaration d, outer ones
+// first.
 func WalkDecl(d Decl, visit func(Expr)) { Roots(d, func(root *Expr) { Walk(*root, visit) }) }
 
 // Contains reports whether e or anything in it satisfies test.

@@ -99,7 +99,9 @@ func (x *Index) checkConjunctions() error {
 	return nil
 }
 
-// checkGroups checks that a lookup finds each conjunction for every input that passes its tests.
+// checkGroups returns an error if a lookup could miss a conjunction. Each one must either wait for
+// a literal or be in exactly one group, and there in every bucket that an input which passes its
+// tests can pick.
 func (x *Index) checkGroups() error {
 	groupOf := make([]*Group, len(x.Conjunctions))
 	for i := range x.Groups {
@@ -130,8 +132,9 @@ func (x *Index) checkGroups() error {
 	return nil
 }
 
-// finds reports whether conjunction c, which has the given number, is in the bucket of every class
-// that it allows for the group's key.
+// finds reports whether g lists conjunction c in every bucket that an input which passes c's test
+// of g.Key can pick. number is the position of c in [Index.Conjunctions], which is what buckets
+// hold.
 func (g *Group) finds(number int, c Conjunction) bool {
 	last := uint64(len(g.BucketOf) - 1)
 	allowed := valueset.Set{{Hi: last}}

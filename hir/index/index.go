@@ -20,7 +20,8 @@ const (
 	BlockSize = 64
 )
 
-// An Index selects, in order, every rule that may hold, fail or call Go.
+// An Index is the plan for skipping rules of a large rule set. For a given input it selects, in
+// order, every rule whose condition may be true, fail or call Go code.
 type Index struct {
 	Conditions *cond.Description
 	Gates      []*cond.Fact // the gates that guard some fact which the index reads
@@ -43,7 +44,8 @@ type Rule struct {
 	Changes bool
 }
 
-// A Method is a way to compute the class of a key from its value.
+// A Method is a way to compute the class of a [Key] from its value. A class is a small number
+// shared by all values that no rule tells apart.
 type Method uint8
 
 // The methods. All but Flag are named after the function or type that implements them in the
@@ -56,8 +58,9 @@ const (
 	Bounds               // how many of Strings are at most the text
 )
 
-// A Key is a fact that the index reduces to a class. Classes is how many there are; the fields
-// after it are the data of its Method.
+// A Key is an expression that the index reads, such as o.Country, and reduces to a class: a small
+// number shared by all values that no rule tells apart. Classes is how many classes there are. The
+// fields after it are the data from which Method computes the class.
 type Key struct {
 	Source   *cond.Fact
 	Method   Method
@@ -79,7 +82,8 @@ type Scan struct {
 	Reach   int // Phrases scans only this many bytes at the end of the text; 0 means all
 }
 
-// A Conjunction selects its rule if all of its Tests pass and all of its Needs are met.
+// A Conjunction is one alternative of a rule's condition: `a and b or c` has two. The index selects
+// the rule numbered Rule if all of Tests pass and all of Needs are met.
 type Conjunction struct {
 	Rule  int
 	Tests []Test
@@ -95,8 +99,9 @@ type Test struct {
 	Classes valueset.Set
 }
 
-// A View is a slice of Bits bits of the class of Keys[Key], starting at bit Shift. Its value, from
-// 0 to Rows-1, picks a row of the filter.
+// A View is a bit field of the class number of Keys[Key]: Bits bits, starting at bit Shift. For
+// each of its values, from 0 to Rows-1, the index stores a mask of the conjunctions that allow the
+// value.
 type View struct{ Key, Shift, Bits, Rows int }
 
 // Allows returns a mask with bit r set if the view's value is r for at least one of the classes.
@@ -115,8 +120,8 @@ func (v View) Allows(classes valueset.Set) uint32 {
 	return rows
 }
 
-// Filters reports whether some view has a row for every class of Keys[key]. The filter then decides
-// the tests of that key exactly, and they need not be repeated.
+// Filters reports whether some [View] of Keys[key] has a separate value for every class of the key.
+// The view's masks then decide the tests of that key exactly, so a lookup need not repeat them.
 func (x *Index) Filters(key int) bool {
 	return slices.ContainsFunc(x.Views, func(v View) bool { return v.Key == key && v.Rows == x.Keys[key].Classes })
 }
@@ -140,8 +145,8 @@ func (x *Index) LiteralWords() int {
 	return (last.First + len(last.Literals) + 63) / 64
 }
 
-// MarkWords is the number of 64-bit words of marks that a lookup needs: a bit for each literal,
-// then a bit for each conjunction that waits for a literal.
+// MarkWords is the number of 64-bit words in which a lookup records what its scans found: a bit for
+// each literal and, starting in a new word, a bit for each conjunction that has Waits set.
 func (x *Index) MarkWords() int {
 	waiting := 0
 	for _, conjunction := range x.Conjunctions {

@@ -21,7 +21,8 @@ func (m *Matcher) Check() error {
 	return errors.Join(faults...)
 }
 
-// NeedsEngine reports whether the routine may call on the matcher's Engine.
+// NeedsEngine reports whether r may leave some of its work to the runtime's general regex engine,
+// so that its [Matcher] must have an Engine.
 func (r *Routine) NeedsEngine() bool {
 	return r.Budgeted || r.GroupsFromEngine || r.Body.Pushes() || Has[*Handover](r.Body)
 }
@@ -32,8 +33,9 @@ func (b Block) Pushes() bool {
 	return b.Any(func(op Op) bool { loop, ok := op.(*Count); return ok && !loop.Possessive })
 }
 
-// check returns the faults in b. inLevel says that b lies inside a TRY or a DISPATCH of the same
-// function.
+// check returns an error for each malformed or misplaced operator in b, at any depth. inLevel says
+// that b lies inside a [Try] or a [Dispatch] of the same generated function, which a successful
+// [Pop] requires.
 func (b Block) check(inLevel bool) (faults []error) {
 	for i, op := range b {
 		require := func(ok bool, rule string) {

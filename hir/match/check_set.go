@@ -45,7 +45,8 @@ func (m Member) check() error {
 	return nil
 }
 
-// checkFactors verifies that the scan cannot miss a match of a Scanned member.
+// checkFactors returns an error if m's pattern could match without containing one of m.Factors, the
+// short texts that the set scans for, or if a factor exceeds the runtime's limits.
 func (m Member) checkFactors() error {
 	program := m.Pattern.Program
 	var byRole [BeforeGap + 1][]int         // the instructions that have factors in each role

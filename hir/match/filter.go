@@ -66,7 +66,8 @@ func NibblesOf(set pattern.ByteSet) (tables Nibbles, exact bool) {
 	return tables, len(distinct) <= buckets
 }
 
-// Members returns the bytes that the tables put in any of the given buckets.
+// Members returns each byte b for which Low[b&15] & High[b>>4] has a bit in common with the mask
+// buckets. In a TeddyFilter, each bit stands for one of the alternatives.
 func (n Nibbles) Members(buckets byte) (set pattern.ByteSet) {
 	for b := range 256 {
 		if n.Low[b&15]&n.High[b>>4]&buckets != 0 {

@@ -31,7 +31,7 @@ type Matcher struct {
 	Engine *Engine
 }
 
-// Routines returns the routines that the matcher has.
+// Routines returns m.Find, followed by m.Test if that is set.
 func (m *Matcher) Routines() []*Routine {
 	if m.Test == nil {
 		return []*Routine{m.Find}
@@ -107,7 +107,8 @@ type Step struct {
 	Vector bool // a vector kernel takes the step, and not a plain loop
 }
 
-// Steps returns the steps of FromEnd and of Skip.
+// Steps returns all the backward steps by which r finds where a match may start: r.FromEnd,
+// followed by r.Skip.Back if r has a Skip.
 func (r *Routine) Steps() []*Step {
 	if r.Skip == nil {
 		return r.FromEnd

@@ -175,8 +175,9 @@ type Way struct {
 	Arm   int
 }
 
-// Ways divides the 256 bytes by the arm that they lead to. It returns the way with the most bytes
-// apart from the others, since that one becomes the default case of the switch.
+// Ways groups the 256 byte values by the first arm of d that accepts them, with one more group for
+// those that no arm accepts. widest is the largest group, which becomes the default case of the
+// switch, and others holds the remaining non-empty groups.
 func (d *Dispatch) Ways() (others []Way, widest Way) {
 	left := pattern.ByteSet{}.Not()
 	for i, arm := range d.Arms {

@@ -109,7 +109,8 @@ func Seq(seq []pattern.ByteSet) string {
 	return strings.Join(parts, " ")
 }
 
-// Steps formats a list of steps back, for comments and for `rulegen inspect`.
+// Steps describes backward steps in regex-like notation, as in `\d*, 3 bytes`, for comments and for
+// `rulegen inspect`.
 func Steps(steps []*Step) string {
 	parts := make([]string, len(steps))
 	for i, step := range steps {
@@ -185,7 +186,7 @@ func (s *Search) String() string {
 
 func (s *SearchOneOf) String() string { return "SEARCH " + Seqs(s.Seqs) }
 
-// Seqs formats a choice among sequences of byte sets.
+// Seqs formats each of seqs with [Seq], and joins the results with " | ".
 func Seqs(seqs [][]pattern.ByteSet) string {
 	parts := make([]string, len(seqs))
 	for i, seq := range seqs {

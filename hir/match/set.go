@@ -158,7 +158,8 @@ func (s *Set) On(route Route) (numbers []int) {
 	return numbers
 }
 
-// Division describes for users how the patterns were divided, with one line for each route in use.
+// Division tells users how the set searches for its patterns. For each [Route] in use, it returns a
+// line such as "3 of 10 patterns: " followed by a description of the route.
 func (s *Set) Division() (lines []string) {
 	for route, help := range routeHelp {
 		if count := len(s.On(Route(route))); count > 0 {

@@ -53,7 +53,8 @@ type Field struct{ Name, Type, Tag string }
 // [StubPrefix], and $time or the like is a package in [Imports].
 type declaration struct{ name, stub string }
 
-// declarations lists what users get for o.
+// declarations returns each package-level Go name that is generated for o, with the template of its
+// stub. A rule set, for example, has its own function and its Explain function.
 func (o Outline) declarations() (list []declaration) {
 	add := func(name, stub string) { list = append(list, declaration{name, stub}) }
 	switch o.Kind {
@@ -98,7 +99,8 @@ func NewName(flow string) string { return prefixed("new", flow) }
 // VariablesName names the struct that a flow's Variables returns.
 func VariablesName(flow string) string { return flow + "Variables" }
 
-// prefixed derives a name that is exported if name is: screen gives explainScreen.
+// prefixed joins prefix and name in camel case, and exports the result only if name is exported.
+// With the prefix "explain", screen gives explainScreen and Screen gives ExplainScreen.
 func prefixed(prefix, name string) string {
 	if token.IsExported(name) {
 		prefix = ir.Capitalized(prefix)
@@ -106,7 +108,8 @@ func prefixed(prefix, name string) string {
 	return prefix + ir.Capitalized(name)
 }
 
-// Names returns the package-level names that users get for o.
+// Names returns the package-level Go names of the API that is generated for o, such as Screen and
+// ExplainScreen for a rule set.
 func (o Outline) Names() (names []string) {
 	for _, d := range o.declarations() {
 		names = append(names, d.name)
@@ -121,7 +124,8 @@ const StubPrefix = "_rulegenStub"
 // front.
 var Imports = []string{"context", "iter", "time"}
 
-// Stubs returns Go source that declares, without bodies, what users get for o.
+// Stubs returns Go source that declares the API that is generated for o, with functions that have
+// no bodies.
 func (o Outline) Stubs() (source string) {
 	var fields strings.Builder
 	for _, field := range o.Fields {
@@ -133,7 +137,8 @@ func (o Outline) Stubs() (source string) {
 	return source
 }
 
-// SharedStubs returns the Go source that the stubs of a package need once.
+// SharedStubs returns Go source for the placeholder regex and regex set types that [Outline.Stubs]
+// refers to. A package must include it once.
 func SharedStubs() string {
 	return expand("type $stubRegex struct{}\n" + methodStubs("$stubRegex", regexMethods) +
 		"type $stubSet struct{}; type $stubMatch struct{ Pattern, Start, End int }\n" + methodStubs("$stubSet", setMethods))

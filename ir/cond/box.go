@@ -62,7 +62,8 @@ func (b Box) Intersect(other Box) (Box, bool) {
 	return both, true
 }
 
-// single returns the inputs for which fact has a value in set, as a list of at most one box.
+// single returns boxes for the inputs in which fact has a value in set: none if set is empty, one
+// box without tests if set has every possible value, and otherwise one box with that test.
 func single(fact *Fact, set valueset.Set) []Box {
 	switch {
 	case len(set) == 0:
@@ -73,7 +74,8 @@ func single(fact *Fact, set valueset.Set) []Box {
 	return []Box{{Tests: []Test{{fact, set}}}}
 }
 
-// intersect returns the inputs that are in a box of each list.
+// intersect returns boxes that cover the inputs which are both in some box of xs and in some box of
+// ys.
 func intersect(xs, ys []Box) []Box {
 	if len(xs) > len(ys) {
 		xs, ys = ys, xs
@@ -100,7 +102,8 @@ func intersect(xs, ys []Box) []Box {
 	return boxes
 }
 
-// cover returns one inexact box that contains all the given boxes.
+// cover returns one box, marked Inexact, that contains all of boxes, which must not be empty. For
+// each fact, it allows the union of the values that they allow.
 func cover(boxes []Box) Box {
 	outer := Box{Inexact: true}
 	for _, test := range boxes[0].Tests {
@@ -157,7 +160,8 @@ func simplify(boxes []Box) []Box {
 // that it rejects is left out, which makes the box inexact.
 type usableTests func(fact *Fact, set valueset.Set) bool
 
-// where returns the inputs for which f has the value want.
+// where returns boxes that cover all inputs for which the condition f evaluates to want. A test
+// that usable rejects is left out, and its box is marked Inexact.
 func (f *formula) where(want bool, usable usableTests) []Box {
 	want = want != f.negated
 	switch {

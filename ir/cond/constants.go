@@ -140,9 +140,9 @@ func (d *describer) textValues(fact *Fact, spans ...valueset.TextSpan) *allowed 
 	return v
 }
 
-// rankTexts runs once all conditions are read. It divides the values of each text fact at the
-// constants that the fact is compared with, and converts each test of the fact to a set of
-// ordinals.
+// rankTexts numbers the values of each string fact, once all conditions have been read. It cuts the
+// sorted strings into ranges at the constants that the fact is compared with, and converts each
+// test of the fact to a set of those ranges' numbers.
 func (d *describer) rankTexts() {
 	spans := map[*Fact][]valueset.TextSpan{}
 	for _, v := range d.texts {

@@ -113,7 +113,8 @@ func describe(set *ir.RuleSet, effects *ir.Effects, timeline bool) *Description 
 	return d.Description
 }
 
-// countUses adds the given rule to the Uses of each fact that f depends on, once for each fact.
+// countUses increments Uses of each fact that the condition f depends on, at most once for each
+// rule. rule is the number of the rule that f belongs to.
 func (f *formula) countUses(rule int) {
 	use := func(fact *Fact) {
 		if fact.lastRule != rule+1 {
@@ -212,7 +213,8 @@ func (d *describer) condition(e ir.Expr, in *scope) *formula {
 	return d.asBoolean(f, d.operand(e, in, &f.risks))
 }
 
-// asBoolean makes f test the boolean term t as a fact of its own. It is the fallback for a test
+// asBoolean fills in the leaf f to test that the boolean expression t is true, and returns f.
+// Unless t is a constant, all of t becomes one true-or-false fact. This is the fallback for a test
 // that is not a comparison with constants.
 func (d *describer) asBoolean(f *formula, t *term) *formula {
 	t = t.unconverted()

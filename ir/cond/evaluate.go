@@ -38,7 +38,8 @@ func integer(n int64) ir.Expr {
 	return &ir.Const{Node: ir.Node{Typ: ir.Int64}, Value: constant.MakeInt64(n)}
 }
 
-// holds evaluates f. ok is false if the evaluation fails, or its result is unknown.
+// holds evaluates the condition f on the input values that the search is currently trying. ok is
+// false if the evaluation fails, or its result is unknown.
 func (s *Search) holds(f *formula) (value, ok bool) {
 	s.Steps--
 	for _, part := range f.parts {
@@ -296,8 +297,9 @@ func (s *Search) path(t *term) (path, bool) {
 	return path{}, false
 }
 
-// entry returns the path of m[key], and whether the map has that key. ok is false if either cannot
-// be evaluated.
+// entry returns the path of the map element m[key], and whether the map has that key in the inputs
+// that the search is currently trying. ok is false if m or key cannot be evaluated, or if the key
+// is NaN or a time.
 func (s *Search) entry(m, key *term) (p path, present, ok bool) {
 	p, ok = s.path(m)
 	value := s.value(key)
@@ -307,7 +309,9 @@ func (s *Search) entry(m, key *term) (p path, present, ok bool) {
 	return p.at(value), !isTrue(s.read(p, isNil, ir.Bool)) && isTrue(s.read(p.at(value), isPresent, ir.Bool)), true
 }
 
-// list returns the path and the length of the slice or array t.
+// list returns the path by which the slice or array t is reached from a parameter, and its length
+// in the inputs that the search is currently trying. ok is false if t has no such path or is of
+// another type.
 func (s *Search) list(t *term) (p path, length int64, ok bool) {
 	p, ok = s.path(t)
 	if array, isArray := t.node.Type().Underlying().(*types.Array); isArray {

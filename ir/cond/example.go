@@ -150,8 +150,10 @@ func (s *Search) restart() {
 	s.used, s.ordinals, s.values, s.missing = map[*input]bool{}, map[*Fact]uint64{}, map[*term]ir.Expr{}, false
 }
 
-// plainest returns the current inputs as an example that is easy to read: a text that no rule names
-// is replaced by "other", provided that shows still returns true.
+// plainest returns the inputs that the search has found as an Example that is easy to read. Where
+// one of tests examines a string input whose value no rule names, it substitutes "other". It keeps
+// each substitution only if shows, which checks that the inputs still demonstrate the problem,
+// returns true.
 func (s *Search) plainest(tests []Test, shows func() bool) *Example {
 	example := s.example()
 	for _, test := range tests {
@@ -196,8 +198,9 @@ func (s *Search) chooseAgain() bool {
 	return false
 }
 
-// read returns the current value of one aspect of path p, and makes up candidate values on the
-// first read. It returns nil if it cannot make up a value of type t.
+// read returns the value that the search is currently trying for one property of the input at path
+// p: its value, its length, or whether it is nil or present. The result is a constant of type t.
+// The first read makes up the candidate values, and returns nil if there are none.
 func (s *Search) read(p path, aspect aspect, t types.Type) ir.Expr {
 	key := inputKey{p.key, aspect}
 	in := s.byKey[key]

@@ -46,8 +46,9 @@ type Fact struct {
 	lastRule   int     // 1 plus the number of the last rule that was counted in Uses
 }
 
-// CanReadEarly reports whether the index may evaluate the fact before any rule asks for it,
-// provided that its gates are open. That requires the fact to be cheap and free of side effects.
+// CanReadEarly reports whether the fact is cheap and free of side effects, so that the rule index
+// may evaluate it before any rule asks for it. The index must still wait for the fact's
+// [Description.Gates] to open.
 func (fact *Fact) CanReadEarly() bool {
 	t := fact.term
 	return !t.costly && !t.inLoop && !t.optional

@@ -60,7 +60,9 @@ func (t *term) gated() *term {
 
 func (t *term) isText() bool { return ir.KindOf(t.node.Type()) == ir.KindString }
 
-// gates appends to list the gates that must be open before t may be evaluated.
+// gates appends to list the gates that must be open before the index may evaluate t, without
+// duplicates, and returns the list. A gate is a flag that is set once a rule has itself made a read
+// that would be unsafe or slow to make early.
 func (t *term) gates(list []*Fact) []*Fact {
 	if t.gate != nil && !slices.Contains(list, t.gate) {
 		list = append(list, t.gate)
@@ -75,7 +77,9 @@ func (t *term) gates(list []*Fact) []*Fact {
 	return list
 }
 
-// Gates lists the gates that must be open for the fact to be read.
+// Gates returns the flags that must be true before the index may read fact. Each flag, or gate, is
+// set once a rule has itself made a read that would be unsafe or slow to make early, such as that
+// of a map.
 func (d *Description) Gates(fact *Fact) []*Fact {
 	var list []*Fact
 	if fact.Kind == valueset.Tags && ir.KindOf(fact.term.node.Type()) == ir.KindMap {
@@ -84,8 +88,10 @@ func (d *Description) Gates(fact *Fact) []*Fact {
 	return fact.term.gates(list)
 }
 
-// passGate handles the gate of t, the term for expression e, if t has one. It records which
-// expression's code opens the gate, and adds the open gate to the guards in r.
+// passGate does nothing unless t, the term for expression e, has a gate: a flag that keeps the
+// index from reading t until a rule has. It records in d.Opens that the code of e, or of in.opener
+// if that is set, opens the gate; with noOpener, no code does. It also adds to r the guard that the
+// gate is open.
 func (d *describer) passGate(e ir.Expr, t *term, in *scope, r *risks) {
 	if t.gate == nil {
 		return

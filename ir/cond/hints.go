@@ -36,7 +36,8 @@ func numberOf(value ir.Expr) *big.Rat {
 
 func textOf(value ir.Expr) (string, bool) { return (&term{node: value}).text() }
 
-// around returns a value and its neighbours.
+// around returns the constant value, followed by value+1 and value-1 if it is a number, or by the
+// next and the previous day if it is a time or date.
 func around(value ir.Expr) []ir.Expr {
 	if n := numberOf(value); n != nil {
 		one := big.NewRat(1, 1)
@@ -58,7 +59,8 @@ func (t *term) distance() int {
 	return 1
 }
 
-// hintsFor returns, for each test, values for its inputs that may pass it.
+// hintsFor returns one list of constants for each of tests. They are guesses at input values that
+// make the test pass, which a [Search] tries first.
 func hintsFor(tests []Test) [][]ir.Expr {
 	hints := make([][]ir.Expr, len(tests))
 	var searched string // a text that contains a literal of every search that must succeed
@@ -161,7 +163,9 @@ var lastResort = func() []ir.Expr {
 	return append(values, valueset.NaN)
 }()
 
-// choices returns the values to try for a new input, the most promising first.
+// choices returns the distinct constants of type t that the search will try for a newly read input,
+// the most promising first. aspect says whether they stand for its value, its length, or whether it
+// is nil or present.
 func (s *Search) choices(aspect aspect, t types.Type) (choices []ir.Expr) {
 	switch aspect {
 	case isNil:

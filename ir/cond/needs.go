@@ -86,8 +86,8 @@ func isAnd(t *term) bool {
 	return ok && chain.Op == token.LAND
 }
 
-// literal returns a list of one literal if t is an integer or a non-empty text constant, and
-// otherwise nil.
+// literal returns the value of t as the only element of a list of texts to search for, if t is an
+// integer constant or a non-empty string constant. Otherwise it returns nil.
 func (t *term) literal() []required.Literal {
 	if c, ok := t.unconverted().node.(*ir.Const); ok {
 		return asLiterals(c)
@@ -109,8 +109,8 @@ func asLiterals(constants ...*ir.Const) (literals []required.Literal) {
 	return literals
 }
 
-// equality takes apart a term of the form `x == constant` or `x in [a few constants]`. For any
-// other term, anyOf is nil.
+// equality returns x and the constants, as literals to search for, if t is `x == constant` or `x in
+// [a few constants]`. For any other t, anyOf is nil.
 func (t *term) equality() (x *term, anyOf []required.Literal) {
 	switch e := t.node.(type) {
 	case *ir.Compare:
@@ -125,8 +125,9 @@ func (t *term) equality() (x *term, anyOf []required.Literal) {
 	return nil, nil
 }
 
-// elementTags returns the Tags fact for the values of tag in a loop over list. It returns nil
-// unless tag is the loop's element or a field of the element.
+// elementTags returns the fact that stands for all the values that the expression tag takes in a
+// loop over list, such as every item.SKU in o.Items. It returns nil unless list is a slice, tag is
+// the loop's element or a field of it, and [describer.tags] accepts them.
 func (d *describer) elementTags(list, tag *term) *Fact {
 	field, _ := tag.node.(*ir.Field)
 	switch {
@@ -140,8 +141,10 @@ func (d *describer) elementTags(list, tag *term) *Fact {
 	return nil
 }
 
-// tags returns the Tags fact for the slice or map t: its elements, the given field of its elements,
-// or its keys. It returns nil if the index cannot handle their type.
+// tags returns the fact that stands for all the elements of the slice t, or all the keys of the map
+// t, and makes it on first use. If field is not nil, the fact has that field of each element
+// instead. The result is nil unless those values are strings or, for a slice, integers, and
+// generated code can name the type of t.
 func (d *describer) tags(t *term, field *types.Var) *Fact {
 	var tag types.Type
 	switch container := t.node.Type().Underlying().(type) {

@@ -76,7 +76,8 @@ func (s *scope) with(v *ir.Var, value *term) *scope {
 	return inner
 }
 
-// operand returns the term for e, and adds the side effects of evaluating e to r.
+// operand returns the term for e, which is its shared form with small rules and lets inlined. It
+// looks up local variables in the scope in, and adds the side effects of evaluating e to r.
 func (d *describer) operand(e ir.Expr, in *scope, r *risks) *term {
 	switch e := e.(type) {
 	case *ir.Ref:
@@ -127,7 +128,9 @@ func (d *describer) operand(e ir.Expr, in *scope, r *risks) *term {
 	return t
 }
 
-// argument is like operand, for a value that is bound to a variable or passed to an inlined rule.
+// argument returns the term for e and adds its side effects to r, as [describer.operand] does. It
+// is for a value that is bound to a variable or passed to an inlined rule, and also sets
+// r.fromArgument if e has any guards.
 func (d *describer) argument(e ir.Expr, in *scope, r *risks) *term {
 	var own risks
 	t := d.operand(e, in, &own)
@@ -178,7 +181,8 @@ func (d *describer) guardOf(t *term) guard {
 // has at most smallBits bits. The sum, difference and product of the two fit in an int64.
 const moderateBits, smallBits = 40, 22
 
-// withSmallConstant returns x if t adds, subtracts or multiplies the integer x and a small constant.
+// withSmallConstant returns the other operand if t is an int64 sum, difference or product with a
+// constant of at most smallBits bits: x for x + 1 or 3 * x. Otherwise it returns nil.
 func withSmallConstant(t *term) *term {
 	e, ok := t.node.(*ir.Arith)
 	if !ok || e.Typ != ir.Int64 || e.Op != ir.Add && e.Op != ir.Sub && e.Op != ir.Mul {
@@ -325,7 +329,8 @@ func (d *describer) changesFacts(g guard) bool {
 	return g.fact.Role == Computed && d.effects.OfLet(g.fact.term.node.(*ir.LetRef).Let).CallsGo
 }
 
-// countGoCall makes the mutable terms after this point differ from those before it, in a timeline.
+// countGoCall records that the rules call Go code at this point, so that an expression which the
+// call may change counts as a new value from here on. It does so only while building a [Timeline].
 func (d *describer) countGoCall() {
 	if d.timeline {
 		d.goCalls++

@@ -199,8 +199,9 @@ func (w *walker) visitTest(f *formula, reach []Box, always bool) {
 	}
 }
 
-// addBreaking adds to w.effects the inputs in reach that may break guard g. It returns false if the
-// usable tests cannot identify those inputs.
+// addBreaking adds to w.effects those inputs within the boxes reach for which the safety condition
+// g, such as that a pointer is not nil, may be false. It returns false if the tests that w.usable
+// accepts cannot identify those inputs.
 func (w *walker) addBreaking(g guard, reach []Box) bool {
 	if _, broken := g.sets(); w.usable(g.fact, broken) {
 		w.effects = append(w.effects, intersect(reach, single(g.fact, broken))...)

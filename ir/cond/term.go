@@ -104,7 +104,9 @@ func detailOf(node ir.Expr) (detail, bool) {
 	return detail{}, false
 }
 
-// intern returns the term that applies node's operator to operands.
+// intern returns the term that applies node's operator to operands, in place of node's own
+// operands. It reuses an existing term that is sure to have the same value, and otherwise makes a
+// new one.
 func (d *describer) intern(node ir.Expr, operands ...*term) *term {
 	detail, comparable := detailOf(node)
 	t := term{node: node, size: 1, costly: !comparable}

@@ -113,7 +113,8 @@ func (v *verifier) expr(e ir.Expr, optional bool) {
 	})
 }
 
-// boundFor returns the variable that e declares for the operand at child, if any.
+// boundFor returns the variable that e brings into scope for the operand that child points to: that
+// of a Bind for its Body, or that of a Fold for any operand but Over. Otherwise it returns nil.
 func boundFor(e ir.Expr, child *ir.Expr) *ir.Var {
 	if bind, ok := e.(*ir.Bind); ok && child == &bind.Body {
 		return bind.Var

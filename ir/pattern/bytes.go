@@ -131,7 +131,8 @@ func (s Set) Encodings() (encodings [][]ByteSet) {
 	return encodings
 }
 
-// FirstBytes returns the bytes that a member can begin with.
+// FirstBytes returns the bytes with which the UTF-8 form of a character of s can begin. If s
+// matches invalid UTF-8, they include every byte beyond ASCII.
 func (s Set) FirstBytes() (first ByteSet) {
 	for _, offsets := range s.Encodings() {
 		first = first.Union(offsets[0])
@@ -142,7 +143,8 @@ func (s Set) FirstBytes() (first ByteSet) {
 	return first
 }
 
-// Bytes returns the bytes that can stand anywhere in a member.
+// Bytes returns the bytes that can occur in the UTF-8 form of a character of s, and perhaps more.
+// If s matches invalid UTF-8, they include every byte beyond ASCII.
 func (s Set) Bytes() (all ByteSet) {
 	for _, offsets := range s.Encodings() {
 		for _, set := range offsets {
@@ -155,7 +157,8 @@ func (s Set) Bytes() (all ByteSet) {
 	return all
 }
 
-// Widths returns the least and the greatest number of bytes in a member.
+// Widths returns the least and the greatest number of bytes in the UTF-8 form of a character of s.
+// An invalid byte that s matches has width 1.
 func (s Set) Widths() (least, most int) {
 	for i, chars := range byWidth {
 		if s.Overlaps(chars) {

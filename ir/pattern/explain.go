@@ -10,9 +10,10 @@ import (
 )
 
 // Explain describes in plain English what the pattern matches. Each item of the pattern gets a
-// line, and the lines for nested items are indented by two more spaces. To stay within most lines,
-// Explain quotes the most deeply nested items in regex syntax. If the top level alone has over
-// twice that many items, it leaves out the last ones.
+// line, and the lines for nested items are indented by two more spaces. The parameter most is the
+// number of lines to aim for: to stay within it, the most deeply nested items are quoted in regex
+// syntax. If the top level alone takes over 2*most lines, only the first most are kept, and a last
+// line counts the rest.
 func (p *Pattern) Explain(most int) []string {
 	lines := explainer{p.Names, 0}.row(p.Root, 0)
 	for depth := 1; depth < most; depth++ {
@@ -33,7 +34,8 @@ type explainer struct {
 	depth int // how many levels of nesting are explained and not quoted
 }
 
-// row returns the lines that explain each of the items that n matches in turn.
+// row returns lines of English for each part of the sequence n in order, or the line "nothing" if n
+// is empty. level is how deeply n is nested in the pattern.
 func (e explainer) row(n *Node, level int) (lines []string) {
 	for _, item := range spelledItems(n) {
 		lines = append(lines, e.item(item, level)...)
@@ -76,8 +78,9 @@ func (e explainer) item(n *Node, level int) []string {
 	return e.choice(n, level)
 }
 
-// headed returns the explanation of n under a heading. A short explanation goes on the same line as
-// the heading.
+// headed returns the English explanation of n, indented below heading or, if it is short, on the
+// same line. level is how deeply the heading is nested; from e.depth on, n is quoted in regex
+// syntax unless its explanation is short.
 func (e explainer) headed(heading string, n *Node, level int) []string {
 	lines := e.row(n, level+1)
 	if line, ok := oneLine(lines); ok {

@@ -112,7 +112,8 @@ func (n *Node) write(b *strings.Builder) {
 
 func (n *Node) isOptional() bool { return len(n.Subs) == 2 && n.Subs[1].Op == Empty }
 
-// Quantifier writes the bounds of a loop in regexp's syntax.
+// Quantifier returns the regex suffix for least to most repetitions, such as "*" or "{2,5}", with
+// "?" appended if lazy is set. most may be Unbounded.
 func Quantifier(least, most int, lazy bool) (text string) {
 	switch {
 	case least == 0 && most == Unbounded:

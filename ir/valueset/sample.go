@@ -108,8 +108,9 @@ func (s *Scale) Samples(set Set, unit int64) []ir.Expr {
 
 func textSample(text string) ir.Expr { return &ir.Const{Value: constant.MakeString(text)} }
 
-// nearEdges returns values just below and above each end of span, first multiples of unit and then
-// ever finer ones. It skips an end that is merely the end of the type's range.
+// nearEdges returns constants at and around both ends of span. For each end, it gives the two
+// surrounding multiples of unit, then of unit/10 and so on, and last the end's own value. It skips
+// an end that is merely the end of the type's range, unless span has only one value.
 func (s *Scale) nearEdges(span Span, unit int64) (values []ir.Expr) {
 	finest := int64(1) // the reciprocal of the smallest step
 	if s.Kind == Float || s.Kind == Decimal {
@@ -147,7 +148,8 @@ func (s *Scale) number(ordinal uint64) *big.Rat {
 	return big.NewRat(signed, 1)
 }
 
-// valueAt returns the constant for a number that counts in the units of [Scale.number].
+// valueAt returns number as a constant of the scale's kind. For a date, number counts days from
+// 0001-01-01, and for a time, nanoseconds from 1970.
 func (s *Scale) valueAt(number *big.Rat) ir.Expr {
 	switch s.Kind {
 	case Date:

@@ -58,8 +58,8 @@ func (s *Scale) Divide(spans []TextSpan) {
 	s.Domain = Set{{0, uint64(len(s.Bounds))}}
 }
 
-// Texts returns the ordinals of the strings in texts. Each span must have been passed to
-// [Scale.Divide].
+// Texts returns the ordinals, which are the numbers that s gives to strings, of all strings in the
+// ranges texts. Each range must have been passed to [Scale.Divide].
 func (s *Scale) Texts(texts []TextSpan) Set {
 	ordinal := func(bound string) uint64 {
 		i, found := slices.BinarySearch(s.Bounds, bound)

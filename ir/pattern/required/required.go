@@ -108,8 +108,9 @@ func spellRepeat(n *pattern.Node) spelling {
 	return inARow(iterations)
 }
 
-// inARow returns the spelling of the concatenation of parts. It joins the literals of neighbouring
-// parts for as long as each part is known whole.
+// inARow returns which literals a match of a concatenation must start with or contain, given the
+// same for each of its parts. It joins the literals of neighbouring parts for as long as each part
+// matches exactly its literals.
 func inARow(parts []spelling) spelling {
 	s := spelling{whole: true}
 	run := nothing
@@ -158,7 +159,8 @@ func product(heads, tails []Literal) []Literal {
 	return joined
 }
 
-// anyOf returns the spelling of the alternation of branches.
+// anyOf returns which literals a match of an alternation must start with or contain, given the same
+// for each of its branches.
 func anyOf(branches []spelling) spelling {
 	s := spelling{whole: true}
 	var required []Literal
@@ -180,8 +182,9 @@ func anyOf(branches []spelling) spelling {
 
 func (s spelling) best() [][]Literal { return strongest(append([][]Literal{s.starts}, s.inner...)) }
 
-// strongest returns up to maxNeeds of lists, choosing those that a text is least likely to satisfy
-// by chance. It drops a list that another one implies.
+// strongest picks up to maxNeeds of lists, each of which requires a text to contain one of its
+// literals. It prefers those that a text is least likely to satisfy by chance, and drops a list
+// that a preferred one implies. It overwrites lists.
 func strongest(lists [][]Literal) [][]Literal {
 	lists = slices.DeleteFunc(lists, func(list []Literal) bool { return shortest(list) == 0 })
 	slices.SortStableFunc(lists, func(a, b []Literal) int {
