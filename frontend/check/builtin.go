@@ -67,8 +67,9 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 	return result
 }
 
-// argumentFor prepares x as argument i of a built-in: an untyped literal gets its default type, and
-// another package's number becomes a decimal.
+// argumentFor prepares x as argument i of the built-in entry. An untyped literal gets its default
+// type. A number type of another package, such as big.Int, becomes a decimal, except that a
+// json.Number stays text if the built-in accepts text there.
 func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
 	if isUntyped(x) {
 		return c.follow(c.withDefaultType(x))
@@ -145,8 +146,8 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	return value(at, e).in(unit)
 }
 
-// formFor returns the first form that accepts args. If there is none, it reports the first argument
-// that rules out all forms, and returns nil.
+// formFor returns the first form (overload) of the built-in entry that accepts args. If there is
+// none, it reports the first argument that rules out all forms, and returns nil.
 func (c *checker) formFor(entry *ir.BuiltinFunc, args []operand) *ir.Form {
 	forms := slices.DeleteFunc(slices.Clone(entry.Forms), func(form ir.Form) bool { return len(form.Params) != len(args) })
 	for i, x := range args {

@@ -26,7 +26,8 @@ func (c *checker) callForValue(e *syntax.Call) operand {
 	return x
 }
 
-// call checks a call, which may give no value.
+// call checks e, which is a call of a built-in, a rule, a rule set or Go code, or a conversion such
+// as int(x). It accepts a call that returns no value.
 func (c *checker) call(e *syntax.Call) operand {
 	var object types.Object
 	var callee operand

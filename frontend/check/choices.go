@@ -9,8 +9,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// offer records the completions for an editor, if name is the placeholder at the cursor. The
-// checker calls it wherever it cannot resolve a name.
+// offer records the result of choices as the only completions for an editor, if name is the
+// [syntax.Placeholder] that marks the cursor. The checker calls it wherever it cannot resolve a
+// name.
 func (c *checker) offer(name string, choices func() []meaning) {
 	if c.info != nil && name == syntax.Placeholder {
 		c.info.choices, c.info.Limited = choices(), true

@@ -155,7 +155,8 @@ func isAnyList(x operand) bool {
 
 func isListOrArray(x operand) bool { return isAnyList(x) || x.kind() == ir.KindArray }
 
-// negateFor returns the test equal unchanged if op is ==, and negated if op is !=.
+// negateFor turns equal, a checked `x == y`, into `x op y`: it returns equal itself if op is ==,
+// and its negation if op is !=.
 func (c *checker) negateFor(op token.Token, at diag.Range, equal operand) operand {
 	if op == token.NEQ {
 		return c.not(at, equal)
@@ -269,7 +270,9 @@ func (c *checker) foldComparison(op token.Token, x, y operand) (result, known bo
 	return ir.CompareConstants(x.Expr, op, y.Expr), true
 }
 
-// align converts two comparable operands, not both constant, to the types that [ir.Compare] takes.
+// align converts x and y, the two sides of a comparison, to types that [ir.Compare] can compare.
+// For example, a constant takes the type of the other side if it fits, and an integer beside a
+// decimal becomes a decimal. At most one side may be constant.
 func (c *checker) align(x, y operand) (operand, operand) {
 	if x.constant() != nil {
 		y, x = c.align(y, x)

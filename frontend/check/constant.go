@@ -58,8 +58,9 @@ func (c *checker) fold(at diag.Range, e ir.Expr) operand {
 	return c.computed(at, known, refusal)
 }
 
-// computed turns the results of [ir.Evaluate] into an operand. It reports an error for a refusal,
-// or for a constant that is too large.
+// computed turns the results of [ir.Evaluate] into an operand: known is the constant that it
+// computed, and refusal, if not nil, says why the computation failed. It reports an error for a
+// refusal, or for a constant that is too large.
 func (c *checker) computed(at diag.Range, known ir.Expr, refusal *ir.Refusal) operand {
 	if refusal != nil {
 		c.errorf(at, "%s", refusal.Message).Hintf("%s", refusal.Hint)

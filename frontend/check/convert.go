@@ -141,7 +141,9 @@ func (c *checker) assignScalar(x operand, p place) operand {
 	return c.to(x, p.typ)
 }
 
-// mixes reports whether the named types of x and p are compatible, and reports an error if not.
+// mixes returns false, and reports an error, if x and its destination p have two different named
+// types, such as Cents and Points. A declared result or an explicit conversion accepts another
+// named type, unless x is a Go constant.
 func (c *checker) mixes(x operand, p place) bool {
 	from, to := x.named(), namedScalar(p.typ)
 	// A result accepts another named type, but not a Go constant of one. Returning a Tier constant
@@ -156,8 +158,8 @@ func (c *checker) mixes(x operand, p place) bool {
 	return true
 }
 
-// converterTo returns the name of a conversion to suggest for a value that must be compatible with
-// the named type t.
+// converterTo returns the T for a hint "write T(x)" that makes x compatible with the named type t.
+// It is the name of t if this package declares t, and otherwise t's underlying type.
 func (c *checker) converterTo(t types.Type) string {
 	if types.Unalias(t).(*types.Named).Obj().Pkg() == c.pkg {
 		return c.typeName(t)
@@ -181,7 +183,8 @@ func (c *checker) mismatch(x operand, p place) operand {
 	return invalid
 }
 
-// converts reports whether a value of type t, standing where x does, could go to the place p. It reports no errors.
+// converts reports whether a value of type t could be assigned to the destination p. x supplies
+// only the source position for the trial. It reports no errors.
 func (c *checker) converts(x operand, t types.Type, p place) bool {
 	reported := c.diagnostics
 	defer func() { c.diagnostics = reported }()

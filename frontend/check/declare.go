@@ -208,8 +208,8 @@ func (c *checker) claim(name string, d *declaration) {
 	}
 }
 
-// freshName returns a package-level name that is not yet in use: name itself, or name with a number
-// appended.
+// freshName returns a package-level name that is not yet in use: name itself, or name with a suffix
+// such as _2. It never returns the same name twice.
 func (c *checker) freshName(name string) string {
 	for {
 		c.freshUses[name]++

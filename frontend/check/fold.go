@@ -100,8 +100,9 @@ func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand 
 	return x
 }
 
-// combine completes fold with x as its value for each element. It checks that x suits the
-// operation, and sets the type of the result.
+// combine finishes checking call, a built-in that loops, such as sum. fold is its loop, and x is
+// the value computed for each element. combine checks that x suits the operation, stores x and the
+// type of the result in fold, and returns the value of the call.
 func (c *checker) combine(call invocation, fold *ir.Fold, x operand) operand {
 	finish := func(x operand, result types.Type) operand {
 		if !x.ok() {

@@ -70,7 +70,8 @@ func (c *checker) refuseLooseArgument(e *syntax.Call) operand {
 	return invalid
 }
 
-// infer finds type arguments from the arguments of a call. It reports false if an argument has an error.
+// infer adds to found the type arguments that args imply for a call of a generic function with this
+// signature. It returns false if an argument has an error.
 func (c *checker) infer(found inference, signature *types.Signature, args []operand) bool {
 	params := signature.Params()
 	for turn := range priorityNone {
@@ -118,7 +119,8 @@ const (
 	priorityNone                    // nil, a record or an empty list, which imply no type
 )
 
-// priorityOf returns the priority of the argument x for a parameter of type want.
+// priorityOf returns how early the argument x, passed for a parameter of type want, is used to
+// infer type arguments. Values that cannot be converted, such as slices, come before literals.
 func priorityOf(x operand, want types.Type) priority {
 	list, _ := x.Expr.(*listLiteral)
 	_, isTypeParam := want.(*types.TypeParam)
@@ -137,8 +139,9 @@ func priorityOf(x operand, want types.Type) priority {
 	return priorityLiteral
 }
 
-// fromElement infers []E for a type parameter with the constraint ~[]E, if E is known, and reports
-// whether it did. A list literal then takes that type, as in slices.Index([38, 39], size).
+// fromElement handles a parameter type want that is a type parameter, not yet inferred, with the
+// constraint ~[]E. If E is known, it records []E for want and returns true. A list literal then
+// takes that type, as in slices.Index([38, 39], size).
 func (found inference) fromElement(want types.Type) bool {
 	param, ok := want.(*types.TypeParam)
 	if !ok || found[param] != nil {
@@ -166,8 +169,9 @@ func int64AsInt(typeArgs []types.Type) []types.Type {
 	return narrowed
 }
 
-// comparesAsRulesDo reports an error if a generic function may apply Go's == to a type for which
-// that differs from the == of rules. slices.Contains would miss a time in another zone, for example.
+// comparesAsRulesDo checks the type argument t for the type parameter param in the generic call e.
+// It returns false, and reports an error, if param is comparable and Go's == on t differs from the
+// == of rules. slices.Contains would miss a time in another zone, for example.
 func (c *checker) comparesAsRulesDo(e *syntax.Call, param *types.TypeParam, t types.Type) bool {
 	if !param.Underlying().(*types.Interface).IsComparable() || !ir.HasManyForms(t) && !isLooseType(t) {
 		return true

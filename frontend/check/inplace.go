@@ -75,8 +75,8 @@ func (p *placer) needIfLocked(at *ir.Expr) {
 	}
 }
 
-// need makes sure that the value of *at is not a copy. It changes the lets and conditionals that
-// the value comes through to hold pointers.
+// need makes the expression *at refer to the original value instead of a copy. It changes each let,
+// `?` and `??` that the value comes through to hold a pointer, and may replace *at.
 func (p *placer) need(at *ir.Expr) {
 	switch e := (*at).(type) {
 	case *ir.Field:

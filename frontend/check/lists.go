@@ -25,7 +25,8 @@ func (c *checker) computedList(e *syntax.Comprehension) operand {
 	return value(e.Range, &listLiteral{elems: []operand{x}, loops: []*ir.Fold{loop}, size: 1})
 }
 
-// joinedLoops returns the field loops for the list literal first + second.
+// joinedLoops returns, for each element of the list literal first + second, the `for` loop that
+// repeats it, or nil for a plain element. The result is nil if neither list has a loop.
 func joinedLoops(first, second *listLiteral) []*ir.Fold {
 	if first.loops == nil && second.loops == nil {
 		return nil
@@ -36,9 +37,9 @@ func joinedLoops(first, second *listLiteral) []*ir.Fold {
 	return loops
 }
 
-// withLoops turns built, whose elements already have their final type, into the expression for
-// list. If some elements of list have `for` loops, the result joins those loops and the plain
-// elements in order.
+// withLoops returns the expression for the literal list, given built, which holds its elements
+// converted to their final type. That is built itself, unless some elements have `for` loops. Then
+// it is the concatenation, in order, of those loops and the plain elements.
 func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) operand {
 	if list.loops == nil {
 		return value(at, built)

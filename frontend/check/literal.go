@@ -148,8 +148,8 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	return c.withLoops(at, list, built)
 }
 
-// listWithDefaultType converts list to a slice of the common type of its elements. use is byItself,
-// forGo or forLoop.
+// listWithDefaultType converts list to a slice of the common type of its elements. use says whether
+// the list stands alone (byItself), is passed to Go code (forGo), or is only looped over (forLoop).
 func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use listUse) operand {
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
@@ -184,8 +184,10 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 	return c.withLoops(at, list, built)
 }
 
-// guardLongIntegers prepares the elements of a list that gets its default type. If that is a list of floats,
-// it wraps each element that may be a long integer in a check that fails instead of rounding the integer.
+// guardLongIntegers keeps a list from silently rounding an integer that has more digits than a
+// float64 holds. If elems will become floats, it replaces each one that may be such an integer by a
+// run-time check that fails instead of rounding. With use forGo, decimals become floats too, unless
+// they were declared as decimals.
 func (c *checker) guardLongIntegers(elems []operand, use listUse) {
 	becomesFloat := func(x operand) bool {
 		return x.kind().IsFloating() || use == forGo && x.kind() == ir.KindDecimal && !c.comesFrom(x.Expr, isDeclaredDecimal)

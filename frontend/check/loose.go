@@ -48,8 +48,8 @@ func (c *checker) checkedRead(at diag.Range, f ir.Func, t types.Type, values []o
 	return read
 }
 
-// present wraps a loose x in a check that it is not nil. The result of a built-in is never nil, and
-// gets no check.
+// present wraps x in a run-time check that it is not nil, if x is loose (has the type any). Any
+// other x is returned unchanged, and so is the result of a built-in, which is never nil.
 func (c *checker) present(x operand) operand {
 	if !isLoose(x) || is[*ir.Builtin](x.Expr) && !isFailure(x) {
 		return x
@@ -90,9 +90,9 @@ func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	return x
 }
 
-// coerceBeside converts a loose x to the kind of the values that it is used with. It takes the
-// first of others that has a definite kind other than a number. If there is none, x becomes a
-// number.
+// coerceBeside converts x, if it is loose (has the type any), to the kind of the values others that
+// it is used with. It takes the first of others whose kind is known and is not a number. If there
+// is none, x becomes a number.
 func (c *checker) coerceBeside(x operand, others ...operand) operand {
 	for _, other := range others {
 		if other.ok() && !isLoose(other) && !isFailure(other) && !isNumeric(other.Type()) {
@@ -102,8 +102,10 @@ func (c *checker) coerceBeside(x operand, others ...operand) operand {
 	return c.coerce(x, ir.KindReal)
 }
 
-// coerceToCompare is [checker.coerceBeside] for a value that is only compared with others.
-// Beside short constants a float64 is enough. Beside an exact number, x must not be a float that has lost digits.
+// coerceToCompare converts x, if it has the type any, for a comparison with others. If they are all
+// constants of at most 15 digits, x is read as a float64. Otherwise it is converted by
+// [checker.coerceBeside], with a run-time check, where that matters, that x is not a float that has
+// lost digits.
 func (c *checker) coerceToCompare(x operand, others ...operand) operand {
 	if isLoose(x) && !isLooseOperation(x.Expr) && !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }) {
 		return c.checkedRead(x.at, ir.LooseFloat, ir.Float64, []operand{x})
@@ -164,7 +166,8 @@ func (c *checker) coerceTerms(op ir.ArithOp, x, y operand) (operand, operand) {
 	return c.coerce(x, kind(y)), c.coerce(y, kind(x))
 }
 
-// compareLoose checks the comparison `x op y`, in which at least one side is loose.
+// compareLoose checks the comparison `x op y`, in which at least one side is loose: it has the type
+// any, so its kind is known only at run time.
 func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) operand {
 	whole := func(x operand) bool { return isLoose(x) || isUntyped(x) || isList(x.kind()) || x.kind() == ir.KindMap }
 	switch {
@@ -188,7 +191,9 @@ func (c *checker) compareLoose(at diag.Range, op token.Token, x, y operand) oper
 	return c.compare(at, op, x, y)
 }
 
-// coerceForList converts the x of `x in [a, b]`, if x is loose, to the kind of the list's values.
+// coerceForList converts the x of `x in [a, b]`, if x has the type any, to the kind of the list's
+// values. It leaves x unchanged if the list is empty, or has a value that is not a bool, string,
+// number, duration, time or date.
 func (c *checker) coerceForList(x operand, list *listLiteral) operand {
 	if slices.ContainsFunc(list.elems, func(y operand) bool { return !ir.IsPlain(y.Type()) }) || len(list.elems) == 0 {
 		return x
@@ -279,7 +284,9 @@ func (c *checker) looseBuiltin(at diag.Range, f ir.Func, args []operand, i int) 
 	})
 }
 
-// assignLoose converts the loose x to the type of p, which is not an interface.
+// assignLoose converts x, which has the type any, to the type of the destination p, which is not an
+// interface. The conversion is checked at run time. It reports an error if no such conversion
+// exists.
 func (c *checker) assignLoose(x operand, p place) operand {
 	var zero ir.Expr
 	switch want := ir.KindOf(p.typ); {
@@ -342,8 +349,9 @@ func hasLongWholePart(x operand) bool {
 	return ok && x.kind().IsNumber() && new(big.Rat).Abs(literal.Rat()).Cmp(big.NewRat(1<<53, 1)) >= 0
 }
 
-// isTypedWhole reports whether x has a type that is not plain, such as a struct or a slice. In a
-// list literal, the untyped literals beside such an x take its type.
+// isTypedWhole reports whether x already has a type, and it is not a bool, string, number,
+// duration, time or date: a struct or a slice, for example. In a list literal, the untyped literals
+// beside such an x take its type.
 func isTypedWhole(x operand) bool { return !isUntyped(x) && !ir.IsPlain(x.Type()) }
 
 // entry checks the selector e, such as m.name, as a read of m["name"]. x is the checked m. ok is

@@ -12,7 +12,8 @@ import (
 // nothing says which kind is meant, so the result is loose too, and the runtime goes by what the operands
 // hold. The meaning therefore never depends on how the result is used, or on whether a let names it.
 
-// looseSum checks x + y or x - y for two loose values.
+// looseSum checks x + y or x - y, as op says, for two values of type any. The result has the type
+// any too.
 func (c *checker) looseSum(at diag.Range, op ir.ArithOp, x, y operand) operand {
 	f := ir.LooseAdd
 	if op == ir.Sub {
@@ -21,7 +22,8 @@ func (c *checker) looseSum(at diag.Range, op ir.ArithOp, x, y operand) operand {
 	return c.checkedRead(at, f, anyType, []operand{x, y})
 }
 
-// looseExtreme checks min or max of loose values. list is an [ir.List] or an [ir.Fold] that collects them.
+// looseExtreme checks call, a min or max of values of type any. list is an [ir.List] or an
+// [ir.Fold] that collects them. The result has the type any too.
 func (c *checker) looseExtreme(call invocation, list ir.Expr) operand {
 	f := ir.LooseMin
 	if call.name == string(ir.FuncMax) {
@@ -39,16 +41,18 @@ func (c *checker) looseList(at diag.Range, xs []operand) ir.Expr {
 	return list
 }
 
-// isLooseOperation reports whether e is +, -, min or max of loose values.
+// isLooseOperation reports whether e is +, -, min or max of loose values, which are those of type
+// any.
 func isLooseOperation(e ir.Expr) bool {
 	call, ok := e.(*ir.Builtin)
 	return ok && slices.Contains([]ir.Func{ir.LooseAdd, ir.LooseSubtract, ir.LooseMin, ir.LooseMax}, call.Func)
 }
 
-// looseNumber reads the loose x as a number.
+// looseNumber converts x, which has the type any, to a number, with a check at run time.
 //
-// The result of a loose operation is a number only if all its operands are. So for `e.a + e.b` this
-// function reads each operand as a number and adds those, which gives the same value with no allocation.
+// A +, -, min or max of such values is a number only if all its operands are. So for `e.a + e.b`
+// this function reads each operand as a number and adds those, which gives the same value with no
+// allocation.
 func (c *checker) looseNumber(x operand) operand {
 	if !isLooseOperation(x.Expr) {
 		return c.checkedRead(x.at, ir.LooseNumber, ir.Real, []operand{x})
@@ -80,8 +84,10 @@ func (c *checker) looseNumber(x operand) operand {
 	return value(x.at, extreme)
 }
 
-// asTerm prepares the number e, which was just read from a loose value, for an operation that keeps every digit of a
-// whole number: it makes the read refuse a float that may be a rounded ID. For min or max, it does so to each operand's read.
+// asTerm takes e, which reads a value of type any as a number, and returns a read that also fails
+// for a float so large that it may be a rounded ID. That suits an operand of an operation such as
+// +, which keeps every digit of a whole number. If e is a min or max, asTerm changes the read of
+// each operand.
 func asTerm(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Fold:
@@ -97,7 +103,9 @@ func asTerm(e ir.Expr) ir.Expr {
 	return e
 }
 
-// coerceTerm is [checker.coerce] for an operand of an operation that keeps every digit of a whole number; see [asTerm].
+// coerceTerm converts x to kind as [checker.coerce] does, for an operand of an operation such as +.
+// If x has the type any and becomes a number, the conversion also fails at run time for a float so
+// large that it may be a rounded ID; see [asTerm].
 func (c *checker) coerceTerm(x operand, kind ir.Kind) operand {
 	term := c.coerce(x, kind)
 	if isLoose(x) && term.kind() == ir.KindReal {
@@ -106,8 +114,10 @@ func (c *checker) coerceTerm(x operand, kind ir.Kind) operand {
 	return term
 }
 
-// checkDigits wraps the loose x in check, which is [ir.LooseUnrounded] or [ir.LooseUnroundedID]. The result of
-// + or - is left as it is, whether or not a let names it, since the operator has checked its own operands.
+// checkDigits wraps x, if it has the type any, in a run-time check that it is not a float that may
+// have lost digits of a whole number. check is [ir.LooseUnrounded] or [ir.LooseUnroundedID]. The
+// result of + or - is left as it is, even through a let, since the operator has checked its own
+// operands.
 func (c *checker) checkDigits(x operand, check ir.Func) operand {
 	origin := x.Expr
 	for c.originOf(origin) != nil {
@@ -119,8 +129,9 @@ func (c *checker) checkDigits(x operand, check ir.Func) operand {
 	return c.checkedRead(x.at, check, anyType, []operand{x})
 }
 
-// checkDigitsBeside applies [checker.checkDigits] to x if digits that a float has lost could decide how x
-// compares with one of others. They cannot beside a short constant, or beside another float.
+// checkDigitsBeside wraps x, if it has the type any, in a run-time check that it is not a float
+// that may have lost digits. It does so only if those digits could decide how x compares with one
+// of others. They cannot if that is a constant of at most 15 digits, or another float.
 func (c *checker) checkDigitsBeside(x operand, others ...operand) operand {
 	mayBeLongID := func(y operand) bool {
 		return isLoose(y) || y.ok() && y.constant() == nil && (y.kind() == ir.KindDecimal || y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber))
@@ -136,8 +147,8 @@ func (c *checker) checkDigitsBeside(x operand, others ...operand) operand {
 	return x
 }
 
-// equalLooseParts checks `x == y` for two lists, maps or structs of one type that has loose values inside.
-// own is as for [ir.Equal.Own].
+// equalLooseParts checks `x == y` for two lists, maps or structs of one type that has values of
+// type any inside. own, which may be nil, is as for [ir.Equal.Own].
 func (c *checker) equalLooseParts(at diag.Range, x, y operand, own types.Type) operand {
 	var ownValue ir.Expr = &ir.Nil{Node: c.node(at, anyType)}
 	if own != nil {
@@ -150,7 +161,8 @@ func (c *checker) equalLooseParts(at diag.Range, x, y operand, own types.Type) o
 // [allowMissing] knows the expression by it.
 const containerName = "container"
 
-// looseIndex checks x[i] where both are loose: a list with a position, or else a map with a key.
+// looseIndex checks x[i] where both have the type any. At run time, i is a position if x holds a
+// list. Otherwise x must hold a map, and i is a key.
 func (c *checker) looseIndex(at diag.Range, x, i operand) operand {
 	container := &ir.Var{Pos: c.pos(x.at), Name: containerName, Type: anyType}
 	c.origins[container] = x.Expr

@@ -132,7 +132,8 @@ func networkOf(x operand) (network netip.Prefix) {
 
 const networkHint = `write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`
 
-// inRanges builds the test of the address x against a list of constant networks.
+// inRanges builds the test that the IP address x is in one of written, which are constant networks
+// or addresses such as "10.0.0.0/8". It reports an error for a constant that is neither.
 func (c *checker) inRanges(at diag.Range, x operand, written []operand) operand {
 	for _, y := range written {
 		if !networkOf(y).IsValid() {

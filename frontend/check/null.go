@@ -13,7 +13,8 @@ func isNull(t types.Type) bool { return t != nil && ir.NullValue(t) != nil }
 
 func canBeMissing(t types.Type) bool { return isNull(t) || ir.KindOf(t) == ir.KindPointer }
 
-// valid returns the value inside x, a sql.Null…, with a check that x is valid.
+// valid returns the value inside x, which has a type such as sql.NullInt64, with a run-time check
+// that its Valid field is true.
 func (c *checker) valid(x operand) operand {
 	field := ir.NullValue(x.Type())
 	held := value(x.at, &ir.Field{Node: c.node(x.at, field.Type()), X: c.nonNil(x).Expr, Field: field})

@@ -38,7 +38,8 @@ func (c *checker) originOf(e ir.Expr) ir.Expr {
 	return nil
 }
 
-// isLooseNumber reports whether e reads an `any` as a number. What is computed from that may well be whole.
+// isLooseNumber reports whether e converts a value of type any to a number. Unlike a float, such a
+// number may be an exact integer.
 func isLooseNumber(e ir.Expr) bool {
 	read, ok := e.(*ir.Builtin)
 	return ok && read.Func.IsLooseNumber()

@@ -53,8 +53,10 @@ func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 	return own
 }
 
-// jsonCanName reports whether the JSON of an own record may give a constant by its name. For a string type,
-// text is always the value itself. The output lists the constant, so it must be known to exist in every build.
+// jsonCanName reports whether JSON input for a record type declared in the rules may give the Go
+// constant object by its name instead of its value. A string constant never qualifies, since text
+// is always the value itself. Any other must be visible, and known to be the same in every build,
+// because generated code lists it.
 func (c *checker) jsonCanName(object *types.Const) bool {
 	searched := object.Pkg() == c.pkg || object.Pkg() == c.timePackage || c.loaded.Imports[object.Pkg().Path()] != nil
 	return ir.KindOf(object.Type()) != ir.KindString && c.visible(object) && searched && c.loaded.WhyVaries(object) == ""
@@ -78,7 +80,8 @@ func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*
 	return record == outer || slices.ContainsFunc(record.Fields, func(f *syntax.RecordField) bool { return c.holdsInPlace(f.Type, outer, seen) })
 }
 
-// recordFields is [ir.RecordFields] for a record or a pointer to one.
+// recordFields returns the fields of t if it is a record type declared in the rules, or a pointer
+// to one. Otherwise it returns nil.
 func recordFields(t types.Type) []ir.RecordField {
 	return ir.RecordFields(behindPointer(t))
 }

@@ -351,8 +351,10 @@ func (c *checker) coalesce(e *syntax.Binary) operand {
 	return value(e.Range, &ir.Coalesce{Node: c.node(e.Range, sides[0].Type()), X: sides[0].Expr, Fallback: sides[1].Expr}).in(sides[0].unit)
 }
 
-// allowMissing marks each step of the path e that could fail as Optional, for `??` or `== nil`. It
-// reports whether there was such a step. It does not mark anything inside an argument or an index.
+// allowMissing prepares a path e, such as o.Items[0].Name, for `??` or `== nil`. It marks each nil
+// check, index and map lookup on the path as Optional, so that it yields a missing value instead of
+// failing. It reports whether there was such a step. It does not mark anything inside an argument
+// or an index.
 func allowMissing(e ir.Expr) (found bool) {
 	for {
 		switch step := e.(type) {

@@ -309,9 +309,9 @@ func (c *checker) group(at diag.Range, groups *capture, index int) operand {
 	return value(at, &ir.Group{Node: c.node(at, ir.String), Capture: match.Capture, Index: index})
 }
 
-// regexValue returns a regex as a Go value. The value has the type of the checker's stub, which
-// generated code cannot name. So it may be used only to call the regex's methods, and by
-// [checker.regexAs].
+// regexValue returns an expression that refers to the declared regex d as a Go value. Its type is a
+// stand-in that exists only in the checker, so generated code cannot name it. The value may
+// therefore be used only to call the regex's methods, and by [checker.regexAs].
 func (c *checker) regexValue(at diag.Range, d *declaration) operand {
 	if object, ok := c.pkg.Scope().Lookup(d.name()).(*types.Var); ok {
 		return value(at, &ir.Global{Node: c.node(at, object.Type()), Object: object})

@@ -77,8 +77,9 @@ func (c *checker) readMembers(decl *syntax.RegexSet, set *ir.RegexSet) {
 	}
 }
 
-// patternFileOptions returns the clauses of a set, and reports those that its kind of file cannot
-// have. isPlain says that the file has one pattern to a line.
+// patternFileOptions converts the clauses of decl (at, named, flags, comments and literal) to
+// options for reading its pattern file. isPlain says that the file has one pattern to a line. ok is
+// false, after an error, if a clause does not suit that kind of file.
 func (c *checker) patternFileOptions(decl *syntax.RegexSet, isPlain bool) (options patternfile.Options, ok bool) {
 	if key := cmp.Or(decl.At, decl.Named, decl.Flags); key != nil && isPlain {
 		c.errorf(key.Range, "%s has a pattern to a line, and no keys", decl.From.Value).Hintf("keys are for files that end in .json, .yaml, .yml or .toml")

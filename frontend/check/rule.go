@@ -110,8 +110,9 @@ func (c *checker) term(e syntax.Expr, result place) operand {
 	return x
 }
 
-// total converts the terms of a `sum` rule set to a common type, and sets the rule set's Total and
-// Finish.
+// total finishes the `sum` rule set set. It converts terms, the values that its rules add, to a
+// common type. It then sets set.Total to the variable that holds the sum, and set.Finish to the
+// conversion of that variable to the result type.
 func (c *checker) total(set *ir.RuleSet, terms []operand, at diag.Range) {
 	if slices.ContainsFunc(terms, func(x operand) bool { return !x.ok() }) {
 		return
@@ -136,7 +137,8 @@ type ruleCall struct {
 	at     diag.Range
 }
 
-// refuseRecursion reports the call that closes each cycle.
+// refuseRecursion reports an error for each cycle of rules and rule sets that call each other, at
+// the call that closes the cycle.
 func (c *checker) refuseRecursion() {
 	var path []string
 	depth := map[*declaration]int{}

@@ -225,7 +225,9 @@ func (t *tableChecker) parse(at diag.Range) syntax.Expr {
 	return nil
 }
 
-// refuseCode reports unquoted text that names a fact or a declaration, as `o.Country` and `in Embargoed` do.
+// refuseCode reports an error if text, which a cell of column has without quotes, could also be
+// code: a field of a variable, as in `o.Country`, or a test against a defined name, as in `in
+// Embargoed`.
 func (t *tableChecker) refuseCode(column *column, at diag.Range, text string) {
 	root, field, _ := strings.Cut(text, ".")
 	word, name, _ := strings.Cut(strings.TrimPrefix(text, "not "), " ")

@@ -81,8 +81,9 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 	}
 }
 
-// respell gives a header that is a path of names the letter case of those names, since spreadsheets
-// capitalize what is typed. It leaves any other header as it is.
+// respell corrects the letter case of a header that is a path such as Order.net to that of the
+// declared variable and fields, since spreadsheets capitalize what is typed. It leaves any other
+// header as it is.
 func (t *tableChecker) respell(header string) string {
 	names := strings.Split(header, ".")
 	var locals []string

@@ -174,7 +174,8 @@ func (c *checker) unifyElements(elems []operand, what string) ([]operand, bool) 
 	return elems, ok
 }
 
-// workingType returns the type in which arithmetic on the numbers xs is done.
+// workingType returns the type in which arithmetic on the numbers xs is done: [ir.Real] if any is a
+// float or a Real, otherwise a decimal if any is one, and otherwise int64.
 func workingType(xs ...operand) types.Type {
 	var t types.Type = ir.Int64
 	for _, x := range xs {

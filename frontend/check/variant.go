@@ -8,8 +8,9 @@ type variantKey struct{ name, constraint string }
 
 func (d *declaration) variantKey() variantKey { return variantKey{d.name(), d.file.checked.Constraint} }
 
-// canVary reports whether d may share its name with a declaration in a file whose build constraint
-// is other.
+// canVary reports whether d may share its name with a declaration in a file whose //go:build
+// constraint is other. It may if both files have a constraint, the two differ, and no other
+// declaration has both d's name and d's constraint.
 func (c *checker) canVary(d *declaration, other string) bool {
 	key := d.variantKey()
 	return key.constraint != "" && other != "" && key.constraint != other && (c.variants[key] == nil || c.variants[key] == d)

@@ -22,7 +22,10 @@ import (
 // how an overlap fails at run time.
 const Overlaps = "refuse-overlaps"
 
-// Check returns the gaps and overlaps of a program.
+// Check reports the gaps (inputs for which no rule holds) of the program's exhaustive rule sets,
+// and the overlaps (inputs for which two rules hold) of its `unique` sets. sources are the .rules
+// files, and timelines caches the analysis of each set. off[Overlaps] turns off the search for
+// overlaps.
 func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines, off map[string]bool) diag.List {
 	var problems diag.List
 	effects := ir.NewEffects(program.Package)
@@ -110,8 +113,10 @@ func (r *reporter) gap() {
 	}
 }
 
-// obstacle returns the end of a message that names the first computed fact of box, or "" if it has
-// none. Such a fact is the likely reason why the search found no input in the box.
+// obstacle returns the end of a message, such as ", since that depends on f(x)", that names the
+// first expression tested by box that is computed rather than a plain input. It returns "" if there
+// is none. Such an expression is the likely reason why the search found no input that passes the
+// tests of box.
 func obstacle(box cond.Box) string {
 	for _, test := range box.Tests {
 		if !test.Fact.IsInput() {

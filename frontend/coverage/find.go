@@ -21,8 +21,9 @@ type overlap struct {
 	*cond.Example
 }
 
-// findOverlaps returns, for each rule, at most one overlap with an earlier rule. capped says that
-// the search ran out of steps, so there may be more.
+// findOverlaps returns, for each rule, at most one earlier rule that holds for the same input, with
+// that input. pieces are the regions of the inputs in which the rules of the described set hold.
+// capped says that the search ran out of steps, so there may be more.
 func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []overlap, capped bool) {
 	s := newSpace(description, len(pieces))
 	found, tried := map[int]overlap{}, map[[2]*piece]bool{}
@@ -107,8 +108,9 @@ func findGap(description *cond.Description, pieces []*piece) (result gap) {
 	return result
 }
 
-// neighbours returns the rules that only just miss an example: among those that fail a single test
-// on a number, date or time, the nearest below the example's value and the nearest above it.
+// neighbours returns the sorted indexes of at most two rules that only just miss the input example.
+// Among the pieces (regions in which a rule holds) that fail a single test on a number, date or
+// time, it takes the nearest below the example's value and the nearest above it.
 func neighbours(pieces []*piece, example *cond.Example) (rules []int) {
 	var nearest [2]*piece
 	var distances [2]uint64

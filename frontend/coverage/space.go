@@ -8,7 +8,9 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// A piece is one of the boxes in which a rule holds.
+// A piece is a region of the inputs in which the rule with the index rule holds. The region is a
+// box: one set of allowed values for each tested expression. A condition with `or` may need
+// several.
 type piece struct {
 	cond.Box
 	rule int
@@ -55,15 +57,17 @@ func (s *space) fills(p *piece) bool {
 	return !slices.ContainsFunc(p.Tests, func(test cond.Test) bool { return !test.Set.Covers(s.values(test.Fact)) })
 }
 
-// A cut splits the current part in two, by dividing the values of one fact.
+// A cut splits the region of the inputs being searched in two, by dividing the values of one fact
+// (a tested expression, such as o.grams) into the two sets sides.
 type cut struct {
 	fact  *cond.Fact
 	sides [2]valueset.Set
 }
 
-// divide cuts the current part in two, and calls visit for each side with the pieces that intersect
-// the side. It returns false as soon as visit does, or the steps run out. No piece may contain the
-// whole current part.
+// divide splits s.part, the region of the inputs being searched, in two. It narrows s.part to each
+// side in turn, calls visit with those of pieces that intersect that side, and then restores
+// s.part. It returns false as soon as visit does, or the steps run out. No piece may contain the
+// whole region.
 func (s *space) divide(pieces []*piece, visit func([]*piece) bool) bool {
 	c := s.bestCut(pieces)
 	whole, confined := s.part[c.fact]
@@ -109,7 +113,9 @@ const (
 	maxJudges    = 48
 )
 
-// bestCut returns a cut along the edge of a piece that leaves few pieces on either side.
+// bestCut chooses how to split the region of the inputs being searched in two. It tries boundaries
+// of the tests of a few of pieces, and returns the one that best separates them: few pieces on the
+// fuller side, and few on both.
 func (s *space) bestCut(pieces []*piece) (best cut) {
 	judges, least := spread(pieces, maxJudges), -1
 	consider := func(fact *cond.Fact, set valueset.Set) {

@@ -96,7 +96,9 @@ func phraseOf(e ir.Expr) (phrase, bool) {
 // maxWords is how many words of a phrase are examined, since the work is quadratic in their number.
 const maxWords = 12
 
-// takenBy returns the number of a case in taken whose phrase is a run of consecutive words of p.
+// takenBy looks for a run of consecutive words of p that is itself a phrase in taken, on the same
+// subject. taken maps the phrases of earlier cases to the numbers of those cases. It returns that
+// number, or false if there is no such run.
 func (p phrase) takenBy(taken map[phrase]int) (int, bool) {
 	words := strings.Fields(p.words)
 	words = words[:min(len(words), maxWords)]

@@ -23,7 +23,9 @@ type Finding struct {
 	TakenBy []int
 }
 
-// Find returns the dead rules of set, in order. description is its [cond.Timeline].
+// Find returns, in order, the rules of set that can never fire: their condition cannot hold or, in
+// a `first` set, an earlier rule always holds too. description is the analysis of the set's
+// conditions that [cond.Timeline] returns.
 func Find(set *ir.RuleSet, description *cond.Description) []Finding {
 	substrings := newSubstrings(description.Facts)
 	var earlier tree

@@ -53,8 +53,10 @@ func newSubstrings(facts []*cond.Fact) substrings {
 	return all
 }
 
-// complete returns box with a test added for each search that the box's tests imply. It returns
-// false if the box requires one of those searches to fail, and so is empty.
+// complete returns box, a conjunction of tests, with the `contains` tests added that it implies: a
+// box that requires "Chrome Mobile" in a text also gets the test for "Chrome", if some rule makes
+// that test. It returns false if the box requires an implied test to fail, so that no input passes
+// it.
 func (all substrings) complete(box cond.Box) (cond.Box, bool) {
 	var implied []*cond.Fact
 	for _, test := range box.Tests {
@@ -79,7 +81,9 @@ func (all substrings) complete(box cond.Box) (cond.Box, bool) {
 	return box.Intersect(more)
 }
 
-// within returns searches that succeed in every text that contains one of the alternatives.
+// within returns `contains` tests of s that are sure to hold for a text that contains any one of
+// alternatives: those whose literal is part of every alternative. It returns nil if an alternative
+// ignores case, and may miss some tests to limit its work.
 func (s *searches) within(alternatives []required.Literal) []*cond.Fact {
 	if slices.ContainsFunc(alternatives, func(l required.Literal) bool { return l.Fold }) {
 		return nil

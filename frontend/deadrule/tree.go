@@ -101,8 +101,9 @@ func (t *tree) place(p placed, depth int) {
 	}
 }
 
-// covering returns the rule of an entry that contains box. Of several, it returns the earliest that
-// the search finds.
+// covering looks for a stored entry that holds for every input that passes the tests of box, and
+// returns the index of that entry's rule. Of several, it returns the earliest that the search
+// finds. ok is false if it finds none.
 func (t *tree) covering(box cond.Box) (rule int, ok bool) {
 	s := search{box: box, steps: maxSteps}
 	s.visit(t, box.Tests)

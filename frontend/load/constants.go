@@ -23,8 +23,9 @@ func (p *Package) WhyVaries(constant *types.Const) string {
 	return p.varying[constant.Pkg().Path()][constant.Name()]
 }
 
-// Varying returns a function like [Package.WhyVaries] for pkg, which the caller loaded from dir,
-// and for pkg's imports.
+// Varying returns a function that says why a constant of pkg, or of its imports, may have a
+// different value in another build, or returns "" if it cannot. dir is the folder that the caller
+// loaded pkg from. See [Package.WhyVaries].
 func Varying(dir string, pkg *types.Package) func(*types.Const) string {
 	p := &Package{Dir: dir, Path: pkg.Path(), Name: pkg.Name(), Imports: map[string]*types.Package{}}
 	for _, imported := range pkg.Imports() {
@@ -129,7 +130,8 @@ func (s *constantSearch) compare(path string, all []definition) string {
 	return ""
 }
 
-// inValue returns why the expression of definition d varies between builds, or "".
+// inValue returns why the value of the constant definition d, in the package with this import path,
+// varies between builds, as in "it comes from C". It returns "" if the value does not vary.
 func (s *constantSearch) inValue(path string, d definition) (reason string) {
 	const wordSize = "it depends on the size of a machine word"
 	follow := func(path, name, written string) {

@@ -144,7 +144,7 @@ func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings
 // RulesFileNames describes the names that IsRulesFile accepts, for messages.
 const RulesFileNames = `the name of one ends in ".rules" and, as in Go, does not start with "_" or "."`
 
-// IsRulesFile reports whether a file of this name is compiled.
+// IsRulesFile reports whether name ends in ".rules" and does not start with "_" or ".".
 func IsRulesFile(name string) bool { return strings.HasSuffix(name, ".rules") && !isHidden(name) }
 
 // IsGoFile reports whether the go command takes a file of this name for Go.

@@ -64,7 +64,7 @@ type Package struct {
 	goText     map[*token.File][]byte
 }
 
-// IsOutputName reports whether a file's name is of the kind that .rules files are compiled to.
+// IsOutputName reports whether name ends in _rules.go or _rules_test.go, as generated files do.
 func IsOutputName(name string) bool {
 	return strings.HasSuffix(name, "_rules.go") || strings.HasSuffix(name, "_rules_test.go")
 }
@@ -193,7 +193,9 @@ func nameInOtherBuilds(files []string) string {
 	return ""
 }
 
-// ignoredFiles returns the names of the Go files that build constraints leave out.
+// ignoredFiles returns the base names of the package's files that build constraints leave out.
+// written and tests list its hand-written Go files and test files. If both are empty, it does not
+// run the go command.
 func (p *Package) ignoredFiles(written, tests []string, overlay Overlay) (map[string]bool, error) {
 	ignored := map[string]bool{}
 	if len(written)+len(tests) == 0 {

@@ -124,7 +124,8 @@ func boolCell(value bool) cell.Cell {
 	return cell.Cell{Kind: cell.Bool, Text: strings.ToUpper(strconv.FormatBool(value))}
 }
 
-// number reads the number in the cell at place. raw is value as the workbook spells it.
+// number converts the numeric cell at place, such as "C7", to a date, duration, bool or number, as
+// its number format says. value is the stored number, and raw is its spelling in the workbook.
 func (w *worksheet) number(place, raw string, value float64) (cell.Cell, error) {
 	s, err := w.styleAt(place)
 	if err != nil {
@@ -215,9 +216,10 @@ func significantDigits(value float64) string {
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
-// numberCell never rounds a whole number. A spreadsheet program replaces the digits after the 15th
-// by zeros as they are typed, so a longer number counts only if it provably has all its digits, or
-// is a power of ten.
+// numberCell returns the cell for the number value, which the workbook spells as raw. Below 1e15 it
+// keeps 15 significant digits, and from there on all. A spreadsheet program replaces the digits
+// after the 15th by zeros as they are typed, so a longer number gets a Fault unless it provably has
+// all its digits, or is a power of ten.
 func numberCell(raw string, value float64) cell.Cell {
 	c := cell.Cell{Kind: cell.Number, Text: significantDigits(value)}
 	if math.Abs(value) < 1e15 {
@@ -231,7 +233,9 @@ func numberCell(raw string, value float64) cell.Cell {
 	return c
 }
 
-// show sets the text that a formatted number is displayed as, or else c.TextFault.
+// show sets c.Shown to the text that a spreadsheet displays for value, the number in the cell at
+// place, under the number format that has these sections. If that text cannot be determined, it
+// sets c.TextFault instead.
 func (w *worksheet) show(c *cell.Cell, place string, value float64, sections []nfp.Section) (err error) {
 	section, isConditional := sectionFor(value, sections)
 	if shown, ok := fillTemplate(section, c.Text); ok {

@@ -18,8 +18,9 @@ import (
 // formula that needs verifying is refused.
 const maxComputed = 10_000
 
-// needsComputing reports whether a workbook says that its saved values may be out of date.
-// Libraries that write workbooks without computing them, such as XlsxWriter, set the first flag.
+// needsComputing reports whether a workbook says that the saved values of its formulas may be out
+// of date. It either asks to be recomputed on loading, as files from XlsxWriter do, or is computed
+// manually and not on saving.
 func needsComputing(file *excelize.File) bool {
 	properties, _ := file.GetCalcProps() // a workbook with no properties sets no flag
 	if properties.FullCalcOnLoad != nil && *properties.FullCalcOnLoad {
@@ -57,7 +58,8 @@ func (w *worksheet) computesTo(place, formula, saved string) bool {
 	return err == nil && canonical(Trim(computed)) == canonical(saved)
 }
 
-// canonical spells a raw value so that equal values are equal texts.
+// canonical normalizes the raw value of a cell so that equal values are equal texts: a number is
+// rounded to 15 significant digits, and TRUE and FALSE become 1 and 0.
 func canonical(value string) string {
 	switch number, err := strconv.ParseFloat(value, 64); {
 	case err == nil:

@@ -302,7 +302,8 @@ func (w *worksheet) isStruck(place string) bool {
 	})
 }
 
-// classify reads the raw value of the cell at a place such as "C7".
+// classify converts raw, the stored value of the cell at a place such as "C7", to text, a number, a
+// bool, a date, a duration or an error, according to the cell's type and number format.
 func (w *worksheet) classify(place, raw string) (cell.Cell, error) {
 	text := cell.Cell{Text: Trim(raw)}
 	if raw == "" || !strings.ContainsAny(raw[:1], "0123456789+-.#") {

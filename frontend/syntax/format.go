@@ -88,7 +88,9 @@ func readPieces(source *diag.Source, roles map[int]role) (pieces []piece) {
 	}
 }
 
-// placeBreaks decides where lines start and where blank lines stand.
+// placeBreaks adjusts the number of line breaks before each of pieces, the tokens and comments of a
+// file. For example, an opening brace joins the line before, each statement of a block of several
+// lines starts a line, and a blank line follows such a block at the top level.
 func placeBreaks(pieces []piece) {
 	// A brace and an `else` join the line before, unless a comment ends it.
 	for i := 1; i < len(pieces); i++ {
@@ -208,7 +210,9 @@ func layOut(pieces []piece) (lines []line) {
 	return lines
 }
 
-// indentOf returns the indentation of the line that starts with the first of the pieces.
+// indentOf returns the indentation level of the line that starts with pieces[0]. inside is the
+// innermost bracket that is open there. The level is that of inside for a closing bracket, two more
+// for a line that continues a statement in a block, and otherwise one more.
 func indentOf(pieces []piece, inside bracket) int {
 	if pieces[0].closes() {
 		return inside.indent

@@ -55,7 +55,8 @@ func (p *parser) expr() Expr {
 	return x
 }
 
-// leftChain parses `operand { operator operand }`, grouping from the left.
+// leftChain parses `operand { operator operand }`, grouping from the left. belongs selects the
+// operators of this precedence level, and operand parses one operand.
 func (p *parser) leftChain(belongs func(Op) bool, operand func(*parser) Expr) Expr {
 	outer := p.beginChain()
 	x := operand(p)

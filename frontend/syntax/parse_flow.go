@@ -82,7 +82,8 @@ func (p *parser) onError() *OnError {
 	return handler
 }
 
-// outsideState reports whether what starts here cannot be inside a state.
+// outsideState reports whether the current token starts a top-level declaration or another `state`,
+// which shows that the current state lacks a closing brace.
 func (p *parser) outsideState() bool {
 	return p.atDecl() || p.tok.startsLine && p.at("state") && p.aheadIsSubject()
 }
@@ -213,7 +214,9 @@ func (p *parser) listen() *Listen {
 	return listen
 }
 
-// cases parses the braces of a match or a listen, in which the given keywords start an item.
+// cases parses the body of a match or a listen, and returns its cases and its `otherwise` and
+// `silence` blocks, which are nil if absent. keywords are the words that may start an item, and
+// expected describes them for an error message.
 func (p *parser) cases(expected string, keywords ...string) (cases []*Case, otherwise, silence *Block) {
 	startsItem := func() bool { return slices.Contains(keywords, p.tok.text) }
 	seen := map[string]diag.Range{}

@@ -257,7 +257,8 @@ func (p *parser) endChain(outer chainCounts) {
 	p.chain = chainCounts{outer.length, max(outer.height, p.chain.height)}
 }
 
-// grow counts a new operator node above all the operands that the chain has so far.
+// grow adds one to the height of the expression tree being parsed, for a new operator above the
+// operands so far. Beyond MaxHeight it reports an error and abandons the file.
 func (p *parser) grow() {
 	p.chain.height++
 	if p.chain.height > MaxHeight {

@@ -99,7 +99,8 @@ func checkChoices(a, b condition) error {
 // tables from other rule engines have it, and there too its comma means "or".
 const alwaysHolds = `this cell always holds, since its comma means "or"; for both tests at once, write "and" between them`
 
-// coverEverything reports whether every value passes one of two tests, as with `>= 30` and `< 50`.
+// coverEverything reports whether above is a > or >= test and below a < or <= test with a higher
+// literal bound, as with `>= 30` and `< 50`. Every value then passes one of the two.
 func coverEverything(above, below condition) bool {
 	if !strings.HasPrefix(above.operator, ">") || !strings.HasPrefix(below.operator, "<") {
 		return false
@@ -158,7 +159,8 @@ var meantAsTests = []struct {
 // openEnded matches the name of a category such as "65 or older", in which "or" offers no second value.
 var openEnded = regexp.MustCompile(`^[^ ]+(?: [^ ]+)? (?i:or (?:more|less|fewer|older|younger|later|earlier|above|below|over|under|higher|lower|greater))$`)
 
-// checkText refuses unquoted text that has a second reading, or that hides a character.
+// checkText returns an error if text, which a cell has without quotes, has an invisible character
+// or was probably not meant literally, as with "any" for a test that always holds.
 func (r *reader) checkText(text string) error {
 	if err := r.checkVisible(text); err != nil {
 		return err
@@ -231,7 +233,8 @@ func (r *reader) checkVisible(text string) error {
 	return nil
 }
 
-// warningOfText returns a warning for the unquoted text of a test that few facts will equal, or "".
+// warningOfText returns a warning if text, the unquoted text of a test, has a letter and its accent
+// as two characters, and so differs from the word as it is usually typed. Otherwise it returns "".
 func (r *reader) warningOfText(text string) string {
 	if r.Role == Test && !norm.NFC.IsNormalString(text) && strings.ContainsFunc(text, unicode.IsMark) {
 		return fmt.Sprintf("%s has a letter and its accent as two characters, so it differs from the same word as it is usually typed; "+

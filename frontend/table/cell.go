@@ -21,7 +21,8 @@ type Meaning struct {
 	Warning string   // why the cell is probably a slip, although it has only one reading; or ""
 }
 
-// Expression translates the header of a Test column.
+// Expression returns the header of a Test column, such as o.grams, as an expression in the rules
+// language. It is the value that the column's cells test.
 func (c *Column) Expression() (string, error) {
 	r := &reader{Column: &Column{Role: When}, rest: c.Header, notation: c.table.Sheet.Header.At(c.Index).Notation}
 	return r.whole(r.expression)
@@ -72,7 +73,8 @@ func (c *Column) readerOf(content cell.Cell) (*reader, error) {
 	return r, nil
 }
 
-// whole calls read, and refuses a cell that read does not take to its end.
+// whole calls read to translate a cell to the rules language, and returns the result. It returns an
+// error if read leaves part of the cell unread.
 func (r *reader) whole(read func() (string, error)) (string, error) {
 	source, err := read()
 	switch r.skipSpace(); {
@@ -122,8 +124,9 @@ func isPathPart(c rune) bool { return c == '.' || isWordPart(c) }
 
 var doubleBraces = strings.NewReplacer("{", "{{", "}", "}}")
 
-// text reads unquoted text and returns it as a literal, in which braces compute. In a test the
-// text ends at a comma, or at the bracket that closes a not(…).
+// text reads unquoted text from the cell and returns it as source in the rules language: a string
+// literal, an f-string if it has {…}, or the constant or nil that it names. In a test the text ends
+// at a comma, or at the bracket that closes a not(…).
 func (r *reader) text() (string, error) {
 	start := r.rest
 	var plain, computed strings.Builder

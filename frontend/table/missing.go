@@ -17,9 +17,10 @@ import (
 //
 // A column for a field of x, such as x.age, gets the guard `x != nil` too.
 
-// guardedSubject returns the subject that the tests of a Test column must find present before they
-// read the column's value. It is the subject of the column itself if that has a nil cell, or else
-// that of a column with a nil cell for an enclosing record. It is "" if there is no such column.
+// guardedSubject returns the expression that the tests of the Test column c must check for nil
+// before they read the column's value, or "". It is the longest header, among the columns that have
+// a cell that tests for nil, that equals c's header or encloses it, as o.Customer encloses
+// o.Customer.Tier.
 func (c *Column) guardedSubject() string {
 	if c.guard == nil {
 		c.guard = new("")
@@ -49,14 +50,17 @@ func (c *Column) hasNilCell() bool {
 	})
 }
 
-// startsWithNilTest reports whether a condition starts by comparing the subject with nil, with this operator.
+// startsWithNilTest reports whether the source of choice starts with the column's header
+// expression, then operator (== or !=), and then nil, as in `o.Coupon == nil`.
 func (c *Column) startsWithNilTest(choice condition, operator string) bool {
 	rest, found := strings.CutPrefix(choice.source, c.Subject)
 	rest, compares := strings.CutPrefix(strings.TrimSpace(rest), operator)
 	return found && compares && wordAt(strings.TrimSpace(rest)) == "nil"
 }
 
-// guardedTests reads a whole cell of a Test column, and adds the guard that the column needs.
+// guardedTests translates a whole cell of a Test column to a condition. If [Column.guardedSubject]
+// names an x that may be missing, it puts `x != nil and` before the tests that would otherwise read
+// a missing value.
 func (r *reader) guardedTests() (string, error) {
 	choices, err := r.choices()
 	guard := r.guardedSubject()

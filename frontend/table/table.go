@@ -162,14 +162,14 @@ func (t *Table) Describe(row sheet.Row) *diag.Cell {
 	return &diag.Cell{Sheet: t.Sheet.Name, Row: row.Number, Text: strings.Join(texts, " | ")}
 }
 
-// Place returns a range that holds text, which is source in the rules language, and that messages
-// report as the whole row.
+// Place returns a range over text, which is rules-language source made from row. A message about
+// any part of that range points at the whole row in the table's file.
 func (t *Table) Place(row sheet.Row, text string) diag.Range {
 	return t.Describe(row).Source(t.Name, text)
 }
 
-// Place returns a range that holds text, which is source in the rules language, and that messages
-// report as the column's cell in the row.
+// Place returns a range over text, which is rules-language source made from this column's cell in
+// row. A message about any part of that range points at that cell in the table's file.
 func (c *Column) Place(row sheet.Row, text string) diag.Range {
 	cell := &diag.Cell{Sheet: c.table.Sheet.Name, Row: row.Number, Column: c.Index + 1, Text: row.At(c.Index).Text}
 	if row.Number != c.table.Sheet.Header.Number {

@@ -38,7 +38,8 @@ func (r *reader) choices() (choices []condition, err error) {
 	return choices, nil
 }
 
-// anyOf joins conditions with `or`, or as one `in` if each compares the subject with a value.
+// anyOf returns the source of a condition that holds if any of choices does. It joins them with
+// `or`, except that several tests for equality with the column's value x become `x in [a, b]`.
 func (r *reader) anyOf(choices []condition) string {
 	var sources, values []string
 	for _, c := range choices {
@@ -156,7 +157,9 @@ func (r *reader) equals(value string) condition {
 	return condition{source: r.Subject + " == " + value, value: value}
 }
 
-// inRange translates tokens that form a range, and returns "" for any others. A round bracket excludes the end beside it.
+// inRange returns the source of a test that the column's value is in the range that tokens spell,
+// such as 1..5 or (1..5]. A round bracket excludes the end beside it. It returns "" if tokens are
+// not a range.
 func (r *reader) inRange(tokens []token) string {
 	isDots := func(t token) bool { return t.text == ".." || t.text == "..<" }
 	if outermost(tokens, isDots) >= 0 {

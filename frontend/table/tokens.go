@@ -180,7 +180,9 @@ func (r *reader) quoted() (string, error) {
 // percent matches a % that follows a number as a percent sign, and not as the remainder operator.
 var percent = regexp.MustCompile(`^(?:%(?:$|[^\pL\d($])|[\s\pZ]+%[\s\pZ]*(?:$|[,)\]]|\.\.|(?i:and|or)\b))`)
 
-// number reads what starts with a digit: a number, a duration or a date.
+// number reads a number, a duration or a date from the cell, and returns it as source in the rules
+// language, such as date("2026-01-31"). inList says that it stands among values that commas
+// separate, so a comma in it may end it.
 func (r *reader) number(inList bool) (string, error) {
 	if digits := wordAt(r.rest); isPlainEnd(r.rest[len(digits):]) && !strings.ContainsAny(digits, "eE") && r.listed == 0 {
 		return r.take(len(digits)), nil

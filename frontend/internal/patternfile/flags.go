@@ -107,8 +107,9 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 	return letters, !holdsTable(v)
 }
 
-// flagsOf returns the flags for the patterns in a table: those under the key that the rules name,
-// or else outer. It refuses any other key that looks like flags, unless the rules say flags "".
+// flagsOf returns the flag letters, such as "im", for the patterns in the table entry: those under
+// the key that the `flags` clause names, or else outer, the flags of the enclosing tables. It
+// reports an error for any other key that seems to hold flags, unless the clause is flags "".
 func (r *reader) flagsOf(entry *value, outer string) string {
 	for i, key := range entry.keys {
 		isNamed := r.Flags != nil && *r.Flags == key

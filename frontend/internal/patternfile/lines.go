@@ -39,8 +39,9 @@ func (r *reader) lines(source *diag.Source) {
 	}
 }
 
-// checkLine refuses a line of which some part may not be meant as pattern. trimmed is the line
-// without white space at its ends.
+// checkLine reports an error if a line of a pattern file looks like a comment, seems to end in one,
+// or has white space around it, since all that would become part of the pattern. trimmed is the
+// line without white space at its ends.
 func (r *reader) checkLine(line, trimmed string, at diag.Range) {
 	marker := commentLine.FindStringSubmatch(trimmed)
 	switch isDeclared := r.Comments != nil; {

@@ -160,7 +160,8 @@ func (r *reader) walk(v *value, path []string, outer inherited) {
 	}
 }
 
-// descend follows the first key of path from the table v.
+// descend looks up path[0] in the table v, and adds the patterns that the rest of path leads to
+// from there. They inherit the label and flags of v, or else those of outer.
 func (r *reader) descend(v *value, path []string, outer inherited) {
 	if own := v.get(r.Label); r.Label != "" && own != nil && own.kind == scalar {
 		outer.label, r.sawLabel = own.text, true
@@ -191,7 +192,9 @@ func (r *reader) descend(v *value, path []string, outer inherited) {
 	r.walk(v.items[i], path[1:], outer)
 }
 
-// add adds the pattern that is written as text.
+// add appends the pattern text, found at the range at, to r.entries, with the label and flags of
+// outer. It quotes text if the file is `literal`, and otherwise reports an error for a pattern
+// written between slashes.
 func (r *reader) add(text string, at diag.Range, outer inherited) {
 	if r.Literal {
 		text = regexp.QuoteMeta(text)
@@ -211,7 +214,8 @@ func holdsTable(v *value) bool {
 	return v.kind == table || slices.ContainsFunc(v.items, func(item *value) bool { return item.kind != scalar })
 }
 
-// skip warns of an entry that has no pattern, unless the rules allow for that.
+// skip warns that the entry v has no pattern and is left out, unless isAllowed is set. The warning
+// names the entry by outer's label, if there is one.
 func (r *reader) skip(v *value, outer inherited, isAllowed bool) {
 	if isAllowed {
 		return
