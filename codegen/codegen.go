@@ -29,11 +29,12 @@ const (
 	PortableNote = "// Made with -portable, so this module's support package has no assembly."
 )
 
-// Config says where generated code finds its support.
+// Config describes the runtime, the support library that generated code imports.
 type Config struct {
 	RuntimePath string // the import path of the runtime's root package
 	Guard       string // the name of a constant that only the matching version of the runtime declares, or ""
-	Portable    bool
+	// write [PortableNote] in the header of each file
+	Portable bool
 }
 
 // Files returns the generated Go source for program, keyed by file name.

@@ -10,8 +10,8 @@ import (
 	"github.com/rulegen/rulegen/hir/index"
 )
 
-// ruleIndex declares the static tables of a rule set's index. It does nothing for a set without an
-// index.
+// ruleIndex declares the package-level tables of x, the index by which a rule set skips rules that
+// cannot hold. It does nothing if x.Plan is nil, which means that the set has no index.
 func (e *emitter) ruleIndex(x *hir.RuleIndex) {
 	if x.Plan == nil {
 		return

@@ -63,7 +63,9 @@ func landmarksOf(program *ir.Program) map[string][]landmark {
 	return byFile
 }
 
-// line writes the line number of pos as an offset from the nearest landmark at or above pos.
+// line writes the line number of pos as a named constant plus an offset. The constant is that of
+// the nearest [landmark] at or above pos, such as the start of a rule. If there is none, line
+// writes the plain number.
 func (e *emitter) line(pos ir.Pos) *jen.Statement {
 	landmarks := e.landmarks[pos.File]
 	after, _ := slices.BinarySearchFunc(landmarks, pos.Line+1, func(l landmark, line int) int { return l.pos.Line - line })

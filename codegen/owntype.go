@@ -54,7 +54,9 @@ func (e *emitter) enum(own *ir.OwnType, values []*types.Const) {
 	})
 }
 
-// reader writes a method such as `func (v *T) UnmarshalJSON(data []byte) error`, which returns the call that read builds.
+// reader declares the named method on the type own, as in `func (v *T) UnmarshalJSON(data []byte)
+// error`. Its comment is its name followed by doc. It returns the expression that read builds from
+// the receiver and the parameter.
 func (e *emitter) reader(own *ir.OwnType, method, doc string, read func(self, data jen.Code) jen.Code) {
 	local := func(name string) jen.Code { return jen.Id(e.Local(name, func(string) bool { return false })) }
 	self, data := local("v"), local("data")

@@ -57,7 +57,9 @@ func (f *function) equal(e *ir.Equal) hir.Expr {
 	return hir.Op(lists[0], token.EQL, lists[1])
 }
 
-// searchedKey returns the key of m that equals key. It is for keys that Go's maps cannot find by themselves; see [ir.HasManyForms].
+// searchedKey emits a search of the map m for a key equal to key, and returns the variable that
+// holds the result. A failure is reported at the lookup e. It is for key types whose equal values
+// can differ under Go's ==; see [ir.HasManyForms].
 func (f *function) searchedKey(e *ir.Lookup, m, key hir.Expr) hir.Expr {
 	found := &hir.Var{Name: "key", Type: keyType(e.Map)}
 	search := hir.CallTo(recordPackage, "FindKey", m, hir.String(e.Map.Base().Quote()), key)

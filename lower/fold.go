@@ -135,9 +135,9 @@ type element struct {
 	position *hir.Var
 }
 
-// inElements wraps the error cause so that its message names the current element of each enclosing
-// loop over loose values. It is not used for the errors of `fail` and of Go calls, whose text is
-// the user's.
+// inElements wraps the error cause so that its message names the list and the current index of each
+// enclosing loop over untyped data, such as a []any. It is not used for the errors of `fail` and of
+// Go calls, whose text is the user's.
 func (f *function) inElements(cause hir.Expr) hir.Expr {
 	for _, at := range slices.Backward(f.elements) {
 		cause = support("InElement", cause, hir.String(at.path), at.position)

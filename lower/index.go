@@ -41,7 +41,8 @@ type indexed struct {
 	order  []*cond.Fact          // the facts, in the order of their fields
 }
 
-// planIndex decides whether the set gets an index.
+// planIndex plans the index by which the rule set skips rules that cannot hold. It stores the plan,
+// or the reason for having none, in s.code.Index.
 func (s *ruleSet) planIndex() {
 	plan, reason := indexer.Plan(s.source, s.effects, s.switches)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
@@ -56,15 +57,17 @@ const gatesField = "reached"
 
 func (s *ruleSet) gatesType() types.Type { return types.NewArray(ir.Bool, int64(len(s.gates))) }
 
-// gate gives the variable that says whether a gate is open.
+// gate returns the generated bool that says whether gate is open. A gate keeps the index from
+// reading a fact that may be unsafe to read, until a rule has reached that fact itself.
 func (f *function) gate(gate *cond.Fact) hir.Expr {
 	return &hir.Index{X: hir.Field(f.frame.lets, gatesField), Index: hir.Int(slices.Index(f.frame.set.gates, gate))}
 }
 
 func (f *function) hasGates() bool { return f.frame != nil && len(f.frame.set.gates) > 0 }
 
-// openGates emits the assignments that open the gates of e, just before a rule evaluates e. From
-// then on the index may read the facts behind those gates.
+// openGates emits, just before a rule evaluates e, the assignments that set e's gates to true. A
+// gate is a flag that lets the index read a fact that was not known to be safe to read until a rule
+// reached it.
 func (f *function) openGates(e ir.Expr) {
 	if !f.hasGates() {
 		return
@@ -76,8 +79,9 @@ func (f *function) openGates(e ir.Expr) {
 	}
 }
 
-// closeGates emits the assignment that closes all gates, if call runs Go code. That code may have
-// changed the facts that made a read safe.
+// closeGates emits, if call runs the user's Go code, an assignment that clears all gates: the flags
+// that let the index read facts which are not always safe to read. That code may have changed what
+// made a read safe.
 func (f *function) closeGates(call ir.Expr) {
 	if f.hasGates() && f.callsGo(call) {
 		f.emit(hir.Set(hir.Field(f.frame.lets, gatesField), &hir.Zero{Type: f.frame.set.gatesType()}))
@@ -181,8 +185,9 @@ func (x *indexed) splitRules() (withCode []residual) {
 	return withCode
 }
 
-// seeker generates the function that computes the classes and marks of the facts and positions the
-// cursor. It returns the function's name.
+// seeker generates the function that looks up the values of the facts in the index's tables, scans
+// texts and lists for the literals that rules need, and sets a cursor to the rules worth trying. It
+// returns the function's name.
 func (x *indexed) seeker() *hir.Symbol {
 	f := x.newFunction(x.code, &hir.Func{
 		Name: x.symbol("Seek"),
@@ -235,8 +240,10 @@ func (x *indexed) seeker() *hir.Symbol {
 	return f.fn.Name
 }
 
-// markTags emits code that sets the mark of each tag in list, the slice or map that the fact key
-// stands for.
+// markTags emits code that looks up each item of list in table, which holds the values that rules
+// search for, and sets the bit in marks for each one found. The items are the keys of a map, or the
+// elements of a slice, or their field key.Field if that is set. key is the fact whose value is
+// list.
 func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Expr) {
 	mark := func(function string, tags hir.Expr) {
 		f.emit(&hir.Do{Call: &hir.Call{Func: &hir.Name{Path: indexPath, Name: function}, Args: []hir.Expr{hir.Address(table), tags, marks}, Effects: true}})
@@ -265,8 +272,9 @@ func markTags(f *function, key *cond.Fact, table *hir.Symbol, list, marks hir.Ex
 	f.emit(loop)
 }
 
-// ordinalConst returns an expression for an ordinal. For a signed integer it is a call such as
-// Int(-5), so that a reader sees the integer rather than its offset encoding.
+// ordinalConst returns an expression for ordinal, the order-preserving uint64 form of a value of
+// the given kind. For a signed integer it is a call such as Int(-5), so that a reader sees the
+// integer rather than its encoding.
 func ordinalConst(kind valueset.Kind, ordinal uint64) hir.Expr {
 	if kind == valueset.Int {
 		return hir.CallTo(indexPath, "Int", hir.Int(int64(ordinal-1<<63)))
@@ -274,8 +282,8 @@ func ordinalConst(kind valueset.Kind, ordinal uint64) hir.Expr {
 	return &hir.Const{Value: constant.MakeUint64(ordinal)}
 }
 
-// field returns the name of the field that holds key in the generated struct of facts, and adds the
-// field on first use.
+// field returns the name of the field that holds the value of the fact key in x.facts, the
+// generated struct of the values that the index reads. It adds the field on first use.
 func (x *indexed) field(key *cond.Fact) string {
 	if name, ok := x.fields[key]; ok {
 		return name

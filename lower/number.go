@@ -57,10 +57,12 @@ func resultWidth(e *ir.Arith) int {
 	return fullWidth + 1
 }
 
-// exact builds an operation whose first argument is not a Real.
+// exact returns a node that applies the exact-arithmetic operation op to args. If args[0] may be an
+// [ir.Real], use [exactOn] instead.
 func exact(op hir.ExactOp, args ...hir.Expr) *hir.Exact { return &hir.Exact{Op: op, Args: args} }
 
-// exactOn builds an operation whose first argument has the type t, a decimal or a Real.
+// exactOn returns a node that applies the exact-arithmetic operation op to args. t is the type of
+// args[0]: a decimal, or an [ir.Real].
 func exactOn(t types.Type, op hir.ExactOp, args ...hir.Expr) *hir.Exact {
 	return &hir.Exact{Op: op, Args: args, Real: ir.KindOf(t) == ir.KindReal}
 }

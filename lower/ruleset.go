@@ -343,7 +343,8 @@ func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
 	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })
 }
 
-// rowType returns the type of the values in the index's table of results.
+// rowType returns the type in which the index's table stores the constant results of rules: the
+// type of the running total in a `sum` set, and otherwise the set's result type.
 func (s *ruleSet) rowType() types.Type {
 	if s.source.Mode == ir.ModeSum {
 		return s.source.Total.Type

@@ -155,7 +155,9 @@ func onlyComputes(s hir.Stmt) bool {
 	return computes
 }
 
-// takeFrom splits body into the steps that the estimate covers, with their guards, and the rest.
+// takeFrom splits body in two. steps holds the exact operations that the float64 estimate stands in
+// for, at the positions f.used, each with the error check after it. rest holds the other
+// statements.
 func (f *formula) takeFrom(body []hir.Stmt) (rest, steps []hir.Stmt) {
 	first := slices.Min(append(f.used, len(body)))
 	rest = body[:first]

@@ -85,7 +85,8 @@ func converted(e *ir.Convert) ir.Expr {
 	return &ir.Const{Node: e.Node, Value: x.Value, Written: x.Written}
 }
 
-// isAsWhenRun reports whether generated code would compute the constant e too, rather than overflow.
+// isAsWhenRun reports whether the folded constant e is what generated code would compute at run
+// time. That is false only for an integer or duration that overflows its type on some platform.
 func isAsWhenRun(e ir.Expr) bool {
 	switch c, _ := e.(*ir.Const); ir.KindOf(e.Type()) {
 	case ir.KindSigned, ir.KindUnsigned, ir.KindDuration:

@@ -35,7 +35,9 @@ func joinNested(s hir.Stmt) hir.Stmt {
 	return s
 }
 
-// joinStep turns `v = a; if v { v = b }` into `v = a && b`, and likewise for `||`.
+// joinStep takes first as `v = a` and second as `if v { v = b }`, and changes first to `v = a &&
+// b`. With `if !v` it uses ||. It reports whether it did so, in which case it lowers v's count in
+// reads, and the caller drops second.
 func joinStep(first, second hir.Stmt, reads map[*hir.Var]int) bool {
 	v, a := condition(first)
 	test, ok := second.(*hir.If)

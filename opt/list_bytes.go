@@ -2,8 +2,9 @@ package opt
 
 import "github.com/rulegen/rulegen/hir/match"
 
-// listBytes makes a DISPATCH list the bytes of its arms in a switch, if they are few. For many
-// bytes, a lookup table is easier to read and faster.
+// listBytes sets d.Listed if few bytes lead anywhere but to the most common branch of the
+// alternation d. Its switch on the next byte then lists those bytes as cases. For many bytes, a
+// lookup table is easier to read and faster.
 func listBytes(d *match.Dispatch) {
 	const longList = 16
 	ways, widest := d.Ways()

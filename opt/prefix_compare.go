@@ -6,8 +6,9 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// comparePrefixes fuses consecutive SEARCH operators into one test at the cursor. The fused test
-// checks the length once, compares each literal as a whole, and tests several sets with one branch.
+// comparePrefixes fuses consecutive [match.Search] operators of r, each of which matches a fixed
+// number of bytes, into one. The fused test checks the length once, compares each literal as a
+// whole, and tests several sets with one branch.
 func comparePrefixes(r *match.Routine) {
 	r.Body.Rewrite(func(block match.Block) (fused match.Block) {
 		var open *match.Search

@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 )
 
-// onTrees makes a pass that replaces both trees of each pattern by what change returns. It skips a
-// tree with a loop whose body can be empty, since rewriting that could change the preferred match.
+// onTrees makes a pass that replaces both syntax trees of each regex, Pattern.Full and
+// Pattern.Bare, by what change returns. It skips a tree with a loop whose body can be empty, since
+// rewriting that could change the preferred match.
 func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
 		for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {

@@ -7,8 +7,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// trackCopies rewrites the node e, whose operands are already rewritten, so that each struct or array that
-// e copies keeps its marks of missing facts. Where the marks cannot follow, the operands must be complete.
+// trackCopies rewrites the node e, whose operands are already rewritten, so that a field or element
+// that is missing from the input also counts as missing in each copy that e makes of its struct or
+// array. Where a copy cannot be tracked, it adds a check that nothing in the operands is missing.
 func (c *checker) trackCopies(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.NonNil, *ir.Deref, *ir.Field, *ir.Index, *ir.IsNil:
@@ -65,7 +66,8 @@ func (c *checker) trackCopies(e ir.Expr) ir.Expr {
 	return e
 }
 
-// isChoiceOrLet reports whether e is of a kind that [givePointer] rewrites, whose value the plain rule would have copied.
+// isChoiceOrLet reports whether e is a read of a let, a `c ? a : b`, an `a ?? b` or an [ir.Bind].
+// [givePointer] makes these yield a pointer where the plain rule would make a copy.
 func isChoiceOrLet(e ir.Expr) bool {
 	switch e.(type) {
 	case *ir.LetRef, *ir.Cond, *ir.Coalesce, *ir.Bind:
@@ -87,7 +89,9 @@ func givePointer(e ir.Expr, branches ...*ir.Expr) ir.Expr {
 	return deref(e)
 }
 
-// store returns e for a place of type t. An interface hides the address of a copy, so what enters one must be complete.
+// store returns e for assignment to a place of type t. If t is an interface, it adds a check that
+// nothing in e is missing, since missing values are known by their addresses and an interface hides
+// those.
 func (c *checker) store(e ir.Expr, t types.Type) ir.Expr {
 	if ir.KindOf(t) == ir.KindInterface {
 		return c.complete(e)
@@ -95,7 +99,9 @@ func (c *checker) store(e ir.Expr, t types.Type) ir.Expr {
 	return e
 }
 
-// pass returns e for a parameter, let or result that was declared with type t. These hold a struct or array by pointer.
+// pass prepares e for a parameter, let or result that was declared with type t. If t is a struct or
+// array, it returns a pointer to a copy of e, since instrumented rules hold those by pointer.
+// Otherwise it is [checker.store].
 func (c *checker) pass(e ir.Expr, t types.Type) ir.Expr {
 	switch {
 	case !isCompound(t):
@@ -106,7 +112,9 @@ func (c *checker) pass(e ir.Expr, t types.Type) ir.Expr {
 	return c.copyOf(e)
 }
 
-// copyOf returns a pointer to a copy of the struct or array e, which Go code may later change.
+// copyOf returns a pointer to a copy of the struct or array e, in which the same parts count as
+// missing. Go code that later changes one does not affect the other. A newly computed value is not
+// copied.
 func (c *checker) copyOf(e ir.Expr) ir.Expr {
 	if !isStored(e) { // a new value, such as the result of a Go call, is complete and has no other owner
 		return pointerTo(e)
@@ -134,7 +142,9 @@ func (c *checker) viaPointers(e ir.Expr) ir.Expr {
 	return convert(c.call(e, types.NewSlice(ir.Elem(list)), "Elements", e), list)
 }
 
-// goCall checks that the arguments of a call of Go are complete. A call of an imported rule goes to the rule's variant instead.
+// goCall adds to the Go call e a check that nothing in its arguments is missing. If the callee was
+// generated from a rule of another package, it returns a call of that rule's instrumented copy
+// instead, which makes its own checks.
 func (c *checker) goCall(e *ir.Call) ir.Expr {
 	var function *types.Func
 	if global, ok := e.Func.(*ir.Global); ok {
@@ -152,7 +162,9 @@ func (c *checker) goCall(e *ir.Call) ir.Expr {
 	return c.receive(call, c.options.Imported(function))
 }
 
-// lookup gives the struct or array that e finds in a map the marks of that entry. Go can only copy a map's values.
+// lookup adds to the map lookup e a check that nothing in its key is missing. If the value is a
+// struct or array, which Go copies out of the map, the parts that are missing in the map's entry
+// also count as missing in the copy.
 func (c *checker) lookup(e *ir.Lookup) ir.Expr {
 	e.Key = c.complete(e.Key)
 	if !isCompound(e.Typ) {
@@ -175,8 +187,9 @@ func (c *checker) record(e *ir.Record) ir.Expr {
 	})
 }
 
-// literal gives a record or list literal the marks of the structs and arrays that it copies. placeOf returns
-// the index and the type of the field or element that the i-th operand of e fills.
+// literal rewrites the record or list literal e so that what is missing in the structs and arrays
+// that it copies also counts as missing in the new value. placeOf returns the index and the type of
+// the field or element that the i-th operand of e fills.
 func (c *checker) literal(e ir.Expr, placeOf func(i int) (int, types.Type)) ir.Expr {
 	operands := operandsOf(e)
 	var copied []int
@@ -216,7 +229,8 @@ func (c *checker) mapLiteral(e *ir.Map) ir.Expr {
 	return convert(c.call(e, t, "Entries", e), declared)
 }
 
-// fold gives the elements of `[x for …]` their marks. The loop variable needs none: lowering points it at the element.
+// fold rewrites `[x for …]` so that what is missing in each x also counts as missing in the new
+// list. For any other fold, such as a sum, it adds a check that nothing in e.Value is missing.
 func (c *checker) fold(e *ir.Fold) ir.Expr {
 	if e.Op != ir.FoldList {
 		e.Value = c.complete(e.Value)
@@ -226,7 +240,9 @@ func (c *checker) fold(e *ir.Fold) ir.Expr {
 	return c.viaPointers(e)
 }
 
-// builtin runs the built-ins that only move elements on pointers to the elements. Others read their arguments in full.
+// builtin adds to the built-in call e a check that nothing in its arguments is missing, except
+// where it reads no elements. len and keys are left alone. Joining lists and taking a map's values
+// copy struct and array elements by way of pointers, so that their missing parts stay missing.
 func (c *checker) builtin(e *ir.Builtin) ir.Expr {
 	switch e.Func {
 	case ir.FuncLen, ir.FuncKeys:

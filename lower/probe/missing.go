@@ -152,7 +152,9 @@ func (c *checker) rewriteOperands(e ir.Expr, optional bool) {
 	})
 }
 
-// checkScalar passes a pointer to a scalar through missing.Scalar.
+// checkScalar returns pointer wrapped in a call of missing.Scalar, which fails if the input left
+// out the scalar that it points to. If optional is set, a missing scalar selects the fallback of
+// the enclosing `??` instead.
 func (c *checker) checkScalar(pointer ir.Expr, optional bool) ir.Expr {
 	checked := c.fallible(pointer, pointer.Type(), "Scalar", pointer, boolean(pointer.Base().Pos, optional))
 	if optional {

@@ -34,7 +34,9 @@ func (v *Variant) reportSteps(home *types.Package) {
 	ir.Roots(v.Decl, func(root *ir.Expr) { *root = ir.Rewrite(*root, v.reportCall) })
 }
 
-// reportBody treats the body of a rule that returns a bool as the condition of a single rule.
+// reportBody rewrites *body, the body of a `rule`, so that it reports its terms to the trace as a
+// condition in a rule set does. It does nothing unless the body is a bool. home is the package that
+// v is generated into.
 func (v *Variant) reportBody(home *types.Package, body *ir.Expr) {
 	if convert, ok := (*body).(*ir.Convert); ok {
 		body = &convert.X
@@ -99,7 +101,8 @@ func (v *Variant) reportValue(value ir.Expr, function string, args ...ir.Expr) i
 	})
 }
 
-// begin calls a function of package trace that starts the step of a rule, let or call.
+// begin returns a call of the given function of package trace, which records that the rule, let or
+// call with the given name starts at pos. It adds the constant for the line number to v.Lines.
 func (v *Variant) begin(function, name string, pos ir.Pos) ir.Expr {
 	line := integer(pos, pos.Line)
 	v.Lines = append(v.Lines, line)

@@ -146,8 +146,9 @@ func mainFor(entry *Variant) *Variant {
 	return v
 }
 
-// Fire returns the statement by which a variant reports that the condition of a rule held, or nil if
-// the variant does not report that. place gives the current function's expression for a parameter.
+// Fire returns a call of trace.Fire, which records that the rule whose number is rule has fired. It
+// returns nil if v is nil or [Options.Firings] is off. place gives the current function's
+// expression for a parameter.
 func (v *Variant) Fire(place func(*ir.Var) hir.Expr, rule hir.Expr) hir.Stmt {
 	if v == nil || !v.options.Firings {
 		return nil

@@ -27,7 +27,8 @@ type packer struct {
 	stored  map[string]uint32 // where each list is in Sets
 }
 
-// Pack returns the tables that the runtime's cursor reads.
+// Pack converts plan, the index of a rule set, into the flat tables in which the runtime looks up
+// the rules to try.
 func Pack(plan *index.Index) *ruleindex.Index {
 	p := &packer{plan: plan, stored: map[string]uint32{}}
 	for _, conjunction := range plan.Conjunctions {
@@ -153,7 +154,8 @@ func packStrings(list []string, skip int) ruleindex.Strings {
 	return ruleindex.Strings{Text: text.String(), Starts: starts}
 }
 
-// PackWords returns the hash table for distinct words.
+// PackWords returns a hash table that finds the position of a string in words, which must be
+// distinct.
 func PackWords(words []string) *ruleindex.Words {
 	// A collision costs a mispredicted branch, so a table that is small anyway stays emptier.
 	slotsPerWord := 2
@@ -172,7 +174,8 @@ func PackWords(words []string) *ruleindex.Words {
 	return table
 }
 
-// PackBounds returns the search table for one or more ascending strings.
+// PackBounds returns the table in which the runtime searches for a string's place among bounds,
+// which must be sorted and not empty.
 func PackBounds(bounds []string) *ruleindex.Bounds {
 	first, last := bounds[0], bounds[len(bounds)-1]
 	shared := 0

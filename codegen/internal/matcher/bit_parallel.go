@@ -104,8 +104,9 @@ func (w *bitParallelWriter) assign(variable string, p positions) {
 	}
 }
 
-// row returns the positions that moves lead to from at. Where it needs a variable for an
-// intermediate result, it overwrites the one named own or, if own is "", declares a new one.
+// row writes the code that applies moves in order, starting from the text positions in the bit mask
+// at, and returns the mask of the positions reached. Where it needs a variable for an intermediate
+// result, it overwrites the one named own or, if own is "", declares a new one.
 func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) positions {
 	for _, move := range moves {
 		if move.Op == pattern.Repeat || move.Op == pattern.Alternate && at.variable == "" {

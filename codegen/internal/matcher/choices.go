@@ -33,8 +33,9 @@ func (w *writer) openLevel(topic string) {
 	w.level = &level{outer: w.level, topic: topic, exit: &label{purpose: "after" + topic}, keptFrom: w.keptUsed, keptTo: w.keptUsed}
 }
 
-// checkpoint returns the variable that holds the position at which the current level began. The
-// first call writes its assignment, so the cursor must still be at that position then.
+// checkpoint returns the variable that holds the text position at which the current alternation,
+// w.level, began. The first call writes its assignment, so the cursor must still be at that
+// position then.
 func (w *writer) checkpoint() *variable {
 	if l := w.level; l.checkpoint == nil {
 		l.checkpoint = w.int("before" + l.topic)
@@ -43,8 +44,8 @@ func (w *writer) checkpoint() *variable {
 	return w.level.checkpoint
 }
 
-// exitLevel writes a successful exit from the current level. back is the label at which a later
-// failure resumes the branch that just matched.
+// exitLevel writes the jump out of the current alternation, w.level, after one of its branches has
+// matched. back is the label at which a later failure backtracks into that branch.
 func (w *writer) exitLevel(back *label) {
 	l := w.level
 	l.keptTo, w.keptUsed = max(l.keptTo, w.keptUsed), l.keptFrom
@@ -200,8 +201,8 @@ func (w *writer) dispatch(op *match.Dispatch, fail *label) *label {
 	return w.closeLevel()
 }
 
-// switchOnByte writes a switch that jumps to the entry of the first arm that accepts the next byte,
-// or to fail.
+// switchOnByte writes a switch on the next byte of the text. It jumps to entries[n], where n is the
+// first branch in op.Arms that accepts that byte or the end of the text, or to fail if none does.
 func (w *writer) switchOnByte(op *match.Dispatch, entries []*label, fail *label) {
 	entry := func(arm int) *label {
 		if arm < 0 {

@@ -8,8 +8,9 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 )
 
-// symbolKey identifies the variable that holds one slot of a symbol. Group n has the slots 2n, for
-// its start, and 2n+1, for its end.
+// symbolKey identifies the variable that holds one boundary of a capture group. slot is 2n for the
+// start of group n, and 2n+1 for its end. kind and loop say which copy of the group is meant, as in
+// [match.Symbol].
 type symbolKey struct {
 	kind       match.SymbolKind
 	slot, loop int
@@ -28,7 +29,9 @@ func (w *writer) ensureGroups() {
 
 func slot(n int) *jen.Statement { return jen.Id("groups").Index(jen.Lit(n)) }
 
-// variableOf returns the variable for one slot of a symbol, or nil if the slot is kept in an array.
+// variableOf returns the local variable for one boundary of a capture group, or nil if that is kept
+// in an array. slot is 2n for the start of group n, and 2n+1 for its end. symbol says which copy of
+// the group is meant, such as the current one or one that a loop saved.
 func (w *writer) variableOf(symbol match.Symbol, slot int) *variable {
 	if symbol.Kind != match.Anchor && !w.routine.GroupsInVariables {
 		return nil
@@ -61,7 +64,9 @@ func (w *writer) value(symbol match.Symbol, n int) *jen.Statement {
 	return array.Index(jen.Lit(at))
 }
 
-// inMemory returns the array that holds a slot of a symbol, and the slot's index in that array.
+// inMemory returns the array and the index at which a boundary of a capture group is stored. slot
+// is 2n for the start of group n, and 2n+1 for its end. The array is kept if symbol is a copy that
+// a loop saved, and otherwise groups.
 func (w *writer) inMemory(symbol match.Symbol, slot int) (*jen.Statement, int) {
 	if symbol.Kind == match.Saved {
 		return w.read(w.kept), w.savedAt[symbol.Loop] + slot
@@ -69,13 +74,15 @@ func (w *writer) inMemory(symbol match.Symbol, slot int) (*jen.Statement, int) {
 	return w.read(w.groups), slot - 2*w.groupBase
 }
 
-// slots returns an expression for the slice that holds all the slots of a symbol.
+// slots returns an expression for the slice that holds the start and end offsets of the capture
+// groups symbol.First to symbol.Last.
 func (w *writer) slots(symbol match.Symbol) *jen.Statement {
 	array, at := w.inMemory(symbol, 2*symbol.First)
 	return array.Index(jen.Lit(at), jen.Lit(at+2*(symbol.Last-symbol.First+1)))
 }
 
-// setSpan writes the assignment of start and end to one group of the symbol.
+// setSpan writes code that sets the start and end offsets of the given capture group. symbol says
+// which copy of the group is meant, such as the current one or one that a loop saved.
 func (w *writer) setSpan(symbol match.Symbol, group int, start, end *jen.Statement) {
 	if first := w.variableOf(symbol, 2*group); first != nil {
 		w.setAll([]*variable{first, w.variableOf(symbol, 2*group+1)}, start, end)

@@ -113,8 +113,8 @@ func (w *writer) needStack() {
 	}
 }
 
-// push writes the code that pushes a frame, and that hands over to the engine if the stack cannot
-// grow.
+// push writes code that appends the values listed in f to the backtracking stack. If the stack
+// cannot grow, that code leaves the search to the runtime's regex engine.
 func (w *writer) push(f frame) {
 	w.largestFrame = max(w.largestFrame, f.size())
 	size := jen.Lit(f.size())

@@ -115,8 +115,9 @@ func (d *declarer) declare() {
 	}
 }
 
-// search returns a statement that searches s from its beginning, and declares the variable start as
-// the start of the first match, or -1.
+// search returns a statement that calls the regex's Search function on the whole text, passing
+// groups as the slice to fill. It declares the variable start as the start of the first match, or
+// -1.
 func (d *declarer) search(groups jen.Code) *jen.Statement {
 	return jen.List(jen.Id("start"), jen.Id("_"), jen.Id("_")).Op(":=").
 		Id(d.name("Search")).Call(text(), jen.Lit(0), d.file.Matching("Cursor").Values(), groups)
@@ -159,8 +160,9 @@ func (d *declarer) searchFunction() {
 		append(d.explained(d.name("Search")+" finds:"), "", fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason))...)
 }
 
-// searches reports whether the regex needs a Search function. An inline regex that is only tested,
-// and has a routine of its own for that, does not.
+// searches reports whether the regex needs a generated Search function. Every regex does, except
+// one that is written inline in a rule, captures nothing, and has separate code for a yes-or-no
+// test.
 func (d *declarer) searches() bool {
 	return !d.regex.Inline || d.regex.Captured || d.matcher.Test == nil
 }

@@ -44,8 +44,9 @@ func (w *writer) groupName(group int) string {
 	return w.matcher.Regex.Pattern.Names[group]
 }
 
-// groupTopic returns the topic for a group: the name of its field in the result of Parse or, for a
-// group with no name, its number within this function.
+// groupTopic returns the word from which variables and labels for a capture group are named. That
+// is the group's field in the result of Parse, such as UserID. A group with no name gives Group2,
+// say, by its number within this function.
 func (w *writer) groupTopic(group int) string {
 	if name := w.groupName(group); name != "" {
 		return ir.Shortened(ir.FieldName(name), longestGroupTopic)
@@ -53,8 +54,9 @@ func (w *writer) groupTopic(group int) string {
 	return "Group" + strconv.Itoa(group-w.groupBase)
 }
 
-// topic returns the topic for a loop or a choice with the given block. That is the innermost named
-// group around it or, without one, what the block begins with.
+// topic returns the word from which the variables and labels of a loop or alternation are named. It
+// is the name of the innermost named group around it or, without one, a word for what its body
+// block matches first, such as Digits.
 func (w *writer) topic(block match.Block) string {
 	for _, group := range slices.Backward(w.open) {
 		if w.groupName(group) != "" {
@@ -64,7 +66,8 @@ func (w *writer) topic(block match.Block) string {
 	return w.beginning(block)
 }
 
-// beginning returns a topic for the first thing that block matches.
+// beginning returns a capitalized word for the first thing that block matches, for use in generated
+// names: \d+ gives Digits, and a named group gives its name. The default is Nothing.
 func (w *writer) beginning(block match.Block) string {
 	for _, op := range block {
 		switch op := op.(type) {
@@ -102,8 +105,8 @@ var punctuation = map[rune]string{
 	')': "CloseParen", ']': "CloseBracket", '}': "CloseBrace", '^': "Caret", '~': "Tilde", '`': "Backquote",
 }
 
-// seqTopic returns a topic for a sequence of bytes: the word that it begins with, or else its first
-// set.
+// seqTopic returns a capitalized word for seq, for use in generated names. It is the ASCII letters
+// that seq begins with, 12 at most, or else a name for the set seq[0], such as Digit.
 func seqTopic(seq []pattern.ByteSet) string {
 	const longest = 12
 	var word []byte
@@ -167,7 +170,8 @@ func setTopic(set pattern.Set) string {
 	return ir.Shortened(topic, longestSetTopic)
 }
 
-// nounTopic returns the English name of a well-known set as a topic, or "".
+// nounTopic returns the English name of a well-known character set in upper camel case, for use in
+// generated names. It returns "" for any other set.
 func nounTopic(set pattern.Set) string {
 	noun := set.Noun()
 	if noun == "" {

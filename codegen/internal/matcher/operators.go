@@ -28,7 +28,8 @@ func (w *writer) block(block match.Block, fail *label) *label {
 	return fail
 }
 
-// operator is block for a single operator.
+// operator writes the code that matches op, and that jumps to fail if op does not match. It returns
+// the label at which a later failure backtracks into op, or fail if op has nothing else to try.
 func (w *writer) operator(op match.Op, fail *label) *label {
 	switch op := op.(type) {
 	case *match.Search:

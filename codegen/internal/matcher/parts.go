@@ -15,7 +15,8 @@ import (
 // it returns, it saves their state in its caller's array, which is named kept. To backtrack into
 // the part, the caller calls it once more with the parameter again set to true.
 
-// partWriter returns a writer for the function of a part that w calls.
+// partWriter returns a new writer for op, a subpattern that gets a Go function of its own, which
+// w's function calls.
 func (w *writer) partWriter(op *match.Part) *writer {
 	p := newWriter(w.tables, w.routine, false)
 	p.part, p.groupBase = op, max(op.FirstGroup-1, 0)
@@ -30,8 +31,9 @@ func (w *writer) partWriter(op *match.Part) *writer {
 	return p
 }
 
-// callPart writes the call of a part. It also writes the part's function, unless the file already
-// has an identical one.
+// callPart writes a call of the function that matches the subpattern op, and a jump to fail if it
+// does not match. It also declares that function, unless the file has an identical one. It returns
+// the label at which a later failure backtracks into op, or fail if op has nothing else to try.
 func (w *writer) callPart(op *match.Part, fail *label) *label {
 	p := w.partWriter(op)
 	body, resumable := p.partBody()
@@ -67,8 +69,9 @@ func (w *writer) callPart(op *match.Part, fail *label) *label {
 	return back
 }
 
-// arguments returns the parameters of the part's function that p has written, and the arguments
-// that the caller w passes for them. A part gets only the parameters that its code uses.
+// arguments returns the parameters of the function that p has written for a subpattern, and the
+// arguments that its caller w passes. The function gets only the parameters that it needs.
+// resumable says that backtracking can call it again for another match.
 func (w *writer) arguments(p *writer, resumable bool) (params, args []jen.Code) {
 	params, args = []jen.Code{text().Add(w.file.Universe("string"))}, []jen.Code{text()}
 	pass := func(param *variable, typ, arg jen.Code) {
@@ -138,7 +141,8 @@ func (w *writer) partBody() (body []jen.Code, resumable bool) {
 	return w.finish(), resumable
 }
 
-// keep reserves n more elements of the array kept, and returns the index of the first.
+// keep reserves n more elements of w.kept, the generated array that saves state for backtracking,
+// and returns the index of the first.
 func (w *writer) keep(n int) int {
 	w.keptUsed += n
 	w.keptSize = max(w.keptSize, w.keptUsed)

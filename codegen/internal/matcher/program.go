@@ -76,8 +76,9 @@ func encodeProgram(program pattern.Program) string {
 	return strings.Join(append(charSets, withRepeats(words)...), " ")
 }
 
-// withRepeats compresses words with the instruction *period,copies wherever one or two words repeat
-// several times, as they do for a counted loop.
+// withRepeats compresses the words of an encoded regex program. Where the last one or two words
+// recur three or more times, as in a counted loop, it replaces the copies by *period,copies. For
+// example, `a b a b a b a b` becomes `a b *2,3`.
 func withRepeats(words []string) (short []string) {
 	const worthwhile = 3
 	for i := 0; i < len(words); {

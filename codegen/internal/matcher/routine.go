@@ -159,8 +159,9 @@ func (w *writer) searchLoop() {
 	})
 }
 
-// skipToCandidate places the label search, and writes the code that moves start to the next
-// position worth trying.
+// skipToCandidate places the label search, and writes code that moves w.start to the next text
+// position at which the routine's filter says that a match may begin. Without a filter it only
+// places the label.
 func (w *writer) skipToCandidate(search *label) {
 	skip := w.routine.Skip
 	if skip == nil {
@@ -309,8 +310,9 @@ func (w *writer) succeed() {
 	w.leave(jen.Return(w.startOfMatch(), w.at(), w.finalCursor()))
 }
 
-// prepare writes the start of the function. It runs last, since what must be set up depends on the
-// rest of the code.
+// prepare writes the statements that set up the backtracking budget, the array of groups and the
+// stack, where the function needs them. They go at the start of the function but are written last,
+// once the rest of the code shows what it needs.
 func (w *writer) prepare() {
 	if w.routine.Budgeted {
 		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text(), w.startOfMatch()))

@@ -55,8 +55,10 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	})
 }
 
-// notePassed writes code that rules out every start within the run that a Leading loop has just
-// consumed. That is valid only if the loop stopped at the end of the run, and not at its Max.
+// notePassed writes code that records the cursor in w.passed after op, the loop that begins the
+// pattern. If this attempt fails, the search then skips all starts within the text that op
+// consumed. That is valid only if op stopped before op.Max iterations. counted says that w.count
+// holds their number, which is otherwise the number of bytes consumed.
 func (w *writer) notePassed(op *match.CountSet, counted bool) {
 	if op.Max == pattern.Unbounded {
 		w.set(w.passed, w.at())
@@ -157,8 +159,9 @@ func (w *writer) seek(op *match.CountSet, end *variable) {
 	}
 }
 
-// scan writes code that moves v over up to op.Max members of the loop's set, and not past limit
-// unless that is nil. If op.CountsChars, the code leaves the number of characters in w.count.
+// scan writes code that advances the text position v over up to op.Max characters of op.Set, and
+// not past limit unless that is nil. If op.CountsChars, the code leaves the number of characters in
+// w.count.
 func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 	if op.Located == 0 {
 		w.scanText(op, v, limit)

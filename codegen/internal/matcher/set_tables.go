@@ -79,8 +79,9 @@ type ownedFactor struct {
 	slot    uint
 }
 
-// packFactors builds the masks, the bit filter and the hash table that lead from a candidate to its
-// factors.
+// packFactors builds the hash table in which a regex set looks up which of factors, the literals
+// that its patterns need, may stand at a text position. It also builds the masks applied to the
+// text before hashing, and a bit filter that rejects most misses. It reorders factors.
 func packFactors(factors []ownedFactor) (packed matching.Factors) {
 	for _, w := range factors {
 		const caseless = 0xDFDFDFDFDFDFDFDF

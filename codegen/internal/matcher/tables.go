@@ -42,14 +42,18 @@ func (t *tables) shared(role, content string, declare func(name string) (about s
 	return name
 }
 
-// constant returns the name of a shared string constant with the given value.
+// constant returns the name of a package-level string constant with the given value, and declares
+// it unless the file has one with the same role and value. role ends the name, and about follows
+// "holds" in its comment.
 func (t *tables) constant(role, about, value string) string {
 	return t.shared(role, value, func(name string) (string, *jen.Statement) {
 		return "holds " + about, jen.Const().Id(name).Op("=").Add(gen.Bytes(value))
 	})
 }
 
-// static returns a shared package-level variable, which is identified by role and content.
+// static returns a reference to the package-level variable that role and content identify. If the
+// file has none yet, static declares one that is initialized by value(). role ends its name, and
+// about follows the name in its comment.
 func (t *tables) static(role, content, about string, value func() *jen.Statement) *jen.Statement {
 	return jen.Id(t.shared(role, content, func(name string) (string, *jen.Statement) {
 		return about, jen.Var().Id(name).Op("=").Add(value())
@@ -180,8 +184,9 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	))
 }
 
-// recognizer declares the tables of a recognizer. It returns the names of the table of byte classes
-// and of the table of transitions.
+// recognizer declares the tables of the DFA r, and returns their names: classes maps a byte to its
+// class, and next gives the next state. If packed is set, next has one uint64 for each class, and
+// otherwise one byte for each class and state.
 func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
 	classes = t.constant("ByteClasses", "the byte class of each byte", string(r.Classes[:]))
 	var rows []jen.Code

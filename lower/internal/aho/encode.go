@@ -32,8 +32,10 @@ type encoder struct {
 	table   []byte
 }
 
-// encode lays out the dense states at which no word ends, then the other dense states, and then the
-// rest.
+// encode returns t as the byte table that the runtime searches with. The shallowest states are
+// dense, which means that they have a full row of transitions, as far as denseBytes of memory
+// allows. The table has the dense states at which no word ends, then the other dense states, and
+// then the rest.
 func encode(t *trie, denseBytes int) *match.Trie {
 	e := &encoder{trie: t, offsets: make([]uint32, len(t.nodes))}
 	e.fillRows(denseBytes)

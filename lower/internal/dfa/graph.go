@@ -18,7 +18,8 @@ type graph struct {
 	consumes [][]int32 // for each instruction, the classes that it consumes
 }
 
-// newGraph returns nil if the program needs more than maxClasses classes.
+// newGraph divides all characters into classes that program cannot tell apart, and notes which
+// classes each instruction consumes. It returns nil if there are more than maxClasses classes.
 func newGraph(program pattern.Program) *graph {
 	var assertions []matching.Assertion
 	for _, in := range program {

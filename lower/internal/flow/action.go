@@ -46,8 +46,9 @@ func (c context) inside(heading string) context {
 	return c
 }
 
-// action starts a new method of the script, named wish if that name is free. text is the variable
-// that the method reads from Step.Text, or nil.
+// action starts a new method of the flow's generated struct, with the comment doc, and returns its
+// builder. The method is named wish, with a number if that is taken. text is the source variable,
+// such as `heard`, whose value is Step.Text, or nil.
 func (l *lowerer) action(wish, doc string, text *ir.Var) *action {
 	a := &action{flow: l, step: &hir.Var{Name: "step", Type: types.NewPointer(Name("Step"))}}
 	a.fn = &hir.Func{
@@ -87,7 +88,8 @@ func (a *action) invoke(other *action, args ...hir.Expr) hir.Expr {
 	return hir.Effect(a.fn.Receiver, other.fn.Name.Name, append([]hir.Expr{a.step}, args...)...)
 }
 
-// block adds a method that runs body and then continues as at says. A body that is too long for one
+// block generates and returns a method with the given name and doc comment. The method runs body,
+// and then calls at.after or, if that is nil, returns at.exit. A body that is too long for one
 // method is split into several.
 func (l *lowerer) block(name, doc string, at context, body []ir.Stmt) *action {
 	a := l.action(name, doc, at.text)

@@ -8,9 +8,9 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-// listen adds the method that runs the first case of a listen that holds, and returns a reference
-// to it. inPieces says that input arrives in pieces, so that the cases are tested again as the text
-// grows.
+// listen generates a method with the given name and doc comment, and returns a method expression
+// for it. The method runs the first case of listen that holds, or returns flow.NoCase. inPieces
+// says that input arrives in pieces, so that the cases are tested again as the text grows.
 func (l *lowerer) listen(name, doc string, at context, listen *ir.Listen, inPieces bool) hir.Expr {
 	try := func(a *action, cases []*ir.Case) {
 		for _, c := range cases {

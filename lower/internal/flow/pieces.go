@@ -71,8 +71,9 @@ func (a *action) matches(e *ir.Matches) hir.Expr {
 	return hir.CallMethod(a.step, "Matches", hir.Address(l.patterns[against]))
 }
 
-// setMatcher adds a function that calls set's MatchString. A method value in the table would have
-// to be built when the program starts.
+// setMatcher generates a func(string) bool that calls set's MatchString, and returns its name. A
+// static table can hold that function, whereas a method value would have to be built when the
+// program starts.
 func (l *lowerer) setMatcher(set *ir.RegexSet) *hir.Symbol {
 	text := &hir.Var{Name: "text", Type: ir.String}
 	fn := &hir.Func{Name: &hir.Symbol{Name: "matches" + ir.Capitalized(set.Name)}, Params: []*hir.Var{text}, Results: []types.Type{ir.Bool}}

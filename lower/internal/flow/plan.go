@@ -57,7 +57,8 @@ func (l *lowerer) scriptMethod(name string, result types.Type, params ...*hir.Va
 	return l.begin(&hir.Func{Name: hir.Declared(name), Receiver: &hir.Var{Name: "_", Type: l.script}, Params: params, Results: []types.Type{result}})
 }
 
-// plan adds the methods of the script, and the tables that list them for the runtime.
+// plan generates the methods that run the flow, and the flow.Plan table from which the runtime
+// learns the flow's name, variables, calls, and `anytime` and `on error` handlers.
 func (l *lowerer) plan() {
 	plan := l.record("Plan")
 	l.scriptMethod("Plan", types.NewPointer(plan.Type)).
@@ -83,7 +84,8 @@ func (l *lowerer) plan() {
 	plan.setList("Calls", l.callTable(), Name("Call", l.script))
 }
 
-// variables adds a method that initializes each variable, and returns their descriptions.
+// variables generates, for each `var` of the flow, a method that gives it its initial value. It
+// returns a flow.Variable literal for each.
 func (l *lowerer) variables() (list []hir.Expr) {
 	for _, v := range l.source.Vars {
 		a := l.action("init"+v.Field, "$name gives var "+v.Var.Name+" its initial value.", nil)

@@ -52,8 +52,9 @@ func surroundingsOf(flow *ir.Flow) surroundingsByCall {
 	return all
 }
 
-// addBlock adds the calls of a block that is reached if the conditions in failed fail, and that the
-// statements of then follow.
+// addBlock records in all the surroundings of each `call` statement in body, at any depth. failed
+// lists the conditions that must be false for body to be reached, and then is the hash of the
+// statements that run after body.
 func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then digest) {
 	if ir.Leaves(body) {
 		then = digest{}

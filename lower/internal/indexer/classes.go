@@ -10,16 +10,18 @@ import (
 	"github.com/rulegen/rulegen/ir/valueset"
 )
 
-// A classifier collects the sets of ordinals that rules test one key against, and converts each to
-// a set of the key's classes.
+// A classifier collects in sets the sets of values that rules test one fact against. convert maps
+// each to a set of classes, where a class is a numbered group of values that no test tells apart.
+// number is the fact's position in the index's Keys.
 type classifier struct {
 	number  int
 	sets    []valueset.Set
 	convert func(valueset.Set) valueset.Set
 }
 
-// classify makes a key of each fact that some box tests, chooses its classes, and gives each
-// conjunction its tests in terms of classes.
+// classify adds to p.Keys each fact that the rules test, except for tests that a scan for literals
+// answers. It divides the values of each such fact into numbered classes that no test tells apart,
+// and fills in the Tests of p.Conjunctions as sets of those classes.
 func (p *planner) classify() {
 	classifiers := map[*cond.Fact]*classifier{}
 	each := func(visit func(conjunction int, test cond.Test)) {

@@ -23,7 +23,10 @@ type choice struct {
 
 const always = 1 << 20
 
-// file puts each conjunction in the group where it is expected to be examined least often.
+// file builds p.Groups. It files each conjunction, a list of tests that together select a rule,
+// under the tested fact that is expected to rule it out most often. A conjunction that its literals
+// rule out more often is marked Waits instead, and one with no usable fact goes in the group that
+// every lookup examines.
 func (p *planner) file() {
 	choices := p.choices()
 	isPivot := p.choosePivots(choices)
@@ -46,8 +49,9 @@ func (p *planner) file() {
 	}
 }
 
-// choices returns the ways to file each conjunction, the most selective first. It also sorts each
-// conjunction's tests into that order, so that a failing test comes early.
+// choices returns, for each of p.Conjunctions, the facts or literals under which the index could
+// file it, the most selective first. It also sorts each conjunction's tests by selectivity, so that
+// a failing test comes early.
 func (p *planner) choices() [][]choice {
 	shareOf := func(test index.Test) int64 {
 		var classes int64
@@ -89,7 +93,8 @@ func (p *planner) choices() [][]choice {
 // longSet is the number of spans from which a set of classes counts as a long list.
 const longSet = 16
 
-// listName returns a map key that is equal for two tests exactly when they are equal.
+// listName encodes the key number and the classes of test as a string, so that equal tests can be
+// counted in a map.
 func listName(test index.Test) string {
 	name := binary.AppendUvarint(nil, uint64(test.Key))
 	for _, span := range test.Classes {
@@ -140,8 +145,9 @@ func (p *planner) choosePivots(choices [][]choice) []bool {
 	return isPivot
 }
 
-// group builds the group of a key: it divides the key's classes into buckets, and lists in each
-// bucket the members whose test allows one of its classes.
+// group builds the lookup table for the fact p.Keys[key]. members are the numbers of the
+// conjunctions filed under that fact. It divides the fact's classes of values into buckets, and
+// lists in each bucket the members whose test accepts one of its classes.
 func (p *planner) group(key int, members []int) index.Group {
 	testOf := func(conjunction int) index.Test {
 		tests := p.Conjunctions[conjunction].Tests

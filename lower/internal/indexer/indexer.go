@@ -85,13 +85,15 @@ func (p *planner) least(threshold int) int {
 	return threshold
 }
 
-// newGates returns those gates of fact that are not yet keys of the index.
+// newGates returns the gates of fact that are not yet keys of the index. A gate is a flag that must
+// be set before the index may safely read the fact.
 func (p *planner) newGates(fact *cond.Fact) []*cond.Fact {
 	return slices.DeleteFunc(p.Conditions.Gates(fact), func(gate *cond.Fact) bool { return p.classed[gate] })
 }
 
-// admit reports whether the gates of fact, plus the given number of further keys, fit within the
-// limit on keys. If they do, it makes the gates keys.
+// admit reports whether the index has room, within index.MaxKeys, for the gates of fact and for
+// more other keys. If so, it adds the gates as keys. A gate is a flag that must be set before the
+// index may safely read the fact.
 func (p *planner) admit(fact *cond.Fact, more int) bool {
 	gates := p.newGates(fact)
 	if len(p.classed)+len(gates)+more > index.MaxKeys {
@@ -144,9 +146,9 @@ func (p *planner) chooseKeys(keys []*cond.Fact) {
 	}
 }
 
-// isScanned reports whether a scan can answer a test of key whose set starts at the ordinal least.
-// It can if the test requires a search to succeed (least is 1), and the search's subject is
-// scanned.
+// isScanned reports whether the index's scan for literals can answer a test of the fact key. least
+// is the lowest value that the test accepts, where 1 is true. It can if key is a search, such as
+// `contains`, in a text or list that is scanned, and the test requires the search to succeed.
 func (p *planner) isScanned(key *cond.Fact, least uint64) bool {
 	return least == 1 && p.isSearch(key) && p.scanned[key.Subject]
 }
@@ -159,8 +161,9 @@ func (p *planner) usable(key *cond.Fact, set valueset.Set) bool {
 	return p.classed[key] || p.isScanned(key, set[0].Lo)
 }
 
-// weigh estimates the work that an index could skip, in units of one simple rule, and counts the
-// rules that would have to be tried for every input.
+// weigh takes the outcome of each rule's condition. skipped estimates the work of the rules that an
+// index could skip, in units of one rule with a few comparisons. tried counts the other rules,
+// which must be tried for every input.
 func (p *planner) weigh(outcomes []cond.Outcome) (skipped, tried int) {
 	searches := func(box cond.Box) bool {
 		return slices.ContainsFunc(box.Tests, func(t cond.Test) bool { return p.isScanned(t.Fact, t.Set[0].Lo) })

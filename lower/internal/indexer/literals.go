@@ -12,8 +12,9 @@ import (
 	"github.com/rulegen/rulegen/lower/internal/regexset"
 )
 
-// numberLiterals makes a scan for each text or list that some box searches, numbers what the scans
-// look for, and gives each conjunction the numbers that it needs.
+// numberLiterals adds to p.Scans one scan for each text or list in which the index searches for
+// literals. It numbers those literals, and records in each conjunction the numbers of those that
+// must be found for it to hold.
 //
 // A text is scanned by a regex set if the rule set uses `matches`, and otherwise by an Aho-Corasick
 // automaton, which needs far less support code.
@@ -95,9 +96,10 @@ func planPhrases(scan *index.Scan, searches []*cond.Fact) {
 	}
 }
 
-// literalShares estimates, for each conjunction, the fraction of inputs that contain a literal of
-// its rarest need, and moves that need to the front. A literal that many rules need is assumed to
-// occur in many texts.
+// literalShares estimates, for each conjunction, the fraction of inputs that meet the rarest of its
+// Needs, scaled so that the constant always is 1. A need is a list of literals, one of which must
+// occur. The rarest is moved to the front. A literal that many rules need is assumed to occur in
+// many texts.
 func (p *planner) literalShares() []int64 {
 	uses, total := make([]int, 64*p.LiteralWords()), 0
 	for _, conjunction := range p.Conjunctions {

@@ -17,8 +17,9 @@ const (
 	maxRows = 256
 )
 
-// chooseViews chooses, for each key, the bits of its class that rule out the most conjunctions, and
-// keeps the most useful of these views.
+// chooseViews sets p.Views. A view is a few bits of the number of a fact's class, by which a lookup
+// rules out many conjunctions at once. It finds the best view of each fact, and keeps those that
+// rule out the most, up to index.MaxViews.
 func (p *planner) chooseViews() {
 	if len(p.Groups) == 0 {
 		return
@@ -62,10 +63,13 @@ func (p *planner) chooseViews() {
 	}
 }
 
-// bestView returns the view of a key, width bits wide, that is expected to rule out the most of
-// sets, and that expected number times the constant always. Low bits suit single values, and high
-// bits suit wide ranges. Low bits win a near tie, because they also separate the neighbouring
-// classes that share a bucket.
+// bestView chooses the width adjacent bits of a class number that are expected to rule out the most
+// of sets. Each of sets holds the classes that one test accepts, of the fact with the number key,
+// which has the given number of classes. most is the expected number of sets ruled out, times the
+// constant always.
+//
+// Low bits suit single values, and high bits suit wide ranges. Low bits win a near tie, because
+// they also separate the neighbouring classes that share a bucket.
 func bestView(key, classes, width int, sets []valueset.Set) (best index.View, most int64) {
 	for shift := 0; shift <= max(0, bits.Len(uint(classes-1))-width); shift++ {
 		view := index.View{Key: key, Shift: shift, Bits: width, Rows: min(1<<width, (classes-1)>>shift+1)}

@@ -199,7 +199,8 @@ func root(x, exponent float64) float64 {
 	return power
 }
 
-// rate estimates the share of a text's positions that are candidates of the filter.
+// rate estimates the fraction of the positions in ordinary text that filter accepts as possible
+// matches.
 func rate(filter *match.Filter) float64 {
 	if filter.Kind == match.RunFilter {
 		// Words end, so the chance that a run goes on is less than the frequency of its bytes

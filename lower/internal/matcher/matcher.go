@@ -94,8 +94,8 @@ func (p *planner) codable(tree *pattern.Node, most int) bool {
 	return !p.Off[technique.Code] && !tree.HasEmptyLoop() && tree.Size() <= most && 2*bookkeepingOf(tree, false).copies <= most
 }
 
-// starts returns a routine with everything that decides where a match is tried, but with no Body
-// yet.
+// starts returns a routine with no Body yet, but with the fields that decide at which text
+// positions a match is tried: Anchored, WholeChars, FromEnd and Skip.
 func (p *planner) starts() *match.Routine {
 	bare := p.pattern.Bare
 	r := &match.Routine{Tree: bare, Anchored: p.anchored, Groups: 1}

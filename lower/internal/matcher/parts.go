@@ -104,7 +104,8 @@ func divisible(n *pattern.Node) bool {
 	return !isSet && (!isSeq || n.Lazy)
 }
 
-// part marks n as a part, and returns the piece for its call.
+// part records that the subpattern n gets a Go function of its own. It returns n with the number of
+// lines that a call of that function takes.
 func (c *cutter) part(n *pattern.Node) piece {
 	c.parts[n] = true
 	return piece{n, callLines}

@@ -98,8 +98,8 @@ func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
 	return merged(longer)
 }
 
-// extendByLoop is extend for a loop. It returns prefixes for each number of iterations that it
-// unrolls.
+// extendByLoop returns the prefixes in open extended by each way in which the loop n can begin. It
+// follows only the first few iterations, and closes the prefixes for which the loop may go on.
 func extendByLoop(open []prefix, n *pattern.Node) (longer []prefix) {
 	// Unroll several iterations only of a loop over one character. With nested loops, the prefixes
 	// would multiply.

@@ -79,8 +79,9 @@ func (c *contest) enter(filters []*match.Filter, distance int, back []*match.Ste
 	return leads
 }
 
-// enterCuts enters the filters for items[cut:], for each cut from first on. It returns the last cut
-// whose filter became the cheapest, or 0 if none did.
+// enterCuts splits items, the consecutive nodes of a pattern, at each index cut from first on and
+// below maxCuts. It lets c compare the filters that search for items[cut:] with its cheapest so
+// far. It returns the last cut whose filter became the cheapest, or 0 if none did.
 func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best int) {
 	for cut := first; cut < min(len(items), maxCuts); cut++ {
 		distance, back := p.wayBack(items[:cut])
@@ -111,8 +112,9 @@ func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 	c.enter(p.filters(merged(prefixes), nil), distance, back)
 }
 
-// wayBack returns the Distance and Back of a [match.Skip] whose filter looks for what follows the
-// items in head.
+// wayBack says how to get from a filter's hit to the start of the match, if head is the part of the
+// pattern before the hit. distance is the least length of head in bytes. back holds the steps that
+// lead backwards over head, and is nil if head has a fixed length.
 func (p *planner) wayBack(head []*pattern.Node) (distance int, back []*match.Step) {
 	distance, most := (&pattern.Node{Op: pattern.Concat, Subs: head}).Length()
 	if distance != most {

@@ -50,7 +50,8 @@ func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Blo
 	return append(block, body...)
 }
 
-// lower returns the operators for n, wrapped in a Part if n is one.
+// lower returns the operators that match n at the place in the pattern that at describes. If n is
+// in l.parts, they are wrapped in a [match.Part], which becomes a Go function of its own.
 func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 	if !l.parts[n] {
 		return l.inPlace(n, at)
@@ -140,8 +141,8 @@ func fixedSeq(n *pattern.Node) (seq []pattern.ByteSet, ok bool) {
 	return seq, true
 }
 
-// groupsOf returns a symbol of the given kind that covers all the groups inside n. It reports false
-// if n has no group.
+// groupsOf returns a [match.Symbol] with the given kind and loop number, whose First and Last are
+// the first and last capture group in n. It reports false if n has no group.
 func groupsOf(n *pattern.Node, kind match.SymbolKind, loop int) (match.Symbol, bool) {
 	groups := n.Groups()
 	if len(groups) == 0 {
@@ -196,7 +197,8 @@ func (l *lowering) alternate(n *pattern.Node, at surroundings) match.Op {
 	return &match.Try{Body: append(level, arms[len(arms)-1].Body...)}
 }
 
-// packsLast reports whether each path through n records just one group, as its last step.
+// packsLast reports whether n is a capture group with no group inside it, or an alternation of such
+// nodes. Each path through n then records just one group, as its last step.
 func packsLast(n *pattern.Node) bool {
 	if n.Op == pattern.Alternate {
 		return !slices.ContainsFunc(n.Subs, func(sub *pattern.Node) bool { return !packsLast(sub) })

@@ -88,7 +88,8 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 	return 1, 1
 }
 
-// loopWork is work for a loop.
+// loopWork returns two upper bounds for one attempt to match the loop n in a text of the given
+// length: the steps that trying every path takes, and the number of ways in which n can match.
 func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
 	iterations := float64(n.Max)
 	if n.Max == pattern.Unbounded {

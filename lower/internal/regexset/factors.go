@@ -248,7 +248,8 @@ func (s *factorFinder) factors(pc int) []draft {
 	}
 }
 
-// grow returns d extended by one character, as one draft for each spelling that may follow it.
+// grow returns the ways to extend the unfinished literal d by one character: one draft for each
+// distinct UTF-8 form of the characters that may follow it, cut to match.FactorSize bytes.
 func (s *factorFinder) grow(d draft) (longer []draft) {
 	for _, pc := range d.next {
 		for _, spelling := range s.spell(pc) {
@@ -283,7 +284,8 @@ func atOffset(share float64, offset int) float64 {
 	return math.Pow(share, 0.6)
 }
 
-// spell returns the spellings of the characters that instruction pc consumes.
+// spell returns the UTF-8 forms of the characters that instruction pc consumes, each as a sequence
+// of byte sets with their frequencies in text. It caches the result.
 func (s *factorFinder) spell(pc int) []spelling {
 	spellings, known := s.spellings[s.sets[pc]]
 	if !known {

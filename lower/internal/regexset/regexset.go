@@ -17,7 +17,9 @@ import (
 // factors apart, so each one is compared with the text at the candidates of all the others.
 const maxUnhashable = 12
 
-// Lower plans source, with the techniques that switches allow.
+// Lower plans how to match the regex set source, with the techniques that switches allow. It
+// decides which patterns run only where a scan finds one of their literals, and which run in
+// automata over the text.
 func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), CacheBytes: cost.SetCacheBytes}
 	if switches.Off[technique.SetCache] {
@@ -47,7 +49,9 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	return set
 }
 
-// unscanned returns the route that a pattern takes if it is not scanned for.
+// unscanned returns how a regex set runs the pattern tree if no scan for literals triggers it: in
+// an automaton of its own, or in the one shared by the patterns anchored at the start, by those
+// anchored at the end, or by the rest.
 func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 	switch {
 	case switches.Off[technique.SetUnions]:

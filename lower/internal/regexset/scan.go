@@ -66,7 +66,9 @@ func chooseScan(set *match.Set, switches ir.Switches) {
 	}
 }
 
-// allows reports whether switches permit a plan that uses the named technique or, if used is false, does without it.
+// allows reports whether switches permit a plan that uses the named technique, if used is set, or
+// one that does without it. The first needs the technique not to be switched off, and the second
+// needs it not to be forced.
 func allows(switches ir.Switches, name string, used bool) bool {
 	if used {
 		return !switches.Off[name]
