@@ -56,7 +56,7 @@ func (t *Trace) Note(rule int) {
 	}
 }
 
-// add is never inlined, which keeps Note small enough to be inlined into every rule.
+// add appends rule to t. It is never inlined, which keeps Note small enough to be inlined.
 //
 //go:noinline
 func (t *Trace) add(rule int) { *t = append(*t, rule) }

@@ -5,8 +5,8 @@ import "strconv"
 // ErrNotUnique matches the error of a `unique` rule set in which two rules hold.
 const ErrNotUnique Cause = "two rules hold"
 
-// Claim records in *held that the rule with this number holds in a `unique` rule set. It fails if
-// *held already has another rule.
+// Claim stores rule, the number of a rule that holds in a `unique` rule set, in *held. If *held is
+// not NoRule, an earlier rule held too, and Claim returns an error instead.
 func (l *Labels) Claim(held *int, rule int) error {
 	if *held != NoRule {
 		return l.notUnique(*held, rule)

@@ -81,7 +81,7 @@ func Earlier(a, b Date) Date { return Date{min(a.sinceYearOne, b.sinceYearOne)} 
 // Later returns the later of two dates.
 func Later(a, b Date) Date { return Date{max(a.sinceYearOne, b.sinceYearOne)} }
 
-// Days counts the days from a to b.
+// Days counts the days from a to b. The result is negative if b is before a.
 func Days(a, b Date) int64 { return int64(b.sinceYearOne - a.sinceYearOne) }
 
 // Months counts the whole months from a to b. From 15 March, a month is complete on 15 April. From

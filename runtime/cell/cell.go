@@ -49,7 +49,8 @@ func (c Cell) Err() error {
 	return nil
 }
 
-// AsText reads the cell for a column of text, where a formatted number is what the sheet displays.
+// AsText returns the cell's text: what the sheet displays (Shown) if that is set, and otherwise
+// Text. It fails if the cell has a TextFault, or if [Cell.CheckShortened] refuses Text.
 func (c Cell) AsText() (string, error) {
 	switch {
 	case c.TextFault != "":
@@ -63,8 +64,9 @@ func (c Cell) AsText() (string, error) {
 // ErrPercentage refuses a percentage in a column of integers, where 100% could mean 1 or 100.
 var ErrPercentage = errors.New("this column holds whole numbers, and 5% is 0.05; if it counts in percent, leave out the %")
 
-// AsNumber reads the whole cell as a number, as [ReadNumber] does. whole says that the cell's
-// column holds integers.
+// AsNumber returns the number in the cell as plain digits, such as "-4.90", read as by
+// [ReadNumber]. whole says that the cell's column holds integers. A percentage, or an ID that was
+// shortened to text such as 1.23457E+15, is then an error.
 func (c Cell) AsNumber(whole bool) (string, error) {
 	if whole && strings.HasSuffix(cmp.Or(c.Shown, c.Text), "%") && countDigits(strings.TrimLeft(c.Text, "+-")) > 0 {
 		return "", ErrPercentage

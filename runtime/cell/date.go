@@ -65,7 +65,8 @@ func (s *scanner) digits(least, most int) (taken string) {
 	return taken
 }
 
-// after takes one of the marks and then digits, and returns the digits.
+// after consumes one of the characters in marks, followed by least to most digits, and returns the
+// digits. If s.rest does not start that way, it consumes nothing and returns "".
 func (s *scanner) after(marks string, least, most int) (taken string) {
 	if rest, found := cutOneOf(s.rest, marks); found {
 		ahead := scanner{rest}

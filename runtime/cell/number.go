@@ -26,8 +26,9 @@ const (
 	LikelyPoint
 )
 
-// ForIntegers returns the notation for a column of integers. Nobody needs three decimals there,
-// so 1.000 may be a thousand even in a file with commas.
+// ForIntegers returns the notation by which to read a column of integers: DecimalComma stays, and
+// any other n becomes UnknownMark. Nobody writes an integer with three decimals, so there 1.000 may
+// be a thousand even in a file that otherwise uses a decimal point.
 func (n Notation) ForIntegers() Notation {
 	if n == DecimalComma {
 		return n
@@ -55,7 +56,8 @@ func countDigits(text string) (count int) {
 	return count
 }
 
-// endsWord reports whether rest, the text after some digits, does not continue them as a word.
+// endsWord reports whether rest, the text after some digits, is empty or starts with anything but
+// an ASCII letter, a digit or an underscore.
 func endsWord(rest string) bool {
 	return rest == "" || countDigits(rest) == 0 && rest[0] != '_' && (rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z')
 }
@@ -181,7 +183,9 @@ func withDecimalPoint(written string, notation Notation) (string, error) {
 	return digits, nil
 }
 
-// twoReadings refuses a number such as 1.250, and gives a spelling of each reading that is not refused.
+// twoReadings returns the error for a number such as 1.250, whose mark could set off either
+// thousands or decimals. The message suggests an unambiguous spelling of each, such as 1250 or
+// 1.25.
 func twoReadings(number string, notation Notation) error {
 	decimal := movePoint(strings.Replace(number, ",", ".", 1), 0)
 	if notation == DecimalComma {

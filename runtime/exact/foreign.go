@@ -12,7 +12,8 @@ import (
 // This file converts to and from the number types of other packages. It describes third-party types
 // by their methods, so that it need not import them.
 
-// FromScaled reads a number that has the methods of shopspring's Decimal.
+// FromScaled converts x, a number such as shopspring's Decimal, to the decimal x.Coefficient() *
+// 10^x.Exponent(). It fails if the exponent is beyond ±maxDigits.
 func FromScaled[T interface {
 	Coefficient() *big.Int
 	Exponent() int32
@@ -24,7 +25,8 @@ func FromScaled[T interface {
 	return shifted(x.Coefficient(), exponent), nil
 }
 
-// FromShort reads a number that has the methods of govalues' Decimal.
+// FromShort converts x, a number such as govalues' Decimal, to the decimal x.Coef() / 10^x.Scale(),
+// which is negated if x.IsNeg().
 func FromShort[T interface {
 	Coef() uint64
 	Scale() int

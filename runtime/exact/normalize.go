@@ -70,7 +70,8 @@ func trimmed(num int64, places int) Decimal {
 // tens are the powers of ten that fit in an int64.
 var tens = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
-// fraction returns num/den without normalizing it. It is for intermediate results, which Go's == never sees.
+// fraction returns num/den as given, which may not be the one representation that Go's == needs of
+// a Decimal. It is for intermediate results, which == never sees.
 func fraction(num, den int64) Decimal { return Decimal{num: num, denLessOne: den - 1} }
 
 // normalized returns the one representation of the number x, which may have come from [fraction].

@@ -7,12 +7,15 @@ import (
 	"unicode"
 )
 
-// findCall returns the statement of today's rules at which a stored call goes on, or nil.
+// findCall returns the `call` statement of the current rules after which a restored flow resumes,
+// or nil if there is none. stored describes a call that was pending when the flow was stored, and
+// the rules may have been edited since.
 //
-// That is the call that stands under the same conditions, whatever now follows it. Failing that, it
-// is a call that the same code follows, since the flow then does just what it would have done before
-// the edit. Failing that, it is the call whose conditions only gained or lost alternatives. After
-// any other edit of both the conditions and the code, a choice could be the wrong branch.
+// It prefers the call that stands under the same conditions, whatever now follows it. Failing that,
+// it takes a call that the same code follows, since the flow then does just what it would have done
+// before the edit. Failing that, it takes the call whose conditions only gained or lost
+// alternatives. After any other edit of both the conditions and the code, a choice could be the
+// wrong branch.
 func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 	in, callee, plan := m.currentStateName(stored.in), m.currentStateName(stored.callee), m.script.Plan()
 	callsWhere := func(test func(*Call[S]) bool) (found []*Call[S]) {
@@ -58,8 +61,10 @@ func (normalize normalizer) containsAll(whole, parts []string) bool {
 	return !slices.ContainsFunc(parts, func(source string) bool { return !present[normalize(source)] })
 }
 
-// hasConditionsOf reports whether c has the headings and the context of a stored call. c may have
-// more context, since adding a branch leaves the others as they were.
+// hasConditionsOf reports whether the statement c is reached under the same conditions as the
+// stored call, once both are normalized: c is inside blocks with the same headings (Under), and its
+// Context has every entry of the stored one. c may have more entries, since adding a branch leaves
+// the others as they were.
 func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool {
 	return normalize(c.Under) == normalize(stored.under) && normalize.containsAll(c.Context, stored.context)
 }

@@ -103,7 +103,8 @@ func (m *Machine[S]) Script() S { return m.begin(time.Time{}).script }
 // Done reports whether the flow has ended.
 func (m *Machine[S]) Done() bool { return m.status == ended }
 
-// Deadline returns when Tick next has something to do, if ever.
+// Deadline returns the time at which the caller should next call Tick. It returns false if the flow
+// is not waiting in a listen that has a time limit.
 func (m *Machine[S]) Deadline() (time.Time, bool) {
 	switch {
 	case !m.listen.timed():
@@ -114,8 +115,9 @@ func (m *Machine[S]) Deadline() (time.Time, bool) {
 	return m.listen.latest(), true
 }
 
-// Start gives the variables their initial values and runs to the first listen
-// or the end.
+// Start gives the variables their initial values, and runs the flow until it first listens or ends.
+// It returns the lines that the flow said. It fails with [ErrStarted] if the flow has already
+// started.
 func (m *Machine[S]) Start(now time.Time) ([]string, error) {
 	if m.status != unstarted {
 		return nil, m.errorf("cannot start: %w", ErrStarted)
@@ -172,7 +174,8 @@ func (m *Machine[S]) Hear(now time.Time, text string) ([]string, error) {
 	return m.finish(t, next, failure)
 }
 
-// Tick acts on the deadline if it has come, and otherwise does nothing.
+// Tick lets the flow act on the time limit of its listen, if now has reached [Machine.Deadline],
+// and returns the lines that the flow said. Before the deadline it does nothing.
 func (m *Machine[S]) Tick(now time.Time) ([]string, error) {
 	if m.status == unstarted {
 		return nil, m.errorf("cannot tick: %w", ErrNotStarted)

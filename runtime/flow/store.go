@@ -17,7 +17,8 @@ func (m *Machine[S]) variables() reflect.Value {
 	return reflect.ValueOf(m.script.Variables(&m.script)).Elem()
 }
 
-// Marshal returns the stored form of the flow.
+// Marshal returns the flow's state, variables and pending calls as JSON, which [Machine.Unmarshal]
+// restores.
 func (m *Machine[S]) Marshal() ([]byte, error) {
 	const start = `{"version":`
 	plan, version := m.script.Plan(), 1
@@ -60,7 +61,8 @@ func (l *listening) appendTo(out []byte) []byte {
 	return append(out, '}')
 }
 
-// versionFor returns the first version of the stored form that can hold v.
+// versionFor returns the oldest version of the JSON format of stored flows that can hold the value
+// v, including every field and element inside v.
 func versionFor(v reflect.Value) int {
 	c, version := codecOf(v.Type())
 	switch c.(type) {

@@ -25,8 +25,10 @@ func (t *transaction[S]) unshare() {
 	}
 }
 
-// finish runs transaction t to the end of its step, given the result of its first action, and
-// commits it to m. If an expression fails, t is discarded and `on error` runs in a new transaction.
+// finish completes the step in progress t, whose first block of statements returned next and
+// failure. It runs on until the flow listens or ends, copies the resulting state to m, and returns
+// the lines that the flow said. If an expression fails, t is discarded and `on error`, if the flow
+// has one, runs on a new copy of m. After an error m is unchanged.
 func (m *Machine[S]) finish(t *transaction[S], next Next, failure error) ([]string, error) {
 	failure, err := t.follow(next, failure)
 	if failure != nil {
@@ -49,7 +51,8 @@ func (m *Machine[S]) finish(t *transaction[S], next Next, failure error) ([]stri
 	return t.step.said, nil
 }
 
-// cases tests the cases of the current listen and, if none holds, the cases of `anytime`.
+// cases runs the first case of the current listen that holds or, if none does, the first such case
+// of `anytime`. It returns where the flow goes next, or NoCase if no case held.
 func (t *transaction[S]) cases() (Next, error) {
 	next, err := t.state.Cases(&t.script, &t.step)
 	if next != NoCase {
@@ -61,7 +64,9 @@ func (t *transaction[S]) cases() (Next, error) {
 	return NoCase, nil
 }
 
-// answer runs the case of an untimed listen that holds for text, or else the listen's `otherwise`.
+// answer handles text, the input to a listen that has no time limit. It runs the first case that
+// holds, or else the listen's `otherwise`, and returns where the flow goes next. It returns NoCase
+// if there was nothing to run.
 func (t *transaction[S]) answer(text string) (Next, error) {
 	t.step.Text = text
 	next, err := t.cases()

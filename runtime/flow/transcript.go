@@ -64,7 +64,8 @@ func (p *transcript) contains(text, part string) bool {
 	return search.found || search.record(strings.Index(text[search.from:], part), len(part), len(text))
 }
 
-// Says reports whether Text has the words of phrase, which is not blank.
+// Says reports whether s.Text contains phrase as whole words, in any letter case. phrase must not
+// be blank.
 func (s *Step) Says(phrase string) bool {
 	if s.transcript == nil {
 		s.transcript = new(transcript) // All `says` cases of the step share one normalized text.

@@ -8,8 +8,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/exact"
 )
 
-// Add returns x + y for two loose values. What they hold decides what + means: it adds numbers, adds a
-// duration to a time or to another duration, and joins any other two texts, or two lists.
+// Add returns x + y for two values of type any. What they hold decides what + means: it adds
+// numbers, adds a duration to a time or to another duration, and joins any other two texts, or two
+// lists. xPath and yPath are the operands as the rule wrote them, for error messages.
 func Add(x any, xPath string, y any, yPath string) (any, error) {
 	switch a, b := spelledKind(x), spelledKind(y); {
 	case a == kindDuration && b == kindTime:
@@ -30,7 +31,8 @@ func Add(x any, xPath string, y any, yPath string) (any, error) {
 	return calculate(x, xPath, y, yPath, exact.Real.Add)
 }
 
-// Subtract returns x - y for two loose values: two numbers, two times, two durations, or a time and a duration.
+// Subtract returns x - y, where x and y hold two numbers, two times, two durations, or a time and a
+// duration. xPath and yPath name the operands in errors.
 func Subtract(x any, xPath string, y any, yPath string) (any, error) {
 	switch a, b := spelledKind(x), spelledKind(y); {
 	case a == kindTime && b == kindDuration:

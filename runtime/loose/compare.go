@@ -79,8 +79,9 @@ func Min(values []any, path string) (any, error) { return extreme(values, path, 
 // Max returns the greatest of values, in the order of [Compare]. Of equal values it returns the first.
 func Max(values []any, path string) (any, error) { return extreme(values, path, "max", 1) }
 
-// extreme returns the value that wins against all others. A value wins if Compare returns the sign wins for it.
-// As with Go's min and max, a NaN wins against every number.
+// extreme returns the least of values if wins is -1, or the greatest if wins is 1, in the order of
+// [Compare]. As with Go's min and max, a NaN wins against every number. An empty list is an error.
+// path names the list in errors, and function is "min" or "max".
 func extreme(values []any, path, function string, wins float64) (any, error) {
 	if len(values) == 0 {
 		return nil, rulegen.Cause(function + " of no values")
@@ -130,7 +131,9 @@ type step struct {
 	key   string
 }
 
-// equal goes on after two parts differ, so that a part of the wrong kind is an error wherever it stands.
+// equal reports whether x and y are equal, and compares lists and maps part by part. It goes on
+// after two parts differ, so that a pair that cannot be compared, such as a number and a list, is
+// an error wherever it stands.
 func (c *comparison) equal(x, y any) (bool, error) {
 	c.depth++
 	defer func() { c.depth-- }()
@@ -153,7 +156,9 @@ func (c *comparison) equal(x, y any) (bool, error) {
 	return same, err
 }
 
-// equalLeaves compares two values that are not both lists, or both maps. The kind of y is the one expected.
+// equalLeaves reports whether x equals y, where they are not both lists or both maps. If they hold
+// kinds of value that cannot be compared, the error blames x for not being of y's kind. xPath and
+// yPath name the two in errors.
 func equalLeaves(x any, xPath string, y any, yPath string) (bool, error) {
 	switch k := kindOf(y); {
 	case k == kindText && IsText(x) && spelledKind(y) != kindTime: // as codes, "60m" and "1h" differ

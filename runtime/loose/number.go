@@ -42,8 +42,10 @@ func Number(x any, path string) (n Numeric, err error) {
 	return
 }
 
-// Term is [Number] for an operation that makes whole numbers from whole numbers, such as + or abs. The last
-// digits of a long ID decide the result of e.id + 1, so Term keeps them all, or refuses x as [UnroundedID] does.
+// Term returns the number that x holds, as an operand of an operation that makes whole numbers from
+// whole numbers, such as + or abs. The last digits of a long ID decide the result of e.id + 1, so
+// Term keeps them all, and fails for a float that may have lost them (see [UnroundedID]). path
+// names x in errors.
 func Term(x any, path string) (Numeric, error) { return term(x, path, exactTerm) }
 
 // term keeps a float64 below 1e15 as it is, and calls general for any other x. general is a parameter
@@ -140,7 +142,10 @@ func Unrounded(x any, path string) (any, error) {
 // taken for a measurement, such as a mass, and not for an ID.
 const leastMeasurement = 1e21
 
-// UnroundedID is [Unrounded] for a value that becomes text or a decimal, or is compared with a decimal. It lets a measurement pass.
+// UnroundedID returns x, or an error that names path if x holds a float whose size is from 2⁵³ up
+// to 1e21, which is probably an ID that has lost its last digits. A larger float is taken for a
+// measurement, and passes. Rules call it for a value that becomes text or a decimal, or is compared
+// with a decimal.
 func UnroundedID(x any, path string) (any, error) {
 	if mayBeRounded(x) && math.Abs(reflect.ValueOf(plain(x)).Float()) < leastMeasurement {
 		return nil, roundedError(path)
@@ -167,8 +172,9 @@ func Whole(x exact.Real, path string) (int64, error) {
 	return n, nil
 }
 
-// ForFloatList returns x, a number that is about to go into a list of floats.
-// It returns an error if x is exact and of the size of a long ID, whose last digits a float would lose.
+// ForFloatList returns x, a number that is about to go into a list of floats. It returns an error
+// that names path if x is exact and its size is from 2⁵³ up to 1e21: that is probably a long ID,
+// whose last digits a float would lose.
 func ForFloatList(x exact.Real, path string) (exact.Real, error) {
 	nearest, _ := x.Float64()
 	if size := math.Abs(nearest); !exact.IsFloat(x) && record.MaxExactFloat <= size && size < leastMeasurement {

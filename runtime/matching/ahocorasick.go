@@ -38,8 +38,8 @@ const (
 // noWordState stands for no state at all. A search ends when a transition leads to it.
 const noWordState = 1<<32 - 1
 
-// Find returns the leftmost word in s[from:], the first listed if several start
-// there, or -1, -1.
+// Find returns the start and end in s of the leftmost word of d that starts at or after from, or -1
+// and -1. If several words start there, it takes the first listed.
 func (d *Dictionary) Find(s string, from int) (start, end int) {
 	start, end = -1, -1
 	if d.Table[d.Start]&wordEnds != 0 {
@@ -87,8 +87,9 @@ func (d *Dictionary) MatchAt(s string, at int) (end int) {
 	}
 }
 
-// nextWordEnd reads on from s[i] to the next state at which a word ends. It
-// returns noWordState if the text or the automaton runs out first.
+// nextWordEnd runs the automaton from state over s[i:] until a word of d ends, and returns the
+// position after that word and the state there. The state is noWordState if the text ends first, or
+// if no transition is left.
 func (d *Dictionary) nextWordEnd(s string, i int, state uint) (int, uint) {
 	classes, table := d.Classes[:256], d.Table
 	for uint(i) < uint(len(s)) {

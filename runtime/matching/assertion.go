@@ -2,7 +2,7 @@ package matching
 
 import "strconv"
 
-// Assertion is a test of the characters on the two contexts of a position, such as ^ or \b.
+// Assertion is a test of the characters just before and just after a position, such as ^ or \b.
 //
 //rulegen:partial
 type Assertion uint8
@@ -50,7 +50,8 @@ func (a Assertion) Holds(behind, ahead Context) bool {
 	panic(unknownAssertion(a))
 }
 
-// Inspects returns the context that the assertion must be able to tell from all other characters.
+// Inspects returns the kind of neighbouring character that a looks for: EdgeContext for \A and \z,
+// NewlineContext for the start or end of a line, and WordContext for \b and \B.
 func (a Assertion) Inspects() Context {
 	switch a {
 	case BeginText, EndText:

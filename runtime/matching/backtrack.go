@@ -17,8 +17,9 @@ type backtracker struct {
 // put the value at back into slot ^pc of the groups.
 type job struct{ pc, at, least int }
 
-// Backtrack is the value for Engine.Shortcut. It returns the start and end of the first match from
-// start on, or -1 and -1, and leaves the match's first slots capture slots in b.groups. If it gives
+// Backtrack searches s for p by backtracking, and is the value for Engine.Shortcut. It returns the
+// start and end of the first match at or after start (exactly at start, if anchored is set), or -1
+// and -1. slots is how many group offsets to record in b.groups, two for each group. If it gives
 // up, it returns the first start that it has not ruled out, and undecided.
 func Backtrack(b *backtracker, p *program, s string, start int, anchored bool, slots int) (int, int) {
 	p.hinting.Do(func() { p.hints = newHints(p.instructions) })
@@ -113,8 +114,9 @@ func (b *backtracker) resume(p *program, s string, start int, groups []int) (pc,
 	return pc, i
 }
 
-// afford charges the budget for backtracking from one position to another, and reports whether any
-// budget is left.
+// afford charges b.credit for backtracking from the text position from to the position to: 1, plus
+// 1 for each byte to be read again. It first adds credit for any progress past b.reached. It
+// returns false if the credit is overdrawn.
 func (b *backtracker) afford(p *program, from, to int) bool {
 	if from > b.reached {
 		// A larger program earns more for each byte, because the automata that would take over are

@@ -16,8 +16,8 @@ type Budget struct {
 	givenUp bool
 }
 
-// allowance returns how much work all searches of s together may redo by the time they reach a
-// position.
+// allowance returns how much backtracking, in the units of [Budget.Left], all searches of s
+// together may have done by the time they get to the byte offset reached.
 func allowance(s string, reached int) int {
 	const perByte, grace, headStart = 2, 2048, 64
 	// The Engine has no filter, so handing over costs more in a long text. Such a text gets a
@@ -25,13 +25,14 @@ func allowance(s string, reached int) int {
 	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }
 
-// Budget returns the budget of a search of s from start.
+// Budget returns how much backtracking a search of s from position start may do: the allowance up
+// to start, less what c records that earlier searches of s have spent.
 func (c Cursor) Budget(s string, start int) Budget {
 	return Budget{Left: allowance(s, start) - c.work, reached: start}
 }
 
-// Exhausted credits the budget for the progress up to position i, and reports whether it is still
-// overdrawn.
+// Exhausted adds to m.Left the backtracking that the search has earned by getting to position i of
+// s, and reports whether m.Left is still negative. After GiveUp it adds nothing.
 //
 //go:noinline
 func (m *Budget) Exhausted(s string, i int) bool {

@@ -109,7 +109,8 @@ func (c *CharSet) has(char rune) bool {
 	return ok
 }
 
-// rangeOf returns the range that holds char, among ascending ranges given by both ends.
+// rangeOf returns the first and last character of the range that holds char, and false if none
+// does. ranges lists the first and last character of each range, in ascending order.
 func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 	lo, hi := 0, len(ranges)/2
 	for lo < hi {
@@ -199,7 +200,8 @@ func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
 	return i, count
 }
 
-// Unset marks groups as having taken no part in the match.
+// Unset fills groups, the start and end offsets of a match's groups, with -1, which means that a
+// group took no part in the match.
 func Unset(groups []int) {
 	for len(groups) > 0 {
 		groups = groups[copy(groups, unsetGroups[:]):]

@@ -5,6 +5,7 @@ package matching
 // cpuHasVector is always true: Go's own runtime needs NEON on arm64.
 func cpuHasVector() bool { return true }
 
-// locate always declines on arm64, which has no kernel for it. Finding the members byte by byte
-// would cost more than a bit-parallel match saves.
+// locate always returns false on arm64, which has no assembly for [Locate], so the caller matches
+// in another way. Finding the sets' characters in s byte by byte would cost more than a
+// bit-parallel match saves.
 func locate(s, sets string, members *PositionMask) bool { return false }

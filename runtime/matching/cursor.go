@@ -18,7 +18,8 @@ type Cursor struct {
 // must be run again.
 func (c Cursor) Passed(i int) bool { return c.Mask>>uint(i-c.Base) == 0 }
 
-// Candidate returns the first known candidate from i on. Passed(i) must be false.
+// Candidate returns the first position at or after i that c.Mask marks as having passed the filter.
+// Passed(i) must be false.
 func (c Cursor) Candidate(i int) int {
 	return i + bits.TrailingZeros64(c.Mask>>(uint(i-c.Base)&63))
 }
@@ -27,8 +28,9 @@ func (c Cursor) Candidate(i int) int {
 // [Cursor.Crowded] has reported true.
 const UnfilteredSpan = 1024
 
-// Crowded reports whether the candidates are so dense that stepping back from each one to a start
-// costs more than trying every position.
+// Crowded reports whether more than 24 of the 64 positions in c.Mask have passed the filter.
+// Stepping back from each of them to the start of a match then costs more than trying every
+// position.
 func (c Cursor) Crowded() bool {
 	const crowd = 24
 	return bits.OnesCount64(c.Mask) > crowd

@@ -61,8 +61,9 @@ func (e *Engine) borrow() *scratch {
 // is one.
 const undecided = -2
 
-// backtrack runs e.Shortcut, and fills groups on a match. Without a Shortcut, the result is
-// undecided.
+// backtrack searches s from position from with e.Shortcut, the backtracker, and fills groups on a
+// match. It returns the match's start and end, or -1 and -1. end is undecided if the backtracker
+// gave up or e has none, and no match then starts before start.
 func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups []int) (start, end int) {
 	if e.Shortcut == nil {
 		return from, undecided
@@ -92,7 +93,9 @@ func (e *Engine) walker(m *scratch) *walker {
 	return &m.walker
 }
 
-// Search does what Compiled.Search describes.
+// Search returns the start and end of the first match in s at or after from, or -1 and -1, and
+// returns cursor unchanged. On a match it fills groups, unless that is nil. It has the form of
+// Compiled.Search.
 func (e *Engine) Search(s string, from int, cursor Cursor, groups []int) (start, end int, _ Cursor) {
 	for InsideChar(s, from) {
 		from++

@@ -47,7 +47,8 @@ func (f *Bytes) skip(s string, from, end int) int {
 	return from
 }
 
-// skipWords returns the first candidate in [from, end), or end. It tests eight positions at once.
+// skipWords returns the first position in [from, end) at which s passes all the byte tests of f, or
+// end. It tests eight positions at once.
 func (f *Bytes) skipWords(s string, from, end int) int {
 	middle, last := f.Count/2, f.Count-1 // with fewer than three tests, one is repeated
 	at0, or0, value0 := s[f.Offset[0]:], eachByte*uint64(f.Or[0]), eachByte*uint64(f.Value[0])
@@ -65,7 +66,7 @@ func (f *Bytes) skipWords(s string, from, end int) int {
 	return from
 }
 
-// accepts reports whether position p is a candidate.
+// accepts reports whether s has each of the bytes that f tests for, at its offset from position p.
 func (f *Bytes) accepts(s string, p int) bool {
 	for k := range f.Count {
 		if s[p+int(f.Offset[k])]|f.Or[k] != f.Value[k] {

@@ -15,8 +15,9 @@ func nextSets(f *Sets, s string, from int) (int, uint64)   { return nextSetsPort
 func nextTeddy(f *Teddy, s string, from int) (int, uint64) { return nextTeddyPortable(f, s, from) }
 func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPortable(f, s, from) }
 
-// locate always declines in a portable build. Finding the members byte by byte would cost more than
-// a bit-parallel match saves.
+// locate always returns false in a build without assembly, so the caller of [Locate] matches in
+// another way. Finding the sets' characters in s byte by byte would cost more than a bit-parallel
+// match saves.
 func locate(s, sets string, members *PositionMask) bool { return false }
 
 func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64) {

@@ -137,8 +137,9 @@ func (re *Compiled) FindStringSubmatch(s string) []string {
 	return cutGroups(re.FindStringSubmatchIndex(s), cutString(s))
 }
 
-// FirstGroup returns the text of the first of the numbered groups in candidates that is not empty,
-// or "". Parse uses it where several groups share a name.
+// FirstGroup returns the text in s of the first group, among the group numbers in candidates, that
+// is not empty, or "". groups holds the start and end of each group of a match. A generated Parse
+// method uses it where several groups share a name.
 func FirstGroup(s string, groups []int, candidates ...int) string {
 	for _, group := range candidates {
 		if groups[2*group] < groups[2*group+1] {

@@ -72,7 +72,8 @@ type member struct {
 	verifiers [len(longGaps)]func() verifier
 }
 
-// ready sets up the unions and the empty tables on first use. It builds no automaton yet.
+// ready prepares set on first use. It allocates the tables for each pattern and literal factor, and
+// divides the patterns into unions, which are groups that share one DFA. It builds no DFA yet.
 func (set *Set) ready() {
 	set.prepare.Do(func() {
 		set.members = make([]atomic.Pointer[member], len(set.Patterns))

@@ -102,7 +102,9 @@ func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	return d
 }
 
-// get returns the start state for threads in the given look-behind context.
+// get returns the state in which d starts to run the NFA instructions in threads, and caches it in
+// f. behind is the kind of the neighbouring character that d will not read, which assertions such
+// as \b need.
 func (f *firstStates) get(d *lazyDFA, threads []int32, behind Context) uint32 {
 	if state := f[behind%ContextCount].Load(); state != unknown {
 		return state
@@ -127,7 +129,8 @@ func (d *lazyDFA) contextBefore(s string, i int) Context {
 	return d.contexts[s[i-1]]
 }
 
-// matched returns the indexes of the programs whose match a state reports.
+// matched returns the indexes, among the programs of d, of those that have a match ending just
+// before the character that led to state.
 func (d *lazyDFA) matched(state uint32) []uint32 {
 	after := (*d.cells.Load())[state+d.width:]
 	return after[matchedCell:][:after[countCell]]
@@ -262,7 +265,8 @@ func (d *lazyDFA) follow(key string, class int) {
 	}
 }
 
-// beginClosure resets d.closure. In an unanchored search, every program may begin at every position.
+// beginClosure resets d.closure for a new epsilon closure. If d looks for matches anywhere in the
+// text, it also adds the entry instruction of every program, since each may begin at any position.
 func (d *lazyDFA) beginClosure() {
 	d.closure.Reset()
 	if d.goal == eachAnywhere {

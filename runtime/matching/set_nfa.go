@@ -19,8 +19,8 @@ type nfa struct {
 	runs []int32
 }
 
-// add appends a program, given in text form, to n. It relaxes the gaps of at least longGap
-// iterations, and reverses the program if the goal reads backwards.
+// add appends a program, given in text form, to n. It first rewrites each x{0,k} with k of at least
+// longGap into x* (see [relaxGaps]), and reverses the program if goal reads the text backwards.
 func (n *nfa) add(program string, goal goal, longGap int) {
 	own := decodeProgram(program).instructions
 	n.exactWithin = append(n.exactWithin, relaxGaps(own, longGap))

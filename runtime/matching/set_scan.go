@@ -79,8 +79,9 @@ const (
 	gramLag        = 3  // how many bytes before a batch its first candidate may lie
 )
 
-// scan finds each occurrence of a literal factor in the text, from left to right, and verifies its
-// pattern there.
+// scan goes through search.text from left to right, looking for the literal factors: short strings
+// of which every match of a pattern contains one. At each occurrence it tests whether that pattern
+// matches, and records the result in search. It stops once no pattern can change the answer.
 func (search *setSearch) scan() {
 	w, s := &search.set.Factors, search.text
 	if w.Filter != nil {

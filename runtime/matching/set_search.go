@@ -120,7 +120,8 @@ func (search *setSearch) searchAlone(i int) {
 	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
 }
 
-// note returns the note of pattern i, and lists it for release to clear.
+// note returns the record that the search keeps for pattern i. If the record is still zero, it adds
+// i to search.noted, so that release will clear it.
 func (search *setSearch) note(i int) *note {
 	n := &search.notes[i]
 	if *n == (note{}) {
@@ -129,8 +130,9 @@ func (search *setSearch) note(i int) *note {
 	return n
 }
 
-// verify tests whether the pattern of a literal factor matches around the occurrence at position
-// at, and records the result.
+// verify tests whether a pattern matches around position at of the text, where the scan found the
+// literal with index factor in Set.Factors, and records the result in search. If such tests of the
+// pattern have read too much, or run out of memory, its Engine searches the whole text instead.
 func (search *setSearch) verify(factor, at int) {
 	i, offset := search.set.Factors.owner(factor)
 	s, where := search.text, search.question == askWhere

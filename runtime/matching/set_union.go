@@ -94,7 +94,8 @@ func (u *union) find(search *setSearch) {
 	halves[1].find(search)
 }
 
-// at is [Set.At] for the patterns of this union.
+// at returns the lowest-numbered pattern of u that has a match starting exactly at offset in s, and
+// the end of that match. ok is false if there is none.
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
 	if d != nil {

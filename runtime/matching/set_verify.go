@@ -58,9 +58,13 @@ type verdict struct {
 	behind, ahead int // how far the two automata read
 }
 
-// verify tests whether the pattern of a literal factor matches around the occurrence at position
-// at. It first runs the most relaxed verifier on the text nearby. It goes on to a stricter one if
-// the match was too long to be trusted, or if reading came to the end of that nearby text.
+// verify tests whether a pattern matches around position at of s, where the scan found the literal
+// with index factor in set.Factors. allStarts asks for the earliest start of a match, and not just
+// the nearest.
+//
+// It first runs a cheap verifier, which treats a long x{0,n} as x*, on the text nearby. It goes on
+// to a stricter one if the match was too long to be trusted, or if reading came to the end of that
+// nearby text.
 func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
 	for level := 0; ; {
 		p := set.entryPoints[factor][level].Load()
@@ -83,8 +87,10 @@ func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
 	}
 }
 
-// newEntryPoint makes and stores the entry point of a factor for the verifier at index level. It
-// takes the occurrence at position at as the usual one.
+// newEntryPoint computes, stores in set.entryPoints and returns the DFA states from which to test a
+// pattern at the literal with index factor. level says which of the pattern's verifiers to use. It
+// also precomputes the state after the literal as it is spelled at s[at:], so that later
+// occurrences with the same bytes can skip them.
 func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	i, pc := set.Factors.owner(factor)
 	p := &entryPoint{verifier: set.member(i).verifiers[level](), threads: [1]int32{int32(pc)}}

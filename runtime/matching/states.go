@@ -36,7 +36,8 @@ const (
 	stepEmptied        // the goal was not reached, and no instruction consumed the character
 )
 
-// use sets up an empty cache for the automaton a.
+// use sets up c as an empty cache of the states of the automaton a. If minimalCache is set, the
+// size limit stays 0, so that the cache is flushed at every chance.
 func (c *stateCache) use(a *automaton, minimalCache bool) {
 	c.automaton, c.key, c.hashed = a, make([]uint64, 1+a.words), make([]uint32, 32)
 	c.reached, c.pending = make(bitset, a.words), make(bitset, a.words)
@@ -194,10 +195,11 @@ func (c *stateCache) seek(s string, from int, anchored bool) (r scan, floor int,
 	return r, from, found
 }
 
-// boundMatch resumes the scan that seek has paused, for about ahead more bytes, and returns a
-// stretch that holds the start of the preferred match. The stretch is open if the match may end
-// beyond it. onlyEnd reports that every match in the stretch ends at its horizon, so that the end
-// is already known.
+// boundMatch resumes the scan r, which seek has paused at the earliest end of a match, for about
+// ahead more bytes. It returns the part of s, starting at floor, in which to look for the match
+// that package regexp would prefer. in.open is set if that match may end beyond in.horizon. onlyEnd
+// reports that every match in the part ends exactly at in.horizon, so that the end is already
+// known.
 func (c *stateCache) boundMatch(r scan, s string, floor, ahead int) (in stretch, onlyEnd bool) {
 	firstEnd := len(s)
 	if r.at <= len(s) {

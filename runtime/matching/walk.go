@@ -80,8 +80,9 @@ func (w *walker) markLive(s string, in stretch) (start int) {
 	return start
 }
 
-// traceBlock reads one block backwards, and fills w.trace with its positions. It returns the
-// leftmost position in the block at which a match starts, or -1.
+// traceBlock runs the backward DFA over one block of s, from w.edges[block] down to
+// w.edges[block+1], and records each position with its state in w.trace. It returns the leftmost
+// position in the block at which a match starts, or -1.
 func (w *walker) traceBlock(s string, block int) (start int) {
 	c, low, i := &w.states, w.edges[block+1], w.edges[block]
 	trace := slices.Grow(w.trace[:0], i-low+1)

@@ -14,13 +14,16 @@ func Copy[T any](f *Facts, original *T) *T {
 	return &copied
 }
 
-// Part records that the field or element of *whole at index is a copy of *original, and returns whole.
+// Part is called after *original was copied into field or element number index of the struct or
+// array *whole. It marks as missing in that copy whatever f has as missing in *original, and
+// returns whole.
 func Part[Whole, T any](f *Facts, whole *Whole, index int, original *T) *Whole {
 	f.copyMarks(reflect.ValueOf(original).Elem(), partOf(reflect.ValueOf(whole).Elem(), index))
 	return whole
 }
 
-// Entry records that *found is a copy of m[key], and returns found.
+// Entry is called after m[key] was copied into *found. It marks as missing in *found whatever f has
+// as missing in that entry of m, and returns found.
 func Entry[Map ~map[K]V, K comparable, V any](f *Facts, m Map, key K, found *V) *V {
 	copied := reflect.ValueOf(found).Elem()
 	if original, ok := f.entries[entry{reflect.ValueOf(m).UnsafePointer(), key}]; ok {

@@ -44,7 +44,8 @@ type entry struct {
 // Any reports whether anything is marked as missing.
 func (f *Facts) Any() bool { return len(f.paths) > 0 }
 
-// Path returns the path of the addressable scalar v if v is missing, and "" otherwise.
+// Path returns the place of v in the input, such as o.Items[1].Qty, if the input gave no value for
+// v, and "" otherwise. v is an addressable scalar, such as a number or a string.
 func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface()] }
 
 // Mark records that the input has nothing for the addressable v, and so nothing for any scalar inside v.

@@ -100,7 +100,9 @@ func (f *Facts) findMissing(v reflect.Value) (path string) {
 	return path
 }
 
-// Original returns an addressable form of value, which is m[key], with the marks of that entry.
+// Original returns an addressable form of value, which is m[key]. That is the original that
+// [Facts.SetEntry] recorded for the entry, whose missing parts [Facts.Path] knows by their
+// addresses. If none was recorded, it is value or a copy of it.
 func (f *Facts) Original(m, key, value reflect.Value) reflect.Value {
 	if original, ok := f.entries[entry{m.UnsafePointer(), key.Interface()}]; ok {
 		return original

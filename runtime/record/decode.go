@@ -58,8 +58,9 @@ type Marker interface {
 	SetEntry(m, key, original reflect.Value)
 }
 
-// Unmarshal is the UnmarshalJSON method of an own record. It replaces all of *place, or nothing if there
-// is an error. constants are the Go constants that the JSON may name.
+// Unmarshal decodes the JSON data into *place. It implements UnmarshalJSON for a struct that rules
+// declare with `type T { … }`. It replaces all of *place, or nothing if there is an error.
+// constants are the Go constants that the JSON may name.
 func Unmarshal[T any](data []byte, place *T, constants ...Name) error {
 	var decoder Decoder
 	if constants != nil {
@@ -141,7 +142,9 @@ func (r *reader) value(p *plan, v reflect.Value) *Error {
 	return r.leaf(p, v)
 }
 
-// part decodes a field, element or map value, which is one step further along the path.
+// part decodes the JSON value at the cursor into v, which is a field, an element or a map value.
+// next leads to v from its container, for the paths in errors, and p is the plan for v's type.
+// quoted says that the JSON may be inside a string, as for a field tagged ",string".
 func (r *reader) part(next step, p *plan, v reflect.Value, quoted bool) (problem *Error) {
 	r.steps = append(r.steps, next)
 	if quoted && r.kind() == String {
@@ -206,7 +209,9 @@ func (r *reader) null(p *plan, v reflect.Value) *Error {
 	return nil
 }
 
-// markMissing tells the Marker that v is missing. It returns false if a missing value is an error here.
+// markMissing tells r.Missing that the input has no value for v, which is at path. It returns false
+// instead if a missing value is an error here: r.Missing is nil, or v is inside a struct that rules
+// declare.
 func (r *reader) markMissing(v reflect.Value, path string) bool {
 	if r.Missing == nil || r.ownRecords > 0 {
 		return false
@@ -266,7 +271,8 @@ func (r *reader) findField(p *plan, key []byte) int {
 
 func (r *reader) readsAllFields() bool { return r.AllFields && r.ownRecords == 0 }
 
-// usable returns the fields that a key can name at the current place.
+// usable returns a copy of fields with only those that a JSON key can name here. Private fields and
+// fields with no key are left out, unless r.readsAllFields() holds.
 func (r *reader) usable(fields []Field) []Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !r.readsAllFields() && (f.Private || f.Key == "") })
 }
@@ -275,8 +281,10 @@ func (r *reader) refusesUnknown(p *plan) bool {
 	return !p.open && (r.UnknownKeys == RefuseEverywhere || r.UnknownKeys == RefuseInOwnRecords && r.ownRecords > 0)
 }
 
-// absentFields deals with the fields of the struct v that its object, which starts at offset start, left out.
-// An own record must have its required fields. Those of a Go struct stay zero, and the Marker is told.
+// absentFields handles the fields of the struct v that its JSON object left out. given[i] says
+// whether the object had p.fields[i], and start is the object's offset, for errors. In a struct
+// that rules declare, an absent required field is an error. In a Go struct, absent fields stay
+// zero, and r.Missing, if set, is told.
 func (r *reader) absentFields(p *plan, v reflect.Value, given []bool, start int) *Error {
 	if p.strategy == asOwnRecord {
 		for i, field := range p.fields {

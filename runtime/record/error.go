@@ -65,7 +65,8 @@ func (r *reader) path(more ...step) string {
 	return string(path)
 }
 
-// wanted describes the JSON that a value of type t takes, for the error about the JSON got.
+// wanted returns the phrase, such as "true or false", by which an error says what JSON a value of
+// type t needs. got is the JSON that was found instead.
 func (r *reader) wanted(t reflect.Type, got JSON) string {
 	var want string
 	switch zero, kind := reflect.Zero(t), t.Kind(); {

@@ -152,8 +152,9 @@ func findPublicField(fields []Field, key string) int {
 	return findByCase(fields, key, func(f Field, same func(string) bool) bool { return !f.Private && same(f.Key) })
 }
 
-// findByCase returns the position of the first field that matches key exactly, or else of the first
-// that matches it in another letter case, or -1.
+// findByCase returns the position of the first field with a name that equals key, or else of the
+// first with one that equals it in another letter case, or -1. matches chooses which names of a
+// field count, by passing them to same. An empty key finds nothing.
 func findByCase(fields []Field, key string, matches func(f Field, same func(name string) bool) bool) int {
 	for _, same := range []func(string) bool{
 		func(name string) bool { return name == key },

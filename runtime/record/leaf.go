@@ -29,7 +29,9 @@ func (r *reader) leaf(p *plan, v reflect.Value) *Error {
 	return nil
 }
 
-// setLeaf stores text in v. ok is false if text is no value of v's type. err comes from the type's own method.
+// setLeaf decodes the JSON value text into v, by the strategy in p, the plan for v's type. ok is
+// false if text is not a value of that type. err is the error of a type that decodes itself, or of
+// encoding/json.
 func setLeaf(p *plan, v reflect.Value, text JSON) (ok bool, err error) {
 	switch s, kind := p.strategy, text.Kind(); {
 	case s == byUnmarshalJSON:

@@ -45,7 +45,8 @@ func ParseDuration(text string) (time.Duration, error) {
 	return d, nil
 }
 
-// holdsTime reports whether a value of type t can have a time.Time in a place that [pinOffsets] looks at.
+// holdsTime reports whether t is time.Time or a struct type convertible to it, or leads to one
+// through pointers, elements, map values or fields. seen holds the types already visited.
 func holdsTime(t reflect.Type, seen map[reflect.Type]bool) bool {
 	if t == reflect.TypeFor[time.Time]() || t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[time.Time]()) {
 		return true

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Bool is the class of a boolean.
+// Bool returns 1 for true and 0 for false, which are the numbers by which an index knows them.
 func Bool(b bool) uint32 {
 	if b {
 		return 1
@@ -19,7 +19,7 @@ func Bool(b bool) uint32 {
 // does. zero is the ordinal of the signed integer 0 and of the float 0.
 const zero = 1 << 63
 
-// Int is the ordinal of a signed integer.
+// Int maps v to an unsigned number, its ordinal, such that ordinals sort as the signed values do.
 func Int(v int64) uint64 { return uint64(v) ^ zero }
 
 // Float returns the ordinal of a float. +0 and -0 share one ordinal, and every NaN gets the ordinal
@@ -78,7 +78,8 @@ type Strings struct {
 
 func (l *Strings) at(i uint32) string { return l.Text[l.Starts[i]:l.Starts[i+1]] }
 
-// Words classifies a text that rules test only for equality.
+// Words is a hash table of the strings that rules compare one text fact with, where they test it
+// only for equality. It maps the fact's value to a small number, called its class.
 type Words struct {
 	Strings
 	// Slots is a hash table with linear probing. Its length is a power of two, and it is never
@@ -87,7 +88,7 @@ type Words struct {
 	Slots []uint32
 }
 
-// Class is the class of s, or 0 if it is none of the words.
+// Class returns 1 plus the position of s among the words of w, or 0 if s is none of them.
 func (w *Words) Class(s string) uint32 {
 	for i := Hash(s); ; i++ {
 		class := w.Slots[i&uint32(len(w.Slots)-1)]
@@ -130,7 +131,8 @@ func load64(s string) uint64 {
 		uint64(s[4])<<24 | uint64(s[5])<<16 | uint64(s[6])<<8 | uint64(s[7])
 }
 
-// Bounds classifies a text that rules also test for a prefix or for order.
+// Bounds is a sorted list of strings that cut all texts into ranges, for a text fact that rules
+// test for a prefix or for order. The number of the range that a value is in is its class.
 type Bounds struct {
 	Strings          // ascending
 	Shared  string   // the common prefix of all bounds, which is left out of Strings
@@ -182,7 +184,8 @@ func (b *Bounds) Class(s string) uint32 {
 	return lo
 }
 
-// MarkText sets bit i of marks if tag is word number i of w.
+// MarkText sets bit i of the bitset marks if tag is word number i of w, counted from 0. It does
+// nothing if tag is none of the words.
 func MarkText(w *Words, tag string, marks []uint64) {
 	if class := w.Class(tag); class != 0 {
 		marks[(class-1)/64] |= 1 << ((class - 1) % 64)
@@ -218,7 +221,8 @@ func MarkKeys[Key ~string, Value any](w *Words, m map[Key]Value, marks []uint64)
 	}
 }
 
-// From returns marks[word:], the marks of a scan whose literals do not start at bit 0.
+// From returns marks[word:]. marks is a bitset with a bit for each literal that rules search for,
+// and From gives one search the part in which its own literals start at bit 0.
 func From(marks []uint64, word int) []uint64 { return marks[word:] }
 
 // Clear unsets all marks. Generated code cannot call the built-in clear, because the user's package

@@ -65,8 +65,9 @@ func (c *Cursor) Seek(x *Index, marks []uint64) {
 	}
 }
 
-// firstBlock returns the first block from lo to hi whose last entry is at or after the given
-// conjunction, or hi if there is none.
+// firstBlock returns the number of the first block of x.Entries, from lo up to but not including
+// hi, whose last entry is at least conjunction, an offset in x.Conjunctions. It returns hi if there
+// is none.
 func (x *Index) firstBlock(lo, hi, conjunction uint32) uint32 {
 	for lo < hi {
 		if mid := (lo + hi) / 2; x.Entries[mid*BlockSize+BlockSize-1] < conjunction {
@@ -78,7 +79,10 @@ func (x *Index) firstBlock(lo, hi, conjunction uint32) uint32 {
 	return lo
 }
 
-// wake sets the mark of each conjunction that waits for a literal whose mark is set.
+// wake makes candidates of the conjunctions (lists of tests) that are tried only if a certain
+// literal is in the text. For each literal whose bit is set in marks, it sets the bits of those
+// conjunctions, which follow the literals' bits. It records in c.word and c.endWord which words it
+// changed.
 func (c *Cursor) wake(marks []uint64) {
 	x := c.index
 	found := marks[:x.literalWords()]
@@ -95,7 +99,8 @@ func (c *Cursor) wake(marks []uint64) {
 	}
 }
 
-// filter returns a mask of the entries in the current block of s that every view allows.
+// filter returns a bit for each of the 64 conjunctions in the current block of s. The bit is set if
+// the conjunction may hold, judging by the bits of c.Classes that the index's views look at.
 func (c *Cursor) filter(s *stream) uint64 {
 	x := c.index
 	words, stride := x.Filter[int(s.first)*x.Rows+int(s.block-s.first):], int(s.stop-s.first)
@@ -118,7 +123,8 @@ func (c *Cursor) advance(s *stream) {
 	s.head = c.index.Entries[int(s.block)*BlockSize+bits.TrailingZeros64(s.hits)]
 }
 
-// Next returns the next rule that has a conjunction that holds, or -1.
+// Next returns the number of the next rule whose indexed tests pass for c.Classes and marks, in
+// written order, or -1 if none is left. marks must be the bitset that was passed to Seek.
 func (c *Cursor) Next(marks []uint64) int {
 	x := c.index
 	streams := c.streams[:len(x.Groups)]
@@ -151,8 +157,9 @@ func (c *Cursor) Next(marks []uint64) int {
 	}
 }
 
-// firstWaiting returns the first waiting conjunction whose mark is set, or exhausted. Next treats
-// these conjunctions as one more stream, numbered MaxGroups.
+// firstWaiting looks at the conjunctions whose bits [Cursor.wake] has set in marks, because a
+// literal that they need was found. It returns the offset of the first whose bit is still set, or
+// exhausted. Next treats these conjunctions as one more stream, numbered MaxGroups.
 func (c *Cursor) firstWaiting(marks []uint64) uint32 {
 	for at := c.word; at < c.endWord; at++ {
 		if word := marks[at]; word != 0 {

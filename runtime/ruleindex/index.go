@@ -106,7 +106,8 @@ func Header(rule, tests int, changes bool) uint64 {
 	return uint64(rule)<<ruleShift | uint64(Bool(changes))*changesBit | uint64(tests)
 }
 
-// Test encodes one test of a conjunction.
+// Test packs one test into a word of [Index.Conjunctions]. kind is InRange, InSet or AnyLiteral,
+// key is the number of the fact that is tested, and a and b are the operands that kind describes.
 func Test(kind, key int, a, b uint32) uint64 {
 	return uint64(kind)<<kindShift | uint64(key)<<keyShift | uint64(a)<<operandBits | uint64(b)
 }

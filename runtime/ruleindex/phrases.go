@@ -12,7 +12,8 @@ type Phrases struct {
 	Reach int
 }
 
-// MarkPhrases sets the mark of each literal that is in s.
+// MarkPhrases sets bit i of the bitset marks for each word i of p.Words that is a substring of s.
+// If p.Reach is not 0, it searches only that many bytes at the end of s.
 func MarkPhrases(p *Phrases, s string, marks []uint64) {
 	if p.Reach > 0 {
 		s = s[max(len(s)-p.Reach, 0):]

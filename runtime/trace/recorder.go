@@ -65,7 +65,8 @@ func (r *Recorder) add(e event) bool {
 	return true
 }
 
-// begin adds an event that starts a step.
+// begin logs an event that starts a step (a rule, a let or a call) written at file and line. text
+// is the step's label or name. It always returns true.
 func (r *Recorder) begin(kind eventKind, text, file string, line int) bool {
 	nextFile := len(r.files) == 0 || r.files[len(r.files)-1] != file
 	if nextFile {
@@ -77,24 +78,28 @@ func (r *Recorder) begin(kind eventKind, text, file string, line int) bool {
 // An instrumented table calls Fire, Try, Clause, See and Hold in each of its rows. They are noinline
 // because a copy of their bodies in every row makes a large table several times slower to compile.
 
-// Fire adds a rule to r.Firings.
+// Fire records in r.Firings that the condition of a rule held. set and rule are the numbers of the
+// rule set and of the rule in it.
 //
 //go:noinline
 func Fire(r *Recorder, set, rule int) { r.Firings = append(r.Firings, Firing{set, rule}) }
 
-// Try reports that the condition of a rule is about to be evaluated, which ends the previous rule.
+// Try records that the condition of the rule with this label, file and line is about to be
+// evaluated, which ends the previous rule. It always returns true, so that it can be joined to the
+// condition by &&.
 //
 //go:noinline
 func Try(r *Recorder, label, file string, line int) bool {
 	return r.begin(ruleTried, label, file, line)
 }
 
-// Clause reports that the next operand of the current rule's `and` chain is about to be evaluated.
+// Clause records that the next operand of the current rule's `and` chain, whose text is source, is
+// about to be evaluated. It always returns true.
 //
 //go:noinline
 func Clause(r *Recorder, source string) bool { return r.add(event{kind: clauseBegun, text: source}) }
 
-// Hold reports that every clause of the current rule held.
+// Hold records that the whole condition of the current rule held. It always returns true.
 //
 //go:noinline
 func Hold(r *Recorder) bool { return r.add(event{kind: ruleHeld}) }

@@ -81,7 +81,8 @@ type stack []*Step
 
 func (s stack) top() *Step { return s[len(s)-1] }
 
-// begin makes step a child of the innermost running step, and gives it a position.
+// begin sets the file and line of step, adds it to the children of the innermost running step, and
+// pushes it on s.
 func (s *stack) begin(step *Step, file string, line int32) {
 	step.File, step.Line = file, int(line)
 	s.top().Steps = append(s.top().Steps, step)
@@ -103,8 +104,9 @@ func (s *stack) endRule() {
 	}
 }
 
-// shortenCondition tidies the call of a `rule` that returns a bool. The body of such a rule is recorded
-// as a step of the same name, which is worth keeping only to say why the result was not true.
+// shortenCondition simplifies s if it is the call of a `rule` that returns a bool, whose body was
+// recorded as a single child step of the same name. If the body held, the child is replaced by its
+// own children. Otherwise it stays, without its label, to say why the result was not true.
 func (s *Step) shortenCondition() {
 	if s.Call == "" || len(s.Steps) != 1 || s.Steps[0].Rule != s.Call || s.Steps[0].Line != s.Line {
 		return

@@ -25,8 +25,9 @@ func Says(text, phrase string) bool {
 	return len(sought) > 0 && bytes.Contains(appendNormalized(textBuffer[:0], text, none), sought)
 }
 
-// AppendPhrase appends the normalized form of phrase to form. It appends nothing for a blank
-// phrase.
+// AppendPhrase trims phrase and appends its normalized form to form: letters in one case, and a
+// boundary byte around each word. With | for that byte, "YES" gives "|yes|". It appends nothing for
+// a blank phrase.
 func AppendPhrase(form []byte, phrase string) []byte {
 	phrase = strings.TrimSpace(phrase)
 	if phrase == "" {
