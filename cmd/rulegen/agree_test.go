@@ -14,7 +14,8 @@ import (
 // failed stands in the tables for any error.
 const failed = "(error)"
 
-// expressionCases give the text of an expression's value, for the loose facts e.
+// expressionCases give the printed value of an expression, when e holds the JSON object in facts
+// and has no declared fields.
 var expressionCases = []struct{ expr, facts, want string }{
 	{`e.a + e.b`, `{"a": 0.1, "b": 0.2}`, "0.3"},
 	{`e.a + e.b`, `{"a": "x", "b": "y"}`, "xy"},
@@ -58,7 +59,8 @@ rule Describe(l Loan) string = f"{l.period div 1h * l.count} {l.risk ?? Low} {l.
 `
 )
 
-// loanCases give the result of Describe for the JSON of an own type.
+// loanCases give the result of the rule Describe for JSON that is read into a type that the .rules
+// file declares.
 var loanCases = []struct{ facts, want string }{
 	{`{"period": "1d", "count": 2.0}`, "48 0 0 0"},
 	{`{"PERIOD": "2h", "count": 1e1, "risk": "High", "at": "2026-03-01 09:00:00+0100"}`, "20 1 9 0"},

@@ -129,8 +129,8 @@ func (n *evalNames) guard(path syntax.Expr) {
 	}
 }
 
-// isPackage reports whether name, in front of a dot, means a Go package. A local variable or a fact
-// that can have fields comes first.
+// isPackage reports whether name, in front of a dot, means one of [evalPackages]. It does not if a
+// local variable has that name, or if the input has an object or null under that key.
 func (n *evalNames) isPackage(name string) bool {
 	kind, given := n.facts[name]
 	return evalPackages[name] != "" && !n.local[name] && (!given || kind != record.Object && kind != record.Null)

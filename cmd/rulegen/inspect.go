@@ -65,7 +65,8 @@ type subject struct {
 	decl    ir.Decl
 }
 
-// findSubject returns this folder's declaration of that name or, if there is none, the pattern.
+// findSubject returns the declaration named text in the working folder's rules. If there is none,
+// it takes text as a regex pattern, unless text looks like a misspelt name, which is an error.
 func findSubject(ctx context.Context, text string) (*subject, error) {
 	dir, err := filepath.Abs(".")
 	if err != nil {

@@ -90,7 +90,8 @@ func (s *summary) read(name string, input io.Reader) error {
 	return lines.Err()
 }
 
-// add takes the struct that rulegen makes from the regex's named groups.
+// add counts one log line's request, status, client, path and size in s. rulegen makes the type of
+// entry from the regex's named groups.
 func (s *summary) add(entry AccessLineGroups) {
 	s.requests++
 	s.statuses[entry.Status]++
@@ -114,7 +115,8 @@ func (s *summary) String() string {
 
 type tally map[string]int
 
-// top lists the commonest keys.
+// top returns a heading made from title, and a line with the count and the key for each of the
+// shownRows commonest keys.
 func (t tally) top(title string) string {
 	keys := slices.SortedFunc(maps.Keys(t), func(a, b string) int { return cmp.Or(t[b]-t[a], cmp.Compare(a, b)) })
 	text := "\nTop " + title + "\n"

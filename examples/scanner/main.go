@@ -72,7 +72,8 @@ func (s *scanner) search(path string) error {
 	return nil
 }
 
-// masked returns a match without its secret, which a report must not spread further.
+// masked returns match, which the given pattern of Secrets found, with asterisks in place of its
+// first group. That group is the secret, which a report must not spread further.
 func masked(pattern int, match string) string {
 	groups := Secrets.Regex(pattern).FindStringSubmatchIndex(match)
 	if len(groups) < 4 {

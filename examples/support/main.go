@@ -79,7 +79,9 @@ func serve(ctx context.Context, address, dir, name string) error {
 	}
 }
 
-// talk holds a conversation until it ends, fails or is cancelled.
+// talk runs the Support flow for the customer name, hearing lines from in and printing to out,
+// until it ends, fails or is cancelled. If file is not "", talk resumes the flow stored there and
+// saves it afterwards.
 func talk(ctx context.Context, name, file string, in <-chan string, out io.Writer) error {
 	bot := NewSupport(name, DemoShop())
 	if file != "" {
@@ -110,7 +112,8 @@ func talk(ctx context.Context, name, file string, in <-chan string, out io.Write
 	return err
 }
 
-// save renames a finished file into place, so that a crash cannot leave half of one.
+// save writes value to file as JSON. It writes a temporary file and renames it, so that a crash
+// cannot leave half a file.
 func save[T *Support | *conversation](value T, file string) error {
 	stored, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {

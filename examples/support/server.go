@@ -123,7 +123,8 @@ func (s *server) lock(id string) *shard {
 	return shard
 }
 
-// isID also refuses what Windows takes for a device, such as "nul".
+// isID reports whether id is a valid conversation id that is safe in a file name. On Windows that
+// excludes the names of devices, such as "nul".
 func isID(id string) bool { return conversationID.MatchString(id) && filepath.IsLocal(id+".json") }
 
 func (s *server) file(id string) string { return filepath.Join(s.dir, id+".json") }
@@ -151,7 +152,8 @@ func (c *conversation) record(said []string, err error) error {
 	return err
 }
 
-// transcript returns all the lines that are kept, those said after a timeout too.
+// transcript returns all the stored lines of the conversation id, including those said after a
+// timeout.
 func (s *server) transcript(id, _ string) (reply, error) {
 	defer s.lock(id).Unlock()
 	c, err := s.load(id)
@@ -161,7 +163,8 @@ func (s *server) transcript(id, _ string) (reply, error) {
 	return c.reply(c.Lines), nil
 }
 
-// hear delivers text, to a new flow if there is none or it has ended, and returns the new lines.
+// hear gives text to the flow of the conversation id, saves the conversation, and returns the lines
+// that were added. It first starts a new flow if there is none or the last one has ended.
 func (s *server) hear(id, text string) (reply, error) {
 	shard := s.lock(id)
 	defer shard.Unlock()

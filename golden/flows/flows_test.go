@@ -36,7 +36,8 @@ func TestFlows(t *testing.T) {
 	})
 }
 
-// The Go compiler's time and memory grow faster than a function does.
+// TestManyCasesAreSplit checks that flows with 1,000 cases generate no function of more than 500
+// lines. The Go compiler's time and memory grow faster than a function's length.
 func TestManyCasesAreSplit(t *testing.T) {
 	t.Parallel()
 	var cases strings.Builder

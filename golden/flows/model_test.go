@@ -67,7 +67,9 @@ type conversation struct {
 	said         []string
 }
 
-// step runs one step of the model, and returns the line that drive.Talk should print for it.
+// step advances the model, the test's own interpreter of flows, by one step at the time now. It
+// starts the flow if first is set. It returns the line that drive.Talk should print for the same
+// step and text: what was said, the outcome, the state and the variables.
 func (c *conversation) step(now int, first bool, text string) string {
 	c.now, c.said = now, nil
 	before := *c

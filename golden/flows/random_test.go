@@ -24,7 +24,7 @@ var vocabulary = []string{"a", "b", "c", "ab"}
 
 type author struct{ *rand.Rand }
 
-// place is where a block stands.
+// A place describes where in a random flow a block of statements is being written.
 type place struct {
 	state   int    // which the block is written in
 	text    string // "heard", "e" or ""
@@ -54,7 +54,8 @@ func (a author) block(at place) []statement {
 	return append(body, statement{source: keyword, jump: keyword})
 }
 
-// transfer is a goto or a call. Most of those before a listen lead onwards, so that most steps end.
+// transfer returns a goto or a call, as keyword says, to a random state. Before a listen, the
+// target is usually a later state than at.state, so that few steps loop for ever.
 func (a author) transfer(keyword string, at place) statement {
 	target := a.IntN(statesPerFlow)
 	if at.text == "" && at.state < statesPerFlow-1 && a.IntN(8) > 0 {

@@ -10,8 +10,9 @@ import (
 	"github.com/rulegen/rulegen/lower"
 )
 
-// writeGuardedSets generates sets in which a guard, in each place that one can have, spares a read
-// of a map or work on a text. In a rule, # is its number.
+// writeGuardedSets generates indexed rule sets in which an earlier condition keeps a map from being
+// read or a string from being computed. Each set has that condition in a different place, such as
+// left of an `and` or in an earlier rule. In the templates, # is the rule's number.
 func writeGuardedSets(t *testing.T, m *harness.Module) {
 	source := `import "strings"
 rule Swollen(s string) string = strings.ReplaceAll(s, "A", s)

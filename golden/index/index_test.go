@@ -82,7 +82,9 @@ func writeTwins(t *testing.T, m *harness.Module, a *author) {
 	}
 }
 
-// writeSmallSets generates sets in which many rules are dead, and lists those that are reported.
+// writeSmallSets generates the package small, whose random rule sets have many rules that can never
+// fire. It writes the lines of those that deadrule.Find reports to the package's variable
+// DeadLines.
 func writeSmallSets(t *testing.T, m *harness.Module, a *author) {
 	var styles []style
 	for i := range 30 {

@@ -15,7 +15,8 @@ import (
 	"github.com/rulegen/rulegen/ir/cond"
 )
 
-// A plainRule is a conjunction that testdata/large evaluates by itself. Zero fields test nothing.
+// A plainRule is a rule's condition as data, so that testdata/large can evaluate it without
+// generated code. It holds if the tests of all its non-zero fields do.
 type plainRule struct {
 	Shops        []string
 	Prefix, Word string
@@ -60,7 +61,9 @@ var shapes = []func(r *rand.Rand, i, n int) plainRule{
 	},
 }
 
-// plainSet returns a set of n rules of one shape, or of all shapes if that is len(shapes).
+// plainSet returns the source of a rule set with the given name and mode, and its n conditions as
+// data. shapes[shape] makes each condition or, if shape is len(shapes), a random one of shapes
+// does.
 func plainSet(r *rand.Rand, name, mode string, shape, n int) (source string, rules []plainRule) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "ruleset %s(e *Event) %s int {\n", name, mode)

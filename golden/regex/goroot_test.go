@@ -44,7 +44,9 @@ func TestGoDistributionData(t *testing.T) {
 	s.run()
 }
 
-// readSearches reads sections of quoted strings, each followed by the regexps to try on them.
+// readSearches adds the cases in the lines of an RE2 test file to texts, which maps a pattern to
+// the texts to try. In the file, each "strings" section is followed by a "regexps" section to try
+// on them.
 func readSearches(lines []string, texts map[string][]string) {
 	var section string
 	var current []string
@@ -63,7 +65,8 @@ func readSearches(lines []string, texts map[string][]string) {
 	}
 }
 
-// readFowler reads lines of flags, a pattern and a text, separated by tabs.
+// readFowler adds the cases in the lines of a Fowler test file to texts, which maps a pattern to
+// the texts to try. Each line starts with flags, a pattern and a text, separated by tabs.
 func readFowler(lines []string, texts map[string][]string) {
 	var pattern string
 	for _, line := range lines {

@@ -71,7 +71,8 @@ func wordList(n, length int) string {
 	return strings.Join(words, "|")
 }
 
-// lowered returns how a pattern runs under a setting.
+// lowered compiles the pattern source to optimized HIR. setting names the passes and techniques to
+// turn off or, after forcePrefix, to force.
 func lowered(t *testing.T, source string, setting ...string) *match.Matcher {
 	t.Helper()
 	parsed, err := regex.Parse(source)

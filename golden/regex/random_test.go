@@ -137,7 +137,8 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 	s.run()
 }
 
-// showcase returns patterns on which the setting makes a difference.
+// showcase returns the example patterns for each pass or technique that setting names, whose
+// generated code that pass or technique changes.
 func showcase(setting []string) (patterns []string) {
 	for _, name := range setting {
 		patterns = append(append(patterns, passExamples[name]...), techniqueExamples[name]...)

@@ -53,7 +53,8 @@ func newSuite(t *testing.T) *suite {
 	return s
 }
 
-// add generates a package under a setting.
+// add generates a package with a regex for each of examples, for [suite.run] to test. setting names
+// the passes and techniques to turn off or, after forcePrefix, to force.
 func (s *suite) add(examples []example, setting ...string) {
 	s.t.Helper()
 	dir := fmt.Sprint("p", len(s.packages))
@@ -69,7 +70,8 @@ func (s *suite) add(examples []example, setting ...string) {
 	s.GenerateWith(dir, switchesOf(setting))
 }
 
-// run fails the test on any difference from regexp.
+// run builds all added packages with buildFlags and runs them. It fails the test if a generated
+// regex gives a different result from package regexp.
 func (s *suite) run(buildFlags ...string) {
 	s.t.Helper()
 	var imports, calls strings.Builder

@@ -9,7 +9,7 @@ import (
 
 // This file draws decimals, the numbers of other packages, rounding to places and f-strings.
 
-// decimalFact reads an exact number from one of the types that have them.
+// decimalFact returns a random expression that reads f.Price, f.Big or f.Ratio as a decimal.
 func (g *generator) decimalFact() numeric {
 	price := func(s *state) number { return decimal(string(s.Price)) }
 	return pick(g,
@@ -20,7 +20,8 @@ func (g *generator) decimalFact() numeric {
 	)
 }
 
-// decimalForm gives one of the expressions that only decimals have.
+// decimalForm returns a random expression that only decimals have: a remainder of two decimals, or
+// a rounding to some number of places.
 func (g *generator) decimalForm(depth int) numeric {
 	x := g.number(pick(g, fraction, fraction, float), depth)
 	if x.kind == fraction && g.IntN(4) == 0 {
@@ -31,7 +32,8 @@ func (g *generator) decimalForm(depth int) numeric {
 	return numericOf(fraction, func(s *state) number { return toPlaces(how, printed(x.eval(s)), places) }, "%s(%s, %d)", how, x, places)
 }
 
-// interpolated gives an f-string.
+// interpolated returns a random f-string with escaped braces and two numbers, one of them printed
+// to fixed places.
 func (g *generator) interpolated(depth int) expr[string] {
 	x, y, places := g.number(pick(g, fraction, float), depth), g.number(fraction, depth), pick(g, 2, 2, 0, 5, 20)
 	return exprOf(func(s *state) string {
@@ -40,7 +42,8 @@ func (g *generator) interpolated(depth int) expr[string] {
 	}, `f"{{{fixed(%s, %d)}}} and {%s}"`, x, places, y)
 }
 
-// printed gives the decimal that n prints as, however long that is.
+// printed converts a float to the shortest decimal that identifies it, however many digits that
+// takes, and panics for NaN or an infinity. It returns an exact n unchanged.
 func printed(n number) number {
 	switch {
 	case n.exact != nil:
@@ -63,7 +66,8 @@ func digitsOf(n number) string {
 	return new(big.Float).SetPrec(53).SetRat(n.exact).Text('f', -1)
 }
 
-// toPlaces chooses between the two neighbours of n.
+// toPlaces rounds the exact number n to the given decimal places. how is "round", "roundEven",
+// "floor" or "ceil".
 func toPlaces(how string, n number, places int) number {
 	step := decimal(fmt.Sprint("1e", -places)).exact
 	steps := new(big.Rat).Quo(n.exact, step)
@@ -90,7 +94,7 @@ func remainder(x, y number) number {
 	return capped(new(big.Rat).Sub(x.exact, times.Mul(times, y.exact)))
 }
 
-// halfOpen is a thresholdTest.
+// halfOpen is the [thresholdTest] `x in a..<b`. It swaps the constants a and b if a is the greater.
 func halfOpen(_ *generator, x, a, b numeric) expr[bool] {
 	if compare(">", a.eval(nil), b.eval(nil)) {
 		a, b = b, a

@@ -40,7 +40,8 @@ func looseSubject(*generator) subject {
 	return subject{n, &unit{fractions.near, []thresholdTest{against, against, between, among}}}
 }
 
-// looseCondition tests an `any`, an IP address, a type of some texts or a record.
+// looseCondition returns a random condition on a value of type any, an IP address, the enumeration
+// Code or the record Pair.
 func (g *generator) looseCondition(depth int) expr[bool] {
 	op, limit, text := pick(g, comparisons...), pick(g, "0", "3", "0.1", "19.99", "0.10000000000000000001"), pick(g, "a", "ab", "12")
 	networks := []string{"10.0.0.0/8", "10.1.0.0/16", "192.0.2.128/25", "fd00::/8", "::/0"}

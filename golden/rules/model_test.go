@@ -24,7 +24,8 @@ const (
 	otherFailure  failure = "other"
 )
 
-// state is one evaluation.
+// state holds the facts and the progress of one evaluation in the model, which is the tests' own
+// interpreter of rules.
 type state struct {
 	*facts.Facts
 	line    int // of what is being evaluated
@@ -33,14 +34,16 @@ type state struct {
 	element int64          // of the innermost loop
 }
 
-// number is an exact value or, if that is nil, a float.
+// A number is a numeric value in the model: the rational in exact or, if that is nil, float.
 type number struct {
 	exact *big.Rat
 	float float64
 	long  bool // the float was computed from one that stands for no decimal, so neither does it
 }
 
-// onPaper gives the decimal that a float prints as, if that has at most 15 digits.
+// onPaper converts a float to the exact decimal that it prints as, if that has at most 15
+// significant digits, and otherwise marks it as long. A number that is already exact or long is
+// unchanged.
 func (n number) onPaper() number {
 	if n.exact != nil || n.long {
 		return n
@@ -57,7 +60,7 @@ func decimal(text string) number {
 	return number{exact: r}
 }
 
-// widened gives a float32 as the float64 that prints alike.
+// widened returns the float64 that prints with the same digits as x, so that 0.1 stays 0.1.
 func widened(x float32) number {
 	wide, _ := strconv.ParseFloat(fmt.Sprint(x), 64)
 	return number{float: wide}
@@ -98,7 +101,8 @@ func (n number) float64() float64 {
 	return nearest
 }
 
-// stored gives n for a place of type float64.
+// stored converts n to a float64 result. It panics with overflow if n is exact and too large for
+// one.
 func (n number) stored() float64 {
 	if n.exact != nil && math.IsInf(n.float64(), 0) {
 		panic(overflow)
@@ -156,7 +160,9 @@ func power(base *big.Rat, n int64) number {
 	return capped(r)
 }
 
-// floatOp is arithmetic of which a side is a float, or a power.
+// floatOp returns `left op right`, where an operand is a float or op is "**". The result is exact
+// if [number.onPaper] makes both operands exact and any exponent is an int64. Otherwise it is a
+// float. floatOp panics on division by zero, overflow and a newly arising NaN.
 func floatOp(op string, left, right number) number {
 	if left, right = left.onPaper(), right.onPaper(); left.exact != nil && right.exact != nil {
 		if op != "**" {
@@ -199,7 +205,8 @@ func rounded(how string, n number) number {
 	return fromBig(floor(r)).narrowed()
 }
 
-// compare is by mathematical value. Beside a float, an exact number must be whole.
+// compare reports whether `x op y` holds for the mathematical values. With NaN, only "!=" holds. If
+// one operand is a float and the other exact, the exact one must be an integer.
 func compare(op string, x, y number) bool {
 	var order int
 	if x.exact != nil && y.exact != nil {
@@ -212,7 +219,9 @@ func compare(op string, x, y number) bool {
 	return ordered(op, order)
 }
 
-// compareComputed is compare where a side is a fraction or computed from a float, and the other is a float or either of those.
+// compareComputed reports whether `x op y` holds, in a comparison with a float where an operand is
+// a computed value. It first applies [number.onPaper] to both. If just one is then exact, and is
+// not an integer, it is rounded to a float.
 func compareComputed(op string, x, y number) bool {
 	x, y = x.onPaper(), y.onPaper()
 	beside := func(n, other number) number {

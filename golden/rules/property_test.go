@@ -35,7 +35,7 @@ type declaration struct {
 	inputs []facts.Input
 }
 
-// file writes declarations, knowing the line that it is on.
+// A file builds the text of a random .rules file, and counts its lines.
 type file struct {
 	generator
 	strings.Builder
@@ -49,7 +49,8 @@ func (f *file) line(format string, args ...any) int {
 	return f.lines
 }
 
-// result gives a Go type for numbers of kind k, and the conversion to it.
+// result picks a result type for a rule that gives a number of kind k. It returns the type's name,
+// and a function that converts the model's number to the expected result.
 func (f *file) result(k kind) (string, func(number) any) {
 	if k == fraction && f.IntN(2) == 0 {
 		return "decimal", func(n number) any { return digitsOf(n) }
@@ -68,7 +69,8 @@ func (f *file) result(k kind) (string, func(number) any) {
 	}
 }
 
-// forResult keeps a constant branch of `?` from a narrow result, for which the checker would refuse it.
+// forResult wraps n in int(…) if goType is "int32", and otherwise returns n. Without that, the
+// checker would refuse a `?` expression with a constant branch that is too large for the type.
 func forResult(goType string, n numeric) numeric {
 	if goType == "int32" {
 		return as(integer, n)
@@ -76,7 +78,8 @@ func forResult(goType string, n numeric) numeric {
 	return n
 }
 
-// plainResult is a constant that differs from rule to rule.
+// plainResult returns a constant result for the rule with the given index: rule+1 if k is integer,
+// and otherwise rule+0.25.
 func (f *file) plainResult(k kind, rule int) numeric {
 	if k == integer {
 		return written(integer, fmt.Sprint(rule+1))
@@ -107,7 +110,8 @@ func (f *file) rule(name string) func(*state) (any, []int) {
 	}
 }
 
-// let writes a let, which later expressions may use, and returns its name.
+// let writes a `let` statement for value, and returns an expression that reads the new variable.
+// Later random expressions may read it too.
 func (f *file) let(value numeric) numeric {
 	if strings.HasSuffix(value.text, "Opt") { // the let would hold the pointer
 		value = as(integer, value)
@@ -131,7 +135,7 @@ func (f *file) let(value numeric) numeric {
 
 var modes = []string{"first", "all", "sum", "unique"}
 
-// conditions gives any conditions for the rules of a set.
+// conditions returns size random conditions, one for each rule of a rule set.
 func (f *file) conditions(size int) (whens []expr[bool]) {
 	for i := range size {
 		when := f.condition(2 - size/50)
@@ -143,7 +147,9 @@ func (f *file) conditions(size int) (whens []expr[bool]) {
 	return whens
 }
 
-// ruleSet writes a set with a rule for each of the conditions, which may write lets of their own.
+// ruleSet writes a rule set with a rule for each condition that conditions returns; that function
+// may write lets of its own. The returned function evaluates the set in the model, and gives its
+// result and the lines of the rules that fired.
 func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*state) (any, []int) {
 	k := pick(&f.generator, integer, integer, fraction, float)
 	goType, convert := f.result(k)
@@ -233,7 +239,8 @@ type variant struct {
 	declare      func(f *file, name string, i int) declaration
 }
 
-// write writes and generates the package. It also returns the lines of the rules that are said never to fire.
+// write writes v.count random declarations to the package name in m, and generates it. It returns
+// the declarations, and the lines of the rules that rulegen warns can never fire.
 func (v variant) write(t *testing.T, m *harness.Module, name string, r *rand.Rand) (decls []declaration, dead []int) {
 	f := &file{generator: generator{Rand: r}}
 	f.line("import %q", harness.ModulePath+"/facts")

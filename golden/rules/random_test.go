@@ -127,7 +127,8 @@ func (g *generator) leaf(k kind) numeric {
 	)
 }
 
-// arithmetic applies op, giving a number of kind k.
+// arithmetic returns the expression `x op y`, of kind k. If y is a constant with which op always
+// fails, such as a zero divisor, it is replaced by a random integer expression.
 func (g *generator) arithmetic(k kind, op string, x, y numeric) numeric {
 	if y.constant { // the checker refuses a constant that always fails
 		sign := y.eval(nil).exact.Sign()
@@ -147,7 +148,8 @@ func (g *generator) arithmetic(k kind, op string, x, y numeric) numeric {
 	}, "(%s %s %s)", x, op, y)
 }
 
-// pair gives a number of kind k and one of any kind up to that, in either order.
+// pair returns two random operands in random order: one of kind k, and one of kind k or an earlier
+// kind in the order integer, fraction, float.
 func (g *generator) pair(k kind, depth int) (x, y numeric) {
 	x, y = g.number(k, depth), g.operand(kind(g.IntN(int(k)+1)), depth)
 	if g.IntN(2) == 0 {
@@ -370,7 +372,8 @@ func nanoseconds(t time.Time) number {
 	return exactOp("+", exactOp("*", whole(t.Unix()), whole(time.Second)), whole(t.Nanosecond()))
 }
 
-// duration gives nanoseconds.
+// duration returns a random expression of type duration, whose value in the model is in
+// nanoseconds.
 func (g *generator) duration(depth int) expr[number] {
 	factor := g.operand(fraction, depth)
 	return pick(g,
@@ -405,7 +408,8 @@ func (g *generator) comparison(depth int) expr[bool] {
 	return compared(k, x, op, y)
 }
 
-// compared is `x op y`, where k is the greater of their kinds.
+// compared returns the comparison `x op y`. k is the later of the operands' kinds in the order
+// integer, fraction, float.
 func compared(k kind, x numeric, op string, y numeric) expr[bool] {
 	return exprOf(func(s *state) bool {
 		a, b := x.eval(s), y.eval(s)

@@ -70,7 +70,7 @@ func (g *generator) rounding(x numeric) numeric {
 	return numericOf(integer, func(s *state) number { return rounded(how, x.eval(s)) }, "%s(%s)", how, x)
 }
 
-// written is the constant that text spells.
+// written returns a constant expression of kind k for a number literal such as "1.25".
 func written(k kind, text string) numeric { return constantOf(k, decimal(text), "("+text+")") }
 
 func constantOf(k kind, value number, text string) numeric {

@@ -74,7 +74,8 @@ func (f *file) thresholdSet(name, mode string, size int) declaration {
 	return declaration{isSet: true, eval: eval, inputs: a.inputs}
 }
 
-// called writes a rule for the integer x, and returns a call of it.
+// called writes a rule with the given name whose body is the integer expression x, and returns an
+// expression that calls it.
 func (f *file) called(name string, x numeric) numeric {
 	line := f.line("rule %s(f *facts.Facts) int64 = %s", name, x)
 	return numericOf(integer, func(s *state) number {
@@ -86,8 +87,9 @@ func (f *file) called(name string, x numeric) numeric {
 	}, "%s(f)", name)
 }
 
-// when gives a threshold, alone or joined to another or to any condition. Those others are
-// rare in a large set, which would otherwise fail early or get no index.
+// when returns a condition for a set of size rules: a threshold test, alone or joined to a second
+// one or to an arbitrary condition. Arbitrary conditions are rare in a large set, which would
+// otherwise fail early or get no index.
 func (a *aimer) when(size int) expr[bool] {
 	seed := a.IntN(1000)
 	x, y := a.threshold(seed), expr[bool]{}
@@ -108,7 +110,9 @@ func (a *aimer) when(size int) expr[bool] {
 		exprOf(func(s *state) bool { return !x.eval(s) && y.eval(s) }, "not %s and %s", x, y))
 }
 
-// threshold tests some subject against values that it can have.
+// threshold returns a condition that compares one of a.subjects with constants near values that it
+// can have, starting from the facts of seed. If no input changes the subject, it returns an
+// arbitrary condition.
 func (a *aimer) threshold(seed int) expr[bool] {
 	x := pick(&a.generator, a.subjects...)
 	for try := range 5 {
@@ -125,7 +129,8 @@ func limitAt(x subject, in facts.Input) (limit numeric, ok bool) {
 	return limit, ok
 }
 
-// movers returns two inputs, on which x has different values, for each dial that moves it.
+// movers returns a pair of inputs for each of [facts.Dials] that it finds to change x. The two are
+// the facts of seed with that dial at different positions, and give x different values.
 func (a *aimer) movers(x subject, seed int) (starts []facts.Input) {
 	for i, dial := range facts.Dials {
 		anywhere := func() facts.Input {
@@ -141,7 +146,9 @@ func (a *aimer) movers(x subject, seed int) (starts []facts.Input) {
 	return starts
 }
 
-// limit picks a threshold for x, and turns each dial that moves x to both sides of it.
+// limit returns a constant near the value of x on one of starts, which are pairs from
+// [aimer.movers]. For each pair's dial, it adds to a.inputs the inputs just on either side of where
+// x crosses that constant.
 func (a *aimer) limit(x subject, starts []facts.Input) numeric {
 	at := pick(&a.generator, starts...)
 	limit, _ := limitAt(x, at)
@@ -167,7 +174,8 @@ func (a *aimer) limit(x subject, starts []facts.Input) numeric {
 	return limit
 }
 
-// edge returns the positions around a place, between from and to, where side changes.
+// edge bisects between from and to for a point where the result of side changes. It returns the
+// last position before the change and the two after it, or nil if side is the same at both ends.
 func edge(from, to int64, side func(int64) string) []int64 {
 	start := side(from)
 	if side(to) == start {

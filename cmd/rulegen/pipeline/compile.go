@@ -80,7 +80,9 @@ func checkPackage(pkg *load.Package, options Options) (*ir.Program, diag.List) {
 	return program, problems
 }
 
-// checkFileName refuses a .rules file whose output the go command would skip or reject for its name.
+// checkFileName adds an error to problems if the go command would skip or reject the Go file
+// generated from source because of its name. That includes a name that differs only in letter case
+// from one in earlier.
 func checkFileName(source *diag.Source, earlier []*diag.Source, problems *diag.List) {
 	output := strings.TrimSuffix(filepath.Base(source.Name), ".rules") + "_rules.go"
 	switch {

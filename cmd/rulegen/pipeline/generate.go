@@ -42,8 +42,9 @@ func Generate(ctx context.Context, folders []string, options Options) (*Plan, di
 	return g.finish(folders, options.Overlay)
 }
 
-// finish completes the plan with the changes to each module's copy of the support package. made is
-// the caller's overlay.
+// finish adds the changes to each module's copy of the support package to the plan, and returns the
+// plan, or nil after an error. folders are those of the run, and made holds unsaved files that
+// count in place of the disk.
 func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.List) {
 	for _, module := range modulesWithCopies(folders) {
 		g.copyFor(module)
@@ -126,7 +127,8 @@ func (g *generator) loadConfig() load.Config {
 	return LoadConfig(g.ctx, g.options.Overlay)
 }
 
-// parse is [load.Read] as a stage, which a panic names.
+// parse calls [load.Read] on dir, in such a way that the report of a panic says which folder was
+// being read.
 func (g *generator) parse(dir string) (pkg *load.Package, problems diag.List) {
 	ir.InStage("reading "+Display(dir), func() { pkg, problems = load.Read(dir, g.loadConfig()) })
 	return pkg, problems

@@ -151,7 +151,8 @@ func (c *moduleCopy) changes(overlay load.Overlay) ([]Change, diag.List) {
 	return changesTo(wanted)
 }
 
-// addTo brings the copy up to date within an overlay.
+// addTo puts into overlay the files to write or delete so that the module's copy of the support
+// package is up to date. It first drops overlay's earlier entries for that copy.
 func (c *moduleCopy) addTo(overlay load.Overlay) diag.List {
 	maps.DeleteFunc(overlay, func(path string, _ []byte) bool { return c.holds(path) })
 	changes, problems := c.changes(overlay)

@@ -58,7 +58,8 @@ func BenchmarkStoreAndRestore(b *testing.B) {
 	}
 }
 
-// bytesPerWaitingFlow includes the pointer by which each is held.
+// bytesPerWaitingFlow starts count flows, and returns the heap bytes that each takes on average,
+// including the pointer to it.
 func bytesPerWaitingFlow(t testing.TB, count int) float64 {
 	heap := func() float64 {
 		var stats runtime.MemStats

@@ -8,7 +8,7 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// Line has a number of each library.
+// Line holds facts in the number types of two third-party decimal libraries.
 type Line struct {
 	Price  decimal.Decimal
 	Rebate *decimal.Decimal

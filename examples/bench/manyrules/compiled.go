@@ -85,7 +85,9 @@ func ruleSet(rules []condition) (set, table string) {
 	return "ruleset Route(p *Parcel) first int {\n" + body + "    otherwise -1\n}\n", table
 }
 
-// ifChain is split into functions, as the Go compiler is slow on one that is very long.
+// ifChain returns Go source for a function chain, which returns the index of the first of rules
+// that holds, or -1. It starts a new function every 100 rules, as the Go compiler is slow on a very
+// long one.
 func ifChain(rules []condition) string {
 	var text strings.Builder
 	text.WriteString("package main\n\nfunc chain(p *Parcel) int {\n")

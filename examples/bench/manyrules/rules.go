@@ -81,7 +81,8 @@ func rows(count int) []condition {
 	return list
 }
 
-// alike is a test that starts with a field, and that all engines write the same way.
+// alike returns the condition for a test such as "Grams > 5", which starts with a field of Parcel
+// and which all engines write the same way.
 func alike(test string) condition {
 	return condition{rules: "p." + test, golang: "p." + test, script: test}
 }

@@ -48,7 +48,9 @@ type Measurement struct {
 	Answers     []int
 }
 
-// measure takes the best of three rounds. A round is all the parcels, or as many as fit in its time.
+// measure returns route's time per parcel in the best of three rounds, and its answers for the
+// first 256 parcels. A round calls route with 0 to count-1, but stops early once the duration round
+// has passed.
 func measure(route func(parcel int) int, count int, round time.Duration) Measurement {
 	const batch = 256
 	var m Measurement

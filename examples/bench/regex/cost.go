@@ -64,7 +64,9 @@ type cost struct {
 	generating, building time.Duration
 }
 
-// cost builds the program in dir. Being new, that directory misses Go's cache.
+// cost writes the program to the new folder dir, and returns the time to generate and to build it,
+// and the sizes of the generated source and the binary. A new folder keeps Go's build cache from
+// hiding the cost.
 func (p program) cost(dir string) (c cost, err error) {
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return c, err
@@ -89,7 +91,8 @@ func (p program) cost(dir string) (c cost, err error) {
 	return c, err
 }
 
-// files returns a module that calls a test and a search of each pattern.
+// files returns the files of the program's module, by name. Its main function calls MatchString and
+// FindAllStringSubmatch on each pattern.
 func (p program) files() map[string]string {
 	files := map[string]string{"go.mod": "module program\n\ngo 1.24\n"}
 	imports, declarations, calls := `"fmt"; "os"`, "", ""

@@ -55,7 +55,8 @@ func (m methods) runner(w workload) func() int {
 	}
 }
 
-// spanBytes adds up start and end pairs. A group that took no part is -1, -1.
+// spanBytes returns the total length of spans, which holds pairs of start and end offsets. A group
+// that took no part in the match has the pair -1, -1, and so adds nothing.
 func spanBytes(spans []int) (total int) {
 	for i := 0; i+1 < len(spans); i += 2 {
 		total += spans[i+1] - spans[i]
@@ -121,7 +122,8 @@ func prepareCoregex(w workload) (func() int, error) {
 	return m.runner(w), nil
 }
 
-// prepareRegexp2 drops the errors of a search, which then shows as a wrong count.
+// prepareRegexp2 compiles w's pattern with regexp2, and returns a function that does w's task once.
+// That function ignores the errors of a search, which then show as a wrong count.
 func prepareRegexp2(w workload) (func() int, error) {
 	re, err := regexp2.Compile(w.regex.String(), regexp2.RE2)
 	if err != nil {

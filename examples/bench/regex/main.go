@@ -77,7 +77,8 @@ func run() error {
 	return nil
 }
 
-// updatePage replaces what stands between the markers.
+// updatePage rewrites file with tables in place of the text between startMarker and endMarker. It
+// fails if either marker is missing.
 func updatePage(file, tables string) error {
 	page, err := os.ReadFile(file)
 	if err != nil {

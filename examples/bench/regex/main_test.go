@@ -44,8 +44,8 @@ func TestOurWrongCountIsAnError(t *testing.T) {
 	}
 }
 
-// timedRow has regexp at 1,000 ns, ours and the first peer as given, and a wrong
-// count from the other peers.
+// timedRow returns a row of made-up results: regexp takes 1,000 ns, rulegen takes our, the next
+// engine takes peer, and all other engines give a wrong count.
 func timedRow(name string, task task, our, peer time.Duration) row {
 	results := []result{baseline: {best: 1000}, ours: {best: our}, {best: peer}}
 	for len(results) < len(engines) {

@@ -24,8 +24,9 @@ type row struct {
 // whole input, on which a quadratic search would take minutes.
 const tooSlow = 25
 
-// measure times every engine for about budget, and checks each answer against
-// regexp's. A peer's failure is a result; ours is an error.
+// measure times each engine on w for about budget, and checks its answer against regexp's. A wrong
+// answer from rulegen is an error. If another engine is wrong or too slow, or any refuses the
+// pattern, the row records that.
 func measure(w workload, budget time.Duration) (row, error) {
 	r := row{w, make([]result, len(engines))}
 	sample := w.sample()
@@ -91,7 +92,8 @@ func (e engine) time(w workload, budget time.Duration) (best time.Duration, answ
 	return best, answer, nil
 }
 
-// speedUp returns how many times faster than regexp an engine is, or 0.
+// speedUp returns how many times faster than regexp engines[engine] was, or 0 if it has no valid
+// time.
 func (r row) speedUp(engine int) float64 {
 	if r.results[engine].problem != "" {
 		return 0
@@ -128,7 +130,8 @@ func sections(rows []row) []section {
 	return []section{long, short}
 }
 
-// geomean covers the rows that the engine got right, and says how many they are.
+// geomean returns the geometric mean of the speed-ups of engines[engine] over regexp, in the rows
+// where it has a valid time, and the number of those rows.
 func (s section) geomean(engine int) (mean float64, valid int) {
 	logs := 0.0
 	for _, r := range s.rows {

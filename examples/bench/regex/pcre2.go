@@ -41,8 +41,9 @@ import (
 
 var cgoEngines = []engine{{"PCRE2-JIT", "#0969da", preparePCRE2}}
 
-// preparePCRE2 loops in C, so the figures leave out the cgo call that a Go
-// program would make for each search. What it compiles lasts until exit.
+// preparePCRE2 compiles w's pattern with PCRE2's JIT, and returns a function that does w's task
+// once. That function loops in C, so the figures leave out the cgo call that a Go program would
+// make for each search. The compiled pattern is never freed.
 func preparePCRE2(w workload) (func() int, error) {
 	pattern, text := w.regex.String(), strings.Join(w.pieces, "")
 	var options C.uint32_t

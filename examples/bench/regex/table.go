@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// ratio shows about as many digits as a timing can be trusted for.
+// ratio formats x with about as many digits as a timing can be trusted for, as in 123, 4.5 and
+// 0.67.
 func ratio(x float64) string {
 	switch {
 	case x >= 9.95:
@@ -18,7 +19,8 @@ func ratio(x float64) string {
 
 func tableLine(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
-// tableHead aligns all columns but the first to the right.
+// tableHead returns the heading row and the separator row of a Markdown table, in which all columns
+// but the first are aligned to the right.
 func tableHead(cells ...string) string {
 	return tableLine(cells...) + "|---|" + strings.Repeat("--:|", len(cells)-1) + "\n"
 }

@@ -14,7 +14,8 @@ type generated interface {
 	AppendGroups(dst []int, s string) []int
 }
 
-// A task is the number that every engine must work out.
+// A task says what every engine must count in a workload: matches, matching lines, or the bytes in
+// groups.
 type task int
 
 const (

@@ -14,7 +14,8 @@ type Line struct {
 	Quantity        int64
 }
 
-// net is plain float Go, which is quick and sometimes a cent off.
+// net returns the line's total after its discount. It uses plain float64 arithmetic, which is quick
+// and sometimes a cent off.
 func (l *Line) net() float64 { return l.Price * float64(l.Quantity) * (1 - l.Discount) }
 
 // reportFloats times rules on floats, whose results are those of decimal arithmetic, beside plain
@@ -78,7 +79,9 @@ func reportFloats(out io.Writer, duration time.Duration) error {
 	return nil
 }
 
-// onLines stays out of line, so that neither kind of rule is inlined into the loop.
+// onLines returns an engine that calls rule on elements of lines, and converts each result with
+// number. It is never inlined, so that neither a generated rule nor a hand-written one is inlined
+// into the loop.
 //
 //go:noinline
 func onLines[T bool | int64 | float64](lines []Line, rule func(*Line) (T, error), number func(T) int64) engine {

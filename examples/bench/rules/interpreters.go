@@ -84,7 +84,8 @@ func (o *celOrder) ResolveName(name string) (any, bool) {
 	return nil, false
 }
 
-// interpret makes an engine of one source, or of conditions whose answer is the number of the first that holds.
+// interpret compiles sources and returns an engine that evaluates them. With one source, the answer
+// is its value. With several, the answer is the index of the first that is true, or -1.
 func interpret(compile func(string) (interpreted, error), sources []string) (engine, error) {
 	programs := make([]interpreted, len(sources))
 	for i, source := range sources {

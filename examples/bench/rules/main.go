@@ -96,7 +96,8 @@ func race(duration time.Duration, exact int, slack int64, engines ...engine) ([]
 	return best, nil
 }
 
-// measure goes round the orders for at least duration. It gives the answers for those that it reached.
+// measure calls run on the orders, over and over, for at least duration. It returns the nanoseconds
+// per order, and the answers for the orders that it reached.
 func measure(run engine, duration time.Duration) (ns float64, answers []int64, err error) {
 	answers = make([]int64, inputs)
 	done, began := 0, time.Now()

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// An engine answers for the orders from start on, one for each element of answers.
+// An engine evaluates a rule on consecutive orders, and stores the result for order start+i in
+// answers[i].
 type engine func(start int, answers []int64) error
 
 // workload is one rule in each engine's form.

@@ -27,7 +27,8 @@ type workload struct {
 	texts []string
 }
 
-// A job counts, for each of some texts, the patterns that match it.
+// A job prepares texts for one engine. The function that it returns, which is what gets timed,
+// counts the patterns that match each text and returns the total.
 type job func(texts []string) func() int
 
 // peer compiles patterns with Hyperscan. It is nil without the build tag hyperscan.
@@ -67,7 +68,8 @@ func main() {
 	}
 }
 
-// measure returns a row of the table, and fails if the engines disagree.
+// measure times the engines on w, and returns a row of the table of results. It fails if their
+// counts of matching patterns differ.
 func (w workload) measure(budget time.Duration) (string, error) {
 	var patterns []string
 	var compiled []*regexp.Regexp

@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 )
 
-// drawLoose sets the facts whose kind, or presence, is known only when a rule runs.
+// drawLoose sets NullOpt, Addr and Loose to random values. Whether these are present, and what kind
+// of value they hold, is known only when a rule runs.
 func (f *Facts) drawLoose(r *rand.Rand) {
 	f.NullOpt = sql.NullInt32{Int32: r.Int32N(20) - 5, Valid: r.IntN(4) > 0}
 	addresses := []string{"10.1.2.3", "10.255.255.255", "11.0.0.0", "::ffff:10.0.0.1", "192.0.2.127", "192.0.2.128", "fd00::1", "fe00::", "ten"}

@@ -74,7 +74,8 @@ func (c *commit) children(dir string) (map[string]*entry, error) {
 	return folder.children, err
 }
 
-// readFolder returns the content of the wanted files of a folder, by name. No content is nil.
+// readFolder returns the content at the commit of each file in dir that wanted accepts, by file
+// name. The content is never nil, even for an empty file.
 func (c *commit) readFolder(dir string, wanted func(name string) bool) (map[string][]byte, error) {
 	children, err := c.children(dir)
 	if err != nil {

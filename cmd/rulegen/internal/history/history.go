@@ -132,16 +132,17 @@ func (r *reader) addFolder(dir string) error {
 	return nil
 }
 
-// isRegenerated reports whether a name is that of the output of one of the old .rules files.
-// The pipeline generates that file anew, so neither its old nor its present content matters.
+// isRegenerated reports whether name is X_rules.go and old, a folder's files at the commit, has
+// X.rules. The pipeline generates such a file anew, so neither its old nor its present content
+// matters.
 func isRegenerated(name string, old map[string][]byte) bool {
 	source, isOutput := strings.CutSuffix(name, "_rules.go")
 	return isOutput && old[source+".rules"] != nil
 }
 
-// deleteNewFiles deletes from the overlay the sources in a folder that are not among the old ones.
-// It keeps Go that git does not track, such as the output of another generator: that is a
-// dependency, without which the package would not build.
+// deleteNewFiles marks as deleted, in the overlay, the .rules and Go files that dir has today but
+// that are not in old, its files at the commit. It keeps Go that git cannot track, such as the
+// ignored output of another generator, because the package would not build without it.
 func (r *reader) deleteNewFiles(dir string, old map[string][]byte) {
 	present, _ := load.Overlay(nil).Files(dir) // The folder may be gone today.
 	var newGo []string

@@ -21,7 +21,8 @@ func TestRespell(t *testing.T) {
 	}
 }
 
-// TestEditorSpellsTheFolderDifferently does on any system what an editor does on Windows.
+// TestEditorSpellsTheFolderDifferently checks that diagnostics and renaming work when the editor's
+// paths differ in letter case from the server's working folder, as they can on Windows.
 func TestEditorSpellsTheFolderDifferently(t *testing.T) {
 	usual := *lsp.PathsIgnoreCase
 	*lsp.PathsIgnoreCase = true

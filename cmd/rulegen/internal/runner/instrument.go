@@ -21,7 +21,8 @@ const (
 	mainRule = "rulegenRunMain"
 )
 
-// probeOptions returns the options that all instrumented packages of one program share.
+// probeOptions returns the options for generating instrumented variants of the rules in entries.
+// Everything but the entries is the same for all packages of the subject's program.
 func (s *Subject) probeOptions(entries ...ir.Callable) *probe.Options {
 	return &probe.Options{Entries: entries, Prefix: variantPrefix, Runtime: path.Join(s.Package.Module.Path, driverFolder), Imported: s.imports.ruleOf}
 }

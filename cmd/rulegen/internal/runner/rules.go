@@ -38,7 +38,9 @@ func (r *Rule) String() string {
 	}
 }
 
-// listRules returns the rules of the rule sets among reached, in order and by the firing that reports each.
+// listRules returns each rule and explicit `otherwise` of the rule sets in reached, in order.
+// byFiring holds the same rules, keyed by the set and rule numbers that the running program reports
+// when one fires.
 func listRules(reached []ir.Callable) (rules []*Rule, byFiring map[trace.Firing]*Rule) {
 	byFiring = map[trace.Firing]*Rule{}
 	add := func(firing trace.Firing, rule *Rule, result ir.Expr) {

@@ -110,8 +110,8 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	return program, err
 }
 
-// addFacts fills in the Facts of each change. A comparison does not keep the cases, so addFacts
-// runs the file again as far as the last change.
+// addFacts sets the Facts of each change to the names and values of its input. A comparison does
+// not keep the inputs, so addFacts runs facts through rules again, as far as the last change.
 func addFacts(ctx context.Context, rules *runner.Runner, facts runner.Facts, changes []change) error {
 	if len(changes) == 0 {
 		return nil

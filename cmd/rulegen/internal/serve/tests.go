@@ -40,9 +40,9 @@ type kept struct {
 	Text string `json:"text"` // the test, to be appended to the file
 }
 
-// keep returns the source of a test that expects a case's present result. The language of tests
-// cannot express everything that JSON can, so keep runs the test, and refuses the case unless it
-// passes.
+// keep returns the source of a test block that calls the rule args.Name with args.Facts, and
+// expects the result or failure that it gives now. A test block cannot express everything that JSON
+// can, so keep runs the test, and returns an error unless it passes.
 func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, error) {
 	p, answer, err := s.runCase(ctx, w, args)
 	if err != nil {

@@ -54,7 +54,9 @@ func formatOf(content []byte, decoded string) string {
 	return encodingName(content) + " " + letters.String()
 }
 
-// inFormat rebuilds the bytes of a file from its text and its format. What the format does not say is UTF-8 and LF.
+// inFormat returns the bytes of a file, given its text with "\n" line ends and a format from
+// [formatOf]. It uses UTF-8 if the format names no encoding, and LF for line ends that it does not
+// list.
 func inFormat(text, format string) ([]byte, error) {
 	name, letters, _ := strings.Cut(format, " ")
 	lines := strings.Split(text, "\n")

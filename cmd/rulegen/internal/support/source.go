@@ -84,7 +84,10 @@ type file struct {
 
 func (f *file) folder() string { return path.Dir(f.name) }
 
-// mergedName returns the file of the copy that f's parts go to.
+// mergedName returns the path, within a module's copy of the runtime, of the file that f's
+// declarations are merged into. The file is named for f's package, with a suffix such as _amd64 if
+// f has an architecture or a build constraint. If portable is set, the copy has no assembly and
+// there is no suffix.
 func (f *file) mergedName(portable bool) string {
 	suffix := ""
 	switch {

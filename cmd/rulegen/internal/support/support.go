@@ -94,7 +94,8 @@ func (c *Copy) FilesIn(dir string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// reached returns the parts that the wanted symbols lead to, in the order of the source.
+// reached returns the runtime's declarations that the copy must hold, in source order: those that
+// the module uses, those that these list with //rulegen:offer, and all that they need in turn.
 func (c *Copy) reached() []*part {
 	var parts []*part
 	for _, file := range source() {
@@ -124,7 +125,8 @@ func (c *Copy) reached() []*part {
 	return slices.DeleteFunc(parts, func(p *part) bool { return !kept[p] })
 }
 
-// mergeGo writes parts of one package and build constraint as a file, which is yet to be formatted.
+// mergeGo returns the unformatted text of one Go file that holds parts, which are declarations that
+// share a package and a build constraint. If portable is set, it leaves out that constraint.
 func mergeGo(parts []*part, portable bool) string {
 	first := parts[0].file
 	constraint := codegen.Language

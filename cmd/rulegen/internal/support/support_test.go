@@ -108,7 +108,8 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 	}
 }
 
-// symbolsOf returns the symbols that would each bring an object, or nil if none is needed.
+// symbolsOf returns the symbols of which any one causes object's declaration to be copied. It
+// returns nil unless object is a package-level name or a non-variadic method of the runtime.
 func symbolsOf(object types.Object) []symbol {
 	if object == nil || object.Pkg() == nil {
 		return nil

@@ -18,14 +18,15 @@ func (r source) between(least, most int) int { return least + r.IntN(most-least+
 
 func (r source) pick(choices ...string) string { return choices[r.IntN(len(choices))] }
 
-// word favours the start of a vocabulary, roughly by Zipf's law.
+// word returns a random word of vocabulary. Earlier words are likelier, roughly by Zipf's law.
 func (r source) word(vocabulary []string) string {
 	const flatten = 3
 	rank := flatten*math.Pow(float64(len(vocabulary)+flatten)/flatten, r.Float64()) - flatten
 	return vocabulary[min(int(rank), len(vocabulary)-1)]
 }
 
-// join returns between least and most results of part.
+// join calls part a random number of times, between least and most, and joins the results with
+// separator.
 func (r source) join(least, most int, separator string, part func() string) string {
 	parts := make([]string, r.between(least, most))
 	for i := range parts {

@@ -9,7 +9,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// decode stores n in v, which rules know as path, and records the facts that n leaves out.
+// decode decodes the JSON value n into v, and records in s.facts the fields that n leaves out. path
+// is how the rules refer to v, such as the name of a parameter.
 func (s *Session) decode(n *Node, v reflect.Value, path string) *LineError {
 	decoder := record.Decoder{Missing: s.facts, Names: s.namesFor, AllFields: true, FromCells: s.request.Table, UnknownKeys: record.RefuseEverywhere}
 	if s.request.IgnoreUnknown {
@@ -184,8 +185,9 @@ func (s *Session) argument(n *Node, f reflect.Type, i int) (reflect.Value, *Line
 
 func nullNode(line int) *Node { return &Node{line, record.JSON("null")} }
 
-// ServeExpression answers each request with one evaluation of instrumented, which is as for [Session.ServeRule] but has
-// only loose parameters. The input is one JSON object. Each parameter gets the value of the key with exactly its name, or else nil.
+// ServeExpression answers each request by calling instrumented once. That function has the form
+// that [Session.ServeRule] describes, and all the rule's parameters have the type any. The input is
+// one JSON object. Each parameter gets the value of the key with exactly its name, or else nil.
 func (s *Session) ServeExpression(instrumented any) {
 	s.instrumented = reflect.ValueOf(instrumented)
 	s.serve(func() *LineError {

@@ -75,7 +75,8 @@ type LineError struct {
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// In returns the message after its position in the named file. An empty name stands for standard input.
+// In formats e as "file:line: message". If file is "", which stands for standard input, it returns
+// e.Error().
 func (e *LineError) In(file string) string {
 	if file == "" {
 		return e.Error()

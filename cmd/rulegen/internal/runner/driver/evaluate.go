@@ -11,7 +11,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// evaluate calls the instrumented rule with the addressable args, and describes the outcome.
+// evaluate calls s.instrumented with pointers to args, which must be addressable. The reply holds
+// the result or the error, the rules that fired, and whatever else the current request asks for.
 func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
 	recorder := &trace.Recorder{Names: s.names, Gaps: s.facts}
 	pointers := []reflect.Value{reflect.ValueOf(recorder), reflect.ValueOf(s.facts)}
@@ -37,7 +38,8 @@ func (s *Session) evaluate(args []reflect.Value) (reply Reply) {
 	return reply
 }
 
-// resetFacts starts the record of what the next input value lacks.
+// resetFacts replaces s.facts by an empty record, in which decoding the next input value notes the
+// fields that it leaves out.
 func (s *Session) resetFacts() {
 	s.facts = &missing.Facts{Needed: s.needed, MarkUnneeded: s.request.Explain}
 }

@@ -132,8 +132,9 @@ func (s *flowServer) start(move Move) (turn Turn) {
 	return turn
 }
 
-// flowArguments reads a JSON object keyed by parameter name. Flows do not check their reads, so no fact
-// that the flow could read may be missing, unless its type can say so, as a pointer can.
+// flowArguments decodes text, a JSON object keyed by parameter name, into the arguments of the
+// flow's constructor. A running flow does not notice missing values, so it is an error to leave out
+// one that the flow could read, unless its type can represent absence, as a pointer can.
 func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 	s.resetFacts()
 	args, seen := make([]reflect.Value, len(s.params)), false
@@ -174,7 +175,8 @@ func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 	return args, nil
 }
 
-// describe fills in the state of c after a step.
+// describe sets turn's state name, Done and deadline from the running flow c. If the request has
+// Explain, it adds the flow's variables too.
 func (s *flowServer) describe(c *chat, turn *Turn) {
 	turn.State, turn.Done = c.State(), c.Done()
 	if deadline, timed := c.Deadline(); timed {

@@ -18,7 +18,8 @@ type Marked struct {
 	Groups     []Marked
 }
 
-// markRegex returns the first matches of re in texts.
+// markRegex returns the matches of re in texts, in order and with their groups. It stops after
+// [MaxMarks]+1 in all.
 func markRegex(re Matcher, texts []string) (marks []Marked) {
 	groups := groupNames(re)
 	for i, text := range texts {

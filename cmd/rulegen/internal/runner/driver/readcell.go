@@ -61,14 +61,16 @@ func jsonOf(c cell.Cell, t reflect.Type, heading string) ([]byte, error) {
 	return []byte(withoutLeadingZeros(number)), err
 }
 
-// wantsISODate reports whether a type reads dates, but not as text spells one. The date type cannot
-// be recognized by name, since the rules and the driver each have their own copy of the runtime.
+// wantsISODate reports whether text starts with a date, and reader refuses text but accepts a date
+// such as 2026-01-31. It may overwrite reader's value. The date type cannot be recognized by name,
+// since the rules and the driver each have their own copy of the runtime.
 func wantsISODate(reader encoding.TextUnmarshaler, text string) bool {
 	_, length, _ := cell.DatePrefix(text)
 	return length > 0 && reader.UnmarshalText([]byte(text)) != nil && reader.UnmarshalText([]byte("2026-01-31")) == nil
 }
 
-// isLooseText reports whether a cell for a loose value must be read as text, although it has digits.
+// isLooseText reports whether a cell that is read into a value of type any must become a string,
+// even though it may look like a number.
 func isLooseText(c cell.Cell) bool {
 	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.Kind != cell.Number && c.TextFault != ""
 }
@@ -80,7 +82,8 @@ func quoted(text string, err error) ([]byte, error) {
 	return json.Marshal(text)
 }
 
-// listOfTexts splits a cell at its commas. A formatted number, such as 1,200, is one text.
+// listOfTexts returns a JSON array of the trimmed strings between a cell's commas. A cell that is
+// not text, such as the formatted number 1,200, gives a single string.
 func listOfTexts(c cell.Cell) ([]byte, error) {
 	text, err := c.AsText()
 	if err != nil {

@@ -104,8 +104,9 @@ func (s *Session) header(row Row, f reflect.Type) (root *column, problem *LineEr
 	return all, problem
 }
 
-// resolve returns the columns from a parameter down to the field that a heading names. If there is
-// no such field, unknown lists the names that exist. If f has one parameter, the heading may omit its name.
+// resolve returns one column for each step of a heading such as order.items[0].price, starting at a
+// parameter of the function type f. If f has one parameter, the heading may omit its name. If a
+// step does not exist, unknown is a message that says what could stand there.
 func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unknown string) {
 	keys := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })
 	for i, key := range keys {
@@ -130,7 +131,9 @@ func (s *Session) resolve(heading string, f reflect.Type) (path []*column, unkno
 	return nil, cmp.Or(unknown, "the parameters are "+record.ListSome(s.params))
 }
 
-// follow is like resolve, for the keys below a value of type t that is called key.
+// follow returns a column for a value of type t that is named key, and then one for each of keys,
+// which are the fields, indexes or map keys that lead down from it. If one of them does not exist,
+// unknown is a message that says what could stand there.
 func (s *Session) follow(key string, t reflect.Type, keys []string) (path []*column, unknown string) {
 	c := newColumn(key, t)
 	if len(keys) == 0 {

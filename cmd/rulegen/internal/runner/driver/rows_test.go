@@ -12,7 +12,8 @@ import (
 	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-// runTable takes rows whose cells stand between bars.
+// runTable runs function, whose parameters are named params, on a table, and returns the printed
+// answers. Each line of text is a row, with "|" between its cells.
 func runTable(function any, text string, params ...string) string {
 	var in, out bytes.Buffer
 	for i, line := range strings.Split(text, "\n") {
