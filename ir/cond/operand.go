@@ -17,7 +17,8 @@ type guard struct {
 	// established says that the guard is sure to be kept after any evaluation that does not fail.
 	// It is false, for example, for a let that only one branch of an `if` reads.
 	established bool
-	// staysBroken says that the guard is a gate which the evaluation passes without opening it.
+	// staysBroken says that fact is a gate (a flag that lets the index make a read; see gate.go) and
+	// that no code in this evaluation sets it, so a closed gate stays closed.
 	staysBroken bool
 }
 

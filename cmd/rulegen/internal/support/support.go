@@ -126,7 +126,8 @@ func (c *Copy) reached() []*part {
 }
 
 // mergeGo returns the unformatted text of one Go file that holds parts, which are declarations that
-// share a package and a build constraint. If portable is set, it leaves out that constraint.
+// share a package and a build constraint. The constraint of the file is [codegen.Language] and,
+// unless portable is set, that of the parts.
 func mergeGo(parts []*part, portable bool) string {
 	first := parts[0].file
 	constraint := codegen.Language
