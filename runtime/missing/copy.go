@@ -77,12 +77,14 @@ func Entries[K comparable, V any](f *Facts, pointers map[K]*V) map[K]V {
 // copyMarks marks each scalar in to whose counterpart in from is missing. It does not follow pointers,
 // slices or maps: a copy shares what these refer to, and so shares the marks there.
 func (f *Facts) copyMarks(from, to reflect.Value) {
+	if !f.Any() {
+		return
+	}
+	if path := f.Path(from); path != "" {
+		f.setPath(to, path)
+	}
 	switch {
-	case !f.Any():
 	case record.IsScalar(from.Type()):
-		if path := f.Path(from); path != "" {
-			f.paths[to.Addr().Interface()] = path
-		}
 	case from.Kind() == reflect.Struct:
 		for i := range from.NumField() {
 			f.copyMarks(partOf(from, i), partOf(to, i))

@@ -30,7 +30,7 @@ type Facts struct {
 	// MarkUnneeded marks the other fields too. That is slower, but lets an explanation show them as missing.
 	MarkUnneeded bool
 
-	paths    map[any]string          // for a pointer to each missing scalar, its path in the input, such as o.Items[1].Qty
+	paths    map[any]string          // for a pointer to each missing scalar or opaque struct, its path in the input, such as o.Items[1].Qty
 	entries  map[entry]reflect.Value // for each struct or array in a map, the addressable original that has its marks
 	complete map[any]bool            // the pointers and maps in which [Complete] has found nothing missing
 }
@@ -45,7 +45,7 @@ type entry struct {
 func (f *Facts) Any() bool { return len(f.paths) > 0 }
 
 // Path returns the place of v in the input, such as o.Items[1].Qty, if the input gave no value for
-// v, and "" otherwise. v is an addressable scalar, such as a number or a string.
+// v, and "" otherwise. v is an addressable scalar, such as a number or a string, or an opaque struct.
 func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface()] }
 
 // Mark records that the input has nothing for the addressable v, and so nothing for any scalar inside v.
@@ -53,10 +53,7 @@ func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface
 func (f *Facts) Mark(v reflect.Value, path string) {
 	switch {
 	case record.IsScalar(v.Type()):
-		if f.paths == nil {
-			f.paths = map[any]string{}
-		}
-		f.paths[v.Addr().Interface()] = path
+		f.setPath(v, path)
 	case record.IsNull(v.Type()), record.TracksPresence(v.Type()):
 	case v.Kind() == reflect.Struct:
 		f.MarkFields(v, path, nil)
@@ -70,6 +67,10 @@ func (f *Facts) Mark(v reflect.Value, path string) {
 // MarkFields marks the fields of the addressable struct v that the input left out. given holds a pointer
 // to each field that the input named. A field tagged omitempty or omitzero is zero when absent, not missing.
 func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
+	// The fields of another module's opaque struct are never [Facts.Needed], so the struct itself gets a mark.
+	if len(given) == 0 && record.IsOpaque(v.Type()) && !record.TracksPresence(v.Type()) {
+		f.setPath(v, path)
+	}
 	for i := range v.NumField() {
 		declared, field := v.Type().Field(i), show.Exposed(v.Field(i))
 		options := strings.Split(declared.Tag.Get("json"), ",")[1:]
@@ -85,6 +86,13 @@ func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
 			f.Mark(field, path+"."+show.FieldName(declared))
 		}
 	}
+}
+
+func (f *Facts) setPath(v reflect.Value, path string) {
+	if f.paths == nil {
+		f.paths = map[any]string{}
+	}
+	f.paths[v.Addr().Interface()] = path
 }
 
 func (f *Facts) needs(goField string) bool { return f.Needed == nil || f.Needed[goField] }

@@ -3,6 +3,7 @@ package missing
 import (
 	"encoding/json"
 	"reflect"
+	"sync"
 	"testing"
 
 	"github.com/rulegen/rulegen/runtime/record"
@@ -37,6 +38,29 @@ func TestAStructThatDecodesItselfIsNotZeroWhenMissing(t *testing.T) {
 		}
 		if err := facts.Check(v); (err != nil) != wantMissing {
 			t.Errorf("%s: got %v, want a missing fact: %t", input, err, wantMissing)
+		}
+	}
+}
+
+type opaqueMoney struct{ cents int }
+
+func (m *opaqueMoney) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &m.cents) }
+
+func TestAnAbsentStructWithOnlyUnexportedFieldsIsMissing(t *testing.T) {
+	for input, wantMissing := range map[string]bool{`{}`: true, `{"Fee": null}`: true, `{"Fee": 0}`: false} {
+		var order struct {
+			Fee  opaqueMoney
+			Lock sync.Mutex
+		}
+		// As for a type of another module, the field cents is not needed.
+		facts := &Facts{Needed: map[string]bool{"Fee": true, "Lock": true}}
+		if problem := (record.Decoder{Missing: facts}).Decode(record.JSON(input), reflect.ValueOf(&order).Elem(), "o"); problem != nil {
+			t.Fatal(problem)
+		}
+		_, whole := Complete(facts, &order)
+		_, copied := Complete(facts, Copy(facts, &order.Fee))
+		if (whole != nil) != wantMissing || (copied != nil) != wantMissing {
+			t.Errorf("%s: got %v, and %v for a copy, want a missing fact: %t", input, whole, copied, wantMissing)
 		}
 	}
 }

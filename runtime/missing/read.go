@@ -85,6 +85,9 @@ func (f *Facts) findMissing(v reflect.Value) (path string) {
 				path = f.findMissing(show.Exposed(v.Field(i)))
 			}
 		}
+		if path == "" {
+			return f.Path(v) // an opaque struct has a mark of its own
+		}
 	case reflect.Slice, reflect.Array:
 		for i := 0; i < v.Len() && path == ""; i++ {
 			path = f.findMissing(v.Index(i))

@@ -73,6 +73,19 @@ func TracksPresence(t reflect.Type) bool {
 	return flags > 0 && t.NumField()-flags <= 1
 }
 
+// IsOpaque reports whether t is a struct that only its UnmarshalJSON method can fill, because none of its fields is exported.
+func IsOpaque(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for i := range t.NumField() {
+		if t.Field(i).IsExported() {
+			return false
+		}
+	}
+	return t.NumField() > 0 && planFor(t).strategy == byUnmarshalJSON
+}
+
 // IsScalar reports whether a value of type t is given or missing as a whole: a bool, number or string,
 // a struct that is read from text, such as a time, or an array of these, such as a UUID.
 // The generator must classify types in the same way when it instruments rules.
