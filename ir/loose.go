@@ -4,21 +4,25 @@ package ir
 // documents it. Unless noted, each value among the arguments is followed by its path, for error messages.
 const (
 	// These return their first argument as another type, or check it.
-	LooseText         Func = "loose.Text"
-	LooseBool         Func = "loose.Bool"
-	LooseNumber       Func = "loose.Number"
-	LooseTerm         Func = "loose.Term"
-	LooseFloat        Func = "loose.Float" // may only be compared with a constant of at most 15 digits
-	LooseWhole        Func = "loose.Whole"
-	LooseTime         Func = "loose.Time"
-	LooseDate         Func = "loose.Date"
-	LooseDuration     Func = "loose.Duration"
-	LooseList         Func = "loose.List"
-	LooseMap          Func = "loose.Map"
-	LooseAs           Func = "loose.As" // takes the zero value of its result type as a last argument
-	LooseUnrounded    Func = "loose.Unrounded"
-	LooseUnroundedID  Func = "loose.UnroundedID"
-	LooseForFloatList Func = "loose.ForFloatList"
+	LooseText            Func = "loose.Text"
+	LooseBool            Func = "loose.Bool"
+	LooseNumber          Func = "loose.Number"
+	LooseTerm            Func = "loose.Term"
+	LooseFloat           Func = "loose.Float" // may only be compared with a constant of at most 15 digits
+	LooseWhole           Func = "loose.Whole"
+	LooseTime            Func = "loose.Time"
+	LooseDate            Func = "loose.Date"
+	LooseDuration        Func = "loose.Duration"
+	LooseList            Func = "loose.List"
+	LooseMap             Func = "loose.Map"
+	LooseAs              Func = "loose.As" // takes the zero value of its result type as a last argument
+	LooseUnrounded       Func = "loose.Unrounded"
+	LooseUnroundedID     Func = "loose.UnroundedID"
+	LooseForFloatList    Func = "loose.ForFloatList"
+	LooseCandidate       Func = "loose.Candidate"
+	LooseUnroundedWinner Func = "loose.UnroundedWinner"
+	LooseAsFloat64       Func = "loose.AsFloat64"
+	LooseAsFloat32       Func = "loose.AsFloat32"
 
 	// These are operators.
 	LooseAdd        Func = "loose.Add"
@@ -63,6 +67,8 @@ var runtimeCalls = map[Func]runtimeCall{
 	LooseList: {noun: "list", converts: true}, LooseMap: {noun: "entries", converts: true}, LooseAs: {noun: "value", converts: true},
 	LooseUnrounded: {noun: "unrounded", converts: true}, LooseUnroundedID: {noun: "unrounded", converts: true},
 	LooseForFloatList: {noun: "element", converts: true}, LooseTerm: {noun: "number", converts: true},
+	LooseCandidate: {noun: "number", converts: true}, LooseUnroundedWinner: {noun: "unrounded", converts: true},
+	LooseAsFloat64: {noun: "float", converts: true}, LooseAsFloat32: {noun: "float", converts: true},
 
 	LooseAdd: {noun: "sum", binary: true}, LooseSubtract: {noun: "difference", binary: true}, LooseMin: {noun: "least"}, LooseMax: {noun: "greatest"},
 	LooseCompare: {noun: "sign", binary: true}, LooseEqual: {noun: "equal", binary: true}, LooseEqualParts: {noun: "equal", binary: true},
@@ -80,7 +86,7 @@ func (f Func) IsLoose() bool { return runtimeCalls[f].converts }
 
 // IsLooseNumber reports whether the built-in f reads a value of Go type `any` as a number of type
 // [Real].
-func (f Func) IsLooseNumber() bool { return f == LooseNumber || f == LooseTerm }
+func (f Func) IsLooseNumber() bool { return f == LooseNumber || f == LooseTerm || f == LooseCandidate }
 
 // ReadValues returns the one or two arguments of e that the rule's author wrote, if e calls one of
 // the loose or network built-ins that the checker inserts. It leaves out the arguments that the

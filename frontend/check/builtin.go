@@ -71,6 +71,9 @@ func (c *checker) callByForm(call invocation, entry *ir.BuiltinFunc) operand {
 // type. A number type of another package, such as big.Int, becomes a decimal, except that a
 // json.Number stays text if the built-in accepts text there.
 func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
+	if isUntyped(x) && entry.Name == ir.FuncLen {
+		return c.follow(c.exactList(x))
+	}
 	if isUntyped(x) {
 		return c.follow(c.withDefaultType(x))
 	}
@@ -198,6 +201,9 @@ func (c *checker) extreme(call invocation, wins token.Token) operand {
 	}
 	for i, x := range args {
 		x = c.coerceBeside(x, args...)
+		if isLoose(args[i]) && x.kind() == ir.KindReal {
+			x.Expr = readWith(ir.LooseCandidate, x.Expr)
+		}
 		if x.ok() && !isOrdered(x.kind()) {
 			c.wrongKind(x, call.name, "numbers, times, dates, durations or text")
 			return invalid

@@ -285,7 +285,7 @@ func (c *checker) conversion(e *syntax.Call, t types.Type) operand {
 		if literal, ok := x.Expr.(*ir.Const); ok {
 			literal.Object = nil
 		}
-		x = c.assign(x, place{typ: t, name: "the value in " + c.typeName(t) + "(…)", declared: true})
+		x = c.assign(x, place{typ: t, name: "the value in " + c.typeName(t) + "(…)", declared: true, rounds: true})
 	}
 	x.at = e.Range
 	return x

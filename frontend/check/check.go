@@ -75,7 +75,9 @@ type checker struct {
 	untypedLets []*untypedLet
 	defines     map[*ir.Var]*ir.Define // the lets of flows and tests
 	// for a loop variable, its list; for a variable of [checker.share], its value
-	origins     map[*ir.Var]ir.Expr
+	origins map[*ir.Var]ir.Expr
+	// listed has, for a variable that goes through the list of a let, the elements of that list as they were written.
+	listed      map[*ir.Var][]operand
 	inBodies    bool // set once all constants and signatures have been checked
 	locals      int  // the number of local names defined so far
 	suggestions int  // the number of spelling suggestions looked for so far
@@ -105,7 +107,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, texts: map[types.Type]*knownTexts{}, expected: map[*syntax.Name]types.Type{},
 		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
-		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{}, origins: map[*ir.Var]ir.Expr{},
+		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{}, origins: map[*ir.Var]ir.Expr{}, listed: map[*ir.Var][]operand{},
 	}
 }
 

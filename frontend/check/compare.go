@@ -131,7 +131,7 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if result, ok := c.foldComparison(op, x, y); ok {
 		return c.boolConstant(at, result)
 	}
-	x, y = c.align(x, y)
+	x, y = c.align(c.checkWinnerBeside(x, y), c.checkWinnerBeside(y, x))
 	if !x.ok() || !y.ok() {
 		return invalid
 	}

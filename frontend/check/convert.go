@@ -28,6 +28,8 @@ type place struct {
 	// sought marks a map key that is looked up, not stored. It may be text that is not among the
 	// values of a `type … in […]`.
 	sought bool
+	// rounds marks an explicit conversion, such as float32(n), which may round an integer.
+	rounds bool
 }
 
 func (p place) holding(t types.Type) place {
@@ -138,7 +140,29 @@ func (c *checker) assignScalar(x operand, p place) operand {
 	if !p.sought || x.constant() != nil {
 		x = c.admit(x, p.typ)
 	}
+	if ir.KindOf(p.typ) == ir.KindFloat && !p.rounds {
+		return c.toFloat(x, p.typ)
+	}
 	return c.to(x, p.typ)
+}
+
+// toFloat converts the number x to the float type t. An integer that t would change is an error.
+func (c *checker) toFloat(x operand, t types.Type) operand {
+	if v := x.constant(); v != nil && x.kind() != ir.KindFloat && roundsInteger(t, v) {
+		c.errorf(x.at, "%s has too many digits for %s", x, c.typeName(t)).Hintf("to round it, write %s(%s)", t.Underlying(), x)
+		return invalid
+	}
+	if !x.kind().IsInteger() || x.constant() != nil {
+		return c.to(x, t)
+	}
+	convert, exactBits := ir.LooseAsFloat64, 53
+	if t.Underlying() != ir.Float64 {
+		convert, exactBits = ir.LooseAsFloat32, 24
+	}
+	if _, most := ir.Bits(x.Type()); int(most) > exactBits {
+		x = c.checkedRead(x.at, convert, t.Underlying(), []operand{x})
+	}
+	return c.to(x, t)
 }
 
 // mixes returns false, and reports an error, if x and its destination p have two different named

@@ -55,11 +55,7 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Int64}
 		return value(at, fold.Over)
 	}
-	list := c.expr(over)
-	if literal, ok := list.Expr.(*listLiteral); ok && !literal.constant {
-		list = c.listWithDefaultType(list.at, literal, forLoop)
-	}
-	list = c.coerce(c.follow(c.withDefaultType(list)), ir.KindSlice)
+	list := c.coerce(c.follow(c.exactList(c.expr(over))), ir.KindSlice)
 	switch {
 	case !list.ok():
 	case list.kind() == ir.KindMap:

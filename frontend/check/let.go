@@ -83,7 +83,7 @@ type untypedLet struct {
 // reads it back.
 func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) reader) {
 	if !needsPlace(x) {
-		defined := c.define(stmt.Name, LetObject, store(x))
+		defined := c.define(stmt.Name, LetObject, c.storeList(x, store))
 		if x.ok() {
 			defined.typ = x.Type()
 		}
@@ -98,6 +98,32 @@ func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) rea
 		}
 		return value(at, let)
 	})
+}
+
+// storeList returns store(x), with one difference for a list literal of computed floats, such as [a / 3, 1].
+// Such a list is stored with its exact numbers, and each use of the let xs reads as the literal [v for v in xs].
+// So the numbers become floats only where those of the original literal would.
+func (c *checker) storeList(x operand, store func(operand) reader) reader {
+	literal, ok := x.Expr.(*listLiteral)
+	if !ok || literal.constant {
+		return store(x)
+	}
+	list := c.exactList(x)
+	read := store(list)
+	if !list.ok() || ir.Elem(list.Type()) != ir.Real {
+		return read
+	}
+	return func(at diag.Range) operand {
+		stored := read(at)
+		if !stored.ok() {
+			return invalid
+		}
+		number := &ir.Var{Pos: c.pos(at), Name: "number", Type: ir.Real}
+		c.origins[number] = stored.Expr
+		c.listed[number] = literal.elems
+		loop := &ir.Fold{Node: c.node(at, nil), Op: ir.FoldList, Var: number, Over: stored.Expr}
+		return value(at, &listLiteral{elems: []operand{c.ref(at, number)}, loops: []*ir.Fold{loop}, size: 1, stored: stored.Expr})
+	}
 }
 
 // needsPlace reports whether x has no type until it is assigned to something, as a record literal

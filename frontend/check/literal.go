@@ -32,6 +32,7 @@ type (
 		size     int // the number of values, including those of nested lists
 		sets     map[setKey]*constantSet
 		shared   []sharedList
+		stored   ir.Expr // the let whose exact numbers this list copies, or nil; see [checker.storeList]
 	}
 
 	// A sharedList caches the typed form of a long constant list for one kind of use.
@@ -53,7 +54,7 @@ const (
 	byItself
 	// an argument of Go code that accepts any type
 	forGo
-	// the list of a loop or of `in`
+	// a list that only rules read: that of a loop, `in`, an index, len or a let
 	forLoop
 )
 
@@ -135,6 +136,9 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	inner := place{typ: ir.Elem(p.typ), name: "each value in " + p.name, declared: p.declared}
 	built := &ir.List{Node: c.node(at, p.typ), Name: list.name}
 	for _, x := range c.elements(list) {
+		if ir.KindOf(inner.typ) == ir.KindFloat && !x.kind().IsInteger() && c.mayBeLongInteger(x) {
+			x = c.forFloatList(x)
+		}
 		x = c.assign(x, inner)
 		if !x.ok() {
 			return invalid
@@ -153,6 +157,9 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use listUse) operand {
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
+	}
+	if list.stored != nil && use == forLoop {
+		return value(at, list.stored)
 	}
 	if len(list.elems) == 0 {
 		c.errorf(at, "nothing here says what this empty list would hold")
@@ -184,6 +191,14 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 	return c.withLoops(at, list, built)
 }
 
+// exactList is [checker.withDefaultType] for a value that Go code never sees: the numbers of a list literal stay exact.
+func (c *checker) exactList(x operand) operand {
+	if literal, ok := x.Expr.(*listLiteral); ok && !literal.constant {
+		return c.listWithDefaultType(x.at, literal, forLoop)
+	}
+	return c.withDefaultType(x)
+}
+
 // guardLongIntegers keeps a list from silently rounding an integer that has more digits than a
 // float64 holds. If elems will become floats, it replaces each one that may be such an integer by a
 // run-time check that fails instead of rounding. With use forGo, decimals become floats too, unless
@@ -196,9 +211,14 @@ func (c *checker) guardLongIntegers(elems []operand, use listUse) {
 	ofFloats := allNumbers && slices.ContainsFunc(elems, becomesFloat)
 	for i, x := range elems {
 		if x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber) || ofFloats && c.mayBeLongInteger(x) {
-			elems[i] = c.checkedRead(x.at, ir.LooseForFloatList, ir.Real, []operand{c.to(x, ir.Real)}).in(x.named())
+			elems[i] = c.forFloatList(x)
 		}
 	}
+}
+
+// forFloatList wraps the number x in a check that a float can hold its whole part.
+func (c *checker) forFloatList(x operand) operand {
+	return c.checkedRead(x.at, ir.LooseForFloatList, ir.Real, []operand{c.to(x, ir.Real)}).in(x.named())
 }
 
 // commonListType returns the default type for untyped literals that must have one type, as in `c ?

@@ -88,16 +88,19 @@ func (c *checker) looseNumber(x operand) operand {
 // for a float so large that it may be a rounded ID. That suits an operand of an operation such as
 // +, which keeps every digit of a whole number. If e is a min or max, asTerm changes the read of
 // each operand.
-func asTerm(e ir.Expr) ir.Expr {
+func asTerm(e ir.Expr) ir.Expr { return readWith(ir.LooseTerm, e) }
+
+// readWith replaces [ir.LooseNumber] by read in e, which is such a read, or min or max of such reads.
+func readWith(read ir.Func, e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Fold:
-		e.Value = asTerm(e.Value)
+		e.Value = readWith(read, e.Value)
 	case *ir.Builtin:
 		if e.Func == ir.LooseNumber {
-			return ir.CheckedRead(e.Node, ir.LooseTerm, e.Args...)
+			return ir.CheckedRead(e.Node, read, e.Args...)
 		}
 		for i := 0; i < len(e.Args) && (e.Func == ir.FuncMin || e.Func == ir.FuncMax); i++ {
-			e.Args[i] = asTerm(e.Args[i])
+			e.Args[i] = readWith(read, e.Args[i])
 		}
 	}
 	return e
@@ -133,18 +136,34 @@ func (c *checker) checkDigits(x operand, check ir.Func) operand {
 // that may have lost digits. It does so only if those digits could decide how x compares with one
 // of others. They cannot if that is a constant of at most 15 digits, or another float.
 func (c *checker) checkDigitsBeside(x operand, others ...operand) operand {
-	mayBeLongID := func(y operand) bool {
-		return isLoose(y) || y.ok() && y.constant() == nil && (y.kind() == ir.KindDecimal || y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber))
-	}
 	switch {
 	case !isLoose(x), !slices.ContainsFunc(others, func(y operand) bool { return !isShort(y) }):
 		return x
 	case slices.ContainsFunc(others, c.isWholeNumber):
 		return c.checkDigits(x, ir.LooseUnrounded)
-	case slices.ContainsFunc(others, mayBeLongID):
+	case slices.ContainsFunc(others, c.mayBeLongID):
 		return c.checkDigits(x, ir.LooseUnroundedID)
 	}
 	return x
+}
+
+// mayBeLongID reports whether x is a loose value, a decimal other than a constant, or a number computed from loose values.
+func (c *checker) mayBeLongID(x operand) bool {
+	return isLoose(x) || x.ok() && x.constant() == nil && (x.kind() == ir.KindDecimal || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber))
+}
+
+// checkWinnerBeside is [checker.checkDigitsBeside] for a number x that comes from min or max of loose and typed
+// values. It checks the result, not the operands, so that min(e.x, 100) works however large e.x is.
+func (c *checker) checkWinnerBeside(x, other operand) operand {
+	isCandidate := func(e ir.Expr) bool {
+		read, ok := e.(*ir.Builtin)
+		return ok && read.Func == ir.LooseCandidate
+	}
+	if x.kind() != ir.KindReal || isShort(other) || !c.isWholeNumber(other) && !c.mayBeLongID(other) ||
+		!c.comesFrom(x.Expr, isCandidate) || !c.mayBeLongInteger(x) {
+		return x
+	}
+	return c.checkedRead(x.at, ir.LooseUnroundedWinner, ir.Real, []operand{x}).in(x.unit)
 }
 
 // equalLooseParts checks `x == y` for two lists, maps or structs of one type that has values of

@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -48,6 +49,9 @@ func isLooseNumber(e ir.Expr) bool {
 // mayBeLongInteger reports whether x is a number, other than a constant, that may be an integer with
 // more digits than a float64 holds. What is computed from a float is taken for a measurement instead.
 func (c *checker) mayBeLongInteger(x operand) bool {
+	if ref, ok := x.Expr.(*ir.Ref); ok && c.listed[ref.Var] != nil {
+		return slices.ContainsFunc(c.listed[ref.Var], c.mayBeLongInteger)
+	}
 	switch {
 	case !x.kind().IsNumber() || x.constant() != nil:
 		return false

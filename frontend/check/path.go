@@ -260,7 +260,7 @@ func (c *checker) index(e *syntax.Index) operand {
 	if groups := c.captureNamed(e.X); groups != nil {
 		return c.indexedGroup(e, groups)
 	}
-	x, i := c.follow(c.withDefaultType(c.expr(e.X))), c.expr(e.Index)
+	x, i := c.follow(c.exactList(c.expr(e.X))), c.expr(e.Index)
 	if !x.ok() || !i.ok() {
 		return invalid
 	}

@@ -167,7 +167,7 @@ func (c *checker) unifyElements(elems []operand, what string) ([]operand, bool) 
 	elems, ok := c.unify(elems, what)
 	for i, x := range elems {
 		if x.kind() == ir.KindReal {
-			elems[i] = c.to(x, ir.Float64).in(x.unit)
+			elems[i] = c.toFloat(x, ir.Float64).in(x.unit)
 			ok = ok && elems[i].ok()
 		}
 	}

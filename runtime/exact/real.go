@@ -25,6 +25,9 @@ func (x Decimal) Real() Real { return Real{fraction: x} }
 
 func inexact(x float64) Real { return fraction(int64(math.Float64bits(x)), 0).Real() }
 
+// Inexact returns x as a float64 that stands for no decimal, however few digits it prints with.
+func Inexact(x float64) Real { return inexact(x) }
+
 func (x Real) isFloat() bool { return x.fraction.denLessOne < 0 }
 
 // IsFloat reports whether x is a float64 rather than an exact number.

@@ -3,6 +3,7 @@ package loose
 import (
 	"encoding/json"
 	"math"
+	"math/bits"
 	"reflect"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
@@ -71,6 +72,27 @@ func exactTerm(x any, path string) (exact.Real, error) {
 		}
 	}
 	return number, err
+}
+
+// Candidate is [Number] for an operand of min or max. A float that may be a rounded ID is no error here, since
+// it may lose. It stays a float64, by which [UnroundedWinner] recognizes it if it wins.
+func Candidate(x any, path string) (Numeric, error) { return term(x, path, exactCandidate) }
+
+func exactCandidate(x any, path string) (exact.Real, error) {
+	if _, err := UnroundedID(x, path); err != nil {
+		return exact.Inexact(reflect.ValueOf(plain(x)).Float()), nil
+	}
+	return exactTerm(x, path)
+}
+
+// UnroundedWinner is [UnroundedID] for a number that was computed from the result of [Candidate].
+func UnroundedWinner(x exact.Real, path string) (exact.Real, error) {
+	if !exact.IsFloat(x) {
+		return x, nil
+	}
+	nearest, _ := x.Float64()
+	_, err := UnroundedID(nearest, path)
+	return x, err
 }
 
 func exactNumber(x any, path string) (exact.Real, error) {
@@ -181,6 +203,35 @@ func ForFloatList(x exact.Real, path string) (exact.Real, error) {
 		return x, rulegen.Cause(path + " has too many digits for a list of floats; write decimal(…) around each value of the list")
 	}
 	return x, nil
+}
+
+type integer interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~uintptr
+}
+
+// AsFloat64 returns n as a float64, or an error if that would change n.
+func AsFloat64[T integer](n T, path string) (float64, error) {
+	if f := float64(n); math.Abs(f) < record.MaxExactFloat {
+		return f, nil
+	}
+	return float64(n), requireBits(n, 53, path)
+}
+
+// AsFloat32 returns n as a float32, or an error if that would change n.
+func AsFloat32[T integer](n T, path string) (float32, error) {
+	return float32(n), requireBits(n, 24, path)
+}
+
+// requireBits returns an error if n has more significant bits than a float with the given precision holds.
+func requireBits[T integer](n T, precision int, path string) error {
+	size := uint64(n)
+	if n < 0 {
+		size = -size
+	}
+	if bits.Len64(size)-bits.TrailingZeros64(size) <= precision {
+		return nil
+	}
+	return rulegen.Cause(path + " has too many digits for a float; to round it, write float(…) or float32(…)")
 }
 
 // FromNumber returns the loose value for a number that a rule has computed from loose values or integers and now
