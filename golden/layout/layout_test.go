@@ -16,6 +16,8 @@ import (
 const (
 	module = "github.com/rulegen/rulegen/"
 	root   = "../.."
+	// dropIn is the package that stands in for regexp, and so the one part of the runtime that may import it.
+	dropIn = "runtime/regexp/"
 )
 
 // mayImport lists, for each top-level folder, the others that it may import. Tests are exempt,
@@ -74,7 +76,7 @@ func TestImportsFollowTheLayout(t *testing.T) {
 		seen[folder] = true
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
-			if why := refusal(folder, imported); why != "" {
+			if why := refusal(folder, imported); why != "" && !(imported == "regexp" && strings.HasPrefix(name, dropIn)) {
 				t.Errorf("%s imports %s: %s", name, imported, why)
 			}
 		}

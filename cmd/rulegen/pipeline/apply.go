@@ -43,7 +43,9 @@ func (p *Plan) applyAll() error {
 		}
 		changes = nil
 		for _, c := range p.copies {
-			more, problems := scanModule(c.module).changes(nil)
+			rescanned := scanModule(c.module)
+			rescanned.dropIn = c.dropIn
+			more, problems := rescanned.changes(nil)
 			if problems.HasErrors() {
 				return problems
 			}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -46,13 +47,14 @@ func Generate(ctx context.Context, folders []string, options Options) (*Plan, di
 // plan, or nil after an error. folders are those of the run, and made holds unsaved files that
 // count in place of the disk.
 func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.List) {
-	for _, module := range modulesWithCopies(folders) {
-		g.copyFor(module)
-	}
 	overlay := load.Overlay{}
 	maps.Copy(overlay, made)
 	maps.Copy(overlay, g.plan.Overlay())
+	for _, module := range modulesOf(folders) {
+		g.addCopyIfNeeded(module, overlay)
+	}
 	for _, dir := range slices.Sorted(maps.Keys(g.copies)) {
+		g.planDropIn(g.copies[dir], overlay)
 		changes, problems := g.copies[dir].changes(overlay)
 		if g.failed(problems) {
 			return nil, g.problems
@@ -217,7 +219,7 @@ func (g *generator) loadTypes(pkg *load.Package) (runtime Runtime, ok bool) {
 	if g.failed(diag.FromError(err)) {
 		return runtime, false
 	}
-	if runtime.Path == Copied(pkg.Module).Path {
+	if runtime.Path == Copied(pkg.Module).Path || slices.Contains(pkg.ImportPaths(), path.Join(pkg.Module.Path, DropInFolder)) {
 		g.copyFor(pkg.Module)
 	}
 	for _, c := range g.copies { // in a workspace, a package may import from other modules
@@ -248,6 +250,17 @@ func (g *generator) planFolder(dir string, files map[string][]byte) {
 	g.failed(problems)
 	g.plan.Changes = append(g.plan.Changes, changes...)
 	maps.Copy(g.options.Overlay, (&Plan{Changes: changes}).Overlay())
+}
+
+// addCopyIfNeeded makes the run keep a module's copy of the support package up to date, unless the
+// module neither has nor needs one.
+func (g *generator) addCopyIfNeeded(module *load.Module, overlay load.Overlay) {
+	if g.copies[module.Dir] != nil {
+		return
+	}
+	if c := scanModule(module); c.isNeeded(overlay) {
+		g.copies[module.Dir] = c
+	}
 }
 
 // copyFor returns the copy of the support package in a module.

@@ -65,6 +65,9 @@ type moduleCopy struct {
 	module *load.Module
 	dir    string
 	users  map[string]user // by path
+	// dropIn holds the files of the package that stands in for regexp, by name. While it is nil, the
+	// package knows no patterns, which is all that loading types needs.
+	dropIn map[string][]byte
 }
 
 // A user records what one Go file of the module needs from the support package.
@@ -77,7 +80,7 @@ type user struct {
 // scanModule reads what every Go file of a module needs from the support package. It includes the
 // folders that "./..." skips, such as testdata, since a run can name them explicitly.
 func scanModule(module *load.Module) *moduleCopy {
-	c := &moduleCopy{module, filepath.Join(module.Dir, RuntimeFolder), map[string]user{}}
+	c := &moduleCopy{module: module, dir: filepath.Join(module.Dir, RuntimeFolder), users: map[string]user{}}
 	// A file that cannot be read cannot be built either, so errors are ignored.
 	_ = fs.WalkDir(os.DirFS(module.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(module.Dir, name)
@@ -113,8 +116,8 @@ func (c *moduleCopy) holds(path string) bool {
 	return strings.HasPrefix(path, c.dir+string(filepath.Separator))
 }
 
-// files returns the contents of the copy by absolute path, for the module as overlay changes it.
-func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
+// update reads again those of the module's Go files that overlay changes.
+func (c *moduleCopy) update(overlay load.Overlay) {
 	for path, content := range overlay {
 		if content == nil {
 			delete(c.users, path)
@@ -124,12 +127,26 @@ func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
 			c.users[path] = changed
 		}
 	}
+}
+
+// files returns the contents of the copy by absolute path, for the module as overlay changes it.
+func (c *moduleCopy) files(overlay load.Overlay) (map[string][]byte, error) {
+	c.update(overlay)
+	users, dropIn := slices.Collect(maps.Values(c.users)), c.dropInFiles()
+	for _, content := range dropIn {
+		users = append(users, c.read(content))
+	}
 	wanted := support.Copy{Path: Copied(c.module).Path}
-	for _, user := range c.users {
+	for _, user := range users {
 		wanted.Add(user.uses)
 		wanted.Portable = wanted.Portable || user.portable
 	}
-	return wanted.FilesIn(c.dir)
+	files, err := wanted.FilesIn(c.dir)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, dropIn)
+	return files, nil
 }
 
 // changes returns the changes that bring the copy on disk up to date, including the deletion of
@@ -160,16 +177,21 @@ func (c *moduleCopy) addTo(overlay load.Overlay) diag.List {
 	return problems
 }
 
-// modulesWithCopies returns the modules of folders that have a copy on disk.
-func modulesWithCopies(folders []string) (modules []*load.Module) {
+// modulesOf returns the modules that hold folders.
+func modulesOf(folders []string) (modules []*load.Module) {
 	for _, dir := range folders {
 		module, err := load.ModuleOf(dir)
-		if err != nil || slices.ContainsFunc(modules, func(m *load.Module) bool { return m.Dir == module.Dir }) {
-			continue
-		}
-		if _, err := os.Stat(filepath.Join(module.Dir, RuntimeFolder)); err == nil {
+		if err == nil && !slices.ContainsFunc(modules, func(m *load.Module) bool { return m.Dir == module.Dir }) {
 			modules = append(modules, module)
 		}
 	}
 	return modules
+}
+
+// isNeeded reports whether the module has a copy on disk to keep up to date, or imports the package
+// that stands in for regexp. Other modules get a copy only through the output of .rules files.
+func (c *moduleCopy) isNeeded(overlay load.Overlay) bool {
+	c.update(overlay)
+	_, err := os.Stat(c.dir)
+	return err == nil || len(c.dropInUsers()) > 0
 }

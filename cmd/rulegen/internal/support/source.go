@@ -107,13 +107,13 @@ var (
 	archName  = regexp.MustCompile(`_(amd64|arm64)\.`)
 )
 
-// source returns the files of the runtime, sorted by name.
+// source returns the files of the runtime, sorted by name, except those of [DropInFiles].
 var source = sync.OnceValue(func() (files []*file) {
 	err := fs.WalkDir(rulegen.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
+		case entry.IsDir() && (name == DropInFolder || entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "_")):
 			return fs.SkipDir
 		case !IsSource(name) || name == "embed.go" || strings.HasSuffix(name, "_test.go"):
 			return nil

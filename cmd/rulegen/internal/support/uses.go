@@ -9,7 +9,10 @@ import (
 )
 
 // Uses is the set of symbols that one Go file needs from the support package.
-type Uses struct{ symbols map[symbol]bool }
+type Uses struct {
+	symbols map[symbol]bool
+	DropIn  bool // whether the file imports the package that stands in for regexp
+}
 
 // UsesOf returns what the Go source, which need not compile, uses of the support package at
 // importPath. For a file that a user has put inside the copy, within is its folder there, whose
@@ -19,16 +22,19 @@ func UsesOf(source []byte, importPath string, within ...string) Uses {
 		return Uses{}
 	}
 	symbols, folders := map[symbol]bool{}, map[string][]string{".": within} // by the name of the import
+	dropIn := false
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, "", source, parser.ImportsOnly|parser.SkipObjectResolution)
 	for _, spec := range file.Imports {
 		name, path := importOf(spec)
-		if folder, inside := folderIn(importPath, path); inside {
+		if folder, inside := folderIn(importPath, path); inside && folder == DropInFolder {
+			dropIn = true
+		} else if inside {
 			folders[name], symbols[symbol{folder, ""}] = append(folders[name], folder), true
 		}
 	}
 	if within == nil && len(symbols) == 0 {
-		return Uses{}
+		return Uses{DropIn: dropIn}
 	}
 
 	// Scanning tokens is enough, and much faster than parsing a large generated file.
@@ -39,7 +45,7 @@ func UsesOf(source []byte, importPath string, within ...string) Uses {
 		_, kind, text := tokens.Scan()
 		switch kind {
 		case token.EOF:
-			return Uses{symbols}
+			return Uses{symbols, dropIn}
 		case token.IDENT:
 			if previous == token.PERIOD {
 				symbols[selected(text)] = true
