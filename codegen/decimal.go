@@ -55,7 +55,7 @@ func (e *emitter) digitGroups(n *big.Int) *jen.Statement {
 // exact writes an operation of exact arithmetic as a call of the runtime.
 func (e *emitter) exact(x *hir.Exact) *jen.Statement {
 	if x.Op.IsMethod() {
-		return e.operand(x.Args[0]).Dot(x.Op.String()).Call(e.exprs(x.Args[1:])...)
+		return e.operand(x.Args[0]).Dot(x.RuntimeName()).Call(e.exprs(x.Args[1:])...)
 	}
-	return e.RuntimeSub("exact", x.Op.String()).Call(e.exprs(x.Args)...)
+	return e.RuntimeSub("exact", x.RuntimeName()).Call(e.exprs(x.Args)...)
 }

@@ -31,7 +31,16 @@ type Exact struct {
 	Op   ExactOp
 	Args []Expr
 	Real bool // the first of Args is a Real
+	Raw  bool // the decimal that results need not be normalized
 	Bits int  // only for ExactInt: the integer lies in [-2^Bits, 2^Bits)
+}
+
+// RuntimeName returns the name of the runtime's function or method that performs e.
+func (e *Exact) RuntimeName() string {
+	if e.Raw {
+		return e.Op.String() + "Raw"
+	}
+	return e.Op.String()
 }
 
 // ExactOp says which operation an [Exact] performs.

@@ -235,9 +235,9 @@ func (p *printer) expr(e Expr) string {
 		return text
 	case *Exact:
 		if e.Op.IsMethod() {
-			return p.operand(e.Args[0]) + "." + e.Op.String() + "(" + p.list(e.Args[1:]) + ")"
+			return p.operand(e.Args[0]) + "." + e.RuntimeName() + "(" + p.list(e.Args[1:]) + ")"
 		}
-		return "exact." + e.Op.String() + "(" + p.list(e.Args) + ")"
+		return "exact." + e.RuntimeName() + "(" + p.list(e.Args) + ")"
 	case *DecimalConst:
 		return "decimal(" + e.Value.RatString() + ")"
 	}

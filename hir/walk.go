@@ -102,7 +102,7 @@ func clone(e Expr) Expr {
 	case *Matches:
 		return new(*e)
 	case *Exact:
-		return &Exact{Op: e.Op, Args: slices.Clone(e.Args), Real: e.Real, Bits: e.Bits}
+		return &Exact{Op: e.Op, Args: slices.Clone(e.Args), Real: e.Real, Raw: e.Raw, Bits: e.Bits}
 	}
 	return e
 }

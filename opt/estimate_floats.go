@@ -69,12 +69,25 @@ func estimateFloats(fn *hir.Func) {
 			last, consumed := generalPath(body[i:])
 			i += consumed - 1
 			sure := &hir.Var{Name: "sure", Type: ir.Bool, Role: hir.Status}
-			rewritten = append(rest, explained("Fast path: in float64, which reports whether it is sure to give the exact result.",
-				&hir.Define{Vars: []*hir.Var{define.Vars[0], sure}, Value: estimate},
-				&hir.If{Cond: hir.Not(sure), Then: explained("General path: exact arithmetic.", append(steps, last...)...)})...)
+			fast := defineEstimated(define.Vars[0], sure, operation, estimate)
+			fast = append(fast, &hir.If{Cond: hir.Not(sure), Then: explained("General path: exact arithmetic.", append(steps, last...)...)})
+			rewritten = append(rest, explained("Fast path: in float64, which reports whether it is sure to give the exact result.", fast...)...)
 		}
 		return rewritten
 	})
+}
+
+// defineEstimated returns the statements that define result and sure from estimate, the fast form of
+// operation. For a rounding to some places, estimate gives a whole number of units, such as cents.
+func defineEstimated(result, sure *hir.Var, operation *hir.Exact, estimate hir.Expr) []hir.Stmt {
+	if _, toPlaces := estimatedRoundings[operation.Op]; !toPlaces {
+		return []hir.Stmt{&hir.Define{Vars: []*hir.Var{result, sure}, Value: estimate}}
+	}
+	units, scale := &hir.Var{Name: "units", Type: ir.Int64}, hir.Int(scaleFor(operation.Args[1]).Int64())
+	return []hir.Stmt{
+		&hir.Define{Vars: []*hir.Var{units, sure}, Value: estimate},
+		&hir.Define{Vars: []*hir.Var{result}, Value: &hir.Exact{Op: hir.ExactRatio, Args: []hir.Expr{units, scale}}},
+	}
 }
 
 // maxEstimatedOperations is the most operations that one estimate may cover. The error bound of
@@ -172,9 +185,10 @@ func (f *formula) takeFrom(body []hir.Stmt) (rest, steps []hir.Stmt) {
 }
 
 // estimatedRoundings gives, for each rounding to some places, the method of exact.Estimate that
-// does it. An estimate near a half is never sure, so the two ways to round a half share a method.
+// rounds to an integer in the same direction. An estimate near a half is never sure, so the two ways
+// to round a half share a method.
 var estimatedRoundings = map[hir.ExactOp]string{
-	hir.ExactRoundTo: "RoundTo", hir.ExactRoundEvenTo: "RoundTo", hir.ExactFloorTo: "FloorTo", hir.ExactCeilTo: "CeilTo",
+	hir.ExactRoundTo: "Round", hir.ExactRoundEvenTo: "Round", hir.ExactFloorTo: "Floor", hir.ExactCeilTo: "Ceil",
 }
 
 // result returns a call that gives the result of last and whether that result is sure, or nil if
@@ -187,7 +201,7 @@ func (f *formula) result(last *hir.Exact, addsToTotal bool) hir.Expr {
 		estimate = f.apply(last)
 	case hir.ExactRoundTo, hir.ExactRoundEvenTo, hir.ExactFloorTo, hir.ExactCeilTo:
 		if scale := scaleFor(last.Args[1]); scale != nil {
-			estimate = hir.CallMethod(times(f.estimate(last.Args[0], true), scale), estimatedRoundings[last.Op], hir.Int(scale.Int64()))
+			estimate = hir.CallMethod(times(f.estimate(last.Args[0], true), scale), estimatedRoundings[last.Op])
 		}
 	case hir.ExactAdd:
 		if x := f.scaled(last.Args[1]); addsToTotal && x != nil && x.divisor == nil && x.den.IsInt64() && f.readsFloat {

@@ -57,6 +57,7 @@ var RulePasses = []Pass{
 	{Name: "estimate-floats", HIR: eachFunc(estimateFloats)},
 	{Name: "join-conditions", HIR: eachFunc(joinConditions)},
 	{Name: "decimals-as-integers", HIR: eachFunc(decimalsAsIntegers)},
+	{Name: "raw-decimals", HIR: eachFunc(keepDecimalsRaw)},
 	{Name: "constant-sets", HIR: constantSets},
 	{Name: "static-lists", HIR: staticLists},
 	{Name: "drop-repeated-terms", HIR: dropRepeatedTerms, Required: true},
@@ -79,6 +80,7 @@ var passOrder = []struct {
 	{[]string{"drop-choices"}, []string{"run-branches"}, "only loops that are marked as possessive get runs"},
 	{[]string{"inline-lets"}, []string{"fold-constants"}, "inlining puts constants into the expressions that use a let"},
 	{[]string{"drop-repeated-checks"}, []string{"join-conditions"}, "conditions are joined only where no check is left between them"},
+	{[]string{"estimate-floats", "decimals-as-integers"}, []string{"raw-decimals"}, "the fast paths make decimals that can stay raw"},
 	{[]string{"join-conditions", "constant-sets"}, []string{"drop-repeated-terms"}, "joining conditions and sharing sets can make terms repeat"},
 }
 

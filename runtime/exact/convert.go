@@ -15,6 +15,9 @@ func (x Decimal) Floor() (int64, bool) {
 		r := x.rat()
 		return fit(new(big.Int).Div(r.Num(), r.Denom()))
 	}
+	if x.denLessOne == 0 {
+		return x.num, true
+	}
 	return rulegen.FloorDiv(x.num, x.Den()), true
 }
 

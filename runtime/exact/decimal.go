@@ -66,41 +66,62 @@ func Constant(text string) Decimal {
 }
 
 // Add returns x + y.
-func (x Decimal) Add(y Decimal) Decimal {
-	if x.num == 0 { // as at the start of every sum
-		return y
-	}
-	return x.normalizedSum(y)
-}
+func (x Decimal) Add(y Decimal) Decimal { return x.AddRaw(y).normalized() }
 
 // Sub returns x - y.
-func (x Decimal) Sub(y Decimal) Decimal { return x.normalizedSum(y.negated()) }
+func (x Decimal) Sub(y Decimal) Decimal { return x.SubRaw(y).normalized() }
 
 // Mul returns x * y.
-func (x Decimal) Mul(y Decimal) Decimal { return x.times(y).normalized() }
+func (x Decimal) Mul(y Decimal) Decimal {
+	if x.Small(31) && y.Small(31) { // so neither product can overflow
+		return Ratio(x.num*y.num, x.Den()*y.Den())
+	}
+	return x.MulRaw(y).normalized()
+}
 
 // Div returns x / y. y must not be 0.
-func (x Decimal) Div(y Decimal) Decimal { return x.dividedBy(y).normalized() }
+func (x Decimal) Div(y Decimal) Decimal { return x.DivRaw(y).normalized() }
 
 // Neg returns -x.
 func (x Decimal) Neg() Decimal { return x.negated().normalized() }
 
-// normalizedSum returns x + y, normalized even if x or y is not. Amounts of money take a fast path, which
-// needs no division and no test for overflow: the numerators have at most 36 bits, and the denominators
-// are powers of ten up to 10^7.
-func (x Decimal) normalizedSum(y Decimal) Decimal {
+// AddRaw is [Decimal.Add] with a raw result, for generated code only: see [RatioRaw].
+func (x Decimal) AddRaw(y Decimal) Decimal { return sum(x, y, Decimal.alignedSum) }
+
+// sum adds numerators of at most 62 bits over equal denominators, as in most steps of a running sum.
+// Otherwise it calls general, which is a parameter so that Go inlines sum, as it does [order].
+func sum(x, y Decimal, general func(x, y Decimal) Decimal) Decimal {
+	if x.denLessOne == y.denLessOne && len(x.large) == -len(y.large) && (x.num+1<<62)|(y.num+1<<62) >= 0 {
+		x.num += y.num
+		return x
+	}
+	return general(x, y)
+}
+
+// alignedSum returns x + y, not normalized. Amounts of money take a fast path, which needs no division
+// and no test for overflow: the numerators have at most 36 bits, and the denominators are powers of ten
+// up to 10^7.
+func (x Decimal) alignedSum(y Decimal) Decimal {
 	if !x.isLarge() && !y.isLarge() && uint64((x.num+1<<36)|(y.num+1<<36)) < 1<<37 {
 		// 10^n ends in n binary zeros.
 		xPlaces, yPlaces := bits.TrailingZeros64(uint64(x.Den()))&7, bits.TrailingZeros64(uint64(y.Den()))&7
 		if x.Den() == tens[xPlaces] && y.Den() == tens[yPlaces] {
 			places := max(xPlaces, yPlaces)
-			return trimmed(x.num*tens[places-xPlaces]+y.num*tens[places-yPlaces], places)
+			return fraction(x.num*tens[places-xPlaces]+y.num*tens[places-yPlaces], tens[places])
 		}
 	}
-	return x.plus(y).normalized()
+	return x.plus(y)
 }
 
-// plus is [Decimal.Add], except that the result is not normalized.
+// SubRaw is [Decimal.Sub] with a raw result, for generated code only: see [RatioRaw].
+func (x Decimal) SubRaw(y Decimal) Decimal {
+	if y.isLarge() || y.num == math.MinInt64 {
+		return x.plus(y.negated())
+	}
+	return x.alignedSum(fraction(-y.num, y.Den())) // repeats the quick case of negated, to save a call
+}
+
+// plus returns x + y, not normalized, for any denominators.
 func (x Decimal) plus(y Decimal) Decimal {
 	if !x.isLarge() && !y.isLarge() {
 		if x.num == 0 { // as at the start of every sum
@@ -144,8 +165,8 @@ func addReduced(x, y Decimal) (Decimal, bool) {
 	return fraction(num, den), ok && leftFits && rightFits && denFits
 }
 
-// times is [Decimal.Mul], except that the result is not normalized.
-func (x Decimal) times(y Decimal) Decimal {
+// MulRaw is [Decimal.Mul] with a raw result, for generated code only: see [RatioRaw].
+func (x Decimal) MulRaw(y Decimal) Decimal {
 	if !x.isLarge() && !y.isLarge() {
 		num, numFits := rulegen.Mul(x.num, y.num)
 		den, denFits := rulegen.Mul(x.Den(), y.Den())
@@ -164,15 +185,15 @@ func (x Decimal) times(y Decimal) Decimal {
 	return capped(new(big.Rat).Mul(x.rat(), y.rat()))
 }
 
-// dividedBy is [Decimal.Div], except that the result is not normalized.
-func (x Decimal) dividedBy(y Decimal) Decimal {
+// DivRaw is [Decimal.Div] with a raw result, for generated code only: see [RatioRaw].
+func (x Decimal) DivRaw(y Decimal) Decimal {
 	switch {
 	case y.isLarge() || y.num == math.MinInt64:
 		return capped(new(big.Rat).Quo(x.rat(), y.rat()))
 	case y.num < 0:
-		return x.times(fraction(-y.Den(), -y.num))
+		return x.MulRaw(fraction(-y.Den(), -y.num))
 	}
-	return x.times(fraction(y.Den(), y.num))
+	return x.MulRaw(fraction(y.Den(), y.num))
 }
 
 // negated is [Decimal.Neg], except that the result is not normalized.

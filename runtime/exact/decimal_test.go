@@ -57,6 +57,30 @@ func TestAgreesWithBigRat(t *testing.T) {
 	}
 }
 
+func TestRawOperandsGiveNormalizedResults(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 4000 {
+		a, b, den := int64(r.Uint64())>>r.IntN(64), int64(r.Uint64())>>r.IntN(64), tens[r.IntN(len(tens))]
+		x, y := RatioRaw(a, den), RatioRaw(b, den)
+		p, q := big.NewRat(a, den), big.NewRat(b, den)
+		z, other := randomPair(r)
+		sum, difference := new(big.Rat).Add(p, q), new(big.Rat).Sub(p, other)
+		rounded, _ := x.MulRaw(z).RoundTo(2)
+		for i, c := range []struct {
+			got  Decimal
+			want string
+		}{
+			{x.AddRaw(y).Add(Decimal{}), sum.String()},
+			{x.SubRaw(z).Mul(y), difference.Mul(difference, q).String()},
+			{rounded, new(big.Rat).Mul(p, other).FloatString(2)}, // FloatString also rounds a half away from zero
+		} {
+			if c.got != Constant(c.want) {
+				t.Fatalf("formula %d of %v, %v and %v gives %v, want %s", i, p, q, other, c.got, c.want)
+			}
+		}
+	}
+}
+
 func checkConversions(t *testing.T, x Decimal, want *big.Rat) {
 	t.Helper()
 	floor := func(r *big.Rat) *big.Int { return new(big.Int).Div(r.Num(), r.Denom()) }
@@ -87,10 +111,10 @@ func checkConversions(t *testing.T, x Decimal, want *big.Rat) {
 func TestEqualDecimalsAreIdentical(t *testing.T) {
 	fromFloat, _ := Float(4.9).Decimal()
 	rounded, _ := MustParse("4.8999").RoundTo(3)
-	estimated, _ := Near(490).RoundTo(100)
+	fromRaw := RatioRaw(0, 100).Add(RatioRaw(700, 100).MulRaw(RatioRaw(70, 100)))
 	for i, x := range []Decimal{
 		MustParse("4.90"), MustParse("4.900000000000000000000000"), Ratio(147, 30), Ratio(-49, -10),
-		MustParse("2.45").Add(MustParse("2.45")), Ratio(49, 3).Mul(MustParse("0.3")), fromFloat, rounded, estimated,
+		MustParse("2.45").Add(MustParse("2.45")), Ratio(49, 3).Mul(MustParse("0.3")), fromFloat, rounded, fromRaw,
 	} {
 		if x != MustParse("4.9") {
 			t.Errorf("way %d gives %d/%d", i, x.Num(), x.Den())

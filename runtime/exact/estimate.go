@@ -31,7 +31,12 @@ const (
 func Near(x float64) Estimate { return Estimate{x, math.Abs(x) + underflow} }
 
 // Estimate returns the estimate of x.
-func (x Real) Estimate() Estimate { return Near(x.nearest()) }
+func (x Real) Estimate() Estimate {
+	if x.isFloat() { // repeats the first case of nearest, to save a call
+		return Near(x.float())
+	}
+	return Near(x.nearest())
+}
 
 // Add returns x + y.
 func (x Estimate) Add(y Estimate) Estimate { return Estimate{x.value + y.value, x.size + y.size} }
@@ -106,25 +111,6 @@ func (x Estimate) around(n, offset float64) (int64, bool) {
 // x + rounder - rounder is math.RoundToEven(x) for x below 2^51. It is faster, since it needs no
 // check of the CPU's features.
 const rounder = 0x1.8p52
-
-// RoundTo returns round(x) / scale, and whether that is sure. To round to cents, pass the amount
-// times 100 as x, and 100 as scale.
-func (x Estimate) RoundTo(scale int64) (Decimal, bool) {
-	n := x.value + rounder - rounder
-	return Ratio(int64(n), scale), math.Abs(x.value-n)+x.size*margin < 0.5-margin
-}
-
-// FloorTo is like RoundTo, but rounds down.
-func (x Estimate) FloorTo(scale int64) (Decimal, bool) {
-	n, sure := x.Floor()
-	return Ratio(n, scale), sure
-}
-
-// CeilTo is like RoundTo, but rounds up.
-func (x Estimate) CeilTo(scale int64) (Decimal, bool) {
-	n, sure := x.Ceil()
-	return Ratio(n, scale), sure
-}
 
 // Scale is what [Scaled] multiplies by.
 const Scale = 1e4

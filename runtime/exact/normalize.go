@@ -7,7 +7,7 @@ import (
 	rulegen "github.com/rulegen/rulegen/runtime"
 )
 
-// Every Decimal that leaves this package is normalized, which makes equal numbers identical in Go.
+// Every Decimal that reaches a user's Go code is normalized, which makes equal numbers identical in Go.
 // It has the first of these forms that can hold it:
 //
 //  1. An int64 over the least possible power of ten: 4.90 is 49/10, and 1/8 is 125/1000.
@@ -38,6 +38,11 @@ func Ratio(num, den int64) Decimal {
 // Literal is [Ratio] for the constants of generated code. The generator has already normalized
 // num/den, so the call costs nothing.
 func Literal(num, den int64) Decimal { return fraction(num, den) }
+
+// RatioRaw is [Ratio] with a raw result, for generated code only. den must be positive. A raw decimal has
+// the right value but is not normalized, so Go's == must never see it. It may be an operand of arithmetic,
+// Compare, a rounding or a conversion, but not of Abs, Min or Max, which can return their operand, nor of Equals.
+func RatioRaw(num, den int64) Decimal { return fraction(num, den) }
 
 // overPowerOfTen returns num/den as an int64 over the least possible power of ten. ok is false if
 // den does not divide 10^18, or if the new numerator would overflow.

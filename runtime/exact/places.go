@@ -39,7 +39,9 @@ func (x Decimal) toPlaces(places int64, d direction) (Decimal, bool) {
 		// the quotient fits in an int64
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[places])); low < 1<<63 && high == 0 || high < den>>2 {
 			kept, rest := bits.Div64(high, low, den)
-			if rest != 0 && d.away(x.Sign(), int(min(max(int64(2*rest-den), -1), 1)), uint(kept&1)) {
+			if d == halfAway { // the usual mode avoids a branch on rest, which the CPU cannot predict
+				kept += (den - 1 - 2*rest) >> 63
+			} else if rest != 0 && d.away(x.Sign(), int(min(max(int64(2*rest-den), -1), 1)), uint(kept&1)) {
 				kept++
 			}
 			return Ratio(int64(kept)*(x.num>>63|1), tens[places]), true

@@ -23,7 +23,22 @@ type Real struct {
 // Real returns x as an exact Real.
 func (x Decimal) Real() Real { return Real{fraction: x} }
 
-func inexact(x float64) Real { return fraction(int64(math.Float64bits(x)), 0).Real() }
+// Unconverted returns a Real that holds x as a float64 even if x has few digits. It lets a caller postpone
+// the work of [Float], which must still be done before any exact arithmetic.
+func Unconverted(x float64) Real {
+	return Real{Decimal{num: int64(math.Float64bits(x)), denLessOne: -1}}
+}
+
+// Converted returns x, or [Float] of x if x holds a float64. It completes [Unconverted].
+func Converted(x Real) Real {
+	if x.isFloat() {
+		return Float(x.float())
+	}
+	return x
+}
+
+// inexact returns x, a float that no short decimal stands for, as a Real.
+func inexact(x float64) Real { return Unconverted(x) }
 
 // Inexact returns x as a float64 that stands for no decimal, however few digits it prints with.
 func Inexact(x float64) Real { return inexact(x) }
@@ -78,7 +93,7 @@ func (x Real) Sub(y Real) (Real, error) { return x.Add(y.Neg()) }
 // Mul returns x * y.
 func (x Real) Mul(y Real) (Real, error) {
 	if !x.isFloat() && !y.isFloat() {
-		return x.fraction.times(y.fraction).Real(), nil
+		return x.fraction.MulRaw(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
 	// the conversion stops some CPUs from fusing this with a later addition, so all round alike
@@ -91,7 +106,7 @@ func (x Real) Div(y Real) (Real, error) {
 	case y.sign() == 0:
 		return Real{}, rulegen.ErrDivisionByZero
 	case !x.isFloat() && !y.isFloat():
-		return x.fraction.dividedBy(y.fraction).Real(), nil
+		return x.fraction.DivRaw(y.fraction).Real(), nil
 	}
 	a, b := x.nearest(), y.nearest()
 	return checked(a/b, a, b)

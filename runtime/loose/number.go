@@ -14,32 +14,22 @@ import (
 // A Numeric is the number that a loose value holds. A float64 is kept as it is, because finding the
 // decimal that it stands for is slow, and an estimate often decides a comparison without that.
 type Numeric struct {
-	float float64    // the number, if it came as a float64 other than 0
-	other exact.Real // the number otherwise
+	// value is the only field, because Go keeps no larger struct in registers.
+	value exact.Real
 }
 
 // Exact returns the value of n. A float stands for the decimal that it prints as.
-func (n Numeric) Exact() exact.Real {
-	if n.float != 0 {
-		return exact.Float(n.float)
-	}
-	return n.other
-}
+func (n Numeric) Exact() exact.Real { return exact.Converted(n.value) }
 
 // Estimate returns n as a float with a bound on its error.
-func (n Numeric) Estimate() exact.Estimate {
-	if n.float != 0 {
-		return exact.Near(n.float)
-	}
-	return n.other.Estimate()
-}
+func (n Numeric) Estimate() exact.Estimate { return n.value.Estimate() }
 
 // Number returns the number that x holds.
 func Number(x any, path string) (n Numeric, err error) {
-	n.float, _ = x.(float64)
-	if n.float == 0 {
-		n.other, err = exactNumber(x, path)
+	if float, ok := x.(float64); ok {
+		return Numeric{exact.Unconverted(float)}, nil
 	}
+	n.value, err = exactNumber(x, path)
 	return
 }
 
@@ -47,16 +37,11 @@ func Number(x any, path string) (n Numeric, err error) {
 // whole numbers, such as + or abs. The last digits of a long ID decide the result of e.id + 1, so
 // Term keeps them all, and fails for a float that may have lost them (see [UnroundedID]). path
 // names x in errors.
-func Term(x any, path string) (Numeric, error) { return term(x, path, exactTerm) }
-
-// term keeps a float64 below 1e15 as it is, and calls general for any other x. general is a parameter
-// because Go's inliner charges less for calling one, which lets it inline [Term].
-func term(x any, path string, general func(any, string) (exact.Real, error)) (n Numeric, err error) {
-	if float, ok := x.(float64); ok && float*float < 1e30 {
-		n.float = float
-	} else {
-		n.other, err = general(x, path)
+func Term(x any, path string) (n Numeric, err error) {
+	if float, ok := x.(float64); ok && math.Abs(float) < 1e15 {
+		return Numeric{exact.Unconverted(float)}, nil
 	}
+	n.value, err = exactTerm(x, path)
 	return
 }
 

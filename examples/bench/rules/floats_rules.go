@@ -130,7 +130,8 @@ func Payable(l *Line) (float64, error) {
 		return 0, rulegen.Fail("floats.rules", linePayable, "", rulegen.Missing("l is nil"))
 	}
 	// Fast path: in float64, which reports whether it is sure to give the exact result.
-	rounded, sure := exact.Near(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(1).Sub(exact.Near(l.Discount))).Mul(exact.Near(1.19)).Mul(exact.Near(100)).RoundTo(100)
+	units, sure := exact.Near(l.Price).Mul(exact.Near(float64(l.Quantity))).Mul(exact.Near(1).Sub(exact.Near(l.Discount))).Mul(exact.Near(1.19)).Mul(exact.Near(100)).Round()
+	rounded := exact.RatioRaw(units, 100)
 	if !sure {
 		// General path: exact arithmetic.
 		product, err := exact.Float(l.Price).Mul(exact.Int(l.Quantity).Real())
@@ -190,7 +191,7 @@ func Instalments(l *Line) (float64, error) {
 			if err != nil {
 				return 0, rulegen.Fail("floats.rules", lineInstalments, "", err)
 			}
-			sum2, err := product.Add(exact.Int(n).Mul(exact.Literal(0.25*100, 100)).Real())
+			sum2, err := product.Add(exact.Int(n).MulRaw(exact.Literal(0.25*100, 100)).Real())
 			if err != nil {
 				return 0, rulegen.Fail("floats.rules", lineInstalments, "", err)
 			}
@@ -247,7 +248,8 @@ func Compounded(l *Line) (float64, error) {
 		return 0, rulegen.Fail("floats.rules", lineCompounded, "", rulegen.Missing("l is nil"))
 	}
 	// Fast path: in float64, which reports whether it is sure to give the exact result.
-	rounded, sure := exact.Near(l.Price).Mul(exact.Near(1).Add(exact.Near(l.Discount)).Pow(l.Quantity)).Mul(exact.Near(100)).RoundTo(100)
+	units, sure := exact.Near(l.Price).Mul(exact.Near(1).Add(exact.Near(l.Discount)).Pow(l.Quantity)).Mul(exact.Near(100)).Round()
+	rounded := exact.RatioRaw(units, 100)
 	if !sure {
 		// General path: exact arithmetic.
 		sum, err := exact.Int(1).Real().Add(exact.Float(l.Discount))

@@ -25,12 +25,12 @@ func InvoiceTotal(i *Invoice) (exact.Decimal, error) {
 		var term exact.Decimal
 		if l.Price.Small(31) && rulegen.Small(l.Quantity, 31) {
 			// Fast path: the same result in int64, which these inputs cannot overflow.
-			term = exact.Ratio(l.Price.Num()*l.Quantity, l.Price.Den())
+			term = exact.RatioRaw(l.Price.Num()*l.Quantity, l.Price.Den())
 		} else {
 			// General path: exact arithmetic.
-			term = l.Price.Mul(exact.Int(l.Quantity))
+			term = l.Price.MulRaw(exact.Int(l.Quantity))
 		}
-		total = total.Add(term)
+		total = total.AddRaw(term)
 	}
 	var rounded exact.Decimal
 	if total.Small(18) && i.Discount.Small(18) && i.Tax.Small(18) {
@@ -38,7 +38,7 @@ func InvoiceTotal(i *Invoice) (exact.Decimal, error) {
 		rounded = exact.Ratio(rulegen.RoundDiv(total.Num()*(i.Discount.Den()-i.Discount.Num())*(i.Tax.Den()+i.Tax.Num())*100, total.Den()*i.Discount.Den()*i.Tax.Den()), 100)
 	} else {
 		// General path: exact arithmetic.
-		general, ok := total.Mul(exact.Int(1).Sub(i.Discount)).Mul(exact.Int(1).Add(i.Tax)).RoundTo(2)
+		general, ok := total.MulRaw(exact.Int(1).SubRaw(i.Discount)).MulRaw(exact.Int(1).AddRaw(i.Tax)).RoundTo(2)
 		if !ok {
 			return exact.Decimal{}, rulegen.Fail("invoice.rules", lineInvoiceTotal, "", rulegen.ErrOverflow)
 		}

@@ -59,7 +59,7 @@ func Price(o *Order) (int64, error) {
 		rounded = rulegen.RoundDiv(product*(100-o.Discount)*119, 10000)
 	} else {
 		// General path: exact arithmetic.
-		general, ok := exact.Int(product).Mul(exact.Int(1).Sub(exact.Int(o.Discount).Div(exact.Int(100)))).Mul(exact.Literal(1.19*100, 100)).Round()
+		general, ok := exact.Int(product).MulRaw(exact.Int(1).SubRaw(exact.Int(o.Discount).DivRaw(exact.Int(100)))).MulRaw(exact.Literal(1.19*100, 100)).Round()
 		if !ok {
 			return 0, rulegen.Fail("small.rules", linePrice, "", rulegen.ErrOverflow)
 		}
