@@ -260,10 +260,10 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		var rounded exact.Decimal
 		if lets.goods.Small(56) {
 			// Fast path: the same result in int64, which these inputs cannot overflow.
-			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*85, lets.goods.Den()), 100)
+			rounded = exact.RatioRaw(rulegen.RoundDiv(lets.goods.Num()*85, lets.goods.Den()), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.goods.Mul(exact.Literal(0.85*100, 100)).RoundTo(2)
+			general, ok := lets.goods.MulRaw(exact.Literal(0.85*100, 100)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceSpringCoupon, "spring coupon", rulegen.ErrOverflow)
 			}
@@ -291,10 +291,10 @@ func evaluatePrice(o *Order, p *Policy) (exact.Decimal, int, error) {
 		var rounded exact.Decimal
 		if lets.goods.Small(56) {
 			// Fast path: the same result in int64, which these inputs cannot overflow.
-			rounded = exact.Ratio(rulegen.RoundDiv(lets.goods.Num()*95, lets.goods.Den()), 100)
+			rounded = exact.RatioRaw(rulegen.RoundDiv(lets.goods.Num()*95, lets.goods.Den()), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.goods.Mul(exact.Literal(0.95*100, 100)).RoundTo(2)
+			general, ok := lets.goods.MulRaw(exact.Literal(0.95*100, 100)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, 0, rulegen.Fail("checkout.rules", linePriceGoldDiscount, "gold discount", rulegen.ErrOverflow)
 			}
@@ -358,7 +358,7 @@ func priceLetShipping(o *Order, p *Policy, lets *priceLets) error {
 		sign = lets.goods.Num()*100 - p.FreeShipping*lets.goods.Den()
 	} else {
 		// General path: exact arithmetic.
-		sign = lets.goods.Compare(exact.Int(p.FreeShipping).Div(exact.Int(100)))
+		sign = lets.goods.Compare(exact.Int(p.FreeShipping).DivRaw(exact.Int(100)))
 	}
 	if sign >= 0 {
 		choice = exact.Int(0)

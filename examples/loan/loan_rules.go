@@ -149,10 +149,11 @@ func Instalment(amount exact.Decimal, rate exact.Decimal, months int) (exact.Dec
 		return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", rulegen.ErrOverflow)
 	}
 	// Fast path: in float64, which reports whether it is sure to give the exact result.
-	rounded, sure := amount.Real().Estimate().Mul(lets.monthly.Real().Estimate()).Div(exact.Near(1).Sub(exact.Near(1).Add(lets.monthly.Real().Estimate()).Pow(negated))).Mul(exact.Near(100)).CeilTo(100)
+	units, sure := amount.Real().Estimate().Mul(lets.monthly.Real().Estimate()).Div(exact.Near(1).Sub(exact.Near(1).Add(lets.monthly.Real().Estimate()).Pow(negated))).Mul(exact.Near(100)).Ceil()
+	rounded := exact.Ratio(units, 100)
 	if !sure {
 		// General path: exact arithmetic.
-		power, err := exact.Int(1).Add(lets.monthly).Real().Pow(exact.Int(negated).Real())
+		power, err := exact.Int(1).AddRaw(lets.monthly).Real().Pow(exact.Int(negated).Real())
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
 		}
@@ -160,7 +161,7 @@ func Instalment(amount exact.Decimal, rate exact.Decimal, months int) (exact.Dec
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
 		}
-		quotient, err := amount.Mul(lets.monthly).Real().Div(difference)
+		quotient, err := amount.MulRaw(lets.monthly).Real().Div(difference)
 		if err != nil {
 			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
 		}
@@ -181,7 +182,7 @@ func instalmentLetMonthly(amount exact.Decimal, rate exact.Decimal, months int, 
 		monthly = exact.Ratio(rate.Num(), rate.Den()*1200)
 	} else {
 		// General path: exact arithmetic.
-		monthly = rate.Div(exact.Int(100)).Div(exact.Int(12))
+		monthly = rate.DivRaw(exact.Int(100)).Div(exact.Int(12))
 	}
 	lets.monthly = monthly
 	lets.hasMonthly = true
@@ -243,7 +244,7 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 	}
 	var total exact.Decimal
 	for _, element := range a.Debts {
-		total = total.Add(element)
+		total = total.AddRaw(element)
 	}
 	var sign int64
 	if lets.instalment.Small(19) && total.Small(19) && a.Income.Small(19) {
@@ -251,7 +252,7 @@ func evaluateQuoteFor(a *Application) (Quote, int, error) {
 		sign = (lets.instalment.Num()*total.Den()+total.Num()*lets.instalment.Den())*a.Income.Den()*5 - a.Income.Num()*(lets.instalment.Den()*total.Den())*2
 	} else {
 		// General path: exact arithmetic.
-		sign = lets.instalment.Add(total).Compare(a.Income.Mul(exact.Literal(0.4*10, 10)))
+		sign = lets.instalment.AddRaw(total).Compare(a.Income.MulRaw(exact.Literal(0.4*10, 10)))
 	}
 	if sign > 0 {
 		text, ok := exact.Fixed(lets.instalment, 2)

@@ -94,13 +94,13 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 			rounded = rulegen.CeilDiv(lets.kilos.Num()-lets.kilos.Den()*5, lets.kilos.Den())
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.kilos.Sub(exact.Int(5)).Ceil()
+			general, ok := lets.kilos.SubRaw(exact.Int(5)).Ceil()
 			if !ok {
 				return Quote{}, 0, rulegen.Fail("tariff.xlsx", 6, "home, large", rulegen.ErrOverflow)
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Literal(5.90*10, 10).Add(exact.Literal(0.40*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel DE"}
+		chosen = Quote{Fee: exact.Literal(5.90*10, 10).Add(exact.Literal(0.40*10, 10).MulRaw(exact.Int(rounded))), Carrier: "Parcel DE"}
 	}
 
 	// "neighbours, small": when p.country in ["AT", "BE", "FR", "NL", "PL"] and p.grams <= 2000
@@ -129,13 +129,13 @@ func evaluateRate(p *Parcel) (Quote, int, error) {
 			rounded = rulegen.CeilDiv(lets.kilos.Num()-lets.kilos.Den()*2, lets.kilos.Den())
 		} else {
 			// General path: exact arithmetic.
-			general, ok := lets.kilos.Sub(exact.Int(2)).Ceil()
+			general, ok := lets.kilos.SubRaw(exact.Int(2)).Ceil()
 			if !ok {
 				return Quote{}, 0, rulegen.Fail("tariff.xlsx", 8, "neighbours, large", rulegen.ErrOverflow)
 			}
 			rounded = general
 		}
-		chosen = Quote{Fee: exact.Literal(9.90*10, 10).Add(exact.Literal(0.90*10, 10).Mul(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
+		chosen = Quote{Fee: exact.Literal(9.90*10, 10).Add(exact.Literal(0.90*10, 10).MulRaw(exact.Int(rounded))), Carrier: "Parcel " + p.Country}
 	}
 
 	// "world": when not (p.country in ["DE", "AT", "BE", "FR", "NL", "PL"]) and p.grams <= 20000
@@ -257,10 +257,10 @@ func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) 
 		var rounded exact.Decimal
 		if p.Value.Small(59) {
 			// Fast path: the same result in int64, which these inputs cannot overflow.
-			rounded = exact.Ratio(rulegen.RoundDiv(p.Value.Num()*6, p.Value.Den()*5), 100)
+			rounded = exact.RatioRaw(rulegen.RoundDiv(p.Value.Num()*6, p.Value.Den()*5), 100)
 		} else {
 			// General path: exact arithmetic.
-			general, ok := p.Value.Mul(exact.Literal(0.012*1000, 1000)).RoundTo(2)
+			general, ok := p.Value.MulRaw(exact.Literal(0.012*1000, 1000)).RoundTo(2)
 			if !ok {
 				return exact.Decimal{}, rulegen.Fail("tariff.xlsx", 5, "insurance", rulegen.ErrOverflow)
 			}

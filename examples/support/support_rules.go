@@ -266,7 +266,7 @@ func (s *supportScript) casesMenu(step *flow.Step) (flow.Next, error) {
 		var total exact.Decimal
 		for i := range s.vars.Payments {
 			p := &s.vars.Payments[i]
-			total = total.Add(p.Amount)
+			total = total.AddRaw(p.Amount)
 		}
 		owed2, err := dollars(owed.Sub(total))
 		if err != nil {

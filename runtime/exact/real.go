@@ -23,22 +23,25 @@ type Real struct {
 // Real returns x as an exact Real.
 func (x Decimal) Real() Real { return Real{fraction: x} }
 
+// unconverted is the denLessOne that tells a result of [Unconverted] from a float that must stay one.
+const unconverted = -2
+
 // Unconverted returns a Real that holds x as a float64 even if x has few digits. It lets a caller postpone
-// the work of [Float], which must still be done before any exact arithmetic.
+// the work of [Float]. The result is fit only for [Real.Estimate] and [Converted].
 func Unconverted(x float64) Real {
-	return Real{Decimal{num: int64(math.Float64bits(x)), denLessOne: -1}}
+	return Real{Decimal{num: int64(math.Float64bits(x)), denLessOne: unconverted}}
 }
 
-// Converted returns x, or [Float] of x if x holds a float64. It completes [Unconverted].
+// Converted returns [Float] of the float64 in x if x came from [Unconverted], and otherwise x.
 func Converted(x Real) Real {
-	if x.isFloat() {
+	if x.fraction.denLessOne == unconverted {
 		return Float(x.float())
 	}
 	return x
 }
 
 // inexact returns x, a float that no short decimal stands for, as a Real.
-func inexact(x float64) Real { return Unconverted(x) }
+func inexact(x float64) Real { return fraction(int64(math.Float64bits(x)), 0).Real() }
 
 // Inexact returns x as a float64 that stands for no decimal, however few digits it prints with.
 func Inexact(x float64) Real { return inexact(x) }

@@ -70,9 +70,9 @@ func TestSureEstimatesAreRight(t *testing.T) {
 			}
 		}
 		cents := near.Mul(Near(100))
-		for i, estimate := range []func(int64) (Decimal, bool){cents.RoundTo, cents.FloorTo, cents.CeilTo} {
+		for i, estimate := range []func() (int64, bool){cents.Round, cents.Floor, cents.Ceil} {
 			want, err := []func(int64) (Decimal, error){x.RoundTo, x.FloorTo, x.CeilTo}[i](2)
-			if got, sure := estimate(100); sure && (!ok || err != nil || got.Compare(want) != 0) {
+			if got, sure := estimate(); sure && (!ok || err != nil || Ratio(got, 100) != want) {
 				t.Fatalf("rounding %d of %v to cents is surely %v", i, x, got)
 			}
 		}

@@ -37,11 +37,16 @@ func Number(x any, path string) (n Numeric, err error) {
 // whole numbers, such as + or abs. The last digits of a long ID decide the result of e.id + 1, so
 // Term keeps them all, and fails for a float that may have lost them (see [UnroundedID]). path
 // names x in errors.
-func Term(x any, path string) (n Numeric, err error) {
-	if float, ok := x.(float64); ok && math.Abs(float) < 1e15 {
-		return Numeric{exact.Unconverted(float)}, nil
+func Term(x any, path string) (Numeric, error) { return term(x, path, exactTerm) }
+
+// term keeps a float64 below 1e15 as it is, and calls general for any other x. general is a parameter
+// because Go's inliner charges less for calling one, which lets it inline [Term].
+func term(x any, path string, general func(any, string) (exact.Real, error)) (n Numeric, err error) {
+	if float, ok := x.(float64); ok && float*float < 1e30 {
+		n.value = exact.Unconverted(float)
+	} else {
+		n.value, err = general(x, path)
 	}
-	n.value, err = exactTerm(x, path)
 	return
 }
 

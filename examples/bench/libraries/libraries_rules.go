@@ -30,7 +30,7 @@ func Gross(l Line) (decimal.Decimal, error) {
 		}
 		value = number2
 	}
-	rounded, ok := number.Sub(value).Mul(exact.Int(1).Add(exact.FromShort(l.Rate))).RoundTo(2)
+	rounded, ok := number.SubRaw(value).MulRaw(exact.Int(1).AddRaw(exact.FromShort(l.Rate))).RoundTo(2)
 	if !ok {
 		return decimal.Decimal{}, rulegen.Fail("libraries.rules", lineGross, "", rulegen.ErrOverflow)
 	}
@@ -104,7 +104,7 @@ func Methods(l Line) (bool, error) {
 			sign = number3.Num()*number4.Den() - (number4.Num()*2+number4.Den()*2)*number3.Den()
 		} else {
 			// General path: exact arithmetic.
-			sign = number3.Compare(exact.Int(2).Mul(number4).Add(exact.Int(2)))
+			sign = number3.Compare(exact.Int(2).MulRaw(number4).AddRaw(exact.Int(2)))
 		}
 		holds = sign == 0
 	}
