@@ -25,13 +25,7 @@ func (n Numeric) Exact() exact.Real { return exact.Converted(n.value) }
 func (n Numeric) Estimate() exact.Estimate { return n.value.Estimate() }
 
 // Number returns the number that x holds.
-func Number(x any, path string) (n Numeric, err error) {
-	if float, ok := x.(float64); ok {
-		return Numeric{exact.Unconverted(float)}, nil
-	}
-	n.value, err = exactNumber(x, path)
-	return
-}
+func Number(x any, path string) (Numeric, error) { return term(x, path, exactNumber) }
 
 // Term returns the number that x holds, as an operand of an operation that makes whole numbers from
 // whole numbers, such as + or abs. The last digits of a long ID decide the result of e.id + 1, so
