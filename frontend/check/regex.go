@@ -49,8 +49,8 @@ func (c *checker) adopt(owner *ir.Regex, parsed *pattern.Pattern) {
 }
 
 // needsUnicode matches the patterns whose meaning depends on the version of Unicode: those with a
-// class such as \pL, and those that ignore case and may hold a character beyond ASCII.
-var needsUnicode = regexp.MustCompile(`\\[pP]|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|\\x)`)
+// class such as \pL or the flag u, and those that ignore case and may hold a character beyond ASCII.
+var needsUnicode = regexp.MustCompile(`\\[pP]|\(\?[a-zA-Z]*u|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|\\[xu])`)
 
 // pattern parses the constant string e. It returns nil after an error.
 func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
@@ -82,6 +82,9 @@ func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *r
 	}
 	if c.patterns[source] == nil {
 		c.patterns[source], fault = regex.Parse(source)
+	}
+	if fault == nil && c.patterns[source].Root.Extended() {
+		return nil, &regex.Error{Message: "lookaround and atomic groups are not supported yet"}
 	}
 	return c.patterns[source], fault
 }

@@ -16,14 +16,37 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// foreign lists the features that other engines accept and regexp does not. starts holds the texts
-// with which a feature can begin, separated by spaces.
-var foreign = []struct{ name, starts string }{
-	{"lookahead", `(?=`}, {"negative lookahead", `(?!`},
-	{"lookbehind", `(?<=`}, {"negative lookbehind", `(?<!`},
-	{"a backreference", `\1 \2 \3 \4 \5 \6 \7 \8 \9 \k \g (?P=`},
-	{"an atomic group", `(?>`}, {"a conditional group", `(?(`},
-	{"a possessive repeat", `*+ ++ ?+`}, {"recursion", `(?R (?& (?P>`},
+const (
+	notLinear   = "it cannot be matched in linear time"
+	notInRegexp = "Go's regexp does not have it"
+)
+
+// foreign lists the features of other engines that a pattern may be refused for, each with the
+// reason or with what to write in its place. starts holds the texts with which a feature can begin,
+// separated by spaces. Only [ParseStrict] refuses the features whose advice is notInRegexp.
+var foreign = []struct{ name, starts, advice string }{
+	{"lookahead", `(?=`, notInRegexp},
+	{"negative lookahead", `(?!`, notInRegexp},
+	{"lookbehind", `(?<=`, notInRegexp},
+	{"negative lookbehind", `(?<!`, notInRegexp},
+	{"an atomic group", `(?>`, notInRegexp},
+	{"recursion", `(?R (?& (?P> \g< \g' (?0 (?1 (?2 (?3 (?4 (?5 (?6 (?7 (?8 (?9 (?+ (?-1 (?-2 (?-3`,
+		notLinear + "; write the group out, to the depth that you need"},
+	{"a backreference", `\1 \2 \3 \4 \5 \6 \7 \8 \9 \k \g (?P=`,
+		notLinear + `; write out each choice, as in "[^"]*"|'[^']*', or capture both texts and compare them`},
+	{"a conditional group", `(?(`, notLinear + "; write each case as a branch, as in <a>|a"},
+	{"a branch reset group", `(?|`, "give the groups one name, as in (?P<n>a)|(?P<n>b)"},
+	{"a comment group", `(?#`, "begin the pattern with (?x), and write # before a comment"},
+	{"a group name in quotes", `(?'`, "write (?P<name>…)"},
+	{"resetting the start of the match", `\K`, "put what precedes it in a lookbehind, (?<=…)"},
+	{"the end of the previous match", `\G`, `write \A, and search the rest of the text`},
+	{"horizontal white space", `\h`, `write [\t\p{Zs}]`},
+	{"all but horizontal white space", `\H`, `write [^\t\p{Zs}]`},
+	{"any line break", `\R`, `write (?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}])`},
+	{"all but a line feed", `\N`, `write [^\n]`},
+	{"a grapheme cluster", `\X`, `\PM\pM* matches a character with its marks`},
+	{"the escape character", `\e`, `write \x1B`},
+	{"a control character", `\c`, `write its code, as in \x01`},
 }
 
 // explain turns an error from regexp/syntax into a message for users, with the offset of the fault
@@ -51,15 +74,26 @@ func explain(source string, err error) *Error {
 	for _, feature := range foreign {
 		for start := range strings.FieldsSeq(feature.starts) {
 			if strings.HasPrefix(source[offset:], start) {
-				return &Error{offset, fmt.Sprintf("%s (%s) is not supported: patterns have the syntax of Go's regexp", feature.name, start)}
+				return &Error{offset, fmt.Sprintf("%s (%s) is not supported: %s", feature.name, start, feature.advice)}
 			}
 		}
 	}
-	message := fmt.Sprintf("%s in pattern: %.40q", fault.Code, fault.Expr)
-	if fault.Code == syntax.ErrInvalidRepeatSize {
+	return faultIn(offset, fault.Code, fault.Expr)
+}
+
+// faultIn returns the error with regexp's own words for code, about the text at offset.
+func faultIn(offset int, code syntax.ErrorCode, text string) *Error {
+	message := fmt.Sprintf("%s in pattern: %s", code, excerpt(text))
+	if code == syntax.ErrInvalidRepeatSize {
 		message += "; counts go from low to high and, nested ones multiplied, up to 1000"
 	}
 	return &Error{offset, message}
+}
+
+// excerpt quotes the start of a piece of a pattern for a message. It escapes what cannot be printed,
+// but shows backslashes and quotes as the user wrote them.
+func excerpt(text string) string {
+	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(fmt.Sprintf("%.40q", text))
 }
 
 // locate returns the offset of a fault in source. regexp/syntax reports only the faulty text, which

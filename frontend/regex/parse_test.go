@@ -8,25 +8,29 @@ import (
 func TestErrors(t *testing.T) {
 	// A bullet stands before the place of each fault.
 	for marked, words := range map[string]string{
-		`x•(?=y)`:           "lookahead (",
-		`\(?!x•(?!y)`:       "negative lookahead",
-		`•(?<=x)y`:          "lookbehind",
-		`x•(?<!x)y`:         "negative lookbehind",
-		`\\1(x)•\1`:         "a backreference",
-		`(?P<n>x)•(?P=n)`:   "a backreference",
-		`(?P<n>x)•\k<n>`:    "a backreference",
-		`•(?>x)`:            "an atomic group",
-		`x•++`:              "a possessive repeat",
-		`(x)•(y[(]`:         "never closed",
-		`(x)y•)z`:           "closes nothing",
-		`[x]•[yz`:           "never closed",
-		`x•\`:               "ends in a backslash",
-		`x*|•*`:             "missing argument",
-		`z-a[•z-a]`:         "invalid character class range",
-		`x•{1001}`:          "up to 1000",
-		`•\p{Klingon}`:      "invalid character class range",
-		"x•\xff":            "invalid UTF-8",
-		"•" + deepPattern(): "nests over",
+		`\\1(x)•\1`:                  "a backreference",
+		`(?P<n>x)•(?P=n)`:            "a backreference",
+		`(?P<n>x)•\k<n>`:             "a backreference",
+		`(?=x)(y)•\1`:                `a backreference (\1)`,
+		`(?<!x)•(?1)`:                "recursion",
+		`x++•(?(1)y)`:                "a conditional group",
+		`(?u)\w\b•\K`:                "(?<=…)",
+		`(?x) x # (` + "\n" + ` •\y`: `"\y"`,
+		`(?=x)•(?!y`:                 "never closed",
+		`x*+•*`:                      "nested repetition",
+		`(?x)( •?:x)`:                "missing argument",
+		`x•\u12`:                     "four hex digits",
+		`(?u)[a-•\w]`:                "invalid escape",
+		`(x)•(y[(]`:                  "never closed",
+		`(x)y•)z`:                    "closes nothing",
+		`[x]•[yz`:                    "never closed",
+		`x•\`:                        "ends in a backslash",
+		`x*|•*`:                      "missing argument",
+		`z-a[•z-a]`:                  "invalid character class range",
+		`x•{1001}`:                   "up to 1000",
+		`•\p{Klingon}`:               "invalid character class range",
+		"x•\xff":                     "invalid UTF-8",
+		"•" + deepPattern():          "nests over",
 	} {
 		source := strings.Replace(marked, "•", "", 1)
 		_, err := Parse(source)
@@ -37,3 +41,27 @@ func TestErrors(t *testing.T) {
 }
 
 func deepPattern() string { return strings.Repeat("(", 1001) + "x" + strings.Repeat(")", 1001) }
+
+func TestAddedSyntax(t *testing.T) {
+	for source, want := range map[string]string{
+		`(?<=a)(b)(?!(c))`:            `(?<=a)(b)(?!(c))`,
+		`ab++(?:c|de){2,3}+`:          `a(?>b+)(?>(?:c|de){2,3})`,
+		`\Qa+\E?+[+]*+`:               `a(?>\+?)(?>\+*)`,
+		`a\Z`:                         `a(?=\n?$)`,
+		`\u00e9[\u0061-\u0063]`:       `é[a-c]`,
+		`\uD83D\uDE00+`:               `😀+`,
+		"(?x) a + \\ [ #] # (\n b":    `a+ [ #]b`,
+		`(?x: a{1, 2} \0 1) b`:        `a{1,2}\x{0}1 b`,
+		`((?x) a (?-x) b) c`:          `(a b) c`,
+		`(?u:[^\S\x{80}-\x{3000}])\s`: `[\t-\r ]\s`,
+	} {
+		if _, err := ParseStrict(source); err == nil {
+			t.Errorf("ParseStrict accepts %s", source)
+		}
+		if p, err := Parse(source); err != nil {
+			t.Errorf("Parse(%s): %v", source, err)
+		} else if got := p.Root.String(); got != want {
+			t.Errorf("Parse(%s) = %s; want %s", source, got, want)
+		}
+	}
+}

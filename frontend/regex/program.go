@@ -13,6 +13,61 @@ var emptyOps = map[syntax.EmptyOp]pattern.Assertion{
 	syntax.EmptyWordBoundary: pattern.WordBoundary, syntax.EmptyNoWordBoundary: pattern.NoWordBoundary,
 }
 
+// compile returns the program for a tree of regexp/syntax, which reads the text from right to left
+// if backward is set. Each lookaround and atomic group becomes a call of a program of its own.
+func (c converter) compile(tree *syntax.Regexp, backward bool) pattern.Program {
+	parts := map[int]*pattern.Part{}
+	prog, _ := syntax.Compile(c.outline(tree, backward, parts).Simplify()) // never fails on a parsed tree
+	// The end of an emptied group has no work to do, and its start becomes the call.
+	for i, in := range prog.Inst {
+		if in.Op == syntax.InstCapture && in.Arg%2 == 1 && parts[int(in.Arg/2)] != nil {
+			prog.Inst[i].Op = syntax.InstNop
+		}
+	}
+	program := convertProgram(prog)
+	for i := range program {
+		in := &program[i]
+		if in.Op != pattern.Save {
+			continue
+		}
+		number, isEnd := in.Slot/2, in.Slot%2 == 1
+		if parts[number] != nil {
+			*in = pattern.Instruction{Op: pattern.Call, Part: parts[number], Next: in.Next}
+			continue
+		}
+		in.Slot = 2 * c.groups[number].Group
+		if isEnd != backward {
+			in.Slot++
+		}
+	}
+	return program
+}
+
+// outline returns a copy of the tree re in which the groups that stand for lookarounds and atomic
+// groups are empty. It compiles their bodies into parts, by group number. If backward is set, the
+// copy has its sequences reversed.
+func (c converter) outline(re *syntax.Regexp, backward bool, parts map[int]*pattern.Part) *syntax.Regexp {
+	copied := *re
+	if re.Op == syntax.OpCapture && c.groups[re.Cap].Op != pattern.Capture {
+		group := &c.groups[re.Cap]
+		parts[re.Cap] = pattern.NewPart(group, c.compile(re.Sub[0], group.ReadsBackward(backward)))
+		copied.Sub = []*syntax.Regexp{{Op: syntax.OpEmptyMatch}}
+		return &copied
+	}
+	copied.Sub = make([]*syntax.Regexp, len(re.Sub))
+	for i, sub := range re.Sub {
+		copied.Sub[i] = c.outline(sub, backward, parts)
+	}
+	switch {
+	case backward && re.Op == syntax.OpConcat:
+		slices.Reverse(copied.Sub)
+	case backward && re.Op == syntax.OpLiteral:
+		copied.Rune = slices.Clone(re.Rune)
+		slices.Reverse(copied.Rune)
+	}
+	return &copied
+}
+
 // convertProgram converts regexp's program to ours. It drops the no-op instructions, and numbers
 // the rest in reverse postorder, so that only loops jump backwards. The iterations of a counted
 // loop then all look alike, which makes the encoded program short.

@@ -1,14 +1,24 @@
 package pattern
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Compile returns a program for a tree. The program matches as regexp's own does, provided that the
 // tree has no loop whose body can be empty.
-func Compile(tree *Node) Program {
-	// Build the program from its end, so that each instruction's successor already exists. Then
-	// reverse it.
-	p := Program{{Op: Match}}
-	p.prepend(tree, 0)
+func Compile(tree *Node) Program { return compile(tree, false) }
+
+// compiler builds a program from its end, so that each instruction's successor already exists.
+type compiler struct {
+	program  Program
+	backward bool // the program will read the text from right to left, as a lookbehind does
+}
+
+func compile(tree *Node, backward bool) Program {
+	c := compiler{Program{{Op: Match}}, backward}
+	c.prepend(tree, 0)
+	p := c.program
 	slices.Reverse(p)
 	for i := range p {
 		p[i].Next, p[i].Other = len(p)-1-p[i].Next, len(p)-1-p[i].Other
@@ -16,17 +26,25 @@ func Compile(tree *Node) Program {
 	return p
 }
 
-func (p *Program) add(in Instruction) int {
-	*p = append(*p, in)
-	return len(*p) - 1
+func (p *compiler) add(in Instruction) int {
+	p.program = append(p.program, in)
+	return len(p.program) - 1
+}
+
+// lastReadFirst yields items from the one that a program reads last to the one that it reads first.
+func lastReadFirst[T rune | *Node](items []T, backward bool) iter.Seq2[int, T] {
+	if backward {
+		return slices.All(items)
+	}
+	return slices.Backward(items)
 }
 
 // prepend adds instructions that match n and then continue at next. It returns the index of the
 // first of them to run.
-func (p *Program) prepend(n *Node, next int) int {
+func (p *compiler) prepend(n *Node, next int) int {
 	switch n.Op {
 	case Literal:
-		for _, c := range slices.Backward([]rune(n.Text)) {
+		for _, c := range lastReadFirst([]rune(n.Text), p.backward) {
 			next = p.add(Instruction{Op: Consume, Set: Set{{c, c}}, Next: next})
 		}
 	case Class:
@@ -34,12 +52,16 @@ func (p *Program) prepend(n *Node, next int) int {
 	case Assert:
 		return p.add(Instruction{Op: Require, Assertion: n.Assertion, Next: next})
 	case Concat:
-		for _, sub := range slices.Backward(n.Subs) {
+		for _, sub := range lastReadFirst(n.Subs, p.backward) {
 			next = p.prepend(sub, next)
 		}
 	case Capture:
-		body := p.prepend(n.Subs[0], p.add(Instruction{Op: Save, Slot: 2*n.Group + 1, Next: next}))
-		return p.add(Instruction{Op: Save, Slot: 2 * n.Group, Next: body})
+		first, last := 2*n.Group, 2*n.Group+1
+		if p.backward {
+			first, last = last, first
+		}
+		body := p.prepend(n.Subs[0], p.add(Instruction{Op: Save, Slot: last, Next: next}))
+		return p.add(Instruction{Op: Save, Slot: first, Next: body})
 	case Alternate:
 		last := len(n.Subs) - 1
 		later := p.prepend(n.Subs[last], next)
@@ -47,13 +69,15 @@ func (p *Program) prepend(n *Node, next int) int {
 			later = p.add(Instruction{Op: Split, Next: p.prepend(sub, next), Other: later})
 		}
 		return later
+	case Look, Atomic:
+		return p.add(Instruction{Op: Call, Part: NewPart(n, compile(n.Subs[0], n.ReadsBackward(p.backward))), Next: next})
 	case Repeat:
 		return p.prependLoop(n, next)
 	}
 	return next
 }
 
-func (p *Program) prependLoop(n *Node, next int) (entry int) {
+func (p *compiler) prependLoop(n *Node, next int) (entry int) {
 	body, required := n.Subs[0], n.Min
 	iterationOrLeave := func(iteration int) Instruction {
 		if n.Lazy {
@@ -64,7 +88,7 @@ func (p *Program) prependLoop(n *Node, next int) (entry int) {
 	if n.Max == Unbounded {
 		again := p.add(Instruction{})
 		entry = p.prepend(body, again)
-		(*p)[again] = iterationOrLeave(entry)
+		p.program[again] = iterationOrLeave(entry)
 		required--
 		if n.Min == 0 {
 			return p.add(iterationOrLeave(entry))

@@ -10,7 +10,7 @@ func (n *Node) Length() (least, most int) {
 		return len(n.Text), len(n.Text)
 	case Class:
 		return n.Set.Widths()
-	case Capture:
+	case Capture, Atomic:
 		return n.Subs[0].Length()
 	case Concat:
 		for _, sub := range n.Subs {
@@ -51,7 +51,7 @@ func (n *Node) Nullable() bool {
 		return false
 	case Concat:
 		return !slices.ContainsFunc(n.Subs, func(sub *Node) bool { return !sub.Nullable() })
-	case Alternate, Capture:
+	case Alternate, Capture, Atomic:
 		return slices.ContainsFunc(n.Subs, (*Node).Nullable)
 	case Repeat:
 		return n.Min == 0 || n.Subs[0].Nullable()
@@ -105,7 +105,7 @@ func (n *Node) hasAtEdge(a Assertion, edge func([]*Node) int) bool {
 	switch n.Op {
 	case Assert:
 		return n.Assertion == a
-	case Concat, Capture:
+	case Concat, Capture, Atomic:
 		return n.Subs[edge(n.Subs)].hasAtEdge(a, edge)
 	case Repeat:
 		return n.Min > 0 && n.Subs[0].hasAtEdge(a, edge)

@@ -48,6 +48,11 @@ func (n *Node) Start(next FirstSet) FirstSet {
 		case WordBoundary:
 			next.Boundary = true
 		}
+	case Look:
+		next.Certain = false
+	case Atomic:
+		next = n.Subs[0].Start(next)
+		next.Certain = false
 	case Concat, Capture:
 		// Items after the first one that must consume a character cannot affect the result.
 		subs := n.Subs
@@ -83,11 +88,18 @@ func (n *Node) AfterIteration(next FirstSet) FirstSet {
 }
 
 // WalkFollowed calls visit for each node of the tree, children first, with the first set of what
-// follows that node. next is what follows n itself.
+// follows that node. next is what follows n itself. The nodes inside a lookbehind are not visited,
+// since they are read from right to left.
 func WalkFollowed(n *Node, next FirstSet, visit func(n *Node, next FirstSet)) {
 	after := next
-	if n.Op == Repeat {
+	switch {
+	case n.Op == Repeat:
 		after = n.AfterIteration(next)
+	case n.Op == Look && n.Behind:
+		visit(n, next)
+		return
+	case n.Op == Look || n.Op == Atomic:
+		after = Accept // the first match of the body is final, whatever follows
 	}
 	for _, sub := range slices.Backward(n.Subs) {
 		WalkFollowed(sub, after, visit)

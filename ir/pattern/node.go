@@ -51,6 +51,8 @@ const (
 	Alternate           // one of Subs, preferring the earlier
 	Repeat              // Subs[0], Min to Max times
 	Capture             // Subs[0], recorded as Group
+	Look                // a lookaround: the empty text, where Subs[0] matches next to it; see Behind and Negated
+	Atomic              // the preferred match of Subs[0], which is never undone in favour of another
 )
 
 // Unbounded is the Max of a loop, or the greatest length, that has no limit.
@@ -67,6 +69,9 @@ type Node struct {
 	Min, Max  int
 	Lazy      bool
 	Group     int
+	// Behind makes a Look test the text before the position: its body, which is stored in the order
+	// written, is read from right to left. Negated makes a Look hold where its body does not match.
+	Behind, Negated bool
 
 	// Possessive marks a Repeat for which taking back a finished iteration can never lead to a
 	// match.

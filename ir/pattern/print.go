@@ -41,6 +41,10 @@ func (n *Node) writeTree(b *strings.Builder, indent, note string) {
 		head = "repeat " + Quantifier(n.Min, n.Max, n.Lazy)
 	case Capture:
 		head = fmt.Sprint("group ", n.Group)
+	case Look:
+		head = "look " + n.Opener() + "…)"
+	case Atomic:
+		head = "atomic"
 	}
 	if n.Possessive {
 		head += " possessive"
@@ -103,8 +107,8 @@ func (n *Node) write(b *strings.Builder) {
 		_, single := n.Subs[0].Char()
 		nested(n.Subs[0], !single && n.Subs[0].Op != Capture)
 		b.WriteString(Quantifier(n.Min, n.Max, n.Lazy))
-	case Capture:
-		b.WriteString("(")
+	case Capture, Look, Atomic:
+		b.WriteString(n.Opener())
 		n.Subs[0].write(b)
 		b.WriteString(")")
 	}

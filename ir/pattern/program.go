@@ -22,6 +22,7 @@ const (
 	Require                      // go on only if Assertion holds
 	Match
 	Fail
+	Call // run Part, and go on as its kind says
 )
 
 // Instruction is one state of the NFA.
@@ -31,6 +32,7 @@ type Instruction struct {
 	Next, Other int
 	Slot        int
 	Set         Set
+	Part        *Part
 }
 
 // Successors returns the instructions that can follow in, the preferred one first.

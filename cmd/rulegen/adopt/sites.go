@@ -143,7 +143,7 @@ func (m *move) parse() string {
 	if m.unknown != "" {
 		return m.unknown
 	}
-	parsed, err := regex.Parse(m.text())
+	parsed, err := regex.ParseStrict(m.text())
 	if err != nil {
 		return "its pattern is refused: " + err.Message
 	}
