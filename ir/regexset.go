@@ -10,6 +10,9 @@ import (
 type RegexSet struct {
 	Header
 	Members []SetMember
+	// Known marks the patterns that a module's stand-in for package regexp knows in advance. They are
+	// sorted by their text, and the program searches for each by itself.
+	Known bool
 }
 
 // SetMember is one pattern of a set.
@@ -17,6 +20,12 @@ type SetMember struct {
 	Label   string
 	Pos     Pos // in a .rules file, or in the file that the set is read from
 	Pattern *pattern.Pattern
+
+	// Code, in a Known set, is the regex whose generated code runs the pattern. It is nil for a
+	// pattern that runs on tables.
+	Code *Regex
+	// Unicode, in a Known set, is the version of Unicode that the pattern depends on, or "".
+	Unicode string
 }
 
 func (s *RegexSet) String() string {

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,10 +47,6 @@ func (c *checker) adopt(owner *ir.Regex, parsed *pattern.Pattern) {
 	}
 }
 
-// needsUnicode matches the patterns whose meaning depends on the version of Unicode: those with a
-// class such as \pL or the flag u, and those that ignore case and may hold a character beyond ASCII.
-var needsUnicode = regexp.MustCompile(`\\[pP]|\(\?[a-zA-Z]*u|(?s)\(\?[a-zA-Z]*i.*([^\x00-\x7f]|\\[xu])`)
-
 // pattern parses the constant string e. It returns nil after an error.
 func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 	if name, ok := syntax.Unparen(e).(*syntax.Name); ok && c.regexNamed(name) != nil {
@@ -77,7 +72,7 @@ func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 }
 
 func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *regex.Error) {
-	if needsUnicode.MatchString(source) {
+	if regex.NeedsUnicode(source) {
 		c.file.checked.Unicode = unicode.Version
 	}
 	if c.patterns[source] == nil {

@@ -52,6 +52,9 @@ type Member struct {
 	Route Route
 	// Factors holds the literal factors of a Scanned member. Every match contains one of them.
 	Factors []Factor
+	// Starts, for a member of an ir.RegexSet.Known set that has no Code, says at which positions a
+	// match can start. It has no Body.
+	Starts *Routine
 	// Unverified makes every occurrence of a factor count as a match. It is for a caller that runs
 	// the pattern itself anyway.
 	Unverified bool

@@ -99,11 +99,14 @@ func (set *Set) ready() {
 
 // program returns the program of pattern i with its shared character sets filled in, as an [Engine]
 // takes it.
-func (set *Set) program(i int) string {
-	words := strings.Split(set.Patterns[i].Program, " ")
+func (set *Set) program(i int) string { return withCharSets(set.Patterns[i].Program, set.CharSets) }
+
+// withCharSets returns program with each word @n replaced by charSets[n].
+func withCharSets(program string, charSets []string) string {
+	words := strings.Split(program, " ")
 	for k, word := range words {
 		if word[0] == '@' {
-			words[k] = set.CharSets[decodeNumber(word[1:])]
+			words[k] = charSets[decodeNumber(word[1:])]
 		}
 	}
 	return strings.Join(words, " ")

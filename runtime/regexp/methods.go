@@ -1,11 +1,18 @@
 package regexp
 
+import (
+	"github.com/rulegen/rulegen/runtime/matching"
+)
+
 // Match reports whether b holds a match.
 func (re *Regexp) Match(b []byte) bool {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.Match(b)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).Match(b)
+	}
+	return re.fallback().Match(b)
 }
 
 // MatchString reports whether s holds a match.
@@ -13,7 +20,10 @@ func (re *Regexp) MatchString(s string) bool {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.MatchString(s)
+	if re.isKnown() {
+		return re.searcher(s).MatchString(s)
+	}
+	return re.fallback().MatchString(s)
 }
 
 // Find returns the first match in b, or nil.
@@ -21,7 +31,10 @@ func (re *Regexp) Find(b []byte) []byte {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.Find(b)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).Find(b)
+	}
+	return re.fallback().Find(b)
 }
 
 // FindIndex returns the start and end of the first match in b, or nil.
@@ -29,7 +42,10 @@ func (re *Regexp) FindIndex(b []byte) []int {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindIndex(b)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindIndex(b)
+	}
+	return re.fallback().FindIndex(b)
 }
 
 // FindSubmatch returns the text of each group of the first match in b, or nil.
@@ -37,7 +53,10 @@ func (re *Regexp) FindSubmatch(b []byte) [][]byte {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindSubmatch(b)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindSubmatch(b)
+	}
+	return re.fallback().FindSubmatch(b)
 }
 
 // FindSubmatchIndex returns the start and end of each group of the first match in b, or nil.
@@ -45,7 +64,10 @@ func (re *Regexp) FindSubmatchIndex(b []byte) []int {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindSubmatchIndex(b)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindSubmatchIndex(b)
+	}
+	return re.fallback().FindSubmatchIndex(b)
 }
 
 // FindAll returns up to n matches in b, or all if n < 0.
@@ -53,7 +75,10 @@ func (re *Regexp) FindAll(b []byte, n int) [][]byte {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindAll(b, n)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindAll(b, n)
+	}
+	return re.fallback().FindAll(b, n)
 }
 
 // FindAllIndex is like FindAll, but gives the start and end of each match.
@@ -61,7 +86,10 @@ func (re *Regexp) FindAllIndex(b []byte, n int) [][]int {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindAllIndex(b, n)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindAllIndex(b, n)
+	}
+	return re.fallback().FindAllIndex(b, n)
 }
 
 // FindAllSubmatch is like FindAll, but gives the text of each match's groups.
@@ -69,7 +97,10 @@ func (re *Regexp) FindAllSubmatch(b []byte, n int) [][][]byte {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindAllSubmatch(b, n)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindAllSubmatch(b, n)
+	}
+	return re.fallback().FindAllSubmatch(b, n)
 }
 
 // FindAllSubmatchIndex is like FindAll, but gives the start and end of each group.
@@ -77,7 +108,10 @@ func (re *Regexp) FindAllSubmatchIndex(b []byte, n int) [][]int {
 	if recording {
 		defer startTimer(re, len(b)).stop()
 	}
-	return re.std.FindAllSubmatchIndex(b, n)
+	if re.isKnown() {
+		return re.searcher(matching.View(b)).FindAllSubmatchIndex(b, n)
+	}
+	return re.fallback().FindAllSubmatchIndex(b, n)
 }
 
 // FindString returns the first match in s, or "".
@@ -85,7 +119,10 @@ func (re *Regexp) FindString(s string) string {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindString(s)
+	if re.isKnown() {
+		return re.searcher(s).FindString(s)
+	}
+	return re.fallback().FindString(s)
 }
 
 // FindStringIndex returns the start and end of the first match in s, or nil.
@@ -93,7 +130,10 @@ func (re *Regexp) FindStringIndex(s string) []int {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindStringIndex(s)
+	if re.isKnown() {
+		return re.searcher(s).FindStringIndex(s)
+	}
+	return re.fallback().FindStringIndex(s)
 }
 
 // FindStringSubmatch returns the text of each group of the first match in s, or nil.
@@ -101,7 +141,10 @@ func (re *Regexp) FindStringSubmatch(s string) []string {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindStringSubmatch(s)
+	if re.isKnown() {
+		return re.searcher(s).FindStringSubmatch(s)
+	}
+	return re.fallback().FindStringSubmatch(s)
 }
 
 // FindStringSubmatchIndex returns the start and end of each group of the first match in s, or nil.
@@ -109,7 +152,10 @@ func (re *Regexp) FindStringSubmatchIndex(s string) []int {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindStringSubmatchIndex(s)
+	if re.isKnown() {
+		return re.searcher(s).FindStringSubmatchIndex(s)
+	}
+	return re.fallback().FindStringSubmatchIndex(s)
 }
 
 // FindAllString returns up to n matches in s, or all if n < 0.
@@ -117,7 +163,10 @@ func (re *Regexp) FindAllString(s string, n int) []string {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindAllString(s, n)
+	if re.isKnown() {
+		return re.searcher(s).FindAllString(s, n)
+	}
+	return re.fallback().FindAllString(s, n)
 }
 
 // FindAllStringIndex is like FindAllString, but gives the start and end of each match.
@@ -125,7 +174,10 @@ func (re *Regexp) FindAllStringIndex(s string, n int) [][]int {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindAllStringIndex(s, n)
+	if re.isKnown() {
+		return re.searcher(s).FindAllStringIndex(s, n)
+	}
+	return re.fallback().FindAllStringIndex(s, n)
 }
 
 // FindAllStringSubmatch is like FindAllString, but gives the text of each match's groups.
@@ -133,7 +185,10 @@ func (re *Regexp) FindAllStringSubmatch(s string, n int) [][]string {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindAllStringSubmatch(s, n)
+	if re.isKnown() {
+		return re.searcher(s).FindAllStringSubmatch(s, n)
+	}
+	return re.fallback().FindAllStringSubmatch(s, n)
 }
 
 // FindAllStringSubmatchIndex is like FindAllString, but gives the start and end of each group.
@@ -141,7 +196,10 @@ func (re *Regexp) FindAllStringSubmatchIndex(s string, n int) [][]int {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.FindAllStringSubmatchIndex(s, n)
+	if re.isKnown() {
+		return re.searcher(s).FindAllStringSubmatchIndex(s, n)
+	}
+	return re.fallback().FindAllStringSubmatchIndex(s, n)
 }
 
 // ReplaceAll replaces each match in src by repl, in which $1 and ${name} stand for groups.
@@ -149,7 +207,10 @@ func (re *Regexp) ReplaceAll(src, repl []byte) []byte {
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAll(src, repl)
+	if re.isKnown() {
+		return re.searcher(matching.View(src)).ReplaceAll(src, repl)
+	}
+	return re.fallback().ReplaceAll(src, repl)
 }
 
 // ReplaceAllLiteral replaces each match in src by repl as it stands.
@@ -157,7 +218,10 @@ func (re *Regexp) ReplaceAllLiteral(src, repl []byte) []byte {
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAllLiteral(src, repl)
+	if re.isKnown() {
+		return re.searcher(matching.View(src)).ReplaceAllLiteral(src, repl)
+	}
+	return re.fallback().ReplaceAllLiteral(src, repl)
 }
 
 // ReplaceAllFunc replaces each match in src by what repl returns for it.
@@ -165,7 +229,10 @@ func (re *Regexp) ReplaceAllFunc(src []byte, repl func([]byte) []byte) []byte {
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAllFunc(src, repl)
+	if re.isKnown() {
+		return re.searcher(matching.View(src)).ReplaceAllFunc(src, repl)
+	}
+	return re.fallback().ReplaceAllFunc(src, repl)
 }
 
 // ReplaceAllString replaces each match in src by repl, in which $1 and ${name} stand for groups.
@@ -173,7 +240,10 @@ func (re *Regexp) ReplaceAllString(src, repl string) string {
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAllString(src, repl)
+	if re.isKnown() {
+		return re.searcher(src).ReplaceAllString(src, repl)
+	}
+	return re.fallback().ReplaceAllString(src, repl)
 }
 
 // ReplaceAllLiteralString replaces each match in src by repl as it stands.
@@ -181,7 +251,10 @@ func (re *Regexp) ReplaceAllLiteralString(src, repl string) string {
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAllLiteralString(src, repl)
+	if re.isKnown() {
+		return re.searcher(src).ReplaceAllLiteralString(src, repl)
+	}
+	return re.fallback().ReplaceAllLiteralString(src, repl)
 }
 
 // ReplaceAllStringFunc replaces each match in src by what repl returns for it.
@@ -189,7 +262,10 @@ func (re *Regexp) ReplaceAllStringFunc(src string, repl func(string) string) str
 	if recording {
 		defer startTimer(re, len(src)).stop()
 	}
-	return re.std.ReplaceAllStringFunc(src, repl)
+	if re.isKnown() {
+		return re.searcher(src).ReplaceAllStringFunc(src, repl)
+	}
+	return re.fallback().ReplaceAllStringFunc(src, repl)
 }
 
 // Split returns the text between the matches in s, in at most n pieces, or in all if n < 0.
@@ -197,30 +273,48 @@ func (re *Regexp) Split(s string, n int) []string {
 	if recording {
 		defer startTimer(re, len(s)).stop()
 	}
-	return re.std.Split(s, n)
+	if re.isKnown() {
+		return re.searcher(s).Split(s, n)
+	}
+	return re.fallback().Split(s, n)
 }
 
 // Expand appends template to dst, with $1 and ${name} replaced by those groups of a match in src.
 func (re *Regexp) Expand(dst []byte, template []byte, src []byte, match []int) []byte {
+	if re.isKnown() {
+		return re.generated().Expand(dst, template, src, match)
+	}
 	return re.fallback().Expand(dst, template, src, match)
 }
 
 // ExpandString is like [Regexp.Expand], but for strings.
 func (re *Regexp) ExpandString(dst []byte, template string, src string, match []int) []byte {
+	if re.isKnown() {
+		return re.generated().ExpandString(dst, template, src, match)
+	}
 	return re.fallback().ExpandString(dst, template, src, match)
 }
 
 // NumSubexp returns the number of groups, not counting the whole match.
 func (re *Regexp) NumSubexp() int {
+	if re.isKnown() {
+		return re.generated().NumSubexp()
+	}
 	return re.fallback().NumSubexp()
 }
 
 // SubexpNames returns the name of each group, from group 0. The caller must not change the slice.
 func (re *Regexp) SubexpNames() []string {
+	if re.isKnown() {
+		return re.generated().SubexpNames()
+	}
 	return re.fallback().SubexpNames()
 }
 
 // SubexpIndex returns the number of the first group called name, or -1.
 func (re *Regexp) SubexpIndex(name string) int {
+	if re.isKnown() {
+		return re.generated().SubexpIndex(name)
+	}
 	return re.fallback().SubexpIndex(name)
 }

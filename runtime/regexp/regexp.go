@@ -10,11 +10,17 @@ package regexp
 import (
 	"io"
 	"regexp"
+	"sync"
+
+	"github.com/rulegen/rulegen/runtime/matching"
+	"github.com/rulegen/rulegen/runtime/regexp/known"
 )
 
 // Regexp is a compiled regular expression. It is safe for concurrent use, except for the methods
 // that change it: [Regexp.Longest] and [Regexp.UnmarshalText].
 type Regexp struct {
+	// number is 1 plus the index of a known pattern in known.Patterns, and 0 for an unknown one.
+	number int
 	// std is Go's regexp for an unknown pattern. Copies of a Regexp share it, so it is never changed.
 	std *regexp.Regexp
 	// longest is set for leftmost-longest matching, which always runs on std.
@@ -23,6 +29,9 @@ type Regexp struct {
 
 // Compile parses a regular expression.
 func Compile(expr string) (*Regexp, error) {
+	if index, ok := known.Patterns.Lookup(expr); ok {
+		return compiled(&Regexp{number: index + 1}), nil
+	}
 	std, err := regexp.Compile(expr)
 	if err != nil {
 		return nil, err
@@ -32,6 +41,9 @@ func Compile(expr string) (*Regexp, error) {
 
 // MustCompile is like [Compile], but panics if the expression cannot be parsed.
 func MustCompile(str string) *Regexp {
+	if index, ok := known.Patterns.Lookup(str); ok {
+		return compiled(&Regexp{number: index + 1})
+	}
 	return compiled(&Regexp{std: regexp.MustCompile(str)})
 }
 
@@ -89,14 +101,35 @@ func (re *Regexp) Std() *regexp.Regexp {
 
 // fallback returns Go's regexp for the pattern of re. The caller must not change it.
 func (re *Regexp) fallback() *regexp.Regexp {
-	if re.std == nil {
-		return new(regexp.Regexp) // The zero Regexp behaves as Go's does.
+	if re.std != nil {
+		return re.std
 	}
-	return re.std
+	return re.makeFallback()
 }
 
+// makeFallback is the rare part of [Regexp.fallback], kept apart so that Go inlines the rest.
+func (re *Regexp) makeFallback() *regexp.Regexp {
+	if !re.isKnown() {
+		return new(regexp.Regexp) // The zero Regexp behaves as Go's does.
+	}
+	std, ok := fallbacks.Load(re.number)
+	if !ok {
+		std, _ = fallbacks.LoadOrStore(re.number, regexp.MustCompile(re.String()))
+	}
+	return std.(*regexp.Regexp)
+}
+
+// fallbacks holds Go's regexp for each known pattern that has needed one, by Regexp.number.
+var fallbacks sync.Map
+
 // isKnown reports whether re runs on generated code or tables.
-func (re *Regexp) isKnown() bool { return false }
+func (re *Regexp) isKnown() bool { return re.number > 0 }
+
+// generated returns the regex that rulegen made for re, which must be known.
+func (re *Regexp) generated() *matching.Compiled { return known.Patterns.Regex(re.number - 1) }
+
+// searcher returns the regex with which to search the text s for re, which must be known.
+func (re *Regexp) searcher(s string) *matching.Compiled { return known.Patterns.For(re.number-1, s) }
 
 // Copy returns a copy of re, on which [Regexp.Longest] can be called without affecting re.
 //
@@ -114,7 +147,12 @@ func (re *Regexp) Longest() {
 }
 
 // String returns the pattern.
-func (re *Regexp) String() string { return re.fallback().String() }
+func (re *Regexp) String() string {
+	if re.isKnown() {
+		return known.Patterns.Patterns[re.number-1].Source
+	}
+	return re.fallback().String()
+}
 
 // AppendText appends the pattern to b.
 func (re *Regexp) AppendText(b []byte) ([]byte, error) { return append(b, re.String()...), nil }

@@ -16,6 +16,7 @@ import (
 // It writes nothing. With any error the plan is nil.
 func Generate(ctx context.Context, folders []string, options Options) (*Plan, diag.List) {
 	g := newGenerator(ctx, options)
+	g.addCopies(folders)
 	pkgs := g.compileFolders(folders)
 	if !g.problems.HasErrors() {
 		return g.finish(folders, options.Overlay)
@@ -31,6 +32,7 @@ func Generate(ctx context.Context, folders []string, options Options) (*Plan, di
 		return nil, g.problems
 	}
 	g = newGenerator(ctx, options)
+	g.addCopies(folders)
 	g.compileFolders(slices.Concat(folders, imported))
 	if g.problems.HasErrors() {
 		return nil, g.problems
@@ -50,11 +52,10 @@ func (g *generator) finish(folders []string, made load.Overlay) (*Plan, diag.Lis
 	overlay := load.Overlay{}
 	maps.Copy(overlay, made)
 	maps.Copy(overlay, g.plan.Overlay())
-	for _, module := range modulesOf(folders) {
-		g.addCopyIfNeeded(module, overlay)
-	}
 	for _, dir := range slices.Sorted(maps.Keys(g.copies)) {
-		g.planDropIn(g.copies[dir], overlay)
+		if g.failed(g.planDropIn(g.copies[dir], folders, overlay)) {
+			return nil, g.problems
+		}
 		changes, problems := g.copies[dir].changes(overlay)
 		if g.failed(problems) {
 			return nil, g.problems
@@ -252,14 +253,13 @@ func (g *generator) planFolder(dir string, files map[string][]byte) {
 	maps.Copy(g.options.Overlay, (&Plan{Changes: changes}).Overlay())
 }
 
-// addCopyIfNeeded makes the run keep a module's copy of the support package up to date, unless the
-// module neither has nor needs one.
-func (g *generator) addCopyIfNeeded(module *load.Module, overlay load.Overlay) {
-	if g.copies[module.Dir] != nil {
-		return
-	}
-	if c := scanModule(module); c.isNeeded(overlay) {
-		g.copies[module.Dir] = c
+// addCopies makes the run keep the copy of the support package up to date in the modules of folders,
+// except in those that neither have nor need one.
+func (g *generator) addCopies(folders []string) {
+	for _, module := range modulesOf(folders) {
+		if c := scanModule(module); c.isNeeded(g.options.Overlay) {
+			g.copies[module.Dir] = c
+		}
 	}
 }
 

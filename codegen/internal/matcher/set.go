@@ -8,12 +8,16 @@ import (
 
 	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // DeclareSet writes the package-level value of a regex set.
 func DeclareSet(file *gen.File, set *match.Set) {
-	name := set.Source.Name
-	file.Declare(jen.Var().Id(name).Op("=").Op("&").Add(SetLiteral(file, set)), set.Source.DocOr(name+" is a compiled regex set.")...)
+	name, literal := set.Source.Name, SetLiteral
+	if set.Source.Known {
+		literal = knownLiteral
+	}
+	file.Declare(jen.Var().Id(name).Op("=").Op("&").Add(literal(file, set)), set.Source.DocOr(name+" is a compiled regex set.")...)
 }
 
 // SetLiteral returns a composite literal of the runtime's type Set for set.
@@ -53,25 +57,33 @@ func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		charSets := gen.Each(packed.CharSets, quoted)
 		fields = append(fields, gen.Field("CharSets", jen.Index().Add(file.Universe("string"), gen.Lines(charSets...))))
 	}
-	list := func(fields []jen.Code, name string, numbers []uint32) []jen.Code {
-		if len(numbers) == 0 {
-			return fields
-		}
-		return append(fields, gen.Field(name, jen.Index().Add(file.Universe("uint32"), gen.Numbers(numbers))))
-	}
-	fields = list(list(fields, "Starting", packed.Starting), "Ending", packed.Ending)
-	fields = list(list(fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
+	fields = withList(file, withList(file, fields, "Starting", packed.Starting), "Ending", packed.Ending)
+	fields = withList(file, withList(file, fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
 	fields = append(fields, gen.Field("CacheBytes", jen.Lit(packed.CacheBytes)))
 	if w := &packed.Factors; len(w.List) > 0 {
-		scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Multiplier", hex(uint64(w.Multiplier)))}
-		if set.Filter != nil {
-			scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
-		}
-		scan = append(list(list(scan, "Grams", w.Grams), "Slots", w.Slots),
-			gen.Field("Masks", jen.Index(jen.Lit(len(w.Masks))).Add(file.Universe("uint64"), gen.Numbers(w.Masks[:]))),
-			gen.Field("BitFilter", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.BitFilter))),
-			gen.Field("List", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.List))))
-		fields = append(fields, gen.Field("Factors", file.Matching("Factors").Add(gen.Lines(scan...))))
+		fields = append(fields, gen.Field("Factors", factorsLiteral(file, set, w)))
 	}
 	return file.Matching("Set").Add(gen.Lines(fields...))
+}
+
+// factorsLiteral returns a composite literal of the runtime's type Factors for w, the packed tables
+// of set's scan.
+func factorsLiteral(file *gen.File, set *match.Set, w *matching.Factors) *jen.Statement {
+	scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Multiplier", hex(uint64(w.Multiplier)))}
+	if set.Filter != nil {
+		scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
+	}
+	scan = append(withList(file, withList(file, scan, "Grams", w.Grams), "Slots", w.Slots),
+		gen.Field("Masks", jen.Index(jen.Lit(len(w.Masks))).Add(file.Universe("uint64"), gen.Numbers(w.Masks[:]))),
+		gen.Field("BitFilter", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.BitFilter))),
+		gen.Field("List", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.List))))
+	return file.Matching("Factors").Add(gen.Lines(scan...))
+}
+
+// withList appends to fields a field called name that holds numbers, unless there are none.
+func withList(file *gen.File, fields []jen.Code, name string, numbers []uint32) []jen.Code {
+	if len(numbers) == 0 {
+		return fields
+	}
+	return append(fields, gen.Field(name, jen.Index().Add(file.Universe("uint32"), gen.Numbers(numbers))))
 }

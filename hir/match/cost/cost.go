@@ -89,6 +89,8 @@ const (
 	ShortRun = 24
 	// FewFactors is the most literal factors that a vector filter may be able to tell from common text.
 	FewFactors = 64
+	// FewestShared is the number of known patterns with literal factors from which they share a scan.
+	FewestShared = 16
 	// SetCacheBytes is how much memory a set's automaton may fill with states. It is meant to keep
 	// the rows that are in use within a second-level cache.
 	SetCacheBytes = 8 << 20

@@ -46,6 +46,13 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	return m
 }
 
+// Starts returns a routine with no Body, which says only at which positions of a text a match of
+// source can start.
+func Starts(source *pattern.Pattern, switches ir.Switches) *match.Routine {
+	p := &planner{Switches: switches, pattern: source, groups: 1, anchored: source.Bare.BeginsWith(pattern.BeginText)}
+	return p.starts()
+}
+
 // choose picks the first strategy that suits the pattern, and sets r.Body accordingly. It returns
 // the strategy, and the reason for it in words for users.
 func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason string) {

@@ -21,6 +21,9 @@ const maxUnhashable = 12
 // decides which patterns run only where a scan finds one of their literals, and which run in
 // automata over the text.
 func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
+	if source.Known {
+		return lowerKnown(source, switches)
+	}
 	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members)), CacheBytes: cost.SetCacheBytes}
 	if switches.Off[technique.SetCache] {
 		set.CacheBytes = 0

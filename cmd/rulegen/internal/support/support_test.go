@@ -82,6 +82,9 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 		}
 	}
 	for _, pkg := range pkgs {
+		if _, uncut := folderIn(OwnPath+"/"+DropInFolder, pkg.PkgPath); uncut {
+			continue
+		}
 		for _, file := range pkg.Syntax {
 			folder, _ := folderIn(OwnPath, pkg.PkgPath)
 			name := filepath.ToSlash(filepath.Join(folder, filepath.Base(pkg.Fset.File(file.Pos()).Name())))

@@ -1,0 +1,42 @@
+package regexset
+
+import (
+	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
+	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/lower/internal/matcher"
+	"github.com/rulegen/rulegen/lower/technique"
+)
+
+// lowerKnown plans the known patterns of a module's stand-in for package regexp. Each has a search
+// of its own, with a prefilter if it has no generated code. If enough of them have literal factors,
+// those also share a scan that tells which of them cannot match in a text.
+func lowerKnown(source *ir.RegexSet, switches ir.Switches) *match.Set {
+	set := &match.Set{Source: source, Members: make([]match.Member, len(source.Members))}
+	var members, scanned []*match.Member
+	for i, written := range source.Members {
+		set.Members[i] = match.Member{SetMember: written, Route: match.Alone}
+		if written.Code == nil {
+			set.Members[i].Starts = matcher.Starts(written.Pattern, switches)
+		}
+		members = append(members, &set.Members[i])
+	}
+	chooseFactors(members)
+	for _, member := range members {
+		if member.Cost < cost.AutomatonByte {
+			scanned = append(scanned, member)
+		}
+	}
+	if len(scanned) >= cost.FewestShared && !switches.Off[technique.SetScan] {
+		for _, member := range scanned {
+			member.Route, member.Unverified = match.Scanned, true
+		}
+	}
+	for _, member := range members {
+		if member.Route != match.Scanned {
+			member.Factors = nil
+		}
+	}
+	chooseScan(set, switches)
+	return set
+}
