@@ -19,6 +19,8 @@ const (
 	FuncEndsWith   Func = "endsWith"
 	FuncSays       Func = "says"
 	FuncJoin       Func = "join"
+	FuncCopy       Func = "copy"
+	FuncMerge      Func = "merge"
 	FuncDecimal    Func = "decimal"
 	FuncFloat      Func = "float"
 	FuncOneOf      Func = "oneOf"
@@ -55,6 +57,8 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncEndsWith, Unnamed: true, Forms: textTest("strings.HasSuffix", strings.HasSuffix)},
 	{Name: FuncSays, Unnamed: true, Forms: []Form{{Params: []Kind{KindString, KindString}, Result: KindBool, Go: "runtime/words.Says"}}},
 	{Name: FuncJoin, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
+	{Name: FuncCopy, Unnamed: true}, // [CopyOf] makes its form
+	{Name: FuncMerge, Unnamed: true, Forms: []Form{{Params: []Kind{KindMap, KindMap}, Result: KindMap, Go: "runtime.Merge"}}},
 	{Name: FuncOneOf, Unnamed: true, Noun: "text", Forms: []Form{{Params: []Kind{KindString, KindString, KindSlice}, Result: KindString, Go: "runtime.OneOf", Fails: WithCause}}},
 	{Name: FuncLower, Usage: "lower(s)", Help: "the text in lower case", Forms: textChange("strings.ToLower", strings.ToLower)},
 	{Name: FuncUpper, Usage: "upper(s)", Help: "the text in upper case", Forms: textChange("strings.ToUpper", strings.ToUpper)},

@@ -225,9 +225,11 @@ type List struct {
 	Shared *List
 }
 
-// Record builds a struct. Fields are the struct's own, in the order written; the rest are zero.
+// Record builds a struct. Fields are the struct's own, in the order written. The other fields are
+// those of Rest, which has the type Typ, or zero if Rest is nil.
 type Record struct {
 	Node
+	Rest   Expr
 	Fields []FieldValue
 }
 

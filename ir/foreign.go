@@ -2,6 +2,8 @@ package ir
 
 import (
 	"go/types"
+	"math/big"
+	"strings"
 )
 
 // A Foreign describes a number type of another package, such as big.Int. A value keeps its Go type,
@@ -36,4 +38,20 @@ func ForeignOf(t types.Type) *Foreign {
 		return foreigns[named.Obj().Pkg().Path()+"."+named.Obj().Name()]
 	}
 	return nil
+}
+
+// Holds reports whether converting number with f.Write is sure to succeed.
+func (f *Foreign) Holds(number *big.Rat) bool {
+	const shortDigits = 19 // the most that a decimal of govalues has
+	places, ends := number.FloatPrec()
+	switch {
+	case f.Write.Fails == Never:
+		return true
+	case f.Whole:
+		return number.IsInt()
+	case ends && strings.HasSuffix(f.Write.Go, "ToShort"):
+		digits := strings.TrimLeft(strings.Replace(number.FloatString(places), ".", "", 1), "-0")
+		return max(len(digits), places) <= shortDigits
+	}
+	return ends
 }

@@ -127,7 +127,12 @@ func (p *printer) expr(e Expr) {
 		p.list(e.Callee.Head().Name+"(", e.Args, ", ", ")")
 	case *List:
 		p.list(TypeString(e.Typ)+"{", e.Elems, ", ", "}")
+	case *Data:
+		p.print(e.Table.Name)
 	case *Record:
+		if e.Rest != nil {
+			p.print(e.Rest, " with ")
+		}
 		printEach(p, TypeString(e.Typ)+"{", e.Fields, ", ", "}", func(f FieldValue) { p.print(f.Field.Name(), ": ", f.Value) })
 	case *Map:
 		printEach(p, TypeString(e.Typ)+"{", e.Entries, ", ", "}", func(entry Entry) { p.print(entry.Key, ": ", entry.Value) })

@@ -16,7 +16,7 @@ func Children(e Expr, visit func(*Expr)) {
 		visit(y)
 	}
 	switch e := e.(type) {
-	case *Const, *Time, *Nil, *Ref, *LetRef, *Global, *Group, *Observe:
+	case *Const, *Time, *Nil, *Ref, *LetRef, *Global, *Data, *Group, *Observe:
 	case *Bind:
 		both(&e.Value, &e.Body)
 	case *NonNil:
@@ -48,6 +48,9 @@ func Children(e Expr, visit func(*Expr)) {
 			each(e.Elems)
 		}
 	case *Record:
+		if e.Rest != nil {
+			visit(&e.Rest)
+		}
 		for i := range e.Fields {
 			visit(&e.Fields[i].Value)
 		}

@@ -72,6 +72,13 @@ func (f *function) callRule(e *ir.CallRule) hir.Expr {
 }
 
 func (f *function) record(e *ir.Record) hir.Expr {
+	if e.Rest != nil {
+		copied := f.save(f.value(e.Rest), e.Rest)
+		for _, field := range e.Fields {
+			f.assign(hir.Field(copied, field.Field.Name()), stored(f.value(field.Value), field.Field.Type()))
+		}
+		return copied
+	}
 	operands := make([]ir.Expr, len(e.Fields))
 	for i, field := range e.Fields {
 		operands[i] = field.Value

@@ -35,6 +35,8 @@ func (f *function) value(e ir.Expr) hir.Expr {
 			return f.save(converted(goName(e), e.Object.Type(), e.Typ), e)
 		}
 		return goName(e)
+	case *ir.Data:
+		return f.dataTable(e.Table)
 	case *ir.Observe:
 		return f.observe(e)
 	case *ir.Bind:

@@ -25,10 +25,10 @@ func (f *function) listLiteral(e *ir.List) *hir.Composite {
 	return list
 }
 
-// tableKey identifies the static table for a named list of constants. Tests, and files with another
+// tableKey identifies the static table for a named list of constants, or for the value of a const with a type. Tests, and files with another
 // build constraint, need tables of their own.
 type tableKey struct {
-	list       *ir.List
+	list       ir.Expr
 	test       bool
 	constraint string
 }

@@ -370,7 +370,7 @@ func isStatic(e ir.Expr) bool {
 	case *ir.Nil:
 		return true
 	case *ir.Record:
-		return !slices.ContainsFunc(e.Fields, func(field ir.FieldValue) bool { return !isStatic(field.Value) })
+		return e.Rest == nil && !slices.ContainsFunc(e.Fields, func(field ir.FieldValue) bool { return !isStatic(field.Value) })
 	}
 	return false
 }

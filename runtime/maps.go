@@ -48,3 +48,14 @@ func valuesAt[K comparable, V any](m map[K]V, keys []K) []V {
 	}
 	return values
 }
+
+// Merge returns a new map with the entries of base and of changes. Where both have a key, changes wins.
+func Merge[Map ~map[Key]Value, Key comparable, Value any](base, changes Map) Map {
+	merged := make(Map, len(base)+len(changes))
+	for _, entries := range [...]Map{base, changes} {
+		for key, value := range entries {
+			merged[key] = value
+		}
+	}
+	return merged
+}

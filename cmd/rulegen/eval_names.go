@@ -81,6 +81,7 @@ func (n *evalNames) visit(exprs ...syntax.Expr) {
 			n.local[e.Var.Value] = true
 			n.visit(e.Var, e.Over, e.Filter, e.Value)
 		case *syntax.Record:
+			n.visit(e.Sources...)
 			for _, entry := range e.Entries {
 				n.visit(entry.Key, entry.Value)
 			}

@@ -30,6 +30,7 @@ func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 		patterns = map[string]*pattern.Pattern{}
 	}
 	outline := newChecker(pkg, pkg.Types, patterns)
+	outline.outlining = true
 	outline.declarePackage()
 
 	c := newChecker(pkg, outline.typesWithOutput(), patterns)
@@ -49,6 +50,7 @@ func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 			c.keepInPlace(decl)
 		}
 	}
+	protectData(program)
 	return program, c.diagnostics.Sorted()
 }
 
@@ -78,9 +80,13 @@ type checker struct {
 	origins map[*ir.Var]ir.Expr
 	// listed has, for a variable that goes through the list of a let, the elements of that list as they were written.
 	listed      map[*ir.Var][]operand
+	outlining   bool // set in the first pass, which only learns what will be generated
 	inBodies    bool // set once all constants and signatures have been checked
 	locals      int  // the number of local names defined so far
 	suggestions int  // the number of spelling suggestions looked for so far
+
+	written   map[*ir.List]*listLiteral // the results of [checker.asWritten]
+	embedding map[*types.Var]bool       // the fields that [checker.fillEmbedded] is filling
 
 	texts    map[types.Type]*knownTexts
 	expected map[*syntax.Name]types.Type // for unknown names: see [checker.expectAt]
@@ -107,6 +113,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 		loaded: loaded, pkg: pkg, timePackage: timePackageOf(loaded), patterns: patterns,
 		declared: map[string]*declaration{}, texts: map[types.Type]*knownTexts{}, expected: map[*syntax.Name]types.Type{},
 		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
+		written: map[*ir.List]*listLiteral{}, embedding: map[*types.Var]bool{},
 		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{}, origins: map[*ir.Var]ir.Expr{}, listed: map[*ir.Var][]operand{},
 	}
 }

@@ -94,6 +94,8 @@ func (c *checker) reuse(at diag.Range, x operand) operand {
 	switch e := x.Expr.(type) {
 	case *ir.Const:
 		x.Expr = &ir.Const{Node: c.node(at, e.Typ), Value: e.Value, Object: e.Object, Written: e.Written}
+	case *ir.Data:
+		x.Expr = &ir.Data{Node: c.node(at, e.Typ), Table: e.Table}
 	case *ir.Time:
 		x.Expr = &ir.Time{Node: c.node(at, e.Typ), Value: e.Value}
 	}

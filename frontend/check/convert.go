@@ -369,8 +369,8 @@ func (c *checker) address(x operand) operand {
 }
 
 // withDefaultType gives an untyped x the type that it has when its context asks for none: [1, 2]
-// becomes a slice of integers. It reports an error for a record literal or nil, which have no
-// default type.
+// becomes a slice of integers, and {...r, fee: 0} has the type of r. It reports an error for any
+// other record literal and for nil, which have no default type.
 func (c *checker) withDefaultType(x operand) operand {
 	switch e := x.Expr.(type) {
 	case *ir.Const:
@@ -381,12 +381,18 @@ func (c *checker) withDefaultType(x operand) operand {
 	case *listLiteral:
 		return c.listWithDefaultType(x.at, e, byItself)
 	case *recordLiteral:
+		if e.syntax.Sources != nil {
+			return c.buildRecord(e, place{})
+		}
 		c.errorf(x.at, "nothing here says what type this record has").
 			Hintf("use it as a result, an argument, or a field of another record")
 		return invalid
 	case *untypedLet:
 		if e.read != nil {
 			return e.read(x.at)
+		}
+		if isCopy(e.value) {
+			return c.readFor(e, x.at, place{})
 		}
 		c.errorf(x.at, "nothing has said yet what type %s has", x).Hintf("a record takes its type from its first use as a result, an argument or a field")
 		return invalid

@@ -150,10 +150,14 @@ func (c *checker) constantOf(d *declaration, use diag.Range) operand {
 	}
 	defer c.enter(d)()
 	d.progress = underway
-	x := c.expr(d.syntax.(*syntax.Const).Value)
+	x := c.definitionOf(d.syntax.(*syntax.Const))
 	d.progress = finished
-	if x.ok() && !isConstant(x) && !canExpand(x) {
-		c.notConstant(x, "a const", "a const is a number, text, true or false, a duration, a time, or a list of those; for anything else, write a rule")
+	if x.ok() && !isConstant(x) && !isData(x) && !canExpand(x) {
+		hint := "a const cannot use facts, rules or Go code; for such a value, write a rule"
+		if needsPlace(x) || is[*nilLiteral](x.Expr) {
+			hint = "give the const a type, as in: const Lines []Line = […]"
+		}
+		c.notConstant(x, "a const", hint)
 		return invalid
 	}
 	if list, ok := x.Expr.(*listLiteral); ok && list.constant && list.name == "" {

@@ -106,7 +106,7 @@ func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 	switch d.syntax.(type) {
 	case *syntax.Const:
 		x := c.constantOf(d, at)
-		if x.ok() && !isConstant(x) {
+		if x.ok() && !isConstant(x) && !isData(x) {
 			return c.expand(d, at)
 		}
 		return c.reuse(at, x)

@@ -95,7 +95,7 @@ func canExpand(x operand) bool { return varyingIn(x) != nil && len(partsOf(x)) <
 // [canExpand].
 func (c *checker) expand(d *declaration, use diag.Range) operand {
 	defer c.enter(d)()
-	x := c.expr(d.syntax.(*syntax.Const).Value)
+	x := c.definitionOf(d.syntax.(*syntax.Const))
 	x.at = use
 	return x
 }

@@ -12,7 +12,7 @@ import (
 // set. A constant let is not added: each use of its name is replaced by the constant.
 func (c *checker) lazyLet(set *ir.RuleSet, stmt *syntax.Let) {
 	x := c.expr(stmt.Value)
-	if isConstant(x) {
+	if isConstant(x) || isData(x) {
 		c.defineConstant(stmt.Name, x)
 		return
 	}
@@ -139,15 +139,19 @@ func needsPlace(x operand) bool {
 }
 
 // readFor reads an untyped let for the place p. If this is the let's first use, the let takes the
-// type of p.
+// type of p, or its default type if p has none.
 func (c *checker) readFor(let *untypedLet, at diag.Range, p place) operand {
+	convert := func(x operand) operand { return c.assign(x, p) }
+	if p.typ == nil {
+		convert = c.withDefaultType
+	}
 	if let.read == nil {
 		outer := c.definedAt
 		c.definedAt = let.syntax
-		let.read = let.store(c.assign(let.value, p))
+		let.read = let.store(convert(let.value))
 		c.definedAt = outer
 	}
-	return c.assign(let.read(at), p)
+	return convert(let.read(at))
 }
 
 // comesLater reports whether the local l must be hidden from the untyped let that is being checked.

@@ -244,24 +244,31 @@ func (c *checker) commonListType(literals []operand, what string) types.Type {
 func (c *checker) buildRecord(record *recordLiteral, p place) operand {
 	defer c.restoreScope(c.scope)
 	c.scope = record.scope
+	if record.syntax.Sources != nil {
+		return c.recordCopy(record.syntax, p.typ)
+	}
 	if mapType, ok := p.typ.Underlying().(*types.Map); ok {
 		return c.buildMap(record.syntax, p.typ, mapType)
 	}
 	built := &ir.Record{Node: c.node(record.syntax.Range, p.typ)}
-	given := map[ir.Expr]diag.Range{}
-	ok := true
-	for _, entry := range record.syntax.Entries {
-		ok = c.setField(built, entry, given) && ok
-	}
-	if !ok || !c.complete(record.syntax.Range, built) {
+	if !c.setEntries(built, record.syntax.Entries, map[ir.Expr]diag.Range{}) || !c.complete(record.syntax.Range, built) {
 		return invalid
 	}
 	return value(record.syntax.Range, built)
 }
 
-// setField checks one `name: value` entry of a record literal, and adds it to record. given maps
+// setEntries calls [checker.setEntry] for each of entries, and reports whether there was no error.
+func (c *checker) setEntries(record *ir.Record, entries []*syntax.Entry, given map[ir.Expr]diag.Range) bool {
+	ok := true
+	for _, entry := range entries {
+		ok = c.setEntry(record, entry, given) && ok
+	}
+	return ok
+}
+
+// setEntry checks one `name: value` entry of a record literal, and adds it to record. given maps
 // each value that is already set to the position of its name, for reporting duplicates.
-func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.Expr]diag.Range) bool {
+func (c *checker) setEntry(record *ir.Record, entry *syntax.Entry, given map[ir.Expr]diag.Range) bool {
 	name, ok := entry.Key.(*syntax.Name)
 	if !ok {
 		c.errorf(entry.Key.Span(), "the keys of %s are the names of its fields", c.describeType(record.Typ)).
@@ -274,6 +281,12 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 		return false
 	}
 	c.noteName(name.Range, object)
+	return c.setField(record, name, path, given, func(p place) operand { return c.exprFor(entry.Value, p) })
+}
+
+// setField adds to record the field called name, which the indexes in path lead to. valueFor gives
+// the field's value, converted for a place. given is as for [checker.setEntry].
+func (c *checker) setField(record *ir.Record, name *syntax.Name, path []int, given map[ir.Expr]diag.Range, valueFor func(place) operand) bool {
 	// A promoted field is set in a nested record for the embedded struct.
 	for depth, index := range path {
 		field := record.Typ.Underlying().(*types.Struct).Field(index)
@@ -296,7 +309,7 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 			return false
 		}
 		if last {
-			x := c.exprFor(entry.Value, place{typ: field.Type(), name: name.Value})
+			x := valueFor(place{typ: field.Type(), name: name.Value})
 			if x.ok() {
 				given[x.Expr] = name.Range
 				record.Fields = append(record.Fields, ir.FieldValue{Field: field, Value: x.Expr})
@@ -307,7 +320,7 @@ func (c *checker) setField(record *ir.Record, entry *syntax.Entry, given map[ir.
 			if !c.spellable(name.Range, field.Type()) {
 				return false
 			}
-			earlier = c.embeddedRecord(entry.Range, field.Type())
+			earlier = c.embeddedRecord(name.Range, field.Type())
 			record.Fields = append(record.Fields, ir.FieldValue{Field: field, Value: earlier})
 		}
 		if pointer, ok := earlier.(*ir.Address); ok {

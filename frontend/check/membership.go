@@ -15,7 +15,7 @@ func (c *checker) membership(at diag.Range, x operand, collection syntax.Expr) o
 	if span := asRange(collection); span != nil {
 		return c.inRange(at, x, span)
 	}
-	y := c.value(collection)
+	y := c.asWritten(c.value(collection))
 	if list, ok := y.Expr.(*listLiteral); ok && list.loops != nil {
 		y = c.listWithDefaultType(y.at, list, forLoop)
 	}

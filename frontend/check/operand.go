@@ -121,7 +121,7 @@ const sharedName = "value"
 // share lets an expression use x several times, although x is evaluated only once. It stores x in a
 // variable, and calls build with a function that returns a new reference to that variable.
 func (c *checker) share(at diag.Range, x operand, build func(read func() operand) operand) operand {
-	if isConstant(x) {
+	if isConstant(x) || isData(x) {
 		return build(func() operand { return c.reuse(x.at, x) })
 	}
 	x = c.withDefaultType(x)

@@ -144,7 +144,11 @@ func (c *checker) field(at diag.Range, x operand, field *types.Var) operand {
 	if x.kind() == ir.KindPointer {
 		x = c.nonNil(x)
 	}
-	return value(at, &ir.Field{Node: c.node(at, field.Type()), X: x.Expr, Field: field})
+	read := &ir.Field{Node: c.node(at, field.Type()), X: x.Expr, Field: field}
+	if known := writtenValue(read); ir.IsConstant(known) && types.Identical(known.Type(), field.Type()) {
+		return c.reuse(at, value(at, known))
+	}
+	return value(at, read)
 }
 
 // embeddedOwner selects the embedded fields of x that lead to a promoted member, up to the last one

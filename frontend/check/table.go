@@ -152,6 +152,9 @@ func resultText(result syntax.Expr) string {
 	case *syntax.NilLit:
 		return "nil"
 	case *syntax.Record:
+		if result.Sources != nil {
+			break
+		}
 		entries := make([]string, len(result.Entries))
 		for i, entry := range result.Entries {
 			key := entry.Key.Span().Text()

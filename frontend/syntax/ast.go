@@ -54,10 +54,13 @@ type NamedDecl interface {
 	Head() *Header
 }
 
-// A Const is `const Name = Value`.
+// A Const is `const Name [Type] = Value`, or `const Name Type from From [sheet Sheet]`.
 type Const struct {
 	Header
-	Value Expr
+	Type  Type       // nil if omitted
+	Value Expr       // nil if From is set
+	From  *StringLit // nil if Value is set
+	Sheet *StringLit // nil if omitted
 }
 
 // A Regex is `regex Name = Pattern`.

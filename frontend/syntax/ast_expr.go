@@ -68,9 +68,10 @@ type (
 		Elems []Expr
 	}
 
-	// Record is `{Key: Value, …}`.
+	// Record is `{...Source, Key: Value, …}`.
 	Record struct {
 		diag.Range
+		Sources []Expr // the values after `...`, whose fields the record copies
 		Entries []*Entry
 	}
 

@@ -51,9 +51,7 @@ func (p *parser) decl(file *File) {
 		p.imports(file)
 		return
 	case "const":
-		c := &Const{Header: p.header("a constant")}
-		c.Value = p.definition()
-		c.Range, decl = p.since(c.Range), c
+		decl = p.constant()
 	case "regex":
 		r := &Regex{Header: p.header("a regex")}
 		r.Pattern = p.definition()
@@ -123,6 +121,32 @@ func (p *parser) header(what string) Header {
 	doc := p.tok.doc
 	keyword := p.advance()
 	return Header{Range: keyword, Keyword: keyword.Text(), Doc: doc, Name: p.name("the name of " + what)}
+}
+
+// const = "const" name ( [ type ] definition | type "from" string [ "sheet" string ] ) .
+func (p *parser) constant() *Const {
+	c := &Const{Header: p.header("a constant")}
+	if p.at("from") && p.ahead.kind == quoted {
+		p.fail(p.here(), "a const from a sheet needs its type", "write it before from, as in: const "+abbreviate(c.Name.Value)+" []string from …")
+	}
+	if !p.tok.startsLine && (p.atName() || p.at("[") || p.at("*")) {
+		c.Type = p.typ("the type of the constant")
+	}
+	if c.Type != nil && p.accept("from") {
+		c.From, c.Sheet = p.input(), p.sheetName()
+	} else {
+		c.Value = p.definition()
+	}
+	c.Range = p.since(c.Range)
+	return c
+}
+
+// sheetName parses `sheet "name"` if that comes next, and otherwise returns nil.
+func (p *parser) sheetName() *StringLit {
+	if !p.accept("sheet") {
+		return nil
+	}
+	return p.stringLit("the name of a sheet, in quotes")
 }
 
 // definition = "=" expr .
@@ -255,10 +279,7 @@ func (p *parser) when() *When {
 
 // table = "table" string [ "sheet" string ] .
 func (p *parser) table() *Table {
-	table := &Table{Range: p.advance(), File: p.input()}
-	if p.accept("sheet") {
-		table.Sheet = p.stringLit("the name of a sheet, in quotes")
-	}
+	table := &Table{Range: p.advance(), File: p.input(), Sheet: p.sheetName()}
 	table.Range = p.since(table.Range)
 	return table
 }

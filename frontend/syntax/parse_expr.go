@@ -394,11 +394,15 @@ func (p *parser) list() Expr {
 	return loop
 }
 
-// record = "{" [ entry { "," entry } [ "," ] ] "}" .
+// record = "{" { "..." expr "," } [ entry { "," entry } [ "," ] ] "}" .
 // entry  = ( word | expr ) ":" expr .
 func (p *parser) record() Expr {
 	record := &Record{Range: p.here()}
 	p.commaList("}", func() {
+		if p.at("...") {
+			p.recordSource(record)
+			return
+		}
 		var key Expr
 		if p.tok.kind == word && p.ahead.text == ":" && !p.at("true") && !p.at("false") && !p.at("nil") {
 			key = p.word() // a Go field may be called `in` or `when`
@@ -411,4 +415,14 @@ func (p *parser) record() Expr {
 	})
 	record.Range = p.since(record.Range)
 	return record
+}
+
+// recordSource parses `...value`, and adds the value to the sources of record.
+func (p *parser) recordSource(record *Record) {
+	if record.Entries != nil {
+		p.errors.Errorf(p.here(), "what is copied comes before the changes").Hintf("move it to the front, as in {...order, fee: 0}")
+	}
+	p.mark(joinsNext)
+	p.advance()
+	record.Sources = append(record.Sources, p.expr())
 }

@@ -68,6 +68,8 @@ func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
 			return nil, err
 		}
 		switch {
+		case t.text == ".." && depth > 0 && (tokens[len(tokens)-1].text == "{" || tokens[len(tokens)-1].text == ","):
+			t.text = "..." // as in {...o, fee: 0}
 		case t.opens():
 			depth++
 		case t.closes():

@@ -90,7 +90,7 @@ func (b Box) CanEvaluate() bool {
 
 func (t *term) isOpaque() bool {
 	switch e := t.node.(type) {
-	case *ir.Call, *ir.CallRule, *ir.Global:
+	case *ir.Call, *ir.CallRule, *ir.Global, *ir.Data:
 		return true
 	case *ir.Builtin:
 		if e.Func.IsLoose() {

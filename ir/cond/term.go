@@ -52,6 +52,7 @@ type detail struct {
 	regex    *ir.Regex
 	regexSet *ir.RegexSet
 	set      *ir.ConstSet
+	table    *ir.DataTable
 }
 
 // detailOf returns the distinguishing attributes of node. Its second result is false if node must
@@ -69,6 +70,8 @@ func detailOf(node ir.Expr) (detail, bool) {
 		return detail{let: e.Let}, true
 	case *ir.Global:
 		return detail{object: e.Object}, len(e.TypeArgs) == 0
+	case *ir.Data:
+		return detail{table: e.Table}, true
 	case *ir.Field:
 		return detail{object: e.Field}, true
 	case *ir.Method:

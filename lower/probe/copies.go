@@ -180,6 +180,10 @@ func (c *checker) lookup(e *ir.Lookup) ir.Expr {
 }
 
 func (c *checker) record(e *ir.Record) ir.Expr {
+	if e.Rest != nil {
+		c.completeOperands(e)
+		return e
+	}
 	fields := slices.Collect(e.Typ.Underlying().(*types.Struct).Fields())
 	return c.literal(e, func(i int) (int, types.Type) {
 		field := e.Fields[i].Field

@@ -166,7 +166,7 @@ func (c *checker) checkScalar(pointer ir.Expr, optional bool) ir.Expr {
 // complete returns e with a check that nothing inside its value is missing.
 func (c *checker) complete(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
-	case *ir.Nil, *ir.Global, *ir.Method: // these hold no fact of the input
+	case *ir.Nil, *ir.Global, *ir.Data, *ir.Method: // these hold no fact of the input
 		return e
 	case *ir.Record, *ir.List, *ir.Map, *ir.Address: // only their operands can lack something
 		c.completeOperands(e)

@@ -118,9 +118,9 @@ func heading(decl syntax.NamedDecl) string {
 // declaration returns the code that a hover shows for an object.
 func declaration(info *check.Info, object *check.Object) string {
 	if isDeclaration(object) {
-		switch object.Decl.(type) {
+		switch decl := object.Decl.(type) {
 		case *syntax.Const:
-			if object.Type != nil {
+			if object.Type != nil && decl.Type == nil {
 				return excerpt(object.Decl.Span()) + " // " + typeName(info, object.Type)
 			}
 		case *syntax.Rule, *syntax.RuleSet, *syntax.Flow:

@@ -1,0 +1,49 @@
+package ir
+
+import "go/types"
+
+// Data reads a `const` that has a type, and is a list, a map, a record or a pointer. It gives the
+// static value itself. Wherever a part of that value could reach Go code, which might change it, the
+// checker has put a [CopyOf] around the part.
+type Data struct {
+	Node
+	Table *DataTable
+}
+
+// A DataTable is the value of one `const`, which all its [Data] nodes share. Value reads no facts,
+// calls nothing and does not fail. It is not an operand of those nodes, so no pass visits it.
+type DataTable struct {
+	Name  string
+	Value Expr
+}
+
+// CopyOf returns an expression for a copy of e that shares no memory with e.
+func CopyOf(e Expr) *Builtin {
+	kind := KindOf(e.Type())
+	form := &Form{Params: []Kind{kind}, Result: kind, Go: "runtime/deep.Copy"}
+	if kind == KindSlice && !HasReferences(Elem(e.Type())) {
+		form.Go = "slices.Clone"
+	} else if kind == KindMap && !HasReferences(Elem(e.Type())) {
+		form.Go = "maps.Clone"
+	}
+	return &Builtin{Node: *e.Base(), Func: FuncCopy, Form: form, Args: []Expr{e}}
+}
+
+// HasReferences reports whether Go's assignment of a value of type t may leave the two copies
+// sharing memory that can change, as it does for a slice, or for a struct with a pointer in it. t may be nil.
+func HasReferences(t types.Type) bool {
+	switch {
+	case t == nil || IsPlain(t):
+		return false
+	case KindOf(t) == KindArray:
+		return HasReferences(Elem(t))
+	case KindOf(t) != KindStruct:
+		return true
+	}
+	for field := range t.Underlying().(*types.Struct).Fields() {
+		if HasReferences(field.Type()) {
+			return true
+		}
+	}
+	return false
+}
