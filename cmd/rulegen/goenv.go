@@ -18,8 +18,9 @@ var goFlag = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 
 // adjustGoEnv sets this process's environment so that the go commands that it starts work as
 // rulegen needs, whatever the user's environment or "go env -w" says. If host is true, they also
-// build for this machine, so that the result can be run.
-func adjustGoEnv(host bool) {
+// build for this machine, so that the result can be run. It returns the flags that the user's
+// GOFLAGS had, each as it was written.
+func adjustGoEnv(host bool) (userFlags []string) {
 	cmd := exec.Command("go", "env", "-json", "GOFLAGS", "GOHOSTOS", "GOHOSTARCH")
 	cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=local", "GOWORK=off")
 	cmd.Dir = os.TempDir() // away from a go.mod that asks for another toolchain
@@ -27,10 +28,11 @@ func adjustGoEnv(host bool) {
 	var env struct{ GOFLAGS, GOHOSTOS, GOHOSTARCH string }
 	err := json.Unmarshal(output, &env)
 	if err != nil {
-		return // a go command that does not work is reported where it is needed
+		return nil // a go command that does not work is reported where it is needed
 	}
 	flags := []string{"-cover=false"} // If GOFLAGS were empty, the value from "go env -w" would apply.
-	for _, flag := range goFlag.FindAllString(env.GOFLAGS, -1) {
+	userFlags = goFlag.FindAllString(env.GOFLAGS, -1)
+	for _, flag := range userFlags {
 		name, _, _ := strings.Cut(strings.Trim(flag, `'"-`), "=")
 		if slices.Contains(keptGoFlags, name) {
 			flags = append(flags, flag)
@@ -42,4 +44,5 @@ func adjustGoEnv(host bool) {
 		os.Setenv("GOOS", env.GOHOSTOS)
 		os.Setenv("GOARCH", env.GOHOSTARCH)
 	}
+	return userFlags
 }

@@ -35,6 +35,7 @@ var commands = []*command{
 	evalCommand,
 	inspectCommand,
 	adoptCommand,
+	recordCommand,
 	fmtCommand,
 	lspCommand,
 	versionCommand,
@@ -55,6 +56,14 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 // errReported makes a command exit with failure without printing anything, for an error that the
 // command has already printed.
 var errReported = errors.New("failed")
+
+// A commandFailure makes rulegen exit with the status of a command that it ran for the user.
+type commandFailure struct {
+	status int
+	also   error // rulegen's own error, or nil
+}
+
+func (f commandFailure) Error() string { return fmt.Sprint("exit status ", f.status) }
 
 func main() { os.Exit(dispatch(os.Args[1:])) }
 
@@ -91,7 +100,7 @@ func dispatch(args []string) int {
 	case err != nil:
 		return exitStatus(cmd, usageError(err.Error()))
 	}
-	if cmd != fmtCommand && cmd != versionCommand {
+	if cmd != fmtCommand && cmd != versionCommand && cmd != recordCommand { // record first saves the environment for its command
 		adjustGoEnv(cmd == runCommand || cmd == diffCommand || cmd == evalCommand || cmd == serveCommand)
 	}
 	return exitStatus(cmd, run(args))
@@ -137,9 +146,13 @@ func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
 func exitStatus(cmd *command, err error) int {
 	var usage usageError
 	var problems diag.List
+	var failure commandFailure
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &failure):
+		exitStatus(cmd, failure.also)
+		return failure.status
 	case errors.As(err, &usage):
 		topic := " " + cmd.name
 		if cmd == commands[0] {
