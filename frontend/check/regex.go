@@ -78,9 +78,6 @@ func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *r
 	if c.patterns[source] == nil {
 		c.patterns[source], fault = regex.Parse(source)
 	}
-	if fault == nil && c.patterns[source].Root.Extended() {
-		return nil, &regex.Error{Message: "lookaround and atomic groups are not supported yet"}
-	}
 	return c.patterns[source], fault
 }
 

@@ -49,6 +49,10 @@ var routeHelp = [...]string{
 // Member is the plan for one pattern of a set.
 type Member struct {
 	ir.SetMember
+	// Exact is the program of a pattern with lookaround or atomic groups, and nil for any other. The
+	// rest of the plan, Pattern included, is then for its relaxed form, which matches wherever the
+	// pattern does. Exact is run only where that form has matched.
+	Exact pattern.Program
 	Route Route
 	// Factors holds the literal factors of a Scanned member. Every match contains one of them.
 	Factors []Factor
@@ -199,6 +203,10 @@ func (s *Set) String() string {
 
 // Method describes for users, in a few words, how the set searches for the member.
 func (m Member) Method() string {
+	if m.Exact != nil {
+		m.Exact = nil
+		return m.Method() + "; then confirmed with its lookaround and atomic groups"
+	}
 	if m.Route != Scanned {
 		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", Alone: "a search of its own"}[m.Route]
 	}

@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -185,11 +184,7 @@ func apply(node ir.Expr, args ...ir.Expr) ir.Expr {
 		if e.Set != nil {
 			return nil
 		}
-		matched, err := regexp.MatchString(e.Regex.Pattern.Source, constant.StringVal(args[0].(*ir.Const).Value))
-		if err != nil {
-			return nil
-		}
-		return truth(matched)
+		return truth(e.Regex.Pattern.MatchString(constant.StringVal(args[0].(*ir.Const).Value)))
 	case *ir.Not:
 		node = &ir.Not{Node: base, X: args[0]}
 	case *ir.Neg:

@@ -17,6 +17,8 @@ type transcript struct {
 	texts    map[string]*search
 	phrases  map[string]*search
 	patterns map[*Pattern]*patternSearch
+	//rulegen:optional
+	extended *lookStreams
 }
 
 // shortText is the length in bytes up to which searching a text again is cheaper than recording
@@ -110,4 +112,23 @@ func (s *Step) Matches(pattern *Pattern) bool {
 		w.stream = matching.NewStream(pattern.Program)
 	}
 	return w.stream.Matches(s.Text)
+}
+
+// lookStreams holds the stream of each regex with lookaround or atomic groups that has needed one.
+type lookStreams map[*Pattern]*matching.LookStream
+
+// MatchesExtended is [Step.Matches] for a pattern with lookaround or atomic groups. It is no method,
+// so that only the modules with such a pattern get a copy of it.
+func MatchesExtended(s *Step, pattern *Pattern) bool {
+	if s.isShort() || progressOf(&s.transcript.patterns, pattern).reread < maxRereads*len(s.Text) {
+		return s.Matches(pattern) // which still rereads the text, and so starts no stream
+	}
+	if s.transcript.extended == nil {
+		s.transcript.extended = &lookStreams{}
+	}
+	streams := *s.transcript.extended
+	if streams[pattern] == nil {
+		streams[pattern] = matching.NewLookStream(pattern.Program)
+	}
+	return streams[pattern].Matches(s.Text)
 }

@@ -12,6 +12,8 @@ type Cursor struct {
 	Base int
 	Mask uint64
 	work int
+	//rulegen:optional
+	progress *lookProgress // what a LookEngine has learnt about the text, or nil
 }
 
 // Passed reports whether all the candidates in the cursor lie before position i, so that the filter

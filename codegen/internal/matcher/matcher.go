@@ -71,7 +71,7 @@ func MatchFunc(file *gen.File, regex *ir.Regex) *jen.Statement {
 }
 
 // Program returns a string literal with program in the text form that the runtime decodes.
-func Program(program pattern.Program) *jen.Statement { return jen.Lit(encodeProgram(program)) }
+func Program(program pattern.Program) *jen.Statement { return jen.Lit(program.Encode()) }
 
 // Captures returns a call that reports whether a Captured regex matches text. On a match, the call
 // fills groups as FindStringSubmatchIndex would. groups must be an []int of length

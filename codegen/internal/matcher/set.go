@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -16,13 +17,38 @@ func DeclareSet(file *gen.File, set *match.Set) {
 	name, literal := set.Source.Name, SetLiteral
 	if set.Source.Known {
 		literal = knownLiteral
+	} else if slices.ContainsFunc(set.Members, func(m match.Member) bool { return m.Exact != nil }) {
+		literal = lookSetLiteral
 	}
 	file.Declare(jen.Var().Id(name).Op("=").Op("&").Add(literal(file, set)), set.Source.DocOr(name+" is a compiled regex set.")...)
 }
 
 // SetLiteral returns a composite literal of the runtime's type Set for set.
 func SetLiteral(file *gen.File, set *match.Set) *jen.Statement {
-	packed := PackSet(set)
+	return packedLiteral(file, set, PackSet(set))
+}
+
+// lookSetLiteral returns a composite literal of the runtime's type LookSet for set, some of whose
+// patterns have lookaround or atomic groups.
+func lookSetLiteral(file *gen.File, set *match.Set) *jen.Statement {
+	packed, charSets := PackSet(set), map[string]int{}
+	for number, definition := range packed.CharSets {
+		charSets[definition] = number
+	}
+	var exact []jen.Code
+	for i, member := range set.Members {
+		if member.Exact != nil {
+			exact = append(exact, jen.Lit(i).Op(":").Lit(shareCharSets(member.Exact.Encode(), packed, charSets)))
+		}
+	}
+	return file.Matching("LookSet").Add(gen.Lines(
+		gen.Field("Set", packedLiteral(file, set, packed)),
+		gen.Field("Exact", jen.Index().Add(file.Universe("string"), gen.Lines(exact...)))))
+}
+
+// packedLiteral returns a composite literal of the runtime's type Set with the tables in packed,
+// which [PackSet] made from set.
+func packedLiteral(file *gen.File, set *match.Set, packed *matching.Set) *jen.Statement {
 	patterns := make([]jen.Code, len(packed.Patterns))
 	for i, p := range packed.Patterns {
 		// Build each pattern as plain text. With thousands of patterns, a jennifer token for each

@@ -31,7 +31,7 @@ func PackSet(set *match.Set) *matching.Set {
 		p := member.Pattern
 		packed.Patterns = append(packed.Patterns, matching.Pattern{
 			Name: member.Label, Unverified: member.Unverified, Source: p.Source, Groups: strings.Join(p.Names, ","),
-			Program: shareCharSets(encodeProgram(p.Program), packed, charSets), Anchored: p.Root.BeginsWith(pattern.BeginText),
+			Program: shareCharSets(p.Program.Encode(), packed, charSets), Anchored: p.Root.BeginsWith(pattern.BeginText),
 		})
 		literal := ""
 		if p.Root.Op == pattern.Literal && len(p.Program) == utf8.RuneCountInString(p.Root.Text)+1 {

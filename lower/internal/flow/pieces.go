@@ -53,20 +53,25 @@ func (a *action) shareReading(cond ir.Expr, heard *ir.Var, inPieces bool) hir.Ex
 
 func (a *action) matches(e *ir.Matches) hir.Expr {
 	l, name := a.flow, ir.Capitalized(e.Against())
-	var against ir.Decl = e.Regex
-	if e.Set != nil {
-		against = e.Set
+	var against ir.Decl
+	var program pattern.Program
+	if e.Set == nil {
+		against, program = e.Regex, e.Regex.Pattern.Program
+	} else {
+		against, program = e.Set, union(e.Set)
 	}
 	if l.patterns[against] == nil {
 		entry := record{&hir.Composite{Type: Name("Pattern")}}
 		if e.Set == nil {
 			entry.set("Match", &hir.MatchFunc{Regex: e.Regex})
-			entry.set("Program", &hir.Instructions{Program: e.Regex.Pattern.Program})
 		} else {
 			entry.set("Match", l.setMatcher(e.Set))
-			entry.set("Program", &hir.Instructions{Program: union(e.Set)})
 		}
+		entry.set("Program", &hir.Instructions{Program: program})
 		l.patterns[against] = l.table("Pattern"+name, "$name is the regex of a case, for text that comes in pieces.", entry.Composite)
+	}
+	if program.Extended() {
+		return hir.CallTo(Package, "MatchesExtended", a.step, hir.Address(l.patterns[against]))
 	}
 	return hir.CallMethod(a.step, "Matches", hir.Address(l.patterns[against]))
 }

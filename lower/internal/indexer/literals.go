@@ -61,9 +61,10 @@ func (p *planner) numberLiterals(switches ir.Switches) {
 		if isSet {
 			scan.Set = regexset.Lower(set, switches)
 			for _, search := range searches[scan.Source] {
-				if member := &scan.Set.Members[int(needs[search][0])-first]; search.GroupsAreRead() && member.Route == match.Scanned {
-					member.Unverified, hinted[needs[search][0]] = true, true
-				}
+				member := &scan.Set.Members[int(needs[search][0])-first]
+				member.Unverified = member.Unverified || search.GroupsAreRead() && member.Route == match.Scanned
+				// The scan runs a pattern with lookaround only in relaxed form, and its rule does the rest.
+				hinted[needs[search][0]] = member.Unverified || member.Exact != nil
 			}
 		} else if scan.Source.Kind == valueset.Text {
 			planPhrases(scan, searches[scan.Source])

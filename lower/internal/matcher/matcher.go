@@ -38,6 +38,10 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	if regex.Inline && !regex.Captured {
 		p.groups = 1
 	}
+	if p.pattern.Root.Extended() {
+		find := &match.Routine{Tree: p.pattern.Bare, Anchored: p.anchored, Groups: 1, Body: match.Block{&match.Handover{}}}
+		return &match.Matcher{Regex: regex, Find: find, Engine: p.engine(find), Strategy: match.EngineStrategy, Reason: "the pattern has lookaround or atomic groups"}
+	}
 	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.bitParallel()}
 	m.Strategy, m.Reason = p.choose(m.Find)
 	if m.Find.NeedsEngine() {

@@ -32,6 +32,11 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	for i, written := range source.Members {
 		member := &set.Members[i]
 		tree := pattern.WithoutGroups(written.Pattern.Root)
+		if exact := written.Pattern; exact.Program.Extended() {
+			tree = pattern.Relaxed(tree)
+			member.Exact, written.Pattern = exact.Program, pattern.New(exact.Source, exact.Names, tree)
+			written.Pattern.Program = pattern.Compile(tree)
+		}
 		member.SetMember, member.Route = written, unscanned(tree, switches)
 		if !switches.Off[technique.SetScan] && !staysNearEdge(member.Route, tree) {
 			scannable = append(scannable, member)

@@ -20,6 +20,8 @@ const (
 	keepDirective = "//rulegen:keep"
 	// also copy the listed names, if the module's own files mention this one
 	offerDirective = "//rulegen:offer"
+	// of a field that points to a named type: copy it only if something else needs that type
+	optionalDirective = "//rulegen:optional"
 )
 
 var (
@@ -189,6 +191,8 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 				ast.Inspect(node.X, visit)
 			}
 			return false
+		case *ast.Field:
+			return !c.addOptional(p, node)
 		case *ast.InterfaceType:
 			for _, method := range node.Methods.List {
 				for _, name := range method.Names {
@@ -203,6 +207,21 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 		return true
 	}
 	ast.Inspect(decl, visit)
+}
+
+// addOptional reports whether field has the directive //rulegen:optional. If so, it records the
+// field in p, and removes the directive from p's text.
+func (c goCutter) addOptional(p *part, field *ast.Field) bool {
+	if field.Doc == nil || field.Doc.List[0].Text != optionalDirective {
+		return false
+	}
+	if p.optional == nil {
+		p.optional = map[symbol]string{}
+	}
+	target := field.Type.(*ast.StarExpr).X.(*ast.Ident)
+	p.optional[symbol{c.folder(), target.Name}] = "\t" + c.slice(field, field) + "\n"
+	p.text = strings.Replace(p.text, "\t"+optionalDirective+"\n", "", 1)
+	return true
 }
 
 func is[T ast.Node](node ast.Node) bool {

@@ -62,6 +62,8 @@ type part struct {
 	keeps   []symbol // the needs that a //rulegen:keep directive lists
 	offers  []symbol // what a //rulegen:offer directive lists
 	imports []string // as they are written
+	// optional holds the line of each struct field with //rulegen:optional, by the type that it points to.
+	optional map[symbol]string
 
 	isPackageDoc bool
 	macro        string // the name that an assembly part defines with #define

@@ -40,6 +40,9 @@
 //   - A package brings its names that start with Err, for errors.Is. Those of the root package
 //     come with any rule, but not with regexes alone.
 //
+// A struct field with the directive //rulegen:optional, which must point to a type of its own package,
+// is copied only if something else needs that type.
+//
 // The rest of a comment has no effect on what is kept, and directives are not copied.
 //
 // # What the runtime must avoid
@@ -122,7 +125,17 @@ func (c *Copy) reached() []*part {
 			}
 		}
 	}
-	return slices.DeleteFunc(parts, func(p *part) bool { return !kept[p] })
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return !kept[p] })
+	for i, p := range parts {
+		for target, field := range p.optional {
+			if !wanted[target] {
+				shorter := *parts[i]
+				shorter.text = strings.Replace(shorter.text, field, "", 1)
+				parts[i] = &shorter
+			}
+		}
+	}
+	return parts
 }
 
 // mergeGo returns the unformatted text of one Go file that holds parts, which are declarations that
