@@ -98,12 +98,34 @@ type tableRegex struct {
 	// backtracked counts the bytes of the texts that were searched by backtracking, up to about
 	// [coldBytes].
 	backtracked atomic.Int32
+	// sprawls is set once a DFA of the pattern has grown beyond [smallDFA].
+	sprawls atomic.Bool
 }
 
 // coldBytes is how much text a pattern searches by backtracking before it builds a DFA. The DFA is
 // several times as fast, but most patterns of a long list never read enough to repay its time and
 // memory.
 const coldBytes = 16 << 10
+
+// A DFA whose table has more than smallDFA entries tends to keep meeting new states, each of which
+// costs as much as backtracking over a line. Its pattern goes back to backtracking on texts of up to
+// lineBytes.
+const (
+	smallDFA  = 4 << 10
+	lineBytes = 512
+)
+
+// shouldBacktrack reports whether to try backtracking before the DFA on a text of the given length.
+func (t *tableRegex) shouldBacktrack(length int, m *scratch) bool {
+	if length < coldBytes-int(t.backtracked.Load()) {
+		t.backtracked.Add(int32(length + 1))
+		return true
+	}
+	if len(m.states.table) > smallDFA && !t.sprawls.Load() {
+		t.sprawls.Store(true)
+	}
+	return length <= lineBytes && t.sprawls.Load()
+}
 
 func newTableRegex(p *KnownPattern, charSets []string) *tableRegex {
 	t := &tableRegex{prefilter: &p.Prefilter, engine: Engine{Program: withCharSets(p.Program, charSets), Anchored: p.Anchored, Shortcut: Backtrack}}
@@ -149,8 +171,7 @@ func (t *tableRegex) locate(s string, from int, cursor *Cursor) (start, end int)
 	}
 	m := e.borrow()
 	defer e.prepared.scratches.Put(m)
-	if rest := len(s) - start; rest < coldBytes-int(t.backtracked.Load()) {
-		t.backtracked.Add(int32(rest + 1))
+	if t.shouldBacktrack(len(s)-start, m) {
 		start, end = e.backtrack(m, s, start, e.Anchored, nil)
 		if end != undecided {
 			return start, end

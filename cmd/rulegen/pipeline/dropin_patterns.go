@@ -7,8 +7,10 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
+	"regexp/syntax"
 	"slices"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/known"
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -40,7 +42,7 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	var hot, constant []int
 	for _, p := range patterns {
 		parsed, fault := regex.ParseStrict(p.Text)
-		if fault != nil {
+		if fault != nil || hasSurrogate(p.Text) {
 			continue // The pattern stays unknown, so it runs on Go's regexp.
 		}
 		if p.Hot {
@@ -66,6 +68,17 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	options.Instrument = nil
 	files, problems := Emit(pkg, program, runtime, options)
 	return files["known_rules.go"], problems
+}
+
+// hasSurrogate reports whether a valid pattern has a literal surrogate, such as \x{D800}. Generated
+// code never matches one, while Go's regexp sometimes takes it for U+FFFD.
+func hasSurrogate(pattern string) bool {
+	var has func(*syntax.Regexp) bool
+	has = func(tree *syntax.Regexp) bool {
+		return tree.Op == syntax.OpLiteral && slices.ContainsFunc(tree.Rune, utf16.IsSurrogate) || slices.ContainsFunc(tree.Sub, has)
+	}
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil && has(tree)
 }
 
 // giveCode sets the Code of as many members as [codeBudget] allows. Each of ranks lists indexes in

@@ -216,6 +216,11 @@ func TestCompiling(t *testing.T) {
 	}
 }
 
+// Go's regexp lets this surrogate match U+FFFD, and generated code would not.
+func TestSurrogate(t *testing.T) {
+	compareMethods(t, regexp.MustCompile(`^\x{D800}`), std.MustCompile(`^\x{D800}`), "\uFFFD", -1)
+}
+
 func both(matched bool, err error) any { return []any{matched, err} }
 
 func TestChangesStayWithOneRegexp(t *testing.T) {
