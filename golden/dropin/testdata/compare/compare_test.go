@@ -123,7 +123,9 @@ func TestMethods(t *testing.T) {
 			}
 		}
 	}
-	compareMethods(t, new(regexp.Regexp), new(std.Regexp), "a", -1)
+	if zero := new(regexp.Regexp); zero.String() != "" || zero.NumSubexp() != 0 || zero.SubexpIndex("a") != -1 || zero.Std().String() != "" {
+		t.Error("the zero Regexp differs from Go's")
+	}
 	compareMethods(t, nil, nil, "a", -1)
 }
 
