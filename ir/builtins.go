@@ -21,6 +21,7 @@ const (
 	FuncJoin       Func = "join"
 	FuncCopy       Func = "copy"
 	FuncMerge      Func = "merge"
+	FuncSetKey     Func = "setKey"
 	FuncDecimal    Func = "decimal"
 	FuncFloat      Func = "float"
 	FuncOneOf      Func = "oneOf"
@@ -59,6 +60,7 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncJoin, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
 	{Name: FuncCopy, Unnamed: true}, // [CopyOf] makes its form
 	{Name: FuncMerge, Unnamed: true, Forms: []Form{{Params: []Kind{KindMap, KindMap}, Result: KindMap, Go: "runtime.Merge"}}},
+	{Name: FuncSetKey, Unnamed: true, Forms: setKeys},
 	{Name: FuncOneOf, Unnamed: true, Noun: "text", Forms: []Form{{Params: []Kind{KindString, KindString, KindSlice}, Result: KindString, Go: "runtime.OneOf", Fails: WithCause}}},
 	{Name: FuncLower, Usage: "lower(s)", Help: "the text in lower case", Forms: textChange("strings.ToLower", strings.ToLower)},
 	{Name: FuncUpper, Usage: "upper(s)", Help: "the text in upper case", Forms: textChange("strings.ToUpper", strings.ToUpper)},

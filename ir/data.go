@@ -1,6 +1,10 @@
 package ir
 
-import "go/types"
+import (
+	"go/types"
+
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
 
 // Data reads a `const` that has a type, and is a list, a map, a record or a pointer. It gives the
 // static value itself. Wherever a part of that value could reach Go code, which might change it, the
@@ -47,3 +51,18 @@ func HasReferences(t types.Type) bool {
 	}
 	return false
 }
+
+// setKeys are the forms of [FuncSetKey]. It maps a value for which Go has no constants to a number or
+// text that an [InSet] can look up. Two values get the same key only if they are equal.
+var setKeys = []Form{
+	{Params: []Kind{KindDate}, Result: KindUnsigned, Go: "runtime/calendar.Ordinal", Const: func(args []Value) (Value, *Refusal) {
+		return integerValue(DayNumber(args[0].Time)), nil
+	}},
+	{Params: []Kind{KindTime}, Result: KindString, Go: "runtime.TimeKey", Const: func(args []Value) (Value, *Refusal) {
+		return Value{Text: rulegen.TimeKey(args[0].Time)}, nil
+	}},
+	{Params: []Kind{KindDecimal}, Result: KindString, Go: ".RatString", Const: numberKey},
+	{Params: []Kind{KindReal}, Result: KindString, Go: ".RatString", Const: numberKey},
+}
+
+func numberKey(args []Value) (Value, *Refusal) { return Value{Text: args[0].Number.RatString()}, nil }

@@ -114,7 +114,7 @@ func (m *Effects) OfCallee(callee Callable) Effect {
 	effect, known := m.callees[callee]
 	if !known {
 		set, isSet := callee.(*RuleSet)
-		effect.CanFail = isSet && (set.Mode == ModeSum || set.Mode == ModeUnique)
+		effect.CanFail = isSet && (set.Mode == ModeSum || set.Mode == ModeUnique || set.Mode == ModeAny)
 		Roots(callee, func(root *Expr) { effect.add(m.Of(*root)) })
 		m.callees[callee] = effect
 	}

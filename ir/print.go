@@ -15,7 +15,7 @@ func TypeString(t types.Type) string { return types.TypeString(t, (*types.Packag
 var (
 	arithNames  = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
 	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max", FoldList: "list"}
-	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum", ModeUnique: "unique"}
+	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum", ModeUnique: "unique", ModeAny: "any"}
 	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done", AspectVariable: "vars"}
 )
 

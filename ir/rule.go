@@ -33,10 +33,11 @@ const (
 	ModeAll                // a list of the results of all rules that hold, in order; nil if none does
 	ModeSum                // the total of the results of all rules that hold
 	ModeUnique             // like ModeFirst, but a second rule that holds is an error
+	ModeAny                // like ModeUnique, but several rules may hold if their results are equal
 )
 
 // PicksOne reports whether the result is that of one rule, or else of `otherwise`.
-func (m Mode) PicksOne() bool { return m == ModeFirst || m == ModeUnique }
+func (m Mode) PicksOne() bool { return m == ModeFirst || m == ModeUnique || m == ModeAny }
 
 // RuleSet tries its Clauses from top to bottom, evaluating the result of each that holds
 // before it tries the next. A rule that has lets is one too: see [RuleSet.IsRule].
@@ -63,6 +64,15 @@ type RuleSet struct {
 	// type.
 	Total  *Var
 	Finish Expr
+
+	Agreement *Agreement // set only for ModeAny
+}
+
+// An Agreement says when two results of an `any` rule set count as equal. Equal is a condition on the
+// variables Earlier and Later, which have the set's result type. No pass visits it.
+type Agreement struct {
+	Earlier, Later *Var
+	Equal          Expr
 }
 
 // IsRule reports whether s was written as a `rule` with lets, not as a `ruleset`. It then has no
@@ -85,8 +95,9 @@ type Clause struct {
 	Row   *Row // set only for a row of a table; Pos then has the table's file and the row's number
 }
 
-// Row describes a row of a decision table, for messages and comments.
+// Row describes a row of a decision table, or a cell of a grid, for messages and comments.
 type Row struct {
-	Sheet string // "" in a CSV file
-	Text  string
+	Sheet  string // "" in a CSV file
+	Column int    // from 1, if the rule is a cell of a grid, whose name is then its label; otherwise 0
+	Text   string
 }

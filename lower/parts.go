@@ -31,6 +31,7 @@ func (s *ruleSet) tryInOrder(f *function) {
 func (s *ruleSet) runs(rules []residual) [][]residual {
 	own := [...]int{
 		ir.ModeFirst: tuning.FirstRuleLines, ir.ModeAll: tuning.AllRuleLines, ir.ModeUnique: tuning.UniqueRuleLines, ir.ModeSum: tuning.SumRuleLines,
+		ir.ModeAny: tuning.UniqueRuleLines,
 	}[s.source.Mode]
 	return ir.Runs(rules, s.limits.partLines, func(rule residual) int {
 		return own + ir.Lines(rule.when) + ir.Lines(s.source.Clauses[rule.number].Then)

@@ -17,13 +17,14 @@ import (
 // which holds the code of the rules.
 //
 // Rules are numbered from 0. The evaluator of a `first` or `unique` set returns the number of the
-// rule that fired. That of an `all` or `sum` set appends the numbers to a trace, which is nil
+// rule that fired. That of an `all`, `sum` or `any` set appends the numbers to a trace, which is nil
 // unless the caller is ExplainFee.
 type ruleSet struct {
 	*lowerer
 	source *ir.RuleSet
 	code   *hir.Code
 	labels *hir.Symbol // the generated table of each rule's label and line
+	agree  *hir.Symbol // in an `any` set, the function that compares results; nil until it is needed
 
 	lets      *hir.Struct // the generated struct that holds the lets, or nil if none is needed
 	letPlaces map[*ir.Let]letPlace
@@ -75,6 +76,9 @@ func (s *ruleSet) symbol(suffix string) *hir.Symbol {
 
 func (s *ruleSet) first() bool { return s.source.Mode == ir.ModeFirst }
 
+// firesOne reports whether at most one rule fires, whose number the evaluator then returns.
+func (s *ruleSet) firesOne() bool { return s.first() || s.source.Mode == ir.ModeUnique }
+
 func (s *ruleSet) resultType() types.Type {
 	if s.source.Mode == ir.ModeAll {
 		return types.NewSlice(s.source.Result)
@@ -105,7 +109,7 @@ func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 		Doc:     s.source.DocOr(fmt.Sprintf("$name is a rule set of %s.", s.source.Pos.File)),
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}, evaluator)
-	if !s.source.Mode.PicksOne() {
+	if !s.firesOne() {
 		call.Args = append(call.Args, hir.Nil)
 		f.returns(call)
 		return
@@ -122,7 +126,7 @@ func (s *ruleSet) explainer(evaluator *hir.Symbol) {
 		Results: []types.Type{s.resultType(), types.NewSlice(supportName("Fired")), hir.ErrorType},
 	}, evaluator)
 	result := &hir.Var{Name: "result"}
-	if s.source.Mode.PicksOne() {
+	if s.firesOne() {
 		rule := &hir.Var{Name: "rule"}
 		f.fallible(call, f.inRule, result, rule)
 		f.returns(result, hir.CallMethod(s.labels, "Fired", rule), hir.Nil)
@@ -140,7 +144,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		Doc:     []string{"$name tries the rules of " + s.source.Name + ", and notes in trace those that hold."},
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}
-	if s.source.Mode.PicksOne() {
+	if s.firesOne() {
 		fn.Doc = []string{"$name tries the rules of " + s.source.Name + ", and also returns the number of the one that holds."}
 		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
 	}
@@ -148,6 +152,11 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 	s.defineLets(f)
 	if s.source.Mode == ir.ModeUnique {
 		held := f.define("held", ir.Int, noRule)
+		held.Role = hir.Mutable
+		f.frame.trace = hir.Address(held)
+	} else if s.source.Mode == ir.ModeAny {
+		trace := f.addParam("trace", types.NewPointer(supportName("Trace")))
+		held := f.define("held", supportName("Held"), &hir.Composite{Type: supportName("Held"), Elems: []hir.Elem{{Field: "Trace", Value: trace}}})
 		held.Role = hir.Mutable
 		f.frame.trace = hir.Address(held)
 	} else if !s.first() {
@@ -172,6 +181,11 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		f.emit(&hir.Comment{Text: s.otherwiseHeading()})
 		f.reportFiring(noRule)
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
+	case ir.ModeAny:
+		f.emitIf(hir.Field(f.frame.trace, "Some"), func() { f.returns(f.frame.tally, hir.Nil) })
+		f.emit(&hir.Comment{Text: s.otherwiseHeading()})
+		f.reportFiring(noRule)
+		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), hir.Nil) })
 	case ir.ModeAll:
 		f.returns(f.frame.tally, hir.Nil)
 	case ir.ModeSum:
@@ -194,14 +208,17 @@ func (s *ruleSet) defineLets(f *function) {
 }
 
 func (s *ruleSet) tallyName() string {
-	return [...]string{ir.ModeAll: "results", ir.ModeSum: "result", ir.ModeUnique: "chosen"}[s.source.Mode]
+	return [...]string{ir.ModeAll: "results", ir.ModeSum: "result", ir.ModeUnique: "chosen", ir.ModeAny: "chosen"}[s.source.Mode]
 }
 
 // addTrace adds to f the parameter through which f records the rules that fire.
 func (s *ruleSet) addTrace(f *function) {
-	if s.source.Mode == ir.ModeUnique {
+	switch s.source.Mode {
+	case ir.ModeUnique:
 		f.frame.trace = f.addParam("held", types.NewPointer(ir.Int))
-	} else {
+	case ir.ModeAny:
+		f.frame.trace = f.addParam("held", types.NewPointer(supportName("Held")))
+	default:
 		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
 	}
 }
@@ -327,12 +344,44 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 	case ir.ModeUnique:
 		f.emit(hir.Set(f.frame.tally, value))
 		return
+	case ir.ModeAny:
+		agreed := &hir.Var{Name: "agreed", Type: s.source.Result}
+		call := &hir.Call{Func: s.agreeFunction(), Args: []hir.Expr{f.frame.trace, number, f.frame.tally, value}, Effects: true}
+		f.fallible(call, func(err hir.Expr) hir.Expr { return err }, agreed)
+		f.emit(hir.Set(f.frame.tally, agreed))
+		return
 	case ir.ModeAll:
 		f.emit(hir.Set(f.frame.tally, hir.CallTo(hir.Universe, "append", f.frame.tally, value)))
 	case ir.ModeSum:
 		f.addTo(f.frame.tally, value, wrap)
 	}
 	f.emit(&hir.Do{Call: hir.CallMethod(f.frame.trace, "Note", number)})
+}
+
+// agreeFunction returns the name of the function that each rule of an `any` set calls when it holds,
+// and generates that function on first use.
+func (s *ruleSet) agreeFunction() *hir.Symbol {
+	if s.agree != nil {
+		return s.agree
+	}
+	s.agree = s.symbol("Agree")
+	t, agreement := s.source.Result, s.source.Agreement
+	f := s.newFunction(s.code, &hir.Func{
+		Name:    s.agree,
+		Doc:     []string{"$name notes that a rule holds with this result, which must equal that of an earlier rule, chosen. It returns the first result."},
+		Results: []types.Type{t, hir.ErrorType},
+	})
+	held, rule := f.addParam("held", types.NewPointer(supportName("Held"))), f.addParam("rule", ir.Int)
+	chosen, result := f.addParam("chosen", t), f.addParam("result", t)
+	f.vars[agreement.Earlier], f.vars[agreement.Later] = chosen, result
+	if !types.Identical(t, agreement.Later.Type) { // an instrumented variant holds a struct by pointer
+		f.vars[agreement.Earlier], f.vars[agreement.Later] = hir.Deref(chosen), hir.Deref(result)
+	}
+	isFirst := f.define("isFirst", ir.Bool, &hir.Call{Func: hir.Field(held, "Note"), Args: []hir.Expr{rule}, Effects: true})
+	f.emitIf(isFirst, func() { f.returns(result, hir.Nil) })
+	f.guard(hir.Not(f.value(agreement.Equal)), hir.CallMethod(s.labels, "Disagree", held, rule))
+	f.returns(chosen, hir.Nil)
+	return s.agree
 }
 
 // fireRow is like fire, for a rule that has no code of its own because its result is in the index's

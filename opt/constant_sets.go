@@ -15,7 +15,7 @@ import (
 
 // constantSets speeds up `x in [constants]`, which is otherwise a linear search. It generates a
 // function for each distinct list. The function is a switch if the list is short. Otherwise the
-// function looks in a static table, by hashing for strings and by binary search for numbers.
+// function looks in a static table, by hashing for strings and integers, and else by binary search.
 func constantSets(program *hir.Program) {
 	functions := shared[*hir.Symbol]{}
 	for code := range hir.EachCode(program.Code()) {
@@ -70,6 +70,20 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 			words.Words = append(words.Words, constant.StringVal(value.Value))
 		}
 		fn.Body = []hir.Stmt{returns(&hir.Binary{Op: token.NEQ, X: hir.CallMethod(words.Name, "Class", text), Y: hir.Int(0)})}
+	case ir.KindOf(set.Type).IsInteger():
+		has, wide := "HasInt", ir.Int64
+		if ir.KindOf(set.Type) == ir.KindUnsigned {
+			has, wide = "HasUint", ir.Uint64
+		}
+		var number hir.Expr = x
+		if set.Type != wide {
+			number = &hir.Convert{Type: wide, X: x}
+		}
+		words := table("Words", nil)
+		for _, value := range set.Values {
+			words.Words = append(words.Words, constant.ToInt(value.Value).ExactString())
+		}
+		fn.Body = []hir.Stmt{returns(hir.CallTo(hir.Runtime+"/ruleindex", has, hir.Address(words.Name), number))}
 	default:
 		sorted := slices.SortedFunc(slices.Values(set.Values), func(a, b *hir.Const) int {
 			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))

@@ -60,3 +60,6 @@ func Later(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// TimeKey returns a text that is the same for two times exactly if they are the same instant.
+func TimeKey(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }

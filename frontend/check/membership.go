@@ -53,13 +53,19 @@ type constantSet struct {
 
 type setKey struct{ typ, unit types.Type }
 
-// isTable reports whether `x in list` should loop over the list rather than compare x with each
+// maxSearched is the length above which `in` hashes a constant list of decimals, times or dates.
+const maxSearched = 64
+
+// isTable reports whether `x in list` should search a table rather than compare x with each
 // value in turn. It holds for a long constant list of decimals, times or dates, where separate
 // comparisons would make the output long.
 func isTable(list *listLiteral, x operand) bool {
 	kind, maxTests := x.kind(), 4
-	if kind == ir.KindDate {
-		maxTests = 64 // separate comparisons of dates are short, and the index can use them
+	switch kind {
+	case ir.KindDate:
+		maxTests = maxSearched // separate comparisons of dates are short, and the index can use them
+	case ir.KindReal:
+		kind = ir.KindDecimal
 	}
 	if !list.constant || len(list.elems) <= maxTests || isConstant(x) || kind != ir.KindDecimal && kind != ir.KindTime && kind != ir.KindDate {
 		return false
@@ -84,7 +90,10 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 		}
 		return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: c.to(x, set.typ).Expr, Set: &set.ConstSet})
 	}
-	if isTable(list, x) {
+	if isTable(list, x) && len(list.elems) > maxSearched {
+		return c.inKeyedSet(at, x, list)
+	}
+	if isTable(list, x) && x.kind() != ir.KindReal {
 		return c.inSlice(at, x, c.buildList(at, list, place{typ: types.NewSlice(x.Type())}))
 	}
 	return c.share(at, x, func(x func() operand) operand {
@@ -97,6 +106,35 @@ func (c *checker) inList(at diag.Range, x operand, list *listLiteral) operand {
 		}
 		return c.join(at, syntax.OpOr, terms...)
 	})
+}
+
+// inKeyedSet checks `x in list` for a list for which [isTable] holds. It looks up the key of x, as
+// [ir.FuncSetKey] gives it, among the keys of the list's values.
+func (c *checker) inKeyedSet(at diag.Range, x operand, list *listLiteral) operand {
+	forms := ir.FuncSetKey.Entry().Forms
+	form := &forms[slices.IndexFunc(forms, func(form ir.Form) bool { return form.Params[0] == x.kind() })]
+	keyOf := func(y operand) *ir.Builtin {
+		key := &ir.Builtin{Node: *y.Base(), Func: ir.FuncSetKey, Form: form, Args: []ir.Expr{y.Expr}}
+		if key.Typ = ir.String; form.Result == ir.KindUnsigned {
+			key.Typ = ir.Uint64
+		}
+		return key
+	}
+	cached := setKey{typ: x.Type()}
+	if list.sets[cached] == nil {
+		set, seen := &constantSet{ConstSet: ir.ConstSet{Name: list.name}}, map[string]bool{}
+		for _, element := range list.elems {
+			known, _ := ir.Evaluate(keyOf(element))
+			if key := known.(*ir.Const); !seen[valueKey(key.Value)] {
+				seen[valueKey(key.Value)], set.Values = true, append(set.Values, key)
+			}
+		}
+		if list.sets == nil {
+			list.sets = map[setKey]*constantSet{}
+		}
+		list.sets[cached] = set
+	}
+	return value(at, &ir.InSet{Node: c.node(at, ir.Bool), X: keyOf(x), Set: &list.sets[cached].ConstSet})
 }
 
 // setOf returns the values of a constant list that x could equal, or nil after an error. The result

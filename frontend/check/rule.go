@@ -1,6 +1,8 @@
 package check
 
 import (
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -83,13 +85,40 @@ func (c *checker) ruleSet(decl *syntax.RuleSet, set *ir.RuleSet) *ir.RuleSet {
 	case set.Mode.PicksOne():
 		set.Otherwise = c.exprFor(decl.Otherwise.Value, result).Expr
 	case decl.Otherwise != nil:
-		c.errorf(decl.Otherwise.Range, "only a `first` or `unique` rule set has `otherwise`").
+		c.errorf(decl.Otherwise.Range, "only a `first`, `unique` or `any` rule set has `otherwise`").
 			Hintf("when no rule holds, `all` gives an empty list and `sum` gives 0; for a value that always counts, write: when true then …")
 	}
 	if set.Mode == ir.ModeSum && result.typ != nil {
 		c.total(set, terms, decl.Result.Span())
 	}
+	if set.Mode == ir.ModeAny && result.typ != nil {
+		set.Agreement = c.agreement(set.Result, decl.Result.Span())
+	}
 	return set
+}
+
+// agreement returns the test by which an `any` rule set compares two of its results, which have the
+// type t. at is where that type is written.
+func (c *checker) agreement(t types.Type, at diag.Range) *ir.Agreement {
+	a := &ir.Agreement{Earlier: &ir.Var{Pos: c.pos(at), Name: "chosen", Type: t}, Later: &ir.Var{Pos: c.pos(at), Name: "result", Type: t}}
+	x, y := c.ref(at, a.Earlier), c.ref(at, a.Later)
+	x.Base().Text, y.Base().Text = "an earlier result", "the result"
+	switch part := c.scanForEquality(t).incomparable; {
+	case part != nil:
+		c.errorf(at, "`any` compares the results of rules, but %s cannot be compared", c.describeType(part)).Hintf("write `unique` or `first`")
+	case ir.IsPlain(t):
+		a.Equal = c.compare(at, token.EQL, x, y).Expr
+	case isLoose(x): // compared as elements, so that nil, or values of different kinds, are no error
+		inList := func(x operand) operand {
+			list := &ir.List{Node: *x.Base(), Elems: []ir.Expr{x.Expr}}
+			list.Typ = types.NewSlice(t)
+			return value(at, list)
+		}
+		a.Equal = c.compareWhole(at, inList(x), inList(y)).Expr
+	default:
+		a.Equal = c.compareWhole(at, x, y).Expr
+	}
+	return a
 }
 
 // term checks the value that one rule adds to a `sum` rule set. The value is not converted to the

@@ -36,11 +36,7 @@ func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(
 	if in == nil || result == nil {
 		return
 	}
-	sheetName := ""
-	if stmt.Sheet != nil {
-		sheetName = stmt.Sheet.Value
-	}
-	read, problems := table.Read(in.Name, in.Content, sheetName, stmt.Range)
+	read, problems := table.Read(in.Name, in.Content, cmp.Or(stmt.Sheet, &syntax.StringLit{}).Value, stmt.Range)
 	c.diagnostics = append(c.diagnostics, problems...)
 	if read == nil {
 		return
@@ -54,10 +50,19 @@ func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(
 		return
 	}
 	columns, errors := c.scope, 0
+	reported := map[string]bool{} // a test of a grid is part of many rules, but gets each message once
 	for _, row := range t.Rows {
 		before := len(c.diagnostics)
 		t.row(row, add)
 		c.restoreScope(columns)
+		if t.IsGrid {
+			fresh := slices.DeleteFunc(c.diagnostics[before:], func(d *diag.Diagnostic) bool {
+				message := d.Range.Position() + d.Message
+				defer func() { reported[message] = true }()
+				return reported[message]
+			})
+			c.diagnostics = c.diagnostics[:before+len(fresh)]
+		}
 		if c.diagnostics[before:].HasErrors() {
 			errors++
 		}
@@ -69,7 +74,10 @@ func (c *checker) decisionTable(stmt *syntax.Table, result types.Type, add func(
 
 func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	described := t.Describe(row)
-	clause := &ir.Clause{Pos: ir.Pos{File: t.tableFile, Line: row.Number}, Row: &ir.Row{Sheet: described.Sheet, Text: described.Text}}
+	clause := &ir.Clause{Pos: ir.Pos{File: t.tableFile, Line: row.Number}, Row: &ir.Row{Sheet: described.Sheet, Column: described.Column, Text: described.Text}}
+	if t.IsGrid {
+		clause.Label = table.CellName(row)
+	}
 	if t.label != nil {
 		label := row.At(t.label.Index)
 		clause.Label = cmp.Or(label.Shown, label.Text)
@@ -250,7 +258,7 @@ func wordOf(path string) string {
 // explain adds a hint with the column's type to each error in that column that has no hint yet.
 func (t *tableChecker) explain(column *column, problems diag.List) {
 	for _, d := range problems {
-		if d.Hint == "" && d.Severity == diag.Error && d.Range.Column() == column.Index+1 && column.typ != nil && d.Range.Text() != "" {
+		if d.Hint == "" && d.Severity == diag.Error && (t.IsGrid || d.Range.Column() == column.Index+1) && column.typ != nil && d.Range.Text() != "" {
 			d.Hintf("this column takes %s", t.describeType(column.typ))
 		}
 	}

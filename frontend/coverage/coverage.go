@@ -1,4 +1,5 @@
-// Package coverage finds overlaps (inputs for which two rules of a `unique` set hold) and gaps
+// Package coverage finds overlaps (inputs for which two rules of a `unique` set hold, or two
+// of an `any` set with different results) and gaps
 // (inputs for which no rule holds, in a set with no `otherwise`).
 //
 // It works on the boxes of package cond. If the rules' boxes cover all inputs, the set is proved to
@@ -23,7 +24,7 @@ import (
 const Overlaps = "refuse-overlaps"
 
 // Check reports the gaps (inputs for which no rule holds) of the program's exhaustive rule sets,
-// and the overlaps (inputs for which two rules hold) of its `unique` sets. sources are the .rules
+// and the overlaps (inputs for which two rules hold) of its `unique` and `any` sets. sources are the .rules
 // files, and timelines caches the analysis of each set. off[Overlaps] turns off the search for
 // overlaps.
 func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines, off map[string]bool) diag.List {
@@ -33,7 +34,7 @@ func Check(program *ir.Program, sources []*diag.Source, timelines cond.Timelines
 		source := sources[slices.IndexFunc(sources, func(s *diag.Source) bool { return filepath.Base(s.Name) == file.Name })]
 		for _, decl := range file.Decls {
 			set, ok := decl.(*ir.RuleSet)
-			unique := ok && set.Mode == ir.ModeUnique && !off[Overlaps]
+			unique := ok && (set.Mode == ir.ModeUnique || set.Mode == ir.ModeAny) && !off[Overlaps]
 			if !ok || !unique && !set.Exhaustive {
 				continue
 			}
@@ -65,9 +66,12 @@ type reporter struct {
 
 func (r *reporter) head() diag.Range { return r.source.Range(int(r.set.Pos.Start), int(r.set.Pos.End)) }
 
-// noun returns the word that messages use for a rule of this set: "row" if all come from tables,
-// and otherwise "rule".
+// noun returns the word that messages use for a rule of this set: "cell" if all come from grids,
+// "row" if all come from tables, and otherwise "rule".
 func (r *reporter) noun() string {
+	if len(r.set.Clauses) > 0 && !slices.ContainsFunc(r.set.Clauses, func(c *ir.Clause) bool { return c.Row == nil || c.Row.Column == 0 }) {
+		return "cell"
+	}
 	if len(r.set.Clauses) > 0 && !slices.ContainsFunc(r.set.Clauses, func(c *ir.Clause) bool { return c.Row == nil }) {
 		return "row"
 	}
@@ -76,12 +80,17 @@ func (r *reporter) noun() string {
 
 func (r *reporter) overlaps() {
 	known := slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return !p.CanEvaluate() })
-	overlaps, capped := findOverlaps(r.description, known)
+	results := resultsOf(r.set)
+	overlaps, capped := findOverlaps(r.description, known, results)
 	for _, o := range overlaps {
 		first, second := r.set.Clauses[o.rules[0]], r.set.Clauses[o.rules[1]]
 		d := r.Errorf(deadrule.PlaceOf(r.source, second), "%s and %s both hold%s", deadrule.Name(first), deadrule.Name(second), when(o.Example)).
 			Hintf("in %s, which is `unique`, only one may: narrow one of them, or make it `first` to let the higher one win", r.set.Name).
 			Notef(deadrule.PlaceOf(r.source, first), "%s is here", deadrule.Name(first))
+		if results != nil {
+			d.Message += ", with different results"
+			d.Hintf("in %s, which is `any`, %ss that hold together must agree: narrow one of them, or make it `first` to let the higher one win", r.set.Name, r.noun())
+		}
 		d.Case = r.caseOf(diag.Overlap, o.Example, o.rules[:])
 	}
 	if capped && overlaps == nil {
@@ -97,9 +106,12 @@ func (r *reporter) gap() {
 	case g.Example != nil:
 		d := r.Errorf(r.head(), "no %s of %s holds%s", r.noun(), r.set.Name, when(g.Example)).
 			Hintf("add a %s for that case, or end the rule set with: otherwise VALUE", r.noun())
+		if r.noun() == "cell" {
+			d.Hintf("fill in the cell for that case, adding a row or a column if it needs one, or end the rule set with: otherwise VALUE")
+		}
 		if slices.ContainsFunc(g.Inputs, func(s cond.Setting) bool { return s.Value == "NaN" }) {
 			d.Hintf(`NaN is "not a number", which a Go float may hold and no comparison lets through; write the last range with not, as in %s`,
-				map[string]string{"row": "not(< 100) for >= 100", "rule": "not (x < 100) for x >= 100"}[r.noun()])
+				map[bool]string{false: "not(< 100) for >= 100", true: "not (x < 100) for x >= 100"}[r.noun() == "rule"])
 		}
 		near := neighbours(r.pieces, g.Example)
 		for _, rule := range near {

@@ -23,8 +23,9 @@ type overlap struct {
 
 // findOverlaps returns, for each rule, at most one earlier rule that holds for the same input, with
 // that input. pieces are the regions of the inputs in which the rules of the described set hold.
-// capped says that the search ran out of steps, so there may be more.
-func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []overlap, capped bool) {
+// capped says that the search ran out of steps, so there may be more. results is nil unless the set
+// is an `any` set, in which only rules with different results count.
+func findOverlaps(description *cond.Description, pieces []*piece, results *results) (overlaps []overlap, capped bool) {
 	s := newSpace(description, len(pieces))
 	found, tried := map[int]overlap{}, map[[2]*piece]bool{}
 	compare := func(a, b *piece) {
@@ -32,17 +33,20 @@ func findOverlaps(description *cond.Description, pieces []*piece) (overlaps []ov
 			a, b = b, a
 		}
 		s.Steps -= len(a.Tests)
-		if a.rule == b.rule || found[b.rule].Example != nil || len(found) == maxOverlaps || s.Steps < 0 || apart(a, b) || tried[[2]*piece{a, b}] {
+		if a.rule == b.rule || found[b.rule].Example != nil || len(found) == maxOverlaps || s.Steps < 0 || results.same(a, b) || apart(a, b) || tried[[2]*piece{a, b}] {
 			return
 		}
 		tried[[2]*piece{a, b}] = true
 		both, _ := a.Intersect(b.Box)
-		if example := s.BothHold(both, a.rule, b.rule); example != nil {
+		if example := s.BothHold(both, a.rule, b.rule); example != nil && results.differ(&s.Search, a, b) {
 			found[b.rule] = overlap{[2]int{a.rule, b.rule}, example}
 		}
 	}
 	var visit func(pieces []*piece) bool
 	visit = func(pieces []*piece) bool {
+		if results != nil && !slices.ContainsFunc(pieces, func(p *piece) bool { return !results.same(p, pieces[0]) }) {
+			return true
+		}
 		rest := gather(pieces, func(p *piece) bool { return len(pieces) > fewPieces && !s.fills(p) })
 		for i := len(rest); i < len(pieces); i++ {
 			for _, other := range pieces[:i] {

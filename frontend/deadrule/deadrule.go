@@ -114,7 +114,7 @@ func warn(warnings *diag.List, set *ir.RuleSet, source *diag.Source, finding Fin
 // source, the file that declares the rule set.
 func PlaceOf(source *diag.Source, clause *ir.Clause) diag.Range {
 	if row := clause.Row; row != nil {
-		cell := &diag.Cell{Sheet: row.Sheet, Row: clause.Pos.Line, Text: row.Text}
+		cell := &diag.Cell{Sheet: row.Sheet, Row: clause.Pos.Line, Column: row.Column, Text: row.Text}
 		return cell.Source(filepath.Join(filepath.Dir(source.Name), clause.Pos.File), "")
 	}
 	return source.Range(int(clause.Pos.Start), int(clause.Pos.End))
@@ -122,7 +122,9 @@ func PlaceOf(source *diag.Source, clause *ir.Clause) diag.Range {
 
 // Name returns how messages refer to a rule: by its label, or else by its row or line.
 func Name(clause *ir.Clause) string {
-	if clause.Label == "" && clause.Row != nil {
+	if clause.Row != nil && clause.Row.Column > 0 {
+		return "cell " + clause.Label
+	} else if clause.Label == "" && clause.Row != nil {
 		return fmt.Sprintf("row %d", clause.Pos.Line)
 	} else if clause.Label == "" {
 		return fmt.Sprintf("the rule on line %d", clause.Pos.Line)

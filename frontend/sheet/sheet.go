@@ -49,6 +49,10 @@ type Row struct {
 	Cells  []cell.Cell
 
 	HasSum bool // whether a cell has a formula that adds up other cells of its own column
+
+	// GridColumn is 0 in a row of a file. In a row that stands for one inner cell of a grid, it is the
+	// column of that cell, from 0. See package table.
+	GridColumn int
 }
 
 // At returns the cell in a column, counted from 0. A cell beyond the row's end is empty.

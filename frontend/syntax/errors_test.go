@@ -95,7 +95,7 @@ var syntaxErrors = []struct{ text, want string }{
 	{"rule R(a int) = 1", `1:15: expected the type of the result, such as bool, found "="`},
 	{"rule R(a, b) int = 1", `1:12: expected the type of b, as in "count int", found ")"`},
 	{"rule R(a int[]) int = 1", `1:10: the brackets of a list come before its type [write []int]`},
-	{"ruleset R() frist int {}", `1:13: expected "first", "all", "sum" or "unique", found "frist" [did you mean first?]`},
+	{"ruleset R() frist int {}", `1:13: expected "first", "all", "sum", "unique" or "any", found "frist" [did you mean first?]`},
 	{"const A = f\n(1)", `2:1: expected a declaration (rule, ruleset, regex, regexset, const, type, flow, test or import), found "("`},
 	{inRuleSet("otherwise 1\nwhen a then 2"), `3:1: nothing can follow "otherwise" [a rule set has one "otherwise", as its last line]`},
 	{inRuleSet("if a then 1"), `2:1: expected "when", "let", "table" or "otherwise", found "if" [write: when condition then value]`},

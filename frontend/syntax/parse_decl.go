@@ -11,7 +11,7 @@ var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rul
 
 var testKeywords = []string{"let", "expect", "start", "hear", "wait"}
 
-var modeKeywords = []string{ir.ModeFirst.String(), ir.ModeAll.String(), ir.ModeSum.String(), ir.ModeUnique.String()}
+var modeKeywords = []string{ir.ModeFirst.String(), ir.ModeAll.String(), ir.ModeSum.String(), ir.ModeUnique.String(), ir.ModeAny.String()}
 
 // file = { import | const | type | regex | regexset | rule | ruleset | flow | test } .
 func (p *parser) file() *File {
@@ -194,15 +194,15 @@ func (p *parser) ruleBody(rule *Rule) {
 	}
 }
 
-// ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" ) type "{" { let | when | table } [ "otherwise" expr ] "}" .
+// ruleset = "ruleset" name params ( "first" | "all" | "sum" | "unique" | "any" ) type "{" { let | when | table } [ "otherwise" expr ] "}" .
 func (p *parser) ruleSet() *RuleSet {
 	set := &RuleSet{Header: p.header("a rule set"), Params: p.params()}
 	if mode := slices.Index(modeKeywords, p.tok.text); mode >= 0 {
 		set.Mode = ir.Mode(mode)
 		p.advance()
 	} else if !p.assumesMissing(modeKeywords...) {
-		p.unexpected(`"first", "all", "sum" or "unique"`).
-			Hintf("first gives the first rule that holds, all gives every one, sum their total, and unique the only one").Suggest(p.tok.text, modeKeywords)
+		p.unexpected(`"first", "all", "sum", "unique" or "any"`).
+			Hintf("first gives the first rule that holds, all gives every one, sum their total, unique the only one, and any the result on which all that hold agree").Suggest(p.tok.text, modeKeywords)
 		panic(bailout{})
 	}
 	set.Result = p.typ("the type of the result")

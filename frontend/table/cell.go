@@ -46,9 +46,14 @@ func (c *Column) Translate(row sheet.Row) (m Meaning, err error) {
 	return m, err
 }
 
+// isEmpty reports whether a cell has nothing, or only a dash.
+func isEmpty(content cell.Cell) bool {
+	return content.Text == "" || content.Text == "-" || content.Text == "–" || content.Text == "—"
+}
+
 // readerOf returns a reader at the start of a cell. It is nil for an empty cell, and after an error.
 func (c *Column) readerOf(content cell.Cell) (*reader, error) {
-	if err := content.Err(); err != nil || content.Text == "" || content.Text == "-" || content.Text == "–" || content.Text == "—" {
+	if err := content.Err(); err != nil || isEmpty(content) {
 		return nil, err
 	}
 	r := &reader{Column: c, rest: content.Text, notation: content.Notation}

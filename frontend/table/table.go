@@ -23,6 +23,9 @@ type Table struct {
 	Sheet   *sheet.Sheet
 	Columns []*Column // those with a header, from the left
 	Rows    []sheet.Row
+	IsGrid  bool // the sheet is a grid, which [Read] turns into ordinary Columns and Rows: see grid.go
+
+	unfolded bool // Columns and Rows are no longer those of the file
 }
 
 // A Role is what a column is for.
@@ -88,8 +91,23 @@ func roleOf(header string) (role Role, field string) {
 	return Test, ""
 }
 
-// IsHeader reports whether a row can be the header of a table, which it can if it has a `then` cell.
-func IsHeader(row sheet.Row) bool {
+// Open opens the table in a file. Its header is the first row with a `then` cell or, if there is
+// none, the first that starts with the corner of a grid. sheetName is as for [sheet.Options].
+func Open(content []byte, sheetName string) (*sheet.Sheet, error) {
+	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: sheetName, IsHeader: hasResults})
+	if err != nil {
+		if grid, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: sheetName, IsHeader: isGridHeader}); err == nil {
+			return grid, nil
+		}
+	}
+	return opened, err
+}
+
+// IsHeader reports whether a row can be the header of a table or of a grid.
+func IsHeader(row sheet.Row) bool { return hasResults(row) || isGridHeader(row) }
+
+// hasResults reports whether a row has a cell that heads a column of results.
+func hasResults(row sheet.Row) bool {
 	return slices.ContainsFunc(row.Cells, func(c cell.Cell) bool {
 		role, _ := roleOf(c.Text)
 		return role == Result
@@ -107,9 +125,11 @@ func Read(name string, content []byte, sheetName string, named diag.Range) (*Tab
 		problems.Errorf(t.Place(sheet.Row{Number: inRow.Row}, ""), "%s", inRow.Message)
 	case errors.Is(err, sheet.ErrNoHeader):
 		problems.Errorf(named, "%s has no header row", name).
-			Hintf(`the header is the first row with a cell that is "then", or starts with "then ", as in "then fee"`)
+			Hintf(`the header is the first row with a cell that is "then", or starts with "then ", as in "then fee"; that of a grid starts with two facts, as in: grams \ zone`)
 	case err != nil:
 		problems.Errorf(named, "%s %v", name, err)
+	case t.IsGrid:
+		problems = t.unfoldGrid()
 	default:
 		problems = t.checkLayout()
 	}
@@ -120,11 +140,11 @@ func Read(name string, content []byte, sheetName string, named diag.Range) (*Tab
 }
 
 func (t *Table) read(content []byte) error {
-	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: t.Sheet.Name, IsHeader: IsHeader})
+	opened, err := Open(content, t.Sheet.Name)
 	if err != nil {
 		return err
 	}
-	t.Sheet = opened
+	t.Sheet, t.IsGrid = opened, !hasResults(opened.Header)
 	for i, cell := range opened.Header.Cells {
 		if role, field := roleOf(cell.Text); cell.Text != "" {
 			t.Columns = append(t.Columns, &Column{Index: i, Role: role, Header: cell.Text, Field: field, table: t})
@@ -159,7 +179,11 @@ func (t *Table) Describe(row sheet.Row) *diag.Cell {
 	for i, cell := range row.Cells {
 		texts[i] = cell.Text
 	}
-	return &diag.Cell{Sheet: t.Sheet.Name, Row: row.Number, Text: strings.Join(texts, " | ")}
+	described := &diag.Cell{Sheet: t.Sheet.Name, Row: row.Number, Text: strings.Join(texts, " | ")}
+	if row.GridColumn > 0 {
+		described.Column = row.GridColumn + 1
+	}
+	return described
 }
 
 // Place returns a range over text, which is rules-language source made from row. A message about
@@ -174,6 +198,9 @@ func (c *Column) Place(row sheet.Row, text string) diag.Range {
 	cell := &diag.Cell{Sheet: c.table.Sheet.Name, Row: row.Number, Column: c.Index + 1, Text: row.At(c.Index).Text}
 	if row.Number != c.table.Sheet.Header.Number {
 		cell.Header = c.Header
+	}
+	if c.table.unfolded {
+		cell = c.placeInGrid(row)
 	}
 	return cell.Source(c.table.Name, text)
 }

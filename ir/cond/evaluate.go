@@ -369,3 +369,25 @@ func (s *Search) fold(t *term, e *ir.Fold) ir.Expr {
 	}
 	return total
 }
+
+// ValueOf returns the value that e has for the inputs of the [Example] that s has just returned, as a
+// constant. It returns nil if e fails, reads more than that example gives, or cannot be computed here.
+func (s *Search) ValueOf(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Const, *ir.Time:
+		return e
+	case *ir.Ref, *ir.Field, *ir.LetRef:
+		for t, value := range s.values {
+			if ir.IsConstant(value) && ir.KindOf(value.Type()) == ir.KindOf(e.Type()) && ir.Format(t.node) == ir.Format(e) {
+				return value
+			}
+		}
+		return nil
+	}
+	var operands []ir.Expr
+	ir.Children(e, func(operand *ir.Expr) { operands = append(operands, s.ValueOf(*operand)) })
+	if len(operands) == 0 || slices.Contains(operands, nil) {
+		return nil
+	}
+	return apply(e, operands...)
+}

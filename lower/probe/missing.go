@@ -46,6 +46,9 @@ func (c *checker) checkDecl(isMain bool) {
 			let.Value = c.pass(let.Value, let.Value.Type())
 		}
 		for _, clause := range decl.Clauses {
+			if decl.Mode == ir.ModeAny { // comparing two results reads all of both
+				clause.Then = c.complete(clause.Then)
+			}
 			results = append(results, &clause.Then)
 		}
 		if decl.Otherwise != nil {

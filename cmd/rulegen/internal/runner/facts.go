@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/types"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -18,8 +17,8 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/frontend/sheet"
+	"github.com/rulegen/rulegen/frontend/table"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // Facts are the input values of a run. They are the rows of a sheet if Name ends as that of a CSV
@@ -90,22 +89,13 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 	case !f.isSheet():
 		return batch{write: func(w io.Writer) error { _, err := io.Copy(w, f.Text()); return err }}, nil
 	}
-	names, anyName := firstNames(params)
-	namesFact := func(c cell.Cell) bool {
-		first := sheet.Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
-		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, first) || name == c.Text })
-	}
 	in := bufio.NewReader(f.Data)
 	start, _ := in.Peek(load.PointerLength) // an error comes again with the next read
 	if err := load.CheckNotPointer(start); err != nil {
 		return batch{}, fmt.Errorf("%s %w", f.Name, err)
 	}
-	s, err := sheet.Open(in, sheet.Options{Sheet: f.Sheet, IsHeader: func(row sheet.Row) bool {
-		return anyName || slices.ContainsFunc(row.Cells, namesFact)
-	}})
-	if errors.Is(err, sheet.ErrNoHeader) {
-		return batch{}, fmt.Errorf("%s %w: one with names such as %s", f.Name, err, strings.Join(names[:min(len(names), 10)], ", "))
-	} else if err != nil {
+	s, err := table.OpenFacts(in, f.Sheet, params)
+	if err != nil {
 		return batch{}, fmt.Errorf("%s %w", f.Name, err)
 	}
 	return batch{true, CSVForm{s.Separator, s.ByteOrderMark || s.Separator == 0}, func(w io.Writer) error {
@@ -113,65 +103,14 @@ func (f Facts) open(params []*ir.Var) (batch, error) {
 		defer out.Flush()
 		rows := json.NewEncoder(out)
 		_ = rows.Encode(driver.Row{Line: s.Header.Number, Cells: s.Header.Cells}) // the next write would fail too
-		previous := s.Header.Number
-		var sums sheet.ColumnSums
 		for row, err := range s.Rows {
-			if err == nil && isSecondHeader(row, s.Header, row.Number > previous+1, namesFact) {
-				err = &sheet.Error{Row: row.Number, Message: secondHeader}
-			} else if err == nil && sums.Add(row) {
-				err = &sheet.Error{Row: row.Number, Message: rowOfTotals}
-			} else if err == nil {
+			if err == nil {
 				err = rows.Encode(driver.Row{Line: row.Number, Cells: row.Cells})
 			}
 			if err != nil {
 				return err
 			}
-			previous = row.Number
 		}
 		return nil
 	}}, nil
-}
-
-// firstNames lists the names that a heading may start with: the parameters, and the fields of an only
-// parameter. anyName is true if the only parameter is a map or a loose value, which takes any heading.
-func firstNames(params []*ir.Var) (names []string, anyName bool) {
-	if len(params) == 1 {
-		t := params[0].Type
-		anyName = ir.KindOf(t) == ir.KindMap || types.IsInterface(t)
-		if ir.KindOf(t) == ir.KindPointer {
-			t = ir.Elem(t)
-		}
-		if _, isStruct := t.Underlying().(*types.Struct); isStruct && !ir.IsPlain(t) {
-			for _, field := range ir.InputFields(t) {
-				names = append(names, field.Key, field.Name)
-			}
-			names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-		}
-	}
-	for _, param := range params {
-		names = append(names, param.Name)
-	}
-	return slices.CompactFunc(names, strings.EqualFold), anyName
-}
-
-// secondHeader explains why a row that names facts, as the header does, is not run.
-const secondHeader = "this row is a second header; delete it, or move its table to a file or sheet of its own"
-
-// rowOfTotals explains why a row that adds up the rows above it is not run.
-const rowOfTotals = "this looks like a row of totals; delete it or, if it is an input, make it the first row and type its numbers"
-
-// isSecondHeader reports whether a row below the header is a header too. It must have two or more
-// cells that are not empty, and each must repeat the heading above it or, if the row follows an
-// empty one, name a fact.
-func isSecondHeader(row, header sheet.Row, followsGap bool, namesFact func(cell.Cell) bool) bool {
-	headings := 0
-	for i, c := range row.Cells {
-		if c.Text == "" {
-			continue
-		} else if c.Text != header.At(i).Text && !(followsGap && namesFact(c)) {
-			return false
-		}
-		headings++
-	}
-	return headings > 1
 }

@@ -100,11 +100,14 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 }
 
 func openCSV(text string) (*sheet.Sheet, error) {
-	return sheet.Open(strings.NewReader(text), sheet.Options{IsHeader: table.IsHeader})
+	return table.Open([]byte(text), "")
 }
 
 func readSheet(content []byte, name string) (sheetView, error) {
-	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: table.IsHeader})
+	opened, err := table.Open(content, name)
+	if err != nil { // the list of a const has neither `then` nor a corner
+		opened, err = sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: func(sheet.Row) bool { return true }})
+	}
 	if err != nil {
 		return sheetView{}, err
 	}

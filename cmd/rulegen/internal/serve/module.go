@@ -149,18 +149,26 @@ func (w *workspace) addRules(name string) {
 		if named, ok := decl.(syntax.NamedDecl); ok && !slices.Contains(rules.Declares, named.Head().Keyword) {
 			rules.Declares = append(rules.Declares, named.Head().Keyword)
 		}
-		set, ok := decl.(*syntax.RuleSet)
-		if !ok {
-			continue
-		}
-		for _, statement := range set.Body {
-			if table, ok := statement.(*syntax.Table); ok {
-				sheet := cmp.Or(table.Sheet, &syntax.StringLit{}).Value
-				if f := w.files[path.Join(w.relative(dir), table.File.Value)]; f != nil && !slices.Contains(f.sheets, sheet) {
-					f.sheets = append(f.sheets, sheet)
+		switch decl := decl.(type) {
+		case *syntax.Const:
+			if decl.From != nil {
+				w.addSheet(dir, decl.From, decl.Sheet)
+			}
+		case *syntax.RuleSet:
+			for _, statement := range decl.Body {
+				if table, ok := statement.(*syntax.Table); ok {
+					w.addSheet(dir, table.File, table.Sheet)
 				}
 			}
 		}
+	}
+}
+
+// addSheet records that the rules in dir read a sheet of a file. sheet is nil for the default sheet.
+func (w *workspace) addSheet(dir string, file, sheet *syntax.StringLit) {
+	name := cmp.Or(sheet, &syntax.StringLit{}).Value
+	if f := w.files[path.Join(w.relative(dir), file.Value)]; f != nil && !slices.Contains(f.sheets, name) {
+		f.sheets = append(f.sheets, name)
 	}
 }
 

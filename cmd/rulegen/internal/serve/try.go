@@ -26,11 +26,11 @@ type ruleProgram struct {
 	result    types.Type // the Go type of entry's result; a slice for a rule set of mode "all"
 	program   *ir.Program
 	explained bool
-	sheets    map[ruleKey]string
+	rows      map[ruleKey]ir.Row
 }
 
 // A ruleKey identifies a rule by what a running program reports about it. That does not include the
-// sheet of a workbook's row, so ruleProgram.sheets looks the sheet up by this key.
+// sheet of a workbook's row or the column of a grid's cell, so ruleProgram.rows looks them up by this key.
 type ruleKey struct {
 	set, label, file string
 	line             int
@@ -47,7 +47,7 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 	if !ok {
 		return nil, fmt.Errorf("%s is not a rule or a rule set", name)
 	}
-	p, rules := &ruleProgram{entry: entry, program: subject.Program, sheets: map[ruleKey]string{}}, 0
+	p, rules := &ruleProgram{entry: entry, program: subject.Program, rows: map[ruleKey]ir.Row{}}, 0
 	p.result = entry.Sig().Result
 	if set := probe.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
 		p.result = types.NewSlice(p.result)
@@ -57,7 +57,7 @@ func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, expl
 			rules += len(set.Clauses)
 			for _, c := range set.Clauses {
 				if c.Row != nil {
-					p.sheets[ruleKey{set.Name, c.Label, c.Pos.File, c.Pos.Line}] = c.Row.Sheet
+					p.rows[ruleKey{set.Name, c.Label, c.Pos.File, c.Pos.Line}] = *c.Row
 				}
 			}
 		}
@@ -84,7 +84,7 @@ type step struct {
 
 func (p *ruleProgram) placeOf(w *workspace, rule ruleKey) place {
 	at := w.lineOf(ir.Pos{File: rule.file, Line: rule.line})
-	at.Sheet = p.sheets[rule]
+	at.Sheet, at.Column = p.rows[rule].Sheet, p.rows[rule].Column
 	return at
 }
 

@@ -2,6 +2,8 @@ package data
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -31,5 +33,17 @@ func TestCallersCannotChangeAConst(t *testing.T) {
 	must(Extras())["list"].([]any)[0] = -1
 	if after := snapshot(); after != before {
 		t.Errorf("before: %s\nafter:  %s", before, after)
+	}
+}
+
+func TestExplainNamesCellsAndAgreeingRules(t *testing.T) {
+	if _, fired, _ := ExplainFee(800, "far"); fmt.Sprint(fired) != "[{D5 fees.csv 5}]" {
+		t.Errorf("a grid: %v", fired)
+	}
+	if _, fired, _ := ExplainVerdict(900, 4, 0); len(fired) != 2 || fired[0].Rule != "debt" || fired[1].Rule != "misses" {
+		t.Errorf("any: %v", fired)
+	}
+	if _, err := Verdict(0, 6, 7); err == nil || !strings.Contains(err.Error(), `rule "limit": rules that hold together must agree, but rule "misses"`) {
+		t.Errorf("a disagreement: %v", err)
 	}
 }

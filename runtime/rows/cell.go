@@ -1,4 +1,4 @@
-package driver
+package rows
 
 import (
 	"encoding"
@@ -13,16 +13,9 @@ import (
 	"github.com/rulegen/rulegen/runtime/cell"
 )
 
-// readCell converts a cell that is not empty to JSON for a value of type t. A cell that cannot be
+// jsonOf converts a cell that is not empty to JSON for a value of type t. A cell that cannot be
 // a t becomes a JSON string, so that the JSON reader reports the mismatch in its usual words.
-func readCell(c cell.Cell, t reflect.Type, heading string, line int) (*Node, *LineError) {
-	raw, err := jsonOf(c, t, heading)
-	if err != nil {
-		return nil, errorAt(line, "%s: %v", heading, err)
-	}
-	return newNode(raw, line)
-}
-
+// heading is the text above the cell, for messages.
 func jsonOf(c cell.Cell, t reflect.Type, heading string) ([]byte, error) {
 	kind := t.Kind()
 	reader, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
@@ -63,7 +56,7 @@ func jsonOf(c cell.Cell, t reflect.Type, heading string) ([]byte, error) {
 
 // wantsISODate reports whether text starts with a date, and reader refuses text but accepts a date
 // such as 2026-01-31. It may overwrite reader's value. The date type cannot be recognized by name,
-// since the rules and the driver each have their own copy of the runtime.
+// since the rules and their caller may each have their own copy of the runtime.
 func wantsISODate(reader encoding.TextUnmarshaler, text string) bool {
 	_, length, _ := cell.DatePrefix(text)
 	return length > 0 && reader.UnmarshalText([]byte(text)) != nil && reader.UnmarshalText([]byte("2026-01-31")) == nil

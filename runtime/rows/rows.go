@@ -1,0 +1,229 @@
+// Package rows turns the rows of a sheet into JSON values of Go types. It is the one reader of facts
+// in sheets, for "rulegen run" and for a const that is read from a sheet.
+package rows
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rulegen/rulegen/runtime/cell"
+	"github.com/rulegen/rulegen/runtime/record"
+)
+
+// A Param is one of the values that each row gives.
+type Param struct {
+	Name string
+	Type reflect.Type
+}
+
+// A Fault is a problem with one cell of a row.
+type Fault struct {
+	Cell    int // from 0
+	Message string
+}
+
+// maxPointers ends the walk through a type such as `type P *P`.
+const maxPointers = 1000
+
+// Header builds the tree of columns from the cells of the header row. With one parameter, root is
+// the column of that parameter. With more, it has a part for each.
+//
+// If some headings name nothing and others do, Header returns both the tree of the others and a
+// fault for the first unknown heading. After any other fault, root is nil.
+func Header(cells []cell.Cell, params []Param) (root *Column, fault *Fault) {
+	all := &Column{Cell: -1}
+	for i, c := range cells {
+		if c.Text == "" {
+			continue
+		}
+		path, unknown := resolve(c.Text, params)
+		if unknown != "" {
+			fault = cmp.Or(fault, &Fault{i, fmt.Sprintf("unknown column %q: %s", c.Text, unknown)})
+			continue
+		}
+		path[0].nilable = false
+		if !all.add(path, i, c.Text) {
+			return nil, &Fault{i, fmt.Sprintf("the column %q gives what another has given", c.Text)}
+		}
+	}
+	switch {
+	case all.Parts == nil:
+		return nil, fault
+	case len(params) == 1:
+		return all.Parts[0], fault
+	}
+	return all, fault
+}
+
+// Only returns a column that reads a whole value of type t from the cell with the given index.
+func Only(t reflect.Type, index int, heading string) *Column {
+	c := newColumn(heading, t)
+	c.Cell, c.Heading = index, heading
+	return c
+}
+
+// maxElements is the limit on a list index in a heading, as in items[3].price.
+const maxElements = 10_000
+
+// A Column is a node of the tree that the headings describe. The headings customer.tier and
+// customer.age give a column for customer, whose two parts each read a cell.
+type Column struct {
+	Key     string       // the parameter's name, field's JSON key, map key or list index
+	Type    reflect.Type // without pointers
+	nilable bool         // whether the value is nil if all its cells are empty
+	Cell    int          // the index of the cell in each row, or -1 if the column has parts
+	Heading string       // the header's text above that cell
+	Parts   []*Column
+}
+
+// resolve returns one column for each step of a heading such as order.items[0].price, starting at
+// one of params. If there is one parameter, the heading may omit its name. If a
+// step does not exist, unknown is a message that says what could stand there.
+func resolve(heading string, params []Param) (path []*Column, unknown string) {
+	keys := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })
+	for i, key := range keys {
+		keys[i] = strings.TrimSpace(key)
+	}
+	if len(params) == 1 && len(keys) > 0 {
+		only := newColumn(params[0].Name, params[0].Type)
+		isStruct := only.Type.Kind() == reflect.Struct
+		if isStruct && record.FindField(record.Fields(only.Type), heading) >= 0 {
+			keys = []string{heading} // a JSON key may hold a dot
+		}
+		path, unknown = follow(only.Key, params[0].Type, keys)
+		if unknown == "" && (isStruct || keys[0] != only.Key) {
+			return path, ""
+		}
+	}
+	var names []string
+	for _, param := range params {
+		names = append(names, param.Name)
+	}
+	for i, name := range names {
+		if len(keys) > 0 && strings.EqualFold(keys[0], name) && (keys[0] == name || !slices.Contains(names, keys[0])) {
+			return follow(name, params[i].Type, keys[1:])
+		}
+	}
+	return nil, cmp.Or(unknown, "the parameters are "+record.ListSome(names))
+}
+
+// follow returns a column for a value of type t that is named key, and then one for each of keys,
+// which are the fields, indexes or map keys that lead down from it. If one of them does not exist,
+// unknown is a message that says what could stand there.
+func follow(key string, t reflect.Type, keys []string) (path []*Column, unknown string) {
+	c := newColumn(key, t)
+	if len(keys) == 0 {
+		return []*Column{c}, ""
+	}
+	next, inner := keys[0], c.Type
+	switch kind := c.Type.Kind(); {
+	case kind == reflect.Struct && !record.IsScalar(c.Type):
+		fields := record.Fields(c.Type)
+		i := record.FindField(fields, next)
+		if i < 0 {
+			return nil, key + " has " + record.ListFields(fields)
+		}
+		next, inner = cmp.Or(fields[i].Key, fields[i].Name), c.Type.FieldByIndex(fields[i].Index).Type
+	case kind == reflect.Slice, kind == reflect.Array:
+		index, err := strconv.Atoi(next)
+		if err != nil || index < 0 || index >= maxElements {
+			return nil, fmt.Sprintf("%s is a list, so an index below %d follows it, as in %[1]s[0]", key, maxElements)
+		}
+		next, inner = strconv.Itoa(index), c.Type.Elem()
+	case kind == reflect.Map:
+		inner = c.Type.Elem()
+	case kind != reflect.Interface || c.Type.NumMethod() > 0:
+		return nil, key + " has no fields, and is the name of its column"
+	}
+	path, unknown = follow(next, inner, keys[1:])
+	return append([]*Column{c}, path...), unknown
+}
+
+func newColumn(key string, t reflect.Type) *Column {
+	c := &Column{Key: key, Type: t, Cell: -1, nilable: t.Kind() != reflect.Struct}
+	for depth := 0; c.Type.Kind() == reflect.Pointer && depth < maxPointers; depth++ {
+		c.Type = c.Type.Elem()
+	}
+	if record.IsNull(c.Type) {
+		c.Type = c.Type.Field(0).Type
+	}
+	return c
+}
+
+// add inserts path below c, and makes its last column read the given cell. It reports false if
+// another heading already gives that value, a part of it, or a value that contains it.
+func (c *Column) add(path []*Column, cell int, heading string) bool {
+	if c.Cell >= 0 || len(path) == 0 {
+		free := c.Cell < 0 && c.Parts == nil
+		c.Cell, c.Heading = cell, heading
+		return free
+	}
+	i := slices.IndexFunc(c.Parts, func(part *Column) bool { return part.Key == path[0].Key })
+	if i < 0 {
+		i, c.Parts = len(c.Parts), append(c.Parts, path[0])
+	}
+	return c.Parts[i].add(path[1:], cell, heading)
+}
+
+// JSON builds the value of c from the cells of a row. An empty cell gives null.
+func (c *Column) JSON(cells []cell.Cell) (record.JSON, *Fault) {
+	const null = "null"
+	if c.Cell >= len(cells) || c.Cell >= 0 && cells[c.Cell].Text == "" {
+		return record.JSON(null), nil
+	} else if c.Cell >= 0 {
+		value, err := jsonOf(cells[c.Cell], c.Type, c.Heading)
+		if err != nil {
+			return nil, &Fault{c.Cell, c.Heading + ": " + err.Error()}
+		}
+		return value, nil
+	}
+	isList := c.Type != nil && (c.Type.Kind() == reflect.Slice || c.Type.Kind() == reflect.Array)
+	isTypedMap := c.Type != nil && c.Type.Kind() == reflect.Map && record.IsScalar(c.Type.Elem())
+	var members [][]byte
+	for _, part := range c.Parts {
+		value, fault := part.JSON(cells)
+		switch {
+		case fault != nil:
+			return nil, fault
+		case (isList || isTypedMap) && isBlank(value):
+		case isList:
+			index, _ := strconv.Atoi(part.Key)
+			for len(members) <= index {
+				members = append(members, []byte(null))
+			}
+			members[index] = value
+		default:
+			key, _ := json.Marshal(part.Key) // cannot fail for a string
+			members = append(members, slices.Concat(key, []byte(":"), value))
+		}
+	}
+	if isList {
+		return compound('[', members, ']'), nil
+	}
+	object := compound('{', members, '}')
+	if c.nilable && isBlank(object) {
+		return record.JSON(null), nil
+	}
+	return object, nil
+}
+
+// isBlank reports whether value is null, or an array or object with nothing but null in it at any depth.
+func isBlank(value record.JSON) bool {
+	for member := range value.Members() {
+		if !isBlank(member.Value) {
+			return false
+		}
+	}
+	return value.Kind() == record.Null || value.Kind() == record.Array || value.Kind() == record.Object
+}
+
+// compound joins the text of members into a JSON array or object.
+func compound(opening byte, members [][]byte, closing byte) record.JSON {
+	return slices.Concat([]byte{opening}, bytes.Join(members, []byte(",")), []byte{closing})
+}
