@@ -99,6 +99,8 @@ func fixedChars(sets []pattern.Set, n *pattern.Node) (_ []pattern.Set, whole boo
 		}
 	case pattern.Class:
 		return append(sets, n.Set), true
+	case pattern.Look:
+		return sets, true
 	case pattern.Alternate, pattern.Repeat:
 		return sets, false
 	}

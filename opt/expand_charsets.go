@@ -6,7 +6,7 @@ import "github.com/rulegen/rulegen/ir/pattern"
 // becomes abcd|abce. It does so in two cases: if the whole pattern then consists of literals, and
 // if the set has characters beyond ASCII, which would otherwise need decoding.
 func expandCharsets(tree *pattern.Node) *pattern.Node {
-	tree = pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
+	tree = pattern.RewriteForward(tree, func(n *pattern.Node) *pattern.Node {
 		if n.Op != pattern.Concat {
 			return n
 		}

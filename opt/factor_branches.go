@@ -27,8 +27,8 @@ func factorBranches(program *ir.Program) {
 		return n
 	}
 	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
-		if p := regex.Pattern; p.Bare.Any(isLong) && !p.Root.Extended() && !p.Full.HasEmptyLoop() && !p.Bare.HasEmptyLoop() {
-			p.Full, p.Bare = pattern.Rewrite(p.Full, factor), pattern.Rewrite(p.Bare, factor)
+		if p := regex.Pattern; p.Bare.Any(isLong) && !p.Full.HasEmptyLoop() && !p.Bare.HasEmptyLoop() {
+			p.Full, p.Bare = pattern.RewriteForward(p.Full, factor), pattern.RewriteForward(p.Bare, factor)
 			p.Program = pattern.Compile(p.Full)
 		}
 	}

@@ -27,6 +27,8 @@ var Passes = slices.Concat(PatternPasses, RulePasses)
 // PatternPasses improve regexes.
 var PatternPasses = []Pass{
 	{Name: "star-of-star", IR: dropStarOfStar},
+	{Name: "drop-atomic-groups", IR: dropAtomicGroups},
+	{Name: "shorten-lookaround", IR: onNodes(shortenLookaround)},
 	{Name: "factor-branches", IR: factorBranches},
 	{Name: "merge-charsets", IR: onNodes(mergeCharsets)},
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
@@ -73,7 +75,7 @@ var passOrder = []struct {
 		"the other passes over patterns skip a tree that has a loop whose body can be empty",
 	},
 	{
-		[]string{"factor-branches", "merge-charsets", "merge-loops", "expand-charsets", "unroll-counters"},
+		[]string{"drop-atomic-groups", "shorten-lookaround", "factor-branches", "merge-charsets", "merge-loops", "expand-charsets", "unroll-counters"},
 		[]string{"drop-choices", "run-branches", "first-byte-dispatch"},
 		"rebuilding a pattern's tree drops the marks on its nodes",
 	},

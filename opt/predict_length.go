@@ -18,7 +18,7 @@ func predictLength(r *match.Routine) {
 		switch op := op.(type) {
 		case *match.Search:
 			op.Present = true
-		case *match.SearchOneOf, *match.Define, *match.Pack, *match.Assert:
+		case *match.SearchOneOf, *match.Define, *match.Pack, *match.Assert, *match.AssertByte:
 		default:
 			return
 		}

@@ -24,7 +24,7 @@ func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 
 // onNodes makes a pass that rebuilds each tree from the leaves up through change.
 func onNodes(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
-	return onTrees(func(tree *pattern.Node) *pattern.Node { return pattern.Rewrite(tree, change) })
+	return onTrees(func(tree *pattern.Node) *pattern.Node { return pattern.RewriteForward(tree, change) })
 }
 
 // onFollowed makes a pass that calls mark for each node, with the first set of what follows the

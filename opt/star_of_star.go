@@ -12,7 +12,7 @@ import (
 func dropStarOfStar(program *ir.Program) {
 	for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 		for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
-			if simpler := pattern.Rewrite(*tree, withoutOuterStar); !simpler.HasEmptyLoop() {
+			if simpler := pattern.RewriteForward(*tree, withoutOuterStar); !simpler.HasEmptyLoop() {
 				*tree = simpler
 			}
 		}

@@ -19,7 +19,7 @@ const (
 // a{2,4}b becomes aa(?:aab|ab|b).
 func unrollCounters(tree *pattern.Node) *pattern.Node {
 	size := tree.Size()
-	return pattern.Rewrite(tree, func(n *pattern.Node) *pattern.Node {
+	return pattern.RewriteForward(tree, func(n *pattern.Node) *pattern.Node {
 		if n.Op == pattern.Concat {
 			return withPeeledLoops(n)
 		}

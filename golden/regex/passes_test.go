@@ -18,6 +18,8 @@ import (
 // passExamples holds patterns that show what a pass does. Random ones are tried as well.
 var passExamples = map[string][]string{
 	"star-of-star":        {`^/([\w/]*)*x?$`},
+	"drop-atomic-groups":  {`^(?>\d+),(?>x|xy)z`, `\w++@(?>x|xy)`},
+	"shorten-lookaround":  {`^(?=.*\d)(?!.*end\w*)`, `(?<=^|,)x(?<=\w+)`},
 	"factor-branches":     {`(?:` + wordList(48, 2) + `)\b`},
 	"merge-charsets":      {`^(?:([x-z])|([1-3]))!`},
 	"merge-loops":         {`.*.*=`, `(?:x+)+y`},
@@ -54,6 +56,8 @@ var techniqueExamples = map[string][]string{
 	technique.LeadingSkip:         {`[x-z]+\d?\b`},
 	technique.FromEnd:             {`\.(?:gz|zip)$`},
 	technique.InnerFilter:         {`\w+ said`, `\w+@x|\d+:y`},
+	technique.LookFilter:          {`(?<=id=|key=)\w+`, `\w+(?=: )`, `\b\w{3}(?=[^.]*\?)`},
+	technique.NeighbourByte:       {`(?<![\d.])\d+(?!%)`},
 	technique.CharSteps:           {`[a-f][^x]{5}@`, `y(?s:.){2,9}=@`, `\d.{0,6}$`},
 	technique.FirstByteScan:       {`[(<][^()<>]{0,9}@[)>]`, `[XY]+\w*=@`},
 	technique.BytesFilter:         {`(?i)quartz`},

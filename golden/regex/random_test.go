@@ -26,7 +26,16 @@ var (
 	openers = strings.Fields(`( ( ( (?: (?: (?i:`)
 )
 
-type patternMaker struct{ *rand.Rand }
+// The further pieces of a pattern with lookaround and atomic groups.
+var (
+	lookOpeners = strings.Fields(`(?= (?= (?! (?<= (?<= (?<! (?> (?>`)
+	possessives = strings.Fields(`*+ ++ ?+ {1,2}+`)
+)
+
+type patternMaker struct {
+	*rand.Rand
+	extended bool // the patterns may have lookaround and atomic groups
+}
 
 func (m patternMaker) oneOf(choices []string) string { return choices[m.IntN(len(choices))] }
 
@@ -46,12 +55,17 @@ func (m patternMaker) row(depth int) (row string) {
 		if m.IntN(12) == 0 {
 			row += m.oneOf(anchors)
 		}
+		if m.extended && depth > 0 && m.IntN(3) == 0 {
+			row += m.oneOf(lookOpeners) + m.oneOf([]string{m.oneOf(pieces), m.row(depth - 1), m.choice(depth - 1)}) + ")"
+		}
 		if depth > 0 && m.IntN(3) == 0 {
 			row += m.oneOf(openers) + m.choice(depth-1) + ")"
 		} else {
 			row += m.oneOf(pieces)
 		}
-		if m.IntN(2) == 0 {
+		if m.extended && m.IntN(10) == 0 {
+			row += m.oneOf(possessives)
+		} else if m.IntN(2) == 0 {
 			row += m.oneOf(repeats)
 		}
 	}
@@ -87,7 +101,7 @@ func (m patternMaker) widePatterns(n int) (examples []example) {
 
 func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
-	maker := patternMaker{rand.New(rand.NewPCG(*seed, 1))}
+	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 1))}
 	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
 	s.add(maker.patterns(40), forced(technique.Parts), forced(technique.BitParallel))
 	s.run()
@@ -111,7 +125,7 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 	for _, name := range technique.ForcibleForRegexes {
 		settings = append(settings, []string{forced(name)})
 	}
-	maker := patternMaker{rand.New(rand.NewPCG(*seed, 2))}
+	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 2))}
 	pool := append(maker.patterns(250), maker.widePatterns(50)...)
 	usual := map[string]string{}
 	for _, e := range pool {

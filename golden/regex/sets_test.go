@@ -58,7 +58,7 @@ func TestSets(t *testing.T) {
 		}
 	}
 	s := newSuite(t)
-	maker := patternMaker{rand.New(rand.NewPCG(*seed, 3))}
+	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 3))}
 	for _, setting := range settings {
 		sets := append([][]string{maker.nearLiterals(40, 3+maker.IntN(4))}, setExamples...)
 		for range 3 * *scale {

@@ -31,11 +31,16 @@ type Move struct {
 	//   - Repeat runs Seqs[0] exactly Min times.
 	//   - Alternate runs any one of Seqs.
 	//   - Assert tests Assertion. Set is the index of the set that the assertion inspects, if any.
+	//   - Look keeps the positions next to which Seqs[0] matches or, with Negated, does not. With
+	//     Behind, the match must end at the position. Otherwise it must start there, and is either
+	//     Min bytes long or, if Min is 0, is tested only at the start of the text.
 	Op        pattern.Op
 	Set       int
 	Min, Max  int
 	Assertion pattern.Assertion
 	Seqs      [][]Move
+
+	Behind, Negated bool
 }
 
 func (s *BitParallel) String() string {
@@ -56,6 +61,9 @@ func (s *BitParallel) row(moves []Move) string {
 		switch move.Op {
 		case pattern.Assert:
 			parts[i] = move.Assertion.String()
+		case pattern.Look:
+			look := pattern.Node{Op: pattern.Look, Behind: move.Behind, Negated: move.Negated}
+			parts[i] = look.Opener() + rows[0] + ")"
 		case pattern.Class:
 			parts[i] = s.Sets[move.Set].String()
 		default:

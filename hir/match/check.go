@@ -45,13 +45,16 @@ func (b Block) check(inLevel bool) (faults []error) {
 		}
 		inside := inLevel
 		switch op := op.(type) {
-		case *Try, *Dispatch:
+		case *Try:
+			inside = op.Kind == Branches
+			require(!op.Negated || IsLookaround(op), "must be a lookaround to be negated")
+		case *Dispatch:
 			inside = true
 		case *Part:
 			inside = false
 		case *Condition:
-			_, afterTry := b[max(i-1, 0)].(*Try)
-			require(afterTry, "must follow a TRY")
+			try, afterTry := b[max(i-1, 0)].(*Try)
+			require(afterTry && try.Kind == Branches, "must follow a plain TRY")
 			require(slices.ContainsFunc(op.OK, func(op Op) bool { _, pops := op.(*Pop); return pops }), "must leave its level on success")
 		case *Pop:
 			require(inLevel || !op.OK, "must be inside a level")
@@ -61,6 +64,8 @@ func (b Block) check(inLevel bool) (faults []error) {
 		case *CountSeq:
 			require(op.valid() && !op.Lazy && len(op.Seq) > 0, "must be greedy and consume")
 		case *Count:
+			require(op.valid(), "has impossible bounds")
+		case *CountSetBack:
 			require(op.valid(), "has impossible bounds")
 		case *CountSet:
 			require(op.valid(), "has impossible bounds")

@@ -71,6 +71,10 @@ type Routine struct {
 	// Budgeted says that the code charges the work that it redoes to a backtracking budget, and
 	// hands over to the Engine when the budget runs out.
 	Budgeted bool
+	// LooksFar says that Body has a lookaround that may read any amount of text. Once a search has
+	// handed over, later searches of the same text then go straight to the Engine, which has the
+	// results of the lookarounds. Running Body first could read all the text again for each match.
+	LooksFar bool
 }
 
 // Skip is the SEARCH operator in find mode, which skips text that cannot match. Its filter looks
@@ -79,11 +83,15 @@ type Routine struct {
 type Skip struct {
 	Filter *Filter
 	// Distance is the least number of bytes from the start of a match to the filter's candidate. It
-	// is -1 if the filter begins with the byte before the match.
+	// is -n if the filter begins n bytes before the match.
 	Distance int
 	// Back leads from a candidate back to the earliest possible start. It is empty if Distance is
 	// exact.
 	Back []*Step
+	// PastMatch says that the candidate lies in a lookahead, at any distance past the end of the
+	// match. Later searches may find the same candidate again, so the way to it is charged to the
+	// backtracking budget.
+	PastMatch bool
 	// Prefix, if set, is literal text that every match begins with. After stepping Back, the search
 	// moves on to the next Prefix. With no Back, a search for Prefix replaces the filter when the
 	// filter finds too many candidates.

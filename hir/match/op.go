@@ -53,6 +53,35 @@ type Assert struct {
 	BeforeWord bool
 }
 
+// AssertByte is a lookaround of one character, which one byte decides. It requires that the byte
+// after the cursor, or with Behind the byte before it, exists and is one of Bytes. With Negated it
+// requires the opposite.
+type AssertByte struct {
+	leaf
+	Bytes           pattern.ByteSet
+	Behind, Negated bool
+}
+
+// SearchBack is [Search] inside a lookbehind: it matches the len(Seq) bytes before the cursor, and
+// moves the cursor back over them. Seq is in the order of the text.
+type SearchBack struct {
+	leaf
+	Seq []pattern.ByteSet
+}
+
+// SearchSetBack moves the cursor back over one character of Set, inside a lookbehind.
+type SearchSetBack struct {
+	leaf
+	Set pattern.Set
+}
+
+// CountSetBack moves the cursor back over repeated characters of Set, inside a lookbehind.
+type CountSetBack struct {
+	leaf
+	Bounds
+	Set pattern.Set
+}
+
 // Bounds says how often a loop runs.
 type Bounds struct {
 	Min, Max int // Max may be pattern.Unbounded
@@ -142,7 +171,34 @@ type Count struct {
 // Try runs Body as a level, which is a scope with a checkpoint of the cursor. The level succeeds at
 // the end of Body, or by a [Pop]. If Body fails, control goes to the [Condition] directly after the
 // Try or, without one, fails in the enclosing level.
-type Try struct{ Body Block }
+//
+// A Try of any Kind but Branches has no Condition, and only the first match of its Body counts.
+type Try struct {
+	Body Block
+	Kind TryKind
+	// Negated makes a lookahead or a lookbehind succeed if Body fails, and fail if Body matches.
+	Negated bool
+	Tree    *pattern.Node // the lookaround or the atomic group that the Try was lowered from, if any
+}
+
+// TryKind says what a [Try] does with the cursor and with the untried choices of its Body, once the
+// Body has matched.
+type TryKind uint8
+
+// The kinds of Try.
+const (
+	Branches   TryKind = iota // keeps both
+	Atomic                    // keeps the cursor, and forgets the choices
+	Lookahead                 // puts the cursor back, and forgets the choices
+	Lookbehind                // as Lookahead, with a Body that reads from right to left
+)
+
+// IsLookaround reports whether op is a [Try] that leaves the cursor where it was, or an [AssertByte].
+func IsLookaround(op Op) bool {
+	try, isTry := op.(*Try)
+	_, isByte := op.(*AssertByte)
+	return isByte || isTry && (try.Kind == Lookahead || try.Kind == Lookbehind)
+}
 
 // Condition branches on the result of the [Try] before it. On success it runs OK, which ends in a
 // Pop. On failure it moves the cursor back to the Try's checkpoint, runs Fail, and goes on to the

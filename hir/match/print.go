@@ -128,6 +128,8 @@ func (s *Skip) String() string {
 	case len(s.Back) > 0:
 		return s.Filter.String() + ", then back over " + Steps(s.Back) + note(s.Prefix != "", fmt.Sprintf(" and on to %.40q", s.Prefix)) +
 			note(s.FirstBytes.Len() > 0, " and on to "+s.FirstBytes.String())
+	case s.Distance < -1:
+		return s.Filter.String() + ", from " + ir.Counted(-s.Distance, "byte") + " before the match"
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}
@@ -213,7 +215,6 @@ func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + 
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }
 func (l *Locate) String() string    { return "LOCATE " + ir.Counted(len(l.Sets), "set") }
-func (*Try) String() string         { return "TRY" }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }
 func (d *Dispatch) String() string  { return "DISPATCH" + note(!d.Listed, " by table") }
@@ -225,3 +226,18 @@ func (*Handover) String() string    { return "HANDOVER" }
 func (a *Assert) String() string {
 	return "ASSERT " + a.Assertion.String() + note(a.BeforeWord, " before a word")
 }
+
+func (t *Try) String() string {
+	return "TRY" + note(t.Negated, " negative") + [...]string{"", " atomic", " lookahead", " lookbehind"}[t.Kind]
+}
+
+// Syntax returns a in the syntax of a pattern, such as (?<!\d).
+func (a *AssertByte) Syntax() string {
+	look := pattern.Node{Op: pattern.Look, Behind: a.Behind, Negated: a.Negated}
+	return look.Opener() + a.Bytes.String() + ")"
+}
+
+func (a *AssertByte) String() string    { return "ASSERT " + a.Syntax() }
+func (s *SearchBack) String() string    { return "SEARCH back " + Seq(s.Seq) }
+func (s *SearchSetBack) String() string { return "SEARCH back " + s.Set.String() }
+func (c *CountSetBack) String() string  { return "COUNT_SET back " + c.Set.String() + c.Bounds.String() }

@@ -65,6 +65,10 @@ func (e explainer) item(n *Node, level int) []string {
 			return e.headed("group "+name, n.Subs[0], level)
 		}
 		return e.headed(fmt.Sprint("group ", n.Group), n.Subs[0], level)
+	case Look:
+		return e.headed(lookHeadings[n.Opener()], n.Subs[0], level)
+	case Atomic:
+		return e.headed("never giving any back", n.Subs[0], level)
 	case Repeat:
 		manner := ""
 		if n.Lazy {
@@ -76,6 +80,12 @@ func (e explainer) item(n *Node, level int) []string {
 		return e.headed(amount(n.Min, n.Max)+" times"+manner, n.Subs[0], level)
 	}
 	return e.choice(n, level)
+}
+
+// lookHeadings holds the English for each kind of lookaround, by the text that opens it.
+var lookHeadings = map[string]string{
+	"(?=": "a place followed by", "(?!": "a place not followed by",
+	"(?<=": "a place preceded by", "(?<!": "a place not preceded by",
 }
 
 // headed returns the English explanation of n, indented below heading or, if it is short, on the

@@ -64,7 +64,7 @@ func (n *Node) Nullable() bool {
 // those.
 func (n *Node) HasChoice() bool {
 	switch {
-	case n.Op == Repeat && n.Possessive:
+	case n.Op == Repeat && n.Possessive, n.Op == Look, n.Op == Atomic:
 		return false
 	case n.Op == Repeat && n.Min != n.Max:
 		return true
@@ -84,12 +84,20 @@ func (n *Node) HasEmptyLoop() bool {
 // Alphabet returns the characters that can stand anywhere in a match.
 func (n *Node) Alphabet() Set {
 	var ranges []Range
-	n.Walk(func(n *Node) {
+	var collect func(n *Node)
+	collect = func(n *Node) {
+		if n.Op == Look {
+			return
+		}
 		ranges = append(ranges, n.Set...)
 		for _, c := range n.Text {
 			ranges = append(ranges, Range{c, c})
 		}
-	})
+		for _, sub := range n.Subs {
+			collect(sub)
+		}
+	}
+	collect(n)
 	return NewSet(ranges...)
 }
 

@@ -50,10 +50,15 @@ func (n *Node) Start(next FirstSet) FirstSet {
 		}
 	case Look:
 		next.Certain = false
-	case Atomic:
-		next = n.Subs[0].Start(next)
-		next.Certain = false
-	case Concat, Capture:
+		switch set, single := n.Subs[0].Char(); {
+		case n.Behind:
+		case !n.Negated:
+			body := n.Subs[0].Start(Accept)
+			next.Chars, next.End = next.Chars.Intersect(body.Chars), next.End && body.End
+		case single:
+			next.Chars = next.Chars.Minus(set)
+		}
+	case Concat, Capture, Atomic:
 		// Items after the first one that must consume a character cannot affect the result.
 		subs := n.Subs
 		if i := slices.IndexFunc(subs, func(sub *Node) bool { return !sub.Nullable() }); i >= 0 {

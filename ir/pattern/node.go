@@ -25,7 +25,16 @@ type Pattern struct {
 
 // New returns the pattern whose parsed tree is root.
 func New(source string, names []string, root *Node) *Pattern {
-	return &Pattern{Source: source, Names: names, Root: root, Full: Clone(root), Bare: WithoutGroups(root)}
+	return &Pattern{Source: source, Names: names, Root: root, Full: Rewrite(root, withoutIdleGroups), Bare: WithoutGroups(root)}
+}
+
+// withoutIdleGroups returns n without its capture groups if n is a negative lookaround, where
+// groups take no part in a match. It returns any other node as it is.
+func withoutIdleGroups(n *Node) *Node {
+	if n.Op == Look && n.Negated {
+		return WithoutGroups(n)
+	}
+	return n
 }
 
 // WithoutGroups returns a copy of the tree in which each capture group is replaced by its content.
@@ -205,17 +214,36 @@ func Rewrite(n *Node, change func(*Node) *Node) *Node {
 	for i, sub := range n.Subs {
 		subs[i] = Rewrite(sub, change)
 	}
+	return change(n.withSubs(subs))
+}
+
+// RewriteForward is like [Rewrite], but does not pass the nodes inside a lookbehind through change.
+// They are read from right to left, so a rewrite that keeps the preferred match elsewhere may
+// change it there.
+func RewriteForward(n *Node, change func(*Node) *Node) *Node {
+	if n.Op == Look && n.Behind {
+		return change(Clone(n))
+	}
+	subs := make([]*Node, len(n.Subs))
+	for i, sub := range n.Subs {
+		subs[i] = RewriteForward(sub, change)
+	}
+	return change(n.withSubs(subs))
+}
+
+// withSubs returns a copy of n, without its marks, whose children are subs.
+func (n *Node) withSubs(subs []*Node) *Node {
 	switch n.Op {
 	case Concat:
-		return change(NewConcat(subs...))
+		return NewConcat(subs...)
 	case Alternate:
-		return change(NewAlternate(subs...))
+		return NewAlternate(subs...)
 	case Repeat:
-		return change(NewRepeat(subs[0], n.Min, n.Max, n.Lazy))
+		return NewRepeat(subs[0], n.Min, n.Max, n.Lazy)
 	}
 	copied := *n
 	copied.Subs = subs
-	return change(&copied)
+	return &copied
 }
 
 // Clone returns a copy of the tree.

@@ -14,10 +14,12 @@ const (
 	BitParallel = "bit-parallel" // MatchString on a short text tracks all positions in one word
 
 	EqualLengthChoice = "equal-length-choice" // one test for a choice whose branches have one length
+	NeighbourByte     = "neighbour-byte"      // a lookaround of one character is a test of one byte
 
 	LeadingSkip   = "leading-skip"    // a failed attempt skips the run that its first loop consumed
 	FromEnd       = "from-end"        // a pattern that ends in $ is sought from the end of the text
 	InnerFilter   = "inner-filter"    // a filter may look for bytes in the middle of a match
+	LookFilter    = "look-filter"     // a filter may look for the bytes that a lookaround requires
 	CharSteps     = "char-steps"      // stepping back from a candidate counts characters, not bytes
 	FirstByteScan = "first-byte-scan" // after stepping back, a scan finds a rare first byte
 
@@ -41,8 +43,8 @@ const (
 var (
 	// ForRegexes lists the techniques for a single regex. Each can be turned off.
 	ForRegexes = []string{
-		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice,
-		LeadingSkip, FromEnd, InnerFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
+		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice, NeighbourByte,
+		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
 	ForSets = []string{SetScan, SetUnions, SetCache, SetFilter, SetStride, SetLongGrams}

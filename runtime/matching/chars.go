@@ -109,6 +109,18 @@ func (c *CharSet) has(char rune) bool {
 	return ok
 }
 
+// HasCharBefore reports whether a member of the set ends at position i of s.
+func (c *CharSet) HasCharBefore(s string, i int) bool {
+	if i == 0 {
+		return false
+	}
+	char := rune(s[i-1])
+	if char >= utf8.RuneSelf {
+		char, _ = wideCharBefore(s, i)
+	}
+	return c.has(char)
+}
+
 // rangeOf returns the first and last character of the range that holds char, and false if none
 // does. ranges lists the first and last character of each range, in ascending order.
 func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {

@@ -84,3 +84,17 @@ func (p PositionMask) AtEdge(members PositionMask) PositionMask { return p & (me
 // AtNoEdge keeps the positions in p at which no run of members begins or ends. With the members of
 // \w, that is \B.
 func (p PositionMask) AtNoEdge(members PositionMask) PositionMask { return p &^ (members ^ members<<1) }
+
+// Within keeps the positions in p that are also in holds, the positions at which the body of a
+// lookaround matches.
+func (p PositionMask) Within(holds PositionMask) PositionMask { return p & holds }
+
+// Except keeps the positions in p that are not in holds, the positions at which the body of a
+// negative lookaround matches.
+func (p PositionMask) Except(holds PositionMask) PositionMask { return p &^ holds }
+
+// Back returns the positions that lie n bytes before those in p.
+func (p PositionMask) Back(n uint) PositionMask { return p >> n }
+
+// BackToStart returns the start of the text if p holds any position, and otherwise no position.
+func (p PositionMask) BackToStart() PositionMask { return (p | -p) >> 63 }

@@ -123,6 +123,8 @@ func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) po
 			at = over(at, move, jen.Id(w.sets[move.Set]))
 		case pattern.Assert:
 			at = asserted(at, move.Assertion, jen.Id(w.sets[move.Set]))
+		case pattern.Look:
+			at = w.lookaround(at, move)
 		case pattern.Repeat:
 			w.repeat(move, own)
 		default:
@@ -131,6 +133,25 @@ func (w *bitParallelWriter) row(moves []match.Move, at positions, own string) po
 		}
 	}
 	return at
+}
+
+// lookaround returns the positions in at where the lookaround move holds.
+func (w *bitParallelWriter) lookaround(at positions, move match.Move) positions {
+	ends := func(from *jen.Statement) positions { return w.row(move.Seqs[0], positions{expression: from}, "") }
+	everywhere := w.file.Matching("Everywhere").Call(text())
+	var matches positions
+	switch {
+	case move.Behind:
+		matches = ends(everywhere)
+	case move.Min > 0:
+		matches = ends(everywhere).then("Back", jen.Lit(move.Min))
+	default:
+		matches = ends(w.file.Matching("PositionMask").Call(jen.Lit(1))).then("BackToStart")
+	}
+	if move.Negated {
+		return at.then("Except", matches.value())
+	}
+	return at.then("Within", matches.value())
 }
 
 // over returns the positions reached from at by consuming move.Min to move.Max members of set.

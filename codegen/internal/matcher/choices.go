@@ -94,6 +94,15 @@ func (w *writer) closeLevel() *label {
 }
 
 func (w *writer) try(op *match.Try, fail *label) *label {
+	switch op.Kind {
+	case match.Atomic:
+		w.comment(shortened(op.Tree.String()))
+		w.once(op.Body, fail)
+		return fail
+	case match.Lookahead, match.Lookbehind:
+		w.lookaround(op, fail)
+		return fail
+	}
 	w.openLevel(w.topic(op.Body))
 	w.exitLevel(w.block(op.Body, fail))
 	return w.closeLevel()
@@ -144,7 +153,7 @@ func (w *writer) restore(checkpoint *variable, branch match.Block, resumable boo
 // repeats reports whether op may contain a loop.
 func repeats(op match.Op) bool {
 	switch op.(type) {
-	case *match.Count, *match.CountSet, *match.CountSeq, *match.Part:
+	case *match.Count, *match.CountSet, *match.CountSetBack, *match.CountSeq, *match.Part:
 		return true
 	}
 	return false
@@ -157,7 +166,7 @@ func movesBeforeFailing(block match.Block) bool {
 		switch op := op.(type) {
 		case *match.Define, *match.Pack, *match.Locate:
 			continue
-		case *match.Assert:
+		case *match.Assert, *match.AssertByte:
 			if !moved {
 				continue
 			}

@@ -120,7 +120,11 @@ func (w *writer) pack(op *match.Pack, fail *label) {
 	if fail != w.anchorBack[op.Group] { // backtracking into the group will need its anchor again
 		w.state = append(w.state, anchor)
 	}
-	w.setSpan(match.Symbol{Kind: match.Groups}, op.Group, w.read(anchor), w.at())
+	start, end := w.read(anchor), w.at()
+	if w.backward {
+		start, end = end, start
+	}
+	w.setSpan(match.Symbol{Kind: match.Groups}, op.Group, start, end)
 }
 
 // storeGroups writes the code that fills the caller's groups after a match.

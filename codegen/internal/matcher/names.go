@@ -77,6 +77,12 @@ func (w *writer) beginning(block match.Block) string {
 			}
 		case *match.Search:
 			return seqTopic(op.Seq)
+		case *match.SearchBack:
+			return seqTopic(op.Seq)
+		case *match.SearchSetBack:
+			return setTopic(op.Set)
+		case *match.CountSetBack:
+			return setTopic(op.Set) + "s"
 		case *match.SearchOneOf:
 			return seqTopic(op.Seqs[0])
 		case *match.CountSeq:

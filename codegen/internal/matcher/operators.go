@@ -41,6 +41,14 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.oneChar(op.Set, fail)
 	case *match.Assert:
 		w.assert(op, fail)
+	case *match.AssertByte:
+		w.assertByte(op, fail)
+	case *match.SearchBack:
+		w.searchBack(op.Seq, fail)
+	case *match.SearchSetBack:
+		w.oneCharBack(op.Set, fail)
+	case *match.CountSetBack:
+		return w.countSetBack(op, fail)
 	case *match.CountSet:
 		return w.countSet(op, fail)
 	case *match.CountSeq:

@@ -21,6 +21,8 @@ type writer struct {
 	groupBase int
 	// anonymous says that the function's variables are not named after groups.
 	anonymous bool
+	// backward says that the operator being written stands in a lookbehind, and reads from right to left.
+	backward bool
 
 	intType, boolType *jen.Statement
 	i, start          *variable // the cursor, and the position at which this attempt began
@@ -128,6 +130,9 @@ func (w *writer) anchoredAttempt() {
 func (w *writer) searchLoop() {
 	r := w.routine
 	search, retry := &label{purpose: "search"}, &label{purpose: "nextStart"}
+	if r.LooksFar {
+		w.goToIf(w.read(w.cursor).Dot("HandedOver").Call(), w.useEngine)
+	}
 	if r.FromEnd != nil {
 		if r.Skip != nil {
 			w.goToIf(w.isShort(), search)
@@ -185,6 +190,8 @@ func (w *writer) skipToCandidate(search *label) {
 	switch {
 	case untested != nil:
 		w.goToIf(w.read(w.start).Op("<").Add(w.read(untested)), attempt)
+	case skip.Distance < -1:
+		w.goToIf(w.read(w.start).Op("<").Lit(-skip.Distance), attempt)
 	case skip.Distance < 0:
 		w.goToIf(w.read(w.start).Op("==").Lit(0), attempt)
 	}
@@ -218,6 +225,9 @@ func (w *writer) skipToCandidate(search *label) {
 		w.set(candidate, cursor("Candidate").Call(w.read(candidate)))
 		w.set(untested, plus(w.at(), 1-skip.Distance))
 		w.add(jen.If(cursor("Crowded").Call()).Block(w.read(untested).Op("+=").Add(w.file.Matching("UnfilteredSpan"))))
+		if skip.PastMatch {
+			w.charge(w.start)
+		}
 		w.stepBack(skip.Back)
 	}
 	w.place(attempt)
@@ -274,8 +284,12 @@ func (w *writer) stepBack(steps []*match.Step) {
 // over to the engine if the budget is spent. It writes nothing in a routine without a budget.
 func (w *writer) charge(v *variable) {
 	if w.routine.Budgeted {
+		later, earlier := w.i, v
+		if w.backward {
+			later, earlier = v, w.i
+		}
 		w.add(jen.If(
-			w.read(w.budget).Dot("Left").Op("-=").Add(plus(w.at().Op("-").Add(w.read(v)), 1)),
+			w.read(w.budget).Dot("Left").Op("-=").Add(plus(w.read(later).Op("-").Add(w.read(earlier)), 1)),
 			w.read(w.budget).Dot("Left").Op("<").Lit(0).Op("&&").Add(w.read(w.budget)).Dot("Exhausted").Call(text(), w.at()),
 		).Block(w.jump(w.useEngine)))
 	}

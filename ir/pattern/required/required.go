@@ -56,7 +56,13 @@ func spell(n *pattern.Node) spelling {
 		return spelling{starts: []Literal{{Text: n.Text}}, whole: true}
 	case pattern.Class:
 		return spellClass(n.Set)
-	case pattern.Capture:
+	case pattern.Look:
+		if n.Negated {
+			return spelling{starts: nothing, whole: true}
+		}
+		// The literals of the body are in the text, though not always within the match.
+		return spelling{starts: nothing, inner: spell(n.Subs[0]).best()}
+	case pattern.Capture, pattern.Atomic:
 		return spell(n.Subs[0])
 	case pattern.Repeat:
 		return spellRepeat(n)

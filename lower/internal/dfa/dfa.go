@@ -16,13 +16,13 @@ const MaxEntries = 1 << 18
 
 // Build returns a DFA that finds the end of the preferred match from a given start. If anyMatch is
 // set, the DFA only says whether there is a match, and is often smaller. Build returns nil if the
-// table would have more than budget entries.
+// table would have more than budget entries, or if program has a lookaround or an atomic group.
 func Build(program pattern.Program, anyMatch bool, budget int) *match.DFA {
 	// Give up early on a hopeless DFA. Minimizing often removes half of the states, so allow slack
 	// times the budget before it. Computing a transition seldom visits more than a few dozen
 	// instructions.
 	const slack, workPerEntry = 2, 40
-	if len(program) > budget {
+	if len(program) > budget || program.Extended() {
 		return nil
 	}
 	g := newGraph(program)

@@ -19,7 +19,7 @@ func (p *planner) bitParallel() *match.BitParallel {
 		_, isSet := n.SetLoop()
 		return n.Op == pattern.Repeat && n.Min != n.Max && !isSet
 	}
-	if p.Off[technique.BitParallel] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !p.Force[technique.BitParallel] && p.quickAnyway() {
+	if p.Off[technique.BitParallel] || p.pattern.Root.Size() > 4*mostMoves || p.pattern.Root.Any(loops) || !looksInParallel(p.pattern.Root) || !p.Force[technique.BitParallel] && p.quickAnyway() {
 		return nil
 	}
 	s := &moveBuilder{BitParallel: new(match.BitParallel)}
@@ -33,6 +33,34 @@ func (p *planner) bitParallel() *match.BitParallel {
 	return s.BitParallel
 }
 
+// looksInParallel reports whether a bit-parallel match can run all the lookarounds of tree, and
+// tree has no atomic group, which needs an order of preference. Moves only go forwards, and so find
+// where a body's matches end. That tells where they start only if their length is fixed, or if the
+// lookahead follows the ^ that begins the pattern.
+func looksInParallel(tree *pattern.Node) bool {
+	atStart := map[*pattern.Node]bool{}
+	if items := tree.Items(); len(items) > 0 && items[0].Op == pattern.Assert && items[0].Assertion == pattern.BeginText {
+		for ; len(items) > 0 && isZeroWidth(items[0]); items = items[1:] {
+			atStart[items[0]] = true
+		}
+	}
+	return !tree.Any(func(n *pattern.Node) bool {
+		return n.Op == pattern.Atomic || n.Op == pattern.Look && !n.Behind && !atStart[n] && fixedLength(n.Subs[0]) == 0
+	})
+}
+
+// fixedLength returns the number of bytes in every match of n in a short ASCII text, or 0 if that
+// number varies or is not known.
+func fixedLength(n *pattern.Node) int {
+	if _, single := n.Char(); single {
+		return 1
+	}
+	if least, most := n.Length(); least == most && most <= match.BitParallelBytes {
+		return least
+	}
+	return 0
+}
+
 // quickAnyway reports whether ordinary code would finish a short text before the kernel of a
 // bit-parallel match could.
 func (p *planner) quickAnyway() bool {
@@ -44,10 +72,10 @@ func (p *planner) quickAnyway() bool {
 		p.anchored && (p.forks(bare) == 0 || most != pattern.Unbounded && most <= fewBytes)
 }
 
-// sequenceStart returns the first item of tree that is not an assertion.
+// sequenceStart returns the first item of tree that is not an assertion or a lookaround.
 func sequenceStart(tree *pattern.Node) *pattern.Node {
 	for _, item := range tree.Items() {
-		if item.Op != pattern.Assert {
+		if !isZeroWidth(item) {
 			return item
 		}
 	}
@@ -98,6 +126,9 @@ func (s *moveBuilder) row(n *pattern.Node) (moves []match.Move) {
 		move.Set, move.Min, move.Max = s.setNumber(n.Set), 1, 1
 	case isLoop:
 		move.Op, move.Set = pattern.Class, s.setNumber(set)
+	case n.Op == pattern.Look:
+		move.Behind, move.Negated, move.Min = n.Behind, n.Negated, fixedLength(n.Subs[0])
+		move.Seqs = [][]match.Move{s.row(n.Subs[0])}
 	case n.Op != pattern.Assert:
 		for _, sub := range n.Subs {
 			move.Seqs = append(move.Seqs, s.row(sub))
@@ -120,7 +151,7 @@ func workOfMoves(moves []match.Move) (work int) {
 		switch {
 		case move.Op == pattern.Repeat:
 			inner *= move.Min
-		case move.Min > 2 || move.Max > 2:
+		case move.Op != pattern.Look && (move.Min > 2 || move.Max > 2):
 			inner = countedRun
 		}
 		work += inner

@@ -113,6 +113,7 @@ func (p *planner) starts() *match.Routine {
 	if p.anchored {
 		return r
 	}
+	r.LooksFar = looksFar(bare)
 	r.WholeChars = bare.Start(pattern.Accept).Chars.HasInvalid()
 	if bare.EndsWith(pattern.EndText) && !p.Off[technique.FromEnd] {
 		r.FromEnd = p.stepsBack(bare.Items())
@@ -129,8 +130,12 @@ func (p *planner) starts() *match.Routine {
 	return r
 }
 
-// words returns all the texts that the pattern matches, or nil if they are too many.
+// words returns all the texts that the pattern matches, or nil if they are too many, or if the
+// pattern has a lookaround or an atomic group.
 func (p *planner) words() []string {
+	if p.pattern.Program.Extended() {
+		return nil
+	}
 	words, _ := p.pattern.Bare.Words(wordGrowth * len(p.pattern.Source))
 	return words
 }
@@ -146,7 +151,7 @@ func (p *planner) dictionary(r *match.Routine, words []string) {
 	r.Body, r.GroupsFromEngine = match.Block{op}, p.groups > 1
 }
 
-// automaton makes r run a DFA from each start. It reports false if the DFA would be too large.
+// automaton makes r run a DFA from each start. It reports false if package dfa declines the pattern.
 func (p *planner) automaton(r *match.Routine) bool {
 	d := dfa.Build(p.pattern.Program, false, dfa.MaxEntries)
 	if d == nil {
@@ -166,6 +171,7 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	// A part reports a full stack by emptying the budget, so such code needs a budget even if it is
 	// linear.
 	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
+	r.LooksFar = !r.Anchored && looksFar(tree)
 }
 
 // test returns a separate routine for MatchString, or nil if Find will do. Only an anchored pattern

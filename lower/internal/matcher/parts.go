@@ -58,6 +58,9 @@ func (p *planner) linesOf(n *pattern.Node) int {
 	if p.equalLengthSeqs(n) != nil {
 		return 5
 	}
+	if _, ok := p.neighbourSet(n); ok {
+		return 4
+	}
 	lines := ownLines(n)
 	for _, sub := range n.Subs {
 		lines += p.linesOf(sub)
@@ -94,8 +97,13 @@ func (c *cutter) inside(n *pattern.Node) piece {
 }
 
 // divisible reports whether the children of n have code of their own, which could move to a part.
-// The body of a tight loop such as \d+ has none.
+// The body of a tight loop such as \d+ has none. The body of a lookbehind stays in one function,
+// because parts read from left to right.
 func divisible(n *pattern.Node) bool {
+	if n.Op == pattern.Look {
+		_, single := n.Subs[0].Char()
+		return !n.Behind && !single
+	}
 	if n.Op != pattern.Repeat {
 		return len(n.Subs) > 0
 	}
@@ -134,7 +142,7 @@ func (c *cutter) bundled(n *pattern.Node, pieces []piece) (bundles []piece) {
 	}
 	// Keep the first consuming piece of a concatenation out of the parts, so that the search loop
 	// can still skip ahead by what that piece has read.
-	for n.Op == pattern.Concat && from < end-2 && (from == 0 || pieces[from-1].node.Op == pattern.Assert) {
+	for n.Op == pattern.Concat && from < end-2 && (from == 0 || isZeroWidth(pieces[from-1].node)) {
 		from++
 	}
 	bundles = slices.Clone(pieces[:from])
@@ -249,6 +257,8 @@ func ownLines(n *pattern.Node) (lines int) {
 		return 3
 	case pattern.Capture:
 		return 2
+	case pattern.Look:
+		return 9
 	case pattern.Concat:
 		// Fixed bytes in a row are tested together.
 		for i := 1; i < len(n.Subs); i++ {

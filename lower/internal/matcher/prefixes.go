@@ -90,6 +90,8 @@ func extend(prefixes []prefix, n *pattern.Node) (longer []prefix) {
 		for _, sub := range n.Subs {
 			longer = append(longer, extend(open, sub)...)
 		}
+	case pattern.Look:
+		longer = append(longer, open...)
 	case pattern.Repeat:
 		longer = append(longer, extendByLoop(open, n)...)
 	default:

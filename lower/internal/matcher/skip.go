@@ -25,6 +25,9 @@ func (p *planner) skip() *match.Skip {
 	c := newContest(start)
 	prefixes := prefixesOf(items)
 	c.enter(p.filters(prefixes, items), 0, nil)
+	if !p.Off[technique.LookFilter] {
+		p.enterLookbehinds(c, items, prefixes)
+	}
 	if before, ok := byteBefore(p.pattern.Bare, start); ok {
 		for i, prefix := range prefixes {
 			prefixes[i].sets = slices.Insert(slices.Clone(prefix.sets), 0, before)
@@ -34,6 +37,9 @@ func (p *planner) skip() *match.Skip {
 	if !p.Off[technique.InnerFilter] {
 		p.enterCuts(c, items, 1)
 		p.enterBranchCuts(c, items)
+	}
+	if !p.Off[technique.LookFilter] {
+		p.enterLookaheads(c, items)
 	}
 	if prefix := p.pattern.Program.Prefix(); c.best != nil && !probesAll(c.best, len(prefix)) {
 		c.best.Prefix = prefix
@@ -96,7 +102,7 @@ func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best 
 // branch separately, and enters one filter for all of them: \w+@\w+|\d+:\d+ is found by its @ or
 // its colon.
 func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
-	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return n.Op != pattern.Assert })
+	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return !isZeroWidth(n) })
 	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < cost.GoodEnoughFilter {
 		return
 	}
@@ -134,6 +140,10 @@ func probesAll(skip *match.Skip, n int) bool {
 // (?:ab)*.
 func sequence(n *pattern.Node) (items []*pattern.Node) {
 	for _, item := range n.Items() {
+		if item.Op == pattern.Atomic {
+			items = append(items, sequence(item.Subs[0])...)
+			continue
+		}
 		if _, isSet := item.SetLoop(); isSet || item.Op != pattern.Repeat || item.Min == 0 {
 			items = append(items, item)
 			continue

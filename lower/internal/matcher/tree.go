@@ -28,6 +28,8 @@ type surroundings struct {
 	loop     int // the number of the innermost enclosing Count, or 0
 	// reset says that the groups inside the node have already been reset.
 	reset bool
+	// backward says that the node stands in a lookbehind, and is read from right to left.
+	backward bool
 }
 
 // lowerTree returns the operators for one attempt to match tree. names holds the name of each group
@@ -37,7 +39,7 @@ func (p *planner) lowerTree(tree *pattern.Node, names []string) (block match.Blo
 	tree, l.parts = p.cut(tree)
 	present := tree.Groups()
 	for group := 1; group < len(names); group++ {
-		if _, found := slices.BinarySearch(present, group); !found { // the group stood under {0}
+		if _, found := slices.BinarySearch(present, group); !found { // the group stood under {0} or in a negative lookaround
 			block = append(block, &match.Define{To: match.Symbol{Kind: match.Groups, First: group, Last: group}, From: match.Symbol{Kind: match.None}})
 		}
 	}
@@ -73,7 +75,16 @@ func (l *lowering) lower(n *pattern.Node, at surroundings) match.Block {
 
 // inPlace returns the operators for n, without a Part around them.
 func (l *lowering) inPlace(n *pattern.Node, at surroundings) match.Block {
+	if at.backward {
+		if block, ok := l.backward(n, at); ok {
+			return block
+		}
+	}
 	switch n.Op {
+	case pattern.Look:
+		return l.lookaround(n, at)
+	case pattern.Atomic:
+		return l.atomic(n, at)
 	case pattern.Literal, pattern.Class:
 		if seq, ok := fixedSeq(n); ok {
 			return match.Block{&match.Search{Seq: seq}}
@@ -84,14 +95,14 @@ func (l *lowering) inPlace(n *pattern.Node, at surroundings) match.Block {
 		return match.Block{&match.SearchSet{Set: n.Set}}
 	case pattern.Assert:
 		atWords := n.Assertion == pattern.WordBoundary || n.Assertion == pattern.NoWordBoundary
-		return match.Block{&match.Assert{Assertion: n.Assertion, BeforeWord: atWords && !at.next.End && at.next.Chars.Within(pattern.WordChars)}}
+		return match.Block{&match.Assert{Assertion: n.Assertion, BeforeWord: atWords && !at.backward && !at.next.End && at.next.Chars.Within(pattern.WordChars)}}
 	case pattern.Concat:
 		return l.concat(n, at)
 	case pattern.Capture:
 		open := &match.Define{To: match.Symbol{Kind: match.Anchor, First: n.Group, Last: n.Group}}
 		return slices.Concat(match.Block{open}, l.lower(n.Subs[0], at), match.Block{&match.Pack{Group: n.Group, Name: l.names[n.Group]}})
 	case pattern.Alternate:
-		if seqs := l.equalLengthSeqs(n); seqs != nil {
+		if seqs := l.equalLengthSeqs(n); seqs != nil && !at.backward {
 			return match.Block{&match.SearchOneOf{Seqs: seqs}}
 		}
 		return append(resetOnEntry(n, at), l.alternate(n, at))
@@ -181,7 +192,7 @@ func (l *lowering) alternate(n *pattern.Node, at surroundings) match.Op {
 		arm := &match.Arm{Body: l.lower(sub, at), Final: n.Final != nil && n.Final[i]}
 		// A branch needs no undoing if it records its group as its last step, and nothing after
 		// that can make it backtrack.
-		if forGood := at.next.Certain || arm.Final && !sub.HasChoice(); !forGood || !packsLast(sub) {
+		if forGood := at.next.Certain && !at.backward || arm.Final && !sub.HasChoice(); !forGood || !packsLast(sub) {
 			arm.Undo = resetGroups(sub, at.loop)
 		}
 		arms[i] = arm
@@ -238,11 +249,11 @@ func (l *lowering) repeat(n *pattern.Node, at surroundings) match.Block {
 	if set, ok := body.Char(); ok {
 		return countSet(set, bounds, at)
 	}
-	if seq, ok := fixedSeq(body); ok && !n.Lazy {
+	if seq, ok := fixedSeq(body); ok && !n.Lazy && !at.backward {
 		return match.Block{&match.CountSeq{Bounds: bounds, Seq: seq}}
 	}
 	l.loops++
-	inside := surroundings{next: n.AfterIteration(at.next), loop: l.loops, reset: true}
+	inside := surroundings{next: n.AfterIteration(at.next), loop: l.loops, reset: true, backward: at.backward}
 	count := &match.Count{Bounds: bounds, Undo: resetGroups(body, inside.loop)}
 	if saved, found := groupsOf(body, match.Saved, inside.loop); found {
 		groups, _ := groupsOf(body, match.Groups, 0)
@@ -271,6 +282,9 @@ func countSet(set pattern.Set, bounds match.Bounds, at surroundings) (block matc
 // that consumes text. It reports whether it has marked a loop with no upper bound.
 func markLeading(body match.Block) bool {
 	for _, op := range body {
+		if match.IsLookaround(op) {
+			continue
+		}
 		switch op := op.(type) {
 		case *match.Define, *match.Assert:
 		case *match.CountSet:

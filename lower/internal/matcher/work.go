@@ -19,7 +19,7 @@ func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programS
 	if steps, _ := work(tree, long); steps > limit*long {
 		return false
 	}
-	return anchored || !rereads(tree, skipsLeadingRun) && !hasWideGap(tree)
+	return anchored || !rereads(tree, skipsLeadingRun) && !hasWideGap(tree) && !looksFar(tree)
 }
 
 // hasWideGap reports whether tree can fail after a counted loop over characters beyond ASCII, such
@@ -46,13 +46,17 @@ func rereads(tree *pattern.Node, skipsLeadingRun bool) (found bool) {
 			return n.Op == pattern.Repeat && n.Max != 0
 		})
 	}
+	passesStarts := func(n *pattern.Node) bool {
+		return n.Op == pattern.Repeat && n.Max == pattern.Unbounded && n != leading && n.Alphabet().Overlaps(first)
+	}
 	pattern.WalkFollowed(tree, pattern.Accept, func(n *pattern.Node, next pattern.FirstSet) {
-		if n.Op != pattern.Repeat || n.Max != pattern.Unbounded || n == leading {
-			return
-		}
 		_, isSet := n.SetLoop()
-		succeeds := next.Certain && (isSet || n.Min <= 1)
-		found = found || !succeeds && n.Alphabet().Overlaps(first)
+		switch {
+		case n.Op == pattern.Atomic && !next.Certain:
+			found = found || n.Any(passesStarts) // its loops may succeed, and the attempt still fail
+		case !next.Certain || !isSet && n.Min > 1:
+			found = found || passesStarts(n)
+		}
 	})
 	return found
 }
@@ -82,6 +86,9 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 			}
 		}
 		return steps, ways
+	case pattern.Look, pattern.Atomic:
+		steps, _ = work(n.Subs[0], length)
+		return steps, 1
 	case pattern.Repeat:
 		return loopWork(n, length)
 	}
@@ -116,6 +123,9 @@ func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
 // distance.
 func neverRereads(n *pattern.Node) bool {
 	return !n.HasChoice() && !n.Any(func(inner *pattern.Node) bool {
+		if inner.Op == pattern.Look || inner.Op == pattern.Atomic {
+			return isUnbounded(inner.Subs[0]) && (inner.Op == pattern.Look || inner.Subs[0].HasChoice())
+		}
 		if _, isSet := inner.SetLoop(); isSet || inner.Op != pattern.Alternate && inner.Op != pattern.Repeat {
 			return false
 		}
@@ -123,8 +133,7 @@ func neverRereads(n *pattern.Node) bool {
 		// a greatest length, or is a single loop over a set, which fails only near its start.
 		return slices.ContainsFunc(inner.Subs, func(sub *pattern.Node) bool {
 			_, isSet := sub.SetLoop()
-			_, longest := sub.Length()
-			return !isSet && longest == pattern.Unbounded
+			return !isSet && isUnbounded(sub)
 		})
 	})
 }

@@ -1,8 +1,10 @@
-// Package compare checks that generated regexes give the same answers as package regexp.
+// Package compare checks that generated regexes give the same answers as package regexp or,
+// for a pattern with lookaround, as the judge in judge.go.
 package compare
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
@@ -24,10 +26,18 @@ type Case struct {
 func Run(name string, cases []Case) bool {
 	ok := true
 	for i, c := range cases {
-		want := regexp.MustCompile(c.Regex.String())
-		for _, text := range append(c.Texts, texts(rand.New(rand.NewPCG(uint64(i), 7)), want.String())...) {
+		plain, answer := reference(c.Regex.String())
+		for n, text := range append(c.Texts, texts(rand.New(rand.NewPCG(uint64(i), 7)), plain)...) {
+			steps := 100_000
+			if n < len(c.Texts) {
+				steps = math.MaxInt // a text that was chosen for the pattern is never left out
+			}
+			want, answered := answer(text, steps)
+			if !answered {
+				continue
+			}
 			if difference := differ(c.Regex, want, text); difference != "" {
-				fmt.Printf("%s: %.200q on %.200q: %.300s\n", name, want, text, difference)
+				fmt.Printf("%s: %.200q on %.200q: %.300s\n", name, c.Regex, text, difference)
 				ok = false
 				break
 			}
@@ -36,13 +46,28 @@ func Run(name string, cases []Case) bool {
 	return ok
 }
 
-func differ(got rulegen.Regex, want *regexp.Regexp, text string) (difference string) {
+// reference returns a function that gives all the matches of pattern in a text, or reports false if
+// that takes the judge more than steps steps. plain is a pattern like it that regexp accepts.
+func reference(pattern string) (plain string, answer func(text string, steps int) ([][]int, bool)) {
+	re, err := regexp.Compile(pattern)
+	if err != nil {
+		j := newJudge(pattern)
+		return j.root.plain(), j.all
+	}
+	return pattern, func(text string, _ int) ([][]int, bool) { return re.FindAllStringSubmatchIndex(text, -1), true }
+}
+
+// differ describes how the results of got on text differ from all, the right matches, or returns "".
+func differ(got rulegen.Regex, all [][]int, text string) (difference string) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			difference = fmt.Sprint("panic: ", fault)
 		}
 	}()
-	first, all := want.FindStringSubmatchIndex(text), want.FindAllStringSubmatchIndex(text, -1)
+	var first []int
+	if len(all) > 0 {
+		first = all[0]
+	}
 	if got.MatchString(text) != (first != nil) {
 		return fmt.Sprint("MatchString, want ", first != nil)
 	}
