@@ -29,6 +29,11 @@ an optional character of [Vv]`},
 any number of times: ",", then 2 or more characters other than ","
 optionally: "\n!"`},
 		{`x(0[1-9]|1[0-2])`, 2, "\"x\"\ngroup 1: one of 2 choices: `0[1-9]|1[0-2]`"},
+		{`(?<!\d)(?<=v|x=)\w++(?=: )(?!:  )`, 9, `a place not preceded by: one digit
+a place preceded by: either "v" or "x="
+never giving any back: 1 or more word characters
+a place followed by: ": "
+a place not followed by: ":  "`},
 		{`\da\db\dc`, 2, "one digit\n\"a\"\nand 4 more parts"},
 	} {
 		parsed, err := regex.Parse(c.source)

@@ -16,16 +16,17 @@ type engine struct {
 	prepare func(w workload) (func() int, error)
 }
 
-// Indexes into engines: regexp, whose answers count as right, and rulegen.
+// Indexes into engines: regexp, whose answers count as right, rulegen, and regexp2.
 const (
 	baseline = iota
 	ours
+	regexp2Engine
 )
 
 var engines = append([]engine{
-	baseline: {"regexp", "#57606a", prepareRegexp},
-	ours:     {"rulegen", "#d1242f", prepareGenerated},
-	{"regexp2", "#8250df", prepareRegexp2},
+	baseline:      {"regexp", "#57606a", prepareRegexp},
+	ours:          {"rulegen", "#d1242f", prepareGenerated},
+	regexp2Engine: {"regexp2", "#8250df", prepareRegexp2},
 	{"coregex", "#1a7f37", prepareCoregex},
 	{"go-re2", "#bf8700", prepareRE2},
 }, cgoEngines...)

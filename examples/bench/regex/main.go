@@ -2,6 +2,7 @@
 // itself, and prints the results as Markdown. From examples/bench:
 //
 //	go run ./regex
+//	go run ./regex -lookaround
 //	go run -tags pcre2 ./regex -page ../../docs/performance.md -chart ../../docs/regex-speed.svg
 //
 // The pcre2 tag adds PCRE2-JIT, and needs cgo and Debian's libpcre2-dev.
@@ -28,10 +29,11 @@ const (
 )
 
 var (
-	budget    = flag.Duration("time", 80*time.Millisecond, "how long to repeat each measurement")
-	withCost  = flag.Bool("cost", true, "also measure binary size and build time")
-	chartFile = flag.String("chart", "", "write an SVG chart to this `file`")
-	pageFile  = flag.String("page", "", "also put the tables in this Markdown `file`, between the lines\n"+startMarker+endMarker)
+	budget     = flag.Duration("time", 80*time.Millisecond, "how long to repeat each measurement")
+	withCost   = flag.Bool("cost", true, "also measure binary size and build time")
+	lookaround = flag.Bool("lookaround", false, "measure only the patterns with lookaround, and print their tables")
+	chartFile  = flag.String("chart", "", "write an SVG chart to this `file`")
+	pageFile   = flag.String("page", "", "also put the tables in this Markdown `file`, between the lines\n"+startMarker+endMarker)
 )
 
 func main() {
@@ -47,6 +49,11 @@ func main() {
 }
 
 func run() error {
+	if *lookaround {
+		tables, err := lookaroundTables(lookaroundWorkloads(textBytes, lineCount), *budget)
+		fmt.Print(tables)
+		return err
+	}
 	all := workloads(textBytes, lineCount)
 	rows := make([]row, len(all))
 	for i, w := range all {

@@ -18,6 +18,13 @@ func TestGeneratedCodeCountsAsRegexpDoes(t *testing.T) {
 	}
 }
 
+func TestLookaroundCountsAsPeersDo(t *testing.T) {
+	_, err := lookaroundTables(lookaroundWorkloads(64<<10, 1000), 0)
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestEveryEngineDoesEveryTask(t *testing.T) {
 	for want, w := range map[int]workload{
 		3:  {"count", words, countMatches, []string{"one, two\nit's"}},
