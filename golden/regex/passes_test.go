@@ -32,6 +32,7 @@ var passExamples = map[string][]string{
 	"dot-star-find":       {`<.*/>`, `(?s)/\*.*?\*/`, `\[.*? !`},
 	"set-loops":           {`^[^,]*,\S+ [^;:]*;[ -~]*`},
 	"locate-runs":         {`^v(\d+)\s*(.*?),[^,]*\pL*`, `(\w+)@(\w+)\.(\w+)`},
+	"inline-chars":        {`(?<!x)[xß语]?[ж-я语\x{FFFD}][y-zé𝛑]+`},
 	"vector-steps":        {`[^,]+=`},
 	"list-bytes":          {`^(?:GET|PUT|HEAD)(/)`},
 	"pack-states":         {`^x+(?:,x+)*$`},

@@ -77,6 +77,11 @@ type Routine struct {
 	LooksFar bool
 }
 
+// FarBytesShift lowers what a [Routine] with LooksFar charges to its budget for the bytes that it
+// rereads, to 1 for each 1<<FarBytesShift of them. Reading the rest of a line again for each match
+// is ordinary for a lookahead, and is faster than the Engine's tables for the whole text.
+const FarBytesShift = 4
+
 // Skip is the SEARCH operator in find mode, which skips text that cannot match. Its filter looks
 // for bytes that every match contains, and only the starts that could lead to such a candidate are
 // tried.

@@ -42,6 +42,8 @@ type SearchOneOf struct {
 type SearchSet struct {
 	leaf
 	Set pattern.Set
+	// Inline says to test a character of one or two bytes without calling the runtime.
+	Inline bool
 }
 
 // Assert tests the characters around the cursor.
@@ -111,6 +113,8 @@ type CountSet struct {
 	// Located, unless it is 0, says that an earlier [Locate] has computed the position mask of Set.
 	// It is the index of that mask plus 1.
 	Located int
+	// Inline says to test characters of one and two bytes without calling the runtime.
+	Inline bool
 }
 
 // CountsChars reports whether the loop must count characters to check its bounds, because its

@@ -198,7 +198,7 @@ func Seqs(seqs [][]pattern.ByteSet) string {
 }
 
 func (c *CountSet) String() string {
-	text := "COUNT_SET " + c.Set.String() + c.Bounds.String() + note(c.Leading, " leading") + note(c.Located > 0, " located") +
+	text := "COUNT_SET " + c.Set.String() + c.Bounds.String() + note(c.Leading, " leading") + note(c.Located > 0, " located") + note(c.Inline, " inline") +
 		note(c.Scan != ScanEach, ", scan "+c.Scan.String())
 	if c.Seek != nil {
 		text += ", find " + c.Seek.String()
@@ -210,7 +210,7 @@ func (r *Recognize) String() string {
 	return "RECOGNIZE by a DFA of " + ir.Counted(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed")
 }
 
-func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() }
+func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() + note(s.Inline, " inline") }
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }

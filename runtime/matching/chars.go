@@ -32,6 +32,15 @@ func wideChar(s string, i int) (char rune, width int) {
 	return utf8.DecodeRuneInString(s[i:])
 }
 
+// TwoByteChar returns the character at position i of s if that is a valid one of two bytes, and
+// otherwise 0.
+func TwoByteChar(s string, i int) uint {
+	if uint(i+1) < uint(len(s)) && s[i]-0xC2 < 0xE0-0xC2 && s[i+1]&0xC0 == 0x80 {
+		return uint(s[i]&0x1F)<<6 | uint(s[i+1]&0x3F)
+	}
+	return 0
+}
+
 // PreviousChar returns where the character before i begins, or -1 if i is 0.
 func PreviousChar(s string, i int) int {
 	if i == 0 || s[i-1] < utf8.RuneSelf {

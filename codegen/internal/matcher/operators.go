@@ -38,7 +38,13 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.searchOneOf(op.Seqs, fail)
 	case *match.SearchSet:
 		w.comment(op.Set.String())
-		w.oneChar(op.Set, fail)
+		if op.Inline {
+			w.set(w.least, w.at())
+			w.scanInline(op.Set, w.i, 1)
+			w.goToIf(w.at().Op("==").Add(w.read(w.least)), fail)
+		} else {
+			w.oneChar(op.Set, fail)
+		}
 	case *match.Assert:
 		w.assert(op, fail)
 	case *match.AssertByte:

@@ -288,8 +288,12 @@ func (w *writer) charge(v *variable) {
 		if w.backward {
 			later, earlier = v, w.i
 		}
+		reread := w.read(later).Op("-").Add(w.read(earlier))
+		if w.routine.LooksFar {
+			reread = jen.Parens(reread).Op(">>").Lit(match.FarBytesShift)
+		}
 		w.add(jen.If(
-			w.read(w.budget).Dot("Left").Op("-=").Add(plus(w.read(later).Op("-").Add(w.read(earlier)), 1)),
+			w.read(w.budget).Dot("Left").Op("-=").Add(plus(reread, 1)),
 			w.read(w.budget).Dot("Left").Op("<").Lit(0).Op("&&").Add(w.read(w.budget)).Dot("Exhausted").Call(text(), w.at()),
 		).Block(w.jump(w.useEngine)))
 	}

@@ -196,6 +196,10 @@ func (w *writer) scanText(op *match.CountSet, v, limit *variable) {
 		}
 		return text()
 	}
+	if op.Inline {
+		w.scanInline(op.Set, v, op.Max)
+		return
+	}
 	if op.CountsChars() || !op.Set.Bytewise() {
 		w.scanChars(op, v, within())
 		return
@@ -253,6 +257,28 @@ func (w *writer) scanChars(op *match.CountSet, v *variable, within *jen.Statemen
 	} else {
 		w.add(jen.List(w.read(v), jen.Id("_")).Op("=").Add(skip))
 	}
+}
+
+// scanInline writes code that advances the text position v over members of set, and calls the
+// runtime only from the first character that has more than two bytes or is invalid. most is the
+// greatest number of characters, and is 1 or pattern.Unbounded.
+func (w *writer) scanInline(set pattern.Set, v *variable, most int) {
+	bitmap := w.constant(setTopic(set)+"Bits", "a bit for each character below U+0800 of "+set.String(), string(bitmapOf(set, twoByteChars)))
+	next, char := func() *jen.Statement { return text().Index(w.read(v)) }, func() *jen.Statement { return jen.Id("char") }
+	head, again, stop := jen.For(w.inText(v, "<")), jen.Continue(), jen.Break()
+	if most == 1 {
+		head, again, stop = jen.If(w.inText(v, "<")), jen.Null(), jen.Null()
+	}
+	wide := jen.If(char().Op(":=").Add(w.call("TwoByteChar", text(), w.read(v))), char().Op("==").Lit(0)).Block(
+		jen.List(w.read(v), jen.Id("_")).Op("=").Add(w.charSet(set)).Dot("Skip").Call(text(), w.read(v), jen.Lit(most)),
+	).Else().If(jen.Id(bitmap).Index(char().Op(">>").Lit(3)).Op(">>").Parens(char().Op("&").Lit(7)).Op("&").Lit(1).Op("!=").Lit(0)).Block(
+		w.read(v).Op("+=").Lit(2), again,
+	)
+	step := jen.If(next().Op(">=").Id("0x80")).Block(wide)
+	if ascii := set.Intersect(pattern.ASCII); len(ascii) > 0 {
+		step = jen.If(w.isIn(ascii.Bytes(), next())).Block(w.read(v).Op("++"), again).Else().Add(step)
+	}
+	w.add(head.Block(step, stop))
 }
 
 func (w *writer) countSeq(op *match.CountSeq, fail *label) *label {

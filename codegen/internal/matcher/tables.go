@@ -103,16 +103,26 @@ func (t *tables) charSet(set pattern.Set) *jen.Statement {
 		// those, which saves searching its ranges for them.
 		direct := pattern.ASCII
 		if twoBytes := (pattern.Set{{Lo: 0x80, Hi: 0x7FF}}); set.Overlaps(twoBytes) && !twoBytes.Within(set) {
-			direct = direct.Union(twoBytes)
+			direct = twoByteChars
 		}
-		low := make([]byte, direct.Len()/8)
-		for c := range set.Intersect(direct).Chars() {
-			low[c>>3] |= 1 << (c & 7)
-		}
+		low := bitmapOf(set, direct)
 		high := set.Minus(direct).Ends()
 		return t.file.Matching("CharSet").Add(gen.Lines(
 			gen.Field("Low", gen.Bytes(string(low))), gen.Field("High", jen.Index().Add(t.file.Universe("rune"), gen.Numbers(high)))))
 	})
+}
+
+// twoByteChars holds the characters that take at most two bytes in UTF-8.
+var twoByteChars = pattern.Set{{Lo: 0, Hi: 0x7FF}}
+
+// bitmapOf returns a bit for each character of covered, a range that starts at 0. The bit is 1 for
+// a member of set.
+func bitmapOf(set, covered pattern.Set) []byte {
+	bitmap := make([]byte, covered.Len()/8)
+	for c := range set.Intersect(covered).Chars() {
+		bitmap[c>>3] |= 1 << (c & 7)
+	}
+	return bitmap
 }
 
 func (t *tables) filter(filter *match.Filter) *jen.Statement {

@@ -171,7 +171,7 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	// A part reports a full stack by emptying the budget, so such code needs a budget even if it is
 	// linear.
 	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
-	r.LooksFar = !r.Anchored && looksFar(tree)
+	r.LooksFar = looksFar(tree)
 }
 
 // test returns a separate routine for MatchString, or nil if Find will do. Only an anchored pattern
