@@ -14,7 +14,7 @@ func onTrees(change func(*pattern.Node) *pattern.Node) func(*ir.Program) {
 	return func(program *ir.Program) {
 		for regex := range ir.EachDecl(ir.Decls[*ir.Regex](program)) {
 			for _, tree := range []**pattern.Node{&regex.Pattern.Full, &regex.Pattern.Bare} {
-				if !(*tree).HasEmptyLoop() && !(*tree).Extended() {
+				if !(*tree).HasEmptyLoop() {
 					*tree = change(*tree)
 				}
 			}

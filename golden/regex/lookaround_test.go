@@ -35,8 +35,8 @@ var lookaroundTraps = []example{
 
 // longLookarounds come with texts on which generated code spends its budget, and hands over.
 var longLookarounds = []example{
-	{`(?=.*z)x`, []string{strings.Repeat("x", 400) + "z" + strings.Repeat("x", 100)}},
-	{`(?<=(z).*)x`, []string{"xz" + strings.Repeat("x", 400)}},
+	{`(?=.*z)x`, []string{strings.Repeat("x", 700) + "z" + strings.Repeat("x", 100)}},
+	{`(?<=(z).*)x`, []string{"xz" + strings.Repeat("x", 700)}},
 	{`^(?!(?:x+y?)+z)(x)`, []string{strings.Repeat("x", 14) + "!", strings.Repeat("x", 14) + "!z"}},
 	{`(?>(x|xx)+)y`, []string{strings.Repeat("x", 400) + " xy"}},
 }
@@ -64,6 +64,7 @@ func TestLookaround(t *testing.T) {
 	s := newSuite(t)
 	s.add(append(lookaroundPatterns(r, 50), known...))
 	s.add(append(lookaroundPatterns(r, 20), known...), technique.Code, technique.BitParallel)
+	s.add(append(lookaroundPatterns(r, 20), known...), technique.Code, technique.BitParallel, technique.StateCache)
 	s.add(longLookarounds, forced(technique.Parts))
 
 	pool := lookaroundPatterns(r, 60)

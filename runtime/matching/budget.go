@@ -56,3 +56,13 @@ func (c Cursor) After(s string, m Budget) Cursor {
 	c.work = allowance(s, m.reached) - max(m.Left, 0)
 	return c
 }
+
+// HandOver returns the cursor marked to say that all later searches of the same text are left to
+// the engine.
+func (c Cursor) HandOver() Cursor {
+	c.work = math.MaxInt
+	return c
+}
+
+// HandedOver reports whether c comes from [Cursor.HandOver].
+func (c Cursor) HandedOver() bool { return c.work == math.MaxInt }

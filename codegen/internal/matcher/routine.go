@@ -95,7 +95,13 @@ func (w *writer) body() []jen.Code {
 			w.place(w.useEngine)
 			w.comment("The engine finishes the search, in time linear in the text.")
 			w.release()
-			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), w.finalCursor(), jen.Id("groups"))))
+			var cursor *jen.Statement
+			if r.LooksFar && !r.Anchored {
+				cursor = w.read(w.cursor).Dot("HandOver").Call()
+			} else {
+				cursor = w.finalCursor()
+			}
+			w.leave(jen.Return(w.engine().Dot("Search").Call(text(), w.startOfMatch(), cursor, jen.Id("groups"))))
 		}
 	})
 	prologue(w.prepare)

@@ -28,7 +28,7 @@ type Literal struct {
 // each list. If equivalent is true, there is a single list, and p matches in every text that
 // contains one of its literals.
 func Literals(p *pattern.Pattern) (lists [][]Literal, equivalent bool) {
-	s := spell(pattern.Relaxed(p.Root))
+	s := spell(p.Root)
 	lists = s.best()
 	asserts := p.Root.Any(func(n *pattern.Node) bool { return n.Op == pattern.Assert }) || p.Root.Extended()
 	folds := slices.ContainsFunc(s.starts, func(l Literal) bool { return l.Fold })

@@ -38,10 +38,6 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	if regex.Inline && !regex.Captured {
 		p.groups = 1
 	}
-	if p.pattern.Root.Extended() {
-		find := &match.Routine{Tree: p.pattern.Bare, Anchored: p.anchored, Groups: 1, Body: match.Block{&match.Handover{}}}
-		return &match.Matcher{Regex: regex, Find: find, Engine: p.engine(find), Strategy: match.EngineStrategy, Reason: "the pattern has lookaround or atomic groups"}
-	}
 	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.bitParallel()}
 	m.Strategy, m.Reason = p.choose(m.Find)
 	if m.Find.NeedsEngine() {
@@ -113,7 +109,6 @@ func (p *planner) starts() *match.Routine {
 	if p.anchored {
 		return r
 	}
-	r.LooksFar = looksFar(bare)
 	r.WholeChars = bare.Start(pattern.Accept).Chars.HasInvalid()
 	if bare.EndsWith(pattern.EndText) && !p.Off[technique.FromEnd] {
 		r.FromEnd = p.stepsBack(bare.Items())
@@ -123,6 +118,7 @@ func (p *planner) starts() *match.Routine {
 		}
 	}
 	r.Skip = p.skip()
+	r.LooksFar = r.Skip != nil && r.Skip.PastMatch
 	start := bare.Start(pattern.Accept)
 	if first := start.Chars.FirstBytes(); r.Skip != nil && !start.End && first.Len() == 1 && match.Frequency(first) < cost.RareOnlyFirstByte {
 		r.Skip.OnlyFirstByte = first
