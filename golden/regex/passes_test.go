@@ -18,7 +18,7 @@ import (
 // passExamples holds patterns that show what a pass does. Random ones are tried as well.
 var passExamples = map[string][]string{
 	"star-of-star":        {`^/([\w/]*)*x?$`},
-	"drop-atomic-groups":  {`^(?>\d+),(?>x|xy)z`, `\w++@(?>x|xy)`},
+	"drop-atomic-groups":  {`^\d++(?:,\d++)*$`, `(?>x+y)+z`},
 	"shorten-lookaround":  {`^(?=.*\d)(?!.*end\w*)`, `(?<=^|,)x(?<=\w+)`},
 	"factor-branches":     {`(?:` + wordList(48, 2) + `)\b`},
 	"merge-charsets":      {`^(?:([x-z])|([1-3]))!`},
