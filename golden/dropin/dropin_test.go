@@ -21,7 +21,7 @@ var hot = []string{`(?P<user>\w+)@(?P<host>\w+)\.com`, `x*`, `(?i)straße|(k)ey`
 
 // onTables holds patterns that get tables. They cover each kind of prefilter.
 var onTables = []string{
-	``, `a|ab`, `^`, `$`, `\b`, `\B`, `(?m)^key`, `(?m)^\w+$`, `\b\w\w\b`, `\d+$`, `(\w+)\.com$`, `^.*key`, `^ab`, `[^\x00-\x{10FFFF}]`,
+	``, `a|ab`, `^`, `$`, `\b`, `\B`, `(?m)^key`, `(?m)^\w+$`, `\b\w\w\b`, `\d+$`, `(\w+)\.com$`, `^.*key`, `^ab`, `^(é)\x{FFFD}?`, `[^\x00-\x{10FFFF}]`,
 	`(?i)[\w.-]{0,5}?(?:key)\s*=(\w+)`, `\w+@\w+|\d+:\d+`, `key.*end`, `(?s)key.*?(end)`, `[a-c]{4,}`, `.{2,3}@`, `é+(ß)?`, `\pL+\d`,
 	`\x{FFFD}+`, `(a*)*b`, `(|a)+`, `(?P<n>a)|(?P<n>b)`, `(?U)a+b?`, `GET|PUT|POST`, "a\nb`", `(a|b)*a(a|b){6}c`, `(\w+\s?)+:`,
 }

@@ -59,6 +59,8 @@ type Member struct {
 	// Starts, for a member of an ir.RegexSet.Known set that has no Code, says at which positions a
 	// match can start. It has no Body.
 	Starts *Routine
+	// Prefix, for such a member that is anchored at the start of the text, is the literal after its ^.
+	Prefix string
 	// Unverified makes every occurrence of a factor count as a match. It is for a caller that runs
 	// the pattern itself anyway.
 	Unverified bool

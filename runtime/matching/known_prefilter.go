@@ -1,5 +1,7 @@
 package matching
 
+import "strings"
+
 // Prefilter says where the matches of a pattern can start. It is data for what a generated search
 // does in code. For \w+@x, Filter finds "@x", and Back steps from there over the word before it.
 // The zero Prefilter allows every position.
@@ -15,6 +17,8 @@ type Prefilter struct {
 	Back []Step
 	// FromEnd, for a pattern that ends in $, leads from the end of the text to the earliest start.
 	FromEnd []Step
+	// Prefix, for a pattern that starts with ^, is text that every match begins with.
+	Prefix string
 }
 
 // A Step moves backwards over up to Max bytes, or any number if Max is negative, that are all in a
@@ -51,6 +55,8 @@ func (f *Prefilter) nearEnd(s string, from int) int {
 // the Filter's other candidates for the next call.
 func (f *Prefilter) next(s string, from int, cursor *Cursor) (start, candidate int) {
 	switch {
+	case !strings.HasPrefix(s, f.Prefix):
+		return -1, -1
 	case f.Filter == nil:
 		start, candidate = from, len(s)
 	case from+f.Distance < 0:

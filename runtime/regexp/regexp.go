@@ -21,6 +21,9 @@ import (
 type Regexp struct {
 	// number is 1 plus the index of a known pattern in known.Patterns, and 0 for an unknown one.
 	number int
+	// direct is the generated code of a known pattern that takes no part in the shared scan, or nil.
+	// It spares the quickest searches a call.
+	direct *matching.Compiled
 	// std is Go's regexp for an unknown pattern. Copies of a Regexp share it, so it is never changed.
 	std *regexp.Regexp
 	// longest is set for leftmost-longest matching, which always runs on std.
@@ -30,7 +33,7 @@ type Regexp struct {
 // Compile parses a regular expression.
 func Compile(expr string) (*Regexp, error) {
 	if index, ok := known.Patterns.Lookup(expr); ok {
-		return compiled(&Regexp{number: index + 1}), nil
+		return compiled(newKnown(index)), nil
 	}
 	std, err := regexp.Compile(expr)
 	if err != nil {
@@ -42,9 +45,18 @@ func Compile(expr string) (*Regexp, error) {
 // MustCompile is like [Compile], but panics if the expression cannot be parsed.
 func MustCompile(str string) *Regexp {
 	if index, ok := known.Patterns.Lookup(str); ok {
-		return compiled(&Regexp{number: index + 1})
+		return compiled(newKnown(index))
 	}
 	return compiled(&Regexp{std: regexp.MustCompile(str)})
+}
+
+// newKnown returns a Regexp for the pattern at an index of known.Patterns.
+func newKnown(index int) *Regexp {
+	re := &Regexp{number: index + 1}
+	if p := &known.Patterns.Patterns[index]; !p.Scanned {
+		re.direct = p.Code
+	}
+	return re
 }
 
 // compiled returns re, which Compile or MustCompile has just made. A recording build notes it.
@@ -129,7 +141,12 @@ func (re *Regexp) isKnown() bool { return re.number > 0 }
 func (re *Regexp) generated() *matching.Compiled { return known.Patterns.Regex(re.number - 1) }
 
 // searcher returns the regex with which to search the text s for re, which must be known.
-func (re *Regexp) searcher(s string) *matching.Compiled { return known.Patterns.For(re.number-1, s) }
+func (re *Regexp) searcher(s string) *matching.Compiled {
+	if re.direct != nil {
+		return re.direct
+	}
+	return known.Patterns.For(re.number-1, s)
+}
 
 // Copy returns a copy of re, on which [Regexp.Longest] can be called without affecting re.
 //

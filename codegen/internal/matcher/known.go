@@ -66,6 +66,9 @@ func knownPattern(file *gen.File, member match.Member, packed matching.Pattern) 
 		steps("Back", skip.Back)
 	}
 	steps("FromEnd", member.Starts.FromEnd)
+	if member.Prefix != "" {
+		prefilter = append(prefilter, gen.Field("Prefix", gen.Bytes(member.Prefix)))
+	}
 	if prefilter == nil {
 		return jen.Id(text + "}")
 	}

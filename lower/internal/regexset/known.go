@@ -4,9 +4,19 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/technique"
 )
+
+// anchoredPrefix returns the literal that follows the ^ of a pattern such as ^/users/\d+, or "".
+func anchoredPrefix(tree *pattern.Node) string {
+	items := tree.Items()
+	if len(items) < 2 || items[0].Op != pattern.Assert || !items[0].BeginsWith(pattern.BeginText) || items[1].Op != pattern.Literal {
+		return ""
+	}
+	return items[1].Text
+}
 
 // lowerKnown plans the known patterns of a module's stand-in for package regexp. Each has a search
 // of its own, with a prefilter if it has no generated code. If enough of them have literal factors,
@@ -18,6 +28,7 @@ func lowerKnown(source *ir.RegexSet, switches ir.Switches) *match.Set {
 		set.Members[i] = match.Member{SetMember: written, Route: match.Alone}
 		if written.Code == nil {
 			set.Members[i].Starts = matcher.Starts(written.Pattern, switches)
+			set.Members[i].Prefix = anchoredPrefix(written.Pattern.Bare)
 		}
 		members = append(members, &set.Members[i])
 	}
