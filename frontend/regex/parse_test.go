@@ -17,7 +17,7 @@ func TestErrors(t *testing.T) {
 		`(?u)\w\b•\K`:                "(?<=…)",
 		`(?x) x # (` + "\n" + ` •\y`: `"\y"`,
 		`(?=x)•(?!y`:                 "never closed",
-		`x*+•*`:                      "nested repetition",
+		`x•*+*`:                      "nested repetition",
 		`(?x)( •?:x)`:                "missing argument",
 		`x•\u12`:                     "four hex digits",
 		`(?u)[a-•\w]`:                "invalid escape",

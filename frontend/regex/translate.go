@@ -25,9 +25,10 @@ type translation struct {
 	flags  flags
 	open   []openGroup
 	// operand is the index in pieces at which the operand of a repetition would begin, or -1 where
-	// there is nothing to repeat. repeated says that the last token was a repetition.
-	operand  int
-	repeated bool
+	// there is nothing to repeat.
+	operand int
+	// repeated is the source of the last token if that was a repetition, and otherwise "".
+	repeated string
 }
 
 // piece is the translation of one token.
@@ -158,7 +159,7 @@ func (t *translation) token() *Error {
 	if operator := t.take(repeat); operator != "" {
 		return t.repetition(start, strings.Join(strings.Fields(operator), ""))
 	}
-	t.repeated = false
+	t.repeated = ""
 	if opener := t.take(openerToken); opener != "" {
 		t.openGroup(start, opener)
 		return nil
@@ -195,12 +196,11 @@ func (t *translation) token() *Error {
 // may follow it.
 func (t *translation) repetition(start int, operator string) *Error {
 	switch {
-	case t.repeated:
-		return faultIn(start, syntax.ErrInvalidRepeatOp, operator)
+	case t.repeated != "":
+		return faultIn(t.pieces[len(t.pieces)-1].offset, syntax.ErrInvalidRepeatOp, t.repeated+operator)
 	case t.operand < 0:
 		return faultIn(start, syntax.ErrMissingRepeatArgument, operator)
 	}
-	t.repeated = true
 	t.skipSpacing()
 	if t.accept("?") {
 		operator += "?"
@@ -209,6 +209,7 @@ func (t *translation) repetition(start int, operator string) *Error {
 		t.pieces = slices.Insert(t.pieces, t.operand, opening)
 		operator += ")"
 	}
+	t.repeated = t.source[start:t.at]
 	t.emit(start, operator)
 	return nil
 }

@@ -33,6 +33,9 @@
 // On ordinary text, plain backtracking is faster than passes 2 and 3. So the engine tries it first,
 // within a budget (backtrack.go), unless generated code has already spent its own [Budget].
 //
+// A pattern with lookaround or atomic groups cannot run in these automata. It has a [LookEngine] in
+// place of an Engine, a [LookSet] in place of a Set, and a [LookStream] in place of a [Stream].
+//
 // # Many patterns: the set engine
 //
 // A [Set] avoids running most of its patterns at all. The generator picks literal factors for each

@@ -54,8 +54,8 @@ func (b *lookBacktracker) find(s string, from, last, slots int) (start, end int)
 	b.registers = slices.Grow(b.registers[:0], size)[:size]
 	Unset(b.registers)
 	for start = from; start <= last; start = stepOver(s, start) {
-		if b.steps[0].refuses(s, start) {
-			continue
+		for first := &b.steps[0]; start < last && first.refuses(s, start); {
+			start++
 		}
 		if _, end = b.run(0, start, false); end != -1 {
 			return start, end

@@ -142,7 +142,7 @@ func (set *LookSet) At(s string, offset int) (pattern, end int, ok bool) {
 	}
 	set.readyExact()
 	if len(set.lexer.members) > 0 {
-		pattern, end, ok = set.Set.At(s, offset)
+		pattern, end, ok = set.lexer.at(s, offset)
 	}
 	for _, i := range set.extended {
 		if ok && i > pattern {

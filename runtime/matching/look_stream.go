@@ -7,22 +7,33 @@ import (
 
 // A LookStream is the [Stream] for a pattern with lookaround or atomic groups.
 //
-// It keeps tables for all the text so far. New text can change what a lookahead finds at earlier
-// positions, so each call sweeps back from the end, but only until a checkpoint comes out as it was
-// before. With lookaheads of bounded length, that is a bounded distance. Others cost a long sweep
-// only when a piece changes their result far back, as the first z does for a(?=.*z).
+// It keeps the tables of the lookarounds for all the text so far. New text can change what a
+// lookahead finds at earlier positions, so each call sweeps back from the end, but only until a
+// checkpoint comes out as it was before. For a lookahead of bounded length, that is a bounded
+// distance. Any other costs a long sweep only when a piece changes its result far back, as the
+// first z does for a(?=.*z). The pattern's NFA is then simulated forwards from the earliest change.
+//
+// That simulation treats atomic groups as plain ones. If it finds a match of a pattern that has
+// them, the table of the whole pattern is brought up to date and decides.
 type LookStream struct {
 	tables lookTables
-	// matched says, for each block of the tables, whether a match starts in it. matches counts
-	// those blocks.
-	matched []bool
-	matches int
+	// threads holds, for each block of the tables, the instructions that are active at its first
+	// character. It ends with the first block in which a match ends, if found is set.
+	threads [][]int32
+	found   bool
+
+	// wholeStale is the first block whose results in the table of the whole pattern may be out of
+	// date. starts says, for each block, whether that table has a match that starts there, and
+	// startCount counts those blocks.
+	wholeStale int
+	starts     []bool
+	startCount int
 }
 
 // NewLookStream returns a stream for a program in the form of [LookEngine.Program].
 func NewLookStream(text string) *LookStream {
 	const blockSize = 16
-	m := new(LookStream)
+	m := &LookStream{threads: [][]int32{nil}}
 	m.tables.open(newLookProgram(text), "", 0, 0, blockSize, 0)
 	return m
 }
@@ -30,39 +41,110 @@ func NewLookStream(text string) *LookStream {
 // Matches is as [Stream.Matches].
 func (m *LookStream) Matches(s string) bool {
 	t := &m.tables
-	// The results may change from the block stale on. New text may complete a character.
+	// Results may change from the block stale on. New text may complete a character.
 	stale := max(0, t.last-utf8.UTFMax) / t.blockSize
 	t.text, t.last = s, len(s)
-	blocks := t.blocks()
-	m.matched = append(m.matched, make([]bool, blocks-len(m.matched))...)
-	for i := range t.tables {
-		table := &t.tables[i]
-		table.checkpoints = append(table.checkpoints, make([][]outcome, blocks-len(table.checkpoints))...)
-		if table.backward {
-			for block := max(0, stale-1); block < blocks; block++ {
-				t.sweep(table, block)
-			}
-			continue
-		}
-		for block := blocks - 1; block >= stale; block-- {
-			if t.sweep(table, block) {
-				stale = min(stale, block-1)
-			}
-			if table == t.whole() {
-				m.record(block)
-			}
+	for i := range len(t.tables) - 1 {
+		stale = m.refresh(&t.tables[i], stale)
+	}
+	if stale < len(m.threads) {
+		m.threads, m.found = m.threads[:stale+1], false
+		for !m.found && len(m.threads) <= t.blocks() {
+			m.simulateBlock()
 		}
 	}
-	return m.matches > 0
+	m.wholeStale = min(m.wholeStale, stale)
+	if !m.found || t.depths == 1 {
+		return m.found
+	}
+	m.starts = append(m.starts, make([]bool, t.blocks()-len(m.starts))...)
+	m.refresh(t.whole(), m.wholeStale)
+	m.wholeStale = t.blocks()
+	return m.startCount > 0
 }
 
-// record notes whether a match starts in the block that has just been swept.
-func (m *LookStream) record(block int) {
-	if m.matched[block] {
-		m.matches--
+// refresh brings a table up to date, given that the text and the tables of its inner lookarounds
+// have changed only from the block stale on. It returns the first block whose results may have
+// changed.
+func (m *LookStream) refresh(table *lookTable, stale int) int {
+	t := &m.tables
+	blocks := t.blocks()
+	table.checkpoints = append(table.checkpoints, make([][]outcome, blocks-len(table.checkpoints))...)
+	if table.backward {
+		for block := stale; block < blocks; block++ {
+			t.sweep(table, block)
+		}
+		return stale
 	}
-	m.matched[block] = slices.ContainsFunc(m.tables.whole().results, func(o outcome) bool { return o.level == levelMatch })
-	if m.matched[block] {
-		m.matches++
+	for block := blocks - 1; block >= stale; block-- {
+		if t.sweep(table, block) {
+			stale = min(stale, block-1)
+		}
+		if table == t.whole() {
+			m.recordStarts(block)
+		}
 	}
+	return stale
+}
+
+// recordStarts notes whether a match starts in the block that the whole pattern has just swept.
+func (m *LookStream) recordStarts(block int) {
+	if m.starts[block] {
+		m.startCount--
+	}
+	m.starts[block] = slices.ContainsFunc(m.tables.whole().results, func(o outcome) bool { return o.level == levelMatch })
+	if m.starts[block] {
+		m.startCount++
+	}
+}
+
+// simulateBlock moves the last element of m.threads through its block. It sets m.found if a match
+// ends there, and otherwise appends the threads for the next block.
+func (m *LookStream) simulateBlock() {
+	t, block := &m.tables, len(m.threads)-1
+	threads := slices.Clone(m.threads[block])
+	var pending []int32
+	for i := block * t.blockSize; i < (block+1)*t.blockSize && i <= t.last; i++ {
+		if InsideChar(t.text, i) {
+			continue
+		}
+		began := t.clock
+		t.clock++
+		pending, threads = append(append(pending, 0), threads...), threads[:0]
+		for len(pending) > 0 {
+			pc := pending[len(pending)-1]
+			step := &t.steps[pc]
+			pending = pending[:len(pending)-1]
+			if t.visits[pc] > began {
+				continue
+			}
+			t.visits[pc] = t.clock
+			switch {
+			case step.Op == OpMatch:
+				m.found = true
+				return
+			case step.Op == OpSplit:
+				pending = append(pending, step.Next, step.Other)
+			case step.consumes():
+				if _, ok := step.consume(t.text, i); ok {
+					threads = append(threads, step.Next)
+				}
+			case m.passes(step, i):
+				pending = append(pending, step.Next)
+			}
+		}
+	}
+	m.threads = append(m.threads, threads)
+}
+
+// passes reports whether a thread goes on past a step that consumes nothing, at position i.
+func (m *LookStream) passes(step *lookStep, i int) bool {
+	t := &m.tables
+	switch step.Op {
+	case OpAssert:
+		return step.assertion().holdsAt(t.text, i)
+	case opAhead, opNotAhead, opBehind, opNotBehind:
+		return (t.result(&t.tables[step.body], i).level == levelMatch) != step.negated()
+	}
+	return step.Op != OpFail
 }

@@ -117,8 +117,8 @@ func (r *reader) flagsOf(entry *value, outer string) string {
 			continue
 		}
 		switch letters, ok := readFlags(key, entry.items[i]); {
-		case isNamed && (!ok || strings.Contains(letters, "x")):
-			r.problems.Errorf(entry.items[i].at, "these are not flags that a pattern can have").Hintf("the flags are i, m, s and U")
+		case isNamed && !ok:
+			r.problems.Errorf(entry.items[i].at, "these are not flags that a pattern can have").Hintf("the flags are i, m, s, x and U")
 		case isNamed:
 			outer = letters
 		case slices.Contains(r.refusedKeys, key):
