@@ -34,7 +34,7 @@ func lowerKnown(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	}
 	chooseFactors(members)
 	for _, member := range members {
-		if member.Cost < cost.AutomatonByte {
+		if member.Cost < cost.AutomatonByte && !failsQuickly(member) {
 			scanned = append(scanned, member)
 		}
 	}
@@ -50,4 +50,22 @@ func lowerKnown(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	}
 	chooseScan(set, switches)
 	return set
+}
+
+// failsQuickly reports whether a member's own search rejects a text sooner than the shared scan could
+// be asked. That holds for generated code that starts only at the start of the text, as that of
+// ^/users/(\d+)$ does, unless it looks for a literal further on, as that of ^Mozilla.*Firefox does.
+func failsQuickly(member *match.Member) bool {
+	tree := member.Pattern.Bare
+	if member.Code == nil || !tree.BeginsWith(pattern.BeginText) {
+		return false
+	}
+	printable := pattern.Set{{Lo: ' ', Hi: '~'}}
+	skipsAhead, searches := false, false
+	tree.Walk(func(n *pattern.Node) {
+		set, isLoop := n.SetLoop()
+		skipsAhead = skipsAhead || isLoop && printable.Within(set)
+		searches = searches || skipsAhead && n.Op == pattern.Literal && len(n.Text) > 1
+	})
+	return !searches
 }
