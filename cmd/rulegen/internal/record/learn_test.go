@@ -18,6 +18,7 @@ func logLines(pattern string, isKnown bool, total, longest time.Duration) string
 
 func TestLearn(t *testing.T) {
 	const ms = time.Millisecond
+	long := strings.Repeat("c", fewBytes)
 	var endless strings.Builder
 	for i := range MaxPatterns {
 		endless.WriteString(logLines(fmt.Sprint("id", i), false, time.Microsecond, 0))
@@ -30,8 +31,8 @@ func TestLearn(t *testing.T) {
 	}{
 		"first recording": {
 			before: []known.Pattern{{Text: "constant"}},
-			log: logLines("slow", false, 450*ms, 0) + logLines("slow", false, 450*ms, 0) + logLines("quick", false, 2*ms, 0) +
-				logLines("constant", true, 30*ms, 0) + logLines("stalled", false, 68*ms, 67*ms) + `pattern 7 "cut sh`,
+			log: logLines("slow", false, 450*ms, 0) + logLines("slow", false, 450*ms, 0) + logLines("quick", false, ms, 0) +
+				logLines("constant", true, 30*ms, 0) + logLines("stalled", false, 69*ms, 68*ms) + `pattern 7 "cut sh`,
 			want:   []known.Pattern{{Text: "constant", Hot: true}, {Text: "quick"}, {Text: "slow", Hot: true}, {Text: "stalled"}},
 			report: "Known: 4 patterns, 2 hot:\n   90%  `slow`\n    3%  `constant`\nThis run spent 1s on patterns, 97% of it on unknown ones. Those that are still unknown took 0%.",
 		},
@@ -41,13 +42,17 @@ func TestLearn(t *testing.T) {
 			want:   []known.Pattern{{Text: "c", Hot: true}},
 			report: "Marked 1 pattern as hot",
 		},
-		"short run": {log: logLines("a", false, ms/2, 0), want: []known.Pattern{{Text: "a"}}, report: "none hot"},
+		"a small share is enough while the hot patterns are few": {
+			log:  logLines("a", false, 990*ms, 0) + logLines("b", false, 5*ms, 0) + logLines(long, false, 5*ms, 0),
+			want: []known.Pattern{{Text: "a", Hot: true}, {Text: "b", Hot: true}, {Text: long}},
+		},
+		"short run": {log: logLines("a", false, ms/20, 0), want: []known.Pattern{{Text: "a"}}, report: "none hot"},
 		"too many patterns": {
 			log:    endless.String() + logLines("slow", false, 30*ms, 0),
 			want:   []known.Pattern{{Text: "slow", Hot: true}},
 			report: "still unknown took 25%.\nThe limit of 10000 patterns",
 		},
-		"a process met the limit": {log: logLines("a", false, ms/2, 0) + "time 0 false 1 5 5 5\n", report: "The limit"},
+		"a process met the limit": {log: logLines("a", false, ms/20, 0) + "time 0 false 1 5 5 5\n", report: "The limit"},
 	} {
 		profile, err := readProfile(strings.NewReader(test.log))
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,11 +29,39 @@ type tally struct {
 	known     bool // to the build that ran
 	searches  int64
 	searching time.Duration // in all its searches
-	longest   time.Duration // in its longest search
 	compiling time.Duration
+	longest   []time.Duration // up to maxStalls of its longest searches, in ascending order
 }
 
-func (u *tally) total() time.Duration { return u.searching + u.compiling }
+// maxStalls is the most searches of one pattern that [tally.steadyTime] leaves out.
+const maxStalls = 8
+
+// add counts a line of the log: the times in more, and the longest of its searches.
+func (t *tally) add(more tally, longest time.Duration) {
+	t.known = more.known
+	t.searches += more.searches
+	t.searching += more.searching
+	t.compiling += more.compiling
+	t.longest = append(t.longest, longest)
+	slices.Sort(t.longest)
+	t.longest = t.longest[max(0, len(t.longest)-maxStalls):]
+}
+
+func (t *tally) total() time.Duration { return t.searching + t.compiling }
+
+// steadyTime returns the time of a pattern's searches without the longest few: one from 10 searches
+// on, and one more for each thousand. On a busy machine, a single search during which the process was
+// not running can outweigh all the others.
+func (t *tally) steadyTime() time.Duration {
+	steady := t.searching
+	if t.searches >= 10 {
+		stalls := int(min(1+t.searches/1000, int64(len(t.longest))))
+		for _, stall := range t.longest[len(t.longest)-stalls:] {
+			steady -= stall
+		}
+	}
+	return steady
+}
 
 // Profile reads what has been recorded for a module of the session.
 func (s *Session) Profile(module *load.Module) (*Profile, error) {
@@ -69,9 +98,9 @@ func readProfile(log io.Reader) (*Profile, error) {
 			}
 		case kind == "time" && usage != nil:
 			var more tally
-			if _, err := fmt.Sscan(rest, &more.known, &more.searches, &more.searching, &more.longest, &more.compiling); err == nil {
-				*usage = tally{more.known, usage.searches + more.searches, usage.searching + more.searching,
-					max(usage.longest, more.longest), usage.compiling + more.compiling}
+			var longest time.Duration
+			if _, err := fmt.Sscan(rest, &more.known, &more.searches, &more.searching, &longest, &more.compiling); err == nil {
+				usage.add(more, longest)
 				p.total += more.total()
 			}
 		}
