@@ -117,6 +117,7 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	var sizeFrom, beforeSize, sizeStart, sizeEnd int
 	var inFrame [18]int
 	budget = cursor.Budget(s, 0)
+	budget.UseScreen(&regexAccessLineScreen)
 	stack = inFrame[:0]
 	if start > 0 || len(s) < 18 {
 		goto noMatch
@@ -368,20 +369,30 @@ afterSpace:
 	}
 	spill.Release()
 	return 0, i, matching.Cursor{}
+pathFailed:
+	if budget.Strained(s) && budget.LacksLiteral(s) {
+		goto useEngine
+	}
+	goto notMethod
 shortenPath:
 	pathTried = matching.PreviousChar(s, pathTried)
 	if pathTried < pathLeast {
-		goto notMethod
+		goto pathFailed
 	}
 	if budget.Left -= i - pathTried + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useEngine
 	}
 	i = pathTried
 	goto afterPath
+pathFailed2:
+	if budget.Strained(s) && budget.LacksLiteral(s) {
+		goto useEngine
+	}
+	goto pathIterationFailed
 shortenPath2:
 	pathTried2 = matching.PreviousChar(s, pathTried2)
 	if pathTried2 < pathLeast2 {
-		goto pathIterationFailed
+		goto pathFailed2
 	}
 	if budget.Left -= i - pathTried2 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useEngine
@@ -403,8 +414,11 @@ noMatch:
 	spill.Release()
 	return -1, -1, matching.Cursor{}
 useEngine:
-	// The engine finishes the search, in time linear in the text.
 	spill.Release()
+	if budget.RuledOut {
+		return -1, -1, matching.Cursor{}
+	}
+	// The engine finishes the search, in time linear in the text.
 	return regexAccessLineEngine.Search(s, 0, matching.Cursor{}, groups)
 }
 
@@ -428,3 +442,6 @@ const regexAccessLineIsDigit = "000000000000000000000000000000000000000000000000
 
 // regexAccessLineEngine searches in linear time with an NFA of 87 instructions.
 var regexAccessLineEngine = matching.Engine{Anchored: true, Program: "[0,8,11,11,14,31,33,1114111 [0,92,94,1114111 [65,90 [0,31,33,33,35,62,64,91,93,1114111 [0,9,11,1114111 [0,33,35,91,93,1114111 [49,53 [48,57 a0 g2 k0 z2 g3 c32 k0 z6 c32 g4 k0 z10 g5 c32 c91 g6 k1 z16 g7 c93 c32 c34 s37 g8 k2 z24 g9 c32 g10 s31 k3>29 s36 c92 k4 s31 k3>34 g11 s42 s40 k5>37 c92 k4>37 c34 c32 g12 k6 k7 k7 g13 c32 g14 s81 k7 s82 *2,13 k7>82 c45 g15 s85 c32>86 a1 m"}
+
+// regexAccessLineScreen rules out a text that almost matches, by the literals [` ` ` ` ` [` `] "` `" ` ` `], then a DFA.
+var regexAccessLineScreen = matching.Screen{Literals: []string{" ", " ", " [", "] \"", "\" ", " "}, Engine: &regexAccessLineEngine}

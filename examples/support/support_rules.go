@@ -618,6 +618,7 @@ func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups 
 	var budget matching.Budget
 	var next string
 	budget = cursor.Budget(s, start)
+	budget.UseScreen(&regexOrderNumberScreen)
 search:
 	// Skip to the next candidate, which has [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
@@ -629,6 +630,9 @@ search:
 	start = cursor.Candidate(start)
 	if start > len(s)-9 {
 		goto noMatch
+	}
+	if budget.Strained(s) && budget.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	// [Oo] [Rr] [Dd] [Ee] [Rr]
@@ -676,6 +680,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget)
 useEngine:
+	if budget.RuledOut {
+		return -1, -1, cursor.After(s, budget)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexOrderNumberEngine.Search(s, start, cursor.After(s, budget), groups)
 }
@@ -698,6 +705,9 @@ var regexOrderNumberNondigitRanges = matching.CharSet{
 
 // regexOrderNumberEngine searches in linear time with an NFA of 45 instructions.
 var regexOrderNumberEngine = matching.Engine{Program: "[79,79,111,111 [82,82,114,114 [68,68,100,100 [69,69,101,101 [0,47,58,1114111 [48,57 s6 k0 k1 k2 k3 k1>8 c35746 c21333 s28 k4 *2,9 g2 k5 *1,3 s43 *2,4 k5 g3 m"}
+
+// regexOrderNumberScreen rules out a text that almost matches, by a DFA.
+var regexOrderNumberScreen = matching.Screen{Engine: &regexOrderNumberEngine}
 
 // conversationID is what may name a conversation, and so its file.
 //

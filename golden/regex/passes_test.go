@@ -65,6 +65,11 @@ var techniqueExamples = map[string][]string{
 	technique.SetsFilter:          {`[!?;]["')]`},
 	technique.TeddyFilter:         {`north|south|east|west`},
 	technique.RunFilter:           {`[a-z]{14}`},
+
+	technique.RequiredLiterals:         {`(?:\d+\.){2}(.*?)(?:ms|s)!`},
+	forced(technique.RequiredLiterals): {`x(.*)xy(.*?)yx`, `^(?:.*?,){9}ß`},
+	technique.EarlyDFA:                 {`\w.*?\d+\s`},
+	forced(technique.EarlyDFA):         {`\b(.+?)[xy](.*?)\b1`, `^(.*?)x(.*?)y$`},
 }
 
 // wordList returns a choice among n words of at least the given length, some of which begin others.

@@ -70,7 +70,8 @@ func TestTraps(t *testing.T) {
 		}
 	}
 	s := newSuite(t)
-	s.add(examples)
+	s.add(append(examples, nearMisses()...))
+	s.add(nearMisses(), forced(technique.Parts), forced(technique.EarlyDFA))
 	s.add(hostile, forced(technique.Parts)) // parts give up through their callers
 	s.run()
 	s.run("-tags=purego")

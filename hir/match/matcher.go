@@ -75,6 +75,8 @@ type Routine struct {
 	// handed over, later searches of the same text then go straight to the Engine, which has the
 	// results of the lookarounds. Running Body first could read all the text again for each match.
 	LooksFar bool
+	// Screen, if set, lets a Budgeted routine stop early on a text that almost matches.
+	Screen *Screen
 }
 
 // FarBytesShift lowers what a [Routine] with LooksFar charges to its budget for the bytes that it

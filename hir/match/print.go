@@ -35,6 +35,9 @@ func (r *Routine) write(b *strings.Builder) {
 	}
 	line(r.Anchored, "ANCHORED")
 	line(r.Budgeted, "BUDGETED")
+	if r.Screen != nil {
+		line(true, "SCREEN by "+r.Screen.String())
+	}
 	line(r.GroupsInVariables && r.Groups > 1, "GROUPS in variables")
 	line(r.IterationsInFrame > 0 && r.Body.Pushes(), "STACK for "+ir.Counted(r.IterationsInFrame, "iteration"))
 	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))

@@ -23,6 +23,10 @@ const (
 	CharSteps     = "char-steps"      // stepping back from a candidate counts characters, not bytes
 	FirstByteScan = "first-byte-scan" // after stepping back, a scan finds a rare first byte
 
+	// The tests by which code that backtracks a lot stops early. Forcing one runs it at the first chance.
+	RequiredLiterals = "required-literals" // the text lacks a literal that every match contains
+	EarlyDFA         = "early-dfa"         // the engine's DFA finds no match
+
 	// The kinds of filter, which match.FilterKind describes.
 	BytesFilter = "bytes-filter"
 	SetsFilter  = "sets-filter"
@@ -45,6 +49,7 @@ var (
 	ForRegexes = []string{
 		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice, NeighbourByte,
 		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
+		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
 	ForSets = []string{SetScan, SetUnions, SetCache, SetFilter, SetStride, SetLongGrams}
@@ -53,6 +58,6 @@ var (
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
-	ForcibleForRegexes = []string{Parts, BitParallel, TeddyFilter}
+	ForcibleForRegexes = []string{Parts, BitParallel, TeddyFilter, RequiredLiterals, EarlyDFA}
 	ForcibleForSets    = []string{SetScan, SetFilter, SetStride, SetLongGrams}
 )

@@ -14,6 +14,7 @@ type Budget struct {
 	Left    int
 	reached int // the furthest position for which Left has been credited
 	givenUp bool
+	screening
 }
 
 // allowance returns how much backtracking, in the units of [Budget.Left], all searches of s
@@ -32,10 +33,14 @@ func (c Cursor) Budget(s string, start int) Budget {
 }
 
 // Exhausted adds to m.Left the backtracking that the search has earned by getting to position i of
-// s, and reports whether m.Left is still negative. After GiveUp it adds nothing.
+// s, and reports whether m.Left is still negative. After GiveUp it adds nothing. It also reports
+// true if the search has a [Screen] and s lacks one of its required literals.
 //
 //go:noinline
 func (m *Budget) Exhausted(s string, i int) bool {
+	if m.screen != nil && m.LacksLiteral(s) {
+		return true
+	}
 	if i > m.reached && !m.givenUp {
 		m.Left, m.reached = m.Left+allowance(s, i)-allowance(s, m.reached), i
 	}

@@ -32,6 +32,7 @@
 //
 // On ordinary text, plain backtracking is faster than passes 2 and 3. So the engine tries it first,
 // within a budget (backtrack.go), unless generated code has already spent its own [Budget].
+// On a text that almost matches, a [Screen] usually ends the search before the budget is spent.
 //
 // A pattern with lookaround or atomic groups cannot run in these automata. It has a [LookEngine] in
 // place of an Engine, a [LookSet] in place of a Set, and a [LookStream] in place of a [Stream].

@@ -93,8 +93,9 @@ func (w *writer) body() []jen.Code {
 		w.leave(jen.Return(jen.Lit(-1), jen.Lit(-1), w.finalCursor()))
 		if r.NeedsEngine() {
 			w.place(w.useEngine)
-			w.comment("The engine finishes the search, in time linear in the text.")
 			w.release()
+			w.returnIfRuledOut()
+			w.comment("The engine finishes the search, in time linear in the text.")
 			var cursor *jen.Statement
 			if r.LooksFar && !r.Anchored {
 				cursor = w.read(w.cursor).Dot("HandOver").Call()
@@ -149,6 +150,7 @@ func (w *writer) searchLoop() {
 	}
 	w.skipToCandidate(search)
 	w.goToIf(w.read(w.start).Op(">").Add(plus(w.length(), -r.MinLength)), w.none)
+	w.screenAttempt()
 	w.set(w.i, w.read(w.start))
 	leading := r.Body.Any(func(op match.Op) bool { loop, ok := op.(*match.CountSet); return ok && loop.Leading })
 	if leading {
@@ -340,6 +342,7 @@ func (w *writer) succeed() {
 func (w *writer) prepare() {
 	if w.routine.Budgeted {
 		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text(), w.startOfMatch()))
+		w.useScreen()
 	}
 	if !w.routine.GroupsInVariables && !w.routine.GroupsFromEngine && !w.testOnly {
 		w.ensureGroups()

@@ -19,7 +19,7 @@ func (w *writer) floor(op match.Op, possessive bool) *variable {
 func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	w.comment(op.Set.String() + pattern.Quantifier(op.Min, op.Max, op.Lazy))
 	if op.Lazy {
-		return w.lazySet(op, fail)
+		return w.lazySet(op, w.screenGap(op, fail))
 	}
 	floor := w.floor(op, op.Possessive)
 	counted := op.CountsChars()
@@ -39,7 +39,7 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	if op.Possessive {
 		return fail
 	}
-	return w.giveBack(op, floor, fail, func(end *variable) {
+	return w.giveBack(op, floor, w.screenGap(op, fail), func(end *variable) {
 		switch {
 		case op.Seek != nil && op.Scan != match.ScanEach:
 			w.set(end, w.call("LastIndexIn", text(), w.read(floor), w.read(end), w.byteSet(op.Seek.Bytes)))

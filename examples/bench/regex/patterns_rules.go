@@ -2899,6 +2899,7 @@ func regexNearbySearch(s string, start int, cursor matching.Cursor, groups []int
 	var budget2 matching.Budget
 	var next string
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexNearbyScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -2927,6 +2928,9 @@ attempt:
 	start = matching.SkipToSet(s, start, &regexNearbyLSet)
 	if start > len(s)-13 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	if matching.IsWord(s, i-1) {
@@ -2986,6 +2990,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexNearbyEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -3007,6 +3014,9 @@ var regexNearbyMSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 
 
 // regexNearbyEngine searches in linear time with an NFA of 138 instructions.
 var regexNearbyEngine = matching.Engine{Program: "[76,76,108,108 [69,69,101,101 [84,84,116,116 [82,82,114,114 [0,9,11,1114111 [77,77,109,109 [79,79,111,111 [78,78,110,110 [73,73,105,105 [71,71,103,103 a4 k0 k1 k2 k2 k1 k3 a4 s128 k4 *2,59 a4 k5 k6 k3 k7 k8 k7 k9 a4 m"}
+
+// regexNearbyScreen rules out a text that almost matches, by a DFA.
+var regexNearbyScreen = matching.Screen{Engine: &regexNearbyEngine}
 
 // questionEnding is the regex:
 //
@@ -3052,6 +3062,7 @@ func regexQuestionEndingSearch(s string, start int, cursor matching.Cursor, grou
 	var i, passed, least, untested int
 	var budget2 matching.Budget
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexQuestionEndingScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -3101,6 +3112,9 @@ search:
 attempt:
 	if start > len(s)-10 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	// \w+
@@ -3193,6 +3207,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -3208,6 +3225,9 @@ const regexQuestionEndingIsWhitespaceChar = "00000000011011000000000000000000100
 
 // regexQuestionEndingEngine searches in linear time with an NFA of 20 instructions.
 var regexQuestionEndingEngine = matching.Engine{Program: "[48,57,65,90,95,95,97,122 [9,10,12,13,32,32 k0 z0 k1 z2 k0 z4 k1 z6 k0 z8 k1 z10 k0 z12 k1 z14 k0 z16 c63 m"}
+
+// regexQuestionEndingScreen rules out a text that almost matches, by the literals [`?`], then a DFA.
+var regexQuestionEndingScreen = matching.Screen{Literals: []string{"?"}, Engine: &regexQuestionEndingEngine}
 
 // vowelAtDistance is the regex:
 //
@@ -3917,6 +3937,7 @@ func regexEmailsSearch(s string, start int, cursor matching.Cursor, groups []int
 	var i, passed, least, untested, lowerOrDigitOrOthersLeast, lowerOrDigitOrOthersTried int
 	var budget2 matching.Budget
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexEmailsScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -3942,6 +3963,9 @@ search:
 attempt:
 	if start > len(s)-6 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	// [%+\-.0-9A-Z_a-z]+
@@ -4005,6 +4029,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexEmailsEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -4023,6 +4050,9 @@ const regexEmailsIsLowerOrDigitOrOther = "00000000000000000000000000000000000000
 
 // regexEmailsEngine searches in linear time with an NFA of 10 instructions.
 var regexEmailsEngine = matching.Engine{Program: "[37,37,43,43,45,46,48,57,65,90,95,95,97,122 [45,46,48,57,97,122 [97,122 k0 z0 c64 k1 z3 c46 k2 k2 z7 m"}
+
+// regexEmailsScreen rules out a text that almost matches, by the literals [`@` `.`], then a DFA.
+var regexEmailsScreen = matching.Screen{Literals: []string{"@", "."}, Engine: &regexEmailsEngine}
 
 // addresses is the regex:
 //
@@ -4294,6 +4324,7 @@ func regexQuotedSearch(s string, start int, cursor matching.Cursor, groups []int
 	var i, least, notQuoteOrBackslashsIterationFrom, beforeNotQuoteOrBackslashs int
 	var budget2 matching.Budget
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexQuotedScreen)
 search:
 	// Fast path: in a short text, go straight to the next "\"".
 	if len(s) < matching.ShortText {
@@ -4311,6 +4342,9 @@ search:
 attempt:
 	if start > len(s)-2 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	if s[i] != '"' {
@@ -4366,6 +4400,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexQuotedEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -4378,6 +4415,9 @@ var regexQuotedQuoteOrBackslashSet = matching.ByteSet{Low: [16]byte{0, 0, 1, 0, 
 
 // regexQuotedEngine searches in linear time with an NFA of 8 instructions.
 var regexQuotedEngine = matching.Engine{Program: "[0,33,35,91,93,1114111 [0,9,11,1114111 c34 s6 s4 k0>1 c92 k1>1 c34 m"}
+
+// regexQuotedScreen rules out a text that almost matches, by the literals [`"` `"`], then a DFA.
+var regexQuotedScreen = matching.Screen{Literals: []string{"\"", "\""}, Engine: &regexQuotedEngine}
 
 // slowLines is the regex:
 //
@@ -4414,6 +4454,7 @@ func regexSlowLinesSearch(s string, start int, cursor matching.Cursor, groups []
 	var i, passed, least, untested, notNewlinesLeast, notNewlinesTried int
 	var budget2 matching.Budget
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexSlowLinesScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -4439,6 +4480,9 @@ search:
 attempt:
 	if start > len(s)-11 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	passed = start
@@ -4479,10 +4523,15 @@ afterNotNewlines:
 		groups[0], groups[1] = start, i
 	}
 	return start, i, cursor.After(s, budget2)
+notNewlinesFailed:
+	if budget2.Strained(s) && budget2.LacksLiteral(s) {
+		goto useEngine
+	}
+	goto nextStart
 shortenNotNewlines:
 	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexSlowLinesTSet)
 	if notNewlinesTried < notNewlinesLeast {
-		goto nextStart
+		goto notNewlinesFailed
 	}
 	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
@@ -4498,6 +4547,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexSlowLinesEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -4510,6 +4562,9 @@ var regexSlowLinesTSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 1, 0, 0, 0, 
 
 // regexSlowLinesEngine searches in linear time with an NFA of 19 instructions.
 var regexSlowLinesEngine = matching.Engine{Program: "[0,9,11,1114111 [48,57 a2 s3 k0>1 c116 c111 c111 c107 c61 k1 *1,3 z11 c109 c115 s17 k0>15 a3 m"}
+
+// regexSlowLinesScreen rules out a text that almost matches, by the literals [`took=` `ms`], then a DFA.
+var regexSlowLinesScreen = matching.Screen{Literals: []string{"took=", "ms"}, Engine: &regexSlowLinesEngine}
 
 // slug is the regex:
 //
@@ -4895,6 +4950,7 @@ func regexInjectionSearch(s string, start int, cursor matching.Cursor, groups []
 	var budget2 matching.Budget
 	var next string
 	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexInjectionScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -4921,6 +4977,9 @@ search:
 attempt:
 	if start > len(s)-8 {
 		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
 	}
 	i = start
 	if matching.IsWord(s, i-1) == matching.IsWord(s, i) {
@@ -5037,6 +5096,9 @@ nextStart:
 noMatch:
 	return -1, -1, cursor.After(s, budget2)
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexInjectionEngine.Search(s, start, cursor.After(s, budget2), groups)
 }
@@ -5053,6 +5115,9 @@ var regexInjectionFOrTSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 2, 0, 1, 
 
 // regexInjectionEngine searches in linear time with an NFA of 34 instructions.
 var regexInjectionEngine = matching.Engine{Program: "[83,83,115,115,383,383 [69,69,101,101 [76,76,108,108 [67,67,99,99 [84,84,116,116 [85,85,117,117 [78,78,110,110 [73,73,105,105 [79,79,111,111 [68,68,100,100 [82,82,114,114 [80,80,112,112 [0,9,11,1114111 [70,70,102,102 [77,77,109,109 [65,65,97,97 [66,66,98,98 a4 s14 s9 k0 k1 k2 k1 k3 k4>18 k5 k6 k7 k8 k6>18 k9 k10 k8 k11 a4 s21 k12>19 a4 s27 k13 k10 k8 k14>32 k4 k15 k16 k2 k1 a4 m"}
+
+// regexInjectionScreen rules out a text that almost matches, by a DFA.
+var regexInjectionScreen = matching.Screen{Engine: &regexInjectionEngine}
 
 // timestamp is the regex:
 //
@@ -5577,6 +5642,7 @@ func regexFilePathSearch(s string, start int, cursor matching.Cursor, groups []i
 	var located bool
 	var notSlashsLeast, notSlashsTried, group2Start, group2End, group3From, group3Start, group3End int
 	budget2 = cursor.Budget(s, 0)
+	budget2.UseScreen(&regexFilePathScreen)
 	if start > 0 || len(s) < 4 {
 		goto noMatch
 	}
@@ -5640,20 +5706,30 @@ afterNotSlashs:
 		groups[6], groups[7] = group3Start, group3End
 	}
 	return 0, i, matching.Cursor{}
+notNewlinesFailed:
+	if budget2.Strained(s) && budget2.LacksLiteral(s) {
+		goto useEngine
+	}
+	goto noMatch
 shortenNotNewlines:
 	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexFilePathSlashSet)
 	if notNewlinesTried < notNewlinesLeast {
-		goto noMatch
+		goto notNewlinesFailed
 	}
 	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
 	}
 	i = notNewlinesTried
 	goto afterNotNewlines
+notSlashsFailed:
+	if budget2.Strained(s) && budget2.LacksLiteral(s) {
+		goto useEngine
+	}
+	goto shortenNotNewlines
 shortenNotSlashs:
 	notSlashsTried = matching.LastIndexIn(s, notSlashsLeast, notSlashsTried, &regexFilePathDotSet)
 	if notSlashsTried < notSlashsLeast {
-		goto shortenNotNewlines
+		goto notSlashsFailed
 	}
 	if budget2.Left -= i - notSlashsTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
@@ -5663,6 +5739,9 @@ shortenNotSlashs:
 noMatch:
 	return -1, -1, matching.Cursor{}
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, matching.Cursor{}
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexFilePathEngine.Search(s, 0, matching.Cursor{}, groups)
 }
@@ -5681,6 +5760,9 @@ var regexFilePathDotSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0,
 
 // regexFilePathEngine searches in linear time with an NFA of 17 instructions.
 var regexFilePathEngine = matching.Engine{Anchored: true, Program: "[0,9,11,1114111 [0,46,48,1114111 [48,57,65,90,95,95,97,122 a0 g2 s4 k0>2 g3 c47 g4 k1 z7 g5 c46 g6 k2 z12 g7 a1 m"}
+
+// regexFilePathScreen rules out a text that almost matches, by the literals [`/` `.`], then a DFA.
+var regexFilePathScreen = matching.Screen{Literals: []string{"/", "."}, Engine: &regexFilePathEngine}
 
 // logLine is the regex:
 //
@@ -5889,6 +5971,438 @@ const regexLogLineIsWordOrHyphen = "00000000000000000000000000000000000000000000
 
 // regexLogLineLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [A-Z], [\-0-9A-Z_a-z], [\x{0}-\t\v-\x{7F}].
 const regexLogLineLocatedSets_2 = "\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff 0000000000\x10\x10\x10\x10\x10\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff"
+
+// accessLine is the regex:
+//
+//	(\d{1,3}(?:\.\d{1,3}){3}|\b\w[\w-]*(?:\.\w[\w-]*)*) (\S+) \[(.*?)\] "(\w+) (.*?)" (\d+) "(.*?)" "(.*?)"
+//
+// It has the methods of [github.com/rulegen/rulegen/runtime.Regex].
+var accessLine = &regexAccessLine{matching.Compiled{
+	Source: `(\d{1,3}(?:\.\d{1,3}){3}|\b\w[\w-]*(?:\.\w[\w-]*)*) (\S+) \[(.*?)\] "(\w+) (.*?)" (\d+) "(.*?)" "(.*?)"`,
+	Names:  []string{"", "", "", "", "", "", "", "", ""},
+	Search: regexAccessLineSearch,
+	Own:    (*regexAccessLine)(nil),
+}}
+
+type regexAccessLine struct{ matching.Compiled }
+
+// MatchString reports whether s holds a match.
+func (*regexAccessLine) MatchString(s string) bool {
+	start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, nil)
+	return start >= 0
+}
+
+// AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
+func (*regexAccessLine) AppendGroups(dst []int, s string) []int {
+	var groups [18]int
+	if start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
+		return dst
+	}
+	return append(dst, groups[:]...)
+}
+
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+func (re *regexAccessLine) AppendGroupsBytes(dst []int, b []byte) []int {
+	return re.AppendGroups(dst, matching.View(b))
+}
+
+// regexAccessLineSearch finds:
+//
+//	group 1:
+//	  one of 2 choices: `\d{1,3}(?:\.\d{1,3}){3}|\b\w[\-0-9A-Z_a-z]*(?:\.\w[\-0-9A-Z_a-z]*)*`
+//	" "
+//	group 2: 1 or more non-space characters
+//	" ["
+//	group 3: any number of characters within the line, as few as possible
+//	"] \""
+//	group 4: 1 or more word characters
+//	" "
+//	group 5: any number of characters within the line, as few as possible
+//	"\" "
+//	group 6: 1 or more digits
+//	" \""
+//	group 7: any number of characters within the line, as few as possible
+//	"\" \""
+//	group 8: any number of characters within the line, as few as possible
+//	"\""
+//
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
+func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
+	var i, n, least, untested, group1From, beforeDigits, dotIterationFrom, digitsBranch, group2From int
+	var budget2 matching.Budget
+	var masks [6]matching.PositionMask
+	var located bool
+	var next string
+	var group3From, notNewlinesTried, group4From, group5From, notNewlinesTried2, group6From, group7From int
+	var notNewlinesTried3, group8From, notNewlinesTried4 int
+	budget2 = cursor.Budget(s, start)
+	budget2.UseScreen(&regexAccessLineScreen)
+	if groups == nil {
+		var unwanted [18]int
+		groups = unwanted[:]
+	}
+	_ = groups[17]
+	untested = 1
+search:
+	if start < untested {
+		goto attempt
+	}
+	// Skip to the next candidate, which has "]" at +0 and "\"" at +2, then back over .* by vector, 2 bytes, \S*, 1 byte, [\-.0-9A-Z_a-z]*.
+	i = start + 5
+	if cursor.Passed(i) {
+		if cursor.Base, cursor.Mask = regexAccessLineFilter.Next(s, i); cursor.Mask == 0 {
+			goto noMatch
+		}
+		i = cursor.Base
+	}
+	i = cursor.Candidate(i)
+	untested = i - 4
+	if cursor.Crowded() {
+		untested += matching.UnfilteredSpan
+	}
+	if i > start {
+		i = matching.LastIndexIn(s, start, i, &regexNearbyNewlineSet) + 1
+	}
+	i -= 2
+	for i > start && regexAccessLineIsNonspaceChar[s[i-1]] == '1' {
+		i--
+	}
+	i--
+	for i > start && regexAccessLineIsWordOrHyphenOrDot[s[i-1]] == '1' {
+		i--
+	}
+	start = matching.Floor(start, i)
+attempt:
+	if start > len(s)-19 {
+		goto noMatch
+	}
+	if budget2.Strained(s) && budget2.Hopeless(s) {
+		goto useEngine
+	}
+	i = start
+	group1From = i
+	// Fast path: in a short ASCII text, position masks give the end of each run below.
+	located = located || matching.Locate(s, regexAccessLineLocatedSets, masks[:])
+	beforeDigits = i
+	// \d{1,3}
+	least = i + 1
+	n = i + 3
+	for i < n && uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
+		i++
+	}
+	if i < least {
+		goto notDigits
+	}
+	if uint(i) >= uint(len(s)) || s[i] != '.' {
+		goto notDigits
+	}
+	i++
+	// \d{1,3}
+	least = i + 1
+	n = i + 3
+	for i < n && uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
+		i++
+	}
+	if i < least {
+		goto notDigits
+	}
+	if uint(i) >= uint(len(s)) || s[i] != '.' {
+		goto notDigits
+	}
+	i++
+	// \d{1,3}
+	least = i + 1
+	n = i + 3
+	for i < n && uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
+		i++
+	}
+	if i < least {
+		goto notDigits
+	}
+	if uint(i) >= uint(len(s)) || s[i] != '.' {
+		goto notDigits
+	}
+	i++
+	// \d{1,3}
+	least = i + 1
+	n = i + 3
+	for i < n && uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
+		i++
+	}
+	if i < least {
+		goto notDigits
+	}
+	digitsBranch = 0
+	goto afterDigits
+notDigits:
+	if budget2.Left -= i - beforeDigits + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = beforeDigits
+	if matching.IsWord(s, i-1) {
+		goto nextStart
+	}
+	// \w
+	if uint(i) >= uint(len(s)) || regexAdverbsIsWordChar[s[i]] != '1' {
+		goto nextStart
+	}
+	i++
+	// [\-0-9A-Z_a-z]*
+	if located {
+		i = masks[0].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexLogLineIsWordOrHyphen[s[i]] == '1' {
+			i++
+		}
+	}
+	// Repeat *
+repeatDot:
+	dotIterationFrom = i
+	// "." \w
+	if len(s)-i < 2 {
+		goto dotIterationFailed
+	}
+	next = s[i : i+2]
+	if next[0] != '.' ||
+		regexAdverbsIsWordChar[next[1]] != '1' {
+		goto dotIterationFailed
+	}
+	i += 2
+	// [\-0-9A-Z_a-z]*
+	if located {
+		i = masks[0].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexLogLineIsWordOrHyphen[s[i]] == '1' {
+			i++
+		}
+	}
+	goto repeatDot
+dotIterationFailed:
+	if budget2.Left -= i - dotIterationFrom + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = dotIterationFrom
+	digitsBranch = 1
+afterDigits:
+	groups[2], groups[3] = group1From, i
+	if uint(i) >= uint(len(s)) || s[i] != ' ' {
+		goto resumeDigits
+	}
+	i++
+	group2From = i
+	// \S+
+	least = i + 1
+	if located {
+		i = masks[1].EndOfRun(i)
+	} else {
+		i = matching.SkipToControl(s, i, &regexLogLineWhitespaceCharSet)
+	}
+	if i < least {
+		goto resumeDigits
+	}
+	groups[4], groups[5] = group2From, i
+	if len(s)-i < 2 || s[i:i+2] != " [" {
+		goto resumeDigits
+	}
+	i += 2
+	group3From = i
+	// .*?
+afterNotNewlines:
+	if located {
+		i = masks[2].EndOfRun(i)
+	} else {
+		i = matching.SkipToEither(s, i, '\n', ']', &regexAccessLineNewlineOrOtherSet)
+	}
+	notNewlinesTried = i
+	groups[6], groups[7] = group3From, i
+	if len(s)-i < 3 || s[i:i+3] != "] \"" {
+		goto lengthenNotNewlines
+	}
+	i += 3
+	group4From = i
+	// \w+
+	least = i + 1
+	if located {
+		i = masks[3].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && regexAdverbsIsWordChar[s[i]] == '1' {
+			i++
+		}
+	}
+	if i < least {
+		goto lengthenNotNewlines
+	}
+	groups[8], groups[9] = group4From, i
+	if uint(i) >= uint(len(s)) || s[i] != ' ' {
+		goto lengthenNotNewlines
+	}
+	i++
+	group5From = i
+	// .*?
+afterNotNewlines2:
+	if located {
+		i = masks[4].EndOfRun(i)
+	} else {
+		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
+	}
+	notNewlinesTried2 = i
+	groups[10], groups[11] = group5From, i
+	if len(s)-i < 2 || s[i:i+2] != "\" " {
+		goto lengthenNotNewlines2
+	}
+	i += 2
+	group6From = i
+	// \d+
+	least = i + 1
+	if located {
+		i = masks[5].EndOfRun(i)
+	} else {
+		for uint(i) < uint(len(s)) && s[i]-'0' <= '9'-'0' {
+			i++
+		}
+	}
+	if i < least {
+		goto lengthenNotNewlines2
+	}
+	groups[12], groups[13] = group6From, i
+	if len(s)-i < 2 || s[i:i+2] != " \"" {
+		goto lengthenNotNewlines2
+	}
+	i += 2
+	group7From = i
+	// .*?
+afterNotNewlines3:
+	if located {
+		i = masks[4].EndOfRun(i)
+	} else {
+		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
+	}
+	notNewlinesTried3 = i
+	groups[14], groups[15] = group7From, i
+	if len(s)-i < 3 || s[i:i+3] != "\" \"" {
+		goto lengthenNotNewlines3
+	}
+	i += 3
+	group8From = i
+	// .*?
+afterNotNewlines4:
+	if located {
+		i = masks[4].EndOfRun(i)
+	} else {
+		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
+	}
+	notNewlinesTried4 = i
+	groups[16], groups[17] = group8From, i
+	if uint(i) >= uint(len(s)) || s[i] != '"' {
+		goto lengthenNotNewlines4
+	}
+	i++
+	groups[0], groups[1] = start, i
+	return start, i, cursor.After(s, budget2)
+resumeDigits:
+	if digitsBranch == 1 {
+		goto nextStart
+	}
+	goto notDigits
+notNewlinesFailed:
+	if budget2.Hopeless(s) {
+		goto useEngine
+	}
+	goto resumeDigits
+lengthenNotNewlines:
+	if budget2.Left -= i - notNewlinesTried + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = notNewlinesTried
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto notNewlinesFailed
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines
+notNewlinesFailed2:
+	if budget2.Hopeless(s) {
+		goto useEngine
+	}
+	goto lengthenNotNewlines
+lengthenNotNewlines2:
+	if budget2.Left -= i - notNewlinesTried2 + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = notNewlinesTried2
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto notNewlinesFailed2
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines2
+notNewlinesFailed3:
+	if budget2.Hopeless(s) {
+		goto useEngine
+	}
+	goto lengthenNotNewlines2
+lengthenNotNewlines3:
+	if budget2.Left -= i - notNewlinesTried3 + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = notNewlinesTried3
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto notNewlinesFailed3
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines3
+notNewlinesFailed4:
+	if budget2.Hopeless(s) {
+		goto useEngine
+	}
+	goto lengthenNotNewlines3
+lengthenNotNewlines4:
+	if budget2.Left -= i - notNewlinesTried4 + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = notNewlinesTried4
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto notNewlinesFailed4
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines4
+nextStart:
+	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
+		goto useEngine
+	}
+	start++
+	goto search
+noMatch:
+	return -1, -1, cursor.After(s, budget2)
+useEngine:
+	if budget2.RuledOut {
+		return -1, -1, cursor.After(s, budget2)
+	}
+	// The engine finishes the search, in time linear in the text.
+	return regexAccessLineEngine.Search(s, start, cursor.After(s, budget2), groups)
+}
+
+// regexAccessLineFilter finds "]" at +0 and "\"" at +2.
+var regexAccessLineFilter = matching.Bytes{Count: 2, Offset: [3]byte{0, 2}, Or: [3]byte{0, 0}, Value: [3]byte{93, 34}}
+
+// regexAccessLineIsNonspaceChar holds '1' for each byte of \S.
+const regexAccessLineIsNonspaceChar = "1111111110010011111111111111111101111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111"
+
+// regexAccessLineIsWordOrHyphenOrDot holds '1' for each byte of [\-.0-9A-Z_a-z].
+const regexAccessLineIsWordOrHyphenOrDot = "0000000000000000000000000000000000000000000001101111111111000000011111111111111111111111111000010111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+
+// regexAccessLineLocatedSets holds the sets whose members Locate finds: [\-0-9A-Z_a-z], [\x{0}-\x{8}\v\x{E}-\x{1F}!-\x{7F}], [\x{0}-\t\v-\\\^-\x{7F}], \w, [\x{0}-\t\v-!#-\x{7F}], \d.
+const regexAccessLineLocatedSets = "\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPTPp\xfb\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xfe\xff\xfe\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xdf\xff\xff\xa8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf8\xf0PPPPp\xff\xff\xfb\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00"
+
+// regexAccessLineNewlineOrOtherSet is [\n\]].
+var regexAccessLineNewlineOrOtherSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0}, High: [16]byte{1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+
+// regexAccessLineNewlineOrQuoteSet is [\n"].
+var regexAccessLineNewlineOrQuoteSet = matching.ByteSet{Low: [16]byte{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+
+// regexAccessLineEngine searches in linear time with an NFA of 79 instructions.
+var regexAccessLineEngine = matching.Engine{Program: "[48,57 [48,57,65,90,95,95,97,122 [45,45,48,57,65,90,95,95,97,122 [0,8,11,11,14,31,33,1114111 [0,9,11,1114111 g2 s25 k0 s7 k0 s7 k0 c46 k0 s13 k0 s13 k0 c46 k0 s19 k0 s19 k0 c46 k0 s34 k0 s34 k0>34 a4 k1 s29 k2>27 s34 c46 k1 s29 k2>32 g3 c32 g4 k3 z37 g5 c32 c91 g6 s78 g7 c93 c32 c34 g8 k1 z49 g9 c32 g10 s77 g11 c34 c32 g12 k0 z59 g13 c32 c34 g14 s76 g15 c34 c32 c34 g16 s75 g17 c34 m k4>71 k4>65 k4>54 k4>43"}
+
+// regexAccessLineScreen rules out a text that almost matches, by the literals [` ` ` [` `] "` ` ` `" ` ` "` `" "` `"`], then a DFA.
+var regexAccessLineScreen = matching.Screen{Literals: []string{" ", " [", "] \"", " ", "\" ", " \"", "\" \"", "\""}, Engine: &regexAccessLineEngine}
 
 // This file was generated for these values. A duplicate key means that one has changed.
 func _() {

@@ -67,5 +67,6 @@ func workloads(textBytes, lines int) []workload {
 		{"parts of a URL", link, sumGroupBytes, corpus.URLs(lines)},
 		{"parts of a path", filePath, sumGroupBytes, corpus.Paths(lines)},
 		{"parts of a log line", logLine, sumGroupBytes, corpus.LogLines(lines)},
+		{"access log, some lines damaged", accessLine, sumGroupBytes, corpus.AccessLines(lines)},
 	}
 }

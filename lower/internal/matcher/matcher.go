@@ -40,6 +40,7 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	}
 	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.bitParallel()}
 	m.Strategy, m.Reason = p.choose(m.Find)
+	m.Find.Screen = p.screen(m.Find)
 	if m.Find.NeedsEngine() {
 		m.Engine = p.engine(m.Find)
 	}

@@ -12,6 +12,23 @@ func Log(size int) string { return text(size, func(r source) string { return r.l
 // LogLines returns lines like those of Log.
 func LogLines(count int) []string { return lines(count, source.logLine) }
 
+// AccessLines returns the lines of a web server's log. A quarter of them are cut short at a random
+// length, and a tenth have a word in place of the status.
+func AccessLines(count int) []string {
+	return lines(count, func(r source) string {
+		status := r.pick("200", "200", "304", "404")
+		if r.oneIn(10) {
+			status = "aborted"
+		}
+		line := fmt.Sprintf(`10.%d.%d.%d %s [%s] "%s %s" %s "https://%s/" "%s"`, r.IntN(256), r.IntN(256), r.IntN(256),
+			r.noun(), r.timestamp(), r.pick("GET", "GET", "POST"), r.path(), status, r.host(), r.join(2, 8, " ", r.noun))
+		if r.oneIn(4) {
+			return line[:r.IntN(len(line))]
+		}
+		return line
+	})
+}
+
 // Timestamps returns times in the forms of RFC 3339.
 func Timestamps(count int) []string { return lines(count, source.timestamp) }
 
