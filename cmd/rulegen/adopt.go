@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 
-	"github.com/rulegen/rulegen/cmd/rulegen/adopt"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/adopt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
@@ -16,23 +14,25 @@ import (
 
 var adoptCommand = &command{
 	name:      "adopt",
-	arguments: "[-n] [-portable] [-runtime IMPORTPATH] [packages]",
-	summary:   "move regexes from Go to .rules files",
+	arguments: "[-n] [-app] [-portable] [-runtime IMPORTPATH] [packages]",
+	summary:   "switch Go code from regexp to a faster drop-in",
 	help: `
-Adopt finds each use of package regexp whose pattern it can work out, and moves
-it, with its name and comment, from x.go to x.rules. Private types that hold the
-regex become an interface. It adds the go:generate line, fixes the imports and
-generates.
+Adopt changes imports of regexp to internal/rulegen/regexp, a generated package
+with the same API and the same results, and generates it. Patterns stay in Go.
 
-It moves a regex only if the type checker shows that nothing else changes, and
-says why it leaves each of the others. If the result would not compile, no file changes.
+A regex stays on regexp if it reaches the module's public API, another module, or
+an interface whose type may be inspected. Adopt lists each use that stays, with the
+reason. If the result would not compile, no file changes.
 
 Examples:
 
   rulegen adopt -n ./...        show what would change
-  rulegen adopt ./...`,
+  rulegen adopt ./...
+  rulegen adopt -app ./...      in a program that no other module imports`,
 	setup: func(flags *flag.FlagSet) func([]string) error {
-		options := generationFlags(flags)
+		var options adopt.Options
+		options.Flags(flags)
+		flags.BoolVar(&options.Application, "app", false, "no other module imports this one, so exported regexes may change type too")
 		dryRun := flags.Bool("n", false, "show the diff and write nothing")
 		return func(patterns []string) error {
 			var result *adopt.Result
@@ -44,54 +44,75 @@ Examples:
 				progress := startProgress()
 				defer progress.stop()
 				options.Progress = progress.set
-				result, err = adopt.Folders(ctx, folders, *options)
+				result, err = adopt.Folders(ctx, folders, options)
 				return err
 			})
 			if err != nil {
 				return err
 			}
 			if *dryRun {
-				for _, change := range result.Edits.Changes {
+				for _, change := range result.Edits {
 					fmt.Print(change.Diff())
 				}
-				printFindings(result.Findings, "would move", "would leave")
+				printAdoption(result, "would move", options.Application)
 				return nil
 			}
-			all := pipeline.Plan{Changes: slices.Concat(result.Edits.Changes, result.Generated.Changes)}
-			err = all.Apply()
+			err = result.Apply()
 			if err != nil {
 				return err
 			}
-			printFindings(result.Findings, "moved", "left")
-			if len(result.Edits.Changes) > 0 {
+			printAdoption(result, "moved", options.Application)
+			if len(result.Edits) > 0 {
 				fmt.Fprintf(os.Stderr, "note: building now needs a toolchain of %s or later; the go line of go.mod can stay as it is\n", codegen.Language)
-			}
-			for _, path := range result.Misaligned {
-				fmt.Fprintf(os.Stderr, "note: lines beside the edits keep their columns; to realign them, run gofmt -w %s\n", pipeline.Display(path))
 			}
 			return nil
 		}
 	},
 }
 
-func printFindings(findings []adopt.Finding, moved, left string) {
-	count := 0
-	for _, found := range findings {
-		fmt.Printf("%s:%d:%d: ", pipeline.Display(found.Position.Filename), found.Position.Line, found.Position.Column)
-		if found.Reason == "" {
-			count++
-			fmt.Printf("%s %s to %s", moved, found.Name, pipeline.Display(found.File))
-			if found.Guarded {
-				fmt.Print(", with a check that it agrees with the Go that stays")
-			}
-			fmt.Println()
-		} else {
-			fmt.Printf("%s %s: %s\n", left, cmp.Or(found.Name, "this regex"), found.Reason)
+// printAdoption prints each use of regexp that stays, the totals, and what the user can do next. verb
+// is "moved" or "would move", and application says whether -app was given.
+func printAdoption(result *adopt.Result, verb string, application bool) {
+	if len(result.Findings) == 0 {
+		fmt.Println("found no use of package regexp")
+		return
+	}
+	var moved, earlier, dynamic, public int
+	for _, found := range result.Findings {
+		switch {
+		case found.Reason != "":
+			fmt.Printf("%s:%d:%d: regexp.%s stays: %s\n", pipeline.Display(found.Position.Filename), found.Position.Line, found.Position.Column, found.Name, found.Reason)
+		case found.Earlier:
+			earlier++
+		default:
+			moved++
+		}
+		if found.Reason == "" && found.Dynamic {
+			dynamic++
+		}
+		if found.Public {
+			public++
 		}
 	}
-	if len(findings) == 0 {
-		fmt.Println("found no call of package regexp that takes a pattern")
-	} else {
-		fmt.Printf("%s %d of %d\n", moved, count, len(findings))
+	fmt.Printf("%s %d of %s of regexp, in %s", verb, moved, counted(len(result.Findings)-earlier, "use"), counted(len(result.Edits), "file"))
+	if earlier > 0 {
+		fmt.Printf("; the drop-in already had %d", earlier)
 	}
+	fmt.Println()
+	if public > 0 && !application {
+		fmt.Printf("The public API holds back %s. If no other module imports this one, run adopt again with -app.\n"+
+			"Otherwise keep each exported regex for callers, and search with a private one of the same pattern.\n", counted(public, "use"))
+	}
+	if dynamic > 0 {
+		fmt.Printf("Patterns are built at run time in %s, and get faster once they are recorded on typical input:\n"+
+			"\trulegen record -- go test ./...\n", counted(dynamic, "place"))
+	}
+}
+
+// counted returns a number with a noun, such as "1 file" or "2 files".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }

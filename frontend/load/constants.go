@@ -23,18 +23,6 @@ func (p *Package) WhyVaries(constant *types.Const) string {
 	return p.varying[constant.Pkg().Path()][constant.Name()]
 }
 
-// Varying returns a function that says why a constant of pkg, or of its imports, may have a
-// different value in another build, or returns "" if it cannot. dir is the folder that the caller
-// loaded pkg from. See [Package.WhyVaries].
-func Varying(dir string, pkg *types.Package) func(*types.Const) string {
-	p := &Package{Dir: dir, Path: pkg.Path(), Name: pkg.Name(), Imports: map[string]*types.Package{}}
-	for _, imported := range pkg.Imports() {
-		p.Imports[imported.Path()] = imported
-	}
-	s := p.newConstantSearch(nil)
-	return func(constant *types.Const) string { return s.whyVaries(constant.Pkg().Path(), constant.Name()) }
-}
-
 func (p *Package) newConstantSearch(overlay Overlay) *constantSearch {
 	listed := sync.OnceValue(func() map[string]*packages.Package {
 		// What cannot be listed is reported where it is imported.

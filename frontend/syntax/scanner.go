@@ -3,7 +3,6 @@ package syntax
 import (
 	"cmp"
 	"go/build/constraint"
-	"iter"
 	"strconv"
 	"strings"
 	"unicode"
@@ -30,18 +29,6 @@ type scanner struct {
 
 func (s *scanner) errorf(start, end int, format string, args ...any) *diag.Diagnostic {
 	return s.errors.Errorf(s.source.Range(start, end), format, args...)
-}
-
-// Words returns the names and keywords of a source, in order.
-func Words(source *diag.Source) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		s := scanner{source: source, text: source.Text}
-		for t := s.next(); t.kind != endOfFile; t = s.next() {
-			if t.kind == word && !yield(t.text) {
-				return
-			}
-		}
-	}
 }
 
 // next returns the next token that is not a comment.
