@@ -11,7 +11,7 @@ type RegexSet struct {
 	Header
 	Members []SetMember
 	// Known marks the patterns that a module's stand-in for package regexp knows in advance. They are
-	// sorted by their text, and the program searches for each by itself.
+	// sorted by length and then by text, and the program searches for each by itself.
 	Known bool
 }
 

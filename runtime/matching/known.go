@@ -11,7 +11,7 @@ import (
 // code sets its exported fields. They are static data, so a program does no work on a pattern
 // before it searches with it.
 type Known struct {
-	Patterns []KnownPattern // sorted by Source
+	Patterns []KnownPattern // sorted by the length of Source, which is quick to compare, and then by Source
 	CharSets []string       // as in a [Set]
 	// Scan is a [SharedScan], or nil if the patterns are too few for one. It is an interface so that
 	// only the modules that have such a scan get a copy of its code.
@@ -46,10 +46,10 @@ func (k *Known) Lookup(source string) (pattern int, ok bool) {
 	low, high := 0, len(k.Patterns)
 	for low < high { // slices.BinarySearchFunc would copy the atomic fields.
 		middle := (low + high) / 2
-		switch p := &k.Patterns[middle]; strings.Compare(p.Source, source) {
-		case 0:
+		switch p := &k.Patterns[middle]; {
+		case p.Source == source:
 			return middle, p.Unicode == "" || p.Unicode == unicode.Version
-		case -1:
+		case len(p.Source) < len(source) || len(p.Source) == len(source) && p.Source < source:
 			low = middle + 1
 		default:
 			high = middle

@@ -16,7 +16,7 @@ import (
 
 // DropInFolder is where the package that stands in for Go's regexp is generated, from the root of a
 // module. A module gets the package as long as one of its Go files imports it.
-const DropInFolder = RuntimeFolder + "/" + support.DropInFolder
+const DropInFolder = known.Folder
 
 // dropInUsers returns the sorted paths of the module's Go files that import the drop-in package.
 func (c *moduleCopy) dropInUsers() []string {

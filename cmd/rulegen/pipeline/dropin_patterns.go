@@ -31,7 +31,7 @@ const (
 	nodesPerPattern = 40
 )
 
-// emitKnown returns the contents of [knownFile] for the known patterns of a module, which are sorted.
+// emitKnown returns the contents of [knownFile] for the known patterns of a module.
 func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, options Options) ([]byte, diag.List) {
 	pkg := &load.Package{
 		Dir:  filepath.Join(module.Dir, DropInFolder, path.Dir(knownFile)),
@@ -40,7 +40,8 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	file := &ir.File{Name: "known.rules"}
 	set := &ir.RegexSet{Header: ir.Header{Name: "Patterns", Doc: []string{"Patterns holds the known patterns."}}, Known: true}
 	var hot, constant []int
-	for _, p := range patterns {
+	inLookupOrder := func(a, b known.Pattern) int { return cmp.Or(cmp.Compare(len(a.Text), len(b.Text)), cmp.Compare(a.Text, b.Text)) }
+	for _, p := range slices.SortedFunc(slices.Values(patterns), inLookupOrder) {
 		parsed, fault := regex.ParseStrict(p.Text)
 		if fault != nil || hasSurrogate(p.Text) {
 			continue // The pattern stays unknown, so it runs on Go's regexp.
