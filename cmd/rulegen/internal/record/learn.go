@@ -41,6 +41,9 @@ func Learn(profile *Profile, patterns []known.Pattern) *Findings {
 
 	hot := newlyHot(profile, patterns)
 	for _, text := range slices.Sorted(maps.Keys(profile.patterns)) {
+		if f.overLimit && f.isNew(text) && profile.patterns[text].searches < manySearches {
+			continue // Among endless patterns that are each used once, a few always seem hot by chance.
+		}
 		// A program that is built with a newer Go than rulegen may accept more patterns.
 		if (hot[text] || f.isNew(text) && !f.overLimit) && known.Refusal(text) == nil {
 			f.Changed = append(f.Changed, known.Pattern{Text: text, Hot: hot[text]})

@@ -48,9 +48,9 @@ func TestLearn(t *testing.T) {
 		},
 		"short run": {log: logLines("a", false, ms/20, 0), want: []known.Pattern{{Text: "a"}}, report: "none hot"},
 		"too many patterns": {
-			log:    endless.String() + logLines("slow", false, 30*ms, 0),
+			log:    endless.String() + logLines("slow", false, 30*ms, 0) + "pattern 1 \"once\"\ntime 1 false 1 20000000 20000000 0\n",
 			want:   []known.Pattern{{Text: "slow", Hot: true}},
-			report: "still unknown took 25%.\nThe limit of 10000 patterns",
+			report: "still unknown took 50%.\nThe limit of 10000 patterns",
 		},
 		"a process met the limit": {log: logLines("a", false, ms/20, 0) + "time 0 false 1 5 5 5\n", report: "The limit"},
 	} {

@@ -36,6 +36,9 @@ type tally struct {
 // maxStalls is the most searches of one pattern that [tally.steadyTime] leaves out.
 const maxStalls = 8
 
+// manySearches is the number of searches from which one that was stalled can be told from the others.
+const manySearches = 10
+
 // add counts a line of the log: the times in more, and the longest of its searches.
 func (t *tally) add(more tally, longest time.Duration) {
 	t.known = more.known
@@ -49,12 +52,12 @@ func (t *tally) add(more tally, longest time.Duration) {
 
 func (t *tally) total() time.Duration { return t.searching + t.compiling }
 
-// steadyTime returns the time of a pattern's searches without the longest few: one from 10 searches
-// on, and one more for each thousand. On a busy machine, a single search during which the process was
+// steadyTime returns the time of a pattern's searches without the longest few: one if they are
+// many, and one more for each thousand. On a busy machine, a single search during which the process was
 // not running can outweigh all the others.
 func (t *tally) steadyTime() time.Duration {
 	steady := t.searching
-	if t.searches >= 10 {
+	if t.searches >= manySearches {
 		stalls := int(min(1+t.searches/1000, int64(len(t.longest))))
 		for _, stall := range t.longest[len(t.longest)-stalls:] {
 			steady -= stall
