@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 )
@@ -18,7 +19,7 @@ const (
 	FuncStartsWith Func = "startsWith"
 	FuncEndsWith   Func = "endsWith"
 	FuncSays       Func = "says"
-	FuncJoin       Func = "join"
+	FuncJoinLists  Func = "joinLists"
 	FuncCopy       Func = "copy"
 	FuncMerge      Func = "merge"
 	FuncSetKey     Func = "setKey"
@@ -57,7 +58,7 @@ var Builtins = []BuiltinFunc{
 	{Name: FuncStartsWith, Unnamed: true, Forms: textTest("strings.HasPrefix", strings.HasPrefix)},
 	{Name: FuncEndsWith, Unnamed: true, Forms: textTest("strings.HasSuffix", strings.HasSuffix)},
 	{Name: FuncSays, Unnamed: true, Forms: []Form{{Params: []Kind{KindString, KindString}, Result: KindBool, Go: "runtime/words.Says"}}},
-	{Name: FuncJoin, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
+	{Name: FuncJoinLists, Unnamed: true, Forms: []Form{{Params: []Kind{KindSlice, KindSlice}, Result: KindSlice, Go: "slices.Concat"}}},
 	{Name: FuncCopy, Unnamed: true}, // [CopyOf] makes its form
 	{Name: FuncMerge, Unnamed: true, Forms: []Form{{Params: []Kind{KindMap, KindMap}, Result: KindMap, Go: "runtime.Merge"}}},
 	{Name: FuncSetKey, Unnamed: true, Forms: setKeys},
@@ -139,12 +140,41 @@ var Builtins = []BuiltinFunc{
 	{Name: "local", Usage: "local(t, zone)", Help: "the same instant, with the clock of a zone", Noun: "local", Forms: []Form{
 		{Params: []Kind{KindTime, KindString}, Result: KindTime, Go: "runtime/zone.Local", TakesZone: true, Fails: WithCause},
 	}},
+	{Name: FuncUTC, Unnamed: true, Forms: []Form{{Params: []Kind{KindTime}, Result: KindTime, Go: ".UTC"}}},
 	{Name: FuncMidnight, Unnamed: true, Forms: []Form{{Params: []Kind{KindDate}, Result: KindTime, Go: ".Time"}}},
 	dateCount("days", "Days", "the days from one date to another", calendar.Days),
 	dateCount("months", "Months", "the whole months from one date to another", calendar.Months),
 	dateCount("years", "Years", "the whole years from one date to another, such as an age", calendar.Years),
 	dateStep("addDays", "AddDays", "the date so many days later", calendar.AddDays),
 	dateStep("addMonths", "AddMonths", "the same day so many months later, or the last of that month", calendar.AddMonths),
+
+	{Name: FuncFirst, Usage: "first(xs)", Help: "the first value of a list", ListArgs: 1},
+	{Name: FuncLast, Usage: "last(xs)", Help: "the last value of a list", ListArgs: 1},
+	{Name: FuncLastPart, Unnamed: true, Forms: ofList("runtime.LastPart")},
+	{Name: FuncSort, Usage: "sort(xs)", Help: "the values of a list from least to greatest", ListArgs: 1},
+	{Name: FuncReverse, Usage: "reverse(xs)", Help: "the values of a list from last to first", ListArgs: 1, Forms: ofList("runtime.Reverse")},
+	{Name: FuncDistinct, Usage: "distinct(xs)", Help: "a list without the values that equal an earlier one", Noun: "distinct", ListArgs: 1, Forms: ofList("runtime.Distinct")},
+	{Name: FuncTake, Usage: "take(xs, n)", Help: "the first n values of a list, or all if it has fewer", Noun: "taken", ListArgs: 2, Forms: []Form{
+		{Params: []Kind{KindSlice, KindSigned}, Result: KindSlice, Go: "runtime.Take", Fails: WithCause},
+	}},
+	{Name: FuncSlice, Unnamed: true, Noun: "part", Forms: []Form{
+		{Params: []Kind{KindSlice, KindSigned, KindSigned, KindString}, Result: KindSlice, Go: "runtime.Slice", Fails: WithCause},
+		{Params: []Kind{KindString, KindSigned, KindSigned, KindString}, Result: KindString, Go: "runtime.SliceText", Fails: WithCause, Const: sliceText},
+	}},
+	{Name: FuncAllocate, Usage: "allocate(amount, weights, places)", Help: "shares in proportion to the weights, which add up to the amount exactly", Needs: "a number", Noun: "shares", ListArgs: 3, Forms: []Form{
+		{Params: []Kind{KindDecimal, KindSlice, KindSigned, KindString}, Result: KindSlice, Elem: Decimal, Go: "runtime/exact.Allocate", Fails: WithCause},
+	}},
+	{Name: FuncJoinText, Usage: "join(texts, separator)", Help: "the texts of a list as one, with the separator between them", Noun: "joined", ListArgs: 2, Forms: []Form{
+		{Params: []Kind{KindSlice, KindString}, Result: KindString, Go: "runtime.Join", Fails: WithCause},
+	}},
+	{Name: "split", Usage: "split(s, separator)", Help: "the parts of text between the separators", Noun: "parts", Forms: []Form{
+		{Params: []Kind{KindString, KindString}, Result: KindSlice, Elem: String, Go: "runtime.Split", Fails: WithCause},
+	}},
+	{Name: "replace", Usage: "replace(s, old, new)", Help: "the text with each old replaced by new", Noun: "replaced", Forms: []Form{
+		{Params: []Kind{KindString, KindString, KindString}, Result: KindString, Go: "runtime.Replace", Fails: WithCause, Const: replaceText},
+	}},
+	padding("padLeft", "PadLeft", "the text, with fill before it to make n characters", rulegen.PadLeft),
+	padding("padRight", "PadRight", "the text, with fill after it to make n characters", rulegen.PadRight),
 
 	{Name: FuncKeys, Usage: "keys(m)", Help: "the keys of a map, in order", Forms: mapParts("Keys")},
 	{Name: FuncValues, Usage: "values(m)", Help: "the values of a map, in the order of their keys", Forms: mapParts("Values")},
@@ -161,13 +191,14 @@ var Builtins = []BuiltinFunc{
 	{Name: "sum", Fold: new(FoldSum), Usage: "sum(value for x in xs)", Help: "the total of numbers or durations"},
 }
 
-// mapParts returns the two signatures of the built-in keys or values. The first calls the runtime's
+// mapParts returns the three signatures of the built-in keys or values. The first calls the runtime's
 // function goFunc, for a map whose keys Go's < can order. The second calls "Compared"+goFunc, for
-// keys that are dates. The checker picks one by the map's key type.
+// keys that are dates or decimals, and the third "Time"+goFunc. The checker picks one by the map's key type.
 func mapParts(goFunc string) []Form {
 	return []Form{
 		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime." + goFunc},
 		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime.Compared" + goFunc},
+		{Params: []Kind{KindMap}, Result: KindSlice, Go: "runtime.Time" + goFunc},
 	}
 }
 

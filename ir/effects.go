@@ -25,8 +25,7 @@ func CanFail(e Expr) bool {
 		}
 		return e.Op != BitAnd && e.Op != BitOr && e.Op != BitXor
 	case *Fold:
-		_, counts := e.Over.(*Range)
-		return e.Op == FoldList && counts || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindDecimal
+		return e.IsLimited() || e.Op == FoldMin || e.Op == FoldMax || e.Op == FoldSum && KindOf(e.Typ) != KindDecimal
 	case *Builtin:
 		return e.Form != nil && e.Form.Fails != Never
 	}

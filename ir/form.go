@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"go/types"
+	"slices"
+)
 
 // Builtin calls a built-in function with Args, which have the kinds that Form asks for. Form is nil
 // for min and max: they take two or more values of type Typ, and return the first of equal values.
@@ -23,6 +26,9 @@ type BuiltinFunc struct {
 	KeepsName bool    // the result counts as the named type of the first argument: round(cents * 1.15) is Cents
 	Forms     []Form  // a call uses the first form that accepts its arguments, so list the narrowest first
 	Fold      *FoldOp // set instead of Forms for a built-in that loops over a list, such as sum
+	// ListArgs is the number of arguments of a built-in that works on the elements of a list, and is
+	// otherwise 0. The checker adapts such a call to the type of the elements before it uses Forms.
+	ListArgs int
 }
 
 // Entry returns the description of the built-in f.
@@ -47,6 +53,7 @@ func IsBuiltin(name string) bool {
 type Form struct {
 	Params []Kind
 	Result Kind
+	Elem   types.Type // the type of the elements of a list result, unless that has the type of the first argument
 	// Go names the function that generated code calls: "strings.ToLower", "runtime.Abs",
 	// "runtime/exact.Float", or ".Round" for a method of the first argument. If Go is empty, the
 	// form only converts its argument to Result.

@@ -20,7 +20,7 @@ func ownLines(e Expr) (lines int) {
 	case *Cond, *Coalesce:
 		return choice
 	case *Fold:
-		return lines + 2*choice + quickPath
+		return lines + (2+len(node.Inner))*choice + quickPath
 	case *Record:
 		return len(node.Fields)
 	case *Map:

@@ -32,6 +32,7 @@ const (
 	LooseCompare    Func = "loose.Compare"
 	LooseEqual      Func = "loose.Equal"
 	LooseEqualParts Func = "loose.EqualParts"
+	LooseSlice      Func = "loose.Slice" // takes its two positions as last arguments
 
 	// These cannot fail, and take no path.
 	LooseIsText     Func = "loose.IsText"
@@ -72,6 +73,7 @@ var runtimeCalls = map[Func]runtimeCall{
 
 	LooseAdd: {noun: "sum", binary: true}, LooseSubtract: {noun: "difference", binary: true}, LooseMin: {noun: "least"}, LooseMax: {noun: "greatest"},
 	LooseCompare: {noun: "sign", binary: true}, LooseEqual: {noun: "equal", binary: true}, LooseEqualParts: {noun: "equal", binary: true},
+	LooseSlice: {noun: "part"},
 
 	LooseIsText: {neverFails: true}, LooseIsBool: {neverFails: true}, LooseIsNumber: {neverFails: true}, LooseIsTime: {neverFails: true},
 	LooseIsDuration: {neverFails: true}, LooseIsList: {neverFails: true}, LooseIsMap: {neverFails: true}, LooseFromNumber: {neverFails: true},

@@ -14,7 +14,7 @@ func TypeString(t types.Type) string { return types.TypeString(t, (*types.Packag
 
 var (
 	arithNames  = [...]string{Add: "+", Sub: "-", Mul: "*", Quo: "/", Pow: "**", Div: "div", Rem: "%", BitAnd: "&", BitOr: "|", BitXor: "xor", Shl: "<<", Shr: ">>"}
-	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max", FoldList: "list"}
+	foldNames   = [...]string{FoldAny: "any", FoldAll: "all", FoldCount: "count", FoldSum: "sum", FoldMin: "min", FoldMax: "max", FoldList: "list", FoldMap: "map", FoldGroup: "group"}
 	modeNames   = [...]string{ModeFirst: "first", ModeAll: "all", ModeSum: "sum", ModeUnique: "unique", ModeAny: "any"}
 	aspectNames = [...]string{AspectSaid: "said", AspectState: "state", AspectDone: "done", AspectVariable: "vars"}
 )
@@ -145,11 +145,7 @@ func (p *printer) expr(e Expr) {
 	case *Group:
 		p.print(e.Capture.Name, "[", e.Index, "]")
 	case *Fold:
-		p.print(e.Op, "(", e.Value, " for ", e.Var.Name, " in ", e.Over)
-		if e.Filter != nil {
-			p.print(" if ", e.Filter)
-		}
-		p.print(")")
+		p.fold(e)
 	case *Range:
 		p.print(e.Lo, "..", e.Hi)
 	case *Convert:
@@ -188,6 +184,27 @@ func (p *printer) expr(e Expr) {
 	default:
 		panic(fmt.Sprintf("ir: unknown expression %T", e))
 	}
+}
+
+func (p *printer) fold(e *Fold) {
+	p.print(e.Op, "(")
+	if e.Key != nil {
+		p.print(e.Key, ": ")
+	}
+	p.print(e.Value)
+	for _, loop := range e.Loops() {
+		p.print(" for ", loop.Var.Name, " in ", loop.Over)
+		if loop.Filter != nil {
+			p.print(" if ", loop.Filter)
+		}
+	}
+	if e.Order != nil {
+		printEach(p, " order by ", e.Order, ", ", "", func(key SortKey) { p.print(key.Value, mark(key.Descending, " desc", "")) })
+	}
+	if e.Start != nil {
+		p.print(" with ", e.Previous.Name, " = ", e.Start)
+	}
+	p.print(")")
 }
 
 func (p *printer) constant(c *Const) {

@@ -61,11 +61,7 @@ func Children(e Expr, visit func(*Expr)) {
 	case *Matches:
 		visit(&e.X)
 	case *Fold:
-		visit(&e.Over)
-		if e.Filter != nil {
-			visit(&e.Filter)
-		}
-		visit(&e.Value)
+		e.operands(visit)
 	case *Range:
 		both(&e.Lo, &e.Hi)
 	case *Convert:

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -39,21 +38,10 @@ func (f *function) fold(e *ir.Fold) hir.Expr {
 		return total
 	case ir.FoldList:
 		return f.foldList(e)
+	case ir.FoldMap, ir.FoldGroup:
+		return f.foldMap(e)
 	}
 	return f.foldExtreme(e)
-}
-
-func (f *function) foldList(e *ir.Fold) hir.Expr {
-	list := f.define("list", e.Typ, &hir.Composite{Type: e.Typ})
-	f.each(e, func(hir.Stmt) {
-		if ir.CanFail(e) { // a range such as 1..n with a huge n must not exhaust memory
-			full := hir.Op(hir.Len(list), token.EQL, hir.Int(ir.MaxListValues))
-			f.require(e, full, support("Cause", hir.String(fmt.Sprintf("this list has over %d values", ir.MaxListValues))))
-		}
-		value := stored(f.value(e.Value), e.Typ.Underlying().(*types.Slice).Elem())
-		f.emit(hir.Set(list, hir.CallTo(hir.Universe, "append", list, value)))
-	})
-	return list
 }
 
 func increment(v *hir.Var) *hir.Assign { return hir.Set(v, hir.Op(v, token.ADD, hir.Int(1))) }
@@ -76,9 +64,35 @@ func (f *function) foldExtreme(e *ir.Fold) hir.Expr {
 	return result
 }
 
-// each emits the loop of the fold e. It calls body to emit the code for an element that passes e's
-// filter, and passes it the loop statement as the target for a break.
+// each emits the loops of the fold e. It calls body to emit the code for an element that passes all
+// filters, and passes it the outermost loop statement as the target for a break.
 func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
+	f.eachAfter(e, func(hir.Expr) {}, body)
+}
+
+// eachAfter is [function.each], and calls prepare to emit declarations before the outermost loop.
+// room estimates how often body will run, and is nil if nothing cheap says so.
+func (f *function) eachAfter(e *ir.Fold, prepare func(room hir.Expr), body func(loop hir.Stmt)) {
+	if e.IsSimple() || e.Inner != nil || e.Filter != nil {
+		prepare(nil)
+		prepare = nil
+	}
+	f.loop(e, &e.Loop, prepare, func(outermost hir.Stmt) {
+		var nest func(inner []ir.Loop)
+		nest = func(inner []ir.Loop) {
+			if len(inner) == 0 {
+				body(outermost)
+			} else {
+				f.loop(e, &inner[0], nil, func(hir.Stmt) { nest(inner[1:]) })
+			}
+		}
+		nest(e.Inner)
+	})
+}
+
+// loop emits e, one of the loops of fold, and calls body to emit the code for an element that passes
+// its filter. prepare, if not nil, is called just before the loop, with an estimate of its length.
+func (f *function) loop(fold *ir.Fold, e *ir.Loop, prepare func(room hir.Expr), body func(loop hir.Stmt)) {
 	filtered := func(loop hir.Stmt) {
 		if e.Filter == nil {
 			body(loop)
@@ -87,7 +101,7 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 		}
 	}
 	if numbers, ok := e.Over.(*ir.Range); ok {
-		f.eachNumber(e.Var, numbers, filtered)
+		f.eachNumber(e.Var, numbers, prepare, filtered)
 		return
 	}
 
@@ -104,6 +118,10 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 	} else {
 		loop.Over = f.readOnly(f.typedValues(e.Over)[0], e.Over)
 	}
+	if prepare != nil {
+		loop.Over = f.repeatable(loop.Over, e.Over)
+		prepare(hir.Len(loop.Over))
+	}
 	loop.Key = &hir.Var{Name: "i", Type: ir.Int}
 	if isLooseData(e.Var.Type) && !written {
 		outer := f.elements
@@ -117,7 +135,7 @@ func (f *function) each(e *ir.Fold, body func(loop hir.Stmt)) {
 		f.emit(loop)
 		return
 	}
-	if f.callsGo(e) && !hir.Stable(loop.Over) || !isCheap(loop.Over) {
+	if f.callsGo(fold) && !hir.Stable(loop.Over) || !isCheap(loop.Over) {
 		loop.Over = f.save(loop.Over, e.Over)
 	}
 	loop.Body = f.nested(func() {
@@ -156,11 +174,16 @@ func isLooseData(t types.Type) bool {
 }
 
 // eachNumber emits a loop in which v runs through the range numbers, both ends included.
-func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, body func(loop hir.Stmt)) {
+// prepare and body are as for [function.loop].
+func (f *function) eachNumber(v *ir.Var, numbers *ir.Range, prepare func(room hir.Expr), body func(loop hir.Stmt)) {
 	ends := f.values(numbers.Lo, numbers.Hi)
 	last := ends[1]
 	if !isConst(last) {
 		last = f.define("last", ir.Int64, last)
+	}
+	if prepare != nil {
+		ends[0] = f.repeatable(ends[0], numbers.Lo)
+		prepare(support("RoomForRange", ends[0], last))
 	}
 	counter := &hir.Var{Name: v.Name, Type: ir.Int64}
 	loop := &hir.Loop{

@@ -102,7 +102,7 @@ func needsLocals(s ir.Stmt) (needs bool) {
 		case *ir.Bind:
 			own[e.Var] = true
 		case *ir.Fold:
-			own[e.Var] = true
+			ir.Children(e, func(operand *ir.Expr) { own[e.VarFrom(operand)] = true })
 		case *ir.Ref:
 			needs = needs || !own[e.Var]
 		}

@@ -60,7 +60,7 @@ func (u letUses) count(e ir.Expr, weight int) {
 		u[e.Let] += weight
 	case *ir.Fold:
 		ir.Children(e, func(child *ir.Expr) {
-			if child == &e.Over {
+			if child == &e.Over || child == &e.Start {
 				u.count(*child, weight)
 			} else {
 				u.count(*child, 2)

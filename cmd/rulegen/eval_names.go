@@ -78,8 +78,7 @@ func (n *evalNames) visit(exprs ...syntax.Expr) {
 		case *syntax.Binary:
 			n.visitBinary(e)
 		case *syntax.Comprehension:
-			n.local[e.Var.Value] = true
-			n.visit(e.Var, e.Over, e.Filter, e.Value)
+			n.visitComprehension(e)
 		case *syntax.Record:
 			n.visit(e.Sources...)
 			for _, entry := range e.Entries {
@@ -99,6 +98,21 @@ func (n *evalNames) visit(exprs ...syntax.Expr) {
 			n.visit(e.X)
 		}
 	}
+}
+
+func (n *evalNames) visitComprehension(e *syntax.Comprehension) {
+	if e.Previous != nil {
+		n.local[e.Previous.Value] = true
+		n.visit(e.Previous, e.Start)
+	}
+	for _, loop := range e.Loops {
+		n.local[loop.Var.Value] = true
+		n.visit(loop.Var, loop.Over, loop.Filter)
+	}
+	for _, key := range e.Order {
+		n.visit(key.Value)
+	}
+	n.visit(e.Key, e.Value, e.Group)
 }
 
 func (n *evalNames) visitBinary(e *syntax.Binary) {

@@ -69,6 +69,19 @@ func (v *Quote) UnmarshalJSON(data []byte) error {
 	return record.Unmarshal(data, v)
 }
 
+// Payment is one row of a schedule. balance is what is still owed after it.
+type Payment struct {
+	Due      calendar.Date `json:"due" rulegen:"due"`
+	Amount   exact.Decimal `json:"amount" rulegen:"amount"`
+	Interest exact.Decimal `json:"interest" rulegen:"interest"`
+	Balance  exact.Decimal `json:"balance" rulegen:"balance"`
+}
+
+// UnmarshalJSON refuses JSON that has an unknown key, or has no value for a field that cannot be nil.
+func (v *Payment) UnmarshalJSON(data []byte) error {
+	return record.Unmarshal(data, v)
+}
+
 // Rate is in per cent a year.
 func Rate(a Application) (exact.Decimal, error) {
 	return evaluateRate(&a, nil)
@@ -353,6 +366,134 @@ var quoteForLabels = rulegen.Labels{
 	},
 }
 
+// pay gives the payment of a month. The last one settles what is left, so it may be a few cents less.
+func pay(a Application, quote Quote, month int, owed exact.Decimal) (Payment, error) {
+	var lets payLets
+
+	// {due: addMonths(a.applied, month), amount: amount, interest: interest, balance: owed + interest - amount}
+	moved, ok := calendar.AddMonths(a.Applied, int64(month))
+	if !ok {
+		return Payment{}, rulegen.Fail("loan.rules", linePay+3, "", rulegen.ErrOverflow)
+	}
+	if !lets.hasAmount {
+		if err := payLetAmount(&a, &quote, month, owed, &lets); err != nil {
+			return Payment{}, err
+		}
+	}
+	if !lets.hasInterest {
+		if err := payLetInterest(&a, &quote, month, owed, &lets); err != nil {
+			return Payment{}, err
+		}
+	}
+	return Payment{Due: moved, Amount: lets.amount, Interest: lets.interest, Balance: owed.AddRaw(lets.interest).Sub(lets.amount)}, nil
+}
+
+// payLetAmount computes let amount = month == a.months ? owed + interest : quote.instalment
+func payLetAmount(a *Application, quote *Quote, month int, owed exact.Decimal, lets *payLets) error {
+	var choice exact.Decimal
+	if month == a.Months {
+		if !lets.hasInterest {
+			if err := payLetInterest(a, quote, month, owed, lets); err != nil {
+				return err
+			}
+		}
+		choice = owed.Add(lets.interest)
+	} else {
+		choice = quote.Instalment
+	}
+	lets.amount = choice
+	lets.hasAmount = true
+	return nil
+}
+
+// payLetInterest computes let interest = round(owed * quote.rate / 100 / 12, 2)
+func payLetInterest(a *Application, quote *Quote, month int, owed exact.Decimal, lets *payLets) error {
+	var rounded exact.Decimal
+	if owed.Small(29) && quote.Rate.Small(29) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
+		rounded = exact.Ratio(rulegen.RoundDiv(owed.Num()*quote.Rate.Num(), owed.Den()*quote.Rate.Den()*12), 100)
+	} else {
+		// General path: exact arithmetic.
+		general, ok := owed.MulRaw(quote.Rate).DivRaw(exact.Int(100)).DivRaw(exact.Int(12)).RoundTo(2)
+		if !ok {
+			return rulegen.Fail("loan.rules", linePay+1, "", rulegen.ErrOverflow)
+		}
+		rounded = general
+	}
+	lets.interest = rounded
+	lets.hasInterest = true
+	return nil
+}
+
+// payLets holds the lets of one evaluation of pay.
+type payLets struct {
+	amount      exact.Decimal
+	hasAmount   bool
+	interest    exact.Decimal
+	hasInterest bool
+}
+
+// Schedule lists the payments of a loan. Each starts from the balance of the one before.
+func Schedule(a Application) ([]Payment, error) {
+	var lets scheduleLets
+
+	// [pay(a, quote, month, before.balance) for month in 1..a.months with before = {due: a.applied, amount: 0,
+	// interest: 0, balance: a.amount}]
+	before := Payment{Due: a.Applied, Amount: exact.Int(0), Interest: exact.Int(0), Balance: a.Amount}
+	last := int64(a.Months)
+	list := rulegen.NewList[[]Payment](rulegen.RoomForRange(1, last))
+	for month := int64(1); month <= last; month++ {
+		if len(list) == 1048576 {
+			return nil, rulegen.Fail("loan.rules", lineSchedule+2, "", rulegen.Cause("this list has over 1048576 values"))
+		}
+		if !lets.hasQuote {
+			if err := scheduleLetQuote(&a, &lets); err != nil {
+				return nil, err
+			}
+		}
+		fitted, ok := rulegen.Fit[int](month)
+		if !ok {
+			return nil, rulegen.Fail("loan.rules", lineSchedule+2, "", rulegen.IntDoesNotFit(month, "int"))
+		}
+		payValue, err := pay(a, lets.quote, fitted, before.Balance)
+		if err != nil {
+			return nil, err
+		}
+		before = payValue
+		if exact.IsTooLong(before.Amount) {
+			return nil, rulegen.Fail("loan.rules", lineSchedule+2, "", rulegen.Cause("before has grown too large"))
+		}
+		if exact.IsTooLong(before.Interest) {
+			return nil, rulegen.Fail("loan.rules", lineSchedule+2, "", rulegen.Cause("before has grown too large"))
+		}
+		if exact.IsTooLong(before.Balance) {
+			return nil, rulegen.Fail("loan.rules", lineSchedule+2, "", rulegen.Cause("before has grown too large"))
+		}
+		list = append(list, before)
+		if month == last {
+			break
+		}
+	}
+	return list, nil
+}
+
+// scheduleLetQuote computes let quote = QuoteFor(a)
+func scheduleLetQuote(a *Application, lets *scheduleLets) error {
+	quoteFor, err := QuoteFor(*a)
+	if err != nil {
+		return err
+	}
+	lets.quote = quoteFor
+	lets.hasQuote = true
+	return nil
+}
+
+// scheduleLets holds the lets of one evaluation of Schedule.
+type scheduleLets struct {
+	quote    Quote
+	hasQuote bool
+}
+
 // Lines of loan.rules, each counted from the one before.
 const lineRateBase = 28
 const lineRateSecured = lineRateBase + 1
@@ -365,3 +506,5 @@ const lineQuoteForSize = lineQuoteFor + 5
 const lineQuoteForAge = lineQuoteForSize + 1
 const lineQuoteForBudget = lineQuoteForAge + 1
 const lineQuoteForOtherwise = lineQuoteForBudget + 1
+const linePay = lineQuoteForOtherwise + 13
+const lineSchedule = linePay + 7

@@ -7,6 +7,7 @@ package loan
 import (
 	"testing"
 
+	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/ruletest"
@@ -44,12 +45,53 @@ func runTestACarLoan(test *ruletest.Test) error {
 		Summary:    "48 instalments of 274.46 at 4.65%",
 	})
 	test.Expect(see == see2)
+	test.At("loan.rules", lineACarLoan+9, "let schedule = Schedule(a)")
+	schedule, err := Schedule(a)
+	if err != nil {
+		return err
+	}
+	test.At("loan.rules", lineACarLoan+10, "expect first(schedule) == {due: date(\"2026-02-28\"), amount: 274.46, interest: 46.50, balance: 11_772.04}")
+	if len(schedule) <= 0 {
+		return rulegen.Fail("loan.rules", lineACarLoan+10, "", rulegen.NoIndex("schedule", 0, len(schedule)))
+	}
+	see3 := ruletest.See(test, "left: ", schedule[0])
+	see4 := ruletest.See(test, "right:", Payment{Due: calendar.Of(2026, 2, 28), Amount: exact.Literal(274.46*100, 100), Interest: exact.Literal(46.50*10, 10), Balance: exact.Literal(11_772.04*100, 100)})
+	test.Expect(see3 == see4)
+	test.At("loan.rules", lineACarLoan+11, "expect len(schedule) == 48 and last(schedule).balance == 0")
+	see5 := ruletest.See[int](test, "len(schedule) =", len(schedule))
+	holds := see5 == 48
+	if holds {
+		value2 := rulegen.LastPart(schedule)
+		if len(value2) <= 0 {
+			return rulegen.Fail("loan.rules", lineACarLoan+11, "", rulegen.NoIndex("schedule", 0, len(value2)))
+		}
+		see6 := ruletest.See(test, "last(schedule).balance =", value2[0].Balance)
+		holds = see6.Equals(exact.Int(0))
+	}
+	test.Expect(holds)
+	test.At("loan.rules", lineACarLoan+12, "expect sum(p.amount - p.interest for p in schedule) == 12_000")
+	var total exact.Decimal
+	for i := range schedule {
+		p := &schedule[i]
+		var term exact.Decimal
+		if p.Amount.Small(30) && p.Interest.Small(30) {
+			// Fast path: the same result in int64, which these inputs cannot overflow.
+			term = exact.RatioRaw(p.Amount.Num()*p.Interest.Den()-p.Interest.Num()*p.Amount.Den(), p.Amount.Den()*p.Interest.Den())
+		} else {
+			// General path: exact arithmetic.
+			term = p.Amount.SubRaw(p.Interest)
+		}
+		total = total.Add(term)
+	}
+	see6 := ruletest.See(test, "left: ", total)
+	see7 := ruletest.See(test, "right:", exact.Int(12_000))
+	test.Expect(see6.Equals(see7))
 	return nil
 }
 
 var rulesSources = ruletest.Sources{
 	Output:  "loan_rules_test.go",
-	Digests: map[string]string{"loan.rules": "ee2b283603a4a5bb"},
+	Digests: map[string]string{"loan.rules": "54562291d03f52e5"},
 }
 
 // TestNoQuote is the test "no quote" of loan.rules.
@@ -102,5 +144,5 @@ func runTestNoQuote(test *ruletest.Test) error {
 }
 
 // Lines of loan.rules, each counted from the one before.
-const lineACarLoan = 59
-const lineNoQuote = lineACarLoan + 11
+const lineACarLoan = 76
+const lineNoQuote = lineACarLoan + 15

@@ -25,6 +25,8 @@ type invocation struct {
 // callBuiltin checks a call of a built-in against its entry in [ir.Builtins].
 func (c *checker) callBuiltin(call invocation) operand {
 	switch entry := ir.Func(call.name).Entry(); {
+	case entry.ListArgs > 0:
+		return c.callOnList(call, entry)
 	case entry.Fold == nil:
 		return c.callByForm(call, entry)
 	case len(call.Args) > 1 && *entry.Fold == ir.FoldMin:
@@ -121,7 +123,9 @@ func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	if f == ir.FuncKeys || f == ir.FuncValues {
 		return c.partsOfMap(at, e, first)
 	}
-	if form.Params[0] == form.Result {
+	if form.Elem != nil {
+		e.Typ = types.NewSlice(form.Elem)
+	} else if form.Params[0] == form.Result {
 		e.Typ = c.plainType(form.Result, first.Type())
 	}
 	var unit types.Type

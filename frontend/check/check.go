@@ -79,7 +79,14 @@ type checker struct {
 	// for a loop variable, its list; for a variable of [checker.share], its value
 	origins map[*ir.Var]ir.Expr
 	// listed has, for a variable that goes through the list of a let, the elements of that list as they were written.
-	listed      map[*ir.Var][]operand
+	listed map[*ir.Var][]operand
+	// wanted has the type of the place where an expression stands; see [checker.want].
+	wanted map[syntax.Expr]types.Type
+	// widened has, for a list with `with`, the type that its last check found for its elements.
+	widened map[*syntax.Comprehension]types.Type
+	// untypedStarts has, for a list with `with` whose elements are record literals, the variable that awaits their type.
+	untypedStarts map[*ir.Fold]*untypedLet
+
 	outlining   bool // set in the first pass, which only learns what will be generated
 	inBodies    bool // set once all constants and signatures have been checked
 	locals      int  // the number of local names defined so far
@@ -115,6 +122,7 @@ func newChecker(loaded *load.Package, pkg *types.Package, patterns map[string]*p
 		claims: map[string]claim{}, variants: map[variantKey]*declaration{}, regexes: map[regexKey]*ir.Regex{}, adopted: map[*pattern.Pattern]bool{},
 		written: map[*ir.List]*listLiteral{}, embedding: map[*types.Var]bool{},
 		freshUses: map[string]int{}, defines: map[*ir.Var]*ir.Define{}, origins: map[*ir.Var]ir.Expr{}, listed: map[*ir.Var][]operand{},
+		wanted: map[syntax.Expr]types.Type{}, widened: map[*syntax.Comprehension]types.Type{}, untypedStarts: map[*ir.Fold]*untypedLet{},
 	}
 }
 

@@ -44,6 +44,7 @@ func (c *checker) exprFor(e syntax.Expr, p place) operand {
 		return c.conditional(choice, &p)
 	}
 	c.expectAt(e, p.typ)
+	c.want(e, p.typ)
 	if d := c.regexNamed(e); d != nil && ir.KindOf(p.typ) == ir.KindInterface {
 		return c.regexAs(e.Span(), d, p)
 	}

@@ -61,7 +61,7 @@ func (c *checker) exprOfKind(e syntax.Expr) operand {
 	case *syntax.Call:
 		return c.callForValue(e)
 	case *syntax.Comprehension:
-		return c.computedList(e)
+		return c.comprehension(e)
 	}
 	panic(fmt.Sprintf("check: unknown expression %T", e))
 }

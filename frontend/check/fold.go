@@ -18,15 +18,24 @@ func (c *checker) folding(call invocation, op ir.FoldOp) operand {
 	fold := &ir.Fold{Node: c.node(call.Range, nil), Op: op}
 	var x operand
 	// any and all stop early, but a list in brackets is computed in full
-	if e, ok := call.Args[0].(*syntax.Comprehension); ok && !(e.Listed && op <= ir.FoldAll) {
-		x = c.comprehension(fold, e)
-	} else {
-		x = c.eachOf(c.loopOver(fold, call.Args[0], call.name, "element"), fold.Var)
+	e, _ := call.Args[0].(*syntax.Comprehension)
+	switch {
+	case e != nil && e.Brackets == syntax.NoBrackets && !onlyLoops(e):
+		c.errorf(e.Range, "`order by`, `with` and `group by` cannot stand directly in %s", call.name).Hintf("make the list first: %s([…])", call.name)
+	case e == nil || !onlyLoops(e) || e.Brackets == syntax.Square && op <= ir.FoldAll:
+		x = c.eachOf(c.loopOver(&fold.Loop, call.Args[0], call.name, "element"), fold.Var)
+	case c.loops(fold, e, nil):
+		x = c.value(e.Value)
 	}
 	if !x.ok() {
 		return invalid
 	}
 	return c.combine(call, fold, x)
+}
+
+// onlyLoops reports whether e is a sequence of values that has no other clauses than `for` and `if`.
+func onlyLoops(e *syntax.Comprehension) bool {
+	return e.Brackets != syntax.Braces && e.Order == nil && e.Previous == nil && e.Group == nil
 }
 
 // eachOf returns the current element of an implicit loop over list, as in sum(list). v is the
@@ -40,10 +49,10 @@ func (c *checker) eachOf(list operand, v *ir.Var) operand {
 	return c.follow(element)
 }
 
-// loopOver checks over, the list or range that fold loops over, and sets fold.Over and fold.Var. It
+// loopOver checks over, the list or range that loop goes through, and sets loop.Over and loop.Var. It
 // returns the checked list. user names the construct in messages, and name is the name of the
 // loop's variable.
-func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) operand {
+func (c *checker) loopOver(loop *ir.Loop, over syntax.Expr, user, name string) operand {
 	at := over.Span()
 	if span := asRange(over); span != nil {
 		lo, hi := c.bounds(span)
@@ -51,9 +60,9 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 		if !lo.ok() || !hi.ok() {
 			return invalid
 		}
-		fold.Over = &ir.Range{Node: c.node(at, ir.Int64), Lo: lo.Expr, Hi: hi.Expr}
-		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Int64}
-		return value(at, fold.Over)
+		loop.Over = &ir.Range{Node: c.node(at, ir.Int64), Lo: lo.Expr, Hi: hi.Expr}
+		loop.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Int64}
+		return value(at, loop.Over)
 	}
 	list := c.coerce(c.follow(c.exactList(c.expr(over))), ir.KindSlice)
 	switch {
@@ -64,36 +73,12 @@ func (c *checker) loopOver(fold *ir.Fold, over syntax.Expr, user, name string) o
 	case !isList(list.kind()):
 		c.wrongKind(list, user, "a list")
 	default:
-		fold.Over = list.Expr
-		fold.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Elem(list.Type())}
-		c.origins[fold.Var] = list.Expr
+		loop.Over = list.Expr
+		loop.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Elem(list.Type())}
+		c.origins[loop.Var] = list.Expr
 		return list
 	}
 	return invalid
-}
-
-// comprehension checks `value for x in xs if cond`. It sets the loop and the filter of fold, and
-// returns the checked value.
-func (c *checker) comprehension(fold *ir.Fold, e *syntax.Comprehension) operand {
-	if !c.loopOver(fold, e.Over, "`for`", e.Var.Value).ok() {
-		return invalid
-	}
-	fold.Var.Pos = c.pos(e.Var.Range)
-	c.openScope()
-	c.defineVar(e.Var, "an element", fold.Var)
-	ok := true
-	if e.Filter != nil {
-		filter := c.condition(e.Filter, "`if`", "")
-		fold.Filter, ok = filter.Expr, filter.ok()
-	}
-	x := c.expr(e.Value)
-	if fold.Op != ir.FoldList {
-		x = c.follow(x)
-	}
-	if !ok {
-		return invalid
-	}
-	return x
 }
 
 // combine finishes checking call, a built-in that loops, such as sum. fold is its loop, and x is

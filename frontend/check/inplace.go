@@ -14,7 +14,7 @@ import (
 // &o.Customer. It does the same for `?` and `??`. It runs on a whole declaration, because only the
 // later uses of a let show whether it needs this.
 type placer struct {
-	loops    map[*ir.Var]*ir.Fold
+	loops    map[*ir.Var]*ir.Loop
 	defines  map[*ir.Var]*ir.Define // the lets of a flow or test
 	assigned []*ir.Variable         // the vars of a flow; a let of one must copy it, since it can be assigned later
 	lets     map[*ir.Let]bool       // the lets that have been changed to hold a pointer
@@ -22,7 +22,7 @@ type placer struct {
 }
 
 func (c *checker) keepInPlace(decl ir.Decl) {
-	p := &placer{loops: map[*ir.Var]*ir.Fold{}, defines: c.defines, lets: map[*ir.Let]bool{}, vars: map[*ir.Var]bool{}}
+	p := &placer{loops: map[*ir.Var]*ir.Loop{}, defines: c.defines, lets: map[*ir.Let]bool{}, vars: map[*ir.Var]bool{}}
 	if flow, ok := decl.(*ir.Flow); ok {
 		p.assigned = flow.Vars
 	}
@@ -35,8 +35,10 @@ func (c *checker) keepInPlace(decl ir.Decl) {
 func (p *placer) visit(e ir.Expr) {
 	switch e := e.(type) {
 	case *ir.Fold:
-		p.loops[e.Var] = e
-		p.needIfLocked(&e.Over)
+		for _, loop := range e.Loops() {
+			p.loops[loop.Var] = loop
+			p.needIfLocked(&loop.Over)
+		}
 	case *ir.Field:
 		p.needIfLocked(&e.X)
 	case *ir.Index:

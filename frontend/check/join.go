@@ -37,5 +37,5 @@ func (c *checker) joinLists(at diag.Range, x, y operand) operand {
 		typed = y
 	}
 	p := place{typ: typed.Type(), name: "a list that is joined to " + typed.String(), declared: true}
-	return c.builtin(at, ir.FuncJoin, c.to(c.assign(x, p), p.typ), c.to(c.assign(y, p), p.typ))
+	return c.builtin(at, ir.FuncJoinLists, c.to(c.assign(x, p), p.typ), c.to(c.assign(y, p), p.typ))
 }

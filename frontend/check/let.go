@@ -91,13 +91,16 @@ func (c *checker) defineLet(stmt *syntax.Let, x operand, store func(operand) rea
 	}
 	let := &untypedLet{syntax: stmt, value: x, store: store}
 	c.untypedLets = append(c.untypedLets, let)
-	c.define(stmt.Name, LetObject, func(at diag.Range) operand {
-		let.named = true
-		if let.read != nil {
-			return let.read(at)
-		}
-		return value(at, let)
-	})
+	c.define(stmt.Name, LetObject, let.use)
+}
+
+// use is the [reader] of the let. It gives the let itself while that has no type.
+func (let *untypedLet) use(at diag.Range) operand {
+	let.named = true
+	if let.read != nil {
+		return let.read(at)
+	}
+	return value(at, let)
 }
 
 // storeList returns store(x), with one difference for a list literal of computed floats, such as [a / 3, 1].
@@ -118,11 +121,7 @@ func (c *checker) storeList(x operand, store func(operand) reader) reader {
 		if !stored.ok() {
 			return invalid
 		}
-		number := &ir.Var{Pos: c.pos(at), Name: "number", Type: ir.Real}
-		c.origins[number] = stored.Expr
-		c.listed[number] = literal.elems
-		loop := &ir.Fold{Node: c.node(at, nil), Op: ir.FoldList, Var: number, Over: stored.Expr}
-		return value(at, &listLiteral{elems: []operand{c.ref(at, number)}, loops: []*ir.Fold{loop}, size: 1, stored: stored.Expr})
+		return c.asLiteral(stored, literal.elems)
 	}
 }
 

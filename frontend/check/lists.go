@@ -5,25 +5,8 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
-
-// computedList checks `[value for x in xs if cond]`. It represents the result as a list literal
-// with one element and a loop around it, so the list is untyped like any other literal.
-func (c *checker) computedList(e *syntax.Comprehension) operand {
-	if !e.Listed {
-		c.errorf(e.Range, "`for` stands only in a list, and in any, all, count, sum, min and max").Hintf("for a list, write [%s]", quote(e.Range))
-		return invalid
-	}
-	defer c.restoreScope(c.scope)
-	loop := &ir.Fold{Node: c.node(e.Range, nil), Op: ir.FoldList}
-	x := c.comprehension(loop, e)
-	if !x.ok() {
-		return invalid
-	}
-	return value(e.Range, &listLiteral{elems: []operand{x}, loops: []*ir.Fold{loop}, size: 1})
-}
 
 // joinedLoops returns, for each element of the list literal first + second, the `for` loop that
 // repeats it, or nil for a plain element. The result is nil if neither list has a loop.
@@ -48,6 +31,9 @@ func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) op
 		c.errorf(at, "a list with `for` may have any length, so it cannot be %s", c.describeType(built.Typ))
 		return invalid
 	}
+	if !c.typeStarts(list, ir.Elem(built.Typ)) {
+		return invalid
+	}
 	var parts []ir.Expr
 	for i, loop := range list.loops {
 		switch {
@@ -63,7 +49,7 @@ func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) op
 	}
 	joined := value(at, parts[0])
 	for _, part := range parts[1:] {
-		joined = c.builtin(at, ir.FuncJoin, joined, value(at, part))
+		joined = c.builtin(at, ir.FuncJoinLists, joined, value(at, part))
 	}
 	return joined
 }
@@ -73,10 +59,12 @@ func (c *checker) withLoops(at diag.Range, list *listLiteral, built *ir.List) op
 func (c *checker) partsOfMap(at diag.Range, e *ir.Builtin, m operand) operand {
 	t := m.Type().Underlying().(*types.Map)
 	switch kind := ir.KindOf(t.Key()); {
-	case kind == ir.KindDate:
+	case kind == ir.KindDate, kind == ir.KindDecimal:
 		e.Form = &e.Func.Entry().Forms[1]
+	case kind == ir.KindTime:
+		e.Form = &e.Func.Entry().Forms[2]
 	case !kind.IsInteger() && !slices.Contains([]ir.Kind{ir.KindString, ir.KindDuration}, kind):
-		c.errorf(m.at, "%s goes in the order of the keys, so each must be text, a whole number, a duration or a date, but a key of %s is %s", e.Func, m, c.describeType(t.Key()))
+		c.errorf(m.at, "%s goes in the order of the keys, so each must be text, a whole number, a decimal, a duration, a time or a date, but a key of %s is %s", e.Func, m, c.describeType(t.Key()))
 		return invalid
 	}
 	e.Typ = types.NewSlice(t.Elem())

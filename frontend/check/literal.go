@@ -32,7 +32,7 @@ type (
 		size     int // the number of values, including those of nested lists
 		sets     map[setKey]*constantSet
 		shared   []sharedList
-		stored   ir.Expr // the let whose exact numbers this list copies, or nil; see [checker.storeList]
+		stored   ir.Expr // the typed list that this literal copies, or nil; see [checker.asLiteral]
 	}
 
 	// A sharedList caches the typed form of a long constant list for one kind of use.
@@ -129,6 +129,12 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 	if known := c.recall(at, list, use, p.typ); known.ok() {
 		return known
 	}
+	if list.stored != nil && types.Identical(list.stored.Type(), p.typ) {
+		return value(at, list.stored)
+	}
+	if !c.typeStarts(list, ir.Elem(p.typ)) {
+		return invalid
+	}
 	if array, ok := p.typ.Underlying().(*types.Array); ok && int64(len(list.elems)) > array.Len() {
 		c.errorf(at, "%s holds at most %d values, but this list has %d", p.name, array.Len(), len(list.elems))
 		return invalid
@@ -158,7 +164,7 @@ func (c *checker) listWithDefaultType(at diag.Range, list *listLiteral, use list
 	if known := c.recall(at, list, use, nil); known.ok() {
 		return known
 	}
-	if list.stored != nil && use == forLoop {
+	if list.stored != nil && (use == forLoop || use == byItself && ir.Elem(list.stored.Type()) != ir.Real) {
 		return value(at, list.stored)
 	}
 	if len(list.elems) == 0 {

@@ -76,7 +76,7 @@ func (c *checker) looseNumber(x operand) operand {
 		extreme.Func, op = ir.FuncMax, ir.FoldMax
 	}
 	if loop, ok := call.Args[0].(*ir.Fold); ok {
-		return value(x.at, &ir.Fold{Node: node, Op: op, Var: loop.Var, Over: loop.Over, Filter: loop.Filter, Value: number(loop.Value)})
+		return value(x.at, &ir.Fold{Node: node, Op: op, Loop: loop.Loop, Inner: loop.Inner, Value: number(loop.Value)})
 	}
 	for _, element := range call.Args[0].(*ir.List).Elems {
 		extreme.Args = append(extreme.Args, number(element))
@@ -169,11 +169,16 @@ func (c *checker) checkWinnerBeside(x, other operand) operand {
 // equalLooseParts checks `x == y` for two lists, maps or structs of one type that has values of
 // type any inside. own, which may be nil, is as for [ir.Equal.Own].
 func (c *checker) equalLooseParts(at diag.Range, x, y operand, own types.Type) operand {
-	var ownValue ir.Expr = &ir.Nil{Node: c.node(at, anyType)}
-	if own != nil {
-		ownValue = c.to(c.address(value(at, &ir.Record{Node: c.node(at, own)})), anyType).Expr
+	return c.checkedRead(at, ir.LooseEqualParts, ir.Bool, []operand{x, y}, c.ownValue(at, own))
+}
+
+// ownValue returns the argument by which the runtime learns own, which is as for [ir.Equal.Own]: a
+// pointer to a value of that type, or nil.
+func (c *checker) ownValue(at diag.Range, own types.Type) ir.Expr {
+	if own == nil {
+		return &ir.Nil{Node: c.node(at, anyType)}
 	}
-	return c.checkedRead(at, ir.LooseEqualParts, ir.Bool, []operand{x, y}, ownValue)
+	return c.to(c.address(value(at, &ir.Record{Node: c.node(at, own)})), anyType).Expr
 }
 
 // containerName is the name of the variable that holds x in the expression that [checker.looseIndex] builds.

@@ -209,7 +209,7 @@ func (c *checker) inSlice(at diag.Range, x, slice operand) operand {
 		if !equal.ok() {
 			return invalid
 		}
-		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Var: item, Over: slice.Expr, Value: equal.Expr})
+		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Loop: ir.Loop{Var: item, Over: slice.Expr}, Value: equal.Expr})
 	})
 }
 

@@ -65,7 +65,7 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 		if !inside.ok() {
 			return invalid
 		}
-		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Var: item, Over: y.Expr, Value: inside.Expr})
+		return value(at, &ir.Fold{Node: c.node(at, ir.Bool), Op: ir.FoldAny, Loop: ir.Loop{Var: item, Over: y.Expr}, Value: inside.Expr})
 	}), true
 }
 

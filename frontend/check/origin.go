@@ -69,7 +69,7 @@ func isDeclaredDecimal(e ir.Expr) bool {
 	case *ir.Ref, *ir.Global, *ir.Field, *ir.Call, *ir.CallRule:
 		return holdsDecimals(e.Type(), map[types.Type]bool{})
 	case *ir.Builtin:
-		return e.Func == ir.FuncDecimal || e.Func.Entry().KeepsName && len(e.Args) == 2 // rounded to places
+		return e.Func == ir.FuncDecimal || e.Func == ir.FuncAllocate || e.Func.Entry().KeepsName && len(e.Args) == 2 // rounded to places
 	}
 	return false
 }

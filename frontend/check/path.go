@@ -226,6 +226,8 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 		d.Hintf("%s", listHint(name.Value, subject))
 	case (isList(k) || k == ir.KindString) && diag.Nearest(name.Value+"_", []string{"len", "length", "size", "count"}) != "":
 		d.Hintf("write len(%s)", subject)
+	case k == ir.KindString && name.Value == "slice":
+		d.Hintf(partHint)
 	case k == ir.KindString && foreignWords[strings.ToLower(name.Value)] != "":
 		d.Hintf("%s", foreignWords[strings.ToLower(name.Value)])
 	}
@@ -261,6 +263,9 @@ func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) 
 }
 
 func (c *checker) index(e *syntax.Index) operand {
+	if span := asRange(e.Index); span != nil {
+		return c.slice(e, span)
+	}
 	if groups := c.captureNamed(e.X); groups != nil {
 		return c.indexedGroup(e, groups)
 	}
@@ -288,7 +293,7 @@ func (c *checker) index(e *syntax.Index) operand {
 		}
 	case ir.KindString:
 		c.errorf(e.Range, "text cannot be indexed, because a character may take several bytes").
-			Hintf("use startsWith, endsWith or matches")
+			Hintf("for one character as text, write %s[%[2]s..%[2]s]; or use startsWith, endsWith or matches", x, i)
 	default:
 		c.wrongKind(x, "`[…]`", "a list or a map")
 	}
@@ -307,7 +312,7 @@ func (c *checker) element(at diag.Range, list, i operand) operand {
 		array, _ := list.Type().Underlying().(*types.Array)
 		switch position, exact := constant.Int64Val(v); {
 		case constant.Sign(v) < 0:
-			c.errorf(i.at, "positions in a list count from 0, so %s is out of range", i).Hintf("the last value is %[1]s[len(%[1]s) - 1]", list)
+			c.errorf(i.at, "positions in a list count from 0, so %s is out of range", i).Hintf("the last value is last(%s)", list)
 			return invalid
 		case array != nil && (!exact || position >= array.Len()):
 			c.errorf(i.at, "%s is out of range: %s has %d values, counted from 0", i, list, array.Len())
@@ -377,7 +382,7 @@ func allowMissing(e ir.Expr) (found bool) {
 			e = step.X
 		case *ir.Builtin:
 			// only a conversion that the checker added is part of the path
-			if step.Func != ir.FuncDecimal && !step.Func.IsLoose() || step.Text != step.Args[0].Base().Text {
+			if step.Func != ir.FuncDecimal && step.Func != ir.FuncLastPart && !step.Func.IsLoose() || step.Text != step.Args[0].Base().Text {
 				return found
 			}
 			e = step.Args[0]

@@ -72,14 +72,15 @@ func (p *protector) protect(at *ir.Expr, leaks bool) {
 	case *ir.Call, *ir.CallRule, *ir.Bind, *ir.Fold:
 		leaks = leaks || p.effects.Of(e).CallsGo
 	}
-	loop, _ := e.(*ir.Fold)
+	fold, _ := e.(*ir.Fold)
 	ir.Children(e, func(operand *ir.Expr) {
 		t := (*operand).Type()
+		isLoopedOver := fold != nil && operand != &fold.Start && fold.VarFrom(operand) != nil
 		switch {
-		case loop != nil && operand == &loop.Over && p.inData(loop.Over):
-			p.vars[loop.Var] = true
+		case isLoopedOver && p.inData(*operand):
+			p.vars[fold.VarFrom(operand)] = true
 			p.protect(operand, false)
-		case is[*ir.Address](e), operand == ownerOf(e), loop != nil && operand == &loop.Over:
+		case is[*ir.Address](e), operand == ownerOf(e), isLoopedOver:
 			p.protect(operand, leaks)
 		default:
 			p.protect(operand, leaks && ir.HasReferences(t))

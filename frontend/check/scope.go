@@ -143,7 +143,13 @@ func (c *checker) onlyInTests(name *syntax.Name) {
 	c.errorf(name.Range, "%s is declared in a _test.go file, so only tests can use it", name.Value)
 }
 
-const averageHint = "write sum(list) / len(list)"
+const (
+	averageHint  = "write sum(list) / len(list)"
+	partHint     = "write s[a..<b], which counts characters from 0 and leaves b out"
+	replaceHint  = "write replace(s, old, new), which replaces every occurrence"
+	padLeftHint  = `write padLeft(s, n, "0")`
+	padRightHint = `write padRight(s, n, " ")`
+)
 
 // foreignWords maps words of other languages to a hint on what to write in rules.
 var foreignWords = map[string]string{
@@ -158,6 +164,9 @@ var foreignWords = map[string]string{
 	"has": `write "key" in m, or x != nil`, "timestamp": `write time("2026-01-31T09:00:00Z")`, "duration": "write it bare, as in 1h30m",
 	"datediff": "write days(a, b), months(a, b) or years(a, b)", "addyears": "write addMonths(d, 12 * n)", "throw": `write fail("text")`,
 	"tolower": "write lower(…)", "toupper": "write upper(…)",
+	"substring": partHint, "substr": partHint, "mid": partHint, "charat": "write s[i..i]",
+	"replace": replaceHint, "replaceall": replaceHint, "substitute": replaceHint, "split": `write split(s, ",")`, "textsplit": `write split(s, ",")`,
+	"padleft": padLeftHint, "padstart": padLeftHint, "lpad": padLeftHint, "zfill": padLeftHint, "padright": padRightHint, "padend": padRightHint, "rpad": padRightHint,
 }
 
 // commonPackages are those whose import a user most often forgets.

@@ -89,7 +89,7 @@ type (
 	}
 
 	// Binary is `X [not] Op Y [as As]`. An OpRange stands only directly after `in`: in a
-	// comparison, a case test or a comprehension.
+	// comparison, a case test or a comprehension; and as the Index of an *Index.
 	Binary struct {
 		diag.Range
 		Op      Op
@@ -113,7 +113,7 @@ type (
 		Name *Name
 	}
 
-	// Index is `X[Index]`.
+	// Index is `X[Index]`. If Index is an OpRange, it is a slice: a part of a list or of text.
 	Index struct {
 		diag.Range
 		X, Index Expr
@@ -126,16 +126,43 @@ type (
 		Args []Expr
 	}
 
-	// Comprehension is `Value for Var in Over [if Filter]`. It is the only argument of a *Call, or in brackets.
+	// Comprehension is `Value for … order by Order with Previous = Start group by Group`. Only Value
+	// and one loop are required. The checker says which clauses go with which Brackets.
 	Comprehension struct {
-		diag.Range
-		Listed bool // in brackets, which Range includes
-		Value  Expr
-		Var    *Name
-		Over   Expr // may be an OpRange
-		Filter Expr // nil if omitted
+		diag.Range // includes the brackets
+		Brackets   Brackets
+		Key        Expr // in `{Key: Value for …}`; otherwise nil
+		Value      Expr
+		Loops      []*Loop // the outermost first
+		Order      []*SortKey
+		Previous   *Name
+		Start      Expr
+		Group      Expr
 	}
 )
+
+// Brackets says what encloses a [Comprehension].
+type Brackets uint8
+
+// The values of Brackets.
+const (
+	NoBrackets Brackets = iota // it is the only argument of a *Call
+	Square                     // it makes a list
+	Braces                     // it makes a map
+)
+
+// A Loop is `for Var in Over [if Filter]` in a [Comprehension].
+type Loop struct {
+	Var    *Name
+	Over   Expr // may be an OpRange
+	Filter Expr // nil if omitted
+}
+
+// A SortKey is one of the keys after `order by`.
+type SortKey struct {
+	Value      Expr
+	Descending bool
+}
 
 // An Entry is `Key: Value` in a record. A field's name is a *Name.
 type Entry struct {

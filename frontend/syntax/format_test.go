@@ -14,6 +14,7 @@ func TestFormat(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{every, every},
 		{"", ""},
+		{"const A = { x [ 0 ..< 1 ] for x in xs order by x desc , -y group by k }+[p for x in xs with p=0]", "const A = {x[0..<1] for x in xs order by x desc, -y group by k} + [p for x in xs with p = 0]\n"},
 		{"type A {kind string ...}\ntype B {\nx, y int, ... }", "type A { kind string  ... }\ntype B {\n    x, y int,\n    ...\n}\n"},
 		{`const A = f"{{ {  x+1 }  {f( 'a' )}{ {"a":1}["a"] } " in 0 ..< 1`, `const A = f"{{ {x + 1}  {f('a')}{ {"a": 1}["a"]} " in 0..<1` + "\n"},
 		{"\n\nconst   A=[ 1,-2 ]   const B=a?b:c  \n\n\n\nconst C = - -1", "const A = [1, -2]\nconst B = a ? b : c\n\nconst C = --1\n"},

@@ -166,10 +166,12 @@ func (p *parser) comparand(op Op) (y Expr, as *Name) {
 	return y, as
 }
 
-// value parses the production coalesce, and reports an error if a range such as 1..5 follows.
+// value parses the production coalesce, and reports an error if a range such as 1..5 follows,
+// unless the value starts a subscript.
 func (p *parser) value() Expr {
+	start := p.tok.start
 	x := p.coalesce()
-	if p.at("..") || p.at("..<") {
+	if (p.at("..") || p.at("..<")) && (start != p.subscriptAt || start == 0) {
 		p.fail(p.here(), `a range can only stand directly after "in"`, "write it with no brackets, as in: age in 13..19")
 	}
 	return x
@@ -178,10 +180,15 @@ func (p *parser) value() Expr {
 // collection = coalesce [ ( ".." | "..<" ) coalesce ] .
 func (p *parser) collection() Expr {
 	low := p.coalesce()
-	open := p.at("..<")
-	if !open && !p.at("..") {
+	if !p.at("..<") && !p.at("..") {
 		return low
 	}
+	return p.rangeFrom(low)
+}
+
+// rangeFrom parses the operator and the upper end of a range whose lower end is low.
+func (p *parser) rangeFrom(low Expr) Expr {
+	open := p.at("..<")
 	at := p.advance()
 	high := p.coalesce()
 	return &Binary{Range: p.since(low.Span()), Op: OpRange, OpRange: at, Open: open, X: low, Y: high}
@@ -232,7 +239,7 @@ func (p *parser) signed() Expr {
 	return &Binary{Range: p.since(x.Span()), Op: OpPower, OpRange: at, X: x, Y: y}
 }
 
-// postfix = operand { "." word | "[" expr "]" | "(" arguments ")" } .
+// postfix = operand { "." word | "[" subscript "]" | "(" arguments ")" } .
 func (p *parser) postfix() Expr {
 	outer := p.beginChain()
 	for x := p.operand(); ; p.link() {
@@ -246,10 +253,7 @@ func (p *parser) postfix() Expr {
 			x = &Selector{p.since(x.Span()), x, name}
 		case p.atOnLine("["):
 			p.mark(joinsPrevious)
-			open := p.advance()
-			index := p.expr()
-			p.closeBracket("]", open, `"]"`)
-			x = &Index{p.since(x.Span()), x, index}
+			x = p.subscript(x, p.advance())
 		case p.atOnLine("("):
 			args := p.arguments()
 			x = &Call{p.since(x.Span()), x, args}
@@ -270,7 +274,7 @@ func (p *parser) wordAfterDot(what string) *Name {
 	return p.missingName()
 }
 
-// arguments = [ expr { "," expr } [ "," ] ] | loop .
+// arguments = [ expr { "," expr } [ "," ] ] | comprehension .
 func (p *parser) arguments() (args []Expr) {
 	var loop *Comprehension
 	p.mark(joinsPrevious)
@@ -278,33 +282,15 @@ func (p *parser) arguments() (args []Expr) {
 		arg := p.expr()
 		p.offer("for")
 		if p.at("for") {
-			loop = p.loop(arg)
+			loop = p.comprehension(arg)
 			arg = loop
 		}
 		args = append(args, arg)
 	})
 	if loop != nil && len(args) > 1 {
-		p.errors.Errorf(loop.Range, `a value with "for" must be the only argument`)
+		p.errors.Errorf(loop.Range, `a value with "for" must be the only argument`).Hintf("to pass a list, put it in square brackets")
 	}
 	return args
-}
-
-// loop = expr "for" name "in" collection [ "if" expr ] .
-func (p *parser) loop(value Expr) *Comprehension {
-	p.advance()
-	loop := &Comprehension{Value: value, Var: p.name("the name of an element")}
-	if p.at(",") {
-		p.fail(p.here(), `"for" names one element`, "go through a map with for k in keys(m), and read m[k]; through positions with for i in 0..<len(xs)")
-	}
-	p.expect("in", "and a list")
-	p.nest()
-	loop.Over = p.collection()
-	p.unnest()
-	if p.accept("if") {
-		loop.Filter = p.expr()
-	}
-	loop.Range = p.since(value.Span())
-	return loop
 }
 
 // operand = name | literal | "(" expr ")" | list | record .
@@ -365,6 +351,9 @@ func (p *parser) missingValue() {
 		p.expected("a value")
 	}
 	problem := p.unexpected("a value after " + quote(abbreviate(p.previous.text)))
+	if p.at(".") && p.previous.text == "," && p.ahead.kind == word { // as in sortBy(xs, .price)
+		problem.Hint = functionHint(p.text[max(p.tok.start-lookAround, 0):p.tok.start])
+	}
 	if p.tok.startsLine && p.tok.kind != endOfFile {
 		// Point at the incomplete line, not at the next one.
 		problem.Range = p.rangeOf(p.previous)
@@ -372,7 +361,7 @@ func (p *parser) missingValue() {
 	panic(bailout{})
 }
 
-// list = "[" [ expr { "," expr } [ "," ] | loop ] "]" .
+// list = "[" [ expr { "," expr } [ "," ] | comprehension ] "]" .
 func (p *parser) list() Expr {
 	var loop *Comprehension
 	list := &List{Range: p.here()}
@@ -380,7 +369,7 @@ func (p *parser) list() Expr {
 		list.Elems = append(list.Elems, p.expr())
 		p.offer("for")
 		if p.at("for") {
-			loop = p.loop(list.Elems[len(list.Elems)-1])
+			loop = p.comprehension(list.Elems[len(list.Elems)-1])
 		}
 	})
 	list.Range = p.since(list.Range)
@@ -390,13 +379,14 @@ func (p *parser) list() Expr {
 	if len(list.Elems) > 1 {
 		p.errors.Errorf(loop.Range, `a value with "for" must be alone in its list`).Hintf("join lists with +, as in [0] + [x for x in xs]")
 	}
-	loop.Range, loop.Listed = list.Range, true
+	loop.Range, loop.Brackets = list.Range, Square
 	return loop
 }
 
-// record = "{" { "..." expr "," } [ entry { "," entry } [ "," ] ] "}" .
+// record = "{" ( { "..." expr "," } [ entry { "," entry } [ "," ] ] | [ expr ":" ] comprehension ) "}" .
 // entry  = ( word | expr ) ":" expr .
 func (p *parser) record() Expr {
+	var loop *Comprehension
 	record := &Record{Range: p.here()}
 	p.commaList("}", func() {
 		if p.at("...") {
@@ -409,11 +399,23 @@ func (p *parser) record() Expr {
 		} else {
 			key = p.expr()
 		}
+		if p.offer("for"); p.at("for") {
+			loop = p.mapComprehension(nil, key, record)
+			return
+		}
 		p.expect(":", "and a value, as in {Field: value}")
 		value := p.expr()
+		if p.offer("for"); p.at("for") {
+			loop = p.mapComprehension(key, value, record)
+			return
+		}
 		record.Entries = append(record.Entries, &Entry{p.since(key.Span()), key, value})
 	})
 	record.Range = p.since(record.Range)
+	if loop != nil {
+		loop.Range = record.Range
+		return loop
+	}
 	return record
 }
 

@@ -59,6 +59,8 @@ type parser struct {
 	chain      chainCounts
 	open       []byte // the brackets not yet closed
 	inputs     []*StringLit
+	// subscriptAt is the offset of the first token in the innermost open `x[…]`, or 0. A range may start there.
+	subscriptAt int
 
 	roles  map[int]role // by token offset; nil unless formatting
 	wanted *Wanted      // nil unless the text is unfinished

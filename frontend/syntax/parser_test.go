@@ -90,7 +90,7 @@ func TestExpressions(t *testing.T) {
 		"s matches R as m and m[1]":   "(and (matches s R m) (Index m 1))",
 		"o.in.when(1).x":              "(Selector (Call (Selector (Selector o in) when) [1]) x)",
 		"contains contains div":       "(contains contains div)",
-		"any(x for x in xs if x > 1)": "(Call any [(Comprehension x x xs (> x 1))])",
+		"any(x for x in xs if x > 1)": "(Call any [(Comprehension x [(Loop x xs (> x 1))])])",
 		"{A: 1, if: {}, 'k': nil}":    `(Record [(Entry A 1) (Entry if (Record)) (Entry "k" (NilLit))])`,
 		"a<-1":                        "(< a (- 1))",
 		"a\n+ b\n.c":                  "(+ a (Selector b c))",

@@ -102,6 +102,7 @@ func Tokens(source *diag.Source) iter.Seq2[diag.Range, Class] {
 func Keywords() []string {
 	words := slices.Concat(declKeywords, statementKeywords, flowKeywords, testKeywords, modeKeywords, []string{
 		"as", "from", "at", "named", "flags", "comments", "literal", "table", "sheet", "was", "error", "within", "after", "silence", "fails", "map",
+		"order", "group", "by", "asc", "desc", "with",
 	})
 	for word := range reserved {
 		words = append(words, word)

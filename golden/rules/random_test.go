@@ -264,7 +264,7 @@ func (g *generator) loop(depth int) expr[func(body func() bool)] {
 
 func (g *generator) total(k kind, depth int) numeric {
 	defer func(outer bool) { g.inLoop = outer }(g.inLoop)
-	name, loop := pick(g, "sum", "sum", "min", "max"), g.loop(depth)
+	name, loop := pick(g, "sum", "sum", "min", "max"), g.nestedLoop(depth)
 	x := as(k, g.number(k, depth))
 	return numericOf(k, func(s *state) number {
 		result, seen := whole(0), name == "sum"
@@ -298,7 +298,9 @@ func add(k kind, x, y number) number {
 
 // integerForm gives one of the expressions that only integers have.
 func (g *generator) integerForm(depth int) numeric {
-	switch g.IntN(14) {
+	switch g.IntN(20) {
+	case 14, 15, 16, 17, 18, 19:
+		return g.fromList(depth)
 	case 10, 11:
 		return g.calendarForm(depth)
 	case 12, 13:
@@ -397,6 +399,7 @@ func (g *generator) text(depth int) expr[string] {
 		exprOf(func(s *state) string { return strings.TrimSpace(x.eval(s)) }, "trim(%s)", x),
 		exprOf(func(s *state) string { return n.eval(s).exact.RatString() }, "string(%s)", n),
 		g.interpolated(depth-1),
+		g.edited(x), g.edited(x),
 	)
 }
 
@@ -482,7 +485,7 @@ func (g *generator) condition(depth int) expr[bool] {
 			exprOf(func(s *state) bool { return strings.HasPrefix(x.eval(s), y.eval(s)) }, "(%s startsWith %s)", x, y))
 	case choice == 6:
 		defer func(outer bool) { g.inLoop = outer }(g.inLoop)
-		name, loop := pick(g, "any", "all"), g.loop(depth)
+		name, loop := pick(g, "any", "all"), g.nestedLoop(depth)
 		c := g.condition(depth)
 		return exprOf(func(s *state) bool {
 			result := name == "all"

@@ -84,7 +84,7 @@ func (d *describer) oneOf(x *term, list *ir.ConstSet) *allowed {
 func listed(e *ir.Fold) (x ir.Expr, constants []ir.Expr) {
 	list, _ := e.Over.(*ir.List)
 	equal, _ := e.Value.(*ir.Compare)
-	if e.Op != ir.FoldAny || e.Filter != nil || list == nil || ir.KindOf(list.Typ) != ir.KindSlice || equal == nil || equal.Op != token.EQL {
+	if e.Op != ir.FoldAny || !e.IsSimple() || e.Filter != nil || list == nil || ir.KindOf(list.Typ) != ir.KindSlice || equal == nil || equal.Op != token.EQL {
 		return nil, nil
 	}
 	element, _ := equal.Y.(*ir.Ref)

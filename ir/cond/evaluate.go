@@ -334,7 +334,7 @@ func (s *Search) inSlice(x ir.Expr, slice *term) ir.Expr {
 
 func (s *Search) fold(t *term, e *ir.Fold) ir.Expr {
 	p, length, ok := s.list(t.operands[0])
-	if !ok || length > maxElements || s.element != nil || e.Op > ir.FoldSum {
+	if !ok || length > maxElements || s.element != nil || e.Op > ir.FoldSum || !e.IsSimple() {
 		return nil
 	}
 	defer func() { s.element = nil }()

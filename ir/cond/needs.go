@@ -37,7 +37,7 @@ func (d *describer) findNeeds(fact *Fact) {
 	case *ir.InSlice, *ir.InMap:
 		need(d.tags(t.operands[1], nil), true, t.operands[0].literal())
 	case *ir.Fold:
-		if e.Op != ir.FoldAny {
+		if e.Op != ir.FoldAny || !e.IsSimple() {
 			return
 		}
 		tests := t.operands[1:]

@@ -215,10 +215,10 @@ func (d *describer) branching(e ir.Expr, in *scope, r *risks) *term {
 		if len(operands) == 1 {
 			first, in = len(inner.guards), outer.skippable()
 		}
-		if fold != nil && child == &fold.Over {
-			in = in.with(fold.Var, nil)
+		if fold != nil && fold.VarFrom(child) != nil {
+			in = in.with(fold.VarFrom(child), nil)
 			in.loops++
-			in.value = d.element(fold.Var.Type, in.loops)
+			in.value = d.element(in.variable.Type, in.loops)
 		}
 	})
 	t := d.intern(e, operands...)

@@ -97,7 +97,7 @@ func detailOf(node ir.Expr) (detail, bool) {
 	case *ir.Builtin:
 		return detail{text: string(e.Func), typ: e.Typ}, true
 	case *ir.Fold:
-		return detail{number: int(e.Op), typ: e.Typ}, e.Op != ir.FoldList
+		return detail{number: int(e.Op), typ: e.Typ}, e.Op != ir.FoldList && e.IsSimple()
 	case *ir.InSet:
 		return detail{set: e.Set}, true
 	case *ir.Nil, *ir.Deref, *ir.Coalesce, *ir.Cond, *ir.Range, *ir.Neg, *ir.TimeSub, *ir.Concat,

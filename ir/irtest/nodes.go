@@ -78,8 +78,8 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.InSlice:
 		return have(ir.Elem(e.Slice.Type()), e.X)
 	case *ir.Fold:
-		if e.Op == ir.FoldList {
-			return have(ir.Elem(e.Typ), e.Value)
+		if e.Op >= ir.FoldList {
+			return have(e.ElementType(), e.Value) && (e.Key != nil) == (e.Op != ir.FoldList) && (e.Start == nil || have(e.Previous.Type, e.Start, e.Value))
 		} else if e.Op <= ir.FoldCount {
 			return have(ir.Bool, e.Value)
 		}

@@ -103,24 +103,28 @@ func (v *verifier) expr(e ir.Expr, optional bool) {
 		v.fault(e, "is ill-formed")
 	}
 	v.seen[e] = true
+	var own []*ir.Var
 	ir.Children(e, func(child *ir.Expr) {
-		if own := boundFor(e, child); own != nil {
-			v.vars[own] = true
-			defer delete(v.vars, own)
-		}
 		coalesce, _ := e.(*ir.Coalesce)
 		v.expr(*child, optional || coalesce != nil && child == &coalesce.X)
+		if bound := boundBy(e, child); bound != nil {
+			own = append(own, bound)
+			v.declare(bound)
+		}
 	})
+	for _, bound := range own {
+		delete(v.vars, bound)
+	}
 }
 
-// boundFor returns the variable that e brings into scope for the operand that child points to: that
-// of a Bind for its Body, or that of a Fold for any operand but Over. Otherwise it returns nil.
-func boundFor(e ir.Expr, child *ir.Expr) *ir.Var {
-	if bind, ok := e.(*ir.Bind); ok && child == &bind.Body {
+// boundBy returns the variable that takes its value from the operand of e that child points to, or
+// nil. The variable is in scope for the later operands of e.
+func boundBy(e ir.Expr, child *ir.Expr) *ir.Var {
+	if bind, ok := e.(*ir.Bind); ok && child == &bind.Value {
 		return bind.Var
 	}
-	if fold, ok := e.(*ir.Fold); ok && child != &fold.Over {
-		return fold.Var
+	if fold, ok := e.(*ir.Fold); ok {
+		return fold.VarFrom(child)
 	}
 	return nil
 }

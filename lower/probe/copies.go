@@ -233,24 +233,41 @@ func (c *checker) mapLiteral(e *ir.Map) ir.Expr {
 	return convert(c.call(e, t, "Entries", e), declared)
 }
 
-// fold rewrites `[x for …]` so that what is missing in each x also counts as missing in the new
-// list. For any other fold, such as a sum, it adds a check that nothing in e.Value is missing.
+// fold rewrites a list or map with `for`, so that what is missing in each value also counts as missing
+// in the result. For any other fold, such as a sum, it adds a check that nothing in e.Value is missing.
 func (c *checker) fold(e *ir.Fold) ir.Expr {
-	if e.Op != ir.FoldList {
+	if e.Op < ir.FoldList {
 		e.Value = c.complete(e.Value)
 		return e
 	}
-	e.Value = c.pass(e.Value, ir.Elem(e.Typ))
-	return c.viaPointers(e)
+	declared, element := e.Typ, e.ElementType()
+	e.Value = c.pass(e.Value, element)
+	if e.Start != nil {
+		e.Start = c.pass(e.Start, element)
+	}
+	if e.Op == ir.FoldList {
+		return c.viaPointers(e)
+	}
+	e.Key = c.complete(e.Key)
+	if !isCompound(element) {
+		return e
+	}
+	t := declared.Underlying().(*types.Map)
+	if e.Op == ir.FoldMap {
+		e.Typ = types.NewMap(t.Key(), types.NewPointer(element))
+		return convert(c.call(e, t, "Entries", e), declared)
+	}
+	e.Typ = types.NewMap(t.Key(), types.NewSlice(types.NewPointer(element)))
+	return convert(c.call(e, t, "Groups", e, &ir.List{Node: nodeOf(e, t.Elem())}), declared)
 }
 
 // builtin adds to the built-in call e a check that nothing in its arguments is missing, except
-// where it reads no elements. len and keys are left alone. Joining lists and taking a map's values
-// copy struct and array elements by way of pointers, so that their missing parts stay missing.
+// where it reads no elements. len, keys and those that give a part of the same list are left alone. Joining or
+// reversing lists and taking a map's values copy struct and array elements by way of pointers, so that their missing parts stay missing.
 func (c *checker) builtin(e *ir.Builtin) ir.Expr {
 	switch e.Func {
-	case ir.FuncLen, ir.FuncKeys:
-	case ir.FuncJoin, ir.FuncValues:
+	case ir.FuncLen, ir.FuncKeys, ir.FuncTake, ir.FuncSlice, ir.FuncLastPart:
+	case ir.FuncJoinLists, ir.FuncValues, ir.FuncReverse:
 		if !isCompound(ir.Elem(e.Typ)) {
 			break
 		}

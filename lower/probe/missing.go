@@ -85,6 +85,10 @@ func (c *checker) rewrite(e ir.Expr, optional bool) ir.Expr {
 		if isCompound(node.Var.Type) {
 			node.Var = c.holdByPointer(node.Var)
 		}
+	case *ir.Fold:
+		if node.Previous != nil && isCompound(node.Previous.Type) {
+			node.Previous = c.holdByPointer(node.Previous)
+		}
 	}
 	c.rewriteOperands(e, optional)
 	read := c.trackCopies(e)

@@ -54,3 +54,9 @@ func nearestInteger(num, den *big.Int) *big.Int {
 func bigPowerOfTen(n int) *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
 }
+
+// maxLongBytes limits the size of a number that a loop builds up step by step. It is about 40,000 digits.
+const maxLongBytes = 16 << 10
+
+// IsTooLong reports whether x is too long to be the start of a loop's next step.
+func IsTooLong(x Decimal) bool { return len(x.large) > maxLongBytes }

@@ -51,6 +51,9 @@ func (x Real) isFloat() bool { return x.fraction.denLessOne < 0 }
 // IsFloat reports whether x is a float64 rather than an exact number.
 func IsFloat(x Real) bool { return x.isFloat() }
 
+// IsNaN reports whether x is a float that is not a number.
+func IsNaN(x Real) bool { return x.isFloat() && math.IsNaN(x.float()) }
+
 // float returns x if it is a float, and otherwise 0.
 func (x Real) float() float64 {
 	return math.Float64frombits(uint64(x.fraction.num & (x.fraction.denLessOne >> 63)))

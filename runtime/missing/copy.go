@@ -74,6 +74,15 @@ func Entries[K comparable, V any](f *Facts, pointers map[K]*V) map[K]V {
 	return m
 }
 
+// Groups is [Elements] for each list in a map. The last argument only gives the type of those lists.
+func Groups[K comparable, List ~[]V, V any](f *Facts, pointers map[K][]*V, _ List) map[K]List {
+	groups := make(map[K]List, len(pointers))
+	for key, group := range pointers {
+		groups[key] = Elements(f, group)
+	}
+	return groups
+}
+
 // copyMarks marks each scalar in to whose counterpart in from is missing. It does not follow pointers,
 // slices or maps: a copy shares what these refer to, and so shares the marks there.
 func (f *Facts) copyMarks(from, to reflect.Value) {

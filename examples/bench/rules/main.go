@@ -62,6 +62,10 @@ func report(out io.Writer, duration time.Duration) error {
 	if err != nil {
 		return err
 	}
+	err = reportLists(out, duration)
+	if err != nil {
+		return err
+	}
 	err = reportEvents(out, duration)
 	if err != nil {
 		return err
