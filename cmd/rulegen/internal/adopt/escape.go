@@ -78,6 +78,9 @@ func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
 	if to.Underlying().(*types.Interface).NumMethods() > 0 {
 		reach = exportedMethod
 	}
+	if _, isFunction := from.Underlying().(*types.Signature); isFunction && len(t.regexesIn(from, identity, at)) > 0 {
+		t.templateData.pin("is given to a template, which may pass it to the function at " + t.where(at))
+	}
 	t.pinInspected(t.nodesIn(from, reach, at), at)
 }
 
@@ -137,6 +140,7 @@ const (
 	prints                     // formats them as package fmt does
 	comparesDeeply             // compares them with each other, or with nil
 	comparesByType             // compares them by functions that are registered for their types
+	rendersTemplate            // prints them, calls their methods, or passes them to the template's functions
 	reflects                   // may look at anything, private fields included
 )
 
@@ -161,6 +165,10 @@ func treatmentBy(callee types.Object) treatment {
 	case "fmt", "log", "testing":
 		if function.Signature().Variadic() && !strings.Contains(strings.ToLower(name), "scan") {
 			return prints
+		}
+	case "text/template", "html/template":
+		if strings.HasPrefix(name, "Execute") {
+			return rendersTemplate
 		}
 	case "reflect":
 		if name == "DeepEqual" {
@@ -191,6 +199,8 @@ func (t *tracer) giveToKnownFunction(call *ast.CallExpr, function *types.Func, a
 			together = append(together, t.nodesIn(arg, identity, at)...)
 		case comparesByType:
 			t.link(append([]*node{t.compared}, t.regexesIn(arg, everyField, at)...)...)
+		case rendersTemplate:
+			t.link(append([]*node{t.templateData}, t.regexesIn(arg, publicAPI, at)...)...)
 		case reflects:
 			t.pinInspected(t.nodesIn(arg, everyField, at), at)
 		}

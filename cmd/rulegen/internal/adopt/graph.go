@@ -53,6 +53,7 @@ type graph struct {
 	own              map[*types.Package]bool   // the checked packages of the module
 	containers       map[token.Pos]*node       // by the position of the interface's or type parameter's name
 	copies           *node                     // the receivers and results of all calls of Regexp.Copy
+	templateData     *node                     // the regexes that templates can reach, and so pass to methods and functions
 	linknamed        map[string]token.Pos      // the symbols that go:linkname comments refer to, each with the position of a comment
 	leaders          []*node                   // the nodes that have followers
 
@@ -66,7 +67,8 @@ func newGraph(m *module, standard *types.Package) *graph {
 	g := &graph{
 		module: m, standard: standard, regexp: standard.Scope().Lookup("Regexp").Type().(*types.Named),
 		labels: map[*types.Alias]*node{}, labelledPackages: map[string]*types.Package{}, own: map[*types.Package]bool{},
-		containers: map[token.Pos]*node{}, copies: &node{}, linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{},
+		containers: map[token.Pos]*node{}, copies: &node{}, templateData: &node{},
+		linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{},
 	}
 	g.methods = map[string][]*node{"Copy": {g.copies}}
 	g.adaptRegexpType()
