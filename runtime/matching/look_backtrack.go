@@ -72,7 +72,7 @@ func (b *lookBacktracker) run(pc int32, i int, backward bool) (int32, int) {
 	if backward {
 		behind = 1 // the next byte to read is s[i-behind]
 	}
-	for mostJobs := max(len(s)/8, 1<<12); len(b.jobs) < mostJobs; {
+	for mostJobs := max(len(s)/32, 1<<12); len(b.jobs) < mostJobs; {
 		step, alive := &b.steps[pc], true
 		b.spent++
 		if step.cyclic {

@@ -23,6 +23,7 @@ type lookTables struct {
 	first, last int // the positions of the window, both included
 	blockSize   int
 	slots       int         // how many offsets of groups to record
+	unset       []int       // holds -1 for each slot
 	tables      []lookTable // one for each body
 
 	// visits holds the time at which each instruction was last visited, counted by clock. known
@@ -48,6 +49,21 @@ type lookTable struct {
 	// entered holds, for each depth of atomic groups, the time at which the current path entered
 	// that depth. A cyclic instruction that was visited since then is not followed again.
 	entered []uint64
+
+	// These hold the groups of the outcomes in results, row and previous.
+	resultGroups, rowGroups, previousGroups arena
+}
+
+// An arena is memory for many small slices, which are all given up at once by cutting it to length 0.
+type arena []int
+
+// clone returns a copy of groups in the arena, or nil if groups is nil.
+func (a *arena) clone(groups []int) []int {
+	if groups == nil {
+		return nil
+	}
+	*a = append(*a, groups...)
+	return (*a)[len(*a)-len(groups):]
 }
 
 // outcome is what comes of the preferred path from an instruction at a position.
@@ -69,6 +85,8 @@ const (
 // open makes the tables cover the positions of s from first to last, with nothing swept yet.
 func (t *lookTables) open(p *lookProgram, s string, first, last, blockSize, slots int) {
 	t.text, t.first, t.last, t.blockSize, t.slots = s, first, last, blockSize, slots
+	t.unset = slices.Grow(t.unset[:0], slots)[:slots]
+	Unset(t.unset)
 	if t.lookProgram == nil {
 		t.lookProgram, t.visits, t.known = p, make([]uint64, len(p.steps)), make([]outcome, len(p.steps))
 		for _, body := range p.bodies {
@@ -121,12 +139,14 @@ func (t *lookTables) sweep(table *lookTable, block int) (changed bool) {
 	base, step := t.first+block*t.blockSize, table.direction()
 	size := min(t.blockSize, t.last+1-base)
 	table.block, table.results = block, slices.Grow(table.results[:0], size)[:size]
+	table.resultGroups = table.resultGroups[:0]
 	for offset := max(0, -step*(size-1)); uint(offset) < uint(size); offset += step {
 		if InsideChar(t.text, base+offset) {
 			table.results[offset] = outcome{level: levelFail}
 			continue
 		}
 		table.at, table.began, table.row, table.previous = base+offset, t.clock, table.previous, table.row
+		table.rowGroups, table.previousGroups = table.previousGroups[:0], table.rowGroups
 		for k, pc := range table.entries {
 			for depth := range table.entered {
 				table.entered[depth] = t.clock
@@ -134,11 +154,15 @@ func (t *lookTables) sweep(table *lookTable, block int) (changed bool) {
 			table.row[k] = t.follow(table, pc)
 		}
 		table.results[offset] = table.row[0]
+		table.results[offset].groups = table.resultGroups.clone(table.row[0].groups)
 	}
 	if uint(block+step) < uint(len(table.checkpoints)) {
 		next := &table.checkpoints[block+step]
 		changed = !slices.EqualFunc(*next, table.row, func(a, b outcome) bool { return a.level == b.level })
 		*next = append((*next)[:0], table.row...)
+		for k, o := range table.row {
+			(*next)[k].groups = slices.Clone(o.groups)
+		}
 	}
 	return changed
 }
@@ -174,7 +198,7 @@ func (t *lookTables) afterChar(table *lookTable, step *lookStep) outcome {
 	if !ok {
 		return outcome{level: levelFail}
 	}
-	return *o
+	return outcome{o.level, o.end, table.rowGroups.clone(o.groups)}
 }
 
 // execute returns the outcome of a step that consumes nothing, at the position that table is
@@ -189,7 +213,7 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 		}
 		return t.follow(table, step.Other)
 	case OpSave:
-		return t.saved(t.follow(table, step.Next), int(step.Arg), table.at)
+		return t.saved(table, t.follow(table, step.Next), int(step.Arg), table.at)
 	case OpAssert:
 		if step.assertion().holdsAt(t.text, table.at) {
 			return t.follow(table, step.Next)
@@ -209,7 +233,7 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 		if (look.level == levelMatch) != step.negated() {
 			o := t.follow(table, step.Next)
 			for slot, at := range look.groups {
-				o = t.saved(o, slot, at)
+				o = t.saved(table, o, slot, at)
 			}
 			return o
 		}
@@ -219,14 +243,14 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 
 // saved returns o with position at in a slot of its groups, unless the rest of the path has set that
 // slot, since the last value counts. Outcomes share their groups, so saved changes only a copy.
-func (t *lookTables) saved(o outcome, slot, at int) outcome {
+func (t *lookTables) saved(table *lookTable, o outcome, slot, at int) outcome {
 	switch {
 	case o.level != levelMatch || slot >= t.slots || at < 0 || o.groups != nil && o.groups[slot] >= 0:
 		return o
 	case o.groups == nil:
-		o.groups = slices.Repeat([]int{-1}, t.slots)
+		o.groups = table.rowGroups.clone(t.unset)
 	default:
-		o.groups = slices.Clone(o.groups)
+		o.groups = table.rowGroups.clone(o.groups)
 	}
 	o.groups[slot] = at
 	return o
