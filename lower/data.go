@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"time"
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
@@ -65,6 +66,12 @@ func (f *function) static(e ir.Expr) hir.Expr {
 			target = &hir.Index{X: &hir.Composite{Type: types.NewSlice(e.X.Type()), Elems: []hir.Elem{{Value: target}}}, Index: hir.Int(0)}
 		}
 		return hir.Address(target)
+	case *ir.Time:
+		if ir.KindOf(e.Typ) == ir.KindDate {
+			ordinal := hir.Int(ir.DayNumber(e.Value))
+			ordinal.Note = e.Value.Format(time.DateOnly)
+			return hir.CallTo(hir.CalendarPackage, "FromOrdinal", ordinal)
+		}
 	case *ir.Convert:
 		// An int of over 32 bits. On a 32-bit machine the table then does not compile.
 		if number, ok := e.X.(*ir.Const); ok && ir.KindOf(e.Typ).IsInteger() {

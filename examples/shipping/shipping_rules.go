@@ -288,6 +288,103 @@ var surchargesLabels = rulegen.Labels{
 	},
 }
 
+// Days is the time that a parcel takes, from a grid with countries down its side.
+func Days(p Parcel) (int, error) {
+	result, _, err := evaluateDays(&p)
+	return result, err
+}
+
+// ExplainDays is Days, and also returns the rules that fired.
+func ExplainDays(p Parcel) (int, []rulegen.Fired, error) {
+	result, rule, err := evaluateDays(&p)
+	if err != nil {
+		return 0, nil, err
+	}
+	return result, daysLabels.Fired(rule), nil
+}
+
+// evaluateDays tries the rules of Days, and also returns the number of the one that holds.
+func evaluateDays(p *Parcel) (int, int, error) {
+	held := rulegen.NoRule
+	var chosen int
+
+	// "B2": when p.country == "DE" and p.express then 1
+	if p.Country == "DE" && p.Express {
+		if err := daysLabels.Claim(&held, 0); err != nil {
+			return 0, 0, err
+		}
+		chosen = 1
+	}
+
+	// "C2": when p.country == "DE" and not p.express then 2
+	if p.Country == "DE" && !p.Express {
+		if err := daysLabels.Claim(&held, 1); err != nil {
+			return 0, 0, err
+		}
+		chosen = 2
+	}
+
+	// "B3": when p.country in ["AT", "FR", "NL"] and p.express then 2
+	if (p.Country == "AT" || p.Country == "FR" || p.Country == "NL") && p.Express {
+		if err := daysLabels.Claim(&held, 2); err != nil {
+			return 0, 0, err
+		}
+		chosen = 2
+	}
+
+	// "C3": when p.country in ["AT", "FR", "NL"] and not p.express then 4
+	if (p.Country == "AT" || p.Country == "FR" || p.Country == "NL") && !p.Express {
+		if err := daysLabels.Claim(&held, 3); err != nil {
+			return 0, 0, err
+		}
+		chosen = 4
+	}
+
+	// "B4": when not (p.country in ["DE", "AT", "FR", "NL"]) and p.express then 4
+	if !inList_3(p.Country) && p.Express {
+		if err := daysLabels.Claim(&held, 4); err != nil {
+			return 0, 0, err
+		}
+		chosen = 4
+	}
+
+	// "C4": when not (p.country in ["DE", "AT", "FR", "NL"]) and not p.express then 12
+	if !inList_3(p.Country) && !p.Express {
+		if err := daysLabels.Claim(&held, 5); err != nil {
+			return 0, 0, err
+		}
+		chosen = 12
+	}
+	if held != rulegen.NoRule {
+		return chosen, held, nil
+	}
+
+	// The rules cover every listed value, so only a value that Go code made up gets here.
+	return 0, 0, rulegen.Fail("shipping.rules", lineDays, "", rulegen.Cause("no rule holds, since a value is none of those that its type lists"))
+}
+
+// inList_3 reports whether x is one of the 4 values of a list that a rule writes out.
+func inList_3(x string) bool {
+	switch x {
+	case "DE", "AT", "FR", "NL":
+		return true
+	}
+	return false
+}
+
+// daysLabels describes the rules of Days by number.
+var daysLabels = rulegen.Labels{
+	File: "days.csv",
+	Rules: []rulegen.Label{
+		{Rule: "B2", Line: 2},
+		{Rule: "C2", Line: 2},
+		{Rule: "B3", Line: 3},
+		{Rule: "C3", Line: 3},
+		{Rule: "B4", Line: 4},
+		{Rule: "C4", Line: 4},
+	},
+}
+
 // Price is what the customer pays.
 func Price(p Parcel) (exact.Decimal, error) {
 	// Rate(p).fee + Surcharges(p)
@@ -304,3 +401,4 @@ func Price(p Parcel) (exact.Decimal, error) {
 
 // Lines of shipping.rules, each counted from the one before.
 const lineRateOtherwise = 19
+const lineDays = lineRateOtherwise + 8

@@ -70,8 +70,33 @@ func runTestPrices(test *ruletest.Test) error {
 
 var rulesSources = ruletest.Sources{
 	Output:  "shipping_rules_test.go",
-	Digests: map[string]string{"tariff.xlsx": "77e23806d76f5f9e", "shipping.rules": "c99ddff08a5f112f"},
+	Digests: map[string]string{"tariff.xlsx": "77e23806d76f5f9e", "days.csv": "51ff0426ae5e675b", "shipping.rules": "c85b4ac3492145af"},
+}
+
+// TestDays is the test "days" of shipping.rules.
+func TestDays(t *testing.T) {
+	rulesSources.Check(t)
+	ruletest.Run(t, runTestDays)
+}
+
+func runTestDays(test *ruletest.Test) error {
+	test.At("shipping.rules", lineDays_2+1, "expect Days({country: \"FR\", grams: 500, value: 20, express: true, sent: date(\"2026-03-02\")}) == 2")
+	days, err := Days(Parcel{
+		Country: "FR",
+		Grams:   500,
+		Value:   exact.Int(20),
+		Express: true,
+		Sent:    calendar.Of(2026, 3, 2),
+	})
+	if err != nil {
+		return err
+	}
+	see := ruletest.See[int](test, "left: ", days)
+	see2 := ruletest.See[int](test, "right:", 2)
+	test.Expect(see == see2)
+	return nil
 }
 
 // Lines of shipping.rules, each counted from the one before.
-const linePrices = 29
+const linePrices = 34
+const lineDays_2 = linePrices + 6

@@ -206,6 +206,9 @@ func outcomes(e ir.Expr) []ir.Expr {
 // rangeIn returns the source range of e. whole is any range in the same source, such as that of an
 // expression around e.
 func rangeIn(whole diag.Range, e ir.Expr) diag.Range {
+	if whole.Source.Cell != nil { // a position in a sheet has no offsets
+		return whole
+	}
 	whole.Start, whole.End = e.Base().Pos.Start, e.Base().Pos.End
 	return whole
 }

@@ -133,7 +133,7 @@ func (f *file) let(value numeric) numeric {
 	return use
 }
 
-var modes = []string{"first", "all", "sum", "unique"}
+var modes = []string{"first", "all", "sum", "unique", "any"}
 
 // conditions returns size random conditions, one for each rule of a rule set.
 func (f *file) conditions(size int) (whens []expr[bool]) {
@@ -169,12 +169,15 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 		if f.calm && f.IntN(8) > 0 {
 			then = f.plainResult(k, i)
 		}
+		if mode == "any" && f.IntN(4) > 0 { // so that most rules agree
+			then = f.plainResult(k, 0)
+		}
 		clauses = append(clauses, clause{f.line(`"r%d": when %s then %s`, i, when, then), when, then})
 	}
 	otherwise := 0
 	if mode == "first" {
 		f.line("otherwise -1")
-	} else if mode == "unique" {
+	} else if mode == "unique" || mode == "any" {
 		otherwise = f.line(`otherwise fail("refused")`)
 	}
 	f.line("}")
@@ -197,6 +200,10 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 				fallthrough
 			case "all":
 				list = append(list, convert(c.then.eval(s)))
+			case "any":
+				if list = append(list, convert(c.then.eval(s))); len(list) > 1 && list[len(list)-1] != list[0] {
+					panic(failure("not unique"))
+				}
 			default:
 				total = add(k, total, c.then.eval(s))
 			}
@@ -204,7 +211,7 @@ func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*
 		switch s.line, s.label = head, ""; mode {
 		case "first":
 			return -1, nil
-		case "unique":
+		case "unique", "any":
 			if len(fired) == 0 {
 				s.line = otherwise
 				panic(refused)
@@ -245,6 +252,7 @@ func (v variant) write(t *testing.T, m *harness.Module, name string, r *rand.Ran
 	f := &file{generator: generator{Rand: r}}
 	f.line("import %q", harness.ModulePath+"/facts")
 	f.line(ownTypes)
+	f.declareData()
 	goSource := fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
 	for i := range v.count {
 		name, start := fmt.Sprint("R", i), f.Len()

@@ -49,6 +49,7 @@ type generator struct {
 	*rand.Rand
 	lets   []numeric
 	inLoop bool
+	pairs  []pair // the records of the file's consts
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -174,6 +175,9 @@ func (g *generator) number(k kind, depth int) numeric {
 		return g.leaf(k)
 	}
 	depth -= 1 + g.IntN(2)
+	if k != float && g.pairs != nil && g.IntN(12) == 0 {
+		return g.dataForm(k, depth)
+	}
 	switch g.IntN(10) {
 	case 0:
 		c, x, y := g.condition(depth), as(k, g.number(k, depth)), as(k, g.operand(k, depth))

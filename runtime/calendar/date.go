@@ -75,6 +75,10 @@ func (d Date) Compare(e Date) int { return cmp.Compare(d.sinceYearOne, e.sinceYe
 // it.
 func Ordinal(d Date) uint64 { return uint64(d.sinceYearOne) }
 
+// FromOrdinal returns the date with this [Ordinal]. Unlike [Of], it is simple enough for Go to compute
+// a table of dates while it compiles, and not when the program starts.
+func FromOrdinal(days int32) Date { return Date{days} }
+
 // Earlier returns the earlier of two dates.
 func Earlier(a, b Date) Date { return Date{min(a.sinceYearOne, b.sinceYearOne)} }
 

@@ -36,8 +36,9 @@ func Ratio(num, den int64) Decimal {
 }
 
 // Literal is [Ratio] for the constants of generated code. The generator has already normalized
-// num/den, so the call costs nothing.
-func Literal(num, den int64) Decimal { return fraction(num, den) }
+// num/den, so the call costs nothing. It calls no other function, so that Go can lay out a table of
+// decimals while it compiles.
+func Literal(num, den int64) Decimal { return Decimal{num: num, denLessOne: den - 1} }
 
 // RatioRaw is [Ratio] with a raw result, for generated code only. den must be positive. A raw decimal has
 // the right value but is not normalized, so Go's == must never see it. It may be an operand of arithmetic,

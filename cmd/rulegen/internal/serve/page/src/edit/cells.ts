@@ -22,6 +22,8 @@ export class Cells {
   readonly element = h("div", { class: "scroller", role: "grid", tabindex: 0 });
   problems = new Map<string, Mark>();
   outcomes = new Map<number, string>();
+  /** The cells that are rules of their own, as in a sheet with two facts in its corner, and that held for the case being tried. */
+  heldCells = new Set<string>();
   /** The row of the selected cell, counted from 0 like its column below. */
   row: number;
   column = 0;
@@ -117,7 +119,7 @@ export class Cells {
       const selected = row === this.row && column === this.column;
       const role = row === this.sheet.header ? "columnheader" : "gridcell";
       const state = { id: selected && "selected-cell", "aria-selected": selected && "true", "aria-invalid": mark && "true" };
-      return h("div", { role, class: mark?.kind, title: mark?.message, "data-cell": cellKey(row, column), ...state }, this.sheet.cell(row, column));
+      return h("div", { role, class: mark?.kind ?? (this.heldCells.has(cellKey(row, column)) && "held"), title: mark?.message, "data-cell": cellKey(row, column), ...state }, this.sheet.cell(row, column));
     });
     const word = problem?.kind ?? (outcome === "fired" && outcome);
     const number = h("div", { role: "rowheader", title: problem?.message, "data-row": row }, h("small", {}, word), String(row + 1));

@@ -71,7 +71,11 @@ export class Grid implements Surface {
   }
 
   showSteps(steps: Step[]) {
-    this.cells.outcomes = new Map(steps.filter(({ at }) => this.holds(at)).map(({ at, outcome }) => [at.line - 1, outcome]));
+    const tried = steps.filter(({ at }) => this.holds(at));
+    // A row of a sheet with two facts in its corner has a rule in each cell. One that held speaks for the row.
+    const held = tried.filter(({ at, outcome }) => at.column && outcome !== "no");
+    this.cells.outcomes = new Map([...tried, ...held].map(({ at, outcome }) => [at.line - 1, outcome]));
+    this.cells.heldCells = new Set(held.map(({ at: { line, column = 0 } }) => cellKey(line - 1, column - 1)));
     this.cells.redraw();
     const fired = [...this.cells.outcomes].find(([, outcome]) => outcome !== "no");
     const isNew = fired?.[0] !== this.firedRow;
