@@ -71,12 +71,22 @@ func missing(text string) hir.Expr { return support("Missing", hir.String(text))
 // copy.
 func (f *function) address(e ir.Expr) hir.Expr {
 	x := f.value(e)
-	if _, literal := x.(*hir.Composite); !literal && !isPlace(e) {
+	if _, literal := x.(*hir.Composite); !literal && (!isPlace(e) || isFieldOfLiteral(x)) {
 		copied := f.save(x, e)
 		copied.Role = hir.Mutable
 		x = copied
 	}
 	return hir.Address(x)
+}
+
+// isFieldOfLiteral reports whether x is like T{…}.a.b, whose address Go cannot take.
+func isFieldOfLiteral(x hir.Expr) bool {
+	field, ok := x.(*hir.Select)
+	if !ok {
+		return false
+	}
+	_, literal := field.X.(*hir.Composite)
+	return literal || isFieldOfLiteral(field.X)
 }
 
 // isPlace reports whether Go can take the address of e.
