@@ -56,7 +56,7 @@ func runOf(op match.Op) *match.CountSet {
 	if loop != nil && loop.Lazy && loop.Max == pattern.Unbounded && loop.Seek != nil {
 		loop = loop.Seek.Over
 	}
-	if loop == nil || loop.Lazy || loop.Max != pattern.Unbounded || loop.CountsChars() || loop.Scan == match.ScanToEnd {
+	if loop == nil || loop.Lazy || loop.Guarded != nil || loop.Max != pattern.Unbounded || loop.CountsChars() || loop.Scan == match.ScanToEnd {
 		return nil
 	}
 	return loop

@@ -3,14 +3,13 @@ package regex
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
-	"testing"
 
 	"github.com/rulegen/rulegen/frontend/regex"
-	"github.com/rulegen/rulegen/lower/technique"
-	"github.com/rulegen/rulegen/opt"
 )
+
+// This file holds the patterns with lookaround and atomic groups for the other tests. Package regexp
+// refuses them, so the judge in testdata/compare gives their right answers.
 
 // lookaroundTraps are patterns on which a plausible way to run a lookaround or an atomic group gives
 // a wrong answer.
@@ -45,7 +44,7 @@ var longLookarounds = []example{
 // unbounded loop with an empty body, which the judge cannot run.
 func lookaroundPatterns(r *rand.Rand, n int) (examples []example) {
 	m := patternMaker{Rand: r, extended: true}
-	frames := []string{"%s", "%s", "%s", "(?:%s)z", "^(?:%s)", "(?:%s)$", "^(?:%s)$", "(?<=%s)x", "^(?=%s).", `\w+(?=%s)`}
+	frames := []string{"%s", "%s", "%s", "(?:%s)z", "^(?:%s)", "(?:%s)$", "^(?:%s)$", "(?<=%s)x", "^(?=%s).", `\w+(?=%s)`, "x(?:(?!%s).)+y"}
 	for len(examples) < n**scale {
 		source := fmt.Sprintf(m.oneOf(frames), m.choice(1+m.IntN(3)))
 		if p, err := regex.Parse(source); err == nil && len(source) < 70 && p.Root.Extended() && !p.Root.HasEmptyLoop() {
@@ -53,39 +52,4 @@ func lookaroundPatterns(r *rand.Rand, n int) (examples []example) {
 		}
 	}
 	return examples
-}
-
-// TestLookaround compares generated code and the engine with the judge in testdata/compare. It also
-// turns off each pass and technique in turn, and forces each that can be forced, on patterns which
-// that changes.
-func TestLookaround(t *testing.T) {
-	r := rand.New(rand.NewPCG(*seed, 3))
-	known := slices.Concat(lookaroundTraps, longLookarounds)
-	s := newSuite(t)
-	s.add(append(lookaroundPatterns(r, 50), known...))
-	s.add(append(lookaroundPatterns(r, 20), known...), technique.Code, technique.BitParallel)
-	s.add(append(lookaroundPatterns(r, 20), known...), technique.Code, technique.BitParallel, technique.StateCache)
-	s.add(longLookarounds, forced(technique.Parts))
-
-	pool := lookaroundPatterns(r, 60)
-	usual := map[string]string{}
-	for _, e := range pool {
-		usual[e.pattern] = lowered(t, e.pattern).String()
-	}
-	settings := append(opt.Optional(opt.PatternPasses), technique.ForRegexes...)
-	for _, name := range technique.ForcibleForRegexes {
-		settings = append(settings, forced(name))
-	}
-	for _, setting := range settings {
-		var examples []example
-		for _, i := range r.Perm(len(pool)) {
-			if e := pool[i]; len(examples) < 2**scale && lowered(t, e.pattern, setting).String() != usual[e.pattern] {
-				examples = append(examples, e)
-			}
-		}
-		if len(examples) > 0 {
-			s.add(examples, setting)
-		}
-	}
-	s.run()
 }

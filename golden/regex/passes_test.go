@@ -58,6 +58,7 @@ var techniqueExamples = map[string][]string{
 	technique.FromEnd:             {`\.(?:gz|zip)$`},
 	technique.InnerFilter:         {`\w+ said`, `\w+@x|\d+:y`},
 	technique.LookFilter:          {`(?<=id=|key=)\w+`, `\w+(?=: )`, `\b\w{3}(?=[^.]*\?)`},
+	technique.GuardedLoop:         {`x(?:(?!yz|k).)*z`, `(?:(?<!x)(?!ß)[^,]){1,5}语`, `(?:(?!x+y)\w)+,`},
 	technique.NeighbourByte:       {`(?<![\d.])\d+(?!%)`},
 	technique.CharSteps:           {`[a-f][^x]{5}@`, `y(?s:.){2,9}=@`, `\d.{0,6}$`},
 	technique.FirstByteScan:       {`[(<][^()<>]{0,9}@[)>]`, `[XY]+\w*=@`},

@@ -102,8 +102,8 @@ func (m patternMaker) widePatterns(n int) (examples []example) {
 func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 1))}
-	s.add(append(maker.patterns(130), maker.widePatterns(70)...))
-	s.add(maker.patterns(40), forced(technique.Parts), forced(technique.BitParallel))
+	s.add(slices.Concat(maker.patterns(130), maker.widePatterns(70), lookaroundPatterns(maker.Rand, 40)))
+	s.add(append(maker.patterns(40), lookaroundPatterns(maker.Rand, 10)...), forced(technique.Parts), forced(technique.BitParallel))
 	s.run()
 	s.Vet()
 }
@@ -127,18 +127,26 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 	}
 	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 2))}
 	pool := append(maker.patterns(250), maker.widePatterns(50)...)
+	lookaroundPool := lookaroundPatterns(maker.Rand, 60)
 	usual := map[string]string{}
-	for _, e := range pool {
+	for _, e := range slices.Concat(pool, lookaroundPool) {
 		usual[e.pattern] = lowered(t, e.pattern).String()
 	}
 	s := newSuite(t)
 	for _, setting := range settings {
 		examples := examplesOf(showcase(setting)...)
-		wanted := len(examples) + 6**scale
-		for _, i := range maker.Perm(len(pool)) {
-			if e := pool[i]; len(examples) < wanted && lowered(t, e.pattern, setting...).String() != usual[e.pattern] {
-				examples = append(examples, e)
+		addChanged := func(pool []example, count int) {
+			wanted := len(examples) + count**scale
+			for _, i := range maker.Perm(len(pool)) {
+				if e := pool[i]; len(examples) < wanted && lowered(t, e.pattern, setting...).String() != usual[e.pattern] {
+					examples = append(examples, e)
+				}
 			}
+		}
+		addChanged(pool, 6)
+		addChanged(lookaroundPool, 2)
+		if slices.Contains(setting, technique.Code) {
+			examples = append(examples, lookaroundTraps...)
 		}
 		if len(examples) == 0 {
 			t.Fatalf("%v changes no random pattern: give it an example", setting)

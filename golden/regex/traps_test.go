@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,7 +64,7 @@ var hostile = []example{
 }
 
 func TestTraps(t *testing.T) {
-	examples := append(traps[:len(traps):len(traps)], hostile...)
+	examples := slices.Concat(traps, hostile, lookaroundTraps, longLookarounds)
 	for _, examplesByName := range []map[string][]string{passExamples, techniqueExamples} {
 		for _, patterns := range examplesByName {
 			examples = append(examples, examplesOf(patterns...)...)
@@ -72,7 +73,7 @@ func TestTraps(t *testing.T) {
 	s := newSuite(t)
 	s.add(append(examples, nearMisses()...))
 	s.add(nearMisses(), forced(technique.Parts), forced(technique.EarlyDFA))
-	s.add(hostile, forced(technique.Parts)) // parts give up through their callers
+	s.add(slices.Concat(hostile, longLookarounds), forced(technique.Parts)) // parts give up through their callers
 	s.run()
 	s.run("-tags=purego")
 	s.Vet()

@@ -95,10 +95,12 @@ type Bounds struct {
 // CountSet repeats one character of a set in a tight loop. If the loop is lazy, Min is 0. If it can
 // backtrack and its set reaches beyond ASCII, Min is at most 1.
 type CountSet struct {
-	leaf
 	Bounds
 	Set  pattern.Set
 	Scan Scan
+	// Guarded, if set, finds the end of the run in place of Scan, and never fails. It is for a greedy
+	// loop in which lookarounds may end the run early, as in (?:(?!end).)*. Min is then at most 1.
+	Guarded Block
 	// Next is the first set of the rest of the pattern, and NextText is the literal that the rest
 	// begins with, if any.
 	Next     pattern.FirstSet
@@ -120,7 +122,7 @@ type CountSet struct {
 // CountsChars reports whether the loop must count characters to check its bounds, because its
 // members vary in width.
 func (c *CountSet) CountsChars() bool {
-	return !c.Set.IsASCII() && (c.Min > 1 || c.Max != pattern.Unbounded)
+	return c.Guarded == nil && !c.Set.IsASCII() && (c.Min > 1 || c.Max != pattern.Unbounded)
 }
 
 // Locate computes a position mask for each of Sets, if the text is short and ASCII. Later loops
@@ -329,6 +331,7 @@ type Words struct {
 type Handover struct{ leaf }
 
 func (c *Count) blocks() []*Block     { return []*Block{&c.Body, &c.Undo} }
+func (c *CountSet) blocks() []*Block  { return []*Block{&c.Guarded} }
 func (t *Try) blocks() []*Block       { return []*Block{&t.Body} }
 func (p *Part) blocks() []*Block      { return []*Block{&p.Body} }
 func (c *Condition) blocks() []*Block { return []*Block{&c.OK, &c.Fail} }

@@ -65,6 +65,8 @@ func (block Block) write(b *strings.Builder, indent string) {
 			op.Body.write(b, indent+"  ")
 		case *Part:
 			op.Body.write(b, indent+"  ")
+		case *CountSet:
+			section("run", op.Guarded)
 		case *Count:
 			section("iteration", op.Body)
 			section("undo", op.Undo)

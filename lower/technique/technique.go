@@ -15,6 +15,7 @@ const (
 
 	EqualLengthChoice = "equal-length-choice" // one test for a choice whose branches have one length
 	NeighbourByte     = "neighbour-byte"      // a lookaround of one character is a test of one byte
+	GuardedLoop       = "guarded-loop"        // a loop such as (?:(?!end).)* runs as a loop over a set
 
 	LeadingSkip   = "leading-skip"    // a failed attempt skips the run that its first loop consumed
 	FromEnd       = "from-end"        // a pattern that ends in $ is sought from the end of the text
@@ -47,7 +48,7 @@ const (
 var (
 	// ForRegexes lists the techniques for a single regex. Each can be turned off.
 	ForRegexes = []string{
-		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice, NeighbourByte,
+		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice, NeighbourByte, GuardedLoop,
 		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
 		RequiredLiterals, EarlyDFA,
 	}

@@ -21,12 +21,16 @@ func (w *writer) countSet(op *match.CountSet, fail *label) *label {
 	if op.Lazy {
 		return w.lazySet(op, w.screenGap(op, fail))
 	}
-	floor := w.floor(op, op.Possessive)
+	floor := w.floor(op, op.Possessive && op.Guarded == nil)
 	counted := op.CountsChars()
 	// Adding Min bytes is right even for characters of varying width: such a loop can backtrack
 	// only if Min is at most 1.
 	w.set(floor, plus(w.at(), op.Min))
-	w.scan(op, w.i, nil)
+	if op.Guarded != nil {
+		w.block(op.Guarded, fail)
+	} else {
+		w.scan(op, w.i, nil)
+	}
 	if op.Leading {
 		w.notePassed(op, counted)
 	}

@@ -43,6 +43,41 @@ func (l *lowering) atomic(n *pattern.Node, at surroundings) match.Block {
 	return match.Block{&match.Try{Kind: match.Atomic, Tree: n, Body: body}}
 }
 
+// guardedLoop lowers a greedy loop whose body is lookarounds without groups and then one character,
+// as in (?:(?!end).)*. It returns nil for any other loop. Such a loop backtracks as a loop over a
+// set does, by giving back characters, and so needs no stack. Only at an e need the example run its
+// lookaround, so its run is scanned as [^e\n]*(?:(?!end).[^e\n]*)*.
+func (l *lowering) guardedLoop(body *pattern.Node, bounds match.Bounds, at surroundings) match.Op {
+	items := body.Items()
+	if len(items) < 2 || bounds.Lazy || bounds.Min > 1 || at.backward || len(body.Groups()) > 0 || l.Off[technique.GuardedLoop] {
+		return nil
+	}
+	set, single := items[len(items)-1].Char()
+	if !single || len(set) == 0 {
+		return nil
+	}
+	unguarded := set // the characters before which every lookaround holds
+	for _, guard := range items[:len(items)-1] {
+		switch {
+		case guard.Op != pattern.Look:
+			return nil
+		case guard.Negated && !guard.Behind:
+			unguarded = unguarded.Minus(guard.Subs[0].Start(pattern.Accept).Chars)
+		default:
+			unguarded = nil
+		}
+	}
+	skip := func() match.Block {
+		if len(unguarded) == 0 || bounds.Max != pattern.Unbounded {
+			return nil
+		}
+		return match.Block{&match.CountSet{Set: unguarded, Bounds: match.Bounds{Max: pattern.Unbounded, Possessive: true}}}
+	}
+	iteration := append(l.lower(body, surroundings{next: pattern.Accept}), skip()...)
+	run := append(skip(), &match.Count{Bounds: match.Bounds{Max: bounds.Max, Possessive: true}, Body: iteration})
+	return &match.CountSet{Set: set, Bounds: bounds, Guarded: run, Next: at.next, NextText: at.nextText}
+}
+
 // backward returns the operators that match n from right to left, inside a lookbehind. It reports
 // false for a node that lowers in the same way in both directions.
 func (l *lowering) backward(n *pattern.Node, at surroundings) (block match.Block, ok bool) {
@@ -68,6 +103,14 @@ func (l *lowering) backward(n *pattern.Node, at surroundings) (block match.Block
 // looksFar reports whether tree has a lookaround whose body has no greatest length.
 func looksFar(tree *pattern.Node) bool {
 	return tree.Any(func(n *pattern.Node) bool { return n.Op == pattern.Look && isUnbounded(n.Subs[0]) })
+}
+
+// backtracksInside reports whether tree has a lookaround or an atomic group that may undo a choice
+// on the way to its first match.
+func backtracksInside(tree *pattern.Node) bool {
+	return tree.Any(func(n *pattern.Node) bool {
+		return (n.Op == pattern.Look || n.Op == pattern.Atomic) && n.Subs[0].HasChoice()
+	})
 }
 
 // isUnbounded reports whether the matches of n have no greatest length.

@@ -83,12 +83,13 @@ func (p *planner) choose(r *match.Routine) (strategy match.Strategy, reason stri
 		return match.EngineStrategy, why
 	}
 	p.code(r, tree)
+	backtracks := tree.HasChoice() || backtracksInside(tree)
 	switch {
 	case len(words) > 0:
 		return match.LiteralStrategy, "the pattern is only literal text"
-	case !tree.HasChoice() && r.NeedsEngine():
+	case !backtracks && r.NeedsEngine():
 		return match.StraightLineStrategy, "no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much"
-	case !tree.HasChoice():
+	case !backtracks:
 		return match.StraightLineStrategy, "no choice ever needs undoing"
 	case r.NeedsEngine():
 		return match.BacktrackingStrategy, "a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out"

@@ -252,6 +252,9 @@ func (l *lowering) repeat(n *pattern.Node, at surroundings) match.Block {
 	if seq, ok := fixedSeq(body); ok && !n.Lazy && !at.backward {
 		return match.Block{&match.CountSeq{Bounds: bounds, Seq: seq}}
 	}
+	if loop := l.guardedLoop(body, bounds, at); loop != nil {
+		return match.Block{loop}
+	}
 	l.loops++
 	inside := surroundings{next: n.AfterIteration(at.next), loop: l.loops, reset: true, backward: at.backward}
 	count := &match.Count{Bounds: bounds, Undo: resetGroups(body, inside.loop)}
@@ -288,7 +291,7 @@ func markLeading(body match.Block) bool {
 		switch op := op.(type) {
 		case *match.Define, *match.Assert:
 		case *match.CountSet:
-			op.Leading = !op.Lazy && op.Max != 1
+			op.Leading = !op.Lazy && op.Max != 1 && op.Guarded == nil
 			return op.Leading && op.Max == pattern.Unbounded
 		default:
 			return false
