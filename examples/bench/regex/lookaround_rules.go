@@ -1038,7 +1038,7 @@ func (*regexKeysOfFailures) MatchString(s string) bool {
 //	  "took="
 //	  4 digits
 //
-// Strategy: straight-line code, because no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much.
+// Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexKeysOfFailuresSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, untested, lookForEqualsFrom, notNewlinesTried int
 	var budget2 matching.Budget
@@ -1273,7 +1273,7 @@ noMatch:
 //	6 or more characters of [\-0-9a-z]
 //	the end of the text
 //
-// Strategy: straight-line code, because no choice ever needs undoing.
+// Strategy: backtracking code, because a choice may need undoing, but only at a bounded cost for each byte.
 func regexMixedSlugSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, lookForNotDigitOrNewlinesFrom, lookForNotNewlineOrHyphensFrom, lookForNotNewlinesFrom int
 	var masks [3]matching.PositionMask

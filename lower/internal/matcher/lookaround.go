@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/hir/match"
+	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/lower/internal/dfa"
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
@@ -98,6 +100,27 @@ func (l *lowering) backward(n *pattern.Node, at surroundings) (block match.Block
 		return block, true
 	}
 	return nil, false
+}
+
+// lookThenRecognize returns the operators of a yes-or-no test for an anchored pattern whose
+// consecutive nodes are items, and whose lookarounds all stand at its start, as in ^(?!0)(?:\d+,?)+$.
+// They run the lookarounds as code of at most mostNodes nodes, and the rest as a DFA. The result is
+// nil for any other pattern, and where code alone is as fast.
+func (p *planner) lookThenRecognize(items []*pattern.Node, mostNodes int) match.Block {
+	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return !isZeroWidth(n) })
+	if at < 0 || p.Off[technique.Recognizer] {
+		return nil
+	}
+	looks, rest := &pattern.Node{Op: pattern.Concat, Subs: items[:at]}, &pattern.Node{Op: pattern.Concat, Subs: items[at:]}
+	if !looks.Extended() || !p.codable(looks, mostNodes) || !provablyLinear(looks, true, false, len(p.pattern.Program)) ||
+		rest.Size() > mostNodes || rest.HasEmptyLoop() || skipsFar(rest) || p.forks(rest) <= 1 {
+		return nil
+	}
+	body, recognizer := p.lowerTree(looks, []string{""}), dfa.Recognizer(pattern.Compile(rest), cost.SmallTable)
+	if recognizer == nil || body.Pushes() {
+		return nil
+	}
+	return append(body, &match.Recognize{Recognizer: recognizer})
 }
 
 // looksFar reports whether tree has a lookaround whose body has no greatest length.

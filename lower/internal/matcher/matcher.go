@@ -201,6 +201,9 @@ func (p *planner) test() *match.Routine {
 			return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: match.Block{&match.Recognize{Recognizer: r}}}
 		}
 	}
+	if body := p.lookThenRecognize(items, smallTree); body != nil {
+		return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: body}
+	}
 	return code
 }
 
