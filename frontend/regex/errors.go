@@ -74,7 +74,11 @@ func explain(source string, err error) *Error {
 	for _, feature := range foreign {
 		for start := range strings.FieldsSeq(feature.starts) {
 			if strings.HasPrefix(source[offset:], start) {
-				return &Error{offset, fmt.Sprintf("%s (%s) is not supported: %s", feature.name, start, feature.advice)}
+				shown := "(" + start + ")"
+				if start[0] == '(' {
+					shown = start + "…)" // a group shows its own parentheses
+				}
+				return &Error{offset, fmt.Sprintf("%s %s is not supported: %s", feature.name, shown, feature.advice)}
 			}
 		}
 	}
@@ -86,6 +90,9 @@ func faultIn(offset int, code syntax.ErrorCode, text string) *Error {
 	message := fmt.Sprintf("%s in pattern: %s", code, excerpt(text))
 	if code == syntax.ErrInvalidRepeatSize {
 		message += "; counts go from low to high and, nested ones multiplied, up to 1000"
+	}
+	if code == syntax.ErrInvalidCharRange && strings.HasPrefix(strings.ToLower(text), `\p`) {
+		message += `; \p takes a Unicode category or script, such as \p{Lu} or \p{Greek}`
 	}
 	return &Error{offset, message}
 }

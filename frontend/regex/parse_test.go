@@ -13,7 +13,7 @@ func TestErrors(t *testing.T) {
 		`(?P<n>x)•\k<n>`:             "a backreference",
 		`(?=x)(y)•\1`:                `a backreference (\1)`,
 		`(?<!x)•(?1)`:                "recursion",
-		`x++•(?(1)y)`:                "a conditional group",
+		`x++•(?(1)y)`:                "a conditional group (?(…) is",
 		`(?u)\w\b•\K`:                "(?<=…)",
 		`(?x) x # (` + "\n" + ` •\y`: `"\y"`,
 		`(?=x)•(?!y`:                 "never closed",
@@ -28,7 +28,7 @@ func TestErrors(t *testing.T) {
 		`x*|•*`:                      "missing argument",
 		`z-a[•z-a]`:                  "invalid character class range",
 		`x•{1001}`:                   "up to 1000",
-		`•\p{Klingon}`:               "invalid character class range",
+		`•\p{Klingon}`:               "a Unicode category or script",
 		"x•\xff":                     "invalid UTF-8",
 		"•" + deepPattern():          "nests over",
 	} {

@@ -85,6 +85,7 @@ func TestBadLines(t *testing.T) {
 	for line, want := range map[string]string{
 		`\d+`:          "this line is written `\\d+`",
 		"hot":          "expected a pattern in quotes",
+		"hot a+":       "this line is written hot `a+`",
 		"'a'":          "expected a pattern in quotes",
 		"`a":           "no closing back quote",
 		`"\d"`:         "not a valid Go string",

@@ -106,7 +106,11 @@ func parseLine(line string, at diag.Range, problems *diag.List) (pattern string,
 	case slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, strings.Fields(line)[0]):
 		problems.Errorf(at, "this is the marker of a merge conflict").Hintf("delete the markers, and keep the patterns of both sides")
 	case !strings.HasPrefix(rest, "`") && !strings.HasPrefix(rest, `"`):
-		problems.Errorf(at, "expected a pattern in quotes, with or without %q before it", hotMark).Hintf("as a pattern, this line is written %s", Quote(line))
+		fixed := Quote(line)
+		if words := strings.Fields(line); len(words) > 1 && words[0] == hotMark {
+			fixed = Line(rest, true)
+		}
+		problems.Errorf(at, "expected a pattern in quotes, with or without %q before it", hotMark).Hintf("as a pattern, this line is written %s", fixed)
 	case err != nil && rest[0] == '`':
 		problems.Errorf(at, "this pattern has no closing back quote").Hintf(`write a pattern of several lines between double quotes, with \n`)
 	case err != nil:

@@ -34,7 +34,7 @@ func TestLearn(t *testing.T) {
 			log: logLines("slow", false, 450*ms, 0) + logLines("slow", false, 450*ms, 0) + logLines("quick", false, ms, 0) +
 				logLines("constant", true, 30*ms, 0) + logLines("stalled", false, 69*ms, 68*ms) + `pattern 7 "cut sh`,
 			want:   []known.Pattern{{Text: "constant", Hot: true}, {Text: "quick"}, {Text: "slow", Hot: true}, {Text: "stalled"}},
-			report: "Known: 4 patterns, 2 hot:\n   90%  `slow`\n    3%  `constant`\nThis run spent 1s on patterns, 97% of it on unknown ones. Those that are still unknown took 0%.",
+			report: "Known: 4 patterns, 2 hot:\n   90%  `slow`\n    3%  `constant`\nThis run spent 1s on patterns, 97% of it on unknown ones.\nThe added patterns are known from now on. Those that are still unknown took 0%.",
 		},
 		"second recording": {
 			before: []known.Pattern{{Text: "a", Hot: true}, {Text: "b"}, {Text: "c"}},

@@ -44,7 +44,10 @@ func (f *Findings) PrintAdded(w io.Writer, listName string) {
 			still += usage.total()
 		}
 	}
-	fmt.Fprintf(w, "%s Those that are still unknown took %s.\n", f.timeSentence(), percent(f.profile.share(still)))
+	fmt.Fprintln(w, f.timeSentence())
+	if added > 0 {
+		fmt.Fprintf(w, "The added patterns are known from now on. Those that are still unknown took %s.\n", percent(f.profile.share(still)))
+	}
 	f.printLimits(w)
 }
 
