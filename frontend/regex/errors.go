@@ -46,6 +46,8 @@ var foreign = []struct{ name, starts, advice string }{
 	{"all but a line feed", `\N`, `write [^\n]`},
 	{"a grapheme cluster", `\X`, `\PM\pM* matches a character with its marks`},
 	{"the escape character", `\e`, `write \x1B`},
+	{"a backspace", `\b`, `write \x08`}, // refused only in a class
+	{"a character code of eight digits", `\U`, `write it as in \x{1F600}`},
 	{"a control character", `\c`, `write its code, as in \x01`},
 }
 

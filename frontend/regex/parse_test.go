@@ -19,6 +19,11 @@ func TestErrors(t *testing.T) {
 		`(?=x)•(?!y`:                 "never closed",
 		`x•*+*`:                      "nested repetition",
 		`(?x)( •?:x)`:                "missing argument",
+		`x•(*SKIP)y`:                 `the verb "(*SKIP)"`,
+		`x•(?xn)y`:                   `the flags in "(?xn)"`,
+		`x•(?R)`:                     "recursion",
+		`\b[•\b]`:                    "a backspace",
+		`x•\U0001F600`:               `\x{1F600}`,
 		`x•\u12`:                     "four hex digits",
 		`(?u)[a-•\w]`:                "invalid escape",
 		`(x)•(y[(]`:                  "never closed",
@@ -44,16 +49,18 @@ func deepPattern() string { return strings.Repeat("(", 1001) + "x" + strings.Rep
 
 func TestAddedSyntax(t *testing.T) {
 	for source, want := range map[string]string{
-		`(?<=a)(b)(?!(c))`:            `(?<=a)(b)(?!(c))`,
-		`ab++(?:c|de){2,3}+`:          `a(?>b+)(?>(?:c|de){2,3})`,
-		`\Qa+\E?+[+]*+`:               `a(?>\+?)(?>\+*)`,
-		`a\Z`:                         `a(?=\n?$)`,
-		`\u00e9[\u0061-\u0063]`:       `é[a-c]`,
-		`\uD83D\uDE00+`:               `😀+`,
-		"(?x) a + \\ [ #] # (\n b":    `a+ [ #]b`,
-		`(?x: a{1, 2} \0 1) b`:        `a{1,2}\x{0}1 b`,
-		`((?x) a (?-x) b) c`:          `(a b) c`,
-		`(?u:[^\S\x{80}-\x{3000}])\s`: `[\t-\r ]\s`,
+		`[ab\uD800-\uDBFF\uDC00-\uDFFF]`: `[ab\x{D800}-\x{DFFF}]`,
+		`[\uD83D\uDE00-\uD83D\uDE02]`:    `[😀-😂]`,
+		`(?<=a)(b)(?!(c))`:               `(?<=a)(b)(?!(c))`,
+		`ab++(?:c|de){2,3}+`:             `a(?>b+)(?>(?:c|de){2,3})`,
+		`\Qa+\E?+[+]*+`:                  `a(?>\+?)(?>\+*)`,
+		`a\Z`:                            `a(?=\n?$)`,
+		`\u00e9[\u0061-\u0063]`:          `é[a-c]`,
+		`\uD83D\uDE00+`:                  `😀+`,
+		"(?x) a + \\ [ #] # (\n b":       `a+ [ #]b`,
+		`(?x: a{1, 2} \0 1) b`:           `a{1,2}\x{0}1 b`,
+		`((?x) a (?-x) b) c`:             `(a b) c`,
+		`(?u:[^\S\x{80}-\x{3000}])\s`:    `[\t-\r ]\s`,
 	} {
 		if _, err := ParseStrict(source); err == nil {
 			t.Errorf("ParseStrict accepts %s", source)

@@ -76,6 +76,14 @@ var (
 	spacingToken      = regexp.MustCompile(`^(?:[\s\v\x{85}\pZ]|#.*)+`)
 	posixClassToken   = regexp.MustCompile(`^\[:\^?\w+:\]`)
 	charToken         = regexp.MustCompile(`(?s)^.`)
+
+	// surrogateRangeToken matches a range between two high surrogates. Its end forms no pair with a
+	// low surrogate after it: [\uD800-\uDBFF\uDC00-\uDFFF] holds two ranges.
+	surrogateRangeToken = regexp.MustCompile(`^\\u([dD][89abAB][[:xdigit:]]{2})-\\u([dD][89abAB][[:xdigit:]]{2})`)
+	// flagsToken matches a change of flags in the syntax of any engine, such as (?a) or (?^i:.
+	flagsToken = regexp.MustCompile(`^\(\?[a-zA-QS-Z^-]+[:)]`)
+	// verbToken matches the start of one of PCRE's verbs, such as (*SKIP) or (*UTF8).
+	verbToken = regexp.MustCompile(`^\(\*[A-Z]\w*\)?`)
 )
 
 func translate(source string) (*translation, *Error) {
@@ -160,7 +168,13 @@ func (t *translation) token() *Error {
 		return t.repetition(start, strings.Join(strings.Fields(operator), ""))
 	}
 	t.repeated = ""
+	if verb := t.take(verbToken); verb != "" {
+		return &Error{start, fmt.Sprintf("the verb %s is not supported: use (?>…) or a lookaround to limit backtracking, and (?u) for Unicode", excerpt(verb))}
+	}
 	if opener := t.take(openerToken); opener != "" {
+		if unknown := flagsToken.FindString(t.source[start:]); opener == "(?" && unknown != "" {
+			return &Error{start, fmt.Sprintf("the flags in %s are not supported: the flags are i, m, s, u, x and U, as in (?i) or (?s-i:…)", excerpt(unknown))}
+		}
 		t.openGroup(start, opener)
 		return nil
 	}
@@ -300,7 +314,12 @@ func (t *translation) class(start int) *Error {
 
 // charOrRange translates an item of a class such as a, \d or a-z.
 func (t *translation) charOrRange() *Error {
-	rest := t.source[t.at:]
+	start, rest := t.at, t.source[t.at:]
+	if ends := surrogateRangeToken.FindStringSubmatch(rest); ends != nil {
+		t.at += len(ends[0])
+		t.emit(start, fmt.Sprintf(`\x{%s}-\x{%s}`, ends[1], ends[2]))
+		return nil
+	}
 	isClass := len(rest) > 1 && rest[0] == '\\' && strings.Contains("dDsSwWpP", rest[1:2])
 	if fault := t.char(); fault != nil {
 		return fault

@@ -68,33 +68,3 @@ func Relaxed(tree *Node) *Node {
 		return n
 	})
 }
-
-// Reach returns upper bounds on how many bytes before and after a match of n can decide whether it
-// is one, not counting the one further character that an assertion such as \b inspects. Either may
-// be Unbounded. A lookaround reaches as far as its body is long. So does an atomic group, since
-// the text after its match decides whether a longer match is preferred.
-func (n *Node) Reach() (behind, ahead int) { return n.reach(false) }
-
-func (n *Node) reach(backward bool) (behind, ahead int) {
-	backward = n.ReadsBackward(backward)
-	for _, sub := range n.Subs {
-		subBehind, subAhead := sub.reach(backward)
-		behind, ahead = maxBound(behind, subBehind), maxBound(ahead, subAhead)
-	}
-	if n.Op != Look && n.Op != Atomic {
-		return behind, ahead
-	}
-	_, most := n.Subs[0].Length()
-	if backward {
-		return AddBounds(behind, most), ahead
-	}
-	return behind, AddBounds(ahead, most)
-}
-
-// maxBound returns the greater of two upper bounds, either of which may be Unbounded.
-func maxBound(a, b int) int {
-	if a == Unbounded || b == Unbounded {
-		return Unbounded
-	}
-	return max(a, b)
-}

@@ -96,7 +96,7 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 	for _, word := range wordsOf(v) {
 		if letter := flagNamed(word); letter != "" {
 			word = letter
-		} else if word == "I" || word == "M" || word == "S" { // Python's re.I
+		} else if word == "I" || word == "M" || word == "S" || word == "X" { // Python's re.I
 			word = strings.ToLower(word)
 		}
 		if strings.Trim(word, "imsUxgu") != "" {
@@ -137,4 +137,4 @@ func (r *reader) flagsOf(entry *value, outer string) string {
 
 // betweenSlashes matches a pattern as JavaScript or PHP writes one, if a flag or an anchor shows that
 // it is no path: /abc/i, /abc/g or /^abc/.
-var betweenSlashes = regexp.MustCompile(`^/(?:(?:[^/\\]|\\.)+/(?:[gmsu]{0,4}i[gmsu]{0,4}|g[msu]{0,3})|(?:\^.*|.*[^\\]\$)/[gimsu]{0,5})$`)
+var betweenSlashes = regexp.MustCompile(`^/(?:(?:[^/\\]|\\.)+/(?:[gmsux]{0,5}i[gmsux]{0,5}|g[msux]{0,4})|(?:\^.*|.*[^\\]\$)/[gimsux]{0,6})$`)

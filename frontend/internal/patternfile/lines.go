@@ -16,6 +16,9 @@ var (
 	// trailingComment matches a remark after a pattern, and captures its marker.
 	trailingComment = regexp.MustCompile(`\S\s+(#|//|;|--)\s+[\pL\d]|\S(?:\t|\s\s)(#)\pL`)
 
+	// allowsComments matches a pattern that starts by setting the flag x, under which # begins a comment.
+	allowsComments = regexp.MustCompile(`^\(\?[imsUu]*x[imsUu]*\)`)
+
 	conflictMarkers = regexp.MustCompile(`(?ms)^(<<<<<<< [^\n]*)$.*^=======$.*^>>>>>>> `)
 )
 
@@ -70,6 +73,9 @@ func (r *reader) endsInComment(line string) bool {
 	}
 	return slices.ContainsFunc(trailingComment.FindAllStringSubmatch(line, -1), func(found []string) bool {
 		marker := found[1] + found[2]
+		if marker == "#" && !r.Literal && allowsComments.MatchString(line) {
+			return false
+		}
 		if r.Comments == nil {
 			return marker == "#" || marker == "//"
 		}

@@ -198,6 +198,7 @@ func (r *reader) descend(v *value, path []string, outer inherited) {
 func (r *reader) add(text string, at diag.Range, outer inherited) {
 	if r.Literal {
 		text = regexp.QuoteMeta(text)
+		outer.flags = strings.ReplaceAll(outer.flags, "x", "") // in plain text, spaces and # always count
 	} else if text[0] == '/' && betweenSlashes.MatchString(text) {
 		r.problems.Errorf(at, "this looks like a pattern between slashes, which would be matched too").
 			Hintf("leave out the slashes, and write a flag such as i as (?i) before the pattern; or, if the slashes are to be matched, write the first as [/]")
