@@ -34,6 +34,10 @@ a place preceded by: either "v" or "x="
 never giving any back: 1 or more word characters
 a place followed by: ": "
 a place not followed by: ":  "`},
+		{`(?u)\b\w+\B\W`, 9, `the edge of a word in any script
+1 or more word characters of any script
+no edge of a word in any script
+one character outside the words of any script`},
 		{`\da\db\dc`, 2, "one digit\n\"a\"\nand 4 more parts"},
 	} {
 		parsed, err := regex.Parse(c.source)

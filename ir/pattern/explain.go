@@ -79,6 +79,9 @@ func (e explainer) item(n *Node, level int) []string {
 		}
 		return e.headed(amount(n.Min, n.Max)+" times"+manner, n.Subs[0], level)
 	}
+	if assertion, ok := unicodeBoundary(n); ok {
+		return []string{e.item(&Node{Op: Assert, Assertion: assertion}, level)[0] + " in any script"}
+	}
 	return e.choice(n, level)
 }
 
@@ -193,6 +196,10 @@ func counted(set Set, least, most int) string {
 		switch outside := set.Not(); {
 		case len(outside) == 0:
 			detail = " of any kind"
+		case isUnicodeWord(set):
+			noun, detail = "word character", " of any script"
+		case isUnicodeWord(outside):
+			detail = " outside the words of any script"
 		case set.Len() == 1 && least == 0 && most == 1:
 			return "an optional " + quoted(string(set[0].Lo))
 		case set.Len() == 1:
