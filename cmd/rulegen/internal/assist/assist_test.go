@@ -156,7 +156,7 @@ func TestComplete(t *testing.T) {
 		"rule R() Quote = {tier: ‸}":                 `"gold"`,
 		"rule R(q ‸":                                 "Quote Tier Order decimal date int time -Limit -round",
 		"ruleset R(t time.‸":                         "Time Duration -Now",
-		"ruleset R() ‸":                              "= first all sum unique",
+		"ruleset R() ‸":                              "= first all sum unique any",
 		"type T {\n    a []‸":                        "Quote string",
 		"const A = 1\nre‸":                           "regex regexset rule type -Limit",
 		"regexset S ‸":                               "= from",
