@@ -72,8 +72,8 @@ func clash(a, b udiff.Edit) bool {
 // columnsDiffer reports whether a row of one CSV table would mean something else in the other,
 // because the separators differ or a heading is in another column.
 func columnsDiffer(a, b string) bool {
-	first, firstErr := openCSV(a)
-	second, secondErr := openCSV(b)
+	first, firstErr := openSheet([]byte(a), "", true)
+	second, secondErr := openSheet([]byte(b), "", true)
 	if firstErr != nil || secondErr != nil {
 		return false // Checking the merged text will report the missing header.
 	}

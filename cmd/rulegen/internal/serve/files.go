@@ -92,22 +92,38 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 		text = draft.Text
 	}
 	if kind == "csv" {
-		if opened, err := openCSV(text); err == nil { // A file with no header row is edited as text.
+		// A file whose header row is not known is edited as text.
+		isData := w.files[args.Path].isData
+		if opened, err := openSheet([]byte(text), "", isData); err == nil && (!isData || rowsFitHeader(opened)) {
 			doc.Sheets = []sheetView{{Separator: string(opened.Separator), Header: opened.Header.Number}}
 		}
 	}
 	return doc, nil
 }
 
-func openCSV(text string) (*sheet.Sheet, error) {
-	return table.Open([]byte(text), "")
+// openSheet opens a table or, if mayBeData, the list of a const. Such a list has neither `then`
+// nor a corner to mark its header, so its first row is shown as the header.
+func openSheet(content []byte, name string, mayBeData bool) (*sheet.Sheet, error) {
+	opened, err := table.Open(content, name)
+	if err != nil && mayBeData {
+		return sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: func(sheet.Row) bool { return true }})
+	}
+	return opened, err
+}
+
+// rowsFitHeader reports whether no row of s is wider than its header. If one is, the header may be
+// a title, which does not show the file's separator.
+func rowsFitHeader(s *sheet.Sheet) bool {
+	for row, err := range s.Rows {
+		if err != nil || len(row.Cells) > len(s.Header.Cells) {
+			return false
+		}
+	}
+	return true
 }
 
 func readSheet(content []byte, name string) (sheetView, error) {
-	opened, err := table.Open(content, name)
-	if err != nil { // the list of a const has neither `then` nor a corner
-		opened, err = sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: func(sheet.Row) bool { return true }})
-	}
+	opened, err := openSheet(content, name, true)
 	if err != nil {
 		return sheetView{}, err
 	}

@@ -52,6 +52,7 @@ type file struct {
 	Declares []string `json:"declares"` // the kinds of declaration in a .rules file, such as "flow"
 
 	sheets []string // the sheets of a workbook that the rules name; "" stands for the default sheet
+	isData bool     // whether a const reads its list from the file
 }
 
 // kinds gives the kind of a file by its extension. The page may write files of all these kinds
@@ -152,7 +153,9 @@ func (w *workspace) addRules(name string) {
 		switch decl := decl.(type) {
 		case *syntax.Const:
 			if decl.From != nil {
-				w.addSheet(dir, decl.From, decl.Sheet)
+				if f := w.addSheet(dir, decl.From, decl.Sheet); f != nil {
+					f.isData = true
+				}
 			}
 		case *syntax.RuleSet:
 			for _, statement := range decl.Body {
@@ -165,11 +168,14 @@ func (w *workspace) addRules(name string) {
 }
 
 // addSheet records that the rules in dir read a sheet of a file. sheet is nil for the default sheet.
-func (w *workspace) addSheet(dir string, file, sheet *syntax.StringLit) {
+// It returns the file's entry, or nil if there is none.
+func (w *workspace) addSheet(dir string, named, sheet *syntax.StringLit) *file {
 	name := cmp.Or(sheet, &syntax.StringLit{}).Value
-	if f := w.files[path.Join(w.relative(dir), file.Value)]; f != nil && !slices.Contains(f.sheets, name) {
+	f := w.files[path.Join(w.relative(dir), named.Value)]
+	if f != nil && !slices.Contains(f.sheets, name) {
 		f.sheets = append(f.sheets, name)
 	}
+	return f
 }
 
 // add records in w.files that the rules in dir use the named file, and returns its entry. It
