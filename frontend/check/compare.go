@@ -118,8 +118,8 @@ func (c *checker) compare(at diag.Range, op token.Token, x, y operand) operand {
 	if isEquality(op) && isListOrArray(x) && isListOrArray(y) {
 		return c.negateFor(op, at, c.compareLists(at, x, y))
 	}
-	if isEquality(op) && isRecordValue(x) && isRecordValue(y) {
-		records, ok := c.unify([]operand{x, y}, "records that are compared")
+	if isEquality(op) && isRecordOrMap(x) && isRecordOrMap(y) {
+		records, ok := c.unify([]operand{x, y}, "values that are compared")
 		if !ok {
 			return invalid
 		}
@@ -152,6 +152,8 @@ func isAnyList(x operand) bool {
 	_, literal := x.Expr.(*listLiteral)
 	return literal || x.kind() == ir.KindSlice
 }
+
+func isRecordOrMap(x operand) bool { return isRecordValue(x) || x.kind() == ir.KindMap }
 
 func isListOrArray(x operand) bool { return isAnyList(x) || x.kind() == ir.KindArray }
 

@@ -34,12 +34,17 @@ func (c *checker) comprehension(e *syntax.Comprehension) operand {
 	return value(e.Range, &listLiteral{elems: []operand{x}, loops: []*ir.Fold{fold}, size: 1})
 }
 
+// totalsHint shows how to write SQL's `select kind, sum(net) … group by kind`.
+const totalsHint = "for a total of each group, write let groups = {x.net for x in xs group by x.kind}, and then {k: sum(groups[k]) for k in keys(groups)}"
+
 // clausesFit reports whether the clauses of e go with each other and with its brackets, and reports an error if not.
 func (c *checker) clausesFit(e *syntax.Comprehension) bool {
 	isMap := e.Brackets == syntax.Braces
 	switch {
-	case e.Group != nil && (!isMap || e.Key != nil):
-		c.errorf(e.Group.Span(), "`group by` makes a map from each key to its values, so it stands in braces with no other key").
+	case e.Group != nil && e.Key != nil:
+		c.errorf(e.Group.Span(), "`group by` gives each key a list of values, so no other key stands before them").Hintf("%s", totalsHint)
+	case e.Group != nil && !isMap:
+		c.errorf(e.Group.Span(), "`group by` makes a map from each key to its values, so it stands in braces").
 			Hintf("write {%s for … group by %s}", quote(e.Value.Span()), quote(e.Group.Span()))
 	case isMap && e.Group == nil && e.Key == nil:
 		c.errorf(e.Range, "a map with `for` needs a key").

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
@@ -35,7 +37,12 @@ func (c *checker) listFromSheet(decl *syntax.Const, t types.Type) operand {
 		return invalid
 	}
 	if ir.KindOf(t) != ir.KindSlice {
-		c.errorf(decl.Type.Span(), "a sheet gives a list, but %s is %s", decl.Name.Value, c.describeType(t)).Hintf("write []%s for a list with a value from each row", c.typeName(t))
+		d := c.errorf(decl.Type.Span(), "a sheet gives a list, but %s is %s", decl.Name.Value, c.describeType(t))
+		if ir.KindOf(t) == ir.KindMap {
+			d.Hintf("read a list of records, and look one up with first([r.value for r in rows if r.key == key])")
+		} else {
+			d.Hintf("write []%s for a list with a value from each row", c.typeName(t))
+		}
 		return invalid
 	}
 	in := c.input(decl.From)
@@ -106,7 +113,7 @@ func (r *sheetReader) columnsOf(name string, t types.Type) *rows.Column {
 		return root
 	}
 	if d := r.errorf(r.at(fault.Cell), "%s", fault.Message); root != nil && own != nil {
-		d.Hintf("to pass over other columns, end the fields of %s with ...", r.typeName(heldType(t)))
+		d.Hintf("if it is one of those, correct the heading; to pass over other columns, end the fields of %s with ...", r.typeName(heldType(t)))
 	}
 	return nil
 }
@@ -126,10 +133,33 @@ func (r *sheetReader) onlyColumn(t types.Type) *rows.Column {
 	isValue := r.value(column, place{typ: t}).ok()
 	r.diagnostics = reported
 	if kind := ir.KindOf(heldType(t)); isValue && (kind != ir.KindString && kind != ir.KindInterface && !isList(kind) || ir.EnumValues(heldType(t)) != nil) {
-		r.errorf(r.at(index), "the first row is the heading, but this looks like a value").Hintf("put a row with a heading above it")
+		r.lacksHeading(index)
 		return nil
 	}
 	return column
+}
+
+// lacksHeading reports that the header's cell with the given index holds a value, and no heading.
+func (r *sheetReader) lacksHeading(index int) {
+	r.row = r.Header
+	r.errorf(r.at(index), "the first row is the heading, but this looks like a value").Hintf(`put a row with a heading above it, such as "code"`)
+}
+
+// isAnotherCode reports whether heading is more likely a code, like the value below it, than a name
+// for its column. Any text fits a list of text, so only its look can tell: 01001 has no letter, SW1A
+// has a digit and no lower case as its neighbour E1 does, and DE has the length and capitals of FR.
+func isAnotherCode(heading, below string) bool {
+	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+	isCapitals := func(text string) bool { return strings.ToUpper(text) == text && strings.ToLower(text) != text }
+	switch {
+	case !strings.ContainsFunc(heading, unicode.IsLetter):
+		return true
+	case !isCapitals(heading) || !isCapitals(below):
+		return false
+	case hasDigit(heading) || hasDigit(below):
+		return hasDigit(heading) && hasDigit(below)
+	}
+	return len(heading) == len(below)
 }
 
 // readRows adds to list the value that each row gives for the columns below root, converted for the
@@ -148,6 +178,10 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 		}
 		if root.Cell >= 0 && len(list.Elems)+faults == 0 && row.Number > r.Header.Number+1 {
 			r.errorf(r.at(root.Cell), "this could be the first value, or the heading below a title").Hintf("delete the title, or the empty rows below the heading")
+			return false
+		}
+		if root.Cell >= 0 && len(list.Elems)+faults == 0 && isAnotherCode(root.Heading, row.At(root.Cell).Text) {
+			r.lacksHeading(root.Cell)
 			return false
 		}
 		if x := r.wholeRow(root, p); x.ok() {

@@ -71,7 +71,9 @@ func (c *checker) loopOver(loop *ir.Loop, over syntax.Expr, user, name string) o
 		c.errorf(at, "%s cannot go through the map %s: its order changes from run to run", user, list).
 			Hintf("go through keys(%[1]s) or values(%[1]s), which are in the order of the keys", list)
 	case !isList(list.kind()):
-		c.wrongKind(list, user, "a list")
+		if d := c.wrongKind(list, user, "a list"); user == "sum" && list.kind().IsNumber() {
+			d.Hintf("write sum(x.net for x in xs); %s", totalsHint)
+		}
 	default:
 		loop.Over = list.Expr
 		loop.Var = &ir.Var{Pos: c.pos(at), Name: name, Type: ir.Elem(list.Type())}

@@ -237,7 +237,7 @@ func isRecordValue(x operand) bool {
 	return x.kind() == ir.KindStruct
 }
 
-// compareWhole checks `x == y` for two structs or two lists, which already have the same type.
+// compareWhole checks `x == y` for two structs, lists or maps, which already have the same type.
 func (c *checker) compareWhole(at diag.Range, x, y operand) operand {
 	scan := c.scanForEquality(x.Type())
 	if part := scan.incomparable; part != nil {

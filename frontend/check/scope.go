@@ -163,11 +163,16 @@ var foreignWords = map[string]string{
 	"sqrt": "write x ** 0.5", "pow": "write x ** y", "mod": "write x % y",
 	"has": `write "key" in m, or x != nil`, "timestamp": `write time("2026-01-31T09:00:00Z")`, "duration": "write it bare, as in 1h30m",
 	"datediff": "write days(a, b), months(a, b) or years(a, b)", "addyears": "write addMonths(d, 12 * n)", "throw": `write fail("text")`,
+	"roundup": "write ceil(x, 2), which takes a negative number towards zero", "rounddown": "write floor(x, 2), which takes a negative number away from zero",
+	"if": choiceHint, "iif": choiceHint, "ifs": choiceHint, "coalesce": "write a ?? b", "ifnull": "write a ?? b",
+	"pmt":     "write amount * rate / (1 - (1 + rate) ** -periods), for a rate above 0",
 	"tolower": "write lower(…)", "toupper": "write upper(…)",
 	"substring": partHint, "substr": partHint, "mid": partHint, "charat": "write s[i..i]",
 	"replace": replaceHint, "replaceall": replaceHint, "substitute": replaceHint, "split": `write split(s, ",")`, "textsplit": `write split(s, ",")`,
 	"padleft": padLeftHint, "padstart": padLeftHint, "lpad": padLeftHint, "zfill": padLeftHint, "padright": padRightHint, "padend": padRightHint, "rpad": padRightHint,
 }
+
+const choiceHint = "write condition ? a : b"
 
 // commonPackages are those whose import a user most often forgets.
 var commonPackages = []string{"bytes", "cmp", "errors", "fmt", "maps", "math", "path", "slices", "strconv", "strings", "unicode"}

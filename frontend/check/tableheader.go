@@ -76,7 +76,9 @@ func (t *tableChecker) testColumn(col *column, at diag.Range) {
 	}
 	if len(t.diagnostics) == before { // the header names a declaration that has an error of its own
 		t.errorf(at, "this column cannot be checked, because of another error")
-	} else if d := t.diagnostics[before]; d.Hint == "" {
+	} else if d := t.diagnostics[before]; d.Hint == "" && t.IsGrid {
+		d.Hintf(`the corner of a grid names two facts as the rule set does, as in: o.grams \ o.zone`)
+	} else if d.Hint == "" {
 		d.Hintf(`a header is a value to test, "when", "then", "then" and a field, "label", or "note" for remarks`)
 	}
 }

@@ -27,6 +27,9 @@ var clauseHabits = func() map[string]string {
 			hints[word], hints[strings.ToUpper(word)] = hint, hint
 		}
 	}
+	for _, word := range []string{"ORDER", "GROUP", "DESC", "ASC", "WITH"} {
+		hints[word] = "write it in lower case"
+	}
 	return hints
 }()
 

@@ -78,6 +78,9 @@ func (p *parser) sortKeys() (keys []*SortKey) {
 func (p *parser) mapComprehension(key, value Expr, earlier *Record) *Comprehension {
 	e := p.comprehension(value)
 	e.Brackets, e.Key = Braces, key
+	if e.Group != nil && p.at(",") && p.ahead.text != "}" {
+		p.fail(p.here(), "`group by` takes one key", `join several in one text, as in: group by f"{x.kind}/{x.size}"`)
+	}
 	if len(earlier.Entries)+len(earlier.Sources) > 0 || p.at(",") && p.ahead.text != "}" {
 		p.fail(e.Range, `an entry with "for" must be alone in its map`, "go through one list that has all the keys")
 	}

@@ -79,6 +79,7 @@ var foreignWords = map[string]string{
 	"between": "write x in 1..5, or x >= 1 and x <= 5", "like": "write contains, startsWith, endsWith or matches",
 	"starts": "write startsWith", "ends": "write endsWith", "includes": "write contains",
 	"elif": "write else if", "elseif": "write else if", "default": "write otherwise",
+	"with": "for a copy with changes, write {...order, fee: 0}; for a running value, [total + x for x in xs with total = 0]",
 }
 
 // likelyFix guesses, from an unexpected token and the one before it, what the writer meant.

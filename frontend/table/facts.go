@@ -11,6 +11,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/runtime/cell"
+	"github.com/rulegen/rulegen/runtime/rows"
 )
 
 // OpenFacts opens a sheet in which each row gives values for params. The header is the first row
@@ -20,7 +21,9 @@ func OpenFacts(in io.Reader, sheetName string, params []*ir.Var) (*sheet.Sheet, 
 	names, anyName := firstNames(params)
 	namesFact := func(c cell.Cell) bool {
 		first := sheet.Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
-		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, first) || name == c.Text })
+		return slices.ContainsFunc(names, func(name string) bool {
+			return strings.EqualFold(name, first) || strings.EqualFold(name, rows.Joined(first)) || name == c.Text
+		})
 	}
 	s, err := sheet.Open(in, sheet.Options{Sheet: sheetName, IsHeader: func(row sheet.Row) bool {
 		return anyName || slices.ContainsFunc(row.Cells, namesFact)

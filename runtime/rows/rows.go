@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/record"
@@ -127,6 +128,9 @@ func follow(key string, t reflect.Type, keys []string) (path []*Column, unknown 
 		fields := record.Fields(c.Type)
 		i := record.FindField(fields, next)
 		if i < 0 {
+			i = record.FindField(fields, Joined(next))
+		}
+		if i < 0 {
 			return nil, key + " has " + record.ListFields(fields)
 		}
 		next, inner = cmp.Or(fields[i].Key, fields[i].Name), c.Type.FieldByIndex(fields[i].Index).Type
@@ -143,6 +147,11 @@ func follow(key string, t reflect.Type, keys []string) (path []*Column, unknown 
 	}
 	path, unknown = follow(next, inner, keys[1:])
 	return append([]*Column{c}, path...), unknown
+}
+
+// Joined removes what separates the words of a heading, so that "Up to" and up_to name the field upTo.
+func Joined(heading string) string {
+	return strings.Join(strings.FieldsFunc(heading, func(c rune) bool { return unicode.IsSpace(c) || c == '_' || c == '-' }), "")
 }
 
 func newColumn(key string, t reflect.Type) *Column {
