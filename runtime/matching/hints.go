@@ -60,15 +60,16 @@ func (h *hinter) mark(pc int32) [4]uint64 {
 	h.progress[pc], in.firstBytes = visiting, [4]uint64{all, all, all, all}
 	var firstBytes [4]uint64
 	switch in.Op {
-	case OpChar, OpCharSet:
-		ends := in.ranges()
-		if ends[len(ends)-1] >= utf8.RuneSelf {
+	case OpChar:
+		if in.Arg < utf8.RuneSelf {
+			firstBytes[in.Arg>>6] = 1 << (in.Arg & 63)
+		} else {
 			firstBytes[2], firstBytes[3] = all, all
 		}
-		for ; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
-			for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
-				firstBytes[char>>6] |= 1 << (char & 63)
-			}
+	case OpCharSet:
+		firstBytes[0], firstBytes[1] = load8(in.charSet.Low, 0), load8(in.charSet.Low, 8)
+		if ends := in.ranges(); ends[len(ends)-1] >= utf8.RuneSelf {
+			firstBytes[2], firstBytes[3] = all, all
 		}
 	case OpSplit:
 		first, second := h.mark(in.Next), h.mark(in.Other)

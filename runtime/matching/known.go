@@ -37,7 +37,6 @@ type KnownPattern struct {
 	Prefilter       Prefilter
 
 	fromTables atomic.Pointer[tableRegex] // made when first needed
-	restsUntil atomic.Uint32              // the period of the [SharedScan] in which the pattern uses the scan again
 }
 
 // Lookup returns the index in k.Patterns of the pattern source, and whether it is there. A pattern
@@ -73,7 +72,7 @@ func (k *Known) Regex(pattern int) *Compiled {
 // For returns a regex that gives the same results on the text s as [Known.Regex] does. If the shared
 // scan has shown that the pattern cannot match in s, it is one that answers at once.
 func (k *Known) For(pattern int, s string) *Compiled {
-	if k.Patterns[pattern].Scanned && k.Scan.rulesOut(k, pattern, s) {
+	if k.Scan != nil && k.Scan.rulesOut(k, pattern, s) {
 		return &matchesNothing
 	}
 	return k.Regex(pattern)

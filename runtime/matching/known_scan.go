@@ -23,6 +23,10 @@ type SharedScan struct {
 	set      Set // all patterns, each of which counts as found wherever one of its factors occurs
 	memories sync.Pool
 	period   atomic.Uint32
+	// restsUntil holds, for each pattern, the period in which it uses the scan again, or [notScanned].
+	// It is no field of [KnownPattern], so that a loop over a thousand patterns, nearly all of which
+	// are ruled out, reads a few kilobytes and stays within the processor's cache.
+	restsUntil []atomic.Uint32
 }
 
 const (
@@ -37,6 +41,8 @@ const (
 	idleBeforeRest = 64
 	// callsPerPeriod is the average number of searches by resting patterns before a new period begins.
 	callsPerPeriod = 1 << 16
+	// notScanned, in place of a period, marks a pattern whose factors the scan does not look for.
+	notScanned = 1<<32 - 1
 )
 
 // scanMemory is what a SharedScan remembers for one processor. It is pooled.
@@ -61,7 +67,11 @@ func (sh *SharedScan) rulesOut(known *Known, pattern int, s string) bool {
 	if len(s) > longestShared {
 		return false
 	}
-	if known.Patterns[pattern].restsUntil.Load() > sh.period.Load() {
+	sh.prepare.Do(func() { sh.setUp(known) })
+	switch until := sh.restsUntil[pattern].Load(); {
+	case until == notScanned:
+		return false
+	case until > sh.period.Load():
 		// Counting the calls would make all processors write to the same memory.
 		if rand.Uint32()%callsPerPeriod == 0 {
 			sh.period.Add(1)
@@ -80,6 +90,17 @@ func (sh *SharedScan) rulesOut(known *Known, pattern int, s string) bool {
 	return ruledOut
 }
 
+// setUp fills the fields that sh derives from the patterns.
+func (sh *SharedScan) setUp(known *Known) {
+	sh.set.Patterns, sh.set.Factors = slices.Repeat([]Pattern{{Unverified: true}}, len(known.Patterns)), sh.Factors
+	sh.restsUntil = make([]atomic.Uint32, len(known.Patterns))
+	for i := range known.Patterns {
+		if !known.Patterns[i].Scanned {
+			sh.restsUntil[i].Store(notScanned)
+		}
+	}
+}
+
 // ask makes s the latest text of m, notes that pattern has asked about it, and scans it if enough
 // patterns have.
 func (sh *SharedScan) ask(known *Known, m *scanMemory, pattern int, s string) {
@@ -92,7 +113,7 @@ func (sh *SharedScan) ask(known *Known, m *scanMemory, pattern int, s string) {
 		for _, asker := range seen.askers {
 			m.idle[asker] = (m.idle[asker] + 1) % idleBeforeRest
 			if m.idle[asker] == 0 {
-				known.Patterns[asker].restsUntil.Store(sh.period.Load() + 1)
+				sh.restsUntil[asker].Store(sh.period.Load() + 1)
 			}
 		}
 		seen.text, seen.askers, seen.scanned = append(seen.text[:0], s...), seen.askers[:0], false
@@ -107,9 +128,6 @@ func (sh *SharedScan) ask(known *Known, m *scanMemory, pattern int, s string) {
 	for _, asker := range seen.askers {
 		m.idle[asker] = 0
 	}
-	sh.prepare.Do(func() {
-		sh.set.Patterns, sh.set.Factors = slices.Repeat([]Pattern{{Unverified: true}}, len(known.Patterns)), sh.Factors
-	})
 	seen.askers, seen.scanned = seen.askers[:0], true
 	seen.found = append(seen.found[:0], make([]uint64, (len(known.Patterns)+63)/64)...)
 	Mark(&sh.set, s, seen.found)

@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -49,28 +50,33 @@ const (
 //	k0>7           an instruction, whose successor is instruction 7
 //	*2,9           nine more copies of the last two instruction words
 func decodeProgram(text string) *program {
-	p := new(program)
+	const following = -1 // as a successor, stands for the next instruction until all copies are in place
+	words := strings.Fields(text)
+	p := &program{instructions: make([]Instruction, 0, len(words))}
 	var charSets []*CharSet
-	var words []string
-	for _, word := range strings.Fields(text) {
+	for _, word := range words {
 		switch word[0] {
 		case '[':
 			charSets = append(charSets, newCharSet(decodeNumbers(word[1:])))
 		case '*':
 			numbers := decodeNumbers(word[1:])
+			p.instructions = slices.Grow(p.instructions, int(numbers[0]*numbers[1]))
 			for range numbers[0] * numbers[1] {
-				words = append(words, words[len(words)-int(numbers[0])])
+				p.instructions = append(p.instructions, p.instructions[len(p.instructions)-int(numbers[0])])
 			}
 		default:
-			words = append(words, word)
+			arg, jump, jumps := strings.Cut(word[1:], ">")
+			in := Instruction{Op: Opcode(word[0]), Arg: decodeNumber(arg), Next: following}
+			if jumps {
+				in.Next = decodeNumber(jump)
+			}
+			p.instructions = append(p.instructions, in)
 		}
 	}
-	p.instructions = make([]Instruction, len(words))
-	for pc, word := range words {
-		arg, jump, jumps := strings.Cut(word[1:], ">")
-		in := Instruction{Op: Opcode(word[0]), Arg: decodeNumber(arg), Next: int32(pc + 1)}
-		if jumps {
-			in.Next = decodeNumber(jump)
+	for pc := range p.instructions {
+		in := &p.instructions[pc]
+		if in.Next == following {
+			in.Next = int32(pc + 1)
 		}
 		switch in.Op {
 		case OpCharSet:
@@ -80,7 +86,6 @@ func decodeProgram(text string) *program {
 		case opLazySplit:
 			in.Op, in.Next, in.Other = OpSplit, in.Arg, in.Next
 		}
-		p.instructions[pc] = in
 	}
 	return p
 }
@@ -101,8 +106,8 @@ func decodeNumbers(text string) (numbers []int32) {
 // newCharSet returns the set with the given ends of ranges.
 func newCharSet(ranges []rune) *CharSet {
 	var low [utf8.RuneSelf / 8]byte
-	for char := range rune(utf8.RuneSelf) {
-		if _, _, ok := rangeOf(ranges, char); ok {
+	for ends := ranges; len(ends) > 0 && ends[0] < utf8.RuneSelf; ends = ends[2:] {
+		for char := ends[0]; char <= min(ends[1], utf8.RuneSelf-1); char++ {
 			low[char>>3] |= 1 << (char & 7)
 		}
 	}
