@@ -11,8 +11,11 @@ import (
 // code sets its exported fields. They are static data, so a program does no work on a pattern
 // before it searches with it.
 type Known struct {
-	Patterns []KnownPattern // sorted by the length of Source, which is quick to compare, and then by Source
-	CharSets []string       // as in a [Set]
+	Patterns []KnownPattern
+	// Slots is a hash table of the patterns by [SourceHash], with linear probing. Each entry is 1 plus
+	// an index in Patterns, or 0 if empty. The length is a power of two, and some entry is empty.
+	Slots    []uint32
+	CharSets []string // as in a [Set]
 	// Scan is a [SharedScan], or nil if the patterns are too few for one. It is an interface so that
 	// only the modules that have such a scan get a copy of its code.
 	Scan interface {
@@ -42,19 +45,27 @@ type KnownPattern struct {
 // Lookup returns the index in k.Patterns of the pattern source, and whether it is there. A pattern
 // does not count if it was compiled for another version of Unicode than the program's.
 func (k *Known) Lookup(source string) (pattern int, ok bool) {
-	low, high := 0, len(k.Patterns)
-	for low < high { // slices.BinarySearchFunc would copy the atomic fields.
-		middle := (low + high) / 2
-		switch p := &k.Patterns[middle]; {
-		case p.Source == source:
-			return middle, p.Unicode == "" || p.Unicode == unicode.Version
-		case len(p.Source) < len(source) || len(p.Source) == len(source) && p.Source < source:
-			low = middle + 1
-		default:
-			high = middle
+	if len(k.Slots) == 0 {
+		return 0, false
+	}
+	for slot := SourceHash(source); ; slot++ {
+		entry := k.Slots[slot&uint(len(k.Slots)-1)]
+		if entry == 0 {
+			return 0, false
+		}
+		if p := &k.Patterns[entry-1]; p.Source == source {
+			return int(entry - 1), p.Unicode == "" || p.Unicode == unicode.Version
 		}
 	}
-	return 0, false
+}
+
+// SourceHash hashes the text of a pattern for Known.Slots. The result is the same on every platform.
+func SourceHash(source string) uint {
+	hash := uint(len(source))
+	for ; len(source) > 8; source = source[8:] {
+		hash = SlotHash(load8(source, 0), hash)
+	}
+	return SlotHash(eightBytes(source), hash)
 }
 
 // Regex returns the regex for an index in k.Patterns.

@@ -40,10 +40,8 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	file := &ir.File{Name: "known.rules"}
 	set := &ir.RegexSet{Header: ir.Header{Name: "Patterns", Doc: []string{"Patterns holds the known patterns."}}, Known: true}
 	var hot, constant []int
-	inLookupOrder := func(a, b known.Pattern) int {
-		return cmp.Or(cmp.Compare(len(a.Text), len(b.Text)), cmp.Compare(a.Text, b.Text))
-	}
-	for _, p := range slices.SortedFunc(slices.Values(patterns), inLookupOrder) {
+	byText := func(a, b known.Pattern) int { return cmp.Compare(a.Text, b.Text) }
+	for _, p := range slices.SortedFunc(slices.Values(patterns), byText) {
 		parsed, fault := regex.ParseStrict(p.Text)
 		if fault != nil || hasSurrogate(p.Text) {
 			continue // The pattern stays unknown, so it runs on Go's regexp.

@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"fmt"
+	"math/bits"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -20,6 +21,7 @@ func knownLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		patterns[i] = knownPattern(file, member, packed.Patterns[i])
 	}
 	fields := []jen.Code{gen.Field("Patterns", jen.Index().Add(file.Matching("KnownPattern"), gen.Lines(patterns...)))}
+	fields = withList(file, fields, "Slots", knownSlots(packed.Patterns))
 	if len(packed.CharSets) > 0 {
 		fields = append(fields, gen.Field("CharSets", jen.Index().String().Add(gen.Lines(gen.Each(packed.CharSets, quoted)...))))
 	}
@@ -28,6 +30,21 @@ func knownLiteral(file *gen.File, set *match.Set) *jen.Statement {
 		fields = append(fields, gen.Field("Scan", jen.Op("&").Add(file.Matching("SharedScan"), gen.Lines(factors))))
 	}
 	return file.Matching("Known").Add(gen.Lines(fields...))
+}
+
+// knownSlots returns the hash table Known.Slots for patterns. More than half of it stays empty, so
+// that the lookup of an unknown pattern soon ends.
+func knownSlots(patterns []matching.Pattern) []uint32 {
+	slots := make([]uint32, 2<<bits.Len(uint(len(patterns))))
+	mask := uint(len(slots) - 1)
+	for i, pattern := range patterns {
+		slot := matching.SourceHash(pattern.Source)
+		for slots[slot&mask] != 0 {
+			slot++
+		}
+		slots[slot&mask] = uint32(i + 1)
+	}
+	return slots
 }
 
 // knownPattern returns the element of Known.Patterns for member. packed is the same pattern in the
