@@ -237,6 +237,8 @@ type Record struct {
 type FieldValue struct {
 	Field *types.Var
 	Value Expr
+	// Copied says that the rule does not name the field: a record copy takes it from its source.
+	Copied bool
 }
 
 // Map builds a map, evaluating each key and then its value. The checker refuses two equal constant

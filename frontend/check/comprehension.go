@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/types"
 
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -83,14 +84,15 @@ func (c *checker) loops(fold *ir.Fold, e *syntax.Comprehension, definePrevious f
 		loop.Var.Pos = c.pos(written.Var.Range)
 		c.openScope()
 		element := c.defineVar(written.Var, "an element", loop.Var)
+		filtered := false
 		if sortsFirst(e) {
-			ok = c.sortFirst(loop, e)
+			filtered, ok = c.sortFirst(loop, e)
 			element.read = c.varReader(loop.Var, nil)
 		}
 		if i == 0 && definePrevious != nil {
 			definePrevious()
 		}
-		if !sortsFirst(e) {
+		if !filtered {
 			ok = c.filter(loop, written) && ok
 		}
 	}
@@ -106,16 +108,31 @@ func (c *checker) filter(loop *ir.Loop, written *syntax.Loop) bool {
 
 // sortFirst checks the filter and the sort keys of e, whose only loop is loop. It then turns `for x
 // in xs if c order by k` into `for x in [x for x in xs if c order by k]`, with a new variable.
-func (c *checker) sortFirst(loop *ir.Loop, e *syntax.Comprehension) bool {
+// A filter that reads the name after `with` can only run after the sort. It is left to the caller,
+// and filtered is then false.
+func (c *checker) sortFirst(loop *ir.Loop, e *syntax.Comprehension) (filtered, ok bool) {
 	defer c.restoreScope(c.scope)
 	c.openScope() // the groups of a `matches … as` in the filter are gone once the list is sorted
-	at := e.Loops[0].Over.Span()
-	ok := c.filter(loop, e.Loops[0])
+	var readsOfPrevious []diag.Range
+	if e.Previous != nil {
+		c.define(e.Previous, "an element", func(at diag.Range) operand {
+			readsOfPrevious = append(readsOfPrevious, at)
+			return invalid
+		})
+	}
+	at, reported := e.Loops[0].Over.Span(), len(c.diagnostics)
+	ok = c.filter(loop, e.Loops[0])
+	if filtered = readsOfPrevious == nil || c.diagnostics[reported:].HasErrors(); !filtered {
+		c.diagnostics, loop.Filter, readsOfPrevious, ok = c.diagnostics[:reported], nil, nil, true
+	}
 	sorted := &ir.Fold{Node: c.node(at, nil), Op: ir.FoldList, Loop: *loop, Value: c.ref(at, loop.Var).Expr, Order: c.sortKeys(e.Order)}
+	if readsOfPrevious != nil {
+		c.errorf(readsOfPrevious[0], "`order by` sorts the elements first, so it cannot read %s", e.Previous.Value).Hintf("make the list with `with` first, and sort that")
+	}
 	sorted.Typ = types.NewSlice(loop.Var.Type)
 	*loop = ir.Loop{Var: new(*loop.Var), Over: sorted}
 	c.origins[loop.Var] = sorted
-	return ok && len(sorted.Order) == len(e.Order) && c.spellable(at, sorted.Typ)
+	return filtered, ok && len(sorted.Order) == len(e.Order) && c.spellable(at, sorted.Typ)
 }
 
 // sortKeys checks the keys after `order by`. The result lacks those that have an error.

@@ -392,7 +392,7 @@ func (c *checker) withDefaultType(x operand) operand {
 		if e.read != nil {
 			return e.read(x.at)
 		}
-		if isCopy(e.value) {
+		if holdsCopy(e.value) {
 			return c.readFor(e, x.at, place{})
 		}
 		c.errorf(x.at, "nothing has said yet what type %s has", x).Hintf("a record takes its type from its first use as a result, an argument or a field")

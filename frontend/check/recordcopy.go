@@ -10,11 +10,22 @@ import (
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// isCopy reports whether x is a record literal that starts with `...`.
-func isCopy(x operand) bool {
-	literal, ok := x.Expr.(*recordLiteral)
-	return ok && literal.syntax.Sources != nil
+// holdsCopy reports whether x is a record literal that starts with `...`, or is a list literal or an
+// untyped let that holds one. Such a value can take its type from what is copied.
+func holdsCopy(x operand) bool {
+	switch e := x.Expr.(type) {
+	case *recordLiteral:
+		return e.syntax.Sources != nil
+	case *listLiteral:
+		return !e.constant && slices.ContainsFunc(e.elems, holdsCopy)
+	case *untypedLet:
+		return holdsCopy(e.value)
+	}
+	return false
 }
+
+// isCopyOrLetOfOne reports whether x is a record copy, or an untyped let whose value holds one.
+func isCopyOrLetOfOne(x operand) bool { return !is[*listLiteral](x.Expr) && holdsCopy(x) }
 
 // A source returns a new expression for one of the values after `...`, each time that it is called.
 type source func() operand
@@ -111,7 +122,7 @@ func (c *checker) fillFields(built *ir.Record, sources []source, given map[ir.Ex
 			if !x.ok() {
 				return false
 			}
-			built.Fields = append(built.Fields, ir.FieldValue{Field: field, Value: x.Expr})
+			built.Fields = append(built.Fields, ir.FieldValue{Field: field, Value: x.Expr, Copied: true})
 		}
 	}
 	return true

@@ -181,10 +181,6 @@ func (c *checker) mapType(key syntax.Type, element types.Type) types.Type {
 	if keyType == nil {
 		return nil
 	}
-	if ir.KindOf(keyType) == ir.KindDecimal {
-		c.errorf(key.Span(), "a decimal cannot be the key of a map").Hintf("use a whole number, such as cents, or text")
-		return nil
-	}
 	if !types.Comparable(keyType) {
 		c.errorf(key.Span(), "%s cannot be the key of a map, because it cannot be compared", c.typeName(keyType))
 		return nil

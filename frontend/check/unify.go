@@ -14,6 +14,10 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 	if slices.ContainsFunc(alternatives, isFailure) {
 		return c.unifyAroundFailures(alternatives, what)
 	}
+	if i := slices.IndexFunc(alternatives, isCopyOrLetOfOne); i >= 0 && !slices.ContainsFunc(alternatives, hasType) {
+		alternatives = slices.Clone(alternatives)
+		alternatives[i] = c.withDefaultType(alternatives[i]) // the type of its source, which the others then take
+	}
 	var typed []operand
 	for _, x := range alternatives {
 		if !x.ok() {
@@ -50,6 +54,12 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 		}
 	}
 	return unified, true
+}
+
+// hasType reports whether x has a type of its own, or is a let that an earlier use has given one.
+func hasType(x operand) bool {
+	let, isLet := x.Expr.(*untypedLet)
+	return !isUntyped(x) || isLet && let.read != nil
 }
 
 // commonType returns a type to which all of xs can be converted, or nil after an error. unit is the

@@ -198,7 +198,10 @@ func (c *checker) literal(e ir.Expr, placeOf func(i int) (int, types.Type)) ir.E
 	operands := operandsOf(e)
 	var copied []int
 	for i, operand := range operands {
-		if _, t := placeOf(i); isCompound(t) && isStored(*operand) {
+		_, isField := (*operand).(*ir.Field)
+		if _, t := placeOf(i); isField && isScalar(t) { // one of [copiedScalars]: any other has a check around it by now
+			*operand, copied = c.copyOf(*operand), append(copied, i)
+		} else if isCompound(t) && isStored(*operand) {
 			*operand, copied = c.pass(*operand, t), append(copied, i)
 		} else {
 			*operand = c.store(*operand, t)

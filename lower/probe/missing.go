@@ -133,7 +133,10 @@ func (c *checker) mayBeMarked(e ir.Expr) bool {
 func (c *checker) rewriteOperands(e ir.Expr, optional bool) {
 	var onPath *ir.Expr   // the operand that continues the path to the left of a `??`
 	var readPart *ir.Expr // the list operand of which e reads at most one element
+	var unread map[*ir.Expr]bool
 	switch e := e.(type) {
+	case *ir.Record:
+		unread = copiedScalars(e)
 	case *ir.Coalesce:
 		onPath, optional = &e.X, true
 	case *ir.Index:
@@ -150,13 +153,25 @@ func (c *checker) rewriteOperands(e ir.Expr, optional bool) {
 		}
 	}
 	ir.Children(e, func(operand *ir.Expr) {
-		if operand == readPart && isListOfScalars((*operand).Type()) {
+		if operand == readPart && isListOfScalars((*operand).Type()) || unread[operand] {
 			c.rewriteOperands(*operand, optional && operand == onPath)
 			*operand = c.trackCopies(*operand)
 		} else {
 			*operand = c.rewrite(*operand, optional && operand == onPath)
 		}
 	})
+}
+
+// copiedScalars returns the operands of e that a record copy takes over unchanged and that are scalars.
+// Copying does not read them: [checker.literal] marks those that are missing in the new record too.
+func copiedScalars(e *ir.Record) map[*ir.Expr]bool {
+	operands := map[*ir.Expr]bool{}
+	for i, field := range e.Fields {
+		_, unchanged := field.Value.(*ir.Field)
+		t := field.Field.Type()
+		operands[&e.Fields[i].Value] = field.Copied && unchanged && e.Rest == nil && isScalar(t) && types.Identical(field.Value.Type(), t)
+	}
+	return operands
 }
 
 // checkScalar returns pointer wrapped in a call of missing.Scalar, which fails if the input left
