@@ -19,6 +19,7 @@ var arithOps = map[syntax.Op]ir.ArithOp{
 func isTemporal(k ir.Kind) bool { return k == ir.KindTime || k == ir.KindDuration || k == ir.KindDate }
 
 func (c *checker) arithmetic(at diag.Range, written syntax.Op, x, y operand) operand {
+	x, y = c.typeLetOfCopies(x), c.typeLetOfCopies(y)
 	if !x.ok() || !y.ok() {
 		return invalid
 	}

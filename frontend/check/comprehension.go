@@ -123,8 +123,9 @@ func (c *checker) sortFirst(loop *ir.Loop, e *syntax.Comprehension) (filtered, o
 	at, reported := e.Loops[0].Over.Span(), len(c.diagnostics)
 	ok = c.filter(loop, e.Loops[0])
 	if filtered = readsOfPrevious == nil || c.diagnostics[reported:].HasErrors(); !filtered {
-		c.diagnostics, loop.Filter, readsOfPrevious, ok = c.diagnostics[:reported], nil, nil, true
+		c.diagnostics, loop.Filter, ok = c.diagnostics[:reported], nil, true
 	}
+	readsOfPrevious = nil
 	sorted := &ir.Fold{Node: c.node(at, nil), Op: ir.FoldList, Loop: *loop, Value: c.ref(at, loop.Var).Expr, Order: c.sortKeys(e.Order)}
 	if readsOfPrevious != nil {
 		c.errorf(readsOfPrevious[0], "`order by` sorts the elements first, so it cannot read %s", e.Previous.Value).Hintf("make the list with `with` first, and sort that")

@@ -162,10 +162,13 @@ func (c *checker) comesLater(l *local) bool {
 }
 
 // refuseUntypedLets reports an error for each untyped let that is never used, since nothing gives
-// it a type. A use that gives no type has already had an error of its own.
+// it a type. A use that gives no type has already had an error of its own. A let of a record copy
+// needs no use: it takes the type of what is copied.
 func (c *checker) refuseUntypedLets() {
 	for _, let := range c.untypedLets {
-		if !let.named {
+		if let.read == nil && holdsCopy(let.value) {
+			c.readFor(let, let.syntax.Name.Range, place{})
+		} else if !let.named {
 			c.withDefaultType(let.value)
 		}
 	}

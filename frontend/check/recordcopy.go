@@ -27,6 +27,14 @@ func holdsCopy(x operand) bool {
 // isCopyOrLetOfOne reports whether x is a record copy, or an untyped let whose value holds one.
 func isCopyOrLetOfOne(x operand) bool { return !is[*listLiteral](x.Expr) && holdsCopy(x) }
 
+// typeLetOfCopies gives x its default type if it is an untyped let that holds a record copy.
+func (c *checker) typeLetOfCopies(x operand) operand {
+	if is[*untypedLet](x.Expr) && holdsCopy(x) {
+		return c.withDefaultType(x)
+	}
+	return x
+}
+
 // A source returns a new expression for one of the values after `...`, each time that it is called.
 type source func() operand
 
