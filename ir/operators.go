@@ -126,7 +126,7 @@ var Mirrored = map[token.Token]token.Token{
 	token.LEQ: token.GEQ, token.GEQ: token.LEQ,
 }
 
-// Equal reports whether the lists or structs X and Y, of one type, are equal part by part, as the
+// Equal reports whether the lists, maps or structs X and Y, of one type, are equal part by part, as the
 // runtime's record.Equal defines it.
 type Equal struct {
 	Node

@@ -70,7 +70,7 @@ func wellFormed(e ir.Expr, optional bool) bool {
 	case *ir.Compare:
 		return have(e.X.Type(), e.Y) || among(e.X.Type(), ir.Int64, ir.Uint64, ir.Float64) && among(e.Y.Type(), ir.Int64, ir.Uint64, ir.Float64)
 	case *ir.Equal:
-		return have(e.X.Type(), e.Y) && slices.Contains([]ir.Kind{ir.KindSlice, ir.KindArray, ir.KindStruct}, ir.KindOf(e.X.Type()))
+		return have(e.X.Type(), e.Y) && slices.Contains([]ir.Kind{ir.KindSlice, ir.KindArray, ir.KindStruct, ir.KindMap}, ir.KindOf(e.X.Type()))
 	case *ir.InSet:
 		return !slices.ContainsFunc(e.Set.Values, func(v *ir.Const) bool { return !have(e.X.Type(), v) || !wellFormed(v, false) })
 	case *ir.InRange:
