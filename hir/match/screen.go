@@ -12,6 +12,10 @@ type Screen struct {
 	Literals []string
 	// DFA says that the forward DFA of the [Engine] is asked too.
 	DFA bool
+	// Relaxed, if set, supplies that DFA in place of the pattern's own engine. No DFA can run
+	// lookaround or atomic groups, so Relaxed has the pattern without them. It matches wherever the
+	// pattern does, so a text in which it finds nothing has no match.
+	Relaxed *Engine
 	// Eager says that the tests run at the first chance, however little the routine has
 	// backtracked. Only tests ask for it.
 	Eager bool

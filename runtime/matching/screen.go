@@ -15,7 +15,8 @@ import "strings"
 type Screen struct {
 	// Literals are texts that every match contains, in this order and without overlap.
 	Literals []string
-	// Engine supplies the DFA. If it is nil, only the literals are tested.
+	// Engine supplies the DFA. If it is nil, only the literals are tested. For a pattern with
+	// lookaround, Engine runs a relaxed pattern, which matches wherever the real one does.
 	Engine *Engine
 	// Eager makes [Budget.Hopeless] run both tests however little the search has backtracked. Tests
 	// set it to reach the screen on short texts.

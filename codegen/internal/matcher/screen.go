@@ -27,7 +27,9 @@ func (w *writer) useScreen() {
 		if len(screen.Literals) > 0 {
 			fields = append(fields, gen.Field("Literals", jen.Index().Add(w.file.Universe("string")).Values(gen.Each(screen.Literals, quoted)...)))
 		}
-		if screen.DFA {
+		if screen.Relaxed != nil {
+			fields = append(fields, gen.Field("Engine", jen.Op("&").Add(w.engineFor("Relaxed", screen.Relaxed))))
+		} else if screen.DFA {
 			fields = append(fields, gen.Field("Engine", jen.Op("&").Add(w.engine())))
 		}
 		if screen.Eager {

@@ -14,7 +14,7 @@ const maxLiterals = 8
 // screen returns the tests by which r can stop early on a text that almost matches, or nil if there
 // are none. Code without a backtracking budget is proved to fail quickly, and needs no screen.
 func (p *planner) screen(r *match.Routine) *match.Screen {
-	if !r.Budgeted || p.pattern.Program.Extended() {
+	if !r.Budgeted {
 		return nil
 	}
 	screen := &match.Screen{DFA: !p.Off[technique.EarlyDFA], Eager: p.Force[technique.EarlyDFA] || p.Force[technique.RequiredLiterals]}
@@ -27,6 +27,14 @@ func (p *planner) screen(r *match.Routine) *match.Screen {
 	if !screen.DFA && len(screen.Literals) == 0 {
 		return nil
 	}
+	if screen.DFA && p.pattern.Program.Extended() {
+		// A second engine is worth its code only for a pattern of fields and separators. One that
+		// requires no literal, such as a tokenizer's, would pay at each match and seldom gain.
+		if len(screen.Literals) == 0 && !screen.Eager {
+			return nil
+		}
+		screen.Relaxed = &match.Engine{Program: pattern.Compile(pattern.Relaxed(p.pattern.Bare)), Anchored: p.anchored, MinimalCache: p.Off[technique.StateCache]}
+	}
 	return screen
 }
 
@@ -36,7 +44,7 @@ func requiredLiterals(n *pattern.Node) (literals []string) {
 	switch n.Op {
 	case pattern.Literal:
 		return []string{n.Text}
-	case pattern.Concat, pattern.Capture:
+	case pattern.Concat, pattern.Capture, pattern.Atomic:
 		for _, sub := range n.Subs {
 			literals = withoutCommonest(append(literals, requiredLiterals(sub)...))
 		}
