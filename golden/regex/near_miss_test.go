@@ -12,6 +12,8 @@ func nearMisses() (examples []example) {
 		{`^(.*) from (.*) to (.*) port (\d+)$`, `copy from a to b from c to 語 port 22`},
 		{`(?:(.*?),){10}(\d+)(?: ms)?`, `a,bb,,c,d,e e,f,g,h,i,12 ms`},
 		{`(\S+?)aa(.*?)aa(?:aa(.*?)b)*\b`, `xaaaaaa b`},
+		{`(?<![\d.])(\d+(?:\.\d+)*) (.*?) (?>"(.*?)")(?= \d)`, `1.22 a "b" "é" 7`},
+		{`^(?!.*?~.*?,)(.*?),(.*?)(?<=,b|c);(?=.*?!)`, `a,c,b;d!`},
 	} {
 		e, line := example{pattern: sample.pattern}, sample.line
 		for i := range len(line) {

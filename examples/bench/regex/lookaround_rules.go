@@ -1801,6 +1801,7 @@ func regexLogFieldsSearch(s string, start int, cursor matching.Cursor, groups []
 	var group3From, group3Start, group3End, group4From, notNewlinesTried, group4Start, group4End int
 	var lookForSpaceFrom int
 	budget2 = cursor.Budget(s, 0)
+	budget2.UseScreen(&regexLogFieldsScreen)
 	if start > 0 || len(s) < 8 {
 		goto noMatch
 	}
@@ -1919,19 +1920,27 @@ afterLookForSpace:
 		groups[8], groups[9] = group4Start, group4End
 	}
 	return 0, i, matching.Cursor{}
+notNewlinesFailed:
+	if budget2.Hopeless(s) {
+		goto useEngine
+	}
+	goto noMatch
 lengthenNotNewlines:
 	if budget2.Left -= (i-notNewlinesTried)>>4 + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
 	}
 	i = notNewlinesTried
 	if uint(i) >= uint(len(s)) || s[i] == '\n' {
-		goto noMatch
+		goto notNewlinesFailed
 	}
 	i = matching.NextChar(s, i)
 	goto afterNotNewlines
 noMatch:
 	return -1, -1, matching.Cursor{}
 useEngine:
+	if budget2.RuledOut {
+		return -1, -1, matching.Cursor{}
+	}
 	// The engine finishes the search, in time linear in the text.
 	return regexLogFieldsEngine.Search(s, 0, matching.Cursor{}, groups)
 }
@@ -1950,3 +1959,9 @@ var regexLogFieldsNewlineOrSpaceSet = matching.ByteSet{Low: [16]byte{2, 0, 0, 0,
 
 // regexLogFieldsEngine searches in linear time with an NFA of 24 instructions.
 var regexLogFieldsEngine = matching.LookEngine{Anchored: true, Program: "[0,8,11,11,14,31,33,1114111 [48,57,65,90,95,95,97,122 [0,9,11,1114111 [45,45,48,57,65,90,95,95,97,122 a0 g2 k0 z2 g3 c32 n24 g4 k1 z8 g5 c32 c91 g6 e>30 g7 c93 c32 g8 s23 g9 l33 m k2>19 c68 c69 c66 c85 c71 m k3 z30 x>15 c32 k1 z34 c61 m"}
+
+// regexLogFieldsRelaxed searches in linear time with an NFA of 16 instructions.
+var regexLogFieldsRelaxed = matching.Engine{Anchored: true, Program: "[0,8,11,11,14,31,33,1114111 [48,57,65,90,95,95,97,122 [45,45,48,57,65,90,95,95,97,122 [0,9,11,1114111 a0 k0 z1 c32 k1 z4 c32 c91 k2 z8 c93 c32 z15 k3 s13 m"}
+
+// regexLogFieldsScreen rules out a text that almost matches, by the literals [` ` ` [` `] `], then a DFA.
+var regexLogFieldsScreen = matching.Screen{Literals: []string{" ", " [", "] "}, Engine: &regexLogFieldsRelaxed}
