@@ -40,7 +40,9 @@ func (e *emitter) code(code *hir.Code) {
 	for _, table := range code.Tables {
 		name := e.symbol(table.Name)
 		var value jen.Code
-		if table.Value == nil {
+		if table.Integers != nil {
+			value = indextable.Writer{File: e.File}.Integers(table.Integers)
+		} else if table.Value == nil {
 			value = indextable.Writer{File: e.File}.Words(table.Words)
 		} else {
 			value = e.typed(table.Value)

@@ -17,7 +17,9 @@ func (c *Code) String() string {
 		p.line("struct %s(%s)", s.Name, p.declared(s.Fields))
 	}
 	for _, t := range c.Tables {
-		if t.Value == nil {
+		if t.Integers != nil {
+			p.line("table %s = hash of %d", t.Name, t.Integers)
+		} else if t.Value == nil {
 			p.line("table %s = hash of %q", t.Name, t.Words)
 		} else {
 			p.line("table %s = %s", t.Name, p.expr(t.Value))

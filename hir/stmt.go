@@ -133,7 +133,9 @@ type Table struct {
 	Name  *Symbol
 	Doc   []string
 	Value Expr
-	Words []string // if Value is nil, the table is a static hash table of these strings
+	// If Value is nil, the table is a static hash table of these Words or else of these Integers.
+	Words    []string
+	Integers []int64
 }
 
 // Leaves reports whether every path through body ends in a return, a break out of body, or an

@@ -71,19 +71,20 @@ func setFunction(code *hir.Code, set *hir.ConstSet) *hir.Symbol {
 		}
 		fn.Body = []hir.Stmt{returns(&hir.Binary{Op: token.NEQ, X: hir.CallMethod(words.Name, "Class", text), Y: hir.Int(0)})}
 	case ir.KindOf(set.Type).IsInteger():
-		has, wide := "HasInt", ir.Int64
-		if ir.KindOf(set.Type) == ir.KindUnsigned {
-			has, wide = "HasUint", ir.Uint64
-		}
 		var number hir.Expr = x
-		if set.Type != wide {
-			number = &hir.Convert{Type: wide, X: x}
+		if set.Type != ir.Int64 {
+			number = &hir.Convert{Type: ir.Int64, X: x}
 		}
-		words := table("Words", nil)
+		integers := table("Integers", nil)
 		for _, value := range set.Values {
-			words.Words = append(words.Words, constant.ToInt(value.Value).ExactString())
+			n, fits := constant.Int64Val(constant.ToInt(value.Value))
+			if !fits {
+				unsigned, _ := constant.Uint64Val(constant.ToInt(value.Value))
+				n = int64(unsigned)
+			}
+			integers.Integers = append(integers.Integers, n)
 		}
-		fn.Body = []hir.Stmt{returns(hir.CallTo(hir.Runtime+"/ruleindex", has, hir.Address(words.Name), number))}
+		fn.Body = []hir.Stmt{returns(hir.CallMethod(integers.Name, "Has", number))}
 	default:
 		sorted := slices.SortedFunc(slices.Values(set.Values), func(a, b *hir.Const) int {
 			return constant.Sign(constant.BinaryOp(a.Value, token.SUB, b.Value))

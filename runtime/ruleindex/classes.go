@@ -204,18 +204,6 @@ func MarkUint(w *Words, tag uint64, marks []uint64) {
 	MarkText(w, string(strconv.AppendUint(digits[:0], tag, 10)), marks)
 }
 
-// HasInt reports whether the decimal digits of n are one of the words of w.
-func HasInt(w *Words, n int64) bool {
-	var digits [20]byte
-	return w.Class(string(strconv.AppendInt(digits[:0], n, 10))) != 0
-}
-
-// HasUint is like HasInt for an unsigned integer.
-func HasUint(w *Words, n uint64) bool {
-	var digits [20]byte
-	return w.Class(string(strconv.AppendUint(digits[:0], n, 10))) != 0
-}
-
 // MarkKeys sets bit i of marks for each word i of w that is a key of m. It loops over the keys or
 // over the words, whichever are fewer.
 func MarkKeys[Key ~string, Value any](w *Words, m map[Key]Value, marks []uint64) {

@@ -46,7 +46,7 @@ func Bytes(data string) *jen.Statement {
 // Numbers writes list in braces, as the body of a composite literal. It builds the text directly,
 // since a jennifer node for each of millions of elements would be too slow. uint64 values above 9
 // are written in hexadecimal.
-func Numbers[T int | rune | byte | uint32 | uint64](list []T) *jen.Statement {
+func Numbers[T int | int64 | rune | byte | uint32 | uint64](list []T) *jen.Statement {
 	const lineLength = 100
 	_, wide := any(list).([]uint64)
 	var text strings.Builder

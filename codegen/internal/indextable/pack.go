@@ -174,6 +174,21 @@ func PackWords(words []string) *ruleindex.Words {
 	return table
 }
 
+// PackIntegers returns the hash table for a list of integers, with over half of its slots unused.
+func PackIntegers(list []int64) *ruleindex.Integers {
+	table := new(ruleindex.Integers)
+	for _, n := range slices.Sorted(slices.Values(list)) {
+		if n == table.Empty {
+			table.Empty++
+		}
+	}
+	table.Slots = slices.Repeat([]int64{table.Empty}, 1<<bits.Len(uint(2*len(list))))
+	for _, n := range list {
+		table.Slots[table.Slot(n)] = n
+	}
+	return table
+}
+
 // PackBounds returns the table in which the runtime searches for a string's place among bounds,
 // which must be sorted and not empty.
 func PackBounds(bounds []string) *ruleindex.Bounds {

@@ -60,3 +60,18 @@ func TestSimilarWordsSpreadOut(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegersHasExactlyItsList(t *testing.T) {
+	list := []int64{2, 0, 1, 1, -1, -1 << 63, 1<<63 - 1}
+	for n := range int64(300) {
+		list = append(list, 5+n*n, n<<32)
+	}
+	table := PackIntegers(list)
+	for _, listed := range list {
+		for _, n := range []int64{listed - 1, listed, listed + 1} {
+			if got, want := table.Has(n), slices.Contains(list, n); got != want {
+				t.Errorf("Has(%d) = %v, want %v", n, got, want)
+			}
+		}
+	}
+}

@@ -54,6 +54,13 @@ func (w Writer) Words(words []string) *jen.Statement {
 	return w.Name("Words").Add(gen.Lines(gen.Field("Strings", w.strings(table.Strings)), gen.Field("Slots", w.small(table.Slots))))
 }
 
+// Integers writes the hash table for a list of integers.
+func (w Writer) Integers(list []int64) *jen.Statement {
+	table := PackIntegers(list)
+	slots := jen.Index().Add(w.Universe("int64"), gen.Numbers(table.Slots))
+	return w.Name("Integers").Add(gen.Lines(gen.Field("Slots", slots), gen.Field("Empty", jen.Lit(int(table.Empty)))))
+}
+
 // Bounds writes the search table for ascending strings.
 func (w Writer) Bounds(bounds []string) *jen.Statement {
 	table := PackBounds(bounds)

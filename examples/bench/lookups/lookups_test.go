@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// measure times in on 4,096 values in a random order. Half are drawn from the sheet, and half have another last digit.
+// measure times in on 65,536 values in a random order. Half are drawn from the sheet, and half have another last digit.
 func measure[T any](b *testing.B, sheet string, parse func(string) T, in func(T) (bool, error)) {
 	content, err := os.ReadFile(sheet)
 	if err != nil {
@@ -21,7 +21,7 @@ func measure[T any](b *testing.B, sheet string, parse func(string) T, in func(T)
 		isListed[text] = true
 	}
 	r := rand.New(rand.NewPCG(7, 8))
-	var values [4096]T
+	var values [65536]T
 	for i := range values {
 		text := []byte(listed[r.IntN(len(listed))])
 		text[len(text)-1] ^= byte(r.IntN(2))
