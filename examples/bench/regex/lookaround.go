@@ -21,7 +21,7 @@ func lookaroundWorkloads(textBytes, lines int) []workload {
 		{"numbers that stand alone", wholeNumbers, countMatches, log},
 		{"keys of slow requests", keysOfFailures, countMatches, log},
 
-		{"slug with a digit and a hyphen", mixedSlug, countLines, corpus.Slugs(lines)},
+		{"slug with a double vowel and a hyphen", mixedSlug, countLines, corpus.Slugs(lines)},
 		{"browser, and no crawler", noCrawler, countLines, corpus.UserAgents(lines)},
 		{"last segment of a path", lastSegment, sumGroupBytes, corpus.Paths(lines)},
 		{"fields of a log line", logFields, sumGroupBytes, corpus.LogLines(lines)},

@@ -1172,11 +1172,11 @@ var regexKeysOfFailuresEngine = matching.LookEngine{Program: "[97,122 [0,9,11,11
 
 // mixedSlug is the regex:
 //
-//	^(?=.*\d)(?=.*-)(?!.*--)[a-z\d-]{6,}$
+//	^(?=.*[aeiou]{2})(?=.*-)(?!.*--)[a-z\d-]{6,}$
 //
 // It has the methods of [github.com/rulegen/rulegen/runtime.Regex].
 var mixedSlug = &regexMixedSlug{matching.Compiled{
-	Source: `^(?=.*\d)(?=.*-)(?!.*--)[a-z\d-]{6,}$`,
+	Source: `^(?=.*[aeiou]{2})(?=.*-)(?!.*--)[a-z\d-]{6,}$`,
 	Names:  []string{""},
 	Search: regexMixedSlugSearch,
 	Own:    (*regexMixedSlug)(nil),
@@ -1189,34 +1189,43 @@ func (*regexMixedSlug) MatchString(s string) bool {
 	// Fast path: a bit-parallel match, for an ASCII text of under 64 bytes.
 	var members [4]matching.PositionMask
 	if matching.Locate(s, regexMixedSlugLocatedSets, members[:]) {
-		isNotNewline, isDigit, isHyphen, isLowerOrDigitOrHyphen := members[0], members[1], members[2], members[3]
+		isNotNewline, isAOrEOrIOrOOrU, isHyphen, isLowerOrDigitOrHyphen := members[0], members[1], members[2], members[3]
 		// Each bit of at is a position that the pattern so far can reach.
 		at := matching.PositionMask(1)
-		at = at.Within(matching.PositionMask(1).Many(isNotNewline).One(isDigit).BackToStart())
+		at = at.Within(matching.PositionMask(1).Many(isNotNewline).One(isAOrEOrIOrOOrU).One(isAOrEOrIOrOOrU).BackToStart())
 		at = at.Within(matching.PositionMask(1).Many(isNotNewline).One(isHyphen).BackToStart())
 		at = at.Except(matching.PositionMask(1).Many(isNotNewline).One(isHyphen).One(isHyphen).BackToStart())
 		at = at.Exactly(6, isLowerOrDigitOrHyphen).Many(isLowerOrDigitOrHyphen)
 		at = at.AtEnd(s)
 		return at != 0
 	}
-	var i, least, lookForNotDigitOrNewlinesFrom, lookForNotNewlineOrHyphensFrom, lookForNotNewlinesFrom int
-	var notNewlinesTried int
+	var i, least, lookForNotNewlinesFrom, notNewlinesTried, lookForNotNewlineOrHyphensFrom int
+	var next string
+	var lookForNotNewlinesFrom2, notNewlinesTried2 int
 	if len(s) < 6 {
 		goto noMatch
 	}
-	// (?=[^\n0-9]*\d)
-	lookForNotDigitOrNewlinesFrom = i
-	// [^\n0-9]*
-	i = matching.IndexIn(s, i, &regexMixedSlugDigitOrNewlineSet)
-	// \d
-	if uint(i) >= uint(len(s)) || s[i]-'0' > '9'-'0' {
-		goto noNotDigitOrNewlinesSeen
+	// (?=.*?[aeiou][aeiou])
+	lookForNotNewlinesFrom = i
+	// .*?
+afterNotNewlines:
+	for uint(i) < uint(len(s)) && regexMixedSlugIsNotAOrEOrIOrOOrOther[s[i]] == '1' {
+		i++
 	}
-	i = lookForNotDigitOrNewlinesFrom
-	goto afterLookForNotDigitOrNewlines
-noNotDigitOrNewlinesSeen:
+	notNewlinesTried = i
+	// [aeiou]{2}
+	if len(s)-i < 2 {
+		goto lengthenNotNewlines
+	}
+	next = s[i : i+2]
+	if regexMixedSlugIsAOrEOrIOrOOrU[next[0]]&regexMixedSlugIsAOrEOrIOrOOrU[next[1]] != '1' {
+		goto lengthenNotNewlines
+	}
+	i = lookForNotNewlinesFrom
+	goto afterLookForNotNewlines
+noNotNewlinesSeen:
 	goto noMatch
-afterLookForNotDigitOrNewlines:
+afterLookForNotNewlines:
 	// (?=[^\n\-]*-)
 	lookForNotNewlineOrHyphensFrom = i
 	// [^\n\-]*
@@ -1230,17 +1239,17 @@ noNotNewlineOrHyphensSeen:
 	goto noMatch
 afterLookForNotNewlineOrHyphens:
 	// (?!.*?--)
-	lookForNotNewlinesFrom = i
+	lookForNotNewlinesFrom2 = i
 	// .*?
-afterNotNewlines:
+afterNotNewlines2:
 	i = matching.SkipToEither(s, i, '\n', '-', &regexMixedSlugNewlineOrHyphenSet)
-	notNewlinesTried = i
+	notNewlinesTried2 = i
 	if len(s)-i < 2 || s[i:i+2] != "--" {
-		goto lengthenNotNewlines
+		goto lengthenNotNewlines2
 	}
 	goto noMatch
-noNotNewlinesSeen:
-	i = lookForNotNewlinesFrom
+noNotNewlinesSeen2:
+	i = lookForNotNewlinesFrom2
 	// [\-0-9a-z]{6,}
 	least = i + 6
 	for uint(i) < uint(len(s)) && regexMixedSlugIsLowerOrDigitOrHyphen[s[i]] == '1' {
@@ -1260,6 +1269,13 @@ lengthenNotNewlines:
 	}
 	i = matching.NextChar(s, i)
 	goto afterNotNewlines
+lengthenNotNewlines2:
+	i = notNewlinesTried2
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto noNotNewlinesSeen2
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines2
 noMatch:
 	return false
 }
@@ -1267,7 +1283,7 @@ noMatch:
 // regexMixedSlugSearch finds:
 //
 //	the start of the text
-//	a place followed by: any number of characters within the line, then one digit
+//	a place followed by: any number of characters within the line, then 2 characters of [aeiou]
 //	a place followed by: any number of characters within the line, then "-"
 //	a place not followed by: any number of characters within the line, then "--"
 //	6 or more characters of [\-0-9a-z]
@@ -1275,32 +1291,41 @@ noMatch:
 //
 // Strategy: backtracking code, because a choice may need undoing, but only at a bounded cost for each byte.
 func regexMixedSlugSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, lookForNotDigitOrNewlinesFrom, lookForNotNewlineOrHyphensFrom, lookForNotNewlinesFrom int
+	var i, least, lookForNotNewlinesFrom, notNewlinesTried, lookForNotNewlineOrHyphensFrom int
 	var masks [3]matching.PositionMask
 	var located bool
-	var notNewlinesTried int
+	var next string
+	var lookForNotNewlinesFrom2, notNewlinesTried2 int
 	if start > 0 || len(s) < 6 {
 		goto noMatch
 	}
 	// Fast path: in a short ASCII text, position masks give the end of each run below.
 	located = matching.Locate(s, regexMixedSlugLocatedSets_2, masks[:])
-	// (?=[^\n0-9]*\d)
-	lookForNotDigitOrNewlinesFrom = i
-	// [^\n0-9]*
+	// (?=.*?[aeiou][aeiou])
+	lookForNotNewlinesFrom = i
+	// .*?
+afterNotNewlines:
 	if located {
 		i = masks[0].EndOfRun(i)
 	} else {
-		i = matching.IndexIn(s, i, &regexMixedSlugDigitOrNewlineSet)
+		for uint(i) < uint(len(s)) && regexMixedSlugIsNotAOrEOrIOrOOrOther[s[i]] == '1' {
+			i++
+		}
 	}
-	// \d
-	if uint(i) >= uint(len(s)) || s[i]-'0' > '9'-'0' {
-		goto noNotDigitOrNewlinesSeen
+	notNewlinesTried = i
+	// [aeiou]{2}
+	if len(s)-i < 2 {
+		goto lengthenNotNewlines
 	}
-	i = lookForNotDigitOrNewlinesFrom
-	goto afterLookForNotDigitOrNewlines
-noNotDigitOrNewlinesSeen:
+	next = s[i : i+2]
+	if regexMixedSlugIsAOrEOrIOrOOrU[next[0]]&regexMixedSlugIsAOrEOrIOrOOrU[next[1]] != '1' {
+		goto lengthenNotNewlines
+	}
+	i = lookForNotNewlinesFrom
+	goto afterLookForNotNewlines
+noNotNewlinesSeen:
 	goto noMatch
-afterLookForNotDigitOrNewlines:
+afterLookForNotNewlines:
 	// (?=[^\n\-]*-)
 	lookForNotNewlineOrHyphensFrom = i
 	// [^\n\-]*
@@ -1318,21 +1343,21 @@ noNotNewlineOrHyphensSeen:
 	goto noMatch
 afterLookForNotNewlineOrHyphens:
 	// (?!.*?--)
-	lookForNotNewlinesFrom = i
+	lookForNotNewlinesFrom2 = i
 	// .*?
-afterNotNewlines:
+afterNotNewlines2:
 	if located {
 		i = masks[1].EndOfRun(i)
 	} else {
 		i = matching.SkipToEither(s, i, '\n', '-', &regexMixedSlugNewlineOrHyphenSet)
 	}
-	notNewlinesTried = i
+	notNewlinesTried2 = i
 	if len(s)-i < 2 || s[i:i+2] != "--" {
-		goto lengthenNotNewlines
+		goto lengthenNotNewlines2
 	}
 	goto noMatch
-noNotNewlinesSeen:
-	i = lookForNotNewlinesFrom
+noNotNewlinesSeen2:
+	i = lookForNotNewlinesFrom2
 	// [\-0-9a-z]{6,}
 	least = i + 6
 	if located {
@@ -1359,15 +1384,25 @@ lengthenNotNewlines:
 	}
 	i = matching.NextChar(s, i)
 	goto afterNotNewlines
+lengthenNotNewlines2:
+	i = notNewlinesTried2
+	if uint(i) >= uint(len(s)) || s[i] == '\n' {
+		goto noNotNewlinesSeen2
+	}
+	i = matching.NextChar(s, i)
+	goto afterNotNewlines2
 noMatch:
 	return -1, -1, matching.Cursor{}
 }
 
-// regexMixedSlugLocatedSets holds the sets whose members Locate finds: [\x{0}-\t\v-\x{7F}], \d, [\-], [\-0-9a-z].
-const regexMixedSlugLocatedSets = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\x08\x08\x08\x08\x08\x08\x08\x08\x08\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
+// regexMixedSlugLocatedSets holds the sets whose members Locate finds: [\x{0}-\t\v-\x{7F}], [aeiou], [\-], [\-0-9a-z].
+const regexMixedSlugLocatedSets = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff\xff\xff\x00@\x00\x00\x00\xc0\x00\x00\x00@\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
 
-// regexMixedSlugDigitOrNewlineSet is [\n0-9].
-var regexMixedSlugDigitOrNewlineSet = matching.ByteSet{Low: [16]byte{2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 0, 0, 0, 0, 0}, High: [16]byte{1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
+// regexMixedSlugIsNotAOrEOrIOrOOrOther holds '1' for each byte of [^\naeiou].
+const regexMixedSlugIsNotAOrEOrIOrOOrOther = "1111111111011111111111111111111111111111111111111111111111111111111111111111111111111111111111111011101110111110111110111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111111"
+
+// regexMixedSlugIsAOrEOrIOrOOrU holds '1' for each byte of [aeiou].
+const regexMixedSlugIsAOrEOrIOrOOrU = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100010001000001000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexMixedSlugNewlineOrHyphenSet is [\n\-].
 var regexMixedSlugNewlineOrHyphenSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
@@ -1375,8 +1410,8 @@ var regexMixedSlugNewlineOrHyphenSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0
 // regexMixedSlugIsLowerOrDigitOrHyphen holds '1' for each byte of [\-0-9a-z].
 const regexMixedSlugIsLowerOrDigitOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
-// regexMixedSlugLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\t\v-/:-\x{7F}], [\x{0}-\t\v-,.-\x{7F}], [\-0-9a-z].
-const regexMixedSlugLocatedSets_2 = "\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xf7\xfe\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xfb\xff\xff\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
+// regexMixedSlugLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\t\v-`b-df-hj-np-tv-\x{7F}], [\x{0}-\t\v-,.-\x{7F}], [\-0-9a-z].
+const regexMixedSlugLocatedSets_2 = "\xff\xbf\xff\xff\xff?\xff\xff\xff\xbf\xfe\xff\xff\xff\xff\xbf\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xfb\xff\xff\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"
 
 // noCrawler is the regex:
 //
