@@ -30,7 +30,7 @@ func (g *graph) pinPublicAPI(pkg *types.Package) {
 		}
 		// A node of its own keeps the public API apart from other reasons to pin the same regexes.
 		exported := &node{reason: "is in the public API through " + name + " at " + g.where(object.Pos()), public: true}
-		g.follow(exported, slices.DeleteFunc(nodes, func(n *node) bool { return n.kind == typeParameterNode })...)
+		g.follow(exported, slices.DeleteFunc(nodes, func(n *node) bool { return n.kind == typeParameterNode || n.kind == contentsNode })...)
 	}
 }
 
@@ -69,6 +69,9 @@ func (g *graph) pinLinknamed(pkg *types.Package) {
 func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
 	if container := t.containerOf(to); container != nil {
 		t.putInContainer(from, container, exportedMethod, at)
+		for reach, contents := range container.contents {
+			t.follow(contents, t.nodesIn(from, reach, at)...)
+		}
 		if isInterface(from) && t.containerOf(from) == nil || from == invalid {
 			container.pin("is in an interface with values of unknown types at " + t.where(at))
 		}
@@ -144,6 +147,20 @@ const (
 	reflects                   // may look at anything, private fields included
 )
 
+const goCmp = "github.com/google/go-cmp/cmp"
+
+// noteCmpOption pins the regexes that the package gives to go-cmp, if a call makes an option by which go-cmp
+// may compare the private fields of a regex. The drop-in's fields hold functions, which are never equal.
+func (t *tracer) noteCmpOption(callee types.Object, args []types.Type, at token.Pos) {
+	if callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != goCmp {
+		return
+	}
+	isRegex := func(arg types.Type) bool { return t.regexOf(arg, at) != nil }
+	if callee.Name() == "Exporter" || callee.Name() == "AllowUnexported" && slices.ContainsFunc(args, isRegex) {
+		t.compared.pin("may have its private fields compared, by the option at " + t.where(at))
+	}
+}
+
 var testifyComparison = regexp.MustCompile(`^(Not)?(Equal|Nil|Empty|Len|Same)f?$`)
 
 // isTestify reports whether callee is an assertion of the testify library. Its variadic arguments only
@@ -175,7 +192,7 @@ func treatmentBy(callee types.Object) treatment {
 			return comparesDeeply
 		}
 		return reflects
-	case "github.com/google/go-cmp/cmp", "github.com/google/go-cmp/cmp/cmpopts":
+	case goCmp, goCmp + "/cmpopts":
 		return comparesByType
 	}
 	if isTestify(function) && testifyComparison.MatchString(function.Name()) {

@@ -292,6 +292,7 @@ func (t *tracer) call(call *ast.CallExpr) {
 		}
 		return
 	}
+	t.noteCmpOption(callee, args, call.Pos())
 	params := partsOf(signature.Params())
 	var inInterfaces []types.Type // the arguments whose parameter is an interface
 	for i, arg := range args {

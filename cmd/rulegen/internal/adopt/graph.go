@@ -19,6 +19,9 @@ type node struct {
 	public   bool  // the reason is the module's public API
 	pinnedBy *node // set by spreadPins: a pinned node from which this one is reached, or nil
 	kind     nodeKind
+	// contents is set for the container node of an interface. It stands for the regexes in the fields of
+	// the values in the interface, which only reflection can get at. The keys are exportedField and everyField.
+	contents map[depth]*node
 }
 
 type nodeKind int
@@ -27,6 +30,7 @@ const (
 	regexNode nodeKind = iota
 	interfaceNode
 	typeParameterNode
+	contentsNode // see node.contents
 )
 
 // pin pins n, unless the reason is empty. The first reason is kept.
@@ -161,6 +165,9 @@ func (g *graph) containerOf(t types.Type) *node {
 	}
 	if g.containers[name.Pos()] == nil {
 		g.containers[name.Pos()] = &node{kind: kind}
+		if kind == interfaceNode {
+			g.containers[name.Pos()].contents = map[depth]*node{exportedField: {kind: contentsNode}, everyField: {kind: contentsNode}}
+		}
 	}
 	return g.containers[name.Pos()]
 }
@@ -188,7 +195,7 @@ func (g *graph) nodesIn(t types.Type, reach depth, at token.Pos) []*node {
 
 // regexesIn is [graph.nodesIn] without the container nodes.
 func (g *graph) regexesIn(t types.Type, reach depth, at token.Pos) []*node {
-	return slices.DeleteFunc(g.nodesIn(t, reach, at), func(n *node) bool { return n.kind != regexNode })
+	return slices.DeleteFunc(g.nodesIn(t, reach, at), func(n *node) bool { return n.kind == interfaceNode || n.kind == typeParameterNode })
 }
 
 // A typeWalk is the state of one call of [graph.nodesIn].
@@ -211,6 +218,13 @@ func (w *typeWalk) visit(t types.Type) {
 	}
 	if n := w.containerOf(t); n != nil {
 		w.found = append(w.found, n)
+		reach := w.reach
+		if reach == publicAPI {
+			reach = exportedField
+		}
+		if contents := n.contents[reach]; contents != nil {
+			w.found = append(w.found, contents)
+		}
 	}
 	t = types.Unalias(t)
 	for _, part := range partsOf(t) {
