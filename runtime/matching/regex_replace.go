@@ -8,7 +8,8 @@ import (
 
 // replace returns src with each match replaced by what write appends, or nil
 // and false where nothing matches. Each search fills groups unless it is nil.
-func (re *Compiled) replace(src string, groups []int, write func(dst []byte, start, end int) []byte) (out []byte, matched bool) {
+// mutable says that write may change the bytes of src, which later searches must then see.
+func (re *Compiled) replace(src string, groups []int, mutable bool, write func(dst []byte, start, end int) []byte) (out []byte, matched bool) {
 	const spare = 32
 	var matches successive
 	copied := 0
@@ -22,6 +23,12 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 		}
 		out = write(append(out, src[copied:start]...), start, end)
 		copied = end
+		if mutable {
+			matches.cursor.Base, matches.cursor.Mask = 0, 0
+			if start == end {
+				matches.from = stepOver(src, end)
+			}
+		}
 	}
 	if !matched {
 		return nil, false
@@ -34,7 +41,7 @@ func (re *Compiled) replace(src string, groups []int, write func(dst []byte, sta
 }
 
 func (re *Compiled) replaceInString(src string, groups []int, write func([]byte, int, int) []byte) string {
-	out, matched := re.replace(src, groups, write)
+	out, matched := re.replace(src, groups, false, write)
 	if matched {
 		return View(out) // safe, since no other reference to out exists
 	}
@@ -42,8 +49,8 @@ func (re *Compiled) replaceInString(src string, groups []int, write func([]byte,
 }
 
 // replaceInBytes always returns a copy, which is nil when empty, as regexp's is.
-func (re *Compiled) replaceInBytes(src []byte, groups []int, write func([]byte, int, int) []byte) []byte {
-	out, matched := re.replace(View(src), groups, write)
+func (re *Compiled) replaceInBytes(src []byte, groups []int, mutable bool, write func([]byte, int, int) []byte) []byte {
+	out, matched := re.replace(View(src), groups, mutable, write)
 	if !matched {
 		out = append(out, src...)
 	}
@@ -78,7 +85,7 @@ func (re *Compiled) ReplaceAllString(src, repl string) string {
 func (re *Compiled) ReplaceAll(src, repl []byte) []byte {
 	template := string(repl)
 	groups := re.groupsFor(template)
-	return re.replaceInBytes(src, groups, func(dst []byte, _, _ int) []byte {
+	return re.replaceInBytes(src, groups, false, func(dst []byte, _, _ int) []byte {
 		return re.ExpandString(dst, template, View(src), groups)
 	})
 }
@@ -94,7 +101,7 @@ func (re *Compiled) ReplaceAllLiteralString(src, repl string) string {
 //
 //go:noinline
 func (re *Compiled) ReplaceAllLiteral(src, repl []byte) []byte {
-	return re.replaceInBytes(src, nil, func(dst []byte, _, _ int) []byte { return append(dst, repl...) })
+	return re.replaceInBytes(src, nil, false, func(dst []byte, _, _ int) []byte { return append(dst, repl...) })
 }
 
 // ReplaceAllStringFunc replaces each match by what repl returns for it.
@@ -108,7 +115,8 @@ func (re *Compiled) ReplaceAllStringFunc(src string, repl func(string) string) s
 //
 //go:noinline
 func (re *Compiled) ReplaceAllFunc(src []byte, repl func([]byte) []byte) []byte {
-	return re.replaceInBytes(src, nil, func(dst []byte, start, end int) []byte { return append(dst, repl(src[start:end])...) })
+	// A repl that appends to its argument overwrites the text after the match, as it does in Go's regexp.
+	return re.replaceInBytes(src, nil, true, func(dst []byte, start, end int) []byte { return append(dst, repl(src[start:end])...) })
 }
 
 // Expand appends template to dst, with $1 and ${name} replaced by those groups of a match in src.

@@ -1,6 +1,8 @@
 package regexp
 
 import (
+	"strings"
+
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
@@ -241,7 +243,7 @@ func (re *Regexp) ReplaceAllString(src, repl string) string {
 		defer startTimer(re, len(src)).stop()
 	}
 	if re.isKnown() {
-		return re.searcher(src).ReplaceAllString(src, repl)
+		return detached(re.searcher(src).ReplaceAllString(src, repl), src)
 	}
 	return re.fallback().ReplaceAllString(src, repl)
 }
@@ -252,7 +254,7 @@ func (re *Regexp) ReplaceAllLiteralString(src, repl string) string {
 		defer startTimer(re, len(src)).stop()
 	}
 	if re.isKnown() {
-		return re.searcher(src).ReplaceAllLiteralString(src, repl)
+		return detached(re.searcher(src).ReplaceAllLiteralString(src, repl), src)
 	}
 	return re.fallback().ReplaceAllLiteralString(src, repl)
 }
@@ -263,9 +265,19 @@ func (re *Regexp) ReplaceAllStringFunc(src string, repl func(string) string) str
 		defer startTimer(re, len(src)).stop()
 	}
 	if re.isKnown() {
-		return re.searcher(src).ReplaceAllStringFunc(src, repl)
+		return detached(re.searcher(src).ReplaceAllStringFunc(src, repl), src)
 	}
 	return re.fallback().ReplaceAllStringFunc(src, repl)
+}
+
+// detached returns the result of a replacement in src, in memory that src does not share. Generated
+// code returns src itself if nothing matches. Go's regexp always makes a copy, which a program relies
+// on if src is a view of a buffer that it reuses, or a small part of a large text.
+func detached(result, src string) string {
+	if result == src {
+		return strings.Clone(src)
+	}
+	return result
 }
 
 // Split returns the text between the matches in s, in at most n pieces, or in all if n < 0.

@@ -223,6 +223,32 @@ func TestSurrogate(t *testing.T) {
 	compareMethods(t, regexp.MustCompile(`^\x{D800}`), std.MustCompile(`^\x{D800}`), "\uFFFD", -1)
 }
 
+func TestReplacementsOutliveTheBuffer(t *testing.T) {
+	for _, pattern := range []string{`(?i)straße|(k)ey`, `GET|PUT|POST`} {
+		re, buffer := regexp.MustCompile(pattern), []byte("plain")
+		text := unsafe.String(&buffer[0], len(buffer))
+		results := []string{re.ReplaceAllString(text, ""), re.ReplaceAllLiteralString(text, ""), re.ReplaceAllStringFunc(text, strings.ToUpper)}
+		clear(buffer)
+		if got := strings.Join(results, " "); got != "plain plain plain" {
+			t.Errorf("%#q: the results became %q", pattern, got)
+		}
+	}
+}
+
+// Appending to a match overwrites the byte after it, and the next search must see the new byte.
+func TestCallbackChangesTheText(t *testing.T) {
+	text := strings.Repeat("key\nGETxET é", 12)
+	for _, pattern := range []string{``, `x*`, `(?m)^key`, `GET|PUT|POST`} {
+		for _, added := range []byte("G\n") {
+			add := func(match []byte) []byte { return append(match, added) }
+			got, want := regexp.MustCompile(pattern).ReplaceAllFunc([]byte(text), add), std.MustCompile(pattern).ReplaceAllFunc([]byte(text), add)
+			if string(got) != string(want) {
+				t.Errorf("%#q with %q appended: got %q, want %q", pattern, added, got, want)
+			}
+		}
+	}
+}
+
 func both(matched bool, err error) any { return []any{matched, err} }
 
 func TestChangesStayWithOneRegexp(t *testing.T) {
