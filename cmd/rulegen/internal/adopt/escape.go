@@ -67,11 +67,13 @@ func (g *graph) pinLinknamed(pkg *types.Package) {
 // interface that the module declares, the graph sees every inspection of the value's type. For any other,
 // the value's regexes are pinned.
 func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
-	if container := t.containerOf(to); container != nil {
-		t.putInContainer(from, container, exportedMethod, at)
-		for reach, contents := range container.contents {
+	for _, reach := range []depth{exportedField, everyField} {
+		if contents := t.contentsOf(to, reach); contents != nil {
 			t.follow(contents, t.nodesIn(from, reach, at)...)
 		}
+	}
+	if container := t.containerOf(to); container != nil {
+		t.putInContainer(from, container, exportedMethod, at)
 		if isInterface(from) && t.containerOf(from) == nil || from == invalid {
 			container.pin("is in an interface with values of unknown types at " + t.where(at))
 		}
@@ -215,9 +217,9 @@ func (t *tracer) giveToKnownFunction(call *ast.CallExpr, function *types.Func, a
 		case comparesDeeply:
 			together = append(together, t.nodesIn(arg, identity, at)...)
 		case comparesByType:
-			t.link(append([]*node{t.compared}, t.regexesIn(arg, everyField, at)...)...)
+			t.expose(t.compared, t.nodesIn(arg, everyField, at))
 		case rendersTemplate:
-			t.link(append([]*node{t.templateData}, t.regexesIn(arg, publicAPI, at)...)...)
+			t.expose(t.templateData, t.nodesIn(arg, publicAPI, at))
 		case reflects:
 			t.pinInspected(t.nodesIn(arg, everyField, at), at)
 		}
@@ -226,6 +228,19 @@ func (t *tracer) giveToKnownFunction(call *ast.CallExpr, function *types.Func, a
 	isAny := func(arg types.Type) bool { return types.Identical(arg.Underlying(), types.NewInterfaceType(nil, nil)) }
 	if slices.ContainsFunc(args, isAny) {
 		t.pinInspected(together, at)
+	}
+}
+
+// expose records that the regexes among nodes must have the type of those that group stands for. A contents
+// node is pinned with the group but does not pin it, since most interfaces, such as error, hold no regex.
+func (t *tracer) expose(group *node, nodes []*node) {
+	for _, n := range nodes {
+		switch n.kind {
+		case regexNode:
+			t.link(group, n)
+		case contentsNode:
+			t.follow(group, n)
+		}
 	}
 }
 

@@ -19,9 +19,6 @@ type node struct {
 	public   bool  // the reason is the module's public API
 	pinnedBy *node // set by spreadPins: a pinned node from which this one is reached, or nil
 	kind     nodeKind
-	// contents is set for the container node of an interface. It stands for the regexes in the fields of
-	// the values in the interface, which only reflection can get at. The keys are exportedField and everyField.
-	contents map[depth]*node
 }
 
 type nodeKind int
@@ -30,7 +27,7 @@ const (
 	regexNode nodeKind = iota
 	interfaceNode
 	typeParameterNode
-	contentsNode // see node.contents
+	contentsNode // see [graph.contentsOf]
 )
 
 // pin pins n, unless the reason is empty. The first reason is kept.
@@ -56,6 +53,7 @@ type graph struct {
 	labelledPackages map[string]*types.Package // see [graph.newLabelledPackage]
 	own              map[*types.Package]bool   // the checked packages of the module
 	containers       map[token.Pos]*node       // by the position of the interface's or type parameter's name
+	contents         map[contentsKey]*node     // see [graph.contentsOf]
 	copies           *node                     // the receivers and results of all calls of Regexp.Copy
 	templateData     *node                     // the regexes that templates can reach, and so pass to methods and functions
 	linknamed        map[string]token.Pos      // the symbols that go:linkname comments refer to, each with the position of a comment
@@ -71,7 +69,7 @@ func newGraph(m *module, standard *types.Package) *graph {
 	g := &graph{
 		module: m, standard: standard, regexp: standard.Scope().Lookup("Regexp").Type().(*types.Named),
 		labels: map[*types.Alias]*node{}, labelledPackages: map[string]*types.Package{}, own: map[*types.Package]bool{},
-		containers: map[token.Pos]*node{}, copies: &node{}, templateData: &node{},
+		containers: map[token.Pos]*node{}, contents: map[contentsKey]*node{}, copies: &node{}, templateData: &node{},
 		linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{},
 	}
 	g.methods = map[string][]*node{"Copy": {g.copies}}
@@ -165,11 +163,30 @@ func (g *graph) containerOf(t types.Type) *node {
 	}
 	if g.containers[name.Pos()] == nil {
 		g.containers[name.Pos()] = &node{kind: kind}
-		if kind == interfaceNode {
-			g.containers[name.Pos()].contents = map[depth]*node{exportedField: {kind: contentsNode}, everyField: {kind: contentsNode}}
-		}
 	}
 	return g.containers[name.Pos()]
+}
+
+type contentsKey struct {
+	typeName string
+	private  bool
+}
+
+// contentsOf returns the node for the regexes in the fields of the values that an interface type holds. Those
+// are pinned only if the interface itself goes on to reflection. The private fields count if reach is
+// everyField. The result is nil unless t is an interface with methods and reach includes fields.
+func (g *graph) contentsOf(t types.Type, reach depth) *node {
+	if reach < exportedField || !isInterface(t) || t.Underlying().(*types.Interface).NumMethods() == 0 {
+		return nil
+	}
+	key := contentsKey{private: reach == everyField} // Interfaces without a name share a node.
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		key.typeName = named.Origin().String()
+	}
+	if g.contents[key] == nil {
+		g.contents[key] = &node{kind: contentsNode}
+	}
+	return g.contents[key]
 }
 
 // A depth says how far [graph.nodesIn] looks into the module's named types.
@@ -193,9 +210,9 @@ func (g *graph) nodesIn(t types.Type, reach depth, at token.Pos) []*node {
 	return w.found
 }
 
-// regexesIn is [graph.nodesIn] without the container nodes.
+// regexesIn is [graph.nodesIn] without the container and contents nodes.
 func (g *graph) regexesIn(t types.Type, reach depth, at token.Pos) []*node {
-	return slices.DeleteFunc(g.nodesIn(t, reach, at), func(n *node) bool { return n.kind == interfaceNode || n.kind == typeParameterNode })
+	return slices.DeleteFunc(g.nodesIn(t, reach, at), func(n *node) bool { return n.kind != regexNode })
 }
 
 // A typeWalk is the state of one call of [graph.nodesIn].
@@ -218,13 +235,9 @@ func (w *typeWalk) visit(t types.Type) {
 	}
 	if n := w.containerOf(t); n != nil {
 		w.found = append(w.found, n)
-		reach := w.reach
-		if reach == publicAPI {
-			reach = exportedField
-		}
-		if contents := n.contents[reach]; contents != nil {
-			w.found = append(w.found, contents)
-		}
+	}
+	if n := w.contentsOf(t, w.reach); n != nil {
+		w.found = append(w.found, n)
 	}
 	t = types.Unalias(t)
 	for _, part := range partsOf(t) {
