@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/adopt"
-	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
 )
@@ -36,13 +35,7 @@ Examples:
 		dryRun := flags.Bool("n", false, "show the diff and write nothing")
 		return func(patterns []string) error {
 			var result *adopt.Result
-			err := interrupt.Cancel(func(ctx context.Context) error {
-				folders, err := findFolders(ctx, patterns)
-				if err != nil {
-					return err
-				}
-				progress := startProgress()
-				defer progress.stop()
+			err := onFolders(patterns, func(ctx context.Context, folders []string, progress *progress) (err error) {
 				options.Progress = progress.set
 				result, err = adopt.Folders(ctx, folders, options)
 				return err

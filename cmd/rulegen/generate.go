@@ -83,15 +83,23 @@ func findFolders(ctx context.Context, patterns []string) ([]string, error) {
 	return pipeline.Find(ctx, ".", patterns)
 }
 
-// planOutput compiles packages in memory and prints the warnings, which it also returns.
-func planOutput(patterns []string, options pipeline.Options) (plan *pipeline.Plan, problems diag.List, err error) {
-	err = interrupt.Cancel(func(ctx context.Context) error {
+// onFolders calls work with the folders that the package patterns name, and with a progress line
+// that lasts until work returns. An interrupt cancels the context.
+func onFolders(patterns []string, work func(ctx context.Context, folders []string, progress *progress) error) error {
+	return interrupt.Cancel(func(ctx context.Context) error {
 		folders, err := findFolders(ctx, patterns)
 		if err != nil {
 			return err
 		}
 		progress := startProgress()
 		defer progress.stop()
+		return work(ctx, folders, progress)
+	})
+}
+
+// planOutput compiles packages in memory and prints the warnings, which it also returns.
+func planOutput(patterns []string, options pipeline.Options) (plan *pipeline.Plan, problems diag.List, err error) {
+	err = onFolders(patterns, func(ctx context.Context, folders []string, progress *progress) error {
 		options.Progress = progress.set
 		plan, problems = pipeline.Generate(ctx, folders, options)
 		return nil
