@@ -11,17 +11,15 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/rulegen/rulegen/runtime/missing"
+	"github.com/rulegen/rulegen/runtime/invoke"
+	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // A Session serves the requests about one declaration.
 type Session struct {
-	params    []string        // the names of the declaration's parameters
-	constants []named         // see [Session.Constant]
-	variables []named         // see [Session.Variable]; each value is a pointer to the variable
-	names     show.Names      // the constants again, by value, for printing
-	needed    map[string]bool // see [Session.Needs]
+	reader invoke.Reader // decodes the declaration's arguments; see [Session.takes] for the types of its Params
+	names  show.Names    // reader.Constants again, by value, for printing
 
 	instrumented  reflect.Value // the function that evaluates a rule; see [Session.ServeRule]
 	checksMissing bool          // instrumented fails when it reads a missing fact
@@ -29,33 +27,38 @@ type Session struct {
 	out   *bufio.Writer
 	reply func(Reply) // sends a reply to the current request
 
-	request Request        // the request being served
-	in      io.Reader      // its input
-	facts   *missing.Facts // what the current input value lacks
-}
-
-type named struct {
-	name  string
-	value any
+	request Request   // the request being served
+	in      io.Reader // its input
 }
 
 // New returns a session for a declaration whose parameters have the given names.
 func New(params ...string) *Session {
-	return &Session{params: params, facts: &missing.Facts{}, names: show.Names{}}
+	s := &Session{names: show.Names{}}
+	for _, name := range params {
+		s.reader.Params = append(s.reader.Params, invoke.Param{Name: name})
+	}
+	return s
+}
+
+// takes sets the types of the declaration's parameters. typeOf gives the type for a position.
+func (s *Session) takes(typeOf func(int) reflect.Type) {
+	for i := range s.reader.Params {
+		s.reader.Params[i].Type = typeOf(i)
+	}
 }
 
 // Needs names the struct fields that the declaration could read. The input may leave out any other field.
 func (s *Session) Needs(goFields ...string) {
-	s.needed = map[string]bool{}
+	s.reader.Needed = map[string]bool{}
 	for _, name := range goFields {
-		s.needed[name] = true
+		s.reader.Needed[name] = true
 	}
 }
 
 // Constant lets input and output use the name of a Go constant in place of its value.
 // If several constants have the same value, output uses the one that was added first.
 func (s *Session) Constant(name string, value any) {
-	s.constants = append(s.constants, named{name, value})
+	s.reader.Constants = append(s.reader.Constants, record.Name{Text: name, Value: value})
 	if _, taken := s.names[value]; !taken {
 		s.names[value] = name
 	}
@@ -63,7 +66,7 @@ func (s *Session) Constant(name string, value any) {
 
 // Variable lets the input give the name of a package-level variable for a value that JSON cannot express, such as a service.
 func (s *Session) Variable(name string, pointer any) {
-	s.variables = append(s.variables, named{name, pointer})
+	s.reader.Variables = append(s.reader.Variables, record.Name{Text: name, Value: pointer})
 }
 
 // A LineError is a problem at one line of the input.

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+
+	"github.com/rulegen/rulegen/runtime/invoke"
 )
 
 // opensArrays reports whether the input starts with count opening brackets, ignoring white space.
@@ -51,7 +53,7 @@ func (r *arrayReader) elements() iter.Seq2[*Node, *LineError] {
 				yield(nil, errorAt(line, "the value that starts here is longer than %d MiB", MaxLine>>20))
 				return
 			case end == 0 && len(text) == 0:
-				yield(nil, errorAt(opened, notClosed))
+				yield(nil, errorAt(opened, invoke.NotClosed))
 				return
 			case end == 0: // the last element may be cut short, as 12 could be the start of 125
 				yield(nil, errorAt(line, "not JSON: the input ends before the array does; look for a missing bracket from here on"))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rulegen/rulegen/runtime/invoke"
 	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/trace"
 )
@@ -69,6 +70,7 @@ func (c *chat) now() time.Time { return time.Now().Add(c.skipped) }
 // used names the parameters that the flow could read, and variables names the flow's variables, in written order.
 func (s *Session) ServeFlow(constructor any, used []string, variables ...string) {
 	server := &flowServer{s, reflect.ValueOf(constructor), used, variables, map[string]*chat{}}
+	s.takes(server.constructor.Type().In)
 	s.serve(func() *LineError {
 		turn := server.play(*s.request.Move)
 		s.reply(Reply{Turn: &turn})
@@ -136,35 +138,40 @@ func (s *flowServer) start(move Move) (turn Turn) {
 // flow's constructor. A running flow does not notice missing values, so it is an error to leave out
 // one that the flow could read, unless its type can represent absence, as a pointer can.
 func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
-	s.resetFacts()
-	args, seen := make([]reflect.Value, len(s.params)), false
+	in, _ := s.reader.ReadByName(record.JSON("{}"), s.options()) // cannot fail
+	seen := false
 	for n, problem := range Records(strings.NewReader(text)) {
 		if problem == nil && seen {
 			problem = errorAt(0, "want one JSON object")
 		}
 		seen = true
 		if problem == nil {
-			args, problem = s.argumentsByName(n, s.constructor.Type())
+			var unread *record.Error
+			in, unread = s.reader.ReadByName(n.Raw, s.options())
+			problem = n.place(unread)
 		}
 		if problem != nil {
 			return nil, problem
 		}
 	}
+	var args []reflect.Value
 	var absent []string
-	for i, arg := range args {
-		t, used := s.constructor.Type().In(i), slices.Contains(s.used, s.params[i])
-		if !arg.IsValid() {
-			args[i] = reflect.Zero(t)
-			if used && !zeroIsMissing(t) {
-				absent = append(absent, s.params[i])
+	for i, param := range s.reader.Params {
+		used := slices.Contains(s.used, param.Name)
+		if !in.Args[i].IsValid() {
+			args = append(args, reflect.Zero(param.Type))
+			if used && !invoke.ZeroIsMissing(param.Type) {
+				absent = append(absent, param.Name)
 			}
-		}
-		if !arg.IsValid() || !used {
 			continue
 		}
-		err := s.facts.Check(arg)
-		if err != nil && record.IsScalar(arg.Type()) {
-			return nil, errorAt(0, "%s: got null, want a value", s.params[i])
+		args = append(args, in.Args[i].Elem())
+		if !used {
+			continue
+		}
+		err := in.Missing.Check(args[i])
+		if err != nil && record.IsScalar(param.Type) {
+			return nil, errorAt(0, "%s: got null, want a value", param.Name)
 		} else if err != nil {
 			return nil, errorAt(0, "%v", err)
 		}
@@ -189,7 +196,7 @@ func (s *flowServer) describe(c *chat, turn *Turn) {
 	turn.Values = map[string]json.RawMessage{}
 	for i, name := range s.variables {
 		text := s.names.Full(fields.Field(i).Interface())
-		encoded, err := s.encode(fields.Field(i), 0)
+		encoded, err := invoke.AppendJSON(nil, fields.Field(i))
 		if err != nil {
 			encoded = marshal(text)
 		}

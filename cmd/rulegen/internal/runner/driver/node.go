@@ -5,6 +5,7 @@ import (
 	"iter"
 	"unicode/utf8"
 
+	"github.com/rulegen/rulegen/runtime/invoke"
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
@@ -25,7 +26,7 @@ func newNode(raw []byte, line int) (*Node, *LineError) {
 		}
 		line++
 	}
-	return nil, errorAt(line, notUTF8)
+	return nil, errorAt(line, invoke.NotUTF8)
 }
 
 // members yields the key and the value of each member of an object, or "" and each element of an array.
@@ -41,5 +42,10 @@ func (n *Node) members() iter.Seq2[string, *Node] {
 	}
 }
 
-// lineAt returns the line of the byte at an offset in n.
-func (n *Node) lineAt(offset int) int { return n.Line + bytes.Count(n.Raw[:offset], []byte("\n")) }
+// place returns a problem that was found in n.Raw, with its line in the input. It returns nil if problem is nil.
+func (n *Node) place(problem *record.Error) *LineError {
+	if problem == nil {
+		return nil
+	}
+	return &LineError{n.Line + bytes.Count(n.Raw[:problem.Offset], []byte("\n")), problem.Message, problem.UnknownKey}
+}

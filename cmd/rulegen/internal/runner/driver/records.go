@@ -8,7 +8,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/rulegen/rulegen/runtime/invoke"
 )
 
 // Records yields each top-level JSON value of in, whether the value takes one line or many. For a
@@ -134,9 +135,9 @@ func (r *recordReader) skipBad(err error) *LineError {
 	depth, opening := indent(r.lines[0]), strings.TrimSpace(r.lines[0][r.column:])
 	spansLines := strings.Trim(opening, "{[ ") == ""
 	var syntax *json.SyntaxError
-	line, column := len(r.lines), 0
+	line := len(r.lines)
 	if errors.As(err, &syntax) {
-		line, column = r.locate(int(syntax.Offset) - 1)
+		line, _ = r.locate(int(syntax.Offset) - 1)
 	}
 	next := 1
 	// If the error is in a value of one line, do not read ahead: a person who is typing must get
@@ -151,46 +152,11 @@ func (r *recordReader) skipBad(err error) *LineError {
 			break
 		}
 	}
-	problem := errorAt(r.first, notClosed)
+	problem := errorAt(r.first, invoke.NotClosed)
 	if line < next && syntax != nil {
-		problem = errorAt(r.first+line, "not JSON: %s", syntaxCause(syntax, r.lines[line][column:]))
+		text := strings.Join(r.lines[:line+1], "")[r.column:]
+		problem = errorAt(r.first+line, "not JSON: %s", invoke.SyntaxCause([]byte(text), syntax))
 	}
 	r.drop(next)
 	return problem
 }
-
-// syntaxCause explains a JSON syntax error in plain words if it is a common mistake, such as single
-// quotes. rest is the text of the line from the offending character on.
-func syntaxCause(err *json.SyntaxError, rest string) string {
-	c, size := utf8.DecodeRuneInString(rest)
-	switch {
-	case c == utf8.RuneError && size == 1, c == 0:
-		return notUTF8
-	case strings.ContainsRune("'‘’“”„", c):
-		return "write straight double quotes (\") in place of " + string(c)
-	case strings.HasPrefix(rest, "NaN"), strings.HasPrefix(rest, "Infinity"):
-		return "JSON has no NaN or Infinity"
-	case c == '`':
-		return "remove the Markdown fence"
-	case c == '/' || c == '#':
-		return "comments are not allowed"
-	case (c == '}' || c == ']') && strings.Contains(err.Error(), "looking for beginning"):
-		return "a value is missing before " + string(c) + ", or there is a comma too many"
-	case c == '\n':
-		return "the line ends in the middle of a value"
-	case strings.Contains(err.Error(), "escape"):
-		return `a backslash in text must be written twice: \\`
-	case c == '\u00a0':
-		return "there is a non-breaking space; write a plain one"
-	case unicode.IsLetter(c) && (strings.Contains(err.Error(), "looking for beginning") || strings.Contains(err.Error(), "in literal")):
-		return `keys and text go in double quotes, as in {"Name": "Li"}, and true, false and null in small letters`
-	case c >= utf8.RuneSelf:
-		return "unexpected character " + string(c)
-	}
-	return err.Error()
-}
-
-const (
-	notUTF8   = "the text is not UTF-8; save the file as UTF-8"
-	notClosed = "not JSON: the value that starts here is not closed"
-)

@@ -55,9 +55,9 @@ func (s *Session) table(f reflect.Type) *LineError {
 
 // header builds the tree of columns from the header row, for the parameters of the function type f.
 func (s *Session) header(row Row, f reflect.Type) (*rows.Column, *LineError) {
-	params := make([]rows.Param, len(s.params))
-	for i, name := range s.params {
-		params[i] = rows.Param{Name: name, Type: f.In(i)}
+	var params []rows.Param
+	for _, param := range s.reader.Params {
+		params = append(params, rows.Param(param))
 	}
 	root, fault := rows.Header(row.Cells, params)
 	switch {

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+
+	"github.com/rulegen/rulegen/runtime/invoke"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // ServeRule answers requests by evaluating a rule or rule set on each input value.
@@ -23,10 +26,12 @@ func (s *Session) ServeRule(instrumented any, checksMissing bool) {
 // answerAll replies to each value of the current request's input. f is the type of the rule's plain function.
 // answerAll returns nil unless a problem, such as a bad header, keeps it from reading any value.
 func (s *Session) answerAll(f reflect.Type) *LineError {
+	s.takes(f.In)
 	switch {
-	case len(s.params) == 0:
+	case len(s.reader.Params) == 0:
 		s.announce(f, nil)
-		s.reply(s.evaluate(nil))
+		in, _ := s.reader.Read(record.JSON("{}"), s.options()) // cannot fail
+		s.reply(s.evaluate(in))
 	case s.request.Table:
 		return s.table(f)
 	default:
@@ -53,19 +58,20 @@ func (s *Session) announce(f reflect.Type, input []string) {
 // answer evaluates the rule on the input value n, and replies. If problem is not nil, the value could not
 // be read, and the reply says why. input is the value as cells, for [Request.Echo].
 func (s *Session) answer(f reflect.Type, n *Node, problem *LineError, input []string) {
-	var args []reflect.Value
+	var in invoke.Input
 	if problem == nil {
-		s.resetFacts()
-		args, problem = s.arguments(n, f)
+		var unread *record.Error
+		in, unread = s.reader.Read(n.Raw, s.options())
+		problem = n.place(unread)
 	}
 	var reply Reply
 	switch {
 	case problem != nil:
 		reply = unreadable(problem)
-	case !s.checksMissing && s.facts.Any():
+	case !s.checksMissing && in.Missing.Any():
 		reply.Line, reply.Incomplete = n.Line, json.RawMessage(n.Raw)
 	default:
-		reply = s.evaluate(args)
+		reply = s.evaluate(in)
 		reply.Line = n.Line
 	}
 	if s.request.Echo {

@@ -1,0 +1,167 @@
+package invoke
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/show"
+)
+
+// maxDepth bounds the recursion over a value that contains itself.
+const maxDepth = 1000
+
+// AppendJSON appends the JSON of a rule's result to out. Unlike encoding/json, it includes unexported
+// and empty fields, sorts a struct's fields by their keys, writes a nil list or map as an empty one, and
+// writes NaN and the infinities as strings.
+func AppendJSON(out []byte, result reflect.Value) ([]byte, error) {
+	return encoder{}.append(out, result)
+}
+
+// An encoder writes one value as JSON.
+type encoder struct {
+	depth int // how many values surround this one
+}
+
+func (e encoder) append(out []byte, v reflect.Value) ([]byte, error) {
+	e.depth++
+	switch {
+	case e.depth > maxDepth:
+		return nil, errors.New("the result contains itself")
+	case !v.IsValid():
+		return append(out, "null"...), nil
+	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
+		return e.append(out, v.Elem())
+	}
+	switch layout := layoutOf(v.Type()); {
+	case layout.exactNumber:
+		return e.appendExactNumber(out, v.Interface())
+	case layout.marshalsItself:
+		return appendMarshaled(out, show.Addressable(v).Addr().Interface())
+	case v.Kind() == reflect.Struct:
+		return e.appendStruct(out, show.Addressable(v), layout.fields)
+	case v.Kind() == reflect.Slice, v.Kind() == reflect.Array:
+		return e.appendList(out, v)
+	case v.Kind() == reflect.Map:
+		return e.appendMap(out, v)
+	case v.Kind() == reflect.String:
+		return AppendString(out, v.String()), nil
+	case v.Kind() == reflect.Bool:
+		return strconv.AppendBool(out, v.Bool()), nil
+	case v.CanInt():
+		return strconv.AppendInt(out, v.Int(), 10), nil
+	case v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
+		return AppendString(out, fmt.Sprint(v.Float())), nil
+	}
+	return appendMarshaled(out, v.Interface())
+}
+
+func appendMarshaled(out []byte, value any) ([]byte, error) {
+	text, err := json.Marshal(value)
+	return append(out, text...), err
+}
+
+// AppendString appends text to out as a JSON string, exactly as json.Marshal writes it.
+func AppendString(out []byte, text string) []byte {
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
+			out, _ = appendMarshaled(out, text) // cannot fail for a string
+			return out
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
+}
+
+// appendExactNumber appends number, which is an exact.Decimal or an exact.Real.
+func (e encoder) appendExactNumber(out []byte, number any) ([]byte, error) {
+	text := fmt.Sprint(number)
+	if last := text[len(text)-1]; last < '0' || last > '9' { // NaN or an infinity
+		return AppendString(out, text), nil
+	}
+	return append(out, text...), nil
+}
+
+func (e encoder) appendList(out []byte, list reflect.Value) (_ []byte, err error) {
+	out = append(out, '[')
+	for i := 0; i < list.Len() && err == nil; i++ {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out, err = e.append(out, list.Index(i))
+	}
+	return append(out, ']'), err
+}
+
+// appendMap leaves the spelling and the order of the keys to encoding/json.
+func (e encoder) appendMap(out []byte, m reflect.Value) ([]byte, error) {
+	members := reflect.MakeMap(reflect.MapOf(m.Type().Key(), reflect.TypeFor[json.RawMessage]()))
+	for key, value := range m.Seq2() {
+		member, err := e.append(nil, value)
+		if err != nil {
+			return nil, err
+		}
+		members.SetMapIndex(key, reflect.ValueOf(json.RawMessage(member)))
+	}
+	return appendMarshaled(out, members.Interface())
+}
+
+// appendStruct appends the given fields of the addressable struct v, as an object.
+func (e encoder) appendStruct(out []byte, v reflect.Value, fields []record.Field) (_ []byte, err error) {
+	out = append(out, '{')
+	empty := len(out)
+	for i := range fields {
+		value, ok := fields[i].In(v, false)
+		if !ok {
+			continue
+		}
+		if len(out) > empty {
+			out = append(out, ',')
+		}
+		out = append(AppendString(out, fields[i].Key), ':')
+		start := len(out)
+		out, err = e.append(out, value)
+		if err != nil {
+			return nil, err
+		}
+		if fields[i].Quoted && string(out[start:]) != "null" {
+			out = AppendString(out[:start], string(out[start:]))
+		}
+	}
+	return append(out, '}'), nil
+}
+
+// A layout holds what the encoder needs to know about a type, so that reflection works it out only once.
+type layout struct {
+	exactNumber    bool           // the type is exact.Decimal or exact.Real
+	marshalsItself bool           // encoding/json has a rule of its own for the type, or calls one of its methods
+	fields         []record.Field // of a struct: those that have a key, sorted by it
+}
+
+// layouts maps each reflect.Type to its *layout.
+var layouts sync.Map
+
+func layoutOf(t reflect.Type) *layout {
+	if cached, ok := layouts.Load(t); ok {
+		return cached.(*layout)
+	}
+	// An exact number is recognized by its name, because each module has its own copy of package exact.
+	l := &layout{exactNumber: (t.Name() == "Decimal" || t.Name() == "Real") && strings.HasSuffix(t.PkgPath(), "/exact")}
+	switch reflect.New(t).Interface().(type) {
+	case json.Marshaler, encoding.TextMarshaler, *[]byte, *json.Number:
+		l.marshalsItself = true
+	}
+	if t.Kind() == reflect.Struct {
+		l.fields = slices.DeleteFunc(slices.Clone(record.Fields(t)), func(f record.Field) bool { return f.Key == "" })
+		slices.SortFunc(l.fields, func(a, b record.Field) int { return strings.Compare(a.Key, b.Key) })
+	}
+	layouts.Store(t, l)
+	return l
+}
