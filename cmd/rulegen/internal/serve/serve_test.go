@@ -52,11 +52,11 @@ func writeModule(t *testing.T) string {
 	return dir
 }
 
-var browser = flag.Bool("browser", false, "run the tests in Chromium, which need \"npm ci\" in the folder page")
+var browser = flag.Bool("browser", false, "run the tests in Chromium and Firefox, which need \"npm ci\" in the folder page")
 
 func TestInBrowser(t *testing.T) {
 	if !*browser {
-		t.Skip("skipped the browser tests, which need Node.js and Chromium: .ci/page runs them")
+		t.Skip("skipped the browser tests, which need Node.js, Chromium and Firefox: .ci/page runs them")
 	}
 	binary := filepath.Join(t.TempDir(), "rulegen")
 	tests := exec.Command("npm", "test")

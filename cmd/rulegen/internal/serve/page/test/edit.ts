@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { pageTest } from "./harness";
+import { mainPathTest, pageTest } from "./harness";
 
-pageTest("text has colours, hover, completion, and errors in place", async ({ page, see, replace }) => {
+mainPathTest("text has colours, hover, completion, and errors in place", async ({ page, see, replace }) => {
   // The file has an emoji and Chinese text above these places, so confusing bytes with UTF-16 offsets would fail here.
   await see(".token-keyword", /^ruleset$/);
   await see(".token-string", /^"blocked"$/);

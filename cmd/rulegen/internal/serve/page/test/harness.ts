@@ -1,16 +1,25 @@
 // Runs each browser test against a real "rulegen serve", on a fresh copy of the test module.
 import assert from "node:assert/strict";
-import { execSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type TestContext, after, test } from "node:test";
-import { type Page, chromium } from "playwright-core";
+import { type Browser, type Page, chromium, firefox } from "playwright-core";
 
-const { RULEGEN = "", MODULE = "", CHROMIUM, ONLY = "" } = process.env;
-const browser = await chromium.launch({ executablePath: CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim() });
-after(() => browser.close());
+const { RULEGEN = "", MODULE = "", CHROMIUM = "chromium", FIREFOX = "firefox-esr", ONLY = "" } = process.env;
+const pathOf = (program: string) => execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
+const launchers = {
+  Chromium: () => chromium.launch({ executablePath: pathOf(CHROMIUM) }),
+  // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright's default needs a patched one.
+  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: pathOf(FIREFOX) }),
+};
+type BrowserName = keyof typeof launchers;
+
+/** The browsers that are running. Each is started by the first test that needs it. */
+const browsers: Partial<Record<BrowserName, Browser>> = {};
+after(() => Promise.all(Object.values(browsers).map((browser) => browser.close())));
 
 /** A window of the page and the module behind it, with shorthands for what a user does. */
 export class Session {
@@ -66,13 +75,22 @@ export async function serve(dir: string) {
   return { address, stop };
 }
 
+type Run = (session: Session, t: TestContext) => Promise<void>;
+
+/** Declares a test of one of the page's main paths, which runs in Firefox as well as in Chromium. */
+export function mainPathTest(name: string, run: Run) {
+  pageTest(name, run);
+  pageTest(`${name} (in Firefox)`, run, "Firefox");
+}
+
 /**
  * Declares a browser test. The test also fails if the page throws, opens an alert (as injected script would), or makes a request to
  * another server.
  */
-export function pageTest(name: string, run: (session: Session, t: TestContext) => Promise<void>) {
+export function pageTest(name: string, run: Run, browserName: BrowserName = "Chromium") {
   if (!new RegExp(ONLY).test(name)) return;
   test(name, async (t) => {
+    const browser = (browsers[browserName] ??= await launchers[browserName]());
     const dir = `${MODULE}-copy`; // Every test uses the same path, so that Go's build cache can be reused.
     rmSync(dir, { recursive: true, force: true });
     cpSync(MODULE, dir, { recursive: true });

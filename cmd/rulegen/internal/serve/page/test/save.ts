@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { pageTest } from "./harness";
+import { mainPathTest, pageTest } from "./harness";
 
-pageTest("saving changes only what was edited, and generates", async ({ page, dir, read, write, open, see, replace, typeInCell }) => {
+mainPathTest("saving changes only what was edited, and generates", async ({ page, dir, read, write, open, see, replace, typeInCell }) => {
   const asExcel = (text: string) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
   const [fees, rules] = [read("fees.csv"), `\uFEFF${read("shop.rules").replaceAll("\n", "\r\n")}`];
   write("fees.csv", asExcel(fees));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { pageTest } from "./harness";
+import { mainPathTest, pageTest } from "./harness";
 
-pageTest("a case is tried from a form or JSON, explained, and kept as a test", async ({ view, field, click, see, replace }) => {
+mainPathTest("a case is tried from a form or JSON, explained, and kept as a test", async ({ view, field, click, see, replace }) => {
   await view("Try");
   await field("Country").fill("DE");
   await click("Add to Items");

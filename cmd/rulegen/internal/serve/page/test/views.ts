@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { pageTest } from "./harness";
+import { mainPathTest } from "./harness";
 
-pageTest("a dropped file shows what an edit changes, and what never fires", async ({ page, dir, view, field, click, see, open, typeInCell }) => {
+mainPathTest("a dropped file shows what an edit changes, and what never fires", async ({ page, dir, view, field, click, see, open, typeInCell }) => {
   execSync("git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm start", { cwd: dir });
   await open("fees.csv");
   await typeInCell(5, 4, "7,40");
@@ -24,7 +24,7 @@ pageTest("a dropped file shows what an edit changes, and what never fires", asyn
   await see("output", "2 of 3 cases change");
 });
 
-pageTest("regexes and sets mark their matches", async ({ page, view, field, see, click }) => {
+mainPathTest("regexes and sets mark their matches", async ({ page, view, field, see, click }) => {
   await view("Regexes");
   await field("Text to search").fill("😀 none\n订单 ann@example.com KEY42");
   await see(".cm-line .match", /^ann@example.com$/);
@@ -46,7 +46,7 @@ pageTest("regexes and sets mark their matches", async ({ page, view, field, see,
   await see(".steps li", "took no part");
 });
 
-pageTest("a flow chats beside its graph, and a wait can be skipped", async ({ page, view, field, see, click }) => {
+mainPathTest("a flow chats beside its graph, and a wait can be skipped", async ({ page, view, field, see, click }) => {
   await view("Flows");
   await field("name").fill("<i>Li</i>");
   await click("Start the chat");
