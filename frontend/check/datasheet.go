@@ -69,6 +69,9 @@ func (c *checker) listFromSheet(decl *syntax.Const, t types.Type) operand {
 		r.report(err, decl.From.Range)
 		return invalid
 	}
+	if c.info != nil {
+		c.info.Sheets[decl.From.Range] = r.Sheet
+	}
 	r.row = r.Header
 	var root *rows.Column
 	if hasFields {

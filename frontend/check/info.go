@@ -7,6 +7,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -19,6 +20,8 @@ type Info struct {
 	Names   map[diag.Range]*Object    // what each name declares or refers to, in tables too
 	// the regex of each pattern in the source; that of a set's member has no name
 	Regexes map[diag.Range]*ir.Regex
+	// the sheet that each const has read its list from, by the string that names the file
+	Sheets map[diag.Range]*sheet.Sheet
 
 	// These describe what may be written at the [syntax.Placeholder], which marks the cursor.
 	Wanted  types.Type // the type that is expected there, if known
@@ -58,6 +61,7 @@ type scopeMark struct {
 func Describe(pkg *load.Package) (*Info, diag.List) {
 	info := &Info{Types: map[diag.Range]types.Type{}, Names: map[diag.Range]*Object{}, objects: map[meaning]*Object{}, scopes: map[diag.Range]scopeMark{}}
 	info.Regexes, info.flows = map[diag.Range]*ir.Regex{}, map[*ir.Flow]flowNames{}
+	info.Sheets = map[diag.Range]*sheet.Sheet{}
 	program, problems := checkPackage(pkg, info)
 	info.checker.noteOwnTypes()
 	for _, m := range info.choices {

@@ -1,12 +1,14 @@
 package assist
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/check"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
 )
@@ -122,6 +124,27 @@ func (p *Package) WhereNamed(path string) diag.Range {
 		}
 	}
 	return diag.Range{}
+}
+
+// DataSheet returns the sheet from which a const reads its list, given the file's path and the
+// sheet's name as the rules write it. It returns nil if no const has found a header there. The
+// sheet's rows have already been read.
+func (p *Package) DataSheet(path, name string) *sheet.Sheet {
+	if p.folder.loaded == nil {
+		return nil
+	}
+	for _, f := range p.files {
+		for _, decl := range f.tree.Decls {
+			c, ok := decl.(*syntax.Const)
+			if !ok || c.From == nil || cmp.Or(c.Sheet, &syntax.StringLit{}).Value != name {
+				continue
+			}
+			if in := p.pkg.Inputs[c.From.Value]; in != nil && in.File == path {
+				return p.typeInfo().Sheets[c.From.Range]
+			}
+		}
+	}
+	return nil
 }
 
 // typeInfo returns what each name and expression of the package means. Unlike [Package.Program], it

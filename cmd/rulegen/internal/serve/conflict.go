@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/runtime/cell"
 )
 
@@ -28,7 +29,7 @@ func (s *Server) merge(ctx context.Context, w *workspace, args struct{ Path, Bas
 	}
 	const advice = "Download yours, take the one on disk, and make your edit again"
 	mine := w.drafts[args.Path].Text
-	if kindOf(args.Path) == "csv" && columnsDiffer(mine, disk.Text) {
+	if kindOf(args.Path) == "csv" && columnsDiffer(mine, disk.Text, s.dataSheet(w, args.Path, "")) {
 		return fullDraft{}, fmt.Errorf("the two versions of %s have different columns. %s", args.Path, advice)
 	}
 	text, ok := mergeLines(args.Base, disk.Text, mine)
@@ -70,12 +71,12 @@ func clash(a, b udiff.Edit) bool {
 }
 
 // columnsDiffer reports whether a row of one CSV table would mean something else in the other,
-// because the separators differ or a heading is in another column.
-func columnsDiffer(a, b string) bool {
-	first, firstErr := openSheet([]byte(a), "", true)
-	second, secondErr := openSheet([]byte(b), "", true)
+// because the separators differ or a heading is in another column. data is as for [openSheet].
+func columnsDiffer(a, b string, data *sheet.Sheet) bool {
+	first, firstErr := openSheet([]byte(a), "", data)
+	second, secondErr := openSheet([]byte(b), "", data)
 	if firstErr != nil || secondErr != nil {
-		return false // Checking the merged text will report the missing header.
+		return data != nil // All headings of a data sheet have changed. For a table, checking the merged text reports the missing header.
 	}
 	for column, heading := range first.Header.Cells {
 		other := slices.IndexFunc(second.Header.Cells, func(c cell.Cell) bool { return c.Text == heading.Text })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
 )
 
 // An assistant answers the editor's questions with package assist, whose cache of loaded packages
@@ -42,6 +43,13 @@ func (a *assistant) open(w *workspace) (pkg *assist.Package, release func()) {
 	}
 	a.drafts = w.overlay
 	return a.workspace.Package(w.folder), a.mu.Unlock
+}
+
+// dataSheet returns the result of [assist.Package.DataSheet] for the package that a request is about.
+func (a *assistant) dataSheet(w *workspace, path, name string) *sheet.Sheet {
+	pkg, release := a.open(w)
+	defer release()
+	return pkg.DataSheet(path, name)
 }
 
 // A cursor is a position in a .rules file. Its offset, like all offsets sent to or from the page,

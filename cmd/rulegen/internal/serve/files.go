@@ -11,6 +11,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/sheet"
 	"github.com/rulegen/rulegen/frontend/table"
+	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 // A listing is the reply to the page's poll. Stamp changes when anything in the module does, and
@@ -75,7 +76,7 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 	doc.ReadOnly = kind == "" || kind == "workbook"
 	if kind == "workbook" {
 		for _, name := range w.files[args.Path].sheets {
-			view, err := readSheet(content, name)
+			view, err := readSheet(content, name, s.dataSheet(w, args.Path, name))
 			if err != nil {
 				return doc, fmt.Errorf("%s %w", args.Path, err)
 			}
@@ -91,39 +92,53 @@ func (s *Server) read(_ context.Context, w *workspace, args struct{ Path string 
 	if draft, edited := w.drafts[args.Path]; edited {
 		text = draft.Text
 	}
-	if kind == "csv" {
-		// A file whose header row is not known is edited as text.
-		isData := w.files[args.Path].isData
-		if opened, err := openSheet([]byte(text), "", isData); err == nil && (!isData || rowsFitHeader(opened)) {
-			doc.Sheets = []sheetView{{Separator: string(opened.Separator), Header: opened.Header.Number}}
-		}
+	if kind != "csv" {
+		return doc, nil
+	}
+	opened := s.dataSheet(w, args.Path, "")
+	if opened == nil {
+		opened, err = table.Open([]byte(text), "")
+	}
+	if err == nil { // A file whose header row is not known is edited as text.
+		doc.Sheets = []sheetView{{Separator: string(opened.Separator), Header: opened.Header.Number}}
 	}
 	return doc, nil
 }
 
-// openSheet opens a table or, if mayBeData, the list of a const. Such a list has neither `then`
-// nor a corner to mark its header, so its first row is shown as the header.
-func openSheet(content []byte, name string, mayBeData bool) (*sheet.Sheet, error) {
-	opened, err := table.Open(content, name)
-	if err != nil && mayBeData {
-		return sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: func(sheet.Row) bool { return true }})
+// dataSheet returns a sheet of a file as the checker has opened it for a const, or nil if it has
+// not. Only the checker can tell the header of such a sheet from a title, by the const's type.
+func (s *Server) dataSheet(w *workspace, path, sheetName string) *sheet.Sheet {
+	if !w.files[path].isData {
+		return nil
 	}
-	return opened, err
-}
-
-// rowsFitHeader reports whether no row of s is wider than its header. If one is, the header may be
-// a title, which does not show the file's separator.
-func rowsFitHeader(s *sheet.Sheet) bool {
-	for row, err := range s.Rows {
-		if err != nil || len(row.Cells) > len(s.Header.Cells) {
-			return false
+	for _, folder := range w.files[path].Folders {
+		user := *w
+		user.folder = w.absolute(folder)
+		if opened := s.assistant.dataSheet(&user, w.absolute(path), sheetName); opened != nil {
+			return opened
 		}
 	}
-	return true
+	return nil
 }
 
-func readSheet(content []byte, name string) (sheetView, error) {
-	opened, err := openSheet(content, name, true)
+// openSheet opens a sheet at its header. data is the result of [Server.dataSheet] for some version
+// of the file, and the header is then the first row with one of data's headings. In a sheet that is
+// neither data nor a table, it is the first row.
+func openSheet(content []byte, name string, data *sheet.Sheet) (*sheet.Sheet, error) {
+	isHeader := func(sheet.Row) bool { return true }
+	if data != nil {
+		isHeading := func(c cell.Cell) bool {
+			return c.Text != "" && slices.ContainsFunc(data.Header.Cells, func(heading cell.Cell) bool { return heading.Text == c.Text })
+		}
+		name, isHeader = data.Name, func(row sheet.Row) bool { return slices.ContainsFunc(row.Cells, isHeading) }
+	} else if opened, err := table.Open(content, name); err == nil {
+		return opened, nil
+	}
+	return sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: name, IsHeader: isHeader})
+}
+
+func readSheet(content []byte, name string, data *sheet.Sheet) (sheetView, error) {
+	opened, err := openSheet(content, name, data)
 	if err != nil {
 		return sheetView{}, err
 	}

@@ -125,6 +125,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	for name, handler := range map[string]http.Handler{
 		"files": call(s, s.list), "read": call(s, s.read), "save": call(s, s.save), "merge": call(s, s.merge), "download": call(s, s.download),
+		"folders": call(s, s.folders), "create": call(s, s.create), "guide": call(s, s.guide),
 		"check": call(s, s.check), "colours": call(s, s.colours), "complete": call(s, s.complete), "hover": call(s, s.hover),
 		"try": call(s, s.try), "keep": call(s, s.keep), "test": call(s, s.test),
 		"compare": call(s, s.compare), "regex": call(s, s.regex), "chat": call(s, s.chat),

@@ -3,6 +3,7 @@ import { compareView } from "./compare";
 import { button, fill, h } from "./dom";
 import { filePane } from "./edit/pane";
 import { flowsView } from "./flows/view";
+import { guidePanel } from "./guide";
 import type { View } from "./picker";
 import { regexesView } from "./regexes";
 import { saveControls } from "./save";
@@ -28,7 +29,7 @@ on.revealed.on(() => {
   if (pane.offsetParent === null) show("Edit");
 });
 const pane = filePane();
-const main = h("main", { role: "tabpanel" }, pane, [...views.values()].map((view) => view?.element));
+const main = h("main", { role: "tabpanel" }, pane, guidePanel, [...views.values()].map((view) => view?.element));
 
 function show(name: string) {
   current = name;

@@ -175,6 +175,9 @@ export interface Calls {
   save: [object, { files: Record<string, DiskFile>; problems: Problem[] }];
   merge: [{ path: string; base: string }, Draft];
   download: [Draft, { content: string }];
+  folders: [object, string[]];
+  create: [{ starter: string; name: string }, string];
+  guide: [{ page: string }, string];
   check: [object, Checked];
   colours: [{ path: string }, { from: number; to: number; kind: string }[]];
   complete: [Cursor, { from: number; options: { label: string; detail: string; doc: string }[] }];

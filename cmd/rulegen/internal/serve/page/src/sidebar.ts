@@ -1,9 +1,11 @@
 // The list of files beside the editor, with marks for errors and unsaved work.
+import { newFileButton } from "./create";
 import { baseName, button, fill, h } from "./dom";
 import { drafts, on, open, store } from "./store";
 
 export function sidebar() {
   const element = h("nav", { class: "files", "aria-label": "Files" });
+  const newFile = newFileButton("+ New file", "rules", { class: "new-file" });
   let drawn = "";
   const draw = () => {
     const faulty = new Set([...store.checks.values()].flatMap(({ problems }) => problems.filter(({ kind }) => kind !== "warning").map(({ at }) => at.path)));
@@ -21,7 +23,7 @@ export function sidebar() {
     };
     const hadFocus = element.contains(document.activeElement);
     const folders = [...new Set(paths.map(folderOf))].sort();
-    fill(element, folders.map((name) => [h("h2", {}, name || "Files"), paths.filter((path) => folderOf(path) === name).map(item)]));
+    fill(element, newFile, folders.map((name) => [h("h2", {}, name || "Files"), paths.filter((path) => folderOf(path) === name).map(item)]));
     const current = element.querySelector<HTMLElement>("[aria-current]");
     if (hadFocus) current?.focus();
     else if (current) element.scrollLeft = current.offsetLeft - element.clientWidth / 3; // In a narrow window the list is one row that scrolls sideways.

@@ -103,12 +103,16 @@ export function textReplaced(path: string) {
 }
 
 /** Reads a file, unless it has been read since it last changed. */
-async function load({ path, stamp }: FileInfo) {
+async function load(info: FileInfo): Promise<void> {
+  const { path, stamp } = info;
   const known = store.layouts.get(path);
   if (known?.stamp === stamp) return;
   try {
+    const version = drafts.get(path)?.version;
     const file = await drafts.read(path, () => ask("read", { path }));
     if (!file) return;
+    // The reply has the layout of the draft that was sent, or else of the disk. If a draft has come or gone since, that is the wrong one.
+    if (drafts.get(path)?.version !== version) return await load(info);
     store.layouts.set(path, { readOnly: file.readOnly, sheets: file.sheets, stamp });
   } catch (error) {
     if (error instanceof NoAnswer) store.listing.stamp = ""; // The next poll that succeeds will then read the file.

@@ -30,6 +30,7 @@ pageTest("a grid takes rows, columns and pasted cells", async ({ page, open, see
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.evaluate(() => navigator.clipboard.writeText('a;b\tDE\t> 500\t7\t"two\nlines"\r\n'));
   await page.keyboard.press("Control+v");
+  await page.keyboard.press("Escape"); // The pasted cells are selected, and a new column would come after them all.
   await click("Add column");
   await see('[data-cell="2:2"]', "country");
   await click("Delete column");

@@ -13,6 +13,7 @@ const pathOf = (program: string) => execFileSync("sh", ["-c", 'command -v "$0"',
 const launchers = {
   Chromium: () => chromium.launch({ executablePath: pathOf(CHROMIUM) }),
   // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright's default needs a patched one.
+  // package.json holds Playwright at 1.64, because 1.65 sends a command that Firefox ESR 153 does not know.
   Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: pathOf(FIREFOX) }),
 };
 type BrowserName = keyof typeof launchers;

@@ -53,12 +53,13 @@ pageTest("speed: a table of 5,000 rows draws only what is in sight", async (sess
   const { page, open, see, view, field } = session;
   await open("large/prices.csv");
   await see(".problem-list", "No problems");
-  const timeFrames = (action: "scroll" | "type") =>
+  const timeFrames = (action: "scroll" | "type" | "select") =>
     page.evaluate(async (what) => {
       const [grid, input] = [document.querySelector("[role=grid]")!, document.querySelector<HTMLTextAreaElement>("[role=grid] textarea")!];
       const times = [];
       for (let i = 0, last = await new Promise(requestAnimationFrame); i < 60; i++) {
         if (what === "scroll") grid.scrollTop += 600;
+        else if (what === "select") grid.dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown", shiftKey: true, bubbles: true }));
         else Object.assign(input, { value: String(i) }).dispatchEvent(new Event("input"));
         const now = await new Promise(requestAnimationFrame);
         times.push(now - last);
@@ -73,6 +74,12 @@ pageTest("speed: a table of 5,000 rows draws only what is in sight", async (sess
   await page.keyboard.press("Enter");
   report(t, "a frame while typing a key in each", await timeFrames("type"));
   await page.keyboard.press("Enter");
+
+  await page.getByRole("grid").press("Control+Home");
+  report(t, "a frame while extending the selection by a page in each", await timeFrames("select"));
+  assert.ok((await page.getByRole("row").count()) < 60);
+  await field("Find in the table").fill("4998");
+  await see(".find", "of 2");
 
   await view("Try");
   await field("grams").fill("1");

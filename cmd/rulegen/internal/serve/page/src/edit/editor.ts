@@ -3,13 +3,14 @@ import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirro
 import { defaultKeymap, history, historyKeymap, insertNewlineKeepIndent } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Text } from "@codemirror/state";
 import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { EditBuffer } from "../drafts";
 import type { Place, Problem, Step } from "../protocol";
-import { edit, fileAt } from "../store";
+import { edit, fileAt, store } from "../store";
 import { assistance } from "./assist";
 import { decorationLayer } from "./decorations";
+import { cellRanges } from "./sheet";
 import type { Surface } from "./surface";
 
 const tried = decorationLayer();
@@ -18,6 +19,8 @@ export class TextEditor implements Surface {
   readonly element: HTMLElement;
   private view: EditorView;
   private path: string;
+  /** The result of `cellRanges` for one text and separator. */
+  private cells?: { doc: Text; separator: string; rangeOf: ReturnType<typeof cellRanges> };
 
   constructor(buffer: EditBuffer, readOnly: boolean) {
     const path = (this.path = buffer.path);
@@ -52,8 +55,15 @@ export class TextEditor implements Surface {
     this.view.focus();
   }
 
-  private rangeOf({ line, from = 0, length = 0 }: Place) {
+  /** Returns the offsets of a place. In a CSV file, a place with no range within its line is a row or a cell. */
+  private rangeOf(at: Place) {
+    const { line, column = 0, from = 0, length = 0 } = at;
     const { doc } = this.view.state;
+    if (fileAt(this.path)?.kind === "csv" && at.from === undefined && at.length === undefined) {
+      const separator = store.layouts.get(this.path)?.sheets[0]?.separator ?? ",";
+      if (this.cells?.doc !== doc || this.cells.separator !== separator) this.cells = { doc, separator, rangeOf: cellRanges(doc.toString(), separator) };
+      return this.cells.rangeOf(line - 1, column - 1);
+    }
     const whole = doc.line(Math.max(1, Math.min(line, doc.lines)));
     const start = Math.min(whole.from + from, whole.to);
     return { from: start, to: Math.min(start + length, doc.length) };
@@ -77,7 +87,8 @@ export class TextEditor implements Surface {
 
   showSteps(steps: Step[]) {
     const lines = steps.filter(({ at }) => at.path === this.path);
-    const marks = lines.map(({ at, outcome }) => Decoration.line({ class: `tried-${outcome}` }).range(this.rangeOf({ path: at.path, line: at.line }).from));
+    const { doc } = this.view.state;
+    const marks = lines.map(({ at, outcome }) => Decoration.line({ class: `tried-${outcome}` }).range(doc.lineAt(this.rangeOf(at).from).from));
     tried.set(this.view, Decoration.set(marks, true));
     const fired = lines.find(({ outcome }) => outcome !== "no");
     if (fired && !this.view.hasFocus) this.view.dispatch({ effects: EditorView.scrollIntoView(this.rangeOf(fired.at).from, { yMargin: 160 }) });

@@ -1,53 +1,88 @@
-// The grid editor for tables. It handles the mouse, keys and clipboard as a spreadsheet does; cells.ts draws it.
+// The grid editor for tables. It handles keys and the clipboard as a spreadsheet does; mouse.ts handles the mouse, and cells.ts draws it.
 import { button, fill, h } from "../dom";
 import type { EditBuffer } from "../drafts";
 import type { Place, Problem, Step } from "../protocol";
 import { edit } from "../store";
-import { Cells, type Mark, cellKey, columnName, rowHeight } from "./cells";
-import { fromClipboard, toClipboard } from "./clipboard";
+import { Cells, cellKey, rowHeight } from "./cells";
+import { fromClipboard, onClipboard, toClipboard } from "./clipboard";
+import { Finder } from "./find";
+import { marksOf } from "./marks";
+import { followMouse } from "./mouse";
+import { type Position, Selection, cellName } from "./selection";
 import type { Sheet } from "./sheet";
 import type { Surface } from "./surface";
+
+/** How many pixels a key press adds to the width of a column, or takes from it. */
+const widthStep = 24;
+
+const positionOf = ({ line, column = 1 }: Place): Position => ({ row: line - 1, column: column - 1 });
 
 export class Grid implements Surface {
   readonly element: HTMLElement;
   private cells: Cells;
+  private finder: Finder;
   private status = h("div", { class: "cell-status" });
-  /** The first row that fired for the latest case that fired any. */
-  private firedRow?: number;
+  /** Names the first rule that fired for the latest case that fired any. */
+  private firedRule = "";
 
   constructor(private buffer: EditBuffer, private sheet: Sheet) {
-    const cells = (this.cells = new Cells(sheet));
-    const tool = (label: string, change: () => void) => button(label, () => this.change(change));
-    const tools = [
-      tool("Add row", () => sheet.insertRow((cells.row = Math.min(cells.row + 1, sheet.rows.length)))),
-      tool("Delete row", () => cells.row > sheet.header && sheet.deleteRow(cells.row)),
-      tool("Add column", () => sheet.insertColumn((cells.column = Math.min(cells.column + 1, sheet.width)))),
-      tool("Delete column", () => sheet.deleteColumn(cells.column)),
-      button("Undo", () => this.update(() => sheet.undo())),
-    ];
-    this.element = h("div", { class: "grid" }, sheet.editable && h("div", { class: "bar" }, tools), cells.element, this.status);
+    const cells = (this.cells = new Cells(sheet, buffer.path));
+    this.finder = new Finder(cells, (cell) => this.show(cell));
+    this.element = h("div", { class: "grid" }, h("div", { class: "bar" }, sheet.editable && this.tools(), this.finder.element), cells.element, this.status);
     cells.element.setAttribute("aria-label", `Table ${buffer.path}`);
     cells.element.setAttribute("aria-readonly", String(!sheet.editable));
-    cells.element.onkeydown = (event) => {
-      if (event.target === cells.element && this.press(event)) event.preventDefault();
+    this.element.onkeydown = (event) => {
+      if (isCommand(event) && event.key.toLowerCase() === "f") this.finder.focus();
+      else if (event.target !== cells.element || !this.press(event)) return;
+      event.preventDefault();
     };
-    cells.element.onmousedown = (event) => this.click(event);
-    cells.element.oncopy = (event) => this.copy(event);
-    cells.element.onpaste = (event) => this.paste(event);
+    followMouse(cells, (selection) => this.select(selection), () => this.type());
+    onClipboard(cells.element, { copy: () => this.copy(), clear: () => this.clear(), paste: (text) => this.paste(text) });
     this.describe();
+  }
+
+  private tools() {
+    const { sheet, cells } = this;
+    const tool = (label: string, change: (selection: Selection) => Position) => button(label, () => this.change(() => new Selection(change(cells.selection))));
+    return [
+      tool("Add row", ({ active, bottomRight }) => {
+        const row = Math.min(bottomRight.row + 1, sheet.rows.length);
+        sheet.insertRow(row);
+        return { ...active, row };
+      }),
+      tool("Delete row", ({ topLeft, bottomRight }) => {
+        sheet.deleteRows(topLeft.row, bottomRight.row);
+        return topLeft;
+      }),
+      tool("Add column", ({ active, bottomRight }) => {
+        const column = Math.min(bottomRight.column + 1, sheet.width);
+        sheet.insertColumn(column);
+        return { ...active, column };
+      }),
+      tool("Delete column", ({ topLeft, bottomRight }) => {
+        sheet.deleteColumns(topLeft.column, bottomRight.column);
+        return topLeft;
+      }),
+      button("Undo", () => this.update(() => sheet.undo())),
+      button("Redo", () => this.update(() => sheet.redo())),
+    ];
   }
 
   get cursor() {
-    return { path: this.buffer.path, line: this.cells.row + 1, column: this.cells.column + 1 };
+    const { row, column } = this.cells.selection.active;
+    return { path: this.buffer.path, line: row + 1, column: column + 1 };
   }
 
-  moveTo({ line, column = 1 }: Place) {
-    this.cells.select(line - 1, column - 1);
-    this.describe();
+  moveTo(at: Place) {
+    this.show(positionOf(at));
   }
 
   focus() {
     this.cells.element.focus({ preventScroll: true });
+  }
+
+  reveal(at: Place) {
+    this.goTo(positionOf(at));
   }
 
   private holds(at: Place) {
@@ -55,107 +90,109 @@ export class Grid implements Surface {
   }
 
   showProblems(problems: Problem[]) {
-    const marks = new Map<string, Mark>();
-    const headings = Array.from({ length: this.cells.width }, (_, column) => this.sheet.cell(this.sheet.header, column));
-    for (const { at, kind, message, hint, notes, facts } of problems.toReversed()) { // The most severe problem comes first, so it is set last and wins.
-      const mark = { kind, message: hint ? `${message}; ${hint}` : message };
-      const places = kind === "gap" || kind === "overlap" ? [at, ...notes.map((note) => note.at)] : [at];
-      for (const { line, column = 0 } of places.filter((place) => this.holds(place))) {
-        marks.set(cellKey(line - 1, column - 1), mark);
-        headings.forEach((heading, tested) => facts.includes(heading) && marks.set(cellKey(line - 1, tested), mark));
-      }
-    }
-    this.cells.problems = marks;
+    this.cells.problems = marksOf(problems, this.sheet, (at) => this.holds(at));
     this.cells.redraw();
     this.describe();
   }
 
   showSteps(steps: Step[]) {
     const tried = steps.filter(({ at }) => this.holds(at));
-    // A row of a sheet with two facts in its corner has a rule in each cell. One that held speaks for the row.
-    const held = tried.filter(({ at, outcome }) => at.column && outcome !== "no");
+    const held = tried.filter(({ outcome }) => outcome !== "no");
+    // A row of a two-way table has a rule in each cell. One that held speaks for the row.
     this.cells.outcomes = new Map([...tried, ...held].map(({ at, outcome }) => [at.line - 1, outcome]));
     this.cells.heldCells = new Set(held.map(({ at: { line, column = 0 } }) => cellKey(line - 1, column - 1)));
     this.cells.redraw();
-    const fired = [...this.cells.outcomes].find(([, outcome]) => outcome !== "no");
-    const isNew = fired?.[0] !== this.firedRow;
-    if (fired) this.firedRow = fired[0];
+    if (!held[0]) return;
+    const { line, column } = held[0].at;
+    const isNew = this.firedRule !== `${line}:${column}`;
+    this.firedRule = `${line}:${column}`;
     // Saving shows the same result again. That must not move the selection, at which the buttons act.
-    if (!fired || !isNew || this.element.contains(document.activeElement)) return;
-    this.cells.select(fired[0], this.cells.column);
-    this.describe();
+    if (isNew && !this.element.contains(document.activeElement)) this.moveTo({ ...this.cursor, ...held[0].at });
   }
 
-  reveal({ line, column = 1 }: Place) {
-    this.select(line - 1, column - 1);
-  }
-
-  private select(row: number, column: number) {
+  /** Sets the selection and takes the focus, without scrolling. */
+  private select(selection: Selection) {
     this.focus();
-    this.cells.select(row, column);
+    this.cells.select(selection);
     this.describe();
   }
 
-  /** Fills the status line below the grid with the full text of the selected cell, and any problem with it. */
-  private describe() {
-    const { row, column, problems } = this.cells;
-    const mark = problems.get(cellKey(row, column)) ?? problems.get(cellKey(row, -1));
-    fill(this.status, h("b", {}, columnName(column) + (row + 1)), h("code", {}, this.sheet.cell(row, column)), mark && h("span", { class: mark.kind }, mark.message));
+  /** Selects one cell and scrolls to it, without taking the focus. */
+  private show(cell: Position) {
+    this.cells.select(new Selection(cell));
+    this.cells.scrollTo(this.cells.selection.active);
+    this.describe();
   }
 
-  /** Makes a change to the sheet, as one step of its undo history. */
-  private change(make: () => void) {
+  private goTo(cell: Position) {
+    this.focus();
+    this.show(cell);
+  }
+
+  /** Fills the status line below the grid with the name of the selection, the full text of the active cell, and any problem with it. */
+  private describe() {
+    const { selection, problems } = this.cells;
+    const { row, column } = selection.active;
+    const mark = problems.get(cellKey(row, column)) ?? problems.get(cellKey(row, -1));
+    fill(this.status, h("b", {}, selection.name), h("code", {}, this.sheet.cell(row, column)), mark && h("span", { class: mark.kind }, mark.message));
+    this.finder.count();
+  }
+
+  /** Makes a change to the sheet, as one step of its undo history. `make` returns what to select afterwards. */
+  private change(make: () => Selection) {
     this.update(() => {
-      this.sheet.begin();
-      make();
+      this.sheet.begin(this.cells.selection);
+      return make();
     });
   }
 
-  /** Changes the sheet, passes its new text on to the draft, and redraws. */
-  private update(change: () => void) {
+  /** Changes the sheet, and redraws. `change` returns what to select afterwards, or nothing to keep the selection. */
+  private update(change: () => Selection | void) {
     if (!this.sheet.editable) return;
-    change();
+    this.focus(); // This ends any typing in a cell.
+    const selection = change() ?? this.cells.selection;
+    this.publish();
+    this.select(selection);
+    this.cells.scrollTo(this.cells.selection.active);
+  }
+
+  /** Passes the sheet's text on to the draft, and brings the columns and the search up to date. */
+  private publish() {
     edit(this.buffer, this.sheet.text);
-    this.cells.measure();
-    this.select(this.cells.row, this.cells.column);
+    this.finder.search();
+    this.cells.layOut();
   }
 
-  /** Selects the clicked cell, or the first cell of the row whose number was clicked. */
-  private click(event: MouseEvent) {
-    if (!(event.target instanceof HTMLElement) || event.target instanceof HTMLTextAreaElement) return;
-    const { cell, row: numbered } = event.target.closest<HTMLElement>("[data-cell], [data-row]")?.dataset ?? {};
-    const key = cell ?? numbered;
-    if (!key) return;
-    event.preventDefault();
-    const [row = 0, column = 0] = key.split(":").map(Number);
-    this.select(row, column);
-    if (cell && event.detail === 2) this.type();
-  }
-
-  /** Returns the row and column to which a key moves the selection, or undefined for any other key. */
-  private destination({ key, ctrlKey, metaKey }: KeyboardEvent) {
-    const { row, column, element } = this.cells;
+  /** Returns the cell to which a key leads from another, or undefined for a key that does not move. */
+  private destination({ key, ctrlKey, metaKey }: KeyboardEvent, { row, column }: Position): Position | undefined {
     const toEdge = ctrlKey || metaKey;
-    const page = Math.floor(element.clientHeight / rowHeight) - 2;
-    const [lastRow, lastColumn] = [this.sheet.rows.length - 1, this.sheet.width - 1];
+    const page = Math.max(1, Math.floor(this.cells.element.clientHeight / rowHeight) - 2);
+    const last = this.sheet.whole.end;
     const moves: Record<string, [number, number] | undefined> = {
-      ArrowUp: [toEdge ? 0 : row - 1, column], ArrowDown: [toEdge ? lastRow : row + 1, column],
-      ArrowLeft: [row, toEdge ? 0 : column - 1], ArrowRight: [row, toEdge ? lastColumn : column + 1],
-      PageUp: [row - page, column], PageDown: [row + page, column], Home: [toEdge ? 0 : row, 0], End: [toEdge ? lastRow : row, lastColumn],
+      ArrowUp: [toEdge ? 0 : row - 1, column], ArrowDown: [toEdge ? last.row : row + 1, column],
+      ArrowLeft: [row, toEdge ? 0 : column - 1], ArrowRight: [row, toEdge ? last.column : column + 1],
+      PageUp: [row - page, column], PageDown: [row + page, column], Home: [toEdge ? 0 : row, 0], End: [toEdge ? last.row : row, last.column],
     };
-    return moves[key];
+    const move = moves[key];
+    return move && { row: move[0], column: move[1] };
   }
 
   /** Acts on a key that is pressed while no cell is being edited. Returns false for a key that the browser should handle. */
   private press(event: KeyboardEvent) {
-    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
-    const { row, column } = this.cells;
-    const command = (ctrlKey || metaKey) && !altKey; // Ctrl with Alt is AltGr, which types a character.
-    const move = this.destination(event);
-    if (move) this.select(...move);
-    else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? this.sheet.redo() : this.sheet.undo()));
+    const { key, shiftKey, altKey } = event;
+    const { cells, sheet } = this;
+    const { selection } = cells;
+    const command = isCommand(event);
+    const move = this.destination(event, shiftKey ? selection.end : selection.active);
+    if (altKey && shiftKey && /^Arrow(Left|Right)$/.test(key)) this.widen(key === "ArrowRight" ? widthStep : -widthStep);
+    else if (move && shiftKey) this.extendTo(move);
+    else if (move) this.goTo(move);
+    else if (key === " " && (shiftKey || command)) this.select(command ? sheet.wholeColumns(selection) : sheet.wholeRows(selection));
+    else if (command && /^a$/i.test(key)) this.select(sheet.whole);
+    else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? sheet.redo() : sheet.undo()));
     else if (command) return false;
-    else if (key === "Delete" || key === "Backspace") this.change(() => this.sheet.set(row, column, ""));
+    else if (key === "Escape") this.goTo(selection.active);
+    else if (key === "Backspace" || (key === "Delete" && !shiftKey)) this.clear(); // Shift+Delete cuts.
     else if (key === "Enter" || key === "F2") this.type();
     else if ([...key].length === 1) this.type(key);
     else {
@@ -165,26 +202,35 @@ export class Grid implements Surface {
     return true;
   }
 
+  private extendTo(end: Position) {
+    this.select(new Selection(this.cells.selection.active, end));
+    this.cells.scrollTo(this.cells.selection.end);
+  }
+
+  private widen(pixels: number) {
+    const { cells } = this;
+    for (const column of cells.selection.columns) cells.widths.set(column, (cells.columns[column] ?? 0) + pixels);
+    cells.layOut();
+  }
+
   /**
-   * Edits the selected cell: from its present text or, if the user has simply begun to type, from `start`.
+   * Edits the active cell: from its present text or, if the user has simply begun to type, from `start`.
    * Each key reaches the draft at once, so saving or reloading loses none.
    */
   private type(start?: string) {
     const { cells, sheet } = this;
-    const { row, column } = cells;
+    const { active } = cells.selection;
+    const { row, column } = active;
     if (!sheet.editable) return;
-    this.select(row, column);
-    const input = h("textarea", { rows: 1, wrap: "off", spellcheck: "false", "aria-label": `Cell ${columnName(column)}${row + 1}` });
-    const before = sheet.cell(row, column);
-    const [rowCount, columnCount] = [sheet.rows.length, sheet.width];
+    this.goTo(active);
+    const input = h("textarea", { rows: 1, wrap: "off", spellcheck: "false", "aria-label": `Cell ${cellName(active)}` });
     const write = () => {
       sheet.restartStep();
       sheet.set(row, column, input.value);
-      edit(this.buffer, sheet.text);
-      if (row >= rowCount || column >= columnCount) cells.measure(); // The table has grown into its margin.
+      this.publish();
     };
-    sheet.begin();
-    input.value = start ?? before;
+    sheet.begin(cells.selection);
+    input.value = start ?? sheet.cell(row, column);
     input.oninput = write;
     input.onblur = () => {
       if (document.activeElement === input) return; // The whole window lost the focus, and the edit goes on when it returns.
@@ -198,31 +244,48 @@ export class Grid implements Surface {
       // As in a spreadsheet, the arrow keys leave a cell that is being typed over. In a cell that was
       // opened for editing they move the caret, except that Up and Down leave a cell of one line.
       const leaves = start === undefined ? /Up|Down/.test(event.key) && !input.value.includes("\n") : /Arrow|Page/.test(event.key);
-      const move = leaves && !event.shiftKey && this.destination(event);
+      const move = leaves && !event.shiftKey && this.destination(event, active);
       if (event.key === "Escape") this.update(() => sheet.restartStep());
-      else if (event.key === "Enter") this.select(row + step, column);
-      else if (event.key === "Tab") this.select(row, column + step);
-      else if (move) this.select(...move);
+      else if (event.key === "Enter") this.goTo({ row: row + step, column });
+      else if (event.key === "Tab") this.goTo({ row, column: column + step });
+      else if (move) this.goTo(move);
       else return;
       event.preventDefault();
     };
     cells.typing = true;
-    cells.selected?.replaceChildren(input);
+    cells.elementAt(active)?.replaceChildren(input);
     input.focus();
     write();
   }
 
-  private copy(event: ClipboardEvent) {
-    if (this.cells.typing) return;
-    event.preventDefault();
-    event.clipboardData?.setData("text/plain", toClipboard(this.sheet.cell(this.cells.row, this.cells.column)));
+  private copy() {
+    const { rows, columns } = this.cells.selection;
+    return toClipboard(rows.map((row) => columns.map((column) => this.sheet.cell(row, column))));
   }
 
-  private paste(event: ClipboardEvent) {
-    if (this.cells.typing) return;
-    event.preventDefault();
-    const block = fromClipboard(event.clipboardData?.getData("text/plain") ?? "");
-    const { row, column } = this.cells;
-    if (block.length > 0) this.change(() => block.forEach((cells, i) => cells.forEach((value, j) => this.sheet.set(row + i, column + j, value))));
+  private clear() {
+    this.paste("\n"); // One empty cell, which is repeated over the selection.
   }
+
+  /** Pastes a block of cells at the selection's top left. As in a spreadsheet, the block is repeated if that fills the selection exactly. */
+  private paste(text: string) {
+    const block = fromClipboard(text);
+    if (block.length === 0) return;
+    const { selection } = this.cells;
+    const { topLeft, rows, columns } = selection;
+    const blockWidth = block.reduce((most, cells) => Math.max(most, cells.length), 1);
+    const repeats = rows.length % block.length === 0 && columns.length % blockWidth === 0;
+    const [height, width] = repeats ? [rows.length, columns.length] : [block.length, blockWidth];
+    this.change(() => {
+      for (let i = 0; i < height; i++) {
+        for (let j = 0; j < width; j++) this.sheet.set(topLeft.row + i, topLeft.column + j, block[i % block.length]?.[j % blockWidth] ?? "");
+      }
+      return repeats ? selection : new Selection(topLeft, { row: topLeft.row + height - 1, column: topLeft.column + width - 1 });
+    });
+  }
+}
+
+/** Reports whether Ctrl, or ⌘ on a Mac, is held. Ctrl with Alt is AltGr, which types a character. */
+function isCommand({ ctrlKey, metaKey, altKey }: KeyboardEvent) {
+  return (ctrlKey || metaKey) && !altKey;
 }

@@ -1,6 +1,8 @@
 // The pane that shows the open file, as text or as a grid, with the folder's problems listed below it.
+import { newFileButton } from "../create";
 import { baseName, button, count, empty, fill, h, switcher } from "../dom";
 import { EditBuffer } from "../drafts";
+import { guideButton, showGuide } from "../guide";
 import type { Step } from "../protocol";
 import { failure, notice, problemItem } from "../status";
 import { drafts, fileAt, folder, on, problems, reload, store } from "../store";
@@ -64,7 +66,7 @@ export function filePane() {
       bar.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     };
     const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : file?.readOnly && "Read only";
-    fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), h("span", { class: "quiet grow" }, remark), discard);
+    fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), h("span", { class: "quiet grow" }, remark), discard, guideButton);
     drawBanner();
     bar.hidden = list.hidden = !path;
     surface = path && !file?.error ? surfaceFor(path, mode) : undefined;
@@ -101,5 +103,6 @@ export function filePane() {
 }
 
 function noFiles() {
-  return empty("This module has no rules yet", "Make a file such as ", h("code", {}, "shop.rules"), " in its folder, and it appears here.");
+  const ways = [newFileButton("New rules file", "rules", { class: "primary" }), newFileButton("New table", "table"), button("Read the guide", () => showGuide("guide.md"))];
+  return empty("This module has no rules yet", "Start from a small example that already runs.", h("br"), ways);
 }
