@@ -42,7 +42,7 @@ Examples:
 		var o diffOptions
 		flags.StringVar(&o.base, "base", "HEAD", "the git `commit` that has the old rules")
 		flags.BoolVar(&o.json, "json", false, "print a JSON object for each change, and one that sums them up")
-		factsFlags(flags, &o.facts)
+		o.facts.DefineFlags(flags)
 		return func(args []string) error {
 			if len(args) != 2 {
 				return usagef("diff takes the name of a rule or rule set, and a file of facts")
@@ -158,6 +158,8 @@ func printChange(printer *driver.Printer, change *runner.Change) {
 		outcome = side.Text
 		if side.Error != "" {
 			outcome = "error (" + strings.ReplaceAll(side.Error, "\n", " ") + ")"
+		} else if side.Text == other.Text && side.Exact != nil {
+			outcome = string(side.Exact)
 		} else if side.Text == other.Text {
 			outcome = string(side.Result)
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/batch"
 	"github.com/rulegen/rulegen/frontend/diag"
 )
 
@@ -92,7 +93,7 @@ func dispatch(args []string) int {
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	run := cmd.setup(flags)
-	args, err := parseFlags(flags, args)
+	args, err := batch.ParseFlags(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		printHelp(cmd, flags)
@@ -122,24 +123,6 @@ func unknownCommand(name string) error {
 		return usagef("%s is not a command or a folder; did you mean %s?", name, near)
 	}
 	return usagef("%s is not a command or a folder", name)
-}
-
-// parseFlags takes flags from anywhere before "--" and returns the other arguments.
-func parseFlags(flags *flag.FlagSet, args []string) (rest []string, err error) {
-	var literal []string
-	if i := slices.Index(args, "--"); i >= 0 {
-		args, literal = args[:i], args[i+1:]
-	}
-	for {
-		err := flags.Parse(args)
-		if err != nil {
-			return nil, err
-		}
-		if flags.NArg() == 0 {
-			return append(rest, literal...), nil
-		}
-		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
-	}
 }
 
 // exitStatus prints the error that cmd returned, if any, and returns the process's exit status.

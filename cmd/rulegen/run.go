@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/interrupt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/batch"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/ir"
@@ -49,39 +49,27 @@ Examples:
   rulegen run -args '{"name": "Li"}' Support`,
 	setup: func(flags *flag.FlagSet) func([]string) error {
 		var o runOptions
-		flags.BoolVar(&o.json, "json", false, "print a JSON object for each result")
-		flags.BoolVar(&o.csv, "csv", false, "print each input row with its results beside it, as CSV")
-		flags.BoolVar(&o.cover, "cover", false, "count how often each rule fired, and list those that never did")
-		flags.BoolVar(&o.explain, "explain", false, "list each rule tried, with the clause that failed, and the lets and calls on the way; for a flow, its variables")
+		o.DefineFlags(flags)
+		flags.Lookup("explain").Usage += "; for a flow, its variables"
 		flags.StringVar(&o.args, "args", "", "a flow's parameters, as a JSON `object` keyed by name")
-		factsFlags(flags, &o.facts)
 		return func(args []string) error {
-			switch {
-			case len(args) != 1 && len(args) != 2:
+			if len(args) != 1 && len(args) != 2 {
 				return usagef("run takes the name of a declaration, and at most one file")
-			case o.csv && (o.json || o.cover || o.explain):
-				return usagef("-csv does not go with -json, -cover or -explain")
-			case o.cover && o.explain:
-				return usagef("-cover does not go with -explain")
+			} else if err := o.Check(); err != nil {
+				return usagef("%v", err)
 			}
 			return o.run(args[0], append(args, "-")[1])
 		}
 	},
 }
 
-func factsFlags(flags *flag.FlagSet, facts *runner.Facts) {
-	flags.BoolVar(&facts.IgnoreUnknown, "ignore-unknown", false, "skip the fields and columns that the rules do not know")
-	flags.StringVar(&facts.Sheet, "sheet", "", "the `name` of the workbook's sheet that has the facts")
-}
-
 type runOptions struct {
-	json, csv, cover, explain bool
-	args                      string
-	facts                     runner.Facts
+	batch.Options
+	args string
 }
 
 func (o runOptions) run(name, path string) error {
-	file, err := openFacts(&o.facts, path)
+	file, err := openFacts(&o.Facts, path)
 	if err != nil {
 		return err
 	}
@@ -104,15 +92,15 @@ func (o runOptions) run(name, path string) error {
 		return usagef("%s is a type; run a rule that takes it", name)
 	case o.args != "" && !isFlow:
 		return usagef("-args is for flows; %s reads a file or standard input", name)
-	case o.explain && !isFlow && !isCallable:
+	case o.Explain && !isFlow && !isCallable:
 		return usagef("-explain is for rules, rule sets and flows")
-	case (o.csv || o.cover || o.facts.IgnoreUnknown || o.facts.Sheet != "") && !isCallable:
-		return usagef("-csv, -cover, -ignore-unknown and -sheet are for rules and rule sets")
+	case (o.CSV || o.Cover || o.Parallel || o.Facts.IgnoreUnknown || o.Facts.Sheet != "") && !isCallable:
+		return usagef("-csv, -cover, -parallel, -ignore-unknown and -sheet are for rules and rule sets")
 	}
-	if o.facts.Typed && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
+	if o.Facts.Typed && !isFlow && (!isCallable || len(callable.Sig().Params) > 0) {
 		fmt.Fprintf(progress.above(os.Stderr), "note: type the input for %s, a line at a time\n", name)
 	}
-	printer := &driver.Printer{JSON: o.json, Input: o.facts.Name, Out: bufio.NewWriter(progress.above(os.Stdout)), Errs: progress.above(os.Stderr)}
+	printer := o.NewPrinter(progress.above(os.Stdout), progress.above(os.Stderr))
 	r := &running{o, printer, progress, !isRegular(file)}
 	return interruptibly(func(ctx context.Context) error {
 		switch {
@@ -145,11 +133,7 @@ type running struct {
 }
 
 func (r *running) config() runner.Config {
-	config := runner.Config{Explain: r.explain, Cover: r.cover, Stdout: r.printer.Out, Stderr: os.Stderr}
-	if r.csv {
-		config.Stdout = r.printer.Errs // so that what the user's Go prints does not corrupt the CSV
-	}
-	return config
+	return runner.Config{Explain: r.Explain, Cover: r.Cover, Stdout: r.Printed(r.printer), Stderr: os.Stderr}
 }
 
 // canContinue is called after each answer, and reports whether the output can still be written.
@@ -168,7 +152,7 @@ func (r *running) regex(ctx context.Context, subject *runner.Subject) error {
 		return err
 	}
 	defer regex.Close()
-	return regex.Match(ctx, r.facts, r.json, r.canContinue)
+	return regex.Match(ctx, r.Facts, r.JSON, r.canContinue)
 }
 
 // flow holds a conversation between a flow and the input.
@@ -179,7 +163,7 @@ func (r *running) flow(ctx context.Context, subject *runner.Subject) error {
 		return err
 	}
 	defer flow.Close()
-	for turn, err := range flow.Converse(ctx, r.args, r.facts, r.explain) {
+	for turn, err := range flow.Converse(ctx, r.args, r.Facts, r.Explain) {
 		if err != nil {
 			turn.Error = err.Error()
 		}
@@ -197,7 +181,7 @@ func (r *running) flow(ctx context.Context, subject *runner.Subject) error {
 // printTurn prints what a flow said in one step, and then its error or, with -explain, its state and variables.
 func (r *running) printTurn(turn driver.Turn) {
 	for _, line := range turn.Said {
-		if r.json {
+		if r.JSON {
 			r.printer.PrintJSON(map[string]string{"say": line})
 		} else {
 			fmt.Fprintln(r.printer.Out, line)
@@ -208,11 +192,11 @@ func (r *running) printTurn(turn driver.Turn) {
 		r.printer.Print(driver.Answer{Error: "-args: " + turn.Error})
 	case turn.Error != "":
 		r.printer.Print(driver.Answer{Error: turn.Error})
-	case r.explain && r.json:
+	case r.Explain && r.JSON:
 		variables := map[string]json.RawMessage{}
 		maps.Copy(variables, turn.Values)
 		r.printer.PrintJSON(map[string]any{"state": turn.State, "done": turn.Done, "variables": variables})
-	case r.explain:
+	case r.Explain:
 		line := "  state " + turn.State
 		if turn.Done {
 			line += ", done"
@@ -226,45 +210,15 @@ func (r *running) printTurn(turn driver.Turn) {
 
 // rules prints the answer of a rule or rule set to each input value, or with -cover how often each rule fired.
 func (r *running) rules(ctx context.Context, subject *runner.Subject) error {
-	o, printer, progress := r.runOptions, r.printer, r.progress
 	rules, err := runner.Build(ctx, subject, r.config())
 	if err != nil {
 		return err
 	}
 	defer rules.Close()
 	if r.streamed {
-		progress.stop()
+		r.progress.stop()
 	}
-	want, table, coverage := runner.Want{Result: o.json, Explain: o.explain}, &csvPrinter{out: printer.Out}, rules.NewCoverage()
-	if o.csv {
-		want.Input, want.Columns = true, table.printHeader
-	}
-	for answer, err := range rules.Run(ctx, o.facts, want) {
-		if err != nil {
-			return err
-		}
-		coverage.Add(answer)
-		progress.count(coverage.Inputs)
-		switch {
-		case o.csv:
-			table.print(answer)
-			printer.Report(answer.Answer)
-		case o.cover:
-			printer.Report(answer.Answer)
-		default:
-			printer.Print(answer.Answer)
-		}
-		if !r.canContinue() {
-			break
-		}
-	}
-	if coverage.Inputs == 0 {
-		fmt.Fprintln(printer.Errs, "note: the input is empty, so nothing ran")
-	}
-	if o.cover {
-		printCoverage(printer, coverage)
-	}
-	return nil
+	return r.Print(rules.Description, rules.Evaluator(ctx), r.printer, r.progress.count)
 }
 
 // findDeclaration checks the package in the working folder, and returns the named declaration.

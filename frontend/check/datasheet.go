@@ -60,9 +60,9 @@ func (c *checker) listFromSheet(decl *syntax.Const, t types.Type) operand {
 	hasFields := kind == ir.KindMap || kind == ir.KindStruct && !isNumeric(heldType(each))
 	var err error
 	if hasFields {
-		r.Sheet, err = table.OpenFacts(bytes.NewReader(in.Content), sheetName, []*ir.Var{{Name: decl.Name.Value, Type: each}})
+		r.Sheet, err = sheet.OpenFacts(bytes.NewReader(in.Content), sheetName, table.Headings([]*ir.Var{{Name: decl.Name.Value, Type: each}}))
 	} else {
-		r.Sheet, err = table.OpenColumn(bytes.NewReader(in.Content), sheetName)
+		r.Sheet, err = sheet.OpenColumn(bytes.NewReader(in.Content), sheetName)
 	}
 	if err != nil {
 		r.Sheet = &sheet.Sheet{Name: sheetName}
@@ -212,7 +212,7 @@ func (r *sheetReader) wholeRow(root *rows.Column, p place) operand {
 
 // value returns what the current row gives for the columns below root, converted for the place p.
 func (r *sheetReader) value(root *rows.Column, p place) operand {
-	data, fault := root.JSON(r.row.Cells)
+	data, fault := root.AppendJSON(nil, r.row.Cells)
 	if fault != nil {
 		r.errorf(r.at(fault.Cell), "%s", fault.Message)
 		return invalid

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rulegen/rulegen/frontend/sheet"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -88,20 +89,5 @@ func (p *Package) readInput(path, file string, overlay Overlay) ([]byte, error) 
 	case err != nil:
 		return nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
 	}
-	return content, CheckNotPointer(content)
-}
-
-// PointerLength is how many of a file's first bytes [CheckNotPointer] needs.
-const PointerLength = 64
-
-// CheckNotPointer refuses the small file that Git LFS or git-annex leaves in place of one that was
-// not downloaded. The error is worded to follow the file's name.
-func CheckNotPointer(start []byte) error {
-	switch {
-	case bytes.HasPrefix(start, []byte("version https://git-lfs.github.com/spec/")):
-		return errors.New("is a Git LFS pointer, and not the file itself; install Git LFS and run: git lfs pull")
-	case bytes.HasPrefix(start, []byte("/annex/objects/")):
-		return errors.New("is a git-annex pointer, and not the file itself; run: git annex get")
-	}
-	return nil
+	return content, sheet.CheckNotPointer(content)
 }

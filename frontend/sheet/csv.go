@@ -12,16 +12,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/rulegen/rulegen/runtime/cell"
 )
 
 func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	start, _ := in.Peek(2) // an error comes again with the next read
 	s := &Sheet{ByteOrderMark: slices.Contains([]string{"\xEF\xBB", "\xFF\xFE", "\xFE\xFF"}, string(start))}
-	text := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxLead)
+	text := bufio.NewReaderSize(Text(in), maxLead)
 	lead, err := text.Peek(maxLead)
 	if err != nil && err != io.EOF {
 		return nil, err

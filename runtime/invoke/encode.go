@@ -53,13 +53,13 @@ func (e encoder) append(out []byte, v reflect.Value) ([]byte, error) {
 	case v.Kind() == reflect.Map:
 		return e.appendMap(out, v)
 	case v.Kind() == reflect.String:
-		return AppendString(out, v.String()), nil
+		return record.AppendString(out, v.String()), nil
 	case v.Kind() == reflect.Bool:
 		return strconv.AppendBool(out, v.Bool()), nil
 	case v.CanInt():
 		return strconv.AppendInt(out, v.Int(), 10), nil
 	case v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
-		return AppendString(out, fmt.Sprint(v.Float())), nil
+		return record.AppendString(out, fmt.Sprint(v.Float())), nil
 	}
 	return appendMarshaled(out, v.Interface())
 }
@@ -69,22 +69,11 @@ func appendMarshaled(out []byte, value any) ([]byte, error) {
 	return append(out, text...), err
 }
 
-// AppendString appends text to out as a JSON string, exactly as json.Marshal writes it.
-func AppendString(out []byte, text string) []byte {
-	for _, b := range []byte(text) {
-		if b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
-			out, _ = appendMarshaled(out, text) // cannot fail for a string
-			return out
-		}
-	}
-	return append(append(append(out, '"'), text...), '"')
-}
-
 // appendExactNumber appends number, which is an exact.Decimal or an exact.Real.
 func (e encoder) appendExactNumber(out []byte, number any) ([]byte, error) {
 	text := fmt.Sprint(number)
 	if last := text[len(text)-1]; last < '0' || last > '9' { // NaN or an infinity
-		return AppendString(out, text), nil
+		return record.AppendString(out, text), nil
 	}
 	return append(out, text...), nil
 }
@@ -125,14 +114,14 @@ func (e encoder) appendStruct(out []byte, v reflect.Value, fields []record.Field
 		if len(out) > empty {
 			out = append(out, ',')
 		}
-		out = append(AppendString(out, fields[i].Key), ':')
+		out = append(record.AppendString(out, fields[i].Key), ':')
 		start := len(out)
 		out, err = e.append(out, value)
 		if err != nil {
 			return nil, err
 		}
 		if fields[i].Quoted && string(out[start:]) != "null" {
-			out = AppendString(out[:start], string(out[start:]))
+			out = record.AppendString(out[:start], string(out[start:]))
 		}
 	}
 	return append(out, '}'), nil

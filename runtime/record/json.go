@@ -78,6 +78,17 @@ func (j JSON) unquoted() []byte {
 	return []byte(text)
 }
 
+// AppendString appends text to out as a JSON string, exactly as json.Marshal writes it.
+func AppendString(out []byte, text string) []byte {
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
+			quoted, _ := json.Marshal(text) // cannot fail for a string
+			return append(out, quoted...)
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
+}
+
 // A Member is an element of a JSON array, or a key of an object with its value.
 type Member struct {
 	Key    string // empty in an array

@@ -11,55 +11,65 @@ import (
 	"time"
 
 	"github.com/rulegen/rulegen/runtime/cell"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// jsonOf converts a cell that is not empty to JSON for a value of type t. A cell that cannot be
-// a t becomes a JSON string, so that the JSON reader reports the mismatch in its usual words.
-// heading is the text above the cell, for messages.
-func jsonOf(c cell.Cell, t reflect.Type, heading string) ([]byte, error) {
-	kind := t.Kind()
-	reader, takesText := reflect.New(t).Interface().(encoding.TextUnmarshaler)
-	isList := (kind == reflect.Slice || kind == reflect.Array) && !takesText
-	truth, isBool := c.AsBool()
+// appendCell appends to out the JSON for a cell that is not empty, as a value of column.Type. A cell that
+// cannot be such a value becomes a JSON string, so that the JSON reader reports the mismatch in its usual words.
+func (column *Column) appendCell(out []byte, c *cell.Cell) ([]byte, error) {
+	t, kind := column.Type, column.Type.Kind()
+	isList := (kind == reflect.Slice || kind == reflect.Array) && !column.takesText
 	switch {
-	case c.Err() != nil:
+	case c.Fault != "":
 		return nil, c.Err()
-	case kind == reflect.String && t != reflect.TypeFor[json.Number](), kind == reflect.Interface && isLooseText(c):
-		return quoted(c.AsText())
+	case kind == reflect.String && t != reflect.TypeFor[json.Number](), kind == reflect.Interface && isLooseText(*c):
+		text, err := c.AsText()
+		return record.AppendString(out, text), err
 	case t == reflect.TypeFor[time.Duration](): // a number would count as nanoseconds
-		return json.Marshal(c.Text)
-	case t == reflect.TypeFor[time.Time](), takesText && wantsISODate(reader, c.Text):
+		return record.AppendString(out, c.Text), nil
+	case t == reflect.TypeFor[time.Time](), column.takesText && column.wantsISODate(c.Text):
 		if date, length, err := cell.DatePrefix(c.Text); length == len(c.Text) {
-			return quoted(date, err)
+			return record.AppendString(out, date), err
 		}
-		return json.Marshal(c.Text)
-	case strings.ContainsAny(c.Text[:1], "[{") && json.Valid([]byte(c.Text)):
-		return []byte(strings.NewReplacer("\n", " ", "\r", " ").Replace(c.Text)), nil
+		return record.AppendString(out, c.Text), nil
+	case (c.Text[0] == '[' || c.Text[0] == '{') && json.Valid([]byte(c.Text)):
+		return append(out, oneLine.Replace(c.Text)...), nil
 	case isList && t.Elem().Kind() == reflect.String:
-		return listOfTexts(c)
+		return appendTexts(out, c)
 	case isList && t.Elem().Kind() != reflect.Uint8:
-		return nil, fmt.Errorf("got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %s[0]", c.Text, heading)
-	case isBool && (kind == reflect.Bool || kind == reflect.Interface && strings.EqualFold(c.Text, strconv.FormatBool(truth))):
-		return json.Marshal(truth)
-	case takesText && reader.UnmarshalText([]byte("1")) != nil: // t is no type of number, so 10.100.100.100 is an address
-		return json.Marshal(c.Text)
+		return nil, fmt.Errorf("got %q, want a list in JSON, such as [1, 2], or a column for each element, such as %s[0]", c.Text, column.Heading)
+	case kind == reflect.Bool, kind == reflect.Interface:
+		if truth, isBool := c.AsBool(); isBool && (kind == reflect.Bool || strings.EqualFold(c.Text, strconv.FormatBool(truth))) {
+			return strconv.AppendBool(out, truth), nil
+		}
+	}
+	if column.takesText && !column.takesNumbers() { // so 10.100.100.100 is an address
+		return record.AppendString(out, c.Text), nil
 	}
 	number, err := c.AsNumber(reflect.Int <= kind && kind <= reflect.Uintptr)
 	switch {
 	case errors.Is(err, cell.ErrNoNumber):
-		return json.Marshal(c.Text)
-	case takesText && kind == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
-		return quoted(withoutLeadingZeros(number), err)
+		return record.AppendString(out, c.Text), nil
+	case column.takesText && kind == reflect.Struct && !column.takesJSON:
+		return record.AppendString(out, withoutLeadingZeros(number)), err
 	}
-	return []byte(withoutLeadingZeros(number)), err
+	return append(out, withoutLeadingZeros(number)...), err
 }
 
-// wantsISODate reports whether text starts with a date, and reader refuses text but accepts a date
-// such as 2026-01-31. It may overwrite reader's value. The date type cannot be recognized by name,
-// since the rules and their caller may each have their own copy of the runtime.
-func wantsISODate(reader encoding.TextUnmarshaler, text string) bool {
+// oneLine removes the line breaks from JSON, in which they can only be white space.
+var oneLine = strings.NewReplacer("\n", " ", "\r", " ")
+
+// acceptsText reports whether the UnmarshalText method of column.Type accepts text.
+func (column *Column) acceptsText(text string) bool {
+	return reflect.New(column.Type).Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) == nil
+}
+
+// wantsISODate reports whether text starts with a date, and the column's type refuses text but accepts a date
+// such as 2026-01-31. The date type cannot be recognized by name, since the rules and their caller may each
+// have their own copy of the runtime.
+func (column *Column) wantsISODate(text string) bool {
 	_, length, _ := cell.DatePrefix(text)
-	return length > 0 && reader.UnmarshalText([]byte(text)) != nil && reader.UnmarshalText([]byte("2026-01-31")) == nil
+	return length > 0 && !column.acceptsText(text) && column.acceptsText("2026-01-31")
 }
 
 // isLooseText reports whether a cell that is read into a value of type any must become a string,
@@ -68,16 +78,9 @@ func isLooseText(c cell.Cell) bool {
 	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.Kind != cell.Number && c.TextFault != ""
 }
 
-func quoted(text string, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(text)
-}
-
-// listOfTexts returns a JSON array of the trimmed strings between a cell's commas. A cell that is
+// appendTexts appends to out a JSON array of the trimmed strings between a cell's commas. A cell that is
 // not text, such as the formatted number 1,200, gives a single string.
-func listOfTexts(c cell.Cell) ([]byte, error) {
+func appendTexts(out []byte, c *cell.Cell) ([]byte, error) {
 	text, err := c.AsText()
 	if err != nil {
 		return nil, err
@@ -86,10 +89,11 @@ func listOfTexts(c cell.Cell) ([]byte, error) {
 	if c.Kind == cell.Text {
 		texts = strings.Split(text, ",")
 	}
-	for i := range texts {
-		texts[i] = strings.TrimSpace(texts[i])
+	before := byte('[')
+	for _, text := range texts {
+		out, before = record.AppendString(append(out, before), strings.TrimSpace(text)), ','
 	}
-	return json.Marshal(texts)
+	return append(out, ']'), nil
 }
 
 // withoutLeadingZeros makes a number valid in JSON: -007.5 becomes -7.5.

@@ -5,12 +5,14 @@ package rows
 import (
 	"bytes"
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/rulegen/rulegen/runtime/cell"
@@ -81,6 +83,13 @@ type Column struct {
 	Cell    int          // the index of the cell in each row, or -1 if the column has parts
 	Heading string       // the header's text above that cell
 	Parts   []*Column
+
+	quotedKey string // Key as JSON
+	takesText bool   // *Type has the method UnmarshalText
+	// takesNumbers reports whether that method accepts "1". It is the user's Go, so it is called only if a cell needs it.
+	takesNumbers func() bool
+	takesJSON    bool // *Type has the method UnmarshalJSON
+	isScalarMap  bool // Type is a map whose values are scalars
 }
 
 // resolve returns one column for each step of a heading such as order.items[0].price, starting at
@@ -162,6 +171,11 @@ func newColumn(key string, t reflect.Type) *Column {
 	if record.IsNull(c.Type) {
 		c.Type = c.Type.Field(0).Type
 	}
+	c.quotedKey = string(record.AppendString(nil, key))
+	c.isScalarMap = c.Type.Kind() == reflect.Map && record.IsScalar(c.Type.Elem())
+	_, c.takesText = reflect.New(c.Type).Interface().(encoding.TextUnmarshaler)
+	_, c.takesJSON = reflect.New(c.Type).Interface().(json.Unmarshaler)
+	c.takesNumbers = sync.OnceValue(func() bool { return c.acceptsText("1") })
 	return c
 }
 
@@ -180,46 +194,62 @@ func (c *Column) add(path []*Column, cell int, heading string) bool {
 	return c.Parts[i].add(path[1:], cell, heading)
 }
 
-// JSON builds the value of c from the cells of a row. An empty cell gives null.
-func (c *Column) JSON(cells []cell.Cell) (record.JSON, *Fault) {
-	const null = "null"
-	if c.Cell >= len(cells) || c.Cell >= 0 && cells[c.Cell].Text == "" {
-		return record.JSON(null), nil
-	} else if c.Cell >= 0 {
-		value, err := jsonOf(cells[c.Cell], c.Type, c.Heading)
+// AppendJSON builds the value of c from the cells of a row, and appends it to out. An empty cell gives null.
+func (c *Column) AppendJSON(out []byte, cells []cell.Cell) (record.JSON, *Fault) {
+	switch {
+	case c.Cell >= len(cells) || c.Cell >= 0 && cells[c.Cell].Text == "":
+		return append(out, "null"...), nil
+	case c.Cell >= 0:
+		out, err := c.appendCell(out, &cells[c.Cell])
 		if err != nil {
 			return nil, &Fault{c.Cell, c.Heading + ": " + err.Error()}
 		}
-		return value, nil
+		return out, nil
+	case c.Type != nil && (c.Type.Kind() == reflect.Slice || c.Type.Kind() == reflect.Array):
+		return c.appendList(out, cells)
 	}
-	isList := c.Type != nil && (c.Type.Kind() == reflect.Slice || c.Type.Kind() == reflect.Array)
-	isTypedMap := c.Type != nil && c.Type.Kind() == reflect.Map && record.IsScalar(c.Type.Elem())
-	var members [][]byte
+	start := len(out)
+	out = append(out, '{')
 	for _, part := range c.Parts {
-		value, fault := part.JSON(cells)
-		switch {
-		case fault != nil:
+		member := len(out)
+		if member > start+1 {
+			out = append(out, ',')
+		}
+		out = append(append(out, part.quotedKey...), ':')
+		value := len(out)
+		var fault *Fault
+		out, fault = part.AppendJSON(out, cells)
+		if fault != nil {
 			return nil, fault
-		case (isList || isTypedMap) && isBlank(value):
-		case isList:
-			index, _ := strconv.Atoi(part.Key)
-			for len(members) <= index {
-				members = append(members, []byte(null))
-			}
-			members[index] = value
-		default:
-			key, _ := json.Marshal(part.Key) // cannot fail for a string
-			members = append(members, slices.Concat(key, []byte(":"), value))
+		} else if c.isScalarMap && isBlank(out[value:]) {
+			out = out[:member]
 		}
 	}
-	if isList {
-		return compound('[', members, ']'), nil
+	out = append(out, '}')
+	if c.nilable && isBlank(out[start:]) {
+		return append(out[:start], "null"...), nil
 	}
-	object := compound('{', members, '}')
-	if c.nilable && isBlank(object) {
-		return record.JSON(null), nil
+	return out, nil
+}
+
+// appendList is [Column.AppendJSON] for a list whose elements have columns of their own, in any order.
+// The list ends at its last element that is not blank.
+func (c *Column) appendList(out []byte, cells []cell.Cell) (record.JSON, *Fault) {
+	var elements [][]byte
+	for _, part := range c.Parts {
+		value, fault := part.AppendJSON(nil, cells)
+		if fault != nil {
+			return nil, fault
+		} else if isBlank(value) {
+			continue
+		}
+		index, _ := strconv.Atoi(part.Key)
+		for len(elements) <= index {
+			elements = append(elements, []byte("null"))
+		}
+		elements[index] = value
 	}
-	return object, nil
+	return append(append(append(out, '['), bytes.Join(elements, []byte(","))...), ']'), nil
 }
 
 // isBlank reports whether value is null, or an array or object with nothing but null in it at any depth.
@@ -230,9 +260,4 @@ func isBlank(value record.JSON) bool {
 		}
 	}
 	return value.Kind() == record.Null || value.Kind() == record.Array || value.Kind() == record.Object
-}
-
-// compound joins the text of members into a JSON array or object.
-func compound(opening byte, members [][]byte, closing byte) record.JSON {
-	return slices.Concat([]byte{opening}, bytes.Join(members, []byte(",")), []byte{closing})
 }

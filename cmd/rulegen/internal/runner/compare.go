@@ -10,8 +10,10 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
+	"github.com/rulegen/rulegen/runtime/exact"
 )
 
 // A Change is an input whose result or error differs between two versions.
@@ -45,6 +47,9 @@ type Total struct {
 	Name     string // "result", or the path of a field, such as "result.fee"
 	Old, New big.Rat
 	Inputs   int
+
+	// The sums of the short numbers, which are much faster to add as decimals. [Compare] adds them to Old and New at its end.
+	shortOld, shortNew exact.Decimal
 }
 
 // Compare runs facts, whose Data must be an [io.ReaderAt], through two runners, in constant memory.
@@ -55,7 +60,7 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		return nil, errors.New("a comparison needs two runners, and facts that can be read twice")
 	}
 	var oldNames, newNames []string
-	answers := func(r *Runner, names *[]string, facts Facts) iter.Seq2[Answer, error] {
+	answers := func(r *Runner, names *[]string, facts Facts) iter.Seq2[*Answer, error] {
 		facts.Data = io.NewSectionReader(data, 0, 1<<63-1)
 		return r.Run(ctx, facts, Want{Result: true, Columns: func(c Columns) { *names = c.Result }})
 	}
@@ -85,6 +90,11 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		}
 		observe(c, c.change(before, now))
 	}
+	for _, total := range c.Totals {
+		before, now := exact.ToBigRat[big.Rat](total.shortOld), exact.ToBigRat[big.Rat](total.shortNew)
+		total.Old.Add(&total.Old, &before)
+		total.New.Add(&total.New, &now)
+	}
 	_, err, more := nextOld()
 	if err == nil && more {
 		err = outOfStep
@@ -92,36 +102,47 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 	return c, err
 }
 
+// addToTotal adds the two versions' numbers for one input, which are spelled as in JSON, to the named total.
 func (c *Comparison) addToTotal(name, old, new string) {
+	isShort := func(number string) bool { return len(number) <= 18 && !strings.ContainsAny(number, "eE") }
+	if isShort(old) && isShort(new) {
+		total := c.countIn(name)
+		total.shortOld, total.shortNew = total.shortOld.Add(exact.MustParse(old)), total.shortNew.Add(exact.MustParse(new))
+		return
+	}
 	var before, now big.Rat
 	_, oldFits := before.SetString(old) // SetString refuses a huge exponent, such as 1e999999999
 	_, newFits := now.SetString(new)
-	if !oldFits || !newFits {
-		return
+	if oldFits && newFits {
+		total := c.countIn(name)
+		total.Old.Add(&total.Old, &before)
+		total.New.Add(&total.New, &now)
 	}
+}
+
+// countIn counts one more input in the named total, which it creates if necessary, and returns the total.
+func (c *Comparison) countIn(name string) *Total {
 	i := slices.IndexFunc(c.Totals, func(t *Total) bool { return t.Name == name })
 	if i < 0 {
 		i, c.Totals = len(c.Totals), append(c.Totals, &Total{Name: name})
 	}
-	total := c.Totals[i]
-	total.Inputs++
-	total.Old.Add(&total.Old, &before)
-	total.New.Add(&total.New, &now)
+	c.Totals[i].Inputs++
+	return c.Totals[i]
 }
 
 // change compares the two answers to one input and updates the counts in c. It returns nil if the answers agree.
-func (c *Comparison) change(old, new Answer) *Change {
+func (c *Comparison) change(old, new *Answer) *Change {
 	switch {
-	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result):
+	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result) && bytes.Equal(old.Exact, new.Exact):
 		return nil
-	case old.Error != "" && new.Error != "" && cmp.Or(old.cause, old.Error) == cmp.Or(new.cause, new.Error),
-		new.unread != nil && (new.unread.Unknown || old.unread != nil):
-		if new.unread != nil {
+	case old.Error != "" && new.Error != "" && cmp.Or(old.Cause, old.Error) == cmp.Or(new.Cause, new.Error),
+		new.Unread != nil && (new.Unread.Unknown || old.Unread != nil):
+		if new.Unread != nil {
 			c.Unread++
 		}
 		c.Failed++
 		if c.Failed == 1 {
-			c.Failure = new
+			c.Failure = *new
 		}
 		return nil
 	}
@@ -138,14 +159,14 @@ func (c *Comparison) change(old, new Answer) *Change {
 func without(fired, others []*Rule) (rules []*Rule) {
 	surplus := map[string]int{}
 	for _, rule := range others {
-		surplus[rule.text]--
+		surplus[rule.Source]--
 	}
 	for _, rule := range fired {
-		surplus[rule.text]++
+		surplus[rule.Source]++
 	}
 	for _, rule := range fired {
-		if surplus[rule.text] > 0 {
-			rules, surplus[rule.text] = append(rules, rule), 0
+		if surplus[rule.Source] > 0 {
+			rules, surplus[rule.Source] = append(rules, rule), 0
 		}
 	}
 	return rules

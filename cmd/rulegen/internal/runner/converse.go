@@ -53,7 +53,7 @@ func readLines(ctx context.Context, input Facts) <-chan inputLine {
 		for text, problem := range driver.Lines(input.Text()) {
 			line := inputLine{text: text}
 			if problem != nil {
-				line.err = input.place(problem)
+				line.err = input.Place(problem)
 			}
 			select {
 			case lines <- line:

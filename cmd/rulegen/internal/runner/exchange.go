@@ -37,7 +37,7 @@ func (e *Exchange) Match(ctx context.Context, input Facts, asJSON bool, caughtUp
 	write := func(w io.Writer) error { _, err := io.Copy(w, input.Text()); return err }
 	for _, err := range e.process.ask(ctx, driver.Request{Result: asJSON}, write) {
 		if err != nil || !caughtUp() {
-			return input.place(err)
+			return input.Place(err)
 		}
 	}
 	return nil

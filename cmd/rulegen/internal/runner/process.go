@@ -1,12 +1,9 @@
 package runner
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
 	"iter"
 	"os"
@@ -23,10 +20,9 @@ type process struct {
 	dir        string // the working folder
 	config     Config
 
-	cmd   *exec.Cmd // nil while the process is not running
-	in    io.Writer
-	out   *bufio.Reader
-	abort func() // kills the process and unblocks a read of out; any goroutine may call it
+	cmd    *exec.Cmd // nil while the process is not running
+	client *driver.Client
+	abort  func() // kills the process and unblocks a read by client; any goroutine may call it
 }
 
 func (p *process) start() error {
@@ -42,7 +38,7 @@ func (p *process) start() error {
 	}
 	err = cmd.Start()
 	if err == nil {
-		p.cmd, p.in, p.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
+		p.cmd, p.client = cmd, driver.NewClient(in, out, cmp.Or(p.config.Stdout, io.Discard))
 		p.abort = func() {
 			_ = cmd.Process.Kill()
 			_ = out.Close() // killing is not enough if a child of the process still holds the pipe open
@@ -70,51 +66,33 @@ func (p *process) close() {
 	}
 }
 
-// ask sends a request, with the input that write produces, and yields the replies before the final Done.
-// If the caller stops early or ctx ends, ask kills the process, whose unread replies would confuse the next request.
-func (p *process) ask(ctx context.Context, request driver.Request, write func(io.Writer) error) iter.Seq2[driver.Reply, error] {
-	return func(yield func(driver.Reply, error) bool) {
+// ask is [driver.Client.Ask] on the process. If the caller stops early, gets an error, or ctx ends, ask
+// kills the process, whose unread replies would confuse the next request.
+func (p *process) ask(ctx context.Context, request driver.Request, write func(io.Writer) error) iter.Seq2[*driver.Reply, error] {
+	return func(yield func(*driver.Reply, error) bool) {
 		if p.cmd == nil {
 			err := p.start()
 			if err != nil {
-				yield(driver.Reply{}, err)
+				yield(nil, err)
 				return
 			}
 		}
-		in, cancelAbort := p.in, context.AfterFunc(ctx, p.abort)
-		complete := false
+		cancelAbort, complete := context.AfterFunc(ctx, p.abort), false
 		defer func() {
 			if !cancelAbort() || !complete {
 				_ = p.stop()
 			}
 		}()
-		written := make(chan error, 1)
-		go func() {
-			_ = json.NewEncoder(in).Encode(request) // if the process has exited, the read below reports that
-			err := write(chunkWriter{in})
-			_, _ = io.WriteString(in, "0\n")
-			written <- err
-		}()
-		for {
-			var reply driver.Reply
-			err := p.read(&reply)
-			switch {
-			case err != nil: // the process died without a reply, for example because it ran out of memory
-				yield(reply, cmp.Or(ctx.Err(), fmt.Errorf("the run was cut short: %w", cmp.Or(p.stop(), err))))
-				return
-			case reply.Done && reply.Unread != nil:
-				yield(reply, reply.Unread)
-				return
-			case reply.Done:
-				complete, err = true, <-written
-				if err != nil {
-					yield(reply, err)
-				}
-				return
-			case !yield(reply, nil):
+		for reply, err := range p.client.Ask(request, write) {
+			if cut, ok := errors.AsType[*driver.CutShort](err); ok { // for example, the process ran out of memory
+				cut.Err = cmp.Or(p.stop(), cut.Err)
+				err = cmp.Or(ctx.Err(), err)
+			}
+			if !yield(reply, err) || err != nil {
 				return
 			}
 		}
+		complete = true
 	}
 }
 
@@ -124,37 +102,7 @@ func (p *process) askOnce(ctx context.Context, request driver.Request, input []b
 		if err != nil {
 			return only, err
 		}
-		only = reply
+		only = *reply
 	}
 	return only, nil
-}
-
-// read decodes the next reply. Any other output before the reply goes to config.Stdout.
-func (p *process) read(reply *driver.Reply) (err error) {
-	for err == nil {
-		var line []byte
-		line, err = p.out.ReadBytes('\n')
-		printed, text, found := bytes.Cut(line, []byte(driver.ReplyPrefix))
-		if len(printed) > 0 && p.config.Stdout != nil {
-			_, _ = p.config.Stdout.Write(printed)
-		}
-		if found && err == nil {
-			return json.Unmarshal(text, reply)
-		}
-	}
-	return err
-}
-
-// A chunkWriter turns each write into one chunk of the protocol, and never into the empty chunk that ends the input.
-type chunkWriter struct{ io.Writer }
-
-func (w chunkWriter) Write(p []byte) (int, error) {
-	if len(p) == 0 {
-		return 0, nil
-	}
-	_, err := fmt.Fprintf(w.Writer, "%d\n%s", len(p), p)
-	if err != nil {
-		return 0, err
-	}
-	return len(p), nil
 }

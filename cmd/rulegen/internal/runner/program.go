@@ -18,9 +18,12 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
 	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/sheet"
 )
 
-//go:embed driver/*.go
+// driverSource has the packages that are compiled into the user's program.
+//
+//go:embed driver/*.go batch/*.go
 var driverSource embed.FS
 
 // driverFolder is the folder, relative to the root of the user's module, where the build overlay
@@ -29,6 +32,9 @@ const driverFolder = "internal/rulegenrun"
 
 // driverPath returns the import path of the driver in a program built for pkg.
 func driverPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, driverFolder, "driver") }
+
+// batchPath returns the import path of package batch in a program built for pkg.
+func batchPath(pkg *load.Package) string { return path.Join(pkg.Module.Path, driverFolder, "batch") }
 
 // A program is the source of an executable that serves one declaration.
 //
@@ -113,17 +119,24 @@ func isGenerated(overlay load.Overlay, file string) bool {
 	return err == nil && load.HasHeader(content, codegen.Header)
 }
 
-// addDriver adds the driver's source to overlay. The driver gets its own copy of the runtime,
-// because a runtime that the user imports with -runtime may be of another version.
+// addDriver adds to overlay the source of the packages driver, batch and sheet. They get their own copy of
+// the runtime, because a runtime that the user imports with -runtime may be of another version.
 func addDriver(overlay load.Overlay, module *load.Module) error {
-	runtimePath := []byte(path.Join(module.Path, driverFolder))
-	names, _ := fs.Glob(driverSource, "driver/*.go") // cannot fail: the pattern is valid
+	root, copied := path.Dir(support.OwnPath), path.Join(module.Path, driverFolder)
+	adapt := strings.NewReplacer(support.OwnPath, copied, root+"/cmd/rulegen/internal/runner", copied, root+"/frontend", copied)
+	add := func(name string, content []byte) {
+		overlay[filepath.Join(module.Dir, driverFolder, name)] = []byte(buildLine + adapt.Replace(string(content)))
+	}
+	names, _ := fs.Glob(driverSource, "*/*.go") // cannot fail: the pattern is valid
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		content, err := driverSource.ReadFile(name)
 		if err != nil {
 			return err
 		}
-		overlay[filepath.Join(module.Dir, driverFolder, name)] = slices.Concat([]byte(buildLine), bytes.ReplaceAll(content, []byte(support.OwnPath), runtimePath))
+		add(name, content)
+	}
+	for name, content := range sheet.SourceForCSV() {
+		add(path.Join("sheet", name), content)
 	}
 	return addSupport(overlay, module, driverFolder)
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"sync"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/batch"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/probe"
-	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // maxChecked is the largest number of rules that are built with checks for missing facts from the start.
@@ -20,13 +21,20 @@ import (
 // program is first built without checks, and again with them only when some input value lacks a fact.
 var maxChecked = 300
 
+// The types that the methods of a [Runner] take and return. A built program shares them through package batch.
+type (
+	Answer   = batch.Answer
+	Columns  = batch.Columns
+	Coverage = batch.Coverage
+	Facts    = batch.Facts
+	Rule     = batch.Rule
+	Want     = batch.Want
+)
+
 // A Runner runs one rule or rule set. It is safe for concurrent use, but handles one call of [Runner.Run] at a time.
 type Runner struct {
-	Name   string
-	Params []*ir.Var
-	Rules  []*Rule // the rules of every rule set in the package that an evaluation may reach
+	*batch.Description
 
-	rules   map[trace.Firing]*Rule
 	subject *Subject
 	config  Config
 
@@ -41,14 +49,13 @@ func Build(ctx context.Context, subject *Subject, config Config) (*Runner, error
 	if !ok {
 		return nil, fmt.Errorf("%s is not a rule or a rule set", subject.Decl.Head().Name)
 	}
-	r := &Runner{Name: entry.Head().Name, Params: entry.Sig().Params, subject: subject, config: config}
-	r.Rules, r.rules = listRules(probe.Reached(entry))
+	r := &Runner{Description: describe(entry), subject: subject, config: config}
 	err := subject.findImports(ctx, probe.Reached(entry))
 	if err != nil {
 		return nil, err
 	}
-	imported, _ := listRules(subject.imports.rules())
-	callsSets := slices.ContainsFunc(r.Rules, func(rule *Rule) bool { return rule.Set != r.Name })
+	imported := listRules(subject.imports.rules())
+	callsSets := slices.ContainsFunc(r.Rules, func(rule batch.Listed) bool { return rule.Set != r.Name })
 	withoutIndexes := config.Explain || config.Cover && callsSets
 	r.first, err = subject.buildRule(ctx, withoutIndexes || len(r.Rules)+len(imported) <= maxChecked, config)
 	if err != nil {
@@ -65,43 +72,17 @@ func (r *Runner) Close() {
 	r.checked.close()
 }
 
-// An Answer is the outcome for one input value. Error is set if the value could not be read, or if the evaluation failed.
-type Answer struct {
-	driver.Answer
-	Fired []*Rule       // each firing in order, including those in called rule sets
-	Cells []driver.Part // the result, if [Want.Columns] was set
-	Input []string      // the input value as cells, if [Want.Input] was set
-
-	unread *driver.LineError // see [driver.Reply.Unread]
-	cause  string            // see [driver.Reply.Cause]
-}
-
-// Want selects the optional parts of an [Answer]. The text or error, and the rules that fired, are always there.
-type Want struct {
-	Result  bool // the result as JSON
-	Explain bool // the steps; the runner must be built with [Config.Explain]
-	Input   bool // the input value as cells
-	// Columns, if not nil, asks for the result as cells. It is called with their names before the first answer.
-	Columns func(Columns)
-}
-
-// Columns holds the names of the cells in [Answer.Input] and [Answer.Cells].
-type Columns struct {
-	Input, Result []string
-	CSVForm
-}
-
 // Try evaluates one JSON value. The answer includes the result as JSON, and the steps if the runner was built for them.
 // Ending ctx stops a run that hangs.
 func (r *Runner) Try(ctx context.Context, value []byte) (only Answer, _ error) {
 	count := 0
-	for answer, err := range r.Run(ctx, Facts{Data: bytes.NewReader(value), whole: true}, Want{Result: true, Explain: r.config.Explain}) {
+	for answer, err := range r.Run(ctx, Facts{Data: bytes.NewReader(value), Whole: true}, Want{Result: true, Explain: r.config.Explain}) {
 		if err != nil {
 			return Answer{}, err
 		}
 		count++
 		if count == 1 {
-			only = answer
+			only = *answer
 		}
 	}
 	if count != 1 && only.Error == "" {
@@ -110,39 +91,31 @@ func (r *Runner) Try(ctx context.Context, value []byte) (only Answer, _ error) {
 	return only, nil
 }
 
-// Run yields an answer for each value of facts, in order and in constant memory. It stops after yielding an error.
-func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[Answer, error] {
-	return func(yield func(Answer, error) bool) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		in, err := facts.open(r.Params)
-		if err != nil {
-			yield(Answer{}, facts.place(err))
-			return
-		}
-		request := driver.Request{
-			Table: in.table, Typed: facts.Typed, Whole: facts.whole, IgnoreUnknown: facts.IgnoreUnknown,
-			Explain: want.Explain, Result: want.Result, Cells: want.Columns != nil, Echo: want.Input,
-		}
-		for reply, err := range r.first.ask(ctx, request, in.write) {
-			if err == nil && reply.Incomplete != nil {
-				reply, err = r.askChecked(ctx, request, reply)
-			}
-			switch {
-			case err != nil:
-				yield(Answer{}, facts.place(err))
-				return
-			case reply.Columns != nil:
-				want.Columns(Columns{reply.Input, reply.Columns, in.form})
-			case !yield(Answer{reply.Answer, r.firedRules(reply), reply.Cells, reply.Input, reply.Unread, reply.Cause}, nil):
-				return
+// Run is [batch.Description.Run] on the runner's process.
+func (r *Runner) Run(ctx context.Context, facts Facts, want Want) iter.Seq2[*Answer, error] {
+	return r.Description.Run(r.Evaluator(ctx), facts, want)
+}
+
+// Evaluator returns the function that sends a request to the runner's process. Ending ctx stops a run that hangs.
+func (r *Runner) Evaluator(ctx context.Context) batch.Evaluator {
+	return func(request driver.Request, write func(io.Writer) error) iter.Seq2[*driver.Reply, error] {
+		return func(yield func(*driver.Reply, error) bool) {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			for reply, err := range r.first.ask(ctx, request, write) {
+				if err == nil && reply.Incomplete != nil {
+					*reply, err = r.askChecked(ctx, request, reply)
+				}
+				if !yield(reply, err) || err != nil {
+					return
+				}
 			}
 		}
 	}
 }
 
 // askChecked evaluates an input value that the first process declined for lacking a fact. It builds r.checked on first use.
-func (r *Runner) askChecked(ctx context.Context, request driver.Request, declined driver.Reply) (answer driver.Reply, _ error) {
+func (r *Runner) askChecked(ctx context.Context, request driver.Request, declined *driver.Reply) (answer driver.Reply, _ error) {
 	if r.checked == nil {
 		again, err := r.subject.check(r.Name)
 		if err != nil {

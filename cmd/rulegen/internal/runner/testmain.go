@@ -16,12 +16,13 @@ import (
 // cannot find out, such as the names of parameters and constants, and then has the session serve requests.
 // The names that it declares start with rulegen_, because the names of the user's package are in scope.
 type testMain struct {
-	home    *types.Package    // the user's package
-	params  []*ir.Var         // of the rule or flow
-	shown   []types.Type      // the types of the other values that the driver may print
-	needed  []string          // the Go names of the struct fields that the declaration could read
-	serve   string            // the statement that serves requests with the session, which is named rulegen_s
-	imports map[string]string // the name of each imported package, by path
+	home       *types.Package    // the user's package
+	params     []*ir.Var         // of the rule or flow
+	shown      []types.Type      // the types of the other values that the driver may print
+	needed     []string          // the Go names of the struct fields that the declaration could read
+	concurrent bool              // see [driver.Session.Concurrent]
+	serve      string            // the statement that serves requests with the session, which is named rulegen_s
+	imports    map[string]string // the name of each imported package, by path
 }
 
 // newTestMain returns a testMain, still without its serve statement, for a subject that has the
@@ -32,7 +33,7 @@ func newTestMain(s *Subject, params []*ir.Var, result types.Type) *testMain {
 		decls = append(decls, rule)
 	}
 	needed := probe.NeededFields(s.Package.Module.Path, result, decls, s.imports.ruleOf)
-	return &testMain{home: s.Program.Package, params: params, shown: []types.Type{result}, needed: needed, imports: map[string]string{}}
+	return &testMain{home: s.Program.Package, params: params, shown: []types.Type{result}, needed: needed, concurrent: s.runsNoUserGo(decls, params, result), imports: map[string]string{}}
 }
 
 // exchangeMain returns the testMain for a subject that is a regex, regex set or flow.
@@ -106,6 +107,9 @@ func (m *testMain) source(pkg *load.Package) []byte {
 		if variable, ok := m.home.Scope().Lookup(name).(*types.Var); ok && !pkg.InTestFile(variable) && m.couldPass(variable.Type()) {
 			fmt.Fprintf(&body, "rulegen_s.Variable(%q, &%[1]s)\n", name)
 		}
+	}
+	if m.concurrent {
+		fmt.Fprintf(&body, "rulegen_s.Concurrent()\n")
 	}
 	fmt.Fprintf(&body, "%s\n}\n", m.serve)
 

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/runtime/trace"
 )
@@ -14,9 +16,33 @@ import (
 type Answer struct {
 	Line    int             `json:"line,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
+	Exact   json.RawMessage `json:"exact,omitempty"` // only if Result is rounded: the result with fractions such as "1/3"
 	Text    string          `json:"text,omitempty"`
 	Error   string          `json:"error,omitempty"`
 	Explain []*trace.Step   `json:"explain,omitempty"`
+}
+
+// isPlain reports whether a has a line, a result and its text, and nothing else, as most answers of a batch do.
+func (a *Answer) isPlain() bool {
+	return a.Line != 0 && a.Result != nil && a.Text != "" && a.Exact == nil && a.Error == "" && a.Explain == nil
+}
+
+// appendPlain appends the line of JSON for an answer that [Answer.isPlain]. It writes what
+// [Printer.PrintJSON] does, in a fraction of the time.
+func (a *Answer) appendPlain(out []byte) []byte {
+	out = strconv.AppendInt(append(out, `{"line":`...), int64(a.Line), 10)
+	out = append(append(append(out, `,"result":`...), a.Result...), `,"text":`...)
+	start := len(out)
+	out = append(out, '"')
+	for _, b := range []byte(a.Text) {
+		if b < ' ' || b >= utf8.RuneSelf {
+			return append(append(out[:start], marshal(a.Text)...), "}\n"...)
+		} else if b == '"' || b == '\\' {
+			out = append(out, '\\')
+		}
+		out = append(out, b)
+	}
+	return append(out, "\"}\n"...)
 }
 
 // A Printer writes answers as text for people or, if JSON is set, as one JSON object to a line.
@@ -32,10 +58,12 @@ type Printer struct {
 // so that the output has exactly one line for each input value.
 func (p *Printer) Print(a Answer) {
 	switch {
+	case p.JSON && a.isPlain():
+		_, _ = p.Out.Write(a.appendPlain(p.Out.AvailableBuffer())) // Out keeps the error
 	case p.JSON:
 		p.PrintJSON(a)
 	case a.Error == "":
-		fmt.Fprintln(p.Out, a.Text)
+		_, _ = p.Out.Write(append(append(p.Out.AvailableBuffer(), a.Text...), '\n'))
 	}
 	p.Report(a)
 	if !p.JSON {

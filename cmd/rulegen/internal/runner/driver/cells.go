@@ -14,43 +14,48 @@ import (
 
 // A Part is one cell of CSV output: a whole result, or one field of a result that is a struct.
 type Part struct {
-	Text   string `json:",omitempty"`
-	Number bool   `json:",omitempty"` // whether Text is a number, spelled as in JSON
+	Text   string
+	Number bool // whether Text is a number, spelled as in JSON
 }
 
-// parts splits a result v of type t into cells, one for each field of a struct at any depth, and
-// calls visit with each cell's path and value. A value below a nil pointer is the zero reflect.Value.
+// A column is a place in a result that becomes one cell.
+type column struct {
+	name string          // such as result.fee
+	path []*record.Field // leads from the result to the place; a nil element follows a pointer
+}
+
+// columnsOf splits the place c, which has the type t, into a column for each field of a struct at any depth.
 // outer lists the pointer types that are being expanded, so that a recursive type ends.
-func (s *Session) parts(t reflect.Type, v reflect.Value, path string, outer []reflect.Type, visit func(string, reflect.Value)) {
+func columnsOf(t reflect.Type, c column, outer []reflect.Type) (columns []column) {
 	switch {
 	case t.Kind() == reflect.Pointer && !slices.Contains(outer, t):
-		s.parts(t.Elem(), reflect.Indirect(v), path, append(outer, t), visit)
-	case t.Kind() == reflect.Struct && !record.IsScalar(t) && !record.IsNull(t) && len(record.Fields(t)) > 0:
-		for _, f := range record.Fields(t) {
-			if f.Embedded || f.Name == "" {
-				continue
-			}
-			var value reflect.Value
-			if v.IsValid() {
-				if inner, ok := f.In(show.Addressable(v), false); ok {
-					value = inner
-				}
-			}
-			s.parts(t.FieldByIndex(f.Index).Type, value, path+"."+f.Name, outer, visit)
-		}
-	default:
-		visit(path, v)
+		return columnsOf(t.Elem(), column{c.name, append(slices.Clip(c.path), nil)}, append(outer, t))
+	case t.Kind() != reflect.Struct || record.IsScalar(t) || record.IsNull(t) || len(record.Fields(t)) == 0:
+		return []column{c}
 	}
+	for _, f := range record.Fields(t) {
+		if !f.Embedded && f.Name != "" {
+			inner := column{c.name + "." + f.Name, append(slices.Clip(c.path), &f)}
+			columns = append(columns, columnsOf(t.FieldByIndex(f.Index).Type, inner, outer)...)
+		}
+	}
+	return columns
 }
 
-func (s *Session) columnsOf(t reflect.Type) (names []string) {
-	s.parts(t, reflect.Value{}, "result", nil, func(path string, _ reflect.Value) { names = append(names, path) })
-	return names
-}
-
-func (s *Session) cellsOf(result reflect.Value) (cells []Part) {
-	s.parts(result.Type(), result, "", nil, func(_ string, v reflect.Value) { cells = append(cells, s.cell(v)) })
-	return cells
+// in returns the column's value in a result, or the zero reflect.Value if a pointer on the way is nil.
+func (c column) in(v reflect.Value) reflect.Value {
+	for _, field := range c.path {
+		ok := true
+		if field == nil {
+			v = v.Elem()
+		} else {
+			v, ok = field.In(show.Addressable(v), false)
+		}
+		if !ok || !v.IsValid() {
+			return reflect.Value{}
+		}
+	}
+	return v
 }
 
 // cell formats one value for CSV output. A missing value gives an empty cell.

@@ -3,6 +3,7 @@ package driver
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"iter"
 	"reflect"
 
@@ -18,12 +19,12 @@ func (s *Session) options() invoke.Options {
 	return invoke.Options{IgnoreUnknown: s.request.IgnoreUnknown, FromCells: s.request.Table, Explain: s.request.Explain}
 }
 
-// values yields one input value for each call of a function of type f.
+// values yields each input value in the JSON text in.
 // Arrays of such values at the start of the input are streamed, so that they can be of any size.
-func (s *Session) values(f reflect.Type) iter.Seq2[*Node, *LineError] {
-	return func(yield func(*Node, *LineError) bool) {
-		arrays := arrayReader{bufio.NewReader(s.in), 1}
-		depth, known := s.listDepth(f)
+func (s *Session) values(in io.Reader) iter.Seq2[Node, *LineError] {
+	return func(yield func(Node, *LineError) bool) {
+		arrays := arrayReader{in: bufio.NewReaderSize(in, bufferSize), line: 1}
+		depth, known := s.listDepth()
 		for known && !s.request.Typed && !s.request.Whole && opensArrays(arrays.in, depth+1) {
 			for n, problem := range arrays.elements() {
 				if !yield(n, problem) {
@@ -35,7 +36,7 @@ func (s *Session) values(f reflect.Type) iter.Seq2[*Node, *LineError] {
 			}
 		}
 		for n, problem := range recordsFrom(arrays.in, arrays.line) {
-			if problem != nil || !s.holdsSeveral(n, f) {
+			if problem != nil || !s.holdsSeveral(n) {
 				if !yield(n, problem) {
 					return
 				}
@@ -50,13 +51,13 @@ func (s *Session) values(f reflect.Type) iter.Seq2[*Node, *LineError] {
 	}
 }
 
-// listDepth returns how many opening brackets one input value for a function of type f starts with:
+// listDepth returns how many opening brackets one input value starts with:
 // 0 for a struct, and 2 for a [][]int. known is false if the type does not tell, as for a []any.
-func (s *Session) listDepth(f reflect.Type) (depth int, known bool) {
+func (s *Session) listDepth() (depth int, known bool) {
 	if len(s.reader.Params) > 1 {
 		return 0, true
 	}
-	for t := f.In(0); depth < maxDepth; t = t.Elem() {
+	for t := s.reader.Params[0].Type; depth < maxDepth; t = t.Elem() {
 		switch t.Kind() {
 		case reflect.Slice, reflect.Array:
 			depth++
@@ -69,13 +70,13 @@ func (s *Session) listDepth(f reflect.Type) (depth int, known bool) {
 	return depth, false
 }
 
-// holdsSeveral reports whether n is an array of input values for a function of type f, rather than one
-// input value. If the function's only parameter is a list, an array counts as that list wherever it can.
-func (s *Session) holdsSeveral(n *Node, f reflect.Type) bool {
+// holdsSeveral reports whether n is an array of input values, rather than one
+// input value. If the rule's only parameter is a list, an array counts as that list wherever it can.
+func (s *Session) holdsSeveral(n Node) bool {
 	if n.Raw.Kind() != record.Array || s.request.Whole {
 		return false
 	}
-	t := f.In(0)
+	t := s.reader.Params[0].Type
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -95,7 +96,6 @@ func (s *Session) holdsSeveral(n *Node, f reflect.Type) bool {
 // that [Session.ServeRule] describes, and all the rule's parameters have the type any. The input is
 // one JSON object. Each parameter gets the value of the key with exactly its name, or else nil.
 func (s *Session) ServeExpression(instrumented any) {
-	s.instrumented = reflect.ValueOf(instrumented)
 	s.serve(func() *LineError {
 		object := invoke.Reader{Params: []invoke.Param{{Name: "facts", Type: reflect.TypeFor[map[string]any]()}}}
 		in, _ := object.Read(record.JSON("{}"), invoke.Options{}) // cannot fail
@@ -106,7 +106,7 @@ func (s *Session) ServeExpression(instrumented any) {
 				problem = n.place(unread)
 			}
 			if problem != nil {
-				s.reply(unreadable(problem))
+				s.send(unreadable(problem))
 				return nil
 			}
 		}
@@ -116,7 +116,9 @@ func (s *Session) ServeExpression(instrumented any) {
 			fact := facts[param.Name]
 			in.Args = append(in.Args, reflect.ValueOf(&fact))
 		}
-		s.reply(s.evaluate(in))
+		var w worker
+		s.evaluate(&w, reflect.ValueOf(instrumented), in)
+		s.send(w.reply)
 		return nil
 	})
 }

@@ -21,11 +21,13 @@ type Session struct {
 	reader invoke.Reader // decodes the declaration's arguments; see [Session.takes] for the types of its Params
 	names  show.Names    // reader.Constants again, by value, for printing
 
-	instrumented  reflect.Value // the function that evaluates a rule; see [Session.ServeRule]
-	checksMissing bool          // instrumented fails when it reads a missing fact
+	// The instrumented functions that evaluate a rule. Only checked fails when it reads a missing fact.
+	// One of the two may be the zero reflect.Value.
+	unchecked, checked reflect.Value
+	columns            []column // of the rule's result, as cells
+	concurrent         bool     // see [Session.Concurrent]
 
-	out   *bufio.Writer
-	reply func(Reply) // sends a reply to the current request
+	out *bufio.Writer // for replies, and the matches of a regex
 
 	request Request   // the request being served
 	in      io.Reader // its input
@@ -54,6 +56,10 @@ func (s *Session) Needs(goFields ...string) {
 		s.reader.Needed[name] = true
 	}
 }
+
+// Concurrent declares that several goroutines may evaluate the rule at once, and in any order,
+// because no Go that the user wrote takes part in reading the input, evaluating, or writing the result.
+func (s *Session) Concurrent() { s.concurrent = true }
 
 // Constant lets input and output use the name of a Go constant in place of its value.
 // If several constants have the same value, output uses the one that was added first.

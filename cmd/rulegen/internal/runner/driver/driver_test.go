@@ -76,7 +76,7 @@ func answerAll(s *Session, function any, request Request, in io.Reader, out io.W
 	for param := range plain.Type().Ins() {
 		params = append(params, reflect.PointerTo(param))
 	}
-	s.instrumented = reflect.MakeFunc(reflect.FuncOf(params, slices.Collect(plain.Type().Outs()), false), func(pointers []reflect.Value) []reflect.Value {
+	instrumented := reflect.MakeFunc(reflect.FuncOf(params, slices.Collect(plain.Type().Outs()), false), func(pointers []reflect.Value) []reflect.Value {
 		var args []reflect.Value
 		for _, pointer := range pointers[2:] {
 			args = append(args, pointer.Elem())
@@ -84,12 +84,16 @@ func answerAll(s *Session, function any, request Request, in io.Reader, out io.W
 		return plain.Call(args)
 	})
 	printer := &Printer{JSON: request.Result, Out: bufio.NewWriter(out), Errs: out}
-	s.checksMissing, s.request, s.in = true, request, flushingReader{in, printer.Out}
-	s.reply = func(reply Reply) { printer.Print(reply.Answer) }
-	if problem := s.answerAll(plain.Type()); problem != nil {
-		s.reply(unreadable(problem))
+	fromDriver, replies := io.Pipe()
+	client := NewClient(s.StartRule(nil, instrumented.Interface(), replies), fromDriver, out)
+	for reply, err := range client.Ask(request, func(w io.Writer) error { _, err := io.Copy(w, in); return err }) {
+		if problem, ok := errors.AsType[*LineError](err); ok {
+			printer.Print(unreadable(problem).Answer)
+		} else {
+			printer.Print(reply.Answer)
+		}
+		printer.Out.Flush()
 	}
-	printer.Out.Flush()
 }
 
 func runRule(function any, asJSON bool, input string, params ...string) string {
@@ -143,24 +147,6 @@ func TestRule(t *testing.T) {
 			t.Error(diff)
 		}
 	}
-}
-
-// Each element is answered before the next is read, though all share a line.
-func TestArraysAreStreamed(t *testing.T) {
-	var out strings.Builder
-	var seen string
-	in := io.MultiReader(strings.NewReader("[1, 2, "), readerFunc(func() { seen = out.String() }), strings.NewReader("3]"))
-	answerAll(New("n"), echo[int], Request{}, in, &out)
-	if seen != "1\n2\n" {
-		t.Errorf("before the last element, the output is %q", seen)
-	}
-}
-
-type readerFunc func()
-
-func (f readerFunc) Read([]byte) (int, error) {
-	f()
-	return 0, io.EOF
 }
 
 type (

@@ -34,34 +34,38 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\
 type arrayReader struct {
 	in   *bufio.Reader
 	line int
+
+	text   []byte // the memory of the current element
+	memory arena  // for the elements that have been yielded
 }
 
 // elements yields the elements of the next array in the input. For an element that is not valid
 // JSON it yields an error, and goes on with the next element.
-func (r *arrayReader) elements() iter.Seq2[*Node, *LineError] {
-	return func(yield func(*Node, *LineError) bool) {
+func (r *arrayReader) elements() iter.Seq2[Node, *LineError] {
+	return func(yield func(Node, *LineError) bool) {
 		for c, ok := r.next(); ok && c != '['; {
 			c, ok = r.next()
 		}
 		opened := r.line
 		for first := true; ; first = false {
 			text, line, end := r.element()
+			r.text = text
 			switch {
 			case len(text) > MaxLine:
 				// there is no telling where the next value starts, so give up on the rest
 				_, _ = io.Copy(io.Discard, r.in)
-				yield(nil, errorAt(line, "the value that starts here is longer than %d MiB", MaxLine>>20))
+				yield(Node{}, errorAt(line, "the value that starts here is longer than %d MiB", MaxLine>>20))
 				return
 			case end == 0 && len(text) == 0:
-				yield(nil, errorAt(opened, invoke.NotClosed))
+				yield(Node{}, errorAt(opened, invoke.NotClosed))
 				return
 			case end == 0: // the last element may be cut short, as 12 could be the start of 125
-				yield(nil, errorAt(line, "not JSON: the input ends before the array does; look for a missing bracket from here on"))
+				yield(Node{}, errorAt(line, "not JSON: the input ends before the array does; look for a missing bracket from here on"))
 				return
 			case first && end == ']' && len(text) == 0:
 				return
 			}
-			if !yield(parseElement(text, line)) || end == ']' {
+			if !yield(parseElement(r.memory.clone(text), line)) || end == ']' {
 				return
 			}
 		}
@@ -89,7 +93,7 @@ func (r *arrayReader) next() (c byte, ok bool) {
 // too long.
 func (r *arrayReader) element() (text []byte, line int, end byte) {
 	depth, quoted, escaped := 0, false, false
-	for len(text) <= MaxLine {
+	for text = r.text[:0]; len(text) <= MaxLine; {
 		c, ok := r.next()
 		if len(text) == 0 {
 			line = r.line
@@ -115,17 +119,17 @@ func (r *arrayReader) element() (text []byte, line int, end byte) {
 	return text, line, 0
 }
 
-func parseElement(text []byte, line int) (*Node, *LineError) {
+func parseElement(text []byte, line int) (Node, *LineError) {
 	if json.Valid(text) {
 		return newNode(text, line)
 	}
 	if len(text) == 0 {
-		return nil, errorAt(line, "not JSON: a value is missing, or there is a comma too many")
+		return Node{}, errorAt(line, "not JSON: a value is missing, or there is a comma too many")
 	}
 	for _, problem := range recordsFrom(bytes.NewReader(text), line) {
 		if problem != nil {
-			return nil, problem
+			return Node{}, problem
 		}
 	}
-	return nil, errorAt(line, "not JSON: a comma is missing after the value that starts here")
+	return Node{}, errorAt(line, "not JSON: a comma is missing after the value that starts here")
 }

@@ -10,28 +10,47 @@ import (
 	"github.com/rulegen/rulegen/runtime/trace"
 )
 
-// evaluate calls s.instrumented with the arguments of in. The reply holds
-// the result or the error, the rules that fired, and whatever else the current request asks for.
-func (s *Session) evaluate(in invoke.Input) (reply Reply) {
-	recorder := &trace.Recorder{Names: s.names, Gaps: in.Missing}
-	result, err := in.Call(s.instrumented, recorder)
-	reply.Fired = recorder.Firings
+// A worker holds the reply to one input value, and the memory that is reused for the next. One goroutine uses it at a time.
+type worker struct {
+	reply    Reply
+	recorder trace.Recorder
+	result   []byte // the memory of reply.Result
+	cells    []Part // the memory of reply.Cells
+
+	// For the rows of a sheet:
+	row     Row
+	rowJSON []byte
+	echo    []string // the memory of reply.Input
+}
+
+// evaluate calls instrumented with the arguments of in. It sets w.reply to the result or the error,
+// the rules that fired, and whatever else the current request asks for.
+func (s *Session) evaluate(w *worker, instrumented reflect.Value, in invoke.Input) {
+	w.recorder = trace.Recorder{Names: s.names, Gaps: in.Missing, Firings: w.recorder.Firings[:0]}
+	result, err := in.Call(instrumented, &w.recorder)
+	w.reply = Reply{Fired: w.recorder.Firings}
+	reply := &w.reply
 	if s.request.Explain {
-		reply.Explain = recorder.Steps(err != nil)
+		reply.Explain = w.recorder.Steps(err != nil)
 	}
 	if err == nil && s.request.Result {
-		reply.Result, err = invoke.AppendJSON(nil, result)
+		w.result, err = invoke.AppendJSON(w.result[:0], result)
+		reply.Result = w.result
 	}
 	if err != nil {
-		reply.Result = nil
-		reply.Error, reply.Cause = cmp.Or(err.Error(), "failed"), causeOf(err).Error()
-		return reply
+		reply.Result, reply.Error, reply.Cause = nil, cmp.Or(err.Error(), "failed"), causeOf(err).Error()
+		return
 	}
-	reply.Text = s.names.Full(result.Interface())
+	if !s.request.NoText {
+		reply.Text = s.names.Full(result.Interface())
+	}
 	if s.request.Cells {
-		reply.Cells = s.cellsOf(result)
+		w.cells = w.cells[:0]
+		for _, c := range s.columns {
+			w.cells = append(w.cells, s.cell(c.in(result)))
+		}
+		reply.Cells = w.cells
 	}
-	return reply
 }
 
 // causeOf returns the reason for a rule's error, without the positions and labels that the runtime wraps

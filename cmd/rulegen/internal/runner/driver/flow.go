@@ -73,7 +73,7 @@ func (s *Session) ServeFlow(constructor any, used []string, variables ...string)
 	s.takes(server.constructor.Type().In)
 	s.serve(func() *LineError {
 		turn := server.play(*s.request.Move)
-		s.reply(Reply{Turn: &turn})
+		s.send(Reply{Details: Details{Turn: &turn}})
 		return nil
 	})
 }

@@ -21,7 +21,7 @@ func scanLines(in io.Reader) *bufio.Scanner {
 			start = 1
 		}
 		searched = max(searched, start)
-		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
+		if i := indexLineEnd(data[searched:]); i >= 0 {
 			end := searched + i
 			afterCR, searched = data[end] == '\r', 0
 			return end + 1, data[start:end], nil
@@ -34,6 +34,25 @@ func scanLines(in io.Reader) *bufio.Scanner {
 		return 0, nil, nil
 	})
 	return scanner
+}
+
+// indexLineEnd is bytes.IndexAny(text, "\r\n"), but several times as fast. It searches a window at a time,
+// so that a file that has only one of the two characters is not searched to its end for the other.
+func indexLineEnd(text []byte) int {
+	const window = 256
+	for start := 0; start < len(text); start += window {
+		part := text[start:min(start+window, len(text))]
+		end := bytes.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			return start + cr
+		} else if end >= 0 {
+			return start + end
+		}
+	}
+	return -1
 }
 
 // scanProblem returns the error that stopped scanner, placed at the given line, or nil if the

@@ -16,9 +16,9 @@ type Node struct {
 }
 
 // newNode returns the node for valid JSON that starts at a line, or an error if the text is not UTF-8.
-func newNode(raw []byte, line int) (*Node, *LineError) {
+func newNode(raw []byte, line int) (Node, *LineError) {
 	if utf8.Valid(raw) {
-		return &Node{line, raw}, nil
+		return Node{line, raw}, nil
 	}
 	for text := range bytes.Lines(raw) {
 		if !utf8.Valid(text) {
@@ -26,16 +26,16 @@ func newNode(raw []byte, line int) (*Node, *LineError) {
 		}
 		line++
 	}
-	return nil, errorAt(line, invoke.NotUTF8)
+	return Node{}, errorAt(line, invoke.NotUTF8)
 }
 
 // members yields the key and the value of each member of an object, or "" and each element of an array.
-func (n *Node) members() iter.Seq2[string, *Node] {
-	return func(yield func(string, *Node) bool) {
+func (n Node) members() iter.Seq2[string, Node] {
+	return func(yield func(string, Node) bool) {
 		line, counted := n.Line, 0
 		for member := range n.Raw.Members() {
 			line, counted = line+bytes.Count(n.Raw[counted:member.Offset], []byte("\n")), member.Offset
-			if !yield(member.Key, &Node{line, member.Value}) {
+			if !yield(member.Key, Node{line, member.Value}) {
 				return
 			}
 		}
@@ -43,7 +43,7 @@ func (n *Node) members() iter.Seq2[string, *Node] {
 }
 
 // place returns a problem that was found in n.Raw, with its line in the input. It returns nil if problem is nil.
-func (n *Node) place(problem *record.Error) *LineError {
+func (n Node) place(problem *record.Error) *LineError {
 	if problem == nil {
 		return nil
 	}

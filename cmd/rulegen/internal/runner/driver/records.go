@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,19 +15,25 @@ import (
 
 // Records yields each top-level JSON value of in, whether the value takes one line or many. For a
 // value that is not valid JSON it yields an error, and goes on with the next value.
-func Records(in io.Reader) iter.Seq2[*Node, *LineError] { return recordsFrom(in, 1) }
+func Records(in io.Reader) iter.Seq2[Node, *LineError] { return recordsFrom(in, 1) }
 
 // recordsFrom is [Records] for input whose first line has the number line.
-func recordsFrom(in io.Reader, line int) iter.Seq2[*Node, *LineError] {
-	return func(yield func(*Node, *LineError) bool) {
+func recordsFrom(in io.Reader, line int) iter.Seq2[Node, *LineError] {
+	return func(yield func(Node, *LineError) bool) {
 		r := &recordReader{scanner: scanLines(in), first: line}
-		for r.skipSpace() {
-			if !yield(r.record()) {
+		for {
+			if text := r.wholeLine(); text != nil {
+				if !yield(newNode(text, r.first-1)) {
+					return
+				}
+			} else if !r.has(0) {
+				break
+			} else if r.skipSpace() && !yield(r.record()) {
 				return
 			}
 		}
 		if problem := scanProblem(r.scanner, r.first); problem != nil {
-			yield(nil, problem)
+			yield(Node{}, problem)
 		}
 	}
 }
@@ -41,6 +48,22 @@ type recordReader struct {
 	column  int      // where the current record starts in lines[0]
 
 	fedLine, fedColumn int // the position in lines from which Read continues
+
+	memory arena // for the values that wholeLine returns
+}
+
+// wholeLine is the fast path for input with one value to a line. If no lines are pending, it reads one.
+// If that line is exactly one JSON value, wholeLine returns it. Otherwise it returns nil, and keeps the line in r.lines.
+func (r *recordReader) wholeLine() []byte {
+	if len(r.lines) > 0 || !r.scanner.Scan() {
+		return nil
+	}
+	if text := bytes.TrimSpace(r.scanner.Bytes()); json.Valid(text) {
+		r.first++
+		return r.memory.clone(text)
+	}
+	r.lines = append(r.lines, r.scanner.Text()+"\n")
+	return nil
 }
 
 // has reports whether lines[i] exists, and reads more input if necessary.
@@ -61,15 +84,16 @@ func (r *recordReader) drop(lines int) {
 // command adds.
 func isFiller(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\x1a' }
 
-// skipSpace moves to the start of the next value. It returns false at the end of the input.
+// skipSpace moves to the start of the next value in the current line. If there is none, it moves to the
+// next line and returns false.
 func (r *recordReader) skipSpace() bool {
-	for ; r.has(0); r.drop(1) {
-		if rest := strings.TrimLeftFunc(r.lines[0][r.column:], isFiller); rest != "" {
-			r.column = len(r.lines[0]) - len(rest)
-			return true
-		}
+	rest := strings.TrimLeftFunc(r.lines[0][r.column:], isFiller)
+	if rest == "" {
+		r.drop(1)
+		return false
 	}
-	return false
+	r.column = len(r.lines[0]) - len(rest)
+	return true
 }
 
 // Read gives the JSON decoder at most one line at a time. The decoder therefore never waits for
@@ -95,17 +119,12 @@ func (r *recordReader) locate(offset int) (line, column int) {
 }
 
 // record reads the value that starts at the current position, and moves past it.
-func (r *recordReader) record() (*Node, *LineError) {
-	// Most input has one value to a line, which needs no json.Decoder to find its end.
-	if line := []byte(strings.TrimRight(r.lines[0][r.column:], " \t\n")); json.Valid(line) {
-		r.drop(1)
-		return newNode(line, r.first-1)
-	}
+func (r *recordReader) record() (Node, *LineError) {
 	r.fedLine, r.fedColumn = 0, r.column
 	var raw json.RawMessage
 	err := json.NewDecoder(r).Decode(&raw)
 	if err != nil {
-		return nil, r.skipBad(err)
+		return Node{}, r.skipBad(err)
 	}
 	start := r.first
 	line, last := r.locate(len(raw) - 1)
@@ -122,7 +141,7 @@ func (r *recordReader) record() (*Node, *LineError) {
 	}
 	if rest != "" { // for example 1,234, which must not be read as 1
 		r.drop(1)
-		return nil, errorAt(r.first-1, "not JSON: unexpected %.20q after the value", strings.TrimSpace(rest))
+		return Node{}, errorAt(r.first-1, "not JSON: unexpected %.20q after the value", strings.TrimSpace(rest))
 	}
 	return newNode(raw, start)
 }

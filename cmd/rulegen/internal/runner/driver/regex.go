@@ -44,7 +44,7 @@ func (s *Session) ServeRegex(re Matcher) {
 	}
 	s.serve(func() *LineError {
 		if s.request.Texts != nil {
-			s.reply(Reply{Marks: markRegex(re, s.request.Texts)})
+			s.send(Reply{Details: Details{Marks: markRegex(re, s.request.Texts)}})
 			return nil
 		}
 		return s.answerLines(func(line string) []match { return findMatches(re, groups, line) }, describe)
@@ -97,7 +97,7 @@ func ServeRegexSet[Match ~setMatch](s *Session, label func(int) string, matches 
 	}
 	s.serve(func() *LineError {
 		if s.request.Texts != nil {
-			s.reply(Reply{Marks: markSet(label, matches, s.request.Texts)})
+			s.send(Reply{Details: Details{Marks: markSet(label, matches, s.request.Texts)}})
 			return nil
 		}
 		return s.answerLines(find, describe)
@@ -134,7 +134,7 @@ func (s *Session) answerLines(find func(line string) []match, describe func(matc
 type announcingReader struct{ session *Session }
 
 func (r announcingReader) Read(p []byte) (int, error) {
-	r.session.reply(Reply{})
+	r.session.send(Reply{})
 	return r.session.in.Read(p)
 }
 

@@ -1,8 +1,9 @@
 package driver
 
 import (
-	"encoding/json"
-	"reflect"
+	"bufio"
+	"encoding/binary"
+	"io"
 
 	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/rows"
@@ -14,66 +15,95 @@ type Row struct {
 	Cells []cell.Cell
 }
 
-// table reads rows from the input, takes the first as the header, and evaluates the rule on each other row.
-// f is the type of the rule's plain function.
-func (s *Session) table(f reflect.Type) *LineError {
-	var root *rows.Column
-	var header []string
-	for input := json.NewDecoder(s.in); ; {
-		var row Row
-		if input.Decode(&row) != nil {
+// A table answers the rows of one request, whose input is a sheet.
+type table struct {
+	*Session
+	root     *rows.Column // the tree of columns that the header describes
+	headings []string
+}
+
+// answerRows reads rows from the input, takes the first as the header, and evaluates the rule on each other row.
+func (s *Session) answerRows() *LineError {
+	t := &table{Session: s}
+	q := s.newQueue(t.answerRow)
+	defer q.close()
+	var memory arena
+	for in := bufio.NewReaderSize(q, bufferSize); ; {
+		length, err := in.Peek(4)
+		if err != nil {
 			return nil
 		}
-		texts := make([]string, max(len(row.Cells), len(header)))
-		for i, cell := range row.Cells {
-			texts[i] = cell.Text
-			if cell.Shown != "" && cell.HasLeadingZero() {
-				texts[i] = cell.Shown
-			}
+		encoded := memory.allocate(int(binary.LittleEndian.Uint32(length)))
+		_, _ = in.Discard(4)
+		if _, err := io.ReadFull(in, encoded); err != nil {
+			return nil
 		}
-		if root == nil {
-			var problem *LineError
-			root, problem = s.header(row, f)
-			if problem != nil {
-				return problem
-			}
-			header = texts
-			s.announce(f, header)
-			continue
+		if t.root != nil {
+			q.add(item{node: Node{Raw: encoded}})
+		} else if problem := t.readHeader(encoded); problem != nil {
+			return problem
 		}
-		n, problem := nodeOf(root, row)
-		for i, text := range texts {
-			// A cell with no heading often means that an unquoted separator has shifted the row.
-			if text != "" && (i >= len(header) || header[i] == "" && !s.request.IgnoreUnknown) {
-				problem = unknownAt(row.Line, "%q is in a column that has no header", text)
-				break
-			}
-		}
-		s.answer(f, n, problem, texts[:len(header)])
 	}
 }
 
-// header builds the tree of columns from the header row, for the parameters of the function type f.
-func (s *Session) header(row Row, f reflect.Type) (*rows.Column, *LineError) {
+// readHeader sets t.root and t.headings from the binary form of the header row, and announces the columns.
+func (t *table) readHeader(encoded []byte) *LineError {
+	var header Row
+	(&fieldReader{rest: string(encoded)}).row(&header)
 	var params []rows.Param
-	for _, param := range s.reader.Params {
+	for _, param := range t.reader.Params {
 		params = append(params, rows.Param(param))
 	}
-	root, fault := rows.Header(row.Cells, params)
+	root, fault := rows.Header(header.Cells, params)
 	switch {
-	case fault == nil, root != nil && s.request.IgnoreUnknown:
-		return root, nil
-	case root != nil:
-		fault.Message += "; -ignore-unknown passes over such columns"
+	case root == nil:
+		return errorAt(header.Line, "%s", fault.Message)
+	case fault != nil && !t.request.IgnoreUnknown:
+		return errorAt(header.Line, "%s; -ignore-unknown passes over such columns", fault.Message)
 	}
-	return nil, errorAt(row.Line, "%s", fault.Message)
+	t.root = root
+	for _, c := range header.Cells {
+		t.headings = append(t.headings, echoOf(c))
+	}
+	t.announce(t.headings)
+	return nil
 }
 
-// nodeOf returns the input value that a row gives for the columns below root.
-func nodeOf(root *rows.Column, row Row) (*Node, *LineError) {
-	value, fault := root.JSON(row.Cells)
-	if fault != nil {
-		return nil, errorAt(row.Line, "%s", fault.Message)
+// answerRow sets w.reply to the outcome of the rule for the row whose binary form is value.node.Raw.
+func (t *table) answerRow(w *worker, value item) {
+	(&fieldReader{rest: string(value.node.Raw)}).row(&w.row)
+	t.answer(w, t.jsonOf(w))
+	if !t.request.Echo {
+		return
 	}
-	return newNode(value, row.Line)
+	w.echo = append(w.echo[:0], make([]string, len(t.headings))...)
+	for i := range min(len(w.echo), len(w.row.Cells)) {
+		w.echo[i] = echoOf(w.row.Cells[i])
+	}
+	w.reply.Input = w.echo
+}
+
+// jsonOf returns the input value that w.row gives. The value is valid until w converts another row.
+func (t *table) jsonOf(w *worker) item {
+	for i := range w.row.Cells {
+		// A cell with no heading often means that an unquoted separator has shifted the row.
+		if c := &w.row.Cells[i]; c.Text != "" && (i >= len(t.headings) || t.headings[i] == "" && !t.request.IgnoreUnknown) {
+			return item{problem: unknownAt(w.row.Line, "%q is in a column that has no header", echoOf(*c))}
+		}
+	}
+	value, fault := t.root.AppendJSON(w.rowJSON[:0], w.row.Cells)
+	if fault != nil {
+		return item{problem: errorAt(w.row.Line, "%s", fault.Message)}
+	}
+	w.rowJSON = value
+	n, problem := newNode(value, w.row.Line)
+	return item{n, problem}
+}
+
+// echoOf returns the text by which output repeats a cell of the input.
+func echoOf(c cell.Cell) string {
+	if c.Shown != "" && c.HasLeadingZero() {
+		return c.Shown
+	}
+	return c.Text
 }

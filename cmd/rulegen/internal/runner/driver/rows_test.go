@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bytes"
-	"encoding/json"
 	"math/big"
 	"net/netip"
 	"strings"
@@ -21,7 +20,7 @@ func runTable(function any, text string, params ...string) string {
 		for text := range strings.SplitSeq(line, "|") {
 			row.Cells = append(row.Cells, cell.Cell{Text: text})
 		}
-		_ = json.NewEncoder(&in).Encode(row)
+		in.Write(AppendRow(nil, row))
 	}
 	answerAll(New(params...), function, Request{Table: true}, &in, &out)
 	return strings.TrimSpace(out.String())

@@ -3,84 +3,116 @@ package driver
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"reflect"
 
 	"github.com/rulegen/rulegen/runtime/invoke"
 	"github.com/rulegen/rulegen/runtime/record"
 )
 
-// ServeRule answers requests by evaluating a rule or rule set on each input value.
+// ServeRule answers the requests on standard input by evaluating a rule or rule set on each input value.
 // instrumented is a func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error), for the parameter
 // types P1, P2 and so on. checksMissing says that instrumented fails when it reads a missing fact.
 func (s *Session) ServeRule(instrumented any, checksMissing bool) {
-	s.instrumented, s.checksMissing = reflect.ValueOf(instrumented), checksMissing
-	t := s.instrumented.Type()
-	var params []reflect.Type
-	for i := 2; i < t.NumIn(); i++ {
-		params = append(params, t.In(i).Elem())
+	if checksMissing {
+		s.setRule(nil, instrumented)
+	} else {
+		s.setRule(instrumented, nil)
 	}
-	signature := reflect.FuncOf(params, []reflect.Type{t.Out(0), t.Out(1)}, false)
-	s.serve(func() *LineError { return s.answerAll(signature) })
+	s.serve(s.answerAll)
 }
 
-// answerAll replies to each value of the current request's input. f is the type of the rule's plain function.
-// answerAll returns nil unless a problem, such as a bad header, keeps it from reading any value.
-func (s *Session) answerAll(f reflect.Type) *LineError {
-	s.takes(f.In)
+// StartRule is [Session.ServeRule] on a goroutine, for a [Client] in the same process. It returns the writer for requests.
+// checked fails when it reads a missing fact. unchecked does not, and may be nil; if it is not, it answers
+// the input values that lack nothing.
+func (s *Session) StartRule(unchecked, checked any, replies io.Writer) io.Writer {
+	s.setRule(unchecked, checked)
+	in, requests := io.Pipe()
+	go s.serveOn(in, replies, s.answerAll)
+	return requests
+}
+
+// setRule stores the instrumented functions of a rule, one of which may be nil, and takes the types
+// of the rule's parameters and result from them.
+func (s *Session) setRule(unchecked, checked any) {
+	s.unchecked, s.checked = reflect.ValueOf(unchecked), reflect.ValueOf(checked)
+	signature := reflect.TypeOf(checked)
+	if checked == nil {
+		signature = reflect.TypeOf(unchecked)
+	}
+	s.takes(func(i int) reflect.Type { return signature.In(i + 2).Elem() }) // after the recorder and the facts
+	s.columns = columnsOf(signature.Out(0), column{name: "result"}, nil)
+}
+
+// answerAll replies to each value of the current request's input. It returns nil unless a problem,
+// such as a bad header, keeps it from reading any value.
+func (s *Session) answerAll() *LineError {
 	switch {
 	case len(s.reader.Params) == 0:
-		s.announce(f, nil)
-		in, _ := s.reader.Read(record.JSON("{}"), s.options()) // cannot fail
-		s.reply(s.evaluate(in))
+		s.announce(nil)
+		var w worker
+		s.answer(&w, item{node: Node{Raw: record.JSON("{}")}})
+		s.send(w.reply)
 	case s.request.Table:
-		return s.table(f)
+		return s.answerRows()
 	default:
-		s.announce(f, []string{"input"})
-		for n, problem := range s.values(f) {
-			var text bytes.Buffer
-			if problem == nil && s.request.Echo {
-				_ = json.Compact(&text, n.Raw) // cannot fail: n.Raw has been parsed
-			}
-			s.answer(f, n, problem, []string{text.String()})
+		s.announce([]string{"input"})
+		q := s.newQueue(s.answerJSON)
+		defer q.close()
+		for n, problem := range s.values(q) {
+			q.add(item{n, problem})
 		}
 	}
 	return nil
 }
 
 // announce sends the reply that names the columns, if the request asks for cells. input holds the names
-// of the input's columns, and those of the result come from f, the type of the rule's plain function.
-func (s *Session) announce(f reflect.Type, input []string) {
-	if s.request.Cells {
-		s.reply(Reply{Input: input, Columns: s.columnsOf(f.Out(0))})
+// of the input's columns.
+func (s *Session) announce(input []string) {
+	if !s.request.Cells {
+		return
+	}
+	reply := Reply{Input: input}
+	for _, c := range s.columns {
+		reply.Columns = append(reply.Columns, c.name)
+	}
+	s.send(reply)
+}
+
+// answerJSON is [Session.answer] for a value of JSON input. For [Request.Echo], the value is one cell.
+func (s *Session) answerJSON(w *worker, value item) {
+	s.answer(w, value)
+	if s.request.Echo {
+		var text bytes.Buffer
+		_ = json.Compact(&text, value.node.Raw) // leaves text empty for a value that could not be cut out
+		w.reply.Input = []string{text.String()}
 	}
 }
 
-// answer evaluates the rule on the input value n, and replies. If problem is not nil, the value could not
-// be read, and the reply says why. input is the value as cells, for [Request.Echo].
-func (s *Session) answer(f reflect.Type, n *Node, problem *LineError, input []string) {
+// answer sets w.reply to the outcome of the rule for a JSON value, or to the reason why the value cannot be read.
+func (s *Session) answer(w *worker, value item) {
+	n, problem := value.node, value.problem
 	var in invoke.Input
 	if problem == nil {
 		var unread *record.Error
 		in, unread = s.reader.Read(n.Raw, s.options())
 		problem = n.place(unread)
 	}
-	var reply Reply
 	switch {
 	case problem != nil:
-		reply = unreadable(problem)
-	case !s.checksMissing && in.Missing.Any():
-		reply.Line, reply.Incomplete = n.Line, json.RawMessage(n.Raw)
+		w.reply = unreadable(problem)
+		return
+	case s.unchecked.IsValid() && !in.Missing.Any():
+		s.evaluate(w, s.unchecked, in)
+	case s.checked.IsValid():
+		s.evaluate(w, s.checked, in)
 	default:
-		reply = s.evaluate(in)
-		reply.Line = n.Line
+		w.reply = Reply{Details: Details{Incomplete: json.RawMessage(n.Raw)}}
 	}
-	if s.request.Echo {
-		reply.Input = input
-	}
-	s.reply(reply)
+	w.reply.Line = n.Line
 }
 
 // unreadable returns the reply for an input value that could not be read.
 func unreadable(problem *LineError) Reply {
-	return Reply{Answer: Answer{Line: problem.Line, Error: problem.Message}, Unread: problem}
+	return Reply{Answer: Answer{Line: problem.Line, Error: problem.Message}, Details: Details{Unread: problem}}
 }

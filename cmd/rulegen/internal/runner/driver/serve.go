@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bufio"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,15 +22,21 @@ import (
 //	{"Age": 7}
 //	0
 //
-// The driver writes any number of replies, and then one with Done set. A reply is [ReplyPrefix] and a line
-// with the JSON of a [Reply]. All other output is for the user: what their Go code printed, or the matches of a regex.
+// The driver writes any number of replies, and then one with Done set. They travel in frames: [framePrefix],
+// a length in eight bytes, and then that many bytes of replies, in the binary form that wire.go describes.
+// All other output is for the user: what their Go code printed, or the matches of a regex.
 
-// ReplyPrefix starts each reply, and tells it apart from what the user's Go code prints.
-const ReplyPrefix = "\x00rulegen\x00"
+const (
+	framePrefix = "\x00rulegen\x00" // tells a frame apart from what the user's Go code prints
+	frameHeader = len(framePrefix) + 8
+)
+
+// bufferSize is how many bytes each end of the protocol reads at once. A pipe of Linux holds as many.
+const bufferSize = 64 << 10
 
 // A Request says how to read the input that follows it, and what the replies should contain.
 type Request struct {
-	Table         bool // each line of the input is the JSON of a [Row], and not an input value
+	Table         bool // the input is rows as from [AppendRow], and not JSON
 	Typed         bool // a person is typing the input, so the driver must not wait to read ahead
 	Whole         bool // a JSON array is one input value, and not a list of them
 	IgnoreUnknown bool // skip fields and columns that the parameters do not have
@@ -37,6 +44,8 @@ type Request struct {
 	Result        bool // give each result as JSON too
 	Cells         bool // give each result as cells too, after one reply that names the columns
 	Echo          bool // give each input value back as cells
+	NoText        bool // leave out the text of each result
+	Parallel      bool // evaluate on all cores even without [Session.Concurrent]
 
 	Texts []string `json:",omitempty"` // for a regex or regex set: reply with the Marks in these texts
 	Move  *Move    `json:",omitempty"` // for a flow: take this step, and reply with its Turn
@@ -45,61 +54,73 @@ type Request struct {
 // A Reply is one message from the driver. Most replies carry the Answer to one input value.
 type Reply struct {
 	Answer
+	// Cause is the reason for a failed evaluation, without the positions and labels that Answer.Error includes.
+	Cause string
+	Fired []trace.Firing
+	Input []string // the input value as cells or, together with Columns, their names
+	Cells []Part   // the result as cells
+	Details
+
+	More bool // set by the [Client] if it has already received the next reply
+}
+
+// Details are the parts of a [Reply] that an ordinary answer does not have.
+type Details struct {
 	// Unread says why the input value, or with Done the whole input, could not be read.
 	Unread *LineError `json:",omitempty"`
-	// Cause is the reason for a failed evaluation, without the positions and labels that Answer.Error includes.
-	Cause string `json:",omitempty"`
 	// Incomplete replaces the answer when rules that do not check for missing facts are given an input
 	// value that lacks one. It holds that value, for the runner to pass to rules that do check.
 	Incomplete json.RawMessage `json:",omitempty"`
 
-	Fired   []trace.Firing `json:",omitempty"`
-	Input   []string       `json:",omitempty"` // the input value as cells or, together with Columns, their names
-	Cells   []Part         `json:",omitempty"` // the result as cells
-	Columns []string       `json:",omitempty"` // the names of the Cells of the replies to come
-	Marks   []Marked       `json:",omitempty"`
-	Turn    *Turn          `json:",omitempty"`
-	Done    bool           `json:",omitempty"` // this is the last reply to the request
+	Columns []string `json:",omitempty"` // the names of the Cells of the replies to come
+	Marks   []Marked `json:",omitempty"`
+	Turn    *Turn    `json:",omitempty"`
+	Done    bool     `json:",omitempty"` // this is the last reply to the request
 }
 
-// serve calls handle for each request on standard input, and exits when the runner closes that. handle finds the
-// request in s.request and its input in s.in. It returns nil unless a problem keeps it from reading the input.
+func (d *Details) isEmpty() bool {
+	return d.Unread == nil && d.Incomplete == nil && d.Columns == nil && d.Marks == nil && d.Turn == nil && !d.Done
+}
+
+// serve runs [Session.serveOn] on standard input and output, and exits when the runner closes the input.
 func (s *Session) serve(handle func() *LineError) {
-	s.out, s.reply = bufio.NewWriterSize(os.Stdout, 64<<10), s.send
-	in := bufio.NewReaderSize(flushingReader{os.Stdin, s.out}, 64<<10)
+	s.serveOn(os.Stdin, os.Stdout, handle)
+	os.Exit(0)
+}
+
+// serveOn calls handle for each request, until requests ends. handle finds the request in s.request and
+// its input in s.in. It returns nil unless a problem keeps it from reading the input.
+func (s *Session) serveOn(requests io.Reader, replies io.Writer, handle func() *LineError) {
+	s.out = bufio.NewWriterSize(replies, bufferSize)
+	in := bufio.NewReaderSize(requests, bufferSize)
 	for {
 		line, err := in.ReadBytes('\n')
 		s.request = Request{}
 		if err != nil || json.Unmarshal(line, &s.request) != nil {
-			os.Exit(0)
+			return
 		}
 		input := &chunkReader{in: in}
 		s.in = input
-		s.send(Reply{Done: true, Unread: handle()})
+		s.send(Reply{Details: Details{Done: true, Unread: handle()}})
 		_, _ = io.Copy(io.Discard, input)
 	}
 }
 
-func (s *Session) send(reply Reply) {
-	text := marshal(reply)
-	if len(ReplyPrefix)+len(text) >= s.out.Available() {
-		s.out.Flush() // so that the reply is one write, and nothing that the user's Go prints can split it
-	}
-	s.out.Write(append(append([]byte(ReplyPrefix), text...), '\n'))
+// send sends one reply to the current request.
+func (s *Session) send(reply Reply) { s.sendFrame(appendReply(beginFrame(nil), &reply)) }
+
+// beginFrame overwrites buffer with the header of a frame, whose length [Session.sendFrame] fills in.
+func beginFrame(buffer []byte) []byte {
+	return binary.LittleEndian.AppendUint64(append(buffer[:0], framePrefix...), 0)
 }
 
-// A flushingReader flushes out before each read of in, so that no reply stays buffered while the driver waits for input.
-type flushingReader struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(p []byte) (int, error) {
-	err := r.out.Flush()
-	if err != nil {
-		return 0, err
-	}
-	return r.in.Read(p)
+// sendFrame sends what [beginFrame] began. The frame is one write, so nothing that the user's Go prints can split it.
+// If the runner has gone, the write fails, and the next read of the input ends the session.
+func (s *Session) sendFrame(frame []byte) {
+	binary.LittleEndian.PutUint64(frame[len(framePrefix):], uint64(len(frame)-frameHeader))
+	_ = s.out.Flush()
+	_, _ = s.out.Write(frame)
+	_ = s.out.Flush()
 }
 
 // A chunkReader reads the input of one request, and reports io.EOF at the empty chunk that ends it.
