@@ -80,10 +80,22 @@ pageTest("sheets: the text of a table marks the right cell below a cell of two l
   await see(".cm-line.tried-fired", "abroad");
 });
 
-pageTest("sheets: a grid follows the separator and the title of the text that it shows", async ({ page, see, open, click, write, read, typeInCell }) => {
+pageTest("sheets: a grid follows the separator and the title of the text that it shows", async ({ page, see, open, click, write, read, replace, typeInCell }) => {
   const table = (title: string, separator: string) => `${title}label|country|grams|then\nlight|DE|<= 500|4\nheavy|DE|> 500|6\nabroad|not(DE)|-|14\n`.replaceAll("|", separator);
   const headerIsRow = (row: number) => see(`[role=columnheader][data-cell="${row - 1}:1"]`, /^country$/);
   await open("fees.csv");
+  write("fees.csv", table("", ","));
+  await headerIsRow(1);
+
+  write("fees.csv", table("", ",").replace("then", "than"));
+  await see(".cm-line", "than");
+  await click("Grid");
+  await see(".bar", "A grid needs a header row");
+  await replace("than", "then");
+  await click("Grid");
+  await headerIsRow(1);
+  await click("Discard changes");
+  await see(".cm-line", "than");
   write("fees.csv", table("", ","));
   await headerIsRow(1);
 

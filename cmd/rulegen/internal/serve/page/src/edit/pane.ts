@@ -57,15 +57,16 @@ export function filePane() {
   function draw() {
     const { path } = store;
     const [file, kind] = [store.layouts.get(path), fileAt(path)?.kind];
-    const choices = kind === "workbook" ? [...new Set(file?.sheets.map(({ name }) => name))] : file?.sheets.length ? ["Grid", "Text"] : [];
-    const mode = choices.find((name) => name === modes.get(path)) ?? choices[0] ?? "Text";
+    const choices = kind === "workbook" ? [...new Set(file?.sheets.map(({ name }) => name))] : kind === "csv" && !file?.error ? ["Grid", "Text"] : [];
+    const lacksHeader = kind === "csv" && file?.sheets.length === 0;
+    const mode = lacksHeader ? "Text" : choices.find((name) => name === modes.get(path)) ?? choices[0] ?? "Text";
     const choose = async (name: string) => {
       modes.set(path, name);
       if (name === "Grid") await reload(path); // Edits to the text may have moved the header row.
       draw();
       bar.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     };
-    const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : file?.readOnly && "Read only";
+    const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : file?.readOnly ? "Read only" : lacksHeader && modes.get(path) === "Grid" && "A grid needs a header row, and none was found";
     fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), h("span", { class: "quiet grow" }, remark), discard, guideButton);
     drawBanner();
     bar.hidden = list.hidden = !path;
