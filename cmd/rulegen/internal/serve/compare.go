@@ -70,7 +70,7 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 	}
 	facts := runner.Facts{Name: path.Base(args.File), Data: bytes.NewReader(args.Data), IgnoreUnknown: args.IgnoreUnknown}
 	side := func(p *ruleProgram, s runner.Side) tried {
-		return tried{Text: s.Text, Error: s.Error, Fired: p.rules(w, s.Rules)}
+		return tried{Text: s.Text, Error: reword(s.Error), Fired: p.rules(w, s.Rules)}
 	}
 	err = withTimeout(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
 		c, err := runner.Compare(ctx, old.Runner, now.Runner, facts, func(c *runner.Comparison, found *runner.Change) {
@@ -82,13 +82,20 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 			return err
 		}
 		reply.Inputs, reply.Changed, reply.Failed, reply.Never = c.Inputs, c.Changed, c.Failed, now.rules(w, c.Coverage.Never())
-		reply.Failure = fmt.Sprintf("line %d: %s", c.Failure.Line, c.Failure.Error)
+		reply.Failure = fmt.Sprintf("line %d: %s", c.Failure.Line, reword(c.Failure.Error))
 		for _, t := range c.Totals {
 			reply.Totals = append(reply.Totals, total{t.Name, t.Inputs, decimal(&t.Old), decimal(&t.New), decimal(new(big.Rat).Sub(&t.New, &t.Old))})
 		}
 		return addFacts(ctx, now.Runner, facts, reply.Changes)
 	})
 	return reply, err
+}
+
+// uncommitted reports whether the saved sources of the request's folder differ from those in git's
+// HEAD. It is false if the commit lacks some of the rules or tables, or if there is no commit.
+func (s *Server) uncommitted(ctx context.Context, w *workspace, _ struct{}) (bool, error) {
+	snapshot, err := history.AtCommit(ctx, w.folder, "HEAD")
+	return err == nil && len(snapshot.Overlay) > 0 && snapshot.Hint() == "", nil
 }
 
 // earlier builds the old version for a comparison: the rules as they are saved on disk or, if

@@ -87,9 +87,9 @@ func valuesByField(fields []record.Field, object record.JSON) []record.JSON {
 	return values
 }
 
-// argumentLiterals writes the JSON facts of one case as the arguments of a call. With one parameter,
-// facts is the argument. With several, it is an object that has a key for each.
-func argumentLiterals(home *types.Package, params []*ir.Var, facts string) (arguments []string, _ error) {
+// argumentLiterals writes the JSON facts of one case as the arguments of a call. If byName is set,
+// facts is an object that has a key for each parameter. Otherwise it is the only argument.
+func argumentLiterals(home *types.Package, params []*ir.Var, facts string, byName bool) (arguments []string, _ error) {
 	if len(params) == 0 {
 		return nil, nil
 	}
@@ -98,7 +98,7 @@ func argumentLiterals(home *types.Package, params []*ir.Var, facts string) (argu
 		return nil, fmt.Errorf("the facts are not JSON: %w", err)
 	}
 	values := []record.JSON{whole}
-	if len(params) > 1 {
+	if byName {
 		fields := make([]record.Field, len(params))
 		for i, param := range params {
 			fields[i].Key = param.Name

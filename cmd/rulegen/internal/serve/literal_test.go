@@ -47,7 +47,7 @@ func TestFieldsHaveTheDecodersNames(t *testing.T) {
 		t.Errorf("the form has %v, want %v", keys, want)
 	}
 
-	got, err := argumentLiterals(home, params, ` {"O": {"id": 7.0, "city": "Bonn", "tags": ["a"], "extra": {"n": 9007199254740993, "x": null}}}`)
+	got, err := argumentLiterals(home, params, ` {"O": {"id": 7.0, "city": "Bonn", "tags": ["a"], "extra": {"n": 9007199254740993, "x": null}}}`, true)
 	want := []string{`{City: "Bonn", Number: 7, Tags: ["a"], extra: {"n": 9007199254740993, "x": nil}}`, "nil"}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)

@@ -50,6 +50,7 @@ type file struct {
 	Folders  []string `json:"folders"`  // the folders whose rules use the file
 	Stamp    string   `json:"stamp"`    // changes whenever the file is written
 	Declares []string `json:"declares"` // the kinds of declaration in a .rules file, such as "flow"
+	HasTests bool     `json:"hasTests"`
 
 	sheets []string // the sheets of a workbook that the rules name; "" stands for the default sheet
 	isData bool     // whether a const reads its list from the file
@@ -157,6 +158,8 @@ func (w *workspace) addRules(name string) {
 					f.isData = true
 				}
 			}
+		case *syntax.Test:
+			rules.HasTests = true
 		case *syntax.RuleSet:
 			for _, statement := range decl.Body {
 				if table, ok := statement.(*syntax.Table); ok {

@@ -4,22 +4,28 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
+	"github.com/rulegen/rulegen/frontend/load"
+	"github.com/rulegen/rulegen/frontend/regex"
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 )
 
 const (
-	maxText  = 256 << 10 // bytes to search
-	maxLines = 1500      // lines shown of a pattern's explanation, and of its generated Go
+	maxText     = 256 << 10 // bytes to search
+	maxLines    = 1500      // lines shown of a pattern's explanation, and of its generated Go
+	memberLines = 8         // lines to aim for in the explanation of each pattern of a set
 
 	// To compile a pattern that is typed into the page, it is declared under this name in a .rules
 	// file that exists only in the overlay.
@@ -34,20 +40,37 @@ type regexArgs struct {
 }
 
 type searched struct {
-	Matches  []span `json:"matches"`
-	More     bool   `json:"more"`
-	Meaning  string `json:"meaning"`
-	Strategy string `json:"strategy"`
-	Go       string `json:"go"`
+	Matches  []span         `json:"matches"` // see [driver.MaxMarks] for which are left out
+	Counts   []patternCount `json:"counts"`  // for each pattern that matches, in the set's order
+	Fault    *patternFault  `json:"fault,omitempty"`
+	Meaning  string         `json:"meaning"`
+	Strategy string         `json:"strategy"`
+	Go       string         `json:"go"`
+}
+
+// A patternCount is the number of all matches of one pattern, listed or not.
+type patternCount struct {
+	Pattern int    `json:"pattern"`
+	Name    string `json:"name"`
+	Count   int    `json:"count"`
+}
+
+// A patternFault says why a typed pattern is invalid. From and To are the range of the character
+// that causes it, in UTF-16 code units.
+type patternFault struct {
+	Message string `json:"message"`
+	From    int    `json:"from"`
+	To      int    `json:"to"`
 }
 
 // A span is the range of a match or a capture group in the searched text, in UTF-16 code units.
 // From and To are -1 for a group that took no part in the match.
 type span struct {
-	Name   string `json:"name"`
-	From   int    `json:"from"`
-	To     int    `json:"to"`
-	Groups []span `json:"groups"`
+	Pattern int    `json:"pattern"` // of a match in a set, the number of its pattern
+	Name    string `json:"name"`
+	From    int    `json:"from"`
+	To      int    `json:"to"`
+	Groups  []span `json:"groups"`
 }
 
 type regexProgram struct {
@@ -59,12 +82,20 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 	if len(args.Text) > maxText {
 		return searched{}, fmt.Errorf("the text is longer than the limit of %d KiB", maxText>>10)
 	}
+	key := []string{w.folder, args.Name, w.stamp}
+	if args.Name == "" {
+		if _, fault := regex.Parse(args.Pattern); fault != nil {
+			_, size := utf8.DecodeRuneInString(args.Pattern[fault.Offset:])
+			return searched{Fault: &patternFault{fault.Message, utf16Len(args.Pattern[:fault.Offset]), utf16Len(args.Pattern[:fault.Offset+size])}}, nil
+		}
+		key = []string{args.Pattern}
+	}
 	release, err := s.programs.acquire(ctx)
 	if err != nil {
 		return searched{}, err
 	}
 	defer release()
-	p, err := cachedProgram(s.programs, func() (*regexProgram, error) { return buildRegex(ctx, w, args) }, w.folder, args.Name, args.Pattern, w.stamp)
+	p, err := cachedProgram(s.programs, func() (*regexProgram, error) { return buildRegex(ctx, w, args) }, key...)
 	if err != nil {
 		return searched{}, err
 	}
@@ -83,13 +114,13 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 	offsets := utf16Offsets(args.Text)
 	spanOf := func(mark driver.Marked, base int) span {
 		if mark.Start < 0 {
-			return span{mark.Name, -1, -1, nil}
+			return span{Name: mark.Name, From: -1, To: -1}
 		}
-		return span{mark.Name, offsets[base+mark.Start], offsets[base+mark.End], nil}
+		return span{mark.Pattern, mark.Name, offsets[base+mark.Start], offsets[base+mark.End], nil}
 	}
 	reply := p.about
-	reply.More = len(marks) > driver.MaxMarks
-	for _, mark := range marks[:min(len(marks), driver.MaxMarks)] {
+	reply.Counts = countByPattern(marks)
+	for _, mark := range marks {
 		match := spanOf(mark, starts[mark.Text])
 		for _, group := range mark.Groups {
 			match.Groups = append(match.Groups, spanOf(group, starts[mark.Text]))
@@ -99,18 +130,40 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 	return reply, err
 }
 
-func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgram, error) {
-	typed := filepath.Join(w.folder, typedFile)
-	if args.Name == "" {
-		pattern := strconv.Quote(args.Pattern)
-		if strconv.CanBackquote(args.Pattern) {
-			pattern = "`" + args.Pattern + "`"
+func countByPattern(marks []driver.Marked) []patternCount {
+	counts := map[int]patternCount{}
+	for _, mark := range marks {
+		counts[mark.Pattern] = patternCount{mark.Pattern, mark.Name, counts[mark.Pattern].Count + 1 + mark.Omitted}
+	}
+	return slices.SortedFunc(maps.Values(counts), func(a, b patternCount) int { return a.Pattern - b.Pattern })
+}
+
+// typedOverlay returns an overlay in which the folder dir has a declaration of pattern, and no other
+// source. The pattern then runs whatever errors the folder has, and shares no Go with its rules.
+func typedOverlay(dir, pattern string) load.Overlay {
+	overlay := load.Overlay{}
+	names, _ := overlay.Files(dir) // Loading the package reports a folder that cannot be read.
+	for _, name := range names {
+		if !slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, name) {
+			overlay[filepath.Join(dir, name)] = nil
 		}
-		args.Name, w.overlay[typed] = typedName, []byte("regex "+typedName+" = "+pattern)
+	}
+	quoted := strconv.Quote(pattern)
+	if strconv.CanBackquote(pattern) {
+		quoted = "`" + pattern + "`"
+	}
+	overlay[filepath.Join(dir, typedFile)] = []byte("regex " + typedName + " = " + quoted)
+	return overlay
+}
+
+func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgram, error) {
+	overlay, typed := w.overlay, filepath.Join(w.folder, typedFile)
+	if args.Name == "" {
+		args.Name, overlay = typedName, typedOverlay(w.folder, args.Pattern)
 	}
 	p := &regexProgram{}
 	var decl ir.Decl
-	subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: w.overlay, TraceHIR: func(_ string, program *hir.Program) {
+	subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: overlay, TraceHIR: func(_ string, program *hir.Program) {
 		if decl != nil {
 			_, p.about.Strategy = excerpt.HIR(program, decl)
 		}
@@ -132,6 +185,11 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	case *ir.RegexSet:
 		for i, m := range decl.Members {
 			meaning = append(meaning, strings.TrimSpace(fmt.Sprintf("%d. %s", i, m.Label)), "    "+m.Pattern.Source)
+			if len(meaning) < maxLines {
+				for _, line := range m.Pattern.Explain(memberLines) {
+					meaning = append(meaning, "        "+line)
+				}
+			}
 		}
 	default:
 		return nil, fmt.Errorf("%s is not a regex or a regex set", args.Name)

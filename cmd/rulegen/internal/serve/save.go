@@ -9,13 +9,11 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/frontend/diag"
-	"github.com/rulegen/rulegen/frontend/load"
 )
 
 type saved struct {
-	Files    map[string]diskFile `json:"files"`    // as they now are on disk, by path
-	Problems []problem           `json:"problems"` // from generating; if any is an error, no Go was written
+	Files map[string]diskFile `json:"files"` // as they now are on disk, by path
+	generated
 }
 
 // save writes all drafts or none, and then generates the Go. It refuses if any file has changed
@@ -61,33 +59,6 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 	if err != nil {
 		return reply, err
 	}
-	// The sources are saved, so generate their Go even if the browser disconnects.
-	ctx = context.WithoutCancel(ctx)
-	output, problems := pipeline.Generate(ctx, w.withImporters(ctx, folders), pipeline.Options{})
-	if !problems.HasErrors() {
-		problems = diag.FromError(output.Apply())
-	}
-	reply.Problems = w.problems(problems)
+	reply.generated = w.writeGo(ctx, folders)
 	return reply, nil
-}
-
-// withImporters returns the folders that must be generated after an edit in the given folders:
-// those folders, and every folder whose rules import one of them.
-func (w *workspace) withImporters(ctx context.Context, folders []string) (all []string) {
-	seen, config := map[string]bool{}, pipeline.LoadConfig(ctx, nil)
-	edited := func(dir string) bool { return slices.Contains(folders, dir) }
-	for _, f := range w.files {
-		dir := w.absolute(f.Folders[0])
-		if f.Kind != "rules" || seen[dir] {
-			continue
-		}
-		seen[dir] = true
-		if edited(dir) {
-			all = append(all, dir)
-		} else if pkg, problems := load.Read(dir, config); !problems.HasErrors() && slices.ContainsFunc(load.ImportedFolders([]*load.Package{pkg}, config), edited) {
-			all = append(all, dir)
-		}
-	}
-	slices.Sort(all)
-	return all
 }

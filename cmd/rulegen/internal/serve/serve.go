@@ -2,7 +2,9 @@
 //
 // The page holds all unsaved work, as one draft for each edited file, and sends the drafts with
 // each request. The server keeps only caches, of checked packages and built programs, so restarting
-// it loses nothing. The page's TypeScript source is in the folder page.
+// it loses nothing but running chats.
+//
+// The page's TypeScript source is in the folder page.
 package serve
 
 import (
@@ -57,6 +59,7 @@ type Server struct {
 
 	module    *module
 	programs  *programs
+	flows     *programs // kept apart, so that work in another view never closes the program of a chat
 	assistant assistant
 	saving    sync.Mutex
 }
@@ -90,7 +93,7 @@ func Listen(dir string, config Config) (*Server, error) {
 		return nil, err
 	}
 	m := &module{Module: found, start: dir, parsed: map[string]parsedFile{}}
-	return &Server{listener: listener, key: rand.Text(), timeout: config.Timeout, temporaryPort: temporaryPort, module: m, programs: newPrograms()}, nil
+	return &Server{listener: listener, key: rand.Text(), timeout: config.Timeout, temporaryPort: temporaryPort, module: m, programs: newPrograms(), flows: newPrograms()}, nil
 }
 
 // Address returns the URL of the page, which includes the secret key.
@@ -100,6 +103,7 @@ func (s *Server) Address() string { return fmt.Sprintf("http://%s/%s/", s.listen
 // them.
 func (s *Server) Run(ctx context.Context) error {
 	defer s.programs.close()
+	defer s.flows.close()
 	server := &http.Server{
 		Handler:           s.checkAccess(s.routes()),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
@@ -128,7 +132,9 @@ func (s *Server) routes() http.Handler {
 		"folders": call(s, s.folders), "create": call(s, s.create), "guide": call(s, s.guide),
 		"check": call(s, s.check), "colours": call(s, s.colours), "complete": call(s, s.complete), "hover": call(s, s.hover),
 		"try": call(s, s.try), "keep": call(s, s.keep), "test": call(s, s.test),
-		"compare": call(s, s.compare), "regex": call(s, s.regex), "chat": call(s, s.chat),
+		"compare": call(s, s.compare), "uncommitted": call(s, s.uncommitted), "regex": call(s, s.regex),
+		"chat": call(s, s.chat), "keepChat": call(s, s.keepChat), "rulesVersion": call(s, s.rulesVersion),
+		"goState": call(s, s.goState), "generate": call(s, s.generate),
 	} {
 		mux.Handle("POST /api/"+name, handler)
 	}
@@ -178,7 +184,7 @@ func call[Args, Reply any](s *Server, answer func(context.Context, *workspace, A
 		case inRules:
 			send(http.StatusUnprocessableEntity, failure{"the rules have errors, which must be fixed first", s.module.problems(problems)})
 		default:
-			send(http.StatusUnprocessableEntity, failure{Error: err.Error()})
+			send(http.StatusUnprocessableEntity, failure{Error: reword(err.Error())})
 		}
 	})
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,10 +13,8 @@ import (
 	"time"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
-	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/runtime/record"
 )
 
 type testResult struct {
@@ -33,59 +29,6 @@ type testResult struct {
 // test runs the tests of the folder's rules files.
 func (s *Server) test(ctx context.Context, w *workspace, _ struct{}) ([]testResult, error) {
 	return s.runTests(ctx, w, w.overlay, func(*ir.Test) bool { return true })
-}
-
-type kept struct {
-	Path string `json:"path"`
-	Text string `json:"text"` // the test, to be appended to the file
-}
-
-// keep returns the source of a test block that calls the rule args.Name with args.Facts, and
-// expects the result or failure that it gives now. A test block cannot express everything that JSON
-// can, so keep runs the test, and returns an error unless it passes.
-func (s *Server) keep(ctx context.Context, w *workspace, args caseArgs) (kept, error) {
-	p, answer, err := s.runCase(ctx, w, args)
-	if err != nil {
-		return kept{}, err
-	}
-	home, params := p.program.Package, p.entry.Sig().Params
-	arguments, err := argumentLiterals(home, params, args.Facts)
-	if err != nil {
-		return kept{}, err
-	}
-	expect := fmt.Sprintf("%s(%s)", args.Name, strings.Join(arguments, ", "))
-	if answer.Error != "" {
-		expect = "fails " + expect
-	} else {
-		expect += " == " + literal(home, p.result, record.JSON(answer.Result))
-	}
-
-	name := w.lineOf(p.entry.Head().Pos).Path
-	content, err := w.overlay.ReadFile(w.absolute(name))
-	if err != nil {
-		return kept{}, err
-	}
-	text, title := diag.NewSource(name, content).Text, ""
-	for n := 1; title == "" || strings.Contains(text, `"`+title+`"`); n++ {
-		title = fmt.Sprintf("%s, case %d", args.Name, n)
-	}
-	test := fmt.Sprintf("\ntest %q {\n    expect %s\n}\n", title, expect)
-	if !strings.HasSuffix(text, "\n") {
-		test = "\n" + test
-	}
-	overlay := maps.Clone(w.overlay)
-	overlay[w.absolute(name)] = []byte(text + test)
-	results, err := s.runTests(ctx, w, overlay, func(t *ir.Test) bool { return t.Name == title })
-	if problems, ok := errors.AsType[diag.List](err); ok {
-		return kept{}, fmt.Errorf("this case cannot be written as a test: %s", problems.Sorted()[0].Message)
-	} else if err != nil {
-		return kept{}, err
-	}
-	if len(results) == 0 || !results[0].Passed {
-		return kept{}, errors.New("as a test, this case gives another result, so it was not kept. A test takes a fact that is left out for 0 or empty, " +
-			"and cannot state a result whose digits never end, such as 1/3")
-	}
-	return kept{name, test}, nil
 }
 
 // runTests generates the request's folder with the drafts, without writing any file, and runs the

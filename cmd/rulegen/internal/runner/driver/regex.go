@@ -12,6 +12,7 @@ import (
 
 // A Matcher has the methods of a generated regex that the driver uses.
 type Matcher interface {
+	FindAllStringIndex(s string, n int) [][]int
 	FindAllStringSubmatchIndex(s string, n int) [][]int
 	SubexpNames() []string
 }

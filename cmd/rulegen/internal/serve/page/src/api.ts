@@ -8,7 +8,7 @@ export class Failure extends Error {
   }
 }
 
-/** The failure of a request that did not reach the server. */
+/** The failure of a request that did not reach the server, or that a restarted server refused for its old key. */
 export class NoAnswer extends Failure {}
 
 export interface Context {
@@ -24,7 +24,7 @@ export async function request<Name extends keyof Calls>(name: Name, args: Calls[
   } catch {
     throw new NoAnswer('rulegen does not answer. Start "rulegen serve" again; your unsaved work is kept in this browser.');
   }
-  if (response.headers.get("Content-Type") !== "application/json") throw new Failure(body.trim());
+  if (response.headers.get("Content-Type") !== "application/json") throw new (response.status === 403 ? NoAnswer : Failure)(body.trim());
   const reply: unknown = JSON.parse(body, (_, value: unknown) => value ?? []); // Go encodes an empty slice as null.
   if (response.ok) return reply as Calls[Name][1];
   const { error, problems } = reply as { error: string; problems: Problem[] };

@@ -2,6 +2,7 @@
 import { type Child, checkbox, count, empty, fill, h } from "./dom";
 import { Picker, type View } from "./picker";
 import type { Compared, Tried } from "./protocol";
+import { goState, onSavedState } from "./saved";
 import { notice, placeLink, showIn } from "./status";
 import { ask, drafts, folder, store } from "./store";
 import { oneAtATime } from "./timing";
@@ -44,16 +45,28 @@ function report({ inputs, changed, failed, failure, changes, totals, never }: Co
 export function compareView(): View {
   const result = h("section", { class: "outcome", "aria-label": "Comparison" });
   let file: File | undefined;
-  let ranOn = "";
-  const state = () => `${folder()} ${picker.chosen?.name} ${store.revision}`;
+  let [ranOn, baseIsChosen] = ["", false];
+  const state = () => `${folder()} ${picker.chosen?.name} ${store.revision} ${goState()}`;
+
+  /**
+   * Sets the base until the user has chosen one. An edit that was made outside the page, as a workbook's always is, is already in the
+   * saved files, so only the last commit shows what it changes.
+   */
+  async function chooseBase() {
+    if (baseIsChosen) return;
+    const editedOutside = drafts.paths.length === 0 || goState() === "outdated";
+    const useCommit = editedOutside && (await ask("uncommitted", {}).catch(() => false));
+    if (!baseIsChosen) base.value = useCommit ? "commit" : "saved";
+  }
 
   const run = oneAtATime(async () => {
     const [cases, { maxUpload }] = [file, store.listing];
     ranOn = state();
+    await chooseBase();
     if (!cases) return;
     picker.hold();
     await showIn(result, "Running the cases through both versions…", async () => {
-      if (cases.size > maxUpload) throw new Error(`${cases.name} is larger than the limit of ${maxUpload >> 20} MiB. "rulegen diff" takes a file of any size.`);
+      if (cases.size > maxUpload) throw new Error(`${cases.name} is larger than the limit of ${maxUpload >> 20} MiB. Split it into smaller files.`);
       const commit = base.value === "commit";
       const args = { name: picker.chosen?.name ?? "", file: cases.name, data: await base64(cases), commit, ignoreUnknown: lenient.input.checked };
       return report(await ask("compare", args), !commit && drafts.paths.length === 0);
@@ -62,7 +75,10 @@ export function compareView(): View {
 
   const picker = new Picker("Rule", ["ruleset", "rule"], update);
   const base = h("select", { "aria-label": "Compare with" }, h("option", { value: "saved" }, "the saved files"), h("option", { value: "commit" }, "the last commit"));
-  base.onchange = run;
+  base.onchange = () => {
+    baseIsChosen = true;
+    run();
+  };
   const lenient = checkbox("Skip columns that the rules do not know", false, run);
   const input = h("input", { type: "file", class: "unseen", accept: ".csv,.tsv,.xlsx,.json,.jsonl,.ndjson" });
   const title = h("strong", {}, "Drop a file of past cases here, or choose one");
@@ -93,5 +109,6 @@ export function compareView(): View {
     else if (element.firstChild !== settings) fill(element, parts);
     if (picker.chosen && ranOn !== state()) run();
   }
+  onSavedState.on(() => element.hidden || update());
   return { element, update };
 }

@@ -5,7 +5,7 @@ import { filePane } from "./edit/pane";
 import { flowsView } from "./flows/view";
 import { guidePanel } from "./guide";
 import type { View } from "./picker";
-import { regexesView } from "./regexes";
+import { regexesView } from "./regexes/view";
 import { saveControls } from "./save";
 import { sidebar } from "./sidebar";
 import { notice } from "./status";

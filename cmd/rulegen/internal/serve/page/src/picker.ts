@@ -4,7 +4,7 @@ import { button, empty, fill, h } from "./dom";
 import { recall, remember } from "./storage";
 import type { Declaration } from "./protocol";
 import { failure } from "./status";
-import { folder, isChecked, open, problems, store } from "./store";
+import { errors, folder, isChecked, open, store } from "./store";
 
 export interface View {
   element: HTMLElement;
@@ -35,6 +35,10 @@ export class Picker {
     return this.declarations.find(({ name }) => name === this.select.value);
   }
 
+  get isEmpty() {
+    return this.declarations.length === 0;
+  }
+
   /** Remembers the present choice, so that it is not replaced by the default when another file of the folder is opened. */
   hold() {
     remember(this.memory, this.select.value);
@@ -55,8 +59,7 @@ export class Picker {
    */
   nothing(title: string) {
     if (!isChecked()) return h("p", { class: "busy" }, "Reading the rules…");
-    const errors = problems().filter(({ kind }) => kind !== "warning");
-    if (errors.length > 0) return failure(new Failure("the rules have errors, which must be fixed first", errors));
+    if (errors().length > 0) return failure(new Failure("the rules have errors, which must be fixed first", errors()));
     const others = store.listing.files.filter(({ declares }) => this.kinds.some((kind) => declares.includes(kind)));
     const offers = others.slice(0, 8).map(({ path }) => button(path, () => open(path)));
     return empty(title, others.length > 0 ? ["Open a file that has some: ", offers] : "No other folder of the module has any either.");

@@ -7,6 +7,7 @@ export interface FileInfo {
   folders: string[];
   stamp: string;
   declares: string[];
+  hasTests: boolean;
 }
 
 export interface Listing {
@@ -128,15 +129,23 @@ export interface Compared {
 }
 
 export interface Span {
+  pattern: number;
   name: string;
   from: number;
   to: number;
   groups: Span[];
 }
 
+export interface PatternFault {
+  message: string;
+  from: number;
+  to: number;
+}
+
 export interface Searched {
   matches: Span[];
-  more: boolean;
+  counts: { pattern: number; name: string; count: number }[];
+  fault?: PatternFault;
   meaning: string;
   strategy: string;
   go: string;
@@ -153,9 +162,27 @@ export interface Turn {
   done: boolean;
   variables: Operand[];
   timed: boolean;
+  deadline?: string;
   wait: number;
   error: string;
 }
+
+export interface ChatStep {
+  move: Move;
+  turn: Turn;
+}
+
+export interface Kept {
+  path: string;
+  text: string;
+}
+
+export interface Generated {
+  problems: Problem[];
+  folders: string[];
+}
+
+export type GoState = "" | "missing" | "outdated";
 
 export interface Case {
   name: string;
@@ -172,7 +199,7 @@ interface Cursor {
 export interface Calls {
   files: [object, Listing];
   read: [{ path: string }, Doc];
-  save: [object, { files: Record<string, DiskFile>; problems: Problem[] }];
+  save: [object, Generated & { files: Record<string, DiskFile> }];
   merge: [{ path: string; base: string }, Draft];
   download: [Draft, { content: string }];
   folders: [object, string[]];
@@ -183,9 +210,14 @@ export interface Calls {
   complete: [Cursor, { from: number; options: { label: string; detail: string; doc: string }[] }];
   hover: [Cursor, { from: number; to: number; code: string; doc: string }];
   try: [Case, Tried];
-  keep: [Case, { path: string; text: string }];
+  keep: [Case, Kept];
   test: [object, TestResult[]];
   compare: [{ name: string; file: string; data: string; commit: boolean; ignoreUnknown: boolean }, Compared];
+  uncommitted: [object, boolean];
   regex: [{ name: string; pattern: string; text: string; byLine: boolean }, Searched];
-  chat: [Move & { name: string; chat: string }, Turn];
+  chat: [Move & { name: string; chat: string; build: string }, Turn & { build: string; rules: string }];
+  keepChat: [{ name: string; steps: ChatStep[] }, Kept];
+  rulesVersion: [object, string];
+  goState: [object, GoState];
+  generate: [object, Generated];
 }

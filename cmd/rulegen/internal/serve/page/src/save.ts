@@ -1,13 +1,14 @@
-// The Save button, its status line, and the notices that report how a save went.
+// The buttons that save and generate, their status line, and the notices that report how that went.
 import { button, count, fill, h } from "./dom";
-import { failure, notice, problemItem } from "./status";
+import type { Generated } from "./protocol";
+import { type TestRun, foldersToTest, goState, noteGenerated, onSavedState, testRuns, wentWrong } from "./saved";
+import { failure, notice, placeLink, problemItem } from "./status";
 import { ask, closingLosesWork, drafts, enqueue, fileAt, inConflict, on, open, refresh, reload } from "./store";
 
-/** Saves all drafts or none, and returns the errors that kept the Go from being generated. */
+/** Saves all drafts or none, and generates their Go. */
 async function write() {
   try {
-    const { problems } = await drafts.save((all) => ask("save", {}, all));
-    return problems.filter(({ kind }) => kind !== "warning");
+    return await drafts.save((all) => ask("save", {}, all));
   } catch (error) {
     // Find out which file is in conflict. A change on disk can leave a file's size and time as they were, so read each one.
     await refresh();
@@ -19,39 +20,80 @@ async function write() {
   }
 }
 
+/** Sums up the tests of some folders, or returns "" if they have none. */
+function testSummary(folders: string[]) {
+  if (folders.some((where) => foldersToTest.has(where))) return "Running the tests…";
+  const runs = folders.flatMap((where) => testRuns.get(where) ?? []);
+  const [total, failed] = [runs.reduce((sum, run) => sum + run.total, 0), runs.flatMap((run) => run.failed).length];
+  if (failed > 0) return `${failed} of ${count(total, "test")} failed`;
+  if (runs.some(wentWrong)) return "The tests could not be run";
+  return total > 0 ? `${count(total, "test")} passed` : "";
+}
+
 export function saveControls() {
   const status = h("span", { class: "save-status", role: "status" });
-  const report = h("div", { class: "report" });
-  let [saving, outcome] = [false, ""];
-  const draw = () => {
+  const [report, testReport] = [h("div", { class: "report" }), h("div", { class: "report" })];
+  /** What the status line says while saving or generating is under way, and then how that ended. */
+  let [activity, outcome] = ["", ""];
+  /** The folders that were last generated, and the runs of their tests that `testReport` has told of. */
+  let [generated, reported]: [string[], TestRun[]] = [[], []];
+
+  function drawTestReport() {
+    const runs = generated.flatMap((where) => testRuns.get(where) ?? []).filter(wentWrong);
+    if (runs.length === reported.length && runs.every((run, i) => run === reported[i])) return; // A notice that was dismissed stays away.
+    reported = runs;
+    const names = runs.flatMap((run) => run.failed).slice(0, 3).map(({ name, at }) => h("span", {}, `“${name}” `, placeLink(at)));
+    const summary = h("span", {}, `The Go is generated, but ${names.length > 0 ? "it fails a test:" : "its tests could not be run."}`);
+    fill(testReport, runs.length > 0 && notice("error", h("div", { class: "row" }, summary, names, button("Dismiss", () => fill(testReport)))));
+  }
+
+  function draw() {
     const unsaved = drafts.paths.length;
-    saveButton.disabled = saving || unsaved === 0;
-    if (unsaved > 0 && !saving) outcome = "";
-    if (saving) status.textContent = "Saving and generating…";
+    saveButton.disabled = activity !== "" || unsaved === 0;
+    generateButton.disabled = activity !== "";
+    generateButton.hidden = goState() === "" || (goState() === "missing" && unsaved > 0);
+    generateButton.className = goState() === "outdated" ? "primary" : "";
+    outdated.hidden = goState() !== "outdated" || activity !== "";
+    if (!activity && (unsaved > 0 || goState() === "outdated")) outcome = "";
+    if (activity) status.textContent = activity;
     else if (closingLosesWork()) status.textContent = "Not saved, and kept only in this window: save soon";
-    else status.textContent = unsaved > 0 ? `${count(unsaved, "file")} not saved` : outcome;
-  };
+    else if (unsaved > 0) status.textContent = `${count(unsaved, "file")} not saved`;
+    else status.textContent = outcome && [outcome, testSummary(generated)].filter(Boolean).join(". ");
+    drawTestReport();
+  }
+
   const dismiss = button("Dismiss", () => fill(report));
-  const save = async () => {
-    if (saveButton.disabled) return;
-    saving = true;
+
+  /** Runs a request that generates Go, reports how it went, and starts the tests. `saves` says whether it saves the drafts first. */
+  async function generateBy(send: () => Promise<Generated>, saves: boolean) {
+    [activity, generated] = [saves ? "Saving and generating…" : "Generating…", []];
     fill(report);
     draw();
     try {
-      const errors = await enqueue(write);
-      outcome = errors.length > 0 ? "Saved, with errors" : "Saved, and the Go is generated";
-      const items = h("ul", { class: "problems" }, errors.slice(0, 3).map(problemItem));
-      if (errors.length > 0) fill(report, notice("warning", "Your files are saved, but the Go was not generated: the program keeps its old rules until this is fixed.", items, dismiss));
+      const { problems, folders } = await enqueue(send);
+      const errors = problems.filter(({ kind }) => kind !== "warning");
+      if (errors.length > 0) {
+        outcome = saves ? "Saved, with errors" : "";
+        const what = `${saves ? "Your files are saved, but the" : "The"} Go was not generated: the program keeps its old rules until this is fixed.`;
+        fill(report, notice("warning", what, h("ul", { class: "problems" }, errors.slice(0, 3).map(problemItem)), dismiss));
+      } else {
+        [outcome, generated] = [saves ? "Saved, and the Go is generated" : "The Go is generated", folders];
+      }
     } catch (error) {
       fill(report, failure(error)).firstElementChild?.append(dismiss);
     }
     await enqueue(refresh).catch(() => undefined); // The next poll reports a lost connection.
-    const conflict = drafts.paths.find(inConflict);
+    noteGenerated(generated);
+    const conflict = saves && drafts.paths.find(inConflict);
     if (conflict) await open(conflict);
-    saving = false;
+    activity = "";
     on.files.emit();
-  };
-  const saveButton = button("Save", save, { class: "primary", title: "Save all files and generate the Go (Ctrl+S)" });
+  }
+
+  const save = () => saveButton.disabled || generateBy(write, true);
+  const saveButton = button("Save", save, { class: "primary", title: "Save all files, generate the Go and run the tests (Ctrl+S)" });
+  const generateButton = button("Generate the Go", () => generateBy(() => ask("generate", {}, []), false), { title: "Generate the Go from the saved files, and run the tests" });
+  const outdated = h("div", { class: "report" }, notice("warning", "The Go is out of date. The saved rules or tables have changed, and the program keeps the old ones until you generate the Go."));
   addEventListener("keydown", (event) => {
     if (event.key.toLowerCase() !== "s" || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -60,7 +102,7 @@ export function saveControls() {
   addEventListener("beforeunload", (event) => {
     if (closingLosesWork()) event.preventDefault();
   });
-  [on.files, on.edited].forEach((topic) => topic.on(draw));
+  [on.files, on.edited, onSavedState].forEach((topic) => topic.on(draw));
   draw();
-  return { controls: [status, saveButton], report };
+  return { controls: [status, generateButton, saveButton], report: [report, outdated, testReport] };
 }

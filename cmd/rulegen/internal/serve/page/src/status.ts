@@ -1,7 +1,7 @@
 // Notices of progress, problems and failures, and links to places in the rules.
 import { Failure, messageOf } from "./api";
 import { type Child, baseName, button, fill, h } from "./dom";
-import type { Place, Problem } from "./protocol";
+import type { Place, Problem, TestResult } from "./protocol";
 import { fileAt, reveal } from "./store";
 
 export const compiling = "Compiling the rules…";
@@ -21,6 +21,10 @@ function prose(message: string) {
 export function problemItem({ kind, at, message, hint, notes }: Problem) {
   const related = notes.map((note) => h("div", { class: "quiet" }, note.message, " ", placeLink(note.at)));
   return h("li", {}, h("span", { class: `badge ${kind}` }, kind), h("div", {}, prose(message), " ", placeLink(at), hint && h("div", { class: "quiet" }, prose(hint)), related));
+}
+
+export function testItem({ name, at, passed, output }: TestResult) {
+  return h("li", {}, h("span", { class: `badge ${passed ? "fired" : "error"}` }, passed ? "passed" : "failed"), h("div", {}, name, " ", placeLink(at), output && h("pre", {}, output)));
 }
 
 export function notice(kind: "error" | "warning" | "good", ...children: Child[]) {

@@ -1,8 +1,11 @@
-// What the browser keeps for the page: drafts in localStorage, and the input of views in sessionStorage.
+// What the browser keeps for the page: drafts, and the input of views.
 import type { Draft, DraftStorage } from "./drafts";
 
-/** Starts every key. It names the module, because several modules may be served on one port in turn. */
-let prefix = "";
+/** The start of the keys of drafts, and of views' input. Both name the module, because several modules may be served on one port in turn. */
+let [prefix, inputPrefix] = ["", ""];
+
+/** The most characters of one input that outlast the browser tab. The limit leaves most of localStorage's 5 MiB to drafts. */
+const longestInput = 256 << 10;
 
 export const draftStorage: DraftStorage = {
   get(path) {
@@ -22,23 +25,26 @@ export const draftStorage: DraftStorage = {
 
 /** Opens the storage of a module, and returns the paths of its drafts. `changed` is called when another window changes a draft. */
 export function openStorage(moduleDir: string, changed: (path: string) => void) {
-  prefix = `rulegen\n${moduleDir}\n`;
+  [prefix, inputPrefix] = [`rulegen\n${moduleDir}\n`, `rulegen input\n${moduleDir}\n`];
   addEventListener("storage", ({ key, storageArea }) => {
     if (storageArea === localStorage && key?.startsWith(prefix)) changed(key.slice(prefix.length));
   });
   return Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
 }
 
-/** Returns what `remember` stored under a key in this browser tab, or "". */
+/** Returns what `remember` stored under a key in this browser tab or, failing that, in any other, or "". */
 export function recall(key: string) {
-  return sessionStorage.getItem(prefix + key) ?? "";
+  return sessionStorage.getItem(inputPrefix + key) ?? localStorage.getItem(inputPrefix + key) ?? "";
 }
 
-/** Keeps a choice or the input of a view until the browser tab is closed. */
+/** Keeps a choice or the input of a view: in sessionStorage so that each tab has its own, and in localStorage for the next start. */
 export function remember(key: string, value: string) {
-  try {
-    sessionStorage.setItem(prefix + key, value);
-  } catch {
-    sessionStorage.removeItem(prefix + key); // The value is too large, and the older one would be wrong.
+  for (const storage of [sessionStorage, localStorage]) {
+    storage.removeItem(inputPrefix + key);
+    try {
+      if (storage === sessionStorage || value.length <= longestInput) storage.setItem(inputPrefix + key, value);
+    } catch {
+      // The storage is full. It now has no value for the key, which is better than an older one.
+    }
   }
 }

@@ -50,6 +50,7 @@ export const fileAt = (path: string) => store.listing.files.find((file) => file.
 export const folder = () => fileAt(store.path)?.folders[0] ?? ".";
 export const isChecked = () => store.checks.has(folder()) || (store.listing.dir !== "" && store.listing.files.length === 0);
 export const problems = () => store.checks.get(folder())?.problems ?? [];
+export const errors = () => problems().filter(({ kind }) => kind !== "warning");
 
 /** Reports whether a file with unsaved work has been changed or deleted by someone else. */
 export function inConflict(path: string) {
@@ -61,19 +62,29 @@ export function closingLosesWork() {
   return drafts.hasUnstored || (store.listing.temporaryPort && drafts.paths.length > 0);
 }
 
-/** Makes a request about the open file's folder. By default it sends the drafts of all files that still exist. */
-export function ask<Name extends keyof Calls>(name: Name, args: Calls[Name][0], sent: Iterable<[string, Draft]> = [...drafts.all()].filter(([path]) => fileAt(path))) {
+/** Makes a request about a folder. By default it sends the drafts of all files that still exist. */
+export function askIn<Name extends keyof Calls>(where: string, name: Name, args: Calls[Name][0], sent: Iterable<[string, Draft]> = [...drafts.all()].filter(([path]) => fileAt(path))) {
   const entries = [...sent].map(([path, { text, version }]) => [path, { text, version }] as const);
-  return request(name, args, { folder: folder(), drafts: Object.fromEntries(entries) });
+  return request(name, args, { folder: where, drafts: Object.fromEntries(entries) });
+}
+
+/** Calls `askIn` for the open file's folder. */
+export function ask<Name extends keyof Calls>(name: Name, args: Calls[Name][0], sent?: Iterable<[string, Draft]>) {
+  return askIn(folder(), name, args, sent);
 }
 
 const check = oneAtATime(async () => {
   const [where, revision] = [folder(), store.revision];
   if (!fileAt(store.path) || store.checks.get(where)?.revision === revision) return;
-  const checked = await ask("check", {}).catch((error): Checked => {
+  const checked = await ask("check", {}).catch((error): Checked | undefined => {
+    if (error instanceof NoAnswer) return undefined;
     const problem = { at: { path: "", line: 0 }, message: messageOf(error), hint: "", notes: [], facts: [], fixes: [] };
     return { problems: [{ ...problem, kind: "error" }], declarations: [] };
   });
+  if (!checked) {
+    store.listing.stamp = ""; // A lost server is no error in the rules. The next poll that succeeds will check them again.
+    return;
+  }
   // Rules with an error have no declarations. Keep the last ones, so that a half-typed line does not empty the views.
   if (checked.problems.some(({ kind }) => kind !== "warning")) checked.declarations = store.checks.get(where)?.declarations ?? [];
   store.checks.set(where, { ...checked, revision });
@@ -137,7 +148,7 @@ export async function open(path: string) {
   if (file) await load(file);
   if (wanted !== path) return;
   store.path = path;
-  remember("path", path);
+  remember(`path ${store.listing.start}`, path);
   on.files.emit();
   on.checked.emit();
   check();
@@ -164,7 +175,7 @@ export async function refresh() {
   if (listing.stamp !== store.listing.stamp) await applyListing(listing);
   if (fileAt(store.path) || drafts.get(store.path)) return;
   const rules = listing.files.filter(({ kind }) => kind === "rules");
-  const first = (fileAt(recall("path")) ?? rules.find(({ folders }) => folders[0] === listing.start) ?? rules[0])?.path ?? "";
+  const first = (fileAt(recall(`path ${listing.start}`)) ?? rules.find(({ folders }) => folders[0] === listing.start) ?? rules[0])?.path ?? "";
   if (first !== store.path) await open(first);
 }
 

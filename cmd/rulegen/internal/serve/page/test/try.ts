@@ -53,3 +53,22 @@ pageTest("rows that fire are marked, and numbers keep their digits", async ({ vi
   await click("Keep as a test");
   await see(".cm-line", String.raw`expect Echo("<b>\"1\"</b>", 0.12345678901234567891, date("2026-01-31"), 1h30m) ==`);
 });
+
+pageTest("the form loses nothing of the JSON, and errors have plain words", async ({ view, field, click, see }) => {
+  await view("Try");
+  await click("JSON");
+  await field("Facts as JSON").fill('{"Contry": "DE", "Items": [{"Cents": 1, "tax": {"rate": 0.10}}]}');
+  await click("Form");
+  await see(".unknown", "Contry");
+  await field("Cents").fill("many");
+  await click("Remove Contry");
+  await click("JSON");
+  assert.equal(await field("Facts as JSON").inputValue(), '{"country_code": "", "Gift": false, "Items": [{"Cents": "many", "tax": {"rate":0.10}}]}');
+  await click("Try this case");
+  await see(".outcome [role=alert]", 'o.Items[0].Cents must be a whole number, not "many"');
+  await field("Facts as JSON").fill('{"country_code": "FR", "Customer": {}}');
+  await see(".outcome [role=alert]", "o.Customer.Orders is needed, but was not given");
+  await field("Facts as JSON").fill('{"Items": 5}');
+  await click("Form");
+  await see(".facts", "Items cannot hold 5");
+});

@@ -19,6 +19,8 @@ mainPathTest("a dropped file shows what an edit changes, and what never fires", 
   await see("tr", /18\.719\.7\+1$/);
   assert.match(await page.locator(".never").innerText(), /^abroad fees.csv row 6$/);
   await click("Save");
+  await see(".save-status", "Saved");
+  await field("Compare with").selectOption("saved");
   await see("output", "None of the 3 cases changes");
   await field("Compare with").selectOption("commit");
   await see("output", "2 of 3 cases change");

@@ -1,10 +1,11 @@
 // The pane that shows the open file, as text or as a grid, with the folder's problems listed below it.
 import { newFileButton } from "../create";
-import { baseName, button, count, empty, fill, h, switcher } from "../dom";
+import { baseName, button, empty, fill, h, switcher } from "../dom";
 import { EditBuffer } from "../drafts";
 import { guideButton, showGuide } from "../guide";
+import { problemList } from "../problems";
 import type { Step } from "../protocol";
-import { failure, notice, problemItem } from "../status";
+import { failure } from "../status";
 import { drafts, fileAt, folder, on, problems, reload, store } from "../store";
 import { discardChanges, draftNotices } from "./conflict";
 import { TextEditor } from "./editor";
@@ -16,7 +17,7 @@ const scrollerOf = ({ element }: Surface) => element.querySelector(".scroller, .
 
 export function filePane() {
   const [bar, banner, holder] = [h("div", { class: "bar" }), h("div", { class: "report" }), h("div", { class: "surface" })];
-  const list = h("section", { class: "problem-list", "aria-label": "Problems" });
+  const list = problemList();
   // Editors are kept for each file and mode, so that their undo history survives a visit to another file.
   const editors = new Map<string, { surface: Surface; buffer: EditBuffer; layout: unknown }>();
   // The mode chosen for each file: "Grid" or "Text", or the name of a workbook's sheet.
@@ -83,12 +84,7 @@ export function filePane() {
   }
 
   function drawProblems() {
-    const [all, checked] = [problems(), store.checks.get(folder())];
-    const warnings = all.filter(({ kind }) => kind === "warning").length;
-    const summary = [all.length > warnings && count(all.length - warnings, "error"), warnings > 0 && count(warnings, "warning")].filter(Boolean).join(" and ");
-    if (all.length > 0) fill(list, h("h2", { role: "status" }, summary), h("ul", { class: "problems" }, all.slice(0, 100).map(problemItem)));
-    else fill(list, checked ? notice("good", "No problems") : h("p", { class: "busy" }, "Checking…"));
-    if (checked?.revision === store.revision) surface?.showProblems(all); // The places in an older check may have moved.
+    if (store.checks.get(folder())?.revision === store.revision) surface?.showProblems(problems()); // The places in an older check may have moved.
   }
 
   on.files.on(draw);

@@ -1,18 +1,29 @@
 // Draws the state diagram of a flow as SVG. The dagre library computes the layout.
 import { type EdgeLabel, type GraphLabel, type NodeLabel, graphlib, layout } from "@dagrejs/dagre";
 import { svg } from "../dom";
-import type { Declaration } from "../protocol";
+import type { Declaration, Edge } from "../protocol";
 import { reveal } from "../store";
 
-const [lineHeight, longestLabel, mostLabels] = [13, 24, 2];
+const [lineHeight, longestLabel, mostLabels] = [14, 24, 2];
 
 function shorten(labels: string[]) {
   const lines = labels.filter(Boolean).map((label) => ([...label].length > longestLabel ? `${[...label].slice(0, longestLabel - 1).join("")}…` : label));
   return lines.length > mostLabels ? [lines[0] ?? "", `and ${lines.length - 1} more`] : lines;
 }
 
-/** Estimates the width of a text in pixels, given the width of a Latin letter. A Chinese, Japanese or Korean character counts as two. */
-const widthOf = (text: string, letter: number) => letter * (text.length + (text.match(/[\u2E80-\uFFEF]/g)?.length ?? 0));
+/** How far an edge from a state to itself reaches beyond the state's box. Its label starts there. */
+const loopWidth = 30;
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** Measures a text in the page's font. `font` has the weight and size that the style sheet gives the text. */
+function widthOf(text: string, font: string) {
+  if (!ruler) return 0;
+  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width;
+}
+
+const labelWidth = (labels: string[]) => Math.max(0, ...shorten(labels).map((line) => widthOf(line, "11px") + 8));
 
 function curve(points: { x: number; y: number }[]) {
   return points.map(({ x, y }, i) => {
@@ -27,15 +38,26 @@ function loop({ x = 0, y = 0, width }: NodeLabel) {
   return `M${x + width / 2},${y - 7}c30,-12 30,26 0,14`;
 }
 
-export function drawGraph({ name, states, edges }: Declaration) {
+/** Joins a state's edges to itself, of which it has two if it both calls and goes to itself. They would be drawn in one place. */
+function joinLoops(edges: Edge[]) {
+  const joined: Edge[] = [];
+  for (const edge of edges) {
+    const first = edge.from === edge.to && joined.find(({ from, to }) => from === edge.from && to === edge.to);
+    if (first) first.labels = [...first.labels, ...edge.labels];
+    else joined.push({ ...edge });
+  }
+  return joined;
+}
+
+export function drawGraph({ name, states, edges: transitions }: Declaration) {
+  const edges = joinLoops(transitions);
   const graph = new graphlib.Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ nodesep: 16, edgesep: 12, ranksep: 36, marginx: 20, marginy: 12 });
   const names = [...new Set([...states.map(({ message }) => message), ...edges.flatMap(({ from, to }) => [from, to])])];
   const id = (state: string) => String(names.indexOf(state)); // dagre uses node IDs as object keys, which would break on a state named "constructor".
-  names.forEach((state) => graph.setNode(id(state), { width: widthOf(state, 7.5) + 24, height: 30 }));
+  names.forEach((state) => graph.setNode(id(state), { width: widthOf(state, "600 13px") + 24, height: 30 }));
   edges.forEach(({ from, to, labels }, i) => {
-    const lines = shorten(labels);
-    graph.setEdge(id(from), id(to), { width: Math.max(0, ...lines.map((line) => widthOf(line, 5.6))), height: lines.length * lineHeight, labelpos: "c" }, String(i));
+    graph.setEdge(id(from), id(to), { width: labelWidth(labels) + (from === to ? loopWidth : 0), height: shorten(labels).length * lineHeight, labelpos: "c" }, String(i));
   });
   layout(graph);
 
@@ -43,7 +65,7 @@ export function drawGraph({ name, states, edges }: Declaration) {
     const label = graph.edge(id(from), id(to), String(i));
     const { points = [], y = 0, height = 0 } = label;
     const node = graph.node(id(from));
-    const x = from === to ? (node.x ?? 0) + (node.width + (label.width ?? 0)) / 2 + 34 : (label.x ?? 0);
+    const x = from === to ? (node.x ?? 0) + node.width / 2 + loopWidth + labelWidth(labels) / 2 : (label.x ?? 0);
     const path = from === to ? loop(node) : curve(points);
     return svg(
       "g",
@@ -69,9 +91,12 @@ export function drawGraph({ name, states, edges }: Declaration) {
   return drawing;
 }
 
-export function markState(drawing: Element, state: string) {
-  for (const element of drawing.querySelectorAll<SVGElement>(".state, .edge")) {
+/** Highlights a state and its edges. If the state is out of sight, it scrolls `frame`, which holds the drawing, and nothing around that. */
+export function markState(frame: Element, state: string) {
+  for (const element of frame.querySelectorAll<SVGElement>(".state, .edge")) {
     element.classList.toggle("current", (element.dataset.state ?? element.dataset.from) === state);
   }
-  drawing.querySelector(".state.current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const [box, view] = [frame.querySelector(".state.current")?.getBoundingClientRect(), frame.getBoundingClientRect()];
+  if (!box || (box.top >= view.top && box.bottom <= view.bottom && box.left >= view.left && box.right <= view.right)) return;
+  frame.scrollBy((box.left + box.right - view.left - view.right) / 2, (box.top + box.bottom - view.top - view.bottom) / 2);
 }

@@ -1,47 +1,68 @@
 // The Flows view: a chat with a flow, beside its state diagram and its variables.
-import { fill, form, h } from "../dom";
+import { button, fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
-import type { Turn } from "../protocol";
-import { folder, on } from "../store";
+import { notice, placeLink, showIn } from "../status";
+import { ask, folder, on } from "../store";
+import { debounce } from "../timing";
 import { recordOf } from "../try/facts";
 import { FactsForm } from "../try/form";
+import { appendTest } from "../try/tests";
 import { Chat } from "./chat";
 import { drawGraph, markState } from "./graph";
 
 export function flowsView(): View {
   const [graph, talk, doc] = [h("div", { class: "graph", tabindex: 0 }), h("div", { class: "talk" }), h("span", { class: "quiet" })];
-  const variables = h("dl", { class: "variables", "aria-label": "Variables" });
-  const args = new FactsForm(() => undefined);
-  const startButton = h("button", { class: "primary" }, "Start the chat");
-  let chat: Chat | undefined;
+  const [variables, keepOutcome] = [h("dl", { class: "variables", "aria-label": "Variables" }), h("div", { class: "remarks" })];
+  const args = new FactsForm(() => undefined, "Parameters");
+  const startButton = h("button");
+  /** The latest chat with each flow, by subject. A chat goes on while another flow or folder is shown. */
+  const chats = new Map<string, Chat>();
+  /** The folder and name of the flow that is shown, and the declaration from which its graph was drawn. */
   let [subject, drawn] = ["", ""];
 
-  const turned = (turn: Turn) => {
-    markState(graph, turn.done ? "(end)" : turn.state);
-    const all = turn.state ? [{ name: "state", text: turn.state }, ...turn.variables] : [];
+  function drawChat() {
+    const chat = chats.get(subject);
+    const turn = chat?.steps.at(-1)?.turn;
+    if (talk.firstChild !== chat?.element) fill(talk, chat?.element);
+    Object.assign(startButton, chat ? { textContent: "Start again", className: "" } : { textContent: "Start the chat", className: "primary" });
+    keepButton.hidden = !turn;
+    const all = turn ? [{ name: "state", text: turn.state }, ...turn.variables] : [];
     fill(variables, all.map(({ name, text }) => h("div", {}, h("dt", {}, name), h("dd", {}, text))));
-  };
-  const start = () => {
-    chat?.end("");
-    chat = new Chat(picker.chosen?.name ?? "", args.json, turned);
-    fill(talk, chat.element);
-    startButton.textContent = "Start again";
-    startButton.className = "";
-  };
+    markState(graph, turn?.done ? "(end)" : (turn?.state ?? ""));
+  }
+
+  function start() {
+    const about = subject;
+    picker.hold();
+    chats.get(about)?.end("");
+    chats.set(about, new Chat(folder(), picker.chosen?.name ?? "", args.json, () => about === subject && drawChat()));
+    fill(keepOutcome);
+    drawChat();
+  }
+
+  async function keep() {
+    const chat = chats.get(subject);
+    if (!chat || keepOutcome.hasAttribute("aria-busy")) return;
+    await showIn(keepOutcome, "Writing the test, and running it…", async () => {
+      const at = await appendTest(await ask("keepChat", { name: chat.name, steps: chat.steps }));
+      return notice("good", "The chat is now a test, at ", placeLink(at), ". Save to keep it.");
+    });
+  }
+
+  // The second click of a double click would start the flow again, and so repeat its Go calls.
+  startButton.onclick = (event) => void (event.detail > 1 && event.preventDefault());
+  const keepButton = button("Keep as a test", keep, { title: "Add this chat to the end of the rules file, as a test" });
   const picker = new Picker("Flow", ["flow"], update);
   const heading = h("div", { class: "row" }, picker.element, doc);
-  const halves = h("div", { class: "halves" }, h("div", { class: "stack" }, form(start, { class: "stack" }, args.element, h("div", {}, startButton)), talk), h("div", { class: "stack" }, graph, variables));
+  const setup = form(start, { class: "stack" }, args.element, h("div", { class: "row" }, startButton, keepButton));
+  const halves = h("div", { class: "halves" }, h("div", { class: "stack" }, setup, keepOutcome, talk), h("div", { class: "stack" }, graph, variables));
   const element = h("section", { class: "view flows" });
 
   function update() {
     picker.update();
     const { chosen } = picker;
-    if (subject !== `${folder()} ${chosen?.name}`) {
-      subject = `${folder()} ${chosen?.name}`;
-      chat?.end("");
-      [talk, variables].forEach((area) => fill(area));
-      Object.assign(startButton, { textContent: "Start the chat", className: "primary" });
-    }
+    if (subject !== `${folder()} ${chosen?.name}`) fill(keepOutcome);
+    subject = `${folder()} ${chosen?.name}`;
     if (!chosen) {
       fill(element, picker.nothing("This folder has no flows to chat with"));
       return;
@@ -51,8 +72,9 @@ export function flowsView(): View {
     args.show(subject, recordOf(chosen.params));
     if (drawn !== JSON.stringify(chosen)) fill(graph, drawGraph(chosen));
     drawn = JSON.stringify(chosen);
+    drawChat();
   }
 
-  on.edited.on(() => chat?.end("The rules have changed. Start again to chat with the new ones"));
+  on.edited.on(debounce(500, () => chats.forEach((chat) => void chat.endIfOutdated())));
   return { element, update };
 }

@@ -13,6 +13,15 @@ export interface Entries {
 
 export const entriesOf = (value: Value): Entries => Object.assign(Object.create(null) as Entries, typeof value === "object" && !Array.isArray(value) ? value : {});
 
+/**
+ * Returns a field for each key of a record's value that the record does not have. The form keeps what the JSON had for such a key,
+ * as JSON text, so that a misspelt fact is refused and not silently left out.
+ */
+export function unknownFields(record: Field, value: Value): Field[] {
+  const keys = Object.keys(entriesOf(value)).filter((key) => !record.fields.some((inner) => inner.key === key));
+  return keys.map((key) => ({ name: key, key, kind: "json", optional: true, choices: [], fields: [] }));
+}
+
 /** Returns the JSON text for the value of a field, or undefined if the fact is missing and should be left out. */
 export function toJSON(field: Field, value: Value): string | undefined {
   if (value === undefined && field.optional) return undefined;
@@ -20,7 +29,7 @@ export function toJSON(field: Field, value: Value): string | undefined {
   const typed = text.trim();
   switch (field.kind) {
     case "record": {
-      const members = field.fields.map((inner) => [inner.key, toJSON(inner, entriesOf(value)[inner.key])]);
+      const members = [...field.fields, ...unknownFields(field, value)].map((inner) => [inner.key, toJSON(inner, entriesOf(value)[inner.key])]);
       return `{${members.filter(([, json]) => json !== undefined).map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(", ")}}`;
     }
     case "list":
@@ -46,22 +55,37 @@ export function toJSON(field: Field, value: Value): string | undefined {
  */
 const numberMark = "\uE000";
 
-/** Returns the form's value for JSON text. It throws if the text is not valid JSON. */
+/** Returns the form's value for JSON text. It throws a SyntaxError if the text is not valid JSON, and an Error if the form cannot hold it. */
 export function fromJSON(field: Field, json: string): Value {
   const marked = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) => (token.startsWith('"') ? token : `"${numberMark}${token}"`));
   return convert(field, JSON.parse(marked));
 }
 
+const asJSON = (data: unknown) => JSON.stringify(data).replace(new RegExp(`"${numberMark}([^"]*)"`, "g"), "$1");
+
+/** Returns the field that a key of the JSON names, as the server finds it: by key or name, and in any letter case if none is exact. */
+function fieldFor({ fields }: Field, key: string) {
+  const same = (name: string) => name.toLowerCase() === key.toLowerCase();
+  return fields.find((inner) => inner.key === key) ?? fields.find((inner) => same(inner.key)) ?? fields.find((inner) => same(inner.name));
+}
+
 function convert(field: Field, data: unknown): Value {
   const element = field.fields[0];
   if (data === null || data === undefined) return undefined;
+  if (field.kind === "json") return asJSON(data);
   if (field.kind === "list" && element && Array.isArray(data)) return data.map((inner) => convert(element, inner));
-  if (field.kind === "record" && typeof data === "object") {
-    const given = new Map(Object.entries(data).map(([key, inner]) => [key.toLowerCase(), inner as unknown]));
-    return Object.fromEntries(field.fields.map((inner) => [inner.key, convert(inner, given.get(inner.key.toLowerCase()) ?? given.get(inner.name.toLowerCase()))]));
+  if (field.kind === "record" && typeof data === "object" && !Array.isArray(data)) {
+    const entries = entriesOf(undefined);
+    for (const [key, inner] of Object.entries(data)) {
+      const known = fieldFor(field, key);
+      if (known && known.key in entries) throw new Error(`${known.name} is given twice`);
+      entries[known?.key ?? key] = known ? convert(known, inner) : asJSON(inner);
+    }
+    return entries;
   }
-  if (typeof data === "string" && field.kind !== "json") return data.replace(numberMark, "");
-  return JSON.stringify(data).replace(new RegExp(`"${numberMark}([^"]*)"`, "g"), "$1");
+  if (field.kind === "bool" && typeof data === "boolean") return String(data);
+  if (typeof data === "string" && !["record", "list", "bool"].includes(field.kind) && !(field.kind === "text" && data.startsWith(numberMark))) return data.replace(numberMark, "");
+  throw new Error(`${field.name || "The form"} cannot hold ${asJSON(data).slice(0, 40)}`);
 }
 
 /**

@@ -1,8 +1,9 @@
 // The input for a case's facts: either a form that is generated from their type, or a box for JSON.
+import { messageOf } from "../api";
 import { type Child, button, fill, h, switcher } from "../dom";
 import { recall, remember } from "../storage";
 import type { Field } from "../protocol";
-import { type Value, entriesOf, fromJSON, toJSON } from "./facts";
+import { type Value, entriesOf, fromJSON, toJSON, unknownFields } from "./facts";
 
 const examples: Partial<Record<Field["kind"], string>> = {
   whole: "whole number", number: "number", duration: "such as 1h30m", time: "2026-01-31T09:00:00Z", json: "JSON",
@@ -19,8 +20,9 @@ function box(field: Field, label: string, value: Value, set: (value: Value) => v
     return labelled(input);
   }
   if (field.kind === "bool" || field.kind === "choice") {
+    const choices = field.kind === "bool" ? ["true", "false"] : field.choices;
     const blank = h("option", { value: "" }, field.optional ? "not given" : "choose…");
-    const select = h("select", { "aria-label": label }, blank, options(field.kind === "bool" ? ["true", "false"] : field.choices));
+    const select = h("select", { "aria-label": label }, blank, options(text && !choices.includes(text) ? [...choices, text] : choices));
     select.onchange = () => set(select.value);
     return labelled(select);
   }
@@ -33,7 +35,19 @@ function box(field: Field, label: string, value: Value, set: (value: Value) => v
 
 function members(field: Field, value: Value, set: (value: Value) => void): Child {
   const entries = entriesOf(value);
-  return field.fields.map((inner) => control(inner, inner.name, entries[inner.key], (changed) => set(Object.assign(entries, { [inner.key]: changed }))));
+  const controlFor = (inner: Field) => control(inner, inner.name, entries[inner.key], (changed) => set(Object.assign(entries, { [inner.key]: changed })));
+  const unknown = (inner: Field) => {
+    const remove = () => {
+      Reflect.deleteProperty(entries, inner.key);
+      set(entries);
+      item.closest("form")?.querySelector<HTMLElement>("input, select, button")?.focus();
+      item.remove();
+    };
+    const remark = h("small", {}, "The rules do not know this name");
+    const item = h("div", { class: "item unknown" }, h("div", {}, controlFor(inner), remark), button("×", remove, { class: "remove", "aria-label": `Remove ${inner.name}` }));
+    return item;
+  };
+  return [field.fields.map(controlFor), unknownFields(field, value).map(unknown)];
 }
 
 function control(field: Field, label: string, value: Value, set: (value: Value) => void): Child {
@@ -72,7 +86,7 @@ export class FactsForm {
   json = "";
   private shown = "";
 
-  constructor(private changed: () => void) {}
+  constructor(private changed: () => void, private title = "Facts") {}
 
   /** Builds the input for a declaration's facts, filled with what was last typed for that declaration. */
   show(name: string, whole: Field) {
@@ -86,7 +100,7 @@ export class FactsForm {
     };
     const area = h("div");
     const drawText = () => {
-      const text = h("textarea", { rows: 8, class: "code", spellcheck: "false", "aria-label": "Facts as JSON" }, this.json);
+      const text = h("textarea", { rows: 8, class: "code", spellcheck: "false", "aria-label": `${this.title} as JSON` }, this.json);
       text.oninput = () => typed(text.value);
       fill(area, text);
     };
@@ -94,19 +108,21 @@ export class FactsForm {
       let value: Value;
       try {
         value = fromJSON(field, this.json || "null");
-      } catch {
+      } catch (error) {
         const afresh = () => {
           typed("");
           drawForm();
         };
-        fill(area, h("p", { class: "quiet" }, "The JSON is not valid, so it cannot be shown as a form. Fix it, or ", button("start afresh", afresh)));
+        const cause = error instanceof SyntaxError ? "The JSON is not valid" : messageOf(error);
+        fill(area, h("p", { class: "quiet" }, `${cause}, so it cannot be shown as a form. Fix the JSON, or `, button("start afresh", afresh)));
         return;
       }
       const keep = (changed: Value) => typed(toJSON(field, changed) ?? "null");
       set(toJSON(field, value) ?? "null");
       fill(area, field.kind === "record" ? members(field, value, keep) : control(field, field.name, value, keep));
     };
-    this.json = recall(`facts ${name}`);
+    const asksNothing = field.kind === "record" && field.fields.length === 0;
+    this.json = asksNothing ? "{}" : recall(`facts ${name}`);
     const draw = (mode: string) => {
       const before = this.json;
       remember(`mode ${name}`, mode);
@@ -117,7 +133,6 @@ export class FactsForm {
     const mode = recall(`mode ${name}`) || "Form";
     draw(mode);
     const modes = switcher(["Form", "JSON"], mode, draw);
-    const asksNothing = field.kind === "record" && field.fields.length === 0;
-    fill(this.element, !asksNothing && [h("div", { class: "row" }, h("h3", { class: "grow" }, "Facts"), modes), area]);
+    fill(this.element, !asksNothing && [h("div", { class: "row" }, h("h3", { class: "grow" }, this.title), modes), area]);
   }
 }

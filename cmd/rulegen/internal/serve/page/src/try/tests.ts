@@ -1,18 +1,25 @@
-// The section of the Try view that runs the tests of the open file's folder.
+// The section of the Try view that runs the tests of the open file's folder, and the adding of a test to a file.
 import { button, count, fill, h } from "../dom";
-import type { TestResult } from "../protocol";
-import { notice, placeLink, showIn } from "../status";
-import { ask, on, store } from "../store";
+import type { Kept, Place, TestResult } from "../protocol";
+import { notice, showIn, testItem } from "../status";
+import { ask, drafts, on, reload, store, textReplaced } from "../store";
 import { oneAtATime } from "../timing";
+
+/** Adds a test to the end of a file's draft, and returns its place. */
+export async function appendTest({ path, text }: Kept): Promise<Place> {
+  await reload(path); // The file may never have been opened.
+  const before = drafts.current(path);
+  drafts.replace(path, before, { ...before, text: before.text + text });
+  textReplaced(path);
+  return { path, line: (before.text + text.slice(0, text.search(/\S/))).split("\n").length };
+}
 
 function report(results: TestResult[]) {
   if (results.length === 0) return h("p", { class: "quiet" }, "There are no tests in this folder yet. Try a case, and keep it as one.");
   const failed = results.filter(({ passed }) => !passed);
-  const item = ({ name, at, passed, output }: TestResult) =>
-    h("li", {}, h("span", { class: `badge ${passed ? "fired" : "error"}` }, passed ? "passed" : "failed"), h("div", {}, name, " ", placeLink(at), output && h("pre", {}, output)));
   return [
     failed.length > 0 ? notice("error", `${failed.length} of ${count(results.length, "test")} failed`) : notice("good", `${count(results.length, "test")} passed`),
-    h("ul", { class: "steps" }, [...failed, ...results.filter(({ passed }) => passed)].map(item)),
+    h("ul", { class: "steps" }, [...failed, ...results.filter(({ passed }) => passed)].map(testItem)),
   ];
 }
 

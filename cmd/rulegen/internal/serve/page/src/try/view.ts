@@ -3,25 +3,19 @@ import { button, fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
 import type { Case, Tried } from "../protocol";
 import { compiling, notice, showIn } from "../status";
-import { ask, drafts, folder, on, open, reveal, store, textReplaced } from "../store";
+import { ask, folder, on, reveal, store } from "../store";
 import { debounce, oneAtATime } from "../timing";
 import { recordOf } from "./facts";
 import { FactsForm } from "./form";
 import { rulesIn, stepList } from "./steps";
-import { testsSection } from "./tests";
+import { appendTest, testsSection } from "./tests";
 
 function keepButton(tried: Case) {
   const outcome = h("div");
   const keep = async () => {
     element.disabled = true;
     await showIn(outcome, "Writing the test, and running it…", async () => {
-      const { path, text } = await ask("keep", tried);
-      await open(path);
-      const before = drafts.current(path);
-      const line = before.text.split("\n").length + 1;
-      drafts.replace(path, before, { ...before, text: before.text + text });
-      textReplaced(path);
-      await reveal({ path, line });
+      await reveal(await appendTest(await ask("keep", tried)));
       return undefined;
     });
     element.disabled = false;
