@@ -83,10 +83,12 @@ export function compareView(): View {
   const input = h("input", { type: "file", class: "unseen", accept: ".csv,.tsv,.xlsx,.json,.jsonl,.ndjson" });
   const title = h("strong", {}, "Drop a file of past cases here, or choose one");
   const limits = h("span", { class: "quiet" });
+  const drop = h("label", { class: "drop" }, input, title, limits);
   const take = (chosen?: File) => {
     if (!chosen) return;
     file = chosen;
     title.textContent = `${chosen.name} (drop or choose another)`;
+    drop.classList.add("filled");
     run();
   };
   input.onchange = () => {
@@ -94,7 +96,7 @@ export function compareView(): View {
     input.value = ""; // Clearing the input lets the same file be chosen again.
   };
   const settings = h("div", { class: "row" }, picker.element, h("label", { class: "picker" }, h("span", {}, "Compare with"), base), lenient.element);
-  const parts = [settings, h("label", { class: "drop" }, input, title, limits), result];
+  const parts = [settings, drop, result];
   const element = h("section", { class: "view" });
   element.ondragover = (event) => event.preventDefault();
   element.ondrop = (event) => {

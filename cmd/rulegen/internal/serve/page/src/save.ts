@@ -42,8 +42,9 @@ export function saveControls() {
     const runs = generated.flatMap((where) => testRuns.get(where) ?? []).filter(wentWrong);
     if (runs.length === reported.length && runs.every((run, i) => run === reported[i])) return; // A notice that was dismissed stays away.
     reported = runs;
-    const names = runs.flatMap((run) => run.failed).slice(0, 3).map(({ name, at }) => h("span", {}, `“${name}” `, placeLink(at)));
-    const summary = h("span", {}, `The Go is generated, but ${names.length > 0 ? "it fails a test:" : "its tests could not be run."}`);
+    const failed = runs.flatMap((run) => run.failed);
+    const names = failed.slice(0, 3).map(({ name, at }) => h("span", {}, `“${name}” `, placeLink(at)));
+    const summary = h("span", {}, `The Go is generated, but ${failed.length > 0 ? `it fails ${count(failed.length, "test")}:` : "its tests could not be run."}`);
     fill(testReport, runs.length > 0 && notice("error", h("div", { class: "row" }, summary, names, button("Dismiss", () => fill(testReport)))));
   }
 

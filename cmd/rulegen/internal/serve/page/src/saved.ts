@@ -58,9 +58,10 @@ function test(where: string) {
 /** Records that the page has just generated some folders, and runs their tests. */
 export function noteGenerated(folders: string[]) {
   for (const where of folders) {
-    goStates.set(where, { stamp: store.listing.stamp, state: "" });
+    goStates.set(where, { stamp: "", state: "" });
     test(where);
   }
+  survey(); // A folder that these import may still be out of date.
 }
 
 /** Brings the state of the open file's folder up to date. Tests that failed, also before a reload, run again after each change on disk. */

@@ -15,7 +15,7 @@ pageTest("regexes: a typed pattern is marked where it is broken, may look around
   await view("Regexes");
   await field("Regex").selectOption("A pattern of my own");
   await field("Pattern").fill(String.raw`😀(\w+)) (\d+) (x)`);
-  await see("[role=alert]", "This ) closes nothing");
+  await see("[role=alert]", "At character 7: this ) closes nothing");
   await see(".pattern .fault", /^\)$/);
   await click("character 7");
   await page.keyboard.press("Delete");
@@ -23,7 +23,7 @@ pageTest("regexes: a typed pattern is marked where it is broken, may look around
 
   write("broken.rules", "rule Broken() int = nothing\n");
   write("broken.go", "package shop\n\nfunc {\n");
-  await see(".mark.error, .files .name", "broken.rules");
+  await see(".files", "broken.rules");
   await page.reload();
   await see(".view", "listed once its errors are fixed");
   await field("Text to search").fill("none\nEUR 订 1234567");

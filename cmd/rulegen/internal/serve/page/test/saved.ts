@@ -28,7 +28,7 @@ pageTest("saved: old Go and broken tests are reported", async ({ page, dir, read
   await view("Edit");
   await replace('["KP",', '["XX",');
   await save();
-  await see(".report [role=alert]", "it fails a test:“blocked”");
+  await see(".report [role=alert]", "it fails 1 test:“blocked”");
   await see(".save-status", "1 of 1 test failed");
   await page.reload();
   await see(".problem-list", /1 test failed with the saved rules.*left: +Allow/s);

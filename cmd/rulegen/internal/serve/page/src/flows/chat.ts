@@ -2,8 +2,9 @@
 import { NoAnswer, request } from "../api";
 import { button, form, h } from "../dom";
 import type { ChatStep, Move, Turn } from "../protocol";
-import { compiling, failure } from "../status";
+import { compiling, failure, notice, placeLink, showIn } from "../status";
 import { askIn } from "../store";
+import { appendTest } from "../try/tests";
 
 /** The milliseconds after which a move that is not yet answered gets a sign of progress. */
 const patience = 200;
@@ -31,9 +32,11 @@ export class Chat {
   private unanswered = 0;
   private timer = 0;
   private over = false;
+  /** How many of the steps are in a test, or are being written into one. */
+  private keptSteps = 0;
 
   /** Starts the flow `name` of a folder. `args` is the JSON of its parameters. `turned` is called after each answer of the flow. */
-  constructor(private folder: string, readonly name: string, args: string, private turned: () => void) {
+  constructor(private folder: string, private name: string, args: string, private turned: () => void) {
     const send = () => {
       if (this.input.value.trim()) this.move({ do: "hear", text: this.input.value });
       this.input.value = "";
@@ -63,6 +66,21 @@ export class Chat {
     if (this.over || !this.rules) return;
     const rules = await askIn(this.folder, "rulesVersion", {}).catch(() => this.rules);
     if (rules !== this.rules) this.end("The rules have changed. Start again to chat with the new ones");
+  }
+
+  /** Adds the chat so far to the rules file as a test, and says in the log how that went. */
+  async keepAsTest() {
+    if (this.keptSteps === this.steps.length) return;
+    this.keptSteps = this.steps.length;
+    const outcome = this.add(h("div", { class: "kept" }));
+    await showIn(outcome, "Writing the test, and running it…", async () => {
+      const test = await askIn(this.folder, "keepChat", { name: this.name, steps: this.steps }).catch((error) => {
+        this.keptSteps = 0;
+        throw error;
+      });
+      return notice("good", "The chat is now a test, at ", placeLink(await appendTest(test)), ". Save to keep it.");
+    });
+    this.scrollToEnd();
   }
 
   private scrollToEnd() {
@@ -115,6 +133,7 @@ export class Chat {
     turn.said.forEach((line) => this.add(h("p", { class: "said" }, line)));
     if (turn.error) this.add(failure(turn.error));
     this.turned();
+    if (this.element.contains(document.activeElement)) this.element.scrollIntoView({ block: "nearest" });
     if (turn.done || !turn.state) return this.end(turn.done ? "The flow has ended" : "The chat has stopped");
     if (!turn.timed) return;
     const due = performance.now() + turn.wait * 1000;

@@ -72,6 +72,7 @@ export function drawGraph({ name, states, edges: transitions }: Declaration) {
       { class: calls ? "edge calls" : "edge", "data-from": from },
       svg("title", {}, labels.join("\n")),
       svg("path", { d: path, "marker-end": "url(#arrow)" }),
+      svg("rect", { x: x - labelWidth(labels) / 2, y: y - height / 2, width: labelWidth(labels), height, rx: 4 }),
       shorten(labels).map((line, row) => svg("text", { x, y: y - height / 2 + (row + 0.5) * lineHeight }, line)),
     );
   });

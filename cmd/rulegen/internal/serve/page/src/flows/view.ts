@@ -1,18 +1,16 @@
 // The Flows view: a chat with a flow, beside its state diagram and its variables.
 import { button, fill, form, h } from "../dom";
 import { Picker, type View } from "../picker";
-import { notice, placeLink, showIn } from "../status";
-import { ask, folder, on } from "../store";
+import { folder, on } from "../store";
 import { debounce } from "../timing";
 import { recordOf } from "../try/facts";
 import { FactsForm } from "../try/form";
-import { appendTest } from "../try/tests";
 import { Chat } from "./chat";
 import { drawGraph, markState } from "./graph";
 
 export function flowsView(): View {
-  const [graph, talk, doc] = [h("div", { class: "graph", tabindex: 0 }), h("div", { class: "talk" }), h("span", { class: "quiet" })];
-  const [variables, keepOutcome] = [h("dl", { class: "variables", "aria-label": "Variables" }), h("div", { class: "remarks" })];
+  const [graph, talk, doc] = [h("div", { class: "graph", tabindex: 0 }), h("div", { class: "talk" }), h("span", { class: "quiet doc" })];
+  const variables = h("dl", { class: "variables", "aria-label": "Variables" });
   const args = new FactsForm(() => undefined, "Parameters");
   const startButton = h("button");
   /** The latest chat with each flow, by subject. A chat goes on while another flow or folder is shown. */
@@ -36,39 +34,28 @@ export function flowsView(): View {
     picker.hold();
     chats.get(about)?.end("");
     chats.set(about, new Chat(folder(), picker.chosen?.name ?? "", args.json, () => about === subject && drawChat()));
-    fill(keepOutcome);
     drawChat();
-  }
-
-  async function keep() {
-    const chat = chats.get(subject);
-    if (!chat || keepOutcome.hasAttribute("aria-busy")) return;
-    await showIn(keepOutcome, "Writing the test, and running it…", async () => {
-      const at = await appendTest(await ask("keepChat", { name: chat.name, steps: chat.steps }));
-      return notice("good", "The chat is now a test, at ", placeLink(at), ". Save to keep it.");
-    });
   }
 
   // The second click of a double click would start the flow again, and so repeat its Go calls.
   startButton.onclick = (event) => void (event.detail > 1 && event.preventDefault());
-  const keepButton = button("Keep as a test", keep, { title: "Add this chat to the end of the rules file, as a test" });
+  const keepButton = button("Keep as a test", () => chats.get(subject)?.keepAsTest(), { title: "Add this chat to the end of the rules file, as a test" });
   const picker = new Picker("Flow", ["flow"], update);
   const heading = h("div", { class: "row" }, picker.element, doc);
   const setup = form(start, { class: "stack" }, args.element, h("div", { class: "row" }, startButton, keepButton));
-  const halves = h("div", { class: "halves" }, h("div", { class: "stack" }, setup, keepOutcome, talk), h("div", { class: "stack" }, graph, variables));
+  const halves = h("div", { class: "halves" }, h("div", { class: "stack" }, setup, talk), h("div", { class: "stack" }, graph, variables));
   const element = h("section", { class: "view flows" });
 
   function update() {
     picker.update();
     const { chosen } = picker;
-    if (subject !== `${folder()} ${chosen?.name}`) fill(keepOutcome);
     subject = `${folder()} ${chosen?.name}`;
     if (!chosen) {
       fill(element, picker.nothing("This folder has no flows to chat with"));
       return;
     }
     if (element.firstChild !== heading) fill(element, heading, halves);
-    doc.textContent = chosen.doc;
+    doc.textContent = doc.title = chosen.doc;
     args.show(subject, recordOf(chosen.params));
     if (drawn !== JSON.stringify(chosen)) fill(graph, drawGraph(chosen));
     drawn = JSON.stringify(chosen);

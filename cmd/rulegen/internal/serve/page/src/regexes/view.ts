@@ -1,12 +1,12 @@
 // The Regexes view, which marks the matches of a pattern or set in a text, and shows how the pattern is compiled.
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
 import { EditorState, type Extension } from "@codemirror/state";
-import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { button, checkbox, fill, h, switcher } from "../dom";
 import { decorationLayer } from "../edit/decorations";
 import { Picker, type View } from "../picker";
 import type { PatternFault, Searched } from "../protocol";
-import { notice, placeLink, sentence, showIn } from "../status";
+import { notice, placeLink, showIn } from "../status";
 import { recall, remember } from "../storage";
 import { ask, errors, folder, isChecked, store } from "../store";
 import { debounce, oneAtATime } from "../timing";
@@ -38,13 +38,18 @@ export function regexesView(): View {
   /** What the pattern's editor was last filled for, and what the last search was made for. */
   let [shown, ranOn] = ["", ""];
   let found: Searched | undefined;
-  const drawAbout = () => (about.textContent = found?.[aspects[aspect]] || "What the pattern means appears here.");
+
+  function drawAbout() {
+    about.textContent = found?.[aspects[aspect]] || "What the pattern means appears here.";
+    about.classList.toggle("unwrapped", aspect === "Go");
+  }
 
   function showFault(fault: PatternFault | undefined) {
     marks.set(pattern, Decoration.set(fault && fault.from < fault.to ? Decoration.mark({ class: "fault" }).range(fault.from, fault.to) : []));
     const link = fault && button(`character ${[...pattern.state.sliceDoc(0, fault.from)].length + 1}`, () => select(pattern, fault), { class: "place" });
-    const outdated = picker.chosen?.kind === "regex" && errors().length > 0;
-    fill(remarks, fault && notice("error", sentence(fault.message), " ", link), outdated && notice("warning", "The rules have errors, so this is the pattern as it was before them. ", placeLink(errors()[0]!.at)));
+    const error = picker.chosen?.kind === "regex" && errors()[0];
+    const outdated = error && notice("warning", "The rules have errors, so this is the pattern as it was before them. ", placeLink(error.at));
+    fill(remarks, fault && notice("error", "At ", link, ": ", fault.message), outdated);
   }
 
   const run = oneAtATime(() =>
@@ -86,7 +91,7 @@ export function regexesView(): View {
     if (!isChecked()) return void fill(element, picker.nothing(""));
     if (element.firstChild !== parts[0]) fill(element, parts);
     if (!ranOn) {
-      sample.setState(plainText(recall("text"), "Text to search", "Type or paste a text to search", textTyped));
+      sample.setState(plainText(recall("text"), "Text to search", "Type or paste a text to search", [lineNumbers(), textTyped]));
       byLine.input.checked = !recall("whole text");
     }
     const { chosen } = picker;
