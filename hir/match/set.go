@@ -31,19 +31,21 @@ type Route uint8
 
 // The routes.
 const (
-	Scanned  Route = iota // verified around each occurrence of one of its literal factors
-	Starting              // by an automaton that runs only from the start of the text
-	Ending                // by an automaton that reads backwards from the end of the text
-	Seeking               // by a shared automaton that reads the whole text
-	Alone                 // by a search of its own
+	Scanned     Route = iota // verified around each occurrence of one of its literal factors
+	Starting                 // by an automaton that runs only from the start of the text
+	Ending                   // by an automaton that reads backwards from the end of the text
+	Seeking                  // by a shared automaton that reads the whole text
+	SeekingBack              // by a shared automaton that reads the whole text backwards
+	Alone                    // by a search of its own
 )
 
 var routeHelp = [...]string{
-	Scanned:  "verified only where one scan of the text finds one of their literal factors",
-	Starting: "in one automaton that stops when none can match, as they start where the text does",
-	Ending:   "in one automaton that reads backwards until none can match, as they end where the text does",
-	Seeking:  "in automata that read the whole text, as they hold nothing rare to scan for",
-	Alone:    "searched for one by one, as a counted gap would multiply the states of a shared automaton",
+	Scanned:     "verified only where one scan of the text finds one of their literal factors",
+	Starting:    "in one automaton that stops when none can match, as they start where the text does",
+	Ending:      "in one automaton that reads backwards until none can match, as they end where the text does",
+	Seeking:     "in automata that read the whole text, as they hold nothing rare to scan for",
+	SeekingBack: "in automata that read the whole text backwards, as they begin with counted loops",
+	Alone:       "searched for one by one, as a counted gap would multiply the states of a shared automaton",
 }
 
 // Member is the plan for one pattern of a set.
@@ -210,7 +212,7 @@ func (m Member) Method() string {
 		return m.Method() + "; then confirmed with its lookaround and atomic groups"
 	}
 	if m.Route != Scanned {
-		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", Alone: "a search of its own"}[m.Route]
+		return [...]string{Starting: "anchored at the start", Ending: "anchored at the end", Seeking: "nothing rare to scan for", SeekingBack: "nothing rare to scan for; read backwards", Alone: "a search of its own"}[m.Route]
 	}
 	const shown = 3
 	text := "verified at"

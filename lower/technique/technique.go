@@ -39,6 +39,7 @@ const (
 const (
 	SetScan      = "set-scan"       // a pattern runs only where a scan finds one of its literal factors
 	SetUnions    = "set-unions"     // patterns that are not scanned for share automata
+	SetBackward  = "set-backward"   // shared automata read backwards for patterns that begin with counted loops
 	SetCache     = "set-cache"      // an automaton keeps megabytes of states, and not just a few states
 	SetFilter    = "set-filter"     // the scan is a vector filter, and not a table of n-grams
 	SetStride    = "set-stride"     // the table of n-grams is consulted at every second byte only
@@ -53,12 +54,12 @@ var (
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
-	ForSets = []string{SetScan, SetUnions, SetCache, SetFilter, SetStride, SetLongGrams}
+	ForSets = []string{SetScan, SetUnions, SetBackward, SetCache, SetFilter, SetStride, SetLongGrams}
 )
 
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
 	ForcibleForRegexes = []string{Parts, BitParallel, TeddyFilter, RequiredLiterals, EarlyDFA}
-	ForcibleForSets    = []string{SetScan, SetFilter, SetStride, SetLongGrams}
+	ForcibleForSets    = []string{SetScan, SetBackward, SetFilter, SetStride, SetLongGrams}
 )

@@ -68,14 +68,24 @@ func NewAlphabet(sets [][]rune, assertions []Assertion) *Alphabet {
 func alphabetOf(program []Instruction) *Alphabet {
 	var sets [][]rune
 	var assertions []Assertion
-	known := map[Instruction]bool{}
+	var chars []rune
+	known := map[*CharSet]bool{}
 	for _, in := range program {
-		kind := Instruction{Op: in.Op, Arg: in.Arg, charSet: in.charSet}
-		if in.Op == OpAssert {
+		switch {
+		case in.Op == OpAssert:
 			assertions = append(assertions, in.assertion())
-		} else if in.consumes() && !known[kind] {
-			known[kind], sets = true, append(sets, in.ranges())
+		case in.Op == OpChar:
+			chars = append(chars, in.Arg)
+		case in.Op == OpCharSet && !known[in.charSet]:
+			known[in.charSet], sets = true, append(sets, in.ranges())
 		}
+	}
+	slices.Sort(chars)
+	chars = slices.Compact(chars)
+	ends, sets := make([]rune, 0, 2*len(chars)), slices.Grow(sets, len(chars))
+	for _, char := range chars {
+		ends = append(ends, char, char)
+		sets = append(sets, ends[len(ends)-2:])
 	}
 	return NewAlphabet(sets, assertions)
 }
@@ -90,18 +100,18 @@ func (a *Alphabet) ClassesOf(set []rune) (members []int32) {
 // divide sets a.From and a.Classes to the coarsest partition in which each of sets is a union of
 // classes. It numbers the classes from 1, in the order of their first characters.
 func (a *Alphabet) divide(sets [][]rune) {
-	a.From = []rune{0, utf8.RuneSelf}
+	a.From = append(make([]rune, 0, 2+4*len(sets)), 0, utf8.RuneSelf)
 	for _, ends := range sets {
 		for i := 0; i < len(ends); i += 2 {
 			a.From = append(a.From, ends[i], (ends[i+1]+1)%(utf8.MaxRune+1))
 		}
 	}
 	slices.Sort(a.From)
-	a.From = slices.Compact(a.From)
+	a.From = slices.Clone(slices.Compact(a.From))
 	a.Classes = make([]int32, len(a.From))
 	// Partition refinement: each set moves its members from their old class c to a new class
 	// splitTo[c].
-	splitTo := []int32{0}
+	splitTo := make([]int32, 1, 1+2*len(sets))
 	for _, ends := range sets {
 		firstNew := int32(len(splitTo))
 		a.eachInterval(ends, func(i int) {

@@ -67,7 +67,8 @@ func (set *LookSet) readyExact() {
 			relaxed := set.member(i)
 			m := &lookMember{engine: LookEngine{Program: withCharSets(program, set.CharSets), Anchored: set.Patterns[i].Anchored}}
 			m.Compiled = Compiled{Source: relaxed.Source, Names: relaxed.Names, Search: m.engine.Search, Own: m}
-			relaxed.Search, set.exactMembers[i], set.extended = m.Search, m, append(set.extended, i)
+			relaxed.Search, relaxed.extended = m.Search, true
+			set.exactMembers[i], set.extended = m, append(set.extended, i)
 		}
 		set.lexer.members = slices.DeleteFunc(set.lexer.members, func(i uint32) bool { return set.exactMembers[i] != nil })
 	})

@@ -49,20 +49,23 @@ const (
 //	k0             an instruction, whose successor is the instruction after it
 //	k0>7           an instruction, whose successor is instruction 7
 //	*2,9           nine more copies of the last two instruction words
-func decodeProgram(text string) *program {
+func decodeProgram(text string) *program { return &program{instructions: decodeInto(nil, text)} }
+
+// decodeInto returns the instructions of [decodeProgram]. It uses the memory of buffer if that is
+// large enough.
+func decodeInto(buffer []Instruction, text string) []Instruction {
 	const following = -1 // as a successor, stands for the next instruction until all copies are in place
-	words := strings.Fields(text)
-	p := &program{instructions: make([]Instruction, 0, len(words))}
+	instructions := slices.Grow(buffer[:0], strings.Count(text, " ")+1)
 	var charSets []*CharSet
-	for _, word := range words {
+	for word := range strings.FieldsSeq(text) {
 		switch word[0] {
 		case '[':
 			charSets = append(charSets, newCharSet(decodeNumbers(word[1:])))
 		case '*':
 			numbers := decodeNumbers(word[1:])
-			p.instructions = slices.Grow(p.instructions, int(numbers[0]*numbers[1]))
+			instructions = slices.Grow(instructions, int(numbers[0]*numbers[1]))
 			for range numbers[0] * numbers[1] {
-				p.instructions = append(p.instructions, p.instructions[len(p.instructions)-int(numbers[0])])
+				instructions = append(instructions, instructions[len(instructions)-int(numbers[0])])
 			}
 		default:
 			arg, jump, jumps := strings.Cut(word[1:], ">")
@@ -70,11 +73,11 @@ func decodeProgram(text string) *program {
 			if jumps {
 				in.Next = decodeNumber(jump)
 			}
-			p.instructions = append(p.instructions, in)
+			instructions = append(instructions, in)
 		}
 	}
-	for pc := range p.instructions {
-		in := &p.instructions[pc]
+	for pc := range instructions {
+		in := &instructions[pc]
 		if in.Next == following {
 			in.Next = int32(pc + 1)
 		}
@@ -87,17 +90,21 @@ func decodeProgram(text string) *program {
 			in.Op, in.Next, in.Other = OpSplit, in.Arg, in.Next
 		}
 	}
-	return p
+	return instructions
 }
 
 // decodeNumber parses a decimal number that the generator wrote. It returns 0 for the empty text.
 func decodeNumber(text string) int32 {
-	n, _ := strconv.ParseInt(text, 10, 32)
+	if text == "" { // strconv would allocate an error
+		return 0
+	}
+	n, _ := strconv.Atoi(text)
 	return int32(n)
 }
 
-func decodeNumbers(text string) (numbers []int32) {
-	for _, field := range strings.Split(text, ",") {
+func decodeNumbers(text string) []int32 {
+	numbers := make([]int32, 0, strings.Count(text, ",")+1)
+	for field := range strings.SplitSeq(text, ",") {
 		numbers = append(numbers, decodeNumber(field))
 	}
 	return numbers

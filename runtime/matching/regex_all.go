@@ -29,16 +29,22 @@ func (m *successive) next(re *Compiled, s string, groups []int) (start, end int)
 		if start < 0 {
 			break
 		}
-		counts := end+1 != m.barred
-		m.from, m.barred = end, end+1
-		if start == end {
-			m.from = stepOver(s, end)
-		}
-		if counts {
+		if m.pass(s, start, end) {
 			return start, end
 		}
 	}
 	return -1, -1
+}
+
+// pass moves m past the match from start to end in s. It reports whether FindAll lists that match,
+// which is false for an empty match at the end of the previous one.
+func (m *successive) pass(s string, start, end int) (listed bool) {
+	listed = end+1 != m.barred
+	m.from, m.barred = end, end+1
+	if start == end {
+		m.from = stepOver(s, end)
+	}
+	return listed
 }
 
 // stepOver returns where the search goes on after an empty match at i.

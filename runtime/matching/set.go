@@ -27,23 +27,21 @@ type Set struct {
 	CharSets []string
 	// These list the patterns that have no literal factors. Starting patterns are anchored at the
 	// start of the text, and Ending patterns at its end. Seeking patterns can match anywhere, and
-	// share automata that read the whole text. Alone patterns would make a shared automaton too
-	// large, so each has its own search.
-	Starting, Ending, Seeking, Alone []uint32
-	Factors                          Factors
+	// share automata that read the whole text. So do SeekingBack patterns, whose automata read it
+	// backwards. Alone patterns would make a shared automaton too large, so each has its own search.
+	Starting, Ending, Seeking, SeekingBack, Alone []uint32
+	Factors                                       Factors
 	// CacheBytes is how much memory one automaton may fill with states. An automaton for many
 	// instructions gets more on top.
 	CacheBytes int
 
 	prepare     sync.Once
 	members     []atomic.Pointer[member] // one for each pattern, made when first needed
+	verifiers   []verifiers              // one for each pattern
 	entryPoints []entryPoints            // one for each literal factor
-	// exact and relaxed are two sets of unions for the Starting, Ending and Seeking patterns. A
-	// long text uses the exact ones. A short text uses the relaxed ones, which have fewer states:
-	// see [relaxGaps].
-	exact, relaxed []*union
-	lexer          union // the union of all patterns, for At
-	searches       sync.Pool
+	unions      []*union                 // of the patterns that share automata
+	lexer       union                    // the union of all patterns, for At
+	searches    sync.Pool
 }
 
 // Pattern is one pattern of a [Set].
@@ -64,12 +62,14 @@ type Pattern struct {
 
 var _ rulegen.RegexSet = (*Set)(nil)
 
-// member holds what is needed to run one pattern by itself: its Engine and its verifiers. It is
-// also the value that [Set.Regex] returns.
+// member holds what is needed to run one pattern by itself: its Engine. It is also the
+// value that [Set.Regex] returns.
 type member struct {
 	Compiled
-	engine    Engine
-	verifiers [len(longGaps)]func() verifier
+	engine Engine
+	// extended is set if Search runs the pattern with the lookaround or atomic groups that its
+	// Program lacks. Only Search may then list its matches.
+	extended bool
 }
 
 // ready prepares set on first use. It allocates the tables for each pattern and literal factor, and
@@ -78,19 +78,19 @@ func (set *Set) ready() {
 	set.prepare.Do(func() {
 		set.members = make([]atomic.Pointer[member], len(set.Patterns))
 		set.entryPoints = make([]entryPoints, len(set.Factors.List)/factorWords)
+		set.verifiers = make([]verifiers, len(set.Patterns))
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
-				set.exact = append(set.exact, &union{set: set, members: some, goal: goal, cacheBytes: set.CacheBytes, longGap: math.MaxInt})
-				set.relaxed = append(set.relaxed, &union{set: set, members: some, goal: goal, cacheBytes: set.CacheBytes, longGap: longGaps[0]})
+				set.unions = append(set.unions, set.newUnion(some, goal, longGaps[0]))
 			}
 		}
 		share(set.Starting, eachHere, math.MaxInt)
 		share(set.Ending, eachBack, math.MaxInt)
-		// In an unanchored union the patterns multiply each other's states, and computing a new
-		// state visits every pattern. So such a union is kept small.
+		// In an unanchored union the patterns multiply each other's states, so it is kept small.
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
-		set.lexer.set, set.lexer.goal, set.lexer.cacheBytes, set.lexer.longGap = set, preferred, set.CacheBytes, math.MaxInt
+		share(set.SeekingBack, eachAnywhereBack, mostSeeking)
+		set.lexer.set, set.lexer.goal, set.lexer.parts, set.lexer.longGap = set, preferred, 1, math.MaxInt
 		for i := range set.Patterns {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
@@ -103,6 +103,9 @@ func (set *Set) program(i int) string { return withCharSets(set.Patterns[i].Prog
 
 // withCharSets returns program with each word @n replaced by charSets[n].
 func withCharSets(program string, charSets []string) string {
+	if !strings.Contains(program, "@") {
+		return program
+	}
 	words := strings.Split(program, " ")
 	for k, word := range words {
 		if word[0] == '@' {
@@ -120,12 +123,6 @@ func (set *Set) member(i int) *member {
 	p, program := &set.Patterns[i], set.program(i)
 	m := &member{engine: Engine{Program: program, Anchored: p.Anchored, Shortcut: Backtrack}}
 	m.Compiled = Compiled{Source: p.Source, Names: strings.Split(p.Groups, ","), Search: m.engine.Search, Own: m}
-	// Each verifier gets a fraction of CacheBytes. Those of all patterns together may take several
-	// times CacheBytes.
-	cacheBytes := set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)
-	for level, longGap := range longGaps {
-		m.verifiers[level] = sync.OnceValue(func() verifier { return newVerifier(program, cacheBytes, longGap) })
-	}
 	set.members[i].CompareAndSwap(nil, m)
 	return set.members[i].Load()
 }
@@ -213,12 +210,24 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 // At returns the first pattern that has a match starting exactly at offset, and where that ends.
 // ^ and \b see the text before offset. Nothing starts inside a character, or outside s.
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
-	// A fast path for the usual token, which is ASCII and needs only transitions that are already
-	// computed.
+	// A fast path for the usual token, which is ASCII, needs only transitions that are already
+	// computed, and ends right before the character at which the automaton stops.
 	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
-		state, last, _, end := d.lex(d.starts[d.contexts[s[offset-1]]%ContextCount].Load(), unknown, s, offset, 0)
-		if state&goesOn == 0 && last != unknown {
-			return int((*d.cells.Load())[last+d.width+matchedCell]), end, true
+		state := d.starts[contextAt(s, offset-1)%ContextCount].Load()
+		cells := *d.cells.Load()
+		for i := offset; uint(i) < uint(len(s)) && state != unknown; i++ {
+			next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
+			if next%kinds == isMatch {
+				return int(cells[next+d.width+patternCell]), i, true
+			} else if next&goesOn == 0 {
+				break
+			}
+			if next == state {
+				for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.classes[s[i+1]])]) == state {
+					i++
+				}
+			}
+			state = next
 		}
 	}
 	if uint(offset) > uint(len(s)) || InsideChar(s, offset) {

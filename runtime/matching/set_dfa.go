@@ -1,7 +1,6 @@
 package matching
 
 import (
-	"encoding/binary"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,365 +11,263 @@ import (
 type goal uint8
 
 const (
+	// eachHere is the earliest end of a match that starts here, for each pattern.
+	eachHere goal = iota
 	// preferred is the match that regexp would prefer among those that start here. An earlier
 	// pattern beats a later one.
-	preferred goal = iota
-	// eachHere is the earliest end of a match that starts here, for each pattern.
-	eachHere
-	// eachAnywhere is the earliest end of a match that starts anywhere, for each pattern.
-	eachAnywhere
+	preferred
+	// allStarts reads backwards. It is every start of a match of one pattern that ends here.
+	allStarts
 	// eachBack reads backwards. It is the latest start of a match that ends here, for each pattern.
 	eachBack
-	// allStarts reads backwards. It is every start of a match, not only the latest.
-	allStarts
+	// eachAnywhere is eachHere for matches that start anywhere.
+	eachAnywhere
+	// eachAnywhereBack is eachBack for matches that end anywhere.
+	eachAnywhereBack
 )
 
-func (g goal) backwards() bool { return g >= eachBack }
+func (g goal) backwards() bool { return g == allStarts || g == eachBack || g == eachAnywhereBack }
+func (g goal) anywhere() bool  { return g == eachAnywhere || g == eachAnywhereBack }
+
+// earliest reports whether the goal asks only which patterns match. Its automaton then reports a
+// match as soon as that is certain, and forgets the pattern's other threads. For the other goals,
+// a match is always reported one character late, because an assertion at the end of the match may
+// depend on that character.
+func (g goal) earliest() bool { return g != preferred && g != allStarts }
 
 // A lazyDFA is a deterministic automaton that computes each transition when a text first needs it.
-// All goroutines share it, and only computing a transition takes a lock. It reports a match one
-// character late, because an assertion at the end of the match depends on the next character.
+// All goroutines share it, and only computing a transition takes a lock.
 //
-// Each state stands for a list of threads, which are the NFA instructions that the text so far has
-// led to. A state is represented by the offset of its row in cells. A row holds, in order:
+// A state is represented by the offset of its row in cells. A row holds, in order:
 //
 //   - one cell that is always unknown, which is looked up for any byte beyond ASCII;
 //   - the next state for each class of the alphabet;
-//   - the index of the state's key in keys;
-//   - the number of programs that have just matched, and then their indexes.
+//   - the offset of the state's key in keys;
+//   - the patterns that the state reports: see [patternCell].
 type lazyDFA struct {
 	// cells holds the rows. It is replaced by a larger copy when it fills up, and each state keeps
-	// its offset.
-	cells    atomic.Pointer[[]uint32]
-	classes  [256]uint8   // for each byte, the index of its cell in a row
-	contexts [256]Context // the context of each byte
-	width    uint32       // the number of cells in a row before the key's index
-	starts   firstStates  // the start states for running all programs from their entries
-	alphabet *Alphabet
-	goal     goal
+	// its offset. So a reader must load it after getting a state from anywhere else.
+	cells   atomic.Pointer[[]uint32]
+	width   uint32      // the number of cells in a row before the key's offset
+	starts  firstStates // the start states for running all programs from their entries
+	classes [256]uint8  // for each byte, the index of its cell in a row
 	*nfa
 
-	build      sync.Mutex  // guards the fields after full
-	full       atomic.Bool // set once a new state has been refused for lack of memory
-	cacheBytes int         // the memory that new states may still take
-	used       int         // how many cells are in use
-	keys       []string
-	known      map[string]uint32 // the state for each key
-	// The remaining fields are scratch memory for computing a transition.
-	closure          Closure
-	threads, matches []int32
-	// runSeen holds, for each run, the last call of prune that came to it. prunings counts the calls.
-	runSeen  []uint32
-	prunings uint32
-	key      []byte
+	full       atomic.Bool // set once the states have used up cacheBytes
+	build      sync.Mutex  // guards the fields below
+	cacheBytes int
+	used       int      // how many cells are in use
+	keys       []uint64 // the keys of all states, one after another
+	hashed     []uint32 // a hash table of the states by their keys, with linear probing
+	states     int
+	builder    subsetBuilder
 }
 
 // Rows are aligned so that the two low bits of a state are flags. A search can then test a state
 // without loading its row.
 const (
 	goesOn  uint32 = 1 // a longer text may still match
-	isMatch uint32 = 2 // a match ended before the character just read
+	isMatch uint32 = 2 // the state reports a match
 	kinds   uint32 = 4 // state%kinds gives the two flags
 	// unknown in a cell marks a transition that is not computed yet. As a function's result, it
-	// means that the automaton has no memory left for the state.
+	// means that the automaton has no memory left for the transition.
 	unknown uint32 = 0
+	dead    uint32 = 4 // the one state with neither flag; it has no row
 )
 
-// The positions of the number of matched programs and of the first such program, counted from the
-// end of a row's transitions.
-const countCell, matchedCell = 1, 2
+// patternCell is where a state that reports a match names the patterns, counted from the end of its
+// transitions. For a goal that is [goal.earliest], the cell holds a count, and that many triples
+// follow: an index w, and the low and high half of a word whose bit i stands for pattern 64*w+i.
+// For the other goals, the cell holds the number of the one pattern.
+const patternCell = 1
 
-// firstStates caches the start states for one list of threads. There is one for each look-behind
+// firstStates caches the start states for one instruction. There is one for each look-behind
 // context, which is the context of the neighbouring character that will not be read.
 type firstStates [ContextCount]atomic.Uint32
 
-// newLazyDFA returns an automaton with no states yet. It may fill cacheBytes with states, and more
-// if n is large.
+// newLazyDFA returns an automaton with no states yet. n must read in the direction of goal. The
+// automaton may fill cacheBytes with states, and more if n is large.
 func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
-	d := &lazyDFA{nfa: n, goal: goal, alphabet: alphabetOf(n.instructions), used: 1, known: map[string]uint32{}}
-	d.closure, d.runSeen = NewClosure(n.instructions), make([]uint32, len(n.instructions)+1)
-	d.width = uint32(1 + d.alphabet.Count)
-	for b, class := range d.alphabet.ASCII {
-		d.classes[b], d.contexts[b] = uint8(1+class), d.alphabet.Contexts[class]
+	d := &lazyDFA{nfa: n, builder: newSubsetBuilder(n, goal), used: int(dead + kinds), width: uint32(1 + n.alphabet.Count)}
+	for b, class := range n.alphabet.ASCII {
+		d.classes[b] = uint8(1 + class)
 	}
 	// Even patterns that never overlap need a state for each instruction, as a trie does. So the
 	// allowance grows with the NFA, up to mostGrowth times cacheBytes.
-	const cellsBeside, mostGrowth, fewStates = 32, 8, 4
+	const cellsBeside, mostGrowth, fewStates = 16, 4, 4
 	state := 4 * (int(d.width) + cellsBeside)
-	d.cacheBytes = cacheBytes + min(2*len(n.instructions)*state, mostGrowth*cacheBytes) + fewStates*state
+	d.cacheBytes = cacheBytes + min(len(n.instructions), mostGrowth*cacheBytes/state)*state + fewStates*state
 	d.cells.Store(new([]uint32))
 	return d
 }
 
-// get returns the state in which d starts to run the NFA instructions in threads, and caches it in
-// f. behind is the kind of the neighbouring character that d will not read, which assertions such
-// as \b need.
-func (f *firstStates) get(d *lazyDFA, threads []int32, behind Context) uint32 {
+// start returns the state in which d starts to run all its programs. behind is the context of the
+// neighbouring character that d will not read, which assertions such as \b need.
+func (d *lazyDFA) start(behind Context) uint32 { return d.starts.get(d, d.entry, behind) }
+
+// get is [lazyDFA.start] for running only instruction pc. It caches the state in f.
+func (f *firstStates) get(d *lazyDFA, pc int32, behind Context) uint32 {
 	if state := f[behind%ContextCount].Load(); state != unknown {
 		return state
 	}
-	return f.workOut(d, threads, behind)
+	return f.workOut(d, pc, behind)
 }
 
-// workOut is the slow path of get: it makes the start state, and caches it.
-func (f *firstStates) workOut(d *lazyDFA, threads []int32, behind Context) uint32 {
+// workOut is the slow path of get: it makes the start state, even if d is full, and caches it.
+func (f *firstStates) workOut(d *lazyDFA, pc int32, behind Context) uint32 {
 	d.build.Lock()
 	defer d.build.Unlock()
-	state := d.intern(behind, nil, threads, true)
+	state := d.intern(d.builder.startKey(pc, behind))
 	f[behind].Store(state)
 	return state
 }
 
-// contextBefore returns the context of the character before position i.
-func (d *lazyDFA) contextBefore(s string, i int) Context {
-	if i == 0 {
-		return EdgeContext
-	}
-	return d.contexts[s[i-1]]
-}
-
-// matched returns the indexes, among the programs of d, of those that have a match ending just
-// before the character that led to state.
-func (d *lazyDFA) matched(state uint32) []uint32 {
-	after := (*d.cells.Load())[state+d.width:]
-	return after[matchedCell:][:after[countCell]]
-}
-
-// forward reads s from position i until it reaches a state that reports a match, is dead, or is
-// unknown. It returns that state, and the position after the last character read. The end of s is
-// read as one more character.
-func (d *lazyDFA) forward(state uint32, s string, i int) (uint32, int) {
-	for state != unknown {
-		cells, next := *d.cells.Load(), unknown
-		for ; uint(i) < uint(len(s)); i++ {
-			next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
-			if next%kinds != goesOn {
-				break
-			}
-			state = next
-		}
-		width := 1
-		if next == unknown || i >= len(s) {
-			next, width = d.stepAt(state, s, i)
-		}
-		state, i = next, i+width
-		if state%kinds != goesOn {
-			break
-		}
-	}
-	return state, i
-}
-
-// lex is the inner loop of [Set.At]. It reads from position i until the state is dead, the text
-// ends, or a transition is not computed yet. It returns the new values of state, last, i and end,
-// where last is the latest state that reported a match, and end is where that match ended.
-func (d *lazyDFA) lex(state, last uint32, s string, i, end int) (_, _ uint32, _, _ int) {
-	cells := *d.cells.Load()
-	for uint(i) < uint(len(s)) && state&goesOn != 0 {
-		next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
-		if next == unknown {
-			break
-		}
-		// Inside a token such as a name or a comment, the state often stays the same. This loop
-		// skips such bytes with loads that do not depend on each other, so the processor can
-		// overlap them.
-		if next == state {
-			for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.classes[s[i+1]])]) == state {
-				i++
-			}
-		}
-		if next&isMatch != 0 {
-			last, end = next, i
-		}
-		state, i = next, i+1
-	}
-	return state, last, i, end
-}
-
-// backward is like forward, but reads from position i towards the start of s. It returns the state,
-// and the positions before and after the last character read.
-func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, after int) {
-	for cells := *d.cells.Load(); ; {
-		next, width := unknown, 1
-		if uint(i-1) < uint(len(s)) {
-			next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i-1]])])
-		}
-		if next == unknown {
-			var class int
-			class, width = d.alphabet.classBefore(s, i)
-			next = d.step(state, class)
-			cells = *d.cells.Load()
-		}
-		if next%kinds != goesOn {
-			return next, i - width, i
-		}
-		state, i = next, i-width
-	}
-}
-
 // stepAt returns the state that the character at position i leads to, and the width of that
-// character.
+// character. The end of s counts as one more character.
 func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int) {
-	class, width := 0, 1
-	if i < len(s) && s[i] < utf8.RuneSelf {
-		class = int(d.alphabet.ASCII[s[i]])
-	} else if i < len(s) {
-		class, width = d.alphabet.classAt(s, i)
-	}
+	class, width := d.alphabet.classAt(s, i)
 	return d.step(state, class), width
 }
 
 // step returns the state that a character of the given class leads to, and computes that transition
-// if it is new.
+// if it is new. It returns unknown for a new transition if d is full.
 func (d *lazyDFA) step(state uint32, class int) uint32 {
-	cell := state + 1 + uint32(class)
-	if next := atomic.LoadUint32(&(*d.cells.Load())[cell]); next != unknown || d.full.Load() {
+	if next := atomic.LoadUint32(&(*d.cells.Load())[state+1+uint32(class)]); next != unknown || d.full.Load() {
 		return next
 	}
 	d.build.Lock()
 	defer d.build.Unlock()
-	d.follow(d.keys[(*d.cells.Load())[state+d.width]], class)
-	if d.goal != preferred {
-		d.prune()
+	return d.learn(state, class)
+}
+
+// learn is the slow path of step. The caller must hold d.build.
+func (d *lazyDFA) learn(state uint32, class int) uint32 {
+	cell := state + 1 + uint32(class)
+	next := (*d.cells.Load())[cell]
+	if next == unknown { // otherwise another goroutine has computed it meanwhile
+		next = d.intern(d.builder.nextKey(d.keyOf(state), class))
+		atomic.StoreUint32(&(*d.cells.Load())[cell], next)
 	}
-	next := d.intern(d.alphabet.Contexts[class], d.matches, d.threads, class != 0 && (len(d.threads) > 0 || d.goal == eachAnywhere))
-	atomic.StoreUint32(&(*d.cells.Load())[cell], next)
 	return next
 }
 
-// follow computes one transition of the subset construction. From the state with the given key, it
-// takes the epsilon closure and then consumes a character of the class. It leaves the programs that
-// match before that character in d.matches, and the threads after it in d.threads.
-func (d *lazyDFA) follow(key string, class int) {
-	behind, ahead, char := Context(key[0]), d.alphabet.Contexts[class], d.alphabet.sample[class]
-	if d.goal.backwards() {
-		behind, ahead = ahead, behind
+// adopt returns the state of d that equals a state of old, which must have the same NFA. Even if d
+// is full, it adds that state and its transition on class, so that a search is sure to advance.
+func (d *lazyDFA) adopt(old *lazyDFA, state uint32, class int) uint32 {
+	old.build.Lock()
+	key := old.keyOf(state)
+	old.build.Unlock()
+	d.build.Lock()
+	defer d.build.Unlock()
+	state = d.intern(key)
+	d.learn(state, class)
+	return state
+}
+
+// skipping returns the state that reading text leads to from state, and the number of bytes read. It
+// stops before a byte that is not ASCII, or after which a match is reported or impossible. It makes
+// no rows for the states on the way.
+func (d *lazyDFA) skipping(state uint32, text string) (_ uint32, read int) {
+	d.build.Lock()
+	defer d.build.Unlock()
+	var spare [8]uint64
+	key := append(spare[:0], d.keyOf(state)...)
+	for ; read < len(text) && text[read] < utf8.RuneSelf; read++ {
+		next := d.builder.nextKey(key, int(d.alphabet.ASCII[text[read]]))
+		if keyHeader(next[0]).kind() != goesOn {
+			break
+		}
+		key = append(key[:0], next...)
 	}
-	d.beginClosure()
-	for at := len(key) - 4; key[at+3] < matchMark; at -= 4 {
-		d.closure.Push(int32(eightBytes(key[at : at+4])))
+	return d.intern(key), read
+}
+
+// keyOf returns the key of a state. The caller must hold d.build, but may keep the key afterwards.
+func (d *lazyDFA) keyOf(state uint32) []uint64 {
+	key := d.keys[(*d.cells.Load())[state+d.width]:]
+	return key[:keyHeader(key[0]).length()]
+}
+
+// intern returns the state with the given key, and adds that state if it is new. The caller must
+// hold d.build.
+func (d *lazyDFA) intern(key []uint64) uint32 {
+	if keyHeader(key[0]).kind() == 0 {
+		return dead
 	}
-	d.matches, d.threads = d.matches[:0], d.threads[:0]
-	holds := func(a Assertion) bool { return a.Holds(behind, ahead) }
-	for pc := d.closure.Next(holds); pc >= 0; pc = d.closure.Next(holds) {
-		switch in := &d.instructions[pc]; {
-		case in.Op == OpMatch:
-			d.matches = append(d.matches, in.Arg)
-			if d.goal == preferred {
-				return // the rest of the closure is less preferred than this match
+	if 3*d.states >= 2*len(d.hashed) {
+		const leastSlots = 16
+		old := d.hashed
+		d.hashed = make([]uint32, max(2*len(old), leastSlots))
+		for _, state := range old {
+			if state != unknown {
+				*d.slot(d.keyOf(state)) = state
 			}
-		case class != 0 && in.accepts(char):
-			d.threads = append(d.threads, in.Next)
+		}
+	}
+	slot := d.slot(key)
+	if *slot == unknown {
+		*slot = d.addState(key)
+	}
+	return *slot
+}
+
+// slot returns the element of d.hashed that holds the state with the given key, or the empty one
+// where that state belongs.
+func (d *lazyDFA) slot(key []uint64) *uint32 {
+	for hash := hashWords(key); ; hash++ {
+		slot := &d.hashed[hash&uint64(len(d.hashed)-1)]
+		if *slot == unknown || slices.Equal(d.keyOf(*slot), key) {
+			return slot
 		}
 	}
 }
 
-// beginClosure resets d.closure for a new epsilon closure. If d looks for matches anywhere in the
-// text, it also adds the entry instruction of every program, since each may begin at any position.
-func (d *lazyDFA) beginClosure() {
-	d.closure.Reset()
-	if d.goal == eachAnywhere {
-		d.closure.pending = append(d.closure.pending, d.entries...)
+// addState appends a row for a new state with the given key, and returns the state.
+func (d *lazyDFA) addState(key []uint64) uint32 {
+	header := keyHeader(key[0])
+	var spare [16]uint32
+	tail := append(spare[:0], uint32(len(d.keys)), header.matched()-1)
+	if d.builder.goal.earliest() {
+		tail = d.appendMatched(tail, key)
+		tail[patternCell] = uint32(len(tail)-patternCell-1) / 3
 	}
-}
-
-// prune sorts d.matches and d.threads, and drops the threads that cannot change the result, so that
-// fewer distinct states arise. It must not be used where the order of threads is an order of
-// preference.
-func (d *lazyDFA) prune() {
-	slices.Sort(d.matches)
-	slices.Sort(d.threads)
-	d.threads = slices.Compact(d.threads)
-	// Among the threads inside one x{0,n}, the thread with the most iterations left can match
-	// whatever the others can.
-	d.prunings++
-	outrun := func(pc int32) bool {
-		run := d.runs[pc]
-		seen := d.runSeen[run] == d.prunings
-		d.runSeen[run] = d.prunings
-		return seen && run != 0
-	}
-	if d.goal == eachAnywhere {
-		for _, pc := range d.entries {
-			outrun(pc)
-		}
-	}
-	if d.goal.backwards() {
-		slices.Reverse(d.threads)
-	}
-	d.threads = slices.DeleteFunc(d.threads, outrun)
-	if d.goal != allStarts && len(d.matches) > 0 {
-		d.threads = slices.DeleteFunc(d.threads, func(pc int32) bool {
-			after, _ := slices.BinarySearch(d.firsts, pc+1)
-			_, found := slices.BinarySearch(d.matches, int32(after-1))
-			return found
-		})
-	}
-}
-
-// looksBehind reports whether the epsilon closure of threads meets an assertion. If it does not,
-// the state needs no look-behind context.
-func (d *lazyDFA) looksBehind(threads []int32) (looks bool) {
-	d.beginClosure()
-	d.closure.pending = append(d.closure.pending, threads...)
-	note := func(Assertion) bool {
-		looks = true
-		return false
-	}
-	for !looks && d.closure.Next(note) >= 0 {
-	}
-	return looks
-}
-
-// A key identifies a state. It is a list of four-byte words: first the look-behind context and the
-// flag goesOn, then the programs that matched, and then the threads. Each word that is not a thread
-// has matchMark in its last byte.
-const matchMark = 0x80
-
-// intern returns the state with the given look-behind context, matches and threads, and adds it if
-// it is new. alive says whether reading should go on from the state. intern returns unknown if a
-// new state does not fit in the cache.
-func (d *lazyDFA) intern(behind Context, matches, threads []int32, alive bool) uint32 {
-	kind := uint32(0)
-	if alive {
-		kind = goesOn
-	}
-	if !alive || behind != OtherContext && !d.looksBehind(threads) {
-		behind = OtherContext
-	}
-	key := append(d.key[:0], byte(behind), byte(kind), 0, matchMark)
-	for _, k := range matches {
-		key, kind = binary.LittleEndian.AppendUint32(key, uint32(k)|matchMark<<24), kind|isMatch
-	}
-	for _, pc := range threads {
-		key = binary.LittleEndian.AppendUint32(key, uint32(pc))
-	}
-	d.key = key
-	if state, ok := d.known[string(key)]; ok {
-		return state
-	}
-	const keyOverhead = 64
-	size := int(d.width) + matchedCell + len(matches)
-	d.cacheBytes -= 4*size + len(key) + keyOverhead
-	if d.cacheBytes < 0 {
-		d.full.Store(true)
-		return unknown
-	}
-	state := uint32(d.used) + (kind-uint32(d.used))%kinds
-	d.used = int(state) + size
+	state := uint32(d.used) + (header.kind()-uint32(d.used))%kinds
+	d.used = int(state+d.width) + len(tail)
 	cells := *d.cells.Load()
 	if d.used > len(cells) {
-		grown := make([]uint32, max(2*len(cells), 4*d.used/3, 8*int(d.width)))
+		grown := slices.Grow([]uint32(nil), withSpare(d.used)+2*int(d.width))
+		grown = grown[:cap(grown)]
 		copy(grown, cells)
 		cells = grown
 		d.cells.Store(&grown)
 	}
-	after := cells[state+d.width:]
-	after[0], after[countCell] = uint32(len(d.keys)), uint32(len(matches))
-	for i, k := range matches {
-		after[matchedCell+i] = uint32(k)
+	copy(cells[state+d.width:], tail)
+	if len(d.keys)+len(key) > cap(d.keys) {
+		d.keys = append(slices.Grow([]uint64(nil), withSpare(len(d.keys))+4*len(key)), d.keys...)
 	}
-	d.keys = append(d.keys, string(key))
-	d.known[d.keys[len(d.keys)-1]] = state
+	d.keys, d.states = append(d.keys, key...), d.states+1
+	if 4*d.used+8*(len(d.keys)+d.states)+d.builder.cached > d.cacheBytes {
+		d.full.Store(true)
+	}
 	return state
+}
+
+// withSpare returns the capacity for a table that has outgrown size elements. A set may have
+// thousands of automata, so little is spared.
+func withSpare(size int) int { return size + size/3 }
+
+// appendMatched appends to cells the triples that [patternCell] describes, for the patterns whose
+// OpMatch is a thread in key.
+func (d *lazyDFA) appendMatched(cells []uint32, key []uint64) []uint32 {
+	first := len(cells)
+	for _, word := range key[1:] {
+		for set := uint32(word) & d.groups[word>>32].matches; set != 0; set &= set - 1 {
+			pattern := d.patterns[d.instructions[firstThread(word>>32<<32|uint64(set))].Arg]
+			if len(cells) == first || cells[len(cells)-3] != pattern/64 {
+				cells = append(cells, pattern/64, 0, 0)
+			}
+			cells[len(cells)-2+int(pattern/32%2)] |= 1 << (pattern % 32)
+		}
+	}
+	return cells
 }

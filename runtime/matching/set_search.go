@@ -1,12 +1,6 @@
 package matching
 
-import (
-	"math"
-	"math/bits"
-	"strings"
-
-	rulegen "github.com/rulegen/rulegen/runtime"
-)
+import "strings"
 
 // question is what the caller of a search wants to know. A narrower question lets the search stop
 // sooner.
@@ -35,6 +29,9 @@ type setSearch struct {
 	noted      []uint32 // the patterns whose note is not zero
 	zones      []zone   // of all patterns; index 0 stands for no zone
 	streams    []stream
+	queue      []uint64 // the heap by which Matches merges the streams
+	reports    reports
+	reported   []uint64 // scratch for addReported, with a bit for each pattern
 	candidates [candidateBatch]uint64
 }
 
@@ -43,12 +40,6 @@ type note struct {
 	read int // the bytes that its long verifications have read
 	zone int // the index of its latest zone, or 0
 }
-
-// A zone is a range of positions, from first to last, in which matches of one pattern may start.
-// [Set.Matches] starts the pattern's Engine at each zone, and so skips the text between them. A
-// pattern's zones form a list: during the scan link is the index of the previous zone, and
-// afterwards of the next.
-type zone struct{ first, last, link int }
 
 // search finds out which patterns match in s, as far as is needed to answer q. The caller must call
 // release on the result.
@@ -59,18 +50,11 @@ func (set *Set) search(s string, q question) *setSearch {
 		words := (len(set.Patterns) + 63) / 64
 		search = &setSearch{
 			set: set, found: make([]uint64, words), decided: make([]uint64, words), sawBeforeGap: make([]uint64, words),
-			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1),
+			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1), reported: make([]uint64, words),
 		}
 	}
 	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
-	// A relaxed union has fewer states, but a long match that it reports must be checked by the
-	// pattern's Engine. In a short text that is seldom needed, and quick.
-	const shortText = 400
-	unions := set.exact
-	if len(s) <= shortText {
-		unions = set.relaxed
-	}
-	for _, u := range unions {
+	for _, u := range set.unions {
 		u.find(search)
 	}
 	if len(set.entryPoints) > 0 && search.wanted > 0 {
@@ -103,6 +87,11 @@ func (search *setSearch) wants(i int) bool {
 func (search *setSearch) add(i int) {
 	search.found[uint(i)/64] |= 1 << (uint(i) % 64)
 	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
+	search.noteFound(i)
+}
+
+// noteFound updates search.least and search.wanted, given that pattern i matches.
+func (search *setSearch) noteFound(i int) {
 	search.least = min(search.least, i)
 	switch search.question {
 	case askAny:
@@ -161,102 +150,5 @@ func (search *setSearch) verify(factor, at int) {
 		search.addZone(i, at-v.earliest, at)
 	case v.state == isMatch:
 		search.add(i)
-	}
-}
-
-// addZone records that matches of pattern i may start from position first to position last. last
-// must lie past all earlier zones of the pattern. Zones that overlap are merged.
-func (search *setSearch) addZone(i, first, last int) {
-	// Limit the zones' memory to a fraction of the text's size. Past the limit the latest zone is
-	// widened, which only makes the Engine read more.
-	const bytesPerZone, spare = 64, 256
-	n := search.note(i)
-	crowded := len(search.zones) > len(search.text)/bytesPerZone+spare
-	if n.zone == 0 || search.zones[n.zone].last < first && !crowded {
-		search.zones, n.zone = append(search.zones, zone{first, last, n.zone}), len(search.zones)
-	}
-	z := &search.zones[n.zone]
-	z.first, z.last = min(z.first, first), last
-	for z.link != 0 && search.zones[z.link].last >= z.first {
-		z.first, z.link = min(z.first, search.zones[z.link].first), search.zones[z.link].link
-	}
-	search.found[uint(i)/64] |= 1 << (uint(i) % 64)
-}
-
-// A stream iterates over the matches of one pattern. Its Match is the earliest one that has not
-// been yielded yet.
-type stream struct {
-	rulegen.Match
-	rest successive
-	zone int
-}
-
-// matches implements Matches. It merges the streams of all patterns that match, with a binary heap.
-func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
-	search := set.search(s, askWhere)
-	defer search.release()
-	heap := search.streams[:0]
-	for w, word := range search.found {
-		for ; word != 0; word &= word - 1 {
-			heap = append(heap, search.stream(64*w+bits.TrailingZeros64(word)))
-		}
-	}
-	search.streams = heap
-	for i := len(heap)/2 - 1; i >= 0; i-- {
-		sink(heap, i)
-	}
-	for len(heap) > 0 && heap[0].Start != exhausted && yield(heap[0].Match) {
-		search.advance(&heap[0])
-		sink(heap, 0)
-	}
-}
-
-// exhausted is the Start of a stream that has no more matches.
-const exhausted = math.MaxInt
-
-// stream returns the stream of pattern i, at its first match. It reverses the pattern's list of
-// zones into text order. A pattern that was decided without zones gets one zone for the whole text.
-func (search *setSearch) stream(i int) stream {
-	st := stream{Match: rulegen.Match{Pattern: i}}
-	if !search.wants(i) {
-		search.zones, st.zone = append(search.zones, zone{last: len(search.text)}), len(search.zones)
-	} else {
-		for z := search.notes[i].zone; z != 0; {
-			earlier := search.zones[z].link
-			search.zones[z].link, st.zone, z = st.zone, z, earlier
-		}
-	}
-	search.advance(&st)
-	return st
-}
-
-// advance moves st to the next match of its pattern, skipping any text before the next zone.
-func (search *setSearch) advance(st *stream) {
-	for st.zone != 0 && search.zones[st.zone].last < st.rest.from {
-		st.zone = search.zones[st.zone].link
-	}
-	st.Start = exhausted
-	if st.zone != 0 {
-		st.rest.from = max(st.rest.from, search.zones[st.zone].first)
-		if start, end := st.rest.next(&search.set.member(st.Pattern).Compiled, search.text, nil); start >= 0 {
-			st.Start, st.End = start, end
-		}
-	}
-}
-
-// sink moves heap[i] down until the heap is ordered by start, and then by pattern. Using
-// container/heap would allocate.
-func sink(heap []stream, i int) {
-	before := func(a, b int) bool {
-		return heap[a].Start < heap[b].Start || heap[a].Start == heap[b].Start && heap[a].Pattern < heap[b].Pattern
-	}
-	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
-		if child+1 < len(heap) && before(child+1, child) {
-			child++
-		}
-		if !before(child, i) {
-			return
-		}
-		heap[i], heap[child] = heap[child], heap[i]
 	}
 }

@@ -1,23 +1,41 @@
 package matching
 
 import (
+	"math"
+	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
-// A union runs several patterns of a set in one shared lazy DFA. If the DFA fills its memory, the
-// union is split into two halves, which together need far fewer states. If the DFA of a single
-// pattern fills up, that pattern's Engine takes over.
+// A union runs several patterns of a set in one shared lazy DFA.
+//
+// When the DFA is full, the search that finds it so replaces it with an empty one, and goes on.
+// Patterns multiply each other's states, so DFAs for parts of a union need far fewer, at the price
+// of a pass over the text for each part. A union that ordinary texts keep filling is therefore
+// split in two for good. A text that fills the DFA twice by itself is not ordinary: it is searched
+// with parts that are dropped afterwards, so that later texts do not pay for it.
 type union struct {
-	set        *Set
-	members    []uint32
-	goal       goal
-	cacheBytes int
-	longGap    int // the parameter for [relaxGaps]
+	set     *Set
+	members []uint32
+	goal    goal
+	longGap int // the parameter for [relaxGaps]
+	// parts is the number of parts into which the original union was split to make this one. The
+	// parts share the memory of the original.
+	parts int
 
 	change sync.Mutex
 	dfa    atomic.Pointer[lazyDFA] // nil before first use, and again once the union is split
-	halves atomic.Pointer[[2]union]
+	halves atomic.Pointer[[]*union]
+	exact  atomic.Pointer[union] // the same union without relaxed loops, made when a long text needs it
+	fills  atomic.Int32          // how many ordinary texts have found the DFA full
+}
+
+// mostParts limits the splitting of a union, and so the number of passes over a text.
+const mostParts = 8
+
+func (set *Set) newUnion(members []uint32, goal goal, longGap int) *union {
+	return &union{set: set, members: members, goal: goal, longGap: longGap, parts: 1}
 }
 
 // automaton returns the union's DFA, which it makes on first use. It returns nil if the union has
@@ -29,106 +47,167 @@ func (u *union) automaton() *lazyDFA {
 	u.change.Lock()
 	defer u.change.Unlock()
 	if u.dfa.Load() == nil && u.halves.Load() == nil {
-		n := new(nfa)
-		for _, i := range u.members {
-			n.add(u.set.program(int(i)), u.goal, u.longGap)
+		programs := make([]trimmedProgram, len(u.members))
+		for k, i := range u.members {
+			programs[k] = trim(u.set.program(int(i)), u.longGap)
 		}
-		u.dfa.Store(newLazyDFA(n, u.goal, u.cacheBytes))
+		u.dfa.Store(newLazyDFA(newNFA(programs, u.members, u.goal.backwards(), nil), u.goal, u.set.CacheBytes/u.parts))
 	}
 	return u.dfa.Load()
 }
 
-// halve splits the union, unless it is split already, and returns the two halves.
-func (u *union) halve() *[2]union {
-	if halves := u.halves.Load(); halves != nil {
-		return halves
-	}
+// renew returns a DFA to go on with in place of old, which is full. That is a new, empty one, unless
+// another search has already replaced old. first reports that this call replaced it.
+func (u *union) renew(old *lazyDFA) (d *lazyDFA, first bool) {
 	u.change.Lock()
 	defer u.change.Unlock()
-	const leastShare = 16
-	middle, cacheBytes := len(u.members)/2, max(u.cacheBytes/2, u.set.CacheBytes/leastShare)
-	u.halves.CompareAndSwap(nil, &[2]union{
-		{set: u.set, members: u.members[:middle], goal: u.goal, cacheBytes: cacheBytes, longGap: u.longGap},
-		{set: u.set, members: u.members[middle:], goal: u.goal, cacheBytes: cacheBytes, longGap: u.longGap},
-	})
-	u.dfa.Store(nil)
-	return u.halves.Load()
+	if d = u.dfa.Load(); d != nil && d != old {
+		return d, false
+	}
+	d = newLazyDFA(old.nfa, u.goal, u.set.CacheBytes/u.parts)
+	return d, u.dfa.CompareAndSwap(old, d)
+}
+
+// divided returns up to count new unions that together have the members of u.
+func (u *union) divided(count int) (parts []*union) {
+	for some := range slices.Chunk(u.members, (len(u.members)+count-1)/count) {
+		part := u.set.newUnion(some, u.goal, u.longGap)
+		part.parts, parts = u.parts*count, append(parts, part)
+	}
+	return parts
+}
+
+// shortText is the most bytes that a union with relaxed loops reads. Such a union has few states,
+// but a long match that it reports must be checked by the pattern's Engine. In a short text that
+// is seldom needed, and quick.
+const shortText = 1000
+
+// withoutRelaxing returns a union of the same patterns as u, in which no loop is relaxed.
+func (u *union) withoutRelaxing() *union {
+	if u.exact.Load() == nil {
+		exact := u.set.newUnion(u.members, u.goal, math.MaxInt)
+		exact.parts = u.parts
+		u.exact.CompareAndSwap(nil, exact)
+	}
+	return u.exact.Load()
+}
+
+// canSplit reports whether u has several members, and is not already one of the most parts allowed.
+func (u *union) canSplit() bool { return len(u.members) > 1 && u.parts < mostParts }
+
+// noteFill records that an ordinary text has found u's DFA full. The second time, it splits u.
+func (u *union) noteFill() {
+	if u.fills.Add(1) == 2 && u.canSplit() {
+		u.change.Lock()
+		defer u.change.Unlock()
+		halves := u.divided(2)
+		u.halves.Store(&halves)
+		u.dfa.Store(nil)
+	}
 }
 
 // find runs the union over the text of a search, and records there each of its patterns that
 // matches.
 func (u *union) find(search *setSearch) {
-	if int(u.members[0]) >= search.wanted {
+	least := int(u.members[0])
+	if least >= search.wanted {
 		return
 	}
 	d := u.automaton()
-	if d != nil {
-		state, reported := d.starts.get(d, d.entries, EdgeContext), unknown
-		for i, end := 0, len(search.text); state&goesOn != 0 && int(u.members[0]) < search.wanted; {
-			if u.goal == eachBack {
-				state, end, _ = d.backward(state, search.text, end)
-			} else {
-				state, i = d.forward(state, search.text, i)
-			}
-			if state&isMatch != 0 && state != reported {
-				for _, k := range d.matched(state) {
-					if exactWithin := d.exactWithin[k]; exactWithin == 0 || i+len(search.text)-end <= exactWithin {
-						search.add(int(u.members[k]))
-					} else {
-						search.searchAlone(int(u.members[k]))
-					}
-				}
-				reported = state
-			}
+	if d == nil {
+		for _, half := range *u.halves.Load() {
+			half.find(search)
 		}
-		if state != unknown {
-			return
-		}
-	}
-	if len(u.members) == 1 {
-		search.searchAlone(int(u.members[0]))
 		return
 	}
-	halves := u.halve()
-	halves[0].find(search)
-	halves[1].find(search)
+	s, backwards, fills := search.text, u.goal.backwards(), 0
+	// read is the number of bytes read so far, from the start of s or, backwards, from its end.
+	for state, read := d.start(EdgeContext), 0; state&goesOn != 0 && least < search.wanted; {
+		limit := min(read+len(search.reports), len(s))
+		if read < d.allExactWithin {
+			limit = min(limit, d.allExactWithin-1)
+		} else if d.allExactWithin > 0 && (read > shortText || len(s) > shortText && u.goal.anywhere()) {
+			u.withoutRelaxing().find(search)
+			break
+		}
+		var count, at, class, width int
+		if backwards {
+			state, at, count = d.noteBackward(state, s, len(s)-read, len(s)-limit, &search.reports)
+			class, width = d.alphabet.classBefore(s, at)
+			read = len(s) - at
+		} else {
+			state, read, count = d.noteForward(state, s[:limit], read, &search.reports)
+			class, width = d.alphabet.classAt(s, read)
+		}
+		if count > 0 {
+			search.addReported(d, search.reports[:count], read)
+		}
+		next := d.step(state, class)
+		if next == unknown {
+			renewed, first := u.renew(d)
+			if first {
+				fills++
+			}
+			if fills > 1 && u.canSplit() {
+				for _, part := range u.divided(mostParts / u.parts) {
+					part.find(search)
+				}
+				return
+			}
+			d, next = renewed, renewed.step(renewed.adopt(d, state, class), class)
+		}
+		state, read = next, read+width
+		if state&isMatch != 0 {
+			search.addReported(d, []uint32{state}, min(read, len(s)))
+		}
+	}
+	if fills == 1 {
+		u.noteFill()
+	}
+}
+
+// addReported records the patterns that some states of d report. d has read no more than read bytes
+// to reach those states. If that is too many to trust the relaxed form of a pattern, the pattern's
+// Engine decides.
+func (search *setSearch) addReported(d *lazyDFA, states []uint32, read int) {
+	cells, reported, tail := *d.cells.Load(), search.reported, d.width+patternCell
+	for _, state := range states {
+		at := int(state + tail)
+		for range cells[at] {
+			triple := cells[at+1 : at+4 : at+4]
+			reported[triple[0]] |= uint64(triple[1]) | uint64(triple[2])<<32
+			at += 3
+		}
+	}
+	for w := int(d.patterns[0] / 64); w <= int(d.patterns[len(d.patterns)-1]/64); w++ {
+		fresh := reported[w] &^ search.decided[w]
+		reported[w] = 0
+		if d.allExactWithin > 0 && read > d.allExactWithin {
+			for rest := fresh; rest != 0; rest &= rest - 1 {
+				i := 64*w + bits.TrailingZeros64(rest)
+				if k, _ := slices.BinarySearch(d.patterns, uint32(i)); d.exactWithin[k] > 0 && read > d.exactWithin[k] {
+					search.searchAlone(i)
+				}
+			}
+			fresh &^= search.decided[w]
+		}
+		if fresh != 0 {
+			search.found[w] |= fresh
+			search.decided[w] |= fresh
+			search.noteFound(64*w + bits.TrailingZeros64(fresh))
+		}
+	}
 }
 
 // at returns the lowest-numbered pattern of u that has a match starting exactly at offset in s, and
-// the end of that match. ok is false if there is none.
+// the end of that match. ok is false if there is none. u must have the goal preferred.
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
-	if d != nil {
-		state, last := d.starts.get(d, d.entries, d.contextBefore(s, offset)), unknown
-		for i := offset; state&goesOn != 0; {
-			state, last, i, end = d.lex(state, last, s, i, end)
-			if state&goesOn != 0 {
-				var width int
-				state, width = d.stepAt(state, s, i)
-				if state&isMatch != 0 {
-					last, end = state, i
-				}
-				i += width
-			}
-		}
-		if state != unknown && last == unknown {
-			return 0, 0, false
-		} else if state != unknown {
-			return int(u.members[(*d.cells.Load())[last+d.width+matchedCell]]), end, true
-		}
+	a := attempt{state: d.start(contextAt(s, offset-1)), at: offset, end: -1}
+	for d.run(&a, s, len(s)+1); a.state&goesOn != 0; d.run(&a, s, len(s)+1) {
+		renewed, _ := u.renew(d) // run has stopped early because d is full
+		class, _ := d.alphabet.classAt(s, a.at)
+		d, a.state = renewed, renewed.adopt(d, a.state, class)
 	}
-	if len(u.members) == 1 {
-		pattern = int(u.members[0])
-		start, end := u.set.member(pattern).engine.Find(s, offset, true, nil)
-		if start >= 0 {
-			return pattern, end, true
-		}
-		return 0, 0, false
-	}
-	halves := u.halve()
-	pattern, end, ok = halves[0].at(s, offset)
-	if ok {
-		return pattern, end, ok
-	}
-	return halves[1].at(s, offset)
+	return a.pattern, max(a.end, 0), a.end >= 0
 }

@@ -2,29 +2,78 @@ package matching
 
 import (
 	"math"
-	"sync"
+	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 )
 
-// A verifier tests whether one pattern matches around an occurrence of one of its literal factors.
-// It has two lazy DFAs: one reads forwards from the factor to the end of a match, and the other
-// reads backwards to a start.
+// A verifier holds the lazy DFAs of one pattern, each of which is made on first use. Two of them
+// test whether the pattern matches around an occurrence of one of its literal factors: one reads
+// forwards from the factor to the end of a match, and the other backwards to a start. The third
+// finds the preferred match at a start, for [Set.Matches].
 type verifier struct {
-	forward     *lazyDFA
-	backward    func() *lazyDFA
-	exactWithin int // the result of [relaxGaps] for the pattern
+	automata [allStarts + 1]atomic.Pointer[lazyDFA] // by goal
+	trimmedProgram
+	forward    *nfa    // shares its instructions with the trimmedProgram
+	sources    []int32 // the result of [trimmedProgram.onlySources]
+	cacheBytes int     // the memory for each automaton
+	// losesPreference is set once relaxing has been found to change which match the pattern prefers.
+	losesPreference atomic.Bool
 }
 
-func newVerifier(program string, cacheBytes, longGap int) verifier {
-	build := func(goal goal) *lazyDFA {
-		n := new(nfa)
-		n.add(program, goal, longGap)
-		return newLazyDFA(n, goal, cacheBytes)
+// onePattern stands for the numbers of the patterns in a verifier's NFA, which nothing reads.
+var onePattern = []uint32{0}
+
+// verifiers holds one pattern's verifier for each element of longGaps. Each is made on first use.
+type verifiers [len(longGaps)]atomic.Pointer[verifier]
+
+// verifier returns the verifier of pattern i that has index level in longGaps.
+func (set *Set) verifier(i, level int) *verifier {
+	place := &set.verifiers[i][level]
+	if place.Load() == nil {
+		// The verifiers of all patterns together may take several times CacheBytes.
+		v := &verifier{trimmedProgram: trim(set.program(i), longGaps[level]), cacheBytes: set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)}
+		v.forward = newNFA([]trimmedProgram{v.trimmedProgram}, onePattern, false, nil)
+		v.instructions, v.sources = v.forward.instructions[:v.forward.entry], v.onlySources()
+		place.CompareAndSwap(nil, v)
 	}
-	forward := build(eachHere)
-	return verifier{forward, sync.OnceValue(func() *lazyDFA { return build(allStarts) }), forward.exactWithin[0]}
+	return place.Load()
 }
+
+// automaton returns v's DFA for the goal eachHere, allStarts or preferred. For preferred, it returns
+// nil if only a stricter verifier knows which match the pattern prefers.
+func (v *verifier) automaton(goal goal) *lazyDFA {
+	if d := v.automata[goal].Load(); d != nil {
+		return d
+	}
+	return v.newAutomaton(goal)
+}
+
+// newAutomaton is the slow path of automaton.
+func (v *verifier) newAutomaton(goal goal) *lazyDFA {
+	if goal == preferred && (v.losesPreference.Load() || !v.keepsPreference()) {
+		v.losesPreference.Store(true)
+		return nil
+	}
+	n := v.forward
+	if goal.backwards() {
+		n = newNFA([]trimmedProgram{v.trimmedProgram}, onePattern, true, n.alphabet)
+	}
+	v.automata[goal].CompareAndSwap(nil, newLazyDFA(n, goal, v.cacheBytes))
+	return v.automata[goal].Load()
+}
+
+// stricter returns the first index in longGaps of a verifier that relaxes fewer loops than v. v must
+// relax some loop.
+func (v *verifier) stricter() (level int) {
+	for longGaps[level] <= v.exactWithin {
+		level++
+	}
+	return level
+}
+
+// reach limits how far a verifier that has relaxed x{0,n} into x* reads: up to reach times n bytes.
+const reach = 4
 
 // longGaps holds the parameter of [relaxGaps] for each of a pattern's verifiers, in the order in
 // which they are tried. The last verifier relaxes nothing.
@@ -32,17 +81,24 @@ var longGaps = [...]int{32, 128, math.MaxInt}
 
 // An entryPoint holds the states in which a verifier starts at one literal factor.
 type entryPoint struct {
-	verifier
+	forward     *lazyDFA
+	exactWithin int // the result of [relaxGaps] for the verifier
 	// A shortcut past the factor's own bytes, which are the same at most occurrences. The first
-	// occurrence is remembered: its usualLength bytes in usual, under usualMask, and its
-	// look-behind context. An occurrence that agrees with those can start in the state afterUsual.
+	// occurrence is remembered: its usualLength bytes in usual, under usualMask. An occurrence that
+	// agrees with those can start in the state afterUsual.
 	usual, usualMask uint64
-	usualContext     Context
 	usualLength      int
 	afterUsual       uint32
 
-	threads       [1]int32    // the instruction that consumes the factor's first character
-	ahead, behind firstStates // the start states of the forward and the backward DFA
+	// If hasPrefix is set, every match that comes to the factor has read exactly prefix, so no
+	// backward DFA is needed.
+	hasPrefix bool
+	prefix    string
+
+	first    uint32 // the start state of the forward DFA
+	verifier *verifier
+	behind   firstStates // the start states of the backward DFA
+	pc       int32       // the instruction that consumes the factor's first character
 }
 
 // entryPoints holds one literal factor's entry point for each verifier of its pattern. Each is made
@@ -59,31 +115,28 @@ type verdict struct {
 }
 
 // verify tests whether a pattern matches around position at of s, where the scan found the literal
-// with index factor in set.Factors. allStarts asks for the earliest start of a match, and not just
+// with index factor in set.Factors. findsEarliest asks for the earliest start of a match, and not just
 // the nearest.
 //
 // It first runs a cheap verifier, which treats a long x{0,n} as x*, on the text nearby. It goes on
 // to a stricter one if the match was too long to be trusted, or if reading came to the end of that
 // nearby text.
-func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
+func (set *Set) verify(factor int, s string, at int, findsEarliest bool) verdict {
 	for level := 0; ; {
 		p := set.entryPoints[factor][level].Load()
 		if p == nil {
 			p = set.newEntryPoint(factor, level, s, at)
 		}
 		if p.exactWithin == 0 {
-			return p.run(s, at, allStarts)
+			return p.run(s, at, findsEarliest)
 		}
-		const reach = 4
 		from, to := max(at-reach*p.exactWithin, 0), min(at+reach*p.exactWithin, len(s))
-		v := p.run(s[from:to], at-from, allStarts)
+		v := p.run(s[from:to], at-from, findsEarliest)
 		cutShort := from > 0 && at-v.behind < from+utf8.UTFMax || to < len(s) && at+v.ahead > to-utf8.UTFMax
 		if !cutShort && !(v.state == isMatch && max(v.behind, v.ahead) > p.exactWithin) {
 			return v
 		}
-		for longGaps[level] <= p.exactWithin {
-			level++
-		}
+		level = p.verifier.stricter()
 	}
 }
 
@@ -93,36 +146,41 @@ func (set *Set) verify(factor int, s string, at int, allStarts bool) verdict {
 // occurrences with the same bytes can skip them.
 func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	i, pc := set.Factors.owner(factor)
-	p := &entryPoint{verifier: set.member(i).verifiers[level](), threads: [1]int32{int32(pc)}}
+	v := set.verifier(i, level)
+	p := &entryPoint{verifier: v, forward: v.automaton(eachHere), exactWithin: v.exactWithin, pc: v.place(pc)}
 	d, fixed := p.forward, set.Factors.List[factor*factorWords]
-	p.usualContext = d.contextBefore(s, at)
-	p.afterUsual = p.ahead.get(d, p.threads[:], p.usualContext)
-	for k := 0; fixed>>(8*k)&0xDF == 0xDF && at+k < len(s) && 0 < s[at+k] && s[at+k] < utf8.RuneSelf && p.afterUsual != unknown; k++ {
-		next, _ := d.stepAt(p.afterUsual, s, at+k)
-		if next%kinds != goesOn {
-			break
-		}
-		p.afterUsual, p.usualLength, p.usualMask = next, k+1, p.usualMask<<8|0xFF
+	p.first = new(firstStates).get(d, p.pc, OtherContext) // an instruction that consumes needs no context
+	length := 0
+	for fixed>>(8*length)&0xDF == 0xDF {
+		length++
 	}
+	p.afterUsual, p.usualLength = d.skipping(p.first, Clip(s[at:], length))
+	p.usualMask = 1<<(8*p.usualLength) - 1
+	p.prefix, p.hasPrefix = v.fixedPrefix(p.pc, v.sources)
 	p.usual = eightBytes(s[at:]) & p.usualMask
 	set.entryPoints[factor][level].Store(p)
 	return p
 }
 
 // run verifies the occurrence at position at: forwards to the end of a match and, if there is one,
-// backwards to a start. It stops at the nearest start, unless allStarts asks for the earliest.
-func (p *entryPoint) run(s string, at int, allStarts bool) verdict {
-	v := verdict{state: goesOn}
+// backwards to a start. It stops at the nearest start, unless findsEarliest asks for the earliest.
+func (p *entryPoint) run(s string, at int, findsEarliest bool) verdict {
+	v := verdict{state: goesOn, behind: len(p.prefix)}
+	if p.hasPrefix && !strings.HasSuffix(s[:at], p.prefix) {
+		return v
+	}
 	d, state, end := p.forward, p.afterUsual, at+p.usualLength
-	if context := d.contextBefore(s, at); context != p.usualContext || eightBytes(s[at:])&p.usualMask != p.usual {
-		state, end = p.ahead.get(d, p.threads[:], context), at
+	if eightBytes(s[at:])&p.usualMask != p.usual {
+		state, end = p.first, at
 	}
 	state, end = d.forward(state, s, end)
 	v.ahead = end - at
-	if state&isMatch != 0 {
-		d = p.backward()
-		state = p.behind.get(d, p.threads[:], d.contexts[s[at]])
-		for before, after := at, at; state&goesOn != 0 && (allStarts || v.state != isMatch); {
+	if state&isMatch != 0 && p.hasPrefix {
+		v.state, v.earliest = isMatch, len(p.prefix)
+	} else if state&isMatch != 0 {
+		d = p.verifier.automaton(allStarts)
+		state = p.behind.get(d, p.pc, contextAt(s, at))
+		for before, after := at, at; state&goesOn != 0 && (findsEarliest || v.state != isMatch); {
 			state, before, after = d.backward(state, s, before)
 			v.behind = at - before
 			if state&isMatch != 0 {

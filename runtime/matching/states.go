@@ -53,17 +53,21 @@ func (c *stateCache) keyOf(state uint32) []uint64 { return c.table[int(state)+c.
 // slot returns the entry of c.hashed that holds the state with the given key, or the empty entry
 // where that state belongs.
 func (c *stateCache) slot(key []uint64) *uint32 {
-	var hash uint64
-	for _, word := range key {
-		hash = (hash ^ word) * 0x9E3779B97F4A7C15
-		hash ^= hash >> 32
-	}
-	for hash = hash * 0x9E3779B97F4A7C15 >> 32; ; hash++ {
+	for hash := hashWords(key); ; hash++ {
 		slot := &c.hashed[hash&uint64(len(c.hashed)-1)]
 		if *slot == 0 || slices.Equal(c.keyOf(*slot-1), key) {
 			return slot
 		}
 	}
+}
+
+// hashWords hashes the key of a DFA state to 32 bits.
+func hashWords(key []uint64) (hash uint64) {
+	for _, word := range key {
+		hash = (hash ^ word) * 0x9E3779B97F4A7C15
+		hash ^= hash >> 32
+	}
+	return hash * 0x9E3779B97F4A7C15 >> 32
 }
 
 // state returns the state whose key is c.key, and adds that state if it is new.

@@ -84,7 +84,8 @@ func packedLiteral(file *gen.File, set *match.Set, packed *matching.Set) *jen.St
 		fields = append(fields, gen.Field("CharSets", jen.Index().Add(file.Universe("string"), gen.Lines(charSets...))))
 	}
 	fields = withList(file, withList(file, fields, "Starting", packed.Starting), "Ending", packed.Ending)
-	fields = withList(file, withList(file, fields, "Seeking", packed.Seeking), "Alone", packed.Alone)
+	fields = withList(file, withList(file, fields, "Seeking", packed.Seeking), "SeekingBack", packed.SeekingBack)
+	fields = withList(file, fields, "Alone", packed.Alone)
 	fields = append(fields, gen.Field("CacheBytes", jen.Lit(packed.CacheBytes)))
 	if w := &packed.Factors; len(w.List) > 0 {
 		fields = append(fields, gen.Field("Factors", factorsLiteral(file, set, w)))

@@ -23,7 +23,7 @@ func PackSet(set *match.Set) *matching.Set {
 		return numbers
 	}
 	packed := &matching.Set{
-		Starting: on(match.Starting), Ending: on(match.Ending), Seeking: on(match.Seeking), Alone: on(match.Alone), CacheBytes: set.CacheBytes,
+		Starting: on(match.Starting), Ending: on(match.Ending), Seeking: on(match.Seeking), SeekingBack: on(match.SeekingBack), Alone: on(match.Alone), CacheBytes: set.CacheBytes,
 	}
 	var factors []ownedFactor
 	charSets := map[string]int{}

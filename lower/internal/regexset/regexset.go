@@ -44,7 +44,8 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	}
 	chooseFactors(scannable)
 	chooseScanned(scannable, switches.Force[technique.SetScan])
-	for route, total := range map[match.Route]float64{match.Seeking: cost.AutomatonByte, match.Starting: cost.AutomatonByte / 100, match.Ending: cost.AutomatonByte / 100} {
+	chooseDirections(set, switches)
+	for route, total := range map[match.Route]float64{match.Seeking: cost.AutomatonByte, match.SeekingBack: cost.AutomatonByte, match.Starting: cost.AutomatonByte / 100, match.Ending: cost.AutomatonByte / 100} {
 		sharing := set.On(route)
 		for _, i := range sharing {
 			set.Members[i].Cost = total / float64(len(sharing))
@@ -76,7 +77,7 @@ func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 
 // staysNearEdge reports whether an anchored pattern reads only a little text from its anchor, so
 // that scanning for it could gain nothing. That is false for ^.*word, which may read the whole
-// text.
+// text, and for ^\S+ word, which keeps a shared automaton reading in nearly every text.
 func staysNearEdge(route match.Route, tree *pattern.Node) bool {
 	var items []*pattern.Node
 	for _, item := range tree.Items() {
@@ -94,7 +95,7 @@ func staysNearEdge(route match.Route, tree *pattern.Node) bool {
 	if route == match.Ending {
 		outer = items[len(items)-1]
 	}
-	return !isGap(outer)
+	return !isGap(outer) && !outer.Any(isWideLoop)
 }
 
 // isGap reports whether n is a loop that can pass over a long stretch of nearly any text, as .*
@@ -103,6 +104,59 @@ func isGap(n *pattern.Node) bool {
 	const far = 64
 	set, loops := n.SetLoop()
 	return loops && set.Has(' ') && set.HasAllNonASCII() && (n.Max == pattern.Unbounded || n.Max >= far)
+}
+
+// isWideLoop reports whether n is a long loop over all characters but a few, as \S+ is.
+func isWideLoop(n *pattern.Node) bool {
+	const long = 16
+	set, loops := n.SetLoop()
+	return loops && (n.Max == pattern.Unbounded || n.Max >= long) && set.HasAllNonASCII()
+}
+
+// chooseDirections moves Seeking members to the route SeekingBack if an automaton has far fewer
+// states for them when it reads backwards. Forwards, [A-Z]{4}\w{6}-\d needs a state for every
+// combination of capitals among the last ten characters. Backwards, nearly every attempt ends at the
+// hyphen. A second pass over the text is worth it only for several such members, or if it
+// is the only pass.
+func chooseDirections(set *match.Set, switches ir.Switches) {
+	const manyCounted, fewestMembers = 6, 8
+	var backward []int
+	seeking := set.On(match.Seeking)
+	for _, i := range seeking {
+		items := slices.Clone(pattern.WithoutGroups(set.Members[i].Pattern.Root).Items())
+		forward := countedLead(items)
+		slices.Reverse(items)
+		if forward >= manyCounted && 2*countedLead(items) <= forward {
+			backward = append(backward, i)
+		}
+	}
+	switch {
+	case switches.Force[technique.SetBackward]:
+		backward = seeking
+	case switches.Off[technique.SetBackward] || len(backward) < min(fewestMembers, len(seeking)):
+		return
+	}
+	for _, i := range backward {
+		set.Members[i].Route = match.SeekingBack
+	}
+}
+
+// countedLead returns the least number of characters that items match before the first item that
+// is not a large set, such as \d, or a loop over one.
+func countedLead(items []*pattern.Node) (count int) {
+	const large = 6
+	for _, item := range items {
+		set, loops := item.SetLoop()
+		switch {
+		case item.Op == pattern.Class && item.Set.Len() >= large:
+			count++
+		case loops && set.Len() >= large:
+			count += item.Min
+		default:
+			return count
+		}
+	}
+	return count
 }
 
 // hasCountedGap reports whether tree has a counted loop over common characters, as a.{20}b has. A
