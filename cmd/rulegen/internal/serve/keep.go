@@ -70,6 +70,12 @@ func (s *Server) keepChat(ctx context.Context, w *workspace, chat transcript) (k
 	if err != nil {
 		return kept{}, err
 	}
+	// A chat can start without a parameter that the flow never reads, but a test must give each one.
+	for i, param := range flow.Params {
+		if zero := zeroLiterals[ir.KindOf(param.Type)]; arguments[i] == "nil" && zero != "" {
+			arguments[i] = zero
+		}
+	}
 	statements, err := chatStatements(flow, arguments, chat.Steps)
 	if err != nil {
 		return kept{}, err
@@ -80,6 +86,12 @@ func (s *Server) keepChat(ctx context.Context, w *workspace, chat transcript) (k
 			"and it makes the flow's Go calls again.\n\n%s", result.Output)
 	}
 	return test, err
+}
+
+// zeroLiterals has a literal of the zero value for each kind of type whose box in a form can be left empty.
+var zeroLiterals = map[ir.Kind]string{
+	ir.KindBool: "false", ir.KindString: `""`, ir.KindSigned: "0", ir.KindUnsigned: "0", ir.KindDecimal: "0", ir.KindFloat: "0",
+	ir.KindDuration: "0s", ir.KindTime: `time("0001-01-01T00:00:00Z")`, ir.KindDate: `date("0001-01-01")`,
 }
 
 // chatStatements returns the body of a test that repeats the steps of a chat.

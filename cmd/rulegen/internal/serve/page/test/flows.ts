@@ -6,7 +6,7 @@ import { type Session, pageTest } from "./harness";
 
 const survey = `import "time"
 
-flow Survey(name string, limit int) {
+flow Survey(name string, limit int, unread date, unreadToo time.Time) {
     var silences = 0
 
     anytime { case says "WHAT WAS MY WARRANTY", says "帮助帮助帮助帮助" { again } }
@@ -83,7 +83,7 @@ pageTest("flows: a chat is usable in a small window, and is kept as a test", asy
   await see(".save-status", "2 tests passed");
   const statements = read("survey.rules").slice(survey.length).trim().split(/\n */);
   assert.deepEqual(statements, [
-    'test "Survey, chat 1" {', 'start Survey("Li", 3)', 'expect said == "Hello Li, up to 3?"', "wait 1h", 'expect said == "Hello Li, up to 3?"',
+    'test "Survey, chat 1" {', 'start Survey("Li", 3, date("0001-01-01"), time("0001-01-01T00:00:00Z"))', 'expect said == "Hello Li, up to 3?"', "wait 1h", 'expect said == "Hello Li, up to 3?"',
     "wait 1ms", 'hear "slow"', String.raw`expect said == "Sorry\nHello Li, up to 3?"`, "wait 1ms", 'hear "bye"', 'expect said == "Goodbye"', "expect done", "}",
   ]);
 });

@@ -66,7 +66,8 @@ pageTest("regexes: every pattern of a set is counted, and declared patterns may 
 
   await field("Regex").selectOption("Port");
   write("broken.rules", "rule Broken() int = nothing\n");
-  await field("Text to search").fill("9090");
+  await field("Text to search").press("Control+a"); // The method fill would select only the lines that the editor has drawn.
+  await page.keyboard.insertText("9090");
   await see(".notice", "as it was before");
   await see(".steps li", "9090");
 });
