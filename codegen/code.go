@@ -15,6 +15,7 @@ import (
 // emitter writes the code of rules, flows and tests into one file.
 type emitter struct {
 	*gen.File
+	source    *ir.Program
 	symbols   map[*hir.Symbol]string // the final name of each symbol, shared by all files of the package
 	userDoc   []string               // the user's comment on the current declaration, in which "$name" is not replaced
 	landmarks map[string][]landmark  // keyed by the name of the .rules file

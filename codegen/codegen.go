@@ -54,7 +54,7 @@ func Files(program *hir.Program, config Config) (map[string][]byte, error) {
 			constraint += " && (" + file.Constraint + ")"
 		}
 		out.HeaderComment(header + "\n\n//go:build " + constraint)
-		return &emitter{File: &gen.File{Package: pkg, Out: out}, symbols: symbols, landmarks: landmarks, lineNames: map[ir.Pos]string{}}
+		return &emitter{File: &gen.File{Package: pkg, Out: out}, symbols: symbols, source: program.Source, landmarks: landmarks, lineNames: map[ir.Pos]string{}}
 	}
 
 	files := map[string][]byte{}

@@ -16,6 +16,14 @@ import (
 func (e *emitter) typeNames(list []types.Type) []jen.Code { return gen.Each(list, e.typeName) }
 
 func (e *emitter) typeName(t types.Type) *jen.Statement {
+	if e.source.FromOtherRuntime(t) { // spelled with this module's decimal and date
+		switch t = types.Unalias(t); ir.KindOf(t) {
+		case ir.KindDecimal:
+			t = ir.Decimal
+		case ir.KindDate:
+			t = ir.Date
+		}
+	}
 	switch t {
 	case ir.Decimal:
 		return e.RuntimeSub("exact", "Decimal")

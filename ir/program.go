@@ -19,6 +19,7 @@ type Program struct {
 	Files   []*File
 	GoNames []string // the documented package-level names of the generated code
 	Inputs  []Input
+	Runtime string // the import path of the support package that the output uses; set before lowering
 }
 
 // File is one .rules file.

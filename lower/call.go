@@ -18,7 +18,7 @@ func (f *function) call(e *ir.Call) hir.Expr {
 	operands := f.values(append([]ir.Expr{callee}, e.Args...)...)
 	call := &hir.Call{Func: operands[0], Args: operands[1:], Spread: e.Spread, Effects: true}
 	if isMethod {
-		call.Func = hir.Field(receiver(operands[0], callee), method.Func.Name())
+		call.Func = f.imported(hir.Field(receiver(operands[0], callee), method.Func.Name()), signature)
 	}
 	for i, arg := range call.Args {
 		call.Args[i] = stored(arg, paramType(signature.Underlying().(*types.Signature), i, e.Spread))
@@ -75,7 +75,7 @@ func (f *function) record(e *ir.Record) hir.Expr {
 	if e.Rest != nil {
 		copied := f.save(f.value(e.Rest), e.Rest)
 		for _, field := range e.Fields {
-			f.assign(hir.Field(copied, field.Field.Name()), stored(f.value(field.Value), field.Field.Type()))
+			f.assign(hir.Field(copied, field.Field.Name()), f.exported(f.value(field.Value), field.Value, e.Typ, field.Field))
 		}
 		return copied
 	}
@@ -86,7 +86,7 @@ func (f *function) record(e *ir.Record) hir.Expr {
 	record := &hir.Composite{Type: e.Typ}
 	for i, value := range f.values(operands...) {
 		field := e.Fields[i].Field
-		record.Elems = append(record.Elems, hir.Elem{Field: field.Name(), Value: stored(value, field.Type())})
+		record.Elems = append(record.Elems, hir.Elem{Field: field.Name(), Value: f.exported(value, operands[i], e.Typ, field)})
 	}
 	return record
 }
@@ -97,7 +97,7 @@ func (f *function) mapLiteral(e *ir.Map) hir.Expr {
 		operands = append(operands, entry.Key, entry.Value)
 	}
 	values, mapType := f.values(operands...), e.Typ.Underlying().(*types.Map)
-	literal := &hir.Composite{Type: e.Typ}
+	literal := &hir.Composite{Type: f.literalType(e.Typ)}
 	var keys hir.Keys
 	// In rules the last entry with a key wins, but Go does not define the order within a map
 	// literal. So the literal takes only the leading entries with distinct constant keys, and the
@@ -111,7 +111,7 @@ func (f *function) mapLiteral(e *ir.Map) hir.Expr {
 	if len(values) == 0 {
 		return literal
 	}
-	result := f.define("entries", e.Typ, literal)
+	result := f.define("entries", literal.Type, literal)
 	for ; len(values) > 0; values = values[2:] {
 		f.emit(hir.Set(&hir.Index{X: result, Index: stored(values[0], mapType.Key())}, stored(values[1], mapType.Elem())))
 	}

@@ -34,7 +34,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 		if _, varies := e.Object.(*types.Const); varies {
 			return f.save(converted(goName(e), e.Object.Type(), e.Typ), e)
 		}
-		return goName(e)
+		return f.global(e)
 	case *ir.Data:
 		return f.dataTable(e.Table)
 	case *ir.Observe:
@@ -62,16 +62,19 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.CallRule:
 		return f.callRule(e)
 	case *ir.List:
-		return f.list(e)
+		return f.wrapped(f.list(e), e.Typ)
 	case *ir.Record:
 		return f.record(e)
 	case *ir.Map:
-		return f.mapLiteral(e)
+		return f.wrapped(f.mapLiteral(e), e.Typ)
 	case *ir.Matches:
 		return f.matches(e)
 	case *ir.Group:
 		return f.captures[e.Capture].group(e.Index)
 	case *ir.Fold:
+		if f.isForeignContainer(e.Typ) {
+			return f.foreignFold(*e)
+		}
 		return f.fold(e)
 	case *ir.Convert:
 		return f.convert(e)
@@ -105,7 +108,7 @@ func (f *function) value(e ir.Expr) hir.Expr {
 	case *ir.InMap:
 		return f.inMap(e)
 	case *ir.Builtin:
-		return f.builtin(e)
+		return f.wrapped(f.builtin(e), e.Typ)
 	}
 	panic(fmt.Sprintf("lower: unknown expression %T", e))
 }
@@ -150,6 +153,7 @@ func (f *function) typedValues(operands ...ir.Expr) []hir.Expr {
 		if zero, ok := value.(*hir.Zero); ok {
 			values[i] = f.save(zero, operands[i])
 		}
+		values[i] = f.unwrapped(values[i], operands[i].Type())
 	}
 	return values
 }

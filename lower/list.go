@@ -14,11 +14,11 @@ func (f *function) list(e *ir.List) hir.Expr {
 	// The user's Go code may modify a list that it is given, so copy the shared table. The copy
 	// goes into a slice literal of the right length, which can stay on the stack.
 	last := hir.Elem{Key: hir.Int(len(e.Elems) - 1), Value: &hir.Zero{Type: e.Elems[0].Type()}}
-	return support("Fill", &hir.Composite{Type: e.Typ, Elems: []hir.Elem{last}}, f.table(e))
+	return support("Fill", &hir.Composite{Type: f.literalType(e.Typ), Elems: []hir.Elem{last}}, f.table(e))
 }
 
 func (f *function) listLiteral(e *ir.List) *hir.Composite {
-	list := &hir.Composite{Type: e.Typ}
+	list := &hir.Composite{Type: f.literalType(e.Typ)}
 	for _, value := range f.values(e.Elems...) {
 		list.Elems = append(list.Elems, hir.Elem{Value: stored(value, ir.Elem(e.Typ))})
 	}

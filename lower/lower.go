@@ -54,6 +54,7 @@ func limitsFor(force map[string]bool) limits {
 
 // lowerer holds the state that all declarations of a program share while they are lowered.
 type lowerer struct {
+	source      *ir.Program
 	pkg         *types.Package
 	switches    ir.Switches
 	limits      limits
@@ -77,7 +78,7 @@ func (l *lowerer) callsGo(e ir.Expr) bool { return l.effects.Of(e).CallsGo }
 // Each of variants is lowered into the file of its source.
 func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Variant) *hir.Program {
 	l := &lowerer{
-		pkg: source.Package, switches: switches, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
+		source: source, pkg: source.Package, switches: switches, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableKey]*hir.Symbol{},
 		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
 	}

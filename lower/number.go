@@ -113,6 +113,8 @@ func (f *function) convert(e *ir.Convert) hir.Expr {
 	switch {
 	case ir.SameInGo(e.X.Type(), e.Typ):
 		return x
+	case from == to && (f.isForeignContainer(e.X.Type()) || f.isForeignContainer(e.Typ)):
+		return foreignAs(e.Typ, x)
 	case to == ir.KindDecimal && width(e.X) > fullWidth:
 		return exact(hir.ExactUint, converted(x, e.X.Type(), ir.Uint64))
 	case to == ir.KindDecimal:

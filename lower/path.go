@@ -108,7 +108,7 @@ func (f *function) field(e *ir.Field) hir.Expr {
 	if deref, ok := x.(*hir.Unary); ok && deref.Op == token.MUL && ir.KindOf(e.X.Type()) != ir.KindPointer {
 		x = deref.X
 	}
-	return hir.Field(x, e.Field.Name())
+	return f.importedPlace(hir.Field(x, e.Field.Name()), e)
 }
 
 func (f *function) index(e *ir.Index) hir.Expr {
@@ -121,6 +121,7 @@ func (f *function) index(e *ir.Index) hir.Expr {
 	} else {
 		operands := f.values(e.X, e.Index)
 		list, index = f.pathPrefix(f.readOnly(operands[0], e.X), e.X), operands[1]
+		list = f.unwrapped(list, e.X.Type())
 	}
 
 	var outside hir.Expr

@@ -90,6 +90,10 @@ func (c *checker) argumentFor(entry *ir.BuiltinFunc, i int, x operand) operand {
 func (c *checker) builtin(at diag.Range, f ir.Func, args ...operand) operand {
 	entry := f.Entry()
 	for i, x := range args {
+		if f != ir.FuncFloat { // any other result may depend on the last digits
+			x = c.checkWinner(x)
+			args[i] = x
+		}
 		takes := func(form ir.Form) bool { return len(form.Params) == len(args) && form.Params[i].Takes(x.kind()) }
 		if (isFailure(x) || x.kind() == ir.KindReal) && !slices.ContainsFunc(entry.Forms, takes) {
 			first := slices.IndexFunc(entry.Forms, func(form ir.Form) bool { return len(form.Params) == len(args) })

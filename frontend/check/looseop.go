@@ -152,15 +152,24 @@ func (c *checker) mayBeLongID(x operand) bool {
 	return isLoose(x) || x.ok() && x.constant() == nil && (x.kind() == ir.KindDecimal || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber))
 }
 
-// checkWinnerBeside is [checker.checkDigitsBeside] for a number x that comes from min or max of loose and typed
-// values. It checks the result, not the operands, so that min(e.x, 100) works however large e.x is.
+// checkWinnerBeside is [checker.checkWinner] for a number x that is compared with other. As in
+// [checker.checkDigitsBeside], it adds the check only if the last digits of x could decide the comparison.
 func (c *checker) checkWinnerBeside(x, other operand) operand {
+	if x.kind() != ir.KindReal || isShort(other) || !c.isWholeNumber(other) && !c.mayBeLongID(other) {
+		return x
+	}
+	return c.checkWinner(x)
+}
+
+// checkWinner wraps x, if it is a number that comes from min or max of loose and typed values, in a run-time
+// check that it is not a float that may have lost digits. It checks the result, not the operands, so that
+// min(e.x, 100) works however large e.x is.
+func (c *checker) checkWinner(x operand) operand {
 	isCandidate := func(e ir.Expr) bool {
 		read, ok := e.(*ir.Builtin)
 		return ok && read.Func == ir.LooseCandidate
 	}
-	if x.kind() != ir.KindReal || isShort(other) || !c.isWholeNumber(other) && !c.mayBeLongID(other) ||
-		!c.comesFrom(x.Expr, isCandidate) || !c.mayBeLongInteger(x) {
+	if x.kind() != ir.KindReal || !c.comesFrom(x.Expr, isCandidate) || !c.mayBeLongInteger(x) {
 		return x
 	}
 	return c.checkedRead(x.at, ir.LooseUnroundedWinner, ir.Real, []operand{x}).in(x.unit)

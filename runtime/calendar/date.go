@@ -9,6 +9,11 @@ import (
 
 // Date is a day of the Gregorian calendar, in the years 1 to 9999 and in no time zone. Its zero is
 // 0001-01-01. It compares with ==, may be the key of a map, and is "2026-01-31" as text and in JSON.
+// It also works with database/sql and encoding/gob.
+//
+//rulegen:partial
+//rulegen:keep Date.Time Date.String Date.MarshalText Date.UnmarshalText Date.Before Date.After Date.Equal Date.Compare
+//rulegen:offer Date.Value Date.Scan Date.GobEncode Date.GobDecode
 type Date struct {
 	sinceYearOne int32 `predeclared:"date"` // in days; the generator recognizes the type by this tag
 }

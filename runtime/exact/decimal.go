@@ -17,13 +17,16 @@ import (
 //
 // Programs make one with [Parse], [MustParse], [Int] or [Ratio]. It has the methods [Decimal.Add],
 // [Decimal.Sub], [Decimal.Mul], [Decimal.Neg], [Decimal.Compare], [Decimal.Sign],
-// [Decimal.Fixed] and [Decimal.Float64], and is a number in JSON.
+// [Decimal.Fixed] and [Decimal.Float64], and is a number in JSON. It also works with database/sql and encoding/gob.
 //
 //rulegen:partial
 //rulegen:offer Parse MustParse Int Ratio
 //rulegen:offer Decimal.Add Decimal.Sub Decimal.Mul Decimal.Neg Decimal.Compare Decimal.Sign Decimal.Fixed Decimal.Float64
 //rulegen:offer Decimal.Format Decimal.MarshalJSON Decimal.UnmarshalJSON Decimal.MarshalText Decimal.UnmarshalText
+//rulegen:offer Decimal.Value Decimal.Scan Decimal.GobEncode Decimal.GobDecode
 type Decimal struct {
+	// Modules read each other's decimals in place. So if the meaning of a field changes, its name must change too.
+
 	// num is the numerator, or only the sign of a large number. The generator recognizes the type by this tag.
 	num        int64  `predeclared:"decimal"`
 	denLessOne int64  // the denominator minus 1, so that the zero value is 0/1

@@ -93,23 +93,9 @@ func (x Decimal) Format(state fmt.State, verb rune) {
 	fmt.Fprintf(state, fmt.FormatString(state, verb), shown)
 }
 
-// MarshalJSON writes x as a number, with the digits of MarshalText.
-func (x Decimal) MarshalJSON() ([]byte, error) { return x.MarshalText() }
-
-// UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
-func (x *Decimal) UnmarshalJSON(data []byte) error {
-	if string(data) == "null" {
-		return nil
-	}
-	if text, err := strconv.Unquote(string(data)); err == nil {
-		data = []byte(text)
-	}
-	return x.UnmarshalText(data)
-}
-
-// MarshalText writes all the digits of x. If they never end, as for 1/3, it writes over 30 digits
-// and at least two places.
-func (x Decimal) MarshalText() ([]byte, error) {
+// MarshalJSON writes x as a number, with all its digits. JSON has no fractions, so if the digits never
+// end, as for 1/3, it writes over 30 of them and at least two places.
+func (x Decimal) MarshalJSON() ([]byte, error) {
 	places, ends := x.places()
 	if !ends {
 		r := x.rat()
@@ -119,13 +105,16 @@ func (x Decimal) MarshalText() ([]byte, error) {
 	return []byte(x.text(places)), nil
 }
 
-// UnmarshalText sets x to the number that [Parse] reads from text.
-func (x *Decimal) UnmarshalText(text []byte) error {
-	parsed, err := Parse(string(text))
-	if err == nil {
-		*x = parsed
+// UnmarshalJSON reads a number, or text that spells one. As in package json, null changes nothing.
+func (x *Decimal) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
 	}
-	return err
+	text := string(data)
+	if unquoted, err := strconv.Unquote(text); err == nil {
+		text = unquoted
+	}
+	return x.set(Parse(text))
 }
 
 // Decimal converts x to a decimal. If x is a float, the result is the shortest decimal that reads

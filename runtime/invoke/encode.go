@@ -21,15 +21,39 @@ const maxDepth = 1000
 
 // AppendJSON appends the JSON of a rule's result to out. Unlike encoding/json, it includes unexported
 // and empty fields, sorts a struct's fields by their keys, writes a nil list or map as an empty one, and
-// writes NaN and the infinities as strings.
+// writes NaN and the infinities as strings. It fails with [ErrNoLastDigit] for a decimal such as 1/3,
+// which no number of JSON equals.
 func AppendJSON(out []byte, result reflect.Value) ([]byte, error) {
 	return encoder{}.append(out, result)
 }
 
+// ErrNoLastDigit is the cause of the error for a decimal whose digits never end.
+var ErrNoLastDigit = errors.New("has no last digit; write round(x, places)")
+
+// RoundedJSON is [AppendJSON] for a result with decimals whose digits never end. In rounded, each of
+// those is a number of over 30 digits. In exact, it is a string such as "1/3".
+func RoundedJSON(result reflect.Value) (rounded, exact []byte, err error) {
+	rounded, err = encoder{endless: roundEndless}.append(nil, result)
+	if err == nil {
+		exact, err = encoder{endless: quoteEndless}.append(nil, result)
+	}
+	return rounded, exact, err
+}
+
 // An encoder writes one value as JSON.
 type encoder struct {
-	depth int // how many values surround this one
+	depth   int // how many values surround this one
+	endless endlessPolicy
 }
+
+// An endlessPolicy says what to do with a decimal whose digits never end.
+type endlessPolicy int
+
+const (
+	refuseEndless endlessPolicy = iota
+	roundEndless
+	quoteEndless
+)
 
 func (e encoder) append(out []byte, v reflect.Value) ([]byte, error) {
 	e.depth++
@@ -71,11 +95,23 @@ func appendMarshaled(out []byte, value any) ([]byte, error) {
 
 // appendExactNumber appends number, which is an exact.Decimal or an exact.Real.
 func (e encoder) appendExactNumber(out []byte, number any) ([]byte, error) {
-	text := fmt.Sprint(number)
-	if last := text[len(text)-1]; last < '0' || last > '9' { // NaN or an infinity
-		return record.AppendString(out, text), nil
+	decimal, ok := number.(encoding.TextMarshaler)
+	if !ok {
+		text := fmt.Sprint(number)
+		if !json.Valid([]byte(text)) { // NaN or an infinity
+			return record.AppendString(out, text), nil
+		}
+		return append(out, text...), nil
 	}
-	return append(out, text...), nil
+	switch text, err := decimal.MarshalText(); {
+	case !slices.Contains(text, '/'):
+		return append(out, text...), err
+	case e.endless == roundEndless:
+		return appendMarshaled(out, number)
+	case e.endless == quoteEndless:
+		return record.AppendString(out, string(text)), nil
+	}
+	return nil, fmt.Errorf("JSON cannot hold %v…, which %w", number, ErrNoLastDigit)
 }
 
 func (e encoder) appendList(out []byte, list reflect.Value) (_ []byte, err error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // plain unwraps x to the value that rules see. A pointer or a sql.Null… becomes its content or nil.
@@ -57,7 +58,10 @@ func plain(x any) any {
 	case kind == reflect.Struct, kind == reflect.Array:
 		if written, ok := x.(encoding.TextMarshaler); ok {
 			text, err := written.MarshalText()
-			if err == nil {
+			var number exact.Decimal
+			if err == nil && show.Predeclared(v.Type()) == "decimal" && number.UnmarshalText(text) == nil { // another module's
+				return number
+			} else if err == nil {
 				return string(text)
 			}
 		}

@@ -30,7 +30,7 @@ type Facts struct {
 	// MarkUnneeded marks the other fields too. That is slower, but lets an explanation show them as missing.
 	MarkUnneeded bool
 
-	paths    map[any]string          // for a pointer to each missing scalar or opaque struct, its path in the input, such as o.Items[1].Qty
+	paths    map[any]string          // by [keyOf] a pointer to each missing scalar or opaque struct, its path in the input, such as o.Items[1].Qty
 	entries  map[entry]reflect.Value // for each struct or array in a map, the addressable original that has its marks
 	complete map[any]bool            // the pointers and maps in which [Complete] has found nothing missing
 }
@@ -41,12 +41,22 @@ type entry struct {
 	key   any
 }
 
+// keyOf returns the key of [Facts.paths] for the value that pointer points to. That is the pointer itself,
+// whose type tells a struct from its first field. But rules read another module's decimal or date through
+// a pointer to their own module's type, so for these the key is the bare address.
+func keyOf(pointer any) any {
+	if v := reflect.ValueOf(pointer); show.Predeclared(v.Type().Elem()) != "" {
+		return v.UnsafePointer()
+	}
+	return pointer
+}
+
 // Any reports whether anything is marked as missing.
 func (f *Facts) Any() bool { return len(f.paths) > 0 }
 
 // Path returns the place of v in the input, such as o.Items[1].Qty, if the input gave no value for
 // v, and "" otherwise. v is an addressable scalar, such as a number or a string, or an opaque struct.
-func (f *Facts) Path(v reflect.Value) string { return f.paths[v.Addr().Interface()] }
+func (f *Facts) Path(v reflect.Value) string { return f.paths[keyOf(v.Addr().Interface())] }
 
 // Mark records that the input has nothing for the addressable v, and so nothing for any scalar inside v.
 // Values that can be nil are not marked, because nil already says that they are missing.
@@ -78,7 +88,7 @@ func (f *Facts) MarkFields(v reflect.Value, path string, given map[any]bool) {
 		marked := f.MarkUnneeded || f.needs(declared.Name)
 		switch {
 		case record.IsScalar(field.Type()) && !marked:
-			delete(f.paths, field.Addr().Interface()) // marked already if the input gave null
+			delete(f.paths, keyOf(field.Addr().Interface())) // marked already if the input gave null
 		case given[field.Addr().Interface()], slices.Contains(options, "omitempty"), slices.Contains(options, "omitzero"):
 		case declared.Anonymous && embedded.Kind() == reflect.Struct && !record.IsScalar(embedded.Type()):
 			f.MarkFields(embedded, path, given)
@@ -92,7 +102,7 @@ func (f *Facts) setPath(v reflect.Value, path string) {
 	if f.paths == nil {
 		f.paths = map[any]string{}
 	}
-	f.paths[v.Addr().Interface()] = path
+	f.paths[keyOf(v.Addr().Interface())] = path
 }
 
 func (f *Facts) needs(goField string) bool { return f.Needed == nil || f.Needed[goField] }

@@ -12,7 +12,10 @@ import (
 // Scalar returns pointer, or an error if the scalar that it points to is missing. If optional is set,
 // as on the left of `??`, a missing scalar gives a nil pointer and no error.
 func Scalar[T any](f *Facts, pointer *T, optional bool) (*T, error) {
-	switch path := f.paths[pointer]; {
+	if !f.Any() {
+		return pointer, nil
+	}
+	switch path := f.paths[keyOf(pointer)]; {
 	case path == "":
 		return pointer, nil
 	case optional:
@@ -25,7 +28,7 @@ func Scalar[T any](f *Facts, pointer *T, optional bool) (*T, error) {
 // Scalars returns list, or an error if any of its elements is missing.
 func Scalars[List ~[]T, T any](f *Facts, list List) (List, error) {
 	for i := 0; i < len(list) && f.Any(); i++ {
-		if path := f.paths[&list[i]]; path != "" {
+		if path := f.paths[keyOf(&list[i])]; path != "" {
 			return nil, errorFor(path)
 		}
 	}

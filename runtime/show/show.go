@@ -73,6 +73,19 @@ func Exposed(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
+// Predeclared returns "decimal" or "date" if t is the Go type of that name in rules, and otherwise "".
+// Each module has its own copy of these types, so they are recognized by their names and their tags.
+func Predeclared(t reflect.Type) string {
+	if t.Kind() != reflect.Struct || t.Name() != "Decimal" && t.Name() != "Date" || t.NumField() == 0 {
+		return ""
+	}
+	first := t.Field(0)
+	if first.PkgPath != t.PkgPath() { // a user's `type Decimal exact.Decimal`
+		return ""
+	}
+	return first.Tag.Get("predeclared")
+}
+
 func (p *printer) value(v reflect.Value) string {
 	switch v.Kind() {
 	case reflect.Invalid:
@@ -93,9 +106,14 @@ func (p *printer) value(v reflect.Value) string {
 	if p.gaps != nil && v.CanAddr() && p.gaps.Path(v) != "" {
 		return "missing"
 	}
-	if v.Comparable() {
+	if len(p.names) > 0 && v.Comparable() {
 		if name, ok := p.names[v.Interface()]; ok {
 			return name
+		}
+	}
+	if Predeclared(v.Type()) != "" {
+		if plain, ok := v.Interface().(fmt.Stringer); ok { // several times as fast as going through fmt
+			return plain.String()
 		}
 	}
 	v = Addressable(v)

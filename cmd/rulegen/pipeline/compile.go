@@ -101,6 +101,7 @@ func checkFileName(source *diag.Source, earlier []*diag.Source, problems *diag.L
 // Emit optimizes a checked program and returns its Go files by name.
 func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Options) (map[string][]byte, diag.List) {
 	options.report("optimizing", pkg)
+	program.Runtime = runtime.Path
 	if options.TraceIR != nil {
 		options.TraceIR("check", program)
 	}

@@ -36,6 +36,9 @@ func (s *Session) evaluate(w *worker, instrumented reflect.Value, in invoke.Inpu
 	if err == nil && s.request.Result {
 		w.result, err = invoke.AppendJSON(w.result[:0], result)
 		reply.Result = w.result
+		if errors.Is(err, invoke.ErrNoLastDigit) {
+			reply.Result, reply.Exact, err = invoke.RoundedJSON(result)
+		}
 	}
 	if err != nil {
 		reply.Result, reply.Error, reply.Cause = nil, cmp.Or(err.Error(), "failed"), causeOf(err).Error()
