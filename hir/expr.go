@@ -41,7 +41,7 @@ type Const struct {
 	Object *types.Const // the Go constant to write in place of the value, if any
 	LineOf *ir.Pos      // the source position, if the value is a line number; see [Line]
 	// Literal is the number as the user wrote it, such as "50_000", if that is also a Go literal
-	// with this value. Otherwise Literal is empty.
+	// with this value, or a long text in backquotes. Otherwise Literal is empty.
 	Literal string
 	// Note tells a reader what an opaque number means. Codegen writes it in a comment beside the number.
 	Note string

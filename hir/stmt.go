@@ -128,7 +128,7 @@ type Struct struct {
 	Fields []*Var
 }
 
-// Table is a package-level variable that never changes and needs no work at start-up.
+// Table is a package-level variable that never changes. Few need any work at start-up.
 type Table struct {
 	Name  *Symbol
 	Doc   []string

@@ -195,7 +195,19 @@ type Call struct {
 	// Fallible says that Func's last result is an error that, if not nil, fails the call, which
 	// wraps it. Typ is then the other result, or nil if there is none.
 	Fallible bool
+	// Report says that instrumenting added the call, to record a step of the evaluation.
+	Report Report
 }
+
+// A Report tells what value a [Call] has that only records a step. Lowering can then make the call a plain statement.
+type Report int
+
+// The kinds of report.
+const (
+	NoReport     Report = iota
+	ReportsEvent        // the function has no result, and the call counts as true
+	ReportsValue        // the function has no result, and the call has the value of its last argument
+)
 
 // Method is Go's Recv.Name, and stands only as the Func of a [Call]. The method is in the
 // method set of Recv's type. Recv is nil only where the language allows the call on nil.

@@ -10,7 +10,7 @@ import (
 
 func (r *Rule) String() string {
 	var p printer
-	p.signature("rule", r.Name, r.Params)
+	p.signature(mark(r.TraceName != "", "traced ", "")+"rule", r.Name, r.Params)
 	p.line(r.Result, " = ", r.Body)
 	return p.String()
 }
@@ -21,7 +21,7 @@ func (r *RuleSet) String() string {
 	if r.IsRule() {
 		keyword, mode = "rule", ""
 	}
-	p.signature(keyword, r.Name, r.Params)
+	p.signature(mark(r.TraceName != "", "traced ", "")+keyword, r.Name, r.Params)
 	p.nest(func() {
 		for _, let := range r.Lets {
 			p.line("let ", let.Name, " ", let.Value.Type(), " = ", let.Value)

@@ -6,9 +6,11 @@
 package ir
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 )
@@ -16,10 +18,24 @@ import (
 // Program is all the .rules files of one Go package.
 type Program struct {
 	Package *types.Package
+	Module  string // the path of the package's module, or "" if it has none
 	Files   []*File
 	GoNames []string // the documented package-level names of the generated code
 	Inputs  []Input
 	Runtime string // the import path of the support package that the output uses; set before lowering
+	// IsPortable reports whether a Go constant exists, with the same value, in every build of the
+	// package. Generated code may list only such constants unless a rule names them.
+	IsPortable func(*types.Const) bool
+}
+
+// Version identifies the rules, tables and lists that p was made from: it is the start of a hash of
+// p.Inputs. It does not depend on where the package is, or on how a system ends its lines.
+func (p *Program) Version() string {
+	hash := sha256.New()
+	for _, input := range slices.SortedFunc(slices.Values(p.Inputs), func(a, b Input) int { return strings.Compare(a.Path, b.Path) }) {
+		fmt.Fprintf(hash, "%q %d\n%s", input.Path, len(input.Content), input.Content)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 }
 
 // File is one .rules file.

@@ -6,6 +6,8 @@ import "go/types"
 type Signature struct {
 	Params []*Var
 	Result types.Type // as declared: an `all` rule set returns a slice of it
+	// TraceName is the Go name of the function that also returns a trace, or "" unless the declaration is `traced`.
+	TraceName string
 }
 
 // Sig returns s.

@@ -118,6 +118,11 @@ func IsPlain(t types.Type) bool {
 	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime || kind == KindDate
 }
 
+// HasMethod reports whether a variable of type t has the exported method with this name.
+func HasMethod(t types.Type, name string) bool {
+	return types.NewMethodSet(types.NewPointer(t)).Lookup(nil, name) != nil
+}
+
 // Elem returns the element type of the pointer, slice, array or map type t.
 func Elem(t types.Type) types.Type { return t.Underlying().(interface{ Elem() types.Type }).Elem() }
 

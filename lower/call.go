@@ -24,6 +24,19 @@ func (f *function) call(e *ir.Call) hir.Expr {
 		call.Args[i] = stored(arg, paramType(signature.Underlying().(*types.Signature), i, e.Spread))
 	}
 
+	switch last := len(call.Args) - 1; {
+	case e.Report == ir.ReportsEvent:
+		f.emit(&hir.Do{Call: call})
+		return hir.Bool(true)
+	case e.Report == ir.ReportsValue:
+		// From a variable, Go infers the right type for a constant or nil too.
+		if _, isZero := call.Args[last].(*hir.Zero); isZero || isConst(call.Args[last]) || !isCheap(call.Args[last]) {
+			call.Args[last] = f.save(call.Args[last], e.Args[last])
+		}
+		f.emit(&hir.Do{Call: call})
+		return call.Args[last]
+	}
+
 	var results []*hir.Var
 	if e.Typ != nil {
 		results = []*hir.Var{{Name: nameFor(e), Type: e.Typ}}
@@ -40,6 +53,14 @@ func (f *function) call(e *ir.Call) hir.Expr {
 		return nil
 	}
 	return results[0]
+}
+
+// reportOf returns the kind of report that e is, which is NoReport for all that the user wrote.
+func reportOf(e ir.Expr) ir.Report {
+	if call, ok := e.(*ir.Call); ok {
+		return call.Report
+	}
+	return ir.NoReport
 }
 
 // receiver returns the expression on which to call a method of e, given that x is the value of e.
@@ -67,7 +88,7 @@ func (f *function) callRule(e *ir.CallRule) hir.Expr {
 		args[i] = stored(args[i], param.Type)
 	}
 	result := &hir.Var{Name: nameFor(e), Type: e.Typ}
-	f.fallible(&hir.Call{Func: hir.Declared(e.Callee.Head().Name), Args: args, Effects: f.effects.OfCallee(e.Callee).CallsGo}, f.inRule, result)
+	f.fallible(&hir.Call{Func: f.functionOf(e.Callee), Args: args, Effects: f.effects.OfCallee(e.Callee).CallsGo}, f.inRule, result)
 	return result
 }
 

@@ -117,6 +117,9 @@ func (f *function) value(e ir.Expr) hir.Expr {
 // is copied to a variable unless it is a cheap read, such as o.Amount, that the body cannot change.
 func (f *function) bind(e *ir.Bind) hir.Expr {
 	x := f.value(e.Value)
+	if reportOf(e.Value) != ir.NoReport && e.Var.Name == "_" {
+		return f.value(e.Body)
+	}
 	if isCheap(x) && !isConst(x) && !f.callsGo(e.Body) && !f.addressed[e.Var] && types.Identical(e.Var.Type, e.Value.Type()) {
 		f.vars[e.Var] = x
 	} else {

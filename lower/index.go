@@ -11,6 +11,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/hir/index"
+	"github.com/rulegen/rulegen/hir/tuning"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
 	"github.com/rulegen/rulegen/ir/valueset"
@@ -44,11 +45,32 @@ type indexed struct {
 // planIndex plans the index by which the rule set skips rules that cannot hold. It stores the plan,
 // or the reason for having none, in s.code.Index.
 func (s *ruleSet) planIndex() {
-	plan, reason := indexer.Plan(s.source, s.effects, s.switches)
+	set := s.source
+	if s.variant != nil && s.variant.Silent != nil && (len(set.Clauses) > tuning.RulesTracedInFull || s.switches.Force[RuleIndex]) {
+		s.silent, set = s.variant.Silent, s.variant.Silent.Set
+	}
+	plan, reason := indexer.Plan(set, s.effects, s.switches)
 	s.code.Index = &hir.RuleIndex{Plan: plan, Reason: reason}
 	if plan != nil {
 		s.gates = plan.Gates
 	}
+}
+
+// planned returns the expression that stood for e when the index was planned. That is e itself,
+// except in an instrumented set, where it is nil if e only reports a step.
+func (s *ruleSet) planned(e ir.Expr) ir.Expr {
+	if s.silent != nil {
+		return s.silent.Exprs[e]
+	}
+	return e
+}
+
+// computed returns the let that the set's code computes, given a let that the plan of the index names.
+func (s *ruleSet) computed(let *ir.Let) *ir.Let {
+	if s.silent != nil {
+		return s.silent.Lets[let]
+	}
+	return let
 }
 
 // gatesField names the generated array that says which gates of the index are open. It is a field
@@ -72,7 +94,7 @@ func (f *function) openGates(e ir.Expr) {
 	if !f.hasGates() {
 		return
 	}
-	for _, gate := range f.frame.set.code.Index.Plan.Conditions.Opens[e] {
+	for _, gate := range f.frame.set.code.Index.Plan.Conditions.Opens[f.frame.set.planned(e)] {
 		if slices.Contains(f.frame.set.gates, gate) {
 			f.emit(hir.Set(f.gate(gate), hir.Bool(true)))
 		}
@@ -83,7 +105,10 @@ func (f *function) openGates(e ir.Expr) {
 // that let the index read facts which are not always safe to read. That code may have changed what
 // made a read safe.
 func (f *function) closeGates(call ir.Expr) {
-	if f.hasGates() && f.callsGo(call) {
+	if !f.hasGates() {
+		return
+	}
+	if call = f.frame.set.planned(call); call != nil && f.callsGo(call) {
 		f.emit(hir.Set(hir.Field(f.frame.lets, gatesField), &hir.Zero{Type: f.frame.set.gatesType()}))
 	}
 }
@@ -352,7 +377,7 @@ func (x *indexed) reader() *hir.Symbol {
 		var ready []hir.Expr
 		lets := map[*ir.Let]*ir.Var{}
 		for _, let := range key.Lets() {
-			place := x.letPlace(let)
+			place := x.letPlace(x.computed(let))
 			ready = append(ready, hir.Field(f.frame.lets, place.known))
 			lets[let] = &ir.Var{Name: let.Name, Type: let.Value.Type()}
 			f.vars[lets[let]] = hir.Field(f.frame.lets, place.value)

@@ -13,7 +13,8 @@ import (
 // until a term needs checks of its own, which starts a nested `if`.
 func (f *function) when(cond ir.Expr, then func()) {
 	terms := ir.Terms(cond, token.LAND)
-	if len(terms) == 1 || len(terms) > f.limits.nesting {
+	tests := slices.DeleteFunc(slices.Clone(terms), func(term ir.Expr) bool { return reportOf(term) == ir.ReportsEvent })
+	if len(terms) == 1 || len(tests) > f.limits.nesting {
 		f.emitIf(f.value(cond), then)
 		return
 	}
@@ -62,7 +63,7 @@ func (f *function) returnValue(e ir.Expr, finish func(hir.Expr)) {
 
 // A step is a run of consecutive terms of an `and` or `or` that can be one Go expression, value.
 // needs holds the statements that must run before value. They all come from the first term, because
-// a later term that needs statements starts a new step.
+// a later term that needs statements starts a new step. Reports of a trace may come before that first term.
 type step struct {
 	needs []hir.Stmt
 	value hir.Expr
@@ -74,7 +75,9 @@ func (f *function) steps(op token.Token, terms []ir.Expr) []step {
 	for i, term := range terms {
 		var value hir.Expr
 		needs := f.nested(func() { value = f.value(term) })
-		if i == 0 || len(needs) > 0 {
+		if i > 0 && reportOf(terms[i-1]) == ir.ReportsEvent { // that term is always true, so this one can share its step
+			steps[len(steps)-1].needs = append(steps[len(steps)-1].needs, needs...)
+		} else if i == 0 || len(needs) > 0 {
 			if i > 0 {
 				steps[len(steps)-1].value = hir.Join(op, run...)
 			}

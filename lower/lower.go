@@ -64,11 +64,14 @@ type lowerer struct {
 	substitutes map[ir.Expr]hir.Expr // expressions for which flow lowering supplies the value itself
 	tables      map[tableKey]*hir.Symbol
 
-	inputs  []ir.Input
 	variant *probe.Variant // the instrumented rule being lowered, or nil
+	// variantsOf holds the instrumented copies of each rule, and privateNames the names of those that users never call.
+	variantsOf   map[ir.Decl][]*probe.Variant
+	privateNames map[ir.Callable]*hir.Symbol
 
 	file    *ir.File    // the file being lowered
 	sources *hir.Symbol // the table of digests for that file's tests, or nil until it is declared
+	version *hir.Symbol // that file's variable for the version of the rules, or nil until it is declared
 }
 
 // callsGo reports whether evaluating e may run the user's Go code, which may change any fact.
@@ -80,18 +83,21 @@ func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Varian
 	l := &lowerer{
 		source: source, pkg: source.Package, switches: switches, limits: limitsFor(switches.Force), effects: ir.NewEffects(source.Package), addressed: map[*ir.Var]bool{},
 		sets: map[*ir.ConstSet]*hir.ConstSet{}, tables: map[tableKey]*hir.Symbol{},
-		substitutes: map[ir.Expr]hir.Expr{}, inputs: source.Inputs,
+		substitutes: map[ir.Expr]hir.Expr{},
+		variantsOf:  map[ir.Decl][]*probe.Variant{}, privateNames: map[ir.Callable]*hir.Symbol{},
 	}
-	variantsOf := map[ir.Decl][]*probe.Variant{}
 	for _, v := range variants {
-		variantsOf[v.Source] = append(variantsOf[v.Source], v)
+		l.variantsOf[v.Source] = append(l.variantsOf[v.Source], v)
+		if v.Options().Private {
+			l.privateNames[v.Decl] = &hir.Symbol{Name: v.Decl.Head().Name}
+		}
 	}
 	program := &hir.Program{Source: source}
 	for _, file := range source.Files {
 		lowered := &hir.File{Source: file}
-		l.file, l.sources = file, nil
+		l.file, l.sources, l.version = file, nil, nil
 		for decl := range ir.EachDecl(file.Decls) {
-			if own := variantsOf[decl]; own != nil && own[0].ReplacesSource {
+			if own := l.variantsOf[decl]; own != nil && own[0].ReplacesSource {
 				continue
 			}
 			l.noteAddressed(decl)
@@ -109,7 +115,12 @@ func Program(source *ir.Program, switches ir.Switches, variants ...*probe.Varian
 			}
 		}
 		for decl := range ir.EachDecl(file.Decls) {
-			for _, v := range variantsOf[decl] {
+			if service, ok := decl.(*ir.Service); ok {
+				lowered.Code = append(lowered.Code, l.service(service))
+			} else if rule, ok := decl.(ir.Callable); ok && rule.Sig().TraceName != "" {
+				lowered.Code = append(lowered.Code, l.tracer(rule))
+			}
+			for _, v := range l.variantsOf[decl] {
 				lowered.Code = append(lowered.Code, l.instrumented(v))
 			}
 		}

@@ -116,7 +116,7 @@ func (s *ruleSet) part(suffix, purpose string, runs [][]residual) *function {
 	if s.first() {
 		fn.Results = []types.Type{s.resultType(), ir.Int, hir.ErrorType}
 	} else {
-		s.addTrace(f)
+		s.addFired(f)
 		f.frame.tally = f.addParam(s.tallyName(), s.tallyType())
 	}
 	return f
@@ -134,7 +134,7 @@ func (s *ruleSet) endPart(f *function) {
 func (s *ruleSet) partCall(f *function, part *hir.Symbol, more ...hir.Expr) *hir.Call {
 	args := s.arguments(f)
 	if !s.first() {
-		args = append(args, f.frame.trace, f.frame.tally)
+		args = append(args, f.frame.fired, f.frame.tally)
 	}
 	return &hir.Call{Func: part, Args: append(args, more...), Effects: true}
 }

@@ -26,7 +26,7 @@ func (s *ruleSet) ruleWithLets() {
 func (l *lowerer) ruleFunction(code *hir.Code, source ir.Callable) *function {
 	head := source.Head()
 	f := l.newFunction(code, &hir.Func{
-		Name:    hir.Declared(head.Name),
+		Name:    l.functionOf(source),
 		Doc:     head.DocOr(fmt.Sprintf("$name is a rule of %s.", head.Pos.File)),
 		Results: []types.Type{source.Sig().Result, hir.ErrorType},
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/ir/cond"
+	"github.com/rulegen/rulegen/lower/probe"
 )
 
 // ruleSet holds the state for lowering one rule set. A set named Fee becomes three functions: Fee
@@ -17,7 +18,7 @@ import (
 // which holds the code of the rules.
 //
 // Rules are numbered from 0. The evaluator of a `first` or `unique` set returns the number of the
-// rule that fired. That of an `all`, `sum` or `any` set appends the numbers to a trace, which is nil
+// rule that fired. That of an `all`, `sum` or `any` set appends the numbers to a list, which is nil
 // unless the caller is ExplainFee.
 type ruleSet struct {
 	*lowerer
@@ -30,13 +31,15 @@ type ruleSet struct {
 	letPlaces map[*ir.Let]letPlace
 	letFields map[string]bool // the field names that are taken in that struct
 	gates     []*cond.Fact    // the gates of the index, whose flags are also fields of that struct
+
+	silent *probe.SilentCopy // what the index of an instrumented set was planned from, if not from source
 }
 
 // frame gives one generated function of a rule set access to the state of the current evaluation.
 type frame struct {
 	set   *ruleSet
 	lets  hir.Expr // the address of the struct of lets, or nil
-	trace hir.Expr // a pointer through which fired rules are recorded; nil in a `first` set
+	fired hir.Expr // a pointer through which fired rules are recorded; nil in a `first` set
 	tally *hir.Var // the result so far; nil in a `first` set
 }
 
@@ -105,7 +108,7 @@ func (s *ruleSet) exported(fn *hir.Func, evaluator *hir.Symbol) (*function, *hir
 
 func (s *ruleSet) entryPoint(evaluator *hir.Symbol) {
 	f, call := s.exported(&hir.Func{
-		Name:    hir.Declared(s.source.Name),
+		Name:    s.functionOf(s.source),
 		Doc:     s.source.DocOr(fmt.Sprintf("$name is a rule set of %s.", s.source.Pos.File)),
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}, evaluator)
@@ -132,16 +135,16 @@ func (s *ruleSet) explainer(evaluator *hir.Symbol) {
 		f.returns(result, hir.CallMethod(s.labels, "Fired", rule), hir.Nil)
 		return
 	}
-	trace := f.define("trace", supportName("Trace"), nil)
-	call.Args = append(call.Args, hir.Address(trace))
+	firings := f.define("firings", supportName("Firings"), nil)
+	call.Args = append(call.Args, hir.Address(firings))
 	f.fallible(call, f.inRule, result)
-	f.returns(result, &hir.Call{Func: hir.Field(s.labels, "Fired"), Args: []hir.Expr{trace}, Spread: true}, hir.Nil)
+	f.returns(result, &hir.Call{Func: hir.Field(s.labels, "Fired"), Args: []hir.Expr{firings}, Spread: true}, hir.Nil)
 }
 
 func (s *ruleSet) evaluator(name *hir.Symbol) {
 	fn := &hir.Func{
 		Name:    name,
-		Doc:     []string{"$name tries the rules of " + s.source.Name + ", and notes in trace those that hold."},
+		Doc:     []string{"$name tries the rules of " + s.source.Name + ", and notes in firings those that hold."},
 		Results: []types.Type{s.resultType(), hir.ErrorType},
 	}
 	if s.firesOne() {
@@ -153,14 +156,14 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 	if s.source.Mode == ir.ModeUnique {
 		held := f.define("held", ir.Int, noRule)
 		held.Role = hir.Mutable
-		f.frame.trace = hir.Address(held)
+		f.frame.fired = hir.Address(held)
 	} else if s.source.Mode == ir.ModeAny {
-		trace := f.addParam("trace", types.NewPointer(supportName("Trace")))
-		held := f.define("held", supportName("Held"), &hir.Composite{Type: supportName("Held"), Elems: []hir.Elem{{Field: "Trace", Value: trace}}})
+		firings := f.addParam("firings", types.NewPointer(supportName("Firings")))
+		held := f.define("held", supportName("Held"), &hir.Composite{Type: supportName("Held"), Elems: []hir.Elem{{Field: "Fired", Value: firings}}})
 		held.Role = hir.Mutable
-		f.frame.trace = hir.Address(held)
+		f.frame.fired = hir.Address(held)
 	} else if !s.first() {
-		s.addTrace(f)
+		s.addFired(f)
 	}
 	if !s.first() {
 		f.frame.tally = f.define(s.tallyName(), s.tallyType(), nil)
@@ -174,7 +177,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 
 	switch s.source.Mode {
 	case ir.ModeUnique:
-		held := hir.Deref(f.frame.trace)
+		held := hir.Deref(f.frame.fired)
 		f.emitIf(hir.Op(held, token.NEQ, noRule), func() { f.returns(f.frame.tally, held, hir.Nil) })
 		fallthrough
 	case ir.ModeFirst:
@@ -182,7 +185,7 @@ func (s *ruleSet) evaluator(name *hir.Symbol) {
 		f.reportFiring(noRule)
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), noRule, hir.Nil) })
 	case ir.ModeAny:
-		f.emitIf(hir.Field(f.frame.trace, "Some"), func() { f.returns(f.frame.tally, hir.Nil) })
+		f.emitIf(hir.Field(f.frame.fired, "Some"), func() { f.returns(f.frame.tally, hir.Nil) })
 		f.emit(&hir.Comment{Text: s.otherwiseHeading()})
 		f.reportFiring(noRule)
 		f.returnValue(s.source.Otherwise, func(result hir.Expr) { f.returns(stored(result, s.source.Result), hir.Nil) })
@@ -211,15 +214,15 @@ func (s *ruleSet) tallyName() string {
 	return [...]string{ir.ModeAll: "results", ir.ModeSum: "result", ir.ModeUnique: "chosen", ir.ModeAny: "chosen"}[s.source.Mode]
 }
 
-// addTrace adds to f the parameter through which f records the rules that fire.
-func (s *ruleSet) addTrace(f *function) {
+// addFired adds to f the parameter through which f records the rules that fire.
+func (s *ruleSet) addFired(f *function) {
 	switch s.source.Mode {
 	case ir.ModeUnique:
-		f.frame.trace = f.addParam("held", types.NewPointer(ir.Int))
+		f.frame.fired = f.addParam("held", types.NewPointer(ir.Int))
 	case ir.ModeAny:
-		f.frame.trace = f.addParam("held", types.NewPointer(supportName("Held")))
+		f.frame.fired = f.addParam("held", types.NewPointer(supportName("Held")))
 	default:
-		f.frame.trace = f.addParam("trace", types.NewPointer(supportName("Trace")))
+		f.frame.fired = f.addParam("firings", types.NewPointer(supportName("Firings")))
 	}
 }
 
@@ -227,7 +230,7 @@ func (s *ruleSet) addTrace(f *function) {
 // and that fails if another rule already does. In other sets it emits nothing.
 func (s *ruleSet) claim(f *function, number hir.Expr) {
 	if s.source.Mode == ir.ModeUnique {
-		f.fallible(hir.CallMethod(s.labels, "Claim", f.frame.trace, number), func(err hir.Expr) hir.Expr { return err })
+		f.fallible(hir.CallMethod(s.labels, "Claim", f.frame.fired, number), func(err hir.Expr) hir.Expr { return err })
 	}
 }
 
@@ -326,6 +329,7 @@ func (s *ruleSet) try(f *function, number int, when ir.Expr) {
 		then()
 	}
 	if when == nil {
+		s.reportSelected(f, hir.Int(number))
 		holds()
 	} else {
 		f.when(when, holds)
@@ -346,7 +350,7 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 		return
 	case ir.ModeAny:
 		agreed := &hir.Var{Name: "agreed", Type: s.source.Result}
-		call := &hir.Call{Func: s.agreeFunction(), Args: []hir.Expr{f.frame.trace, number, f.frame.tally, value}, Effects: true}
+		call := &hir.Call{Func: s.agreeFunction(), Args: []hir.Expr{f.frame.fired, number, f.frame.tally, value}, Effects: true}
 		f.fallible(call, func(err hir.Expr) hir.Expr { return err }, agreed)
 		f.emit(hir.Set(f.frame.tally, agreed))
 		return
@@ -355,7 +359,7 @@ func (s *ruleSet) fire(f *function, number, value hir.Expr, wrap func(cause hir.
 	case ir.ModeSum:
 		f.addTo(f.frame.tally, value, wrap)
 	}
-	f.emit(&hir.Do{Call: hir.CallMethod(f.frame.trace, "Note", number)})
+	f.emit(&hir.Do{Call: hir.CallMethod(f.frame.fired, "Note", number)})
 }
 
 // agreeFunction returns the name of the function that each rule of an `any` set calls when it holds,
@@ -387,6 +391,7 @@ func (s *ruleSet) agreeFunction() *hir.Symbol {
 // fireRow is like fire, for a rule that has no code of its own because its result is in the index's
 // table. number is known only at run time.
 func (s *ruleSet) fireRow(f *function, number, value hir.Expr) {
+	s.reportSelected(f, number)
 	f.reportFiring(number)
 	s.claim(f, number)
 	s.fire(f, number, value, func(cause hir.Expr) hir.Expr { return hir.CallMethod(s.labels, "Fail", number, cause) })

@@ -76,7 +76,7 @@ func (l *lowerer) test(source *ir.Test) *hir.Code {
 func (l *lowerer) sourceTable(code *hir.Code) *hir.Symbol {
 	if l.sources == nil {
 		digests := &hir.Composite{Type: types.NewMap(ir.String, ir.String)}
-		for _, input := range l.inputs {
+		for _, input := range l.source.Inputs {
 			sum := sha256.Sum256([]byte(input.Content))
 			digests.Elems = append(digests.Elems, hir.Elem{Key: hir.String(input.Path), Value: hir.String(fmt.Sprintf("%x", sum[:8]))})
 		}

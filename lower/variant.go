@@ -15,10 +15,34 @@ func (l *lowerer) instrumented(v *probe.Variant) *hir.Code {
 	for _, line := range v.Lines {
 		l.substitutes[line] = hir.Line(line.Base().Pos)
 	}
+	var code *hir.Code
 	if set, ok := v.Decl.(*ir.RuleSet); ok {
-		return l.ruleSet(set)
+		code = l.ruleSet(set)
+	} else {
+		code = l.rule(v.Decl.(*ir.Rule))
 	}
-	return l.rule(v.Decl.(*ir.Rule))
+	doc := "$name is " + v.Source.Head().Name + ", and also reports to recorder."
+	if v.Options().Missing {
+		doc += " It fails where it reads a fact that the input left out."
+	}
+	code.Funcs[0].Doc = []string{doc}
+	return code
+}
+
+// functionOf returns the name of the function that is generated for rule, which may be an instrumented copy.
+func (l *lowerer) functionOf(rule ir.Callable) *hir.Symbol {
+	if name := l.privateNames[rule]; name != nil {
+		return name
+	}
+	return hir.Declared(rule.Head().Name)
+}
+
+// reportSelected emits, in an instrumented rule set, the report of a rule whose condition is not
+// evaluated, because the index has established that it holds.
+func (s *ruleSet) reportSelected(f *function, number hir.Expr) {
+	if report := s.variant.Select(f.place, hir.CallMethod(s.labels, "Describe", number)); report != nil {
+		f.emit(report)
+	}
 }
 
 // reportFiring emits, in an instrumented rule set, the report that the rule of the given number fired.

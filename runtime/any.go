@@ -2,14 +2,14 @@ package rulegen
 
 // Held records the rules of an `any` rule set that have held so far in one evaluation.
 type Held struct {
-	Trace *Trace // collects their numbers, unless it is nil
-	Some  bool   // whether a rule has held
+	Fired *Firings // collects their numbers, unless it is nil
+	Some  bool     // whether a rule has held
 	first int
 }
 
 // Note records that the rule with this number holds, and reports whether it is the first that does.
 func (h *Held) Note(rule int) (isFirst bool) {
-	h.Trace.Note(rule)
+	h.Fired.Note(rule)
 	if h.Some {
 		return false
 	}

@@ -34,6 +34,11 @@ func (l *Labels) Fired(rules ...int) []Fired {
 	return fired
 }
 
+// Describe returns the label, the file and the line of the rule that has this number.
+func (l *Labels) Describe(rule int) (label, file string, line int) {
+	return l.Rules[rule].Rule, l.fileOf(rule), l.Rules[rule].Line
+}
+
 // Fail returns an *Error with the label and position of the rule that has this number.
 func (l *Labels) Fail(rule int, cause error) error {
 	return Fail(l.fileOf(rule), l.Rules[rule].Line, l.Rules[rule].Rule, cause)
@@ -46,17 +51,17 @@ func (l *Labels) fileOf(rule int) string {
 	return l.File
 }
 
-// Trace collects the numbers of the rules that held. A nil *Trace collects nothing.
-type Trace []int
+// Firings collects the numbers of the rules that held. A nil *Firings collects nothing.
+type Firings []int
 
 // Note records that a rule held.
-func (t *Trace) Note(rule int) {
-	if t != nil {
-		t.add(rule)
+func (f *Firings) Note(rule int) {
+	if f != nil {
+		f.add(rule)
 	}
 }
 
-// add appends rule to t. It is never inlined, which keeps Note small enough to be inlined.
+// add appends rule to f. It is never inlined, which keeps Note small enough to be inlined.
 //
 //go:noinline
-func (t *Trace) add(rule int) { *t = append(*t, rule) }
+func (f *Firings) add(rule int) { *f = append(*f, rule) }

@@ -34,6 +34,7 @@ var commands = []*command{
 	runCommand,
 	diffCommand,
 	evalCommand,
+	buildCommand,
 	inspectCommand,
 	adoptCommand,
 	recordCommand,

@@ -87,7 +87,10 @@ func (o runOptions) run(name, path string) error {
 	_, isFlow := subject.Decl.(*ir.Flow)
 	callable, isCallable := subject.Decl.(ir.Callable)
 	_, isType := subject.Decl.(*ir.OwnType)
+	_, isService := subject.Decl.(*ir.Service)
 	switch {
+	case isService:
+		return usagef("%s is a service; run one of its rules, or make a program from it with: rulegen build %[1]s", name)
 	case isType:
 		return usagef("%s is a type; run a rule that takes it", name)
 	case o.args != "" && !isFlow:

@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": expectStatus, "crlf": convertToCRLF, "age": ageFiles, "untouched": expectUntouched,
+			"status": expectStatus, "crlf": convertToCRLF, "age": ageFiles, "untouched": expectUntouched, "await": awaitFile,
 		},
 	})
 }
@@ -73,4 +73,14 @@ func expectUntouched(ts *testscript.TestScript, _ bool, files []string) {
 			ts.Fatalf("%s was written", name)
 		}
 	}
+}
+
+// awaitFile is "await file": it waits until a program in the background has made the file.
+func awaitFile(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	ts.Fatalf("%s was not made", args[0])
 }

@@ -138,16 +138,16 @@ func Risk(o *Order) (int, error) {
 
 // ExplainRisk is Risk, and also returns the rules that fired.
 func ExplainRisk(o *Order) (int, []rulegen.Fired, error) {
-	var trace rulegen.Trace
-	result, err := evaluateRisk(o, &trace)
+	var firings rulegen.Firings
+	result, err := evaluateRisk(o, &firings)
 	if err != nil {
 		return 0, nil, err
 	}
-	return result, riskLabels.Fired(trace...), nil
+	return result, riskLabels.Fired(firings...), nil
 }
 
-// evaluateRisk tries the rules of Risk, and notes in trace those that hold.
-func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
+// evaluateRisk tries the rules of Risk, and notes in firings those that hold.
+func evaluateRisk(o *Order, firings *rulegen.Firings) (int, error) {
 	var result int64
 
 	// "guest": when o.Customer == nil then 20
@@ -157,7 +157,7 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 			return 0, rulegen.Fail("checkout.rules", lineRiskGuest, "guest", rulegen.ErrOverflow)
 		}
 		result = sum
-		trace.Note(0)
+		firings.Note(0)
 	}
 
 	// "throwaway address": when lower(o.Email) matches address as m and m.host in Throwaway then 40
@@ -174,7 +174,7 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 				return 0, rulegen.Fail("checkout.rules", lineRiskThrowawayAddress, "throwaway address", rulegen.ErrOverflow)
 			}
 			result = sum
-			trace.Note(1)
+			firings.Note(1)
 		}
 	}
 
@@ -193,7 +193,7 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 			return 0, rulegen.Fail("checkout.rules", lineRiskBulk, "bulk", rulegen.ErrOverflow)
 		}
 		result = sum
-		trace.Note(2)
+		firings.Note(2)
 	}
 
 	// "regular": when (o.Customer.Orders ?? 0) >= 10 then -30
@@ -207,7 +207,7 @@ func evaluateRisk(o *Order, trace *rulegen.Trace) (int, error) {
 			return 0, rulegen.Fail("checkout.rules", lineRiskRegular, "regular", rulegen.ErrOverflow)
 		}
 		result = sum
-		trace.Note(3)
+		firings.Note(3)
 	}
 	fitted, ok := rulegen.Fit[int](result)
 	if !ok {

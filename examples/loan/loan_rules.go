@@ -9,6 +9,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/calendar"
 	"github.com/rulegen/rulegen/runtime/exact"
 	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // If this line does not compile, this file and its support package come from
@@ -89,38 +90,38 @@ func Rate(a Application) (exact.Decimal, error) {
 
 // ExplainRate is Rate, and also returns the rules that fired.
 func ExplainRate(a Application) (exact.Decimal, []rulegen.Fired, error) {
-	var trace rulegen.Trace
-	result, err := evaluateRate(&a, &trace)
+	var firings rulegen.Firings
+	result, err := evaluateRate(&a, &firings)
 	if err != nil {
 		return exact.Decimal{}, nil, err
 	}
-	return result, rateLabels.Fired(trace...), nil
+	return result, rateLabels.Fired(firings...), nil
 }
 
-// evaluateRate tries the rules of Rate, and notes in trace those that hold.
-func evaluateRate(a *Application, trace *rulegen.Trace) (exact.Decimal, error) {
+// evaluateRate tries the rules of Rate, and notes in firings those that hold.
+func evaluateRate(a *Application, firings *rulegen.Firings) (exact.Decimal, error) {
 	var result exact.Decimal
 
 	// "base": when true then 5.90
 	result = result.Add(exact.Literal(5.90*10, 10))
-	trace.Note(0)
+	firings.Note(0)
 
 	// "secured": when a.purpose == "car" then -1.25
 	if a.Purpose == "car" {
 		result = result.Add(exact.Literal(-1.25*100, 100))
-		trace.Note(1)
+		firings.Note(1)
 	}
 
 	// "long term": when a.months > 60 then 0.50
 	if a.Months > 60 {
 		result = result.Add(exact.Literal(0.50*10, 10))
-		trace.Note(2)
+		firings.Note(2)
 	}
 
 	// "no history": when a.score == nil then 2
 	if a.Score == nil {
 		result = result.Add(exact.Int(2))
-		trace.Note(3)
+		firings.Note(3)
 	}
 
 	// "weak score": when (a.score ?? 650) < 650 then 3.10
@@ -130,7 +131,7 @@ func evaluateRate(a *Application, trace *rulegen.Trace) (exact.Decimal, error) {
 	}
 	if score < 650 {
 		result = result.Add(exact.Literal(3.10*10, 10))
-		trace.Note(4)
+		firings.Note(4)
 	}
 	return result, nil
 }
@@ -494,8 +495,379 @@ type scheduleLets struct {
 	hasQuote bool
 }
 
+// tracedRate is Rate, and also reports to recorder.
+func tracedRate(recorder *trace.Recorder, a Application) (exact.Decimal, error) {
+	return evaluateTracedRate(recorder, &a, nil)
+}
+
+// evaluateTracedRate tries the rules of tracedRate, and notes in firings those that hold.
+func evaluateTracedRate(recorder *trace.Recorder, a *Application, firings *rulegen.Firings) (exact.Decimal, error) {
+	var result exact.Decimal
+
+	// "base": when true then 5.90
+	trace.Try(recorder, "base", "loan.rules", lineRateBase)
+	trace.Clause(recorder, "true")
+	trace.Hold(recorder)
+	result = result.Add(exact.Literal(5.90*10, 10))
+	firings.Note(0)
+
+	// "secured": when a.purpose == "car" then -1.25
+	trace.Try(recorder, "secured", "loan.rules", lineRateSecured)
+	trace.Clause(recorder, "a.purpose == \"car\"")
+	trace.See(recorder, "a.purpose", a.Purpose)
+	if a.Purpose == "car" {
+		trace.Hold(recorder)
+		result = result.Add(exact.Literal(-1.25*100, 100))
+		firings.Note(1)
+	}
+
+	// "long term": when a.months > 60 then 0.50
+	trace.Try(recorder, "long term", "loan.rules", lineRateLongTerm)
+	trace.Clause(recorder, "a.months > 60")
+	trace.See(recorder, "a.months", a.Months)
+	if a.Months > 60 {
+		trace.Hold(recorder)
+		result = result.Add(exact.Literal(0.50*10, 10))
+		firings.Note(2)
+	}
+
+	// "no history": when a.score == nil then 2
+	trace.Try(recorder, "no history", "loan.rules", lineRateNoHistory)
+	trace.Clause(recorder, "a.score == nil")
+	trace.See(recorder, "a.score", a.Score)
+	if a.Score == nil {
+		trace.Hold(recorder)
+		result = result.Add(exact.Int(2))
+		firings.Note(3)
+	}
+
+	// "weak score": when (a.score ?? 650) < 650 then 3.10
+	trace.Try(recorder, "weak score", "loan.rules", lineRateWeakScore)
+	trace.Clause(recorder, "(a.score ?? 650) < 650")
+	score := 650
+	if a.Score != nil {
+		score = *a.Score
+	}
+	trace.See(recorder, "a.score ?? 650", score)
+	if score < 650 {
+		trace.Hold(recorder)
+		result = result.Add(exact.Literal(3.10*10, 10))
+		firings.Note(4)
+	}
+	trace.EndRule(recorder)
+	return result, nil
+}
+
+// tracedRateLabels describes the rules of tracedRate by number.
+var tracedRateLabels = rulegen.Labels{
+	File: "loan.rules",
+	Rules: []rulegen.Label{
+		{Rule: "base", Line: lineRateBase},
+		{Rule: "secured", Line: lineRateSecured},
+		{Rule: "long term", Line: lineRateLongTerm},
+		{Rule: "no history", Line: lineRateNoHistory},
+		{Rule: "weak score", Line: lineRateWeakScore},
+	},
+}
+
+// tracedInstalment is Instalment, and also reports to recorder.
+func tracedInstalment(recorder *trace.Recorder, amount exact.Decimal, rate exact.Decimal, months int) (exact.Decimal, error) {
+	var lets tracedInstalmentLets
+
+	// ceil(amount * monthly / (1 - (1 + monthly) ** -months), 2)
+	if !lets.hasMonthly {
+		if err := tracedInstalmentLetMonthly(recorder, amount, rate, months, &lets); err != nil {
+			return exact.Decimal{}, err
+		}
+	}
+	value := amount.MulRaw(lets.monthly).Real()
+	negated, ok := rulegen.Neg(int64(months))
+	if !ok {
+		return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", rulegen.ErrOverflow)
+	}
+	// Fast path: in float64, which reports whether it is sure to give the exact result.
+	units, sure := value.Estimate().Div(exact.Near(1).Sub(exact.Near(1).Add(lets.monthly.Real().Estimate()).Pow(negated))).Mul(exact.Near(100)).Ceil()
+	rounded := exact.Ratio(units, 100)
+	if !sure {
+		// General path: exact arithmetic.
+		power, err := exact.Int(1).AddRaw(lets.monthly).Real().Pow(exact.Int(negated).Real())
+		if err != nil {
+			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
+		}
+		difference, err := exact.Int(1).Real().Sub(power)
+		if err != nil {
+			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
+		}
+		quotient, err := value.Div(difference)
+		if err != nil {
+			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
+		}
+		general, err := quotient.CeilTo(2)
+		if err != nil {
+			return exact.Decimal{}, rulegen.Fail("loan.rules", lineInstalment+2, "", err)
+		}
+		rounded = general
+	}
+	return rounded, nil
+}
+
+// tracedInstalmentLetMonthly computes let monthly = rate / 100 / 12
+func tracedInstalmentLetMonthly(recorder *trace.Recorder, amount exact.Decimal, rate exact.Decimal, months int, lets *tracedInstalmentLets) error {
+	trace.Let(recorder, "monthly", "loan.rules", lineInstalment+1)
+	var value exact.Decimal
+	if rate.Small(52) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
+		value = exact.Ratio(rate.Num(), rate.Den()*1200)
+	} else {
+		// General path: exact arithmetic.
+		value = rate.DivRaw(exact.Int(100)).Div(exact.Int(12))
+	}
+	trace.Result(recorder, value)
+	lets.monthly = value
+	lets.hasMonthly = true
+	return nil
+}
+
+// tracedInstalmentLets holds the lets of one evaluation of tracedInstalment.
+type tracedInstalmentLets struct {
+	monthly    exact.Decimal
+	hasMonthly bool
+}
+
+// TraceQuoteFor is QuoteFor, and also returns the steps that led to its result or error.
+func TraceQuoteFor(a Application) (Quote, rulegen.Trace, error) {
+	recorder := trace.NewRecorder(nil)
+	result, err := tracedQuoteFor(recorder, a)
+	return result, recorder.Trace("QuoteFor", rulesVersion, err), err
+}
+
+// rulesVersion is a hash of the rules, tables and lists that this package was generated from.
+var rulesVersion = "468a86c3364e64df"
+
+// tracedQuoteFor is QuoteFor, and also reports to recorder.
+func tracedQuoteFor(recorder *trace.Recorder, a Application) (Quote, error) {
+	result, _, err := evaluateTracedQuoteFor(recorder, &a)
+	return result, err
+}
+
+// evaluateTracedQuoteFor tries the rules of tracedQuoteFor, and also returns the number of the one that holds.
+func evaluateTracedQuoteFor(recorder *trace.Recorder, a *Application) (Quote, int, error) {
+	var lets tracedQuoteForLets
+
+	// "size": when a.amount not in 1000..50_000 or a.months not in 6..84
+	// then fail("we lend 1,000 to 50,000 for 6 to 84 months")
+	trace.Try(recorder, "size", "loan.rules", lineQuoteForSize)
+	trace.Clause(recorder, "a.amount not in 1000..50_000 or a.months not in 6..84")
+	trace.See(recorder, "a.amount", a.Amount)
+	holds := !(a.Amount.AtLeast(exact.Int(1000)) && a.Amount.AtMost(exact.Int(50_000)))
+	if !holds {
+		trace.See(recorder, "a.months", a.Months)
+		holds = !(a.Months >= 6 && a.Months <= 84)
+	}
+	if holds {
+		trace.Hold(recorder)
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForSize, "size", rulegen.Cause("we lend 1,000 to 50,000 for 6 to 84 months"))
+	}
+
+	// "age": when years(a.born, a.applied) < 18 or years(a.born, last) > 75
+	// then fail("borrowers are 18 to 75 for the whole term")
+	trace.Try(recorder, "age", "loan.rules", lineQuoteForAge)
+	trace.Clause(recorder, "years(a.born, a.applied) < 18 or years(a.born, last) > 75")
+	value := calendar.Years(a.Born, a.Applied)
+	trace.See(recorder, "years(a.born, a.applied)", value)
+	holds2 := value < 18
+	if !holds2 {
+		born := a.Born
+		if !lets.hasLast {
+			if err := tracedQuoteForLetLast(recorder, a, &lets); err != nil {
+				return Quote{}, 0, rulegen.InRule("age", err)
+			}
+		}
+		value2 := calendar.Years(born, lets.last)
+		trace.See(recorder, "years(a.born, last)", value2)
+		holds2 = value2 > 75
+	}
+	if holds2 {
+		trace.Hold(recorder)
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForAge, "age", rulegen.Cause("borrowers are 18 to 75 for the whole term"))
+	}
+
+	// "budget": when instalment + sum(a.debts) > a.income * 0.4
+	// then fail(f"{fixed(instalment, 2)} a month is more than the income allows")
+	trace.Try(recorder, "budget", "loan.rules", lineQuoteForBudget)
+	trace.Clause(recorder, "instalment + sum(a.debts) > a.income * 0.4")
+	if !lets.hasInstalment {
+		if err := tracedQuoteForLetInstalment(recorder, a, &lets); err != nil {
+			return Quote{}, 0, rulegen.InRule("budget", err)
+		}
+	}
+	var total exact.Decimal
+	for _, element := range a.Debts {
+		total = total.AddRaw(element)
+	}
+	var value2 exact.Decimal
+	if lets.instalment.Small(30) && total.Small(30) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
+		value2 = exact.Ratio(lets.instalment.Num()*total.Den()+total.Num()*lets.instalment.Den(), lets.instalment.Den()*total.Den())
+	} else {
+		// General path: exact arithmetic.
+		value2 = lets.instalment.Add(total)
+	}
+	trace.See(recorder, "instalment + sum(a.debts)", value2)
+	var value3 exact.Decimal
+	if a.Income.Small(60) {
+		// Fast path: the same result in int64, which these inputs cannot overflow.
+		value3 = exact.Ratio(a.Income.Num()*2, a.Income.Den()*5)
+	} else {
+		// General path: exact arithmetic.
+		value3 = a.Income.Mul(exact.Literal(0.4*10, 10))
+	}
+	trace.See(recorder, "a.income * 0.4", value3)
+	if value2.Greater(value3) {
+		trace.Hold(recorder)
+		if !lets.hasInstalment {
+			if err := tracedQuoteForLetInstalment(recorder, a, &lets); err != nil {
+				return Quote{}, 0, rulegen.InRule("budget", err)
+			}
+		}
+		text, ok := exact.Fixed(lets.instalment, 2)
+		if !ok {
+			return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget, "budget", rulegen.ErrOverflow)
+		}
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForBudget, "budget", rulegen.Cause(text+" a month is more than the income allows"))
+	}
+
+	// otherwise { rate: rate, instalment: instalment, first: addMonths(a.applied, 1), last: last, summary:
+	// f"{a.months} instalments of {fixed(instalment, 2)} at {fixed(rate, 2)}%", }
+	trace.EndRule(recorder)
+	if !lets.hasRate {
+		if err := tracedQuoteForLetRate(recorder, a, &lets); err != nil {
+			return Quote{}, 0, err
+		}
+	}
+	rate := lets.rate
+	if !lets.hasInstalment {
+		if err := tracedQuoteForLetInstalment(recorder, a, &lets); err != nil {
+			return Quote{}, 0, err
+		}
+	}
+	instalment := lets.instalment
+	moved, ok := calendar.AddMonths(a.Applied, 1)
+	if !ok {
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+3, "", rulegen.ErrOverflow)
+	}
+	if !lets.hasLast {
+		if err := tracedQuoteForLetLast(recorder, a, &lets); err != nil {
+			return Quote{}, 0, err
+		}
+	}
+	last := lets.last
+	value4 := rulegen.FormatInt(int64(a.Months))
+	if !lets.hasInstalment {
+		if err := tracedQuoteForLetInstalment(recorder, a, &lets); err != nil {
+			return Quote{}, 0, err
+		}
+	}
+	text, ok := exact.Fixed(lets.instalment, 2)
+	if !ok {
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+5, "", rulegen.ErrOverflow)
+	}
+	if !lets.hasRate {
+		if err := tracedQuoteForLetRate(recorder, a, &lets); err != nil {
+			return Quote{}, 0, err
+		}
+	}
+	text2, ok := exact.Fixed(lets.rate, 2)
+	if !ok {
+		return Quote{}, 0, rulegen.Fail("loan.rules", lineQuoteForOtherwise+5, "", rulegen.ErrOverflow)
+	}
+	return Quote{
+		Rate:       rate,
+		Instalment: instalment,
+		First:      moved,
+		Last:       last,
+		Summary:    value4 + " instalments of " + text + " at " + text2 + "%",
+	}, rulegen.NoRule, nil
+}
+
+// tracedQuoteForLetLast computes let last = addMonths(a.applied, a.months)
+func tracedQuoteForLetLast(recorder *trace.Recorder, a *Application, lets *tracedQuoteForLets) error {
+	trace.Let(recorder, "last", "loan.rules", lineQuoteFor+3)
+	moved, ok := calendar.AddMonths(a.Applied, int64(a.Months))
+	if !ok {
+		return rulegen.Fail("loan.rules", lineQuoteFor+3, "", rulegen.ErrOverflow)
+	}
+	trace.Result(recorder, moved)
+	lets.last = moved
+	lets.hasLast = true
+	return nil
+}
+
+// tracedQuoteForLetInstalment computes let instalment = Instalment(a.amount, rate, a.months)
+func tracedQuoteForLetInstalment(recorder *trace.Recorder, a *Application, lets *tracedQuoteForLets) error {
+	trace.Let(recorder, "instalment", "loan.rules", lineQuoteFor+2)
+	amount := a.Amount
+	if !lets.hasRate {
+		if err := tracedQuoteForLetRate(recorder, a, lets); err != nil {
+			return err
+		}
+	}
+	rate := lets.rate
+	months := a.Months
+	trace.Call(recorder, "Instalment", "loan.rules", lineInstalment)
+	trace.See(recorder, "amount", amount)
+	trace.See(recorder, "rate", rate)
+	trace.See(recorder, "months", months)
+	tracedInstalmentValue, err := tracedInstalment(recorder, amount, rate, months)
+	if err != nil {
+		return err
+	}
+	trace.Result(recorder, tracedInstalmentValue)
+	trace.Result(recorder, tracedInstalmentValue)
+	lets.instalment = tracedInstalmentValue
+	lets.hasInstalment = true
+	return nil
+}
+
+// tracedQuoteForLetRate computes let rate = Rate(a)
+func tracedQuoteForLetRate(recorder *trace.Recorder, a *Application, lets *tracedQuoteForLets) error {
+	trace.Let(recorder, "rate", "loan.rules", lineQuoteFor+1)
+	a2 := *a
+	trace.Call(recorder, "Rate", "loan.rules", lineRate)
+	tracedRateValue, err := tracedRate(recorder, a2)
+	if err != nil {
+		return err
+	}
+	trace.Result(recorder, tracedRateValue)
+	trace.Result(recorder, tracedRateValue)
+	lets.rate = tracedRateValue
+	lets.hasRate = true
+	return nil
+}
+
+// tracedQuoteForLets holds the lets of one evaluation of tracedQuoteFor.
+type tracedQuoteForLets struct {
+	last          calendar.Date
+	hasLast       bool
+	instalment    exact.Decimal
+	hasInstalment bool
+	rate          exact.Decimal
+	hasRate       bool
+}
+
+// tracedQuoteForLabels describes the rules of tracedQuoteFor by number.
+var tracedQuoteForLabels = rulegen.Labels{
+	File: "loan.rules",
+	Rules: []rulegen.Label{
+		{Rule: "size", Line: lineQuoteForSize},
+		{Rule: "age", Line: lineQuoteForAge},
+		{Rule: "budget", Line: lineQuoteForBudget},
+	},
+}
+
 // Lines of loan.rules, each counted from the one before.
-const lineRateBase = 28
+const lineRate = 27
+const lineRateBase = lineRate + 1
 const lineRateSecured = lineRateBase + 1
 const lineRateLongTerm = lineRateSecured + 1
 const lineRateNoHistory = lineRateLongTerm + 1

@@ -91,7 +91,7 @@ func runTestACarLoan(test *ruletest.Test) error {
 
 var rulesSources = ruletest.Sources{
 	Output:  "loan_rules_test.go",
-	Digests: map[string]string{"loan.rules": "54562291d03f52e5"},
+	Digests: map[string]string{"loan.rules": "f1fee77918de1b85"},
 }
 
 // TestNoQuote is the test "no quote" of loan.rules.

@@ -234,22 +234,22 @@ func Surcharges(p Parcel) (exact.Decimal, error) {
 
 // ExplainSurcharges is Surcharges, and also returns the rules that fired.
 func ExplainSurcharges(p Parcel) (exact.Decimal, []rulegen.Fired, error) {
-	var trace rulegen.Trace
-	result, err := evaluateSurcharges(&p, &trace)
+	var firings rulegen.Firings
+	result, err := evaluateSurcharges(&p, &firings)
 	if err != nil {
 		return exact.Decimal{}, nil, err
 	}
-	return result, surchargesLabels.Fired(trace...), nil
+	return result, surchargesLabels.Fired(firings...), nil
 }
 
-// evaluateSurcharges tries the rules of Surcharges, and notes in trace those that hold.
-func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) {
+// evaluateSurcharges tries the rules of Surcharges, and notes in firings those that hold.
+func evaluateSurcharges(p *Parcel, firings *rulegen.Firings) (exact.Decimal, error) {
 	var result exact.Decimal
 
 	// "express": when p.express then 7.5
 	if p.Express {
 		result = result.Add(exact.Literal(7.5*10, 10))
-		trace.Note(0)
+		firings.Note(0)
 	}
 
 	// "insurance": when p.value > 500 then round(p.value * 0.012, 2)
@@ -267,13 +267,13 @@ func evaluateSurcharges(p *Parcel, trace *rulegen.Trace) (exact.Decimal, error) 
 			rounded = general
 		}
 		result = result.Add(rounded)
-		trace.Note(1)
+		firings.Note(1)
 	}
 
 	// "peak season": when p.sent in date("2026-11-15")..date("2026-12-24") then 0.5
 	if !p.Sent.Before(calendar.Of(2026, 11, 15)) && !p.Sent.After(calendar.Of(2026, 12, 24)) {
 		result = result.Add(exact.Literal(0.5*10, 10))
-		trace.Note(2)
+		firings.Note(2)
 	}
 	return result, nil
 }

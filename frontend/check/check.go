@@ -42,7 +42,10 @@ func checkPackage(pkg *load.Package, info *Info) (*ir.Program, diag.List) {
 	if c.diagnostics.HasErrors() {
 		return nil, c.diagnostics.Sorted()
 	}
-	program := &ir.Program{Package: c.pkg, GoNames: c.goNames, Inputs: c.inputs}
+	program := &ir.Program{Package: c.pkg, GoNames: c.goNames, Inputs: c.inputs, IsPortable: c.isPortable}
+	if pkg.Module != nil {
+		program.Module = pkg.Module.Path
+	}
 	for _, f := range c.files {
 		program.Files = append(program.Files, f.checked)
 		program.Inputs = append(program.Inputs, ir.Input{Path: f.checked.Name, Content: f.syntax.Source.Text})
@@ -165,6 +168,8 @@ func (c *checker) checkBodies() {
 				f.add(c.ruleSet(decl, d.callable.(*ir.RuleSet)))
 			case *syntax.Flow:
 				f.add(c.flow(d))
+			case *syntax.Service:
+				f.add(c.service(decl))
 			}
 			leave()
 		}

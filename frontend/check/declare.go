@@ -66,6 +66,8 @@ func (d *declaration) kind() ObjectKind {
 		return RuleObject
 	case *syntax.RuleSet:
 		return RuleSetObject
+	case *syntax.Service:
+		return ServiceObject
 	}
 	return FlowObject
 }
@@ -129,6 +131,9 @@ func (c *checker) declare(d *declaration) {
 			d.outline.NameTaken, d.flow.VariablesName = true, c.freshName(name)
 			c.goNames = append(c.goNames, d.flow.VariablesName)
 		}
+	}
+	if head.Traced {
+		d.callable.Sig().TraceName = api.TraceName(d.name())
 	}
 	for _, name := range d.outline.Names() {
 		if name != d.name() {

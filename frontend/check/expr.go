@@ -114,6 +114,8 @@ func (c *checker) declaredValue(at diag.Range, d *declaration) operand {
 		c.errorf(at, "%s is %s, not a value", d.name(), d.kind()).Hintf("test text with it, as in: name matches %s", d.name())
 	case *syntax.TypeDecl:
 		c.errorf(at, "%s is a type, not a value", d.name())
+	case *syntax.Service:
+		c.errorf(at, "%s is a service, not a value", d.name()).Hintf("call one of its rules by the rule's own name")
 	case *syntax.Flow:
 		c.errorf(at, "%s is a flow, not a value", d.name()).Hintf("a test runs it with: start %s(…)", d.name())
 	default:

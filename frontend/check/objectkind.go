@@ -12,6 +12,7 @@ const (
 	RuleObject      ObjectKind = "a rule"
 	RuleSetObject   ObjectKind = "a rule set"
 	FlowObject      ObjectKind = "a flow"
+	ServiceObject   ObjectKind = "a service"
 	BuiltinObject   ObjectKind = "a built-in function"
 	FieldObject     ObjectKind = "a field" // of an own type
 	ValueObject     ObjectKind = "a value" // one of the texts that an own type lists

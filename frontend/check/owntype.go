@@ -55,11 +55,16 @@ func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 
 // jsonCanName reports whether JSON input for a record type declared in the rules may give the Go
 // constant object by its name instead of its value. A string constant never qualifies, since text
-// is always the value itself. Any other must be visible, and known to be the same in every build,
-// because generated code lists it.
+// is always the value itself.
 func (c *checker) jsonCanName(object *types.Const) bool {
+	return ir.KindOf(object.Type()) != ir.KindString && c.isPortable(object)
+}
+
+// isPortable implements [ir.Program.IsPortable]. A constant of a package that the loader has not
+// searched for differences between builds does not count.
+func (c *checker) isPortable(object *types.Const) bool {
 	searched := object.Pkg() == c.pkg || object.Pkg() == c.timePackage || c.loaded.Imports[object.Pkg().Path()] != nil
-	return ir.KindOf(object.Type()) != ir.KindString && c.visible(object) && searched && c.loaded.WhyVaries(object) == ""
+	return searched && !c.loaded.InTestFile(object) && c.loaded.WhyVaries(object) == ""
 }
 
 // holdsInPlace reports whether a value of type t contains the record outer directly, and not behind

@@ -12,7 +12,7 @@ import (
 // Outline describes the Go API of a declaration from its syntax alone, before its types are
 // checked.
 func Outline(decl syntax.NamedDecl) api.Outline {
-	outline := api.Outline{Name: decl.Head().Name.Value, Unchecked: true}
+	outline := api.Outline{Name: decl.Head().Name.Value, Traced: decl.Head().Traced, Unchecked: true}
 	switch decl := decl.(type) {
 	case *syntax.Regex:
 		outline.Kind = api.Regex
@@ -38,6 +38,8 @@ func Outline(decl syntax.NamedDecl) api.Outline {
 				outline.Fields = append(outline.Fields, api.Field{Name: ir.Exported(name.Value), Type: goType(field.Type), Tag: ir.RecordTag(name.Value, endsOpen)})
 			}
 		}
+	case *syntax.Service:
+		outline.Kind = api.Service
 	case *syntax.Flow:
 		outline.Kind = api.Flow
 		outline.Params = goParams(decl.Params)

@@ -31,7 +31,7 @@ type Import struct {
 	Path *StringLit
 }
 
-// A Decl is a *Const, *TypeDecl, *Regex, *RegexSet, *Rule, *RuleSet, *Flow or *Test.
+// A Decl is a *Const, *TypeDecl, *Regex, *RegexSet, *Rule, *RuleSet, *Flow, *Service or *Test.
 type Decl interface {
 	Node
 	decl()
@@ -41,6 +41,7 @@ type Decl interface {
 type Header struct {
 	diag.Range
 	Keyword string
+	Traced  bool   // the word `traced` precedes the keyword of a rule or rule set
 	Doc     string // the // comment directly above, without the slashes and one space; lines joined by "\n"
 	Name    *Name
 }

@@ -12,6 +12,11 @@ func inState(text string) string   { return "flow F() { state main {\n" + text +
 
 // syntaxErrors gives every error of each text, a line each, as "line:column: message [hint]".
 var syntaxErrors = []struct{ text, want string }{
+	// Services and traces.
+	{"traced flow F() {}", `1:8: expected "rule" or "ruleset" after "traced", found "flow"`},
+	{"service S { Fee(p) }", `1:16: a service lists only the names of rules [leave out the parameters]`},
+	{"service S { tax.Fee }", `1:16: a service lists the rules of its own package [write a rule here that calls the other package's, and list that]`},
+
 	// Operators.
 	{"const A = x = 1", `1:13: = does not compare [write == to test whether two values are equal]`},
 	{"const A = 1 < x < 5", `1:17: comparisons do not chain [write 1 < x and x < 5]`},
@@ -95,13 +100,13 @@ var syntaxErrors = []struct{ text, want string }{
 	{"type A { fee: int }", "1:10: a field is its name and then its type [write: fee string]"},
 	{"rule A() int { let a = 1 }", "1:26: a rule ends in its value [write it after the last let; if it starts with a minus, put it in parentheses]"},
 	{"rule A() int { return 1 }", "1:16: a rule ends in its value alone [leave out return]"},
-	{"regexp A = `a`", `1:1: expected a declaration (rule, ruleset, regex, regexset, const, type, flow, test or import), found "regexp" [did you mean regex?]`},
+	{"regexp A = `a`", `1:1: expected a declaration (rule, ruleset, regex, regexset, const, type, flow, service, test or import), found "regexp" [did you mean regex?]`},
 	{"const in = 1", `1:7: "in" is a reserved word and cannot be the name of a constant [choose another name]`},
 	{"rule R(a int) = 1", `1:15: expected the type of the result, such as bool, found "="`},
 	{"rule R(a, b) int = 1", `1:12: expected the type of b, as in "count int", found ")"`},
 	{"rule R(a int[]) int = 1", `1:10: the brackets of a list come before its type [write []int]`},
 	{"ruleset R() frist int {}", `1:13: expected "first", "all", "sum", "unique" or "any", found "frist" [did you mean first?]`},
-	{"const A = f\n(1)", `2:1: expected a declaration (rule, ruleset, regex, regexset, const, type, flow, test or import), found "("`},
+	{"const A = f\n(1)", `2:1: expected a declaration (rule, ruleset, regex, regexset, const, type, flow, service, test or import), found "("`},
 	{inRuleSet("otherwise 1\nwhen a then 2"), `3:1: nothing can follow "otherwise" [a rule set has one "otherwise", as its last line]`},
 	{inRuleSet("if a then 1"), `2:1: expected "when", "let", "table" or "otherwise", found "if" [write: when condition then value]`},
 	{inRuleSet("big: when a then 1"), `2:1: expected "when", "let", "table" or "otherwise", found "big" [put a label in quotes: "big"]`},

@@ -14,6 +14,7 @@ func TestFormat(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{every, every},
 		{"", ""},
+		{"traced  rule A()int=1\nservice S{A ,B}service T\n{A,\nB,}", "traced rule A() int = 1\nservice S { A, B }\nservice T {\n    A,\n    B,\n}\n"},
 		{"const A = { x [ 0 ..< 1 ] for x in xs order by x desc , -y group by k }+[p for x in xs with p=0]", "const A = {x[0..<1] for x in xs order by x desc, -y group by k} + [p for x in xs with p = 0]\n"},
 		{"type A {kind string ...}\ntype B {\nx, y int, ... }", "type A { kind string  ... }\ntype B {\n    x, y int,\n    ...\n}\n"},
 		{`const A = f"{{ {  x+1 }  {f( 'a' )}{ {"a":1}["a"] } " in 0 ..< 1`, `const A = f"{{ {x + 1}  {f('a')}{ {"a": 1}["a"]} " in 0..<1` + "\n"},

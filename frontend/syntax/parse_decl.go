@@ -7,13 +7,13 @@ import (
 	"github.com/rulegen/rulegen/ir"
 )
 
-var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rule", "ruleset", "flow", "test"}
+var declKeywords = []string{"import", "const", "type", "regex", "regexset", "rule", "ruleset", "traced", "flow", "service", "test"}
 
 var testKeywords = []string{"let", "expect", "start", "hear", "wait"}
 
 var modeKeywords = []string{ir.ModeFirst.String(), ir.ModeAll.String(), ir.ModeSum.String(), ir.ModeUnique.String(), ir.ModeAny.String()}
 
-// file = { import | const | type | regex | regexset | rule | ruleset | flow | test } .
+// file = { import | const | type | regex | regexset | rule | ruleset | traced | flow | service | test } .
 func (p *parser) file() *File {
 	file := &File{Source: p.source, Constraint: p.constraint}
 	for p.tok.kind != endOfFile {
@@ -34,6 +34,9 @@ func (p *parser) file() *File {
 // atDecl reports whether a declaration certainly starts at the current token. A keyword such as
 // `rule` is not enough, because it could be a user's name.
 func (p *parser) atDecl() bool {
+	if p.at("traced") && p.ahead.text != "rule" && p.ahead.text != "ruleset" {
+		return false
+	}
 	return p.tok.startsLine && slices.Contains(declKeywords, p.tok.text) && p.aheadIsSubject()
 }
 
@@ -64,13 +67,17 @@ func (p *parser) decl(file *File) {
 		decl = p.rule()
 	case "ruleset":
 		decl = p.ruleSet()
+	case "traced":
+		decl = p.traced()
+	case "service":
+		decl = p.service()
 	case "flow":
 		decl = p.flow()
 	case "test":
 		decl = p.test()
 	default:
 		p.offer(declKeywords...)
-		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, type, flow, test or import)")
+		problem := p.unexpected("a declaration (rule, ruleset, regex, regexset, const, type, flow, service, test or import)")
 		switch {
 		case problem.Hint != "":
 		case p.at("package"):

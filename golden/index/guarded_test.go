@@ -32,7 +32,7 @@ rule Is(o *Order, s string) bool = o.Ready and Swollen(o.Text) == s
 		{"Size", ``, `o.Ready and len(o.Flags) == #`},
 	}
 	for _, set := range sets {
-		source += fmt.Sprintf("ruleset %s(o *Order) first int {\n%s\n", set.name, set.first)
+		source += fmt.Sprintf("traced ruleset %s(o *Order) first int {\n%s\n", set.name, set.first)
 		for rule := range 8 {
 			source += strings.ReplaceAll("when "+set.rule+" then #\n", "#", fmt.Sprint(rule))
 		}
@@ -41,7 +41,7 @@ rule Is(o *Order, s string) bool = o.Ready and Swollen(o.Text) == s
 	m.Copy("guarded", "testdata/guarded")
 	m.Write("guarded/guarded.rules", source)
 	m.GenerateWith("guarded", ir.Switches{Force: harness.Names(lower.RuleIndex)})
-	if indexes := strings.Count(m.Read("guarded/guarded_rules.go"), "= ruleindex.Index{"); indexes != len(sets) {
-		t.Errorf("%d of %d sets have an index", indexes, len(sets))
+	if indexes := strings.Count(m.Read("guarded/guarded_rules.go"), "= ruleindex.Index{"); indexes != 2*len(sets) {
+		t.Errorf("%d sets and their traced copies have %d indexes", len(sets), indexes)
 	}
 }

@@ -42,6 +42,7 @@ func TestCompiled(t *testing.T) {
 	writeSmallSets(t, m, a)
 	writeLargeSets(m, a.Rand)
 	writeGuardedSets(t, m)
+	writeTracedSets(t, m, a)
 
 	t.Log(m.Go("test", "-v", "./compare", "./large", "./shop", "./unscanned", "./guarded", "./indexed"))
 }
@@ -79,6 +80,33 @@ func writeTwins(t *testing.T, m *harness.Module, a *author) {
 	// With some seeds, one set has too little to index.
 	if indexes("indexed") < len(styles)-1 || indexes("inturn") > 0 {
 		t.Errorf("of %d sets, %d have an index, and %d with indexing off", len(styles), indexes("indexed"), indexes("inturn"))
+	}
+}
+
+// writeTracedSets generates random sets whose Trace functions use an index. The package's variable
+// Traced has the same sets as Sets, with those functions in place of the plain ones.
+func writeTracedSets(t *testing.T, m *harness.Module, a *author) {
+	styles := []style{
+		{mode: "first", usual: slices.Concat(quiet, searches), rare: slices.Concat(calling, failing), rarity: 6, rules: 30, terms: 4, ladder: true},
+		{mode: "all", usual: slices.Concat(quiet, members), rare: slices.Concat(calling, failing), rarity: 12, rules: 30, terms: 2},
+		{mode: "sum", usual: slices.Concat(quiet[:8], inside), rules: 30, terms: 2},
+	}
+	rules, list := a.file(styles)
+	list += `
+func untraced[T any](traced func(*facts.Event, int) (T, rulegen.Trace, error)) func(*facts.Event, int) (T, error) {
+	return func(e *facts.Event, limit int) (T, error) {
+		result, _, err := traced(e, limit)
+		return result, err
+	}
+}
+
+var Traced = []facts.Set{adapt(untraced(TraceSet0), ExplainSet0), adapt(untraced(TraceSet1), ExplainSet1), adapt(untraced(TraceSet2), ExplainSet2)}
+`
+	m.Write("traced/sets.rules", strings.ReplaceAll(rules, "ruleset Set", "traced ruleset Set"))
+	m.Write("traced/sets.go", "package traced\n"+list)
+	m.GenerateWith("traced", ir.Switches{Force: harness.Names(lower.RuleIndex)})
+	if indexes := strings.Count(m.Read("traced/sets_rules.go"), "= ruleindex.Index{"); indexes < 2*len(styles) {
+		t.Errorf("%d sets and their traced copies have %d indexes", len(styles), indexes)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // rule's name. The variants report their steps and, if missing is set, check for missing facts.
 func instrumentAll(missing bool) pipeline.Options {
 	instrument := &probe.Options{Prefix: "Traced_", Runtime: hir.Runtime, Firings: true, Steps: true, Missing: missing}
-	return pipeline.Options{Instrument: instrument, TraceIR: func(stage string, program *ir.Program) {
+	return pipeline.Options{Instrument: []*probe.Options{instrument}, TraceIR: func(stage string, program *ir.Program) {
 		if stage == "check" {
 			instrument.Entries = ir.Decls[ir.Callable](program)
 		}

@@ -40,7 +40,8 @@ type file struct {
 	generator
 	strings.Builder
 	lines int
-	calm  bool // most results are constants, which cannot fail
+	calm  bool   // most results are constants, which cannot fail
+	mark  string // what stands before the keyword of each random declaration: "traced " or nothing
 }
 
 func (f *file) line(format string, args ...any) int {
@@ -103,7 +104,7 @@ func (f *file) rule(name string) func(*state) (any, []int) {
 		n = forResult(resultType, n)
 		goType, body = resultType, exprOf(func(s *state) any { return convert(n.eval(s)) }, "%s", n)
 	}
-	line := f.line("rule %s(f *facts.Facts) %s = %s", name, goType, body)
+	line := f.line("%srule %s(f *facts.Facts) %s = %s", f.mark, name, goType, body)
 	return func(s *state) (any, []int) {
 		s.line = line
 		return body.eval(s), nil
@@ -153,7 +154,7 @@ func (f *file) conditions(size int) (whens []expr[bool]) {
 func (f *file) ruleSet(name, mode string, conditions func() []expr[bool]) func(*state) (any, []int) {
 	k := pick(&f.generator, integer, integer, fraction, float)
 	goType, convert := f.result(k)
-	head := f.line("ruleset %s(f *facts.Facts) %s %s {", name, mode, goType)
+	head := f.line("%sruleset %s(f *facts.Facts) %s %s {", f.mark, name, mode, goType)
 	for range f.IntN(4) {
 		f.let(f.number(kind(f.IntN(3)), 2))
 	}
@@ -243,6 +244,7 @@ type variant struct {
 	off, force   []string
 	count        int
 	instrumented bool // run the instrumented variants of the rules in place of the plain functions
+	traced       bool // declare the rules as traced, and run their Trace functions in place of the plain ones
 	declare      func(f *file, name string, i int) declaration
 }
 
@@ -253,6 +255,9 @@ func (v variant) write(t *testing.T, m *harness.Module, name string, r *rand.Ran
 	f.line("import %q", harness.ModulePath+"/facts")
 	f.line(ownTypes)
 	f.declareData()
+	if v.traced {
+		f.mark = "traced "
+	}
 	goSource := fmt.Sprintf("package %s\n\nimport %q\n\nfunc Run() {\n", name, harness.ModulePath+"/report")
 	for i := range v.count {
 		name, start := fmt.Sprint("R", i), f.Len()
@@ -264,6 +269,8 @@ func (v variant) write(t *testing.T, m *harness.Module, name string, r *rand.Ran
 		function := name
 		if v.instrumented {
 			function = "report.Instrumented(Traced_" + name + ")"
+		} else if v.traced {
+			function = "report.Traced(Trace" + name + ")"
 		}
 		if decl.isSet {
 			goSource += fmt.Sprintf("\treport.Set(%q, %s, Explain%s)\n", inputs, function, name)
@@ -339,6 +346,7 @@ func TestRandomRulesAgreeWithTheModel(t *testing.T) {
 	for _, pass := range passes {
 		variants = append(variants, variant{off: []string{pass, indexing}})
 	}
+	variants = append(variants, variant{traced: true})
 	for v := range variants {
 		variants[v].count = *declarations
 		variants[v].declare = func(f *file, name string, i int) declaration {

@@ -30,6 +30,9 @@ func TestThresholdsAgreeWithTheModel(t *testing.T) {
 	for _, pass := range passes {
 		variants = append(variants, small([]string{pass}))
 	}
+	traced := small(nil)
+	traced.traced = true
+	variants = append(variants, traced)
 	m := agreeWithTheModel(t, variants)
 	for i, v := range variants {
 		indexes := strings.Count(m.Read(fmt.Sprint("variant", i, "/random_rules.go")), "ruleindex.Cursor\n")

@@ -70,3 +70,8 @@ const (
 	// a float is scaled by 10,000, so the fourth power of 1.0 already exceeds the 53 bits of a float64.
 	ScaledPower = 3
 )
+
+// RulesTracedInFull is the size of the largest rule set whose trace lists every rule up to the one
+// that fires. A larger set uses its index, if it has one: a step takes about 150 bytes of JSON, so a
+// full trace of this many rules is already 30 kB, and a reader learns little from it.
+const RulesTracedInFull = 200

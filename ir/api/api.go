@@ -27,6 +27,7 @@ const (
 	Rule
 	RuleSet
 	Flow
+	Service
 )
 
 // An Outline has the parts of a declaration that determine its Go API. Types are written as Go
@@ -37,6 +38,7 @@ type Outline struct {
 	Params, Result string
 	Fields         []Field  // the named groups of a regex, or the fields of a record type
 	Values         []string // of a `type … in […]`
+	Traced         bool     // of a rule or rule set
 	// Unchecked says that Fields is not known yet. The outline then includes every name that might
 	// be generated.
 	Unchecked bool
@@ -83,6 +85,11 @@ func (o Outline) declarations() (list []declaration) {
 		if !o.NameTaken {
 			add(VariablesName(o.Name), "type $self struct{ _ int }; func (*$name) Variables() $self")
 		}
+	case Service:
+		add(o.Name, "var $self $stubUnknown")
+	}
+	if o.Traced {
+		add(TraceName(o.Name), "func $self($params) ($result, $stubUnknown, error)")
 	}
 	return list
 }
@@ -92,6 +99,9 @@ func GroupsName(regex string) string { return regex + "Groups" }
 
 // ExplainName names the variant of a rule set that also lists the rules that fired.
 func ExplainName(set string) string { return prefixed("explain", set) }
+
+// TraceName names the function that is generated for a `traced` rule or rule set.
+func TraceName(rule string) string { return prefixed("trace", rule) }
 
 // NewName names the constructor of a flow.
 func NewName(flow string) string { return prefixed("new", flow) }

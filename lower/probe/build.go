@@ -71,7 +71,7 @@ func bindEach(operands []*ir.Expr, body func() ir.Expr) ir.Expr {
 
 // after returns an expression that evaluates effect, discards its value, and then gives value.
 func after(effect, value ir.Expr) ir.Expr {
-	return bind(effect, "reported", func(*ir.Var) ir.Expr { return value })
+	return bind(effect, "_", func(*ir.Var) ir.Expr { return value })
 }
 
 // operandsOf returns the place of each operand of e, in the order of evaluation.

@@ -238,7 +238,7 @@ func isScalar(t types.Type) bool {
 	case ir.KindArray:
 		return isScalar(ir.Elem(t))
 	case ir.KindStruct:
-		return types.NewMethodSet(types.NewPointer(t)).Lookup(nil, "UnmarshalText") != nil
+		return ir.HasMethod(t, "UnmarshalText")
 	default:
 		return kind.IsNumber() || slices.Contains([]ir.Kind{ir.KindBool, ir.KindString, ir.KindDuration, ir.KindTime, ir.KindDate}, kind)
 	}

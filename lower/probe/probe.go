@@ -2,7 +2,7 @@
 //
 // For a failed test, [Condition] makes an `expect` report the values that it compares.
 //
-// For `rulegen run`, `diff` and the page, [Variants] makes instrumented copies of rules, which lowering
+// For `rulegen run`, `diff`, the page, traces and services, [Variants] makes instrumented copies of rules, which lowering
 // emits beside the plain functions. A variant takes a recorder as a parameter and passes it to the variants
 // that it calls, so nothing is global, and the plain functions do not change. With [Options.Steps],
 //
@@ -11,8 +11,13 @@
 // gets a variant that amounts to
 //
 //	func Prefix_Adult(r *trace.Recorder, age int) (bool, error) {
-//		return trace.Try(r, "Adult", "a.rules", 1) &&
-//			trace.Clause(r, "age >= 18") && trace.See(r, "age", age) >= 18 && trace.Hold(r), nil
+//		trace.Try(r, "Adult", "a.rules", 1)
+//		trace.Clause(r, "age >= 18")
+//		trace.See(r, "age", age)
+//		if age >= 18 {
+//			trace.Hold(r)
+//		}
+//		return age >= 18, nil
 //	}
 //
 // [Options.Missing] adds checks that fail the read of a fact that the input left out.

@@ -9,21 +9,20 @@ import (
 )
 
 // reportSteps makes v report its conditions, lets and calls to the runtime's package trace.
-// home is the package that v is generated into.
-func (v *Variant) reportSteps(home *types.Package) {
+func (v *Variant) reportSteps() {
 	switch decl := v.Decl.(type) {
 	case *ir.Rule:
-		v.reportBody(home, &decl.Body)
+		v.reportBody(&decl.Body)
 	case *ir.RuleSet:
 		for _, let := range decl.Lets {
 			let.Value = after(v.begin("Let", let.Name, let.Pos), v.reportResult(let.Value))
 		}
 		if decl.IsRule() {
-			v.reportBody(home, &decl.Otherwise)
+			v.reportBody(&decl.Otherwise)
 			break
 		}
 		for _, clause := range decl.Clauses {
-			clause.When = v.reportCondition(home, clause.Label, clause.Pos, clause.When)
+			clause.When = v.reportCondition(clause.Label, clause.Pos, clause.When)
 		}
 		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
 			if *result != nil {
@@ -35,25 +34,24 @@ func (v *Variant) reportSteps(home *types.Package) {
 }
 
 // reportBody rewrites *body, the body of a `rule`, so that it reports its terms to the trace as a
-// condition in a rule set does. It does nothing unless the body is a bool. home is the package that
-// v is generated into.
-func (v *Variant) reportBody(home *types.Package, body *ir.Expr) {
+// condition in a rule set does. It does nothing unless the body is a bool.
+func (v *Variant) reportBody(body *ir.Expr) {
 	if convert, ok := (*body).(*ir.Convert); ok {
 		body = &convert.X
 	}
 	if head := v.Source.Head(); types.Identical((*body).Type(), ir.Bool) {
-		*body = v.reportCondition(home, head.Name, head.Pos, *body)
+		*body = v.reportCondition(head.Name, head.Pos, *body)
 	}
 }
 
 // reportCondition turns `a and b` into `Try() and Clause() and a and Clause() and b and Hold()`.
 // a and b stay operands of one `and`, so b can still read the groups that a regex captured in a.
-func (v *Variant) reportCondition(home *types.Package, label string, pos ir.Pos, cond ir.Expr) ir.Expr {
+func (v *Variant) reportCondition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	see := func(value ir.Expr) ir.Expr {
 		if isLiteral(value) {
 			return value
 		}
-		return Value(home, value, v.options.Runtime+"/trace", "See", ref(pos, v.recorder), Text(pos, value.Base().Quote()))
+		return v.reportValue(value, "See", Text(pos, value.Base().Quote()))
 	}
 	terms := []ir.Expr{v.begin("Try", label, pos)}
 	for _, clause := range ir.Terms(cond, token.LAND) {
@@ -92,13 +90,10 @@ func (v *Variant) reportCall(e ir.Expr) ir.Expr {
 func (v *Variant) reportResult(value ir.Expr) ir.Expr { return v.reportValue(value, "Result") }
 
 // reportValue passes value through a generic function of package trace, as the last argument after args.
-// The value goes by way of a variable, so that Go infers the right type for a constant too.
 func (v *Variant) reportValue(value ir.Expr, function string, args ...ir.Expr) ir.Expr {
-	return bind(value, "value", func(held *ir.Var) ir.Expr {
-		call := v.report(held.Pos, function, append(args, ref(held.Pos, held))...)
-		call.Node = *value.Base()
-		return call
-	})
+	call := v.report(value.Base().Pos, function, append(args, value)...)
+	call.Node, call.Report = *value.Base(), ir.ReportsValue
+	return call
 }
 
 // begin returns a call of the given function of package trace, which records that the rule, let or
@@ -109,8 +104,10 @@ func (v *Variant) begin(function, name string, pos ir.Pos) ir.Expr {
 	return v.report(pos, function, Text(pos, name), Text(pos, pos.File), line)
 }
 
-// report calls a function of package trace that takes the recorder and then args, and returns true.
+// report calls a function of package trace that takes the recorder and then args. The call counts as true.
 func (v *Variant) report(pos ir.Pos, function string, args ...ir.Expr) *ir.Call {
 	args = append([]ir.Expr{ref(pos, v.recorder)}, args...)
-	return Call(ir.Node{Pos: pos, Text: function, Typ: ir.Bool}, v.options.Runtime+"/trace", function, args...)
+	call := Call(ir.Node{Pos: pos, Text: function, Typ: ir.Bool}, v.options.Runtime+"/trace", function, args...)
+	call.Report = ir.ReportsEvent
+	return call
 }

@@ -15,6 +15,9 @@ type Options struct {
 	Entries []ir.Callable
 	// Prefix goes before the name of a rule to make the name of its variant.
 	Prefix string
+	// Private says that only generated code of the same package calls the variants, so that their
+	// names are mere suggestions, which the code generator changes if they are taken.
+	Private bool
 	// Runtime is the import path of the folder that holds the runtime's packages trace and missing.
 	// [hir.Runtime] selects the support package that the plain rules use.
 	Runtime string
@@ -22,16 +25,20 @@ type Options struct {
 	// Firings reports each rule whose condition holds. Rule sets are numbered in the order of
 	// [Reached], and keep their indexes.
 	Firings bool
-	// Steps reports each rule tried, each let and each call. Rule sets then get no index.
+	// Steps reports each rule tried, each let and each call. Rule sets then get no index, unless Indexed is set.
 	Steps bool
+	// Indexed lets a large rule set keep its index, so that its steps are only the rules that the
+	// index selects. It goes with Steps, and not with Missing.
+	Indexed bool
 	// Missing makes the read of a missing fact fail. Rule sets then get no index.
 	Missing bool
 
 	// Imported is consulted if Missing is set. For a function of another package, it returns the rule
 	// that the function was generated from, if that rule has a variant with the same options, and otherwise nil.
 	Imported func(*types.Func) ir.Callable
-	// Main, if not empty, names one more function, which calls the first entry. Its signature does not
-	// depend on the other options: func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error).
+	// Main, if not empty, adds a function for each entry, named Main and the entry's name, which calls
+	// the entry on arguments that come straight from the input. Its signature does not depend on the
+	// other options: func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error).
 	Main string
 	// OmitPlain holds the rules whose plain functions nothing calls, and need not be lowered.
 	OmitPlain map[ir.Decl]bool
@@ -46,6 +53,10 @@ type Variant struct {
 	ReplacesSource bool
 	// Lines are the constants in Decl whose value is the line number of their own position.
 	Lines []ir.Expr
+	// IsMain says that Decl is the function that [Options.Main] adds for Source.
+	IsMain bool
+	// Silent is set for a rule set that may have an index; see [Options.Indexed].
+	Silent *SilentCopy
 
 	options  *Options
 	number   int // of the rule set, for [Options.Firings]
@@ -55,32 +66,62 @@ type Variant struct {
 
 // Variants returns the instrumented copies that options ask for, and leaves the originals unchanged.
 // It must run before the passes over ir, which inline lets and fold clauses that a trace has to show.
-func Variants(program *ir.Program, options *Options) []*Variant {
-	if options == nil {
-		return nil
-	}
+func Variants(options *Options) []*Variant {
 	var variants []*Variant
-	variantOf := map[ir.Callable]*Variant{}
-	for number, source := range Reached(options.Entries...) {
+	add := func(source ir.Callable, number int) *Variant {
 		v := newVariant(source, options)
 		v.number, v.Decl, v.ReplacesSource = number, clone(source), options.OmitPlain[source]
-		v.Decl.Head().Name = options.Prefix + source.Head().Name
-		variants, variantOf[source] = append(variants, v), v
+		v.Decl.Head().Name = options.name(options.Prefix, source)
+		variants = append(variants, v)
+		return v
 	}
-	for i, v := range variants {
+	variantOf, called := map[ir.Callable]*Variant{}, map[ir.Callable]bool{}
+	for number, source := range Reached(options.Entries...) {
+		variantOf[source] = add(source, number)
+		for _, callee := range Callees(source) {
+			called[callee] = true
+		}
+	}
+	var fromInput []*Variant // the variants that the functions of Options.Main call
+	if options.Main != "" {
+		for _, entry := range options.Entries {
+			v := variantOf[entry]
+			// Such a variant takes its scalars by pointer, and other rules pass them by value, so those need a variant of their own.
+			if options.Missing && called[entry] && slices.ContainsFunc(entry.Sig().Params, func(p *ir.Var) bool { return isScalar(p.Type) }) {
+				v = add(entry, v.number)
+				v.Decl.Head().Name = options.name(options.Main+options.Prefix, entry)
+			}
+			fromInput = append(fromInput, v)
+		}
+	}
+	for _, v := range variants {
+		if set := AsSet(v.Decl); set != nil && options.Indexed {
+			v.Silent = newSilentCopy(set)
+		}
 		if options.Missing {
-			newChecker(v).checkDecl(i == 0 && options.Main != "")
+			newChecker(v).checkDecl(slices.Contains(fromInput, v))
 		}
 		if options.Steps {
-			v.reportSteps(program.Package)
+			v.reportSteps()
 		}
 		v.passState(variantOf)
 	}
-	if options.Main != "" {
-		variants = append(variants, mainFor(variants[0]))
+	for _, v := range fromInput {
+		variants = append(variants, mainFor(v))
 	}
 	return variants
 }
+
+// name returns the name, with the given prefix, of a function that is generated for source.
+func (o *Options) name(prefix string, source ir.Callable) string {
+	if o.Private {
+		return prefix + ir.Capitalized(source.Head().Name)
+	}
+	return prefix + source.Head().Name
+}
+
+// Options returns the options that v was made with.
+func (v *Variant) Options() *Options { return v.options }
 
 func newVariant(source ir.Callable, options *Options) *Variant {
 	pointerTo := func(pkg, name string) types.Type {
@@ -124,7 +165,7 @@ func (v *Variant) passState(variantOf map[ir.Callable]*Variant) {
 func mainFor(entry *Variant) *Variant {
 	v, pos := newVariant(entry.Source, entry.options), entry.Source.Head().Pos
 	main := &ir.Rule{
-		Header:    ir.Header{Name: v.options.Main, Pos: pos},
+		Header:    ir.Header{Name: v.options.name(v.options.Main, v.Source), Pos: pos},
 		Signature: ir.Signature{Params: []*ir.Var{v.recorder, v.facts}, Result: ResultType(entry.Source)},
 	}
 	var args []ir.Expr
@@ -142,7 +183,7 @@ func mainFor(entry *Variant) *Variant {
 			return after(v.report(pos, "EndRule"), c.complete(deref(ref(pos, result))))
 		})
 	}
-	v.Decl = main
+	v.Decl, v.IsMain = main, true
 	return v
 }
 
@@ -157,6 +198,16 @@ func (v *Variant) Fire(place func(*ir.Var) hir.Expr, rule hir.Expr) hir.Stmt {
 	return &hir.Do{Call: &hir.Call{Func: fire, Args: []hir.Expr{place(v.recorder), hir.Int(v.number), rule}, Effects: true}}
 }
 
+// Select returns a call of Recorder.Select, which records a rule that held without being evaluated,
+// because the index alone decided so. description is a call that gives the rule's label, file and
+// line. Select returns nil if v is nil or [Options.Steps] is off. place is as for [Variant.Fire].
+func (v *Variant) Select(place func(*ir.Var) hir.Expr, description hir.Expr) hir.Stmt {
+	if v == nil || !v.options.Steps {
+		return nil
+	}
+	return &hir.Do{Call: hir.Effect(place(v.recorder), "Select", description)}
+}
+
 // Reached returns entries, and then every rule and rule set of their package that they may call, each once.
 func Reached(entries ...ir.Callable) (reached []ir.Callable) {
 	seen := map[ir.Callable]bool{}
@@ -169,13 +220,24 @@ func Reached(entries ...ir.Callable) (reached []ir.Callable) {
 		add(entry)
 	}
 	for i := 0; i < len(reached); i++ {
-		ir.WalkDecl(reached[i], func(e ir.Expr) {
-			if call, ok := e.(*ir.CallRule); ok {
-				add(call.Callee)
-			}
-		})
+		for _, callee := range Callees(reached[i]) {
+			add(callee)
+		}
 	}
 	return reached
+}
+
+// Callees returns the rules and rule sets of its own package that decl calls directly or, for a service, lists.
+func Callees(decl ir.Decl) (called []ir.Callable) {
+	if service, ok := decl.(*ir.Service); ok {
+		return service.Rules
+	}
+	ir.WalkDecl(decl, func(e ir.Expr) {
+		if call, ok := e.(*ir.CallRule); ok {
+			called = append(called, call.Callee)
+		}
+	})
+	return called
 }
 
 // AsSet returns decl if it was written as a rule set, and nil if it was written as a rule.

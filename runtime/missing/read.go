@@ -21,7 +21,7 @@ func Scalar[T any](f *Facts, pointer *T, optional bool) (*T, error) {
 	case optional:
 		return nil, nil
 	default:
-		return nil, errorFor(path)
+		return nil, Error{path}
 	}
 }
 
@@ -29,7 +29,7 @@ func Scalar[T any](f *Facts, pointer *T, optional bool) (*T, error) {
 func Scalars[List ~[]T, T any](f *Facts, list List) (List, error) {
 	for i := 0; i < len(list) && f.Any(); i++ {
 		if path := f.paths[keyOf(&list[i])]; path != "" {
-			return nil, errorFor(path)
+			return nil, Error{path}
 		}
 	}
 	return list, nil
@@ -59,7 +59,7 @@ func (f *Facts) Check(v reflect.Value) error {
 		return nil
 	}
 	f.complete = nil
-	return errorFor(path)
+	return Error{path}
 }
 
 // findMissing returns the path of a missing scalar that can be reached from the addressable v, or "".
@@ -116,6 +116,10 @@ func (f *Facts) Original(m, key, value reflect.Value) reflect.Value {
 	return show.Addressable(value)
 }
 
-func errorFor(path string) error {
-	return rulegen.Missing(path + " is missing: the input has no value for it")
-}
+// An Error is the cause of an evaluation that failed because it read a fact that the input left out.
+type Error struct{ Path string }
+
+func (e Error) Error() string { return e.Path + " is missing: the input has no value for it" }
+
+// Is reports whether target is rulegen.ErrMissing.
+func (Error) Is(target error) bool { return target == rulegen.ErrMissing }

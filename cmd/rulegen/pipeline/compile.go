@@ -37,8 +37,8 @@ type Options struct {
 	ir.Switches
 	// Overlay holds unsaved changes to files, which the run reads in place of the disk.
 	Overlay load.Overlay
-	// Instrument, if set, makes [Emit] add variants of rules that report what they do.
-	Instrument *probe.Options
+	// Instrument makes [Emit] add variants of rules that report what they do: one set for each element.
+	Instrument []*probe.Options
 	// Progress, if set, is called with a description of each activity as it starts, such as
 	// "checking example.com/shop".
 	Progress func(activity string)
@@ -106,7 +106,12 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 		options.TraceIR("check", program)
 	}
 	var variants []*probe.Variant
-	ir.InStage("instrumenting", func() { variants = probe.Variants(program, options.Instrument) })
+	ir.InStage("instrumenting", func() {
+		for _, wanted := range options.Instrument {
+			variants = append(variants, probe.Variants(wanted)...)
+		}
+		variants = append(variants, probe.Declared(program)...)
+	})
 	opt.OptimizeIR(program, options.Off, options.TraceIR)
 	var lowered *hir.Program
 	ir.InStage("lowering", func() { lowered = lower.Program(program, options.Switches, variants...) })

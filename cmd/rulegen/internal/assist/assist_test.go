@@ -126,7 +126,9 @@ func TestComplete(t *testing.T) {
 	// An expectation that starts with "=" is the complete list of completions. In any other, each
 	// word must be offered, and each word with a leading "-" must not be.
 	for text, want := range map[string]string{
-		inSet + "when o.‸":                           "= Colour Extra Items Placed Total Heavy",
+		"rule Offered() int = 1\nservice S { ‸ }": "Offered -S -Limit -round",
+		"traced ‸":         "= rule ruleset",
+		inSet + "when o.‸": "= Colour Extra Items Placed Total Heavy",
 		inSet + "when (o.To‸ > \n    otherwise 1\n}": "Total",
 		inSet + "when o.Total > 1 then q.‸\n when":   "fee tier sent -Fee",
 		inSet + "when o.Placed.‸":                    "Year Before -wall",

@@ -34,7 +34,7 @@ const (
 // kinds maps the checker's kinds of object to ours. A kind that is not listed is shown as a
 // Variable.
 var kinds = map[check.ObjectKind]Kind{
-	check.ConstObject: Constant, check.RegexObject: Constant, check.RegexSetObject: Constant, check.ValueObject: Constant,
+	check.ConstObject: Constant, check.RegexObject: Constant, check.RegexSetObject: Constant, check.ValueObject: Constant, check.ServiceObject: Constant,
 	check.TypeObject: Type, check.FlowObject: Type, check.RuleObject: Function, check.RuleSetObject: Function, check.BuiltinObject: Function,
 	check.ParameterObject: Parameter, check.FieldObject: Property, check.GroupObject: Property, check.StateObject: State,
 }

@@ -180,6 +180,10 @@ func partsOf(decl syntax.Decl) (parts []Symbol) {
 				add(name, field.Type.Span().Text(), Property, field.Range)
 			}
 		}
+	case *syntax.Service:
+		for _, rule := range decl.Rules {
+			add(rule, "POST /"+rule.Value, Function, rule.Range)
+		}
 	case *syntax.RegexSet:
 		for _, member := range decl.Members {
 			if member.Label != nil {

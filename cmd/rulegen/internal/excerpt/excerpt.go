@@ -23,7 +23,7 @@ type goDecl struct {
 }
 
 // Go returns the Go that was generated for the named declaration of the rules: the Go declarations
-// called Name, ExplainName or NewName, and everything in files that they use, directly or not.
+// called Name, ExplainName, TraceName or NewName, and everything in files that they use, directly or not.
 func Go(name string, files map[string][]byte) (string, error) {
 	var decls []*goDecl
 	byName := map[string][]*goDecl{} // A method is listed under the name of its receiver's type.
@@ -60,7 +60,7 @@ func Go(name string, files map[string][]byte) (string, error) {
 		}
 	}
 	for _, declared := range slices.Collect(maps.Keys(byName)) {
-		if declared == name || strings.EqualFold(declared, "Explain"+name) || strings.EqualFold(declared, "New"+name) {
+		if declared == name || strings.EqualFold(declared, "Explain"+name) || strings.EqualFold(declared, "Trace"+name) || strings.EqualFold(declared, "New"+name) {
 			want(declared)
 		}
 	}

@@ -16,7 +16,7 @@ type Exchange struct {
 
 // Open builds a subject that is a regex, regex set or flow. The exchange must be closed.
 func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, error) {
-	program, err := subject.compile(exchangeMain(subject), nil)
+	program, err := subject.compile(exchangeMain(subject))
 	if err != nil {
 		return nil, err
 	}

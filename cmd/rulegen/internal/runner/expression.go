@@ -24,7 +24,7 @@ func Eval(ctx context.Context, subject *Subject, facts []byte, asJSON bool, conf
 	options.Main, options.OmitPlain = mainRule, map[ir.Decl]bool{rule: true}
 	main := newTestMain(subject, rule.Params, rule.Result)
 	main.home = types.NewPackage(subject.Package.Path, subject.Package.Name) // the checker's has variables for the facts, which Go lacks
-	main.serve = fmt.Sprintf("rulegen_s.ServeExpression(%s)", mainRule)
+	main.serve = fmt.Sprintf("rulegen_s.ServeExpression(%s)", mainRule+rule.Head().Name)
 	program, err := subject.compile(main, options)
 	if err != nil {
 		return driver.Answer{}, err

@@ -17,8 +17,8 @@ import (
 const (
 	// variantPrefix starts the names of instrumented rules. They are exported so that other packages can call them.
 	variantPrefix = "RulegenRun_"
-	// mainRule names the instrumented function that the driver calls.
-	mainRule = "rulegenRunMain"
+	// mainRule starts the name of each instrumented function that the driver calls.
+	mainRule = "rulegenRunMain_"
 )
 
 // probeOptions returns the options for generating instrumented variants of the rules in entries.
@@ -36,11 +36,9 @@ func (s *Subject) buildRule(ctx context.Context, checkMissing bool, config Confi
 	options.OmitPlain = s.unusedPlainRules()
 
 	main := newTestMain(s, entry.Sig().Params, probe.ResultType(entry))
-	main.serve = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule, checkMissing)
+	main.serve = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule+entry.Head().Name, checkMissing)
 	if config.Explain {
-		for _, decl := range probe.Reached(entry) {
-			ir.WalkDecl(decl, func(e ir.Expr) { main.shown = append(main.shown, e.Type()) })
-		}
+		main.shown = append(main.shown, probe.ShownTypes(entry)...)
 	}
 	program, err := s.compile(main, options)
 	if err == nil && checkMissing {
@@ -59,6 +57,7 @@ func (s *Subject) unusedPlainRules() map[ir.Decl]bool {
 	if err != nil {
 		return nil // the build will report the error
 	}
+	s.dropUnusedEntryPoints(text)
 	var used []ir.Callable
 	for _, decl := range ir.Decls[ir.Decl](s.Program) {
 		// A call that ir knows only as Go, such as one of an Explain function, counts as a mention too.
@@ -74,8 +73,8 @@ func (s *Subject) unusedPlainRules() map[ir.Decl]bool {
 		rule, isRule := decl.(ir.Callable)
 		switch {
 		case !unused[decl]:
-			used = append(used, callees(decl)...)
-		case isRule && slices.ContainsFunc(goNames(rule), func(name string) bool { return bytes.Contains(text, []byte(name)) }):
+			used = append(used, probe.Callees(decl)...)
+		case isRule && rule.Sig().TraceName != "", isRule && slices.ContainsFunc(goNames(rule), func(name string) bool { return bytes.Contains(text, []byte(name)) }):
 			used = append(used, rule)
 		}
 	}
@@ -83,6 +82,22 @@ func (s *Subject) unusedPlainRules() map[ir.Decl]bool {
 		delete(unused, decl)
 	}
 	return unused
+}
+
+// dropUnusedEntryPoints removes from s.Program the services and the Trace functions that goText, the
+// package's Go, does not mention. They would bring more copies of the rules, and net/http, to the build.
+func (s *Subject) dropUnusedEntryPoints(goText []byte) {
+	for _, file := range s.Program.Files {
+		file.Decls = slices.DeleteFunc(file.Decls, func(decl ir.Decl) bool {
+			_, isService := decl.(*ir.Service)
+			return isService && !bytes.Contains(goText, []byte(decl.Head().Name))
+		})
+	}
+	for _, rule := range ir.Decls[ir.Callable](s.Program) {
+		if !bytes.Contains(goText, []byte(rule.Sig().TraceName)) {
+			rule.Sig().TraceName = ""
+		}
+	}
 }
 
 // handwrittenGo returns the text of the package's Go files, other than tests and generated output.
@@ -107,16 +122,6 @@ func goNames(rule ir.Callable) []string {
 		return []string{set.Name, set.ExplainName}
 	}
 	return []string{rule.Head().Name}
-}
-
-// callees returns the rules and rule sets of its own package that decl calls directly.
-func callees(decl ir.Decl) (called []ir.Callable) {
-	ir.WalkDecl(decl, func(e ir.Expr) {
-		if call, ok := e.(*ir.CallRule); ok {
-			called = append(called, call.Callee)
-		}
-	})
-	return called
 }
 
 // goFuncs returns the package-level Go functions that decl names. The rules of other packages are among them.

@@ -23,7 +23,7 @@ import (
 
 // driverSource has the packages that are compiled into the user's program.
 //
-//go:embed driver/*.go batch/*.go
+//go:embed driver/*.go batch/*.go launcher/*.go
 var driverSource embed.FS
 
 // driverFolder is the folder, relative to the root of the user's module, where the build overlay
@@ -50,7 +50,7 @@ type program struct {
 
 // build compiles p in a new temporary folder, and returns the path of the executable. The caller must remove the folder.
 func (p *program) build(ctx context.Context) (executable string, _ error) {
-	overlay, err := p.buildOverlay()
+	overlay, err := p.buildOverlay(load.Overlay{filepath.Join(p.pkg.Dir, "rulegen_run_test.go"): p.main.source(p.pkg)})
 	if err != nil {
 		return "", err
 	}
@@ -59,12 +59,21 @@ func (p *program) build(ctx context.Context) (executable string, _ error) {
 		return "", err
 	}
 	executable = filepath.Join(dir, "run.exe")
-	err = overlay.WithFlags(func(flags []string) error {
-		args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", executable}, flags...)
-		cmd := exec.CommandContext(ctx, "go", args...)
+	err = p.runGo(ctx, overlay, dir, []string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", executable}, ".")
+	if err != nil {
+		os.RemoveAll(dir)
+		return "", err
+	}
+	return executable, nil
+}
+
+// runGo runs a go command that builds the package target, in the folder of p's package, with the files of overlay.
+// An interrupted go command leaves its work folder behind, so that goes into scratch, which the caller removes.
+func (p *program) runGo(ctx context.Context, overlay load.Overlay, scratch string, args []string, target string) error {
+	return overlay.WithFlags(func(flags []string) error {
+		cmd := exec.CommandContext(ctx, "go", slices.Concat(args, flags, []string{target})...)
 		cmd.Dir = p.pkg.Dir
-		// An interrupted go command leaves its work folder behind, so put that inside the folder that we remove.
-		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir)
+		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch)
 		output, err := cmd.CombinedOutput()
 		switch {
 		case ctx.Err() != nil:
@@ -74,16 +83,11 @@ func (p *program) build(ctx context.Context) (executable string, _ error) {
 		}
 		return err
 	})
-	if err != nil {
-		os.RemoveAll(dir)
-		return "", err
-	}
-	return executable, nil
 }
 
 // buildOverlay returns every file that the go command must see differently from the disk. The overlay hides the
-// package's tests and old output, and adds the new output, the TestMain, the support package and the driver.
-func (p *program) buildOverlay() (load.Overlay, error) {
+// package's tests and old output, and adds the new output, the files of entry, the support package and the driver.
+func (p *program) buildOverlay(entry load.Overlay) (load.Overlay, error) {
 	overlay, dir := load.Overlay{}, p.pkg.Dir
 	maps.Copy(overlay, p.overlay)
 	names, err := overlay.Files(dir)
@@ -98,7 +102,7 @@ func (p *program) buildOverlay() (load.Overlay, error) {
 	for name, content := range p.generated {
 		overlay[filepath.Join(dir, name)] = content
 	}
-	overlay[filepath.Join(dir, "rulegen_run_test.go")] = p.main.source(p.pkg)
+	maps.Copy(overlay, entry)
 	if p.standalone {
 		err = addSupport(overlay, p.pkg.Module, pipeline.RuntimeFolder)
 	} else if problems := pipeline.AddSupport(overlay, p.pkg.Module); problems.HasErrors() {
@@ -119,7 +123,7 @@ func isGenerated(overlay load.Overlay, file string) bool {
 	return err == nil && load.HasHeader(content, codegen.Header)
 }
 
-// addDriver adds to overlay the source of the packages driver, batch and sheet. They get their own copy of
+// addDriver adds to overlay the source of the packages driver, batch, launcher and sheet. They get their own copy of
 // the runtime, because a runtime that the user imports with -runtime may be of another version.
 func addDriver(overlay load.Overlay, module *load.Module) error {
 	root, copied := path.Dir(support.OwnPath), path.Join(module.Path, driverFolder)

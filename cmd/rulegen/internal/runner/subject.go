@@ -4,6 +4,7 @@
 // generate the package's real code and compile it together with package driver. All files exist only in a
 // build overlay, so sources need not be saved and nothing is written to the user's folder. The compiled
 // process stays alive and answers requests, so one more case costs no more than its evaluation.
+// [Release] builds a service in the same way, into a program that the user keeps.
 package runner
 
 import (
@@ -85,9 +86,9 @@ func (s Subject) check(name string) (*Subject, error) {
 	return nil, fmt.Errorf("no rule, regex or flow here is named %s", name)
 }
 
-// compile generates the subject's package, with the variants that instrument asks for if it is not nil.
+// compile generates the subject's package, with the variants that instrument asks for.
 // The passes change s.Program, so a subject can be compiled only once.
-func (s *Subject) compile(main *testMain, instrument *probe.Options) (*program, error) {
+func (s *Subject) compile(main *testMain, instrument ...*probe.Options) (*program, error) {
 	options := s.options
 	options.Instrument = instrument
 	generated, problems := pipeline.Emit(s.Package, s.Program, s.runtime, options)

@@ -29,7 +29,7 @@ type testMain struct {
 // given parameters and result type. Both may be nil.
 func newTestMain(s *Subject, params []*ir.Var, result types.Type) *testMain {
 	decls := []ir.Decl{s.Decl}
-	for _, rule := range slices.Concat(probe.Reached(callees(s.Decl)...), s.imports.rules()) {
+	for _, rule := range slices.Concat(probe.Reached(probe.Callees(s.Decl)...), s.imports.rules()) {
 		decls = append(decls, rule)
 	}
 	needed := probe.NeededFields(s.Package.Module.Path, result, decls, s.imports.ruleOf)
@@ -84,13 +84,26 @@ func (m *testMain) use(path string) string {
 
 // source returns the Go file that holds the TestMain.
 func (m *testMain) source(pkg *load.Package) []byte {
+	return m.file(pkg, fmt.Sprintf("func TestMain(*%s.M) {\n%s%s\n}\n", m.use("testing"), m.session(pkg), m.serve))
+}
+
+// file returns a Go file of pkg with the given declarations, and the imports that [testMain.use] has noted.
+func (m *testMain) file(pkg *load.Package, declarations string) []byte {
+	source := fmt.Appendf(nil, "%spackage %s\n\n", buildLine, pkg.Name)
+	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
+		source = fmt.Appendf(source, "import %s %q\n", m.imports[path], path)
+	}
+	return append(source, declarations...)
+}
+
+// session returns the Go statements that declare and set up the driver.Session rulegen_s.
+func (m *testMain) session(pkg *load.Package) string {
 	var params []string
 	shown := slices.Clone(m.shown)
 	for _, param := range m.params {
 		params, shown = append(params, param.Name), append(shown, param.Type)
 	}
 	var body strings.Builder
-	fmt.Fprintf(&body, "func TestMain(*%s.M) {\n", m.use("testing"))
 	fmt.Fprintf(&body, "rulegen_s := %s.New(%s)\n", m.use(driverPath(pkg)), quoteAll(params))
 	fmt.Fprintf(&body, "rulegen_s.Needs(%s)\n", quoteAll(m.needed))
 	for _, constant := range ir.NamedConstants(m.home, shown...) {
@@ -111,13 +124,7 @@ func (m *testMain) source(pkg *load.Package) []byte {
 	if m.concurrent {
 		fmt.Fprintf(&body, "rulegen_s.Concurrent()\n")
 	}
-	fmt.Fprintf(&body, "%s\n}\n", m.serve)
-
-	source := fmt.Appendf(nil, "%spackage %s\n\n", buildLine, pkg.Name)
-	for _, path := range slices.Sorted(maps.Keys(m.imports)) {
-		source = fmt.Appendf(source, "import %s %q\n", m.imports[path], path)
-	}
-	return append(source, body.String()...)
+	return body.String()
 }
 
 // couldPass reports whether a variable of type t, or its address, can be the argument for some parameter.

@@ -13,6 +13,8 @@ const lines: Record<string, string> = {
   "state menu was ask { call pay  again }": "state:storage menu:entity was:keyword call:keyword again:keyword",
   'regexset S from "a" literal comments "#"': 'regexset:storage S:entity from:keyword "a":string literal:keyword comments:keyword "#":string',
   'regexset S from "a.toml" at "r"': 'regexset:storage S:entity from:keyword "a.toml":string at:keyword "r":string',
+  "traced ruleset Fee": "traced ruleset:storage Fee:entity",
+  "service Shop {": "service:storage Shop:entity",
   "let table = sum(at) - first": "let:keyword =:keyword sum:entity -:keyword",
   "'unclosed": "'unclosed:string",
 };

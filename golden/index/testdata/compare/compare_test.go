@@ -10,9 +10,14 @@ import (
 	"example.com/scratch/indexed"
 	"example.com/scratch/inturn"
 	"example.com/scratch/small"
+	"example.com/scratch/traced"
 )
 
-func TestIndexChangesNothing(t *testing.T) {
+func TestIndexChangesNothing(t *testing.T)   { compare(t, indexed.Sets, inturn.Sets) }
+func TestTracingChangesNothing(t *testing.T) { compare(t, traced.Traced, traced.Sets) }
+
+// compare checks that each of sets behaves as the one at the same position in models.
+func compare(t *testing.T, sets, models []facts.Set) {
 	observe := func(set facts.Set, seed uint64) (all []any, explained facts.Outcome) {
 		a, b := facts.Random(seed), facts.Random(seed)
 		if seed == 0 {
@@ -22,14 +27,14 @@ func TestIndexChangesNothing(t *testing.T) {
 		plain, explained := set(a, b, int(seed%5))
 		return []any{plain, a.Calls, explained, b.Calls}, explained
 	}
-	for i := range indexed.Sets {
+	for i := range sets {
 		fired, failures := map[int]bool{}, 0
 		const events = 3000
 		for seed := range uint64(events) {
-			got, _ := observe(indexed.Sets[i], seed)
-			want, outcome := observe(inturn.Sets[i], seed)
+			got, _ := observe(sets[i], seed)
+			want, outcome := observe(models[i], seed)
 			if !reflect.DeepEqual(got, want) {
-				t.Fatalf("Set%d on %+v:\nindexed %+v\nin turn %+v", i, facts.Random(seed), got, want)
+				t.Fatalf("Set%d on %+v:\n got %+v\nwant %+v", i, facts.Random(seed), got, want)
 			}
 			for _, line := range outcome.Lines {
 				fired[line] = true

@@ -3,6 +3,8 @@ package guarded
 import (
 	"strings"
 	"testing"
+
+	"example.com/scratch/internal/rulegen"
 )
 
 type set = func(*Order) (int, error)
@@ -50,6 +52,16 @@ func TestAMapIsNotReadPastAGuard(t *testing.T) {
 	for name, pick := range map[string]set{"Keys": Keys, "Entry": Entry} {
 		if got, err := pick(o); got != 7 || err != nil {
 			t.Errorf("%s gives %d, %v", name, got, err)
+		}
+	}
+}
+
+// The rule that reads a guarded fact lets the index read it too, so a trace skips the rules in between.
+func TestATraceUsesTheIndexPastAGuard(t *testing.T) {
+	for _, pick := range []func(*Order) (int, rulegen.Trace, error){TraceLeft, TraceAbove, TraceLet, TraceCalled, TraceChoice, TraceJoined, TraceKeys, TraceEntry} {
+		got, trace, err := pick(&Order{Ready: true, Text: "k7", Flags: map[string]int{"k7": 7, "n": 7}})
+		if steps := trace.Steps(); got != 7 || err != nil || len(steps) > 3 || steps[len(steps)-1].Outcome != "fired" {
+			t.Errorf("got %d, %v from %v", got, err, trace)
 		}
 	}
 }
