@@ -366,22 +366,7 @@ var postageOpenAPI = `{
         ],
         "requestBody": {"required":true,"content":{"application/json":{"schema":{"$ref":"#/components/schemas/Parcel"}}}},
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"$ref":"#/components/schemas/Price"},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/QuoteAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error"}}}
@@ -473,6 +458,15 @@ var postageOpenAPI = `{
         "required": ["error"],
         "properties": {
           "error": {"type":"string","description":"What is wrong."},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "QuoteAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"$ref":"#/components/schemas/Price"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
           "trace": {"$ref":"#/components/schemas/Trace"}
         }

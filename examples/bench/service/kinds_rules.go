@@ -415,22 +415,7 @@ var kindsOpenAPI = `{
         ],
         "requestBody": {"required":true,"content":{"application/json":{"schema":{"$ref":"#/components/schemas/Tree"}}}},
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"$ref":"#/components/schemas/TreeResult"},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/SameAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error2"}}}
@@ -456,19 +441,7 @@ var kindsOpenAPI = `{
         "responses": {
           "200": {
             "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"$ref":"#/components/schemas/AccountResult"},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
+            "content": {"application/json":{"schema":{"$ref":"#/components/schemas/SameAccountAnswer"}}}
           },
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
@@ -505,22 +478,7 @@ var kindsOpenAPI = `{
           }
         },
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"anyOf":[{"type":"number"},{"type":"string","enum":["NaN","+Inf","-Inf"]}]},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/RatioAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error2"}}}
@@ -543,22 +501,7 @@ var kindsOpenAPI = `{
           {"name":"trace","in":"query","description":"Add the steps that led to the result or error.","schema":{"type":"boolean"}}
         ],
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"$ref":"#/components/schemas/Error"},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/Gr_eAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error2"}}}
@@ -582,22 +525,7 @@ var kindsOpenAPI = `{
         ],
         "requestBody": {"required":true,"content":{"application/json":{"schema":{"$ref":"#/components/schemas/Application"}}}},
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"$ref":"#/components/schemas/Quote"},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/QuoteAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error2"}}}
@@ -621,22 +549,7 @@ var kindsOpenAPI = `{
         ],
         "requestBody": {"required":true,"content":{"application/json":{"schema":{"$ref":"#/components/schemas/Tree"}}}},
         "responses": {
-          "200": {
-            "description": "The result.",
-            "content": {
-              "application/json": {
-                "schema": {
-                  "type": "object",
-                  "required": ["result","version"],
-                  "properties": {
-                    "result": {"type":"array","items":{"$ref":"#/components/schemas/Tier"}},
-                    "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-                    "trace": {"$ref":"#/components/schemas/Trace"}
-                  }
-                }
-              }
-            }
-          },
+          "200": {"description":"The result.","content":{"application/json":{"schema":{"$ref":"#/components/schemas/TiersAnswer"}}}},
           "400": {
             "description": "The input is wrong, or lacks a fact that the rules read.",
             "content": {"application/json":{"schema":{"$ref":"#/components/schemas/Error2"}}}
@@ -806,6 +719,60 @@ var kindsOpenAPI = `{
         "required": ["error"],
         "properties": {
           "error": {"type":"string","description":"What is wrong."},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "SameAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"$ref":"#/components/schemas/TreeResult"},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "SameAccountAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"$ref":"#/components/schemas/AccountResult"},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "RatioAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"anyOf":[{"type":"number"},{"type":"string","enum":["NaN","+Inf","-Inf"]}]},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "Gr_eAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"$ref":"#/components/schemas/Error"},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "QuoteAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"$ref":"#/components/schemas/Quote"},
+          "version": {"type":"string","description":"A hash of the rules, tables and lists."},
+          "trace": {"$ref":"#/components/schemas/Trace"}
+        }
+      },
+      "TiersAnswer": {
+        "type": "object",
+        "required": ["result","version"],
+        "properties": {
+          "result": {"type":"array","items":{"$ref":"#/components/schemas/Tier"}},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
           "trace": {"$ref":"#/components/schemas/Trace"}
         }

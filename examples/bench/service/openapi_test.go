@@ -49,7 +49,7 @@ func TestOpenAPIDescribesRequestsAndAnswers(t *testing.T) {
 		{"POST /SameAccount", account + account + `null}}`, 200},
 		{"POST /SameAccount", strings.NewReplacer(`"AQI="`, "null", `"1h"`, "5", `"High"`, "0", `"Nickname": null`, `"Nickname": "Li"`).Replace(account) + `null}`, 200},
 		{"POST /SameAccount", strings.Replace(account, `"High"`, "256", 1) + `null}`, 400},
-		{"POST /SameAccount", strings.Replace(account, `-3`, "40000", 1) + `null}`, 400},
+		{"POST /SameAccount", strings.Replace(account, `-3}`, "40000}", 1) + `null}`, 400},
 		{"POST /SameAccount", account + `null, "Unknown": 1}`, 400},
 		{"POST /Ratio", `{"over": 1, "under": 4}`, 200},
 		{"POST /Ratio?trace=true", `{"over": 1, "under": 0, "scale": 2}`, 422},

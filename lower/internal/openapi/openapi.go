@@ -77,7 +77,7 @@ func Document(program *ir.Program, service *ir.Service) string {
 			Parameters:  []parameter{{"trace", "query", "Add the steps that led to the result or error.", typed("boolean")}},
 			Request:     requests[i],
 			Responses: map[string]body{
-				"200":     jsonBody("The result.", answer),
+				"200":     jsonBody("The result.", s.add(rule.Head().Name+"Answer", answer)),
 				"400":     jsonBody("The input is wrong, or lacks a fact that the rules read.", failure),
 				"422":     jsonBody("The evaluation failed.", failure),
 				"default": jsonBody("Another failure, such as 413 for a body of over 1 MiB.", failure),
