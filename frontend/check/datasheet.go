@@ -60,7 +60,7 @@ func (c *checker) listFromSheet(decl *syntax.Const, t types.Type) operand {
 	hasFields := kind == ir.KindMap || kind == ir.KindStruct && !isNumeric(heldType(each))
 	var err error
 	if hasFields {
-		r.Sheet, err = sheet.OpenFacts(bytes.NewReader(in.Content), sheetName, table.Headings([]*ir.Var{{Name: decl.Name.Value, Type: each}}))
+		r.Sheet, err = sheet.OpenFacts(bytes.NewReader(in.Content), sheet.Options{Sheet: sheetName}, table.Headings([]*ir.Var{{Name: decl.Name.Value, Type: each}}))
 	} else {
 		r.Sheet, err = sheet.OpenColumn(bytes.NewReader(in.Content), sheetName)
 	}

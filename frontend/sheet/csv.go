@@ -55,6 +55,7 @@ func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	s.Header.setNotation(notation)
 	rows := newRecords(text, s.Separator)
 	s.Rows = func(yield func(Row, error) bool) {
+		rows.reuse = options.ReuseCells
 		for {
 			row, err := rows.next()
 			row.setNotation(notation)
@@ -75,6 +76,9 @@ type records struct {
 	reader *csv.Reader
 	unread bytes.Buffer // the text that reader has buffered, from the start of the next row
 	breaks int          // how many line breaks were inside cells so far; they start no new row
+
+	reuse bool        // see [Options.ReuseCells]
+	cells []cell.Cell // of the last row
 }
 
 func newRecords(text *bufio.Reader, separator rune) *records {
@@ -119,8 +123,7 @@ func (r *records) next() (row Row, err error) {
 		offset := r.reader.InputOffset()
 		fields, err := r.reader.Read()
 		written := r.unread.Next(int(r.reader.InputOffset() - offset))
-		var fault *csv.ParseError
-		if errors.As(err, &fault) {
+		if fault, ok := err.(*csv.ParseError); ok {
 			row.Number = fault.StartLine - r.breaks
 		} else if err != nil {
 			return Row{}, err
@@ -128,7 +131,7 @@ func (r *records) next() (row Row, err error) {
 			line, _ := r.reader.FieldPos(0)
 			row.Number = line - r.breaks
 		}
-		if errors.Is(err, csv.ErrBareQuote) {
+		if err != nil && errors.Is(err, csv.ErrBareQuote) {
 			// People type `contains "x"` without quoting the cell. Only this row is read leniently,
 			// since in a whole file an unclosed quote could swallow the rows after it.
 			lenient := newReader(bytes.NewReader(written), r.reader.Comma)
@@ -141,14 +144,21 @@ func (r *records) next() (row Row, err error) {
 		case err != nil:
 			return Row{}, &Error{row.Number, `a cell that starts with a quote must end with one, and have those inside it doubled: """a"", ""b"""`}
 		}
-		row.Cells = make([]cell.Cell, len(fields))
+		if !r.reuse {
+			r.cells = nil
+		}
+		r.cells = append(r.cells[:0], make([]cell.Cell, len(fields))...)
+		row.Cells = r.cells
+		hasQuotes := bytes.IndexByte(written, '"') >= 0
 		for i, field := range fields {
-			r.breaks += strings.Count(field, "\n")
+			if hasQuotes {
+				r.breaks += strings.Count(field, "\n")
+			}
 			text := Trim(field)
 			switch {
 			case i >= MaxColumns && text != "":
 				return Row{}, tooWide(row.Number)
-			case strings.ContainsAny(text, "#:") && errorText.MatchString(text):
+			case (strings.HasPrefix(text, "#") || strings.HasPrefix(text, "Err:")) && errorText.MatchString(text):
 				row.Cells[i] = errorCell(text)
 			default:
 				row.Cells[i].Text = text
@@ -184,6 +194,9 @@ type lineFeeds struct{ text *bufio.Reader }
 
 func (l lineFeeds) Read(p []byte) (int, error) {
 	n, err := l.text.Read(p)
+	if bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
 	for i, b := range p[:n] {
 		if b != '\r' {
 			continue

@@ -19,8 +19,8 @@ type Headings struct {
 
 // OpenFacts opens a sheet in which each row gives the facts for one evaluation. The header is the
 // first row that has one of headings. The rows end in an error at a second header,
-// or at a row of totals. sheetName is as for [Options].
-func OpenFacts(in io.Reader, sheetName string, headings Headings) (*Sheet, error) {
+// or at a row of totals. options.IsHeader is not used.
+func OpenFacts(in io.Reader, options Options, headings Headings) (*Sheet, error) {
 	names := headings.Names
 	namesFact := func(c cell.Cell) bool {
 		first := Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
@@ -28,9 +28,8 @@ func OpenFacts(in io.Reader, sheetName string, headings Headings) (*Sheet, error
 			return strings.EqualFold(name, first) || strings.EqualFold(name, rows.Joined(first)) || name == c.Text
 		})
 	}
-	s, err := Open(in, Options{Sheet: sheetName, IsHeader: func(row Row) bool {
-		return headings.Any || slices.ContainsFunc(row.Cells, namesFact)
-	}})
+	options.IsHeader = func(row Row) bool { return headings.Any || slices.ContainsFunc(row.Cells, namesFact) }
+	s, err := Open(in, options)
 	if errors.Is(err, ErrNoHeader) {
 		return nil, fmt.Errorf("%w: one with names such as %s", err, strings.Join(names[:min(len(names), 10)], ", "))
 	} else if err != nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -64,7 +63,12 @@ func (r Row) At(column int) cell.Cell {
 }
 
 func (r Row) isEmpty() bool {
-	return !slices.ContainsFunc(r.Cells, func(c cell.Cell) bool { return c.Text != "" })
+	for i := range r.Cells {
+		if r.Cells[i].Text != "" {
+			return false
+		}
+	}
+	return true
 }
 
 // StruckOut is the Fault of a cell whose text is struck out, in whole or in part.
@@ -93,6 +97,8 @@ type Options struct {
 	Sheet string
 	// IsHeader recognizes the header. The rows above it are skipped.
 	IsHeader func(Row) bool
+	// ReuseCells lets each row of [Sheet.Rows] overwrite the cells of the one before, which saves allocations.
+	ReuseCells bool
 }
 
 // Open reads a file up to its header row. The first bytes decide whether it is a workbook or CSV.
@@ -115,7 +121,12 @@ func tooWide(row int) error {
 }
 
 // Trim removes white space from both ends of text, and also the zero-width characters that come with copied text.
-func Trim(text string) string { return strings.TrimFunc(text, IsBlank) }
+func Trim(text string) string {
+	if isVisible := func(b byte) bool { return ' ' < b && b <= '~' }; text != "" && isVisible(text[0]) && isVisible(text[len(text)-1]) {
+		return text
+	}
+	return strings.TrimFunc(text, IsBlank)
+}
 
 // IsBlank reports whether a character is white space, or one of the common zero-width spaces.
 func IsBlank(r rune) bool {

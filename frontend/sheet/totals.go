@@ -32,7 +32,8 @@ type ColumnSums struct {
 func (s *ColumnSums) Add(row Row) (isTotals bool) {
 	var texts, numbers, equalSums int
 	var label string
-	for i, c := range row.Cells {
+	for i := range row.Cells {
+		c := &row.Cells[i]
 		if i == len(s.sums) {
 			s.sums = append(s.sums, 0)
 		}

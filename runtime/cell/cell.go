@@ -87,6 +87,9 @@ func (c Cell) AsNumber(whole bool) (string, error) {
 // to a CSV file of an ID with twelve digits or more.
 func (c Cell) CheckShortened() error {
 	const firstShortened = "11" // the exponent of a number of twelve digits
+	if end := len(c.Text); end < len("E+11") || c.Text[end-3] != '+' {
+		return nil
+	}
 	mantissa, exponent, _ := strings.Cut(c.Text, "E+")
 	if len(exponent) != 2 || countDigits(exponent) != 2 || exponent < firstShortened || len(mantissa) < 3 ||
 		countDigits(mantissa) != 1 || !isMark(mantissa[1]) || countDigits(mantissa[2:]) != len(mantissa)-2 {
@@ -97,13 +100,9 @@ func (c Cell) CheckShortened() error {
 
 // AsBool reads true, yes or 1, and false, no or 0, in any letter case. ok is false for any other cell.
 func (c Cell) AsBool() (value, ok bool) {
-	switch strings.ToLower(c.Text) {
-	case "true", "yes", "1":
-		return true, true
-	case "false", "no", "0":
-		return false, true
-	}
-	return false, false
+	is := func(word string) bool { return len(c.Text) == len(word) && strings.EqualFold(c.Text, word) }
+	value = is("true") || is("yes") || is("1")
+	return value, value || is("false") || is("no") || is("0")
 }
 
 // IsCode reports whether the cell has digits in a form that no plain number has: 01234, or 1.2.3.

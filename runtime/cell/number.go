@@ -121,6 +121,15 @@ func isGroupedBy(number, groupMark, decimalMark string) bool {
 // ReadNumber rewrites a typed number as digits, with at most a minus and a dot: 15% is 0.15, and
 // with DecimalComma 4,90 is 4.90. It refuses a text that could mean two numbers.
 func ReadNumber(text string, notation Notation) (string, error) {
+	// Most cells are decided by a glance: words, and numbers such as 1250 or 4.90, whose dot cannot set off thousands.
+	if text != "" && 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z' {
+		return "", ErrNoNumber
+	} else if whole := countDigits(text); whole > 0 && len(text) <= maxNumberLength {
+		places := len(text) - whole - 1
+		if places < 0 || text[whole] == '.' && places > 0 && (places != 3 || notation == DecimalPoint) && countDigits(text[whole+1:]) == places {
+			return text, nil
+		}
+	}
 	unsigned, negative := cutOneOf(text, "-−")
 	if !negative {
 		unsigned = strings.TrimPrefix(text, "+")

@@ -113,6 +113,10 @@ func (x Decimal) String() string {
 // places returns the number of digits that x has after the point. ends is false if they go on
 // forever, as for 1/3.
 func (x Decimal) places() (n int, ends bool) {
+	// The denominator is usually the least power of ten that will do. 10^n ends in n binary zeros.
+	if n := bits.TrailingZeros64(uint64(x.Den())); !x.isLarge() && n < len(tens) && x.Den() == tens[n] && x.num%10 != 0 {
+		return n, true
+	}
 	for ; !x.isLarge() && n < len(tens); n++ {
 		if high, low := bits.Mul64(magnitude(x.num), uint64(tens[n])); bits.Rem64(high, low, uint64(x.Den())) == 0 {
 			return n, true

@@ -18,7 +18,7 @@ func Parse(text string) (Decimal, error) {
 		return Decimal{}, rulegen.NumberTooLong(text)
 	}
 	mantissa, exponent := text, 0
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
+	if at := max(strings.IndexByte(text, 'e'), strings.IndexByte(text, 'E')); at >= 0 {
 		var err error
 		mantissa = text[:at]
 		exponent, err = strconv.Atoi(text[at+1:]) // on overflow, Atoi returns the greatest or least int
@@ -111,8 +111,10 @@ func (x *Decimal) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	text := string(data)
-	if unquoted, err := strconv.Unquote(text); err == nil {
-		text = unquoted
+	if strings.HasPrefix(text, `"`) {
+		if unquoted, err := strconv.Unquote(text); err == nil {
+			text = unquoted
+		}
 	}
 	return x.set(Parse(text))
 }

@@ -67,7 +67,7 @@ func (e encoder) append(out []byte, v reflect.Value) ([]byte, error) {
 	}
 	switch layout := layoutOf(v.Type()); {
 	case layout.exactNumber:
-		return e.appendExactNumber(out, v.Interface())
+		return e.appendExactNumber(out, show.Addressable(v).Addr().Interface())
 	case layout.marshalsItself:
 		return appendMarshaled(out, show.Addressable(v).Addr().Interface())
 	case v.Kind() == reflect.Struct:
@@ -93,7 +93,7 @@ func appendMarshaled(out []byte, value any) ([]byte, error) {
 	return append(out, text...), err
 }
 
-// appendExactNumber appends number, which is an exact.Decimal or an exact.Real.
+// appendExactNumber appends number, which points to an exact.Decimal or an exact.Real.
 func (e encoder) appendExactNumber(out []byte, number any) ([]byte, error) {
 	decimal, ok := number.(encoding.TextMarshaler)
 	if !ok {

@@ -23,6 +23,8 @@ type Input struct {
 	// Missing marks the facts that the JSON left out. If there are any, only a function that checks
 	// for missing facts may be called: the rule's plain function would read them as zero.
 	Missing *missing.Facts
+
+	memory []reflect.Value // the pointers that Args has had, for [Reader.ReadInto] to use again
 }
 
 // A Panic is the error for a panic in Go code that a rule called.

@@ -38,12 +38,19 @@ type Options struct {
 
 // Read decodes the arguments for one evaluation. For a rule with one parameter, text is the
 // argument itself. For any other rule it is an object with a key for each parameter.
-func (r *Reader) Read(text record.JSON, options Options) (Input, *record.Error) {
+func (r *Reader) Read(text record.JSON, options Options) (in Input, problem *record.Error) {
+	problem = r.ReadInto(&in, text, options)
+	return in, problem
+}
+
+// ReadInto is [Reader.Read], but overwrites the arguments that r has read into *in before, to save allocations.
+// Nothing may still refer to them.
+func (r *Reader) ReadInto(in *Input, text record.JSON, options Options) *record.Error {
+	r.reset(in, options)
 	if len(r.Params) == 1 {
-		in := r.newInput(options)
-		return in, r.argument(in, 0, text, options)
+		return r.argument(in, 0, text, options)
 	}
-	in, problem := r.ReadByName(text, options)
+	problem := r.argumentsByName(in, text, options)
 	for i := 0; i < len(in.Args) && problem == nil; i++ {
 		switch param := r.Params[i]; {
 		case in.Args[i].IsValid():
@@ -53,7 +60,7 @@ func (r *Reader) Read(text record.JSON, options Options) (Input, *record.Error) 
 			problem = errorAt(0, "%s is missing: the parameters are %s", param.Name, r.listParams())
 		}
 	}
-	return in, problem
+	return problem
 }
 
 // ZeroIsMissing reports whether rules see the zero value of t as a missing fact, as they do a nil pointer.
@@ -64,12 +71,17 @@ func ZeroIsMissing(t reflect.Type) bool {
 
 // ReadByName decodes an object whose keys are parameter names. For a parameter that the object
 // leaves out, the element of [Input.Args] is the zero reflect.Value.
-func (r *Reader) ReadByName(text record.JSON, options Options) (Input, *record.Error) {
-	in := r.newInput(options)
+func (r *Reader) ReadByName(text record.JSON, options Options) (in Input, problem *record.Error) {
+	r.reset(&in, options)
+	problem = r.argumentsByName(&in, text, options)
+	return in, problem
+}
+
+func (r *Reader) argumentsByName(in *Input, text record.JSON, options Options) *record.Error {
 	if text.Kind() != record.Object && len(r.Params) == 0 {
-		return in, errorAt(0, "got %s, want {}, since there are no parameters", text.Describe())
+		return errorAt(0, "got %s, want {}, since there are no parameters", text.Describe())
 	} else if text.Kind() != record.Object {
-		return in, errorAt(0, "got %s, want an object with the keys %s", text.Describe(), r.listParams())
+		return errorAt(0, "got %s, want an object with the keys %s", text.Describe(), r.listParams())
 	}
 	for member := range text.Members() {
 		i := r.findParam(member.Key)
@@ -79,20 +91,26 @@ func (r *Reader) ReadByName(text record.JSON, options Options) (Input, *record.E
 		case i < 0:
 			problem := errorAt(member.Offset, "unknown field %q: the parameters are %s", member.Key, r.listParams())
 			problem.UnknownKey = true
-			return in, problem
+			return problem
 		case in.Args[i].IsValid():
-			return in, errorAt(member.Offset, "%s is given twice", r.Params[i].Name)
+			return errorAt(member.Offset, "%s is given twice", r.Params[i].Name)
 		}
 		if problem := r.argument(in, i, member.Value, options); problem != nil {
 			problem.Offset += member.Offset
-			return in, problem
+			return problem
 		}
 	}
-	return in, nil
+	return nil
 }
 
-func (r *Reader) newInput(options Options) Input {
-	return Input{make([]reflect.Value, len(r.Params)), &missing.Facts{Needed: r.Needed, MarkUnneeded: options.Explain}}
+// reset makes *in an input with no arguments and no missing facts.
+func (r *Reader) reset(in *Input, options Options) {
+	if n := len(r.Params); in.Missing == nil {
+		both := make([]reflect.Value, 2*n)
+		*in = Input{both[:n:n], new(missing.Facts), both[n:]}
+	}
+	clear(in.Args)
+	*in.Missing = missing.Facts{Needed: r.Needed, MarkUnneeded: options.Explain}
 }
 
 // findParam returns the position of the parameter that key names, or -1. As for the fields of a
@@ -123,9 +141,14 @@ func (r *Reader) listParams() string {
 }
 
 // argument decodes text as the argument for parameter i, and stores it in in.Args.
-func (r *Reader) argument(in Input, i int, text record.JSON, options Options) *record.Error {
+func (r *Reader) argument(in *Input, i int, text record.JSON, options Options) *record.Error {
 	param := r.Params[i]
-	in.Args[i] = reflect.New(param.Type)
+	if in.memory[i].IsValid() {
+		in.memory[i].Elem().SetZero()
+	} else {
+		in.memory[i] = reflect.New(param.Type)
+	}
+	in.Args[i] = in.memory[i]
 	if text.Kind() == record.Null && !record.IsScalar(param.Type) && !record.Optional(param.Type) {
 		return errorAt(0, "%s needs a value, but is null", param.Name)
 	}

@@ -224,9 +224,13 @@ func (r *reader) markMissing(v reflect.Value, path string) bool {
 func (r *reader) structure(p *plan, v reflect.Value) *Error {
 	start, marks, base, count := r.offset, r.marks, len(r.given), 0
 	r.given = append(r.given, make([]bool, len(p.fields))...)
-	for r.nextMember() {
-		key := r.key().unquoted()
-		i := r.findField(p, key)
+	for expected := 0; r.nextMember(); {
+		// Keys mostly come in the order of the fields, which spares reading the key and looking it up.
+		i, key := expected, []byte(nil)
+		if i >= len(p.fields) || !r.skipKey(p.quotedKeys[i]) {
+			key = r.key().unquoted()
+			i = r.findField(p, key)
+		}
 		if i < 0 && r.refusesUnknown(p) {
 			problem := r.errorAt(r.offset, "unknown field %q: %s has %s", key, r.path(), ListFields(r.usable(p.fields)))
 			problem.UnknownKey = true
@@ -244,7 +248,7 @@ func (r *reader) structure(p *plan, v reflect.Value) *Error {
 			return r.errorAt(r.offset, "%s is given twice", r.path(next))
 		}
 		r.given[base+i] = true
-		count++
+		count, expected = count+1, i+1
 		place, _ := field.In(v, true)
 		if problem := r.part(next, p.fieldPlans[i], place, field.Quoted); problem != nil {
 			return problem

@@ -149,10 +149,26 @@ func (c *cursor) nextMember() bool {
 // key returns the object key at the cursor, and moves to the start of its value.
 func (c *cursor) key() JSON {
 	key := c.skip()
-	c.skipSpace()
-	c.offset++ // the colon
-	c.skipSpace()
+	c.skipColon()
 	return key
+}
+
+// skipKey reports whether the object key at the cursor is spelled exactly as quoted, which may be "" for
+// no key. If so, it moves to the start of the key's value.
+func (c *cursor) skipKey(quoted string) bool {
+	end := c.offset + len(quoted)
+	if quoted == "" || end > len(c.data) || string(c.data[c.offset:end]) != quoted {
+		return false
+	}
+	c.offset = end
+	c.skipColon()
+	return true
+}
+
+func (c *cursor) skipColon() {
+	c.skipSpace()
+	c.offset++
+	c.skipSpace()
 }
 
 // skip returns the value at the cursor, and moves past it.

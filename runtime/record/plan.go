@@ -43,6 +43,7 @@ type plan struct {
 
 	fields     []Field
 	fieldPlans []*plan        // parallel to fields
+	quotedKeys []string       // parallel to fields: the JSON of the key that byKey has, or ""
 	byKey      map[string]int // the position in fields for each exact key of a field that is not private
 }
 
@@ -84,10 +85,11 @@ func makePlan(t reflect.Type, made map[reflect.Type]*plan) *plan {
 		p.holdsTime = holdsTime(t, map[reflect.Type]bool{})
 	case asStruct, asOwnRecord, asNullable:
 		p.open, p.byKey = p.strategy == asOwnRecord && isOpen(t), map[string]int{}
+		p.quotedKeys = make([]string, len(p.fields))
 		for i, f := range p.fields {
 			p.fieldPlans = append(p.fieldPlans, makePlan(t.FieldByIndex(f.Index).Type, made))
 			if f.Key != "" && !f.Private {
-				p.byKey[f.Key] = i
+				p.byKey[f.Key], p.quotedKeys[i] = i, string(AppendString(nil, f.Key))
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (column *Column) appendCell(out []byte, c *cell.Cell) ([]byte, error) {
 		return record.AppendString(out, text), err
 	case t == reflect.TypeFor[time.Duration](): // a number would count as nanoseconds
 		return record.AppendString(out, c.Text), nil
-	case t == reflect.TypeFor[time.Time](), column.takesText && column.wantsISODate(c.Text):
+	case t == reflect.TypeFor[time.Time](), column.takesText && !column.takesNumbers() && column.wantsISODate(c.Text):
 		if date, length, err := cell.DatePrefix(c.Text); length == len(c.Text) {
 			return record.AppendString(out, date), err
 		}

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
 	"time"
 )
 
@@ -20,6 +20,12 @@ const briefElements = 10
 
 // Full formats all of value on one line.
 func (n Names) Full(value any) string { return n.format(value, -1) }
+
+// AppendFull appends to out what [Names.Full] returns for the value that v holds.
+func (n Names) AppendFull(out []byte, v reflect.Value) []byte {
+	p := printer{names: n, limit: -1}
+	return p.append(out, v)
+}
 
 // Brief is Full with long lists and maps cut short.
 func (n Names) Brief(value any) string { return n.format(value, briefElements) }
@@ -34,13 +40,13 @@ type Gaps interface {
 
 // BriefWithGaps is [Names.Brief], but writes "missing" and not a zero for each scalar that the input left out.
 func (n Names) BriefWithGaps(value any, gaps Gaps) string {
-	p := printer{names: n, limit: briefElements, open: map[reference]bool{}, gaps: gaps}
-	return p.value(reflect.ValueOf(value))
+	p := printer{names: n, limit: briefElements, gaps: gaps}
+	return string(p.append(nil, reflect.ValueOf(value)))
 }
 
 func (n Names) format(value any, limit int) string {
-	p := printer{names: n, limit: limit, open: map[reference]bool{}}
-	return p.value(reflect.ValueOf(value))
+	p := printer{names: n, limit: limit}
+	return string(p.append(nil, reflect.ValueOf(value)))
 }
 
 type printer struct {
@@ -70,88 +76,132 @@ func Addressable(v reflect.Value) reflect.Value {
 // field is unexported. Rules are compiled into the struct's own package, so they can use such
 // fields.
 func Exposed(field reflect.Value) reflect.Value {
+	if field.CanSet() {
+		return field
+	}
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
-// Predeclared returns "decimal" or "date" if t is the Go type of that name in rules, and otherwise "".
-// Each module has its own copy of these types, so they are recognized by their names and their tags.
-func Predeclared(t reflect.Type) string {
-	if t.Kind() != reflect.Struct || t.Name() != "Decimal" && t.Name() != "Date" || t.NumField() == 0 {
-		return ""
-	}
-	first := t.Field(0)
-	if first.PkgPath != t.PkgPath() { // a user's `type Decimal exact.Decimal`
-		return ""
-	}
-	return first.Tag.Get("predeclared")
+// A typeInfo holds what printing needs to know about a type, so that reflection works it out only once.
+type typeInfo struct {
+	predeclared string   // see [Predeclared]
+	fields      []string // of a struct, as from [FieldName]
 }
 
-func (p *printer) value(v reflect.Value) string {
+// typeInfos maps each struct type that has been printed to its *typeInfo.
+var typeInfos sync.Map
+
+// infoFor returns the typeInfo of the struct type t.
+func infoFor(t reflect.Type) *typeInfo {
+	if cached, ok := typeInfos.Load(t); ok {
+		return cached.(*typeInfo)
+	}
+	info := &typeInfo{}
+	for i := range t.NumField() {
+		info.fields = append(info.fields, FieldName(t.Field(i)))
+	}
+	if t.NumField() > 0 && t.Field(0).PkgPath == t.PkgPath() { // `type Money exact.Decimal` has the tag too, but is another type
+		info.predeclared = t.Field(0).Tag.Get("predeclared")
+	}
+	typeInfos.Store(t, info)
+	return info
+}
+
+// Predeclared returns "decimal" or "date" if t is the Go type of that name in rules, and otherwise "".
+// Each module has its own copy of these types, so they are recognized by a tag.
+func Predeclared(t reflect.Type) string {
+	if t.Kind() != reflect.Struct {
+		return ""
+	}
+	return infoFor(t).predeclared
+}
+
+// append appends the text of v to out.
+func (p *printer) append(out []byte, v reflect.Value) []byte {
 	switch v.Kind() {
 	case reflect.Invalid:
-		return "nil"
+		return append(out, "nil"...)
 	case reflect.Interface:
-		return p.value(v.Elem())
+		return p.append(out, v.Elem())
 	case reflect.Pointer, reflect.Map, reflect.Slice:
 		at := reference{v.Type(), v.Pointer()}
 		if p.open[at] {
-			return "…"
+			return append(out, "…"...)
+		} else if p.open == nil {
+			p.open = map[reference]bool{}
 		}
 		p.open[at] = true
 		defer delete(p.open, at)
 	}
 	if v.Kind() == reflect.Pointer {
-		return p.value(v.Elem())
+		return p.append(out, v.Elem())
 	}
 	if p.gaps != nil && v.CanAddr() && p.gaps.Path(v) != "" {
-		return "missing"
+		return append(out, "missing"...)
 	}
-	if len(p.names) > 0 && v.Comparable() {
-		if name, ok := p.names[v.Interface()]; ok {
-			return name
-		}
-	}
-	if Predeclared(v.Type()) != "" {
-		if plain, ok := v.Interface().(fmt.Stringer); ok { // several times as fast as going through fmt
-			return plain.String()
+	if v.Kind() <= reflect.Complex128 || v.Kind() == reflect.String { // the kinds that a constant can have
+		if name, ok := p.names.of(v); ok {
+			return append(out, name...)
 		}
 	}
 	v = Addressable(v)
 	switch x := v.Addr().Interface().(type) {
 	case *time.Time:
-		return x.Format(time.RFC3339Nano)
+		return x.AppendFormat(out, time.RFC3339Nano)
 	case error, fmt.Stringer:
-		return fmt.Sprint(x) // fmt recovers if the Error or String method panics
+		if plain, ok := x.(fmt.Stringer); ok && Predeclared(v.Type()) != "" { // several times as fast as going through fmt
+			return append(out, plain.String()...)
+		}
+		return fmt.Append(out, x) // fmt recovers if the Error or String method panics
 	}
 	switch v.Kind() {
+	case reflect.Bool:
+		return strconv.AppendBool(out, v.Bool())
+	case reflect.Int, reflect.Int64:
+		return strconv.AppendInt(out, v.Int(), 10)
 	case reflect.String:
-		return strconv.Quote(v.String())
+		return strconv.AppendQuote(out, v.String())
 	case reflect.Float32, reflect.Float64:
-		return strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits())
+		return strconv.AppendFloat(out, v.Float(), 'f', -1, v.Type().Bits())
 	case reflect.Slice, reflect.Array:
-		return "[" + p.join(v.Len(), func(i int) string { return p.value(v.Index(i)) }) + "]"
+		return append(p.join(append(out, '['), v.Len(), func(out []byte, i int) []byte { return p.append(out, v.Index(i)) }), ']')
 	case reflect.Map:
-		var entries []string
-		for key, value := range v.Seq2() {
-			if p.gaps != nil {
-				value = p.gaps.Original(v, key, value)
-			}
-			entries = append(entries, p.value(key)+": "+p.value(value))
-		}
-		slices.Sort(entries)
-		return "{" + p.join(len(entries), func(i int) string { return entries[i] }) + "}"
+		return p.appendMap(out, v)
 	case reflect.Struct:
-		return p.record(v)
+		return p.appendRecord(out, v)
 	}
-	return fmt.Sprint(v.Interface())
+	return fmt.Append(out, v.Interface())
 }
 
-func (p *printer) record(v reflect.Value) string {
-	fields := make([]string, v.NumField())
-	for i := range fields {
-		fields[i] = FieldName(v.Type().Field(i)) + ": " + p.value(Exposed(v.Field(i)))
+// of returns the name of the constant that has the type and value of v.
+func (n Names) of(v reflect.Value) (name string, ok bool) {
+	if len(n) > 0 { // spares the copy that Interface makes
+		name, ok = n[v.Interface()]
 	}
-	return "{" + strings.Join(fields, ", ") + "}"
+	return name, ok
+}
+
+func (p *printer) appendMap(out []byte, m reflect.Value) []byte {
+	var entries []string
+	for key, value := range m.Seq2() {
+		if p.gaps != nil {
+			value = p.gaps.Original(m, key, value)
+		}
+		entries = append(entries, string(p.append(append(p.append(nil, key), ": "...), value)))
+	}
+	slices.Sort(entries)
+	return append(p.join(append(out, '{'), len(entries), func(out []byte, i int) []byte { return append(out, entries[i]...) }), '}')
+}
+
+func (p *printer) appendRecord(out []byte, v reflect.Value) []byte {
+	out = append(out, '{')
+	for i, name := range infoFor(v.Type()).fields {
+		if i > 0 {
+			out = append(out, ", "...)
+		}
+		out = p.append(append(append(out, name...), ": "...), Exposed(v.Field(i)))
+	}
+	return append(out, '}')
 }
 
 // FieldName returns the name that rules use for a field. A field of an own record has that name in
@@ -163,14 +213,16 @@ func FieldName(field reflect.StructField) string {
 	return field.Name
 }
 
-func (p *printer) join(count int, element func(int) string) string {
-	var parts []string
+// join calls element to append each of count elements to out, with commas between them. It stops at p.limit.
+func (p *printer) join(out []byte, count int, element func(out []byte, i int) []byte) []byte {
 	for i := range count {
-		if i == p.limit {
-			parts = append(parts, fmt.Sprintf("… %d more", count-i))
-			break
+		if i > 0 {
+			out = append(out, ", "...)
 		}
-		parts = append(parts, element(i))
+		if i == p.limit {
+			return fmt.Appendf(out, "… %d more", count-i)
+		}
+		out = element(out, i)
 	}
-	return strings.Join(parts, ", ")
+	return out
 }

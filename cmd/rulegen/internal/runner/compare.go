@@ -84,7 +84,7 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		c.Inputs++
 		c.Coverage.Add(now)
 		for i, cell := range now.Cells {
-			if j := slices.Index(oldNames, newNames[i]); cell.Number && j >= 0 && before.Cells != nil && before.Cells[j].Number {
+			if j := slices.Index(oldNames, newNames[i]); cell.Number && j >= 0 && j < len(before.Cells) && before.Cells[j].Number {
 				c.addToTotal(newNames[i], before.Cells[j].Text, cell.Text)
 			}
 		}

@@ -36,7 +36,7 @@ func (s *Subject) buildRule(ctx context.Context, checkMissing bool, config Confi
 	options.OmitPlain = s.unusedPlainRules()
 
 	main := newTestMain(s, entry.Sig().Params, probe.ResultType(entry))
-	main.serve = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", mainRule+entry.Head().Name, checkMissing)
+	main.serve = fmt.Sprintf("rulegen_s.ServeRule(%s, %t)", main.direct(s.Package, mainRule+entry.Head().Name), checkMissing)
 	if config.Explain {
 		main.shown = append(main.shown, probe.ShownTypes(entry)...)
 	}

@@ -108,7 +108,7 @@ func (s *Subject) releaseEntrySource(service *ir.Service, file *testMain) string
 		main.imports, main.shown = file.imports, append(main.shown, probe.ShownTypes(rule)...)
 		name := rule.Head().Name
 		fmt.Fprintf(&rules, "func() %s.Runnable {\n%sreturn %[1]s.Runnable{Description: %[3]q, Session: rulegen_s, Fast: %s, Full: %s}\n},\n",
-			batch, main.session(s.Package), text, fastMain+name, mainRule+name)
+			batch, main.session(s.Package), text, main.direct(s.Package, fastMain+name), main.direct(s.Package, mainRule+name))
 	}
 	return fmt.Sprintf("func %s() {\n%s.Main(%q, %[3]s.Version, %[3]s, %s.Serve,\n%s)\n}\n",
 		releaseEntry, launcher, service.Name, file.use(s.runtime.Path+"/service"), &rules)

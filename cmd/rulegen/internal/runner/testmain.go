@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
 	"github.com/rulegen/rulegen/lower/probe"
@@ -72,6 +73,15 @@ func quoteAll(texts []string) string {
 		fmt.Fprintf(&list, "%q, ", text)
 	}
 	return list.String()
+}
+
+// direct returns the Go expression by which the driver gets the named instrumented function of the rule.
+// If the rule has few parameters, that lets the driver call the function without reflection.
+func (m *testMain) direct(pkg *load.Package, function string) string {
+	if len(m.params) == 0 || len(m.params) > driver.MaxDirect {
+		return function
+	}
+	return fmt.Sprintf("%s.Direct%d(%s)", m.use(driverPath(pkg)), len(m.params), function)
 }
 
 // use adds an import of path to the file, and returns the name under which the package is imported.

@@ -8,6 +8,7 @@ package batch
 import (
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/runtime/trace"
@@ -48,7 +49,7 @@ type Columns struct {
 }
 
 // Run has evaluate answer each value of facts, and yields the answers in order and in constant memory.
-// It yields the same *Answer each time, with new content. It stops after yielding an error.
+// It yields the same *Answer each time, and overwrites its lists. It stops after yielding an error.
 func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[*Answer, error] {
 	return func(yield func(*Answer, error) bool) {
 		in, err := facts.open(d)
@@ -70,10 +71,10 @@ func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[
 				yield(nil, facts.Place(err))
 				return
 			} else if reply.Columns != nil {
-				want.Columns(Columns{reply.Input, reply.Columns, in.form})
+				want.Columns(Columns{slices.Clone(reply.Input), reply.Columns, in.form})
 				continue
 			}
-			answer = Answer{reply.Answer, nil, reply.Cells, reply.Input, reply.Unread, reply.Cause, reply.More}
+			answer = Answer{reply.Answer, answer.Fired[:0], reply.Cells, reply.Input, reply.Unread, reply.Cause, reply.More}
 			for _, firing := range reply.Fired {
 				if rule := rules[firing]; rule != nil {
 					answer.Fired = append(answer.Fired, rule)

@@ -91,7 +91,7 @@ func (f Facts) open(d *Description) (input, error) {
 	if err := sheet.CheckNotPointer(start); err != nil {
 		return input{}, fmt.Errorf("%s %w", f.Name, err)
 	}
-	s, err := sheet.OpenFacts(in, f.Sheet, d.Headings)
+	s, err := sheet.OpenFacts(in, sheet.Options{Sheet: f.Sheet, ReuseCells: true}, d.Headings)
 	if err != nil {
 		return input{}, fmt.Errorf("%s %w", f.Name, err)
 	}

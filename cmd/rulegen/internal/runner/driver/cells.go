@@ -68,13 +68,15 @@ func (s *Session) cell(v reflect.Value) Part {
 		return Part{}
 	case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer && v.Elem().Kind() != reflect.Struct && v.Elem().Kind() != reflect.Pointer:
 		return s.cell(v.Elem())
+	case show.Predeclared(v.Type()) == "decimal":
+		return Part{view(s.names.AppendFull(make([]byte, 0, 16), v)), true}
 	case record.IsNull(v.Type()) && v.Field(1).Bool():
 		return s.cell(v.Field(0))
 	case record.IsNull(v.Type()):
 		return Part{}
 	case v.Kind() == reflect.String && v.Type() != reflect.TypeFor[json.Number]():
 		return Part{Text: v.String()}
-	case v.Type() == reflect.TypeFor[time.Duration](), v.Kind() <= reflect.Float64 && s.names[v.Interface()] != "":
+	case v.Type() == reflect.TypeFor[time.Duration](), v.Kind() <= reflect.Float64 && len(s.names) > 0 && s.names[v.Interface()] != "":
 		text = s.names.Full(v.Interface())
 	case v.CanInt():
 		text = strconv.FormatInt(v.Int(), 10)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 )
 
 // A Client is the runner's end of the protocol. It sends one request at a time.
@@ -30,7 +29,7 @@ type CutShort struct{ Err error }
 func (e *CutShort) Error() string { return fmt.Sprint("the run was cut short: ", e.Err) }
 
 // Ask sends a request, with the input that write produces, and yields the replies before the final
-// Done. Each *Reply is valid until the next. If the caller stops early or gets an error, replies may be
+// Done. Each *Reply, and each of its lists, is valid until the next. If the caller stops early or gets an error, replies may be
 // left unread, so the client must not be used again.
 func (c *Client) Ask(request Request, write func(io.Writer) error) iter.Seq2[*Reply, error] {
 	return func(yield func(*Reply, error) bool) {
@@ -45,13 +44,13 @@ func (c *Client) Ask(request Request, write func(io.Writer) error) iter.Seq2[*Re
 		var reply Reply
 		for {
 			var err error
-			if frame.rest == "" {
+			if len(frame.rest) == 0 {
 				frame.rest, err = c.readFrame()
 			}
 			if err == nil {
 				err = frame.reply(&reply)
 			}
-			reply.More = frame.rest != ""
+			reply.More = len(frame.rest) > 0
 			switch {
 			case err != nil:
 				yield(nil, &CutShort{err})
@@ -72,11 +71,11 @@ func (c *Client) Ask(request Request, write func(io.Writer) error) iter.Seq2[*Re
 }
 
 // readFrame returns the content of the next frame. It copies any other output before the frame to c.printed.
-func (c *Client) readFrame() (string, error) {
+func (c *Client) readFrame() ([]byte, error) {
 	for {
 		_, err := c.out.Peek(1)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		waiting, _ := c.out.Peek(c.out.Buffered())
 		other := bytes.IndexByte(waiting, framePrefix[0]) // how many bytes cannot be part of a frame
@@ -87,10 +86,9 @@ func (c *Client) readFrame() (string, error) {
 			if err == nil && string(header[:len(framePrefix)]) == framePrefix {
 				length := binary.LittleEndian.Uint64(header[len(framePrefix):])
 				_, _ = c.out.Discard(frameHeader)
-				var content strings.Builder
-				content.Grow(int(min(length, maxPending)))
-				_, err = io.CopyN(&content, c.out, int64(length))
-				return content.String(), err
+				content := make([]byte, length)
+				_, err = io.ReadFull(c.out, content)
+				return content, err
 			}
 			other = 1
 		}
@@ -105,9 +103,9 @@ func (w chunkWriter) Write(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	_, err := fmt.Fprintf(w.Writer, "%d\n%s", len(p), p)
+	_, err := fmt.Fprintf(w.Writer, "%d\n", len(p))
 	if err != nil {
 		return 0, err
 	}
-	return len(p), nil
+	return w.Writer.Write(p)
 }

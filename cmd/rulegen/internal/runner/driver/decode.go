@@ -116,8 +116,8 @@ func (s *Session) ServeExpression(instrumented any) {
 			fact := facts[param.Name]
 			in.Args = append(in.Args, reflect.ValueOf(&fact))
 		}
-		var w worker
-		s.evaluate(&w, reflect.ValueOf(instrumented), in)
+		w, function := worker{input: in}, functionOf(instrumented)
+		s.evaluate(&w, &function)
 		s.send(w.reply)
 		return nil
 	})

@@ -22,8 +22,9 @@ type Session struct {
 	names  show.Names    // reader.Constants again, by value, for printing
 
 	// The instrumented functions that evaluate a rule. Only checked fails when it reads a missing fact.
-	// One of the two may be the zero reflect.Value.
-	unchecked, checked reflect.Value
+	// One of the two may be the zero Function.
+	unchecked, checked Function
+	givesDecimal       bool     // the rule's result is a decimal
 	columns            []column // of the rule's result, as cells
 	concurrent         bool     // see [Session.Concurrent]
 

@@ -12,10 +12,13 @@ import (
 
 // A worker holds the reply to one input value, and the memory that is reused for the next. One goroutine uses it at a time.
 type worker struct {
-	reply    Reply
-	recorder trace.Recorder
-	result   []byte // the memory of reply.Result
-	cells    []Part // the memory of reply.Cells
+	reply         Reply
+	input         invoke.Input
+	recorder      trace.Recorder
+	resultPointer reflect.Value // to where a direct call stores its result
+	text          []byte        // the memory of reply.Text
+	result        []byte        // the memory of reply.Result
+	cells         []Part        // the memory of reply.Cells
 
 	// For the rows of a sheet:
 	row     Row
@@ -23,11 +26,11 @@ type worker struct {
 	echo    []string // the memory of reply.Input
 }
 
-// evaluate calls instrumented with the arguments of in. It sets w.reply to the result or the error,
+// evaluate calls function on w.input. It sets w.reply to the result or the error,
 // the rules that fired, and whatever else the current request asks for.
-func (s *Session) evaluate(w *worker, instrumented reflect.Value, in invoke.Input) {
-	w.recorder = trace.Recorder{Names: s.names, Gaps: in.Missing, Firings: w.recorder.Firings[:0]}
-	result, err := in.Call(instrumented, &w.recorder)
+func (s *Session) evaluate(w *worker, function *Function) {
+	w.recorder = trace.Recorder{Names: s.names, Gaps: w.input.Missing, Firings: w.recorder.Firings[:0]}
+	result, err := function.call(w)
 	w.reply = Reply{Fired: w.recorder.Firings}
 	reply := &w.reply
 	if s.request.Explain {
@@ -44,8 +47,13 @@ func (s *Session) evaluate(w *worker, instrumented reflect.Value, in invoke.Inpu
 		reply.Result, reply.Error, reply.Cause = nil, cmp.Or(err.Error(), "failed"), causeOf(err).Error()
 		return
 	}
-	if !s.request.NoText {
-		reply.Text = s.names.Full(result.Interface())
+	switch {
+	case s.request.NoText:
+	case s.givesDecimal && reply.Result != nil && reply.Exact == nil: // the JSON of such a decimal is its text too
+		reply.Text = view(reply.Result)
+	default:
+		w.text = s.names.AppendFull(w.text[:0], result)
+		reply.Text = view(w.text)
 	}
 	if s.request.Cells {
 		w.cells = w.cells[:0]

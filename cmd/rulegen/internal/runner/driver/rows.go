@@ -49,7 +49,7 @@ func (s *Session) answerRows() *LineError {
 // readHeader sets t.root and t.headings from the binary form of the header row, and announces the columns.
 func (t *table) readHeader(encoded []byte) *LineError {
 	var header Row
-	(&fieldReader{rest: string(encoded)}).row(&header)
+	(&fieldReader{rest: encoded}).row(&header)
 	var params []rows.Param
 	for _, param := range t.reader.Params {
 		params = append(params, rows.Param(param))
@@ -71,7 +71,7 @@ func (t *table) readHeader(encoded []byte) *LineError {
 
 // answerRow sets w.reply to the outcome of the rule for the row whose binary form is value.node.Raw.
 func (t *table) answerRow(w *worker, value item) {
-	(&fieldReader{rest: string(value.node.Raw)}).row(&w.row)
+	(&fieldReader{rest: value.node.Raw}).row(&w.row)
 	t.answer(w, t.jsonOf(w))
 	if !t.request.Echo {
 		return
@@ -96,8 +96,7 @@ func (t *table) jsonOf(w *worker) item {
 		return item{problem: errorAt(w.row.Line, "%s", fault.Message)}
 	}
 	w.rowJSON = value
-	n, problem := newNode(value, w.row.Line)
-	return item{n, problem}
+	return item{node: Node{w.row.Line, value}} // the JSON is UTF-8, as the cells are
 }
 
 // echoOf returns the text by which output repeats a cell of the input.

@@ -8,11 +8,12 @@ import (
 
 	"github.com/rulegen/rulegen/runtime/invoke"
 	"github.com/rulegen/rulegen/runtime/record"
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // ServeRule answers the requests on standard input by evaluating a rule or rule set on each input value.
 // instrumented is a func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error), for the parameter
-// types P1, P2 and so on. checksMissing says that instrumented fails when it reads a missing fact.
+// types P1, P2 and so on, or a [Function] made from one. checksMissing says that instrumented fails when it reads a missing fact.
 func (s *Session) ServeRule(instrumented any, checksMissing bool) {
 	if checksMissing {
 		s.setRule(nil, instrumented)
@@ -35,11 +36,13 @@ func (s *Session) StartRule(unchecked, checked any, replies io.Writer) io.Writer
 // setRule stores the instrumented functions of a rule, one of which may be nil, and takes the types
 // of the rule's parameters and result from them.
 func (s *Session) setRule(unchecked, checked any) {
-	s.unchecked, s.checked = reflect.ValueOf(unchecked), reflect.ValueOf(checked)
-	signature := reflect.TypeOf(checked)
+	s.unchecked, s.checked = functionOf(unchecked), functionOf(checked)
+	given := s.checked.value
 	if checked == nil {
-		signature = reflect.TypeOf(unchecked)
+		given = s.unchecked.value
 	}
+	signature := given.Type()
+	s.givesDecimal = show.Predeclared(signature.Out(0)) == "decimal"
 	s.takes(func(i int) reflect.Type { return signature.In(i + 2).Elem() }) // after the recorder and the facts
 	s.columns = columnsOf(signature.Out(0), column{name: "result"}, nil)
 }
@@ -92,20 +95,20 @@ func (s *Session) answerJSON(w *worker, value item) {
 // answer sets w.reply to the outcome of the rule for a JSON value, or to the reason why the value cannot be read.
 func (s *Session) answer(w *worker, value item) {
 	n, problem := value.node, value.problem
-	var in invoke.Input
+	if !s.concurrent { // the user's Go may have kept a pointer into the last arguments
+		w.input = invoke.Input{}
+	}
 	if problem == nil {
-		var unread *record.Error
-		in, unread = s.reader.Read(n.Raw, s.options())
-		problem = n.place(unread)
+		problem = n.place(s.reader.ReadInto(&w.input, n.Raw, s.options()))
 	}
 	switch {
 	case problem != nil:
 		w.reply = unreadable(problem)
 		return
-	case s.unchecked.IsValid() && !in.Missing.Any():
-		s.evaluate(w, s.unchecked, in)
-	case s.checked.IsValid():
-		s.evaluate(w, s.checked, in)
+	case s.unchecked.value.IsValid() && !w.input.Missing.Any():
+		s.evaluate(w, &s.unchecked)
+	case s.checked.value.IsValid():
+		s.evaluate(w, &s.checked)
 	default:
 		w.reply = Reply{Details: Details{Incomplete: json.RawMessage(n.Raw)}}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"unsafe"
 
 	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/trace"
@@ -27,9 +28,9 @@ func appendFlag(out []byte, set bool) []byte {
 }
 
 // A fieldReader takes fields off the front of a binary form. The strings that it returns share the
-// memory of rest. After a field that is cut short, it returns zeros and has damaged set.
+// memory of rest, which must therefore never change. After a field that is cut short, it returns zeros and has damaged set.
 type fieldReader struct {
-	rest    string
+	rest    []byte
 	damaged bool
 }
 
@@ -41,7 +42,7 @@ func (r *fieldReader) number() (n int) {
 			return n
 		}
 	}
-	r.rest, r.damaged = "", true
+	r.rest, r.damaged = nil, true
 	return 0
 }
 
@@ -49,18 +50,27 @@ func (r *fieldReader) number() (n int) {
 func (r *fieldReader) length() int {
 	n := r.number()
 	if n < 0 || n > len(r.rest) {
-		r.rest, r.damaged = "", true
+		r.rest, r.damaged = nil, true
 		return 0
 	}
 	return n
 }
 
-func (r *fieldReader) text() string {
+// bytes reads a string as bytes. It returns nil for an empty one.
+func (r *fieldReader) bytes() []byte {
 	n := r.length()
-	text := r.rest[:n]
+	if n == 0 {
+		return nil
+	}
+	text := r.rest[:n:n]
 	r.rest = r.rest[n:]
 	return text
 }
+
+func (r *fieldReader) text() string { return view(r.bytes()) }
+
+// view returns text as a string without copying it. text must not change while the string is in use.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 func (r *fieldReader) flag() bool { return r.number() != 0 }
 
@@ -97,20 +107,17 @@ func appendReply(out []byte, reply *Reply) []byte {
 // errDamaged is the error for replies that cannot be decoded.
 var errDamaged = errors.New("another process wrote into the middle of the answers")
 
-// reply reads what [appendReply] wrote into *reply.
+// reply reads what [appendReply] wrote into *reply, and reuses the memory of its lists.
 func (r *fieldReader) reply(reply *Reply) error {
-	*reply = Reply{}
-	reply.Line = r.number()
-	if result := r.text(); result != "" {
-		reply.Result = json.RawMessage(result)
-	}
+	reply.Line, reply.Result = r.number(), r.bytes()
+	reply.Details, reply.Explain, reply.Exact = Details{}, nil, nil
 	reply.Text, reply.Error, reply.Cause = r.text(), r.text(), r.text()
-	reply.Fired = readList(r, func() trace.Firing { return trace.Firing{Set: r.number(), Rule: r.number() - 1} })
-	reply.Input = readList(r, r.text)
-	reply.Cells = readList(r, func() Part { return Part{r.text(), r.flag()} })
-	if text := r.text(); text != "" {
+	reply.Fired = readList(r, reply.Fired, func() trace.Firing { return trace.Firing{Set: r.number(), Rule: r.number() - 1} })
+	reply.Input = readList(r, reply.Input, r.text)
+	reply.Cells = readList(r, reply.Cells, func() Part { return Part{r.text(), r.flag()} })
+	if text := r.bytes(); text != nil {
 		var rare rareFields
-		if json.Unmarshal([]byte(text), &rare) != nil {
+		if json.Unmarshal(text, &rare) != nil {
 			return errDamaged
 		}
 		reply.Details, reply.Explain, reply.Exact = rare.Details, rare.Explain, rare.Exact
@@ -121,15 +128,11 @@ func (r *fieldReader) reply(reply *Reply) error {
 	return nil
 }
 
-// readList reads the length of a list from r, and then calls element for each. An empty list is nil.
-func readList[T any](r *fieldReader, element func() T) []T {
-	n := r.length()
-	if n == 0 {
-		return nil
-	}
-	list := make([]T, n)
-	for i := range list {
-		list[i] = element()
+// readList reads the length of a list from r, and then calls element for each. It returns the elements in the memory of old.
+func readList[T any](r *fieldReader, old []T, element func() T) []T {
+	list := old[:0]
+	for range r.length() {
+		list = append(list, element())
 	}
 	return list
 }
