@@ -40,6 +40,9 @@ func NewRecorder(names show.Names) *Recorder {
 	return r
 }
 
+// Reset empties r for another evaluation, which reuses the memory of the log and of r.Firings.
+func (r *Recorder) Reset() { r.Firings, r.events, r.files = r.Firings[:0], r.events[:0], r.files[:0] }
+
 // A Firing identifies a rule whose condition held. Set is the number that the compiler gave to the
 // rule set. Rule counts from 0 in written order, and is -1 for the set's `otherwise`.
 type Firing struct{ Set, Rule int }

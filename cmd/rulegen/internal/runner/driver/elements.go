@@ -92,7 +92,7 @@ func (r *arrayReader) next() (c byte, ok bool) {
 // the comma or closing bracket that follows the element, or 0 if the input ends or the element is
 // too long.
 func (r *arrayReader) element() (text []byte, line int, end byte) {
-	depth, quoted, escaped := 0, false, false
+	var state nesting
 	for text = r.text[:0]; len(text) <= MaxLine; {
 		c, ok := r.next()
 		if len(text) == 0 {
@@ -101,22 +101,46 @@ func (r *arrayReader) element() (text []byte, line int, end byte) {
 		switch {
 		case !ok:
 			return text, line, 0
-		case quoted:
-			quoted, escaped = c != '\n' && (escaped || c != '"'), !escaped && c == '\\'
-		case depth == 0 && (c == ',' || c == ']'):
+		case state.endsAt(c):
 			return bytes.TrimRight(text, " \t\n"), line, c
-		case c == '"':
-			quoted = true
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth = max(depth-1, 0)
 		case len(text) == 0 && isSpace(c):
 			continue
 		}
+		state.pass(c)
 		text = append(text, c)
+
+		// Take the rest of the line's part of the element straight from the buffer, which is much faster.
+		buffered, _ := r.in.Peek(r.in.Buffered())
+		n := 0
+		for ; n < len(buffered) && buffered[n] >= ' ' && !state.endsAt(buffered[n]); n++ {
+			state.pass(buffered[n])
+		}
+		text = append(text, buffered[:n]...)
+		_, _ = r.in.Discard(n)
 	}
 	return text, line, 0
+}
+
+// A nesting says where a position in an element is among its brackets and strings. The element need not be valid JSON.
+type nesting struct {
+	depth           int
+	quoted, escaped bool // inside a string; and after a backslash there
+}
+
+// endsAt reports whether the next byte, c, ends the element.
+func (n *nesting) endsAt(c byte) bool { return n.depth == 0 && !n.quoted && (c == ',' || c == ']') }
+
+// pass moves past the byte c. A line end closes a string, so that a missing quote spoils only one element.
+func (n *nesting) pass(c byte) {
+	if n.quoted {
+		n.quoted, n.escaped = c != '\n' && (n.escaped || c != '"'), !n.escaped && c == '\\'
+	} else if c == '"' {
+		n.quoted = true
+	} else if c|0x20 == '{' { // or '['
+		n.depth++
+	} else if c|0x20 == '}' && n.depth > 0 {
+		n.depth--
+	}
 }
 
 func parseElement(text []byte, line int) (Node, *LineError) {

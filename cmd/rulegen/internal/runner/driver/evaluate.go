@@ -29,7 +29,8 @@ type worker struct {
 // evaluate calls function on w.input. It sets w.reply to the result or the error,
 // the rules that fired, and whatever else the current request asks for.
 func (s *Session) evaluate(w *worker, function *Function) {
-	w.recorder = trace.Recorder{Names: s.names, Gaps: w.input.Missing, Firings: w.recorder.Firings[:0]}
+	w.recorder.Reset()
+	w.recorder.Names, w.recorder.Gaps = s.names, w.input.Missing
 	result, err := function.call(w)
 	w.reply = Reply{Fired: w.recorder.Firings}
 	reply := &w.reply
