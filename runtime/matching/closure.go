@@ -41,7 +41,7 @@ func (c *Closure) Reset() {
 	c.pending, c.slots = c.pending[:0], c.slots[:0]
 	c.generation++
 	if c.generation == 0 {
-		clear(c.visited)
+		clear(c.visited[:cap(c.visited)])
 		c.generation = 1
 	}
 }

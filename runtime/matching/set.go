@@ -89,7 +89,7 @@ func (set *Set) ready() {
 		// In an unanchored union the patterns multiply each other's states, so it is kept small.
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
-		share(set.SeekingBack, eachAnywhereBack, mostSeeking)
+		share(set.SeekingBack, eachAnywhereBack, 4*mostSeeking) // these patterns were chosen for having few states
 		set.lexer.set, set.lexer.goal, set.lexer.parts, set.lexer.longGap = set, preferred, 1, math.MaxInt
 		for i := range set.Patterns {
 			set.lexer.members = append(set.lexer.members, uint32(i))

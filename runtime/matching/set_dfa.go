@@ -75,6 +75,9 @@ const (
 	dead    uint32 = 4 // the one state with neither flag; it has no row
 )
 
+// edgeCell is the index in a row of the transition on class 0, the edge of the text.
+const edgeCell = 1
+
 // patternCell is where a state that reports a match names the patterns, counted from the end of its
 // transitions. For a goal that is [goal.earliest], the cell holds a count, and that many triples
 // follow: an index w, and the low and high half of a word whose bit i stands for pattern 64*w+i.
@@ -88,9 +91,9 @@ type firstStates [ContextCount]atomic.Uint32
 // newLazyDFA returns an automaton with no states yet. n must read in the direction of goal. The
 // automaton may fill cacheBytes with states, and more if n is large.
 func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
-	d := &lazyDFA{nfa: n, builder: newSubsetBuilder(n, goal), used: int(dead + kinds), width: uint32(1 + n.alphabet.Count)}
+	d := &lazyDFA{nfa: n, builder: subsetBuilder{nfa: n, goal: goal}, used: int(dead + kinds), width: uint32(edgeCell + n.alphabet.Count)}
 	for b, class := range n.alphabet.ASCII {
-		d.classes[b] = uint8(1 + class)
+		d.classes[b] = uint8(edgeCell + class)
 	}
 	// Even patterns that never overlap need a state for each instruction, as a trie does. So the
 	// allowance grows with the NFA, up to mostGrowth times cacheBytes.
@@ -99,6 +102,17 @@ func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	d.cacheBytes = cacheBytes + min(len(n.instructions), mostGrowth*cacheBytes/state)*state + fewStates*state
 	d.cells.Store(new([]uint32))
 	return d
+}
+
+// lock takes d.build, and readies d.builder for computing states.
+func (d *lazyDFA) lock() {
+	d.build.Lock()
+	d.builder.begin()
+}
+
+func (d *lazyDFA) unlock() {
+	d.builder.end()
+	d.build.Unlock()
 }
 
 // start returns the state in which d starts to run all its programs. behind is the context of the
@@ -115,8 +129,8 @@ func (f *firstStates) get(d *lazyDFA, pc int32, behind Context) uint32 {
 
 // workOut is the slow path of get: it makes the start state, even if d is full, and caches it.
 func (f *firstStates) workOut(d *lazyDFA, pc int32, behind Context) uint32 {
-	d.build.Lock()
-	defer d.build.Unlock()
+	d.lock()
+	defer d.unlock()
 	state := d.intern(d.builder.startKey(pc, behind))
 	f[behind].Store(state)
 	return state
@@ -132,17 +146,17 @@ func (d *lazyDFA) stepAt(state uint32, s string, i int) (next uint32, width int)
 // step returns the state that a character of the given class leads to, and computes that transition
 // if it is new. It returns unknown for a new transition if d is full.
 func (d *lazyDFA) step(state uint32, class int) uint32 {
-	if next := atomic.LoadUint32(&(*d.cells.Load())[state+1+uint32(class)]); next != unknown || d.full.Load() {
+	if next := atomic.LoadUint32(&(*d.cells.Load())[state+edgeCell+uint32(class)]); next != unknown || d.full.Load() {
 		return next
 	}
-	d.build.Lock()
-	defer d.build.Unlock()
+	d.lock()
+	defer d.unlock()
 	return d.learn(state, class)
 }
 
-// learn is the slow path of step. The caller must hold d.build.
+// learn is the slow path of step. The caller must have called d.lock.
 func (d *lazyDFA) learn(state uint32, class int) uint32 {
-	cell := state + 1 + uint32(class)
+	cell := state + edgeCell + uint32(class)
 	next := (*d.cells.Load())[cell]
 	if next == unknown { // otherwise another goroutine has computed it meanwhile
 		next = d.intern(d.builder.nextKey(d.keyOf(state), class))
@@ -157,8 +171,8 @@ func (d *lazyDFA) adopt(old *lazyDFA, state uint32, class int) uint32 {
 	old.build.Lock()
 	key := old.keyOf(state)
 	old.build.Unlock()
-	d.build.Lock()
-	defer d.build.Unlock()
+	d.lock()
+	defer d.unlock()
 	state = d.intern(key)
 	d.learn(state, class)
 	return state
@@ -168,8 +182,8 @@ func (d *lazyDFA) adopt(old *lazyDFA, state uint32, class int) uint32 {
 // stops before a byte that is not ASCII, or after which a match is reported or impossible. It makes
 // no rows for the states on the way.
 func (d *lazyDFA) skipping(state uint32, text string) (_ uint32, read int) {
-	d.build.Lock()
-	defer d.build.Unlock()
+	d.lock()
+	defer d.unlock()
 	var spare [8]uint64
 	key := append(spare[:0], d.keyOf(state)...)
 	for ; read < len(text) && text[read] < utf8.RuneSelf; read++ {
@@ -231,7 +245,11 @@ func (d *lazyDFA) addState(key []uint64) uint32 {
 		tail = d.appendMatched(tail, key)
 		tail[patternCell] = uint32(len(tail)-patternCell-1) / 3
 	}
-	state := uint32(d.used) + (header.kind()-uint32(d.used))%kinds
+	state := uint32(d.used)
+	if header.kind()&goesOn == 0 && state > d.width+dead+kinds {
+		state -= d.width // nothing reads the transitions of such a state, so they need no cells
+	}
+	state += (header.kind() - state) % kinds
 	d.used = int(state+d.width) + len(tail)
 	cells := *d.cells.Load()
 	if d.used > len(cells) {

@@ -58,29 +58,43 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 // them takes no branch, whereas stopping at each would be mispredicted.
 type reports [64]uint32
 
-// noteForward reads s from position i, and lists in noted the states that it enters and that report
-// a match. It stops at the end of s, which must be at most len(noted) bytes away, and before a
-// character whose transition is unknown or leads to a state that does not go on. It returns the
-// state, the position, and the length of the list.
-func (d *lazyDFA) noteForward(state uint32, s string, i int, noted *reports) (_ uint32, _, count int) {
-	for cells := *d.cells.Load(); uint(i) < uint(len(s)); i++ {
-		next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
+// noteForward reads s from position i up to limit, and lists in noted the states that it enters and
+// that report a match. The end of s is read as one more character, at len(s). It stops early before
+// a transition that is unknown, and after a state that does not go on. It returns the state, the
+// position, and the length of the list. limit-i must not exceed len(noted).
+func (d *lazyDFA) noteForward(state uint32, s string, i, limit int, noted *reports) (_ uint32, _, count int) {
+	cells, next := *d.cells.Load(), unknown
+	for text := Clip(s, limit); uint(i) < uint(len(text)); i++ {
+		next = atomic.LoadUint32(&cells[state+uint32(d.classes[text[i]])])
 		if next&goesOn == 0 {
 			break
 		}
 		state, count = next, noted.note(count, state, next)
 	}
+	if i == len(s) && i < limit {
+		next = atomic.LoadUint32(&cells[state+edgeCell])
+	}
+	if next != unknown && next&goesOn == 0 {
+		return next, i + 1, noted.note(count, state, next)
+	}
 	return state, i, count
 }
 
-// noteBackward is noteForward for reading from position i down to position least.
-func (d *lazyDFA) noteBackward(state uint32, s string, i, least int, noted *reports) (_ uint32, _, count int) {
-	for cells := *d.cells.Load(); i > least; i-- {
-		next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i-1]])])
+// noteBackward is noteForward for reading from the end of s. i and limit are distances from there.
+func (d *lazyDFA) noteBackward(state uint32, s string, i, limit int, noted *reports) (_ uint32, _, count int) {
+	cells, next := *d.cells.Load(), unknown
+	for end := min(limit, len(s)); i < end; i++ {
+		next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[len(s)-1-i]])])
 		if next&goesOn == 0 {
 			break
 		}
 		state, count = next, noted.note(count, state, next)
+	}
+	if i == len(s) && i < limit {
+		next = atomic.LoadUint32(&cells[state+edgeCell])
+	}
+	if next != unknown && next&goesOn == 0 {
+		return next, i + 1, noted.note(count, state, next)
 	}
 	return state, i, count
 }

@@ -3,6 +3,7 @@ package matching
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // A subsetBuilder computes the transitions of a [lazyDFA] by the subset construction. It works on
@@ -15,20 +16,8 @@ import (
 // For the other goals the words ascend, and hold as many threads as they can.
 type subsetBuilder struct {
 	*nfa
-	goal    goal
-	closure Closure
-	key     []uint64 // the key being made
-
-	// threads collects the threads after a step, as one word for each group. touched has a bit for
-	// each group whose word may not be 0.
-	threads []uint32
-	touched []uint64
-	// matched is the number of the pattern with a match before the character of this step, plus 1,
-	// or 0. A goal that is [goal.earliest] does not use it, and keeps each OpMatch as a thread.
-	matched uint32
-	// runSeen holds, for each counted loop, the last step that left a thread in it.
-	runSeen []uint32
-	steps   uint32
+	goal         goal
+	*stepScratch // held only between begin and end
 
 	// accepted caches, by class and then by group, which plain instructions consume the class. Bit
 	// 32 marks the entries that are computed.
@@ -40,6 +29,26 @@ type subsetBuilder struct {
 	// cached counts the bytes of these two caches.
 	cached int
 }
+
+// stepScratch is the working memory of a [subsetBuilder]. A set may have thousands of automata, so
+// they share it through a pool.
+type stepScratch struct {
+	closure Closure
+	key     []uint64 // the key being made
+
+	// threads collects the threads after a step, as one word for each group. touched has a bit for
+	// each group whose word may not be 0. Both are all zeros between steps.
+	threads []uint32
+	touched []uint64
+	// matched is the number of the pattern with a match before the character of this step, plus 1,
+	// or 0. A goal that is [goal.earliest] does not use it, and keeps each OpMatch as a thread.
+	matched uint32
+	// runSeen holds, for each counted loop, the last step that left a thread in it.
+	runSeen []uint64
+	steps   uint64
+}
+
+var stepScratches = sync.Pool{New: func() any { return new(stepScratch) }}
 
 // A wideStep is a step from a wide instruction over a character of a class. behind is the context
 // of the character before.
@@ -62,12 +71,26 @@ func firstThread(word uint64) int32 {
 	return int32(word>>32)*groupSize + int32(bits.TrailingZeros32(uint32(word)))
 }
 
-func newSubsetBuilder(n *nfa, goal goal) subsetBuilder {
-	words := make([]uint32, 2*len(n.groups)+len(n.runBegins))
-	return subsetBuilder{
-		nfa: n, goal: goal, closure: NewClosure(n.instructions), touched: make([]uint64, (len(n.groups)+63)/64),
-		threads: words[:len(n.groups)], wide: words[len(n.groups):][:len(n.groups)], runSeen: words[2*len(n.groups):],
+// begin gives b its working memory. It must precede startKey and nextKey, and end must follow them.
+func (b *subsetBuilder) begin() {
+	b.stepScratch = stepScratches.Get().(*stepScratch)
+	b.closure.program, b.closure.visited = b.instructions, resized(b.closure.visited, len(b.instructions))
+	b.threads, b.touched = resized(b.threads, len(b.groups)), resized(b.touched, (len(b.groups)+63)/64)
+	b.runSeen = resized(b.runSeen, len(b.runBegins))
+}
+
+// end returns b's working memory to the pool, which makes its last key invalid.
+func (b *subsetBuilder) end() {
+	stepScratches.Put(b.stepScratch)
+	b.stepScratch = nil
+}
+
+// resized returns list with the given length, or a new list of zeros if list lacks the capacity.
+func resized[T any](list []T, length int) []T {
+	if length > cap(list) {
+		return make([]T, length)
 	}
+	return list[:length]
 }
 
 // startKey returns the key of the state whose only thread is pc, after a character with the context
@@ -222,7 +245,7 @@ func (b *subsetBuilder) accepting(group, class int) uint32 {
 func (b *subsetBuilder) stepThread(pc int32, behind Context, class int) {
 	const wideClosure = 24 // the visits that cost about as much as a lookup in wideSteps
 	var words []uint64
-	if wide, bit := &b.wide[pc/groupSize], uint32(1)<<(pc%groupSize); *wide&bit != 0 {
+	if b.wide != nil && b.wide[pc/groupSize]>>(pc%groupSize)&1 != 0 {
 		words = b.stepWide(pc, behind, class)
 	} else {
 		visits := b.closure.Visits
@@ -230,7 +253,8 @@ func (b *subsetBuilder) stepThread(pc int32, behind Context, class int) {
 		b.key = b.follow(b.key[:1], behind, class) // the key is free until collect fills it
 		words = b.key[1:]
 		if b.closure.Visits-visits >= wideClosure && b.goal.earliest() {
-			*wide |= bit
+			b.wide = resized(b.wide, len(b.groups))
+			b.wide[pc/groupSize] |= 1 << (pc % groupSize)
 		}
 	}
 	for _, word := range words {

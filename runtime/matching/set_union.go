@@ -123,24 +123,29 @@ func (u *union) find(search *setSearch) {
 	s, backwards, fills := search.text, u.goal.backwards(), 0
 	// read is the number of bytes read so far, from the start of s or, backwards, from its end.
 	for state, read := d.start(EdgeContext), 0; state&goesOn != 0 && least < search.wanted; {
-		limit := min(read+len(search.reports), len(s))
+		limit := read + len(search.reports)
 		if read < d.allExactWithin {
-			limit = min(limit, d.allExactWithin-1)
+			limit = min(limit, d.allExactWithin)
 		} else if d.allExactWithin > 0 && (read > shortText || len(s) > shortText && u.goal.anywhere()) {
 			u.withoutRelaxing().find(search)
 			break
 		}
-		var count, at, class, width int
+		var count int
 		if backwards {
-			state, at, count = d.noteBackward(state, s, len(s)-read, len(s)-limit, &search.reports)
-			class, width = d.alphabet.classBefore(s, at)
-			read = len(s) - at
+			state, read, count = d.noteBackward(state, s, read, limit, &search.reports)
 		} else {
-			state, read, count = d.noteForward(state, s[:limit], read, &search.reports)
-			class, width = d.alphabet.classAt(s, read)
+			state, read, count = d.noteForward(state, s, read, limit, &search.reports)
 		}
 		if count > 0 {
-			search.addReported(d, search.reports[:count], read)
+			search.addReported(d, search.reports[:count], min(read, len(s)))
+		}
+		if state&goesOn == 0 || read == limit {
+			continue
+		}
+		// The next character is not ASCII, or its transition is new.
+		class, width := d.alphabet.classAt(s, read)
+		if backwards {
+			class, width = d.alphabet.classBefore(s, len(s)-read)
 		}
 		next := d.step(state, class)
 		if next == unknown {

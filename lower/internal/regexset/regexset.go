@@ -79,23 +79,22 @@ func unscanned(tree *pattern.Node, switches ir.Switches) match.Route {
 // that scanning for it could gain nothing. That is false for ^.*word, which may read the whole
 // text, and for ^\S+ word, which keeps a shared automaton reading in nearly every text.
 func staysNearEdge(route match.Route, tree *pattern.Node) bool {
-	var items []*pattern.Node
-	for _, item := range tree.Items() {
-		if item.Op != pattern.Assert {
-			items = append(items, item)
+	if route != match.Starting && route != match.Ending {
+		return false
+	}
+	items := slices.Clone(tree.Items())
+	if route == match.Ending {
+		slices.Reverse(items)
+	}
+	for _, item := range items {
+		if item.Any(isWideLoop) {
+			return false
+		}
+		if _, loops := item.SetLoop(); item.Op != pattern.Assert && !(loops && item.Min == 0) {
+			break // most texts fail here
 		}
 	}
-	switch {
-	case route != match.Starting && route != match.Ending:
-		return false
-	case len(items) == 0:
-		return true
-	}
-	outer := items[0]
-	if route == match.Ending {
-		outer = items[len(items)-1]
-	}
-	return !isGap(outer) && !outer.Any(isWideLoop)
+	return true
 }
 
 // isGap reports whether n is a loop that can pass over a long stretch of nearly any text, as .*
