@@ -19,6 +19,8 @@ var setExamples = [][]string{
 	{`.*needle.*thread`, `(?s)begin.*?end`, `x*needle`, `needle(?:needle)*!`, `(?:ab|a)(?:bcdefgh)?`, `long[a-z]{70}`},
 	{`open.{0,32}close`, `one[^,]{0,32}two.{0,130}three`, `left[^,]{2,40}?right!`, `(?s)zz.{0,33}$`, `^.{0,64}far`, `\bkey\w{0,35}\b`, `(?:ab[a-z]{0,32})+end`},
 	{`(?:^|\PL)жук(?:\PL|$)`, `\pL+ing`, `^\p{Lu}\pL`, `\pN\p{Greek}$`, `\pL\pN`},
+	{`[A-Z]{4}\d{3}\w{2}-\d`, `\w{7}:\b`, `^\S{1,40} ready$`, `ready (.+) *$`, `(fixed)/prefixes\d`, `né(?:wide|chars)+ next`, `\w+@`},
+	{`(?:a{0,32}?)+b?`, `(?:x{0,33}?y?)*x`, `go.{0,32}?o`, `^.{0,40}z`, `[ab]{0,34}b`},
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 

@@ -56,8 +56,12 @@
 //	    instruction for the @ and reads forwards to a match. Another reads backwards from there, and
 //	    finds that \w+ can begin. Pattern 1 is never run.
 //
-// The set's lazy DFAs (set_dfa.go) differ from the engine's: their states are lists of
-// instructions, which stay short among thousands of patterns and can keep an order of preference,
-// and all goroutines share them. A pattern whose automata fill their memory, or reread too much of
-// the text, is left to an Engine of its own. That keeps the time linear in the text.
+// [Set.Matches] goes on to run a third DFA of the pattern from the starts that step 3 has found, for
+// the end of the match that package regexp would prefer (set_matches.go).
+//
+// The set's lazy DFAs (set_dfa.go) differ from the engine's: a state lists only the instructions
+// that are in use, so it stays short among thousands of patterns and can keep an order of
+// preference, and all goroutines share the states. A union that fills its memory starts afresh or
+// is split. A pattern whose own automata fill their memory, or reread too much of the text, is left
+// to an Engine of its own. That keeps the time linear in the text.
 package matching

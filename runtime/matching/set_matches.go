@@ -19,7 +19,7 @@ type zone struct{ first, last, link int }
 func (search *setSearch) addZone(i, first, last int) {
 	// Limit the zones' memory to a fraction of the text's size. Past the limit the latest zone is
 	// widened, which only makes Matches read more.
-	const bytesPerZone, spare = 64, 256
+	const bytesPerZone, spare = 64, 4096
 	n := search.note(i)
 	crowded := len(search.zones) > len(search.text)/bytesPerZone+spare
 	if n.zone == 0 || search.zones[n.zone].last < first && !crowded {

@@ -99,6 +99,33 @@ func (d *lazyDFA) noteBackward(state uint32, s string, i, limit int, noted *repo
 	return state, i, count
 }
 
+// noteSlowly is noteForward or noteBackward, by the direction of d, for any characters. It computes
+// the transitions that are new, and stops early only if d is full. It also returns how many
+// transitions it found unknown.
+func (d *lazyDFA) noteSlowly(state uint32, s string, i, limit int, noted *reports) (_ uint32, _, count, misses int) {
+	for cells := *d.cells.Load(); i < limit && state&goesOn != 0; {
+		class, width := d.classAfter(s, i)
+		next := atomic.LoadUint32(&cells[state+edgeCell+uint32(class)])
+		if next == unknown {
+			if next = d.step(state, class); next == unknown {
+				break
+			}
+			cells, misses = *d.cells.Load(), misses+1
+		}
+		state, i, count = next, i+width, noted.note(count, state, next)
+	}
+	return state, i, count, misses
+}
+
+// classAfter returns the class and the width of the character that d reads next, when it has read
+// the given number of bytes from the start of s or, if it reads backwards, from the end.
+func (d *lazyDFA) classAfter(s string, read int) (class, width int) {
+	if d.backwards {
+		return d.alphabet.classBefore(s, len(s)-read)
+	}
+	return d.alphabet.classAt(s, read)
+}
+
 // note appends next to the list, which has count elements, if next reports a match and is not the
 // same as the state before. It returns the new count.
 func (r *reports) note(count int, before, next uint32) int {
@@ -154,15 +181,16 @@ func (d *lazyDFA) run(a *attempt, s string, limit int) {
 // skipFailing returns the first position from i to last at which an attempt is not known to fail at
 // its first character, or last if there is none. last must not exceed len(s).
 func (d *lazyDFA) skipFailing(s string, i, last int) int {
-	behind := contextAt(s, i-1)
-	for cells := *d.cells.Load(); i < last; i++ {
-		// A start state that is newer than cells may have no row in it.
-		start := d.starts[behind%ContextCount].Load()
-		cell := uint(start) + uint(d.classes[s[i]])
-		if start == unknown || cell >= uint(len(cells)) || atomic.LoadUint32(&cells[cell]) != dead {
-			break
+	for i < last {
+		start, end := d.start(contextAt(s, i-1)), last
+		if d.looksBehind(d.entry) {
+			end = i + 1 // the next position may have another start state
 		}
-		behind = contextAt(s, i)
+		for cells := *d.cells.Load(); i < end; i++ {
+			if atomic.LoadUint32(&cells[start+uint32(d.classes[s[i]])]) != dead {
+				return i
+			}
+		}
 	}
 	return i
 }

@@ -14,6 +14,11 @@ import (
 //
 // For the goal preferred, each word holds one thread, and the words are in order of preference.
 // For the other goals the words ascend, and hold as many threads as they can.
+//
+// For example, take the goal eachAnywhere and the program of \d\d\d\d-: instructions 0 to 3 consume
+// a digit, 4 the hyphen, and 5 is the match. After "123", the threads are 1, 2 and 3, or the bits
+// 0b01110 of group 0. Another digit keeps the threads that accept it and shifts them to 0b11100,
+// and a match that begins at that digit adds thread 1.
 type subsetBuilder struct {
 	*nfa
 	goal         goal

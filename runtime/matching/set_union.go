@@ -10,25 +10,24 @@ import (
 
 // A union runs several patterns of a set in one shared lazy DFA.
 //
-// When the DFA is full, the search that finds it so replaces it with an empty one, and goes on.
-// Patterns multiply each other's states, so DFAs for parts of a union need far fewer, at the price
-// of a pass over the text for each part. A union that ordinary texts keep filling is therefore
-// split in two for good. A text that fills the DFA twice by itself is not ordinary: it is searched
-// with parts that are dropped afterwards, so that later texts do not pay for it.
+// Patterns multiply each other's states, so DFAs for parts of a union need far fewer states, at the
+// price of a pass over the text for each part. A union whose DFA fills up over many texts is
+// therefore split in two. One unusual text must not slow all later ones, though. If a text fills
+// the DFA by itself, the search goes on with an empty one, and if that fills up too, with parts
+// that are dropped afterwards. Only a second such text splits the union for good.
 type union struct {
 	set     *Set
 	members []uint32
 	goal    goal
 	longGap int // the parameter for [relaxGaps]
-	// parts is the number of parts into which the original union was split to make this one. The
-	// parts share the memory of the original.
+	// parts is the number of parts into which the original union was split to make this one.
 	parts int
 
 	change sync.Mutex
 	dfa    atomic.Pointer[lazyDFA] // nil before first use, and again once the union is split
 	halves atomic.Pointer[[]*union]
-	exact  atomic.Pointer[union] // the same union without relaxed loops, made when a long text needs it
-	fills  atomic.Int32          // how many ordinary texts have found the DFA full
+	exact  atomic.Pointer[[]*union] // the same union without relaxed loops, made when a long text needs it
+	floods atomic.Int32             // how many texts have filled the DFA by themselves
 }
 
 // mostParts limits the splitting of a union, and so the number of passes over a text.
@@ -37,6 +36,10 @@ const mostParts = 8
 func (set *Set) newUnion(members []uint32, goal goal, longGap int) *union {
 	return &union{set: set, members: members, goal: goal, longGap: longGap, parts: 1}
 }
+
+// cacheBytes returns how much memory u's DFA may fill. Two halves together get what the whole had.
+// Smaller parts do not get less, as a part that cannot be split again is slow once it is full.
+func (u *union) cacheBytes() int { return u.set.CacheBytes / min(u.parts, 2) }
 
 // automaton returns the union's DFA, which it makes on first use. It returns nil if the union has
 // been split.
@@ -51,21 +54,22 @@ func (u *union) automaton() *lazyDFA {
 		for k, i := range u.members {
 			programs[k] = trim(u.set.program(int(i)), u.longGap)
 		}
-		u.dfa.Store(newLazyDFA(newNFA(programs, u.members, u.goal.backwards(), nil), u.goal, u.set.CacheBytes/u.parts))
+		u.dfa.Store(newLazyDFA(newNFA(programs, u.members, u.goal.backwards(), nil), u.goal, u.cacheBytes()))
 	}
 	return u.dfa.Load()
 }
 
 // renew returns a DFA to go on with in place of old, which is full. That is a new, empty one, unless
-// another search has already replaced old. first reports that this call replaced it.
-func (u *union) renew(old *lazyDFA) (d *lazyDFA, first bool) {
+// another search has already replaced old.
+func (u *union) renew(old *lazyDFA) *lazyDFA {
 	u.change.Lock()
 	defer u.change.Unlock()
-	if d = u.dfa.Load(); d != nil && d != old {
-		return d, false
+	if d := u.dfa.Load(); d != nil && d != old {
+		return d
 	}
-	d = newLazyDFA(old.nfa, u.goal, u.set.CacheBytes/u.parts)
-	return d, u.dfa.CompareAndSwap(old, d)
+	d := newLazyDFA(old.nfa, u.goal, u.cacheBytes())
+	u.dfa.CompareAndSwap(old, d)
+	return d
 }
 
 // divided returns up to count new unions that together have the members of u.
@@ -82,24 +86,24 @@ func (u *union) divided(count int) (parts []*union) {
 // is seldom needed, and quick.
 const shortText = 1000
 
-// withoutRelaxing returns a union of the same patterns as u, in which no loop is relaxed.
-func (u *union) withoutRelaxing() *union {
+// withoutRelaxing returns a list of one union, which has the patterns of u with no loop relaxed.
+func (u *union) withoutRelaxing() []*union {
 	if u.exact.Load() == nil {
 		exact := u.set.newUnion(u.members, u.goal, math.MaxInt)
 		exact.parts = u.parts
-		u.exact.CompareAndSwap(nil, exact)
+		u.exact.CompareAndSwap(nil, &[]*union{exact})
 	}
-	return u.exact.Load()
+	return *u.exact.Load()
 }
 
 // canSplit reports whether u has several members, and is not already one of the most parts allowed.
 func (u *union) canSplit() bool { return len(u.members) > 1 && u.parts < mostParts }
 
-// noteFill records that an ordinary text has found u's DFA full. The second time, it splits u.
-func (u *union) noteFill() {
-	if u.fills.Add(1) == 2 && u.canSplit() {
-		u.change.Lock()
-		defer u.change.Unlock()
+// split replaces u by two halves for all later searches, unless that has been done.
+func (u *union) split() {
+	u.change.Lock()
+	defer u.change.Unlock()
+	if u.halves.Load() == nil {
 		halves := u.divided(2)
 		u.halves.Store(&halves)
 		u.dfa.Store(nil)
@@ -109,66 +113,64 @@ func (u *union) noteFill() {
 // find runs the union over the text of a search, and records there each of its patterns that
 // matches.
 func (u *union) find(search *setSearch) {
-	least := int(u.members[0])
-	if least >= search.wanted {
+	if int(u.members[0]) >= search.wanted {
 		return
 	}
-	d := u.automaton()
-	if d == nil {
-		for _, half := range *u.halves.Load() {
-			half.find(search)
-		}
-		return
+	var others []*union
+	if d := u.automaton(); d != nil {
+		others = u.read(d, search)
+	} else {
+		others = *u.halves.Load()
 	}
-	s, backwards, fills := search.text, u.goal.backwards(), 0
+	for _, other := range others {
+		other.find(search)
+	}
+}
+
+// read is find with u's DFA, d. If it gives up, it returns the unions that must search the text instead.
+func (u *union) read(d *lazyDFA, search *setSearch) (others []*union) {
+	s, least, noted := search.text, int(u.members[0]), &search.reports
+	misses, flooded := 0, false
 	// read is the number of bytes read so far, from the start of s or, backwards, from its end.
 	for state, read := d.start(EdgeContext), 0; state&goesOn != 0 && least < search.wanted; {
-		limit := read + len(search.reports)
+		limit := read + len(noted)
 		if read < d.allExactWithin {
 			limit = min(limit, d.allExactWithin)
 		} else if d.allExactWithin > 0 && (read > shortText || len(s) > shortText && u.goal.anywhere()) {
-			u.withoutRelaxing().find(search)
-			break
+			return u.withoutRelaxing()
 		}
-		var count int
-		if backwards {
-			state, read, count = d.noteBackward(state, s, read, limit, &search.reports)
+		var count, missed int
+		if d.backwards {
+			state, read, count = d.noteBackward(state, s, read, limit, noted)
 		} else {
-			state, read, count = d.noteForward(state, s, read, limit, &search.reports)
+			state, read, count = d.noteForward(state, s, read, limit, noted)
 		}
 		if count > 0 {
-			search.addReported(d, search.reports[:count], min(read, len(s)))
+			search.addReported(d, noted[:count], min(read, len(s)))
 		}
-		if state&goesOn == 0 || read == limit {
+		if state&goesOn == 0 || read >= limit {
 			continue
 		}
-		// The next character is not ASCII, or its transition is new.
-		class, width := d.alphabet.classAt(s, read)
-		if backwards {
-			class, width = d.alphabet.classBefore(s, len(s)-read)
+		state, read, count, missed = d.noteSlowly(state, s, read, limit, noted)
+		search.addReported(d, noted[:count], min(read, len(s)))
+		misses += missed
+		if state&goesOn == 0 || read >= limit {
+			continue
 		}
-		next := d.step(state, class)
-		if next == unknown {
-			renewed, first := u.renew(d)
-			if first {
-				fills++
-			}
-			if fills > 1 && u.canSplit() {
-				for _, part := range u.divided(mostParts / u.parts) {
-					part.find(search)
-				}
-				return
-			}
-			d, next = renewed, renewed.step(renewed.adopt(d, state, class), class)
+		// The DFA is full. This text has flooded it if it made about a third of the states or more.
+		floods := 3*misses*int(d.width+kinds) >= len(*d.cells.Load())
+		if u.canSplit() && u.dfa.Load() == d && (!floods || !flooded && u.floods.Add(1) > 1) {
+			u.split()
+			return *u.halves.Load()
 		}
-		state, read = next, read+width
-		if state&isMatch != 0 {
-			search.addReported(d, []uint32{state}, min(read, len(s)))
+		renewed := u.renew(d)
+		if u.canSplit() && flooded {
+			return u.divided(mostParts / u.parts)
 		}
+		class, _ := d.classAfter(s, read)
+		d, state, misses, flooded = renewed, renewed.adopt(d, state, class), 0, true
 	}
-	if fills == 1 {
-		u.noteFill()
-	}
+	return nil
 }
 
 // addReported records the patterns that some states of d report. d has read no more than read bytes
@@ -210,7 +212,7 @@ func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
 	a := attempt{state: d.start(contextAt(s, offset-1)), at: offset, end: -1}
 	for d.run(&a, s, len(s)+1); a.state&goesOn != 0; d.run(&a, s, len(s)+1) {
-		renewed, _ := u.renew(d) // run has stopped early because d is full
+		renewed := u.renew(d) // run has stopped early because d is full
 		class, _ := d.alphabet.classAt(s, a.at)
 		d, a.state = renewed, renewed.adopt(d, a.state, class)
 	}

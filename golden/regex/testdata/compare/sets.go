@@ -31,7 +31,7 @@ func RunSets(name string, sets ...rulegen.RegexSet) bool {
 		for range min(70, 2*len(pool)) {
 			text := pool[r.IntN(len(pool))] + pool[r.IntN(len(pool))]
 			if r.IntN(20) == 0 {
-				text = strings.Repeat(text, 700/(1+len(text))) // past a batch of the scan, and a pattern's allowance
+				text = strings.Repeat(text, 1200/(1+len(text))) // past a batch of the scan, a pattern's allowance, and what a relaxed union reads
 			}
 			tried = append(tried, text)
 		}
