@@ -49,13 +49,14 @@ func markLoop(n *pattern.Node, next pattern.FirstSet) {
 // has matched, or if nothing after the alternation can fail.
 func markBranches(n *pattern.Node, next pattern.FirstSet) {
 	const fewBranches = 64 // above this, comparing all pairs of branches takes too long
+	covered := n.Final // the marks of drop-covered-choices
 	n.Final = make([]bool, len(n.Subs))
 	starts := make([]pattern.FirstSet, len(n.Subs))
 	var later pattern.FirstSet
 	for i, branch := range slices.Backward(n.Subs) {
 		starts[i] = branch.Start(next)
 		switch {
-		case next.Certain || i == len(n.Subs)-1:
+		case next.Certain || i == len(n.Subs)-1 || covered != nil && covered[i]:
 			n.Final[i] = true
 		case branch.Nullable():
 			// A branch that matched the empty text tells nothing about the next character, so it is

@@ -7,7 +7,7 @@ import "github.com/rulegen/rulegen/hir/match"
 // in registers, and would only be copied twice. Groups inside a part must stay in the slice, as
 // another function cannot reach the variables.
 func keepGroupsInVariables(r *match.Routine) {
-	const fewGroups = 8
+	const fewGroups = 16
 	r.GroupsInVariables = r.Groups <= fewGroups && !r.Body.Any(func(op match.Op) bool {
 		part, ok := op.(*match.Part)
 		return ok && part.FirstGroup > 0

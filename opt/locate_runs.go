@@ -20,13 +20,16 @@ func locateRuns(m *match.Matcher) {
 func locateRunsOf(r *match.Routine) {
 	const leastGain, mostLoops, mostSets = 5, 16, 6
 	// An unanchored search without groups usually runs on a long text, where LOCATE does not apply.
-	if !r.Anchored && r.Groups == 1 || r.MinLength > match.BitParallelBytes/2 || match.Has[*match.Part](r.Body) {
+	if !r.Anchored && r.Groups == 1 || match.Has[*match.Part](r.Body) {
 		return
 	}
+	// In a text that is likely to be a whole line, a mask costs more. It then pays only for a field
+	// that runs up to a delimiter.
+	locate := &match.Locate{Line: r.MinLength > match.BitParallelBytes/2}
 	var runs []*match.CountSet
 	gain := 0
 	r.Body.Walk(func(op match.Op) {
-		if run := runOf(op); run != nil {
+		if run := runOf(op); run != nil && (!locate.Line || run.Set.HasAllNonASCII()) {
 			runs, gain = append(runs, run), gain+2
 			if run.Set.Len() <= 10 { // runs of digits or spaces are short and regular, so gain less
 				gain--
@@ -36,7 +39,6 @@ func locateRunsOf(r *match.Routine) {
 	if gain < leastGain {
 		return
 	}
-	locate := new(match.Locate)
 	for _, run := range runs[:min(len(runs), mostLoops)] {
 		members := run.Set.Intersect(pattern.ASCII).Bytes()
 		if !slices.Contains(locate.Sets, members) && len(locate.Sets) < mostSets {
@@ -44,7 +46,7 @@ func locateRunsOf(r *match.Routine) {
 		}
 		run.Located = slices.Index(locate.Sets, members) + 1
 	}
-	isRun := func(op match.Op) bool { return runOf(op) != nil }
+	isRun := func(op match.Op) bool { return slices.Contains(runs, runOf(op)) }
 	first := slices.IndexFunc(r.Body, func(op match.Op) bool { return match.Block{op}.Any(isRun) })
 	r.Body = slices.Insert(r.Body, first, match.Op(locate))
 }

@@ -26,7 +26,7 @@ var Passes = slices.Concat(PatternPasses, RulePasses)
 
 // PatternPasses improve regexes.
 var PatternPasses = []Pass{
-	{Name: "star-of-star", IR: dropStarOfStar},
+	{Name: "drop-empty-iterations", IR: dropEmptyIterations},
 	{Name: "drop-atomic-groups", IR: dropAtomicGroups},
 	{Name: "shorten-lookaround", IR: onNodes(shortenLookaround)},
 	{Name: "factor-branches", IR: factorBranches},
@@ -34,6 +34,7 @@ var PatternPasses = []Pass{
 	{Name: "merge-loops", IR: onNodes(mergeLoops)},
 	{Name: "expand-charsets", IR: onTrees(expandCharsets)},
 	{Name: "unroll-counters", IR: onTrees(unrollCounters)},
+	{Name: "drop-covered-choices", IR: dropCoveredChoices},
 	{Name: "drop-choices", IR: onFollowed(dropChoices)},
 	{Name: "run-branches", IR: onFollowed(runBranches)},
 	{Name: "first-byte-dispatch", IR: onFollowed(dispatchOnFirstByte)},
@@ -43,10 +44,12 @@ var PatternPasses = []Pass{
 	{Name: "set-loops", HIR: onOperators(scanSetLoops)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
 	{Name: "locate-runs", HIR: onMatchers(locateRuns)},
+	{Name: "spell-chars", HIR: onOperators(spellChars)},
 	{Name: "inline-chars", HIR: onMatchers(inlineChars)},
 	{Name: "vector-steps", HIR: onRoutines(stepBackByVector)},
 	{Name: "list-bytes", HIR: onOperators(listBytes)},
 	{Name: "pack-states", HIR: onOperators(packStates)},
+	{Name: "pair-bytes", HIR: onOperators(pairBytes)},
 	{Name: "groups-in-variables", HIR: onRoutines(keepGroupsInVariables)},
 	{Name: "stack-in-frame", HIR: onRoutines(keepStackInFrame)},
 }
@@ -72,16 +75,18 @@ var passOrder = []struct {
 	reason         string
 }{
 	{
-		[]string{"star-of-star"}, []string{"factor-branches", "merge-charsets"},
+		[]string{"drop-empty-iterations"}, []string{"factor-branches", "merge-charsets"},
 		"the other passes over patterns skip a tree that has a loop whose body can be empty",
 	},
 	{
 		[]string{"drop-atomic-groups", "shorten-lookaround", "factor-branches", "merge-charsets", "merge-loops", "expand-charsets", "unroll-counters"},
-		[]string{"drop-choices", "run-branches", "first-byte-dispatch"},
+		[]string{"drop-covered-choices", "drop-choices", "run-branches", "first-byte-dispatch"},
 		"rebuilding a pattern's tree drops the marks on its nodes",
 	},
+	{[]string{"drop-covered-choices"}, []string{"drop-choices"}, "a loop can be possessive only once its body has no choice left"},
 	{[]string{"drop-choices"}, []string{"run-branches"}, "only loops that are marked as possessive get runs"},
-	{[]string{"locate-runs"}, []string{"inline-chars"}, "a loop that reads a position mask stays one call"},
+	{[]string{"locate-runs", "spell-chars"}, []string{"inline-chars"}, "a test that reads a position mask or compares bytes needs no decoding"},
+	{[]string{"pack-states"}, []string{"pair-bytes"}, "a packed DFA is faster than a paired one"},
 	{[]string{"inline-lets"}, []string{"fold-constants"}, "inlining puts constants into the expressions that use a let"},
 	{[]string{"drop-repeated-checks"}, []string{"join-conditions"}, "conditions are joined only where no check is left between them"},
 	{[]string{"estimate-floats", "decimals-as-integers"}, []string{"raw-decimals"}, "the fast paths make decimals that can stay raw"},

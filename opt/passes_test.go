@@ -22,7 +22,7 @@ func TestWrongOrderOfPassesIsFound(t *testing.T) {
 func TestPanicNamesPassAndDeclaration(t *testing.T) {
 	withoutPattern := &ir.Regex{Header: ir.Header{Name: "Zip", Pos: ir.Pos{File: "shop.rules", Line: 3}}}
 	defer func() {
-		const want = "internal error in pass star-of-star of Zip (shop.rules:3): runtime error: invalid memory address or nil pointer dereference"
+		const want = "internal error in pass drop-empty-iterations of Zip (shop.rules:3): runtime error: invalid memory address or nil pointer dereference"
 		if got := fmt.Sprint(recover()); got != want {
 			t.Errorf("got %s\nwant %s", got, want)
 		}

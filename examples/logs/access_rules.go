@@ -108,16 +108,15 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	var budget matching.Budget
 	var masks [5]matching.PositionMask
 	var located bool
-	var timeEnd, methodStart, methodEnd, pathStart, pathEnd, beforeMethod, methodFrom, pathFrom, pathLeast int
-	var pathTried, pathIterations, pathIterationFrom, pathLeast2, pathTried2, methodBranch int
+	var timeEnd, methodStart, methodEnd, pathStart, pathEnd, beforeMethod, methodFrom, pathFrom int
+	var pathIterations, pathIterationFrom, methodBranch, notQuoteOrBackslashsIterationFrom int
 	var stack []int
 	var spill matching.Spill
-	var notQuoteOrBackslashsIterationFrom, beforeNotQuoteOrBackslashs, statusFrom, statusStart, statusEnd int
+	var beforeNotQuoteOrBackslashs, statusFrom, statusStart, statusEnd, sizeFrom, beforeSize, sizeStart int
 	var next string
-	var sizeFrom, beforeSize, sizeStart, sizeEnd int
-	var inFrame [18]int
-	budget = cursor.Budget(s, 0)
-	budget.UseScreen(&regexAccessLineScreen)
+	var sizeEnd int
+	var inFrame [6]int
+	budget.Begin(s, 0, cursor, &regexAccessLineScreen)
 	stack = inFrame[:0]
 	if start > 0 || len(s) < 18 {
 		goto noMatch
@@ -207,7 +206,6 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	i++
 	pathFrom = i
 	// [^ "?\\]*
-	pathLeast = i
 	if located {
 		i = masks[3].EndOfRun(i)
 	} else {
@@ -215,17 +213,15 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 			i++
 		}
 	}
-	pathTried = i
-afterPath:
 	// Repeat *
 	pathIterations = 0
 repeatPath:
-	if matching.Full(stack, 3) {
-		if stack = spill.Grow(stack, 3, s); stack == nil {
+	if matching.Full(stack, 1) {
+		if stack = spill.Grow(stack, 1, s); stack == nil {
 			goto useEngine
 		}
 	}
-	stack = append(stack, pathLeast2, pathTried2, pathIterationFrom)
+	stack = append(stack, pathIterationFrom)
 	pathIterationFrom = i
 	if uint(i) >= uint(len(s)) || s[i] != '\\' {
 		goto pathIterationFailed
@@ -237,7 +233,6 @@ repeatPath:
 	}
 	i = matching.NextChar(s, i)
 	// [^ "?\\]*
-	pathLeast2 = i
 	if located {
 		i = masks[3].EndOfRun(i)
 	} else {
@@ -245,8 +240,6 @@ repeatPath:
 			i++
 		}
 	}
-	pathTried2 = i
-afterPath2:
 	pathIterations++
 	goto repeatPath
 pathIterationFailed:
@@ -254,8 +247,8 @@ pathIterationFailed:
 		goto useEngine
 	}
 	i = pathIterationFrom
-	pathLeast2, pathTried2, pathIterationFrom = stack[len(stack)-3], stack[len(stack)-2], stack[len(stack)-1]
-	stack = stack[:len(stack)-3]
+	pathIterationFrom = stack[len(stack)-1]
+	stack = stack[:len(stack)-1]
 	pathStart, pathEnd = pathFrom, i
 	methodBranch = 0
 	goto afterMethod
@@ -369,42 +362,12 @@ afterSpace:
 	}
 	spill.Release()
 	return 0, i, matching.Cursor{}
-pathFailed:
-	if budget.Strained(s) && budget.LacksLiteral(s) {
-		goto useEngine
-	}
-	goto notMethod
-shortenPath:
-	pathTried = matching.PreviousChar(s, pathTried)
-	if pathTried < pathLeast {
-		goto pathFailed
-	}
-	if budget.Left -= i - pathTried + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useEngine
-	}
-	i = pathTried
-	goto afterPath
-pathFailed2:
-	if budget.Strained(s) && budget.LacksLiteral(s) {
-		goto useEngine
-	}
-	goto pathIterationFailed
-shortenPath2:
-	pathTried2 = matching.PreviousChar(s, pathTried2)
-	if pathTried2 < pathLeast2 {
-		goto pathFailed2
-	}
-	if budget.Left -= i - pathTried2 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
-		goto useEngine
-	}
-	i = pathTried2
-	goto afterPath2
 resumePathIteration:
 	if pathIterations == 0 {
-		goto shortenPath
+		goto notMethod
 	}
 	pathIterations--
-	goto shortenPath2
+	goto pathIterationFailed
 resumeMethod:
 	if methodBranch == 1 {
 		goto noMatch

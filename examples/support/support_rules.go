@@ -617,8 +617,7 @@ func regexOrderNumberSearch(s string, start int, cursor matching.Cursor, groups 
 	var i, n, least, idFrom, idStart, idEnd int
 	var budget matching.Budget
 	var next string
-	budget = cursor.Budget(s, start)
-	budget.UseScreen(&regexOrderNumberScreen)
+	budget.Begin(s, start, cursor, &regexOrderNumberScreen)
 search:
 	// Skip to the next candidate, which has [Oo\xE8] at +0 and [Dd\xA2] at +2 and [Rr\x8D] at +4, in buckets (Teddy).
 	if cursor.Passed(start) {
@@ -670,7 +669,7 @@ afterOrder:
 		groups[0], groups[1] = start, i
 		groups[2], groups[3] = idStart, idEnd
 	}
-	return start, i, cursor.After(s, budget)
+	return start, i, cursor.After(s, &budget)
 nextStart:
 	if budget.Left -= i - start + 1; budget.Left < 0 && budget.Exhausted(s, i) {
 		goto useEngine
@@ -678,13 +677,13 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget)
+	return -1, -1, cursor.After(s, &budget)
 useEngine:
 	if budget.RuledOut {
-		return -1, -1, cursor.After(s, budget)
+		return -1, -1, cursor.After(s, &budget)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexOrderNumberEngine.Search(s, start, cursor.After(s, budget), groups)
+	return regexOrderNumberEngine.Search(s, start, cursor.After(s, &budget), groups)
 }
 
 // regexOrderNumberLocatedSets holds the sets whose members Locate finds: [Oo], [Rr], [Dd], [Ee], [], [\x{0}-/:-\x{7F}], \d.
@@ -812,15 +811,21 @@ func regexSupportPatternMatch(s string) bool {
 		at = at.AtEnd(s)
 		return at != 0
 	}
+	var i int
 	var state uint
 	if len(s) < 1 {
 		goto noMatch
 	}
-	state = 1
-	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexSupportPatternNext[uint(regexSupportPatternByteClasses[s[i]])*12+state])
+	// Take one byte first if the length is odd, and then two in each step.
+	i, state = len(s)&1, '1'
+	if len(s) > 0 {
+		state = uint("101203"[uint(i)*(uint(regexSupportPatternByteClasses[s[0]])+1)])
 	}
-	return "000110101111"[state] == '1'
+	for ; i < len(s)-1 && state > '0'; i += 2 {
+		pair := uint(regexSupportPatternByteClasses[s[i]])*5 + uint(regexSupportPatternByteClasses[s[i+1]])
+		state = uint(regexSupportPatternNext[pair*12-'0'+state])
+	}
+	return "000110101111"[state-'0'] == '1'
 noMatch:
 	return false
 }
@@ -905,8 +910,8 @@ const regexSupportPatternLocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01
 // regexSupportPatternByteClasses holds the byte class of each byte.
 const regexSupportPatternByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPatternNext holds the next state, by byte class and state.
-const regexSupportPatternNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x04\x04\x00\x04\x00\x04\x04\x04\x04\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x05\x00\x00\x05\x00\x05\x05\x05\x05\x00\x03\x03\x06\x00\x07\x08\x04\x09\x0a\x0b\x00"
+// regexSupportPatternNext holds the next state, counted from '0', by the classes of two bytes and the state.
+const regexSupportPatternNext = "00000000000000000000000000000000000000000000000000000000000000000000000001044040444402000000000000000000000003000000000000000000000000000000000000000000000000000000000003000000000000000000000000000000000000000000000000000000000000070070777700000000000004440044444000000000000005550050555006680490:;00"
 
 // regexSupportPatternIsWhitespaceChar holds '1' for each byte of \s.
 const regexSupportPatternIsWhitespaceChar = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"

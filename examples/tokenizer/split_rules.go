@@ -50,7 +50,7 @@ func regexPieceSearch(s string, start int, cursor matching.Cursor, groups []int)
 	var again, ok bool
 	var budget matching.Budget
 	var whitespaceCharsTried int
-	budget = cursor.Budget(s, start)
+	budget.Begin(s, start, cursor, nil)
 search:
 	if start > len(s)-1 {
 		goto noMatch
@@ -251,7 +251,7 @@ afterApostrophe:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget)
+	return start, i, cursor.After(s, &budget)
 shortenWhitespaceChars:
 	whitespaceCharsTried--
 	for whitespaceCharsTried >= whitespaceCharsLeast && regexPieceIsWhitespaceChar[s[whitespaceCharsTried]] != '1' {
@@ -272,10 +272,10 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget)
+	return -1, -1, cursor.After(s, &budget)
 useEngine:
 	// The engine finishes the search, in time linear in the text.
-	return regexPieceEngine.Search(s, start, cursor.After(s, budget), groups)
+	return regexPieceEngine.Search(s, start, cursor.After(s, &budget), groups)
 }
 
 // regexPieceArms holds for each byte, the case of the switch that it selects.

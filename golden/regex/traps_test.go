@@ -23,6 +23,15 @@ var traps = []example{
 	{`(?:(?:(x)|y)+?(z)?){2}k`, []string{"xyzyk", "yxyk"}},
 	{`(x*?)(y)?x{2}$`, []string{"xxxyx", "xxxx"}},
 	{`(?:(x*)*(x?)y)+(x*)+x`, []string{"xxyxyxx", "yx"}},
+	{`((x*)(y)?)*z`, []string{"xyxz", "z", "yxyyz"}},
+	{`^(?:x|(y*))*$`, []string{"", "x", "yx"}},
+	{`^(x+y?)*x$`, []string{"xx", "xyxx"}},
+	{`^(x|xx)+?y`, []string{"xxxy"}},
+	{`^(x|xy){2}$`, []string{"xyx", "xxy"}},
+	{`(x{0,2}){3}xx`, []string{"xx", "xxxxx", "xxxxxxxxx"}},
+	{`^(?:GET|GETS|PUT) `, []string{"GETS ", "GET"}},
+	{`^x*(?:yz|k\x00|k1)`, []string{"k", "xxxxxxxxk", "xxxxxxxxk\x00"}},
+	{`[a-m](?:x*?,?)*y|[n-z],|1`, []string{strings.Repeat("abcn,ay1 bxxy,aaßay nn", 12), strings.Repeat("abcn,ay1 bxxy,aaay nn", 12)}},
 	{`(|x)+`, []string{"xx"}},
 	{`(?:x*|y)*?z`, []string{"xyxz"}},
 	{`(x){0}(y)`, []string{"xy"}},
@@ -55,7 +64,7 @@ var traps = []example{
 // hostile patterns come with long texts that would take for ever without the handover to the
 // engine, or that outgrow the backtracking stack.
 var hostile = []example{
-	{`^(x+y?)+$`, []string{strings.Repeat("x", 50_000) + "!"}},
+	{`^(x+y?)+x$`, []string{strings.Repeat("x", 50_000) + "!"}},
 	{`(.*)x(.*)y(.*)z`, []string{"z" + strings.Repeat("xy", 20_000) + "\nxyz\nxyz"}},
 	{`\d[a-z]*xy|q`, []string{strings.Repeat("xy", 30_000)}},
 	{`(?:x?){30}x{30}y`, []string{strings.Repeat("x", 5000) + "y"}},
@@ -73,7 +82,8 @@ func TestTraps(t *testing.T) {
 	s := newSuite(t)
 	s.add(append(examples, nearMisses()...))
 	s.add(nearMisses(), forced(technique.Parts), forced(technique.EarlyDFA))
-	s.add(slices.Concat(hostile, longLookarounds), forced(technique.Parts)) // parts give up through their callers
+	// Parts give up through their callers. The two passes would spare some of the patterns their backtracking.
+	s.add(slices.Concat(hostile, longLookarounds), forced(technique.Parts), "drop-covered-choices", "merge-loops")
 	s.run()
 	s.run("-tags=purego")
 	s.Vet()

@@ -31,3 +31,28 @@ type Recognizer struct {
 // The layout of a packed Recognizer. All the transitions for one byte class share a 64-bit word,
 // with PackedBits bits for each state. There are at most PackedClasses such words.
 const PackedBits, PackedClasses = 6, 32
+
+// PrintableStates is the most states of a DFA whose table is written with a printable character for
+// each, from '0' on. Such a table takes a quarter of the source text.
+const PrintableStates = '~' - '0' + 1
+
+// TaggedDFA is a DFA over bytes that matches a whole text and also finds its groups. A transition
+// may carry a tag, which stands for the boundaries of groups that lie just before its byte. The
+// offset of a boundary is the last position at which one of its tags was seen.
+//
+// For ^(a+)(b*)$, the first a has a tag for the start of group 1. The first b has a tag for the end
+// of group 1 and the start of group 2. The end of the text has a tag for the end of group 2, or,
+// after an a, a fourth tag for all three of those boundaries.
+type TaggedDFA struct {
+	// Classes gives the class of each byte. Class 0 is the end of the text.
+	Classes [256]uint8
+	// Next and Tags give the next state and the tag, by state and class. State 0 is the dead state, and
+	// state 1 the start. The text matches if its end leads to any state but the dead one.
+	Next, Tags [][]int
+	// Slots holds the boundaries of each tag: bit 2n is the start of group n, and bit 2n+1 its end. Tag
+	// 0 has none.
+	Slots []uint64
+}
+
+// The limits of a [TaggedDFA]: its states times its classes, and its tags.
+const TaggedEntries, MostTags = 256, 16

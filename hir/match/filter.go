@@ -24,6 +24,12 @@ type Filter struct {
 	Kind   FilterKind
 	Probes []Probe
 	Length int
+	// Prefix, if set, stands at every position at which the filter is meant to pass, and has a rare
+	// first byte. Portable code for a BytesFilter searches for it.
+	Prefix string
+	// Rare, if set, is the one of Probes whose few and rare bytes portable code for a SetsFilter or a
+	// TeddyFilter searches for.
+	Rare *Probe
 }
 
 // Probe tests whether the byte at Offset from a position is one of Bytes.

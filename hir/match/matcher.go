@@ -53,10 +53,16 @@ type Routine struct {
 	FromEnd []*Step
 	// Skip, if set, finds the starts worth trying.
 	Skip *Skip
+	// FirstChars, if set, holds the characters that a match can begin with. The search decodes the
+	// text up to the next of them, because no filter tells them from their neighbours in one script.
+	FirstChars pattern.Set
 	// WholeChars says that Body could match from a byte in the middle of a character, so the search
 	// must skip such starts.
 	WholeChars bool
 	Body       Block
+	// Tagged, if set, matches a text of up to TaggedLength bytes in place of Body. The routine is Anchored.
+	Tagged       *TaggedDFA
+	TaggedLength int
 	// Groups is how many groups Body records, the whole match included.
 	Groups int
 	// GroupsInVariables says that the groups are kept in local variables, and copied to the
@@ -95,6 +101,9 @@ type Skip struct {
 	// Back leads from a candidate back to the earliest possible start. It is empty if Distance is
 	// exact.
 	Back []*Step
+	// TryFirst says that the start of the text is tried before the filter runs, because short texts
+	// often match right there. It needs Back.
+	TryFirst bool
 	// PastMatch says that the candidate lies in a lookahead, at any distance past the end of the
 	// match. Later searches may find the same candidate again, so the way to it is charged to the
 	// backtracking budget.
@@ -109,6 +118,9 @@ type Skip struct {
 	// FirstBytes, if not empty, holds the rare bytes that a match can begin with. After stepping
 	// Back, the search moves on to the next such byte.
 	FirstBytes pattern.ByteSet
+	// Narrow, if set, is the DFA of the routine's body. Its first steps rule out most of the filter's
+	// candidates, which are the starts of matches, 64 positions at a time.
+	Narrow *DFA
 }
 
 // Step moves backwards over a run of up to Max bytes that are all in Bytes. Max may be

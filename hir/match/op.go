@@ -38,12 +38,21 @@ type SearchOneOf struct {
 	Seqs [][]pattern.ByteSet
 }
 
+// SearchWord matches any one of a few texts of up to eight bytes, none of which begins another or
+// holds a zero byte. It compares them all with the next eight bytes, without a branch for each.
+type SearchWord struct {
+	leaf
+	Words []string
+}
+
 // SearchSet matches one character of a set that reaches beyond ASCII.
 type SearchSet struct {
 	leaf
 	Set pattern.Set
 	// Inline says to test a character of one or two bytes without calling the runtime.
 	Inline bool
+	// Spelled, if set, holds each member as text. The code then compares bytes, and decodes nothing.
+	Spelled []string
 }
 
 // Assert tests the characters around the cursor.
@@ -130,6 +139,8 @@ func (c *CountSet) CountsChars() bool {
 type Locate struct {
 	leaf
 	Sets []pattern.ByteSet
+	// Line says that the masks cover up to 255 bytes, and not 63. Such masks are slower to read.
+	Line bool
 }
 
 // Scan is a way to find the end of a run, which is a stretch of text made only of members of a
@@ -317,6 +328,9 @@ type Recognize struct {
 	// Packed says that all the transitions for one byte class share a machine word, so that a step
 	// is one shift.
 	Packed bool
+	// Paired says that the table has a column for each pair of byte classes, so that a step reads two
+	// bytes.
+	Paired bool
 }
 
 // Words matches the preferred word of a dictionary at the cursor. If Find is set, it searches for

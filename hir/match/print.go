@@ -46,7 +46,11 @@ func (r *Routine) write(b *strings.Builder) {
 	if r.Skip != nil {
 		line(true, "SEARCH find "+r.Skip.String()+note(r.Skip.OnlyFirstByte.Len() > 0, "; in a short text, "+Seq([]pattern.ByteSet{r.Skip.OnlyFirstByte})))
 	}
+	line(r.FirstChars != nil, "SEARCH find "+r.FirstChars.String()+", by decoding")
 	line(r.WholeChars, "ASSERT between characters")
+	if r.Tagged != nil {
+		line(true, fmt.Sprintf("TAGGED DFA of %s, up to %d bytes", ir.Counted(len(r.Tagged.Next), "state"), r.TaggedLength))
+	}
 	r.Body.write(b, "  ")
 	line(r.GroupsFromEngine, "RESOLVE groups")
 }
@@ -138,7 +142,7 @@ func (s *Skip) String() string {
 	case s.Distance < 0:
 		return s.Filter.String() + ", from the byte before the match"
 	}
-	return s.Filter.String() + note(s.Distance > 0, ", from "+ir.Counted(s.Distance, "byte")+" into the match")
+	return s.Filter.String() + note(s.Distance > 0, ", from "+ir.Counted(s.Distance, "byte")+" into the match") + note(s.Narrow != nil, ", narrowed by the DFA")
 }
 
 func (f *Filter) String() string {
@@ -193,6 +197,8 @@ func (s *Search) String() string {
 
 func (s *SearchOneOf) String() string { return "SEARCH " + Seqs(s.Seqs) }
 
+func (s *SearchWord) String() string { return fmt.Sprintf("SEARCH one of %q", s.Words) }
+
 // Seqs formats each of seqs with [Seq], and joins the results with " | ".
 func Seqs(seqs [][]pattern.ByteSet) string {
 	parts := make([]string, len(seqs))
@@ -212,14 +218,16 @@ func (c *CountSet) String() string {
 }
 
 func (r *Recognize) String() string {
-	return "RECOGNIZE by a DFA of " + ir.Counted(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed")
+	return "RECOGNIZE by a DFA of " + ir.Counted(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed") + note(r.Paired, ", paired")
 }
 
-func (s *SearchSet) String() string { return "SEARCH " + s.Set.String() + note(s.Inline, " inline") }
+func (s *SearchSet) String() string {
+	return "SEARCH " + s.Set.String() + note(s.Inline, " inline") + note(s.Spelled != nil, " spelled")
+}
+
 func (c *CountSeq) String() string  { return "COUNT_SEQ (" + Seq(c.Seq) + ")" + c.Bounds.String() }
 func (c *Count) String() string     { return "COUNT " + c.Bounds.String() }
 func (*Part) String() string        { return "PART" }
-func (l *Locate) String() string    { return "LOCATE " + ir.Counted(len(l.Sets), "set") }
 func (c *Condition) String() string { return "CONDITION" + note(c.Final, " final") }
 func (p *Pop) String() string       { return "POP " + note(p.OK, "ok") + note(!p.OK, "fail") }
 func (d *Dispatch) String() string  { return "DISPATCH" + note(!d.Listed, " by table") }
@@ -246,3 +254,7 @@ func (a *AssertByte) String() string    { return "ASSERT " + a.Syntax() }
 func (s *SearchBack) String() string    { return "SEARCH back " + Seq(s.Seq) }
 func (s *SearchSetBack) String() string { return "SEARCH back " + s.Set.String() }
 func (c *CountSetBack) String() string  { return "COUNT_SET back " + c.Set.String() + c.Bounds.String() }
+
+func (l *Locate) String() string {
+	return "LOCATE " + ir.Counted(len(l.Sets), "set") + note(l.Line, " in a line")
+}

@@ -21,6 +21,14 @@ func ByteRange(lo, hi byte) (set ByteSet) {
 // OneByte returns the set that holds only b.
 func OneByte(b byte) ByteSet { return ByteRange(b, b) }
 
+// SeqOf returns a set of one byte for each byte of text.
+func SeqOf(text string) (seq []ByteSet) {
+	for _, b := range []byte(text) {
+		seq = append(seq, OneByte(b))
+	}
+	return seq
+}
+
 // HighBytes are the bytes beyond ASCII. ContinuationBytes are those among them that follow the
 // first byte of a character in UTF-8.
 var (

@@ -76,7 +76,7 @@ func (n *Node) HasChoice() bool {
 
 // HasEmptyLoop reports whether n has an unbounded loop whose body can match the empty text, as
 // (a*)* has. The match that such a loop prefers depends on the exact shape of regexp's program. So
-// a tree that has one is neither optimized nor turned into code.
+// a tree that has one is neither optimized nor turned into code, unless a pass can rewrite the loop.
 func (n *Node) HasEmptyLoop() bool {
 	return n.Any(func(n *Node) bool { return n.Op == Repeat && n.Max == Unbounded && n.Subs[0].Nullable() })
 }

@@ -11,9 +11,11 @@ const (
 	StateCache  = "state-cache"  // the engine keeps the DFA states that it has computed
 	Backtracker = "backtracker"  // the engine tries backtracking before its automata
 	Recognizer  = "recognizer"   // MatchString of an anchored pattern runs a DFA over bytes
+	TaggedDFA   = "tagged-dfa"   // the groups of a short text that must match as a whole come from a DFA
 	BitParallel = "bit-parallel" // MatchString on a short text tracks all positions in one word
 
 	EqualLengthChoice = "equal-length-choice" // one test for a choice whose branches have one length
+	WordChoice        = "word-choice"         // one test for a choice among a few short words
 	NeighbourByte     = "neighbour-byte"      // a lookaround of one character is a test of one byte
 	GuardedLoop       = "guarded-loop"        // a loop such as (?:(?!end).)* runs as a loop over a set
 
@@ -23,6 +25,8 @@ const (
 	LookFilter    = "look-filter"     // a filter may look for the bytes that a lookaround requires
 	CharSteps     = "char-steps"      // stepping back from a candidate counts characters, not bytes
 	FirstByteScan = "first-byte-scan" // after stepping back, a scan finds a rare first byte
+	FirstCharScan = "first-char-scan" // a scan that decodes the text finds a first character beyond ASCII
+	NarrowByDFA   = "narrow-by-dfa"   // the first steps of a DFA rule out a filter's candidates in bulk
 
 	// The tests by which code that backtracks a lot stops early. Forcing one runs it at the first chance.
 	RequiredLiterals = "required-literals" // the text lacks a literal that every match contains
@@ -49,8 +53,8 @@ const (
 var (
 	// ForRegexes lists the techniques for a single regex. Each can be turned off.
 	ForRegexes = []string{
-		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, BitParallel, EqualLengthChoice, NeighbourByte, GuardedLoop,
-		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
+		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, TaggedDFA, BitParallel, EqualLengthChoice, WordChoice, NeighbourByte, GuardedLoop,
+		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, FirstCharScan, NarrowByDFA, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
@@ -60,6 +64,6 @@ var (
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
-	ForcibleForRegexes = []string{Parts, BitParallel, TeddyFilter, RequiredLiterals, EarlyDFA}
+	ForcibleForRegexes = []string{Parts, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
 	ForcibleForSets    = []string{SetScan, SetBackward, SetFilter, SetStride, SetLongGrams}
 )

@@ -26,10 +26,15 @@ func allowance(s string, reached int) int {
 	return grace + len(s)/headStart + perByte*min(reached, math.MaxInt/(2*perByte))
 }
 
-// Budget returns how much backtracking a search of s from position start may do: the allowance up
-// to start, less what c records that earlier searches of s have spent.
-func (c Cursor) Budget(s string, start int) Budget {
-	return Budget{Left: allowance(s, start) - c.work, reached: start}
+// Begin fills the zero Budget m for a search of s from position start. The search gets the allowance
+// up to start, less what c records that earlier searches of s have spent. screen may be nil.
+//
+// A Budget is never passed by value: the processor stalls when it copies, in wide pieces, a struct
+// whose fields it has just written one by one.
+func (m *Budget) Begin(s string, start int, c Cursor, screen *Screen) {
+	left := allowance(s, start) - c.work
+	m.Left, m.reached = left, start
+	m.screen, m.from, m.began = screen, start, left
 }
 
 // Exhausted adds to m.Left the backtracking that the search has earned by getting to position i of
@@ -57,7 +62,7 @@ func (m *Budget) GivenUp() bool { return m.givenUp }
 
 // After returns the cursor updated with the work that a search of s has spent from m, so that the
 // next search of s does not get that work again.
-func (c Cursor) After(s string, m Budget) Cursor {
+func (c Cursor) After(s string, m *Budget) Cursor {
 	c.work = allowance(s, m.reached) - max(m.Left, 0)
 	return c
 }

@@ -15,16 +15,17 @@ func spend(m *Budget, s string, i int) (steps int) {
 
 func TestBudgetFollowsProgress(t *testing.T) {
 	s := strings.Repeat("x", 1<<16)
-	budget := Cursor{}.Budget(s, 0)
+	var budget Budget
+	budget.Begin(s, 0, Cursor{}, nil)
 	if steps := spend(&budget, s, 30); steps > len(s)/16 {
 		t.Errorf("a hard spot at the start took %d steps", steps)
 	}
-	cursor := Cursor{}.After(s, budget)
-	budget = cursor.Budget(s, 20)
+	cursor := Cursor{}.After(s, &budget)
+	budget.Begin(s, 20, cursor, nil)
 	if steps := spend(&budget, s, 30); steps > 0 {
 		t.Errorf("the next search took %d more steps at the same spot", steps)
 	}
-	budget = cursor.Budget(s, 40)
+	budget.Begin(s, 40, cursor, nil)
 	if steps := spend(&budget, s, len(s)); steps < 3*len(s)/2 || steps > 2*len(s) {
 		t.Errorf("the rest of the text earned %d steps, want about 2 a byte", steps)
 	}

@@ -41,6 +41,14 @@ func TwoByteChar(s string, i int) uint {
 	return 0
 }
 
+// LengthAt returns len(text) if text stands at position i of s, and otherwise 0.
+func LengthAt(s string, i int, text string) int {
+	if len(s)-i >= len(text) && s[i:i+len(text)] == text {
+		return len(text)
+	}
+	return 0
+}
+
 // PreviousChar returns where the character before i begins, or -1 if i is 0.
 func PreviousChar(s string, i int) int {
 	if i == 0 || s[i-1] < utf8.RuneSelf {
@@ -150,6 +158,15 @@ func rangeOf(ranges []rune, char rune) (least, most rune, ok bool) {
 // Skip passes over consecutive members of the set from position i: at most limit of them, or any
 // number if limit is negative. It returns where it stopped and how many characters it passed.
 func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
+	// A fast path for scripts such as Cyrillic and Greek, whose words are runs of two-byte characters.
+	if low := c.Low; len(low) >= 0x800/8 {
+		for ; count != limit && uint(i) < uint(len(s)) && uint(i+1) < uint(len(s)); i, count = i+2, count+1 {
+			lead, last := s[i], s[i+1]
+			if lead-0xC2 >= 0xE0-0xC2 || last&0xC0 != 0x80 || low[lead<<3|last>>3&7]>>(last&7)&1 == 0 {
+				break
+			}
+		}
+	}
 	// Neighbouring characters mostly lie in the same range, so the range last found is tried first.
 	least, most := rune(1), rune(0)
 	if len(c.High) > 0 {

@@ -1,6 +1,9 @@
 package matching
 
-import "unicode/utf8"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 // DFA is a deterministic automaton over characters, built while generating. It reports a match one
 // character late, because an assertion at the end of the match, such as \b, depends on the next
@@ -88,4 +91,30 @@ func (d *DFA) Run(s string, i int) (end, reached int) {
 		end = i
 	}
 	return end, i
+}
+
+// Narrow returns mask, which marks the candidates among the 64 positions of s from base on, without
+// those at which d fails within three bytes. Unlike [DFA.Run], it has no branch on the text for the
+// processor to mispredict. It keeps the last candidate, because an empty mask would end the search.
+// d must have a single start state, and must not match the empty text.
+func (d *DFA) Narrow(s string, base int, mask uint64) uint64 {
+	const few, lookahead = 12, 2
+	if len(s)-base < filterBlock+lookahead || bits.OnesCount64(mask) < few {
+		return mask
+	}
+	next, classes, start, matched := d.Next, d.Classes[:utf8.RuneSelf], 4*uint64(d.Starts[0]), uint64(d.Matched)
+	// Three runs of d overlap. one and two are the states of those that began one and two bytes ago.
+	var one, two, alive uint64
+	var all byte
+	for _, b := range []byte(s[base:][:filterBlock+lookahead]) {
+		class := uint64(classes[b&0x7F])
+		// The top bit says that the oldest run survives this byte, or has already matched.
+		survives := -uint64(next[4*two+class]) | -two&(two-matched-1)
+		two, one = uint64(next[4*one+class]), uint64(next[start+class])
+		alive, all = alive<<1|survives>>63, all|b
+	}
+	if all >= utf8.RuneSelf {
+		return mask
+	}
+	return mask & (bits.Reverse64(alive) | 1<<((bits.Len64(mask)-1)&63))
 }

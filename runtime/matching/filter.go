@@ -9,6 +9,9 @@ const filterBlock = 64
 type Bytes struct {
 	Count             uint8 // 1 to 3
 	Offset, Or, Value [3]uint8
+	// Prefix, if set, is text with a rare first byte that stands at every position that the caller
+	// wants. Portable code searches for it with strings.Index, and may leave out other candidates.
+	Prefix string
 }
 
 // Next skips to the next block of 64 positions that holds a candidate. Bit i of
@@ -20,12 +23,21 @@ type Bytes struct {
 // the bytes that it tests lie inside s.
 func (f *Bytes) Next(s string, from int) (base int, mask uint64) { return nextBytes(f, s, from) }
 
+// Rare, unless it is zero, says that every position that a filter's caller wants has one of the few
+// rare ASCII characters in Chars at Offset from it. Portable code searches for those characters with
+// strings.IndexAny, and may leave out other candidates.
+type Rare struct {
+	Chars  string
+	Offset int
+}
+
 // Sets is a filter for up to four sets at fixed distances. Position p is a
 // candidate when s[p+Offset[k]] is in Set[k] for every k < Count.
 type Sets struct {
 	Count  uint8 // 1 to 4
 	Offset [4]uint8
 	Set    [4]ByteSet
+	Rare   Rare
 }
 
 // Next reports candidates as [Bytes.Next] does.
@@ -38,6 +50,7 @@ type Teddy struct {
 	Count  uint8 // 1 to 4
 	Offset [4]uint8
 	Set    [4]ByteSet
+	Rare   Rare
 }
 
 // Next reports candidates as [Bytes.Next] does.

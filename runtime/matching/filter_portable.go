@@ -6,7 +6,16 @@ import (
 )
 
 // These are the filters' kernels in portable Go. Unlike the vector kernels, each returns a block
-// whose base is itself a candidate.
+// whose base is itself a candidate, or the start of a Prefix.
+//
+// They search with package strings wherever that is fast. BenchmarkPortable compares the loops that
+// remain with it. On an AMD EPYC and English text, in nanoseconds for each byte:
+//
+//	                                      strings   own loop
+//	a phrase with a rare first letter     0.02      0.03       so Bytes has a Prefix
+//	a phrase with a common first letter   0.5       0.2        so other phrases keep skipWords
+//	one of three rare characters          0.5       1.6        so Sets and Teddy have Rare
+//	the end of a run of 5 to 30 bytes     1 to 4    0.6 to 2   so scanForwardPortable is a loop
 
 func nextBytesPortable(f *Bytes, s string, from int) (base int, mask uint64) {
 	end := len(s) - int(f.Offset[f.Count-1])
@@ -21,11 +30,13 @@ func nextBytesPortable(f *Bytes, s string, from int) (base int, mask uint64) {
 	return base, mask
 }
 
-// skip returns the first candidate in [from, end), or a position not before end. strings.IndexByte
-// is very fast for one rare byte, so skip searches for one of the filter's exact bytes until that
-// byte turns out to be common. It then tests a stretch with skipWords, and goes on to the next
-// byte.
+// skip returns the first candidate in [from, end), or a position not before end. Without a
+// Prefix, it searches with strings.IndexByte for one of the filter's exact bytes until that byte
+// turns out to be common. It then tests a stretch with skipWords, and goes on to the next byte.
 func (f *Bytes) skip(s string, from, end int) int {
+	if f.Prefix != "" {
+		return Index(s, from, f.Prefix)
+	}
 	const rare, stretch = 64, 256
 	for k := uint8(0); from < end; k = (k + 1) % f.Count {
 		for passed := rare; passed >= rare && f.Or[k] == 0; from++ {
@@ -76,14 +87,39 @@ func (f *Bytes) accepts(s string, p int) bool {
 	return true
 }
 
-// The kernels for Sets and Teddy combine the tests of their first and last bytes into one branch.
+func nextSetsPortable(f *Sets, s string, from int) (base int, mask uint64) {
+	return f.Rare.next(s, from, f.test)
+}
+
+func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
+	return f.Rare.next(s, from, f.test)
+}
+
+// next returns a filter's next block of candidates from position from on. test must return the block
+// that begins with the filter's first candidate in [from, to), or a mask of 0.
+func (r *Rare) next(s string, from int, test func(s string, from, to int) (int, uint64)) (base int, mask uint64) {
+	if r.Chars == "" {
+		return test(s, from, len(s))
+	}
+	for ; mask == 0 && from+r.Offset < len(s); from++ {
+		passed := strings.IndexAny(s[from+r.Offset:], r.Chars)
+		if passed < 0 {
+			break
+		}
+		from += passed
+		base, mask = test(s, from, from+1)
+	}
+	return base, mask
+}
+
+// The methods test of Sets and Teddy combine the tests of their first and last bytes into one branch.
 // Few positions pass both tests, so the processor seldom mispredicts that branch.
 
-func nextSetsPortable(f *Sets, s string, from int) (base int, mask uint64) {
+func (f *Sets) test(s string, from, to int) (base int, mask uint64) {
 	first, last := &f.Set[0], &f.Set[f.Count-1]
 	toFirst, toLast := int(f.Offset[0]), int(f.Offset[f.Count-1])
 positions:
-	for p, end := from, len(s)-toLast; p < end; p++ {
+	for p, end := from, min(to, len(s)-toLast); p < end; p++ {
 		if uint(first.buckets(s[p+toFirst]))*uint(last.buckets(s[p+toLast])) == 0 {
 			continue
 		}
@@ -93,17 +129,17 @@ positions:
 			}
 		}
 		if mask == 0 {
-			base, end = p, min(end, p+filterBlock)
+			base, end = p, min(len(s)-toLast, p+filterBlock)
 		}
 		mask |= 1 << uint(p-base)
 	}
 	return base, mask
 }
 
-func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
+func (f *Teddy) test(s string, from, to int) (base int, mask uint64) {
 	first, last := &f.Set[0], &f.Set[f.Count-1]
 	toFirst, toLast := int(f.Offset[0]), int(f.Offset[f.Count-1])
-	for p, end := from, len(s)-toLast; p < end; p++ {
+	for p, end := from, min(to, len(s)-toLast); p < end; p++ {
 		buckets := first.buckets(s[p+toFirst]) & last.buckets(s[p+toLast])
 		if buckets == 0 {
 			continue
@@ -115,7 +151,7 @@ func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
 			continue
 		}
 		if mask == 0 {
-			base, end = p, min(end, p+filterBlock)
+			base, end = p, min(len(s)-toLast, p+filterBlock)
 		}
 		mask |= 1 << uint(p-base)
 	}

@@ -2,15 +2,21 @@
 
 // The AVX2 kernels. Each turns 32 bytes at a time into 32 bits.
 //
-// No load leaves the string, and there is no scalar tail. A load that would
-// pass the end is moved back, and its bits are shifted to make up for it. Fewer
-// than 32 bytes are covered by two narrower loads, one from each end.
+// There is no scalar tail. A load that would pass the end of the string is moved
+// back, and its bits are shifted to make up for it. Fewer than 32 bytes are covered
+// by two narrower loads, one from each end.
+//
+// The branches that pick such loads by the length of a short text are often
+// mispredicted. So the filters and locate read 64 bytes whatever the length, as Go's
+// own IndexByte does, and ignore those outside the string. No load ever touches a
+// page of memory that holds no byte of the string.
 //
 // Where useWide is set, the filters' main loop is in AVX-512.
 
 #include "go_asm.h"
 #include "textflag.h"
 
+#define PAGE   4096 // the size of the smallest page of memory
 #define SPARE  Y3
 #define NIBBLE Y13 // 0x0f in every byte
 #define ZERO   Y14
@@ -343,44 +349,119 @@ portable:
 // WIDEN copies the lowest 16 bytes of a pair of the filter's registers all over them.
 #define WIDEN(a, b) VSHUFI64X2 $0, a, a, a; VSHUFI64X2 $0, b, b, b
 
+// TEST_BLOCK jumps to found if one of the 64 positions from AX on is a candidate.
+#define TEST_BLOCK(TEST) \
+	TEST(BLOCK, 0, Y0); \
+	TEST(BLOCK, 32, Y1); \
+	VPOR      Y0, Y1, Y2; \
+	VPTEST    Y2, Y2; \
+	JNE       found
+
+// CANDIDATES gives r a bit for each byte of low and high that is not zero.
+#define CANDIDATES(low, high, r) \
+	ZERO_BITS(low, r); \
+	ZERO_BITS(high, CX); \
+	SHLQ $32, CX; \
+	ORQ  CX, r; \
+	NOTQ r
+
+// RETURN_EITHER returns the block at AX, whose candidates are in R11, or if it has
+// none the next block, whose candidates are in R12.
+#define RETURN_EITHER \
+	LEAQ    64(AX), CX; \
+	TESTQ   R11, R11; \
+	CMOVQEQ CX, AX; \
+	CMOVQEQ R12, R11; \
+	RETURN_BLOCK
+
+// PREFETCH_AHEAD keeps the text coming into the cache while a candidate is verified.
+// A prefetch cannot fault, so it may pass the end of the string.
+#define PREFETCH_AHEAD PREFETCHT0 1024(SI)(AX*1); PREFETCHT0 1088(SI)(AX*1)
+
+// ALIGN_NEXT advances AX by 1 to 64, so that the loads for the first offset no longer
+// straddle two cache lines.
+#define ALIGN_NEXT \
+	LEAQ 64(SI)(AX*1), AX; \
+	ANDQ $-64, AX; \
+	SUBQ SI, AX
+
 // TEST_ENDS(broadcast) must be TEST(PIECES, broadcast, Y0). WIDE_TEST gives K1
 // the candidates among 64 positions; a short text does not repay setting it up.
 #define SEARCH(offsets, count, TEST, TEST_ENDS, WIDE_TEST) \
 	MOVBLZX (offsets+count-1)(BX), CX; \
+	LEAQ    -1(SI)(DX*1), R13; \
 	SUBQ    CX, DX; /* the number of positions */ \
 	POINT(offsets, SI); \
+	MOVQ    R13, BX; /* the address of the last byte */ \
 	XORL    R11, R11; \
 	CMPQ    AX, DX; \
 	JGE     done; \
 	LEAQ    -64(DX), DI; \
 	CMPQ    AX, DI; \
 	JGT     tail; \
-	CMPQ    DX, $256; \
-	JLT     loop; \
+	TEST_BLOCK(TEST); \
+	ALIGN_NEXT; \
+	LEAQ    -128(DX), R13; \
+	CMPQ    AX, R13; \
+	JGT     lastBlock; \
 	CMPB    ·useWide(SB), $0; \
 	JEQ     loop; \
 	WIDEN(Z4, Z5); WIDEN(Z6, Z7); WIDEN(Z8, Z9); WIDEN(Z10, Z11); \
 	PCALIGN $32; \
 wideLoop: \
+	PREFETCH_AHEAD; \
 	WIDE_TEST; \
 	KMOVQ   K1, R11; \
-	TESTQ   R11, R11; \
-	JNE     done; \
 	ADDQ    $64, AX; \
-	CMPQ    AX, DI; \
+	WIDE_TEST; \
+	KMOVQ   K1, R12; \
+	ADDQ    $64, AX; \
+	MOVQ    R11, CX; \
+	ORQ     R12, CX; \
+	JNE     wideFound; \
+	CMPQ    AX, R13; \
 	JLE     wideLoop; \
-	JMP     tail; \
+	JMP     lastBlock; \
+wideFound: \
+	SUBQ    $128, AX; \
+	RETURN_EITHER; \
+loopFound: \
+	CANDIDATES(Y12, Y15, R12); \
+	CANDIDATES(Y0, Y1, R11); \
+	RETURN_EITHER; \
 	PCALIGN $32; \
 loop: \
+	PREFETCH_AHEAD; \
+	TEST(BLOCK, 64, Y12); \
+	TEST(BLOCK, 96, Y15); \
 	TEST(BLOCK, 0, Y0); \
 	TEST(BLOCK, 32, Y1); \
+	VPOR    Y12, Y15, SPARE; \
 	VPOR    Y0, Y1, Y2; \
+	VPOR    SPARE, Y2, Y2; \
 	VPTEST  Y2, Y2; \
-	JNE     found; \
-	ADDQ    $64, AX; \
-	CMPQ    AX, DI; \
+	JNE     loopFound; \
+	ADDQ    $128, AX; \
+	CMPQ    AX, R13; \
 	JLE     loop; \
+lastBlock: \
+	CMPQ    AX, DI; \
+	JGT     tail; \
+	TEST_BLOCK(TEST); \
+	ADDQ    $64, AX; \
 tail: \
+	MOVQ    DX, R13; \
+	SUBQ    AX, R13; /* the positions that are left */ \
+	JEQ     done; \
+	ANDL    $(PAGE-1), BX; \
+	CMPL    BX, $(PAGE-64); \
+	JCC     pageEnd; \
+	TEST(BLOCK, 0, Y0); \
+	TEST(BLOCK, 32, Y1); \
+	CANDIDATES(Y0, Y1, R11); \
+	BZHIQ   R13, R11, R11; \
+	RETURN_BLOCK; \
+pageEnd: \
 	ADDQ    $32, DI; /* the last block */ \
 	JLT     short; \
 	MOVQ    AX, DX; \
@@ -400,11 +481,7 @@ tail: \
 done: \
 	RETURN_BLOCK; \
 found: \
-	ZERO_BITS(Y0, R11); \
-	ZERO_BITS(Y1, R12); \
-	SHLQ    $32, R12; \
-	ORQ     R12, R11; \
-	NOTQ    R11; \
+	CANDIDATES(Y0, Y1, R11); \
 	RETURN_BLOCK; \
 short: \
 	SHORT(TEST_ENDS); \
@@ -599,88 +676,117 @@ GLOBL bitOfRow<>(SB), RODATA|NOPTR, $8
 	VPCMPEQB  bits, SPARE, SPARE; \
 	VPMOVMSKB SPARE, r
 
+// JOIN_BLOCK joins the bits of two halves of a block, in R11 and R12, and keeps in
+// R11 those of the AX bytes from offset CX on.
+#define JOIN_BLOCK \
+	SHLQ  $32, R12; \
+	ORQ   R12, R11; \
+	SHRXQ CX, R11, R11; \
+	BZHIQ AX, R11, R11
+
 // NEXT_MASK moves on to the next set and its mask, and jumps to loop unless BX has reached R8.
 #define NEXT_MASK(loop) \
 	ADDQ $const_locatedSetSize, BX; \
-	ADDQ $8, DI; \
+	ADDQ R13, DI; \
 	CMPQ BX, R8; \
 	JCS  loop
 
-// func locate(s, sets string, members *PositionMask) bool
-TEXT ·locate(SB), NOSPLIT, $0-41
-	MOVQ s_base+0(FP), SI
-	MOVQ s_len+8(FP), DX
-	MOVQ sets_base+16(FP), BX
-	MOVQ sets_len+24(FP), R8
-	MOVQ members+32(FP), DI
-	ADDQ BX, R8
-	CMPB ·useVector(SB), $0
-	JEQ  declined
-	CMPB ·useWide(SB), $0
-	JEQ  narrow
+// NEXT_BLOCK moves on by 64 bytes, and jumps to loop if the string has more. Otherwise
+// it sets locate's result to true.
+#define NEXT_BLOCK(loop) \
+	ADDQ $64, SI; \
+	ADDQ $8, R10; \
+	SUBQ $64, DX; \
+	JGT  loop; \
+	MOVB $1, ret+48(FP)
 
+// func locate(s, sets string, members *PositionMask, stride uintptr) bool
+TEXT ·locate(SB), NOSPLIT, $0-49
+	MOVQ  s_base+0(FP), SI
+	MOVQ  s_len+8(FP), DX
+	MOVQ  sets_base+16(FP), R9
+	MOVQ  sets_len+24(FP), R8
+	MOVQ  members+32(FP), R10
+	MOVQ  stride+40(FP), R13
+	ADDQ  R9, R8
+	CMPB  ·useVector(SB), $0
+	JEQ   declined
+	CMPB  ·useWide(SB), $0
+	JEQ   narrow
+	VPBROADCASTQ bitOfRow<>(SB), Z19
+
+wideBlock:
 	// A masked load touches only the string, whatever its length. Registers from Z16 need no VZEROUPPER.
-	MOVQ         $-1, AX
-	BZHIQ        DX, AX, AX
-	KMOVQ        AX, K1
-	VMOVDQU8.Z   (SI), K1, Z16
-	VPBROADCASTQ bitOfRow<>(SB), Z17
-	VPSRLW       $4, Z16, Z18
-	VPERMB       Z17, Z18, Z17
+	MOVQ       $-1, AX
+	BZHIQ      DX, AX, AX
+	KMOVQ      AX, K1
+	VMOVDQU8.Z (SI), K1, Z16
+	VPSRLW     $4, Z16, Z18
+	VPERMB     Z19, Z18, Z17
+	MOVQ       R9, BX
+	MOVQ       R10, DI
 
-wide:
+wideSet:
 	VBROADCASTI32X4 (BX), Z18
 	VPSHUFB         Z16, Z18, Z18
 	VPTESTMB        Z17, Z18, K1, K2
 	KMOVQ           K2, (DI)
-	NEXT_MASK(wide)
+	NEXT_MASK(wideSet)
 	VPMOVB2M        Z16, K2
 	KORTESTQ        K2, K2
-	SETEQ           ret+40(FP)
+	JNE             declined
+	NEXT_BLOCK(wideBlock)
 	RET
 
 narrow:
 	TESTQ DX, DX
 	JEQ   declined
-	LOAD_CONSTANTS
+	VPBROADCASTD lowNibble<>(SB), NIBBLE
 	VPBROADCASTQ bitOfRow<>(SB), Y6
-	MOVQ  DX, CX
-	SUBQ  $32, CX
-	JLT   short
-	VMOVDQU (SI), Y0
-	VMOVDQU (SI)(CX*1), Y1
+
+block:
+	// The block has AX bytes of the string. Near the end of a page, they are
+	// loaded as the last of 64 bytes, and not as the first.
+	MOVL $64, AX
+	AT_MOST(DX, AX)
+	XORL CX, CX
+	MOVL SI, BX
+	ANDL $(PAGE-1), BX
+	CMPL BX, $(PAGE-64)
+	JHI  pageEnd
+
+load:
+	VMOVDQU   (SI), Y0
+	VMOVDQU   32(SI), Y1
+	VPMOVMSKB Y0, R11
+	VPMOVMSKB Y1, R12
+	JOIN_BLOCK
+	JNE       notASCII
 	ROW_BITS(Y0, Y7)
 	ROW_BITS(Y1, Y8)
+	MOVQ      R9, BX
+	MOVQ      R10, DI
 
-pair:
+set:
 	VBROADCASTI128 (BX), Y4
 	IN_SET(Y0, Y7, R11)
 	IN_SET(Y1, Y8, R12)
-	SHLXQ CX, R12, R12
-	ORQ   R12, R11
-	MOVQ  R11, (DI)
-	NEXT_MASK(pair)
-	VPOR  Y1, Y0, Y0
-	JMP   done
-
-short:
-	SHORT(STRING_ENDS)
-	ROW_BITS(Y0, Y7)
-
-single:
-	VBROADCASTI128 (BX), Y4
-	IN_SET(Y0, Y7, R11)
-	JOIN_ENDS
+	JOIN_BLOCK
 	MOVQ R11, (DI)
-	NEXT_MASK(single)
-
-done:
-	VPMOVMSKB Y0, AX
-	TESTL     AX, AX
-	SETEQ     ret+40(FP)
+	NEXT_MASK(set)
+	NEXT_BLOCK(block)
 	VZEROUPPER
 	RET
 
+pageEnd:
+	MOVL $64, CX
+	SUBQ AX, CX
+	SUBQ CX, SI
+	JMP  load
+
+notASCII:
+	VZEROUPPER
+
 declined:
-	MOVB $0, ret+40(FP)
+	MOVB $0, ret+48(FP)
 	RET

@@ -69,3 +69,50 @@ func BenchmarkSetLoop(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkPortable compares the loops of portable code with the searches of package strings, on
+// random words with the letter frequencies of English.
+func BenchmarkPortable(b *testing.B) {
+	const letters = "eeeeeeeeeeeetttttttttaaaaaaaaooooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddlllluuucccmmwwffggyyppbvk                  ,"
+	r, text := rand.New(rand.NewPCG(7, 7)), make([]byte, 1<<18)
+	for i := range text {
+		text[i] = letters[r.IntN(len(letters))]
+		if r.IntN(400) == 0 {
+			text[i] = "S!?;"[r.IntN(4)]
+		}
+	}
+	s := string(text)
+	// measure times search, which returns the position from which to go on.
+	measure := func(name string, search func(from int) int) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(s)))
+			for range b.N {
+				for from := 0; from < len(s); {
+					from = search(from)
+				}
+			}
+		})
+	}
+	afterBlock := func(base int, mask uint64) int {
+		if mask == 0 {
+			return len(s)
+		}
+		return base + filterBlock
+	}
+	for _, phrase := range []string{"Some phrase", "that phrase"} {
+		f := &Bytes{Count: 2, Offset: [3]uint8{0, 5}, Value: [3]uint8{phrase[0], phrase[5]}}
+		measure(phrase+"/strings", func(from int) int { return Index(s, from, phrase) + 1 })
+		measure(phrase+"/loop", func(from int) int { return afterBlock(nextBytesPortable(f, s, from)) })
+	}
+	for _, chars := range []string{"!?;", " ,;"} {
+		f := &Sets{Count: 1, Set: [4]ByteSet{asciiSet(chars)}}
+		measure(chars+"/strings", func(from int) int {
+			if passed := strings.IndexAny(s[from:], chars); passed >= 0 {
+				return from + passed + 1
+			}
+			return len(s)
+		})
+		measure(chars+"/filter loop", func(from int) int { return afterBlock(nextSetsPortable(f, s, from)) })
+		measure(chars+"/run loop", func(from int) int { return scanForwardPortable(s, from, &f.Set[0], seekMembers) + 1 })
+	}
+}

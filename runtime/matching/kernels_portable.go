@@ -18,7 +18,7 @@ func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPorta
 // locate always returns false in a build without assembly, so the caller of [Locate] matches in
 // another way. Finding the sets' characters in s byte by byte would cost more than a bit-parallel
 // match saves.
-func locate(s, sets string, members *PositionMask) bool { return false }
+func locate(s, sets string, members *PositionMask, stride uintptr) bool { return false }
 
 func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64) {
 	return findCandidatesPortable(w, batch, before, candidates)

@@ -329,3 +329,46 @@ func checkFilter[F any](f *F, kernel, twin func(*F, string, int) (int, uint64), 
 		return nil
 	}
 }
+
+// asciiSet returns the set of the ASCII characters in chars.
+func asciiSet(chars string) (set ByteSet) {
+	for _, b := range []byte(chars) {
+		set.Low[b&15] |= 1 << (b >> 4)
+		set.High[b>>4] = 1 << (b >> 4)
+	}
+	return set
+}
+
+// TestPortableFiltersSearchWithStrings checks the fields that only portable code reads. In these
+// texts, the filter's bytes occur together only where the word "xyz" does.
+func TestPortableFiltersSearchWithStrings(t *testing.T) {
+	bytes := &Bytes{Count: 2, Offset: [3]uint8{0, 2}, Value: [3]uint8{'x', 'z'}, Prefix: "xy"}
+	sets := &Sets{Count: 2, Offset: [4]uint8{0, 2}, Set: [4]ByteSet{asciiSet("x"), asciiSet("z|")}, Rare: Rare{"z|", 2}}
+	filters := map[string]func(s string, from int) (int, uint64){
+		"Bytes": func(s string, from int) (int, uint64) { return nextBytesPortable(bytes, s, from) },
+		"Sets":  func(s string, from int) (int, uint64) { return nextSetsPortable(sets, s, from) },
+		"Teddy": func(s string, from int) (int, uint64) { return nextTeddyPortable((*Teddy)(sets), s, from) },
+	}
+	r := rand.New(rand.NewPCG(8, 8))
+	for words := range 100 {
+		s, want := "", []int(nil)
+		for range words {
+			word := []string{"xyz", "z", "x..", "é", "......"}[r.IntN(5)]
+			if word == "xyz" {
+				want = append(want, len(s))
+			}
+			s += word
+		}
+		for name, next := range filters {
+			var got []int
+			for base, mask := next(s, 0); mask != 0; base, mask = next(s, base+filterBlock) {
+				for ; mask != 0; mask &= mask - 1 {
+					got = append(got, base+bits.TrailingZeros64(mask))
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("%s finds %v in %q, want %v", name, got, s, want)
+			}
+		}
+	}
+}

@@ -12,6 +12,7 @@ func locateCase(r *rand.Rand) kernelCase {
 	for i := range classes {
 		classes[i] = byte(r.Uint32())
 	}
+	copy(classes, strings.Repeat("\xff", locatedSetSize-r.IntN(2))) // a class with long runs
 	fill := func(r *rand.Rand, text []byte, rarity int) {
 		for i := range text {
 			text[i] = byte(r.IntN(128))
@@ -21,6 +22,9 @@ func locateCase(r *rand.Rand) kernelCase {
 		}
 	}
 	return kernelCase{"locate", fill, func(s string, _ []int) error {
+		if err := checkLineMasks(s, classes); err != nil {
+			return err
+		}
 		members := make([]PositionMask, len(classes)/locatedSetSize)
 		fits := len(s) < 64 && !strings.ContainsFunc(s, func(c rune) bool { return c >= 128 })
 		if !Locate(s, string(classes), members) {
@@ -40,6 +44,29 @@ func locateCase(r *rand.Rand) kernelCase {
 		}
 		return nil
 	}}
+}
+
+// checkLineMasks compares the end of each run that LocateInLine gives with a plain loop.
+func checkLineMasks(s string, classes []byte) error {
+	masks := make([]LineMask, len(classes)/locatedSetSize)
+	fits := len(s) < 256 && !strings.ContainsFunc(s, func(c rune) bool { return c >= 128 })
+	if !LocateInLine(s, string(classes), masks) {
+		if fits && s != "" && LocateInLine("x", string(classes), masks) {
+			return fmt.Errorf("declined a line")
+		}
+		return nil
+	}
+	for _, class := range []int{0, len(masks) - 1} {
+		for i, end := len(s), len(s); i >= 0; i-- {
+			if i < len(s) && classes[class*locatedSetSize+int(s[i]%16)]>>(s[i]/16)&1 == 0 {
+				end = i
+			}
+			if got := masks[class].EndOfRun(i); got != end || !fits {
+				return fmt.Errorf("the run of class %d from %d ends at %d, want %d", class, i, got, end)
+			}
+		}
+	}
+	return nil
 }
 
 func TestPositionMaskCountsMembers(t *testing.T) {

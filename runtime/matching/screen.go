@@ -34,9 +34,6 @@ type screening struct {
 	triedLiterals, triedDFA bool
 }
 
-// UseScreen lets the search that has just received the budget m consult screen.
-func (m *Budget) UseScreen(screen *Screen) { m.screen, m.from, m.began = screen, m.reached, m.Left }
-
 // Strained reports whether the search has backtracked over more bytes than the text s has. Looking
 // for the required literals then costs little in comparison.
 func (m *Budget) Strained(s string) bool {

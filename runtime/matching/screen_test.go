@@ -19,8 +19,8 @@ func TestRequiredLiteralsComeInOrderWithoutOverlap(t *testing.T) {
 		{"abba!", 1, true},
 		{"abba!", 6, true},
 	} {
-		budget := Cursor{}.Budget(c.text, c.from)
-		budget.UseScreen(screen)
+		var budget Budget
+		budget.Begin(c.text, c.from, Cursor{}, screen)
 		if lacks := budget.LacksLiteral(c.text); lacks != c.lacks || budget.RuledOut != c.lacks {
 			t.Errorf("%q from %d: got %v, want %v", c.text, c.from, lacks, c.lacks)
 		}
@@ -29,8 +29,8 @@ func TestRequiredLiteralsComeInOrderWithoutOverlap(t *testing.T) {
 
 func TestScreenOfALongTextWaitsForWastedWork(t *testing.T) {
 	s := strings.Repeat("x", 1500)
-	budget := Cursor{}.Budget(s, 0)
-	budget.UseScreen(&Screen{Literals: []string{"!"}})
+	var budget Budget
+	budget.Begin(s, 0, Cursor{}, &Screen{Literals: []string{"!"}})
 	if budget.Hopeless(s) {
 		t.Error("the text was searched for the literal before any backtracking")
 	}

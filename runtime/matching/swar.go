@@ -23,6 +23,31 @@ func load8(s string, i int) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
+// Packed holds eight bytes of a text as a little-endian number.
+type Packed uint64
+
+// PackedAt returns the eight bytes of s from position i on, with zeros for those past the end.
+func PackedAt(s string, i int) (packed Packed) {
+	if len(s) < 8 {
+		for at := len(s) - 1; at >= i; at-- {
+			packed = packed<<8 | Packed(s[at])
+		}
+		return packed
+	}
+	over := i + 8 - len(s)
+	over &^= over >> (bits.UintSize - 1) // max(over, 0), which would compile to a branch
+	return Packed(load8(s, i-over) >> uint(8*over))
+}
+
+// Begins returns n if the first n bytes of p are those of word, and otherwise 0.
+func (p Packed) Begins(word Packed, n int) int {
+	same := 0
+	if (p^word)<<(64-8*n) == 0 {
+		same = 1
+	}
+	return same * n
+}
+
 // bytesBelow finds the lowest byte of word whose value is less than limit, and returns a word in
 // which that byte's high bit is the lowest bit set. It returns 0 if there is no such byte. limit
 // must be at most 128.

@@ -43,13 +43,13 @@ func (t *tables) bitParallel(s *match.BitParallel) []jen.Code {
 	return []jen.Code{
 		gen.Comment("Fast path: a bit-parallel match, for an ASCII text of under 64 bytes."),
 		jen.Var().Id(array).Index(jen.Lit(len(s.Sets))).Add(t.file.Matching("PositionMask")),
-		jen.If(t.locateCall(s.Sets, jen.Id(array))).Block(w.statements...),
+		jen.If(t.locateCall("Locate", s.Sets, jen.Id(array))).Block(w.statements...),
 	}
 }
 
-// locateCall returns a call that fills array with a position mask for each of sets. The call
-// reports false if the text is too long or not ASCII.
-func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.Statement {
+// locateCall returns a call of the runtime's function that fills array with a position mask for
+// each of sets. The call reports false if the text is too long or not ASCII.
+func (t *tables) locateCall(function string, sets []pattern.ByteSet, array *jen.Statement) *jen.Statement {
 	var rows []byte
 	var about []string
 	for _, set := range sets {
@@ -60,7 +60,7 @@ func (t *tables) locateCall(sets []pattern.ByteSet, array *jen.Statement) *jen.S
 		rows, about = append(rows, row[:]...), append(about, set.String())
 	}
 	table := t.constant("LocatedSets", "the sets whose members Locate finds: "+strings.Join(about, ", "), string(rows))
-	return t.file.Matching("Locate").Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
+	return t.file.Matching(function).Call(text(), jen.Id(table), array.Index(jen.Empty(), jen.Empty()))
 }
 
 func (w *bitParallelWriter) add(statement jen.Code) { w.statements = append(w.statements, statement) }

@@ -132,7 +132,8 @@ func (w *writer) storeGroups() {
 	whole := func() *jen.Statement { return jen.List(slot(0), slot(1)).Op("=").List(w.startOfMatch(), w.at()) }
 	switch {
 	case w.routine.GroupsFromEngine:
-		w.add(w.engine().Dot("Resolve").Call(text(), w.startOfMatch(), w.at(), jen.Id("groups")))
+		resolve := w.engine().Dot("Resolve").Call(text(), w.startOfMatch(), w.at(), jen.Id("groups"))
+		w.add(jen.If(jen.Id("groups").Op("!=").Add(w.file.Universe("nil"))).Block(resolve))
 		return
 	case !w.routine.GroupsInVariables:
 		w.add(whole())

@@ -156,7 +156,7 @@ func (d *declarer) searchFunction() {
 		jen.Func().Id(d.name("Search")).
 			Params(d.textParam(), jen.Id("start").Add(intType()), jen.Id("cursor").Add(cursor()), jen.Id("groups").Add(d.ints())).
 			Params(intType(), intType(), cursor()).
-			Block(newWriter(d.tables, d.matcher.Find, false).body()...),
+			Block(append(d.tagged(d.matcher.Find), newWriter(d.tables, d.matcher.Find, false).body()...)...),
 		append(d.explained(d.name("Search")+" finds:"), "", fmt.Sprintf("Strategy: %s, because %s.", d.matcher.Strategy, d.matcher.Reason))...)
 }
 

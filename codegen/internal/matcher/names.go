@@ -85,6 +85,8 @@ func (w *writer) beginning(block match.Block) string {
 			return setTopic(op.Set) + "s"
 		case *match.SearchOneOf:
 			return seqTopic(op.Seqs[0])
+		case *match.SearchWord:
+			return seqTopic(pattern.SeqOf(op.Words[0]))
 		case *match.CountSeq:
 			return seqTopic(op.Seq)
 		case *match.SearchSet:

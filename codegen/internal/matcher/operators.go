@@ -9,6 +9,7 @@ import (
 	"github.com/rulegen/rulegen/codegen/internal/gen"
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // block writes the operators of a block, which jump to fail if they do not match. It returns the
@@ -36,15 +37,10 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.search(op, fail)
 	case *match.SearchOneOf:
 		w.searchOneOf(op.Seqs, fail)
+	case *match.SearchWord:
+		w.searchWord(op.Words, fail)
 	case *match.SearchSet:
-		w.comment(op.Set.String())
-		if op.Inline {
-			w.set(w.least, w.at())
-			w.scanInline(op.Set, w.i, 1)
-			w.goToIf(w.at().Op("==").Add(w.read(w.least)), fail)
-		} else {
-			w.oneChar(op.Set, fail)
-		}
+		w.searchSet(op, fail)
 	case *match.Assert:
 		w.assert(op, fail)
 	case *match.AssertByte:
@@ -194,6 +190,43 @@ func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 	w.advance(w.i, len(lookups))
 }
 
+// searchWord writes a test for any one of words, none of which begins another.
+func (w *writer) searchWord(words []string, fail *label) {
+	if w.ahead == nil {
+		w.ahead = w.variable("ahead", w.file.Matching("Packed"))
+	}
+	w.comment(fmt.Sprintf("One of %q", words))
+	w.set(w.ahead, w.call("PackedAt", text(), w.at()))
+	lengths := gen.Each(words, func(word string) *jen.Statement {
+		return w.read(w.ahead).Dot("Begins").Call(hex(uint64(matching.PackedAt(word, 0))), jen.Lit(len(word)))
+	})
+	w.consumeLength(lengths, fail)
+}
+
+// searchSet writes code that consumes one character of a set that reaches beyond ASCII.
+func (w *writer) searchSet(op *match.SearchSet, fail *label) {
+	if op.Spelled != nil {
+		lengths := gen.Each(op.Spelled, func(char string) *jen.Statement { return w.call("LengthAt", text(), w.at(), jen.Lit(char)) })
+		w.consumeLength(lengths, fail)
+		return
+	}
+	w.comment(op.Set.String())
+	if !op.Inline {
+		w.oneChar(op.Set, fail)
+		return
+	}
+	w.set(w.least, w.at())
+	w.scanInline(op.Set, w.i, 1)
+	w.goToIf(w.at().Op("==").Add(w.read(w.least)), fail)
+}
+
+// consumeLength writes code that consumes whichever of several texts stands at the cursor. Each of
+// lengths gives the length of one text if that stands there, and otherwise 0. At most one can.
+func (w *writer) consumeLength(lengths []jen.Code, fail *label) {
+	w.add(jen.If(w.read(w.count).Op("=").Add(joined("|", lengths)), w.read(w.count).Op("==").Lit(0)).Block(w.jump(fail)))
+	w.add(w.at().Op("+=").Add(w.read(w.count)))
+}
+
 // oneChar writes code that consumes one character of set.
 func (w *writer) oneChar(set pattern.Set, fail *label) {
 	switch {
@@ -255,34 +288,4 @@ func (w *writer) words(op *match.Words, fail *label) {
 	}
 	matchAt := w.at().Op("=").Add(w.dictionary(op.Dictionary)).Dot("MatchAt").Call(text(), w.at())
 	w.add(jen.If(matchAt, w.at().Op("<").Lit(0)).Block(w.jump(fail)))
-}
-
-// recognize writes code that runs a recognizer over the whole text, and returns its answer. The
-// loop has no branch but the one that ends it.
-func (w *writer) recognize(op *match.Recognize) {
-	r := op.Recognizer
-	classes, next := w.recognizer(r, op.Packed)
-	if op.Packed {
-		var accepting uint64
-		for number, accepts := range r.Accepts {
-			if accepts {
-				accepting |= 1 << (number * match.PackedBits)
-			}
-		}
-		last := w.call("Recognize", text(), jen.Id(classes), jen.Op("&").Id(next), jen.Lit(r.Start*match.PackedBits), jen.Lit(r.LastAbsorbing*match.PackedBits))
-		w.comment("The constant has a bit for each state in which a match may end.")
-		w.leave(jen.Return(w.file.Universe("uint64").Call(hex(accepting)).Op(">>").Add(last).Op("&").Lit(1).Op("!=").Lit(0)))
-		return
-	}
-	state := w.variable("state", w.file.Universe("uint"))
-	asUint := func(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
-	w.set(state, jen.Lit(r.Start))
-	going := jen.Id("i").Op("<").Add(w.length()).Op("&&").Add(w.read(state)).Op(">").Lit(r.LastAbsorbing)
-	step := jen.Id(next).Index(asUint(jen.Id(classes).Index(text().Index(jen.Id("i")))).Op("*").Lit(len(r.Next)).Op("+").Add(w.read(state)))
-	w.add(jen.For(jen.Id("i").Op(":=").Lit(0), going, jen.Id("i").Op("++")).Block(w.read(state).Op("=").Add(asUint(step))))
-	accepts := make([]byte, len(r.Accepts))
-	for number := range accepts {
-		accepts[number] = digit(r.Accepts[number])
-	}
-	w.leave(jen.Return(jen.Lit(string(accepts)).Index(w.read(state)).Op("==").Add(byteLiteral('1'))))
 }

@@ -31,6 +31,7 @@ type writer struct {
 	least             *variable // a temporary: the position that a possessive loop must reach
 	budget, groups    *variable
 	cursor, slice     *variable
+	ahead             *variable // a temporary: the next eight bytes
 	stack, spill      *variable
 	masks, located    *variable // the results of a LOCATE
 	again, ok         *variable // an argument and a result in the call of a part
@@ -149,6 +150,10 @@ func (w *writer) searchLoop() {
 		w.stepBack(r.FromEnd)
 	}
 	w.skipToCandidate(search)
+	if r.FirstChars != nil {
+		w.comment("Skip to the next " + r.FirstChars.String() + ".")
+		w.add(jen.List(w.read(w.start), jen.Id("_")).Op("=").Add(w.charSet(r.FirstChars.Not())).Dot("Skip").Call(text(), w.read(w.start), jen.Lit(-1)))
+	}
 	w.goToIf(w.read(w.start).Op(">").Add(plus(w.length(), -r.MinLength)), w.none)
 	w.screenAttempt()
 	w.set(w.i, w.read(w.start))
@@ -184,10 +189,10 @@ func (w *writer) skipToCandidate(search *label) {
 	attempt := &label{purpose: "attempt"}
 	var untested *variable
 	if len(skip.Back) > 0 {
-		// The starts before untested are tried without running the filter. At first that is
-		// position 0, since short texts often match right there.
-		untested = w.int("untested")
-		w.set(untested, jen.Lit(1))
+		untested = w.int("untested") // the starts before it are tried without running the filter
+		if skip.TryFirst {
+			w.set(untested, jen.Lit(1))
+		}
 	}
 	w.place(search)
 	if skip.OnlyFirstByte.Len() > 0 {
@@ -219,12 +224,17 @@ func (w *writer) skipToCandidate(search *label) {
 		}
 		fallback = jen.If(cursor("Leaky").Call()).Block(jump...)
 	}
+	narrow := jen.Null()
+	if skip.Narrow != nil {
+		narrow = cursor("Mask").Op("=").Add(w.dfa(skip.Narrow)).Dot("Narrow").Call(text(), cursor("Base"), cursor("Mask"))
+	}
 	w.add(jen.If(cursor("Passed").Call(w.read(candidate))).Block(
 		fallback,
 		jen.If(
 			jen.List(cursor("Base"), cursor("Mask")).Op("=").Add(w.filter(skip.Filter)).Dot("Next").Call(text(), w.read(candidate)),
 			cursor("Mask").Op("==").Lit(0),
 		).Block(w.jump(w.none)),
+		narrow,
 		w.read(candidate).Op("=").Add(cursor("Base")),
 	))
 	if untested == nil {
@@ -321,7 +331,7 @@ func (w *writer) finalCursor() *jen.Statement {
 		return w.file.Matching("Cursor").Values()
 	}
 	if w.routine.Budgeted {
-		return w.read(w.cursor).Dot("After").Call(text(), w.read(w.budget))
+		return w.read(w.cursor).Dot("After").Call(text(), jen.Op("&").Add(w.read(w.budget)))
 	}
 	return w.read(w.cursor)
 }
@@ -341,8 +351,7 @@ func (w *writer) succeed() {
 // once the rest of the code shows what it needs.
 func (w *writer) prepare() {
 	if w.routine.Budgeted {
-		w.set(w.budget, w.read(w.cursor).Dot("Budget").Call(text(), w.startOfMatch()))
-		w.useScreen()
+		w.add(w.read(w.budget).Dot("Begin").Call(text(), w.startOfMatch(), w.read(w.cursor), w.screen()))
 	}
 	if !w.routine.GroupsInVariables && !w.routine.GroupsFromEngine && !w.testOnly {
 		w.ensureGroups()

@@ -16,11 +16,11 @@ import (
 // If the screen rules a match out, the code leaves as it does when its budget is spent, which also
 // works from within a part.
 
-// useScreen writes the statement that gives the routine's screen, if it has one, to the budget.
-func (w *writer) useScreen() {
+// screen returns a pointer to the routine's screen, or nil if the routine has none.
+func (w *writer) screen() *jen.Statement {
 	screen := w.routine.Screen
 	if screen == nil {
-		return
+		return w.file.Universe("nil")
 	}
 	variable := w.static("Screen", fmt.Sprintf("%p", screen), "rules out a text that almost matches, by "+screen.String(), func() *jen.Statement {
 		var fields []jen.Code
@@ -37,7 +37,7 @@ func (w *writer) useScreen() {
 		}
 		return w.file.Matching("Screen").Values(fields...)
 	})
-	w.add(w.read(w.budget).Dot("UseScreen").Call(jen.Op("&").Add(variable)))
+	return jen.Op("&").Add(variable)
 }
 
 // ifStrained returns a call of the budget's method test, guarded so that it runs only once the

@@ -178,10 +178,14 @@ func (w *writer) scan(op *match.CountSet, v, limit *variable) {
 }
 
 func (w *writer) locate(op *match.Locate) {
-	w.masks = w.variable("masks", jen.Index(jen.Lit(len(op.Sets))).Add(w.file.Matching("PositionMask")))
+	function, mask := "Locate", "PositionMask"
+	if op.Line {
+		function, mask = "LocateInLine", "LineMask"
+	}
+	w.masks = w.variable("masks", jen.Index(jen.Lit(len(op.Sets))).Add(w.file.Matching(mask)))
 	w.located = w.variable("located", w.boolType)
 	w.comment("Fast path: in a short ASCII text, position masks give the end of each run below.")
-	call := w.locateCall(op.Sets, w.read(w.masks))
+	call := w.locateCall(function, op.Sets, w.read(w.masks))
 	if !w.routine.Anchored { // an earlier attempt may already have filled the masks
 		call = w.read(w.located).Op("||").Add(call)
 	}

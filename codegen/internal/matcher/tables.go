@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -144,14 +145,23 @@ func (t *tables) filterLiteral(filter *match.Filter) *jen.Statement {
 		}
 		sets = append(sets, t.nibbles(tables))
 	}
-	literal, count := t.file.Matching(filterTypes[filter.Kind]), gen.Field("Count", jen.Lit(len(offsets)))
+	literal, fields := t.file.Matching(filterTypes[filter.Kind]), []jen.Code{gen.Field("Count", jen.Lit(len(offsets)))}
 	switch filter.Kind {
 	case match.RunFilter:
 		return literal.Values(gen.Field("Length", jen.Lit(filter.Length)), gen.Field("Set", t.file.Matching("ByteSet").Add(sets[0])))
 	case match.BytesFilter:
-		return literal.Values(count, gen.Field("Offset", t.byteArray(3, offsets)), gen.Field("Or", t.byteArray(3, ors)), gen.Field("Value", t.byteArray(3, values)))
+		fields = append(fields, gen.Field("Offset", t.byteArray(3, offsets)), gen.Field("Or", t.byteArray(3, ors)), gen.Field("Value", t.byteArray(3, values)))
+	default:
+		fields = append(fields, gen.Field("Offset", t.byteArray(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
 	}
-	return literal.Values(count, gen.Field("Offset", t.byteArray(4, offsets)), gen.Field("Set", jen.Index(jen.Lit(4)).Add(t.file.Matching("ByteSet"), gen.Lines(sets...))))
+	if filter.Prefix != "" {
+		fields = append(fields, gen.Field("Prefix", jen.Lit(filter.Prefix)))
+	}
+	if rare := filter.Rare; rare != nil {
+		chars := jen.Lit(string(slices.Collect(rare.Bytes.All())))
+		fields = append(fields, gen.Field("Rare", t.file.Matching("Rare").Values(gen.Field("Chars", chars), gen.Field("Offset", jen.Lit(rare.Offset)))))
+	}
+	return literal.Values(fields...)
 }
 
 func (t *tables) dictionary(words *match.Trie) *jen.Statement {
@@ -168,7 +178,7 @@ func DictionaryLiteral(file *gen.File, words *match.Trie) *jen.Statement {
 }
 
 func (t *tables) dfa(d *match.DFA) *jen.Statement {
-	return t.static("DFA", "", "is a "+d.String(), func() *jen.Statement { return t.dfaLiteral(d) })
+	return t.static("DFA", fmt.Sprintf("%p", d), "is a "+d.String(), func() *jen.Statement { return t.dfaLiteral(d) })
 }
 
 func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
@@ -194,11 +204,16 @@ func (t *tables) dfaLiteral(d *match.DFA) *jen.Statement {
 	))
 }
 
+// byteClasses returns the name of a string constant that holds the class of each byte.
+func (t *tables) byteClasses(classes [256]uint8) string {
+	return t.constant("ByteClasses", "the byte class of each byte", string(classes[:]))
+}
+
 // recognizer declares the tables of the DFA r, and returns their names: classes maps a byte to its
 // class, and next gives the next state. If packed is set, next has one uint64 for each class, and
 // otherwise one byte for each class and state.
 func (t *tables) recognizer(r *match.Recognizer, packed bool) (classes, next string) {
-	classes = t.constant("ByteClasses", "the byte class of each byte", string(r.Classes[:]))
+	classes = t.byteClasses(r.Classes)
 	var rows []jen.Code
 	var table []byte
 	for class := range r.Next[0] {

@@ -336,7 +336,7 @@ var regexHelpdeskPatternFilter = matching.Teddy{Count: 3, Offset: [4]byte{1, 2, 
 	{Low: [16]byte{0, 0, 0, 0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0}, High: [16]byte{0, 0, 0, 0, 2, 1, 2, 1, 0, 0, 0, 0, 0, 0, 0, 0}},
-}}
+}, Rare: matching.Rare{Chars: "GUgu", Offset: 1}}
 
 // Lines of flows.rules, each counted from the one before.
 const lineHelpdeskMain = 6

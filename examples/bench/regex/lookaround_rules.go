@@ -57,7 +57,7 @@ func (*regexTokenPieces) MatchString(s string) bool {
 func regexTokenPiecesSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, beforeApostrophe, whitespaceCharsLeast, whitespaceCharsTried int
 	var budget2 matching.Budget
-	budget2 = cursor.Budget(s, start)
+	budget2.Begin(s, start, cursor, nil)
 search:
 	if start > len(s)-1 {
 		goto noMatch
@@ -225,7 +225,7 @@ afterApostrophe:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 shortenWhitespaceChars:
 	whitespaceCharsTried--
 	for whitespaceCharsTried >= whitespaceCharsLeast && regexTokenPiecesIsWhitespaceChar[s[whitespaceCharsTried]] != '1' {
@@ -246,10 +246,10 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	// The engine finishes the search, in time linear in the text.
-	return regexTokenPiecesEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexTokenPiecesEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexTokenPiecesArms holds for each byte, the case of the switch that it selects.
@@ -590,7 +590,7 @@ const regexSentenceStartsLocatedSets = "\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00
 var regexSentenceStartsFilter = matching.Sets{Count: 2, Offset: [4]byte{0, 2}, Set: [4]matching.ByteSet{
 	{Low: [16]byte{0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2}, High: [16]byte{0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 1, 1, 1, 1, 1}, High: [16]byte{0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
-}}
+}, Rare: matching.Rare{Chars: "!.?", Offset: 0}}
 
 // regexSentenceStartsIsBangOrDotOrQuestion holds '1' for each byte of [!.?].
 const regexSentenceStartsIsBangOrDotOrQuestion = "0000000000000000000000000000000001000000000000100000000000000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
@@ -1043,7 +1043,7 @@ func regexKeysOfFailuresSearch(s string, start int, cursor matching.Cursor, grou
 	var i, passed, least, untested, lookForEqualsFrom, notNewlinesTried int
 	var budget2 matching.Budget
 	var next string
-	budget2 = cursor.Budget(s, start)
+	budget2.Begin(s, start, cursor, nil)
 	if cursor.HandedOver() {
 		goto useEngine
 	}
@@ -1131,7 +1131,7 @@ afterLookForEquals:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 lengthenNotNewlines:
 	if budget2.Left -= (i-notNewlinesTried)>>4 + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
@@ -1149,7 +1149,7 @@ nextStart:
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	// The engine finishes the search, in time linear in the text.
 	return regexKeysOfFailuresEngine.Search(s, start, cursor.HandOver(), groups)
@@ -1429,8 +1429,8 @@ type regexNoCrawler struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexNoCrawler) MatchString(s string) bool {
-	var i, lookForNotNewlinesFrom, notNewlinesTried, notNewlinesLeast, notNewlinesTried2 int
-	var next string
+	var i, n, lookForNotNewlinesFrom, notNewlinesTried, notNewlinesLeast, notNewlinesTried2 int
+	var ahead matching.Packed
 	if len(s) < 7 {
 		goto noMatch
 	}
@@ -1440,25 +1440,12 @@ func (*regexNoCrawler) MatchString(s string) bool {
 afterNotNewlines:
 	i = matching.IndexIn(s, i, &regexNoCrawlerBOrSOrNewlineSet)
 	notNewlinesTried = i
-	// [Bb] "ot"
-	if len(s)-i < 3 {
-		goto notBot
-	}
-	next = s[i : i+3]
-	if next[0]|0x20 != 'b' || next[1:3] != "ot" {
-		goto notBot
-	}
-	goto afterBot
-notBot:
-	// [Ss] "pider"
-	if len(s)-i < 6 {
+	// One of ["Bot" "bot" "Spider" "spider"]
+	ahead = matching.PackedAt(s, i)
+	if n = ahead.Begins(0x746f42, 3) | ahead.Begins(0x746f62, 3) | ahead.Begins(0x726564697053, 6) | ahead.Begins(0x726564697073, 6); n == 0 {
 		goto lengthenNotNewlines
 	}
-	next = s[i : i+6]
-	if next[0]|0x20 != 's' || next[1:6] != "pider" {
-		goto lengthenNotNewlines
-	}
-afterBot:
+	i += n
 	goto noMatch
 noNotNewlinesSeen:
 	i = lookForNotNewlinesFrom
@@ -1502,8 +1489,8 @@ noMatch:
 //
 // Strategy: backtracking code, because a choice may need undoing, but only at a bounded cost for each byte.
 func regexNoCrawlerSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, lookForNotNewlinesFrom, notNewlinesTried, notNewlinesLeast, notNewlinesTried2 int
-	var next string
+	var i, n, lookForNotNewlinesFrom, notNewlinesTried, notNewlinesLeast, notNewlinesTried2 int
+	var ahead matching.Packed
 	if start > 0 || len(s) < 7 {
 		goto noMatch
 	}
@@ -1513,25 +1500,12 @@ func regexNoCrawlerSearch(s string, start int, cursor matching.Cursor, groups []
 afterNotNewlines:
 	i = matching.IndexIn(s, i, &regexNoCrawlerBOrSOrNewlineSet)
 	notNewlinesTried = i
-	// [Bb] "ot"
-	if len(s)-i < 3 {
-		goto notBot
-	}
-	next = s[i : i+3]
-	if next[0]|0x20 != 'b' || next[1:3] != "ot" {
-		goto notBot
-	}
-	goto afterBot
-notBot:
-	// [Ss] "pider"
-	if len(s)-i < 6 {
+	// One of ["Bot" "bot" "Spider" "spider"]
+	ahead = matching.PackedAt(s, i)
+	if n = ahead.Begins(0x746f42, 3) | ahead.Begins(0x746f62, 3) | ahead.Begins(0x726564697053, 6) | ahead.Begins(0x726564697073, 6); n == 0 {
 		goto lengthenNotNewlines
 	}
-	next = s[i : i+6]
-	if next[0]|0x20 != 's' || next[1:6] != "pider" {
-		goto lengthenNotNewlines
-	}
-afterBot:
+	i += n
 	goto noMatch
 noNotNewlinesSeen:
 	i = lookForNotNewlinesFrom
@@ -1622,7 +1596,7 @@ func regexLastSegmentSearch(s string, start int, cursor matching.Cursor, groups 
 	var located bool
 	var group2Start, group2End, beforeDot, group2From, wordCharsLeast, wordCharsTried, dotBranch int
 	var lookForNotSlashsFrom int
-	budget2 = cursor.Budget(s, start)
+	budget2.Begin(s, start, cursor, nil)
 	if cursor.HandedOver() {
 		goto useEngine
 	}
@@ -1728,7 +1702,7 @@ noNotSlashsSeen:
 		groups[2], groups[3] = group1Start, group1End
 		groups[4], groups[5] = group2Start, group2End
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 shortenNotDotOrSlashs:
 	notDotOrSlashsTried = matching.PreviousChar(s, notDotOrSlashsTried)
 	if notDotOrSlashsTried < notDotOrSlashsLeast {
@@ -1761,7 +1735,7 @@ nextStart:
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	// The engine finishes the search, in time linear in the text.
 	return regexLastSegmentEngine.Search(s, start, cursor.HandOver(), groups)
@@ -1835,8 +1809,7 @@ func regexLogFieldsSearch(s string, start int, cursor matching.Cursor, groups []
 	var located bool
 	var group3From, group3Start, group3End, group4From, notNewlinesTried, group4Start, group4End int
 	var lookForSpaceFrom int
-	budget2 = cursor.Budget(s, 0)
-	budget2.UseScreen(&regexLogFieldsScreen)
+	budget2.Begin(s, 0, cursor, &regexLogFieldsScreen)
 	if start > 0 || len(s) < 8 {
 		goto noMatch
 	}

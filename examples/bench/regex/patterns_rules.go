@@ -128,11 +128,10 @@ search:
 		goto nextStart
 	}
 	i += 10
-	// [Ssſ]
-	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "S") | matching.LengthAt(s, i, "s") | matching.LengthAt(s, i, "ſ"); n == 0 {
 		goto nextStart
 	}
+	i += n
 	// [Tt] [Ee] [Rr]
 	if len(s)-i < 3 {
 		goto nextStart
@@ -155,12 +154,6 @@ noMatch:
 
 // regexPhraseAnyCaseFilter finds [Bb] at +3 and [Mm] at +8.
 var regexPhraseAnyCaseFilter = matching.Bytes{Count: 2, Offset: [3]byte{3, 8}, Or: [3]byte{32, 32}, Value: [3]byte{98, 109}}
-
-// regexPhraseAnyCaseSOrNonASCIIRanges is [Ssſ].
-var regexPhraseAnyCaseSOrNonASCIIRanges = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
 
 // countries is the regex:
 //
@@ -2898,8 +2891,7 @@ func regexNearbySearch(s string, start int, cursor matching.Cursor, groups []int
 	var i, n, untested, notNewlinesLeast, notNewlinesTried int
 	var budget2 matching.Budget
 	var next string
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexNearbyScreen)
+	budget2.Begin(s, start, cursor, &regexNearbyScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -2970,7 +2962,7 @@ afterNotNewlines:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 shortenNotNewlines:
 	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexNearbyMSet)
 	if notNewlinesTried < notNewlinesLeast {
@@ -2988,13 +2980,13 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexNearbyEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexNearbyEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexNearbyFilter finds [Mm] at +0 and [Nn] at +3 and [Gg] at +6.
@@ -3061,8 +3053,7 @@ func (*regexQuestionEnding) MatchString(s string) bool {
 func regexQuestionEndingSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, untested int
 	var budget2 matching.Budget
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexQuestionEndingScreen)
+	budget2.Begin(s, start, cursor, &regexQuestionEndingScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -3197,7 +3188,7 @@ attempt:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 nextStart:
 	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
@@ -3205,13 +3196,13 @@ nextStart:
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexQuestionEndingEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexQuestionEndingLocatedSets holds the sets whose members Locate finds: \w, \s, [?].
@@ -3314,7 +3305,7 @@ var regexVowelAtDistanceFilter = matching.Sets{Count: 3, Offset: [4]byte{0, 7, 1
 	{Low: [16]byte{5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 2, 2}, High: [16]byte{0, 0, 1, 0, 0, 0, 2, 4, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 2, 2}, High: [16]byte{0, 0, 1, 0, 0, 0, 2, 4, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0}, High: [16]byte{0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
-}}
+}, Rare: matching.Rare{Chars: "!.", Offset: 15}}
 
 // regexVowelAtDistanceIsAOrEOrIOrOOrU holds '1' for each byte of [aeiou].
 const regexVowelAtDistanceIsAOrEOrIOrOOrU = "0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000100010001000001000001000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
@@ -3448,102 +3439,84 @@ search:
 	}
 	goto nextStart
 tryNonASCII:
-	// [Ввᲀ]
-	i, n = regexRussianAnyCaseNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "В") | matching.LengthAt(s, i, "в") | matching.LengthAt(s, i, "ᲀ"); n == 0 {
 		goto notNonASCII
 	}
-	// [Ооᲂ]
-	i, n = regexRussianAnyCaseNonASCIIRanges_2.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "О") | matching.LengthAt(s, i, "о") | matching.LengthAt(s, i, "ᲂ"); n == 0 {
 		goto notNonASCII
 	}
-	// [Кк]
-	i, n = regexRussianAnyCaseNonASCIIRanges_3.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "К") | matching.LengthAt(s, i, "к"); n == 0 {
 		goto notNonASCII
 	}
-	// [Зз]
-	i, n = regexRussianAnyCaseNonASCIIRanges_4.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "З") | matching.LengthAt(s, i, "з"); n == 0 {
 		goto notNonASCII
 	}
-	// [Аа]
-	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "А") | matching.LengthAt(s, i, "а"); n == 0 {
 		goto notNonASCII
 	}
-	// [Лл]
-	i, n = regexRussianAnyCaseNonASCIIRanges_6.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Л") | matching.LengthAt(s, i, "л"); n == 0 {
 		goto notNonASCII
 	}
+	i += n
 	goto afterNonASCII
 notNonASCII:
 	i = beforeNonASCII
-	// [Пп]
-	i, n = regexRussianAnyCaseNonASCIIRanges_7.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "П") | matching.LengthAt(s, i, "п"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Рр]
-	i, n = regexRussianAnyCaseNonASCIIRanges_8.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Р") | matching.LengthAt(s, i, "р"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Ии]
-	i, n = regexRussianAnyCaseNonASCIIRanges_9.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "И") | matching.LengthAt(s, i, "и"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Ссᲃ]
-	i, n = regexRussianAnyCaseNonASCIIRanges_10.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "С") | matching.LengthAt(s, i, "с") | matching.LengthAt(s, i, "ᲃ"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Ттᲄᲅ]
-	i, n = regexRussianAnyCaseNonASCIIRanges_11.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Т") | matching.LengthAt(s, i, "т") | matching.LengthAt(s, i, "ᲄ") | matching.LengthAt(s, i, "ᲅ"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Аа]
-	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "А") | matching.LengthAt(s, i, "а"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Нн]
-	i, n = regexRussianAnyCaseNonASCIIRanges_12.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Н") | matching.LengthAt(s, i, "н"); n == 0 {
 		goto notNonASCII2
 	}
-	// [Ьь]
-	i, n = regexRussianAnyCaseNonASCIIRanges_13.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Ь") | matching.LengthAt(s, i, "ь"); n == 0 {
 		goto notNonASCII2
 	}
+	i += n
 	goto afterNonASCII
 notNonASCII2:
 	i = beforeNonASCII
-	// [Мм]
-	i, n = regexRussianAnyCaseNonASCIIRanges_14.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "М") | matching.LengthAt(s, i, "м"); n == 0 {
 		goto nextStart
 	}
-	// [Аа]
-	i, n = regexRussianAnyCaseNonASCIIRanges_5.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "А") | matching.LengthAt(s, i, "а"); n == 0 {
 		goto nextStart
 	}
-	// [Яя]
-	i, n = regexRussianAnyCaseNonASCIIRanges_15.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "Я") | matching.LengthAt(s, i, "я"); n == 0 {
 		goto nextStart
 	}
-	// [Кк]
-	i, n = regexRussianAnyCaseNonASCIIRanges_3.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "К") | matching.LengthAt(s, i, "к"); n == 0 {
 		goto nextStart
 	}
+	i += n
 afterNonASCII:
 	if groups != nil {
 		groups[0], groups[1] = start, i
@@ -3566,96 +3539,6 @@ var regexRussianAnyCaseFilter = matching.Teddy{Count: 4, Offset: [4]byte{1, 3, 4
 	{Low: [16]byte{49, 32, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 2, 4, 0, 12, 0, 49, 0, 0}},
 	{Low: [16]byte{6, 0, 8, 0, 0, 0, 0, 0, 16, 0, 1, 0, 0, 0, 0, 32}, High: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 40, 17, 32, 17, 0, 6, 0, 0}},
 }}
-
-// regexRussianAnyCaseNonASCIIRanges is [Ввᲀ].
-var regexRussianAnyCaseNonASCIIRanges = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{7296, 7296},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_2 is [Ооᲂ].
-var regexRussianAnyCaseNonASCIIRanges_2 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{7298, 7298},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_3 is [Кк].
-var regexRussianAnyCaseNonASCIIRanges_3 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_4 is [Зз].
-var regexRussianAnyCaseNonASCIIRanges_4 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_5 is [Аа].
-var regexRussianAnyCaseNonASCIIRanges_5 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_6 is [Лл].
-var regexRussianAnyCaseNonASCIIRanges_6 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x00\x00\x00\x08\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_7 is [Пп].
-var regexRussianAnyCaseNonASCIIRanges_7 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_8 is [Рр].
-var regexRussianAnyCaseNonASCIIRanges_8 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_9 is [Ии].
-var regexRussianAnyCaseNonASCIIRanges_9 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_10 is [Ссᲃ].
-var regexRussianAnyCaseNonASCIIRanges_10 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{7299, 7299},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_11 is [Ттᲄᲅ].
-var regexRussianAnyCaseNonASCIIRanges_11 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x04\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{7300, 7301},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_12 is [Нн].
-var regexRussianAnyCaseNonASCIIRanges_12 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00 \x00\x00\x00 \x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_13 is [Ьь].
-var regexRussianAnyCaseNonASCIIRanges_13 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_14 is [Мм].
-var regexRussianAnyCaseNonASCIIRanges_14 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
-
-// regexRussianAnyCaseNonASCIIRanges_15 is [Яя].
-var regexRussianAnyCaseNonASCIIRanges_15 = matching.CharSet{
-	Low:  "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x00\x00\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00",
-	High: []rune{},
-}
 
 // hanRuns is the regex:
 //
@@ -3936,8 +3819,7 @@ func (*regexEmails) MatchString(s string) bool {
 func regexEmailsSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, untested, lowerOrDigitOrOthersLeast, lowerOrDigitOrOthersTried int
 	var budget2 matching.Budget
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexEmailsScreen)
+	budget2.Begin(s, start, cursor, &regexEmailsScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -4006,7 +3888,7 @@ afterLowerOrDigitOrOthers:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 shortenLowerOrDigitOrOthers:
 	lowerOrDigitOrOthersTried--
 	for lowerOrDigitOrOthersTried >= lowerOrDigitOrOthersLeast && s[lowerOrDigitOrOthersTried] != '.' {
@@ -4027,13 +3909,13 @@ nextStart:
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexEmailsEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexEmailsEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexEmailsLocatedSets holds the sets whose members Locate finds: [%+\-.0-9A-Z_a-z], [@], [\-.0-9a-z], [.], [a-z].
@@ -4323,8 +4205,7 @@ func (*regexQuoted) MatchString(s string) bool {
 func regexQuotedSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, least, notQuoteOrBackslashsIterationFrom, beforeNotQuoteOrBackslashs int
 	var budget2 matching.Budget
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexQuotedScreen)
+	budget2.Begin(s, start, cursor, &regexQuotedScreen)
 search:
 	// Fast path: in a short text, go straight to the next "\"".
 	if len(s) < matching.ShortText {
@@ -4390,7 +4271,7 @@ notQuoteOrBackslashsIterationFailed:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 nextStart:
 	if budget2.Left -= i - start + 1; budget2.Left < 0 && budget2.Exhausted(s, i) {
 		goto useEngine
@@ -4398,13 +4279,13 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexQuotedEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexQuotedEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexQuotedFilter finds "\"" at +0.
@@ -4453,8 +4334,7 @@ func (*regexSlowLines) MatchString(s string) bool {
 func regexSlowLinesSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
 	var i, passed, least, untested, notNewlinesLeast, notNewlinesTried int
 	var budget2 matching.Budget
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexSlowLinesScreen)
+	budget2.Begin(s, start, cursor, &regexSlowLinesScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -4522,7 +4402,7 @@ afterNotNewlines:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 notNewlinesFailed:
 	if budget2.Strained(s) && budget2.LacksLiteral(s) {
 		goto useEngine
@@ -4545,13 +4425,13 @@ nextStart:
 	start = passed + 1
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexSlowLinesEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexSlowLinesEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexSlowLinesFilter finds "k" at +3 and "=" at +4 and [0-?] at +8.
@@ -4666,15 +4546,21 @@ type regexPhone struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexPhone) MatchString(s string) bool {
+	var i int
 	var state uint
 	if len(s) < 12 || len(s) > 19 {
 		goto noMatch
 	}
-	state = 1
-	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexPhoneNext[uint(regexPhoneByteClasses[s[i]])*21+state])
+	// Take one byte first if the length is odd, and then two in each step.
+	i, state = len(s)&1, '1'
+	if len(s) > 0 {
+		state = uint("10020304"[uint(i)*(uint(regexPhoneByteClasses[s[0]])+1)])
 	}
-	return "000000000000000000001"[state] == '1'
+	for ; i < len(s)-1 && state > '0'; i += 2 {
+		pair := uint(regexPhoneByteClasses[s[i]])*7 + uint(regexPhoneByteClasses[s[i+1]])
+		state = uint(regexPhoneNext[pair*21-'0'+state])
+	}
+	return "000000000000000000001"[state-'0'] == '1'
 noMatch:
 	return false
 }
@@ -4763,8 +4649,8 @@ noMatch:
 // regexPhoneByteClasses holds the byte class of each byte.
 const regexPhoneByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x02\x03\x00\x04\x00\x05\x00\x00\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexPhoneNext holds the next state, by byte class and state.
-const regexPhoneNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x07\x00\x00\x07\x0b\x07\x00\x0b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0c\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0b\x00\x00\x0b\x00\x00\x10\x00\x00\x00\x00\x00\x00\x04\x04\x05\x06\x08\x09\x04\x0a\x00\x00\x0d\x00\x0e\x0f\x00\x11\x12\x13\x14\x00"
+// regexPhoneNext holds the next state, counted from '0', by the classes of two bytes and the state.
+const regexPhoneNext = "000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000002002020000000000000000000000000000000000000000000000000000000000000000000000000000004004=40=00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000040000040000000000000000000000000000000000000000000;00000000000000000000000000000000000000000000000000000000000000000000000000000000000;00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000050000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000=00=00A00000000000000000000000000000707;07000000000000000000000000000000000000000<00000000000000000000000000000000000000000;0000000@00000006689:06000>0?00BCD00"
 
 // regexPhoneIsDigit holds '1' for each byte of \d.
 const regexPhoneIsDigit = "0000000000000000000000000000000000000000000000001111111111000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
@@ -4858,11 +4744,10 @@ tryCrawl:
 	i += 5
 	goto afterBot
 trySOrNonASCII:
-	// [Ssſ]
-	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "S") | matching.LengthAt(s, i, "s") | matching.LengthAt(s, i, "ſ"); n == 0 {
 		goto nextStart
 	}
+	i += n
 	// [Pp] [Ii] [Dd] [Ee] [Rr]
 	if len(s)-i < 5 {
 		goto nextStart
@@ -4885,16 +4770,14 @@ tryHeadle:
 		goto nextStart
 	}
 	i += 6
-	// [Ssſ]
-	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "S") | matching.LengthAt(s, i, "s") | matching.LengthAt(s, i, "ſ"); n == 0 {
 		goto nextStart
 	}
-	// [Ssſ]
-	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	i += n
+	if n = matching.LengthAt(s, i, "S") | matching.LengthAt(s, i, "s") | matching.LengthAt(s, i, "ſ"); n == 0 {
 		goto nextStart
 	}
+	i += n
 afterBot:
 	if groups != nil {
 		groups[0], groups[1] = start, i
@@ -4949,8 +4832,7 @@ func regexInjectionSearch(s string, start int, cursor matching.Cursor, groups []
 	var i, n, untested, notNewlinesLeast, notNewlinesTried int
 	var budget2 matching.Budget
 	var next string
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexInjectionScreen)
+	budget2.Begin(s, start, cursor, &regexInjectionScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -4998,11 +4880,10 @@ attempt:
 	}
 	goto nextStart
 trySOrNonASCII:
-	// [Ssſ]
-	i, n = regexPhraseAnyCaseSOrNonASCIIRanges.Skip(s, i, 1)
-	if n == 0 {
+	if n = matching.LengthAt(s, i, "S") | matching.LengthAt(s, i, "s") | matching.LengthAt(s, i, "ſ"); n == 0 {
 		goto nextStart
 	}
+	i += n
 	// [Ee] [Ll] [Ee] [Cc] [Tt]
 	if len(s)-i < 5 {
 		goto nextStart
@@ -5076,7 +4957,7 @@ afterFrom:
 	if groups != nil {
 		groups[0], groups[1] = start, i
 	}
-	return start, i, cursor.After(s, budget2)
+	return start, i, cursor.After(s, &budget2)
 shortenNotNewlines:
 	notNewlinesTried = matching.LastIndexIn(s, notNewlinesLeast, notNewlinesTried, &regexInjectionFOrTSet)
 	if notNewlinesTried < notNewlinesLeast {
@@ -5094,13 +4975,13 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexInjectionEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexInjectionEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexInjectionFilter finds [FTft] at +0 and [BObo] at +2 and [LMlm] at +3, in buckets (Teddy).
@@ -5108,7 +4989,7 @@ var regexInjectionFilter = matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 3}, Se
 	{Low: [16]byte{0, 0, 0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
 	{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 0, 0}, High: [16]byte{0, 0, 0, 0, 3, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
-}}
+}, Rare: matching.Rare{Chars: "LMlm", Offset: 3}}
 
 // regexInjectionFOrTSet is [FTft].
 var regexInjectionFOrTSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 0, 1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0}}
@@ -5135,26 +5016,33 @@ type regexTimestamp struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexTimestamp) MatchString(s string) bool {
+	var i int
 	var state uint
 	if len(s) < 20 {
 		goto noMatch
 	}
-	state = 1
-	for i := 0; i < len(s) && state > 0; i++ {
-		state = uint(regexTimestampNext[uint(regexTimestampByteClasses[s[i]])*29+state])
+	// Take one byte first if the length is odd, and then two in each step.
+	i, state = len(s)&1, '1'
+	if len(s) > 0 {
+		state = uint("100002000"[uint(i)*(uint(regexTimestampByteClasses[s[0]])+1)])
 	}
-	return "00000000000000000000000100000"[state] == '1'
+	for ; i < len(s)-1 && state > '0'; i += 2 {
+		pair := uint(regexTimestampByteClasses[s[i]])*8 + uint(regexTimestampByteClasses[s[i+1]])
+		state = uint(regexTimestampNext[pair*29-'0'+state])
+	}
+	return "00000000000000000000000100000"[state-'0'] == '1'
 noMatch:
 	return false
 }
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexTimestamp) AppendGroups(dst []int, s string) []int {
-	var groups [18]int
-	if start, _, _ := regexTimestampSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
-		return dst
+	groups := matching.SpareCapacity(dst, 18)
+	if groups == nil {
+		groups = (&[18]int{})[:]
 	}
-	return append(dst, groups[:]...)
+	start, _, _ := regexTimestampSearch(s, 0, matching.Cursor{}, groups)
+	return matching.Appended(dst, groups, start)
 }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
@@ -5182,14 +5070,11 @@ func (re *regexTimestamp) AppendGroupsBytes(dst []int, b []byte) []int {
 //
 // Strategy: straight-line code, because no choice ever needs undoing.
 func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, least, group1From, group2From, group3From, group4From, group5From, group6From, beforeDot int
+	var i, least, group1From, group1Start, group1End, group2From, group2Start, group2End, group3From int
 	var next string
-	var group7From, group8From int
-	if groups == nil {
-		var unwanted [18]int
-		groups = unwanted[:]
-	}
-	_ = groups[17]
+	var group3Start, group3End, group4From, group4Start, group4End, group5From, group5Start, group5End int
+	var group6From, group6Start, group6End, group7Start, group7End, beforeDot, group7From, group8From int
+	var group8Start, group8End int
 	if start > 0 || len(s) < 20 {
 		goto noMatch
 	}
@@ -5200,7 +5085,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 4
-	groups[2], groups[3] = group1From, i
+	group1Start, group1End = group1From, i
 	if s[i] != '-' {
 		goto noMatch
 	}
@@ -5212,7 +5097,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 2
-	groups[4], groups[5] = group2From, i
+	group2Start, group2End = group2From, i
 	if s[i] != '-' {
 		goto noMatch
 	}
@@ -5224,7 +5109,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 2
-	groups[6], groups[7] = group3From, i
+	group3Start, group3End = group3From, i
 	if s[i] != 'T' {
 		goto noMatch
 	}
@@ -5236,7 +5121,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 2
-	groups[8], groups[9] = group4From, i
+	group4Start, group4End = group4From, i
 	if s[i] != ':' {
 		goto noMatch
 	}
@@ -5248,7 +5133,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 2
-	groups[10], groups[11] = group5From, i
+	group5Start, group5End = group5From, i
 	if s[i] != ':' {
 		goto noMatch
 	}
@@ -5260,8 +5145,7 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 		goto noMatch
 	}
 	i += 2
-	groups[12], groups[13] = group6From, i
-	groups[14], groups[15] = -1, -1
+	group6Start, group6End = group6From, i
 	beforeDot = i
 	if uint(i) >= uint(len(s)) || s[i] != '.' {
 		goto notDot
@@ -5276,11 +5160,11 @@ func regexTimestampSearch(s string, start int, cursor matching.Cursor, groups []
 	if i < least {
 		goto notDot
 	}
-	groups[14], groups[15] = group7From, i
+	group7Start, group7End = group7From, i
 	goto afterDot
 notDot:
 	i = beforeDot
-	groups[14], groups[15] = -1, -1
+	group7Start, group7End = -1, -1
 afterDot:
 	group8From = i
 	if uint(i) >= uint(len(s)) || s[i] != 'Z' {
@@ -5301,11 +5185,22 @@ notZ:
 	}
 	i += 6
 afterZ:
-	groups[16], groups[17] = group8From, i
+	group8Start, group8End = group8From, i
 	if i != len(s) {
 		goto noMatch
 	}
-	groups[0], groups[1] = 0, i
+	if groups != nil {
+		_ = groups[17]
+		groups[0], groups[1] = 0, i
+		groups[2], groups[3] = group1Start, group1End
+		groups[4], groups[5] = group2Start, group2End
+		groups[6], groups[7] = group3Start, group3End
+		groups[8], groups[9] = group4Start, group4End
+		groups[10], groups[11] = group5Start, group5End
+		groups[12], groups[13] = group6Start, group6End
+		groups[14], groups[15] = group7Start, group7End
+		groups[16], groups[17] = group8Start, group8End
+	}
 	return 0, i, matching.Cursor{}
 noMatch:
 	return -1, -1, matching.Cursor{}
@@ -5314,8 +5209,8 @@ noMatch:
 // regexTimestampByteClasses holds the byte class of each byte.
 const regexTimestampByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x02\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x05\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexTimestampNext holds the next state, by byte class and state.
-const regexTimestampNext = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x06\x00\x00\x09\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x15\x00\x00\x00\x00\x15\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x16\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x03\x04\x05\x00\x07\x08\x00\x0a\x0b\x00\x0d\x0e\x00\x10\x11\x00\x13\x14\x00\x18\x19\x00\x1a\x19\x00\x1c\x17\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0f\x00\x00\x12\x00\x00\x00\x00\x00\x00\x00\x00\x1b\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x0c\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x17\x00\x00\x00\x00\x17\x00\x00\x00"
+// regexTimestampNext holds the next state, counted from '0', by the classes of two bytes and the state.
+const regexTimestampNext = "00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000H0000H0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000700:00000000000H0000H0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000I00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000E00E00E0000000600900000000000E00E00E0000000000000000000000F000000000034500800;00>00A00D00JI00I0G00000000000000?00B0000000K00000000000000<0000000000000000000000000000000000000G00G00G0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000@00C00000000L000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000=000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
 
 // regexTimestampIsSign holds '1' for each byte of [+\-].
 const regexTimestampIsSign = "0000000000000000000000000000000000000000000101000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
@@ -5336,7 +5231,8 @@ type regexLink struct{ matching.Compiled }
 
 // MatchString reports whether s holds a match.
 func (*regexLink) MatchString(s string) bool {
-	var i, least, beforeColon, beforeSlash, beforeQuestion int
+	var i, n, least, beforeColon, beforeSlash, beforeQuestion int
+	var ahead matching.Packed
 	var masks [4]matching.PositionMask
 	var located bool
 	if len(s) < 8 {
@@ -5346,17 +5242,12 @@ func (*regexLink) MatchString(s string) bool {
 		goto noMatch
 	}
 	i += 4
-	if len(s)-i < 4 || s[i:i+4] != "s://" {
-		goto notS
-	}
-	i += 4
-	goto afterS
-notS:
-	if len(s)-i < 3 || s[i:i+3] != "://" {
+	// One of ["s://" "://"]
+	ahead = matching.PackedAt(s, i)
+	if n = ahead.Begins(0x2f2f3a73, 4) | ahead.Begins(0x2f2f3a, 3); n == 0 {
 		goto noMatch
 	}
-	i += 3
-afterS:
+	i += n
 	// Fast path: in a short ASCII text, position masks give the end of each run below.
 	located = matching.Locate(s, regexLinkLocatedSets, masks[:])
 	// [^/:?]+
@@ -5641,8 +5532,7 @@ func regexFilePathSearch(s string, start int, cursor matching.Cursor, groups []i
 	var masks [3]matching.PositionMask
 	var located bool
 	var notSlashsLeast, notSlashsTried, group2Start, group2End, group3From, group3Start, group3End int
-	budget2 = cursor.Budget(s, 0)
-	budget2.UseScreen(&regexFilePathScreen)
+	budget2.Begin(s, 0, cursor, &regexFilePathScreen)
 	if start > 0 || len(s) < 4 {
 		goto noMatch
 	}
@@ -5994,11 +5884,12 @@ func (*regexAccessLine) MatchString(s string) bool {
 
 // AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
 func (*regexAccessLine) AppendGroups(dst []int, s string) []int {
-	var groups [18]int
-	if start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, groups[:]); start < 0 {
-		return dst
+	groups := matching.SpareCapacity(dst, 18)
+	if groups == nil {
+		groups = (&[18]int{})[:]
 	}
-	return append(dst, groups[:]...)
+	start, _, _ := regexAccessLineSearch(s, 0, matching.Cursor{}, groups)
+	return matching.Appended(dst, groups, start)
 }
 
 // AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
@@ -6028,20 +5919,16 @@ func (re *regexAccessLine) AppendGroupsBytes(dst []int, b []byte) []int {
 //
 // Strategy: backtracking code, because a choice may need undoing, so a linear-time engine takes over if the backtracking budget runs out.
 func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
-	var i, n, least, untested, group1From, beforeDigits, dotIterationFrom, digitsBranch, group2From int
+	var i, n, least, untested, group1From, beforeDigits, dotIterationFrom, digitsBranch, group1Start int
 	var budget2 matching.Budget
 	var masks [6]matching.PositionMask
 	var located bool
 	var next string
-	var group3From, notNewlinesTried, group4From, group5From, notNewlinesTried2, group6From, group7From int
-	var notNewlinesTried3, group8From, notNewlinesTried4 int
-	budget2 = cursor.Budget(s, start)
-	budget2.UseScreen(&regexAccessLineScreen)
-	if groups == nil {
-		var unwanted [18]int
-		groups = unwanted[:]
-	}
-	_ = groups[17]
+	var group1End, group2From, group2Start, group2End, group3From, notNewlinesTried, group3Start, group3End int
+	var group4From, group4Start, group4End, group5From, notNewlinesTried2, group5Start, group5End int
+	var group6From, group6Start, group6End, group7From, notNewlinesTried3, group7Start, group7End int
+	var group8From, notNewlinesTried4, group8Start, group8End int
+	budget2.Begin(s, start, cursor, &regexAccessLineScreen)
 	untested = 1
 search:
 	if start < untested {
@@ -6184,7 +6071,7 @@ dotIterationFailed:
 	i = dotIterationFrom
 	digitsBranch = 1
 afterDigits:
-	groups[2], groups[3] = group1From, i
+	group1Start, group1End = group1From, i
 	if uint(i) >= uint(len(s)) || s[i] != ' ' {
 		goto resumeDigits
 	}
@@ -6200,7 +6087,7 @@ afterDigits:
 	if i < least {
 		goto resumeDigits
 	}
-	groups[4], groups[5] = group2From, i
+	group2Start, group2End = group2From, i
 	if len(s)-i < 2 || s[i:i+2] != " [" {
 		goto resumeDigits
 	}
@@ -6214,7 +6101,7 @@ afterNotNewlines:
 		i = matching.SkipToEither(s, i, '\n', ']', &regexAccessLineNewlineOrOtherSet)
 	}
 	notNewlinesTried = i
-	groups[6], groups[7] = group3From, i
+	group3Start, group3End = group3From, i
 	if len(s)-i < 3 || s[i:i+3] != "] \"" {
 		goto lengthenNotNewlines
 	}
@@ -6232,7 +6119,7 @@ afterNotNewlines:
 	if i < least {
 		goto lengthenNotNewlines
 	}
-	groups[8], groups[9] = group4From, i
+	group4Start, group4End = group4From, i
 	if uint(i) >= uint(len(s)) || s[i] != ' ' {
 		goto lengthenNotNewlines
 	}
@@ -6246,7 +6133,7 @@ afterNotNewlines2:
 		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
 	}
 	notNewlinesTried2 = i
-	groups[10], groups[11] = group5From, i
+	group5Start, group5End = group5From, i
 	if len(s)-i < 2 || s[i:i+2] != "\" " {
 		goto lengthenNotNewlines2
 	}
@@ -6264,7 +6151,7 @@ afterNotNewlines2:
 	if i < least {
 		goto lengthenNotNewlines2
 	}
-	groups[12], groups[13] = group6From, i
+	group6Start, group6End = group6From, i
 	if len(s)-i < 2 || s[i:i+2] != " \"" {
 		goto lengthenNotNewlines2
 	}
@@ -6278,7 +6165,7 @@ afterNotNewlines3:
 		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
 	}
 	notNewlinesTried3 = i
-	groups[14], groups[15] = group7From, i
+	group7Start, group7End = group7From, i
 	if len(s)-i < 3 || s[i:i+3] != "\" \"" {
 		goto lengthenNotNewlines3
 	}
@@ -6292,13 +6179,24 @@ afterNotNewlines4:
 		i = matching.SkipToEither(s, i, '\n', '"', &regexAccessLineNewlineOrQuoteSet)
 	}
 	notNewlinesTried4 = i
-	groups[16], groups[17] = group8From, i
+	group8Start, group8End = group8From, i
 	if uint(i) >= uint(len(s)) || s[i] != '"' {
 		goto lengthenNotNewlines4
 	}
 	i++
-	groups[0], groups[1] = start, i
-	return start, i, cursor.After(s, budget2)
+	if groups != nil {
+		_ = groups[17]
+		groups[0], groups[1] = start, i
+		groups[2], groups[3] = group1Start, group1End
+		groups[4], groups[5] = group2Start, group2End
+		groups[6], groups[7] = group3Start, group3End
+		groups[8], groups[9] = group4Start, group4End
+		groups[10], groups[11] = group5Start, group5End
+		groups[12], groups[13] = group6Start, group6End
+		groups[14], groups[15] = group7Start, group7End
+		groups[16], groups[17] = group8Start, group8End
+	}
+	return start, i, cursor.After(s, &budget2)
 resumeDigits:
 	if digitsBranch == 1 {
 		goto nextStart
@@ -6371,13 +6269,13 @@ nextStart:
 	start++
 	goto search
 noMatch:
-	return -1, -1, cursor.After(s, budget2)
+	return -1, -1, cursor.After(s, &budget2)
 useEngine:
 	if budget2.RuledOut {
-		return -1, -1, cursor.After(s, budget2)
+		return -1, -1, cursor.After(s, &budget2)
 	}
 	// The engine finishes the search, in time linear in the text.
-	return regexAccessLineEngine.Search(s, start, cursor.After(s, budget2), groups)
+	return regexAccessLineEngine.Search(s, start, cursor.After(s, &budget2), groups)
 }
 
 // regexAccessLineFilter finds "]" at +0 and "\"" at +2.

@@ -59,6 +59,8 @@ const (
 	RareFirstBytes = 0.05
 	// RareWordCandidates: with more candidates, one Aho-Corasick pass beats trying the words at each.
 	RareWordCandidates = 0.03
+	// CommonCandidates: with more candidates, a search narrows them down by a DFA or by decoding.
+	CommonCandidates = 0.1
 	// RareRunEnds: a kernel scans a loop's run if the bytes that end the run are rarer.
 	RareRunEnds = 0.12
 	// RareStepEnds is RareRunEnds for a step back from a candidate.
@@ -69,6 +71,16 @@ const (
 	RareFactor = 4e-4
 	// CommonFactorStart: no literal factor begins with a set of bytes that is more common.
 	CommonFactorStart = 0.35
+)
+
+// Frequencies below which portable code searches with package strings.
+//
+// Measured on: an AMD EPYC and English text, as by BenchmarkPortable in runtime/matching.
+const (
+	// RareForIndex is for the first byte of a literal, and strings.Index.
+	RareForIndex = 0.012
+	// RareForIndexAny is for a few characters together, and strings.IndexAny.
+	RareForIndexAny = 0.05
 )
 
 // Break-even sizes.

@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/technique"
@@ -50,4 +51,28 @@ func seqsOf(n *pattern.Node) (seqs [][]pattern.ByteSet) {
 		}
 	}
 	return seqs
+}
+
+// shortWords returns the texts that the alternation n matches, if they suit a [match.SearchWord], as
+// those of GET|POST|PUT do. Otherwise it returns nil. Only an anchored pattern gets such a test: in
+// a search, most attempts fail at the first byte, which the processor predicts well.
+func (p *planner) shortWords(n *pattern.Node) []string {
+	const mostWords, longest = 8, 8
+	if !p.anchored || p.Off[technique.WordChoice] {
+		return nil
+	}
+	words, _ := n.Words(mostWords * (longest + 1))
+	if len(words) > mostWords {
+		return nil
+	}
+	for i, word := range words {
+		begins := func(other string) bool { return strings.HasPrefix(other, word) }
+		if len(word) > longest || strings.Contains(word, "\x00") || slices.ContainsFunc(words[:i], begins) || slices.ContainsFunc(words[i+1:], begins) {
+			return nil
+		}
+	}
+	if len(words) < 2 {
+		return nil
+	}
+	return words
 }

@@ -119,9 +119,24 @@ func rarest(kind match.FilterKind, probes []match.Probe, most int) (filters []*m
 			filter.Probes = append(filter.Probes, probe.Probe)
 		}
 		slices.SortFunc(filter.Probes, func(a, b match.Probe) int { return cmp.Compare(a.Offset, b.Offset) })
+		if kind != match.BytesFilter {
+			filter.Rare = rareProbe(filter.Probes)
+		}
 		filters = append(filters, filter)
 	}
 	return filters
+}
+
+// rareProbe returns the rarest of probes that suits strings.IndexAny, or nil if none does.
+func rareProbe(probes []match.Probe) (rare *match.Probe) {
+	const fewBytes = 16
+	least := cost.RareForIndexAny
+	for i, probe := range probes {
+		if share := match.Frequency(probe.Bytes); share < least && probe.Bytes.Len() <= fewBytes && !probe.Bytes.Overlaps(pattern.HighBytes) {
+			rare, least = &probes[i], share
+		}
+	}
+	return rare
 }
 
 // runFilters returns filters that look for a run of bytes from the first items, as [a-z]{14} must

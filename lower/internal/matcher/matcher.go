@@ -40,6 +40,7 @@ func Lower(regex *ir.Regex, switches ir.Switches) *match.Matcher {
 	}
 	m := &match.Matcher{Regex: regex, Find: p.starts(), Test: p.test(), Short: p.bitParallel()}
 	m.Strategy, m.Reason = p.choose(m.Find)
+	p.tagged(m.Find)
 	m.Find.Screen = p.screen(m.Find)
 	if m.Find.NeedsEngine() {
 		m.Engine = p.engine(m.Find)
@@ -158,6 +159,10 @@ func (p *planner) automaton(r *match.Routine) bool {
 	_, longest := r.Tree.Length()
 	r.Body, r.GroupsFromEngine = match.Block{&match.Automaton{DFA: d}}, p.groups > 1
 	r.Budgeted = !r.Anchored && (longest == pattern.Unbounded || longest > cost.LongMatch)
+	if skip := r.Skip; skip != nil && skip.Distance == 0 && skip.Back == nil && len(d.Starts) == 1 && !p.Off[technique.NarrowByDFA] &&
+		(rate(skip.Filter) > cost.CommonCandidates || p.Force[technique.NarrowByDFA]) {
+		skip.Narrow = d
+	}
 	return true
 }
 
@@ -166,10 +171,21 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.Off[technique.LeadingSkip] && markLeading(r.Body)
+	if first := sequenceStart(p.pattern.Bare); p.decodesToStart(r, first) {
+		r.FirstChars, r.Skip = first.Set, nil
+	}
 	// A part reports a full stack by emptying the budget, so such code needs a budget even if it is
 	// linear.
 	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 	r.LooksFar = looksFar(tree)
+}
+
+// decodesToStart reports whether r should find its starts by decoding the text, given first, the
+// first node of its pattern that consumes text. That pays for a set such as \p{Lu}: in Russian text,
+// every other byte could begin one of its members.
+func (p *planner) decodesToStart(r *match.Routine, first *pattern.Node) bool {
+	return first.Op == pattern.Class && !first.Set.IsASCII() && !first.Set.HasInvalid() && !r.Anchored && !p.Off[technique.FirstCharScan] &&
+		(r.Skip == nil || rate(r.Skip.Filter) > cost.CommonCandidates)
 }
 
 // test returns a separate routine for MatchString, or nil if Find will do. Only an anchored pattern
@@ -205,6 +221,23 @@ func (p *planner) test() *match.Routine {
 		return &match.Routine{Tree: tree, Anchored: true, Groups: 1, Body: body}
 	}
 	return code
+}
+
+// tagged gives r a tagged DFA for short texts, if the pattern has groups, must match a whole text,
+// and would branch often as code. A DFA takes the same time for each byte, while code loses most of
+// its time to mispredicted branches. So the more forks the code has, the longer the texts on which
+// the DFA wins.
+func (p *planner) tagged(r *match.Routine) {
+	const mostGroups, fewForks, longest = 16, 10, 48
+	bare := p.pattern.Bare
+	if p.Off[technique.TaggedDFA] || !p.anchored || p.groups == 1 || p.groups > mostGroups || !bare.EndsWith(pattern.EndText) || !bare.Alphabet().IsASCII() {
+		return
+	}
+	forks := p.forks(bare)
+	length := min(10+3*forks/2, longest)
+	if least, _ := bare.Length(); p.Force[technique.TaggedDFA] || forks > fewForks && 2*least <= length {
+		r.Tagged, r.TaggedLength = dfa.Tagged(p.pattern.Program), length
+	}
 }
 
 // loops counts the loops in tree.

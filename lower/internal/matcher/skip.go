@@ -2,6 +2,7 @@ package matcher
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/hir/match/cost"
@@ -44,12 +45,28 @@ func (p *planner) skip() *match.Skip {
 	if prefix := p.pattern.Program.Prefix(); c.best != nil && !probesAll(c.best, len(prefix)) {
 		c.best.Prefix = prefix
 	}
+	if skip := c.best; skip != nil && skip.Filter.Kind == match.BytesFilter && skip.Distance == 0 && skip.Back == nil {
+		skip.Filter.Prefix = rarePrefix(p.pattern.Program.Prefix())
+	}
 	if c.best != nil && c.best.Back != nil && c.best.Prefix == "" && !start.End && !p.Off[technique.FirstByteScan] {
 		if first := start.Chars.FirstBytes(); match.Frequency(first) < cost.RareFirstBytes {
 			c.best.FirstBytes = first
 		}
 	}
+	if c.best != nil && c.best.Back != nil {
+		// If all that precedes the candidate is optional, as \s* is, the pattern is not one for a whole text.
+		c.best.TryFirst = c.best.Distance > 0 || distanceBack(c.best.Back) > cost.ShortRun
+	}
 	return c.best
+}
+
+// rarePrefix returns the beginning of prefix if strings.Index would find that quickly, and otherwise
+// "". strings.Index searches for the first byte, so that byte must be rare.
+func rarePrefix(prefix string) string {
+	if len(prefix) < 2 || prefix[0] >= utf8.RuneSelf || match.Frequency(pattern.OneByte(prefix[0])) > cost.RareForIndex {
+		return ""
+	}
+	return prefix[:min(len(prefix), prefixDepth)]
 }
 
 // contest compares the possible filters for one pattern, and keeps the cheapest as best.

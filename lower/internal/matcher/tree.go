@@ -105,6 +105,9 @@ func (l *lowering) inPlace(n *pattern.Node, at surroundings) match.Block {
 		if seqs := l.equalLengthSeqs(n); seqs != nil && !at.backward {
 			return match.Block{&match.SearchOneOf{Seqs: seqs}}
 		}
+		if words := l.shortWords(n); words != nil && !at.backward {
+			return match.Block{&match.SearchWord{Words: words}}
+		}
 		return append(resetOnEntry(n, at), l.alternate(n, at))
 	case pattern.Repeat:
 		return append(resetOnEntry(n, at), l.repeat(n, at)...)
@@ -140,9 +143,7 @@ func fixedSeq(n *pattern.Node) (seq []pattern.ByteSet, ok bool) {
 	for _, item := range n.Items() {
 		switch {
 		case item.Op == pattern.Literal:
-			for _, b := range []byte(item.Text) {
-				seq = append(seq, pattern.OneByte(b))
-			}
+			seq = append(seq, pattern.SeqOf(item.Text)...)
 		case item.Op == pattern.Class && item.Set.IsASCII() && len(item.Set) > 0:
 			seq = append(seq, item.Set.Bytes())
 		default:
