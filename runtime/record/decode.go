@@ -264,7 +264,7 @@ func (r *reader) structure(p *plan, v reflect.Value) *Error {
 
 // findField returns the position in p.fields of the field that key names, or -1.
 func (r *reader) findField(p *plan, key []byte) int {
-	if i, exact := p.byKey[string(key)]; exact {
+	if i, known := p.byKey[string(key)]; known {
 		return i
 	}
 	if r.readsAllFields() {

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 )
@@ -43,8 +44,8 @@ type plan struct {
 
 	fields     []Field
 	fieldPlans []*plan        // parallel to fields
-	quotedKeys []string       // parallel to fields: the JSON of the key that byKey has, or ""
-	byKey      map[string]int // the position in fields for each exact key of a field that is not private
+	quotedKeys []string       // parallel to fields: the JSON of the key, or "" for a private field or one with no key
+	byKey      map[string]int // the position in fields for the key of each field that is not private, and for that key in small letters
 }
 
 // plans maps each reflect.Type to its finished *plan.
@@ -90,6 +91,10 @@ func makePlan(t reflect.Type, made map[reflect.Type]*plan) *plan {
 			p.fieldPlans = append(p.fieldPlans, makePlan(t.FieldByIndex(f.Index).Type, made))
 			if f.Key != "" && !f.Private {
 				p.byKey[f.Key], p.quotedKeys[i] = i, string(AppendString(nil, f.Key))
+				lower := strings.ToLower(f.Key) // as JSON usually spells the key of a field with no tag
+				if found := findPublicField(p.fields, lower); found >= 0 {
+					p.byKey[lower] = found
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/csv"
 	"fmt"
@@ -13,14 +14,14 @@ import (
 
 // A csvPrinter writes each input with its results, for the spreadsheet program that saved the input.
 type csvPrinter struct {
-	out     io.Writer
+	out     *bufio.Writer
 	rows    *csv.Writer
 	results int      // how many cells a result has
 	row     []string // the memory of the row that is being written
 }
 
 func (p *csvPrinter) printHeader(columns Columns) {
-	p.rows, p.results = csv.NewWriter(struct{ io.Writer }{p.out}), len(columns.Result) // hidden, so that flushing a row does not flush out
+	p.rows, p.results = csv.NewWriter(p.out), len(columns.Result) // it uses out as its own buffer, and so needs no flushing
 	p.rows.Comma = cmp.Or(columns.Separator, ',')
 	if columns.ByteOrderMark {
 		_, _ = io.WriteString(p.out, "\uFEFF") // out keeps the error
@@ -63,7 +64,6 @@ func (p *csvPrinter) beginRow(input []string) {
 func (p *csvPrinter) endRow(failure string) {
 	p.row = append(p.row, failure)
 	_ = p.rows.Write(p.row) // out keeps the error
-	p.rows.Flush()
 }
 
 // looksLikeFormula reports whether a spreadsheet program might evaluate a cell that has this text.

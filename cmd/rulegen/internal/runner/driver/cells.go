@@ -69,7 +69,7 @@ func (s *Session) cell(v reflect.Value) Part {
 	case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer && v.Elem().Kind() != reflect.Struct && v.Elem().Kind() != reflect.Pointer:
 		return s.cell(v.Elem())
 	case show.Predeclared(v.Type()) == "decimal":
-		return Part{view(s.names.AppendFull(make([]byte, 0, 16), v)), true}
+		return Part{show.Addressable(v).Addr().Interface().(fmt.Stringer).String(), true}
 	case record.IsNull(v.Type()) && v.Field(1).Bool():
 		return s.cell(v.Field(0))
 	case record.IsNull(v.Type()):

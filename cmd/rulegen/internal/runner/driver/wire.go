@@ -157,10 +157,11 @@ func AppendRow(out []byte, row Row) []byte {
 func (r *fieldReader) row(row *Row) {
 	row.Line, row.Cells = r.number(), row.Cells[:0]
 	for range r.length() {
-		c := cell.Cell{Notation: cell.Notation(r.number()), Text: r.text()}
+		row.Cells = append(row.Cells, cell.Cell{})
+		c := &row.Cells[len(row.Cells)-1]
+		c.Notation, c.Text = cell.Notation(r.number()), r.text()
 		if onlyText := r.flag(); !onlyText {
 			c.Kind, c.Shown, c.Fault, c.TextFault = cell.Kind(r.number()), r.text(), r.text(), r.text()
 		}
-		row.Cells = append(row.Cells, c)
 	}
 }
