@@ -100,9 +100,11 @@ func (w *workspace) starterFiles(starter, stem, name string) (*pipeline.Plan, er
 	if err != nil {
 		return nil, err
 	}
-	onlyCSV := starter != "rules" && w.namesFile(stem+".csv")
+	all := txtar.Parse(starters).Files
+	hasCSV := slices.ContainsFunc(all, func(file txtar.File) bool { return file.Name == starter+"/FILE.csv" })
+	onlyCSV := hasCSV && w.namesFile(stem+".csv")
 	plan, fillIn := &pipeline.Plan{}, strings.NewReplacer("FILE", stem, "NAME", name)
-	for _, file := range txtar.Parse(starters).Files {
+	for _, file := range all {
 		base, wanted := strings.CutPrefix(file.Name, starter+"/")
 		if !wanted || onlyCSV && kindOf(base) != "csv" {
 			continue

@@ -26,6 +26,8 @@ func TestCreate(t *testing.T) {
 		{starter: "rules", name: "order.rules", path: "order.rules", declares: "ruleset OrderRules("},
 		{starter: "table", name: " 2027 fees ", path: "2027-fees.csv", declares: "ruleset Rules2027Fees("},
 		{starter: "table", name: "ages", path: "ages.csv", declares: "ruleset Fare("},
+		{starter: "flow", name: "desk", path: "desk.rules", declares: "flow Desk("},
+		{starter: "regexes", name: "notes", path: "notes.rules", declares: "regexset Notes {"},
 		{starter: "rules", name: "order", refusal: "already a file order.rules"},
 		{starter: "table", name: "kept", refusal: "already a file Kept.csv"},
 		{starter: "rules", name: "../out", refusal: "must start with a letter"},

@@ -14,6 +14,7 @@ var rewordings = []struct {
 	plain  string
 }{
 	{regexp.MustCompile(`; -ignore-unknown .*`), `. To go on without such columns, tick “Skip columns that the rules do not know”`},
+	{regexp.MustCompile(`: the parameters are `), `: the facts are `},
 	{regexp.MustCompile(`: got null, want a value$`), ` needs a value`},
 	{regexp.MustCompile(` needs a value, but is (?:null|missing)$`), ` needs a value`},
 	{regexp.MustCompile(` is missing: the input has no value for it`), ` is needed, but was not given`},

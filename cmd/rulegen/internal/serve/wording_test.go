@@ -10,6 +10,7 @@ func TestReword(t *testing.T) {
 		`rule "x": o.Customer is nil, at o.Items[2]`:          `rule "x": o.Customer is needed, but was not given, at o.Items[2]`,
 		`age: got null, want a value`:                         `age needs a value`,
 		`a.rules:3: division by zero`:                         `a.rules:3: division by zero`,
+		`unknown field "x": the parameters are a, b`:          `unknown field "x": the facts are a, b`,
 	} {
 		if got := reword(message); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -3,7 +3,7 @@ import { request } from "./api";
 import { type Child, button, fill, form, h } from "./dom";
 import { showGuide } from "./guide";
 import { showIn } from "./status";
-import { enqueue, fileAt, folder, refresh, reveal, store } from "./store";
+import { enqueue, fileAt, folder, on, refresh, reveal, store } from "./store";
 
 /** Each `name` is that of a folder in the server's starters.txtar, and each `guide` is where the manual explains that kind of file. */
 const starters = [
@@ -11,6 +11,8 @@ const starters = [
   { name: "table", title: "Table", about: "A row for each rule, and a column for each fact.", guide: "tables.md" },
   { name: "grid", title: "Two-way table (grid)", about: "One fact down the side, another along the top, and a result in each cell.", guide: "tables.md#grids" },
   { name: "data", title: "Data sheet", about: "A list, such as of rates, in which rules look things up.", guide: "language.md#data" },
+  { name: "flow", title: "Flow", about: "A dialogue: what to say, and what to listen for.", guide: "flows.md" },
+  { name: "regexes", title: "Regexes", about: "Patterns to find in a text.", guide: "regexes.md" },
 ];
 
 /** Returns a button that opens the dialog, with the named starter chosen. */
@@ -35,6 +37,7 @@ function askForNewFile(chosen: string) {
       await enqueue(refresh);
       dialog.close();
       await reveal({ path, line: 2 });
+      on.created.emit();
       void showGuide(starter.guide);
       return undefined;
     });

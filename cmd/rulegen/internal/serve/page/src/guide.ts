@@ -3,7 +3,7 @@ import { request } from "./api";
 import { button, h } from "./dom";
 import { showIn } from "./status";
 
-const contents = { "Writing rules": "guide.md", Tables: "tables.md", Language: "language.md", "This page": "serve.md" };
+const contents = { "Writing rules": "guide.md", Tables: "tables.md", Flows: "flows.md", Regexes: "regexes.md", Language: "language.md", "This page": "serve.md" };
 const text = h("article", { tabindex: 0 });
 const links = Object.entries(contents).map(([title, page]) => button(title, () => showGuide(page), { class: "place" }));
 const close = button("×", () => {

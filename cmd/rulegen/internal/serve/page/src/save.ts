@@ -3,7 +3,7 @@ import { button, count, fill, h } from "./dom";
 import type { Generated } from "./protocol";
 import { type TestRun, foldersToTest, goState, noteGenerated, onSavedState, testRuns, wentWrong } from "./saved";
 import { failure, notice, placeLink, problemItem } from "./status";
-import { ask, closingLosesWork, drafts, enqueue, fileAt, inConflict, on, open, refresh, reload } from "./store";
+import { ask, closingLosesWork, drafts, enqueue, errors as checkerErrors, fileAt, folder, inConflict, on, open, refresh, reload } from "./store";
 
 /** Saves all drafts or none, and generates their Go. */
 async function write() {
@@ -63,17 +63,26 @@ export function saveControls() {
     drawTestReport();
   }
 
-  const dismiss = button("Dismiss", () => fill(report));
+  const dismiss = button("Dismiss", () => fill(report), { class: "dismiss" });
+  /** The folder whose errors `report` lists. The list goes once they are fixed, or it would contradict "No problems". */
+  let faultyFolder: string | undefined;
+  on.checked.on(() => {
+    if (faultyFolder !== folder() || drafts.paths.length === 0 || checkerErrors().length > 0) return;
+    faultyFolder = undefined;
+    fill(report);
+  });
 
   /** Runs a request that generates Go, reports how it went, and starts the tests. `saves` says whether it saves the drafts first. */
   async function generateBy(send: () => Promise<Generated>, saves: boolean) {
     [activity, generated] = [saves ? "Saving and generating…" : "Generating…", []];
+    faultyFolder = undefined;
     fill(report);
     draw();
     try {
       const { problems, folders } = await enqueue(send);
       const errors = problems.filter(({ kind }) => kind !== "warning");
       if (errors.length > 0) {
+        faultyFolder = fileAt(errors[0]?.at.path ?? "")?.folders[0];
         outcome = saves ? "Saved, with errors" : "";
         const what = `${saves ? "Your files are saved, but the" : "The"} Go was not generated: the program keeps its old rules until this is fixed.`;
         fill(report, notice("warning", what, h("ul", { class: "problems" }, errors.slice(0, 3).map(problemItem)), dismiss));

@@ -17,6 +17,8 @@ export const on = {
   marked: new Topic<Step[]>(),
   /** The user has asked to see a place in the open file. */
   revealed: new Topic<Place>(),
+  /** New files were made in the open file's folder, and one of them is now the open file. */
+  created: new Topic(),
   /** The server was polled. The value says why that failed, or is "". */
   connection: new Topic<string>(),
 };

@@ -49,3 +49,67 @@ pageTest("a new file goes to the chosen folder, even beside rules with errors", 
   await see('[data-cell="1:1"]', "0.19");
   assert.deepEqual(readdirSync(`${dir}/large`).sort(), ["large.rules", "prices.csv", "rates.csv", "rates.rules"]);
 });
+
+pageTest("a starter becomes the author's own: Try follows the new file and its facts, and Tab and Enter type rows", async (session) => {
+  const { page, view, click, field, see, open, replace, cell, save, read } = session;
+  await view("Try");
+  await click("Try this case");
+  await click("+ New file");
+  await create(session, "Table", "rooms");
+  await see(".try", "Rooms gives the fee");
+  await field("country").fill("FR");
+  await field("grams").fill("7");
+  await see(".reader", "rooms.rules:2 names its facts: country, grams");
+  await cell(1, 1).click();
+  for (const key of ["Tab", ..."room", "Enter", ..."one", "Tab", "Tab", "Tab", "5", "Enter"]) await page.keyboard.press(key);
+  await see(".cell-status b", "A3");
+  await click("Save");
+  await see(".notice", "the Go was not generated");
+  await click("rooms.rules:2");
+  await replace("country string", "room string");
+  await see(".field", "room");
+  await page.locator(".notice", { hasText: "the Go was not generated" }).waitFor({ state: "detached" });
+  assert.deepEqual([await page.locator(".unknown").count(), await field("grams").inputValue()], [0, "7"]);
+  await save();
+  assert.match(read("rooms.csv"), /^label,room,grams,then,note\none,DE,<= 500,5,/);
+
+  await field("Rule").selectOption("Echo");
+  await open("rooms.csv");
+  await click("Switch to Rooms");
+  await see(".try", "Rooms gives the fee");
+});
+
+pageTest("the starters of a flow and of regexes run, and the views explain a silence and a miss", async (session) => {
+  const { open, view, click, field, see, replace } = session;
+  const say = async (text: string) => {
+    await field("Your message").fill(text);
+    await click("Send");
+  };
+  await open("large/large.rules");
+  await view("Flows");
+  await click("Start from an example");
+  await field("Name").fill("desk");
+  await click("Create");
+  await see(".cm-focused .cm-line", "flow Desk");
+  await replace("listen {", 'listen within 1h { silence { say "Bye" }');
+  await view("Flows");
+  await see(".graph", "silence");
+  await click("Start the chat");
+  await say("hm ");
+  await see(".remark", "your messages are joined into one");
+  await say("no");
+  await say("it is 123456");
+  await see(".said", "We will look for order 123456.");
+
+  await click("+ New file");
+  await create(session, "Regexes", "notes");
+  await see(".cm-line", "regexset Notes");
+  await view("Regexes");
+  await field("Text to search").fill("order 123456\ncost $19.90");
+  await see("h3", "2 matches of 2 patterns");
+  await field("Regex").selectOption("A pattern of my own");
+  await field("Pattern").fill(String.raw`6\ncost`);
+  await see("p", "untick “Search each line by itself”");
+  await field("Search each line by itself").uncheck();
+  await see("h3", /^1 match$/);
+});

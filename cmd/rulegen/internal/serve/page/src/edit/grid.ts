@@ -24,6 +24,8 @@ export class Grid implements Surface {
   private status = h("div", { class: "cell-status" });
   /** Names the first rule that fired for the latest case that fired any. */
   private firedRule = "";
+  /** The cell to which Tab last moved, and the column in which that run of Tabs began. */
+  private tabbed?: { to: Position; firstColumn: number };
 
   constructor(private buffer: EditBuffer, private sheet: Sheet) {
     const cells = (this.cells = new Cells(sheet, buffer.path));
@@ -112,6 +114,7 @@ export class Grid implements Surface {
 
   /** Sets the selection and takes the focus, without scrolling. */
   private select(selection: Selection) {
+    this.tabbed = undefined;
     this.focus();
     this.cells.select(selection);
     this.describe();
@@ -177,6 +180,19 @@ export class Grid implements Surface {
     return move && { row: move[0], column: move[1] };
   }
 
+  /** Returns the column from which a run of Tabs led to the active cell, or else that cell's own. As in a spreadsheet, Enter goes back there. */
+  private get firstColumn() {
+    const { row, column } = this.cells.selection.active;
+    return this.tabbed?.to.row === row && this.tabbed.to.column === column ? this.tabbed.firstColumn : column;
+  }
+
+  private tab(step: number) {
+    const { firstColumn, cells: { selection: { active } } } = this;
+    this.goTo({ ...active, column: active.column + step });
+    const to = this.cells.selection.active;
+    this.tabbed = { to, firstColumn: Math.min(firstColumn, to.column) };
+  }
+
   /** Acts on a key that is pressed while no cell is being edited. Returns false for a key that the browser should handle. */
   private press(event: KeyboardEvent) {
     const { key, shiftKey, altKey } = event;
@@ -191,7 +207,10 @@ export class Grid implements Surface {
     else if (command && /^a$/i.test(key)) this.select(sheet.whole);
     else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? sheet.redo() : sheet.undo()));
     else if (command) return false;
-    else if (key === "Escape") this.goTo(selection.active);
+    else if (key === "Tab") {
+      if (shiftKey ? selection.active.column === 0 : selection.active.column >= sheet.width - 1) return false; // At the table's edge, Tab leaves the grid.
+      this.tab(shiftKey ? -1 : 1);
+    } else if (key === "Escape") this.goTo(selection.active);
     else if (key === "Backspace" || (key === "Delete" && !shiftKey)) this.clear(); // Shift+Delete cuts.
     else if (key === "Enter" || key === "F2") this.type();
     else if ([...key].length === 1) this.type(key);
@@ -246,8 +265,8 @@ export class Grid implements Surface {
       const leaves = start === undefined ? /Up|Down/.test(event.key) && !input.value.includes("\n") : /Arrow|Page/.test(event.key);
       const move = leaves && !event.shiftKey && this.destination(event, active);
       if (event.key === "Escape") this.update(() => sheet.restartStep());
-      else if (event.key === "Enter") this.goTo({ row: row + step, column });
-      else if (event.key === "Tab") this.goTo({ row, column: column + step });
+      else if (event.key === "Enter") this.goTo({ row: row + step, column: this.firstColumn });
+      else if (event.key === "Tab") this.tab(step);
       else if (move) this.goTo(move);
       else return;
       event.preventDefault();

@@ -5,7 +5,7 @@ import { EditBuffer } from "../drafts";
 import { guideButton, showGuide } from "../guide";
 import { problemList } from "../problems";
 import type { Step } from "../protocol";
-import { failure } from "../status";
+import { failure, placeLink } from "../status";
 import { drafts, fileAt, folder, on, problems, reload, store } from "../store";
 import { discardChanges, draftNotices } from "./conflict";
 import { TextEditor } from "./editor";
@@ -25,6 +25,7 @@ export function filePane() {
   let surface: Surface | undefined;
   let steps: Step[] = [];
   let bannerState = "";
+  const reader = h("span", { class: "quiet reader" });
 
   const discard = button("Discard changes", () => discardChanges(store.path));
 
@@ -68,7 +69,7 @@ export function filePane() {
       bar.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     };
     const remark = kind === "workbook" ? "Edit it in your spreadsheet program" : file?.readOnly ? "Read only" : lacksHeader && modes.get(path) === "Grid" && "A grid needs a header row, and none was found";
-    fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), h("span", { class: "quiet grow" }, remark), discard, guideButton);
+    fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), reader, h("span", { class: "quiet grow" }, remark), discard, guideButton);
     drawBanner();
     bar.hidden = list.hidden = !path;
     surface = path && !file?.error ? surfaceFor(path, mode) : undefined;
@@ -83,7 +84,14 @@ export function filePane() {
     drawProblems();
   }
 
+  /** Names the rule set that reads the open table. A table can test only the facts that are declared there, which a new author cannot guess. */
+  function drawReader() {
+    const ruleset = store.checks.get(folder())?.declarations.find(({ kind, tables }) => kind === "ruleset" && tables.includes(store.path));
+    fill(reader, ruleset && [placeLink(ruleset.at), ` names its facts: ${ruleset.params.map(({ name }) => name).join(", ")}`]).hidden = !ruleset;
+  }
+
   function drawProblems() {
+    drawReader();
     if (store.checks.get(folder())?.revision === store.revision) surface?.showProblems(problems()); // The places in an older check may have moved.
   }
 

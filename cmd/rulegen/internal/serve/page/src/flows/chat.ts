@@ -14,6 +14,12 @@ function timeLeft(seconds: number) {
   return seconds > 120 ? `${Math.round(seconds / 60)} min` : `${Math.max(0, seconds)} s`;
 }
 
+/** Returns the remark for a message to which the flow said nothing. `before` is the flow's previous answer, and `turn` this one. */
+function whyNoReply(before: Turn | undefined, turn: Turn) {
+  const sameWait = turn.timed && turn.state === before?.state && turn.deadline === before.deadline;
+  return sameWait ? "No reply yet. Until the wait ends, your messages are joined into one, with no space between them" : "The flow said nothing";
+}
+
 export class Chat {
   readonly element: HTMLElement;
   /** The moves that the flow has answered, from its start on. */
@@ -114,7 +120,9 @@ export class Chat {
       const turn = await (starts ? askIn(this.folder, "chat", args) : request("chat", args, { folder: this.folder }));
       if (starts) [this.build, this.rules] = [turn.build, turn.rules];
       if (this.over) return;
+      const before = this.steps.at(-1)?.turn;
       if (turn.state) this.steps.push({ move, turn });
+      if (move.do === "hear" && turn.said.length === 0 && !turn.done && !turn.error) this.add(h("p", { class: "remark" }, whyNoReply(before, turn)));
       this.show(turn);
       if (starts) this.input.focus();
     } catch (error) {
@@ -139,7 +147,7 @@ export class Chat {
     const due = performance.now() + turn.wait * 1000;
     const count = () => {
       const left = Math.ceil((due - performance.now()) / 1000);
-      this.clock.textContent = `Goes on by itself in ${timeLeft(left)}`;
+      this.clock.textContent = `Goes on in ${timeLeft(left)}`;
       if (left > 0 || turn.error) return; // After an error, do not send the timeout again: it would fail in an endless loop.
       clearInterval(this.timer);
       this.move({ do: "tick", text: "" });

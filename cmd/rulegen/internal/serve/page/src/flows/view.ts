@@ -51,7 +51,7 @@ export function flowsView(): View {
     const { chosen } = picker;
     subject = `${folder()} ${chosen?.name}`;
     if (!chosen) {
-      fill(element, picker.nothing("This folder has no flows to chat with"));
+      fill(element, picker.nothing("This folder has no flows to chat with", "flow"));
       return;
     }
     if (element.firstChild !== heading) fill(element, heading, halves);

@@ -30,6 +30,22 @@ function select(editor: EditorView, { from, to }: { from: number; to: number }) 
   editor.focus();
 }
 
+/** Returns a likely reason why a pattern found nothing, for the slips that are hard to see, or "". */
+function adviceOnNoMatch(pattern: string, byLine: boolean) {
+  if (pattern.endsWith("\n")) return "The pattern ends with a line break, which must match too.";
+  if (/^\/.+\/[gimsux]*$/.test(pattern)) return "The slashes around the pattern must match too. Write /abc/i as (?i)abc.";
+  return byLine && /\n|\\n/.test(pattern) ? "To match a line break, untick “Search each line by itself”." : "";
+}
+
+/** Returns an element for each line of a text, which keeps the line's indent where it wraps. */
+function indentedLines(text: string) {
+  return text.split(/(?<=\n)/).map((line) => {
+    const element = h("div", {}, line);
+    element.style.setProperty("--indent", `${line.search(/[^ ]|$/) + 2}ch`);
+    return element;
+  });
+}
+
 export function regexesView(): View {
   const [sample, pattern] = [new EditorView(), new EditorView()];
   const [result, about] = [h("section", { "aria-label": "Matches" }), h("pre", { class: "about", tabindex: 0, "aria-label": "About the pattern" })];
@@ -40,7 +56,8 @@ export function regexesView(): View {
   let found: Searched | undefined;
 
   function drawAbout() {
-    about.textContent = found?.[aspects[aspect]] || "What the pattern means appears here.";
+    const text = found?.[aspects[aspect]] || "What the pattern means appears here.";
+    fill(about, aspect === "Go" ? text : indentedLines(text));
     about.classList.toggle("unwrapped", aspect === "Go");
   }
 
@@ -61,7 +78,8 @@ export function regexesView(): View {
       try {
         if (!chosen && source.length === 0) return h("p", { class: "quiet" }, "Type a pattern, such as ", h("code", {}, String.raw`(?P<year>\d{4})-\d\d`));
         found = await ask("regex", { name, pattern: name ? "" : (chosen?.pattern ?? source.toString()), text: text.toString(), byLine: byLine.input.checked });
-        return !found.fault && matchList(text, found, (match) => select(sample, match));
+        const advice = found.matches.length === 0 && text.length > 0 && adviceOnNoMatch(source.toString(), byLine.input.checked);
+        return !found.fault && [matchList(text, found, (match) => select(sample, match)), advice && h("p", { class: "quiet" }, advice)];
       } finally {
         if (text === sample.state.doc) marks.set(sample, decorate(found?.matches ?? []));
         if (source === pattern.state.doc) showFault(found?.fault);

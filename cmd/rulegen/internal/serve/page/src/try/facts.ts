@@ -89,6 +89,25 @@ function convert(field: Field, data: unknown): Value {
 }
 
 /**
+ * Carries a form's value over an edit of the rules that changed the type of the facts from `old` to `now`. A fact that the rules
+ * no longer have, or whose box is of another sort now, is left out. A key that `old` did not know either is the user's own, and stays.
+ */
+export function carryOver(old: Field, now: Field, value: Value): Value {
+  if (value === undefined) return undefined;
+  if (old.kind !== now.kind && [old.kind, now.kind].some((kind) => ["record", "list", "bool", "json"].includes(kind))) return undefined;
+  if (typeof value === "string") return value;
+  const [oldElement, element] = [old.fields[0], now.fields[0]];
+  if (Array.isArray(value)) return value.map((item) => oldElement && element && carryOver(oldElement, element, item));
+  const entries = entriesOf(undefined);
+  for (const [key, inner] of Object.entries(value)) {
+    const [was, is] = [fieldFor(old, key), fieldFor(now, key)];
+    if (is) entries[is.key] = was ? carryOver(was, is, inner) : fromJSON(is, typeof inner === "string" ? inner : "null");
+    else if (!was) entries[key] = inner;
+  }
+  return entries;
+}
+
+/**
  * Returns a record with a field for each parameter. A parameter that is a pointer to a record is shown as required, since it is
  * rarely meant to be nil.
  */

@@ -3,7 +3,7 @@ import { messageOf } from "../api";
 import { type Child, button, fill, h, switcher } from "../dom";
 import { recall, remember } from "../storage";
 import type { Field } from "../protocol";
-import { type Value, entriesOf, fromJSON, toJSON, unknownFields } from "./facts";
+import { type Value, carryOver, entriesOf, fromJSON, toJSON, unknownFields } from "./facts";
 
 const examples: Partial<Record<Field["kind"], string>> = {
   whole: "whole number", number: "number", duration: "such as 1h30m", time: "2026-01-31T09:00:00Z", json: "JSON",
@@ -93,7 +93,10 @@ export class FactsForm {
     const field = { ...whole, optional: false };
     if (this.shown === name + JSON.stringify(field)) return;
     this.shown = name + JSON.stringify(field);
-    const set = (json: string) => remember(`facts ${name}`, (this.json = json));
+    const set = (json: string) => {
+      remember(`facts ${name}`, (this.json = json));
+      remember(`type ${name}`, JSON.stringify(field));
+    };
     const typed = (json: string) => {
       set(json);
       this.changed();
@@ -107,7 +110,8 @@ export class FactsForm {
     const drawForm = () => {
       let value: Value;
       try {
-        value = fromJSON(field, this.json || "null");
+        const typedFor = (JSON.parse(recall(`type ${name}`) || "null") as Field | null) ?? field;
+        value = carryOver(typedFor, field, fromJSON(typedFor, this.json || "null"));
       } catch (error) {
         const afresh = () => {
           typed("");
