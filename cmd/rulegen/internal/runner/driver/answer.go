@@ -67,7 +67,7 @@ func (p *Printer) Print(a Answer) {
 	}
 	p.Report(a)
 	if !p.JSON {
-		p.printSteps(a.Explain, "  ")
+		p.Out.WriteString(trace.Outline(a.Explain, "  "))
 	}
 }
 
@@ -99,13 +99,6 @@ func (p *Printer) PrintJSON(value any) {
 	if err != nil && p.OutputError() == nil {
 		p.Failed = true
 		fmt.Fprintln(p.Errs, err)
-	}
-}
-
-func (p *Printer) printSteps(steps []*trace.Step, indent string) {
-	for _, step := range steps {
-		fmt.Fprintf(p.Out, "%s%v\n", indent, step)
-		p.printSteps(step.Steps, indent+"  ")
 	}
 }
 
