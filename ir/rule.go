@@ -102,4 +102,6 @@ type Row struct {
 	Sheet  string // "" in a CSV file
 	Column int    // from 1, if the rule is a cell of a grid, whose name is then its label; otherwise 0
 	Text   string
+
+	Side, Top string // for a cell of a grid, the facts that its row and its column test, as the corner cell writes them
 }

@@ -29,6 +29,10 @@ type sheetReader struct {
 	row     sheet.Row                     // the row being read
 	fields  map[types.Type][]record.Field // the results of [sheetReader.fieldsOf]
 	lacking map[string]bool               // the messages about absent columns that have been reported
+
+	list string // the name of the const
+	// doubtsHeading is set if the first row of a list of text may be its first value, which would be lost as a heading.
+	doubtsHeading bool
 }
 
 // listFromSheet checks `const Name t from "file"`, and returns the list.
@@ -54,13 +58,13 @@ func (c *checker) listFromSheet(decl *syntax.Const, t types.Type) operand {
 		return value(decl.From.Range, list)
 	}
 	c.tableFile = path.Clean(decl.From.Value)
-	r, each := &sheetReader{checker: c, name: in.Name, fields: map[types.Type][]record.Field{}, lacking: map[string]bool{}}, ir.Elem(t)
+	r, each := &sheetReader{checker: c, name: in.Name, list: decl.Name.Value, fields: map[types.Type][]record.Field{}, lacking: map[string]bool{}}, ir.Elem(t)
 	sheetName := cmp.Or(decl.Sheet, &syntax.StringLit{}).Value
 	kind := ir.KindOf(heldType(each))
 	hasFields := kind == ir.KindMap || kind == ir.KindStruct && !isNumeric(heldType(each))
 	var err error
 	if hasFields {
-		r.Sheet, err = sheet.OpenFacts(bytes.NewReader(in.Content), sheet.Options{Sheet: sheetName}, table.Headings([]*ir.Var{{Name: decl.Name.Value, Type: each}}))
+		r.Sheet, err = sheet.OpenRecords(in.Content, sheetName, decl.Name.Value, table.Headings([]*ir.Var{{Name: decl.Name.Value, Type: each}}))
 	} else {
 		r.Sheet, err = sheet.OpenColumn(bytes.NewReader(in.Content), sheetName)
 	}
@@ -135,34 +139,21 @@ func (r *sheetReader) onlyColumn(t types.Type) *rows.Column {
 	reported := r.diagnostics
 	isValue := r.value(column, place{typ: t}).ok()
 	r.diagnostics = reported
-	if kind := ir.KindOf(heldType(t)); isValue && (kind != ir.KindString && kind != ir.KindInterface && !isList(kind) || ir.EnumValues(heldType(t)) != nil) {
+	kind := ir.KindOf(heldType(t))
+	takesAnyText := (kind == ir.KindString || kind == ir.KindInterface || isList(kind)) && ir.EnumValues(heldType(t)) == nil
+	if isValue && (!takesAnyText || !strings.ContainsFunc(column.Heading, unicode.IsLetter)) {
 		r.lacksHeading(index)
 		return nil
 	}
+	r.doubtsHeading = isValue && !sheet.NamesColumn(column.Heading, r.list, r.typeName(heldType(t)), path.Base(r.tableFile), r.Name)
 	return column
 }
 
 // lacksHeading reports that the header's cell with the given index holds a value, and no heading.
 func (r *sheetReader) lacksHeading(index int) {
 	r.row = r.Header
-	r.errorf(r.at(index), "the first row is the heading, but this looks like a value").Hintf(`put a row with a heading above it, such as "code"`)
-}
-
-// isAnotherCode reports whether heading is more likely a code, like the value below it, than a name
-// for its column. Any text fits a list of text, so only its look can tell: 01001 has no letter, SW1A
-// has a digit and no lower case as its neighbour E1 does, and DE has the length and capitals of FR.
-func isAnotherCode(heading, below string) bool {
-	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-	isCapitals := func(text string) bool { return strings.ToUpper(text) == text && strings.ToLower(text) != text }
-	switch {
-	case !strings.ContainsFunc(heading, unicode.IsLetter):
-		return true
-	case !isCapitals(heading) || !isCapitals(below):
-		return false
-	case hasDigit(heading) || hasDigit(below):
-		return hasDigit(heading) && hasDigit(below)
-	}
-	return len(heading) == len(below)
+	r.errorf(r.at(index), "the first row is the heading, but this looks like a value").
+		Hintf("put a row with a heading above it, such as %q; if this is the heading, change it to that", r.list)
 }
 
 // readRows adds to list the value that each row gives for the columns below root, converted for the
@@ -183,7 +174,7 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 			r.errorf(r.at(root.Cell), "this could be the first value, or the heading below a title").Hintf("delete the title, or the empty rows below the heading")
 			return false
 		}
-		if root.Cell >= 0 && len(list.Elems)+faults == 0 && isAnotherCode(root.Heading, row.At(root.Cell).Text) {
+		if r.doubtsHeading && sheet.LookAlike(root.Heading, row.At(root.Cell).Text) {
 			r.lacksHeading(root.Cell)
 			return false
 		}
@@ -192,6 +183,10 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 		} else if faults++; faults == maxTableErrors {
 			break
 		}
+	}
+	if r.doubtsHeading && len(list.Elems)+faults == 0 {
+		r.lacksHeading(root.Cell)
+		return false
 	}
 	return faults == 0
 }

@@ -115,7 +115,7 @@ func (r *sheetReader) fromJSON(data record.JSON, column *rows.Column, p place) o
 		}
 		x = r.buildList(at, list, place{typ: t, name: p.name})
 	default:
-		r.errorf(at, "%s: got %s, want %s", p.name, data.Describe(), r.describeType(t))
+		r.errorf(at, "%s must be %s, not %s", p.name, r.describeType(t), data.Describe())
 	}
 	return r.assign(x, p)
 }

@@ -77,6 +77,7 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	clause := &ir.Clause{Pos: ir.Pos{File: t.tableFile, Line: row.Number}, Row: &ir.Row{Sheet: described.Sheet, Column: described.Column, Text: described.Text}}
 	if t.IsGrid {
 		clause.Label = table.CellName(row)
+		clause.Row.Side, clause.Row.Top = t.GridFacts()
 	}
 	if t.label != nil {
 		label := row.At(t.label.Index)

@@ -114,8 +114,12 @@ func (r *reporter) gap() {
 				map[bool]string{false: "not(< 100) for >= 100", true: "not (x < 100) for x >= 100"}[r.noun() == "rule"])
 		}
 		near := neighbours(r.pieces, g.Example)
-		for _, rule := range near {
-			d.Notef(deadrule.PlaceOf(r.source, r.set.Clauses[rule]), "%s comes close", deadrule.Name(r.set.Clauses[rule]))
+		if empty := r.emptyCell(g.Example); empty != nil {
+			d.Notef(deadrule.PlaceOf(r.source, empty), "%s has no result", deadrule.Name(empty))
+		} else {
+			for _, rule := range near {
+				d.Notef(deadrule.PlaceOf(r.source, r.set.Clauses[rule]), "%s comes close", deadrule.Name(r.set.Clauses[rule]))
+			}
 		}
 		d.Case = r.caseOf(diag.Gap, g.Example, near)
 	case g.capped:

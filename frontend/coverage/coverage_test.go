@@ -162,3 +162,16 @@ func TestCap(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestGapOfAGridNamesItsEmptyCell(t *testing.T) {
+	for grid, want := range map[string]string{
+		"grams \\ zone,EU,not(EU)\n<= 500,1,2\n> 500,3,\n":              "cell C3 has no result",
+		"zone \\ kilos,<= 2,> 2\nEU,1,-\nUS,3,4\n\"not(EU, US)\",5,6\n": "cell C2 has no result",
+		"grams \\ zone,EU,not(EU)\n< 500,1,2\n> 500,3,4\n":              "no cell of Rate holds when grams is 500",
+	} {
+		got := errorsOf(t, "ruleset Rate(grams int, zone string) unique int {\nlet kilos = grams / 1000\ntable \"t.csv\"\n}", grid).String()
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q, got\n%s", want, got)
+		}
+	}
+}

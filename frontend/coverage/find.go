@@ -112,6 +112,16 @@ func findGap(description *cond.Description, pieces []*piece) (result gap) {
 	return result
 }
 
+// testsFailedBy returns the tests of p that the input example does not pass.
+func (p *piece) testsFailedBy(example *cond.Example) (failed []cond.Test) {
+	for _, test := range p.Tests {
+		if ordinal, read := example.Ordinals[test.Fact]; !read || !test.Set.Has(ordinal) {
+			failed = append(failed, test)
+		}
+	}
+	return failed
+}
+
 // neighbours returns the sorted indexes of at most two rules that only just miss the input example.
 // Among the pieces (regions in which a rule holds) that fail a single test on a number, date or
 // time, it takes the nearest below the example's value and the nearest above it.
@@ -119,12 +129,7 @@ func neighbours(pieces []*piece, example *cond.Example) (rules []int) {
 	var nearest [2]*piece
 	var distances [2]uint64
 	for _, p := range pieces {
-		var missed []cond.Test
-		for _, test := range p.Tests {
-			if ordinal, read := example.Ordinals[test.Fact]; !read || !test.Set.Has(ordinal) {
-				missed = append(missed, test)
-			}
-		}
+		missed := p.testsFailedBy(example)
 		if len(missed) != 1 || missed[0].Fact.Kind == valueset.Text || missed[0].Fact.Kind == valueset.Bool {
 			continue
 		}

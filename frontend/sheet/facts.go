@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -17,25 +18,63 @@ type Headings struct {
 	Any   bool     // any text is a heading, because the only parameter is a map or a loose value
 }
 
+// match reports whether a cell starts with one of the names.
+func (h Headings) match(c cell.Cell) bool {
+	first := Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
+	return slices.ContainsFunc(h.Names, func(name string) bool {
+		return strings.EqualFold(name, first) || strings.EqualFold(name, rows.Joined(first)) || name == c.Text
+	})
+}
+
 // OpenFacts opens a sheet in which each row gives the facts for one evaluation. The header is the
 // first row that has one of headings. The rows end in an error at a second header,
 // or at a row of totals. options.IsHeader is not used.
 func OpenFacts(in io.Reader, options Options, headings Headings) (*Sheet, error) {
-	names := headings.Names
-	namesFact := func(c cell.Cell) bool {
-		first := Trim(c.Text[:strings.IndexAny(c.Text+".", ".[")])
-		return slices.ContainsFunc(names, func(name string) bool {
-			return strings.EqualFold(name, first) || strings.EqualFold(name, rows.Joined(first)) || name == c.Text
-		})
+	return openFacts(in, options, headings, func(row Row) bool { return headings.Any || slices.ContainsFunc(row.Cells, headings.match) })
+}
+
+// OpenRecords is [OpenFacts] for the sheet of a list of records that is called list. It also passes
+// over a title that could be a heading, such as the name of the list or of one of its fields.
+func OpenRecords(content []byte, sheetName, list string, headings Headings) (*Sheet, error) {
+	s, err := OpenFacts(bytes.NewReader(content), Options{Sheet: sheetName}, headings)
+	if err != nil {
+		return nil, err
 	}
-	options.IsHeader = func(row Row) bool { return headings.Any || slices.ContainsFunc(row.Cells, namesFact) }
+	title := s.Header.distinctTexts()
+	if len(title) > 1 {
+		return s, nil
+	}
+	fields := Headings{Names: slices.DeleteFunc(slices.Clone(headings.Names), func(name string) bool { return name == list })}
+	// Below the heading of a single field, a single name is a value. Only two names make a header there.
+	needed := 1
+	if fields.match(title[0]) || strings.HasPrefix(title[0].Text, list+".") {
+		needed = 2
+	}
+	below, err := openFacts(bytes.NewReader(content), Options{Sheet: s.Name}, headings, func(row Row) bool {
+		return len(slices.DeleteFunc(row.distinctTexts(), func(c cell.Cell) bool { return !fields.match(c) })) >= needed
+	})
+	if err != nil {
+		return s, nil
+	}
+	return below, nil
+}
+
+// distinctTexts returns the cells of r that are not empty. Merged cells, which repeat one text, count once.
+func (r Row) distinctTexts() []cell.Cell {
+	cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c cell.Cell) bool { return c.Text == "" })
+	return slices.CompactFunc(cells, func(a, b cell.Cell) bool { return a.Text == b.Text })
+}
+
+func openFacts(in io.Reader, options Options, headings Headings, isHeader func(Row) bool) (*Sheet, error) {
+	names := headings.Names
+	options.IsHeader = isHeader
 	s, err := Open(in, options)
 	if errors.Is(err, ErrNoHeader) {
 		return nil, fmt.Errorf("%w: one with names such as %s", err, strings.Join(names[:min(len(names), 10)], ", "))
 	} else if err != nil {
 		return nil, err
 	}
-	refuseOtherRows(s, namesFact)
+	refuseOtherRows(s, headings.match)
 	return s, nil
 }
 

@@ -36,6 +36,12 @@ func cornerOf(header sheet.Row) (column int, side, top string) {
 	return column, sheet.Trim(facts[0]), sheet.Trim(facts[1])
 }
 
+// GridFacts returns the facts that the rows and the columns of a grid test.
+func (t *Table) GridFacts() (side, top string) {
+	_, side, top = cornerOf(t.Sheet.Header)
+	return side, top
+}
+
 // isGridHeader reports whether a row starts with the corner of a grid, and has a test after that. A
 // title in merged cells has none, since its cells are all the same.
 func isGridHeader(row sheet.Row) bool {

@@ -356,7 +356,7 @@ func (r *reader) list(p *plan, v reflect.Value) *Error {
 			v.Grow(1)
 			v.SetLen(count + 1)
 		} else if count == v.Len() {
-			return r.errorAt(start.offset, "%s: got %d elements, want at most %d", r.path(), countMembers(start), v.Len())
+			return r.errorAt(start.offset, "%s must have a length of at most %d, not %d", r.path(), v.Len(), countMembers(start))
 		}
 		if problem := r.part(step{kind: toElement, index: count}, p.elem, v.Index(count), false); problem != nil {
 			return problem
@@ -364,7 +364,7 @@ func (r *reader) list(p *plan, v reflect.Value) *Error {
 	}
 	for i := count; i < v.Len() && !p.elem.optional; i++ {
 		if !r.markMissing(v.Index(i), r.path(step{kind: toElement, index: i})) {
-			return r.errorAt(start.offset, "%s: got %d elements, want %d", r.path(), count, v.Len())
+			return r.errorAt(start.offset, "%s must have a length of %d, not %d", r.path(), v.Len(), count)
 		}
 	}
 	// An array of scalars is a scalar itself, and so is missing as a whole if any element is.

@@ -79,16 +79,16 @@ func TestLooseNumbersKeepTheirDigits(t *testing.T) {
 
 func TestErrorsNameThePartAndChangeNothing(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"Parts": [null, {"Serial": 65536}]}`: "sample.Parts[1].Serial: got 65536, want a whole number from 0 to 65535",
-		`{"Serial": 1.5}`:                      "sample.Serial: got 1.5, want a whole number",
-		`{"Serial": 1e-999999999}`:             "sample.Serial: got 1e-999999999, want a whole number",
+		`{"Parts": [null, {"Serial": 65536}]}`: "sample.Parts[1].Serial must be a whole number from 0 to 65535, not 65536",
+		`{"Serial": 1.5}`:                      "sample.Serial must be a whole number, not 1.5",
+		`{"Serial": 1e-999999999}`:             "sample.Serial must be a whole number, not 1e-999999999",
 		`{"Counts": {"1": null}}`:              `sample.Counts["1"] needs a value, but is null`,
-		`{"Counts": {"null": 1}}`:              `a key of sample.Counts: got "null", want a whole number`,
+		`{"Counts": {"null": 1}}`:              `a key of sample.Counts must be a whole number, not "null"`,
 		`{"Counts": {"1": 1, "1.0": 2}}`:       `sample.Counts["1.0"] is given twice`,
 		`{"Extra": [{"a": 1, "a": 2}]}`:        `sample.Extra[0]["a"] is given twice`,
-		`{"Flags": [true]}`:                    "sample.Flags: got 1 elements, want 2",
-		`{"Ratio": 1e999}`:                     "sample.Ratio: got 1e999, want a number in the range of float64",
-		`{"Addr": 7}`:                          "sample.Addr: got 7, want text in double quotes",
+		`{"Flags": [true]}`:                    "sample.Flags must have a length of 2, not 1",
+		`{"Ratio": 1e999}`:                     "sample.Ratio must be a number closer to zero, not 1e999",
+		`{"Addr": 7}`:                          "sample.Addr must be text in double quotes, not 7",
 		`{"name": "a"`:                         "unexpected end of JSON input",
 	} {
 		got := sample{Name: "before"}

@@ -83,27 +83,29 @@ func (r *reader) wanted(t reflect.Type, got JSON) string {
 	case zero.CanInt(), zero.CanUint():
 		want = wantedInteger(t, got)
 	case zero.CanFloat() && got.Kind() == Number:
-		want = "a number in the range of " + kind.String()
+		want = "a number closer to zero"
 	case zero.CanFloat():
 		want = "a number"
 	case kind == reflect.Slice, kind == reflect.Array:
 		want = "a list"
 	case kind == reflect.Struct, kind == reflect.Map:
 		want = "an object"
-	default:
-		want = "null or the name of a Go variable of type " + t.String()
-	}
-	if r.Names == nil {
-		return want
 	}
 	var names []string
-	for _, name := range r.Names(t) {
-		names = append(names, strconv.Quote(name.Text))
+	if r.Names != nil {
+		for _, name := range r.Names(t) {
+			names = append(names, strconv.Quote(name.Text))
+		}
 	}
-	if names != nil {
-		want += ", or one of " + ListSome(names)
+	switch {
+	case names == nil && want == "":
+		return "null or the name of a Go variable of type " + t.String()
+	case names == nil:
+		return want
+	case want == "":
+		return "one of " + ListSome(names)
 	}
-	return want
+	return want + ", or one of " + ListSome(names)
 }
 
 // wantedInteger describes the JSON that the integer type t takes. It gives the range only if got is outside it.

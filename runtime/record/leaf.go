@@ -16,7 +16,7 @@ func (r *reader) leaf(p *plan, v reflect.Value) *Error {
 	text := r.skip()
 	ok, err := setLeaf(p, v, text)
 	if _, wrongType := err.(*json.UnmarshalTypeError); !ok || wrongType {
-		return r.errorAt(start, "%s: got %s, want %s", r.path(), text.Describe(), r.wanted(v.Type(), text))
+		return r.errorAt(start, "%s must be %s, not %s", r.path(), r.wanted(v.Type(), text), text.Describe())
 	}
 	if err != nil {
 		problem := At(r.path(), err)

@@ -58,7 +58,6 @@ func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (reply p
 		reply.Turn, err = flow.Play(ctx, args.Move, true)
 		return err
 	})
-	reply.Error = reword(reply.Error)
 	return reply, err
 }
 

@@ -69,8 +69,9 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 		return reply, fmt.Errorf("%s cannot be run as it was before: %v", args.Name, err)
 	}
 	facts := runner.Facts{Name: path.Base(args.File), Data: bytes.NewReader(args.Data), IgnoreUnknown: args.IgnoreUnknown}
+	facts.IgnoreOption = "ticking “Skip columns that the rules do not know”"
 	side := func(p *ruleProgram, s runner.Side) tried {
-		return tried{Text: s.Text, Error: reword(s.Error), Fired: p.rules(w, s.Rules)}
+		return tried{Text: s.Text, Error: s.Error, Fired: p.rules(w, s.Rules)}
 	}
 	err = withTimeout(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
 		c, err := runner.Compare(ctx, old.Runner, now.Runner, facts, func(c *runner.Comparison, found *runner.Change) {
@@ -82,7 +83,7 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 			return err
 		}
 		reply.Inputs, reply.Changed, reply.Failed, reply.Never = c.Inputs, c.Changed, c.Failed, now.rules(w, c.Coverage.Never())
-		reply.Failure = fmt.Sprintf("line %d: %s", c.Failure.Line, reword(c.Failure.Error))
+		reply.Failure = fmt.Sprintf("line %d: %s", c.Failure.Line, c.Failure.Error)
 		for _, t := range c.Totals {
 			reply.Totals = append(reply.Totals, total{t.Name, t.Inputs, decimal(&t.Old), decimal(&t.New), decimal(new(big.Rat).Sub(&t.New, &t.Old))})
 		}

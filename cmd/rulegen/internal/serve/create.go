@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	gomodule "golang.org/x/mod/module"
 	"golang.org/x/tools/txtar"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -25,13 +26,19 @@ import (
 //go:embed starters.txtar
 var starters []byte
 
-// folders lists the folders of the module, in any of which a new file may be made.
+// folders lists the folders of the module in which a new file may be made.
 func (s *Server) folders(ctx context.Context, w *workspace, _ struct{}) ([]string, error) {
 	folders, err := pipeline.Find(ctx, w.Dir, []string{"./..."})
+	folders = slices.DeleteFunc(folders, w.isSupportCode)
 	for i, dir := range folders {
 		folders[i] = w.relative(dir)
 	}
 	return folders, err
+}
+
+// isSupportCode reports whether dir is part of rulegen's support package. Rules there would break the build.
+func (w *workspace) isSupportCode(dir string) bool {
+	return strings.HasPrefix(w.relative(dir)+"/", pipeline.RuntimeFolder+"/")
 }
 
 type createArgs struct {
@@ -49,12 +56,18 @@ var fileStem = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]{0,59}$`)
 func (s *Server) create(ctx context.Context, w *workspace, args createArgs) (path string, _ error) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
+	if w.isSupportCode(w.folder) {
+		return "", errors.New("this folder holds rulegen's own code; choose another")
+	}
 	stem := strings.Join(strings.Fields(args.Name), "-")
 	if kindOf(stem) == "rules" || kindOf(stem) == "csv" {
 		stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 	}
 	if !fileStem.MatchString(stem) {
 		return "", errors.New(`the name must start with a letter or a digit, and have up to 60 letters, digits, "-" and "_"`)
+	}
+	if gomodule.CheckFilePath(stem+".rules") != nil {
+		return "", fmt.Errorf("a Go module cannot have a file named %s on every system; choose another name", stem)
 	}
 	files, output, err := w.planStarter(ctx, args.Starter, stem)
 	if err != nil {
@@ -89,7 +102,11 @@ func (w *workspace) planStarter(ctx context.Context, starter, stem string) (file
 			return files, output, nil
 		}
 	}
-	return nil, nil, fmt.Errorf("no file was made: %s", refusal.Sorted()[0].Message)
+	first := refusal.Sorted()[0]
+	if at := w.placeOf(first.Range); at.Path != "" {
+		return nil, nil, fmt.Errorf("no file was made, because of %s: %s", at.Path, first.Message)
+	}
+	return nil, nil, fmt.Errorf("no file was made: %s", first.Message)
 }
 
 // starterFiles returns the files of a starter, with stem in their file names and name for their

@@ -32,6 +32,7 @@ func TestCreate(t *testing.T) {
 		{starter: "table", name: "kept", refusal: "already a file Kept.csv"},
 		{starter: "rules", name: "../out", refusal: "must start with a letter"},
 		{starter: "rules", name: "", refusal: "must start with a letter"},
+		{starter: "rules", name: "Aux", refusal: "on every system"},
 		{starter: "poem", name: "ode", refusal: "no starter"},
 	} {
 		w, err := s.module.open(".", nil)
@@ -44,6 +45,15 @@ func TestCreate(t *testing.T) {
 			t.Errorf("%q: got %v and %d new files, want none and a refusal with %q", c.name, err, len(after)-len(before), c.refusal)
 		} else if c.refusal == "" && (err != nil || path != c.path || !strings.Contains(string(rules), c.declares)) {
 			t.Errorf("%q: got %s, %v and the rules\n%s", c.name, path, err, rules)
+		}
+	}
+	for folder, refusal := range map[string]string{"internal/rulegen": "rulegen's own code", "mine": "because of mine/a_rules.go"} {
+		must(t, os.MkdirAll(filepath.Join(dir, folder), 0o777))
+		must(t, os.WriteFile(filepath.Join(dir, folder, "a_rules.go"), []byte("package p\n"), 0o666))
+		w, err := s.module.open(folder, nil)
+		must(t, err)
+		if _, err := s.create(t.Context(), w, createArgs{"rules", "a"}); err == nil || !strings.Contains(err.Error(), refusal) {
+			t.Errorf("%s: got %v, want a refusal with %q", folder, err, refusal)
 		}
 	}
 }

@@ -184,7 +184,7 @@ func call[Args, Reply any](s *Server, answer func(context.Context, *workspace, A
 		case inRules:
 			send(http.StatusUnprocessableEntity, failure{"the rules have errors, which must be fixed first", s.module.problems(problems)})
 		default:
-			send(http.StatusUnprocessableEntity, failure{Error: reword(err.Error())})
+			send(http.StatusUnprocessableEntity, failure{Error: err.Error()})
 		}
 	})
 }

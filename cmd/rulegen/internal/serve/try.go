@@ -133,7 +133,7 @@ func (s *Server) try(ctx context.Context, w *workspace, args caseArgs) (tried, e
 	if err != nil {
 		return tried{}, err
 	}
-	return tried{answer.Text, reword(answer.Error), p.rules(w, answer.Fired), p.steps(w, args.Name, answer.Explain), p.explained}, nil
+	return tried{answer.Text, answer.Error, p.rules(w, answer.Fired), p.steps(w, args.Name, answer.Explain), p.explained}, nil
 }
 
 func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *ruleProgram, answer runner.Answer, _ error) {

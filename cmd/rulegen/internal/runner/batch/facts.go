@@ -22,12 +22,14 @@ type Facts struct {
 	Data          io.Reader
 	Sheet         string // of a workbook; if "", the first that has a header
 	IgnoreUnknown bool   // skip the fields and columns that the parameters lack
+	IgnoreOption  string // what the user would use to set IgnoreUnknown, for the error about an unknown column
 	Typed         bool   // whether a person types the data, and waits for each answer
 	Whole         bool   // whether a JSON array is one input value, and not a list of them
 }
 
 // DefineFlags adds the flags that set the fields of f.
 func (f *Facts) DefineFlags(flags *flag.FlagSet) {
+	f.IgnoreOption = "-ignore-unknown"
 	flags.BoolVar(&f.IgnoreUnknown, "ignore-unknown", false, "skip the fields and columns that the rules do not know")
 	flags.StringVar(&f.Sheet, "sheet", "", "the `name` of the workbook's sheet that has the facts")
 }
@@ -42,10 +44,12 @@ func (f Facts) Place(err error) error {
 	if errors.As(err, &inRow) {
 		err = &driver.LineError{Line: inRow.Row, Message: inRow.Message}
 	}
-	if errors.As(err, &inLine) {
-		return errors.New(inLine.In(f.Name))
+	if !errors.As(err, &inLine) {
+		return err
+	} else if inLine.Unknown && f.isSheet() && f.IgnoreOption != "" {
+		return fmt.Errorf("%s; %s passes over such columns", inLine.In(f.Name), f.IgnoreOption)
 	}
-	return err
+	return errors.New(inLine.In(f.Name))
 }
 
 // A CSVForm says how to write CSV so that the program that saved the facts opens it correctly.

@@ -123,16 +123,16 @@ func TestRule(t *testing.T) {
 		{runRule(echo[*ticket], false, "[\n{\n\"prio\": 1},\nnull]", "t"),
 			"line 3: unknown field \"prio\": t has By, id, priority, wait, Counts\nnil"},
 		{runRule(echo[ticket], false, `{"priority":1,"level":2}`, "t"), `line 1: t.Level is given twice`},
-		{runRule(echo[ticket], false, `{"Counts":{"1":256}}`, "t"), `line 1: t.Counts["1"]: got 256, want a whole number from 0 to 255`},
-		{runRule(echo[level], false, `"Hgh"`, "l"), `line 1: l: got "Hgh", want a whole number, or one of "Low", "High", "Top"`},
-		{runRule(echo[int], false, "\n1.5\n1e3", "n"), "line 2: n: got 1.5, want a whole number\n1000"},
+		{runRule(echo[ticket], false, `{"Counts":{"1":256}}`, "t"), `line 1: t.Counts["1"] must be a whole number from 0 to 255, not 256`},
+		{runRule(echo[level], false, `"Hgh"`, "l"), `line 1: l must be a whole number, or one of "Low", "High", "Top", not "Hgh"`},
+		{runRule(echo[int], false, "\n1.5\n1e3", "n"), "line 2: n must be a whole number, not 1.5\n1000"},
 		{runRule(echo[[]int], false, "[1,2]\n[]\n[[3],[4]]", "xs"), "[1, 2]\n[]\n[3]\n[4]"},
 		{runRule(echo[[][]int], false, "[[3],[4]]", "xs"), "[[3], [4]]"},
 		{runRule(echo[time.Time], false, `"2026-01-31 09:00:00.5+0530"`+"\n"+`"2026-01-31"`, "t"),
-			"2026-01-31T09:00:00.5+05:30\n" + `line 2: t: got "2026-01-31", want a time with its zone, such as "2026-01-31T09:00:00Z"`},
+			"2026-01-31T09:00:00.5+05:30\n" + `line 2: t must be a time with its zone, such as "2026-01-31T09:00:00Z", not "2026-01-31"`},
 		{runRule(func(t ticket) (time.Duration, error) { return t.wait, nil }, false, `{"wait":1500}`, "t"), "1.5µs"},
 		{runRule(echo[time.Duration], false, `["-0d5h","-1d2h"]`, "d"), "-5h0m0s\n-26h0m0s"},
-		{runRule(echo[[1]int], false, "[1,2]", "xs"), "line 1: xs: got 2 elements, want at most 1"},
+		{runRule(echo[[1]int], false, "[1,2]", "xs"), "line 1: xs must have a length of at most 1, not 2"},
 		{runRule(func() (float64, error) { return math.NaN(), nil }, true, "unread"), `{"result":"NaN","text":"NaN"}`},
 		{runRule(divide, false, "\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
 			"line 2: negative\nline 3: panic in Go code: runtime error: integer divide by zero\n3"},
@@ -198,7 +198,7 @@ func TestTimes(t *testing.T) {
 	later := func(at time.Time) (int, error) { return at.Add(48 * time.Hour).Hour(), nil }
 	for input, want := range map[string]string{
 		"2026-03-07T12:00:00-05:00": "12", "2026-03-07 12:00:00-05": "12", "2026-03-07t12:00:00.5z": "12",
-		"2026-03-07T9:00:00Z": "want a time", "2026-03-07T09:00:00+02:60": "want a time", "2026-03-07T09:00:00,5Z": "want a time",
+		"2026-03-07T9:00:00Z": "must be a time", "2026-03-07T09:00:00+02:60": "must be a time", "2026-03-07T09:00:00,5Z": "must be a time",
 	} {
 		if got := runRule(later, false, strconv.Quote(input), "t"); got != want && !strings.Contains(got, ", "+want) {
 			t.Errorf("%s: got %s, want %s", input, got, want)

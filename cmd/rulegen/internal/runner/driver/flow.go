@@ -171,7 +171,7 @@ func (s *flowServer) flowArguments(text string) ([]reflect.Value, *LineError) {
 		}
 		err := in.Missing.Check(args[i])
 		if err != nil && record.IsScalar(param.Type) {
-			return nil, errorAt(0, "%s: got null, want a value", param.Name)
+			return nil, errorAt(0, "%s needs a value", param.Name)
 		} else if err != nil {
 			return nil, errorAt(0, "%v", err)
 		}

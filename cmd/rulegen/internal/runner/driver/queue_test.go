@@ -26,7 +26,7 @@ func TestConcurrentAnswersKeepTheirOrder(t *testing.T) {
 	for n := range 6000 {
 		if n%1000 == 999 {
 			in.WriteString("true\n")
-			fmt.Fprintf(&want, "line %d: n: got true, want a whole number\n", n+1)
+			fmt.Fprintf(&want, "line %d: n must be a whole number, not true\n", n+1)
 			continue
 		}
 		text, _ := repeat(n)

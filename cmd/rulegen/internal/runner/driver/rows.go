@@ -59,7 +59,7 @@ func (t *table) readHeader(encoded []byte) *LineError {
 	case root == nil:
 		return errorAt(header.Line, "%s", fault.Message)
 	case fault != nil && !t.request.IgnoreUnknown:
-		return errorAt(header.Line, "%s; -ignore-unknown passes over such columns", fault.Message)
+		return unknownAt(header.Line, "%s", fault.Message)
 	}
 	t.root = root
 	for _, c := range header.Cells {

@@ -43,7 +43,7 @@ func TestTable(t *testing.T) {
 		{runTable(echo[host], "addr|h.load|UP|tags\n10.100.100.100|1 000|Yes|a, b", "h"),
 			`{Addr: 10.100.100.100, Load: 1000, Up: true, Tags: ["a", "b"]}`},
 		{runTable(echo[nested], "host.up|ports[0]|ports[1]|wait\n|1||1h\nno|||2m\n|||5", "n"),
-			"{Host: nil, Ports: [1], Wait: 1h0m0s}\n{Host: {Up: false}, Ports: [], Wait: 2m0s}\n" + `line 4: n.Wait: got "5", want a duration such as "1h30m"`},
+			"{Host: nil, Ports: [1], Wait: 1h0m0s}\n{Host: {Up: false}, Ports: [], Wait: 2m0s}\n" + `line 4: n.Wait must be a duration such as "1h30m", not "5"`},
 		{runTable(echo[map[string]any], "zip|m.n|a.ip|a.ok\n01234|2|10.100.100.100|true", "m"),
 			`{"a": {"ip": "10.100.100.100", "ok": true}, "n": 2, "zip": "01234"}`},
 		{runTable(echo[int], "n\n4\n4|90", "n"), "4\n" + `line 3: "90" is in a column that has no header`},
@@ -51,7 +51,7 @@ func TestTable(t *testing.T) {
 		{runTable(echo[int], "n\n100%", "n"), "line 2: n: " + cell.ErrPercentage.Error()},
 		{runTable(echo[time.Time], "t\n2026/1/31 9:30Z", "t"), "2026-01-31T09:30:00Z"},
 		{runTable(add, "B|a\n1|2", "a", "b"), "3"},
-		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b; -ignore-unknown passes over such columns`},
+		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b`},
 		{runTable(add, "a|A", "a", "b"), `line 1: the column "A" gives what another has given`},
 		{runTable(echo[nested], "host|host.up", "n"), `line 1: the column "host.up" gives what another has given`},
 	} {

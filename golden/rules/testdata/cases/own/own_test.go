@@ -13,7 +13,7 @@ func TestJSON(t *testing.T) {
 		`{"tier":"gold","Tier":"gold"}`:                               "Parcel.tier is given twice",
 		`{"TIER":"gold","type":"","inner":{"tier":"gold","type":""}}`: "",
 		`null`:                      "Parcel needs a value",
-		`[]`:                        "Parcel: got a list, want an object",
+		`[]`:                        "Parcel must be an object, not a list",
 		`{"tier":"gold"}`:           "Parcel.type needs a value, but is missing",
 		`{"tier":null,"type":""}`:   "Parcel.tier needs a value, but is null",
 		`{"tier":"glod","type":""}`: `Parcel.tier: "glod" is not a value of Tier`,

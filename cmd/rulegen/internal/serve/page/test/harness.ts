@@ -65,9 +65,9 @@ export class Session {
   };
 }
 
-/** Starts "rulegen serve" in a folder. */
-export async function serve(dir: string) {
-  const server = spawn(RULEGEN, ["serve", "-no-browser", "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
+/** Starts "rulegen serve" in a folder. Port 0 stands for the module's usual one. */
+export async function serve(dir: string, port = "0") {
+  const server = spawn(RULEGEN, ["serve", "-no-browser", "-port", port, "-timeout", "3s"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
   const [address] = (await once(createInterface(server.stdout), "line")) as [string];
   const stop = async () => {
     server.kill("SIGINT");

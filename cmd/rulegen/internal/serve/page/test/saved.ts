@@ -1,8 +1,9 @@
 // What the page says of the saved rules, and what it keeps when the server is lost.
 import assert from "node:assert/strict";
+import { cpSync, rmSync } from "node:fs";
 import { execSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
-import { Session, pageTest } from "./harness";
+import { Session, pageTest, serve } from "./harness";
 
 pageTest("saved: old Go and broken tests are reported", async ({ page, dir, read, write, view, field, see, click, replace, save }) => {
   await click("Generate the Go");
@@ -20,7 +21,7 @@ pageTest("saved: old Go and broken tests are reported", async ({ page, dir, read
   await field("Rule").selectOption("Rate");
   write("past.csv", "zone,colour\n1,red\n2,red\n");
   await page.locator(".drop input").setInputFiles(`${dir}/past.csv`);
-  await see("[role=alert]", "tick “Skip columns that the rules do not know”");
+  await see("[role=alert]", "ticking “Skip columns that the rules do not know”");
   await page.getByLabel("Skip columns").check();
   await see("output", "1 of 2 cases changes");
   assert.equal(await field("Compare with").inputValue(), "commit");
@@ -61,4 +62,36 @@ pageTest("saved: a lost server is no error in the rules, and input outlasts the 
   await next.see(".sample", "some text");
   await next.view("Flows");
   assert.equal(await next.field("name").inputValue(), "Li");
+});
+
+pageTest("saved: work outlasts a restart, and does not show in another module on the same port", async ({ page, dir }) => {
+  const [first, second] = [`${dir}-first`, `${dir}-second`];
+  let port = "0";
+  const visit = async (module: string, work: (session: Session) => Promise<void>) => {
+    const { address, stop } = await serve(module, port);
+    port = new URL(address).port;
+    const session = new Session(await page.context().newPage(), module, address);
+    try {
+      await session.page.goto(address);
+      await session.see(".problem-list", "No problems");
+      await work(session);
+    } finally {
+      await session.page.close();
+      await stop();
+    }
+  };
+  const keptIn = async ({ page, view, field }: Session) => {
+    await view("Regexes");
+    const texts = [await page.locator(".save-status").innerText(), await field("Text to search").innerText()];
+    return [texts[0]?.includes("1 file not saved"), texts[1]?.includes("secret")];
+  };
+  for (const copy of [first, second]) cpSync(dir, copy, { recursive: true });
+  await visit(first, async ({ replace, view, field }) => {
+    await replace('["KP",', '["XX",');
+    await view("Regexes");
+    await field("Text to search").fill("secret");
+  });
+  await visit(second, async (session) => assert.deepEqual(await keptIn(session), [false, false]));
+  await visit(first, async (session) => assert.deepEqual(await keptIn(session), [true, true]));
+  for (const copy of [first, second]) rmSync(copy, { recursive: true });
 });

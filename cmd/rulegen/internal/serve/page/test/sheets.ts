@@ -14,7 +14,7 @@ pageTest("sheets: a two-way table is edited, marks its problems, and shows the c
     { row: 1, column: 3, text: "not DE", kind: "error", cells: ["0:2"] },
     { row: 3, column: 1, text: "> > 5", kind: "error", cells: ["2:0"] },
     { row: 1, column: 3, text: "-", kind: "overlap", cells: ["1:1", "1:2", "2:1", "2:2"] },
-    { row: 3, column: 3, text: "-", kind: "gap", cells: ["1:2"] }, // A gap marks the cell that comes close.
+    { row: 3, column: 3, text: "-", kind: "gap", cells: ["2:2"] },
   ];
   for (const { row, column, text, kind, cells } of problems) {
     await typeInCell(row, column, text);

@@ -67,7 +67,7 @@ pageTest("the form loses nothing of the JSON, and errors have plain words", asyn
   await click("Try this case");
   await see(".outcome [role=alert]", 'o.Items[0].Cents must be a whole number, not "many"');
   await field("Facts as JSON").fill('{"country_code": "FR", "Customer": {}}');
-  await see(".outcome [role=alert]", "o.Customer.Orders is needed, but was not given");
+  await see(".outcome [role=alert]", "o.Customer.Orders is missing");
   await field("Facts as JSON").fill('{"Items": 5}');
   await click("Form");
   await see(".facts", "Items cannot hold 5");
