@@ -200,7 +200,7 @@ func TestTimes(t *testing.T) {
 		"2026-03-07T12:00:00-05:00": "12", "2026-03-07 12:00:00-05": "12", "2026-03-07t12:00:00.5z": "12",
 		"2026-03-07T9:00:00Z": "must be a time", "2026-03-07T09:00:00+02:60": "must be a time", "2026-03-07T09:00:00,5Z": "must be a time",
 	} {
-		if got := runRule(later, false, strconv.Quote(input), "t"); got != want && !strings.Contains(got, ", "+want) {
+		if got := runRule(later, false, strconv.Quote(input), "t"); got != want && !strings.Contains(got, "t "+want) {
 			t.Errorf("%s: got %s, want %s", input, got, want)
 		}
 	}
