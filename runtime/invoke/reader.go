@@ -57,7 +57,7 @@ func (r *Reader) ReadInto(in *Input, text record.JSON, options Options) *record.
 		case record.IsScalar(param.Type), ZeroIsMissing(param.Type):
 			problem = r.argument(in, i, record.JSON("null"), options)
 		default:
-			problem = errorAt(0, "%s is missing: the parameters are %s", param.Name, r.listParams())
+			problem = errorAt(0, "%s is missing: the facts are %s", param.Name, r.listParams())
 		}
 	}
 	return problem
@@ -89,7 +89,7 @@ func (r *Reader) argumentsByName(in *Input, text record.JSON, options Options) *
 		case i < 0 && options.IgnoreUnknown:
 			continue
 		case i < 0:
-			problem := errorAt(member.Offset, "unknown field %q: the parameters are %s", member.Key, r.listParams())
+			problem := errorAt(member.Offset, "unknown field %q: the facts are %s", member.Key, r.listParams())
 			problem.UnknownKey = true
 			return problem
 		case in.Args[i].IsValid():

@@ -120,7 +120,7 @@ func resolve(heading string, params []Param) (path []*Column, unknown string) {
 			return follow(name, params[i].Type, keys[1:])
 		}
 	}
-	return nil, cmp.Or(unknown, "the parameters are "+record.ListSome(names))
+	return nil, cmp.Or(unknown, "the facts are "+record.ListSome(names))
 }
 
 // follow returns a column for a value of type t that is named key, and then one for each of keys,

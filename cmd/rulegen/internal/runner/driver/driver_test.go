@@ -136,7 +136,7 @@ func TestRule(t *testing.T) {
 		{runRule(func() (float64, error) { return math.NaN(), nil }, true, "unread"), `{"result":"NaN","text":"NaN"}`},
 		{runRule(divide, false, "\n"+`{"a":-1,"b":1}`+"\n"+`{"a":1,"b":0}`+"\n"+`[{"b":2,"A":6}]`, "a", "b"),
 			"line 2: negative\nline 3: panic in Go code: runtime error: integer divide by zero\n3"},
-		{runRule(func(a, b []int) (int, error) { return 0, nil }, false, `{"a":[]}`, "a", "b"), "line 1: b is missing: the parameters are a, b"},
+		{runRule(func(a, b []int) (int, error) { return 0, nil }, false, `{"a":[]}`, "a", "b"), "line 1: b is missing: the facts are a, b"},
 		{runRule(echo[string], false, "[\"a,]\\\"\",\r\n{x},\r\"b\",,\n\"c\"\n\"d\", \"e\"]\n[]\n\"f\"\n", "s"), strings.Join([]string{`"a,]\""`,
 			`line 2: not JSON: keys and text go in double quotes, as in {"Name": "Li"}, and true, false and null in small letters`, `"b"`,
 			"line 3: not JSON: a value is missing, or there is a comma too many", "line 4: not JSON: a comma is missing after the value that starts here", `"e"`, `"f"`}, "\n")},

@@ -51,7 +51,7 @@ func TestTable(t *testing.T) {
 		{runTable(echo[int], "n\n100%", "n"), "line 2: n: " + cell.ErrPercentage.Error()},
 		{runTable(echo[time.Time], "t\n2026/1/31 9:30Z", "t"), "2026-01-31T09:30:00Z"},
 		{runTable(add, "B|a\n1|2", "a", "b"), "3"},
-		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the parameters are a, b`},
+		{runTable(add, "a|c", "a", "b"), `line 1: unknown column "c": the facts are a, b`},
 		{runTable(add, "a|A", "a", "b"), `line 1: the column "A" gives what another has given`},
 		{runTable(echo[nested], "host|host.up", "n"), `line 1: the column "host.up" gives what another has given`},
 	} {
