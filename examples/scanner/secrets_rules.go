@@ -17,13 +17,13 @@ const _ = rulegen.RunRulegenAgainV2
 var Secrets = &matching.Set{
 	// 4 of 4 patterns: verified only where one scan of the text finds one of their literal factors.
 	Patterns: []matching.Pattern{
-		// 0: verified at `KEY-----`
+		// 0: verified at `PRIVATE KEY-----`
 		{Name: "private-key", Source: `-----BEGIN (?:[A-Z]+ )*PRIVATE KEY-----`,
 			Program: "[65,90 c45 *1,4 c66 c69 c71 c73 c78 c32 s15 k0 z12 c32>11 c80 c82 c73 c86 c65 c84 c69 c32 c75 c69 c89 c45 *1,4 m"},
-		// 1: verified at `op_live_` `op_test_`
+		// 1: verified at `shop_live_[0-9a-f]{6}` `shop_test_[0-9a-f]{6}`
 		{Name: "shop-token", Source: `\b(shop_(?:live|test)_[0-9a-f]{24})\b`,
 			Groups: ",", Program: "[48,57,97,102 a4 g2 c115 c104 c111 c112 c95 s12 c108 c105 c118 c101>16 c116 c101 c115 c116 c95 k0 *1,23 g3 a4 m"},
-		// 2: verified at `(?i)password` `(?i)passphra` `(?i)pas\xC5\xBFwor` and 4 more
+		// 2: verified at `(?i)password` `(?i)passphrase`
 		{Name: "password", Source: `(?i)[\w.-]{0,30}pass(?:word|phrase)\s*(?::=|[:=])\s*["']([^"'\s]{8,})["']`,
 			Groups: ",", Program: "[45,46,48,57,65,90,95,95,97,122,383,383,8490,8490 [80,80,112,112 [65,65,97,97 [83,83,115,115,383,383 [87,87,119,119 [79,79,111,111 [82,82,114,114 [68,68,100,100 [72,72,104,104 [69,69,101,101 [9,10,12,13,32,32 [58,58,61,61 [34,34,39,39 [0,8,11,11,14,31,33,33,35,38,40,1114111 s60 k0 *2,29 k1 k2 k3 k3 s69 k4 k5 k6 k7>75 k1 k8 k6 k2 k3 k9 s77 k10>75 s80 c58 c61>81 k11 s83 k10>81 k12 g2 k13 *1,7 z92 g3 k12 m"},
 		// 3: verified at `://`
@@ -32,22 +32,27 @@ var Secrets = &matching.Set{
 	},
 	CacheBytes: 8388608,
 	Factors: matching.Factors{
-		Filter: &matching.Teddy{Count: 2, Offset: [4]byte{0, 2}, Set: [4]matching.ByteSet{
-			{Low: [16]byte{12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 1, 0, 0, 0, 2}, High: [16]byte{0, 0, 0, 16, 1, 12, 2, 12, 0, 0, 0, 0, 0, 0, 0, 0}},
-			{Low: [16]byte{0, 0, 0, 4, 0, 8, 0, 0, 0, 1, 0, 0, 0, 0, 0, 18}, High: [16]byte{0, 0, 16, 0, 0, 7, 0, 4, 0, 0, 0, 0, 8, 0, 0, 0}},
+		Filter: &matching.Teddy{Count: 3, Offset: [4]byte{0, 2, 4}, Set: [4]matching.ByteSet{
+			{Low: [16]byte{10, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 1, 0, 10, 0, 6, 0, 0, 0, 0, 0, 0, 0, 0}},
+			{Low: [16]byte{0, 0, 0, 2, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 5}, High: [16]byte{0, 0, 1, 0, 8, 2, 4, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
+			{Low: [16]byte{3, 9, 1, 1, 1, 1, 1, 3, 1, 1, 1, 1, 1, 1, 1, 5}, High: [16]byte{1, 1, 1, 1, 9, 7, 1, 3, 1, 1, 1, 1, 1, 1, 1, 1}},
 		}},
-		Buckets: 164,
-		Slots:   []uint32{0, 0, 3, 4, 5, 6, 7, 8, 8, 8, 8, 9, 10, 10, 10, 11, 11},
-		Masks:   [8]uint64{0, 0, 0xdfdfdf, 0, 0, 0xdfdfdfdfdfdf, 0, 0xdfdfdfdfdfdfdfdf},
-		BitFilter: []uint64{
-			0, 0x540000000000, 0x4100000000000, 0x8000000010, 0x2000000000000000, 0x1000, 0x800000000000010, 0,
-		},
+		FilterBuckets: 0x400,
+		FoldsToASCII:  true,
+		Slots:         []uint32{0, 0, 2, 2, 3, 3, 5, 5, 6},
+		Masks:         [11]uint64{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xdfdfdf},
+		BitFilter:     []uint64{0, 0x80001000, 0, 0x1000000000040},
 		List: []uint64{
-			0xdfdfdfdfdfdfdfdf, 0x4152485053534150, 0x20000003c, 0xdfdfdfffffdfdfdf, 0x524f57bfc5534150, 0x20000003c,
-			0xffffffffdfdf, 0xbfc5bfc54150, 0x20000003c, 0xffffffffffffffff, 0x5f6576696c5f706f, 0x100000004, 0xdfdfdfffffdfdfdf,
-			0x524850bfc5534150, 0x20000003c, 0xffffffffffffffff, 0x5f747365745f706f, 0x100000004, 0xdfdfdfdfffffdfdf,
-			0x52485053bfc54150, 0x20000003c, 0xffffffffffffffff, 0x2d2d2d2d2d59454b, 0x17, 0xffffff, 0x2f2f3a, 0x300000017,
-			0xdfdfdfdfffffdfdf, 0x524f5753bfc54150, 0x20000003c, 0xdfdfdfdfdfdfdfdf, 0x44524f5753534150, 0x20000003c,
+			0x44524f5753534150, 0, 0, 0x20000003c, 0x4152485053534150, 0x4553, 1, 0x20000003c, 0x2f2f3a, 0, 2, 0x300000017,
+			0x76696c5f706f6873, 0x2020202020205f65, 3, 0x100000002, 0x7365745f706f6873, 0x2020202020205f74, 3, 0x100000002,
+			0x2045544156495250, 0x2d2d2d2d2d59454b, 4, 0xf,
+		},
+		Shapes: []matching.FactorShape{
+			{Mask: [2]uint64{0xdfdfdfdfdfdfdfdf, 0}},
+			{Mask: [2]uint64{0xdfdfdfdfdfdfdfdf, 0xdfdf}},
+			{Mask: [2]uint64{0xffffff, 0}},
+			{Mask: [2]uint64{0xffffffffffffffff, 0xa0a0a0a0a0a0ffff}, BeginsWord: true, RunFrom: 10, RunTo: 16, Run: &matching.ByteSet{Low: [16]byte{1, 3, 3, 3, 3, 3, 3, 1, 1, 1, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0}}},
+			{Mask: [2]uint64{0xffffffffffffffff, 0xffffffffffffffff}},
 		},
 	},
 }

@@ -21,6 +21,7 @@ var setExamples = [][]string{
 	{`(?:^|\PL)жук(?:\PL|$)`, `\pL+ing`, `^\p{Lu}\pL`, `\pN\p{Greek}$`, `\pL\pN`},
 	{`[A-Z]{4}\d{3}\w{2}-\d`, `\w{7}:\b`, `^\S{1,40} ready$`, `ready (.+) *$`, `(fixed)/prefixes\d`, `né(?:wide|chars)+ next`, `\w+@`},
 	{`(?:a{0,32}?)+b?`, `(?:x{0,33}?y?)*x`, `go.{0,32}?o`, `^.{0,40}z`, `[ab]{0,34}b`},
+	{`(?i)risks`, `(?i)\bkiosks\b`, `ſk`, `risk`, `[ſé]k\d`, `\b[a-f0-9]{18}\b`, `(?i)\bs\.[a-z0-9]{9}`, `(?i)\w*(?:bot|spiders?)`, `exactly16letters`, `(?i)more than sixteen bytes`, `^curl/`, `lib$`},
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 
@@ -46,9 +47,10 @@ func TestSets(t *testing.T) {
 		{technique.SetScan, technique.SetCache},
 		{technique.SetScan, technique.SetBackward, technique.SetUnions},
 		{technique.SetScan, forced(technique.SetBackward)},
-		{technique.SetUnions, forced(technique.SetScan), forced(technique.SetFilter)},
-		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, forced(technique.SetStride), forced(technique.SetLongGrams)},
-		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, technique.SetStride, technique.SetLongGrams},
+		{technique.SetUnions, forced(technique.SetScan), forced(technique.SetFilter), technique.SetBothScans, technique.SetScanAnchored},
+		{forced(technique.SetScan), forced(technique.SetScanAnchored), forced(technique.SetBothScans), forced(technique.SetStride), technique.SetLongStride},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, forced(technique.SetLongStride), forced(technique.SetLongGrams)},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, technique.SetStride, technique.SetLongGrams, technique.SetFoldToASCII},
 	}
 	for _, name := range technique.ForSets {
 		if !slices.Contains(slices.Concat(settings...), name) {
@@ -63,7 +65,7 @@ func TestSets(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 3))}
 	for _, setting := range settings {
-		sets := append([][]string{maker.nearLiterals(40, 3+maker.IntN(4))}, setExamples...)
+		sets := append([][]string{maker.nearLiterals(40, 3+maker.IntN(12))}, setExamples...)
 		for range 3 * *scale {
 			var patterns []string
 			for _, e := range append(maker.patterns(8), maker.widePatterns(2)...)[:1+maker.IntN(10)] {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // Check returns an error if the plan breaks an invariant that the runtime relies on. The runtime
@@ -14,19 +15,26 @@ func (s *Set) Check() error {
 	if len(s.Members) != len(s.Source.Members) {
 		return fmt.Errorf("%d patterns were planned, of %d", len(s.Members), len(s.Source.Members))
 	}
-	hasFactors := false
+	g := s.Grams
+	if g != (GramLayout{}) && (g.Bits < 1 || g.Length < ShortestGram || g.Length > LongestGram || !slices.Contains([]int{1, 2, 4}, g.Stride)) {
+		return fmt.Errorf("no kernel looks up %d bytes by %d bits at a stride of %d", g.Length, g.Bits, g.Stride)
+	}
+	isSought := func(bucket int) bool {
+		if bucket >= matching.FirstFilterBucket {
+			return bucket < matching.Buckets && s.Filter != nil
+		}
+		return bucket >= 0 && g.Stride > 0 && bucket < g.Buckets()
+	}
 	for i, member := range s.Members {
-		if err := member.check(); err != nil {
+		err := member.check()
+		for _, factor := range member.Factors {
+			if !isSought(factor.Bucket) {
+				err = fmt.Errorf("neither a filter nor a table of n-grams looks for bucket %d", factor.Bucket)
+			}
+		}
+		if err != nil {
 			return fmt.Errorf("pattern %d, %.200q: %w", i, member.Pattern.Source, err)
 		}
-		hasFactors = hasFactors || len(member.Factors) > 0
-	}
-	hasGrams := s.GramBits > 0
-	switch {
-	case hasFactors && (s.Filter != nil) == hasGrams:
-		return errors.New("the scan needs either a filter or a table of n-grams")
-	case hasGrams && (s.GramBits > MaxGramBits || s.GramLength < ShortGram || s.GramLength > LongGram || s.Stride < 1 || s.Stride > 2):
-		return fmt.Errorf("no kernel looks up %d bytes by %d bits at a stride of %d", s.GramLength, s.GramBits, s.Stride)
 	}
 	return nil
 }
@@ -49,24 +57,30 @@ func (m Member) check() error {
 // short texts that the set scans for, or if a factor exceeds the runtime's limits.
 func (m Member) checkFactors() error {
 	program := m.Pattern.Program
-	var byRole [BeforeGap + 1][]int         // the instructions that have factors in each role
+	var byRole [Whole + 1][]int             // the instructions that have factors in each role
 	firstBytes := map[int]pattern.ByteSet{} // of the factors of each instruction
 	for _, factor := range m.Factors {
 		pc := factor.Instruction
 		switch {
 		case pc < 0 || pc >= len(program) || program[pc].Op != pattern.Consume:
 			return fmt.Errorf("instruction %d has a literal factor, but consumes nothing", pc)
-		case len(factor.Bytes) == 0 || len(factor.Bytes) > FactorSize || factor.Bucket < 0 || factor.Bucket >= Buckets:
-			return fmt.Errorf("the runtime has no place for a literal factor of %d bytes in bucket %d", len(factor.Bytes), factor.Bucket)
+		case len(factor.Bytes) == 0 || len(factor.Bytes) > matching.FactorSize:
+			return fmt.Errorf("the runtime has no place for a literal factor of %d bytes", len(factor.Bytes))
 		}
 		byRole[factor.Role], firstBytes[pc] = append(byRole[factor.Role], pc), firstBytes[pc].Union(factor.Bytes[0])
 	}
+	foldsToASCII := slices.ContainsFunc(m.Factors, func(w Factor) bool { return w.FoldsToASCII })
 	for _, factor := range m.Factors {
-		if pc := factor.Instruction; program[pc].Set.FirstBytes().Overlaps(firstBytes[pc].Not()) {
+		pc := factor.Instruction
+		chars := program[pc].Set
+		if foldsToASCII {
+			chars = FoldedToASCII(chars)
+		}
+		if chars.FirstBytes().Overlaps(firstBytes[pc].Not()) {
 			return fmt.Errorf("instruction %d consumes a character that begins none of its literal factors", pc)
 		}
 	}
-	for pc, reached := range reachable(program, slices.Concat(byRole[Ordinary], byRole[AfterGap])) {
+	for pc, reached := range reachable(program, slices.Concat(byRole[Ordinary], byRole[Whole], byRole[AfterGap])) {
 		if reached && program[pc].Op == pattern.Match {
 			return errors.New("a match can avoid all of its literal factors")
 		}

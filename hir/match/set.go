@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -19,12 +20,23 @@ type Set struct {
 	// instructions gets more on top.
 	CacheBytes int
 
-	// Filter, if set, finds the candidates, which are the positions at which a literal factor may
-	// begin. Otherwise a hash table with 1<<GramBits entries finds them. At every Stride-th
-	// position, the next GramLength bytes are looked up in that table.
-	Filter                       *Filter
-	GramLength, GramBits, Stride int
+	// Filter and a table of n-grams find the candidates, which are the positions at which a literal
+	// factor may begin. A factor's Bucket says which of the two finds it. Filter is nil, or Grams is
+	// zero, if it has no factor to find.
+	Filter *Filter
+	Grams  GramLayout
 }
+
+// GramLayout describes a [matching.GramTable]. At every Stride-th position of a text, the next
+// Length bytes are looked up among its 1<<Bits entries.
+type GramLayout struct{ Length, Bits, Stride int }
+
+// Buckets returns the number of buckets that the table tells apart.
+func (l GramLayout) Buckets() int { return 8 / l.Stride }
+
+// MostGrams returns how many n-grams may set one bit in the table's entries. With more, so few
+// entries would lack the bit that it counts as set in all.
+func (l GramLayout) MostGrams() int { return 1 << l.Bits }
 
 // Route is the way in which a set finds out whether one of its patterns matches.
 type Route uint8
@@ -69,13 +81,11 @@ type Member struct {
 	Cost       float64 // the estimated nanoseconds that it adds for each byte of text
 }
 
-// The limits of the runtime's scan for literal factors.
+// The limits of a table of n-grams.
 const (
-	FactorSize  = 8  // the most bytes in a literal factor
-	Buckets     = 8  // how many groups the factors are divided into
-	ShortGram   = 3  // the fewest bytes in an n-gram
-	LongGram    = 4  // the most bytes in an n-gram
-	MaxGramBits = 15 // the most bits in the hash of an n-gram
+	ShortestGram = 3 // the fewest bytes in an n-gram
+	LongestGram  = 6 // the most bytes in an n-gram
+	Samples      = 4 // how many n-grams of the text decide about one candidate
 )
 
 // Factor is a literal factor: a short sequence of byte sets that the text may hold next when a
@@ -84,11 +94,16 @@ const (
 type Factor struct {
 	Instruction int
 	Bytes       []pattern.ByteSet
-	Bucket      int // the group, from 0 to 7, in which the scan looks for it
+	Bucket      int // the group in which the scan looks for it: see [matching.Factors]
 	Role        Role
+	// FoldsToASCII says that Bytes has s for a long s, or k for a Kelvin sign, so that the factor is
+	// found only by a scan that replaces those characters in the text.
+	FoldsToASCII bool
+	// BeginsWord says that Bytes begins with a word character, and that the pattern has \b before it.
+	BeginsWord bool
 }
 
-// Role says what the search does at an occurrence of a literal factor. The last two roles are for a
+// Role says what the search does at an occurrence of a literal factor. AfterGap and BeforeGap are for a
 // pattern with a long gap, such as begin.*end.
 type Role uint8
 
@@ -98,54 +113,109 @@ const (
 	AfterGap             // verify it here, but only if a BeforeGap factor has occurred
 	// BeforeGap factors are never verified. The search only notes that one has occurred.
 	BeforeGap
+	// Whole is like Ordinary, but whatever passes the test of [Factor.Masked] is a match of the pattern.
+	Whole
 )
 
-// Masked returns a quick test for the factor on eight bytes of text, read as a little-endian
-// number. Wherever the factor occurs, those bytes ANDed with mask equal value.
-func (w Factor) Masked() (mask, value uint64) {
+// Masked returns a quick test for the factor on 16 bytes of text, read as two little-endian
+// numbers. Wherever the factor occurs, those bytes ANDed with mask equal value.
+func (w Factor) Masked() (mask, value [2]uint64) {
 	for i, set := range w.Bytes {
 		free, ones, _ := set.Masked()
-		mask, value = mask|uint64(^free)<<(8*i), value|uint64(ones&^free)<<(8*i)
+		mask[i/8] |= uint64(^free) << (i % 8 * 8)
+		value[i/8] |= uint64(ones&^free) << (i % 8 * 8)
 	}
 	return mask, value
+}
+
+// Run returns the longest stretch of the factor's offsets that have one and the same set of bytes,
+// among those that [Factor.Masked] tests only roughly. It is empty if no stretch is worth a test.
+func (w Factor) Run() (from, to int) {
+	const shortest = 4
+	for start, end := 0, 1; start < len(w.Bytes); start, end = end, end+1 {
+		for end < len(w.Bytes) && w.Bytes[end] == w.Bytes[start] {
+			end++
+		}
+		if end-start >= max(shortest, to-from+1) {
+			if _, _, exact := w.Bytes[start].Masked(); !exact {
+				from, to = start, end
+			}
+		}
+	}
+	return from, to
 }
 
 // FixedLength counts the leading offsets of the factor at which only one byte can stand, ignoring
 // the case of letters.
 func (w Factor) FixedLength() (count int) {
-	for count < len(w.Bytes) && w.Folded(count).Len() == 1 {
+	for count < len(w.Bytes) && Caseless(w.Bytes[count]).Len() == 1 {
 		count++
 	}
 	return count
 }
 
-// Folded returns the bytes that can stand at an offset of the factor, each with bit 0x20 cleared.
-// That is how the table of n-grams ignores case. Past the end of the factor, any byte can stand.
-func (w Factor) Folded(offset int) pattern.ByteSet {
-	set := pattern.ByteSet{}.Not()
-	if offset < len(w.Bytes) {
-		set = w.Bytes[offset]
-	}
+// Caseless returns the bytes of set, each with bit 0x20 cleared, which tells a letter's cases apart.
+func Caseless(set pattern.ByteSet) pattern.ByteSet {
 	for i, word := range set {
 		set[i] = uint64(uint32(word | word>>32))
 	}
 	return set
 }
 
-// Grams counts the different case-folded n-grams of the given length that can begin at an offset of
-// the factor.
-func (w Factor) Grams(offset, length int) int {
-	count := 1
+// FoldedToASCII returns set with s in place of U+017F (long s), and k in place of U+212A (Kelvin sign).
+func FoldedToASCII(set pattern.Set) pattern.Set {
+	for _, pair := range [][2]rune{{'\u017F', 's'}, {'\u212A', 'k'}} {
+		if set.Has(pair[0]) {
+			set = set.Minus(pattern.SetOf(pair[0])).Union(pattern.SetOf(pair[1]))
+		}
+	}
+	return set
+}
+
+// Symbols returns a bit for the symbol of each byte in set. A symbol is the low five bits of a byte,
+// which is all that a table of n-grams sees.
+func Symbols(set pattern.ByteSet) uint32 {
+	all := set[0] | set[1] | set[2] | set[3]
+	return uint32(all | all>>32)
+}
+
+// Symbols returns the [Symbols] that can stand at an offset of the factor. Before the factor and
+// after it, all can.
+func (w *Factor) Symbols(offset int) uint32 {
+	if offset < 0 || offset >= len(w.Bytes) {
+		return 1<<32 - 1
+	}
+	return Symbols(w.Bytes[offset])
+}
+
+// Grams is a set of n-grams: the [Symbols] that can stand at each offset, and then zeros.
+type Grams [LongestGram]uint32
+
+// Grams returns the n-grams of length symbols that can begin at an offset of the factor.
+func (w *Factor) Grams(offset, length int) (grams Grams) {
 	for i := range length {
-		count *= w.Folded(offset + i).Len()
+		grams[i] = w.Symbols(offset + i)
+	}
+	return grams
+}
+
+// Count returns the number of n-grams in g.
+func (g Grams) Count() float64 {
+	count := 1.0
+	for _, symbols := range g {
+		count *= float64(max(bits.OnesCount32(symbols), 1))
 	}
 	return count
 }
 
 func (w Factor) String() string {
 	text, flags := "", ""
-	for _, set := range w.Bytes {
+	from, to := w.Run()
+	for i, set := range w.Bytes {
 		switch b := set.First(); {
+		case i == from && from < to:
+			text += fmt.Sprintf("%s{%d}", set.String(), to-from)
+		case from < i && i < to:
 		case set.Len() == 1 && ' ' <= b && b <= '~':
 			text += string(rune(b))
 		case set.Len() == 1:
@@ -156,7 +226,7 @@ func (w Factor) String() string {
 			text += set.String()
 		}
 	}
-	return [...]string{BeforeGap: "after "}[w.Role] + "`" + flags + text + "`"
+	return [...]string{BeforeGap: "after ", Whole: ""}[w.Role] + "`" + flags + text + "`"
 }
 
 // On returns the indexes of the members that take the given route.
@@ -182,11 +252,11 @@ func (s *Set) Division() (lines []string) {
 
 func (s *Set) String() string {
 	lines := s.Division()
-	switch {
-	case s.Filter != nil:
+	if g := s.Grams; g.Stride > 0 {
+		lines = append(lines, fmt.Sprintf("the scan looks up %d bytes in a table of %d, and moves on by %d", g.Length, 1<<g.Bits, g.Stride))
+	}
+	if s.Filter != nil {
 		lines = append(lines, "the scan looks for "+s.Filter.String())
-	case s.GramBits > 0:
-		lines = append(lines, fmt.Sprintf("the scan looks up %d bytes in a table of %d, and moves on by %d", s.GramLength, 1<<s.GramBits, s.Stride))
 	}
 	order := make([]int, len(s.Members))
 	for i := range order {

@@ -41,13 +41,17 @@ const (
 
 // The techniques for a regex set.
 const (
-	SetScan      = "set-scan"       // a pattern runs only where a scan finds one of its literal factors
-	SetUnions    = "set-unions"     // patterns that are not scanned for share automata
-	SetBackward  = "set-backward"   // shared automata read backwards for patterns that begin with counted loops
-	SetCache     = "set-cache"      // an automaton keeps megabytes of states, and not just a few states
-	SetFilter    = "set-filter"     // the scan is a vector filter, and not a table of n-grams
-	SetStride    = "set-stride"     // the table of n-grams is consulted at every second byte only
-	SetLongGrams = "set-long-grams" // an n-gram has four bytes, and not three
+	SetScan         = "set-scan"          // a pattern runs only where a scan finds one of its literal factors
+	SetScanAnchored = "set-scan-anchored" // the scan also finds a few patterns such as ^curl
+	SetUnions       = "set-unions"        // patterns that are not scanned for share automata
+	SetBackward     = "set-backward"      // shared automata read backwards for patterns that begin with counted loops
+	SetCache        = "set-cache"         // an automaton keeps megabytes of states, and not just a few states
+	SetFilter       = "set-filter"        // the scan uses a vector filter
+	SetBothScans    = "set-both-scans"    // a vector filter finds the shortest factors, and a table of n-grams the others
+	SetStride       = "set-stride"        // the table of n-grams is not consulted at every byte
+	SetLongStride   = "set-long-stride"   // the table is consulted at every fourth byte only
+	SetLongGrams    = "set-long-grams"    // an n-gram has more than three bytes
+	SetFoldToASCII  = "set-fold-to-ascii" // the scan reads a long s as s and a Kelvin sign as k
 )
 
 var (
@@ -58,12 +62,12 @@ var (
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
-	ForSets = []string{SetScan, SetUnions, SetBackward, SetCache, SetFilter, SetStride, SetLongGrams}
+	ForSets = []string{SetScan, SetScanAnchored, SetUnions, SetBackward, SetCache, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams, SetFoldToASCII}
 )
 
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
 	ForcibleForRegexes = []string{Parts, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
-	ForcibleForSets    = []string{SetScan, SetBackward, SetFilter, SetStride, SetLongGrams}
+	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams}
 )

@@ -32,7 +32,7 @@ func TestKernelsStayInsideTheString(t *testing.T) {
 		}
 	}
 	checkKernels(t, r, page, []int{0, size})
-	for length := gramBlock + gramLag; length <= 8*candidateBatch+gramLag; length += gramBlock {
+	for length := FactorSize; length <= windowSize+100; length += 1 + length/128*31 {
 		checkCandidates(t, r, page[:length])
 		checkCandidates(t, r, page[size-length:])
 	}

@@ -192,9 +192,13 @@ func (set *Set) Which(s string) iter.Seq[int] {
 
 func (set *Set) which(s string, yield func(int) bool) {
 	search := set.search(s, askWhich)
+	if search.least == len(set.Patterns) {
+		search.release()
+		return
+	}
 	defer search.release()
-	for w, word := range search.found {
-		for ; word != 0; word &= word - 1 {
+	for w := search.least / 64; w < len(search.found); w++ {
+		for word := search.found[w]; word != 0; word &= word - 1 {
 			if !yield(64*w + bits.TrailingZeros64(word)) {
 				return
 			}

@@ -1,87 +1,154 @@
 //go:build !purego && gc
 
-// The AVX2 version of findCandidatesPortable, which looks up eight n-grams with one gather. Lane j
-// of a load at offset k holds the n-gram at position 4j+k. Its table entry belongs k bytes further
-// on in the result than the lane does, so the top k bytes of the entry go to the next lane.
+// The AVX2 version of findCandidatesPortable. It hashes each sample in an ordinary register, and
+// inserts its table entry into a vector. That is faster than a gather, which is slow on AMD's
+// processors and on many of Intel's, and it allows n-grams of up to eight bytes.
+//
+// Element j of the k-th vector of a block holds the entry of sample 4j+k. Each vector is then moved up
+// by k bytes, which puts all the bytes that concern one candidate in the same place.
 
 #include "go_asm.h"
 #include "textflag.h"
 
-// GRAMS gives v the table entries of the n-grams at offset, and at every fourth byte after it.
-#define GRAMS(offset, v) \
-	VPAND      offset(SI), Y12, Y0; \
-	VPMULLD    Y13, Y0, Y0; \
-	VPSRLD     $17, Y0, Y0; \
-	VPAND      Y14, Y0, Y0; \
-	VPCMPEQD   Y7, Y7, Y7; \
-	VPXOR      v, v, v; \
-	VPGATHERDD Y7, (BX)(Y0*4), v
+// HASH_GRAM gives AX the hash of the n-gram at offset.
+#define HASH_GRAM(offset) \
+	ANDNQ (offset)(R15), R8, AX; \
+	IMULQ R9, AX; \
+	SHRXQ R11, AX, AX
 
-// MERGE_GRAMS moves the entries in v up by some bits: Y1 gets what stays in each lane, and Y5 what leaves it.
-#define MERGE_GRAMS(bits, v) \
-	VPSLLD $bits, v, Y0; \
-	VPSRLD $(32-bits), v, v; \
-	VPOR   Y0, Y1, Y1; \
-	VPOR   v, Y5, Y5
+// ENTRIES gives v the table entries of samples k, k+4, k+8 and k+12, with the open bits set.
+#define ENTRIES(k, stride, v) \
+	HASH_GRAM(k*stride); \
+	VMOVD   (BX)(AX*4), v; \
+	HASH_GRAM((k+4)*stride); \
+	VPINSRD $1, (BX)(AX*4), v, v; \
+	HASH_GRAM((k+8)*stride); \
+	VPINSRD $2, (BX)(AX*4), v, v; \
+	HASH_GRAM((k+12)*stride); \
+	VPINSRD $3, (BX)(AX*4), v, v; \
+	VPOR    X12, v, v
 
-// func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64)
-TEXT ·findCandidates(SB), NOSPLIT, $0-56
-	CMPB         ·useVector(SB), $0
-	JEQ          portable
-	MOVQ         w+0(FP), AX
-	MOVQ         batch_base+8(FP), SI
-	MOVQ         batch_len+16(FP), R10
-	MOVQ         candidates+32(FP), DI
-	SHRQ         $3, R10
-	MOVQ         Factors_Grams(AX), BX
-	MOVQ         (Factors_Grams+8)(AX), DX
-	DECQ         DX
-	VMOVD        DX, X14
-	VPBROADCASTD X14, Y14
-	VPBROADCASTD Factors_Multiplier(AX), Y13
-	VPBROADCASTD Factors_GramMask(AX), Y12
-	MOVQ         before+24(FP), DX
-	VMOVD        DX, X6
-	VPBROADCASTD X6, Y6
-	VPCMPEQD     Y11, Y11, Y11
-	XORL         CX, CX
-	XORL         R12, R12
+// COPY_END copies the 16 bytes that begin back bytes before the end of the text, or else its first
+// 16. SI points to the text and R13 to its end, and a byte's copy lies R14 bytes from the byte.
+#define COPY_END(back) \
+	LEAQ    -back(R13), AX; \
+	CMPQ    AX, SI; \
+	CMOVQLT SI, AX; \
+	VMOVDQU (AX), X0; \
+	VMOVDQU X0, (AX)(R14*1)
 
-block:
-	GRAMS(0, Y1)
-	GRAMS(2, Y2)
-	VPXOR Y5, Y5, Y5
-	MERGE_GRAMS(16, Y2)
-	CMPQ  Factors_Stride(AX), $1
-	JNE   merged
-	GRAMS(1, Y3)
-	GRAMS(3, Y4)
-	MERGE_GRAMS(8, Y3)
-	MERGE_GRAMS(24, Y4)
+// PICK_SOURCE points R15 to the bytes at SI: in the text itself up to R13, and then in the copy of its end.
+#define PICK_SOURCE \
+	LEAQ    (SI)(R14*1), R15; \
+	CMPQ    SI, R13; \
+	CMOVQLE SI, R15
 
-merged:
-	VPERM2I128 $0x21, Y5, Y6, Y0
-	VPALIGNR   $12, Y0, Y5, Y0
-	VMOVDQA    Y5, Y6
-	VPOR       Y0, Y1, Y1
-	VPCMPEQQ   Y11, Y1, Y0
-	VPXOR      Y11, Y1, Y1
-	VMOVDQU    Y1, (DI)(CX*8)
-	VMOVMSKPD  Y0, DX
-	XORL       $15, DX
-	SHLXQ      CX, DX, DX
-	ORQ        DX, R12
-	ADDQ       $32, SI
-	ADDQ       $4, CX
-	CMPQ       CX, R10
-	JLT        block
+// MERGE_ENTRIES looks up the k-th vector of a block, and ANDs it into X1. The vector before holds the
+// k-th vector of the block before, whose top k bytes belong to this block.
+#define MERGE_ENTRIES(k, stride, before) \
+	ENTRIES(k, stride, X2); \
+	VPALIGNR $(16-k), before, X2, X0; \
+	VMOVDQA  X2, before; \
+	VPAND    X0, X1, X1
 
-	VEXTRACTI128 $1, Y6, X6
-	VPEXTRD      $3, X6, DX
-	VZEROUPPER
-	MOVQ         R12, nonZero+40(FP)
-	MOVQ         DX, after+48(FP)
-	RET
+// GRAM_BLOCK computes two words of candidates from R15, and moves SI past their 16 samples.
+#define GRAM_BLOCK(stride) \
+	ENTRIES(0, stride, X1); \
+	MERGE_ENTRIES(1, stride, X3); \
+	MERGE_ENTRIES(2, stride, X4); \
+	MERGE_ENTRIES(3, stride, X5); \
+	VMOVDQU   X1, (DI)(CX*8); \
+	VPCMPEQQ  X11, X1, X0; \
+	VMOVMSKPD X0, DX; \
+	XORL      $3, DX; \
+	SHLXQ     CX, DX, DX; \
+	ORQ       DX, R12; \
+	ADDQ      $2, CX; \
+	ADDQ      $(16*stride), SI; \
+	CMPQ      SI, R10
+
+// func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool)
+TEXT ·findCandidates(SB), NOSPLIT, $0-49
+	CMPB ·useVector(SB), $0
+	JEQ  portable
+	JMP  lookUpGrams<>(SB)
 
 portable:
 	JMP ·findCandidatesPortable(SB)
+
+// The frame holds the last 80 bytes of the text, and then 96 zeros. A block that would reach past the
+// end of the text is read from there. The copy is made first, so that it is in the cache by then.
+TEXT lookUpGrams<>(SB), NOSPLIT, $176-49
+	MOVQ         s_base+8(FP), SI
+	MOVQ         s_len+16(FP), R13
+	ADDQ         SI, R13
+	LEAQ         80(SP), R14
+	SUBQ         R13, R14
+	VPXOR        X7, X7, X7                     // later the OR of all bytes of text
+	VMOVDQU      X7, 80(SP)
+	VMOVDQU      X7, 96(SP)
+	VMOVDQU      X7, 112(SP)
+	VMOVDQU      X7, 128(SP)
+	VMOVDQU      X7, 144(SP)
+	VMOVDQU      X7, 160(SP)
+	COPY_END(16)
+	COPY_END(32)
+	COPY_END(48)
+	MOVQ         t+0(FP), AX
+	MOVQ         size+24(FP), R10
+	MOVQ         candidates+32(FP), DI
+	ADDQ         SI, R10
+	MOVQ         GramTable_Entries(AX), BX
+	LZCNTQ       (GramTable_Entries+8)(AX), R11
+	INCL         R11
+	MOVQ         GramTable_Mask(AX), R8
+	NOTQ         R8
+	MOVQ         GramTable_Multiplier(AX), R9
+	VPBROADCASTD GramTable_Open(AX), X12
+	VPXOR        X11, X11, X11
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	VPXOR        X5, X5, X5
+	XORL         CX, CX
+	XORL         R12, R12
+	CMPQ         GramTable_Stride(AX), $2
+	LEAQ         -24(R13), R13                  // a block reads 16*stride+8 bytes
+	JLT          stride1
+	LEAQ         -16(R13), R13
+	JEQ          stride2
+	COPY_END(24)                                // R13 is now 40 bytes before the end
+	COPY_END(40)
+	SUBQ         $32, R13
+
+stride4:
+	PICK_SOURCE
+	VPOR (R15), X7, X7
+	VPOR 16(R15), X7, X7
+	VPOR 32(R15), X7, X7
+	VPOR 48(R15), X7, X7
+	GRAM_BLOCK(4)
+	JCS  stride4
+	JMP  done
+
+stride2:
+	PICK_SOURCE
+	VPOR (R15), X7, X7
+	VPOR 16(R15), X7, X7
+	GRAM_BLOCK(2)
+	JCS  stride2
+	JMP  done
+
+stride1:
+	PICK_SOURCE
+	VPOR (R15), X7, X7
+	GRAM_BLOCK(1)
+	JCS  stride1
+
+done:
+	PICK_SOURCE
+	VPOR      (R15), X7, X7
+	VPMOVMSKB X7, AX
+	TESTL     AX, AX
+	SETEQ     isASCII+48(FP)
+	MOVQ      R12, nonZero+40(FP)
+	RET

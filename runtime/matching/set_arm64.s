@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// NEON has no gather, so this is the portable code.
+// On arm64 this kernel is the portable code.
 //
-// func findCandidates(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64)
-TEXT ·findCandidates(SB), NOSPLIT, $0-56
+// func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool)
+TEXT ·findCandidates(SB), NOSPLIT, $0-49
 	JMP ·findCandidatesPortable(SB)

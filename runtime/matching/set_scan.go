@@ -1,67 +1,94 @@
 package matching
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+	"strings"
+)
 
 // Factors holds the tables by which one scan finds the literal factors of a set's patterns. A
-// literal factor is a string of up to eight bytes, some of which may vary. Every match of a pattern
-// contains one of that pattern's factors.
+// literal factor is a string of up to [FactorSize] bytes, some of which may vary. Every match of a
+// pattern contains one of that pattern's factors.
 //
-// The factors are divided into eight buckets, by how many of their first bytes are fixed. The scan
-// has three steps, each of which sees fewer positions than the one before:
+// The factors are divided into buckets, by how many of their first bytes are fixed. The scan takes
+// the text a window at a time, in three steps, each of which sees fewer positions than the last:
 //
-//  1. Filter or Grams finds the candidates: the positions, each with a bucket, at which a factor may begin.
-//  2. The bytes at a candidate are masked, hashed, and tested in BitFilter.
-//  3. Slots leads from that hash to a few factors in List, which are compared with the text.
+//  1. Grams and Filter find the candidates: the positions, each with a bucket, at which a factor may begin.
+//  2. The bytes at a candidate are masked, hashed, and tested in BitFilter. One that passes is a hit.
+//  3. Slots leads from the hash of a hit to a few factors in List, which are compared with the text.
 type Factors struct {
-	// Filter finds the candidates if the factors are few. It does not tell buckets apart, so each
-	// of its candidates counts for every bucket that has a bit in Buckets.
+	// Grams finds the factors of the first 8/Stride buckets.
+	Grams GramTable
+	// Filter finds the factors of the buckets from [FirstFilterBucket] on, which are few. It does not
+	// tell them apart, so each of its candidates counts for every bucket with a bit in FilterBuckets.
 	Filter interface {
 		Next(s string, from int) (base int, mask uint64)
 	}
-	Buckets uint8
-	// Grams finds the candidates if Filter is nil. It is a hash table of n-grams, whose length is a
-	// power of two. An n-gram is four bytes of text ANDed with GramMask, which keeps three or four
-	// bytes and clears the bit that tells a letter's cases apart. The entry at an n-gram's
-	// [GramHash] has bit 8*(3-k)+b set if no factor of bucket b has that n-gram at offset k, for k
-	// from 0 to 3. The table is consulted at every Stride-th byte, where Stride is 1 or 2.
-	Grams                []uint32
-	GramMask, Multiplier uint32
-	Stride               int
+	FilterBuckets uint16
+	// FoldsToASCII says that the factors have s for U+017F (long s) and k for U+212A (Kelvin sign), so
+	// that the scan must replace those characters in the text too. They are the only wide characters
+	// that (?i) takes for ASCII letters, and (?i)risks would otherwise need eight factors.
+	FoldsToASCII bool
 
 	// Masks holds, for each bucket, the bits of eight bytes that are fixed in all its factors.
-	Masks [8]uint64
+	Masks [Buckets]uint64
 	// BitFilter has a bit set for the [SlotHash] of each factor. Its length is a power of two.
 	BitFilter []uint64
 	// Slots is the hash table of the factors. A factor's slot is its SlotHash divided by 64, modulo
 	// len(Slots)-1, which is a power of two. Slot n holds the factors from Slots[n] to just before
 	// Slots[n+1].
 	Slots []uint32
-	// List has three words for each factor. Eight bytes of text, ANDed with the first word, must
-	// equal the second. The third word is the number of the pattern times 1<<32, plus the factor's
-	// role, plus the instruction that consumes the factor's first character. For a pattern with a
-	// Literal, the factor's offset in the Literal replaces the instruction.
-	List []uint64
+	// List has four words for each factor:
+	//   - two that 16 bytes of text must equal, once they are ANDed with the Mask of its shape;
+	//   - the index of its shape in Shapes;
+	//   - the number of its pattern times 1<<32, plus its role, plus the instruction that consumes its
+	//     first character. For a pattern with a Literal, the offset in that replaces the instruction.
+	List   []uint64
+	Shapes []FactorShape
 }
 
-const factorWords = 3
+// FactorShape is the part of a literal factor's description that many factors of a set share.
+type FactorShape struct {
+	// Mask has the bits that are fixed in the factor's 16 bytes, read as two little-endian numbers.
+	Mask [2]uint64
+	// BeginsWord says that no word character can come before the factor, as in \bkey.
+	BeginsWord bool
+	// A mask tests a set such as [0-9a-f] only roughly. So the bytes from offset RunFrom to just
+	// before RunTo must also be in Run. RunTo is 0 if the factor has no long run of one set.
+	RunFrom, RunTo int
+	Run            *ByteSet
+}
 
-// The roles of a literal factor in a pattern with a long gap, such as begin.*end. Verifying "end"
-// means reading back across the gap, so it is done only if the scan has already seen "begin". A
-// factor with neither role is verified at every occurrence.
+// The limits of the scan, which the generator must keep to.
+const (
+	FactorSize        = 16 // the most bytes in a literal factor
+	FirstFilterBucket = 8  // the first bucket whose factors Factors.Filter finds
+	Buckets           = 11 // the number of buckets
+)
+
+const factorWords = 4
+
+// The roles of a literal factor. Two are for a pattern with a long gap, such as begin.*end. Verifying
+// "end" means reading back across the gap, so it is done only if the scan has already seen "begin".
+// A factor with the role 0 is verified at every occurrence.
 const (
 	isAfterGap  = 1 << 30 // verified only after one of the pattern's isBeforeGap factors was seen
-	isBeforeGap = 1 << 31 // never verified; only noted as seen
+	isBeforeGap = 2 << 30 // never verified; only noted as seen
+	isWhole     = 3 << 30 // a match by itself, as "bot" is for (?i)\w*bot
+	roleBits    = 3 << 30
 )
 
 // owner returns the number of the pattern that a factor belongs to, and where the factor lies in
 // the pattern: at an instruction or, for a Literal, at a byte offset.
 func (w *Factors) owner(factor int) (pattern, offset int) {
-	word := w.List[factor*factorWords+2]
+	word := w.List[factor*factorWords+3]
 	return int(word >> 32), int(word % isAfterGap)
 }
 
-// GramHash hashes an n-gram to 15 bits. The generator picks the multiplier for each set.
-func GramHash(gram, multiplier uint32) uint { return uint(gram * multiplier >> 17) }
+// fixedBits returns the bits that are fixed in the first eight bytes of a factor.
+func (w *Factors) fixedBits(factor int) uint64 {
+	return w.Shapes[w.List[factor*factorWords+2]].Mask[0]
+}
 
 // SlotHash hashes eight bytes that have been ANDed with the mask of a bucket, together with the
 // number of that bucket.
@@ -70,117 +97,163 @@ func SlotHash(masked uint64, bucket uint) uint {
 	return uint((high ^ low) >> 16 & (1<<31 - 1))
 }
 
-// The scan finds candidates for a batch of text at a time, with no branch that depends on the text.
-// The result has one word for every 8 positions, in which bit 8*k+b is set if a factor of bucket b
-// may begin at the k-th position.
-const (
-	candidateBatch = 64 // the most words in the result for one batch
-	gramBlock      = 32 // a batch is whole blocks of this size, plus gramLag bytes
-	gramLag        = 3  // how many bytes before a batch its first candidate may lie
-)
+// windowSize is the most positions in a window, which is a stretch of text in which the scan looks
+// for the starts of factors in one go.
+const windowSize = 8 * candidateWords * MaxStride
 
-// scan goes through search.text from left to right, looking for the literal factors: short strings
-// of which every match of a pattern contains one. At each occurrence it tests whether that pattern
-// matches, and records the result in search. It stops once no pattern can change the answer.
-func (search *setSearch) scan() {
-	w, s := &search.set.Factors, search.text
-	if w.Filter != nil {
-		for base, mask := w.Filter.Next(s, 0); mask != 0 && search.wanted > 0; base, mask = w.Filter.Next(s, base+filterBlock) {
-			clear(search.candidates[:filterBlock/8])
-			nonZero := uint64(0)
-			for ; mask != 0; mask &= mask - 1 {
-				k := uint(bits.TrailingZeros64(mask))
-				search.candidates[k/8] |= uint64(w.Buckets) << (k % 8 * 8)
-				nonZero |= 1 << (k / 8)
-			}
-			search.verifyCandidates(base, nonZero)
-		}
-		return
+// scanSpace is the working memory of a scan.
+type scanSpace struct {
+	// hits holds the hits of one window. Each is its position in the window times 1<<32, plus its slot.
+	hits []uint64
+	// origins is empty unless wide characters were replaced in the window's copy. It then holds, for
+	// each position in the copy, the position in the window that it came from.
+	origins    []uint16
+	candidates [candidateWords]uint64
+	copied     [windowSize + 2*FactorSize]byte // a copy of the window, where the text itself will not do
+}
+
+// scan looks for the literal factors that begin in search.text[from:to], from left to right. At
+// each occurrence it tests whether the factor's pattern matches, and records the result in search.
+// It stops once no pattern can change the answer.
+func (search *setSearch) scan(from, to int) {
+	w, most := &search.set.Factors, windowSize
+	if w.Grams.Stride > 0 {
+		most = (8*candidateWords - gramLag) * w.Grams.Stride
 	}
-	refused := uint64(1<<(8*gramLag) - 1)
-	var tail [2*gramBlock + gramLag]byte
-	for at := 0; at < len(s)+gramLag && search.wanted > 0; {
-		batch := s[min(at, len(s)):]
-		size := min((len(batch)-gramLag)/gramBlock*gramBlock, 8*candidateBatch)
-		if size == 0 {
-			copy(tail[:], batch)
-			batch, size = View(tail[:]), (len(s)+gramLag-at+gramBlock-1)/gramBlock*gramBlock
+	for ; from < to && search.wanted > 0; from += most {
+		size, window := min(to-from, most), search.text[from:]
+		// The table of n-grams needs FactorSize bytes in all, and a filter that many after each position.
+		if len(window) < FactorSize || w.Filter != nil && len(window) < size+FactorSize {
+			*(*[FactorSize]byte)(search.copied[copy(search.copied[:], window):]) = [FactorSize]byte{}
+			window = View(search.copied[:size+FactorSize])
 		}
+		isASCII := search.findHits(w, window, size)
+		if !isASCII && w.FoldsToASCII && hasWideFold(Clip(search.text[from:], size+FactorSize+len(kelvin))) {
+			window = search.foldToASCII(search.text[from:], size)
+			search.findHits(w, window, len(search.origins))
+		}
+		for _, hit := range search.hits {
+			search.compare(window, from, int(hit>>32), uint32(hit))
+		}
+		search.origins = search.origins[:0]
+	}
+}
+
+// The two wide characters that case folding takes for ASCII letters.
+const longS, kelvin = "\u017F", "\u212A"
+
+// hasWideFold reports whether s has a long s or a Kelvin sign.
+func hasWideFold(s string) bool { return strings.Contains(s, longS) || strings.Contains(s, kelvin) }
+
+// foldToASCII returns a padded copy of the window with size positions that starts s, in which each
+// long s is replaced by s and each Kelvin sign by k. It fills space.origins.
+func (space *scanSpace) foldToASCII(s string, size int) string {
+	clear(space.copied[:size+FactorSize])
+	for i, n := 0, 0; i < len(s) && n < size+FactorSize; n++ {
+		if i < size {
+			space.origins = append(space.origins, uint16(i))
+		}
+		switch {
+		case strings.HasPrefix(s[i:], longS):
+			space.copied[n], i = 's', i+len(longS)
+		case strings.HasPrefix(s[i:], kelvin):
+			space.copied[n], i = 'k', i+len(kelvin)
+		default:
+			space.copied[n], i = s[i], i+1
+		}
+	}
+	return View(space.copied[:size+FactorSize])
+}
+
+// findHits sets space.hits to the hits among the first size positions of window, in ascending order.
+// If isASCII is true, those positions and the FactorSize bytes after them hold only ASCII.
+func (space *scanSpace) findHits(w *Factors, window string, size int) (isASCII bool) {
+	hits := space.hits[:0]
+	test := func(at int, bucket uint) {
+		hash := SlotHash(loadPadded(window, at)&w.Masks[bucket], bucket)
+		if w.BitFilter[hash/64&uint(len(w.BitFilter)-1)]>>(hash%64)&1 != 0 {
+			hits = append(hits, uint64(at)<<32|uint64(hash/64&uint(len(w.Slots)-2)))
+		}
+	}
+	if stride := w.Grams.Stride; stride > 0 {
 		var nonZero uint64
-		nonZero, refused = findCandidates(w, batch[:size+gramLag], refused, &search.candidates)
-		search.verifyCandidates(at-gramLag, nonZero)
-		at += size
-	}
-}
-
-// findCandidatesPortable looks up the n-grams of a batch, and fills candidates. In nonZero it
-// returns a bit for each word of candidates that has any bit set. An n-gram also rules out
-// positions a few bytes before it, so some bits carry over between batches: before holds the bits
-// ruled out by the previous batch, and after holds those for the next.
-func findCandidatesPortable(w *Factors, batch string, before uint64, candidates *[candidateBatch]uint64) (nonZero, after uint64) {
-	grams, mask, multiplier := w.Grams, w.GramMask, w.Multiplier
-	if len(grams) == 0 {
-		return 0, 0
-	}
-	gram := func(word uint64) uint64 {
-		return uint64(grams[GramHash(uint32(word)&mask, multiplier)&uint(len(grams)-1)])
-	}
-	for n := uint(0); len(batch) >= 8+gramLag; n, batch = n+1, batch[8:] {
-		front, back := load8(batch, 0), load8(batch, gramLag)
-		low, high := before|gram(front)|gram(front>>16)<<16, gram(front>>32)|gram(back>>24)<<16
-		if w.Stride == 1 {
-			low |= gram(front>>8)<<8 | gram(back)<<24
-			high |= gram(back>>16)<<8 | gram(back>>32)<<24
-		}
-		candidate := ^(low | high<<32)
-		candidates[n%candidateBatch], before = candidate, high>>32
-		nonZero |= (candidate | -candidate) >> 63 << (n % candidateBatch)
-	}
-	return nonZero, before
-}
-
-// verifyCandidates looks for factors, the literals that the patterns need, at the positions that
-// search.candidates proposes. It has a byte for each position from base on, in which bit k proposes
-// the factors of bucket k. The text at the position is hashed first, and compared with the factors
-// only if the bit filter has that hash. Bit n of nonZero is set if search.candidates[n] is not 0.
-func (search *setSearch) verifyCandidates(base int, nonZero uint64) {
-	w, s := &search.set.Factors, search.text
-	// One flat loop takes the bits of all words. A nested loop would branch on whether a word has a
-	// second bit, which the processor cannot predict.
-	for nonZero != 0 {
-		n := uint(bits.TrailingZeros64(nonZero)) % candidateBatch
-		candidate := search.candidates[n]
-		bit := uint(bits.TrailingZeros64(candidate))
-		candidate &= candidate - 1
-		search.candidates[n] = candidate
-		nonZero &= nonZero - 1 + (candidate|-candidate)>>63
-		at := base + int(8*n+bit/8)
-		if uint(at) >= uint(len(s)) {
-			return
-		}
-		word := eightBytes(s[at:])
-		if hash := SlotHash(word&w.Masks[bit%8], bit%8); w.BitFilter[hash/64&uint(len(w.BitFilter)-1)]>>(hash%64)&1 != 0 {
-			search.compare(at, word, hash/64&uint(len(w.Slots)-2))
+		nonZero, isASCII = findCandidates(&w.Grams, window, size+gramLag*stride, &space.candidates)
+		bucketBits := uint(3-stride/2) % 4 // there are 8/stride buckets
+		// One flat loop takes the bits of all words. A nested loop would branch on whether a word has
+		// a second bit, which the processor cannot predict.
+		for nonZero != 0 {
+			n := uint(bits.TrailingZeros64(nonZero)) % candidateWords
+			word := space.candidates[n]
+			bit := 64*n + uint(bits.TrailingZeros64(word)) - 8*gramLag
+			word &= word - 1
+			space.candidates[n] = word
+			nonZero &= nonZero - 1 + (word|-word)>>63
+			at := int(bit >> bucketBits)
+			if at >= size {
+				break
+			}
+			test(at, bit&(1<<bucketBits-1))
 		}
 	}
+	if w.Filter != nil {
+		fromGrams, text := len(hits), window[:size+FactorSize]
+		for base, mask := w.Filter.Next(text, 0); mask != 0; base, mask = w.Filter.Next(text, base+filterBlock) {
+			for ; mask != 0 && base+bits.TrailingZeros64(mask) < size; mask &= mask - 1 {
+				for buckets := w.FilterBuckets; buckets != 0; buckets &= buckets - 1 {
+					test(base+bits.TrailingZeros64(mask), uint(bits.TrailingZeros16(buckets)))
+				}
+			}
+		}
+		if 0 < fromGrams && fromGrams < len(hits) {
+			slices.Sort(hits)
+		}
+	}
+	space.hits = hits
+	return isASCII
 }
 
-// compare tests each factor in a slot against word, which is the eight bytes at position at. It
-// verifies the pattern of each factor that fits, or notes the factor if it stands before a gap.
-func (search *setSearch) compare(at int, word uint64, slot uint) {
-	w := &search.set.Factors
+// compare tests each factor in a slot against the bytes at an offset of window, which starts at
+// position from of the text. It verifies the pattern of each factor that fits, or notes the factor
+// if it stands before a gap.
+func (search *setSearch) compare(window string, from, offset int, slot uint32) {
+	w, at := &search.set.Factors, from+offset
+	isFolded := len(search.origins) > 0 // the text itself may then have a wide character for a letter
+	if isFolded {
+		at = from + int(search.origins[offset])
+	}
+	front, back := loadPadded(window, offset), loadPadded(window, offset+8)
 	for factor := int(w.Slots[slot]); factor < int(w.Slots[slot+1]); factor++ {
 		entry := w.List[factor*factorWords:][:factorWords]
-		i := uint(entry[2] >> 32)
-		switch {
-		case word&entry[0] != entry[1] || !search.wants(int(i)):
-		case entry[2]&isBeforeGap != 0:
+		shape, i := &w.Shapes[entry[2]], uint(entry[3]>>32)
+		if (front&shape.Mask[0]^entry[0])|(back&shape.Mask[1]^entry[1]) != 0 || !search.wants(int(i)) ||
+			shape.BeginsWord && !isFolded && IsWord(search.text, at-1) || shape.RunTo > 0 && !shape.hasRun(window[offset:]) {
+			continue
+		}
+		switch role := entry[3] & roleBits; {
+		case role == isWhole && search.question != askWhere && !isFolded:
+			search.add(int(i))
+		case role == isBeforeGap:
 			search.sawBeforeGap[i/64] |= 1 << (i % 64)
-		case entry[2]&isAfterGap != 0 && search.sawBeforeGap[i/64]>>(i%64)&1 == 0:
+			search.isMarked = true
+		case role == isAfterGap && search.sawBeforeGap[i/64]>>(i%64)&1 == 0:
 		case !InsideChar(search.text, at):
 			search.verify(factor, at)
 		}
 	}
+}
+
+// hasRun reports whether s has the run that shape asks for.
+func (shape *FactorShape) hasRun(s string) bool {
+	// The kernel is fastest when it has a whole vector to read.
+	const vector = 32
+	return len(s) >= shape.RunTo && IndexNotIn(Clip(s, shape.RunFrom+vector), shape.RunFrom, shape.Run) >= shape.RunTo
+}
+
+// loadPadded returns the eight bytes from position i of s as a little-endian number, with zeros for
+// those past its end. s must have at least eight bytes.
+func loadPadded(s string, i int) uint64 {
+	from := min(i, len(s)-8)
+	return load8(s, from) >> uint(8*(i-from))
 }
 
 // eightBytes returns the first eight bytes of s as a little-endian number. It pads a shorter s with

@@ -2,50 +2,58 @@ package matching
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
 func TestKernelsFindCandidates(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
-	for length := gramBlock + gramLag; length <= 8*candidateBatch+gramLag; length += gramBlock {
-		for range 8 {
+	for length := FactorSize; length <= windowSize+100; length += 1 + length/128*7 {
+		for range 4 {
 			checkCandidates(t, r, make([]byte, length))
 		}
 	}
 }
 
-// checkCandidates fills batch, and compares both kernels with the table's meaning, a position at a time.
-func checkCandidates(t *testing.T, r *rand.Rand, batch []byte) {
+// checkCandidates fills text, and compares both kernels with the table's meaning, a sample at a time.
+func checkCandidates(t *testing.T, r *rand.Rand, text []byte) {
 	t.Helper()
-	w := &Factors{Grams: make([]uint32, 1<<r.IntN(11)), GramMask: 0xDFDFDFDF >> (8 * r.IntN(2)), Multiplier: r.Uint32(), Stride: 1 + r.IntN(2)}
-	for i := range w.Grams {
-		w.Grams[i] = r.Uint32() | r.Uint32()
+	table := &GramTable{
+		Entries: make([]uint32, 2<<r.IntN(8)), Open: r.Uint32() & r.Uint32() & r.Uint32(),
+		Mask: 0x1F1F1F1F1F1F1F1F >> (8 * r.IntN(6)), Multiplier: r.Uint64(), Stride: 1 << r.IntN(3),
 	}
-	for i := range batch {
-		batch[i] = byte(r.Uint32())
+	for i := range table.Entries {
+		table.Entries[i] = r.Uint32() & r.Uint32()
 	}
-	before, size := uint64(r.Uint32()>>8), len(batch)-gramLag
-	refused := make([]byte, size+8)
-	for k := range gramLag {
-		refused[k] = byte(before >> (8 * k))
+	for i := range text {
+		text[i] = byte(r.IntN(128))
 	}
-	for at := 0; at < size; at += w.Stride {
-		entry := w.Grams[GramHash(uint32(eightBytes(string(batch[at:at+4])))&w.GramMask, w.Multiplier)%uint(len(w.Grams))]
-		for k := range 4 {
-			refused[at+k] |= byte(entry >> (8 * k))
-		}
+	text[r.IntN(len(text))] |= byte(r.IntN(2) << 7)
+	size := min(len(text)+gramLag*table.Stride, 8*candidateWords*table.Stride)
+	if r.IntN(3) == 0 {
+		size = 1 + r.IntN(size)
 	}
-	var want [candidateBatch]uint64
+
+	samples := ((size+table.Stride-1)/table.Stride + gramBlock - 1) / gramBlock * gramBlock
+	padded := slices.Concat(text, make([]byte, 128))
+	var want [candidateWords]uint64
 	var wantNonZero uint64
-	for n := range size / 8 {
-		if want[n] = ^eightBytes(string(refused[8*n:][:8])); want[n] != 0 {
-			wantNonZero |= 1 << n
+	for j := range samples - gramLag {
+		lanes := byte(0xFF)
+		for k := range gramLag + 1 {
+			entry := table.Entries[table.Hash(load8(View(padded), (j+k)*table.Stride))] | table.Open
+			lanes &= byte(entry >> (8 * (gramLag - k)))
+		}
+		if n := j + gramLag; lanes != 0 {
+			want[n/8] |= uint64(lanes) << (n % 8 * 8)
+			wantNonZero |= 1 << (n / 8)
 		}
 	}
-	for _, kernel := range []func(*Factors, string, uint64, *[candidateBatch]uint64) (uint64, uint64){findCandidates, findCandidatesPortable} {
-		var got [candidateBatch]uint64
-		if nonZero, after := kernel(w, View(batch), before, &got); got != want || nonZero != wantNonZero || after != eightBytes(string(refused[size:])) {
-			t.Fatalf("%d bytes at stride %d: candidates %x, %x and %x, want %x and %x", size, w.Stride, got, nonZero, after, want, wantNonZero)
+	wantASCII := slices.Max(padded[:samples*table.Stride+FactorSize]) < 0x80
+	for _, kernel := range []func(*GramTable, string, int, *[candidateWords]uint64) (uint64, bool){findCandidates, findCandidatesPortable} {
+		var got [candidateWords]uint64
+		if nonZero, isASCII := kernel(table, View(text), size, &got); got != want || nonZero != wantNonZero || isASCII != wantASCII {
+			t.Fatalf("%d of %d bytes at stride %d: candidates %x, %x and %t, want %x, %x and %t", size, len(text), table.Stride, got, nonZero, isASCII, want, wantNonZero, wantASCII)
 		}
 	}
 }

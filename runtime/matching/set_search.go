@@ -22,17 +22,20 @@ type setSearch struct {
 	found        []uint64 // a bit for each pattern that matches
 	decided      []uint64 // a bit for each pattern that needs no more verifying
 	sawBeforeGap []uint64 // a bit for each pattern with an isBeforeGap factor seen
-	least        int      // the lowest pattern found, or the number of patterns
-	wanted       int      // patterns from this number on cannot change the answer
+	// isMarked is set once those three may have a bit that least does not tell of. Most searches of a
+	// short text find nothing, and then need not clear them.
+	isMarked bool
+	least    int // the lowest pattern found, or the number of patterns
+	wanted   int // patterns from this number on cannot change the answer
 
-	notes      []note   // one for each pattern
-	noted      []uint32 // the patterns whose note is not zero
-	zones      []zone   // of all patterns; index 0 stands for no zone
-	streams    []stream
-	queue      []uint64 // the heap by which Matches merges the streams
-	reports    reports
-	reported   []uint64 // scratch for addReported, with a bit for each pattern
-	candidates [candidateBatch]uint64
+	notes    []note   // one for each pattern
+	noted    []uint32 // the patterns whose note is not zero
+	zones    []zone   // of all patterns; index 0 stands for no zone
+	streams  []stream
+	queue    []uint64 // the heap by which Matches merges the streams
+	reports  reports
+	reported []uint64 // scratch for addReported, with a bit for each pattern
+	scanSpace
 }
 
 // note is what a search remembers of one pattern.
@@ -58,7 +61,7 @@ func (set *Set) search(s string, q question) *setSearch {
 		u.find(search)
 	}
 	if len(set.entryPoints) > 0 && search.wanted > 0 {
-		search.scan()
+		search.scan(0, len(s))
 	}
 	for _, i := range set.Alone {
 		search.searchAlone(int(i))
@@ -68,9 +71,12 @@ func (set *Set) search(s string, q question) *setSearch {
 
 // release clears the search, and returns it to the pool.
 func (search *setSearch) release() {
-	clear(search.found)
-	clear(search.decided)
-	clear(search.sawBeforeGap)
+	if search.isMarked || search.least < len(search.notes) {
+		clear(search.found)
+		clear(search.decided)
+		clear(search.sawBeforeGap)
+		search.isMarked = false
+	}
 	for _, i := range search.noted {
 		search.notes[i] = note{}
 	}
@@ -106,6 +112,7 @@ func (search *setSearch) searchAlone(i int) {
 	if search.wants(i) && search.set.member(i).MatchString(search.text) {
 		search.add(i)
 	}
+	search.isMarked = true
 	search.decided[uint(i)/64] |= 1 << (uint(i) % 64)
 }
 
@@ -147,6 +154,7 @@ func (search *setSearch) verify(factor, at int) {
 	case v.state == unknown:
 		search.searchAlone(i)
 	case v.state == isMatch && where:
+		search.isMarked = true
 		search.addZone(i, at-v.earliest, at)
 	case v.state == isMatch:
 		search.add(i)

@@ -148,7 +148,7 @@ func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	i, pc := set.Factors.owner(factor)
 	v := set.verifier(i, level)
 	p := &entryPoint{verifier: v, forward: v.automaton(eachHere), exactWithin: v.exactWithin, pc: v.place(pc)}
-	d, fixed := p.forward, set.Factors.List[factor*factorWords]
+	d, fixed := p.forward, set.Factors.fixedBits(factor)
 	p.first = new(firstStates).get(d, p.pc, OtherContext) // an instruction that consumes needs no context
 	length := 0
 	for fixed>>(8*length)&0xDF == 0xDF {

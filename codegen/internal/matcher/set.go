@@ -93,20 +93,6 @@ func packedLiteral(file *gen.File, set *match.Set, packed *matching.Set) *jen.St
 	return file.Matching("Set").Add(gen.Lines(fields...))
 }
 
-// factorsLiteral returns a composite literal of the runtime's type Factors for w, the packed tables
-// of set's scan.
-func factorsLiteral(file *gen.File, set *match.Set, w *matching.Factors) *jen.Statement {
-	scan := []jen.Code{gen.Field("Stride", jen.Lit(w.Stride)), gen.Field("GramMask", hex(uint64(w.GramMask))), gen.Field("Multiplier", hex(uint64(w.Multiplier)))}
-	if set.Filter != nil {
-		scan = []jen.Code{gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))), gen.Field("Buckets", jen.Lit(int(w.Buckets)))}
-	}
-	scan = append(withList(file, withList(file, scan, "Grams", w.Grams), "Slots", w.Slots),
-		gen.Field("Masks", jen.Index(jen.Lit(len(w.Masks))).Add(file.Universe("uint64"), gen.Numbers(w.Masks[:]))),
-		gen.Field("BitFilter", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.BitFilter))),
-		gen.Field("List", jen.Index().Add(file.Universe("uint64"), gen.Numbers(w.List))))
-	return file.Matching("Factors").Add(gen.Lines(scan...))
-}
-
 // withList appends to fields a field called name that holds numbers, unless there are none.
 func withList(file *gen.File, fields []jen.Code, name string, numbers []uint32) []jen.Code {
 	if len(numbers) == 0 {

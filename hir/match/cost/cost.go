@@ -41,12 +41,22 @@ const (
 
 // Times of a regex set's search, in nanoseconds. `rulegen inspect` reports estimates made from them.
 //
-// Measured on: not recorded.
+// Measured on: an AMD EPYC (Zen 5), from profiles of published lists of patterns. Verify and
+// AutomatonByte are older estimates.
 const (
-	Verify         = 60   // running a pattern outwards from one occurrence of a literal factor
-	FalseCandidate = 8    // finding that no literal factor stands at a candidate position
-	GramLookup     = 0.38 // looking up the n-gram at one position
-	AutomatonByte  = 2.0  // one byte of text in a lazy DFA
+	Verify          = 60  // running a pattern outwards from one occurrence of a literal factor
+	GramLookup      = 0.2 // looking up the n-gram at one position
+	FalseCandidate  = 6   // finding that no literal factor stands at a candidate of the table of n-grams
+	FilterCandidate = 15  // the same for a candidate of a vector filter, whose kernel must start again
+	CompareFactor   = 4   // comparing one literal factor with the text
+	AutomatonByte   = 2.0 // one byte of text in a lazy DFA
+
+	// These are fixed times of a search, divided among the bytes of a line of 100.
+	FilterCall     = 0.05 // running a vector filter
+	AutomatonStart = 0.1  // running an automaton that stops at once
+
+	// FilterSpeed converts the times of the filters' kernels, above, to this processor.
+	FilterSpeed = 0.3
 )
 
 // Break-even frequencies, as shares of the bytes of a text.
@@ -101,6 +111,8 @@ const (
 	ShortRun = 24
 	// FewFactors is the most literal factors that a vector filter may be able to tell from common text.
 	FewFactors = 64
+	// FewShortFactors is the most factors that a vector filter finds beside a table of n-grams.
+	FewShortFactors = 24
 	// FewestShared is the number of known patterns with literal factors from which they share a scan.
 	FewestShared = 16
 	// SetCacheBytes is how much memory a set's automaton may fill with states. It is meant to keep

@@ -13,6 +13,7 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 	const whole = 1 << 50 // the capacity that stands for a rate of 1
 	sink := 2 * len(program)
 	n := &network{first: make([]int, sink+1), edges: make([]edge, 2), sink: sink}
+	heads := choiceHeads(program)
 	for pc, in := range program {
 		capacity := int64(whole)
 		if rates[pc] > 0 {
@@ -20,7 +21,7 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 		}
 		n.connect(2*pc, 2*pc+1, capacity)
 		for _, next := range in.Successors() {
-			n.connect(2*pc+1, 2*next, whole)
+			n.connect(2*heads[pc]+1, 2*next, whole)
 		}
 		if isGoal(pc) {
 			n.connect(2*pc, sink, whole)
@@ -39,6 +40,42 @@ func cheapestCut(program pattern.Program, rates []float64, isGoal func(pc int) b
 		}
 	}
 	return cut, true
+}
+
+// choiceHeads returns, for each instruction, the instruction from which the network leads to its
+// successors. That is the instruction itself, except inside a choice. A choice of n branches is a
+// chain of n-1 splits, and the first split of the chain stands for them all. Otherwise the path to
+// each branch would have another length, and Dinic's algorithm takes a phase for each length.
+func choiceHeads(program pattern.Program) []int {
+	heads, entrances := make([]int, len(program)), make([]int, len(program))
+	entrances[0] = 1
+	for pc, in := range program {
+		heads[pc] = pc
+		for _, next := range in.Successors() {
+			entrances[next]++
+		}
+	}
+	isInner := make([]bool, len(program)) // a split that only one instruction, a split, leads to
+	for _, in := range program {
+		for _, next := range in.Successors() {
+			isInner[next] = in.Op == pattern.Split && program[next].Op == pattern.Split && entrances[next] == 1
+		}
+	}
+	var claim func(pc int)
+	claim = func(pc int) {
+		for _, next := range program[pc].Successors() {
+			if isInner[next] {
+				heads[next] = heads[pc]
+				claim(next)
+			}
+		}
+	}
+	for pc := range program {
+		if !isInner[pc] {
+			claim(pc)
+		}
+	}
+	return heads
 }
 
 // network is a flow network, whose source is vertex 0. Edges are stored in pairs, so that edge i^1

@@ -32,7 +32,7 @@ func lowerKnown(source *ir.RegexSet, switches ir.Switches) *match.Set {
 		}
 		members = append(members, &set.Members[i])
 	}
-	chooseFactors(members)
+	chooseFactors(members, switches)
 	for _, member := range members {
 		if member.Cost < cost.AutomatonByte && !failsQuickly(member) {
 			scanned = append(scanned, member)

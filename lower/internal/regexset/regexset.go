@@ -28,7 +28,7 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	if switches.Off[technique.SetCache] {
 		set.CacheBytes = 0
 	}
-	var scannable []*match.Member
+	var scannable, nearEdge []*match.Member
 	for i, written := range source.Members {
 		member := &set.Members[i]
 		tree := pattern.WithoutGroups(written.Pattern.Root)
@@ -38,12 +38,17 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 			written.Pattern.Program = pattern.Compile(tree)
 		}
 		member.SetMember, member.Route = written, unscanned(tree, switches)
-		if !switches.Off[technique.SetScan] && !staysNearEdge(member.Route, tree) {
+		switch {
+		case switches.Off[technique.SetScan]:
+		case staysNearEdge(member.Route, tree):
+			nearEdge = append(nearEdge, member)
+		default:
 			scannable = append(scannable, member)
 		}
 	}
-	chooseFactors(scannable)
+	chooseFactors(scannable, switches)
 	chooseScanned(scannable, switches.Force[technique.SetScan])
+	scanForAnchored(set, nearEdge, switches)
 	chooseDirections(set, switches)
 	for route, total := range map[match.Route]float64{match.Seeking: cost.AutomatonByte, match.SeekingBack: cost.AutomatonByte, match.Starting: cost.AutomatonByte / 100, match.Ending: cost.AutomatonByte / 100} {
 		sharing := set.On(route)

@@ -26,12 +26,12 @@ func TestCheckFindsEachFault(t *testing.T) {
 		"can avoid":             func(s *match.Set) { s.Members[0].Factors = s.Members[0].Factors[1:] },
 		"begins none":           func(s *match.Set) { s.Members[0].Factors[0].Bytes[0] = pattern.OneByte('!') },
 		"consumes nothing":      func(s *match.Set) { s.Members[0].Factors[0].Instruction = 0 },
-		"no place":              func(s *match.Set) { s.Members[0].Factors[0].Bucket = match.Buckets },
+		"no place":              func(s *match.Set) { s.Members[0].Factors[0].Bytes = nil },
 		"before the gap":        func(s *match.Set) { s.Members[1].Factors = s.Members[1].Factors[:1] },
 		"is not anchored there": func(s *match.Set) { s.Members[2].Route = match.Ending },
 		"left unverified":       func(s *match.Set) { s.Members[2].Unverified = true },
-		"either a filter":       func(s *match.Set) { s.Filter, s.GramBits = nil, 0 },
-		"no kernel":             func(s *match.Set) { s.Filter, s.GramBits, s.Stride = nil, 10, 3 },
+		"looks for bucket":      func(s *match.Set) { s.Filter, s.Grams = nil, match.GramLayout{} },
+		"no kernel":             func(s *match.Set) { s.Grams = match.GramLayout{Length: 3, Bits: 10, Stride: 3} },
 	} {
 		set := regexset.Lower(source, ir.Switches{})
 		if err := set.Check(); err != nil {

@@ -12,58 +12,133 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/technique"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-// chooseScan picks how the scan finds candidates: by a vector filter if the factors are few, and
-// otherwise by the table of n-grams with the lowest estimated cost. It also assigns each factor to
-// a bucket.
+// chooseScan picks how the scan finds candidates, and assigns each factor to a bucket.
+//
+// The factors are sorted by how many fixed bytes they begin with, and cut into groups. The first few
+// groups may go to a vector filter, because one very short factor would force a table of n-grams to
+// look at every byte. For each layout of the table, the other groups are divided among its buckets
+// in the cheapest way. The plan with the lowest estimated time wins.
 func chooseScan(set *match.Set, switches ir.Switches) {
-	var byFixedLength [match.Buckets][]*match.Factor
-	var rows [][]pattern.ByteSet
-	for _, member := range set.Members {
-		for i := range member.Factors {
-			w := &member.Factors[i]
-			w.Bucket = max(w.FixedLength(), 1) - 1
-			byFixedLength[w.Bucket], rows = append(byFixedLength[w.Bucket], w), append(rows, w.Bytes)
-		}
-	}
-	if len(rows) == 0 {
+	groups, count := sortedGroups(set)
+	if count == 0 {
 		return
 	}
-	if len(rows) <= cost.FewFactors && !switches.Off[technique.SetFilter] {
-		if filter, total := matcher.FilterFor(rows, cost.FalseCandidate, switches); filter != nil && (total < cost.GramLookup || switches.Force[technique.SetFilter]) {
-			set.Filter = filter
-			return
-		}
+	filters := filtersFor(groups, switches)
+	best := scanPlan{time: math.Inf(1)}
+	if all := filters[len(groups)]; all.filter != nil && !switches.Force[technique.SetBothScans] {
+		best = scanPlan{time: all.time, filtered: len(groups)}
 	}
-
-	least := math.Inf(1)
-	for length := match.ShortGram; length <= match.LongGram; length++ {
-		groups := intoBuckets(byFixedLength[:], length)
-		// Try each size of table from the smallest that holds the factors. A larger table gives
-		// fewer false candidates, but misses the cache more often.
-		const leastBits, cachedBits, entriesPerFactor = 10, 13, 4
-		fewestBits := min(max(bits.Len(uint(entriesPerFactor*len(rows))), leastBits), match.MaxGramBits)
-		for tableBits := fewestBits; tableBits <= match.MaxGramBits; tableBits++ {
-			for stride := 1; stride <= 2; stride++ {
-				if !allows(switches, technique.SetStride, stride == 2) || !allows(switches, technique.SetLongGrams, length == match.LongGram) {
-					continue
-				}
-				total := cost.GramLookup / float64(stride) * (1 + 0.03*float64(tableBits-fewestBits) + 0.05*float64(max(tableBits-cachedBits, 0)))
-				for _, g := range groups {
-					total += cost.FalseCandidate * g.candidateRate(tableBits, stride)
-				}
-				if total < least {
-					least, set.GramLength, set.GramBits, set.Stride = total, length, tableBits, stride
-					for bucket, g := range groups {
-						for _, w := range g.factors {
-							w.Bucket = bucket
-						}
-					}
-				}
+	if best.filtered == 0 || !switches.Force[technique.SetFilter] {
+		for _, layout := range layouts(count, switches) {
+			if lookupTime(layout) < best.time {
+				best = cheapestPlan(best, layout, groups, filters, switches)
 			}
 		}
 	}
+	set.Filter, set.Grams = filters[best.filtered].filter, best.layout
+	for i, g := range groups {
+		bucket, _ := slices.BinarySearch(best.ends, i+1)
+		for _, w := range g.factors {
+			w.Bucket = bucket
+			if i < best.filtered {
+				w.Bucket = min(matching.FirstFilterBucket+g.fixed, matching.Buckets-1)
+			}
+		}
+	}
+}
+
+// A scanPlan is one way to find the candidates for a sorted list of groups of factors.
+type scanPlan struct {
+	time     float64 // the estimated nanoseconds for each byte of text
+	filtered int     // how many groups, from the first on, a vector filter finds
+	layout   match.GramLayout
+	ends     []int // for each bucket of the table, the index after its last group
+}
+
+// A group is some literal factors that begin with the same number of fixed bytes, and that stay
+// together in one bucket.
+type group struct {
+	factors []*match.Factor
+	fixed   int
+	loads   [match.LongestGram + 1]load // by the length of an n-gram
+}
+
+// sortedGroups returns the factors of set in groups, those with the fewest fixed bytes first, and the
+// number of factors.
+func sortedGroups(set *match.Set) (groups []group, count int) {
+	var byFixed [matching.FactorSize + 1][]*match.Factor
+	for _, member := range set.Members {
+		for i := range member.Factors {
+			fixed := member.Factors[i].FixedLength()
+			byFixed[fixed], count = append(byFixed[fixed], &member.Factors[i]), count+1
+		}
+	}
+	const parts = 16 // no group has more than this part of all factors
+	for fixed, factors := range byFixed {
+		// Factors that begin alike share n-grams, and so cost less in one bucket than in two.
+		key, size := func(w *match.Factor) float64 { return float64(w.Symbols(0)) }, count/parts+1
+		if fixed == 0 && len(factors) <= maxUnhashable {
+			// Any one of these may be too broad for the table, so the filter can take them one by one.
+			key, size = func(w *match.Factor) float64 { return -w.Grams(0, match.LongestGram).Count() }, 1
+		}
+		slices.SortStableFunc(factors, func(a, b *match.Factor) int { return cmp.Compare(key(a), key(b)) })
+		for some := range slices.Chunk(factors, size) {
+			groups = append(groups, group{some, fixed, loadsOf(some)})
+		}
+	}
+	return groups, count
+}
+
+// A timedFilter is a vector filter with its estimated nanoseconds for each byte of text.
+type timedFilter struct {
+	filter *match.Filter
+	time   float64
+}
+
+// filtersFor returns, at index n, the best vector filter for the first n groups. Its time is
+// infinite if there is none, and 0 at index 0, where none is needed.
+func filtersFor(groups []group, switches ir.Switches) []timedFilter {
+	filters := slices.Repeat([]timedFilter{{time: math.Inf(1)}}, len(groups)+1)
+	filters[0].time = 0
+	var rows [][]pattern.ByteSet
+	for i, g := range groups {
+		if len(rows)+len(g.factors) > cost.FewFactors || switches.Off[technique.SetFilter] {
+			break
+		}
+		for _, w := range g.factors {
+			// The scan pads the text, so a filter may look past the end of a short factor.
+			rows = append(rows, slices.Concat(w.Bytes, slices.Repeat([]pattern.ByteSet{pattern.ByteSet{}.Not()}, matching.FactorSize-len(w.Bytes))))
+		}
+		if i+1 < len(groups) && len(rows) > cost.FewShortFactors {
+			continue
+		}
+		if filter, time := matcher.FilterFor(rows, cost.FilterCandidate/cost.FilterSpeed, switches); filter != nil {
+			filters[i+1] = timedFilter{filter, cost.FilterCall + float64(cost.FilterSpeed*time)}
+		}
+	}
+	return filters
+}
+
+// layouts returns the layouts of the table of n-grams that are worth trying for count factors.
+func layouts(count int, switches ir.Switches) (all []match.GramLayout) {
+	// The table stays in proportion to the factors, which keeps the generated code so too.
+	const leastBits, sizes, entriesPerFactor = 10, 5, 64
+	largest := min(max(bits.Len(uint(entriesPerFactor*count)), leastBits), mostTableBits)
+	for stride := matching.MaxStride; stride >= 1; stride /= 2 {
+		for length := match.ShortestGram; length <= match.LongestGram; length++ {
+			if !allows(switches, technique.SetStride, stride > 1) || stride > 1 && !allows(switches, technique.SetLongStride, stride > 2) ||
+				!allows(switches, technique.SetLongGrams, length > match.ShortestGram) || stride == 1 && switches.Force[technique.SetLongStride] {
+				continue
+			}
+			for tableBits := max(largest-sizes+1, leastBits); tableBits <= largest; tableBits++ {
+				all = append(all, match.GramLayout{Length: length, Bits: tableBits, Stride: stride})
+			}
+		}
+	}
+	return all
 }
 
 // allows reports whether switches permit a plan that uses the named technique, if used is set, or
@@ -76,72 +151,41 @@ func allows(switches ir.Switches, name string, used bool) bool {
 	return !switches.Force[name]
 }
 
-// A bucket is a group of factors that share one bit in the table of n-grams, so that a candidate
-// for one is a candidate for all.
-type bucket struct {
-	factors []*match.Factor
-	length  int        // the bytes in an n-gram
-	grams   [4]float64 // how many n-grams the factors can have at each offset
-	rates   [4]float64 // the estimated frequency of those n-grams in text
-}
-
-func newBucket(factors []*match.Factor, length int) bucket {
-	b := bucket{factors: factors, length: length}
-	for _, w := range factors {
-		for offset := range b.grams {
-			b.grams[offset] += float64(w.Grams(offset, length))
-			b.rates[offset] += rateOf(w.Bytes[min(offset, len(w.Bytes)):min(offset+length, len(w.Bytes))])
+// cheapestPlan returns the cheapest plan with the given layout of the table, or best if that is
+// cheaper still. It divides the groups among the buckets by dynamic programming.
+func cheapestPlan(best scanPlan, layout match.GramLayout, groups []group, filters []timedFilter, switches ir.Switches) scanPlan {
+	// rest[b][i] is the cheapest way to put the groups from i on into at most b buckets: the time
+	// that their candidates take, and where the first of those buckets ends.
+	type division struct {
+		time float64
+		end  int
+	}
+	buckets := layout.Buckets()
+	rest := make([][]division, buckets+1)
+	for b := range rest {
+		rest[b] = append(slices.Repeat([]division{{time: math.Inf(1)}}, len(groups)), division{})
+	}
+	for i := len(groups) - 1; i >= 0; i-- {
+		var sum load
+		for end := i + 1; end <= len(groups); end++ {
+			sum.add(&groups[end-1].loads[layout.Length])
+			own := sum.candidateTime(layout, groups[i].fixed)
+			for b := 1; b <= buckets; b++ {
+				if time := own + rest[b-1][end].time; time < rest[b][i].time {
+					rest[b][i] = division{time, end}
+				}
+			}
 		}
 	}
-	return b
-}
-
-// rateOf estimates the share of a text's positions at which a sequence of byte sets occurs.
-func rateOf(row []pattern.ByteSet) float64 {
-	rate := 1.0
-	for i, set := range row {
-		rate *= atOffset(match.Frequency(set), i)
-	}
-	return rate
-}
-
-// intoBuckets divides the factors into buckets. Factors with the same number of fixed bytes start
-// in one bucket. While buckets are left over, the bucket that causes the most candidates is split
-// in half.
-func intoBuckets(byFixedLength [][]*match.Factor, length int) (all []bucket) {
-	for _, factors := range byFixedLength {
-		if len(factors) > 0 {
-			// Sort by first byte, so that splitting a bucket keeps similar factors together.
-			factors = slices.Clone(factors)
-			slices.SortStableFunc(factors, func(a, b *match.Factor) int { return cmp.Compare(a.Folded(0).First(), b.Folded(0).First()) })
-			all = append(all, newBucket(factors, length))
+	canFilter := len(groups) > 1 && filters[1].filter != nil
+	for filtered := range groups {
+		time := lookupTime(layout) + filters[filtered].time + rest[buckets][filtered].time
+		if time < best.time && (!canFilter || allows(switches, technique.SetBothScans, filtered > 0)) {
+			best = scanPlan{time: time, filtered: filtered, layout: layout}
+			for b, i := buckets, filtered; i < len(groups); b, i = b-1, rest[b][i].end {
+				best.ends = append(best.ends, rest[b][i].end)
+			}
 		}
 	}
-	gain := func(b bucket) float64 {
-		const usualBits = 14
-		return b.candidateRate(usualBits, 2) * min(float64(len(b.factors)-1), 1)
-	}
-	for len(all) < match.Buckets {
-		slices.SortStableFunc(all, func(a, b bucket) int { return cmp.Compare(gain(b), gain(a)) })
-		worst := all[0].factors
-		if len(worst) < 2 {
-			break
-		}
-		all = slices.Replace(all, 0, 1, newBucket(worst[:len(worst)/2], length), newBucket(worst[len(worst)/2:], length))
-	}
-	return all
-}
-
-// candidateRate estimates the share of a text's positions that a table with 1<<tableBits entries
-// reports as candidates for the bucket.
-func (b bucket) candidateRate(tableBits, stride int) (rate float64) {
-	const alike = 0.7 // a discount, as a text seldom has all the words of its patterns
-	for first := range stride {
-		passing := 1.0
-		for offset := first; offset < len(b.grams); offset += stride {
-			passing *= 1 - math.Exp(-b.grams[offset]/math.Exp2(float64(tableBits))-alike*b.rates[offset])
-		}
-		rate += passing / float64(stride)
-	}
-	return rate
+	return best
 }

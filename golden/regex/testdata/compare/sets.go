@@ -31,9 +31,14 @@ func RunSets(name string, sets ...rulegen.RegexSet) bool {
 		for range min(70, 2*len(pool)) {
 			text := pool[r.IntN(len(pool))] + pool[r.IntN(len(pool))]
 			if r.IntN(20) == 0 {
-				text = strings.Repeat(text, 1200/(1+len(text))) // past a batch of the scan, a pattern's allowance, and what a relaxed union reads
+				text = strings.Repeat(text, 1200/(1+len(text))) // past a window of the scan, a pattern's allowance, and what a relaxed union reads
 			}
 			tried = append(tried, text)
+		}
+		// The scan's windows end at these positions, by its stride.
+		for _, end := range []int{509, 1018, 2036, 2048}[:min(4, len(pool))] {
+			text := pool[r.IntN(len(pool))]
+			tried = append(tried, strings.Repeat("\n", end-r.IntN(min(len(text), 100)+1))+text)
 		}
 		// Two goroutines work out the same states at once.
 		var group sync.WaitGroup
