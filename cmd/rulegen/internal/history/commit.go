@@ -46,7 +46,9 @@ func openCommit(ctx context.Context, moduleDir, ref string) (*commit, error) {
 		return nil, err
 	}
 	object, err := repo.git("", "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	if err != nil {
+	if err != nil && ref == "HEAD" {
+		return nil, errors.New("nothing has been committed to git yet, so there is no earlier version to compare with")
+	} else if err != nil {
 		return nil, fmt.Errorf("git has no commit %s", ref)
 	}
 	return &commit{&entry{repo: repo, mode: modeFolder, object: strings.TrimSpace(object)}, moduleDir, prefix}, nil

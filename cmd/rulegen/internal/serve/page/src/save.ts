@@ -103,7 +103,7 @@ export function saveControls() {
   const save = () => saveButton.disabled || generateBy(write, true);
   const saveButton = button("Save", save, { class: "primary", title: "Save all files, generate the Go and run the tests (Ctrl+S)" });
   const generateButton = button("Generate the Go", () => generateBy(() => ask("generate", {}, []), false), { title: "Generate the Go from the saved files, and run the tests" });
-  const outdated = h("div", { class: "report" }, notice("warning", "The Go is out of date. The saved rules or tables have changed, and the program keeps the old ones until you generate the Go."));
+  const outdated = h("div", { class: "report" }, notice("warning", "The Go is out of date. It was made from other rules or tables than the saved ones, or by another version of rulegen. The program stays as it was until you generate the Go."));
   addEventListener("keydown", (event) => {
     if (event.key.toLowerCase() !== "s" || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
