@@ -19,6 +19,8 @@ type Set struct {
 	// CacheBytes is how much memory one automaton may fill with states. An automaton for many
 	// instructions gets more on top.
 	CacheBytes int
+	// LongGap, unless 0, replaces the least n for which the runtime first runs a loop x{0,n} as x*.
+	LongGap int
 
 	// Filter and a table of n-grams find the candidates, which are the positions at which a literal
 	// factor may begin. A factor's Bucket says which of the two finds it. Filter is nil, or Grams is

@@ -45,6 +45,7 @@ const (
 	SetScanAnchored = "set-scan-anchored" // the scan also finds a few patterns such as ^curl
 	SetUnions       = "set-unions"        // patterns that are not scanned for share automata
 	SetBackward     = "set-backward"      // shared automata read backwards for patterns that begin with counted loops
+	SetRelax        = "set-relax"         // automata first run a long loop x{0,n} as x*, and check only the long matches
 	SetCache        = "set-cache"         // an automaton keeps megabytes of states, and not just a few states
 	SetFilter       = "set-filter"        // the scan uses a vector filter
 	SetBothScans    = "set-both-scans"    // a vector filter finds the shortest factors, and a table of n-grams the others
@@ -62,12 +63,12 @@ var (
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
-	ForSets = []string{SetScan, SetScanAnchored, SetUnions, SetBackward, SetCache, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams, SetFoldToASCII}
+	ForSets = []string{SetScan, SetScanAnchored, SetUnions, SetBackward, SetRelax, SetCache, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams, SetFoldToASCII}
 )
 
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
 	ForcibleForRegexes = []string{Parts, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
-	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams}
+	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetRelax, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams}
 )

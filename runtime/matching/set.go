@@ -34,6 +34,9 @@ type Set struct {
 	// CacheBytes is how much memory one automaton may fill with states. An automaton for many
 	// instructions gets more on top.
 	CacheBytes int
+	// LongGap, unless 0, replaces the usual least n for which automata first run a loop x{0,n} as
+	// x*: see [relaxGaps]. Tests set it to reach, on short texts, the code that long gaps need.
+	LongGap int
 
 	prepare     sync.Once
 	members     []atomic.Pointer[member] // one for each pattern, made when first needed
@@ -81,7 +84,7 @@ func (set *Set) ready() {
 		set.verifiers = make([]verifiers, len(set.Patterns))
 		share := func(members []uint32, goal goal, most int) {
 			for some := range slices.Chunk(members, most) {
-				set.unions = append(set.unions, set.newUnion(some, goal, longGaps[0]))
+				set.unions = append(set.unions, set.newUnion(some, goal, set.longGap(0)))
 			}
 		}
 		share(set.Starting, eachHere, math.MaxInt)

@@ -167,7 +167,7 @@ func (search *setSearch) nextInZone(st *stream, last int) (start, end int) {
 		v := st.verifier
 		d := v.automaton(preferred)
 		if d == nil {
-			st.verifier = set.verifier(st.pattern, v.stricter())
+			st.verifier = set.verifier(st.pattern, set.stricter(v))
 			continue
 		}
 		from = d.skipFailing(s, from, last)
@@ -186,7 +186,7 @@ func (search *setSearch) nextInZone(st *stream, last int) (start, end int) {
 		case unfinished && a.at < limit: // the DFA is full
 			st.budget = -1
 		case unfinished || v.exactWithin > 0 && a.end-from > v.exactWithin:
-			st.verifier = set.verifier(st.pattern, v.stricter())
+			st.verifier = set.verifier(st.pattern, set.stricter(v))
 		case a.end >= 0:
 			return from, a.end
 		default:

@@ -81,10 +81,10 @@ func (u *union) divided(count int) (parts []*union) {
 	return parts
 }
 
-// shortText is the most bytes that a union with relaxed loops reads. Such a union has few states,
-// but a long match that it reports must be checked by the pattern's Engine. In a short text that
-// is seldom needed, and quick.
-const shortText = 1000
+// shortText returns the most bytes that u reads if it has relaxed loops, which is usually 1,024. Such
+// a union has few states, but a long match that it reports must be checked by the pattern's Engine.
+// In a short text that is seldom needed, and quick.
+func (u *union) shortText() int { return u.longGap * u.longGap }
 
 // withoutRelaxing returns a list of one union, which has the patterns of u with no loop relaxed.
 func (u *union) withoutRelaxing() []*union {
@@ -136,7 +136,7 @@ func (u *union) read(d *lazyDFA, search *setSearch) (others []*union) {
 		limit := read + len(noted)
 		if read < d.allExactWithin {
 			limit = min(limit, d.allExactWithin)
-		} else if d.allExactWithin > 0 && (read > shortText || len(s) > shortText && u.goal.anywhere()) {
+		} else if d.allExactWithin > 0 && (read > u.shortText() || len(s) > u.shortText() && u.goal.anywhere()) {
 			return u.withoutRelaxing()
 		}
 		var count, missed int

@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"sync/atomic"
@@ -24,15 +25,15 @@ type verifier struct {
 // onePattern stands for the numbers of the patterns in a verifier's NFA, which nothing reads.
 var onePattern = []uint32{0}
 
-// verifiers holds one pattern's verifier for each element of longGaps. Each is made on first use.
-type verifiers [len(longGaps)]atomic.Pointer[verifier]
+// verifiers holds one pattern's verifier for each level. Each is made on first use.
+type verifiers [levels]atomic.Pointer[verifier]
 
-// verifier returns the verifier of pattern i that has index level in longGaps.
+// verifier returns the verifier of pattern i at a level.
 func (set *Set) verifier(i, level int) *verifier {
 	place := &set.verifiers[i][level]
 	if place.Load() == nil {
 		// The verifiers of all patterns together may take several times CacheBytes.
-		v := &verifier{trimmedProgram: trim(set.program(i), longGaps[level]), cacheBytes: set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)}
+		v := &verifier{trimmedProgram: trim(set.program(i), set.longGap(level)), cacheBytes: set.CacheBytes / min(max(len(set.Patterns)/16, 8), 256)}
 		v.forward = newNFA([]trimmedProgram{v.trimmedProgram}, onePattern, false, nil)
 		v.instructions, v.sources = v.forward.instructions[:v.forward.entry], v.onlySources()
 		place.CompareAndSwap(nil, v)
@@ -63,10 +64,9 @@ func (v *verifier) newAutomaton(goal goal) *lazyDFA {
 	return v.automata[goal].Load()
 }
 
-// stricter returns the first index in longGaps of a verifier that relaxes fewer loops than v. v must
-// relax some loop.
-func (v *verifier) stricter() (level int) {
-	for longGaps[level] <= v.exactWithin {
+// stricter returns the first level whose verifier relaxes fewer loops than v. v must relax some loop.
+func (set *Set) stricter(v *verifier) (level int) {
+	for set.longGap(level) <= v.exactWithin {
 		level++
 	}
 	return level
@@ -75,9 +75,17 @@ func (v *verifier) stricter() (level int) {
 // reach limits how far a verifier that has relaxed x{0,n} into x* reads: up to reach times n bytes.
 const reach = 4
 
-// longGaps holds the parameter of [relaxGaps] for each of a pattern's verifiers, in the order in
-// which they are tried. The last verifier relaxes nothing.
-var longGaps = [...]int{32, 128, math.MaxInt}
+// levels is the number of verifiers that a pattern can have. They are tried from level 0 on, and
+// each relaxes fewer loops than the one before.
+const levels = 3
+
+// longGap returns the parameter of [relaxGaps] for the verifiers of a level. The last level relaxes
+// nothing.
+func (set *Set) longGap(level int) int {
+	const usual, growth = 32, 4
+	least := cmp.Or(set.LongGap, usual)
+	return [levels]int{least, growth * least, math.MaxInt}[level]
+}
 
 // An entryPoint holds the states in which a verifier starts at one literal factor.
 type entryPoint struct {
@@ -103,7 +111,7 @@ type entryPoint struct {
 
 // entryPoints holds one literal factor's entry point for each verifier of its pattern. Each is made
 // on first use.
-type entryPoints [len(longGaps)]atomic.Pointer[entryPoint]
+type entryPoints [levels]atomic.Pointer[entryPoint]
 
 // A verdict is the result of verifying a pattern at a literal factor. Its distances are in bytes
 // from the start of the factor.
@@ -136,7 +144,7 @@ func (set *Set) verify(factor int, s string, at int, findsEarliest bool) verdict
 		if !cutShort && !(v.state == isMatch && max(v.behind, v.ahead) > p.exactWithin) {
 			return v
 		}
-		level = p.verifier.stricter()
+		level = set.stricter(p.verifier)
 	}
 }
 

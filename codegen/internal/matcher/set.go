@@ -87,6 +87,9 @@ func packedLiteral(file *gen.File, set *match.Set, packed *matching.Set) *jen.St
 	fields = withList(file, withList(file, fields, "Seeking", packed.Seeking), "SeekingBack", packed.SeekingBack)
 	fields = withList(file, fields, "Alone", packed.Alone)
 	fields = append(fields, gen.Field("CacheBytes", jen.Lit(packed.CacheBytes)))
+	if set.LongGap != 0 {
+		fields = append(fields, gen.Field("LongGap", jen.Lit(set.LongGap)))
+	}
 	if w := &packed.Factors; len(w.List) > 0 {
 		fields = append(fields, gen.Field("Factors", factorsLiteral(file, set, w)))
 	}

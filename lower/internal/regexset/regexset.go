@@ -28,6 +28,11 @@ func Lower(source *ir.RegexSet, switches ir.Switches) *match.Set {
 	if switches.Off[technique.SetCache] {
 		set.CacheBytes = 0
 	}
+	if switches.Off[technique.SetRelax] {
+		set.LongGap = 1 << 15 // more than any loop may count
+	} else if switches.Force[technique.SetRelax] {
+		set.LongGap = 2
+	}
 	var scannable, nearEdge []*match.Member
 	for i, written := range source.Members {
 		member := &set.Members[i]
