@@ -219,20 +219,25 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
 	// A fast path for the usual token, which is ASCII, needs only transitions that are already
 	// computed, and ends right before the character at which the automaton stops.
-	if d := set.lexer.dfa.Load(); d != nil && offset > 0 && offset < len(s) {
-		state := d.starts[contextAt(s, offset-1)%ContextCount].Load()
+	if d := set.lexer.dfa.Load(); d != nil && uint(offset) < uint(len(s)) {
+		state := d.starts[OtherContext].Load()
+		if d.startLooksBehind {
+			state = d.starts[contextAt(s, offset-1)%ContextCount].Load()
+		}
 		cells := *d.cells.Load()
-		for i := offset; uint(i) < uint(len(s)) && state != unknown; i++ {
+		if state != unknown {
+			state = atomic.LoadUint32(&cells[state+uint32(d.classes[s[offset]])])
+		}
+		for i := offset + 1; uint(i) < uint(len(s)) && state&goesOn != 0; i++ {
 			next := atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
+			// Inside a token such as a name or a comment, the state often stays the same. The loads
+			// of this loop do not depend on each other, so the processor can overlap them.
+			for next == state && uint(i+1) < uint(len(s)) {
+				i++
+				next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])])
+			}
 			if next%kinds == isMatch {
 				return int(cells[next+d.width+patternCell]), i, true
-			} else if next&goesOn == 0 {
-				break
-			}
-			if next == state {
-				for uint(i+1) < uint(len(s)) && atomic.LoadUint32(&cells[state+uint32(d.classes[s[i+1]])]) == state {
-					i++
-				}
 			}
 			state = next
 		}

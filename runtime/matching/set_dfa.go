@@ -51,6 +51,9 @@ type lazyDFA struct {
 	width   uint32      // the number of cells in a row before the key's offset
 	starts  firstStates // the start states for running all programs from their entries
 	classes [256]uint8  // for each byte, the index of its cell in a row
+	// startLooksBehind is false if the programs start alike after any character. Only the start
+	// state for OtherContext is then used.
+	startLooksBehind bool
 	*nfa
 
 	full       atomic.Bool // set once the states have used up cacheBytes
@@ -92,6 +95,7 @@ type firstStates [ContextCount]atomic.Uint32
 // automaton may fill cacheBytes with states, and more if n is large.
 func newLazyDFA(n *nfa, goal goal, cacheBytes int) *lazyDFA {
 	d := &lazyDFA{nfa: n, builder: subsetBuilder{nfa: n, goal: goal}, used: int(dead + kinds), width: uint32(edgeCell + n.alphabet.Count)}
+	d.startLooksBehind = n.looksBehind(n.entry)
 	for b, class := range n.alphabet.ASCII {
 		d.classes[b] = uint8(edgeCell + class)
 	}
@@ -117,7 +121,12 @@ func (d *lazyDFA) unlock() {
 
 // start returns the state in which d starts to run all its programs. behind is the context of the
 // neighbouring character that d will not read, which assertions such as \b need.
-func (d *lazyDFA) start(behind Context) uint32 { return d.starts.get(d, d.entry, behind) }
+func (d *lazyDFA) start(behind Context) uint32 {
+	if !d.startLooksBehind {
+		behind = OtherContext
+	}
+	return d.starts.get(d, d.entry, behind)
+}
 
 // get is [lazyDFA.start] for running only instruction pc. It caches the state in f.
 func (f *firstStates) get(d *lazyDFA, pc int32, behind Context) uint32 {

@@ -183,7 +183,7 @@ func (d *lazyDFA) run(a *attempt, s string, limit int) {
 func (d *lazyDFA) skipFailing(s string, i, last int) int {
 	for i < last {
 		start, end := d.start(contextAt(s, i-1)), last
-		if d.looksBehind(d.entry) {
+		if d.startLooksBehind {
 			end = i + 1 // the next position may have another start state
 		}
 		for cells := *d.cells.Load(); i < end; i++ {
