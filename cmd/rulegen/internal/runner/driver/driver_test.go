@@ -21,6 +21,8 @@ import (
 func TestRecords(t *testing.T) {
 	for _, test := range []struct{ name, input, want string }{
 		{"lines", "1\n\n \"a\"\r\n{}\r[2]", `1:1 3:"a" 4:{} 5:[2]`},
+		{"Windows", "{}\r\n[\r\n2]\r\n", `1:{} 2:[2]`},
+		{"Windows, one to a line", "1\r\n2\r\n", `1:1 2:2`},
 		{"joined files", "\uFEFF{}\n\uFEFF{}{},\n\x1a", `1:{} 2:{} 2:{}`},
 		{"pretty", "{\n  \"a\": 1\n}\n{\n}", `1:{"a":1} 4:{}`},
 		{"cut short", "{\"a\":\n{\"a\":2}\n{\"a\":3}\n{\"a\"", `1!closed 2:{"a":2} 3:{"a":3} 4!closed`},

@@ -43,6 +43,7 @@ func recordsFrom(in io.Reader, line int) iter.Seq2[Node, *LineError] {
 // reader must go back to them.
 type recordReader struct {
 	scanner *bufio.Scanner
+	ended   bool     // scanner has no more lines
 	lines   []string // each ends in "\n"
 	first   int      // the line number of lines[0]
 	column  int      // where the current record starts in lines[0]
@@ -52,10 +53,17 @@ type recordReader struct {
 	memory arena // for the values that wholeLine returns
 }
 
+// scan moves r.scanner to the next line, and reports whether there is one. It never asks a scanner that has
+// stopped, which would split its buffer again: that gives the start of a line that was too long, for example.
+func (r *recordReader) scan() bool {
+	r.ended = r.ended || !r.scanner.Scan()
+	return !r.ended
+}
+
 // wholeLine is the fast path for input with one value to a line. If no lines are pending, it reads one.
 // If that line is exactly one JSON value, wholeLine returns it. Otherwise it returns nil, and keeps the line in r.lines.
 func (r *recordReader) wholeLine() []byte {
-	if len(r.lines) > 0 || !r.scanner.Scan() {
+	if len(r.lines) > 0 || !r.scan() {
 		return nil
 	}
 	if text := bytes.TrimSpace(r.scanner.Bytes()); json.Valid(text) {
@@ -68,7 +76,7 @@ func (r *recordReader) wholeLine() []byte {
 
 // has reports whether lines[i] exists, and reads more input if necessary.
 func (r *recordReader) has(i int) bool {
-	for len(r.lines) <= i && r.scanner.Scan() {
+	for len(r.lines) <= i && r.scan() {
 		r.lines = append(r.lines, r.scanner.Text()+"\n")
 	}
 	return i < len(r.lines)
