@@ -97,6 +97,7 @@ var syntaxErrors = []struct{ text, want string }{
 
 	// Declarations.
 	{"type A { ... fee int }", "1:14: `...` must come last in a type [move it below the last field]"},
+	{"type A { fee decimal? }", "1:21: a field that may be left out is a pointer [write *decimal]"},
 	{"type A { fee: int }", "1:10: a field is its name and then its type [write: fee string]"},
 	{"rule A() int { let a = 1 }", "1:26: a rule ends in its value [write it after the last let; if it starts with a minus, put it in parentheses]"},
 	{"rule A() int { return 1 }", "1:16: a rule ends in its value alone [leave out return]"},

@@ -70,6 +70,10 @@ func (p *parser) recordField() *RecordField {
 	}
 	p.mark(followsLabel)
 	field.Type = p.typ("the type of the field")
+	if p.at("?") {
+		span := field.Type.Span()
+		p.fail(p.here(), "a field that may be left out is a pointer", "write *"+strings.TrimLeft(p.text[span.Start:p.previous.end], "*"))
+	}
 	field.Range = p.since(field.Range)
 	if !p.accept(",") {
 		p.accept(";")
