@@ -44,7 +44,9 @@ func findRepository(ctx context.Context, dir string) (repo *repository, prefix s
 		repo.env = os.Environ() // These two mean the same in every folder, and the work tree may have no .git.
 	}
 	output, err := repo.git("", "rev-parse", "--show-toplevel", "--show-prefix")
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		return nil, "", fmt.Errorf("the old rules come from a git commit, but %s is in no repository; run git init, and commit the rules before you edit them", dir)
+	} else if err != nil {
 		return nil, "", err
 	}
 	root, prefix, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
