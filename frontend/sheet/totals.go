@@ -3,7 +3,7 @@ package sheet
 import (
 	"math"
 	"regexp"
-	"strconv"
+	"strings"
 )
 
 // totalsWords are what spreadsheet programs and people call a row of totals, in some common languages.
@@ -44,7 +44,7 @@ func (s *ColumnSums) Add(row Row) (isTotals bool) {
 			}
 			continue
 		}
-		number, _ := strconv.ParseFloat(digits, 64) // a number out of range gives infinity, which equals no sum
+		number := approximate(digits) // a number out of range gives infinity, which equals no sum
 		if number != 0 {
 			numbers++
 		}
@@ -55,6 +55,23 @@ func (s *ColumnSums) Add(row Row) (isTotals bool) {
 	}
 	s.rows++
 	return texts <= 1 && (row.HasSum || s.rows > 2 && 2*equalSums > numbers && HasTotalsWord(label))
+}
+
+// approximate returns the value of digits such as "-4.90", to well within [sumTolerance].
+// It runs for each number of a batch, where the exact rounding of strconv.ParseFloat would only cost time.
+func approximate(digits string) (number float64) {
+	digits, negative := strings.CutPrefix(digits, "-")
+	i := 0
+	for ; i < len(digits) && digits[i] != '.'; i++ {
+		number = number*10 + float64(digits[i]-'0')
+	}
+	for i, unit := i+1, 0.1; i < len(digits); i, unit = i+1, unit*0.1 {
+		number += unit * float64(digits[i]-'0')
+	}
+	if negative {
+		return -number
+	}
+	return number
 }
 
 // sumTolerance is the relative error that adding up floats may cause.

@@ -11,6 +11,8 @@ func TestColumnSums(t *testing.T) {
 	for text, want := range map[string]bool{
 		"a,0.1 b,0.2 Total,0.3":                 true,
 		"a,x,4,1 b,y,5,1 Total:,,9,2":           true,
+		"a,-12.75 b,1e2 Sum,87.25":              true,
+		"a,-12.75 b,1e2 Sum,112.75":             false,
 		"a,4 b,5 c,9":                           false,
 		"a,4 b,5 total,10":                      false,
 		"a,4 total,4":                           false,

@@ -63,7 +63,7 @@ func (t *table) readHeader(encoded []byte) *LineError {
 	}
 	t.root = root
 	for _, c := range header.Cells {
-		t.headings = append(t.headings, echoOf(c))
+		t.headings = append(t.headings, echoOf(&c))
 	}
 	t.announce(t.headings)
 	return nil
@@ -78,7 +78,7 @@ func (t *table) answerRow(w *worker, value item) {
 	}
 	w.echo = append(w.echo[:0], make([]string, len(t.headings))...)
 	for i := range min(len(w.echo), len(w.row.Cells)) {
-		w.echo[i] = echoOf(w.row.Cells[i])
+		w.echo[i] = echoOf(&w.row.Cells[i])
 	}
 	w.reply.Input = w.echo
 }
@@ -88,7 +88,7 @@ func (t *table) jsonOf(w *worker) item {
 	for i := range w.row.Cells {
 		// A cell with no heading often means that an unquoted separator has shifted the row.
 		if c := &w.row.Cells[i]; c.Text != "" && (i >= len(t.headings) || t.headings[i] == "" && !t.request.IgnoreUnknown) {
-			return item{problem: unknownAt(w.row.Line, "%q is in a column that has no header", echoOf(*c))}
+			return item{problem: unknownAt(w.row.Line, "%q is in a column that has no header", echoOf(c))}
 		}
 	}
 	value, fault := t.root.AppendJSON(w.rowJSON[:0], w.row.Cells)
@@ -100,7 +100,7 @@ func (t *table) jsonOf(w *worker) item {
 }
 
 // echoOf returns the text by which output repeats a cell of the input.
-func echoOf(c cell.Cell) string {
+func echoOf(c *cell.Cell) string {
 	if c.Shown != "" && c.HasLeadingZero() {
 		return c.Shown
 	}

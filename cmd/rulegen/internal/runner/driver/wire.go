@@ -67,12 +67,31 @@ func (r *fieldReader) bytes() []byte {
 	return text
 }
 
-func (r *fieldReader) text() string { return view(r.bytes()) }
+// text reads a string. Most strings are short enough for their length to be a single byte.
+func (r *fieldReader) text() string {
+	if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 && int(rest[0]) < len(rest) {
+		end := 1 + int(rest[0])
+		r.rest = rest[end:]
+		return view(rest[1:end])
+	}
+	return view(r.bytes())
+}
 
 // view returns text as a string without copying it. text must not change while the string is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
-func (r *fieldReader) flag() bool { return r.number() != 0 }
+// byte reads a field that is always one byte long.
+func (r *fieldReader) byte() byte {
+	if len(r.rest) == 0 {
+		r.damaged = true
+		return 0
+	}
+	b := r.rest[0]
+	r.rest = r.rest[1:]
+	return b
+}
+
+func (r *fieldReader) flag() bool { return r.byte() != 0 }
 
 // rareFields holds the fields of a [Reply] that most replies lack. They travel as JSON.
 type rareFields struct {
@@ -112,9 +131,16 @@ func (r *fieldReader) reply(reply *Reply) error {
 	reply.Line, reply.Result = r.number(), r.bytes()
 	reply.Details, reply.Explain, reply.Exact = Details{}, nil, nil
 	reply.Text, reply.Error, reply.Cause = r.text(), r.text(), r.text()
-	reply.Fired = readList(r, reply.Fired, func() trace.Firing { return trace.Firing{Set: r.number(), Rule: r.number() - 1} })
-	reply.Input = readList(r, reply.Input, r.text)
-	reply.Cells = readList(r, reply.Cells, func() Part { return Part{r.text(), r.flag()} })
+	reply.Fired, reply.Input, reply.Cells = reply.Fired[:0], reply.Input[:0], reply.Cells[:0]
+	for range r.length() {
+		reply.Fired = append(reply.Fired, trace.Firing{Set: r.number(), Rule: r.number() - 1})
+	}
+	for range r.length() {
+		reply.Input = append(reply.Input, r.text())
+	}
+	for range r.length() {
+		reply.Cells = append(reply.Cells, Part{r.text(), r.flag()})
+	}
 	if text := r.bytes(); text != nil {
 		var rare rareFields
 		if json.Unmarshal(text, &rare) != nil {
@@ -126,15 +152,6 @@ func (r *fieldReader) reply(reply *Reply) error {
 		return errDamaged
 	}
 	return nil
-}
-
-// readList reads the length of a list from r, and then calls element for each. It returns the elements in the memory of old.
-func readList[T any](r *fieldReader, old []T, element func() T) []T {
-	list := old[:0]
-	for range r.length() {
-		list = append(list, element())
-	}
-	return list
 }
 
 // AppendRow appends to out the binary form of row, preceded by its length in four bytes.
@@ -159,9 +176,9 @@ func (r *fieldReader) row(row *Row) {
 	for range r.length() {
 		row.Cells = append(row.Cells, cell.Cell{})
 		c := &row.Cells[len(row.Cells)-1]
-		c.Notation, c.Text = cell.Notation(r.number()), r.text()
+		c.Notation, c.Text = cell.Notation(r.byte()), r.text()
 		if onlyText := r.flag(); !onlyText {
-			c.Kind, c.Shown, c.Fault, c.TextFault = cell.Kind(r.number()), r.text(), r.text(), r.text()
+			c.Kind, c.Shown, c.Fault, c.TextFault = cell.Kind(r.byte()), r.text(), r.text(), r.text()
 		}
 	}
 }
