@@ -30,7 +30,8 @@ var mayImport = map[string][]string{
 	"opt":      {"ir", "hir"},
 	"lower":    {"ir", "hir", "runtime"},
 	"codegen":  {"ir", "hir", "runtime"},
-	"cmd":      {"frontend", "ir", "hir", "opt", "lower", "codegen", "runtime"},
+	"docs":     {},
+	"cmd":      {"frontend", "ir", "hir", "opt", "lower", "codegen", "runtime", "docs"},
 	"golden":   {"frontend", "ir", "hir", "opt", "lower", "codegen", "runtime", "cmd"},
 	"examples": {"runtime"},
 }
