@@ -20,7 +20,8 @@ const (
 	keepDirective = "//rulegen:keep"
 	// also copy the listed names, if the module's own files mention this one
 	offerDirective = "//rulegen:offer"
-	// of a field that points to a named type: copy it only if something else needs that type
+	// of a field that points to a named type: copy it only if something else needs that type;
+	// of a method: copy it only if something calls it
 	optionalDirective = "//rulegen:optional"
 )
 
@@ -28,7 +29,7 @@ var (
 	// calledByLibrary matches the methods that the standard library calls through an interface.
 	calledByLibrary = regexp.MustCompile(`^(String|Format|Error|Unwrap|Is|(M|Unm)arshal.*)$`)
 	// directiveLines matches a comment's directives, with the empty comment line that gofmt puts above them.
-	directiveLines = regexp.MustCompile(`(?m)(^//\n)?(^//rulegen:.*\n)+`)
+	directiveLines = regexp.MustCompile(`(?m)(^\t?//\n)?(^\t?//rulegen:.*\n)+`)
 )
 
 // cutGo splits each Go file into parts, one for each declaration, and stores them in the file's
@@ -68,6 +69,16 @@ func (c goCutter) slice(from, to ast.Node) string {
 	return c.text[c.positions.Offset(from.Pos()):end] + rest
 }
 
+// textOf returns the lines of node and of its comment doc, which may be nil, without any directives.
+func (c goCutter) textOf(doc *ast.CommentGroup, node ast.Node) string {
+	var first ast.Node = node
+	if doc != nil {
+		first = doc
+	}
+	indent := strings.Repeat("\t", c.positions.Position(first.Pos()).Column-1)
+	return directiveLines.ReplaceAllString(indent+c.slice(first, node), "")
+}
+
 func (c goCutter) cut() {
 	itself := symbol{c.folder(), ""}
 	if doc := c.syntax.Doc; doc != nil {
@@ -96,9 +107,8 @@ func (c goCutter) cut() {
 		if p.names == nil {
 			continue
 		}
-		p.text = c.slice(decl, decl)
+		p.text = c.textOf(doc, decl)
 		if doc != nil {
-			p.text = directiveLines.ReplaceAllString(c.slice(doc, decl), "")
 			p.keeps, p.offers = c.listedBy(doc, keepDirective), c.listedBy(doc, offerDirective)
 			p.needs = append(p.needs, p.keeps...)
 		}
@@ -140,6 +150,10 @@ func (c goCutter) nameFunc(p *part, decl *ast.FuncDecl) {
 			break
 		}
 	}
+	if isOptional(decl.Doc) {
+		p.names = optionalMethod(name, decl.Type)
+		return
+	}
 	p.names = []symbol{selected(name), called(name, decl.Type.Params.NumFields())}
 	if params := decl.Type.Params.List; len(params) > 0 && is[*ast.Ellipsis](params[len(params)-1].Type) {
 		p.names = append(p.names, *p.onlyFor)
@@ -166,7 +180,7 @@ func DeclaredNames(decl *ast.GenDecl) (names []string) {
 }
 
 // addNeeds adds to p the symbols and the imports that decl mentions.
-func (c goCutter) addNeeds(p *part, decl ast.Decl) {
+func (c goCutter) addNeeds(p *part, decl ast.Node) {
 	methods := map[*ast.SelectorExpr]symbol{} // the selectors that are called, with their number of arguments
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
@@ -195,8 +209,8 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 			return !c.addOptional(p, node)
 		case *ast.InterfaceType:
 			for _, method := range node.Methods.List {
-				for _, name := range method.Names {
-					p.needs = append(p.needs, selected(name.Name))
+				if len(method.Names) > 0 && !isOptional(method.Doc) {
+					p.needs = append(p.needs, selected(method.Names[0].Name))
 				}
 			}
 		case *ast.Ident:
@@ -209,19 +223,32 @@ func (c goCutter) addNeeds(p *part, decl ast.Decl) {
 	ast.Inspect(decl, visit)
 }
 
-// addOptional reports whether field has the directive //rulegen:optional. If so, it records the
-// field in p, and removes the directive from p's text.
+// addOptional reports whether field, of a struct or an interface that p declares, has the directive
+// //rulegen:optional. If so, it adds the field to p.optional.
 func (c goCutter) addOptional(p *part, field *ast.Field) bool {
-	if field.Doc == nil || field.Doc.List[0].Text != optionalDirective {
+	if !isOptional(field.Doc) {
 		return false
 	}
-	if p.optional == nil {
-		p.optional = map[symbol]string{}
+	member := &part{file: c.file, text: c.textOf(field.Doc, field) + "\n", onlyFor: &p.names[0]}
+	if signature, isMethod := field.Type.(*ast.FuncType); isMethod {
+		member.names = optionalMethod(field.Names[0].Name, signature)
+	} else {
+		member.names = []symbol{{c.folder(), field.Type.(*ast.StarExpr).X.(*ast.Ident).Name}}
 	}
-	target := field.Type.(*ast.StarExpr).X.(*ast.Ident)
-	p.optional[symbol{c.folder(), target.Name}] = "\t" + c.slice(field, field) + "\n"
-	p.text = strings.Replace(p.text, "\t"+optionalDirective+"\n", "", 1)
+	c.addNeeds(member, field.Type)
+	p.optional = append(p.optional, member)
 	return true
+}
+
+// isOptional reports whether doc, which may be nil, has the directive //rulegen:optional.
+func isOptional(doc *ast.CommentGroup) bool {
+	return doc != nil && slices.ContainsFunc(doc.List, func(line *ast.Comment) bool { return line.Text == optionalDirective })
+}
+
+// optionalMethod returns the symbols of which any one brings an optional method. They leave out
+// [selected], so that an interface with another method of the same name does not bring it.
+func optionalMethod(name string, signature *ast.FuncType) []symbol {
+	return []symbol{requested(name), called(name, signature.Params.NumFields())}
 }
 
 func is[T ast.Node](node ast.Node) bool {

@@ -52,6 +52,10 @@ func selected(name string) symbol { return symbol{"", name} }
 // parameters. Counting them keeps a call of math/big's Add, say, from bringing the runtime's Add.
 func called(name string, arguments int) symbol { return symbol{"(" + strconv.Itoa(arguments), name} }
 
+// requested returns the symbol that a module's file needs if it names an optional method, and the
+// number of arguments is unknown, as in a method value.
+func requested(name string) symbol { return symbol{"(", name} }
+
 // A part is the unit of copying: a Go declaration, or a function, macro or table of assembly.
 type part struct {
 	file    *file
@@ -62,8 +66,9 @@ type part struct {
 	keeps   []symbol // the needs that a //rulegen:keep directive lists
 	offers  []symbol // what a //rulegen:offer directive lists
 	imports []string // as they are written
-	// optional holds the line of each struct field with //rulegen:optional, by the type that it points to.
-	optional map[symbol]string
+	// optional holds the fields of a struct, or the methods of an interface, that have the directive
+	// //rulegen:optional. Their text is within this part's, and is cut out unless they are wanted.
+	optional []*part
 
 	isPackageDoc bool
 	macro        string // the name that an assembly part defines with #define

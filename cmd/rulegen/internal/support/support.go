@@ -40,8 +40,14 @@
 //   - A package brings its names that start with Err, for errors.Is. Those of the root package
 //     come with any rule, but not with regexes alone.
 //
+// # Optional fields and methods
+//
 // A struct field with the directive //rulegen:optional, which must point to a type of its own package,
 // is copied only if something else needs that type.
+//
+// A method with that directive, of a type or in an interface, is copied only if the module or a kept
+// part calls a method of that name with as many arguments. All the module's files count for this, as
+// Go can call a method without importing its package.
 //
 // The rest of a comment has no effect on what is kept, and directives are not copied.
 //
@@ -106,6 +112,10 @@ func (c *Copy) reached() []*part {
 			parts = append(parts, file.parts...)
 		}
 	}
+	candidates := slices.Clone(parts)
+	for _, p := range parts {
+		candidates = append(candidates, p.optional...)
+	}
 	wanted, kept := maps.Clone(c.wanted), map[*part]bool{}
 	for _, p := range parts {
 		if p.isWanted(c.wanted) {
@@ -116,7 +126,7 @@ func (c *Copy) reached() []*part {
 	}
 	for grown := true; grown; {
 		grown = false
-		for _, p := range parts {
+		for _, p := range candidates {
 			if !kept[p] && p.isWanted(wanted) {
 				kept[p], grown = true, true
 				for _, need := range p.needs {
@@ -127,13 +137,15 @@ func (c *Copy) reached() []*part {
 	}
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return !kept[p] })
 	for i, p := range parts {
-		for target, field := range p.optional {
-			if !wanted[target] {
-				shorter := *parts[i]
-				shorter.text = strings.Replace(shorter.text, field, "", 1)
-				parts[i] = &shorter
+		fitted := *p
+		for _, member := range p.optional {
+			if kept[member] {
+				fitted.imports = slices.Concat(fitted.imports, member.imports)
+			} else {
+				fitted.text = strings.Replace(fitted.text, member.text, "", 1)
 			}
 		}
+		parts[i] = &fitted
 	}
 	return parts
 }

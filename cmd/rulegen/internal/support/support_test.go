@@ -78,8 +78,9 @@ func TestEachDeclarationNeedsAllThatItUses(t *testing.T) {
 		for _, p := range f.parts {
 			for _, name := range p.names {
 				needs[f.name+" "+name.name] = append(needs[f.name+" "+name.name], p.needs...)
-				// An optional field is copied only together with its type.
-				needs[f.name+" "+name.name] = slices.AppendSeq(needs[f.name+" "+name.name], maps.Keys(p.optional))
+				for _, member := range p.optional {
+					needs[f.name+" "+name.name] = append(needs[f.name+" "+name.name], member.needs...)
+				}
 			}
 		}
 	}

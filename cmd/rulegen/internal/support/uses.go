@@ -18,11 +18,12 @@ type Uses struct {
 // importPath. For a file that a user has put inside the copy, within is its folder there, whose
 // names the file can use without a qualifier.
 func UsesOf(source []byte, importPath string, within ...string) Uses {
+	symbols := optionalMethodsIn(source)
 	if within == nil && !bytes.Contains(source, []byte(importPath)) {
-		return Uses{}
+		return Uses{symbols: symbols}
 	}
-	symbols, folders := map[symbol]bool{}, map[string][]string{".": within} // by the name of the import
-	dropIn := false
+	folders := map[string][]string{".": within} // by the name of the import
+	dropIn, imports := false, false
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, "", source, parser.ImportsOnly|parser.SkipObjectResolution)
 	for _, spec := range file.Imports {
@@ -30,11 +31,11 @@ func UsesOf(source []byte, importPath string, within ...string) Uses {
 		if folder, inside := folderIn(importPath, path); inside && folder == DropInFolder {
 			dropIn = true
 		} else if inside {
-			folders[name], symbols[symbol{folder, ""}] = append(folders[name], folder), true
+			folders[name], symbols[symbol{folder, ""}], imports = append(folders[name], folder), true, true
 		}
 	}
-	if within == nil && len(symbols) == 0 {
-		return Uses{DropIn: dropIn}
+	if within == nil && !imports {
+		return Uses{symbols, dropIn}
 	}
 
 	// Scanning tokens is enough, and much faster than parsing a large generated file.
