@@ -5,12 +5,15 @@ import "iter"
 // RegexSet is satisfied by every generated regex set. Patterns are numbered from 0 in written
 // order, and every answer is the one that a loop over package regexp would give. The methods for
 // []byte do not copy their text.
+//
+// A module's copy of this package has AppendGroups and LongestAt, and their twins for []byte, only
+// if the module calls them. So run rulegen again after writing the first call.
 type RegexSet interface {
 	// Len returns the number of patterns.
 	Len() int
 	// Name returns the label of pattern i, or "" if it has none.
 	Name(i int) string
-	// Regex returns pattern i as a separate regex, whose methods can find its groups.
+	// Regex returns pattern i as a separate regex.
 	Regex(i int) Regex
 
 	// MatchString reports whether any pattern matches in s.
@@ -24,12 +27,23 @@ type RegexSet interface {
 	// At returns the first pattern that has a match starting exactly at offset, and where that ends.
 	// ^ and \b see the text before offset.
 	At(s string, offset int) (pattern, end int, ok bool)
+	// LongestAt is like At, but returns the pattern whose match is longest, and the first of equals.
+	//rulegen:optional
+	LongestAt(s string, offset int) (pattern, end int, ok bool)
+	// AppendGroups returns dst with the groups of the pattern's match that starts exactly at start
+	// appended, in the form of FindStringSubmatchIndex. If none starts there, it returns dst unchanged.
+	//rulegen:optional
+	AppendGroups(dst []int, s string, pattern, start int) []int
 
 	Match(b []byte) bool
 	FirstBytes(b []byte) (pattern int, ok bool)
 	WhichBytes(b []byte) iter.Seq[int]
 	MatchesBytes(b []byte) iter.Seq[Match]
 	AtBytes(b []byte, offset int) (pattern, end int, ok bool)
+	//rulegen:optional
+	LongestAtBytes(b []byte, offset int) (pattern, end int, ok bool)
+	//rulegen:optional
+	AppendGroupsBytes(dst []int, b []byte, pattern, start int) []int
 }
 
 // Match says that a pattern of a set matches from byte Start of a text up to byte End.

@@ -28,9 +28,14 @@ ruleset Tags(n int) all string { when n > 1 then "many" }
 flow Chat(name string) { state main { say name } }
 `
 
+// The output has a set's optional methods only if the module mentions them.
+const usesOptionalMethods = `package p
+var _ = []any{Both.AppendGroups, Both.AppendGroupsBytes, Both.LongestAt, Both.LongestAtBytes}
+`
+
 // Rules and Go declarations are checked against stubs, which must declare what is then generated.
 func TestStubsMatchTheOutput(t *testing.T) {
-	module := harness.New(t, map[string]string{"p/p.rules": everyKind})
+	module := harness.New(t, map[string]string{"p/p.rules": everyKind, "p/p.go": usesOptionalMethods})
 	var stubs *types.Package
 	problems := module.TryGenerate("p", pipeline.Options{TraceIR: func(_ string, program *ir.Program) { stubs = program.Package }})
 	if problems.HasErrors() {

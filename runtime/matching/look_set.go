@@ -55,7 +55,7 @@ func (m *lookMember) AppendGroups(dst []int, s string) []int {
 }
 
 // readyExact prepares set on first use. It makes Set.Matches list the matches of the exact patterns,
-// and takes the relaxed ones out of the automaton for At, which must not see them.
+// and takes the relaxed ones out of the automata for At and LongestAt, which must not see them.
 func (set *LookSet) readyExact() {
 	set.prepareExact.Do(func() {
 		set.ready()
@@ -71,6 +71,7 @@ func (set *LookSet) readyExact() {
 			set.exactMembers[i], set.extended = m, append(set.extended, i)
 		}
 		set.lexer.members = slices.DeleteFunc(set.lexer.members, func(i uint32) bool { return set.exactMembers[i] != nil })
+		set.longest.members = set.lexer.members
 	})
 }
 
@@ -79,7 +80,7 @@ func (set *LookSet) confirms(i int, s string) bool {
 	return set.exactMembers[i] == nil || set.exactMembers[i].MatchString(s)
 }
 
-// Regex returns pattern i by itself, for its groups.
+// Regex returns pattern i by itself.
 func (set *LookSet) Regex(i int) rulegen.Regex {
 	set.readyExact()
 	if m := set.exactMembers[i]; m != nil {
@@ -138,13 +139,11 @@ func (set *LookSet) Matches(s string) iter.Seq[rulegen.Match] {
 // At returns the first pattern that has a match starting exactly at offset, and where that ends.
 // ^, \b and lookbehinds see the text before offset. Nothing starts inside a character, or outside s.
 func (set *LookSet) At(s string, offset int) (pattern, end int, ok bool) {
-	if uint(offset) > uint(len(s)) || InsideChar(s, offset) {
+	if !canStart(s, offset) {
 		return 0, 0, false
 	}
 	set.readyExact()
-	if len(set.lexer.members) > 0 {
-		pattern, end, ok = set.lexer.at(s, offset)
-	}
+	pattern, end, ok = set.token(&set.lexer, s, offset)
 	for _, i := range set.extended {
 		if ok && i > pattern {
 			break

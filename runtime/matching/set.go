@@ -44,6 +44,7 @@ type Set struct {
 	entryPoints []entryPoints            // one for each literal factor
 	unions      []*union                 // of the patterns that share automata
 	lexer       union                    // the union of all patterns, for At
+	longest     union                    // the same with the goal longest, for LongestAt
 	searches    sync.Pool
 }
 
@@ -94,9 +95,11 @@ func (set *Set) ready() {
 		share(set.Seeking, eachAnywhere, mostSeeking)
 		share(set.SeekingBack, eachAnywhereBack, 4*mostSeeking) // these patterns were chosen for having few states
 		set.lexer.set, set.lexer.goal, set.lexer.parts, set.lexer.longGap = set, preferred, 1, math.MaxInt
+		set.longest.set, set.longest.goal, set.longest.parts, set.longest.longGap = set, longest, 1, math.MaxInt
 		for i := range set.Patterns {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
+		set.longest.members = set.lexer.members
 	})
 }
 
@@ -155,7 +158,7 @@ func (set *Set) Len() int { return len(set.Patterns) }
 // Name returns the label of pattern i, or "" if it has none.
 func (set *Set) Name(i int) string { return set.Patterns[i].Name }
 
-// Regex returns pattern i by itself, for its groups.
+// Regex returns pattern i by itself.
 func (set *Set) Regex(i int) rulegen.Regex {
 	set.ready()
 	return set.member(i)
@@ -217,9 +220,14 @@ func (set *Set) Matches(s string) iter.Seq[rulegen.Match] {
 // At returns the first pattern that has a match starting exactly at offset, and where that ends.
 // ^ and \b see the text before offset. Nothing starts inside a character, or outside s.
 func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
+	return set.token(&set.lexer, s, offset)
+}
+
+// token is [union.at] for any offset. lexer is set.lexer or set.longest.
+func (set *Set) token(lexer *union, s string, offset int) (pattern, end int, ok bool) {
 	// A fast path for the usual token, which is ASCII, needs only transitions that are already
 	// computed, and ends right before the character at which the automaton stops.
-	if d := set.lexer.dfa.Load(); d != nil && uint(offset) < uint(len(s)) {
+	if d := lexer.dfa.Load(); d != nil && uint(offset) < uint(len(s)) {
 		state := d.starts[OtherContext].Load()
 		if d.startLooksBehind {
 			state = d.starts[contextAt(s, offset-1)%ContextCount].Load()
@@ -242,11 +250,16 @@ func (set *Set) At(s string, offset int) (pattern, end int, ok bool) {
 			state = next
 		}
 	}
-	if uint(offset) > uint(len(s)) || InsideChar(s, offset) {
+	if !canStart(s, offset) {
 		return 0, 0, false
 	}
 	set.ready()
-	return set.lexer.at(s, offset)
+	return lexer.at(s, offset)
+}
+
+// canStart reports whether a match could start at offset: within s, and not inside a character.
+func canStart(s string, offset int) bool {
+	return uint(offset) <= uint(len(s)) && !InsideChar(s, offset)
 }
 
 // Match is MatchString for bytes, which it does not copy.

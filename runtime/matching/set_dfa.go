@@ -24,6 +24,9 @@ const (
 	eachAnywhere
 	// eachAnywhereBack is eachBack for matches that end anywhere.
 	eachAnywhereBack
+	// longest is the longest among the matches that start here, of which each pattern has at most
+	// one: the match that regexp would prefer. Among equally long ones, an earlier pattern wins.
+	longest
 )
 
 func (g goal) backwards() bool { return g == allStarts || g == eachBack || g == eachAnywhereBack }
@@ -33,7 +36,10 @@ func (g goal) anywhere() bool  { return g == eachAnywhere || g == eachAnywhereBa
 // match as soon as that is certain, and forgets the pattern's other threads. For the other goals,
 // a match is always reported one character late, because an assertion at the end of the match may
 // depend on that character.
-func (g goal) earliest() bool { return g != preferred && g != allStarts }
+func (g goal) earliest() bool { return !g.ordered() && g != allStarts }
+
+// ordered reports whether the states for the goal list their threads in order of preference.
+func (g goal) ordered() bool { return g == preferred || g == longest }
 
 // A lazyDFA is a deterministic automaton that computes each transition when a text first needs it.
 // All goroutines share it, and only computing a transition takes a lock.

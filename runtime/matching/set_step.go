@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"sync"
@@ -12,7 +13,7 @@ import (
 // index of a group of instructions in its high half, and a bit for each thread of that group in its
 // low half.
 //
-// For the goal preferred, each word holds one thread, and the words are in order of preference.
+// For a goal that is [goal.ordered], each word holds one thread, and the words are in order of preference.
 // For the other goals the words ascend, and hold as many threads as they can.
 //
 // For example, take the goal eachAnywhere and the program of \d\d\d\d-: instructions 0 to 3 consume
@@ -111,7 +112,7 @@ func (b *subsetBuilder) nextKey(key []uint64, class int) []uint64 {
 	behind := keyHeader(key[0]).behind()
 	b.key, b.matched = append(b.key[:0], 0), 0
 	b.closure.Reset()
-	if b.goal == preferred {
+	if b.goal.ordered() {
 		for _, word := range slices.Backward(key[1:]) {
 			b.closure.Push(firstThread(word))
 		}
@@ -162,14 +163,20 @@ func (b *subsetBuilder) follow(words []uint64, behind Context, class int) []uint
 		behind, ahead = ahead, behind
 	}
 	holds := func(a Assertion) bool { return a.Holds(behind, ahead) }
+	// For the goal longest, a match ends the less preferred threads of its own program only. The
+	// closure goes through the programs in order, so those threads are the ones below outranked.
+	outranked := int32(0)
 	for pc := b.closure.Next(holds); pc >= 0; pc = b.closure.Next(holds) {
 		switch in := &b.instructions[pc]; {
+		case pc < outranked:
 		case in.Op != OpMatch:
 			if class != 0 && in.accepts(char) {
 				words = append(words, b.after(in))
 			}
 		case b.goal.earliest():
 			words = append(words, oneThread(pc))
+		case b.goal == longest:
+			b.matched, outranked = cmp.Or(b.matched, b.patterns[in.Arg]+1), b.firsts[in.Arg+1]
 		default:
 			b.matched = b.patterns[in.Arg] + 1
 			if b.goal == preferred {

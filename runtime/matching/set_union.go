@@ -206,8 +206,8 @@ func (search *setSearch) addReported(d *lazyDFA, states []uint32, read int) {
 	}
 }
 
-// at returns the lowest-numbered pattern of u that has a match starting exactly at offset in s, and
-// the end of that match. ok is false if there is none. u must have the goal preferred.
+// at returns the pattern and the end of the match that u's goal picks among those that start exactly
+// at offset in s. ok is false if there is none. The goal must be [goal.ordered].
 func (u *union) at(s string, offset int) (pattern, end int, ok bool) {
 	d := u.automaton()
 	a := attempt{state: d.start(contextAt(s, offset-1)), at: offset, end: -1}

@@ -39,7 +39,11 @@ func TestOnlyWhatIsUsedIsCopied(t *testing.T) {
 		has, lacks string // among the names and the words of the files
 	}{
 		{`import "PATH"; var _ = rulegen.Mul; func F() error`, false, "Mul( ErrMissing ErrNotUnique Unwrap()", "Add( unsafe matching Spans("},
-		{`import "PATH/matching"; var _ matching.Set`, false, "RegexSet Regex(i", "ErrOverflow"},
+		{`import "PATH/matching"; var _ matching.Set`, false, "RegexSet Regex(i", "ErrOverflow LongestAt( mustHave( rulegen:optional"},
+		{`import "PATH/matching"; var _ matching.Set; var _ = re.AppendGroups(f(a, b), []int{1, 2},)`, false, "RegexSet", "mustHave("},
+		{`import "PATH/matching"; var _ matching.Set; var _ = set.AppendGroupsBytes(nil, b, 0, f(0, 1))`, false, "mustHave(", "LongestAt("},
+		{`import "PATH/matching"; var _ matching.Set; var _ = set.LongestAt`, false, "LongestAt(", "LongestAtBytes( LookSet mustHave("},
+		{`var _, _, _ = set.LongestAt(s, 0)`, false, "", "package"},
 		{`import r "PATH"; var x, _ = r.Add(1, 2); var _ = other.Mul`, false, "Add(", "Mul("},
 		{`import . "PATH"; var _, _ = Mul(1, 2)`, false, "Mul(", "Add("},
 		{`import _ "PATH/flow"`, false, "ErrNotStarted", "Machine["},

@@ -1,0 +1,78 @@
+package matching
+
+import (
+	"slices"
+	"strconv"
+)
+
+// AppendGroups returns dst with the groups of the pattern's match that starts exactly at start
+// appended, in the form of FindStringSubmatchIndex. ^, $ and \b see all of s. If no match starts
+// there, it returns dst unchanged. It panics if the set has no pattern of that number.
+//
+//rulegen:optional
+func (set *Set) AppendGroups(dst []int, s string, pattern, start int) []int {
+	set.mustHave(pattern)
+	if !canStart(s, start) {
+		return dst
+	}
+	set.ready()
+	m := set.member(pattern)
+	size := 2 * len(m.Names)
+	if Full(dst, size) && !m.engine.Matches(s, start, true) {
+		return dst
+	}
+	longer := slices.Grow(dst, size)[:len(dst)+size]
+	if found, _ := m.engine.Find(s, start, true, longer[len(dst):]); found < 0 {
+		return dst
+	}
+	return longer
+}
+
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+//
+//rulegen:optional
+func (set *Set) AppendGroupsBytes(dst []int, b []byte, pattern, start int) []int {
+	return set.AppendGroups(dst, View(b), pattern, start)
+}
+
+// mustHave panics unless set has a pattern of the given number.
+func (set *Set) mustHave(pattern int) {
+	if uint(pattern) >= uint(len(set.Patterns)) {
+		panic(noSuchPattern{pattern, len(set.Patterns)})
+	}
+}
+
+// noSuchPattern is the value of the panic for a pattern's number that is out of range.
+type noSuchPattern struct{ pattern, count int }
+
+func (e noSuchPattern) Error() string {
+	return "rulegen: no pattern has the number " + strconv.Itoa(e.pattern) + " in a set of " + strconv.Itoa(e.count)
+}
+
+// AppendGroups is as [Set.AppendGroups]. Lookarounds see all of s too.
+//
+//rulegen:optional
+func (set *LookSet) AppendGroups(dst []int, s string, pattern, start int) []int {
+	set.mustHave(pattern)
+	set.readyExact()
+	m := set.exactMembers[pattern]
+	if m == nil {
+		return set.Set.AppendGroups(dst, s, pattern, start)
+	}
+	size := 2 * len(m.Names)
+	if !canStart(s, start) || Full(dst, size) && !m.engine.Matches(s, start, true) {
+		return dst
+	}
+	longer := slices.Grow(dst, size)[:len(dst)+size]
+	if found, _ := m.engine.Find(s, start, true, longer[len(dst):]); found < 0 {
+		return dst
+	}
+	return longer
+}
+
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+//
+//rulegen:optional
+func (set *LookSet) AppendGroupsBytes(dst []int, b []byte, pattern, start int) []int {
+	return set.AppendGroups(dst, View(b), pattern, start)
+}
