@@ -22,6 +22,7 @@ var setExamples = [][]string{
 	{`[A-Z]{4}\d{3}\w{2}-\d`, `\w{7}:\b`, `^\S{1,40} ready$`, `ready (.+) *$`, `(fixed)/prefixes\d`, `né(?:wide|chars)+ next`, `\w+@`},
 	{`(?:a{0,32}?)+b?`, `(?:x{0,33}?y?)*x`, `go.{0,32}?o`, `^.{0,40}z`, `[ab]{0,34}b`},
 	{`(?i)risks`, `(?i)\bkiosks\b`, `ſk`, `risk`, `[ſé]k\d`, `\b[a-f0-9]{18}\b`, `(?i)\bs\.[a-z0-9]{9}`, `(?i)\w*(?:bot|spiders?)`, `exactly16letters`, `(?i)more than sixteen bytes`, `^curl/`, `lib$`},
+	{`(?i)risks`, `\bquiz\d`, `zebra`, `(?i)\w*bot`, `aaaaa`}, // all are scanned for, as a line's own search needs
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/rulegen/rulegen/ir/pattern"
-	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 // Check returns an error if the plan breaks an invariant that the runtime relies on. The runtime
@@ -20,8 +19,8 @@ func (s *Set) Check() error {
 		return fmt.Errorf("no kernel looks up %d bytes by %d bits at a stride of %d", g.Length, g.Bits, g.Stride)
 	}
 	isSought := func(bucket int) bool {
-		if bucket >= matching.FirstFilterBucket {
-			return bucket < matching.Buckets && s.Filter != nil
+		if bucket >= FirstFilterBucket {
+			return bucket < Buckets && s.Filter != nil
 		}
 		return bucket >= 0 && g.Stride > 0 && bucket < g.Buckets()
 	}
@@ -64,7 +63,7 @@ func (m Member) checkFactors() error {
 		switch {
 		case pc < 0 || pc >= len(program) || program[pc].Op != pattern.Consume:
 			return fmt.Errorf("instruction %d has a literal factor, but consumes nothing", pc)
-		case len(factor.Bytes) == 0 || len(factor.Bytes) > matching.FactorSize:
+		case len(factor.Bytes) == 0 || len(factor.Bytes) > FactorSize:
 			return fmt.Errorf("the runtime has no place for a literal factor of %d bytes", len(factor.Bytes))
 		}
 		byRole[factor.Role], firstBytes[pc] = append(byRole[factor.Role], pc), firstBytes[pc].Union(factor.Bytes[0])

@@ -48,3 +48,18 @@ var perMille = func() (table [256]float64) {
 	fill(0xEF, 0xF0, 10)
 	return table
 }()
+
+// CommonText is made up of strings that fill much of prose, source code and logs, and that are far
+// more common than the frequencies of their bytes suggest. A regex set's scan tries not to stop at them.
+const CommonText = `It is the first of the things that you have to do, and there was nothing in the
+other one which they would not have been for. What are you going to say about this? I don't know.
+	// The function returns the string value of the name, or an error if the type is not in the list.
+	if err != nil {
+		return nil, err
+	}
+	for (int i = 0; i < length; i++) { const result = this.data[i]; } else { return false; }
+    def test(self): import class public static void true null <div class="content"></div>
+{"id": 1, "name": "text", "time": "2020-01-10T12:00:00.000Z", "level": "info", "message": "request"},
+192.168.1.10 - - [10/Jan/2020:12:00:00 +0000] "GET /api/index.html HTTP/1.1" 200 "https://www.example.com/"
+"Mozilla/5.0 (Windows NT 10.0; Linux; Android; Mac OS X) AppleWebKit (KHTML, like Gecko) Chrome Mobile Safari"
+`

@@ -83,6 +83,13 @@ type Member struct {
 	Cost       float64 // the estimated nanoseconds that it adds for each byte of text
 }
 
+// The limits of the runtime's scan, which has constants of the same names.
+const (
+	FactorSize        = 16 // the most bytes in a literal factor
+	FirstFilterBucket = 8  // the first bucket whose factors the vector filter finds
+	Buckets           = 11 // the number of buckets
+)
+
 // The limits of a table of n-grams.
 const (
 	ShortestGram = 3 // the fewest bytes in an n-gram

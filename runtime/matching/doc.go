@@ -40,10 +40,10 @@
 // # Many patterns: the set engine
 //
 // A [Set] avoids running most of its patterns at all. The generator picks literal factors for each
-// pattern: strings of up to eight bytes, one of which every match must contain. Take this set, and
+// pattern: strings of up to 16 bytes, one of which every match must contain. Take this set, and
 // the text "to ann@example.org":
 //
-//		0  \w+@example\.org   has the literal factor "@example"
+//		0  \w+@example\.org   has the literal factor "@example.org"
 //		1  KEY[0-9]+          has a literal factor of "KEY" and a digit
 //		2  ^to\b              has none, as it is anchored
 //
@@ -51,7 +51,7 @@
 //	    The union reports the match, and stops after three bytes because nothing else can match.
 //	 2. One scan of the text finds the candidates, which are the positions at which some literal
 //	    factor may begin (set_scan.go). Position 6 is one. A hash of the bytes there passes a bit
-//	    filter, and leads to "@example", which is compared with the text.
+//	    filter, and leads to "@example.org", which is compared with the text.
 //	 3. Pattern 0 is verified outwards from position 6 (set_verify.go). One lazy DFA starts at the
 //	    instruction for the @ and reads forwards to a match. Another reads backwards from there, and
 //	    finds that \w+ can begin. Pattern 1 is never run.

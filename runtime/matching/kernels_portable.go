@@ -20,6 +20,6 @@ func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPorta
 // match saves.
 func locate(s, sets string, members *PositionMask, stride uintptr) bool { return false }
 
-func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool) {
+func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool) {
 	return findCandidatesPortable(t, s, size, candidates)
 }

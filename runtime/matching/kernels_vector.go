@@ -26,4 +26,4 @@ func nextTeddy(f *Teddy, s string, from int) (base int, mask uint64)
 func nextRun(f *Run, s string, from int) (base int, mask uint64)
 
 //go:noescape
-func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool)
+func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool)

@@ -106,7 +106,7 @@ func (set *LookSet) least(s string, q question) (pattern int, ok bool) {
 	guess := search.least
 	search.release()
 	switch {
-	case guess == len(set.Patterns):
+	case guess >= len(set.Patterns):
 		return 0, false
 	case set.confirms(guess, s):
 		return guess, true

@@ -46,6 +46,8 @@ type Set struct {
 	lexer       union                    // the union of all patterns, for At
 	longest     union                    // the same with the goal longest, for LongestAt
 	searches    sync.Pool
+	// longestLine is the length of the longest text that searchLine takes. It is 0 until the set is ready.
+	longestLine atomic.Int32
 }
 
 // Pattern is one pattern of a [Set].
@@ -100,6 +102,9 @@ func (set *Set) ready() {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
 		set.longest.members = set.lexer.members
+		if len(set.unions) == 0 && len(set.Alone) == 0 {
+			set.longestLine.Store(int32(set.Factors.longestLine()))
+		}
 	})
 }
 
@@ -198,7 +203,7 @@ func (set *Set) Which(s string) iter.Seq[int] {
 
 func (set *Set) which(s string, yield func(int) bool) {
 	search := set.search(s, askWhich)
-	if search.least == len(set.Patterns) {
+	if search.least >= len(set.Patterns) {
 		search.release()
 		return
 	}

@@ -67,8 +67,8 @@
 	ADDQ      $(16*stride), SI; \
 	CMPQ      SI, R10
 
-// func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool)
-TEXT ·findCandidates(SB), NOSPLIT, $0-49
+// func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool)
+TEXT ·findCandidates(SB), NOSPLIT, $0-65
 	CMPB ·useVector(SB), $0
 	JEQ  portable
 	JMP  lookUpGrams<>(SB)
@@ -78,7 +78,7 @@ portable:
 
 // The frame holds the last 80 bytes of the text, and then 96 zeros. A block that would reach past the
 // end of the text is read from there. The copy is made first, so that it is in the cache by then.
-TEXT lookUpGrams<>(SB), NOSPLIT, $176-49
+TEXT lookUpGrams<>(SB), NOSPLIT, $176-65
 	MOVQ         s_base+8(FP), SI
 	MOVQ         s_len+16(FP), R13
 	ADDQ         SI, R13
@@ -96,7 +96,7 @@ TEXT lookUpGrams<>(SB), NOSPLIT, $176-49
 	COPY_END(48)
 	MOVQ         t+0(FP), AX
 	MOVQ         size+24(FP), R10
-	MOVQ         candidates+32(FP), DI
+	MOVQ         candidates_base+32(FP), DI
 	ADDQ         SI, R10
 	MOVQ         GramTable_Entries(AX), BX
 	LZCNTQ       (GramTable_Entries+8)(AX), R11
@@ -149,6 +149,6 @@ done:
 	VPOR      (R15), X7, X7
 	VPMOVMSKB X7, AX
 	TESTL     AX, AX
-	SETEQ     isASCII+48(FP)
-	MOVQ      R12, nonZero+40(FP)
+	SETEQ     isASCII+64(FP)
+	MOVQ      R12, nonZero+56(FP)
 	RET

@@ -4,6 +4,6 @@
 
 // On arm64 this kernel is the portable code.
 //
-// func findCandidates(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool)
-TEXT ·findCandidates(SB), NOSPLIT, $0-49
+// func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool)
+TEXT ·findCandidates(SB), NOSPLIT, $0-65
 	JMP ·findCandidatesPortable(SB)

@@ -47,8 +47,8 @@ const (
 // those blocks and the FactorSize bytes after them hold only ASCII.
 //
 // Byte gramLag+j of candidates gets a bit for each lane that has a candidate at sample j. nonZero has
-// a bit for each word of candidates that has any bit set.
-func findCandidatesPortable(t *GramTable, s string, size int, candidates *[candidateWords]uint64) (nonZero uint64, isASCII bool) {
+// a bit for each word of candidates that has any bit set. candidates must have room for all blocks.
+func findCandidatesPortable(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool) {
 	entries, mask, multiplier, closed, stride := t.Entries, t.Mask, t.Multiplier, ^t.Open, t.Stride
 	shift := uint(bits.LeadingZeros64(uint64(len(entries)-1))) % 64
 	// refused has a byte for each of the next samples, with the lanes that earlier ones ruled out.
@@ -67,7 +67,7 @@ func findCandidatesPortable(t *GramTable, s string, size int, candidates *[candi
 			halves[half], refused, seen, at = uint64(^uint32(refused)), refused>>32, seen|a|c, at+4*stride
 		}
 		word := halves[0] | halves[1]<<32
-		candidates[n%candidateWords] = word
+		candidates[n] = word
 		nonZero |= (word | -word) >> 63 << (n % candidateWords)
 	}
 	return nonZero, (seen|loadPadded(s, at)|loadPadded(s, at+8))&highBits == 0

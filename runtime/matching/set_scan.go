@@ -1,6 +1,7 @@
 package matching
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -103,7 +104,7 @@ const windowSize = 8 * candidateWords * MaxStride
 
 // scanSpace is the working memory of a scan.
 type scanSpace struct {
-	// hits holds the hits of one window. Each is its position in the window times 1<<32, plus its slot.
+	// hits holds the hits of one window. Each is its position in the window times 1<<32, plus its SlotHash.
 	hits []uint64
 	// origins is empty unless wide characters were replaced in the window's copy. It then holds, for
 	// each position in the copy, the position in the window that it came from.
@@ -133,10 +134,50 @@ func (search *setSearch) scan(from, to int) {
 			search.findHits(w, window, len(search.origins))
 		}
 		for _, hit := range search.hits {
-			search.compare(window, from, int(hit>>32), uint32(hit))
+			search.compare(window, from, hit)
 		}
 		search.origins = search.origins[:0]
 	}
+}
+
+// lineWords is the most words of candidates that searchLine has room for.
+const lineWords = 20
+
+// longestLine returns the length of the longest text that searchLine can scan with w, or 0 for none.
+func (w *Factors) longestLine() int {
+	if w.Filter != nil {
+		return 0
+	}
+	return (8*lineWords - gramLag) * w.Grams.Stride
+}
+
+// searchLine is [Set.search] for a set whose patterns are all scanned for, and a text of FactorSize to
+// longestLine bytes. Most such lines have no hit, and taking a search from the pool would be a large
+// part of their time. So it scans with memory on the stack, and returns [nothingFound] for those. It
+// returns nil for a line that needs the general scan.
+func (set *Set) searchLine(s string, q question) *setSearch {
+	var candidates [lineWords]uint64
+	w := &set.Factors
+	nonZero, isASCII := findCandidates(&w.Grams, s, len(s)+gramLag*w.Grams.Stride, candidates[:])
+	if !isASCII && w.FoldsToASCII && hasWideFold(s) {
+		return nil
+	}
+	if nonZero == 0 {
+		return &nothingFound
+	}
+	var room [12]uint64
+	hits := w.appendHits(room[:0], len(room), s, len(s), candidates[:], nonZero)
+	switch len(hits) {
+	case 0:
+		return &nothingFound
+	case len(room):
+		return nil
+	}
+	search := set.newSearch(s, q)
+	for _, hit := range hits {
+		search.compare(s, 0, hit)
+	}
+	return search
 }
 
 // The two wide characters that case folding takes for ASCII letters.
@@ -169,38 +210,20 @@ func (space *scanSpace) foldToASCII(s string, size int) string {
 // If isASCII is true, those positions and the FactorSize bytes after them hold only ASCII.
 func (space *scanSpace) findHits(w *Factors, window string, size int) (isASCII bool) {
 	hits := space.hits[:0]
-	test := func(at int, bucket uint) {
-		hash := SlotHash(loadPadded(window, at)&w.Masks[bucket], bucket)
-		if w.BitFilter[hash/64&uint(len(w.BitFilter)-1)]>>(hash%64)&1 != 0 {
-			hits = append(hits, uint64(at)<<32|uint64(hash/64&uint(len(w.Slots)-2)))
-		}
-	}
 	if stride := w.Grams.Stride; stride > 0 {
 		var nonZero uint64
-		nonZero, isASCII = findCandidates(&w.Grams, window, size+gramLag*stride, &space.candidates)
-		bucketBits := uint(3-stride/2) % 4 // there are 8/stride buckets
-		// One flat loop takes the bits of all words. A nested loop would branch on whether a word has
-		// a second bit, which the processor cannot predict.
-		for nonZero != 0 {
-			n := uint(bits.TrailingZeros64(nonZero)) % candidateWords
-			word := space.candidates[n]
-			bit := 64*n + uint(bits.TrailingZeros64(word)) - 8*gramLag
-			word &= word - 1
-			space.candidates[n] = word
-			nonZero &= nonZero - 1 + (word|-word)>>63
-			at := int(bit >> bucketBits)
-			if at >= size {
-				break
-			}
-			test(at, bit&(1<<bucketBits-1))
-		}
+		nonZero, isASCII = findCandidates(&w.Grams, window, size+gramLag*stride, space.candidates[:])
+		hits = w.appendHits(hits, math.MaxInt, window, size, space.candidates[:], nonZero)
 	}
 	if w.Filter != nil {
 		fromGrams, text := len(hits), window[:size+FactorSize]
 		for base, mask := w.Filter.Next(text, 0); mask != 0; base, mask = w.Filter.Next(text, base+filterBlock) {
 			for ; mask != 0 && base+bits.TrailingZeros64(mask) < size; mask &= mask - 1 {
+				at := base + bits.TrailingZeros64(mask)
 				for buckets := w.FilterBuckets; buckets != 0; buckets &= buckets - 1 {
-					test(base+bits.TrailingZeros64(mask), uint(bits.TrailingZeros16(buckets)))
+					if hash, ok := w.passes(load8(text, at), uint(bits.TrailingZeros16(buckets))); ok {
+						hits = append(hits, uint64(at)<<32|uint64(hash))
+					}
 				}
 			}
 		}
@@ -212,11 +235,36 @@ func (space *scanSpace) findHits(w *Factors, window string, size int) (isASCII b
 	return isASCII
 }
 
-// compare tests each factor in a slot against the bytes at an offset of window, which starts at
-// position from of the text. It verifies the pattern of each factor that fits, or notes the factor
-// if it stands before a gap.
-func (search *setSearch) compare(window string, from, offset int, slot uint32) {
-	w, at := &search.set.Factors, from+offset
+// appendHits appends the hits among the first size positions of window, until hits has most elements.
+// candidates and nonZero are the results of findCandidates for the window.
+func (w *Factors) appendHits(hits []uint64, most int, window string, size int, candidates []uint64, nonZero uint64) []uint64 {
+	bucketBits := uint(3-w.Grams.Stride/2) % 4 // there are 8/Stride buckets
+	for ; nonZero != 0; nonZero &= nonZero - 1 {
+		n := uint(bits.TrailingZeros64(nonZero))
+		for word := candidates[n]; word != 0; word &= word - 1 {
+			bit := 64*n + uint(bits.TrailingZeros64(word)) - 8*gramLag
+			at := int(bit >> bucketBits)
+			if hash, ok := w.passes(loadPadded(window, at), bit&(1<<bucketBits-1)); ok && at < size && len(hits) < most {
+				hits = append(hits, uint64(at)<<32|uint64(hash))
+			}
+		}
+	}
+	return hits
+}
+
+// passes reports whether the bit filter allows a factor of a bucket to begin with the eight bytes
+// in word. It also returns their [SlotHash].
+func (w *Factors) passes(word uint64, bucket uint) (hash uint, ok bool) {
+	hash = SlotHash(word&w.Masks[bucket], bucket)
+	return hash, w.BitFilter[hash/64&uint(len(w.BitFilter)-1)]>>(hash%64)&1 != 0
+}
+
+// compare tests each factor in the slot of a hit against the bytes there. The hit lies in window,
+// which starts at position from of the text. compare verifies the pattern of each factor that fits,
+// or notes the factor if it stands before a gap.
+func (search *setSearch) compare(window string, from int, hit uint64) {
+	w, offset := &search.set.Factors, int(hit>>32)
+	at, slot := from+offset, uint32(hit)/64&uint32(len(w.Slots)-2)
 	isFolded := len(search.origins) > 0 // the text itself may then have a wide character for a letter
 	if isFolded {
 		at = from + int(search.origins[offset])

@@ -50,9 +50,9 @@ func checkCandidates(t *testing.T, r *rand.Rand, text []byte) {
 		}
 	}
 	wantASCII := slices.Max(padded[:samples*table.Stride+FactorSize]) < 0x80
-	for _, kernel := range []func(*GramTable, string, int, *[candidateWords]uint64) (uint64, bool){findCandidates, findCandidatesPortable} {
+	for _, kernel := range []func(*GramTable, string, int, []uint64) (uint64, bool){findCandidates, findCandidatesPortable} {
 		var got [candidateWords]uint64
-		if nonZero, isASCII := kernel(table, View(text), size, &got); got != want || nonZero != wantNonZero || isASCII != wantASCII {
+		if nonZero, isASCII := kernel(table, View(text), size, got[:]); got != want || nonZero != wantNonZero || isASCII != wantASCII {
 			t.Fatalf("%d of %d bytes at stride %d: candidates %x, %x and %t, want %x, %x and %t", size, len(text), table.Stride, got, nonZero, isASCII, want, wantNonZero, wantASCII)
 		}
 	}

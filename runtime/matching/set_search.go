@@ -1,6 +1,9 @@
 package matching
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // question is what the caller of a search wants to know. A narrower question lets the search stop
 // sooner.
@@ -25,7 +28,7 @@ type setSearch struct {
 	// isMarked is set once those three may have a bit that least does not tell of. Most searches of a
 	// short text find nothing, and then need not clear them.
 	isMarked bool
-	least    int // the lowest pattern found, or the number of patterns
+	least    int // the lowest pattern found, or at least the number of patterns
 	wanted   int // patterns from this number on cannot change the answer
 
 	notes    []note   // one for each pattern
@@ -35,7 +38,7 @@ type setSearch struct {
 	queue    []uint64 // the heap by which Matches merges the streams
 	reports  reports
 	reported []uint64 // scratch for addReported, with a bit for each pattern
-	scanSpace
+	*scanSpace
 }
 
 // note is what a search remembers of one pattern.
@@ -47,16 +50,12 @@ type note struct {
 // search finds out which patterns match in s, as far as is needed to answer q. The caller must call
 // release on the result.
 func (set *Set) search(s string, q question) *setSearch {
-	search, _ := set.searches.Get().(*setSearch)
-	if search == nil {
-		set.ready()
-		words := (len(set.Patterns) + 63) / 64
-		search = &setSearch{
-			set: set, found: make([]uint64, words), decided: make([]uint64, words), sawBeforeGap: make([]uint64, words),
-			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1), reported: make([]uint64, words),
+	if FactorSize <= len(s) && len(s) <= int(set.longestLine.Load()) && q != askWhere {
+		if search := set.searchLine(s, q); search != nil {
+			return search
 		}
 	}
-	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
+	search := set.newSearch(s, q)
 	for _, u := range set.unions {
 		u.find(search)
 	}
@@ -69,8 +68,30 @@ func (set *Set) search(s string, q question) *setSearch {
 	return search
 }
 
+// nothingFound is the result of a search in which no pattern matches. All sets share it, so it is
+// never changed.
+var nothingFound = setSearch{least: math.MaxInt}
+
+// newSearch takes from the pool a search of s that has found nothing yet.
+func (set *Set) newSearch(s string, q question) *setSearch {
+	search, _ := set.searches.Get().(*setSearch)
+	if search == nil {
+		set.ready()
+		words := (len(set.Patterns) + 63) / 64
+		search = &setSearch{
+			set: set, found: make([]uint64, words), decided: make([]uint64, words), sawBeforeGap: make([]uint64, words),
+			notes: make([]note, len(set.Patterns)), zones: make([]zone, 1), scanSpace: new(scanSpace), reported: make([]uint64, words),
+		}
+	}
+	search.text, search.question, search.least, search.wanted = s, q, len(set.Patterns), len(set.Patterns)
+	return search
+}
+
 // release clears the search, and returns it to the pool.
 func (search *setSearch) release() {
+	if search == &nothingFound {
+		return
+	}
 	if search.isMarked || search.least < len(search.notes) {
 		clear(search.found)
 		clear(search.decided)

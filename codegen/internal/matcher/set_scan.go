@@ -3,7 +3,6 @@ package matcher
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -15,6 +14,9 @@ import (
 	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/runtime/matching"
 )
+
+// This compiles only while the plan and the runtime agree on the limits of the scan.
+var _ [matching.FactorSize][matching.FirstFilterBucket][matching.Buckets]struct{} = [match.FactorSize][match.FirstFilterBucket][match.Buckets]struct{}{}
 
 // factorsLiteral returns a composite literal of the runtime's type Factors for w, the packed tables
 // of set's scan.
@@ -130,78 +132,7 @@ func packFactors(factors []ownedFactor, layout match.GramLayout) (packed matchin
 		packed.Slots[slot+1] += packed.Slots[slot]
 	}
 	if layout.Stride > 0 {
-		packed.Grams = bestGrams(factors, layout)
+		packed.Grams = packGrams(factors, layout)
 	}
 	return packed
-}
-
-// bestGrams builds the table of n-grams with several hash multipliers, and returns the one that does
-// best on runs of a common byte. All the n-grams in such a run are equal, so one unlucky collision
-// would make every byte of every indentation a candidate.
-func bestGrams(factors []ownedFactor, layout match.GramLayout) (best matching.GramTable) {
-	const runs = " \t-=*/#_.\n0"
-	fewest := math.MaxInt
-	for _, multiplier := range []uint64{0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93, 0xFF51AFD7ED558CCD} {
-		table, candidates := packGrams(factors, layout, multiplier), 0
-		for i, b := range []byte(runs) {
-			entry := table.Entries[table.Hash(0x0101010101010101*uint64(b))] | table.Open
-			if byte(entry&(entry>>8)&(entry>>16)&(entry>>24)) != 0 {
-				candidates += 1 << (len(runs) - i)
-			}
-		}
-		if candidates < fewest {
-			best, fewest = table, candidates
-		}
-		if candidates == 0 {
-			break
-		}
-	}
-	return best
-}
-
-// packGrams builds the table of n-grams for one hash multiplier, from the factors that the vector
-// filter does not find. A bit for which the factors have too many n-grams is left open.
-func packGrams(factors []ownedFactor, layout match.GramLayout, multiplier uint64) matching.GramTable {
-	table := matching.GramTable{
-		Entries: make([]uint32, 1<<layout.Bits), Stride: layout.Stride,
-		Mask: 0x1F1F1F1F1F1F1F1F >> (64 - 8*layout.Length), Multiplier: multiplier,
-	}
-	// A sample is the n-grams that one factor can have at one offset, with the bit of an entry for them.
-	type sample struct {
-		grams match.Grams
-		bit   int
-	}
-	var samples []sample
-	var counts [8 * match.Samples]float64 // how many n-grams set each bit
-	seen := map[sample]bool{}
-	for i := range factors {
-		for phase := 0; phase < layout.Stride && factors[i].Bucket < matching.FirstFilterBucket; phase++ {
-			for k := range match.Samples {
-				s := sample{factors[i].Grams(k*layout.Stride-phase, layout.Length), 8*(match.Samples-1-k) + phase*layout.Buckets() + factors[i].Bucket}
-				if table.Open>>s.bit&1 != 0 || seen[s] {
-					continue
-				}
-				samples, seen[s] = append(samples, s), true
-				if counts[s.bit] += s.grams.Count(); counts[s.bit] > float64(layout.MostGrams()) {
-					table.Open |= 1 << s.bit
-				}
-			}
-		}
-	}
-	var enter func(s *sample, known int, gram uint64)
-	enter = func(s *sample, known int, gram uint64) {
-		if known == layout.Length {
-			table.Entries[table.Hash(gram)] |= 1 << s.bit
-			return
-		}
-		for symbols := s.grams[known]; symbols != 0; symbols &= symbols - 1 {
-			enter(s, known+1, gram|uint64(bits.TrailingZeros32(symbols))<<(8*known))
-		}
-	}
-	for i := range samples {
-		if table.Open>>samples[i].bit&1 == 0 {
-			enter(&samples[i], 0, 0)
-		}
-	}
-	return table
 }

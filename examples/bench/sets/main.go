@@ -12,6 +12,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,19 +42,43 @@ func workloads(textBytes, lineCount int) []workload {
 		}
 		return files
 	}
-	log := corpus.Log(textBytes)
-	// Real logs hold few secrets, so add only a few keys that some of the patterns could match.
-	for i := range secrets.Len() {
-		if prefix, ok := strings.CutPrefix(secrets.Regex(i).String(), `\b`); ok && i%8 == 0 {
-			log += "key " + prefix[:4] + strings.Repeat("0a", 16) + "\n"
+	// As in real input, few texts match. The last one of each list does, so that every count is tested.
+	// To that end, ending appends to texts the first pattern of set that is plain text.
+	ending := func(texts []string, set rulegen.RegexSet) []string {
+		for i := 0; ; i++ {
+			if text := strings.TrimPrefix(set.Regex(i).String(), "(?i)"); regexp.QuoteMeta(text) == text {
+				return append(texts, text)
+			}
 		}
 	}
 	return []workload{
-		{"secrets in log files", secrets, files(log)},
-		{"near-literals in prose", words, files(corpus.English(textBytes))},
-		{"few literals, in log files", shapes, files(log)},
+		{"crawlers' names, on short lines", crawlers, ending(corpus.UserAgents(lineCount), crawlers)},
+		{"long words, in prose", words, ending(files(corpus.English(textBytes)), words)},
+		{"keys, in source files", secrets, append(files(source(textBytes)), strings.Repeat("0a", 20))},
+		{"case-insensitive list, on log lines", blocked, ending(corpus.LogLines(lineCount), blocked)},
+		{"few literals, in log files", shapes, files(corpus.Log(textBytes))},
 		{"anchored, on short lines", validators, slices.Concat(corpus.Slugs(lineCount/2), corpus.Phones(lineCount/2))},
 	}
+}
+
+// source returns about size bytes of text like Go code, with the odd checksum in hexadecimal.
+func source(size int) string {
+	lines := []string{
+		"\n// %[1]s returns the %[2]s of the %[3]s.\nfunc (s *server) %[1]s(%[2]s string) error {\n", "\tif err := s.%s(%s, %s); err != nil {\n\t\treturn err\n\t}\n",
+		"\tfor key, %s := range s.%s {\n\t\t%s[key]++\n\t}\n", "\t%s := %s.%s(0x1f, 1024)\n", "\t\t{%q, %q, %q},\n}\n",
+	}
+	r := rand.New(rand.NewPCG(1, 1))
+	var text strings.Builder
+	for names := range slices.Chunk(regexp.MustCompile(`[a-z]{3,}`).FindAllString(corpus.English(size), -1), 3) {
+		if text.Len() >= size || len(names) < 3 {
+			break
+		}
+		fmt.Fprintf(&text, lines[r.IntN(len(lines))], names[0], names[1], names[2])
+		if r.IntN(100) == 0 {
+			fmt.Fprintf(&text, "\tsum := \"%016x%016x\"\n", r.Uint64(), r.Uint64())
+		}
+	}
+	return text.String()
 }
 
 func main() {

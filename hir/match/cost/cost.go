@@ -44,15 +44,15 @@ const (
 // Measured on: an AMD EPYC (Zen 5), from profiles of published lists of patterns. Verify and
 // AutomatonByte are older estimates.
 const (
-	Verify          = 60  // running a pattern outwards from one occurrence of a literal factor
-	GramLookup      = 0.2 // looking up the n-gram at one position
-	FalseCandidate  = 6   // finding that no literal factor stands at a candidate of the table of n-grams
-	FilterCandidate = 15  // the same for a candidate of a vector filter, whose kernel must start again
-	CompareFactor   = 4   // comparing one literal factor with the text
-	AutomatonByte   = 2.0 // one byte of text in a lazy DFA
+	Verify          = 60   // running a pattern outwards from one occurrence of a literal factor
+	GramLookup      = 0.25 // looking up the n-gram at one position
+	FalseCandidate  = 5    // finding that no literal factor stands at a candidate of the table of n-grams
+	FilterCandidate = 50   // the same for a vector filter: about 15, but its candidates are underestimated
+	CompareFactor   = 4    // comparing one literal factor with the text
+	AutomatonByte   = 2.0  // one byte of text in a lazy DFA
 
 	// These are fixed times of a search, divided among the bytes of a line of 100.
-	FilterCall     = 0.05 // running a vector filter
+	FilterCall     = 0.07 // running a vector filter
 	AutomatonStart = 0.1  // running an automaton that stops at once
 
 	// FilterSpeed converts the times of the filters' kernels, above, to this processor.

@@ -23,6 +23,7 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 		instruction int
 		pieces      []uint64
 		rate        float64
+		penalty     float64 // see [draft.penalty]
 	}
 	options := make([][]option, len(members))
 	sharers := map[uint64]int{} // for each piece of text, how many members contain it
@@ -32,7 +33,7 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 		own := map[uint64]bool{}
 		for pc := range member.Pattern.Program {
 			for _, d := range finder.factors(pc) {
-				c := option{pc, d.pieces(), d.rate + d.scanRate()}
+				c := option{pc, d.pieces(), d.rate + d.scanRate(), d.penalty(len(members))}
 				options[i] = append(options[i], c)
 				for _, piece := range c.pieces {
 					own[piece] = true
@@ -60,7 +61,7 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 				fewest = min(fewest, sharers[piece])
 			}
 			rates[c.instruction] += c.rate
-			prices[c.instruction] += c.rate + min(perSharer*float64(fewest-1), mostShared)
+			prices[c.instruction] += c.rate + c.penalty + min(perSharer*float64(fewest-1), mostShared)
 			// The scan looks mainly at a factor's first bytes. So among factors that are otherwise equal,
 			// one that begins with text of its own is better than one that begins "http://www.".
 			const perSharedStart, mostStarts = 1e-11, 50
@@ -179,6 +180,30 @@ func (d *draft) prefixKey(length int) (key uint64) {
 	}
 	return key
 }
+
+// penalty returns what d adds to the price of its instruction for slowing down the whole scan of a set
+// with the given number of patterns. It is in the units of d.rate.
+func (d *draft) penalty(patterns int) float64 {
+	// A few very short factors can keep the scan from taking longer strides. In a large set that counts
+	// for less, as some of its patterns will have no longer ones to offer.
+	const shortest, forShortest, smallSet, forCommonStart = 2, 3e-4, 200, 1e-5
+	fixed := d.fixedLength()
+	penalty := forShortest * smallSet / float64(max(patterns, smallSet)) / float64(int(1)<<(2*max(fixed-shortest, 0)))
+	if fixed >= hashedBytes && commonStarts[d.prefixKey(hashedBytes)] {
+		penalty += forCommonStart
+	}
+	return penalty
+}
+
+// commonStarts holds a key, as from prefixKey, for each run of hashedBytes bytes in [match.CommonText].
+var commonStarts = func() map[uint64]bool {
+	starts, key := map[uint64]bool{}, uint64(0)
+	for _, b := range []byte(match.CommonText) {
+		key = key<<8 | uint64(b&^0x20)
+		starts[key] = true
+	}
+	return starts
+}()
 
 // scanRate estimates what d costs in the scan, by the false candidates that it causes. The result is
 // in the units of d.rate, so that the two can be added.

@@ -125,7 +125,7 @@ func filtersFor(groups []group, switches ir.Switches) []timedFilter {
 // layouts returns the layouts of the table of n-grams that are worth trying for count factors.
 func layouts(count int, switches ir.Switches) (all []match.GramLayout) {
 	// The table stays in proportion to the factors, which keeps the generated code so too.
-	const leastBits, sizes, entriesPerFactor = 10, 5, 64
+	const leastBits, sizes, entriesPerFactor = 10, 5, 128
 	largest := min(max(bits.Len(uint(entriesPerFactor*count)), leastBits), mostTableBits)
 	for stride := matching.MaxStride; stride >= 1; stride /= 2 {
 		for length := match.ShortestGram; length <= match.LongestGram; length++ {

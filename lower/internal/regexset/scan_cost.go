@@ -68,8 +68,12 @@ func loadsOf(factors []*match.Factor) (loads [match.LongestGram + 1]load) {
 				}
 			}
 		}
+		discount := 1.0
+		if !isUnhashable(*w) {
+			discount = 0.3 // a text seldom has all the words of its patterns
+		}
 		for offset := range sampleOffsets {
-			grams, rate := symbols[offset], shares[offset]
+			grams, rate := symbols[offset], discount*shares[offset]
 			for length := 2; length <= match.LongestGram; length++ {
 				grams, rate = float64(grams*symbols[offset+length-1]), float64(rate*chances[offset+length-1])
 				if length < match.ShortestGram {
