@@ -13,7 +13,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 const largestFile = 64 << 20
@@ -66,18 +65,18 @@ func (s *scanner) search(path string) error {
 	line, counted := 1, 0
 	for m := range Secrets.MatchesBytes(content) {
 		line, counted = line+bytes.Count(content[counted:m.Start], []byte("\n")), m.Start
-		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, line, Secrets.Name(m.Pattern), masked(m.Pattern, string(content[m.Start:m.End])))
+		groups := Secrets.AppendGroupsBytes(nil, content, m.Pattern, m.Start)
+		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, line, Secrets.Name(m.Pattern), masked(content, groups))
 		s.status = max(s.status, 1)
 	}
 	return nil
 }
 
-// masked returns match, which the given pattern of Secrets found, with asterisks in place of its
-// first group. That group is the secret, which a report must not spread further.
-func masked(pattern int, match string) string {
-	groups := Secrets.Regex(pattern).FindStringSubmatchIndex(match)
-	if len(groups) < 4 {
-		return match
+// masked returns the match in text that has the given groups, with asterisks in place of its first
+// group. That group is the secret, which a report must not spread further.
+func masked(text []byte, groups []int) string {
+	if len(groups) < 4 || groups[2] < 0 {
+		return string(text[groups[0]:groups[1]])
 	}
-	return match[:groups[2]] + strings.Repeat("*", 8) + match[groups[3]:]
+	return string(text[groups[0]:groups[2]]) + "********" + string(text[groups[3]:groups[1]])
 }
