@@ -72,7 +72,7 @@ func (h *Handler) evaluate(rule *endpoint, body []byte, wantsTrace bool, out []b
 		return failure(http.StatusBadRequest, problem.Message)
 	}
 	if h.recorder != nil {
-		h.recorder.add(rule.Name, text)
+		h.recorder.add(rule, text)
 	}
 
 	var recorder *trace.Recorder

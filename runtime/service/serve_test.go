@@ -120,6 +120,26 @@ func TestFactsAreKeptOnlyIfAskedFor(t *testing.T) {
 	}
 }
 
+func TestARecordedArrayIsOneInput(t *testing.T) {
+	folder := t.TempDir()
+	handler := &Handler{Rules: []Rule{
+		{Name: "Loose", Params: []string{"x"}, Plain: func(x any) (any, error) { return x, nil }},
+		{Name: "List", Params: []string{"x"}, Plain: func(x []int) ([]int, error) { return x, nil }},
+	}}
+	var err error
+	handler.recorder, err = newRecorder(folder, handler.Rules, handler.logger())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for rule, want := range map[string]string{"Loose": "[[1,2]]\n", "List": "[1,2]\n"} {
+		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("POST", "/"+rule, strings.NewReader("[1, 2]")))
+		handler.recorder.files[rule].Close()
+		if recorded, err := os.ReadFile(filepath.Join(folder, rule+".jsonl")); string(recorded) != want {
+			t.Errorf("%s: recorded %q, %v", rule, recorded, err)
+		}
+	}
+}
+
 // A deadlineWriter notes the deadlines that a handler sets for its connection.
 type deadlineWriter struct {
 	*httptest.ResponseRecorder
