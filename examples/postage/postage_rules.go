@@ -468,7 +468,8 @@ var postageOpenAPI = `{
         "properties": {
           "result": {"$ref":"#/components/schemas/Price"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       }
     }

@@ -21,24 +21,24 @@ const maxDepth = 1000
 
 // AppendJSON appends the JSON of a rule's result to out. Unlike encoding/json, it includes unexported
 // and empty fields, sorts a struct's fields by their keys, writes a nil list or map as an empty one, and
-// writes NaN and the infinities as strings. It fails with [ErrNoLastDigit] for a decimal such as 1/3,
-// which no number of JSON equals.
-func AppendJSON(out []byte, result reflect.Value) ([]byte, error) {
-	return encoder{}.append(out, result)
-}
-
-// ErrNoLastDigit is the cause of the error for a decimal whose digits never end.
-var ErrNoLastDigit = errors.New("has no last digit; write round(x, places)")
-
-// RoundedJSON is [AppendJSON] for a result with decimals whose digits never end. In rounded, each of
-// those is a number of over 30 digits. In exact, it is a string such as "1/3".
-func RoundedJSON(result reflect.Value) (rounded, exact []byte, err error) {
-	rounded, err = encoder{endless: roundEndless}.append(nil, result)
+// writes NaN and the infinities as strings.
+//
+// No number of JSON equals a decimal whose digits never end, so such a decimal is rounded after over 30 digits.
+// exact is then the result once more, with a string such as "1/3" in the decimal's place. Otherwise exact is nil.
+func AppendJSON(out []byte, result reflect.Value) (extended, exact []byte, err error) {
+	extended, err = encoder{}.append(out, result)
+	if err != errEndless {
+		return extended, nil, err
+	}
+	extended, err = encoder{endless: roundEndless}.append(out, result)
 	if err == nil {
 		exact, err = encoder{endless: quoteEndless}.append(nil, result)
 	}
-	return rounded, exact, err
+	return extended, exact, err
 }
+
+// errEndless stops an encoder with the policy refuseEndless at a decimal whose digits never end.
+var errEndless = errors.New("a decimal has no last digit")
 
 // An encoder writes one value as JSON.
 type encoder struct {
@@ -111,7 +111,7 @@ func (e encoder) appendExactNumber(out []byte, number any) ([]byte, error) {
 	case e.endless == quoteEndless:
 		return record.AppendString(out, string(text)), nil
 	}
-	return nil, fmt.Errorf("JSON cannot hold %v…, which %w", number, ErrNoLastDigit)
+	return nil, errEndless
 }
 
 func (e encoder) appendList(out []byte, list reflect.Value) (_ []byte, err error) {

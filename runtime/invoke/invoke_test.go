@@ -1,7 +1,6 @@
 package invoke
 
 import (
-	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -26,10 +25,10 @@ func TestParseExplainsMistakes(t *testing.T) {
 
 func TestDecimalsAreNotRoundedSilently(t *testing.T) {
 	result := reflect.ValueOf(map[string][]any{"shares": {exact.Ratio(1, 4), exact.Ratio(2, 3)}})
-	if text, err := AppendJSON(nil, result); !errors.Is(err, ErrNoLastDigit) {
-		t.Errorf("got %s, %v", text, err)
+	if text, fractions, err := AppendJSON(nil, reflect.ValueOf(exact.Ratio(1, 4))); string(text) != "0.25" || fractions != nil {
+		t.Errorf("got %s and %s, %v", text, fractions, err)
 	}
-	rounded, fractions, err := RoundedJSON(result)
+	rounded, fractions, err := AppendJSON(nil, result)
 	if string(rounded) != `{"shares":[0.25,0.6666666666666666666666666666666667]}` || string(fractions) != `{"shares":[0.25,"2/3"]}` {
 		t.Errorf("got %s and %s, %v", rounded, fractions, err)
 	}

@@ -81,7 +81,11 @@ func (h *Handler) evaluate(rule *endpoint, body []byte, wantsTrace bool, out []b
 	}
 	result, err := rule.call(input, recorder)
 	if err == nil {
-		out, err = invoke.AppendJSON(append(out, `{"result":`...), result)
+		var exact []byte
+		out, exact, err = invoke.AppendJSON(append(out, `{"result":`...), result)
+		if exact != nil {
+			out = append(append(out, `,"exact":`...), exact...)
+		}
 	}
 	switch {
 	case err == nil:

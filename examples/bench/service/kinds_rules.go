@@ -729,7 +729,8 @@ var kindsOpenAPI = `{
         "properties": {
           "result": {"$ref":"#/components/schemas/TreeResult"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       },
       "SameAccountAnswer": {
@@ -738,7 +739,8 @@ var kindsOpenAPI = `{
         "properties": {
           "result": {"$ref":"#/components/schemas/AccountResult"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       },
       "RatioAnswer": {
@@ -756,7 +758,8 @@ var kindsOpenAPI = `{
         "properties": {
           "result": {"$ref":"#/components/schemas/Error"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       },
       "QuoteAnswer": {
@@ -765,7 +768,8 @@ var kindsOpenAPI = `{
         "properties": {
           "result": {"$ref":"#/components/schemas/Quote"},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       },
       "TiersAnswer": {
@@ -774,7 +778,8 @@ var kindsOpenAPI = `{
         "properties": {
           "result": {"type":"array","items":{"$ref":"#/components/schemas/Tier"}},
           "version": {"type":"string","description":"A hash of the rules, tables and lists."},
-          "trace": {"$ref":"#/components/schemas/Trace"}
+          "trace": {"$ref":"#/components/schemas/Trace"},
+          "exact": {"description":"Only if result has a rounded decimal: result again, with \"1/3\" in its place."}
         }
       }
     }

@@ -71,6 +71,9 @@ func Document(program *ir.Program, service *ir.Service) string {
 	failure := s.add("Error", object([]string{"error"}, member{"error", text("What is wrong.")}, member{"version", version()}, member{"trace", trace}))
 	for i, rule := range service.Rules {
 		answer := object([]string{"result", "version"}, member{"result", results[i]}, member{"version", version()}, member{"trace", trace})
+		if t := probe.ResultType(rule); !ir.IsPlain(t) || ir.KindOf(t) == ir.KindDecimal {
+			answer.Properties.add("exact", &schema{Description: `Only if result has a rounded decimal: result again, with "1/3" in its place.`})
+		}
 		doc.Paths.add("/"+url.PathEscape(rule.Head().Name), pathItem{"post": {
 			ID:          rule.Head().Name,
 			Description: describe(rule.Head().Doc),

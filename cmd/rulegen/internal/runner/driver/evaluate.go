@@ -38,11 +38,8 @@ func (s *Session) evaluate(w *worker, function *Function) {
 		reply.Explain = w.recorder.Steps(err != nil)
 	}
 	if err == nil && s.request.Result {
-		w.result, err = invoke.AppendJSON(w.result[:0], result)
+		w.result, reply.Exact, err = invoke.AppendJSON(w.result[:0], result)
 		reply.Result = w.result
-		if errors.Is(err, invoke.ErrNoLastDigit) {
-			reply.Result, reply.Exact, err = invoke.RoundedJSON(result)
-		}
 	}
 	if err != nil {
 		reply.Result, reply.Error, reply.Cause = nil, cmp.Or(err.Error(), "failed"), causeOf(err).Error()

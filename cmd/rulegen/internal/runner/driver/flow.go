@@ -196,8 +196,8 @@ func (s *flowServer) describe(c *chat, turn *Turn) {
 	turn.Values = map[string]json.RawMessage{}
 	for i, name := range s.variables {
 		text := s.names.Full(fields.Field(i).Interface())
-		encoded, err := invoke.AppendJSON(nil, fields.Field(i))
-		if err != nil {
+		encoded, exact, err := invoke.AppendJSON(nil, fields.Field(i))
+		if err != nil || exact != nil {
 			encoded = marshal(text)
 		}
 		turn.Variables, turn.Values[name] = append(turn.Variables, trace.Operand{Name: name, Text: text}), encoded

@@ -43,6 +43,8 @@ func TestRequests(t *testing.T) {
 		{"POST /Both", `{"grams": 501}`, 200, `{"result":[6.9,4.9],`},
 		{"POST /Both", `{"more": 1}`, 400, "grams is missing"},
 		{"POST /Answer", "", 200, `{"result":42,`},
+		{"POST /Third", "1.5", 200, `{"result":0.5,"version"`},
+		{"POST /Third", "1", 200, `{"result":0.3333333333333333333333333333333333,"exact":"1/3","version"`},
 
 		{"POST /Hidden", "{}", 404, "no such rule"},
 		{"GET /Fee", "", 405, "POST"},
