@@ -27,7 +27,7 @@ func (n Names) AppendFull(out []byte, v reflect.Value) []byte {
 	return p.append(out, v)
 }
 
-// Brief is Full with long lists and maps cut short.
+// Brief is Full with long lists and maps cut short, and without the fields of a Go service (see [IsService]).
 func (n Names) Brief(value any) string { return n.format(value, briefElements) }
 
 // Gaps tells which parts of a value are missing from the input that the value was read from.
@@ -86,6 +86,8 @@ func Exposed(field reflect.Value) reflect.Value {
 type typeInfo struct {
 	predeclared string   // see [Predeclared]
 	fields      []string // of a struct, as from [FieldName]
+	hasLock     bool     // see [hasLock]
+	isSealed    bool     // see [isSealed]
 }
 
 // typeInfos maps each struct type that has been printed to its *typeInfo.
@@ -96,7 +98,7 @@ func infoFor(t reflect.Type) *typeInfo {
 	if cached, ok := typeInfos.Load(t); ok {
 		return cached.(*typeInfo)
 	}
-	info := &typeInfo{}
+	info := &typeInfo{hasLock: hasLock(t), isSealed: isSealed(t)}
 	for i := range t.NumField() {
 		info.fields = append(info.fields, FieldName(t.Field(i)))
 	}
@@ -134,6 +136,9 @@ func (p *printer) append(out []byte, v reflect.Value) []byte {
 		defer delete(p.open, at)
 	}
 	if v.Kind() == reflect.Pointer {
+		if p.limit >= 0 && !v.IsNil() && IsService(v.Type()) && !hasText(v.Interface()) {
+			return appendHidden(out, v.Type().Elem())
+		}
 		return p.append(out, v.Elem())
 	}
 	if p.gaps != nil && v.CanAddr() && p.gaps.Path(v) != "" {
@@ -168,6 +173,9 @@ func (p *printer) append(out []byte, v reflect.Value) []byte {
 	case reflect.Map:
 		return p.appendMap(out, v)
 	case reflect.Struct:
+		if p.limit >= 0 && infoFor(v.Type()).hasLock {
+			return appendHidden(out, v.Type())
+		}
 		return p.appendRecord(out, v)
 	}
 	return fmt.Append(out, v.Interface())

@@ -2,6 +2,7 @@ package show
 
 import (
 	"errors"
+	"sync"
 	"testing"
 	"time"
 )
@@ -39,5 +40,30 @@ func TestFull(t *testing.T) {
 func TestBriefCutsLongLists(t *testing.T) {
 	if got, want := Names(nil).Brief(make([]int, 25)), "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, … 15 more]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+type cache struct {
+	guard struct{ sync.RWMutex }
+	Seen  map[int]bool
+}
+
+type client struct{ key string }
+
+func (*client) Call() {}
+
+func TestBriefDoesNotLookInsideServices(t *testing.T) {
+	epoch := time.Unix(0, 0).UTC()
+	for want, value := range map[string]any{
+		`cache{…}`:             &cache{Seen: map[int]bool{1: true}},
+		`[cache{…}]`:           make([]cache, 1),
+		`[client{…}, nil]`:     []*client{{"secret"}, nil},
+		`down`:                 errors.New("down"),
+		`1970-01-01T00:00:00Z`: &epoch,
+		`{total: 1}`:           &struct{ total int }{1},
+	} {
+		if got := Names(nil).Brief(value); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"sync"
 	"time"
+
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // formatted is the text of a value that had to be formatted when it was reported.
@@ -21,7 +23,7 @@ func (r *Recorder) snapshot(value any) any {
 		return value
 	}
 	// A pointer is shown as what it points to. Gaps knows values by address, and would not know a copy.
-	if t.Kind() == reflect.Pointer && r.Gaps == nil && isImmutable(t.Elem()) {
+	if t.Kind() == reflect.Pointer && r.Gaps == nil && isImmutable(t.Elem()) && !show.IsService(t) {
 		if pointer := reflect.ValueOf(value); !pointer.IsNil() {
 			return pointer.Elem().Interface()
 		}
