@@ -22,6 +22,13 @@ type Program struct {
 	Files   []*File
 	GoNames []string // the documented package-level names of the generated code
 	Inputs  []Input
+	// ImportedInputs are the inputs of the module's other packages that this one imports, directly or not.
+	// Their paths start with the import path. They are set before lowering, if the output needs [Program.Version].
+	ImportedInputs []Input
+	// ImportedRule returns the rule of another package that a function was generated from, or nil. It is
+	// set only for a build that compiles those packages too, so that a service can check their reads of facts.
+	ImportedRule func(*types.Func) Callable
+
 	Runtime string // the import path of the support package that the output uses; set before lowering
 	// IsPortable reports whether a Go constant exists, with the same value, in every build of the
 	// package. Generated code may list only such constants unless a rule names them.
@@ -29,10 +36,10 @@ type Program struct {
 }
 
 // Version identifies the rules, tables and lists that p was made from: it is the start of a hash of
-// p.Inputs. It does not depend on where the package is, or on how a system ends its lines.
+// p.Inputs and p.ImportedInputs. It does not depend on where the package is, or on how a system ends its lines.
 func (p *Program) Version() string {
 	hash := sha256.New()
-	for _, input := range slices.SortedFunc(slices.Values(p.Inputs), func(a, b Input) int { return strings.Compare(a.Path, b.Path) }) {
+	for _, input := range slices.SortedFunc(slices.Values(slices.Concat(p.Inputs, p.ImportedInputs)), func(a, b Input) int { return strings.Compare(a.Path, b.Path) }) {
 		fmt.Fprintf(hash, "%q %d\n%s", input.Path, len(input.Content), input.Content)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])

@@ -54,7 +54,7 @@ func (l *lowerer) describeServed(rule ir.Callable) []hir.Elem {
 		for _, decl := range probe.Reached(rule) {
 			reached = append(reached, decl)
 		}
-		needs := probe.NeededFields(l.source.Module, probe.ResultType(rule), reached, nil)
+		needs := probe.NeededFields(l.source.Module, probe.ResultType(rule), reached, l.source.ImportedRule)
 		fields = append(fields, hir.Elem{Field: "Checked", Value: checked}, hir.Elem{Field: "Needs", Value: textList(needs)})
 	}
 	if constants := l.namedConstants(rule); len(constants) > 0 {

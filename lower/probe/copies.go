@@ -157,7 +157,11 @@ func (c *checker) goCall(e *ir.Call) ir.Expr {
 	for i := range e.Args {
 		e.Args[i] = c.pass(e.Args[i], function.Signature().Params().At(i).Type())
 	}
-	call := callIn(function.Pkg(), e.Node, c.options.Prefix+function.Name(), c.withState(e.Pos, e.Args)...)
+	prefix := c.options.Prefix
+	if c.options.Private { // a private name cannot be reached from another package
+		prefix = importedPrefix
+	}
+	call := callIn(function.Pkg(), e.Node, prefix+function.Name(), c.withState(e.Pos, e.Args)...)
 	call.Fallible = true
 	return c.receive(call, c.options.Imported(function))
 }

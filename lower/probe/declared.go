@@ -25,8 +25,17 @@ func Declared(program *ir.Program) []*Variant {
 	}
 	return slices.Concat(
 		Variants(&Options{Entries: traced, Prefix: "traced", Private: true, Runtime: hir.Runtime, Steps: true, Indexed: true}),
-		Variants(&Options{Entries: checked, Prefix: "checked", Main: "input", Private: true, Runtime: hir.Runtime, Steps: true, Missing: true}),
+		Variants(&Options{Entries: checked, Prefix: "checked", Main: "input", Private: true, Runtime: hir.Runtime, Steps: true, Missing: true, Imported: program.ImportedRule}),
 	)
+}
+
+// importedPrefix starts the names of the variants that [ForImporter] asks for.
+const importedPrefix = "RulegenChecked_"
+
+// ForImporter returns the options for the variants that the services of an importing package call in
+// place of the rules called, if that package has an [ir.Program.ImportedRule]. imported is that function.
+func ForImporter(called []ir.Callable, imported func(*types.Func) ir.Callable) *Options {
+	return &Options{Entries: called, Prefix: importedPrefix, Runtime: hir.Runtime, Missing: true, Imported: imported}
 }
 
 // canLack reports whether the reader of facts can accept a value of type t that lacks something, and

@@ -14,7 +14,7 @@ import (
 // they name, and all those inside the type result or inside a value that they compare or give to Go code.
 // In such a value, two kinds of field are private state and not facts: those tagged `json:"-"`, and the
 // unexported fields of packages outside module, such as those of a sync.Mutex.
-// imported is as in [Options].
+// imported is as in [Options]; what the rules that it returns could read counts too.
 func NeededFields(module string, result types.Type, decls []ir.Decl, imported func(*types.Func) ir.Callable) []string {
 	needed, seen := map[string]bool{}, map[types.Type]bool{}
 	var needAll func(types.Type)
@@ -38,9 +38,19 @@ func NeededFields(module string, result types.Type, decls []ir.Decl, imported fu
 		}
 	}
 	needAll(result)
-	for _, decl := range decls {
+	decls = slices.Clone(decls)
+	for i := 0; i < len(decls); i++ {
+		decl := decls[i]
 		ir.WalkDecl(decl, func(e ir.Expr) {
 			switch e := e.(type) {
+			case *ir.Global:
+				if function, ok := e.Object.(*types.Func); ok && imported != nil && imported(function) != nil {
+					for _, rule := range Reached(imported(function)) {
+						if !slices.Contains(decls, ir.Decl(rule)) {
+							decls = append(decls, rule)
+						}
+					}
+				}
 			case *ir.Field:
 				needed[e.Field.Name()] = true
 			case *ir.IsNil:

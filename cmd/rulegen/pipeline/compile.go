@@ -110,7 +110,9 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 		for _, wanted := range options.Instrument {
 			variants = append(variants, probe.Variants(wanted)...)
 		}
-		variants = append(variants, probe.Declared(program)...)
+		if declared := probe.Declared(program); len(declared) > 0 { // traces and services name the version
+			variants, program.ImportedInputs = append(variants, declared...), importedInputs(pkg)
+		}
 	})
 	opt.OptimizeIR(program, options.Off, options.TraceIR)
 	var lowered *hir.Program
@@ -127,6 +129,28 @@ func Emit(pkg *load.Package, program *ir.Program, runtime Runtime, options Optio
 		files, err = codegen.Files(lowered, codegen.Config{RuntimePath: runtime.Path, Guard: runtime.Guard, Portable: runtime.Portable})
 	})
 	return files, append(diag.FromError(err), checkSizes(pkg.Dir, files)...)
+}
+
+// importedInputs returns the value for [ir.Program.ImportedInputs]. It leaves out the other modules of a
+// workspace, since the output must be the same with and without a go.work file.
+func importedInputs(pkg *load.Package) (inputs []ir.Input) {
+	if pkg.Module == nil {
+		return nil
+	}
+	for _, dir := range load.ImportedFolders([]*load.Package{pkg}, pkg.Config) {
+		other, _ := load.Read(dir, pkg.Config) // its problems are reported when it is compiled
+		if other == nil || other.Module.Dir != pkg.Module.Dir {
+			continue
+		}
+		for _, file := range other.Files {
+			inputs = append(inputs, ir.Input{Path: other.Path + "/" + filepath.Base(file.Source.Name), Content: file.Source.Text})
+		}
+		other.ReadInputs(pkg.Config.Overlay)
+		for name, input := range other.Inputs {
+			inputs = append(inputs, ir.Input{Path: other.Path + "/" + name, Content: diag.NewSource(name, input.Content).Text})
+		}
+	}
+	return inputs
 }
 
 func checkSizes(dir string, files map[string][]byte) (problems diag.List) {

@@ -88,15 +88,29 @@ func (s *Subject) loadImport(ctx context.Context, path string) error {
 	return nil
 }
 
+// shareRuntime reports whether all the imported packages use the same support package as s.
+func (s *Subject) shareRuntime() bool {
+	for path := range s.imports.called {
+		if s.imports.packages[path].runtime.Path != s.runtime.Path {
+			return false
+		}
+	}
+	return true
+}
+
 // withInstrumentedImports returns base plus the output of each imported package, in which the rules
-// that s calls have variants that check for missing facts.
+// that s calls have variants that check for missing facts: for the driver and, in a release, for the service.
 func (s *Subject) withInstrumentedImports(base load.Overlay) (load.Overlay, error) {
 	overlay := load.Overlay{}
 	maps.Copy(overlay, base)
 	for path, called := range s.imports.called {
 		other, options := s.imports.packages[path], s.probeOptions(called...)
 		options.Missing = true
-		program, err := other.compile(nil, options)
+		wanted := []*probe.Options{options}
+		if s.Program.ImportedRule != nil {
+			wanted = append(wanted, probe.ForImporter(called, s.Program.ImportedRule))
+		}
+		program, err := other.compile(nil, wanted...)
 		if err != nil {
 			return nil, err
 		}

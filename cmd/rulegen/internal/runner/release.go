@@ -35,9 +35,17 @@ func Release(ctx context.Context, s *Subject, output string) error {
 	if !ok {
 		return fmt.Errorf("%s is not a service; list the rules in one, as in: service Pricing { Quote, Screen }", s.Decl.Head().Name)
 	}
-	err := s.findImports(ctx, probe.Reached(service.Rules...))
+	// The package's other services are compiled too, and so need the variants of the rules that they import.
+	var served []ir.Callable
+	for _, each := range ir.Decls[*ir.Service](s.Program) {
+		served = append(served, each.Rules...)
+	}
+	err := s.findImports(ctx, probe.Reached(served...))
 	if err != nil {
 		return err
+	}
+	if s.shareRuntime() { // the service passes its record of missing facts on, which is a type of the support package
+		s.Program.ImportedRule = s.imports.ruleOf
 	}
 	entry, err := s.releaseEntryFiles(service) // before compiling, which changes the rules
 	if err != nil {
