@@ -10,5 +10,5 @@ import (
 // state, so half as many steps take little more than half the time.
 func pairBytes(op *match.Recognize) {
 	states, classes := len(op.Recognizer.Next), len(op.Recognizer.Next[0])
-	op.Paired = !op.Packed && states <= match.PrintableStates && states*classes*classes <= cost.SmallTable
+	op.Paired = !op.Packed && states*classes*classes <= cost.PairTable
 }

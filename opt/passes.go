@@ -42,6 +42,7 @@ var PatternPasses = []Pass{
 	{Name: "prefix-compare", HIR: onRoutines(comparePrefixes)},
 	{Name: "dot-star-find", HIR: onOperators(findAfterDotStar)},
 	{Name: "set-loops", HIR: onOperators(scanSetLoops)},
+	{Name: "scan-last-run", HIR: onRoutines(scanLastRun)},
 	{Name: "predict-length", HIR: onRoutines(predictLength)},
 	{Name: "locate-runs", HIR: onMatchers(locateRuns)},
 	{Name: "spell-chars", HIR: onOperators(spellChars)},

@@ -217,9 +217,7 @@ func regexAccessLineSearch(s string, start int, cursor matching.Cursor, groups [
 	pathIterations = 0
 repeatPath:
 	if matching.Full(stack, 1) {
-		if stack = spill.Grow(stack, 1, s); stack == nil {
-			goto useEngine
-		}
+		stack = spill.Slide(stack, 1, matching.StackLimit(s))
 	}
 	stack = append(stack, pathIterationFrom)
 	pathIterationFrom = i
@@ -247,6 +245,9 @@ pathIterationFailed:
 		goto useEngine
 	}
 	i = pathIterationFrom
+	if len(stack) < 1 {
+		goto useEngine
+	}
 	pathIterationFrom = stack[len(stack)-1]
 	stack = stack[:len(stack)-1]
 	pathStart, pathEnd = pathFrom, i

@@ -817,15 +817,15 @@ func regexSupportPatternMatch(s string) bool {
 		goto noMatch
 	}
 	// Take one byte first if the length is odd, and then two in each step.
-	i, state = len(s)&1, '1'
+	i, state = len(s)&1, 1
 	if len(s) > 0 {
-		state = uint("101203"[uint(i)*(uint(regexSupportPatternByteClasses[s[0]])+1)])
+		state = regexSupportPatternFirst[uint(i)*(uint(regexSupportPatternByteClasses[s[0]])+1)]
 	}
-	for ; i < len(s)-1 && state > '0'; i += 2 {
+	for ; i < len(s)-1 && state > 0; i += 2 {
 		pair := uint(regexSupportPatternByteClasses[s[i]])*5 + uint(regexSupportPatternByteClasses[s[i+1]])
-		state = uint(regexSupportPatternNext[pair*12-'0'+state])
+		state = uint(regexSupportPatternNext[pair][state])
 	}
-	return "000110101111"[state-'0'] == '1'
+	return "000110101111"[state] == '1'
 noMatch:
 	return false
 }
@@ -910,8 +910,37 @@ const regexSupportPatternLocatedSets = "\x04\x00\x00\x00\x00\x00\x00\x00\x00\x01
 // regexSupportPatternByteClasses holds the byte class of each byte.
 const regexSupportPatternByteClasses = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x01\x00\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
-// regexSupportPatternNext holds the next state, counted from '0', by the classes of two bytes and the state.
-const regexSupportPatternNext = "00000000000000000000000000000000000000000000000000000000000000000000000001044040444402000000000000000000000003000000000000000000000000000000000000000000000000000000000003000000000000000000000000000000000000000000000000000000000000070070777700000000000004440044444000000000000005550050555006680490:;00"
+// regexSupportPatternNext holds the next state, by the classes of two bytes and the state.
+var regexSupportPatternNext = [25][12]uint8{
+	{},
+	{},
+	{},
+	{},
+	{},
+	{},
+	{0, 1, 0, 4, 4, 0, 4, 0, 4, 4, 4, 4},
+	{0, 2},
+	{},
+	{0, 3},
+	{},
+	{},
+	{},
+	{},
+	{0, 3},
+	{},
+	{},
+	{},
+	{},
+	{0, 0, 0, 7, 0, 0, 7, 0, 7, 7, 7, 7},
+	{},
+	{0, 4, 4, 4, 0, 0, 4, 4, 4, 4, 4},
+	{},
+	{0, 5, 5, 5, 0, 0, 5, 0, 5, 5, 5},
+	{0, 6, 6, 8, 0, 4, 9, 0, 10, 11},
+}
+
+// regexSupportPatternFirst holds the start state, and then the state after one byte of each class.
+var regexSupportPatternFirst = [6]uint{1, 0, 1, 2, 0, 3}
 
 // regexSupportPatternIsWhitespaceChar holds '1' for each byte of \s.
 const regexSupportPatternIsWhitespaceChar = "0000000001101100000000000000000010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"

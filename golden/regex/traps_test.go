@@ -69,6 +69,7 @@ var hostile = []example{
 	{`\d[a-z]*xy|q`, []string{strings.Repeat("xy", 30_000)}},
 	{`(?:x?){30}x{30}y`, []string{strings.Repeat("x", 5000) + "y"}},
 	{`^(?:(x)|(y)|xy)*z$`, []string{strings.Repeat("xy", 300) + "z", strings.Repeat("xy", 30_000) + "z"}},
+	{`^(xy|x|y)*yx(y*)$`, []string{strings.Repeat("xy", 30_000), strings.Repeat("xy", 5000) + strings.Repeat("y", 30_000)}},
 	{`(?:\pL+ ?)+,[xy]{12}1`, []string{strings.Repeat("жж ", 10_000) + "\nж,xxxxxxyyyyyy1"}},
 }
 

@@ -32,10 +32,6 @@ type Recognizer struct {
 // with PackedBits bits for each state. There are at most PackedClasses such words.
 const PackedBits, PackedClasses = 6, 32
 
-// PrintableStates is the most states of a DFA whose table is written with a printable character for
-// each, from '0' on. Such a table takes a quarter of the source text.
-const PrintableStates = '~' - '0' + 1
-
 // TaggedDFA is a DFA over bytes that matches a whole text and also finds its groups. A transition
 // may carry a tag, which stands for the boundaries of groups that lie just before its byte. The
 // offset of a boundary is the last position at which one of its tags was seen.
@@ -53,6 +49,3 @@ type TaggedDFA struct {
 	// 0 has none.
 	Slots []uint64
 }
-
-// The limits of a [TaggedDFA]: its states times its classes, and its tags.
-const TaggedEntries, MostTags = 256, 16

@@ -71,6 +71,11 @@ type Routine struct {
 	// IterationsInFrame is how many loop iterations the backtracking stack holds in the function's
 	// own frame, before it borrows pooled memory.
 	IterationsInFrame int
+	// SlidesStack says that a backtracking stack that has reached its limit forgets its oldest
+	// iterations. The search then hands over to the Engine only if it must return to one of those.
+	SlidesStack bool
+	// TinyStack makes such a stack slide whenever it is full. Only tests ask for it.
+	TinyStack bool
 	// GroupsFromEngine says that Body finds only the whole match, and the Engine then finds the
 	// groups.
 	GroupsFromEngine bool

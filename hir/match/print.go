@@ -40,6 +40,7 @@ func (r *Routine) write(b *strings.Builder) {
 	}
 	line(r.GroupsInVariables && r.Groups > 1, "GROUPS in variables")
 	line(r.IterationsInFrame > 0 && r.Body.Pushes(), "STACK for "+ir.Counted(r.IterationsInFrame, "iteration"))
+	line(r.SlidesStack, "STACK slides"+note(r.TinyStack, " at once"))
 	line(r.MinLength > 0, fmt.Sprint("LENGTH at least ", r.MinLength))
 	line(r.MaxLength > 0, fmt.Sprint("LENGTH at most ", r.MaxLength))
 	line(r.FromEnd != nil, "SEARCH from the end, back over "+Steps(r.FromEnd))

@@ -17,6 +17,7 @@ const (
 	EqualLengthChoice = "equal-length-choice" // one test for a choice whose branches have one length
 	WordChoice        = "word-choice"         // one test for a choice among a few short words
 	NeighbourByte     = "neighbour-byte"      // a lookaround of one character is a test of one byte
+	SlidingStack      = "sliding-stack"       // a full backtracking stack forgets its oldest iterations
 	GuardedLoop       = "guarded-loop"        // a loop such as (?:(?!end).)* runs as a loop over a set
 
 	LeadingSkip   = "leading-skip"    // a failed attempt skips the run that its first loop consumed
@@ -58,7 +59,7 @@ const (
 var (
 	// ForRegexes lists the techniques for a single regex. Each can be turned off.
 	ForRegexes = []string{
-		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, TaggedDFA, BitParallel, EqualLengthChoice, WordChoice, NeighbourByte, GuardedLoop,
+		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, TaggedDFA, BitParallel, EqualLengthChoice, WordChoice, NeighbourByte, GuardedLoop, SlidingStack,
 		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, FirstCharScan, NarrowByDFA, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
 		RequiredLiterals, EarlyDFA,
 	}
@@ -69,6 +70,6 @@ var (
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
-	ForcibleForRegexes = []string{Parts, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
+	ForcibleForRegexes = []string{Parts, SlidingStack, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
 	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetRelax, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams}
 )

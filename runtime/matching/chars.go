@@ -222,6 +222,14 @@ func (c *CharSet) Skip(s string, i, limit int) (end, count int) {
 // SkipChars is like [CharSet.Skip], for a set that holds the members of ascii and every character
 // beyond ASCII, as [^,] does. The limit must not be negative.
 func SkipChars(s string, i, limit int, ascii *ByteSet) (end, count int) {
+	// A fast path for ASCII text. It has no branch on whether the limit or a stop ends the run, which the
+	// processor could not predict.
+	if uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf {
+		end = IndexNotIn(Clip(s, i+limit), i, ascii)
+		if i, count = end, end-i; i == len(s) || s[i] < utf8.RuneSelf {
+			return i, count
+		}
+	}
 	for count < limit && uint(i) < uint(len(s)) {
 		width, chars := 1, 1
 		switch {

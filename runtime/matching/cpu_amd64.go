@@ -69,8 +69,8 @@ func cpuid(leaf uint32) (eax, ebx, ecx uint32)
 // savedRegisters reads XCR0. It faults on a CPU that does not report OSXSAVE.
 func savedRegisters() uint32
 
-// locate implements [Locate] and [LocateInLine]. It stores one mask for each set and each 64 bytes of
-// s. The masks of one set are adjacent, and those of the next set begin stride bytes further on.
-//
 //go:noescape
-func locate(s, sets string, members *PositionMask, stride uintptr) bool
+func locate(s, sets string, masks *PositionMask) bool
+
+//go:noescape
+func locateInLine(s, sets string, masks *LineMask) bool

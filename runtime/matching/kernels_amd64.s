@@ -7,8 +7,8 @@
 // by two narrower loads, one from each end.
 //
 // The branches that pick such loads by the length of a short text are often
-// mispredicted. So the filters and locate read 64 bytes whatever the length, as Go's
-// own IndexByte does, and ignore those outside the string. No load ever touches a
+// mispredicted. So most kernels read a whole block whatever the length, as Go's own
+// IndexByte does, and ignore the bytes outside the string. No load ever touches a
 // page of memory that holds no byte of the string.
 //
 // Where useWide is set, the filters' main loop is in AVX-512.
@@ -175,7 +175,14 @@ short:
 	XORL  R11, R11
 	TESTQ DX, DX
 	JEQ   done
-	SOUGHT_SHORT
+	MOVL  SI, CX
+	ANDL  $(PAGE-1), CX
+	CMPL  CX, $(PAGE-32)
+	JHI   pageEnd
+	VMOVDQU (SI), Y0
+	SOUGHT(Y0, R11)
+
+sought:
 	BTSQ  DX, R11
 	SHRXQ AX, R11, R11
 
@@ -185,6 +192,10 @@ found:
 	MOVQ   R11, ret+40(FP)
 	VZEROUPPER
 	RET
+
+pageEnd:
+	SOUGHT_SHORT
+	JMP sought
 
 portable:
 	JMP ·scanForwardPortable(SB)
@@ -376,7 +387,7 @@ portable:
 
 // PREFETCH_AHEAD keeps the text coming into the cache while a candidate is verified.
 // A prefetch cannot fault, so it may pass the end of the string.
-#define PREFETCH_AHEAD PREFETCHT0 1024(SI)(AX*1); PREFETCHT0 1088(SI)(AX*1)
+#define PREFETCH_AHEAD PREFETCHT0 2048(SI)(AX*1); PREFETCHT0 2112(SI)(AX*1)
 
 // ALIGN_NEXT advances AX by 1 to 64, so that the loads for the first offset no longer
 // straddle two cache lines.
@@ -684,109 +695,113 @@ GLOBL bitOfRow<>(SB), RODATA|NOPTR, $8
 	SHRXQ CX, R11, R11; \
 	BZHIQ AX, R11, R11
 
-// NEXT_MASK moves on to the next set and its mask, and jumps to loop unless BX has reached R8.
-#define NEXT_MASK(loop) \
+// NEXT_MASK moves on to the next set, and to its mask stride bytes further on. It jumps
+// to loop unless BX has reached R8.
+#define NEXT_MASK(stride, loop) \
 	ADDQ $const_locatedSetSize, BX; \
-	ADDQ R13, DI; \
+	ADDQ $stride, DI; \
 	CMPQ BX, R8; \
 	JCS  loop
 
-// NEXT_BLOCK moves on by 64 bytes, and jumps to loop if the string has more. Otherwise
-// it sets locate's result to true.
-#define NEXT_BLOCK(loop) \
-	ADDQ $64, SI; \
-	ADDQ $8, R10; \
-	SUBQ $64, DX; \
-	JGT  loop; \
-	MOVB $1, ret+48(FP)
+#define LOCATED(ok) MOVB $ok, (R14); RET
 
-// func locate(s, sets string, members *PositionMask, stride uintptr) bool
-TEXT ·locate(SB), NOSPLIT, $0-49
-	MOVQ  s_base+0(FP), SI
-	MOVQ  s_len+8(FP), DX
-	MOVQ  sets_base+16(FP), R9
-	MOVQ  sets_len+24(FP), R8
-	MOVQ  members+32(FP), R10
-	MOVQ  stride+40(FP), R13
-	ADDQ  R9, R8
-	CMPB  ·useVector(SB), $0
-	JEQ   declined
-	CMPB  ·useWide(SB), $0
-	JEQ   narrow
-	VPBROADCASTQ bitOfRow<>(SB), Z19
+// LOCATE stores the masks of the string in SI and DX, for the sets from R9 on, which
+// take R8 bytes. The mask of the first set and the first 64 bytes is at R10. After
+// each 64 bytes it runs NEXT(loop). It stores its result at R14.
+//
+// In AVX-512, a masked load touches only the string, and registers from Z16 need no
+// VZEROUPPER. In AVX2, the AX bytes of a block that lies near the end of a page are
+// loaded as the last of 64 bytes, and not as the first.
+#define LOCATE(stride, NEXT) \
+	ADDQ            R9, R8; \
+	CMPB            ·useVector(SB), $0; \
+	JEQ             declined; \
+	CMPB            ·useWide(SB), $0; \
+	JEQ             narrow; \
+	VPBROADCASTQ    bitOfRow<>(SB), Z19; \
+wideBlock: \
+	MOVQ            $-1, AX; \
+	BZHIQ           DX, AX, AX; \
+	KMOVQ           AX, K1; \
+	VMOVDQU8.Z      (SI), K1, Z16; \
+	VPSRLW          $4, Z16, Z18; \
+	VPERMB          Z19, Z18, Z17; \
+	MOVQ            R9, BX; \
+	MOVQ            R10, DI; \
+wideSet: \
+	VBROADCASTI32X4 (BX), Z18; \
+	VPSHUFB         Z16, Z18, Z18; \
+	VPTESTMB        Z17, Z18, K1, K2; \
+	KMOVQ           K2, (DI); \
+	NEXT_MASK(stride, wideSet); \
+	VPMOVB2M        Z16, K2; \
+	KORTESTQ        K2, K2; \
+	JNE             declined; \
+	NEXT(wideBlock); \
+	LOCATED(1); \
+narrow: \
+	TESTQ           DX, DX; \
+	JEQ             declined; \
+	VPBROADCASTD    lowNibble<>(SB), NIBBLE; \
+	VPBROADCASTQ    bitOfRow<>(SB), Y6; \
+block: \
+	MOVL            $64, AX; \
+	AT_MOST(DX, AX); \
+	XORL            CX, CX; \
+	MOVL            SI, BX; \
+	ANDL            $(PAGE-1), BX; \
+	CMPL            BX, $(PAGE-64); \
+	JHI             pageEnd; \
+load: \
+	VMOVDQU         (SI), Y0; \
+	VMOVDQU         32(SI), Y1; \
+	ROW_BITS(Y0, Y7); \
+	ROW_BITS(Y1, Y8); \
+	MOVQ            R9, BX; \
+	MOVQ            R10, DI; \
+set: \
+	VBROADCASTI128  (BX), Y4; \
+	IN_SET(Y0, Y7, R11); \
+	IN_SET(Y1, Y8, R12); \
+	JOIN_BLOCK; \
+	MOVQ            R11, (DI); \
+	NEXT_MASK(stride, set); \
+	VPMOVMSKB       Y0, R11; \
+	VPMOVMSKB       Y1, R12; \
+	JOIN_BLOCK; \
+	JNE             notASCII; \
+	NEXT(block); \
+	VZEROUPPER; \
+	LOCATED(1); \
+pageEnd: \
+	MOVL            $64, CX; \
+	SUBQ            AX, CX; \
+	SUBQ            CX, SI; \
+	JMP             load; \
+notASCII: \
+	VZEROUPPER; \
+declined: \
+	LOCATED(0)
 
-wideBlock:
-	// A masked load touches only the string, whatever its length. Registers from Z16 need no VZEROUPPER.
-	MOVQ       $-1, AX
-	BZHIQ      DX, AX, AX
-	KMOVQ      AX, K1
-	VMOVDQU8.Z (SI), K1, Z16
-	VPSRLW     $4, Z16, Z18
-	VPERMB     Z19, Z18, Z17
-	MOVQ       R9, BX
-	MOVQ       R10, DI
+#define ONLY_BLOCK(loop)
+#define NEXT_BLOCK(loop) ADDQ $64, SI; ADDQ $8, R10; SUBQ $64, DX; JGT loop
 
-wideSet:
-	VBROADCASTI32X4 (BX), Z18
-	VPSHUFB         Z16, Z18, Z18
-	VPTESTMB        Z17, Z18, K1, K2
-	KMOVQ           K2, (DI)
-	NEXT_MASK(wideSet)
-	VPMOVB2M        Z16, K2
-	KORTESTQ        K2, K2
-	JNE             declined
-	NEXT_BLOCK(wideBlock)
-	RET
+// func locate(s, sets string, masks *PositionMask) bool
+TEXT ·locate(SB), NOSPLIT, $0-41
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DX
+	MOVQ sets_base+16(FP), R9
+	MOVQ sets_len+24(FP), R8
+	MOVQ masks+32(FP), R10
+	LEAQ ret+40(FP), R14
+	LOCATE(8, ONLY_BLOCK)
 
-narrow:
-	TESTQ DX, DX
-	JEQ   declined
-	VPBROADCASTD lowNibble<>(SB), NIBBLE
-	VPBROADCASTQ bitOfRow<>(SB), Y6
-
-block:
-	// The block has AX bytes of the string. Near the end of a page, they are
-	// loaded as the last of 64 bytes, and not as the first.
-	MOVL $64, AX
-	AT_MOST(DX, AX)
-	XORL CX, CX
-	MOVL SI, BX
-	ANDL $(PAGE-1), BX
-	CMPL BX, $(PAGE-64)
-	JHI  pageEnd
-
-load:
-	VMOVDQU   (SI), Y0
-	VMOVDQU   32(SI), Y1
-	VPMOVMSKB Y0, R11
-	VPMOVMSKB Y1, R12
-	JOIN_BLOCK
-	JNE       notASCII
-	ROW_BITS(Y0, Y7)
-	ROW_BITS(Y1, Y8)
-	MOVQ      R9, BX
-	MOVQ      R10, DI
-
-set:
-	VBROADCASTI128 (BX), Y4
-	IN_SET(Y0, Y7, R11)
-	IN_SET(Y1, Y8, R12)
-	JOIN_BLOCK
-	MOVQ R11, (DI)
-	NEXT_MASK(set)
-	NEXT_BLOCK(block)
-	VZEROUPPER
-	RET
-
-pageEnd:
-	MOVL $64, CX
-	SUBQ AX, CX
-	SUBQ CX, SI
-	JMP  load
-
-notASCII:
-	VZEROUPPER
-
-declined:
-	MOVB $0, ret+48(FP)
-	RET
+// func locateInLine(s, sets string, masks *LineMask) bool
+TEXT ·locateInLine(SB), NOSPLIT, $0-41
+	MOVQ s_base+0(FP), SI
+	MOVQ s_len+8(FP), DX
+	MOVQ sets_base+16(FP), R9
+	MOVQ sets_len+24(FP), R8
+	MOVQ masks+32(FP), R10
+	LEAQ ret+40(FP), R14
+	LOCATE(const_lineMaskSize, NEXT_BLOCK)

@@ -18,7 +18,10 @@ func nextRun(f *Run, s string, from int) (int, uint64)     { return nextRunPorta
 // locate always returns false in a build without assembly, so the caller of [Locate] matches in
 // another way. Finding the sets' characters in s byte by byte would cost more than a bit-parallel
 // match saves.
-func locate(s, sets string, members *PositionMask, stride uintptr) bool { return false }
+func locate(s, sets string, masks *PositionMask) bool { return false }
+
+// locateInLine always returns false, for the same reason as locate.
+func locateInLine(s, sets string, masks *LineMask) bool { return false }
 
 func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool) {
 	return findCandidatesPortable(t, s, size, candidates)

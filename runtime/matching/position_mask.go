@@ -22,17 +22,20 @@ const locatedSetSize = 16
 // sets, of locatedSetSize bytes each. Locate reports false, and the masks mean nothing, unless s is
 // ASCII and under 64 bytes long, and the processor has a kernel for the job.
 func Locate(s, sets string, masks []PositionMask) bool {
-	return len(s) < 64 && locate(s, sets[:locatedSetSize*len(masks)], &masks[0], 8)
+	return len(s) < 64 && locate(s, sets[:locatedSetSize*len(masks)], &masks[0])
 }
 
 // LineMask holds the positions of the members of a character set in a text of under 256 bytes, such
 // as a line of a log. Each element covers 64 positions, and the last one stays empty.
-type LineMask [5]PositionMask
+type LineMask [lineMaskSize / 8]PositionMask
+
+// lineMaskSize is the size of a LineMask in bytes.
+const lineMaskSize = 40
 
 // LocateInLine is [Locate] for a text of under 256 bytes. masks must be empty, or hold the result of
 // an earlier call for the same text.
 func LocateInLine(s, sets string, masks []LineMask) bool {
-	return len(s) < 256 && locate(s, sets[:locatedSetSize*len(masks)], &masks[0][0], 8*uintptr(len(masks[0])))
+	return len(s) < 256 && locateInLine(s, sets[:locatedSetSize*len(masks)], &masks[0])
 }
 
 // EndOfRun returns the first position from i on that is not in m.

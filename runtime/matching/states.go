@@ -148,15 +148,31 @@ func (c *stateCache) startScan(s string, from int, anchored bool) scan {
 	return scan{uint32(c.starts[kind]), from}
 }
 
+// endOfRun passes over the ASCII characters of s, from position i on, that lead from state back to
+// itself with no flag. No step has to wait for the state from the step before it, so this is several
+// times as fast as [stateCache.read], but only in a long run.
+func (c *stateCache) endOfRun(s string, i int, state uint32) int {
+	row, same := c.table[state:], stepKnown|uint64(state)
+	for uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf && row[c.ASCII[s[i]]] == same {
+		i++
+	}
+	return i
+}
+
 // read advances r until a transition has one of the flags in stop, or until r reaches position
 // limit. The end of the text is read as one more character, at len(s). read returns the last
 // transition, and the position of the last character whose transition had the flag mark, or -1.
 func (c *stateCache) read(r *scan, s string, limit int, stop, mark uint64) (transition uint64, marked int) {
+	const between = 256 // bytes between two looks for a run
 	state, i, marked := r.state, r.at, -1
-	for i < limit && transition&stop == 0 {
+	for look := i + between; i < limit && transition&stop == 0; {
+		if i >= look {
+			i = c.endOfRun(Clip(s, limit-1), i, state)
+			look = i + between
+		}
 		// A fast path for ASCII characters with known transitions. It makes no call, so its
 		// variables stay in registers.
-		for text, table, ascii := Clip(s, limit), c.table, &c.ASCII; uint(i) < uint(len(text)) && text[i] < utf8.RuneSelf; i++ {
+		for text, table, ascii := Clip(s, min(limit, look)), c.table, &c.ASCII; uint(i) < uint(len(text)) && text[i] < utf8.RuneSelf; i++ {
 			next := table[state+uint32(ascii[text[i]])]
 			if next&(stop|stepKnown) != stepKnown {
 				break

@@ -114,14 +114,22 @@ func (w *writer) needStack() {
 }
 
 // push writes code that appends the values listed in f to the backtracking stack. If the stack
-// cannot grow, that code leaves the search to the runtime's regex engine.
+// can neither grow nor slide, that code leaves the search to the runtime's regex engine.
 func (w *writer) push(f frame) {
 	w.largestFrame = max(w.largestFrame, f.size())
-	size := jen.Lit(f.size())
-	grow := w.read(w.stack).Op("=").Add(w.read(w.spill)).Dot("Grow").Call(w.read(w.stack), size, text())
-	w.add(jen.If(w.call("Full", w.read(w.stack), size)).Block(
-		jen.If(grow, w.read(w.stack).Op("==").Add(w.file.Universe("nil"))).Block(w.jump(w.useEngine)),
-	))
+	size, limit := jen.Lit(f.size()), w.call("StackLimit", text())
+	if w.routine.TinyStack {
+		limit = jen.Lit(0)
+	}
+	makeSpace := func(method string) *jen.Statement {
+		return w.read(w.stack).Op("=").Add(w.read(w.spill)).Dot(method).Call(w.read(w.stack), size, limit)
+	}
+	full := jen.If(w.call("Full", w.read(w.stack), size))
+	if w.routine.SlidesStack {
+		w.add(full.Block(makeSpace("Slide")))
+	} else {
+		w.add(full.Block(jen.If(makeSpace("Grow"), w.read(w.stack).Op("==").Add(w.file.Universe("nil"))).Block(w.jump(w.useEngine))))
+	}
 	values := []jen.Code{w.read(w.stack)}
 	for _, v := range f.variables {
 		values = append(values, w.read(v))
@@ -135,6 +143,9 @@ func (w *writer) push(f frame) {
 
 func (w *writer) popFrame(f frame) {
 	top := func(depth int) *jen.Statement { return plus(w.file.Universe("len").Call(w.read(w.stack)), -depth) }
+	if w.routine.SlidesStack {
+		w.goToIf(top(0).Op("<").Lit(f.size()), w.useEngine)
+	}
 	w.restoreState(f.variables, func(n int) jen.Code { return w.read(w.stack).Index(top(f.size() - n)) })
 	if f.keptTo > f.keptFrom {
 		w.add(w.file.Universe("copy").Call(w.keptOf(f), w.read(w.stack).Index(top(f.keptTo-f.keptFrom), jen.Empty())))

@@ -2,6 +2,8 @@ package matcher
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -40,7 +42,7 @@ func (w *writer) recognize(op *match.Recognize) {
 	w.returnAccepts(r, w.read(state))
 }
 
-func (w *writer) uint(x jen.Code) *jen.Statement { return w.file.Universe("uint").Call(x) }
+func (t *tables) uint(x jen.Code) *jen.Statement { return t.file.Universe("uint").Call(x) }
 
 // returnAccepts writes the statement that returns whether r accepts a text that ends in state.
 func (w *writer) returnAccepts(r *match.Recognizer, state jen.Code) {
@@ -51,38 +53,46 @@ func (w *writer) returnAccepts(r *match.Recognizer, state jen.Code) {
 	w.leave(jen.Return(jen.Lit(string(accepts)).Index(state).Op("==").Add(byteLiteral('1'))))
 }
 
-// printable returns the character that stands for a state or a tag in a table.
-func printable(number int) byte { return byte('0' + number) }
-
-// fromPrintable returns the number that the character x of a table stands for.
-func fromPrintable(x *jen.Statement) *jen.Statement { return x.Op("-").Add(byteLiteral('0')) }
+// rows returns the name of an array with a row for each class of input, and an element in each row
+// for each state. In a loop, only the last index then waits for the step before. about follows "holds"
+// in the array's comment.
+func (t *tables) rows(role, about string, classes, states int, element func(class, state int) int) *jen.Statement {
+	table := make([][]byte, classes)
+	for class := range table {
+		for state := range states {
+			table[class] = append(table[class], byte(element(class, state)))
+		}
+	}
+	return t.static(role, fmt.Sprint(table), "holds "+about, func() *jen.Statement {
+		rows := gen.Each(table, func(row []byte) *jen.Statement {
+			return jen.Values(gen.Each(bytes.TrimRight(row, "\x00"), func(n byte) *jen.Statement { return jen.Lit(int(n)) })...)
+		})
+		return jen.Index(jen.Lit(classes)).Index(jen.Lit(states)).Add(t.file.Universe("uint8"), gen.Lines(rows...))
+	})
+}
 
 // recognizePairs is recognize for a DFA that reads two bytes in each step.
 func (w *writer) recognizePairs(r *match.Recognizer) {
-	count := len(r.Next[0])
-	first, table := []byte{printable(r.Start)}, []byte(nil)
-	for class := range count {
-		first = append(first, printable(r.Next[r.Start][class]))
-		for second := range count {
-			for _, row := range r.Next {
-				table = append(table, printable(r.Next[row[class]][second]))
-			}
-		}
-	}
-	classes := w.byteClasses(r.Classes)
-	next := w.constant("Next", "the next state, counted from '0', by the classes of two bytes and the state", string(table))
+	count, classes := len(r.Next[0]), w.byteClasses(r.Classes)
+	next := w.rows("Next", "the next state, by the classes of two bytes and the state", count*count, len(r.Next), func(pair, state int) int {
+		return r.Next[r.Next[state][pair/count]][pair%count]
+	})
+	firstStates := slices.Concat([]int{r.Start}, r.Next[r.Start])
+	first := w.static("First", fmt.Sprint(firstStates), "holds the start state, and then the state after one byte of each class", func() *jen.Statement {
+		return jen.Index(jen.Lit(len(firstStates))).Add(w.file.Universe("uint"), gen.Numbers(firstStates))
+	})
 	classAt := func(at jen.Code) *jen.Statement { return w.uint(jen.Id(classes).Index(text().Index(at))) }
 	state := w.variable("state", w.file.Universe("uint"))
 	w.comment("Take one byte first if the length is odd, and then two in each step.")
-	w.setAll([]*variable{w.i, state}, w.length().Op("&").Lit(1), byteLiteral(first[0]))
+	w.setAll([]*variable{w.i, state}, w.length().Op("&").Lit(1), jen.Lit(r.Start))
 	w.add(jen.If(w.length().Op(">").Lit(0)).Block(
-		w.read(state).Op("=").Add(w.uint(jen.Lit(string(first)).Index(w.uint(w.at()).Op("*").Parens(plus(classAt(jen.Lit(0)), 1)))))))
-	going := w.at().Op("<").Add(plus(w.length(), -1)).Op("&&").Add(w.read(state)).Op(">").Add(byteLiteral(printable(r.LastAbsorbing)))
+		w.read(state).Op("=").Add(first).Index(w.uint(w.at()).Op("*").Parens(plus(classAt(jen.Lit(0)), 1)))))
+	going := w.at().Op("<").Add(plus(w.length(), -1)).Op("&&").Add(w.read(state)).Op(">").Lit(r.LastAbsorbing)
 	w.add(jen.For(jen.Empty(), going, w.at().Op("+=").Lit(2)).Block(
 		jen.Id("pair").Op(":=").Add(classAt(w.at())).Op("*").Lit(count).Op("+").Add(classAt(plus(w.at(), 1))),
-		w.read(state).Op("=").Add(w.uint(jen.Id(next).Index(fromPrintable(jen.Id("pair").Op("*").Lit(len(r.Next))).Op("+").Add(w.read(state))))),
+		w.read(state).Op("=").Add(w.uint(next.Index(jen.Id("pair")).Index(w.read(state)))),
 	))
-	w.returnAccepts(r, fromPrintable(w.read(state)))
+	w.returnAccepts(r, w.read(state))
 }
 
 // tagged returns the statements of the fast path by which the search function of r matches a short
@@ -92,27 +102,15 @@ func (d *declarer) tagged(r *match.Routine) []jen.Code {
 	if dfa == nil {
 		return nil
 	}
-	// The tables have an entry for every value of a byte, so that the loop needs no bounds checks.
-	var columns [256]uint8
-	next, tags := bytes.Repeat([]byte{'0'}, match.TaggedEntries), bytes.Repeat([]byte{'0'}, match.TaggedEntries)
-	for b, class := range dfa.Classes {
-		columns[b] = byte(int(class)*len(dfa.Next)) - '0'
-	}
-	for state, row := range dfa.Next {
-		for class := range row {
-			at := class*len(dfa.Next) + state
-			next[at], tags[at] = printable(row[class]), printable(dfa.Tags[state][class])
-		}
-	}
-	columnsName := d.constant("Columns", "for each byte, what to add to a state to get the index of its transition", string(columns[:]))
-	nextName := d.constant("Next", "the state, counted from '0', to which each transition leads", string(next))
-	tagsName := d.constant("Tags", "the tag of each transition, counted from '0'", string(tags))
+	classes, count := d.byteClasses(dfa.Classes), len(dfa.Next[0])
+	next := d.rows("Next", "the next state, by byte class and state", count, len(dfa.Next), func(class, state int) int { return dfa.Next[state][class] })
+	tags := d.rows("Tags", "the tag of each transition, by byte class and state", count, len(dfa.Next), func(class, state int) int { return dfa.Tags[state][class] })
 
-	i, state, edge, groups := func() *jen.Statement { return jen.Id("i") }, jen.Id("state"), jen.Id("edge"), jen.Id("groups")
-	length, dead := func() *jen.Statement { return d.file.Universe("len").Call(text()) }, byteLiteral(printable(0))
-	step := func(edge, position jen.Code) jen.Code {
-		seen := jen.Id("seen").Index(jen.Id(tagsName).Index(edge).Op("%").Lit(match.MostTags))
-		return jen.List(state, seen).Op("=").List(jen.Id(nextName).Index(edge), position)
+	i, state, groups := func() *jen.Statement { return jen.Id("i") }, jen.Id("state"), jen.Id("groups")
+	length := func() *jen.Statement { return d.file.Universe("len").Call(text()) }
+	step := func(class, position jen.Code) jen.Code {
+		seen := jen.Id("seen").Index(jen.Add(tags).Index(class).Index(state))
+		return jen.List(seen, state).Op("=").List(position, d.uint(jen.Add(next).Index(class).Index(state)))
 	}
 	result := func(start, end jen.Code) jen.Code { return jen.Return(start, end, d.file.Matching("Cursor").Values()) }
 	stores := []jen.Code{jen.Id("_").Op("=").Add(slot(2*len(d.regex.Pattern.Names) - 1)), jen.List(slot(0), slot(1)).Op("=").List(jen.Lit(0), length())}
@@ -120,15 +118,15 @@ func (d *declarer) tagged(r *match.Routine) []jen.Code {
 		stores = append(stores, jen.List(slot(2*group), slot(2*group+1)).Op("=").List(d.lastSeen(dfa, 2*group), d.lastSeen(dfa, 2*group+1)))
 	}
 	return []jen.Code{
-		gen.Comment("Fast path: a DFA reads a short text. Each of its tags marks where some groups begin or end,"),
-		gen.Comment("and seen holds the last position of each tag, plus 1."),
+		gen.Comment("Fast path: a DFA reads a short text, whose end has class 0. Each of its tags marks where some"),
+		gen.Comment("groups begin or end, and seen holds the last position of each tag, plus 1."),
 		jen.If(length().Op("<=").Lit(r.TaggedLength).Op("&&").Id("start").Op("==").Lit(0)).Block(
-			jen.Var().Id("seen").Index(jen.Lit(match.MostTags)).Add(d.file.Universe("int")),
-			jen.Add(state).Op(":=").Add(d.file.Universe("byte")).Call(byteLiteral(printable(1))),
-			jen.For(i().Op(":=").Lit(0), i().Op("<").Add(length()).Op("&&").Add(state).Op("!=").Add(dead), i().Op("++")).Block(
-				jen.Add(edge).Op(":=").Id(columnsName).Index(text().Index(i())).Op("+").Add(state),
-				step(edge, plus(i(), 1))),
-			jen.If(step(fromPrintable(jen.Add(state)), plus(length(), 1)), jen.Add(state).Op("==").Add(dead)).Block(result(jen.Lit(-1), jen.Lit(-1))),
+			jen.Var().Id("seen").Index(jen.Lit(len(dfa.Slots))).Add(d.file.Universe("int")),
+			jen.Add(state).Op(":=").Add(d.uint(jen.Lit(1))),
+			jen.For(i().Op(":=").Lit(0), i().Op("<").Add(length()).Op("&&").Add(state).Op("!=").Lit(0), i().Op("++")).Block(
+				jen.Id("class").Op(":=").Id(classes).Index(text().Index(i())),
+				step(jen.Id("class"), plus(i(), 1))),
+			jen.If(step(jen.Lit(0), plus(length(), 1)), jen.Add(state).Op("==").Lit(0)).Block(result(jen.Lit(-1), jen.Lit(-1))),
 			jen.If(jen.Add(groups).Op("!=").Add(d.file.Universe("nil"))).Block(stores...),
 			result(jen.Lit(0), length()),
 		),

@@ -1252,9 +1252,7 @@ noNotNewlinesSeen2:
 	i = lookForNotNewlinesFrom2
 	// [\-0-9a-z]{6,}
 	least = i + 6
-	for uint(i) < uint(len(s)) && regexMixedSlugIsLowerOrDigitOrHyphen[s[i]] == '1' {
-		i++
-	}
+	i = matching.IndexNotIn(s, i, &regexMixedSlugLowerOrDigitOrHyphenSet)
 	if i < least {
 		goto noMatch
 	}
@@ -1363,9 +1361,7 @@ noNotNewlinesSeen2:
 	if located {
 		i = masks[2].EndOfRun(i)
 	} else {
-		for uint(i) < uint(len(s)) && regexMixedSlugIsLowerOrDigitOrHyphen[s[i]] == '1' {
-			i++
-		}
+		i = matching.IndexNotIn(s, i, &regexMixedSlugLowerOrDigitOrHyphenSet)
 	}
 	if i < least {
 		goto noMatch
@@ -1407,8 +1403,8 @@ const regexMixedSlugIsAOrEOrIOrOOrU = "00000000000000000000000000000000000000000
 // regexMixedSlugNewlineOrHyphenSet is [\n\-].
 var regexMixedSlugNewlineOrHyphenSet = matching.ByteSet{Low: [16]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0}, High: [16]byte{1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
 
-// regexMixedSlugIsLowerOrDigitOrHyphen holds '1' for each byte of [\-0-9a-z].
-const regexMixedSlugIsLowerOrDigitOrHyphen = "0000000000000000000000000000000000000000000001001111111111000000000000000000000000000000000000000111111111111111111111111110000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000"
+// regexMixedSlugLowerOrDigitOrHyphenSet is [\-0-9a-z].
+var regexMixedSlugLowerOrDigitOrHyphenSet = matching.ByteSet{Low: [16]byte{10, 14, 14, 14, 14, 14, 14, 14, 14, 14, 12, 4, 4, 5, 4, 4}, High: [16]byte{0, 0, 1, 2, 0, 0, 4, 8, 0, 0, 0, 0, 0, 0, 0, 0}}
 
 // regexMixedSlugLocatedSets_2 holds the sets whose members Locate finds: [\x{0}-\t\v-`b-df-hj-np-tv-\x{7F}], [\x{0}-\t\v-,.-\x{7F}], [\-0-9a-z].
 const regexMixedSlugLocatedSets_2 = "\xff\xbf\xff\xff\xff?\xff\xff\xff\xbf\xfe\xff\xff\xff\xff\xbf\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xfb\xff\xff\x88\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc8\xc0@@D@@"

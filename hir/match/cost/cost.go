@@ -105,6 +105,10 @@ const (
 	ManyWords = 100
 	// SmallTable is the most entries in a DFA that only speeds up MatchString.
 	SmallTable = 2048
+	// PairTable is the most entries in such a DFA if it reads two bytes in each step.
+	PairTable = 2048
+	// TaggedTable is the most entries in a tagged DFA.
+	TaggedTable = 512
 	// LongMatch is the length in bytes beyond which running a table from each start rereads too much text.
 	LongMatch = 256
 	// ShortRun is the length in bytes up to which a plain loop finishes a run before a kernel would.

@@ -10,13 +10,14 @@ import (
 
 // Tagged returns a DFA that matches program against a whole text, and finds its groups. program must
 // consume only ASCII, have fewer than 32 groups, and match only from ^ to $. Tagged returns nil if
-// the DFA would be too large, if program has any other assertion, or if the paths
-// that can consume one byte disagree on the groups that begin or end before it.
-func Tagged(program pattern.Program) *match.TaggedDFA {
+// the DFA would have more than budget entries or 256 states or tags, if program has any other
+// assertion, or if the paths that can consume one byte disagree on the groups that begin or end
+// before it.
+func Tagged(program pattern.Program, budget int) *match.TaggedDFA {
 	unsuitable := func(in pattern.Instruction) bool {
 		return in.Op == pattern.Call || in.Op == pattern.Require && in.Assertion != pattern.BeginText && in.Assertion != pattern.EndText
 	}
-	if len(program) > match.TaggedEntries || slices.ContainsFunc(program, unsuitable) {
+	if len(program) > budget || slices.ContainsFunc(program, unsuitable) {
 		return nil
 	}
 	g := newGraph(program)
@@ -44,7 +45,7 @@ func Tagged(program pattern.Program) *match.TaggedDFA {
 			}
 			next[class], tags[class] = numbers[key], slices.Index(d.Slots, slots)
 		}
-		if len(states) > match.PrintableStates || len(states)*g.alphabet.Count > match.TaggedEntries || len(d.Slots) > match.MostTags {
+		if len(states)*g.alphabet.Count > budget || max(len(states), len(d.Slots)) > 256 {
 			return nil
 		}
 		d.Next, d.Tags = append(d.Next, next), append(d.Tags, tags)

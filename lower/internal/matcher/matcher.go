@@ -178,6 +178,13 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	// linear.
 	r.Budgeted = !provablyLinear(tree, r.Anchored, leading, len(p.pattern.Program)) || r.Body.Pushes() && match.Has[*match.Part](r.Body)
 	r.LooksFar = looksFar(tree)
+	// An atomic group or a lookaround cuts the stack back to a depth that sliding would make wrong.
+	cutsStack := func(op match.Op) bool {
+		try, ok := op.(*match.Try)
+		return ok && try.Kind != match.Branches && try.Body.Pushes()
+	}
+	r.SlidesStack = r.Body.Pushes() && !r.Body.Any(cutsStack) && !p.Off[technique.SlidingStack]
+	r.TinyStack = r.SlidesStack && p.Force[technique.SlidingStack]
 }
 
 // decodesToStart reports whether r should find its starts by decoding the text, given first, the
@@ -236,7 +243,7 @@ func (p *planner) tagged(r *match.Routine) {
 	forks := p.forks(bare)
 	length := min(10+3*forks/2, longest)
 	if least, _ := bare.Length(); p.Force[technique.TaggedDFA] || forks > fewForks && 2*least <= length {
-		r.Tagged, r.TaggedLength = dfa.Tagged(p.pattern.Program), length
+		r.Tagged, r.TaggedLength = dfa.Tagged(p.pattern.Program, cost.TaggedTable), length
 	}
 }
 

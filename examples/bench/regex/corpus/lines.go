@@ -37,6 +37,14 @@ func Paths(count int) []string {
 	return lines(count, func(r source) string { return r.path() + r.pick(".go", ".txt", ".tar.gz", ".jpeg", ".md", "") })
 }
 
+// Versions returns version numbers, some with a label or a build's hash.
+func Versions(count int) []string {
+	return lines(count, func(r source) string {
+		return fmt.Sprintf("%s%d.%d.%d%s%s", r.pick("", "v"), r.IntN(12), r.IntN(30), r.IntN(120),
+			r.pick("", "", "-beta", fmt.Sprint("-rc.", r.IntN(12))), r.pick("", "", fmt.Sprintf("+%x", r.IntN(1<<28))))
+	})
+}
+
 // Slugs returns titles as they appear in URLs.
 func Slugs(count int) []string {
 	return lines(count, func(r source) string { return r.join(1, 7, "-", r.noun) })
