@@ -356,6 +356,7 @@ var Postage = &service.Handler{
 var postageOpenAPI = `{
   "openapi": "3.1.0",
   "info": {"title":"Postage","description":"Postage prices parcels for the shop and the warehouse.","version":"bda82e942a56eafc"},
+  "servers": [{"url":"."}],
   "paths": {
     "/Quote": {
       "post": {

@@ -405,6 +405,7 @@ var Kinds = &service.Handler{
 var kindsOpenAPI = `{
   "openapi": "3.1.0",
   "info": {"title":"Kinds","description":"Kinds has rules on each kind of type.","version":"11af5ad2fbe92ae9"},
+  "servers": [{"url":"."}],
   "paths": {
     "/Same": {
       "post": {

@@ -15,6 +15,7 @@ import (
 type document struct {
 	OpenAPI    string                      `json:"openapi"`
 	Info       info                        `json:"info"`
+	Servers    []server                    `json:"servers"`
 	Paths      ordered[pathItem]           `json:"paths"`
 	Components map[string]ordered[*schema] `json:"components"`
 }
@@ -23,6 +24,12 @@ type info struct {
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
 	Version     string `json:"version"`
+}
+
+// A server says where the paths start. Its URL is relative to the document's own, so that it holds
+// under any prefix and behind a gateway. Without one, clients would send requests to the host's root.
+type server struct {
+	URL string `json:"url"`
 }
 
 // A pathItem holds the operations of one path, by their HTTP method in lower case.
@@ -57,7 +64,7 @@ func jsonBody(description string, s *schema) body {
 // Document returns the document for service, a declaration of program, as indented JSON.
 func Document(program *ir.Program, service *ir.Service) string {
 	s := newSchemas(program)
-	doc := document{OpenAPI: "3.1.0", Info: info{service.Name, describe(service.Doc), program.Version()}}
+	doc := document{OpenAPI: "3.1.0", Info: info{service.Name, describe(service.Doc), program.Version()}, Servers: []server{{"."}}}
 	// All requests come first, so that a type that is both read and written has its plain name in requests.
 	requests := make([]*body, len(service.Rules))
 	for i, rule := range service.Rules {
