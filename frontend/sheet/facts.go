@@ -120,10 +120,10 @@ const rowOfTotals = "this looks like a row of totals; delete it or, if it is an 
 // empty one, name a fact.
 func isSecondHeader(row, header Row, followsGap bool, namesFact func(cell.Cell) bool) bool {
 	headings := 0
-	for i, c := range row.Cells {
-		if c.Text == "" {
+	for i := range row.Cells {
+		if text := row.Cells[i].Text; text == "" {
 			continue
-		} else if c.Text != header.At(i).Text && !(followsGap && namesFact(c)) {
+		} else if (i >= len(header.Cells) || text != header.Cells[i].Text) && !(followsGap && namesFact(row.Cells[i])) {
 			return false
 		}
 		headings++

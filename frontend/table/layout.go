@@ -115,7 +115,8 @@ const maxSummed = 100
 // isSumOfAbove reports whether the column's cell in t.Rows[n] is the sum of two or more cells right above it.
 func (t *Table) isSumOfAbove(n int, column *Column) bool {
 	numberIn := func(row sheet.Row) *big.Rat {
-		digits, _ := row.At(column.Index).AsNumber(false) // "" for any other cell, which gives nil
+		c := row.At(column.Index)
+		digits, _ := c.AsNumber(false) // "" for any other cell, which gives nil
 		number, _ := new(big.Rat).SetString(digits)
 		return number
 	}

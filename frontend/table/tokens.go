@@ -149,7 +149,7 @@ func (r *reader) word(written string) string {
 	case "true", "false", "and", "or", "not", "nil":
 		return lower
 	}
-	if truth, ok := (cell.Cell{Text: written}).AsBool(); ok && r.Holds == Bool {
+	if truth, ok := (&cell.Cell{Text: written}).AsBool(); ok && r.Holds == Bool {
 		return strconv.FormatBool(truth)
 	}
 	return written

@@ -51,7 +51,7 @@ func (c Cell) Err() error {
 
 // AsText returns the cell's text: what the sheet displays (Shown) if that is set, and otherwise
 // Text. It fails if the cell has a TextFault, or if [Cell.CheckShortened] refuses Text.
-func (c Cell) AsText() (string, error) {
+func (c *Cell) AsText() (string, error) {
 	switch {
 	case c.TextFault != "":
 		return "", errors.New(c.TextFault)
@@ -67,7 +67,7 @@ var ErrPercentage = errors.New("this column holds whole numbers, and 5% is 0.05;
 // AsNumber returns the number in the cell as plain digits, such as "-4.90", read as by
 // [ReadNumber]. whole says that the cell's column holds integers. A percentage, or an ID that was
 // shortened to text such as 1.23457E+15, is then an error.
-func (c Cell) AsNumber(whole bool) (string, error) {
+func (c *Cell) AsNumber(whole bool) (string, error) {
 	if whole && strings.HasSuffix(cmp.Or(c.Shown, c.Text), "%") && countDigits(strings.TrimLeft(c.Text, "+-")) > 0 {
 		return "", ErrPercentage
 	}
@@ -85,7 +85,7 @@ func (c Cell) AsNumber(whole bool) (string, error) {
 
 // CheckShortened refuses text such as 1.23457E+15, which is all that a spreadsheet program writes
 // to a CSV file of an ID with twelve digits or more.
-func (c Cell) CheckShortened() error {
+func (c *Cell) CheckShortened() error {
 	const firstShortened = "11" // the exponent of a number of twelve digits
 	if end := len(c.Text); end < len("E+11") || c.Text[end-3] != '+' {
 		return nil
@@ -99,7 +99,7 @@ func (c Cell) CheckShortened() error {
 }
 
 // AsBool reads true, yes or 1, and false, no or 0, in any letter case. ok is false for any other cell.
-func (c Cell) AsBool() (value, ok bool) {
+func (c *Cell) AsBool() (value, ok bool) {
 	is := func(word string) bool { return len(c.Text) == len(word) && strings.EqualFold(c.Text, word) }
 	value = is("true") || is("yes") || is("1")
 	return value, value || is("false") || is("no") || is("0")
@@ -107,12 +107,12 @@ func (c Cell) AsBool() (value, ok bool) {
 
 // IsCode reports whether the cell has digits in a form that no plain number has: 01234, or 1.2.3.
 // Such a cell is text in a column that has no type.
-func (c Cell) IsCode() bool {
+func (c *Cell) IsCode() bool {
 	return c.HasLeadingZero() || strings.Count(c.Text, ".") > 1
 }
 
 // HasLeadingZero reports whether the sheet displays the cell with a zero before another digit, as in 01234.
-func (c Cell) HasLeadingZero() bool {
+func (c *Cell) HasLeadingZero() bool {
 	shown := cmp.Or(c.Shown, c.Text)
 	return c.Kind <= Number && strings.HasPrefix(shown, "0") && countDigits(shown) > 1
 }

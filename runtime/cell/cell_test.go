@@ -57,7 +57,7 @@ func TestIntegers(t *testing.T) {
 		"12.000":      "12.000 could mean 12000 or 12;",
 		"4.11111E+15": "4.11111E+15 looks like a long number",
 	} {
-		if got, err := (cell.Cell{Text: text}).AsNumber(true); !agrees(got, err, want) {
+		if got, err := (&cell.Cell{Text: text}).AsNumber(true); !agrees(got, err, want) {
 			t.Errorf("%s gives %q, %v; want %s", text, got, err, want)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/record"
@@ -17,17 +16,17 @@ import (
 // appendCell appends to out the JSON for a cell that is not empty, as a value of column.Type. A cell that
 // cannot be such a value becomes a JSON string, so that the JSON reader reports the mismatch in its usual words.
 func (column *Column) appendCell(out []byte, c *cell.Cell) ([]byte, error) {
-	t, kind := column.Type, column.Type.Kind()
+	t, kind := column.Type, column.kind
 	isList := (kind == reflect.Slice || kind == reflect.Array) && !column.takesText
 	switch {
 	case c.Fault != "":
 		return nil, c.Err()
-	case kind == reflect.String && t != reflect.TypeFor[json.Number](), kind == reflect.Interface && isLooseText(*c):
+	case column.isString, kind == reflect.Interface && isLooseText(c):
 		text, err := c.AsText()
 		return record.AppendString(out, text), err
-	case t == reflect.TypeFor[time.Duration](): // a number would count as nanoseconds
+	case column.isDuration: // a number would count as nanoseconds
 		return record.AppendString(out, c.Text), nil
-	case t == reflect.TypeFor[time.Time](), column.takesText && !column.takesNumbers() && column.wantsISODate(c.Text):
+	case column.isTime, column.takesText && !column.takesNumbers() && column.wantsISODate(c.Text):
 		if date, length, err := cell.DatePrefix(c.Text); length == len(c.Text) {
 			return record.AppendString(out, date), err
 		}
@@ -74,7 +73,7 @@ func (column *Column) wantsISODate(text string) bool {
 
 // isLooseText reports whether a cell that is read into a value of type any must become a string,
 // even though it may look like a number.
-func isLooseText(c cell.Cell) bool {
+func isLooseText(c *cell.Cell) bool {
 	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.Kind != cell.Number && c.TextFault != ""
 }
 

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"github.com/rulegen/rulegen/runtime/cell"
@@ -83,6 +84,10 @@ type Column struct {
 	Cell    int          // the index of the cell in each row, or -1 if the column has parts
 	Heading string       // the header's text above that cell
 	Parts   []*Column
+
+	// These fields save asking Type again for each cell. isString is false for json.Number.
+	kind                         reflect.Kind
+	isString, isDuration, isTime bool
 
 	quotedKey string // Key as JSON
 	takesText bool   // *Type has the method UnmarshalText
@@ -171,6 +176,9 @@ func newColumn(key string, t reflect.Type) *Column {
 	if record.IsNull(c.Type) {
 		c.Type = c.Type.Field(0).Type
 	}
+	c.kind = c.Type.Kind()
+	c.isString = c.kind == reflect.String && c.Type != reflect.TypeFor[json.Number]()
+	c.isDuration, c.isTime = c.Type == reflect.TypeFor[time.Duration](), c.Type == reflect.TypeFor[time.Time]()
 	c.quotedKey = string(record.AppendString(nil, key))
 	c.isScalarMap = c.Type.Kind() == reflect.Map && record.IsScalar(c.Type.Elem())
 	_, c.takesText = reflect.New(c.Type).Interface().(encoding.TextUnmarshaler)
@@ -205,7 +213,7 @@ func (c *Column) AppendJSON(out []byte, cells []cell.Cell) (record.JSON, *Fault)
 			return nil, &Fault{c.Cell, c.Heading + ": " + err.Error()}
 		}
 		return out, nil
-	case c.Type != nil && (c.Type.Kind() == reflect.Slice || c.Type.Kind() == reflect.Array):
+	case c.kind == reflect.Slice, c.kind == reflect.Array:
 		return c.appendList(out, cells)
 	}
 	start := len(out)

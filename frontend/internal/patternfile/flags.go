@@ -81,13 +81,13 @@ func isFlagsKey(key string) bool {
 // false if the value is not flags.
 func readFlags(key string, v *value) (letters string, ok bool) {
 	if caseKey.MatchString(key) {
-		truth, isBool := cell.Cell{Text: v.text}.AsBool()
+		truth, isBool := (&cell.Cell{Text: v.text}).AsBool()
 		if isBool && truth != caseCountsKey.MatchString(key) {
 			return "i", true
 		}
 		return "", v.kind == scalar && (isBool || v.text == "")
 	}
-	if truth, isBool := (cell.Cell{Text: v.text}).AsBool(); isBool && flagNamed(key) != "" {
+	if truth, isBool := (&cell.Cell{Text: v.text}).AsBool(); isBool && flagNamed(key) != "" {
 		if truth {
 			letters = strings.Trim(flagNamed(key), "gu")
 		}

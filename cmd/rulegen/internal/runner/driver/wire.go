@@ -172,10 +172,9 @@ func AppendRow(out []byte, row Row) []byte {
 
 // row reads what [AppendRow] wrote after the length into *row, and reuses the memory of row.Cells.
 func (r *fieldReader) row(row *Row) {
-	row.Line, row.Cells = r.number(), row.Cells[:0]
-	for range r.length() {
-		row.Cells = append(row.Cells, cell.Cell{})
-		c := &row.Cells[len(row.Cells)-1]
+	row.Line, row.Cells = r.number(), append(row.Cells[:0], make([]cell.Cell, r.length())...)
+	for i := range row.Cells {
+		c := &row.Cells[i]
 		c.Notation, c.Text = cell.Notation(r.byte()), r.text()
 		if onlyText := r.flag(); !onlyText {
 			c.Kind, c.Shown, c.Fault, c.TextFault = cell.Kind(r.byte()), r.text(), r.text(), r.text()
