@@ -19,7 +19,7 @@ import (
 )
 
 func openWorkbook(io.Reader, Options) (*Sheet, error) {
-	return nil, errors.New("is a workbook, which only rulegen itself reads; save it as \"CSV UTF-8\"")
+	return nil, errors.New("is a workbook, which this program cannot read; save it as \"CSV UTF-8\", or use \"rulegen run\" in the rules' folder")
 }
 `
 

@@ -2,6 +2,8 @@ package batch
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -88,7 +90,7 @@ func (f Facts) open(d *Description) (input, error) {
 	case d.Params == 0:
 		return input{write: func(io.Writer) error { return nil }}, nil
 	case !f.isSheet():
-		return input{write: func(w io.Writer) error { _, err := io.CopyBuffer(w, f.Text(), make([]byte, bufferSize)); return err }}, nil
+		return input{write: func(w io.Writer) error { return f.writeJSON(w, d.Headings) }}, nil
 	}
 	in := bufio.NewReader(f.Data)
 	start, _ := in.Peek(sheet.PointerLength) // an error comes again with the next read
@@ -104,6 +106,33 @@ func (f Facts) open(d *Description) (input, error) {
 
 // bufferSize is how many bytes of input or output are gathered for one write.
 const bufferSize = 64 << 10
+
+// writeJSON copies the facts to w. It refuses CSV, such as that from a pipe, at its header, since every row would fail as JSON.
+func (f Facts) writeJSON(w io.Writer, headings sheet.Headings) error {
+	in := bufio.NewReaderSize(f.Text(), bufferSize)
+	if _, err := in.Peek(1); err == io.EOF {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	start, _ := in.Peek(in.Buffered()) // more might be long in coming
+	if line, _, _ := bytes.Cut(start, []byte("\n")); !f.Typed && isHeader(line, headings) {
+		return &driver.LineError{Line: 1, Message: "this looks like the header of CSV, which is read only from a file whose name ends in .csv or .tsv"}
+	}
+	_, err := in.WriteTo(w)
+	return err
+}
+
+var startsWithWord = regexp.MustCompile(`^"?\pL`)
+
+// isHeader reports whether line is not JSON, but a header of CSV with several columns.
+func isHeader(line []byte, headings sheet.Headings) bool {
+	if !startsWithWord.Match(line) || json.Valid(line) {
+		return false
+	}
+	s, err := sheet.OpenFacts(bytes.NewReader(line), sheet.Options{}, headings)
+	return err == nil && len(s.Header.Cells) > 1
+}
 
 // writeRows writes the header and the rows of s to w, in the form that the driver reads.
 func writeRows(w io.Writer, s *sheet.Sheet) error {
