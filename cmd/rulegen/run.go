@@ -253,6 +253,10 @@ func openFacts(facts *runner.Facts, path string) (file *os.File, err error) {
 		facts.Name = path
 		file, err = os.Open(path)
 	}
+	if info, statErr := file.Stat(); statErr == nil && info.IsDir() {
+		file.Close()
+		return nil, fmt.Errorf("%s is a folder; name one file of facts", cmp.Or(facts.Name, "the input"))
+	}
 	facts.Data, facts.Typed = file, term.IsTerminal(int(file.Fd()))
 	return file, err
 }

@@ -35,7 +35,7 @@ type Side struct {
 type Comparison struct {
 	Inputs   int
 	Changed  int
-	Failed   int       // inputs that failed for the same cause in both versions, or have a field that the new version lacks
+	Failed   int       // inputs that failed for the same cause in both versions, or have a field that the new version lacks and the old one would refuse too
 	Unread   int       // the failed inputs that could not be read, so that no rule ran
 	Failure  Answer    // the new version's answer to the first failed input
 	Totals   []*Total  // one for a numeric result, or one for each numeric field of the result
@@ -60,18 +60,19 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		return nil, errors.New("a comparison needs two runners, and facts that can be read twice")
 	}
 	var oldNames, newNames []string
-	answers := func(r *Runner, names *[]string, facts Facts) iter.Seq2[*Answer, error] {
+	answers := func(r *Runner, names *[]string, facts Facts, want Want) iter.Seq2[*Answer, error] {
 		facts.Data = io.NewSectionReader(data, 0, 1<<63-1)
-		return r.Run(ctx, facts, Want{Result: true, Columns: func(c Columns) { *names = c.Result }})
+		want.Result, want.Columns = true, func(c Columns) { *names = c.Result }
+		return r.Run(ctx, facts, want)
 	}
 	lenient := facts
 	lenient.IgnoreUnknown = true
-	nextOld, stop := iter.Pull2(answers(old, &oldNames, lenient))
+	nextOld, stop := iter.Pull2(answers(old, &oldNames, lenient, Want{AllKnown: !facts.IgnoreUnknown}))
 	defer stop()
 
 	c := &Comparison{Coverage: new.NewCoverage()}
 	outOfStep := errors.New("the two versions do not take the same input values, as their parameters differ")
-	for now, err := range answers(new, &newNames, facts) {
+	for now, err := range answers(new, &newNames, facts, Want{}) {
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +137,9 @@ func (c *Comparison) change(old, new *Answer) *Change {
 	case old.Error == "" && new.Error == "" && old.Text == new.Text && bytes.Equal(old.Result, new.Result) && bytes.Equal(old.Exact, new.Exact):
 		return nil
 	case old.Error != "" && new.Error != "" && cmp.Or(old.Cause, old.Error) == cmp.Or(new.Cause, new.Error),
-		new.Unread != nil && (new.Unread.Unknown || old.Unread != nil):
+		new.Unread != nil && old.Unread != nil,
+		// An unknown field is a slip in the facts, unless the edit removed it: then callers that send it will be refused.
+		new.Unread != nil && new.Unread.Unknown && !old.AllKnown:
 		if new.Unread != nil {
 			c.Unread++
 		}

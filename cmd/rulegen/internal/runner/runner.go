@@ -128,6 +128,6 @@ func (r *Runner) askChecked(ctx context.Context, request driver.Request, decline
 	}
 	request.Table, request.Whole = false, true
 	answer, err := r.checked.askOnce(ctx, request, declined.Incomplete)
-	answer.Line, answer.Input = declined.Line, declined.Input
+	answer.Line, answer.Input, answer.AllKnown = declined.Line, declined.Input, declined.AllKnown
 	return answer, err
 }

@@ -24,18 +24,20 @@ type Answer struct {
 	Cells []driver.Part // the result, if [Want.Columns] was set
 	Input []string      // the input value as cells, if [Want.Input] was set
 
-	Unread *driver.LineError // see [driver.Details.Unread]
-	Cause  string            // see [driver.Reply.Cause]
+	Unread   *driver.LineError // see [driver.Details.Unread]
+	Cause    string            // see [driver.Reply.Cause]
+	AllKnown bool              // see [driver.Reply.AllKnown]; false unless [Want.AllKnown] was set
 
 	more bool // the next answer has arrived too, so output need not be flushed yet
 }
 
 // Want selects the optional parts of an [Answer]. The error and the rules that fired are always there.
 type Want struct {
-	Result  bool // the result as JSON
-	NoText  bool // leave out the result as text
-	Explain bool // the steps; the rule must be built to report them
-	Input   bool // the input value as cells
+	Result   bool // the result as JSON
+	NoText   bool // leave out the result as text
+	Explain  bool // the steps; the rule must be built to report them
+	Input    bool // the input value as cells
+	AllKnown bool // whether the parameters have every field of the input value
 	// Columns, if not nil, asks for the result as cells. It is called with their names before the first answer.
 	Columns func(Columns)
 
@@ -63,7 +65,7 @@ func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[
 		}
 		request := driver.Request{
 			Table: in.table, Typed: facts.Typed, Whole: facts.Whole, IgnoreUnknown: facts.IgnoreUnknown, Parallel: want.Parallel,
-			Explain: want.Explain, Result: want.Result, NoText: want.NoText, Cells: want.Columns != nil, Echo: want.Input,
+			Explain: want.Explain, Result: want.Result, NoText: want.NoText, Cells: want.Columns != nil, Echo: want.Input, CheckKnown: want.AllKnown,
 		}
 		var answer Answer
 		for reply, err := range evaluate(request, in.write) {
@@ -74,7 +76,7 @@ func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[
 				want.Columns(Columns{slices.Clone(reply.Input), reply.Columns, in.form})
 				continue
 			}
-			answer = Answer{reply.Answer, answer.Fired[:0], reply.Cells, reply.Input, reply.Unread, reply.Cause, reply.More}
+			answer = Answer{reply.Answer, answer.Fired[:0], reply.Cells, reply.Input, reply.Unread, reply.Cause, reply.AllKnown, reply.More}
 			for _, firing := range reply.Fired {
 				if rule := rules[firing]; rule != nil {
 					answer.Fired = append(answer.Fired, rule)

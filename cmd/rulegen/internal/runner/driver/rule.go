@@ -98,7 +98,13 @@ func (s *Session) answer(w *worker, value item) {
 	if !s.concurrent { // the user's Go may have kept a pointer into the last arguments
 		w.input = invoke.Input{}
 	}
-	if problem == nil {
+	allKnown := false
+	if problem == nil && s.request.CheckKnown && !s.request.Table {
+		strict := s.options()
+		strict.IgnoreUnknown = false
+		allKnown = s.reader.ReadInto(&w.input, n.Raw, strict) == nil
+	}
+	if problem == nil && !allKnown {
 		problem = n.place(s.reader.ReadInto(&w.input, n.Raw, s.options()))
 	}
 	switch {
@@ -112,7 +118,7 @@ func (s *Session) answer(w *worker, value item) {
 	default:
 		w.reply = Reply{Details: Details{Incomplete: json.RawMessage(n.Raw)}}
 	}
-	w.reply.Line = n.Line
+	w.reply.Line, w.reply.AllKnown = n.Line, allKnown
 }
 
 // unreadable returns the reply for an input value that could not be read.

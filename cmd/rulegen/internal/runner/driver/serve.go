@@ -40,6 +40,7 @@ type Request struct {
 	Typed         bool // a person is typing the input, so the driver must not wait to read ahead
 	Whole         bool // a JSON array is one input value, and not a list of them
 	IgnoreUnknown bool // skip fields and columns that the parameters do not have
+	CheckKnown    bool // set [Reply.AllKnown]
 	Explain       bool // give the steps of a rule, which must be built with them, or the variables of a flow
 	Result        bool // give each result as JSON too
 	Cells         bool // give each result as cells too, after one reply that names the columns
@@ -59,6 +60,8 @@ type Reply struct {
 	Fired []trace.Firing
 	Input []string // the input value as cells or, together with Columns, their names
 	Cells []Part   // the result as cells
+	// AllKnown says that the input value is JSON that can be read even without [Request.IgnoreUnknown].
+	AllKnown bool
 	Details
 
 	More bool // set by the [Client] if it has already received the next reply

@@ -102,7 +102,7 @@ type rareFields struct {
 
 // appendReply appends the binary form of reply to out.
 func appendReply(out []byte, reply *Reply) []byte {
-	out = appendNumber(out, reply.Line)
+	out = appendFlag(appendNumber(out, reply.Line), reply.AllKnown)
 	out = appendText(appendText(out, reply.Result), reply.Text)
 	out = appendText(appendText(out, reply.Error), reply.Cause)
 	out = appendNumber(out, len(reply.Fired))
@@ -128,7 +128,7 @@ var errDamaged = errors.New("another process wrote into the middle of the answer
 
 // reply reads what [appendReply] wrote into *reply, and reuses the memory of its lists.
 func (r *fieldReader) reply(reply *Reply) error {
-	reply.Line, reply.Result = r.number(), r.bytes()
+	reply.Line, reply.AllKnown, reply.Result = r.number(), r.flag(), r.bytes()
 	reply.Details, reply.Explain, reply.Exact = Details{}, nil, nil
 	reply.Text, reply.Error, reply.Cause = r.text(), r.text(), r.text()
 	reply.Fired, reply.Input, reply.Cells = reply.Fired[:0], reply.Input[:0], reply.Cells[:0]
