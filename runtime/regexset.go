@@ -1,13 +1,16 @@
 package rulegen
 
-import "iter"
+import (
+	"io"
+	"iter"
+)
 
 // RegexSet is satisfied by every generated regex set. Patterns are numbered from 0 in written
 // order, and every answer is the one that a loop over package regexp would give. The methods for
 // []byte do not copy their text.
 //
-// A module's copy of this package has AppendGroups and LongestAt, and their twins for []byte, only
-// if the module calls them. So run rulegen again after writing the first call.
+// A module's copy of this package has MatchesReader, AppendGroups and LongestAt, and the twins for
+// []byte, only if the module calls them. So run rulegen again after writing the first call.
 type RegexSet interface {
 	// Len returns the number of patterns.
 	Len() int
@@ -24,6 +27,11 @@ type RegexSet interface {
 	Which(s string) iter.Seq[int]
 	// Matches yields what FindAllStringIndex finds for each pattern, ordered by start and then by pattern.
 	Matches(s string) iter.Seq[Match]
+	// MatchesReader yields what Matches gives on all the text of r, each match as soon as no later text
+	// could change it. It holds text only while a match in progress needs it. An error ends the
+	// sequence: that of r, or one that names a pattern that needs over 64 MiB at once.
+	//rulegen:optional
+	MatchesReader(r io.Reader) iter.Seq2[StreamMatch, error]
 	// At returns the first pattern that has a match starting exactly at offset, and where that ends.
 	// ^ and \b see the text before offset.
 	At(s string, offset int) (pattern, end int, ok bool)
@@ -48,3 +56,11 @@ type RegexSet interface {
 
 // Match says that a pattern of a set matches from byte Start of a text up to byte End.
 type Match struct{ Pattern, Start, End int }
+
+// StreamMatch is a [Match] in a stream. Start and End count bytes from the start of the stream.
+type StreamMatch struct {
+	Pattern    int
+	Start, End int64
+	Line       int64  // of Start, from 1. A line ends at each \n
+	Text       string // what matched; it stays valid
+}

@@ -30,7 +30,7 @@ flow Chat(name string) { state main { say name } }
 
 // The output has a set's optional methods only if the module mentions them.
 const usesOptionalMethods = `package p
-var _ = []any{Both.AppendGroups, Both.AppendGroupsBytes, Both.LongestAt, Both.LongestAtBytes}
+var _ = []any{Both.AppendGroups, Both.AppendGroupsBytes, Both.MatchesReader, Both.LongestAt, Both.LongestAtBytes}
 `
 
 // Rules and Go declarations are checked against stubs, which must declare what is then generated.

@@ -132,7 +132,7 @@ const StubPrefix = "_rulegenStub"
 
 // Imports are the packages that stubs use. Each is imported under its name with StubPrefix in
 // front.
-var Imports = []string{"context", "iter", "time"}
+var Imports = []string{"context", "io", "iter", "time"}
 
 // Stubs returns Go source that declares the API that is generated for o, with functions that have
 // no bodies.
@@ -151,7 +151,8 @@ func (o Outline) Stubs() (source string) {
 // refers to. A package must include it once.
 func SharedStubs() string {
 	return expand("type $stubRegex struct{}\n" + methodStubs("$stubRegex", regexMethods) +
-		"type $stubSet struct{}; type $stubMatch struct{ Pattern, Start, End int }\n" + methodStubs("$stubSet", setMethods))
+		"type $stubSet struct{}; type $stubMatch struct{ Pattern, Start, End int }\n" +
+		"type $stubStreamMatch struct{ Pattern int; Start, End, Line int64; Text string }\n" + methodStubs("$stubSet", setMethods))
 }
 
 func expand(template string, pairs ...string) string {

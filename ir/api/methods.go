@@ -33,6 +33,7 @@ const setMethods = `
 	Len() int; Name(i int) string; Regex(i int) $stubRegex; MatchString(s string) bool; Match(b []byte) bool
 	First(s string) (pattern int, ok bool); Which(s string) $iter.Seq[int]; Matches(s string) $iter.Seq[$stubMatch]
 	FirstBytes(b []byte) (pattern int, ok bool); WhichBytes(b []byte) $iter.Seq[int]; MatchesBytes(b []byte) $iter.Seq[$stubMatch]
+	MatchesReader(r $io.Reader) $iter.Seq2[$stubStreamMatch, error]
 	At(s string, offset int) (pattern, end int, ok bool); AtBytes(b []byte, offset int) (pattern, end int, ok bool)
 	LongestAt(s string, offset int) (pattern, end int, ok bool); LongestAtBytes(b []byte, offset int) (pattern, end int, ok bool)
 	AppendGroups(dst []int, s string, pattern, start int) []int; AppendGroupsBytes(dst []int, b []byte, pattern, start int) []int`

@@ -64,6 +64,9 @@ func (a Assertion) Inspects() Context {
 	panic(unknownAssertion(a))
 }
 
+// looksAhead reports whether the assertion depends on the character after its position.
+func (a Assertion) looksAhead() bool { return a != BeginText && a != BeginLine }
+
 // unknownAssertion is the value of the panic for a kind of assertion that a switch has no case for.
 type unknownAssertion Assertion
 

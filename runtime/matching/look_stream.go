@@ -45,7 +45,7 @@ func (m *LookStream) Matches(s string) bool {
 	stale := max(0, t.last-utf8.UTFMax) / t.blockSize
 	t.text, t.last = s, len(s)
 	for i := range len(t.tables) - 1 {
-		stale = m.refresh(&t.tables[i], stale)
+		stale = t.refresh(&t.tables[i], stale, func(int) {})
 	}
 	if stale < len(m.threads) {
 		m.threads, m.found = m.threads[:stale+1], false
@@ -58,33 +58,9 @@ func (m *LookStream) Matches(s string) bool {
 		return m.found
 	}
 	m.starts = append(m.starts, make([]bool, t.blocks()-len(m.starts))...)
-	m.refresh(t.whole(), m.wholeStale)
+	t.refresh(t.whole(), m.wholeStale, m.recordStarts)
 	m.wholeStale = t.blocks()
 	return m.startCount > 0
-}
-
-// refresh brings a table up to date, given that the text and the tables of its inner lookarounds
-// have changed only from the block stale on. It returns the first block whose results may have
-// changed.
-func (m *LookStream) refresh(table *lookTable, stale int) int {
-	t := &m.tables
-	blocks := t.blocks()
-	table.checkpoints = append(table.checkpoints, make([][]outcome, blocks-len(table.checkpoints))...)
-	if table.backward {
-		for block := stale; block < blocks; block++ {
-			t.sweep(table, block)
-		}
-		return stale
-	}
-	for block := blocks - 1; block >= stale; block-- {
-		if t.sweep(table, block) {
-			stale = min(stale, block-1)
-		}
-		if table == t.whole() {
-			m.recordStarts(block)
-		}
-	}
-	return stale
 }
 
 // recordStarts notes whether a match starts in the block that the whole pattern has just swept.

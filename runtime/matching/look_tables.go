@@ -20,7 +20,8 @@ import (
 type lookTables struct {
 	*lookProgram
 	text        string
-	first, last int // the positions of the window, both included
+	first, last int  // the positions of the window, both included
+	growing     bool // more text may follow, so what depends on the end of the text is unknown
 	blockSize   int
 	slots       int         // how many offsets of groups to record
 	unset       []int       // holds -1 for each slot
@@ -167,6 +168,27 @@ func (t *lookTables) sweep(table *lookTable, block int) (changed bool) {
 	return changed
 }
 
+// refresh brings a table up to date, given that the text and the tables of its inner lookarounds
+// have changed only from the block stale on. It returns the first block whose results may have
+// changed. For a body that reads forwards, it calls swept after each block that it sweeps.
+func (t *lookTables) refresh(table *lookTable, stale int, swept func(block int)) int {
+	blocks := t.blocks()
+	table.checkpoints = append(table.checkpoints, make([][]outcome, blocks-len(table.checkpoints))...)
+	if table.backward {
+		for block := stale; block < blocks; block++ {
+			t.sweep(table, block)
+		}
+		return stale
+	}
+	for block := blocks - 1; block >= stale; block-- {
+		if t.sweep(table, block) {
+			stale = min(stale, block-1)
+		}
+		swept(block)
+	}
+	return stale
+}
+
 // follow returns the outcome of instruction pc at the position that table is sweeping.
 func (t *lookTables) follow(table *lookTable, pc int32) outcome {
 	step := &t.steps[pc]
@@ -189,6 +211,8 @@ func (t *lookTables) follow(table *lookTable, pc int32) outcome {
 func (t *lookTables) afterChar(table *lookTable, step *lookStep) outcome {
 	o, ok := &table.previous[t.steps[step.Next].entry], false
 	switch {
+	case t.growing && !table.backward && table.at == len(t.text):
+		return outcome{level: levelUnknown}
 	case o.level == levelFail:
 	case table.backward:
 		_, ok = step.consumeBefore(t.text, table.at)
@@ -208,13 +232,23 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 	case OpMatch:
 		return outcome{level: levelMatch, end: table.at}
 	case OpSplit:
-		if o := t.follow(table, step.Next); o.level < step.depth {
-			return o
+		o := t.follow(table, step.Next)
+		if o.level >= step.depth {
+			return t.follow(table, step.Other)
 		}
-		return t.follow(table, step.Other)
+		// Without groups it does not matter by which path a lookaround matches: .*z has matched at the first z.
+		if t.growing && o.level == levelUnknown && step.depth == 0 && table != t.whole() {
+			if other := t.follow(table, step.Other); other.level == levelMatch {
+				return other
+			}
+		}
+		return o
 	case OpSave:
 		return t.saved(table, t.follow(table, step.Next), int(step.Arg), table.at)
 	case OpAssert:
+		if t.growing && table.at == len(t.text) && step.assertion().looksAhead() {
+			return t.afterUnknown(table, step)
+		}
 		if step.assertion().holdsAt(t.text, table.at) {
 			return t.follow(table, step.Next)
 		}
@@ -228,7 +262,7 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 	case opAhead, opNotAhead, opBehind, opNotBehind:
 		look := t.result(&t.tables[step.body], table.at)
 		if look.level == levelUnknown {
-			return look
+			return t.afterUnknown(table, step)
 		}
 		if (look.level == levelMatch) != step.negated() {
 			o := t.follow(table, step.Next)
@@ -239,6 +273,15 @@ func (t *lookTables) execute(table *lookTable, step *lookStep) outcome {
 		}
 	}
 	return outcome{level: levelFail}
+}
+
+// afterUnknown returns the outcome of an assertion or lookaround that may or may not hold. In a
+// growing text, it is worth finding out whether the path fails either way.
+func (t *lookTables) afterUnknown(table *lookTable, step *lookStep) outcome {
+	if t.growing && t.follow(table, step.Next).level == levelFail {
+		return outcome{level: levelFail}
+	}
+	return outcome{level: levelUnknown}
 }
 
 // saved returns o with position at in a slot of its groups, unless the rest of the path has set that

@@ -46,6 +46,8 @@ type Set struct {
 	lexer       union                    // the union of all patterns, for At
 	longest     union                    // the same with the goal longest, for LongestAt
 	searches    sync.Pool
+	//rulegen:optional
+	plan atomic.Pointer[readerPlan] // for MatchesReader, made on first use
 	// longestLine is the length of the longest text that searchLine takes. It is 0 until the set is ready.
 	longestLine atomic.Int32
 }

@@ -45,7 +45,8 @@ type stream struct {
 	rest    successive
 
 	verifier *verifier
-	budget   int // how many more bytes the DFA may read; negative once the Engine has taken over
+	budget   int       // how many more bytes the DFA may read; negative once the Engine has taken over
+	alone    *Compiled // runs the pattern from then on
 }
 
 // An entry of the heap of streams is the start of a stream's next match, shifted left by streamBits,
@@ -56,16 +57,25 @@ const (
 	exhausted  = math.MaxUint64
 )
 
-// matches implements Matches. It merges the streams of all patterns that match, with a binary heap.
+// matches implements Matches.
 func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
 	search := set.search(s, askWhere)
 	defer search.release()
+	search.merge(nil, yield)
+}
+
+// merge yields the matches of a search that asked where they are, by merging the streams of its
+// patterns with a binary heap. resume, unless nil, may change each stream before its first advance.
+func (search *setSearch) merge(resume func(*stream), yield func(rulegen.Match) bool) {
 	streams, heap := search.streams[:0], search.queue[:0]
 	for w, word := range search.found {
 		for ; word != 0; word &= word - 1 {
 			streams = append(streams, stream{pattern: 64*w + bits.TrailingZeros64(word)})
 			st := &streams[len(streams)-1]
 			search.open(st)
+			if resume != nil {
+				resume(st)
+			}
 			if start := search.advance(st); start >= 0 {
 				heap = append(heap, uint64(start)<<streamBits|uint64(len(streams)-1))
 			}
@@ -139,7 +149,10 @@ func (search *setSearch) advance(st *stream) (start int) {
 		case st.rest.from > z.last:
 			st.zone = z.link
 		case st.budget < 0:
-			start, st.end = st.rest.next(&search.set.member(st.pattern).Compiled, search.text, nil)
+			if st.alone == nil {
+				st.alone = &search.set.member(st.pattern).Compiled
+			}
+			start, st.end = st.rest.next(st.alone, search.text, nil)
 			return start
 		default:
 			start, st.end = search.nextInZone(st, z.last)

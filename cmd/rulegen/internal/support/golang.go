@@ -230,10 +230,13 @@ func (c goCutter) addOptional(p *part, field *ast.Field) bool {
 		return false
 	}
 	member := &part{file: c.file, text: c.textOf(field.Doc, field) + "\n", onlyFor: &p.names[0]}
-	if signature, isMethod := field.Type.(*ast.FuncType); isMethod {
-		member.names = optionalMethod(field.Names[0].Name, signature)
-	} else {
-		member.names = []symbol{{c.folder(), field.Type.(*ast.StarExpr).X.(*ast.Ident).Name}}
+	switch t := field.Type.(type) {
+	case *ast.FuncType:
+		member.names = optionalMethod(field.Names[0].Name, t)
+	case *ast.StarExpr:
+		member.names = []symbol{{c.folder(), t.X.(*ast.Ident).Name}}
+	case *ast.IndexExpr: // atomic.Pointer[T]
+		member.names = []symbol{{c.folder(), t.Index.(*ast.Ident).Name}}
 	}
 	c.addNeeds(member, field.Type)
 	p.optional = append(p.optional, member)
