@@ -85,6 +85,9 @@ func (l loop) differ(set rulegen.RegexSet, text string) string {
 	if got := slices.Collect(set.Matches(text)); !slices.Equal(got, all) {
 		return fmt.Sprint("Matches = ", got, ", want ", all)
 	}
+	if difference := differInStream(set, text, all); difference != "" {
+		return difference
+	}
 	if i := len(text) % max(set.Len(), 1); i < set.Len() {
 		if got, want := set.Regex(i).FindStringSubmatchIndex(text), l.anywhere[i].FindStringSubmatchIndex(text); !reflect.DeepEqual(got, want) {
 			return fmt.Sprint("the groups of ", l.anywhere[i], " = ", got, ", want ", want)
