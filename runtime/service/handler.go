@@ -67,8 +67,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	})
 	limitTime(w, r)
-	// http.StripPrefix leaves no slash if the prefix ends in one.
-	path := strings.TrimPrefix(r.URL.Path, "/")
+	// http.StripPrefix leaves no slash if the prefix ends in one, and a client that adds "/Name" to a base URL may send two.
+	path := strings.TrimLeft(r.URL.Path, "/")
 	rule, isPage := h.byPath[path], path == "healthz" || path == "openapi.json"
 	switch {
 	case rule != nil && r.Method == http.MethodPost:

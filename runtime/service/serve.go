@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -48,8 +49,9 @@ func Serve(ctx context.Context, h *Handler, program string, args []string, stdou
 }
 
 func listenAndServe(ctx context.Context, h *Handler, address string, stdout io.Writer) error {
-	if address == "" { // net.Listen would take all interfaces, and an unset variable in a script must not mean that
-		return errors.New("-listen needs an address, such as 127.0.0.1:8080")
+	// For "", net.Listen would take all interfaces, and an unset variable in a script must not mean that.
+	if !strings.Contains(address, ":") {
+		return errors.New("-listen needs an address with a host and a port, such as 127.0.0.1:8080")
 	}
 	socket, err := net.Listen("tcp", address)
 	if err != nil {

@@ -71,10 +71,12 @@ func TestRequests(t *testing.T) {
 
 func TestUnderAPrefix(t *testing.T) {
 	for _, prefix := range []string{"/rules", "/rules/"} {
-		answer := httptest.NewRecorder()
-		http.StripPrefix(prefix, Shop).ServeHTTP(answer, httptest.NewRequest("POST", "/rules/Answer", nil))
-		if answer.Code != 200 {
-			t.Errorf("under %s: %d %s", prefix, answer.Code, answer.Body)
+		for _, path := range []string{"/rules/Answer", "/rules//Answer"} {
+			answer := httptest.NewRecorder()
+			http.StripPrefix(prefix, Shop).ServeHTTP(answer, httptest.NewRequest("POST", path, nil))
+			if answer.Code != 200 {
+				t.Errorf("%s under %s: %d %s", path, prefix, answer.Code, answer.Body)
+			}
 		}
 	}
 }
