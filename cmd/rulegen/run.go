@@ -37,7 +37,7 @@ array. It also reads the rows of a .csv or .xlsx file, under a header of fields
 such as customer.tier. A bad value is reported and the rest still run.
 
 A regex prints the matches and groups of each line, and a regex set their labels
-and spans. A flow is a conversation.
+and spans too. With -stream, a set's matches may span lines. A flow is a conversation.
 
 Examples:
 
@@ -46,12 +46,14 @@ Examples:
   rulegen run -csv Shipping orders.xlsx >quotes.csv
   rulegen run -cover Screen orders.csv
   rulegen run Email addresses.txt
+  tail -f app.log | rulegen run -stream Leaks
   rulegen run -args '{"name": "Li"}' Support`,
 	setup: func(flags *flag.FlagSet) func([]string) error {
 		var o runOptions
 		o.DefineFlags(flags)
 		flags.Lookup("explain").Usage += "; for a flow, its variables"
 		flags.StringVar(&o.args, "args", "", "a flow's parameters, as a JSON `object` keyed by name")
+		flags.BoolVar(&o.stream, "stream", false, "search the input as one text, so that a regex set's matches may span lines")
 		return func(args []string) error {
 			if len(args) != 1 && len(args) != 2 {
 				return usagef("run takes the name of a declaration, and at most one file")
@@ -65,7 +67,8 @@ Examples:
 
 type runOptions struct {
 	batch.Options
-	args string
+	args   string
+	stream bool
 }
 
 func (o runOptions) run(name, path string) error {
@@ -88,6 +91,7 @@ func (o runOptions) run(name, path string) error {
 	callable, isCallable := subject.Decl.(ir.Callable)
 	_, isType := subject.Decl.(*ir.OwnType)
 	_, isService := subject.Decl.(*ir.Service)
+	_, isSet := subject.Decl.(*ir.RegexSet)
 	switch {
 	case isService:
 		return usagef("%s is a service; run one of its rules, or make a program from it with: rulegen build %[1]s", name)
@@ -95,6 +99,8 @@ func (o runOptions) run(name, path string) error {
 		return usagef("%s is a type; run a rule that takes it", name)
 	case o.args != "" && !isFlow:
 		return usagef("-args is for flows; %s reads a file or standard input", name)
+	case o.stream && !isSet:
+		return usagef("-stream is for regex sets")
 	case o.Explain && !isFlow && !isCallable:
 		return usagef("-explain is for rules, rule sets and flows")
 	case (o.CSV || o.Cover || o.Parallel || o.Facts.IgnoreUnknown || o.Facts.Sheet != "") && !isCallable:
@@ -155,7 +161,7 @@ func (r *running) regex(ctx context.Context, subject *runner.Subject) error {
 		return err
 	}
 	defer regex.Close()
-	return regex.Match(ctx, r.Facts, r.JSON, r.canContinue)
+	return regex.Match(ctx, r.Facts, r.JSON, r.stream, r.canContinue)
 }
 
 // flow holds a conversation between a flow and the input.

@@ -7,15 +7,14 @@ package main
 //go:generate go run github.com/rulegen/rulegen/cmd/rulegen -runtime github.com/rulegen/rulegen/runtime
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-)
 
-const largestFile = 64 << 20
+	rulegen "github.com/rulegen/rulegen/runtime"
+)
 
 func main() {
 	if len(os.Args) < 2 {
@@ -54,29 +53,37 @@ func (s *scanner) walk(root string) {
 	})
 }
 
+// search reads the file as a stream, so a file of any size takes little memory.
 func (s *scanner) search(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > largestFile {
-		return fmt.Errorf("%s is over %d MiB, and was not searched", path, largestFile>>20)
-	}
-	content, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	line, counted := 1, 0
-	for m := range Secrets.MatchesBytes(content) {
-		line, counted = line+bytes.Count(content[counted:m.Start], []byte("\n")), m.Start
-		groups := Secrets.AppendGroupsBytes(nil, content, m.Pattern, m.Start)
-		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, line, Secrets.Name(m.Pattern), masked(content, groups))
+	defer file.Close()
+	for m, err := range Secrets.MatchesReader(file) {
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, m.Line, Secrets.Name(m.Pattern), masked(file, m))
 		s.status = max(s.status, 1)
 	}
 	return nil
 }
 
-// masked returns the match in text that has the given groups, with asterisks in place of its first
-// group. That group is the secret, which a report must not spread further.
-func masked(text []byte, groups []int) string {
-	if len(groups) < 4 || groups[2] < 0 {
-		return string(text[groups[0]:groups[1]])
+// masked returns the text of a match in file, with asterisks in place of its first group. That group
+// is the secret, which a report must not spread further.
+func masked(file io.ReaderAt, m rulegen.StreamMatch) string {
+	// \b and lookarounds must see the text around the match, so read the match again with a margin.
+	const stars, margin = "********", 1024
+	start := int(min(m.Start, margin))
+	text := make([]byte, start+len(m.Text)+margin)
+	n, _ := file.ReadAt(text, m.Start-int64(start)) // it reads less near the end of the file
+	groups := Secrets.AppendGroupsBytes(nil, text[:n], m.Pattern, start)
+	switch {
+	case groups == nil || string(text[start:groups[1]]) != m.Text: // the file has changed, or the margin is too small
+		return stars
+	case len(groups) < 4 || groups[2] < 0:
+		return m.Text
 	}
-	return string(text[groups[0]:groups[2]]) + "********" + string(text[groups[3]:groups[1]])
+	return string(text[start:max(groups[2], start)]) + stars + string(text[min(groups[3], groups[1]):groups[1]])
 }

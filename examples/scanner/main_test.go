@@ -16,6 +16,7 @@ func TestWalk(t *testing.T) {
 	if err := os.CopyFS(".", fstest.MapFS{
 		"app/settings.py": {Data: []byte("debug = True\r\nDB_PASSWORD = 'made-up-word'\r\n\r\nurl = 'pg://ann:invented@db.example' # " + token)},
 		"clean.txt":       {Data: []byte("password = os.environ['P']\n" + token + "0\n")},
+		"large.log":       {Data: []byte(strings.Repeat("\n", 64<<10-9) + token)}, // it lies across two reads
 		".git/config":     {Data: []byte(token)},
 	}); err != nil {
 		t.Fatal(err)
@@ -26,6 +27,7 @@ func TestWalk(t *testing.T) {
 	want := `app/settings.py:2: password: "DB_PASSWORD = '********'"
 app/settings.py:4: url-credentials: "pg://ann:********@db.example"
 app/settings.py:4: shop-token: "********"
+large.log:65528: shop-token: "********"
 `
 	if diff := cmp.Diff(want, filepath.ToSlash(out.String())); diff != "" || s.status != 1 {
 		t.Errorf("status %d, want 1; report (-want +got):\n%s", s.status, diff)

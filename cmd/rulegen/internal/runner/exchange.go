@@ -32,10 +32,10 @@ func (e *Exchange) Close() { e.process.close() }
 
 // Match prints the matches of a regex or regex set in each line of input to [Config.Stdout]: as JSON if asJSON is set,
 // and otherwise as text. It calls caughtUp whenever it has printed the matches of all the input so far,
-// and stops if caughtUp returns false.
-func (e *Exchange) Match(ctx context.Context, input Facts, asJSON bool, caughtUp func() bool) error {
+// and stops if caughtUp returns false. With stream, a regex set searches the input as one text.
+func (e *Exchange) Match(ctx context.Context, input Facts, asJSON, stream bool, caughtUp func() bool) error {
 	write := func(w io.Writer) error { _, err := io.Copy(w, input.Text()); return err }
-	for _, err := range e.process.ask(ctx, driver.Request{Result: asJSON}, write) {
+	for _, err := range e.process.ask(ctx, driver.Request{Result: asJSON, Stream: stream}, write) {
 		if err != nil || !caughtUp() {
 			return input.Place(err)
 		}

@@ -44,7 +44,7 @@ func exchangeMain(s *Subject) *testMain {
 	case *ir.Regex:
 		m.serve = fmt.Sprintf("rulegen_s.ServeRegex(%s)", decl.Name)
 	case *ir.RegexSet:
-		m.serve = fmt.Sprintf("%s.ServeRegexSet(rulegen_s, %s.Name, %[2]s.Matches)", m.use(driverPath(s.Package)), decl.Name)
+		m.serve = fmt.Sprintf("%s.ServeRegexSet(rulegen_s, %s.Name, %[2]s.Regex, %[2]s.Matches, %[2]s.AppendGroups, %[2]s.MatchesReader)", m.use(driverPath(s.Package)), decl.Name)
 	case *ir.Flow:
 		var names []string
 		for _, v := range decl.Vars {

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -36,13 +35,7 @@ type lineMatches struct {
 // ServeRegex answers requests with the matches and groups of re in each line of the input, or in [Request.Texts].
 func (s *Session) ServeRegex(re Matcher) {
 	groups := groupNames(re)
-	describe := func(m match) string {
-		text := strconv.Quote(m.Text)
-		for _, name := range groups {
-			text += " " + name + "=" + s.names.Full(m.Groups[name])
-		}
-		return text
-	}
+	describe := func(m match) string { return s.describeGroups(m, groups) }
 	s.serve(func() *LineError {
 		if s.request.Texts != nil {
 			s.send(Reply{Details: Details{Marks: markRegex(re, s.request.Texts)}})
@@ -60,49 +53,34 @@ func groupNames(re Matcher) (names []string) {
 	return names
 }
 
+// describeGroups returns the text of m, followed by the groups with the given names.
+func (s *Session) describeGroups(m match, groups []string) string {
+	text := strconv.Quote(m.Text)
+	for _, name := range groups {
+		text += " " + name + "=" + s.names.Full(m.Groups[name])
+	}
+	return text
+}
+
 func findMatches(re Matcher, groups []string, text string) (matches []match) {
 	for _, at := range re.FindAllStringSubmatchIndex(text, -1) {
-		m := match{Text: text[at[0]:at[1]], Start: at[0], End: at[1], Groups: map[string]*string{}}
-		for i, name := range groups {
-			var group *string
-			if start, end := at[2*i+2], at[2*i+3]; start >= 0 {
-				part := text[start:end]
-				group = &part
-			}
-			m.Groups[name] = cmp.Or(m.Groups[name], group) // groups may share a name
-		}
-		matches = append(matches, m)
+		matches = append(matches, newMatch(text, groups, at))
 	}
 	return matches
 }
 
-// setMatch is the underlying type of a regex set's matches. The driver cannot import the type itself,
-// which is in the user's copy of the runtime.
-type setMatch = struct{ Pattern, Start, End int }
-
-// ServeRegexSet is [Session.ServeRegex] for a regex set. label and matches are the set's methods Name and Matches.
-func ServeRegexSet[Match ~setMatch](s *Session, label func(int) string, matches func(string) iter.Seq[Match]) {
-	find := func(line string) (found []match) {
-		for m := range matches(line) {
-			m := setMatch(m)
-			found = append(found, match{Pattern: &m.Pattern, Label: label(m.Pattern), Text: line[m.Start:m.End], Start: m.Start, End: m.End})
+// newMatch returns the match in text that has the offsets at, as from FindStringSubmatchIndex. groups names its groups.
+func newMatch(text string, groups []string, at []int) match {
+	m := match{Text: text[at[0]:at[1]], Start: at[0], End: at[1], Groups: map[string]*string{}}
+	for i, name := range groups {
+		var group *string
+		if start, end := at[2*i+2], at[2*i+3]; start >= 0 {
+			part := text[start:end]
+			group = &part
 		}
-		return found
+		m.Groups[name] = cmp.Or(m.Groups[name], group) // groups may share a name
 	}
-	describe := func(m match) string {
-		name := fmt.Sprint("pattern ", *m.Pattern)
-		if m.Label != "" {
-			name = strconv.Quote(m.Label)
-		}
-		return fmt.Sprintf("%s at %d-%d: %q", name, m.Start, m.End, m.Text)
-	}
-	s.serve(func() *LineError {
-		if s.request.Texts != nil {
-			s.send(Reply{Details: Details{Marks: markSet(label, matches, s.request.Texts)}})
-			return nil
-		}
-		return s.answerLines(find, describe)
-	})
+	return m
 }
 
 // answerLines prints the matches that find returns for each line of the input: as JSON if the request asks

@@ -47,6 +47,7 @@ type Request struct {
 	Echo          bool // give each input value back as cells
 	NoText        bool // leave out the text of each result
 	Parallel      bool // evaluate on all cores even without [Session.Concurrent]
+	Stream        bool // a regex set searches the input as one text, and not line by line
 
 	Texts []string `json:",omitempty"` // for a regex or regex set: reply with the Marks in these texts
 	Move  *Move    `json:",omitempty"` // for a flow: take this step, and reply with its Turn
