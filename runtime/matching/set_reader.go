@@ -164,6 +164,7 @@ func (r *setReader) makeRoom() error {
 		}
 		drop = min(drop, needed)
 	}
+	drop -= drop % min(r.limits.block, 64) // whole blocks then arrive at the start of a cache line, which is faster
 	r.lineAt(max(drop, int(r.counted-r.base)))
 	kept := r.buffer[drop:]
 	size := len(kept) + min(len(kept), r.limits.held/4) + r.limits.block + r.limits.block/8

@@ -3,6 +3,7 @@
 //
 //	go run -tags hyperscan ./sets
 //
+// With -streams it measures MatchesReader instead.
 // The hyperscan tag adds Hyperscan, and needs cgo and Debian's libhyperscan-dev.
 package main
 
@@ -10,6 +11,7 @@ package main
 //go:generate go run github.com/rulegen/rulegen/cmd/rulegen -runtime github.com/rulegen/rulegen/runtime
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -83,6 +85,11 @@ func source(size int) string {
 
 func main() {
 	log.SetFlags(0)
+	streams := flag.Bool("streams", false, "measure MatchesReader on long texts")
+	if flag.Parse(); *streams {
+		printStreams()
+		return
+	}
 	fmt.Println("| Set | Patterns | rulegen's speed | Times a loop over `regexp` | Times Hyperscan |\n|---|--:|--:|--:|--:|")
 	for _, w := range workloads(1<<20, 1<<16) {
 		row, err := w.measure(200 * time.Millisecond)
