@@ -56,6 +56,9 @@ type Routine struct {
 	// FirstChars, if set, holds the characters that a match can begin with. The search decodes the
 	// text up to the next of them, because no filter tells them from their neighbours in one script.
 	FirstChars pattern.Set
+	// NotAfter, if set, holds characters that no match can follow, as \pL does for (?<!\pL)\pL{4}. After
+	// a failed attempt, the search passes over a whole run of them.
+	NotAfter pattern.Set
 	// WholeChars says that Body could match from a byte in the middle of a character, so the search
 	// must skip such starts.
 	WholeChars bool

@@ -48,6 +48,7 @@ func (r *Routine) write(b *strings.Builder) {
 		line(true, "SEARCH find "+r.Skip.String()+note(r.Skip.OnlyFirstByte.Len() > 0, "; in a short text, "+Seq([]pattern.ByteSet{r.Skip.OnlyFirstByte})))
 	}
 	line(r.FirstChars != nil, "SEARCH find "+r.FirstChars.String()+", by decoding")
+	line(r.NotAfter != nil, "SEARCH past each run of "+r.NotAfter.String())
 	line(r.WholeChars, "ASSERT between characters")
 	if r.Tagged != nil {
 		line(true, fmt.Sprintf("TAGGED DFA of %s, up to %d bytes", ir.Counted(len(r.Tagged.Next), "state"), r.TaggedLength))

@@ -21,6 +21,7 @@ const (
 	GuardedLoop       = "guarded-loop"        // a loop such as (?:(?!end).)* runs as a loop over a set
 
 	LeadingSkip   = "leading-skip"    // a failed attempt skips the run that its first loop consumed
+	WordSkip      = "word-skip"       // a failed attempt skips the run that a lookbehind such as (?<!\pL) rules out
 	FromEnd       = "from-end"        // a pattern that ends in $ is sought from the end of the text
 	InnerFilter   = "inner-filter"    // a filter may look for bytes in the middle of a match
 	LookFilter    = "look-filter"     // a filter may look for the bytes that a lookaround requires
@@ -60,7 +61,7 @@ var (
 	// ForRegexes lists the techniques for a single regex. Each can be turned off.
 	ForRegexes = []string{
 		Dictionary, Code, Parts, Automaton, StateCache, Backtracker, Recognizer, TaggedDFA, BitParallel, EqualLengthChoice, WordChoice, NeighbourByte, GuardedLoop, SlidingStack,
-		LeadingSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, FirstCharScan, NarrowByDFA, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
+		LeadingSkip, WordSkip, FromEnd, InnerFilter, LookFilter, CharSteps, FirstByteScan, FirstCharScan, NarrowByDFA, BytesFilter, SetsFilter, TeddyFilter, RunFilter,
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.

@@ -152,7 +152,7 @@ func (w *writer) searchLoop() {
 	w.skipToCandidate(search)
 	if r.FirstChars != nil {
 		w.comment("Skip to the next " + r.FirstChars.String() + ".")
-		w.add(jen.List(w.read(w.start), jen.Id("_")).Op("=").Add(w.charSet(r.FirstChars.Not())).Dot("Skip").Call(text(), w.read(w.start), jen.Lit(-1)))
+		w.skipChars(r.FirstChars.Not(), w.start)
 	}
 	w.goToIf(w.read(w.start).Op(">").Add(plus(w.length(), -r.MinLength)), w.none)
 	w.screenAttempt()
@@ -168,13 +168,26 @@ func (w *writer) searchLoop() {
 	w.aside(func() {
 		w.place(retry)
 		w.charge(w.start)
+		tried := w.start // the last start that is ruled out
 		if leading {
-			w.set(w.start, plus(w.read(w.passed), 1))
+			tried = w.passed
+		}
+		if r.NotAfter != nil {
+			w.comment("No match begins after " + r.NotAfter.String() + ", so pass over a run of those.")
+			w.skipChars(r.NotAfter, tried)
+		}
+		if leading {
+			w.set(w.start, plus(w.read(tried), 1))
 		} else {
 			w.advance(w.start, 1)
 		}
 		w.goTo(search)
 	})
+}
+
+// skipChars writes code that advances the text position v over any number of members of set.
+func (w *writer) skipChars(set pattern.Set, v *variable) {
+	w.add(jen.List(w.read(v), jen.Id("_")).Op("=").Add(w.charSet(set)).Dot("Skip").Call(text(), w.read(v), jen.Lit(-1)))
 }
 
 // skipToCandidate places the label search, and writes code that moves w.start to the next text

@@ -34,6 +34,24 @@ func (p *planner) neighbourSet(n *pattern.Node) (pattern.Set, bool) {
 	return set, single && len(set) > 0 && set.Bytewise()
 }
 
+// notAfter returns the set beyond ASCII that a negative lookbehind at the start of tree rules out, as in
+// (?<!\pL), or nil. No filter can test such a set, since one byte does not decide.
+func notAfter(tree *pattern.Node) pattern.Set {
+	for _, item := range tree.Items() {
+		if !isZeroWidth(item) {
+			break
+		}
+		if item.Op != pattern.Look || !item.Behind || !item.Negated {
+			continue
+		}
+		// A start may lie inside a character, whose later bytes would read as invalid.
+		if set, single := item.Subs[0].Char(); single && !set.IsASCII() && !set.HasInvalid() {
+			return set
+		}
+	}
+	return nil
+}
+
 // atomic lowers the atomic group n to a TRY that forgets the choices in its body. If the body
 // leaves none, as in \w++, its operators need nothing around them.
 func (l *lowering) atomic(n *pattern.Node, at surroundings) match.Block {

@@ -171,8 +171,11 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.Tree, r.Groups = tree, p.groups
 	r.Body = p.lowerTree(tree, p.pattern.Names[:p.groups])
 	leading := !r.Anchored && !p.Off[technique.LeadingSkip] && markLeading(r.Body)
-	if first := sequenceStart(p.pattern.Bare); p.decodesToStart(r, first) {
-		r.FirstChars, r.Skip = first.Set, nil
+	if first := p.charsToDecode(r); first != nil {
+		r.FirstChars, r.Skip = first, nil
+	}
+	if !r.Anchored && r.Skip == nil && !p.Off[technique.WordSkip] {
+		r.NotAfter = notAfter(p.pattern.Bare)
 	}
 	// A part reports a full stack by emptying the budget, so such code needs a budget even if it is
 	// linear.
@@ -187,12 +190,21 @@ func (p *planner) code(r *match.Routine, tree *pattern.Node) {
 	r.TinyStack = r.SlidesStack && p.Force[technique.SlidingStack]
 }
 
-// decodesToStart reports whether r should find its starts by decoding the text, given first, the
-// first node of its pattern that consumes text. That pays for a set such as \p{Lu}: in Russian text,
-// every other byte could begin one of its members.
-func (p *planner) decodesToStart(r *match.Routine, first *pattern.Node) bool {
-	return first.Op == pattern.Class && !first.Set.IsASCII() && !first.Set.HasInvalid() && !r.Anchored && !p.Off[technique.FirstCharScan] &&
-		(r.Skip == nil || rate(r.Skip.Filter) > cost.CommonCandidates)
+// charsToDecode returns the characters that a match begins with, if r should find its starts by
+// decoding the text, and otherwise nil. That pays for a set such as \p{Lu}: in Russian text, every
+// other byte could begin one of its members.
+func (p *planner) charsToDecode(r *match.Routine) pattern.Set {
+	var set pattern.Set
+	first := sequenceStart(p.pattern.Bare)
+	if looped, isLoop := first.SetLoop(); isLoop && first.Min > 0 && r.Skip == nil {
+		set = looped
+	} else if first.Op == pattern.Class && (r.Skip == nil || rate(r.Skip.Filter) > cost.CommonCandidates) {
+		set = first.Set
+	}
+	if set.IsASCII() || set.HasInvalid() || r.Anchored || p.Off[technique.FirstCharScan] {
+		return nil
+	}
+	return set
 }
 
 // test returns a separate routine for MatchString, or nil if Find will do. Only an anchored pattern
