@@ -90,6 +90,18 @@ var Secrets = &matching.Set{
 				1021: 65536, 0, 65536,
 			},
 		},
+		Substitute: matching.Substitute{
+			ShortestText: 256,
+			Buckets:      []uint16{0xf},
+			Filters: []matching.VectorFilter{
+				&matching.Teddy{Count: 4, Offset: [4]byte{0, 1, 2, 4}, Set: [4]matching.ByteSet{
+					{Low: [16]byte{10, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 0, 1, 0, 10, 0, 6, 0, 0, 0, 0, 0, 0, 0, 0}},
+					{Low: [16]byte{0, 2, 8, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 1}, High: [16]byte{0, 0, 1, 0, 2, 8, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+					{Low: [16]byte{0, 0, 0, 2, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 5}, High: [16]byte{0, 0, 1, 0, 8, 2, 4, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
+					{Low: [16]byte{3, 9, 1, 1, 1, 1, 1, 3, 1, 1, 1, 1, 1, 1, 1, 5}, High: [16]byte{1, 1, 1, 1, 9, 7, 1, 3, 1, 1, 1, 1, 1, 1, 1, 1}},
+				}},
+			},
+		},
 		FoldsToASCII: true,
 		Slots:        []uint32{0, 3, 4, 5, 5, 5, 5, 5, 6},
 		Masks:        [11]uint64{0xdfdfdf, 0xdfdfdfdfdfdfdfdf, 0xdfdfdfdfdfdfdfdf, 0xdfdfdfdfdfdfdfdf, 0, 0, 0, 0, 0, 0, 0},

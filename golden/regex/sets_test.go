@@ -49,9 +49,9 @@ func TestSets(t *testing.T) {
 		{technique.SetScan, technique.SetBackward, technique.SetUnions},
 		{technique.SetScan, forced(technique.SetBackward), forced(technique.SetRelax)},
 		{technique.SetUnions, forced(technique.SetScan), forced(technique.SetFilter), technique.SetBothScans, technique.SetScanAnchored, forced(technique.SetRelax)},
-		{forced(technique.SetScan), forced(technique.SetScanAnchored), forced(technique.SetBothScans), forced(technique.SetStride), technique.SetLongStride},
-		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, forced(technique.SetLongStride), forced(technique.SetLongGrams)},
-		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, technique.SetStride, technique.SetLongGrams, technique.SetFoldToASCII},
+		{forced(technique.SetScan), forced(technique.SetScanAnchored), forced(technique.SetBothScans), forced(technique.SetStride), technique.SetLongStride, forced(technique.SetSubstitute)},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, forced(technique.SetLongStride), forced(technique.SetLongGrams), technique.SetSubstitute},
+		{technique.SetUnions, forced(technique.SetScan), technique.SetFilter, technique.SetStride, technique.SetLongGrams, technique.SetFoldToASCII, forced(technique.SetSubstitute)},
 	}
 	for _, name := range technique.ForSets {
 		if !slices.Contains(slices.Concat(settings...), name) {

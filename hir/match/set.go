@@ -27,6 +27,16 @@ type Set struct {
 	// zero, if it has no factor to find.
 	Filter *Filter
 	Grams  GramLayout
+	// Substitutes, if any, together find the same factors as the table of n-grams. The scan tries
+	// them in its place in a text of at least SubstitutesFrom bytes.
+	Substitutes     []Substitute
+	SubstitutesFrom int
+}
+
+// A Substitute is a vector filter that finds some of the factors of a table of n-grams.
+type Substitute struct {
+	Filter  *Filter
+	Buckets uint16 // a bit for the Bucket of each of those factors
 }
 
 // GramLayout describes a [matching.GramTable]. At every Stride-th position of a text, the next
@@ -263,6 +273,9 @@ func (s *Set) String() string {
 	lines := s.Division()
 	if g := s.Grams; g.Stride > 0 {
 		lines = append(lines, fmt.Sprintf("the scan looks up %d bytes in a table of %d, and moves on by %d", g.Length, 1<<g.Bits, g.Stride))
+	}
+	for _, substitute := range s.Substitutes {
+		lines = append(lines, "in place of the table, a scan of a long text may look for "+substitute.Filter.String())
 	}
 	if s.Filter != nil {
 		lines = append(lines, "the scan looks for "+s.Filter.String())

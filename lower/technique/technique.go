@@ -51,6 +51,7 @@ const (
 	SetCache        = "set-cache"         // an automaton keeps megabytes of states, and not just a few states
 	SetFilter       = "set-filter"        // the scan uses a vector filter
 	SetBothScans    = "set-both-scans"    // a vector filter finds the shortest factors, and a table of n-grams the others
+	SetSubstitute   = "set-substitute"    // in a long text, vector filters stand in for the table of n-grams
 	SetStride       = "set-stride"        // the table of n-grams is not consulted at every byte
 	SetLongStride   = "set-long-stride"   // the table is consulted at every fourth byte only
 	SetLongGrams    = "set-long-grams"    // an n-gram has more than three bytes
@@ -65,12 +66,12 @@ var (
 		RequiredLiterals, EarlyDFA,
 	}
 	// ForSets lists the techniques for a regex set. Each can be turned off.
-	ForSets = []string{SetScan, SetScanAnchored, SetUnions, SetBackward, SetRelax, SetCache, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams, SetFoldToASCII}
+	ForSets = []string{SetScan, SetScanAnchored, SetUnions, SetBackward, SetRelax, SetCache, SetFilter, SetBothScans, SetSubstitute, SetStride, SetLongStride, SetLongGrams, SetFoldToASCII}
 )
 
 // Lowering keeps some techniques for large or unusual inputs. These lists name the ones that a
 // test can force on for small inputs too.
 var (
 	ForcibleForRegexes = []string{Parts, SlidingStack, TaggedDFA, BitParallel, NarrowByDFA, TeddyFilter, RequiredLiterals, EarlyDFA}
-	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetRelax, SetFilter, SetBothScans, SetStride, SetLongStride, SetLongGrams}
+	ForcibleForSets    = []string{SetScan, SetScanAnchored, SetBackward, SetRelax, SetFilter, SetBothScans, SetSubstitute, SetStride, SetLongStride, SetLongGrams}
 )

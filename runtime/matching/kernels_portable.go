@@ -2,6 +2,9 @@
 
 package matching
 
+// useVector says whether the kernels run in assembly, which this build has none of.
+const useVector = false
+
 func scanForward(s string, from int, set *ByteSet, seek uint32) int {
 	return scanForwardPortable(s, from, set, seek)
 }

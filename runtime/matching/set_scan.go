@@ -22,10 +22,10 @@ type Factors struct {
 	Grams GramTable
 	// Filter finds the factors of the buckets from [FirstFilterBucket] on, which are few. It does not
 	// tell them apart, so each of its candidates counts for every bucket with a bit in FilterBuckets.
-	Filter interface {
-		Next(s string, from int) (base int, mask uint64)
-	}
+	Filter        VectorFilter
 	FilterBuckets uint16
+	// Substitute may do the work of Grams in a long text.
+	Substitute Substitute
 	// FoldsToASCII says that the factors have s for U+017F (long s) and k for U+212A (Kelvin sign), so
 	// that the scan must replace those characters in the text too. They are the only wide characters
 	// that (?i) takes for ASCII letters, and (?i)risks would otherwise need eight factors.
@@ -46,6 +46,11 @@ type Factors struct {
 	//     first character. For a pattern with a Literal, the offset in that replaces the instruction.
 	List   []uint64
 	Shapes []FactorShape
+}
+
+// A VectorFilter finds candidates, as [Bytes.Next] does.
+type VectorFilter interface {
+	Next(s string, from int) (base int, mask uint64)
 }
 
 // FactorShape is the part of a literal factor's description that many factors of a set share.
@@ -108,30 +113,33 @@ type scanSpace struct {
 	hits []uint64
 	// origins is empty unless wide characters were replaced in the window's copy. It then holds, for
 	// each position in the copy, the position in the window that it came from.
-	origins    []uint16
-	candidates [candidateWords]uint64
-	copied     [windowSize + 2*FactorSize]byte // a copy of the window, where the text itself will not do
+	origins []uint16
+	// tableWindows is how many more windows Grams takes before the Substitute is tried again.
+	tableWindows int
+	candidates   [candidateWords]uint64
+	copied       [windowSize + 2*FactorSize]byte // a copy of the window, where the text itself will not do
 }
 
 // scan looks for the literal factors that begin in search.text[from:to], from left to right. At
 // each occurrence it tests whether the factor's pattern matches, and records the result in search.
 // It stops once no pattern can change the answer.
 func (search *setSearch) scan(from, to int) {
-	w, most := &search.set.Factors, windowSize
-	if w.Grams.Stride > 0 {
-		most = (8*candidateWords - gramLag) * w.Grams.Stride
-	}
-	for ; from < to && search.wanted > 0; from += most {
-		size, window := min(to-from, most), search.text[from:]
+	w := &search.set.Factors
+	for size := 0; from < to && search.wanted > 0; from += size {
+		window, substitutes := search.text[from:], search.prefersSubstitute(w, len(search.text))
+		size = min(to-from, windowSize)
+		if w.Grams.Stride > 0 && !substitutes {
+			size = min(size, (8*candidateWords-gramLag)*w.Grams.Stride)
+		}
 		// The table of n-grams needs FactorSize bytes in all, and a filter that many after each position.
-		if len(window) < FactorSize || w.Filter != nil && len(window) < size+FactorSize {
+		if len(window) < FactorSize || (w.Filter != nil || substitutes) && len(window) < size+FactorSize {
 			*(*[FactorSize]byte)(search.copied[copy(search.copied[:], window):]) = [FactorSize]byte{}
 			window = View(search.copied[:size+FactorSize])
 		}
-		isASCII := search.findHits(w, window, size)
-		if !isASCII && w.FoldsToASCII && hasWideFold(Clip(search.text[from:], size+FactorSize+len(kelvin))) {
+		mayFold := search.findHits(w, window, size, substitutes)
+		if mayFold && w.FoldsToASCII && hasWideFold(Clip(search.text[from:], size+FactorSize+len(kelvin))) {
 			window = search.foldToASCII(search.text[from:], size)
-			search.findHits(w, window, len(search.origins))
+			search.findHits(w, window, len(search.origins), substitutes)
 		}
 		for _, hit := range search.hits {
 			search.compare(window, from, hit)
@@ -151,14 +159,19 @@ func (w *Factors) longestLine() int {
 	return (8*lineWords - gramLag) * w.Grams.Stride
 }
 
-// searchLine is [Set.search] for a set whose patterns are all scanned for, and a text of FactorSize to
+// searchLine is [Set.search] for a set whose patterns are all scanned for, and a text of 1 to
 // longestLine bytes. Most such lines have no hit, and taking a search from the pool would be a large
 // part of their time. So it scans with memory on the stack, and returns [nothingFound] for those. It
 // returns nil for a line that needs the general scan.
 func (set *Set) searchLine(s string, q question) *setSearch {
 	var candidates [lineWords]uint64
-	w := &set.Factors
-	nonZero, isASCII := findCandidates(&w.Grams, s, len(s)+gramLag*w.Grams.Stride, candidates[:])
+	w, window := &set.Factors, s
+	if len(s) < FactorSize {
+		var padded [FactorSize]byte
+		copy(padded[:], s)
+		window = View(padded[:])
+	}
+	nonZero, isASCII := findCandidates(&w.Grams, window, len(s)+gramLag*w.Grams.Stride, candidates[:])
 	if !isASCII && w.FoldsToASCII && hasWideFold(s) {
 		return nil
 	}
@@ -166,7 +179,7 @@ func (set *Set) searchLine(s string, q question) *setSearch {
 		return &nothingFound
 	}
 	var room [12]uint64
-	hits := w.appendHits(room[:0], len(room), s, len(s), candidates[:], nonZero)
+	hits := w.appendHits(room[:0], len(room), window, len(s), candidates[:], nonZero)
 	switch len(hits) {
 	case 0:
 		return &nothingFound
@@ -175,7 +188,7 @@ func (set *Set) searchLine(s string, q question) *setSearch {
 	}
 	search := set.newSearch(s, q)
 	for _, hit := range hits {
-		search.compare(s, 0, hit)
+		search.compare(window, 0, hit)
 	}
 	return search
 }
@@ -207,32 +220,43 @@ func (space *scanSpace) foldToASCII(s string, size int) string {
 }
 
 // findHits sets space.hits to the hits among the first size positions of window, in ascending order.
-// If isASCII is true, those positions and the FactorSize bytes after them hold only ASCII.
-func (space *scanSpace) findHits(w *Factors, window string, size int) (isASCII bool) {
-	hits := space.hits[:0]
-	if stride := w.Grams.Stride; stride > 0 {
-		var nonZero uint64
-		nonZero, isASCII = findCandidates(&w.Grams, window, size+gramLag*stride, space.candidates[:])
-		hits = w.appendHits(hits, math.MaxInt, window, size, space.candidates[:], nonZero)
+// substitutes says to use w.Substitute in place of w.Grams. If mayFold is false, those positions and the
+// FactorSize bytes after them hold no long s or Kelvin sign.
+func (space *scanSpace) findHits(w *Factors, window string, size int, substitutes bool) (mayFold bool) {
+	hits, mayFold := space.hits[:0], true
+	if substitutes {
+		hits, mayFold = space.appendSubstituteHits(hits, w, window, size)
+	} else if stride := w.Grams.Stride; stride > 0 {
+		nonZero, isASCII := findCandidates(&w.Grams, window, size+gramLag*stride, space.candidates[:])
+		hits, mayFold = w.appendHits(hits, math.MaxInt, window, size, space.candidates[:], nonZero), !isASCII
 	}
 	if w.Filter != nil {
-		fromGrams, text := len(hits), window[:size+FactorSize]
-		for base, mask := w.Filter.Next(text, 0); mask != 0; base, mask = w.Filter.Next(text, base+filterBlock) {
-			for ; mask != 0 && base+bits.TrailingZeros64(mask) < size; mask &= mask - 1 {
-				at := base + bits.TrailingZeros64(mask)
-				for buckets := w.FilterBuckets; buckets != 0; buckets &= buckets - 1 {
-					if hash, ok := w.passes(load8(text, at), uint(bits.TrailingZeros16(buckets))); ok {
-						hits = append(hits, uint64(at)<<32|uint64(hash))
-					}
-				}
-			}
-		}
+		fromGrams := len(hits)
+		hits, _ = w.appendFilterHits(hits, w.Filter, w.FilterBuckets, window, size)
 		if 0 < fromGrams && fromGrams < len(hits) {
 			slices.Sort(hits)
 		}
 	}
 	space.hits = hits
-	return isASCII
+	return mayFold
+}
+
+// appendFilterHits appends the hits that filter leads to among the first size positions of window, for
+// each bucket with a bit in buckets. It also returns the number of the filter's candidates.
+func (w *Factors) appendFilterHits(hits []uint64, filter VectorFilter, buckets uint16, window string, size int) (_ []uint64, candidates int) {
+	text := window[:size+FactorSize]
+	for base, mask := filter.Next(text, 0); mask != 0; base, mask = filter.Next(text, base+filterBlock) {
+		for ; mask != 0 && base+bits.TrailingZeros64(mask) < size; mask &= mask - 1 {
+			at := base + bits.TrailingZeros64(mask)
+			for rest := buckets; rest != 0; rest &= rest - 1 {
+				if hash, ok := w.passes(load8(text, at), uint(bits.TrailingZeros16(rest))); ok {
+					hits = append(hits, uint64(at)<<32|uint64(hash))
+				}
+			}
+			candidates++
+		}
+	}
+	return hits, candidates
 }
 
 // appendHits appends the hits among the first size positions of window, until hits has most elements.

@@ -50,7 +50,7 @@ type note struct {
 // search finds out which patterns match in s, as far as is needed to answer q. The caller must call
 // release on the result.
 func (set *Set) search(s string, q question) *setSearch {
-	if FactorSize <= len(s) && len(s) <= int(set.longestLine.Load()) && q != askWhere {
+	if 0 < len(s) && len(s) <= int(set.longestLine.Load()) && q != askWhere {
 		if search := set.searchLine(s, q); search != nil {
 			return search
 		}

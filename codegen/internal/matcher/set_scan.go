@@ -32,6 +32,16 @@ func factorsLiteral(file *gen.File, set *match.Set, w *matching.Factors) *jen.St
 		fields = append(fields, gen.Field("Filter", jen.Op("&").Add((&tables{file: file}).filterLiteral(set.Filter))),
 			gen.Field("FilterBuckets", hex(uint64(w.FilterBuckets))))
 	}
+	if len(set.Substitutes) > 0 {
+		filters := gen.Each(set.Substitutes, func(s match.Substitute) *jen.Statement {
+			return jen.Op("&").Add((&tables{file: file}).filterLiteral(s.Filter))
+		})
+		buckets := gen.Each(set.Substitutes, func(s match.Substitute) *jen.Statement { return hex(uint64(s.Buckets)) })
+		fields = append(fields, gen.Field("Substitute", file.Matching("Substitute").Add(gen.Lines(
+			gen.Field("ShortestText", jen.Lit(set.SubstitutesFrom)),
+			gen.Field("Buckets", jen.Index().Add(file.Universe("uint16")).Values(buckets...)),
+			gen.Field("Filters", jen.Index().Add(file.Matching("VectorFilter"), gen.Lines(filters...)))))))
+	}
 	if w.FoldsToASCII {
 		fields = append(fields, gen.Field("FoldsToASCII", file.Universe("true")))
 	}

@@ -57,6 +57,7 @@ func workloads(textBytes, lineCount int) []workload {
 		{"crawlers' names, on short lines", crawlers, ending(corpus.UserAgents(lineCount), crawlers)},
 		{"long words, in prose", words, ending(files(corpus.English(textBytes)), words)},
 		{"keys, in source files", secrets, append(files(source(textBytes)), strings.Repeat("0a", 20))},
+		{"a few keys, in source files", keys, ending(files(source(textBytes)), keys)},
 		{"case-insensitive list, on log lines", blocked, ending(corpus.LogLines(lineCount), blocked)},
 		{"few literals, in log files", shapes, files(corpus.Log(textBytes))},
 		{"anchored, on short lines", validators, slices.Concat(corpus.Slugs(lineCount/2), corpus.Phones(lineCount/2))},

@@ -80,6 +80,17 @@ var blocks = &matching.Set{
 				0, 0, 1024, 0, 0, 131072, 1022: 1024, 0,
 			},
 		},
+		Substitute: matching.Substitute{
+			ShortestText: 256,
+			Buckets:      []uint16{0x3},
+			Filters: []matching.VectorFilter{
+				&matching.Teddy{Count: 3, Offset: [4]byte{0, 4, 7}, Set: [4]matching.ByteSet{
+					{Low: [16]byte{1, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 4, 8, 0, 0}, High: [16]byte{0, 0, 8, 4, 0, 1, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0}},
+					{Low: [16]byte{0, 0, 0, 4, 0, 0, 0, 1, 0, 0, 2, 0, 0, 8, 0, 0}, High: [16]byte{0, 0, 8, 2, 0, 1, 4, 1, 0, 0, 0, 0, 0, 0, 0, 0}},
+					{Low: [16]byte{0, 0, 2, 0, 5, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 2, 0, 9, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0, 0}},
+				}, Rare: matching.Rare{Chars: "-:Wcw", Offset: 4}},
+			},
+		},
 		FoldsToASCII: true,
 		Slots:        []uint32{0, 0, 0, 2, 2, 3, 3, 4, 6},
 		Masks:        [11]uint64{0xdfdfdfdfdfdfdfdf, 0xdfdfdfdfdfdfdfdf, 0, 0, 0, 0, 0, 0, 0, 0, 0},

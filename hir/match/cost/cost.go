@@ -44,12 +44,13 @@ const (
 // Measured on: an AMD EPYC (Zen 5), from profiles of published lists of patterns. Verify and
 // AutomatonByte are older estimates.
 const (
-	Verify          = 60   // running a pattern outwards from one occurrence of a literal factor
-	GramLookup      = 0.25 // looking up the n-gram at one position
-	FalseCandidate  = 5    // finding that no literal factor stands at a candidate of the table of n-grams
-	FilterCandidate = 50   // the same for a vector filter: about 15, but its candidates are underestimated
-	CompareFactor   = 4    // comparing one literal factor with the text
-	AutomatonByte   = 2.0  // one byte of text in a lazy DFA
+	Verify              = 60   // running a pattern outwards from one occurrence of a literal factor
+	GramLookup          = 0.25 // looking up the n-gram at one position
+	FalseCandidate      = 5    // finding that no literal factor stands at a candidate of the table of n-grams
+	FilterCandidate     = 50   // the same for a vector filter: about 15, but its candidates are underestimated
+	SubstituteCandidate = 150  // the same for a filter that stands in for the table, which a few candidates switch off
+	CompareFactor       = 4    // comparing one literal factor with the text
+	AutomatonByte       = 2.0  // one byte of text in a lazy DFA
 
 	// These are fixed times of a search, divided among the bytes of a line of 100.
 	FilterCall     = 0.07 // running a vector filter
@@ -115,6 +116,11 @@ const (
 	ShortRun = 24
 	// FewFactors is the most literal factors that a vector filter may be able to tell from common text.
 	FewFactors = 64
+	// FactorsPerSubstitute is how many factors one of the filters that stand in for a table of n-grams
+	// should have. It may have up to twice as many.
+	FactorsPerSubstitute = 36
+	// SubstituteText is the length in bytes from which those filters beat the table.
+	SubstituteText = 256
 	// FewShortFactors is the most factors that a vector filter finds beside a table of n-grams.
 	FewShortFactors = 24
 	// FewestShared is the number of known patterns with literal factors from which they share a scan.

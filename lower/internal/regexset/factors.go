@@ -24,6 +24,7 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 		pieces      []uint64
 		rate        float64
 		penalty     float64 // see [draft.penalty]
+		isRun       bool    // see [draft.isRun]
 	}
 	options := make([][]option, len(members))
 	sharers := map[uint64]int{} // for each piece of text, how many members contain it
@@ -33,7 +34,7 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 		own := map[uint64]bool{}
 		for pc := range member.Pattern.Program {
 			for _, d := range finder.factors(pc) {
-				c := option{pc, d.pieces(), d.rate + d.scanRate(), d.penalty(len(members))}
+				c := option{pc, d.pieces(), d.rate + d.scanRate(), d.penalty(len(members)), d.isRun()}
 				options[i] = append(options[i], c)
 				for _, piece := range c.pieces {
 					own[piece] = true
@@ -57,6 +58,9 @@ func chooseFactors(members []*match.Member, switches ir.Switches) {
 		rates, prices := make([]float64, len(program)), make([]float64, len(program))
 		for _, c := range options[i] {
 			fewest := len(members)
+			if c.isRun {
+				fewest = 1
+			}
 			for _, piece := range c.pieces {
 				fewest = min(fewest, sharers[piece])
 			}
@@ -171,6 +175,17 @@ func (d *draft) pieces() (pieces []uint64) {
 		return []uint64{d.prefixKey(min(d.length, hashedBytes))}
 	}
 	return pieces
+}
+
+// isRun reports whether d is long, but has no two fixed bytes in a row, as "[0-9a-f]{15} is. Other
+// patterns that have it too are no sign that texts do.
+func (d *draft) isRun() bool {
+	for i := 1; i < d.length; i++ {
+		if d.bytes[i-1].isFixed && d.bytes[i].isFixed {
+			return false
+		}
+	}
+	return d.length > hashedBytes
 }
 
 // prefixKey returns a key like those of pieces for the first length bytes of d, which are at most eight.

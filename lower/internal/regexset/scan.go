@@ -9,7 +9,6 @@ import (
 	"github.com/rulegen/rulegen/hir/match"
 	"github.com/rulegen/rulegen/hir/match/cost"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/internal/matcher"
 	"github.com/rulegen/rulegen/lower/technique"
 	"github.com/rulegen/rulegen/runtime/matching"
@@ -48,6 +47,7 @@ func chooseScan(set *match.Set, switches ir.Switches) {
 			}
 		}
 	}
+	chooseSubstitutes(set, groups[best.filtered:], switches)
 }
 
 // A scanPlan is one way to find the candidates for a sorted list of groups of factors.
@@ -103,14 +103,13 @@ type timedFilter struct {
 func filtersFor(groups []group, switches ir.Switches) []timedFilter {
 	filters := slices.Repeat([]timedFilter{{time: math.Inf(1)}}, len(groups)+1)
 	filters[0].time = 0
-	var rows [][]pattern.ByteSet
+	var rows []row
 	for i, g := range groups {
 		if len(rows)+len(g.factors) > cost.FewFactors || switches.Off[technique.SetFilter] {
 			break
 		}
 		for _, w := range g.factors {
-			// The scan pads the text, so a filter may look past the end of a short factor.
-			rows = append(rows, slices.Concat(w.Bytes, slices.Repeat([]pattern.ByteSet{pattern.ByteSet{}.Not()}, matching.FactorSize-len(w.Bytes))))
+			rows = append(rows, rowOf(w))
 		}
 		if i+1 < len(groups) && len(rows) > cost.FewShortFactors {
 			continue

@@ -70,6 +70,11 @@ func main() {
 	write("validators.txt", 150, func() string {
 		return `^` + shape(`\d`, `[a-z]`, `[a-z0-9]`, `\w`, `[a-z-]`) + pick("", "", `(?:-[a-z]+)*`, `(?:\.\d+)?`) + `$`
 	})
+	write("keys.txt", 30, func() string {
+		body := fmt.Sprintf("%s{%d}", pick(`[a-f0-9]`, `[A-Za-z0-9]`, `[\w-]`), 16+8*random.IntN(5))
+		return pick(strings.ToUpper(name()[:3])+body, name()[:2]+"_"+name()+"_"+body, name()[:3]+"-"+body,
+			"(?i)"+name()+`.*['"]`+body, "-----"+strings.ToUpper(name()+" "+name())+"-----")
+	})
 }
 
 // shape returns a random pattern of two to four repeated classes and their separators, such as
