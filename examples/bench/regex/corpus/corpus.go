@@ -49,7 +49,7 @@ func lines(count int, line func(source) string) []string {
 	r, all := newSource(), make([]string, count)
 	for i := range all {
 		all[i] = line(r)
-		if r.oneIn(8) {
+		if r.oneIn(8) && all[i] != "" {
 			at := r.IntN(len(all[i]))
 			all[i] = all[i][:at] + r.pick("", " ", "_", "X", "--") + all[i][at+1:]
 		}
