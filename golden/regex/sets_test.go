@@ -23,6 +23,8 @@ var setExamples = [][]string{
 	{`(?:a{0,32}?)+b?`, `(?:x{0,33}?y?)*x`, `go.{0,32}?o`, `^.{0,40}z`, `[ab]{0,34}b`},
 	{`(?i)risks`, `(?i)\bkiosks\b`, `ſk`, `risk`, `[ſé]k\d`, `\b[a-f0-9]{18}\b`, `(?i)\bs\.[a-z0-9]{9}`, `(?i)\w*(?:bot|spiders?)`, `exactly16letters`, `(?i)more than sixteen bytes`, `^curl/`, `lib$`},
 	{`(?i)risks`, `\bquiz\d`, `zebra`, `(?i)\w*bot`, `aaaaa`}, // all are scanned for, as a line's own search needs
+	{`(.*)/([^/]+)\.(\w+)$`, `"(.*?)"`, `(ab|c|(d))+\b`, `(ж{1,3})(\pL{0,2})ж`, `(?:(x)|(y)|z)*yz`, `(a(?:a(?:a)??)?)(a*)`, `(\w{70})(x)?`, strings.Repeat(`(.)?`, 17), `(x+x+)+y`},
+	{`for`, `[a-z]+`, `f|form`, `[a-z]+?`, `fo(?:r|rm)`, `\w+\b`}, // ties, and preferred matches that are not the longest
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
 
@@ -74,8 +76,17 @@ func TestSets(t *testing.T) {
 			}
 			sets = append(sets, patterns)
 		}
-		s.addSets(sets, setting...)
+		s.addSets("RunSets", sets, setting...)
 	}
+	var lookSets [][]string
+	for some := range slices.Chunk(slices.Concat(lookaroundTraps, lookaroundPatterns(maker.Rand, 150)), 4) {
+		patterns := []string{`(x)\w?`, `\b(y+)|z`}
+		for _, e := range some {
+			patterns = slices.Insert(patterns, maker.IntN(len(patterns)+1), e.pattern)
+		}
+		lookSets = append(lookSets, patterns)
+	}
+	s.addSets("RunLookSets", lookSets)
 	s.run()
 }
 
@@ -89,7 +100,8 @@ func TestSetSpellsALargeClassOnce(t *testing.T) {
 	}
 }
 
-func (s *suite) addSets(sets [][]string, setting ...string) {
+// addSets adds a package that passes sets to the function run of package compare.
+func (s *suite) addSets(run string, sets [][]string, setting ...string) {
 	dir := fmt.Sprint("p", len(s.packages))
 	s.packages = append(s.packages, dir)
 	var rules, names strings.Builder
@@ -102,7 +114,7 @@ func (s *suite) addSets(sets [][]string, setting ...string) {
 		fmt.Fprintf(&names, ", s%d", i)
 	}
 	s.Write(dir+"/all.rules", rules.String())
-	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.RunSets(%q%s) }\n",
-		dir, harness.ModulePath+"/compare", fmt.Sprint("setting ", setting), &names))
+	s.Write(dir+"/run.go", fmt.Sprintf("package %s\nimport %q\nfunc Run() bool { return compare.%s(%q%s) }\n",
+		dir, harness.ModulePath+"/compare", run, fmt.Sprint("setting ", setting), &names))
 	s.GenerateWith(dir, switchesOf(setting))
 }

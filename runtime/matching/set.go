@@ -78,6 +78,11 @@ type member struct {
 	// extended is set if Search runs the pattern with the lookaround or atomic groups that its
 	// Program lacks. Only Search may then list its matches.
 	extended bool
+
+	prepareFused sync.Once
+	// fused is the first fused op of the pattern as written, or nil if it cannot run as fused ops.
+	//rulegen:optional
+	fused *fusedOp
 }
 
 // ready prepares set on first use. It allocates the tables for each pattern and literal factor, and

@@ -17,7 +17,15 @@ func (set *Set) AppendGroups(dst []int, s string, pattern, start int) []int {
 	}
 	set.ready()
 	m := set.member(pattern)
+	m.prepareFused.Do(func() {
+		if program := newHints(decodeProgram(m.engine.Program).instructions); program != nil {
+			m.fused = fuse(program)
+		}
+	})
 	size := 2 * len(m.Names)
+	if longer, decided := m.fused.appendGroups(dst, s, start, size); decided {
+		return longer
+	}
 	if Full(dst, size) && !m.engine.Matches(s, start, true) {
 		return dst
 	}
@@ -59,8 +67,24 @@ func (set *LookSet) AppendGroups(dst []int, s string, pattern, start int) []int 
 	if m == nil {
 		return set.Set.AppendGroups(dst, s, pattern, start)
 	}
+	if !canStart(s, start) {
+		return dst
+	}
+	relaxed := set.member(pattern)
+	relaxed.prepareFused.Do(func() {
+		if exact := m.engine.ready(); !exact.hasCycles {
+			program := make([]hinted, len(exact.steps))
+			for pc, step := range exact.steps {
+				program[pc] = step.hinted
+			}
+			relaxed.fused = fuse(program)
+		}
+	})
 	size := 2 * len(m.Names)
-	if !canStart(s, start) || Full(dst, size) && !m.engine.Matches(s, start, true) {
+	if longer, decided := relaxed.fused.appendGroups(dst, s, start, size); decided {
+		return longer
+	}
+	if Full(dst, size) && !m.engine.Matches(s, start, true) {
 		return dst
 	}
 	longer := slices.Grow(dst, size)[:len(dst)+size]

@@ -1905,11 +1905,155 @@ const regexPriceLocatedSets = "\x00\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\
 // regexPriceFilter finds "$" at +0 and [0-?] at +1.
 var regexPriceFilter = matching.Bytes{Count: 2, Offset: [3]byte{0, 1}, Or: [3]byte{0, 15}, Value: [3]byte{36, 63}}
 
+// call is the regex:
+//
+//	\b(\w+)(?=\s*\()
+//
+// It has the methods of [github.com/rulegen/rulegen/runtime.Regex].
+var call = &regexCall{matching.Compiled{
+	Source: `\b(\w+)(?=\s*\()`,
+	Names:  []string{"", ""},
+	Search: regexCallSearch,
+	Own:    (*regexCall)(nil),
+}}
+
+type regexCall struct{ matching.Compiled }
+
+// MatchString reports whether s holds a match.
+func (*regexCall) MatchString(s string) bool {
+	start, _, _ := regexCallSearch(s, 0, matching.Cursor{}, nil)
+	return start >= 0
+}
+
+// AppendGroups returns dst with the result of FindStringSubmatchIndex appended.
+func (*regexCall) AppendGroups(dst []int, s string) []int {
+	groups := matching.SpareCapacity(dst, 4)
+	if groups == nil {
+		groups = (&[4]int{})[:]
+	}
+	start, _, _ := regexCallSearch(s, 0, matching.Cursor{}, groups)
+	return matching.Appended(dst, groups, start)
+}
+
+// AppendGroupsBytes is AppendGroups for bytes, which it does not copy.
+func (re *regexCall) AppendGroupsBytes(dst []int, b []byte) []int {
+	return re.AppendGroups(dst, matching.View(b))
+}
+
+// regexCallSearch finds:
+//
+//	the edge of a word
+//	group 1: 1 or more word characters
+//	a place followed by: any number of whitespace characters, then "("
+//
+// Strategy: straight-line code, because no choice ever needs undoing; a linear-time engine takes over if failed attempts reread too much.
+func regexCallSearch(s string, start int, cursor matching.Cursor, groups []int) (int, int, matching.Cursor) {
+	var i, passed, least, untested, group1From, group1Start, group1End, lookForWhitespaceCharsFrom int
+	var budget matching.Budget
+	budget.Begin(s, start, cursor, nil)
+	if cursor.HandedOver() {
+		goto useEngine
+	}
+	untested = 1
+search:
+	if start < untested {
+		goto attempt
+	}
+	// Skip to the next candidate, which has "(" at +0, then back over \s*, \w*.
+	i = start + 1
+	if cursor.Passed(i) {
+		if cursor.Base, cursor.Mask = regexCallFilter.Next(s, i); cursor.Mask == 0 {
+			goto noMatch
+		}
+		i = cursor.Base
+	}
+	i = cursor.Candidate(i)
+	untested = i
+	if cursor.Crowded() {
+		untested += matching.UnfilteredSpan
+	}
+	if budget.Left -= (i-start)>>4 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
+		goto useEngine
+	}
+	for i > start && regexPasswordIsWhitespaceChar[s[i-1]] == '1' {
+		i--
+	}
+	for i > start && regexPairIsWordChar[s[i-1]] == '1' {
+		i--
+	}
+	start = matching.Floor(start, i)
+attempt:
+	if start > len(s)-1 {
+		goto noMatch
+	}
+	i = start
+	passed = start
+	if matching.IsWord(s, i-1) {
+		goto nextStart
+	}
+	group1From = i
+	// \w+
+	least = i + 1
+	for uint(i) < uint(len(s)) && regexPairIsWordChar[s[i]] == '1' {
+		i++
+	}
+	passed = i
+	if i < least {
+		goto nextStart
+	}
+	group1Start, group1End = group1From, i
+	// (?=\s*\()
+	lookForWhitespaceCharsFrom = i
+	// \s*
+	for uint(i) < uint(len(s)) && regexPasswordIsWhitespaceChar[s[i]] == '1' {
+		i++
+	}
+	if uint(i) >= uint(len(s)) || s[i] != '(' {
+		goto noWhitespaceCharsSeen
+	}
+	i++
+	if budget.Left -= (i-lookForWhitespaceCharsFrom)>>4 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = lookForWhitespaceCharsFrom
+	goto afterLookForWhitespaceChars
+noWhitespaceCharsSeen:
+	if budget.Left -= (i-lookForWhitespaceCharsFrom)>>4 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
+		goto useEngine
+	}
+	i = lookForWhitespaceCharsFrom
+	goto nextStart
+afterLookForWhitespaceChars:
+	if groups != nil {
+		_ = groups[3]
+		groups[0], groups[1] = start, i
+		groups[2], groups[3] = group1Start, group1End
+	}
+	return start, i, cursor.After(s, &budget)
+nextStart:
+	if budget.Left -= (i-start)>>4 + 1; budget.Left < 0 && budget.Exhausted(s, i) {
+		goto useEngine
+	}
+	start = passed + 1
+	goto search
+noMatch:
+	return -1, -1, cursor.After(s, &budget)
+useEngine:
+	// The engine finishes the search, in time linear in the text.
+	return regexCallEngine.Search(s, start, cursor.HandOver(), groups)
+}
+
+// regexCallFilter finds "(" at +0.
+var regexCallFilter = matching.Bytes{Count: 1, Offset: [3]byte{0}, Or: [3]byte{0}, Value: [3]byte{40}}
+
+// regexCallEngine searches in linear time with an NFA of 7 instructions.
+var regexCallEngine = matching.LookEngine{Program: "[48,57,65,90,95,95,97,122 [9,10,12,13,32,32 a4 g2 k0 z2 g3 l7 m s9 k1>7 c40 m"}
+
 // shapes is a compiled regex set.
 var shapes = &matching.LookSet{
 	Set: matching.Set{
-		// 5 of 10 patterns: verified only where one scan of the text finds one of their literal factors.
-		// 5 of 10 patterns: in automata that read the whole text, as they hold nothing rare to scan for.
+		// 5 of 11 patterns: verified only where one scan of the text finds one of their literal factors.
+		// 6 of 11 patterns: in automata that read the whole text, as they hold nothing rare to scan for.
 		Patterns: []matching.Pattern{
 			// 0: nothing rare to scan for
 			{Name: "timestamp", Source: `(\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d):(\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)`,
@@ -1941,8 +2085,11 @@ var shapes = &matching.LookSet{
 			// 9: nothing rare to scan for; then confirmed with its lookaround and atomic groups
 			{Name: "price, with lookaround", Source: `(?<=\$)(\d+)\.(\d\d)(?!\d)`,
 				Groups: ",,", Program: "[48,57 k0 z0 c46 k0 k0 m"},
+			// 10: nothing rare to scan for; then confirmed with its lookaround and atomic groups
+			{Name: "name, with a loop in a lookahead", Source: `\b(\w+)(?=\s*\()`,
+				Groups: ",", Program: "[48,57,65,90,95,95,97,122 a4 k0 z1 m"},
 		},
-		Seeking:    []uint32{0, 1, 7, 8, 9},
+		Seeking:    []uint32{0, 1, 7, 8, 9, 10},
 		CacheBytes: 8388608,
 		Factors: matching.Factors{
 			Grams: matching.GramTable{
@@ -2119,7 +2266,8 @@ var shapes = &matching.LookSet{
 		},
 	},
 	Exact: []string{
-		9: "[48,57 b12 g2 k0 z2 g3 c46 g4 k0 k0 g5 n14 m c36 m k0 m",
+		9:  "[48,57 b12 g2 k0 z2 g3 c46 g4 k0 k0 g5 n14 m c36 m k0 m",
+		10: "[48,57,65,90,95,95,97,122 [9,10,12,13,32,32 a4 g2 k0 z2 g3 l7 m s9 k1>7 c40 m",
 	},
 }
 

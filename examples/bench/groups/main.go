@@ -54,6 +54,7 @@ func workloads(count int) []workload {
 		{file, corpus.Paths(count)},
 		{quoted, corpus.AccessLines(count)},
 		{price, made(func(string) string { return fmt.Sprintf("$%d.%02d", r.IntN(2000), r.IntN(100)) })},
+		{call, strings.Split(source(count), "\n")},
 	}
 }
 

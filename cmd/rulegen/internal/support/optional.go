@@ -36,7 +36,8 @@ func optionalMethodsIn(source []byte) map[symbol]bool {
 			}
 			// In f(g()), g may return several values, so one argument can stand for any number.
 			if count := countArguments(tokens); count > 1 {
-				symbols[called(name, count)] = true
+				// In a method expression, as in T.Name(t, a, b), the first argument is the receiver.
+				symbols[called(name, count)], symbols[called(name, count-1)] = true, true
 			} else {
 				symbols[requested(name)] = true
 			}

@@ -95,27 +95,23 @@ func (l loop) differ(set rulegen.RegexSet, text string) string {
 			return difference
 		}
 	}
-	for before, offset := 0, 0; offset <= min(len(text), 8); {
-		if got, want := fmt.Sprint(set.At(text, offset)), fmt.Sprint(l.at(text, before, offset)); got != want {
-			return fmt.Sprint("At ", offset, " = ", got, ", want ", want)
-		}
-		_, width := utf8.DecodeRuneInString(text[offset:])
-		before, offset = offset, offset+max(width, 1)
-	}
-	return ""
+	return differAtOffsets(set, text, l.groupsAt)
 }
 
-// at returns the first pattern that matches at offset, and the end of its match. before is the
-// start of the character before offset: the search includes that character so that ^ and \b see it.
-func (l loop) at(text string, before, offset int) (pattern, end int, ok bool) {
-	patterns := l.afterOne
+// groupsAt is an [anchoredAnswer]. The search includes the character before offset, so that ^ and \b see it.
+func (l loop) groupsAt(pattern int, text string, offset int) ([]int, bool) {
+	re := l.afterOne[pattern]
 	if offset == 0 {
-		patterns = l.atStart
+		re = l.atStart[pattern]
 	}
-	for i, re := range patterns {
-		if span := re.FindStringIndex(text[before:]); span != nil {
-			return i, before + span[1], true
+	_, width := utf8.DecodeLastRuneInString(text[:offset])
+	groups := re.FindStringSubmatchIndex(text[offset-width:])
+	for i := range groups {
+		if i == 0 {
+			groups[i] = offset
+		} else if groups[i] >= 0 {
+			groups[i] += offset - width
 		}
 	}
-	return 0, 0, false
+	return groups, true
 }
