@@ -29,12 +29,20 @@ func HasRuntimeLayout(t types.Type) bool {
 }
 
 // FromOtherRuntime reports whether t is the decimal or date of a copy of the runtime other than p.Runtime,
-// or is a pointer, list, map or function type without a name that has one inside. Generated code spells
+// or is written with one, as []T, func(T), struct{ X T } and sql.Null[T] are. Generated code spells
 // such a type with its own decimal and date, and converts values of it through package runtime/foreign.
 func (p *Program) FromOtherRuntime(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
+		if slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), p.FromOtherRuntime) {
+			// A cache may keep a T in an interface. Its methods would not know that value again under another T.
+			return CanName(p.Package, t.Obj()) && !holdsInterface(t, map[types.Type]bool{})
+		}
 		return p.Runtime != "" && HasRuntimeLayout(t) && path.Dir(t.Obj().Pkg().Path()) != p.Runtime
+	case *types.Struct:
+		fields := slices.Collect(t.Fields())
+		canSpell := !slices.ContainsFunc(fields, func(v *types.Var) bool { return v.Embedded() || !CanName(p.Package, v) })
+		return canSpell && slices.ContainsFunc(fields, func(v *types.Var) bool { return p.FromOtherRuntime(v.Type()) })
 	case *types.Map:
 		return p.FromOtherRuntime(t.Key()) || p.FromOtherRuntime(t.Elem())
 	case interface{ Elem() types.Type }:
@@ -42,6 +50,25 @@ func (p *Program) FromOtherRuntime(t types.Type) bool {
 	case *types.Signature:
 		values := slices.AppendSeq(slices.Collect(t.Params().Variables()), t.Results().Variables())
 		return slices.ContainsFunc(values, func(v *types.Var) bool { return p.FromOtherRuntime(v.Type()) })
+	}
+	return false
+}
+
+// holdsInterface reports whether a value of type t can lead to an interface value. seen holds the types already searched.
+func holdsInterface(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := t.Underlying().(type) {
+	case *types.Interface:
+		return true
+	case *types.Map:
+		return holdsInterface(t.Key(), seen) || holdsInterface(t.Elem(), seen)
+	case interface{ Elem() types.Type }:
+		return holdsInterface(t.Elem(), seen)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return holdsInterface(v.Type(), seen) })
 	}
 	return false
 }

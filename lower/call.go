@@ -19,6 +19,8 @@ func (f *function) call(e *ir.Call) hir.Expr {
 	call := &hir.Call{Func: operands[0], Args: operands[1:], Spread: e.Spread, Effects: true}
 	if isMethod {
 		call.Func = f.imported(hir.Field(receiver(operands[0], callee), method.Func.Name()), signature)
+	} else {
+		call.Func = f.unwrapped(call.Func, signature)
 	}
 	for i, arg := range call.Args {
 		call.Args[i] = stored(arg, paramType(signature.Underlying().(*types.Signature), i, e.Spread))

@@ -28,11 +28,16 @@ func foreignAs(t types.Type, x hir.Expr) hir.Expr {
 // isForeignContainer reports whether t is a type of another module such as `type Prices []exact.Decimal`.
 // A value keeps such a type, since it may have methods, and is converted only where its elements are used.
 func (f *function) isForeignContainer(t types.Type) bool {
-	return t != nil && !f.source.FromOtherRuntime(t) && f.source.FromOtherRuntime(t.Underlying())
+	return t != nil && !isStruct(t) && !f.source.FromOtherRuntime(t) && f.source.FromOtherRuntime(t.Underlying())
 }
 
-// unwrapped returns x, which has the type t. If t [function.isForeignContainer], x is converted to a plain list
-// or map of this module's decimals or dates.
+func isStruct(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
+}
+
+// unwrapped returns x, which has the type t. If t [function.isForeignContainer], x is converted to a plain list,
+// map or function of this module's decimals or dates.
 func (f *function) unwrapped(x hir.Expr, t types.Type) hir.Expr {
 	if !f.isForeignContainer(t) {
 		return x
@@ -67,8 +72,8 @@ func (f *function) importedPlace(x hir.Expr, e ir.Expr) hir.Expr {
 
 // global lowers a Go variable or function.
 func (f *function) global(e *ir.Global) hir.Expr {
-	// A generic function is instantiated with this module's types. So is a helper that instrumenting calls, which has no scope.
-	if e.TypeArgs != nil || e.Object.Parent() == nil {
+	// A helper that instrumenting calls has no scope, and is instantiated with this module's types.
+	if e.Object.Parent() == nil {
 		return goName(e)
 	}
 	return f.importedPlace(goName(e), e)
