@@ -33,6 +33,7 @@ type Param struct {
 type Options struct {
 	IgnoreUnknown bool // skip the keys that name no parameter or field, which are otherwise errors
 	FromCells     bool // the JSON was made from a row of a sheet, so errors call null an empty cell
+	RefuseHidden  bool // as in [record.Decoder]
 	Explain       bool // mark even the missing fields that the rule cannot read, so that an explanation can show them
 }
 
@@ -152,7 +153,7 @@ func (r *Reader) argument(in *Input, i int, text record.JSON, options Options) *
 	if text.Kind() == record.Null && !record.IsScalar(param.Type) && !record.Optional(param.Type) {
 		return errorAt(0, "%s needs a value, but is null", param.Name)
 	}
-	decoder := record.Decoder{Missing: in.Missing, AllFields: true, FromCells: options.FromCells, UnknownKeys: record.RefuseEverywhere}
+	decoder := record.Decoder{Missing: in.Missing, AllFields: true, RefuseHidden: options.RefuseHidden, FromCells: options.FromCells, UnknownKeys: record.RefuseEverywhere}
 	if options.IgnoreUnknown {
 		decoder.UnknownKeys = record.IgnoreEverywhere
 	}

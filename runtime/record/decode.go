@@ -22,6 +22,8 @@ type Decoder struct {
 	Names func(reflect.Type) []Name
 	// AllFields lets a key name any field that rules can read, even one that encoding/json ignores.
 	AllFields bool
+	// RefuseHidden excepts from AllFields the fields tagged `json:"-"`, which Go programs rely on callers not to set.
+	RefuseHidden bool
 	// FromCells says that the JSON was made from a row of a sheet, so that errors call null an empty cell.
 	FromCells bool
 	// UnknownKeys says where a key that names no field is an error.
@@ -268,17 +270,27 @@ func (r *reader) findField(p *plan, key []byte) int {
 		return i
 	}
 	if r.readsAllFields() {
-		return FindField(p.fields, string(key))
+		if i := FindField(p.fields, string(key)); i >= 0 && r.canName(p.fields[i]) {
+			return i
+		}
+		return -1
 	}
 	return findPublicField(p.fields, string(key))
 }
 
 func (r *reader) readsAllFields() bool { return r.AllFields && r.ownRecords == 0 }
 
-// usable returns a copy of fields with only those that a JSON key can name here. Private fields and
-// fields with no key are left out, unless r.readsAllFields() holds.
+// canName reports whether a JSON key can name f here.
+func (r *reader) canName(f Field) bool {
+	if r.readsAllFields() {
+		return !f.hidden || !r.RefuseHidden
+	}
+	return !f.Private && f.Key != ""
+}
+
+// usable returns a copy of fields with only those that a JSON key can name here.
 func (r *reader) usable(fields []Field) []Field {
-	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !r.readsAllFields() && (f.Private || f.Key == "") })
+	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !r.canName(f) })
 }
 
 func (r *reader) refusesUnknown(p *plan) bool {

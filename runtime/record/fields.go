@@ -22,6 +22,7 @@ type Field struct {
 	Quoted   bool   // the tag has the option ",string", which puts a number or bool in quotes
 
 	goName string
+	hidden bool // the field, or an embedded struct that it is in, is tagged `json:"-"`
 	tagged bool // Key comes from a tag
 }
 
@@ -72,16 +73,20 @@ func flatten[Type comparable](declarations func(Type) []Declaration[Type], chain
 			Private:  !declared.Exported && !declared.Embeds,
 			Quoted:   declared.Primitive && slices.Contains(options, "string"),
 			goName:   declared.Name,
+			hidden:   declared.Tag.Get("json") == "-",
 			tagged:   key != "",
 		}
-		if keyed && !f.Embedded && declared.Tag.Get("json") != "-" {
+		if keyed && !f.Embedded && !f.hidden {
 			f.Key = cmp.Or(key, f.Name)
 		}
 		if declared.Name != "_" {
 			fields = append(fields, f)
 		}
 		if declared.Embeds && !slices.Contains(chain, declared.Inner) {
-			fields = append(fields, flatten(declarations, append(chain, declared.Inner), f.Index, keyed && f.Embedded)...)
+			for _, promoted := range flatten(declarations, append(chain, declared.Inner), f.Index, keyed && f.Embedded) {
+				promoted.hidden = promoted.hidden || f.hidden
+				fields = append(fields, promoted)
+			}
 		}
 	}
 	return fields

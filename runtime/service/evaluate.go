@@ -66,7 +66,7 @@ func (h *Handler) evaluate(rule *endpoint, body []byte, wantsTrace bool, out []b
 	text, problem := invoke.Parse(body)
 	var input invoke.Input
 	if problem == nil {
-		input, problem = rule.reader.Read(text, invoke.Options{Explain: wantsTrace})
+		input, problem = rule.reader.Read(text, invoke.Options{RefuseHidden: true, Explain: wantsTrace})
 	}
 	if problem != nil {
 		return failure(http.StatusBadRequest, problem.Message)

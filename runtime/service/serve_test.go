@@ -140,6 +140,30 @@ func TestARecordedArrayIsOneInput(t *testing.T) {
 	}
 }
 
+func TestARequestCannotSetHiddenFields(t *testing.T) {
+	type Session struct{ Admin bool }
+	type order struct {
+		Session  `json:"-"`
+		Verified bool `json:"-"`
+		Dash     bool `json:"-,"`
+		total    int
+	}
+	total := func(o order) (int, error) { return o.total, nil }
+	handler := &Handler{Rules: []Rule{{Name: "Total", Params: []string{"o"}, Plain: total}}}
+	for body, want := range map[string]string{
+		`{"-": true, "total": 1}`:      `{"result":1,`,
+		`{"verified": true}`:           `unknown field \"verified\": o has -, total"`,
+		`{"Admin": true}`:              "unknown field",
+		`{"Session": {"Admin": true}}`: "unknown field",
+	} {
+		answer := httptest.NewRecorder()
+		handler.ServeHTTP(answer, httptest.NewRequest("POST", "/Total", strings.NewReader(body)))
+		if !strings.Contains(answer.Body.String(), want) {
+			t.Errorf("%s: got %s, want %s", body, answer.Body, want)
+		}
+	}
+}
+
 // A deadlineWriter notes the deadlines that a handler sets for its connection.
 type deadlineWriter struct {
 	*httptest.ResponseRecorder
