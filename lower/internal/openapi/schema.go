@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -269,7 +270,7 @@ func (s *schemas) record(t types.Type, way direction) *schema {
 	}
 	for _, field := range ir.InputFields(t) {
 		declared := ir.FieldAt(t, field.Index)
-		if field.Key == "" || field.Private && declared.Pkg() != s.program.Package {
+		if field.Key == "" || field.Private && !strings.HasPrefix(declared.Pkg().Path()+"/", s.program.Module+"/") {
 			continue
 		}
 		cycles := s.cycles
