@@ -59,7 +59,7 @@ func (e encoder) append(out []byte, v reflect.Value) ([]byte, error) {
 	e.depth++
 	switch {
 	case e.depth > maxDepth:
-		return nil, errors.New("the result contains itself")
+		return nil, fmt.Errorf("the result contains itself, or is nested over %d deep", maxDepth)
 	case !v.IsValid():
 		return append(out, "null"...), nil
 	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Interface:
