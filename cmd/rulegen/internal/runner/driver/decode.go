@@ -58,12 +58,15 @@ func (s *Session) listDepth() (depth int, known bool) {
 		return 0, true
 	}
 	for t := s.reader.Params[0].Type; depth < maxDepth; t = t.Elem() {
+		_, decodesItself := reflect.New(t).Interface().(json.Unmarshaler)
 		switch t.Kind() {
 		case reflect.Slice, reflect.Array:
+			if decodesItself { // as json.RawMessage does
+				return depth, false
+			}
 			depth++
 		case reflect.Pointer:
 		default:
-			_, decodesItself := reflect.New(t).Interface().(json.Unmarshaler)
 			return depth, depth == 0 || t.Kind() != reflect.Interface && !decodesItself
 		}
 	}

@@ -143,6 +143,7 @@ func TestRule(t *testing.T) {
 			`line 2: not JSON: keys and text go in double quotes, as in {"Name": "Li"}, and true, false and null in small letters`, `"b"`,
 			"line 3: not JSON: a value is missing, or there is a comma too many", "line 4: not JSON: a comma is missing after the value that starts here", `"e"`, `"f"`}, "\n")},
 		{runRule(echo[int], false, "[1,\n12", "n"), "1\nline 2: not JSON: the input ends before the array does; look for a missing bracket from here on"},
+		{runRule(func(raw json.RawMessage) (int, error) { return len(raw), nil }, false, "[[1],[2]]", "raw"), "9"},
 		{runRule(echo[[]int], false, " [ [1],\n[2]]", "xs"), "[1]\n[2]"},
 	} {
 		if diff := cmp.Diff(test[1], test[0]); diff != "" {
