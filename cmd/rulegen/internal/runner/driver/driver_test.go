@@ -110,6 +110,23 @@ func runRule(function any, asJSON bool, input string, params ...string) string {
 
 func echo[T any](value T) (T, error) { return value, nil }
 
+// A touchy panics when it reads 1, and when it writes 2.
+type touchy string
+
+func (t *touchy) UnmarshalJSON(text []byte) error {
+	if *t = touchy(text); *t == "1" {
+		panic("reading")
+	}
+	return nil
+}
+
+func (t touchy) MarshalJSON() ([]byte, error) {
+	if t == "2" {
+		panic("writing")
+	}
+	return []byte(t), nil
+}
+
 func TestRule(t *testing.T) {
 	divide := func(a, b int) (int, error) {
 		if a < 0 {
@@ -144,6 +161,10 @@ func TestRule(t *testing.T) {
 			"line 3: not JSON: a value is missing, or there is a comma too many", "line 4: not JSON: a comma is missing after the value that starts here", `"e"`, `"f"`}, "\n")},
 		{runRule(echo[int], false, "[1,\n12", "n"), "1\nline 2: not JSON: the input ends before the array does; look for a missing bracket from here on"},
 		{runRule(func(raw json.RawMessage) (int, error) { return len(raw), nil }, false, "[[1],[2]]", "raw"), "9"},
+		{runRule(echo[touchy], true, "1\n2\n3", "x"), strings.Join([]string{
+			`{"line":1,"error":"panic in Go code: reading"}`, "line 1: panic in Go code: reading",
+			`{"line":2,"error":"panic in Go code: writing"}`, "line 2: panic in Go code: writing",
+			`{"line":3,"result":3,"text":"\"3\""}`}, "\n")},
 		{runRule(echo[[]int], false, " [ [1],\n[2]]", "xs"), "[1]\n[2]"},
 	} {
 		if diff := cmp.Diff(test[1], test[0]); diff != "" {
