@@ -145,14 +145,13 @@ func TestARequestCannotSetHiddenFields(t *testing.T) {
 	type order struct {
 		Session  `json:"-"`
 		Verified bool `json:"-"`
-		Dash     bool `json:"-,"`
 		total    int
 	}
 	total := func(o order) (int, error) { return o.total, nil }
 	handler := &Handler{Rules: []Rule{{Name: "Total", Params: []string{"o"}, Plain: total}}}
 	for body, want := range map[string]string{
-		`{"-": true, "total": 1}`:      `{"result":1,`,
-		`{"verified": true}`:           `unknown field \"verified\": o has -, total"`,
+		`{"total": 1}`:                 `{"result":1,`,
+		`{"verified": true}`:           `unknown field \"verified\": o has total"`,
 		`{"Admin": true}`:              "unknown field",
 		`{"Session": {"Admin": true}}`: "unknown field",
 	} {

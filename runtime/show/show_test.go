@@ -44,7 +44,7 @@ func TestBriefCutsLongLists(t *testing.T) {
 }
 
 type cache struct {
-	guard struct{ sync.RWMutex }
+	Guard struct{ sync.RWMutex }
 	Seen  map[int]bool
 }
 
@@ -57,7 +57,7 @@ func TestBriefDoesNotLookInsideServices(t *testing.T) {
 	for want, value := range map[string]any{
 		`cache{…}`:             &cache{Seen: map[int]bool{1: true}},
 		`[cache{…}]`:           make([]cache, 1),
-		`[client{…}, nil]`:     []*client{{"secret"}, nil},
+		`[client{…}, nil]`:     []*client{{key: "secret"}, nil},
 		`down`:                 errors.New("down"),
 		`1970-01-01T00:00:00Z`: &epoch,
 		`{total: 1}`:           &struct{ total int }{1},
