@@ -23,7 +23,7 @@ var setExamples = [][]string{
 	{`(?:a{0,32}?)+b?`, `(?:x{0,33}?y?)*x`, `go.{0,32}?o`, `^.{0,40}z`, `[ab]{0,34}b`},
 	{`(?i)risks`, `(?i)\bkiosks\b`, `ſk`, `risk`, `[ſé]k\d`, `\b[a-f0-9]{18}\b`, `(?i)\bs\.[a-z0-9]{9}`, `(?i)\w*(?:bot|spiders?)`, `exactly16letters`, `(?i)more than sixteen bytes`, `^curl/`, `lib$`},
 	{`(?i)risks`, `\bquiz\d`, `zebra`, `(?i)\w*bot`, `aaaaa`}, // all are scanned for, as a line's own search needs
-	{`(.*)/([^/]+)\.(\w+)$`, `"(.*?)"`, `(ab|c|(d))+\b`, `(ж{1,3})(\pL{0,2})ж`, `(?:(x)|(y)|z)*yz`, `(a(?:a(?:a)??)?)(a*)`, `(\w{70})(x)?`, strings.Repeat(`(.)?`, 17), `(x+x+)+y`},
+	{`(.*)/([^/]+)\.(\w+)$`, `"(.*?)"`, `(ab|c|(d))+\b`, `(ж{1,3})(\pL{0,2})ж`, `(?:(x)|(y)|z)*yz`, `(a(?:a(?:a)??)?)(a*)`, `(\w{70})(x)?`, strings.Repeat(`(.)?`, 17), `(x+x+)+y`, `(?m)(\w+)$`, `(?m)([x\n]+)$`},
 	{`for`, `[a-z]+`, `f|form`, `[a-z]+?`, `fo(?:r|rm)`, `\w+\b`}, // ties, and preferred matches that are not the longest
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }
