@@ -23,7 +23,7 @@ func AccessLines(count int) []string {
 		line := fmt.Sprintf(`10.%d.%d.%d %s [%s] "%s %s" %s "https://%s/" "%s"`, r.IntN(256), r.IntN(256), r.IntN(256),
 			r.noun(), r.timestamp(), r.pick("GET", "GET", "POST"), r.path(), status, r.host(), r.join(2, 8, " ", r.noun))
 		if r.oneIn(4) {
-			return line[:r.IntN(len(line))]
+			return line[:1+r.IntN(len(line)-1)]
 		}
 		return line
 	})
