@@ -17,6 +17,7 @@ func lookaroundWorkloads(textBytes, lines int) []workload {
 		{"first words of sentences", sentenceStarts, countMatches, english},
 		{"words before a comma", beforeComma, countMatches, english},
 		{"all but common words", uncommonWords, countMatches, english},
+		{"Russian words of four letters", fourLetters, countMatches, []string{corpus.RussianAndChinese(textBytes)}},
 		{"values of one key", durations, countMatches, log},
 		{"numbers that stand alone", wholeNumbers, countMatches, log},
 		{"keys of slow requests", keysOfFailures, countMatches, log},
