@@ -60,6 +60,9 @@ const (
 // matches implements Matches.
 func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
 	search := set.search(s, askWhere)
+	if search == &nothingFound {
+		return
+	}
 	defer search.release()
 	search.merge(nil, yield)
 }

@@ -190,7 +190,7 @@ func (r *setReader) search(yield func(rulegen.StreamMatch, error) bool) (goOn bo
 	if !r.ended {
 		r.findBounds()
 	}
-	search := r.set.search(r.text[r.searched:], askWhere)
+	search := r.set.searchText(r.text[r.searched:], askWhere)
 	defer search.release()
 	search.merge(r.resume, func(m rulegen.Match) bool {
 		start, end := r.searched+m.Start, r.searched+m.End

@@ -50,11 +50,16 @@ type note struct {
 // search finds out which patterns match in s, as far as is needed to answer q. The caller must call
 // release on the result.
 func (set *Set) search(s string, q question) *setSearch {
-	if 0 < len(s) && len(s) <= int(set.longestLine.Load()) && q != askWhere {
+	if 0 < len(s) && len(s) <= int(set.longestLine.Load()) {
 		if search := set.searchLine(s, q); search != nil {
 			return search
 		}
 	}
+	return set.searchText(s, q)
+}
+
+// searchText is search with no shortcut for lines. Its result is never [nothingFound], so the caller may change it.
+func (set *Set) searchText(s string, q question) *setSearch {
 	search := set.newSearch(s, q)
 	for _, u := range set.unions {
 		u.find(search)
