@@ -17,7 +17,7 @@ import (
 // TestUnreadResultsAreBlank checks that a result which is never read is assigned to _. staticcheck
 // reports an unread variable, and vet does not.
 func TestUnreadResultsAreBlank(t *testing.T) {
-	m := harness.New(t, map[string]string{"all.rules": "regex r0 = `^\\d\\S{2}`\nregex r1 = `^(?:x*y?)*z`\n"})
+	m := harness.New(t, map[string]string{"all.rules": "regex r0 = `^\\d\\S{2}`\nregex r1 = `^(?:x*?y?)*z`\n"})
 	m.Generate(".")
 	for _, want := range []string{"_, n = regexR0NonspaceCharRanges.Skip(", "end, _ = regexR1DFA.Run("} {
 		if !strings.Contains(m.Read("all_rules.go"), want) {
