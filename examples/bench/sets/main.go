@@ -22,11 +22,12 @@ import (
 
 	"github.com/rulegen/rulegen/examples/bench/regex/corpus"
 	rulegen "github.com/rulegen/rulegen/runtime"
+	"github.com/rulegen/rulegen/runtime/matching"
 )
 
 type workload struct {
 	name  string
-	set   rulegen.RegexSet
+	set   *matching.Set
 	texts []string
 }
 
@@ -91,7 +92,7 @@ func main() {
 		printStreams()
 		return
 	}
-	fmt.Println("| Set | Patterns | rulegen's speed | Times a loop over `regexp` | Times Hyperscan |\n|---|--:|--:|--:|--:|")
+	fmt.Println("| Set | Patterns | rulegen's speed | Times a loop over `regexp` | Times Hyperscan | The same, through an interface |\n|---|--:|--:|--:|--:|--:|")
 	for _, w := range workloads(1<<20, 1<<16) {
 		row, err := w.measure(200 * time.Millisecond)
 		if err != nil {
@@ -134,7 +135,8 @@ func (w workload) measure(budget time.Duration) (string, error) {
 		return "", fmt.Errorf("generated code counts %d, and regexp %d", got, want)
 	}
 	ourSpeed, count := speed(ours, w.texts, budget)
-	overPeer := "not measured"
+	indirectSpeed, _ := speed(throughInterface(w.set), w.texts, budget)
+	overPeer := "not measured | not measured"
 	if peer != nil {
 		theirs, err := peer(patterns)
 		if err != nil {
@@ -144,9 +146,21 @@ func (w workload) measure(budget time.Duration) (string, error) {
 		if peerCount != count {
 			return "", fmt.Errorf("generated code counts %d, and Hyperscan %d", count, peerCount)
 		}
-		overPeer = fmt.Sprintf("%.1f", ourSpeed/peerSpeed)
+		overPeer = fmt.Sprintf("%.1f | %.1f", ourSpeed/peerSpeed, indirectSpeed/peerSpeed)
 	}
 	return fmt.Sprintf("| %s | %d | %.0f MB/s | %.0f | %s |", w.name, len(patterns), ourSpeed/1e6, ourSpeed/loopSpeed, overPeer), nil
+}
+
+// throughInterface is the job of a program that holds a set in an interface, where each loop allocates.
+//
+//go:noinline
+func throughInterface(set rulegen.RegexSet) job {
+	return eachText(func(text string) (count int) {
+		for range set.Which(text) {
+			count++
+		}
+		return count
+	})
 }
 
 func eachText(count func(text string) int) job {

@@ -42,7 +42,7 @@ func main() {
 	})
 	write("words.txt", 2000, func() string {
 		for {
-			word := pick("", "", "un", "inter", "counter", "over", "micro") + name() + pick(known...) + pick("", "s", "ing", "ation", "ically", "ness")
+			word := pick("", "", "un", "inter", "counter", "over", "micro") + name() + name() + pick("", "s", "ing", "ation", "ically", "ness")
 			if len(word) >= 15 {
 				return word
 			}
