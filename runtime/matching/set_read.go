@@ -181,14 +181,14 @@ func (d *lazyDFA) run(a *attempt, s string, limit int) {
 // skipFailing returns the first position from i to last at which an attempt is not known to fail at
 // its first character, or last if there is none. last must not exceed len(s).
 func (d *lazyDFA) skipFailing(s string, i, last int) int {
-	for i < last {
-		start, end := d.start(contextAt(s, i-1)), last
+	start := d.start(contextAt(s, i-1))
+	cells := *d.cells.Load()
+	for ; i < last && atomic.LoadUint32(&cells[start+uint32(d.classes[s[i]])]) == dead; i++ {
 		if d.startLooksBehind {
-			end = i + 1 // the next position may have another start state
-		}
-		for cells := *d.cells.Load(); i < end; i++ {
-			if atomic.LoadUint32(&cells[start+uint32(d.classes[s[i]])]) != dead {
-				return i
+			// A start state that is not made yet, or is newer than cells, tells nothing.
+			start = d.starts[contextAt(s, i)%ContextCount].Load()
+			if start == unknown || int(start+d.width) > len(cells) {
+				return i + 1
 			}
 		}
 	}
