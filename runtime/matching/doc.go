@@ -57,7 +57,9 @@
 //	    finds that \w+ can begin. Pattern 1 is never run.
 //
 // [Set.Matches] goes on to run a third DFA of the pattern from the starts that step 3 has found, for
-// the end of the match that package regexp would prefer (set_matches.go).
+// the end of the match that package regexp would prefer (set_matches.go). Patterns without factors
+// share a DFA that finds their starts (set_starts.go). [Set.MatchesReader] does all this on each piece
+// of a stream (set_reader.go).
 //
 // The set's lazy DFAs (set_dfa.go) differ from the engine's: a state lists only the instructions
 // that are in use, so it stays short among thousands of patterns and can keep an order of

@@ -45,6 +45,7 @@ type Set struct {
 	unions      []*union                 // of the patterns that share automata
 	lexer       union                    // the union of all patterns, for At
 	longest     union                    // the same with the goal longest, for LongestAt
+	starts      *union                   // of the Seeking and SeekingBack patterns, for Matches
 	searches    sync.Pool
 	//rulegen:optional
 	plan atomic.Pointer[readerPlan] // for MatchesReader, made on first use
@@ -103,6 +104,7 @@ func (set *Set) ready() {
 		const mostSeeking = 256
 		share(set.Seeking, eachAnywhere, mostSeeking)
 		share(set.SeekingBack, eachAnywhereBack, 4*mostSeeking) // these patterns were chosen for having few states
+		set.starts = set.newUnion(slices.Sorted(slices.Values(slices.Concat(set.Seeking, set.SeekingBack))), eachHere, set.longGap(0))
 		set.lexer.set, set.lexer.goal, set.lexer.parts, set.lexer.longGap = set, preferred, 1, math.MaxInt
 		set.longest.set, set.longest.goal, set.longest.parts, set.longest.longGap = set, longest, 1, math.MaxInt
 		for i := range set.Patterns {

@@ -70,39 +70,73 @@ func (set *Set) matches(s string, yield func(rulegen.Match) bool) {
 // merge yields the matches of a search that asked where they are, by merging the streams of its
 // patterns with a binary heap. resume, unless nil, may change each stream before its first advance.
 func (search *setSearch) merge(resume func(*stream), yield func(rulegen.Match) bool) {
-	streams, heap := search.streams[:0], search.queue[:0]
+	search.streams, search.queue = search.streams[:0], append(search.queue[:0], exhausted)
+	sharing := 0
 	for w, word := range search.found {
 		for ; word != 0; word &= word - 1 {
-			streams = append(streams, stream{pattern: 64*w + bits.TrailingZeros64(word)})
-			st := &streams[len(streams)-1]
+			search.streams = append(search.streams, stream{pattern: 64*w + bits.TrailingZeros64(word)})
+			st := &search.streams[len(search.streams)-1]
 			search.open(st)
 			if resume != nil {
 				resume(st)
 			}
-			if start := search.advance(st); start >= 0 {
-				heap = append(heap, uint64(start)<<streamBits|uint64(len(streams)-1))
+			if search.sharesStarts(st) {
+				search.note(st.pattern).stream, sharing = len(search.streams), sharing+1
+			} else {
+				search.enqueue(len(search.streams) - 1)
 			}
 		}
 	}
-	// The extra entry gives a second child to every entry that has a first one.
-	heap = append(heap, exhausted)
-	search.streams, search.queue = streams, heap
-	for i := len(heap)/2 - 1; i >= 0; i-- {
-		sink(heap, i, heap[i])
-	}
-	for len(heap) > 1 {
-		index := heap[0] % (1 << streamBits)
-		st := &streams[index]
-		if !yield(rulegen.Match{Pattern: st.pattern, Start: int(heap[0] >> streamBits), End: st.end}) {
+	at := 0
+	if sharing >= fewestSharingStarts {
+		if at = search.mergeByStarts(sharing, yield); at < 0 {
 			return
+		}
+	}
+	for index := range search.streams {
+		if st := &search.streams[index]; search.notes[st.pattern].stream != 0 {
+			st.rest.from = max(st.rest.from, at)
+			search.enqueue(index)
+		}
+	}
+	search.drain(exhausted, yield)
+}
+
+// enqueue adds the stream with the given index to the heap, if it has another match.
+func (search *setSearch) enqueue(index int) {
+	start := search.advance(&search.streams[index])
+	if start < 0 {
+		return
+	}
+	// The extra entry at the end gives a second child to every entry that has a first one.
+	heap, entry := append(search.queue, exhausted), uint64(start)<<streamBits|uint64(index)
+	i := len(heap) - 2
+	for ; i > 0 && heap[(i-1)/2] > entry; i = (i - 1) / 2 {
+		heap[i] = heap[(i-1)/2]
+	}
+	heap[i], search.queue = entry, heap
+}
+
+// drain yields the matches of the streams in the heap, until its least entry is not below limit. It
+// returns false if yield did.
+func (search *setSearch) drain(limit uint64, yield func(rulegen.Match) bool) bool {
+	for heap := search.queue; heap[0] < limit; {
+		index := heap[0] % (1 << streamBits)
+		st := &search.streams[index]
+		if !yield(rulegen.Match{Pattern: st.pattern, Start: int(heap[0] >> streamBits), End: st.end}) {
+			return false
 		}
 		start := search.advance(st)
 		entry := uint64(start)<<streamBits | index
 		if last := len(heap) - 2; start < 0 {
 			entry, heap[last], heap = heap[last], exhausted, heap[:last+1]
+			if search.queue = heap; last == 0 {
+				break
+			}
 		}
 		sink(heap, 0, entry)
 	}
+	return true
 }
 
 // sink stores entry at heap[i], or as far below as is needed to keep the least entry on top. The
@@ -186,7 +220,9 @@ func (search *setSearch) nextInZone(st *stream, last int) (start, end int) {
 			st.verifier = set.verifier(st.pattern, set.stricter(v))
 			continue
 		}
-		from = d.skipFailing(s, from, last)
+		if from < last {
+			from = d.skipFailing(s, from, last)
+		}
 		if InsideChar(s, from) {
 			from++
 			continue

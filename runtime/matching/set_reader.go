@@ -80,9 +80,12 @@ type setReader struct {
 	followers map[int]*lookFollower // by pattern
 	searched  int                   // where the text of the current search begins
 
-	line, counted int64  // the number of the line at byte counted of the stream
-	copied        string // a copy of the text before position copiedEnd, which matches share
-	copiedEnd     int
+	line    int64 // the number of the line at position counted
+	counted int
+	// copied is a copy of the text from position copiedAt on, which matches share. The matches that start
+	// up to position sameLine are on the current line, and begin within copied.
+	copied             string
+	copiedAt, sameLine int
 }
 
 // A streamSpan is the place of a match in the stream.
@@ -96,7 +99,7 @@ const nowhere = math.MaxInt
 
 func newSetReader(set *Set, exact []string, limits readerLimits) *setReader {
 	set.ready()
-	r := &setReader{set: set, exact: exact, limits: limits, line: 1, pending: pendingAttempt{start: nowhere}}
+	r := &setReader{set: set, exact: exact, limits: limits, line: 1, sameLine: -1, pending: pendingAttempt{start: nowhere}}
 	if r.plan = set.plan.Load(); r.plan == nil {
 		r.plan = r.newPlan()
 		set.plan.Store(r.plan)
@@ -165,7 +168,7 @@ func (r *setReader) makeRoom() error {
 		drop = min(drop, needed)
 	}
 	drop -= drop % min(r.limits.block, 64) // whole blocks then arrive at the start of a cache line, which is faster
-	r.lineAt(max(drop, int(r.counted-r.base)))
+	r.countLines(max(drop, r.counted))
 	kept := r.buffer[drop:]
 	size := len(kept) + min(len(kept), r.limits.held/4) + r.limits.block + r.limits.block/8
 	if size > cap(r.buffer) || size < cap(r.buffer)/4 {
@@ -173,7 +176,8 @@ func (r *setReader) makeRoom() error {
 	}
 	r.buffer = append(r.buffer[:0], kept...)
 	r.text = View(r.buffer[:len(r.text)-drop])
-	r.base, r.floor, r.copied, r.copiedEnd = r.base+int64(drop), r.floor-drop, "", 0
+	r.base, r.floor, r.counted = r.base+int64(drop), r.floor-drop, r.counted-drop
+	r.copied, r.sameLine = "", -1
 	if r.pending.start != nowhere {
 		r.pending.shift(drop)
 	}
@@ -200,7 +204,12 @@ func (r *setReader) search(yield func(rulegen.StreamMatch, error) bool) (goOn bo
 		if !r.pending.comesAfter(start, m.Pattern) || start == len(r.text) && !r.ended {
 			return false
 		}
-		goOn = yield(r.record(m.Pattern, start, end), nil)
+		if start > r.sameLine || end > r.copiedAt+len(r.copied) {
+			r.copyMatch(start, end)
+		}
+		span, text := streamSpan{r.base + int64(start), r.base + int64(end), true}, r.copied[start-r.copiedAt:end-r.copiedAt]
+		r.latest[m.Pattern] = span
+		goOn = yield(rulegen.StreamMatch{Pattern: m.Pattern, Start: span.start, End: span.end, Line: r.line, Text: text}, nil)
 		return goOn
 	})
 	r.floor = min(r.pending.start, r.nextBound, len(r.text))
@@ -229,27 +238,23 @@ func (r *setReader) progress(i, origin int) successive {
 	return rest
 }
 
-// record notes a match as its pattern's latest, and returns it in the form that is yielded.
-func (r *setReader) record(pattern, start, end int) rulegen.StreamMatch {
+// copyMatch makes r.copied hold the match from start to end, and r.line the number of its line. It
+// takes in more of that line, so that one allocation and one count serve many matches where they are dense.
+func (r *setReader) copyMatch(start, end int) {
+	const shared = 256
 	if r.latest == nil {
 		r.latest = make([]streamSpan, len(r.set.Patterns))
 	}
-	span := streamSpan{r.base + int64(start), r.base + int64(end), true}
-	r.latest[pattern] = span
-	if end >= r.copiedEnd {
-		const shared = 256 // where matches are dense, one allocation serves many
-		r.copied = strings.Clone(Clip(r.text, max(end, start+shared))[start:])
-		r.copiedEnd = start + len(r.copied)
-	}
-	text := r.copied[len(r.copied)-(r.copiedEnd-start):][:end-start]
-	return rulegen.StreamMatch{Pattern: pattern, Start: span.start, End: span.end, Line: r.lineAt(start), Text: text}
+	r.countLines(start)
+	line, _, _ := strings.Cut(Clip(r.text, start+shared)[start:], "\n")
+	r.sameLine = start + len(line)
+	r.copied, r.copiedAt = strings.Clone(r.text[start:max(end, r.sameLine)]), start
 }
 
-// lineAt returns the number of the line at position i, which must not lie before that of the last call.
-func (r *setReader) lineAt(i int) int64 {
-	r.line += int64(strings.Count(r.text[r.counted-r.base:i], "\n"))
-	r.counted = r.base + int64(i)
-	return r.line
+// countLines moves r.counted forwards to position i.
+func (r *setReader) countLines(i int) {
+	r.line += int64(strings.Count(r.text[r.counted:i], "\n"))
+	r.counted = i
 }
 
 // isExtended reports whether pattern i has lookaround or atomic groups.

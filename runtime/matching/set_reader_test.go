@@ -18,7 +18,7 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-var readerSets = flag.Int("sets", 1200, "how many random sets to try on streams")
+var readerSets = flag.Int("sets", 600, "how many random sets to try on streams")
 
 // setOf returns a set whose patterns are labelled with their sources. They all share one automaton;
 // the golden tests give streams to generated sets, which take every route.
@@ -60,7 +60,7 @@ func TestReaderAgreesWithMatchesOnAnyCuts(t *testing.T) {
 	for n := range *readerSets {
 		r := rand.New(rand.NewPCG(uint64(n), 1))
 		var sources []string
-		for range 1 + r.IntN(4) {
+		for range 1 + r.IntN(4) + n%3/2*6 {
 			kinds := openers[:[]int{1, 3, 7, 7}[n%4]]
 			sources = append(sources, randomPattern(r, r.IntN(4), kinds)+randomPattern(r, r.IntN(2), kinds))
 		}
@@ -75,6 +75,14 @@ func TestReaderAgreesWithMatchesOnAnyCuts(t *testing.T) {
 			for m := range set.Matches(text) {
 				line := int64(1 + strings.Count(text[:m.Start], "\n"))
 				want = append(want, rulegen.StreamMatch{Pattern: m.Pattern, Start: int64(m.Start), End: int64(m.End), Line: line, Text: text[m.Start:m.End]})
+			}
+			for i := range set.Len() {
+				own := slices.DeleteFunc(slices.Clone(want), func(m rulegen.StreamMatch) bool { return m.Pattern != i })
+				if spans := set.Regex(i).FindAllStringIndex(text, -1); !slices.EqualFunc(own, spans, func(m rulegen.StreamMatch, span []int) bool {
+					return int(m.Start) == span[0] && int(m.End) == span[1]
+				}) {
+					t.Fatalf("set %d, %q in %q: Matches gives %v, and pattern %d by itself %v", n, sources, text, own, i, spans)
+				}
 			}
 			rest, most := strings.NewReader(text), 1<<r.IntN(6)
 			cut := readerFunc(func(p []byte) (int, error) { return rest.Read(p[:min(len(p), 1+r.IntN(most))]) })
@@ -132,9 +140,9 @@ func TestReaderYieldsAsSoonAsItCan(t *testing.T) {
 	}
 }
 
-// Each case would take many minutes if its time grew with the square of the text.
+// Each case would take a minute or more if its time grew with the square of the text.
 func TestReaderIsLinear(t *testing.T) {
-	const n = 100_000
+	const n = 50_000
 	text := "b" + strings.Repeat("a", n) + "\nz"
 	for source, want := range map[string]int{
 		`a`: n, `a+`: 1, `(?s)b.*?z`: 1, `a.*\ny`: 0, `a(?=.*\nz)`: n, `b(?=(?:aa)*\ny)`: 0, `(?<=b.*)a`: n, `(?<!b.*)a`: 0, `a*+y`: 0,

@@ -43,8 +43,9 @@ type setSearch struct {
 
 // note is what a search remembers of one pattern.
 type note struct {
-	read int // the bytes that its long verifications have read
-	zone int // the index of its latest zone, or 0
+	read   int // the bytes that its long verifications have read
+	zone   int // the index of its latest zone, or 0
+	stream int // the index of its stream plus 1, if Set.starts can find its starts
 }
 
 // search finds out which patterns match in s, as far as is needed to answer q. The caller must call

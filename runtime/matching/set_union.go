@@ -177,15 +177,8 @@ func (u *union) read(d *lazyDFA, search *setSearch) (others []*union) {
 // to reach those states. If that is too many to trust the relaxed form of a pattern, the pattern's
 // Engine decides.
 func (search *setSearch) addReported(d *lazyDFA, states []uint32, read int) {
-	cells, reported, tail := *d.cells.Load(), search.reported, d.width+patternCell
-	for _, state := range states {
-		at := int(state + tail)
-		for range cells[at] {
-			triple := cells[at+1 : at+4 : at+4]
-			reported[triple[0]] |= uint64(triple[1]) | uint64(triple[2])<<32
-			at += 3
-		}
-	}
+	search.gatherReported(d, states)
+	reported := search.reported
 	for w := int(d.patterns[0] / 64); w <= int(d.patterns[len(d.patterns)-1]/64); w++ {
 		fresh := reported[w] &^ search.decided[w]
 		reported[w] = 0
@@ -202,6 +195,20 @@ func (search *setSearch) addReported(d *lazyDFA, states []uint32, read int) {
 			search.found[w] |= fresh
 			search.decided[w] |= fresh
 			search.noteFound(64*w + bits.TrailingZeros64(fresh))
+		}
+	}
+}
+
+// gatherReported sets the bits of search.reported for the patterns that some states of d report. The
+// caller must clear them again.
+func (search *setSearch) gatherReported(d *lazyDFA, states []uint32) {
+	cells, reported, tail := *d.cells.Load(), search.reported, d.width+patternCell
+	for _, state := range states {
+		at := int(state + tail)
+		for range cells[at] {
+			triple := cells[at+1 : at+4 : at+4]
+			reported[triple[0]] |= uint64(triple[1]) | uint64(triple[2])<<32
+			at += 3
 		}
 	}
 }

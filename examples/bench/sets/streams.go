@@ -70,7 +70,7 @@ func (w workload) measureStream(budget time.Duration) (string, error) {
 		if peerCount < want {
 			return "", fmt.Errorf("generated code counts %d, and Hyperscan only %d", want, peerCount)
 		}
-		overPeer = fmt.Sprintf("%.1f", streamSpeed/peerSpeed)
+		overPeer = fmt.Sprintf("%.2f", streamSpeed/peerSpeed)
 	}
 	density := float64(want) * 1e6 / float64(len(w.texts[0]))
 	return fmt.Sprintf("| %s | %.0f | %.0f MB/s | %.2f | %s |", w.name, density, streamSpeed/1e6, streamSpeed/wholeSpeed, overPeer), nil
