@@ -176,6 +176,9 @@ func (r *setReader) makeRoom() error {
 	}
 	r.buffer = append(r.buffer[:0], kept...)
 	r.text = View(r.buffer[:len(r.text)-drop])
+	if drop == 0 {
+		return nil
+	}
 	r.base, r.floor, r.counted = r.base+int64(drop), r.floor-drop, r.counted-drop
 	r.copied, r.sameLine = "", -1
 	if r.pending.start != nowhere {

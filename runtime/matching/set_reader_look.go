@@ -63,15 +63,14 @@ func (f *lookFollower) try(start int) (end int) {
 func (f *lookFollower) lookUp(start int) (end int) {
 	r, t := f.reader, &f.tables
 	// Small blocks make a short read cheap, but each has a checkpoint with up to an outcome for each step.
-	const leastBlock, mostOutcomes = 8, 1 << 19
-	blockFor := func(first int) int {
-		return leastBlock + (len(r.text)-first)/max(mostOutcomes/len(f.backtracker.steps), 1)
-	}
+	// When there are too many, the tables are made again with blocks that leave room for growth.
+	const leastBlock, mostOutcomes, growth = 8, 1 << 20, 8
+	mostBlocks := max(mostOutcomes/len(f.backtracker.steps), 1)
 	switch {
-	case start < f.from || blockFor(t.first) > 2*t.blockSize || start > t.last && f.behind.back(r.text, start, t.last) > t.last:
+	case start < f.from || (len(r.text)-t.first)/t.blockSize > mostBlocks || start > t.last && f.behind.back(r.text, start, t.last) > t.last:
 		f.from = start
 		first := f.behind.back(r.text, start, 0)
-		t.open(f.backtracker.lookProgram, r.text, first, len(r.text), blockFor(first), 0)
+		t.open(f.backtracker.lookProgram, r.text, first, len(r.text), leastBlock+growth*(len(r.text)-first)/mostBlocks, 0)
 		f.refresh(0)
 	case t.last < len(r.text) || t.growing == r.ended:
 		f.refresh((t.last - t.first) / t.blockSize)
