@@ -34,7 +34,11 @@ func RunLookSets(name string, sets ...rulegen.RegexSet) bool {
 			return append([]int{offset, end.at}, end.groups[2:]...), j.stepsLeft >= 0
 		}
 		for _, text := range tried {
-			if difference := differAtOffsets(set, text, answer); difference != "" {
+			difference := differAtOffsets(set, text, answer)
+			if difference == "" && !refusesStreams(set) {
+				difference = differInStream(set, text, slices.Collect(set.Matches(text)))
+			}
+			if difference != "" {
 				fmt.Printf("%s: set %d on %.300q: %.400s\n", name, n, text, difference)
 				ok = false
 				break

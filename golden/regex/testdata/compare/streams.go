@@ -36,3 +36,11 @@ func differInStream(set rulegen.RegexSet, text string, want []rulegen.Match) str
 	}
 	return ""
 }
+
+// refusesStreams reports whether set has a lookbehind that may need the whole past of a stream.
+func refusesStreams(set rulegen.RegexSet) bool {
+	for _, err := range set.MatchesReader(strings.NewReader("")) {
+		return err != nil && strings.Contains(err.Error(), "lookbehind")
+	}
+	return false
+}
