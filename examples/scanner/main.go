@@ -12,8 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	rulegen "github.com/rulegen/rulegen/runtime"
+	"slices"
 )
 
 func main() {
@@ -60,30 +59,30 @@ func (s *scanner) search(path string) error {
 		return err
 	}
 	defer file.Close()
+	source := source{file: file}
 	for m, err := range Secrets.MatchesReader(file) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, m.Line, Secrets.Name(m.Pattern), masked(file, m))
+		groups, err := source.groups(m)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", path, m.Line, err)
+		}
+		fmt.Fprintf(s.out, "%s:%d: %s: %q\n", path, m.Line, Secrets.Name(m.Pattern), masked(m.Text, groups))
 		s.status = max(s.status, 1)
 	}
 	return nil
 }
 
-// masked returns the text of a match in file, with asterisks in place of its first group. That group
-// is the secret, which a report must not spread further.
-func masked(file io.ReaderAt, m rulegen.StreamMatch) string {
-	// \b and lookarounds must see the text around the match, so read the match again with a margin.
-	const stars, margin = "********", 1024
-	start := int(min(m.Start, margin))
-	text := make([]byte, start+len(m.Text)+margin)
-	n, _ := file.ReadAt(text, m.Start-int64(start)) // it reads less near the end of the file
-	groups := Secrets.AppendGroupsBytes(nil, text[:n], m.Pattern, start)
-	switch {
-	case groups == nil || string(text[start:groups[1]]) != m.Text: // the file has changed, or the margin is too small
-		return stars
-	case len(groups) < 4 || groups[2] < 0:
-		return m.Text
+// masked returns the text of a match with asterisks in place of the first group that took part.
+// That group is the secret, which a report must not spread further.
+func masked(text string, groups []int) string {
+	for span := range slices.Chunk(groups[2:], 2) {
+		if span[0] >= 0 {
+			// A group inside a lookaround may lie outside the match.
+			offset := func(at int) int { return min(max(at-groups[0], 0), len(text)) }
+			return text[:offset(span[0])] + "********" + text[offset(span[1]):]
+		}
 	}
-	return string(text[start:max(groups[2], start)]) + stars + string(text[min(groups[3], groups[1]):groups[1]])
+	return text
 }
