@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/runtime/cell"
 )
 
@@ -18,6 +19,9 @@ var (
 
 	// flagsKey matches any other key under which tools keep the flags of a pattern.
 	flagsKey = regexp.MustCompile(`(?i:flags?|modifiers?|options?|opts)$`)
+
+	// pythonFlag matches a flag as only Python writes one: I, re.M or re.U, but not a bare U.
+	pythonFlag = regexp.MustCompile(`\b[IMSX]\b|\.U\b`)
 )
 
 // flagsByName gives the letter for each name that other engines have for a flag.
@@ -34,13 +38,18 @@ func flagNamed(name string) string {
 
 var withoutDashes = strings.NewReplacer("_", "", "-", "")
 
-// wordsOf splits a scalar, or a list of them, into words, and drops qualifiers: "re.I | re.M" gives I and M.
-func wordsOf(v *value) []string {
+// textOf returns the text of a scalar, or the texts of a list with spaces between them.
+func textOf(v *value) string {
 	written := v.text
 	for _, item := range v.items {
 		written += " " + item.text
 	}
-	words := strings.FieldsFunc(written, func(c rune) bool { return strings.ContainsRune(" ,|", c) })
+	return written
+}
+
+// wordsOf splits a scalar, or a list of them, into words, and drops qualifiers: "re.I | re.M" gives I and M.
+func wordsOf(v *value) []string {
+	words := strings.FieldsFunc(textOf(v), func(c rune) bool { return strings.ContainsRune(" ,|", c) })
 	for i, word := range words {
 		words[i] = word[strings.LastIndex(word, ".")+1:]
 	}
@@ -93,10 +102,12 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 		}
 		return letters, true
 	}
+	// Python has a capital letter for each flag, and its U stands for Unicode, not for ungreedy.
+	isPython := pythonFlag.MatchString(textOf(v))
 	for _, word := range wordsOf(v) {
 		if letter := flagNamed(word); letter != "" {
 			word = letter
-		} else if word == "I" || word == "M" || word == "S" || word == "X" { // Python's re.I
+		} else if isPython && len(word) == 1 {
 			word = strings.ToLower(word)
 		}
 		if strings.Trim(word, "imsUxgu") != "" {
@@ -133,6 +144,23 @@ func (r *reader) flagsOf(entry *value, outer string) string {
 		}
 	}
 	return outer
+}
+
+// refuseStrayFlags reports an error if entry lacks the key that the `flags` clause names, but has flags
+// that were meant for it: under a misspelling of the key, or where the clause would lead if it were a path.
+func (r *reader) refuseStrayFlags(entry *value, patternKey string) {
+	if r.Flags == nil || *r.Flags == "" || entry.get(*r.Flags) != nil || r.problems.HasErrors() {
+		return
+	}
+	key := *r.Flags
+	if first, _, isPath := strings.Cut(key, "."); isPath && entry.get(first) != nil {
+		r.problems.Errorf(entry.get(first).at, "flags takes one key, not the path %q", key).
+			Hintf("the flags must stand beside the pattern, or in a table around it")
+	}
+	if near := diag.Nearest(key, entry.keys); near != "" && near != patternKey && near != r.Label && changesMatching(key, entry.get(near)) {
+		r.problems.Errorf(entry.get(near).at, "this entry has no key %q for its flags, but it has %q", key, near).
+			Hintf("correct the key here, or after flags")
+	}
 }
 
 // betweenSlashes matches a pattern as JavaScript or PHP writes one, if a flag or an anchor shows that

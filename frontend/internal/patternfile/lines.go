@@ -34,7 +34,8 @@ func (r *reader) lines(source *diag.Source) {
 		start += len(line) + 1
 		line = strings.TrimPrefix(line, "\ufeff") // files that were concatenated keep their byte order marks
 		trimmed := strings.TrimSpace(line)
-		if trimmed == "" || r.Comments != nil && *r.Comments != "" && strings.HasPrefix(trimmed, *r.Comments) {
+		// With comments "# ", a # by itself is an empty comment.
+		if trimmed == "" || r.Comments != nil && *r.Comments != "" && strings.HasPrefix(trimmed+" ", *r.Comments) {
 			continue
 		}
 		r.checkLine(line, trimmed, at)

@@ -189,6 +189,7 @@ func (r *reader) descend(v *value, path []string, outer inherited) {
 		r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", key)
 	}
 	outer.flags = r.flagsOf(v, outer.flags)
+	r.refuseStrayFlags(v, key)
 	r.walk(v.items[i], path[1:], outer)
 }
 
