@@ -24,6 +24,7 @@ var setExamples = [][]string{
 	{`(?i)risks`, `(?i)\bkiosks\b`, `ſk`, `risk`, `[ſé]k\d`, `\b[a-f0-9]{18}\b`, `(?i)\bs\.[a-z0-9]{9}`, `(?i)\w*(?:bot|spiders?)`, `exactly16letters`, `(?i)more than sixteen bytes`, `^curl/`, `lib$`},
 	{`(?i)risks`, `\bquiz\d`, `zebra`, `(?i)\w*bot`, `aaaaa`}, // all are scanned for, as a line's own search needs
 	{`(.*)/([^/]+)\.(\w+)$`, `"(.*?)"`, `(ab|c|(d))+\b`, `(ж{1,3})(\pL{0,2})ж`, `(?:(x)|(y)|z)*yz`, `(a(?:a(?:a)??)?)(a*)`, `(\w{70})(x)?`, strings.Repeat(`(.)?`, 17), `(x+x+)+y`, `(?m)(\w+)$`, `(?m)([x\n]+)$`},
+	{`key(?:.{1,40}?)?;`, `tag(?:[x;]{1,40})??;`, `abc\x00\B`, `(?m)def\x00$`},
 	{`for`, `[a-z]+`, `f|form`, `[a-z]+?`, `fo(?:r|rm)`, `\w+\b`}, // ties, and preferred matches that are not the longest
 	{`a{0,5}b`, `[ab]{0,4}?c[ab]{0,3}d`, `(?:a{0,3}b{0,3}){2}c`, `(|a)+b`, `(?:a*)*`, `\b`, `\B`, ``},
 }

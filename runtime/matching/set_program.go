@@ -176,8 +176,10 @@ func runsOf(buffer []optionalIteration, program []Instruction) []optionalIterati
 			if !x.consumes() {
 				continue
 			}
-			later := runs[x.Next]
-			if same := program[later.consumer]; later.iterations > 0 && later.exit == r.exit && same.Op == x.Op && same.Arg == x.Arg {
+			// The splits of one loop are all greedy or all lazy. In (?:x{1,9}?)?, the first is not one of them.
+			later, same := runs[x.Next], program[runs[x.Next].consumer]
+			prefersAlike := (split.Next == r.exit) == (program[x.Next].Next == r.exit)
+			if later.iterations > 0 && later.exit == r.exit && prefersAlike && same.Op == x.Op && same.Arg == x.Arg {
 				r.iterations = later.iterations + 1
 			} else if x.Next != r.exit {
 				continue

@@ -178,7 +178,7 @@ func (p *entryPoint) run(s string, at int, findsEarliest bool) verdict {
 		return v
 	}
 	d, state, end := p.forward, p.afterUsual, at+p.usualLength
-	if eightBytes(s[at:])&p.usualMask != p.usual {
+	if end > len(s) || eightBytes(s[at:])&p.usualMask != p.usual { // the padding of eightBytes can look like NULs
 		state, end = p.first, at
 	}
 	state, end = d.forward(state, s, end)

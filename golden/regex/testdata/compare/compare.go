@@ -96,8 +96,7 @@ var fillers = []string{"x", "y", "z", "K", "1", " ", ",", "\n", "ß", "ж", "语
 
 // texts joins matches, pieces of matches and fillers, some long enough for a vector loop.
 func texts(r *rand.Rand, pattern string) []string {
-	tree, _ := syntax.Parse(pattern, syntax.Perl)
-	prog, _ := syntax.Compile(tree.Simplify())
+	tree, prog := compile(pattern)
 	all := []string{""}
 	for range 80 {
 		var text strings.Builder
@@ -119,6 +118,13 @@ func texts(r *rand.Rand, pattern string) []string {
 		all = append(all, text.String())
 	}
 	return append(all, edgeTexts(r, tree)...)
+}
+
+// compile returns the tree and the program that package regexp makes of pattern.
+func compile(pattern string) (*syntax.Regexp, *syntax.Prog) {
+	tree, _ := syntax.Parse(pattern, syntax.Perl)
+	prog, _ := syntax.Compile(tree.Simplify())
+	return tree, prog
 }
 
 // wander returns the text along a random path through prog.

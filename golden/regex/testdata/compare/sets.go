@@ -27,6 +27,10 @@ func RunSets(name string, sets ...rulegen.RegexSet) bool {
 			want.afterOne = append(want.afterOne, regexp.MustCompile(`\A(?s:.)(?:`+source+`)`))
 			pool = append(pool, texts(r, source)[:12]...)
 		}
+		if difference := want.differInCutMatches(set, r); difference != "" {
+			fmt.Printf("%s: set %d on %.700s\n", name, n, difference)
+			ok = false
+		}
 		tried := []string{""}
 		for range min(70, 2*len(pool)) {
 			text := pool[r.IntN(len(pool))] + pool[r.IntN(len(pool))]
@@ -62,6 +66,21 @@ func RunSets(name string, sets ...rulegen.RegexSet) bool {
 }
 
 type loop struct{ anywhere, atStart, afterOne []*regexp.Regexp }
+
+// differInCutMatches tries a match of each pattern, and then the same text without its last byte. A set
+// remembers the first occurrence of a literal, and must not take a text that ends sooner for it.
+func (l loop) differInCutMatches(set rulegen.RegexSet, r *rand.Rand) string {
+	for _, re := range l.anywhere {
+		_, prog := compile(re.String())
+		match := wander(r, prog)
+		for _, text := range []string{match, match[:max(len(match)-1, 0)]} {
+			if got := set.MatchString(text); got != slices.ContainsFunc(l.anywhere, func(re *regexp.Regexp) bool { return re.MatchString(text) }) {
+				return fmt.Sprintf("%q: MatchString = %v", text, got)
+			}
+		}
+	}
+	return ""
+}
 
 func (l loop) differ(set rulegen.RegexSet, text string) string {
 	var which []int
