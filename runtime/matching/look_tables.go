@@ -43,6 +43,8 @@ type lookTable struct {
 	checkpoints [][]outcome
 	block       int       // the block that results belongs to, or -1
 	results     []outcome // of the body's start, for each position of that block
+	// cachedFill, unless nil, does the work of [lookTables.fill]. A stream sets it: see [rowCache].
+	cachedFill func(base int)
 
 	at            int       // the position being swept
 	row, previous []outcome // the rows at that position, and one character further in the reading
@@ -141,21 +143,10 @@ func (t *lookTables) sweep(table *lookTable, block int) (changed bool) {
 	size := min(t.blockSize, t.last+1-base)
 	table.block, table.results = block, slices.Grow(table.results[:0], size)[:size]
 	table.resultGroups = table.resultGroups[:0]
-	for offset := max(0, -step*(size-1)); uint(offset) < uint(size); offset += step {
-		if InsideChar(t.text, base+offset) {
-			table.results[offset] = outcome{level: levelFail}
-			continue
-		}
-		table.at, table.began, table.row, table.previous = base+offset, t.clock, table.previous, table.row
-		table.rowGroups, table.previousGroups = table.previousGroups[:0], table.rowGroups
-		for k, pc := range table.entries {
-			for depth := range table.entered {
-				table.entered[depth] = t.clock
-			}
-			table.row[k] = t.follow(table, pc)
-		}
-		table.results[offset] = table.row[0]
-		table.results[offset].groups = table.resultGroups.clone(table.row[0].groups)
+	if table.cachedFill != nil {
+		table.cachedFill(base)
+	} else {
+		t.fill(table, base)
 	}
 	if uint(block+step) < uint(len(table.checkpoints)) {
 		next := &table.checkpoints[block+step]
@@ -166,6 +157,33 @@ func (t *lookTables) sweep(table *lookTable, block int) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// fill computes table.results for the block that begins at position base. It takes table.row from the
+// checkpoint of that block to the checkpoint of the next.
+func (t *lookTables) fill(table *lookTable, base int) {
+	size, step := len(table.results), table.direction()
+	for offset := max(0, -step*(size-1)); uint(offset) < uint(size); offset += step {
+		if InsideChar(t.text, base+offset) {
+			table.results[offset] = outcome{level: levelFail}
+			continue
+		}
+		t.nextRow(table, base+offset)
+		table.results[offset] = table.row[0]
+		table.results[offset].groups = table.resultGroups.clone(table.row[0].groups)
+	}
+}
+
+// nextRow replaces table.row by the row at position at, which is the next in the sweep.
+func (t *lookTables) nextRow(table *lookTable, at int) {
+	table.at, table.began, table.row, table.previous = at, t.clock, table.previous, table.row
+	table.rowGroups, table.previousGroups = table.previousGroups[:0], table.rowGroups
+	for k, pc := range table.entries {
+		for depth := range table.entered {
+			table.entered[depth] = t.clock
+		}
+		table.row[k] = t.follow(table, pc)
+	}
 }
 
 // refresh brings a table up to date, given that the text and the tables of its inner lookarounds

@@ -31,14 +31,15 @@ func (set *LookSet) MatchesReader(r io.Reader) iter.Seq2[rulegen.StreamMatch, er
 	}
 }
 
-// readerLimits are the sizes, in bytes, by which a [setReader] works. Tests make them tiny.
+// readerLimits are the sizes by which a [setReader] works. Tests make them tiny.
 type readerLimits struct {
-	block int // the most that one Read is asked for
-	held  int // the most text that a pattern may need at once
-	tail  int // how far back an [extent] is followed, beyond its own count of characters
+	block    int // the most bytes that one Read is asked for
+	held     int // the most text that a pattern may need at once
+	tail     int // how far back an [extent] is followed, beyond its own count of characters
+	outcomes int // about the most that the checkpoints of a [lookFollower] hold
 }
 
-var usualLimits = readerLimits{block: 64 << 10, held: 64 << 20, tail: 1 << 10}
+var usualLimits = readerLimits{block: 64 << 10, held: 64 << 20, tail: 1 << 10, outcomes: 1 << 18}
 
 // A setReader finds the matches of a set in a text that arrives in pieces.
 //
@@ -167,10 +168,14 @@ func (r *setReader) makeRoom() error {
 		}
 		drop = min(drop, needed)
 	}
-	drop -= drop % min(r.limits.block, 64) // whole blocks then arrive at the start of a cache line, which is faster
+	drop -= drop % min(r.limits.block, 4096) // whole blocks then arrive at the start of a page, which is faster
 	r.countLines(max(drop, r.counted))
 	kept := r.buffer[drop:]
-	size := len(kept) + min(len(kept), r.limits.held/4) + r.limits.block + r.limits.block/8
+	size := 2 * len(kept)
+	if len(kept) > r.limits.held/4 { // go to the limit in one step, as each step leaves a large buffer as garbage
+		size = max(len(kept), r.limits.held) + r.limits.held/8
+	}
+	size += r.limits.block + r.limits.block/8
 	if size > cap(r.buffer) || size < cap(r.buffer)/4 {
 		r.buffer = make([]byte, 0, size+r.limits.block/8)
 	}

@@ -11,7 +11,8 @@ type lookFollower struct {
 	behind      extent
 	backtracker lookBacktracker
 	tables      lookTables
-	from        int // the first start that the tables can tell about, or nowhere
+	from        int  // the first start that the tables can tell about, or nowhere
+	isCached    bool // the tables cover enough text to have been given a [rowCache] each
 }
 
 // follower returns the follower of pattern i, which it makes on first use.
@@ -42,7 +43,7 @@ func (r *setReader) follower(i int) *lookFollower {
 // forget drops what f knows about positions, when the reader has moved its text.
 func (f *lookFollower) forget() {
 	f.backtracker.lookBudget = lookBudget{first: f.reader.floor, last: f.reader.floor}
-	f.from, f.backtracker.text, f.tables = nowhere, "", lookTables{}
+	f.from, f.backtracker.text, f.tables, f.isCached = nowhere, "", lookTables{}, false
 }
 
 // try returns the end of the match that starts at start, -1 for none, or undecided.
@@ -63,16 +64,19 @@ func (f *lookFollower) try(start int) (end int) {
 func (f *lookFollower) lookUp(start int) (end int) {
 	r, t := f.reader, &f.tables
 	// Small blocks make a short read cheap, but each has a checkpoint with up to an outcome for each step.
-	// When there are too many, the tables are made again with blocks that leave room for growth.
-	const leastBlock, mostOutcomes, growth = 8, 1 << 20, 8
-	mostBlocks := max(mostOutcomes/len(f.backtracker.steps), 1)
+	// So the blocks grow with the text.
+	const leastBlock = 8
+	mostBlocks := max(r.limits.outcomes/len(f.backtracker.steps), 1)
 	switch {
-	case start < f.from || (len(r.text)-t.first)/t.blockSize > mostBlocks || start > t.last && f.behind.back(r.text, start, t.last) > t.last:
+	case start < f.from || start > t.last && f.behind.back(r.text, start, t.last) > t.last:
 		f.from = start
 		first := f.behind.back(r.text, start, 0)
-		t.open(f.backtracker.lookProgram, r.text, first, len(r.text), leastBlock+growth*(len(r.text)-first)/mostBlocks, 0)
+		t.open(f.backtracker.lookProgram, r.text, first, len(r.text), leastBlock+(len(r.text)-first)/mostBlocks, 0)
 		f.refresh(0)
 	case t.last < len(r.text) || t.growing == r.ended:
+		for (len(r.text)-t.first)/t.blockSize > mostBlocks {
+			t.joinBlocks()
+		}
 		f.refresh((t.last - t.first) / t.blockSize)
 	}
 	switch o := t.result(t.whole(), start); o.level {
@@ -89,7 +93,24 @@ func (f *lookFollower) lookUp(start int) (end int) {
 func (f *lookFollower) refresh(stale int) {
 	t := &f.tables
 	t.text, t.last, t.growing = f.reader.text, len(f.reader.text), !f.reader.ended
+	if !f.isCached && t.last-t.first > f.reader.limits.tail {
+		f.isCached = true
+		cacheRows(t, f.reader.limits.tail/4)
+	}
 	for i := range t.tables {
 		stale = t.refresh(&t.tables[i], stale, func(int) {})
+	}
+}
+
+// joinBlocks doubles the size of the blocks. Of each pair of blocks, it keeps the checkpoint of the
+// one that is swept first, so nothing has to be swept again.
+func (t *lookTables) joinBlocks() {
+	t.blockSize *= 2
+	for i := range t.tables {
+		table, joined := &t.tables[i], make([][]outcome, t.blocks())
+		for block := max(-table.direction(), 0); block < len(table.checkpoints); block += 2 {
+			joined[block/2] = table.checkpoints[block]
+		}
+		table.block, table.checkpoints = -1, joined
 	}
 }

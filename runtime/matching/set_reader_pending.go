@@ -101,6 +101,7 @@ func (r *setReader) findPending(at int) {
 // findInGroup updates r.pending with the attempts of a group's patterns from the position bound on.
 func (r *setReader) findInGroup(group *extentGroup, bound int) {
 	s := r.text
+	bound = group.starts.next(s, bound)
 	for _, i := range group.members {
 		if !r.plan.outlines[i].mayBePending(s[bound:], r.limits.tail) {
 			continue
@@ -122,7 +123,7 @@ func (r *setReader) findInGroup(group *extentGroup, bound int) {
 func (r *setReader) nextAttempt(i, from int) (start, end int) {
 	s, read := r.text, 0
 	for start = from; ; start++ {
-		start = IndexIn(s, min(start, len(s)), &r.plan.outlines[i].first)
+		start = r.plan.outlines[i].starts.next(s, min(start, len(s)))
 		switch {
 		case start == len(s) && !r.ended, r.set.Patterns[i].Anchored && start > 0, from > len(s), !r.pending.comesAfter(start, i):
 			return -1, -1

@@ -10,27 +10,11 @@ type readerPlan struct {
 	outlines      []patternOutline // one for each pattern
 }
 
-// A extentGroup holds patterns whose loops consume the same bytes, and an extent that covers them all.
+// An extentGroup holds patterns whose loops consume the same bytes, and an extent that covers them all.
 type extentGroup struct {
 	extent
 	members []int
-}
-
-// A patternOutline rules out most starts of pending attempts without running the pattern.
-type patternOutline struct {
-	first    ByteSet  // has at least the bytes with which a match can begin
-	consumed byteMask // the bytes that the pattern can read past
-}
-
-// mayBePending reports whether an attempt that starts in s could still be reading at its end. It looks
-// at no more than the last most bytes.
-func (o *patternOutline) mayBePending(s string, most int) bool {
-	for i := len(s) - 1; i >= 0 && o.consumed.has(s[i]); i-- {
-		if o.first.buckets(s[i]) != 0 || i < len(s)-most {
-			return true
-		}
-	}
-	return false
+	starts  startFilter // of all the members, in a group of readerPlan.ahead
 }
 
 // A byteMask has a bit for each byte, in the form of [hinted.firstBytes].
@@ -40,19 +24,6 @@ func (m *byteMask) has(b byte) bool { return m[b>>6]>>(b&63)&1 != 0 }
 
 func (m byteMask) with(other byteMask) byteMask {
 	return byteMask{m[0] | other[0], m[1] | other[1], m[2] | other[2], m[3] | other[3]}
-}
-
-// superset returns a ByteSet with the bytes of m. The bytes beyond ASCII share a bucket with the
-// first 16 control characters, so it may have those too.
-func (m byteMask) superset() (set ByteSet) {
-	for b := range 256 {
-		if m.has(byte(b)) {
-			bucket := max(byte(1)<<(b>>4), 1)
-			set.Low[b&15] |= bucket
-			set.High[b>>4] |= bucket
-		}
-	}
-	return set
 }
 
 // An extent limits how much text a pattern can read in one direction: any number of the characters
@@ -85,29 +56,27 @@ func (r *extent) back(s string, end, floor int) int {
 func (r *setReader) newPlan() *readerPlan {
 	plan := &readerPlan{outlines: make([]patternOutline, len(r.set.Patterns))}
 	for i := range plan.outlines {
-		p, outline := r.program(i), &plan.outlines[i]
-		outline.first = byteMask(p.steps[0].firstBytes).superset()
-		for pc := range p.steps {
-			if step := &p.steps[pc]; step.consumes() {
-				outline.consumed = outline.consumed.with(step.firstBytes)
-			}
-		}
-		plan.ahead = addToGroup(plan.ahead, i, p.extent(false))
+		p := r.program(i)
+		leading := p.leadingBytes()
+		plan.outlines[i] = newOutline(p, leading)
+		addToGroup(&plan.ahead, i, p.extent(false)).starts.add(leading)
 		if p.looksBehind {
-			plan.behind = addToGroup(plan.behind, i, p.extent(true))
+			addToGroup(&plan.behind, i, p.extent(true))
 		}
 	}
 	return plan
 }
 
-// addToGroup adds a pattern with the given extent to the group that it belongs to, which may be new.
-func addToGroup(groups []extentGroup, pattern int, own extent) []extentGroup {
-	k := slices.IndexFunc(groups, func(g extentGroup) bool { return g.looped == own.looped })
+// addToGroup adds a pattern with the given extent to the group that it belongs to, which may be new,
+// and returns that group.
+func addToGroup(groups *[]extentGroup, pattern int, own extent) *extentGroup {
+	k := slices.IndexFunc(*groups, func(g extentGroup) bool { return g.looped == own.looped })
 	if k < 0 {
-		return append(groups, extentGroup{own, []int{pattern}})
+		k, *groups = len(*groups), append(*groups, extentGroup{extent: own})
 	}
-	groups[k].count, groups[k].members = max(groups[k].count, own.count), append(groups[k].members, pattern)
-	return groups
+	group := &(*groups)[k]
+	group.count, group.members = max(group.count, own.count), append(group.members, pattern)
+	return group
 }
 
 // extent returns how far p can read forwards from the start of a match, or else backwards.
@@ -155,21 +124,25 @@ func (p *lookProgram) extent(backward bool) (r extent) {
 
 // consumers returns the steps that consume a character while reading backwards, or else forwards.
 func (p *lookProgram) consumers(backward bool) (found []int32) {
-	stack, seen := []int32(nil), make([]bool, len(p.steps))
 	for _, body := range p.bodies {
 		if body.backward == backward {
-			stack = append(stack, body.entries[0])
+			found = append(found, p.reachable(body.entries[0])...)
 		}
 	}
+	return slices.DeleteFunc(found, func(pc int32) bool { return !p.steps[pc].consumes() })
+}
+
+// reachable returns the steps of the body that begins at instruction start, without those of its
+// inner lookarounds and those that end a path.
+func (p *lookProgram) reachable(start int32) (found []int32) {
+	stack, seen := []int32{start}, make([]bool, len(p.steps))
 	for len(stack) > 0 {
 		pc := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		for ; !seen[pc] && p.steps[pc].Op != OpMatch && p.steps[pc].Op != OpFail; pc = p.steps[pc].Next {
-			seen[pc] = true
+			seen[pc], found = true, append(found, pc)
 			if step := &p.steps[pc]; step.Op == OpSplit {
 				stack = append(stack, step.Other)
-			} else if step.consumes() {
-				found = append(found, pc)
 			}
 		}
 	}

@@ -104,6 +104,7 @@ func TestReaderAgreesWithMatchesOnAnyCuts(t *testing.T) {
 func TestReaderYieldsAsSoonAsItCan(t *testing.T) {
 	for _, c := range []struct{ patterns, text, want string }{
 		{`abc`, "|ab|c|ab", "||abc,||"},
+		{`(?is)kiss.*?; x`, "|\u212Aiſs x|;|x", "||\u212Aiſs x;,x,|x,|"},
 		{`é`, "|\xc3|\xa9|", "||é,|"},
 		{`\d+ a.*z`, "|1 2|3 a4| 5|\n", "|1,|23,||4,5,|"},
 		{`key\b`, "|key|s key| ", "|||key,|"},
@@ -197,6 +198,7 @@ func TestReaderErrors(t *testing.T) {
 		{`a b+`, iotest.DataErrReader(io.MultiReader(strings.NewReader("ab"), iotest.ErrReader(io.ErrUnexpectedEOF))), "a,unexpected EOF"},
 		{`a`, readerFunc(func([]byte) (int, error) { return 0, nil }), io.ErrNoProgress.Error()},
 		{`a <.*>`, strings.NewReader(long), `a,rulegen: the pattern "<.*>" needs more than 1 MiB of the stream at once, from byte 1 on`},
+		{`a <(?=.*>)`, strings.NewReader(long), `a,rulegen: the pattern "<(?=.*>)" needs more than 1 MiB of the stream at once, from byte 1 on`},
 		{`a (?<=<.*)y`, strings.NewReader(long), `a,rulegen: the pattern "(?<=<.*)y" needs more than 1 MiB`},
 		{`a (?s)(?<=<.*)y`, strings.NewReader("a"), `rulegen: the pattern "(?s)(?<=<.*)y" cannot search a stream`},
 	} {
