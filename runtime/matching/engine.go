@@ -41,9 +41,8 @@ type scratch struct {
 	walker      walker
 }
 
-// borrow prepares the engine if this is its first use, and takes a scratch from the pool. The
-// caller must put the scratch back into e.prepared.scratches.
-func (e *Engine) borrow() *scratch {
+// ready prepares the engine if this is its first use.
+func (e *Engine) ready() *prepared {
 	e.prepare.Do(func() {
 		p := decodeProgram(e.Program)
 		alphabet := sync.OnceValue(func() *Alphabet { return alphabetOf(p.instructions) })
@@ -54,8 +53,11 @@ func (e *Engine) borrow() *scratch {
 			scratches: sync.Pool{New: func() any { return new(scratch) }},
 		}
 	})
-	return e.prepared.scratches.Get().(*scratch)
+	return e.prepared
 }
+
+// borrow takes a scratch from the pool. The caller must put it back into e.prepared.scratches.
+func (e *Engine) borrow() *scratch { return e.ready().scratches.Get().(*scratch) }
 
 // undecided is returned in place of the end of a match by a step that could not tell whether there
 // is one.
@@ -72,7 +74,7 @@ func (e *Engine) backtrack(m *scratch, s string, from int, anchored bool, groups
 	// move the caller's array to the heap.
 	start, end = e.Shortcut(&m.backtracker, e.prepared.program, s, from, anchored, len(groups))
 	if end >= 0 {
-		copy(groups, m.backtracker.groups)
+		m.backtracker.copyGroups(groups)
 	}
 	return start, end
 }

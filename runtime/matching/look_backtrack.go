@@ -6,7 +6,8 @@ import (
 )
 
 // lookBacktracker runs a program with lookaround by plain backtracking, within a budget that grows
-// with the stretch of text that it has seen.
+// with the stretch of text that it has seen. It takes one instruction at a time, and so can run what
+// a [backtracker] cannot: loops with an empty body, atomic groups, and any body of a lookaround.
 type lookBacktracker struct {
 	*lookProgram
 	lookBudget
@@ -17,6 +18,11 @@ type lookBacktracker struct {
 	registers []int
 	slots     int
 }
+
+// job is an entry on the stack of a [lookBacktracker], of one of two kinds. If pc is not negative, it
+// is a choice: try instruction pc at each position from at down to least. Otherwise it undoes a
+// change: put the value at back into register ^pc.
+type job struct{ pc, at, least int }
 
 // lookBudget records how much a [lookBacktracker] has done in one text.
 type lookBudget struct {

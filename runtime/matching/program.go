@@ -11,10 +11,10 @@ import (
 // program is a pattern compiled to the instructions of an NFA. A match begins at instruction 0.
 type program struct {
 	instructions []Instruction
-	// hints are computed by the backtracker on its first run, and serve only it. They stay nil if
-	// some loop can repeat without consuming a character.
-	hints   []hinted
-	hinting sync.Once
+	// first is the first op of the backtracker, which fuses the instructions on its first run.
+	//rulegen:optional
+	first  *fusedOp
+	fusing sync.Once
 }
 
 // Instruction is one state of an NFA.

@@ -17,11 +17,7 @@ func (set *Set) AppendGroups(dst []int, s string, pattern, start int) []int {
 	}
 	set.ready()
 	m := set.member(pattern)
-	m.prepareFused.Do(func() {
-		if program := newHints(decodeProgram(m.engine.Program).instructions); program != nil {
-			m.fused = fuse(program)
-		}
-	})
+	m.prepareFused.Do(func() { m.fused = m.engine.ready().fused() })
 	size := 2 * len(m.Names)
 	if longer, decided := m.fused.appendGroups(dst, s, start, size); decided {
 		return longer
@@ -41,6 +37,28 @@ func (set *Set) AppendGroups(dst []int, s string, pattern, start int) []int {
 //rulegen:optional
 func (set *Set) AppendGroupsBytes(dst []int, b []byte, pattern, start int) []int {
 	return set.AppendGroups(dst, View(b), pattern, start)
+}
+
+// appendGroups returns dst with size offsets of groups appended, if the ops from first match at
+// start. decided is false if first is nil, or the backtracker gave up. Its memory is small and local,
+// because borrowing from the engine's pool would cost as much as a usual match.
+func (first *fusedOp) appendGroups(dst []int, s string, start, size int) (_ []int, decided bool) {
+	var stack [16]retry
+	var groups [32]int
+	if first == nil || size > len(groups) {
+		return dst, false
+	}
+	var b backtracker
+	b.stack, b.groups = stack[:], groups[:]
+	b.credit, b.perByte, b.reached = firstCredit, creditPerByte, start
+	end := b.run(first, s, start, 0)
+	if end < 0 {
+		return dst, end == -1
+	}
+	groups[0], groups[1] = start+1, end+1
+	longer := slices.Grow(dst, size)[:len(dst)+size]
+	b.copyGroups(longer[len(dst):])
+	return longer, true
 }
 
 // mustHave panics unless set has a pattern of the given number.

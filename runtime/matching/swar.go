@@ -41,11 +41,15 @@ func PackedAt(s string, i int) (packed Packed) {
 
 // Begins returns n if the first n bytes of p are those of word, and otherwise 0.
 func (p Packed) Begins(word Packed, n int) int {
-	same := 0
-	if (p^word)<<(64-8*n) == 0 {
-		same = 1
+	return int(Bit((p^word)<<(64-8*n) == 0)) * n
+}
+
+// Bit returns 1 if condition holds, and otherwise 0. It compiles to code without a branch.
+func Bit(condition bool) byte {
+	if condition {
+		return 1
 	}
-	return same * n
+	return 0
 }
 
 // bytesBelow finds the lowest byte of word whose value is less than limit, and returns a word in
@@ -80,6 +84,20 @@ func SkipTo(s string, i int, stop byte) int {
 		i++
 	}
 	return i
+}
+
+// lastIndexByte returns the last position of s[least:end] that holds b, or least if there is none.
+func lastIndexByte(s string, least, end int, b byte) int {
+	for ; end > least && end >= 8; end -= 8 {
+		// Reversing the bytes makes the last occurrence the lowest, which is the one that bytesBelow finds.
+		if found := bytesBelow(bits.ReverseBytes64(load8(s, end-8))^eachByte*uint64(b), 1); found != 0 {
+			return max(end-1-bits.TrailingZeros64(found)>>3, least)
+		}
+	}
+	for end--; end > least && s[end] != b; {
+		end--
+	}
+	return max(end, least)
 }
 
 // SkipToEither returns the first position from i on that holds a or b, or len(s). stops must be the

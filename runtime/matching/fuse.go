@@ -2,31 +2,36 @@ package matching
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
-// A fusedOp is several instructions of a program fused into one, so that [Set.AppendGroups] spends its
-// time on the text and not on choosing instructions. It records the position in up to two slots of
-// the groups, reads a fixed number of characters, and then takes its action.
+// A fusedOp is several instructions of a program fused into one, so that a [backtracker] spends its
+// time on the text and not on choosing instructions. It reads a literal and then a fixed number of
+// characters, records the boundaries of groups around that literal, and then takes its action.
 //
-// For example, (\d{4})-(\w+) becomes these four ops:
+// For example, (\d{4})-(\w+) becomes these three ops:
 //
-//	slot 2, read \d\d\d\d
-//	slot 3, read -
-//	slot 4, read \w, and loop over \w
-//	slot 5, and match
+//	read \d\d\d\d; slot 2 is at offset 0
+//	read "-" and \w; slot 3 is at offset 0, and slot 4 at offset 1; loop over \w
+//	slot 5 is at offset 0; match
 type fusedOp struct {
-	slots  [2]uint8 // 0 stands for none
+	// literal holds length bytes of ASCII, none of them zero, and mask has all their bits set.
+	literal, mask Packed
+	length        int
+	chars         []charTest
+	saves         []save
+
 	action action
-	// onlyChooses marks a choice with no slots, characters or loop, such as one link of a|b|c.
-	onlyChooses bool
 	// contexts has, for an assertion, bit behind*ContextCount+ahead set where it holds.
 	contexts uint16
-	chars    []charTest
 	// at is the instruction at which the op begins, whose hints say what it refuses.
 	at *hinted
 	// next is the op that follows. other is the second branch of a choice, or a lookahead's body.
 	next, other *fusedOp
+
+	// arms is set for a choice among three or more branches, such as a|b|c.
+	arms *arms
 
 	// loop is what a loop repeats, up to most times. For a choice that is a lazy loop, loop.ascii has
 	// the bytes at which the only way on is to repeat.
@@ -37,6 +42,16 @@ type fusedOp struct {
 	// possessive is as in [hinted], and negated marks a negative lookaround.
 	possessive, negated bool
 	behind              []charTest // the body of a lookbehind, from right to left
+}
+
+// A save records in a slot of the groups the position that lies offset bytes after the start of an op.
+type save struct{ slot, offset int }
+
+// arms takes the branches of nested choices that one ASCII byte decides in a single step: the
+// search goes on at ops[index[b]] if the next byte is b.
+type arms struct {
+	index [utf8.RuneSelf]uint8
+	ops   []*fusedOp
 }
 
 // action is the last part of a [fusedOp].
@@ -59,24 +74,61 @@ type charTest struct {
 	in    *hinted
 }
 
-// mostSlots is how many slots of groups a program may have and still be run as fused ops.
-const mostSlots = 32
-
 // fuse returns the first op of a program that has no loop with an empty body. It returns nil if
-// the program has what no op stands for: too many groups, an atomic group, a group inside a
-// lookaround, or a lookbehind that is more than a fixed row of characters.
+// the program has what no op stands for: an atomic group, a group inside a lookaround, or a
+// lookbehind that is more than a fixed row of characters.
 func fuse(program []hinted) *fusedOp {
-	f := fuser{program: program, ops: map[int32]*fusedOp{}, tables: map[[2]uint64]*[256]bool{}}
-	if first := f.op(0, false); !f.failed {
-		return first
+	f := fuser{program: program, ops: make([]*fusedOp, len(program)), tables: map[[2]uint64]*[256]bool{}}
+	first := f.op(0, false)
+	if f.failed {
+		return nil
 	}
-	return nil
+	nested := map[*fusedOp]bool{}
+	for _, op := range f.ops {
+		if op != nil && op.action == thenChoice {
+			nested[op.next], nested[op.other] = op.next.onlyChooses(), op.other.onlyChooses()
+		}
+	}
+	for _, op := range f.ops {
+		if op != nil && op.action == thenChoice && !nested[op] && (nested[op.next] || nested[op.other]) {
+			op.arms = newArms(op)
+		}
+	}
+	return first
+}
+
+// onlyChooses reports whether op is a choice that reads and records nothing, as each link of a|b|c is.
+func (op *fusedOp) onlyChooses() bool {
+	return op.action == thenChoice && op.at.Op == OpSplit && op.loop.ascii == nil
+}
+
+// newArms returns the arms of choice. A byte that both of its branches accept leads to choice itself.
+func newArms(choice *fusedOp) *arms {
+	a := new(arms)
+	for b := range a.index {
+		text, op := string(rune(b)), choice
+		for decided := true; decided; decided = decided && op.onlyChooses() {
+			switch {
+			case op.next.at.refuses(text, 0):
+				op = op.other
+			case op.other.at.refuses(text, 0):
+				op = op.next
+			default:
+				decided = false
+			}
+		}
+		if !slices.Contains(a.ops, op) {
+			a.ops = append(a.ops, op)
+		}
+		a.index[b] = uint8(slices.Index(a.ops, op))
+	}
+	return a
 }
 
 // fuser turns a program into ops.
 type fuser struct {
 	program []hinted
-	ops     map[int32]*fusedOp // by the instruction at which they begin
+	ops     []*fusedOp // by the instruction at which they begin
 	tables  map[[2]uint64]*[256]bool
 	failed  bool
 }
@@ -90,10 +142,8 @@ func (f *fuser) op(pc int32, inLookahead bool) *fusedOp {
 	}
 	op := &fusedOp{at: &f.program[pc]}
 	f.ops[pc] = op
-	for k := 0; k < len(op.slots) && f.program[pc].Op == OpSave; k++ {
-		f.failed = f.failed || inLookahead || f.program[pc].Arg >= mostSlots
-		op.slots[k], pc = uint8(f.program[pc].Arg), f.program[pc].Next
-	}
+	pc = f.addLiteral(op, pc)
+	f.failed = f.failed || inLookahead && len(op.saves) > 0
 	op.chars, pc = f.row(pc, mostChars)
 	in := &f.program[pc]
 	next := in.Next
@@ -103,6 +153,9 @@ func (f *fuser) op(pc int32, inLookahead bool) *fusedOp {
 	case OpMatch:
 		op.action = thenMatch
 		return op
+	case OpFail:
+		op.action = thenAssert // that holds in no context
+		return op
 	case OpSplit:
 		if f.addLoop(op, pc) {
 			next = in.Other
@@ -111,8 +164,6 @@ func (f *fuser) op(pc int32, inLookahead bool) *fusedOp {
 		op.action, op.other = thenChoice, f.op(in.Other, inLookahead)
 		if body, exit := &f.program[in.Other], &f.program[in.Next]; body.consumes() && body.Next == pc {
 			op.loop.ascii = f.table(body.firstBytes[0]&^exit.firstBytes[0], body.firstBytes[1]&^exit.firstBytes[1])
-		} else {
-			op.onlyChooses = in == op.at
 		}
 	case OpAssert:
 		op.action = thenAssert
@@ -133,6 +184,23 @@ func (f *fuser) op(pc int32, inLookahead bool) *fusedOp {
 	}
 	op.next = f.op(next, inLookahead)
 	return op
+}
+
+// addLiteral gives op the literal and the saves that begin at instruction pc, and returns the
+// instruction after them.
+func (f *fuser) addLiteral(op *fusedOp, pc int32) int32 {
+	const mostBytes, mostSaves = 8, 8
+	for ; ; pc = f.program[pc].Next {
+		switch in := &f.program[pc]; {
+		case in.Op == OpSave && len(op.saves) < mostSaves:
+			op.saves = append(op.saves, save{int(in.Arg), op.length})
+		case in.Op == OpChar && 0 < in.Arg && in.Arg < utf8.RuneSelf && op.length < mostBytes:
+			op.literal, op.mask = op.literal|Packed(in.Arg)<<(8*op.length), op.mask<<8|0xFF
+			op.length++
+		default:
+			return pc
+		}
+	}
 }
 
 // row returns the consuming instructions that follow each other from pc, up to most of them, and
