@@ -20,6 +20,7 @@ var passExamples = map[string][]string{
 	"drop-empty-iterations": {`^/([\w/]*)*x?$`, `(x*y?)*z`, `^(?:(x)?(y|z*))+,`},
 	"drop-covered-choices":  {`^(\w+\s?)*,$`, `(x|xx)+$`, `^\d+,?\d*$`},
 	"pair-bytes":            {`^(?:x{1,7},|y{2,9}z)*$`},
+	"fixed-format":          {`^\d\d-(?:0[1-9]|1[0-2])$`, `^[xy]z[^\x00-y\x80-\x{10FFFF}]$`},
 	"scan-last-run":         {`^(\d+)(?:,([a-z]+))?$`},
 	"spell-chars":           {`(?i)ßжk`},
 	"drop-atomic-groups":    {`^\d++(?:,\d++)*$`, `(?>x+y)+z`},

@@ -333,6 +333,21 @@ type Recognize struct {
 	Paired bool
 }
 
+// FixedFormat ends a routine for MatchString, and gives its answer: whether the whole text consists of
+// the fields. A field is one byte of a set, or a choice among sequences as in [SearchOneOf].
+type FixedFormat struct {
+	leaf
+	Fields [][][]pattern.ByteSet
+}
+
+// Length returns the length in bytes of every text that has the format.
+func (f *FixedFormat) Length() (length int) {
+	for _, seqs := range f.Fields {
+		length += len(seqs[0])
+	}
+	return length
+}
+
 // Words matches the preferred word of a dictionary at the cursor. If Find is set, it searches for
 // the leftmost word from the cursor on.
 type Words struct {

@@ -219,6 +219,10 @@ func (c *CountSet) String() string {
 	return text
 }
 
+func (f *FixedFormat) String() string {
+	return "FIXED_FORMAT of " + ir.Counted(f.Length(), "byte")
+}
+
 func (r *Recognize) String() string {
 	return "RECOGNIZE by a DFA of " + ir.Counted(len(r.Recognizer.Next), "state") + note(r.Packed, ", packed") + note(r.Paired, ", paired")
 }

@@ -75,6 +75,8 @@ func (w *writer) operator(op match.Op, fail *label) *label {
 		w.automaton(op, fail)
 	case *match.Recognize:
 		w.recognize(op)
+	case *match.FixedFormat:
+		w.fixedFormat(op, fail)
 	case *match.Words:
 		w.words(op, fail)
 	case *match.Handover:
@@ -167,11 +169,19 @@ func (w *writer) searchSlice(seq []pattern.ByteSet, fail *label) {
 	w.goToIf(misfit, fail)
 }
 
-// searchOneOf writes a test for any of up to eight sequences of equal length. For each offset, a
-// table gives a bit for each sequence that accepts the byte there. Some sequence matches if a bit
-// survives the AND of all the lookups.
+// searchOneOf writes a test for any of up to eight sequences of equal length.
 func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 	w.comment(match.Seqs(seqs))
+	accepting := w.branchesAccepting(seqs, func(offset int) *jen.Statement { return text().Index(plus(w.at(), offset)) })
+	tooShort := w.length().Op("-").Add(w.at()).Op("<").Lit(len(seqs[0]))
+	w.goToIf(tooShort.Op("||").Add(accepting).Op("==").Lit(0), fail)
+	w.advance(w.i, len(seqs[0]))
+}
+
+// branchesAccepting returns an expression with a bit for each of seqs that accepts the bytes byteAt(0),
+// byteAt(1) and so on. For each offset, a table gives a bit for each sequence that accepts the byte
+// there, and the expression is the AND of all the lookups.
+func (w *writer) branchesAccepting(seqs [][]pattern.ByteSet, byteAt func(offset int) *jen.Statement) *jen.Statement {
 	var lookups []jen.Code
 	for offset := range seqs[0] {
 		var table [256]byte
@@ -183,11 +193,9 @@ func (w *writer) searchOneOf(seqs [][]pattern.ByteSet, fail *label) {
 			}
 		}
 		name := w.constant(byteSetTopic(accepted)+"Branches", "for each byte, a bit for each branch that accepts it", string(table[:]))
-		lookups = append(lookups, jen.Id(name).Index(text().Index(plus(w.at(), offset))))
+		lookups = append(lookups, jen.Id(name).Index(byteAt(offset)))
 	}
-	tooShort := w.length().Op("-").Add(w.at()).Op("<").Lit(len(lookups))
-	w.goToIf(tooShort.Op("||").Add(joined("&", lookups)).Op("==").Lit(0), fail)
-	w.advance(w.i, len(lookups))
+	return joined("&", lookups)
 }
 
 // searchWord writes a test for any one of words, none of which begins another.

@@ -108,6 +108,8 @@ const (
 	SmallTable = 2048
 	// PairTable is the most entries in such a DFA if it reads two bytes in each step.
 	PairTable = 2048
+	// LongestFixedFormat is the most bytes that are quicker to test all at once than to mispredict a branch on.
+	LongestFixedFormat = 40
 	// TaggedTable is the most entries in a tagged DFA.
 	TaggedTable = 512
 	// LongMatch is the length in bytes beyond which running a table from each start rereads too much text.
