@@ -49,7 +49,7 @@ func markLoop(n *pattern.Node, next pattern.FirstSet) {
 // has matched, or if nothing after the alternation can fail.
 func markBranches(n *pattern.Node, next pattern.FirstSet) {
 	const fewBranches = 64 // above this, comparing all pairs of branches takes too long
-	covered := n.Final // the marks of drop-covered-choices
+	covered := n.Final     // the marks of drop-covered-choices
 	n.Final = make([]bool, len(n.Subs))
 	starts := make([]pattern.FirstSet, len(n.Subs))
 	var later pattern.FirstSet

@@ -11,7 +11,7 @@ import (
 //
 // Its methods never grow or replace its slices, so a caller can keep those on the goroutine's stack.
 type backtracker struct {
-	stack  []retry
+	stack []retry
 	// groups holds each offset of the groups plus 1, so that zero stands for none. It may have fewer
 	// slots than the program, and the others are then not recorded.
 	groups []int

@@ -2228,6 +2228,18 @@ var shapes = &matching.LookSet{
 					104, 65536,
 				},
 			},
+			Substitute: matching.Substitute{
+				ShortestText: 256,
+				Buckets:      []uint16{0xf},
+				Filters: []matching.VectorFilter{
+					&matching.Teddy{Count: 4, Offset: [4]byte{0, 1, 2, 4}, Set: [4]matching.ByteSet{
+						{Low: [16]byte{64, 0, 1, 178, 8, 4, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 20, 96, 2, 200, 0, 0, 0, 0, 0, 0, 0, 0}},
+						{Low: [16]byte{1, 96, 0, 0, 12, 2, 0, 0, 144, 16, 0, 0, 0, 0, 0, 0}, High: [16]byte{0, 0, 1, 0, 64, 0, 244, 10, 0, 0, 0, 0, 0, 0, 0, 0}},
+						{Low: [16]byte{8, 0, 19, 64, 0, 0, 32, 4, 0, 0, 0, 0, 0, 0, 0, 128}, High: [16]byte{0, 0, 1, 0, 0, 64, 164, 90, 0, 0, 0, 0, 0, 0, 0, 0}},
+						{Low: [16]byte{65, 1, 33, 1, 1, 1, 17, 65, 1, 1, 9, 1, 1, 17, 1, 143}, High: [16]byte{1, 1, 15, 9, 1, 193, 17, 97, 1, 1, 1, 1, 1, 1, 1, 1}},
+					}},
+				},
+			},
 			FoldsToASCII: true,
 			Slots: []uint32{
 				0, 0, 0, 0, 0, 0, 2, 2, 6, 7, 7, 7, 7, 7, 8, 8, 8, 10, 10, 10, 10, 11, 11, 11, 11, 12, 12, 13, 16, 16,
