@@ -10,6 +10,7 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/ir/pattern"
 	"github.com/rulegen/rulegen/lower/probe"
 )
 
@@ -44,7 +45,9 @@ func exchangeMain(s *Subject) *testMain {
 	case *ir.Regex:
 		m.serve = fmt.Sprintf("rulegen_s.ServeRegex(%s)", decl.Name)
 	case *ir.RegexSet:
-		m.serve = fmt.Sprintf("%s.ServeRegexSet(rulegen_s, %s.Name, %[2]s.Regex, %[2]s.Matches, %[2]s.AppendGroups, %[2]s.MatchesReader)", m.use(driverPath(s.Package)), decl.Name)
+		groups := groupsOf(decl)
+		m.serve = fmt.Sprintf("%s.ServeRegexSet(rulegen_s, %s.Name, %[2]s.Regex, %[2]s.Matches, %[2]s.AppendGroupsBytes, %[2]s.MatchesReader, %[1]s.SetGroups{Exist: %[3]t, InLookaround: %#[4]v})",
+			m.use(driverPath(s.Package)), decl.Name, groups.Exist, groups.InLookaround)
 	case *ir.Flow:
 		var names []string
 		for _, v := range decl.Vars {
@@ -54,6 +57,20 @@ func exchangeMain(s *Subject) *testMain {
 		m.serve = fmt.Sprintf("rulegen_s.ServeFlow(%s, []string{%s}, %s)", decl.NewName, quoteAll(usedParams(decl)), quoteAll(names))
 	}
 	return m
+}
+
+// groupsOf describes the groups of set for the driver.
+func groupsOf(set *ir.RegexSet) driver.SetGroups {
+	groups := driver.SetGroups{InLookaround: map[int][]int{}}
+	for i, member := range set.Members {
+		groups.Exist = groups.Exist || len(member.Pattern.Names) > 1
+		member.Pattern.Root.Walk(func(n *pattern.Node) {
+			if n.Op == pattern.Look && len(n.Groups()) > 0 {
+				groups.InLookaround[i] = append(groups.InLookaround[i], n.Groups()...)
+			}
+		})
+	}
+	return groups
 }
 
 // usedParams returns the names of the parameters that some expression of flow reads.

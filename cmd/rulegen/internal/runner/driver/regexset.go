@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,30 +23,41 @@ type (
 
 // matchInStream is what -json prints for one match with -stream.
 type matchInStream struct {
-	Line    int64  `json:"line"`
-	Pattern int    `json:"pattern"`
-	Label   string `json:"label,omitempty"`
-	Text    string `json:"text"`
-	Start   int64  `json:"start"`
-	End     int64  `json:"end"`
+	Line    int64              `json:"line"`
+	Pattern int                `json:"pattern"`
+	Label   string             `json:"label,omitempty"`
+	Text    string             `json:"text"`
+	Start   int64              `json:"start"`
+	End     int64              `json:"end"`
+	Groups  map[string]*string `json:"groups,omitempty"`
+}
+
+// SetGroups describes the groups of a regex set.
+type SetGroups struct {
+	Exist bool // whether any pattern has a group
+	// InLookaround holds, by pattern, the numbers of the groups inside a lookaround. A stream leaves
+	// them out: see [streamWindow.groups].
+	InLookaround map[int][]int
 }
 
 // ServeRegexSet is [Session.ServeRegex] for a regex set, of which it takes the methods Name, Regex, Matches,
-// AppendGroups and MatchesReader. With [Request.Stream], it searches the input as one text.
+// AppendGroupsBytes and MatchesReader. With [Request.Stream], it searches the input as one text.
 func ServeRegexSet[Regex Matcher, Match ~setMatch, StreamMatch ~streamMatch](
 	s *Session,
 	label func(int) string,
 	regex func(int) Regex,
 	matches func(string) iter.Seq[Match],
-	appendGroups func(dst []int, s string, pattern, start int) []int,
+	appendGroups func(dst []int, b []byte, pattern, start int) []int,
 	matchesReader func(io.Reader) iter.Seq2[StreamMatch, error],
+	setGroups SetGroups,
 ) {
 	find := func(line string) (found []match) {
+		text := []byte(line)
 		for m := range matches(line) {
 			m := setMatch(m)
 			groups, at := groupNames(regex(m.Pattern)), []int{m.Start, m.End}
 			if len(groups) > 0 {
-				at = appendGroups(nil, line, m.Pattern, m.Start)
+				at = appendGroups(nil, text, m.Pattern, m.Start)
 			}
 			whole := newMatch(line, groups, at)
 			whole.Pattern, whole.Label = &m.Pattern, label(m.Pattern)
@@ -62,25 +74,67 @@ func ServeRegexSet[Regex Matcher, Match ~setMatch, StreamMatch ~streamMatch](
 			s.send(Reply{Details: Details{Marks: markSet(label, matches, s.request.Texts)}})
 			return nil
 		case s.request.Stream:
-			return answerStream(s, label, matchesReader(announcingReader{s}))
+			var input io.Reader = announcingReader{s}
+			window := &streamWindow{source: input, size: windowSize, appendGroups: appendGroups}
+			if setGroups.Exist {
+				input = window
+			}
+			return answerStream(s, label, matchesReader(input), func(m streamMatch) (match, []string, error) {
+				return window.withGroups(m, groupNames(regex(m.Pattern)), setGroups.InLookaround[m.Pattern])
+			})
 		}
 		return s.answerLines(find, describe)
 	})
 }
 
+// withGroups returns the text and groups of m, given the names of all its pattern's groups and the numbers
+// of those to leave out. It also returns the names that remain.
+func (w *streamWindow) withGroups(m streamMatch, names []string, leftOut []int) (_ match, shown []string, _ error) {
+	found := match{Text: m.Text}
+	if len(names) == 0 {
+		return found, nil, nil
+	}
+	at, err := w.groups(m)
+	if err != nil {
+		return found, nil, err
+	}
+	start := at[0]
+	for i := range at {
+		if at[i] -= start; slices.Contains(leftOut, i/2) {
+			at[i] = -1
+		}
+	}
+	found = newMatch(m.Text, names, at)
+	for _, number := range leftOut {
+		delete(found.Groups, names[number-1])
+	}
+	return found, slices.DeleteFunc(names, func(name string) bool { _, has := found.Groups[name]; return !has }), nil
+}
+
 // answerStream prints matches in the way that [Session.answerLines] does, but each by itself. An error
-// gets the line of the last match.
-func answerStream[StreamMatch ~streamMatch](s *Session, label func(int) string, matches iter.Seq2[StreamMatch, error]) *LineError {
+// gets the line of the last match. withGroups is as [streamWindow.withGroups].
+func answerStream[StreamMatch ~streamMatch](
+	s *Session,
+	label func(int) string,
+	matches iter.Seq2[StreamMatch, error],
+	withGroups func(streamMatch) (match, []string, error),
+) *LineError {
 	line, printer := 1, Printer{JSON: s.request.Result, Out: s.out, Errs: os.Stderr}
 	for m, err := range matches {
 		m := streamMatch(m)
+		var found match
+		var groups []string
+		if err == nil {
+			found, groups, err = withGroups(m)
+		}
 		switch {
 		case err != nil:
 			return errorAt(line, "%s", strings.TrimPrefix(err.Error(), "rulegen: "))
 		case printer.JSON:
-			printer.PrintJSON(matchInStream{m.Line, m.Pattern, label(m.Pattern), m.Text, m.Start, m.End})
+			printer.PrintJSON(matchInStream{m.Line, m.Pattern, label(m.Pattern), m.Text, m.Start, m.End, found.Groups})
 		default:
-			printer.Print(Answer{Text: fmt.Sprintf("%d: %s at %d-%d: %q", m.Line, patternName(m.Pattern, label(m.Pattern)), m.Start, m.End, m.Text)})
+			name := patternName(m.Pattern, label(m.Pattern))
+			printer.Print(Answer{Text: fmt.Sprintf("%d: %s at %d-%d: %s", m.Line, name, m.Start, m.End, s.describeGroups(found, groups))})
 		}
 		line = int(m.Line)
 	}
