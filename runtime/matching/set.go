@@ -111,7 +111,7 @@ func (set *Set) ready() {
 			set.lexer.members = append(set.lexer.members, uint32(i))
 		}
 		set.longest.members = set.lexer.members
-		if len(set.unions) == 0 && len(set.Alone) == 0 {
+		if len(set.Alone) == 0 {
 			set.longestLine.Store(int32(set.Factors.longestLine()))
 		}
 	})

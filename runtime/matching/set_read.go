@@ -54,6 +54,32 @@ func (d *lazyDFA) backward(state uint32, s string, i int) (_ uint32, before, aft
 	}
 }
 
+// skipUneventful reads s from its start or, if d reads backwards, from its end. It stops before a
+// transition that is unknown or reports a match, and returns the state and the number of bytes read.
+// The state is dead if s has no match.
+func (d *lazyDFA) skipUneventful(s string) (state uint32, read int) {
+	if state = d.start(EdgeContext); state%kinds != goesOn {
+		return state, 0
+	}
+	cells, next, i, step := *d.cells.Load(), unknown, 0, 1
+	if d.backwards {
+		i, step = len(s)-1, -1
+	}
+	for ; uint(i) < uint(len(s)); i, read = i+step, read+1 {
+		if next = atomic.LoadUint32(&cells[state+uint32(d.classes[s[i]])]); next%kinds != goesOn {
+			break
+		}
+		state = next
+	}
+	if read == len(s) {
+		next = atomic.LoadUint32(&cells[state+edgeCell])
+	}
+	if next == dead {
+		return dead, read
+	}
+	return state, read
+}
+
 // reports lists the states that reported a match while an automaton read a stretch of text. Noting
 // them takes no branch, whereas stopping at each would be mispredicted.
 type reports [64]uint32

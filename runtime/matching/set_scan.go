@@ -148,51 +148,6 @@ func (search *setSearch) scan(from, to int) {
 	}
 }
 
-// lineWords is the most words of candidates that searchLine has room for.
-const lineWords = 20
-
-// longestLine returns the length of the longest text that searchLine can scan with w, or 0 for none.
-func (w *Factors) longestLine() int {
-	if w.Filter != nil {
-		return 0
-	}
-	return (8*lineWords - gramLag) * w.Grams.Stride
-}
-
-// searchLine is [Set.search] for a set whose patterns are all scanned for, and a text of 1 to
-// longestLine bytes. Most such lines have no hit, and taking a search from the pool would be a large
-// part of their time. So it scans with memory on the stack, and returns [nothingFound] for those. It
-// returns nil for a line that needs the general scan.
-func (set *Set) searchLine(s string, q question) *setSearch {
-	var candidates [lineWords]uint64
-	w, window := &set.Factors, s
-	if len(s) < FactorSize {
-		var padded [FactorSize]byte
-		copy(padded[:], s)
-		window = View(padded[:])
-	}
-	nonZero, isASCII := findCandidates(&w.Grams, window, len(s)+gramLag*w.Grams.Stride, candidates[:])
-	if !isASCII && w.FoldsToASCII && hasWideFold(s) {
-		return nil
-	}
-	if nonZero == 0 {
-		return &nothingFound
-	}
-	var room [12]uint64
-	hits := w.appendHits(room[:0], len(room), window, len(s), candidates[:], nonZero)
-	switch len(hits) {
-	case 0:
-		return &nothingFound
-	case len(room):
-		return nil
-	}
-	search := set.newSearch(s, q)
-	for _, hit := range hits {
-		search.compare(window, 0, hit)
-	}
-	return search
-}
-
 // The two wide characters that case folding takes for ASCII letters.
 const longS, kelvin = "\u017F", "\u212A"
 

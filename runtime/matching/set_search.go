@@ -62,9 +62,7 @@ func (set *Set) search(s string, q question) *setSearch {
 // searchText is search with no shortcut for lines. Its result is never [nothingFound], so the caller may change it.
 func (set *Set) searchText(s string, q question) *setSearch {
 	search := set.newSearch(s, q)
-	for _, u := range set.unions {
-		u.find(search)
-	}
+	search.runUnions(set.unions)
 	if len(set.entryPoints) > 0 && search.wanted > 0 {
 		search.scan(0, len(s))
 	}

@@ -110,29 +110,27 @@ func (u *union) split() {
 	}
 }
 
-// find runs the union over the text of a search, and records there each of its patterns that
-// matches.
-func (u *union) find(search *setSearch) {
-	if int(u.members[0]) >= search.wanted {
-		return
-	}
-	var others []*union
-	if d := u.automaton(); d != nil {
-		others = u.read(d, search)
-	} else {
-		others = *u.halves.Load()
-	}
-	for _, other := range others {
-		other.find(search)
+// runUnions runs each union over the text of the search, and records each of its patterns that matches.
+func (search *setSearch) runUnions(unions []*union) {
+	for _, u := range unions {
+		if int(u.members[0]) >= search.wanted {
+			continue
+		}
+		if d := u.automaton(); d == nil {
+			search.runUnions(*u.halves.Load())
+		} else if others := u.read(d, search, d.start(EdgeContext), 0); others != nil {
+			search.runUnions(others)
+		}
 	}
 }
 
-// read is find with u's DFA, d. If it gives up, it returns the unions that must search the text instead.
-func (u *union) read(d *lazyDFA, search *setSearch) (others []*union) {
+// read runs u's DFA, d, over the rest of the text of a search. d is in the given state, and has read
+// that many bytes from the start of the text or, backwards, from its end. If read gives up, it
+// returns the unions that must search the text instead.
+func (u *union) read(d *lazyDFA, search *setSearch, state uint32, read int) (others []*union) {
 	s, least, noted := search.text, int(u.members[0]), &search.reports
 	misses, flooded := 0, false
-	// read is the number of bytes read so far, from the start of s or, backwards, from its end.
-	for state, read := d.start(EdgeContext), 0; state&goesOn != 0 && least < search.wanted; {
+	for state&goesOn != 0 && least < search.wanted {
 		limit := read + len(noted)
 		if read < d.allExactWithin {
 			limit = min(limit, d.allExactWithin)
